@@ -1,0 +1,60 @@
+import { stemmer } from "stemmer";
+import { isNegated, isPlainWord } from "./words.ts";
+
+/** Hashes of what a text contains, each with how much it counts. */
+export type Features = Map<number, number>;
+
+const WORD_WEIGHT = 1;
+const PAIR_WEIGHT = 0.7;
+const LOOSE_PAIR_WEIGHT = 0.35;
+// A word has many fragments, which together should not drown the word itself.
+const FRAGMENT_WEIGHT = 0.35;
+const SHORTEST_FRAGMENT = 3;
+const LONGEST_FRAGMENT = 4;
+const NEGATION_REACH = 5;
+
+const SEED = { word: 101, pair: 2003, loosePair: 30011, negated: 400009, fragment: 5000011 };
+const TEXT_START = 1;
+const TEXT_END = 2;
+
+/** Words and pairs of words carry the meaning; fragments of words survive misspelling. */
+export function extractFeatures(words: string[]): Features {
+  const features: Features = new Map();
+  const stems = words.map(wordFeature);
+  stems.forEach((stem, position) => {
+    features.set(stem, WORD_WEIGHT);
+    features.set(mix(mix(SEED.pair, stems[position - 1] ?? TEXT_START), stem), PAIR_WEIGHT);
+    for (const earlier of stems.slice(Math.max(0, position - 3), Math.max(0, position - 1))) {
+      features.set(mix(mix(SEED.loosePair, earlier), stem), LOOSE_PAIR_WEIGHT);
+    }
+    if (isNegated(words, position, NEGATION_REACH)) features.set(mix(SEED.negated, stem), PAIR_WEIGHT);
+  });
+  features.set(mix(mix(SEED.pair, stems.at(-1) ?? TEXT_START), TEXT_END), LOOSE_PAIR_WEIGHT);
+  for (const word of words) {
+    if (isPlainWord(word)) addFragments(features, ` ${word} `);
+  }
+  return features;
+}
+
+export function wordFeature(word: string): number {
+  const stem = stemmer(word);
+  let hash = SEED.word;
+  for (let at = 0; at < stem.length; at++) hash = mix(hash, stem.charCodeAt(at));
+  return hash;
+}
+
+function addFragments(features: Features, word: string): void {
+  for (let start = 0; start + SHORTEST_FRAGMENT <= word.length; start++) {
+    let hash = SEED.fragment;
+    for (let length = 1; length <= LONGEST_FRAGMENT && start + length <= word.length; length++) {
+      hash = mix(hash, word.charCodeAt(start + length - 1));
+      if (length >= SHORTEST_FRAGMENT) features.set(hash, FRAGMENT_WEIGHT);
+    }
+  }
+}
+
+/** Thirty bits, because V8 keeps such integers unboxed and looks them up fastest. */
+function mix(hash: number, value: number): number {
+  const product = Math.imul(Math.imul(hash, 0x01000193) ^ value, 0x9e3779b1);
+  return (product ^ (product >>> 15)) & 0x3fffffff;
+}

@@ -1,0 +1,46 @@
+import { createHash, randomUUID } from "node:crypto";
+import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { deserialize, serialize } from "node:v8";
+import { ALGORITHM_VERSION } from "./training.ts";
+
+const CHECKSUM_BYTES = 20;
+
+/** What `build` makes of these phrases, from the cache if it can be. A broken cache only costs time. */
+export function cached<Value>(cacheDir: string, phrasesSource: string, build: () => Value): Value {
+  const key = checksum(`${ALGORITHM_VERSION}\n${phrasesSource}`).toString("hex");
+  const file = join(cacheDir, `intents-${key}.bin`);
+  const stored = attempt(() => read(file) as Value | undefined);
+  if (stored !== undefined) return stored;
+
+  const value = build();
+  // Renaming is atomic, so a process that starts meanwhile never reads half a file.
+  const draft = `${file}.${randomUUID()}.tmp`;
+  attempt(() => {
+    const body = serialize(value);
+    mkdirSync(cacheDir, { recursive: true });
+    writeFileSync(draft, Buffer.concat([checksum(body), body]));
+    renameSync(draft, file);
+  });
+  attempt(() => rmSync(draft, { force: true }));
+  return value;
+}
+
+/** Damaged weights would still deserialize, and then misroute without a sign; hence the checksum. */
+function read(file: string): unknown {
+  const bytes = readFileSync(file);
+  const body = bytes.subarray(CHECKSUM_BYTES);
+  return checksum(body).equals(bytes.subarray(0, CHECKSUM_BYTES)) ? deserialize(body) : undefined;
+}
+
+function checksum(data: string | Buffer): Buffer {
+  return createHash("sha1").update(data).digest();
+}
+
+function attempt<Result>(action: () => Result): Result | undefined {
+  try {
+    return action();
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,1105 @@
+# Example phrases that the intent classifier learns from, as intent: { topic: [phrases] }.
+# They are model-written, not taken from real customers.
+#
+# To correct a misrouted message, add a few differently worded phrases like it under the right
+# topic and restart: the classifier retrains whenever this file changes. Phrases that look alike
+# but belong elsewhere teach it the most. Case and most punctuation are ignored, and any number,
+# e-mail address, phone number or URL stands for all of its kind. Quote a phrase that holds ": "
+# or " #". The intent and topic names are fixed, in labels.ts.
+
+account_info:
+  record:
+    - pull up customer 7
+    - what plan am I on
+    - what email do you have for me
+    - who is Dana Whitfield
+    - show my account
+    - get customer information for ID 5
+    - look up customer 12
+    - "show me the details for customer #31"
+    - what tier is customer 9 on
+    - is my account active
+    - am I a premium customer
+    - what phone number is on my account
+    - what details do you hold about me
+    - can I see my profile
+    - account details please
+    - who is customer 18
+    - find the customer with email lena@example.com
+    - look up Marcus Oyelaran
+    - tell me about customer 23
+    - is customer 4 disabled
+    - what's my account status
+    - which subscription do I currently have
+    - when did I sign up
+    - what is my customer id
+    - contact details for Priya Raman
+    - what's the phone number of customer 14
+    - give me the record for account 302
+    - I'd like to check the information on my account
+    - what name is my account under
+    - do we have a customer called Tom Becker
+    - whose number is 555-201-3344
+    - could you tell me which package I'm on at the moment
+    - my account info
+    - I need help with my account, customer ID 12345
+    - fetch the profile of user 66
+    - what address do you have on file
+    - how long have I been a customer
+    - check if my account is still enabled
+    - remind me what membership level I have
+    - what's his email
+    - what plan is she on
+    - search for a customer named Alvarez
+    - view my personal information
+    - customer 15 details
+    - is Helen Park on premium or basic
+    - what do you know about me
+    - confirm the email on file for me
+    - open the account of John Smith
+    - am i on the free tier
+    - who am I
+  list:
+    - list all customers
+    - show active customers
+    - active customers who have open tickets
+    - which customers are disabled
+    - list premium customers
+    - show me all customers with open tickets
+    - who are our enterprise clients
+    - give me the disabled accounts
+    - customers on the basic plan
+    - which accounts are inactive
+    - list the first 10 customers
+    - all premium users please
+    - show every active customer that has an unresolved ticket
+    - which customers have high priority tickets
+    - who has open tickets
+    - display the customer list
+    - find customers without any tickets
+    - get me a list of suspended users
+    - newest customers
+    - which of our clients are on the free tier
+    - can I have the names of all active premium accounts
+    - customers who signed up recently
+    - show all accounts
+    - which premium customers still have tickets open
+    - list customers whose status is active
+    - any disabled customers with open tickets?
+    - pull the list of paying members
+    - who are our customers
+
+update_contact:
+  email:
+    - update my email to new@example.com
+    - change my email address
+    - I have a new email
+    - how do I change my email
+    - my email is now sam@example.org
+    - please use jo@example.net from now on
+    - set the email of customer 5 to a@example.com
+    - the email on my account is wrong
+    - can you correct my e-mail
+    - I no longer use my old email address, need to swap it
+    - replace my email with kim@example.com
+    - there's a typo in my email address
+    - change customer 12's email
+    - "new email: pat@example.com"
+    - where can I edit the email on my profile
+    - switch my contact email to my work one
+    - I want your messages to go to a different email
+    - update her email to rita@example.com
+    - my mail address has changed
+    - pls chnage my emial
+    - my new email address is lee@example.com
+    - fix the email for Dana Whitfield, it should be dana@example.com
+    - update my email
+    - make bo@example.com my primary address
+  phone:
+    - update my phone number to 555-123-4567
+    - change my phone number
+    - I got a new mobile number
+    - my new number is +44 7700 900123
+    - how do I update my phone
+    - set customer 8's phone to (415) 555 0199
+    - the number you have for me is out of date
+    - please correct my telephone number
+    - add a cell number to my account
+    - replace my contact number with 0171 2345678
+    - my phone number changed
+    - can I put a different mobile on my profile
+    - update the phone for customer 3
+    - wrong phone on my account, should be 555 010 2020
+    - I switched carriers and have a different number now
+    - remove my landline and use my mobile
+    - change his number to 202-555-0143
+    - edit phone
+    - change my phone to 555-0100
+    - where do I change the number you text me on
+  name:
+    - change my name to Maria Lopez
+    - my name is spelled wrong on the account
+    - I got married and need to update my surname
+    - how do I change my name
+    - update the name on my account
+    - rename customer 6 to Acme Ltd
+    - please correct my last name
+    - my first name should be Jon not John
+    - set customer 20's name to Wei Chen
+    - I legally changed my name
+    - our company name has changed
+    - you have misspelt my name
+    - edit the account holder name
+    - I go by Alex now, can you update that
+    - put my maiden name back on my profile
+    - update my name to Chris Okafor
+    - fix the spelling of her name
+  other:
+    - change my address
+    - I moved house and need to update my address
+    - update my shipping address
+    - how do I change my delivery address
+    - update my details
+    - I need to edit my personal information
+    - my new address is 14 Elm Street, Leeds
+    - set up a different shipping address
+    - the billing address is wrong
+    - correct my postcode
+    - I want to modify the data on my profile
+    - help me add a new delivery address
+    - update the contact details of customer 9
+    - I'm relocating next month, where do I tell you my new address
+    - my contact info is out of date
+    - can I amend my account information
+    - I entered the wrong address
+    - change the mailing address on my policy
+    - edit my profile
+    - I have trouble changing my shipping address
+    - need to update my info
+    - please send my post to my new home
+    - how can I correct the details on my user account
+    - I'd like to register a second address
+    - we've moved offices
+    - change of address
+    - update customer 4's record
+    - I made a mistake in my address and want to fix it
+
+ticket_status:
+  list:
+    - show my tickets
+    - ticket history
+    - show my ticket history
+    - and his tickets?
+    - what about their open ones
+    - list open tickets
+    - high-priority tickets of premium customers
+    - tickets for customer 5
+    - do I have any open tickets
+    - what tickets does Dana Whitfield have
+    - all unresolved tickets
+    - show resolved tickets for customer 2
+    - which tickets are in progress
+    - my previous support requests
+    - list my cases
+    - what's the status of my tickets
+    - show all high priority tickets
+    - what have I reported before
+    - her tickets
+    - only the open ones
+    - any tickets from enterprise customers
+    - get the support history of customer 11
+    - what's the status of all high-priority tickets for premium customers
+    - low priority tickets that are still open
+    - can I see my past complaints
+    - what's in the ticket queue
+    - does he have any tickets
+    - pull up the closed cases
+    - view my open requests
+    - what issues has customer 30 raised
+    - tickets opened today
+    - and the resolved ones?
+    - show me urgent tickets
+    - list every ticket I have filed
+    - open tickets from active customers
+    - my tickets
+    - which of my issues are still pending
+    - latest tickets
+  one:
+    - status of ticket 41
+    - "what's happening with ticket #12"
+    - show ticket 7
+    - is ticket 88 resolved
+    - check case 1043
+    - any update on ticket 19
+    - ticket 5
+    - "where are we with #230"
+    - has ticket 64 been closed yet
+    - who is working on ticket 3
+    - details of ticket number 27
+    - I'm following up on case 5521
+    - look up request 908
+    - what priority is ticket 16
+    - can you check on my ticket, the number is 77
+    - is anyone looking at issue 52
+    - pull up ticket T-104
+    - my reference is 4471, how far along is it
+    - when was ticket 9 opened
+    - what does ticket 33 say
+    - progress on ticket 6 please
+  news:
+    - any news?
+    - any update on my case
+    - any updates
+    - have you heard anything yet
+    - what's the status of my ticket
+    - is my issue fixed yet
+    - has anyone looked at my request
+    - I'm still waiting for an answer on my ticket
+    - just following up
+    - how is my complaint progressing
+    - when will my ticket be resolved
+    - checking in on the problem I reported yesterday
+    - did the team get back about my issue
+    - any progress
+    - where does my case stand
+    - status update please
+    - I opened a ticket last week and have heard nothing
+    - is there an eta on my ticket
+    - has my ticket been picked up
+    - what happened to my request
+    - chasing my support case
+    - anything new on that
+    - is someone working on it
+    - did you get my earlier report
+
+report_problem:
+  access:
+    - I can't log in
+    - locked out of my account
+    - my password doesn't work
+    - I forgot my password
+    - the reset link never arrives
+    - login keeps failing
+    - it says invalid credentials
+    - my account got locked after too many attempts
+    - not receiving the verification code
+    - two factor code is rejected
+    - unable to sign in since this morning
+    - I can't access my account
+    - need to reset my password
+    - I think my account was hacked
+    - it keeps logging me out
+    - sso sends me round in a loop
+    - access denied when I open the dashboard
+    - lost my authenticator and cant get in
+    - my pin is blocked
+    - customer 5 cannot log in
+    - password reset isn't working
+    - I can't remember my username
+    - it won't let me in
+    - help me recover my account
+    - my account has been suspended and I can't get on
+    - cant sign into online banking
+    - sign up fails with an error
+    - the app doesn't accept my passcode
+  outage:
+    - everything is down
+    - the site is down
+    - your service is completely unavailable
+    - production is down
+    - nobody in our company can connect
+    - total outage here
+    - the whole system is offline
+    - we have no internet at all
+    - all our requests return 503
+    - is the server down, nothing loads
+    - none of our users can reach the platform
+    - the API is unreachable
+    - no service in my whole area since noon
+    - all of our terminals went dead
+    - nothing works for anyone on the team
+    - we're having an outage
+    - website won't load at all
+    - the network has been out for hours
+    - all systems down and we can't take orders
+    - the platform has stopped responding for everybody
+    - app is down
+  fault:
+    - the app crashes when I open it
+    - I get an error when I save
+    - the export is broken
+    - pages are really slow
+    - my order arrived damaged
+    - my payment failed
+    - the package never arrived
+    - I found a bug
+    - open a ticket for customer 5 about slow uploads
+    - "create a high priority ticket for customer 9: sync failing"
+    - the button does nothing
+    - error 500 on checkout
+    - my card keeps getting declined
+    - notifications stopped working
+    - I received the wrong item
+    - the screen freezes
+    - my data has disappeared
+    - the report shows wrong numbers
+    - can't upload files
+    - I want to report a problem
+    - something is wrong with the dashboard
+    - my internet keeps dropping
+    - the device won't turn on
+    - the transfer didn't go through
+    - my delivery is a week late
+    - search returns no results
+    - emails aren't being sent
+    - since the update it doesn't sync
+    - I'm having trouble with the integration
+    - the download times out
+    - please raise a ticket
+    - log an issue for Dana, her printer is offline
+    - parts are missing from the box
+    - the discount code is not working
+    - the atm swallowed my card
+    - video keeps buffering
+    - I'm unable to complete my booking
+    - the page is blank
+    - it says something went wrong
+    - I have an issue making a payment
+    - tracking says delivered but I have nothing
+    - the app is not working
+    - I want to file a complaint
+    - battery drains within an hour
+    - webhooks fail with a timeout
+    - I can't open my invoice, the pdf is corrupt
+  again:
+    - still broken
+    - it happened again
+    - that didn't help
+    - still not working
+    - same problem
+    - it's back
+    - tried that, no luck
+    - the issue persists
+    - nope, same error
+    - that did not fix it
+    - it's doing it again
+    - I already tried that and it still fails
+    - no change
+    - still the same
+    - this keeps happening
+    - didn't work
+    - it's getting worse
+    - the problem came back today
+    - not fixed
+    - I did all those steps and nothing changed
+    - still can't
+    - broke again
+    - still having the issue
+    - that made no difference
+
+billing_dispute:
+  double_charge:
+    - I was charged twice
+    - charged twice, refund me now
+    - duplicate charge on my card
+    - you billed me two times this month
+    - the same payment went out twice
+    - double billed
+    - there are two identical transactions on my statement
+    - I paid once but it was taken twice
+    - my subscription was debited 3 times
+    - why was I charged twice for one order
+    - I've been double charged and want my money back
+    - a payment shows up more than once
+    - I got two invoices for the same month and both were collected
+    - you took the money again although I had already paid
+    - customer 5 was billed twice
+    - repeated charge for the same purchase
+    - please remove the duplicate payment
+    - the shop charged me multiple times
+    - I see the $49 charge two times
+    - one of my transactions is duplicated
+    - paid twice by mistake
+  wrong_amount:
+    - I was overcharged
+    - my bill is higher than it should be
+    - why is there an extra fee on my statement
+    - the invoice amount is wrong
+    - you charged me $80 instead of $50
+    - I was charged a fee I wasn't told about
+    - my discount wasn't applied to the bill
+    - why did my bill go up
+    - there's a mistake on my invoice
+    - I got a late fee even though I paid on time
+    - billed for premium but I'm on basic
+    - the total doesn't match the quoted price
+    - I want to dispute my bill
+    - why was I charged a fee for this transfer
+    - you took too much money
+    - I have a billing issue
+    - the exchange rate on my payment was wrong
+    - charged for 10 seats and we only have 6
+    - what's this additional charge for
+    - I was charged extra for withdrawing cash
+    - hidden fees on my booking
+    - the tax on this invoice is incorrect
+    - I'm having billing problems
+    - my premium doubled without notice
+    - it was supposed to be free but I got charged
+    - this month's bill makes no sense
+  unknown_charge:
+    - I don't recognise this charge
+    - charged after cancelling
+    - there's a payment on my statement I didn't make
+    - unauthorized transaction on my card
+    - I cancelled last month and you still billed me
+    - what is this $30 charge
+    - I never signed up for this and you're taking my money
+    - someone used my card
+    - there is a direct debit I don't recognize
+    - I want to dispute a transaction
+    - money left my account without my permission
+    - why am I still being charged
+    - strange charge from your company
+    - I didn't authorise this payment
+    - fraudulent charges on my account
+    - I was billed for something I never ordered
+    - my trial ended and you charged me without asking
+    - a cash withdrawal is showing that wasn't me
+    - I see a purchase from a merchant I've never heard of
+    - stop charging me, I closed my account
+    - unknown payment in my app
+    - it auto renewed though I turned that off
+    - I will file a chargeback
+  refund:
+    - refund me
+    - I want a refund
+    - give me my money back
+    - my refund hasn't arrived
+    - where is my refund
+    - I'd like to request a refund for my order
+    - still waiting for my money to be returned
+    - please reimburse me
+    - can I get a refund for last month
+    - I returned the item and haven't been refunded
+    - the refund isn't showing on my statement
+    - I need a refund immediately
+    - you promised a refund two weeks ago
+    - help me get my money back
+    - I want to be compensated
+    - reverse this payment
+    - check the status of my refund
+    - refund $120 to my card
+    - I only got part of my refund
+    - I demand a full reimbursement
+    - the product was useless and I want my money back
+    - customer 7 wants a refund
+    - can you refund this purchase
+    - credit the amount back to my account
+    - any news on my reimbursement
+    - you owe me money
+    - how do I get my money back for this
+
+change_plan:
+  upgrade:
+    - upgrade my account
+    - I want to upgrade to premium
+    - this is customer 88, I'd like to upgrade
+    - move me to a higher plan
+    - I need help upgrading my account
+    - we need more seats
+    - go pro
+    - how do I upgrade
+    - bump us up to enterprise
+    - I'd like the bigger package
+    - sign me up for premium
+    - upgrade customer 5 to premium
+    - we've outgrown the basic tier
+    - can I get the unlimited plan instead
+    - I want to go from free to paid
+    - add more data to my plan
+    - put me on the top tier
+    - I'm ready to buy the business plan
+    - upgrade my membership to gold
+    - increase my coverage
+  downgrade:
+    - downgrade my plan
+    - I want a cheaper plan
+    - move me to the free tier
+    - go back to basic
+    - I don't need premium anymore
+    - reduce our seats
+    - how do I downgrade
+    - put me on a smaller package
+    - drop my subscription to the lowest level
+    - this plan is too expensive, I want a lower one
+    - downgrade customer 3 to standard
+    - step down from pro to starter
+    - we'd like to scale back our subscription
+    - lower my membership tier
+    - switch me from premium to basic
+  cancel:
+    - cancel my subscription
+    - I want to close my account
+    - delete my account
+    - how do I cancel my membership
+    - please terminate my contract
+    - I don't want to renew
+    - end my plan
+    - I'm leaving, shut my account
+    - stop my subscription
+    - unsubscribe me from the service
+    - turn off auto renewal
+    - I'd like to cancel
+    - remove my user account permanently
+    - cancel my insurance policy
+    - we no longer need your service
+    - I want to quit the gym
+    - help me deactivate my profile
+    - I don't use it anymore and want to get rid of my account
+    - cancel my trial before it ends
+    - I'm switching to another provider
+    - discontinue my premium account
+    - giving notice on my contract
+  other:
+    - change my plan
+    - switch to a different plan
+    - I want to switch to annual billing
+    - change my account type
+    - can I move to the family plan
+    - switch to another account category
+    - how do I change my subscription
+    - convert my personal account to a business account
+    - I'd like a different tariff
+    - pause my membership
+    - swap my package
+    - move me from yearly to monthly
+    - help switching to the standard account
+    - I want to use the student plan instead
+    - change customer 4's tier
+    - reactivate my subscription
+    - I want to change to the other kind of account
+    - modify my membership
+    - renew my plan
+
+human:
+  request:
+    - I want to talk to a human
+    - agent
+    - speak to a person please
+    - get me a manager
+    - can I talk to someone
+    - connect me to a live agent
+    - real person
+    - I need a representative
+    - transfer me to support
+    - please escalate this
+    - can someone call me
+    - how do I contact customer service
+    - I don't want a bot, I want a human
+    - is there a person I can chat with
+    - operator
+    - put me through to your supervisor
+    - human please
+    - let me speak with somebody who can actually help
+    - I'd like a call back
+    - how can I reach your support team
+    - stop the bot and get me a person
+    - I need to speak to a member of staff
+    - hand this over to a human
+    - customer service
+    - can I chat with an advisor
+    - I want to get in touch with an employee
+    - you're useless, give me a real agent
+    - escalate to tier 2
+    - who can I talk to about this
+    - is anyone from the team available to talk
+    - have someone contact me
+    - I'd rather deal with a person
+    - live chat with an agent
+    - I can't get hold of an agent
+    - help me contact an assistant
+    - what number do I call to speak to someone
+    - I need human assistance
+    - talk to support
+    - I want to speak with whoever is in charge
+    - no more automated answers, a person now
+    - could a specialist ring me
+    - direct me to the billing department
+    - I'm not talking to a machine
+    - can a human look at this
+    - get someone to help me
+    - why can't I speak to a person
+
+question:
+  general:
+    - what is your refund policy?
+    - how much does premium cost
+    - what are your opening hours
+    - do you ship to Canada
+    - how do I export my data
+    - what payment methods do you accept
+    - is there an API
+    - what's the difference between basic and premium
+    - how long does delivery take
+    - do you offer a student discount
+    - where can I download my invoice
+    - what's the weather like today
+    - what is the capital of France
+    - how do I invite a teammate
+    - can I use it offline
+    - is my data encrypted
+    - do you have a mobile app
+    - what's the cancellation policy
+    - how long do refunds usually take
+    - are there any fees for international transfers
+    - what plans do you offer
+    - how does billing work
+    - when will I be charged
+    - where is my nearest branch
+    - how do I set up two factor authentication
+    - can I pay by paypal
+    - do you have a free trial
+    - what does the warranty cover
+    - how do I place an order
+    - how do I track my order
+    - I want to open a new account
+    - how do I subscribe to the newsletter
+    - what are the password requirements
+    - does it integrate with Slack
+    - can I bring a guest to the gym
+    - what's the baggage allowance
+    - recommend a good restaurant
+    - who won the game last night
+    - what is 15 times 12
+    - set an alarm for 7
+    - how do I activate my card
+    - what's the interest rate on savings
+    - is there a cancellation fee
+    - in which cases do you give refunds
+    - what are your support hours
+    - I'd like to know about your delivery options
+    - can I return something I bought on sale
+    - what is the storage limit
+    - how do I leave a review
+    - tell me about your enterprise offering
+    - what happens when my trial ends
+    - do you charge for extra users
+    - I want to book a flight to Rome
+    - play some music
+    - how do I make pancakes
+    - where are you located
+    - what is your uptime guarantee
+    - how do I create an API key
+    - I need a copy of my receipt
+    - which currencies are supported
+  task:
+    - summarise customer 5's problems
+    - draft a reply to this customer
+    - write an apology for the outage
+    - compare customer 3 and customer 8
+    - which ticket is oldest
+    - explain this error to me in simple terms
+    - translate this into Spanish
+    - assign ticket 12 to Maria
+    - close ticket 41
+    - resolve ticket 9
+    - disable customer 14's account
+    - mark ticket 7 as in progress
+    - summarize the open tickets
+    - what should I work on first
+    - give me a summary of ticket 22
+    - write a follow-up email to Dana about her refund
+    - what do these tickets have in common
+    - suggest next steps for this case
+    - reopen ticket 30
+    - set ticket 18 to high priority
+    - rewrite this more politely
+    - which customer is most at risk of leaving and why
+    - add a note to ticket 4
+    - prepare a handover for the next shift
+    - tl;dr of this thread
+    - what's the likely root cause of these login tickets
+    - merge tickets 5 and 6
+    - re-enable customer 2
+    - compose a message telling him the bug is fixed
+    - which ticket has been waiting longest
+    - analyse her history and recommend what to offer
+    - triage the queue for me
+
+small_talk:
+  greeting:
+    - hi
+    - hello
+    - hey
+    - good morning
+    - good afternoon
+    - good evening
+    - hey there
+    - hi team
+    - hello there
+    - yo
+    - hiya
+    - howdy
+    - greetings
+    - morning
+    - hi again
+    - hello bot
+    - dear support
+    - hi Deskhand
+    - heya folks
+    - dear sir or madam
+    - helloo
+  lead_in:
+    - quick question
+    - I need some help
+    - are you there
+    - can you help me
+    - I have a question
+    - help
+    - got a minute?
+    - can I ask something
+    - I need assistance
+    - anyone there?
+    - sorry to bother you
+    - I was wondering if you could help
+    - one more thing
+    - hi, I need help with something
+    - hoping you can assist
+    - could you give me a hand
+    - I've got another question
+    - excuse me
+    - help me please
+    - not sure if this is the right place to ask
+    - I have a request
+    - test
+  thanks:
+    - thanks
+    - thank you
+    - thanks a lot
+    - thx
+    - much appreciated
+    - cheers
+    - thank you so much for your help
+    - great, thanks
+    - that worked, thanks
+    - perfect thank you
+    - you've been very helpful
+    - ty
+    - I appreciate it
+    - thanks in advance
+    - that fixed it
+    - it works now
+    - awesome, that solved my problem
+    - many thanks
+    - all sorted now
+    - I can log in now, thanks
+    - got the refund, thank you
+    - thanks for the update
+    - I'm grateful
+  goodbye:
+    - bye
+    - goodbye
+    - see you
+    - that's all
+    - have a nice day
+    - talk later
+    - good night
+    - that's all for today
+    - take care
+    - gotta go
+    - nothing else, bye
+    - see ya later
+    - I'm done here
+    - catch you later
+    - have a good weekend
+    - it was nice talking to you
+    - farewell
+    - kind regards
+    - until next time
+  about_bot:
+    - who are you
+    - what can you do
+    - are you a bot
+    - are you a real person
+    - am I talking to a human
+    - what's your name
+    - how do you work
+    - what can I ask you
+    - who made you
+    - are you an AI
+    - is this a robot
+    - what are you able to help with
+    - tell me about yourself
+    - are you human or a machine
+    - what are your capabilities
+    - how old are you
+    - where are you from
+    - is this automated
+    - what should I call you
+    - who do you work for
+    - what kind of questions can you answer
+    - am i chatting with a real person or a computer
+  acknowledge:
+    - ok
+    - okay
+    - yes
+    - no
+    - cool
+    - never mind
+    - I don't need an agent
+    - no need for an agent
+    - got it
+    - sure
+    - alright
+    - sounds good
+    - yep
+    - nope
+    - no thanks
+    - fine
+    - understood
+    - makes sense
+    - I see
+    - forget it
+    - great
+    - yes please
+    - that's right
+    - don't transfer me
+    - no need to escalate
+    - I don't want to talk to a person
+    - please don't call me
+    - no human needed
+    - not now
+    - maybe later
+    - hmm
+    - will do
+    - one moment
+    - no problem
+    - don't open a ticket
+    - I don't want a refund
+    - I don't want to cancel
+    - no need to get a manager involved
+    - I'm not asking for a human
+    - you don't have to connect me to anyone
+    - ignore that
+    - correct
+    - I'll try that
+    - I do not need to speak to someone
+  chat:
+    - how are you
+    - tell me a joke
+    - how's it going
+    - what's up
+    - lol
+    - haha
+    - you're funny
+    - do you like music
+    - what's your favourite colour
+    - I'm bored
+    - how is your day
+    - do you have any pets
+    - what are your hobbies
+    - say something funny
+    - happy friday
+    - nice to meet you
+    - you're the best
+    - do you dream
+    - what's the meaning of life
+    - I'm doing well
+    - tell me a fun fact
+    - merry christmas
+    - good bot
+    - know any riddles
+    - hope you're well
+
+report:
+  counts:
+    - how many tickets last month
+    - tickets per week
+    - top customers by number of tickets
+    - how many open tickets do we have
+    - count of tickets by priority
+    - ticket volume trend this year
+    - how many customers are premium
+    - which customers opened the most tickets
+    - number of tickets resolved this week
+    - give me a breakdown by status
+    - monthly ticket report
+    - are tickets going up or down
+    - how many new customers signed up in March
+    - daily ticket counts for the past 30 days
+    - support stats
+    - how many escalations did we get yesterday
+    - total tickets this quarter
+    - average tickets per customer
+    - what percentage of tickets are high priority
+    - compare ticket volume this month with last month
+    - what was our busiest day
+    - how many billing disputes this year
+    - top 5 customers
+    - weekly numbers please
+    - how many active customers are there
+    - chart tickets by month
+    - who files the most tickets
+    - average time to resolve a ticket
+
+# What people say around a request. Beside a request, these are not reported at all. Alone, an
+# introduction is account_info/record and background is an unsure question/general.
+aside:
+  introduction:
+    - I am customer 44
+    - this is customer 88
+    - I'm customer 12345
+    - my customer id is 7
+    - customer 19 here
+    - my name is Dana Whitfield
+    - this is Sam from Acme
+    - my account number is 5521
+    - I'm Priya
+    - customer ID 3
+    - it's Tom Becker here
+    - my id is 61
+    - account 204
+    - I'm user 9
+    - hi, I'm customer 2
+    - you're speaking with Laura Jensen
+    - I am customer number 310
+    - id 15
+    - customer 6
+  background:
+    - I've been a customer for ten years
+    - this is ridiculous
+    - please fix it
+    - what should I do
+    - can you look into it
+    - it's urgent
+    - no rush
+    - as soon as possible
+    - I'm really frustrated
+    - I tried restarting
+    - I cleared my cache
+    - I'm using Chrome on Windows
+    - it started yesterday
+    - I have a presentation tomorrow
+    - please advise
+    - let me know
+    - I checked my statement this morning
+    - I was looking at my account
+    - I placed an order last week
+    - I'm on the premium plan
+    - we are a small business
+    - why is that
+    - what is going on
+    - this is unacceptable
+    - please sort this out
+    - I'm travelling at the moment
+    - see the attached screenshot
+    - I have emailed you three times
+    - it was fine before
+    - I don't understand why
+    - when you get a chance
+    - um yeah so basically
+    - my order number is 88213
+    - I pay a lot for this
+    - we're losing money
+    - can you check
+    - I bought it in March
+    - my colleague sees it too
+    - please
+    - right now
+    - how do I fix this
+    - I need it for work
+    - I spoke to an agent last week
+    - your colleague told me to write here
+    - my manager asked me about it
+    - I'm not happy
+    - it is not urgent
+    - I opened the app
+    - I click on the button
+    - is that possible
+    - what are my options
+    - sorry for the long message
+    - for some reason
+    - we use it every day
+    - I went to the store on Monday
+    - if possible
+    - nobody has replied
+    - I really like the product
+
+# Not examples but cues, matched word for word. A message is urgent when it holds an urgent cue
+# that is not negated ("not urgent") and no calm cue.
+urgency:
+  urgent:
+    - urgent
+    - urgently
+    - urgency
+    - asap
+    - as soon as possible
+    - emergency
+    - immediately
+    - immediate
+    - right away
+    - straight away
+    - critical
+    - time sensitive
+    - top priority
+    - highest priority
+    - this is high priority
+    - cannot wait
+    - can't wait any longer
+    - this can't wait
+    - it can't wait
+    - production is down
+    - prod is down
+    - production down
+    - business is stopped
+    - business has stopped
+    - business is down
+    - standstill
+    - losing money
+    - losing customers
+    - losing sales
+    - losing revenue
+    - losing business
+    - costing us
+    - we can't work
+    - we cannot work
+    - I can't work
+    - unable to work
+    - nobody can work
+    - no one can work
+    - can't do my job
+    - can't operate
+    - cannot operate
+    - can't take orders
+    - cannot take orders
+    - can't take payments
+    - cannot take payments
+    - can't serve customers
+    - we are blocked
+    - we're blocked
+    - completely blocked
+    - team is blocked
+    - blocking our
+    - showstopper
+    - dead in the water
+    - ground to a halt
+    - need this now
+    - fix this now
+    - fix it now
+    - need help now
+    - hurry
+    - urgnet
+    - urgant
+  calm:
+    - no rush
+    - no hurry
+    - not in a hurry
+    - not in a rush
+    - non urgent
+    - take your time
+    - whenever you can
+    - when you get a chance
+    - when you have time
+    - it can wait
+    - this can wait

@@ -1,0 +1,61 @@
+import { buildExamples } from "./examples.ts";
+import { extractFeatures, type Features } from "./features.ts";
+import { LABELS } from "./labels.ts";
+import { type Model, predict, type SparseVector, toVector } from "./model.ts";
+import { seededRandom, shuffled } from "./random.ts";
+
+/** Raise this with any change to words, features, labels, examples or training: it retires cached models. */
+export const ALGORITHM_VERSION = 1;
+
+// Stopping early is the only regularisation: more passes make the model overconfident.
+const PASSES = 6;
+const FIRST_STEP = 4;
+// Most labels are nowhere near for most examples, and skipping them makes training much faster.
+const NEGLIGIBLE_ERROR = 0.004;
+
+export function train(phrasesByLabel: string[][]): Model {
+  const random = seededRandom();
+  const examples = buildExamples(phrasesByLabel, random).map(({ words, label }) => ({
+    features: extractFeatures(words),
+    label,
+  }));
+  const model = untrainedModel(examples.map(({ features }) => features));
+  const vectors = examples.map(({ features, label }) => ({ vector: toVector(model, features), label }));
+  for (let pass = 0; pass < PASSES; pass++) {
+    const step = FIRST_STEP * (1 - pass / PASSES);
+    for (const { vector, label } of shuffled(vectors, random)) descend(model, vector, label, step);
+  }
+  return model;
+}
+
+function untrainedModel(texts: Features[]): Model {
+  const rowOfFeature = new Map<number, number>();
+  const textCounts: number[] = [];
+  for (const features of texts) {
+    for (const feature of features.keys()) {
+      const row = rowOfFeature.get(feature) ?? textCounts.length;
+      if (row === textCounts.length) rowOfFeature.set(feature, row);
+      textCounts[row] = (textCounts[row] ?? 0) + 1;
+    }
+  }
+  return {
+    rowOfFeature,
+    rarity: Float32Array.from(textCounts, (count) => 1 + Math.log(texts.length / (count + 20))),
+    weights: new Float32Array(textCounts.length * LABELS.length),
+  };
+}
+
+/** One step of stochastic gradient descent on the cross-entropy of one example. */
+function descend(model: Model, vector: SparseVector, rightLabel: number, step: number): void {
+  const { weights } = model;
+  const { rows, values } = vector;
+  const labelCount = LABELS.length;
+  predict(model, vector).forEach((probability, label) => {
+    const error = (label === rightLabel ? 1 : 0) - probability;
+    if (Math.abs(error) < NEGLIGIBLE_ERROR) return;
+    for (let at = 0; at < rows.length; at++) {
+      const index = (rows[at] as number) * labelCount + label;
+      weights[index] = (weights[index] as number) + step * error * (values[at] as number);
+    }
+  });
+}
