@@ -59,6 +59,28 @@ account_info:
     - open the account of John Smith
     - am i on the free tier
     - who am I
+    - can you bring up the account for Nadia Hussain
+    - info on customer 40
+    - get customer 1
+    - what type of account do I have
+    - is my subscription still active
+    - when does my plan renew
+    - which email is linked to my account
+    - show me what you have on record for me
+    - is this customer premium
+    - look him up
+    - who owns account 77
+    - check customer 29's status
+    - what's the email for Owen Price
+    - tell me my current tier
+    - I want to review my account details
+    - is my phone number on file
+    - show her profile
+    - which number do you have for me
+    - whats my plan
+    - who is Ahmed Khan
+    - find Grace Liu
+    - lookup jo@example.com
   list:
     - list all customers
     - show active customers
@@ -88,6 +110,18 @@ account_info:
     - any disabled customers with open tickets?
     - pull the list of paying members
     - who are our customers
+    - active customers with open tickets
+    - premium customers who have unresolved tickets
+    - list the customers that have tickets in progress
+    - which accounts have been disabled
+    - show enterprise customers
+    - all customers named Smith
+    - disabled users
+    - customers with no open tickets
+    - which active clients are waiting on a ticket
+    - show me customers who are active and have open tickets
+    - list customers that are premium and disabled
+    - export the full client roster
 
 update_contact:
   email:
@@ -115,6 +149,13 @@ update_contact:
     - fix the email for Dana Whitfield, it should be dana@example.com
     - update my email
     - make bo@example.com my primary address
+    - I changed jobs so my email is different now
+    - swap old@example.com for new@example.com
+    - send everything to max@example.com instead
+    - can I use another email for my account
+    - I'm customer 4, update my email to d@example.com
+    - need to update the e-mail address you have on file
+    - customer 9 has a new email, z@example.com
   phone:
     - update my phone number to 555-123-4567
     - change my phone number
@@ -136,6 +177,12 @@ update_contact:
     - edit phone
     - change my phone to 555-0100
     - where do I change the number you text me on
+    - I have a new phone number
+    - please put 07700 900456 as my contact number
+    - update my mobile
+    - my old number is disconnected, here is the new one 555 867 5309
+    - customer 2's new phone is 555-777-1212
+    - I need to change the telephone number on my account
   name:
     - change my name to Maria Lopez
     - my name is spelled wrong on the account
@@ -154,6 +201,12 @@ update_contact:
     - put my maiden name back on my profile
     - update my name to Chris Okafor
     - fix the spelling of her name
+    - I got divorced and changed my last name
+    - the name on my profile is wrong
+    - change the name to Patel Consulting
+    - can I edit my display name
+    - my surname has a typo
+    - my name is now Erin Walsh, please update it
   other:
     - change my address
     - I moved house and need to update my address
@@ -183,6 +236,18 @@ update_contact:
     - change of address
     - update customer 4's record
     - I made a mistake in my address and want to fix it
+    - I just moved and want my deliveries to go to the new place
+    - where do I edit my personal details
+    - update my home address to 22 Park Road
+    - the street number in my address is wrong
+    - I need help setting up my shipping address
+    - chnage my adress
+    - some of the information on my account needs changing
+    - my date of birth is wrong on my profile
+    - I want to change my contact details
+    - there's a problem with the delivery address I saved, I need to edit it
+    - remove my old address
+    - update my zip code
 
 ticket_status:
   list:
@@ -224,6 +289,24 @@ ticket_status:
     - my tickets
     - which of my issues are still pending
     - latest tickets
+    - what tickets do I have
+    - show me the tickets I've raised and their status
+    - open tickets for premium customers
+    - list the high priority ones
+    - all tickets belonging to disabled customers
+    - tickets from Marcus
+    - and their tickets
+    - what about customer 8's tickets
+    - does she have anything open
+    - give me my support history
+    - medium priority tickets
+    - tickets that are open and high priority
+    - show unassigned tickets
+    - have I contacted you about this before
+    - tell me my ticket history
+    - list his past issues
+    - which tickets are escalated
+    - see all my previous cases
   one:
     - status of ticket 41
     - "what's happening with ticket #12"
@@ -246,6 +329,14 @@ ticket_status:
     - when was ticket 9 opened
     - what does ticket 33 say
     - progress on ticket 6 please
+    - what's the latest on ticket 300
+    - "ticket #45 status"
+    - was case 18 ever fixed
+    - open up ticket 21 for me
+    - I'm writing about ticket 902, any progress
+    - "is #14 still open"
+    - tell me about ticket 2
+    - how's ticket 58 coming along
   news:
     - any news?
     - any update on my case
@@ -271,6 +362,17 @@ ticket_status:
     - anything new on that
     - is someone working on it
     - did you get my earlier report
+    - any word from the engineers
+    - has there been any movement on my issue
+    - how long until someone gets to my ticket
+    - I'm checking on the status of my complaint
+    - did anyone reply to my case
+    - whats going on with my tikcet
+    - is it fixed yet
+    - I reported a bug on Monday, any update
+    - still no response to my ticket
+    - have you got an update for me
+    - what's the latest
 
 report_problem:
   access:
@@ -302,6 +404,31 @@ report_problem:
     - cant sign into online banking
     - sign up fails with an error
     - the app doesn't accept my passcode
+    - I keep getting wrong password even after resetting it
+    - the login page just reloads
+    - my sms code never comes
+    - can't get into the portal
+    - it says my account doesn't exist
+    - I've been locked out since I changed phones
+    - face id stopped letting me in
+    - the magic link has expired every time
+    - someone changed my password
+    - i cant loggin
+    - forgot my pin
+    - how do I recover my password, I've lost it
+    - session expired message whenever I sign in
+    - my key fob doesn't open the gym door
+    - I no longer have access to the admin panel
+    - google sign in gives an error
+    - why can't I log in
+    - I can't get past the verification step
+    - I can't register, the form rejects me
+    - having login issues
+    - my account is blocked
+    - open a ticket for customer 3, he's locked out
+    - I don't know my passcode anymore
+    - the confirmation email for my signup didn't come
+    - trouble getting into my account
   outage:
     - everything is down
     - the site is down
@@ -324,6 +451,20 @@ report_problem:
     - all systems down and we can't take orders
     - the platform has stopped responding for everybody
     - app is down
+    - is there an outage right now? we can't reach anything
+    - your servers seem to be down
+    - our whole office has lost phone and internet
+    - every page gives a 502 bad gateway
+    - the service went offline an hour ago
+    - all our stores are unable to process anything
+    - complete blackout, none of the apps work
+    - entire platform is unreachable for our customers
+    - system down
+    - our site hosted with you is dead
+    - no signal on any of our lines
+    - everything stopped working at once
+    - the dashboard, the api, all of it is down
+    - our production environment is not responding
   fault:
     - the app crashes when I open it
     - I get an error when I save
@@ -371,6 +512,80 @@ report_problem:
     - battery drains within an hour
     - webhooks fail with a timeout
     - I can't open my invoice, the pdf is corrupt
+    - I tried to pay and it gave me an error
+    - I can't make a payment
+    - my payment won't go through
+    - I need to report an issue with payments
+    - why was my card declined
+    - my top up failed
+    - the money I sent hasn't reached the recipient
+    - my deposit isn't showing in my balance
+    - contactless has stopped working
+    - my card doesn't work
+    - my new card never came
+    - I lost my card
+    - my phone was stolen
+    - my transfer has been stuck on pending for a week
+    - my order still hasn't shipped
+    - the courier left it at the wrong house
+    - where is my parcel, it was due on Monday
+    - the zip broke after two days
+    - the screen was cracked when I opened the box
+    - you sent the wrong size
+    - the food was cold and half of it missing
+    - my luggage didn't arrive
+    - my booking has vanished
+    - the room was dirty and the heating was broken
+    - the treadmill is out of order
+    - calls keep cutting out
+    - the wifi is painfully slow
+    - the router light is blinking red
+    - I can't send texts
+    - tv picture keeps breaking up
+    - the app closes by itself
+    - it hangs on the loading screen
+    - I get a 404 when I click the link
+    - null pointer exception on import
+    - the api returns 401 with a valid key
+    - charts don't render in Safari
+    - my changes aren't being saved
+    - it takes a minute to load each page
+    - the installer fails halfway
+    - the latest release broke our workflow
+    - files are coming out corrupted
+    - the layout is all messed up on mobile
+    - no sound during calls
+    - the printer won't connect
+    - I can't add items to my cart
+    - the form won't submit
+    - the claim upload keeps failing
+    - dates are showing in the wrong timezone
+    - your stupid app keeps crashing
+    - teh app keeps crashng
+    - its not wroking
+    - I have a problem
+    - there's a glitch
+    - I need technical support, something's broken
+    - I'd like to open a support ticket
+    - file a bug for customer 22, exports are empty
+    - new ticket for customer 4, delivery missing
+    - can you create a ticket about this
+    - customer 10 reports that the app is crashing
+    - I get an error when I try to update my email
+    - the upgrade page throws an error
+    - why does it keep freezing
+    - the technician never showed up
+    - it's leaking
+    - it makes a loud noise and overheats
+    - I want to complain about the poor service
+    - um so the thing is it just kind of stops when i press start
+    - backups have been failing every night
+    - all my contacts got wiped
+    - the tracking number doesn't work
+    - I'm not getting any alerts
+    - messages are delayed by hours
+    - the feature doesn't behave as documented
+    - I can't see my projects anymore
   again:
     - still broken
     - it happened again
@@ -396,6 +611,22 @@ report_problem:
     - broke again
     - still having the issue
     - that made no difference
+    - it's still down
+    - still no luck
+    - I restarted and it's the same
+    - happening again
+    - your suggestion didn't work
+    - it worked for a bit and then stopped again
+    - same thing as before
+    - that wasn't it, still failing
+    - it's still not resolved
+    - yet again it's broken
+    - I'm still getting the error
+    - doesn't help
+    - third time this has happened
+    - no, it still doesn't work
+    - reinstalled, no difference
+    - thanks but that didn't solve it
 
 billing_dispute:
   double_charge:
@@ -420,6 +651,27 @@ billing_dispute:
     - I see the $49 charge two times
     - one of my transactions is duplicated
     - paid twice by mistake
+    - looks like my card got hit twice for the same thing
+    - I bought one ticket but paid for two
+    - the restaurant payment appears twice in my app
+    - why are there two charges from you on the 3rd
+    - i got chraged twise
+    - my rent went out two times
+    - I clicked pay once and got billed three times
+    - you've debited my account a second time
+    - there is a duplicate transaction I need reversed
+    - same amount, same day, charged again
+    - both my cards were charged for one booking
+    - I already paid this invoice and you collected it again
+    - two subscription payments came out in June
+    - I think I was double charged
+    - the gym took my dues twice this month
+    - how do I dispute a duplicate charge
+    - what do I do if I've been charged twice for my purchase
+    - checkout errored so I retried and now I have two payments
+    - I'm seeing multiples of the same transaction
+    - you guys billed me double
+    - one purchase, two debits
   wrong_amount:
     - I was overcharged
     - my bill is higher than it should be
@@ -447,6 +699,45 @@ billing_dispute:
     - my premium doubled without notice
     - it was supposed to be free but I got charged
     - this month's bill makes no sense
+    - I noticed an extra $1 charge on my statement
+    - why did I get charged a fee when I paid by card
+    - there's a fee on my account that shouldn't be there
+    - I was charged for using the ATM and I don't know why
+    - my transfer had a fee taken out of it
+    - the recipient got less than I sent
+    - the rate you applied to my purchase is not right
+    - I paid more than the advertised price
+    - my phone bill is $40 more than usual
+    - roaming charges on my bill but I never left the country
+    - I was promised 20% off and billed full price
+    - you are charging me more than we agreed
+    - please waive this overdraft fee
+    - remove this charge from my bill
+    - I shouldn't have to pay this fee
+    - I'm being billed at the old rate after downgrading
+    - my invoice lists things I didn't use
+    - why is my bill so high
+    - explain this extra charge on my account
+    - I think you've billed me incorrectly
+    - I got charged interest although I paid in full
+    - the hotel charged more than the confirmation said
+    - wrong amount debited
+    - ovrecharged on my last order
+    - I disagree with this invoice
+    - my renewal cost way more than last year and nobody told me
+    - I was charged shipping on a free delivery order
+    - the cash machine gave me less than it took from my account
+    - where did this service fee come from
+    - I didn't expect to be charged for that
+    - how come there was a surcharge on my payment
+    - my statement has an error on it
+    - you people ripped me off
+    - there's a problem with my bill
+    - the amount taken doesn't match my receipt
+    - billing error
+    - I paid already but you say I still owe
+    - an unexpected fee showed up
+    - customer 18 says she was overcharged
   unknown_charge:
     - I don't recognise this charge
     - charged after cancelling
@@ -471,6 +762,36 @@ billing_dispute:
     - unknown payment in my app
     - it auto renewed though I turned that off
     - I will file a chargeback
+    - there's a transaction here that isn't mine
+    - I have no idea what this payment is
+    - I see a debit I never set up
+    - somebody has been making purchases with my account
+    - I didn't buy anything but was charged $15
+    - my statement shows a company I don't know
+    - I cancelled in January yet the payments keep coming out
+    - you renewed my subscription without my consent
+    - I was charged even though the order was cancelled
+    - why did you take money from my account
+    - I want to report a fraudulent transaction
+    - suspicious activity on my card, payments I did not make
+    - I don't remember making this purchase
+    - that withdrawal was not made by me
+    - I never agreed to this subscription
+    - why was I charged
+    - what did you just bill me for
+    - got billed during my free trial
+    - my membership is frozen but you still took the fee
+    - I need to contest a charge
+    - I'm being charged for a service I never had
+    - help, there's a weird payment on my account
+    - dont recognize this transation
+    - money is missing from my account and I didn't spend it
+    - the payment was declined but the money was still taken
+    - I returned the equipment and you're still billing me
+    - dispute a charge
+    - I did not approve this direct debit
+    - you stole money from me
+    - who is this merchant that charged me
   refund:
     - refund me
     - I want a refund
@@ -499,6 +820,41 @@ billing_dispute:
     - any news on my reimbursement
     - you owe me money
     - how do I get my money back for this
+    - refund
+    - refund please
+    - I want my $60 back
+    - I'd like to return this and get my money back
+    - the seller says they refunded me but I can't see it
+    - it's been ten days and no refund
+    - when will I get my refund
+    - why hasn't my refund come through
+    - my refund is missing
+    - track my refund
+    - I'm expecting a reimbursement of 200 dollars
+    - has my refund been processed
+    - I need help requesting a refund
+    - how can I get refunded for my purchase
+    - I bought this by accident, can you refund it
+    - my flight was cancelled and I want the fare back
+    - I want compensation for the downtime
+    - pay me back
+    - return my deposit
+    - i wnat a refnud
+    - give me my damn money
+    - I'm entitled to a refund
+    - please cancel the transaction and return the funds
+    - I changed my mind about the purchase and would like a refund
+    - it arrived broken so I want a refund
+    - refund the unused months
+    - the money still hasn't been credited back
+    - I was refunded the wrong amount
+    - can you issue a credit for the days without service
+    - I'd like to apply for a rebate of what I paid
+    - I want to get reimbursed
+    - put the money back on my card
+    - I keep checking my account but the returned money isn't there
+    - start a refund for order 5521
+    - I never received it so refund me
 
 change_plan:
   upgrade:
@@ -522,6 +878,18 @@ change_plan:
     - I'm ready to buy the business plan
     - upgrade my membership to gold
     - increase my coverage
+    - I'd like to move up to the next tier
+    - can you upgrade me
+    - I want faster broadband, put me on the gigabit plan
+    - get me the platinum account
+    - we want to add 5 licences
+    - switch me to premium
+    - i want to upgarde my plan
+    - I'm customer 12345 and need help upgrading my account
+    - convert my trial into a paid plan
+    - I need a plan with more storage
+    - change my account to pro
+    - I want the premium version
   downgrade:
     - downgrade my plan
     - I want a cheaper plan
@@ -538,6 +906,14 @@ change_plan:
     - we'd like to scale back our subscription
     - lower my membership tier
     - switch me from premium to basic
+    - I'm paying for more than I use, move me down a tier
+    - can I go down to the basic plan
+    - switch to the free account
+    - remove the add-ons from my plan
+    - we need fewer licences
+    - take me off premium
+    - I need to cut costs so give me your cheapest tariff
+    - downgrade please
   cancel:
     - cancel my subscription
     - I want to close my account
@@ -561,6 +937,22 @@ change_plan:
     - I'm switching to another provider
     - discontinue my premium account
     - giving notice on my contract
+    - cancel
+    - I'm moving away so I need to end my membership
+    - please erase my account and all my data
+    - how can I close my account
+    - I want out of this contract
+    - cancel my plan at the end of the month
+    - do not renew my subscription
+    - cancle my subscripton
+    - I wish to terminate my account
+    - close my savings account
+    - disconnect my broadband service
+    - this is customer 51, cancel my subscription
+    - I need help with deleting my gold account
+    - it's too expensive, I'm cancelling
+    - I've decided to stop using your product, please close everything
+    - cancel my damn account
   other:
     - change my plan
     - switch to a different plan
@@ -581,6 +973,17 @@ change_plan:
     - I want to change to the other kind of account
     - modify my membership
     - renew my plan
+    - I want to change to another plan
+    - help me switch accounts to a different type
+    - can I swap to pay as you go
+    - put my subscription on hold for two months
+    - freeze my gym membership
+    - move us to quarterly billing
+    - I'd like to go from an individual to a joint account
+    - this is customer 17, I want to change my plan
+    - how can I switch to the other subscription
+    - change my membership to off peak
+    - this plan doesn't suit me, I want a different one
 
 human:
   request:
@@ -630,6 +1033,128 @@ human:
     - can a human look at this
     - get someone to help me
     - why can't I speak to a person
+    - I would like to be connected with one of your agents
+    - is there any way to speak with an actual human being
+    - can u get me someone real
+    - i wanna talk to ur manager
+    - need to contact a person
+    - how can I talk to an operator
+    - what do I have to do to reach a live person
+    - could you pass me to a colleague
+    - please forward this to someone on your team
+    - I want this escalated to management
+    - take this higher up
+    - I need someone senior to review my case
+    - put a human on
+    - get me out of this chatbot
+    - enough with the bot
+    - I'm done talking to a robot
+    - this bot isn't helping, who else can I talk to
+    - you don't understand me, get someone who does
+    - can somebody phone me on 555-123-4567
+    - please ring me back this afternoon
+    - I'd like to schedule a call with support
+    - can we jump on a call
+    - I want to discuss this over the phone
+    - give me a phone number for customer care
+    - what's the email address of your support team
+    - how do I get hold of customer support
+    - I need to get through to the help desk
+    - contact customer support
+    - contact us
+    - I want to call you
+    - how do I reach you by phone
+    - is there a hotline I can ring
+    - I'd like to email customer assistance
+    - help me get in touch with client services
+    - speak to representative
+    - representative
+    - supervisor
+    - manager please
+    - human
+    - live agent
+    - live support
+    - a person, please
+    - talk to a real human now
+    - I want an actual person not a script
+    - may I have a word with the owner
+    - I'd like to speak to my account manager
+    - can an engineer get in touch with me
+    - loop in a support engineer
+    - connect me with sales
+    - transfer me to the fraud team
+    - I need to talk to somebody about my bill
+    - can I speak to someone about my claim
+    - I want to talk to a person about my order
+    - let me talk to your boss
+    - who is your supervisor, I want to talk to them
+    - are there any humans available
+    - is there a real agent online
+    - can a member of your team take over
+    - hand me off to a teammate
+    - I'd prefer to explain this to a person
+    - I'd feel better speaking with someone directly
+    - would it be possible to chat with one of your staff
+    - I'm trying to reach an agent
+    - I've been trying to speak to someone for days
+    - I need help talking to a human agent
+    - assistance to speak with a person
+    - I don't know how to contact an agent
+    - I do not want automated replies, connect me to staff
+    - not a bot, a person
+    - no, I want a human
+    - no I said agent
+    - just transfer me already
+    - get me a damn human
+    - i need to talk to a fucking person
+    - speek to a humen
+    - tlak to an agnet
+    - can i talk wiht somone
+    - custmer servise please
+    - I want to escalate my ticket
+    - escalate
+    - this needs escalating
+    - escalate ticket 41 to a manager
+    - I want to make a formal complaint to a manager
+    - I want to raise this with your complaints department
+    - I expect a call from someone with authority
+    - someone needs to get back to me today
+    - please have a supervisor reach out
+    - I need a real person to sort this out
+    - can someone from support help me
+    - I need an expert to walk me through it
+    - I want to be put in the queue for an advisor
+    - um yeah hi can i just speak to like a real person
+    - could I be transferred to someone else
+    - is there someone else I can speak with
+    - switch me to a human
+    - bring in a person
+    - I want a person to answer, not AI
+    - can I message an actual employee
+    - I'd like to talk to a banker
+    - patch me through to the front desk
+    - I want a human to review this decision
+    - please get a technician to call
+    - ask one of your people to contact me
+    - I insist on speaking to a team lead
+    - how can I chat with somebody
+    - where can I find a live assistant
+    - I want to reach customer service
+    - open a chat with a support rep
+    - if you can't help then find me someone who can
+    - I'm going round in circles, I need a person
+    - can you ask a human
+    - I'd like to talk this through with a consultant
+    - call me
+    - callback please
+    - I need to speak with you on the phone
+    - is it possible to talk to anyone
+    - can you put me in contact with the right person
+    - route me to a customer care executive
+    - I never get to talk to a real person, connect me
+    - nobody is helping me, I want your manager
+    - send this to a real support person
+    - I want to be contacted by a representative
 
 question:
   general:
@@ -693,6 +1218,243 @@ question:
     - how do I create an API key
     - I need a copy of my receipt
     - which currencies are supported
+    - how much is the monthly fee
+    - what does it cost to send money abroad
+    - do you charge for withdrawals
+    - will I be charged if I use my card overseas
+    - is there a fee for paying by credit card
+    - what are the charges for topping up
+    - are transfers free
+    - how is the exchange rate calculated
+    - what exchange rate do you use
+    - is there a charge for a replacement card
+    - what fees should I expect
+    - how much do you charge for shipping
+    - do prices include VAT
+    - what is the late payment fee
+    - what's the penalty for ending a contract early
+    - I'd like to see the early termination fees
+    - where can I check the cancellation charges
+    - tell me about your money back guarantee
+    - what are the conditions for a refund
+    - do you offer refunds
+    - are tickets refundable
+    - I want to read your reimbursement policy
+    - show me the returns policy
+    - under what circumstances can I ask for my money back
+    - how many days do I have to return an item
+    - how do refunds work
+    - is the deposit refundable
+    - would I get a prorated refund if I left mid-year
+    - help me understand your refund terms
+    - what's your policy on compensation for delays
+    - how do I pay my bill
+    - when is my bill due
+    - how much is my bill this month
+    - I want to pay my invoice
+    - can I see my last invoice
+    - download my bill from March
+    - send me my statement
+    - help me find invoice 4410
+    - where do I view past payments
+    - can I split the payment in instalments
+    - how do I set up autopay
+    - how do I add a new card
+    - list the accepted payment options
+    - can I get an invoice with my VAT number
+    - what's the minimum payment
+    - what is my balance
+    - how much did I spend on groceries
+    - show my recent transactions
+    - transfer $100 to my savings
+    - I want to send money to a friend
+    - how do I set up a direct debit
+    - what's my credit limit
+    - how do I order a new card
+    - how long does a bank transfer take
+    - when will my new card arrive
+    - can I get a virtual card
+    - which ATMs can I use
+    - is there a daily withdrawal limit
+    - how do I deposit a cheque
+    - can I use Apple Pay
+    - what's the routing number
+    - how do I apply for a loan
+    - what documents do I need to verify my identity
+    - why do you need my ID
+    - how can I improve my credit score
+    - which countries do you support
+    - how old do I have to be to open an account
+    - can my kids have an account
+    - can I have two accounts
+    - how do I register
+    - I'd like to create an account for my wife
+    - what do I need to sign up
+    - how many reward points do I have
+    - how do I redeem my miles
+    - do you accept visa or mastercard
+    - can I hold money in euros
+    - how do I top up
+    - where do I find my pin
+    - how do I freeze my card
+    - does my policy cover dental
+    - how do I make an insurance claim
+    - what is the deductible
+    - I'd like a quote for car insurance
+    - is windscreen damage included
+    - can I add a driver
+    - I need proof of insurance
+    - which doctors are in network
+    - what are my benefits
+    - do you have 5G coverage in my area
+    - how much is roaming in Spain
+    - can I keep my number if I join
+    - how do I set up voicemail
+    - what speed does the fibre plan give
+    - how do I install the router
+    - do you sell esims
+    - how much data is included
+    - what time is check in
+    - can I choose my seat
+    - are pets allowed
+    - do I need a visa for Japan
+    - is breakfast included
+    - how early should I get to the airport
+    - I need a hotel in Berlin for two nights
+    - can I change my flight date
+    - is my flight on time
+    - is there parking
+    - what classes are on tonight
+    - do you have personal trainers
+    - is the pool open on Sundays
+    - how do I book a session
+    - are you open on public holidays
+    - what time do you close
+    - what hours is customer service available
+    - when does the support desk open
+    - do you have this in a size 10
+    - is this in stock
+    - when will the blue one be back
+    - do you do gift cards
+    - can I collect in store
+    - how soon can I expect my order
+    - what shipping methods are there
+    - I want to buy some items
+    - how do I add something to my order
+    - I want to cancel my order
+    - can I exchange it for another colour
+    - what material is it made of
+    - do you price match
+    - are there any promotions at the moment
+    - how do I use a coupon
+    - where can I send feedback
+    - I'd like to leave a comment about your service
+    - unsubscribe me from the newsletter
+    - how do I turn off marketing emails
+    - how do I change the language
+    - is there a dark mode
+    - how do I change my notification settings
+    - how do I import a csv
+    - where are the docs
+    - what are the rate limits
+    - do you support single sign on
+    - which browsers are supported
+    - how do I share a folder
+    - can I schedule reports
+    - how do I delete a project
+    - is there a way to undo
+    - does it work on Linux
+    - how do I connect my calendar
+    - what does the admin role allow
+    - are you GDPR compliant
+    - how long do you keep my data
+    - do you sell my information
+    - where's your privacy policy
+    - how do I configure webhooks
+    - what are the system requirements
+    - can I self host
+    - it would be nice to have a bulk edit feature
+    - is that on the roadmap
+    - what's new in the latest version
+    - what do I get with premium
+    - is the pro plan worth it
+    - how many users does the team plan include
+    - which plan is best for a small business
+    - do you have nonprofit pricing
+    - what is the price of an annual subscription
+    - what do the ticket priorities mean
+    - how quickly do you normally respond
+    - what is your SLA
+    - how do I change my password
+    - do you have a status page
+    - is there planned maintenance
+    - are you hiring
+    - who is your CEO
+    - do you have a referral program
+    - can I become a reseller
+    - what time is it in Tokyo
+    - will it rain tomorrow
+    - how do you say thank you in German
+    - how tall is Mount Everest
+    - who wrote Hamlet
+    - convert 5 miles to km
+    - what's a good movie to watch
+    - how many calories are in a banana
+    - remind me to call mum
+    - give me directions to the station
+    - what's the stock price of Apple
+    - how do I change a tyre
+    - when is the next election
+    - add milk to my shopping list
+    - how long should I boil an egg
+    - what does ubiquitous mean
+    - why is the sky blue
+    - tell me the news headlines
+    - how many people live in India
+    - what's the traffic like
+    - book a table for four
+    - what should I cook tonight
+    - how do I get rid of a wine stain
+    - when should I change my oil
+    - who is the president of Brazil
+    - what's the best way to learn guitar
+    - flip a coin
+    - turn on the lights
+    - how do you spell necessary
+    - what date is it
+    - I need a taxi
+    - how many vacation days do I get
+    - when is payday
+    - how do I file my taxes
+    - what's on my calendar
+    - can dogs eat grapes
+    - how does a human heart work
+    - how do I become a travel agent
+    - find me a cheap rental car
+    - what year did the war end
+    - tell me about the history of Rome
+    - can you look up a recipe for lasagne
+    - how many ounces in a cup
+    - I was wondering whether you deliver on weekends
+    - just curious, is there a limit on how many devices I can use
+    - before I sign up I want to know if there's a minimum term
+    - um hi i was just wondering how much it would be to add another line
+    - I need information about your products
+    - I'd like to know more about the savings account
+    - could you explain how the loyalty scheme works
+    - what happens if I miss a payment
+    - what should I do if my card is ever lost
+    - what happens to my data if I cancel
+    - can I cancel at any time
+    - is it safe to save my card details
+    - will it cost me anything
+    - does it cost extra
+    - is there a way to see how much storage I've used
+    - can someone else pick up my parcel
+    - can another person use my membership
+    - how long does a payment stay pending
+    - how do I receive my salary into this account
+    - where can I get cash out
   task:
     - summarise customer 5's problems
     - draft a reply to this customer
@@ -726,6 +1488,44 @@ question:
     - which ticket has been waiting longest
     - analyse her history and recommend what to offer
     - triage the queue for me
+    - summarise everything customer 12 has complained about
+    - write a short apology to customer 7 for the double charge
+    - draft a response explaining our refund policy
+    - can you draft an email about the delay
+    - translate the last message to French
+    - what does this stack trace mean
+    - explain why this customer is unhappy
+    - compare these two tickets
+    - which of his tickets is the most serious
+    - rank the open tickets by urgency
+    - assign this to me
+    - give ticket 8 to the billing team
+    - please close my ticket, it's solved
+    - mark 14 as resolved
+    - close all of customer 3's tickets
+    - deactivate the account of customer 21
+    - suspend user 40
+    - lower the priority of ticket 2
+    - make this sound friendlier
+    - proofread my reply
+    - write a knowledge base article about password resets
+    - what would you say to this customer
+    - recap this conversation
+    - brief me on Dana Whitfield before my call
+    - is there a pattern in this week's complaints
+    - should we offer him a credit
+    - come up with three ways to apologise
+    - shorten this paragraph
+    - write a SQL query for me
+    - write a poem about Mondays
+    - help me word a reply to an angry client
+    - find duplicates among the open tickets
+    - what's the oldest unresolved ticket
+    - prepare a status update for the incident
+    - give me an overview of their issues and suggest a fix
+    - categorise these tickets
+    - put ticket 50 on hold
+    - draft a welcome message for new premium customers
 
 small_talk:
   greeting:
@@ -750,6 +1550,17 @@ small_talk:
     - heya folks
     - dear sir or madam
     - helloo
+    - hi, how are you
+    - hey hey
+    - good day
+    - hello everyone
+    - well hello
+    - hi there, good morning
+    - hey bot
+    - evening
+    - hola
+    - aloha
+    - sup
   lead_in:
     - quick question
     - I need some help
@@ -773,6 +1584,18 @@ small_talk:
     - not sure if this is the right place to ask
     - I have a request
     - test
+    - I could use some help
+    - can I ask you a quick question
+    - are you still there
+    - is this support
+    - is this thing on
+    - I need a favour
+    - question for you
+    - hello? anybody home
+    - I need some information
+    - maybe you can help me
+    - can you assist me with something
+    - before I go, another thing
   thanks:
     - thanks
     - thank you
@@ -797,6 +1620,20 @@ small_talk:
     - got the refund, thank you
     - thanks for the update
     - I'm grateful
+    - thanks for your time
+    - thank you kindly
+    - appreciate the quick reply
+    - you're a lifesaver
+    - nice one
+    - brilliant, that's what I needed
+    - thanks, the error is gone
+    - the agent was really helpful, thanks
+    - I'm glad you could help
+    - thanks for sorting out the charge
+    - good job
+    - that answers my question
+    - thnaks
+    - no more problems, all good
   goodbye:
     - bye
     - goodbye
@@ -817,6 +1654,18 @@ small_talk:
     - farewell
     - kind regards
     - until next time
+    - bye for now
+    - I have to leave
+    - speak soon
+    - that will be all
+    - signing off
+    - good chatting with you
+    - later
+    - peace out
+    - I'm off, thanks
+    - end chat
+    - best wishes
+    - enjoy the rest of your day
   about_bot:
     - who are you
     - what can you do
@@ -840,6 +1689,28 @@ small_talk:
     - who do you work for
     - what kind of questions can you answer
     - am i chatting with a real person or a computer
+    - is this a real person
+    - are you a live agent or a bot
+    - am I speaking with a machine
+    - are you alive
+    - what are you
+    - who programmed you
+    - which company built you
+    - do you have a name
+    - what languages do you speak
+    - what topics do you know about
+    - list the things you can do
+    - how can you help me
+    - are you chatgpt
+    - who am I talking to
+    - who is your boss
+    - where do you live
+    - when were you created
+    - do you have feelings
+    - you sound like a robot
+    - is there a human behind this or is it software
+    - what's your job
+    - what else can you do
   acknowledge:
     - ok
     - okay
@@ -885,6 +1756,47 @@ small_talk:
     - correct
     - I'll try that
     - I do not need to speak to someone
+    - k
+    - yeah
+    - nah
+    - right
+    - okay then
+    - ok cool
+    - that's fine
+    - yes that's correct
+    - no that's wrong
+    - absolutely
+    - definitely not
+    - I guess so
+    - not sure
+    - I don't know
+    - agreed
+    - go ahead
+    - noted
+    - fair enough
+    - hold on
+    - scratch that
+    - doesn't matter
+    - no I'm good
+    - that's true
+    - that is false
+    - no need for a person, you'll do
+    - I don't need a human for this
+    - no need to call me back
+    - please do not escalate this
+    - I'd rather not talk to an agent
+    - I don't want to speak to a manager
+    - no agent please
+    - no need to transfer me
+    - I can manage without an agent
+    - nothing is broken
+    - I don't need a refund
+    - there's no problem with my bill
+    - don't change my plan
+    - I no longer need to speak to anyone
+    - don't bother a human with this
+    - I don't need a representative
+    - no callback necessary
   chat:
     - how are you
     - tell me a joke
@@ -911,6 +1823,30 @@ small_talk:
     - good bot
     - know any riddles
     - hope you're well
+    - how have you been
+    - how are you doing today
+    - are you having a good day
+    - make me laugh
+    - got any jokes about cats
+    - what do you do for fun
+    - do you like pizza
+    - are you a cat or a dog person
+    - what's your favourite film
+    - I love you
+    - do you ever sleep
+    - are you married
+    - tell me something interesting
+    - sing me a song
+    - it's a lovely day
+    - I'm tired today
+    - you're smart
+    - what's new with you
+    - happy new year
+    - do you have friends
+    - I'm fine, and you
+    - tell me a story
+    - share some trivia
+    - how do you feel
 
 report:
   counts:
@@ -942,6 +1878,20 @@ report:
     - chart tickets by month
     - who files the most tickets
     - average time to resolve a ticket
+    - how many tickets came in today
+    - ticket totals per month for 2024
+    - show the trend in complaints
+    - number of customers per tier
+    - how many tickets did customer 5 open this year
+    - which week had the most tickets
+    - give me the ticket metrics
+    - count the disabled accounts
+    - report on tickets opened versus closed
+    - how many high priority tickets last week
+    - our ten noisiest customers
+    - how many cases were handed to agents
+    - has volume increased since last quarter
+    - tickets by day of the week
 
 # What people say around a request. Beside a request, these are not reported at all. Alone, an
 # introduction is account_info/record and background is an unsure question/general.
@@ -966,6 +1916,14 @@ aside:
     - I am customer number 310
     - id 15
     - customer 6
+    - this is Maria Gomez
+    - hello, my name is Ben
+    - I'm customer 73 by the way
+    - my customer number is 908
+    - Jake here
+    - I am Fatima Noor, customer 25
+    - it's customer 11 again
+    - my member id is 4402
   background:
     - I've been a customer for ten years
     - this is ridiculous
@@ -1025,6 +1983,84 @@ aside:
     - if possible
     - nobody has replied
     - I really like the product
+    - I've been with you since 2015
+    - I'm a long time member
+    - I've been waiting for an hour
+    - I'm very disappointed
+    - this is a joke
+    - what the hell
+    - worst service ever
+    - I'm sick of this
+    - I need this resolved today
+    - it's an emergency
+    - this is time sensitive
+    - asap please
+    - can you help with that
+    - can you fix that
+    - could you take a look
+    - please investigate
+    - what can be done
+    - how can this happen
+    - can you explain
+    - any ideas
+    - what do I do now
+    - what's the next step
+    - can you do that for me
+    - is that normal
+    - am I doing something wrong
+    - I have the receipt
+    - I can send screenshots
+    - I'm on an iPhone
+    - we're on version 4
+    - I already reinstalled it
+    - I tried another browser
+    - I followed the instructions
+    - I read the help article
+    - I just got back from holiday
+    - I was going through my bank statement
+    - I logged in this morning
+    - I signed up last month
+    - I ordered a pair of shoes
+    - I booked a trip for my family
+    - I run a bakery
+    - we have about 50 employees
+    - my wife noticed it
+    - it's a gift for my daughter
+    - I'm not very good with computers
+    - I called yesterday
+    - the person I spoke to was nice
+    - the agent said it would take two days
+    - I'm the office manager
+    - our team relies on this
+    - we have a deadline on Friday
+    - it happens every time
+    - since last Tuesday
+    - around 3pm
+    - on my laptop
+    - for the second time
+    - to be honest
+    - as I said
+    - anyway
+    - actually
+    - by the way
+    - first of all
+    - unfortunately
+    - I don't know what to do
+    - I'm worried
+    - I can't afford this
+    - I always pay on time
+    - I use the card for everyday shopping
+    - I need it by tomorrow
+    - I look forward to your reply
+    - do something about it
+    - I'm calling about my account
+    - it's about my order
+    - here are the details
+    - the reference is 99812
+    - my email is kai@example.com
+    - I hope that makes sense
+    - we can't work like this
+    - business is at a standstill
 
 # Not examples but cues, matched word for word. A message is urgent when it holds an urgent cue
 # that is not negated ("not urgent") and no calm cue.
