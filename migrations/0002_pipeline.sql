@@ -1,0 +1,84 @@
+create table conversations (
+  id uuid primary key default gen_random_uuid(),
+  key text not null unique,
+  platform text not null,
+  started_by text not null,
+  -- Every run starts from this checkpoint, never from the latest.
+  checkpoint_id text,
+  -- Grows with each lease, so that a worker which has lost its lease cannot write.
+  fence integer not null default 0,
+  -- No worker may take the conversation before this: a lease, or the pause after a failure.
+  busy_until timestamptz not null default '-infinity',
+  created_at timestamptz not null default now()
+);
+
+create table turns (
+  id uuid primary key default gen_random_uuid(),
+  conversation_id uuid not null references conversations on delete cascade,
+  attempts integer not null default 1,
+  failures integer not null default 0,
+  last_error text,
+  -- Intents, opened tickets, sources and the trace.
+  report jsonb,
+  created_at timestamptz not null default now(),
+  finished_at timestamptz
+);
+create index on turns (conversation_id);
+
+create table inbox (
+  id bigint primary key generated always as identity,
+  key text not null unique,
+  -- Null for a message that was not meant for the bot. Its text is not kept.
+  conversation_id uuid references conversations on delete cascade,
+  turn_id uuid references turns,
+  sender text not null,
+  place jsonb not null,
+  content jsonb not null,
+  addressee text not null,
+  starts_thread boolean not null,
+  status text not null check (status in ('pending', 'answered', 'silent', 'failed')),
+  -- Why it is silent or failed.
+  reason text,
+  sent_at timestamptz not null,
+  received_at timestamptz not null default now()
+);
+create index on inbox (conversation_id, id);
+create index on inbox (turn_id);
+create index on inbox (conversation_id, id) where status = 'pending';
+create index on inbox (sender) where status = 'pending';
+
+create table outbox (
+  id bigint primary key generated always as identity,
+  -- Goes out with the post, so that it can be recognised after an unknown outcome.
+  marker uuid not null default gen_random_uuid(),
+  kind text not null,
+  conversation_id uuid references conversations on delete cascade,
+  platform text not null,
+  -- Posts in one lane are sent one at a time, oldest first.
+  lane text not null,
+  destination jsonb not null,
+  body jsonb not null,
+  guard jsonb,
+  notices jsonb not null default '[]',
+  under_id bigint references outbox,
+  status text not null default 'pending' check (status in ('pending', 'sent', 'failed')),
+  pages_sent integer not null default 0,
+  -- When the next page was handed to the platform with no answer yet.
+  in_flight_since timestamptz,
+  platform_post_id text,
+  fence integer not null default 0,
+  busy_until timestamptz not null default '-infinity',
+  failures integer not null default 0,
+  last_error text,
+  created_at timestamptz not null default now(),
+  finished_at timestamptz
+);
+create index on outbox (lane, id) where status = 'pending';
+create index on outbox (conversation_id, id);
+create index on outbox (finished_at) where status = 'failed';
+
+-- Carries "their" from a private answer into the asker's direct messages.
+create table carried_focus (
+  person text primary key,
+  focus jsonb not null
+);

@@ -1,0 +1,101 @@
+import type { IncomingMessage, Place } from "./message.ts";
+import { type Address, type Person, splitAddress } from "./people.ts";
+import type { Reply } from "./reply.ts";
+
+export interface Profile {
+  name: string;
+  /** `member` is a full member of the operator's own workspace; `unknown` gives no rights at all. */
+  standing: "member" | "outsider" | "unknown";
+  /** The outside organisation that the person belongs to, if any. */
+  organisation: string | null;
+  isBot: boolean;
+  /** Set by an adapter that has itself established who this is. */
+  vouched?: Pick<Person, "role" | "customerId">;
+}
+
+export interface Readers {
+  /** The platform's ids of the channel's members. */
+  members: string[];
+  /** The channel is shared, or about to be, with an outside organisation. */
+  shared: boolean;
+}
+
+export type Destination =
+  | { platform: string; channel: string; thread: string | null }
+  | { platform: string; user: string };
+
+export type SendResult =
+  | { outcome: "sent"; postId: string }
+  /** Certainly not posted, and worth another try. */
+  | { outcome: "retry"; reason: string; afterMs?: number }
+  | { outcome: "refused"; reason: string }
+  /** It may have been posted: look before posting again. */
+  | { outcome: "unknown"; reason: string };
+
+/** A look-up failed for now. A platform's definite "no" is an ordinary result instead. */
+export class PlatformUnavailable extends Error {}
+
+/** What the desk and the outbox need from a chat platform. */
+export interface Adapter {
+  readonly platform: string;
+  profile(user: string): Promise<Profile>;
+  /** Null when the platform will not say. */
+  readers(channel: string): Promise<Readers | null>;
+  /** Null when `id` does not name a group. */
+  groupMembers(id: string): Promise<string[] | null>;
+  /** A link that takes staff to the place, where there is one. */
+  linkTo(place: Place): string | null;
+  /** Splits a reply into posts that the platform accepts. The same reply always splits the same way. */
+  paginate(reply: Reply): Reply[];
+  /** Makes one attempt. `marker` is stored with the post for `findSent`. */
+  send(to: Destination, page: Reply, marker: string): Promise<SendResult>;
+  /** The id of an earlier post with this marker; null when there is none, or no way to look. */
+  findSent(to: Destination, marker: string, since: Date): Promise<string | null>;
+}
+
+/** Where an adapter puts what arrives. It acknowledges only after the call has resolved. */
+export interface Intake {
+  accept(message: IncomingMessage): Promise<unknown>;
+  /** Corrects a message that the bot has not started on. */
+  edit(key: string, text: string): Promise<void>;
+  /** Withdraws a message that the bot has not started on. */
+  retract(key: string): Promise<void>;
+}
+
+export interface WebhookRequest {
+  headers: Record<string, string | string[] | undefined>;
+  body: Buffer;
+}
+
+export interface WebhookResponse {
+  status: number;
+  body?: string | object;
+}
+
+export type Webhook = (request: WebhookRequest) => Promise<WebhookResponse>;
+
+/** The receiving half of a platform. */
+export interface Listener {
+  /** POST handlers by path. */
+  readonly webhooks: Record<string, Webhook>;
+  start(): Promise<void>;
+  stop(): Promise<void>;
+  /** Why messages cannot arrive right now, or null. */
+  problem(): string | null;
+}
+
+export interface Platform {
+  adapter: Adapter;
+  listen(intake: Intake): Listener;
+}
+
+export type Adapters = ReadonlyMap<string, Adapter>;
+
+export function directTo(person: Address): Destination {
+  const { platform, id } = splitAddress(person);
+  return { platform, user: id };
+}
+
+export function inPlace({ platform, channel, thread }: Place): Destination {
+  return { platform, channel, thread };
+}

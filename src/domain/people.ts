@@ -1,0 +1,60 @@
+/** A person or a channel anywhere: the platform's name, a colon, and the platform's own id. */
+export type Address = string;
+
+export function address(platform: string, id: string): Address {
+  return `${platform}:${id}`;
+}
+
+export function splitAddress(value: Address): { platform: string; id: string } {
+  const colon = value.indexOf(":");
+  return { platform: value.slice(0, colon), id: value.slice(colon + 1) };
+}
+
+export type Role = "lead" | "staff" | "customer" | "guest";
+
+export interface Person {
+  id: Address;
+  name: string;
+  role: Role;
+  /** Set for customers only. */
+  customerId: number | null;
+}
+
+/** Everyone who can read a place. Any doubt is `open`. */
+export type Audience =
+  | { kind: "private" }
+  | { kind: "staff" }
+  | { kind: "customer"; customerId: number }
+  | { kind: "open" };
+
+/** Who asks, and who will read the answer. */
+export interface Caller {
+  person: Person;
+  audience: Audience;
+}
+
+export function isStaff(person: Person): boolean {
+  return person.role === "lead" || person.role === "staff";
+}
+
+/** Whether every reader of the place may see the records that the asker may see. */
+export function mayShowRecords({ person, audience }: Caller): boolean {
+  switch (audience.kind) {
+    case "private":
+    case "staff":
+      return true;
+    case "customer":
+      return person.customerId === audience.customerId;
+    case "open":
+      return false;
+  }
+}
+
+export function audienceKey(audience: Audience): string {
+  return audience.kind === "customer" ? `customer:${audience.customerId}` : audience.kind;
+}
+
+/** Changes whenever the asker's rights or the place's readers do. */
+export function clearanceKey({ person, audience }: Caller): string {
+  return `${isStaff(person) ? "staff" : (person.customerId ?? "guest")}@${audienceKey(audience)}`;
+}

@@ -1,0 +1,32 @@
+const LONE_SURROGATE = /[\uD800-\uDBFF](?![\uDC00-\uDFFF])|(?<![\uD800-\uDBFF])[\uDC00-\uDFFF]/g;
+/** Control characters other than tab and line feed. NUL breaks Postgres, and escapes drive terminals. */
+const CONTROL = /[^\P{Cc}\t\n]/gu;
+
+/** Makes outside text safe to store, to print and to send to a model. */
+export function cleanText(text: string): string {
+  return text.replace(/\r\n?/g, "\n").replace(LONE_SURROGATE, "\uFFFD").replace(CONTROL, "");
+}
+
+/** `cleanText` for every string in a JSON value. */
+export function cleanJson<Value>(value: Value): Value {
+  return JSON.parse(JSON.stringify(value, (_, item) => (typeof item === "string" ? cleanText(item) : item)));
+}
+
+/** The first `length` UTF-16 units, less one if that would cut a character in half. */
+export function head(text: string, length: number): string {
+  return text.length <= length ? text : text.slice(0, length).replace(/[\uD800-\uDBFF]$/, "");
+}
+
+export function truncate(text: string, length: number): string {
+  return text.length <= length ? text : `${head(text, length - 1).trimEnd()}…`;
+}
+
+export function errorText(error: unknown): string {
+  // A failed connection to a name with several addresses has its causes inside and no message.
+  const cause = error instanceof AggregateError ? (error.errors[0] ?? error) : error;
+  return truncate(cleanText(cause instanceof Error ? cause.message : String(cause)), 500);
+}
+
+export function plural(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}

@@ -1,0 +1,53 @@
+import type { Caller } from "./people.ts";
+import type { TurnRef } from "./turn.ts";
+
+export type ToolArguments = Record<string, unknown>;
+
+export interface ToolFailure {
+  success: false;
+  error: string;
+}
+
+export type ToolResult<Fields = Record<string, unknown>> = ({ success: true } & Fields) | ToolFailure;
+
+/** The fields of a result that lists records. */
+export interface Page<Item> {
+  data: Item[];
+  total: number;
+  /** More rows match than are in `data`; pass `next_offset` as `offset` for the next page. */
+  truncated: boolean;
+  next_offset: number | null;
+}
+
+/** The `_meta` key under which the gateway tells a built-in server about the call. */
+export const CALL_CONTEXT_KEY = "deskhand/call";
+
+export interface CallContext {
+  caller: Caller;
+  /** Null for a call from outside any conversation. */
+  turn: TurnRef | null;
+  /** A write with this key happens once; a repeat returns the first result. */
+  writeKey: string | null;
+  /** Check the write and report what it would do, but change nothing. */
+  rehearsal: boolean;
+}
+
+export interface ToolDescription {
+  name: string;
+  description: string;
+  inputSchema: Record<string, unknown>;
+}
+
+/** A write that has happened. */
+export interface Write {
+  tool: string;
+  result: Record<string, unknown>;
+}
+
+export interface Confirmation {
+  id: string;
+  /** A `change` waits for a go-ahead; an `offer` is the bot asking whether to fetch a person. */
+  kind: "change" | "offer";
+  tool: string;
+  args: ToolArguments;
+}

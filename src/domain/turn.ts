@@ -1,0 +1,82 @@
+import type { Intent } from "./intent.ts";
+import type { Content } from "./message.ts";
+import type { Caller } from "./people.ts";
+import type { Priority } from "./records.ts";
+import type { Reply } from "./reply.ts";
+
+/** One run of the graph, and the lease under which it may write. */
+export interface TurnRef {
+  id: string;
+  conversationId: string;
+  fence: number;
+}
+
+/** Whom "their" means. Only ids, which are authorised again at each use. */
+export interface Focus {
+  customerId: number | null;
+  ticketId: number | null;
+  setAt: string;
+}
+
+export interface TurnInput {
+  turn: TurnRef;
+  /** An earlier attempt at this turn may have written something. */
+  isRetry: boolean;
+  caller: Caller;
+  content: Content;
+  /** The last committed checkpoint; null in a new conversation. */
+  checkpointId: string | null;
+  /** From an answer that went to this person's direct messages, when this is that chat. */
+  carriedFocus: Focus | null;
+}
+
+export type HandoffReason = "asked" | "billing" | "urgent" | "repeated" | "request" | "judgement" | "failure";
+
+export interface Handoff {
+  reason: HandoffReason;
+  request: string;
+  priority: Priority;
+  ticketId: number | null;
+  customerId: number | null;
+}
+
+export interface TraceStep {
+  node: string;
+  decision: string;
+  ms: number;
+  tools: { name: string; outcome: string; ms: number }[];
+  /** The model's name, or why this step had none. */
+  model?: string;
+}
+
+export interface TurnResult {
+  /** For the place where the message was written. */
+  reply: Reply;
+  /** For the asker alone, when others in the place may not see it. */
+  privateReply: Reply;
+  /** The lines of `reply` that report something done. They show no record. */
+  receipts: Reply;
+  handoff: Handoff | null;
+  focus: Focus | null;
+  intents: Intent[];
+  openedTickets: number[];
+  sources: string[];
+  trace: TraceStep[];
+  checkpointId: string;
+}
+
+/** The graph, as the pipeline sees it. */
+export interface Agent {
+  run(input: TurnInput): Promise<TurnResult>;
+  /** Whether a message only announces a request ("hi", "quick question"), and so shares its turn. */
+  isLeadIn(content: Content): boolean;
+  /** What a turn has done so far, for one that is set aside. */
+  receiptsOf(turn: TurnRef): Promise<Reply>;
+}
+
+/** Another worker holds the conversation now. Nothing more of this run may be written. */
+export class LeaseLost extends Error {
+  constructor() {
+    super("Another worker has taken over this conversation.");
+  }
+}

@@ -1,0 +1,47 @@
+import { resolve } from "node:path";
+import { z } from "zod";
+import { type Environment, parseSettings, urlSetting } from "./environment.ts";
+
+const ADDRESS = /^[a-z][a-z0-9]*:\S+$/;
+const ADDRESS_FORM = "the platform, a colon and the id";
+
+const addressList = z
+  .string()
+  .default("")
+  .transform((list) => list.split(/[\s,]+/).filter(Boolean))
+  .refine(
+    (entries) => entries.every((entry) => ADDRESS.test(entry)),
+    `must be a comma list of ids, each written as ${ADDRESS_FORM}.`,
+  );
+
+function wholeNumber(min: number, max: number): z.ZodType<number> {
+  const error = `must be a whole number from ${min} to ${max}.`;
+  return z.coerce.number({ error }).int({ error }).min(min, { error }).max(max, { error });
+}
+
+const LOG_LEVELS = ["debug", "info", "warn", "error", "silent"] as const;
+
+export const settingsSchema = z.object({
+  PORT: wholeNumber(0, 65_535).default(3000),
+  HOST: z.string().default("127.0.0.1"),
+  DATA_DIR: z
+    .string()
+    .default(".deskhand")
+    .transform((path) => resolve(path)),
+  DATABASE_URL: urlSetting(["postgres", "postgresql"], "postgres://user:password@host:5432/deskhand").optional(),
+  REDIS_URL: urlSetting(["redis", "rediss"], "redis://host:6379").optional(),
+  LOG_LEVEL: z.enum(LOG_LEVELS, { error: `must be one of ${LOG_LEVELS.join(", ")}.` }).optional(),
+  OPENAI_API_KEY: z.string().optional(),
+  OPENAI_BASE_URL: urlSetting(["http", "https"], "http://localhost:11434/v1").optional(),
+  OPENAI_MODEL: z.string().default("gpt-4.1-mini"),
+  OPENAI_TIMEOUT_SECONDS: wholeNumber(1, 600).default(30),
+  DESKHAND_TRIAGE: z.string().regex(ADDRESS, `must be one channel, written as ${ADDRESS_FORM}.`).optional(),
+  DESKHAND_LEADS: addressList,
+  DESKHAND_STAFF: addressList,
+});
+
+export type Settings = z.infer<typeof settingsSchema>;
+
+export function loadSettings(environment: Environment): Settings {
+  return parseSettings(settingsSchema, environment);
+}

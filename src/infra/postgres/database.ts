@@ -1,0 +1,96 @@
+import pg from "pg";
+import { errorText } from "../../domain/text.ts";
+import type { Log } from "../log.ts";
+import { SECOND_MS } from "../time.ts";
+
+/** The pool, or one transaction. */
+export interface Sql {
+  query<Row extends pg.QueryResultRow>(text: string, values?: unknown[]): Promise<pg.QueryResult<Row>>;
+}
+
+export type Database = pg.Pool;
+
+export function createPool(url: string, log: Log, options: pg.PoolConfig = {}): Database {
+  const pool = new pg.Pool({
+    connectionString: url,
+    max: 16,
+    keepAlive: true,
+    connectionTimeoutMillis: 5 * SECOND_MS,
+    // A frozen process must not keep row locks from the worker that takes over.
+    idle_in_transaction_session_timeout: 10 * SECOND_MS,
+    ...options,
+  });
+  // The pool listens only to idle clients. One that is in use would end the process when Postgres restarts.
+  pool.on("connect", (client) => client.on("error", () => {}));
+  pool.on("error", (error) => log.debug({ error: errorText(error) }, "An idle database connection was lost"));
+  return pool;
+}
+
+export async function transaction<Result>(db: Database, work: (sql: Sql) => Promise<Result>): Promise<Result> {
+  const client = await db.connect();
+  let broken = false;
+  try {
+    await client.query("begin");
+    const result = await work(client);
+    await client.query("commit");
+    return result;
+  } catch (error) {
+    await client.query("rollback").catch(() => {
+      broken = true;
+    });
+    throw error;
+  } finally {
+    client.release(broken);
+  }
+}
+
+export async function maybeOne<Row extends pg.QueryResultRow>(
+  sql: Sql,
+  text: string,
+  values?: unknown[],
+): Promise<Row | null> {
+  return (await sql.query<Row>(text, values)).rows[0] ?? null;
+}
+
+export async function one<Row extends pg.QueryResultRow>(sql: Sql, text: string, values?: unknown[]): Promise<Row> {
+  const row = await maybeOne<Row>(sql, text, values);
+  if (!row) throw new Error(`Expected a row from: ${text.trim().split("\n")[0]}`);
+  return row;
+}
+
+/** Holds off every other transaction that names the same key, until this one ends. */
+export async function lockKey(sql: Sql, key: string): Promise<void> {
+  await sql.query("select pg_advisory_xact_lock(hashtextextended($1, 0))", [key]);
+}
+
+/** Runs `work` on a connection of its own, outside any pool. */
+export async function withClient<Result>(url: string, work: (client: pg.Client) => Promise<Result>): Promise<Result> {
+  const client = new pg.Client({ connectionString: url, connectionTimeoutMillis: 5 * SECOND_MS });
+  client.on("error", () => {});
+  try {
+    await client.connect();
+    return await work(client);
+  } finally {
+    await client.end();
+  }
+}
+
+export function databaseName(url: string): string {
+  return new pg.Client({ connectionString: url }).database ?? "postgres";
+}
+
+export function withDatabaseName(url: string, name: string): string {
+  const changed = new URL(url);
+  changed.pathname = `/${encodeURIComponent(name)}`;
+  return changed.href;
+}
+
+/** Creates a database beside the one at `serverUrl` unless it exists, and returns its URL. */
+export async function ensureDatabase(serverUrl: string, name: string): Promise<string> {
+  await withClient(serverUrl, async (client) => {
+    await client.query("select pg_advisory_lock(hashtextextended($1, 0))", [`create database ${name}`]);
+    if (await maybeOne(client, "select from pg_database where datname = $1", [name])) return;
+    await client.query(`create database ${pg.escapeIdentifier(name)} template template0 encoding 'UTF8'`);
+  });
+  return withDatabaseName(serverUrl, name);
+}

@@ -1,0 +1,137 @@
+import { type BackendFactory, type ConnectionOptions, createPostgresBackend, Queue, Worker } from "bullmq";
+import { Redis } from "ioredis";
+import { errorText } from "../domain/text.ts";
+import type { Log } from "./log.ts";
+import { createPool, databaseName } from "./postgres/database.ts";
+import { SECOND_MS, within } from "./time.ts";
+
+/** A `turn` job carries a conversation's id, and a `post` job an outbox row's. */
+export type JobKind = "turn" | "post";
+
+/** Never fails and never takes long: the sweeper makes up for a wake-up that was lost. */
+export type Wake = (kind: JobKind, id: string) => Promise<void>;
+
+const ADD_LIMIT_MS = 250;
+const JOBS_AT_ONCE = 16;
+
+interface Backend {
+  connection: ConnectionOptions;
+  factory: BackendFactory | undefined;
+  /** Postgres keeps queues apart by database, Redis by prefix. */
+  naming: { prefix?: string };
+  isConnected(): boolean;
+  ping(): Promise<unknown>;
+  close(): Promise<void>;
+}
+
+function postgresBackend(url: string, log: Log): Backend {
+  // Our own pool, because BullMQ's does not handle the errors of a client that is in use.
+  const pool = createPool(url, log, { max: 8, options: "-c search_path=bullmq" });
+  return {
+    // BullMQ's types tie the connection to the backend; past this point the code is the same for both.
+    connection: pool as unknown as ConnectionOptions,
+    factory: createPostgresBackend as unknown as BackendFactory,
+    naming: {},
+    isConnected: () => true,
+    ping: () => pool.query("select"),
+    close: () => pool.end(),
+  };
+}
+
+async function warnOfEviction(redis: Redis, log: Log): Promise<void> {
+  // Hosted servers often refuse to say.
+  const memory = await redis.info("memory").catch(() => "");
+  const policy = /maxmemory_policy:(\S+)/.exec(memory)?.[1] ?? "noeviction";
+  if (policy !== "noeviction") {
+    log.warn({ policy }, "Redis may evict jobs, which delays answers. Set maxmemory-policy to noeviction");
+  }
+}
+
+function redisBackend(url: string, prefix: string, log: Log): Backend {
+  const redis = new Redis(url, { maxRetriesPerRequest: null, retryStrategy: () => SECOND_MS / 2 });
+  redis.on("error", () => {});
+  redis.on("ready", () => void warnOfEviction(redis, log));
+  return {
+    connection: redis,
+    factory: undefined,
+    naming: { prefix },
+    isConnected: () => redis.status === "ready",
+    ping: () => redis.ping(),
+    close: async () => redis.disconnect(),
+  };
+}
+
+/** Wakes workers. Postgres is the record of the work, so emptying this queue loses nothing. */
+export class WakeQueue {
+  private readonly backend: Backend;
+  private readonly queues: Record<JobKind, Queue>;
+  private readonly workers: Worker[] = [];
+  private readonly inHand = new Set<Promise<void>>();
+  private readonly log: Log;
+  private lastComplaintAt = 0;
+
+  constructor(urls: { database: string; redis: string | undefined }, log: Log) {
+    this.log = log;
+    this.backend = urls.redis
+      ? redisBackend(urls.redis, `deskhand-${databaseName(urls.database)}`, log)
+      : postgresBackend(urls.database, log);
+    const { connection, naming, factory } = this.backend;
+    const open = (kind: JobKind): Queue =>
+      new Queue(kind, { connection, ...naming }, factory as undefined).on("error", this.complain);
+    this.queues = { turn: open("turn"), post: open("post") };
+  }
+
+  readonly wake: Wake = async (kind, id) => {
+    // On Redis, add() waits through an outage, and the waiting calls would pile up.
+    if (!this.backend.isConnected()) return;
+    const options = {
+      // Without keepLastIfActive, a message that arrives as its conversation's job ends is stranded.
+      deduplication: { id: `${kind}-${id}`, keepLastIfActive: true },
+      removeOnComplete: true,
+      removeOnFail: true,
+    };
+    await within(ADD_LIMIT_MS, this.queues[kind].add(kind, { id }, options)).catch(this.complain);
+  };
+
+  work(kind: JobKind, handle: (id: string) => Promise<void>): void {
+    const { connection, naming, factory } = this.backend;
+    const run = async ({ data: { id } }: { data: { id: string } }): Promise<void> => {
+      const job = handle(id).catch((error) => this.log.error({ kind, id, error: errorText(error) }, "A job failed"));
+      this.inHand.add(job);
+      await job;
+      this.inHand.delete(job);
+    };
+    const options = {
+      connection,
+      ...naming,
+      concurrency: JOBS_AT_ONCE,
+      // A killed worker's job moves on in about 10 s, however often that happens.
+      lockDuration: 10 * SECOND_MS,
+      stalledInterval: 2 * SECOND_MS,
+      maxStalledCount: 10,
+      runRetryDelay: SECOND_MS,
+    };
+    this.workers.push(new Worker(kind, run, options, factory as undefined).on("error", this.complain));
+  }
+
+  /** Why the queue cannot be used right now, or null. */
+  problem(): Promise<string | null> {
+    return within(SECOND_MS, this.backend.ping()).then(() => null, errorText);
+  }
+
+  /** Finishes the jobs in hand, also when the backend is down and BullMQ's own close would wait for it. */
+  async close(): Promise<void> {
+    const closing = Promise.all(this.workers.map((worker) => worker.close())).catch(this.complain);
+    while (this.inHand.size > 0) await Promise.all(this.inHand);
+    const queuesClosed = closing.then(() => Promise.all(Object.values(this.queues).map((queue) => queue.close())));
+    await within(2 * SECOND_MS, queuesClosed).catch(this.complain);
+    await within(SECOND_MS, this.backend.close()).catch(this.complain);
+  }
+
+  /** An outage raises the same error many times a second. */
+  private readonly complain = (error: unknown): void => {
+    if (Date.now() - this.lastComplaintAt < 10 * SECOND_MS) return;
+    this.lastComplaintAt = Date.now();
+    this.log.warn({ error: errorText(error) }, "The queue is not answering; work waits in Postgres");
+  };
+}
