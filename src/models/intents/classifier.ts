@@ -1,69 +1,85 @@
 import { readFileSync } from "node:fs";
-import type { Classification, IntentClassifier, ScoredIntent } from "../../domain/intent.ts";
+import type { Classification, IntentClassifier } from "../../domain/intent.ts";
 import { packagePath } from "../../infra/package-path.ts";
-import { splitClauses, toWindows } from "./clauses.ts";
+import { isCondition, splitClauses, toWindows } from "./clauses.ts";
 import type { Model } from "./model.ts";
 import { cached } from "./model-cache.ts";
-import { parsePhrases } from "./phrases-file.ts";
-import { familiarity, read } from "./reading.ts";
+import { type Phrases, parsePhrases } from "./phrases-file.ts";
+import { familiarity, type Reading, read } from "./reading.ts";
 import { selectIntents } from "./selection.ts";
+import { correctSpelling, learnSpellings, type Spellings } from "./spelling.ts";
 import { train } from "./training.ts";
 import { createUrgencyCheck } from "./urgency.ts";
 import { toWords } from "./words.ts";
 
 const SURE_CONFIDENCE = 0.5;
+// Below this nothing fits, and a question is the guess that does least harm when wrong.
+const FITTING_CONFIDENCE = 0.3;
 const FAMILIAR_SHARE = 0.5;
-// Past this length a message is a paste, and what the writer wants is said before or after it.
-const CHARACTERS_READ_AT_EACH_END = 3000;
+// Names and jargon make a plain request unfamiliar too, so high confidence overrides unfamiliarity.
+const CONFIDENT_THOUGH_UNFAMILIAR = 0.8;
 
-interface Learned {
+// These bound the time that any text can take. Past them a message is a paste, and what the writer
+// wants is said before or after it.
+const CHARACTERS_READ_AT_EACH_END = 3000;
+const CLAUSES_READ_AT_EACH_END = 100;
+
+interface Learned extends Omit<Phrases, "byLabel"> {
   model: Model;
-  urgentCues: string[];
-  calmCues: string[];
+  spellings: Spellings;
 }
 
 /** Trains on the phrases file, or reuses the result of an earlier run kept in `cacheDir`. */
 export function loadClassifier(cacheDir?: string): IntentClassifier {
   const file = packagePath("src", "models", "intents", "phrases.yaml");
   const source = readFileSync(file, "utf8");
-  const learn = (): Learned => {
-    const { byLabel, ...cues } = parsePhrases(source, file);
-    return { model: train(byLabel), ...cues };
-  };
-  const { model, urgentCues, calmCues } = cacheDir ? cached(cacheDir, source, learn) : learn();
+  const build = (): Learned => learn(parsePhrases(source, file));
+  const { model, spellings, urgentCues, calmCues } = cacheDir ? cached(cacheDir, source, build) : build();
   const isUrgent = createUrgencyCheck(urgentCues, calmCues);
 
   return {
     classify(fullText: string): Classification {
-      const text = withoutMiddle(fullText);
-      const clauses = splitClauses(text);
-      return { ...findIntents(model, toWords(text), clauses), urgent: isUrgent(clauses) };
+      const text = keepEnds(fullText, CHARACTERS_READ_AT_EACH_END).join("\n");
+      const clauses = keepEnds(splitClauses(text), CLAUSES_READ_AT_EACH_END).flat();
+      const corrected = clauses.map((clause) => correctSpelling(spellings, clause));
+      const words = correctSpelling(spellings, toWords(text));
+      return { ...findIntents(model, words, corrected), urgent: isUrgent(clauses) };
     },
   };
 }
 
+function learn({ byLabel, ...cues }: Phrases): Learned {
+  const examples = byLabel.map((phrases) => phrases.map(toWords));
+  return { model: train(examples), spellings: learnSpellings(examples.flat()), ...cues };
+}
+
 function findIntents(model: Model, words: string[], clauses: string[][]): Omit<Classification, "urgent"> {
-  const readings = [
-    ...clauses.map((clause) => read(model, clause)),
-    // A window cuts sentences anywhere, so it is trusted only for the one intent that must not be missed.
-    ...clauses
-      .flatMap(toWindows)
-      .map((window) => read(model, window))
-      .filter(({ intent }) => intent === "human"),
-  ];
-  const selected = selectIntents(read(model, words), readings);
-  const [best] = selected;
+  const selected = selectIntents(read(model, words), readClauses(model, clauses));
+  const [{ confidence }] = selected;
   const familiar = familiarity(model, words);
-  if (familiar === 0 || (familiar < FAMILIAR_SHARE && best.confidence < 0.8)) {
+  const needed = familiar < FAMILIAR_SHARE ? CONFIDENT_THOUGH_UNFAMILIAR : FITTING_CONFIDENCE;
+  if (familiar === 0 || confidence < needed) {
     return { intents: [{ intent: "question", topic: "general", confidence: 0 }], sure: false };
   }
   return {
-    intents: selected.map(({ intent, topic, confidence }): ScoredIntent => ({ intent, topic, confidence })),
-    sure: best.confidence >= SURE_CONFIDENCE && best.label.heading !== "background",
+    intents: selected.map(({ intent, topic, confidence }) => ({ intent, topic, confidence })),
+    sure: confidence >= SURE_CONFIDENCE,
   };
 }
 
-function withoutMiddle(text: string): string {
-  if (text.length <= 2 * CHARACTERS_READ_AT_EACH_END) return text;
-  return `${text.slice(0, CHARACTERS_READ_AT_EACH_END)}\n${text.slice(-CHARACTERS_READ_AT_EACH_END)}`;
+function readClauses(model: Model, clauses: string[][]): Reading[] {
+  const statements = clauses.filter((clause) => !isCondition(clause));
+  // Conditions and windows mislead easily, so they count only for the one intent that must not be missed.
+  const fragments = [...clauses.filter(isCondition), ...clauses.flatMap(toWindows)];
+  return [
+    ...statements.map((words) => read(model, words)),
+    ...fragments.map((words) => read(model, words)).filter(({ intent }) => intent === "human"),
+  ];
+}
+
+function keepEnds<Items extends { length: number; slice(start: number, end?: number): Items }>(
+  items: Items,
+  count: number,
+): Items[] {
+  return items.length <= 2 * count ? [items] : [items.slice(0, count), items.slice(-count)];
 }

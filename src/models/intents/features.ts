@@ -8,12 +8,19 @@ const WORD_WEIGHT = 1;
 const PAIR_WEIGHT = 0.7;
 const LOOSE_PAIR_WEIGHT = 0.35;
 // A word has many fragments, which together should not drown the word itself.
-const FRAGMENT_WEIGHT = 0.35;
+const FRAGMENT_WEIGHT = 0.3;
 const SHORTEST_FRAGMENT = 3;
 const LONGEST_FRAGMENT = 4;
 const NEGATION_REACH = 5;
 
-const SEED = { word: 101, pair: 2003, loosePair: 30011, negated: 400009, fragment: 5000011 };
+const SEED = {
+  word: 101,
+  pair: 2003,
+  loosePair: 30011,
+  negated: 400009,
+  fragment: 5000011,
+  pastTense: 60000011,
+};
 const TEXT_START = 1;
 const TEXT_END = 2;
 
@@ -30,16 +37,21 @@ export function extractFeatures(words: string[]): Features {
     if (isNegated(words, position, NEGATION_REACH)) features.set(mix(SEED.negated, stem), PAIR_WEIGHT);
   });
   features.set(mix(mix(SEED.pair, stems.at(-1) ?? TEXT_START), TEXT_END), LOOSE_PAIR_WEIGHT);
-  for (const word of words) {
-    if (isPlainWord(word)) addFragments(features, ` ${word} `);
+  for (const word of words.filter(isPlainWord)) {
+    addFragments(features, ` ${word} `);
+    // The stem hides the tense, and "I cancelled" tells a story where "cancel" asks for something.
+    if (word.endsWith("ed")) features.set(hashText(SEED.pastTense, word), WORD_WEIGHT);
   }
   return features;
 }
 
 export function wordFeature(word: string): number {
-  const stem = stemmer(word);
-  let hash = SEED.word;
-  for (let at = 0; at < stem.length; at++) hash = mix(hash, stem.charCodeAt(at));
+  return hashText(SEED.word, stemmer(word));
+}
+
+function hashText(seed: number, text: string): number {
+  let hash = seed;
+  for (let at = 0; at < text.length; at++) hash = mix(hash, text.charCodeAt(at));
   return hash;
 }
 

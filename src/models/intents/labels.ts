@@ -32,6 +32,10 @@ export const LABELS: readonly Label[] = [
   { section: "aside", heading: "background", intent: "question", topic: "general" },
 ];
 
+export function isBackground(label: Label): boolean {
+  return label.heading === "background";
+}
+
 export function isRequest(label: Label): boolean {
   return label.section !== "aside" && label.section !== "small_talk";
 }

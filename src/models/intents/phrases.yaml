@@ -81,6 +81,14 @@ account_info:
     - who is Ahmed Khan
     - find Grace Liu
     - lookup jo@example.com
+    - what's the name and phone of customer 8
+    - what is the email of customer 21
+    - give me the name of customer 2
+    - email and phone for customer 17
+    - what's the name on account 5
+    - tell me the address of customer 33
+    - what's my email
+    - what is my phone number
   list:
     - list all customers
     - show active customers
@@ -156,6 +164,7 @@ update_contact:
     - I'm customer 4, update my email to d@example.com
     - need to update the e-mail address you have on file
     - customer 9 has a new email, z@example.com
+    - how do I go about changing the email I signed up with
   phone:
     - update my phone number to 555-123-4567
     - change my phone number
@@ -337,6 +346,10 @@ ticket_status:
     - "is #14 still open"
     - tell me about ticket 2
     - how's ticket 58 coming along
+    - what's the status of tickets 12 and 13
+    - check tickets 7 and 9
+    - what is the status of ticket 100
+    - what's the state of ticket 8
   news:
     - any news?
     - any update on my case
@@ -373,6 +386,10 @@ ticket_status:
     - still no response to my ticket
     - have you got an update for me
     - what's the latest
+    - has anybody had a look at it yet
+    - I wrote in last week, has anyone seen it
+    - I sent a request a few days ago and wanted to check on it
+    - did you find anything out
 
 report_problem:
   access:
@@ -429,6 +446,15 @@ report_problem:
     - I don't know my passcode anymore
     - the confirmation email for my signup didn't come
     - trouble getting into my account
+    - I get an error when I try to create an account
+    - I'm having a problem signing up
+    - registration keeps failing
+    - I want to report a login problem
+    - the activation link is invalid
+    - I can't finish setting up my account
+    - the one time code isn't arriving
+    - I changed my email and now my login fails
+    - after I updated my number the codes stopped coming
   outage:
     - everything is down
     - the site is down
@@ -586,6 +612,24 @@ report_problem:
     - messages are delayed by hours
     - the feature doesn't behave as documented
     - I can't see my projects anymore
+    - my order never came
+    - I haven't received my order
+    - where do I report a bug
+    - how do I report an error I'm getting
+    - I need to let you know about a fault
+    - the software isn't responding
+    - my program won't start
+    - the website is acting up
+    - I'm facing an issue with the app
+    - money transfer shows failed
+    - the product is defective
+    - the app won't open
+    - the update won't install
+    - something's not right with the sync
+    - I've run into an error
+    - I have a complaint about a damaged product
+    - the page keeps spinning
+    - it stopped charging after a week
   again:
     - still broken
     - it happened again
@@ -738,6 +782,21 @@ billing_dispute:
     - I paid already but you say I still owe
     - an unexpected fee showed up
     - customer 18 says she was overcharged
+    - I looked over my bill and there's a fee I don't understand
+    - there's a 9 dollar fee on my statement that I never agreed to
+    - I was billed the wrong amount
+    - my bill doesn't look right
+    - I'm calling because my payment was more than it normally is
+    - there is a discrepancy on my statement
+    - an incorrect charge was added to my account
+    - I need to report a billing mistake
+    - I think there's an issue with what I was billed
+    - my monthly payment jumped and I want to know why
+    - the price I was charged is different from the website
+    - my payment wasn't credited and now the bill shows overdue
+    - you deducted more than the plan costs
+    - I got a bill that I shouldn't have
+    - my latest invoice seems off
   unknown_charge:
     - I don't recognise this charge
     - charged after cancelling
@@ -792,6 +851,28 @@ billing_dispute:
     - I did not approve this direct debit
     - you stole money from me
     - who is this merchant that charged me
+    - there's a charge I've never seen before
+    - a card payment on my account wasn't made by me
+    - I don't know where this charge came from
+    - there are some transactions I can't account for
+    - I want to dispute a payment on my credit card
+    - my app shows a payment to a shop I never visited
+    - I need to raise a dispute
+    - an unfamiliar charge appeared yesterday
+    - can you tell me what this charge on my card is, I didn't make it
+    - there is a wrong transaction on my account
+    - I was charged by mistake
+    - I think somebody else is spending on my card
+    - I'd like to challenge a payment that was taken
+    - money was deducted for no reason
+    - I cancelled but was billed anyway
+    - a payment I never made is listed
+    - yeah hi there's this charge on my card and i don't think it's mine
+    - I have a pending payment that I don't recognise
+    - false charge on my card
+    - there's a $20 fee I have never seen before
+    - I spotted a charge that I know nothing about
+    - I don't recognise one of the payments on my statement
   refund:
     - refund me
     - I want a refund
@@ -855,6 +936,18 @@ billing_dispute:
     - I keep checking my account but the returned money isn't there
     - start a refund for order 5521
     - I never received it so refund me
+    - I need my money returned
+    - how do I claim a refund on my order
+    - I'd like to be paid back for this
+    - what do I need to do to get my refund
+    - help getting a refund of $45
+    - I want to obtain a refund
+    - can you give me the money back
+    - please process my refund
+    - I sent it back and I'm still waiting on the money
+    - I'm asking for compensation
+    - I'd like my payment returned
+    - where do I request my refund
 
 change_plan:
   upgrade:
@@ -914,6 +1007,9 @@ change_plan:
     - take me off premium
     - I need to cut costs so give me your cheapest tariff
     - downgrade please
+    - can we move to something cheaper
+    - is there a less expensive plan you can put me on
+    - I want to pay less, lower my plan
   cancel:
     - cancel my subscription
     - I want to close my account
@@ -953,6 +1049,14 @@ change_plan:
     - it's too expensive, I'm cancelling
     - I've decided to stop using your product, please close everything
     - cancel my damn account
+    - I'd like to have my account removed
+    - I want to stop my policy
+    - what's the process for closing my account
+    - I don't want this account any more
+    - can you shut down my account for me
+    - I'm calling to cancel my plan
+    - how do I get rid of my subscription
+    - I'm unhappy with you and want to leave
   other:
     - change my plan
     - switch to a different plan
@@ -984,6 +1088,9 @@ change_plan:
     - how can I switch to the other subscription
     - change my membership to off peak
     - this plan doesn't suit me, I want a different one
+    - I'm calling to see about changing my plan
+    - I was hoping to move to a different package
+    - I'd like to make a change to my subscription
 
 human:
   request:
@@ -1155,6 +1262,33 @@ human:
     - nobody is helping me, I want your manager
     - send this to a real support person
     - I want to be contacted by a representative
+    - chat with agent
+    - want to talk with executive
+    - need to speak to someone
+    - connect to customer care
+    - please call
+    - call me back on this number
+    - I want to chat with support
+    - customer care number
+    - contact number please
+    - how to contact you
+    - kindly arrange a call
+    - can I talk to your team
+    - need live chat
+    - support person
+    - talk to someone
+    - anybody real I can talk with
+    - I'd like to speak to an expert
+    - I need to discuss this with somebody
+    - reach a human
+    - connect me
+    - transfer me
+    - someone please contact me
+    - speak with a specialist
+    - get me the help desk
+    - is there a number I can call
+    - I want to talk to the people who run this
+    - somebody give me a call
 
 question:
   general:
@@ -1455,6 +1589,33 @@ question:
     - how long does a payment stay pending
     - how do I receive my salary into this account
     - where can I get cash out
+    - do you ship to Australia
+    - do you deliver to my country
+    - tell me your opening times
+    - just tell me the price
+    - what time does the store open on Saturday
+    - I don't need an agent, I only want to know the price
+    - no need for a person, just tell me how to export
+    - do you have agents in Spain
+    - how many agents can I add to my plan
+    - what does the manager role do
+    - can I make calls abroad
+    - how do I add a contact
+    - if I upgrade do I pay the difference
+    - what happens when I downgrade
+    - would I lose anything if I switched plans
+    - if I cancel will I still have access
+    - how much would it cost to upgrade
+    - can the app talk to my accounting software
+    - when can a customer ask for a refund
+    - in what situations am I entitled to a refund
+    - I want to know your rules on refunds
+    - how long is the refund window
+    - can I see the terms for getting money back
+    - who is eligible for a refund
+    - what would I be charged for leaving early
+    - I want to check how much the fees are
+    - can I talk to the service through the API
   task:
     - summarise customer 5's problems
     - draft a reply to this customer
@@ -1634,6 +1795,11 @@ small_talk:
     - that answers my question
     - thnaks
     - no more problems, all good
+    - thanks for the answer
+    - that was helpful
+    - I owe you one
+    - thank you for letting me know
+    - no that's everything, thank you
   goodbye:
     - bye
     - goodbye
@@ -1666,6 +1832,16 @@ small_talk:
     - end chat
     - best wishes
     - enjoy the rest of your day
+    - I'll talk to you soon
+    - see you next time
+    - I've got to run
+    - nothing more for now
+    - that's it
+    - it was a pleasure
+    - I'm heading out
+    - thanks, bye
+    - ok thank you, goodbye
+    - cheers, see you
   about_bot:
     - who are you
     - what can you do
@@ -1711,6 +1887,11 @@ small_talk:
     - is there a human behind this or is it software
     - what's your job
     - what else can you do
+    - are you a bot or a human
+    - human or bot?
+    - or a real person?
+    - or are you human
+    - is this a person or a program
   acknowledge:
     - ok
     - okay
@@ -1797,6 +1978,13 @@ small_talk:
     - don't bother a human with this
     - I don't need a representative
     - no callback necessary
+    - I don't think I need an agent
+    - I don't need to talk to anyone
+    - no need to involve a human
+    - I'm not looking to speak to a person
+    - there's no need for a supervisor
+    - I never asked for an agent
+    - don't connect me to support
   chat:
     - how are you
     - tell me a joke
@@ -1924,6 +2112,14 @@ aside:
     - I am Fatima Noor, customer 25
     - it's customer 11 again
     - my member id is 4402
+    - my name is Peter Novak
+    - my name is Aisha
+    - my name's Carl Dunn
+    - hi my name is Lucy Tran
+    - good morning, my name is Omar Haddad
+    - my name is Ruth and I'm a customer
+    - the name is Victor Hale
+    - I'm Nina from Globex
   background:
     - I've been a customer for ten years
     - this is ridiculous
@@ -2061,9 +2257,57 @@ aside:
     - I hope that makes sense
     - we can't work like this
     - business is at a standstill
+    - I cancelled last month
+    - I cancelled my subscription in April
+    - I cancelled my plan a while ago
+    - we cancelled our membership weeks ago
+    - I closed my account in June
+    - I upgraded yesterday
+    - we upgraded to premium last week
+    - I recently upgraded my plan
+    - I downgraded in the spring
+    - I switched plans two months ago
+    - I changed my email last week
+    - I updated my address already
+    - I changed my password yesterday
+    - I just renewed
+    - I paid the invoice on the 1st
+    - I made a payment on Friday
+    - I returned the item
+    - I checked my bill
+    - I looked at my account today
+    - what is it for
+    - what's that about
+    - how is that possible
+    - can you tell me why
+    - is there anything you can do
+    - how long will that take
+    - I talked to customer service before
+    - an agent promised me it was done
+    - my supervisor is asking
+    - I'm a manager at a clinic
+    - I already spoke with someone
+    - I tried calling
+    - I have a question about my account
+    - that can't be right
+    - I'm not sure what happened
+    - I was trying to check out
+    - I went to the settings page
+    - I updated the app
+    - sorry
+    - something is wrong
+    - something isn't right
+    - something seems off
+    - I changed my email recently
+    - I changed my phone number a while back
+    - I updated my email yesterday
+    - we changed our plan in May
+    - I updated my card
+    - I clicked on my tickets
+    - I changed my settings
 
 # Not examples but cues, matched word for word. A message is urgent when it holds an urgent cue
-# that is not negated ("not urgent") and no calm cue.
+# that is not negated ("not urgent") and no calm cue. Calm cues include harmless uses of urgent words.
 urgency:
   urgent:
     - urgent
@@ -2072,11 +2316,31 @@ urgency:
     - asap
     - as soon as possible
     - emergency
-    - immediately
-    - immediate
-    - right away
-    - straight away
-    - critical
+    - help immediately
+    - fix immediately
+    - this immediately
+    - it immediately
+    - fixed immediately
+    - resolved immediately
+    - refund immediately
+    - me immediately
+    - someone immediately
+    - immediate help
+    - immediate attention
+    - immediate assistance
+    - immediate action
+    - this right away
+    - it right away
+    - help right away
+    - fixed right away
+    - me right away
+    - is critical
+    - it's critical
+    - business critical
+    - mission critical
+    - critical issue
+    - critical problem
+    - critical bug
     - time sensitive
     - top priority
     - highest priority
@@ -2139,3 +2403,9 @@ urgency:
     - when you have time
     - it can wait
     - this can wait
+    - urgent tickets
+    - urgent ones
+    - most urgent
+    - by urgency
+    - emergency contact
+    - emergency cover

@@ -1,33 +1,39 @@
-import type { Intent, ScoredIntent } from "../../domain/intent.ts";
+import type { ScoredIntent } from "../../domain/intent.ts";
 import { extractFeatures, wordFeature } from "./features.ts";
-import { isRequest, LABELS, type Label } from "./labels.ts";
+import { isBackground, LABELS, type Label } from "./labels.ts";
 import { type Model, predict, toVector } from "./model.ts";
 import { isPlainWord } from "./words.ts";
 
 /** What the model makes of one run of words. */
 export interface Reading extends ScoredIntent {
   label: Label;
-  /** False for small talk, introductions and background. */
-  isRequest: boolean;
   wordCount: number;
 }
 
+// Background is what is left when nothing is asked: it has to win clearly, and is never sure.
+const BACKGROUND_DISCOUNT = 0.4;
+
 export function read(model: Model, words: string[]): Reading {
   const probabilities = predict(model, toVector(model, extractFeatures(words)));
-  const totals = new Map<Intent, number>();
-  LABELS.forEach(({ intent }, at) => {
-    totals.set(intent, (totals.get(intent) ?? 0) + (probabilities[at] ?? 0));
-  });
+  const scored = LABELS.map((label, at) => ({
+    label,
+    // Background is reported as a question, but is no evidence that one was asked.
+    group: isBackground(label) ? label.heading : label.intent,
+    score: (probabilities[at] ?? 0) * (isBackground(label) ? BACKGROUND_DISCOUNT : 1),
+  }));
+  const totals = new Map<string, number>();
+  for (const { group, score } of scored) totals.set(group, (totals.get(group) ?? 0) + score);
+
   // The intent is chosen first, so that doubt between its own topics does not count against it.
-  const [intent, total] = [...totals].reduce((best, each) => (each[1] > best[1] ? each : best));
-  const withinIntent = LABELS.map((label, at) => (label.intent === intent ? (probabilities[at] ?? 0) : 0));
-  const label = LABELS[withinIntent.indexOf(Math.max(...withinIntent))] as Label;
+  const [bestGroup, total] = [...totals].reduce((best, each) => (each[1] > best[1] ? each : best));
+  const { label } = scored
+    .filter(({ group }) => group === bestGroup)
+    .reduce((best, each) => (each.score > best.score ? each : best));
   return {
-    intent,
+    intent: label.intent,
     topic: label.topic,
     confidence: Math.min(1, total),
     label,
-    isRequest: isRequest(label),
     wordCount: words.length,
   };
 }

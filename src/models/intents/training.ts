@@ -4,8 +4,8 @@ import { LABELS } from "./labels.ts";
 import { type Model, predict, type SparseVector, toVector } from "./model.ts";
 import { seededRandom, shuffled } from "./random.ts";
 
-/** Raise this with any change to words, features, labels, examples or training: it retires cached models. */
-export const ALGORITHM_VERSION = 1;
+/** Raise this with any change to what is learned from the phrases, or how: it retires cached models. */
+export const ALGORITHM_VERSION = 4;
 
 // Stopping early is the only regularisation: more passes make the model overconfident.
 const PASSES = 6;
@@ -13,7 +13,8 @@ const FIRST_STEP = 4;
 // Most labels are nowhere near for most examples, and skipping them makes training much faster.
 const NEGLIGIBLE_ERROR = 0.004;
 
-export function train(phrasesByLabel: string[][]): Model {
+/** Takes the words of each phrase of each label, in the order of `LABELS`. */
+export function train(phrasesByLabel: string[][][]): Model {
   const random = seededRandom();
   const examples = buildExamples(phrasesByLabel, random).map(({ words, label }) => ({
     features: extractFeatures(words),

@@ -1,11 +1,11 @@
 const LONGEST_WORD = 24;
 
-const WORD = /[\p{L}\p{N}]+|\?/gu;
+const WORD = /<(?:url|email|money|phone)>|[\p{L}\p{N}]+|\?/gu;
 const EMAIL = /[^@]@[^@.]+\.\p{L}/u;
 const URL = /https?:\/\/|^www\./;
 const PHONE = /\+?\(?\d(?:[ ().-]{0,2}\d){6,14}/g;
 const DATE = /\b\d{4}-\d\d-\d\d\b/g;
-const MONEY = /[$€£] ?\d[\d.,]*/g;
+const MONEY = /[$€£] ?\d[\d.,]*|\b\d[\d.,]{0,12} ?(?:[$€£]|(?:dollar|euro|pound|buck)s?\b)/g;
 const DIGIT = /\d/;
 
 /**
@@ -13,24 +13,23 @@ const DIGIT = /\d/;
  * an address says something about its intent, while the address itself does not.
  */
 export function toWords(text: string): string[] {
-  const plain = text
-    .normalize("NFD")
-    .toLowerCase()
-    .replace(/[\p{M}'’`]/gu, "")
-    .replace(DATE, " 0 ")
-    .replace(MONEY, " $ ")
-    .replace(PHONE, " ☎ ");
-  return plain.split(/\s+/).flatMap(wordsOfChunk);
+  return (
+    text
+      .normalize("NFD")
+      .toLowerCase()
+      .replace(/[\p{M}'’`]/gu, "")
+      .replace(/\S+/g, hideAddress)
+      .replace(DATE, " 0 ")
+      .replace(MONEY, " <money> ")
+      .replace(PHONE, " <phone> ")
+      .match(WORD)
+      ?.map((word) => (DIGIT.test(word) ? "<number>" : word.slice(0, LONGEST_WORD))) ?? []
+  );
 }
 
-function wordsOfChunk(chunk: string): string[] {
-  if (chunk === "$") return ["<money>"];
-  if (chunk === "☎") return ["<phone>"];
-  if (URL.test(chunk)) return ["<url>"];
-  if (EMAIL.test(chunk)) return ["<email>"];
-  return (chunk.match(WORD) ?? []).map((word) =>
-    DIGIT.test(word) ? "<number>" : word.slice(0, LONGEST_WORD),
-  );
+function hideAddress(chunk: string): string {
+  if (URL.test(chunk)) return "<url>";
+  return EMAIL.test(chunk) ? "<email>" : chunk;
 }
 
 export function isPlainWord(word: string): boolean {
