@@ -21,8 +21,7 @@ export interface Readers {
 }
 
 export type Destination =
-  | { platform: string; channel: string; thread: string | null }
-  | { platform: string; user: string };
+  { platform: string; channel: string; thread: string | null } | { platform: string; user: string };
 
 export type SendResult =
   | { outcome: "sent"; postId: string }

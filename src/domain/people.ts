@@ -22,10 +22,7 @@ export interface Person {
 
 /** Everyone who can read a place. Any doubt is `open`. */
 export type Audience =
-  | { kind: "private" }
-  | { kind: "staff" }
-  | { kind: "customer"; customerId: number }
-  | { kind: "open" };
+  { kind: "private" } | { kind: "staff" } | { kind: "customer"; customerId: number } | { kind: "open" };
 
 /** Who asks, and who will read the answer. */
 export interface Caller {

@@ -43,6 +43,3 @@ export interface Ticket {
   resolved_at: string | null;
   history?: TicketEvent[];
 }
-
-/** Reads a customer for the desk's own use, outside any asker's rights. */
-export type FindCustomer = (id: number) => Promise<Customer | null>;

@@ -31,7 +31,17 @@ export function installWithConda(spec: string, prefix: string): boolean {
   const conda = findOnPath("micromamba", "mamba", "conda");
   if (!conda) return false;
   process.stderr.write(`Installing ${spec} from conda-forge in ${prefix}. This happens once.\n`);
-  const args = ["create", "--yes", "--quiet", "--prefix", prefix, "--override-channels", "-c", "conda-forge", spec];
+  const args = [
+    "create",
+    "--yes",
+    "--quiet",
+    "--prefix",
+    prefix,
+    "--override-channels",
+    "-c",
+    "conda-forge",
+    spec,
+  ];
   // Packages are otherwise linked from a cache that the database's account may be unable to read.
   const env = { ...process.env, CONDA_PKGS_DIRS: join(installFolder, "packages") };
   return spawnSync(conda, args, { stdio: ["ignore", 2, 2], env }).status === 0;

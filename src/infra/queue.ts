@@ -96,7 +96,9 @@ export class WakeQueue {
   work(kind: JobKind, handle: (id: string) => Promise<void>): void {
     const { connection, naming, factory } = this.backend;
     const run = async ({ data: { id } }: { data: { id: string } }): Promise<void> => {
-      const job = handle(id).catch((error) => this.log.error({ kind, id, error: errorText(error) }, "A job failed"));
+      const job = handle(id).catch((error) =>
+        this.log.error({ kind, id, error: errorText(error) }, "A job failed"),
+      );
       this.inHand.add(job);
       await job;
       this.inHand.delete(job);
@@ -123,7 +125,9 @@ export class WakeQueue {
   async close(): Promise<void> {
     const closing = Promise.all(this.workers.map((worker) => worker.close())).catch(this.complain);
     while (this.inHand.size > 0) await Promise.all(this.inHand);
-    const queuesClosed = closing.then(() => Promise.all(Object.values(this.queues).map((queue) => queue.close())));
+    const queuesClosed = closing.then(() =>
+      Promise.all(Object.values(this.queues).map((queue) => queue.close())),
+    );
     await within(2 * SECOND_MS, queuesClosed).catch(this.complain);
     await within(SECOND_MS, this.backend.close()).catch(this.complain);
   }

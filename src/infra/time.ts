@@ -27,7 +27,11 @@ export interface Repeating {
 }
 
 /** Runs `task` again and again with a pause between, never two at once. */
-export function repeat(pauseMs: number, task: () => Promise<unknown>, onError: (error: unknown) => void): Repeating {
+export function repeat(
+  pauseMs: number,
+  task: () => Promise<unknown>,
+  onError: (error: unknown) => void,
+): Repeating {
   let stopped = false;
   let running: Promise<unknown> = Promise.resolve();
   let timer = setTimeout(run, pauseMs).unref();

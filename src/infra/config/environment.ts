@@ -25,7 +25,9 @@ function readEnvFile(path: string): NodeJS.Dict<string> {
 /** The process's variables over those in `.env`. An empty value counts as not set. */
 export function readEnvironment(envFile = ".env", variables: NodeJS.Dict<string> = process.env): Environment {
   const entries = Object.entries({ ...readEnvFile(envFile), ...variables });
-  return Object.fromEntries(entries.flatMap(([name, value]) => (value?.trim() ? [[name, value.trim()]] : [])));
+  return Object.fromEntries(
+    entries.flatMap(([name, value]) => (value?.trim() ? [[name, value.trim()]] : [])),
+  );
 }
 
 /** Reports every wrong setting at once. Values are never shown: many are secrets. */

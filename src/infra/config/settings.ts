@@ -2,17 +2,10 @@ import { resolve } from "node:path";
 import { z } from "zod";
 import { type Environment, parseSettings, urlSetting } from "./environment.ts";
 
-const ADDRESS = /^[a-z][a-z0-9]*:\S+$/;
-const ADDRESS_FORM = "the platform, a colon and the id";
-
-const addressList = z
+const list = z
   .string()
   .default("")
-  .transform((list) => list.split(/[\s,]+/).filter(Boolean))
-  .refine(
-    (entries) => entries.every((entry) => ADDRESS.test(entry)),
-    `must be a comma list of ids, each written as ${ADDRESS_FORM}.`,
-  );
+  .transform((entries) => entries.split(/[\s,]+/).filter(Boolean));
 
 function wholeNumber(min: number, max: number): z.ZodType<number> {
   const error = `must be a whole number from ${min} to ${max}.`;
@@ -28,16 +21,19 @@ export const settingsSchema = z.object({
     .string()
     .default(".deskhand")
     .transform((path) => resolve(path)),
-  DATABASE_URL: urlSetting(["postgres", "postgresql"], "postgres://user:password@host:5432/deskhand").optional(),
+  DATABASE_URL: urlSetting(
+    ["postgres", "postgresql"],
+    "postgres://user:password@host:5432/deskhand",
+  ).optional(),
   REDIS_URL: urlSetting(["redis", "rediss"], "redis://host:6379").optional(),
   LOG_LEVEL: z.enum(LOG_LEVELS, { error: `must be one of ${LOG_LEVELS.join(", ")}.` }).optional(),
   OPENAI_API_KEY: z.string().optional(),
   OPENAI_BASE_URL: urlSetting(["http", "https"], "http://localhost:11434/v1").optional(),
   OPENAI_MODEL: z.string().default("gpt-4.1-mini"),
   OPENAI_TIMEOUT_SECONDS: wholeNumber(1, 600).default(30),
-  DESKHAND_TRIAGE: z.string().regex(ADDRESS, `must be one channel, written as ${ADDRESS_FORM}.`).optional(),
-  DESKHAND_LEADS: addressList,
-  DESKHAND_STAFF: addressList,
+  DESKHAND_TRIAGE: z.string().optional(),
+  DESKHAND_LEADS: list,
+  DESKHAND_STAFF: list,
 });
 
 export type Settings = z.infer<typeof settingsSchema>;

@@ -26,7 +26,10 @@ export function createPool(url: string, log: Log, options: pg.PoolConfig = {}): 
   return pool;
 }
 
-export async function transaction<Result>(db: Database, work: (sql: Sql) => Promise<Result>): Promise<Result> {
+export async function transaction<Result>(
+  db: Database,
+  work: (sql: Sql) => Promise<Result>,
+): Promise<Result> {
   const client = await db.connect();
   let broken = false;
   try {
@@ -52,7 +55,11 @@ export async function maybeOne<Row extends pg.QueryResultRow>(
   return (await sql.query<Row>(text, values)).rows[0] ?? null;
 }
 
-export async function one<Row extends pg.QueryResultRow>(sql: Sql, text: string, values?: unknown[]): Promise<Row> {
+export async function one<Row extends pg.QueryResultRow>(
+  sql: Sql,
+  text: string,
+  values?: unknown[],
+): Promise<Row> {
   const row = await maybeOne<Row>(sql, text, values);
   if (!row) throw new Error(`Expected a row from: ${text.trim().split("\n")[0]}`);
   return row;
@@ -64,7 +71,10 @@ export async function lockKey(sql: Sql, key: string): Promise<void> {
 }
 
 /** Runs `work` on a connection of its own, outside any pool. */
-export async function withClient<Result>(url: string, work: (client: pg.Client) => Promise<Result>): Promise<Result> {
+export async function withClient<Result>(
+  url: string,
+  work: (client: pg.Client) => Promise<Result>,
+): Promise<Result> {
   const client = new pg.Client({ connectionString: url, connectionTimeoutMillis: 5 * SECOND_MS });
   client.on("error", () => {});
   try {

@@ -1,5 +1,5 @@
+import type { Random } from "../../domain/random.ts";
 import { isRequest, LABELS } from "./labels.ts";
-import type { Random } from "./random.ts";
 
 export interface Example {
   words: string[];

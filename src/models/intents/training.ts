@@ -1,8 +1,8 @@
+import { seededRandom, shuffled } from "../../domain/random.ts";
 import { buildExamples } from "./examples.ts";
 import { extractFeatures, type Features } from "./features.ts";
 import { LABELS } from "./labels.ts";
 import { type Model, predict, type SparseVector, toVector } from "./model.ts";
-import { seededRandom, shuffled } from "./random.ts";
 
 /** Raise this with any change to what is learned from the phrases, or how: it retires cached models. */
 export const ALGORITHM_VERSION = 4;

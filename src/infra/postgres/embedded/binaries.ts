@@ -47,7 +47,11 @@ function candidateFolders(): string[] {
 }
 
 function versionIn(folder: string, account: Account): number {
-  const { stdout } = spawnSync(join(folder, "postgres"), ["--version"], { ...account, cwd: "/", encoding: "utf8" });
+  const { stdout } = spawnSync(join(folder, "postgres"), ["--version"], {
+    ...account,
+    cwd: "/",
+    encoding: "utf8",
+  });
   return Number(/\) (\d+)/.exec(stdout ?? "")?.[1] ?? 0);
 }
 

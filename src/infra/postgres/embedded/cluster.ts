@@ -65,7 +65,16 @@ export class Cluster {
       if (this.pid() === null) fs.rmSync(join(this.dataFolder, stale), { force: true });
     }
     // No TCP port. The socket is inside the data directory, which only its owner can enter.
-    const args = ["-p", "5432", "-c", "listen_addresses=", "-c", "unix_socket_directories=.", "-c", "timezone=UTC"];
+    const args = [
+      "-p",
+      "5432",
+      "-c",
+      "listen_addresses=",
+      "-c",
+      "unix_socket_directories=.",
+      "-c",
+      "timezone=UTC",
+    ];
     const server = this.run(join(binaries, "postgres"), this.dataFolder, args, account);
     server.unref();
     return server;

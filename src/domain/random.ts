@@ -1,7 +1,7 @@
 /** Gives a whole number from 0 up to, but not including, `limit`. */
 export type Random = (limit: number) => number;
 
-/** The same sequence on every run, so that the same phrases always give the same model. */
+/** The same sequence on every run, so that the same input always gives the same output. */
 export function seededRandom(): Random {
   let state = 1;
   return (limit) => {

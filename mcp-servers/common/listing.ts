@@ -1,0 +1,80 @@
+import type { Page } from "../../src/domain/tools.ts";
+import { one, type Sql } from "../../src/infra/postgres/database.ts";
+import { wholeNumber } from "./inputs.ts";
+
+const DEFAULT_LIMIT = 50;
+const MAX_LIMIT = 200;
+
+export const paging = {
+  limit: wholeNumber(1, `Rows to return: ${DEFAULT_LIMIT} by default, ${MAX_LIMIT} at most`).optional(),
+  offset: wholeNumber(0, "Rows to skip; take it from next_offset").optional(),
+};
+
+export interface Paging {
+  limit?: number | undefined;
+  offset?: number | undefined;
+}
+
+/** SQL conditions and their values. Each `?` in a condition stands for its one value. */
+export class Conditions {
+  readonly values: unknown[] = [];
+  private readonly conditions: string[] = ["true"];
+
+  always(condition: string): this {
+    this.conditions.push(`(${condition})`);
+    return this;
+  }
+
+  /** Does nothing when the value is undefined, so that optional filters can be chained. */
+  add(condition: string, value: unknown): this {
+    if (value === undefined) return this;
+    this.values.push(value);
+    return this.always(condition.replaceAll("?", () => `$${this.values.length}`));
+  }
+
+  toString(): string {
+    return this.conditions.join(" and ");
+  }
+}
+
+export interface Listing {
+  columns: string;
+  from: string;
+  where: Conditions;
+  orderBy: string;
+}
+
+export async function listPage<Row extends object>(
+  sql: Sql,
+  listing: Listing,
+  paging: Paging,
+): Promise<Page<Row>> {
+  const { columns, from, where, orderBy } = listing;
+  const limit = Math.min(paging.limit ?? DEFAULT_LIMIT, MAX_LIMIT);
+  const offset = paging.offset ?? 0;
+  const { rows } = await sql.query<Row>(
+    `select ${columns} from ${from} where ${where} order by ${orderBy} limit ${limit} offset ${offset}`,
+    where.values,
+  );
+  const { total } =
+    offset === 0 && rows.length < limit
+      ? { total: rows.length }
+      : await one<{ total: number }>(
+          sql,
+          `select count(*)::int as total from ${from} where ${where}`,
+          where.values,
+        );
+  const truncated = offset + rows.length < total;
+  return { data: rows, total, truncated, next_offset: truncated ? offset + rows.length : null };
+}
+
+/** The fields of `wanted` that differ from `current`. */
+export function changedFields<Fields extends object>(
+  current: object,
+  wanted: Fields,
+): (keyof Fields & string)[] {
+  const before = new Map(Object.entries(current));
+  return Object.entries(wanted)
+    .filter(([field, value]) => value !== undefined && value !== before.get(field))
+    .map(([field]) => field as keyof Fields & string);
+}

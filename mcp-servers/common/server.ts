@@ -1,0 +1,77 @@
+import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
+import { CallToolRequestSchema, ListToolsRequestSchema, type Tool } from "@modelcontextprotocol/sdk/types.js";
+import { z } from "zod";
+import { CALL_CONTEXT_KEY, type CallContext, type ToolResult } from "../../src/domain/tools.ts";
+import type { Database, Sql } from "../../src/infra/postgres/database.ts";
+import { writeOnce } from "../../src/tools/writes.ts";
+
+/** A failure that the caller can act on. It becomes `{success: false, error}` and undoes the write. */
+export class ToolError extends Error {}
+
+export interface ToolDefinition<Input extends z.ZodObject = z.ZodObject> {
+  name: string;
+  description: string;
+  input: Input;
+  /** A write runs in one transaction, once for its key. */
+  writes?: boolean;
+  run(args: z.output<Input>, sql: Sql, call: CallContext): Promise<object>;
+}
+
+export function defineTool<Input extends z.ZodObject>(tool: ToolDefinition<Input>): ToolDefinition {
+  return tool;
+}
+
+async function runTool(
+  db: Database,
+  tool: ToolDefinition,
+  given: unknown,
+  call: CallContext,
+): Promise<ToolResult> {
+  const args = tool.input.safeParse(given);
+  if (!args.success) {
+    const problems = args.error.issues.map(({ path, message }) =>
+      [path.join("."), message].filter(Boolean).join(": "),
+    );
+    return { success: false, error: problems.join("; ") };
+  }
+  const run = async (sql: Sql): Promise<Record<string, unknown>> => ({
+    ...(await tool.run(args.data, sql, call)),
+  });
+  try {
+    return { success: true, ...(await (tool.writes ? writeOnce(db, tool.name, call, run) : run(db))) };
+  } catch (error) {
+    if (error instanceof ToolError) return { success: false, error: error.message };
+    throw error;
+  }
+}
+
+/** The handlers are our own, because the SDK's would report a bad argument in another shape than other failures. */
+export function createServer(name: string, db: Database, tools: ToolDefinition[]): McpServer {
+  const mcp = new McpServer({ name, version: "1" }, { capabilities: { tools: {} } });
+
+  mcp.server.setRequestHandler(ListToolsRequestSchema, () => ({
+    tools: tools.map((tool) => ({
+      name: tool.name,
+      description: tool.description,
+      inputSchema: z.toJSONSchema(tool.input, { io: "input" }) as Tool["inputSchema"],
+      annotations: { readOnlyHint: !tool.writes, openWorldHint: false },
+    })),
+  }));
+
+  mcp.server.setRequestHandler(CallToolRequestSchema, async ({ params }) => {
+    const tool = tools.find((candidate) => candidate.name === params.name);
+    const call = params._meta?.[CALL_CONTEXT_KEY] as CallContext | undefined;
+    const result: ToolResult =
+      tool && call
+        ? await runTool(db, tool, params.arguments ?? {}, call)
+        : { success: false, error: tool ? "Calls must come through the gateway." : "There is no such tool." };
+    const text = JSON.stringify(result);
+    return {
+      content: [{ type: "text", text }],
+      structuredContent: JSON.parse(text),
+      isError: !result.success,
+    };
+  });
+
+  return mcp;
+}

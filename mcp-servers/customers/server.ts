@@ -1,0 +1,76 @@
+import type { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
+import { z } from "zod";
+import { CUSTOMER_STATUSES } from "../../src/domain/records.ts";
+import type { Database } from "../../src/infra/postgres/database.ts";
+import { customerId, text } from "../common/inputs.ts";
+import { changedFields, paging } from "../common/listing.ts";
+import { createServer, defineTool, ToolError } from "../common/server.ts";
+import { listCustomers, requireCustomer, updateCustomer } from "./store.ts";
+
+const status = z.enum(CUSTOMER_STATUSES);
+
+function isEmailAddress(value: string): boolean {
+  return /^[^\s@<>(),;:"]+@(?:[\p{L}\p{N}-]+\.)+\p{L}{2,}$/u.test(value) && !value.includes("..");
+}
+
+function isPhoneNumber(value: string): boolean {
+  const digits = value.replace(/\D/g, "").length;
+  return /^\+?[\d\s().-]+$/.test(value) && digits >= 7 && digits <= 15;
+}
+
+const editableFields = {
+  name: text(200).optional(),
+  email: text(254).refine(isEmailAddress, "is not a valid email address").optional(),
+  phone: text(40).refine(isPhoneNumber, "is not a valid phone number").optional(),
+  status: status.optional(),
+};
+
+const tools = [
+  defineTool({
+    name: "get_customer",
+    description: "Get one customer's record.",
+    input: z.object({ customer_id: customerId }),
+    run: async ({ customer_id }, sql) => ({ data: await requireCustomer(sql, customer_id) }),
+  }),
+  defineTool({
+    name: "list_customers",
+    description: "List customers by id, optionally of one status or tier.",
+    input: z.object({ status: status.optional(), tier: text(50).optional(), ...paging }),
+    run: (filter, sql) => listCustomers(sql, filter),
+  }),
+  defineTool({
+    name: "search_customers",
+    description: "Find customers by part of a name, email address, company, phone number or external id.",
+    input: z.object({ query: text(200), ...paging }),
+    run: (filter, sql) => listCustomers(sql, filter),
+  }),
+  defineTool({
+    name: "get_premium_customers",
+    description: "List the customers on the premium tier.",
+    input: z.object(paging),
+    run: (page, sql) => listCustomers(sql, { ...page, tier: "premium" }),
+  }),
+  defineTool({
+    name: "update_customer",
+    description:
+      "Change a customer's details. In a conversation, the asker confirms before anything changes.",
+    input: z.strictObject({
+      customer_id: customerId,
+      ...editableFields,
+      data: z.strictObject(editableFields).optional().describe("The same fields, for clients that nest them"),
+    }),
+    writes: true,
+    async run({ customer_id, data, ...fields }, sql) {
+      const wanted = { ...data, ...fields };
+      if (Object.keys(wanted).length === 0)
+        throw new ToolError("Give a name, email, phone or status to change.");
+      const current = await requireCustomer(sql, customer_id);
+      const changed = changedFields(current, wanted);
+      return { data: changed.length > 0 ? await updateCustomer(sql, customer_id, wanted) : current, changed };
+    },
+  }),
+];
+
+export function createCustomersServer(db: Database): McpServer {
+  return createServer("customers", db, tools);
+}

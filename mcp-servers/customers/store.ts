@@ -1,0 +1,73 @@
+import type { Customer, CustomerStatus } from "../../src/domain/records.ts";
+import type { Page } from "../../src/domain/tools.ts";
+import { maybeOne, one, type Sql } from "../../src/infra/postgres/database.ts";
+import { Conditions, listPage, type Paging } from "../common/listing.ts";
+import { ToolError } from "../common/server.ts";
+
+export const CUSTOMER_COLUMNS =
+  "c.id, c.name, c.email, c.phone, c.company, c.tier, c.status, c.external_id, c.created_at, c.updated_at";
+
+export interface CustomerFilter extends Paging {
+  status?: CustomerStatus | undefined;
+  tier?: string | undefined;
+  query?: string | undefined;
+}
+
+export type CustomerChanges = {
+  [Field in "name" | "email" | "phone" | "status"]?: Customer[Field] | undefined;
+};
+
+export function findCustomer(sql: Sql, id: number): Promise<Customer | null> {
+  return maybeOne<Customer>(sql, `select ${CUSTOMER_COLUMNS} from customers c where id = $1::bigint`, [id]);
+}
+
+export async function requireCustomer(sql: Sql, id: number): Promise<Customer> {
+  const customer = await findCustomer(sql, id);
+  if (!customer) throw new ToolError(`There is no customer ${id}.`);
+  return customer;
+}
+
+/** Under the C locale, ILIKE ignores the case of ASCII letters only, so the usual spellings are listed. */
+function likePatterns(query: string): string[] {
+  const lower = query.toLowerCase();
+  const capitalised = lower.replace(/(?<!\p{L})\p{L}/gu, (letter) => letter.toUpperCase());
+  const spellings = new Set(
+    /^\p{ASCII}*$/u.test(query) ? [query] : [query, lower, capitalised, query.toUpperCase()],
+  );
+  return [...spellings].map((spelling) => `%${spelling.replace(/[\\%_]/g, "\\$&")}%`);
+}
+
+export function customerConditions({ status, tier, query }: CustomerFilter): Conditions {
+  return new Conditions()
+    .add("c.status = ?", status)
+    .add("c.tier = lower(?)", tier)
+    .add(
+      "concat_ws(chr(10), c.name, c.email, c.company, c.phone, c.external_id) ilike any(?)",
+      query && likePatterns(query),
+    );
+}
+
+export function listCustomers(sql: Sql, filter: CustomerFilter): Promise<Page<Customer>> {
+  const listing = {
+    columns: CUSTOMER_COLUMNS,
+    from: "customers c",
+    where: customerConditions(filter),
+    orderBy: "c.id",
+  };
+  return listPage<Customer>(sql, listing, filter);
+}
+
+export function updateCustomer(
+  sql: Sql,
+  id: number,
+  { name, email, phone, status }: CustomerChanges,
+): Promise<Customer> {
+  return one<Customer>(
+    sql,
+    `update customers c
+     set name = coalesce($2, name), email = coalesce($3, email), phone = coalesce($4, phone),
+         status = coalesce($5, status), updated_at = now()
+     where id = $1 returning ${CUSTOMER_COLUMNS}`,
+    [id, name, email, phone, status],
+  );
+}

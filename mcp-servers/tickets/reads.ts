@@ -1,0 +1,62 @@
+import { z } from "zod";
+import { CUSTOMER_STATUSES, PRIORITIES, TICKET_STATUSES } from "../../src/domain/records.ts";
+import { customerId, text, ticketId } from "../common/inputs.ts";
+import { paging } from "../common/listing.ts";
+import { defineTool, type ToolDefinition } from "../common/server.ts";
+import { requireCustomer } from "../customers/store.ts";
+import { historyOf, listCustomersWithOpenTickets, listTickets, requireTicket } from "./store.ts";
+
+export const readTools: ToolDefinition[] = [
+  defineTool({
+    name: "get_ticket",
+    description: "Get one ticket with its history.",
+    input: z.object({ ticket_id: ticketId }),
+    async run({ ticket_id }, sql, { caller }) {
+      const ticket = await requireTicket(sql, ticket_id, caller.person);
+      return { data: { ...ticket, history: await historyOf(sql, ticket_id, caller.person) } };
+    },
+  }),
+  defineTool({
+    name: "list_tickets",
+    description: "List tickets that match every filter given, newest first unless ordered otherwise.",
+    input: z.object({
+      customer_id: customerId.optional(),
+      status: z
+        .enum([...TICKET_STATUSES, "unresolved"])
+        .optional()
+        .describe("unresolved means open or in progress"),
+      priority: z.enum(PRIORITIES).optional(),
+      customer_tier: text(50).optional(),
+      customer_status: z.enum(CUSTOMER_STATUSES).optional(),
+      assignee: text(200).optional(),
+      order: z.enum(["newest", "oldest"]).optional(),
+      ...paging,
+    }),
+    async run(filter, sql, { caller }) {
+      if (filter.customer_id !== undefined) await requireCustomer(sql, filter.customer_id);
+      return listTickets(sql, filter, caller.person);
+    },
+  }),
+  defineTool({
+    name: "get_customer_history",
+    description: "Get a customer's record with their tickets, newest first.",
+    input: z.object({ customer_id: customerId, ...paging }),
+    async run(filter, sql, { caller }) {
+      const customer = await requireCustomer(sql, filter.customer_id);
+      const { data, total, ...rest } = await listTickets(sql, filter, caller.person);
+      return { customer, tickets: data, ticket_count: total, ...rest };
+    },
+  }),
+  defineTool({
+    name: "get_open_tickets",
+    description: "List the tickets that are open or in progress, newest first.",
+    input: z.object(paging),
+    run: (page, sql, { caller }) => listTickets(sql, { ...page, status: "unresolved" }, caller.person),
+  }),
+  defineTool({
+    name: "get_customers_with_open_tickets",
+    description: "List the customers who have tickets that are open or in progress, with how many.",
+    input: z.object({ status: z.enum(CUSTOMER_STATUSES).optional(), tier: text(50).optional(), ...paging }),
+    run: (filter, sql) => listCustomersWithOpenTickets(sql, filter),
+  }),
+];

@@ -1,0 +1,152 @@
+import { type Address, isStaff, type Person } from "../../src/domain/people.ts";
+import type { Customer, Priority, Ticket, TicketEvent, TicketStatus } from "../../src/domain/records.ts";
+import type { Page } from "../../src/domain/tools.ts";
+import { maybeOne, one, type Sql } from "../../src/infra/postgres/database.ts";
+import { Conditions, listPage, type Paging } from "../common/listing.ts";
+import { ToolError } from "../common/server.ts";
+import { CUSTOMER_COLUMNS, type CustomerFilter, customerConditions } from "../customers/store.ts";
+import type { OpenProblem, Problem } from "./same-problem.ts";
+
+const FROM = "tickets t left join customers c on c.id = t.customer_id";
+const COLUMNS = `t.id, t.customer_id, c.name as customer_name, t.issue, t.status, t.priority, t.assignee,
+  t.conversation_id, t.created_at, t.updated_at, t.resolved_at`;
+const HISTORY_LENGTH = 50;
+
+export interface TicketFilter extends Paging {
+  customer_id?: number | undefined;
+  status?: TicketStatus | "unresolved" | undefined;
+  priority?: Priority | undefined;
+  customer_tier?: string | undefined;
+  customer_status?: Customer["status"] | undefined;
+  assignee?: string | undefined;
+  order?: "newest" | "oldest" | undefined;
+}
+
+/** A ticket belongs to its customer, or with none to the person who asked. */
+export interface Owner {
+  customerId: number | null;
+  requester: Address;
+}
+
+export interface TicketChanges {
+  status?: TicketStatus | undefined;
+  priority?: Priority | undefined;
+  assignee?: string | undefined;
+  conversationId?: string | undefined;
+}
+
+function ownedBy({ customerId, requester }: Owner): Conditions {
+  return customerId === null
+    ? new Conditions().add("t.customer_id is null and t.requester = ?", requester)
+    : new Conditions().add("t.customer_id = ?", customerId);
+}
+
+function visibleTo(person: Person): Conditions {
+  return isStaff(person)
+    ? new Conditions()
+    : ownedBy({ customerId: person.customerId, requester: person.id });
+}
+
+/** Another's ticket reads exactly like one that does not exist. */
+export async function requireTicket(sql: Sql, id: number, person: Person): Promise<Ticket> {
+  const where = visibleTo(person).add("t.id = ?", id);
+  const ticket = await maybeOne<Ticket>(sql, `select ${COLUMNS} from ${FROM} where ${where}`, where.values);
+  if (!ticket) throw new ToolError(`I can't find ticket ${id}.`);
+  return ticket;
+}
+
+export function listTickets(sql: Sql, filter: TicketFilter, person: Person): Promise<Page<Ticket>> {
+  const where = visibleTo(person)
+    .add("t.customer_id = ?", filter.customer_id)
+    .add("t.priority = ?", filter.priority)
+    .add("t.assignee = ?", filter.assignee)
+    .add("c.tier = lower(?)", filter.customer_tier)
+    .add("c.status = ?", filter.customer_status);
+  if (filter.status === "unresolved") where.always("t.status <> 'resolved'");
+  else where.add("t.status = ?", filter.status);
+  const direction = filter.order === "oldest" ? "asc" : "desc";
+  const orderBy = `t.created_at ${direction}, t.id ${direction}`;
+  return listPage<Ticket>(sql, { columns: COLUMNS, from: FROM, where, orderBy }, filter);
+}
+
+export function listCustomersWithOpenTickets(sql: Sql, filter: CustomerFilter): Promise<Page<Customer>> {
+  const from = `customers c join (
+    select customer_id, count(*)::int as open_tickets from tickets where status <> 'resolved' group by customer_id
+  ) t on t.customer_id = c.id`;
+  const listing = {
+    columns: `${CUSTOMER_COLUMNS}, t.open_tickets`,
+    from,
+    where: customerConditions(filter),
+    orderBy: "c.id",
+  };
+  return listPage<Customer>(sql, listing, filter);
+}
+
+/** The latest events, oldest first. */
+export async function historyOf(sql: Sql, id: number, person: Person): Promise<TicketEvent[]> {
+  const { rows } = await sql.query<TicketEvent>(
+    `select kind, text, author, internal, created_at as at from ticket_events
+     where ticket_id = $1 and ($2 or not internal) order by id desc limit ${HISTORY_LENGTH}`,
+    [id, isStaff(person)],
+  );
+  return rows.reverse();
+}
+
+export async function addEvent(
+  sql: Sql,
+  id: number,
+  event: Required<Omit<TicketEvent, "at">>,
+): Promise<void> {
+  await sql.query(
+    `with touched as (update tickets set updated_at = now() where id = $1)
+     insert into ticket_events (ticket_id, kind, author, text, internal) values ($1, $2, $3, $4, $5)`,
+    [id, event.kind, event.author, event.text, event.internal],
+  );
+}
+
+export async function countUnresolved(sql: Sql, owner: Owner): Promise<number> {
+  const where = ownedBy(owner).always("t.status <> 'resolved'");
+  return (
+    await one<{ count: number }>(sql, `select count(*)::int from tickets t where ${where}`, where.values)
+  ).count;
+}
+
+/** The owner's unresolved tickets that came from chat, newest first. */
+export async function openProblems(
+  sql: Sql,
+  owner: Owner,
+  conversationId: string,
+): Promise<(OpenProblem & Pick<Ticket, "id" | "priority">)[]> {
+  const where = ownedBy(owner).always("t.status <> 'resolved' and t.conversation_id is not null");
+  const { rows } = await sql.query<OpenProblem & Pick<Ticket, "id" | "priority">>(
+    `select id, issue, topic, priority,
+            conversation_id = $${where.values.length + 1} and updated_at > now() - interval '1 day' as "isCurrent"
+     from tickets t where ${where} order by updated_at desc limit 20`,
+    [...where.values, conversationId],
+  );
+  return rows;
+}
+
+export async function insertTicket(
+  sql: Sql,
+  ticket: Owner & Problem & { priority: Priority; conversationId: string | null },
+): Promise<number> {
+  const { id } = await one<{ id: number }>(
+    sql,
+    `insert into tickets (customer_id, requester, issue, topic, priority, conversation_id)
+     values ($1, $2, $3, $4, $5, $6) returning id`,
+    [ticket.customerId, ticket.requester, ticket.issue, ticket.topic, ticket.priority, ticket.conversationId],
+  );
+  return id;
+}
+
+export async function updateTicket(sql: Sql, id: number, changes: TicketChanges): Promise<void> {
+  await sql.query(
+    `update tickets
+     set status = coalesce($2, status), priority = coalesce($3, priority), assignee = coalesce($4, assignee),
+         conversation_id = coalesce($5, conversation_id), updated_at = now(),
+         resolved_at = case when coalesce($2, status) = 'resolved' then coalesce(resolved_at, now()) end
+     where id = $1`,
+    [id, changes.status, changes.priority, changes.assignee, changes.conversationId],
+  );
+}

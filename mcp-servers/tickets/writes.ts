@@ -1,0 +1,146 @@
+import { z } from "zod";
+import { MAX_MESSAGE_LENGTH } from "../../src/domain/message.ts";
+import { isStaff, type Person } from "../../src/domain/people.ts";
+import { PRIORITIES, TICKET_STATUSES } from "../../src/domain/records.ts";
+import type { Handoff } from "../../src/domain/turn.ts";
+import { lockKey, type Sql } from "../../src/infra/postgres/database.ts";
+import { customerId, text, ticketId } from "../common/inputs.ts";
+import { changedFields } from "../common/listing.ts";
+import { defineTool, type ToolDefinition, ToolError } from "../common/server.ts";
+import { requireCustomer } from "../customers/store.ts";
+import { findSameProblem } from "./same-problem.ts";
+import {
+  addEvent,
+  countUnresolved,
+  insertTicket,
+  openProblems,
+  requireTicket,
+  updateTicket,
+} from "./store.ts";
+
+/** The desk's hand-off, run inside the tool's transaction. */
+export type Escalate = (sql: Sql, person: Person, handoff: Handoff) => Promise<unknown>;
+
+const priority = z.enum(PRIORITIES);
+/** A turn can join a few short messages to one of the greatest length. */
+const message = text(2 * MAX_MESSAGE_LENGTH);
+
+const createTicket = defineTool({
+  name: "create_ticket",
+  description:
+    "Open a ticket for a problem. In a conversation, a repeat of an unresolved problem is added to its ticket instead.",
+  input: z.object({
+    customer_id: customerId.optional(),
+    issue: message.describe("The problem, in the asker's words"),
+    priority: priority.default("medium"),
+    topic: text(60).optional().describe("Set by Deskhand's router; leave it out"),
+  }),
+  writes: true,
+  async run({ customer_id = null, issue, priority, topic = null }, sql, { caller: { person }, turn }) {
+    if (customer_id !== null) await requireCustomer(sql, customer_id);
+    const owner = { customerId: customer_id, requester: person.id };
+    const conversationId = turn?.conversationId ?? null;
+    // Two threads that report one problem at the same moment must see each other's ticket.
+    await lockKey(sql, `tickets of ${customer_id ?? person.id}`);
+    const same = turn
+      ? findSameProblem({ issue, topic }, await openProblems(sql, owner, turn.conversationId))
+      : undefined;
+
+    const id = same?.id ?? (await insertTicket(sql, { ...owner, issue, topic, priority, conversationId }));
+    if (same) {
+      const raised = PRIORITIES.indexOf(priority) > PRIORITIES.indexOf(same.priority) ? priority : undefined;
+      await updateTicket(sql, id, { priority: raised, conversationId: turn?.conversationId });
+      await addEvent(sql, id, { kind: "comment", author: person.id, text: issue, internal: isStaff(person) });
+    } else {
+      await addEvent(sql, id, {
+        kind: "opened",
+        author: person.id,
+        text: `Opened with ${priority} priority`,
+        internal: false,
+      });
+    }
+    return {
+      data: await requireTicket(sql, id, person),
+      merged: same !== undefined,
+      unresolved_count: await countUnresolved(sql, owner),
+    };
+  },
+});
+
+const commentOnTicket = defineTool({
+  name: "comment_on_ticket",
+  description: "Add a comment to a ticket.",
+  input: z.object({
+    ticket_id: ticketId,
+    text: message,
+    internal: z.boolean().optional().describe("Hidden from the customer; the default for staff"),
+  }),
+  writes: true,
+  async run({ ticket_id, text, internal }, sql, { caller: { person } }) {
+    await requireTicket(sql, ticket_id, person);
+    await addEvent(sql, ticket_id, {
+      kind: "comment",
+      author: person.id,
+      text,
+      internal: internal ?? isStaff(person),
+    });
+    return { data: await requireTicket(sql, ticket_id, person) };
+  },
+});
+
+const updateTicketTool = defineTool({
+  name: "update_ticket",
+  description: "Change a ticket's status, priority or assignee. In a conversation, the asker confirms first.",
+  input: z.strictObject({
+    ticket_id: ticketId,
+    status: z.enum(TICKET_STATUSES).optional(),
+    priority: priority.optional(),
+    assignee: text(200).optional(),
+  }),
+  writes: true,
+  async run({ ticket_id, ...wanted }, sql, { caller: { person } }) {
+    if (Object.keys(wanted).length === 0)
+      throw new ToolError("Give a status, priority or assignee to change.");
+    const changed = changedFields(await requireTicket(sql, ticket_id, person), wanted);
+    if (changed.length > 0) await updateTicket(sql, ticket_id, wanted);
+    for (const field of changed) {
+      const text = `Set ${field} to ${wanted[field]}`;
+      await addEvent(sql, ticket_id, {
+        kind: "changed",
+        author: person.id,
+        text,
+        internal: field === "assignee",
+      });
+    }
+    return { data: await requireTicket(sql, ticket_id, person), changed };
+  },
+});
+
+function escalateTicket(escalate: Escalate): ToolDefinition {
+  return defineTool({
+    name: "escalate_ticket",
+    description: "Hand an existing ticket to the support leads.",
+    input: z.object({ ticket_id: ticketId, reason: text(2000) }),
+    writes: true,
+    async run({ ticket_id, reason }, sql, { caller: { person }, turn }) {
+      const ticket = await requireTicket(sql, ticket_id, person);
+      await addEvent(sql, ticket_id, { kind: "escalated", author: person.id, text: reason, internal: true });
+      // A turn hands off in its own commit, together with the notice to the asker.
+      if (!turn) {
+        const { priority, customer_id: customerId } = ticket;
+        await escalate(sql, person, {
+          reason: "judgement",
+          request: reason,
+          priority,
+          ticketId: ticket_id,
+          customerId,
+        });
+      }
+      return { data: ticket };
+    },
+  });
+}
+
+export function writeTools(escalate: Escalate): ToolDefinition[] {
+  return [createTicket, commentOnTicket, updateTicketTool, escalateTicket(escalate)];
+}

@@ -1,0 +1,110 @@
+import type { Press } from "../domain/message.ts";
+import type { Address } from "../domain/people.ts";
+import type { Confirmation } from "../domain/tools.ts";
+import type { TurnRef } from "../domain/turn.ts";
+import { type Database, maybeOne, one, type Sql, transaction } from "../infra/postgres/database.ts";
+import { holdFence } from "../infra/postgres/fence.ts";
+
+const LIFETIME = { change: "24 hours", offer: "7 days" };
+const COLUMNS = "id, kind, tool, args";
+const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
+
+export interface Proposal extends Omit<Confirmation, "id"> {
+  key: string;
+  person: Address;
+  shownPrivately: boolean;
+}
+
+export type Undecidable = "not_yours" | "expired" | "confirmed" | "cancelled" | "replaced" | "unknown";
+
+/** Stores what the asker is to agree to. A correction replaces their earlier proposal for the same field. */
+export function propose(
+  db: Database,
+  turn: TurnRef,
+  proposal: Proposal,
+  target: string,
+): Promise<Confirmation> {
+  const { key, kind, person, shownPrivately, tool, args } = proposal;
+  return transaction(db, async (sql) => {
+    await holdFence(sql, turn);
+    if (kind === "change") {
+      await sql.query(
+        `update confirmations set status = 'replaced'
+         where person = $1 and status = 'pending' and kind = 'change' and key <> $2
+           and tool = $3 and args ->> $4 = $5 and args ?| $6`,
+        [
+          person,
+          key,
+          tool,
+          target,
+          String(args[target]),
+          Object.keys(args).filter((name) => name !== target),
+        ],
+      );
+    }
+    // Nobody has seen what an earlier attempt at this turn proposed, so this attempt's version stands.
+    return one<Confirmation>(
+      sql,
+      `insert into confirmations (key, kind, conversation_id, person, shown_privately, tool, args, expires_at)
+       values ($1, $2, $3, $4, $5, $6, $7, now() + $8::interval)
+       on conflict (key) do update set args = excluded.args, status = 'pending'
+       returning ${COLUMNS}`,
+      [key, kind, turn.conversationId, person, shownPrivately, tool, args, LIFETIME[kind]],
+    );
+  });
+}
+
+/** Drops what a turn proposed in an attempt whose reply was never sent. */
+export async function withdrawProposals(sql: Sql, turn: TurnRef): Promise<void> {
+  await sql.query(
+    `update confirmations set status = 'replaced'
+     where conversation_id = $1 and starts_with(key, $2) and status = 'pending'
+       and exists (select from conversations where id = $1 and fence = $3)`,
+    [turn.conversationId, `${turn.id}:`, turn.fence],
+  );
+}
+
+/** What waits for this person here, oldest first. A retried turn still sees what it has decided itself. */
+export async function pendingFor(
+  sql: Sql,
+  turn: TurnRef,
+  person: Address,
+  isPrivate: boolean,
+): Promise<Confirmation[]> {
+  const { rows } = await sql.query<Confirmation>(
+    `select ${COLUMNS} from confirmations
+     where person = $1 and (conversation_id = $2 or ($3 and shown_privately))
+       and (status = 'pending' and expires_at > now() or decided_in = $4)
+     order by created_at`,
+    [person, turn.conversationId, isPrivate, turn.id],
+  );
+  return rows;
+}
+
+/** Uses up a confirmation, or says why this person cannot. */
+export async function decide(
+  db: Database,
+  turn: TurnRef,
+  person: Address,
+  { action, confirmationId }: Press,
+): Promise<Confirmation | Undecidable> {
+  if (!UUID.test(confirmationId)) return "unknown";
+  return transaction(db, async (sql) => {
+    await holdFence(sql, turn);
+    const decided = await maybeOne<Confirmation>(
+      sql,
+      `update confirmations set status = $4, decided_in = $3
+       where id = $1 and person = $2 and (status = 'pending' and expires_at > now() or decided_in = $3)
+       returning ${COLUMNS}`,
+      [confirmationId, person, turn.id, action === "confirm" ? "confirmed" : "cancelled"],
+    );
+    if (decided) return decided;
+    const obstacle = await maybeOne<{ why: Undecidable }>(
+      sql,
+      `select case when person <> $2 then 'not_yours' when status = 'pending' then 'expired' else status end as why
+       from confirmations where id = $1`,
+      [confirmationId, person],
+    );
+    return obstacle?.why ?? "unknown";
+  });
+}

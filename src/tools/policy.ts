@@ -1,0 +1,98 @@
+import { isStaff, type Person } from "../domain/people.ts";
+import type { ToolArguments } from "../domain/tools.ts";
+
+export interface ToolPolicy {
+  /** The least that a caller must be. */
+  access: "guest" | "customer" | "staff";
+  /** For all but staff: the arguments they may give. `customer_id` is always their own. */
+  arguments?: string[];
+  write?: {
+    /** The argument that names the record. */
+    target: string;
+    /** In a conversation, the asker must agree to the exact arguments first. */
+    confirm?: boolean;
+  };
+}
+
+const PAGING = ["limit", "offset"];
+
+/** A tool that is not listed here cannot be called. */
+const POLICIES: Record<string, ToolPolicy> = {
+  get_customer: { access: "customer", arguments: ["customer_id"] },
+  list_customers: { access: "staff" },
+  search_customers: { access: "staff" },
+  get_premium_customers: { access: "staff" },
+  update_customer: {
+    access: "customer",
+    arguments: ["customer_id", "name", "email", "phone"],
+    write: { target: "customer_id", confirm: true },
+  },
+  get_customer_history: { access: "customer", arguments: ["customer_id", ...PAGING] },
+  get_customers_with_open_tickets: { access: "staff" },
+  get_open_tickets: { access: "staff" },
+  get_ticket: { access: "guest", arguments: ["ticket_id"] },
+  list_tickets: { access: "guest", arguments: ["customer_id", "status", "priority", "order", ...PAGING] },
+  create_ticket: {
+    access: "guest",
+    arguments: ["customer_id", "issue", "priority", "topic"],
+    write: { target: "customer_id" },
+  },
+  comment_on_ticket: { access: "guest", arguments: ["ticket_id", "text"], write: { target: "ticket_id" } },
+  escalate_ticket: { access: "guest", arguments: ["ticket_id", "reason"], write: { target: "ticket_id" } },
+  update_ticket: { access: "staff", write: { target: "ticket_id", confirm: true } },
+};
+
+/** Every field of a result that someone other than staff may see, at any depth. */
+const OPEN_FIELDS = [
+  ...[
+    "success",
+    "error",
+    "data",
+    "customer",
+    "tickets",
+    "ticket_count",
+    "changed",
+    "merged",
+    "unresolved_count",
+  ],
+  ...["total", "truncated", "next_offset"],
+  ...["id", "name", "email", "phone", "company", "tier", "status", "created_at", "updated_at"],
+  ...["customer_id", "customer_name", "issue", "priority", "resolved_at", "history", "kind", "text", "at"],
+];
+
+/** The tool's policy, if this person may use it. */
+export function policyFor(tool: string, person: Person): ToolPolicy | null {
+  const policy = Object.hasOwn(POLICIES, tool) ? POLICIES[tool] : undefined;
+  if (!policy) return null;
+  const allowed = isStaff(person) || policy.access === "guest" || policy.access === person.role;
+  return allowed ? policy : null;
+}
+
+/** Lifts fields out of `data`, where some clients put them, and drops the nulls that models give for "none". */
+export function flatten({ data, ...rest }: ToolArguments): ToolArguments {
+  const nested = typeof data === "object" && !Array.isArray(data) ? data : { data };
+  const entries = [...Object.entries(nested ?? {}), ...Object.entries(rest)];
+  return Object.fromEntries(entries.filter(([, value]) => value !== null && value !== undefined));
+}
+
+/** The arguments as this person may use them, or why they may not. */
+export function restrictArguments(
+  policy: ToolPolicy,
+  args: ToolArguments,
+  person: Person,
+): ToolArguments | string {
+  if (isStaff(person)) return args;
+  const allowed = policy.arguments ?? [];
+  const forbidden = Object.keys(args).filter((name) => !allowed.includes(name));
+  if (forbidden.length > 0) return `Only staff can set ${forbidden.join(", ")}.`;
+  if (!allowed.includes("customer_id")) return args;
+  // Refused rather than replaced: a change meant for another account must not land on the asker's.
+  if ("customer_id" in args && Number(args.customer_id) !== person.customerId) {
+    return "You can only reach the account that you are linked to.";
+  }
+  return person.customerId === null ? args : { ...args, customer_id: person.customerId };
+}
+
+export function restrictResult<Result>(result: Result, person: Person): Result {
+  return isStaff(person) ? result : JSON.parse(JSON.stringify(result, OPEN_FIELDS));
+}
