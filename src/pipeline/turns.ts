@@ -1,0 +1,190 @@
+import type { Intent } from "../domain/intent.ts";
+import type { Content, IncomingMessage, Place } from "../domain/message.ts";
+import type { Address } from "../domain/people.ts";
+import type { Reply } from "../domain/reply.ts";
+import type { Focus, TraceStep, TurnRef } from "../domain/turn.ts";
+import { maybeOne, one, type Sql } from "../infra/postgres/database.ts";
+
+const MAX_MESSAGES_A_TURN = 5;
+
+export interface Conversation {
+  id: string;
+  fence: number;
+  platform: string;
+  startedBy: Address;
+  checkpointId: string | null;
+}
+
+export interface Turn {
+  ref: TurnRef;
+  attempts: number;
+  failures: number;
+  sender: Address;
+  place: Place;
+  content: Content;
+  addressedToBot: boolean;
+}
+
+/** What is kept of a finished turn. */
+export interface TurnReport {
+  intents: Intent[];
+  tickets: number[];
+  sources: string[];
+  trace: TraceStep[];
+  /** The card, as text, when the turn handed off. */
+  escalation: string | null;
+  /** The outbox row of the reply. */
+  replyId: string;
+}
+
+export interface TurnEnding {
+  status: "answered" | "silent" | "failed";
+  reason?: string;
+  report?: TurnReport;
+  checkpointId?: string;
+}
+
+interface Waiting extends Pick<IncomingMessage, "sender" | "place" | "content" | "addressee"> {
+  id: string;
+  turn_id: string | null;
+}
+
+/** Null when another worker has it, or it is paused, or nothing waits in it. */
+export function takeConversation(
+  sql: Sql,
+  id: string,
+  platforms: string[],
+  leaseMs: number,
+): Promise<Conversation | null> {
+  return maybeOne<Conversation>(
+    sql,
+    `update conversations c set fence = fence + 1, busy_until = now() + $3 * interval '1 ms'
+     where id = $1 and platform = any($2) and busy_until <= now()
+       and exists (select from inbox where conversation_id = c.id and status = 'pending')
+     returning id, fence, platform, started_by as "startedBy", checkpoint_id as "checkpointId"`,
+    [id, platforms, leaseMs],
+  );
+}
+
+/** One request with the "hi" and "quick question" before it. A second request gets a turn of its own. */
+function firstRequest(waiting: Waiting[], isLeadIn: (content: Content) => boolean): Waiting[] {
+  const end = waiting.findIndex((message, index) => {
+    const next = waiting[index + 1];
+    return next?.sender !== message.sender || next.content.press !== undefined || !isLeadIn(message.content);
+  });
+  return waiting.slice(0, end + 1);
+}
+
+/** Begins an attempt: at the unfinished turn if there is one, else at a new turn, whose messages are then fixed. */
+export async function beginTurn(
+  sql: Sql,
+  conversation: Conversation,
+  isLeadIn: (content: Content) => boolean,
+): Promise<Turn | null> {
+  const stillOurs = "exists (select from conversations where id = $1 and fence = $2)";
+  const lease = [conversation.id, conversation.fence];
+  const { rows: waiting } = await sql.query<Waiting>(
+    `select id, turn_id, sender, place, content, addressee from inbox
+     where conversation_id = $1 and status = 'pending' and ${stillOurs}
+     order by turn_id nulls last, id limit ${MAX_MESSAGES_A_TURN}`,
+    lease,
+  );
+  const unfinishedId = waiting[0]?.turn_id;
+  if (unfinishedId === undefined) return null;
+
+  if (unfinishedId !== null) {
+    const turn = await one<TurnRow>(
+      sql,
+      "update turns set attempts = attempts + 1 where id = $1 returning id, attempts, failures",
+      [unfinishedId],
+    );
+    return assemble(
+      conversation,
+      turn,
+      waiting.filter((message) => message.turn_id === unfinishedId),
+    );
+  }
+
+  // The messages are read again as they are fixed, in case one has just been edited or deleted.
+  const { rows: fixed } = await sql.query<Waiting & { turn_id: string }>(
+    `with turn as (insert into turns (conversation_id) select $1 where ${stillOurs} returning id),
+     fixed as (
+       update inbox set turn_id = turn.id from turn
+       where inbox.id = any($3) and status = 'pending' and turn_id is null
+       returning inbox.id, turn_id, sender, place, content, addressee
+     )
+     select * from fixed order by id`,
+    [...lease, firstRequest(waiting, isLeadIn).map(({ id }) => id)],
+  );
+  if (!fixed[0]) return beginTurn(sql, conversation, isLeadIn);
+  return assemble(conversation, { id: fixed[0].turn_id, attempts: 1, failures: 0 }, fixed);
+}
+
+type TurnRow = Pick<Turn, "attempts" | "failures"> & { id: string };
+
+function assemble(
+  conversation: Conversation,
+  { id, attempts, failures }: TurnRow,
+  messages: Waiting[],
+): Turn | null {
+  const last = messages.at(-1);
+  if (!last) return null;
+  return {
+    ref: { id, conversationId: conversation.id, fence: conversation.fence },
+    attempts,
+    failures,
+    sender: last.sender,
+    place: last.place,
+    content: { ...last.content, text: messages.map(({ content }) => content.text).join("\n") },
+    addressedToBot: messages.some(({ addressee }) => addressee === "bot"),
+  };
+}
+
+/** False when the lease has been lost, in which case the failure is not this turn's. */
+export async function recordFailure(
+  sql: Sql,
+  turn: TurnRef,
+  error: string,
+  counts: boolean,
+): Promise<boolean> {
+  const { rowCount } = await sql.query(
+    `update turns set failures = failures + $4, last_error = $3
+     where id = $1 and exists (select from conversations where id = conversation_id and fence = $2)`,
+    [turn.id, turn.fence, error, counts ? 1 : 0],
+  );
+  return Boolean(rowCount);
+}
+
+export async function endTurn(sql: Sql, turn: TurnRef, ending: TurnEnding): Promise<void> {
+  await sql.query(
+    `with messages as (update inbox set status = $3, reason = $4 where turn_id = $1),
+     conversation as (update conversations set checkpoint_id = $5 where id = $2 and $5::text is not null)
+     update turns set finished_at = now(), report = $6 where id = $1`,
+    [turn.id, turn.conversationId, ending.status, ending.reason, ending.checkpointId, ending.report],
+  );
+}
+
+export async function carriedFocus(sql: Sql, person: Address): Promise<Focus | null> {
+  const row = await maybeOne<{ focus: Focus }>(sql, "select focus from carried_focus where person = $1", [
+    person,
+  ]);
+  return row?.focus ?? null;
+}
+
+export async function carryFocus(sql: Sql, person: Address, focus: Focus): Promise<void> {
+  await sql.query(
+    "insert into carried_focus values ($1, $2) on conflict (person) do update set focus = excluded.focus",
+    [person, focus],
+  );
+}
+
+/** Null until the message's turn has ended and its reply has been sent. */
+export function answerTo(sql: Sql, messageId: string): Promise<{ report: TurnReport; reply: Reply } | null> {
+  return maybeOne(
+    sql,
+    `select report, outbox.body as reply from inbox
+     join turns on turns.id = turn_id join outbox on outbox.id = (report ->> 'replyId')::bigint
+     where inbox.id = $1 and outbox.status = 'sent'`,
+    [messageId],
+  );
+}
