@@ -1,0 +1,134 @@
+import {
+  type BaseCheckpointSaver,
+  END,
+  type LangGraphRunnableConfig,
+  START,
+  StateGraph,
+} from "@langchain/langgraph";
+import type { IntentClassifier } from "../../src/domain/intent.ts";
+import type { Agent, TraceStep } from "../../src/domain/turn.ts";
+import type { ChatModel } from "../../src/models/chat-model.ts";
+import { type ToolAccess, ToolSession } from "../../src/tools/session.ts";
+import { writesOfTurn } from "../../src/tools/writes.ts";
+import { customerData, needsRecords } from "./nodes/customer-data.ts";
+import { router } from "./nodes/router.ts";
+import { needsSupport, support } from "./nodes/support.ts";
+import { synthesize } from "./nodes/synthesize.ts";
+import { receiptsFor } from "./receipts.ts";
+import { type State, type SupportNode, SupportState, type TurnContext } from "./state.ts";
+import { TurnModel } from "./turn-model.ts";
+import { yesOrNo } from "./vocabulary.ts";
+
+const STEP_LIMIT = 8;
+const LEAD_IN_LENGTH = 80;
+/** Given for a first turn. With no id at all, LangGraph would load whatever a crashed attempt left. */
+const NO_CHECKPOINT = "00000000-0000-0000-0000-000000000000";
+
+export interface SupportParts {
+  checkpointer: BaseCheckpointSaver;
+  tools: ToolAccess;
+  classifier: IntentClassifier;
+  model: ChatModel | null;
+  /** For all of a turn's model calls together. */
+  modelLimitMs: number;
+}
+
+function contextOf(config: LangGraphRunnableConfig): TurnContext {
+  return config.context as unknown as TurnContext;
+}
+
+function traced(
+  name: string,
+  node: SupportNode,
+  { usesModel = false } = {},
+): (state: State, config: LangGraphRunnableConfig) => Promise<Partial<State>> {
+  return async (state, config) => {
+    const turn = contextOf(config);
+    const startedAt = performance.now();
+    const { decision, ...update } = await node(state, turn);
+    const step: TraceStep = {
+      node: name,
+      decision,
+      ms: Math.round(performance.now() - startedAt),
+      tools: turn.tools.takeCalls(),
+      ...(usesModel && { model: turn.model.takeReport() }),
+    };
+    return { ...update, trace: [...(state.trace ?? []), step] };
+  };
+}
+
+function afterRecords({ route, draft }: State, config: LangGraphRunnableConfig): "support" | "synthesize" {
+  return needsSupport(route, draft, contextOf(config)) ? "support" : "synthesize";
+}
+
+function afterRouter(
+  state: State,
+  config: LangGraphRunnableConfig,
+): "customer-data" | "support" | "synthesize" {
+  return needsRecords(state.route, contextOf(config)) ? "customer-data" : afterRecords(state, config);
+}
+
+export function createSupportAgent({
+  checkpointer,
+  tools,
+  classifier,
+  model,
+  modelLimitMs,
+}: SupportParts): Agent {
+  const graph = new StateGraph(SupportState)
+    .addNode("router", traced("router", router, { usesModel: true }))
+    .addNode("customer-data", traced("customer-data", customerData))
+    .addNode("support", traced("support", support, { usesModel: true }))
+    .addNode("synthesize", traced("synthesize", synthesize))
+    .addEdge(START, "router")
+    .addConditionalEdges("router", afterRouter, ["customer-data", "support", "synthesize"])
+    .addConditionalEdges("customer-data", afterRecords, ["support", "synthesize"])
+    .addEdge("support", "synthesize")
+    .addEdge("synthesize", END)
+    .compile({ checkpointer });
+
+  return {
+    async run(input) {
+      const session = new ToolSession(tools, input.turn, input.caller);
+      if (input.isRetry) await session.resume();
+      const context: TurnContext = {
+        input,
+        tools: session,
+        classifier,
+        model: new TurnModel(model, modelLimitMs),
+      };
+      let checkpointId: string | undefined;
+
+      const { answer, trace } = await graph.invoke(
+        { trace: [] },
+        {
+          context: { ...context },
+          configurable: {
+            thread_id: input.turn.conversationId,
+            checkpoint_id: input.checkpointId ?? NO_CHECKPOINT,
+            onCheckpoint: (id: string) => {
+              checkpointId = id;
+            },
+          },
+          // One checkpoint, at the end. A turn that crashes runs again from its input.
+          durability: "exit",
+          recursionLimit: STEP_LIMIT,
+        },
+      );
+      if (!checkpointId) throw new Error("The graph ended without saving a checkpoint.");
+      return { ...answer, trace, checkpointId };
+    },
+
+    isLeadIn({ text, press, files }) {
+      if (press || files?.length || text.length > LEAD_IN_LENGTH || yesOrNo(text)) return false;
+      const { intents, sure } = classifier.classify(text);
+      return (
+        text === "" || (sure && intents.every(({ topic }) => topic === "greeting" || topic === "lead_in"))
+      );
+    },
+
+    async receiptsOf(turn) {
+      return receiptsFor(await writesOfTurn(tools.db, turn.id));
+    },
+  };
+}

@@ -1,0 +1,84 @@
+import type { ToolResult } from "../../src/domain/tools.ts";
+import { type Claim, claimIn } from "./claims.ts";
+import type { RecordIds } from "./memory.ts";
+
+/** What a model's prose may name. */
+export interface Evidence extends RecordIds {
+  /** Everything that tools returned, as text. A link must stand in it. */
+  returned: string;
+  /** What people wrote here. A bare "#1042" may be their own order number. */
+  written: string;
+  forStaff: boolean;
+}
+
+export interface CheckedProse {
+  text: string;
+  /** Why each dropped sentence was dropped. */
+  dropped: ("id" | "link" | Claim)[];
+}
+
+const LABEL = String.raw`(?:[\s*_\x60:(#-]|\b(?:number|no\.?|id|reference|is|was)\b){0,8}`;
+const ID_LIST = String.raw`([A-Z]{0,5}-?\d+(?:[*_\x60]*(?:, ?(?:and )?| and | or )[*_\x60#]*\d+)*)(?![\d.,]*\s*(?:%|(?:minute|hour|day|week|month|year)s?\b))`;
+const TICKET = new RegExp(String.raw`\b(?:ticket|case|reference)s?${LABEL}${ID_LIST}`, "gi");
+const CUSTOMER = new RegExp(String.raw`\bcustomers?${LABEL}${ID_LIST}`, "gi");
+const HASH_NUMBER = /(?<![&\w])#(\d+)\b/g;
+const LINK = /\b(?:[a-z][a-z0-9+.-]{1,20}:\/\/|www\.)[^\s<>"`\]*]+|(?<=\]\()[^\s)]+/gi;
+
+/** The ids of every customer and ticket in these results. */
+export function idsIn(results: ToolResult[]): RecordIds {
+  const ids: RecordIds = { tickets: [], customers: [] };
+  const visit = (value: unknown): void => {
+    if (typeof value !== "object" || value === null) return;
+    const record = value as Record<string, unknown>;
+    if (typeof record.id === "number") ids["name" in record ? "customers" : "tickets"].push(record.id);
+    if (typeof record.customer_id === "number") ids.customers.push(record.customer_id);
+    Object.values(record).forEach(visit);
+  };
+  visit(results);
+  return ids;
+}
+
+function numbersAfter(pattern: RegExp, sentence: string): number[] {
+  return [...sentence.matchAll(pattern)].flatMap(([, list]) => list?.match(/\d+/g) ?? []).map(Number);
+}
+
+function faultIn(sentence: string, evidence: Evidence): CheckedProse["dropped"][number] | null {
+  const { tickets, customers, returned, written, forStaff } = evidence;
+  const links = (sentence.match(LINK) ?? []).map((link) => link.replace(/[).,;:!?]+$/, ""));
+  if (links.some((link) => !returned.includes(link.replace(/^mailto:/, "")))) return "link";
+
+  const words = sentence.replace(LINK, "");
+  const isKnown = (id: number): boolean =>
+    tickets.includes(id) ||
+    customers.includes(id) ||
+    new RegExp(`\\b${id}\\b`).test(`${written} ${returned}`);
+  const invented =
+    numbersAfter(TICKET, words).some((id) => !tickets.includes(id)) ||
+    numbersAfter(CUSTOMER, words).some((id) => !customers.includes(id)) ||
+    !numbersAfter(HASH_NUMBER, words).every(isKnown);
+  return invented ? "id" : claimIn(words, forStaff);
+}
+
+/**
+ * Drops each sentence that names an id or a link that no tool returned, or that claims an action.
+ * True claims go too: code reports every action itself, from the tool's result.
+ */
+export function checkProse(prose: string, evidence: Evidence): CheckedProse {
+  const dropped: CheckedProse["dropped"] = [];
+  const lines = prose.split("\n").flatMap((line) => {
+    const sentences = line.split(/(?<=[.!?] )(?<!\b(?:no|\d)\. )/i);
+    const kept = sentences.filter((sentence) => {
+      const fault = faultIn(sentence, evidence);
+      if (fault) dropped.push(fault);
+      return !fault;
+    });
+    return kept.length > 0 ? [kept.join("").trimEnd()] : [];
+  });
+  return {
+    text: lines
+      .join("\n")
+      .replace(/\n{3,}/g, "\n\n")
+      .trim(),
+    dropped,
+  };
+}

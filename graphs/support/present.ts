@@ -1,0 +1,166 @@
+import type { Customer, Ticket } from "../../src/domain/records.ts";
+import { type Reply, type ReplyPart, say, type TablePart } from "../../src/domain/reply.ts";
+import { truncate } from "../../src/domain/text.ts";
+import type { Confirmation, Page, ToolArguments } from "../../src/domain/tools.ts";
+import type { LookUp } from "./state.ts";
+import { fieldName } from "./wording.ts";
+
+const EVENTS_SHOWN = 5;
+
+function day(timestamp: string): string {
+  return timestamp.slice(0, 10);
+}
+
+function inWords(value: string): string {
+  return value.replace("_", " ");
+}
+
+function sentence(...pieces: unknown[]): string {
+  const text = pieces.filter(Boolean).join(" ");
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+function fields(title: string, entries: [string, string | null | undefined][]): ReplyPart {
+  return {
+    type: "fields",
+    title,
+    fields: entries.flatMap(([label, value]) => (value ? [[label, value]] : [])),
+  };
+}
+
+function table(title: string, columns: string[], rows: string[][], total: number): ReplyPart {
+  if (rows.length === 0) return say(`${title}: none.`);
+  const part: TablePart = { type: "table", title: `${title} (${total})`, columns, rows };
+  return rows.length < total
+    ? { ...part, note: `Showing ${rows.length} of ${total}. Add a filter to see the rest.` }
+    : part;
+}
+
+export function customerRecord(customer: Customer): ReplyPart {
+  return fields(`Customer ${customer.id}: ${customer.name}`, [
+    ["Email", customer.email],
+    ["Phone", customer.phone],
+    ["Company", customer.company],
+    ["Tier", customer.tier],
+    ["Status", customer.status],
+    ["External id", customer.external_id],
+    ["Customer since", day(customer.created_at)],
+  ]);
+}
+
+function ticketRecord(ticket: Ticket): ReplyPart {
+  const events = (ticket.history ?? []).filter(({ kind }) => kind !== "opened").slice(-EVENTS_SHOWN);
+  return fields(`Ticket #${ticket.id}`, [
+    ["Issue", truncate(ticket.issue, 600)],
+    ["Customer", ticket.customer_name && `${ticket.customer_name} (${ticket.customer_id})`],
+    ["Status", inWords(ticket.status)],
+    ["Priority", ticket.priority],
+    ["Assignee", ticket.assignee],
+    ["Opened", day(ticket.created_at)],
+    ...events.map(({ at, kind, text }): [string, string] => [`${day(at)}, ${kind}`, truncate(text, 200)]),
+  ]);
+}
+
+function customerTable(
+  title: string,
+  { data, total }: Page<Customer & { open_tickets?: number }>,
+): ReplyPart {
+  const withCounts = data.some((customer) => customer.open_tickets !== undefined);
+  const rows = data.map(({ id, name, email, tier, status, open_tickets }) => [
+    String(id),
+    truncate(name, 28),
+    truncate(email ?? "", 40),
+    tier,
+    status,
+    ...(withCounts ? [String(open_tickets)] : []),
+  ]);
+  return table(
+    title,
+    ["ID", "Name", "Email", "Tier", "Status", ...(withCounts ? ["Open"] : [])],
+    rows,
+    total,
+  );
+}
+
+function ticketTable(title: string, tickets: Ticket[], total: number): ReplyPart {
+  const withNames = tickets.some(({ customer_name }) => customer_name && !title.includes(customer_name));
+  const rows = tickets.map(({ id, customer_name, status, priority, created_at, issue }) => [
+    `#${id}`,
+    ...(withNames ? [truncate(customer_name ?? "", 20)] : []),
+    inWords(status),
+    priority,
+    day(created_at),
+    truncate(issue, 48),
+  ]);
+  return table(
+    title,
+    ["Ticket", ...(withNames ? ["Customer"] : []), "Status", "Priority", "Opened", "Issue"],
+    rows,
+    total,
+  );
+}
+
+/** Names every filter that was applied, so that a reader can see if one was missed. */
+function ticketsTitle(args: ToolArguments, first: Ticket | undefined): string {
+  const { status, priority, customer_id, customer_status, customer_tier, assignee } = args;
+  return sentence(
+    status && inWords(String(status)),
+    priority && `${priority}-priority`,
+    "tickets",
+    customer_id !== undefined && `of ${first?.customer_name ?? "customer"} (${customer_id})`,
+    (customer_status || customer_tier) &&
+      `of ${[customer_status, customer_tier].filter(Boolean).join(" ")} customers`,
+    assignee && `assigned to ${assignee}`,
+  );
+}
+
+/** A look-up's result as a record or a table, or its error as a plain sentence. */
+export function present({ tool, args, result }: LookUp): Reply {
+  if (!result.success) return [say(result.error)];
+  const tickets = result as unknown as Page<Ticket>;
+  const customers = result as unknown as Page<Customer>;
+  switch (tool) {
+    case "get_customer":
+      return [customerRecord(result.data as Customer)];
+    case "get_ticket":
+      return [ticketRecord(result.data as Ticket)];
+    case "get_customer_history": {
+      const { name, id } = result.customer as Customer;
+      return [
+        ticketTable(`Tickets of ${name} (${id})`, result.tickets as Ticket[], result.ticket_count as number),
+      ];
+    }
+    case "list_tickets":
+      return [ticketTable(ticketsTitle(args, tickets.data[0]), tickets.data, tickets.total)];
+    case "get_open_tickets":
+      return [ticketTable("Unresolved tickets", tickets.data, tickets.total)];
+    case "list_customers":
+      return [customerTable(sentence(args.status, args.tier, "customers"), customers)];
+    case "get_premium_customers":
+      return [customerTable("Premium customers", customers)];
+    case "search_customers":
+      return [customerTable(`Customers matching “${args.query}”`, customers)];
+    case "get_customers_with_open_tickets":
+      return [customerTable(sentence(args.status, args.tier, "customers with open tickets"), customers)];
+    default:
+      return [];
+  }
+}
+
+export function confirmationButtons({ id }: Confirmation, yes: string, no: string): ReplyPart {
+  return {
+    type: "buttons",
+    buttons: [
+      { label: yes, press: { action: "confirm", confirmationId: id }, primary: true },
+      { label: no, press: { action: "cancel", confirmationId: id } },
+    ],
+  };
+}
+
+/** Shows the exact arguments that a go-ahead will run. */
+export function describeChange({ args }: Confirmation): ReplyPart {
+  const { customer_id, ticket_id, ...changes } = args;
+  const record = ticket_id === undefined ? `customer ${customer_id}` : `ticket #${ticket_id}`;
+  const described = Object.entries(changes).map(([field, value]) => `the ${fieldName(field)} to “${value}”`);
+  return say(`Shall I change ${described.join(" and ")} for ${record}?`);
+}
