@@ -1,0 +1,34 @@
+import { webApi } from "@slack/bolt";
+import type { Platform } from "../../src/domain/adapter.ts";
+import type { Log } from "../../src/infra/log.ts";
+import { paginate } from "../common/paginate.ts";
+import { clientOptions } from "./api.ts";
+import { listenToSlack } from "./listener.ts";
+import { findPost, post } from "./posting.ts";
+import { fitsOnePost } from "./render.ts";
+import { SLACK, type SlackSettings } from "./settings.ts";
+import { Workspace } from "./workspace.ts";
+
+export function createSlack(settings: SlackSettings, log: Log): Platform {
+  const client = new webApi.WebClient(settings.SLACK_BOT_TOKEN, clientOptions(settings));
+  const workspace = new Workspace(client);
+  return {
+    listen: (intake) => listenToSlack(settings, workspace, intake, log),
+    adapter: {
+      platform: SLACK,
+      profile: (user) => workspace.profile(user),
+      readers: (channel) => workspace.readers(channel),
+      groupMembers: (id) => workspace.groupMembers(id),
+      linkTo({ kind, channel, thread }) {
+        const home = workspace.known?.url;
+        return kind === "channel" && thread && home
+          ? `${home}archives/${channel}/p${thread.replace(".", "")}`
+          : null;
+      },
+      paginate: (reply) => paginate(reply, fitsOnePost),
+      send: (to, page, marker) => post(client, to, page, marker),
+      findSent: async (to, marker, since) =>
+        findPost(client, await workspace.installation(), to, marker, since),
+    },
+  };
+}

@@ -1,0 +1,41 @@
+import { z } from "zod";
+import { type Environment, parseSettings, urlSetting } from "../../src/infra/config/environment.ts";
+
+export const SLACK = "slack";
+
+export const slackSettingsSchema = z.object({
+  SLACK_BOT_TOKEN: z
+    .string({
+      error: "is needed too: copy the Bot User OAuth Token from your Slack app's OAuth & Permissions page.",
+    })
+    .refine(
+      (token) => !token.startsWith("xapp-"),
+      "holds an app-level token. It needs the one that starts with xoxb-.",
+    ),
+  SLACK_SIGNING_SECRET: z.string().optional(),
+  SLACK_APP_TOKEN: z
+    .string()
+    .startsWith(
+      "xapp-",
+      "must be an app-level token, which starts with xapp-. Make one on your Slack app's Basic Information page.",
+    )
+    .optional(),
+  SLACK_API_URL: urlSetting(["http", "https"], "https://slack.com/api/").default("https://slack.com/api/"),
+});
+
+export type SlackSettings = z.infer<typeof slackSettingsSchema>;
+
+/** Null when Slack is not set up. */
+export function readSlackSettings(environment: Environment): SlackSettings | null {
+  const { SLACK_BOT_TOKEN, SLACK_SIGNING_SECRET, SLACK_APP_TOKEN } = environment;
+  return SLACK_BOT_TOKEN || SLACK_SIGNING_SECRET || SLACK_APP_TOKEN
+    ? parseSettings(slackSettingsSchema, environment)
+    : null;
+}
+
+/** Why this cannot be a Slack id, or null. */
+export function slackIdProblem(id: string): string | null {
+  return id === "members" || /^[A-Z][\w-]*$/.test(id)
+    ? null
+    : "Slack ids look like U0123ABC or C0123ABC; a name does not work";
+}

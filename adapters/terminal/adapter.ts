@@ -1,0 +1,41 @@
+import { randomUUID } from "node:crypto";
+import type { Adapter } from "../../src/domain/adapter.ts";
+import type { Content, IncomingMessage } from "../../src/domain/message.ts";
+import { address } from "../../src/domain/people.ts";
+import { type Persona, personaOf, userOf } from "./persona.ts";
+
+const TERMINAL = "terminal";
+
+export function terminalMessage(persona: Persona, thread: string, content: Content): IncomingMessage {
+  const user = userOf(persona, thread);
+  return {
+    key: address(TERMINAL, randomUUID()),
+    sender: address(TERMINAL, user),
+    place: { platform: TERMINAL, channel: `${user}/${thread}`, kind: "direct", thread: null },
+    content,
+    sentAt: new Date(),
+    addressee: "bot",
+    startsThread: false,
+  };
+}
+
+/** One person, in private. A post is "sent" by being marked so: the command then reads it from the outbox. */
+export const terminalAdapter: Adapter = {
+  platform: TERMINAL,
+  async profile(user) {
+    const vouched = personaOf(user);
+    return {
+      name: `Terminal ${vouched.role}`,
+      standing: "member",
+      organisation: null,
+      isBot: false,
+      vouched,
+    };
+  },
+  readers: async () => null,
+  groupMembers: async () => null,
+  linkTo: () => null,
+  paginate: (reply) => [reply],
+  send: async (_to, _page, marker) => ({ outcome: "sent", postId: marker }),
+  findSent: async () => null,
+};

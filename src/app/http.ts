@@ -1,0 +1,87 @@
+import { once } from "node:events";
+import type { AddressInfo } from "node:net";
+import express, { type ErrorRequestHandler } from "express";
+import type { Webhook } from "../domain/adapter.ts";
+import { SetupError } from "../domain/errors.ts";
+import { errorText } from "../domain/text.ts";
+import type { Settings } from "../infra/config/settings.ts";
+import type { Log } from "../infra/log.ts";
+import { SECOND_MS, within } from "../infra/time.ts";
+import type { Readiness } from "./readiness.ts";
+
+const MAX_BODY_BYTES = 1_000_000;
+
+export interface HttpServer {
+  url: string;
+  close(): Promise<void>;
+}
+
+export interface Routes {
+  webhooks: Record<string, Webhook>;
+  readiness(): Promise<Readiness>;
+}
+
+function errorHandler(log: Log): ErrorRequestHandler {
+  return (error: { status?: number }, _request, response, _next) => {
+    const { status = 503 } = error;
+    if (status >= 500)
+      log.error(
+        { error: errorText(error) },
+        "A request was not acknowledged, so the platform will send it again",
+      );
+    const reason =
+      status === 413
+        ? "The body is over the limit of 1 MB."
+        : status >= 500
+          ? "It could not be stored. Try again."
+          : errorText(error);
+    response.status(status).type("text").send(reason);
+  };
+}
+
+export async function serveHttp({ HOST, PORT }: Settings, routes: Routes, log: Log): Promise<HttpServer> {
+  const app = express().disable("x-powered-by");
+  app.get("/healthz", (_request, response) => {
+    response.json({ status: "alive" });
+  });
+  app.get("/readyz", async (_request, response) => {
+    const readiness = await routes.readiness();
+    response.status(readiness.status === "unavailable" ? 503 : 200).json(readiness);
+  });
+  for (const [path, webhook] of Object.entries(routes.webhooks)) {
+    // Raw, because signatures are over the exact bytes.
+    app.post(
+      path,
+      express.raw({ type: () => true, limit: MAX_BODY_BYTES, inflate: false }),
+      async (request, response) => {
+        const { status, body = "" } = await webhook({
+          headers: request.headers,
+          body: request.body ?? Buffer.alloc(0),
+        });
+        response
+          .status(status)
+          .type(typeof body === "string" ? "text" : "json")
+          .send(body);
+      },
+    );
+  }
+  app.use(errorHandler(log));
+
+  const server = app.listen(PORT, HOST);
+  await once(server, "listening").catch((error: NodeJS.ErrnoException) => {
+    const remedy =
+      error.code === "EADDRINUSE"
+        ? "Stop what is using it, or set PORT to a free port."
+        : "Check HOST and PORT.";
+    throw new SetupError(`Cannot listen on ${HOST}:${PORT} (${error.code}). ${remedy}`);
+  });
+  return {
+    url: `http://${HOST.includes(":") ? `[${HOST}]` : HOST}:${(server.address() as AddressInfo).port}`,
+    // A request that is cut off was not acknowledged, and so comes again.
+    close: () =>
+      within(2 * SECOND_MS, once(server.close(), "close")).then(
+        () => {},
+        () => server.closeAllConnections(),
+      ),
+  };
+}

@@ -1,0 +1,80 @@
+import { SetupError } from "../domain/errors.ts";
+import { errorText } from "../domain/text.ts";
+import type { Settings } from "../infra/config/settings.ts";
+import type { Log } from "../infra/log.ts";
+import {
+  createPool,
+  type Database,
+  databaseName,
+  ensureDatabase,
+  maybeOne,
+  withClient,
+} from "../infra/postgres/database.ts";
+import { joinEmbeddedServer } from "../infra/postgres/embedded/server.ts";
+import { migrate } from "../infra/postgres/migrate.ts";
+import { seedDemo } from "./demo/seed.ts";
+
+/** `demo-if-empty` picks the demo when the real database holds no customer and no ticket. */
+export type DataChoice = "real" | "demo" | "demo-if-empty";
+
+export interface Storage {
+  db: Database;
+  url: string;
+  isDemo: boolean;
+  close(): Promise<void>;
+}
+
+function hasRecords(url: string): Promise<boolean> {
+  return withClient(url, async (client) => {
+    if (!(await maybeOne(client, "select where to_regclass('tickets') is not null"))) return false;
+    return (
+      (await maybeOne(
+        client,
+        "select where exists (select from customers) or exists (select from tickets)",
+      )) !== null
+    );
+  });
+}
+
+async function reachable(url: string): Promise<string> {
+  await withClient(url, async () => {}).catch((error) => {
+    throw new SetupError(
+      `Cannot connect to DATABASE_URL: ${errorText(error)}. Correct it, or unset it to use the embedded database.`,
+    );
+  });
+  return url;
+}
+
+/** The demo has a database of its own, beside the real one. */
+function demoDatabase(realUrl: string): Promise<string> {
+  const name = `${databaseName(realUrl)}_demo`;
+  return ensureDatabase(realUrl, name).catch((error) => {
+    throw new SetupError(
+      `Cannot create the demo's database ${name}: ${errorText(error)}. Create it, or unset DATABASE_URL.`,
+    );
+  });
+}
+
+/** Connects to Postgres, starting the embedded server if there is no other, and brings the tables up to date. */
+export async function openStorage(settings: Settings, choice: DataChoice, log: Log): Promise<Storage> {
+  const embedded = settings.DATABASE_URL ? null : await joinEmbeddedServer(settings.DATA_DIR, log);
+  let db: Database | undefined;
+  const close = async (): Promise<void> => {
+    await db?.end();
+    await embedded?.leave();
+  };
+  try {
+    const realUrl = embedded
+      ? await ensureDatabase(embedded.url, "deskhand")
+      : await reachable(settings.DATABASE_URL ?? "");
+    const isDemo = choice === "demo" || (choice === "demo-if-empty" && !(await hasRecords(realUrl)));
+    const url = isDemo ? await demoDatabase(realUrl) : realUrl;
+    db = createPool(url, log);
+    await migrate(url, db);
+    if (isDemo) await seedDemo(db);
+    return { db, url, isDemo, close };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}

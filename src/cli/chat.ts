@@ -1,0 +1,80 @@
+import { createInterface } from "node:readline";
+import { Command } from "commander";
+import { parsePersona } from "../../adapters/terminal/persona.ts";
+import { buttonsIn, dim } from "../../adapters/terminal/render.ts";
+import { SetupError } from "../domain/errors.ts";
+import type { Content } from "../domain/message.ts";
+import type { Button } from "../domain/reply.ts";
+import { type Context, print, withContext } from "./context.ts";
+import {
+  type ConversationOptions,
+  openChat,
+  renderExchange,
+  threadName,
+  withConversationOptions,
+} from "./conversation.ts";
+
+const HELP = "/as customer:5 changes who you are, /1 presses a button, /trace shows each step, /quit leaves.";
+
+export async function chatUntilQuit(context: Context, options: ConversationOptions): Promise<void> {
+  const thread = threadName(options.thread);
+  let who = options.as;
+  let persona = parsePersona(who);
+  let trace = options.trace ?? false;
+  let buttons: Button[] = [];
+  const chat = await openChat(context);
+
+  async function send(content: Content): Promise<void> {
+    const exchange = await chat(persona, thread, content);
+    buttons = buttonsIn(exchange.reply);
+    print(`\n${renderExchange(exchange, context, { buttons: true, trace })}\n`);
+  }
+
+  async function handle(line: string): Promise<void> {
+    if (!line.startsWith("/")) return send({ text: line });
+    const [name, argument = ""] = line.slice(1).split(/\s+/);
+    const button = buttons[Number(name) - 1];
+    if (button) return send({ text: "", press: button.press });
+    if (name === "as") {
+      persona = parsePersona(argument);
+      who = argument;
+      buttons = [];
+    } else if (name === "trace") {
+      trace = !trace;
+      print(dim(`The trace is ${trace ? "on" : "off"}.`));
+    } else print(dim(HELP));
+  }
+
+  print(dim(HELP));
+  const input = createInterface({ input: process.stdin, output: process.stdout });
+  let open = true;
+  input.once("close", () => {
+    open = false;
+  });
+  void context.interrupted.then(() => input.close());
+  const prompt = (): void => {
+    input.setPrompt(`${who}> `);
+    if (open) input.prompt();
+  };
+
+  prompt();
+  for await (const typed of input) {
+    const line = typed.trim();
+    if (line === "/quit" || line === "/exit") break;
+    if (line) {
+      await handle(line).catch((error) => {
+        if (!(error instanceof SetupError)) throw error;
+        print(error.message);
+      });
+    }
+    prompt();
+  }
+  input.close();
+}
+
+export const chat = withConversationOptions(new Command("chat"), "staff")
+  .description("talk to the bot in this terminal")
+  .addHelpText("after", "\nExample:\n  deskhand chat --demo --as customer:12345")
+  .action((options: ConversationOptions, command: Command) =>
+    withContext(command, { stopsItself: true }, (context) => chatUntilQuit(context, options)),
+  );

@@ -1,0 +1,52 @@
+import { randomUUID } from "node:crypto";
+import { type Command, Option } from "commander";
+import { renderEscalation, renderReply, renderTrace } from "../../adapters/terminal/render.ts";
+import type { Exchange, TerminalChat } from "../app/terminal-chat.ts";
+import { SetupError } from "../domain/errors.ts";
+import { cleanText } from "../domain/text.ts";
+import type { Context } from "./context.ts";
+
+// What `ask` and `chat` share.
+
+const MAX_THREAD_NAME = 200;
+
+export interface ConversationOptions {
+  as: string;
+  thread?: string;
+  trace?: boolean;
+}
+
+export function withConversationOptions(command: Command, defaultRole: string): Command {
+  return command
+    .addOption(new Option("--as <who>", "lead, staff, guest or customer:ID").default(defaultRole))
+    .option("--thread <name>", "carry on the conversation of this name (default: a new one)")
+    .option("--trace", "show each node's decision, tool calls and time");
+}
+
+export function threadName(given: string | undefined): string {
+  if (given === undefined) return randomUUID();
+  const name = cleanText(given).trim();
+  if (!name || name.length > MAX_THREAD_NAME)
+    throw new SetupError(`--thread must be a name of 1 to ${MAX_THREAD_NAME} characters.`);
+  return name;
+}
+
+/** The graph and its libraries are loaded here, so that other commands and `--help` start quickly. */
+export async function openChat({ config, storage, log }: Context): Promise<TerminalChat> {
+  return (await import("../app/terminal-chat.ts")).openTerminalChat(config, storage, log);
+}
+
+export function renderExchange(
+  exchange: Exchange,
+  { config }: Context,
+  show: { buttons: boolean; trace: boolean },
+): string {
+  const { reply, escalation, trace } = exchange;
+  return [
+    renderReply(reply, { withButtons: show.buttons }),
+    escalation && !config.settings.DESKHAND_TRIAGE && renderEscalation(escalation),
+    show.trace && renderTrace(trace),
+  ]
+    .filter(Boolean)
+    .join("\n\n");
+}

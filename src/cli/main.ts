@@ -1,0 +1,32 @@
+import { readFileSync } from "node:fs";
+import { Command } from "commander";
+import { SetupError } from "../domain/errors.ts";
+import { packagePath } from "../infra/package-path.ts";
+import { ask } from "./ask.ts";
+import { chat } from "./chat.ts";
+import { link } from "./link.ts";
+import { start } from "./start.ts";
+import { status } from "./status.ts";
+import { unlink } from "./unlink.ts";
+
+const { version, description } = JSON.parse(readFileSync(packagePath("package.json"), "utf8"));
+
+const program = new Command("deskhand")
+  .description(description)
+  .version(version)
+  .option("--demo", "use the sample data, which is kept apart from yours")
+  .configureHelp({ showGlobalOptions: true });
+for (const command of [start, chat, ask, link, unlink, status])
+  program.addCommand(command.copyInheritedSettings(program));
+
+// A reader that has gone, as with `| head`, is no reason to leave the database running.
+process.stdout.on("error", () => {});
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  console.error(error instanceof SetupError ? error.message : error);
+  process.exitCode = 1;
+}
+// A queue client that never reached its server would keep the process alive.
+process.stdout.write("", () => process.exit());
