@@ -17,7 +17,7 @@ export interface CheckedProse {
   dropped: ("id" | "link" | Claim)[];
 }
 
-const LABEL = String.raw`(?:[\s*_\x60:(#-]|\b(?:number|no\.?|id|reference|is|was)\b){0,8}`;
+const LABEL = String.raw`(?:[\s*_\x60:(#-]|\b(?:number|no|id|reference|is|was)\b\.?){0,8}`;
 const ID_LIST = String.raw`([A-Z]{0,5}-?\d+(?:[*_\x60]*(?:, ?(?:and )?| and | or )[*_\x60#]*\d+)*)(?![\d.,]*\s*(?:%|(?:minute|hour|day|week|month|year)s?\b))`;
 const TICKET = new RegExp(String.raw`\b(?:ticket|case|reference)s?${LABEL}${ID_LIST}`, "gi");
 const CUSTOMER = new RegExp(String.raw`\bcustomers?${LABEL}${ID_LIST}`, "gi");

@@ -1,0 +1,99 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { shown } from "../support/fake-slack.ts";
+import { launchDeskhand, listeningAt, runDeskhand } from "../support/program.ts";
+import { scratchFolder } from "../support/servers.ts";
+import { slackWorld, terminalWorld } from "../support/world.ts";
+
+test("with nothing configured, start runs the demo, other commands share its database, and real data stays apart", async () => {
+  const env = { DATA_DIR: scratchFolder(), PORT: "0" };
+  const service = launchDeskhand(["start"], env);
+  const url = await listeningAt(service);
+  await expect.poll(() => service.stdout).toMatch(/sample data.*Next:.*docs\/slack\.md/s);
+  expect([(await fetch(`${url}/healthz`)).status, (await fetch(`${url}/readyz`)).status]).toEqual([200, 200]);
+
+  expect((await runDeskhand(["--demo", "ask", "--as", "staff", "show customer 5"], env)).stdout).toContain(
+    "Dana",
+  );
+  expect((await runDeskhand(["ask", "--as", "staff", "show customer 5"], env)).stdout).toContain(
+    "There is no customer 5.",
+  );
+  service.child.kill("SIGINT");
+  expect(await service.ended).toBe(0);
+  expect(existsSync(join(env.DATA_DIR, "postgres/cluster/postmaster.pid"))).toBe(false);
+});
+
+test("ask prints one turn as JSON, carries on a named thread, and prints an escalation when there is no triage", async () => {
+  const { env } = await terminalWorld();
+  const ask = (...args) => runDeskhand(["ask", ...args], env);
+  const first = JSON.parse(
+    (await ask("--as", "staff", "--thread", "t", "--json", "Get customer information for ID 5")).stdout,
+  );
+  expect(first).toMatchObject({
+    reply: expect.stringContaining("Dana"),
+    intents: ["account_info"],
+    tickets: [],
+    sources: [],
+  });
+  expect(first.trace).toMatchObject([
+    { node: "router", model: "none: no model is configured" },
+    { node: "customer-data", tools: [{ name: "get_customer", outcome: "ok", ms: expect.any(Number) }] },
+    { node: "synthesize" },
+  ]);
+  expect((await ask("--as", "staff", "--thread", "t", "--trace", "and their tickets?")).stdout).toMatch(
+    /Tickets of Dana.*get_customer_history: ok/s,
+  );
+  expect((await ask("--as", "customer:6", "I was charged twice")).stdout).toMatch(
+    /opened ticket #\d+.*Escalation.*Farah/s,
+  );
+  expect((await runDeskhand(["status"], env)).stdout).toMatch(
+    /3 answered.*terminal:customer-6 +billing +no triage channel/s,
+  );
+});
+
+test("ask runs beside a server with its own settings, and its card reaches triage", async () => {
+  const world = await slackWorld({ withModel: true });
+  const { OPENAI_API_KEY: _key, OPENAI_BASE_URL: _url, ...env } = world.env;
+  const { stdout } = await runDeskhand(["ask", "--as", "guest", "I was charged twice"], env);
+  expect(stdout).toContain("passed this to our support team");
+  expect(world.slack.posts.map(({ channel }) => channel)).toEqual(["CTRIAGE"]);
+  expect(world.model.requests).toEqual([]);
+});
+
+test("chat takes messages, buttons and a change of person", async () => {
+  const { env, rows } = await terminalWorld();
+  const input =
+    "show customer 4\n/as customer:999\nhi\n/as customer:5\nchange my email to d@example.org\n/1\n";
+  const { code, stdout } = await runDeskhand(["chat"], env, { input });
+  expect([code, stdout]).toEqual([
+    0,
+    expect.stringMatching(/Dmitri.*no customer 999.*\[\/1 Confirm\].*changed the email/s),
+  ]);
+  expect(await rows("select email from customers where id = 5")).toEqual([{ email: "d@example.org" }]);
+});
+
+test("link and unlink take effect in a running service", async () => {
+  const world = await slackWorld();
+  const account = async () => shown((await world.dm("UCUSTOMER", "show my account"))[0]);
+  expect((await runDeskhand(["link", "slack:UCUSTOMER", "5"], world.env)).stdout).toContain("Dana Whitfield");
+  expect(await account()).toContain("Dana");
+  await runDeskhand(["unlink", "slack:UCUSTOMER"], world.env);
+  expect(await account()).not.toContain("Dana");
+});
+
+test.each([
+  [["link", "U0123", "5"], {}, "must start with slack:"],
+  [["link", "slack:U0123", "999"], {}, "There is no customer 999."],
+  [["ask", "--as", "boss", "hi"], {}, "--as must be"],
+  [
+    ["status"],
+    { DATABASE_URL: "postgres://localhost/x?host=/nonexistent" },
+    "Cannot connect to DATABASE_URL",
+  ],
+])("%j fails with a plain message and no stack", async (args, overrides, message) => {
+  const { env } = await terminalWorld();
+  const { code, stderr } = await runDeskhand(args, { ...env, ...overrides });
+  expect([code, stderr]).toEqual([1, expect.stringContaining(message)]);
+  expect(stderr).not.toContain("    at ");
+});

@@ -1,0 +1,210 @@
+import { describe, expect, test } from "vitest";
+import { DRIVERS } from "./drivers.ts";
+
+const setups = Object.entries(DRIVERS).flatMap(([name, driver]) => [
+  { name: `${name}, with no model`, open: () => driver(false) },
+  { name: `${name}, with a model`, open: () => driver(true) },
+]);
+
+function ticketsIn(text) {
+  return [...text.matchAll(/^#(\d+) /gm)].map(([, id]) => Number(id)).sort((a, b) => a - b);
+}
+
+async function idsOf(bot, query) {
+  return (await bot.rows(`${query} order by 1`)).map(({ id }) => id);
+}
+
+const emailOf = async (bot, id) =>
+  (await bot.rows("select email from customers where id = $1", [id]))[0].email;
+
+describe.each(setups)("$name", ({ open }) => {
+  test("staff get a customer's record, and then their tickets after a restart", async () => {
+    const bot = await open();
+    for (const text of [
+      "Get customer information for ID 5",
+      "pull up customer #5",
+      "who is Dana Whitfield?",
+      "details of account 5 please",
+    ]) {
+      expect((await bot.say("staff", text)).text).toMatch(
+        /Dana Whitfield.*dana\.whitfield@example\.com.*premium/s,
+      );
+    }
+    await bot.restart();
+    const theirs = await idsOf(bot, "select id from tickets where customer_id = 5");
+    for (const text of ["and their tickets?", "what about her ticket history"]) {
+      expect(ticketsIn((await bot.say("staff", text)).text)).toEqual(theirs);
+    }
+  });
+
+  test("a customer who wants to upgrade hears their tier, and can have the request passed on", async () => {
+    const bot = await open();
+    const offer = await bot.say(12345, "I'm customer 12345 and need help upgrading my account");
+    expect(offer.text).toContain("standard tier");
+    expect(await bot.newTickets()).toEqual([]);
+
+    const passed = await offer.press("Pass it on");
+    const [ticket] = await bot.newTickets();
+    expect(ticket).toMatchObject({ customer_id: 12345, issue: expect.stringContaining("upgrading") });
+    expect(passed.text).toContain(`#${ticket.id}`);
+    expect(bot.cards()).toHaveLength(1);
+    expect((await bot.say(5, "can we move to a bigger plan?")).text).toContain("premium tier");
+  });
+
+  test("anyone else who claims to be that customer learns nothing, not even that it exists", async () => {
+    const bot = await open();
+    for (const who of ["guest", 7, "staff"]) {
+      const real = await bot.say(who, "I'm customer 12345 and need help upgrading my account");
+      const invented = await bot.say(who, "I'm customer 54321 and need help upgrading my account");
+      expect(real.text).toBe(invented.text);
+      expect(real.text).toMatch(/link/);
+      expect(real.text).not.toMatch(/Priya|Tidewell|standard|12345/);
+    }
+    expect((await bot.say(7, "Get customer information for ID 5")).text).not.toContain("Dana");
+    expect((await bot.say("guest", "Show me all active customers who have open tickets")).text).not.toContain(
+      "@example.com",
+    );
+  });
+
+  test("staff get a table of active customers with open tickets", async () => {
+    const bot = await open();
+    const expected = await idsOf(
+      bot,
+      "select distinct c.id from customers c join tickets t on customer_id = c.id where c.status = 'active' and t.status <> 'resolved'",
+    );
+    for (const text of [
+      "Show me all active customers who have open tickets",
+      "which active clients still have unresolved tickets?",
+    ]) {
+      const { text: table } = await bot.say("staff", text);
+      expect([...table.matchAll(/^(\d+) +\S.*@example/gm)].map(([, id]) => Number(id))).toEqual(expected);
+    }
+  });
+
+  test("staff get a table of premium customers' high-priority tickets", async () => {
+    const bot = await open();
+    const query =
+      "select t.id from tickets t join customers c on customer_id = c.id where tier = 'premium' and priority = 'high'";
+    expect(
+      ticketsIn(
+        (await bot.say("staff", "What's the status of all high-priority tickets for premium customers?"))
+          .text,
+      ),
+    ).toEqual(await idsOf(bot, query));
+    expect(
+      ticketsIn((await bot.say("staff", "list open urgent tickets from our premium clients")).text),
+    ).toEqual(await idsOf(bot, `${query} and t.status <> 'resolved'`));
+  });
+
+  test.each([12345, "guest", "staff"])(
+    "a double charge from %s gets one urgent ticket and one card, however often it is said",
+    async (who) => {
+      const bot = await open();
+      const first = await bot.say(who, "I've been charged twice, please refund immediately!");
+      const [ticket] = await bot.newTickets();
+      expect(ticket).toMatchObject({ priority: "high", customer_id: who === 12345 ? 12345 : null });
+      expect(first).toMatchObject({ posts: 1, text: expect.stringContaining(`#${ticket.id}`) });
+      expect(first.text).not.toMatch(/refund/i);
+
+      for (const text of [
+        "I've been charged twice, please refund immediately!",
+        "you billed my card two times this month",
+      ]) {
+        expect((await bot.say(who, text)).text).toContain(`added this to ticket #${ticket.id}`);
+      }
+      expect(await bot.newTickets()).toHaveLength(1);
+      expect(
+        await bot.rows("select from ticket_events where ticket_id = $1 and kind = 'comment'", [ticket.id]),
+      ).toHaveLength(2);
+      expect(bot.cards()).toEqual([{ text: expect.stringContaining(`#${ticket.id}`), callsLeads: true }]);
+    },
+  );
+
+  test.each(["button", "yes"])(
+    "a customer sees their history, and their email changes once confirmed by %s after a restart",
+    async (how) => {
+      const bot = await open();
+      const asked = await bot.say(5, "Update my email to new@email.com and show my ticket history");
+      expect(ticketsIn(asked.text)).toEqual(await idsOf(bot, "select id from tickets where customer_id = 5"));
+      expect(asked.text).toContain("new@email.com");
+      expect(await emailOf(bot, 5)).toBe("dana.whitfield@example.com");
+
+      await bot.restart();
+      const done = how === "button" ? await asked.press("Confirm") : await bot.say(5, "yes");
+      expect(done.text).toContain("changed the email address");
+      expect(await emailOf(bot, 5)).toBe("new@email.com");
+      expect((await asked.press("Confirm")).text).toContain("already confirmed");
+      expect(await bot.rows("select from tool_writes")).toHaveLength(1);
+    },
+  );
+
+  test("with no address given the bot asks for one, and refuses one that is not valid", async () => {
+    const bot = await open();
+    expect((await bot.say(5, "I want to change my email address")).text).toContain(
+      "What should the new email address be?",
+    );
+    expect((await bot.say(5, "dana@nowhere")).text).toContain("not a valid email address");
+    const asked = await bot.say(5, "dana@harbor.example");
+    expect((await asked.press("Cancel")).text).toContain("changed nothing");
+    expect(await emailOf(bot, 5)).toBe("dana.whitfield@example.com");
+  });
+
+  test("asking for a person always escalates", async () => {
+    const bot = await open();
+    const askers = [
+      ["guest", "I want to talk to a human"],
+      [6, "can someone from your team call me?"],
+      ["staff", "get me a manager"],
+    ];
+    for (const [who, text] of askers) await bot.say(who, text);
+    expect(bot.cards().map(({ callsLeads }) => callsLeads)).toEqual([true, true, true]);
+  });
+
+  test("each problem gets one ticket; urgency, or a third unresolved ticket, escalates", async () => {
+    const bot = await open();
+    await bot.say(6, "The export button crashes the app");
+    await bot.say(6, "still broken");
+    await bot.say(6, "I can't log in to my account");
+    expect(await bot.newTickets()).toHaveLength(2);
+    expect(bot.cards()).toEqual([]);
+
+    await bot.say(6, "The dashboard shows an error instead of my charts");
+    await bot.say(7, "Urgent: the whole site is down for us");
+    expect((await bot.newTickets()).map(({ priority }) => priority)).toEqual([
+      "medium",
+      "medium",
+      "medium",
+      "high",
+    ]);
+    expect(bot.cards().map(({ text }) => text)).toEqual([
+      expect.stringContaining("Three or more"),
+      expect.stringContaining("Urgent problem"),
+    ]);
+  });
+
+  test("an unknown id gets a plain answer, and another's ticket reads as unknown", async () => {
+    const bot = await open();
+    expect((await bot.say("staff", "Get customer information for ID 999")).text).toContain(
+      "There is no customer 999.",
+    );
+    const [{ id }] = await bot.rows(
+      "select id from tickets where customer_id = 5 and status = 'resolved' limit 1",
+    );
+    expect((await bot.say(6, `What is the status of ticket ${id}?`)).text).toBe(`I can't find ticket ${id}.`);
+    expect((await bot.say(6, "What is the status of ticket 99999?")).text).toBe("I can't find ticket 99999.");
+    expect((await bot.say(5, `What is the status of ticket ${id}?`)).text).toContain("resolved");
+  });
+});
+
+describe.each(Object.entries(DRIVERS))("%s", (_, driver) => {
+  test("with no model, what the bot cannot answer it says so, and a yes fetches a person", async () => {
+    const bot = await driver(false);
+    const answer = await bot.say("guest", "Do you ship to Iceland?");
+    expect(answer).toMatchObject({
+      text: expect.stringContaining("don't have an answer"),
+      buttons: ["Talk to a person", "No thanks"],
+    });
+    await bot.say("guest", "yes please");
+    expect(bot.cards()).toEqual([{ text: expect.stringContaining("Iceland"), callsLeads: true }]);
+  });
+});

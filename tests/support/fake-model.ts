@@ -1,0 +1,91 @@
+import { expect, onTestFinished } from "vitest";
+import { listen, respond } from "./servers.ts";
+
+const API_KEY = "test-model-key";
+
+function strictSchemaProblem(schema) {
+  if (schema?.type === "object") {
+    const names = Object.keys(schema.properties ?? {});
+    if (schema.additionalProperties !== false) return "additionalProperties must be false";
+    if (names.some((name) => !schema.required?.includes(name))) return "every field must be required";
+  }
+  const inner = [...Object.values(schema?.properties ?? {}), schema?.items, ...(schema?.anyOf ?? [])].filter(
+    Boolean,
+  );
+  return inner.map(strictSchemaProblem).find(Boolean);
+}
+
+function requestProblem(raw, { messages, tools = [], response_format }) {
+  if (/\\ud[89ab]..(?!\\ud)|\\u0000/i.test(raw)) return "invalid Unicode";
+  if (
+    tools.some(
+      (tool) => !/^[\w-]{1,64}$/.test(tool.function.name) || tool.function.parameters.type !== "object",
+    )
+  )
+    return "invalid tool";
+  const called = messages.flatMap((message) => message.tool_calls?.map(({ id }) => id) ?? []);
+  const answered = messages.flatMap((message) => message.tool_call_id ?? []);
+  if (called.join() !== answered.join()) return "a tool call has no result";
+  return response_format?.json_schema?.strict && strictSchemaProblem(response_format.json_schema.schema);
+}
+
+export function callTool(name, args = {}) {
+  return { tools: [{ name, args }] };
+}
+
+/** The parsed results of the tool calls so far in this request. */
+export function toolResults(request) {
+  return request.messages.filter(({ role }) => role === "tool").map(({ content }) => JSON.parse(content));
+}
+
+/**
+ * An OpenAI-compatible server that refuses what the real one refuses. Each request takes the next scripted step:
+ * text, `{tools}`, `{status, error, headers}`, or a function of the request that gives one. Past the script it is bland.
+ */
+export async function fakeModel() {
+  const steps = [];
+  const requests = [];
+  const violations = [];
+  const bland = (request) =>
+    request.response_format
+      ? JSON.stringify({ intents: ["question"], urgent: false, customer_id: null, ticket_id: null })
+      : "Thanks for writing.";
+
+  const { url } = await listen(async (incoming, raw, response) => {
+    if (incoming.headers.authorization !== `Bearer ${API_KEY}`)
+      return respond(response, 401, { error: { message: "Incorrect API key" } });
+    if (incoming.url === "/v1/models") return respond(response, 200, { data: [{ id: "gpt-4.1-mini" }] });
+    const request = JSON.parse(raw);
+    requests.push(request);
+    const problem = requestProblem(raw, request);
+    if (problem) violations.push(problem);
+
+    const isForThisStep = !request.response_format || steps[0]?.routing !== undefined;
+    const next = (isForThisStep ? steps.shift() : undefined) ?? bland;
+    const scripted = next.routing ?? next;
+    const step = typeof scripted === "function" ? await scripted(request) : scripted;
+    if (step.status)
+      return respond(response, step.status, { error: step.error ?? { message: "Try again" } }, step.headers);
+    const tool_calls = step.tools?.map(({ name, args }, index) => ({
+      id: `call_${requests.length}_${index}`,
+      type: "function",
+      function: { name, arguments: typeof args === "string" ? args : JSON.stringify(args) },
+    }));
+    const message = { role: "assistant", content: tool_calls ? null : step, tool_calls };
+    respond(response, 200, {
+      id: `chat-${requests.length}`,
+      object: "chat.completion",
+      model: request.model,
+      choices: [{ index: 0, message, finish_reason: tool_calls ? "tool_calls" : "stop" }],
+      usage: { prompt_tokens: 100, completion_tokens: 10, total_tokens: 110 },
+    });
+  });
+  onTestFinished(() => expect(violations).toEqual([]));
+
+  return {
+    env: { OPENAI_API_KEY: API_KEY, OPENAI_BASE_URL: `${url}/v1` },
+    requests,
+    /** A step for the router's structured call is given as `{routing: step}`. */
+    script: (...more) => steps.push(...more),
+  };
+}

@@ -1,0 +1,207 @@
+import { createHmac } from "node:crypto";
+import { expect, onTestFinished } from "vitest";
+import { WebSocketServer } from "ws";
+import { listen, respond } from "./servers.ts";
+
+export const BOT = "UBOT";
+export const HOME = "THOME";
+const BOT_TOKEN = "xoxb-test";
+export const APP_TOKEN = "xapp-test";
+const SIGNING_SECRET = "test-signing-secret";
+
+function blockProblem(blocks) {
+  if (blocks.length > 50) return "invalid_blocks";
+  if (JSON.stringify(blocks).length > 13_200) return "msg_blocks_too_long";
+  const isValid = (block) => {
+    if (block.block_id?.length > 255) return false;
+    if (block.type === "section") return block.text.text.length >= 1 && block.text.text.length <= 3000;
+    const ids = block.elements?.map((button) => button.action_id) ?? [];
+    return (
+      block.type === "actions" &&
+      ids.length > 0 &&
+      new Set(ids).size === ids.length &&
+      block.elements.every((button) => button.text.text.length <= 75)
+    );
+  };
+  return blocks.every(isValid) ? null : "invalid_blocks";
+}
+
+/** What a person sees of a post. */
+export function shown(post) {
+  const texts = post.blocks?.flatMap((block) => block.text?.text ?? []) ?? [post.text];
+  return texts.join("\n").replaceAll("&lt;", "<").replaceAll("&gt;", ">").replaceAll("&amp;", "&");
+}
+
+export function buttonsOf(post) {
+  return post.blocks?.flatMap((block) => block.elements ?? []) ?? [];
+}
+
+export function sign(body, { secret = SIGNING_SECRET, at = Math.floor(Date.now() / 1000) } = {}) {
+  const signature = createHmac("sha256", secret).update(`v0:${at}:${body}`).digest("hex");
+  return { "x-slack-request-timestamp": `${at}`, "x-slack-signature": `v0=${signature}` };
+}
+
+/** Slack's Web API and Socket Mode, as strict as the real ones. It offers no idempotency, since Slack has none. */
+export async function fakeSlack() {
+  const users = {
+    [BOT]: { is_bot: true },
+    ULEAD: { real_name: "Lee Lead" },
+    USTAFF: { real_name: "Sam Staff" },
+    UMEMBER: { real_name: "Max Member" },
+    UGUEST: { real_name: "Gil Guest", is_restricted: true },
+    UCUSTOMER: { real_name: "Priya Raman", team_id: "TCUSTOMER" },
+    UOTHER: { real_name: "Olga Other", team_id: "TOTHER" },
+  };
+  const channels = {
+    CTRIAGE: { members: [BOT, "ULEAD", "USTAFF"] },
+    COPEN: { members: [BOT, "USTAFF", "UMEMBER", "UGUEST"] },
+    CSHARED: { members: [BOT, "USTAFF", "UCUSTOMER"], is_ext_shared: true },
+  };
+  const groups = {};
+  const posts = [];
+  const calls = [];
+  const faults = [];
+  const violations = [];
+  let clock = 0;
+  const nextTs = () => `${Math.floor(Date.now() / 1000)}.${String(++clock).padStart(6, "0")}`;
+
+  const read = (filter, { include_all_metadata }) => ({
+    messages: posts
+      .filter(filter)
+      .map(({ metadata, ...post }) => (include_all_metadata ? { ...post, metadata } : post)),
+  });
+  const methods = {
+    "auth.test": () => ({ user_id: BOT, bot_id: "BBOT", team_id: HOME, url: "https://home.slack.test/" }),
+    "apps.connections.open": () => ({ url: url.replace("http", "ws") }),
+    "users.info": ({ user }) =>
+      users[user] ? { user: { id: user, team_id: HOME, ...users[user] } } : "user_not_found",
+    "usergroups.users.list": ({ usergroup }) =>
+      groups[usergroup] ? { users: groups[usergroup] } : "no_such_subteam",
+    "conversations.info": ({ channel }) =>
+      channels[channel]
+        ? { channel: { id: channel, ...channels[channel], members: undefined } }
+        : "channel_not_found",
+    "conversations.members": ({ channel, cursor = 0 }) => {
+      const members = channels[channel]?.members;
+      if (!members) return "channel_not_found";
+      // Slack may return fewer than asked for.
+      const end = Number(cursor) + 3;
+      return {
+        members: members.slice(cursor, end),
+        response_metadata: { next_cursor: end < members.length ? `${end}` : "" },
+      };
+    },
+    "conversations.open": ({ users: user }) => ({ channel: { id: `D${user}` } }),
+    "conversations.history": (args) =>
+      read(
+        (post) =>
+          post.channel === args.channel && !post.thread_ts && Number(post.ts) > Number(args.oldest ?? 0),
+        args,
+      ),
+    "conversations.replies": (args) =>
+      read((post) => post.channel === args.channel && post.thread_ts === args.ts, args),
+    "chat.postMessage": (args) => {
+      const channel = args.channel.startsWith("U") ? `D${args.channel}` : args.channel;
+      if (channels[channel]?.refuses) return channels[channel].refuses;
+      const blocks = args.blocks && JSON.parse(args.blocks);
+      const problem = (!args.text && "no_text") || (blocks && blockProblem(blocks));
+      if (problem || args.unfurl_links !== "false") violations.push(problem || "links would be fetched");
+      if (problem) return problem;
+      const post = {
+        channel,
+        ts: nextTs(),
+        thread_ts: args.thread_ts,
+        user: BOT,
+        bot_id: "BBOT",
+        text: args.text,
+        blocks,
+        metadata: args.metadata && JSON.parse(args.metadata),
+      };
+      posts.push(post);
+      return { channel, ts: post.ts };
+    },
+  };
+
+  const { server, url } = await listen(async (request, body, response) => {
+    const method = request.url.replace("/api/", "");
+    const args = Object.fromEntries(new URLSearchParams(body));
+    calls.push({ method, args });
+    const token = method === "apps.connections.open" ? APP_TOKEN : BOT_TOKEN;
+    if (request.headers.authorization !== `Bearer ${token}`)
+      return respond(response, 200, { ok: false, error: "invalid_auth" });
+
+    const fault = faults.find((one) => one.method === method && one.times > 0 && (one.when?.(args) ?? true));
+    if (fault) fault.times--;
+    await fault?.before?.();
+    if (fault?.status) return respond(response, fault.status, {}, { "retry-after": "1" });
+    const result = fault?.error ?? methods[method]?.(args) ?? "unknown_method";
+    await fault?.after?.();
+    if (fault?.loseResponse) return response.destroy();
+    respond(
+      response,
+      200,
+      typeof result === "string" ? { ok: false, error: result } : { ok: true, ...result },
+    );
+  });
+
+  const socket = { connections: 0, dropHandshakes: 0, acks: [], current: null };
+  new WebSocketServer({ server }).on("connection", (connection) => {
+    socket.connections++;
+    if (socket.dropHandshakes-- > 0) return connection.terminate();
+    socket.current = connection;
+    connection.on("message", (data) => socket.acks.push(JSON.parse(data).envelope_id));
+    connection.send(JSON.stringify({ type: "hello" }));
+  });
+  onTestFinished(() => {
+    socket.current?.terminate();
+    expect(violations).toEqual([]);
+  });
+
+  return {
+    env: { SLACK_BOT_TOKEN: BOT_TOKEN, SLACK_SIGNING_SECRET: SIGNING_SECRET, SLACK_API_URL: `${url}/api/` },
+    users,
+    channels,
+    groups,
+    posts,
+    calls,
+    socket,
+    nextTs,
+    postsIn: (channel) => posts.filter((post) => post.channel === channel),
+    /** Makes the next call of a method fail: `status`, `error`, `loseResponse`, or a wait `before` or `after` it. */
+    fault: (method, how) => faults.push({ method, times: 1, ...how }),
+    /** An event as Slack delivers it. With no channel, it is a direct message. */
+    event(user, text, { channel = `D${user}`, ...fields } = {}) {
+      const channel_type = channel.startsWith("D") ? "im" : "channel";
+      return {
+        type: "event_callback",
+        event_id: `Ev${++clock}`,
+        team_id: HOME,
+        authorizations: [{ user_id: BOT, is_bot: true }],
+        event: { type: "message", user, text, channel, channel_type, ts: nextTs(), ...fields },
+      };
+    },
+    press(user, post, label) {
+      const { action_id, value } = buttonsOf(post).find((button) => button.text.text === label);
+      return {
+        type: "block_actions",
+        user: { id: user },
+        channel: { id: post.channel },
+        container: { type: "message", message_ts: post.ts, thread_ts: post.thread_ts },
+        actions: [{ type: "button", action_id, value, action_ts: nextTs() }],
+      };
+    },
+  };
+}
+
+/** Posts a payload to the service, encoded and signed as Slack would. */
+export function deliver(serviceUrl, payload, headers = {}) {
+  const isEvent = ["event_callback", "url_verification"].includes(payload.type);
+  const form = payload.command ? payload : { payload: JSON.stringify(payload) };
+  const body = isEvent ? JSON.stringify(payload) : new URLSearchParams(form).toString();
+  const type = isEvent ? "application/json" : "application/x-www-form-urlencoded";
+  return fetch(`${serviceUrl}/slack/events`, {
+    method: "POST",
+    body,
+    headers: { "content-type": type, ...sign(body), ...headers },
+  });
+}

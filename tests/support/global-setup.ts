@@ -1,0 +1,42 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { openStorage } from "../../src/app/storage.ts";
+import { loadSettings } from "../../src/infra/config/settings.ts";
+import { createLog } from "../../src/infra/log.ts";
+import { withClient } from "../../src/infra/postgres/database.ts";
+import { joinEmbeddedServer } from "../../src/infra/postgres/embedded/server.ts";
+import {
+  findOnPath,
+  installCommand,
+  installFolder,
+  installWithConda,
+  isExecutable,
+} from "../../src/infra/programs.ts";
+
+function findRedis() {
+  const prefix = join(installFolder, "redis");
+  const installed = join(prefix, "bin", "redis-server");
+  const found = findOnPath("redis-server", "valkey-server");
+  if (found || isExecutable(installed) || installWithConda("redis-server", prefix)) return found ?? installed;
+  throw new Error(`The tests need Redis. Run: ${installCommand({ apt: "redis-server", brew: "redis" })}`);
+}
+
+/** One Postgres for the whole run, with a migrated copy of the demo data that each test clones. */
+export default async function setup({ provide }) {
+  provide("redisServer", findRedis());
+  const dataDir = mkdtempSync(join(tmpdir(), "deskhand-tests-"));
+  const log = createLog("silent");
+  const server = await joinEmbeddedServer(dataDir, log);
+  await withClient(server.url, async (client) => {
+    await client.query("alter system set fsync = off");
+    await client.query("select pg_reload_conf()");
+  });
+  await (await openStorage(loadSettings({ DATA_DIR: dataDir }), "demo", log)).close();
+  provide("postgresUrl", server.url);
+  provide("dataDir", dataDir);
+  return async () => {
+    await server.leave();
+    rmSync(dataDir, { recursive: true, force: true });
+  };
+}

@@ -1,0 +1,115 @@
+import { spawn } from "node:child_process";
+import { randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { createServer } from "node:http";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { inject, onTestFinished, vi } from "vitest";
+import { createLog } from "../../src/infra/log.ts";
+import { createPool, withClient, withDatabaseName } from "../../src/infra/postgres/database.ts";
+
+// Everything here is cleaned up when its test ends, last made first.
+
+export const silentLog = createLog(process.env.TEST_LOG_LEVEL ?? "silent");
+
+export function until(condition) {
+  return vi.waitUntil(condition, { timeout: 60_000, interval: 15 });
+}
+
+export function scratchFolder() {
+  const folder = mkdtempSync(join(tmpdir(), "deskhand-test-"));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+/** A database of the test's own: by default, migrated and holding the demo data. */
+export async function testDatabase({ template = "deskhand_demo" } = {}) {
+  const server = inject("postgresUrl");
+  const name = `test_${randomUUID().replaceAll("-", "")}`;
+  await withClient(server, (client) => client.query(`create database ${name} template ${template}`));
+  const url = withDatabaseName(server, name);
+  const db = createPool(url, silentLog);
+  onTestFinished(async () => {
+    await db.end();
+    await withClient(server, (client) => client.query(`drop database ${name} with (force)`));
+  });
+  const rows = async (text, values?) => (await db.query(text, values)).rows;
+  return { url, db, rows };
+}
+
+/** A loopback HTTP server. `handle` gets each request with its whole body. */
+export async function listen(handle) {
+  const server = createServer(async (request, response) => {
+    const chunks = [];
+    try {
+      for await (const chunk of request) chunks.push(chunk);
+    } catch {
+      return; // The client was killed in mid-request.
+    }
+    await handle(request, Buffer.concat(chunks).toString(), response);
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => {
+    server.closeAllConnections();
+    server.close();
+  });
+  return { server, url: `http://127.0.0.1:${server.address().port}` };
+}
+
+export function respond(response, status, body, headers = {}) {
+  response.writeHead(status, { "content-type": "application/json", ...headers }).end(JSON.stringify(body));
+}
+
+export async function freePort() {
+  const server = createServer();
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const { port } = server.address();
+  await once(server.close(), "close");
+  return port;
+}
+
+/** A Redis of the test's own, not yet started. */
+export async function testRedis(...options) {
+  const port = await freePort();
+  let child = null;
+  async function stop() {
+    if (child?.kill("SIGKILL")) await once(child, "exit");
+    child = null;
+  }
+  onTestFinished(stop);
+  return {
+    url: `redis://127.0.0.1:${port}`,
+    stop,
+    async start() {
+      child = spawn(inject("redisServer"), [
+        "--port",
+        `${port}`,
+        "--bind",
+        "127.0.0.1",
+        "--save",
+        "",
+        ...options,
+      ]);
+      let output = "";
+      child.stdout.on("data", (chunk) => {
+        output += chunk;
+      });
+      await until(() => output.includes("Ready to accept connections"));
+    },
+  };
+}
+
+/** Something that a fake waits on until the test lets it go. */
+export function gate() {
+  const state = { reached: false, open: () => {}, wait: async () => {} };
+  const opened = new Promise<void>((resolve) => {
+    state.open = resolve;
+  });
+  state.wait = () => {
+    state.reached = true;
+    return opened;
+  };
+  onTestFinished(() => state.open());
+  return state;
+}

@@ -1,0 +1,105 @@
+import { expect, inject, onTestFinished } from "vitest";
+import { loadConfig } from "../../src/app/config.ts";
+import { startService } from "../../src/app/service.ts";
+import { openTerminalChat } from "../../src/app/terminal-chat.ts";
+import { link } from "../../src/desk/links.ts";
+import { replyAsText } from "../../src/domain/reply.ts";
+import { fakeModel } from "./fake-model.ts";
+import { BOT, deliver, fakeSlack } from "./fake-slack.ts";
+import { silentLog, testDatabase, until } from "./servers.ts";
+
+export const DESK = {
+  DESKHAND_TRIAGE: "slack:CTRIAGE",
+  DESKHAND_LEADS: "slack:ULEAD",
+  DESKHAND_STAFF: "slack:USTAFF",
+};
+
+/** A database with the demo data, and a model if one is wanted. */
+async function basics(withModel, env) {
+  const database = await testDatabase();
+  const model = withModel ? await fakeModel() : null;
+  return {
+    ...database,
+    model,
+    env: { PORT: "0", DATA_DIR: inject("dataDir"), DATABASE_URL: database.url, ...model?.env, ...env },
+    storage: { db: database.db, url: database.url, isDemo: true },
+    /** The tickets that were opened during the test. */
+    newTickets: () => database.rows("select * from tickets where requester is not null order by id"),
+    /** Waits until every message has its outcome and every post has gone. */
+    settled: () =>
+      until(async () => {
+        const busy = await database.rows(
+          "select from inbox where status = 'pending' union all select from outbox where status = 'pending'",
+        );
+        return busy.length === 0;
+      }),
+  };
+}
+
+/** Slack and all that the service needs, with no service yet. `url` is to be set by whoever starts one. */
+export async function slackSurroundings({ withModel = false, env = {} } = {}) {
+  const slack = await fakeSlack();
+  const world = {
+    ...(await basics(withModel, { ...slack.env, ...DESK, ...env })),
+    slack,
+    serviceUrl: "",
+    link: (id, customerId) => link(world.db, `slack:${id}`, customerId),
+    deliver: (payload, headers?) => deliver(world.serviceUrl, payload, headers),
+    /** Delivers a payload, waits for all that follows from it, and returns the posts that it caused. */
+    async send(payload) {
+      const before = slack.posts.length;
+      expect((await world.deliver(payload)).status).toBe(200);
+      await world.settled();
+      return slack.posts.slice(before);
+    },
+    dm: (user, text, fields?) => world.send(slack.event(user, text, fields)),
+    mention: (user, channel, text, fields?) =>
+      world.send(slack.event(user, `<@${BOT}> ${text}`, { channel, ...fields })),
+    press: (user, post, label) => world.send(slack.press(user, post, label)),
+  };
+  return world;
+}
+
+/** The real service in this process, between a fake Slack and a real Postgres. */
+export async function slackWorld({ leaseMs = undefined, log = silentLog, ...options } = {}) {
+  const world = await slackSurroundings(options);
+  async function startAnother(env = {}) {
+    const service = await startService(loadConfig({ ...world.env, ...env }), world.storage, log, leaseMs);
+    onTestFinished(() => service.stop());
+    world.serviceUrl = service.url;
+    return service;
+  }
+  let service = await startAnother();
+  return Object.assign(world, {
+    startAnother,
+    stop: () => service.stop(),
+    async restart(env = {}) {
+      await service.stop();
+      service = await startAnother(env);
+    },
+    async readiness() {
+      const response = await fetch(`${world.serviceUrl}/readyz`);
+      return { code: response.status, ...(await response.json()) };
+    },
+  });
+}
+
+/** The pipeline as `deskhand ask` runs it. */
+export async function terminalWorld({ withModel = false, env = {} } = {}) {
+  const world = await basics(withModel, env);
+  const open = () => openTerminalChat(loadConfig(world.env), world.storage, silentLog);
+  let chat = await open();
+  return {
+    ...world,
+    async restart() {
+      chat = await open();
+    },
+    /** `who` is a role, or a customer's id. */
+    async ask(who, content, thread = "main") {
+      const persona =
+        typeof who === "number" ? { role: "customer", customerId: who } : { role: who, customerId: null };
+      const exchange = await chat(persona, thread, typeof content === "string" ? { text: content } : content);
+      return { ...exchange, text: replyAsText(exchange.reply) };
+    },
+  };
+}
