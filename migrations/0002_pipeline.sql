@@ -82,3 +82,11 @@ create table carried_focus (
   person text primary key,
   focus jsonb not null
 );
+
+-- What an adapter must remember between processes.
+create table adapter_state (
+  platform text,
+  key text,
+  value jsonb not null,
+  primary key (platform, key)
+);

@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { packagePath } from "../src/infra/package-path.ts";
@@ -17,6 +17,8 @@ test.each([
   ["src/app/x.ts", "@slack/bolt", false],
   ["adapters/terminal/x.ts", "@slack/bolt", false],
   ["adapters/slack/x.ts", "@slack/bolt", true],
+  ["adapters/slack/x.ts", "botbuilder", false],
+  ["adapters/teams/x.ts", "../slack/api.ts", false],
 ])("%s importing %s is allowed: %s", (file, target, allowed) => {
   const root = scratchFolder();
   const { overrides } = JSON.parse(readFileSync(packagePath("biome.json"), "utf8"));
@@ -28,4 +30,15 @@ test.each([
     encoding: "utf8",
   });
   expect(stderr.includes("noRestrictedImports")).toBe(!allowed);
+});
+
+test("outside the adapters, only the platform registry names a platform", () => {
+  const sources = ["src", "graphs", "mcp-servers", "migrations"].flatMap((folder) =>
+    readdirSync(packagePath(folder), { recursive: true })
+      .filter((file) => /\.(ts|sql)$/.test(file))
+      .map((file) => join(folder, file)),
+  );
+  expect(sources.filter((file) => /slack|\bteams\b/i.test(readFileSync(packagePath(file), "utf8")))).toEqual([
+    "src/app/platforms.ts",
+  ]);
 });

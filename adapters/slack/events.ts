@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { IncomingMessage, Place } from "../../src/domain/message.ts";
 import { address } from "../../src/domain/people.ts";
+import { optional } from "../common/payloads.ts";
 import { decodeText } from "./mrkdwn.ts";
 import { ACTION_PREFIX } from "./render.ts";
 import { SLACK } from "./settings.ts";
@@ -10,8 +11,6 @@ const WRITTEN_BY_A_PERSON = [undefined, "file_share", "thread_broadcast", "me_me
 const SYSTEM_USERS = ["USLACK", "USLACKBOT"];
 
 const id = z.string().regex(/^[\w.-]{1,100}$/);
-const optional = <Type extends z.ZodType>(type: Type): z.ZodType<z.output<Type> | undefined> =>
-  type.nullish().transform((value) => value ?? undefined);
 
 const messageFields = z.object({
   user: optional(id),
@@ -144,7 +143,7 @@ function decodePress({
   );
   const press = {
     action: action.action_id.endsWith("confirm") ? "confirm" : "cancel",
-    confirmationId: action.value,
+    id: action.value,
   } as const;
   return {
     kind: "message",

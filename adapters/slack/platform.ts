@@ -26,7 +26,7 @@ export function createSlack(settings: SlackSettings, log: Log): Platform {
           : null;
       },
       paginate: (reply) => paginate(reply, fitsOnePost),
-      send: (to, page, marker) => post(client, to, page, marker),
+      send: (to, page, { marker }) => post(client, to, page, marker),
       findSent: async (to, marker, since) =>
         findPost(client, await workspace.installation(), to, marker, since),
     },

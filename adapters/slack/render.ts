@@ -57,7 +57,7 @@ function partToBlocks(part: ReplyPart): Block[] {
           type: "button",
           text: { type: "plain_text", text: label },
           action_id: ACTION_PREFIX + press.action,
-          value: press.confirmationId,
+          value: press.id,
           ...(primary && { style: "primary" }),
         }),
       );

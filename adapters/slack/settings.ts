@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { SetupError } from "../../src/domain/errors.ts";
 import { type Environment, parseSettings, urlSetting } from "../../src/infra/config/environment.ts";
 
 export const SLACK = "slack";
@@ -33,9 +34,7 @@ export function readSlackSettings(environment: Environment): SlackSettings | nul
     : null;
 }
 
-/** Why this cannot be a Slack id, or null. */
-export function slackIdProblem(id: string): string | null {
-  return id === "members" || /^[A-Z][\w-]*$/.test(id)
-    ? null
-    : "Slack ids look like U0123ABC or C0123ABC; a name does not work";
+export function readSlackId(id: string): string {
+  if (id === "members" || /^[A-Z][\w-]*$/.test(id)) return id;
+  throw new SetupError("Slack ids look like U0123ABC or C0123ABC; a name does not work");
 }

@@ -36,6 +36,6 @@ export const terminalAdapter: Adapter = {
   groupMembers: async () => null,
   linkTo: () => null,
   paginate: (reply) => [reply],
-  send: async (_to, _page, marker) => ({ outcome: "sent", postId: marker }),
+  send: async (_to, _page, { marker }) => ({ outcome: "sent", postId: marker }),
   findSent: async () => null,
 };

@@ -151,8 +151,8 @@ export function confirmationButtons({ id }: Confirmation, yes: string, no: strin
   return {
     type: "buttons",
     buttons: [
-      { label: yes, press: { action: "confirm", confirmationId: id }, primary: true },
-      { label: no, press: { action: "cancel", confirmationId: id } },
+      { label: yes, press: { action: "confirm", id }, primary: true },
+      { label: no, press: { action: "cancel", id } },
     ],
   };
 }

@@ -45,7 +45,7 @@ export async function startService(
 ): Promise<Service> {
   const { settings } = config;
   const { db } = storage;
-  const platforms = await Promise.all(config.platforms.map((open) => open(log)));
+  const platforms = await Promise.all(config.platforms.map((open) => open(db, log)));
   const adapters = platforms.map(({ adapter }) => adapter);
   const names = adapters.map(({ platform }) => platform);
 

@@ -25,7 +25,7 @@ export type TerminalChat = (persona: Persona, thread: string, content: Content) 
 export async function openTerminalChat(config: Config, storage: Storage, log: Log): Promise<TerminalChat> {
   const { db } = storage;
   const platforms = config.settings.DESKHAND_TRIAGE
-    ? await Promise.all(config.platforms.map((open) => open(log)))
+    ? await Promise.all(config.platforms.map((open) => open(db, log)))
     : [];
   const adapters = [terminalAdapter, ...platforms.map(({ adapter }) => adapter)];
   const { inbox, runner, sender } = await createCore({

@@ -5,6 +5,7 @@ import { packagePath } from "../infra/package-path.ts";
 import { ask } from "./ask.ts";
 import { chat } from "./chat.ts";
 import { link } from "./link.ts";
+import { manifest } from "./manifest.ts";
 import { start } from "./start.ts";
 import { status } from "./status.ts";
 import { unlink } from "./unlink.ts";
@@ -16,7 +17,7 @@ const program = new Command("deskhand")
   .version(version)
   .option("--demo", "use the sample data, which is kept apart from yours")
   .configureHelp({ showGlobalOptions: true });
-for (const command of [start, chat, ask, link, unlink, status])
+for (const command of [start, chat, ask, link, unlink, status, manifest])
   program.addCommand(command.copyInheritedSettings(program));
 
 // A reader that has gone, as with `| head`, is no reason to leave the database running.

@@ -1,5 +1,6 @@
 import { Command } from "commander";
 import type { Config } from "../app/config.ts";
+import { SETUP_PAGES } from "../app/platforms.ts";
 import type { Service } from "../app/service.ts";
 import type { DataChoice } from "../app/storage.ts";
 import { chatUntilQuit } from "./chat.ts";
@@ -11,8 +12,8 @@ Try it here, or in another terminal with \`npx deskhand chat --demo\`:
   as customer:12345:  I've been charged twice, please refund immediately!
 
 Next:
-  Connect Slack:  follow docs/slack.md, then run \`npm start -- --demo\` to keep this sample data.
-  Add a model:    put OPENAI_API_KEY in .env.
+  Go live:      follow ${SETUP_PAGES.join(" or ")}. \`npm start -- --demo\` keeps this sample data.
+  Add a model:  put OPENAI_API_KEY in .env.
 `;
 
 function dataFor({ settings, platforms }: Config): DataChoice {

@@ -31,6 +31,13 @@ export type SendResult =
   /** It may have been posted: look before posting again. */
   | { outcome: "unknown"; reason: string };
 
+export interface Attempt {
+  /** The same in every attempt at a post. It is what `findSent` looks for. */
+  marker: string;
+  /** An earlier attempt may have got through. */
+  isRepeat: boolean;
+}
+
 /** A look-up failed for now. A platform's definite "no" is an ordinary result instead. */
 export class PlatformUnavailable extends Error {}
 
@@ -46,10 +53,19 @@ export interface Adapter {
   linkTo(place: Place): string | null;
   /** Splits a reply into posts that the platform accepts. The same reply always splits the same way. */
   paginate(reply: Reply): Reply[];
-  /** Makes one attempt. `marker` is stored with the post for `findSent`. */
-  send(to: Destination, page: Reply, marker: string): Promise<SendResult>;
+  /** Makes one attempt. */
+  send(to: Destination, page: Reply, attempt: Attempt): Promise<SendResult>;
   /** The id of an earlier post with this marker; null when there is none, or no way to look. */
   findSent(to: Destination, marker: string, since: Date): Promise<string | null>;
+  /** Shows for a few seconds that an answer is coming. */
+  showTyping?(place: Place): Promise<void>;
+}
+
+/** What an adapter must remember between processes, such as where a conversation's replies go. */
+export interface AdapterStore {
+  get<Value>(key: string): Promise<Value | null>;
+  /** Sets these fields, and keeps the others. */
+  merge(key: string, fields: object): Promise<void>;
 }
 
 /** Where an adapter puts what arrives. It acknowledges only after the call has resolved. */
@@ -98,3 +114,14 @@ export function directTo(person: Address): Destination {
 export function inPlace({ platform, channel, thread }: Place): Destination {
   return { platform, channel, thread };
 }
+
+export interface ManifestOptions {
+  name: string;
+  description: string;
+  version: string;
+  /** Where the platform can reach this service, without a final slash. */
+  publicUrl: string | undefined;
+}
+
+/** What a platform's admin uploads: text to paste, or a file. */
+export type Manifest = { content: string } | { content: Uint8Array; fileName: string };

@@ -11,10 +11,13 @@ export interface Place {
   thread: string | null;
 }
 
+export const ACTIONS = ["confirm", "cancel"] as const;
+
 /** A press on one of our buttons. */
 export interface Press {
-  action: "confirm" | "cancel";
-  confirmationId: string;
+  action: (typeof ACTIONS)[number];
+  /** Of the row that the button acts on. */
+  id: string;
 }
 
 export interface Content {

@@ -93,7 +93,10 @@ export class Sender {
           return "next";
         }
         if (!(await outbox.markInFlight(db, row, body))) return "next";
-        const result = await adapter.send(to, page, marker);
+        const result = await adapter.send(to, page, {
+          marker,
+          isRepeat: index === row.pagesSent && row.inFlightSince !== null,
+        });
         if (result.outcome !== "sent") return this.fail(row, result);
         postId = result.postId;
       }

@@ -23,6 +23,7 @@ import {
   type Turn,
   takeConversation,
 } from "./turns.ts";
+import { whileTyping } from "./typing.ts";
 
 /** A turn is set aside after this many errors, or this many starts: a crash leaves no error. */
 const MAX_FAILURES = 3;
@@ -84,7 +85,7 @@ export class TurnRunner {
       const patient = turn.attempts <= ATTEMPTS_TO_IDENTIFY && !givingUp;
       const identifying = identity.identify(patient ? adapter : doubting(adapter), turn.sender, turn.place);
       if (givingUp) await this.setAside(turn, await identifying.catch(() => stranger(turn)));
-      else await this.answer(conversation, turn, await identifying);
+      else await this.answer(adapter, conversation, turn, await identifying);
       return 0;
     } catch (error) {
       const ours = await recordFailure(
@@ -101,7 +102,12 @@ export class TurnRunner {
     }
   }
 
-  private async answer(conversation: Conversation, turn: Turn, caller: Caller): Promise<void> {
+  private async answer(
+    adapter: Adapter,
+    conversation: Conversation,
+    turn: Turn,
+    caller: Caller,
+  ): Promise<void> {
     const { db, agent, handoffs, log } = this.parts;
     const { person, audience } = caller;
     if (
@@ -116,14 +122,17 @@ export class TurnRunner {
       });
     }
 
-    const result = await agent.run({
-      turn: turn.ref,
-      isRetry: turn.attempts > 1,
-      caller,
-      content: turn.content,
-      checkpointId: conversation.checkpointId,
-      carriedFocus: audience.kind === "private" ? await carriedFocus(db, person.id) : null,
-    });
+    const focus = audience.kind === "private" ? await carriedFocus(db, person.id) : null;
+    const result = await whileTyping(adapter, turn.place, () =>
+      agent.run({
+        turn: turn.ref,
+        isRetry: turn.attempts > 1,
+        caller,
+        content: turn.content,
+        checkpointId: conversation.checkpointId,
+        carriedFocus: focus,
+      }),
+    );
     const { intents, openedTickets: tickets, sources, trace, checkpointId } = result;
 
     await this.commit(turn, async (sql) => {

@@ -86,9 +86,9 @@ export async function decide(
   db: Database,
   turn: TurnRef,
   person: Address,
-  { action, confirmationId }: Press,
+  { action, id }: Press,
 ): Promise<Confirmation | Undecidable> {
-  if (!UUID.test(confirmationId)) return "unknown";
+  if (!UUID.test(id)) return "unknown";
   return transaction(db, async (sql) => {
     await holdFence(sql, turn);
     const decided = await maybeOne<Confirmation>(
@@ -96,14 +96,14 @@ export async function decide(
       `update confirmations set status = $4, decided_in = $3
        where id = $1 and person = $2 and (status = 'pending' and expires_at > now() or decided_in = $3)
        returning ${COLUMNS}`,
-      [confirmationId, person, turn.id, action === "confirm" ? "confirmed" : "cancelled"],
+      [id, person, turn.id, action === "confirm" ? "confirmed" : "cancelled"],
     );
     if (decided) return decided;
     const obstacle = await maybeOne<{ why: Undecidable }>(
       sql,
       `select case when person <> $2 then 'not_yours' when status = 'pending' then 'expired' else status end as why
        from confirmations where id = $1`,
-      [confirmationId, person],
+      [id, person],
     );
     return obstacle?.why ?? "unknown";
   });

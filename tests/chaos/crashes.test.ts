@@ -5,10 +5,10 @@ import { callTool } from "../support/fake-model.ts";
 import { deliver, fakeSlack, shown } from "../support/fake-slack.ts";
 import { launchDeskhand, listeningAt, serve } from "../support/program.ts";
 import { gate, scratchFolder, until } from "../support/servers.ts";
-import { DESK, slackSurroundings } from "../support/world.ts";
+import { DESK, surroundings } from "../support/world.ts";
 
 test("kill -9 in mid-turn, after the ticket was written, ends in one reply, one card and one ticket", async () => {
-  const world = await slackSurroundings({ withModel: true });
+  const world = await surroundings({ withModel: true });
   const hang = gate();
   world.model.script(
     callTool("list_tickets"),
@@ -29,7 +29,7 @@ test("kill -9 in mid-turn, after the ticket was written, ends in one reply, one 
 });
 
 test("kill -9 after Slack took a post does not post it again, and the thread remembers whom it was about", async () => {
-  const world = await slackSurroundings();
+  const world = await surroundings();
   const hang = gate();
   world.slack.fault("chat.postMessage", { after: hang.wait });
   const first = await serve(world);
@@ -49,7 +49,7 @@ test("kill -9 after Slack took a post does not post it again, and the thread rem
 });
 
 test("a worker that is frozen past its lease is replaced, and its late writes are refused", async () => {
-  const world = await slackSurroundings({ withModel: true });
+  const world = await surroundings({ withModel: true });
   const hang = gate();
   world.model.script(
     () => hang.wait().then(() => callTool("create_ticket", { issue: "A late ticket" })),
@@ -70,7 +70,7 @@ test("a worker that is frozen past its lease is replaced, and its late writes ar
 });
 
 test("SIGTERM finishes the turn in hand and sends its reply", async () => {
-  const world = await slackSurroundings({ withModel: true });
+  const world = await surroundings({ withModel: true });
   const slow = gate();
   world.model.script(() => slow.wait().then(() => "Finished."));
   const service = await serve(world);

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { packagePath } from "../../src/infra/package-path.ts";
 import { outsideData } from "../support/outside-data.ts";
 import { launch, listeningAt } from "../support/program.ts";
-import { slackSurroundings } from "../support/world.ts";
+import { surroundings } from "../support/world.ts";
 
 const file = outsideData("routing/messages.jsonl");
 
@@ -11,7 +11,7 @@ test.skipIf(!file)(
   "every one of several hundred real messages, sent to `npm start`, gets one reply and causes no error",
   { timeout: 240_000 },
   async () => {
-    const world = await slackSurroundings();
+    const world = await surroundings();
     const service = launch("npm", ["start", "--silent"], world.env, { cwd: packagePath() });
     world.serviceUrl = await listeningAt(service);
     const texts = readFileSync(file, "utf8")

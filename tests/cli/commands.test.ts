@@ -1,7 +1,10 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { unzipSync } from "fflate";
 import { expect, test } from "vitest";
+import { parse } from "yaml";
 import { shown } from "../support/fake-slack.ts";
+import { APP_ID } from "../support/fake-teams.ts";
 import { launchDeskhand, listeningAt, runDeskhand } from "../support/program.ts";
 import { scratchFolder } from "../support/servers.ts";
 import { slackWorld, terminalWorld } from "../support/world.ts";
@@ -96,4 +99,24 @@ test.each([
   const { code, stderr } = await runDeskhand(args, { ...env, ...overrides });
   expect([code, stderr]).toEqual([1, expect.stringContaining(message)]);
   expect(stderr).not.toContain("    at ");
+});
+
+test("manifest writes what each platform's admin uploads", async () => {
+  const cwd = scratchFolder();
+  const slack = async (...args) =>
+    parse((await runDeskhand(["manifest", "slack", ...args], {})).stdout).settings;
+  expect(await slack()).toMatchObject({ socket_mode_enabled: true });
+  expect(await slack("--url", "https://desk.example/")).toMatchObject({
+    socket_mode_enabled: false,
+    interactivity: { request_url: "https://desk.example/slack/events" },
+  });
+
+  expect((await runDeskhand(["manifest", "teams"], {}, { cwd })).stderr).toContain("TEAMS_APP_ID must be");
+  await runDeskhand(["manifest", "teams"], { TEAMS_APP_ID: APP_ID }, { cwd });
+  const files = unzipSync(readFileSync(join(cwd, "deskhand-teams.zip")));
+  const { bots, icons } = JSON.parse(Buffer.from(files["manifest.json"]).toString());
+  expect(bots).toMatchObject([{ botId: APP_ID, scopes: ["personal", "team", "groupChat"] }]);
+  expect([icons.color, icons.outline].map((icon) => Buffer.from(files[icon]).readUInt32BE(16))).toEqual([
+    192, 32,
+  ]);
 });

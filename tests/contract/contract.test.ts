@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { DRIVERS } from "./drivers.ts";
+import { CHAT_DRIVERS, DRIVERS } from "./drivers.ts";
 
 const setups = Object.entries(DRIVERS).flatMap(([name, driver]) => [
   { name: `${name}, with no model`, open: () => driver(false) },
@@ -206,5 +206,43 @@ describe.each(Object.entries(DRIVERS))("%s", (_, driver) => {
     });
     await bot.say("guest", "yes please");
     expect(bot.cards()).toEqual([{ text: expect.stringContaining("Iceland"), callsLeads: true }]);
+  });
+});
+
+describe.each(Object.entries(CHAT_DRIVERS))("on the %s platform", (_, driver) => {
+  test("a message delivered three times, across a restart, gets one reply and one ticket", async () => {
+    const bot = await driver(false);
+    expect((await bot.say(5, "I was charged twice", { copies: 3 })).posts).toBe(1);
+    expect(await bot.newTickets()).toHaveLength(1);
+    expect(bot.cards()).toHaveLength(1);
+  });
+
+  test("a rate limit delays a reply, and does not double it", async () => {
+    const bot = await driver(false);
+    bot.rateLimit();
+    expect(await bot.say("staff", "show customer 5")).toMatchObject({
+      posts: 1,
+      text: expect.stringContaining("Dana"),
+    });
+  });
+
+  test.each([
+    ["staff", "show customer 5"],
+    [5, "show my account"],
+  ])("%s, asking where others can read, is answered privately and can go on there", async (who, question) => {
+    const bot = await driver(false);
+    const seen = await bot.say(who, question, { inOpen: true });
+    expect(seen.text).toContain("Dana");
+    expect(seen.openText).toContain("direct message");
+    expect(seen.openText).not.toContain("Dana");
+    expect((await bot.say(who, "and their tickets?")).text).toContain("Tickets of Dana");
+  });
+
+  test("a ticket's number is given in the thread where it was asked for", async () => {
+    const bot = await driver(false);
+    expect(await bot.say("guest", "I was charged twice", { inOpen: true })).toMatchObject({
+      posts: 0,
+      openText: expect.stringMatching(/ticket #\d+/),
+    });
   });
 });

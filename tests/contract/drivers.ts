@@ -1,41 +1,102 @@
 import { buttonsIn } from "../../adapters/terminal/render.ts";
-import { buttonsOf, shown } from "../support/fake-slack.ts";
-import { slackWorld, terminalWorld } from "../support/world.ts";
+import { BOT, buttonsOf, shown } from "../support/fake-slack.ts";
+import { actionsOf, OPEN, PEOPLE, shownInTeams, TRIAGE } from "../support/fake-teams.ts";
+import { slackWorld, teamsWorld, terminalWorld } from "../support/world.ts";
 
-// A driver gives the contract one private chat for each of "staff", "guest" and any customer id.
-// `say` and `press` return what the person sees: { text, buttons, posts, press(label) }.
-// `cards()` returns the text of each new escalation card, and whether it calls on the leads.
+// Every driver gives:
+//   say(who, text)  writes in private as "staff", "guest" or a customer's id, and returns what that person sees:
+//                   { posts, text, buttons, press(label) }
+//   cards()         each escalation card: { text, callsLeads }
+// A chat platform's driver also gives:
+//   say(who, text, { inOpen, copies })  mentions the bot where others can read, or delivers the message repeatedly;
+//                                       `openText` is what the others see
+//   rateLimit()                         turns the next post away
 
-async function slack(withModel) {
-  const world = await slackWorld({ withModel });
-  async function userFor(who) {
-    if (typeof who !== "number") return `U${who.toUpperCase()}`;
-    world.slack.users[`UC${who}`] = { real_name: `Customer ${who}`, team_id: `TC${who}` };
-    await world.link(`UC${who}`, who);
-    return `UC${who}`;
-  }
-  function seenBy(user, caused) {
-    const posts = caused.filter((post) => post.channel === `D${user}`);
+/** All that a chat platform's driver needs to supply. */
+function chatDriver(world, { userFor, message, press, send, placeOf, text, buttons, ...rest }) {
+  async function exchange(user, payload, copies = 1) {
+    const caused = [];
+    for (let copy = 0; copy < copies; copy++) {
+      if (copy === 2) await world.restart();
+      caused.push(...(await send(payload)));
+    }
+    const posts = caused.filter((post) => placeOf(post) === user);
     return {
       posts: posts.length,
-      text: posts.map(shown).join("\n"),
-      buttons: posts.flatMap(buttonsOf).map((button) => button.text.text),
-      press: async (label) => seenBy(user, await world.press(user, posts.at(-1), label)),
+      text: posts.map(text).join("\n"),
+      openText: caused
+        .filter((post) => placeOf(post) === "open")
+        .map(text)
+        .join("\n"),
+      buttons: posts.flatMap(buttons),
+      press: (label) => exchange(user, press(user, posts.at(-1), label)),
     };
   }
   return {
     ...world,
-    async say(who, text) {
+    ...rest,
+    async say(who, words, { inOpen = false, copies = 1 } = {}) {
       const user = await userFor(who);
-      // Slack turns an address into a link before we see it.
-      return seenBy(user, await world.dm(user, text.replace(/[\w.]+@\w+\.\w+/g, "<mailto:$&|$&>")));
+      return exchange(user, message(user, words, inOpen), copies);
     },
+  };
+}
+
+async function slack(withModel) {
+  const world = await slackWorld({ withModel });
+  const fake = world.slack;
+  return chatDriver(world, {
+    async userFor(who) {
+      if (typeof who !== "number") return `U${who.toUpperCase()}`;
+      fake.users[`UC${who}`] = { real_name: `Customer ${who}`, team_id: `TC${who}` };
+      await world.link(`UC${who}`, who);
+      return `UC${who}`;
+    },
+    message(user, words, inOpen) {
+      // Slack turns an address into a link before we see it.
+      const text = words.replace(/[\w.]+@\w+\.\w+/g, "<mailto:$&|$&>");
+      return inOpen ? fake.event(user, `<@${BOT}> ${text}`, { channel: "COPEN" }) : fake.event(user, text);
+    },
+    press: fake.press,
+    send: world.send,
+    placeOf: ({ channel }) => (channel === "COPEN" ? "open" : channel.slice(1)),
+    text: shown,
+    buttons: (post) => buttonsOf(post).map((button) => button.text.text),
+    rateLimit: () => fake.fault("chat.postMessage", { status: 429 }),
     cards: () =>
-      world.slack
+      fake
         .postsIn("CTRIAGE")
         .filter((post) => !post.thread_ts)
         .map((post) => ({ text: shown(post), callsLeads: post.text.includes("<@ULEAD>") })),
-  };
+  });
+}
+
+async function teams(withModel) {
+  const world = await teamsWorld({ withModel });
+  const fake = world.teams;
+  return chatDriver(world, {
+    async userFor(who) {
+      if (typeof who !== "number") return PEOPLE[who];
+      fake.users[`customer-${who}`] = { name: `Customer ${who}`, userRole: "guest" };
+      await world.link(`teams:customer-${who}`, who);
+      return `customer-${who}`;
+    },
+    message: (user, words, inOpen) =>
+      inOpen ? fake.mention(user, words, OPEN) : fake.message(user, `<p>${words}</p>`),
+    press: fake.press,
+    send: world.sendTeams,
+    placeOf: ({ conversation }) => (conversation.startsWith(OPEN) ? "open" : conversation.slice(2)),
+    text: shownInTeams,
+    buttons: (post) => actionsOf(post).map(({ title }) => title),
+    rateLimit: () => fake.fault({ status: 429 }),
+    cards: () =>
+      fake.posts
+        .filter(({ conversation }) => conversation === TRIAGE)
+        .map((post) => ({
+          text: shownInTeams(post),
+          callsLeads: JSON.stringify(post).includes(`"mentioned":{"id":"${PEOPLE.lead}"`),
+        })),
+  });
 }
 
 async function terminal(withModel) {
@@ -43,11 +104,9 @@ async function terminal(withModel) {
   const cards = new Map();
   async function exchange(who, content) {
     const { reply, text, escalation } = await world.ask(who, content);
-    if (escalation)
-      cards.set(/#\d+/.exec(escalation)?.[0], {
-        text: escalation,
-        callsLeads: escalation.includes("@slack:ULEAD"),
-      });
+    const ticket = /#\d+/.exec(escalation)?.[0];
+    if (ticket && !cards.has(ticket))
+      cards.set(ticket, { text: escalation, callsLeads: escalation.includes("@slack:ULEAD") });
     const buttons = buttonsIn(reply);
     return {
       posts: 1,
@@ -60,4 +119,5 @@ async function terminal(withModel) {
   return { ...world, say: exchange, cards: () => [...cards.values()] };
 }
 
-export const DRIVERS = { slack, terminal };
+export const CHAT_DRIVERS = { slack, teams };
+export const DRIVERS = { ...CHAT_DRIVERS, terminal };

@@ -4,7 +4,7 @@ import { WebSocketServer } from "ws";
 import { listen, respond } from "./servers.ts";
 
 export const BOT = "UBOT";
-export const HOME = "THOME";
+const HOME = "THOME";
 const BOT_TOKEN = "xoxb-test";
 export const APP_TOKEN = "xapp-test";
 const SIGNING_SECRET = "test-signing-secret";

@@ -44,7 +44,7 @@ export async function listeningAt(program) {
   return url;
 }
 
-/** Runs `deskhand start` for a world from `slackSurroundings`. */
+/** Runs `deskhand start` for a world from `surroundings`. */
 export async function serve(world, env = {}) {
   const program = launchDeskhand(["start"], { ...world.env, ...env });
   world.serviceUrl = await listeningAt(program);

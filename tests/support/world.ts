@@ -6,6 +6,7 @@ import { link } from "../../src/desk/links.ts";
 import { replyAsText } from "../../src/domain/reply.ts";
 import { fakeModel } from "./fake-model.ts";
 import { BOT, deliver, fakeSlack } from "./fake-slack.ts";
+import { fakeTeams, PEOPLE, TRIAGE } from "./fake-teams.ts";
 import { silentLog, testDatabase, until } from "./servers.ts";
 
 export const DESK = {
@@ -36,14 +37,16 @@ async function basics(withModel, env) {
   };
 }
 
-/** Slack and all that the service needs, with no service yet. `url` is to be set by whoever starts one. */
-export async function slackSurroundings({ withModel = false, env = {} } = {}) {
+/** The platforms and all that the service needs, with no service yet. `url` is to be set by whoever starts one. */
+export async function surroundings({ withModel = false, withTeams = false, env = {} } = {}) {
   const slack = await fakeSlack();
+  const teams = withTeams ? await fakeTeams() : null;
   const world = {
-    ...(await basics(withModel, { ...slack.env, ...DESK, ...env })),
+    ...(await basics(withModel, { ...slack.env, ...teams?.env, ...DESK, ...env })),
     slack,
+    teams,
     serviceUrl: "",
-    link: (id, customerId) => link(world.db, `slack:${id}`, customerId),
+    link: (id, customerId) => link(world.db, id.includes(":") ? id : `slack:${id}`, customerId),
     deliver: (payload, headers?) => deliver(world.serviceUrl, payload, headers),
     /** Delivers a payload, waits for all that follows from it, and returns the posts that it caused. */
     async send(payload) {
@@ -51,6 +54,13 @@ export async function slackSurroundings({ withModel = false, env = {} } = {}) {
       expect((await world.deliver(payload)).status).toBe(200);
       await world.settled();
       return slack.posts.slice(before);
+    },
+    /** The same for Teams. */
+    async sendTeams(activity) {
+      const before = teams.posts.length;
+      expect((await teams.deliver(world.serviceUrl, activity)).status).toBe(200);
+      await world.settled();
+      return teams.posts.slice(before);
     },
     dm: (user, text, fields?) => world.send(slack.event(user, text, fields)),
     mention: (user, channel, text, fields?) =>
@@ -62,7 +72,7 @@ export async function slackSurroundings({ withModel = false, env = {} } = {}) {
 
 /** The real service in this process, between a fake Slack and a real Postgres. */
 export async function slackWorld({ leaseMs = undefined, log = silentLog, ...options } = {}) {
-  const world = await slackSurroundings(options);
+  const world = await surroundings(options);
   async function startAnother(env = {}) {
     const service = await startService(loadConfig({ ...world.env, ...env }), world.storage, log, leaseMs);
     onTestFinished(() => service.stop());
@@ -82,6 +92,16 @@ export async function slackWorld({ leaseMs = undefined, log = silentLog, ...opti
       return { code: response.status, ...(await response.json()) };
     },
   });
+}
+
+/** The same service with both platforms, and the desk in Teams. */
+export function teamsWorld({ env = {}, ...options } = {}) {
+  const desk = {
+    DESKHAND_TRIAGE: `teams:${TRIAGE}`,
+    DESKHAND_LEADS: `teams:${PEOPLE.lead}`,
+    DESKHAND_STAFF: `teams:${PEOPLE.staff}`,
+  };
+  return slackWorld({ ...options, withTeams: true, env: { ...desk, ...env } });
 }
 
 /** The pipeline as `deskhand ask` runs it. */

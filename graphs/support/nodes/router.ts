@@ -47,7 +47,7 @@ async function answerToConfirmation(
     const action = answer === "yes" ? "confirm" : "cancel";
     return {
       decision: `${action} in words`,
-      presses: waiting.map(({ id }): Press => ({ action, confirmationId: id })),
+      presses: waiting.map(({ id }): Press => ({ action, id })),
     };
   }
   tools.sawRecords = true;

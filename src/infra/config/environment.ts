@@ -46,3 +46,10 @@ export function urlSetting(protocols: string[], example: string): z.ZodString {
       `must be a URL such as ${example}.`,
     );
 }
+
+export function listSetting(fallback = ""): z.ZodType<string[]> {
+  return z
+    .string()
+    .default(fallback)
+    .transform((entries) => entries.split(/[\s,]+/).filter(Boolean));
+}

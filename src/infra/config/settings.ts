@@ -1,11 +1,6 @@
 import { resolve } from "node:path";
 import { z } from "zod";
-import { type Environment, parseSettings, urlSetting } from "./environment.ts";
-
-const list = z
-  .string()
-  .default("")
-  .transform((entries) => entries.split(/[\s,]+/).filter(Boolean));
+import { type Environment, listSetting, parseSettings, urlSetting } from "./environment.ts";
 
 function wholeNumber(min: number, max: number): z.ZodType<number> {
   const error = `must be a whole number from ${min} to ${max}.`;
@@ -32,8 +27,8 @@ export const settingsSchema = z.object({
   OPENAI_MODEL: z.string().default("gpt-4.1-mini"),
   OPENAI_TIMEOUT_SECONDS: wholeNumber(1, 600).default(30),
   DESKHAND_TRIAGE: z.string().optional(),
-  DESKHAND_LEADS: list,
-  DESKHAND_STAFF: list,
+  DESKHAND_LEADS: listSetting(),
+  DESKHAND_STAFF: listSetting(),
 });
 
 export type Settings = z.infer<typeof settingsSchema>;

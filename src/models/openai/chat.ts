@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { AIMessage, type AIMessageChunk, type BaseMessageLike, ToolMessage } from "@langchain/core/messages";
 import { ChatOpenAI, type ChatOpenAICallOptions } from "@langchain/openai";
 import { z } from "zod";
-import { cleanText } from "../../domain/text.ts";
+import { cleanText, parseJson } from "../../domain/text.ts";
 import type { ToolDescription } from "../../domain/tools.ts";
 import { backoffMs, SECOND_MS } from "../../infra/time.ts";
 import { type ChatAnswer, type ChatMessage, type ChatModel, ModelError } from "../chat-model.ts";
@@ -23,14 +23,6 @@ function toLangChain(message: ChatMessage): BaseMessageLike {
   if (message.role !== "assistant") return { role: message.role, content };
   const calls = (message.toolCalls ?? []).map(({ id, name, args }) => ({ id, name, args: args ?? {} }));
   return new AIMessage({ content, tool_calls: calls });
-}
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 /** Any server that speaks OpenAI's chat completions. */

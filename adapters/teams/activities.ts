@@ -1,0 +1,167 @@
+import { z } from "zod";
+import {
+  ACTIONS,
+  type Content,
+  type IncomingMessage,
+  type Place,
+  type Press,
+} from "../../src/domain/message.ts";
+import { address } from "../../src/domain/people.ts";
+import { optional } from "../common/payloads.ts";
+import { decodeText } from "./incoming-text.ts";
+import { TEAMS } from "./settings.ts";
+
+const id = z.string().regex(/^[^\p{Cc}\p{Cs}]{1,500}$/u);
+const account = z.object({ id, name: optional(z.string()), aadObjectId: optional(id) });
+
+export const activitySchema = z.object({
+  type: z.string(),
+  channelId: z.string(),
+  serviceUrl: z.string(),
+  conversation: z.object({
+    id,
+    conversationType: optional(z.string()),
+    isGroup: optional(z.boolean()),
+    tenantId: optional(id),
+  }),
+  id: optional(id),
+  name: optional(z.string()),
+  action: optional(z.string()),
+  timestamp: optional(z.string()),
+  from: optional(account),
+  recipient: optional(account),
+  text: optional(z.string()),
+  value: z.unknown().optional(),
+  membersAdded: optional(z.array(account)),
+  membersRemoved: optional(z.array(account)),
+  entities: optional(
+    z.array(
+      z.object({
+        type: optional(z.string()),
+        text: optional(z.string()),
+        mentioned: optional(account.partial()),
+      }),
+    ),
+  ),
+  attachments: optional(
+    z.array(
+      z.object({
+        contentType: optional(z.string()),
+        name: optional(z.string()),
+        content: z.unknown().optional(),
+      }),
+    ),
+  ),
+  channelData: optional(
+    z.object({
+      tenant: optional(z.object({ id: optional(id) })),
+      channel: optional(z.object({ type: optional(z.string()) })),
+    }),
+  ),
+});
+
+export type Activity = z.infer<typeof activitySchema>;
+type Account = z.infer<typeof account>;
+
+const pressData = z.object({ deskhand: z.enum(ACTIONS), id: z.string().max(100) });
+/** `Action.Submit` gives the data as it is, and `Action.Execute` wraps it. */
+const pressValue = z.union([
+  pressData,
+  z.object({ action: z.object({ data: pressData }) }).transform(({ action }) => action.data),
+]);
+
+export type TeamsEvent =
+  | { kind: "message" | "edit"; message: IncomingMessage }
+  | { kind: "delete"; key: string }
+  | { kind: "removed" };
+
+/** The Entra id is stable. Someone who has none is known by the id that Teams gives them for this bot. */
+export function userIdOf({ id, aadObjectId }: Pick<Account, "id" | "aadObjectId">): string {
+  return aadObjectId?.toLowerCase() ?? id;
+}
+
+export function tenantOf({ conversation, channelData }: Activity): string | undefined {
+  return conversation.tenantId ?? channelData?.tenant?.id;
+}
+
+export function placeOf({ conversation, id: activityId }: Activity): Place {
+  const [channel = "", root] = conversation.id.split(";messageid=");
+  const { conversationType: type, isGroup } = conversation;
+  if (type === "channel" || root !== undefined)
+    return { platform: TEAMS, channel, kind: "channel", thread: root ?? activityId ?? null };
+  // When the type is missing, only a personal chat's own form of id counts as private.
+  const isPersonal = type === "personal" || (type === undefined && !isGroup && !channel.startsWith("19:"));
+  return { platform: TEAMS, channel, kind: isPersonal ? "direct" : "group", thread: null };
+}
+
+function pressIn({ value }: Activity): Press | undefined {
+  const data = pressValue.safeParse(value).data;
+  return data && { action: data.deskhand, id: data.id };
+}
+
+/** Teams repeats a message's body as an HTML attachment, and cards are not files. */
+function filesIn({ attachments = [] }: Activity): string[] {
+  return attachments
+    .filter(
+      ({ contentType = "" }) =>
+        contentType !== "text/html" && !contentType.startsWith("application/vnd.microsoft.card"),
+    )
+    .map(({ name }) => name ?? "an image");
+}
+
+/** Null for whatever needs nothing from us. */
+export function decodeActivity(activity: Activity): TeamsEvent | null {
+  const { type, from, recipient, action = "" } = activity;
+  const place = placeOf(activity);
+  // Ids are timestamps, and unique only within a conversation.
+  const keyOf = (suffix: string | undefined): string =>
+    [TEAMS, tenantOf(activity), place.channel, suffix].join(":");
+  const includesBot = (members: Account[] = []): boolean =>
+    members.some((member) => member.id === recipient?.id);
+  const isInstallation = type === "installationUpdate";
+
+  if ((isInstallation && action === "remove") || includesBot(activity.membersRemoved))
+    return { kind: "removed" };
+  if (type === "messageDelete") return { kind: "delete", key: keyOf(activity.id) };
+  if (!from || from.id.startsWith("28:")) return null;
+
+  const sentAt = new Date(activity.timestamp ?? Date.now());
+  const message = (
+    key: string,
+    content: Content,
+    addressee: IncomingMessage["addressee"],
+  ): IncomingMessage => ({
+    key,
+    sender: address(TEAMS, userIdOf(from)),
+    place,
+    content,
+    sentAt: Number.isNaN(sentAt.getTime()) ? new Date() : sentAt,
+    addressee,
+    startsThread: place.thread !== null && place.thread === activity.id,
+  });
+
+  // An installation comes as two activities. Both stand for one wordless hello, which the bot answers with its welcome.
+  if ((isInstallation && action === "add") || includesBot(activity.membersAdded)) {
+    return place.kind === "direct"
+      ? { kind: "message", message: message(keyOf("welcome"), { text: "" }, "bot") }
+      : null;
+  }
+  const press = type === "message" || type === "invoke" ? pressIn(activity) : undefined;
+  if (press)
+    return {
+      kind: "message",
+      message: message(keyOf(`${activity.id}:${press.action}:${press.id}`), { text: "", press }, "bot"),
+    };
+  if (type !== "message" && type !== "messageUpdate") return null;
+
+  const { text, mentionsBot, startsWithColleague } = decodeText(activity);
+  const files = filesIn(activity);
+  const isAnotherAppsButton = activity.value != null && text === "";
+  if (isAnotherAppsButton) return null;
+  const addressee =
+    mentionsBot || place.kind === "direct" ? "bot" : startsWithColleague ? "colleague" : "anyone";
+  return {
+    kind: type === "message" ? "message" : "edit",
+    message: message(keyOf(activity.id), { text, ...(files.length > 0 && { files }) }, addressee),
+  };
+}

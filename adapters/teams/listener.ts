@@ -1,0 +1,108 @@
+import type { Intake, Listener, Webhook, WebhookResponse } from "../../src/domain/adapter.ts";
+import { SetupError } from "../../src/domain/errors.ts";
+import { errorText, parseJson } from "../../src/domain/text.ts";
+import type { Log } from "../../src/infra/log.ts";
+import { type Repeating, repeat, SECOND_MS } from "../../src/infra/time.ts";
+import { type Activity, activitySchema, decodeActivity, tenantOf } from "./activities.ts";
+import { CredentialsRefused } from "./app-token.ts";
+import type { Directory } from "./directory.ts";
+import type { BotFramework } from "./framework.ts";
+import { isAllowedService, isAllowedTenant, type TeamsSettings } from "./settings.ts";
+
+/** Other types tell us nothing, not even an address to store. */
+const KNOWN_TYPES = [
+  "message",
+  "messageUpdate",
+  "messageDelete",
+  "invoke",
+  "installationUpdate",
+  "conversationUpdate",
+];
+const UNAUTHORISED: WebhookResponse = {
+  status: 401,
+  body: "The token is missing, expired or not signed for this bot.",
+};
+
+export interface TeamsParts {
+  settings: TeamsSettings;
+  framework: BotFramework;
+  directory: Directory;
+  log: Log;
+}
+
+function whyForeign(activity: Activity, settings: TeamsSettings): string | null {
+  const tenants = [tenantOf(activity), activity.channelData?.tenant?.id ?? tenantOf(activity)];
+  if (activity.channelId !== "msteams" && settings.TEAMS_AUTH !== "off") return "Only Teams is served here.";
+  if (!tenants.every((tenant) => isAllowedTenant(tenant, settings)))
+    return "This tenant is not in TEAMS_TENANT_ID or TEAMS_ALLOWED_TENANTS.";
+  if (isAllowedService(activity.serviceUrl, settings)) return null;
+  return settings.TEAMS_AUTH === "off"
+    ? "With TEAMS_AUTH off, the service must be on loopback."
+    : "This service host is not in TEAMS_SERVICE_HOSTS.";
+}
+
+/** Nothing of the request outlives it but what is stored: the reply comes later, from a worker. */
+function messagesWebhook({ settings, framework, directory, log }: TeamsParts, intake: Intake): Webhook {
+  return async ({ headers, body }) => {
+    const authorization = String(headers.authorization ?? "");
+    if (!authorization && settings.TEAMS_AUTH !== "off") return UNAUTHORISED;
+    const activity = activitySchema.safeParse(parseJson(body.toString())).data;
+    if (!activity || (activity.type === "message" && !(activity.id && activity.from))) {
+      return { status: 400, body: "The body is not a Bot Framework activity." };
+    }
+    if (!(await framework.isGenuine(activity.serviceUrl, authorization))) return UNAUTHORISED;
+    const foreign = whyForeign(activity, settings);
+    if (foreign) {
+      log.warn({ tenant: tenantOf(activity), reason: foreign }, "A Teams activity was refused");
+      return { status: 403, body: foreign };
+    }
+    if (!KNOWN_TYPES.includes(activity.type)) return { status: 200 };
+
+    const event = decodeActivity(activity);
+    await directory.note(activity, { removed: event?.kind === "removed" });
+    if (event?.kind === "message") await intake.accept(event.message);
+    if (event?.kind === "delete") await intake.retract(event.key);
+    if (event?.kind === "edit") {
+      await intake.edit(event.message.key, event.message.content.text);
+      // The edit may be what adds the mention. If the message is already stored, this is one more copy.
+      if (event.message.place.kind !== "direct" && event.message.addressee === "bot")
+        await intake.accept(event.message);
+    }
+    if (activity.name !== "adaptiveCard/action") return { status: 200 };
+    // Without an answer of this shape, the client shows an error and presses again.
+    const value = event ? "Got it." : "That button no longer does anything.";
+    return {
+      status: 200,
+      body: { statusCode: 200, type: "application/vnd.microsoft.activity.message", value },
+    };
+  };
+}
+
+export function listenToTeams(parts: TeamsParts, intake: Intake): Listener {
+  const { framework, log } = parts;
+  let problem: string | null = null;
+  let watch: Repeating | undefined;
+  const signIn = async (): Promise<void> => {
+    await framework.token();
+    problem = null;
+  };
+  const noteFailure = (error: unknown): void => {
+    if (problem === null)
+      log.warn({ error: errorText(error) }, "The bot cannot sign in to Teams. Replies wait until it can");
+    problem = `cannot sign in: ${errorText(error)}`;
+  };
+
+  return {
+    webhooks: { "/api/messages": messagesWebhook(parts, intake) },
+    async start() {
+      await signIn().catch((error) => {
+        if (error instanceof CredentialsRefused) throw new SetupError(error.message);
+        noteFailure(error);
+      });
+      // The token is cached, so this costs a request only when it is about to expire.
+      watch = repeat(10 * SECOND_MS, signIn, noteFailure);
+    },
+    stop: async () => watch?.stop(),
+    problem: () => problem,
+  };
+}

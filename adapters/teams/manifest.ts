@@ -1,0 +1,60 @@
+import { readFileSync } from "node:fs";
+import { strToU8, zipSync } from "fflate";
+import type { Manifest, ManifestOptions } from "../../src/domain/adapter.ts";
+import type { Environment } from "../../src/infra/config/environment.ts";
+import { packagePath } from "../../src/infra/package-path.ts";
+import { readAppId } from "./settings.ts";
+
+const SCHEMA_VERSION = "1.25";
+const ICONS = { color: "color.png", outline: "outline.png" };
+
+/** The app package: a zip of the manifest and its two icons. */
+export function teamsManifest(
+  { name, description, version, publicUrl }: ManifestOptions,
+  environment: Environment,
+): Manifest {
+  const appId = readAppId(environment);
+  // Teams insists on these links, and only shows them.
+  const site = publicUrl ?? "https://example.com";
+  const manifest = {
+    $schema: `https://developer.microsoft.com/json-schemas/teams/v${SCHEMA_VERSION}/MicrosoftTeams.schema.json`,
+    manifestVersion: SCHEMA_VERSION,
+    // Teams refuses a version that starts with 0.
+    version: version.replace(/^\d+/, (major) => String(Number(major) + 1)),
+    id: appId,
+    developer: { name, websiteUrl: site, privacyUrl: site, termsOfUseUrl: site },
+    name: { short: name, full: `${name} support bot` },
+    description: {
+      short: description,
+      full: `${description} Write to it directly, or mention it in a channel.`,
+    },
+    icons: ICONS,
+    accentColor: "#1f4e5f",
+    bots: [
+      {
+        botId: appId,
+        scopes: ["personal", "team", "groupChat"],
+        supportsFiles: true,
+        isNotificationOnly: false,
+      },
+    ],
+    supportsChannelFeatures: "tier1",
+    validDomains: [],
+    webApplicationInfo: { id: appId, resource: `api://botid-${appId}` },
+    // Without these, a follow-up in a thread arrives only if it mentions the bot again.
+    authorization: {
+      permissions: {
+        resourceSpecific: ["ChannelMessage.Read.Group", "ChatMessage.Read.Chat"].map((permission) => ({
+          name: permission,
+          type: "Application",
+        })),
+      },
+    },
+  };
+  const icons = Object.values(ICONS).map((file) => [
+    file,
+    readFileSync(packagePath("adapters", "teams", "icons", file)),
+  ]);
+  const files = { "manifest.json": strToU8(JSON.stringify(manifest, null, 2)), ...Object.fromEntries(icons) };
+  return { fileName: "deskhand-teams.zip", content: zipSync(files) };
+}

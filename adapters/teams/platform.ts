@@ -1,0 +1,33 @@
+import { type AdapterStore, inPlace, type Platform } from "../../src/domain/adapter.ts";
+import type { Log } from "../../src/infra/log.ts";
+import { paginate } from "../common/paginate.ts";
+import { Directory } from "./directory.ts";
+import { BotFramework } from "./framework.ts";
+import { listenToTeams } from "./listener.ts";
+import { Poster } from "./posting.ts";
+import { fitsOnePost } from "./render.ts";
+import { TEAMS, type TeamsSettings } from "./settings.ts";
+
+export function createTeams(settings: TeamsSettings, store: AdapterStore, log: Log): Platform {
+  const framework = new BotFramework(settings);
+  const directory = new Directory(settings, framework, store);
+  const poster = new Poster(directory, store, settings.TEAMS_POSTING === "two-step");
+  return {
+    listen: (intake) => listenToTeams({ settings, framework, directory, log }, intake),
+    adapter: {
+      platform: TEAMS,
+      profile: (user) => directory.profile(user),
+      readers: (channel) => directory.readers(channel),
+      // Entra groups need Microsoft Graph, which a bot's token does not reach.
+      groupMembers: async () => null,
+      linkTo: ({ kind, channel, thread }) =>
+        kind === "channel" && thread
+          ? `https://teams.microsoft.com/l/message/${encodeURIComponent(channel)}/${thread}?parentMessageId=${thread}`
+          : null,
+      paginate: (reply) => paginate(reply, fitsOnePost),
+      send: (to, page, attempt) => poster.send(to, page, attempt),
+      findSent: async () => null,
+      showTyping: (place) => poster.showTyping(inPlace(place)),
+    },
+  };
+}

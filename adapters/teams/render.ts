@@ -1,0 +1,144 @@
+import { type Address, splitAddress } from "../../src/domain/people.ts";
+import { type Button, type Reply, type ReplyPart, say, type TablePart } from "../../src/domain/reply.ts";
+import { truncate } from "../../src/domain/text.ts";
+import { type Line, linesToMarkdown, markdownToLines, type Run, toLines } from "./runs.ts";
+import { TEAMS } from "./settings.ts";
+
+/** Teams counts the whole activity as UTF-16. It documents about 100 KB, and has refused less. */
+const MAX_ACTIVITY_BYTES = 60_000;
+const SHORTEST_CUT = 200;
+const CUT_NOTICE = "Teams would not take the whole reply, so I had to cut it.";
+
+/** The names of the people to mention, by their ids. */
+export type Names = ReadonlyMap<string, string>;
+
+export function mentionedUsers(page: Reply): string[] {
+  const people: Address[] = page.flatMap((part) => (part.type === "mentions" ? part.people : []));
+  return people.map(splitAddress).flatMap(({ platform, id }) => (platform === TEAMS ? [id] : []));
+}
+
+function mentionEntities(page: Reply, names: Names): { type: "mention"; text: string; mentioned: object }[] {
+  return mentionedUsers(page).map((id) => {
+    const name = names.get(id)?.replace(/[^\p{L}\p{N} .'-]/gu, "") || "Lead";
+    return { type: "mention", text: `<at>${name}</at>`, mentioned: { id, name } };
+  });
+}
+
+function linesOf(part: ReplyPart): Line[] {
+  switch (part.type) {
+    case "text":
+    case "mentions":
+      return toLines([{ text: part.text }]);
+    case "markdown":
+      return markdownToLines(part.text);
+    case "link":
+      return [[{ text: part.label, url: part.url }]];
+    case "fields":
+      return [
+        ...toLines([{ text: part.title, bold: true }]),
+        ...part.fields.flatMap(([label, value]) => toLines([{ text: `${label}: ${value}` }])),
+      ];
+    default:
+      return [];
+  }
+}
+
+/** A `TextRun` is the one card element that reads no Markdown. It does expand `{{DATE(…)}}`, so that is broken up. */
+function textRun({ text, bold, italic, code, url }: Run): object {
+  return {
+    type: "TextRun",
+    text: text.replaceAll("{{", "{\u200B{").replace(/<(?=\/?at\b)/gi, "<\u200B"),
+    ...(bold && { weight: "Bolder" }),
+    ...(italic && { italic }),
+    ...(code && { fontType: "Monospace" }),
+    ...(url && { color: "Accent", selectAction: { type: "Action.OpenUrl", url } }),
+  };
+}
+
+function richText(line: Line): object {
+  return { type: "RichTextBlock", inlines: line.map(textRun) };
+}
+
+function table({ title, columns, rows, note = "" }: TablePart): object[] {
+  const row = (cells: string[], bold: boolean): object => ({
+    type: "TableRow",
+    cells: cells.map((text) => ({ type: "TableCell", items: [richText([{ text: text || " ", bold }])] })),
+  });
+  const widths = columns.map((name, column) => ({
+    width: Math.max(name.length, ...rows.map((cells) => cells[column]?.length ?? 0)) + 4,
+  }));
+  return [
+    ...toLines([{ text: title, bold: true }]).map(richText),
+    { type: "Table", columns: widths, rows: [row(columns, true), ...rows.map((cells) => row(cells, false))] },
+    ...toLines([{ text: note, italic: true }]).map(richText),
+  ];
+}
+
+/** Clients that lack `Action.Execute` fall back to `Action.Submit`. Both carry the same data. */
+function action({ label: title, press, primary }: Button): object {
+  const data = { deskhand: press.action, id: press.id };
+  return {
+    type: "Action.Execute",
+    title,
+    verb: press.action,
+    data,
+    ...(primary && { style: "positive" }),
+    fallback: { type: "Action.Submit", title, data },
+  };
+}
+
+function cardElements(part: ReplyPart, names: Names): object[] {
+  if (part.type === "table") return table(part);
+  if (part.type === "buttons") return [{ type: "ActionSet", actions: part.buttons.map(action) }];
+  const tags = mentionEntities([part], names).map(({ text }) => text);
+  const lines = linesOf(part).map((line, index) => ({
+    ...richText(line),
+    ...(index > 0 && part.type === "fields" && { spacing: "None" }),
+  }));
+  return tags.length > 0 ? [{ type: "TextBlock", text: tags.join(" "), wrap: true }, ...lines] : lines;
+}
+
+/** Plain words are a message; anything more is one card. Never both: Teams would split them and return no id. */
+export function toActivity(page: Reply, names: Names = new Map()): object {
+  const lines = page.flatMap(linesOf);
+  if (page.every(({ type }) => type === "text" || type === "markdown" || type === "link")) {
+    return { type: "message", textFormat: "markdown", text: linesToMarkdown(lines) };
+  }
+  const content = {
+    type: "AdaptiveCard",
+    version: "1.5",
+    body: page.flatMap((part) => cardElements(part, names)),
+    msteams: { width: "Full", entities: mentionEntities(page, names) },
+  };
+  const firstLine =
+    lines[0]?.map(({ text }) => text).join("") ?? page.find((part) => part.type === "table")?.title ?? "";
+  return {
+    type: "message",
+    // What a notification shows.
+    summary: truncate(firstLine.replace(/[<>[\]*_`]/g, ""), 100),
+    attachments: [{ contentType: "application/vnd.microsoft.card.adaptive", content }],
+  };
+}
+
+export function fitsOnePost(page: Reply): boolean {
+  return 2 * JSON.stringify(toActivity(page)).length <= MAX_ACTIVITY_BYTES;
+}
+
+/** A smaller form, for after a 413: first tables become lines, then long texts are halved. Null when there is none. */
+export function smallerForm(page: Reply): Reply | null {
+  if (page.some(({ type }) => type === "table")) {
+    const asLines = ({ title, columns, rows, note }: TablePart): ReplyPart =>
+      say([title, ...[columns, ...rows].map((cells) => cells.join(" · ")), note].filter(Boolean).join("\n"));
+    return page.map((part) => (part.type === "table" ? asLines(part) : part));
+  }
+  const isLong = (part: ReplyPart): boolean => "text" in part && part.text.length > SHORTEST_CUT;
+  if (!page.some(isLong)) return null;
+  const halved = page
+    .filter((part) => !("text" in part && part.text === CUT_NOTICE))
+    .map((part) =>
+      "text" in part && isLong(part)
+        ? { ...part, text: truncate(part.text, Math.floor(part.text.length / 2)) }
+        : part,
+    );
+  return [...halved, say(CUT_NOTICE)];
+}

@@ -1,0 +1,75 @@
+import { readSlackId, readSlackSettings, SLACK } from "../../adapters/slack/settings.ts";
+import { readTeamsId, readTeamsSettings, TEAMS } from "../../adapters/teams/settings.ts";
+import type { Manifest, ManifestOptions, Platform } from "../domain/adapter.ts";
+import { SetupError } from "../domain/errors.ts";
+import { type Address, address, splitAddress } from "../domain/people.ts";
+import type { Environment } from "../infra/config/environment.ts";
+import type { Log } from "../infra/log.ts";
+import type { Sql } from "../infra/postgres/database.ts";
+import { adapterStore } from "../pipeline/adapter-store.ts";
+
+export type OpenPlatform = (sql: Sql, log: Log) => Promise<Platform>;
+
+interface PlatformKind {
+  /** The id in its usual spelling. Throws a `SetupError` that says what is wrong with it. */
+  readId(id: string): string;
+  /** Null when the platform is not set up. Its SDK is slow to load, and is loaded only when opened. */
+  configure(environment: Environment): OpenPlatform | null;
+  manifest(options: ManifestOptions, environment: Environment): Promise<Manifest>;
+}
+
+/** The one place outside `adapters/` that names a platform. */
+export const PLATFORMS: ReadonlyMap<string, PlatformKind> = new Map<string, PlatformKind>([
+  [
+    SLACK,
+    {
+      readId: readSlackId,
+      configure(environment) {
+        const settings = readSlackSettings(environment);
+        return (
+          settings &&
+          (async (_sql, log) => (await import("../../adapters/slack/platform.ts")).createSlack(settings, log))
+        );
+      },
+      manifest: async (options) => (await import("../../adapters/slack/manifest.ts")).slackManifest(options),
+    },
+  ],
+  [
+    TEAMS,
+    {
+      readId: readTeamsId,
+      configure(environment) {
+        const settings = readTeamsSettings(environment);
+        return (
+          settings &&
+          (async (sql, log) =>
+            (await import("../../adapters/teams/platform.ts")).createTeams(
+              settings,
+              adapterStore(sql, TEAMS),
+              log,
+            ))
+        );
+      },
+      manifest: async (options, environment) =>
+        (await import("../../adapters/teams/manifest.ts")).teamsManifest(options, environment),
+    },
+  ],
+]);
+
+export const EXAMPLE_PERSON = address(SLACK, "U0123");
+export const SETUP_PAGES = [...PLATFORMS.keys()].map((name) => `docs/${name}.md`);
+
+/** Checks a person's or a channel's address, as an operator wrote it in `where`. */
+export function readAddress(written: string, where: string): Address {
+  const { platform, id } = splitAddress(written);
+  const kind = written.includes(":") ? PLATFORMS.get(platform) : undefined;
+  const prefixes = [...PLATFORMS.keys()].map((name) => `${name}:`).join(" or ");
+  try {
+    if (!kind) throw new SetupError(`it must start with ${prefixes}, as in ${EXAMPLE_PERSON}`);
+    return address(platform, kind.readId(id));
+  } catch (error) {
+    throw error instanceof SetupError
+      ? new SetupError(`${where} cannot hold "${written}": ${error.message}.`)
+      : error;
+  }
+}

@@ -1,0 +1,36 @@
+import { writeFile } from "node:fs/promises";
+import { Argument, Command } from "commander";
+import { PLATFORMS } from "../app/platforms.ts";
+import { SetupError } from "../domain/errors.ts";
+import { errorText } from "../domain/text.ts";
+import { readEnvironment } from "../infra/config/environment.ts";
+import { print } from "./context.ts";
+
+const DESCRIPTION = "Answers support questions, opens tickets and fetches a person.";
+const names = [...PLATFORMS.keys()];
+
+export const manifest = new Command("manifest")
+  .description("write what a platform's admin uploads to create the app")
+  .addArgument(new Argument("<platform>").choices(names))
+  .option("--url <address>", "the public https address of this service")
+  .option("-o, --out <file>", "where to write it (default: text is printed, a package is saved here)")
+  .addHelpText("after", `\nExample:\n  deskhand manifest ${names[0]}`)
+  .action(async (platform: string, { url, out }: { url?: string; out?: string }, command: Command) => {
+    if (url !== undefined && !(URL.canParse(url) && url.startsWith("https://"))) {
+      throw new SetupError("--url must be an https address, such as https://support.example.com.");
+    }
+    const options = {
+      name: "Deskhand",
+      description: DESCRIPTION,
+      version: command.parent?.version() ?? "",
+      publicUrl: url?.replace(/\/+$/, ""),
+    };
+    const made = await PLATFORMS.get(platform)?.manifest(options, readEnvironment());
+    if (!made) return;
+    const path = out ?? ("fileName" in made ? made.fileName : undefined);
+    if (path === undefined) return print(String(made.content).trimEnd());
+    await writeFile(path, made.content).catch((error) => {
+      throw new SetupError(`Cannot write ${path}: ${errorText(error)}`);
+    });
+    print(`Wrote ${path}. Next, follow docs/${platform}.md.`);
+  });
