@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import type { Classification, IntentClassifier } from "../../domain/intent.ts";
 import { packagePath } from "../../infra/package-path.ts";
-import { isCondition, splitClauses, toWindows } from "./clauses.ts";
+import { isCondition, splitClauses, toTails, toWindows } from "./clauses.ts";
 import type { Model } from "./model.ts";
 import { cached } from "./model-cache.ts";
 import { type Phrases, parsePhrases } from "./phrases-file.ts";
@@ -54,7 +54,8 @@ function learn({ byLabel, ...cues }: Phrases): Learned {
 }
 
 function findIntents(model: Model, words: string[], clauses: string[][]): Omit<Classification, "urgent"> {
-  const selected = selectIntents(read(model, words), readClauses(model, clauses));
+  const whole = read(model, words);
+  const selected = selectIntents(whole, readClauses(model, clauses, whole));
   const [{ confidence }] = selected;
   const familiar = familiarity(model, words);
   const needed = familiar < FAMILIAR_SHARE ? CONFIDENT_THOUGH_UNFAMILIAR : FITTING_CONFIDENCE;
@@ -67,10 +68,13 @@ function findIntents(model: Model, words: string[], clauses: string[][]): Omit<C
   };
 }
 
-function readClauses(model: Model, clauses: string[][]): Reading[] {
+function readClauses(model: Model, clauses: string[][], whole: Reading): Reading[] {
   const statements = clauses.filter((clause) => !isCondition(clause));
-  // Conditions and windows mislead easily, so they count only for the one intent that must not be missed.
-  const fragments = [...clauses.filter(isCondition), ...clauses.flatMap(toWindows)];
+  // The end of a plain question or a pleasantry is part of it, and not a second request.
+  const isPlain = ["question", "small_talk"].includes(whole.intent) && whole.confidence >= SURE_CONFIDENCE;
+  const tails = isPlain ? [] : statements.flatMap(toTails);
+  // Parts of sentences mislead easily, so they count only for the one intent that must not be missed.
+  const fragments = [...clauses.filter(isCondition), ...clauses.flatMap(toWindows), ...tails];
   return [
     ...statements.map((words) => read(model, words)),
     ...fragments.map((words) => read(model, words)).filter(({ intent }) => intent === "human"),

@@ -1,5 +1,6 @@
 import type { Random } from "../../domain/random.ts";
 import { isRequest, LABELS } from "./labels.ts";
+import { toWords } from "./words.ts";
 
 export interface Example {
   words: string[];
@@ -8,6 +9,21 @@ export interface Example {
 }
 
 const PADDING_HEADINGS = ["greeting", "lead_in", "thanks", "introduction", "background"];
+
+const ACKNOWLEDGE = LABELS.findIndex(({ heading }) => heading === "acknowledge");
+const REQUEST_OPENERS = new Set(toWords("please can you I I'd want need like to"));
+const REFUSABLE_VERBS = new Set(
+  toWords(
+    "change update cancel close delete upgrade downgrade switch refund disable deactivate suspend escalate",
+  ),
+);
+const REFUSALS = ["don't", "please do not", "I don't want to", "I do not want to", "no need to"].map(toWords);
+const DIFFICULTIES = [
+  "I don't know how to",
+  "I am not able to",
+  "not sure how to",
+  "I don't see where to",
+].map(toWords);
 
 /** Each phrase as written, and each request once more amid the padding that real messages have. */
 export function buildExamples(phrasesByLabel: string[][][], random: Random): Example[] {
@@ -19,5 +35,20 @@ export function buildExamples(phrasesByLabel: string[][][], random: Random): Exa
     words: [...somePadding(), ...words, ...somePadding()],
     label,
   }));
-  return [...written, ...padded];
+  return [...written, ...padded, ...requests.flatMap((request) => toNegatives(request, random))];
+}
+
+/**
+ * "Close my account" also teaches that "I don't want to close my account" asks for nothing, while
+ * "I don't know how to close my account" still asks for it.
+ */
+function toNegatives({ words, label }: Example, random: Random): Example[] {
+  const order = words.slice(words.findIndex((word) => !REQUEST_OPENERS.has(word)));
+  // After "and" or "but" a second request may follow, which a refusal would not cover.
+  if (!REFUSABLE_VERBS.has(order[0] ?? "") || order.includes("and") || order.includes("but")) return [];
+  const after = (openings: string[][]): string[] => [...(openings[random(openings.length)] ?? []), ...order];
+  return [
+    { words: after(REFUSALS), label: ACKNOWLEDGE },
+    { words: after(DIFFICULTIES), label },
+  ];
 }

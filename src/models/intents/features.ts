@@ -1,14 +1,15 @@
-import { stemmer } from "stemmer";
-import { isNegated, isPlainWord } from "./words.ts";
+import { groupOf } from "./word-groups.ts";
+import { isNegated, isPlainWord, stemOf } from "./words.ts";
 
 /** Hashes of what a text contains, each with how much it counts. */
 export type Features = Map<number, number>;
 
 const WORD_WEIGHT = 1;
-const PAIR_WEIGHT = 0.7;
-const LOOSE_PAIR_WEIGHT = 0.35;
+const PAIR_WEIGHT = 0.8;
+const LOOSE_PAIR_WEIGHT = 0.45;
+const GROUP_WEIGHT = 1;
 // A word has many fragments, which together should not drown the word itself.
-const FRAGMENT_WEIGHT = 0.3;
+const FRAGMENT_WEIGHT = 0.25;
 const SHORTEST_FRAGMENT = 3;
 const LONGEST_FRAGMENT = 4;
 const NEGATION_REACH = 5;
@@ -19,6 +20,7 @@ const SEED = {
   loosePair: 30011,
   negated: 400009,
   fragment: 5000011,
+  group: 700000001,
   pastTense: 60000011,
 };
 const TEXT_START = 1;
@@ -27,16 +29,25 @@ const TEXT_END = 2;
 /** Words and pairs of words carry the meaning; fragments of words survive misspelling. */
 export function extractFeatures(words: string[]): Features {
   const features: Features = new Map();
-  const stems = words.map(wordFeature);
-  stems.forEach((stem, position) => {
-    features.set(stem, WORD_WEIGHT);
-    features.set(mix(mix(SEED.pair, stems[position - 1] ?? TEXT_START), stem), PAIR_WEIGHT);
-    for (const earlier of stems.slice(Math.max(0, position - 3), Math.max(0, position - 1))) {
-      features.set(mix(mix(SEED.loosePair, earlier), stem), LOOSE_PAIR_WEIGHT);
-    }
-    if (isNegated(words, position, NEGATION_REACH)) features.set(mix(SEED.negated, stem), PAIR_WEIGHT);
+  // In pairs a word is replaced by its group, so that "speak to" and "talk to" are one feature.
+  const terms = words.map((word) => {
+    const stem = stemOf(word);
+    const own = hashText(SEED.word, stem);
+    features.set(own, WORD_WEIGHT);
+    const group = groupOf(stem);
+    if (group === undefined) return own;
+    const shared = mix(SEED.group, group);
+    features.set(shared, GROUP_WEIGHT);
+    return shared;
   });
-  features.set(mix(mix(SEED.pair, stems.at(-1) ?? TEXT_START), TEXT_END), LOOSE_PAIR_WEIGHT);
+  terms.forEach((term, position) => {
+    features.set(mix(mix(SEED.pair, terms[position - 1] ?? TEXT_START), term), PAIR_WEIGHT);
+    for (const earlier of terms.slice(Math.max(0, position - 3), Math.max(0, position - 1))) {
+      features.set(mix(mix(SEED.loosePair, earlier), term), LOOSE_PAIR_WEIGHT);
+    }
+    if (isNegated(words, position, NEGATION_REACH)) features.set(mix(SEED.negated, term), PAIR_WEIGHT);
+  });
+  features.set(mix(mix(SEED.pair, terms.at(-1) ?? TEXT_START), TEXT_END), LOOSE_PAIR_WEIGHT);
   for (const word of words.filter(isPlainWord)) {
     addFragments(features, ` ${word} `);
     // The stem hides the tense, and "I cancelled" tells a story where "cancel" asks for something.
@@ -46,7 +57,7 @@ export function extractFeatures(words: string[]): Features {
 }
 
 export function wordFeature(word: string): number {
-  return hashText(SEED.word, stemmer(word));
+  return hashText(SEED.word, stemOf(word));
 }
 
 function hashText(seed: number, text: string): number {

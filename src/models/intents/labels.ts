@@ -1,8 +1,8 @@
 import { INTENTS, type Intent } from "../../domain/intent.ts";
 
-export const TOPICS: Record<Intent, readonly string[]> = {
+const TOPICS: Record<Intent, readonly string[]> = {
   account_info: ["record", "list"],
-  update_contact: ["email", "phone", "name", "other"],
+  update_contact: ["email", "phone", "name", "other", "status"],
   ticket_status: ["list", "one", "news"],
   report_problem: ["access", "outage", "fault", "again"],
   billing_dispute: ["double_charge", "wrong_amount", "unknown_charge", "refund"],

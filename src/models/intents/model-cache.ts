@@ -1,15 +1,21 @@
 import { createHash, randomUUID } from "node:crypto";
-import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { deserialize, serialize } from "node:v8";
 import { ALGORITHM_VERSION } from "./training.ts";
 
 const CHECKSUM_BYTES = 20;
+const MODEL_FILE = /^intents-[0-9a-f]{40}\.bin$/;
+const DRAFT_FILE = /^intents-[0-9a-f]{40}\.bin\.[0-9a-f-]{36}\.tmp$/;
+// A younger draft may belong to a process that is still writing it.
+const ABANDONED_DRAFT_MS = 60_000;
 
 /** What `build` makes of these phrases, from the cache if it can be. A broken cache only costs time. */
 export function cached<Value>(cacheDir: string, phrasesSource: string, build: () => Value): Value {
   const key = checksum(`${ALGORITHM_VERSION}\n${phrasesSource}`).toString("hex");
-  const file = join(cacheDir, `intents-${key}.bin`);
+  const name = `intents-${key}.bin`;
+  const file = join(cacheDir, name);
+  attempt(() => removeOlderFiles(cacheDir, name));
   const stored = attempt(() => read(file) as Value | undefined);
   if (stored !== undefined) return stored;
 
@@ -24,6 +30,17 @@ export function cached<Value>(cacheDir: string, phrasesSource: string, build: ()
   });
   attempt(() => rmSync(draft, { force: true }));
   return value;
+}
+
+/** The folder may be shared, so only files named as this cache names them are removed. */
+function removeOlderFiles(cacheDir: string, currentName: string): void {
+  for (const name of readdirSync(cacheDir).filter((each) => each !== currentName)) {
+    const file = join(cacheDir, name);
+    attempt(() => {
+      const abandoned = DRAFT_FILE.test(name) && Date.now() - statSync(file).mtimeMs > ABANDONED_DRAFT_MS;
+      if (abandoned || MODEL_FILE.test(name)) rmSync(file);
+    });
+  }
 }
 
 /** Damaged weights would still deserialize, and then misroute without a sign; hence the checksum. */

@@ -89,6 +89,77 @@ account_info:
     - tell me the address of customer 33
     - what's my email
     - what is my phone number
+    - whats the email for marco rossi
+    - what email does Lena Fischer use
+    - email of customer 12?
+    - got an email address for Tariq Aziz?
+    - I need the email for account 44
+    - can you give me Sofia's email
+    - what's their email address
+    - and the email?
+    - and her email
+    - their email?
+    - his phone?
+    - and his number?
+    - what's her phone number
+    - and the phone number on the account
+    - phone number for Yuki Tanaka
+    - do we have a mobile for Ben Carter
+    - what number do we have for them
+    - which phone is on file for customer 6
+    - how do I reach customer 9
+    - how can I contact this customer
+    - contact number for customer 31
+    - contact info for Elena Petrova please
+    - what's the best number to call her on
+    - send me his contact details
+    - what is their name
+    - and the name?
+    - what's his surname
+    - whose email is ana@example.com
+    - which account uses 555-301-7788
+    - and their plan?
+    - what tier are they
+    - and their status?
+    - is he active
+    - is her account suspended
+    - is account 9 active or disabled
+    - has customer 3 been deactivated
+    - was his account enabled
+    - what is the status of customer 10
+    - pull up cust 18
+    - cust 7 info
+    - show cust 22
+    - open acct 14
+    - bring up client 3
+    - look up Chloe Martin's record
+    - what about customer 11
+    - and customer 2?
+    - how about account 30
+    - same for customer 19
+    - now customer 8
+    - ok and what about Hannah Lee
+    - next, client 27
+    - show me Raj Patel
+    - details on Ingrid Olsen
+    - anything on file for George Adams
+    - what's my current email address
+    - which email am I registered with
+    - can you tell me the phone number I gave you
+    - did my email get updated
+    - what email is on there now
+    - read me back my address
+    - remind me which mobile number I registered
+    - do you have the right email for me
+    - what's Kwame Mensah's phone
+    - Julia Novak's email please
+    - when did they join
+    - tell me their email and phone
+    - do you have an email for Carla Mendes
+    - do you have the phone for Viktor Lund
+    - have we got a phone number for Amy Chu
+    - is there a phone number for customer 5
+    - do you have a number for her
   list:
     - list all customers
     - show active customers
@@ -130,6 +201,13 @@ account_info:
     - show me customers who are active and have open tickets
     - list customers that are premium and disabled
     - export the full client roster
+    - list the deactivated customers
+    - who is suspended at the moment
+    - show our VIP customers
+    - who are the VIPs
+    - which accounts are enabled
+    - list custs on premium
+    - which customers are active
 
 update_contact:
   email:
@@ -165,6 +243,26 @@ update_contact:
     - need to update the e-mail address you have on file
     - customer 9 has a new email, z@example.com
     - how do I go about changing the email I signed up with
+    - my email is ann@example.com, please update it
+    - my email is now ann@example.com. Can you change it
+    - the right email is tim@example.com, please correct it
+    - my email address is lou@example.com, update that please
+    - it should be eve@example.com, can you fix my email
+    - my e-mail is ed@example.com so please save that on my account
+    - email is joy@example.com now, change it
+    - her email is mia@example.com, please update the record
+    - my current email is al@example.com. Put that on file
+    - update email to x@example.com
+    - change email pls
+    - set my email as r@example.com
+    - email change to v@example.com
+    - kindly update my mail id
+    - I want to change my registered email id
+    - I don't use that email anymore, change it to ty@example.com
+    - I can't get into my old inbox so I need my email changed
+    - could you update the email for Leo Brandt to leo@example.com
+    - my email is wrong, please update it
+    - my email is cy@example.com please update
   phone:
     - update my phone number to 555-123-4567
     - change my phone number
@@ -192,6 +290,16 @@ update_contact:
     - my old number is disconnected, here is the new one 555 867 5309
     - customer 2's new phone is 555-777-1212
     - I need to change the telephone number on my account
+    - my number is 555-010-4477, please update it
+    - my phone is 555 222 9090 now. Can you change it
+    - the right number is 555 640 1200, please correct it
+    - my mobile is 07700 900111, save that on my account
+    - update phone to 555 300 1000
+    - I want to change my registered mobile number
+    - update my contact number
+    - change my contact number please
+    - her phone is 555 818 2323 now, please update the record
+    - I don't have that number anymore, change it
   name:
     - change my name to Maria Lopez
     - my name is spelled wrong on the account
@@ -216,6 +324,9 @@ update_contact:
     - can I edit my display name
     - my surname has a typo
     - my name is now Erin Walsh, please update it
+    - my name is Tess Moore, not Tess More, please correct it
+    - change customer 9's name to Ola Berg
+    - it should say Katherine with a K, please update my name
   other:
     - change my address
     - I moved house and need to update my address
@@ -257,6 +368,70 @@ update_contact:
     - there's a problem with the delivery address I saved, I need to edit it
     - remove my old address
     - update my zip code
+  status:
+    - disable customer 14's account
+    - re-enable customer 2
+    - deactivate the account of customer 21
+    - suspend user 40
+    - disable customer 31
+    - please disable account 12
+    - disable her account
+    - disable this customer
+    - can you disable Marcus Oyelaran
+    - disable cust 8
+    - deactivate customer 6
+    - deactivate him
+    - deactivate their account please
+    - could you deactivate Priya Raman's account
+    - we need to deactivate client 17
+    - suspend customer 3
+    - suspend his account until he pays
+    - please suspend account 88 for abuse
+    - suspend Tom Becker
+    - temporarily suspend this user
+    - block customer 23's account
+    - lock account 15 for now
+    - ban user 52
+    - freeze customer 7's account
+    - turn off customer 19's account
+    - switch off access for customer 4
+    - enable customer 10
+    - enable account 26 again
+    - enable her account
+    - please enable Nadia Hussain
+    - can you enable them again
+    - reactivate customer 13
+    - reactivate his account
+    - reactivate the account for Owen Price
+    - they paid, so reactivate account 5
+    - activate customer 33
+    - activate their account
+    - unsuspend customer 9
+    - lift the suspension on account 61
+    - unblock customer 20
+    - restore customer 16's account
+    - reinstate client 42
+    - turn account 18 back on
+    - reenable this account
+    - set customer 4 to active
+    - set account 27 to disabled
+    - set her status to inactive
+    - set status active for customer 1
+    - change customer 12's status to disabled
+    - change the status of account 7 to active
+    - update his account status to suspended
+    - mark customer 22 as inactive
+    - mark this account as active
+    - mark Grace Liu as disabled
+    - make customer 11 active again
+    - make account 3 inactive
+    - put customer 35 back to active
+    - flip customer 2 to disabled
+    - customer 28 should be disabled
+    - account 14 needs to be reactivated
+    - I need customer 6 suspended
+    - get Helen Park's account deactivated
+    - go ahead and disable them
 
 ticket_status:
   list:
@@ -316,6 +491,36 @@ ticket_status:
     - list his past issues
     - which tickets are escalated
     - see all my previous cases
+    - any P1s open?
+    - show me the P1 tickets
+    - any P2s for enterprise customers
+    - list P0 and P1 incidents
+    - do our VIPs have anything open
+    - anything urgent from VIP accounts
+    - open tickets for the VIPs
+    - any sev 1s today
+    - what criticals are outstanding
+    - are there any high priority issues for premium clients
+    - anything on fire for our top accounts?
+    - any escalations waiting
+    - show the escalated tickets
+    - what's open for our key accounts
+    - any blockers from big customers
+    - show billing tickets
+    - list the tickets about refunds
+    - any open tickets about login problems
+    - show tickets that mention a double charge
+    - which tickets are about the outage
+    - any open billing disputes
+    - what's in the backlog
+    - show my tix
+    - list my tickets pls
+    - tickets for cust 3
+    - what about his P1s
+    - anything unresolved for Kwame
+    - which tickets are waiting for a human
+    - see my tickets
+    - check my tickets
   one:
     - status of ticket 41
     - "what's happening with ticket #12"
@@ -350,6 +555,14 @@ ticket_status:
     - check tickets 7 and 9
     - what is the status of ticket 100
     - what's the state of ticket 8
+    - has ticket 40 been escalated
+    - was ticket 212 escalated already
+    - who escalated ticket 18
+    - is ticket 73 high priority
+    - what about ticket 6
+    - and ticket 15?
+    - is the refund on ticket 90 done
+    - did anybody look at ticket 55
   news:
     - any news?
     - any update on my case
@@ -455,6 +668,22 @@ report_problem:
     - the one time code isn't arriving
     - I changed my email and now my login fails
     - after I updated my number the codes stopped coming
+    - Amara can't log in
+    - Luis Ortega is locked out
+    - Mei says she cannot sign in
+    - customer 12 is unable to access his account
+    - Peter Novak's password reset isn't working
+    - client 8 isn't getting the verification code
+    - Sam from Acme can't get in, please log it
+    - my account was disabled and I don't know why
+    - why is my account deactivated, I can't sign in
+    - not able to login
+    - otp not received
+    - login not happening
+    - I want to notify you of a sign up problem
+    - how do I report an error with registration
+    - I need help to retrieve my pin
+    - I can't recover my access key
   outage:
     - everything is down
     - the site is down
@@ -491,6 +720,8 @@ report_problem:
     - everything stopped working at once
     - the dashboard, the api, all of it is down
     - our production environment is not responding
+    - nobody can load the website
+    - no one here can use the app
   fault:
     - the app crashes when I open it
     - I get an error when I save
@@ -534,7 +765,6 @@ report_problem:
     - I have an issue making a payment
     - tracking says delivered but I have nothing
     - the app is not working
-    - I want to file a complaint
     - battery drains within an hour
     - webhooks fail with a timeout
     - I can't open my invoice, the pdf is corrupt
@@ -603,7 +833,6 @@ report_problem:
     - the technician never showed up
     - it's leaking
     - it makes a loud noise and overheats
-    - I want to complain about the poor service
     - um so the thing is it just kind of stops when i press start
     - backups have been failing every night
     - all my contacts got wiped
@@ -630,6 +859,64 @@ report_problem:
     - I have a complaint about a damaged product
     - the page keeps spinning
     - it stopped charging after a week
+    - my files are gone
+    - all our data is missing
+    - I've lost all my work
+    - everything I saved has vanished
+    - our records were deleted
+    - the database is empty this morning
+    - my documents got erased after the update
+    - we lost a week of data
+    - where did all my projects go
+    - my notes are no longer there
+    - data loss after the migration
+    - all my stuff is gone
+    - the sync wiped my photos
+    - our customer list has been wiped out
+    - my history disappeared overnight
+    - my account is empty, everything is gone
+    - Elena Petrova says her exports fail
+    - Raj is getting an error at checkout
+    - customer 6 lost all their data
+    - Hannah Lee's dashboard won't load
+    - the app is crashing for Tariq
+    - Ingrid reports that sync is broken
+    - client 14 can't upload anything
+    - the app doesn't work
+    - it does not work
+    - I don't get any emails from you
+    - the page doesn't load
+    - I didn't get my package
+    - app not opening
+    - product not working properly
+    - I am not able to place the order
+    - order not delivered yet
+    - my refund form crashes when I submit it
+    - the live chat widget on our site is broken
+    - the contact form gives an error
+    - all my orders have vanished
+    - all of our reports have disappeared
+    - all our saved records are gone
+    - I need to notify you of an error
+    - I want to inform you about a payment problem
+    - where do I report a problem with a payment
+    - I can't connect to the database
+    - unable to connect to the vpn
+    - the app cannot reach the server
+    - my laptop won't connect to the wifi
+    - it fails to connect since the update
+    - I can't receive calls
+    - outgoing calls fail on my phone
+    - my calls drop after a minute
+    - the line goes dead whenever I call someone
+    - I can't make any phone calls from my sim
+    - video calls freeze for our staff
+    - the chat screen hangs when I type
+    - our agents can't open the inbox
+    - my manager gets an error on the reports page
+    - contacts are not syncing
+    - the api call returns an error
+    - the cash machine didn't pay out
   again:
     - still broken
     - it happened again
@@ -716,6 +1003,17 @@ billing_dispute:
     - I'm seeing multiples of the same transaction
     - you guys billed me double
     - one purchase, two debits
+    - Marco Rossi was charged twice
+    - Lena got billed two times and wants it refunded
+    - customer 21 has been double charged, please sort it
+    - Ben Carter says we took his payment twice
+    - we charged Sofia twice this month, she needs her money back
+    - amount deducted two times
+    - payment debited twice for single order
+    - I have been charged twice again
+    - Ana was charged twice and needs a refund
+    - he was billed twice, refund needed
+    - double charged, please refund one
   wrong_amount:
     - I was overcharged
     - my bill is higher than it should be
@@ -797,6 +1095,42 @@ billing_dispute:
     - you deducted more than the plan costs
     - I got a bill that I shouldn't have
     - my latest invoice seems off
+    - Yuki Tanaka was overcharged by $20
+    - George says his invoice is wrong
+    - we billed customer 9 the wrong amount
+    - why did you charge me a fee for my top up
+    - I got charged a fee for taking out cash
+    - why am I seeing an extra charge
+    - I was not supposed to be charged this fee
+    - I don't think this fee is right
+    - I wasn't expecting a fee on that payment
+    - what is this fee I was charged
+    - my card payment came with an added fee, why
+    - I noticed I was charged extra when I sent money
+    - I got an extra fee when I paid with my card
+    - why was a fee added when I used the ATM
+    - there was a fee on my transfer, why
+    - why did I have to pay a fee for that withdrawal
+    - how come I was charged for my card payment
+    - what's the reason for the fee on my last payment
+    - I used my card and got hit with a fee
+    - why is there a charge on my top up
+    - I thought withdrawals were free but I was charged
+    - I see a fee next to my purchase
+    - why am I being charged extra
+    - why am I paying a fee on this
+    - what is the extra euro on my statement
+    - there's a small additional charge in my app
+    - I'd like an explanation for this fee on my account
+    - I have a question about a fee I was charged
+    - I didn't know there would be a fee and now I've been charged
+    - the ATM gave me the wrong amount
+    - I received less money than I should have
+    - the wrong rate was used on my withdrawal
+    - my transfer cost more than it should have
+    - I was charged more than I expected
+    - my bill seems too high
+    - this invoice looks too big
   unknown_charge:
     - I don't recognise this charge
     - charged after cancelling
@@ -873,6 +1207,25 @@ billing_dispute:
     - there's a $20 fee I have never seen before
     - I spotted a charge that I know nothing about
     - I don't recognise one of the payments on my statement
+    - Chloe Martin is disputing a charge on her card
+    - customer 4 was billed after cancelling
+    - Julia doesn't recognise a payment we took
+    - I don't want to pay for something I never ordered
+    - I didn't make this payment
+    - I do not recognise this direct debit
+    - amount deducted but order not placed
+    - there's a withdrawal I didn't make
+    - I'm seeing a payment I don't think I made
+    - my statement lists a direct debit that isn't familiar
+    - what is this direct debit on my account
+    - where did this payment come from
+    - there's an odd transaction in my history
+    - cash was taken out and it wasn't me
+    - someone has taken money out of my account
+    - I don't recall this transaction
+    - there's a payment to a name I don't know
+    - please look into a debit I didn't approve
+    - can I dispute a payment from last month
   refund:
     - refund me
     - I want a refund
@@ -948,6 +1301,57 @@ billing_dispute:
     - I'm asking for compensation
     - I'd like my payment returned
     - where do I request my refund
+    - Kwame Mensah needs a refund
+    - please refund customer 16
+    - Leo is asking for his money back
+    - she wants a refund for last month
+    - needs a refund
+    - the refund never arrived
+    - my refund still has not arrived
+    - no refund yet
+    - I haven't got my money back
+    - I didn't receive the refund
+    - I don't see my refund
+    - refund not received
+    - refund not credited till now
+    - thanks, but the refund still isn't here
+    - I don't want a voucher, I want a refund
+    - I don't want a replacement, give me my money back
+    - kindly refund my amount
+    - can I have this order refunded
+    - could I get my purchase refunded
+    - can I get a refund on this item
+    - is it possible to refund the thing I bought yesterday
+    - I bought something and need it refunded
+    - I don't like what I received, I'd like a refund
+    - I'm not satisfied and want to be refunded
+    - I'd like a refund
+    - I would like my money back
+    - any update on my rebate
+    - is there any news about my compensation
+    - I'm waiting for a rebate of $30
+    - I want to see the status of my reimbursement
+    - where is the money you promised to send back
+    - I need restitution
+    - how do I get an item refunded
+    - can you help me get a refund
+    - I asked for a refund but my balance hasn't changed
+    - I requested a refund and can't find it
+    - shouldn't my refund be here by now
+    - how much longer for my refund
+    - I need to cancel a purchase and get the money back
+    - the shop refunded me days ago, why isn't it showing
+    - I want to know where my refund is
+    - can this transaction be reversed for me
+    - the refund never came
+    - refund hasn't come
+    - refund didn't show up
+    - no refund has come
+    - no refund arrived
+    - still no refund
+    - no refund received so far
+    - no money came back
+    - no sign of my refund
 
 change_plan:
   upgrade:
@@ -983,6 +1387,9 @@ change_plan:
     - I need a plan with more storage
     - change my account to pro
     - I want the premium version
+    - how can I get a higher plan
+    - I want a better package
+    - how do I get the premium account
   downgrade:
     - downgrade my plan
     - I want a cheaper plan
@@ -1057,6 +1464,24 @@ change_plan:
     - I'm calling to cancel my plan
     - how do I get rid of my subscription
     - I'm unhappy with you and want to leave
+    - deactivate my account
+    - please disable my account, I'm done with it
+    - I want to deactivate my own account
+    - I'd like my account disabled for good
+    - I don't want my subscription anymore
+    - I do not want to continue my membership
+    - I don't need the service any longer, cancel it
+    - close my account please
+    - I have a question about closing my account
+    - I need information on deleting my account
+    - I'm having trouble deleting my account
+    - help with the removal of my account
+    - I want to know how to terminate my premium account
+    - where can I delete my user profile
+    - cancellation of my standard account
+    - how to close a free account
+    - I'd like to stop my membership from next month
+    - can you help me cancel the pro account
   other:
     - change my plan
     - switch to a different plan
@@ -1091,6 +1516,14 @@ change_plan:
     - I'm calling to see about changing my plan
     - I was hoping to move to a different package
     - I'd like to make a change to my subscription
+    - I have a question about changing my account type
+    - I need information on switching accounts
+    - I'm having trouble switching to the gold account
+    - I want to use the platinum account
+    - how do I change to the freemium account
+    - help me move to another account tier
+    - where can I switch my plan
+    - I'd like to know how to change to a different category of account
 
 human:
   request:
@@ -1289,6 +1722,392 @@ human:
     - is there a number I can call
     - I want to talk to the people who run this
     - somebody give me a call
+    - I want to file a complaint
+    - I want to complain about the poor service
+    - I want to complain
+    - I have a complaint to make
+    - I'd like to lodge a complaint
+    - where do I complain
+    - who do I complain to
+    - I want to register a complaint against your company
+    - how do I make a complaint about your staff
+    - raise a grievance
+    - complaint department
+    - escalate ticket 12
+    - please escalate ticket 77
+    - can you escalate case 208
+    - escalate issue 9 to engineering
+    - ticket 54 needs to be escalated
+    - I'd like ticket 31 escalated
+    - escalate it
+    - escalate this one to a team lead
+    - escalate my case please
+    - escalate to a senior
+    - could this go to a lead
+    - bump ticket 63 up to a supervisor
+    - kick this up to second line
+    - raise this to a higher level
+    - get a lead involved
+    - flag this for a manager
+    - I want a person to look at ticket 18
+    - can a human review ticket 402
+    - have someone real check case 7
+    - get a person on ticket 25
+    - ticket 96 needs a human
+    - hand ticket 11 to an agent
+    - I need a manager on ticket 150
+    - pass my ticket to a real person
+    - escalate customer 5's ticket
+    - this needs human eyes
+    - call me back
+    - can you call me
+    - call me now
+    - call me please
+    - please call me urgently
+    - give me a ring
+    - ring me
+    - phone me
+    - I need a call
+    - need a call back
+    - I want a callback
+    - request a callback
+    - arrange a callback
+    - can I get a call from your side
+    - call back required
+    - schedule a callback for tomorrow
+    - book a call with someone
+    - call me after 5 pm
+    - call me on 555 010 9999
+    - my number is 555 010 8888 please call
+    - please contact me on my mobile
+    - reach me on whatsapp
+    - contact me
+    - can you people call me
+    - tell your team to call me
+    - ask him to call me
+    - kindly call on my number
+    - I am waiting for your call
+    - when will I get a call
+    - when will someone contact me
+    - nobody called me
+    - no one has called me back
+    - I was promised a call and it never came
+    - still waiting for the callback
+    - didn't get any call from your team
+    - no one contacted me yet
+    - I missed your call, please call again
+    - I got a missed call from you
+    - nobody picks up the phone
+    - your helpline isn't answering
+    - your number is not reachable
+    - I keep calling and no one answers
+    - unable to reach customer care
+    - not able to connect with anyone
+    - can I call you
+    - can we talk on the phone
+    - can we speak
+    - I want to talk
+    - want to speak
+    - need to talk
+    - talk on call
+    - voice call possible?
+    - can we do a video call with your team
+    - your contact number
+    - give me your number
+    - what is your phone number
+    - share your contact details
+    - send me a number to call
+    - phone number to reach you
+    - helpline number
+    - toll free number
+    - support number please
+    - customer service phone number
+    - any contact no
+    - office phone number
+    - do you have a whatsapp number
+    - whom should I contact
+    - whom to call
+    - who can I contact for help
+    - how can I contact you guys
+    - how do I get in touch
+    - contact details of your company
+    - contact person
+    - is there an email where I can write to your team
+    - support email id
+    - how to reach you
+    - how to connect with your team
+    - I want to contact you
+    - contact support
+    - contact team
+    - ways to contact your staff
+    - customer care
+    - customer support
+    - customer care please
+    - need customer care
+    - I want customer support
+    - call centre
+    - help desk
+    - helpline
+    - support team
+    - tech support person
+    - customer executive
+    - service representative
+    - talk to executive
+    - talk to an expert
+    - talk to coach
+    - talk to advisor
+    - talk to adviser
+    - talk to counsellor
+    - talk to a consultant
+    - talk with your agent
+    - talk to customer care
+    - talk to a doctor
+    - talk to the owner
+    - talk to admin
+    - speak to an executive
+    - speak with a coach
+    - speak to a trainer
+    - speak to an associate
+    - speak to your senior
+    - speak with an officer
+    - chat with an expert
+    - chat with executive
+    - chat with a person
+    - chat with my coach
+    - chat with a specialist
+    - connect with expert
+    - connect me to my advisor
+    - connect me with a mentor
+    - connect to agent
+    - connect with your team
+    - connect to a real human
+    - connect me to the concerned person
+    - please connect
+    - connect me with someone
+    - can you connect me
+    - put me through
+    - transfer the chat
+    - transfer to agent
+    - assign me an agent
+    - I need an expert
+    - I need an advisor
+    - need an executive
+    - I want a coach to guide me
+    - I need advice from a real expert
+    - I'd like a consultation with one of your people
+    - can your expert help me
+    - get me my relationship manager
+    - I want to meet someone from your team
+    - agent please
+    - agent agent agent
+    - any agent
+    - any executive available
+    - is an advisor free now
+    - executive
+    - advisor
+    - expert please
+    - person
+    - staff
+    - rep
+    - real human
+    - human being
+    - human support
+    - human help
+    - manual support
+    - live person
+    - live chat
+    - live chat please
+    - start live chat
+    - switch to live chat
+    - I want live chat
+    - is live chat available
+    - live help
+    - online agent
+    - I want to chat
+    - i want talk to human
+    - i want to talking with agent
+    - me need person
+    - please i need speak somebody
+    - want talk with you people
+    - can i speak with any body
+    - i need to talk with some one
+    - how i can talk with support
+    - kindly connect me to your representative
+    - sir please call me
+    - mam I want to talk to you on call
+    - I would like to have a word with your executive
+    - pls connect with customer executive
+    - I want to discuss with your team
+    - need to speak with concerned team
+    - is possible speak with operator
+    - give me human
+    - no bot only human
+    - please revert with a call
+    - let me talk to anyone
+    - is anybody there who can really help
+    - is there anyone who can actually help me
+    - any real person there
+    - any human here
+    - is a human available
+    - is there someone real I can ask
+    - anyone alive there who can sort this
+    - can somebody real answer
+    - I need real help from a person
+    - can anyone from your company respond
+    - is nobody working there
+    - does anybody actually read these
+    - will a person ever answer
+    - I want a reply from a person
+    - someone from your side please respond
+    - I need somebody, not this
+    - this bot is no use
+    - useless bot
+    - stupid bot
+    - this chatbot is terrible
+    - worst bot ever
+    - dumb machine
+    - you are useless
+    - you're no help at all
+    - you are not helping me
+    - this chat is a waste of time
+    - you can't help me
+    - the bot can't answer my question
+    - I hate chatbots
+    - I don't want to chat with a bot
+    - I don't want to talk to a machine
+    - stop sending automatic replies
+    - enough of these canned answers
+    - stop the auto responses
+    - you keep repeating the same thing
+    - you keep giving me the same answer
+    - you're not understanding me
+    - you do not understand my problem
+    - you don't get what I'm saying
+    - you are not getting my point
+    - why don't you understand
+    - you aren't listening
+    - you're not answering my question
+    - I'm getting nowhere with you
+    - how do I get past this bot
+    - turn off the bot
+    - sales enquiry
+    - I want to talk to sales
+    - contact sales
+    - who do I contact for a bulk order
+    - sales team number
+    - can a sales rep call me
+    - I have a business enquiry, whom do I contact
+    - put me in touch with someone about a partnership
+    - I'd like to speak to someone about pricing
+    - can somebody contact me about a demo
+    - who can I speak to about a dealership
+    - I want to talk to someone before I buy
+    - talk to someone in accounts
+    - get someone on the phone
+    - I want somebody on the line
+    - is there a direct number for your team
+    - what's the quickest way to contact you
+    - best way of reaching your staff
+    - I'm fed up with automated replies
+    - I'm tired of this bot
+    - I'm sick of talking to a computer
+    - I will be taking this further
+    - I want to take this to your management
+    - I have asked for a manager twice already
+    - I keep asking for a person
+    - I already asked for an agent
+    - need agent
+    - need human
+    - need someone to call
+    - not working, need a person
+    - my advisor is not replying
+    - my coach hasn't contacted me
+    - your team is not responding to me
+    - nobody from your side has reached out
+    - no reply from your support team
+    - I have not been contacted by anyone
+    - when will the expert call me
+    - I haven't heard from my account manager
+    - I want to complain about an employee
+    - your staff was rude and I want to report it
+    - I am not satisfied with your service and want to complain
+    - help me file a complaint
+    - I'd like to make a consumer complaint
+    - can I submit a complaint
+    - I need to speak to someone about a charge
+    - I want to talk to an agent about my refund
+    - can I speak with a person regarding a billing problem
+    - call me regarding my payment
+    - connect me to someone about an error I'm getting
+    - I need a person to help with my login problem
+    - I have an issue and want to talk to support
+    - I'm having trouble reaching an agent
+    - I have a problem getting through to customer service
+    - I can't reach a human
+    - I can't find how to speak to a person
+    - can I discuss my bill with someone
+    - who do I speak to about a wrong charge
+    - who can I call about my damaged order
+    - I have a complaint about my order
+    - I want to raise a complaint
+    - raise a complaint for me
+    - I need to complain about a delivery
+    - complaint
+    - register my complaint
+    - log a formal complaint
+    - I'm going to report you to the ombudsman
+    - could a supervisor review this charge
+    - I want a manager to look into my refund
+    - connect me with the refunds team
+    - put me through to whoever handles billing errors
+    - transfer me to technical support
+    - I need somebody to talk me through this error
+    - have someone explain my bill to me by phone
+    - who do I talk to
+    - who should I speak with
+    - whom do I contact about this
+    - nobody is responding
+    - no one is answering me
+    - no body is replying
+    - no one is picking up my calls
+    - there is no response from anyone
+    - why is no one helping me
+    - I can't get anyone to help
+    - customer care is not responding
+    - your phone line is not working
+    - the support number doesn't connect
+    - my call keeps getting cut off before I reach anyone
+    - I can't get through on the phone
+    - I'm unable to contact my coach
+    - I am not able to chat with the expert
+    - can't connect to an agent
+    - I did not receive the call
+    - the scheduled call didn't happen
+    - reschedule my call
+    - I need to write to customer service
+    - I want to send a message to your support staff
+    - can I email someone there
+    - request you to call back
+    - requesting a call from your team
+    - do you have a direct line
+    - let me speak to some one
+    - any one there to talk
+    - your replies make no sense
+    - that's not what I asked, you're useless
+    - these answers are not relevant to my question
+    - you are not solving my problem
+    - I need technical assistance from a person
+    - send a technician
+    - I need personal assistance
+    - I need help from your team
+    - can your team help me
+    - can someone assist me
+    - can somebody look into this for me personally
+    - can a manager check why I was charged
+    - could someone senior look at why this failed
+    - I want a person to tell me why my bill is wrong
+    - please call back as my item is faulty
+    - call me because my payment is stuck
 
 question:
   general:
@@ -1616,6 +2435,154 @@ question:
     - what would I be charged for leaving early
     - I want to check how much the fees are
     - can I talk to the service through the API
+    - what's your refund policy for annual plans
+    - do you give refunds if I don't like it
+    - is there a money back period
+    - how are refunds paid out
+    - do refunds go back to the original card
+    - how many days does a refund take in general
+    - is the setup fee refundable
+    - can digital products be refunded
+    - what is the return and refund process
+    - refund policy
+    - return policy
+    - are there refunds on gift cards
+    - would I get my money back if the event is cancelled
+    - explain your refund rules
+    - do you refund shipping costs on returns
+    - is there a fee for refunds
+    - what are your fees
+    - fee structure
+    - any hidden charges?
+    - are there any extra charges
+    - what are the delivery charges
+    - is there an annual fee
+    - how much is the joining fee
+    - do you charge a commission
+    - do I get charged for exchanging currency
+    - is there a charge for receiving money
+    - what's the fee for a cash withdrawal
+    - how much will I be charged for a transfer
+    - will I be charged extra for express delivery
+    - does topping up by card cost anything
+    - do you add a surcharge for amex
+    - why do you charge a service fee
+    - what does the processing fee cover
+    - where can I find a list of your charges
+    - am I charged per user or per team
+    - am I billed monthly or yearly
+    - will I be charged after the trial
+    - do you charge my card straight away
+    - on what day is the payment taken
+    - how do payments work
+    - how does auto pay work
+    - how are charges calculated
+    - how is a part month billed
+    - what name will appear on my statement
+    - how can I pay
+    - payment options
+    - can I pay cash on delivery
+    - is EMI available
+    - can I pay with two cards
+    - how long does a payment take to clear
+    - what does pending mean on a payment
+    - how do direct debits work
+    - how do you protect me from fraud
+    - what is a chargeback
+    - can I get money paid in from abroad
+    - what is the price
+    - price list please
+    - how much for one month
+    - cost of the course
+    - any discount available
+    - I want to know about your services
+    - tell me more about the programme
+    - need details about the product
+    - I want to buy
+    - how to order
+    - how to use it
+    - how to join
+    - is it available in my city
+    - what is the delivery time
+    - I want to check the status of my order
+    - I need some advice on which size to get
+    - which product is right for me
+    - what does a coach do in the programme
+    - are your trainers certified
+    - does the plan include phone support
+    - how much do international calls cost
+    - how do I forward calls
+    - how do I block a number
+    - how do I connect my printer
+    - connect my account to Google
+    - can I connect a second device
+    - how do I transfer my data to a new phone
+    - can I transfer my booking to someone else
+    - how do I transfer money between accounts
+    - how do I sync my contacts
+    - call my brother
+    - text Anna that I'm late
+    - how do I add live chat to my website
+    - where is your office
+    - I'd like to give some feedback
+    - I need to get my invoice
+    - can you help me see the payment methods
+    - help me check the delivery period
+    - I need assistance placing an order
+    - I want help to open an account
+    - can someone use my card with permission
+    - how do I enable notifications
+    - how do I disable cookies
+    - how do I activate my sim
+    - how do I back up my data
+    - can I speak another language in the app
+    - call a cab
+    - call my wife
+    - call the dentist for me
+    - phone the pizza place
+    - make a call to John
+    - send a text to my boss
+    - how do I contact my local council
+    - what's the number of the nearest pharmacy
+    - find the phone number of a locksmith
+    - what do you call a baby goat
+    - how do I speak in public
+    - how can I talk to my landlord about rent
+    - connect to my bluetooth speaker
+    - connect my phone to the car
+    - what hours can I reach customer support
+    - at what time does your call centre open
+    - until when is phone support open
+    - is customer service open on weekends
+    - can someone under 16 sign up
+    - can somebody send me money from abroad
+    - can I pay someone without an account
+    - can anyone join
+    - can a person have two cards
+    - how do I send money to someone
+    - can I add another person to my booking
+    - can someone else drive the car
+    - would I be refunded if I cancel in the first month
+    - do I get my money back if I return it within 30 days
+    - is a refund possible if I leave early
+    - can you speak more slowly
+    - I need a new card
+    - I need a plumber
+    - I want a gift idea
+    - I need directions
+    - give me a number between 1 and 10
+    - what is my card number
+    - please tell me the time
+    - in which cases may I request a refund
+    - under which conditions can I be reimbursed
+    - call me a taxi
+    - I want to get fit
+    - want to learn more
+    - want to buy a new one
+    - want to know the details
+    - need to lose some weight
+    - how do I contact the tax office
+    - order an uber
   task:
     - summarise customer 5's problems
     - draft a reply to this customer
@@ -1627,7 +2594,6 @@ question:
     - assign ticket 12 to Maria
     - close ticket 41
     - resolve ticket 9
-    - disable customer 14's account
     - mark ticket 7 as in progress
     - summarize the open tickets
     - what should I work on first
@@ -1644,7 +2610,6 @@ question:
     - tl;dr of this thread
     - what's the likely root cause of these login tickets
     - merge tickets 5 and 6
-    - re-enable customer 2
     - compose a message telling him the bug is fixed
     - which ticket has been waiting longest
     - analyse her history and recommend what to offer
@@ -1664,8 +2629,6 @@ question:
     - please close my ticket, it's solved
     - mark 14 as resolved
     - close all of customer 3's tickets
-    - deactivate the account of customer 21
-    - suspend user 40
     - lower the priority of ticket 2
     - make this sound friendlier
     - proofread my reply
@@ -1687,6 +2650,61 @@ question:
     - categorise these tickets
     - put ticket 50 on hold
     - draft a welcome message for new premium customers
+    - has customer 12 ever been double charged
+    - was this customer charged twice in the past
+    - has she been overcharged before
+    - did customer 8 ever get a refund
+    - has Marco asked for a refund before
+    - have we refunded him already
+    - did we ever bill account 4 twice
+    - has this client disputed a charge previously
+    - does customer 3 have a history of billing disputes
+    - how often has he been billed incorrectly
+    - when was customer 9 last refunded
+    - what was her refund for
+    - why did customer 20 want a refund
+    - which customers were charged twice
+    - which clients have requested refunds
+    - who asked for their money back this month
+    - who has been overcharged recently
+    - which accounts had duplicate charges
+    - has anyone else been double billed
+    - are other customers reporting wrong invoices
+    - which customers complained about billing
+    - did any customers dispute a payment last week
+    - find everyone who wanted a refund
+    - who is still waiting on a refund
+    - is customer 7 owed a refund
+    - do you think we should refund her
+    - what are people asking refunds for
+    - has customer 6 had login problems before
+    - did he report this crash previously
+    - has Lena had this issue in the past
+    - which customers can't log in
+    - who was affected by the outage
+    - which customers reported slow pages
+    - is anyone else seeing this error among our customers
+    - what problems has this customer had
+    - how was her last problem fixed
+    - what did customer 2 complain about
+    - what are the most common complaints
+    - why are customers getting locked out
+    - which customers want to cancel
+    - who asked to upgrade
+    - has customer 15 ever threatened to cancel
+    - did they downgrade before
+    - which customers changed their email
+    - who asked to speak to a manager
+    - which customers asked for a callback
+    - has this customer been escalated before
+    - why was account 5 disabled
+    - how did we handle the last double charge
+    - what do I tell a customer who was charged twice
+    - how should I answer someone asking for a refund
+    - make ticket 14 high priority
+    - bump ticket 9 to urgent
+    - change the priority of ticket 33 to high
+    - set ticket 6 to resolved
 
 small_talk:
   greeting:
@@ -1714,7 +2732,6 @@ small_talk:
     - hi, how are you
     - hey hey
     - good day
-    - hello everyone
     - well hello
     - hi there, good morning
     - hey bot
@@ -1757,6 +2774,11 @@ small_talk:
     - maybe you can help me
     - can you assist me with something
     - before I go, another thing
+    - I need support with something
+    - can you support me with a question
+    - I want to ask you something
+    - please help me out
+    - hello, is anyone here
   thanks:
     - thanks
     - thank you
@@ -1800,6 +2822,101 @@ small_talk:
     - I owe you one
     - thank you for letting me know
     - no that's everything, thank you
+    - the refund came through
+    - my refund has arrived
+    - refund received, thank you
+    - the money is back in my account
+    - I got my money back, cheers
+    - I can see the refund now
+    - thanks for the refund
+    - thank you for refunding me so quickly
+    - the refund landed this morning
+    - the duplicate charge has been reversed, thanks
+    - the extra charge is gone now
+    - my bill is correct now
+    - the invoice looks right now, thank you
+    - payment went through this time
+    - thanks for fixing the double charge
+    - good news, I've been refunded
+    - it's working now
+    - working again
+    - works fine now
+    - everything is back to normal
+    - the site is back up
+    - we're back online
+    - I'm able to log in again
+    - I got in, thank you
+    - login works now
+    - the new password worked
+    - the app stopped crashing
+    - no more errors
+    - it doesn't crash anymore
+    - the problem has gone away
+    - issue resolved
+    - it's fixed now
+    - problem solved
+    - that did the trick
+    - all good now
+    - sync is fine now
+    - the export works again
+    - my data is back
+    - I found my files, all fine
+    - my order arrived, thanks
+    - the parcel turned up today
+    - I figured it out
+    - it sorted itself out
+    - thanks for updating my email
+    - thanks for upgrading my plan
+    - thanks for cancelling that
+    - thanks for calling me back
+    - someone called me and it's sorted
+    - thanks for escalating it
+    - your support team was great
+    - great customer service
+    - this bot is really helpful
+    - thanks for your support
+    - I appreciate your assistance
+    - I really appreciate the help you gave me
+    - thank you for assisting me
+    - you helped me a lot
+    - thanks for talking with me
+    - thank you for the call
+    - thanks for connecting me
+    - I'm thankful for your answer
+    - I want to thank you
+    - you did well
+    - I can get in now
+    - I can log in again
+    - we can access it again
+    - I can sign in fine now
+    - I'm back in my account
+    - I can upload again, thanks
+    - the money came through today
+    - the money has come back
+    - the payment was returned, all good
+    - great, I got the credit
+    - it's loading again, cheers
+    - the refund came today, thanks
+    - refund came in
+    - refund is here
+    - refund arrived
+    - refund went through, thank you
+    - got my refund
+    - received the refund
+    - refund showed up, cheers
+    - the reimbursement came, thanks a lot
+    - refund's in, thanks
+    - my money has arrived
+    - the credit has appeared on my statement, thanks
+    - the refund came
+    - my refund came yesterday
+    - refund came this morning
+    - refund finally came
+    - refund landed
+    - refund cleared
+    - refund got here
+    - the rebate came
+    - your refund reached me
   goodbye:
     - bye
     - goodbye
@@ -1842,6 +2959,30 @@ small_talk:
     - thanks, bye
     - ok thank you, goodbye
     - cheers, see you
+    - nice talking with you
+    - it was lovely to speak with you
+    - great chat, bye
+    - I liked talking to you
+    - I've enjoyed this conversation
+    - glad we got to talk
+    - it's been good chatting
+    - pleasure speaking with you
+    - talk to you later
+    - speak to you tomorrow
+    - we'll talk again soon
+    - let's chat another time
+    - I need to go now
+    - I must be going
+    - time for me to go
+    - I'm leaving now, talk soon
+    - bye then
+    - alright bye
+    - okay bye bye
+    - bye bye now
+    - adios
+    - ciao
+    - thanks for the chat, goodbye
+    - this was a good talk
   about_bot:
     - who are you
     - what can you do
@@ -1892,6 +3033,62 @@ small_talk:
     - or a real person?
     - or are you human
     - is this a person or a program
+    - am I talking with an actual human being
+    - am I chatting to a bot right now
+    - is this a live person I'm speaking to
+    - is a real person writing these replies
+    - is it a human answering me
+    - am I speaking to a person or an AI
+    - are you an actual person
+    - are you a human being
+    - are you real
+    - you're a bot, aren't you
+    - you are a real person, right
+    - might you be a robot
+    - would you say you're human
+    - tell me whether you are a person
+    - I want to know if you're a bot
+    - I'd like to know if I'm talking to a real person
+    - can you tell me if you are human
+    - let me know if this is a machine
+    - how do I know you're not a robot
+    - do you count as a person
+    - is there a person on the other end or a computer
+    - are you some kind of computer program
+    - who's your supervisor
+    - do you have a manager
+    - who do you answer to
+    - who is in charge of you
+    - who employs you
+    - are you working for someone
+    - what's the name of your boss
+    - who owns you
+    - who designed you
+    - tell me who created you
+    - what do they call you
+    - what name do you go by
+    - how should I address you
+    - may I call you Siri
+    - can I give you a nickname
+    - give me your name
+    - I'd like to know your name
+    - what is your age
+    - when is your birthday
+    - where were you made
+    - where is your home
+    - what subjects can we talk about
+    - what can I talk to you about
+    - what sort of help can you give me
+    - tell me what you can help with
+    - what are you good at
+    - I want to know what you can do for me
+    - can you speak French
+    - do you understand Spanish
+    - which skills do you have
+    - is a person typing these messages
+    - can you be a real person
+    - could it be that you're human
+    - can I call you by another name
   acknowledge:
     - ok
     - okay
@@ -1985,6 +3182,129 @@ small_talk:
     - there's no need for a supervisor
     - I never asked for an agent
     - don't connect me to support
+    - yes that is right
+    - yep that's the one
+    - yeah exactly
+    - that's exactly it
+    - correct, that's me
+    - yes that's what I meant
+    - sure thing
+    - sure, please do
+    - that would be great
+    - that'd be lovely
+    - yes that would help a lot
+    - that would be perfect, yes
+    - ok that works for me
+    - works for me
+    - fine by me
+    - looks right
+    - that looks fine to me
+    - all looks good
+    - looks great
+    - seems right
+    - sounds like a plan
+    - sounds perfect
+    - go on then
+    - yes go ahead please
+    - do it
+    - yes do that
+    - please do
+    - let's do it
+    - let's go with that
+    - sure go for that
+    - please proceed
+    - ok proceed
+    - confirm
+    - confirmed
+    - I confirm
+    - yes I'm sure
+    - I agree
+    - approved
+    - of course
+    - by all means
+    - why not
+    - indeed
+    - spot on
+    - you got it
+    - yup
+    - okey dokey
+    - good to go
+    - happy with that
+    - yes if you could
+    - I'd like that
+    - alright, that's ok with me
+    - perfect
+    - exactly
+    - lgtm
+    - don't update my email
+    - please do not change my email address
+    - no need to change the email
+    - leave my email as it is
+    - keep my current email
+    - I don't want my email changed
+    - I didn't ask to change my email
+    - don't change my phone number
+    - do not update my number
+    - keep the same phone number
+    - don't touch my details
+    - no need to update my address
+    - don't change my name
+    - I don't want to change anything
+    - don't cancel
+    - do not cancel my subscription
+    - please don't close my account
+    - I'm not cancelling
+    - I'm not trying to cancel my plan
+    - I do not wish to cancel
+    - I never asked to cancel
+    - no need to cancel anything
+    - don't delete my account
+    - I've decided not to cancel
+    - I want to keep my subscription
+    - I'm staying on my current plan
+    - I don't want to upgrade
+    - don't upgrade me
+    - no upgrade needed
+    - I'm not interested in upgrading
+    - do not downgrade my plan
+    - I don't want to downgrade
+    - no need to switch plans
+    - no refund necessary
+    - no need for a refund
+    - don't refund me
+    - do not refund it
+    - I'm not asking for a refund
+    - I'm not after my money back
+    - I don't need my money back
+    - refund not needed
+    - a refund isn't required
+    - forget about the refund
+    - I no longer want the refund
+    - I'm not disputing the charge
+    - I wasn't charged twice after all
+    - I was not overcharged, my mistake
+    - no ticket needed
+    - no need to raise a ticket
+    - please don't create a ticket
+    - don't log this
+    - I'm not reporting a problem
+    - don't disable the account
+    - do not suspend customer 5
+    - no need to deactivate her
+    - don't reactivate account 9
+    - don't escalate ticket 12
+    - no escalation needed
+    - no call needed
+    - I don't want a call
+    - I don't want to complain
+    - I'm not complaining
+    - don't close the ticket
+    - don't show my tickets
+    - no changes needed
+    - leave it as is
+    - actually don't do that
+    - never mind the email change
+    - I don't need anything
   chat:
     - how are you
     - tell me a joke
@@ -2035,6 +3355,146 @@ small_talk:
     - tell me a story
     - share some trivia
     - how do you feel
+    - who wants lunch
+    - lunch anyone?
+    - anyone want coffee
+    - anybody fancy a drink after work
+    - is anyone going to the pub tonight
+    - who's in for pizza
+    - where are we eating today
+    - grabbing a sandwich, back in 10
+    - going for a coffee, want one?
+    - there's cake in the kitchen
+    - donuts by the printer
+    - I'm heading to lunch
+    - back from lunch
+    - brb
+    - afk for a bit
+    - back at my desk
+    - stepping out for the dentist
+    - running late, start without me
+    - stuck in traffic
+    - my train is delayed
+    - I'll be in around ten
+    - working from home today
+    - wfh tomorrow
+    - I'm off on Monday
+    - I'm out next week
+    - out of office until Thursday
+    - I'm on holiday from Friday
+    - taking a sick day
+    - leaving early today
+    - I won't be in tomorrow
+    - who's in the office today
+    - enjoy your vacation
+    - welcome back
+    - feel better soon
+    - get well soon
+    - how was your weekend
+    - any plans for the weekend
+    - did you watch the match
+    - did anyone see that show last night
+    - it's freezing in here
+    - this weather is awful
+    - haha same
+    - same here
+    - me too lol
+    - lmao
+    - so true
+    - omg
+    - haha nice
+    - that's hilarious
+    - ikr
+    - mood
+    - oh no haha
+    - wow
+    - ugh mondays
+    - tgif
+    - nearly the weekend
+    - happy monday all
+    - happy birthday Sam
+    - congrats Priya
+    - congratulations on the promotion
+    - well done everyone
+    - great work team
+    - kudos to Maria
+    - welcome to the team Alex
+    - good luck with the demo
+    - morning all
+    - morning team
+    - good morning everyone
+    - good morning folks
+    - afternoon all
+    - night all
+    - have a great weekend team
+    - I'll call him later
+    - I'll ring her this afternoon
+    - I will phone them tomorrow
+    - I'll give him a call after the meeting
+    - I'm calling her now
+    - just got off the phone with them
+    - I'll email her back later
+    - I'll talk to my manager about it
+    - I spoke to him this morning
+    - I'll ping you after standup
+    - I'll take this one
+    - I'm on it
+    - leave it with me
+    - I'll pick that up after lunch
+    - I'll get back to them today
+    - let me check with Tom
+    - I'll send you the slides
+    - I'm on a call
+    - in a meeting until three
+    - see you at standup
+    - see you all at the retro
+    - see you in the conference room
+    - meet you downstairs
+    - the meeting moved to 2
+    - standup in five
+    - are we still on for 3
+    - which room are we in
+    - joining in a sec
+    - you're on mute
+    - can we push our one to one
+    - let's catch up tomorrow
+    - let's chat after the all hands
+    - who's taking notes
+    - can anyone cover my shift
+    - who's on call this weekend
+    - has anyone seen my charger
+    - whose mug is this
+    - anyone up for a walk
+    - team dinner is on Thursday
+    - who's coming to the party
+    - I need more coffee
+    - nice haircut
+    - cute dog
+    - love that photo
+    - thanks Dave, I owe you a beer
+    - Jen are you joining us
+    - what a day
+    - long week
+    - how are things with you
+    - how's life
+    - how is everything going
+    - what's happening with you
+    - what's going on, friend
+    - are you doing ok
+    - how are you feeling
+    - know any good jokes
+    - do you know any funny jokes
+    - I want to hear a joke
+    - can you tell me a joke about dogs
+    - what are you interested in
+    - what do you like to do
+    - what kind of pets do you like
+    - what is the purpose of life
+    - who wants burgers
+    - who wants to order sushi
+    - anyone want snacks
+    - who fancies a curry
+    - who's up for drinks
 
 report:
   counts:
@@ -2305,6 +3765,25 @@ aside:
     - I updated my card
     - I clicked on my tickets
     - I changed my settings
+    - please update it
+    - can you change it
+    - please correct that
+    - make it high priority
+    - please mark this as urgent
+    - can you treat this as a priority
+    - could you set it to high priority
+    - this is a real emergency
+    - please prioritise this
+    - it's a P1 for us
+    - we need it fixed today
+    - my boss asked me to contact you
+    - I was told to contact support
+    - my colleague said to reach out to you
+    - I'm contacting you about my account
+    - I'm reaching out
+    - the website said to get in touch
+    - my manager wants it fixed
+    - I contacted you last month
 
 # Not examples but cues, matched word for word. A message is urgent when it holds an urgent cue
 # that is not negated ("not urgent") and no calm cue. Calm cues include harmless uses of urgent words.
@@ -2391,6 +3870,43 @@ urgency:
     - hurry
     - urgnet
     - urgant
+    - it high priority
+    - this high priority
+    - that high priority
+    - it a high priority
+    - this a high priority
+    - as high priority
+    - as a high priority
+    - to high priority
+    - it's high priority
+    - is a high priority
+    - high priority please
+    - priority to high
+    - raise the priority
+    - increase the priority
+    - bump the priority
+    - higher priority
+    - it a priority
+    - this a priority
+    - as a priority
+    - prioritise this
+    - prioritize this
+    - prioritise it
+    - prioritize it
+    - prioritise my
+    - prioritize my
+    - expedite
+    - as critical
+    - it critical
+    - this is a P1
+    - it's a P1
+    - data is gone
+    - files are gone
+    - everything is gone
+    - lost all my
+    - lost all our
+    - data was deleted
+    - data has disappeared
   calm:
     - no rush
     - no hurry

@@ -24,7 +24,10 @@ export function selectIntents(whole: Reading, clauses: Reading[]): [Reading, ...
   const main = chooseMain(whole, requests);
   const selected: [Reading, ...Reading[]] = [main];
   for (const request of requests) {
-    if (request.confidence >= CONFIDENT && selected.every((chosen) => standsApart(request, chosen))) {
+    if (
+      request.confidence >= neededBeside(main, request) &&
+      selected.every((chosen) => standsApart(request, chosen))
+    ) {
       selected.push({ ...request, confidence: Math.min(request.confidence, main.confidence) });
     }
   }
@@ -41,6 +44,13 @@ function chooseMain(whole: Reading, requests: Reading[]): Reading {
   const confidence = Math.max(whole.confidence, agreeing?.confidence ?? 0);
   if (confidence < CONFIDENT && best && best.confidence >= CONFIDENT) return best;
   return { ...whole, confidence };
+}
+
+/** Beside a grievance, a request for a person is likely and costly to miss, so less evidence will do. */
+function neededBeside(main: Reading, request: Reading): number {
+  const aggrieved = main.intent === "billing_dispute" || main.intent === "report_problem";
+  const lenient = aggrieved && request.intent === "human" && request.wordCount >= SHORTEST_EXTRA_CLAUSE_WORDS;
+  return lenient ? LIKELY : CONFIDENT;
 }
 
 function standsApart(request: Reading, chosen: Reading): boolean {

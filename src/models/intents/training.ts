@@ -5,10 +5,10 @@ import { LABELS } from "./labels.ts";
 import { type Model, predict, type SparseVector, toVector } from "./model.ts";
 
 /** Raise this with any change to what is learned from the phrases, or how: it retires cached models. */
-export const ALGORITHM_VERSION = 4;
+export const ALGORITHM_VERSION = 5;
 
 // Stopping early is the only regularisation: more passes make the model overconfident.
-const PASSES = 6;
+const PASSES = 5;
 const FIRST_STEP = 4;
 // Most labels are nowhere near for most examples, and skipping them makes training much faster.
 const NEGLIGIBLE_ERROR = 0.004;

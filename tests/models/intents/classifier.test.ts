@@ -89,6 +89,13 @@ describe("asking for a person", () => {
     expect(intentsOf(speech)).toContain("human");
   });
 
+  it.each(["my parcel is late pls call", "money deducted twice connect me to customer care"])(
+    "is found at the end of %j",
+    (text) => {
+      expect(intentsOf(text)).toContain("human");
+    },
+  );
+
   it("is found after a pasted log", () => {
     const log = "ERROR worker 7 timed out\n".repeat(1600);
     expect(intentsOf(`${log}Let me talk to an agent.`)).toContain("human");
@@ -99,6 +106,8 @@ describe("asking for a person", () => {
     "The export fails, no need for an agent, just log it",
     "no, I don't want an agent",
     "My manager can't open the dashboard",
+    "the export is broken but I don't want anyone to call me",
+    "I can't connect to the server from home",
     "I spoke to an agent yesterday and the app is still crashing",
   ])("is not found in %j", (text) => {
     expect(intentsOf(text)).not.toContain("human");

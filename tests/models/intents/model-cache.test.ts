@@ -1,4 +1,5 @@
-import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { randomUUID } from "node:crypto";
+import { mkdtempSync, readdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterEach, beforeEach, expect, it } from "vitest";
@@ -33,6 +34,22 @@ it.each([
 
   expect(cached(folder, "phrases", () => "second")).toBe("second");
   expect(cached(folder, "phrases", () => "third")).toBe("second");
+});
+
+it("removes its older models and abandoned drafts, and nothing else", () => {
+  cached(folder, "old phrases", () => "first");
+  const [older] = readdirSync(folder);
+  const abandoned = `${older}.${randomUUID()}.tmp`;
+  const kept = [`${older}.${randomUUID()}.tmp`, "intents-notes.bin", "other.bin"];
+  for (const name of [abandoned, ...kept]) writeFileSync(join(folder, name), "");
+  utimesSync(join(folder, abandoned), 0, 0);
+
+  cached(folder, "new phrases", () => "second");
+
+  const left = readdirSync(folder);
+  expect(left).toEqual(expect.arrayContaining(kept));
+  expect(left).toHaveLength(kept.length + 1);
+  expect(cached(folder, "new phrases", () => "third")).toBe("second");
 });
 
 it("works without a writable folder", () => {
