@@ -917,6 +917,8 @@ report_problem:
     - contacts are not syncing
     - the api call returns an error
     - the cash machine didn't pay out
+    - it shows a black screen and quits
+    - it just shows an empty white page
   again:
     - still broken
     - it happened again
@@ -3305,6 +3307,10 @@ small_talk:
     - actually don't do that
     - never mind the email change
     - I don't need anything
+    - I don't want anybody to phone me
+    - I don't need someone to call
+    - I do not want anyone contacting me
+    - please don't have anyone ring me
   chat:
     - how are you
     - tell me a joke

@@ -1,4 +1,4 @@
-import type { ScoredIntent } from "../../domain/intent.ts";
+import type { Intent, ScoredIntent } from "../../domain/intent.ts";
 import { extractFeatures, wordFeature } from "./features.ts";
 import { isBackground, LABELS, type Label } from "./labels.ts";
 import { type Model, predict, toVector } from "./model.ts";
@@ -12,9 +12,11 @@ export interface Reading extends ScoredIntent {
 
 // Background is what is left when nothing is asked: it has to win clearly, and is never sure.
 const BACKGROUND_DISCOUNT = 0.4;
+// Missing one of these costs more than a needless handover does, so their odds are raised.
+const COST_OF_MISSING: Partial<Record<Intent, number>> = { human: 2, billing_dispute: 1.5 };
 
 export function read(model: Model, words: string[]): Reading {
-  const probabilities = predict(model, toVector(model, extractFeatures(words)));
+  const probabilities = weighByCost(predict(model, toVector(model, extractFeatures(words))));
   const scored = LABELS.map((label, at) => ({
     label,
     // Background is reported as a question, but is no evidence that one was asked.
@@ -36,6 +38,12 @@ export function read(model: Model, words: string[]): Reading {
     label,
     wordCount: words.length,
   };
+}
+
+function weighByCost(probabilities: number[]): number[] {
+  const odds = LABELS.map(({ intent }, at) => (probabilities[at] ?? 0) * (COST_OF_MISSING[intent] ?? 1));
+  const total = odds.reduce((sum, each) => sum + each, 0);
+  return odds.map((each) => each / total);
 }
 
 /** The share of words that occur in the phrases: low for gibberish and for other languages. */
