@@ -20,6 +20,8 @@ create table tickets (
   -- The person who asked in chat. It is what makes a guest's ticket theirs.
   requester text,
   issue text not null,
+  -- Typed by staff in chat, and so not shown to the customer.
+  issue_is_internal boolean not null default false,
   -- The router's name for the kind of problem, such as billing_dispute.double_charge.
   topic text,
   status text not null default 'open' check (status in ('open', 'in_progress', 'resolved')),

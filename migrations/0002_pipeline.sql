@@ -7,6 +7,8 @@ create table conversations (
   checkpoint_id text,
   -- Grows with each lease, so that a worker which has lost its lease cannot write.
   fence integer not null default 0,
+  -- When staff last wrote here without there being an escalation to claim.
+  taken_at timestamptz,
   -- No worker may take the conversation before this: a lease, or the pause after a failure.
   busy_until timestamptz not null default '-infinity',
   created_at timestamptz not null default now()
@@ -36,6 +38,11 @@ create table inbox (
   content jsonb not null,
   addressee text not null,
   starts_thread boolean not null,
+  -- It only announces a request ("hi"), and waits a moment for it.
+  is_lead_in boolean not null default false,
+  -- Its sender is flooding the bot.
+  is_slowed boolean not null default false,
+  not_before timestamptz not null default now(),
   status text not null check (status in ('pending', 'answered', 'silent', 'failed')),
   -- Why it is silent or failed.
   reason text,
@@ -46,6 +53,22 @@ create index on inbox (conversation_id, id);
 create index on inbox (turn_id);
 create index on inbox (conversation_id, id) where status = 'pending';
 create index on inbox (sender) where status = 'pending';
+create index on inbox (sender, received_at);
+
+create table files (
+  id bigint primary key generated always as identity,
+  turn_id uuid not null references turns on delete cascade,
+  position integer not null,
+  conversation_id uuid not null references conversations on delete cascade,
+  name text not null,
+  mime_type text,
+  bytes bytea,
+  -- Why it could not be fetched.
+  problem text,
+  passed_on boolean not null default false,
+  unique (turn_id, position)
+);
+create index on files (conversation_id) where not passed_on;
 
 create table outbox (
   id bigint primary key generated always as identity,
@@ -61,7 +84,10 @@ create table outbox (
   guard jsonb,
   notices jsonb not null default '[]',
   under_id bigint references outbox,
-  status text not null default 'pending' check (status in ('pending', 'sent', 'failed')),
+  file_id bigint references files on delete set null,
+  -- What is left of the post if a person takes over first; null if it is never dropped.
+  if_taken_over jsonb,
+  status text not null check (status in ('held', 'pending', 'sent', 'failed', 'dropped')),
   pages_sent integer not null default 0,
   -- When the next page was handed to the platform with no answer yet.
   in_flight_since timestamptz,
@@ -69,10 +95,13 @@ create table outbox (
   fence integer not null default 0,
   busy_until timestamptz not null default '-infinity',
   failures integer not null default 0,
+  refusals integer not null default 0,
   last_error text,
   created_at timestamptz not null default now(),
   finished_at timestamptz
 );
+create index on outbox (platform_post_id) where kind = 'card';
+create index on outbox (under_id) where under_id is not null;
 create index on outbox (lane, id) where status = 'pending';
 create index on outbox (conversation_id, id);
 create index on outbox (finished_at) where status = 'failed';

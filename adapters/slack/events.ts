@@ -1,10 +1,11 @@
 import { z } from "zod";
-import type { IncomingMessage, Place } from "../../src/domain/message.ts";
+import { ACTIONS, type IncomingMessage, type Place, type Press } from "../../src/domain/message.ts";
 import { address } from "../../src/domain/people.ts";
+import { parseJson } from "../../src/domain/text.ts";
 import { optional } from "../common/payloads.ts";
+import { FORM_FIELD, type Form, readFormValue } from "./forms.ts";
 import { decodeText } from "./mrkdwn.ts";
-import { ACTION_PREFIX } from "./render.ts";
-import { SLACK } from "./settings.ts";
+import { ACTION_PREFIX, SLACK } from "./settings.ts";
 
 /** Other subtypes are notices, such as a member joining. */
 const WRITTEN_BY_A_PERSON = [undefined, "file_share", "thread_broadcast", "me_message"];
@@ -19,7 +20,16 @@ const messageFields = z.object({
   thread_ts: optional(id),
   text: optional(z.string()),
   edited: z.unknown().optional(),
-  files: optional(z.array(z.object({ name: optional(z.string()) }))),
+  files: optional(
+    z.array(
+      z.object({
+        id: optional(id),
+        name: optional(z.string()),
+        mimetype: optional(z.string()),
+        url_private: optional(z.string()),
+      }),
+    ),
+  ),
 });
 
 const messageEvent = z.object({
@@ -44,14 +54,44 @@ const buttonPress = z.object({
   trigger_id: optional(z.string()),
   actions: z.array(
     z.object({
-      action_id: z.enum([`${ACTION_PREFIX}confirm`, `${ACTION_PREFIX}cancel`]),
-      value: id,
+      action_id: z
+        .string()
+        .startsWith(ACTION_PREFIX)
+        .transform((name) => name.slice(ACTION_PREFIX.length))
+        .pipe(z.enum(ACTIONS)),
+      value: z.string(),
       action_ts: optional(id),
     }),
   ),
 });
 
+/** What a form was opened for. It travels in the form, so that any process can take the submission. */
+const formOrigin = z.object({
+  press: z.object({ action: z.enum(ACTIONS), id }),
+  place: z.object({
+    platform: z.literal(SLACK),
+    channel: id,
+    kind: z.enum(["direct", "group", "channel"]),
+    thread: id.nullable(),
+  }),
+});
+
+const formSubmission = z.object({
+  type: z.literal("view_submission"),
+  user: z.object({ id }),
+  view: z.object({
+    id,
+    private_metadata: z.string().transform(parseJson).pipe(formOrigin),
+    state: z.object({
+      values: z.object({
+        [FORM_FIELD]: z.object({ [FORM_FIELD]: z.object({ value: optional(z.string()) }) }),
+      }),
+    }),
+  }),
+});
+
 export type SlackEvent =
+  | { kind: "form"; triggerId: string; form: Form; origin: z.infer<typeof formOrigin> }
   | { kind: "message"; message: IncomingMessage }
   | { kind: "edit"; key: string; text: string }
   | { kind: "delete"; key: string };
@@ -116,7 +156,13 @@ function decodeMessage(
       place,
       content: {
         text: decodeText(text, botUsers),
-        ...(files.length > 0 && { files: files.map(({ name }) => name ?? "a file") }),
+        ...(files.length > 0 && {
+          files: files.map((file) => ({
+            name: file.name ?? "a file",
+            mimeType: file.mimetype,
+            url: file.url_private ?? file.id,
+          })),
+        }),
       },
       sentAt: Number.isNaN(sentAt.getTime()) ? new Date() : sentAt,
       addressee,
@@ -141,20 +187,32 @@ function decodePress({
     container?.thread_ts ?? message?.thread_ts,
     container?.message_ts ?? message?.ts,
   );
-  const press = {
-    action: action.action_id.endsWith("confirm") ? "confirm" : "cancel",
-    id: action.value,
-  } as const;
+  const form = readFormValue(action.value);
+  const press = { action: action.action_id, id: form?.id ?? action.value };
+  if (form)
+    return trigger_id
+      ? { kind: "form", triggerId: trigger_id, form, origin: { press, place: { ...place, platform: SLACK } } }
+      : null;
+  if (!id.safeParse(press.id).success) return null;
+  return pressed(
+    `${user.id}:${press.action}:${press.id}:${action.action_ts ?? trigger_id}`,
+    user.id,
+    place,
+    press,
+    "",
+  );
+}
+
+function pressed(key: string, user: string, place: Place, press: Press, text: string): SlackEvent {
+  const sender = address(SLACK, user);
+  const content = { text, press };
   return {
     kind: "message",
     message: {
-      key: messageKey(
-        channel.id,
-        `press:${user.id}:${action.action_id}:${action.value}:${action.action_ts ?? trigger_id}`,
-      ),
-      sender: address(SLACK, user.id),
+      key: messageKey(place.channel, `press:${key}`),
+      sender,
       place,
-      content: { text: "", press },
+      content,
       sentAt: new Date(),
       addressee: "bot",
       startsThread: false,
@@ -162,10 +220,17 @@ function decodePress({
   };
 }
 
+function decodeSubmission({ user, view }: z.infer<typeof formSubmission>): SlackEvent {
+  const { place, press } = view.private_metadata;
+  return pressed(view.id, user.id, place, press, view.state.values[FORM_FIELD][FORM_FIELD].value ?? "");
+}
+
 /** Null for whatever is not a person's message, a change to one, or a press on one of our buttons. */
 export function decodeEvent(payload: unknown, botUser: string | undefined): SlackEvent | null {
   const message = messageEvent.safeParse(payload);
   if (message.success) return decodeMessage(message.data, botUser);
   const press = buttonPress.safeParse(payload);
-  return press.success ? decodePress(press.data) : null;
+  if (press.success) return decodePress(press.data);
+  const submission = formSubmission.safeParse(payload);
+  return submission.success ? decodeSubmission(submission.data) : null;
 }

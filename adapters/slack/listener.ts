@@ -1,3 +1,4 @@
+import type { webApi } from "@slack/bolt";
 import type { Intake, Listener } from "../../src/domain/adapter.ts";
 import { SetupError } from "../../src/domain/errors.ts";
 import { errorText } from "../../src/domain/text.ts";
@@ -5,6 +6,7 @@ import type { Log } from "../../src/infra/log.ts";
 import { type Repeating, repeat, SECOND_MS } from "../../src/infra/time.ts";
 import { clientOptions, errorCode } from "./api.ts";
 import { decodeEvent } from "./events.ts";
+import { formView } from "./forms.ts";
 import type { SlackSettings } from "./settings.ts";
 import { SlackSocket } from "./socket.ts";
 import { eventsWebhook, type Store } from "./webhook.ts";
@@ -15,6 +17,7 @@ const BAD_TOKEN = ["invalid_auth", "not_authed", "token_revoked", "token_expired
 /** Both transports hand their payloads to one function, and acknowledge when it resolves. */
 export function listenToSlack(
   settings: SlackSettings,
+  client: webApi.WebClient,
   workspace: Workspace,
   intake: Intake,
   log: Log,
@@ -28,6 +31,9 @@ export function listenToSlack(
 
   const store: Store = async (payload) => {
     const event = decodeEvent(payload, workspace.known?.botUser);
+    // Opening a form changes nothing, and Slack allows three seconds for it. Rights are checked when it is submitted.
+    if (event?.kind === "form")
+      await client.views.open({ trigger_id: event.triggerId, view: formView(event.form, event.origin) });
     if (event?.kind === "message") await intake.accept(event.message);
     if (event?.kind === "edit") await intake.edit(event.key, event.text);
     if (event?.kind === "delete") await intake.retract(event.key);

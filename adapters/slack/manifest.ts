@@ -13,6 +13,10 @@ const SCOPES = [
   ...PLACES.map((place) => `${place}:read`),
   "users:read",
   "usergroups:read",
+  // Passing a customer's files on to staff, and answering thanks with a reaction.
+  "files:read",
+  "files:write",
+  "reactions:write",
 ];
 
 /** For Socket Mode, or for HTTP when there is a public address. */

@@ -3,8 +3,9 @@ import type { Platform } from "../../src/domain/adapter.ts";
 import type { Log } from "../../src/infra/log.ts";
 import { paginate } from "../common/paginate.ts";
 import { clientOptions } from "./api.ts";
+import { download, upload } from "./files.ts";
 import { listenToSlack } from "./listener.ts";
-import { findPost, post } from "./posting.ts";
+import { findPost, post, rewrite } from "./posting.ts";
 import { fitsOnePost } from "./render.ts";
 import { SLACK, type SlackSettings } from "./settings.ts";
 import { Workspace } from "./workspace.ts";
@@ -13,7 +14,7 @@ export function createSlack(settings: SlackSettings, log: Log): Platform {
   const client = new webApi.WebClient(settings.SLACK_BOT_TOKEN, clientOptions(settings));
   const workspace = new Workspace(client);
   return {
-    listen: (intake) => listenToSlack(settings, workspace, intake, log),
+    listen: (intake) => listenToSlack(settings, client, workspace, intake, log),
     adapter: {
       platform: SLACK,
       profile: (user) => workspace.profile(user),
@@ -27,6 +28,14 @@ export function createSlack(settings: SlackSettings, log: Log): Platform {
       },
       paginate: (reply) => paginate(reply, fitsOnePost),
       send: (to, page, { marker }) => post(client, to, page, marker),
+      update: (to, postId, page) => rewrite(client, to, postId, page),
+      sendFile: (to, file) => upload(client, to, file),
+      download: (attachment) => download(client, settings, attachment),
+      async react(messageKey) {
+        const [, channel = "", timestamp = ""] = messageKey.split(":");
+        await client.reactions.add({ channel, timestamp, name: "+1" });
+      },
+      channels: () => workspace.channels(),
       findSent: async (to, marker, since) =>
         findPost(client, await workspace.installation(), to, marker, since),
     },

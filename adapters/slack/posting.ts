@@ -48,6 +48,18 @@ export async function post(
   }
 }
 
+export async function rewrite(
+  client: webApi.WebClient,
+  to: Destination,
+  ts: string,
+  page: Reply,
+): Promise<SendResult> {
+  if (!("channel" in to)) return { outcome: "refused", reason: "only a post in a channel can be rewritten" };
+  return client.chat
+    .update({ channel: to.channel, ts, text: summary(toText(page)), blocks: toBlocks(page) })
+    .then(() => ({ outcome: "sent", postId: ts }), toSendFailure);
+}
+
 interface Posted {
   ts?: string;
   user?: string;

@@ -1,13 +1,12 @@
 import type { types } from "@slack/bolt";
 import { type Address, splitAddress } from "../../src/domain/people.ts";
 import { alignTable, type Reply, type ReplyPart, replyAsText } from "../../src/domain/reply.ts";
+import { formValue } from "./forms.ts";
 import { SLACK_LIMITS } from "./limits.ts";
 import { codeBlock, escapeText, link, markdownToMrkdwn } from "./mrkdwn.ts";
-import { SLACK } from "./settings.ts";
+import { ACTION_PREFIX, SLACK } from "./settings.ts";
 
 type Block = types.SectionBlock | types.ActionsBlock;
-
-export const ACTION_PREFIX = "deskhand.";
 
 /** Users' text goes in `plain_text`, where Slack formats nothing. */
 function plain(text: string): Block[] {
@@ -53,11 +52,11 @@ function partToBlocks(part: ReplyPart): Block[] {
       return formatted(mentions(part));
     case "buttons": {
       const elements = part.buttons.map(
-        ({ label, press, primary }): types.Button => ({
+        ({ label, press, primary, form }): types.Button => ({
           type: "button",
           text: { type: "plain_text", text: label },
           action_id: ACTION_PREFIX + press.action,
-          value: press.id,
+          value: form ? formValue(press.id, label, form) : press.id,
           ...(primary && { style: "primary" }),
         }),
       );

@@ -3,6 +3,7 @@ import { SetupError } from "../../src/domain/errors.ts";
 import { type Environment, parseSettings, urlSetting } from "../../src/infra/config/environment.ts";
 
 export const SLACK = "slack";
+export const ACTION_PREFIX = "deskhand.";
 
 export const slackSettingsSchema = z.object({
   SLACK_BOT_TOKEN: z

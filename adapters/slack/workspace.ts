@@ -101,6 +101,18 @@ export class Workspace {
     });
   }
 
+  async channels(): Promise<{ id: string; name: string }[]> {
+    const found: { id: string; name: string }[] = [];
+    const pages = this.client.paginate("users.conversations", {
+      types: "public_channel,private_channel",
+      exclude_archived: true,
+    });
+    for await (const page of pages as AsyncIterable<webApi.UsersConversationsResponse>) {
+      found.push(...(page.channels ?? []).map(({ id = "", name = "" }) => ({ id, name })));
+    }
+    return found;
+  }
+
   private async members(channel: string): Promise<string[] | null> {
     const members: string[] = [];
     let cursor: string | undefined;

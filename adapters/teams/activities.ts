@@ -1,6 +1,7 @@
 import { z } from "zod";
 import {
   ACTIONS,
+  type Attachment,
   type Content,
   type IncomingMessage,
   type Place,
@@ -22,6 +23,7 @@ export const activitySchema = z.object({
     id,
     conversationType: optional(z.string()),
     isGroup: optional(z.boolean()),
+    name: optional(z.string()),
     tenantId: optional(id),
   }),
   id: optional(id),
@@ -48,6 +50,7 @@ export const activitySchema = z.object({
       z.object({
         contentType: optional(z.string()),
         name: optional(z.string()),
+        contentUrl: optional(z.string()),
         content: z.unknown().optional(),
       }),
     ),
@@ -55,7 +58,8 @@ export const activitySchema = z.object({
   channelData: optional(
     z.object({
       tenant: optional(z.object({ id: optional(id) })),
-      channel: optional(z.object({ type: optional(z.string()) })),
+      channel: optional(z.object({ type: optional(z.string()), name: optional(z.string()) })),
+      team: optional(z.object({ name: optional(z.string()) })),
     }),
   ),
 });
@@ -63,12 +67,16 @@ export const activitySchema = z.object({
 export type Activity = z.infer<typeof activitySchema>;
 type Account = z.infer<typeof account>;
 
-const pressData = z.object({ deskhand: z.enum(ACTIONS), id: z.string().max(100) });
+const pressData = z
+  .object({ deskhand: z.enum(ACTIONS), id: z.string().regex(/^[\w-]{1,100}$/) })
+  .catchall(z.unknown());
 /** `Action.Submit` gives the data as it is, and `Action.Execute` wraps it. */
 const pressValue = z.union([
   pressData,
   z.object({ action: z.object({ data: pressData }) }).transform(({ action }) => action.data),
 ]);
+
+const sharedFile = z.object({ downloadUrl: z.string() });
 
 export type TeamsEvent =
   | { kind: "message" | "edit"; message: IncomingMessage }
@@ -94,19 +102,26 @@ export function placeOf({ conversation, id: activityId }: Activity): Place {
   return { platform: TEAMS, channel, kind: isPersonal ? "direct" : "group", thread: null };
 }
 
-function pressIn({ value }: Activity): Press | undefined {
+/** A card sends every one of its inputs. Each form's is named after its action. */
+function pressIn({ value }: Activity): (Content & { press: Press }) | undefined {
   const data = pressValue.safeParse(value).data;
-  return data && { action: data.deskhand, id: data.id };
+  const typed = data?.[data.deskhand];
+  return (
+    data && { text: typeof typed === "string" ? typed : "", press: { action: data.deskhand, id: data.id } }
+  );
 }
 
 /** Teams repeats a message's body as an HTML attachment, and cards are not files. */
-function filesIn({ attachments = [] }: Activity): string[] {
+function filesIn({ attachments = [] }: Activity): Attachment[] {
   return attachments
     .filter(
       ({ contentType = "" }) =>
         contentType !== "text/html" && !contentType.startsWith("application/vnd.microsoft.card"),
     )
-    .map(({ name }) => name ?? "an image");
+    .map(({ name = "an image", contentUrl, content }) => ({
+      name,
+      url: sharedFile.safeParse(content).data?.downloadUrl ?? contentUrl,
+    }));
 }
 
 /** Null for whatever needs nothing from us. */
@@ -146,11 +161,11 @@ export function decodeActivity(activity: Activity): TeamsEvent | null {
       ? { kind: "message", message: message(keyOf("welcome"), { text: "" }, "bot") }
       : null;
   }
-  const press = type === "message" || type === "invoke" ? pressIn(activity) : undefined;
-  if (press)
+  const pressed = type === "message" || type === "invoke" ? pressIn(activity) : undefined;
+  if (pressed)
     return {
       kind: "message",
-      message: message(keyOf(`${activity.id}:${press.action}:${press.id}`), { text: "", press }, "bot"),
+      message: message(keyOf(`${activity.id}:${pressed.press.action}:${pressed.press.id}`), pressed, "bot"),
     };
   if (type !== "message" && type !== "messageUpdate") return null;
 

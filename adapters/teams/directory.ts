@@ -21,6 +21,7 @@ interface Reference {
   tenant?: string;
   shared?: boolean;
   removed?: boolean;
+  name?: string;
 }
 
 interface KnownUser {
@@ -66,6 +67,11 @@ export class Directory {
     const { serviceUrl, from, channelData } = activity;
     const { channel, kind } = placeOf(activity);
     const tenant = tenantOf(activity);
+    const name =
+      kind === "channel" &&
+      [channelData?.team?.name, channelData?.channel?.name ?? activity.conversation.name]
+        .filter(Boolean)
+        .join(" / ");
     const isHome = tenant?.toLowerCase() === (this.settings.TEAMS_TENANT_ID ?? tenant?.toLowerCase());
     const user = from && {
       accountId: from.id,
@@ -78,6 +84,7 @@ export class Directory {
         serviceUrl,
         tenant,
         removed,
+        ...(name && { name }),
         ...(channelData?.channel?.type === "shared" && { shared: true }),
       }),
       isHome && this.store.merge("home", { serviceUrl, tenant }),
@@ -94,6 +101,14 @@ export class Directory {
     if (reference.removed)
       throw new ConnectorError({ outcome: "refused", reason: "the app was removed there" });
     return { ...reference, conversation: channel, connector: this.framework.connector(reference.serviceUrl) };
+  }
+
+  /** Teams has no call that lists them, so these are the ones that it has sent anything from. */
+  async channels(): Promise<{ id: string; name: string }[]> {
+    const known = await this.store.list<Reference>("conversation:19:");
+    return known
+      .filter(([, { removed }]) => !removed)
+      .map(([rest, { name = "" }]) => ({ id: `19:${rest}`, name }));
   }
 
   async personalChat(user: string): Promise<Chat> {

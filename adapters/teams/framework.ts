@@ -168,11 +168,10 @@ export class BotFramework {
         call((api, options) => api.getConversationMember(conversation, user, options)),
       members: (conversation, continuationToken) =>
         call((api, options) =>
-          api.getConversationPagedMembers(conversation, {
-            ...options,
-            pageSize: 500,
-            ...(continuationToken && { continuationToken }),
-          }),
+          api.getConversationPagedMembers(
+            conversation,
+            Object.assign({ pageSize: 500, continuationToken: continuationToken as string }, options),
+          ),
         ),
     };
   }

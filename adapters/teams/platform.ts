@@ -2,6 +2,7 @@ import { type AdapterStore, inPlace, type Platform } from "../../src/domain/adap
 import type { Log } from "../../src/infra/log.ts";
 import { paginate } from "../common/paginate.ts";
 import { Directory } from "./directory.ts";
+import { download } from "./files.ts";
 import { BotFramework } from "./framework.ts";
 import { listenToTeams } from "./listener.ts";
 import { Poster } from "./posting.ts";
@@ -26,6 +27,10 @@ export function createTeams(settings: TeamsSettings, store: AdapterStore, log: L
           : null,
       paginate: (reply) => paginate(reply, fitsOnePost),
       send: (to, page, attempt) => poster.send(to, page, attempt),
+      update: (to, postId, page) => poster.update(to, postId, page),
+      sendFile: (to, file, attempt) => poster.sendFile(to, file, attempt),
+      download: (attachment) => download(attachment, settings, framework.token),
+      channels: () => directory.channels(),
       findSent: async () => null,
       showTyping: (place) => poster.showTyping(inPlace(place)),
     },

@@ -1,12 +1,23 @@
 import type { AdapterStore, Attempt, Destination, SendResult } from "../../src/domain/adapter.ts";
+import type { StoredFile } from "../../src/domain/message.ts";
 import { type Reply, say } from "../../src/domain/reply.ts";
 import type { Chat, Directory } from "./directory.ts";
+import { excerptOf, inlineImage } from "./files.ts";
 import { ConnectorError } from "./framework.ts";
 import { mentionedUsers, type Names, smallerForm, toActivity } from "./render.ts";
 
 const TOO_LARGE = 413;
 /** A group chat has no threads, also when it serves as triage. */
 const GROUP_CHAT = /@(?:thread\.v2|unq\.gbl\.spaces)$/;
+
+async function asResult(send: () => Promise<string>): Promise<SendResult> {
+  try {
+    return { outcome: "sent", postId: await send() };
+  } catch (error) {
+    if (error instanceof ConnectorError) return error.failure;
+    throw error;
+  }
+}
 
 async function inSmallerForms<Result>(page: Reply, send: (form: Reply) => Promise<Result>): Promise<Result> {
   try {
@@ -35,12 +46,11 @@ export class Poster {
   }
 
   async send(to: Destination, page: Reply, { marker, isRepeat }: Attempt): Promise<SendResult> {
-    try {
+    return asResult(async () => {
       const { connector, conversation } = await this.chatAt(to);
       const names = await this.namesFor(page);
       const post = (form: Reply): Promise<string> => connector.send(conversation, toActivity(form, names));
-      if (!isRepeat && !this.alwaysInTwoSteps)
-        return { outcome: "sent", postId: await inSmallerForms(page, post) };
+      if (!isRepeat && !this.alwaysInTwoSteps) return inSmallerForms(page, post);
 
       const key = `placeholder:${marker}`;
       // An edit notifies nobody, so any mentions go in the placeholder.
@@ -50,11 +60,32 @@ export class Poster {
         (await post(mentions.length > 0 ? mentions : [say("…")]));
       await this.store.merge(key, { id: postId });
       await inSmallerForms(page, (form) => connector.update(conversation, postId, toActivity(form, names)));
-      return { outcome: "sent", postId };
-    } catch (error) {
-      if (error instanceof ConnectorError) return error.failure;
-      throw error;
+      return postId;
+    });
+  }
+
+  async update(to: Destination, postId: string, page: Reply): Promise<SendResult> {
+    return asResult(async () => {
+      const { connector, conversation } = await this.chatAt(to);
+      const names = await this.namesFor(page);
+      await inSmallerForms(page, (form) => connector.update(conversation, postId, toActivity(form, names)));
+      return postId;
+    });
+  }
+
+  /** A bot cannot upload to a channel. An image goes inside the message, and a text as its first lines. */
+  async sendFile(to: Destination, file: StoredFile, attempt: Attempt): Promise<SendResult> {
+    const image = inlineImage(file);
+    if (!image) {
+      const excerpt = excerptOf(file);
+      return excerpt
+        ? this.send(to, excerpt, attempt)
+        : { outcome: "refused", reason: "Teams takes only small images and text from a bot" };
     }
+    return asResult(async () => {
+      const { connector, conversation } = await this.chatAt(to);
+      return connector.send(conversation, image);
+    });
   }
 
   async showTyping(to: Destination): Promise<void> {

@@ -75,7 +75,7 @@ function table({ title, columns, rows, note = "" }: TablePart): object[] {
 }
 
 /** Clients that lack `Action.Execute` fall back to `Action.Submit`. Both carry the same data. */
-function action({ label: title, press, primary }: Button): object {
+function execute(title: string, { press, primary }: Button): object {
   const data = { deskhand: press.action, id: press.id };
   return {
     type: "Action.Execute",
@@ -84,6 +84,24 @@ function action({ label: title, press, primary }: Button): object {
     data,
     ...(primary && { style: "positive" }),
     fallback: { type: "Action.Submit", title, data },
+  };
+}
+
+/** A form unfolds inside the card, with no call to us. */
+function action(button: Button): object {
+  const { label, form, press } = button;
+  if (!form) return execute(label, button);
+  const input = {
+    type: "Input.Text",
+    id: press.action,
+    label: form.label,
+    value: form.initial,
+    isMultiline: true,
+  };
+  return {
+    type: "Action.ShowCard",
+    title: label,
+    card: { type: "AdaptiveCard", version: "1.5", body: [input], actions: [execute("Submit", button)] },
   };
 }
 

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import type { Adapter } from "../../src/domain/adapter.ts";
 import type { Content, IncomingMessage } from "../../src/domain/message.ts";
 import { address } from "../../src/domain/people.ts";
+import { PLACELESS } from "../common/placeless.ts";
 import { type Persona, personaOf, userOf } from "./persona.ts";
 
 const TERMINAL = "terminal";
@@ -21,6 +22,7 @@ export function terminalMessage(persona: Persona, thread: string, content: Conte
 
 /** One person, in private. A post is "sent" by being marked so: the command then reads it from the outbox. */
 export const terminalAdapter: Adapter = {
+  ...PLACELESS,
   platform: TERMINAL,
   async profile(user) {
     const vouched = personaOf(user);
@@ -32,10 +34,5 @@ export const terminalAdapter: Adapter = {
       vouched,
     };
   },
-  readers: async () => null,
-  groupMembers: async () => null,
-  linkTo: () => null,
-  paginate: (reply) => [reply],
   send: async (_to, _page, { marker }) => ({ outcome: "sent", postId: marker }),
-  findSent: async () => null,
 };

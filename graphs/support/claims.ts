@@ -7,11 +7,11 @@ const DID = `(?:'ve|'m|'ll|'re| have| am| will| are)?${ADVERBS}`;
 const WAS = "(?:(?:has|have)(?: now)? been|will be|(?:is|are) being)(?: successfully)?";
 const A_PERSON =
   "(?:colleague|human|person|agent|someone|specialist|manager|supervisor|team|lead|staff|representative)";
-const PASSED_ON = "(?:escalat|transferr?|forward|notif|alert)(?:e|ed|ing|y|ied|ying)?";
+const PASSED_ON = "(?:escalat|transferr?|forward|notif|alert|inform)(?:e|ed|ing|y|ied|ying)?";
 const FETCHED =
   "(?:get|got|getting|bring|brought|connect|hand|pass|loop|told|tell|ask|flagg?|contact)(?:ed|ing)?";
 const CHANGED =
-  "(?:open|creat|fil|rais|logg|updat|chang|clos|resolv|cancell?|upgrad|downgrad|refund|credit|issu|process|assign|disabl)(?:ed|ing)";
+  "(?:open|creat|fil|rais|logg|updat|chang|clos|resolv|cancell?|upgrad|downgrad|refund|credit|issu|process|assign|disabl|approv|revers)(?:ed|ing)";
 
 function patterns(claims: [Claim, string][]): [Claim, RegExp][] {
   return claims.map(([claim, source]) => [claim, new RegExp(`\\b(?:${source})`, "i")]);
@@ -20,6 +20,11 @@ function patterns(claims: [Claim, string][]): [Claim, RegExp][] {
 function spokenBy(speaker: string): [Claim, string][] {
   return [
     ["handoff", `(?:${speaker}${DID}|let me) (?:${PASSED_ON}\\b|${FETCHED}\\b.{0,40}\\b${A_PERSON})`],
+    [
+      "handoff",
+      `(?<=^\\W*)(?:connecting|transferring|escalating|handing|passing|forwarding) (?:you|this|it)\\b`,
+    ],
+    ["action", "(?<=^\\W*)(?:all )?done\\W*$"],
     ["action", `${speaker}${DID} ${CHANGED}\\b`],
     [
       "action",
@@ -38,8 +43,15 @@ const TO_OTHERS = patterns([
     "handoff",
     `${A_PERSON}\\b.{0,30}\\bwill\\b.{0,20}\\b(?:in touch|contact you|reach out|follow up|get back|with you|take over|call you)`,
   ],
+  [
+    "handoff",
+    `${A_PERSON}\\b.{0,20}\\b(?:is|are|will be) (?:joining|on (?:it|the way|their way)|looking|aware)`,
+  ],
+  ["action", "your (?:e-?mail|phone|name|address|plan|account)\\b.{0,20}\\bis now\\b"],
+  ["action", `(?<=^\\W*)(?:refund|ticket|account|e-?mail) ${CHANGED}\\b`],
   ["action", `${WAS} (?!resolved|closed)${CHANGED}\\b`],
-  ["action", "you(?:'ll| will)\\b.{0,30}\\b(?:refund|money back|reimburs)|refund is on (?:its|the) way"],
+  ["action", "(?:you|I|we)(?:'ll| will)\\b.{0,40}\\b(?:refund|money back|reimburs)"],
+  ["action", "(?:refund|money)\\b.{0,30}\\b(?:on (?:its|the) way|will be back|approved)"],
 ]);
 
 /** What a sentence says the bot has done or will do, if anything. */

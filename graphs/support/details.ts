@@ -15,15 +15,23 @@ export interface Details {
   /** In the order written, valid or not. */
   emails: string[];
   phone: string | null;
-  /** What follows the last "to": the new value, in a request for a change. */
+  /** The address to change to: not one that follows "from", "not" or "instead of". */
+  newEmail: string | null;
+  newName: string | null;
+  /** What follows the last "to" in a request for a change, whatever it looks like. */
   newValue: string | null;
-  priority: Priority | undefined;
+  priorities: Priority[];
   ticketStatus: TicketStatus | "unresolved" | undefined;
   customerStatus: CustomerStatus | undefined;
   tier: string | undefined;
   mentionsTickets: boolean;
   mentionsCustomers: boolean;
+  /** "Their", "that customer". */
   refersBack: boolean;
+  /** "Only the open ones": about the customer just discussed, if there is one. */
+  continues: boolean;
+  /** Holds a "not" that the filters above do not reflect. */
+  negated: boolean;
   refersToSelf: boolean;
   /** Words that none of the above explains, as written. They may be a name, or a condition for a model. */
   otherWords: string[];
@@ -46,13 +54,42 @@ const CLAIM = new RegExp(
   "i",
 );
 
+const OLD_EMAIL =
+  /\b(?:from|not|instead of|rather than|stop using|old (?:one|e-?mail|address)(?: is| was)?) ["'_*]?$/i;
+const NEXT_REQUEST = String.raw`(?:[,;] .*| (?:and|also|then) (?:my|the|his|her|their|also|then|show|list|change|update|set|e-?mail|phone)\b.*| (?:please|thanks)\b.*)?$`;
+const NEW_NAME = new RegExp(String.raw`\bname\b[^@]{0,40}?\b(?:to|is now) (.+?)${NEXT_REQUEST}`, "i");
+const NEW_VALUE = new RegExp(
+  String.raw`^.*\b(?:e-?mail|address|phone|number)\b.*?\b(?:to|is now) (.+?)${NEXT_REQUEST}`,
+  "i",
+);
+
+/** Negations that have a plain opposite, so that they can be filters. */
+const OPPOSITES: [RegExp, string][] = [
+  [/\b(?:not|non|n't)(?: yet| been)*[ -](?:resolved|closed|solved)\b/gi, "unresolved"],
+  [/\b(?:not|non|n't)[ -]active\b/gi, "disabled"],
+  [/\b(?:not|non|n't)[ -]disabled\b/gi, "active"],
+];
+
+/** Chat platforms leave their marks for bold and italics in the text. */
 function withoutEndMarks(value: string): string {
-  return value.replace(/^["'“‘]+|["'”’.!?,]+$/g, "").trim();
+  return value.replace(/^["'“‘_*]+|["'”’_*.!?,]+$/g, "").trim();
+}
+
+function newEmailIn(text: string): string | null {
+  const wanted = [...text.matchAll(EMAIL)].filter(
+    ({ index }) => !OLD_EMAIL.test(text.slice(Math.max(index - 30, 0), index)),
+  );
+  const last = wanted.at(-1)?.[0];
+  return last ? withoutEndMarks(last) : null;
 }
 
 export function readDetails(message: string): Details {
   const text = head(message, READ_LENGTH).replaceAll("’", "'").replace(/\s+/g, " ");
-  let rest = text;
+  const respelt = text.replace(/(?<!\S)[a-z]+(?=[\s,?!]|\.?$)/g, vocabulary.respell);
+  let rest = OPPOSITES.reduce(
+    (positive, [negative, opposite]) => positive.replace(negative, ` ${opposite}`),
+    respelt,
+  );
   const take = (pattern: RegExp): string[] => {
     const found: string[] = [];
     rest = rest.replace(pattern, (whole, group) => {
@@ -63,6 +100,8 @@ export function readDetails(message: string): Details {
   };
   const ids = (lists: string[]): number[] =>
     [...new Set(lists.flatMap((list) => list.match(/\d+/g) ?? []).map(Number))].slice(0, MOST_IDS);
+  const valueAfter = (pattern: RegExp): string | null =>
+    withoutEndMarks(pattern.exec(head(text, 500))?.[1] ?? "") || null;
 
   const emails = take(EMAIL).map((email) => withoutEndMarks(email.replace(/'s$/, "")));
   const ticketIds = ids(take(TICKET_ID));
@@ -70,16 +109,18 @@ export function readDetails(message: string): Details {
   const [phone = null] = take(PHONE);
   const bareNumbers = ids(take(/\b\d{1,10}\b/g));
 
-  const written = (rest.match(/[\p{L}\p{N}]+(?:'\p{L}+)?/gu) ?? []).filter((word) => word !== "s");
+  // A "no" that opens the message answers the bot, and negates nothing.
+  const written = (rest.replace(/^no\b/i, "").match(/[\p{L}\p{N}]+(?:'\p{L}+)?/gu) ?? []).filter(
+    (word) => word !== "s",
+  );
   const said = written.map((word) => word.toLowerCase());
-  const first = <Value>(meanings: Map<string, Value>): Value | undefined =>
-    said.map((word) => meanings.get(word)).find((value) => value !== undefined);
+  const all = <Value>(meanings: Map<string, Value>): Value[] => [
+    ...new Set(said.flatMap((word) => meanings.get(word) ?? [])),
+  ];
   const any = (list: Set<string>): boolean => said.some((word) => list.has(word));
-  const claim = CLAIM.exec(text);
-  const newValue =
-    /^.*\b(?:name|e-?mail|address|phone|number)\b.*?\b(?:to|is now) (.+?)(?:,? (?:and|please|thanks)\b.*)?$/i.exec(
-      head(text, 500),
-    )?.[1];
+  const claim = CLAIM.exec(respelt);
+  const tier = all(vocabulary.TIER_WORDS)[0];
+  const mentionsCustomers = any(vocabulary.CUSTOMER_PLURALS);
 
   return {
     customerIds,
@@ -88,15 +129,23 @@ export function readDetails(message: string): Details {
     bareNumbers,
     emails,
     phone,
-    newValue: newValue ? withoutEndMarks(newValue) : null,
-    priority: first(vocabulary.PRIORITY_WORDS),
-    ticketStatus: first(vocabulary.TICKET_STATUS_WORDS),
-    customerStatus: first(vocabulary.CUSTOMER_STATUS_WORDS),
-    tier: first(vocabulary.TIER_WORDS),
+    newEmail: newEmailIn(text),
+    newName: valueAfter(NEW_NAME),
+    newValue: valueAfter(NEW_VALUE),
+    priorities: all(vocabulary.PRIORITY_WORDS),
+    ticketStatus: all(vocabulary.TICKET_STATUS_WORDS)[0],
+    customerStatus: all(vocabulary.CUSTOMER_STATUS_WORDS)[0],
+    tier,
     mentionsTickets: any(vocabulary.TICKET_NOUNS),
-    mentionsCustomers: any(vocabulary.CUSTOMER_PLURALS),
+    mentionsCustomers,
     refersBack:
       any(vocabulary.BACK_REFERENCES) || /\b(?:th(?:at|is)|same) (?:customer|client|account)\b/i.test(rest),
+    continues:
+      !tier &&
+      !mentionsCustomers &&
+      !said.includes("all") &&
+      /^(?:and|any|only|just|(?:what|how) about)\b|\bones\b/i.test(rest),
+    negated: any(vocabulary.NEGATIONS) || said.some((word) => word.endsWith("n't")),
     refersToSelf: any(vocabulary.SELF_REFERENCES),
     otherWords: written
       .filter((word) => !vocabulary.isAccountedFor(word.toLowerCase()))

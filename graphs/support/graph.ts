@@ -5,22 +5,26 @@ import {
   START,
   StateGraph,
 } from "@langchain/langgraph";
+import { z } from "zod";
 import type { IntentClassifier } from "../../src/domain/intent.ts";
+import { say } from "../../src/domain/reply.ts";
 import type { Agent, TraceStep } from "../../src/domain/turn.ts";
 import type { ChatModel } from "../../src/models/chat-model.ts";
 import { type ToolAccess, ToolSession } from "../../src/tools/session.ts";
 import { writesOfTurn } from "../../src/tools/writes.ts";
+import { gistOf } from "./gist.ts";
 import { customerData, needsRecords } from "./nodes/customer-data.ts";
 import { router } from "./nodes/router.ts";
 import { needsSupport, support } from "./nodes/support.ts";
 import { synthesize } from "./nodes/synthesize.ts";
+import { briefPrompt } from "./prompts.ts";
 import { receiptsFor } from "./receipts.ts";
-import { type State, type SupportNode, SupportState, type TurnContext } from "./state.ts";
+import { type Character, type State, type SupportNode, SupportState, type TurnContext } from "./state.ts";
 import { TurnModel } from "./turn-model.ts";
-import { yesOrNo } from "./vocabulary.ts";
 
 const STEP_LIMIT = 8;
-const LEAD_IN_LENGTH = 80;
+const IMAGE_TYPES = ["image/png", "image/jpeg", "image/webp", "image/gif"];
+const MOST_IMAGES = 4;
 /** Given for a first turn. With no id at all, LangGraph would load whatever a crashed attempt left. */
 const NO_CHECKPOINT = "00000000-0000-0000-0000-000000000000";
 
@@ -31,7 +35,11 @@ export interface SupportParts {
   model: ChatModel | null;
   /** For all of a turn's model calls together. */
   modelLimitMs: number;
+  modelTakesImages: boolean;
+  character: Character;
 }
+
+const briefSchema = z.object({ summary: z.string(), suggested_reply: z.string() });
 
 function contextOf(config: LangGraphRunnableConfig): TurnContext {
   return config.context as unknown as TurnContext;
@@ -68,13 +76,8 @@ function afterRouter(
   return needsRecords(state.route, contextOf(config)) ? "customer-data" : afterRecords(state, config);
 }
 
-export function createSupportAgent({
-  checkpointer,
-  tools,
-  classifier,
-  model,
-  modelLimitMs,
-}: SupportParts): Agent {
+export function createSupportAgent(parts: SupportParts): Agent {
+  const { checkpointer, tools, classifier, model, modelLimitMs, character } = parts;
   const graph = new StateGraph(SupportState)
     .addNode("router", traced("router", router, { usesModel: true }))
     .addNode("customer-data", traced("customer-data", customerData))
@@ -95,7 +98,13 @@ export function createSupportAgent({
         input,
         tools: session,
         classifier,
+        character,
         model: new TurnModel(model, modelLimitMs),
+        line: (...template) => say(character.wording(...template)),
+        images:
+          model && parts.modelTakesImages
+            ? input.files.filter(({ mimeType }) => IMAGE_TYPES.includes(mimeType)).slice(0, MOST_IMAGES)
+            : [],
       };
       let checkpointId: string | undefined;
 
@@ -119,16 +128,16 @@ export function createSupportAgent({
       return { ...answer, trace, checkpointId };
     },
 
-    isLeadIn({ text, press, files }) {
-      if (press || files?.length || text.length > LEAD_IN_LENGTH || yesOrNo(text)) return false;
-      const { intents, sure } = classifier.classify(text);
-      return (
-        text === "" || (sure && intents.every(({ topic }) => topic === "greeting" || topic === "lead_in"))
-      );
-    },
+    gist: (content) => gistOf(content, classifier),
 
-    async receiptsOf(turn) {
-      return receiptsFor(await writesOfTurn(tools.db, turn.id));
+    receiptsOf: async (turn) => receiptsFor(await writesOfTurn(tools.db, turn.id), character.wording),
+
+    async brief(messages, tried) {
+      const prompt = briefPrompt(character, messages, tried);
+      const written = await new TurnModel(model, modelLimitMs).use((chat, deadline) =>
+        chat.extract(prompt, briefSchema, deadline),
+      );
+      return written && { summary: written.summary, suggestedReply: written.suggested_reply };
     },
   };
 }

@@ -6,9 +6,11 @@ import type { RecordIds } from "./memory.ts";
 export interface Evidence extends RecordIds {
   /** Everything that tools returned, as text. A link must stand in it. */
   returned: string;
-  /** What people wrote here. A bare "#1042" may be their own order number. */
+  /** What was said here, and what the operator told the bot. "#1042" may be the asker's own order number. */
   written: string;
   forStaff: boolean;
+  /** The asker disputes a charge. Nothing at all is then said of money coming back: that is for a person. */
+  inDispute: boolean;
 }
 
 export interface CheckedProse {
@@ -21,7 +23,12 @@ const LABEL = String.raw`(?:[\s*_\x60:(#-]|\b(?:number|no|id|reference|is|was)\b
 const ID_LIST = String.raw`([A-Z]{0,5}-?\d+(?:[*_\x60]*(?:, ?(?:and )?| and | or )[*_\x60#]*\d+)*)(?![\d.,]*\s*(?:%|(?:minute|hour|day|week|month|year)s?\b))`;
 const TICKET = new RegExp(String.raw`\b(?:ticket|case|reference)s?${LABEL}${ID_LIST}`, "gi");
 const CUSTOMER = new RegExp(String.raw`\bcustomers?${LABEL}${ID_LIST}`, "gi");
-const HASH_NUMBER = /(?<![&\w])#(\d+)\b/g;
+/** Any number that could be an id or a sum, in any language. */
+const LONG_NUMBER = /(?<![&\w])#(\d+)\b|(?<![\w.,])(\d{3,})\b/g;
+const MONEY_BACK = /refund|reimburs|money|credit(?:ed)?\b(?! card)|revers|compensat/i;
+/** An email address, or a host with no scheme. Chat clients make links of both. */
+const BARE_LINK =
+  /[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+|\b(?:[a-z\d-]{1,63}\.){1,6}(?:com|org|net|io|co|app|dev|ai|help|info|[a-z]{2,12}(?=\/))\b[^\s)*`]*/gi;
 const LINK = /\b(?:[a-z][a-z0-9+.-]{1,20}:\/\/|www\.)[^\s<>"`\]*]+|(?<=\]\()[^\s)]+/gi;
 
 /** The ids of every customer and ticket in these results. */
@@ -39,7 +46,9 @@ export function idsIn(results: ToolResult[]): RecordIds {
 }
 
 function numbersAfter(pattern: RegExp, sentence: string): number[] {
-  return [...sentence.matchAll(pattern)].flatMap(([, list]) => list?.match(/\d+/g) ?? []).map(Number);
+  return [...sentence.matchAll(pattern)]
+    .flatMap(([, list, other]) => (list ?? other)?.match(/\d+/g) ?? [])
+    .map(Number);
 }
 
 function faultIn(sentence: string, evidence: Evidence): CheckedProse["dropped"][number] | null {
@@ -48,14 +57,16 @@ function faultIn(sentence: string, evidence: Evidence): CheckedProse["dropped"][
   if (links.some((link) => !returned.includes(link.replace(/^mailto:/, "")))) return "link";
 
   const words = sentence.replace(LINK, "");
+  const known = `${written} ${returned} ${new Date().getFullYear()}`.toLowerCase();
+  if (words.match(BARE_LINK)?.some((link) => !known.includes(link.toLowerCase().replace(/[.,;:!?]+$/, ""))))
+    return "link";
+  if (evidence.inDispute && !forStaff && MONEY_BACK.test(words)) return "action";
   const isKnown = (id: number): boolean =>
-    tickets.includes(id) ||
-    customers.includes(id) ||
-    new RegExp(`\\b${id}\\b`).test(`${written} ${returned}`);
+    tickets.includes(id) || customers.includes(id) || new RegExp(`\\b${id}\\b`).test(known);
   const invented =
     numbersAfter(TICKET, words).some((id) => !tickets.includes(id)) ||
     numbersAfter(CUSTOMER, words).some((id) => !customers.includes(id)) ||
-    !numbersAfter(HASH_NUMBER, words).every(isKnown);
+    !numbersAfter(LONG_NUMBER, words).every(isKnown);
   return invented ? "id" : claimIn(words, forStaff);
 }
 

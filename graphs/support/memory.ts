@@ -14,12 +14,19 @@ export interface Said {
   text: string;
 }
 
+/** A value that the next message may give with no other words. */
+export interface Awaited {
+  field: ContactField;
+  customerId: number;
+  /** The bot has not asked for it, but has proposed one, which the asker may correct. */
+  isCorrection?: boolean;
+}
+
 export interface AboutPerson {
   focus: Focus | null;
-  /** Set when the bot's last reply to them asked for a value. */
-  awaiting: { field: ContactField; customerId: number } | null;
-  /** Set when the bot's last reply to them offered a person; only then does "yes" accept the offer. */
-  offerId: string | null;
+  awaiting: Awaited | null;
+  /** Their last message opened a ticket or added to one, so the next may be more about it. */
+  justReported: boolean;
 }
 
 export interface RecordIds {
@@ -31,6 +38,7 @@ export interface RecordIds {
 export interface Memory {
   /** Who could read the place when the history was written. */
   readers: string;
+  chapter: number;
   /** Only what was said in this place. */
   history: Said[];
   /** The ids that tools returned for replies in the history. */
@@ -38,15 +46,22 @@ export interface Memory {
   people: Record<Address, AboutPerson>;
 }
 
-/** The memory as this turn may use it: without the history if its readers, or their link, have changed. */
-export function recall(stored: Memory | undefined, { caller }: TurnInput): Memory {
+/** The memory as this turn may use it: empty in a new chapter, and without the history if its readers have changed. */
+export function recall(stored: Memory | undefined, { caller, chapter }: TurnInput): Memory {
   const readers = caller.audience.kind === "private" ? clearanceKey(caller) : audienceKey(caller.audience);
-  if (stored?.readers === readers) return stored;
-  return { readers, history: [], shown: { tickets: [], customers: [] }, people: stored?.people ?? {} };
+  const current = stored?.chapter === chapter ? stored : undefined;
+  if (current?.readers === readers) return current;
+  return {
+    readers,
+    chapter,
+    history: [],
+    shown: { tickets: [], customers: [] },
+    people: current?.people ?? {},
+  };
 }
 
 export function aboutAsker(memory: Memory, { caller, carriedFocus }: TurnInput): AboutPerson {
-  const about = memory.people[caller.person.id] ?? { focus: null, awaiting: null, offerId: null };
+  const about = memory.people[caller.person.id] ?? { focus: null, awaiting: null, justReported: false };
   const carriedIsNewer = carriedFocus && carriedFocus.setAt > (about.focus?.setAt ?? "");
   return carriedIsNewer ? { ...about, focus: carriedFocus } : about;
 }
@@ -62,7 +77,7 @@ export function remember(
   const latest = (kind: keyof RecordIds): number[] =>
     [...new Set([...shown[kind], ...memory.shown[kind]])].slice(0, IDS_KEPT);
   return {
-    readers: memory.readers,
+    ...memory,
     history: [
       ...memory.history,
       ...said.map(({ by, text }) => ({ by, text: truncate(text, SAID_LENGTH) })),

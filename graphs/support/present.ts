@@ -1,9 +1,8 @@
 import type { Customer, Ticket } from "../../src/domain/records.ts";
 import { type Reply, type ReplyPart, say, type TablePart } from "../../src/domain/reply.ts";
 import { truncate } from "../../src/domain/text.ts";
-import type { Confirmation, Page, ToolArguments } from "../../src/domain/tools.ts";
+import type { Page, ToolArguments } from "../../src/domain/tools.ts";
 import type { LookUp } from "./state.ts";
-import { fieldName } from "./wording.ts";
 
 const EVENTS_SHOWN = 5;
 
@@ -145,22 +144,4 @@ export function present({ tool, args, result }: LookUp): Reply {
     default:
       return [];
   }
-}
-
-export function confirmationButtons({ id }: Confirmation, yes: string, no: string): ReplyPart {
-  return {
-    type: "buttons",
-    buttons: [
-      { label: yes, press: { action: "confirm", id }, primary: true },
-      { label: no, press: { action: "cancel", id } },
-    ],
-  };
-}
-
-/** Shows the exact arguments that a go-ahead will run. */
-export function describeChange({ args }: Confirmation): ReplyPart {
-  const { customer_id, ticket_id, ...changes } = args;
-  const record = ticket_id === undefined ? `customer ${customer_id}` : `ticket #${ticket_id}`;
-  const described = Object.entries(changes).map(([field, value]) => `the ${fieldName(field)} to “${value}”`);
-  return say(`Shall I change ${described.join(" and ")} for ${record}?`);
 }

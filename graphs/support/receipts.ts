@@ -1,35 +1,29 @@
 import type { Ticket } from "../../src/domain/records.ts";
 import { type Reply, say } from "../../src/domain/reply.ts";
 import type { Write } from "../../src/domain/tools.ts";
-import { fieldName } from "./wording.ts";
+import { fieldName, type Wording } from "../../src/domain/wording.ts";
 
 /** Says what was done without a record's contents, so that it can be read anywhere. */
-function receipt({ tool, result }: Write): string | null {
-  const { id } = result.data as { id: number };
-  const changed = ((result.changed ?? []) as string[]).map(fieldName).join(" and ");
+function receipt({ tool, result }: Write, wording: Wording): string | null {
+  const { id: ticket, priority } = result.data as Ticket;
+  const fields = ((result.changed ?? []) as string[]).map(fieldName).join(" and ");
   switch (tool) {
     case "create_ticket":
-      return result.merged
-        ? `I've added this to ticket #${id}, which is already open.`
-        : `I've opened ticket #${id} with ${(result.data as Ticket).priority} priority.`;
+      return wording(result.merged ? "ticket_added" : "ticket_opened", { ticket, priority });
     case "comment_on_ticket":
-      return `I've added a comment to ticket #${id}.`;
+      return wording("ticket_commented", { ticket });
     case "update_ticket":
-      return changed
-        ? `I've changed the ${changed} of ticket #${id}.`
-        : `Ticket #${id} was already set that way.`;
+      return wording(fields ? "ticket_changed" : "already_so", { ticket, fields });
     case "update_customer":
-      return changed
-        ? `I've changed the ${changed} on the account.`
-        : "The account was already set that way.";
+      return wording(fields ? "account_changed" : "already_so", { fields });
     default:
       // An escalation is reported by the desk, which knows whether staff were told.
       return null;
   }
 }
 
-export function receiptsFor(writes: Write[]): Reply {
-  return [...new Set(writes.flatMap((write) => receipt(write) ?? []))].map(say);
+export function receiptsFor(writes: Write[], wording: Wording): Reply {
+  return [...new Set(writes.flatMap((write) => receipt(write, wording) ?? []))].map(say);
 }
 
 export function openedTickets(writes: Write[]): number[] {

@@ -1,12 +1,14 @@
 import { Annotation, UntrackedValueChannel } from "@langchain/langgraph";
 import type { Intent, IntentClassifier, ScoredIntent } from "../../src/domain/intent.ts";
-import type { Press } from "../../src/domain/message.ts";
-import type { Reply } from "../../src/domain/reply.ts";
+import type { StoredFile } from "../../src/domain/message.ts";
+import type { Reply, ReplyPart } from "../../src/domain/reply.ts";
 import type { ToolArguments, ToolResult } from "../../src/domain/tools.ts";
 import type { Focus, HandoffReason, TraceStep, TurnInput, TurnResult } from "../../src/domain/turn.ts";
+import type { Wording } from "../../src/domain/wording.ts";
+import type { Answer as Consent } from "../../src/tools/confirmations.ts";
 import type { ToolSession } from "../../src/tools/session.ts";
-import type { ContactField, Details } from "./details.ts";
-import type { Memory } from "./memory.ts";
+import type { Details } from "./details.ts";
+import type { Awaited, Memory } from "./memory.ts";
 import type { TurnModel } from "./turn-model.ts";
 
 /** What the router made of the message. */
@@ -15,7 +17,7 @@ export interface Route {
   details: Details;
   urgent: boolean;
   /** Answers to confirmations, by button or in words. */
-  presses: Press[];
+  consents: Consent[];
   /** The support node should give the model the last word. */
   needsModel: boolean;
 }
@@ -42,9 +44,15 @@ export interface Draft {
   wantsPerson?: HandoffReason;
   /** The request that a hand-off is about, when it is not this message. */
   request?: string;
+  /** The `intent.topic` of that request. */
+  offeredTopic?: string;
   focus?: Omit<Focus, "setAt">;
-  /** The bot has asked for this value, so the next message may be only that. */
-  awaiting?: { field: ContactField; customerId: number };
+  awaiting?: Awaited;
+  /** Whose problem staff are reporting, when they gave a name. */
+  ticketOwner?: number;
+  /** Code could not tell which customer is meant. Unless a model finds out, the bot asks. */
+  lacksCustomer?: boolean;
+  needsLink?: boolean;
   /** The answer is settled, and a model has nothing to add. */
   final?: boolean;
 }
@@ -71,12 +79,28 @@ export const SupportState = Annotation.Root({
 
 export type State = typeof SupportState.State;
 
+/** How the operator has set the bot up. None of it grants a permission. */
+export interface Character {
+  name: string;
+  company?: string | undefined;
+  tone?: string | undefined;
+  instructions?: string | undefined;
+  wording: Wording;
+  /** Guests can link themselves with a code by mail. */
+  canVerify: boolean;
+}
+
 /** What a node has beside the state. None of it is stored. */
 export interface TurnContext {
   input: TurnInput;
   tools: ToolSession;
   model: TurnModel;
   classifier: IntentClassifier;
+  character: Character;
+  /** Says a template, as the operator has worded it. */
+  line(...args: Parameters<Wording>): ReplyPart;
+  /** The message's images, when the model takes them. */
+  images: StoredFile[];
 }
 
 /** A node returns its changes to the state, and its decision in a few words for the trace. */
@@ -85,3 +109,6 @@ export type SupportNode = (state: State, turn: TurnContext) => Promise<Partial<S
 export function requestFor(route: Route, ...intents: Intent[]): ScoredIntent | undefined {
   return route.requests.find(({ intent }) => intents.includes(intent));
 }
+
+export const TALK_TO_A_PERSON = "Talk to a person";
+export const PASS_IT_ON = "Pass it on";

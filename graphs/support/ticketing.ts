@@ -1,35 +1,42 @@
 import type { ScoredIntent } from "../../src/domain/intent.ts";
 import type { Content } from "../../src/domain/message.ts";
-import { isStaff, type Person } from "../../src/domain/people.ts";
-import type { ToolArguments } from "../../src/domain/tools.ts";
-import type { Focus } from "../../src/domain/turn.ts";
-import type { Route } from "./state.ts";
+import type { ToolArguments, ToolResult } from "../../src/domain/tools.ts";
+import { requestFor, type State, type TurnContext } from "./state.ts";
+
+type Request = Pick<ScoredIntent, "intent" | "topic">;
 
 /** The message as staff should read it later. */
 export function requestText({ text, files = [] }: Content): string {
-  return [text, files.length > 0 && `[Attached in chat: ${files.join(", ")}]`].filter(Boolean).join("\n");
+  return [text, files.length > 0 && `[Attached in chat: ${files.map(({ name }) => name).join(", ")}]`]
+    .filter(Boolean)
+    .join("\n");
 }
 
-/** Staff report for the customer they name. For anyone else the gateway fills in their own. */
-function ticketOwner(
-  { details }: Route,
-  person: Person,
-  focus: Pick<Focus, "customerId"> | null,
-): number | undefined {
-  if (!isStaff(person) || details.claimedId !== null) return undefined;
-  return details.customerIds[0] ?? (details.refersBack ? (focus?.customerId ?? undefined) : undefined);
-}
-
-/** The arguments of `create_ticket` for this message. */
+/** The arguments of `create_ticket` for this message. For all but staff, the gateway fills in the customer. */
 export function ticketFor(
-  request: Pick<ScoredIntent, "intent" | "topic">,
-  route: Route,
-  { person, content, focus }: { person: Person; content: Content; focus: Pick<Focus, "customerId"> | null },
+  { intent, topic }: Request,
+  { route, draft }: State,
+  { input }: TurnContext,
 ): ToolArguments {
   return {
-    customer_id: ticketOwner(route, person, focus),
-    issue: requestText(content),
-    priority: route.urgent || request.intent === "billing_dispute" ? "high" : "medium",
-    topic: `${request.intent}.${request.topic}`,
+    customer_id: draft.ticketOwner,
+    issue: requestText(input.content),
+    priority: route.urgent || intent === "billing_dispute" ? "high" : "medium",
+    topic: `${intent}.${topic}`,
   };
+}
+
+/** Puts the message on the ticket that it names, or else on a ticket for its problem. */
+export async function fileRequest(request: Request, state: State, turn: TurnContext): Promise<ToolResult> {
+  const { route } = state;
+  const [ticket_id] = route.details.ticketIds;
+  if (ticket_id !== undefined) {
+    const text = requestText(turn.input.content);
+    const onNamed =
+      route.urgent || requestFor(route, "human", "billing_dispute")
+        ? await turn.tools.call("escalate_ticket", { ticket_id, reason: text })
+        : await turn.tools.call("comment_on_ticket", { ticket_id, text });
+    if (onNamed.success) return onNamed;
+  }
+  return turn.tools.call("create_ticket", ticketFor(request, state, turn));
 }

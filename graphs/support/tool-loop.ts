@@ -26,6 +26,7 @@ const ACTIONS: ToolDescription[] = [
 export interface LoopOutcome {
   /** Null when the model failed, or never came to an answer. */
   prose: string | null;
+  /** The reads of the last round that had any: what the answer rests on. */
   lookUps: LookUp[];
   actions: Set<string>;
   modelCalls: number;
@@ -41,6 +42,7 @@ export async function runToolLoop(
   const messages = [...prompt];
   const offered = [...tools.available(), ...ACTIONS];
   let writes = 0;
+  const reads: LookUp[] = [];
 
   async function run({ name, args }: ToolCall): Promise<ToolResult> {
     if (!offered.some((tool) => tool.name === name))
@@ -57,7 +59,7 @@ export async function runToolLoop(
         : tools.call(name, args);
     }
     const result = await tools.call(name, args);
-    outcome.lookUps.push({ tool: name, args, result });
+    reads.push({ tool: name, args, result });
     return result;
   }
 
@@ -82,6 +84,7 @@ export async function runToolLoop(
       if (isLastCall) break;
       const toolCalls = answer.toolCalls.slice(0, MAX_CALLS_AT_ONCE);
       const results = await runAll(toolCalls);
+      if (reads.length > 0) outcome.lookUps = reads.splice(0);
       messages.push(
         { role: "assistant", content: answer.text, toolCalls },
         ...toolCalls.map(

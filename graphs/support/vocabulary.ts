@@ -23,8 +23,8 @@ export const TICKET_STATUS_WORDS = meaning<TicketStatus | "unresolved">([
 ]);
 
 export const CUSTOMER_STATUS_WORDS = meaning<CustomerStatus>([
-  ["active", "active enabled"],
-  ["disabled", "disabled inactive deactivated suspended"],
+  ["active", "active enabled enable activate reactivate unsuspend"],
+  ["disabled", "disabled inactive deactivated suspended disable deactivate suspend"],
 ]);
 
 export const TIER_WORDS = meaning([
@@ -41,10 +41,10 @@ export const SELF_REFERENCES = new Set(words("my mine"));
 const FILLER = new Set(
   words(`
     a about account address again all also am an and any anything are as at be been belong belonging bring by called can
-    cell change check client contact could current currently customer data detail details did display do does e e-mail email
+    cell change check client contact could current currently cust customer data detail details did display do does e e-mail email
     every fetch file filed find for from full get give go going got has have having hello hey hi history how i i'd i'm i've id ids
     im in info information into is it it's just kindly know latest let like list logged look looking lookup mail may me
-    mobile more name named need new news no now number of on one ones open or our out overview past phone plan please pls
+    mobile more name named need new news now number of on one ones only open or our out overview past phone plan please pls
     previous priority profile pull raised recent record records reported retrieve right same search see set should show so
     state status statuses still submitted support telephone tell than thank thanks that the there these this those tier to too
     u up update updates us use user view want was we what what's whats where which who who's whose with would you your`),
@@ -56,22 +56,34 @@ export function isAccountedFor(word: string): boolean {
   return [...lists, ...meanings].some((list) => list.has(word));
 }
 
-const YES = new Set(words("yes y yep yeah yup ok okay sure confirm confirmed correct proceed ahead do 👍"));
-const NO = new Set(words("no n nope nah cancel don't dont stop never nevermind"));
-const COURTESY = new Set(
-  words("please pls thanks thank you go it that that's is thing change pass on mind i"),
-);
+export const NEGATIONS = new Set(words("no not non without except excluding"));
 
-/** Only a message that says nothing else counts: "yes, but use the other address" does not. */
-export function yesOrNo(text: string): "yes" | "no" | null {
-  if (text.length > 60 || text.includes("?")) return null;
-  const said =
-    text
-      .toLowerCase()
-      .replaceAll("’", "'")
-      .match(/[\p{L}\p{N}']+|👍/gu) ?? [];
-  const telling = said.filter((word) => !COURTESY.has(word));
-  if (telling.length === 0) return null;
-  if (telling.every((word) => YES.has(word))) return "yes";
-  return telling.every((word) => NO.has(word) || word === "do") ? "no" : null;
+const WORTH_MENDING = [
+  ...[PRIORITY_WORDS, TICKET_STATUS_WORDS, CUSTOMER_STATUS_WORDS, TIER_WORDS].flatMap((list) => [
+    ...list.keys(),
+  ]),
+  ...words(
+    "customer customers client clients account accounts ticket tickets priority status details history email phone",
+  ),
+];
+
+/** One letter added, dropped, changed or swapped with the next. */
+function isOneSlipFrom(typed: string, word: string): boolean {
+  if (Math.abs(typed.length - word.length) > 1) return false;
+  const at = [...typed].findIndex((letter, index) => letter !== word[index]);
+  if (at === -1) return true;
+  const swapped = typed.slice(0, at) + typed.charAt(at + 1) + typed.charAt(at) + typed.slice(at + 2);
+  // In a short word, any other slip is as likely to be a different word.
+  const slips = [
+    typed.slice(at + 1) === word.slice(at),
+    typed.slice(at) === word.slice(at + 1),
+    typed.slice(at + 1) === word.slice(at + 1),
+  ];
+  return swapped === word || (word.length >= 6 && slips.includes(true));
+}
+
+/** Mends a slip in a word that carries a detail. A capitalised word may be a name, and is left. */
+export function respell(typed: string): string {
+  if (!/^[a-z]{4,}$/.test(typed) || isAccountedFor(typed)) return typed;
+  return WORTH_MENDING.find((word) => isOneSlipFrom(typed, word)) ?? typed;
 }

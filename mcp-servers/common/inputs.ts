@@ -1,6 +1,7 @@
 import { z } from "zod";
 
-const MAX_ID = 2_147_483_647;
+/** Larger than any id, so that a mistyped one is simply not found. */
+const MAX_ID = 99_999_999_999;
 
 /** Some clients and models send numbers as strings. */
 function digitsAsNumber(value: unknown): unknown {

@@ -32,7 +32,11 @@ async function runTool(
     const problems = args.error.issues.map(({ path, message }) =>
       [path.join("."), message].filter(Boolean).join(": "),
     );
-    return { success: false, error: problems.join("; ") };
+    return {
+      success: false,
+      error: problems.join("; "),
+      invalid: args.error.issues.map(({ path }) => path.join(".")),
+    };
   }
   const run = async (sql: Sql): Promise<Record<string, unknown>> => ({
     ...(await tool.run(args.data, sql, call)),

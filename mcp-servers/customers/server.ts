@@ -1,10 +1,10 @@
 import type { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { z } from "zod";
 import { CUSTOMER_STATUSES } from "../../src/domain/records.ts";
-import type { Database } from "../../src/infra/postgres/database.ts";
+import type { Database, Sql } from "../../src/infra/postgres/database.ts";
 import { customerId, text } from "../common/inputs.ts";
 import { changedFields, paging } from "../common/listing.ts";
-import { createServer, defineTool, ToolError } from "../common/server.ts";
+import { createServer, defineTool, type ToolDefinition, ToolError } from "../common/server.ts";
 import { listCustomers, requireCustomer, updateCustomer } from "./store.ts";
 
 const status = z.enum(CUSTOMER_STATUSES);
@@ -25,7 +25,7 @@ const editableFields = {
   status: status.optional(),
 };
 
-const tools = [
+const readTools = [
   defineTool({
     name: "get_customer",
     description: "Get one customer's record.",
@@ -50,7 +50,13 @@ const tools = [
     input: z.object(paging),
     run: (page, sql) => listCustomers(sql, { ...page, tier: "premium" }),
   }),
-  defineTool({
+];
+
+/** Tells the old address that it is no longer on the account, inside the change's transaction. */
+export type AnnounceChange = (sql: Sql, oldEmail: string) => Promise<unknown>;
+
+function updateTool(announce: AnnounceChange): ToolDefinition {
+  return defineTool({
     name: "update_customer",
     description:
       "Change a customer's details. In a conversation, the asker confirms before anything changes.",
@@ -66,11 +72,12 @@ const tools = [
         throw new ToolError("Give a name, email, phone or status to change.");
       const current = await requireCustomer(sql, customer_id);
       const changed = changedFields(current, wanted);
+      if (changed.includes("email") && current.email) await announce(sql, current.email);
       return { data: changed.length > 0 ? await updateCustomer(sql, customer_id, wanted) : current, changed };
     },
-  }),
-];
+  });
+}
 
-export function createCustomersServer(db: Database): McpServer {
-  return createServer("customers", db, tools);
+export function createCustomersServer(db: Database, announce: AnnounceChange): McpServer {
+  return createServer("customers", db, [...readTools, updateTool(announce)]);
 }

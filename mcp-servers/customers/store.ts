@@ -71,3 +71,12 @@ export function updateCustomer(
     [id, name, email, phone, status],
   );
 }
+
+/** Null unless exactly one customer has this address. */
+export async function findCustomerByEmail(sql: Sql, email: string): Promise<Customer | null> {
+  const { rows } = await sql.query<Customer>(
+    `select ${CUSTOMER_COLUMNS} from customers c where lower(email) = lower($1) limit 2`,
+    [email],
+  );
+  return rows.length === 1 ? (rows[0] ?? null) : null;
+}

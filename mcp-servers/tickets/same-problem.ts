@@ -41,6 +41,21 @@ function numbersConflict(a: Set<string>, b: Set<string>): boolean {
   return first.some((number) => !b.has(number)) && second.some((number) => !a.has(number));
 }
 
+/** Names and acronyms: a capitalised word that is part of a longer name, or one all in capitals. */
+function namesIn(issue: string): string[] {
+  const isShouted = issue === issue.toUpperCase();
+  const names = isShouted ? [] : (issue.match(/\b\p{Lu}\p{Ll}+ \p{Lu}\p{Ll}+\b|\b\p{Lu}{3,4}\b/gu) ?? []);
+  return names.filter((name) => tellingWords(name).size > 0);
+}
+
+/** A report about "PDF" is not the one about "CSV", and one about another person is not theirs. */
+function namesConflict(report: string, known: string): boolean {
+  return (
+    namesIn(known).length > 0 &&
+    namesIn(report).some((name) => !known.toLowerCase().includes(name.toLowerCase()))
+  );
+}
+
 function sameKind(a: string | null, b: string | null): boolean {
   if (a === null || b === null) return false;
   if (!a.startsWith("billing_dispute.") || !b.startsWith("billing_dispute."))
@@ -54,7 +69,7 @@ export function findSameProblem<Open extends OpenProblem>(report: Problem, open:
   const words = tellingWords(report.issue);
   const match = open.find((ticket) => {
     const known = tellingWords(ticket.issue);
-    if (numbersConflict(words, known)) return false;
+    if (numbersConflict(words, known) || namesConflict(report.issue, ticket.issue)) return false;
     const shared = [...words].filter((word) => known.has(word)).length;
     const alike =
       shared >= SHARED_WORDS_NEEDED * Math.min(words.size, known.size) && shared >= Math.min(2, words.size);

@@ -8,8 +8,6 @@ import { CUSTOMER_COLUMNS, type CustomerFilter, customerConditions } from "../cu
 import type { OpenProblem, Problem } from "./same-problem.ts";
 
 const FROM = "tickets t left join customers c on c.id = t.customer_id";
-const COLUMNS = `t.id, t.customer_id, c.name as customer_name, t.issue, t.status, t.priority, t.assignee,
-  t.conversation_id, t.created_at, t.updated_at, t.resolved_at`;
 const HISTORY_LENGTH = 50;
 
 export interface TicketFilter extends Paging {
@@ -35,6 +33,15 @@ export interface TicketChanges {
   conversationId?: string | undefined;
 }
 
+/** What staff type about a customer can hold anything, so the customer sees only that there is a ticket. */
+function columnsFor(person: Person): string {
+  const issue = isStaff(person)
+    ? "t.issue"
+    : "case when t.issue_is_internal then 'Opened for you by our team' else t.issue end";
+  return `t.id, t.customer_id, c.name as customer_name, ${issue} as issue, t.status, t.priority, t.assignee,
+    t.conversation_id, t.created_at, t.updated_at, t.resolved_at`;
+}
+
 function ownedBy({ customerId, requester }: Owner): Conditions {
   return customerId === null
     ? new Conditions().add("t.customer_id is null and t.requester = ?", requester)
@@ -47,10 +54,14 @@ function visibleTo(person: Person): Conditions {
     : ownedBy({ customerId: person.customerId, requester: person.id });
 }
 
+export function findTicket(sql: Sql, id: number, person: Person): Promise<Ticket | null> {
+  const where = visibleTo(person).add("t.id = ?::bigint", id);
+  return maybeOne<Ticket>(sql, `select ${columnsFor(person)} from ${FROM} where ${where}`, where.values);
+}
+
 /** Another's ticket reads exactly like one that does not exist. */
 export async function requireTicket(sql: Sql, id: number, person: Person): Promise<Ticket> {
-  const where = visibleTo(person).add("t.id = ?", id);
-  const ticket = await maybeOne<Ticket>(sql, `select ${COLUMNS} from ${FROM} where ${where}`, where.values);
+  const ticket = await findTicket(sql, id, person);
   if (!ticket) throw new ToolError(`I can't find ticket ${id}.`);
   return ticket;
 }
@@ -66,7 +77,7 @@ export function listTickets(sql: Sql, filter: TicketFilter, person: Person): Pro
   else where.add("t.status = ?", filter.status);
   const direction = filter.order === "oldest" ? "asc" : "desc";
   const orderBy = `t.created_at ${direction}, t.id ${direction}`;
-  return listPage<Ticket>(sql, { columns: COLUMNS, from: FROM, where, orderBy }, filter);
+  return listPage<Ticket>(sql, { columns: columnsFor(person), from: FROM, where, orderBy }, filter);
 }
 
 export function listCustomersWithOpenTickets(sql: Sql, filter: CustomerFilter): Promise<Page<Customer>> {
@@ -129,13 +140,21 @@ export async function openProblems(
 
 export async function insertTicket(
   sql: Sql,
-  ticket: Owner & Problem & { priority: Priority; conversationId: string | null },
+  ticket: Owner & Problem & { priority: Priority; conversationId: string | null; isInternal: boolean },
 ): Promise<number> {
   const { id } = await one<{ id: number }>(
     sql,
-    `insert into tickets (customer_id, requester, issue, topic, priority, conversation_id)
-     values ($1, $2, $3, $4, $5, $6) returning id`,
-    [ticket.customerId, ticket.requester, ticket.issue, ticket.topic, ticket.priority, ticket.conversationId],
+    `insert into tickets (customer_id, requester, issue, topic, priority, conversation_id, issue_is_internal)
+     values ($1, $2, $3, $4, $5, $6, $7) returning id`,
+    [
+      ticket.customerId,
+      ticket.requester,
+      ticket.issue,
+      ticket.topic,
+      ticket.priority,
+      ticket.conversationId,
+      ticket.isInternal,
+    ],
   );
   return id;
 }
@@ -148,5 +167,13 @@ export async function updateTicket(sql: Sql, id: number, changes: TicketChanges)
          resolved_at = case when coalesce($2, status) = 'resolved' then coalesce(resolved_at, now()) end
      where id = $1`,
     [id, changes.status, changes.priority, changes.assignee, changes.conversationId],
+  );
+}
+
+/** What someone opened as a guest becomes their customer's when they are linked, so that it stays in their sight. */
+export async function adoptGuestTickets(sql: Sql, requester: Address, customerId: number): Promise<void> {
+  await sql.query(
+    "update tickets set customer_id = $2 where requester = $1 and customer_id is null and not issue_is_internal",
+    [requester, customerId],
   );
 }

@@ -18,8 +18,11 @@ import {
   updateTicket,
 } from "./store.ts";
 
-/** The desk's hand-off, run inside the tool's transaction. */
-export type Escalate = (sql: Sql, person: Person, handoff: Handoff) => Promise<unknown>;
+/** What the desk does when a tool is called, inside the tool's transaction. */
+export interface DeskHooks {
+  escalate(sql: Sql, person: Person, handoff: Handoff): Promise<unknown>;
+  onResolve(sql: Sql, person: Person, ticketId: number): Promise<unknown>;
+}
 
 const priority = z.enum(PRIORITIES);
 /** A turn can join a few short messages to one of the greatest length. */
@@ -46,7 +49,16 @@ const createTicket = defineTool({
       ? findSameProblem({ issue, topic }, await openProblems(sql, owner, turn.conversationId))
       : undefined;
 
-    const id = same?.id ?? (await insertTicket(sql, { ...owner, issue, topic, priority, conversationId }));
+    const id =
+      same?.id ??
+      (await insertTicket(sql, {
+        ...owner,
+        issue,
+        topic,
+        priority,
+        conversationId,
+        isInternal: turn !== null && isStaff(person),
+      }));
     if (same) {
       const raised = PRIORITIES.indexOf(priority) > PRIORITIES.indexOf(same.priority) ? priority : undefined;
       await updateTicket(sql, id, { priority: raised, conversationId: turn?.conversationId });
@@ -88,39 +100,43 @@ const commentOnTicket = defineTool({
   },
 });
 
-const updateTicketTool = defineTool({
-  name: "update_ticket",
-  description: "Change a ticket's status, priority or assignee. In a conversation, the asker confirms first.",
-  input: z.strictObject({
-    ticket_id: ticketId,
-    status: z.enum(TICKET_STATUSES).optional(),
-    priority: priority.optional(),
-    assignee: text(200).optional(),
-  }),
-  writes: true,
-  async run({ ticket_id, ...wanted }, sql, { caller: { person } }) {
-    if (Object.keys(wanted).length === 0)
-      throw new ToolError("Give a status, priority or assignee to change.");
-    const changed = changedFields(await requireTicket(sql, ticket_id, person), wanted);
-    if (changed.length > 0) await updateTicket(sql, ticket_id, wanted);
-    for (const field of changed) {
-      const text = `Set ${field} to ${wanted[field]}`;
-      await addEvent(sql, ticket_id, {
-        kind: "changed",
-        author: person.id,
-        text,
-        internal: field === "assignee",
-      });
-    }
-    return { data: await requireTicket(sql, ticket_id, person), changed };
-  },
-});
+function updateTicketTool({ onResolve }: DeskHooks): ToolDefinition {
+  return defineTool({
+    name: "update_ticket",
+    description:
+      "Change a ticket's status, priority or assignee. In a conversation, the asker confirms first.",
+    input: z.strictObject({
+      ticket_id: ticketId,
+      status: z.enum(TICKET_STATUSES).optional(),
+      priority: priority.optional(),
+      assignee: text(200).optional(),
+    }),
+    writes: true,
+    async run({ ticket_id, ...wanted }, sql, { caller: { person } }) {
+      if (Object.keys(wanted).length === 0)
+        throw new ToolError("Give a status, priority or assignee to change.");
+      const changed = changedFields(await requireTicket(sql, ticket_id, person), wanted);
+      if (changed.includes("status") && wanted.status === "resolved") await onResolve(sql, person, ticket_id);
+      if (changed.length > 0) await updateTicket(sql, ticket_id, wanted);
+      for (const field of changed) {
+        const text = `Set ${field} to ${wanted[field]}`;
+        await addEvent(sql, ticket_id, {
+          kind: "changed",
+          author: person.id,
+          text,
+          internal: field === "assignee",
+        });
+      }
+      return { data: await requireTicket(sql, ticket_id, person), changed };
+    },
+  });
+}
 
-function escalateTicket(escalate: Escalate): ToolDefinition {
+function escalateTicket({ escalate }: DeskHooks): ToolDefinition {
   return defineTool({
     name: "escalate_ticket",
     description: "Hand an existing ticket to the support leads.",
-    input: z.object({ ticket_id: ticketId, reason: text(2000) }),
+    input: z.object({ ticket_id: ticketId, reason: message }),
     writes: true,
     async run({ ticket_id, reason }, sql, { caller: { person }, turn }) {
       const ticket = await requireTicket(sql, ticket_id, person);
@@ -141,6 +157,6 @@ function escalateTicket(escalate: Escalate): ToolDefinition {
   });
 }
 
-export function writeTools(escalate: Escalate): ToolDefinition[] {
-  return [createTicket, commentOnTicket, updateTicketTool, escalateTicket(escalate)];
+export function writeTools(desk: DeskHooks): ToolDefinition[] {
+  return [createTicket, commentOnTicket, updateTicketTool(desk), escalateTicket(desk)];
 }

@@ -1,11 +1,22 @@
+import { readMailSettings } from "../../adapters/mail/settings.ts";
+import { loadPolicy } from "../desk/policy/load.ts";
+import type { Policy } from "../desk/policy/schema.ts";
+import type { Adapter } from "../domain/adapter.ts";
 import type { Environment } from "../infra/config/environment.ts";
 import { loadSettings, type Settings } from "../infra/config/settings.ts";
 import { type OpenPlatform, PLATFORMS, readAddress } from "./platforms.ts";
 
 export interface Config {
   settings: Settings;
+  policy: Policy;
+  /** Opens the mailer; null when there is no mail server. */
+  mail: (() => Promise<Adapter>) | null;
   /** The platforms that are set up. */
   platforms: OpenPlatform[];
+}
+
+export function readPolicy(path: string | undefined): Policy {
+  return loadPolicy(path, (written) => readAddress(written, "it"));
 }
 
 /** Validates every setting, once, before anything starts. */
@@ -17,8 +28,13 @@ export function loadConfig(environment: Environment): Config {
     DESKHAND_LEADS: given.DESKHAND_LEADS.map((entry) => readAddress(entry, "DESKHAND_LEADS")),
     DESKHAND_STAFF: given.DESKHAND_STAFF.map((entry) => readAddress(entry, "DESKHAND_STAFF")),
   };
+  const mailSettings = readMailSettings(environment);
   return {
     settings,
+    policy: readPolicy(settings.DESKHAND_CONFIG),
+    mail:
+      mailSettings &&
+      (async () => (await import("../../adapters/mail/adapter.ts")).createMailer(mailSettings)),
     platforms: [...PLATFORMS.values()].flatMap((kind) => kind.configure(environment) ?? []),
   };
 }

@@ -1,12 +1,17 @@
 import { join } from "node:path";
 import { createSupportAgent } from "../../graphs/support/graph.ts";
 import { createCustomersServer } from "../../mcp-servers/customers/server.ts";
-import { findCustomer } from "../../mcp-servers/customers/store.ts";
 import { createTicketsServer } from "../../mcp-servers/tickets/server.ts";
-import { Handoffs } from "../desk/handoffs.ts";
+import type { Desk, Transact } from "../desk/desk.ts";
+import { handOff } from "../desk/escalations/raising.ts";
+import { closeAsResolved } from "../desk/escalations/staff-actions.ts";
+import { lockActiveForTicket } from "../desk/escalations/store.ts";
 import { Identity } from "../desk/identity.ts";
+import { announceAddressChange, canMail } from "../desk/mail.ts";
 import type { Roster } from "../desk/roster.ts";
 import type { Adapter } from "../domain/adapter.ts";
+import type { Agent } from "../domain/turn.ts";
+import { createWording } from "../domain/wording.ts";
 import type { Settings } from "../infra/config/settings.ts";
 import type { Log } from "../infra/log.ts";
 import { Checkpoints } from "../infra/postgres/checkpoints.ts";
@@ -17,13 +22,15 @@ import type { ChatModel } from "../models/chat-model.ts";
 import { loadClassifier } from "../models/intents/classifier.ts";
 import { Inbox } from "../pipeline/inbox.ts";
 import { LEASE_MS } from "../pipeline/lease.ts";
-import { enqueue } from "../pipeline/outbox.ts";
 import { Sender } from "../pipeline/sender.ts";
 import { TurnRunner } from "../pipeline/turn-runner.ts";
+import { transactor, workOn } from "../pipeline/work.ts";
 import { Gateway } from "../tools/gateway.ts";
+import type { Config } from "./config.ts";
+import { records } from "./records.ts";
 
 export interface CoreOptions {
-  settings: Settings;
+  config: Config;
   db: Database;
   adapters: Adapter[];
   wake: Wake;
@@ -33,6 +40,9 @@ export interface CoreOptions {
 
 /** The pipeline that every way in shares. */
 export interface Core {
+  desk: Desk;
+  transact: Transact;
+  agent: Agent;
   inbox: Inbox;
   runner: TurnRunner;
   sender: Sender;
@@ -55,42 +65,69 @@ async function openModel({
   });
 }
 
-export async function createCore({
-  settings,
+async function createDesk({
+  config: { settings, policy, mail },
   db,
-  wake,
+  adapters,
   log,
-  leaseMs = LEASE_MS,
-  ...options
-}: CoreOptions): Promise<Core> {
-  const adapters = new Map(options.adapters.map((adapter) => [adapter.platform, adapter]));
+}: CoreOptions): Promise<Desk> {
   const roster: Roster = {
     triage: settings.DESKHAND_TRIAGE ?? null,
     leads: settings.DESKHAND_LEADS,
     staff: settings.DESKHAND_STAFF,
+    rules: policy.routing,
   };
-  const identity = new Identity(db, roster);
-  const handoffs = new Handoffs({ roster, adapters, log, findCustomer, enqueue });
+  const all = mail ? [...adapters, await mail()] : adapters;
+  return {
+    db,
+    policy,
+    roster,
+    records,
+    log,
+    wording: createWording(policy.bot.name, policy.templates),
+    adapters: new Map(all.map((adapter) => [adapter.platform, adapter])),
+    identity: new Identity(db, roster),
+  };
+}
 
-  const gateway = await Gateway.connect(db, [
-    createCustomersServer(db),
-    createTicketsServer(db, (sql, person, handoff) => handoffs.handOff(sql, person, handoff, null)),
+function connectTools(desk: Desk): Promise<Gateway> {
+  return Gateway.connect(desk.db, [
+    createCustomersServer(desk.db, (sql, oldEmail) => announceAddressChange(desk, workOn(sql), oldEmail)),
+    createTicketsServer(desk.db, {
+      escalate: (sql, person, handoff) => handOff(desk, workOn(sql), person, handoff, null),
+      async onResolve(sql, person, ticketId) {
+        const escalation = await lockActiveForTicket(sql, ticketId);
+        if (escalation) await closeAsResolved(desk, workOn(sql), escalation, person);
+      },
+    }),
   ]);
+}
+
+export async function createCore(options: CoreOptions): Promise<Core> {
+  const { config, db, wake, leaseMs = LEASE_MS } = options;
+  const { settings, policy } = config;
+  const desk = await createDesk(options);
+  const gateway = await connectTools(desk);
   const model = await openModel(settings);
   const agent = createSupportAgent({
     checkpointer: new Checkpoints(db),
-    tools: { db, gateway },
+    tools: { db, gateway, needApproval: policy.approvals.tools },
     classifier: loadClassifier(join(settings.DATA_DIR, "cache")),
     model,
     modelLimitMs: settings.OPENAI_TIMEOUT_SECONDS * SECOND_MS,
+    modelTakesImages: settings.OPENAI_IMAGES === "on",
+    character: { ...policy.bot, wording: desk.wording, canVerify: canMail(desk) },
   });
 
-  const shared = { db, adapters, identity, handoffs, wake, log, leaseMs };
+  const transact = transactor(db, wake);
   return {
-    inbox: new Inbox(db, wake),
-    runner: new TurnRunner({ ...shared, agent }),
-    sender: new Sender(shared),
+    desk,
+    transact,
+    agent,
     gateway,
     model,
+    inbox: new Inbox({ desk, agent, transact, wake }),
+    runner: new TurnRunner({ desk, agent, gateway, transact }, leaseMs),
+    sender: new Sender({ ...desk, transact, wake, leaseMs }),
   };
 }

@@ -1,17 +1,16 @@
 import { errorText } from "../domain/text.ts";
 import type { Log } from "../infra/log.ts";
 import { WakeQueue } from "../infra/queue.ts";
-import { MINUTE_MS, repeat, SECOND_MS, within } from "../infra/time.ts";
+import { MINUTE_MS, SECOND_MS, within } from "../infra/time.ts";
 import type { ChatModel } from "../models/chat-model.ts";
 import { triageProblem } from "../pipeline/status.ts";
-import { sweep } from "../pipeline/sweeper.ts";
 import type { Config } from "./config.ts";
 import { createCore } from "./core.ts";
 import { serveHttp } from "./http.ts";
 import { type Check, checkReadiness } from "./readiness.ts";
 import type { Storage } from "./storage.ts";
+import { startWorkers } from "./workers.ts";
 
-const SWEEP_PAUSE_MS = SECOND_MS / 2;
 const FLUSH_LIMIT_MS = 5 * SECOND_MS;
 
 export interface Service {
@@ -58,14 +57,8 @@ export async function startService(
 
   try {
     const queue = new WakeQueue({ database: storage.url, redis: settings.REDIS_URL }, log);
-    const { inbox, runner, sender, model } = await createCore({
-      settings,
-      db,
-      adapters,
-      wake: queue.wake,
-      log,
-      leaseMs,
-    });
+    const core = await createCore({ config, db, adapters, wake: queue.wake, log, leaseMs });
+    const { inbox, sender, model } = core;
     // The workers have stopped by now, so the replies of the last turns are sent from here.
     undo.push(() => within(FLUSH_LIMIT_MS, sender.flush()));
     undo.push(() => queue.close());
@@ -111,19 +104,7 @@ export async function startService(
     undo.push(() => http.close());
 
     // With no platform there is nothing to work on, and taking a job would only delay a process that has one.
-    if (names.length > 0) {
-      queue.work("turn", (id) => runner.drain(id));
-      queue.work("post", (id) => sender.drain(id));
-      const sweeper = repeat(
-        SWEEP_PAUSE_MS,
-        () => sweep(db, names, queue.wake),
-        (error) => log.debug({ error: errorText(error) }, "A sweep failed"),
-      );
-      undo.push(() => {
-        runner.stop();
-        return sweeper.stop();
-      });
-    }
+    if (names.length > 0) undo.push(await startWorkers(core, queue));
     return {
       url: http.url,
       platforms: names,

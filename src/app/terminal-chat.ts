@@ -2,15 +2,27 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { terminalAdapter, terminalMessage } from "../../adapters/terminal/adapter.ts";
 import type { Persona } from "../../adapters/terminal/persona.ts";
 import type { Content } from "../domain/message.ts";
-import type { Reply } from "../domain/reply.ts";
+import { type Reply, say } from "../domain/reply.ts";
 import type { Log } from "../infra/log.ts";
-import { answerTo, type TurnReport } from "../pipeline/turns.ts";
+import type { Wake } from "../infra/queue.ts";
+import { LEASE_MS } from "../pipeline/lease.ts";
+import { waitingNotices } from "../pipeline/outbox.ts";
+import { Sender } from "../pipeline/sender.ts";
+import { endingOf, type TurnReport } from "../pipeline/turns.ts";
 import type { Config } from "./config.ts";
 import { createCore } from "./core.ts";
-import { requireKnownCustomer } from "./links.ts";
+import { requireKnownCustomer } from "./records.ts";
 import type { Storage } from "./storage.ts";
 
 const POLL_MS = 100;
+const NO_REPORT: TurnReport = {
+  intents: [],
+  tickets: [],
+  sources: [],
+  trace: [],
+  escalation: null,
+  replyId: null,
+};
 
 export interface Exchange extends TurnReport {
   reply: Reply;
@@ -24,27 +36,37 @@ export type TerminalChat = (persona: Persona, thread: string, content: Content) 
  */
 export async function openTerminalChat(config: Config, storage: Storage, log: Log): Promise<TerminalChat> {
   const { db } = storage;
-  const platforms = config.settings.DESKHAND_TRIAGE
-    ? await Promise.all(config.platforms.map((open) => open(db, log)))
-    : [];
+  const platforms =
+    config.settings.DESKHAND_TRIAGE || config.policy.routing.length > 0
+      ? await Promise.all(config.platforms.map((open) => open(db, log)))
+      : [];
   const adapters = [terminalAdapter, ...platforms.map(({ adapter }) => adapter)];
-  const { inbox, runner, sender } = await createCore({
-    settings: config.settings,
-    db,
-    adapters,
-    wake: async () => {},
-    log,
-  });
+  const woken: string[] = [];
+  const wake: Wake = async (kind, id) => {
+    if (kind === "post") woken.push(id);
+  };
+  const { inbox, runner, sender, desk, transact } = await createCore({ config, db, adapters, wake, log });
+  // It leaves alone what is for another terminal, which shows it when its user next writes.
+  const others = new Map([...desk.adapters].filter(([platform]) => platform !== terminalAdapter.platform));
+  const elsewhere = new Sender({ ...desk, adapters: others, transact, wake, leaseMs: LEASE_MS });
 
   return async (persona, thread, content) => {
     if (persona.customerId !== null) await requireKnownCustomer(storage, persona.customerId);
-    const accepted = await inbox.accept(terminalMessage(persona, thread, content));
+    const accepted = await inbox.accept(terminalMessage(persona, thread, content), { atOnce: true });
     if (!accepted) throw new Error("The message was not stored.");
+    const { conversationId, messageId } = accepted;
+    // What staff have written since the last message is shown first.
+    const earlier = (await waitingNotices(db, conversationId)).flat();
     for (;;) {
-      await runner.drain(accepted.conversationId);
-      await sender.flush(accepted.conversationId);
-      const answer = await answerTo(db, accepted.messageId);
-      if (answer) return { ...answer.report, reply: answer.reply };
+      await runner.drain(conversationId);
+      await sender.flush(conversationId);
+      const ending = await endingOf(db, messageId);
+      if (ending) {
+        // A command can tell staff, or send mail, outside its own conversation.
+        for (const id of woken.splice(0)) await elsewhere.drain(id);
+        const silence = [say(`(No answer from the bot: ${ending.reason ?? "done"}.)`)];
+        return { ...NO_REPORT, ...ending.report, reply: [...earlier, ...(ending.reply ?? silence)] };
+      }
       await sleep(POLL_MS);
     }
   };

@@ -31,7 +31,7 @@ export async function chatUntilQuit(context: Context, options: ConversationOptio
   }
 
   async function handle(line: string): Promise<void> {
-    if (!line.startsWith("/")) return send({ text: line });
+    if (!/^\/(?:as .*|\w+)$/.test(line)) return send({ text: line });
     const [name, argument = ""] = line.slice(1).split(/\s+/);
     const button = buttons[Number(name) - 1];
     if (button) return send({ text: "", press: button.press });

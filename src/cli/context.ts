@@ -1,4 +1,4 @@
-import type { Command } from "commander";
+import { type Command, InvalidArgumentError } from "commander";
 import { type Config, loadConfig } from "../app/config.ts";
 import type { DataChoice, Storage } from "../app/storage.ts";
 import { readEnvironment } from "../infra/config/environment.ts";
@@ -19,6 +19,11 @@ export interface ContextOptions {
   data?: (config: Config) => DataChoice;
   /** The command watches `interrupted` and ends by itself. Others are ended where they are. */
   stopsItself?: boolean;
+}
+
+export function wholeNumber(text: string): number {
+  if (!/^\d{1,10}$/.test(text)) throw new InvalidArgumentError("It must be a whole number.");
+  return Number(text);
 }
 
 export function print(text: string): void {

@@ -3,7 +3,10 @@ import { Command } from "commander";
 import { SetupError } from "../domain/errors.ts";
 import { packagePath } from "../infra/package-path.ts";
 import { ask } from "./ask.ts";
+import { audit } from "./audit.ts";
+import { channels } from "./channels.ts";
 import { chat } from "./chat.ts";
+import { file } from "./file.ts";
 import { link } from "./link.ts";
 import { manifest } from "./manifest.ts";
 import { start } from "./start.ts";
@@ -17,7 +20,7 @@ const program = new Command("deskhand")
   .version(version)
   .option("--demo", "use the sample data, which is kept apart from yours")
   .configureHelp({ showGlobalOptions: true });
-for (const command of [start, chat, ask, link, unlink, status, manifest])
+for (const command of [start, chat, ask, link, unlink, channels, status, audit, file, manifest])
   program.addCommand(command.copyInheritedSettings(program));
 
 // A reader that has gone, as with `| head`, is no reason to leave the database running.

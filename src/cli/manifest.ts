@@ -1,5 +1,6 @@
 import { writeFile } from "node:fs/promises";
 import { Argument, Command } from "commander";
+import { readPolicy } from "../app/config.ts";
 import { PLATFORMS } from "../app/platforms.ts";
 import { SetupError } from "../domain/errors.ts";
 import { errorText } from "../domain/text.ts";
@@ -19,13 +20,15 @@ export const manifest = new Command("manifest")
     if (url !== undefined && !(URL.canParse(url) && url.startsWith("https://"))) {
       throw new SetupError("--url must be an https address, such as https://support.example.com.");
     }
+    const environment = readEnvironment();
+    const { name } = readPolicy(environment.DESKHAND_CONFIG).bot;
     const options = {
-      name: "Deskhand",
+      name,
       description: DESCRIPTION,
       version: command.parent?.version() ?? "",
       publicUrl: url?.replace(/\/+$/, ""),
     };
-    const made = await PLATFORMS.get(platform)?.manifest(options, readEnvironment());
+    const made = await PLATFORMS.get(platform)?.manifest(options, environment);
     if (!made) return;
     const path = out ?? ("fileName" in made ? made.fileName : undefined);
     if (path === undefined) return print(String(made.content).trimEnd());

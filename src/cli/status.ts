@@ -3,28 +3,24 @@ import { renderReply } from "../../adapters/terminal/render.ts";
 import { type Reply, say } from "../domain/reply.ts";
 import { readStatus, type Status } from "../pipeline/status.ts";
 import { print, withContext } from "./context.ts";
+import { minute, table } from "./tables.ts";
 
-function minute(at: Date): string {
-  return at.toISOString().slice(0, 16).replace("T", " ");
-}
-
-function table(title: string, columns: string[], rows: string[][]): Reply {
-  return [rows.length > 0 ? { type: "table", title: `${title}:`, columns, rows } : say(`${title}: none`)];
-}
-
-function describe({ messages, postsWaiting, escalations, failures }: Status): Reply {
+function describe({ messages, postsWaiting, paused, approvals, escalations, failures }: Status): Reply {
   const counts = Object.entries(messages).map(([status, count]) => `${count} ${status}`);
   return [
     say(`Messages: ${counts.join(", ")}\nPosts waiting: ${postsWaiting}`),
+    ...(paused ? [say("Answering is paused.")] : []),
+    ...approvals.map(say),
     ...table(
       "Open escalations",
-      ["When (UTC)", "Ticket", "From", "Reason", "Card"],
-      escalations.map(({ at, ticket, person, reason, card }) => [
+      ["When (UTC)", "Ticket", "From", "Reason", "Card", "With"],
+      escalations.map(({ at, ticket, person, reason, card, owner }) => [
         minute(at),
         ticket ? `#${ticket}` : "",
         person,
         reason,
         card,
+        owner ?? "",
       ]),
     ),
     ...table(

@@ -14,15 +14,20 @@ import { isStaffChannel, type Roster, staffRole } from "./roster.ts";
 
 const OPEN: Audience = { kind: "open" };
 
-/** The adapter, but answering "I don't know" instead of failing. Not knowing never grants anything. */
-export function doubting(adapter: Adapter): Adapter {
-  const orElse =
-    <Value>(doubt: Value) =>
-    (error: unknown): Value => {
-      if (error instanceof PlatformUnavailable) return doubt;
-      throw error;
-    };
-  const lookUps: Pick<Adapter, "profile" | "readers" | "groupMembers"> = {
+/** The part of an adapter that says who people are. */
+export type Directory = Pick<Adapter, "platform" | "profile" | "readers" | "groupMembers">;
+
+function orElse<Value>(doubt: Value): (error: unknown) => Value {
+  return (error) => {
+    if (error instanceof PlatformUnavailable) return doubt;
+    throw error;
+  };
+}
+
+/** Answers "I don't know" instead of failing. Not knowing never grants anything. */
+export function doubting(adapter: Directory): Directory {
+  return {
+    platform: adapter.platform,
     profile: (user) =>
       adapter
         .profile(user)
@@ -30,7 +35,6 @@ export function doubting(adapter: Adapter): Adapter {
     readers: (channel) => adapter.readers(channel).catch(orElse(null)),
     groupMembers: (id) => adapter.groupMembers(id).catch(orElse(null)),
   };
-  return Object.assign(Object.create(adapter), lookUps);
 }
 
 /** Works out who is asking and who can read the place. Nothing that a person writes has a say in it. */
@@ -43,7 +47,7 @@ export class Identity {
     this.roster = roster;
   }
 
-  async identify(adapter: Adapter, sender: Address, place: Place): Promise<Caller> {
+  async identify(adapter: Directory, sender: Address, place: Place): Promise<Caller> {
     const user = splitAddress(sender).id;
     const [profile, audience, links] = await Promise.all([
       adapter.profile(user),
@@ -61,10 +65,21 @@ export class Identity {
     const throughChannel =
       audience.kind === "customer" && profile.standing === "outsider" ? audience.customerId : null;
     const customerId = links.get(sender) ?? throughChannel;
-    return as(customerId === null ? "guest" : "customer", customerId);
+    const caller = as(customerId === null ? "guest" : "customer", customerId);
+    return customerId === null || links.has(sender)
+      ? caller
+      : { ...caller, person: { ...caller.person, viaChannel: true } };
   }
 
-  async audienceOf(adapter: Adapter, place: Place): Promise<Audience> {
+  /** Null for anyone but staff. It needs no look-up of the place, and so is quick enough for the inbox. */
+  async staffMember(adapter: Directory, id: Address): Promise<Person | null> {
+    const user = splitAddress(id).id;
+    const profile = await adapter.profile(user);
+    const role = profile.vouched?.role ?? (await staffRole(this.roster, adapter, user, profile));
+    return role === "lead" || role === "staff" ? { id, name: profile.name, role, customerId: null } : null;
+  }
+
+  async audienceOf(adapter: Directory, place: Place): Promise<Audience> {
     if (place.kind === "direct") return { kind: "private" };
     const channel = address(place.platform, place.channel);
     const forStaff = isStaffChannel(this.roster, channel);
@@ -90,7 +105,7 @@ export class Identity {
     return oneCustomer ? { kind: "customer", customerId } : OPEN;
   }
 
-  private async nonStaff(adapter: Adapter, users: string[]): Promise<{ id: Address; profile: Profile }[]> {
+  private async nonStaff(adapter: Directory, users: string[]): Promise<{ id: Address; profile: Profile }[]> {
     const members = await Promise.all(
       users.map(async (user) => {
         const profile = await adapter.profile(user);

@@ -1,14 +1,19 @@
 import type { Adapter, Profile } from "../domain/adapter.ts";
 import { type Address, splitAddress } from "../domain/people.ts";
+import type { RoutingRule } from "./policy/schema.ts";
 
 /** Stands for every full member of a platform's home workspace. */
 const ALL_MEMBERS = "members";
+
+type Groups = Pick<Adapter, "platform" | "groupMembers">;
 
 /** Who the operator has made staff, and where escalations go. */
 export interface Roster {
   triage: Address | null;
   leads: Address[];
   staff: Address[];
+  /** The channels and leads that routing rules add. */
+  rules: RoutingRule[];
 }
 
 function idsOn(platform: string, entries: Address[]): string[] {
@@ -20,7 +25,7 @@ function idsOn(platform: string, entries: Address[]): string[] {
 
 async function isListed(
   entries: Address[],
-  adapter: Adapter,
+  adapter: Groups,
   user: string,
   profile: Profile,
 ): Promise<boolean> {
@@ -35,16 +40,28 @@ async function isListed(
 
 export async function staffRole(
   roster: Roster,
-  adapter: Adapter,
+  adapter: Groups,
   user: string,
   profile: Profile,
 ): Promise<"lead" | "staff" | null> {
-  if (await isListed(roster.leads, adapter, user, profile)) return "lead";
+  if (
+    await isListed(
+      [...roster.leads, ...roster.rules.flatMap(({ leads }) => leads ?? [])],
+      adapter,
+      user,
+      profile,
+    )
+  )
+    return "lead";
   return (await isListed(roster.staff, adapter, user, profile)) ? "staff" : null;
 }
 
 export function isStaffChannel(roster: Roster, channel: Address): boolean {
-  return channel === roster.triage || roster.staff.includes(channel);
+  return (
+    channel === roster.triage ||
+    roster.staff.includes(channel) ||
+    roster.rules.some((rule) => rule.channel === channel)
+  );
 }
 
 /** The leads and groups of leads that can be mentioned. */

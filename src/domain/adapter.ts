@@ -1,6 +1,9 @@
-import type { IncomingMessage, Place } from "./message.ts";
+import type { Attachment, IncomingMessage, Place, StoredFile } from "./message.ts";
 import { type Address, type Person, splitAddress } from "./people.ts";
 import type { Reply } from "./reply.ts";
+
+/** The platform whose "users" are email addresses. It only sends. */
+export const MAIL = "mail";
 
 export interface Profile {
   name: string;
@@ -57,6 +60,15 @@ export interface Adapter {
   send(to: Destination, page: Reply, attempt: Attempt): Promise<SendResult>;
   /** The id of an earlier post with this marker; null when there is none, or no way to look. */
   findSent(to: Destination, marker: string, since: Date): Promise<string | null>;
+  /** Rewrites an earlier post. Doing so twice does no harm. */
+  update?(to: Destination, postId: string, page: Reply): Promise<SendResult>;
+  sendFile?(to: Destination, file: StoredFile, attempt: Attempt): Promise<SendResult>;
+  /** Rejects with the reason when the file cannot be had. */
+  download?(attachment: Attachment): Promise<StoredFile>;
+  /** Marks the message with this inbox key as seen. */
+  react?(messageKey: string): Promise<void>;
+  /** The channels that the bot is in. */
+  channels?(): Promise<{ id: string; name: string }[]>;
   /** Shows for a few seconds that an answer is coming. */
   showTyping?(place: Place): Promise<void>;
 }
@@ -66,6 +78,8 @@ export interface AdapterStore {
   get<Value>(key: string): Promise<Value | null>;
   /** Sets these fields, and keeps the others. */
   merge(key: string, fields: object): Promise<void>;
+  /** Every value whose key starts with `prefix`, by the rest of its key. */
+  list<Value>(prefix: string): Promise<[string, Value][]>;
 }
 
 /** Where an adapter puts what arrives. It acknowledges only after the call has resolved. */

@@ -11,19 +11,51 @@ export interface Place {
   thread: string | null;
 }
 
-export const ACTIONS = ["confirm", "cancel"] as const;
+/** The first two answer the bot's own questions. The rest are the desk's. */
+export const ACTIONS = [
+  "confirm",
+  "cancel",
+  "claim",
+  "reply",
+  "resolve",
+  "hand_back",
+  "link_customer",
+  "reopen",
+  "rate_good",
+  "rate_bad",
+  "approve",
+  "decline",
+  "send_draft",
+  "edit_draft",
+  "discard_draft",
+] as const;
 
-/** A press on one of our buttons. */
+export type Action = (typeof ACTIONS)[number];
+
+/** A press on one of our buttons. What was typed into its form is the message's text. */
 export interface Press {
-  action: (typeof ACTIONS)[number];
+  action: Action;
   /** Of the row that the button acts on. */
   id: string;
 }
 
+/** A file as it arrives: where to fetch it, not yet its bytes. */
+export interface Attachment {
+  name: string;
+  mimeType?: string | undefined;
+  /** For the adapter that received it. */
+  url?: string | undefined;
+}
+
+export interface StoredFile {
+  name: string;
+  mimeType: string;
+  bytes: Buffer;
+}
+
 export interface Content {
   text: string;
-  /** The names of attached files. */
-  files?: string[];
+  files?: Attachment[];
   press?: Press;
   /** The text was over the limit, and only its start was kept. */
   tooLong?: boolean;

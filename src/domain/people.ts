@@ -18,6 +18,8 @@ export interface Person {
   role: Role;
   /** Set for customers only. */
   customerId: number | null;
+  /** They act for the customer only because they write in that customer's channel. */
+  viaChannel?: boolean;
 }
 
 /** Everyone who can read a place. Any doubt is `open`. */

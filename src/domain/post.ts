@@ -18,17 +18,28 @@ export interface Notice {
   postId: string;
   ifSent: string;
   otherwise: string;
+  /** It speaks of the answer, and is dropped with it. */
+  isAboutAnswer?: boolean;
 }
 
 /** Something to say, as it waits in the outbox. */
 export interface Post {
-  /** A `card` is a hand-off, a `note` goes under one, and an `alert` tells staff of a failure. */
-  kind: "reply" | "card" | "note" | "alert";
+  /**
+   * To the asker: the bot's `reply`, or a `notice` from the desk. To staff: a `card` to act on, a `note` under one,
+   * an `update` that rewrites one, or an `alert`. And `mail`, whose first part is its subject.
+   */
+  kind: "reply" | "notice" | "card" | "note" | "update" | "alert" | "mail";
   conversationId: string | null;
   to: Destination;
   body: Reply;
   guard?: Guard;
   notices?: Notice[];
-  /** Goes in the thread of this earlier post. */
+  /** The earlier post that this one goes under, or rewrites. */
   underPostId?: string;
+  /** A stored file to send in place of the body. */
+  fileId?: string;
+  /** What is left of the post if a person takes over first. Without this, it is never dropped. */
+  ifTakenOver?: Reply;
+  /** Not sent until staff release it. */
+  held?: boolean;
 }

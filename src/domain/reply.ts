@@ -5,6 +5,8 @@ export interface Button {
   label: string;
   press: Press;
   primary?: boolean;
+  /** Pressing opens a form with one text field first. */
+  form?: { label: string; initial: string };
 }
 
 export interface TablePart {

@@ -1,3 +1,5 @@
+import { maskSecrets } from "./secrets.ts";
+
 const LONE_SURROGATE = /[\uD800-\uDBFF](?![\uDC00-\uDFFF])|(?<![\uD800-\uDBFF])[\uDC00-\uDFFF]/g;
 /** Control characters other than tab and line feed. NUL breaks Postgres, and escapes drive terminals. */
 const CONTROL = /[^\P{Cc}\t\n]/gu;
@@ -7,9 +9,18 @@ export function cleanText(text: string): string {
   return text.replace(/\r\n?/g, "\n").replace(LONE_SURROGATE, "\uFFFD").replace(CONTROL, "");
 }
 
+function mapStrings<Value>(value: Value, change: (text: string) => string): Value {
+  return JSON.parse(JSON.stringify(value, (_, item) => (typeof item === "string" ? change(item) : item)));
+}
+
 /** `cleanText` for every string in a JSON value. */
 export function cleanJson<Value>(value: Value): Value {
-  return JSON.parse(JSON.stringify(value, (_, item) => (typeof item === "string" ? cleanText(item) : item)));
+  return mapStrings(value, cleanText);
+}
+
+/** Cleans every string in a JSON value, and masks the secrets in it. */
+export function maskJson<Value>(value: Value): Value {
+  return mapStrings(value, (text) => maskSecrets(cleanText(text)));
 }
 
 /** The first `length` UTF-16 units, less one if that would cut a character in half. */
@@ -24,7 +35,7 @@ export function truncate(text: string, length: number): string {
 export function errorText(error: unknown): string {
   // A failed connection to a name with several addresses has its causes inside and no message.
   const cause = error instanceof AggregateError ? (error.errors[0] ?? error) : error;
-  return truncate(cleanText(cause instanceof Error ? cause.message : String(cause)), 500);
+  return truncate(maskSecrets(cleanText(cause instanceof Error ? cause.message : String(cause))), 500);
 }
 
 export function plural(count: number, noun: string): string {

@@ -6,6 +6,8 @@ export type ToolArguments = Record<string, unknown>;
 export interface ToolFailure {
   success: false;
   error: string;
+  /** The arguments that were not valid. */
+  invalid?: string[];
 }
 
 export type ToolResult<Fields = Record<string, unknown>> = ({ success: true } & Fields) | ToolFailure;
@@ -48,6 +50,14 @@ export interface Confirmation {
   id: string;
   /** A `change` waits for a go-ahead; an `offer` is the bot asking whether to fetch a person. */
   kind: "change" | "offer";
+  tool: string;
+  args: ToolArguments;
+}
+
+/** A call that waits for a lead. */
+export interface ApprovalRequest {
+  /** The same in every attempt at a turn. */
+  key: string;
   tool: string;
   args: ToolArguments;
 }

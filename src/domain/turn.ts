@@ -1,8 +1,9 @@
 import type { Intent } from "./intent.ts";
-import type { Content } from "./message.ts";
+import type { Content, StoredFile } from "./message.ts";
 import type { Caller } from "./people.ts";
 import type { Priority } from "./records.ts";
 import type { Reply } from "./reply.ts";
+import type { ApprovalRequest } from "./tools.ts";
 
 /** One run of the graph, and the lease under which it may write. */
 export interface TurnRef {
@@ -24,13 +25,18 @@ export interface TurnInput {
   isRetry: boolean;
   caller: Caller;
   content: Content;
+  /** Those of the message's files that could be fetched. */
+  files: StoredFile[];
+  /** Grows when a case is resolved, so that the conversation starts afresh. */
+  chapter: number;
   /** The last committed checkpoint; null in a new conversation. */
   checkpointId: string | null;
   /** From an answer that went to this person's direct messages, when this is that chat. */
   carriedFocus: Focus | null;
 }
 
-export type HandoffReason = "asked" | "billing" | "urgent" | "repeated" | "request" | "judgement" | "failure";
+export type HandoffReason =
+  "asked" | "billing" | "urgent" | "repeated" | "request" | "judgement" | "failure" | "paused";
 
 export interface Handoff {
   reason: HandoffReason;
@@ -38,6 +44,9 @@ export interface Handoff {
   priority: Priority;
   ticketId: number | null;
   customerId: number | null;
+  intents?: Intent[];
+  /** What the bot did and said first, for the card. */
+  tried?: string;
 }
 
 export interface TraceStep {
@@ -57,6 +66,9 @@ export interface TurnResult {
   /** The lines of `reply` that report something done. They show no record. */
   receipts: Reply;
   handoff: Handoff | null;
+  approvals: ApprovalRequest[];
+  /** The request can go on once the asker has been linked. */
+  needsLink: boolean;
   focus: Focus | null;
   intents: Intent[];
   openedTickets: number[];
@@ -65,13 +77,25 @@ export interface TurnResult {
   checkpointId: string;
 }
 
-/** The graph, as the pipeline sees it. */
+/**
+ * What a message is, at a glance and with no model. A `lead_in` only announces a request ("hi", "quick question"),
+ * and an `answer` is a yes or a no.
+ */
+export type Gist = "lead_in" | "thanks" | "chatter" | "answer" | "unclear" | "request" | "problem" | "person";
+
+export interface Brief {
+  summary: string;
+  suggestedReply: string;
+}
+
+/** The graph, as the pipeline and the desk see it. */
 export interface Agent {
   run(input: TurnInput): Promise<TurnResult>;
-  /** Whether a message only announces a request ("hi", "quick question"), and so shares its turn. */
-  isLeadIn(content: Content): boolean;
+  gist(content: Content): Gist;
   /** What a turn has done so far, for one that is set aside. */
   receiptsOf(turn: TurnRef): Promise<Reply>;
+  /** For staff who take over. Null when there is no model, or it fails. */
+  brief(messages: string[], tried: string): Promise<Brief | null>;
 }
 
 /** Another worker holds the conversation now. Nothing more of this run may be written. */

@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import type { StoredFile } from "../domain/message.ts";
 import type { ToolArguments, ToolDescription } from "../domain/tools.ts";
 
 export interface ToolCall {
@@ -9,7 +10,8 @@ export interface ToolCall {
 }
 
 export type ChatMessage =
-  | { role: "system" | "user"; content: string }
+  | { role: "system"; content: string }
+  | { role: "user"; content: string; images?: StoredFile[] }
   | { role: "assistant"; content: string; toolCalls?: ToolCall[] }
   | { role: "tool"; content: string; toolCallId: string };
 

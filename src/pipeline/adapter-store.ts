@@ -8,6 +8,12 @@ export function adapterStore(sql: Sql, platform: string): AdapterStore {
       const query = "select value from adapter_state where platform = $1 and key = $2";
       return (await maybeOne<{ value: Value }>(sql, query, [platform, key]))?.value ?? null;
     },
+    async list<Value>(prefix: string) {
+      const query =
+        "select key, value from adapter_state where platform = $1 and starts_with(key, $2) order by key";
+      const { rows } = await sql.query<{ key: string; value: Value }>(query, [platform, prefix]);
+      return rows.map(({ key, value }): [string, Value] => [key.slice(prefix.length), value]);
+    },
     async merge(key, fields) {
       // Most calls change nothing, and then nothing is written.
       await sql.query(

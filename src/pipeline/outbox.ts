@@ -1,4 +1,5 @@
 import type { Destination } from "../domain/adapter.ts";
+import type { Place } from "../domain/message.ts";
 import type { Guard, Notice, Post } from "../domain/post.ts";
 import type { Reply } from "../domain/reply.ts";
 import { cleanJson } from "../domain/text.ts";
@@ -14,42 +15,61 @@ export interface OutboxRow {
   body: Reply;
   guard: Guard | null;
   notices: Notice[];
-  /** The platform's id of the post that this one goes under. */
+  underPostId: string | null;
+  /** The platform's id of the post that this one goes under or rewrites, once that has been sent. */
   under: string | null;
+  fileId: string | null;
   pagesSent: number;
   inFlightSince: Date | null;
   failures: number;
+  refusals: number;
   ageMs: number;
 }
 
 export interface PostState {
   id: string;
   platform: string;
-  status: "pending" | "sent" | "failed";
+  status: "held" | "pending" | "sent" | "failed" | "dropped";
 }
 
 type Held = Pick<OutboxRow, "id" | "fence">;
 
-function laneOf(to: Destination): string {
+/** A mail can hold a code, which has no business in the database once it has gone. */
+const FORGET_MAIL = "body = case when kind = 'mail' then '[]' else body end";
+
+export function laneOf(to: Destination): string {
   return "user" in to ? `${to.platform}:${to.user}` : `${to.platform}:${to.channel}/${to.thread ?? ""}`;
 }
 
 export async function enqueue(sql: Sql, post: Post): Promise<string> {
-  const { kind, conversationId, to, body, guard, notices = [], underPostId } = cleanJson(post);
+  const {
+    kind,
+    conversationId,
+    to,
+    body,
+    guard,
+    notices = [],
+    underPostId,
+    fileId,
+    ifTakenOver,
+    held,
+  } = cleanJson(post);
+  const lists = [body, notices, ifTakenOver].map((list) => list && JSON.stringify(list));
   const { id } = await one<{ id: string }>(
     sql,
-    `insert into outbox (kind, conversation_id, platform, lane, destination, body, guard, notices, under_id)
-     values ($1, $2, $3, $4, $5, $6, $7, $8, $9) returning id`,
+    `insert into outbox (kind, conversation_id, platform, lane, destination, guard, under_id, file_id, status, body, notices, if_taken_over)
+     values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12) returning id`,
     [
       kind,
       conversationId,
       to.platform,
       laneOf(to),
       to,
-      JSON.stringify(body),
       guard,
-      JSON.stringify(notices),
       underPostId,
+      fileId,
+      held ? "held" : "pending",
+      ...lists,
     ],
   );
   return id;
@@ -68,7 +88,8 @@ export function takeNextInLane(
      where id = (select min(id) from outbox where status = 'pending' and lane = (select lane from outbox where id = $1))
        and status = 'pending' and platform = any($2) and busy_until <= now()
      returning id, fence, marker, kind, conversation_id as "conversationId", destination as "to", body, guard, notices,
-       (select platform_post_id from outbox where id = o.under_id) as under, pages_sent as "pagesSent",
+       (select platform_post_id from outbox where id = o.under_id) as under, under_id as "underPostId",
+       file_id as "fileId", refusals, pages_sent as "pagesSent",
        in_flight_since as "inFlightSince", failures, extract(epoch from now() - created_at)::float * 1000 as "ageMs"`,
     [postId, platforms, leaseMs],
   );
@@ -96,7 +117,8 @@ export function markInFlight(sql: Sql, row: Held, body: Reply): Promise<boolean>
 export function markPageSent(sql: Sql, row: Held, platformPostId: string, isLast: boolean): Promise<boolean> {
   const page =
     "pages_sent = pages_sent + 1, in_flight_since = null, platform_post_id = coalesce(platform_post_id, $3)";
-  return change(sql, row, isLast ? `${page}, status = 'sent', finished_at = now()` : page, [platformPostId]);
+  const done = `status = 'sent', finished_at = now(), ${FORGET_MAIL}`;
+  return change(sql, row, isLast ? `${page}, ${done}` : page, [platformPostId]);
 }
 
 export function markAttemptFailed(
@@ -111,13 +133,22 @@ export function markAttemptFailed(
 }
 
 export function markFailed(sql: Sql, row: Held, reason: string): Promise<boolean> {
-  return change(sql, row, "status = 'failed', last_error = $3, finished_at = now()", [reason]);
+  return change(
+    sql,
+    row,
+    `status = 'failed', refusals = refusals + 1, last_error = $3, finished_at = now(), ${FORGET_MAIL}`,
+    [reason],
+  );
+}
+
+export function markDropped(sql: Sql, row: Held): Promise<boolean> {
+  return change(sql, row, "status = 'dropped', finished_at = now()");
 }
 
 /** Starts the post over with other words, under a new marker. */
 export function replaceBody(sql: Sql, row: Held, body: Reply): Promise<boolean> {
   const assignments =
-    "body = $3, guard = null, pages_sent = 0, in_flight_since = null, marker = gen_random_uuid()";
+    "body = $3, guard = null, file_id = null, pages_sent = 0, in_flight_since = null, marker = gen_random_uuid()";
   return change(sql, row, assignments, [JSON.stringify(body)]);
 }
 
@@ -128,4 +159,22 @@ export async function waitingIds(sql: Sql, conversationId: string | null): Promi
     [conversationId],
   );
   return rows.map(({ id }) => id);
+}
+
+/** Whether a place is the thread of one of our cards or, where there are no threads, a chat that holds any. */
+export async function isUnderCard(sql: Sql, { platform, channel, thread }: Place): Promise<boolean> {
+  const card = await maybeOne(
+    sql,
+    `select from outbox where kind = 'card' and ($3::text is null or platform_post_id = $3)
+       and platform = $1 and destination ->> 'channel' = $2 limit 1`,
+    [platform, channel, thread],
+  );
+  return card !== null;
+}
+
+/** The desk's messages that wait in a conversation. */
+export async function waitingNotices(sql: Sql, conversationId: string): Promise<Reply[]> {
+  const query =
+    "select body from outbox where conversation_id = $1 and kind = 'notice' and status = 'pending' order by id";
+  return (await sql.query<{ body: Reply }>(query, [conversationId])).rows.map(({ body }) => body);
 }

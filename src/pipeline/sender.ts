@@ -1,8 +1,10 @@
-import type { Handoffs } from "../desk/handoffs.ts";
-import { doubting, type Identity } from "../desk/identity.ts";
+import type { Desk, Transact } from "../desk/desk.ts";
+import { reportUndelivered } from "../desk/escalations/undelivered.ts";
+import { loadFile } from "../desk/files.ts";
+import { doubting } from "../desk/identity.ts";
 import {
   type Adapter,
-  type Adapters,
+  type Attempt,
   type Destination,
   PlatformUnavailable,
   type SendResult,
@@ -11,8 +13,6 @@ import { audienceKey, clearanceKey } from "../domain/people.ts";
 import type { Guard } from "../domain/post.ts";
 import { type Reply, say } from "../domain/reply.ts";
 import { errorText } from "../domain/text.ts";
-import type { Log } from "../infra/log.ts";
-import { type Database, transaction } from "../infra/postgres/database.ts";
 import type { Wake } from "../infra/queue.ts";
 import { backoffMs, DAY_MS, HOUR_MS, SECOND_MS } from "../infra/time.ts";
 import { Lease } from "./lease.ts";
@@ -28,13 +28,9 @@ const FAILURES_TO_READ_BACK = 6;
 /** After this, readers that cannot be checked count as "not cleared". A shorter outage spoils no answer. */
 const CLEARANCE_WAIT_MS = HOUR_MS;
 
-export interface SenderParts {
-  db: Database;
-  adapters: Adapters;
-  identity: Identity;
-  handoffs: Handoffs;
+export interface SenderParts extends Desk {
+  transact: Transact;
   wake: Wake;
-  log: Log;
   leaseMs: number;
 }
 
@@ -77,26 +73,39 @@ export class Sender {
 
   private async deliver(adapter: Adapter, row: outbox.OutboxRow): Promise<Step> {
     const { db } = this.parts;
+    // Its card is ahead of it in the lane, and so has been refused. A card that is posted again is written afresh.
+    if (row.underPostId !== null && row.under === null) {
+      await (row.kind === "update"
+        ? outbox.markDropped(db, row)
+        : outbox.markFailed(db, row, "its card was not posted"));
+      await this.wakeDependants(row);
+      return "next";
+    }
     const notices = await this.noticeLines(row);
     if (!notices) return 0;
     const body = [...row.body, ...notices];
     const to: Destination = row.under && "channel" in row.to ? { ...row.to, thread: row.under } : row.to;
-    const pages = adapter.paginate(body);
+    // A card is rewritten in place, and so must stay one post.
+    const split = adapter.paginate(body);
+    const pages = row.kind === "card" || row.kind === "update" ? [split.flat()] : split;
 
     for (const [index, page] of pages.entries()) {
       if (index < row.pagesSent) continue;
-      const marker = `${row.marker}.${index}`;
-      let postId = index === row.pagesSent ? await this.readBack(adapter, row, to, marker) : null;
+      const attempt = {
+        marker: `${row.marker}.${index}`,
+        isRepeat: index === row.pagesSent && row.inFlightSince !== null,
+      };
+      let postId =
+        attempt.isRepeat && row.kind !== "update"
+          ? await this.readBack(adapter, row, to, attempt.marker)
+          : null;
       if (postId === null) {
         if (row.guard && !(await this.isCleared(adapter, row, row.guard))) {
           await outbox.replaceBody(db, row, row.guard.withheld);
           return "next";
         }
         if (!(await outbox.markInFlight(db, row, body))) return "next";
-        const result = await adapter.send(to, page, {
-          marker,
-          isRepeat: index === row.pagesSent && row.inFlightSince !== null,
-        });
+        const result = await this.transmit(adapter, row, to, page, attempt);
         if (result.outcome !== "sent") return this.fail(row, result);
         postId = result.postId;
       }
@@ -104,6 +113,31 @@ export class Sender {
     }
     await this.wakeDependants(row);
     return "next";
+  }
+
+  private async transmit(
+    adapter: Adapter,
+    row: outbox.OutboxRow,
+    to: Destination,
+    page: Reply,
+    attempt: Attempt,
+  ): Promise<SendResult> {
+    if (row.kind === "update" && row.under && adapter.update) return adapter.update(to, row.under, page);
+    const file = row.fileId === null ? null : await loadFile(this.parts.db, row.fileId);
+    if (!file || !adapter.sendFile) return adapter.send(to, page, attempt);
+    const result = await adapter.sendFile(to, file, attempt);
+    // A file is never dropped silently.
+    return result.outcome === "refused"
+      ? adapter.send(
+          to,
+          [
+            say(
+              `I have ${file.name}, but couldn't post it here (${result.reason}). \`deskhand file ${row.fileId}\` saves it.`,
+            ),
+          ],
+          attempt,
+        )
+      : result;
   }
 
   /** Null while it is too early to say. */
@@ -148,7 +182,7 @@ export class Sender {
   }
 
   private async fail(row: outbox.OutboxRow, result: Exclude<SendResult, { outcome: "sent" }>): Promise<Step> {
-    const { db, handoffs, log } = this.parts;
+    const { db, transact, log } = this.parts;
     const { outcome, reason } = result;
     if (outcome !== "refused" && row.ageMs < GIVE_UP_AFTER_MS) {
       await outbox.markAttemptFailed(db, row, reason, outcome === "unknown" || row.inFlightSince !== null);
@@ -158,16 +192,20 @@ export class Sender {
         ? Math.max(backoff, READ_BACK_DELAY_MS)
         : Math.max(result.afterMs ?? backoff, 1);
     }
-    await transaction(db, async (sql) => {
-      if (await outbox.markFailed(sql, row, reason)) await handoffs.reportUndelivered(sql, row, reason);
+    await transact(async (work) => {
+      if (await outbox.markFailed(work.sql, row, reason))
+        await reportUndelivered(this.parts, work, row, reason);
     });
-    log.error({ post: row.id, kind: row.kind, to: row.to, reason }, "A post could not be delivered");
+    log.error(
+      { post: row.id, kind: row.kind, to: row.kind === "mail" ? undefined : row.to, reason },
+      "A post could not be delivered",
+    );
     await this.wakeDependants(row);
     return "next";
   }
 
   private async wakeDependants({ kind, to, conversationId }: outbox.OutboxRow): Promise<void> {
-    const nothingWaitsForIt = kind === "reply" && "channel" in to;
+    const nothingWaitsForIt = kind === "update" || (kind === "reply" && "channel" in to);
     if (conversationId === null || nothingWaitsForIt) return;
     const waiting = await outbox.waitingIds(this.parts.db, conversationId);
     await Promise.all(waiting.map((id) => this.parts.wake("post", id)));

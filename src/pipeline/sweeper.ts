@@ -11,7 +11,7 @@ export async function sweep(sql: Sql, platforms: string[], wake: Wake): Promise<
   const { rows } = await sql.query<{ kind: JobKind; id: string }>(
     `(select 'turn' as kind, c.id::text from inbox join conversations c on c.id = conversation_id
       where status = 'pending' and platform = any($1) and busy_until <= now()
-        and received_at < now() - interval '1 second'
+        and not_before <= now() and received_at < now() - interval '1 second'
       group by c.id order by min(inbox.id) limit $2)
      union all
      (select 'post', id::text from (

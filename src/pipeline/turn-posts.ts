@@ -1,79 +1,124 @@
-import type { Handoffs } from "../desk/handoffs.ts";
+import { askForApproval } from "../desk/approvals.ts";
+import type { Desk, Visit, Work } from "../desk/desk.ts";
+import { offerDraft } from "../desk/drafts.ts";
+import { forward, handOff, outOfHoursLine } from "../desk/escalations/raising.ts";
+import { lockCurrent } from "../desk/escalations/store.ts";
 import { directTo, inPlace } from "../domain/adapter.ts";
-import { type Caller, clearanceKey } from "../domain/people.ts";
-import type { Guard, Notice } from "../domain/post.ts";
+import { clearanceKey, isStaff } from "../domain/people.ts";
+import type { Guard, Notice, Post } from "../domain/post.ts";
 import { type Reply, replyAsText, say } from "../domain/reply.ts";
 import type { TurnResult } from "../domain/turn.ts";
-import type { Sql } from "../infra/postgres/database.ts";
-import { enqueue } from "./outbox.ts";
-import type { Turn } from "./turns.ts";
+import type { Template } from "../domain/wording.ts";
 
-const HANDOFF_NOTICE = {
-  ifSent: "I've passed this to our support team. A person will follow up with you.",
-  otherwise: "I've saved this for our support team, but I couldn't notify them, so nobody has seen it yet.",
-};
-const PRIVATE_NOTICE = {
-  ifSent: "Others can read this conversation, so I've sent you the answer in a direct message.",
-  otherwise:
-    "Others can read this conversation, so I can't answer here, and I couldn't reach you privately. Please ask me in a direct message.",
-};
-const WITHHELD = "Your access, or who can read this, changed before I could answer. Please ask me again.";
+export type Said = Pick<TurnResult, "reply" | "privateReply" | "receipts" | "handoff" | "approvals">;
 
-export type Outcome = Pick<TurnResult, "reply" | "privateReply" | "receipts" | "handoff">;
+export const NOTHING_SAID: Said = { reply: [], privateReply: [], receipts: [], handoff: null, approvals: [] };
 
-export interface QueuedPosts {
-  postIds: string[];
-  replyId: string;
+export interface Posted {
+  /** Null when there was nothing to say in the place. */
+  replyId: string | null;
   /** The card, as text, when the turn handed off. */
   escalation: string | null;
 }
 
+/** From an escalation on, all that the asker writes reaches its card. Staff's own look-ups do not, until it is claimed. */
+export async function forwardToCard(work: Work, visit: Visit): Promise<void> {
+  const escalation = await lockCurrent(work.sql, visit.conversationId);
+  const { person } = visit.caller;
+  const isTheirs =
+    !isStaff(person) || (escalation?.status === "claimed" && escalation.asker.id === person.id);
+  if (escalation && isTheirs && !visit.content.press) await forward(work, escalation, visit);
+}
+
+/** What tells the asker about a post to staff: its wording waits for that post, unless there is none. */
+function tellingOf(
+  desk: Desk,
+  postId: string | null,
+  [ifSent, otherwise]: [Template, Template],
+  afterwards: Reply = [],
+): Notice | Reply {
+  const { wording } = desk;
+  if (postId === null) return [say(wording(otherwise))];
+  return {
+    postId,
+    ifSent: [wording(ifSent), replyAsText(afterwards)].join(" ").trim(),
+    otherwise: wording(otherwise),
+  };
+}
+
 /** Puts all that a turn has to say in the outbox. The reply goes last, since its wording depends on the rest. */
 export async function queueTurnPosts(
-  sql: Sql,
-  handoffs: Handoffs,
-  { ref: { conversationId }, place }: Turn,
-  caller: Caller,
-  { reply, privateReply, receipts, handoff }: Outcome,
-): Promise<QueuedPosts> {
-  const notices: Notice[] = [];
-  const body: Reply = [...reply];
-  const guard = (withheld: Reply): Guard => ({
+  desk: Desk,
+  work: Work,
+  visit: Visit,
+  said: Said,
+  { asDraft = false } = {},
+): Promise<Posted> {
+  const { conversationId, place, caller } = visit;
+  const { reply, privateReply, receipts, handoff, approvals } = said;
+  const withheld = say(desk.wording("withheld"));
+  const guard = (instead: Reply): Guard => ({
     place,
     asker: caller.person.id,
     clearance: clearanceKey(caller),
-    withheld,
+    withheld: instead,
   });
-
-  if (privateReply.length > 0) {
-    const to = directTo(caller.person.id);
-    const postId = await enqueue(sql, {
-      kind: "reply",
-      conversationId,
-      to,
-      body: privateReply,
-      guard: guard([say(WITHHELD)]),
-    });
-    notices.push({ postId, ...PRIVATE_NOTICE });
-  }
-
-  const handedOff =
-    handoff && (await handoffs.handOff(sql, caller.person, handoff, { conversationId, place }));
-  if (handedOff?.postId) notices.push({ postId: handedOff.postId, ...HANDOFF_NOTICE });
-  else if (handedOff) body.push(say(HANDOFF_NOTICE.otherwise));
-
-  const replyId = await enqueue(sql, {
+  const common: Pick<Post, "kind" | "conversationId" | "held"> = {
     kind: "reply",
     conversationId,
-    to: inPlace(place),
-    body,
-    notices,
-    // What was written for an open place is fit for anyone.
-    ...(caller.audience.kind === "open" ? {} : { guard: guard([say(WITHHELD), ...receipts]) }),
-  });
-  return {
-    postIds: [...notices.map(({ postId }) => postId), replyId],
-    replyId,
-    escalation: handedOff ? replyAsText(handedOff.card) : null,
+    held: asDraft,
   };
+
+  const tellings: (Notice | Reply)[] = [];
+  const privateId =
+    privateReply.length > 0
+      ? await work.post({
+          ...common,
+          to: directTo(caller.person.id),
+          body: privateReply,
+          guard: guard([withheld]),
+          ifTakenOver: [],
+        })
+      : null;
+  if (privateId)
+    tellings.push({
+      ...(tellingOf(desk, privateId, ["answered_privately", "cannot_answer_privately"]) as Notice),
+      isAboutAnswer: true,
+    });
+
+  const handedOff = handoff && (await handOff(desk, work, caller.person, handoff, visit));
+  if (handedOff)
+    tellings.push(
+      tellingOf(desk, handedOff.postId, ["handed_off", "handed_off_unseen"], outOfHoursLine(desk)),
+    );
+  for (const request of approvals) {
+    tellings.push(
+      tellingOf(desk, await askForApproval(desk, work, visit, request), [
+        "approval_asked",
+        "approval_unseen",
+      ]),
+    );
+  }
+
+  const notices = tellings.flatMap((telling) => (Array.isArray(telling) ? [] : [telling]));
+  const lines = tellings.flatMap((telling) => (Array.isArray(telling) ? telling : []));
+  const escalation = handedOff ? replyAsText(handedOff.card) : null;
+  if (reply.length + tellings.length === 0) return { replyId: null, escalation };
+
+  const replyId = await work.post({
+    ...common,
+    to: inPlace(place),
+    body: [...reply, ...lines],
+    notices,
+    ifTakenOver: [...receipts, ...lines],
+    // What was written for an open place is fit for anyone.
+    ...(caller.audience.kind === "open" ? {} : { guard: guard([withheld, ...receipts]) }),
+  });
+  if (asDraft) {
+    const answer = privateId
+      ? privateReply
+      : [...reply, ...lines, ...notices.map(({ ifSent }) => say(ifSent))];
+    await offerDraft(desk, work, visit, privateId ? [privateId, replyId] : [replyId], replyAsText(answer));
+  }
+  return { replyId, escalation };
 }

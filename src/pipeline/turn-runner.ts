@@ -1,29 +1,11 @@
-import type { Handoffs } from "../desk/handoffs.ts";
-import { doubting, type Identity } from "../desk/identity.ts";
-import { type Adapter, type Adapters, PlatformUnavailable } from "../domain/adapter.ts";
-import { type Caller, isStaff } from "../domain/people.ts";
-import { say } from "../domain/reply.ts";
+import { doubting } from "../desk/identity.ts";
+import { type Adapter, PlatformUnavailable } from "../domain/adapter.ts";
+import type { Caller } from "../domain/people.ts";
 import { errorText } from "../domain/text.ts";
-import type { Agent } from "../domain/turn.ts";
-import type { Log } from "../infra/log.ts";
-import { pruneCheckpoints } from "../infra/postgres/checkpoints.ts";
-import { type Database, type Sql, transaction } from "../infra/postgres/database.ts";
-import { holdFence } from "../infra/postgres/fence.ts";
-import type { Wake } from "../infra/queue.ts";
 import { backoffMs } from "../infra/time.ts";
 import { Lease } from "./lease.ts";
-import { queueTurnPosts } from "./turn-posts.ts";
-import {
-  beginTurn,
-  type Conversation,
-  carriedFocus,
-  carryFocus,
-  endTurn,
-  recordFailure,
-  type Turn,
-  takeConversation,
-} from "./turns.ts";
-import { whileTyping } from "./typing.ts";
+import { type HandlerParts, TurnHandler } from "./turn-handler.ts";
+import { beginTurn, type Conversation, recordFailure, type Turn, takeConversation } from "./turns.ts";
 
 /** A turn is set aside after this many errors, or this many starts: a crash leaves no error. */
 const MAX_FAILURES = 3;
@@ -31,26 +13,22 @@ const MAX_ATTEMPTS = 12;
 /** After these, a platform that will not say who someone is no longer holds up the answer. */
 const ATTEMPTS_TO_IDENTIFY = 4;
 
-const SET_ASIDE = "Something went wrong on my side, and I couldn't handle your message.";
-
-export interface TurnRunnerParts {
-  db: Database;
-  adapters: Adapters;
-  identity: Identity;
-  handoffs: Handoffs;
-  agent: Agent;
-  wake: Wake;
-  log: Log;
-  leaseMs: number;
+function stranger({ sender }: Turn): Caller {
+  return {
+    person: { id: sender, name: sender, role: "guest", customerId: null },
+    audience: { kind: "open" },
+  };
 }
 
-/** Answers a conversation's waiting messages in order, as its only writer. */
+/** Takes a conversation's waiting messages in order, as its only writer, and tries each until it ends. */
 export class TurnRunner {
-  private readonly parts: TurnRunnerParts;
+  private readonly parts: HandlerParts;
+  private readonly leaseMs: number;
   private stopping = false;
 
-  constructor(parts: TurnRunnerParts) {
+  constructor(parts: HandlerParts, leaseMs: number) {
     this.parts = parts;
+    this.leaseMs = leaseMs;
   }
 
   /** Lets the turns in hand finish, and starts no more. */
@@ -59,16 +37,16 @@ export class TurnRunner {
   }
 
   async drain(conversationId: string): Promise<void> {
-    const { db, adapters, agent, leaseMs } = this.parts;
-    const conversation = await takeConversation(db, conversationId, [...adapters.keys()], leaseMs);
+    const { db, adapters } = this.parts.desk;
+    const conversation = await takeConversation(db, conversationId, [...adapters.keys()], this.leaseMs);
     const adapter = conversation && adapters.get(conversation.platform);
     if (!conversation || !adapter) return;
 
-    const lease = new Lease(db, "conversations", conversation, leaseMs);
+    const lease = new Lease(db, "conversations", conversation, this.leaseMs);
     let pauseMs = 0;
     try {
       while (!this.stopping && pauseMs === 0) {
-        const turn = await beginTurn(db, conversation, (content) => agent.isLeadIn(content));
+        const turn = await beginTurn(db, conversation);
         if (!turn) break;
         pauseMs = await this.attempt(adapter, conversation, turn);
       }
@@ -79,13 +57,14 @@ export class TurnRunner {
 
   /** Returns how long to pause before the next attempt; 0 when the turn is over. */
   private async attempt(adapter: Adapter, conversation: Conversation, turn: Turn): Promise<number> {
-    const { db, identity, log } = this.parts;
+    const { db, identity, log } = this.parts.desk;
     const givingUp = turn.failures >= MAX_FAILURES || turn.attempts > MAX_ATTEMPTS;
     try {
       const patient = turn.attempts <= ATTEMPTS_TO_IDENTIFY && !givingUp;
       const identifying = identity.identify(patient ? adapter : doubting(adapter), turn.sender, turn.place);
-      if (givingUp) await this.setAside(turn, await identifying.catch(() => stranger(turn)));
-      else await this.answer(adapter, conversation, turn, await identifying);
+      const caller = await (givingUp ? identifying.catch(() => stranger(turn)) : identifying);
+      const handler = new TurnHandler(this.parts, adapter, conversation, turn, caller);
+      await (givingUp ? handler.setAside() : handler.handle());
       return 0;
     } catch (error) {
       const ours = await recordFailure(
@@ -101,90 +80,4 @@ export class TurnRunner {
       return backoffMs(turn.attempts);
     }
   }
-
-  private async answer(
-    adapter: Adapter,
-    conversation: Conversation,
-    turn: Turn,
-    caller: Caller,
-  ): Promise<void> {
-    const { db, agent, handoffs, log } = this.parts;
-    const { person, audience } = caller;
-    if (
-      isStaff(person) &&
-      !turn.addressedToBot &&
-      person.id !== conversation.startedBy &&
-      audience.kind !== "staff"
-    ) {
-      return this.commit(turn, async (sql) => {
-        await endTurn(sql, turn.ref, { status: "silent", reason: "staff talking to the asker" });
-        return [];
-      });
-    }
-
-    const focus = audience.kind === "private" ? await carriedFocus(db, person.id) : null;
-    const result = await whileTyping(adapter, turn.place, () =>
-      agent.run({
-        turn: turn.ref,
-        isRetry: turn.attempts > 1,
-        caller,
-        content: turn.content,
-        checkpointId: conversation.checkpointId,
-        carriedFocus: focus,
-      }),
-    );
-    const { intents, openedTickets: tickets, sources, trace, checkpointId } = result;
-
-    await this.commit(turn, async (sql) => {
-      const { postIds, ...posted } = await queueTurnPosts(sql, handoffs, turn, caller, result);
-      const report = { intents, tickets, sources, trace, ...posted };
-      await endTurn(sql, turn.ref, { status: "answered", report, checkpointId });
-      await pruneCheckpoints(sql, conversation.id, checkpointId);
-      if (result.focus && result.privateReply.length > 0) await carryFocus(sql, person.id, result.focus);
-      return postIds;
-    });
-    conversation.checkpointId = checkpointId;
-    log.info({ turn: turn.ref.id, intents, tickets }, "Answered");
-  }
-
-  private async setAside(turn: Turn, caller: Caller): Promise<void> {
-    const { agent, handoffs, log } = this.parts;
-    const receipts = await agent.receiptsOf(turn.ref);
-    const { customerId } = caller.person;
-    await this.commit(turn, async (sql) => {
-      const { postIds, ...posted } = await queueTurnPosts(sql, handoffs, turn, caller, {
-        reply: [say(SET_ASIDE), ...receipts],
-        privateReply: [],
-        receipts,
-        handoff: {
-          reason: "failure",
-          request: turn.content.text,
-          priority: "medium",
-          ticketId: null,
-          customerId,
-        },
-      });
-      const report = { intents: [], tickets: [], sources: [], trace: [], ...posted };
-      await endTurn(sql, turn.ref, { status: "failed", reason: "set aside after repeated failures", report });
-      return postIds;
-    });
-    log.error({ turn: turn.ref.id }, "A message kept failing and was set aside");
-  }
-
-  /** `work` returns the ids of the posts that it queued. */
-  private async commit(turn: Turn, work: (sql: Sql) => Promise<string[]>): Promise<void> {
-    const postIds = await transaction(this.parts.db, async (sql) => {
-      await holdFence(sql, turn.ref);
-      return work(sql);
-    });
-    // Only after the commit: a job added inside it could run before its row exists.
-    await Promise.all(postIds.map((id) => this.parts.wake("post", id)));
-  }
-}
-
-function stranger({ sender }: Turn): Caller {
-  return {
-    person: { id: sender, name: sender, role: "guest", customerId: null },
-    audience: { kind: "open" },
-  };
 }

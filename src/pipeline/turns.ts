@@ -22,7 +22,10 @@ export interface Turn {
   sender: Address;
   place: Place;
   content: Content;
-  addressedToBot: boolean;
+  /** Of the last message alone, without the greetings before it. */
+  lastContent: Content;
+  messageKey: string;
+  addressee: IncomingMessage["addressee"];
 }
 
 /** What is kept of a finished turn. */
@@ -33,8 +36,8 @@ export interface TurnReport {
   trace: TraceStep[];
   /** The card, as text, when the turn handed off. */
   escalation: string | null;
-  /** The outbox row of the reply. */
-  replyId: string;
+  /** The outbox row of the reply, if there was one. */
+  replyId: string | null;
 }
 
 export interface TurnEnding {
@@ -44,9 +47,10 @@ export interface TurnEnding {
   checkpointId?: string;
 }
 
-interface Waiting extends Pick<IncomingMessage, "sender" | "place" | "content" | "addressee"> {
+interface Waiting extends Pick<IncomingMessage, "key" | "sender" | "place" | "content" | "addressee"> {
   id: string;
   turn_id: string | null;
+  is_lead_in: boolean;
 }
 
 /** Null when another worker has it, or it is paused, or nothing waits in it. */
@@ -60,32 +64,28 @@ export function takeConversation(
     sql,
     `update conversations c set fence = fence + 1, busy_until = now() + $3 * interval '1 ms'
      where id = $1 and platform = any($2) and busy_until <= now()
-       and exists (select from inbox where conversation_id = c.id and status = 'pending')
+       and exists (select from inbox where conversation_id = c.id and status = 'pending' and not_before <= now())
      returning id, fence, platform, started_by as "startedBy", checkpoint_id as "checkpointId"`,
     [id, platforms, leaseMs],
   );
 }
 
 /** One request with the "hi" and "quick question" before it. A second request gets a turn of its own. */
-function firstRequest(waiting: Waiting[], isLeadIn: (content: Content) => boolean): Waiting[] {
+function firstRequest(waiting: Waiting[]): Waiting[] {
   const end = waiting.findIndex((message, index) => {
     const next = waiting[index + 1];
-    return next?.sender !== message.sender || next.content.press !== undefined || !isLeadIn(message.content);
+    return next?.sender !== message.sender || next.content.press !== undefined || !message.is_lead_in;
   });
   return waiting.slice(0, end + 1);
 }
 
 /** Begins an attempt: at the unfinished turn if there is one, else at a new turn, whose messages are then fixed. */
-export async function beginTurn(
-  sql: Sql,
-  conversation: Conversation,
-  isLeadIn: (content: Content) => boolean,
-): Promise<Turn | null> {
+export async function beginTurn(sql: Sql, conversation: Conversation): Promise<Turn | null> {
   const stillOurs = "exists (select from conversations where id = $1 and fence = $2)";
   const lease = [conversation.id, conversation.fence];
   const { rows: waiting } = await sql.query<Waiting>(
-    `select id, turn_id, sender, place, content, addressee from inbox
-     where conversation_id = $1 and status = 'pending' and ${stillOurs}
+    `select id, turn_id, key, sender, place, content, addressee, is_lead_in from inbox
+     where conversation_id = $1 and status = 'pending' and not_before <= now() and ${stillOurs}
      order by turn_id nulls last, id limit ${MAX_MESSAGES_A_TURN}`,
     lease,
   );
@@ -111,12 +111,12 @@ export async function beginTurn(
      fixed as (
        update inbox set turn_id = turn.id from turn
        where inbox.id = any($3) and status = 'pending' and turn_id is null
-       returning inbox.id, turn_id, sender, place, content, addressee
+       returning inbox.id, turn_id, key, sender, place, content, addressee, is_lead_in
      )
      select * from fixed order by id`,
-    [...lease, firstRequest(waiting, isLeadIn).map(({ id }) => id)],
+    [...lease, firstRequest(waiting).map(({ id }) => id)],
   );
-  if (!fixed[0]) return beginTurn(sql, conversation, isLeadIn);
+  if (!fixed[0]) return beginTurn(sql, conversation);
   return assemble(conversation, { id: fixed[0].turn_id, attempts: 1, failures: 0 }, fixed);
 }
 
@@ -136,7 +136,9 @@ function assemble(
     sender: last.sender,
     place: last.place,
     content: { ...last.content, text: messages.map(({ content }) => content.text).join("\n") },
-    addressedToBot: messages.some(({ addressee }) => addressee === "bot"),
+    lastContent: last.content,
+    messageKey: last.key,
+    addressee: messages.some(({ addressee }) => addressee === "bot") ? "bot" : last.addressee,
   };
 }
 
@@ -178,13 +180,34 @@ export async function carryFocus(sql: Sql, person: Address, focus: Focus): Promi
   );
 }
 
-/** Null until the message's turn has ended and its reply has been sent. */
-export function answerTo(sql: Sql, messageId: string): Promise<{ report: TurnReport; reply: Reply } | null> {
-  return maybeOne(
+/** Whether this person, and whether anyone else, has called on the bot here or been answered by it. */
+export function engagementIn(
+  sql: Sql,
+  conversationId: string,
+  person: Address,
+): Promise<{ isEngaged: boolean; othersAsked: boolean }> {
+  return one(
     sql,
-    `select report, outbox.body as reply from inbox
-     join turns on turns.id = turn_id join outbox on outbox.id = (report ->> 'replyId')::bigint
-     where inbox.id = $1 and outbox.status = 'sent'`,
+    `select coalesce(bool_or(sender = $2), false) as "isEngaged", coalesce(bool_or(sender <> $2), false) as "othersAsked"
+     from inbox where conversation_id = $1 and (addressee = 'bot' or status = 'answered')`,
+    [conversationId, person],
+  );
+}
+
+export interface Ending {
+  report: TurnReport | null;
+  reply: Reply | null;
+  /** Why there is no reply. */
+  reason: string | null;
+}
+
+/** Null until the message's turn has ended and any reply has gone. */
+export function endingOf(sql: Sql, messageId: string): Promise<Ending | null> {
+  return maybeOne<Ending>(
+    sql,
+    `select report, reason, case when outbox.status = 'sent' then body end as reply from inbox
+     join turns on turns.id = turn_id left join outbox on outbox.id = (report ->> 'replyId')::bigint
+     where inbox.id = $1 and inbox.status <> 'pending' and outbox.status is distinct from 'pending'`,
     [messageId],
   );
 }

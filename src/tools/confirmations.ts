@@ -1,4 +1,3 @@
-import type { Press } from "../domain/message.ts";
 import type { Address } from "../domain/people.ts";
 import type { Confirmation } from "../domain/tools.ts";
 import type { TurnRef } from "../domain/turn.ts";
@@ -13,6 +12,16 @@ export interface Proposal extends Omit<Confirmation, "id"> {
   key: string;
   person: Address;
   shownPrivately: boolean;
+}
+
+export interface Waiting extends Confirmation {
+  /** The asker has said nothing else to the bot since it was put to them. */
+  isLatest: boolean;
+}
+
+export interface Answer {
+  id: string;
+  agrees: boolean;
 }
 
 export type Undecidable = "not_yours" | "expired" | "confirmed" | "cancelled" | "replaced" | "unknown";
@@ -70,9 +79,12 @@ export async function pendingFor(
   turn: TurnRef,
   person: Address,
   isPrivate: boolean,
-): Promise<Confirmation[]> {
-  const { rows } = await sql.query<Confirmation>(
-    `select ${COLUMNS} from confirmations
+): Promise<Waiting[]> {
+  const { rows } = await sql.query<Waiting>(
+    `select ${COLUMNS}, not exists (
+       select from inbox where sender = $1 and status = 'answered' and received_at > confirmations.created_at
+     ) as "isLatest"
+     from confirmations
      where person = $1 and (conversation_id = $2 or ($3 and shown_privately))
        and (status = 'pending' and expires_at > now() or decided_in = $4)
      order by created_at`,
@@ -86,7 +98,7 @@ export async function decide(
   db: Database,
   turn: TurnRef,
   person: Address,
-  { action, id }: Press,
+  { agrees, id }: Answer,
 ): Promise<Confirmation | Undecidable> {
   if (!UUID.test(id)) return "unknown";
   return transaction(db, async (sql) => {
@@ -96,7 +108,7 @@ export async function decide(
       `update confirmations set status = $4, decided_in = $3
        where id = $1 and person = $2 and (status = 'pending' and expires_at > now() or decided_in = $3)
        returning ${COLUMNS}`,
-      [id, person, turn.id, action === "confirm" ? "confirmed" : "cancelled"],
+      [id, person, turn.id, agrees ? "confirmed" : "cancelled"],
     );
     if (decided) return decided;
     const obstacle = await maybeOne<{ why: Undecidable }>(

@@ -2,7 +2,7 @@ import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { InMemoryTransport } from "@modelcontextprotocol/sdk/inMemory.js";
 import type { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { isStaff, type Person } from "../domain/people.ts";
-import { cleanJson } from "../domain/text.ts";
+import { maskJson } from "../domain/text.ts";
 import {
   CALL_CONTEXT_KEY,
   type CallContext,
@@ -77,7 +77,7 @@ export class Gateway {
     if (!client) return { refusal: "There is no such tool." };
     const policy = policyFor(tool, person);
     if (!policy) return { refusal: `As a ${person.role}, you cannot use ${tool}.` };
-    const args = restrictArguments(policy, flatten(cleanJson(given)), person);
+    const args = restrictArguments(policy, flatten(maskJson(given)), person);
     return typeof args === "string" ? { refusal: args } : { client, policy, args };
   }
 
@@ -86,8 +86,15 @@ export class Gateway {
     const { caller } = context;
     const permission = this.permit(tool, given, caller.person);
     const action = this.tools.has(tool) ? tool : "unknown";
-    const record = (outcome: AuditEntry["outcome"], args: ToolArguments): Promise<void> =>
-      audit(this.db, { caller, turnId: context.turn?.id ?? null, action, outcome, args });
+    const record = (outcome: NonNullable<AuditEntry["outcome"]>, args: ToolArguments): Promise<void> =>
+      audit(this.db, {
+        actor: caller.person,
+        audience: caller.audience,
+        turnId: context.turn?.id,
+        action,
+        outcome,
+        args,
+      });
 
     if ("refusal" in permission) {
       await record("refused", flatten(given));
@@ -100,6 +107,6 @@ export class Gateway {
     );
     const result = response.structuredContent as ToolResult;
     await record(result.success ? (context.rehearsal ? "rehearsed" : "ok") : "failed", permission.args);
-    return restrictResult(result, caller.person);
+    return restrictResult(maskJson(result), caller.person);
   }
 }

@@ -47,6 +47,7 @@ const OPEN_FIELDS = [
   ...[
     "success",
     "error",
+    "invalid",
     "data",
     "customer",
     "tickets",
@@ -59,6 +60,15 @@ const OPEN_FIELDS = [
   ...["id", "name", "email", "phone", "company", "tier", "status", "created_at", "updated_at"],
   ...["customer_id", "customer_name", "issue", "priority", "resolved_at", "history", "kind", "text", "at"],
 ];
+
+export const WRITE_TOOLS = Object.keys(POLICIES).filter((tool) => POLICIES[tool]?.write);
+
+/** Whether a lead must approve this call. `marked` are the tools that the operator adds. */
+export function needsApproval(tool: string, args: ToolArguments, person: Person, marked: string[]): boolean {
+  return (
+    marked.includes(tool) || (tool === "update_customer" && ("status" in args || person.viaChannel === true))
+  );
+}
 
 /** The tool's policy, if this person may use it. */
 export function policyFor(tool: string, person: Person): ToolPolicy | null {

@@ -1,26 +1,43 @@
-import type { Press } from "../domain/message.ts";
 import { type Caller, mayShowRecords } from "../domain/people.ts";
-import type { Confirmation, ToolArguments, ToolDescription, ToolResult, Write } from "../domain/tools.ts";
+import type {
+  ApprovalRequest,
+  Confirmation,
+  ToolArguments,
+  ToolDescription,
+  ToolResult,
+  Write,
+} from "../domain/tools.ts";
 import type { TraceStep, TurnRef } from "../domain/turn.ts";
 import type { Database } from "../infra/postgres/database.ts";
-import { decide, pendingFor, propose, type Undecidable, withdrawProposals } from "./confirmations.ts";
+import {
+  type Answer,
+  decide,
+  pendingFor,
+  propose,
+  type Undecidable,
+  type Waiting,
+  withdrawProposals,
+} from "./confirmations.ts";
 import type { Gateway } from "./gateway.ts";
+import { needsApproval } from "./policy.ts";
 import { writesOfTurn } from "./writes.ts";
 
 export interface ToolAccess {
   db: Database;
   gateway: Gateway;
+  /** The tools that the operator has put behind a lead's approval. */
+  needApproval: string[];
 }
 
 export type Decision =
   | { outcome: "done"; confirmation: Confirmation; result: ToolResult }
-  | { outcome: "declined"; confirmation: Confirmation }
+  | { outcome: "declined" | "for_approval"; confirmation: Confirmation }
   | { outcome: Undecidable };
 
 /** One turn's use of the tools. It keys the writes, and knows whether the turn has seen a record. */
 export class ToolSession {
-  /** Whatever is written after this is set may hold a record, and is only for those who may see it. */
-  sawRecords = false;
+  /** The calls that now wait for a lead. */
+  readonly approvals: ApprovalRequest[] = [];
   /** The changes that now wait for the asker's go-ahead. */
   proposals: Confirmation[] = [];
   /** Every successful result, as the evidence for what a reply may name. */
@@ -32,6 +49,7 @@ export class ToolSession {
   private readonly keysUsed = new Map<string, number>();
   private calls: TraceStep["tools"] = [];
   private mayHaveWritten = false;
+  private sawRecords = false;
 
   constructor(access: ToolAccess, turn: TurnRef, caller: Caller) {
     this.access = access;
@@ -43,6 +61,11 @@ export class ToolSession {
   async resume(): Promise<void> {
     this.mayHaveWritten = true;
     await withdrawProposals(this.access.db, this.turn);
+  }
+
+  /** What the turn writes from now on may hold a record that this place may not see. */
+  get mustAnswerPrivately(): boolean {
+    return this.sawRecords && !mayShowRecords(this.caller);
   }
 
   available(): ToolDescription[] {
@@ -67,17 +90,26 @@ export class ToolSession {
     return this.propose("offer", "create_ticket", ticket, "customer_id");
   }
 
-  pending(): Promise<Confirmation[]> {
+  pending(): Promise<Waiting[]> {
     const { person, audience } = this.caller;
     return pendingFor(this.access.db, this.turn, person.id, audience.kind === "private");
   }
 
+  /** What waits for the asker, to be shown again. Its arguments count as records. */
+  pendingToShow(): Promise<Waiting[]> {
+    this.sawRecords = true;
+    return this.pending();
+  }
+
   /** Permission is checked again here: the asker's link or role may have changed since the proposal. */
-  async decide(press: Press): Promise<Decision> {
-    const confirmation = await decide(this.access.db, this.turn, this.caller.person.id, press);
+  async decide(answer: Answer): Promise<Decision> {
+    const confirmation = await decide(this.access.db, this.turn, this.caller.person.id, answer);
     if (typeof confirmation === "string") return { outcome: confirmation };
-    if (press.action === "cancel") return { outcome: "declined", confirmation };
+    if (!answer.agrees) return { outcome: "declined", confirmation };
     const { id, kind, tool, args } = confirmation;
+    const isPermitted = "policy" in this.access.gateway.permit(tool, args, this.caller.person);
+    if (isPermitted && this.heldForApproval(`confirmation:${id}`, tool, args))
+      return { outcome: "for_approval", confirmation };
     const result = await this.send(tool, args, {
       writeKey: `confirmation:${id}`,
       receiptOnly: kind === "offer",
@@ -103,11 +135,16 @@ export class ToolSession {
 
     const { args } = permission;
     const { target, confirm } = permission.policy.write;
-    if (!confirm)
+    const isMarked = this.access.needApproval.includes(tool);
+    if (!confirm && !isMarked)
       return this.send(tool, args, { writeKey: this.nextKey(tool, args[target]), receiptOnly: true });
 
     const rehearsed = await this.send(tool, args, { rehearsal: true });
     if (!rehearsed.success) return rehearsed;
+    if (!confirm) {
+      this.heldForApproval(this.nextKey(tool, args[target]), tool, args);
+      return { success: true, note: "Nothing has happened yet. A lead is being asked to approve it." };
+    }
     if ((rehearsed.changed as string[]).length === 0)
       return { success: false, error: "That is what is on file already." };
     const proposal = await this.propose("change", tool, args, target);
@@ -118,6 +155,12 @@ export class ToolSession {
       changed: [],
       note: "Nothing has changed yet. The asker is being asked to confirm.",
     };
+  }
+
+  private heldForApproval(key: string, tool: string, args: ToolArguments): boolean {
+    const isHeld = needsApproval(tool, args, this.caller.person, this.access.needApproval);
+    if (isHeld) this.approvals.push({ key, tool, args });
+    return isHeld;
   }
 
   private async send(
@@ -150,7 +193,7 @@ export class ToolSession {
       // "Not found" counts too: it tells what exists.
       this.sawRecords = true;
     }
-    if (result.success) this.results.push(result);
+    if (result.success && !rehearsal) this.results.push(result);
     return result;
   }
 
@@ -161,7 +204,7 @@ export class ToolSession {
     target: string,
   ): Promise<Confirmation> {
     const key = this.nextKey(`${kind}:${tool}`, args[target]);
-    const shownPrivately = this.sawRecords && !mayShowRecords(this.caller);
+    const shownPrivately = this.mustAnswerPrivately;
     const proposal = { key, kind, person: this.caller.person.id, shownPrivately, tool, args };
     return propose(this.access.db, this.turn, proposal, target);
   }

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { unzipSync } from "fflate";
 import { expect, test } from "vitest";
@@ -119,4 +119,32 @@ test("manifest writes what each platform's admin uploads", async () => {
   expect([icons.color, icons.outline].map((icon) => Buffer.from(files[icon]).readUInt32BE(16))).toEqual([
     192, 32,
   ]);
+});
+
+test("channels lists, proposes by name, links from a file and sets modes; audit shows it all", async () => {
+  const world = await slackWorld();
+  const cwd = scratchFolder();
+  const run = (...args) => runDeskhand(args, world.env, { cwd });
+  Object.assign(world.slack.channels, {
+    CSHARED: { name: "ext-harbordental" },
+    COPEN: { name: "support-fjord" },
+  });
+  expect((await run("channels")).stdout).toMatch(
+    /slack:CSHARED +ext-harbordental +mention +5 Harbor Dental\nslack:COPEN +support-fjord +mention +2 Fjord/,
+  );
+
+  writeFileSync(
+    join(cwd, "bad.csv"),
+    "\uFEFFChannel;Customer\r\n#ext-harbordental;5\r\nnowhere;5\r\nslack:COPEN;999\r\n",
+  );
+  expect((await run("channels", "link", "bad.csv")).stderr).toMatch(
+    /line 3: .*no channel.*line 4: "999".*Nothing was linked/s,
+  );
+  writeFileSync(join(cwd, "good.csv"), (await run("channels", "--csv")).stdout);
+  expect((await run("channels", "link", "good.csv")).stdout).toContain("Linked 2 channels; skipped 1 row");
+  await run("channels", "mode", "slack:COPEN", "off");
+  expect((await run("channels")).stdout).toMatch(
+    /ext-harbordental +auto +5 Harbor.*support-fjord +off +2 Fjord/s,
+  );
+  expect((await run("audit")).stdout).toMatch(/command line +link +ok +slack:CSHARED, customer 5.*mode_off/s);
 });

@@ -43,7 +43,10 @@ test("an archived triage channel is tried once; the leads are alerted, and the c
 
   world.slack.channels.CTRIAGE.refuses = undefined;
   await world.dm("UGUEST", "I was charged twice");
-  expect(world.slack.postsIn("CTRIAGE")).toMatchObject([{ thread_ts: undefined }]);
+  expect(world.slack.postsIn("CTRIAGE")).toMatchObject([
+    { thread_ts: undefined },
+    { text: expect.stringContaining("wrote") },
+  ]);
   expect((await world.readiness()).status).toBe("ready");
 });
 
@@ -83,5 +86,7 @@ test("a person is reached even when no ticket can be opened", async () => {
   expect((await readStatus(world.db)).failures).toMatchObject([
     { what: "message from slack:UGUEST", reason: expect.stringContaining("closed") },
   ]);
-  expect(await world.dm("UGUEST", "hello")).toHaveLength(1);
+  expect(shown((await world.dm("UGUEST", "hello")).find(({ channel }) => channel === "DUGUEST"))).toContain(
+    "Hello",
+  );
 });

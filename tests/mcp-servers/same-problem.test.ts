@@ -6,6 +6,7 @@ const FAULT = "report_problem.fault";
 test.each([
   ["The export page crashes", FAULT, "export page is still crashing!!", FAULT, true],
   ["The export page crashes", FAULT, "The billing page crashes", FAULT, false],
+  ["CSV export is broken", FAULT, "the CSV export works now but PDF export is broken", FAULT, false],
   ["Order 17 never arrived", FAULT, "Order 18 never arrived", FAULT, false],
   ["I can't log in", "report_problem.access", "my password is refused", "report_problem.access", true],
   [

@@ -2,9 +2,9 @@ import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { InMemoryTransport } from "@modelcontextprotocol/sdk/inMemory.js";
 import { describe, expect, inject, test } from "vitest";
 import { createCustomersServer } from "../../mcp-servers/customers/server.ts";
+import { loadConfig } from "../../src/app/config.ts";
 import { createCore } from "../../src/app/core.ts";
 import { CALL_CONTEXT_KEY } from "../../src/domain/tools.ts";
-import { loadSettings } from "../../src/infra/config/settings.ts";
 import { silentLog, testDatabase } from "../support/servers.ts";
 
 function contextOf(who, writeKey = null) {
@@ -15,8 +15,8 @@ function contextOf(who, writeKey = null) {
 
 async function tools() {
   const { db, rows } = await testDatabase();
-  const settings = loadSettings({ DATA_DIR: inject("dataDir"), DESKHAND_TRIAGE: "slack:CTRIAGE" });
-  const { gateway } = await createCore({ settings, db, adapters: [], wake: async () => {}, log: silentLog });
+  const config = loadConfig({ DATA_DIR: inject("dataDir"), DESKHAND_TRIAGE: "slack:CTRIAGE" });
+  const { gateway } = await createCore({ config, db, adapters: [], wake: async () => {}, log: silentLog });
   return {
     rows,
     call: (who, tool, args = {}, writeKey?) => gateway.call(tool, args, contextOf(who, writeKey)),
@@ -93,7 +93,7 @@ describe("for staff", () => {
       ["constructor", {}, "no such tool"],
     ];
     for (const [tool, args, error] of cases)
-      expect(await call("staff", tool, args, "key")).toEqual({
+      expect(await call("staff", tool, args, "key")).toMatchObject({
         success: false,
         error: expect.stringContaining(error),
       });
@@ -108,7 +108,7 @@ describe("for staff", () => {
     await call("staff", "escalate_ticket", { ticket_id, reason: "Smoke" });
     const resolved = await call("staff", "update_ticket", { ticket_id, status: "resolved", assignee: "Ada" });
     expect(resolved.data.resolved_at).not.toBeNull();
-    expect(await rows("select ticket_id, kind from handoffs join outbox on outbox.id = card_id")).toEqual([
+    expect(await rows("select ticket_id, kind from escalations join outbox on outbox.id = card_id")).toEqual([
       { ticket_id, kind: "card" },
     ]);
 

@@ -106,7 +106,7 @@ describe("Redis", () => {
     world.slack.fault("users.info", { before: slow.wait });
     // More conversations than a worker takes at once, so that some jobs are still waiting.
     for (let thread = 0; thread < 25; thread++)
-      await world.deliver(world.slack.event("UGUEST", "<@UBOT> hello", { channel: "COPEN" }));
+      await world.deliver(world.slack.event("UGUEST", "<@UBOT> what can you do?", { channel: "COPEN" }));
     const client = new Redis(redis.url);
     await client.flushall().finally(() => client.disconnect());
     slow.open();

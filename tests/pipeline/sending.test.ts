@@ -48,7 +48,7 @@ test("a reply of several posts goes on from the page that failed", async () => {
   world.model.script(
     Array.from(
       { length: 400 },
-      (_, index) => `Paragraph ${index} of a long and winding answer about many things.`,
+      (_, index) => `Paragraph p${index} of a long and winding answer about many things.`,
     ).join("\n\n"),
   );
   world.slack.fault("chat.postMessage", { loseResponse: true, when: () => world.slack.posts.length === 1 });

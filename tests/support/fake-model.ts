@@ -56,12 +56,14 @@ export async function fakeModel() {
       return respond(response, 401, { error: { message: "Incorrect API key" } });
     if (incoming.url === "/v1/models") return respond(response, 200, { data: [{ id: "gpt-4.1-mini" }] });
     const request = JSON.parse(raw);
-    requests.push(request);
+    // The summary for a card is asked for in the background, at no fixed moment, and so is kept apart.
+    const isBrief = "summary" in (request.response_format?.json_schema.schema.properties ?? {});
+    (isBrief ? fake.briefs : requests).push(request);
     const problem = requestProblem(raw, request);
     if (problem) violations.push(problem);
 
     const isForThisStep = !request.response_format || steps[0]?.routing !== undefined;
-    const next = (isForThisStep ? steps.shift() : undefined) ?? bland;
+    const next = isBrief ? fake.brief : ((isForThisStep ? steps.shift() : undefined) ?? bland);
     const scripted = next.routing ?? next;
     const step = typeof scripted === "function" ? await scripted(request) : scripted;
     if (step.status)
@@ -82,10 +84,13 @@ export async function fakeModel() {
   });
   onTestFinished(() => expect(violations).toEqual([]));
 
-  return {
+  const fake = {
+    briefs: [],
+    brief: JSON.stringify({ summary: "They need help.", suggested_reply: "Sorry about that; I am on it." }),
     env: { OPENAI_API_KEY: API_KEY, OPENAI_BASE_URL: `${url}/v1` },
     requests,
     /** A step for the router's structured call is given as `{routing: step}`. */
     script: (...more) => steps.push(...more),
   };
+  return fake;
 }

@@ -20,7 +20,7 @@ function blockProblem(blocks) {
       block.type === "actions" &&
       ids.length > 0 &&
       new Set(ids).size === ids.length &&
-      block.elements.every((button) => button.text.text.length <= 75)
+      block.elements.every((button) => button.text.text.length <= 75 && button.value.length <= 2000)
     );
   };
   return blocks.every(isValid) ? null : "invalid_blocks";
@@ -59,6 +59,9 @@ export async function fakeSlack() {
   };
   const groups = {};
   const posts = [];
+  const views = [];
+  const files = {};
+  const uploaded = {};
   const calls = [];
   const faults = [];
   const violations = [];
@@ -100,6 +103,27 @@ export async function fakeSlack() {
       ),
     "conversations.replies": (args) =>
       read((post) => post.channel === args.channel && post.thread_ts === args.ts, args),
+    "users.conversations": () => ({
+      channels: Object.entries(channels).map(([id, { name = id.toLowerCase() }]) => ({ id, name })),
+    }),
+    "reactions.add": () => ({}),
+    "views.open": ({ view }) => ({ view: { id: `V${views.push(JSON.parse(view))}` } }),
+    "files.info": ({ file }) => ({ file: { name: file, url_private: `${url}/files/${file}` } }),
+    "files.getUploadURLExternal": ({ filename }) => ({
+      file_id: filename,
+      upload_url: `${url}/upload/${filename}`,
+    }),
+    "files.completeUploadExternal": ({ files: named, channel_id, thread_ts }) => {
+      const [{ id: name }] = JSON.parse(named);
+      posts.push({ channel: channel_id, thread_ts, ts: nextTs(), text: name, file: uploaded[name] });
+      return { files: [] };
+    },
+    "chat.update": ({ channel, ts, text, blocks }) => {
+      const post = posts.find((one) => one.channel === channel && one.ts === ts);
+      const problem = post ? blockProblem(JSON.parse(blocks)) : "message_not_found";
+      if (problem) violations.push(problem);
+      return problem ?? { ts: Object.assign(post, { text, blocks: JSON.parse(blocks) }).ts };
+    },
     "chat.postMessage": (args) => {
       const channel = args.channel.startsWith("U") ? `D${args.channel}` : args.channel;
       if (channels[channel]?.refuses) return channels[channel].refuses;
@@ -123,6 +147,13 @@ export async function fakeSlack() {
   };
 
   const { server, url } = await listen(async (request, body, response) => {
+    const [, folder, name] = request.url.split("/");
+    if (folder === "upload") uploaded[name] = body;
+    if (folder === "upload") return response.end("OK");
+    if (folder === "files") {
+      const isAllowed = name in files && request.headers.authorization === `Bearer ${BOT_TOKEN}`;
+      return response.writeHead(isAllowed ? 200 : 403).end(files[name]);
+    }
     const method = request.url.replace("/api/", "");
     const args = Object.fromEntries(new URLSearchParams(body));
     calls.push({ method, args });
@@ -165,6 +196,25 @@ export async function fakeSlack() {
     posts,
     calls,
     socket,
+    views,
+    /** A file as it stands in a message. */
+    file(name, content) {
+      if (content !== undefined) files[name] = content;
+      return { id: name, name, url_private: `${url}/files/${name}` };
+    },
+    /** Submits the form that was opened last. */
+    submit(user, value) {
+      const {
+        private_metadata,
+        blocks: [{ block_id, element }],
+      } = views.at(-1);
+      const state = { values: { [block_id]: { [element.action_id]: { type: element.type, value } } } };
+      return {
+        type: "view_submission",
+        user: { id: user },
+        view: { id: `V${views.length}`, private_metadata, state },
+      };
+    },
     nextTs,
     postsIn: (channel) => posts.filter((post) => post.channel === channel),
     /** Makes the next call of a method fail: `status`, `error`, `loseResponse`, or a wait `before` or `after` it. */
@@ -185,6 +235,7 @@ export async function fakeSlack() {
       return {
         type: "block_actions",
         user: { id: user },
+        trigger_id: `${++clock}.trigger`,
         channel: { id: post.channel },
         container: { type: "message", message_ts: post.ts, thread_ts: post.thread_ts },
         actions: [{ type: "button", action_id, value, action_ts: nextTs() }],

@@ -41,7 +41,12 @@ function cardAsLines(element) {
 /** What a person sees of a post. */
 export function shownInTeams({ activity }) {
   const card = activity.attachments?.[0]?.content;
-  if (card) return card.body.flatMap(cardAsLines).filter(Boolean).join("\n");
+  if (card)
+    return card.body
+      .filter(({ type }) => type !== "ActionSet")
+      .flatMap(cardAsLines)
+      .filter(Boolean)
+      .join("\n");
   return (activity.text ?? "")
     .replace(/\\(\W|_)/g, "$1")
     .replaceAll("&lt;", "<")
@@ -50,7 +55,9 @@ export function shownInTeams({ activity }) {
 }
 
 export function actionsOf({ activity }) {
-  return [...walk(activity.attachments)].filter(({ type }) => type === "Action.Execute");
+  return [...walk(activity.attachments)].flatMap(({ type, actions }) =>
+    type === "ActionSet" ? actions : [],
+  );
 }
 
 /** The Bot Framework connector, Entra's token endpoint and the key server. Like Teams, it has no idempotency. */
@@ -70,7 +77,16 @@ export async function fakeTeams() {
     [TRIAGE]: [PEOPLE.lead, PEOPLE.staff],
     [OPEN]: [PEOPLE.staff, PEOPLE.member, PEOPLE.guest],
   };
-  const fake = { users, channels, posts: [], typing: [], calls: [], maxBytes: 100_000, needsToken: true };
+  const fake = {
+    users,
+    channels,
+    files: {},
+    posts: [],
+    typing: [],
+    calls: [],
+    maxBytes: 100_000,
+    needsToken: true,
+  };
   const faults = [];
   const violations = [];
   let clock = Date.now();
@@ -139,6 +155,11 @@ export async function fakeTeams() {
           ? [200, { access_token: ACCESS_TOKEN, expires_in: 3600 }]
           : [401, { error_description: "AADSTS7000215: wrong" }]),
       );
+    }
+    if (pathname.startsWith("/amer/v3/attachments/")) {
+      return response
+        .writeHead(request.headers.authorization === `Bearer ${ACCESS_TOKEN}` ? 200 : 401)
+        .end(fake.files[pathname.split("/").at(-1)]);
     }
     if (pathname === "/identity")
       return respond(response, 200, {
@@ -229,10 +250,11 @@ export async function fakeTeams() {
         conversation,
       );
     },
-    /** `how` is `execute` or `submit`. `inputs` are what was typed into the card. */
-    press(user, post, title, { how = "execute", inputs = {} } = {}) {
-      const action = actionsOf(post).find((one) => one.title === title);
-      const data = { ...action.data, ...inputs };
+    /** `how` is `execute` or `submit`. `typed` goes in the button's form. */
+    press(user, post, title, { how = "execute", typed = "" } = {}) {
+      const button = actionsOf(post).find((one) => one.title === title);
+      const action = button.card?.actions[0] ?? button;
+      const data = { ...action.data, ...(button.card && { [button.card.body[0].id]: typed }) };
       const fields =
         how === "submit"
           ? { value: data }

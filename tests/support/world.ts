@@ -1,5 +1,9 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, inject, onTestFinished } from "vitest";
+import { stringify } from "yaml";
 import { loadConfig } from "../../src/app/config.ts";
+import { records } from "../../src/app/records.ts";
 import { startService } from "../../src/app/service.ts";
 import { openTerminalChat } from "../../src/app/terminal-chat.ts";
 import { link } from "../../src/desk/links.ts";
@@ -7,7 +11,7 @@ import { replyAsText } from "../../src/domain/reply.ts";
 import { fakeModel } from "./fake-model.ts";
 import { BOT, deliver, fakeSlack } from "./fake-slack.ts";
 import { fakeTeams, PEOPLE, TRIAGE } from "./fake-teams.ts";
-import { silentLog, testDatabase, until } from "./servers.ts";
+import { scratchFolder, silentLog, testDatabase, until } from "./servers.ts";
 
 export const DESK = {
   DESKHAND_TRIAGE: "slack:CTRIAGE",
@@ -16,16 +20,38 @@ export const DESK = {
 };
 
 /** A database with the demo data, and a model if one is wanted. */
-async function basics(withModel, env) {
+async function basics(withModel, env, policy) {
+  const DESKHAND_CONFIG = join(scratchFolder(), "deskhand.yaml");
+  writeFileSync(DESKHAND_CONFIG, stringify({ bursts: { wait: "0s" }, ...policy }));
   const database = await testDatabase();
   const model = withModel ? await fakeModel() : null;
   return {
     ...database,
     model,
-    env: { PORT: "0", DATA_DIR: inject("dataDir"), DATABASE_URL: database.url, ...model?.env, ...env },
+    env: {
+      PORT: "0",
+      DATA_DIR: inject("dataDir"),
+      DATABASE_URL: database.url,
+      DESKHAND_CONFIG,
+      ...model?.env,
+      ...env,
+    },
     storage: { db: database.db, url: database.url, isDemo: true },
     /** The tickets that were opened during the test. */
     newTickets: () => database.rows("select * from tickets where requester is not null order by id"),
+    /** Makes timers of this kind due, and waits for them to fire. */
+    async fire(kind) {
+      const { rows } = await database.db.query(
+        "update timers set due_at = now() - interval '1 day' where kind = $1 returning subject",
+        [kind],
+      );
+      expect(rows).not.toEqual([]);
+      await until(
+        async () =>
+          (await database.rows("select from timers where due_at < now() - interval '1 hour'")).length === 0,
+      );
+      await this.settled();
+    },
     /** Waits until every message has its outcome and every post has gone. */
     settled: () =>
       until(async () => {
@@ -38,15 +64,16 @@ async function basics(withModel, env) {
 }
 
 /** The platforms and all that the service needs, with no service yet. `url` is to be set by whoever starts one. */
-export async function surroundings({ withModel = false, withTeams = false, env = {} } = {}) {
+export async function surroundings({ withModel = false, withTeams = false, env = {}, policy = {} } = {}) {
   const slack = await fakeSlack();
   const teams = withTeams ? await fakeTeams() : null;
   const world = {
-    ...(await basics(withModel, { ...slack.env, ...teams?.env, ...DESK, ...env })),
+    ...(await basics(withModel, { ...slack.env, ...teams?.env, ...DESK, ...env }, policy)),
     slack,
     teams,
     serviceUrl: "",
-    link: (id, customerId) => link(world.db, id.includes(":") ? id : `slack:${id}`, customerId),
+    link: (id, customerId) =>
+      link(records, world.db, id.includes(":") ? id : `slack:${id}`, customerId, "command line"),
     deliver: (payload, headers?) => deliver(world.serviceUrl, payload, headers),
     /** Delivers a payload, waits for all that follows from it, and returns the posts that it caused. */
     async send(payload) {
@@ -105,8 +132,8 @@ export function teamsWorld({ env = {}, ...options } = {}) {
 }
 
 /** The pipeline as `deskhand ask` runs it. */
-export async function terminalWorld({ withModel = false, env = {} } = {}) {
-  const world = await basics(withModel, env);
+export async function terminalWorld({ withModel = false, env = {}, policy = {} } = {}) {
+  const world = await basics(withModel, env, policy);
   const open = () => openTerminalChat(loadConfig(world.env), world.storage, silentLog);
   let chat = await open();
   return {

@@ -1,12 +1,17 @@
 import type { Intent } from "../../../src/domain/intent.ts";
 import { isStaff, mayShowRecords } from "../../../src/domain/people.ts";
-import { say } from "../../../src/domain/reply.ts";
 import { type AboutPerson, aboutAsker } from "../memory.ts";
 import { changeContact, settle } from "../records/changes.ts";
 import { type Ask, showAccounts, showPlan, showTickets } from "../records/look-ups.ts";
-import { lookUp, subjectOf } from "../records/subject.ts";
-import { type Draft, mergeDrafts, type Route, type SupportNode, type TurnContext } from "../state.ts";
-import { WORDING } from "../wording.ts";
+import { lookUp, ownerOfReport, subjectOf } from "../records/subject.ts";
+import {
+  type Draft,
+  mergeDrafts,
+  type Route,
+  requestFor,
+  type SupportNode,
+  type TurnContext,
+} from "../state.ts";
 
 const TICKETS_AS_BACKGROUND = 25;
 
@@ -17,11 +22,20 @@ const HANDLERS: Partial<Record<Intent, (ask: Ask, turn: TurnContext) => Promise<
   change_plan: showPlan,
 };
 
-export function needsRecords(route: Route, { model }: TurnContext): boolean {
+function staffReport(route: Route, { input }: TurnContext): boolean {
   return (
-    route.presses.length > 0 ||
+    isStaff(input.caller.person) &&
+    requestFor(route, "report_problem", "billing_dispute", "human") !== undefined
+  );
+}
+
+export function needsRecords(route: Route, turn: TurnContext): boolean {
+  const forModel = route.needsModel && turn.model.isAvailable;
+  return (
+    route.consents.length > 0 ||
     route.requests.some(({ intent }) => intent in HANDLERS) ||
-    (route.needsModel && model.isAvailable)
+    forModel ||
+    staffReport(route, turn)
   );
 }
 
@@ -43,47 +57,61 @@ async function fetchBackground(
     ),
     ...details.ticketIds.map((ticket_id) => lookUp(tools, "get_ticket", { ticket_id })),
   ]);
-  const [customerId] = customerIds;
+  const [customerId] = named;
   return { lookUps, ...(customerId !== undefined && { focus: { customerId, ticketId: null } }) };
 }
 
 async function serve(route: Route, about: AboutPerson, turn: TurnContext): Promise<Partial<Draft>[]> {
-  const { details, presses } = route;
-  if (presses.length > 0) return Promise.all(presses.map((press) => settle(press, turn)));
+  const { details } = route;
+  const hasModel = route.needsModel && turn.model.isAvailable;
   const requests = route.requests.filter(({ intent }) => intent in HANDLERS);
-  if (requests.length === 0) return [await fetchBackground(route, about, turn)];
+  if (requests.length === 0) return hasModel ? [await fetchBackground(route, about, turn)] : [];
 
   const subject = await subjectOf(route, about, turn);
   if ("answer" in subject) return [subject.answer];
   const { customerIds } = subject;
+  const listsEveryone =
+    isStaff(turn.input.caller.person) && customerIds.length === 0 && details.ticketIds.length === 0;
+  // A list that ignored a "not" would be the opposite of what was asked for.
+  if (listsEveryone && details.negated) return hasModel ? [] : [{ lines: [turn.line("cannot_negate")] }];
+
   const drafts = await Promise.all(
     requests.map(
       async (request): Promise<Partial<Draft>> =>
         HANDLERS[request.intent]?.({ request, details, customerIds }, turn) ?? {},
     ),
   );
-
-  const listedEveryone =
-    customerIds.length === 0 && drafts.some(({ records }) => records?.some(({ type }) => type === "table"));
-  const unfiltered =
-    listedEveryone &&
-    isStaff(turn.input.caller.person) &&
-    !turn.model.isAvailable &&
-    details.otherWords.length > 0;
-  return unfiltered
-    ? [...drafts, { lines: [say(WORDING.ignoredWords(details.otherWords.slice(0, 8)))] }]
+  const isTooWide =
+    listsEveryone &&
+    !hasModel &&
+    details.otherWords.length > 0 &&
+    drafts.some(({ records }) => records?.[0]?.type === "table");
+  return isTooWide
+    ? [
+        ...drafts,
+        { lines: [turn.line("ignored_words", { words: details.otherWords.slice(0, 8).join(" ") })] },
+      ]
     : drafts;
 }
 
 /** Reads and changes records through the gateway. It never uses the model. */
 export const customerData: SupportNode = async ({ route, draft, memory }, turn) => {
-  const served = mergeDrafts(draft, ...(await serve(route, aboutAsker(memory, turn.input), turn)));
+  const about = aboutAsker(memory, turn.input);
+  const settled = await Promise.all(route.consents.map((answer) => settle(answer, turn)));
+  const ticketOwner = staffReport(route, turn) ? await ownerOfReport(route, about, turn) : undefined;
+  const served = mergeDrafts(
+    draft,
+    ...settled,
+    ...(await serve(route, about, turn)),
+    ticketOwner === undefined ? {} : { ticketOwner },
+  );
   const notes = [
-    route.presses.length > 0 && "settled a confirmation",
+    route.consents.length > 0 && "settled a confirmation",
     served.final && "not linked to that account",
     served.lookUps.length > 0 && `${served.lookUps.length} fetched`,
+    ticketOwner !== undefined && `reported for customer ${ticketOwner}`,
     turn.tools.proposals.length > 0 && "proposed a change",
-    served.awaiting && `asked for the ${served.awaiting.field}`,
+    served.awaiting && !served.awaiting.isCorrection && `asked for the ${served.awaiting.field}`,
   ];
   return { draft: served, decision: notes.filter(Boolean).join(", ") || "nothing to fetch" };
 };

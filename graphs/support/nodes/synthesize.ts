@@ -1,95 +1,101 @@
-import { isStaff, mayShowRecords } from "../../../src/domain/people.ts";
-import { type Reply, replyAsText, say } from "../../../src/domain/reply.ts";
-import type { Confirmation } from "../../../src/domain/tools.ts";
+import { isStaff } from "../../../src/domain/people.ts";
+import type { Ticket } from "../../../src/domain/records.ts";
+import { type Reply, replyAsText } from "../../../src/domain/reply.ts";
+import type { Write } from "../../../src/domain/tools.ts";
 import type { Focus } from "../../../src/domain/turn.ts";
 import { handoffFor } from "../escalation.ts";
 import { type CheckedProse, checkProse, idsIn } from "../grounding.ts";
 import { aboutAsker, type Memory, remember } from "../memory.ts";
-import { confirmationButtons, describeChange } from "../present.ts";
+import { askAbout } from "../questions.ts";
 import { openedTickets, receiptsFor } from "../receipts.ts";
-import type { State, SupportNode, TurnContext } from "../state.ts";
+import { certain } from "../requests.ts";
+import { requestFor, type State, type SupportNode, TALK_TO_A_PERSON, type TurnContext } from "../state.ts";
 import { requestText, ticketFor } from "../ticketing.ts";
-import { TALK_TO_A_PERSON, WORDING } from "../wording.ts";
 
 const ANSWERED_ELSEWHERE = "(Answered in a direct message.)";
+const REPLIES_ON_CARD = 2;
 
-function checkedProse(prose: string, memory: Memory, { input, tools }: TurnContext): CheckedProse {
+function checkedProse(
+  { draft, memory, route }: State,
+  { input, tools, character }: TurnContext,
+): CheckedProse {
   const ids = idsIn(tools.results);
-  const fromPeople = memory.history.filter(({ by }) => by !== null).map(({ text }) => text);
-  return checkProse(prose, {
+  const fromOperator = `${character.company ?? ""} ${character.instructions ?? ""}`;
+  return checkProse(draft.prose ?? "", {
     tickets: [...ids.tickets, ...memory.shown.tickets],
     customers: [...ids.customers, ...memory.shown.customers],
-    returned: JSON.stringify(tools.results),
-    written: [...fromPeople, input.content.text].join("\n"),
+    returned: `${JSON.stringify(tools.results)} ${fromOperator}`,
+    written: [...memory.history.map(({ text }) => text), input.content.text].join("\n"),
     forStaff: isStaff(input.caller.person),
+    inDispute: requestFor(route, "billing_dispute") !== undefined,
   });
 }
 
-function askToConfirm(proposals: Confirmation[]): Reply {
-  const hint = proposals.length === 1 ? [say(WORDING.howToConfirm)] : [];
-  return proposals.flatMap((change) => [
-    describeChange(change),
-    ...hint,
-    confirmationButtons(change, "Confirm", "Cancel"),
-  ]);
+/** A ticket that was just reported is what "it" means next. */
+function focusAfter(
+  { draft, memory }: State,
+  reported: Write | undefined,
+  { input }: TurnContext,
+): Focus | null {
+  const ticket = reported?.result.data as Ticket | undefined;
+  const focus = ticket ? { customerId: ticket.customer_id, ticketId: ticket.id } : draft.focus;
+  return focus ? { ...focus, setAt: new Date().toISOString() } : aboutAsker(memory, input).focus;
 }
 
-function storeOffer(
-  { route }: State,
-  focus: Focus | null,
-  { input, tools }: TurnContext,
-): Promise<Confirmation> {
-  const [request = { intent: "question" as const, topic: "general" }] = route.requests;
-  return tools.offer(
-    ticketFor(request, route, { person: input.caller.person, content: input.content, focus }),
-  );
+/** For the card: the bot's last replies here, and this one. */
+function whatWasTried({ history }: Memory, now: Reply): string {
+  const earlier = history.filter(({ by }) => by === null).slice(-REPLIES_ON_CARD);
+  return [...earlier.map(({ text }) => text), replyAsText(now)].filter(Boolean).join("\n");
 }
 
 /** Puts one reply together, decides who may read it, and writes the conversation's memory. */
 export const synthesize: SupportNode = async (state, turn) => {
   const { route, draft, memory } = state;
-  const { input, tools } = turn;
+  const { input, tools, character, line } = turn;
   const { caller, content } = input;
 
   const writes = await tools.writes();
-  const receipts = receiptsFor(writes);
+  const receipts = receiptsFor(writes, character.wording);
   const handoff = handoffFor(writes, route, draft, caller.person, requestText(content));
-  const focus = draft.focus
-    ? { ...draft.focus, setAt: new Date().toISOString() }
-    : aboutAsker(memory, input).focus;
+  const reported = writes.find(({ tool }) => tool === "create_ticket");
+  const focus = focusAfter(state, reported, turn);
 
-  const { text: prose, dropped } = checkedProse(draft.prose ?? "", memory, turn);
+  const { text: prose, dropped } = checkedProse(state, turn);
   // A dropped claim needs no apology when code reports that very thing itself.
-  const reported = {
-    id: false,
-    link: false,
-    handoff: handoff !== null,
-    action: receipts.length + tools.proposals.length > 0,
-  };
-  const leftOut = dropped.some((fault) => !reported[fault]);
+  const acted = receipts.length + tools.proposals.length + tools.approvals.length > 0;
+  const leftOut = dropped.some(
+    (fault) => !{ id: false, link: false, handoff: handoff !== null, action: acted }[fault],
+  );
   const offerLabel = handoff ? undefined : (draft.offer ?? (leftOut ? TALK_TO_A_PERSON : undefined));
-  const offer = offerLabel ? await storeOffer(state, focus, turn) : null;
+  const offers = offerLabel
+    ? [await tools.offer(ticketFor(route.requests[0] ?? certain("question"), state, turn))]
+    : [];
 
+  const hasUnreadFiles =
+    (content.files?.length ?? 0) > (prose ? turn.images.length : 0) && content.text !== "";
   const answer: Reply = [
     ...(prose ? [{ type: "markdown" as const, text: prose }] : []),
     ...draft.records,
-    ...new Map(draft.lines.map((line) => [JSON.stringify(line), line])).values(),
-    ...(leftOut ? [say(WORDING.unverified)] : []),
-    ...(content.files?.length && content.text.trim() ? [say(WORDING.filesIgnored)] : []),
+    ...new Map(draft.lines.map((part) => [JSON.stringify(part), part])).values(),
+    ...(draft.lacksCustomer ? [line("which_customer")] : []),
+    ...(leftOut ? [line("unverified")] : []),
+    ...(hasUnreadFiles && !handoff ? [line("files_unread")] : []),
   ];
-  const questions: Reply = [
-    ...askToConfirm(tools.proposals),
-    ...(offer && offerLabel
-      ? [say(WORDING.offerPerson), confirmationButtons(offer, offerLabel, "No thanks")]
-      : []),
-  ];
+  const questions = askAbout([...tools.proposals, ...offers], turn, offerLabel);
 
-  const goesPrivately = tools.sawRecords && !mayShowRecords(caller) && answer.length + questions.length > 0;
+  const goesPrivately = tools.mustAnswerPrivately && answer.length + questions.length > 0;
   const reply = goesPrivately ? receipts : [...answer, ...receipts, ...questions];
   const saidHere = [
     replyAsText(reply),
     goesPrivately && ANSWERED_ELSEWHERE,
     handoff && "(Passed to the support team.)",
+  ];
+  const notes = [
+    goesPrivately ? "reply in private" : "reply in place",
+    handoff && `hand off (${handoff.reason})`,
+    tools.approvals.length > 0 && "ask for approval",
+    offers.length > 0 && "offer a person",
+    dropped.length > 0 && `dropped from the model's words: ${dropped.join(", ")}`,
   ];
 
   return {
@@ -97,7 +103,9 @@ export const synthesize: SupportNode = async (state, turn) => {
       reply,
       privateReply: goesPrivately ? [...answer, ...questions] : [],
       receipts,
-      handoff,
+      handoff: handoff && { ...handoff, tried: whatWasTried(memory, [...answer, ...receipts]) },
+      approvals: tools.approvals,
+      needsLink: draft.needsLink ?? false,
       focus,
       intents: route.requests.map(({ intent }) => intent),
       openedTickets: openedTickets(writes),
@@ -106,7 +114,7 @@ export const synthesize: SupportNode = async (state, turn) => {
     memory: remember(
       memory,
       caller.person.id,
-      { focus, awaiting: draft.awaiting ?? null, offerId: offer?.id ?? null },
+      { focus, awaiting: draft.awaiting ?? null, justReported: reported !== undefined },
       [
         {
           by: caller.person.name,
@@ -116,13 +124,6 @@ export const synthesize: SupportNode = async (state, turn) => {
       ],
       idsIn(goesPrivately ? [] : tools.results),
     ),
-    decision: [
-      goesPrivately ? "reply in private" : "reply in place",
-      handoff && `hand off (${handoff.reason})`,
-      offer && "offer a person",
-      dropped.length > 0 && `dropped from the model's words: ${dropped.join(", ")}`,
-    ]
-      .filter(Boolean)
-      .join(", "),
+    decision: notes.filter(Boolean).join(", "),
   };
 };

@@ -1,57 +1,72 @@
-import type { Press } from "../../../src/domain/message.ts";
 import { isStaff } from "../../../src/domain/people.ts";
 import type { Customer } from "../../../src/domain/records.ts";
 import { say } from "../../../src/domain/reply.ts";
+import { fieldName } from "../../../src/domain/wording.ts";
+import type { Answer } from "../../../src/tools/confirmations.ts";
 import type { ContactField } from "../details.ts";
 import { customerRecord } from "../present.ts";
-import type { Draft, TurnContext } from "../state.ts";
-import { PASS_IT_ON, UNDECIDABLE, WORDING } from "../wording.ts";
+import { type Draft, PASS_IT_ON, type TurnContext } from "../state.ts";
 import type { Ask } from "./look-ups.ts";
 import { notLinked } from "./subject.ts";
 
 const CONTACT_FIELDS: ContactField[] = ["email", "phone", "name"];
 
-function newValues({ request: { topic }, details }: Ask): Partial<Record<ContactField, string>> {
-  const { emails, phone, newValue } = details;
-  const email = emails.find((one) => newValue?.includes(one)) ?? emails.at(-1);
-  if (topic === "name") return newValue ? { name: newValue } : {};
-  if (email || phone) return { ...(email && { email }), ...(phone && { phone }) };
+function newValues({ request: { topic }, details }: Ask): Record<string, string> {
+  const { newEmail: email, phone, newName: name, newValue, customerStatus: status } = details;
+  if (topic === "status") return status ? { status } : {};
+  if (email || phone || name)
+    return { ...(email && { email }), ...(phone && { phone }), ...(name && { name }) };
   // One word in the value's place is an attempt at one, and earns a plain "that is not valid".
-  return topic !== "other" && newValue && /^\S+$/.test(newValue) ? { [topic]: newValue } : {};
+  return (topic === "email" || topic === "phone") && newValue && /^\S+$/.test(newValue)
+    ? { [topic]: newValue }
+    : {};
 }
 
-/** Proposes a change of contact details. Nothing changes until the asker confirms. */
+/** Proposes a change to a customer's details. Nothing changes until the asker confirms. */
 export async function changeContact(ask: Ask, turn: TurnContext): Promise<Partial<Draft>> {
+  const { line, tools, input } = turn;
+  const forStaff = isStaff(input.caller.person);
   const [customerId, ...others] = ask.customerIds;
-  if (customerId === undefined || others.length > 0) {
-    return isStaff(turn.input.caller.person) ? { lines: [say(WORDING.whichCustomer)] } : notLinked(turn);
-  }
+  if (customerId === undefined || others.length > 0)
+    return forStaff ? { lacksCustomer: true } : notLinked(turn);
+
   const values = newValues(ask);
-  const given = CONTACT_FIELDS.filter((field) => field in values);
-  if (given.length === 0) {
+  if (Object.keys(values).length === 0 || ("status" in values && !forStaff)) {
     const field = CONTACT_FIELDS.find((one) => one === ask.request.topic);
-    if (!field) return { lines: [say(WORDING.otherDetails)], offer: PASS_IT_ON };
-    return { lines: [say(WORDING.askForValue(field))], awaiting: { field, customerId } };
+    if (!field) return { lines: [line("other_details")], offer: PASS_IT_ON };
+    return { lines: [line("ask_for_value", { field: fieldName(field) })], awaiting: { field, customerId } };
   }
 
-  const result = await turn.tools.call("update_customer", { customer_id: customerId, ...values });
-  if (result.success) return { focus: { customerId, ticketId: null } };
-  const field = given.find((one) => result.error.startsWith(`${one}:`));
+  const result = await tools.call("update_customer", { customer_id: customerId, ...values });
+  const field = CONTACT_FIELDS.find((one) =>
+    result.success ? one in values : result.invalid?.includes(one),
+  );
+  if (result.success)
+    return {
+      focus: { customerId, ticketId: null },
+      ...(field && { awaiting: { field, customerId, isCorrection: true } }),
+    };
   if (!field) return { lines: [say(result.error)] };
-  return { lines: [say(WORDING.invalidValue(field, values[field] ?? ""))], awaiting: { field, customerId } };
+  return {
+    lines: [line("invalid_value", { field: fieldName(field), value: values[field] ?? "" })],
+    awaiting: { field, customerId },
+  };
 }
 
 /** Carries out, or drops, what the asker was asked to confirm. */
-export async function settle(press: Press, { tools }: TurnContext): Promise<Partial<Draft>> {
-  const decision = await tools.decide(press);
-  if (!("confirmation" in decision)) return { lines: [say(UNDECIDABLE[decision.outcome])] };
+export async function settle(answer: Answer, { tools, line }: TurnContext): Promise<Partial<Draft>> {
+  const decision = await tools.decide(answer);
+  if (!("confirmation" in decision)) return { lines: [line(`button_${decision.outcome}`)] };
   const { kind, tool, args } = decision.confirmation;
   if (decision.outcome === "declined")
-    return { lines: [say(kind === "offer" ? WORDING.offerDeclined : WORDING.changeDeclined)] };
+    return { lines: [line(kind === "offer" ? "offer_declined" : "change_declined")] };
 
   // A person is fetched even if the ticket could not be opened.
-  if (kind === "offer") return { wantsPerson: "request", request: String(args.issue) };
+  if (kind === "offer")
+    return { wantsPerson: "request", request: String(args.issue), offeredTopic: String(args.topic) };
+  // The desk says that a lead has been asked, once that is so.
+  if (decision.outcome !== "done") return {};
   const { result } = decision;
-  if (!result.success) return { lines: [say(`I couldn't make that change. ${result.error}`)] };
+  if (!result.success) return { lines: [line("change_failed", { reason: result.error })] };
   return tool === "update_customer" ? { records: [customerRecord(result.data as Customer)] } : {};
 }

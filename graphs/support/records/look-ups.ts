@@ -1,12 +1,10 @@
 import type { ScoredIntent } from "../../../src/domain/intent.ts";
 import { isStaff } from "../../../src/domain/people.ts";
 import type { Customer, Ticket } from "../../../src/domain/records.ts";
-import { say } from "../../../src/domain/reply.ts";
 import type { ToolArguments } from "../../../src/domain/tools.ts";
 import type { Details } from "../details.ts";
 import { present } from "../present.ts";
-import type { Draft, LookUp, TurnContext } from "../state.ts";
-import { PASS_IT_ON, WORDING } from "../wording.ts";
+import { type Draft, type LookUp, PASS_IT_ON, type TurnContext } from "../state.ts";
 import { lookUp, notLinked } from "./subject.ts";
 
 /** One request, with the customers that it has been found to be about. */
@@ -16,7 +14,7 @@ export interface Ask {
   customerIds: number[];
 }
 
-const whichCustomer: Partial<Draft> = { lines: [say(WORDING.whichCustomer)] };
+const whichCustomer: Partial<Draft> = { lacksCustomer: true };
 
 /** A single record becomes what "their" and "it" mean; a list leaves them meaning nothing. */
 function focusAfter(lookUps: LookUp[]): Pick<Draft, "focus"> {
@@ -32,21 +30,23 @@ async function show({ tools }: TurnContext, tool: string, calls: ToolArguments[]
   return { lookUps, records: lookUps.flatMap(present), ...focusAfter(lookUps) };
 }
 
-function eachCustomer(customerIds: number[], args: ToolArguments = {}): ToolArguments[] {
-  return customerIds.map((customer_id) => ({ customer_id, ...args }));
-}
-
 export async function showAccounts(
   { request, details, customerIds }: Ask,
   turn: TurnContext,
 ): Promise<Partial<Draft>> {
-  if (customerIds.length > 0) return show(turn, "get_customer", eachCustomer(customerIds));
+  if (customerIds.length > 0)
+    return show(
+      turn,
+      "get_customer",
+      customerIds.map((customer_id) => ({ customer_id })),
+    );
   if (!isStaff(turn.input.caller.person)) return notLinked(turn);
   if (request.topic !== "list" && !details.mentionsCustomers) return whichCustomer;
 
   const filter = { status: details.customerStatus, tier: details.tier };
   if (!details.mentionsTickets) return show(turn, "list_customers", [filter]);
-  const onlyAsksWhoHasOpenOnes = !details.priority && (details.ticketStatus ?? "unresolved") === "unresolved";
+  const onlyAsksWhoHasOpenOnes =
+    details.priorities.length === 0 && (details.ticketStatus ?? "unresolved") === "unresolved";
   return onlyAsksWhoHasOpenOnes
     ? show(turn, "get_customers_with_open_tickets", [filter])
     : showTickets({ request, details, customerIds }, turn);
@@ -69,19 +69,25 @@ export async function showTickets(
     );
   }
 
-  const filter = { status: details.ticketStatus, priority: details.priority };
+  const priorities = details.priorities.length > 0 ? details.priorities : [undefined];
+  const filters = (more: ToolArguments = {}): ToolArguments[] =>
+    priorities.map((priority) => ({ status: details.ticketStatus, priority, ...more }));
   if (customerIds.length > 0) {
-    const filtered = filter.status ?? filter.priority;
-    return show(turn, filtered ? "list_tickets" : "get_customer_history", eachCustomer(customerIds, filter));
+    const isFiltered = details.ticketStatus ?? details.priorities[0];
+    return show(
+      turn,
+      isFiltered ? "list_tickets" : "get_customer_history",
+      customerIds.flatMap((customer_id) => filters({ customer_id })),
+    );
   }
-  if (!isStaff(person)) return show(turn, "list_tickets", [filter]);
+  if (!isStaff(person)) return show(turn, "list_tickets", filters());
   if (details.refersBack && !details.mentionsCustomers) return whichCustomer;
   const staffFilter = {
     customer_tier: details.tier,
     customer_status: details.mentionsCustomers ? details.customerStatus : undefined,
     assignee: details.refersToSelf ? person.id : undefined,
   };
-  return show(turn, "list_tickets", [{ ...filter, ...staffFilter }]);
+  return show(turn, "list_tickets", filters(staffFilter));
 }
 
 /** The bot changes no plan. It says which one the account has, and offers to pass the request on. */
@@ -96,8 +102,9 @@ export async function showPlan(
   const { name, tier } = found.result.data as Customer;
   return {
     lookUps: [found],
-    lines: [say(WORDING.planOf(forStaff ? `${name}'s` : "Your", tier))],
+    lines: [turn.line("plan", { whose: forStaff ? `${name}'s` : "Your", tier })],
     offer: PASS_IT_ON,
+    ticketOwner: customerId,
     ...focusAfter([found]),
   };
 }

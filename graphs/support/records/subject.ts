@@ -1,17 +1,23 @@
 import { isStaff } from "../../../src/domain/people.ts";
 import type { Customer } from "../../../src/domain/records.ts";
-import { say } from "../../../src/domain/reply.ts";
 import type { Page, ToolArguments } from "../../../src/domain/tools.ts";
 import type { ToolSession } from "../../../src/tools/session.ts";
 import type { AboutPerson } from "../memory.ts";
 import { present } from "../present.ts";
-import { type Draft, type LookUp, type Route, requestFor, type TurnContext } from "../state.ts";
-import { TALK_TO_A_PERSON, WORDING } from "../wording.ts";
+import {
+  type Draft,
+  type LookUp,
+  type Route,
+  requestFor,
+  TALK_TO_A_PERSON,
+  type TurnContext,
+} from "../state.ts";
 
 const MOST_NAME_WORDS = 3;
+const FULL_NAME = /\p{Lu}[\p{Ll}-]+(?: \p{Lu}[\p{L}'-]*\p{Ll})+/gu;
 
 /** The customers that a request is about; none when it names none. Or the answer, when that cannot be settled. */
-export type Subject = { customerIds: number[]; byName?: boolean } | { answer: Partial<Draft> };
+export type Subject = { customerIds: number[] } | { answer: Partial<Draft> };
 
 export async function lookUp(tools: ToolSession, tool: string, given: ToolArguments): Promise<LookUp> {
   const args = Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined));
@@ -19,49 +25,57 @@ export async function lookUp(tools: ToolSession, tool: string, given: ToolArgume
 }
 
 /** The same words whether or not the account in question exists. */
-export function notLinked({ input }: TurnContext): Partial<Draft> {
-  return { lines: [say(WORDING.notLinked(input.caller.person))], offer: TALK_TO_A_PERSON, final: true };
+export function notLinked({ input: { caller }, character, line }: TurnContext): Partial<Draft> {
+  const needsLink = caller.person.role === "guest";
+  const howToLink = line(needsLink && character.canVerify ? "not_linked_verify" : "not_linked", {
+    chat_id: caller.person.id,
+  });
+  return { lines: [howToLink], offer: TALK_TO_A_PERSON, needsLink, final: true };
 }
 
-/** Words that may be a customer's name. With `strictly`, only capitalised ones that do not start the message. */
-function nameIn({ details }: Route, text: string, strictly: boolean): string | null {
-  const capitalised = details.otherWords.filter(
+async function search(query: string, { tools }: TurnContext): Promise<LookUp & { matches: Customer[] }> {
+  const found = await lookUp(tools, "search_customers", { query, limit: 10 });
+  return { ...found, matches: found.result.success ? (found.result as unknown as Page<Customer>).data : [] };
+}
+
+async function findByName(route: Route, turn: TurnContext): Promise<Subject | null> {
+  const { details } = route;
+  const { text } = turn.input.content;
+  const changing = requestFor(route, "update_contact") !== undefined;
+  const email = details.emails.find((one) => !changing || one !== details.newEmail);
+  const words = details.otherWords.filter(
+    (word) => !(changing && `${details.newName} ${details.newValue}`.includes(word)),
+  );
+  // A message's first word has its capital whether or not it is a name.
+  const capitalised = words.filter(
     (word) => /^\p{Lu}/u.test(word) && (!text.startsWith(word) || text.startsWith(`${word}'`)),
   );
-  const words = capitalised.length > 0 || strictly ? capitalised : details.otherWords;
-  return words.length > 0 && words.length <= MOST_NAME_WORDS ? words.join(" ") : null;
-}
-
-async function findByName(route: Route, { input, tools, model }: TurnContext): Promise<Subject | null> {
-  const { details } = route;
-  const { text } = input.content;
-  const changing = requestFor(route, "update_contact");
-  const email = details.emails.length > (changing ? 1 : 0) ? details.emails[0] : undefined;
-  const named = {
-    ...route,
-    details: {
-      ...details,
-      otherWords: details.otherWords.filter((word) => !(changing && details.newValue?.includes(word))),
-    },
-  };
-  const query = email ?? nameIn(named, text, false);
+  const name = capitalised.length > 0 ? capitalised : words;
+  const query = email ?? (name.length <= MOST_NAME_WORDS ? name.join(" ") : "");
   if (!query) return null;
 
-  const search = await lookUp(tools, "search_customers", { query, limit: 10 });
-  const matches = search.result.success ? (search.result as unknown as Page<Customer>).data : [];
-  if (matches.length === 1) return { customerIds: matches.map(({ id }) => id), byName: true };
+  const { matches: all, ...found } = await search(query, turn);
+  // A stray lower-case word is a name only if it is a whole word of one.
+  const isMeantAsName = email !== undefined || capitalised.length > 0;
+  const hasWord = (customer: Customer): boolean =>
+    ` ${customer.name} ${customer.company} `.toLowerCase().includes(` ${query.toLowerCase()} `);
+  const matches = isMeantAsName ? all : all.filter(hasWord);
+  if (matches.length === 1) return { customerIds: matches.map(({ id }) => id) };
   if (matches.length > 1)
-    return {
-      answer: { lines: [say(WORDING.severalCustomers)], records: present(search), lookUps: [search] },
-    };
-  const wasMeantAsName = email !== undefined || nameIn(named, text, true) !== null;
-  if (!wasMeantAsName) return null;
+    return { answer: { lines: [turn.line("several_customers")], records: present(found), lookUps: [found] } };
+  if (!isMeantAsName) return null;
   return {
     answer:
-      route.needsModel && model.isAvailable
-        ? { lookUps: [search] }
-        : { lines: [say(WORDING.noMatch(query))] },
+      route.needsModel && turn.model.isAvailable
+        ? { lookUps: [found] }
+        : { lines: [turn.line("no_match", { query })] },
   };
+}
+
+function customerInFocus({ details }: Route, { focus }: AboutPerson): number[] {
+  return (details.refersBack && !details.mentionsCustomers) || details.continues
+    ? [focus?.customerId ?? []].flat()
+    : [];
 }
 
 /** Who staff mean: by id, by name, or by "their". */
@@ -69,23 +83,14 @@ async function subjectOfStaff(route: Route, about: AboutPerson, turn: TurnContex
   const { details } = route;
   if (details.customerIds.length > 0) return { customerIds: details.customerIds };
   const request = requestFor(route, "account_info", "ticket_status", "update_contact");
-  const numberIsCustomer = request?.intent === "account_info" || request?.topic === "list";
-  if (
-    numberIsCustomer &&
-    !details.mentionsCustomers &&
-    details.otherWords.length === 0 &&
-    details.bareNumbers.length > 0
-  ) {
+  const numberIsCustomer =
+    request?.topic === "record" ||
+    request?.topic === "status" ||
+    (request?.topic === "list" && details.otherWords.length === 0);
+  if (numberIsCustomer && !details.mentionsCustomers && details.bareNumbers.length > 0)
     return { customerIds: details.bareNumbers };
-  }
-  const answersOurQuestion = request?.intent === "update_contact" && about.awaiting;
-  if (answersOurQuestion) return { customerIds: [answersOurQuestion.customerId] };
-  if (details.refersBack && !details.mentionsCustomers) {
-    const customerId = about.focus?.customerId ?? null;
-    if (customerId !== null) return { customerIds: [customerId] };
-  }
   const byName = details.ticketIds.length === 0 && (await findByName(route, turn));
-  return byName || { customerIds: [] };
+  return byName || { customerIds: customerInFocus(route, about) };
 }
 
 export async function subjectOf(route: Route, about: AboutPerson, turn: TurnContext): Promise<Subject> {
@@ -96,4 +101,21 @@ export async function subjectOf(route: Route, about: AboutPerson, turn: TurnCont
   if (named.some((id) => id !== person.customerId)) return { answer: notLinked(turn) };
   if (isStaff(person)) return subjectOfStaff(route, about, turn);
   return { customerIds: person.customerId === null ? [] : [person.customerId] };
+}
+
+/** The customer whom staff report a problem for. A report is full of other words, so only a whole name counts. */
+export async function ownerOfReport(
+  route: Route,
+  about: AboutPerson,
+  turn: TurnContext,
+): Promise<number | undefined> {
+  const { details } = route;
+  if (!isStaff(turn.input.caller.person) || details.claimedId !== null) return undefined;
+  if (details.customerIds.length > 0) return details.customerIds[0];
+  const names = (turn.input.content.text.match(FULL_NAME) ?? []).map((name) => name.replace(/'s$/, ""));
+  for (const query of [...details.emails, ...names].slice(0, MOST_NAME_WORDS)) {
+    const [only, ...others] = (await search(query, turn)).matches;
+    if (only && others.length === 0) return only.id;
+  }
+  return details.refersBack ? customerInFocus(route, about)[0] : undefined;
 }

@@ -1,30 +1,17 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { parseEnv } from "node:util";
 import { z } from "zod";
 import { SetupError } from "../../domain/errors.ts";
-import { errorText } from "../../domain/text.ts";
+import { readTextFile } from "./text-file.ts";
 
 export type Environment = Record<string, string>;
 
-/** Windows tools save UTF-16 or add a byte-order mark, which would hide the first setting. */
-function decode(bytes: Buffer): string {
-  if (bytes[0] === 0xff && bytes[1] === 0xfe) return new TextDecoder("utf-16le").decode(bytes);
-  if (bytes[0] === 0xfe && bytes[1] === 0xff) return new TextDecoder("utf-16be").decode(bytes);
-  return new TextDecoder().decode(bytes);
-}
-
-function readEnvFile(path: string): NodeJS.Dict<string> {
-  if (!existsSync(path)) return {};
-  try {
-    return parseEnv(decode(readFileSync(path)).replace(/\r\n?/g, "\n"));
-  } catch (error) {
-    throw new SetupError(`Cannot read ${path}: ${errorText(error)}`);
-  }
-}
-
 /** The process's variables over those in `.env`. An empty value counts as not set. */
 export function readEnvironment(envFile = ".env", variables: NodeJS.Dict<string> = process.env): Environment {
-  const entries = Object.entries({ ...readEnvFile(envFile), ...variables });
+  const entries = Object.entries({
+    ...(existsSync(envFile) ? parseEnv(readTextFile(envFile)) : {}),
+    ...variables,
+  });
   return Object.fromEntries(
     entries.flatMap(([name, value]) => (value?.trim() ? [[name, value.trim()]] : [])),
   );

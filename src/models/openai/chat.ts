@@ -1,5 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { AIMessage, type AIMessageChunk, type BaseMessageLike, ToolMessage } from "@langchain/core/messages";
+import {
+  AIMessage,
+  type AIMessageChunk,
+  type BaseMessageLike,
+  HumanMessage,
+  ToolMessage,
+} from "@langchain/core/messages";
 import { ChatOpenAI, type ChatOpenAICallOptions } from "@langchain/openai";
 import { z } from "zod";
 import { cleanText, parseJson } from "../../domain/text.ts";
@@ -20,6 +26,13 @@ export interface OpenAiSettings {
 function toLangChain(message: ChatMessage): BaseMessageLike {
   const { content } = message;
   if (message.role === "tool") return new ToolMessage({ content, tool_call_id: message.toolCallId });
+  if (message.role === "user" && message.images?.length) {
+    const images = message.images.map(({ mimeType, bytes }) => ({
+      type: "image_url",
+      image_url: { url: `data:${mimeType};base64,${bytes.toString("base64")}` },
+    }));
+    return new HumanMessage({ content: [{ type: "text", text: content }, ...images] });
+  }
   if (message.role !== "assistant") return { role: message.role, content };
   const calls = (message.toolCalls ?? []).map(({ id, name, args }) => ({ id, name, args: args ?? {} }));
   return new AIMessage({ content, tool_calls: calls });

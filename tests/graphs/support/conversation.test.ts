@@ -20,7 +20,7 @@ describe("confirmations", () => {
     await world.ask(5, "change my email to first@example.com");
     expect((await world.ask(5, "yes", "elsewhere")).text).toContain("Nothing is waiting");
     await world.ask(5, "change my phone number to +44 20 7946 0958");
-    expect((await world.ask(5, "yes")).text).toMatch(/More than one thing.*first@example\.com.*7946/s);
+    expect((await world.ask(5, "yes")).text).toMatch(/haven't done anything yet.*first@example\.com.*7946/s);
     expect(await contact(world)).toEqual(BEFORE);
   });
 
@@ -79,4 +79,112 @@ test("a long thread keeps one checkpoint, a bounded history and no fetched recor
   expect(stored).toContain("E24 ");
   expect(stored).not.toMatch(/E14 |Whitfield/);
   expect(JSON.stringify(world.model.requests.at(-1))).toContain("Whitfield");
+});
+
+describe("answers in words", () => {
+  const proposed = async (world, who = 5) =>
+    world.ask(who, `change ${who === 5 ? "my" : "customer 5's"} email to first@example.com`);
+
+  test.each(["yes thats right", "yes :thumbsup:", ":+1:", "looks good", "ok", "yes, and show my tickets"])(
+    "%j confirms",
+    async (answer) => {
+      const world = await terminalWorld();
+      await proposed(world);
+      await world.ask(5, answer);
+      expect((await contact(world)).email).toBe("first@example.com");
+    },
+  );
+
+  test.each([
+    [5, ["thanks", "what are my tickets", "ok"]],
+    ["staff", ["no, customer 6", "yes"]],
+  ])("from %s, %j changes nothing", async (who, answers) => {
+    const world = await terminalWorld();
+    await proposed(world, who);
+    for (const answer of answers) await world.ask(who, answer);
+    expect(await contact(world)).toEqual(BEFORE);
+  });
+
+  test("an offer that went to someone's direct messages can be accepted there", async () => {
+    const world = await slackWorld();
+    await world.link("UCUSTOMER", 5);
+    await world.mention("UCUSTOMER", "CSHARED", "I want to upgrade my plan");
+    await world.dm("UCUSTOMER", "sure, that would be great");
+    expect(await world.newTickets()).toHaveLength(1);
+  });
+});
+
+test("the value proposed is the one meant", async () => {
+  const world = await terminalWorld();
+  const cases = [
+    ["change my email: use b@new.com instead of a@old.com", "the email address to “b@new.com” for"],
+    ["sorry I meant _c@new.com_", "the email address to “c@new.com” for"],
+    ["change my name to Smith and Sons", "the name to “Smith and Sons” for"],
+    [
+      "update my name to Dee Field and my phone to 020 7946 0958",
+      "the name to “Dee Field” and the phone number to “020 7946 0958”",
+    ],
+    ["I want to change my name", "What should the new name be?"],
+    ["actually forget it", "changed nothing"],
+  ];
+  for (const [text, expected] of cases) expect((await world.ask(5, text)).text).toContain(expected);
+});
+
+test("lists follow negations, several priorities, slips and the customer just discussed", async () => {
+  const world = await terminalWorld();
+  const cases = [
+    ["show tickets that are not resolved", /^Unresolved tickets \(10\)/],
+    ["show active customers with no open tickets", /^I can list by what something is/],
+    [
+      "open high and medium priority tickets for premium customers",
+      /high-priority tickets of premium.*medium-priority tickets of premium/s,
+    ],
+    [
+      "status of open hihg priority tickets for premuim customers",
+      /^Unresolved high-priority tickets of premium customers \(4\)(?!.*couldn't filter)/s,
+    ],
+    ["Get customer information for ID 9999999999", /^There is no customer 9999999999/],
+    ["custmer 5 detials pls", /^Customer 5/],
+    ["any open tickets?", /^Unresolved tickets of Dana Whitfield \(5\) \(1\)/],
+  ];
+  for (const [text, expected] of cases) expect((await world.ask("staff", text)).text).toMatch(expected);
+});
+
+describe("tickets", () => {
+  test("what staff type about a customer goes on that customer's ticket, and is not shown to them", async () => {
+    const world = await terminalWorld();
+    await world.ask("staff", "Dana Whitfield was charged twice. Between us, she is a fraud suspect");
+    await world.ask("staff", "Hana Sato was charged twice");
+    const tickets = await world.newTickets();
+    expect(tickets.map(({ customer_id }) => customer_id)).toEqual([5, 8]);
+    expect((await world.ask(5, `show ticket ${tickets[0].id}`)).text).toContain("Opened for you by our team");
+    expect((await world.ask(5, "show my tickets")).text).not.toContain("Between");
+  });
+
+  test("a named ticket is the one escalated", async () => {
+    const world = await terminalWorld();
+    const [{ id }] = await world.rows("select id from tickets where customer_id = 5 and status = 'open'");
+    expect((await world.ask(5, `I want a human to look at ticket ${id}`)).escalation).toContain(
+      `Ticket #${id}`,
+    );
+    expect(await world.newTickets()).toEqual([]);
+  });
+
+  test("more detail is added to the ticket, and urgency that follows escalates it", async () => {
+    const world = await terminalWorld();
+    const {
+      tickets: [id],
+    } = await world.ask(6, "The report page shows an error");
+    expect((await world.ask(6, "Firefox 140 on Ubuntu")).text).toContain(`added this to ticket #${id}`);
+    expect((await world.ask(6, "this is urgent!")).escalation).toContain(`Ticket #${id}`);
+    expect(await world.newTickets()).toMatchObject([{ priority: "high" }]);
+  });
+
+  test("a guest's ticket stays theirs, and single, once they are linked", async () => {
+    const world = await slackWorld();
+    await world.dm("UCUSTOMER", "I was charged twice");
+    await world.link("UCUSTOMER", 13);
+    await world.dm("UCUSTOMER", "I was charged twice");
+    expect(await world.newTickets()).toMatchObject([{ customer_id: 13 }]);
+  });
 });

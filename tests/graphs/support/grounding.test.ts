@@ -38,6 +38,17 @@ test.each([
   ["We will refund the difference.", "action"],
   ["Let me connect you with an agent.", "handoff"],
   ["I have told the team.", "handoff"],
+  ["Connecting you to an agent now.", "handoff"],
+  ["A colleague is joining this chat shortly.", "handoff"],
+  ["Our team has been informed.", "handoff"],
+  ["Refund issued.", "action"],
+  ["Your refund has been approved and the money is on its way.", "action"],
+  ["I'll make sure you get your money back.", "action"],
+  ["Your request number is 9999.", "id"],
+  ["| 9999 | login |", "id"],
+  ["Su número de incidencia es 9999.", "id"],
+  ["See help.acme-support.com/returns for more.", "link"],
+  ["Write to refunds@acme.com today.", "link"],
   ["Someone will be in touch shortly.", "handoff"],
 ])("drops %j", (sentence, why) => {
   expect(checkProse(`Hello there. ${sentence}\nGoodbye.`, evidence)).toEqual({

@@ -98,16 +98,13 @@ describe("the model's tool calls", () => {
 
   test("change nothing until the asker confirms", async () => {
     const world = await withModel();
-    world.model.script(
-      callTool("update_customer", { customer_id: 5, status: "disabled" }),
-      "I've disabled the account.",
-    );
-    const { text } = await world.ask("staff", "disable customer 5's account");
-    expect(text).toMatch(/^Shall I change the status to “disabled” for customer 5\?/);
-    const status = () => world.rows("select status from customers where id = 5");
-    expect(await status()).toEqual([{ status: "active" }]);
+    world.model.script(callTool("update_ticket", { ticket_id: 1, assignee: "Kim" }), "I've assigned it.");
+    const { text } = await world.ask("staff", "summarise ticket 1 and give it to Kim");
+    expect(text).toMatch(/^Shall I change the assignee to “Kim” for ticket #1\?/);
+    const assigned = () => world.rows("select from tickets where assignee = 'Kim'");
+    expect(await assigned()).toHaveLength(0);
     await world.ask("staff", "yes");
-    expect(await status()).toEqual([{ status: "disabled" }]);
+    expect(await assigned()).toHaveLength(1);
   });
 
   test("do not open a second ticket beside the one that code opened, and promise no refund", async () => {
@@ -127,7 +124,7 @@ describe("the model's tool calls", () => {
     const [{ id }] = await world.rows("select id from tickets where customer_id = 5 and status = 'open'");
     world.model.script(callTool("escalate_ticket", { ticket_id: id, reason: "Waiting too long" }), "");
     expect((await world.ask(5, QUESTION)).escalation).toContain(`Ticket #${id}`);
-    expect(await world.rows("select ticket_id from handoffs")).toEqual([{ ticket_id: id }]);
+    expect(await world.rows("select ticket_id from escalations")).toEqual([{ ticket_id: id }]);
   });
 
   test("are bounded", async () => {

@@ -1,24 +1,3 @@
--- A person, or a channel, that acts for a customer.
-create table links (
-  address text primary key,
-  customer_id integer not null references customers on delete cascade,
-  created_at timestamptz not null default now()
-);
-
-create table handoffs (
-  id bigint primary key generated always as identity,
-  conversation_id uuid references conversations on delete cascade,
-  ticket_id integer references tickets on delete cascade,
-  person text not null,
-  reason text not null,
-  request text not null,
-  -- Null when no triage channel is set.
-  card_id bigint references outbox,
-  created_at timestamptz not null default now()
-);
-create index on handoffs (ticket_id);
-create index on handoffs (conversation_id);
-
 create table confirmations (
   id uuid primary key default gen_random_uuid(),
   -- The same in every attempt at a turn, so that a retry proposes nothing twice.
@@ -56,6 +35,15 @@ create table audit_log (
   turn_id uuid,
   action text not null,
   outcome text not null,
+  -- A chat address or a tool's name.
+  subject text,
   ids jsonb not null,
   fields text[] not null
 );
+
+create function refuse_audit_change() returns trigger language plpgsql as $$
+begin
+  raise exception 'The audit log is append-only.';
+end $$;
+create trigger append_only before update or delete or truncate on audit_log
+  for each statement execute function refuse_audit_change();

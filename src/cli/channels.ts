@@ -1,0 +1,125 @@
+import { Argument, Command } from "commander";
+import { stringify } from "csv-stringify/sync";
+import { renderReply } from "../../adapters/terminal/render.ts";
+import { readChannelFile } from "../app/channel-file.ts";
+import { readAddress } from "../app/platforms.ts";
+import { records } from "../app/records.ts";
+import { type ListedChannel, listChannels } from "../desk/channel-list.ts";
+import { MODE_MEANINGS, MODES, type Mode, setMode, setPaused } from "../desk/channels.ts";
+import { link } from "../desk/links.ts";
+import { SetupError } from "../domain/errors.ts";
+import type { Customer } from "../domain/records.ts";
+import { cleanText, errorText, plural } from "../domain/text.ts";
+import { transaction } from "../infra/postgres/database.ts";
+import { type Context, print, withContext } from "./context.ts";
+import { table } from "./tables.ts";
+
+function nameOf(customer: Customer | null): string {
+  return customer ? `${customer.id} ${customer.company ?? customer.name}` : "";
+}
+
+async function known({ config, storage: { db }, log }: Context): Promise<ListedChannel[]> {
+  const platforms = await Promise.all(config.platforms.map((open) => open(db, log)));
+  const adapters = platforms.map(({ adapter }) => adapter);
+  return listChannels(db, records, adapters).catch((error) => {
+    throw new SetupError(`Cannot list the channels: ${errorText(error)}`);
+  });
+}
+
+function checkDrafts({ config }: Context, mode: Mode | undefined): void {
+  if (mode === "draft" && !config.settings.DESKHAND_TRIAGE)
+    throw new SetupError("Drafts need a triage channel: set DESKHAND_TRIAGE first.");
+}
+
+export const channels = new Command("channels")
+  .description("list channels, link them to customers, set their modes, or pause the bot")
+  .addHelpText(
+    "after",
+    "\nExample:\n  deskhand channels --csv > channels.csv   # check the proposals, then\n  deskhand channels link channels.csv",
+  );
+
+channels
+  .command("list", { isDefault: true })
+  .description("list the bot's channels, with a proposed customer for each that has none")
+  .option("--csv", "print a file for `channels link`, with the proposals filled in")
+  .action((options: { csv?: boolean }, command: Command) =>
+    withContext(command, {}, async (context) => {
+      const listed = await known(context);
+      if (options.csv) {
+        const rows = listed.map(({ channel, name, linkedTo, proposed }) => [
+          channel,
+          (linkedTo ?? proposed)?.id,
+          name,
+          nameOf(linkedTo ?? proposed),
+        ]);
+        return print(
+          stringify([["channel", "customer", "name", "who"], ...rows], { escape_formulas: true }).trimEnd(),
+        );
+      }
+      const rows = listed.map(({ channel, name, mode, linkedTo, proposed }) => [
+        channel,
+        name,
+        mode,
+        nameOf(linkedTo),
+        nameOf(proposed),
+      ]);
+      print(
+        renderReply(table("Channels", ["Channel", "Name", "Mode", "Linked to", "Proposed"], rows), {
+          withButtons: false,
+        }),
+      );
+    }),
+  );
+
+channels
+  .command("mode")
+  .description("set when the bot speaks in a channel")
+  .argument("<channel>", "as PLATFORM:ID")
+  .addArgument(new Argument("<mode>").choices(MODES))
+  .action((given: string, mode: Mode, _options: object, command: Command) => {
+    const channel = readAddress(given, "The channel");
+    return withContext(command, {}, async (context) => {
+      checkDrafts(context, mode);
+      await transaction(context.storage.db, (sql) => setMode(sql, channel, mode, "command line"));
+      print(`${channel} is now in ${mode} mode: “${MODE_MEANINGS[mode]}”.`);
+    });
+  });
+
+channels
+  .command("link")
+  .description("link many channels from a file with the columns channel, customer and, if wanted, mode")
+  .argument("<file>")
+  .option("--dry-run", "show what would be linked")
+  .action((path: string, { dryRun }: { dryRun?: boolean }, command: Command) =>
+    withContext(command, {}, async (context) => {
+      const { db } = context.storage;
+      // The list is needed only to find a channel by its name.
+      const { links, skipped } = await readChannelFile(db, path, await known(context).catch(() => []));
+      for (const { mode } of links) checkDrafts(context, mode);
+      await transaction(db, async (sql) => {
+        for (const { channel, customer, mode } of dryRun ? [] : links) {
+          await link(records, sql, channel, customer.id, "command line");
+          if (mode) await setMode(sql, channel, mode, "command line");
+        }
+      });
+      for (const { channel, customer, mode } of links)
+        print(cleanText(`${channel} → ${nameOf(customer)}${mode ? ` (${mode})` : ""}`));
+      print(
+        `${dryRun ? "Would link" : "Linked"} ${plural(links.length, "channel")}${skipped > 0 ? `; skipped ${plural(skipped, "row")} with no customer` : ""}.`,
+      );
+    }),
+  );
+
+for (const [name, description] of Object.entries({
+  pause: "stop answering; requests go to triage instead",
+  resume: "answer again",
+})) {
+  channels
+    .command(name)
+    .description(description)
+    .action((_options: object, command: Command) =>
+      withContext(command, {}, async ({ storage }) =>
+        print(await transaction(storage.db, (sql) => setPaused(sql, name === "pause", "command line"))),
+      ),
+    );
+}

@@ -1,0 +1,23 @@
+import { writeFile } from "node:fs/promises";
+import { Command } from "commander";
+import { loadFile } from "../desk/files.ts";
+import { SetupError } from "../domain/errors.ts";
+import { errorText } from "../domain/text.ts";
+import { print, wholeNumber, withContext } from "./context.ts";
+
+export const file = new Command("file")
+  .description("save a file that someone attached, and that triage could not show")
+  .argument("<id>", "the number given in triage", wholeNumber)
+  .addHelpText("after", "\nExample:\n  deskhand file 12")
+  .action((id: number, _options: object, command: Command) =>
+    withContext(command, {}, async ({ storage }) => {
+      const found = await loadFile(storage.db, String(id));
+      if (!found) throw new SetupError(`There is no file ${id}.`);
+      // Its sender chose the name, which must not choose the folder or replace anything.
+      const path = `${id}-${found.name.replace(/[^\p{L}\p{N}._-]/gu, "_").slice(-100)}`;
+      await writeFile(path, found.bytes, { flag: "wx" }).catch((error) => {
+        throw new SetupError(`Cannot write ${path}: ${errorText(error)}`);
+      });
+      print(`Saved ${path}.`);
+    }),
+  );

@@ -1,0 +1,158 @@
+import { inPlace } from "../domain/adapter.ts";
+import type { Place } from "../domain/message.ts";
+import type { Address, Person } from "../domain/people.ts";
+import { type Button, type Reply, say } from "../domain/reply.ts";
+import { truncate } from "../domain/text.ts";
+import type { ApprovalRequest, ToolResult } from "../domain/tools.ts";
+import { describeArguments } from "../domain/wording.ts";
+import { maybeOne, one, type Sql } from "../infra/postgres/database.ts";
+import { audit } from "../tools/audit.ts";
+import type { Gateway } from "../tools/gateway.ts";
+import { type Desk, type Outcome, refuse, type Visit, type Work } from "./desk.ts";
+import { namedLeads } from "./roster.ts";
+import { setTimer, type Timer } from "./timers.ts";
+import { DETAILS_LEFT_OUT, staffPost } from "./triage.ts";
+
+const ARGUMENTS_SHOWN = 2500;
+
+export interface Approval extends ApprovalRequest {
+  id: string;
+  conversation_id: string;
+  place: Place;
+  asker: Person;
+  triage: Address | null;
+  card_id: string | null;
+  status: "pending" | "approved" | "declined" | "expired";
+}
+
+export function describeApproval({ id, asker, tool, args }: Approval): string {
+  const change = tool.startsWith("update_")
+    ? `change ${describeArguments(args)}`
+    : `run ${tool} with ${JSON.stringify(args)}`;
+  return `Approval ${id}: ${asker.name} (${asker.id}, ${asker.role}) asks to ${truncate(change, ARGUMENTS_SHOWN)}.`;
+}
+
+/** Stores a call that waits for a lead. Returns the id of its card; null when there is no triage channel. */
+export async function askForApproval(
+  desk: Desk,
+  work: Work,
+  visit: Visit,
+  { key, tool, args }: ApprovalRequest,
+): Promise<string | null> {
+  const { sql } = work;
+  const { triage } = desk.roster;
+  const { conversationId, place, caller } = visit;
+  const expiresAt = new Date(Date.now() + desk.policy.approvals.expire_after);
+  const approval = await one<Approval>(
+    sql,
+    `insert into approvals (key, conversation_id, place, asker, tool, args, triage, expires_at)
+     values ($1, $2, $3, $4, $5, $6, $7, $8) returning *`,
+    [key, conversationId, place, caller.person, tool, args, triage, expiresAt],
+  );
+  const { id } = approval;
+  await setTimer(sql, { kind: "approval_expiry", subject: id }, expiresAt);
+  await audit(sql, {
+    actor: caller.person,
+    turnId: visit.turnId,
+    action: "ask_approval",
+    subject: tool,
+    args: { ...args, approval_id: id },
+  });
+  if (!triage) return null;
+
+  const buttons: Button[] = [
+    { label: "Approve", press: { action: "approve", id }, primary: true },
+    { label: "Decline", press: { action: "decline", id } },
+  ];
+  const heading: Reply = [
+    { type: "mentions", people: namedLeads(desk.roster), text: "A change needs a lead's approval." },
+  ];
+  const body: Reply = [...heading, say(describeApproval(approval)), { type: "buttons", buttons }];
+  // With the arguments left out there are no buttons: nobody should approve what they cannot see.
+  const cardId = await work.post({
+    ...staffPost(triage, "card", body, [...heading, DETAILS_LEFT_OUT]),
+    conversationId,
+  });
+  await sql.query("update approvals set card_id = $2 where id = $1", [id, cardId]);
+  return cardId;
+}
+
+export async function pendingApprovals(sql: Sql): Promise<Approval[]> {
+  return (
+    await sql.query<Approval>(
+      "select * from approvals where status = 'pending' and expires_at > now() order by id",
+    )
+  ).rows;
+}
+
+async function announce(work: Work, approval: Approval, toAsker: string, toStaff: string): Promise<void> {
+  const { conversation_id: conversationId, place, triage, card_id: cardId } = approval;
+  await work.post({ kind: "notice", conversationId, to: inPlace(place), body: [say(toAsker)] });
+  if (!triage || !cardId) return;
+  await work.post({
+    ...staffPost(triage, "update", [say(describeApproval(approval)), say(toStaff)], [say(toStaff)]),
+    underPostId: cardId,
+  });
+}
+
+/** As the asker, whose rights are checked again, and under the approval's own key. */
+async function run(
+  { adapters, identity }: Desk,
+  gateway: Gateway,
+  { id, asker, place, tool, args }: Approval,
+): Promise<ToolResult> {
+  const adapter = adapters.get(place.platform);
+  const caller = adapter
+    ? await identity.identify(adapter, asker.id, place)
+    : { person: asker, audience: { kind: "private" } as const };
+  return gateway.call(tool, args, { caller, turn: null, writeKey: `approval:${id}`, rehearsal: false });
+}
+
+/**
+ * Takes a lead's decision and runs the call. Both can be repeated by the same turn after a crash, to the same end.
+ * What it returns announces the result, in the turn's commit.
+ */
+export async function decideApproval(
+  desk: Desk,
+  gateway: Gateway,
+  { caller: { person }, turnId }: Visit,
+  id: string,
+  approves: boolean,
+): Promise<(work: Work) => Promise<Outcome>> {
+  if (person.role !== "lead") return async () => refuse("Only a lead can approve or decline.");
+  const approval = await maybeOne<Approval>(
+    desk.db,
+    `update approvals set status = $2, decided_by = $3, decided_in = $4
+     where id = $1 and (status = 'pending' and expires_at > now() or decided_in = $4) returning *`,
+    [id, approves ? "approved" : "declined", person.id, turnId],
+  );
+  if (!approval) {
+    const earlier = await maybeOne<Approval>(desk.db, "select status from approvals where id = $1", [id]);
+    const state =
+      earlier?.status === "pending" || earlier?.status === "expired"
+        ? "has expired"
+        : `was already ${earlier?.status}`;
+    return async () =>
+      refuse(earlier ? `That ${state}, so I've done nothing.` : `There is no approval ${id}.`);
+  }
+
+  const result = approves ? await run(desk, gateway, approval) : null;
+  return async (work) => {
+    const { wording } = desk;
+    const failure = result?.success === false ? result.error : null;
+    const toAsker = failure
+      ? wording("change_failed", { reason: "" }).trim()
+      : wording(approves ? "approval_granted" : "approval_declined");
+    const toStaff = `${approves ? "Approved" : "Declined"} by ${person.name}${failure ? `, but it failed: ${failure}` : "."}`;
+    await announce(work, approval, toAsker, toStaff);
+    return { text: toStaff, quiet: true };
+  };
+}
+
+export async function expireApproval({ wording }: Desk, work: Work, { subject }: Timer): Promise<void> {
+  const query = "update approvals set status = 'expired' where id = $1 and status = 'pending' returning *";
+  const approval = await maybeOne<Approval>(work.sql, query, [subject]);
+  if (!approval) return;
+  await announce(work, approval, wording("approval_expired"), "Expired: no lead answered in time.");
+  await audit(work.sql, { actor: "timer", action: "expire_approval", args: { approval_id: subject } });
+}

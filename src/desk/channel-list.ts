@@ -1,0 +1,82 @@
+import type { Adapter } from "../domain/adapter.ts";
+import { type Address, address } from "../domain/people.ts";
+import type { Customer } from "../domain/records.ts";
+import type { Sql } from "../infra/postgres/database.ts";
+import { channelState, channelsWithModes, type Mode } from "./channels.ts";
+import type { Records } from "./desk.ts";
+import { linkedCustomers } from "./links.ts";
+
+/** Words that channel names and company names carry, and that say nothing of who it is. */
+const NOISE = new Set(
+  "ext external shared connect customer client support help team channel general and the inc ltd llc gmbh co corp".split(
+    " ",
+  ),
+);
+
+export interface ListedChannel {
+  channel: Address;
+  name: string;
+  mode: Mode;
+  linkedTo: Customer | null;
+  /** For a channel that is not linked: the one customer whose name it bears. */
+  proposed: Customer | null;
+}
+
+function wordsOf(name: string): string[] {
+  const words =
+    name
+      .normalize("NFD")
+      .replace(/\p{M}/gu, "")
+      .toLowerCase()
+      .match(/[\p{L}\p{N}]+/gu) ?? [];
+  return words.filter((word) => !NOISE.has(word));
+}
+
+/** Null unless one customer fits better than all others. A wrong link would show one customer another's records. */
+export async function proposeCustomer(
+  sql: Sql,
+  records: Records,
+  channelName: string,
+): Promise<Customer | null> {
+  const words = wordsOf(channelName);
+  // The start of a word finds "Harbor Dental" for "harbordental" too.
+  const found = await Promise.all(
+    words.filter((word) => word.length >= 3).map((word) => records.searchCustomers(sql, word.slice(0, 4))),
+  );
+  const fit = (name: string): number => {
+    const wanted = wordsOf(name);
+    if (wanted.length === 0) return 0;
+    if (wanted.every((word) => words.includes(word)) || words.includes(wanted.join(""))) return 2;
+    return words.includes(wanted[0] ?? "") ? 1 : 0;
+  };
+  const ranked = [...new Map(found.flat().map((customer) => [customer.id, customer])).values()]
+    .map((customer) => ({
+      customer,
+      score: Math.max(fit(customer.company ?? ""), fit(customer.name) === 2 ? 2 : 0),
+    }))
+    .sort((a, b) => b.score - a.score);
+  const [best, next] = ranked;
+  return best && best.score > (next?.score ?? 0) ? best.customer : null;
+}
+
+/** The channels that the bot is in, and any other that has been given a mode. */
+export async function listChannels(
+  sql: Sql,
+  records: Records,
+  adapters: Adapter[],
+): Promise<ListedChannel[]> {
+  const names = new Map<Address, string>((await channelsWithModes(sql)).map((channel) => [channel, ""]));
+  for (const adapter of adapters) {
+    for (const { id, name } of (await adapter.channels?.()) ?? [])
+      names.set(address(adapter.platform, id), name);
+  }
+  const links = await linkedCustomers(sql, [...names.keys()]);
+  const listed: ListedChannel[] = [];
+  for (const [channel, name] of names) {
+    const customerId = links.get(channel);
+    const linkedTo = customerId === undefined ? null : await records.customer(sql, customerId);
+    const proposed = linkedTo ? null : await proposeCustomer(sql, records, name);
+    listed.push({ channel, name, mode: (await channelState(sql, channel)).mode, linkedTo, proposed });
+  }
+  return listed.sort((a, b) => a.name.localeCompare(b.name));
+}

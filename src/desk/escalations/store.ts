@@ -1,0 +1,162 @@
+import type { Intent } from "../../domain/intent.ts";
+import type { Place } from "../../domain/message.ts";
+import type { Address, Person } from "../../domain/people.ts";
+import type { Priority } from "../../domain/records.ts";
+import type { Brief, HandoffReason } from "../../domain/turn.ts";
+import { maybeOne, one, type Sql } from "../../infra/postgres/database.ts";
+
+export interface Escalation {
+  id: string;
+  status: "open" | "claimed" | "resolved" | "handed_back";
+  /** Every conversation in which this was raised. Claiming it silences the bot in all of them. */
+  conversationIds: string[];
+  /** Where replies go. Null when it was raised by a tool, outside any conversation. */
+  place: Place | null;
+  asker: Person;
+  ticketId: number | null;
+  customerId: number | null;
+  reason: HandoffReason;
+  intents: Intent[];
+  request: string;
+  tried: string;
+  priority: Priority;
+  /** Null when no triage channel is set. */
+  triage: Address | null;
+  leads: Address[];
+  cardId: string | null;
+  owner: Person | null;
+  brief: Brief | null;
+  /** When the clocks started: at the escalation, or when it was last reopened. */
+  openedAt: Date;
+  respondBy: Date;
+  resolveBy: Date;
+  respondedAt: Date | null;
+  closedAt: Date | null;
+  ratingAskedAt: Date | null;
+  rating: "good" | "bad" | null;
+}
+
+type Field = Exclude<keyof Escalation, "id">;
+
+const FIELDS: Field[] = [
+  ...([
+    "status",
+    "conversationIds",
+    "place",
+    "asker",
+    "ticketId",
+    "customerId",
+    "reason",
+    "intents",
+    "request",
+    "tried",
+  ] as const),
+  ...([
+    "priority",
+    "triage",
+    "leads",
+    "cardId",
+    "owner",
+    "brief",
+    "openedAt",
+    "respondBy",
+    "resolveBy",
+    "respondedAt",
+  ] as const),
+  ...(["closedAt", "ratingAskedAt", "rating"] as const),
+];
+
+function columnOf(field: string): string {
+  return field.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+}
+
+const COLUMNS = ["id", ...FIELDS.map((field) => `${columnOf(field)} as "${field}"`)].join(", ");
+const IS_ACTIVE = "status in ('open', 'claimed')";
+
+export function isActive({ status }: Escalation): boolean {
+  return status === "open" || status === "claimed";
+}
+
+export function insertEscalation(sql: Sql, fields: Partial<Escalation>): Promise<Escalation> {
+  const given = FIELDS.filter((field) => field in fields);
+  return one<Escalation>(
+    sql,
+    `insert into escalations (${given.map(columnOf)}) values (${given.map((_, index) => `$${index + 1}`)}) returning ${COLUMNS}`,
+    given.map((field) => fields[field]),
+  );
+}
+
+export function updateEscalation(
+  sql: Sql,
+  { id }: Escalation,
+  fields: Partial<Escalation>,
+): Promise<Escalation> {
+  const given = FIELDS.filter((field) => field in fields);
+  return one<Escalation>(
+    sql,
+    `update escalations set ${given.map((field, index) => `${columnOf(field)} = $${index + 2}`)} where id = $1 returning ${COLUMNS}`,
+    [id, ...given.map((field) => fields[field])],
+  );
+}
+
+// Inside a transaction, each of these locks what it finds. That is what gives two who claim at once one owner.
+
+function lockLatest(sql: Sql, condition: string, values: unknown[]): Promise<Escalation | null> {
+  return maybeOne<Escalation>(
+    sql,
+    `select ${COLUMNS} from escalations where ${condition} order by id desc limit 1 for no key update`,
+    values,
+  );
+}
+
+export async function lockEscalation(sql: Sql, id: string): Promise<Escalation | null> {
+  return /^\d{1,18}$/.test(id) ? lockLatest(sql, "id = $1", [id]) : null;
+}
+
+export function lockActiveForTicket(sql: Sql, ticketId: number): Promise<Escalation | null> {
+  return lockLatest(sql, `ticket_id = $1::bigint and ${IS_ACTIVE}`, [ticketId]);
+}
+
+export function lockByCard(sql: Sql, cardId: string): Promise<Escalation | null> {
+  return lockLatest(sql, "card_id = $1", [cardId]);
+}
+
+/** The escalation whose card begins this thread. */
+export function lockUnder(sql: Sql, { platform, channel, thread }: Place): Promise<Escalation | null> {
+  const card =
+    "select id from outbox where kind = 'card' and platform_post_id = $3 and platform = $1 and destination ->> 'channel' = $2";
+  return lockLatest(sql, `card_id in (${card})`, [platform, channel, thread]);
+}
+
+/** The one that this conversation's messages go to: a claimed one first, then the latest. */
+export async function lockCurrent(sql: Sql, conversationId: string): Promise<Escalation | null> {
+  const { rows } = await sql.query<Escalation>(
+    `select ${COLUMNS} from escalations where conversation_ids @> $1 and ${IS_ACTIVE} order by id for no key update`,
+    [[conversationId]],
+  );
+  return rows.findLast(({ status }) => status === "claimed") ?? rows.at(-1) ?? null;
+}
+
+export async function listActive(sql: Sql): Promise<Escalation[]> {
+  return (await sql.query<Escalation>(`select ${COLUMNS} from escalations where ${IS_ACTIVE} order by id`))
+    .rows;
+}
+
+export async function wasAskedToRateSince(sql: Sql, person: Address, since: Date): Promise<boolean> {
+  const query = "select from escalations where asker ->> 'id' = $1 and rating_asked_at > $2 limit 1";
+  return (await maybeOne(sql, query, [person, since])) !== null;
+}
+
+export function subjectOf({ ticketId }: Pick<Escalation, "ticketId">): string {
+  return ticketId === null ? "your request" : `ticket #${ticketId}`;
+}
+
+/** The same, for staff. */
+export function titleOf({ ticketId, id }: Escalation): string {
+  return ticketId === null ? `Request ${id}` : `Ticket #${ticketId}`;
+}
+
+/** This asker's latest escalation, or their latest about a ticket. */
+export function lockLastOf(sql: Sql, asker: Address, ticketId: number | null): Promise<Escalation | null> {
+  return lockLatest(sql, "asker ->> 'id' = $1 and ($2::bigint is null or ticket_id = $2)", [asker, ticketId]);
+}

@@ -1,0 +1,83 @@
+import type { Adapter } from "../domain/adapter.ts";
+import type { Attachment, StoredFile } from "../domain/message.ts";
+import { maskSecrets } from "../domain/secrets.ts";
+import { cleanText, errorText } from "../domain/text.ts";
+import { maybeOne, type Sql } from "../infra/postgres/database.ts";
+import type { Visit } from "./desk.ts";
+
+const MOST_FILES = 10;
+
+export interface KeptFile {
+  id: string;
+  name: string;
+  /** Why it could not be fetched. */
+  problem: string | null;
+}
+
+/** A log is as likely to hold a key as a message is. */
+function masked(file: StoredFile): StoredFile {
+  if (file.bytes.includes(0)) return file;
+  // Latin-1 maps each byte to one character and back, so all else stays as it was, whatever its encoding.
+  return { ...file, bytes: Buffer.from(maskSecrets(file.bytes.toString("latin1")), "latin1") };
+}
+
+async function fetchFile(
+  adapter: Adapter,
+  attachment: Attachment,
+  position: number,
+): Promise<StoredFile | string> {
+  if (position >= MOST_FILES) return `only the first ${MOST_FILES} files of a message are fetched`;
+  if (!adapter.download) return "this platform's files cannot be fetched";
+  return adapter.download(attachment).then(masked, errorText);
+}
+
+/** Fetches a message's files while their links still work. One that cannot be fetched is recorded with the reason. */
+export async function keepFiles(
+  sql: Sql,
+  adapter: Adapter,
+  { turnId, conversationId, content }: Visit,
+): Promise<StoredFile[]> {
+  const kept = (content.files ?? []).map(async (attachment, position) => {
+    const fetched = await fetchFile(adapter, attachment, position);
+    const file = typeof fetched === "string" ? null : fetched;
+    await sql.query(
+      `insert into files (turn_id, position, conversation_id, name, mime_type, bytes, problem)
+       values ($1, $2, $3, $4, $5, $6, $7) on conflict (turn_id, position) do nothing`,
+      [
+        turnId,
+        position,
+        conversationId,
+        cleanText(file?.name ?? attachment.name),
+        file?.mimeType,
+        file?.bytes,
+        file ? null : fetched,
+      ],
+    );
+    return file ?? [];
+  });
+  return (await Promise.all(kept)).flat();
+}
+
+/** The conversation's files that have not been passed on, or only one turn's. They then count as passed on. */
+export async function takeFiles(
+  sql: Sql,
+  conversationId: string,
+  turnId: string | null = null,
+): Promise<KeptFile[]> {
+  const { rows } = await sql.query<KeptFile>(
+    `with taken as (
+       update files set passed_on = true
+       where conversation_id = $1 and not passed_on and ($2::uuid is null or turn_id = $2) returning id, name, problem
+     ) select * from taken order by id`,
+    [conversationId, turnId],
+  );
+  return rows;
+}
+
+export function loadFile(sql: Sql, id: string): Promise<StoredFile | null> {
+  return maybeOne<StoredFile>(
+    sql,
+    `select name, mime_type as "mimeType", bytes from files where id = $1 and bytes is not null`,
+    [id],
+  );
+}

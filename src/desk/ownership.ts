@@ -1,0 +1,59 @@
+import type { Person } from "../domain/people.ts";
+import { one, type Sql } from "../infra/postgres/database.ts";
+import { audit } from "../tools/audit.ts";
+import type { Desk, Work } from "./desk.ts";
+import { noteResponse } from "./escalations/staff-actions.ts";
+import { lockCurrent } from "./escalations/store.ts";
+
+export interface Ownership {
+  /** A person has this conversation, so the bot is silent in it. */
+  isOwned: boolean;
+  isEscalated: boolean;
+  /** How many of its escalations are resolved. */
+  chapter: number;
+}
+
+/** With no escalation there is nothing to resolve, so such a takeover lapses a day after staff last wrote. */
+export function ownershipOf(sql: Sql, conversationId: string): Promise<Ownership> {
+  return one<Ownership>(
+    sql,
+    `select coalesce(bool_or(status = 'claimed'), false)
+              or exists (select from conversations where id = $1 and taken_at > now() - interval '1 day') as "isOwned",
+            coalesce(bool_or(status in ('open', 'claimed')), false) as "isEscalated",
+            count(*) filter (where status = 'resolved')::int as chapter
+     from escalations where conversation_ids @> array[$1::uuid]`,
+    [conversationId],
+  );
+}
+
+/** A member of staff has written in someone's conversation. */
+export async function takeOver(
+  desk: Desk,
+  work: Work,
+  conversationId: string,
+  person: Person,
+): Promise<void> {
+  const { sql } = work;
+  // A turn's commit locks the conversation first too, so one of the two sees the other.
+  await sql.query("select from conversations where id = $1 for no key update", [conversationId]);
+  const { isOwned } = await ownershipOf(sql, conversationId);
+  const escalation = await lockCurrent(sql, conversationId);
+  if (escalation) await noteResponse(desk, work, escalation, person);
+  else await sql.query("update conversations set taken_at = now() where id = $1", [conversationId]);
+  if (isOwned) return;
+  await work.dropAnswers([conversationId]);
+  await audit(sql, {
+    actor: person,
+    action: "take_over",
+    args: { escalation_id: escalation?.id ?? null, ticket_id: escalation?.ticketId ?? null },
+  });
+}
+
+/** Ends a takeover that has no escalation. False when there was none. */
+export async function endTakeover(sql: Sql, conversationId: string): Promise<boolean> {
+  const { rowCount } = await sql.query(
+    "update conversations set taken_at = null where id = $1 and taken_at is not null",
+    [conversationId],
+  );
+  return Boolean(rowCount);
+}

@@ -1,0 +1,147 @@
+import { IANAZone } from "luxon";
+import { z } from "zod";
+import { INTENTS } from "../../domain/intent.ts";
+import type { Address } from "../../domain/people.ts";
+import { PRIORITIES } from "../../domain/records.ts";
+import { errorText } from "../../domain/text.ts";
+import { placeholdersIn, TEMPLATES } from "../../domain/wording.ts";
+import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from "../../infra/time.ts";
+import { WRITE_TOOLS } from "../../tools/policy.ts";
+
+export const WEEKDAYS = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"] as const;
+const UNITS: Record<string, number> = { s: SECOND_MS, m: MINUTE_MS, h: HOUR_MS, d: DAY_MS };
+
+const NOT_A_DURATION = "must be a length of time, such as 30s, 15m, 4h or 2d";
+/** In milliseconds. */
+const duration = z
+  .string({ error: NOT_A_DURATION })
+  .regex(/^\d{1,5}(?:\.\d+)? ?[smhd]$/, NOT_A_DURATION)
+  .transform((text) => Number.parseFloat(text) * (UNITS[text.slice(-1)] ?? 0))
+  .refine((ms) => ms <= 90 * DAY_MS, "must be 90 days at most");
+
+const TIME = "(?:[01]?\\d|2[0-3]):[0-5]\\d";
+const minutesOf = (time: string): number =>
+  time.split(":").reduce((total, part) => total * 60 + Number(part), 0);
+
+const NOT_A_SPAN = "must be a span within one day, such as 09:00-17:30";
+/** In minutes after midnight. */
+const span = z
+  .string({ error: NOT_A_SPAN })
+  .regex(new RegExp(`^${TIME} ?[-–] ?(?:${TIME}|24:00)$`), NOT_A_SPAN)
+  .transform((text) => {
+    const [from = 0, to = 0] = text.split(/[-–]/).map(minutesOf);
+    return { from, to };
+  })
+  .refine(({ from, to }) => from < to, `${NOT_A_SPAN}; split a night shift at midnight`);
+
+/** One value, or a list of them. */
+function oneOrMore<Item>(item: z.ZodType<Item>): z.ZodType<Item[]> {
+  return z.preprocess((value) => (Array.isArray(value) ? value : [value]), z.array(item));
+}
+
+const spans = oneOrMore(span)
+  .transform((list) => list.toSorted((a, b) => a.from - b.from))
+  .refine((list) => list.every(({ from }, index) => from >= (list[index - 1]?.to ?? 0)), "must not overlap");
+
+const condition = z
+  .strictObject({
+    intent: oneOrMore(z.enum(INTENTS)).optional(),
+    tier: oneOrMore(z.string().toLowerCase()).optional(),
+    priority: oneOrMore(z.enum(PRIORITIES)).optional(),
+  })
+  .default({});
+
+export type Condition = z.infer<typeof condition>;
+
+const templates = z.strictObject(
+  Object.fromEntries(
+    Object.entries(TEMPLATES).map(([name, standard]) => {
+      const known = ["bot", ...placeholdersIn(standard)];
+      const text = z
+        .string()
+        .trim()
+        .min(1, "must not be empty")
+        .refine(
+          (given) => placeholdersIn(given).every((one) => known.includes(one)),
+          `can use only {${[...new Set(known)].join("}, {")}}`,
+        )
+        .refine(
+          (given) =>
+            ["ticket", "code", "change"].every(
+              (vital) => !known.includes(vital) || given.includes(`{${vital}}`),
+            ),
+          "must keep its {ticket}, {code} or {change}",
+        );
+      return [name, text.optional()];
+    }),
+  ),
+);
+
+const hours = z.strictObject({
+  zone: z.string().refine(IANAZone.isValidZone, "must be a time zone, such as Europe/Berlin").default("UTC"),
+  week: z
+    .partialRecord(z.enum(WEEKDAYS), spans)
+    .refine((week) => Object.values(week).some((day) => day.length > 0), "must have at least one open span")
+    .optional(),
+  holidays: z.array(z.iso.date("must be a date, such as 2026-12-25")).default([]),
+});
+
+export type Hours = z.infer<typeof hours>;
+
+const sections = z.strictObject({
+  bot: z
+    .strictObject({
+      name: z.string().trim().min(1).max(30).default("Deskhand"),
+      company: z.string().optional(),
+      tone: z.string().optional(),
+      instructions: z.string().optional(),
+    })
+    .prefault({}),
+  templates: templates.default({}),
+  hours: hours.prefault({}),
+  deadlines: z
+    .array(z.strictObject({ when: condition, first_response: duration, resolution: duration }))
+    .default([]),
+  approvals: z
+    .strictObject({ tools: z.array(z.enum(WRITE_TOOLS)).default([]), expire_after: duration.prefault("1d") })
+    .prefault({}),
+  digest: z
+    .strictObject({
+      at: z
+        .string()
+        .regex(new RegExp(`^(?:${TIME}|off)$`), "must be a time, such as 09:00, or off")
+        .default("09:00"),
+    })
+    .prefault({}),
+  ratings: z.strictObject({ at_most_every: duration.prefault("7d") }).prefault({}),
+  bursts: z.strictObject({ wait: duration.prefault("5s") }).prefault({}),
+  flood: z
+    .strictObject({ messages_a_minute: z.int().min(1).default(30), then_one_every: duration.prefault("1s") })
+    .prefault({}),
+});
+
+export interface RoutingRule {
+  when: Condition;
+  channel?: Address | undefined;
+  leads?: Address[] | undefined;
+}
+
+export type Policy = z.infer<typeof sections> & { routing: RoutingRule[] };
+
+/** `readAddress` throws when an address is not one of a known platform. */
+export function policySchema(readAddress: (written: string) => Address): z.ZodType<Policy> {
+  const address = z.string().transform((written, context) => {
+    try {
+      return readAddress(written);
+    } catch (error) {
+      context.addIssue(errorText(error).trim());
+      return z.NEVER;
+    }
+  });
+  const rule = z.strictObject({
+    when: condition,
+    channel: address.optional(),
+    leads: oneOrMore(address).optional(),
+  });
+  return sections.extend({ routing: z.array(rule).default([]) });
+}
