@@ -33,7 +33,7 @@ function wordsOf(name: string): string[] {
 }
 
 /** Null unless one customer fits better than all others. A wrong link would show one customer another's records. */
-export async function proposeCustomer(
+async function proposeCustomer(
   sql: Sql,
   records: Records,
   channelName: string,
