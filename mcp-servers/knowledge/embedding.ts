@@ -1,0 +1,68 @@
+import { SetupError } from "../../src/domain/errors.ts";
+import { errorText } from "../../src/domain/text.ts";
+import { SECOND_MS, within } from "../../src/infra/time.ts";
+import type { Embedder } from "../../src/models/embedder.ts";
+import type { HelpPage, PageVectors } from "./page.ts";
+import { withoutAddresses } from "./ranking/terms.ts";
+
+const BATCH_SIZE = 32;
+/** Someone is waiting, and words alone give a fair answer. */
+const QUERY_TIMEOUT_MS = 3 * SECOND_MS;
+
+function unitVector(vector: number[] | undefined, dimension = vector?.length): Float32Array {
+  const length = Math.sqrt(vector?.reduce((sum, value) => sum + value * value, 0) ?? 0);
+  if (!vector || vector.length !== dimension || !(length > 0))
+    throw new Error("a vector is zero or of the wrong length");
+  return Float32Array.from(vector, (value) => value / length);
+}
+
+function cannotEmbed(embedder: Embedder, error: unknown): SetupError {
+  return new SetupError(`Cannot make embeddings with ${embedder.name}: ${errorText(error)}.`);
+}
+
+/** A model's name does not fix its dimension: a local server may load another under the same name. */
+export async function dimensionOf(embedder: Embedder): Promise<number> {
+  try {
+    return unitVector((await embedder.embed(["help"]))[0]).length;
+  } catch (error) {
+    throw cannotEmbed(embedder, error);
+  }
+}
+
+/** Each page's vectors, by its path. Progress is counted in passages. */
+export async function embedPages(
+  embedder: Embedder,
+  dimension: number,
+  pages: HelpPage[],
+  onProgress?: (done: number, total: number) => void,
+): Promise<Map<string, PageVectors>> {
+  const byPath = new Map<string, PageVectors>();
+  const slots = pages.flatMap(({ path, title, passages }) => {
+    const values = new Float32Array(passages.length * dimension);
+    byPath.set(path, { model: embedder.name, dimension, values });
+    return passages.map(({ heading, text }, index) => ({
+      text: [title, heading, withoutAddresses(text)].filter(Boolean).join("\n"),
+      vector: values.subarray(index * dimension, (index + 1) * dimension),
+    }));
+  });
+  for (let start = 0; start < slots.length; start += BATCH_SIZE) {
+    const batch = slots.slice(start, start + BATCH_SIZE);
+    try {
+      const vectors = await embedder.embed(batch.map(({ text }) => text));
+      for (const [index, { vector }] of batch.entries()) vector.set(unitVector(vectors[index], dimension));
+    } catch (error) {
+      throw cannotEmbed(embedder, error);
+    }
+    onProgress?.(start + batch.length, slots.length);
+  }
+  return byPath;
+}
+
+/** Null when the embedder fails or is slow. */
+export async function embedQuery(embedder: Embedder, query: string): Promise<Float32Array | null> {
+  try {
+    return unitVector((await within(QUERY_TIMEOUT_MS, embedder.embed([query])))[0]);
+  } catch {
+    return null;
+  }
+}

@@ -1,0 +1,47 @@
+export interface PagePassage {
+  heading: string | null;
+  /** Markdown. */
+  text: string;
+}
+
+export interface HelpPage {
+  /** Relative to the synced folder, or the page's address. */
+  path: string;
+  title: string;
+  /** The author's summary and keywords: searched, never quoted. */
+  description: string;
+  url: string | null;
+  passages: PagePassage[];
+}
+
+/** One unit vector for each passage of a page, end to end. */
+export interface PageVectors {
+  model: string;
+  dimension: number;
+  values: Float32Array;
+}
+
+export interface IndexedPage extends HelpPage {
+  internal: boolean;
+  vectors: PageVectors | null;
+}
+
+export interface FailedPage {
+  /** Ends in a slash when a whole folder could not be read. */
+  path: string;
+  reason: string;
+}
+
+export interface Passage extends PagePassage {
+  path: string;
+  title: string;
+  url: string | null;
+  internal: boolean;
+}
+
+export interface Found {
+  /** The best passage of each page, best first. */
+  passages: Passage[];
+  /** False when the pages probably do not hold the answer. */
+  confident: boolean;
+}

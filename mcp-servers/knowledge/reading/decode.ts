@@ -1,0 +1,19 @@
+import { cleanText } from "../../../src/domain/text.ts";
+
+function encodingOfMark(bytes: Buffer): string | undefined {
+  if (bytes[0] === 0xff && bytes[1] === 0xfe) return "utf-16le";
+  if (bytes[0] === 0xfe && bytes[1] === 0xff) return "utf-16be";
+  return undefined;
+}
+
+/** Trusts a byte-order mark, then valid UTF-8, then the charset that the server or the page names. */
+export function decodeText(bytes: Buffer, contentType = ""): string {
+  const marked = encodingOfMark(bytes);
+  if (!marked && bytes.includes(0)) throw new Error("it is not a text file");
+  try {
+    return cleanText(new TextDecoder(marked ?? "utf-8", { fatal: true }).decode(bytes));
+  } catch {
+    const named = /charset=["']?([\w-]+)/i.exec(`${contentType} ${bytes.toString("latin1", 0, 1024)}`)?.[1];
+    return cleanText(new TextDecoder(marked ?? named ?? "windows-1252").decode(bytes));
+  }
+}

@@ -1,0 +1,47 @@
+import { posix } from "node:path";
+import { toString as textOf } from "mdast-util-to-string";
+import { cleanText, head } from "../../../src/domain/text.ts";
+import type { HelpPage } from "../page.ts";
+import { type Origin, pageUrl, resolveLink } from "./addresses.ts";
+import { decodeText } from "./decode.ts";
+import type { Document, Format } from "./formats.ts";
+import { readHtml } from "./html.ts";
+import { readMarkdown } from "./markdown.ts";
+import { cutPassages, oneLine } from "./passages.ts";
+import { readPdf, readPlainText } from "./plain.ts";
+import { tidy } from "./tidy.ts";
+
+const MAX_PASSAGES = 2000;
+const MAX_DESCRIPTION_LENGTH = 500;
+const TEXT_READERS = { markdown: readMarkdown, html: readHtml, text: readPlainText };
+
+export interface RawPage extends Origin {
+  format: Format;
+  bytes: Buffer;
+  contentType?: string;
+}
+
+function titleOf({ title, tree }: Document, path: string): string {
+  const heading = tree.children.find(
+    (node, index) => node.type === "heading" && (node.depth === 1 || index === 0),
+  );
+  const fileName = posix.parse(path).name.replace(/[-_]+/g, " ");
+  return oneLine(title ?? (textOf(heading) || fileName.charAt(0).toUpperCase() + fileName.slice(1)));
+}
+
+/** Null for a draft. */
+export async function readPage(raw: RawPage): Promise<HelpPage | null> {
+  const document =
+    raw.format === "pdf"
+      ? await readPdf(raw.bytes)
+      : TEXT_READERS[raw.format](decodeText(raw.bytes, raw.contentType));
+  if (document.draft) return null;
+  const url = pageUrl(raw, document);
+  tidy(document.tree, (link) => resolveLink(link, raw, url));
+  const title = titleOf(document, raw.path);
+  const passages = cutPassages(document.tree, title);
+  if (passages.length === 0) throw new Error("it holds no text");
+  if (passages.length > MAX_PASSAGES) throw new Error(`it has more than ${MAX_PASSAGES} passages`);
+  const description = head(cleanText(document.description ?? ""), MAX_DESCRIPTION_LENGTH);
+  return { path: raw.path, title, description, url, passages };
+}

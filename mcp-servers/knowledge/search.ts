@@ -1,0 +1,57 @@
+import type { Database } from "../../src/infra/postgres/database.ts";
+import type { Embedder } from "../../src/models/embedder.ts";
+import { dimensionOf, embedPages } from "./embedding.ts";
+import type { Found } from "./page.ts";
+import { HelpIndex } from "./ranking/help-index.ts";
+import { loadPages, visibleVersion } from "./store.ts";
+
+export type { Found, Passage } from "./page.ts";
+
+export interface HelpSearch {
+  search(query: string, options: { includeInternal: boolean; limit: number }): Promise<Found>;
+}
+
+interface Built {
+  version: string;
+  index: Promise<HelpIndex>;
+}
+
+/** Searches the synced pages, and notices a sync by any process before the next search. */
+export function searchStored(db: Database, embedder: Embedder | null): HelpSearch {
+  // Staff get an index of their own, so that internal pages cannot even change what a word weighs for others.
+  const builtByAccess = new Map<boolean, Built>();
+
+  function indexFor(includeInternal: boolean, version: string): Promise<HelpIndex> {
+    const current = builtByAccess.get(includeInternal);
+    if (current?.version === version) return current.index;
+    const index = loadPages(db, includeInternal, embedder?.name ?? null).then(HelpIndex.build);
+    builtByAccess.set(includeInternal, { version, index });
+    index.catch(() => {
+      if (builtByAccess.get(includeInternal)?.index === index) builtByAccess.delete(includeInternal);
+    });
+    return index;
+  }
+
+  return {
+    async search(query, { includeInternal, limit }) {
+      const { version, hasInternal } = await visibleVersion(db, includeInternal);
+      if (version === "") {
+        builtByAccess.delete(includeInternal);
+        return { passages: [], confident: false };
+      }
+      return (await indexFor(hasInternal, version)).search(query, limit, embedder);
+    },
+  };
+}
+
+/** Searches a folder as it is now, with no database. Pages that cannot be read are left out. */
+export async function searchFolder(dir: string, embedder: Embedder | null): Promise<HelpSearch> {
+  // Loaded on demand, so that workers start without the parsers.
+  const { readSource } = await import("./sources/read-source.ts");
+  const { pages } = await readSource(dir);
+  const vectors = embedder && (await embedPages(embedder, await dimensionOf(embedder), pages));
+  const index = await HelpIndex.build(
+    pages.map((page) => ({ ...page, internal: false, vectors: vectors?.get(page.path) ?? null })),
+  );
+  return { search: (query, { limit }) => index.search(query, limit, embedder) };
+}

@@ -1,0 +1,56 @@
+import { errorText } from "../../../src/domain/text.ts";
+import { SECOND_MS } from "../../../src/infra/time.ts";
+import { tooLarge } from "../reading/formats.ts";
+
+const TIMEOUT_MS = 20 * SECOND_MS;
+const MAX_REDIRECTS = 5;
+
+export interface Download {
+  /** Where the redirects ended. */
+  url: URL;
+  contentType: string;
+  bytes: Buffer;
+}
+
+type SizeLimit = (contentType: string, url: URL) => number;
+
+async function readBody(response: Response, maxBytes: number): Promise<Buffer> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of response.body ?? []) {
+    size += chunk.length;
+    if (size > maxBytes) throw tooLarge(maxBytes);
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}
+
+async function follow(start: URL, origin: string, limit: SizeLimit, signal: AbortSignal): Promise<Download> {
+  let url = start;
+  for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
+    if (url.origin !== origin) throw new Error(`it leads to another site, ${url.origin}`);
+    const response = await fetch(url, { redirect: "manual", signal, headers: { "user-agent": "Deskhand" } });
+    const contentType = response.headers.get("content-type") ?? "";
+    if (response.ok) return { url, contentType, bytes: await readBody(response, limit(contentType, url)) };
+    await response.body?.cancel();
+    const location = response.headers.get("location");
+    if (!location || response.status >= 400) throw new Error(`the site answered ${response.status}`);
+    url = new URL(location, url);
+  }
+  throw new Error("it redirects too often");
+}
+
+/** Sends no request outside `origin`, even when redirected. */
+export async function download(url: URL, origin: string, limit: SizeLimit): Promise<Download> {
+  const stop = new AbortController();
+  const timer = setTimeout(() => stop.abort(new Error("the site did not answer in time")), TIMEOUT_MS);
+  try {
+    return await follow(url, origin, limit, stop.signal);
+  } catch (error) {
+    // fetch says only "fetch failed", and keeps the reason inside.
+    throw error instanceof TypeError && error.cause ? new Error(errorText(error.cause)) : error;
+  } finally {
+    clearTimeout(timer);
+    stop.abort();
+  }
+}

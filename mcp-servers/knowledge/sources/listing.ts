@@ -1,0 +1,9 @@
+import type { RawPage } from "../reading/read-page.ts";
+
+export const MAX_PAGES = 20_000;
+
+/** A page that a source names. When `load` fails, that page alone fails, unless with a `SetupError`. */
+export interface ListedPage {
+  path: string;
+  load(): Promise<RawPage>;
+}

@@ -1,0 +1,73 @@
+import { SetupError } from "../../../src/domain/errors.ts";
+import { cleanText, errorText, head } from "../../../src/domain/text.ts";
+import { HOUR_MS } from "../../../src/infra/time.ts";
+import { type Format, formatOfDownload, MAX_BYTES, MEGABYTE } from "../reading/formats.ts";
+import { download } from "./download.ts";
+import type { ListedPage } from "./listing.ts";
+import { addressesIn, readSitemap, type Sitemap } from "./sitemap.ts";
+
+const MAX_CRAWL_MS = HOUR_MS;
+/** Well within what a Postgres key can hold. */
+const MAX_ADDRESS_LENGTH = 1000;
+
+function namesSitemap(url: URL): boolean {
+  return /\.xml(?:\.gz)?$|\/sitemap[^/]*$/i.test(url.pathname);
+}
+
+async function sitemapInRobots({ origin }: URL): Promise<Sitemap> {
+  const { bytes } = await download(new URL("/robots.txt", origin), origin, () => MEGABYTE);
+  const nested = [...bytes.toString().matchAll(/^sitemap: *(\S+)/gim)].map((match) => match[1] ?? "");
+  if (nested.length === 0) throw new Error("robots.txt names no sitemap");
+  return { url: new URL(origin), pages: [], nested };
+}
+
+/** Looks beside the address, then at the site's root, then in robots.txt. */
+async function findSitemap(site: URL): Promise<Sitemap> {
+  if (namesSitemap(site)) return readSitemap(site, site.origin);
+  const beside = new URL(`${site.origin}${site.pathname.replace(/\/?$/, "/")}sitemap.xml`);
+  try {
+    return await readSitemap(beside, site.origin);
+  } catch (firstError) {
+    return readSitemap(new URL("/sitemap.xml", site), site.origin)
+      .catch(() => sitemapInRobots(site))
+      .catch(() => Promise.reject(firstError));
+  }
+}
+
+function requireFormat(contentType: string, url: URL): Format {
+  const format = formatOfDownload(contentType, url.pathname);
+  if (!format) throw new Error("it is not HTML, Markdown, text or PDF");
+  return format;
+}
+
+function listAddress(address: string, origin: string, deadline: number): ListedPage {
+  const path = head(cleanText(address), MAX_ADDRESS_LENGTH);
+  return {
+    path,
+    async load() {
+      if (Date.now() > deadline) throw new SetupError(`Reading ${origin} took more than an hour.`);
+      if (path !== address || !URL.canParse(address, origin)) throw new Error("it is not a usable address");
+      const { url, contentType, bytes } = await download(
+        new URL(address, origin),
+        origin,
+        (...response) => MAX_BYTES[requireFormat(...response)],
+      );
+      return { path, url: url.href, format: requireFormat(contentType, url), contentType, bytes };
+    },
+  };
+}
+
+/** The pages of a sitemap; or of a site's sitemap, as far as they lie under the given address. */
+export async function listSite(source: string): Promise<ListedPage[]> {
+  const deadline = Date.now() + MAX_CRAWL_MS;
+  try {
+    const site = new URL(source);
+    const section = namesSitemap(site) ? "/" : site.pathname.replace(/\/?$/, "/");
+    const isWanted = (address: string): boolean =>
+      !URL.canParse(address, source) || `${new URL(address, source).pathname}/`.startsWith(section);
+    const addresses = await addressesIn(await findSitemap(site), isWanted);
+    return addresses.map((address) => listAddress(address, site.origin, deadline));
+  } catch (error) {
+    throw new SetupError(`Cannot read the sitemap of ${source}: ${errorText(error)}.`);
+  }
+}
