@@ -2,7 +2,7 @@ create table confirmations (
   id uuid primary key default gen_random_uuid(),
   -- The same in every attempt at a turn, so that a retry proposes nothing twice.
   key text not null unique,
-  kind text not null check (kind in ('change', 'offer')),
+  kind text not null check (kind in ('change', 'offer', 'choice')),
   conversation_id uuid not null references conversations on delete cascade,
   person text not null,
   -- Shown in the person's direct messages, so "yes" counts there too.

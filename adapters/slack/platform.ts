@@ -10,6 +10,11 @@ import { fitsOnePost } from "./render.ts";
 import { SLACK, type SlackSettings } from "./settings.ts";
 import { Workspace } from "./workspace.ts";
 
+function reactionTo(messageKey: string, name: string): { channel: string; timestamp: string; name: string } {
+  const [, channel = "", timestamp = ""] = messageKey.split(":");
+  return { channel, timestamp, name };
+}
+
 export function createSlack(settings: SlackSettings, log: Log): Platform {
   const client = new webApi.WebClient(settings.SLACK_BOT_TOKEN, clientOptions(settings));
   const workspace = new Workspace(client);
@@ -32,8 +37,12 @@ export function createSlack(settings: SlackSettings, log: Log): Platform {
       sendFile: (to, file) => upload(client, to, file),
       download: (attachment) => download(client, settings, attachment),
       async react(messageKey) {
-        const [, channel = "", timestamp = ""] = messageKey.split(":");
-        await client.reactions.add({ channel, timestamp, name: "+1" });
+        await client.reactions.add(reactionTo(messageKey, "+1"));
+      },
+      async showBusy(messageKey) {
+        const hourglass = reactionTo(messageKey, "hourglass_flowing_sand");
+        await client.reactions.add(hourglass);
+        return async () => void (await client.reactions.remove(hourglass));
       },
       channels: () => workspace.channels(),
       findSent: async (to, marker, since) =>

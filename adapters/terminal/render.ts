@@ -28,9 +28,9 @@ export function renderEscalation(card: string): string {
 }
 
 export function renderTrace(trace: TraceStep[]): string {
-  const lines = trace.flatMap(({ node, decision, ms, tools, model }) => [
+  const lines = trace.flatMap(({ node, decision, ms, tools, model, tokens }) => [
     `${node.padEnd(14)}${String(ms).padStart(5)} ms  ${decision}`,
-    ...(model ? [`${" ".repeat(24)}model: ${model}`] : []),
+    ...(model ? [`${" ".repeat(24)}model: ${model}${tokens ? `, ${tokens} tokens` : ""}`] : []),
     ...tools.map((call) => `${" ".repeat(24)}${call.name}: ${call.outcome}, ${call.ms} ms`),
   ]);
   return dim(cleanText(lines.join("\n")));

@@ -54,8 +54,19 @@ const TO_OTHERS = patterns([
   ["action", "(?:refund|money)\\b.{0,30}\\b(?:on (?:its|the) way|will be back|approved)"],
 ]);
 
+const CLAIMS = {
+  staff: TO_STAFF,
+  /** Of a help page: how things work is no claim, but a hand-off still is. */
+  reader: [
+    ...TO_STAFF,
+    ...TO_OTHERS.filter(([claim]) => claim === "handoff"),
+    ...patterns([["action", `(?:has|have)(?: now)? been ${CHANGED}\\b`]]),
+  ],
+  asker: TO_OTHERS,
+};
+
 /** What a sentence says the bot has done or will do, if anything. */
-export function claimIn(sentence: string, toStaff: boolean): Claim | null {
+export function claimIn(sentence: string, to: keyof typeof CLAIMS): Claim | null {
   const text = sentence.replaceAll("’", "'");
-  return (toStaff ? TO_STAFF : TO_OTHERS).find(([, pattern]) => pattern.test(text))?.[0] ?? null;
+  return CLAIMS[to].find(([, pattern]) => pattern.test(text))?.[0] ?? null;
 }

@@ -9,9 +9,9 @@ import { z } from "zod";
 import type { IntentClassifier } from "../../src/domain/intent.ts";
 import { say } from "../../src/domain/reply.ts";
 import type { Agent, TraceStep } from "../../src/domain/turn.ts";
-import type { ChatModel } from "../../src/models/chat-model.ts";
 import { type ToolAccess, ToolSession } from "../../src/tools/session.ts";
 import { writesOfTurn } from "../../src/tools/writes.ts";
+import { choiceIn } from "./choices.ts";
 import { gistOf } from "./gist.ts";
 import { customerData, needsRecords } from "./nodes/customer-data.ts";
 import { router } from "./nodes/router.ts";
@@ -20,7 +20,7 @@ import { synthesize } from "./nodes/synthesize.ts";
 import { briefPrompt } from "./prompts.ts";
 import { receiptsFor } from "./receipts.ts";
 import { type Character, type State, type SupportNode, SupportState, type TurnContext } from "./state.ts";
-import { TurnModel } from "./turn-model.ts";
+import { type Models, TurnModel } from "./turn-model.ts";
 
 const STEP_LIMIT = 8;
 const IMAGE_TYPES = ["image/png", "image/jpeg", "image/webp", "image/gif"];
@@ -32,7 +32,7 @@ export interface SupportParts {
   checkpointer: BaseCheckpointSaver;
   tools: ToolAccess;
   classifier: IntentClassifier;
-  model: ChatModel | null;
+  model: Models | null;
   /** For all of a turn's model calls together. */
   modelLimitMs: number;
   modelTakesImages: boolean;
@@ -59,7 +59,7 @@ function traced(
       decision,
       ms: Math.round(performance.now() - startedAt),
       tools: turn.tools.takeCalls(),
-      ...(usesModel && { model: turn.model.takeReport() }),
+      ...(usesModel && turn.model.takeReport()),
     };
     return { ...update, trace: [...(state.trace ?? []), step] };
   };
@@ -94,8 +94,10 @@ export function createSupportAgent(parts: SupportParts): Agent {
     async run(input) {
       const session = new ToolSession(tools, input.turn, input.caller);
       if (input.isRetry) await session.resume();
+      const chosen = await choiceIn(input.content, session, classifier);
       const context: TurnContext = {
-        input,
+        input: chosen && "content" in chosen ? { ...input, content: chosen.content } : input,
+        chosen,
         tools: session,
         classifier,
         character,
@@ -134,8 +136,8 @@ export function createSupportAgent(parts: SupportParts): Agent {
 
     async brief(messages, tried) {
       const prompt = briefPrompt(character, messages, tried);
-      const written = await new TurnModel(model, modelLimitMs).use((chat, deadline) =>
-        chat.extract(prompt, briefSchema, deadline),
+      const written = await new TurnModel(model, modelLimitMs).use("main", (chat, budget) =>
+        chat.extract(prompt, briefSchema, budget),
       );
       return written && { summary: written.summary, suggestedReply: written.suggested_reply };
     },

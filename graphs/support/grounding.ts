@@ -11,6 +11,8 @@ export interface Evidence extends RecordIds {
   forStaff: boolean;
   /** The asker disputes a charge. Nothing at all is then said of money coming back: that is for a person. */
   inDispute: boolean;
+  /** The answer is from help pages, which rightly say things like "you will be refunded within 14 days". */
+  fromPages: boolean;
 }
 
 export interface CheckedProse {
@@ -30,6 +32,8 @@ const MONEY_BACK = /refund|reimburs|money|credit(?:ed)?\b(?! card)|revers|compen
 const BARE_LINK =
   /[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+|\b(?:[a-z\d-]{1,63}\.){1,6}(?:com|org|net|io|co|app|dev|ai|help|info|[a-z]{2,12}(?=\/))\b[^\s)*`]*/gi;
 const LINK = /\b(?:[a-z][a-z0-9+.-]{1,20}:\/\/|www\.)[^\s<>"`\]*]+|(?<=\]\()[^\s)]+/gi;
+
+const LABELLED_LINK = /(?<!!)\[([^\]\n]{1,300})\]\(((?:[^\s()]|\([^\s()]*\)){1,2000})\)/g;
 
 /** The ids of every customer and ticket in these results. */
 export function idsIn(results: ToolResult[]): RecordIds {
@@ -67,7 +71,7 @@ function faultIn(sentence: string, evidence: Evidence): CheckedProse["dropped"][
     numbersAfter(TICKET, words).some((id) => !tickets.includes(id)) ||
     numbersAfter(CUSTOMER, words).some((id) => !customers.includes(id)) ||
     !numbersAfter(LONG_NUMBER, words).every(isKnown);
-  return invented ? "id" : claimIn(words, forStaff);
+  return invented ? "id" : claimIn(words, forStaff ? "staff" : evidence.fromPages ? "reader" : "asker");
 }
 
 /**
@@ -76,7 +80,11 @@ function faultIn(sentence: string, evidence: Evidence): CheckedProse["dropped"][
  */
 export function checkProse(prose: string, evidence: Evidence): CheckedProse {
   const dropped: CheckedProse["dropped"] = [];
-  const lines = prose.split("\n").flatMap((line) => {
+  // A labelled link can go without its sentence.
+  const unlinked = prose.replace(LABELLED_LINK, (whole, label: string, url: string) =>
+    evidence.returned.includes(url) ? whole : label,
+  );
+  const lines = unlinked.split("\n").flatMap((line) => {
     const sentences = line.split(/(?<=[.!?] )(?<!\b(?:no|\d)\. )/i);
     const kept = sentences.filter((sentence) => {
       const fault = faultIn(sentence, evidence);

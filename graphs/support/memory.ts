@@ -46,18 +46,16 @@ export interface Memory {
   people: Record<Address, AboutPerson>;
 }
 
+export function emptyMemory(readers: string, chapter: number): Memory {
+  return { readers, chapter, history: [], shown: { tickets: [], customers: [] }, people: {} };
+}
+
 /** The memory as this turn may use it: empty in a new chapter, and without the history if its readers have changed. */
 export function recall(stored: Memory | undefined, { caller, chapter }: TurnInput): Memory {
   const readers = caller.audience.kind === "private" ? clearanceKey(caller) : audienceKey(caller.audience);
   const current = stored?.chapter === chapter ? stored : undefined;
   if (current?.readers === readers) return current;
-  return {
-    readers,
-    chapter,
-    history: [],
-    shown: { tickets: [], customers: [] },
-    people: current?.people ?? {},
-  };
+  return { ...emptyMemory(readers, chapter), people: current?.people ?? {} };
 }
 
 export function aboutAsker(memory: Memory, { caller, carriedFocus }: TurnInput): AboutPerson {

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { type Classification, INTENTS, type Intent, type ScoredIntent } from "../../src/domain/intent.ts";
-import { isStaff } from "../../src/domain/people.ts";
+import { clarifyingOptions } from "./choices.ts";
 import type { Details } from "./details.ts";
-import { type AboutPerson, aboutAsker, type Memory } from "./memory.ts";
+import type { AboutPerson, Memory } from "./memory.ts";
 import { routerPrompt } from "./prompts.ts";
 import type { Draft, Route, TurnContext } from "./state.ts";
 
@@ -21,6 +21,13 @@ const modelRouting = z.object({
 export interface Routing extends Partial<Route> {
   decision: string;
   draft?: Partial<Draft>;
+}
+
+/** All that routing needs to know of a turn. */
+export interface Asking extends Pick<TurnContext, "model" | "classifier"> {
+  about: AboutPerson;
+  fromStaff: boolean;
+  hasImages: boolean;
 }
 
 export function certain(intent: Intent, topic = "general"): ScoredIntent {
@@ -76,9 +83,9 @@ function isPlain({ intent, topic }: ScoredIntent, details: Details, text: string
   }
 }
 
-async function byModel(text: string, details: Details, { model }: TurnContext): Promise<Routing | null> {
-  const routing = await model.use((chat, deadline) =>
-    chat.extract(routerPrompt(text), modelRouting, deadline),
+async function byModel(text: string, details: Details, { model }: Asking): Promise<Routing | null> {
+  const routing = await model.use("router", (chat, budget) =>
+    chat.extract(routerPrompt(text), modelRouting, budget),
   );
   if (!routing || routing.intents.length === 0) return null;
   const intents = [...new Set(routing.intents)];
@@ -103,7 +110,7 @@ function guess(
   text: string,
   details: Details,
   { focus, justReported }: AboutPerson,
-  { model }: TurnContext,
+  { model }: Asking,
 ): ScoredIntent {
   if (justReported && !model.isAvailable && !text.includes("?")) return certain("report_problem", "again");
   const isAnotherNumber =
@@ -134,11 +141,9 @@ export async function findRequests(
   text: string,
   details: Details,
   memory: Memory,
-  turn: TurnContext,
+  turn: Asking,
 ): Promise<Routing> {
-  const { input, model, classifier } = turn;
-  const about = aboutAsker(memory, input);
-  const fromStaff = isStaff(input.caller.person);
+  const { about, fromStaff, model, classifier } = turn;
   const reading = classifier.classify(text);
   const { intents: requests, urgent } = reading;
 
@@ -148,9 +153,12 @@ export async function findRequests(
   if (pressing) return { decision: "by its urgency", requests: pressing, details, urgent, needsModel: true };
 
   if (!reading.sure) {
+    const likeliest = guess(text, details, about, turn);
+    const mayMean = likeliest.intent === "question" ? requests.slice(0, 1).flatMap(clarifyingOptions) : [];
     const guessed = {
       decision: "the classifier is unsure",
-      requests: [guess(text, details, about, turn)],
+      requests: [likeliest],
+      mayMean,
       details,
       urgent,
       needsModel: true,
@@ -168,8 +176,7 @@ export async function findRequests(
       needsModel: true,
     };
   }
-  const needsModel =
-    turn.images.length > 0 || !requests.every((request) => isPlain(request, details, text, memory));
+  const needsModel = turn.hasImages || !requests.every((request) => isPlain(request, details, text, memory));
   const wantsSecondOpinion =
     fromStaff && problem && problem.confidence < STAFF_TICKET_CONFIDENCE && model.isAvailable;
   return (

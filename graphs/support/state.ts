@@ -1,4 +1,5 @@
 import { Annotation, UntrackedValueChannel } from "@langchain/langgraph";
+import type { HelpOutcome, Passage } from "../../src/domain/help.ts";
 import type { Intent, IntentClassifier, ScoredIntent } from "../../src/domain/intent.ts";
 import type { StoredFile } from "../../src/domain/message.ts";
 import type { Reply, ReplyPart } from "../../src/domain/reply.ts";
@@ -7,7 +8,9 @@ import type { Focus, HandoffReason, TraceStep, TurnInput, TurnResult } from "../
 import type { Wording } from "../../src/domain/wording.ts";
 import type { Answer as Consent } from "../../src/tools/confirmations.ts";
 import type { ToolSession } from "../../src/tools/session.ts";
+import type { Chosen, Option } from "./choices.ts";
 import type { Details } from "./details.ts";
+import type { Help } from "./help.ts";
 import type { Awaited, Memory } from "./memory.ts";
 import type { TurnModel } from "./turn-model.ts";
 
@@ -20,6 +23,10 @@ export interface Route {
   consents: Consent[];
   /** The support node should give the model the last word. */
   needsModel: boolean;
+  /** The asker picked the request by button. */
+  isChosen: boolean;
+  /** When the router is unsure: what to offer, if nothing else answers. */
+  mayMean: Option[];
 }
 
 export interface LookUp {
@@ -36,6 +43,14 @@ export interface Draft {
   records: Reply;
   /** What was fetched, for the model to work from. */
   lookUps: LookUp[];
+  /** What a search of the help pages found. */
+  help?: Help;
+  /** A passage, given as the answer. */
+  quoted?: Reply;
+  sources?: Passage[];
+  helpOutcome?: HelpOutcome["outcome"];
+  /** Buttons to end with. */
+  choice?: Option[];
   /** What the model wrote, not yet checked. */
   prose?: string;
   /** Offer to pass the request to a person, with this label on the button. */
@@ -92,7 +107,9 @@ export interface Character {
 
 /** What a node has beside the state. None of it is stored. */
 export interface TurnContext {
+  /** After a choice, its content is the message that the choice was about. */
   input: TurnInput;
+  chosen: Chosen | null;
   tools: ToolSession;
   model: TurnModel;
   classifier: IntentClassifier;

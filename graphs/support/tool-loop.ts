@@ -76,10 +76,10 @@ export async function runToolLoop(
     );
   }
 
-  outcome.prose = await model.use(async (chat, deadline) => {
+  outcome.prose = await model.use("main", async (chat, budget) => {
     while (outcome.modelCalls < MAX_MODEL_CALLS) {
       const isLastCall = ++outcome.modelCalls === MAX_MODEL_CALLS;
-      const answer = await chat.chat(messages, isLastCall ? [] : offered, deadline);
+      const answer = await chat.chat(messages, isLastCall ? [] : offered, budget);
       if (answer.toolCalls.length === 0) return answer.text;
       if (isLastCall) break;
       const toolCalls = answer.toolCalls.slice(0, MAX_CALLS_AT_ONCE);

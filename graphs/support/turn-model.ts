@@ -1,47 +1,64 @@
-import { type ChatModel, ModelError } from "../../src/models/chat-model.ts";
+import { type Budget, type ChatModel, ModelError } from "../../src/models/chat-model.ts";
 
-/** The model for one turn: all calls share one deadline, and after an outage the turn goes on without it. */
+export interface Models {
+  main: ChatModel;
+  /** A cheaper one for routing, or the main one again. */
+  router: ChatModel;
+}
+
+/** The models for one turn: all calls share one deadline, and after an outage the turn goes on without that model. */
 export class TurnModel {
   /** A model is configured, but gave no usable answer. */
   hasFailed = false;
-  private model: ChatModel | null;
+  private readonly models: Models | null;
+  private readonly down = new Set<ChatModel>();
   private readonly deadline: number;
-  private used = false;
+  private answeredBy: string | null = null;
   private problem: string | null;
+  private tokens = 0;
 
-  constructor(model: ChatModel | null, limitMs: number) {
-    this.model = model;
+  constructor(models: Models | null, limitMs: number) {
+    this.models = models;
     this.deadline = Date.now() + limitMs;
-    this.problem = model ? null : "no model is configured";
+    this.problem = models ? null : "no model is configured";
   }
 
   get isAvailable(): boolean {
-    return this.model !== null;
+    return this.models !== null && !this.down.has(this.models.main);
   }
 
   /** Null when there is no model, or it failed. */
-  async use<Result>(work: (model: ChatModel, deadline: number) => Promise<Result>): Promise<Result | null> {
-    if (!this.model) return null;
+  async use<Result>(
+    role: keyof Models,
+    work: (model: ChatModel, budget: Budget) => Promise<Result>,
+  ): Promise<Result | null> {
+    const model = this.models?.[role];
+    if (!model || this.down.has(model)) return null;
+    const spend = (tokens: number): void => {
+      this.tokens += tokens;
+    };
     try {
-      const result = await work(this.model, this.deadline);
-      this.used = true;
+      const result = await work(model, { deadline: this.deadline, spend });
+      this.answeredBy = model.name;
       this.problem = null;
       return result;
     } catch (error) {
       if (!(error instanceof ModelError)) throw error;
       this.hasFailed = true;
-      this.problem = `${error.message} (${this.model.name})`;
-      if (!error.isBadOutput) this.model = null;
+      this.problem = `${error.message} (${model.name})`;
+      if (!error.isBadOutput) this.down.add(model);
       return null;
     }
   }
 
-  /** For the trace: the model's name if it answered since this was last asked, or why not. */
-  takeReport(): string {
-    const report = this.problem
-      ? `none: ${this.problem}`
-      : `${this.model?.name}${this.used ? "" : " (not needed)"}`;
-    this.used = false;
-    return report;
+  /** For the trace: the model that answered since this was last asked, or why none did, and the tokens spent. */
+  takeReport(): { model: string; tokens: number } {
+    const { problem, answeredBy, tokens } = this;
+    this.answeredBy = null;
+    this.tokens = 0;
+    return {
+      model: problem ? `none: ${problem}` : (answeredBy ?? `${this.models?.main.name} (not needed)`),
+      tokens,
+    };
   }
 }

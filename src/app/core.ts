@@ -1,6 +1,6 @@
-import { join } from "node:path";
 import { createSupportAgent } from "../../graphs/support/graph.ts";
 import { createCustomersServer } from "../../mcp-servers/customers/server.ts";
+import { createKnowledgeServer } from "../../mcp-servers/knowledge/server.ts";
 import { createTicketsServer } from "../../mcp-servers/tickets/server.ts";
 import type { Desk, Transact } from "../desk/desk.ts";
 import { handOff } from "../desk/escalations/raising.ts";
@@ -12,14 +12,13 @@ import type { Roster } from "../desk/roster.ts";
 import type { Adapter } from "../domain/adapter.ts";
 import type { Agent } from "../domain/turn.ts";
 import { createWording } from "../domain/wording.ts";
-import type { Settings } from "../infra/config/settings.ts";
 import type { Log } from "../infra/log.ts";
 import { Checkpoints } from "../infra/postgres/checkpoints.ts";
 import type { Database } from "../infra/postgres/database.ts";
 import type { Wake } from "../infra/queue.ts";
 import { SECOND_MS } from "../infra/time.ts";
 import type { ChatModel } from "../models/chat-model.ts";
-import { loadClassifier } from "../models/intents/classifier.ts";
+import type { Embedder } from "../models/embedder.ts";
 import { Inbox } from "../pipeline/inbox.ts";
 import { LEASE_MS } from "../pipeline/lease.ts";
 import { Sender } from "../pipeline/sender.ts";
@@ -27,6 +26,7 @@ import { TurnRunner } from "../pipeline/turn-runner.ts";
 import { transactor, workOn } from "../pipeline/work.ts";
 import { Gateway } from "../tools/gateway.ts";
 import type { Config } from "./config.ts";
+import { openClassifier, openEmbedder, openModels } from "./models.ts";
 import { records } from "./records.ts";
 
 export interface CoreOptions {
@@ -48,21 +48,6 @@ export interface Core {
   sender: Sender;
   gateway: Gateway;
   model: ChatModel | null;
-}
-
-async function openModel({
-  OPENAI_API_KEY,
-  OPENAI_BASE_URL,
-  OPENAI_MODEL,
-}: Settings): Promise<ChatModel | null> {
-  if (!OPENAI_API_KEY && !OPENAI_BASE_URL) return null;
-  const { OpenAiChat } = await import("../models/openai/chat.ts");
-  // Local servers ask for no key, but the client insists on one.
-  return new OpenAiChat({
-    apiKey: OPENAI_API_KEY ?? "none",
-    baseUrl: OPENAI_BASE_URL ?? "https://api.openai.com/v1",
-    model: OPENAI_MODEL,
-  });
 }
 
 async function createDesk({
@@ -90,9 +75,10 @@ async function createDesk({
   };
 }
 
-function connectTools(desk: Desk): Promise<Gateway> {
+function connectTools(desk: Desk, embedder: Embedder | null): Promise<Gateway> {
   return Gateway.connect(desk.db, [
     createCustomersServer(desk.db, (sql, oldEmail) => announceAddressChange(desk, workOn(sql), oldEmail)),
+    createKnowledgeServer(desk.db, embedder),
     createTicketsServer(desk.db, {
       escalate: (sql, person, handoff) => handOff(desk, workOn(sql), person, handoff, null),
       async onResolve(sql, person, ticketId) {
@@ -107,12 +93,12 @@ export async function createCore(options: CoreOptions): Promise<Core> {
   const { config, db, wake, leaseMs = LEASE_MS } = options;
   const { settings, policy } = config;
   const desk = await createDesk(options);
-  const gateway = await connectTools(desk);
-  const model = await openModel(settings);
+  const gateway = await connectTools(desk, await openEmbedder(settings));
+  const model = await openModels(settings, db);
   const agent = createSupportAgent({
     checkpointer: new Checkpoints(db),
     tools: { db, gateway, needApproval: policy.approvals.tools },
-    classifier: loadClassifier(join(settings.DATA_DIR, "cache")),
+    classifier: openClassifier(settings),
     model,
     modelLimitMs: settings.OPENAI_TIMEOUT_SECONDS * SECOND_MS,
     modelTakesImages: settings.OPENAI_IMAGES === "on",
@@ -125,7 +111,7 @@ export async function createCore(options: CoreOptions): Promise<Core> {
     transact,
     agent,
     gateway,
-    model,
+    model: model?.main ?? null,
     inbox: new Inbox({ desk, agent, transact, wake }),
     runner: new TurnRunner({ desk, agent, gateway, transact }, leaseMs),
     sender: new Sender({ ...desk, transact, wake, leaseMs }),

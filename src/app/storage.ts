@@ -1,3 +1,4 @@
+import { randomBytes } from "node:crypto";
 import { SetupError } from "../domain/errors.ts";
 import { errorText } from "../domain/text.ts";
 import type { Settings } from "../infra/config/settings.ts";
@@ -6,6 +7,7 @@ import {
   createPool,
   type Database,
   databaseName,
+  dropDatabase,
   ensureDatabase,
   maybeOne,
   withClient,
@@ -14,8 +16,8 @@ import { joinEmbeddedServer } from "../infra/postgres/embedded/server.ts";
 import { migrate } from "../infra/postgres/migrate.ts";
 import { seedDemo } from "./demo/seed.ts";
 
-/** `demo-if-empty` picks the demo when the real database holds no customer and no ticket. */
-export type DataChoice = "real" | "demo" | "demo-if-empty";
+/** `demo-if-empty` picks the demo when the real database holds no records and no help pages. `scratch` is a copy of the demo that is dropped on closing. */
+export type DataChoice = "real" | "demo" | "demo-if-empty" | "scratch";
 
 export interface Storage {
   db: Database;
@@ -30,7 +32,7 @@ function hasRecords(url: string): Promise<boolean> {
     return (
       (await maybeOne(
         client,
-        "select where exists (select from customers) or exists (select from tickets)",
+        "select where exists (select from customers) or exists (select from tickets) or exists (select from help_pages)",
       )) !== null
     );
   });
@@ -46,8 +48,8 @@ async function reachable(url: string): Promise<string> {
 }
 
 /** The demo has a database of its own, beside the real one. */
-function demoDatabase(realUrl: string): Promise<string> {
-  const name = `${databaseName(realUrl)}_demo`;
+function demoDatabase(realUrl: string, suffix: string): Promise<string> {
+  const name = `${databaseName(realUrl)}_${suffix}`;
   return ensureDatabase(realUrl, name).catch((error) => {
     throw new SetupError(
       `Cannot create the demo's database ${name}: ${errorText(error)}. Create it, or unset DATABASE_URL.`,
@@ -59,16 +61,21 @@ function demoDatabase(realUrl: string): Promise<string> {
 export async function openStorage(settings: Settings, choice: DataChoice, log: Log): Promise<Storage> {
   const embedded = settings.DATABASE_URL ? null : await joinEmbeddedServer(settings.DATA_DIR, log);
   let db: Database | undefined;
+  let dropScratch: (() => Promise<unknown>) | undefined;
   const close = async (): Promise<void> => {
     await db?.end();
+    await dropScratch?.();
     await embedded?.leave();
   };
   try {
     const realUrl = embedded
       ? await ensureDatabase(embedded.url, "deskhand")
       : await reachable(settings.DATABASE_URL ?? "");
-    const isDemo = choice === "demo" || (choice === "demo-if-empty" && !(await hasRecords(realUrl)));
-    const url = isDemo ? await demoDatabase(realUrl) : realUrl;
+    const isDemo = choice === "demo-if-empty" ? !(await hasRecords(realUrl)) : choice !== "real";
+    const url = isDemo
+      ? await demoDatabase(realUrl, choice === "scratch" ? randomBytes(4).toString("hex") : "demo")
+      : realUrl;
+    if (choice === "scratch") dropScratch = () => dropDatabase(realUrl, databaseName(url));
     db = createPool(url, log);
     await migrate(url, db);
     if (isDemo) await seedDemo(db);

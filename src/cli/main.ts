@@ -6,6 +6,8 @@ import { ask } from "./ask.ts";
 import { audit } from "./audit.ts";
 import { channels } from "./channels.ts";
 import { chat } from "./chat.ts";
+import { docs } from "./docs.ts";
+import { evaluate } from "./eval.ts";
 import { file } from "./file.ts";
 import { link } from "./link.ts";
 import { manifest } from "./manifest.ts";
@@ -20,7 +22,20 @@ const program = new Command("deskhand")
   .version(version)
   .option("--demo", "use the sample data, which is kept apart from yours")
   .configureHelp({ showGlobalOptions: true });
-for (const command of [start, chat, ask, link, unlink, channels, status, audit, file, manifest])
+for (const command of [
+  start,
+  chat,
+  ask,
+  link,
+  unlink,
+  channels,
+  docs,
+  evaluate,
+  status,
+  audit,
+  file,
+  manifest,
+])
   program.addCommand(command.copyInheritedSettings(program));
 
 // A reader that has gone, as with `| head`, is no reason to leave the database running.

@@ -221,7 +221,7 @@ export async function deskStepFor(
 ): Promise<DeskStep | null> {
   const { caller, content } = visit;
   if (content.press)
-    return ["confirm", "cancel"].includes(content.press.action)
+    return /^(?:confirm|cancel|choose)/.test(content.press.action)
       ? null
       : pressStep(desk, gateway, visit, content.press);
   const command = readCommand(content.text);

@@ -69,6 +69,8 @@ export interface Adapter {
   react?(messageKey: string): Promise<void>;
   /** The channels that the bot is in. */
   channels?(): Promise<{ id: string; name: string }[]>;
+  /** Marks the message with this inbox key as being worked on, until what this returns is called. */
+  showBusy?(messageKey: string): Promise<() => Promise<void>>;
   /** Shows for a few seconds that an answer is coming. */
   showTyping?(place: Place): Promise<void>;
 }

@@ -11,10 +11,13 @@ export interface Place {
   thread: string | null;
 }
 
-/** The first two answer the bot's own questions. The rest are the desk's. */
+/** The first five answer the bot's own questions. The rest are the desk's. */
 export const ACTIONS = [
   "confirm",
   "cancel",
+  "choose_1",
+  "choose_2",
+  "choose_3",
   "claim",
   "reply",
   "resolve",

@@ -48,8 +48,8 @@ export interface Write {
 
 export interface Confirmation {
   id: string;
-  /** A `change` waits for a go-ahead; an `offer` is the bot asking whether to fetch a person. */
-  kind: "change" | "offer";
+  /** A `change` waits for a go-ahead; an `offer` is the bot asking whether to fetch a person; a `choice` runs no tool. */
+  kind: "change" | "offer" | "choice";
   tool: string;
   args: ToolArguments;
 }

@@ -1,3 +1,4 @@
+import type { HelpOutcome } from "./help.ts";
 import type { Intent } from "./intent.ts";
 import type { Content, StoredFile } from "./message.ts";
 import type { Caller } from "./people.ts";
@@ -56,6 +57,7 @@ export interface TraceStep {
   tools: { name: string; outcome: string; ms: number }[];
   /** The model's name, or why this step had none. */
   model?: string;
+  tokens?: number;
 }
 
 export interface TurnResult {
@@ -72,7 +74,9 @@ export interface TurnResult {
   focus: Focus | null;
   intents: Intent[];
   openedTickets: number[];
+  /** The address, or else the path, of each help page behind the answer. */
   sources: string[];
+  help: HelpOutcome | null;
   trace: TraceStep[];
   checkpointId: string;
 }

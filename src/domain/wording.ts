@@ -1,5 +1,5 @@
 const WHAT_I_DO =
-  "I can look up accounts and tickets, change contact details, open a ticket, or get you a person.";
+  "I can answer questions, look up accounts and tickets, change contact details, open a ticket, or get you a person.";
 
 /** What the bot says to people who ask for help. The policy file can reword any of it. */
 export const TEMPLATES = {
@@ -10,6 +10,13 @@ export const TEMPLATES = {
   about_bot: `I'm {bot}, a support bot. ${WHAT_I_DO}`,
   acknowledge: "All right. Tell me if you need anything else.",
   chat: `I'm better at support than at small talk. ${WHAT_I_DO}`,
+
+  clarify: "I'm not sure what you need. Which of these is closest?",
+  from_help: "From our help page “{page}”:",
+  offer_fix: "Did that solve it? If not, I'll open a ticket.",
+  solved: "Glad that's sorted.",
+  helpful: "Glad that helped.",
+  unhelpful: "Sorry about that.",
 
   too_long: "That message is too long for me: the limit is {limit} characters. Please send a shorter one.",
   slow_down: "That's a lot of messages at once. I have them all, and will answer them one at a time.",
@@ -38,6 +45,7 @@ export const TEMPLATES = {
   ignored_words: "I couldn't filter by “{words}”, so the list is wider than you asked.",
   cannot_negate:
     "I can list by what something is, but not by what it is not. Which status, priority or tier do you want?",
+  own_tier: "Your account is on the {tier} tier.",
   plan: "{whose} account is on the {tier} tier. I can't change plans myself.",
 
   ask_for_value: "What should the new {field} be?",

@@ -25,18 +25,29 @@ export class ModelError extends Error {
   /** The server answered, but not with what was asked for. */
   readonly isBadOutput: boolean;
 
-  constructor(message: string, isBadOutput = false) {
+  /** The HTTP status, when the server refused the request. */
+  readonly status: number | undefined;
+
+  constructor(message: string, isBadOutput = false, status?: number) {
     super(message);
+    this.status = status;
     this.isBadOutput = isBadOutput;
   }
 }
 
-/** Every method rejects with a `ModelError`. `deadline` is the time, in epoch milliseconds, at which to give up. */
+export interface Budget {
+  /** When to give up, in epoch milliseconds. */
+  deadline: number;
+  /** Told the tokens of each answer, also of one that turns out unusable. */
+  spend(tokens: number): void;
+}
+
+/** `chat` and `extract` reject with a `ModelError`. */
 export interface ChatModel {
   readonly name: string;
-  chat(messages: ChatMessage[], tools: ToolDescription[], deadline: number): Promise<ChatAnswer>;
+  chat(messages: ChatMessage[], tools: ToolDescription[], budget: Budget): Promise<ChatAnswer>;
   /** Strict servers refuse optional fields: make them nullable instead. */
-  extract<Value>(messages: ChatMessage[], schema: z.ZodType<Value>, deadline: number): Promise<Value>;
+  extract<Value>(messages: ChatMessage[], schema: z.ZodType<Value>, budget: Budget): Promise<Value>;
   /** What is wrong with the key, the address or the model's name, or null. It spends no tokens. */
   check(): Promise<string | null>;
 }

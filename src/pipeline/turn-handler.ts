@@ -15,6 +15,7 @@ import type { Agent, Handoff, HandoffReason } from "../domain/turn.ts";
 import { pruneCheckpoints } from "../infra/postgres/checkpoints.ts";
 import { holdFence } from "../infra/postgres/fence.ts";
 import type { Gateway } from "../tools/gateway.ts";
+import { recordHelpOutcome } from "./gaps.ts";
 import { forwardToCard, NOTHING_SAID, queueTurnPosts } from "./turn-posts.ts";
 import {
   type Conversation,
@@ -162,9 +163,7 @@ export class TurnHandler {
       checkpointId: conversation.checkpointId,
       carriedFocus: audience.kind === "private" ? await carriedFocus(desk.db, person.id) : null,
     };
-    const result = await (asDraft
-      ? agent.run(input)
-      : whileTyping(adapter, turn.place, () => agent.run(input)));
+    const result = await (asDraft ? agent.run(input) : whileTyping(adapter, turn, () => agent.run(input)));
     const { intents, openedTickets: tickets, sources, trace, checkpointId } = result;
 
     await this.commit(async (work) => {
@@ -180,6 +179,7 @@ export class TurnHandler {
 
       await pruneCheckpoints(sql, conversation.id, checkpointId);
       if (result.focus && said.privateReply.length > 0) await carryFocus(sql, person.id, result.focus);
+      if (result.help) await recordHelpOutcome(sql, turn.ref.id, result.help);
       if (result.needsLink) await deferRequest(sql, visit);
       const ending = posted.replyId
         ? { status: "answered" as const }

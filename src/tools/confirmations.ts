@@ -4,7 +4,7 @@ import type { TurnRef } from "../domain/turn.ts";
 import { type Database, maybeOne, one, type Sql, transaction } from "../infra/postgres/database.ts";
 import { holdFence } from "../infra/postgres/fence.ts";
 
-const LIFETIME = { change: "24 hours", offer: "7 days" };
+const LIFETIME = { change: "24 hours", offer: "7 days", choice: "7 days" };
 const COLUMNS = "id, kind, tool, args";
 const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
 

@@ -6,6 +6,8 @@ export interface ToolPolicy {
   access: "guest" | "customer" | "staff";
   /** For all but staff: the arguments they may give. `customer_id` is always their own. */
   arguments?: string[];
+  /** It returns only what the place may see, so an answer from it need not go privately. */
+  isPublic?: boolean;
   write?: {
     /** The argument that names the record. */
     target: string;
@@ -18,6 +20,7 @@ const PAGING = ["limit", "offset"];
 
 /** A tool that is not listed here cannot be called. */
 const POLICIES: Record<string, ToolPolicy> = {
+  search_help: { access: "guest", arguments: ["query", "limit"], isPublic: true },
   get_customer: { access: "customer", arguments: ["customer_id"] },
   list_customers: { access: "staff" },
   search_customers: { access: "staff" },
@@ -56,6 +59,7 @@ const OPEN_FIELDS = [
     "merged",
     "unresolved_count",
   ],
+  ...["confident", "path", "title", "heading", "url"],
   ...["total", "truncated", "next_offset"],
   ...["id", "name", "email", "phone", "company", "tier", "status", "created_at", "updated_at"],
   ...["customer_id", "customer_name", "issue", "priority", "resolved_at", "history", "kind", "text", "at"],

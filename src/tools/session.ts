@@ -90,6 +90,16 @@ export class ToolSession {
     return this.propose("offer", "create_ticket", ticket, "customer_id");
   }
 
+  offerChoice(choice: ToolArguments): Promise<Confirmation> {
+    return this.propose("choice", "none", choice, "none");
+  }
+
+  /** Uses up a choice, and returns what was stored with it. */
+  async choose(id: string): Promise<ToolArguments | Undecidable> {
+    const choice = await decide(this.access.db, this.turn, this.caller.person.id, { id, agrees: true });
+    return typeof choice === "string" ? choice : choice.kind === "choice" ? choice.args : "unknown";
+  }
+
   pending(): Promise<Waiting[]> {
     const { person, audience } = this.caller;
     return pendingFor(this.access.db, this.turn, person.id, audience.kind === "private");
@@ -174,7 +184,8 @@ export class ToolSession {
   ): Promise<ToolResult> {
     const { caller, turn } = this;
     const startedAt = performance.now();
-    const refused = "refusal" in this.access.gateway.permit(tool, args, caller.person);
+    const permission = this.access.gateway.permit(tool, args, caller.person);
+    const refused = "refusal" in permission;
     this.mayHaveWritten ||= writeKey !== undefined;
     let result = await this.access.gateway.call(tool, args, {
       caller,
@@ -189,7 +200,7 @@ export class ToolSession {
     if (result.success && receiptOnly && !mayShowRecords(caller)) {
       // A ticket's number can be said anywhere. Leaving out the rest keeps the reply in its thread.
       result = { ...result, data: { id: (result.data as { id: number }).id } };
-    } else if (!refused) {
+    } else if (!refused && !permission.policy.isPublic) {
       // "Not found" counts too: it tells what exists.
       this.sawRecords = true;
     }

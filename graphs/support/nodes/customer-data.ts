@@ -1,5 +1,7 @@
 import type { Intent } from "../../../src/domain/intent.ts";
 import { isStaff, mayShowRecords } from "../../../src/domain/people.ts";
+import type { Customer } from "../../../src/domain/records.ts";
+import { findHelp, wantsHelp } from "../help.ts";
 import { type AboutPerson, aboutAsker } from "../memory.ts";
 import { changeContact, settle } from "../records/changes.ts";
 import { type Ask, showAccounts, showPlan, showTickets } from "../records/look-ups.ts";
@@ -35,6 +37,7 @@ export function needsRecords(route: Route, turn: TurnContext): boolean {
     route.consents.length > 0 ||
     route.requests.some(({ intent }) => intent in HANDLERS) ||
     forModel ||
+    wantsHelp(route, turn) ||
     staffReport(route, turn)
   );
 }
@@ -59,6 +62,19 @@ async function fetchBackground(
   ]);
   const [customerId] = named;
   return { lookUps, ...(customerId !== undefined && { focus: { customerId, ticketId: null } }) };
+}
+
+/** "Does my plan include…?" needs the record as well as the page. A model is given the record anyway. */
+async function ownTier(route: Route, { input, tools, model, line }: TurnContext): Promise<Partial<Draft>> {
+  const isAboutOwnPlan = /\b(?:my|our) (?:current )?(?:plan|tier|subscription)\b/i.test(input.content.text);
+  const isFetched =
+    route.requests.some(({ intent }) => intent in HANDLERS) ||
+    (model.isAvailable && mayShowRecords(input.caller));
+  if (!isAboutOwnPlan || isFetched || input.caller.person.customerId === null) return {};
+  const found = await lookUp(tools, "get_customer", {});
+  return found.result.success
+    ? { lookUps: [found], lines: [line("own_tier", { tier: (found.result.data as Customer).tier })] }
+    : {};
 }
 
 async function serve(route: Route, about: AboutPerson, turn: TurnContext): Promise<Partial<Draft>[]> {
@@ -99,10 +115,21 @@ export const customerData: SupportNode = async ({ route, draft, memory }, turn) 
   const about = aboutAsker(memory, turn.input);
   const settled = await Promise.all(route.consents.map((answer) => settle(answer, turn)));
   const ticketOwner = staffReport(route, turn) ? await ownerOfReport(route, about, turn) : undefined;
+  const [records, help] = await Promise.all([
+    serve(route, about, turn),
+    wantsHelp(route, turn) ? findHelp(memory, turn) : null,
+  ]);
+  const fromPages = help
+    ? [
+        { help, lookUps: help.passages.length > 0 ? [help.lookUp] : [] },
+        help.confident ? await ownTier(route, turn) : {},
+      ]
+    : [];
   const served = mergeDrafts(
     draft,
     ...settled,
-    ...(await serve(route, about, turn)),
+    ...records,
+    ...fromPages,
     ticketOwner === undefined ? {} : { ticketOwner },
   );
   const notes = [

@@ -1,6 +1,7 @@
 import { MAX_MESSAGE_LENGTH } from "../../../src/domain/message.ts";
+import { isStaff } from "../../../src/domain/people.ts";
 import { type Consent, readConsent } from "../consent.ts";
-import { type Details, readDetails } from "../details.ts";
+import { readDetails } from "../details.ts";
 import { aboutAsker, type Memory, recall } from "../memory.ts";
 import { askAbout } from "../questions.ts";
 import { certain, findRequests, type Routing } from "../requests.ts";
@@ -15,7 +16,7 @@ async function answerInWords({ answer, rest }: Consent, turn: TurnContext): Prom
   // An offer, and anything met with a mere "ok" or a "no, …", must be what the bot has just said.
   const isPlain = answer !== "mild yes" && !(answer === "no" && rest);
   const waiting = (await turn.tools.pending()).filter(
-    ({ kind, isLatest }) => isLatest || (kind === "change" && isPlain),
+    ({ kind, isLatest }) => (isLatest && kind === "offer") || (kind === "change" && (isLatest || isPlain)),
   );
   if (waiting.length === 0) return null;
   if (answer === "no" || waiting.length === 1) {
@@ -28,16 +29,22 @@ async function answerInWords({ answer, rest }: Consent, turn: TurnContext): Prom
   return settled("yes, with several things waiting", turn.line("still_pending"), ...askAbout(again, turn));
 }
 
-async function routeWords(
-  text: string,
-  details: Details,
-  memory: Memory,
-  turn: TurnContext,
-): Promise<Routing> {
+function requestsIn(text: string, memory: Memory, turn: TurnContext): Promise<Routing> {
+  const { input, images } = turn;
+  const asking = {
+    ...turn,
+    about: aboutAsker(memory, input),
+    fromStaff: isStaff(input.caller.person),
+    hasImages: images.length > 0,
+  };
+  return findRequests(text, readDetails(text), memory, asking);
+}
+
+async function routeWords(text: string, memory: Memory, turn: TurnContext): Promise<Routing> {
   const consent = readConsent(text);
   const answered = consent && (await answerInWords(consent, turn));
   if (answered?.consents && consent?.rest) {
-    const then = await findRequests(consent.rest, readDetails(consent.rest), memory, turn);
+    const then = await requestsIn(consent.rest, memory, turn);
     return { ...then, consents: answered.consents, decision: `${answered.decision}, then ${then.decision}` };
   }
   if (answered) return answered;
@@ -56,11 +63,15 @@ async function routeWords(
       needsModel: isForModel,
     };
   }
-  return findRequests(text, details, memory, turn);
+  return requestsIn(text, memory, turn);
 }
 
-function routeMessage(details: Details, memory: Memory, turn: TurnContext): Routing | Promise<Routing> {
+function routeMessage(memory: Memory, turn: TurnContext): Routing | Promise<Routing> {
   const { text, files, press, tooLong } = turn.input.content;
+  const { chosen } = turn;
+  if (chosen && "obstacle" in chosen)
+    return settled("a choice that is used up", turn.line(`button_${chosen.obstacle}`));
+  if (chosen) return { decision: "chosen by the asker", requests: [chosen.request], isChosen: true };
   if (press)
     return {
       decision: `${press.action} by button`,
@@ -68,7 +79,7 @@ function routeMessage(details: Details, memory: Memory, turn: TurnContext): Rout
     };
   if (tooLong)
     return settled("too long", turn.line("too_long", { limit: MAX_MESSAGE_LENGTH.toLocaleString("en") }));
-  if (text.trim()) return routeWords(text.trim(), details, memory, turn);
+  if (text.trim()) return routeWords(text.trim(), memory, turn);
   if (turn.images.length > 0)
     return { decision: "only images", requests: [certain("question")], needsModel: true };
   if (files?.length) return settled("only files", turn.line("only_files"));
@@ -79,8 +90,17 @@ function routeMessage(details: Details, memory: Memory, turn: TurnContext): Rout
 export const router: SupportNode = async (state, turn) => {
   const memory = recall(state.memory, turn.input);
   const details = readDetails(turn.input.content.text);
-  const { decision, draft = {}, ...found } = await routeMessage(details, memory, turn);
-  const route: Route = { requests: [], details, urgent: false, consents: [], needsModel: false, ...found };
+  const { decision, draft = {}, ...found } = await routeMessage(memory, turn);
+  const route: Route = {
+    requests: [],
+    details,
+    urgent: false,
+    consents: [],
+    needsModel: false,
+    isChosen: false,
+    mayMean: [],
+    ...found,
+  };
   const labels = route.requests.map(({ intent, topic }) => `${intent}.${topic}`).join(", ");
   return {
     memory,

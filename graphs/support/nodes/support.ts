@@ -3,6 +3,8 @@ import { replyAsText } from "../../../src/domain/reply.ts";
 import { plural } from "../../../src/domain/text.ts";
 import type { ToolResult } from "../../../src/domain/tools.ts";
 import type { Template } from "../../../src/domain/wording.ts";
+import { A_PERSON, FEEDBACK, fixOptions } from "../choices.ts";
+import { mayHaveFix, quote, sourcesOf } from "../help.ts";
 import { aboutAsker } from "../memory.ts";
 import { present } from "../present.ts";
 import { supportPrompt } from "../prompts.ts";
@@ -13,6 +15,7 @@ import {
   mergeDrafts,
   type Route,
   requestFor,
+  type State,
   type SupportNode,
   TALK_TO_A_PERSON,
   type TurnContext,
@@ -20,8 +23,16 @@ import {
 import { fileRequest } from "../ticketing.ts";
 import { type LoopOutcome, runToolLoop } from "../tool-loop.ts";
 
-const A_PERSON = { intent: "human", topic: "request" } as const;
-const SMALL_TALK: Template[] = ["greeting", "lead_in", "thanks", "goodbye", "about_bot", "acknowledge"];
+const SMALL_TALK: Template[] = [
+  "greeting",
+  "lead_in",
+  "thanks",
+  "goodbye",
+  "about_bot",
+  "acknowledge",
+  "helpful",
+  "solved",
+];
 
 function isForModel(route: Route, draft: Draft, { model }: TurnContext): boolean {
   return route.needsModel && model.isAvailable && !draft.final;
@@ -37,51 +48,96 @@ export function needsSupport(route: Route, draft: Draft, turn: TurnContext): boo
     "report",
     "small_talk",
   );
-  return forThisNode !== undefined || isForModel(route, draft, turn);
+  return forThisNode !== undefined || draft.help?.confident === true || isForModel(route, draft, turn);
 }
 
 /** What is said when nothing else has been, and no model has the last word. */
 async function withoutModel(route: Route, turn: TurnContext): Promise<Partial<Draft>> {
   const { input, model, tools, line } = turn;
   const chat = requestFor(route, "small_talk");
+  const isWaiting = ({ isLatest, kind }: { isLatest: boolean; kind: string }): boolean =>
+    isLatest && kind !== "choice";
   // "All right" would read as if what waits had been done.
-  if (chat?.topic === "acknowledge" && (await tools.pending()).some(({ isLatest }) => isLatest)) {
-    const waiting = (await tools.pendingToShow()).filter(({ isLatest }) => isLatest);
-    return { lines: [line("still_pending"), ...askAbout(waiting, turn)] };
+  if (chat?.topic === "acknowledge" && (await tools.pending()).some(isWaiting)) {
+    return {
+      lines: [line("still_pending"), ...askAbout((await tools.pendingToShow()).filter(isWaiting), turn)],
+    };
   }
-  if (chat) return { lines: [line(SMALL_TALK.find((template) => template === chat.topic) ?? "chat")] };
-  const wantsReport = requestFor(route, "report") && isStaff(input.caller.person);
+  if (chat) {
+    const helped = route.isChosen && { helpOutcome: "helpful" as const };
+    return { lines: [line(SMALL_TALK.find((template) => template === chat.topic) ?? "chat")], ...helped };
+  }
+  if (route.isChosen)
+    return { lines: [line("unhelpful")], offer: TALK_TO_A_PERSON, helpOutcome: "unhelpful" };
+  if (route.mayMean.length > 0) return { lines: [line("clarify")], choice: route.mayMean };
+  if (requestFor(route, "report") && isStaff(input.caller.person) && !model.hasFailed)
+    return { lines: [line("cannot_report")], offer: TALK_TO_A_PERSON };
   return {
-    lines: [line(model.hasFailed ? "cannot_answer_now" : wantsReport ? "cannot_report" : "cannot_answer")],
+    lines: [line(model.hasFailed ? "cannot_answer_now" : "cannot_answer")],
     offer: TALK_TO_A_PERSON,
+    helpOutcome: "unanswered",
   };
 }
 
 /** What the model fetched last is what its answer rests on, and replaces what was fetched for it beforehand. */
 function withModelFindings(draft: Draft, { lookUps, actions, prose }: LoopOutcome): Draft {
-  const [only, ...others] = lookUps;
+  const reads = lookUps.filter(({ tool }) => tool !== "search_help");
+  const [only, ...others] = reads;
   const customerId = only?.result.success && others.length === 0 ? Number(only.args.customer_id) : Number.NaN;
   // A sentence that names an id which was not found will be dropped, so then code says so instead.
-  const shown = lookUps.filter(({ result }) => result.success || /\d/.test(prose ?? ""));
+  const shown = reads.filter(({ result }) => result.success || /\d/.test(prose ?? ""));
+  const declined = actions.has("offer_person");
   return {
     ...draft,
-    ...(prose && { prose, lacksCustomer: false }),
+    ...(prose && {
+      prose,
+      lacksCustomer: false,
+      sources: declined ? [] : sourcesOf(prose, [...draft.lookUps, ...lookUps]),
+    }),
     ...(prose && shown.length > 0 && { records: shown.flatMap(present) }),
     ...(Number.isInteger(customerId) && { focus: { customerId, ticketId: null } }),
-    ...(actions.has("offer_person") && { offer: draft.offer ?? TALK_TO_A_PERSON }),
+    ...(declined && { offer: draft.offer ?? TALK_TO_A_PERSON }),
+    ...(declined && draft.help && { helpOutcome: "unanswered" }),
   };
 }
 
-/** Opens tickets and fetches people by rule, so that neither depends on a model. Then lets the model help. */
+async function askModel(
+  state: State,
+  ticket: ToolResult | null,
+  turn: TurnContext,
+): Promise<LoopOutcome & { draft: Draft }> {
+  const { memory } = state;
+  const { input, tools, character } = turn;
+  const done = replyAsText(receiptsFor(await tools.writes(), character.wording));
+  const prompt = supportPrompt({
+    turn,
+    memory,
+    draft: state.draft,
+    done,
+    focus: aboutAsker(memory, input).focus,
+  });
+  const loop = await runToolLoop(prompt, ticket?.success ? ticket : null, turn);
+  const draft = withModelFindings(state.draft, loop);
+  if (!loop.actions.has("hand_off_to_person")) return { ...loop, draft };
+  const hasTicket = (await tools.writes()).some(
+    ({ tool }) => tool === "create_ticket" || tool === "escalate_ticket",
+  );
+  if (!hasTicket) await fileRequest(A_PERSON, state, turn);
+  return { ...loop, draft: { wantsPerson: "judgement", ...draft } };
+}
+
+/** Opens tickets and fetches people by rule, so that neither depends on a model. Then answers, from the pages if it can. */
 export const support: SupportNode = async (state, turn) => {
-  const { route, memory } = state;
-  const { input, tools, character, line } = turn;
+  const { route } = state;
+  const { tools, line } = turn;
   const notes: string[] = [];
   let { draft } = state;
 
   const problem =
     requestFor(route, "billing_dispute") ?? requestFor(route, "report_problem") ?? requestFor(route, "human");
-  const ticket: ToolResult | null = problem ? await fileRequest(problem, state, turn) : null;
+  const [passage] = draft.help?.confident ? draft.help.passages : [];
+  const offersFix = problem !== undefined && passage !== undefined && mayHaveFix(route, turn);
+  const ticket = problem && !offersFix ? await fileRequest(problem, state, turn) : null;
   if (ticket)
     notes.push(
       !ticket.success
@@ -93,28 +149,33 @@ export const support: SupportNode = async (state, turn) => {
   if (ticket && !ticket.success)
     draft = mergeDrafts(draft, { lines: [line("ticket_failed", { reason: ticket.error })] });
   if (requestFor(route, "human")) draft = { ...draft, wantsPerson: "asked" };
+  if (offersFix) draft = { ...draft, choice: fixOptions(problem) };
 
   if (isForModel(route, draft, turn)) {
-    const done = replyAsText(receiptsFor(await tools.writes(), character.wording));
-    const prompt = supportPrompt({ turn, memory, draft, done, focus: aboutAsker(memory, input).focus });
-    const loop = await runToolLoop(prompt, ticket?.success ? ticket : null, turn);
-    notes.push(plural(loop.modelCalls, "model call"));
-    draft = withModelFindings(draft, loop);
-    if (loop.actions.has("hand_off_to_person")) {
-      const hasTicket = (await tools.writes()).some(
-        ({ tool }) => tool === "create_ticket" || tool === "escalate_ticket",
-      );
-      if (!hasTicket) await fileRequest(A_PERSON, state, turn);
-      draft = { wantsPerson: "judgement", ...draft };
-    }
+    const answered = await askModel({ ...state, draft }, ticket, turn);
+    notes.push(plural(answered.modelCalls, "model call"));
+    draft = answered.draft;
+  }
+  if (passage && !draft.prose && !draft.wantsPerson && draft.helpOutcome !== "unanswered") {
+    notes.push("quoted a help page");
+    draft = { ...draft, quoted: quote(passage, turn), sources: [passage], lacksCustomer: false };
   }
 
-  const said =
-    draft.prose || draft.lacksCustomer || draft.wantsPerson || draft.lines.length + draft.records.length > 0;
   const acted = tools.proposals.length + tools.approvals.length > 0 || (await tools.writes()).length > 0;
+  // If the model has opened the ticket itself, there is nothing left to choose.
+  if (acted) draft = { ...draft, choice: [] };
+  else if (offersFix) draft = mergeDrafts(draft, { lines: [line("offer_fix")] });
+  else if (draft.sources?.length && !draft.offer) draft = { ...draft, choice: FEEDBACK };
+
+  const said =
+    draft.prose ||
+    draft.quoted ||
+    draft.lacksCustomer ||
+    draft.wantsPerson ||
+    draft.lines.length + draft.records.length > 0;
   if (!said && !acted) {
     const fallback = await withoutModel(route, turn);
-    notes.push(fallback.offer ? "no answer" : "small talk");
+    notes.push(fallback.choice ? "asked what is meant" : fallback.offer ? "no answer" : "small talk");
     draft = mergeDrafts(draft, fallback);
   }
   return { draft, decision: notes.join(", ") || "nothing to add" };

@@ -3,8 +3,10 @@ import type { Ticket } from "../../../src/domain/records.ts";
 import { type Reply, replyAsText } from "../../../src/domain/reply.ts";
 import type { Write } from "../../../src/domain/tools.ts";
 import type { Focus } from "../../../src/domain/turn.ts";
+import { FEEDBACK, offerChoice } from "../choices.ts";
 import { handoffFor } from "../escalation.ts";
 import { type CheckedProse, checkProse, idsIn } from "../grounding.ts";
+import { sourceLines } from "../help.ts";
 import { aboutAsker, type Memory, remember } from "../memory.ts";
 import { askAbout } from "../questions.ts";
 import { openedTickets, receiptsFor } from "../receipts.ts";
@@ -27,6 +29,7 @@ function checkedProse(
     returned: `${JSON.stringify(tools.results)} ${fromOperator}`,
     written: [...memory.history.map(({ text }) => text), input.content.text].join("\n"),
     forStaff: isStaff(input.caller.person),
+    fromPages: (draft.sources ?? []).length > 0,
     inDispute: requestFor(route, "billing_dispute") !== undefined,
   });
 }
@@ -71,17 +74,23 @@ export const synthesize: SupportNode = async (state, turn) => {
     ? [await tools.offer(ticketFor(route.requests[0] ?? certain("question"), state, turn))]
     : [];
 
+  // An answer that was dropped whole has no source.
+  const sources = prose || draft.quoted ? (draft.sources ?? []) : [];
+  const options = handoff || (offers.length > 0 && draft.choice === FEEDBACK) ? [] : (draft.choice ?? []);
   const hasUnreadFiles =
     (content.files?.length ?? 0) > (prose ? turn.images.length : 0) && content.text !== "";
   const answer: Reply = [
     ...(prose ? [{ type: "markdown" as const, text: prose }] : []),
+    ...(draft.quoted ?? []),
+    ...sourceLines(sources),
     ...draft.records,
     ...new Map(draft.lines.map((part) => [JSON.stringify(part), part])).values(),
     ...(draft.lacksCustomer ? [line("which_customer")] : []),
     ...(leftOut ? [line("unverified")] : []),
     ...(hasUnreadFiles && !handoff ? [line("files_unread")] : []),
   ];
-  const questions = askAbout([...tools.proposals, ...offers], turn, offerLabel);
+  const choice = options.length > 0 ? [await offerChoice(tools, { text: content.text, options })] : [];
+  const questions = [...choice, ...askAbout([...tools.proposals, ...offers], turn, offerLabel)];
 
   const goesPrivately = tools.mustAnswerPrivately && answer.length + questions.length > 0;
   const reply = goesPrivately ? receipts : [...answer, ...receipts, ...questions];
@@ -109,7 +118,8 @@ export const synthesize: SupportNode = async (state, turn) => {
       focus,
       intents: route.requests.map(({ intent }) => intent),
       openedTickets: openedTickets(writes),
-      sources: [],
+      sources: sources.map(({ url, path }) => url ?? path),
+      help: draft.helpOutcome ? { question: content.text, outcome: draft.helpOutcome } : null,
     },
     memory: remember(
       memory,
@@ -118,7 +128,10 @@ export const synthesize: SupportNode = async (state, turn) => {
       [
         {
           by: caller.person.name,
-          text: content.press ? `(Pressed ${content.press.action}.)` : requestText(content),
+          text:
+            content.press || turn.chosen
+              ? `(Pressed a button: ${route.requests[0]?.topic ?? content.press?.action}.)`
+              : requestText(content),
         },
         { by: null, text: saidHere.filter(Boolean).join("\n") },
       ],

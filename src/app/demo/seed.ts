@@ -1,5 +1,9 @@
+import { listSources } from "../../../mcp-servers/knowledge/store.ts";
+import { packagePath } from "../../infra/package-path.ts";
 import { type Database, lockKey, maybeOne, type Sql, transaction } from "../../infra/postgres/database.ts";
 import { sampleCustomers, sampleTickets } from "./sample-data.ts";
+
+export const DEMO_PAGES = "the demo's help centre";
 
 async function insertSamples(sql: Sql): Promise<void> {
   const now = Date.now();
@@ -31,10 +35,17 @@ async function moveSamplesToToday(sql: Sql): Promise<void> {
   );
 }
 
-export function seedDemo(db: Database): Promise<void> {
-  return transaction(db, async (sql) => {
+export async function seedDemo(db: Database): Promise<void> {
+  await transaction(db, async (sql) => {
     await lockKey(sql, "demo data");
     if (await maybeOne(sql, "select from customers limit 1")) await moveSamplesToToday(sql);
     else await insertSamples(sql);
+  });
+  if ((await listSources(db)).length > 0) return;
+  const { syncPages } = await import("../../../mcp-servers/knowledge/sync.ts");
+  await syncPages(db, packagePath("examples", "help-centre"), {
+    name: DEMO_PAGES,
+    internal: false,
+    embedder: null,
   });
 }

@@ -104,3 +104,9 @@ export async function ensureDatabase(serverUrl: string, name: string): Promise<s
   });
   return withDatabaseName(serverUrl, name);
 }
+
+export async function dropDatabase(serverUrl: string, name: string): Promise<void> {
+  await withClient(serverUrl, (client) =>
+    client.query(`drop database ${pg.escapeIdentifier(name)} with (force)`),
+  );
+}

@@ -1,9 +1,11 @@
 import { readFileSync } from "node:fs";
 import type { Classification, IntentClassifier } from "../../domain/intent.ts";
+import { readTextFile } from "../../infra/config/text-file.ts";
 import { packagePath } from "../../infra/package-path.ts";
 import { isCondition, splitClauses, toTails, toWindows } from "./clauses.ts";
 import type { Model } from "./model.ts";
 import { cached } from "./model-cache.ts";
+import { withOwnPhrases } from "./own-phrases.ts";
 import { type Phrases, parsePhrases } from "./phrases-file.ts";
 import { familiarity, type Reading, read } from "./reading.ts";
 import { selectIntents } from "./selection.ts";
@@ -29,12 +31,15 @@ interface Learned extends Omit<Phrases, "byLabel"> {
   spellings: Spellings;
 }
 
-/** Trains on the phrases file, or reuses the result of an earlier run kept in `cacheDir`. */
-export function loadClassifier(cacheDir?: string): IntentClassifier {
+/** Trains on the phrases file and any of the operator's own, or reuses the result of an earlier run kept in `cacheDir`. */
+export function loadClassifier(cacheDir?: string, ownFile?: string): IntentClassifier {
   const file = packagePath("src", "models", "intents", "phrases.yaml");
   const source = readFileSync(file, "utf8");
-  const build = (): Learned => learn(parsePhrases(source, file));
-  const { model, spellings, urgentCues, calmCues } = cacheDir ? cached(cacheDir, source, build) : build();
+  const own = ownFile ? readTextFile(ownFile) : "";
+  const build = (): Learned => learn(withOwnPhrases(parsePhrases(source, file), own, ownFile ?? ""));
+  const { model, spellings, urgentCues, calmCues } = cacheDir
+    ? cached(cacheDir, source + own, build)
+    : build();
   const isUrgent = createUrgencyCheck(urgentCues, calmCues);
 
   return {

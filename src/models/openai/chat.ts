@@ -11,7 +11,7 @@ import { z } from "zod";
 import { cleanText, parseJson } from "../../domain/text.ts";
 import type { ToolDescription } from "../../domain/tools.ts";
 import { backoffMs, SECOND_MS } from "../../infra/time.ts";
-import { type ChatAnswer, type ChatMessage, type ChatModel, ModelError } from "../chat-model.ts";
+import { type Budget, type ChatAnswer, type ChatMessage, type ChatModel, ModelError } from "../chat-model.ts";
 import { classifyFailure, describeStatus } from "./errors.ts";
 
 const MAX_ATTEMPTS = 3;
@@ -38,11 +38,16 @@ function toLangChain(message: ChatMessage): BaseMessageLike {
   return new AIMessage({ content, tool_calls: calls });
 }
 
+function estimateTokens(texts: string[]): number {
+  return Math.ceil(texts.join("").length / 4);
+}
+
 /** Any server that speaks OpenAI's chat completions. */
 export class OpenAiChat implements ChatModel {
   readonly name: string;
   private readonly settings: OpenAiSettings;
   private readonly client: ChatOpenAI;
+  private jsonWay = 0;
 
   constructor(settings: OpenAiSettings) {
     this.name = settings.model;
@@ -57,12 +62,12 @@ export class OpenAiChat implements ChatModel {
     });
   }
 
-  async chat(messages: ChatMessage[], tools: ToolDescription[], deadline: number): Promise<ChatAnswer> {
+  async chat(messages: ChatMessage[], tools: ToolDescription[], budget: Budget): Promise<ChatAnswer> {
     const functions = tools.map(({ name, description, inputSchema }) => ({
       type: "function" as const,
       function: { name, description, parameters: inputSchema },
     }));
-    const answer = await this.invoke(messages, functions.length > 0 ? { tools: functions } : {}, deadline);
+    const answer = await this.invoke(messages, functions.length > 0 ? { tools: functions } : {}, budget);
     if (answer.response_metadata.finish_reason === "content_filter")
       throw new ModelError("the model's answer was filtered");
     const calls = [...(answer.tool_calls ?? []), ...(answer.invalid_tool_calls ?? [])];
@@ -77,25 +82,21 @@ export class OpenAiChat implements ChatModel {
     };
   }
 
-  async extract<Value>(messages: ChatMessage[], schema: z.ZodType<Value>, deadline: number): Promise<Value> {
+  async extract<Value>(messages: ChatMessage[], schema: z.ZodType<Value>, budget: Budget): Promise<Value> {
     const { $schema: _, ...jsonSchema } = z.toJSONSchema(schema);
-    const format = {
-      type: "json_schema" as const,
-      json_schema: { name: "answer", strict: true, schema: jsonSchema },
-    };
+    // Some servers hold the output to the schema without showing it to the model.
+    const ask = `Answer with only JSON of this schema: ${JSON.stringify(jsonSchema)}`;
     const repair: ChatMessage = {
       role: "user",
-      content: `Answer with only JSON of this schema: ${JSON.stringify(jsonSchema)}`,
+      content: "That was not valid. Answer again, with only the JSON.",
     };
+    const prompt = messages.map((message, index) =>
+      index === 0 ? { ...message, content: `${message.content}\n\n${ask}` } : message,
+    );
 
-    for (const attempt of [messages, [...messages, repair]]) {
-      const answer = await this.invoke(attempt, { response_format: format }, deadline).catch(
-        (error: ModelError) => {
-          if (error.isBadOutput) return null;
-          throw error;
-        },
-      );
-      const parsed = schema.safeParse(parseJson(answer?.text ?? ""));
+    for (const attempt of [prompt, [...prompt, repair]]) {
+      const text = await this.askForJson(attempt, jsonSchema, budget);
+      const parsed = schema.safeParse(parseJson(text.replace(/^\s*```(?:json)?|```\s*$/g, "")));
       if (parsed.success) return parsed.data;
     }
     throw new ModelError("the model's answer was not the JSON asked for", true);
@@ -119,16 +120,48 @@ export class OpenAiChat implements ChatModel {
     return missing ? `the model server does not list ${model}; check OPENAI_MODEL` : null;
   }
 
+  /** Steps down from a strict schema to JSON mode to plain text, and remembers the first that the server takes. */
+  private async askForJson(
+    messages: ChatMessage[],
+    schema: Record<string, unknown>,
+    budget: Budget,
+  ): Promise<string> {
+    const ways: Partial<ChatOpenAICallOptions>[] = [
+      { response_format: { type: "json_schema", json_schema: { name: "answer", strict: true, schema } } },
+      { response_format: { type: "json_object" } },
+      {},
+    ];
+    for (const [way, options] of ways.entries()) {
+      if (way < this.jsonWay) continue;
+      try {
+        const { text } = await this.invoke(messages, options, budget);
+        this.jsonWay = way;
+        return text;
+      } catch (error) {
+        if (!(error instanceof ModelError && error.isBadOutput)) throw error;
+        if (error.status === undefined) return "";
+      }
+    }
+    throw new ModelError("the model server refused the request", true);
+  }
+
   /** The only layer that retries, and never past the deadline. */
   private async invoke(
     messages: ChatMessage[],
     options: Partial<ChatOpenAICallOptions>,
-    deadline: number,
+    budget: Budget,
   ): Promise<AIMessageChunk> {
+    const { deadline } = budget;
     for (let attempt = 1; ; attempt++) {
       const signal = AbortSignal.timeout(Math.max(deadline - Date.now(), 0));
       try {
-        return await this.client.invoke(messages.map(toLangChain), { ...options, signal });
+        const answer = await this.client.invoke(messages.map(toLangChain), { ...options, signal });
+        // A server that reports no usage must not slip under the daily cap.
+        budget.spend(
+          answer.usage_metadata?.total_tokens ||
+            estimateTokens([...messages.map(({ content }) => content), answer.text]),
+        );
+        return answer;
       } catch (thrown) {
         if (signal.aborted) throw new ModelError("the model did not answer in time");
         const { error, retryAfterMs } = classifyFailure(thrown);

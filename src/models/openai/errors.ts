@@ -25,7 +25,7 @@ export function describeStatus(status: number): string {
 export function classifyFailure(thrown: unknown): Failure {
   const { name = "", message = "", status, code, type, headers } = (thrown ?? {}) as ApiError;
   const final = (reason: string, isBadOutput = false): Failure => ({
-    error: new ModelError(reason, isBadOutput),
+    error: new ModelError(reason, isBadOutput, status),
     retryAfterMs: null,
   });
 
@@ -40,7 +40,7 @@ export function classifyFailure(thrown: unknown): Failure {
       retryAfterMs: 0,
     };
   }
-  if (status !== 429 && status < 500) return final(describeStatus(status), status === 400);
+  if (status !== 429 && status < 500) return final(describeStatus(status), status === 400 || status === 422);
   return {
     error: new ModelError(describeStatus(status)),
     retryAfterMs: Number(headers?.get?.("retry-after")) * 1000 || 0,

@@ -1,0 +1,116 @@
+import { resolve } from "node:path";
+import { Command } from "commander";
+import { renderReply } from "../../adapters/terminal/render.ts";
+import { SetupError } from "../domain/errors.ts";
+import type { Reply } from "../domain/reply.ts";
+import { plural, truncate } from "../domain/text.ts";
+import { findGaps } from "../pipeline/gaps.ts";
+import { print, wholeNumber, withContext } from "./context.ts";
+import { minute, table } from "./tables.ts";
+
+const BAR_WIDTH = 30;
+
+function show(reply: Reply): void {
+  print(renderReply(reply, { withButtons: false }));
+}
+
+function drawProgress(done: number, total: number): void {
+  if (!process.stderr.isTTY) return;
+  const filled = Math.min(Math.round((BAR_WIDTH * done) / Math.max(total, 1)), BAR_WIDTH);
+  process.stderr.write(
+    `\r[${"#".repeat(filled).padEnd(BAR_WIDTH, "-")}] ${done}/${total}${done >= total ? "\n" : ""}`,
+  );
+}
+
+export const docs = new Command("docs")
+  .description("manage the help pages that the bot answers from")
+  .addHelpText("after", "\nExample:\n  deskhand docs sync ./docs --base-url https://help.example.com");
+
+docs
+  .command("sync")
+  .description("read a folder or a site; run it again to take in changed and deleted pages")
+  .argument("<source>", "a folder of Markdown, MDX, HTML, text and PDF, or a site with a sitemap")
+  .option("--internal", "for staff audiences only")
+  .option("--base-url <address>", "where a folder's pages are published, so that sources can be links")
+  .action(
+    (
+      source: string,
+      { internal = false, baseUrl }: { internal?: boolean; baseUrl?: string },
+      command: Command,
+    ) => {
+      if (baseUrl !== undefined && !(URL.canParse(baseUrl) && /^https?:/.test(baseUrl))) {
+        throw new SetupError("--base-url must be an address, such as https://help.example.com.");
+      }
+      return withContext(command, {}, async ({ config, storage }) => {
+        const [{ syncPages }, { openEmbedder }] = await Promise.all([
+          import("../../mcp-servers/knowledge/sync.ts"),
+          import("../app/models.ts"),
+        ]);
+        const embedder = await openEmbedder(config.settings);
+        const { failed, ...counts } = await syncPages(storage.db, source, {
+          internal,
+          baseUrl,
+          embedder,
+          onProgress: drawProgress,
+        });
+        const totals = Object.entries(counts).map(([what, count]) => `${count} ${what}`);
+        print(`Pages: ${totals.join(", ")}, ${failed.length} failed.`);
+        if (failed.length > 0)
+          show(
+            table(
+              "Skipped",
+              ["Page", "Why"],
+              failed.map(({ path, reason }) => [path, reason]),
+            ),
+          );
+      });
+    },
+  );
+
+docs
+  .command("list")
+  .description("show what has been synced")
+  .action((_options: object, command: Command) =>
+    withContext(command, {}, async ({ storage }) => {
+      const sources = await (await import("../../mcp-servers/knowledge/store.ts")).listSources(storage.db);
+      const rows = sources.map(({ name, pages, internal, syncedAt }) => [
+        name,
+        String(pages),
+        internal ? "staff" : "everyone",
+        minute(syncedAt),
+      ]);
+      show(table("Sources", ["Source", "Pages", "For", "Synced (UTC)"], rows));
+    }),
+  );
+
+docs
+  .command("remove")
+  .description("forget a source's pages")
+  .argument("<source>", "as `docs list` shows it")
+  .action((source: string, _options: object, command: Command) =>
+    withContext(command, {}, async ({ storage: { db } }) => {
+      const { removeSource } = await import("../../mcp-servers/knowledge/store.ts");
+      const removed = (await removeSource(db, source)) || (await removeSource(db, resolve(source)));
+      if (removed === 0)
+        throw new SetupError(`Nothing has been synced from ${source}. See \`deskhand docs list\`.`);
+      print(`Removed ${plural(removed, "page")}.`);
+    }),
+  );
+
+docs
+  .command("gaps")
+  .description("group the questions that went unanswered, or whose answer did not help")
+  .option("--days <count>", "how far back to look", wholeNumber, 30)
+  .option("--json", "print JSON")
+  .action(({ days, json }: { days: number; json?: boolean }, command: Command) =>
+    withContext(command, {}, async ({ storage }) => {
+      const gaps = await findGaps(storage.db, days);
+      if (json) return print(JSON.stringify(gaps, null, 2));
+      const rows = gaps.map(({ question, unanswered, unhelpful, variants }) => [
+        String(unanswered),
+        String(unhelpful),
+        truncate([question, ...variants].join(" | "), 140),
+      ]);
+      show(table("Gaps", ["Unanswered", "Not helpful", "Asked as"], rows));
+    }),
+  );

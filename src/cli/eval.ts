@@ -1,0 +1,59 @@
+import { Command } from "commander";
+import { renderReply } from "../../adapters/terminal/render.ts";
+import { loadConfig } from "../app/config.ts";
+import { readCases } from "../app/eval/cases.ts";
+import type { Evaluation } from "../app/eval/run.ts";
+import { confusionsOf, RANKS_THAT_COUNT, type Result, scoresOf } from "../app/eval/scores.ts";
+import { type Reply, say } from "../domain/reply.ts";
+import { truncate } from "../domain/text.ts";
+import { readEnvironment } from "../infra/config/environment.ts";
+import { createLog } from "../infra/log.ts";
+import { print } from "./context.ts";
+import { table } from "./tables.ts";
+
+function whatWentWrong(result: Result): string {
+  if ("faults" in result) return result.faults.join("; ");
+  if ("intents" in result) return `${result.intents.join(", ")}, not ${result.expected}`;
+  return `${result.sources.slice(0, RANKS_THAT_COUNT).join(", ") || "nothing"}, not ${result.expected.join(" or ") || "a refusal"}`;
+}
+
+function describe({ model, modelFailures, results }: Evaluation): Reply {
+  const scores = scoresOf(results).map(({ name, count, of }) => [
+    name,
+    `${((100 * count) / of).toFixed(1)}%`,
+    `${count} of ${of}`,
+  ]);
+  const confusions = confusionsOf(results).map(({ expected, got, count }) => [expected, got, String(count)]);
+  const misses = results
+    .filter(({ passed }) => !passed)
+    .map((result) => [String(result.line), truncate(result.text, 70), whatWentWrong(result)]);
+  return [
+    say(`Model: ${model ?? "none"}${modelFailures > 0 ? `, which failed on ${modelFailures} lines` : ""}`),
+    ...table("Scores", ["Measure", "Share", "Count"], scores),
+    ...(confusions.length > 0 ? table("Confusions", ["Expected", "Got", "Count"], confusions) : []),
+    ...table("Misses", ["Line", "Text", "Got"], misses),
+  ];
+}
+
+export const evaluate = new Command("eval")
+  .description("score the router, the search or whole conversations; nothing is sent or changed")
+  .argument("<file>", "JSON Lines of {text, intent}, {text, sources} or {conversation}")
+  .option("--docs <folder>", "the help pages; sources are paths under it")
+  .option("--json", "print the scores and every line's result as JSON")
+  .addHelpText("after", "\nExample:\n  deskhand eval examples/eval.jsonl --docs examples/help-centre")
+  .action(async (path: string, { docs, json }: { docs?: string; json?: boolean }) => {
+    const config = loadConfig(readEnvironment());
+    const cases = readCases(path);
+    const { runCases } = await import("../app/eval/run.ts");
+    const evaluation = await runCases(config, cases, docs, createLog(config.settings.LOG_LEVEL ?? "error"));
+    const { results, ...run } = evaluation;
+    if (json)
+      print(
+        JSON.stringify(
+          { ...run, scores: scoresOf(results), confusions: confusionsOf(results), results },
+          null,
+          2,
+        ),
+      );
+    else print(renderReply(describe(evaluation), { withButtons: false }));
+  });

@@ -1,0 +1,69 @@
+import { stemmer } from "stemmer";
+import type { HelpOutcome } from "../domain/help.ts";
+import { truncate } from "../domain/text.ts";
+import type { Sql } from "../infra/postgres/database.ts";
+
+const QUESTION_LENGTH = 500;
+const MOST_READ = 2000;
+const SHARED_WORDS_NEEDED = 0.5;
+const COMMON_WORDS = new Set(
+  `a an and any are at be can could do does for from get have hello hi how i if in is it me my of on or our please
+   that the there this to we what when where which why will with would you your`.split(/\s+/),
+);
+
+export interface Gap {
+  /** The first way that it was asked. */
+  question: string;
+  unanswered: number;
+  unhelpful: number;
+  /** The other ways. */
+  variants: string[];
+}
+
+export async function recordHelpOutcome(
+  sql: Sql,
+  turnId: string,
+  { question, outcome }: HelpOutcome,
+): Promise<void> {
+  await sql.query("insert into help_questions (turn_id, question, outcome) values ($1, $2, $3)", [
+    turnId,
+    truncate(question, QUESTION_LENGTH),
+    outcome,
+  ]);
+}
+
+function tellingWords(question: string): Set<string> {
+  const words = [
+    ...new Intl.Segmenter(undefined, { granularity: "word" }).segment(question.toLowerCase()),
+  ].filter(({ isWordLike }) => isWordLike);
+  return new Set(
+    words
+      .map(({ segment }) => segment)
+      .filter((word) => !COMMON_WORDS.has(word))
+      .map(stemmer),
+  );
+}
+
+/** What went unanswered or did not help in the last `days`, grouped by shared words, commonest first. */
+export async function findGaps(sql: Sql, days: number): Promise<Gap[]> {
+  const { rows } = await sql.query<{ question: string; outcome: "unanswered" | "unhelpful" }>(
+    `select question, outcome from help_questions
+     where outcome <> 'helpful' and created_at > now() - least($1::float, 36500) * interval '1 day' order by id desc limit ${MOST_READ}`,
+    [days],
+  );
+  const groups: { words: Set<string>; gap: Gap }[] = [];
+  for (const { question, outcome } of rows.reverse()) {
+    const words = tellingWords(question);
+    const isAlike = (other: Set<string>): boolean =>
+      [...words].filter((word) => other.has(word)).length >=
+      SHARED_WORDS_NEEDED * Math.max(words.size, other.size, 1);
+    const group = groups.find((one) => one.gap.question === question || isAlike(one.words)) ?? {
+      words,
+      gap: { question, unanswered: 0, unhelpful: 0, variants: [] },
+    };
+    if (!groups.includes(group)) groups.push(group);
+    group.gap[outcome]++;
+    if (![group.gap.question, ...group.gap.variants].includes(question)) group.gap.variants.push(question);
+  }
+  return groups.map(({ gap }) => gap).sort((a, b) => b.unanswered + b.unhelpful - a.unanswered - a.unhelpful);
+}
