@@ -9,6 +9,7 @@ create table conversations (
   fence integer not null default 0,
   -- When staff last wrote here without there being an escalation to claim.
   taken_at timestamptz,
+  taken_until timestamptz,
   -- No worker may take the conversation before this: a lease, or the pause after a failure.
   busy_until timestamptz not null default '-infinity',
   created_at timestamptz not null default now()

@@ -8,17 +8,18 @@ const LEAD_IN_LENGTH = 80;
 const LONGER_THAN_CHATTER = 8;
 
 export function gistOf({ text, press, files = [] }: Content, classifier: IntentClassifier): Gist {
-  if (press || (files.length > 0 && !text)) return "request";
-  if (!text) return "unclear";
+  if (press) return "request";
+  if (!text) return files.length > 0 ? "request" : "unclear";
   const { intents, sure, urgent } = classifier.classify(text);
   const has = (...wanted: string[]): boolean => intents.some(({ intent }) => wanted.includes(intent));
   const topic = intents[0]?.topic ?? "";
   if (sure && has("human")) return "person";
   if (readConsent(text)) return "answer";
   if (urgent || (sure && has("report_problem", "billing_dispute"))) return "problem";
+  if (files.length > 0) return "request";
   if (!sure)
     return text.includes("?") || text.split(/\s+/).length >= LONGER_THAN_CHATTER ? "request" : "unclear";
-  if (!has("small_talk") || topic === "about_bot" || files.length > 0) return "request";
+  if (!has("small_talk") || topic === "about_bot") return "request";
   if (topic === "thanks") return "thanks";
   return ["greeting", "lead_in"].includes(topic) && text.length <= LEAD_IN_LENGTH ? "lead_in" : "chatter";
 }

@@ -20,6 +20,7 @@ import { synthesize } from "./nodes/synthesize.ts";
 import { briefPrompt } from "./prompts.ts";
 import { receiptsFor } from "./receipts.ts";
 import { type Character, type State, type SupportNode, SupportState, type TurnContext } from "./state.ts";
+import { fileUnanswered } from "./ticketing.ts";
 import { TurnModel } from "./turn-model.ts";
 
 const STEP_LIMIT = 8;
@@ -127,6 +128,9 @@ export function createSupportAgent(parts: SupportParts): Agent {
       if (!checkpointId) throw new Error("The graph ended without saving a checkpoint.");
       return { ...answer, trace, checkpointId };
     },
+
+    file: (turn, caller, content) =>
+      fileUnanswered(new ToolSession(tools, turn, caller), classifier, content),
 
     gist: (content) => gistOf(content, classifier),
 

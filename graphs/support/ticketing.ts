@@ -1,6 +1,8 @@
-import type { ScoredIntent } from "../../src/domain/intent.ts";
+import type { IntentClassifier, ScoredIntent } from "../../src/domain/intent.ts";
 import type { Content } from "../../src/domain/message.ts";
 import type { ToolArguments, ToolResult } from "../../src/domain/tools.ts";
+import type { Handoff } from "../../src/domain/turn.ts";
+import type { ToolSession } from "../../src/tools/session.ts";
 import { requestFor, type State, type TurnContext } from "./state.ts";
 
 type Request = Pick<ScoredIntent, "intent" | "topic">;
@@ -39,4 +41,29 @@ export async function fileRequest(request: Request, state: State, turn: TurnCont
     if (onNamed.success) return onNamed;
   }
   return turn.tools.call("create_ticket", ticketFor(request, state, turn));
+}
+
+/** For a request that goes to a person while the bot keeps quiet. */
+export async function fileUnanswered(
+  tools: ToolSession,
+  classifier: IntentClassifier,
+  content: Content,
+): Promise<Handoff> {
+  const { intents, urgent } = classifier.classify(content.text);
+  const request = requestText(content);
+  const priority = urgent || intents.some(({ intent }) => intent === "billing_dispute") ? "high" : "medium";
+  const filed = await tools.call<{ data?: { id: number } }>("create_ticket", {
+    issue: request,
+    priority,
+    topic: `${intents[0]?.intent}.${intents[0]?.topic}`,
+  });
+  const ticketId = (filed.success && filed.data?.id) || null;
+  return {
+    reason: "unanswered",
+    request,
+    priority,
+    ticketId,
+    customerId: tools.caller.person.customerId,
+    intents: intents.map(({ intent }) => intent),
+  };
 }

@@ -9,9 +9,10 @@ import { maybeOne, one, type Sql } from "../infra/postgres/database.ts";
 import { audit } from "../tools/audit.ts";
 import type { Gateway } from "../tools/gateway.ts";
 import { type Desk, type Outcome, refuse, type Visit, type Work } from "./desk.ts";
+import { standingOf } from "./escalations/card.ts";
 import { namedLeads } from "./roster.ts";
 import { setTimer, type Timer } from "./timers.ts";
-import { DETAILS_LEFT_OUT, staffPost } from "./triage.ts";
+import { alertIfNoneCanBeMentioned, DETAILS_LEFT_OUT, staffPost } from "./triage.ts";
 
 const ARGUMENTS_SHOWN = 2500;
 
@@ -29,7 +30,7 @@ export function describeApproval({ id, asker, tool, args }: Approval): string {
   const change = tool.startsWith("update_")
     ? `change ${describeArguments(args)}`
     : `run ${tool} with ${JSON.stringify(args)}`;
-  return `Approval ${id}: ${asker.name} (${asker.id}, ${asker.role}) asks to ${truncate(change, ARGUMENTS_SHOWN)}.`;
+  return `Approval ${id}: ${asker.name} (${asker.id}, ${standingOf(asker)}) asks to ${truncate(change, ARGUMENTS_SHOWN)}.`;
 }
 
 /** Stores a call that waits for a lead. Returns the id of its card; null when there is no triage channel. */
@@ -74,6 +75,13 @@ export async function askForApproval(
     conversationId,
   });
   await sql.query("update approvals set card_id = $2 where id = $1", [id, cardId]);
+  await alertIfNoneCanBeMentioned(
+    desk,
+    work,
+    triage,
+    namedLeads(desk.roster),
+    "A change needs a lead's approval. Say “approvals” to see it.",
+  );
   return cardId;
 }
 

@@ -33,11 +33,7 @@ function wordsOf(name: string): string[] {
 }
 
 /** Null unless one customer fits better than all others. A wrong link would show one customer another's records. */
-async function proposeCustomer(
-  sql: Sql,
-  records: Records,
-  channelName: string,
-): Promise<Customer | null> {
+async function proposeCustomer(sql: Sql, records: Records, channelName: string): Promise<Customer | null> {
   const words = wordsOf(channelName);
   // The start of a word finds "Harbor Dental" for "harbordental" too.
   const found = await Promise.all(

@@ -12,7 +12,7 @@ export type Command =
   | { name: "pause"; paused: boolean };
 
 const TICKET = String.raw`(?: (?:ticket )?#?(\d{1,10})| (?:it|this|my ticket|the ticket|this ticket))?`;
-const REPLY = new RegExp(`^reply(?: to)?${TICKET} ?:(.*)$`, "is");
+const REPLY = /^reply(?: #?(\d{1,10}))? ?:(.*)$/is;
 
 const VERBS: Record<string, Action> = {
   claim: "claim",

@@ -4,6 +4,7 @@ import type { Sql } from "../infra/postgres/database.ts";
 import { HOUR_MS } from "../infra/time.ts";
 import { pendingApprovals } from "./approvals.ts";
 import type { Desk, Work } from "./desk.ts";
+import { pendingDrafts } from "./drafts.ts";
 import { type Escalation, listActive, titleOf } from "./escalations/store.ts";
 import { nextTimeOfDay } from "./hours.ts";
 import { keepTimer } from "./timers.ts";
@@ -38,9 +39,13 @@ export async function postDigest(desk: Desk, work: Work): Promise<void> {
   if (desk.policy.digest.at === "off") return;
   const escalations = await listActive(work.sql);
   const approvals = await pendingApprovals(work.sql);
-  for (const triage of new Set([...escalations, ...approvals].flatMap((one) => one.triage ?? []))) {
+  const drafts = await pendingDrafts(work.sql);
+  for (const triage of new Set(
+    [...escalations, ...approvals, ...drafts].flatMap((one) => one.triage ?? []),
+  )) {
     const waiting = escalations.filter((one) => one.triage === triage);
     const toApprove = approvals.filter((one) => one.triage === triage).length;
+    const toSend = drafts.filter((one) => one.triage === triage).length;
     const table = {
       type: "table" as const,
       title: `Daily digest: ${waiting.length} waiting`,
@@ -51,6 +56,7 @@ export async function postDigest(desk: Desk, work: Work): Promise<void> {
     const body: Reply = [
       ...(waiting.length > 0 ? [table] : []),
       ...(toApprove > 0 ? [say(`Waiting for a lead: ${plural(toApprove, "approval")}.`)] : []),
+      ...(toSend > 0 ? [say(`Waiting to be sent: ${plural(toSend, "draft")}.`)] : []),
     ];
     await work.post(staffPost(triage, "alert", body));
   }

@@ -15,11 +15,10 @@ import {
   lockActiveForTicket,
   lockCurrent,
   lockEscalation,
-  lockLastOf,
+  lockToReopen,
   lockUnder,
 } from "./escalations/store.ts";
 import { endTakeover } from "./ownership.ts";
-import { verificationStep } from "./verification.ts";
 
 /** It runs in the turn's commit, and so takes effect once. */
 export type DeskStep = (work: Work) => Promise<Outcome>;
@@ -115,15 +114,13 @@ async function onEscalation(
   { action, ticketId, text }: EscalationCommand,
 ): Promise<Outcome> {
   const { sql } = work;
-  const { place, conversationId, caller } = visit;
+  const { place, conversationId } = visit;
   const underCard = ticketId === null ? await lockUnder(sql, place) : null;
-  const escalation = !isStaff(caller.person)
-    ? await lockLastOf(sql, caller.person.id, ticketId)
-    : action === "reopen"
-      ? null
-      : ticketId === null
-        ? (underCard ?? (await lockCurrent(sql, conversationId)))
-        : await lockActiveForTicket(sql, ticketId);
+  const escalation =
+    underCard ??
+    (action === "reopen"
+      ? await lockToReopen(sql, visit, ticketId)
+      : await (ticketId === null ? lockCurrent(sql, conversationId) : lockActiveForTicket(sql, ticketId)));
 
   let outcome: Outcome;
   if (escalation) {
@@ -212,7 +209,7 @@ function commandStep(
   }
 }
 
-/** The desk's own part in a message: a press, a command or a step of verification. Null when it is for the graph. */
+/** The desk's own part in a message: a press or a command. Null when it is for the graph. */
 export async function deskStepFor(
   desk: Desk,
   gateway: Gateway,
@@ -231,6 +228,6 @@ export async function deskStepFor(
   const reopens =
     command?.name === "escalation" &&
     command.action === "reopen" &&
-    (await lockLastOf(desk.db, caller.person.id, command.ticketId));
-  return command && reopens ? commandStep(desk, gateway, visit, command) : verificationStep(desk, visit);
+    (await lockToReopen(desk.db, visit, command.ticketId));
+  return command && reopens ? commandStep(desk, gateway, visit, command) : null;
 }

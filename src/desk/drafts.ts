@@ -2,7 +2,7 @@ import type { Action } from "../domain/message.ts";
 import { type Address, isStaff, type Person } from "../domain/people.ts";
 import { type Button, type Reply, say } from "../domain/reply.ts";
 import { truncate } from "../domain/text.ts";
-import { maybeOne, one } from "../infra/postgres/database.ts";
+import { maybeOne, one, type Sql } from "../infra/postgres/database.ts";
 import { type Desk, type Outcome, refuse, type Visit, type Work } from "./desk.ts";
 import { staffPost } from "./triage.ts";
 
@@ -110,4 +110,11 @@ export async function decideDraft(
   return took
     ? { text: `The draft was ${ENDINGS[chosen as keyof typeof ENDINGS]}.`, quiet: true }
     : refuse(`That draft was ${ENDINGS.overtaken}.`);
+}
+
+/** Those whose answer is still held: not decided, and not overtaken. */
+export async function pendingDrafts(sql: Sql): Promise<Pick<Draft, "triage">[]> {
+  const query =
+    "select triage from drafts d join outbox on outbox.id = post_ids[1] where d.status = 'pending' and outbox.status = 'held'";
+  return (await sql.query<Pick<Draft, "triage">>(query)).rows;
 }

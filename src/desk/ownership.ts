@@ -1,9 +1,13 @@
+import type { Place } from "../domain/message.ts";
 import type { Person } from "../domain/people.ts";
 import { one, type Sql } from "../infra/postgres/database.ts";
 import { audit } from "../tools/audit.ts";
 import type { Desk, Work } from "./desk.ts";
 import { noteResponse } from "./escalations/staff-actions.ts";
 import { lockCurrent } from "./escalations/store.ts";
+
+/** A group chat goes on to other matters sooner than a thread does. */
+const TAKEOVER_LASTS = { channel: "1 day", group: "10 minutes", direct: "10 minutes" };
 
 export interface Ownership {
   /** A person has this conversation, so the bot is silent in it. */
@@ -13,12 +17,13 @@ export interface Ownership {
   chapter: number;
 }
 
-/** With no escalation there is nothing to resolve, so such a takeover lapses a day after staff last wrote. */
+/** With no escalation there is nothing to resolve, so such a takeover lapses, or ends with the next escalation to close. */
 export function ownershipOf(sql: Sql, conversationId: string): Promise<Ownership> {
   return one<Ownership>(
     sql,
     `select coalesce(bool_or(status = 'claimed'), false)
-              or exists (select from conversations where id = $1 and taken_at > now() - interval '1 day') as "isOwned",
+              or exists (select from conversations where id = $1 and taken_until > now()
+                         and taken_at > coalesce(max(closed_at), '-infinity')) as "isOwned",
             coalesce(bool_or(status in ('open', 'claimed')), false) as "isEscalated",
             count(*) filter (where status = 'resolved')::int as chapter
      from escalations where conversation_ids @> array[$1::uuid]`,
@@ -31,6 +36,7 @@ export async function takeOver(
   desk: Desk,
   work: Work,
   conversationId: string,
+  place: Place,
   person: Person,
 ): Promise<void> {
   const { sql } = work;
@@ -39,7 +45,11 @@ export async function takeOver(
   const { isOwned } = await ownershipOf(sql, conversationId);
   const escalation = await lockCurrent(sql, conversationId);
   if (escalation) await noteResponse(desk, work, escalation, person);
-  else await sql.query("update conversations set taken_at = now() where id = $1", [conversationId]);
+  else
+    await sql.query(
+      "update conversations set taken_at = now(), taken_until = now() + $2::interval where id = $1",
+      [conversationId, TAKEOVER_LASTS[place.kind]],
+    );
   if (isOwned) return;
   await work.dropAnswers([conversationId]);
   await audit(sql, {

@@ -40,7 +40,12 @@ export function stanceIn(situation: Situation): Stance {
     return { does: "take_over", because: "staff talking to the asker" };
   // Someone who asks for a person gets one, also where staff once wrote and left.
   const speaksAnyway = isPress || (fromStaff && isAddressed) || (gist === "person" && !isEscalated);
-  if (isOwned && !speaksAnyway) return quiet("a person has this conversation");
+  if (isOwned && !speaksAnyway) {
+    // With no card, nothing else would bring a new request for the bot to anyone's notice.
+    const isNewRequest =
+      !isEscalated && !fromStaff && isAddressed && (gist === "problem" || gist === "request");
+    return { does: isNewRequest ? "escalate" : "nothing", because: "a person has this conversation" };
+  }
 
   const notForBot = isAddressed ? null : unlessMeantForBot(situation);
   if (notForBot) return paused && notForBot.does === "react" ? quiet("paused") : notForBot;

@@ -53,3 +53,13 @@ export function elsewhereThan(triage: Address | null, people: Address[]): Addres
     (person) => triage === null || splitAddress(person).platform !== splitAddress(triage).platform,
   );
 }
+
+export async function alertIfNoneCanBeMentioned(
+  desk: Desk,
+  work: Work,
+  triage: Address,
+  leads: Address[],
+  text: string,
+): Promise<void> {
+  if (elsewhereThan(triage, leads).length === leads.length) await alertPeople(desk, work, leads, text);
+}

@@ -14,8 +14,9 @@ const CODES_AN_HOUR = 3;
 const MAILS_A_DAY = 6;
 
 const EMAIL = /[\p{L}\p{N}.%+'-][\p{L}\p{N}._%+'-]{0,63}@(?:[\p{L}\p{N}-]{1,63}\.){1,8}\p{L}{2,}/u;
-const CODE = /^\D{0,30}(\d{3}) ?(\d{3})\W{0,3}$/;
-const ASKS_TO_VERIFY = /\b(?:verify|link) (?:me|myself|my (?:account|identity|e-?mail))\b|^verify\b/i;
+const CODE = /^(?:\D{0,20}\bcode\D{0,6}|it'?s |it is )?\W{0,2}(\d{3}) ?(\d{3})\W{0,3}$/i;
+const ASKS_TO_VERIFY =
+  /^(?:\w+,? ){0,4}(?:verify|link) (?:me|myself|my (?:account|identity|e-?mail))\b(?:\W+\S+){0,4}\W*$|^verify(?: \S+@\S+)?\W*$/i;
 const MOST_WORDS_AROUND_ADDRESS = 8;
 
 type Step = (work: Work) => Promise<Outcome>;
@@ -118,7 +119,7 @@ export async function verificationStep(desk: Desk, visit: Visit): Promise<Step |
   const { text } = visit.content;
   const email = EMAIL.exec(text)?.[0];
   const code = CODE.exec(text)?.slice(1).join("");
-  const asks = ASKS_TO_VERIFY.test(text);
+  const asks = text.length < 200 && ASKS_TO_VERIFY.test(text);
   if (person.role !== "guest" || !canMail(desk) || !(email || code || asks)) return null;
 
   const { has_code, was_asked } = await one<{ has_code: boolean; was_asked: boolean }>(

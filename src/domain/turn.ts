@@ -36,7 +36,7 @@ export interface TurnInput {
 }
 
 export type HandoffReason =
-  "asked" | "billing" | "urgent" | "repeated" | "request" | "judgement" | "failure" | "paused";
+  "asked" | "billing" | "urgent" | "repeated" | "request" | "judgement" | "failure" | "unanswered";
 
 export interface Handoff {
   reason: HandoffReason;
@@ -92,6 +92,8 @@ export interface Brief {
 export interface Agent {
   run(input: TurnInput): Promise<TurnResult>;
   gist(content: Content): Gist;
+  /** Puts a request on a ticket without answering it, and with no model. */
+  file(turn: TurnRef, caller: Caller, content: Content): Promise<Handoff>;
   /** What a turn has done so far, for one that is set aside. */
   receiptsOf(turn: TurnRef): Promise<Reply>;
   /** For staff who take over. Null when there is no model, or it fails. */

@@ -41,13 +41,22 @@ async function fileTopLevel(sql: Sql, message: IncomingMessage): Promise<Filing>
   if (addressee === "colleague") return { silentBecause: "meant for a colleague" };
   const listens = addressee === "bot" || (await listensUnasked(sql, place));
   // A message that would be answered anyway keeps its own thread, unless the one before it was only a "hi".
+  // A file belongs with the words before or after it, also when those have had their answer.
   const burst = await maybeOne<Filed>(
     sql,
     `select conversation_id as "conversationId", place, $5::text as addressee from inbox
-     where sender = $1 and status = 'pending' and starts_thread and place ->> 'channel' = $2
-       and $3 between sent_at and sent_at + interval '2 minutes' and (is_lead_in or not $4)
+     where sender = $1 and starts_thread and conversation_id is not null and place ->> 'channel' = $2
+       and received_at > now() - interval '1 hour' and $3 between sent_at and sent_at + interval '2 minutes'
+       and (status = 'pending' and (is_lead_in or not $4) or $6 or content ? 'files' and content ->> 'text' = '')
      order by id desc limit 1`,
-    [sender, place.channel, sentAt, listens, addressee],
+    [
+      sender,
+      place.channel,
+      sentAt,
+      listens,
+      addressee,
+      addressee !== "bot" && message.content.files !== undefined,
+    ],
   );
   return burst ?? (listens ? ownConversation(sql, message) : NOT_FOR_THE_BOT);
 }

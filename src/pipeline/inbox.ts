@@ -101,7 +101,7 @@ export class Inbox implements Intake {
     const messageId = await transact(async (work) => {
       const id = await store(work.sql, message, filing, staff && "staff talking to the asker");
       // Here, not in a turn: the turn in hand may be about to talk over them.
-      if (id && staff) await takeOver(desk, work, conversationId, staff);
+      if (id && staff) await takeOver(desk, work, conversationId, message.place, staff);
       else if (id && !atOnce)
         await pace(desk, work, id, message.sender, filing, agent.gist(message.content) === "lead_in");
       return id;

@@ -39,9 +39,12 @@ export async function releaseHeld(sql: Sql, postIds: string[], body: Reply | und
   return rows.map(({ id }) => id);
 }
 
+/** What the posts asked the asker to confirm goes with them, so that a later "yes" cannot agree to it unseen. */
 export async function discardHeld(sql: Sql, postIds: string[]): Promise<void> {
   await sql.query(
-    "update outbox set status = 'dropped', finished_at = now() where id = any($1) and status = 'held'",
+    `with dropped as (update outbox set status = 'dropped', finished_at = now() where id = any($1) and status = 'held' returning body)
+     update confirmations set status = 'replaced' where status = 'pending'
+       and id in (select (jsonb_path_query(body, '$[*].buttons[*].press.id') #>> '{}')::uuid from dropped)`,
     [postIds],
   );
 }

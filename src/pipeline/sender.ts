@@ -126,8 +126,8 @@ export class Sender {
     const file = row.fileId === null ? null : await loadFile(this.parts.db, row.fileId);
     if (!file || !adapter.sendFile) return adapter.send(to, page, attempt);
     const result = await adapter.sendFile(to, file, attempt);
-    // A file is never dropped silently.
-    return result.outcome === "refused"
+    // A file is never dropped silently. One that was for the asker fails, and staff hear of that.
+    return result.outcome === "refused" && row.kind === "note"
       ? adapter.send(
           to,
           [

@@ -6,12 +6,12 @@ import { lockCurrent } from "../desk/escalations/store.ts";
 import { keepFiles } from "../desk/files.ts";
 import { endTakeover, type Ownership, ownershipOf, takeOver } from "../desk/ownership.ts";
 import { type Stance, stanceIn } from "../desk/quiet.ts";
-import { deferRequest } from "../desk/verification.ts";
+import { deferRequest, verificationStep } from "../desk/verification.ts";
 import type { Adapter } from "../domain/adapter.ts";
 import type { StoredFile } from "../domain/message.ts";
 import { address, type Caller, isStaff } from "../domain/people.ts";
 import { say } from "../domain/reply.ts";
-import type { Agent, Handoff, HandoffReason } from "../domain/turn.ts";
+import type { Agent, Handoff } from "../domain/turn.ts";
 import { pruneCheckpoints } from "../infra/postgres/checkpoints.ts";
 import { holdFence } from "../infra/postgres/fence.ts";
 import type { Gateway } from "../tools/gateway.ts";
@@ -67,19 +67,29 @@ export class TurnHandler {
     const ownership = await ownershipOf(desk.db, this.conversation.id);
     const stance = await this.stance(ownership);
     if ("because" in stance) return this.keepQuiet(stance);
+    const verifying = await verificationStep(desk, this.visit);
+    if (verifying) return this.runDeskStep(verifying);
     return this.answer(ownership, files, stance.does === "draft" && desk.roster.triage !== null);
   }
 
   async setAside(): Promise<void> {
     const { desk, agent } = this.parts;
     const receipts = await agent.receiptsOf(this.turn.ref);
+    const { caller, content } = this.visit;
+    const handoff: Handoff = {
+      reason: "failure",
+      request: content.text,
+      priority: "medium",
+      ticketId: null,
+      customerId: caller.person.customerId,
+    };
     await this.commit(async (work) => {
       const reply = [say(desk.wording("set_aside")), ...receipts];
       const posted = await queueTurnPosts(desk, work, this.visit, {
         ...NOTHING_SAID,
         reply,
         receipts,
-        handoff: this.bareHandoff("failure"),
+        handoff,
       });
       return {
         status: "failed",
@@ -136,12 +146,13 @@ export class TurnHandler {
   }
 
   private async keepQuiet({ does, because }: Extract<Stance, { because: string }>): Promise<void> {
-    const { desk } = this.parts;
+    const { desk, agent } = this.parts;
     const { visit } = this;
+    const handoff = does === "escalate" ? await agent.file(this.turn.ref, visit.caller, visit.content) : null;
     await this.commit(async (work) => {
-      if (does === "take_over") await takeOver(desk, work, visit.conversationId, visit.caller.person);
-      else if (does === "escalate")
-        await handOff(desk, work, visit.caller.person, this.bareHandoff("paused"), visit);
+      if (does === "take_over")
+        await takeOver(desk, work, visit.conversationId, visit.place, visit.caller.person);
+      else if (handoff) await handOff(desk, work, visit.caller.person, handoff, visit);
       else await forwardToCard(work, visit);
       return { status: "silent", reason: because };
     });
@@ -188,17 +199,6 @@ export class TurnHandler {
     });
     conversation.checkpointId = checkpointId;
     desk.log.info({ turn: turn.ref.id, intents, tickets }, "Answered");
-  }
-
-  private bareHandoff(reason: HandoffReason): Handoff {
-    const { caller, content } = this.visit;
-    return {
-      reason,
-      request: content.text,
-      priority: "medium",
-      ticketId: null,
-      customerId: caller.person.customerId,
-    };
   }
 
   private commit(run: (work: Work) => Promise<TurnEnding>): Promise<void> {

@@ -2,7 +2,7 @@ import { askForApproval } from "../desk/approvals.ts";
 import type { Desk, Visit, Work } from "../desk/desk.ts";
 import { offerDraft } from "../desk/drafts.ts";
 import { forward, handOff, outOfHoursLine } from "../desk/escalations/raising.ts";
-import { lockCurrent } from "../desk/escalations/store.ts";
+import { lockListening } from "../desk/escalations/store.ts";
 import { directTo, inPlace } from "../domain/adapter.ts";
 import { clearanceKey, isStaff } from "../domain/people.ts";
 import type { Guard, Notice, Post } from "../domain/post.ts";
@@ -23,11 +23,12 @@ export interface Posted {
 
 /** From an escalation on, all that the asker writes reaches its card. Staff's own look-ups do not, until it is claimed. */
 export async function forwardToCard(work: Work, visit: Visit): Promise<void> {
-  const escalation = await lockCurrent(work.sql, visit.conversationId);
   const { person } = visit.caller;
-  const isTheirs =
-    !isStaff(person) || (escalation?.status === "claimed" && escalation.asker.id === person.id);
-  if (escalation && isTheirs && !visit.content.press) await forward(work, escalation, visit);
+  const listening = await lockListening(work.sql, visit.conversationId);
+  const theirs = listening.filter(
+    ({ status, asker }) => !isStaff(person) || (status === "claimed" && asker.id === person.id),
+  );
+  if (!visit.content.press) await forward(work, theirs, visit);
 }
 
 /** What tells the asker about a post to staff: its wording waits for that post, unless there is none. */

@@ -73,3 +73,18 @@ test.each([
     expect(world.slack.postsIn("CTRIAGE").at(-1).text).toBe("an image");
   },
 );
+
+test.each(["before", "after"])(
+  "a screenshot posted at the top level %s the complaint reaches its card",
+  async (when) => {
+    const world = await slackWorld();
+    await world.link("CSHARED", 5);
+    const screenshot = ["", { subtype: "file_share", files: [world.slack.file("shot.log", "seen")] }];
+    const messages = [["I was charged twice", {}], screenshot];
+    for (const [text, fields] of when === "after" ? messages : messages.reverse())
+      await world.dm("UCUSTOMER", text, { channel: "CSHARED", ...fields });
+    expect(world.slack.postsIn("CTRIAGE").flatMap(({ file }) => file ?? [])).toEqual([
+      expect.stringContaining("seen"),
+    ]);
+  },
+);

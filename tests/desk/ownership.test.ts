@@ -193,3 +193,47 @@ test("rules send an escalation to their own channel and leads", async () => {
     text: expect.stringMatching(/^<@ULEAD> /),
   });
 });
+
+test("where staff once wrote and left, a new request reaches triage, and closing it ends the silence", async () => {
+  const { front, back, last } = await stage();
+  const thread = await front.start("customer", "what plan am I on?");
+  await front.write("staff", thread, "Glad that's sorted!");
+  await front.write("customer", thread, "@bot production is down, urgent");
+  expect([front.read(thread).length, back.cards()[0].text]).toEqual([
+    1,
+    expect.stringMatching(/Ticket #\d+.*Priority: high/s),
+  ]);
+  await back.press("staff", back.cards()[0], "Hand back");
+  await front.write("customer", thread, "show my tickets");
+  expect(last(front, thread).text).toContain("Tickets of Dana");
+});
+
+test("replies stay in the direct chat when the asker also writes in public, and only `reply:` sends one", async () => {
+  const world = await slackWorld();
+  const [card] = await world.dm("UGUEST", "I was charged twice");
+  await world.mention("UGUEST", "COPEN", "I was charged twice, get me a human");
+  const underCard = (text) => world.dm("USTAFF", text, { channel: "CTRIAGE", thread_ts: card.ts });
+  expect(await underCard("Reply to this: I think he is lying")).toEqual([]);
+  expect((await underCard("reply: Refunded to your Visa")).map(({ channel }) => channel)).toEqual([
+    "DUGUEST",
+    "CTRIAGE",
+  ]);
+});
+
+test("with two claimed cards in one chat, both hear the asker; a typed reopen is for its own thread", async () => {
+  const world = await slackWorld();
+  const cards = [
+    (await world.dm("UGUEST", "I was charged twice"))[0],
+    (await world.dm("UGUEST", "Urgent: the site is down"))[0],
+  ];
+  for (const card of cards) await world.press("USTAFF", card, "Claim");
+  expect((await world.dm("UGUEST", "It was March")).map(({ thread_ts }) => thread_ts)).toEqual(
+    cards.map(({ ts }) => ts),
+  );
+
+  const [first, { thread_ts }] = await world.mention("UMEMBER", "COPEN", "I was charged twice");
+  const [second] = await world.mention("UMEMBER", "COPEN", "Urgent: the site is down");
+  for (const card of [first, second]) await world.press("USTAFF", card, "Resolve");
+  await world.dm("UMEMBER", "reopen", { channel: "COPEN", thread_ts });
+  expect([first, second].map((card) => shown(card).includes("needs a person"))).toEqual([true, false]);
+});

@@ -63,3 +63,14 @@ test("a changed address is announced to the old one, once, and only when it has 
   await until(() => mails.length > 0);
   expect(mails).toEqual([{ to: DANA, text: expect.stringContaining("no longer this one") }]);
 });
+
+test("it takes only what is meant for it, and nothing once a person has the conversation", async () => {
+  const { world, mails, say } = await mailWorld();
+  const [card] = await world.dm(
+    "UGUEST",
+    "Verify email page is down for all our users, urgent, I need a human",
+  );
+  await world.press("USTAFF", card, "Claim");
+  expect(await say(DANA)).toContain(`wrote:\n“${DANA}”`);
+  expect(mails).toEqual([]);
+});

@@ -20,6 +20,11 @@ test("cleaned text, cut anywhere, is well formed and holds no NUL or escape", ()
 
 test.each([
   ["card 4242-4242-4242-4242.", "card [card ending 4242]."],
+  [
+    "4242 4242 4242 4242 12/27 and 5555555555554444 123",
+    "[card ending 4242] 12/27 and [card ending 4444] 123",
+  ],
+  ["order 17 4242 4242 4242 4242", "order 17 [card ending 4242]"],
   ["amex 378282246310005", "amex [card ending 0005]"],
   [`key sk-${"a1".repeat(12)} here`, "key [secret] here"],
   ["order 4242424242424241", "order 4242424242424241"],

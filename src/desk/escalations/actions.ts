@@ -30,7 +30,8 @@ export async function actOnEscalation(
       `${titleOf(escalation)} was already ${escalation.status.replace("_", " ")} by ${escalation.owner?.name}, so I've done nothing.`,
     );
   }
-  if (person.id !== escalation.asker.id) return refuse(desk.wording("button_not_yours"));
+  const staffUndo = action === "reopen" && isStaff(person) && !visit.content.press;
+  if (person.id !== escalation.asker.id && !staffUndo) return refuse(desk.wording("button_not_yours"));
   return action === "reopen"
     ? reopen(desk, work, escalation, visit)
     : rate(desk, work, escalation, action === "rate_good" ? "good" : "bad");

@@ -37,7 +37,7 @@ export async function reopen(
   await watchDeadlines(desk, sql, escalation, subject);
   const people = [...new Set([...(owner ? [owner.id] : []), ...leads])];
   await noteUnderCard(work, escalation, [
-    { type: "mentions", people, text: `${titleOf(escalation)} was reopened by the asker.` },
+    { type: "mentions", people, text: `${titleOf(escalation)} was reopened by ${person.name}.` },
   ]);
   await refreshCard(desk, work, escalation);
   return {

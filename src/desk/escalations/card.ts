@@ -23,7 +23,7 @@ const REASONS: Record<HandoffReason, string> = {
   request: "A request that needs a person",
   judgement: "Escalated for a lead to look at",
   failure: "The bot failed on this message",
-  paused: "The bot is paused, so this has had no answer",
+  unanswered: "The bot is paused or silenced here, so this has had no answer",
 };
 
 function heading(escalation: Escalation): ReplyPart {
@@ -41,7 +41,7 @@ function heading(escalation: Escalation): ReplyPart {
   };
 }
 
-function standingOf({ role, viaChannel }: Escalation["asker"]): string {
+export function standingOf({ role, viaChannel }: Escalation["asker"]): string {
   if (role === "guest") return "guest, not verified";
   return role === "customer" ? (viaChannel ? "verified by their channel only" : "verified customer") : role;
 }

@@ -10,7 +10,7 @@ import { formatTime, nextOpening } from "../hours.ts";
 import { routeFor } from "../policy/rules.ts";
 import { namedLeads } from "../roster.ts";
 import { setTimer } from "../timers.ts";
-import { alertPeople, elsewhereThan } from "../triage.ts";
+import { alertIfNoneCanBeMentioned } from "../triage.ts";
 import { cardPost, noteUnderCard, refreshCard, renderCard } from "./card.ts";
 import { caseOf, deadlinesFor, watchDeadlines } from "./deadlines.ts";
 import {
@@ -36,33 +36,34 @@ export function outOfHoursLine({ policy: { hours }, wording }: Desk): Reply {
   return opening > now ? [say(wording("out_of_hours", { when: formatTime(hours, opening) }))] : [];
 }
 
-async function passFilesOn(work: Work, escalation: Escalation, conversationId: string): Promise<void> {
-  if (!escalation.cardId) return;
+async function passFilesOn(work: Work, escalations: Escalation[], conversationId: string): Promise<void> {
+  if (!escalations.some(({ cardId }) => cardId)) return;
   for (const { id, name, problem } of await takeFiles(work.sql, conversationId)) {
-    if (problem)
-      await noteUnderCard(work, escalation, [
-        say(`They attached ${name}, which I couldn't fetch: ${problem}.`),
-      ]);
-    else await noteUnderCard(work, escalation, [say(name)], { fileId: id });
+    const body = [say(problem ? `They attached ${name}, which I couldn't fetch: ${problem}.` : name)];
+    for (const escalation of escalations)
+      await noteUnderCard(work, escalation, body, problem ? {} : { fileId: id });
   }
 }
 
-/** Puts what the asker wrote, and their files, in the card's thread. */
+/** Puts what the asker wrote, and their files, in each card's thread. Returns the last note's id. */
 export async function forward(
   work: Work,
-  escalation: Escalation,
+  escalations: Escalation[],
   visit: Visit,
   callOn: string[] = [],
 ): Promise<string | null> {
   const { caller, content, conversationId } = visit;
-  const quoted = content.text ? [say(`“${content.text}”`)] : [];
-  const postId = await noteUnderCard(
-    work,
-    escalation,
-    [{ type: "mentions", people: callOn, text: `${caller.person.name} wrote:` }, ...quoted],
-    { conversationId },
-  );
-  await passFilesOn(work, escalation, conversationId);
+  const body: Reply = [
+    { type: "mentions", people: callOn, text: `${caller.person.name} wrote:` },
+    ...(content.text ? [say(`“${content.text}”`)] : []),
+    ...(content.tooLong
+      ? [say("That is only its start: the message was over the limit, so ask them for the rest as a file.")]
+      : []),
+  ];
+  let postId: string | null = null;
+  for (const escalation of escalations)
+    postId = await noteUnderCard(work, escalation, body, { conversationId });
+  await passFilesOn(work, escalations, conversationId);
   return postId;
 }
 
@@ -90,7 +91,7 @@ async function open(
   const { id, ticketId, triage, leads, cardId } = escalation;
 
   await watchDeadlines(desk, sql, escalation, subject);
-  if (visit) await passFilesOn(work, escalation, visit.conversationId);
+  if (visit) await passFilesOn(work, [escalation], visit.conversationId);
   // The model's summary follows by itself, so that the card never waits for it.
   if (card) await setTimer(sql, { kind: "brief", subject: id }, new Date());
   else
@@ -98,9 +99,14 @@ async function open(
       { ticketId, reason: handoff.reason },
       "An escalation was stored, but DESKHAND_TRIAGE is not set",
     );
-  if (triage && elsewhereThan(triage, leads).length === leads.length) {
-    await alertPeople(desk, work, leads, `${titleOf(escalation)} needs a person. Its card is in ${triage}.`);
-  }
+  if (triage)
+    await alertIfNoneCanBeMentioned(
+      desk,
+      work,
+      triage,
+      leads,
+      `${titleOf(escalation)} needs a person. Its card is in ${triage}.`,
+    );
   await audit(sql, {
     actor: asker,
     turnId: visit?.turnId,
@@ -121,10 +127,18 @@ async function raiseAgain(
   const { sql } = work;
   const isMoreUrgent = PRIORITIES.indexOf(handoff.priority) > PRIORITIES.indexOf(earlier.priority);
   const subject = await caseOf(desk, sql, { ...earlier, priority: handoff.priority });
-  // Replies follow the asker to where they last wrote, but do not move to someone else's conversation.
-  const follows = visit && (asker.id === earlier.asker.id || earlier.place === null);
+  const joins = visit && (asker.id === earlier.asker.id || earlier.place === null);
+  // Replies follow the asker, but never to where more people could read them than staff expect.
+  const follows =
+    joins &&
+    (earlier.place === null ||
+      visit.place.kind === "direct" ||
+      visit.place.channel === earlier.place.channel);
+  const others = earlier.conversationIds.filter((id) => id !== visit?.conversationId);
   const escalation = await updateEscalation(sql, await repostIfRefused(desk, work, earlier), {
-    conversationIds: [...new Set([...earlier.conversationIds, ...(follows ? [visit.conversationId] : [])])],
+    ...(joins && {
+      conversationIds: follows ? [...others, visit.conversationId] : [visit.conversationId, ...others],
+    }),
     ...(follows && { place: visit.place, asker }),
     ...(isMoreUrgent && { priority: handoff.priority, ...deadlinesFor(desk, subject, earlier.openedAt) }),
   });
@@ -137,7 +151,7 @@ async function raiseAgain(
         : escalation.leads
       : [];
   const postId = visit
-    ? await forward(work, escalation, { ...visit, content: { text: handoff.request } }, callOn)
+    ? await forward(work, [escalation], { ...visit, content: { text: handoff.request } }, callOn)
     : await noteUnderCard(work, escalation, [
         { type: "mentions", people: callOn, text: `${asker.name} escalated this again:` },
         say(handoff.request),

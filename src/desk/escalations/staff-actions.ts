@@ -4,9 +4,16 @@ import { type Button, type Reply, say } from "../../domain/reply.ts";
 import { truncate } from "../../domain/text.ts";
 import { type Desk, type Outcome, refuse, type TicketChange, type Visit, type Work } from "../desk.ts";
 import { takeFiles } from "../files.ts";
-import { link } from "../links.ts";
+import { link, linkedCustomers } from "../links.ts";
 import { noteUnderCard, refreshCard } from "./card.ts";
-import { type Escalation, subjectOf, titleOf, updateEscalation, wasAskedToRateSince } from "./store.ts";
+import {
+  type Escalation,
+  lockCurrent,
+  subjectOf,
+  titleOf,
+  updateEscalation,
+  wasAskedToRateSince,
+} from "./store.ts";
 
 // Each of these is given an active escalation that is locked, and a member of staff.
 
@@ -171,7 +178,10 @@ export const handBack: StaffAction = async (desk, work, escalation, { caller: { 
     owner: person,
     closedAt: new Date(),
   });
-  await tellAsker(work, closed, [say(desk.wording("handed_back", { name: person.name }))]);
+  const conversationId = closed.conversationIds.at(-1);
+  const stillOpen = conversationId === undefined ? null : await lockCurrent(work.sql, conversationId);
+  if (stillOpen?.status !== "claimed")
+    await tellAsker(work, closed, [say(desk.wording("handed_back", { name: person.name }))]);
   await refreshCard(desk, work, closed);
   return { text: `${titleOf(escalation)} is back with the bot.`, quiet: true };
 };
@@ -183,7 +193,8 @@ export const linkCustomer: StaffAction = async (
   { caller: { person }, content: { text } },
 ) => {
   const { asker } = escalation;
-  if (asker.role !== "guest") return refuse("They are already linked.");
+  if (asker.role !== "guest" || (await linkedCustomers(work.sql, [asker.id])).size > 0)
+    return refuse("They are already linked.");
   const id = /^#?(\d{1,10})$/.exec(text)?.[1];
   const customer = id
     ? await desk.records.customer(work.sql, Number(id))

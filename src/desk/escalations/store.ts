@@ -1,9 +1,10 @@
 import type { Intent } from "../../domain/intent.ts";
 import type { Place } from "../../domain/message.ts";
-import type { Address, Person } from "../../domain/people.ts";
+import { type Address, isStaff, type Person } from "../../domain/people.ts";
 import type { Priority } from "../../domain/records.ts";
 import type { Brief, HandoffReason } from "../../domain/turn.ts";
 import { maybeOne, one, type Sql } from "../../infra/postgres/database.ts";
+import type { Visit } from "../desk.ts";
 
 export interface Escalation {
   id: string;
@@ -86,16 +87,17 @@ export function insertEscalation(sql: Sql, fields: Partial<Escalation>): Promise
   );
 }
 
-export function updateEscalation(
+export async function updateEscalation(
   sql: Sql,
-  { id }: Escalation,
+  escalation: Escalation,
   fields: Partial<Escalation>,
 ): Promise<Escalation> {
   const given = FIELDS.filter((field) => field in fields);
+  if (given.length === 0) return escalation;
   return one<Escalation>(
     sql,
     `update escalations set ${given.map((field, index) => `${columnOf(field)} = $${index + 2}`)} where id = $1 returning ${COLUMNS}`,
-    [id, ...given.map((field) => fields[field])],
+    [escalation.id, ...given.map((field) => fields[field])],
   );
 }
 
@@ -128,13 +130,18 @@ export function lockUnder(sql: Sql, { platform, channel, thread }: Place): Promi
   return lockLatest(sql, `card_id in (${card})`, [platform, channel, thread]);
 }
 
-/** The one that this conversation's messages go to: a claimed one first, then the latest. */
-export async function lockCurrent(sql: Sql, conversationId: string): Promise<Escalation | null> {
+/** Those that this conversation's messages go to: every claimed one, or else the latest. */
+export async function lockListening(sql: Sql, conversationId: string): Promise<Escalation[]> {
   const { rows } = await sql.query<Escalation>(
     `select ${COLUMNS} from escalations where conversation_ids @> $1 and ${IS_ACTIVE} order by id for no key update`,
     [[conversationId]],
   );
-  return rows.findLast(({ status }) => status === "claimed") ?? rows.at(-1) ?? null;
+  const claimed = rows.filter(({ status }) => status === "claimed");
+  return claimed.length > 0 ? claimed : rows.slice(-1);
+}
+
+export async function lockCurrent(sql: Sql, conversationId: string): Promise<Escalation | null> {
+  return (await lockListening(sql, conversationId)).at(-1) ?? null;
 }
 
 export async function listActive(sql: Sql): Promise<Escalation[]> {
@@ -152,11 +159,19 @@ export function subjectOf({ ticketId }: Pick<Escalation, "ticketId">): string {
 }
 
 /** The same, for staff. */
-export function titleOf({ ticketId, id }: Escalation): string {
-  return ticketId === null ? `Request ${id}` : `Ticket #${ticketId}`;
+export function titleOf({ ticketId }: Escalation): string {
+  return ticketId === null ? "A request" : `Ticket #${ticketId}`;
 }
 
-/** This asker's latest escalation, or their latest about a ticket. */
-export function lockLastOf(sql: Sql, asker: Address, ticketId: number | null): Promise<Escalation | null> {
-  return lockLatest(sql, "asker ->> 'id' = $1 and ($2::bigint is null or ticket_id = $2)", [asker, ticketId]);
+/** The named ticket's, or else this conversation's, last resolved escalation. Only staff reach another person's. */
+export function lockToReopen(
+  sql: Sql,
+  { caller: { person }, conversationId }: Visit,
+  ticketId: number | null,
+): Promise<Escalation | null> {
+  return lockLatest(
+    sql,
+    `status = 'resolved' and ($1 or asker ->> 'id' = $2) and (ticket_id = $3::bigint or $3 is null and conversation_ids @> $4)`,
+    [isStaff(person), person.id, ticketId, [conversationId]],
+  );
 }

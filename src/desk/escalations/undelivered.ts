@@ -16,6 +16,7 @@ const FIRST_RETRY_MS = MINUTE_MS / 2;
 
 export interface Undelivered extends Pick<Post, "kind" | "to"> {
   id: string;
+  fileId: string | null;
   /** How often it has been refused before. */
   refusals: number;
 }
@@ -24,13 +25,17 @@ export interface Undelivered extends Pick<Post, "kind" | "to"> {
 export async function reportUndelivered(
   desk: Desk,
   work: Work,
-  { id, kind, to, refusals }: Undelivered,
+  { id, kind, to, fileId, refusals }: Undelivered,
   reason: string,
 ): Promise<void> {
   const { triage } = desk.roster;
   const where = `${to.platform}:${"user" in to ? to.user : to.channel}`;
   if ((kind === "reply" || kind === "notice") && triage) {
-    const text = [say(`I couldn't deliver a reply to ${where} (${reason}). They have had no answer.`)];
+    const text = [
+      say(
+        `I couldn't deliver a ${fileId ? "file" : "reply"} to ${where} (${reason}), so they have not seen it.`,
+      ),
+    ];
     await work.post(staffPost(triage, "alert", text, text));
   }
   if (kind !== "card") return;
