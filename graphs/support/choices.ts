@@ -1,5 +1,5 @@
 import type { Intent, IntentClassifier, ScoredIntent } from "../../src/domain/intent.ts";
-import type { Content, Press } from "../../src/domain/message.ts";
+import type { Action, Content, Press } from "../../src/domain/message.ts";
 import type { ReplyPart } from "../../src/domain/reply.ts";
 import type { Undecidable } from "../../src/tools/confirmations.ts";
 import type { ToolSession } from "../../src/tools/session.ts";
@@ -17,7 +17,7 @@ export interface Choice {
   options: Option[];
 }
 
-const CHOOSING = ["choose_1", "choose_2", "choose_3"] as const;
+const CHOOSING: Action[] = ["choose_1", "choose_2", "choose_3"];
 
 export const A_PERSON: Option = { label: "Talk to a person", intent: "human", topic: "request" };
 export const FEEDBACK: Option[] = [
@@ -65,7 +65,7 @@ export type Chosen = { request: ScoredIntent; content: Content } | { obstacle: U
 
 /** Uses up the choice that a press belongs to. Null for any other press. */
 async function takeChoice(tools: ToolSession, press: Press | undefined): Promise<Chosen | null> {
-  const index = CHOOSING.findIndex((action) => action === press?.action);
+  const index = press ? CHOOSING.indexOf(press.action) : -1;
   if (!press || index === -1) return null;
   const stored = await tools.choose(press.id);
   if (typeof stored === "string") return { obstacle: stored };

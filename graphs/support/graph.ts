@@ -21,6 +21,7 @@ import { briefPrompt } from "./prompts.ts";
 import { receiptsFor } from "./receipts.ts";
 import { type Character, type State, type SupportNode, SupportState, type TurnContext } from "./state.ts";
 import { type Models, TurnModel } from "./turn-model.ts";
+import { fileUnanswered } from "./ticketing.ts";
 
 const STEP_LIMIT = 8;
 const IMAGE_TYPES = ["image/png", "image/jpeg", "image/webp", "image/gif"];
@@ -129,6 +130,9 @@ export function createSupportAgent(parts: SupportParts): Agent {
       if (!checkpointId) throw new Error("The graph ended without saving a checkpoint.");
       return { ...answer, trace, checkpointId };
     },
+
+    file: (turn, caller, content) =>
+      fileUnanswered(new ToolSession(tools, turn, caller), classifier, content),
 
     gist: (content) => gistOf(content, classifier),
 
