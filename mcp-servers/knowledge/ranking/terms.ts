@@ -7,7 +7,7 @@ const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
 const JAPANESE_GRAMMAR = /^\p{sc=Hiragana}{1,3}$/u;
 const segmenter = new Intl.Segmenter("zh", { granularity: "word" });
 
-/** Grammar, and the courtesies that wrap a question. */
+/** Grammar, and the courtesies and vague words that wrap a question. */
 const STOP_WORDS = new Set(
   `a about after again all also am an and any anyone anything are as at be because been before being both but by
   can cannot cant could couldnt did didnt do does doesnt doing dont each for from had has hasnt have havent having he
@@ -17,6 +17,7 @@ const STOP_WORDS = new Set(
   will with wont would you your yours
   hello hey hi please pls thank thanks dear regards kindly sorry want wanted wants need needed needs like know
   wonder wondering tell try tried trying able possible really actually currently already way get getting got
+  help issue problem work works working keep keeps much many idea now today yesterday
   的 了 吗 嗎 呢 吧 我 我们 我們 我的 你 你们 您 是 在 和 有 怎么 怎麼 怎样 如何 什么 什麼 请 請 请问 請問 可以 能 想 要 哪里 哪裡
   私 方法 ください`.split(/\s+/),
 );

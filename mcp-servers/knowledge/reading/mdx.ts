@@ -9,16 +9,19 @@ const MARKED_CODE = new RegExp(`${MARK}(\\d+)${MARK}`, "g");
 
 const COMMENT = /<!--[\s\S]*?-->|\{\s*\/\*[\s\S]*?\*\/\s*\}/g;
 const UNSEEN_ELEMENT = /<(script|style|head|svg|video|iframe)\b[^>]*(?<!\/)>[\s\S]*?<\/\1>/gi;
-const IMPORT = /^import\s+(?:[\w*\s,]*(?:\{[^{}]*\}\s*)?from\s+)?["'][^"'\n]+["'];?[ \t]*$/gm;
+const IMPORT = /^import\s+(?:[\w* ,]*(?:\{[^{}]*\}\s*)?from\s+)?["'][^"'\n]+["'];?[ \t]*$/gm;
 const EXPORT = /^export\s+(?:const|let|var|function|default|async|class|\{)/gm;
 const ADMONITION = /^([ \t]*):{3,}[ \t]*(?:\w+(?:\{.*\})?[ \t]*\[?(.*?)\]?)?[ \t]*$/gm;
 const ALERT = /^([ \t]*>[ \t]*)\[![A-Z]+\][ \t]*/gm;
-const HEADING_ID = /[ \t]*\\?\{#[^{}\s]+\}[ \t]*$/gm;
+const HEADING_ID = /\\?\{#[^{}\s]+\}[ \t]*$/gm;
 const TEMPLATE_TAG = /\{%[^%]*%\}|\{\{[<%][^{}]*[>%]\}\}/g;
 const EXPRESSION = /(?<![\\{$])\{(?=\s*["'`]|(?:props|frontMatter)\.|[\w.]+\()/g;
+const VARIABLE = /(?<![\\{$])\{(\w+)[\w.]*\}/g;
 const TAG = /(?<!\\)<\/?(?:[A-Za-z][\w.-]*(?=[\s/>])|(?=>))/g;
 const WRAPPER = /^<\/?(?:[A-Z]|>|(?:div|details|summary|section|figure|center|img|span)\b)/;
 const LONGEST_CONSTRUCT = 20_000;
+/** Each costs a search for its end. */
+const MAX_UNCLOSED = 500;
 
 /** The index after the first `closer` that stands outside brackets and attribute values; -1 if none does. */
 function endOf(text: string, start: number, closer: string): number {
@@ -42,9 +45,11 @@ function replaceConstructs(
 ): string {
   let result = "";
   let done = 0;
+  let unclosed = 0;
   for (const match of text.matchAll(opener)) {
     if (match.index < done) continue;
     const end = endOf(text, match.index + 1, closer);
+    if (end < 0 && ++unclosed > MAX_UNCLOSED) throw new Error("too many of its tags are never closed");
     if (end < 0) continue;
     result += text.slice(done, match.index) + change(text.slice(match.index, end));
     done = end;
@@ -72,11 +77,19 @@ export function stripMdx(source: string): string {
   const code: string[] = [];
   const setAside = (found: string): string => `${MARK}${code.push(found) - 1}${MARK}`;
   let text = `${source}\n\n`
+    // Patterns that allow for indenting would take minutes over a very long run of blanks.
+    .replace(/[ \t]{200,}/g, " ")
     .replace(FENCED_CODE, setAside)
     .replace(INLINE_CODE, setAside)
     .replace(COMMENT, "")
-    .replace(UNSEEN_ELEMENT, "")
-    .replace(IMPORT, "");
+    .replace(UNSEEN_ELEMENT, "");
+  // Braces round any other name are a placeholder that the reader should see.
+  const declared = new Set(
+    [...(text.match(IMPORT) ?? []), ...(text.match(/^export \w+ \w+/gm) ?? [])].join(" ").split(/\W+/),
+  );
+  text = text
+    .replace(IMPORT, "")
+    .replace(VARIABLE, (found, name: string) => (declared.has(name) ? "" : found));
   text = replaceConstructs(text, EXPORT, "\n\n", () => "\n");
   text = replaceConstructs(text, TAG, ">", simplifyTag).replace(TEMPLATE_TAG, "");
   text = replaceConstructs(text, EXPRESSION, "}", simplifyExpression);

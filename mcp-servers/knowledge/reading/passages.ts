@@ -95,8 +95,8 @@ export function cutPassages(tree: Root, title: string): PagePassage[] {
       const joined = [last?.text, label, piece].filter(Boolean).join("\n\n");
       const isShort = last !== undefined && last.text.length < MIN_LENGTH;
       const room = isShort ? MAX_LENGTH + MIN_LENGTH : MAX_LENGTH;
-      // A short section under its own heading is a whole answer; a short introduction is not.
-      const continues = !startsSection || (isShort && last.heading === null);
+      // A short section under its own heading is a whole answer; a short introduction or lead-in is not.
+      const continues = !startsSection || (isShort && (last.heading === null || last.text.endsWith(":")));
       if (last && continues && joined.length <= room) last.text = joined;
       else passages.push({ heading, text: piece });
       startsSection = false;
