@@ -20,8 +20,8 @@ import { synthesize } from "./nodes/synthesize.ts";
 import { briefPrompt } from "./prompts.ts";
 import { receiptsFor } from "./receipts.ts";
 import { type Character, type State, type SupportNode, SupportState, type TurnContext } from "./state.ts";
-import { type Models, TurnModel } from "./turn-model.ts";
 import { fileUnanswered } from "./ticketing.ts";
+import { type Models, TurnModel } from "./turn-model.ts";
 
 const STEP_LIMIT = 8;
 const IMAGE_TYPES = ["image/png", "image/jpeg", "image/webp", "image/gif"];

@@ -9,8 +9,7 @@ import { type LookUp, type Route, requestFor, type TurnContext } from "./state.t
 const QUERY_LENGTH = 1000;
 const FOLLOW_UP = /^(?:and|also|but|(?:what|how) about)\b|\b(?:it|that|this|them|those|there)\b/i;
 const FOLLOW_UP_WORDS = 12;
-const ASKS_HOW =
-  /\b(?:how (?:do|can|to|does)|where (?:do|can|is)|does|is there|what happens|can i|do (?:i|you)|include)/i;
+const ASKS = /\bhow (?:do|can|to|does)\b|\?/i;
 
 export interface Help extends Found {
   lookUp: LookUp;
@@ -33,9 +32,11 @@ export function wantsHelp(route: Route, turn: TurnContext): boolean {
   const question = requestFor(route, "question", "report");
   const isTask = question && isStaff(turn.input.caller.person) && question.topic !== "general";
   const isHowTo =
-    requestFor(route, "account_info", "change_plan", "update_contact") &&
+    requestFor(route, "account_info", "change_plan", "update_contact", "ticket_status") &&
+    !isStaff(turn.input.caller.person) &&
+    route.details.claimedId === null &&
     route.details.otherWords.length > 0 &&
-    ASKS_HOW.test(turn.input.content.text);
+    ASKS.test(turn.input.content.text);
   return Boolean((question && !isTask) || isHowTo || mayHaveFix(route, turn));
 }
 

@@ -28,6 +28,8 @@ export interface Asking extends Pick<TurnContext, "model" | "classifier"> {
   about: AboutPerson;
   fromStaff: boolean;
   hasImages: boolean;
+  /** Whether the help pages answer the message. */
+  isInPages(): Promise<boolean>;
 }
 
 export function certain(intent: Intent, topic = "general"): ScoredIntent {
@@ -164,7 +166,10 @@ export async function findRequests(
       needsModel: true,
     };
     // A follow-up makes sense only beside the thread, which the support node sees.
-    return (memory.history.length === 0 && (await byModel(text, details, turn))) || guessed;
+    // Nor does a question that the pages answer need a call of its own to route it.
+    const asksModel =
+      memory.history.length === 0 && model.isAvailable && !(mayMean.length === 0 && (await turn.isInPages()));
+    return (asksModel && (await byModel(text, details, turn))) || guessed;
   }
 
   const problem = requests.find(({ intent }) => OPENS_A_TICKET.includes(intent));

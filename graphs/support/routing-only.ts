@@ -17,6 +17,7 @@ export async function intentsOf(
     about: { focus: null, awaiting: null, justReported: false },
     fromStaff: false,
     hasImages: false,
+    isInPages: async () => false,
   };
   const { requests = [], mayMean = [] } = await findRequests(text, readDetails(text), emptyMemory("", 0), {
     ...asker,

@@ -57,7 +57,7 @@ export async function fakeModel() {
     if (incoming.url === "/v1/models") return respond(response, 200, { data: [{ id: "gpt-4.1-mini" }] });
     const request = JSON.parse(raw);
     // The summary for a card is asked for in the background, at no fixed moment, and so is kept apart.
-    const isBrief = "summary" in (request.response_format?.json_schema.schema.properties ?? {});
+    const isBrief = "summary" in (request.response_format?.json_schema?.schema.properties ?? {});
     (isBrief ? fake.briefs : requests).push(request);
     const problem = requestProblem(raw, request);
     if (problem) violations.push(problem);

@@ -107,6 +107,7 @@ export async function fakeSlack() {
       channels: Object.entries(channels).map(([id, { name = id.toLowerCase() }]) => ({ id, name })),
     }),
     "reactions.add": () => ({}),
+    "reactions.remove": () => ({}),
     "views.open": ({ view }) => ({ view: { id: `V${views.push(JSON.parse(view))}` } }),
     "files.info": ({ file }) => ({ file: { name: file, url_private: `${url}/files/${file}` } }),
     "files.getUploadURLExternal": ({ filename }) => ({

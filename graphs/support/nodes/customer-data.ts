@@ -125,10 +125,12 @@ export const customerData: SupportNode = async ({ route, draft, memory }, turn) 
         help.confident ? await ownTier(route, turn) : {},
       ]
     : [];
+  // A guest who asks how something is done needs the page, not a lecture on linking.
+  const kept = help?.confident ? records.filter(({ final }) => !final) : records;
   const served = mergeDrafts(
     draft,
     ...settled,
-    ...records,
+    ...kept,
     ...fromPages,
     ticketOwner === undefined ? {} : { ticketOwner },
   );

@@ -79,7 +79,8 @@ function details(desk: Desk, escalation: Escalation, customer: Customer | null, 
     customer &&
     [`${customer.name} (#${customer.id})`, customer.tier, customer.email].filter(Boolean).join(", ");
   const recent = others.map(
-    ({ id, status, issue }) => `#${id} ${truncate(issue, 50)} (${status.replace("_", " ")})`,
+    ({ id, status, issue }) =>
+      `#${id} ${truncate(issue.replace(/\s+/g, " "), 50)} (${status.replace("_", " ")})`,
   );
   const due = respondedAt
     ? `resolve by ${formatTime(desk.policy.hours, resolveBy)}`

@@ -1017,6 +1017,16 @@ billing_dispute:
     - he was billed twice, refund needed
     - double charged, please refund one
   wrong_amount:
+    - the amount taken does not match my receipt
+    - why is there an extra pound on my statement
+    - what is this additional fee for
+    - I was told it would be free but I had to pay
+    - my bill went up and nobody told me why
+    - the total is higher than the price shown
+    - I got less back than I should have
+    - my discount was not applied to the bill
+    - this month's bill cannot be right
+    - I was billed for more users than we have
     - I was overcharged
     - my bill is higher than it should be
     - why is there an extra fee on my statement
@@ -1134,6 +1144,12 @@ billing_dispute:
     - my bill seems too high
     - this invoice looks too big
   unknown_charge:
+    - there is a payment here that I never authorised
+    - someone has spent money from my account
+    - I do not know this merchant on my statement
+    - a debit appeared that is not mine
+    - I think this charge is fraudulent
+    - report a suspicious payment
     - I don't recognise this charge
     - charged after cancelling
     - there's a payment on my statement I didn't make
@@ -1229,6 +1245,22 @@ billing_dispute:
     - please look into a debit I didn't approve
     - can I dispute a payment from last month
   refund:
+    - I sent the item back and want my payment returned
+    - I want to return this and be paid back
+    - the order was cancelled but the amount has not come back
+    - amount deducted but the order was not placed
+    - money was debited but I received nothing
+    - when will my amount be credited back
+    - I have not got my money yet
+    - where is the money that you owe me
+    - please reverse this payment
+    - I want to stop this payment and have it returned
+    - I paid by mistake, send it back
+    - I bought the wrong thing and need it undone and repaid
+    - what is the status of my refund
+    - I am expecting a reimbursement and cannot see it
+    - the seller says they refunded me but nothing shows
+    - I want compensation for this
     - refund me
     - I want a refund
     - give me my money back
@@ -1529,6 +1561,18 @@ change_plan:
 
 human:
   request:
+    - please arrange a call with your team
+    - I need somebody to ring me about this
+    - kindly have an executive get in touch
+    - nobody is responding to me
+    - I have been waiting and no one has replied
+    - who can I speak with about this
+    - share a number where I can reach you
+    - how can I reach your team directly
+    - I want to discuss this with somebody
+    - you are not getting what I am saying
+    - this is not helping, I need proper support
+    - none of these options is what I need
     - I want to talk to a human
     - agent
     - speak to a person please
@@ -2113,6 +2157,73 @@ human:
 
 question:
   general:
+    - I need assistance with setting up my online shop
+    - I need assistance in adding a second location
+    - I would like some assistance with connecting my calendar
+    - could you please assist me with importing my products
+    - I am looking for guidance on how to organise my projects
+    - I need help with changing the layout of my page
+    - I need help connecting my own domain
+    - I want to connect my account to another service
+    - how do I connect the app to my accounting software
+    - I need to transfer my files to a new workspace
+    - how can I transfer a booking to another day
+    - I am reaching out to ask how to publish my form
+    - I am inquiring about adding a contact form
+    - I would like to know how to show a contact button on my page
+    - how do I add live chat to my own website
+    - I want my customers to be able to contact me by email
+    - how can my clients reach me through the app
+    - how do I let my staff members manage their own hours
+    - how do I refund one of my own customers
+    - I want to know how to issue a refund to a buyer in my shop
+    - how can I charge my clients a deposit
+    - I need help setting up payments for my customers
+    - I am trying to work out how to hide a page, can you guide me
+    - please advise on the best way to structure my menu
+    - how to enable two-factor authentication
+    - how do I turn on notifications
+    - how do I disable the cookie banner
+    - how can I activate dark mode
+    - how to enable automatic backups
+    - can I deactivate a discount code
+    - how do I switch off email reports
+    - how to enable the integration
+    - can I make international calls on this plan
+    - how do I forward calls to another number
+    - does the app record calls
+    - how many agents can use one licence
+    - how do I add a manager to my team
+    - can a manager approve timesheets in the app
+    - how do I share my screen on a video call
+    - is there a person limit for a booking
+    - how much is it per person
+    - can someone else collect my parcel
+    - does somebody have to be home for the delivery
+    - who can see my profile
+    - how do I add a contact to my address book
+    - how do I import my contacts
+    - do you have a shop that I can visit
+    - where is your nearest branch
+    - is the coach included in the class price
+    - do I need to see a doctor before starting
+    - how do I become a reseller
+    - are you hiring at the moment
+    - what do other customers say about it
+    - how do I give feedback on a product
+    - which is the best one for a beginner
+    - help me choose between the two sizes
+    - I need help finding the settings page
+    - I need information about your services
+    - tell me more about how it works
+    - I would like some details about the course
+    - is there a charge for paying by card
+    - will I be charged during the free trial
+    - when is the money taken for a preorder
+    - do you charge for delivery
+    - what fees apply to transfers abroad
+    - how does the money back guarantee work
+    - how many days do refunds usually take
     - what is your refund policy?
     - how much does premium cost
     - what are your opening hours
@@ -2782,6 +2893,12 @@ small_talk:
     - please help me out
     - hello, is anyone here
   thanks:
+    - thanks for speaking with me
+    - the agent was very helpful, thank you
+    - thank your colleague for the call
+    - good to have talked with you, thanks
+    - I appreciate the help from your team
+    - you have been a great help, no need for anyone else
     - thanks
     - thank you
     - thanks a lot
@@ -2920,6 +3037,12 @@ small_talk:
     - the rebate came
     - your refund reached me
   goodbye:
+    - I will talk to you later
+    - speak to you soon
+    - I will call it a day
+    - talk again tomorrow
+    - it was good speaking with you, bye
+    - I have to go and take a call
     - bye
     - goodbye
     - see you
@@ -2986,6 +3109,30 @@ small_talk:
     - thanks for the chat, goodbye
     - this was a good talk
   about_bot:
+    - can I call you by a nickname
+    - what do people call you
+    - what should I be calling you
+    - is there a name that you go by
+    - am I chatting with software or with a human being
+    - are you a person or a program
+    - so you are not a living person then
+    - tell me whether you are human
+    - who is your manager
+    - do you have a boss
+    - who do you report to
+    - do you work for someone
+    - who is the person that built you
+    - which people programmed you
+    - what kind of help can you give
+    - what subjects can I ask you about
+    - what sort of things can you assist with
+    - can you talk about anything
+    - how do you talk so fast
+    - do you speak to many people
+    - are you an actual human or an AI
+    - is this an automated assistant
+    - what kind of agent are you
+    - are you a virtual agent
     - who are you
     - what can you do
     - are you a bot
@@ -3312,6 +3459,21 @@ small_talk:
     - I do not want anyone contacting me
     - please don't have anyone ring me
   chat:
+    - nice talking with you today
+    - it is fun to speak with you
+    - do you like talking to people
+    - talk to me about your hobbies
+    - do you have any human friends
+    - would you like to be a person
+    - I just wanted someone to say good morning to
+    - my manager is on holiday this week
+    - I have a call in five minutes
+    - I was on the phone with my sister
+    - people call me Jo
+    - you can call me Sam
+    - call me Alex from now on
+    - speak more slowly please
+    - could you talk a bit louder
     - how are you
     - tell me a joke
     - how's it going

@@ -1,0 +1,41 @@
+import { expect, test, vi } from "vitest";
+import { terminalWorld } from "../support/world.ts";
+
+const QUESTION = "What is your policy on returns?";
+const FOREIGN = "Mi hanno addebitato l'importo sbagliato ieri sera";
+const ROUTED = JSON.stringify({ intents: ["human"], urgent: false, customer_id: null, ticket_id: null });
+const modelNote = ({ trace }) => trace.find(({ node }) => node === "support").model;
+
+test("routing uses the cheap model, and steps down to JSON mode for good where a schema is refused", async () => {
+  const world = await terminalWorld({ withModel: true, env: { OPENAI_ROUTER_MODEL: "cheap" } });
+  world.model.script({ routing: { status: 400 } }, { routing: ROUTED }, { routing: ROUTED });
+  for (const thread of ["a", "b"])
+    expect((await world.ask("guest", FOREIGN, thread)).intents).toEqual(["human"]);
+  await world.ask("guest", QUESTION, "c");
+  expect(world.model.requests.map(({ model, response_format }) => [model, response_format?.type])).toEqual([
+    ["cheap", "json_schema"],
+    ["cheap", "json_object"],
+    ["cheap", "json_object"],
+    ["gpt-4.1-mini", undefined],
+  ]);
+});
+
+test("after three outages in a row the model is rested, and later tried again", async () => {
+  const world = await terminalWorld({ withModel: true });
+  world.model.script(...Array(3).fill({ status: 401 }), "Back.");
+  for (let turn = 0; turn < 3; turn++) await world.ask("guest", QUESTION);
+  expect(modelNote(await world.ask("guest", QUESTION))).toContain("rested");
+  expect(world.model.requests).toHaveLength(3);
+
+  vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + 31_000, shouldAdvanceTime: true });
+  const later = await world.ask("guest", QUESTION).finally(() => vi.useRealTimers());
+  expect(later.text).toBe("Back.");
+});
+
+test("the day's tokens are counted across restarts, and past the cap the bot goes on without the model", async () => {
+  const world = await terminalWorld({ withModel: true, env: { OPENAI_DAILY_TOKENS: "200" } });
+  for (let turn = 0; turn < 2; turn++) await world.ask("guest", QUESTION);
+  await world.restart();
+  expect(modelNote(await world.ask("guest", QUESTION))).toContain("OPENAI_DAILY_TOKENS");
+  expect(await world.rows("select calls, tokens::int from model_usage")).toEqual([{ calls: 2, tokens: 220 }]);
+});
