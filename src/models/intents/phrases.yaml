@@ -1144,6 +1144,11 @@ billing_dispute:
     - my bill seems too high
     - this invoice looks too big
   unknown_charge:
+    - what is this payment that I do not remember making
+    - I never ordered this but was billed for it
+    - a charge from you that I know nothing about
+    - I was billed although I had already cancelled
+    - you took a payment after I closed my account
     - there is a payment here that I never authorised
     - someone has spent money from my account
     - I do not know this merchant on my statement
@@ -2697,6 +2702,13 @@ question:
     - how do I contact the tax office
     - order an uber
   task:
+    - has Lena ever disputed a bill
+    - did this customer dispute a payment before
+    - did he ever complain about an invoice
+    - has she ever asked for her money back
+    - did anyone dispute an invoice last month
+    - have they ever been overcharged
+    - did Tom ever query a charge
     - summarise customer 5's problems
     - draft a reply to this customer
     - write an apology for the outage
@@ -2893,6 +2905,12 @@ small_talk:
     - please help me out
     - hello, is anyone here
   thanks:
+    - good, the money is back in my account
+    - brilliant, the payment came back this morning
+    - the money came through, thanks
+    - great, I got my money back now
+    - perfect, the amount was returned yesterday
+    - lovely, it came back at last
     - thanks for speaking with me
     - the agent was very helpful, thank you
     - thank your colleague for the call
@@ -3459,6 +3477,11 @@ small_talk:
     - I do not want anyone contacting me
     - please don't have anyone ring me
   chat:
+    - running a bit late, sorry everyone
+    - sorry all, I will be ten minutes late
+    - stuck in traffic, start without me
+    - running late this morning
+    - apologies team, joining in 2 min
     - nice talking with you today
     - it is fun to speak with you
     - do you like talking to people
