@@ -61,6 +61,11 @@ const sources = SOURCE_FOLDERS.flatMap((folder) =>
 );
 makeIfChanged("dist/.built-from", [...sources, "tsconfig.json", "package-lock.json"], () => {
   console.error("Building…");
-  rmSync(join(root, "dist"), { recursive: true, force: true });
+  for (const folder of SOURCE_FOLDERS) rmSync(join(root, "dist", folder), { recursive: true, force: true });
   run(join(root, "node_modules/.bin/tsc"), ["--noCheck"]);
+  // Trained now, so that no start has to.
+  run(process.execPath, [
+    "-e",
+    'import("./dist/src/models/intents/classifier.js").then((it) => it.loadClassifier())',
+  ]);
 });

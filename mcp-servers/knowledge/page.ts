@@ -31,17 +31,3 @@ export interface FailedPage {
   path: string;
   reason: string;
 }
-
-export interface Passage extends PagePassage {
-  path: string;
-  title: string;
-  url: string | null;
-  internal: boolean;
-}
-
-export interface Found {
-  /** The best passage of each page, best first. */
-  passages: Passage[];
-  /** False when the pages probably do not hold the answer. */
-  confident: boolean;
-}

@@ -1,11 +1,9 @@
+import type { Found } from "../../src/domain/help.ts";
 import type { Database } from "../../src/infra/postgres/database.ts";
 import type { Embedder } from "../../src/models/embedder.ts";
 import { dimensionOf, embedPages } from "./embedding.ts";
-import type { Found } from "./page.ts";
 import { HelpIndex } from "./ranking/help-index.ts";
 import { loadPages, visibleVersion } from "./store.ts";
-
-export type { Found, Passage } from "./page.ts";
 
 export interface HelpSearch {
   search(query: string, options: { includeInternal: boolean; limit: number }): Promise<Found>;

@@ -1,4 +1,11 @@
-import { type Database, lockKey, one, type Sql, transaction } from "../../src/infra/postgres/database.ts";
+import {
+  type Database,
+  lockKey,
+  maybeOne,
+  one,
+  type Sql,
+  transaction,
+} from "../../src/infra/postgres/database.ts";
 import type { HelpPage, IndexedPage, PageVectors } from "./page.ts";
 
 const PAGES_PER_READ = 200;
@@ -43,6 +50,10 @@ export function removeSource(db: Database, name: string): Promise<number> {
     await sql.query("delete from help_sources where name = $1", [name]);
     return rowCount ?? 0;
   });
+}
+
+export async function isInternal(sql: Sql, name: string): Promise<boolean> {
+  return (await maybeOne(sql, "select from help_sources where name = $1 and internal", [name])) !== null;
 }
 
 export async function saveSource(

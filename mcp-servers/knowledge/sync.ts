@@ -7,7 +7,7 @@ import { dimensionOf, embedPages } from "./embedding.ts";
 import type { FailedPage, HelpPage, PageVectors } from "./page.ts";
 import { webAddress } from "./reading/addresses.ts";
 import { isSite, readSource } from "./sources/read-source.ts";
-import { deletePages, insertPage, lockSource, pageStates, saveSource } from "./store.ts";
+import { deletePages, insertPage, isInternal, lockSource, pageStates, saveSource } from "./store.ts";
 
 export interface SyncOptions {
   internal: boolean;
@@ -74,6 +74,12 @@ export async function syncPages(db: Database, source: string, options: SyncOptio
 
   return transaction(db, async (sql) => {
     await lockSource(sql, name);
+    // A forgotten flag must not publish a runbook.
+    if (!options.internal && (await isInternal(sql, name))) {
+      throw new SetupError(
+        `${name} was synced with --internal. Give it again, or run \`deskhand docs remove\` first to make the pages public.`,
+      );
+    }
     const stored = await pageStates(sql, name);
     const present = new Set(pages.map(({ path }) => path));
     const removed = [...stored.keys()].filter(

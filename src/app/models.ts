@@ -15,8 +15,8 @@ function serverOf({ OPENAI_API_KEY, OPENAI_BASE_URL }: Settings): { apiKey: stri
   return { apiKey: OPENAI_API_KEY ?? "none", baseUrl: OPENAI_BASE_URL ?? "https://api.openai.com/v1" };
 }
 
-export function openClassifier(settings: Settings): IntentClassifier {
-  return loadClassifier(join(settings.DATA_DIR, "cache"), settings.DESKHAND_PHRASES);
+export function openClassifier({ DESKHAND_PHRASES: file, DATA_DIR }: Settings): IntentClassifier {
+  return loadClassifier(file === undefined ? undefined : { file, cacheDir: join(DATA_DIR, "cache") });
 }
 
 /** With no database, as when measuring, tokens are neither counted nor capped. */

@@ -57,6 +57,8 @@ export async function startService(
 
   try {
     const queue = new WakeQueue({ database: storage.url, redis: settings.REDIS_URL }, log);
+    // Before the classifier is trained, which can hold up a connection for longer than it may take.
+    await queue.connect();
     const core = await createCore({ config, db, adapters, wake: queue.wake, log, leaseMs });
     const { inbox, sender, model } = core;
     // The workers have stopped by now, so the replies of the last turns are sent from here.

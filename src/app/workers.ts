@@ -14,8 +14,8 @@ export async function startWorkers(
   queue: WakeQueue,
 ): Promise<() => Promise<void>> {
   await scheduleDigest(desk, desk.db);
-  queue.work("turn", (id) => runner.drain(id));
-  queue.work("post", (id) => sender.drain(id));
+  await queue.work("turn", (id) => runner.drain(id));
+  await queue.work("post", (id) => sender.drain(id));
   const loops = [
     () => sweep(desk.db, [...desk.adapters.keys()], queue.wake),
     () => fireTimers(desk, transact),

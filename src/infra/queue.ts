@@ -19,6 +19,8 @@ interface Backend {
   factory: BackendFactory | undefined;
   /** Postgres keeps queues apart by database, Redis by prefix. */
   naming: { prefix?: string };
+  /** Waits, where it must, for a new queue or worker to connect. */
+  ready(client: Queue | Worker): Promise<unknown>;
   isConnected(): boolean;
   ping(): Promise<unknown>;
   close(): Promise<void>;
@@ -32,6 +34,8 @@ function postgresBackend(url: string, log: Log): Backend {
     connection: pool as unknown as ConnectionOptions,
     factory: createPostgresBackend as unknown as BackendFactory,
     naming: {},
+    // BullMQ never repeats a first connection that failed, so it is better not to start than to start deaf.
+    ready: (client) => client.waitUntilReady(),
     isConnected: () => true,
     ping: () => pool.query("select"),
     close: () => pool.end(),
@@ -55,6 +59,7 @@ function redisBackend(url: string, prefix: string, log: Log): Backend {
     connection: redis,
     factory: undefined,
     naming: { prefix },
+    ready: async () => {},
     isConnected: () => redis.status === "ready",
     ping: () => redis.ping(),
     close: async () => redis.disconnect(),
@@ -81,6 +86,10 @@ export class WakeQueue {
     this.queues = { turn: open("turn"), post: open("post") };
   }
 
+  async connect(): Promise<void> {
+    await Promise.all(Object.values(this.queues).map(this.backend.ready));
+  }
+
   readonly wake: Wake = async (kind, id) => {
     // On Redis, add() waits through an outage, and the waiting calls would pile up.
     if (!this.backend.isConnected()) return;
@@ -93,7 +102,7 @@ export class WakeQueue {
     await within(ADD_LIMIT_MS, this.queues[kind].add(kind, { id }, options)).catch(this.complain);
   };
 
-  work(kind: JobKind, handle: (id: string) => Promise<void>): void {
+  async work(kind: JobKind, handle: (id: string) => Promise<void>): Promise<void> {
     const { connection, naming, factory } = this.backend;
     const run = async ({ data: { id } }: { data: { id: string } }): Promise<void> => {
       const job = handle(id).catch((error) =>
@@ -113,7 +122,9 @@ export class WakeQueue {
       maxStalledCount: 10,
       runRetryDelay: SECOND_MS,
     };
-    this.workers.push(new Worker(kind, run, options, factory as undefined).on("error", this.complain));
+    const worker = new Worker(kind, run, options, factory as undefined).on("error", this.complain);
+    this.workers.push(worker);
+    await this.backend.ready(worker);
   }
 
   /** Why the queue cannot be used right now, or null. */

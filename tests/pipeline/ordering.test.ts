@@ -38,7 +38,7 @@ describe.each(["Postgres", "Redis"])("with the queue on %s", (backend) => {
     await world.deliver(world.slack.event("UGUEST", "What is your policy on returns?"));
     await until(() => slow.reached);
     await world.startAnother();
-    await world.deliver(world.slack.event("UGUEST", "What are your opening hours?"));
+    await world.deliver(world.slack.event("UGUEST", "Do you sell gift vouchers?"));
     await world.deliver(world.slack.event("UMEMBER", "hello"));
     const outlasted = "select from conversations where busy_until > created_at + $1 * interval '1 ms'";
     await until(
@@ -62,7 +62,7 @@ test("a worker that has lost its conversation writes nothing, and its checkpoint
   await world.rows("update conversations set fence = fence + 1, busy_until = now()");
   slow.open();
   await world.settled();
-  await world.dm("UGUEST", "What are your opening hours?");
+  await world.dm("UGUEST", "Do you sell gift vouchers?");
 
   expect(shown(world.slack.posts[0])).toMatch(/^From its successor\.\nI've opened ticket/);
   expect(await world.newTickets()).toHaveLength(1);

@@ -1,7 +1,8 @@
+import type { Found, Passage } from "../../../src/domain/help.ts";
 import { head } from "../../../src/domain/text.ts";
 import type { Embedder } from "../../../src/models/embedder.ts";
 import { embedQuery } from "../embedding.ts";
-import type { Found, IndexedPage, PagePassage, Passage } from "../page.ts";
+import type { IndexedPage, PagePassage } from "../page.ts";
 import { isConvincing } from "./confidence.ts";
 import { VectorIndex, type VectorMatch } from "./vector-index.ts";
 import { WordIndex } from "./word-index.ts";

@@ -31,15 +31,19 @@ interface Learned extends Omit<Phrases, "byLabel"> {
   spellings: Spellings;
 }
 
-/** Trains on the phrases file and any of the operator's own, or reuses the result of an earlier run kept in `cacheDir`. */
-export function loadClassifier(cacheDir?: string, ownFile?: string): IntentClassifier {
+/**
+ * Trains on the phrases file, or reuses the result of the build. With a file of the operator's own phrases, the
+ * result is kept in its `cacheDir`.
+ */
+export function loadClassifier(extra?: { file: string; cacheDir: string }): IntentClassifier {
   const file = packagePath("src", "models", "intents", "phrases.yaml");
   const source = readFileSync(file, "utf8");
-  const own = ownFile ? readTextFile(ownFile) : "";
-  const build = (): Learned => learn(withOwnPhrases(parsePhrases(source, file), own, ownFile ?? ""));
-  const { model, spellings, urgentCues, calmCues } = cacheDir
-    ? cached(cacheDir, source + own, build)
-    : build();
+  const own = extra ? readTextFile(extra.file) : "";
+  const { model, spellings, urgentCues, calmCues } = cached(
+    extra?.cacheDir ?? packagePath("dist", "trained"),
+    source + own,
+    () => learn(withOwnPhrases(parsePhrases(source, file), own, extra?.file ?? "")),
+  );
   const isUrgent = createUrgencyCheck(urgentCues, calmCues);
 
   return {

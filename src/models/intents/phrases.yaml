@@ -2,7 +2,7 @@
 # They are model-written, not taken from real customers.
 #
 # To correct a misrouted message, add a few differently worded phrases like it under the right
-# topic and restart: the classifier retrains whenever this file changes. Phrases that look alike
+# topic, here or in a file of your own named by DESKHAND_PHRASES, and restart. Phrases that look alike
 # but belong elsewhere teach it the most. Case and most punctuation are ignored, and any number,
 # e-mail address, phone number or URL stands for all of its kind. Quote a phrase that holds ": "
 # or " #". The intent and topic names are fixed, in labels.ts.
@@ -1143,6 +1143,18 @@ billing_dispute:
     - I was charged more than I expected
     - my bill seems too high
     - this invoice looks too big
+    - I have an issue with this month's statement
+    - something is off with my invoice
+    - my bill has an error in it
+    - there is an issue with a charge
+    - the payment failed but the money was taken
+    - amount deducted but the order didn't go through
+    - I paid already and you are billing me again
+    - extra money was taken from my account
+    - the total doesn't match what I was quoted
+    - why is my premium so much higher this time
+    - I was billed after I cancelled
+    - the discount was not applied to my bill
   unknown_charge:
     - what is this payment that I do not remember making
     - I never ordered this but was billed for it
@@ -1249,6 +1261,24 @@ billing_dispute:
     - there's a payment to a name I don't know
     - please look into a debit I didn't approve
     - can I dispute a payment from last month
+    - money left my account and I don't know why
+    - there is a debit I can't place
+    - somebody has been using my card
+    - my statement lists a shop I have never visited
+    - what is this entry on my statement
+    - I see a purchase that isn't one of mine
+    - my account was debited without my knowledge
+    - I never agreed to this payment
+    - a strange transaction has appeared
+    - where did this payment come from, it wasn't me
+    - I have a problem with a transaction on my card
+    - I want to contest a transaction
+    - some amount was deducted and I bought nothing
+    - I think there is fraud on my account
+    - an unauthorised withdrawal shows up
+    - who is this merchant on my bill
+    - I have no memory of buying this
+    - my balance dropped though I made no purchase
   refund:
     - I sent the item back and want my payment returned
     - I want to return this and be paid back
@@ -1391,6 +1421,12 @@ billing_dispute:
     - no refund received so far
     - no money came back
     - no sign of my refund
+    - how do I get my payment returned to me
+    - I expect to be reimbursed
+    - give me back what I paid
+    - I'd like restitution for this order
+    - help me obtain a rebate of my money
+    - I want that charge reversed
 
 change_plan:
   upgrade:
@@ -2701,6 +2737,61 @@ question:
     - need to lose some weight
     - how do I contact the tax office
     - order an uber
+    - do you support older android phones
+    - which browsers do you support
+    - is there support for right-to-left languages
+    - what file types are supported
+    - do you support recurring bookings
+    - where do you offer your service
+    - is your service offered in Portugal
+    - can I sign up if I live abroad
+    - which regions do you cover
+    - are you present in Asia too
+    - can people outside the UK become customers
+    - I am moving overseas, can I keep using you
+    - do you operate in my state
+    - what languages does the app support
+    - is my device supported
+    - which currencies can you support
+    - can I get this where I live
+    - what time does the office close
+    - when is the shop open on holidays
+    - how late are you there today
+    - can you tell me when your store opens
+    - is anyone at the clinic on Sundays
+    - what hours does the service desk keep
+    - I need to know your weekend hours
+    - could someone tell me when the showroom shuts
+    - can I come in and see someone on Saturday morning
+    - until what time can I walk in
+    - under what conditions do you give money back
+    - I'd like to read the rules on reimbursements
+    - help me understand when refunds apply
+    - I want to see your money back guarantee
+    - check which cases qualify for compensation
+    - show me the terms for returns and refunds
+    - I need to look at the reimbursement policy
+    - in what situations may a buyer ask for their money back
+    - I'm trying to find the refund conditions
+    - I don't know what your guarantee covers
+    - help to check the returns policy
+    - can I bring a pet
+    - is there parking nearby
+    - do you have a student price
+    - can two people share one licence
+    - is the course self-paced
+    - what sizes does it come in
+    - is it safe during pregnancy
+    - do I need an appointment
+    - can a family member use my membership
+    - does it work offline
+    - what is the minimum age
+    - can my team work on one file together
+    - do you take part exchange
+    - is installation included
+    - can I pay in instalments
+    - who can join the programme
+    - how many people can I add
   task:
     - has Lena ever disputed a bill
     - did this customer dispute a payment before
@@ -3054,6 +3145,15 @@ small_talk:
     - refund got here
     - the rebate came
     - your refund reached me
+    - thank you for the support
+    - thanks for your assistance today
+    - thanks for the good service
+    - thank you for responding so fast
+    - thanks to you and your team
+    - much obliged for the help, sir
+    - thanks for talking me through it
+    - great customer service, thank you
+    - thank you for your time and support
   goodbye:
     - I will talk to you later
     - speak to you soon
@@ -3126,6 +3226,19 @@ small_talk:
     - ciao
     - thanks for the chat, goodbye
     - this was a good talk
+    - it was good talking with you
+    - lovely speaking to you, bye
+    - I enjoyed our chat, see you
+    - talk to you another time
+    - we'll speak again soon
+    - I have to run, chat later
+    - nothing more from me today
+    - no, I need nothing else
+    - that was the only thing, bye
+    - no further questions, have a good one
+    - I'm finished here
+    - that covers everything I came for
+    - nope, we're all done
   about_bot:
     - can I call you by a nickname
     - what do people call you
@@ -3938,6 +4051,11 @@ aside:
     - my supervisor is asking
     - I'm a manager at a clinic
     - I already spoke with someone
+    - spoke to a rep earlier
+    - I spoke with your agent on Monday
+    - we talked to an advisor about it
+    - I chatted with an agent this morning
+    - I spoke to a manager already
     - I tried calling
     - I have a question about my account
     - that can't be right

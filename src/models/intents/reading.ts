@@ -13,10 +13,13 @@ export interface Reading extends ScoredIntent {
 // Background is what is left when nothing is asked: it has to win clearly, and is never sure.
 const BACKGROUND_DISCOUNT = 0.4;
 // Missing one of these costs more than a needless handover does, so their odds are raised.
-const COST_OF_MISSING: Partial<Record<Intent, number>> = { human: 2, billing_dispute: 1.5 };
+const COST_OF_MISSING: Partial<Record<Intent, number>> = { human: 3, billing_dispute: 2 };
+// A vague word or two is better met with a question than with an escalation.
+const WORDS_TO_LEAN = 3;
 
 export function read(model: Model, words: string[]): Reading {
-  const probabilities = weighByCost(predict(model, toVector(model, extractFeatures(words))));
+  const predicted = predict(model, toVector(model, extractFeatures(words)));
+  const probabilities = words.length < WORDS_TO_LEAN ? predicted : weighByCost(predicted);
   const scored = LABELS.map((label, at) => ({
     label,
     // Background is reported as a question, but is no evidence that one was asked.

@@ -5,7 +5,7 @@ import { LABELS } from "./labels.ts";
 import { type Model, predict, type SparseVector, toVector } from "./model.ts";
 
 /** Raise this with any change to what is learned from the phrases, or how: it retires cached models. */
-export const ALGORITHM_VERSION = 5;
+export const ALGORITHM_VERSION = 6;
 
 // Stopping early is the only regularisation: more passes make the model overconfident.
 const PASSES = 5;
@@ -22,10 +22,11 @@ export function train(phrasesByLabel: string[][][]): Model {
   }));
   const model = untrainedModel(examples.map(({ features }) => features));
   const vectors = examples.map(({ features, label }) => ({ vector: toVector(model, features), label }));
-  for (let pass = 0; pass < PASSES; pass++) {
-    const step = FIRST_STEP * (1 - pass / PASSES);
-    for (const { vector, label } of shuffled(vectors, random)) descend(model, vector, label, step);
-  }
+  const order = Array.from({ length: PASSES }, () => shuffled(vectors, random)).flat();
+  // The step shrinks to nothing, so that the last few examples do not decide close cases.
+  order.forEach(({ vector, label }, done) => {
+    descend(model, vector, label, FIRST_STEP * (1 - done / order.length));
+  });
   return model;
 }
 

@@ -63,6 +63,7 @@ test("internal pages change nothing for others, also once a public source turns 
   await sync(runbook);
   expect(await ask(query)).not.toEqual(before);
   await sync(runbook, { internal: true });
+  await expect(sync(runbook)).rejects.toThrow("was synced with --internal");
   expect((await ask(query, true)).passages[0]).toMatchObject({ path: "goodwill.md", internal: true });
   expect(await ask(query)).toEqual(before);
 });

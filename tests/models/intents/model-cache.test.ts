@@ -62,7 +62,10 @@ it("classifies alike when trained twice and when read from the cache", { timeout
   const text = "urgent, my pasword fails and I want a person";
   const expected = loadClassifier().classify(text);
 
-  expect(loadClassifier(folder).classify(text)).toEqual(expected);
-  expect(readdirSync(folder)).toHaveLength(1);
-  expect(loadClassifier(folder).classify(text)).toEqual(expected);
+  const extra = { file: join(folder, "own.yaml"), cacheDir: join(folder, "cache") };
+  writeFileSync(extra.file, "");
+
+  expect(loadClassifier(extra).classify(text)).toEqual(expected);
+  expect(readdirSync(extra.cacheDir)).toHaveLength(1);
+  expect(loadClassifier(extra).classify(text)).toEqual(expected);
 });
