@@ -5,6 +5,7 @@ create table conversations (
   started_by text not null,
   -- Every run starts from this checkpoint, never from the latest.
   checkpoint_id text,
+  checkpoint_at timestamptz,
   -- Grows with each lease, so that a worker which has lost its lease cannot write.
   fence integer not null default 0,
   -- When staff last wrote here without there being an escalation to claim.
@@ -14,6 +15,7 @@ create table conversations (
   busy_until timestamptz not null default '-infinity',
   created_at timestamptz not null default now()
 );
+create index on conversations (checkpoint_at) where checkpoint_id is not null;
 
 create table turns (
   id uuid primary key default gen_random_uuid(),
@@ -27,6 +29,7 @@ create table turns (
   finished_at timestamptz
 );
 create index on turns (conversation_id);
+create index on turns using brin (created_at);
 
 create table inbox (
   id bigint primary key generated always as identity,
@@ -47,6 +50,8 @@ create table inbox (
   status text not null check (status in ('pending', 'answered', 'silent', 'failed')),
   -- Why it is silent or failed.
   reason text,
+  -- Follows the message through the log and into its posts.
+  trace text,
   sent_at timestamptz not null,
   received_at timestamptz not null default now()
 );
@@ -55,6 +60,8 @@ create index on inbox (turn_id);
 create index on inbox (conversation_id, id) where status = 'pending';
 create index on inbox (sender) where status = 'pending';
 create index on inbox (sender, received_at);
+create index on inbox (id) where status = 'failed';
+create index on inbox using brin (received_at);
 
 create table files (
   id bigint primary key generated always as identity,
@@ -84,7 +91,7 @@ create table outbox (
   body jsonb not null,
   guard jsonb,
   notices jsonb not null default '[]',
-  under_id bigint references outbox,
+  under_id bigint references outbox on delete set null,
   file_id bigint references files on delete set null,
   -- What is left of the post if a person takes over first; null if it is never dropped.
   if_taken_over jsonb,
@@ -98,9 +105,12 @@ create table outbox (
   failures integer not null default 0,
   refusals integer not null default 0,
   last_error text,
+  trace text,
   created_at timestamptz not null default now(),
   finished_at timestamptz
 );
+create index on outbox using brin (created_at);
+create index on outbox (file_id) where file_id is not null;
 create index on outbox (platform_post_id) where kind = 'card';
 create index on outbox (under_id) where under_id is not null;
 create index on outbox (lane, id) where status = 'pending';

@@ -15,6 +15,7 @@ create table confirmations (
   expires_at timestamptz not null
 );
 create index on confirmations (person, created_at);
+create index on confirmations (conversation_id);
 
 create table tool_writes (
   key text primary key,

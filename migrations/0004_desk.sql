@@ -20,7 +20,7 @@ create table escalations (
   priority text not null,
   triage text,
   leads text[] not null,
-  card_id bigint references outbox,
+  card_id bigint references outbox on delete set null,
   owner jsonb,
   brief jsonb,
   opened_at timestamptz not null,
@@ -54,7 +54,7 @@ create table approvals (
   tool text not null,
   args jsonb not null,
   triage text,
-  card_id bigint references outbox,
+  card_id bigint references outbox on delete set null,
   status text not null default 'pending' check (status in ('pending', 'approved', 'declined', 'expired')),
   decided_by text,
   decided_in uuid,
@@ -62,6 +62,7 @@ create table approvals (
   expires_at timestamptz not null
 );
 create index on approvals (id) where status = 'pending';
+create index on approvals (card_id);
 
 create table drafts (
   id bigint primary key generated always as identity,
@@ -71,13 +72,14 @@ create table drafts (
   answer text not null,
   link text,
   triage text not null,
-  card_id bigint references outbox,
+  card_id bigint references outbox on delete set null,
   status text not null default 'pending' check (status in ('pending', 'sent', 'edited', 'discarded', 'overtaken')),
   sent_instead text,
   decided_by text,
   decided_at timestamptz,
   created_at timestamptz not null default now()
 );
+create index on drafts (card_id);
 
 create table channel_modes (
   address text primary key,

@@ -76,26 +76,37 @@ async function takeChoice(tools: ToolSession, press: Press | undefined): Promise
     : { obstacle: "unknown" };
 }
 
-/** The choice that a message makes: by a button, or by saying in words that the fix just offered did not work. */
+/** What words say of a fix: Solved, Open a ticket, or neither. With a model, a yes or a no may answer its own question. */
+function verdictIn(text: string, classifier: IntentClassifier, hasModel: boolean): Action | null {
+  const consent = readConsent(text);
+  if (consent && !consent.rest)
+    return hasModel || consent.answer === "mild yes"
+      ? null
+      : consent.answer === "yes"
+        ? "choose_1"
+        : "choose_2";
+  const { intents, urgent } = classifier.classify(consent?.rest ?? text);
+  const isMoreOfIt = !urgent && intents.every(({ intent }) => intent === "report_problem");
+  return isMoreOfIt ? "choose_2" : null;
+}
+
+/** The choice that a message makes: by a button, or by saying in words whether the fix just offered worked. */
 export async function choiceIn(
   content: Content,
   tools: ToolSession,
   classifier: IntentClassifier,
+  hasModel: boolean,
 ): Promise<Chosen | null> {
   const { press, text } = content;
   if (press || !text) return takeChoice(tools, press);
-  const { intents, sure, urgent } = classifier.classify(text);
-  const [best, ...others] = intents;
-  const saysNo = readConsent(text)?.answer === "no";
-  const isMoreOfIt =
-    others.length === 0 && !urgent && (sure ? best?.intent === "report_problem" : !text.includes("?"));
-  if (!saysNo && !isMoreOfIt) return null;
+  const action = verdictIn(text, classifier, hasModel);
+  if (!action) return null;
 
   const isFix = ({ options }: Choice): boolean => options.some(({ topic }) => topic === "solved");
   const offered = (await tools.pending()).findLast(
     ({ kind, isLatest, args }) => kind === "choice" && isLatest && isFix(args as unknown as Choice),
   );
-  const chosen = offered ? await takeChoice(tools, { action: "choose_2", id: offered.id }) : null;
+  const chosen = offered ? await takeChoice(tools, { action, id: offered.id }) : null;
   return chosen && "content" in chosen
     ? { ...chosen, content: { ...content, text: `${chosen.content.text}\n${text}` } }
     : chosen;

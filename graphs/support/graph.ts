@@ -8,7 +8,9 @@ import {
 import { z } from "zod";
 import type { IntentClassifier } from "../../src/domain/intent.ts";
 import { say } from "../../src/domain/reply.ts";
-import type { Agent, TraceStep } from "../../src/domain/turn.ts";
+import { type Agent, NO_CHECKPOINT, type TraceStep } from "../../src/domain/turn.ts";
+import { reached } from "../../src/infra/steps.ts";
+import { currentTrace, inSpan } from "../../src/infra/tracing.ts";
 import { type ToolAccess, ToolSession } from "../../src/tools/session.ts";
 import { writesOfTurn } from "../../src/tools/writes.ts";
 import { choiceIn } from "./choices.ts";
@@ -26,8 +28,6 @@ import { type Models, TurnModel } from "./turn-model.ts";
 const STEP_LIMIT = 8;
 const IMAGE_TYPES = ["image/png", "image/jpeg", "image/webp", "image/gif"];
 const MOST_IMAGES = 4;
-/** Given for a first turn. With no id at all, LangGraph would load whatever a crashed attempt left. */
-const NO_CHECKPOINT = "00000000-0000-0000-0000-000000000000";
 
 export interface SupportParts {
   checkpointer: BaseCheckpointSaver;
@@ -54,7 +54,8 @@ function traced(
   return async (state, config) => {
     const turn = contextOf(config);
     const startedAt = performance.now();
-    const { decision, ...update } = await node(state, turn);
+    const { decision, ...update } = await inSpan(name, currentTrace(), () => node(state, turn));
+    reached("mid-graph");
     const step: TraceStep = {
       node: name,
       decision,
@@ -95,7 +96,7 @@ export function createSupportAgent(parts: SupportParts): Agent {
     async run(input) {
       const session = new ToolSession(tools, input.turn, input.caller);
       if (input.isRetry) await session.resume();
-      const chosen = await choiceIn(input.content, session, classifier);
+      const chosen = await choiceIn(input.content, session, classifier, model !== null);
       const context: TurnContext = {
         input: chosen && "content" in chosen ? { ...input, content: chosen.content } : input,
         chosen,

@@ -7,9 +7,17 @@ import { lookUp } from "./records/subject.ts";
 import { type LookUp, type Route, requestFor, type TurnContext } from "./state.ts";
 
 const QUERY_LENGTH = 1000;
-const FOLLOW_UP = /^(?:and|also|but|(?:what|how) about)\b|\b(?:it|that|this|them|those|there)\b/i;
+const CARRIES_ON = /^(?:(?:what|how) about|and (?:for|on|in|with))\b/i;
+const REFERS_BACK = /\b(?:it|that|this|them|those|there)\b(?<!\b(?:is|are) there)/i;
 const FOLLOW_UP_WORDS = 12;
-const ASKS = /\bhow (?:do|can|to|does)\b|\?/i;
+const WORDS_TO_STAND_ALONE = 8;
+const QUESTION_WORD = /\b(?:how|where|what|when|which|can i|does|do you)\b/i;
+const NEXT_QUESTION = new RegExp(
+  `(?:\\?| and| also|, plus) (?:and |also,? )?(?=${QUESTION_WORD.source})`,
+  "i",
+);
+const MOST_QUESTIONS = 3;
+const HOW_TO = /\bhow (?:do|can|to|does)\b/i;
 
 export interface Help extends Found {
   lookUp: LookUp;
@@ -29,15 +37,29 @@ export function mayHaveFix(route: Route, { input }: TurnContext): boolean {
 /** Also a how-to that reads like a request: "how do I change my plan?", "does my plan include SSO?". */
 export function wantsHelp(route: Route, turn: TurnContext): boolean {
   if (route.isChosen) return false;
+  const { text } = turn.input.content;
   const question = requestFor(route, "question", "report");
   const isTask = question && isStaff(turn.input.caller.person) && question.topic !== "general";
   const isHowTo =
     requestFor(route, "account_info", "change_plan", "update_contact", "ticket_status") &&
     !isStaff(turn.input.caller.person) &&
     route.details.claimedId === null &&
-    route.details.otherWords.length > 0 &&
-    ASKS.test(turn.input.content.text);
+    (HOW_TO.test(text) || (route.details.otherWords.length > 0 && text.includes("?")));
   return Boolean((question && !isTask) || isHowTo || mayHaveFix(route, turn));
+}
+
+function wordCount(text: string): number {
+  return text.split(/\s+/).length;
+}
+
+function isFollowUp(text: string): boolean {
+  return wordCount(text) <= FOLLOW_UP_WORDS && (CARRIES_ON.test(text) || REFERS_BACK.test(text));
+}
+
+/** The passages that answer the questions, each once. */
+export function answersIn(help: Help[] = []): Passage[] {
+  const best = help.flatMap(({ confident, passages }) => (confident ? passages.slice(0, 1) : []));
+  return [...new Map(best.map((passage) => [passage.text, passage])).values()];
 }
 
 async function search(query: string, { tools }: TurnContext): Promise<Help> {
@@ -50,14 +72,24 @@ async function search(query: string, { tools }: TurnContext): Promise<Help> {
   };
 }
 
-/** A short follow-up that finds nothing alone is searched again with the question before it. */
-export async function findHelp({ history }: Memory, turn: TurnContext): Promise<Help> {
-  const { text } = turn.input.content;
-  const alone = await search(text, turn);
-  const before = history.findLast(({ by }) => by === turn.input.caller.person.name)?.text;
-  const isFollowUp =
-    before !== undefined && FOLLOW_UP.test(text) && text.split(/\s+/).length <= FOLLOW_UP_WORDS;
-  return alone.confident || !isFollowUp ? alone : search(`${text} ${before}`, turn);
+/**
+ * One search for each question in the message. A follow-up is searched with the question that it follows, unless it is
+ * long enough to find an answer by itself.
+ */
+export async function findHelp({ history }: Memory, turn: TurnContext): Promise<[Help, ...Help[]]> {
+  const { content, caller } = turn.input;
+  const { text } = content;
+  const [first = text, ...others] = text.split(NEXT_QUESTION).filter((part) => QUESTION_WORD.test(part));
+  const more = others.filter((question) => !REFERS_BACK.test(question)).slice(0, MOST_QUESTIONS - 1);
+  if (more.length > 0)
+    return Promise.all([search(first, turn), ...more.map((question) => search(question, turn))]);
+
+  const before = history.findLast(
+    ({ by, text: said }) => by === caller.person.name && !isFollowUp(said),
+  )?.text;
+  if (before === undefined || !isFollowUp(text)) return [await search(text, turn)];
+  const alone = wordCount(text) >= WORDS_TO_STAND_ALONE ? await search(text, turn) : null;
+  return [alone?.confident ? alone : await search(`${text} ${before}`, turn)];
 }
 
 export function quote({ title, heading, text }: Passage, { line }: TurnContext): Reply {
@@ -73,7 +105,7 @@ export function sourceLines(passages: Passage[]): Reply {
   );
 }
 
-/** The pages behind a model's answer: those that it names, or else the best of a search that was sure. */
+/** The pages behind a model's answer: those that it names, and the best of each search that was sure. */
 export function sourcesOf(prose: string, lookUps: LookUp[]): Passage[] {
   const searches = lookUps.flatMap(({ tool, result }) =>
     tool === "search_help" && result.success ? [result] : [],
@@ -82,7 +114,6 @@ export function sourcesOf(prose: string, lookUps: LookUp[]): Passage[] {
   const named = all.filter(
     ({ title, url }) => prose.includes(title) || (url !== null && prose.includes(url)),
   );
-  const best =
-    (searches.findLast(({ confident }) => confident)?.data as Passage[] | undefined)?.slice(0, 1) ?? [];
+  const best = searches.flatMap(({ confident, data }) => (confident ? (data as Passage[]).slice(0, 1) : []));
   return [...new Map([...best, ...named].map((passage) => [passage.path, passage])).values()];
 }

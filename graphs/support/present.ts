@@ -27,11 +27,19 @@ function fields(title: string, entries: [string, string | null | undefined][]): 
   };
 }
 
-function table(title: string, columns: string[], rows: string[][], total: number): ReplyPart {
+type Count = Pick<Page<unknown>, "total" | "more_than_total">;
+
+function table(
+  title: string,
+  columns: string[],
+  rows: string[][],
+  { total, more_than_total }: Count,
+): ReplyPart {
   if (rows.length === 0) return say(`${title}: none.`);
-  const part: TablePart = { type: "table", title: `${title} (${total})`, columns, rows };
+  const count = more_than_total ? `over ${total}` : total;
+  const part: TablePart = { type: "table", title: `${title} (${count})`, columns, rows };
   return rows.length < total
-    ? { ...part, note: `Showing ${rows.length} of ${total}. Add a filter to see the rest.` }
+    ? { ...part, note: `Showing ${rows.length} of ${count}. Add a filter to see the rest.` }
     : part;
 }
 
@@ -62,7 +70,7 @@ function ticketRecord(ticket: Ticket): ReplyPart {
 
 function customerTable(
   title: string,
-  { data, total }: Page<Customer & { open_tickets?: number }>,
+  { data, ...count }: Page<Customer & { open_tickets?: number }>,
 ): ReplyPart {
   const withCounts = data.some((customer) => customer.open_tickets !== undefined);
   const rows = data.map(({ id, name, email, tier, status, open_tickets }) => [
@@ -77,11 +85,11 @@ function customerTable(
     title,
     ["ID", "Name", "Email", "Tier", "Status", ...(withCounts ? ["Open"] : [])],
     rows,
-    total,
+    count,
   );
 }
 
-function ticketTable(title: string, tickets: Ticket[], total: number): ReplyPart {
+function ticketTable(title: string, tickets: Ticket[], count: Count): ReplyPart {
   const withNames = tickets.some(({ customer_name }) => customer_name && !title.includes(customer_name));
   const rows = tickets.map(({ id, customer_name, status, priority, created_at, issue }) => [
     `#${id}`,
@@ -95,7 +103,7 @@ function ticketTable(title: string, tickets: Ticket[], total: number): ReplyPart
     title,
     ["Ticket", ...(withNames ? ["Customer"] : []), "Status", "Priority", "Opened", "Issue"],
     rows,
-    total,
+    count,
   );
 }
 
@@ -126,13 +134,16 @@ export function present({ tool, args, result }: LookUp): Reply {
     case "get_customer_history": {
       const { name, id } = result.customer as Customer;
       return [
-        ticketTable(`Tickets of ${name} (${id})`, result.tickets as Ticket[], result.ticket_count as number),
+        ticketTable(`Tickets of ${name} (${id})`, result.tickets as Ticket[], {
+          ...tickets,
+          total: result.ticket_count as number,
+        }),
       ];
     }
     case "list_tickets":
-      return [ticketTable(ticketsTitle(args, tickets.data[0]), tickets.data, tickets.total)];
+      return [ticketTable(ticketsTitle(args, tickets.data[0]), tickets.data, tickets)];
     case "get_open_tickets":
-      return [ticketTable("Unresolved tickets", tickets.data, tickets.total)];
+      return [ticketTable("Unresolved tickets", tickets.data, tickets)];
     case "list_customers":
       return [customerTable(sentence(args.status, args.tier, "customers"), customers)];
     case "get_premium_customers":

@@ -55,7 +55,7 @@ function asAwaitedValue(
   const isAnAttempt =
     !isCorrection &&
     !asksSomethingElse &&
-    !text.includes("?") &&
+    !/\?|^(?:how|where|what|why|which|can|never ?mind|i)\b/i.test(text) &&
     text.split(/\s+/).length <= (field === "name" ? 5 : 1);
   if (!looksLikeOne && !isAnAttempt) return null;
   const given = field === "name" ? { newName: details.newName ?? text } : { newValue: text };

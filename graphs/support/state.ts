@@ -43,8 +43,8 @@ export interface Draft {
   records: Reply;
   /** What was fetched, for the model to work from. */
   lookUps: LookUp[];
-  /** What a search of the help pages found. */
-  help?: Help;
+  /** What the help pages hold, for each question. */
+  help?: Help[];
   /** A passage, given as the answer. */
   quoted?: Reply;
   sources?: Passage[];

@@ -1,9 +1,11 @@
 import type { Page } from "../../src/domain/tools.ts";
-import { one, type Sql } from "../../src/infra/postgres/database.ts";
+import type { Sql } from "../../src/infra/postgres/database.ts";
 import { wholeNumber } from "./inputs.ts";
 
 const DEFAULT_LIMIT = 50;
 const MAX_LIMIT = 200;
+/** Counting further would make a look-up slower the more records there are. */
+const MOST_COUNTED = 5000;
 
 export const paging = {
   limit: wholeNumber(1, `Rows to return: ${DEFAULT_LIMIT} by default, ${MAX_LIMIT} at most`).optional(),
@@ -52,20 +54,25 @@ export async function listPage<Row extends object>(
   const { columns, from, where, orderBy } = listing;
   const limit = Math.min(paging.limit ?? DEFAULT_LIMIT, MAX_LIMIT);
   const offset = paging.offset ?? 0;
-  const { rows } = await sql.query<Row>(
-    `select ${columns} from ${from} where ${where} order by ${orderBy} limit ${limit} offset ${offset}`,
-    where.values,
-  );
-  const { total } =
-    offset === 0 && rows.length < limit
-      ? { total: rows.length }
-      : await one<{ total: number }>(
-          sql,
-          `select count(*)::int as total from ${from} where ${where}`,
-          where.values,
-        );
-  const truncated = offset + rows.length < total;
-  return { data: rows, total, truncated, next_offset: truncated ? offset + rows.length : null };
+  const { values } = where;
+  const { rows } = await sql.query<Row>({
+    text: `select ${columns} from ${from} where ${where} order by ${orderBy} limit ${limit} offset ${offset}`,
+    values,
+  });
+  const mostCounted = offset + MOST_COUNTED;
+  const count = `select count(*)::int as total from (select from ${from} where ${where} limit ${mostCounted + 1}) counted`;
+  const isAll = offset === 0 && rows.length < limit;
+  const counted = isAll
+    ? rows.length
+    : ((await sql.query<{ total: number }>({ text: count, values })).rows[0]?.total ?? 0);
+  const truncated = offset + rows.length < counted;
+  return {
+    data: rows,
+    total: Math.min(counted, mostCounted),
+    ...(counted > mostCounted && { more_than_total: true }),
+    truncated,
+    next_offset: truncated ? offset + rows.length : null,
+  };
 }
 
 /** The fields of `wanted` that differ from `current`. */

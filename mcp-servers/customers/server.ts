@@ -40,7 +40,8 @@ const readTools = [
   }),
   defineTool({
     name: "search_customers",
-    description: "Find customers by part of a name, email address, company, phone number or external id.",
+    description:
+      "Find customers by part of a name, email address, company, phone number or external id. A whole name or address finds only its owners.",
     input: z.object({ query: text(200), ...paging }),
     run: (filter, sql) => listCustomers(sql, filter),
   }),

@@ -42,19 +42,27 @@ export function customerConditions({ status, tier, query }: CustomerFilter): Con
     .add("c.status = ?", status)
     .add("c.tier = lower(?)", tier)
     .add(
-      "concat_ws(chr(10), c.name, c.email, c.company, c.phone, c.external_id) ilike any(?)",
+      "searchable(c.name, c.email, c.company, c.phone, c.external_id) ilike any(?)",
       query && likePatterns(query),
     );
 }
 
-export function listCustomers(sql: Sql, filter: CustomerFilter): Promise<Page<Customer>> {
-  const listing = {
-    columns: CUSTOMER_COLUMNS,
-    from: "customers c",
-    where: customerConditions(filter),
-    orderBy: "c.id",
-  };
-  return listPage<Customer>(sql, listing, filter);
+/** A query that is someone's whole name or address finds only them. Any other is looked for inside the fields. */
+export async function listCustomers(sql: Sql, filter: CustomerFilter): Promise<Page<Customer>> {
+  const list = (where: Conditions): Promise<Page<Customer>> =>
+    listPage<Customer>(
+      sql,
+      { columns: CUSTOMER_COLUMNS, from: "customers c", where, orderBy: "c.id" },
+      filter,
+    );
+  const { query, ...rest } = filter;
+  const isWhole = query !== undefined && /[ @]/.test(query);
+  const exact =
+    isWhole &&
+    (await list(
+      customerConditions(rest).add("lower(c.name) = lower(?) or lower(c.email) = lower(?)", query),
+    ));
+  return exact && exact.total > 0 ? exact : list(customerConditions(filter));
 }
 
 export function updateCustomer(

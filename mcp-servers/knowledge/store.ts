@@ -38,14 +38,29 @@ export async function listSources(db: Database): Promise<SourceSummary[]> {
   return rows;
 }
 
-export function lockSource(sql: Sql, name: string): Promise<void> {
-  return lockKey(sql, `help source ${name}`);
+/** One lock for all, since one source can lie inside another. */
+export function lockSources(sql: Sql): Promise<void> {
+  return lockKey(sql, "help sources");
+}
+
+/** Deletes the public copies of pages that lie inside an internal source, and returns them. */
+export async function withdrawInternal(sql: Sql): Promise<{ source: string; path: string }[]> {
+  const { rows } = await sql.query<{ source: string; path: string }>(
+    `with withdrawn as (
+       delete from help_pages using help_sources own, help_sources closed
+       where own.name = source and not own.internal and closed.internal
+         and starts_with(case when path ~* '^https?://' then path else source || '/' || path end || '/', closed.name || '/')
+       returning source, path
+     ), renewed as (update help_sources set version = gen_random_uuid() where name in (select source from withdrawn))
+     select source, path from withdrawn`,
+  );
+  return rows;
 }
 
 /** Returns how many pages went with it. */
 export function removeSource(db: Database, name: string): Promise<number> {
   return transaction(db, async (sql) => {
-    await lockSource(sql, name);
+    await lockSources(sql);
     const { rowCount } = await sql.query("delete from help_pages where source = $1", [name]);
     await sql.query("delete from help_sources where name = $1", [name]);
     return rowCount ?? 0;

@@ -7,7 +7,15 @@ import { dimensionOf, embedPages } from "./embedding.ts";
 import type { FailedPage, HelpPage, PageVectors } from "./page.ts";
 import { webAddress } from "./reading/addresses.ts";
 import { isSite, readSource } from "./sources/read-source.ts";
-import { deletePages, insertPage, isInternal, lockSource, pageStates, saveSource } from "./store.ts";
+import {
+  deletePages,
+  insertPage,
+  isInternal,
+  lockSources,
+  pageStates,
+  saveSource,
+  withdrawInternal,
+} from "./store.ts";
 
 export interface SyncOptions {
   internal: boolean;
@@ -73,7 +81,7 @@ export async function syncPages(db: Database, source: string, options: SyncOptio
   const vectors = await embedStale(db, name, pages, options);
 
   return transaction(db, async (sql) => {
-    await lockSource(sql, name);
+    await lockSources(sql);
     // A forgotten flag must not publish a runbook.
     if (!options.internal && (await isInternal(sql, name))) {
       throw new SetupError(
@@ -92,14 +100,21 @@ export async function syncPages(db: Database, source: string, options: SyncOptio
     await deletePages(sql, name, [...removed, ...written.map(({ path }) => path)]);
     for (const page of written) await insertPage(sql, name, page, page.hash, vectors.get(page.path));
 
-    const added = pages.filter(({ path }) => !stored.has(path)).length;
-    const changed = pages.filter(differs).length - added;
+    const withheld = (await withdrawInternal(sql)).flatMap((page) =>
+      page.source === name ? [page.path] : [],
+    );
+    const kept = pages.filter(({ path }) => !withheld.includes(path));
+    const added = kept.filter(({ path }) => !stored.has(path)).length;
+    const changed = kept.filter(differs).length - added;
     return {
       added,
       changed,
-      unchanged: pages.length - added - changed,
+      unchanged: kept.length - added - changed,
       removed: removed.length,
-      failed: read.failed,
+      failed: [
+        ...read.failed,
+        ...withheld.map((path) => ({ path, reason: "it is inside a source that is internal" })),
+      ],
     };
   });
 }

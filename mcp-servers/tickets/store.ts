@@ -81,13 +81,11 @@ export function listTickets(sql: Sql, filter: TicketFilter, person: Person): Pro
 }
 
 export function listCustomersWithOpenTickets(sql: Sql, filter: CustomerFilter): Promise<Page<Customer>> {
-  const from = `customers c join (
-    select customer_id, count(*)::int as open_tickets from tickets where status <> 'resolved' group by customer_id
-  ) t on t.customer_id = c.id`;
+  const open = "from tickets where customer_id = c.id and status <> 'resolved'";
   const listing = {
-    columns: `${CUSTOMER_COLUMNS}, t.open_tickets`,
-    from,
-    where: customerConditions(filter),
+    columns: `${CUSTOMER_COLUMNS}, (select count(*)::int ${open}) as open_tickets`,
+    from: "customers c",
+    where: customerConditions(filter).always(`exists (select ${open})`),
     orderBy: "c.id",
   };
   return listPage<Customer>(sql, listing, filter);

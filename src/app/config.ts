@@ -13,6 +13,8 @@ export interface Config {
   mail: (() => Promise<Adapter>) | null;
   /** The platforms that are set up. */
   platforms: OpenPlatform[];
+  /** The settings that OpenTelemetry and LangSmith read for themselves. */
+  tracing: Environment;
 }
 
 export function readPolicy(path: string | undefined): Policy {
@@ -35,6 +37,9 @@ export function loadConfig(environment: Environment): Config {
     mail:
       mailSettings &&
       (async () => (await import("../../adapters/mail/adapter.ts")).createMailer(mailSettings)),
+    tracing: Object.fromEntries(
+      Object.entries(environment).filter(([name]) => /^(?:OTEL|LANGSMITH)_/.test(name)),
+    ),
     platforms: [...PLATFORMS.values()].flatMap((kind) => kind.configure(environment) ?? []),
   };
 }

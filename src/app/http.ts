@@ -5,6 +5,7 @@ import type { Webhook } from "../domain/adapter.ts";
 import { SetupError } from "../domain/errors.ts";
 import { errorText } from "../domain/text.ts";
 import type { Settings } from "../infra/config/settings.ts";
+import { isSameSecret } from "../infra/hashing.ts";
 import type { Log } from "../infra/log.ts";
 import { SECOND_MS, within } from "../infra/time.ts";
 import type { Readiness } from "./readiness.ts";
@@ -19,6 +20,7 @@ export interface HttpServer {
 export interface Routes {
   webhooks: Record<string, Webhook>;
   readiness(): Promise<Readiness>;
+  metrics(): Promise<string>;
 }
 
 function errorHandler(log: Log): ErrorRequestHandler {
@@ -39,7 +41,13 @@ function errorHandler(log: Log): ErrorRequestHandler {
   };
 }
 
-export async function serveHttp({ HOST, PORT }: Settings, routes: Routes, log: Log): Promise<HttpServer> {
+export async function serveHttp(
+  settings: Settings,
+  portSetting: "PORT" | "WORKER_PORT",
+  routes: Routes,
+  log: Log,
+): Promise<HttpServer> {
+  const { HOST, METRICS_TOKEN, [portSetting]: PORT } = settings;
   const app = express().disable("x-powered-by");
   app.get("/healthz", (_request, response) => {
     response.json({ status: "alive" });
@@ -47,6 +55,11 @@ export async function serveHttp({ HOST, PORT }: Settings, routes: Routes, log: L
   app.get("/readyz", async (_request, response) => {
     const readiness = await routes.readiness();
     response.status(readiness.status === "unavailable" ? 503 : 200).json(readiness);
+  });
+  app.get("/metrics", async (request, response) => {
+    if (METRICS_TOKEN && !isSameSecret(request.headers.authorization ?? "", `Bearer ${METRICS_TOKEN}`))
+      response.status(401).type("text").send("Send METRICS_TOKEN as a bearer token.");
+    else response.type("text/plain; version=0.0.4").send(await routes.metrics());
   });
   for (const [path, webhook] of Object.entries(routes.webhooks)) {
     // Raw, because signatures are over the exact bytes.
@@ -71,8 +84,8 @@ export async function serveHttp({ HOST, PORT }: Settings, routes: Routes, log: L
   await once(server, "listening").catch((error: NodeJS.ErrnoException) => {
     const remedy =
       error.code === "EADDRINUSE"
-        ? "Stop what is using it, or set PORT to a free port."
-        : "Check HOST and PORT.";
+        ? `Stop what is using it, or set ${portSetting} to a free port.`
+        : `Check HOST and ${portSetting}.`;
     throw new SetupError(`Cannot listen on ${HOST}:${PORT} (${error.code}). ${remedy}`);
   });
   return {

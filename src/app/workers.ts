@@ -2,13 +2,15 @@ import { fireTimers, writeBriefs } from "../desk/clock.ts";
 import { scheduleDigest } from "../desk/digest.ts";
 import { errorText } from "../domain/text.ts";
 import type { WakeQueue } from "../infra/queue.ts";
-import { repeat, SECOND_MS, within } from "../infra/time.ts";
+import { MINUTE_MS, type Repeating, repeat, SECOND_MS, within } from "../infra/time.ts";
+import { prune } from "../pipeline/retention.ts";
 import { sweep } from "../pipeline/sweeper.ts";
 import type { Core } from "./core.ts";
 
 const PAUSE_MS = SECOND_MS / 2;
+const PRUNE_PAUSE_MS = 15 * MINUTE_MS;
 
-/** Starts the queue's workers, the sweeper and the desk's clock. What it returns stops the last two, and any new turn. */
+/** Starts the queue's workers, and the sweeper, the desk's clock and retention. What it returns stops those three, and any new turn. */
 export async function startWorkers(
   { desk, transact, agent, runner, sender }: Core,
   queue: WakeQueue,
@@ -16,15 +18,14 @@ export async function startWorkers(
   await scheduleDigest(desk, desk.db);
   await queue.work("turn", (id) => runner.drain(id));
   await queue.work("post", (id) => sender.drain(id));
+  const every = (pauseMs: number, task: () => Promise<unknown>): Repeating =>
+    repeat(pauseMs, task, (error) => desk.log.debug({ error: errorText(error) }, "A background task failed"));
   const loops = [
-    () => sweep(desk.db, [...desk.adapters.keys()], queue.wake),
-    () => fireTimers(desk, transact),
-    () => writeBriefs(desk, transact, agent),
-  ].map((task) =>
-    repeat(PAUSE_MS, task, (error) =>
-      desk.log.debug({ error: errorText(error) }, "A background task failed"),
-    ),
-  );
+    every(PAUSE_MS, () => sweep(desk.db, [...desk.adapters.keys()], queue.wake)),
+    every(PAUSE_MS, () => fireTimers(desk, transact)),
+    every(PAUSE_MS, () => writeBriefs(desk, transact, agent)),
+    every(PRUNE_PAUSE_MS, () => prune(desk.db, desk.policy.retention)),
+  ];
 
   return async () => {
     runner.stop();

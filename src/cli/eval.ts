@@ -14,6 +14,7 @@ import { table } from "./tables.ts";
 function whatWentWrong(result: Result): string {
   if ("faults" in result) return result.faults.join("; ");
   if ("intents" in result) return `${result.intents.join(", ")}, not ${result.expected}`;
+  if (result.passed) return "a refusal, though a right page was found";
   return `${result.sources.slice(0, RANKS_THAT_COUNT).join(", ") || "nothing"}, not ${result.expected.join(" or ") || "a refusal"}`;
 }
 
@@ -25,7 +26,9 @@ function describe({ model, modelFailures, results }: Evaluation): Reply {
   ]);
   const confusions = confusionsOf(results).map(({ expected, got, count }) => [expected, got, String(count)]);
   const misses = results
-    .filter(({ passed }) => !passed)
+    .filter(
+      (result) => !result.passed || ("declined" in result && result.declined && result.expected.length > 0),
+    )
     .map((result) => [String(result.line), truncate(result.text, 70), whatWentWrong(result)]);
   return [
     say(`Model: ${model ?? "none"}${modelFailures > 0 ? `, which failed on ${modelFailures} lines` : ""}`),

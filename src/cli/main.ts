@@ -11,8 +11,11 @@ import { evaluate } from "./eval.ts";
 import { file } from "./file.ts";
 import { link } from "./link.ts";
 import { manifest } from "./manifest.ts";
+import { prune } from "./prune.ts";
+import { retry } from "./retry.ts";
 import { start } from "./start.ts";
 import { status } from "./status.ts";
+import { trace } from "./trace.ts";
 import { unlink } from "./unlink.ts";
 
 const { version, description } = JSON.parse(readFileSync(packagePath("package.json"), "utf8"));
@@ -32,6 +35,9 @@ for (const command of [
   docs,
   evaluate,
   status,
+  retry,
+  trace,
+  prune,
   audit,
   file,
   manifest,

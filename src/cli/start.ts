@@ -1,7 +1,7 @@
-import { Command } from "commander";
+import { Command, Option } from "commander";
 import type { Config } from "../app/config.ts";
 import { SETUP_PAGES } from "../app/platforms.ts";
-import type { Service } from "../app/service.ts";
+import type { Service, ServiceOptions } from "../app/service.ts";
 import type { DataChoice } from "../app/storage.ts";
 import { chatUntilQuit } from "./chat.ts";
 import { type Context, print, withContext } from "./context.ts";
@@ -20,12 +20,17 @@ function dataFor({ settings, platforms }: Config): DataChoice {
   return platforms.length === 0 && !settings.DATABASE_URL ? "demo-if-empty" : "real";
 }
 
-function describe({ url, platforms, model }: Service, { config: { settings }, storage }: Context): string {
+function describe(
+  { url, platforms, model }: Service,
+  role: string,
+  { config: { settings }, storage }: Context,
+): string {
   const rows = [
     [
       "Data",
       `${storage.isDemo ? "sample data (the demo)" : "your own"}, in ${settings.DATABASE_URL ? "DATABASE_URL" : settings.DATA_DIR}`,
     ],
+    ["Role", role === "both" ? "web and worker" : role],
     ["Queue", settings.REDIS_URL ? "Redis" : "Postgres"],
     ["Platforms", platforms.join(", ") || "none"],
     ["Model", model ?? "none: the local classifier and templates answer"],
@@ -42,13 +47,18 @@ function describe({ url, platforms, model }: Service, { config: { settings }, st
 
 export const start = new Command("start")
   .description("run the service; with nothing set up and no data, run the demo")
+  .addOption(
+    new Option("--role <role>", "web takes messages in, and worker answers them")
+      .choices(["web", "worker", "both"])
+      .default("both"),
+  )
   .addHelpText("after", "\nExample:\n  deskhand start --demo")
-  .action((_options: object, command: Command) =>
+  .action(({ role }: Required<Pick<ServiceOptions, "role">>, command: Command) =>
     withContext(command, { logLevel: "info", data: dataFor, stopsItself: true }, async (context) => {
       const { config, storage, log, interrupted } = context;
-      const service = await (await import("../app/service.ts")).startService(config, storage, log);
+      const service = await (await import("../app/service.ts")).startService(config, storage, log, { role });
       try {
-        print(describe(service, context));
+        print(describe(service, role, context));
         const isFirstLook = storage.isDemo && service.platforms.length === 0;
         const canChat = isFirstLook && process.stdin.isTTY;
         if (isFirstLook) print(canChat ? NEXT_STEPS : NEXT_STEPS.replace("here, or ", ""));

@@ -5,7 +5,23 @@ import { readStatus, type Status } from "../pipeline/status.ts";
 import { print, withContext } from "./context.ts";
 import { minute, table } from "./tables.ts";
 
-function describe({ messages, postsWaiting, paused, approvals, escalations, failures }: Status): Reply {
+function items(title: string, list: Status["failures"]): Reply {
+  return table(
+    title,
+    ["Id", "When (UTC)", "What", "Why"],
+    list.map(({ id, at, what, reason }) => [id, minute(at), what, reason]),
+  );
+}
+
+function describe({
+  messages,
+  postsWaiting,
+  paused,
+  approvals,
+  escalations,
+  waiting,
+  failures,
+}: Status): Reply {
   const counts = Object.entries(messages).map(([status, count]) => `${count} ${status}`);
   return [
     say(`Messages: ${counts.join(", ")}\nPosts waiting: ${postsWaiting}`),
@@ -23,11 +39,9 @@ function describe({ messages, postsWaiting, paused, approvals, escalations, fail
         owner ?? "",
       ]),
     ),
-    ...table(
-      "Failures",
-      ["When (UTC)", "What", "Why"],
-      failures.map(({ at, what, reason }) => [minute(at), what, reason]),
-    ),
+    ...items("Waiting", waiting),
+    ...items("Failures", failures),
+    ...(failures.length > 0 ? [say("`deskhand retry` runs these again.")] : []),
   ];
 }
 

@@ -16,6 +16,8 @@ export type ToolResult<Fields = Record<string, unknown>> = ({ success: true } & 
 export interface Page<Item> {
   data: Item[];
   total: number;
+  /** The count stopped at `total`. */
+  more_than_total?: true;
   /** More rows match than are in `data`; pass `next_offset` as `offset` for the next page. */
   truncated: boolean;
   next_offset: number | null;

@@ -20,6 +20,9 @@ export interface Focus {
   setAt: string;
 }
 
+/** Given for a first turn. With no id at all, LangGraph would load whatever a crashed attempt left. */
+export const NO_CHECKPOINT = "00000000-0000-0000-0000-000000000000";
+
 export interface TurnInput {
   turn: TurnRef;
   /** An earlier attempt at this turn may have written something. */

@@ -1,8 +1,14 @@
 import { destination, type Logger, pino } from "pino";
+import { currentTrace, idsOf } from "./tracing.ts";
 
 export type Log = Logger;
 
+function traceField(): { trace_id?: string } {
+  const trace = currentTrace();
+  return trace ? { trace_id: idsOf(trace).traceId } : {};
+}
+
 /** JSON lines on standard error, so that standard output holds only a command's result. */
 export function createLog(level: string): Log {
-  return pino({ level, base: { pid: process.pid } }, destination({ fd: 2, sync: true }));
+  return pino({ level, base: { pid: process.pid }, mixin: traceField }, destination({ fd: 2, sync: true }));
 }

@@ -12,7 +12,6 @@ export type JobKind = "turn" | "post";
 export type Wake = (kind: JobKind, id: string) => Promise<void>;
 
 const ADD_LIMIT_MS = 250;
-const JOBS_AT_ONCE = 16;
 
 interface Backend {
   connection: ConnectionOptions;
@@ -73,10 +72,14 @@ export class WakeQueue {
   private readonly workers: Worker[] = [];
   private readonly inHand = new Set<Promise<void>>();
   private readonly log: Log;
+  private readonly jobsAtOnce: number;
+  private sendHere: ((id: string) => Promise<void>) | null = null;
+  private sendingHere = 0;
   private lastComplaintAt = 0;
 
-  constructor(urls: { database: string; redis: string | undefined }, log: Log) {
+  constructor(urls: { database: string; redis: string | undefined }, jobsAtOnce: number, log: Log) {
     this.log = log;
+    this.jobsAtOnce = jobsAtOnce;
     this.backend = urls.redis
       ? redisBackend(urls.redis, `deskhand-${databaseName(urls.database)}`, log)
       : postgresBackend(urls.database, log);
@@ -91,6 +94,12 @@ export class WakeQueue {
   }
 
   readonly wake: Wake = async (kind, id) => {
+    // A worker with room posts for itself: a job would cost more than the post.
+    if (kind === "post" && this.sendHere && this.sendingHere < this.jobsAtOnce) {
+      this.sendingHere++;
+      void this.sendHere(id).then(() => this.sendingHere--);
+      return;
+    }
     // On Redis, add() waits through an outage, and the waiting calls would pile up.
     if (!this.backend.isConnected()) return;
     const options = {
@@ -104,7 +113,7 @@ export class WakeQueue {
 
   async work(kind: JobKind, handle: (id: string) => Promise<void>): Promise<void> {
     const { connection, naming, factory } = this.backend;
-    const run = async ({ data: { id } }: { data: { id: string } }): Promise<void> => {
+    const run = async (id: string): Promise<void> => {
       const job = handle(id).catch((error) =>
         this.log.error({ kind, id, error: errorText(error) }, "A job failed"),
       );
@@ -112,17 +121,21 @@ export class WakeQueue {
       await job;
       this.inHand.delete(job);
     };
+    if (kind === "post") this.sendHere = run;
     const options = {
       connection,
       ...naming,
-      concurrency: JOBS_AT_ONCE,
+      concurrency: this.jobsAtOnce,
       // A killed worker's job moves on in about 10 s, however often that happens.
       lockDuration: 10 * SECOND_MS,
       stalledInterval: 2 * SECOND_MS,
       maxStalledCount: 10,
       runRetryDelay: SECOND_MS,
     };
-    const worker = new Worker(kind, run, options, factory as undefined).on("error", this.complain);
+    const worker = new Worker(kind, ({ data }) => run(data.id), options, factory as undefined).on(
+      "error",
+      this.complain,
+    );
     this.workers.push(worker);
     await this.backend.ready(worker);
   }
@@ -134,6 +147,7 @@ export class WakeQueue {
 
   /** Finishes the jobs in hand, also when the backend is down and BullMQ's own close would wait for it. */
   async close(): Promise<void> {
+    this.sendHere = null;
     const closing = Promise.all(this.workers.map((worker) => worker.close())).catch(this.complain);
     while (this.inHand.size > 0) await Promise.all(this.inHand);
     const queuesClosed = closing.then(() =>

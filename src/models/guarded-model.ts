@@ -1,5 +1,6 @@
 import type { z } from "zod";
 import type { ToolDescription } from "../domain/tools.ts";
+import { metrics } from "../infra/metrics.ts";
 import { one, type Sql } from "../infra/postgres/database.ts";
 import { SECOND_MS } from "../infra/time.ts";
 import { type Budget, type ChatAnswer, type ChatMessage, type ChatModel, ModelError } from "./chat-model.ts";
@@ -58,13 +59,16 @@ export class GuardedModel implements ChatModel {
     const spent: number[] = [];
     const spend = (tokens: number): void => {
       spent.push(tokens);
+      metrics.modelTokens.inc({ model: this.name }, tokens);
       budget.spend(tokens);
     };
     try {
       const result = await call({ deadline: budget.deadline, spend });
+      metrics.modelCalls.inc({ model: this.name, outcome: "ok" });
       this.noteOutage(false);
       return result;
     } catch (error) {
+      metrics.modelCalls.inc({ model: this.name, outcome: "failed" });
       this.noteOutage(error instanceof ModelError && !error.isBadOutput);
       throw error;
     } finally {

@@ -6,9 +6,12 @@ import type { Person } from "../domain/people.ts";
 import { maskSecrets } from "../domain/secrets.ts";
 import { cleanJson, cleanText, head } from "../domain/text.ts";
 import type { Agent } from "../domain/turn.ts";
+import { metrics } from "../infra/metrics.ts";
 import { maybeOne, type Sql } from "../infra/postgres/database.ts";
 import type { Wake } from "../infra/queue.ts";
+import { reached } from "../infra/steps.ts";
 import { SECOND_MS, within } from "../infra/time.ts";
+import { currentTrace, inSpan } from "../infra/tracing.ts";
 import { type Filed, fileMessage } from "./filing.ts";
 import { pace } from "./pacing.ts";
 
@@ -47,8 +50,8 @@ async function store(
   const { place, addressee } = filed ?? message;
   const stored = await maybeOne<{ id: string }>(
     sql,
-    `insert into inbox (key, conversation_id, sender, place, content, addressee, starts_thread, status, reason, sent_at)
-     values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
+    `insert into inbox (key, conversation_id, sender, place, content, addressee, starts_thread, status, reason, sent_at, trace)
+     values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)
      on conflict (key) do update
        set conversation_id = excluded.conversation_id, content = excluded.content, addressee = excluded.addressee,
            status = excluded.status, reason = null
@@ -65,6 +68,7 @@ async function store(
       silentBecause ? "silent" : "pending",
       silentBecause,
       sentAt,
+      currentTrace(),
     ],
   );
   return stored?.id ?? null;
@@ -79,7 +83,11 @@ export class Inbox implements Intake {
   }
 
   /** Null for a copy, and for a message that is not for the bot. With `atOnce`, nothing is made to wait. */
-  async accept(arrived: IncomingMessage, { atOnce = false } = {}): Promise<Accepted | null> {
+  accept(arrived: IncomingMessage, { atOnce = false } = {}): Promise<Accepted | null> {
+    return inSpan("receive", null, () => this.receive(arrived, atOnce));
+  }
+
+  private async receive(arrived: IncomingMessage, atOnce: boolean): Promise<Accepted | null> {
     const { desk, agent, transact, wake } = this.parts;
     const message = {
       ...arrived,
@@ -107,6 +115,9 @@ export class Inbox implements Intake {
       return id;
     });
     if (!messageId || staff) return null;
+    reached("stored");
+    metrics.messages.inc({ platform: message.place.platform });
+    desk.log.info({ message: messageId, conversation: conversationId }, "Stored");
     await wake("turn", conversationId);
     return { messageId, conversationId };
   }

@@ -24,9 +24,14 @@ export class Lease {
     );
   }
 
+  /** For a row that is finished, and that nobody will take again. */
+  stopRenewing(): Promise<void> {
+    return this.renewal.stop();
+  }
+
   /** Lets the next worker in, after `pauseMs`. */
   async release(pauseMs = 0): Promise<void> {
-    await this.renewal.stop();
+    await this.stopRenewing();
     await this.keepOthersOutFor(pauseMs);
   }
 

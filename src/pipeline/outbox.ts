@@ -4,6 +4,7 @@ import type { Guard, Notice, Post } from "../domain/post.ts";
 import type { Reply } from "../domain/reply.ts";
 import { cleanJson } from "../domain/text.ts";
 import { maybeOne, one, type Sql } from "../infra/postgres/database.ts";
+import { currentTrace, type TraceRef } from "../infra/tracing.ts";
 
 export interface OutboxRow {
   id: string;
@@ -24,6 +25,7 @@ export interface OutboxRow {
   failures: number;
   refusals: number;
   ageMs: number;
+  trace: TraceRef | null;
 }
 
 export interface PostState {
@@ -57,8 +59,8 @@ export async function enqueue(sql: Sql, post: Post): Promise<string> {
   const lists = [body, notices, ifTakenOver].map((list) => list && JSON.stringify(list));
   const { id } = await one<{ id: string }>(
     sql,
-    `insert into outbox (kind, conversation_id, platform, lane, destination, guard, under_id, file_id, status, body, notices, if_taken_over)
-     values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12) returning id`,
+    `insert into outbox (kind, conversation_id, platform, lane, destination, guard, under_id, file_id, status, trace, body, notices, if_taken_over)
+     values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13) returning id`,
     [
       kind,
       conversationId,
@@ -69,6 +71,7 @@ export async function enqueue(sql: Sql, post: Post): Promise<string> {
       underPostId,
       fileId,
       held ? "held" : "pending",
+      currentTrace(),
       ...lists,
     ],
   );
@@ -89,7 +92,7 @@ export function takeNextInLane(
        and status = 'pending' and platform = any($2) and busy_until <= now()
      returning id, fence, marker, kind, conversation_id as "conversationId", destination as "to", body, guard, notices,
        (select platform_post_id from outbox where id = o.under_id) as under, under_id as "underPostId",
-       file_id as "fileId", refusals, pages_sent as "pagesSent",
+       file_id as "fileId", refusals, trace, pages_sent as "pagesSent",
        in_flight_since as "inFlightSince", failures, extract(epoch from now() - created_at)::float * 1000 as "ageMs"`,
     [postId, platforms, leaseMs],
   );

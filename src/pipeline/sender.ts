@@ -13,8 +13,11 @@ import { audienceKey, clearanceKey } from "../domain/people.ts";
 import type { Guard } from "../domain/post.ts";
 import { type Reply, say } from "../domain/reply.ts";
 import { errorText } from "../domain/text.ts";
+import { metrics } from "../infra/metrics.ts";
 import type { Wake } from "../infra/queue.ts";
+import { reached } from "../infra/steps.ts";
 import { backoffMs, DAY_MS, HOUR_MS, SECOND_MS } from "../infra/time.ts";
+import { inSpan } from "../infra/tracing.ts";
 import { Lease } from "./lease.ts";
 import * as outbox from "./outbox.ts";
 
@@ -34,8 +37,8 @@ export interface SenderParts extends Desk {
   leaseMs: number;
 }
 
-/** `next` goes on with the lane; a number leaves it, paused for that many milliseconds. */
-type Step = "next" | number;
+/** `sent` and `next` go on with the lane; a number leaves it, paused for that many milliseconds. */
+type Step = "sent" | "next" | number;
 
 /** Posts the outbox in order. It is the only layer that retries. */
 export class Sender {
@@ -49,17 +52,19 @@ export class Sender {
   async drain(postId: string): Promise<void> {
     const { db, adapters, leaseMs } = this.parts;
     let step: Step = "next";
-    while (step === "next") {
+    while (typeof step === "string") {
       const row = await outbox.takeNextInLane(db, postId, [...adapters.keys()], leaseMs);
       const adapter = row && adapters.get(row.to.platform);
       if (!row || !adapter) return;
       const lease = new Lease(db, "outbox", row, leaseMs);
       try {
-        step = await this.deliver(adapter, row).catch((error) =>
-          this.fail(row, { outcome: "unknown", reason: errorText(error) }),
+        step = await inSpan("post", row.trace, () =>
+          this.deliver(adapter, row).catch((error) =>
+            this.fail(row, { outcome: "unknown", reason: errorText(error) }),
+          ),
         );
       } finally {
-        await lease.release(step === "next" ? 0 : step);
+        await (step === "sent" ? lease.stopRenewing() : lease.release(step === "next" ? 0 : step));
       }
       // The post that this one waited for may have finished, and sent its wake-up, while we held the lease.
       if (step === 0 && (await this.noticeLines(row))) step = "next";
@@ -107,12 +112,15 @@ export class Sender {
         if (!(await outbox.markInFlight(db, row, body))) return "next";
         const result = await this.transmit(adapter, row, to, page, attempt);
         if (result.outcome !== "sent") return this.fail(row, result);
+        reached("posted");
         postId = result.postId;
       }
       await outbox.markPageSent(db, row, postId, index === pages.length - 1);
     }
+    metrics.posts.inc({ platform: adapter.platform, outcome: "sent" });
+    this.parts.log.info({ post: row.id, kind: row.kind }, "Posted");
     await this.wakeDependants(row);
-    return "next";
+    return "sent";
   }
 
   private async transmit(
@@ -184,6 +192,7 @@ export class Sender {
   private async fail(row: outbox.OutboxRow, result: Exclude<SendResult, { outcome: "sent" }>): Promise<Step> {
     const { db, transact, log } = this.parts;
     const { outcome, reason } = result;
+    metrics.posts.inc({ platform: row.to.platform, outcome });
     if (outcome !== "refused" && row.ageMs < GIVE_UP_AFTER_MS) {
       await outbox.markAttemptFailed(db, row, reason, outcome === "unknown" || row.inFlightSince !== null);
       log.warn({ post: row.id, outcome, reason }, "A post did not go through and will be tried again");

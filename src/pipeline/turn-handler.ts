@@ -12,8 +12,10 @@ import type { StoredFile } from "../domain/message.ts";
 import { address, type Caller, isStaff } from "../domain/people.ts";
 import { say } from "../domain/reply.ts";
 import type { Agent, Handoff } from "../domain/turn.ts";
+import { metrics } from "../infra/metrics.ts";
 import { pruneCheckpoints } from "../infra/postgres/checkpoints.ts";
 import { holdFence } from "../infra/postgres/fence.ts";
+import { reached } from "../infra/steps.ts";
 import type { Gateway } from "../tools/gateway.ts";
 import { recordHelpOutcome } from "./gaps.ts";
 import { forwardToCard, NOTHING_SAID, queueTurnPosts } from "./turn-posts.ts";
@@ -198,13 +200,22 @@ export class TurnHandler {
       return { ...ending, checkpointId, report: { intents, tickets, sources, trace, ...posted } };
     });
     conversation.checkpointId = checkpointId;
-    desk.log.info({ turn: turn.ref.id, intents, tickets }, "Answered");
   }
 
-  private commit(run: (work: Work) => Promise<TurnEnding>): Promise<void> {
-    return this.parts.transact(async (work) => {
-      await holdFence(work.sql, this.turn.ref);
-      await endTurn(work.sql, this.turn.ref, await run(work));
+  private async commit(run: (work: Work) => Promise<TurnEnding>): Promise<void> {
+    const { desk, transact } = this.parts;
+    const { ref } = this.turn;
+    const { status, reason, report } = await transact(async (work) => {
+      await holdFence(work.sql, ref);
+      const ending = await run(work);
+      await endTurn(work.sql, ref, ending);
+      return ending;
     });
+    reached("committed");
+    metrics.turns.inc({ outcome: status });
+    desk.log.info(
+      { turn: ref.id, status, reason, intents: report?.intents, tickets: report?.tickets },
+      "Turn ended",
+    );
   }
 }

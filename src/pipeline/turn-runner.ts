@@ -2,7 +2,9 @@ import { doubting } from "../desk/identity.ts";
 import { type Adapter, PlatformUnavailable } from "../domain/adapter.ts";
 import type { Caller } from "../domain/people.ts";
 import { errorText } from "../domain/text.ts";
+import { metrics } from "../infra/metrics.ts";
 import { backoffMs } from "../infra/time.ts";
+import { inSpan } from "../infra/tracing.ts";
 import { Lease } from "./lease.ts";
 import { type HandlerParts, TurnHandler } from "./turn-handler.ts";
 import { beginTurn, type Conversation, recordFailure, type Turn, takeConversation } from "./turns.ts";
@@ -48,7 +50,9 @@ export class TurnRunner {
       while (!this.stopping && pauseMs === 0) {
         const turn = await beginTurn(db, conversation);
         if (!turn) break;
-        pauseMs = await this.attempt(adapter, conversation, turn);
+        const endTiming = metrics.turnSeconds.startTimer();
+        pauseMs = await inSpan("turn", turn.trace, () => this.attempt(adapter, conversation, turn));
+        endTiming();
       }
     } finally {
       await lease.release(pauseMs);
@@ -67,6 +71,7 @@ export class TurnRunner {
       await (givingUp ? handler.setAside() : handler.handle());
       return 0;
     } catch (error) {
+      metrics.turns.inc({ outcome: "error" });
       const ours = await recordFailure(
         db,
         turn.ref,

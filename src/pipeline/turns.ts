@@ -4,8 +4,10 @@ import type { Address } from "../domain/people.ts";
 import type { Reply } from "../domain/reply.ts";
 import type { Focus, TraceStep, TurnRef } from "../domain/turn.ts";
 import { maybeOne, one, type Sql } from "../infra/postgres/database.ts";
+import type { TraceRef } from "../infra/tracing.ts";
 
 const MAX_MESSAGES_A_TURN = 5;
+const WAITING = "id, turn_id, key, sender, place, content, addressee, is_lead_in, trace";
 
 export interface Conversation {
   id: string;
@@ -26,6 +28,7 @@ export interface Turn {
   lastContent: Content;
   messageKey: string;
   addressee: IncomingMessage["addressee"];
+  trace: TraceRef | null;
 }
 
 /** What is kept of a finished turn. */
@@ -51,6 +54,7 @@ interface Waiting extends Pick<IncomingMessage, "key" | "sender" | "place" | "co
   id: string;
   turn_id: string | null;
   is_lead_in: boolean;
+  trace: TraceRef | null;
 }
 
 /** Null when another worker has it, or it is paused, or nothing waits in it. */
@@ -84,9 +88,9 @@ export async function beginTurn(sql: Sql, conversation: Conversation): Promise<T
   const stillOurs = "exists (select from conversations where id = $1 and fence = $2)";
   const lease = [conversation.id, conversation.fence];
   const { rows: waiting } = await sql.query<Waiting>(
-    `select id, turn_id, key, sender, place, content, addressee, is_lead_in from inbox
+    `select ${WAITING} from inbox
      where conversation_id = $1 and status = 'pending' and not_before <= now() and ${stillOurs}
-     order by turn_id nulls last, id limit ${MAX_MESSAGES_A_TURN}`,
+     order by turn_id is null, id limit ${MAX_MESSAGES_A_TURN}`,
     lease,
   );
   const unfinishedId = waiting[0]?.turn_id;
@@ -111,9 +115,9 @@ export async function beginTurn(sql: Sql, conversation: Conversation): Promise<T
      fixed as (
        update inbox set turn_id = turn.id from turn
        where inbox.id = any($3) and status = 'pending' and turn_id is null
-       returning inbox.id, turn_id, key, sender, place, content, addressee, is_lead_in
+       returning inbox.${WAITING}
      )
-     select * from fixed order by id`,
+     select ${WAITING} from fixed order by id`,
     [...lease, firstRequest(waiting).map(({ id }) => id)],
   );
   if (!fixed[0]) return beginTurn(sql, conversation);
@@ -138,6 +142,7 @@ function assemble(
     content: { ...last.content, text: messages.map(({ content }) => content.text).join("\n") },
     lastContent: last.content,
     messageKey: last.key,
+    trace: last.trace,
     addressee: messages.some(({ addressee }) => addressee === "bot") ? "bot" : last.addressee,
   };
 }
@@ -160,7 +165,7 @@ export async function recordFailure(
 export async function endTurn(sql: Sql, turn: TurnRef, ending: TurnEnding): Promise<void> {
   await sql.query(
     `with messages as (update inbox set status = $3, reason = $4 where turn_id = $1),
-     conversation as (update conversations set checkpoint_id = $5 where id = $2 and $5::text is not null)
+     conversation as (update conversations set checkpoint_id = $5, checkpoint_at = now() where id = $2 and $5::text is not null)
      update turns set finished_at = now(), report = $6 where id = $1`,
     [turn.id, turn.conversationId, ending.status, ending.reason, ending.checkpointId, ending.report],
   );
@@ -186,10 +191,10 @@ export function engagementIn(
   conversationId: string,
   person: Address,
 ): Promise<{ isEngaged: boolean; othersAsked: boolean }> {
+  const called = "from inbox where conversation_id = $1 and (addressee = 'bot' or status = 'answered')";
   return one(
     sql,
-    `select coalesce(bool_or(sender = $2), false) as "isEngaged", coalesce(bool_or(sender <> $2), false) as "othersAsked"
-     from inbox where conversation_id = $1 and (addressee = 'bot' or status = 'answered')`,
+    `select exists (select ${called} and sender = $2) as "isEngaged", exists (select ${called} and sender <> $2) as "othersAsked"`,
     [conversationId, person],
   );
 }

@@ -11,6 +11,7 @@ import {
   type ToolResult,
 } from "../domain/tools.ts";
 import type { Database } from "../infra/postgres/database.ts";
+import { reached } from "../infra/steps.ts";
 import { SECOND_MS } from "../infra/time.ts";
 import { type AuditEntry, audit } from "./audit.ts";
 import { flatten, policyFor, restrictArguments, restrictResult, type ToolPolicy } from "./policy.ts";
@@ -106,6 +107,7 @@ export class Gateway {
       { timeout: CALL_LIMIT_MS },
     );
     const result = response.structuredContent as ToolResult;
+    if (context.writeKey) reached("written");
     await record(result.success ? (context.rehearsal ? "rehearsed" : "ok") : "failed", permission.args);
     return restrictResult(maskJson(result), caller.person);
   }

@@ -60,7 +60,7 @@ const OPEN_FIELDS = [
     "unresolved_count",
   ],
   ...["confident", "path", "title", "heading", "url"],
-  ...["total", "truncated", "next_offset"],
+  ...["total", "more_than_total", "truncated", "next_offset"],
   ...["id", "name", "email", "phone", "company", "tier", "status", "created_at", "updated_at"],
   ...["customer_id", "customer_name", "issue", "priority", "resolved_at", "history", "kind", "text", "at"],
 ];

@@ -101,7 +101,7 @@ export async function surroundings({ withModel = false, withTeams = false, env =
 export async function slackWorld({ leaseMs = undefined, log = silentLog, ...options } = {}) {
   const world = await surroundings(options);
   async function startAnother(env = {}) {
-    const service = await startService(loadConfig({ ...world.env, ...env }), world.storage, log, leaseMs);
+    const service = await startService(loadConfig({ ...world.env, ...env }), world.storage, log, { leaseMs });
     onTestFinished(() => service.stop());
     world.serviceUrl = service.url;
     return service;

@@ -1,7 +1,7 @@
 import type { Intent } from "../../../src/domain/intent.ts";
 import { isStaff, mayShowRecords } from "../../../src/domain/people.ts";
 import type { Customer } from "../../../src/domain/records.ts";
-import { findHelp, wantsHelp } from "../help.ts";
+import { answersIn, findHelp, wantsHelp } from "../help.ts";
 import { type AboutPerson, aboutAsker } from "../memory.ts";
 import { changeContact, settle } from "../records/changes.ts";
 import { type Ask, showAccounts, showPlan, showTickets } from "../records/look-ups.ts";
@@ -119,14 +119,15 @@ export const customerData: SupportNode = async ({ route, draft, memory }, turn) 
     serve(route, about, turn),
     wantsHelp(route, turn) ? findHelp(memory, turn) : null,
   ]);
+  const isAnswered = answersIn(help ?? []).length > 0;
   const fromPages = help
     ? [
-        { help, lookUps: help.passages.length > 0 ? [help.lookUp] : [] },
-        help.confident ? await ownTier(route, turn) : {},
+        { help, lookUps: help.flatMap(({ passages, lookUp }) => (passages.length > 0 ? [lookUp] : [])) },
+        isAnswered ? await ownTier(route, turn) : {},
       ]
     : [];
   // A guest who asks how something is done needs the page, not a lecture on linking.
-  const kept = help?.confident ? records.filter(({ final }) => !final) : records;
+  const kept = isAnswered ? records.filter(({ final }) => !final) : records;
   const served = mergeDrafts(
     draft,
     ...settled,

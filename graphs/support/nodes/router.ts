@@ -2,7 +2,7 @@ import { MAX_MESSAGE_LENGTH } from "../../../src/domain/message.ts";
 import { isStaff } from "../../../src/domain/people.ts";
 import { type Consent, readConsent } from "../consent.ts";
 import { readDetails } from "../details.ts";
-import { findHelp } from "../help.ts";
+import { answersIn, findHelp } from "../help.ts";
 import { aboutAsker, type Memory, recall } from "../memory.ts";
 import { askAbout } from "../questions.ts";
 import { certain, findRequests, type Routing } from "../requests.ts";
@@ -37,7 +37,7 @@ function requestsIn(text: string, memory: Memory, turn: TurnContext): Promise<Ro
     about: aboutAsker(memory, input),
     fromStaff: isStaff(input.caller.person),
     hasImages: images.length > 0,
-    isInPages: async () => (await findHelp(memory, turn)).confident,
+    isInPages: async () => answersIn(await findHelp(memory, turn)).length > 0,
   };
   return findRequests(text, readDetails(text), memory, asking);
 }

@@ -4,7 +4,7 @@ import { plural } from "../../../src/domain/text.ts";
 import type { ToolResult } from "../../../src/domain/tools.ts";
 import type { Template } from "../../../src/domain/wording.ts";
 import { A_PERSON, FEEDBACK, fixOptions } from "../choices.ts";
-import { mayHaveFix, quote, sourcesOf } from "../help.ts";
+import { answersIn, mayHaveFix, quote, sourcesOf } from "../help.ts";
 import { aboutAsker } from "../memory.ts";
 import { present } from "../present.ts";
 import { supportPrompt } from "../prompts.ts";
@@ -48,7 +48,7 @@ export function needsSupport(route: Route, draft: Draft, turn: TurnContext): boo
     "report",
     "small_talk",
   );
-  return forThisNode !== undefined || draft.help?.confident === true || isForModel(route, draft, turn);
+  return forThisNode !== undefined || answersIn(draft.help).length > 0 || isForModel(route, draft, turn);
 }
 
 /** What is said when nothing else has been, and no model has the last word. */
@@ -135,8 +135,8 @@ export const support: SupportNode = async (state, turn) => {
 
   const problem =
     requestFor(route, "billing_dispute") ?? requestFor(route, "report_problem") ?? requestFor(route, "human");
-  const [passage] = draft.help?.confident ? draft.help.passages : [];
-  const offersFix = problem !== undefined && passage !== undefined && mayHaveFix(route, turn);
+  const passages = answersIn(draft.help);
+  const offersFix = problem !== undefined && passages.length > 0 && mayHaveFix(route, turn);
   const ticket = problem && !offersFix ? await fileRequest(problem, state, turn) : null;
   if (ticket)
     notes.push(
@@ -156,9 +156,20 @@ export const support: SupportNode = async (state, turn) => {
     notes.push(plural(answered.modelCalls, "model call"));
     draft = answered.draft;
   }
-  if (passage && !draft.prose && !draft.wantsPerson && draft.helpOutcome !== "unanswered") {
+  if (passages.length > 0 && !draft.prose && !draft.wantsPerson && draft.helpOutcome !== "unanswered") {
     notes.push("quoted a help page");
-    draft = { ...draft, quoted: quote(passage, turn), sources: [passage], lacksCustomer: false };
+    draft = {
+      ...draft,
+      quoted: passages.flatMap((passage) => quote(passage, turn)),
+      sources: passages,
+      lacksCustomer: false,
+    };
+    if (route.requests.length === 1 && draft.help?.some(({ confident }) => !confident))
+      draft = mergeDrafts(draft, {
+        lines: [line("cannot_answer_rest")],
+        offer: TALK_TO_A_PERSON,
+        helpOutcome: "unanswered",
+      });
   }
 
   const acted = tools.proposals.length + tools.approvals.length > 0 || (await tools.writes()).length > 0;

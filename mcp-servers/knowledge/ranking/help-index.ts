@@ -4,6 +4,7 @@ import type { Embedder } from "../../../src/models/embedder.ts";
 import { embedQuery } from "../embedding.ts";
 import type { IndexedPage, PagePassage } from "../page.ts";
 import { isConvincing } from "./confidence.ts";
+import { wordsOf } from "./terms.ts";
 import { VectorIndex, type VectorMatch } from "./vector-index.ts";
 import { WordIndex } from "./word-index.ts";
 import { matchWords } from "./word-match.ts";
@@ -13,6 +14,10 @@ const MAX_QUERY_LENGTH = 2000;
 const RANK_DAMPING = 10;
 /** Set by reasoning, not measured with a real model. */
 const CONVINCING_STANDING = 0.35;
+
+const CLAUSE_END = /[.,!?;]\s|\n/;
+const QUESTION = /\b(?:how|where|what|which|when|why|can|could|is there|does|do you)\b.*/i;
+const MOST_CLAUSES = 3;
 
 interface Hit {
   page: number;
@@ -63,8 +68,17 @@ export class HelpIndex {
     ]);
     return {
       passages: hits.slice(0, limit).map((hit) => this.passageOf(hit)),
-      confident: hits[0]?.convincing ?? false,
+      confident: hits[0] !== undefined && (hits[0].convincing || this.answersAClause(hits[0], query)),
     };
+  }
+
+  /** No page covers the pleasantries and the story around a question, so the question is also weighed alone. */
+  private answersAClause({ page }: Hit, query: string): boolean {
+    const questions = query.split(CLAUSE_END).flatMap((clause) => QUESTION.exec(clause)?.[0] ?? []);
+    return questions.slice(0, MOST_CLAUSES).some((question) => {
+      const [best] = matchWords(this.words, question, 1);
+      return wordsOf(question).length > 1 && best?.page === page && isConvincing(best);
+    });
   }
 
   private async matchMeaning(query: string, embedder: Embedder | null): Promise<VectorMatch[]> {

@@ -17,7 +17,7 @@ const STOP_WORDS = new Set(
   will with wont would you your yours
   hello hey hi please pls thank thanks dear regards kindly sorry want wanted wants need needed needs like know
   wonder wondering tell try tried trying able possible really actually currently already way get getting got
-  help issue problem work works working keep keeps much many idea now today yesterday
+  help issue problem work works working keep keeps much many idea now today yesterday asap urgent urgently nevermind cheers btw guys
   的 了 吗 嗎 呢 吧 我 我们 我們 我的 你 你们 您 是 在 和 有 怎么 怎麼 怎样 如何 什么 什麼 请 請 请问 請問 可以 能 想 要 哪里 哪裡
   私 方法 ください`.split(/\s+/),
 );
@@ -42,7 +42,9 @@ export function wordsOf(text: string): string[] {
     .normalize("NFC")
     .toLowerCase()
     .replace(/['’](?:s|d|ll|re|ve|m)\b/g, "")
-    .replace(/n['’]t\b/g, "nt");
+    .replace(/n['’]t\b/g, "nt")
+    // "On" is a stop word, and "turn on" would otherwise match "turn off".
+    .replace(/\b(?:turn|switch)(?:ed|ing|s)? (on|off)\b/g, (_, way) => (way === "on" ? "enable" : "disable"));
   const runs: string[] = plain.match(WORD) ?? [];
   const words = UNSPACED.test(plain)
     ? runs.flatMap((run) => (UNSPACED.test(run) ? splitUnspaced(run) : run))

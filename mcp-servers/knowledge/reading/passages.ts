@@ -69,6 +69,14 @@ function piecesOf(block: RootContent): string[] {
   return cut(text.slice(header.length), MAX_LENGTH - header.length).map((rows) => header + rows);
 }
 
+/** Removes a closing "Do this:" or bold label from a passage, and returns it for the passage that it introduces. */
+function takeLeadIn(passage: PagePassage): string {
+  const leadIn = /\n\n(.{1,200}:|\*\*.{1,100}\*\*)$/.exec(passage.text);
+  if (!leadIn) return "";
+  passage.text = passage.text.slice(0, leadIn.index);
+  return `${leadIn[1]}\n\n`;
+}
+
 /** Cuts a page at its headings, and a long section between its blocks. */
 export function cutPassages(tree: Root, title: string): PagePassage[] {
   const passages: PagePassage[] = [];
@@ -98,7 +106,7 @@ export function cutPassages(tree: Root, title: string): PagePassage[] {
       // A short section under its own heading is a whole answer; a short introduction or lead-in is not.
       const continues = !startsSection || (isShort && (last.heading === null || last.text.endsWith(":")));
       if (last && continues && joined.length <= room) last.text = joined;
-      else passages.push({ heading, text: piece });
+      else passages.push({ heading, text: (last && !startsSection ? takeLeadIn(last) : "") + piece });
       startsSection = false;
     }
   }

@@ -13,11 +13,18 @@ const UNITS: Record<string, number> = { s: SECOND_MS, m: MINUTE_MS, h: HOUR_MS, 
 
 const NOT_A_DURATION = "must be a length of time, such as 30s, 15m, 4h or 2d";
 /** In milliseconds. */
-const duration = z
+const anyDuration = z
   .string({ error: NOT_A_DURATION })
   .regex(/^\d{1,5}(?:\.\d+)? ?[smhd]$/, NOT_A_DURATION)
-  .transform((text) => Number.parseFloat(text) * (UNITS[text.slice(-1)] ?? 0))
-  .refine((ms) => ms <= 90 * DAY_MS, "must be 90 days at most");
+  .transform((text) => Number.parseFloat(text) * (UNITS[text.slice(-1)] ?? 0));
+const duration = anyDuration.refine((ms) => ms <= 90 * DAY_MS, "must be 90 days at most");
+/** A platform can deliver a message again a day later, and its first copy must still be here. */
+const keptFor = z
+  .union(
+    [z.literal("forever").transform(() => Number.POSITIVE_INFINITY), anyDuration],
+    `${NOT_A_DURATION}, or forever`,
+  )
+  .refine((ms) => ms >= 2 * DAY_MS, "must be 2 days at least");
 
 const TIME = "(?:[01]?\\d|2[0-3]):[0-5]\\d";
 const minutesOf = (time: string): number =>
@@ -111,6 +118,13 @@ const sections = z.strictObject({
         .string()
         .regex(new RegExp(`^(?:${TIME}|off)$`), "must be a time, such as 09:00, or off")
         .default("09:00"),
+    })
+    .prefault({}),
+  retention: z
+    .strictObject({
+      transcripts: keptFor.prefault("365d"),
+      checkpoints: keptFor.prefault("30d"),
+      finished: keptFor.prefault("7d"),
     })
     .prefault({}),
   ratings: z.strictObject({ at_most_every: duration.prefault("7d") }).prefault({}),

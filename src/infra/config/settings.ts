@@ -11,6 +11,9 @@ const LOG_LEVELS = ["debug", "info", "warn", "error", "silent"] as const;
 
 export const settingsSchema = z.object({
   PORT: wholeNumber(0, 65_535).default(3000),
+  WORKER_PORT: wholeNumber(0, 65_535).default(0),
+  WORKER_CONCURRENCY: wholeNumber(1, 1000).default(16),
+  METRICS_TOKEN: z.string().optional(),
   HOST: z.string().default("127.0.0.1"),
   DATA_DIR: z
     .string()

@@ -3,6 +3,7 @@ import type { Classification, IntentClassifier } from "../../domain/intent.ts";
 import { readTextFile } from "../../infra/config/text-file.ts";
 import { packagePath } from "../../infra/package-path.ts";
 import { isCondition, splitClauses, toTails, toWindows } from "./clauses.ts";
+import { isDenial } from "./labels.ts";
 import type { Model } from "./model.ts";
 import { cached } from "./model-cache.ts";
 import { withOwnPhrases } from "./own-phrases.ts";
@@ -12,7 +13,7 @@ import { selectIntents } from "./selection.ts";
 import { correctSpelling, learnSpellings, type Spellings } from "./spelling.ts";
 import { train } from "./training.ts";
 import { createUrgencyCheck } from "./urgency.ts";
-import { toWords } from "./words.ts";
+import { isNegated, toWords } from "./words.ts";
 
 const SURE_CONFIDENCE = 0.5;
 // Below this nothing fits, and a question is the guess that does least harm when wrong.
@@ -52,7 +53,13 @@ export function loadClassifier(extra?: { file: string; cacheDir: string }): Inte
       const clauses = keepEnds(splitClauses(text), CLAUSES_READ_AT_EACH_END).flat();
       const corrected = clauses.map((clause) => correctSpelling(spellings, clause));
       const words = correctSpelling(spellings, toWords(text));
-      return { ...findIntents(model, words, corrected), urgent: isUrgent(clauses) };
+      // What is denied has the words of a request, and would be taken for one.
+      const meant = corrected.filter((clause) => !isDenied(model, clause));
+      const hasDenial = meant.length > 0 && meant.length < corrected.length;
+      return {
+        ...(hasDenial ? findIntents(model, meant.flat(), meant) : findIntents(model, words, corrected)),
+        urgent: isUrgent(clauses),
+      };
     },
   };
 }
@@ -60,6 +67,10 @@ export function loadClassifier(extra?: { file: string; cacheDir: string }): Inte
 function learn({ byLabel, ...cues }: Phrases): Learned {
   const examples = byLabel.map((phrases) => phrases.map(toWords));
   return { model: train(examples), spellings: learnSpellings(examples.flat()), ...cues };
+}
+
+function isDenied(model: Model, clause: string[]): boolean {
+  return isNegated(clause, clause.length, clause.length) && isDenial(read(model, clause).label);
 }
 
 function findIntents(model: Model, words: string[], clauses: string[][]): Omit<Classification, "urgent"> {

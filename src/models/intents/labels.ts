@@ -30,7 +30,13 @@ export const LABELS: readonly Label[] = [
   // Without classes of their own, the sentences around a request would each be forced into an intent.
   { section: "aside", heading: "introduction", intent: "account_info", topic: "record" },
   { section: "aside", heading: "background", intent: "question", topic: "general" },
+  { section: "aside", heading: "denial", intent: "small_talk", topic: "acknowledge" },
 ];
+
+/** The writer says what they do not mean, as in "I wasn't charged twice". */
+export function isDenial(label: Label): boolean {
+  return label.heading === "denial";
+}
 
 export function isBackground(label: Label): boolean {
   return label.heading === "background";

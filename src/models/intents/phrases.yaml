@@ -2792,6 +2792,37 @@ question:
     - can I pay in instalments
     - who can join the programme
     - how many people can I add
+    - will I be billed twice if I switch plans
+    - will I get charged again if I add a seat
+    - would I be charged two times if I reorder
+    - am I going to be double billed when I renew early
+    - will you charge me if I cancel during the trial
+    - if I downgrade will I be refunded
+    - would I get a refund if I returned it
+    - do I get charged twice for two locations
+    - will there be an extra charge for delivery
+    - would I be overcharged if I went past the limit
+    - could I be charged a fee if I pay late
+    - what happens if I'm charged twice
+    - will my card be charged straight away
+    - if I upgrade today do I pay twice this month
+    - I need to add someone to my account
+    - I want to invite a colleague to our workspace
+    - I need to give someone access
+    - I'd like to add a person to the team
+    - I need to remove somebody from my team
+    - how do I invite someone
+    - I want to share this with someone on my team
+    - I need to make a teammate an admin
+    - I have to assign someone to a project
+    - I need to transfer ownership to someone else
+    - I want to add an agent seat
+    - is there a human-readable export
+    - can I give it a human friendly name
+    - I need to set up a manager role
+    - I need to export my data
+    - I want to connect my calendar
+    - I need to add a second site
   task:
     - has Lena ever disputed a bill
     - did this customer dispute a payment before
@@ -3154,6 +3185,13 @@ small_talk:
     - thanks for talking me through it
     - great customer service, thank you
     - thank you for your time and support
+    - no worries, sorted it
+    - fixed it myself
+    - I fixed it
+    - got it working
+    - never mind, solved it
+    - figured it out
+    - the money came back, great
   goodbye:
     - I will talk to you later
     - speak to you soon
@@ -3589,6 +3627,14 @@ small_talk:
     - I don't need someone to call
     - I do not want anyone contacting me
     - please don't have anyone ring me
+    - one second
+    - give me a sec
+    - hang on
+    - just a minute
+    - let me try that
+    - trying it now
+    - hold on, checking
+    - I'll give that a go
   chat:
     - running a bit late, sorry everyone
     - sorry all, I will be ten minutes late
@@ -4093,6 +4139,52 @@ aside:
     - the website said to get in touch
     - my manager wants it fixed
     - I contacted you last month
+  denial:
+    - I wasn't double charged
+    - I was not billed twice
+    - I wasn't charged two times
+    - I was not overcharged
+    - we were not charged twice
+    - it's not a double charge
+    - this is not about a charge
+    - this isn't a billing problem
+    - I'm not disputing anything
+    - I am not disputing the charge
+    - I don't dispute the bill
+    - I'm not saying the invoice is wrong
+    - nothing is wrong with my bill
+    - no refund required
+    - no refund is needed
+    - no need to refund me
+    - I do not want a refund
+    - I don't want any refund
+    - I don't want my money back
+    - not a refund request
+    - we don't need to be reimbursed
+    - not looking for a refund
+    - nothing's broken
+    - nothing is wrong
+    - nothing is down
+    - nothing has failed
+    - nothing is actually broken
+    - it isn't broken
+    - it's not a bug
+    - this is not a bug report
+    - this isn't an outage
+    - there is no problem
+    - there's no error
+    - no issue as such
+    - I'm not reporting a fault
+    - not a complaint
+    - I don't have a problem
+    - do not raise a ticket
+    - no need for a ticket
+    - no need to open a case
+    - I don't want a ticket
+    - I am not trying to close my account
+    - I'm not changing my plan
+    - no need to change anything
+    - don't change my email
 
 # Not examples but cues, matched word for word. A message is urgent when it holds an urgent cue
 # that is not negated ("not urgent") and no calm cue. Calm cues include harmless uses of urgent words.

@@ -5,7 +5,7 @@ import { LABELS } from "./labels.ts";
 import { type Model, predict, type SparseVector, toVector } from "./model.ts";
 
 /** Raise this with any change to what is learned from the phrases, or how: it retires cached models. */
-export const ALGORITHM_VERSION = 6;
+export const ALGORITHM_VERSION = 7;
 
 // Stopping early is the only regularisation: more passes make the model overconfident.
 const PASSES = 5;

@@ -35,6 +35,34 @@ describe("with no model", () => {
     expect(await world.newTickets()).toEqual([]);
   });
 
+  test("two questions get two answers, or say which has none", async () => {
+    const world = await terminalWorld();
+    expect(
+      (await world.ask("guest", "how do I schedule a report and where do I download invoices?")).sources,
+    ).toEqual(["schedule-reports.md", "download-invoices.md"]);
+    expect((await world.ask("guest", `${INVOICE} And do you ship to Iceland?`)).text).toMatch(
+      /Download PDF.*answer to the rest/s,
+    );
+  });
+
+  test("the story around a question does not hide its answer", async () => {
+    const world = await terminalWorld();
+    const text =
+      "Morning all, sorry to bother you before the holidays, our bookkeeper Wilma is chasing me. How do I download an invoice? Cheers, Ann";
+    expect((await world.ask("guest", text)).sources).toEqual(["download-invoices.md"]);
+  });
+
+  test("words after a fix open a ticket only when they say that it failed", async () => {
+    const world = await terminalWorld();
+    for (const reply of ["no, don't open a ticket", "no worries, fixed it", "one sec", "yes", "no"]) {
+      await world.ask(6, FAULT, reply);
+      expect([reply, (await world.ask(6, reply, reply)).tickets.length]).toEqual([
+        reply,
+        reply === "no" ? 1 : 0,
+      ]);
+    }
+  });
+
   test("a question about one's own plan uses the record and the page", async () => {
     const world = await terminalWorld();
     expect((await world.ask(6, "does my plan include SSO?")).text).toMatch(

@@ -88,3 +88,19 @@ test("search_help shows internal pages only to staff, where only staff read", as
   }
   expect(allowed).toEqual(["lead in private", "lead in staff", "staff in private", "staff in staff"]);
 });
+
+test.each(["first", "last"])(
+  "an internal folder that is synced %s stays out of the public one around it",
+  async (when) => {
+    const { sync, ask } = await knowledge();
+    const all = folderOf({
+      "hours.md": "We open at nine.",
+      "runbooks/code.md": "The override code is 4471.",
+    });
+    const steps = [() => sync(`${all}/runbooks`, { internal: true }), () => sync(all)];
+    for (const step of when === "first" ? steps : steps.reverse()) await step();
+    expect((await ask("override code")).passages).toEqual([]);
+    expect((await ask("override code", true)).passages).toMatchObject([{ path: "code.md", internal: true }]);
+    expect(await sync(all)).toMatchObject({ added: 0, unchanged: 1, failed: [{ path: "runbooks/code.md" }] });
+  },
+);

@@ -151,3 +151,16 @@ describe("text that means nothing to it", () => {
     );
   });
 });
+
+it.each([
+  "I wasn't charged twice, I just want to know where the invoices are",
+  "no refund needed, how do i export my stats",
+  "will I be charged twice if I upgrade mid month?",
+  "nothing is broken, just curious how funnels work",
+  "I need to invite someone to my team",
+  "can I add a human readable name to a goal?",
+])("%j opens no ticket", (text) => {
+  expect(
+    intentsOf(text).filter((intent) => ["human", "billing_dispute", "report_problem"].includes(intent)),
+  ).toEqual([]);
+});
