@@ -44,6 +44,8 @@ export interface Listing {
   from: string;
   where: Conditions;
   orderBy: string;
+  /** It reads one customer's rows, which one plan suits whoever that is. */
+  isNarrow?: boolean;
 }
 
 export async function listPage<Row extends object>(
@@ -55,10 +57,8 @@ export async function listPage<Row extends object>(
   const limit = Math.min(paging.limit ?? DEFAULT_LIMIT, MAX_LIMIT);
   const offset = paging.offset ?? 0;
   const { values } = where;
-  const { rows } = await sql.query<Row>({
-    text: `select ${columns} from ${from} where ${where} order by ${orderBy} limit ${limit} offset ${offset}`,
-    values,
-  });
+  const text = `select ${columns} from ${from} where ${where} order by ${orderBy} limit ${limit} offset ${offset}`;
+  const { rows } = await (listing.isNarrow ? sql.query<Row>(text, values) : sql.query<Row>({ text, values }));
   const mostCounted = offset + MOST_COUNTED;
   const count = `select count(*)::int as total from (select from ${from} where ${where} limit ${mostCounted + 1}) counted`;
   const isAll = offset === 0 && rows.length < limit;

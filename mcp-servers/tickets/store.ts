@@ -77,7 +77,11 @@ export function listTickets(sql: Sql, filter: TicketFilter, person: Person): Pro
   else where.add("t.status = ?", filter.status);
   const direction = filter.order === "oldest" ? "asc" : "desc";
   const orderBy = `t.created_at ${direction}, t.id ${direction}`;
-  return listPage<Ticket>(sql, { columns: columnsFor(person), from: FROM, where, orderBy }, filter);
+  return listPage<Ticket>(
+    sql,
+    { columns: columnsFor(person), from: FROM, where, orderBy, isNarrow: !isStaff(person) },
+    filter,
+  );
 }
 
 export function listCustomersWithOpenTickets(sql: Sql, filter: CustomerFilter): Promise<Page<Customer>> {

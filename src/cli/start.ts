@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import { Command, Option } from "commander";
 import type { Config } from "../app/config.ts";
 import { SETUP_PAGES } from "../app/platforms.ts";
@@ -56,6 +57,8 @@ export const start = new Command("start")
   .action(({ role }: Required<Pick<ServiceOptions, "role">>, command: Command) =>
     withContext(command, { logLevel: "info", data: dataFor, stopsItself: true }, async (context) => {
       const { config, storage, log, interrupted } = context;
+      // On a large machine V8 lets the heap reach four times what is live, though collecting sooner costs little.
+      setFlagsFromString("--heap-growing-percent=40");
       const service = await (await import("../app/service.ts")).startService(config, storage, log, { role });
       try {
         print(describe(service, role, context));

@@ -2,7 +2,7 @@ import { channelState } from "../desk/channels.ts";
 import { isReplyCommand } from "../desk/commands.ts";
 import { conversationKey, type IncomingMessage, type Place } from "../domain/message.ts";
 import { type Address, address } from "../domain/people.ts";
-import { maybeOne, one, type Sql } from "../infra/postgres/database.ts";
+import { maybeOne, type Sql } from "../infra/postgres/database.ts";
 import { isUnderCard } from "./outbox.ts";
 
 export interface Filed {
@@ -21,12 +21,16 @@ export type Filing = Filed | { silentBecause: string };
 const NOT_FOR_THE_BOT = { silentBecause: "not addressed to the bot" };
 
 async function ownConversation(sql: Sql, { place, sender, addressee }: IncomingMessage): Promise<Filed> {
-  const key = conversationKey(place);
-  await sql.query(
-    "insert into conversations (key, platform, started_by) values ($1, $2, $3) on conflict (key) do nothing",
-    [key, place.platform, sender],
-  );
-  const { id } = await one<{ id: string }>(sql, "select id from conversations where key = $1", [key]);
+  const find = (): Promise<{ id: string } | null> =>
+    maybeOne(
+      sql,
+      `with made as (
+         insert into conversations (key, platform, started_by) values ($1, $2, $3) on conflict (key) do nothing returning id
+       ) select id from made union all select id from conversations where key = $1`,
+      [conversationKey(place), place.platform, sender],
+    );
+  // A statement cannot see the row that another message added while it ran.
+  const { id } = (await find()) ?? ((await find()) as { id: string });
   return { conversationId: id, place, addressee };
 }
 

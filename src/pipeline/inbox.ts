@@ -13,7 +13,7 @@ import { reached } from "../infra/steps.ts";
 import { SECOND_MS, within } from "../infra/time.ts";
 import { currentTrace, inSpan } from "../infra/tracing.ts";
 import { type Filed, fileMessage } from "./filing.ts";
-import { pace } from "./pacing.ts";
+import { isCalm, pace } from "./pacing.ts";
 
 const KEPT_OF_TOO_LONG = 500;
 /** Well inside the time that a platform allows for an acknowledgement. */
@@ -39,19 +39,21 @@ function storableText(raw: string): Pick<Content, "text" | "tooLong"> {
   return { text: head(maskSecrets(head(text, 10 * KEPT_OF_TOO_LONG)), KEPT_OF_TOO_LONG), tooLong };
 }
 
-/** Returns the new row's id; null for a copy. A message that was not for the bot comes again when an edit adds the mention. */
+/** Returns the new row's id; null for a copy, or when `calmBelow` is given and the message needs pacing.
+ * A message that was not for the bot comes again when an edit adds the mention. */
 async function store(
   sql: Sql,
   message: IncomingMessage,
   filed: Filed | null,
   silentBecause: string | null,
+  calmBelow?: number,
 ): Promise<string | null> {
   const { key, sender, content, startsThread, sentAt } = message;
   const { place, addressee } = filed ?? message;
   const stored = await maybeOne<{ id: string }>(
     sql,
     `insert into inbox (key, conversation_id, sender, place, content, addressee, starts_thread, status, reason, sent_at, trace)
-     values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)
+     select $1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11 where $12::int is null or ${isCalm("$3", "$12")}
      on conflict (key) do update
        set conversation_id = excluded.conversation_id, content = excluded.content, addressee = excluded.addressee,
            status = excluded.status, reason = null
@@ -69,6 +71,7 @@ async function store(
       silentBecause,
       sentAt,
       currentTrace(),
+      calmBelow,
     ],
   );
   return stored?.id ?? null;
@@ -106,14 +109,21 @@ export class Inbox implements Intake {
       return null;
     }
     const { conversationId } = filing;
-    const messageId = await transact(async (work) => {
-      const id = await store(work.sql, message, filing, staff && "staff talking to the asker");
-      // Here, not in a turn: the turn in hand may be about to talk over them.
-      if (id && staff) await takeOver(desk, work, conversationId, message.place, staff);
-      else if (id && !atOnce)
-        await pace(desk, work, id, message.sender, filing, agent.gist(message.content) === "lead_in");
-      return id;
-    });
+    const isLeadIn = !staff && agent.gist(message.content) === "lead_in";
+    // Most messages need no pacing, and are stored in one statement.
+    const unpaced =
+      !staff &&
+      !isLeadIn &&
+      (await store(desk.db, message, filing, null, desk.policy.flood.messages_a_minute));
+    const messageId =
+      unpaced ||
+      (await transact(async (work) => {
+        const id = await store(work.sql, message, filing, staff && "staff talking to the asker");
+        // Here, not in a turn: the turn in hand may be about to talk over them.
+        if (id && staff) await takeOver(desk, work, conversationId, message.place, staff);
+        else if (id && !atOnce) await pace(desk, work, id, message.sender, filing, isLeadIn);
+        return id;
+      }));
     if (!messageId || staff) return null;
     reached("stored");
     metrics.messages.inc({ platform: message.place.platform });

@@ -24,7 +24,7 @@ export class Lease {
     );
   }
 
-  /** For a row that is finished, and that nobody will take again. */
+  /** For a row that is finished, or whose lease has ended in another way. */
   stopRenewing(): Promise<void> {
     return this.renewal.stop();
   }

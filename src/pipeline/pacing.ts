@@ -5,6 +5,12 @@ import { say } from "../domain/reply.ts";
 import { lockKey, one } from "../infra/postgres/database.ts";
 import type { Filed } from "./filing.ts";
 
+/** In SQL: the sender has sent fewer than `limit` messages in the last minute, and none of theirs is being held back. */
+export function isCalm(sender: string, limit: string): string {
+  return `(select count(*) from inbox where sender = ${sender} and received_at > now() - interval '1 minute') < ${limit}
+    and not exists (select from inbox where sender = ${sender} and status = 'pending' and (is_lead_in or is_slowed))`;
+}
+
 /**
  * Decides when a stored message may be answered. A "hi" waits a moment for the request behind it, and that request
  * ends the wait. Someone who floods the bot has their messages spaced out; none is dropped, and nobody else waits.

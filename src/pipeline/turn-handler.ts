@@ -1,4 +1,4 @@
-import { channelState } from "../desk/channels.ts";
+import { type ChannelState, channelState } from "../desk/channels.ts";
 import type { Desk, Transact, Visit, Work } from "../desk/desk.ts";
 import { type DeskStep, deskStepFor } from "../desk/dispatch.ts";
 import { handOff } from "../desk/escalations/raising.ts";
@@ -8,10 +8,9 @@ import { endTakeover, type Ownership, ownershipOf, takeOver } from "../desk/owne
 import { type Stance, stanceIn } from "../desk/quiet.ts";
 import { deferRequest, verificationStep } from "../desk/verification.ts";
 import type { Adapter } from "../domain/adapter.ts";
-import type { StoredFile } from "../domain/message.ts";
 import { address, type Caller, isStaff } from "../domain/people.ts";
 import { say } from "../domain/reply.ts";
-import type { Agent, Handoff } from "../domain/turn.ts";
+import type { Agent, Handoff, TurnInput } from "../domain/turn.ts";
 import { metrics } from "../infra/metrics.ts";
 import { pruneCheckpoints } from "../infra/postgres/checkpoints.ts";
 import { holdFence } from "../infra/postgres/fence.ts";
@@ -67,12 +66,21 @@ export class TurnHandler {
     const step = await deskStepFor(desk, gateway, this.visit, this.turn.addressee === "bot");
     if (step) return this.runDeskStep(step);
 
-    const ownership = await ownershipOf(desk.db, this.conversation.id);
-    const stance = await this.stance(ownership);
+    const { caller, place } = this.visit;
+    const [ownership, channel, focus] = await Promise.all([
+      ownershipOf(desk.db, this.conversation.id),
+      channelState(desk.db, address(place.platform, place.channel)),
+      caller.audience.kind === "private" ? carriedFocus(desk.db, caller.person.id) : null,
+    ]);
+    const stance = await this.stance(ownership, channel);
     if ("because" in stance) return this.keepQuiet(stance);
     const verifying = await verificationStep(desk, this.visit);
     if (verifying) return this.runDeskStep(verifying);
-    return this.answer(ownership, files, stance.does === "draft" && desk.roster.triage !== null);
+    return this.answer(
+      ownership,
+      { files, carriedFocus: focus },
+      stance.does === "draft" && desk.roster.triage !== null,
+    );
   }
 
   async setAside(): Promise<void> {
@@ -103,17 +111,14 @@ export class TurnHandler {
     desk.log.error({ turn: this.turn.ref.id }, "A message kept failing and was set aside");
   }
 
-  private async stance(ownership: Ownership): Promise<Stance> {
+  private async stance(ownership: Ownership, channel: ChannelState): Promise<Stance> {
     const { desk, agent } = this.parts;
-    const { place, addressee, content, lastContent, sender } = this.turn;
+    const { addressee, content, lastContent, sender } = this.turn;
     const fromStaff = isStaff(this.visit.caller.person);
     const isAddressed = addressee === "bot";
-    const [channel, engagement] = await Promise.all([
-      channelState(desk.db, address(place.platform, place.channel)),
-      isAddressed
-        ? { isEngaged: true, othersAsked: true }
-        : engagementIn(desk.db, this.conversation.id, sender),
-    ]);
+    const engagement = isAddressed
+      ? { isEngaged: true, othersAsked: true }
+      : await engagementIn(desk.db, this.conversation.id, sender);
     // Staff are with an asker in a thread that one began, and in their own thread where the bot was never called.
     const { startedBy } = this.conversation;
     const isWithAsker =
@@ -162,19 +167,22 @@ export class TurnHandler {
     if (does === "react") await this.adapter.react?.(this.turn.messageKey).catch(() => {});
   }
 
-  private async answer(before: Ownership, files: StoredFile[], asDraft: boolean): Promise<void> {
+  private async answer(
+    before: Ownership,
+    given: Pick<TurnInput, "files" | "carriedFocus">,
+    asDraft: boolean,
+  ): Promise<void> {
     const { desk, agent } = this.parts;
     const { turn, visit, conversation, adapter } = this;
-    const { person, audience } = visit.caller;
+    const { person } = visit.caller;
     const input = {
       turn: turn.ref,
       isRetry: turn.attempts > 1,
       caller: visit.caller,
       content: turn.content,
-      files,
+      ...given,
       chapter: before.chapter,
       checkpointId: conversation.checkpointId,
-      carriedFocus: audience.kind === "private" ? await carriedFocus(desk.db, person.id) : null,
     };
     const result = await (asDraft ? agent.run(input) : whileTyping(adapter, turn, () => agent.run(input)));
     const { intents, openedTickets: tickets, sources, trace, checkpointId } = result;
@@ -182,15 +190,17 @@ export class TurnHandler {
     await this.commit(async (work) => {
       const { sql } = work;
       // Locked first, so that a claim comes wholly before this commit or wholly after it.
-      const current = await lockCurrent(sql, conversation.id);
-      const now = await ownershipOf(sql, conversation.id);
+      const [current, now] = await Promise.all([
+        lockCurrent(sql, conversation.id),
+        ownershipOf(sql, conversation.id),
+        pruneCheckpoints(sql, conversation.id, checkpointId),
+      ]);
       const wasOvertaken = (now.isOwned && !before.isOwned) || now.chapter > before.chapter;
       const said = wasOvertaken ? { ...result, reply: result.receipts, privateReply: [] } : result;
       if (result.handoff && before.isOwned) await endTakeover(sql, conversation.id);
       if (current && !result.handoff) await forwardToCard(work, visit);
       const posted = await queueTurnPosts(desk, work, visit, said, { asDraft: asDraft && !wasOvertaken });
 
-      await pruneCheckpoints(sql, conversation.id, checkpointId);
       if (result.focus && said.privateReply.length > 0) await carryFocus(sql, person.id, result.focus);
       if (result.help) await recordHelpOutcome(sql, turn.ref.id, result.help);
       if (result.needsLink) await deferRequest(sql, visit);
@@ -205,12 +215,12 @@ export class TurnHandler {
   private async commit(run: (work: Work) => Promise<TurnEnding>): Promise<void> {
     const { desk, transact } = this.parts;
     const { ref } = this.turn;
-    const { status, reason, report } = await transact(async (work) => {
+    const { status, reason, report, isReleased } = await transact(async (work) => {
       await holdFence(work.sql, ref);
       const ending = await run(work);
-      await endTurn(work.sql, ref, ending);
-      return ending;
+      return { ...ending, ...(await endTurn(work.sql, ref, ending)) };
     });
+    this.conversation.isReleased = isReleased;
     reached("committed");
     metrics.turns.inc({ outcome: status });
     desk.log.info(

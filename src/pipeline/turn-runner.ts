@@ -47,7 +47,7 @@ export class TurnRunner {
     const lease = new Lease(db, "conversations", conversation, this.leaseMs);
     let pauseMs = 0;
     try {
-      while (!this.stopping && pauseMs === 0) {
+      while (!this.stopping && pauseMs === 0 && !conversation.isReleased) {
         const turn = await beginTurn(db, conversation);
         if (!turn) break;
         const endTiming = metrics.turnSeconds.startTimer();
@@ -55,7 +55,7 @@ export class TurnRunner {
         endTiming();
       }
     } finally {
-      await lease.release(pauseMs);
+      await (conversation.isReleased ? lease.stopRenewing() : lease.release(pauseMs));
     }
   }
 

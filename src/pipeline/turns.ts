@@ -15,6 +15,8 @@ export interface Conversation {
   platform: string;
   startedBy: Address;
   checkpointId: string | null;
+  /** Its last turn has given up the lease. */
+  isReleased?: boolean;
 }
 
 export interface Turn {
@@ -162,11 +164,19 @@ export async function recordFailure(
   return Boolean(rowCount);
 }
 
-export async function endTurn(sql: Sql, turn: TurnRef, ending: TurnEnding): Promise<void> {
-  await sql.query(
+/** When nothing else waits, this also gives up the lease. A message that arrives meanwhile brings its own wake-up. */
+export function endTurn(sql: Sql, turn: TurnRef, ending: TurnEnding): Promise<{ isReleased: boolean }> {
+  return one(
+    sql,
     `with messages as (update inbox set status = $3, reason = $4 where turn_id = $1),
-     conversation as (update conversations set checkpoint_id = $5, checkpoint_at = now() where id = $2 and $5::text is not null)
-     update turns set finished_at = now(), report = $6 where id = $1`,
+     turn as (update turns set finished_at = now(), report = $6 where id = $1)
+     update conversations set checkpoint_id = coalesce($5, checkpoint_id), fence = fence + idle::int,
+       checkpoint_at = case when $5::text is null then checkpoint_at else now() end,
+       busy_until = case when idle then now() else busy_until end
+     from (select not exists (
+       select from inbox where conversation_id = $2 and status = 'pending' and turn_id is distinct from $1
+     ) as idle) state
+     where id = $2 returning idle as "isReleased"`,
     [turn.id, turn.conversationId, ending.status, ending.reason, ending.checkpointId, ending.report],
   );
 }

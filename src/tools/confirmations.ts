@@ -1,7 +1,7 @@
 import type { Address } from "../domain/people.ts";
 import type { Confirmation } from "../domain/tools.ts";
-import type { TurnRef } from "../domain/turn.ts";
-import { type Database, maybeOne, one, type Sql, transaction } from "../infra/postgres/database.ts";
+import { LeaseLost, type TurnRef } from "../domain/turn.ts";
+import { type Database, maybeOne, type Sql, transaction } from "../infra/postgres/database.ts";
 import { holdFence } from "../infra/postgres/fence.ts";
 
 const LIFETIME = { change: "24 hours", offer: "7 days", choice: "7 days" };
@@ -34,32 +34,29 @@ export function propose(
   target: string,
 ): Promise<Confirmation> {
   const { key, kind, person, shownPrivately, tool, args } = proposal;
-  return transaction(db, async (sql) => {
-    await holdFence(sql, turn);
-    if (kind === "change") {
-      await sql.query(
-        `update confirmations set status = 'replaced'
-         where person = $1 and status = 'pending' and kind = 'change' and key <> $2
-           and tool = $3 and args ->> $4 = $5 and args ?| $6`,
-        [
-          person,
-          key,
-          tool,
-          target,
-          String(args[target]),
-          Object.keys(args).filter((name) => name !== target),
-        ],
-      );
-    }
+  const store = async (sql: Sql): Promise<Confirmation> => {
     // Nobody has seen what an earlier attempt at this turn proposed, so this attempt's version stands.
-    return one<Confirmation>(
+    const stored = await maybeOne<Confirmation>(
       sql,
       `insert into confirmations (key, kind, conversation_id, person, shown_privately, tool, args, expires_at)
-       values ($1, $2, $3, $4, $5, $6, $7, now() + $8::interval)
+       select $1, $2, id, $4, $5, $6, $7, now() + $8::interval from conversations where id = $3 and fence = $9 for no key update
        on conflict (key) do update set args = excluded.args, status = 'pending'
        returning ${COLUMNS}`,
-      [key, kind, turn.conversationId, person, shownPrivately, tool, args, LIFETIME[kind]],
+      [key, kind, turn.conversationId, person, shownPrivately, tool, args, LIFETIME[kind], turn.fence],
     );
+    if (!stored) throw new LeaseLost();
+    return stored;
+  };
+  if (kind !== "change") return store(db);
+  return transaction(db, async (sql) => {
+    const stored = await store(sql);
+    await sql.query(
+      `update confirmations set status = 'replaced'
+       where person = $1 and status = 'pending' and kind = 'change' and key <> $2
+         and tool = $3 and args ->> $4 = $5 and args ?| $6`,
+      [person, key, tool, target, String(args[target]), Object.keys(args).filter((name) => name !== target)],
+    );
+    return stored;
   });
 }
 

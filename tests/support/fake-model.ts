@@ -46,6 +46,7 @@ export async function fakeModel() {
   const steps = [];
   const requests = [];
   const violations = [];
+  let answered = 0;
   const bland = (request) =>
     request.response_format
       ? JSON.stringify({ intents: ["question"], urgent: false, customer_id: null, ticket_id: null })
@@ -63,19 +64,20 @@ export async function fakeModel() {
     if (problem) violations.push(problem);
 
     const isForThisStep = !request.response_format || steps[0]?.routing !== undefined;
-    const next = isBrief ? fake.brief : ((isForThisStep ? steps.shift() : undefined) ?? bland);
+    const next = isBrief ? fake.brief : ((isForThisStep ? steps.shift() : undefined) ?? fake.unscripted);
     const scripted = next.routing ?? next;
     const step = typeof scripted === "function" ? await scripted(request) : scripted;
     if (step.status)
       return respond(response, step.status, { error: step.error ?? { message: "Try again" } }, step.headers);
+    answered++;
     const tool_calls = step.tools?.map(({ name, args }, index) => ({
-      id: `call_${requests.length}_${index}`,
+      id: `call_${answered}_${index}`,
       type: "function",
       function: { name, arguments: typeof args === "string" ? args : JSON.stringify(args) },
     }));
     const message = { role: "assistant", content: tool_calls ? null : step, tool_calls };
     respond(response, 200, {
-      id: `chat-${requests.length}`,
+      id: `chat-${answered}`,
       object: "chat.completion",
       model: request.model,
       choices: [{ index: 0, message, finish_reason: tool_calls ? "tool_calls" : "stop" }],
@@ -85,6 +87,7 @@ export async function fakeModel() {
   onTestFinished(() => expect(violations).toEqual([]));
 
   const fake = {
+    unscripted: bland,
     briefs: [],
     brief: JSON.stringify({ summary: "They need help.", suggested_reply: "Sorry about that; I am on it." }),
     env: { OPENAI_API_KEY: API_KEY, OPENAI_BASE_URL: `${url}/v1` },

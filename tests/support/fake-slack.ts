@@ -143,6 +143,7 @@ export async function fakeSlack() {
         metadata: args.metadata && JSON.parse(args.metadata),
       };
       posts.push(post);
+      fake.onPost?.(post);
       return { channel, ts: post.ts };
     },
   };
@@ -189,7 +190,7 @@ export async function fakeSlack() {
     expect(violations).toEqual([]);
   });
 
-  return {
+  const fake = {
     env: { SLACK_BOT_TOKEN: BOT_TOKEN, SLACK_SIGNING_SECRET: SIGNING_SECRET, SLACK_API_URL: `${url}/api/` },
     users,
     channels,
@@ -243,6 +244,7 @@ export async function fakeSlack() {
       };
     },
   };
+  return fake;
 }
 
 /** Posts a payload to the service, encoded and signed as Slack would. */

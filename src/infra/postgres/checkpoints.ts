@@ -14,7 +14,9 @@ export class Checkpoints extends PostgresSaver {
   override async getTuple(
     ...[config]: Parameters<PostgresSaver["getTuple"]>
   ): ReturnType<PostgresSaver["getTuple"]> {
-    return config.configurable?.checkpoint_id === NO_CHECKPOINT ? undefined : super.getTuple(config);
+    // LangGraph also asks for a thread's latest checkpoint, which may be a stalled worker's.
+    const id = config.configurable?.checkpoint_id ?? NO_CHECKPOINT;
+    return id === NO_CHECKPOINT ? undefined : super.getTuple(config);
   }
 
   override async put(

@@ -2,12 +2,11 @@ import pg from "pg";
 import { errorText } from "../../domain/text.ts";
 import type { Log } from "../log.ts";
 import { SECOND_MS } from "../time.ts";
-
-const MOST_PREPARED = 500;
+import { SharingPool } from "./pool.ts";
 
 /**
  * The pool, or one transaction. A statement that is given as text with values is prepared, and so parsed and planned
- * once for each connection. Give it as `{text, values}` when the best plan depends on the values.
+ * once for each connection. Give it as `{text, values}` when it may be slow, or its best plan depends on the values.
  */
 export interface Sql {
   query<Row extends pg.QueryResultRow>(
@@ -18,26 +17,8 @@ export interface Sql {
 
 export type Database = pg.Pool;
 
-const statementNames = new Map<string, string>();
-
-function nameOf(text: string): string | undefined {
-  const known = statementNames.get(text);
-  // A prepared `select *` would fail once a newer process had added a column.
-  if (known || statementNames.size >= MOST_PREPARED || /(?:select|returning) \*/.test(text)) return known;
-  return statementNames.set(text, `s${statementNames.size}`).get(text);
-}
-
-class PreparingClient extends pg.Client {
-  override query(statement: unknown, ...rest: unknown[]): never {
-    const prepares = typeof statement === "string" && Array.isArray(rest[0]);
-    const named = prepares ? { text: statement, name: nameOf(statement) } : statement;
-    return Reflect.apply(super.query, this, [named, ...rest]) as never;
-  }
-}
-
 export function createPool(url: string, log: Log, options: pg.PoolConfig = {}): Database {
-  const pool = new pg.Pool({
-    Client: PreparingClient,
+  const pool = new SharingPool({
     connectionString: url,
     max: 16,
     keepAlive: true,
@@ -59,7 +40,8 @@ export async function transaction<Result>(
   const client = await db.connect();
   let broken = false;
   try {
-    await client.query("begin");
+    // Not awaited, so that it travels with the first statement. If it fails, so does that.
+    client.query("begin").catch(() => {});
     const result = await work(client);
     await client.query("commit");
     return result;

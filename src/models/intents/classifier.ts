@@ -1,7 +1,9 @@
 import { readFileSync } from "node:fs";
+import { LRUCache } from "lru-cache";
 import type { Classification, IntentClassifier } from "../../domain/intent.ts";
 import { readTextFile } from "../../infra/config/text-file.ts";
 import { packagePath } from "../../infra/package-path.ts";
+import { SECOND_MS } from "../../infra/time.ts";
 import { isCondition, splitClauses, toTails, toWindows } from "./clauses.ts";
 import { isDenial } from "./labels.ts";
 import type { Model } from "./model.ts";
@@ -47,21 +49,22 @@ export function loadClassifier(extra?: { file: string; cacheDir: string }): Inte
   );
   const isUrgent = createUrgencyCheck(urgentCues, calmCues);
 
-  return {
-    classify(fullText: string): Classification {
-      const text = keepEnds(fullText, CHARACTERS_READ_AT_EACH_END).join("\n");
-      const clauses = keepEnds(splitClauses(text), CLAUSES_READ_AT_EACH_END).flat();
-      const corrected = clauses.map((clause) => correctSpelling(spellings, clause));
-      const words = correctSpelling(spellings, toWords(text));
-      // What is denied has the words of a request, and would be taken for one.
-      const meant = corrected.filter((clause) => !isDenied(model, clause));
-      const hasDenial = meant.length > 0 && meant.length < corrected.length;
-      return {
-        ...(hasDenial ? findIntents(model, meant.flat(), meant) : findIntents(model, words, corrected)),
-        urgent: isUrgent(clauses),
-      };
-    },
-  };
+  function classify(fullText: string): Classification {
+    const text = keepEnds(fullText, CHARACTERS_READ_AT_EACH_END).join("\n");
+    const clauses = keepEnds(splitClauses(text), CLAUSES_READ_AT_EACH_END).flat();
+    const corrected = clauses.map((clause) => correctSpelling(spellings, clause));
+    const words = correctSpelling(spellings, toWords(text));
+    // What is denied has the words of a request, and would be taken for one.
+    const meant = corrected.filter((clause) => !isDenied(model, clause));
+    const hasDenial = meant.length > 0 && meant.length < corrected.length;
+    return {
+      ...(hasDenial ? findIntents(model, meant.flat(), meant) : findIntents(model, words, corrected)),
+      urgent: isUrgent(clauses),
+    };
+  }
+  // The inbox, the desk and the router each ask about the same message.
+  const recent = new LRUCache<string, Classification>({ max: 64, ttl: SECOND_MS, memoMethod: classify });
+  return { classify: (text) => recent.memo(text) };
 }
 
 function learn({ byLabel, ...cues }: Phrases): Learned {
