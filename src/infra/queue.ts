@@ -126,8 +126,8 @@ export class WakeQueue {
       connection,
       ...naming,
       concurrency: this.jobsAtOnce,
-      // A killed worker's job moves on in about 10 s, however often that happens.
-      lockDuration: 10 * SECOND_MS,
+      // A killed worker's job has moved on by the time that its lease ends, however often that happens.
+      lockDuration: 6 * SECOND_MS,
       stalledInterval: 2 * SECOND_MS,
       maxStalledCount: 10,
       runRetryDelay: SECOND_MS,

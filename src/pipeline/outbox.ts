@@ -110,11 +110,11 @@ async function change(sql: Sql, row: Held, assignments: string, values: unknown[
   return Boolean((await sql.query(query, [row.id, row.fence, ...values])).rowCount);
 }
 
-/** Called just before a send. It also fixes the wording, so that later attempts split it into the same pages. */
-export function markInFlight(sql: Sql, row: Held, body: Reply): Promise<boolean> {
-  return change(sql, row, "in_flight_since = coalesce(in_flight_since, now()), body = $3, notices = '[]'", [
-    JSON.stringify(body),
-  ]);
+/** Called just before a send. It renews the lease, and fixes the wording, so that later attempts split it into the same pages. */
+export function markInFlight(sql: Sql, row: Held, body: Reply, leaseMs: number): Promise<boolean> {
+  const assignments = `in_flight_since = coalesce(in_flight_since, now()), body = $3, notices = '[]',
+    busy_until = now() + $4 * interval '1 ms'`;
+  return change(sql, row, assignments, [JSON.stringify(body), leaseMs]);
 }
 
 export function markPageSent(sql: Sql, row: Held, platformPostId: string, isLast: boolean): Promise<boolean> {

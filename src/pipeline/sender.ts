@@ -77,7 +77,7 @@ export class Sender {
   }
 
   private async deliver(adapter: Adapter, row: outbox.OutboxRow): Promise<Step> {
-    const { db } = this.parts;
+    const { db, leaseMs } = this.parts;
     // Its card is ahead of it in the lane, and so has been refused. A card that is posted again is written afresh.
     if (row.underPostId !== null && row.under === null) {
       await (row.kind === "update"
@@ -109,7 +109,10 @@ export class Sender {
           await outbox.replaceBody(db, row, row.guard.withheld);
           return "next";
         }
-        if (!(await outbox.markInFlight(db, row, body))) return "next";
+        const renewedAt = performance.now();
+        if (!(await outbox.markInFlight(db, row, body, leaseMs))) return "next";
+        // This process may have been frozen since, and another have posted in its place.
+        if (performance.now() - renewedAt > leaseMs / 2) return "next";
         const result = await this.transmit(adapter, row, to, page, attempt);
         if (result.outcome !== "sent") return this.fail(row, result);
         reached("posted");

@@ -183,7 +183,9 @@ export async function fakeTeams() {
     if (fault) fault.times--;
     if (fault?.status)
       return respond(response, ...refusal(fault.status, fault.code ?? "Failure"), { "retry-after": "1" });
+    const postsBefore = fake.posts.length;
     const result = connector(request.method, path, searchParams, body);
+    if (fake.posts.length > postsBefore) fake.onPost?.(fake.posts.at(-1), fault);
     if (fault?.loseResponse) return response.destroy();
     respond(response, ...result);
   });

@@ -20,10 +20,10 @@ export const DESK = {
 };
 
 /** A database with the demo data, and a model if one is wanted. */
-async function basics(withModel, env, policy) {
+async function basics(withModel, env, policy, ownDatabase?) {
   const DESKHAND_CONFIG = join(scratchFolder(), "deskhand.yaml");
   writeFileSync(DESKHAND_CONFIG, stringify({ bursts: { wait: "0s" }, ...policy }));
-  const database = await testDatabase();
+  const database = ownDatabase ?? (await testDatabase());
   const model = withModel ? await fakeModel() : null;
   return {
     ...database,
@@ -64,11 +64,17 @@ async function basics(withModel, env, policy) {
 }
 
 /** The platforms and all that the service needs, with no service yet. `url` is to be set by whoever starts one. */
-export async function surroundings({ withModel = false, withTeams = false, env = {}, policy = {} } = {}) {
+export async function surroundings({
+  withModel = false,
+  withTeams = false,
+  env = {},
+  policy = {},
+  database = undefined,
+} = {}) {
   const slack = await fakeSlack();
   const teams = withTeams ? await fakeTeams() : null;
   const world = {
-    ...(await basics(withModel, { ...slack.env, ...teams?.env, ...DESK, ...env }, policy)),
+    ...(await basics(withModel, { ...slack.env, ...teams?.env, ...DESK, ...env }, policy, database)),
     slack,
     teams,
     serviceUrl: "",

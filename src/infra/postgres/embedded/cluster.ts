@@ -74,6 +74,8 @@ export class Cluster {
       "unix_socket_directories=.",
       "-c",
       "timezone=UTC",
+      "-c",
+      "max_connections=300",
     ];
     const server = this.run(join(binaries, "postgres"), this.dataFolder, args, account);
     server.unref();

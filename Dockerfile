@@ -1,0 +1,24 @@
+FROM node:22-slim AS build
+WORKDIR /app
+COPY package.json package-lock.json ./
+RUN npm ci --ignore-scripts
+COPY . .
+RUN npm run build && npm prune --omit=dev --ignore-scripts
+# Without the build script, the program takes itself for an installed package and runs as built.
+RUN rm scripts/ensure-built.js
+
+FROM node:22-slim
+WORKDIR /app
+COPY --from=build /app/package.json ./
+COPY --from=build /app/node_modules node_modules
+COPY --from=build /app/dist dist
+COPY --from=build /app/scripts scripts
+COPY --from=build /app/migrations migrations
+COPY --from=build /app/examples examples
+COPY --from=build /app/adapters/teams/icons adapters/teams/icons
+COPY --from=build /app/src/models/intents/phrases.yaml src/models/intents/phrases.yaml
+RUN ln -s /app/scripts/deskhand.js /usr/local/bin/deskhand
+USER node
+ENV NODE_ENV=production HOST=0.0.0.0 PORT=3000 WORKER_PORT=3000 DATA_DIR=/home/node/.deskhand
+EXPOSE 3000
+CMD ["deskhand", "start"]
