@@ -48,8 +48,9 @@ create index on timers (due_at);
 create table approvals (
   id bigint primary key generated always as identity,
   key text not null unique,
-  conversation_id uuid not null references conversations on delete cascade,
-  place jsonb not null,
+  -- Null for a call from outside any conversation.
+  conversation_id uuid references conversations on delete cascade,
+  place jsonb,
   asker jsonb not null,
   tool text not null,
   args jsonb not null,

@@ -2,7 +2,7 @@ import { createTransport } from "nodemailer";
 import { type Adapter, MAIL, type SendResult } from "../../src/domain/adapter.ts";
 import { replyAsText } from "../../src/domain/reply.ts";
 import { SECOND_MS } from "../../src/infra/time.ts";
-import { PLACELESS } from "../common/placeless.ts";
+import { NOBODY, PLACELESS } from "../common/placeless.ts";
 import type { MailSettings } from "./settings.ts";
 
 const LIMIT_MS = String(10 * SECOND_MS);
@@ -30,7 +30,7 @@ export function createMailer({ SMTP_URL, SMTP_FROM }: MailSettings): Adapter {
   return {
     ...PLACELESS,
     platform: MAIL,
-    profile: async (user) => ({ name: user, standing: "unknown", organisation: null, isBot: false }),
+    profile: async () => NOBODY,
     async send(to, [subject, ...text], { marker }) {
       if (!("user" in to) || !subject)
         return { outcome: "refused", reason: "a mail needs an address and a subject" };

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import type { Adapter } from "../../src/domain/adapter.ts";
 import type { Content, IncomingMessage } from "../../src/domain/message.ts";
 import { address } from "../../src/domain/people.ts";
-import { PLACELESS } from "../common/placeless.ts";
+import { FETCHED } from "../common/placeless.ts";
 import { type Persona, personaOf, userOf } from "./persona.ts";
 
 const TERMINAL = "terminal";
@@ -20,9 +20,9 @@ export function terminalMessage(persona: Persona, thread: string, content: Conte
   };
 }
 
-/** One person, in private. A post is "sent" by being marked so: the command then reads it from the outbox. */
+/** One person, in private. */
 export const terminalAdapter: Adapter = {
-  ...PLACELESS,
+  ...FETCHED,
   platform: TERMINAL,
   async profile(user) {
     const vouched = personaOf(user);
@@ -34,5 +34,4 @@ export const terminalAdapter: Adapter = {
       vouched,
     };
   },
-  send: async (_to, _page, { marker }) => ({ outcome: "sent", postId: marker }),
 };

@@ -1,14 +1,10 @@
 import { styleText } from "node:util";
-import { type Button, type Reply, replyAsText } from "../../src/domain/reply.ts";
+import { buttonsIn, type Reply, replyAsText } from "../../src/domain/reply.ts";
 import { cleanText } from "../../src/domain/text.ts";
 import type { TraceStep } from "../../src/domain/turn.ts";
 
 export function dim(text: string): string {
   return process.stdout.isTTY && !process.env.NO_COLOR ? styleText("dim", text) : text;
-}
-
-export function buttonsIn(reply: Reply): Button[] {
-  return reply.flatMap((part) => (part.type === "buttons" ? part.buttons : []));
 }
 
 /** In a chat, buttons are numbered from 1 through the reply, and pressed by typing `/1`. */

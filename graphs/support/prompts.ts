@@ -98,6 +98,9 @@ function situation({ turn, focus, draft, done }: Briefing): string {
     facts.push(
       "Give the fix from the help passage, or ask one diagnostic question. The system then offers to open a ticket.",
     );
+  const unreachable = turn.tools.unreachable();
+  if (unreachable.length > 0)
+    facts.push(`These systems cannot be reached now; say so if one is needed: ${unreachable.join(", ")}.`);
   const willSay = [done, replyAsText(draft.lines)].filter(Boolean).join("\n");
   if (willSay) facts.push(`Already handled. After your words, the system will say:\n${willSay}`);
   return facts.join("\n");

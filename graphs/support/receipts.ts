@@ -1,10 +1,18 @@
 import type { Ticket } from "../../src/domain/records.ts";
 import { type Reply, say } from "../../src/domain/reply.ts";
-import type { Write } from "../../src/domain/tools.ts";
+import { PLUGIN_SEPARATOR, type Write } from "../../src/domain/tools.ts";
 import { fieldName, type Wording } from "../../src/domain/wording.ts";
 
 /** Says what was done without a record's contents, so that it can be read anywhere. */
 function receipt({ tool, result }: Write, wording: Wording): string | null {
+  if (tool.includes(PLUGIN_SEPARATOR)) {
+    const outcome = result.success
+      ? "plugin_done"
+      : result.outcome === "unknown"
+        ? "plugin_unknown"
+        : "plugin_failed";
+    return wording(outcome, { tool: tool.replace(PLUGIN_SEPARATOR, ": ").replaceAll("_", " ") });
+  }
   const { id: ticket, priority } = result.data as Ticket;
   const fields = ((result.changed ?? []) as string[]).map(fieldName).join(" and ");
   switch (tool) {

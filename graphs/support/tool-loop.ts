@@ -6,6 +6,8 @@ import type { LookUp, TurnContext } from "./state.ts";
 const MAX_MODEL_CALLS = 6;
 const MAX_CALLS_AT_ONCE = 8;
 const MAX_WRITES = 5;
+/** OpenAI refuses a request with more than 128. */
+const MAX_TOOLS = 120;
 
 const NO_ARGUMENTS = { type: "object", properties: {} };
 
@@ -40,7 +42,7 @@ export async function runToolLoop(
 ): Promise<LoopOutcome> {
   const outcome: LoopOutcome = { prose: null, lookUps: [], actions: new Set(), modelCalls: 0 };
   const messages = [...prompt];
-  const offered = [...tools.available(), ...ACTIONS];
+  const offered = [...tools.available().slice(0, MAX_TOOLS), ...ACTIONS];
   let writes = 0;
   const reads: LookUp[] = [];
 

@@ -12,8 +12,10 @@ export interface ToolDefinition<Input extends z.ZodObject = z.ZodObject> {
   name: string;
   description: string;
   input: Input;
-  /** A write runs in one transaction, once for its key. */
-  writes?: boolean;
+  /** The fields of a result, beside `success`. */
+  output: z.ZodRawShape;
+  /** A write adds something, or replaces what was there. It runs in one transaction, once for its key. */
+  writes?: "adds" | "replaces";
   run(args: z.output<Input>, sql: Sql, call: CallContext): Promise<object>;
 }
 
@@ -58,7 +60,20 @@ export function createServer(name: string, db: Database, tools: ToolDefinition[]
       name: tool.name,
       description: tool.description,
       inputSchema: z.toJSONSchema(tool.input, { io: "input" }) as Tool["inputSchema"],
-      annotations: { readOnlyHint: !tool.writes, openWorldHint: false },
+      // A failure has only `error`, and a client checks it against the same schema.
+      outputSchema: z.toJSONSchema(
+        z
+          .looseObject({ ...tool.output, error: z.string() })
+          .partial()
+          .extend({ success: z.boolean() }),
+        { target: "draft-7" },
+      ) as Tool["outputSchema"],
+      annotations: {
+        readOnlyHint: !tool.writes,
+        destructiveHint: tool.writes === "replaces",
+        idempotentHint: tool.writes !== "adds",
+        openWorldHint: false,
+      },
     })),
   }));
 

@@ -4,6 +4,7 @@ import { CUSTOMER_STATUSES } from "../../src/domain/records.ts";
 import type { Database, Sql } from "../../src/infra/postgres/database.ts";
 import { customerId, text } from "../common/inputs.ts";
 import { changedFields, paging } from "../common/listing.ts";
+import * as outputs from "../common/outputs.ts";
 import { createServer, defineTool, type ToolDefinition, ToolError } from "../common/server.ts";
 import { listCustomers, requireCustomer, updateCustomer } from "./store.ts";
 
@@ -30,12 +31,14 @@ const readTools = [
     name: "get_customer",
     description: "Get one customer's record.",
     input: z.object({ customer_id: customerId }),
+    output: { data: outputs.customer },
     run: async ({ customer_id }, sql) => ({ data: await requireCustomer(sql, customer_id) }),
   }),
   defineTool({
     name: "list_customers",
     description: "List customers by id, optionally of one status or tier.",
     input: z.object({ status: status.optional(), tier: text(50).optional(), ...paging }),
+    output: outputs.pageOf(outputs.customer),
     run: (filter, sql) => listCustomers(sql, filter),
   }),
   defineTool({
@@ -43,12 +46,14 @@ const readTools = [
     description:
       "Find customers by part of a name, email address, company, phone number or external id. A whole name or address finds only its owners.",
     input: z.object({ query: text(200), ...paging }),
+    output: outputs.pageOf(outputs.customer),
     run: (filter, sql) => listCustomers(sql, filter),
   }),
   defineTool({
     name: "get_premium_customers",
     description: "List the customers on the premium tier.",
     input: z.object(paging),
+    output: outputs.pageOf(outputs.customer),
     run: (page, sql) => listCustomers(sql, { ...page, tier: "premium" }),
   }),
 ];
@@ -66,7 +71,8 @@ function updateTool(announce: AnnounceChange): ToolDefinition {
       ...editableFields,
       data: z.strictObject(editableFields).optional().describe("The same fields, for clients that nest them"),
     }),
-    writes: true,
+    output: { data: outputs.customer, changed: outputs.changed },
+    writes: "replaces",
     async run({ customer_id, data, ...fields }, sql) {
       const wanted = { ...data, ...fields };
       if (Object.keys(wanted).length === 0)

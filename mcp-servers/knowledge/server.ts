@@ -30,6 +30,18 @@ export function createKnowledgeServer(db: Database, embedder: Embedder | null): 
           `Pages to return: ${DEFAULT_LIMIT} by default, ${MAX_LIMIT} at most`,
         ).optional(),
       }),
+      output: {
+        data: z.array(
+          z.looseObject({
+            path: z.string(),
+            title: z.string(),
+            heading: z.string().nullable(),
+            url: z.string().nullable(),
+            text: z.string(),
+          }),
+        ),
+        confident: z.boolean(),
+      },
       async run({ query, limit = DEFAULT_LIMIT }, _sql, call) {
         const { passages, confident } = await help.search(query, {
           includeInternal: maySeeInternal(call.caller),

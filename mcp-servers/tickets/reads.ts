@@ -2,6 +2,7 @@ import { z } from "zod";
 import { CUSTOMER_STATUSES, PRIORITIES, TICKET_STATUSES } from "../../src/domain/records.ts";
 import { customerId, text, ticketId } from "../common/inputs.ts";
 import { paging } from "../common/listing.ts";
+import * as outputs from "../common/outputs.ts";
 import { defineTool, type ToolDefinition } from "../common/server.ts";
 import { requireCustomer } from "../customers/store.ts";
 import { historyOf, listCustomersWithOpenTickets, listTickets, requireTicket } from "./store.ts";
@@ -11,6 +12,11 @@ export const readTools: ToolDefinition[] = [
     name: "get_ticket",
     description: "Get one ticket with its history.",
     input: z.object({ ticket_id: ticketId }),
+    output: {
+      data: outputs.ticket.extend({
+        history: z.array(z.looseObject({ kind: z.string(), text: z.string(), at: z.string() })),
+      }),
+    },
     async run({ ticket_id }, sql, { caller }) {
       const ticket = await requireTicket(sql, ticket_id, caller.person);
       return { data: { ...ticket, history: await historyOf(sql, ticket_id, caller.person) } };
@@ -32,6 +38,7 @@ export const readTools: ToolDefinition[] = [
       order: z.enum(["newest", "oldest"]).optional(),
       ...paging,
     }),
+    output: outputs.pageOf(outputs.ticket),
     async run(filter, sql, { caller }) {
       if (filter.customer_id !== undefined) await requireCustomer(sql, filter.customer_id);
       return listTickets(sql, filter, caller.person);
@@ -41,6 +48,12 @@ export const readTools: ToolDefinition[] = [
     name: "get_customer_history",
     description: "Get a customer's record with their tickets, newest first.",
     input: z.object({ customer_id: customerId, ...paging }),
+    output: {
+      customer: outputs.customer,
+      tickets: z.array(outputs.ticket),
+      ticket_count: z.int(),
+      ...outputs.paged,
+    },
     async run(filter, sql, { caller }) {
       const customer = await requireCustomer(sql, filter.customer_id);
       const { data, total, ...rest } = await listTickets(sql, filter, caller.person);
@@ -51,12 +64,14 @@ export const readTools: ToolDefinition[] = [
     name: "get_open_tickets",
     description: "List the tickets that are open or in progress, newest first.",
     input: z.object(paging),
+    output: outputs.pageOf(outputs.ticket),
     run: (page, sql, { caller }) => listTickets(sql, { ...page, status: "unresolved" }, caller.person),
   }),
   defineTool({
     name: "get_customers_with_open_tickets",
     description: "List the customers who have tickets that are open or in progress, with how many.",
     input: z.object({ status: z.enum(CUSTOMER_STATUSES).optional(), tier: text(50).optional(), ...paging }),
+    output: outputs.pageOf(outputs.customer.extend({ open_tickets: z.int() })),
     run: (filter, sql) => listCustomersWithOpenTickets(sql, filter),
   }),
 ];

@@ -6,6 +6,7 @@ import type { Handoff } from "../../src/domain/turn.ts";
 import { lockKey, type Sql } from "../../src/infra/postgres/database.ts";
 import { customerId, text, ticketId } from "../common/inputs.ts";
 import { changedFields } from "../common/listing.ts";
+import * as outputs from "../common/outputs.ts";
 import { defineTool, type ToolDefinition, ToolError } from "../common/server.ts";
 import { requireCustomer } from "../customers/store.ts";
 import { findSameProblem } from "./same-problem.ts";
@@ -22,85 +23,98 @@ import {
 export interface DeskHooks {
   escalate(sql: Sql, person: Person, handoff: Handoff): Promise<unknown>;
   onResolve(sql: Sql, person: Person, ticketId: number): Promise<unknown>;
+  onChange(sql: Sql, event: "ticket.created" | "ticket.updated", ticketId: number): Promise<unknown>;
 }
 
 const priority = z.enum(PRIORITIES);
 /** A turn can join a few short messages to one of the greatest length. */
 const message = text(2 * MAX_MESSAGE_LENGTH);
 
-const createTicket = defineTool({
-  name: "create_ticket",
-  description:
-    "Open a ticket for a problem. In a conversation, a repeat of an unresolved problem is added to its ticket instead.",
-  input: z.object({
-    customer_id: customerId.optional(),
-    issue: message.describe("The problem, in the asker's words"),
-    priority: priority.default("medium"),
-    topic: text(60).optional().describe("Set by Deskhand's router; leave it out"),
-  }),
-  writes: true,
-  async run({ customer_id = null, issue, priority, topic = null }, sql, { caller: { person }, turn }) {
-    if (customer_id !== null) await requireCustomer(sql, customer_id);
-    const owner = { customerId: customer_id, requester: person.id };
-    const conversationId = turn?.conversationId ?? null;
-    // Two threads that report one problem at the same moment must see each other's ticket.
-    await lockKey(sql, `tickets of ${customer_id ?? person.id}`);
-    const same = turn
-      ? findSameProblem({ issue, topic }, await openProblems(sql, owner, turn.conversationId))
-      : undefined;
+const createTicket = ({ onChange }: DeskHooks): ToolDefinition =>
+  defineTool({
+    name: "create_ticket",
+    description:
+      "Open a ticket for a problem. In a conversation, a repeat of an unresolved problem is added to its ticket instead.",
+    input: z.object({
+      customer_id: customerId.optional(),
+      issue: message.describe("The problem, in the asker's words"),
+      priority: priority.default("medium"),
+      topic: text(60).optional().describe("Set by Deskhand's router; leave it out"),
+    }),
+    output: { data: outputs.ticket, merged: z.boolean(), unresolved_count: z.int() },
+    writes: "adds",
+    async run({ customer_id = null, issue, priority, topic = null }, sql, { caller: { person }, turn }) {
+      if (customer_id !== null) await requireCustomer(sql, customer_id);
+      const owner = { customerId: customer_id, requester: person.id };
+      const conversationId = turn?.conversationId ?? null;
+      // Two threads that report one problem at the same moment must see each other's ticket.
+      await lockKey(sql, `tickets of ${customer_id ?? person.id}`);
+      const same = turn
+        ? findSameProblem({ issue, topic }, await openProblems(sql, owner, turn.conversationId))
+        : undefined;
 
-    const id =
-      same?.id ??
-      (await insertTicket(sql, {
-        ...owner,
-        issue,
-        topic,
-        priority,
-        conversationId,
-        isInternal: turn !== null && isStaff(person),
-      }));
-    if (same) {
-      const raised = PRIORITIES.indexOf(priority) > PRIORITIES.indexOf(same.priority) ? priority : undefined;
-      await updateTicket(sql, id, { priority: raised, conversationId: turn?.conversationId });
-      await addEvent(sql, id, { kind: "comment", author: person.id, text: issue, internal: isStaff(person) });
-    } else {
-      await addEvent(sql, id, {
-        kind: "opened",
+      const id =
+        same?.id ??
+        (await insertTicket(sql, {
+          ...owner,
+          issue,
+          topic,
+          priority,
+          conversationId,
+          isInternal: turn !== null && isStaff(person),
+        }));
+      if (same) {
+        const raised =
+          PRIORITIES.indexOf(priority) > PRIORITIES.indexOf(same.priority) ? priority : undefined;
+        await updateTicket(sql, id, { priority: raised, conversationId: turn?.conversationId });
+        await addEvent(sql, id, {
+          kind: "comment",
+          author: person.id,
+          text: issue,
+          internal: isStaff(person),
+        });
+      } else {
+        await addEvent(sql, id, {
+          kind: "opened",
+          author: person.id,
+          text: `Opened with ${priority} priority`,
+          internal: false,
+        });
+      }
+      await onChange(sql, same ? "ticket.updated" : "ticket.created", id);
+      return {
+        data: await requireTicket(sql, id, person),
+        merged: same !== undefined,
+        unresolved_count: await countUnresolved(sql, owner),
+      };
+    },
+  });
+
+const commentOnTicket = ({ onChange }: DeskHooks): ToolDefinition =>
+  defineTool({
+    name: "comment_on_ticket",
+    description: "Add a comment to a ticket.",
+    input: z.object({
+      ticket_id: ticketId,
+      text: message,
+      internal: z.boolean().optional().describe("Hidden from the customer; the default for staff"),
+    }),
+    output: { data: outputs.ticket },
+    writes: "adds",
+    async run({ ticket_id, text, internal }, sql, { caller: { person } }) {
+      await requireTicket(sql, ticket_id, person);
+      await addEvent(sql, ticket_id, {
+        kind: "comment",
         author: person.id,
-        text: `Opened with ${priority} priority`,
-        internal: false,
+        text,
+        internal: internal ?? isStaff(person),
       });
-    }
-    return {
-      data: await requireTicket(sql, id, person),
-      merged: same !== undefined,
-      unresolved_count: await countUnresolved(sql, owner),
-    };
-  },
-});
+      await onChange(sql, "ticket.updated", ticket_id);
+      return { data: await requireTicket(sql, ticket_id, person) };
+    },
+  });
 
-const commentOnTicket = defineTool({
-  name: "comment_on_ticket",
-  description: "Add a comment to a ticket.",
-  input: z.object({
-    ticket_id: ticketId,
-    text: message,
-    internal: z.boolean().optional().describe("Hidden from the customer; the default for staff"),
-  }),
-  writes: true,
-  async run({ ticket_id, text, internal }, sql, { caller: { person } }) {
-    await requireTicket(sql, ticket_id, person);
-    await addEvent(sql, ticket_id, {
-      kind: "comment",
-      author: person.id,
-      text,
-      internal: internal ?? isStaff(person),
-    });
-    return { data: await requireTicket(sql, ticket_id, person) };
-  },
-});
-
-function updateTicketTool({ onResolve }: DeskHooks): ToolDefinition {
+function updateTicketTool({ onResolve, onChange }: DeskHooks): ToolDefinition {
   return defineTool({
     name: "update_ticket",
     description:
@@ -111,7 +125,8 @@ function updateTicketTool({ onResolve }: DeskHooks): ToolDefinition {
       priority: priority.optional(),
       assignee: text(200).optional(),
     }),
-    writes: true,
+    output: { data: outputs.ticket, changed: outputs.changed },
+    writes: "replaces",
     async run({ ticket_id, ...wanted }, sql, { caller: { person } }) {
       if (Object.keys(wanted).length === 0)
         throw new ToolError("Give a status, priority or assignee to change.");
@@ -127,6 +142,7 @@ function updateTicketTool({ onResolve }: DeskHooks): ToolDefinition {
           internal: field === "assignee",
         });
       }
+      if (changed.length > 0) await onChange(sql, "ticket.updated", ticket_id);
       return { data: await requireTicket(sql, ticket_id, person), changed };
     },
   });
@@ -137,7 +153,8 @@ function escalateTicket({ escalate }: DeskHooks): ToolDefinition {
     name: "escalate_ticket",
     description: "Hand an existing ticket to the support leads.",
     input: z.object({ ticket_id: ticketId, reason: message }),
-    writes: true,
+    output: { data: outputs.ticket },
+    writes: "adds",
     async run({ ticket_id, reason }, sql, { caller: { person }, turn }) {
       const ticket = await requireTicket(sql, ticket_id, person);
       await addEvent(sql, ticket_id, { kind: "escalated", author: person.id, text: reason, internal: true });
@@ -158,5 +175,5 @@ function escalateTicket({ escalate }: DeskHooks): ToolDefinition {
 }
 
 export function writeTools(desk: DeskHooks): ToolDefinition[] {
-  return [createTicket, commentOnTicket, updateTicketTool(desk), escalateTicket(desk)];
+  return [createTicket, commentOnTicket, updateTicketTool, escalateTicket].map((define) => define(desk));
 }

@@ -17,8 +17,8 @@ export interface Config {
   tracing: Environment;
 }
 
-export function readPolicy(path: string | undefined): Policy {
-  return loadPolicy(path, (written) => readAddress(written, "it"));
+export function readPolicy(path: string | undefined, environment: Environment = {}): Policy {
+  return loadPolicy(path, (written) => readAddress(written, "it"), environment);
 }
 
 /** Validates every setting, once, before anything starts. */
@@ -33,7 +33,7 @@ export function loadConfig(environment: Environment): Config {
   const mailSettings = readMailSettings(environment);
   return {
     settings,
-    policy: readPolicy(settings.DESKHAND_CONFIG),
+    policy: readPolicy(settings.DESKHAND_CONFIG, environment),
     mail:
       mailSettings &&
       (async () => (await import("../../adapters/mail/adapter.ts")).createMailer(mailSettings)),

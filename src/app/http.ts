@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import type { AddressInfo } from "node:net";
-import express, { type ErrorRequestHandler } from "express";
+import express, { type ErrorRequestHandler, type Router } from "express";
 import type { Webhook } from "../domain/adapter.ts";
 import { SetupError } from "../domain/errors.ts";
 import { errorText } from "../domain/text.ts";
@@ -10,7 +10,7 @@ import type { Log } from "../infra/log.ts";
 import { SECOND_MS, within } from "../infra/time.ts";
 import type { Readiness } from "./readiness.ts";
 
-const MAX_BODY_BYTES = 1_000_000;
+export const MAX_BODY_BYTES = 1_000_000;
 
 export interface HttpServer {
   url: string;
@@ -21,6 +21,7 @@ export interface Routes {
   webhooks: Record<string, Webhook>;
   readiness(): Promise<Readiness>;
   metrics(): Promise<string>;
+  routers: Router[];
 }
 
 function errorHandler(log: Log): ErrorRequestHandler {
@@ -48,7 +49,7 @@ export async function serveHttp(
   log: Log,
 ): Promise<HttpServer> {
   const { HOST, METRICS_TOKEN, [portSetting]: PORT } = settings;
-  const app = express().disable("x-powered-by");
+  const app = express().disable("x-powered-by").disable("etag");
   app.get("/healthz", (_request, response) => {
     response.json({ status: "alive" });
   });
@@ -78,7 +79,7 @@ export async function serveHttp(
       },
     );
   }
-  app.use(errorHandler(log));
+  app.use(...routes.routers, errorHandler(log));
 
   const server = app.listen(PORT, HOST);
   await once(server, "listening").catch((error: NodeJS.ErrnoException) => {

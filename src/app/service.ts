@@ -1,7 +1,10 @@
+import { createA2aAdapter } from "../../adapters/a2a/adapter.ts";
+import { liveToken } from "../desk/tokens.ts";
 import { errorText } from "../domain/text.ts";
 import type { Log } from "../infra/log.ts";
 import { WakeQueue } from "../infra/queue.ts";
 import { SECOND_MS, within } from "../infra/time.ts";
+import { apiRoutes } from "./api.ts";
 import { databaseCheck, modelCheck, triageCheck } from "./checks.ts";
 import type { Config } from "./config.ts";
 import { createCore } from "./core.ts";
@@ -38,10 +41,9 @@ export async function startService(
   const { settings } = config;
   const { db } = storage;
   const platforms = await Promise.all(config.platforms.map((open) => open(db, log)));
-  const adapters = platforms.map(({ adapter }) => adapter);
-  const names = adapters.map(({ platform }) => platform);
-  // With no platform there is nothing to work on, and taking a job would only delay a process that has one.
-  const works = role !== "web" && names.length > 0;
+  const names = platforms.map(({ adapter }) => adapter.platform);
+  const adapters = [...platforms.map(({ adapter }) => adapter), createA2aAdapter((id) => liveToken(db, id))];
+  const works = role !== "web";
 
   // Undone in reverse, also when a later step of the start fails.
   const undo: (() => Promise<unknown>)[] = [];
@@ -60,7 +62,8 @@ export async function startService(
     // Before the classifier is trained, which can hold up a connection for longer than it may take.
     await queue.connect();
     const core = await createCore({ config, db, adapters, wake: queue.wake, log, leaseMs });
-    const { inbox, sender, model } = core;
+    const { inbox, sender, model, gateway } = core;
+    undo.push(() => gateway.close());
     // The workers have stopped by now, so the replies of the last turns are sent from here.
     if (works) undo.push(() => within(FLUSH_LIMIT_MS, sender.flush()));
     undo.push(() => queue.close());
@@ -80,6 +83,14 @@ export async function startService(
       // A web process stores messages without the queue, and must not be taken out of service for it.
       { name: "queue", vital: role !== "web", problem: () => queue.problem() },
       ...listeners.map(({ name, listener }) => ({ name, vital: true, problem: () => listener.problem() })),
+      ...gateway.sources
+        .filter(({ name }) => name in config.policy.mcpServers)
+        .map((source) => ({
+          name: `plug-in ${source.name}`,
+          vital: false,
+          problem: () =>
+            source.problem() && "down, or not as the policy file expects; see `deskhand tools list`",
+        })),
       ...(modelProblem ? [modelProblem] : []),
       ...(names.length > 0 ? [triageCheck(db, settings.DESKHAND_TRIAGE)] : []),
     ];
@@ -87,10 +98,12 @@ export async function startService(
     if (problem)
       log.warn({ problem }, "The model check failed. Turns that cannot use the model go on without it");
 
+    const publicUrl = (): string => settings.PUBLIC_URL ?? http.url;
     const routes = {
       webhooks: Object.assign({}, ...listeners.map(({ listener }) => listener.webhooks)),
       readiness: () => checkReadiness(checks),
       metrics: metricsPage(db),
+      routers: role === "worker" ? [] : [apiRoutes(core, publicUrl)],
     };
     // Workers often share a machine and its settings with a web process, whose port they must leave alone.
     const http = await serveHttp(settings, role === "worker" ? "WORKER_PORT" : "PORT", routes, log);

@@ -1,10 +1,11 @@
 import { createInterface } from "node:readline";
 import { Command } from "commander";
 import { parsePersona } from "../../adapters/terminal/persona.ts";
-import { buttonsIn, dim } from "../../adapters/terminal/render.ts";
+import { dim } from "../../adapters/terminal/render.ts";
 import { SetupError } from "../domain/errors.ts";
 import type { Content } from "../domain/message.ts";
 import type { Button } from "../domain/reply.ts";
+import { buttonsIn } from "../domain/reply.ts";
 import { type Context, print, withContext } from "./context.ts";
 import {
   type ConversationOptions,

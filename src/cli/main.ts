@@ -1,28 +1,29 @@
-import { readFileSync } from "node:fs";
 import { Command } from "commander";
 import { SetupError } from "../domain/errors.ts";
-import { packagePath } from "../infra/package-path.ts";
+import { PACKAGE } from "../infra/package-path.ts";
 import { ask } from "./ask.ts";
 import { audit } from "./audit.ts";
 import { channels } from "./channels.ts";
 import { chat } from "./chat.ts";
 import { docs } from "./docs.ts";
+import { erase } from "./erase.ts";
 import { evaluate } from "./eval.ts";
 import { file } from "./file.ts";
 import { link } from "./link.ts";
 import { manifest } from "./manifest.ts";
+import { mcp } from "./mcp.ts";
 import { prune } from "./prune.ts";
 import { retry } from "./retry.ts";
 import { start } from "./start.ts";
 import { status } from "./status.ts";
+import { token } from "./token.ts";
+import { tools } from "./tools.ts";
 import { trace } from "./trace.ts";
 import { unlink } from "./unlink.ts";
 
-const { version, description } = JSON.parse(readFileSync(packagePath("package.json"), "utf8"));
-
 const program = new Command("deskhand")
-  .description(description)
-  .version(version)
+  .description(PACKAGE.description)
+  .version(PACKAGE.version)
   .option("--demo", "use the sample data, which is kept apart from yours")
   .configureHelp({ showGlobalOptions: true });
 for (const command of [
@@ -40,6 +41,10 @@ for (const command of [
   prune,
   audit,
   file,
+  erase,
+  mcp,
+  tools,
+  token,
   manifest,
 ])
   program.addCommand(command.copyInheritedSettings(program));

@@ -1,4 +1,6 @@
+import { renderReply } from "../../adapters/terminal/render.ts";
 import { type Reply, say } from "../domain/reply.ts";
+import { print } from "./context.ts";
 
 export function minute(at: Date): string {
   return at.toISOString().slice(0, 16).replace("T", " ");
@@ -6,4 +8,8 @@ export function minute(at: Date): string {
 
 export function table(title: string, columns: string[], rows: string[][]): Reply {
   return [rows.length > 0 ? { type: "table", title: `${title}:`, columns, rows } : say(`${title}: none`)];
+}
+
+export function printTable(title: string, columns: string[], rows: string[][]): void {
+  print(renderReply(table(title, columns, rows), { withButtons: false }));
 }

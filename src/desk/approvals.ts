@@ -3,9 +3,9 @@ import type { Place } from "../domain/message.ts";
 import type { Address, Person } from "../domain/people.ts";
 import { type Button, type Reply, say } from "../domain/reply.ts";
 import { truncate } from "../domain/text.ts";
-import type { ApprovalRequest, ToolResult } from "../domain/tools.ts";
+import { type ApprovalRequest, PLUGIN_SEPARATOR, type ToolResult } from "../domain/tools.ts";
 import { describeArguments } from "../domain/wording.ts";
-import { maybeOne, one, type Sql } from "../infra/postgres/database.ts";
+import { lockKey, maybeOne, one, type Sql } from "../infra/postgres/database.ts";
 import { audit } from "../tools/audit.ts";
 import type { Gateway } from "../tools/gateway.ts";
 import { type Desk, type Outcome, refuse, type Visit, type Work } from "./desk.ts";
@@ -18,8 +18,9 @@ const ARGUMENTS_SHOWN = 2500;
 
 export interface Approval extends ApprovalRequest {
   id: string;
-  conversation_id: string;
-  place: Place;
+  /** Both null for a call from outside any conversation. */
+  conversation_id: string | null;
+  place: Place | null;
   asker: Person;
   triage: Address | null;
   card_id: string | null;
@@ -37,12 +38,12 @@ export function describeApproval({ id, asker, tool, args }: Approval): string {
 export async function askForApproval(
   desk: Desk,
   work: Work,
-  visit: Visit,
+  visit: Pick<Visit, "caller"> & Partial<Visit>,
   { key, tool, args }: ApprovalRequest,
 ): Promise<string | null> {
   const { sql } = work;
   const { triage } = desk.roster;
-  const { conversationId, place, caller } = visit;
+  const { conversationId = null, place, caller } = visit;
   const expiresAt = new Date(Date.now() + desk.policy.approvals.expire_after);
   const approval = await one<Approval>(
     sql,
@@ -85,6 +86,15 @@ export async function askForApproval(
   return cardId;
 }
 
+/** In a transaction, this also holds off another that would add one with the same key. */
+export async function approvalWithKey(
+  sql: Sql,
+  key: string,
+): Promise<Pick<Approval, "id" | "status"> | null> {
+  await lockKey(sql, key);
+  return maybeOne(sql, "select id, status from approvals where key = $1", [key]);
+}
+
 export async function pendingApprovals(sql: Sql): Promise<Approval[]> {
   return (
     await sql.query<Approval>(
@@ -93,12 +103,23 @@ export async function pendingApprovals(sql: Sql): Promise<Approval[]> {
   ).rows;
 }
 
-async function announce(work: Work, approval: Approval, toAsker: string, toStaff: string): Promise<void> {
+async function announce(
+  work: Work,
+  approval: Approval,
+  toAsker: string,
+  toStaff: string,
+  details: Reply = [],
+): Promise<void> {
   const { conversation_id: conversationId, place, triage, card_id: cardId } = approval;
-  await work.post({ kind: "notice", conversationId, to: inPlace(place), body: [say(toAsker)] });
+  if (place) await work.post({ kind: "notice", conversationId, to: inPlace(place), body: [say(toAsker)] });
   if (!triage || !cardId) return;
   await work.post({
-    ...staffPost(triage, "update", [say(describeApproval(approval)), say(toStaff)], [say(toStaff)]),
+    ...staffPost(
+      triage,
+      "update",
+      [say(describeApproval(approval)), say(toStaff), ...details],
+      [say(toStaff)],
+    ),
     underPostId: cardId,
   });
 }
@@ -109,10 +130,11 @@ async function run(
   gateway: Gateway,
   { id, asker, place, tool, args }: Approval,
 ): Promise<ToolResult> {
-  const adapter = adapters.get(place.platform);
-  const caller = adapter
-    ? await identity.identify(adapter, asker.id, place)
-    : { person: asker, audience: { kind: "private" } as const };
+  const adapter = place && adapters.get(place.platform);
+  const caller =
+    place && adapter
+      ? await identity.identify(adapter, asker.id, place)
+      : { person: asker, audience: { kind: "private" } as const };
   return gateway.call(tool, args, { caller, turn: null, writeKey: `approval:${id}`, rehearsal: false });
 }
 
@@ -149,10 +171,19 @@ export async function decideApproval(
     const { wording } = desk;
     const failure = result?.success === false ? result.error : null;
     const toAsker = failure
-      ? wording("change_failed", { reason: "" }).trim()
+      ? wording(result && "outcome" in result ? "approval_unknown" : "change_failed", { reason: "" }).trim()
       : wording(approves ? "approval_granted" : "approval_declined");
     const toStaff = `${approves ? "Approved" : "Declined"} by ${person.name}${failure ? `, but it failed: ${failure}` : "."}`;
-    await announce(work, approval, toAsker, toStaff);
+    // A plug-in's result is in no record of ours, so staff would see it nowhere else.
+    const returned =
+      result?.success && approval.tool.includes(PLUGIN_SEPARATOR) ? JSON.stringify(result.data) : null;
+    await announce(
+      work,
+      approval,
+      toAsker,
+      toStaff,
+      returned ? [say(`It returned: ${truncate(returned, ARGUMENTS_SHOWN)}`)] : [],
+    );
     return { text: toStaff, quiet: true };
   };
 }

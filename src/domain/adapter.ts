@@ -5,6 +5,9 @@ import type { Reply } from "./reply.ts";
 /** The platform whose "users" are email addresses. It only sends. */
 export const MAIL = "mail";
 
+/** The platform whose "channels" are outgoing webhooks. */
+export const WEBHOOK = "webhook";
+
 export interface Profile {
   name: string;
   /** `member` is a full member of the operator's own workspace; `unknown` gives no rights at all. */
@@ -86,11 +89,27 @@ export interface AdapterStore {
 
 /** Where an adapter puts what arrives. It acknowledges only after the call has resolved. */
 export interface Intake {
-  accept(message: IncomingMessage): Promise<unknown>;
+  /** With `atOnce`, it waits for no rest of a burst and no flood limit. */
+  accept(message: IncomingMessage, options?: { atOnce: boolean }): Promise<unknown>;
   /** Corrects a message that the bot has not started on. */
   edit(key: string, text: string): Promise<void>;
   /** Withdraws a message that the bot has not started on. */
   retract(key: string): Promise<void>;
+}
+
+export interface MessageOutcome {
+  /** Pending until its reply can be read too. */
+  status: "pending" | "answered" | "silent" | "failed";
+  text: string;
+  reply: Reply;
+  /** What the desk has said in the conversation since. */
+  notices: Reply[];
+  at: Date;
+}
+
+/** What has been said, for an adapter whose clients fetch their replies. */
+export interface Transcripts {
+  outcomeOf(messageKey: string): Promise<MessageOutcome | null>;
 }
 
 export interface WebhookRequest {

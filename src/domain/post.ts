@@ -26,9 +26,9 @@ export interface Notice {
 export interface Post {
   /**
    * To the asker: the bot's `reply`, or a `notice` from the desk. To staff: a `card` to act on, a `note` under one,
-   * an `update` that rewrites one, or an `alert`. And `mail`, whose first part is its subject.
+   * an `update` that rewrites one, or an `alert`. And `mail`, whose first part is its subject, and a webhook's `event`.
    */
-  kind: "reply" | "notice" | "card" | "note" | "update" | "alert" | "mail";
+  kind: "reply" | "notice" | "card" | "note" | "update" | "alert" | "mail" | "event";
   conversationId: string | null;
   to: Destination;
   body: Reply;

@@ -35,6 +35,10 @@ export function say(text: string): ReplyPart {
   return { type: "text", text };
 }
 
+export function buttonsIn(reply: Reply): Button[] {
+  return reply.flatMap((part) => (part.type === "buttons" ? part.buttons : []));
+}
+
 /** A table as lines of aligned columns, for a fixed-width font. */
 export function alignTable({ columns, rows }: TablePart): string[] {
   const lines = [columns, ...rows].map((row) => row.map((cell) => cell.replace(/\s+/g, " ")));

@@ -12,6 +12,18 @@ export interface ToolFailure {
 
 export type ToolResult<Fields = Record<string, unknown>> = ({ success: true } & Fields) | ToolFailure;
 
+/** What a plugged-in write returns when nobody can tell whether it happened. */
+export const OUTCOME_UNKNOWN = {
+  success: false,
+  outcome: "unknown",
+  error: "No answer came, so it may or may not have happened. It will not be sent again.",
+} as const;
+
+/** Between a plug-in's name and its tool's. No built-in tool has it in its name. */
+export const PLUGIN_SEPARATOR = "__";
+
+export const CALL_LIMIT_MS = 30_000;
+
 /** The fields of a result that lists records. */
 export interface Page<Item> {
   data: Item[];

@@ -72,6 +72,10 @@ export const TEMPLATES = {
   ticket_changed: "I've changed the {fields} of ticket #{ticket}.",
   ticket_failed: "I couldn't open a ticket. {reason}",
   account_changed: "I've changed the {fields} on the account.",
+  plugin_done: "That is done ({tool}).",
+  plugin_failed: "That did not go through ({tool}).",
+  plugin_unknown:
+    "I sent that ({tool}) but got no answer, so I can't tell whether it happened. I won't send it again.",
   already_so: "It was already set that way.",
 
   offer_person: "Would you like me to pass this to a person on our support team?",
@@ -90,6 +94,8 @@ export const TEMPLATES = {
   approval_asked: "That needs a lead's approval, so I've asked for it. I'll tell you here what they decide.",
   approval_unseen: "That needs a lead's approval. I've saved the request, but I couldn't notify them yet.",
   approval_granted: "A lead has approved your request, and the change is made.",
+  approval_unknown:
+    "A lead has approved your request, but no answer came when I ran it. They will have to check whether it happened.",
   approval_declined: "A lead has declined your request, so nothing has changed.",
   approval_expired: "No lead answered your request in time, so nothing has changed. You can ask again.",
 

@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
@@ -12,3 +12,7 @@ const packageRoot = findPackageRoot(dirname(fileURLToPath(import.meta.url)));
 export function packagePath(...segments: string[]): string {
   return join(packageRoot, ...segments);
 }
+
+export const PACKAGE: { version: string; description: string } = JSON.parse(
+  readFileSync(packagePath("package.json"), "utf8"),
+);

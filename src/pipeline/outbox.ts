@@ -36,8 +36,9 @@ export interface PostState {
 
 type Held = Pick<OutboxRow, "id" | "fence">;
 
-/** A mail can hold a code, which has no business in the database once it has gone. */
-const FORGET_MAIL = "body = case when kind = 'mail' then '[]' else body end";
+/** A mail can hold a code, and go to an address that is on no record any more. Neither is kept once it has gone. */
+const FORGET_MAIL = `body = case when kind = 'mail' then '[]' else body end, lane = case when kind = 'mail' then kind else lane end,
+  destination = case when kind = 'mail' then destination || '{"user": ""}' else destination end`;
 
 export function laneOf(to: Destination): string {
   return "user" in to ? `${to.platform}:${to.user}` : `${to.platform}:${to.channel}/${to.thread ?? ""}`;

@@ -1,114 +1,87 @@
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { InMemoryTransport } from "@modelcontextprotocol/sdk/inMemory.js";
-import type { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { isStaff, type Person } from "../domain/people.ts";
 import { maskJson } from "../domain/text.ts";
-import {
-  CALL_CONTEXT_KEY,
-  type CallContext,
-  type ToolArguments,
-  type ToolDescription,
-  type ToolResult,
-} from "../domain/tools.ts";
+import type { CallContext, ToolArguments, ToolResult } from "../domain/tools.ts";
 import type { Database } from "../infra/postgres/database.ts";
 import { reached } from "../infra/steps.ts";
-import { SECOND_MS } from "../infra/time.ts";
 import { type AuditEntry, audit } from "./audit.ts";
-import { flatten, policyFor, restrictArguments, restrictResult, type ToolPolicy } from "./policy.ts";
+import { flatten } from "./policy.ts";
+import { mayUse, type Tool, type ToolSource } from "./tool.ts";
 
-const CALL_LIMIT_MS = 30 * SECOND_MS;
+export type Permission = (Pick<Tool, "policy" | "run"> & { args: ToolArguments }) | { refusal: string };
 
-interface ConnectedTool extends ToolDescription {
-  client: Client;
+function listingFor({ listing, isOpen }: Tool, person: Person): Tool["listing"] {
+  if (isStaff(person)) return listing;
+  const { properties = {}, required = [] } = listing.inputSchema;
+  const open = Object.entries(properties).filter(([argument]) => isOpen(argument));
+  const inputSchema = {
+    ...listing.inputSchema,
+    properties: Object.fromEntries(open),
+    required: required.filter(isOpen),
+  };
+  return { ...listing, inputSchema };
 }
 
-export type Permission = { client: Client; policy: ToolPolicy; args: ToolArguments } | { refusal: string };
-
-/** The one door to every tool: permissions, the time limit and the audit log are applied here. */
+/** The one door to every tool: permissions, masking and the audit log are applied here. */
 export class Gateway {
+  readonly sources: ToolSource[];
   private readonly db: Database;
-  private readonly tools: Map<string, ConnectedTool>;
+  private readonly markedForApproval: string[];
 
-  private constructor(db: Database, tools: ConnectedTool[]) {
+  /** `markedForApproval` are the built-in tools that the operator has put behind a lead's approval. */
+  constructor(db: Database, sources: ToolSource[], markedForApproval: string[] = []) {
     this.db = db;
-    this.tools = new Map(tools.map((tool) => [tool.name, tool]));
-  }
-
-  static async connect(db: Database, servers: McpServer[]): Promise<Gateway> {
-    const tools = await Promise.all(
-      servers.map(async (server) => {
-        const [near, far] = InMemoryTransport.createLinkedPair();
-        const client = new Client({ name: "deskhand", version: "1" });
-        await Promise.all([server.connect(far), client.connect(near)]);
-        const listed = await client.listTools();
-        return listed.tools.map(({ name, description = "", inputSchema }) => ({
-          name,
-          description,
-          inputSchema,
-          client,
-        }));
-      }),
-    );
-    return new Gateway(db, tools.flat());
+    this.sources = sources;
+    this.markedForApproval = markedForApproval;
   }
 
   /** The tools that this person may use, each with only the arguments that they may give. */
-  toolsFor(person: Person): ToolDescription[] {
-    return [...this.tools.values()].flatMap(({ name, description, inputSchema }) => {
-      const policy = policyFor(name, person);
-      if (!policy) return [];
-      const mayGive = (argument: string): boolean =>
-        isStaff(person) || (argument !== "customer_id" && (policy.arguments ?? []).includes(argument));
-      const properties = Object.entries(inputSchema.properties ?? {}).filter(([argument]) =>
-        mayGive(argument),
-      );
-      const required = ((inputSchema.required ?? []) as string[]).filter(mayGive);
-      return [
-        {
-          name,
-          description,
-          inputSchema: { type: "object", properties: Object.fromEntries(properties), required },
-        },
-      ];
-    });
+  toolsFor(person: Person): Tool["listing"][] {
+    return this.tools().flatMap((tool) => (mayUse(tool.policy, person) ? [listingFor(tool, person)] : []));
   }
 
-  permit(tool: string, given: ToolArguments, person: Person): Permission {
-    const client = this.tools.get(tool)?.client;
-    if (!client) return { refusal: "There is no such tool." };
-    const policy = policyFor(tool, person);
-    if (!policy) return { refusal: `As a ${person.role}, you cannot use ${tool}.` };
-    const args = restrictArguments(policy, flatten(maskJson(given)), person);
-    return typeof args === "string" ? { refusal: args } : { client, policy, args };
+  permit(name: string, given: ToolArguments, person: Person): Permission {
+    const tool = this.find(name);
+    if (!tool) return { refusal: "There is no such tool." };
+    if (!mayUse(tool.policy, person)) return { refusal: `As a ${person.role}, you cannot use ${name}.` };
+    const args = tool.restrict(maskJson(given), person);
+    return typeof args === "string" ? { refusal: args } : { policy: tool.policy, run: tool.run, args };
+  }
+
+  /** Whether a lead must approve this call, whose arguments have been permitted. */
+  needsApproval(name: string, args: ToolArguments, person: Person): boolean {
+    const isSensitive = name === "update_customer" && ("status" in args || person.viaChannel === true);
+    return (
+      isSensitive || this.markedForApproval.includes(name) || this.find(name)?.policy.write?.approve === true
+    );
   }
 
   /** A refusal or a bad argument is a result. A fault of ours, such as a lost database, is thrown. */
-  async call(tool: string, given: ToolArguments, context: CallContext): Promise<ToolResult> {
-    const { caller } = context;
-    const permission = this.permit(tool, given, caller.person);
-    const action = this.tools.has(tool) ? tool : "unknown";
+  async call(name: string, given: ToolArguments, context: CallContext): Promise<ToolResult> {
+    const { person: actor, audience } = context.caller;
+    const permission = this.permit(name, given, actor);
+    const action = this.find(name) ? name : "unknown";
     const record = (outcome: NonNullable<AuditEntry["outcome"]>, args: ToolArguments): Promise<void> =>
-      audit(this.db, {
-        actor: caller.person,
-        audience: caller.audience,
-        turnId: context.turn?.id,
-        action,
-        outcome,
-        args,
-      });
+      audit(this.db, { actor, audience, turnId: context.turn?.id, action, outcome, args });
 
     if ("refusal" in permission) {
       await record("refused", flatten(given));
       return { success: false, error: permission.refusal };
     }
-    const response = await permission.client.callTool(
-      { name: tool, arguments: permission.args, _meta: { [CALL_CONTEXT_KEY]: context } },
-      undefined,
-      { timeout: CALL_LIMIT_MS },
-    );
-    const result = response.structuredContent as ToolResult;
+    const result = await permission.run(permission.args, context);
     if (context.writeKey) reached("written");
     await record(result.success ? (context.rehearsal ? "rehearsed" : "ok") : "failed", permission.args);
-    return restrictResult(maskJson(result), caller.person);
+    return maskJson(result);
+  }
+
+  async close(): Promise<void> {
+    await Promise.all(this.sources.map((source) => source.close()));
+  }
+
+  private tools(): Tool[] {
+    return this.sources.flatMap((source) => source.tools());
+  }
+
+  private find(name: string): Tool | undefined {
+    return this.tools().find(({ listing }) => listing.name === name);
   }
 }

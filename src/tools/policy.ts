@@ -1,25 +1,16 @@
 import { isStaff, type Person } from "../domain/people.ts";
 import type { ToolArguments } from "../domain/tools.ts";
+import type { ToolPolicy } from "./tool.ts";
 
-export interface ToolPolicy {
-  /** The least that a caller must be. */
-  access: "guest" | "customer" | "staff";
+interface BuiltInPolicy extends ToolPolicy {
   /** For all but staff: the arguments they may give. `customer_id` is always their own. */
   arguments?: string[];
-  /** It returns only what the place may see, so an answer from it need not go privately. */
-  isPublic?: boolean;
-  write?: {
-    /** The argument that names the record. */
-    target: string;
-    /** In a conversation, the asker must agree to the exact arguments first. */
-    confirm?: boolean;
-  };
 }
 
 const PAGING = ["limit", "offset"];
 
-/** A tool that is not listed here cannot be called. */
-const POLICIES: Record<string, ToolPolicy> = {
+/** A built-in tool that is not listed here cannot be called. */
+export const POLICIES: Record<string, BuiltInPolicy> = {
   search_help: { access: "guest", arguments: ["query", "limit"], isPublic: true },
   get_customer: { access: "customer", arguments: ["customer_id"] },
   list_customers: { access: "staff" },
@@ -67,21 +58,6 @@ const OPEN_FIELDS = [
 
 export const WRITE_TOOLS = Object.keys(POLICIES).filter((tool) => POLICIES[tool]?.write);
 
-/** Whether a lead must approve this call. `marked` are the tools that the operator adds. */
-export function needsApproval(tool: string, args: ToolArguments, person: Person, marked: string[]): boolean {
-  return (
-    marked.includes(tool) || (tool === "update_customer" && ("status" in args || person.viaChannel === true))
-  );
-}
-
-/** The tool's policy, if this person may use it. */
-export function policyFor(tool: string, person: Person): ToolPolicy | null {
-  const policy = Object.hasOwn(POLICIES, tool) ? POLICIES[tool] : undefined;
-  if (!policy) return null;
-  const allowed = isStaff(person) || policy.access === "guest" || policy.access === person.role;
-  return allowed ? policy : null;
-}
-
 /** Lifts fields out of `data`, where some clients put them, and drops the nulls that models give for "none". */
 export function flatten({ data, ...rest }: ToolArguments): ToolArguments {
   const nested = typeof data === "object" && !Array.isArray(data) ? data : { data };
@@ -91,7 +67,7 @@ export function flatten({ data, ...rest }: ToolArguments): ToolArguments {
 
 /** The arguments as this person may use them, or why they may not. */
 export function restrictArguments(
-  policy: ToolPolicy,
+  policy: BuiltInPolicy,
   args: ToolArguments,
   person: Person,
 ): ToolArguments | string {

@@ -19,14 +19,11 @@ import {
   withdrawProposals,
 } from "./confirmations.ts";
 import type { Gateway } from "./gateway.ts";
-import { needsApproval } from "./policy.ts";
 import { writesOfTurn } from "./writes.ts";
 
 export interface ToolAccess {
   db: Database;
   gateway: Gateway;
-  /** The tools that the operator has put behind a lead's approval. */
-  needApproval: string[];
 }
 
 export type Decision =
@@ -70,6 +67,13 @@ export class ToolSession {
 
   available(): ToolDescription[] {
     return this.access.gateway.toolsFor(this.caller.person);
+  }
+
+  /** The plug-ins whose tools are missing, because they have never answered. */
+  unreachable(): string[] {
+    return this.access.gateway.sources
+      .filter((source) => source.tools().length === 0 && source.problem())
+      .map(({ name }) => name);
   }
 
   isWrite(tool: string, args: ToolArguments): boolean {
@@ -145,7 +149,7 @@ export class ToolSession {
 
     const { args } = permission;
     const { target, confirm } = permission.policy.write;
-    const isMarked = this.access.needApproval.includes(tool);
+    const isMarked = this.access.gateway.needsApproval(tool, args, this.caller.person);
     if (!confirm && !isMarked)
       return this.send(tool, args, { writeKey: this.nextKey(tool, args[target]), receiptOnly: true });
 
@@ -168,7 +172,7 @@ export class ToolSession {
   }
 
   private heldForApproval(key: string, tool: string, args: ToolArguments): boolean {
-    const isHeld = needsApproval(tool, args, this.caller.person, this.access.needApproval);
+    const isHeld = this.access.gateway.needsApproval(tool, args, this.caller.person);
     if (isHeld) this.approvals.push({ key, tool, args });
     return isHeld;
   }
@@ -199,7 +203,7 @@ export class ToolSession {
 
     if (result.success && receiptOnly && !mayShowRecords(caller)) {
       // A ticket's number can be said anywhere. Leaving out the rest keeps the reply in its thread.
-      result = { ...result, data: { id: (result.data as { id: number }).id } };
+      result = { ...result, data: { id: (result.data as { id?: number } | undefined)?.id } };
     } else if (!refused && !permission.policy.isPublic) {
       // "Not found" counts too: it tells what exists.
       this.sawRecords = true;

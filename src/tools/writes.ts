@@ -1,8 +1,31 @@
-import type { CallContext, Write } from "../domain/tools.ts";
+import { type CallContext, OUTCOME_UNKNOWN, type ToolResult, type Write } from "../domain/tools.ts";
 import { type Database, lockKey, maybeOne, type Sql, transaction } from "../infra/postgres/database.ts";
 import { holdFence } from "../infra/postgres/fence.ts";
 
 type Result = Write["result"];
+
+async function lockFirstResult(sql: Sql, key: string): Promise<Result | null> {
+  const [, first] = await Promise.all([
+    lockKey(sql, key),
+    maybeOne<Write>(sql, "select result from tool_writes where key = $1", [key]),
+  ]);
+  return first?.result ?? null;
+}
+
+async function record(
+  sql: Sql,
+  key: string,
+  turn: CallContext["turn"],
+  tool: string,
+  result: Result,
+): Promise<void> {
+  await sql.query("insert into tool_writes (key, turn_id, tool, result) values ($1, $2, $3, $4)", [
+    key,
+    turn?.id,
+    tool,
+    result,
+  ]);
+}
 
 /** Runs a built-in write once for its key. The change, the key and the result are stored together. */
 export function writeOnce(
@@ -21,16 +44,10 @@ export function writeOnce(
     if (turn) await holdFence(sql, turn);
     if (writeKey === null) return write(sql);
 
-    await lockKey(sql, writeKey);
-    const first = await maybeOne<Write>(sql, "select result from tool_writes where key = $1", [writeKey]);
-    if (first) return first.result;
+    const first = await lockFirstResult(sql, writeKey);
+    if (first) return first;
     const result = await write(sql);
-    await sql.query("insert into tool_writes (key, turn_id, tool, result) values ($1, $2, $3, $4)", [
-      writeKey,
-      turn?.id,
-      tool,
-      result,
-    ]);
+    await record(sql, writeKey, turn, tool, result);
     return result;
   });
 }
@@ -38,4 +55,27 @@ export function writeOnce(
 export async function writesOfTurn(sql: Sql, turnId: string): Promise<Write[]> {
   const query = "select tool, result from tool_writes where turn_id = $1 order by created_at";
   return (await sql.query<Write>(query, [turnId])).rows;
+}
+
+/**
+ * Runs a plugged-in write, which cannot share our transaction. It is recorded as unknown before it is sent, so that
+ * whatever happens next, a repeat finds that record and sends nothing.
+ */
+export async function writeAtMostOnce(
+  db: Database,
+  tool: string,
+  { turn, writeKey }: CallContext,
+  write: () => Promise<ToolResult>,
+): Promise<ToolResult> {
+  if (writeKey === null) return write();
+  const first = await transaction(db, async (sql) => {
+    if (turn) await holdFence(sql, turn);
+    const earlier = await lockFirstResult(sql, writeKey);
+    if (!earlier) await record(sql, writeKey, turn, tool, OUTCOME_UNKNOWN);
+    return earlier as ToolResult | null;
+  });
+  if (first) return first;
+  const result = await write();
+  await db.query("update tool_writes set result = $2 where key = $1", [writeKey, result]);
+  return result;
 }

@@ -39,7 +39,9 @@ const tools = [
   ...(await connect(
     (await built("mcp-servers/customers/server.js")).createCustomersServer(db, async () => {}),
   )),
-  ...(await connect((await built("mcp-servers/tickets/server.js")).createTicketsServer(db, {}))),
+  ...(await connect(
+    (await built("mcp-servers/tickets/server.js")).createTicketsServer(db, { onChange() {} }),
+  )),
   ...(await connect((await built("mcp-servers/knowledge/server.js")).createKnowledgeServer(db, null))),
 ];
 

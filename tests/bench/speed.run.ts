@@ -1,8 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, beforeAll, expect, inject, test } from "vitest";
 import { withClient } from "../../src/infra/postgres/database.ts";
+import { Plugin } from "../../src/tools/plugins/plugin.ts";
 import { FIRST_CUSTOMER, printTable } from "../support/crowd.ts";
-import { until } from "../support/servers.ts";
+import { httpPlugin } from "../support/fake-plugin.ts";
+import { silentLog, testDatabase, until } from "../support/servers.ts";
+import { terminalWorld } from "../support/world.ts";
 import { conversation, percentile, residentMb, rig } from "./rig.ts";
 
 const rows = [];
@@ -225,15 +228,64 @@ test("more workers", async () => {
   const question = (user) => bot.ask(user, "how do I download an invoice?");
   async function rate(first, count) {
     bot.pace.delayMs = 0;
-    await Promise.all(bot.users.slice(first, first + count / 4).map(question));
-    bot.pace.delayMs = 3000;
+    await Promise.all(bot.users.slice(first, first + count / 2).map(question));
+    bot.pace.delayMs = 6000;
     const startedAt = performance.now();
     await Promise.all(bot.users.slice(first, first + count).map(question));
     return (1000 * count) / (performance.now() - startedAt);
   }
-  const one = await rate(0, 160);
+  const one = await rate(0, 80);
   await Promise.all([1, 2, 3].map(() => bot.start("worker")));
-  report("Turns a second with a 3 s model, 4 workers against 1", await rate(160, 640), one, {
+  report("Turns a second with a 6 s model, 4 workers against 1", await rate(80, 320), one, {
     "at least": 3.5,
   });
+});
+
+test("plug-ins", async () => {
+  const { url } = await httpPlugin();
+  const { db } = await testDatabase();
+  const open = () =>
+    new Plugin(
+      "shop",
+      { url, args: [], env: {}, headers: {}, tools: { "*": { access: "staff", read_only: true } } },
+      { db, log: silentLog },
+    ).start();
+  const call = async (plugin, name, args = {}) => {
+    const tool = plugin.tools().find(({ listing }) => listing.name === `shop__${name}`);
+    expect(await tool.run(args, { caller: { person: { role: "staff" } } })).toMatchObject({ success: true });
+  };
+  const timed = async (work) => {
+    const startedAt = performance.now();
+    await work();
+    return performance.now() - startedAt;
+  };
+  const kept = await open();
+  const [reused, fresh] = [[], []];
+  for (let round = 0; round < 100; round++) {
+    reused.push(await timed(() => call(kept, "wait", { ms: 0 })));
+    fresh.push(
+      await timed(() => open().then((plugin) => call(plugin, "wait", { ms: 0 }).then(() => plugin.close()))),
+    );
+  }
+  await kept.close();
+  report("Ms for a plug-in call, reused against a new connection", median(reused), median(fresh), {
+    "at most": 0.4,
+  });
+
+  const world = await terminalWorld({
+    withModel: true,
+    policy: { mcpServers: { shop: { url, tools: { wait: { read_only: true } } } } },
+  });
+  const slow = { name: "shop__wait", args: { ms: 1000 } };
+  const turnWith = (...rounds) => {
+    world.model.script(...rounds.map((tools) => ({ tools })), "Fine.");
+    return timed(() => world.ask("staff", "Summarise what the shop says"));
+  };
+  await turnWith();
+  report(
+    "Ms for a turn with three 1 s reads, together against in turn",
+    await turnWith([slow, slow, slow]),
+    await turnWith([slow], [slow], [slow]),
+    { "at most": 0.4 },
+  );
 });

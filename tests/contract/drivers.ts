@@ -1,4 +1,4 @@
-import { buttonsIn } from "../../adapters/terminal/render.ts";
+import { buttonsIn } from "../../src/domain/reply.ts";
 import { BOT, buttonsOf, shown } from "../support/fake-slack.ts";
 import { actionsOf, OPEN, PEOPLE, shownInTeams, TRIAGE } from "../support/fake-teams.ts";
 import { slackWorld, teamsWorld, terminalWorld } from "../support/world.ts";

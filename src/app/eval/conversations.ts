@@ -53,7 +53,7 @@ export async function playConversation(
     ...real,
     platforms: [],
     mail: null,
-    policy: { ...real.policy, routing: [] },
+    policy: { ...real.policy, routing: [], mcpServers: {}, webhooks: {} },
     settings: { ...real.settings, DESKHAND_TRIAGE: undefined },
   };
   const storage = await openStorage(config.settings, "scratch", log);

@@ -1,5 +1,6 @@
 import { replyAsText } from "../../domain/reply.ts";
 import { type Desk, type Outcome, refuse, type Visit, type Work } from "../desk.ts";
+import { publishEscalation } from "../events.ts";
 import { noteUnderCard, refreshCard } from "./card.ts";
 import { caseOf, deadlinesFor, watchDeadlines } from "./deadlines.ts";
 import { outOfHoursLine } from "./raising.ts";
@@ -35,6 +36,7 @@ export async function reopen(
       internal: false,
     });
   await watchDeadlines(desk, sql, escalation, subject);
+  await publishEscalation(desk, work, "escalation.reopened", escalation);
   const people = [...new Set([...(owner ? [owner.id] : []), ...leads])];
   await noteUnderCard(work, escalation, [
     { type: "mentions", people, text: `${titleOf(escalation)} was reopened by ${person.name}.` },

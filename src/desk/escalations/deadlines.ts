@@ -3,6 +3,7 @@ import type { Handoff } from "../../domain/turn.ts";
 import type { Sql } from "../../infra/postgres/database.ts";
 import { audit } from "../../tools/audit.ts";
 import type { Desk, Work } from "../desk.ts";
+import { publishEscalation } from "../events.ts";
 import { addBusinessTime, formatTime } from "../hours.ts";
 import { type Case, targetsFor } from "../policy/rules.ts";
 import { namedLeads } from "../roster.ts";
@@ -73,6 +74,7 @@ export async function onDeadline(desk: Desk, work: Work, { kind, subject }: Time
   const people = whomToTell(desk, escalation, isBreach);
   await noteUnderCard(work, escalation, [{ type: "mentions", people, text }]);
   await alertPeople(desk, work, elsewhereThan(escalation.triage, people), text);
+  if (isBreach) await publishEscalation(desk, work, "escalation.overdue", escalation);
   await audit(work.sql, {
     actor: "timer",
     action: kind,

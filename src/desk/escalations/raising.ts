@@ -5,6 +5,7 @@ import type { Handoff } from "../../domain/turn.ts";
 import { lockKey } from "../../infra/postgres/database.ts";
 import { audit } from "../../tools/audit.ts";
 import type { Desk, Visit, Work } from "../desk.ts";
+import { publishEscalation } from "../events.ts";
 import { takeFiles } from "../files.ts";
 import { formatTime, nextOpening } from "../hours.ts";
 import { routeFor } from "../policy/rules.ts";
@@ -91,6 +92,7 @@ async function open(
   const { id, ticketId, triage, leads, cardId } = escalation;
 
   await watchDeadlines(desk, sql, escalation, subject);
+  await publishEscalation(desk, work, "escalation.opened", escalation);
   if (visit) await passFilesOn(work, [escalation], visit.conversationId);
   // The model's summary follows by itself, so that the card never waits for it.
   if (card) await setTimer(sql, { kind: "brief", subject: id }, new Date());

@@ -3,6 +3,7 @@ import type { Person } from "../../domain/people.ts";
 import { type Button, type Reply, say } from "../../domain/reply.ts";
 import { truncate } from "../../domain/text.ts";
 import { type Desk, type Outcome, refuse, type TicketChange, type Visit, type Work } from "../desk.ts";
+import { publishEscalation } from "../events.ts";
 import { takeFiles } from "../files.ts";
 import { link, linkedCustomers } from "../links.ts";
 import { noteUnderCard, refreshCard } from "./card.ts";
@@ -60,7 +61,9 @@ export async function takeOwnership(
     note: `Claimed by ${owner.name}`,
     internal: true,
   });
-  return updateEscalation(work.sql, escalation, { status: "claimed", owner });
+  const claimed = await updateEscalation(work.sql, escalation, { status: "claimed", owner });
+  await publishEscalation(desk, work, "escalation.claimed", claimed);
+  return claimed;
 }
 
 /** A person has answered the asker, which stops the first-response clock. If nobody owns it, they now do. */
@@ -144,6 +147,7 @@ export async function closeAsResolved(
     closedAt: now,
     ...(asksRating && { ratingAskedAt: now }),
   });
+  await publishEscalation(desk, work, "escalation.resolved", closed);
   const rating: Button[] = [
     { label: "Good", press: { action: "rate_good", id } },
     { label: "Bad", press: { action: "rate_bad", id } },
@@ -178,6 +182,7 @@ export const handBack: StaffAction = async (desk, work, escalation, { caller: { 
     owner: person,
     closedAt: new Date(),
   });
+  await publishEscalation(desk, work, "escalation.handed_back", closed);
   const conversationId = closed.conversationIds.at(-1);
   const stillOpen = conversationId === undefined ? null : await lockCurrent(work.sql, conversationId);
   if (stillOpen?.status !== "claimed")

@@ -4,6 +4,7 @@ import type { z } from "zod";
 import { SetupError } from "../../domain/errors.ts";
 import type { Address } from "../../domain/people.ts";
 import { errorText } from "../../domain/text.ts";
+import type { Environment } from "../../infra/config/environment.ts";
 import { readTextFile } from "../../infra/config/text-file.ts";
 import { type Policy, policySchema } from "./schema.ts";
 
@@ -37,7 +38,11 @@ function withoutNulls(value: unknown): unknown {
 }
 
 /** The desk's policy, from `path` or else from `deskhand.yaml` if there is one. Each mistake is given with its line. */
-export function loadPolicy(path: string | undefined, readAddress: (written: string) => Address): Policy {
+export function loadPolicy(
+  path: string | undefined,
+  readAddress: (written: string) => Address,
+  environment: Environment,
+): Policy {
   if (path && !existsSync(path)) throw new SetupError(`DESKHAND_CONFIG names ${path}, which does not exist.`);
   const file = path ?? DEFAULT_FILE;
   const lineCounter = new LineCounter();
@@ -56,7 +61,7 @@ export function loadPolicy(path: string | undefined, readAddress: (written: stri
   } catch (error) {
     throw new SetupError(`${file}: ${errorText(error)}`);
   }
-  const parsed = policySchema(readAddress).safeParse(written);
+  const parsed = policySchema(readAddress, environment).safeParse(written);
   if (parsed.success) return parsed.data;
   const problems = parsed.error.issues.flatMap((issue) =>
     describe(issue).map(({ unknownKey, text }) => at(offsetOf(document, issue.path, unknownKey), text)),

@@ -1,11 +1,14 @@
 import { IANAZone } from "luxon";
 import { z } from "zod";
+import { EVENT_TYPES, type WebhookTarget } from "../../domain/events.ts";
 import { INTENTS } from "../../domain/intent.ts";
 import type { Address } from "../../domain/people.ts";
 import { PRIORITIES } from "../../domain/records.ts";
 import { errorText } from "../../domain/text.ts";
 import { placeholdersIn, TEMPLATES } from "../../domain/wording.ts";
+import type { Environment } from "../../infra/config/environment.ts";
 import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from "../../infra/time.ts";
+import { type PluginSettings, pluginsSchema } from "../../tools/plugins/settings.ts";
 import { WRITE_TOOLS } from "../../tools/policy.ts";
 
 export const WEEKDAYS = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"] as const;
@@ -140,10 +143,28 @@ export interface RoutingRule {
   leads?: Address[] | undefined;
 }
 
-export type Policy = z.infer<typeof sections> & { routing: RoutingRule[] };
+export type Policy = z.infer<typeof sections> & {
+  routing: RoutingRule[];
+  mcpServers: Record<string, PluginSettings>;
+  webhooks: Record<string, WebhookTarget>;
+};
+
+/** A text in which each `${NAME}` is replaced by that setting, so that secrets stay out of the file. */
+function withVariables(environment: Environment): z.ZodType<string> {
+  return z.union([z.string(), z.number(), z.boolean()], "must be text").transform((written, context) =>
+    String(written).replace(/\$\{(\w+)\}/g, (_, name: string) => {
+      if (environment[name] === undefined)
+        context.addIssue(`${name} is not set, in the environment or in .env`);
+      return environment[name] ?? "";
+    }),
+  );
+}
 
 /** `readAddress` throws when an address is not one of a known platform. */
-export function policySchema(readAddress: (written: string) => Address): z.ZodType<Policy> {
+export function policySchema(
+  readAddress: (written: string) => Address,
+  environment: Environment,
+): z.ZodType<Policy> {
   const address = z.string().transform((written, context) => {
     try {
       return readAddress(written);
@@ -157,5 +178,15 @@ export function policySchema(readAddress: (written: string) => Address): z.ZodTy
     channel: address.optional(),
     leads: oneOrMore(address).optional(),
   });
-  return sections.extend({ routing: z.array(rule).default([]) });
+  const text = withVariables(environment);
+  const webhook = z.strictObject({
+    url: text.pipe(z.url({ protocol: /^https?$/, error: "must be an http or https address" })),
+    secret: text.pipe(z.string().min(16, "must be at least 16 characters")),
+    events: oneOrMore(z.enum(EVENT_TYPES)).default([...EVENT_TYPES]),
+  });
+  return sections.extend({
+    routing: z.array(rule).default([]),
+    mcpServers: pluginsSchema(text, duration),
+    webhooks: z.record(z.string().regex(/^[\w-]+$/), webhook).default({}),
+  });
 }

@@ -15,6 +15,9 @@ export const settingsSchema = z.object({
   WORKER_CONCURRENCY: wholeNumber(1, 1000).default(16),
   METRICS_TOKEN: z.string().optional(),
   HOST: z.string().default("127.0.0.1"),
+  PUBLIC_URL: urlSetting(["http", "https"], "https://support.example.com")
+    .transform((url) => new URL(url).origin)
+    .optional(),
   DATA_DIR: z
     .string()
     .default(".deskhand")

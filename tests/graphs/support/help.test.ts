@@ -1,8 +1,8 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { buttonsIn } from "../../../adapters/terminal/render.ts";
 import { syncPages } from "../../../mcp-servers/knowledge/sync.ts";
+import { buttonsIn } from "../../../src/domain/reply.ts";
 import { findGaps } from "../../../src/pipeline/gaps.ts";
 import { callTool, toolResults } from "../../support/fake-model.ts";
 import { shown } from "../../support/fake-slack.ts";

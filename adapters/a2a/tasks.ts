@@ -1,0 +1,60 @@
+import { Task } from "@a2a-js/sdk";
+import type { MessageOutcome } from "../../src/domain/adapter.ts";
+import type { Press } from "../../src/domain/message.ts";
+import { buttonsIn, type Reply, replyAsText } from "../../src/domain/reply.ts";
+
+/** What is kept of a task. The rest is read from its latest message's outcome. */
+export interface TaskRecord {
+  contextId: string;
+  messageKey: string;
+  isCancelled: boolean;
+}
+
+export function cancelButton({ reply }: MessageOutcome): Press | undefined {
+  return buttonsIn(reply).find(({ press }) => press.action === "cancel")?.press;
+}
+
+function stateOf({ isCancelled }: TaskRecord, outcome: MessageOutcome): string {
+  if (outcome.status === "pending") return "TASK_STATE_WORKING";
+  if (outcome.status === "failed") return "TASK_STATE_FAILED";
+  if (isCancelled) return "TASK_STATE_CANCELED";
+  return cancelButton(outcome) ? "TASK_STATE_INPUT_REQUIRED" : "TASK_STATE_COMPLETED";
+}
+
+function partsOf(reply: Reply): object[] {
+  const buttons = buttonsIn(reply).map(({ label, press }) => ({ label, ...press }));
+  return [{ text: replyAsText(reply) }, ...(buttons.length > 0 ? [{ data: { buttons } }] : [])];
+}
+
+/** The history holds the latest message, its reply, and what staff have written since. */
+export function toTask(
+  id: string,
+  record: TaskRecord,
+  outcome: MessageOutcome,
+  historyLength?: number,
+): Task {
+  const { contextId, messageKey } = record;
+  const { text, reply, notices, at } = outcome;
+  const message = (role: string, parts: object[], index: number): object => ({
+    messageId: `${messageKey}.${index}`,
+    contextId,
+    taskId: id,
+    role,
+    parts,
+  });
+  const answers = [reply, ...notices]
+    .filter(({ length }) => length > 0)
+    .map((said, index) => message("ROLE_AGENT", partsOf(said), index + 1));
+  const history = [message("ROLE_USER", [{ text }], 0), ...answers];
+  const state = stateOf(record, outcome);
+  return Task.fromJSON({
+    id,
+    contextId,
+    status: { state, message: answers.at(-1), timestamp: at.toISOString() },
+    artifacts:
+      state === "TASK_STATE_COMPLETED" && reply.length > 0
+        ? [{ artifactId: "answer", name: "answer", parts: partsOf(reply) }]
+        : [],
+    history: history.slice(Math.max(history.length - (historyLength ?? history.length), 0)),
+  });
+}

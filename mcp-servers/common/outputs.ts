@@ -1,0 +1,45 @@
+import { z } from "zod";
+import { CUSTOMER_STATUSES, PRIORITIES, TICKET_STATUSES } from "../../src/domain/records.ts";
+
+// These describe results to clients. Optional fields are those that only staff get.
+
+const text = z.string().nullable();
+
+export const customer = z.looseObject({
+  id: z.int(),
+  name: z.string(),
+  email: text,
+  phone: text,
+  company: text,
+  tier: z.string(),
+  status: z.enum(CUSTOMER_STATUSES),
+  external_id: text.optional(),
+  created_at: z.string(),
+  updated_at: z.string(),
+});
+
+export const ticket = z.looseObject({
+  id: z.int(),
+  customer_id: z.int().nullable(),
+  customer_name: text,
+  issue: z.string(),
+  status: z.enum(TICKET_STATUSES),
+  priority: z.enum(PRIORITIES),
+  assignee: text.optional(),
+  conversation_id: text.optional(),
+  created_at: z.string(),
+  updated_at: z.string(),
+  resolved_at: text,
+});
+
+export const changed = z.array(z.string()).describe("The fields that now differ");
+
+export const paged = {
+  more_than_total: z.boolean().describe("The count stopped early"),
+  truncated: z.boolean(),
+  next_offset: z.int().nullable(),
+};
+
+export function pageOf(item: z.ZodType): z.ZodRawShape {
+  return { data: z.array(item), total: z.int(), ...paged };
+}

@@ -1,0 +1,57 @@
+import express, { type RequestHandler, Router } from "express";
+import { A2A } from "../../adapters/a2a/adapter.ts";
+import { a2aRoutes } from "../../adapters/a2a/routes.ts";
+import { toolboxOf } from "../desk/outside-calls.ts";
+import { type Token, useToken } from "../desk/tokens.ts";
+import type { Sql } from "../infra/postgres/database.ts";
+import { adapterStore } from "../pipeline/adapter-store.ts";
+import { transcriptsIn } from "../pipeline/transcripts.ts";
+import { answerMcpRequest } from "../tools/mcp-server.ts";
+import type { Core } from "./core.ts";
+import { MAX_BODY_BYTES } from "./http.ts";
+
+function requireToken(sql: Sql, publicUrl: () => string): RequestHandler {
+  return async (request, response, next) => {
+    const { authorization = "", origin } = request.headers;
+    const refuse = (status: number, error: string): void => void response.status(status).json({ error });
+    if (origin !== undefined && origin !== new URL(publicUrl()).origin)
+      return refuse(403, "Pages of other sites may not call this.");
+    const secret = /^Bearer +(\S+)$/i.exec(authorization)?.[1];
+    const token = secret ? await useToken(sql, secret) : null;
+    if (!token) {
+      response.set("www-authenticate", "Bearer");
+      return refuse(401, "Send a token from `deskhand token create` as a bearer token.");
+    }
+    if (token.isOverLimit) {
+      response.set("retry-after", String(60 - new Date().getSeconds()));
+      return refuse(429, `This token allows ${token.requestsAMinute} requests a minute.`);
+    }
+    response.locals.token = token;
+    next();
+  };
+}
+
+/** The routes for other programs: MCP and A2A. */
+export function apiRoutes(core: Core, publicUrl: () => string): Router {
+  const { db, policy } = core.desk;
+  const guards = [requireToken(db, publicUrl), express.json({ limit: MAX_BODY_BYTES })];
+  const a2a = a2aRoutes(policy.bot.name, () => `${publicUrl()}/a2a`, {
+    intake: core.inbox,
+    store: adapterStore(db, A2A),
+    transcripts: transcriptsIn(db),
+  });
+  return Router()
+    .all("/mcp", ...guards, async (request, response) => {
+      // With no sessions there is no stream to open, and none to end.
+      if (request.method !== "POST") return void response.status(405).set("allow", "POST").end();
+      const { id, name, role, customerId }: Token = response.locals.token;
+      await answerMcpRequest(
+        toolboxOf(core, { id: `token:${id}`, name, role, customerId }),
+        request,
+        response,
+        request.body,
+      );
+    })
+    .use("/.well-known/agent-card.json", a2a.card)
+    .use("/a2a", ...guards, a2a.rpc);
+}

@@ -1,0 +1,48 @@
+import { createWebhooks } from "../../adapters/webhook/adapter.ts";
+import type { Desk } from "../desk/desk.ts";
+import { publishTicket } from "../desk/events.ts";
+import { Identity } from "../desk/identity.ts";
+import type { Roster } from "../desk/roster.ts";
+import type { Adapter } from "../domain/adapter.ts";
+import { createWording } from "../domain/wording.ts";
+import type { Log } from "../infra/log.ts";
+import type { Database } from "../infra/postgres/database.ts";
+import { workOn } from "../pipeline/work.ts";
+import type { Config } from "./config.ts";
+import { records } from "./records.ts";
+
+export async function createDesk(
+  { settings, policy, mail }: Config,
+  db: Database,
+  chats: Adapter[],
+  log: Log,
+): Promise<Desk> {
+  const roster: Roster = {
+    triage: settings.DESKHAND_TRIAGE ?? null,
+    leads: settings.DESKHAND_LEADS,
+    staff: settings.DESKHAND_STAFF,
+    rules: policy.routing,
+  };
+  const adapters = [
+    ...chats,
+    ...(mail ? [await mail()] : []),
+    ...(Object.keys(policy.webhooks).length > 0 ? [createWebhooks(policy.webhooks)] : []),
+  ];
+  const desk: Desk = {
+    db,
+    policy,
+    roster,
+    log,
+    records: {
+      ...records,
+      async changeTicket(sql, id, by, change) {
+        await records.changeTicket(sql, id, by, change);
+        await publishTicket(desk, workOn(sql), "ticket.updated", id);
+      },
+    },
+    wording: createWording(policy.bot.name, policy.templates),
+    adapters: new Map(adapters.map((adapter) => [adapter.platform, adapter])),
+    identity: new Identity(db, roster),
+  };
+  return desk;
+}

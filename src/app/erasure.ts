@@ -1,0 +1,199 @@
+import { userOf } from "../../adapters/terminal/persona.ts";
+import { splitAddress } from "../domain/people.ts";
+import type { Customer } from "../domain/records.ts";
+import { say } from "../domain/reply.ts";
+import { head } from "../domain/text.ts";
+import { deleteCheckpoints } from "../infra/postgres/checkpoints.ts";
+import { type Database, type Sql, transaction } from "../infra/postgres/database.ts";
+import { audit } from "../tools/audit.ts";
+
+const ERASED = "(erased)";
+/** A table cuts a name or an address short, but never below this. */
+const SHORTEST_CUT = 19;
+
+/** Everything by which a customer's data is found. */
+interface Traces {
+  id: number;
+  tickets: number[];
+  /** Their chat addresses and linked channels. */
+  addresses: string[];
+  /** The conversations that are theirs through and through. */
+  conversations: string[];
+  /** The turns, anyone's, that read or changed their records. */
+  turns: string[];
+  /** Matches their name, addresses and phone numbers, past ones too. */
+  pattern: string;
+}
+
+async function column<Value>(sql: Sql, text: string, values: unknown[]): Promise<Value[]> {
+  return (await sql.query<{ value: Value }>({ text, values })).rows.map(({ value }) => value);
+}
+
+/** As the value stands in plain text and in JSON, whole or cut short, and not inside another word. */
+function patternFor(values: string[]): string {
+  const spellings = values.flatMap((value) => [value, JSON.stringify(value).slice(1, -1)]);
+  const escaped = (text: string): string => text.replace(/[^\p{L}\p{N} ]/gu, "\\$&");
+  const forms = spellings.flatMap((text) => [
+    `${escaped(text)}(?![[:alnum:]])`,
+    ...(text.length > SHORTEST_CUT ? [`${escaped(head(text, SHORTEST_CUT).trimEnd())}[^…\\n]{0,21}…`] : []),
+  ]);
+  return `(?:(?<![[:alnum:]])|(?<=\\\\n))(?:${[...new Set(forms)].join("|")})`;
+}
+
+async function tracesOf(sql: Sql, { id, name, email, phone }: Customer): Promise<Traces> {
+  const tickets = await column<number>(sql, "select id as value from tickets where customer_id = $1", [id]);
+  const addresses = await column<string>(
+    sql,
+    `select address as value from links where customer_id = $1
+     union select 'a2a:' || id from tokens where customer_id = $1
+     union select asker ->> 'id' from escalations where customer_id = $1 and asker ->> 'role' in ('customer', 'guest')
+     union select actor from audit_log where role = 'customer' and ids @> jsonb_build_object('customer_id', $1::int)
+     union select $2`,
+    [id, `terminal:${userOf({ role: "customer", customerId: id }, "")}`],
+  );
+  // Someone who has since been linked to another customer is that customer's now.
+  const moved = await column<string>(
+    sql,
+    "select address as value from links where address = any($1) and customer_id <> $2",
+    [addresses, id],
+  );
+  const own = addresses.filter((address) => !moved.includes(address));
+  const conversations = await column<string>(
+    sql,
+    `select id as value from conversations where started_by = any($1) or split_part(key, '/', 1) = any($1)
+     union select conversation_id from tickets where customer_id = $2 and conversation_id is not null and not issue_is_internal`,
+    [own, id],
+  );
+  const turns = await column<string>(
+    sql,
+    `select distinct turn_id as value from audit_log
+     where turn_id is not null and (ids -> 'customer_id' = to_jsonb($1::int) or (ids ->> 'ticket_id')::numeric = any($2::int[]))`,
+    [id, tickets],
+  );
+  const past = await column<string>(
+    sql,
+    `select distinct value from (
+       select args as fields from confirmations where tool = 'update_customer' and args -> 'customer_id' = to_jsonb($1::int)
+       union all select result::jsonb -> 'data' from tool_writes where tool = 'update_customer' and result::jsonb #> '{data,id}' = to_jsonb($1::int)
+     ) changes, jsonb_each_text(fields) where key in ('name', 'email', 'phone') and value is not null`,
+    [id],
+  );
+  const values = [name, email, phone, ...past].flatMap((value) => value?.trim() || []);
+  return { id, tickets, addresses: own, conversations, turns, pattern: patternFor(values) };
+}
+
+/** Blanks messages and posts, and returns their conversations. The rows stay, so that a redelivered message is still known. */
+async function blankTranscripts(
+  sql: Sql,
+  { id, addresses, conversations, turns, pattern }: Traces,
+): Promise<string[]> {
+  const messages = await sql.query<{
+    conversation_id: string | null;
+    turn_id: string | null;
+    trace: string | null;
+  }>({
+    text: `update inbox set content = jsonb_build_object('text', $5::text),
+             status = case when status = 'pending' then 'silent' else status end, reason = case when status = 'pending' then 'erased' else reason end
+           where conversation_id is not null and (conversation_id = any($1) or sender = any($2) or turn_id = any($3) or content ->> 'text' ~* $4)
+           returning conversation_id, turn_id, split_part(trace, '-', 1) as trace`,
+    values: [conversations, addresses, turns, pattern, ERASED],
+  });
+  const turnIds = messages.rows.flatMap(({ turn_id }) => turn_id ?? []);
+  const traceIds = messages.rows.flatMap(({ trace }) => trace ?? []);
+  await sql.query(
+    "delete from outbox where kind = 'mail' and (lane ~* $1 or split_part(trace, '-', 1) = any($2))",
+    [pattern, traceIds],
+  );
+  const posts = await column<string | null>(
+    sql,
+    `with cards as (select card_id from escalations where customer_id = $1 or asker ->> 'id' = any($6))
+     update outbox set body = $5, guard = null, notices = '[]', if_taken_over = null, file_id = null,
+       status = case when status in ('held', 'pending', 'failed') then 'dropped' else status end
+     where conversation_id = any($2) or split_part(trace, '-', 1) = any($3) or id in (table cards) or under_id in (table cards)
+       or concat(body, guard, if_taken_over) ~* $4 and (status not in ('held', 'pending') or kind <> 'card')
+       or kind = 'event' and body -> 0 ->> 'text' ~ ('"customer_id":' || $1 || '[,}]')
+     returning conversation_id as value`,
+    [id, conversations, traceIds, pattern, JSON.stringify([say(ERASED)]), addresses],
+  );
+  for (const text of [
+    "update turns set report = report - 'escalation', last_error = null where id = any($1)",
+    "delete from files where turn_id = any($1)",
+    "delete from help_questions where turn_id = any($1)",
+    "delete from tool_writes where turn_id = any($1)",
+  ])
+    await sql.query(text, [turnIds]);
+  return [
+    ...new Set(
+      [...conversations, ...messages.rows.map((row) => row.conversation_id), ...posts].flatMap(
+        (one) => one ?? [],
+      ),
+    ),
+  ];
+}
+
+async function deleteLeftovers(
+  sql: Sql,
+  { id, tickets, addresses, conversations, pattern }: Traces,
+): Promise<void> {
+  const run = (text: string, ...values: unknown[]): Promise<unknown> => sql.query({ text, values });
+  for (const table of ["confirmations", "approvals"]) {
+    const isAboutThem =
+      "args -> 'customer_id' = to_jsonb($1::int) or args -> 'ticket_id' <@ to_jsonb($2::int[])";
+    await run(
+      `delete from ${table} where ${isAboutThem} or conversation_id = any($3) or args::text ~* $4`,
+      id,
+      tickets,
+      conversations,
+      pattern,
+    );
+  }
+  await run("delete from tool_writes where result::text ~* $1", pattern);
+  await run(
+    "delete from drafts where asker ->> 'id' = any($1) or concat_ws(' ', request, answer, sent_instead) ~* $2",
+    addresses,
+    pattern,
+  );
+  await run("delete from escalations where asker ->> 'id' = any($1)", addresses);
+  for (const table of ["carried_focus", "deferred_requests", "verifications"])
+    await run(`delete from ${table} where person = any($1)`, addresses);
+  const people = addresses.map(splitAddress);
+  await run(
+    "delete from adapter_state using unnest($1::text[], $2::text[]) person(platform, id) where adapter_state.platform = person.platform and position(':' || id || ':' in key || ':') > 0",
+    people.map(({ platform }) => platform),
+    people.map((person) => person.id),
+  );
+  await run("delete from tickets where customer_id = $1", id);
+  await run("delete from customers where id = $1", id);
+  // Other people's records stay, less the mention.
+  for (const [table, field] of [
+    ["tickets", "issue"],
+    ["ticket_events", "text"],
+    ["escalations", "request"],
+    ["escalations", "tried"],
+  ])
+    await run(
+      `update ${table} set ${field} = regexp_replace(${field}, $1, $2, 'gi') where ${field} ~* $1`,
+      pattern,
+      ERASED,
+    );
+  await run("update escalations set brief = null where brief::text ~* $1", pattern);
+}
+
+/** Removes a customer, their tickets, and what conversations and checkpoints hold of them, in one transaction. */
+export function eraseCustomer(
+  db: Database,
+  customer: Customer,
+): Promise<{ tickets: number; conversations: number }> {
+  return transaction(db, async (sql) => {
+    const traces = await tracesOf(sql, customer);
+    const touched = await blankTranscripts(sql, traces);
+    await deleteLeftovers(sql, traces);
+    // The fence moves on, so that a turn in hand cannot commit what it has read.
+    await sql.query("update conversations set checkpoint_id = null, fence = fence + 1 where id = any($1)", [
+      touched,
+    ]);
+    await deleteCheckpoints(sql, touched);
+    await audit(sql, { actor: "command line", action: "erase", args: { customer_id: customer.id } });
+    return { tickets: traces.tickets.length, conversations: touched.length };
+  });
+}

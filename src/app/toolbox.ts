@@ -1,0 +1,31 @@
+import { type Persona, userOf } from "../../adapters/terminal/persona.ts";
+import { toolboxOf } from "../desk/outside-calls.ts";
+import type { Log } from "../infra/log.ts";
+import { transactor } from "../pipeline/work.ts";
+import type { Toolbox } from "../tools/mcp-server.ts";
+import type { ToolSource } from "../tools/tool.ts";
+import type { Config } from "./config.ts";
+import { createDesk } from "./desk.ts";
+import { requireKnownCustomer } from "./records.ts";
+import type { Storage } from "./storage.ts";
+import { connectTools } from "./tools.ts";
+
+/** The tools alone, for a command. What they leave in the outbox is sent by a running service. */
+export async function withToolbox(
+  { config, storage, log }: { config: Config; storage: Storage; log: Log },
+  persona: Persona,
+  work: (toolbox: Toolbox, sources: ToolSource[]) => Promise<void>,
+): Promise<void> {
+  if (persona.customerId !== null) await requireKnownCustomer(storage, persona.customerId);
+  const desk = await createDesk(config, storage.db, [], log);
+  const gateway = await connectTools(desk, config.settings);
+  const person = { id: `terminal:${userOf(persona, "tools")}`, name: `Terminal ${persona.role}`, ...persona };
+  try {
+    await work(
+      toolboxOf({ desk, gateway, transact: transactor(storage.db, async () => {}) }, person),
+      gateway.sources,
+    );
+  } finally {
+    await gateway.close();
+  }
+}

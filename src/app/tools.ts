@@ -1,0 +1,42 @@
+import { createCustomersServer } from "../../mcp-servers/customers/server.ts";
+import { createKnowledgeServer } from "../../mcp-servers/knowledge/server.ts";
+import { createTicketsServer } from "../../mcp-servers/tickets/server.ts";
+import type { Desk } from "../desk/desk.ts";
+import { handOff } from "../desk/escalations/raising.ts";
+import { closeAsResolved } from "../desk/escalations/staff-actions.ts";
+import { lockActiveForTicket } from "../desk/escalations/store.ts";
+import { publishTicket } from "../desk/events.ts";
+import { announceAddressChange } from "../desk/mail.ts";
+import type { Settings } from "../infra/config/settings.ts";
+import { workOn } from "../pipeline/work.ts";
+import { builtIn } from "../tools/built-in.ts";
+import { Gateway } from "../tools/gateway.ts";
+import type { ToolSource } from "../tools/tool.ts";
+import { openEmbedder } from "./models.ts";
+
+async function startPlugins({ db, log, policy, records }: Desk): Promise<ToolSource[]> {
+  const configured = Object.entries(policy.mcpServers);
+  if (configured.length === 0) return [];
+  const { Plugin } = await import("../tools/plugins/plugin.ts");
+  const parts = { db, log, customer: (id: number) => records.customer(db, id) };
+  return Promise.all(configured.map(([name, settings]) => new Plugin(name, settings, parts).start()));
+}
+
+/** The gateway, with the built-in servers and the operator's plug-ins behind it. */
+export async function connectTools(desk: Desk, settings: Settings): Promise<Gateway> {
+  const { db, policy } = desk;
+  const servers = [
+    createCustomersServer(db, (sql, oldEmail) => announceAddressChange(desk, workOn(sql), oldEmail)),
+    createKnowledgeServer(db, await openEmbedder(settings)),
+    createTicketsServer(db, {
+      escalate: (sql, person, handoff) => handOff(desk, workOn(sql), person, handoff, null),
+      async onResolve(sql, person, ticketId) {
+        const escalation = await lockActiveForTicket(sql, ticketId);
+        if (escalation) await closeAsResolved(desk, workOn(sql), escalation, person);
+      },
+      onChange: (sql, event, ticketId) => publishTicket(desk, workOn(sql), event, ticketId),
+    }),
+  ];
+  const sources = [...(await Promise.all(servers.map(builtIn))), ...(await startPlugins(desk))];
+  return new Gateway(db, sources, policy.approvals.tools);
+}

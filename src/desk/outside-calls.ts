@@ -1,0 +1,44 @@
+import { randomUUID } from "node:crypto";
+import type { Person } from "../domain/people.ts";
+import { sha256 } from "../infra/hashing.ts";
+import type { Gateway } from "../tools/gateway.ts";
+import type { Toolbox } from "../tools/mcp-server.ts";
+import { approvalWithKey, askForApproval } from "./approvals.ts";
+import type { Desk, Transact } from "./desk.ts";
+
+/** For MCP clients and the command line. There is no asker to confirm, but what needs a lead's approval still waits for it. */
+export function toolboxOf(
+  { desk, gateway, transact }: { desk: Desk; gateway: Gateway; transact: Transact },
+  person: Person,
+): Toolbox {
+  const caller = { person, audience: { kind: "private" } } as const;
+  return {
+    list: () => gateway.toolsFor(person),
+    async call(tool, given, idempotencyKey) {
+      const writeKey = idempotencyKey
+        ? `outside:${person.id}:${tool}:${sha256(idempotencyKey).toString("hex")}`
+        : null;
+      const permission = gateway.permit(tool, given, person);
+      const args = "args" in permission ? permission.args : null;
+      const isHeld = args !== null && person.role !== "lead" && gateway.needsApproval(tool, args, person);
+      const result = await gateway.call(tool, given, {
+        caller,
+        turn: null,
+        writeKey: isHeld ? null : writeKey,
+        rehearsal: isHeld,
+      });
+      if (!isHeld || !result.success) return result;
+
+      const key = writeKey ?? randomUUID();
+      const approval = await transact(async (work) => {
+        if (!(await approvalWithKey(work.sql, key)))
+          await askForApproval(desk, work, { caller }, { key, tool, args });
+        return approvalWithKey(work.sql, key);
+      });
+      return {
+        success: false,
+        error: `That needs a lead, and is approval ${approval?.id}: ${approval?.status}. It runs once approved.`,
+      };
+    },
+  };
+}

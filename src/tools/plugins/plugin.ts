@@ -1,0 +1,212 @@
+import type { Tool as McpTool } from "@modelcontextprotocol/sdk/types.js";
+import { AjvJsonSchemaValidator } from "@modelcontextprotocol/sdk/validation/ajv";
+import { LRUCache } from "lru-cache";
+import { isStaff, type Person } from "../../domain/people.ts";
+import type { Customer } from "../../domain/records.ts";
+import { cleanJson, errorText, truncate } from "../../domain/text.ts";
+import {
+  type CallContext,
+  OUTCOME_UNKNOWN,
+  PLUGIN_SEPARATOR,
+  type ToolArguments,
+  type ToolResult,
+} from "../../domain/tools.ts";
+import { sha256 } from "../../infra/hashing.ts";
+import type { Log } from "../../infra/log.ts";
+import type { Database } from "../../infra/postgres/database.ts";
+import type { Tool, ToolSource } from "../tool.ts";
+import { writeAtMostOnce } from "../writes.ts";
+import { callPlugin } from "./calls.ts";
+import { Connection } from "./connection.ts";
+import { DEFAULT_TOOL_SETTINGS, type PluginSettings, type ToolSettings } from "./settings.ts";
+
+const NAME_LENGTH = 64;
+const DESCRIPTION_LENGTH = 1000;
+
+const OUTPUT_SCHEMA = {
+  type: "object" as const,
+  properties: {
+    success: { type: "boolean" },
+    data: {},
+    truncated: { type: "boolean" },
+    error: { type: "string" },
+  },
+  required: ["success"],
+};
+
+export interface PluginParts {
+  db: Database;
+  log: Log;
+  customer(id: number): Promise<Customer | null>;
+}
+
+/** A name that model APIs accept. It depends on no other tool, since a stored approval must still mean the same one. */
+function aliasOf(server: string, tool: string): string {
+  const name = server + PLUGIN_SEPARATOR + tool;
+  const legal = name.replace(/[^\w-]/g, "_");
+  if (legal === name && name.length <= NAME_LENGTH) return name;
+  return `${legal.slice(0, NAME_LENGTH - 9)}_${sha256(tool).toString("hex").slice(0, 8)}`;
+}
+
+/** Says what is wrong with some arguments, or null. A schema that cannot be read is left to its server. */
+function checkerFor(schema: McpTool["inputSchema"]): (args: ToolArguments) => string | null {
+  const { $schema: _, ...plain } = schema;
+  try {
+    const validate = new AjvJsonSchemaValidator().getValidator(plain as object);
+    return (args) => validate(args).errorMessage ?? null;
+  } catch {
+    return () => null;
+  }
+}
+
+function cutDescriptions<Value>(value: Value): Value {
+  const cut = (key: string, item: unknown): unknown =>
+    key === "description" && typeof item === "string" ? truncate(item, DESCRIPTION_LENGTH) : item;
+  return cleanJson(JSON.parse(JSON.stringify(value, cut)));
+}
+
+/** Another MCP server, whose tools are offered under the operator's policy. What it says of itself grants nothing. */
+export class Plugin implements ToolSource {
+  readonly name: string;
+  private readonly settings: PluginSettings;
+  private readonly parts: PluginParts;
+  private readonly connection: Connection;
+  private readonly results = new LRUCache<string, ToolResult>({ max: 1000, ttlAutopurge: true, ttl: 1 });
+  private made: { from: McpTool[]; tools: Tool[] } = { from: [], tools: [] };
+
+  constructor(name: string, settings: PluginSettings, parts: PluginParts) {
+    this.name = name;
+    this.settings = settings;
+    this.parts = parts;
+    this.connection = new Connection(settings, parts.log.child({ plugin: name }));
+  }
+
+  /** Resolves once the first attempt to connect has ended, however it ended. */
+  async start(): Promise<this> {
+    await this.connection.client().catch(() => {});
+    return this;
+  }
+
+  tools(): Tool[] {
+    const from = this.connection.tools;
+    if (this.made.from !== from) this.made = { from, tools: from.map((listed) => this.toTool(listed)) };
+    return this.made.tools;
+  }
+
+  problem(): string | null {
+    const { problem, tools } = this.connection;
+    if (problem) return problem;
+    const missing = Object.keys(this.settings.tools).find(
+      (name) => name !== "*" && !tools.some((tool) => tool.name === name),
+    );
+    const unpinned = tools.find((listed) => this.lacksPinnedArgument(listed));
+    if (unpinned)
+      return `${unpinned.name} has no argument ${this.settingsOf(unpinned).pin?.argument}, so it is kept to staff`;
+    return missing ? `it has no tool ${missing}` : null;
+  }
+
+  close(): Promise<void> {
+    return this.connection.close();
+  }
+
+  private settingsOf({ name }: McpTool): ToolSettings {
+    const { tools } = this.settings;
+    return (Object.hasOwn(tools, name) ? tools[name] : tools["*"]) ?? DEFAULT_TOOL_SETTINGS;
+  }
+
+  /** A server would ignore a misspelt pin, and answer about anyone. */
+  private lacksPinnedArgument(listed: McpTool): boolean {
+    const { pin, access } = this.settingsOf(listed);
+    return access === "customer" && !Object.hasOwn(listed.inputSchema.properties ?? {}, pin?.argument ?? "");
+  }
+
+  private toTool(listed: McpTool): Tool {
+    const { access, read_only, approval = !read_only, pin } = this.settingsOf(listed);
+    const name = aliasOf(this.name, listed.name);
+    const isOpen = (argument: string): boolean => argument !== pin?.argument;
+    const known = Object.keys(listed.inputSchema.properties ?? {});
+    let check: ReturnType<typeof checkerFor> | undefined;
+    return {
+      listing: cutDescriptions({
+        name,
+        description: listed.description ?? "",
+        inputSchema: listed.inputSchema,
+        outputSchema: OUTPUT_SCHEMA,
+        annotations: { readOnlyHint: read_only, openWorldHint: true },
+      }),
+      policy: {
+        access: this.lacksPinnedArgument(listed) ? "staff" : access,
+        isPublic: access === "guest",
+        ...((approval || !read_only) && { write: { target: "", approve: approval } }),
+      },
+      isOpen,
+      restrict(given, person) {
+        // A server may heed an argument that it does not list, such as another spelling of the pinned one.
+        const unlisted = Object.keys(given).filter((argument) => !known.includes(argument));
+        return isStaff(person) || unlisted.length === 0
+          ? given
+          : `There is no argument ${unlisted.join(", ")}.`;
+      },
+      run: async (given, context) => {
+        const args = await this.pinned(listed, given, context.caller.person);
+        check ??= checkerFor(listed.inputSchema);
+        const error = typeof args === "string" ? args : check(args);
+        if (error !== null || typeof args === "string") return { success: false, error: errorText(error) };
+        if (context.rehearsal) return { success: true };
+        return read_only ? this.read(listed, args, context) : this.write(listed, name, args, context);
+      },
+    };
+  }
+
+  private async pinned(
+    listed: McpTool,
+    given: ToolArguments,
+    person: Person,
+  ): Promise<ToolArguments | string> {
+    const { pin } = this.settingsOf(listed);
+    if (!pin || isStaff(person)) return given;
+    const own =
+      person.customerId === null ? null : (await this.parts.customer(person.customerId))?.[pin.field];
+    if (own === null || own === undefined) return "Your account is not known to that system.";
+    if (String(given[pin.argument] ?? own) !== String(own))
+      return "You can only reach the account that you are linked to.";
+    const { type } = (listed.inputSchema.properties?.[pin.argument] ?? {}) as { type?: string };
+    return {
+      ...given,
+      [pin.argument]:
+        type === "string" ? String(own) : type === "integer" || type === "number" ? Number(own) : own,
+    };
+  }
+
+  private unavailable(): ToolResult {
+    return { success: false, error: `${this.name} cannot be reached just now.` };
+  }
+
+  private async read(
+    listed: McpTool,
+    args: ToolArguments,
+    { caller: { person } }: CallContext,
+  ): Promise<ToolResult> {
+    const { cache: ttl } = this.settingsOf(listed);
+    const key = JSON.stringify([person.id, person.role, listed.name, args]);
+    const cached = this.results.get(key);
+    if (cached) return cached;
+    const outcome = await callPlugin(this.connection, listed.name, args, true);
+    if (typeof outcome === "string") return this.unavailable();
+    if (ttl && outcome.success) this.results.set(key, outcome, { ttl });
+    return outcome;
+  }
+
+  private write(
+    listed: McpTool,
+    alias: string,
+    args: ToolArguments,
+    context: CallContext,
+  ): Promise<ToolResult> {
+    return writeAtMostOnce(this.parts.db, alias, context, async () => {
+      const outcome = await callPlugin(this.connection, listed.name, args, false);
+      this.results.clear();
+      return outcome === "unknown" ? OUTCOME_UNKNOWN : outcome === "not sent" ? this.unavailable() : outcome;
+    });
+  }
+}

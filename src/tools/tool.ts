@@ -1,0 +1,42 @@
+import type { Tool as McpTool } from "@modelcontextprotocol/sdk/types.js";
+import { isStaff, type Person } from "../domain/people.ts";
+import type { CallContext, ToolArguments, ToolResult } from "../domain/tools.ts";
+
+export interface ToolPolicy {
+  /** The least that a caller must be. */
+  access: "guest" | "customer" | "staff" | "lead" | "nobody";
+  /** It returns only what the place may see, so an answer from it need not go privately. */
+  isPublic?: boolean;
+  write?: {
+    /** The argument that names the record. */
+    target: string;
+    /** In a conversation, the asker must agree to the exact arguments first. */
+    confirm?: boolean;
+    /** A lead must approve every call. */
+    approve?: boolean;
+  };
+}
+
+/** A built-in or plugged-in tool, as the gateway sees it. */
+export interface Tool {
+  listing: McpTool & { description: string };
+  policy: ToolPolicy;
+  /** Whether someone who is not staff may give this argument. */
+  isOpen(argument: string): boolean;
+  /** The arguments as this person may use them, or why they may not. */
+  restrict(given: ToolArguments, person: Person): ToolArguments | string;
+  run(args: ToolArguments, context: CallContext): Promise<ToolResult>;
+}
+
+export interface ToolSource {
+  readonly name: string;
+  tools(): Tool[];
+  /** Why its tools cannot be called just now, or null. */
+  problem(): string | null;
+  close(): Promise<void>;
+}
+
+export function mayUse({ access }: ToolPolicy, person: Person): boolean {
+  if (access === "nobody" || access === "lead") return access === person.role;
+  return isStaff(person) || access === "guest" || access === person.role;
+}

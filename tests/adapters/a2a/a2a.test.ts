@@ -1,0 +1,92 @@
+import { randomUUID } from "node:crypto";
+import { SendMessageRequest, TaskState } from "@a2a-js/sdk";
+import { ClientFactory } from "@a2a-js/sdk/client";
+import { expect, test } from "vitest";
+import { createToken } from "../../../src/desk/tokens.ts";
+import { slackWorld } from "../../support/world.ts";
+
+async function agentFor(world, customerId) {
+  const { secret } = await createToken(world.db, {
+    name: "An agent",
+    role: "customer",
+    customerId,
+    requestsAMinute: 1000,
+  });
+  const client = await new ClientFactory().createFromUrl(world.serviceUrl);
+  const options = { serviceParameters: { authorization: `Bearer ${secret}` } };
+  return {
+    secret,
+    card: () => client.getAgentCard(),
+    send: (text, fields = {}) =>
+      client.sendMessage(
+        SendMessageRequest.fromJSON({
+          message: { messageId: randomUUID(), role: "ROLE_USER", parts: [{ text }], ...fields },
+        }),
+        options,
+      ),
+    get: (id) => client.getTask({ id, tenant: "" }, options),
+    cancel: (id) => client.cancelTask({ id, tenant: "" }, options),
+  };
+}
+
+const said = ({ status }) => status.message.parts[0].content.value;
+
+test("a change waits as input-required, and runs on a yes or goes on a cancel", async () => {
+  const world = await slackWorld();
+  const agent = await agentFor(world, 5);
+  expect((await agent.card()).skills.map(({ id }) => id)).toContain("tickets");
+  const email = async () => (await world.rows("select email from customers where id = 5"))[0].email;
+
+  const first = await agent.send("change my email to one@example.com");
+  expect(first.status.state).toBe(TaskState.TASK_STATE_INPUT_REQUIRED);
+  expect((await agent.cancel(first.id)).status.state).toBe(TaskState.TASK_STATE_CANCELED);
+  expect(await email()).toBe("dana.whitfield@example.com");
+
+  const second = await agent.send("change my email to two@example.com", { contextId: first.contextId });
+  const done = await agent.send("yes", { taskId: second.id });
+  expect(done).toMatchObject({
+    id: second.id,
+    contextId: first.contextId,
+    status: { state: TaskState.TASK_STATE_COMPLETED },
+  });
+  expect(await email()).toBe("two@example.com");
+  await expect(agent.send("again", { taskId: second.id })).rejects.toThrow("waits for no input");
+});
+
+test("a message sent twice acts once, staff's reply reaches the task, and another token sees none of it", async () => {
+  const world = await slackWorld();
+  const [agent, stranger] = [await agentFor(world, 5), await agentFor(world, 6)];
+  const fields = { messageId: "same", contextId: "thread" };
+  const [task, copy] = await Promise.all([1, 2].map(() => agent.send("I was charged twice", fields)));
+  expect(copy.id).toBe(task.id);
+  expect(said(task)).toContain(`opened ticket #${(await world.newTickets())[0].id}`);
+  expect(await world.rows("select from inbox")).toHaveLength(1);
+
+  await world.dm("ULEAD", "reply: Refunded, sorry", {
+    channel: "CTRIAGE",
+    thread_ts: world.slack.posts[0].ts,
+  });
+  expect(said(await agent.get(task.id))).toContain("Refunded, sorry");
+  await expect(stranger.get(task.id)).rejects.toThrow(/not found/i);
+  expect(said(await stranger.send("show my account", fields))).toContain("Farah Haddad");
+});
+
+test("a client of version 0.3 is answered too", async () => {
+  const world = await slackWorld();
+  const { secret } = await agentFor(world, 5);
+  const message = {
+    kind: "message",
+    messageId: "1",
+    role: "user",
+    parts: [{ kind: "text", text: "show my account" }],
+  };
+  const response = await fetch(`${world.serviceUrl}/a2a`, {
+    method: "POST",
+    headers: { authorization: `Bearer ${secret}`, "content-type": "application/json" },
+    body: JSON.stringify({ jsonrpc: "2.0", id: 1, method: "message/send", params: { message } }),
+  });
+  expect((await response.json()).result).toMatchObject({
+    status: { state: "completed" },
+    artifacts: [{ parts: [{ text: expect.stringContaining("Dana") }] }],
+  });
+});
