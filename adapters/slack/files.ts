@@ -2,7 +2,7 @@ import type { webApi } from "@slack/bolt";
 import type { Destination, SendResult } from "../../src/domain/adapter.ts";
 import type { Attachment, StoredFile } from "../../src/domain/message.ts";
 import { fetchFile } from "../common/download.ts";
-import { toSendFailure } from "./api.ts";
+import { ask, toSendFailure } from "./api.ts";
 import type { SlackSettings } from "./settings.ts";
 
 /** From a shared channel a file arrives as only its id, which then stands in `url`. */
@@ -30,9 +30,14 @@ export async function upload(
   to: Destination,
   { name, bytes }: StoredFile,
 ): Promise<SendResult> {
-  if (!("channel" in to) || bytes.length === 0)
-    return { outcome: "refused", reason: bytes.length === 0 ? "it is empty" : "not a channel" };
-  const file = { file: bytes, filename: name, channel_id: to.channel };
-  const uploading = client.filesUploadV2(to.thread ? { ...file, thread_ts: to.thread } : file);
+  if (bytes.length === 0) return { outcome: "refused", reason: "it is empty" };
+  // Unlike a post, an upload cannot be addressed to a person.
+  const channel_id =
+    "user" in to ? (await ask(() => client.conversations.open({ users: to.user })))?.channel?.id : to.channel;
+  if (!channel_id) return { outcome: "refused", reason: "no direct message could be opened" };
+  const file = { file: bytes, filename: name, channel_id };
+  const uploading = client.filesUploadV2(
+    "thread" in to && to.thread ? { ...file, thread_ts: to.thread } : file,
+  );
   return uploading.then(() => ({ outcome: "sent", postId: "" }), toSendFailure);
 }

@@ -36,11 +36,13 @@ export function inlineImage({ name, mimeType, bytes }: StoredFile): object | nul
 }
 
 /** Null for a file that is not text. */
-export function excerptOf({ name, bytes }: StoredFile): Reply | null {
+export function excerptOf({ id, name, bytes }: StoredFile): Reply | null {
   if (bytes.includes(0) || bytes.subarray(0, 4).toString() === "%PDF") return null;
   const text = cleanText(bytes.toString());
   return [
-    say(text.length > EXCERPT_LENGTH ? `${name} begins:` : `${name}:`),
+    say(
+      text.length > EXCERPT_LENGTH ? `${name} (\`deskhand file ${id}\` saves all of it) begins:` : `${name}:`,
+    ),
     say(head(text, EXCERPT_LENGTH)),
   ];
 }

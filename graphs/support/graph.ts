@@ -8,13 +8,14 @@ import {
 import { z } from "zod";
 import type { IntentClassifier } from "../../src/domain/intent.ts";
 import { say } from "../../src/domain/reply.ts";
-import { type Agent, NO_CHECKPOINT, type TraceStep } from "../../src/domain/turn.ts";
-import { reached } from "../../src/infra/steps.ts";
-import { currentTrace, inSpan } from "../../src/infra/tracing.ts";
+import { type Agent, NO_CHECKPOINT } from "../../src/domain/turn.ts";
 import { type ToolAccess, ToolSession } from "../../src/tools/session.ts";
 import { writesOfTurn } from "../../src/tools/writes.ts";
+import { runTraced } from "../common/tracing.ts";
+import { type Models, TurnModel } from "../common/turn-model.ts";
 import { choiceIn } from "./choices.ts";
 import { gistOf } from "./gist.ts";
+import { analytics, needsAnalytics } from "./nodes/analytics.ts";
 import { customerData, needsRecords } from "./nodes/customer-data.ts";
 import { router } from "./nodes/router.ts";
 import { needsSupport, support } from "./nodes/support.ts";
@@ -23,7 +24,6 @@ import { briefPrompt } from "./prompts.ts";
 import { receiptsFor } from "./receipts.ts";
 import { type Character, type State, type SupportNode, SupportState, type TurnContext } from "./state.ts";
 import { fileUnanswered } from "./ticketing.ts";
-import { type Models, TurnModel } from "./turn-model.ts";
 
 const STEP_LIMIT = 8;
 const IMAGE_TYPES = ["image/png", "image/jpeg", "image/webp", "image/gif"];
@@ -38,6 +38,7 @@ export interface SupportParts {
   modelLimitMs: number;
   modelTakesImages: boolean;
   character: Character;
+  analytics: TurnContext["analytics"];
 }
 
 const briefSchema = z.object({ summary: z.string(), suggested_reply: z.string() });
@@ -51,19 +52,9 @@ function traced(
   node: SupportNode,
   { usesModel = false } = {},
 ): (state: State, config: LangGraphRunnableConfig) => Promise<Partial<State>> {
-  return async (state, config) => {
+  return (state, config) => {
     const turn = contextOf(config);
-    const startedAt = performance.now();
-    const { decision, ...update } = await inSpan(name, currentTrace(), () => node(state, turn));
-    reached("mid-graph");
-    const step: TraceStep = {
-      node: name,
-      decision,
-      ms: Math.round(performance.now() - startedAt),
-      tools: turn.tools.takeCalls(),
-      ...(usesModel && turn.model.takeReport()),
-    };
-    return { ...update, trace: [...(state.trace ?? []), step] };
+    return runTraced({ node: name, usesModel }, turn, state.trace ?? [], () => node(state, turn));
   };
 }
 
@@ -74,7 +65,8 @@ function afterRecords({ route, draft }: State, config: LangGraphRunnableConfig):
 function afterRouter(
   state: State,
   config: LangGraphRunnableConfig,
-): "customer-data" | "support" | "synthesize" {
+): "analytics" | "customer-data" | "support" | "synthesize" {
+  if (needsAnalytics(state.route, contextOf(config))) return "analytics";
   return needsRecords(state.route, contextOf(config)) ? "customer-data" : afterRecords(state, config);
 }
 
@@ -84,11 +76,13 @@ export function createSupportAgent(parts: SupportParts): Agent {
     .addNode("router", traced("router", router, { usesModel: true }))
     .addNode("customer-data", traced("customer-data", customerData))
     .addNode("support", traced("support", support, { usesModel: true }))
+    .addNode("analytics", traced("analytics", analytics))
     .addNode("synthesize", traced("synthesize", synthesize))
     .addEdge(START, "router")
-    .addConditionalEdges("router", afterRouter, ["customer-data", "support", "synthesize"])
+    .addConditionalEdges("router", afterRouter, ["analytics", "customer-data", "support", "synthesize"])
     .addConditionalEdges("customer-data", afterRecords, ["support", "synthesize"])
     .addEdge("support", "synthesize")
+    .addEdge("analytics", "synthesize")
     .addEdge("synthesize", END)
     .compile({ checkpointer });
 
@@ -103,6 +97,7 @@ export function createSupportAgent(parts: SupportParts): Agent {
         tools: session,
         classifier,
         character,
+        analytics: parts.analytics,
         model: new TurnModel(model, modelLimitMs),
         line: (...template) => say(character.wording(...template)),
         images:

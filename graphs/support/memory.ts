@@ -1,6 +1,7 @@
 import { type Address, audienceKey, clearanceKey } from "../../src/domain/people.ts";
 import { truncate } from "../../src/domain/text.ts";
 import type { Focus, TurnInput } from "../../src/domain/turn.ts";
+import type { LastQuestion } from "../analytics/state.ts";
 import type { ContactField } from "./details.ts";
 
 const HISTORY_WINDOW = 20;
@@ -27,6 +28,8 @@ export interface AboutPerson {
   awaiting: Awaited | null;
   /** Their last message opened a ticket or added to one, so the next may be more about it. */
   justReported: boolean;
+  /** Set when their last message was a question of the data. */
+  lastQuestion?: LastQuestion | null;
 }
 
 export interface RecordIds {

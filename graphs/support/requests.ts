@@ -9,6 +9,9 @@ import type { Draft, Route, TurnContext } from "./state.ts";
 /** Staff often talk about problems without reporting one, so their tickets need a surer reading. */
 const STAFF_TICKET_CONFIDENCE = 0.9;
 const PLAIN_SMALL_TALK_WORDS = 7;
+const REFINES =
+  /^(?:(?:ok|okay|and|now|but),? )*(?:only|just|by|per|for|same|without|exclud|split|break|as a|make (?:it|that)|(?:what|how) about|(?:last|this|past) \w+\W*$|(?:dai|week|month|year)ly\W*$|why(?:\W*$| (?:is|was) that))|\b(?:instead|(?:that|those|them) (?:down )?(?:by|per))\b/i;
+const REFINEMENT_WORDS = 4;
 const OPENS_A_TICKET: Intent[] = ["report_problem", "billing_dispute"];
 
 const modelRouting = z.object({
@@ -65,6 +68,23 @@ function asAwaitedValue(
     requests: [certain("update_contact", field)],
     details: { ...details, ...given, ...forCustomer },
   };
+}
+
+/** The answer to what analytics asked back, or a change to its last question, as in "only premium ones, by week". */
+function followsOnReport(
+  text: string,
+  details: Details,
+  { intents, sure }: Classification,
+  { lastQuestion }: AboutPerson,
+): boolean {
+  const isAbout = (...wanted: Intent[]): boolean =>
+    sure && intents.some(({ intent }) => wanted.includes(intent));
+  if (!lastQuestion || isAbout("human", "update_contact") || details.ticketIds.length > 0) return false;
+  if (lastQuestion.clarifying) return !isAbout("small_talk");
+  return (
+    REFINES.test(text) ||
+    (!sure && details.customerIds.length === 0 && text.split(/\s+/).length <= REFINEMENT_WORDS)
+  );
 }
 
 /** Whether code alone can give the whole answer. */
@@ -151,6 +171,8 @@ export async function findRequests(
 
   const value = asAwaitedValue(about, details, text, reading);
   if (value) return value;
+  if (fromStaff && followsOnReport(text, details, reading, about))
+    return { decision: "it follows a report", requests: [certain("report", "follow_up")], details };
   const pressing = fromStaff ? null : withUrgency(reading, details, about);
   if (pressing) return { decision: "by its urgency", requests: pressing, details, urgent, needsModel: true };
 

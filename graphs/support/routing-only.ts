@@ -1,8 +1,8 @@
 import type { Intent, IntentClassifier } from "../../src/domain/intent.ts";
+import type { TurnModel } from "../common/turn-model.ts";
 import { readDetails } from "./details.ts";
 import { emptyMemory } from "./memory.ts";
 import { findRequests } from "./requests.ts";
-import type { TurnModel } from "./turn-model.ts";
 
 /**
  * What the router makes of a customer's first message, best first, with no tool in reach.

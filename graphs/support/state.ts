@@ -8,11 +8,12 @@ import type { Focus, HandoffReason, TraceStep, TurnInput, TurnResult } from "../
 import type { Wording } from "../../src/domain/wording.ts";
 import type { Answer as Consent } from "../../src/tools/confirmations.ts";
 import type { ToolSession } from "../../src/tools/session.ts";
+import type { Inquiry, LastQuestion } from "../analytics/state.ts";
+import type { TurnModel } from "../common/turn-model.ts";
 import type { Chosen, Option } from "./choices.ts";
 import type { Details } from "./details.ts";
 import type { Help } from "./help.ts";
 import type { Awaited, Memory } from "./memory.ts";
-import type { TurnModel } from "./turn-model.ts";
 
 /** What the router made of the message. */
 export interface Route {
@@ -48,6 +49,11 @@ export interface Draft {
   /** A passage, given as the answer. */
   quoted?: Reply;
   sources?: Passage[];
+  /** The pages that an analysis rests on. */
+  cited?: Passage[];
+  /** Charts and long results. */
+  files?: StoredFile[];
+  lastQuestion?: LastQuestion | null;
   helpOutcome?: HelpOutcome["outcome"];
   /** Buttons to end with. */
   choice?: Option[];
@@ -114,6 +120,7 @@ export interface TurnContext {
   model: TurnModel;
   classifier: IntentClassifier;
   character: Character;
+  analytics: Pick<Inquiry, "memory" | "timeZone" | "font">;
   /** Says a template, as the operator has worded it. */
   line(...args: Parameters<Wording>): ReplyPart;
   /** The message's images, when the model takes them. */

@@ -1,4 +1,5 @@
 import { createSupportAgent } from "../../graphs/support/graph.ts";
+import { queryMemory } from "../../mcp-servers/analytics/memory.ts";
 import type { Desk, Transact } from "../desk/desk.ts";
 import { canMail } from "../desk/mail.ts";
 import type { Adapter } from "../domain/adapter.ts";
@@ -45,7 +46,7 @@ export async function createCore(options: CoreOptions): Promise<Core> {
   const { config, db, adapters, wake, log, leaseMs = LEASE_MS } = options;
   const { settings, policy } = config;
   const desk = await createDesk(config, db, adapters, log);
-  const gateway = await connectTools(desk, settings);
+  const gateway = await connectTools(desk, config);
   const model = await openModels(settings, db);
   const agent = createSupportAgent({
     checkpointer: new Checkpoints(db),
@@ -55,6 +56,11 @@ export async function createCore(options: CoreOptions): Promise<Core> {
     modelLimitMs: settings.OPENAI_TIMEOUT_SECONDS * SECOND_MS,
     modelTakesImages: settings.OPENAI_IMAGES === "on",
     character: { ...policy.bot, wording: desk.wording, canVerify: canMail(desk) },
+    analytics: {
+      memory: queryMemory(db, policy.hours.zone),
+      timeZone: policy.hours.zone,
+      font: settings.CHART_FONT,
+    },
   });
 
   const transact = transactor(db, wake);

@@ -147,6 +147,9 @@ async function deleteLeftovers(
       pattern,
     );
   }
+  await run("delete from remembered_queries where question ~* $1 or plan::text ~* $1", pattern);
+  // A chart or a long result can name them in a way that no search finds.
+  await run("delete from files where position < 0");
   await run("delete from tool_writes where result::text ~* $1", pattern);
   await run(
     "delete from drafts where asker ->> 'id' = any($1) or concat_ws(' ', request, answer, sent_instead) ~* $2",

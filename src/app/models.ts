@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { Models } from "../../graphs/support/turn-model.ts";
+import type { Models } from "../../graphs/common/turn-model.ts";
 import { SetupError } from "../domain/errors.ts";
 import type { IntentClassifier } from "../domain/intent.ts";
 import type { Settings } from "../infra/config/settings.ts";

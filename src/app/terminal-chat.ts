@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { terminalAdapter, terminalMessage } from "../../adapters/terminal/adapter.ts";
 import type { Persona } from "../../adapters/terminal/persona.ts";
-import type { Content } from "../domain/message.ts";
+import { loadFile } from "../desk/files.ts";
+import type { Content, StoredFile } from "../domain/message.ts";
 import { type Reply, say } from "../domain/reply.ts";
 import type { Log } from "../infra/log.ts";
 import type { Wake } from "../infra/queue.ts";
@@ -22,10 +23,12 @@ const NO_REPORT: TurnReport = {
   trace: [],
   escalation: null,
   replyId: null,
+  fileIds: [],
 };
 
 export interface Exchange extends TurnReport {
   reply: Reply;
+  files: StoredFile[];
 }
 
 export type TerminalChat = (persona: Persona, thread: string, content: Content) => Promise<Exchange>;
@@ -65,7 +68,13 @@ export async function openTerminalChat(config: Config, storage: Storage, log: Lo
         // A command can tell staff, or send mail, outside its own conversation.
         for (const id of woken.splice(0)) await elsewhere.drain(id);
         const silence = [say(`(No answer from the bot: ${ending.reason ?? "done"}.)`)];
-        return { ...NO_REPORT, ...ending.report, reply: [...earlier, ...(ending.reply ?? silence)] };
+        const files = await Promise.all((ending.report?.fileIds ?? []).map((id) => loadFile(db, id)));
+        return {
+          ...NO_REPORT,
+          ...ending.report,
+          files: files.filter((file) => file !== null),
+          reply: [...earlier, ...(ending.reply ?? silence)],
+        };
       }
       await sleep(POLL_MS);
     }

@@ -18,7 +18,7 @@ export async function withToolbox(
 ): Promise<void> {
   if (persona.customerId !== null) await requireKnownCustomer(storage, persona.customerId);
   const desk = await createDesk(config, storage.db, [], log);
-  const gateway = await connectTools(desk, config.settings);
+  const gateway = await connectTools(desk, config);
   const person = { id: `terminal:${userOf(persona, "tools")}`, name: `Terminal ${persona.role}`, ...persona };
   try {
     await work(

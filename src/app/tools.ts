@@ -1,3 +1,4 @@
+import { createAnalyticsServer } from "../../mcp-servers/analytics/server.ts";
 import { createCustomersServer } from "../../mcp-servers/customers/server.ts";
 import { createKnowledgeServer } from "../../mcp-servers/knowledge/server.ts";
 import { createTicketsServer } from "../../mcp-servers/tickets/server.ts";
@@ -7,11 +8,12 @@ import { closeAsResolved } from "../desk/escalations/staff-actions.ts";
 import { lockActiveForTicket } from "../desk/escalations/store.ts";
 import { publishTicket } from "../desk/events.ts";
 import { announceAddressChange } from "../desk/mail.ts";
-import type { Settings } from "../infra/config/settings.ts";
+import type { Database } from "../infra/postgres/database.ts";
 import { workOn } from "../pipeline/work.ts";
 import { builtIn } from "../tools/built-in.ts";
 import { Gateway } from "../tools/gateway.ts";
 import type { ToolSource } from "../tools/tool.ts";
+import type { Config } from "./config.ts";
 import { openEmbedder } from "./models.ts";
 
 async function startPlugins({ db, log, policy, records }: Desk): Promise<ToolSource[]> {
@@ -22,12 +24,26 @@ async function startPlugins({ db, log, policy, records }: Desk): Promise<ToolSou
   return Promise.all(configured.map(([name, settings]) => new Plugin(name, settings, parts).start()));
 }
 
+export function analyticsServer(
+  { settings, policy }: Config,
+  db: Database,
+): ReturnType<typeof createAnalyticsServer> {
+  const ownUrl = db.options.connectionString ?? "";
+  return createAnalyticsServer({
+    db,
+    ownUrl,
+    otherUrl: settings.ANALYTICS_DATABASE_URL,
+    timeZone: policy.hours.zone,
+  });
+}
+
 /** The gateway, with the built-in servers and the operator's plug-ins behind it. */
-export async function connectTools(desk: Desk, settings: Settings): Promise<Gateway> {
+export async function connectTools(desk: Desk, config: Config): Promise<Gateway> {
   const { db, policy } = desk;
   const servers = [
     createCustomersServer(db, (sql, oldEmail) => announceAddressChange(desk, workOn(sql), oldEmail)),
-    createKnowledgeServer(db, await openEmbedder(settings)),
+    createKnowledgeServer(db, await openEmbedder(config.settings)),
+    analyticsServer(config, db),
     createTicketsServer(db, {
       escalate: (sql, person, handoff) => handOff(desk, workOn(sql), person, handoff, null),
       async onResolve(sql, person, ticketId) {

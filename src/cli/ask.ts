@@ -7,6 +7,7 @@ import {
   type ConversationOptions,
   openChat,
   renderExchange,
+  saveFiles,
   threadName,
   withConversationOptions,
 } from "./conversation.ts";
@@ -14,7 +15,7 @@ import {
 export const ask = withConversationOptions(new Command("ask"), "guest")
   .description("send one message and print the reply")
   .argument("<text...>", "the message")
-  .option("--json", "print reply, intents, tickets, sources, escalation and trace as JSON")
+  .option("--json", "print reply, intents, tickets, sources, files, escalation and trace as JSON")
   .addHelpText("after", '\nExample:\n  deskhand ask --demo --as staff "Show me customer 5"')
   .action(async (words: string[], options: ConversationOptions & { json?: boolean }, command: Command) => {
     const persona = parsePersona(options.as);
@@ -29,7 +30,15 @@ export const ask = withConversationOptions(new Command("ask"), "guest")
       const { reply, intents, tickets, sources, escalation, trace } = exchange;
       print(
         JSON.stringify(
-          { reply: renderReply(reply, { withButtons: false }), intents, tickets, sources, escalation, trace },
+          {
+            reply: renderReply(reply, { withButtons: false }),
+            intents,
+            tickets,
+            sources,
+            files: saveFiles(exchange, context),
+            escalation,
+            trace,
+          },
           null,
           2,
         ),

@@ -1,4 +1,6 @@
 import { randomUUID } from "node:crypto";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { type Command, Option } from "commander";
 import { renderEscalation, renderReply, renderTrace } from "../../adapters/terminal/render.ts";
 import type { Exchange, TerminalChat } from "../app/terminal-chat.ts";
@@ -36,15 +38,27 @@ export async function openChat({ config, storage, log }: Context): Promise<Termi
   return (await import("../app/terminal-chat.ts")).openTerminalChat(config, storage, log);
 }
 
+/** A terminal cannot show a chart. Returns where each file went. */
+export function saveFiles({ files }: Exchange, { config }: Context): string[] {
+  const folder = join(config.settings.DATA_DIR, "reports");
+  return files.map(({ id, name, bytes }) => {
+    const path = join(folder, `${id}-${name}`);
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    writeFileSync(path, bytes);
+    return path;
+  });
+}
+
 export function renderExchange(
   exchange: Exchange,
-  { config }: Context,
+  context: Context,
   show: { buttons: boolean; trace: boolean },
 ): string {
   const { reply, escalation, trace } = exchange;
   return [
     renderReply(reply, { withButtons: show.buttons }),
-    escalation && !config.settings.DESKHAND_TRIAGE && renderEscalation(escalation),
+    ...saveFiles(exchange, context).map((path) => `Saved ${path}`),
+    escalation && !context.config.settings.DESKHAND_TRIAGE && renderEscalation(escalation),
     show.trace && renderTrace(trace),
   ]
     .filter(Boolean)

@@ -4,14 +4,16 @@ import { loadConfig } from "../app/config.ts";
 import { readCases } from "../app/eval/cases.ts";
 import type { Evaluation } from "../app/eval/run.ts";
 import { confusionsOf, RANKS_THAT_COUNT, type Result, scoresOf } from "../app/eval/scores.ts";
+import type { Storage } from "../app/storage.ts";
 import { type Reply, say } from "../domain/reply.ts";
 import { truncate } from "../domain/text.ts";
 import { readEnvironment } from "../infra/config/environment.ts";
 import { createLog } from "../infra/log.ts";
-import { print } from "./context.ts";
+import { print, withContext } from "./context.ts";
 import { table } from "./tables.ts";
 
 function whatWentWrong(result: Result): string {
+  if ("sql" in result) return truncate(result.fault ?? "", 100);
   if ("faults" in result) return result.faults.join("; ");
   if ("intents" in result) return `${result.intents.join(", ")}, not ${result.expected}`;
   if (result.passed) return "a refusal, though a right page was found";
@@ -39,24 +41,30 @@ function describe({ model, modelFailures, results }: Evaluation): Reply {
 }
 
 export const evaluate = new Command("eval")
-  .description("score the router, the search or whole conversations; nothing is sent or changed")
-  .argument("<file>", "JSON Lines of {text, intent}, {text, sources} or {conversation}")
+  .description("score the router, the search, analytics or whole conversations; nothing is sent or changed")
+  .argument("<file>", "JSON Lines of {text, intent}, {text, sources}, {text, sql} or {conversation}")
   .option("--docs <folder>", "the help pages; sources are paths under it")
   .option("--json", "print the scores and every line's result as JSON")
   .addHelpText("after", "\nExample:\n  deskhand eval examples/eval.jsonl --docs examples/help-centre")
-  .action(async (path: string, { docs, json }: { docs?: string; json?: boolean }) => {
+  .action(async (path: string, { docs, json }: { docs?: string; json?: boolean }, command: Command) => {
     const config = loadConfig(readEnvironment());
     const cases = readCases(path);
     const { runCases } = await import("../app/eval/run.ts");
-    const evaluation = await runCases(config, cases, docs, createLog(config.settings.LOG_LEVEL ?? "error"));
-    const { results, ...run } = evaluation;
-    if (json)
-      print(
-        JSON.stringify(
-          { ...run, scores: scoresOf(results), confusions: confusionsOf(results), results },
-          null,
-          2,
-        ),
-      );
-    else print(renderReply(describe(evaluation), { withButtons: false }));
+    const log = createLog(config.settings.LOG_LEVEL ?? "error");
+    const evaluateWith = async (storage: Storage | null): Promise<void> => {
+      const evaluation = await runCases(config, cases, { docs, storage }, log);
+      const { results, ...run } = evaluation;
+      if (json)
+        print(
+          JSON.stringify(
+            { ...run, scores: scoresOf(results), confusions: confusionsOf(results), results },
+            null,
+            2,
+          ),
+        );
+      else print(renderReply(describe(evaluation), { withButtons: false }));
+    };
+    await (cases.some((one) => "sql" in one)
+      ? withContext(command, {}, ({ storage }) => evaluateWith(storage))
+      : evaluateWith(null));
   });

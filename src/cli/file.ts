@@ -6,8 +6,8 @@ import { errorText } from "../domain/text.ts";
 import { print, wholeNumber, withContext } from "./context.ts";
 
 export const file = new Command("file")
-  .description("save a file that someone attached, and that triage could not show")
-  .argument("<id>", "the number given in triage", wholeNumber)
+  .description("save an attachment or a result that a chat could not show")
+  .argument("<id>", "the number given in the chat", wholeNumber)
   .addHelpText("after", "\nExample:\n  deskhand file 12")
   .action((id: number, _options: object, command: Command) =>
     withContext(command, {}, async ({ storage }) => {

@@ -2,7 +2,7 @@ import type { Adapter } from "../domain/adapter.ts";
 import type { Attachment, StoredFile } from "../domain/message.ts";
 import { maskSecrets } from "../domain/secrets.ts";
 import { cleanText, errorText } from "../domain/text.ts";
-import { maybeOne, type Sql } from "../infra/postgres/database.ts";
+import { maybeOne, one, type Sql } from "../infra/postgres/database.ts";
 import type { Visit } from "./desk.ts";
 
 const MOST_FILES = 10;
@@ -58,6 +58,22 @@ export async function keepFiles(
   return (await Promise.all(kept)).flat();
 }
 
+/** Stores a file that the bot made in this turn, and returns its id. It is never passed on to a card. */
+export async function storeOwnFile(
+  sql: Sql,
+  { turnId, conversationId }: Visit,
+  index: number,
+  file: StoredFile,
+): Promise<string> {
+  const { id } = await one<{ id: string }>(
+    sql,
+    `insert into files (turn_id, position, conversation_id, name, mime_type, bytes, passed_on)
+     values ($1, $2, $3, $4, $5, $6, true) returning id`,
+    [turnId, -1 - index, conversationId, file.name, file.mimeType, file.bytes],
+  );
+  return id;
+}
+
 /** The conversation's files that have not been passed on, or only one turn's. They then count as passed on. */
 export async function takeFiles(
   sql: Sql,
@@ -77,7 +93,7 @@ export async function takeFiles(
 export function loadFile(sql: Sql, id: string): Promise<StoredFile | null> {
   return maybeOne<StoredFile>(
     sql,
-    `select name, mime_type as "mimeType", bytes from files where id = $1 and bytes is not null`,
+    `select id, name, mime_type as "mimeType", bytes from files where id = $1 and bytes is not null`,
     [id],
   );
 }

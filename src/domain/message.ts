@@ -51,6 +51,8 @@ export interface Attachment {
 }
 
 export interface StoredFile {
+  /** Once it is in the database. */
+  id?: string;
   name: string;
   mimeType: string;
   bytes: Buffer;

@@ -70,6 +70,8 @@ export interface TurnResult {
   privateReply: Reply;
   /** The lines of `reply` that report something done. They show no record. */
   receipts: Reply;
+  /** They go where the answer goes. */
+  files: StoredFile[];
   handoff: Handoff | null;
   approvals: ApprovalRequest[];
   /** The request can go on once the asker has been linked. */

@@ -27,7 +27,6 @@ export const TEMPLATES = {
   cannot_answer: "I don't have an answer to that.",
   cannot_answer_rest: "I don't have an answer to the rest.",
   cannot_answer_now: "I can't work that out right now.",
-  cannot_report: "I can list customers and tickets, but I can't work out counts or trends.",
   unverified: "I left out part of my answer, because I couldn't confirm it from our records.",
   set_aside: "Something went wrong on my side, and I couldn't handle your message.",
 

@@ -67,6 +67,7 @@ const RULES: Rule[] = [
       "expires_at < $1 and not exists (select from inbox where turn_id = old.decided_in and status in ('pending', 'failed'))",
   },
   { keptFor: "finished", table: "verifications", where: "expires_at < $1" },
+  { keptFor: "finished", table: "remembered_queries", where: "created_at < $1" },
   { keptFor: "finished", table: "deferred_requests", where: "created_at < $1" },
 ];
 

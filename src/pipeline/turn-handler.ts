@@ -196,7 +196,7 @@ export class TurnHandler {
         pruneCheckpoints(sql, conversation.id, checkpointId),
       ]);
       const wasOvertaken = (now.isOwned && !before.isOwned) || now.chapter > before.chapter;
-      const said = wasOvertaken ? { ...result, reply: result.receipts, privateReply: [] } : result;
+      const said = wasOvertaken ? { ...result, reply: result.receipts, privateReply: [], files: [] } : result;
       if (result.handoff && before.isOwned) await endTakeover(sql, conversation.id);
       if (current && !result.handoff) await forwardToCard(work, visit);
       const posted = await queueTurnPosts(desk, work, visit, said, { asDraft: asDraft && !wasOvertaken });
@@ -207,7 +207,11 @@ export class TurnHandler {
       const ending = posted.replyId
         ? { status: "answered" as const }
         : { status: "silent" as const, reason: "a person took over" };
-      return { ...ending, checkpointId, report: { intents, tickets, sources, trace, ...posted } };
+      return {
+        ...ending,
+        checkpointId,
+        report: { intents, tickets, sources, trace, fromStaff: isStaff(person), ...posted },
+      };
     });
     conversation.checkpointId = checkpointId;
   }

@@ -3,6 +3,7 @@ import type { Desk, Visit, Work } from "../desk/desk.ts";
 import { offerDraft } from "../desk/drafts.ts";
 import { forward, handOff, outOfHoursLine } from "../desk/escalations/raising.ts";
 import { lockListening } from "../desk/escalations/store.ts";
+import { storeOwnFile } from "../desk/files.ts";
 import { directTo, inPlace } from "../domain/adapter.ts";
 import { clearanceKey, isStaff } from "../domain/people.ts";
 import type { Guard, Notice, Post } from "../domain/post.ts";
@@ -10,15 +11,26 @@ import { type Reply, replyAsText, say } from "../domain/reply.ts";
 import type { TurnResult } from "../domain/turn.ts";
 import type { Template } from "../domain/wording.ts";
 
-export type Said = Pick<TurnResult, "reply" | "privateReply" | "receipts" | "handoff" | "approvals">;
+export type Said = Pick<
+  TurnResult,
+  "reply" | "privateReply" | "receipts" | "files" | "handoff" | "approvals"
+>;
 
-export const NOTHING_SAID: Said = { reply: [], privateReply: [], receipts: [], handoff: null, approvals: [] };
+export const NOTHING_SAID: Said = {
+  reply: [],
+  privateReply: [],
+  receipts: [],
+  files: [],
+  handoff: null,
+  approvals: [],
+};
 
 export interface Posted {
   /** Null when there was nothing to say in the place. */
   replyId: string | null;
   /** The card, as text, when the turn handed off. */
   escalation: string | null;
+  fileIds: string[];
 }
 
 /** From an escalation on, all that the asker writes reaches its card. Staff's own look-ups do not, until it is claimed. */
@@ -104,7 +116,7 @@ export async function queueTurnPosts(
   const notices = tellings.flatMap((telling) => (Array.isArray(telling) ? [] : [telling]));
   const lines = tellings.flatMap((telling) => (Array.isArray(telling) ? telling : []));
   const escalation = handedOff ? replyAsText(handedOff.card) : null;
-  if (reply.length + tellings.length === 0) return { replyId: null, escalation };
+  if (reply.length + tellings.length === 0) return { replyId: null, escalation, fileIds: [] };
 
   const replyId = await work.post({
     ...common,
@@ -115,11 +127,34 @@ export async function queueTurnPosts(
     // What was written for an open place is fit for anyone.
     ...(caller.audience.kind === "open" ? {} : { guard: guard([withheld, ...receipts]) }),
   });
+  const fileIds: string[] = [];
+  const filePostIds: string[] = [];
+  for (const [index, file] of said.files.entries()) {
+    const fileId = await storeOwnFile(work.sql, visit, index, file);
+    const to = privateId ? directTo(caller.person.id) : inPlace(place);
+    fileIds.push(fileId);
+    filePostIds.push(
+      await work.post({
+        ...common,
+        to,
+        fileId,
+        body: [say(file.name)],
+        guard: guard([withheld]),
+        ifTakenOver: [],
+      }),
+    );
+  }
   if (asDraft) {
     const answer = privateId
       ? privateReply
       : [...reply, ...lines, ...notices.map(({ ifSent }) => say(ifSent))];
-    await offerDraft(desk, work, visit, privateId ? [privateId, replyId] : [replyId], replyAsText(answer));
+    await offerDraft(
+      desk,
+      work,
+      visit,
+      [...(privateId ? [privateId] : []), replyId, ...filePostIds],
+      replyAsText(answer),
+    );
   }
-  return { replyId, escalation };
+  return { replyId, escalation, fileIds };
 }

@@ -43,6 +43,10 @@ export interface TurnReport {
   escalation: string | null;
   /** The outbox row of the reply, if there was one. */
   replyId: string | null;
+  /** The files that the bot sent with it. */
+  fileIds: string[];
+  /** Set when the graph ran. Reports count only what customers and guests asked. */
+  fromStaff?: boolean;
 }
 
 export interface TurnEnding {

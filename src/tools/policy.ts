@@ -12,6 +12,10 @@ const PAGING = ["limit", "offset"];
 /** A built-in tool that is not listed here cannot be called. */
 export const POLICIES: Record<string, BuiltInPolicy> = {
   search_help: { access: "guest", arguments: ["query", "limit"], isPublic: true },
+  list_tables: { access: "staff" },
+  get_table_schema: { access: "staff" },
+  execute_sql: { access: "staff" },
+  run_report: { access: "staff" },
   get_customer: { access: "customer", arguments: ["customer_id"] },
   list_customers: { access: "staff" },
   search_customers: { access: "staff" },

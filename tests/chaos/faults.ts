@@ -7,16 +7,14 @@ import { until } from "../support/servers.ts";
 
 function killAt(step, role = "worker") {
   return async ({ fleet }) => {
-    const before = fleet.deaths.length;
-    fleet.crashAt(step, role);
-    await until(() => fleet.deaths.length > before);
-    // Both workers were armed, and one may not have come to the step.
-    fleet.crashAt("never", role);
+    await until(() => fleet.alive(role).length > 0);
+    await fleet.crashAt(step, role);
   };
 }
 
+/** One worker is always left, so that what is timed is its taking over and not a start. */
 async function killAtRandom({ fleet, random }) {
-  for (const role of ["worker", "web", "worker"]) {
+  for (const role of ["worker", "web"]) {
     await sleep(random(2000));
     const programs = fleet.alive(role);
     programs[random(programs.length)]?.child.kill("SIGKILL");
@@ -98,7 +96,7 @@ export const ALL_AT_ONCE = {
   name: "all of them at once",
   poisons: true,
   async fault(scene) {
-    const faults = [killAtRandom, killAt("posted"), ...Object.values(OUTAGES)];
+    const faults = [killAtRandom, killAtRandom, ...Object.values(OUTAGES)];
     await Promise.all(faults.map((fault) => sleep(scene.random(3000)).then(() => fault(scene))));
   },
 };

@@ -4,6 +4,7 @@ import { onTestFinished } from "vitest";
 import { openStorage } from "../../src/app/storage.ts";
 import { loadSettings } from "../../src/infra/config/settings.ts";
 import { packagePath } from "../../src/infra/package-path.ts";
+import { MINUTE_MS, within } from "../../src/infra/time.ts";
 import { startProgram } from "../support/crowd.ts";
 import { scratchFolder, silentLog, until } from "../support/servers.ts";
 
@@ -61,9 +62,12 @@ export async function startFleet(name, env) {
     deaths,
     alive,
     whole: () => until(() => alive().length === members.length),
+    /** Resolves once one process of this role has died there. */
     crashAt(step, role) {
       writeFileSync(CRASH_STEP_FILE, step);
-      for (const { child } of alive(role)) child.kill("SIGUSR2");
+      const [{ child, ended }] = alive(role);
+      child.kill("SIGUSR2");
+      return within(MINUTE_MS, ended);
     },
     stopReplacing() {
       isStopping = true;

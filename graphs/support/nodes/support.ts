@@ -1,4 +1,3 @@
-import { isStaff } from "../../../src/domain/people.ts";
 import { replyAsText } from "../../../src/domain/reply.ts";
 import { plural } from "../../../src/domain/text.ts";
 import type { ToolResult } from "../../../src/domain/tools.ts";
@@ -53,7 +52,7 @@ export function needsSupport(route: Route, draft: Draft, turn: TurnContext): boo
 
 /** What is said when nothing else has been, and no model has the last word. */
 async function withoutModel(route: Route, turn: TurnContext): Promise<Partial<Draft>> {
-  const { input, model, tools, line } = turn;
+  const { model, tools, line } = turn;
   const chat = requestFor(route, "small_talk");
   const isWaiting = ({ isLatest, kind }: { isLatest: boolean; kind: string }): boolean =>
     isLatest && kind !== "choice";
@@ -70,8 +69,6 @@ async function withoutModel(route: Route, turn: TurnContext): Promise<Partial<Dr
   if (route.isChosen)
     return { lines: [line("unhelpful")], offer: TALK_TO_A_PERSON, helpOutcome: "unhelpful" };
   if (route.mayMean.length > 0) return { lines: [line("clarify")], choice: route.mayMean };
-  if (requestFor(route, "report") && isStaff(input.caller.person) && !model.hasFailed)
-    return { lines: [line("cannot_report")], offer: TALK_TO_A_PERSON };
   return {
     lines: [line(model.hasFailed ? "cannot_answer_now" : "cannot_answer")],
     offer: TALK_TO_A_PERSON,

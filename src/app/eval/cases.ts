@@ -24,13 +24,15 @@ const step = z.object({
 const KINDS = {
   intent: z.object({ text, intent: z.enum(INTENTS) }),
   sources: z.object({ text, sources: z.array(z.string()) }),
+  sql: z.object({ text, sql: text }),
   conversation: z.object({ as: z.string().default("guest"), conversation: z.array(step).min(1) }),
 };
 
 export type IntentCase = z.infer<typeof KINDS.intent>;
 export type SourcesCase = z.infer<typeof KINDS.sources>;
 export type ConversationCase = z.infer<typeof KINDS.conversation>;
-export type Case = (IntentCase | SourcesCase | ConversationCase) & { line: number };
+export type SqlCase = z.infer<typeof KINDS.sql>;
+export type Case = (SqlCase | IntentCase | SourcesCase | ConversationCase) & { line: number };
 
 function readCase(source: string, line: number): Case | string {
   const value = parseJson(source);

@@ -1,11 +1,12 @@
+import { TurnModel } from "../../../graphs/common/turn-model.ts";
 import { intentsOf } from "../../../graphs/support/routing-only.ts";
-import { TurnModel } from "../../../graphs/support/turn-model.ts";
 import { type HelpSearch, searchFolder } from "../../../mcp-servers/knowledge/search.ts";
 import { SetupError } from "../../domain/errors.ts";
 import type { Log } from "../../infra/log.ts";
 import { SECOND_MS } from "../../infra/time.ts";
 import type { Config } from "../config.ts";
 import { openClassifier, openEmbedder, openModels } from "../models.ts";
+import type { Storage } from "../storage.ts";
 import type { Case, SourcesCase } from "./cases.ts";
 import { RANKS_THAT_COUNT, type Result, type SourcesResult } from "./scores.ts";
 
@@ -33,11 +34,11 @@ async function searchFor(
   return { line, text, passed, expected, sources, declined: !confident };
 }
 
-/** Runs each case through the real router, search or pipeline. It sends nothing, and changes no data. */
+/** Runs each case through the real router, search or pipeline. It sends nothing, and changes no data. SQL needs `storage`. */
 export async function runCases(
   config: Config,
   cases: Case[],
-  docs: string | undefined,
+  { docs, storage }: { docs: string | undefined; storage: Storage | null },
   log: Log,
 ): Promise<Evaluation> {
   const { settings } = config;
@@ -49,6 +50,8 @@ export async function runCases(
   const pages = needsPages && docs ? await searchFolder(docs, await openEmbedder(settings)) : null;
   const classifier = openClassifier(settings);
   const models = await openModels(settings, null);
+
+  const checkSql = storage && (await (await import("./queries.ts")).openSqlCheck(config, storage, models));
 
   const evaluation: Evaluation = { model: models?.router.name ?? null, modelFailures: 0, results: [] };
   for (const one of cases) {
@@ -67,6 +70,8 @@ export async function runCases(
       evaluation.results.push(
         await (await import("./conversations.ts")).playConversation(config, docs, one, log),
       );
+    } else if ("sql" in one) {
+      if (checkSql) evaluation.results.push(await checkSql(one));
     } else if (pages) evaluation.results.push(await searchFor(pages, one));
   }
   return evaluation;

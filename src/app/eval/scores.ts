@@ -25,7 +25,13 @@ export interface ConversationResult extends Line {
   replies: string[];
 }
 
-export type Result = IntentResult | SourcesResult | ConversationResult;
+export interface SqlResult extends Line {
+  /** What the bot ran. */
+  sql: string[];
+  fault: string | null;
+}
+
+export type Result = SqlResult | IntentResult | SourcesResult | ConversationResult;
 
 export interface Score {
   name: string;
@@ -64,6 +70,11 @@ export function scoresOf(results: Result[]): Score[] {
       "Declined when there is no answer",
       searched.filter(({ expected }) => expected.length === 0),
       ({ declined }) => declined,
+    ),
+    ...score(
+      "The same rows",
+      results.filter((result) => "sql" in result),
+      ({ passed }) => passed,
     ),
     ...score(
       "Conversations as expected",

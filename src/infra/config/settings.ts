@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { z } from "zod";
 import { type Environment, listSetting, parseSettings, urlSetting } from "./environment.ts";
@@ -26,6 +27,11 @@ export const settingsSchema = z.object({
     ["postgres", "postgresql"],
     "postgres://user:password@host:5432/deskhand",
   ).optional(),
+  ANALYTICS_DATABASE_URL: urlSetting(
+    ["postgres", "postgresql"],
+    "postgres://reader:password@host:5432/shop",
+  ).optional(),
+  CHART_FONT: z.string().refine(existsSync, "must name a font file that exists.").optional(),
   REDIS_URL: urlSetting(["redis", "rediss"], "redis://host:6379").optional(),
   LOG_LEVEL: z.enum(LOG_LEVELS, { error: `must be one of ${LOG_LEVELS.join(", ")}.` }).optional(),
   OPENAI_API_KEY: z.string().optional(),

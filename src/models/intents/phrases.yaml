@@ -2952,6 +2952,10 @@ question:
     - bump ticket 9 to urgent
     - change the priority of ticket 33 to high
     - set ticket 6 to resolved
+    - has customer 12 ever been double billed?
+    - was this customer charged twice in the past?
+    - has account 8 had a duplicate charge before?
+    - has customer 30 been refunded before?
 
 small_talk:
   greeting:
@@ -3890,6 +3894,50 @@ report:
     - how many cases were handed to agents
     - has volume increased since last quarter
     - tickets by day of the week
+    - why did ticket volume go up last week
+    - why were there so many tickets in March
+    - what caused the spike in tickets
+    - why did escalations rise
+    - why have cases dropped this month
+    - what explains the jump in volume
+    - show the backlog
+    - backlog by assignee
+    - backlog by priority
+    - how big is the backlog
+    - open tickets by status
+    - unresolved tickets per agent
+    - tickets per month by tier
+    - tickets by priority
+    - median resolution time
+    - resolution times last month
+    - how long do we take to resolve tickets
+    - first response time this week
+    - what is our average response time
+    - response times by priority
+    - how fast does the team respond
+    - missed deadlines this month
+    - how many deadlines did we miss
+    - sla breaches last week
+    - customer ratings this quarter
+    - show the ratings
+    - what is our csat
+    - satisfaction scores last month
+    - how did conversations end
+    - conversation outcomes this week
+    - how many chats did the bot resolve
+    - token usage per day
+    - model usage this month
+    - escalations by reason
+    - escalations per week
+    - top customers last quarter
+    - what is the total revenue by region
+    - average order value per month
+    - sum of sales by product
+    - which product has the highest number of returns
+    - what share of tickets mention billing
+    - run a query for signups per week
+    - plot resolved tickets over time
+    - pie chart of tickets by status
 
 # What people say around a request. Beside a request, these are not reported at all. Alone, an
 # introduction is account_info/record and background is an unsure question/general.

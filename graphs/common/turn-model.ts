@@ -23,6 +23,11 @@ export class TurnModel {
     this.problem = models ? null : "no model is configured";
   }
 
+  /** A question of the data takes more calls than any other turn, and gets four times as long. */
+  forAnalysis(): TurnModel {
+    return new TurnModel(this.isAvailable ? this.models : null, 4 * (this.deadline - Date.now()));
+  }
+
   get isAvailable(): boolean {
     return this.models !== null && !this.down.has(this.models.main);
   }

@@ -1,0 +1,162 @@
+import { DateTime } from "luxon";
+import type { ReportRequest } from "../../../src/domain/analytics.ts";
+import { takePeriod, toPeriod } from "./period.ts";
+
+type Report = ReportRequest["report"];
+type Group = NonNullable<ReportRequest["by"]>[number];
+
+/** The first that matches is the one meant, so the more particular come first. */
+const REPORTS: [Report, title: string, words: RegExp][] = [
+  ["missed_deadlines", "Missed deadlines", /\b(?:deadlines?|slas?|breach\w*|overdue|miss(?:ed)?)\b/g],
+  ["response_time", "Time to a first response", /\b(?:first )?(?:respon\w+|repl(?:y|ies))(?: times?)?\b/g],
+  [
+    "resolution_time",
+    "Time to resolution",
+    /\bresolution(?: times?)?\b|\b(?:time|long|fast|quickly|hours)\b(?=.*\b(?:resolv|clos|solv|fix))|(?<=\b(?:time|long|fast|quickly|hours)\b.*)\b(?:resolv|clos|solv|fix)\w*/g,
+  ],
+  ["ratings", "Ratings", /\b(?:ratings?|rated|satisf\w+|csat|feedback)\b/g],
+  ["outcomes", "How conversations ended", /\b(?:conversations?|chats?|outcomes?|end(?:ed)?|deflect\w*)\b/g],
+  ["model_use", "Model use", /\b(?:tokens?|model|usage)\b/g],
+  [
+    "top_customers",
+    "Customers with the most tickets",
+    /\b(?:top|noisiest|busiest)(?= (?:\w+ ){0,2}(?:customer|account|client))|(?<=\b(?:who|customers?|accounts?|clients?)\b.*)\bmost\b/g,
+  ],
+  ["escalations", "Escalations", /\b(?:escalat\w+|hand-?offs?)\b/g],
+  [
+    "backlog",
+    "Unresolved tickets",
+    /\b(?:backlog|unresolved|outstanding|workload|(?<!\b(?:did|do|they)\b.{0,30})open)\b/g,
+  ],
+  ["resolved", "Tickets resolved", /\b(?:resolved?|closed?|solved?)\b/g],
+  ["volume", "Tickets opened", /\b(?:tickets?|volume|cases|stats|metrics)\b/g],
+  ["customers", "Customers", /\b(?:customers?|accounts?|clients?|sign-?ups?)\b/g],
+];
+
+const GROUP_WORDS: Record<Group, string> = {
+  priority: "priorit(?:y|ies)",
+  status: "status(?:es)?",
+  assignee: "assignees?|agents?|owners?",
+  tier: "tiers?|plans?",
+  customer: "customers?",
+  reason: "reasons?",
+  platform: "platforms?",
+};
+const STEP =
+  /\b(?:(?:per|by|each|a|every|which|busiest) (day|week|month|quarter|year)|(dai|week|month|quarter|year)ly)\b/;
+const OVER_TIME = /\b(?:trend\w*|over time|going up|why|chart|graph|plot)\b/;
+const FILLER = new Set(
+  `a about account accounts all an and are as at average be been break breakdown broken by came can cases chart client clients come count counts created
+  customer customers did do does down during each filed files for from get give going got graph had has have how i in instead is it just keep list many me median
+  metrics much new now number numbers of on one ones only open opened or our over per please plot raised received report same see show signed so split stats support
+  take takes tell that the them there ticket tickets time times to top total totals trend trends up us volume was we were what what's which who with you`.split(
+    /\s+/,
+  ),
+);
+
+/** Takes what it understands out of a text, so that what is left is what it does not. */
+class Reader {
+  rest: string;
+
+  constructor(text: string) {
+    this.rest = text;
+  }
+
+  take(pattern: RegExp): RegExpExecArray | null {
+    const found = new RegExp(pattern.source).exec(this.rest);
+    this.rest = this.rest.replace(pattern, " ");
+    return found;
+  }
+}
+
+function readGroups(reader: Reader): Group[] {
+  const any = Object.values(GROUP_WORDS).join("|");
+  const [listed = ""] =
+    reader.take(new RegExp(`\\b(?:by|per|each|and) +(?:${any})(?:(?:,| and| by|, and)+ (?:${any}))*\\b`)) ??
+    [];
+  const groups = Object.entries(GROUP_WORDS).map(([group, words]) => ({
+    group: group as Group,
+    at: listed.search(words),
+  }));
+  return groups
+    .filter(({ at }) => at >= 0)
+    .sort((a, b) => a.at - b.at)
+    .map(({ group }) => group);
+}
+
+function readFilters(reader: Reader): NonNullable<ReportRequest["only"]> {
+  const priority = reader.take(/\b(high|medium|low)(?:[ -]priority)?\b/)?.[1];
+  const tier = reader.take(/\b(premium|standard|enterprise|basic|free)\b(?: (?:tier|plan))?/)?.[1];
+  const status = reader.take(/\b(in[ -]progress)\b/) ? "in_progress" : undefined;
+  return { ...(priority && { priority }), ...(tier && { tier }), ...(status && { status }) };
+}
+
+function withDefaults(request: ReportRequest, today: DateTime, isAllTime: boolean): ReportRequest {
+  const { report, per, by = [] } = request;
+  const isAboutNow = (report === "backlog" || report === "customers" || request.only?.status) && !per;
+  // Whole steps, so that the first is not a short one.
+  const stepsBack = { day: 29, week: 12, month: 11, quarter: 3, year: 2 };
+  const from = per ? today.minus({ [per]: stepsBack[per] }).startOf(per) : today.minus({ days: 89 });
+  return {
+    ...request,
+    period: isAllTime
+      ? undefined
+      : (request.period ?? (isAboutNow ? undefined : toPeriod([from, today], today))),
+    by: by.filter((group) => group !== "customer" || report !== "top_customers"),
+    ...(report === "top_customers" && { top: request.top ?? 10 }),
+  };
+}
+
+/** The report that a question asks for, or `previous` as the question changes it. Null when none fits. */
+export function readRequest(
+  question: string,
+  previous: ReportRequest | null,
+  today: DateTime,
+): { request: ReportRequest; ignored: string[] } | null {
+  const { period, rest } = takePeriod(question.toLowerCase().replaceAll("’", "'"), today);
+  const reader = new Reader(rest);
+  const isAllTime = reader.take(/\b(?:all[ -]time|ever|overall)\b/) !== null;
+  const [, stepNamed, stepAdverb] = reader.take(STEP) ?? [];
+  const step = (stepNamed ?? stepAdverb?.replace("dai", "day")) as ReportRequest["per"];
+  const by = readGroups(reader);
+  const only = readFilters(reader);
+  const match = REPORTS.find(([, , words]) => reader.rest.search(words) >= 0);
+  // In a follow-up, "only premium customers" does not ask for another report.
+  const named = match && !(previous && ["volume", "customers"].includes(match[0])) ? match[0] : undefined;
+  const report = named ?? previous?.report;
+  if (!report) return null;
+  const top = Number(reader.take(/(?<=\btop )\d{1,2}\b/)?.[0]) || undefined;
+  if (match) reader.take(match[2]);
+  const status = report === "customers" ? reader.take(/\b(active|disabled)\b/)?.[1] : undefined;
+  const isBare = !previous && by.length === 0 && !/\bhow many|count|number|total/.test(reader.rest);
+  const isTrend = OVER_TIME.test(reader.rest) ? by.length === 0 : isBare && report === "volume";
+  const days = period ? DateTime.fromISO(period.to).diff(DateTime.fromISO(period.from), "days").days : 90;
+
+  const request = {
+    report,
+    period: period ?? previous?.period,
+    per: step ?? previous?.per ?? (isTrend ? (days <= 45 ? "day" : "week") : undefined),
+    by: by.length > 0 ? by : (previous?.by ?? (report === "backlog" && isBare ? ["status" as const] : [])),
+    only: { ...previous?.only, ...only, ...(status && { status }) },
+    top: top ?? previous?.top,
+  };
+  const ignored = (reader.rest.match(/[\p{L}\p{N}']+/gu) ?? []).filter((word) => !FILLER.has(word));
+  return { request: withDefaults(request, today, isAllTime), ignored: ignored.slice(0, 8) };
+}
+
+/** Names the period and every filter, so that a reader can see if one was missed. */
+export function titleOf({ report, period, per, by = [], only = {} }: ReportRequest): string {
+  const filters = Object.entries(only).map(([group, value]) => `${group} ${value?.replace("_", " ")}`);
+  const subject = [
+    REPORTS.find(([name]) => name === report)?.[1],
+    per && `per ${per}`,
+    by.length > 0 && `by ${by.join(" and ")}`,
+    filters.length > 0 && `(${filters.join(", ")})`,
+  ];
+  const when = period
+    ? `${period.from} to ${period.to}`
+    : report === "backlog" || report === "customers"
+      ? "now"
+      : "all time";
+  return `${subject.filter(Boolean).join(" ")}, ${when}`;
+}

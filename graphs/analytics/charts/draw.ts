@@ -1,0 +1,132 @@
+import { initWasm, Resvg } from "@resvg/resvg-wasm";
+import { BarChart, LineChart, PieChart } from "echarts/charts";
+import { GridComponent, LegendComponent, TitleComponent } from "echarts/components";
+import { type EChartsCoreOption, init, use } from "echarts/core";
+import { SVGRenderer } from "echarts/renderers";
+import { truncate } from "../../../src/domain/text.ts";
+import { cellText } from "../present.ts";
+import { FONT_FAMILY, fontsFor, readBundled } from "./fonts.ts";
+import type { Chart } from "./spec.ts";
+
+// Teams shows an image of at most 1,024 pixels a side.
+const WIDTH = 960;
+const LEAST_HEIGHT = 540;
+const BAR_ROOM = 17;
+/** These differ also to people who confuse red and green. */
+const COLOURS = [
+  "#0072b2",
+  "#e69f00",
+  "#009e73",
+  "#cc79a7",
+  "#56b4e9",
+  "#d55e00",
+  "#7f7f7f",
+  "#b8a800",
+  "#332288",
+  "#882255",
+];
+
+use([BarChart, LineChart, PieChart, GridComponent, LegendComponent, TitleComponent, SVGRenderer]);
+await initWasm(await readBundled("@resvg/resvg-wasm/index_bg.wasm"));
+
+const short = (label: string): string => truncate(label.replace(/\s+/g, " "), 30);
+
+/** Names read best beside a bar that lies down. */
+function liesDown({ type, isOverTime, labels }: Chart): boolean {
+  return type === "bar" && !isOverTime && (labels.length > 8 || labels.some(({ length }) => length > 14));
+}
+
+function pie({ labels, series: [only] }: Chart): EChartsCoreOption {
+  const data = labels.map((name, index) => ({ name, value: only?.values[index] ?? 0 }));
+  const formatter = ({ name, value }: (typeof data)[number]): string => `${short(name)}: ${cellText(value)}`;
+  return {
+    series: [
+      {
+        type: "pie",
+        radius: ["32%", "62%"],
+        center: ["50%", "56%"],
+        data,
+        label: { formatter, fontSize: 14, overflow: "none" },
+      },
+    ],
+  };
+}
+
+function axes(chart: Chart): EChartsCoreOption {
+  const { type, labels, series, measure, stacks, isOverTime } = chart;
+  const isLying = liesDown(chart);
+  const isWhole = series.every(({ values }) => values.every((value) => Number.isInteger(value ?? 0)));
+  const names = {
+    type: "category",
+    data: labels,
+    inverse: isLying,
+    axisLabel: {
+      formatter: short,
+      margin: isLying ? 12 : 10,
+      ...(isOverTime && labels.length > 8 ? { rotate: 35 } : type === "bar" && { interval: 0 }),
+    },
+  };
+  const amounts = {
+    type: "value",
+    name: measure,
+    nameLocation: "middle",
+    nameGap: isLying ? 28 : 48,
+    ...(isWhole && { minInterval: 1 }),
+  };
+  const label = {
+    show: series.length === 1 && (isLying || labels.length <= 20),
+    position: isLying ? "right" : "top",
+    formatter: ({ value }: { value: number }) => cellText(value),
+  };
+  return {
+    grid: {
+      top: 84,
+      left: isLying ? 250 : 90,
+      right: 56,
+      bottom: series.length > 4 ? 130 : series.length > 1 ? 104 : 72,
+    },
+    legend: { show: series.length > 1, bottom: 8, itemGap: 28, formatter: short },
+    xAxis: isLying ? amounts : names,
+    yAxis: isLying ? names : amounts,
+    series: series.map(({ name, values }) => ({
+      type,
+      name,
+      data: values,
+      label,
+      barMaxWidth: 64,
+      showSymbol: labels.length <= 60,
+      ...(stacks && type === "bar" && { stack: "total" }),
+    })),
+  };
+}
+
+export async function drawPng(chart: Chart, font: string | undefined): Promise<Buffer> {
+  const height = liesDown(chart)
+    ? Math.max(LEAST_HEIGHT, 170 + BAR_ROOM * chart.labels.length)
+    : LEAST_HEIGHT;
+  const canvas = init(null, null, { renderer: "svg", ssr: true, width: WIDTH, height });
+  canvas.setOption({
+    animation: false,
+    backgroundColor: "#fff",
+    color: COLOURS,
+    textStyle: { fontFamily: FONT_FAMILY },
+    title: {
+      text: truncate(chart.title, 100),
+      subtext: chart.note,
+      left: 24,
+      top: 18,
+      textStyle: { fontSize: 16, fontWeight: "normal" },
+    },
+    ...(chart.type === "pie" ? pie(chart) : axes(chart)),
+  });
+  const svg = canvas.renderToSVGString();
+  canvas.dispose();
+  const renderer = new Resvg(svg, {
+    font: { fontBuffers: await fontsFor(svg, font), defaultFontFamily: FONT_FAMILY },
+  });
+  const image = renderer.render();
+  const png = Buffer.from(image.asPng());
+  image.free();
+  renderer.free();
+  return png;
+}
