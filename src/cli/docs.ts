@@ -6,20 +6,11 @@ import type { Reply } from "../domain/reply.ts";
 import { plural, truncate } from "../domain/text.ts";
 import { findGaps } from "../pipeline/gaps.ts";
 import { print, wholeNumber, withContext } from "./context.ts";
+import { drawProgress } from "./progress.ts";
 import { minute, table } from "./tables.ts";
-
-const BAR_WIDTH = 30;
 
 function show(reply: Reply): void {
   print(renderReply(reply, { withButtons: false }));
-}
-
-function drawProgress(done: number, total: number): void {
-  if (!process.stderr.isTTY) return;
-  const filled = Math.min(Math.round((BAR_WIDTH * done) / Math.max(total, 1)), BAR_WIDTH);
-  process.stderr.write(
-    `\r[${"#".repeat(filled).padEnd(BAR_WIDTH, "-")}] ${done}/${total}${done >= total ? "\n" : ""}`,
-  );
 }
 
 export const docs = new Command("docs")

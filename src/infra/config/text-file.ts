@@ -1,16 +1,19 @@
+import { isUtf8 } from "node:buffer";
 import { readFileSync } from "node:fs";
+import iconv from "iconv-lite";
 import { SetupError } from "../../domain/errors.ts";
 import { errorText } from "../../domain/text.ts";
 
 /** Windows tools save UTF-16, add a byte-order mark, or use their own code page. */
+export function encodingOf(start: Buffer, isValidUtf8: boolean): string {
+  if (start[0] === 0xff && start[1] === 0xfe) return "utf-16le";
+  if (start[0] === 0xfe && start[1] === 0xff) return "utf-16be";
+  return isValidUtf8 ? "utf-8" : "windows-1252";
+}
+
+/** Node 20's own decoder reads Windows-1252 as Latin-1, which loses the euro sign and curly quotes. */
 function decode(bytes: Buffer): string {
-  if (bytes[0] === 0xff && bytes[1] === 0xfe) return new TextDecoder("utf-16le").decode(bytes);
-  if (bytes[0] === 0xfe && bytes[1] === 0xff) return new TextDecoder("utf-16be").decode(bytes);
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    return new TextDecoder("windows-1252").decode(bytes);
-  }
+  return iconv.decode(bytes, encodingOf(bytes, isUtf8(bytes)));
 }
 
 /** A small file that a person wrote, with its line ends made plain. */
