@@ -1,0 +1,130 @@
+import { createHash } from "node:crypto";
+import { SetupError } from "../../../domain/errors.ts";
+import { type Address, address } from "../../../domain/people.ts";
+import { maskSecrets } from "../../../domain/secrets.ts";
+import { readAddress } from "../../platforms.ts";
+import { LINK_COLUMNS } from "../own-columns.ts";
+import type { Cells } from "./cells.ts";
+
+const EMAIL = /[^\s@<>()[\],;:"]+@[^\s@<>()[\],;:"]+\.[\p{L}\d-]+/u;
+
+/** A row of a staging table. Rows with the same key are the same record. */
+export interface Values {
+  key: string;
+  [column: string]: unknown;
+}
+
+type Contact = Record<"name" | "email" | "phone" | "company", string | undefined>;
+
+/** Either the name or the address may be written as "Ada Example (ada@example.com)". */
+function contactOf(cells: Cells): Contact {
+  const parts = [cells.text("first_name"), cells.text("last_name")];
+  const name = cells.text("name") ?? (parts.filter(Boolean).join(" ") || undefined);
+  const written = cells.text("email");
+  const rest = { phone: cells.text("phone"), company: cells.text("company") };
+  if (cells.layout.header.isOwn) return { name, email: written, ...rest };
+  const inName = name?.includes("@") ? EMAIL.exec(name) : null;
+  const email = written && EMAIL.exec(written)?.[0];
+  if (written && !email) cells.note("warning", "email is not an address, and is left out", written);
+  return {
+    name: inName ? name?.slice(0, inName.index).replace(/[\s(<]+$/, "") || undefined : name,
+    email: email ?? inName?.[0],
+    ...rest,
+  };
+}
+
+/** The surest thing that tells this person from others. */
+function personKey(
+  id: number | undefined,
+  sourceId: string | undefined,
+  contact: Contact,
+): string | undefined {
+  const { name, email, phone, company } = contact;
+  if (id !== undefined) return `id ${id}`;
+  if (sourceId) return `source ${sourceId}`;
+  if (email) return `email ${email.toLowerCase()}`;
+  return name && `name ${name.toLowerCase()}\n${company ?? ""}\n${phone ?? ""}`;
+}
+
+function linksOf(cells: Cells): Address[] {
+  return LINK_COLUMNS.flatMap(({ platform, column }) =>
+    (cells.longText(column)?.match(/[^\s,]{1,254}/g) ?? []).flatMap((id) => {
+      try {
+        return readAddress(id.startsWith(`${platform}:`) ? id : address(platform, id), column);
+      } catch (error) {
+        if (!(error instanceof SetupError)) throw error;
+        return cells.note("warning", `${column} is not an id, and is not linked`, id) ?? [];
+      }
+    }),
+  );
+}
+
+export function customerValues(cells: Cells): Values | undefined {
+  if (cells.flag("deleted")) return cells.note("skipped", "it is marked as deleted");
+  const id = cells.ownId("deskhand_id");
+  const external_id = cells.sourceId("external_id");
+  const contact = contactOf(cells);
+  const key = personKey(id, external_id, contact);
+  if (!key) return cells.note("refused", "it has no name, email address or id");
+  const [active, suspended] = [cells.flag("active"), cells.flag("suspended")];
+  const flagged = suspended || active === false ? "disabled" : "active";
+  return {
+    key,
+    id,
+    external_id,
+    ...contact,
+    tier: cells.text("tier")?.toLowerCase(),
+    status:
+      cells.word("status", cells.layout.words.status) ??
+      ((active ?? suspended) === undefined ? undefined : flagged),
+    created_at: cells.date("created_at"),
+    updated_at: cells.date("updated_at"),
+    links: linksOf(cells),
+  };
+}
+
+function issueOf(cells: Cells): string | undefined {
+  const issue = [...new Set([cells.longText("subject"), cells.longText("description")])]
+    .filter(Boolean)
+    .join("\n\n");
+  return (cells.layout.header.isOwn ? issue : maskSecrets(issue)) || undefined;
+}
+
+/** Stands in for the id of a ticket that has none, so that the next import knows it again. */
+function fingerprint(...parts: (string | undefined)[]): string {
+  return `row:${createHash("sha256").update(parts.join("\0")).digest("hex").slice(0, 20)}`;
+}
+
+export function ticketValues(cells: Cells): Values | undefined {
+  const status = cells.word("status", cells.layout.words.status);
+  if (status === "deleted" || cells.flag("deleted")) return cells.note("skipped", "it is marked as deleted");
+  const customer_id = cells.ownId("deskhand_customer_id");
+  const customer_external_id = cells.sourceId("customer_id");
+  const contact = contactOf(cells);
+  const person_key = personKey(customer_id, customer_external_id, contact);
+  const issue = issueOf(cells);
+  const [created_at, resolved_at] = [cells.date("created_at"), cells.date("resolved_at")];
+  const id = cells.ownId("deskhand_id");
+  const external_id =
+    cells.sourceId("external_id") ??
+    (id === undefined ? fingerprint(person_key, issue, created_at) : undefined);
+  return {
+    key: id === undefined ? `source ${external_id}` : `id ${id}`,
+    id,
+    external_id,
+    person_key,
+    customer_id,
+    customer_external_id,
+    ...contact,
+    requester: cells.text("chat_address"),
+    issue,
+    issue_is_internal: cells.flag("issue_is_internal") ?? (cells.flag("public") === false || undefined),
+    topic: cells.text("topic"),
+    status: status ?? (resolved_at && "resolved"),
+    priority: cells.word("priority", cells.layout.words.priority),
+    assignee: cells.text("assignee"),
+    created_at,
+    updated_at: cells.date("updated_at"),
+    resolved_at,
+  };
+}

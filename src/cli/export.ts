@@ -1,0 +1,16 @@
+import { Argument, Command, Option } from "commander";
+import type { ExportFormat, ExportKind } from "../app/transfer/export.ts";
+import { withContext } from "./context.ts";
+import { printAll } from "./output.ts";
+
+export const exportCommand = new Command("export")
+  .description("write records to standard output")
+  .addArgument(new Argument("<what>").choices(["customers", "tickets", "conversations", "audit"]))
+  .addOption(new Option("--format <format>").choices(["csv", "jsonl"]).default("csv"))
+  .addHelpText("after", "\nExample:\n  deskhand export tickets > tickets.csv")
+  .action((kind: ExportKind, { format }: { format: ExportFormat }, command: Command) =>
+    withContext(command, {}, async ({ storage }) => {
+      const { exportRecords } = await import("../app/transfer/export.ts");
+      await exportRecords(storage.url, kind, format, printAll);
+    }),
+  );

@@ -1,0 +1,51 @@
+import { Argument, Command, Option } from "commander";
+import type { ImportOptions } from "../app/transfer/import/run.ts";
+import type { RecordKind } from "../app/transfer/own-columns.ts";
+import { withContext } from "./context.ts";
+import { reportAsJson, reportAsText } from "./import-report.ts";
+import { printAll } from "./output.ts";
+import { drawProgress } from "./progress.ts";
+
+const SOME_REFUSED = 2;
+
+export const importCommand = new Command("import")
+  .description("add or update customers or tickets from a file")
+  .addArgument(new Argument("<what>").choices(["customers", "tickets"]))
+  .argument("<file>", "CSV, TSV, xlsx or JSON Lines")
+  .option("--dry-run", "report what would happen, and change nothing")
+  .option(
+    "--map <field=column>",
+    'read a field from this column, or give a word its meaning, as in "status:Parked=open"; can be repeated',
+    (entry: string, earlier: string[] = []) => [...earlier, entry],
+  )
+  .addOption(
+    new Option("--dates <order>", "whether 03/04/2026 has the day or the month first").choices([
+      "dmy",
+      "mdy",
+    ]),
+  )
+  .option("--timezone <name>", "of the times that name none, such as Europe/Oslo (default: UTC)")
+  .option("--encoding <name>", "if it is not UTF-8, UTF-16 or Windows-1252")
+  .option("--sheet <name>", "which sheet of a workbook")
+  .option("--source <name>", "put before the file's ids, to keep them apart from another system's")
+  .option("--json", "print JSON")
+  .addHelpText(
+    "after",
+    '\nExample:\n  deskhand import customers contacts.csv --map "tier=Support level" --dry-run',
+  )
+  .action((kind: RecordKind, path: string, options: ImportOptions & { json?: boolean }, command: Command) =>
+    withContext(command, {}, async ({ storage }) => {
+      const { importFile } = await import("../app/transfer/import/run.ts");
+      const report = options.json ? reportAsJson : reportAsText;
+      await importFile(
+        storage.url,
+        kind,
+        path,
+        { ...options, onProgress: drawProgress },
+        (summary, refusals) => {
+          if (summary.refused > 0) process.exitCode = SOME_REFUSED;
+          return printAll(report(summary, refusals));
+        },
+      );
+    }),
+  );

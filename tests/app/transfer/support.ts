@@ -1,0 +1,70 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { text } from "node:stream/consumers";
+import { strToU8, zipSync } from "fflate";
+import { expect } from "vitest";
+import { exportRecords } from "../../../src/app/transfer/export.ts";
+import { importFile } from "../../../src/app/transfer/import/run.ts";
+import { reportAsJson } from "../../../src/cli/import-report.ts";
+import { scratchFolder, testDatabase } from "../../support/servers.ts";
+
+export function saved(content) {
+  const path = join(scratchFolder(), "file");
+  writeFileSync(path, content);
+  return path;
+}
+
+/** Imports and exports on a database. Every import's counts must add up. */
+export function transfers(database) {
+  async function loadFile(kind, path, options = {}) {
+    const report = JSON.parse(
+      await importFile(database.url, kind, path, options, (summary, refusals) =>
+        text(reportAsJson(summary, refusals)),
+      ),
+    );
+    expect(report.added + report.changed + report.unchanged + report.skipped + report.refused).toBe(
+      report.rows,
+    );
+    expect(report.refusals).toHaveLength(report.refused);
+    return report;
+  }
+  return {
+    ...database,
+    loadFile,
+    load: (kind, content, options = {}) => loadFile(kind, saved(content), options),
+    dump: (kind, format = "csv") => exportRecords(database.url, kind, format, text),
+    table: async (query) => (await database.db.query({ text: query, rowMode: "array" })).rows,
+  };
+}
+
+export async function emptyDatabase() {
+  const database = transfers(await testDatabase());
+  await database.db.query("truncate customers, tickets, help_sources restart identity cascade");
+  return database;
+}
+
+/** An xlsx file. A cell is text, a number, or `{ days }` for a date. */
+export function workbook(sheets) {
+  const cell = (value, at) => {
+    if (typeof value === "string") return `<c r="${at}" t="inlineStr"><is><t>${value}</t></is></c>`;
+    return value.days ? `<c r="${at}" s="1"><v>${value.days}</v></c>` : `<c r="${at}"><v>${value}</v></c>`;
+  };
+  const row = (cells, index) =>
+    `<row r="${index + 1}">${cells.map((value, column) => cell(value, `${"ABCDEF"[column]}${index + 1}`)).join("")}</row>`;
+  const names = Object.keys(sheets);
+  const relations = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
+  const link = (id, type, target) =>
+    `<Relationship Id="${id}" Type="${relations}/${type}" Target="${target}"/>`;
+  const parts = {
+    "xl/workbook.xml": `<workbook xmlns:r="${relations}"><sheets>${names.map((name, n) => `<sheet name="${name}" sheetId="${n + 1}" r:id="r${n}"/>`).join("")}</sheets></workbook>`,
+    "xl/_rels/workbook.xml.rels": `<Relationships>${names.map((_, n) => link(`r${n}`, "worksheet", `worksheets/sheet${n}.xml`)).join("")}${link("s", "styles", "styles.xml")}</Relationships>`,
+    "xl/styles.xml": '<styleSheet><cellXfs><xf numFmtId="0"/><xf numFmtId="22"/></cellXfs></styleSheet>',
+    ...Object.fromEntries(
+      names.map((name, n) => [
+        `xl/worksheets/sheet${n}.xml`,
+        `<worksheet><sheetData>${sheets[name].map(row).join("")}</sheetData></worksheet>`,
+      ]),
+    ),
+  };
+  return zipSync(Object.fromEntries(Object.entries(parts).map(([path, xml]) => [path, strToU8(xml)])));
+}
