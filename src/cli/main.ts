@@ -4,14 +4,18 @@ import { SetupError } from "../domain/errors.ts";
 import { packagePath } from "../infra/package-path.ts";
 import { ask } from "./ask.ts";
 import { audit } from "./audit.ts";
+import { backup } from "./backup.ts";
 import { channels } from "./channels.ts";
 import { chat } from "./chat.ts";
 import { docs } from "./docs.ts";
 import { evaluate } from "./eval.ts";
+import { exportCommand } from "./export.ts";
 import { file } from "./file.ts";
+import { importCommand } from "./import.ts";
 import { link } from "./link.ts";
 import { manifest } from "./manifest.ts";
 import { prune } from "./prune.ts";
+import { restore } from "./restore.ts";
 import { retry } from "./retry.ts";
 import { start } from "./start.ts";
 import { status } from "./status.ts";
@@ -33,6 +37,10 @@ for (const command of [
   unlink,
   channels,
   docs,
+  importCommand,
+  exportCommand,
+  backup,
+  restore,
   evaluate,
   status,
   retry,

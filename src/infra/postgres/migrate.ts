@@ -7,8 +7,12 @@ import { packagePath } from "../package-path.ts";
 import { Checkpoints } from "./checkpoints.ts";
 import { type Database, one, type Sql, withClient } from "./database.ts";
 
-const MIGRATIONS_TABLE = "deskhand_migrations";
+export const MIGRATIONS_TABLE = "deskhand_migrations";
 const MINIMUM_VERSION = 15;
+
+export async function knownMigrations(): Promise<string[]> {
+  return (await readdir(packagePath("migrations"))).map((file) => parse(file).name).sort();
+}
 
 async function refuseUnfitDatabase(sql: Sql): Promise<void> {
   const server = await one<{ version: number; encoding: string; migrated: boolean }>(
@@ -24,13 +28,16 @@ async function refuseUnfitDatabase(sql: Sql): Promise<void> {
     );
   }
   if (!server.migrated) return;
-  const known = (await readdir(packagePath("migrations"))).map((file) => parse(file).name);
+  const known = await knownMigrations();
   const { rowCount } = await sql.query(`select from ${MIGRATIONS_TABLE} where name <> all($1)`, [known]);
   if (rowCount) throw new SetupError("This database was last used by a newer Deskhand. Upgrade this one.");
 }
 
-/** Brings our tables, the checkpointer's and BullMQ's up to date. Any number of processes may call it at once. */
-export async function migrate(url: string, db: Database): Promise<void> {
+/**
+ * Brings our tables, the checkpointer's and BullMQ's up to date, or ours only `count` migrations further.
+ * Any number of processes may call it at once.
+ */
+export async function migrate(url: string, db: Database, count = Number.POSITIVE_INFINITY): Promise<void> {
   await withClient(url, async (client) => {
     // Released when the connection ends, also if this process is killed.
     await client.query("select pg_advisory_lock(hashtextextended('deskhand migrations', 0))");
@@ -40,6 +47,7 @@ export async function migrate(url: string, db: Database): Promise<void> {
       dir: packagePath("migrations"),
       migrationsTable: MIGRATIONS_TABLE,
       direction: "up",
+      count,
       singleTransaction: true,
       noLock: true,
       log: () => {},

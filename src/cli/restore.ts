@@ -1,0 +1,19 @@
+import { Command } from "commander";
+import { cleanText, plural } from "../domain/text.ts";
+import { abortOn } from "./abort.ts";
+import { print, withContext } from "./context.ts";
+
+export const restore = new Command("restore")
+  .description("fill an empty database from a backup")
+  .argument("<file>", "a file from `deskhand backup`")
+  .addHelpText(
+    "after",
+    "\nExample:\n  DATABASE_URL=postgres://db.example.com/deskhand deskhand restore deskhand.backup",
+  )
+  .action((path: string, _options: object, command: Command) =>
+    withContext(command, { stopsItself: true }, async ({ storage, log, interrupted }) => {
+      const { restoreBackup } = await import("../app/transfer/backup/restore.ts");
+      const { rows, createdAt } = await restoreBackup(storage.url, path, log, abortOn(interrupted));
+      print(`Restored ${plural(rows, "row")}, as of ${cleanText(createdAt)}.`);
+    }),
+  );
