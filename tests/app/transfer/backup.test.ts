@@ -50,6 +50,7 @@ test("a damaged or newer file changes nothing, nor does an interrupted backup", 
   await backUp(source.url, path);
   const bytes = readFileSync(path);
   await expect(backUp(source.url, path, AbortSignal.abort())).rejects.toThrow("Cannot write");
+  await expect(backUp(source.url, dirname(path))).rejects.toThrow("not a plain file");
   expect(readdirSync(dirname(path))).toEqual(["backup"]);
   expect(readFileSync(path)).toEqual(bytes);
 

@@ -15,7 +15,7 @@ test("a file reads the same however it was saved", async () => {
     "sep=;\rE-mail ;Full_Name\rzoe@example.com; O’Neil, Zoë",
     'email, name\nzoe@example.com, "O’Neil, Zoë"',
     "All contacts\nName|Monday\n\nemail|name\n|\nzoe@example.com|O’Neil,\0 Zoë\n".normalize("NFD"),
-    '{"email":"zoe@example.com"}\n'.replace("}", ',"properties":{"name":"O’Neil, Zoë"}}'),
+    '# Contacts\n{"email":"zoe@example.com","properties":{"name":"O’Neil, Zoë"}},\r\n',
     workbook({
       Notes: [["Read me"]],
       People: [["Contacts"], [], ["Email", "Name"], ["zoe@example.com", "O’Neil, Zoë"]],
@@ -42,7 +42,7 @@ test("a broken file, or one past the limits, names the cause and imports nothing
     [`${good}2,${"x".repeat(1_100_000)}`, "line 4 is longer than the limit"],
     [`{"subject":"${"x".repeat(1_100_000)}`, "Line 1 is longer than the limit"],
     ["", "empty"],
-    ["Nummer;Betreff\n1;Hallo", /--map "subject=COLUMN".*Nummer, Betreff/],
+    ["Titel\nNummer;Betreff\n1;Problem", /--map "subject=COLUMN".*Nummer, Betreff/],
     ['[{"subject":"a"}]', "one object on each line"],
     [workbook({ A: [["Subject"]], B: [["Subject"]] }), '--sheet: "A", "B"'],
     [workbook({ A: [["Subject"]] }).subarray(0, 200), "xlsx"],

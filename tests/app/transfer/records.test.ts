@@ -141,7 +141,7 @@ test.skipIf(!exports)(
     for (const [kind, name, counts] of [
       ["customers", "zendesk_warehouse_users", { rows: 10, added: 10 }],
       ["tickets", "zendesk_warehouse_tickets", { rows: 10, added: 8, skipped: 2 }],
-      ["customers", "hubspot_warehouse_contacts", { rows: 23, refused: 0 }],
+      ["customers", "hubspot_warehouse_contacts", { rows: 22, added: 22 }],
       ["tickets", "hubspot_warehouse_tickets", { rows: 25, added: 25 }],
       ["tickets", "support_tickets", { rows: 500, added: 500 }],
     ]) {

@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { createReadStream, createWriteStream } from "node:fs";
+import { createReadStream, createWriteStream, statSync } from "node:fs";
 import { rename, rm } from "node:fs/promises";
 import { pipeline as connect } from "node:stream";
 import { pipeline } from "node:stream/promises";
@@ -47,6 +47,9 @@ export async function writeBackup(
 ): Promise<void> {
   const draft = `${path}.${randomBytes(4).toString("hex")}.partial`;
   try {
+    // The rename would put a file in the place of a device or a pipe.
+    if (statSync(path, { throwIfNoEntry: false })?.isFile() === false)
+      throw new Error("it is not a plain file");
     await pipeline(
       async function* () {
         yield `${JSON.stringify(manifest)}\n`;

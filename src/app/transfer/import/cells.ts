@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from "node:util";
 import { cleanText, head, truncate } from "../../../domain/text.ts";
 import type { Row } from "../reading/sheet.ts";
 import { bare, type Field } from "./aliases.ts";
@@ -47,7 +48,9 @@ export class Cells {
     const cell = position !== undefined && this.row.cells[position];
     if (!cell) return undefined;
     if (isOwn) return cleanText(cell) || undefined;
-    const text = cleanText(cell).trim().normalize();
+    const text = cleanText(cell.includes("\x1b") ? stripVTControlCharacters(cell) : cell)
+      .trim()
+      .normalize();
     return NOTHING.test(text) ? undefined : text;
   }
 

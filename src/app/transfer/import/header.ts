@@ -57,14 +57,24 @@ export function matchColumns(kind: RecordKind, cells: string[], mapping: Mapping
   return { positions, isOwn };
 }
 
+function width(header: Header | undefined): number {
+  return header?.cells.filter((cell) => cell.trim()).length ?? 0;
+}
+
+function isBetter(row: Header, best: Header | undefined): boolean {
+  const [named, toBeat] = [row.positions.size, best?.positions.size ?? 0];
+  if (named > 1 || toBeat > 0) return named > toBeat;
+  // Under a header that we cannot read, a value such as "Email" must not make its row the header.
+  return width(row) > width(best) || (named === 1 && width(best) === 1);
+}
+
 /** The header is the first row that names the most columns. What is above it is a title. */
 export async function findHeader(kind: RecordKind, sheet: Sheet, mapping: Mapping): Promise<Header> {
   let best: Header | undefined;
   let seen = 0;
   for await (const row of sheet.rows()) {
     const header = { ...row, ...matchColumns(kind, row.cells, mapping) };
-    if (row.cells.some((cell) => cell.trim()) && header.positions.size > (best?.positions.size ?? -1))
-      best = header;
+    if (isBetter(header, best)) best = header;
     if (++seen === HEADER_ROWS) break;
   }
   if (!best) throw new SetupError("The file is empty.");

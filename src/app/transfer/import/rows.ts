@@ -8,7 +8,7 @@ import { customerValues, ticketValues, type Values } from "./values.ts";
 const TOTAL = /^(?:grand |sub)?totals?\s*(?:$|[:(]|\d)/i;
 const REMARK =
   /^(?:#\s|©|copyright\b|confidential\b|(?:report )?(?:generated|exported|printed)\b|end of\b|page \d|\d+ (?:rows|records)\b)/i;
-const RULE = /^[-=_*+:\s]+$/;
+const RULE = /^[-=_*+:`\s]+$/;
 
 /** Either the row's values and its warnings, or the one note that says why it is left out. */
 export interface ReadRow {

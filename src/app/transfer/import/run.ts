@@ -53,11 +53,14 @@ async function stageFile(
     const rows = await stage(sql, kind, sheet, { header, words: mapping.words, dates, source }, onProgress);
     order = dates.order;
     if (rows === null) continue;
-    const local =
-      dates.hasLocalTimes && !timezone
-        ? ["Times with no zone are read as UTC. --timezone changes that."]
-        : [];
-    return { header, rows, assumptions: [...sheet.assumptions, ...local] };
+    const assumptions = [...sheet.assumptions];
+    if (dates.hasLocalTimes && !timezone)
+      assumptions.push("Times with no zone are read as UTC. --timezone changes that.");
+    if (kind === "tickets" && !header.positions.has("created_at"))
+      assumptions.push(
+        "No column gives created_at, so a new ticket is dated when it was updated or resolved, or today.",
+      );
+    return { header, rows, assumptions };
   }
 }
 

@@ -73,7 +73,7 @@ export function customerValues(cells: Cells): Values | undefined {
     id,
     external_id,
     ...contact,
-    tier: cells.text("tier")?.toLowerCase(),
+    tier: cells.text("tier")?.normalize("NFKC").toLowerCase().replace(/\.$/, ""),
     status:
       cells.word("status", cells.layout.words.status) ??
       ((active ?? suspended) === undefined ? undefined : flagged),

@@ -7,6 +7,7 @@ import type { TextFile } from "./text.ts";
 const MAX_KEYS = 2000;
 const MAX_DEPTH = 3;
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
+const NO_DATA = /^\s*(?:$|#|\/\/|```)/;
 
 type Values = Map<string, string>;
 
@@ -41,10 +42,15 @@ async function* objectsOf(
 ): AsyncGenerator<{ line: number; values: Values | null }> {
   const tooLong = (line: number): Error => new SetupError(`Line ${line} ${ROW_TOO_LONG}.`);
   for await (const { line, text } of linesOf(file.chunks(onProgress), MAX_ROW_LENGTH, tooLong)) {
-    if (!text.trim()) continue;
-    const parsed = parseJson(quoteLongNumbers(text));
+    if (NO_DATA.test(text)) continue;
+    const parsed = parseJson(quoteLongNumbers(text.trim().replace(/,$/, "")));
     yield { line, values: isObject(parsed) ? flatten(parsed, [], new Map()) : null };
   }
+}
+
+export function isJson({ start }: TextFile): boolean {
+  const [first = "", second = ""] = start.split("\n").filter((line) => !NO_DATA.test(line));
+  return /^\s*(?:\[\s*)?\{/.test(first + second);
 }
 
 /** Its header is every key that any line has. */

@@ -4,7 +4,7 @@ import { buffer } from "node:stream/consumers";
 import { SetupError } from "../../../domain/errors.ts";
 import { errorText } from "../../../domain/text.ts";
 import { delimitedSheet } from "./delimited.ts";
-import { jsonLinesSheet } from "./json-lines.ts";
+import { isJson, jsonLinesSheet } from "./json-lines.ts";
 import type { HeaderScore, Sheet } from "./sheet.ts";
 import { openText } from "./text.ts";
 
@@ -36,5 +36,5 @@ export async function openSheet(path: string, score: HeaderScore, options: Readi
   if (signature === OLD_EXCEL)
     throw new SetupError("The file is an old or password-protected workbook. Save it as xlsx or CSV.");
   const file = await openText(path, size, start, options.encoding);
-  return /^\s*(?:\[\s*)?\{/.test(file.start) ? jsonLinesSheet(file) : delimitedSheet(file, score);
+  return isJson(file) ? jsonLinesSheet(file) : delimitedSheet(file, score);
 }
