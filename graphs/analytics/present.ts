@@ -1,5 +1,6 @@
 import { stringify } from "csv-stringify/sync";
 import type { Cell } from "../../src/domain/analytics.ts";
+import { guardFormula } from "../../src/domain/formulas.ts";
 import type { StoredFile } from "../../src/domain/message.ts";
 import { type ReplyPart, say } from "../../src/domain/reply.ts";
 import { truncate } from "../../src/domain/text.ts";
@@ -42,11 +43,9 @@ export function sqlOf({ sql }: Result): ReplyPart {
 export function csvOf(result: Result, index: number): StoredFile | null {
   if (!isTooBigToShow(result)) return null;
   const { columns, data } = result;
-  const isFormula = /^[\s]*[=+\-@]/;
-  const asText = (text: string): string => (isFormula.test(text) ? `'${text}` : text);
   const csv = stringify([columns, ...data.map((row) => columns.map((name) => row[name]))], {
     bom: true,
-    cast: { string: asText, boolean: String },
+    cast: { string: guardFormula, boolean: String },
   });
   return { name: `result-${index + 1}.csv`, mimeType: "text/csv", bytes: Buffer.from(csv) };
 }

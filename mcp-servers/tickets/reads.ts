@@ -5,7 +5,7 @@ import { paging } from "../common/listing.ts";
 import * as outputs from "../common/outputs.ts";
 import { defineTool, type ToolDefinition } from "../common/server.ts";
 import { requireCustomer } from "../customers/store.ts";
-import { historyOf, listCustomersWithOpenTickets, listTickets, requireTicket } from "./store.ts";
+import { historyOf, listCustomersWithOpenTickets, listTickets, ticketNumbered } from "./store.ts";
 
 export const readTools: ToolDefinition[] = [
   defineTool({
@@ -18,8 +18,8 @@ export const readTools: ToolDefinition[] = [
       }),
     },
     async run({ ticket_id }, sql, { caller }) {
-      const ticket = await requireTicket(sql, ticket_id, caller.person);
-      return { data: { ...ticket, history: await historyOf(sql, ticket_id, caller.person) } };
+      const ticket = await ticketNumbered(sql, ticket_id, caller.person);
+      return { data: { ...ticket, history: await historyOf(sql, ticket.id, caller.person) } };
     },
   }),
   defineTool({

@@ -59,6 +59,22 @@ export function findTicket(sql: Sql, id: number, person: Person): Promise<Ticket
   return maybeOne<Ticket>(sql, `select ${columnsFor(person)} from ${FROM} where ${where}`, where.values);
 }
 
+/** People go on quoting an imported ticket by its old number. Where one of ours has that number, ours is meant. */
+export async function ticketNumbered(sql: Sql, number: number, person: Person): Promise<Ticket> {
+  const own = await findTicket(sql, number, person);
+  if (own) return own;
+  const where = visibleTo(person).add(
+    "t.external_id in (?, lpad(?, greatest(length(?), 8), '0'))",
+    String(number),
+  );
+  const imported = await maybeOne<Ticket>(
+    sql,
+    `select ${columnsFor(person)} from ${FROM} where ${where}`,
+    where.values,
+  );
+  return imported ?? requireTicket(sql, number, person);
+}
+
 /** Another's ticket reads exactly like one that does not exist. */
 export async function requireTicket(sql: Sql, id: number, person: Person): Promise<Ticket> {
   const ticket = await findTicket(sql, id, person);

@@ -1,3 +1,4 @@
+import iconv from "iconv-lite";
 import { cleanText } from "../../../src/domain/text.ts";
 
 function encodingOfMark(bytes: Buffer): string | undefined {
@@ -14,6 +15,10 @@ export function decodeText(bytes: Buffer, contentType = ""): string {
     return cleanText(new TextDecoder(marked ?? "utf-8", { fatal: true }).decode(bytes));
   } catch {
     const named = /charset=["']?([\w-]+)/i.exec(`${contentType} ${bytes.toString("latin1", 0, 1024)}`)?.[1];
-    return cleanText(new TextDecoder(marked ?? named ?? "windows-1252").decode(bytes));
+    // The standard decoder knows what a label means on the web, but Node 20's misreads Windows-1252.
+    const decoder = new TextDecoder(marked ?? named ?? "windows-1252");
+    return cleanText(
+      decoder.encoding === "windows-1252" ? iconv.decode(bytes, decoder.encoding) : decoder.decode(bytes),
+    );
   }
 }
