@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
+const PAGES = "adapters/web/browser";
 const SOURCE_FOLDERS = ["adapters", "graphs", "mcp-servers", "src"];
 
 /** @param {string[]} files @returns {string} */
@@ -56,7 +57,7 @@ if (!isInstalled()) {
 
 const sources = SOURCE_FOLDERS.flatMap((folder) =>
   readdirSync(join(root, folder), { recursive: true, encoding: "utf8" })
-    .filter((file) => file.endsWith(".ts"))
+    .filter((file) => file.endsWith(".ts") && !join(folder, file).startsWith(PAGES))
     .map((file) => join(folder, file)),
 );
 makeIfChanged("dist/.built-from", [...sources, "tsconfig.json", "package-lock.json"], () => {
@@ -69,3 +70,10 @@ makeIfChanged("dist/.built-from", [...sources, "tsconfig.json", "package-lock.js
     'import("./dist/src/models/intents/classifier.js").then((it) => it.loadClassifier())',
   ]);
 });
+
+const pages = readdirSync(join(root, PAGES), { recursive: true, encoding: "utf8" }).filter((file) =>
+  file.includes("."),
+);
+makeIfChanged("dist/.pages-from", [...pages.map((file) => join(PAGES, file)), "package-lock.json"], () =>
+  run(join(root, "node_modules/.bin/vite"), ["build", PAGES]),
+);

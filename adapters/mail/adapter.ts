@@ -14,7 +14,7 @@ function toFailure({
 }: {
   responseCode?: number;
   code?: string;
-}): SendResult {
+}): Exclude<SendResult, { outcome: "sent" }> {
   const reason = `SMTP ${responseCode || code}`;
   // A wrong password is the operator's to mend, and the mail should then go.
   return { outcome: responseCode >= 500 && code !== "EAUTH" ? "refused" : "retry", reason };
@@ -31,6 +31,13 @@ export function createMailer({ SMTP_URL, SMTP_FROM }: MailSettings): Adapter {
     ...PLACELESS,
     platform: MAIL,
     profile: async () => NOBODY,
+    async diagnose() {
+      const problem = await transport.verify().then(
+        () => null,
+        (error) => `${toFailure(error).reason}. Check the host, port, user and password in SMTP_URL`,
+      );
+      return [{ what: MAIL, problem }];
+    },
     async send(to, [subject, ...text], { marker }) {
       if (!("user" in to) || !subject)
         return { outcome: "refused", reason: "a mail needs an address and a subject" };

@@ -3,7 +3,7 @@ import type { Manifest, ManifestOptions } from "../../src/domain/adapter.ts";
 
 const PLACES = ["channels", "groups", "im", "mpim"];
 
-const SCOPES = [
+export const SCOPES = [
   "app_mentions:read",
   "chat:write",
   "im:write",

@@ -3,6 +3,7 @@ import type { Platform } from "../../src/domain/adapter.ts";
 import type { Log } from "../../src/infra/log.ts";
 import { paginate } from "../common/paginate.ts";
 import { clientOptions } from "./api.ts";
+import { channelProblem, diagnose } from "./diagnosis.ts";
 import { download, upload } from "./files.ts";
 import { listenToSlack } from "./listener.ts";
 import { findPost, post, rewrite } from "./posting.ts";
@@ -44,6 +45,8 @@ export function createSlack(settings: SlackSettings, log: Log): Platform {
         await client.reactions.add(hourglass);
         return async () => void (await client.reactions.remove(hourglass));
       },
+      diagnose: () => diagnose(client, settings),
+      channelProblem: (channel) => channelProblem(client, channel),
       channels: () => workspace.channels(),
       findSent: async (to, marker, since) =>
         findPost(client, await workspace.installation(), to, marker, since),

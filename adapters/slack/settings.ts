@@ -27,6 +27,19 @@ export const slackSettingsSchema = z.object({
 
 export type SlackSettings = z.infer<typeof slackSettingsSchema>;
 
+export const SLACK_HELP: Record<keyof SlackSettings, string> = {
+  SLACK_BOT_TOKEN: "Turns on Slack",
+  SLACK_APP_TOKEN: "For Socket Mode",
+  SLACK_SIGNING_SECRET: "For HTTP, at `/slack/events`",
+  SLACK_API_URL: "Another address for the Web API",
+};
+
+export const SLACK_QUESTIONS = {
+  SLACK_BOT_TOKEN: "Slack's Bot User OAuth Token (xoxb-…)",
+  SLACK_APP_TOKEN: "Its app-level token, for Socket Mode (xapp-…; empty for HTTP)",
+  SLACK_SIGNING_SECRET: "Its signing secret, for HTTP (empty for Socket Mode)",
+};
+
 /** Null when Slack is not set up. */
 export function readSlackSettings(environment: Environment): SlackSettings | null {
   const { SLACK_BOT_TOKEN, SLACK_SIGNING_SECRET, SLACK_APP_TOKEN } = environment;

@@ -1,4 +1,5 @@
 import { type AdapterStore, inPlace, type Platform } from "../../src/domain/adapter.ts";
+import { errorText } from "../../src/domain/text.ts";
 import type { Log } from "../../src/infra/log.ts";
 import { paginate } from "../common/paginate.ts";
 import { Directory } from "./directory.ts";
@@ -31,6 +32,18 @@ export function createTeams(settings: TeamsSettings, store: AdapterStore, log: L
       sendFile: (to, file, attempt) => poster.sendFile(to, file, attempt),
       download: (attachment) => download(attachment, settings, framework.token),
       channels: () => directory.channels(),
+      async diagnose() {
+        const remedy = "Check TEAMS_APP_ID, TEAMS_TENANT_ID and TEAMS_APP_SECRET, which expires";
+        const problem = await framework.token().then(
+          () => null,
+          (error) => `${errorText(error)}. ${remedy}`,
+        );
+        return [{ what: "teams token", problem }];
+      },
+      channelProblem: async (channel) =>
+        (await directory.readers(channel))
+          ? null
+          : "the bot is not in it. Add the app to that team, and mention the bot there once",
       findSent: async () => null,
       showTyping: (place) => poster.showTyping(inPlace(place)),
     },

@@ -6,15 +6,12 @@ import {
   parseSettings,
   urlSetting,
 } from "../../src/infra/config/environment.ts";
+import { isLoopback } from "../../src/infra/loopback.ts";
 
 export const TEAMS = "teams";
 
 const GUID = /^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i;
 const AUTH_KINDS = ["secret", "managed-identity", "off"] as const;
-
-function isLoopback(host: string): boolean {
-  return /^(?:localhost|127(?:\.\d{1,3}){3}|::1|\[::1\])$/.test(host);
-}
 
 /** Our secret goes to these addresses, or our trust comes from them. */
 function trustedUrl(fallback: string): z.ZodType<string> {
@@ -26,7 +23,7 @@ function trustedUrl(fallback: string): z.ZodType<string> {
     .default(fallback);
 }
 
-const schema = z
+export const teamsSettingsSchema = z
   .object({
     HOST: z.string().optional(),
     TEAMS_AUTH: z.enum(AUTH_KINDS, { error: `must be one of ${AUTH_KINDS.join(", ")}.` }).default("secret"),
@@ -63,13 +60,32 @@ const schema = z
       refuse("TEAMS_APP_SECRET", "must not be set with a managed identity.");
   });
 
-export type TeamsSettings = z.infer<typeof schema>;
+export type TeamsSettings = z.infer<typeof teamsSettingsSchema>;
+
+export const TEAMS_HELP: Record<Exclude<keyof TeamsSettings, "HOST">, string> = {
+  TEAMS_APP_ID: "Turns on Teams: the bot's Microsoft App ID",
+  TEAMS_TENANT_ID: "The app's Directory (tenant) ID",
+  TEAMS_APP_SECRET: "The app's client secret",
+  TEAMS_AUTH:
+    "`managed-identity` uses the user-assigned identity with that App ID. `off` is for a local emulator: it needs a loopback `HOST`, and replies only to loopback",
+  TEAMS_ALLOWED_TENANTS: "More tenants whose conversations are served. Their people are outsiders",
+  TEAMS_SERVICE_HOSTS: "The hosts that may be sent the bot's token",
+  TEAMS_POSTING: "`two-step` posts a placeholder and fills it in, so that an answer never shows twice",
+  TEAMS_OPENID_URL: "Where signing keys come from",
+  TEAMS_LOGIN_URL: "Where the bot's token comes from",
+};
+
+export const TEAMS_QUESTIONS = {
+  TEAMS_APP_ID: "The Teams bot's Microsoft App ID",
+  TEAMS_TENANT_ID: "Its Directory (tenant) ID",
+  TEAMS_APP_SECRET: "Its client secret",
+};
 
 /** Null when Teams is not set up. */
 export function readTeamsSettings(environment: Environment): TeamsSettings | null {
   const { TEAMS_AUTH, TEAMS_APP_ID, TEAMS_TENANT_ID, TEAMS_APP_SECRET } = environment;
   return TEAMS_AUTH || TEAMS_APP_ID || TEAMS_TENANT_ID || TEAMS_APP_SECRET
-    ? parseSettings(schema, environment)
+    ? parseSettings(teamsSettingsSchema, environment)
     : null;
 }
 

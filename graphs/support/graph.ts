@@ -70,21 +70,22 @@ function afterRouter(
   return needsRecords(state.route, contextOf(config)) ? "customer-data" : afterRecords(state, config);
 }
 
+export const supportGraph = new StateGraph(SupportState)
+  .addNode("router", traced("router", router, { usesModel: true }))
+  .addNode("customer-data", traced("customer-data", customerData))
+  .addNode("support", traced("support", support, { usesModel: true }))
+  .addNode("analytics", traced("analytics", analytics))
+  .addNode("synthesize", traced("synthesize", synthesize))
+  .addEdge(START, "router")
+  .addConditionalEdges("router", afterRouter, ["analytics", "customer-data", "support", "synthesize"])
+  .addConditionalEdges("customer-data", afterRecords, ["support", "synthesize"])
+  .addEdge("support", "synthesize")
+  .addEdge("analytics", "synthesize")
+  .addEdge("synthesize", END);
+
 export function createSupportAgent(parts: SupportParts): Agent {
   const { checkpointer, tools, classifier, model, modelLimitMs, character } = parts;
-  const graph = new StateGraph(SupportState)
-    .addNode("router", traced("router", router, { usesModel: true }))
-    .addNode("customer-data", traced("customer-data", customerData))
-    .addNode("support", traced("support", support, { usesModel: true }))
-    .addNode("analytics", traced("analytics", analytics))
-    .addNode("synthesize", traced("synthesize", synthesize))
-    .addEdge(START, "router")
-    .addConditionalEdges("router", afterRouter, ["analytics", "customer-data", "support", "synthesize"])
-    .addConditionalEdges("customer-data", afterRecords, ["support", "synthesize"])
-    .addEdge("support", "synthesize")
-    .addEdge("analytics", "synthesize")
-    .addEdge("synthesize", END)
-    .compile({ checkpointer });
+  const graph = supportGraph.compile({ checkpointer });
 
   return {
     async run(input) {

@@ -88,3 +88,13 @@ export async function findCustomerByEmail(sql: Sql, email: string): Promise<Cust
   );
   return rows.length === 1 ? (rows[0] ?? null) : null;
 }
+
+export async function findCustomerId(
+  sql: Sql,
+  { id = "", external_id }: { id?: string; external_id?: string },
+): Promise<number | null> {
+  const query = "select id from customers where id = $1::bigint or external_id = $2";
+  return (
+    (await maybeOne<{ id: number }>(sql, query, [/^\d{1,10}$/.test(id) ? id : null, external_id]))?.id ?? null
+  );
+}

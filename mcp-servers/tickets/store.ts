@@ -17,6 +17,8 @@ export interface TicketFilter extends Paging {
   customer_tier?: string | undefined;
   customer_status?: Customer["status"] | undefined;
   assignee?: string | undefined;
+  /** Words of the issue or of the customer's name, or a ticket's number. */
+  query?: string | undefined;
   order?: "newest" | "oldest" | undefined;
 }
 
@@ -87,6 +89,10 @@ export function listTickets(sql: Sql, filter: TicketFilter, person: Person): Pro
     .add("t.customer_id = ?", filter.customer_id)
     .add("t.priority = ?", filter.priority)
     .add("t.assignee = ?", filter.assignee)
+    .add(
+      "position(lower(?) in lower(concat(t.issue, ' ', c.name))) > 0 or ltrim(?, '#') in (t.id::text, t.external_id)",
+      filter.query,
+    )
     .add("c.tier = lower(?)", filter.customer_tier)
     .add("c.status = ?", filter.customer_status);
   if (filter.status === "unresolved") where.always("t.status <> 'resolved'");

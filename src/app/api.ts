@@ -3,19 +3,31 @@ import { A2A } from "../../adapters/a2a/adapter.ts";
 import { a2aRoutes } from "../../adapters/a2a/routes.ts";
 import { toolboxOf } from "../desk/outside-calls.ts";
 import { type Token, useToken } from "../desk/tokens.ts";
+import { isLoopback } from "../infra/loopback.ts";
 import type { Sql } from "../infra/postgres/database.ts";
 import { adapterStore } from "../pipeline/adapter-store.ts";
 import { transcriptsIn } from "../pipeline/transcripts.ts";
 import { answerMcpRequest } from "../tools/mcp-server.ts";
+import { Refusal } from "./browser-rules.ts";
 import type { Core } from "./core.ts";
 import { MAX_BODY_BYTES } from "./http.ts";
 
-function requireToken(sql: Sql, publicUrl: () => string): RequestHandler {
+/** Only a browser sends an origin, and only a local inspector's page has business here. */
+const refuseBrowsers: RequestHandler = ({ headers }, _response, next) =>
+  next(
+    headers.origin === undefined || isLocalOrigin(headers.origin)
+      ? undefined
+      : new Refusal(403, "Pages of other sites may not call this."),
+  );
+
+function isLocalOrigin(origin: string): boolean {
+  return URL.canParse(origin) && isLoopback(new URL(origin).hostname);
+}
+
+function requireToken(sql: Sql): RequestHandler {
   return async (request, response, next) => {
-    const { authorization = "", origin } = request.headers;
+    const { authorization = "" } = request.headers;
     const refuse = (status: number, error: string): void => void response.status(status).json({ error });
-    if (origin !== undefined && origin !== new URL(publicUrl()).origin)
-      return refuse(403, "Pages of other sites may not call this.");
     const secret = /^Bearer +(\S+)$/i.exec(authorization)?.[1];
     const token = secret ? await useToken(sql, secret) : null;
     if (!token) {
@@ -34,7 +46,7 @@ function requireToken(sql: Sql, publicUrl: () => string): RequestHandler {
 /** The routes for other programs: MCP and A2A. */
 export function apiRoutes(core: Core, publicUrl: () => string): Router {
   const { db, policy } = core.desk;
-  const guards = [requireToken(db, publicUrl), express.json({ limit: MAX_BODY_BYTES })];
+  const guards = [refuseBrowsers, requireToken(db), express.json({ limit: MAX_BODY_BYTES })];
   const a2a = a2aRoutes(policy.bot.name, () => `${publicUrl()}/a2a`, {
     intake: core.inbox,
     store: adapterStore(db, A2A),

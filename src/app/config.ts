@@ -1,4 +1,5 @@
 import { readMailSettings } from "../../adapters/mail/settings.ts";
+import { readWebSettings, type WebSettings } from "../../adapters/web/settings.ts";
 import { loadPolicy } from "../desk/policy/load.ts";
 import type { Policy } from "../desk/policy/schema.ts";
 import type { Adapter } from "../domain/adapter.ts";
@@ -13,6 +14,7 @@ export interface Config {
   mail: (() => Promise<Adapter>) | null;
   /** The platforms that are set up. */
   platforms: OpenPlatform[];
+  web: WebSettings;
   /** The settings that OpenTelemetry and LangSmith read for themselves. */
   tracing: Environment;
 }
@@ -37,9 +39,21 @@ export function loadConfig(environment: Environment): Config {
     mail:
       mailSettings &&
       (async () => (await import("../../adapters/mail/adapter.ts")).createMailer(mailSettings)),
+    web: readWebSettings(environment),
     tracing: Object.fromEntries(
       Object.entries(environment).filter(([name]) => /^(?:OTEL|LANGSMITH)_/.test(name)),
     ),
     platforms: [...PLATFORMS.values()].flatMap((kind) => kind.configure(environment) ?? []),
+  };
+}
+
+/** The same, but reaching no platform, mail server, plug-in or webhook. */
+export function isolated(config: Config): Config {
+  return {
+    ...config,
+    platforms: [],
+    mail: null,
+    policy: { ...config.policy, routing: [], mcpServers: {}, webhooks: {} },
+    settings: { ...config.settings, DESKHAND_TRIAGE: undefined, ANALYTICS_DATABASE_URL: undefined },
   };
 }

@@ -1,3 +1,4 @@
+import { createWebAdapter } from "../../adapters/web/adapter.ts";
 import { createWebhooks } from "../../adapters/webhook/adapter.ts";
 import type { Desk } from "../desk/desk.ts";
 import { publishTicket } from "../desk/events.ts";
@@ -5,6 +6,7 @@ import { Identity } from "../desk/identity.ts";
 import type { Roster } from "../desk/roster.ts";
 import type { Adapter } from "../domain/adapter.ts";
 import { createWording } from "../domain/wording.ts";
+import { publicUrlOf } from "../infra/config/settings.ts";
 import type { Log } from "../infra/log.ts";
 import type { Database } from "../infra/postgres/database.ts";
 import { workOn } from "../pipeline/work.ts";
@@ -25,6 +27,7 @@ export async function createDesk(
   };
   const adapters = [
     ...chats,
+    createWebAdapter(async (id) => (await records.customer(db, id))?.name),
     ...(mail ? [await mail()] : []),
     ...(Object.keys(policy.webhooks).length > 0 ? [createWebhooks(policy.webhooks)] : []),
   ];
@@ -33,6 +36,7 @@ export async function createDesk(
     policy,
     roster,
     log,
+    publicUrl: publicUrlOf(settings),
     records: {
       ...records,
       async changeTicket(sql, id, by, change) {

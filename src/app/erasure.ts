@@ -48,7 +48,7 @@ async function tracesOf(sql: Sql, { id, name, email, phone }: Customer): Promise
      union select 'a2a:' || id from tokens where customer_id = $1
      union select asker ->> 'id' from escalations where customer_id = $1 and asker ->> 'role' in ('customer', 'guest')
      union select actor from audit_log where role = 'customer' and ids @> jsonb_build_object('customer_id', $1::int)
-     union select $2`,
+     union select 'web:customer-' || $1 union select $2`,
     [id, `terminal:${userOf({ role: "customer", customerId: id }, "")}`],
   );
   // Someone who has since been linked to another customer is that customer's now.

@@ -27,16 +27,13 @@ export interface Routes {
 function errorHandler(log: Log): ErrorRequestHandler {
   return (error: { status?: number }, _request, response, _next) => {
     const { status = 503 } = error;
-    if (status >= 500)
-      log.error(
-        { error: errorText(error) },
-        "A request was not acknowledged, so the platform will send it again",
-      );
+    if (response.headersSent) return;
+    if (status >= 500) log.error({ error: errorText(error) }, "A request failed, and was not acknowledged");
     const reason =
       status === 413
         ? "The body is over the limit of 1 MB."
         : status >= 500
-          ? "It could not be stored. Try again."
+          ? "That failed on our side. Try again."
           : errorText(error);
     response.status(status).type("text").send(reason);
   };
@@ -49,7 +46,7 @@ export async function serveHttp(
   log: Log,
 ): Promise<HttpServer> {
   const { HOST, METRICS_TOKEN, [portSetting]: PORT } = settings;
-  const app = express().disable("x-powered-by").disable("etag");
+  const app = express().disable("x-powered-by").disable("etag").set("trust proxy", "loopback, uniquelocal");
   app.get("/healthz", (_request, response) => {
     response.json({ status: "alive" });
   });

@@ -1,8 +1,9 @@
-import { readSlackId, readSlackSettings, SLACK } from "../../adapters/slack/settings.ts";
-import { readTeamsId, readTeamsSettings, TEAMS } from "../../adapters/teams/settings.ts";
+import { readSlackId, readSlackSettings, SLACK, SLACK_QUESTIONS } from "../../adapters/slack/settings.ts";
+import { readTeamsId, readTeamsSettings, TEAMS, TEAMS_QUESTIONS } from "../../adapters/teams/settings.ts";
 import type { Manifest, ManifestOptions, Platform } from "../domain/adapter.ts";
 import { SetupError } from "../domain/errors.ts";
 import { type Address, address, splitAddress } from "../domain/people.ts";
+import { CONSOLE_TRIAGE } from "../domain/web.ts";
 import type { Environment } from "../infra/config/environment.ts";
 import type { Log } from "../infra/log.ts";
 import type { Sql } from "../infra/postgres/database.ts";
@@ -13,6 +14,8 @@ export type OpenPlatform = (sql: Sql, log: Log) => Promise<Platform>;
 interface PlatformKind {
   /** The id in its usual spelling. Throws a `SetupError` that says what is wrong with it. */
   readId(id: string): string;
+  /** What `init` asks, by setting. */
+  questions: Environment;
   /** Null when the platform is not set up. Its SDK is slow to load, and is loaded only when opened. */
   configure(environment: Environment): OpenPlatform | null;
   manifest(options: ManifestOptions, environment: Environment): Promise<Manifest>;
@@ -24,6 +27,7 @@ export const PLATFORMS: ReadonlyMap<string, PlatformKind> = new Map<string, Plat
     SLACK,
     {
       readId: readSlackId,
+      questions: SLACK_QUESTIONS,
       configure(environment) {
         const settings = readSlackSettings(environment);
         return (
@@ -38,6 +42,7 @@ export const PLATFORMS: ReadonlyMap<string, PlatformKind> = new Map<string, Plat
     TEAMS,
     {
       readId: readTeamsId,
+      questions: TEAMS_QUESTIONS,
       configure(environment) {
         const settings = readTeamsSettings(environment);
         return (
@@ -61,6 +66,7 @@ export const SETUP_PAGES = [...PLATFORMS.keys()].map((name) => `docs/${name}.md`
 
 /** Checks a person's or a channel's address, as an operator wrote it in `where`. */
 export function readAddress(written: string, where: string): Address {
+  if (written === CONSOLE_TRIAGE) return written;
   const { platform, id } = splitAddress(written);
   const kind = written.includes(":") ? PLATFORMS.get(platform) : undefined;
   const prefixes = [...PLATFORMS.keys()].map((name) => `${name}:`).join(" or ");

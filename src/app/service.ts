@@ -1,7 +1,9 @@
 import { createA2aAdapter } from "../../adapters/a2a/adapter.ts";
 import { liveToken } from "../desk/tokens.ts";
 import { errorText } from "../domain/text.ts";
+import { CONSOLE_TRIAGE } from "../domain/web.ts";
 import type { Log } from "../infra/log.ts";
+import { isLoopback } from "../infra/loopback.ts";
 import { WakeQueue } from "../infra/queue.ts";
 import { SECOND_MS, within } from "../infra/time.ts";
 import { apiRoutes } from "./api.ts";
@@ -9,9 +11,10 @@ import { databaseCheck, modelCheck, triageCheck } from "./checks.ts";
 import type { Config } from "./config.ts";
 import { createCore } from "./core.ts";
 import { serveHttp } from "./http.ts";
-import { type Check, checkReadiness } from "./readiness.ts";
+import { type Check, checkReadiness, type Readiness } from "./readiness.ts";
 import type { Storage } from "./storage.ts";
 import { metricsPage, startTracing } from "./telemetry.ts";
+import { webRoutes } from "./web.ts";
 import { startWorkers } from "./workers.ts";
 
 const FLUSH_LIMIT_MS = 5 * SECOND_MS;
@@ -33,12 +36,17 @@ export interface Service {
 
 /** Starts the listeners, the workers and the sweeper. */
 export async function startService(
-  config: Config,
+  given: Config,
   storage: Storage,
   log: Log,
   { role = "both", leaseMs }: ServiceOptions = {},
 ): Promise<Service> {
-  const { settings } = config;
+  // The demo's page has a triage of its own, unless there is a real one.
+  const triage =
+    given.settings.DESKHAND_TRIAGE ??
+    (storage.isDemo && given.platforms.length === 0 ? CONSOLE_TRIAGE : undefined);
+  const settings = { ...given.settings, DESKHAND_TRIAGE: triage };
+  const config = { ...given, settings };
   const { db } = storage;
   const platforms = await Promise.all(config.platforms.map((open) => open(db, log)));
   const names = platforms.map(({ adapter }) => adapter.platform);
@@ -99,11 +107,19 @@ export async function startService(
       log.warn({ problem }, "The model check failed. Turns that cannot use the model go on without it");
 
     const publicUrl = (): string => settings.PUBLIC_URL ?? http.url;
+    const readiness = (): Promise<Readiness> => checkReadiness(checks);
+    const hasDemo = storage.isDemo && isLoopback(settings.HOST);
     const routes = {
       webhooks: Object.assign({}, ...listeners.map(({ listener }) => listener.webhooks)),
-      readiness: () => checkReadiness(checks),
+      readiness,
       metrics: metricsPage(db),
-      routers: role === "worker" ? [] : [apiRoutes(core, publicUrl)],
+      routers:
+        role === "worker"
+          ? []
+          : [
+              apiRoutes(core, publicUrl),
+              webRoutes({ core, settings: config.web, hasDemo, publicUrl, readiness }),
+            ],
     };
     // Workers often share a machine and its settings with a web process, whose port they must leave alone.
     const http = await serveHttp(settings, role === "worker" ? "WORKER_PORT" : "PORT", routes, log);

@@ -12,11 +12,11 @@ const PRUNE_PAUSE_MS = 15 * MINUTE_MS;
 
 /** Starts the queue's workers, and the sweeper, the desk's clock and retention. What it returns stops those three, and any new turn. */
 export async function startWorkers(
-  { desk, transact, agent, inbox, runner, sender }: Core,
+  { desk, transact, agent, runner, sender }: Core,
   queue: WakeQueue,
 ): Promise<() => Promise<void>> {
   await scheduleDigest(desk, desk.db);
-  await queue.work("turn", (id) => inbox.lull().then(() => runner.drain(id)));
+  await queue.work("turn", (id) => runner.drain(id));
   await queue.work("post", (id) => sender.drain(id));
   const every = (pauseMs: number, task: () => Promise<unknown>): Repeating =>
     repeat(pauseMs, task, (error) => desk.log.debug({ error: errorText(error) }, "A background task failed"));

@@ -1,8 +1,9 @@
 import { Command } from "commander";
 import { renderReply } from "../../adapters/terminal/render.ts";
+import { minute } from "../domain/text.ts";
 import { readAudit } from "../tools/audit.ts";
 import { print, wholeNumber, withContext } from "./context.ts";
-import { minute, table } from "./tables.ts";
+import { table } from "./tables.ts";
 
 interface Options {
   limit: number;

@@ -17,7 +17,7 @@ import {
 
 const HELP = "/as customer:5 changes who you are, /1 presses a button, /trace shows each step, /quit leaves.";
 
-export async function chatUntilQuit(context: Context, options: ConversationOptions): Promise<void> {
+async function chatUntilQuit(context: Context, options: ConversationOptions): Promise<void> {
   const thread = threadName(options.thread);
   let who = options.as;
   let persona = parsePersona(who);

@@ -3,11 +3,11 @@ import { Command } from "commander";
 import { renderReply } from "../../adapters/terminal/render.ts";
 import { SetupError } from "../domain/errors.ts";
 import type { Reply } from "../domain/reply.ts";
-import { plural, truncate } from "../domain/text.ts";
+import { minute, plural, truncate } from "../domain/text.ts";
 import { findGaps } from "../pipeline/gaps.ts";
 import { print, wholeNumber, withContext } from "./context.ts";
 import { drawProgress } from "./progress.ts";
-import { minute, table } from "./tables.ts";
+import { table } from "./tables.ts";
 
 function show(reply: Reply): void {
   print(renderReply(reply, { withButtons: false }));

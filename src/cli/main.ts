@@ -6,12 +6,16 @@ import { audit } from "./audit.ts";
 import { backup } from "./backup.ts";
 import { channels } from "./channels.ts";
 import { chat } from "./chat.ts";
+import { consoleLink } from "./console.ts";
+import { demo } from "./demo.ts";
 import { docs } from "./docs.ts";
+import { doctor } from "./doctor.ts";
 import { erase } from "./erase.ts";
 import { evaluate } from "./eval.ts";
 import { exportCommand } from "./export.ts";
 import { file } from "./file.ts";
 import { importCommand } from "./import.ts";
+import { init } from "./init.ts";
 import { link } from "./link.ts";
 import { manifest } from "./manifest.ts";
 import { mcp } from "./mcp.ts";
@@ -32,6 +36,10 @@ const program = new Command("deskhand")
   .configureHelp({ showGlobalOptions: true });
 for (const command of [
   start,
+  demo,
+  init,
+  doctor,
+  consoleLink,
   chat,
   ask,
   link,

@@ -1,7 +1,7 @@
 import { Command } from "commander";
 import { SetupError } from "../domain/errors.ts";
 import { plural } from "../domain/text.ts";
-import { retryFailed } from "../pipeline/retry.ts";
+import { failedIn, retryFailed } from "../pipeline/retry.ts";
 import { print, withContext } from "./context.ts";
 
 export const retry = new Command("retry")
@@ -9,19 +9,16 @@ export const retry = new Command("retry")
   .argument("[ids...]", "as `deskhand status` shows them; with none, all that failed")
   .addHelpText("after", "\nExample:\n  deskhand retry m41 p97")
   .action((ids: string[], _options: object, command: Command) => {
-    const malformed = ids.find((id) => !/^[mp][1-9]\d{0,17}$/.test(id));
-    if (malformed)
-      throw new SetupError(`${malformed} is not an id. \`deskhand status\` shows them, such as m41 or p97.`);
-    const numbered = (letter: string): string[] =>
-      ids.filter((id) => id[0] === letter).map((id) => id.slice(1));
     return withContext(command, {}, async ({ storage }) => {
-      const only = ids.length > 0 ? { messageIds: numbered("m"), postIds: numbered("p") } : null;
+      const only = ids.length > 0 ? failedIn(ids) : null;
       const { messageIds, postIds } = await retryFailed(storage.db, only);
       print(
         `${plural(messageIds.length, "message")} and ${plural(postIds.length, "post")} now wait for a worker.`,
       );
       const missed = ids.filter((id) => !(id[0] === "m" ? messageIds : postIds).includes(id.slice(1)));
       if (missed.length > 0)
-        throw new SetupError(`Not failed, or not something that can be retried: ${missed.join(", ")}.`);
+        throw new SetupError(
+          `Not failed, or not something that can be retried: ${missed.join(", ")}. \`deskhand status\` shows the ids.`,
+        );
     });
   });

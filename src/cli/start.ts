@@ -4,21 +4,20 @@ import type { Config } from "../app/config.ts";
 import { SETUP_PAGES } from "../app/platforms.ts";
 import type { Service, ServiceOptions } from "../app/service.ts";
 import type { DataChoice } from "../app/storage.ts";
-import { chatUntilQuit } from "./chat.ts";
 import { type Context, print, withContext } from "./context.ts";
 
 const NEXT_STEPS = `
-Try it here, or in another terminal with \`npx deskhand chat --demo\`:
-  as staff:           Show me all active customers who have open tickets
-  as customer:12345:  I've been charged twice, please refund immediately!
+Open that address for the demo. \`npx deskhand demo\` plays it in a terminal, and \`npx deskhand chat --demo\` is a chat.
 
 Next:
   Go live:      follow ${SETUP_PAGES.join(" or ")}. \`npm start -- --demo\` keeps this sample data.
   Add a model:  put OPENAI_API_KEY in .env.
 `;
 
-function dataFor({ settings, platforms }: Config): DataChoice {
-  return platforms.length === 0 && !settings.DATABASE_URL ? "demo-if-empty" : "real";
+function dataFor({ settings, platforms, web }: Config): DataChoice {
+  return platforms.length + web.WEB_CHAT_ORIGINS.length === 0 && !settings.DATABASE_URL
+    ? "demo-if-empty"
+    : "real";
 }
 
 function describe(
@@ -37,7 +36,8 @@ function describe(
     ["Model", model ?? "none: the local classifier and templates answer"],
     [
       "Triage",
-      settings.DESKHAND_TRIAGE ?? "not set: escalations are stored, and `deskhand status` lists them",
+      settings.DESKHAND_TRIAGE ??
+        "not set: escalations are seen only in the console and by `deskhand status`",
     ],
   ];
   return [
@@ -62,12 +62,8 @@ export const start = new Command("start")
       const service = await (await import("../app/service.ts")).startService(config, storage, log, { role });
       try {
         print(describe(service, role, context));
-        const isFirstLook = storage.isDemo && service.platforms.length === 0;
-        const canChat = isFirstLook && process.stdin.isTTY;
-        if (isFirstLook) print(canChat ? NEXT_STEPS : NEXT_STEPS.replace("here, or ", ""));
-        if (canChat)
-          await chatUntilQuit({ ...context, log: log.child({}, { level: "error" }) }, { as: "staff" });
-        else await interrupted;
+        if (storage.isDemo && service.platforms.length === 0) print(NEXT_STEPS);
+        await interrupted;
       } finally {
         await service.stop();
       }

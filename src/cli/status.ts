@@ -1,9 +1,10 @@
 import { Command } from "commander";
 import { renderReply } from "../../adapters/terminal/render.ts";
 import { type Reply, say } from "../domain/reply.ts";
+import { minute } from "../domain/text.ts";
 import { readStatus, type Status } from "../pipeline/status.ts";
 import { print, withContext } from "./context.ts";
-import { minute, table } from "./tables.ts";
+import { table } from "./tables.ts";
 
 function items(title: string, list: Status["failures"]): Reply {
   return table(

@@ -2,10 +2,6 @@ import { renderReply } from "../../adapters/terminal/render.ts";
 import { type Reply, say } from "../domain/reply.ts";
 import { print } from "./context.ts";
 
-export function minute(at: Date): string {
-  return at.toISOString().slice(0, 16).replace("T", " ");
-}
-
 export function table(title: string, columns: string[], rows: string[][]): Reply {
   return [rows.length > 0 ? { type: "table", title: `${title}:`, columns, rows } : say(`${title}: none`)];
 }

@@ -2,9 +2,9 @@ import { Command } from "commander";
 import { parsePersona } from "../../adapters/terminal/persona.ts";
 import { createToken, listTokens, revokeToken } from "../desk/tokens.ts";
 import { SetupError } from "../domain/errors.ts";
-import { cleanText, truncate } from "../domain/text.ts";
+import { cleanText, minute, truncate } from "../domain/text.ts";
 import { print, wholeNumber, withContext } from "./context.ts";
-import { minute, printTable } from "./tables.ts";
+import { printTable } from "./tables.ts";
 
 const MOST_A_MINUTE = 1_000_000;
 

@@ -2,10 +2,10 @@ import { Command } from "commander";
 import { renderReply, renderTrace } from "../../adapters/terminal/render.ts";
 import { SetupError } from "../domain/errors.ts";
 import { replyAsText } from "../domain/reply.ts";
-import { cleanText, plural } from "../domain/text.ts";
+import { cleanText, minute, plural } from "../domain/text.ts";
 import { findConversation, historyOf, type PastMessage, recentConversations } from "../pipeline/history.ts";
 import { print, wholeNumber, withContext } from "./context.ts";
-import { minute, table } from "./tables.ts";
+import { table } from "./tables.ts";
 
 function describe(message: PastMessage): string {
   const { at, sender, content, status, reason, traceId, attempts, error, report, reply, replyStatus } =

@@ -8,6 +8,7 @@ export type Command =
   | { name: "assign"; ticketId: number }
   | { name: "approval"; id: string; approves: boolean }
   | { name: "approvals" }
+  | { name: "console" }
   | { name: "mode"; mode: Mode }
   | { name: "pause"; paused: boolean };
 
@@ -41,6 +42,7 @@ const FORMS: [form: string, read: (first: string, second: string) => Command][] 
     (verb, id) => ({ name: "approval", id, approves: verb === "approve" }),
   ],
   ["(?:show |list )?(?:pending )?approvals", () => ({ name: "approvals" })],
+  ["(?:open |sign in to |log in to )?(?:the )?console(?: link)?", () => ({ name: "console" })],
   [
     "(?:set )?(?:this |the )?(?:channel(?: mode)?|mode):? (?:to )?(auto|mention|draft|off)(?: mode)?",
     (mode) => ({ name: "mode", mode: mode as Mode }),

@@ -41,6 +41,7 @@ export interface Desk {
   identity: Identity;
   records: Records;
   log: Log;
+  publicUrl: string;
 }
 
 /** One transaction. What the desk decides and what it says about it are stored together, or not at all. */

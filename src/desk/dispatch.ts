@@ -19,6 +19,7 @@ import {
   lockUnder,
 } from "./escalations/store.ts";
 import { endTakeover } from "./ownership.ts";
+import { sendSignInLink } from "./sign-ins.ts";
 
 /** It runs in the turn's commit, and so takes effect once. */
 export type DeskStep = (work: Work) => Promise<Outcome>;
@@ -202,6 +203,8 @@ function commandStep(
       return approvalStep(desk, gateway, visit, command.id, command.approves);
     case "approvals":
       return (work) => listApprovals(work, visit);
+    case "console":
+      return (work) => sendSignInLink(desk, work, visit);
     case "mode":
       return forLeads((work) => changeMode(desk, work, visit, command.mode));
     case "pause":

@@ -1,6 +1,7 @@
 import type { Attachment, IncomingMessage, Place, StoredFile } from "./message.ts";
 import { type Address, type Person, splitAddress } from "./people.ts";
 import type { Reply } from "./reply.ts";
+import type { Entry } from "./web.ts";
 
 /** The platform whose "users" are email addresses. It only sends. */
 export const MAIL = "mail";
@@ -44,6 +45,12 @@ export interface Attempt {
   isRepeat: boolean;
 }
 
+export interface Finding {
+  what: string;
+  /** With its remedy; null when all is well. */
+  problem: string | null;
+}
+
 /** A look-up failed for now. A platform's definite "no" is an ordinary result instead. */
 export class PlatformUnavailable extends Error {}
 
@@ -74,6 +81,10 @@ export interface Adapter {
   channels?(): Promise<{ id: string; name: string }[]>;
   /** Marks the message with this inbox key as being worked on, until what this returns is called. */
   showBusy?(messageKey: string): Promise<() => Promise<void>>;
+  /** Tries its credentials, and posts nothing. */
+  diagnose?(): Promise<Finding[]>;
+  /** Why the bot cannot work in this channel, with the remedy, or null. */
+  channelProblem?(channel: string): Promise<string | null>;
   /** Shows for a few seconds that an answer is coming. */
   showTyping?(place: Place): Promise<void>;
 }
@@ -110,6 +121,10 @@ export interface MessageOutcome {
 /** What has been said, for an adapter whose clients fetch their replies. */
 export interface Transcripts {
   outcomeOf(messageKey: string): Promise<MessageOutcome | null>;
+  /** The latest of a conversation, by its key or id, oldest first. */
+  entriesOf(conversation: string): Promise<Entry[]>;
+  /** Changes whenever the entries of the conversation with this key do. */
+  versionOf(conversationKey: string): Promise<string>;
 }
 
 export interface WebhookRequest {

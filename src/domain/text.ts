@@ -50,3 +50,8 @@ export function parseJson(text: string): unknown {
     return undefined;
   }
 }
+
+/** In UTC. */
+export function minute(at: Date): string {
+  return at.toISOString().slice(0, 16).replace("T", " ");
+}

@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Desk, Transact } from "../desk/desk.ts";
 import { takeOver } from "../desk/ownership.ts";
 import type { Intake } from "../domain/adapter.ts";
@@ -17,8 +16,6 @@ import { type Filed, fileMessage } from "./filing.ts";
 import { isCalm, pace } from "./pacing.ts";
 
 const KEPT_OF_TOO_LONG = 500;
-const CROWDED = 2;
-const LULL_POLL_MS = 50;
 /** Well inside the time that a platform allows for an acknowledgement. */
 const IDENTIFY_LIMIT_MS = SECOND_MS;
 
@@ -83,26 +80,14 @@ async function store(
 /** Stores each message once, however many copies arrive, and wakes a worker for it. */
 export class Inbox implements Intake {
   private readonly parts: InboxParts;
-  private inHand = 0;
 
   constructor(parts: InboxParts) {
     this.parts = parts;
   }
 
   /** Null for a copy, and for a message that is not for the bot. With `atOnce`, nothing is made to wait. */
-  async accept(arrived: IncomingMessage, { atOnce = false } = {}): Promise<Accepted | null> {
-    this.inHand++;
-    try {
-      return await inSpan("receive", null, () => this.receive(arrived, atOnce));
-    } finally {
-      this.inHand--;
-    }
-  }
-
-  /** Waits, for a second at most, while messages queue to be stored. They have a deadline, and a turn does not. */
-  async lull(): Promise<void> {
-    for (let waitedMs = 0; this.inHand > CROWDED && waitedMs < SECOND_MS; waitedMs += LULL_POLL_MS)
-      await sleep(LULL_POLL_MS);
+  accept(arrived: IncomingMessage, { atOnce = false } = {}): Promise<Accepted | null> {
+    return inSpan("receive", null, () => this.receive(arrived, atOnce));
   }
 
   private async receive(arrived: IncomingMessage, atOnce: boolean): Promise<Accepted | null> {

@@ -68,6 +68,7 @@ const RULES: Rule[] = [
   },
   { keptFor: "finished", table: "verifications", where: "expires_at < $1" },
   { keptFor: "finished", table: "remembered_queries", where: "created_at < $1" },
+  { keptFor: "finished", table: "sign_ins", where: "expires_at < $1" },
   { keptFor: "finished", table: "deferred_requests", where: "created_at < $1" },
 ];
 

@@ -5,6 +5,13 @@ export interface Failed {
   postIds: string[];
 }
 
+/** Reads ids such as `m41` and `p97`, and leaves out anything else. */
+export function failedIn(ids: string[]): Failed {
+  const numbered = (letter: string): string[] =>
+    ids.filter((id) => id[0] === letter && /^.[1-9]\d{0,17}$/.test(id)).map((id) => id.slice(1));
+  return { messageIds: numbered("m"), postIds: numbered("p") };
+}
+
 /** Puts failed messages and posts back in line: these, or with null all. Returns those that it found. */
 export async function retryFailed(sql: Sql, only: Failed | null): Promise<Failed> {
   // A message keeps its turn, and so its write keys: what the failed attempts did is not done again.

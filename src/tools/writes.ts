@@ -27,6 +27,19 @@ async function record(
   ]);
 }
 
+/** In a transaction: runs `write` unless this key has a result already, and stores the result with it. */
+export async function onceForKey<Stored extends Result>(
+  sql: Sql,
+  { key, turn, tool }: { key: string; turn: CallContext["turn"]; tool: string },
+  write: () => Promise<Stored>,
+): Promise<Stored> {
+  const first = await lockFirstResult(sql, key);
+  if (first) return first as Stored;
+  const result = await write();
+  await record(sql, key, turn, tool, result);
+  return result;
+}
+
 /** Runs a built-in write once for its key. The change, the key and the result are stored together. */
 export function writeOnce(
   db: Database,
@@ -44,11 +57,7 @@ export function writeOnce(
     if (turn) await holdFence(sql, turn);
     if (writeKey === null) return write(sql);
 
-    const first = await lockFirstResult(sql, writeKey);
-    if (first) return first;
-    const result = await write(sql);
-    await record(sql, writeKey, turn, tool, result);
-    return result;
+    return onceForKey(sql, { key: writeKey, turn, tool }, () => write(sql));
   });
 }
 

@@ -77,16 +77,21 @@ export async function rig(name, { backend = "Postgres", roles = ["both"], nodeOp
   async function talk(count, atOnce) {
     const last = nextUser + count;
     const times = [];
-    const [startedAt, callsBefore] = [performance.now(), pace.calls];
+    const answeredAt = [];
+    const callsBefore = pace.calls;
     const talker = async () => {
       while (nextUser < last) {
         const index = nextUser++;
-        for (const [, text] of conversation(FIRST_CUSTOMER + index, random))
+        for (const [, text] of conversation(FIRST_CUSTOMER + index, random)) {
           times.push(await ask(users[index], text));
+          answeredAt.push(performance.now());
+        }
       }
     };
     await Promise.all(Array.from({ length: atOnce }, talker));
-    const perSecond = (1000 * times.length) / (performance.now() - startedAt);
+    // Without the first and the last tenth, when not everyone is writing.
+    const perSecond =
+      (1000 * 0.8 * times.length) / (percentile(answeredAt, 0.9) - percentile(answeredAt, 0.1));
     return { times, perSecond, callsBefore };
   }
 

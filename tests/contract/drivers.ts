@@ -1,6 +1,7 @@
-import { buttonsIn } from "../../src/domain/reply.ts";
+import { buttonsIn, replyAsText, say } from "../../src/domain/reply.ts";
 import { BOT, buttonsOf, shown } from "../support/fake-slack.ts";
 import { actionsOf, OPEN, PEOPLE, shownInTeams, TRIAGE } from "../support/fake-teams.ts";
+import { newGuest, siteToken, visitor, webWorld } from "../support/web.ts";
 import { slackWorld, teamsWorld, terminalWorld } from "../support/world.ts";
 
 // Every driver gives:
@@ -42,6 +43,11 @@ function chatDriver(world, { userFor, message, press, send, placeOf, text, butto
   };
 }
 
+function cardsIn(slack) {
+  const cards = slack.postsIn("CTRIAGE").filter((post) => !post.thread_ts);
+  return cards.map((post) => ({ text: shown(post), callsLeads: post.text.includes("<@ULEAD>") }));
+}
+
 async function slack(withModel) {
   const world = await slackWorld({ withModel });
   const fake = world.slack;
@@ -63,11 +69,7 @@ async function slack(withModel) {
     text: shown,
     buttons: (post) => buttonsOf(post).map((button) => button.text.text),
     rateLimit: () => fake.fault("chat.postMessage", { status: 429 }),
-    cards: () =>
-      fake
-        .postsIn("CTRIAGE")
-        .filter((post) => !post.thread_ts)
-        .map((post) => ({ text: shown(post), callsLeads: post.text.includes("<@ULEAD>") })),
+    cards: () => cardsIn(fake),
   });
 }
 
@@ -119,5 +121,32 @@ async function terminal(withModel) {
   return { ...world, say: exchange, cards: () => [...cards.values()] };
 }
 
+/** Customers by the site's token, and staff as the demo has them. Triage is in Slack. */
+async function web(withModel) {
+  const world = await webWorld({ withModel });
+  const guest = newGuest();
+  const textOf = (markup) => (typeof markup === "string" ? markup : markup.children.map(textOf).join(""));
+  async function exchange(who, content) {
+    const credential =
+      typeof who === "number" ? await siteToken({ sub: `${who}` }) : who === "guest" ? guest : "demo.staff";
+    const page = visitor(world.serviceUrl, credential);
+    const before = (await page.entries()).length;
+    await page.send(content);
+    await world.settled();
+    const posts = (await page.entries()).slice(before).filter(({ sender }) => sender === null);
+    const reply = posts
+      .flatMap(({ body }) => body)
+      .map((part) => (part.markup ? say(textOf(part.markup)) : part));
+    const buttons = buttonsIn(reply);
+    return {
+      posts: posts.length,
+      text: replyAsText(reply),
+      buttons: buttons.map(({ label }) => label),
+      press: (label) => exchange(who, { press: buttons.find((button) => button.label === label).press }),
+    };
+  }
+  return { ...world, say: (who, text) => exchange(who, { text }), cards: () => cardsIn(world.slack) };
+}
+
 export const CHAT_DRIVERS = { slack, teams };
-export const DRIVERS = { ...CHAT_DRIVERS, terminal };
+export const DRIVERS = { ...CHAT_DRIVERS, terminal, web };

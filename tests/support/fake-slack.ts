@@ -174,6 +174,7 @@ export async function fakeSlack() {
       response,
       200,
       typeof result === "string" ? { ok: false, error: result } : { ok: true, ...result },
+      fake.scopes && { "x-oauth-scopes": fake.scopes },
     );
   });
 

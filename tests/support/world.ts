@@ -104,10 +104,15 @@ export async function surroundings({
 }
 
 /** The real service in this process, between a fake Slack and a real Postgres. */
-export async function slackWorld({ leaseMs = undefined, log = silentLog, ...options } = {}) {
+export async function slackWorld({ leaseMs = undefined, log = silentLog, isDemo = true, ...options } = {}) {
   const world = await surroundings(options);
   async function startAnother(env = {}) {
-    const service = await startService(loadConfig({ ...world.env, ...env }), world.storage, log, { leaseMs });
+    const service = await startService(
+      loadConfig({ ...world.env, ...env }),
+      { ...world.storage, isDemo },
+      log,
+      { leaseMs },
+    );
     onTestFinished(() => service.stop());
     world.serviceUrl = service.url;
     return service;

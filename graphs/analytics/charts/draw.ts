@@ -100,16 +100,21 @@ function axes(chart: Chart): EChartsCoreOption {
   };
 }
 
-export async function drawPng(chart: Chart, font: string | undefined): Promise<Buffer> {
+export function drawSvg(chart: Chart, scheme: "light" | "dark"): string {
   const height = liesDown(chart)
     ? Math.max(LEAST_HEIGHT, 170 + BAR_ROOM * chart.labels.length)
     : LEAST_HEIGHT;
-  const canvas = init(null, null, { renderer: "svg", ssr: true, width: WIDTH, height });
+  const canvas = init(null, scheme === "dark" ? "dark" : null, {
+    renderer: "svg",
+    ssr: true,
+    width: WIDTH,
+    height,
+  });
   canvas.setOption({
     animation: false,
-    backgroundColor: "#fff",
+    backgroundColor: "transparent",
     color: COLOURS,
-    textStyle: { fontFamily: FONT_FAMILY },
+    textStyle: { fontFamily: `${FONT_FAMILY}, sans-serif` },
     title: {
       text: truncate(chart.title, 100),
       subtext: chart.note,
@@ -121,7 +126,13 @@ export async function drawPng(chart: Chart, font: string | undefined): Promise<B
   });
   const svg = canvas.renderToSVGString();
   canvas.dispose();
+  return svg;
+}
+
+export async function drawPng(chart: Chart, font: string | undefined): Promise<Buffer> {
+  const svg = drawSvg(chart, "light");
   const renderer = new Resvg(svg, {
+    background: "#fff",
     font: { fontBuffers: await fontsFor(svg, font), defaultFontFamily: FONT_FAMILY },
   });
   const image = renderer.render();

@@ -1,7 +1,6 @@
 import { DateTime } from "luxon";
-import type { Rows } from "../../../src/domain/analytics.ts";
-import { readRequest, titleOf } from "../built-in/request.ts";
-import type { ChartSpec } from "../charts/spec.ts";
+import { runReport } from "../built-in/report.ts";
+import { readRequest } from "../built-in/request.ts";
 import type { AnalyticsNode } from "../state.ts";
 
 const WHAT_THERE_IS =
@@ -13,23 +12,10 @@ export const builtIn: AnalyticsNode = async ({ notes }, { question, previous, to
   const read = readRequest(question, previous?.report ?? null, DateTime.now().setZone(timeZone));
   if (!read) return { notes: [WHAT_THERE_IS, ...notes], decision: "no report fits" };
   const { request, ignored } = read;
-  const result = await tools.call<Rows & { sql: string; keys: string[] }>("run_report", { ...request });
-  if (!result.success)
-    return { notes: [result.error, ...notes], last: previous, decision: "the report failed" };
-
-  const title = titleOf(request);
-  const [x, series = null, ...further] = result.keys;
-  const y = result.columns[result.keys.length] ?? "";
-  const type =
-    request.per && request.report.endsWith("_time")
-      ? "line"
-      : request.report === "outcomes" && !series
-        ? "pie"
-        : "bar";
-  const charts: ChartSpec[] =
-    x && further.length === 0
-      ? [{ query: 1, type, title, x, y, series, stacks: !request.report.endsWith("_time") }]
-      : [];
+  const report = await runReport(request, tools);
+  if (typeof report === "string")
+    return { notes: [report, ...notes], last: previous, decision: "the report failed" };
+  const { result, charts } = report;
   const remarks = [
     ...(ignored.length > 0
       ? [`I couldn't take “${ignored.join(" ")}” into account, so this may not be what you asked.`]
@@ -39,11 +25,11 @@ export const builtIn: AnalyticsNode = async ({ notes }, { question, previous, to
       : []),
   ];
   return {
-    results: [{ ...result, title }],
+    results: [result],
     analysis: { finding: "", charts, sources: [] },
     problem: null,
     notes: [...remarks, ...notes],
-    last: { question: title, sql: [result.sql], report: request },
+    last: { question: result.title, sql: [result.sql], report: request },
     decision: request.report,
   };
 };

@@ -5,7 +5,7 @@ import { syncPages } from "../../../mcp-servers/knowledge/sync.ts";
 import { SetupError } from "../../domain/errors.ts";
 import { replyAsText } from "../../domain/reply.ts";
 import type { Log } from "../../infra/log.ts";
-import type { Config } from "../config.ts";
+import { type Config, isolated } from "../config.ts";
 import { DEMO_PAGES } from "../demo/seed.ts";
 import { openEmbedder } from "../models.ts";
 import { openStorage } from "../storage.ts";
@@ -49,13 +49,7 @@ export async function playConversation(
   { as, conversation, line }: ConversationCase & { line: number },
   log: Log,
 ): Promise<ConversationResult> {
-  const config = {
-    ...real,
-    platforms: [],
-    mail: null,
-    policy: { ...real.policy, routing: [], mcpServers: {}, webhooks: {} },
-    settings: { ...real.settings, DESKHAND_TRIAGE: undefined },
-  };
+  const config = isolated(real);
   const storage = await openStorage(config.settings, "scratch", log);
   try {
     if (docs) {

@@ -54,3 +54,9 @@ export type Settings = z.infer<typeof settingsSchema>;
 export function loadSettings(environment: Environment): Settings {
   return parseSettings(settingsSchema, environment);
 }
+
+/** Where a link to this service points. */
+export function publicUrlOf({ PUBLIC_URL, HOST, PORT }: Settings): string {
+  const host = ["0.0.0.0", "::"].includes(HOST) ? "localhost" : HOST;
+  return PUBLIC_URL ?? `http://${host.includes(":") ? `[${host}]` : host}:${PORT}`;
+}

@@ -1,0 +1,54 @@
+import { webApi } from "@slack/bolt";
+import type { Finding } from "../../src/domain/adapter.ts";
+import { clientOptions, errorCode, toSendFailure } from "./api.ts";
+import { SCOPES } from "./manifest.ts";
+import type { SlackSettings } from "./settings.ts";
+
+const REINSTALL = "Update the app from `deskhand manifest slack`, and reinstall it";
+
+function failing(remedy: string): (error: unknown) => string {
+  return (error) =>
+    `${toSendFailure(error).reason}. ${errorCode(error) ? remedy : "Check that this machine can reach Slack"}`;
+}
+
+async function wayInProblem(settings: SlackSettings): Promise<string | null> {
+  const { SLACK_APP_TOKEN, SLACK_SIGNING_SECRET } = settings;
+  if (!SLACK_APP_TOKEN)
+    return SLACK_SIGNING_SECRET ? null : "no message can arrive. Set SLACK_APP_TOKEN or SLACK_SIGNING_SECRET";
+  return new webApi.WebClient(SLACK_APP_TOKEN, clientOptions(settings)).apps.connections
+    .open()
+    .then(() => null, failing("Turn on Socket Mode, and make a SLACK_APP_TOKEN with connections:write"));
+}
+
+export async function diagnose(client: webApi.WebClient, settings: SlackSettings): Promise<Finding[]> {
+  const auth = await client.auth
+    .test()
+    .catch(failing("Copy SLACK_BOT_TOKEN again from the app's OAuth & Permissions page"));
+  if (typeof auth === "string") return [{ what: "slack token", problem: auth }];
+  const granted = auth.response_metadata?.scopes ?? SCOPES;
+  const missing = SCOPES.filter((scope) => !granted.includes(scope));
+  return [
+    { what: "slack token", problem: null },
+    {
+      what: "slack scopes",
+      problem: missing.length > 0 ? `missing ${missing.join(", ")}. ${REINSTALL}` : null,
+    },
+    { what: "slack events", problem: await wayInProblem(settings) },
+  ];
+}
+
+/** Reading a thread back is how a post of unknown outcome is kept from being sent twice. */
+export async function channelProblem(client: webApi.WebClient, channel: string): Promise<string | null> {
+  const invite = "Check the id, and invite the bot to the channel";
+  const info = await client.conversations.info({ channel }).catch(failing(invite));
+  if (typeof info === "string") return info;
+  if (info.channel?.is_archived) return "it is archived. Reopen it, or set another";
+  if (info.channel?.is_member === false) return `the bot is not in it. ${invite}`;
+  return client.conversations
+    .history({ channel, limit: 1 })
+    .then(
+      ({ messages: [latest] = [] }) =>
+        latest?.ts && client.conversations.replies({ channel, ts: latest.ts, limit: 1 }),
+    )
+    .then(() => null, failing(`The bot cannot read a thread back. ${REINSTALL}`));
+}

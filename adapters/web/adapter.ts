@@ -1,0 +1,22 @@
+import type { Adapter } from "../../src/domain/adapter.ts";
+import { address } from "../../src/domain/people.ts";
+import { CONSOLE_TRIAGE, WEB } from "../../src/domain/web.ts";
+import { FETCHED } from "../common/placeless.ts";
+import { vouchedFor } from "./visitors.ts";
+
+/** Each visitor has one private conversation. The only channel is the console, which only staff can open. */
+export function createWebAdapter(nameOf: (customerId: number) => Promise<string | undefined>): Adapter {
+  return {
+    ...FETCHED,
+    platform: WEB,
+    readers: async (channel) =>
+      address(WEB, channel) === CONSOLE_TRIAGE ? { members: [], shared: false } : null,
+    async profile(visitor) {
+      const vouched = vouchedFor(visitor);
+      const name =
+        (vouched?.customerId && (await nameOf(vouched.customerId))) ||
+        (vouched?.role === "staff" ? "Demo staff" : "A visitor");
+      return { name, standing: "outsider", organisation: null, isBot: false, ...(vouched && { vouched }) };
+    },
+  };
+}

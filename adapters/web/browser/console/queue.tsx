@@ -1,0 +1,85 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import type { QueueItem } from "../../page-types.ts";
+import { Composer } from "../composer.tsx";
+import { useLoaded } from "../server.ts";
+import { useAction } from "./actions.ts";
+import { Conversation, REFRESH_MS } from "./conversation.tsx";
+
+const PATH = "/console/api/queue";
+
+function Deadline({ what, at }: QueueItem["due"]): VNode {
+  const minutes = Math.round((Date.parse(at) - Date.now()) / 60_000);
+  const [count, unit] =
+    Math.abs(minutes) < 120 ? [minutes, "minute" as const] : [Math.round(minutes / 60), "hour" as const];
+  const when = new Intl.RelativeTimeFormat("en").format(count, unit);
+  return (
+    <time class={minutes < 0 ? "tag high" : "quiet"} dateTime={at} title={new Date(at).toLocaleString()}>
+      {minutes < 0 ? `${what}: overdue, due ${when}` : `${what} ${when}`}
+    </time>
+  );
+}
+
+function Card({ item, act }: { item: QueueItem; act(body: object): Promise<boolean> }): VNode {
+  const { id, title, asker, standing, request, priority, owner, due, brief, conversationId } = item;
+  const [isOpen, setOpen] = useState(false);
+  const button = (action: string, label: string, kind = ""): VNode => (
+    <button type="button" class={kind} onClick={() => act({ id, action })}>
+      {label}
+    </button>
+  );
+  return (
+    <article class="card" aria-label={title}>
+      <div class="row">
+        <h3>{title}</h3>
+        <span class={`tag ${priority}`}>{priority}</span>
+        <span class="grows" />
+        <Deadline {...due} />
+      </div>
+      <p class="quiet">
+        {asker}, {standing}
+        {owner ? ` · with ${owner}` : ""}
+      </p>
+      <blockquote>{request}</blockquote>
+      {brief && (
+        <p>
+          <b>The model's summary:</b> {brief.summary}
+        </p>
+      )}
+      {conversationId && (
+        <details onToggle={(event) => setOpen(event.currentTarget.open)}>
+          <summary>Conversation</summary>
+          {isOpen && <Conversation id={conversationId} />}
+        </details>
+      )}
+      {owner && (
+        <Composer
+          label={`Reply to ${asker}`}
+          action="Reply"
+          initial={brief?.suggestedReply}
+          onSend={(text) => act({ id, action: "reply", text })}
+        />
+      )}
+      <div class="row">
+        {owner ? button("hand_back", "Hand back") : button("claim", "Claim", "primary")}
+        {button("resolve", "Resolve")}
+      </div>
+    </article>
+  );
+}
+
+export function Queue(): VNode {
+  const { value: items, problem, reload } = useLoaded<QueueItem[]>(PATH, REFRESH_MS);
+  const [said, act] = useAction(PATH, reload);
+  return (
+    <div class="queue">
+      <p class={problem ? "problem" : "quiet"} role="status">
+        {problem ?? said}
+      </p>
+      {items?.length === 0 && <p class="empty">Nobody is waiting for a person.</p>}
+      {items?.map((item) => (
+        <Card key={item.id} item={item} act={act} />
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,4 @@
+export default {
+  logLevel: "warn",
+  build: { outDir: "../../../dist/pages", emptyOutDir: true, modulePreload: false },
+};

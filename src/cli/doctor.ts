@@ -1,0 +1,22 @@
+import { Command } from "commander";
+import { loadConfig } from "../app/config.ts";
+import { cleanText } from "../domain/text.ts";
+import { readEnvironment } from "../infra/config/environment.ts";
+import { createLog } from "../infra/log.ts";
+import { print } from "./context.ts";
+
+export const doctor = new Command("doctor")
+  .description("check everything that is set up, and say how to mend what fails")
+  .addHelpText("after", "\nExample:\n  deskhand doctor")
+  .action(async (_options: object, command: Command) => {
+    const config = loadConfig(readEnvironment());
+    const { diagnose } = await import("../app/doctor.ts");
+    const findings = await diagnose(
+      config,
+      command.optsWithGlobals().demo ? "demo" : "real",
+      createLog(config.settings.LOG_LEVEL ?? "silent"),
+    );
+    for (const { what, problem } of findings)
+      print(problem ? `FAIL  ${what}: ${cleanText(problem)}` : `ok    ${what}`);
+    if (findings.some(({ problem }) => problem)) process.exitCode = 1;
+  });

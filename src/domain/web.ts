@@ -1,0 +1,22 @@
+import type { Reply } from "./reply.ts";
+import type { TraceStep } from "./turn.ts";
+
+export const WEB = "web";
+/** As `DESKHAND_TRIAGE`, it makes the console the only place where escalations are seen. */
+export const CONSOLE_TRIAGE = "web:console";
+
+/** A message or a post in a conversation, for a page to show. */
+export interface Entry {
+  id: string;
+  at: string;
+  /** The writer's address; null for the bot and the desk. */
+  sender: string | null;
+  body: Reply;
+  /** A message that has no outcome yet. */
+  isPending: boolean;
+  /** A chart or a result that the bot made. */
+  file: { name: string; mimeType: string; base64: string } | null;
+  /** For staff: why a message had no answer, and how a reply came about. */
+  reason?: string | null;
+  trace?: TraceStep[] | null;
+}

@@ -1,0 +1,74 @@
+import { readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { loadConfig } from "../../src/app/config.ts";
+import { diagnose } from "../../src/app/doctor.ts";
+import { fakeMail } from "../support/fake-mail.ts";
+import { runDeskhand } from "../support/program.ts";
+import { scratchFolder, silentLog, testRedis } from "../support/servers.ts";
+import { surroundings } from "../support/world.ts";
+
+test("init writes files that doctor passes, and replaces nothing", async () => {
+  const { env } = await surroundings();
+  const cwd = scratchFolder();
+  const answers = [
+    "slack",
+    env.SLACK_BOT_TOKEN,
+    "",
+    env.SLACK_SIGNING_SECRET,
+    "slack:CTRIAGE",
+    "slack:ULEAD",
+    "",
+    "Kit",
+    "We sell: kites",
+    "Europe/Oslo",
+  ];
+  expect((await runDeskhand(["init"], {}, { cwd, input: answers.join("\n") })).code).toBe(0);
+  expect(statSync(join(cwd, ".env")).mode & 0o777).toBe(0o600);
+  expect(readFileSync(join(cwd, "deskhand.yaml"), "utf8")).toContain("name: Kit");
+  expect(await runDeskhand(["init"], {}, { cwd })).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("--force"),
+  });
+
+  const { DATABASE_URL, SLACK_API_URL } = env;
+  const checked = await runDeskhand(["doctor"], { DATABASE_URL, SLACK_API_URL }, { cwd });
+  expect(checked).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(/ok +slack scopes.*ok +triage slack:CTRIAGE.*ok +lead slack:ULEAD/s),
+  });
+});
+
+test("doctor names each fault with its remedy, and posts nothing", async () => {
+  const world = await surroundings({
+    withModel: true,
+    withTeams: true,
+    env: {
+      ...(await fakeMail()).env,
+      REDIS_URL: (await testRedis()).url,
+      OPENAI_API_KEY: "wrong",
+      TEAMS_APP_SECRET: "wrong",
+      DESKHAND_LEADS: "slack:UNOBODY",
+    },
+    policy: { routing: [{ channel: "slack:COPEN" }], mcpServers: { shop: { command: "no-such-program" } } },
+  });
+  world.slack.scopes = "chat:write";
+  world.slack.fault("conversations.history", {
+    error: "missing_scope",
+    when: ({ channel }) => channel === "CTRIAGE",
+  });
+  const findings = await diagnose(loadConfig(world.env), "real", silentLog);
+  expect(Object.fromEntries(findings.map(({ what, problem }) => [what, problem]))).toMatchObject({
+    database: null,
+    mail: null,
+    queue: expect.stringContaining("Start Redis"),
+    "slack scopes": expect.stringMatching(/users:read.*reinstall/),
+    "teams token": expect.stringContaining("TEAMS_APP_SECRET"),
+    "triage slack:CTRIAGE": expect.stringContaining("cannot read a thread back"),
+    "triage slack:COPEN": expect.stringContaining("guests"),
+    "lead slack:UNOBODY": expect.stringContaining("Check the id"),
+    "model gpt-4.1-mini": expect.stringContaining("OPENAI_API_KEY"),
+    "plug-in shop": expect.stringContaining("cannot run no-such-program"),
+  });
+  expect(world.slack.posts).toEqual([]);
+});
