@@ -9,6 +9,8 @@ export default defineConfig(({ mode }) => ({
     // Tests wait for conditions. These limits only stop one that never comes true.
     testTimeout: 90_000,
     hookTimeout: 90_000,
+    // Loading the SDKs afresh for each file would take a fifth of the run.
+    isolate: false,
     expect: { requireAssertions: true, poll: { timeout: 40_000, interval: 20 } },
     ...(mode === "test"
       ? // Much of a test's time goes on waiting for servers, so there are more workers than a small machine has cores.

@@ -46,9 +46,8 @@ export async function channelProblem(client: webApi.WebClient, channel: string):
   if (info.channel?.is_member === false) return `the bot is not in it. ${invite}`;
   return client.conversations
     .history({ channel, limit: 1 })
-    .then(
-      ({ messages: [latest] = [] }) =>
-        latest?.ts && client.conversations.replies({ channel, ts: latest.ts, limit: 1 }),
+    .then(({ messages: [latest] = [] }) =>
+      latest?.ts ? client.conversations.replies({ channel, ts: latest.ts, limit: 1 }) : null,
     )
     .then(() => null, failing(`The bot cannot read a thread back. ${REINSTALL}`));
 }

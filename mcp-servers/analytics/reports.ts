@@ -130,7 +130,11 @@ export function reportSql(request: ReportRequest): { sql: string; keys: string[]
   const conditions = [
     report.where,
     period && `${time} >= date '${period.from}' and ${time} < date '${period.to}' + 1`,
-    ...Object.entries(only).map(([group, value]) => value && `${columnOf(group)} = ${literal(value)}`),
+    ...Object.entries(only).map(
+      ([group, value]) =>
+        value &&
+        `${columnOf(group)} ${value === "unresolved" ? "not in ('resolved', 'handed_back')" : `= ${literal(value)}`}`,
+    ),
   ].filter(Boolean);
   const groups = [
     ...(subject ? [subject] : []),

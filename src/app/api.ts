@@ -2,7 +2,7 @@ import express, { type RequestHandler, Router } from "express";
 import { A2A } from "../../adapters/a2a/adapter.ts";
 import { a2aRoutes } from "../../adapters/a2a/routes.ts";
 import { toolboxOf } from "../desk/outside-calls.ts";
-import { type Token, useToken } from "../desk/tokens.ts";
+import { TOKEN, type Token, useToken } from "../desk/tokens.ts";
 import { isLoopback } from "../infra/loopback.ts";
 import type { Sql } from "../infra/postgres/database.ts";
 import { adapterStore } from "../pipeline/adapter-store.ts";
@@ -58,7 +58,7 @@ export function apiRoutes(core: Core, publicUrl: () => string): Router {
       if (request.method !== "POST") return void response.status(405).set("allow", "POST").end();
       const { id, name, role, customerId }: Token = response.locals.token;
       await answerMcpRequest(
-        toolboxOf(core, { id: `token:${id}`, name, role, customerId }),
+        toolboxOf(core, { id: `${TOKEN}:${id}`, name, role, customerId }),
         request,
         response,
         request.body,

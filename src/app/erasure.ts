@@ -3,13 +3,17 @@ import { splitAddress } from "../domain/people.ts";
 import type { Customer } from "../domain/records.ts";
 import { say } from "../domain/reply.ts";
 import { head } from "../domain/text.ts";
+import { PLUGIN_SEPARATOR } from "../domain/tools.ts";
 import { deleteCheckpoints } from "../infra/postgres/checkpoints.ts";
 import { type Database, type Sql, transaction } from "../infra/postgres/database.ts";
 import { audit } from "../tools/audit.ts";
 
 const ERASED = "(erased)";
+const IDENTIFYING = /\S[ @]\S|\d{5}|\d[.-]\d|^\p{sc=Han}{3}/u;
 /** A table cuts a name or an address short, but never below this. */
 const SHORTEST_CUT = 19;
+/** Of audit rows: the call got to one of our records. A refused one did not, and a plug-in's ids are its own. */
+const REACHED = `outcome in ('ok', 'rehearsed') and position('${PLUGIN_SEPARATOR}' in action) = 0`;
 
 /** Everything by which a customer's data is found. */
 interface Traces {
@@ -37,7 +41,7 @@ function patternFor(values: string[]): string {
     `${escaped(text)}(?![[:alnum:]])`,
     ...(text.length > SHORTEST_CUT ? [`${escaped(head(text, SHORTEST_CUT).trimEnd())}[^…\\n]{0,21}…`] : []),
   ]);
-  return `(?:(?<![[:alnum:]])|(?<=\\\\n))(?:${[...new Set(forms)].join("|")})`;
+  return `(?:(?<![[:alnum:]])|(?<=\\\\n))(?:${[...new Set(forms)].join("|") || "(?!)"})`;
 }
 
 async function tracesOf(sql: Sql, { id, name, email, phone }: Customer): Promise<Traces> {
@@ -47,7 +51,7 @@ async function tracesOf(sql: Sql, { id, name, email, phone }: Customer): Promise
     `select address as value from links where customer_id = $1
      union select 'a2a:' || id from tokens where customer_id = $1
      union select asker ->> 'id' from escalations where customer_id = $1 and asker ->> 'role' in ('customer', 'guest')
-     union select actor from audit_log where role = 'customer' and ids @> jsonb_build_object('customer_id', $1::int)
+     union select actor from audit_log where role = 'customer' and ${REACHED} and ids @> jsonb_build_object('customer_id', $1::int)
      union select 'web:customer-' || $1 union select $2`,
     [id, `terminal:${userOf({ role: "customer", customerId: id }, "")}`],
   );
@@ -67,18 +71,19 @@ async function tracesOf(sql: Sql, { id, name, email, phone }: Customer): Promise
   const turns = await column<string>(
     sql,
     `select distinct turn_id as value from audit_log
-     where turn_id is not null and (ids -> 'customer_id' = to_jsonb($1::int) or (ids ->> 'ticket_id')::numeric = any($2::int[]))`,
+     where turn_id is not null and ${REACHED} and (ids -> 'customer_id' = to_jsonb($1::int) or (ids ->> 'ticket_id')::numeric = any($2::int[]))`,
     [id, tickets],
   );
   const past = await column<string>(
     sql,
-    `select distinct value from (
-       select args as fields from confirmations where tool = 'update_customer' and args -> 'customer_id' = to_jsonb($1::int)
-       union all select result::jsonb -> 'data' from tool_writes where tool = 'update_customer' and result::jsonb #> '{data,id}' = to_jsonb($1::int)
-     ) changes, jsonb_each_text(fields) where key in ('name', 'email', 'phone') and value is not null`,
+    `select distinct value from tool_writes, jsonb_each_text(result::jsonb -> 'data') field
+     where tool = 'update_customer' and result::jsonb #> '{data,id}' = to_jsonb($1::int) and field.key in ('name', 'email', 'phone') and value is not null`,
     [id],
   );
-  const values = [name, email, phone, ...past].flatMap((value) => value?.trim() || []);
+  // A name of one word, such as Will, is too often just a word in what other people wrote.
+  const values = [name, email, phone, ...past].flatMap((value) =>
+    value && IDENTIFYING.test(value.trim()) ? [value.trim()] : [],
+  );
   return { id, tickets, addresses: own, conversations, turns, pattern: patternFor(values) };
 }
 
@@ -150,7 +155,11 @@ async function deleteLeftovers(
   await run("delete from remembered_queries where question ~* $1 or plan::text ~* $1", pattern);
   // A chart or a long result can name them in a way that no search finds.
   await run("delete from files where position < 0");
-  await run("delete from tool_writes where result::text ~* $1", pattern);
+  await run(
+    `delete from tool_writes where result::text ~* $1 or result::jsonb #> '{data,customer_id}' = to_jsonb($2::int) or tool = 'update_customer' and result::jsonb #> '{data,id}' = to_jsonb($2::int)`,
+    pattern,
+    id,
+  );
   await run(
     "delete from drafts where asker ->> 'id' = any($1) or concat_ws(' ', request, answer, sent_instead) ~* $2",
     addresses,

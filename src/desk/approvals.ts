@@ -1,6 +1,6 @@
 import { inPlace } from "../domain/adapter.ts";
 import type { Place } from "../domain/message.ts";
-import type { Address, Person } from "../domain/people.ts";
+import { type Address, type Person, splitAddress } from "../domain/people.ts";
 import { type Button, type Reply, say } from "../domain/reply.ts";
 import { truncate } from "../domain/text.ts";
 import { type ApprovalRequest, PLUGIN_SEPARATOR, type ToolResult } from "../domain/tools.ts";
@@ -12,6 +12,7 @@ import { type Desk, type Outcome, refuse, type Visit, type Work } from "./desk.t
 import { standingOf } from "./escalations/card.ts";
 import { namedLeads } from "./roster.ts";
 import { setTimer, type Timer } from "./timers.ts";
+import { liveToken, TOKEN } from "./tokens.ts";
 import { alertIfNoneCanBeMentioned, DETAILS_LEFT_OUT, staffPost } from "./triage.ts";
 
 const ARGUMENTS_SHOWN = 2500;
@@ -126,10 +127,13 @@ async function announce(
 
 /** As the asker, whose rights are checked again, and under the approval's own key. */
 async function run(
-  { adapters, identity }: Desk,
+  { db, adapters, identity }: Desk,
   gateway: Gateway,
   { id, asker, place, tool, args }: Approval,
 ): Promise<ToolResult> {
+  const { platform, id: tokenId } = splitAddress(asker.id);
+  if (platform === TOKEN && !(await liveToken(db, Number(tokenId))))
+    return { success: false, error: "Its token has been revoked." };
   const adapter = place && adapters.get(place.platform);
   const caller =
     place && adapter

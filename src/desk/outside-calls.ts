@@ -1,8 +1,10 @@
 import { randomUUID } from "node:crypto";
-import type { Person } from "../domain/people.ts";
+import { isStaff, type Person } from "../domain/people.ts";
+import type { ToolResult } from "../domain/tools.ts";
 import { sha256 } from "../infra/hashing.ts";
 import type { Gateway } from "../tools/gateway.ts";
 import type { Toolbox } from "../tools/mcp-server.ts";
+import { resultOfKey } from "../tools/writes.ts";
 import { approvalWithKey, askForApproval } from "./approvals.ts";
 import type { Desk, Transact } from "./desk.ts";
 
@@ -35,9 +37,17 @@ export function toolboxOf(
           await askForApproval(desk, work, { caller }, { key, tool, args });
         return approvalWithKey(work.sql, key);
       });
+      const ran =
+        approval?.status === "approved" ? await resultOfKey(desk.db, `approval:${approval.id}`) : null;
+      // Only staff may see a stored result whole.
+      if (ran)
+        return {
+          success: true,
+          ...(isStaff(person) ? ran : { error: ran.error, success: ran.success ?? true }),
+        } as ToolResult;
       return {
         success: false,
-        error: `That needs a lead, and is approval ${approval?.id}: ${approval?.status}. It runs once approved.`,
+        error: `That needs a lead, and is approval ${approval?.id}: ${approval?.status}. It has not run.`,
       };
     },
   };

@@ -4,6 +4,9 @@ import { sha256 } from "../infra/hashing.ts";
 import { maybeOne, one, type Sql } from "../infra/postgres/database.ts";
 import { audit } from "../tools/audit.ts";
 
+/** An MCP client's address is this, with its token's id. */
+export const TOKEN = "token";
+
 const COLUMNS = `id, name, role, customer_id as "customerId", requests_a_minute as "requestsAMinute",
   used_in as "lastUsed", revoked_at as "revokedAt"`;
 

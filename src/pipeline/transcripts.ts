@@ -46,7 +46,7 @@ export function transcriptsIn(sql: Sql): Transcripts {
     async versionOf(key) {
       const found = await maybeOne<{ version: string }>(
         sql,
-        `select concat_ws(' ', (select max(id) from inbox where conversation_id = c.id),
+        `select format('%s/%s/%s', (select max(id) from inbox where conversation_id = c.id),
                   (select min(id) from inbox where conversation_id = c.id and status = 'pending'),
                   (select max(id) from outbox where conversation_id = c.id and status = 'sent')) as version
          from conversations c where key = $1`,

@@ -1,7 +1,7 @@
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { InMemoryTransport } from "@modelcontextprotocol/sdk/inMemory.js";
 import type { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
-import { CallToolResultSchema } from "@modelcontextprotocol/sdk/types.js";
+import { CallToolResultSchema, ListToolsResultSchema } from "@modelcontextprotocol/sdk/types.js";
 import { CALL_CONTEXT_KEY, CALL_LIMIT_MS, type ToolResult } from "../domain/tools.ts";
 import { flatten, POLICIES, restrictArguments, restrictResult } from "./policy.ts";
 import type { Tool, ToolSource } from "./tool.ts";
@@ -12,7 +12,9 @@ export async function builtIn(server: McpServer): Promise<ToolSource> {
   const client = new Client({ name: "deskhand", version: "1" });
   await Promise.all([server.connect(far), client.connect(near)]);
 
-  const tools = (await client.listTools()).tools.flatMap((listing): Tool[] => {
+  // Not `listTools` and `callTool`, which would compile and check the output schemas of our own results.
+  const listed = await client.request({ method: "tools/list" }, ListToolsResultSchema);
+  const tools = listed.tools.flatMap((listing): Tool[] => {
     const { name, description = "" } = listing;
     const policy = POLICIES[name];
     if (!policy) return [];

@@ -1,11 +1,12 @@
 import { type Caller, mayShowRecords } from "../domain/people.ts";
-import type {
-  ApprovalRequest,
-  Confirmation,
-  ToolArguments,
-  ToolDescription,
-  ToolResult,
-  Write,
+import {
+  type ApprovalRequest,
+  type Confirmation,
+  OUTCOME_UNKNOWN,
+  type ToolArguments,
+  type ToolDescription,
+  type ToolResult,
+  type Write,
 } from "../domain/tools.ts";
 import type { TraceStep, TurnRef } from "../domain/turn.ts";
 import type { Database } from "../infra/postgres/database.ts";
@@ -47,6 +48,9 @@ export class ToolSession {
   private calls: TraceStep["tools"] = [];
   private mayHaveWritten = false;
   private sawRecords = false;
+  private sawLeadsOnly = false;
+  /** The plugged-in writes of this turn that nobody knows the outcome of. */
+  private readonly inDoubt = new Set<string>();
 
   constructor(access: ToolAccess, turn: TurnRef, caller: Caller) {
     this.access = access;
@@ -62,7 +66,10 @@ export class ToolSession {
 
   /** What the turn writes from now on may hold a record that this place may not see. */
   get mustAnswerPrivately(): boolean {
-    return this.sawRecords && !mayShowRecords(this.caller);
+    return (
+      (this.sawRecords && !mayShowRecords(this.caller)) ||
+      (this.sawLeadsOnly && this.caller.audience.kind !== "private")
+    );
   }
 
   available(): ToolDescription[] {
@@ -147,6 +154,7 @@ export class ToolSession {
     const permission = this.access.gateway.permit(tool, given, this.caller.person);
     if ("refusal" in permission || !permission.policy.write) return this.send(tool, given, {});
 
+    if (this.inDoubt.has(tool)) return OUTCOME_UNKNOWN;
     const { args } = permission;
     const { target, confirm } = permission.policy.write;
     const isMarked = this.access.gateway.needsApproval(tool, args, this.caller.person);
@@ -208,6 +216,8 @@ export class ToolSession {
       // "Not found" counts too: it tells what exists.
       this.sawRecords = true;
     }
+    this.sawLeadsOnly ||= !refused && permission.policy.access === "lead";
+    if ("outcome" in result && result.outcome === OUTCOME_UNKNOWN.outcome) this.inDoubt.add(tool);
     if (result.success && !rehearsal) this.results.push(result);
     return result;
   }

@@ -5,11 +5,8 @@ import { holdFence } from "../infra/postgres/fence.ts";
 type Result = Write["result"];
 
 async function lockFirstResult(sql: Sql, key: string): Promise<Result | null> {
-  const [, first] = await Promise.all([
-    lockKey(sql, key),
-    maybeOne<Write>(sql, "select result from tool_writes where key = $1", [key]),
-  ]);
-  return first?.result ?? null;
+  const [, first] = await Promise.all([lockKey(sql, key), resultOfKey(sql, key)]);
+  return first;
 }
 
 async function record(
@@ -61,6 +58,10 @@ export function writeOnce(
   });
 }
 
+export async function resultOfKey(sql: Sql, key: string): Promise<Result | null> {
+  return (await maybeOne<Write>(sql, "select result from tool_writes where key = $1", [key]))?.result ?? null;
+}
+
 export async function writesOfTurn(sql: Sql, turnId: string): Promise<Write[]> {
   const query = "select tool, result from tool_writes where turn_id = $1 order by created_at";
   return (await sql.query<Write>(query, [turnId])).rows;
@@ -68,14 +69,15 @@ export async function writesOfTurn(sql: Sql, turnId: string): Promise<Write[]> {
 
 /**
  * Runs a plugged-in write, which cannot share our transaction. It is recorded as unknown before it is sent, so that
- * whatever happens next, a repeat finds that record and sends nothing.
+ * whatever happens next, a repeat finds that record and sends nothing. `write` gives null if it certainly was not sent,
+ * and the key can then be used again.
  */
 export async function writeAtMostOnce(
   db: Database,
   tool: string,
   { turn, writeKey }: CallContext,
-  write: () => Promise<ToolResult>,
-): Promise<ToolResult> {
+  write: () => Promise<ToolResult | null>,
+): Promise<ToolResult | null> {
   if (writeKey === null) return write();
   const first = await transaction(db, async (sql) => {
     if (turn) await holdFence(sql, turn);
@@ -85,6 +87,7 @@ export async function writeAtMostOnce(
   });
   if (first) return first;
   const result = await write();
-  await db.query("update tool_writes set result = $2 where key = $1", [writeKey, result]);
+  if (result) await db.query("update tool_writes set result = $2 where key = $1", [writeKey, result]);
+  else await db.query("delete from tool_writes where key = $1", [writeKey]);
   return result;
 }

@@ -48,6 +48,11 @@ test("erasing a customer leaves nothing of them in any table, and leaves others 
     await world.dm("USTAFF", text);
   await world.dm("UOTHER", "the export of my llamas crashes, urgent");
 
+  await runDeskhand(["tools", "call", "get_customer", "customer_id=5", "--as", "customer:6"], world.env);
+  await runDeskhand(["ask", "--as", "customer:6", "Urgent: my alpacas will not load"], world.env);
+  for (const text of ["change my name to Will", "yes"]) await world.dm("UCUSTOMER", text);
+  await world.rows("update customers set name = 'Dana Whitfield' where id = 5");
+
   const THEIRS = /Whitfield|private\.example|walrus|Nickname/i;
   expect(await tablesHolding(world, THEIRS)).toEqual(
     expect.arrayContaining([
@@ -61,5 +66,8 @@ test("erasing a customer leaves nothing of them in any table, and leaves others 
   expect((await runDeskhand(["erase", "5"], world.env)).stdout).toContain("Erased customer 5");
   expect(await tablesHolding(world, THEIRS)).toEqual([]);
   expect(await tablesHolding(world, /llamas/)).toEqual(others);
+  expect(
+    await world.rows("select from inbox where content ->> 'text' like '%alpacas will not%'"),
+  ).toHaveLength(1);
   expect((await world.dm("USTAFF", "show customer 5")).map(shown)).toEqual(["There is no customer 5."]);
 });

@@ -26,7 +26,7 @@ export function launch(command, args, env, { cwd = scratchFolder(), detached = f
 }
 
 export function launchDeskhand(args, env, options?) {
-  return launch(process.execPath, [packagePath("scripts", "deskhand.js"), ...args], env, options);
+  return launch(process.execPath, [packagePath("dist/src/cli/main.js"), ...args], env, options);
 }
 
 export async function runDeskhand(args, env, { input = "", ...options } = {}) {

@@ -4,6 +4,7 @@ import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/
 import { expect, onTestFinished, test } from "vitest";
 import { createToken, revokeToken } from "../../src/desk/tokens.ts";
 import { packagePath } from "../../src/infra/package-path.ts";
+import { shown } from "../support/fake-slack.ts";
 import { runDeskhand } from "../support/program.ts";
 import { scratchFolder } from "../support/servers.ts";
 import { slackWorld, surroundings } from "../support/world.ts";
@@ -38,6 +39,9 @@ test("staff can call every tool over HTTP, and each result fits its schema", asy
     issue: "Broken",
     text: "Noted",
     reason: "Hard",
+    table_name: "tickets",
+    sql: "select 1",
+    report: "backlog",
   };
   const MORE = { update_customer: { phone: "555 010 1234" }, update_ticket: { priority: "low" } };
   for (const { name, inputSchema, outputSchema } of tools) {
@@ -107,6 +111,16 @@ test("a write with a key happens once, and one that needs a lead waits for them"
   expect((await call("get_customer", { customer_id: 5 })).data.status).toBe("active");
   await world.press("ULEAD", world.slack.posts[0], "Approve");
   expect((await call("get_customer", { customer_id: 5 })).data.status).toBe("disabled");
+  expect(await call("update_customer", { customer_id: 5, status: "disabled" }, key)).toMatchObject({
+    success: true,
+    changed: ["status"],
+  });
+
+  await call("update_customer", { customer_id: 6, status: "disabled" });
+  await revokeToken(world.db, 1);
+  await world.settled();
+  await world.press("ULEAD", world.slack.posts.at(-1), "Approve");
+  expect(shown(world.slack.posts.at(-1))).toContain("token has been revoked");
 });
 
 test.each(["/mcp", "/a2a"])(

@@ -99,7 +99,13 @@ describe("in a customer's chat", () => {
     plugin.loseNextResponse = true;
     const loseLease = () =>
       world.rows("update conversations set fence = fence + 1, busy_until = now()").then(() => "Lost.");
-    world.model.script(callTool("shop__refund"), loseLease, callTool("shop__refund"), "Hm.");
+    world.model.script(
+      callTool("shop__refund"),
+      callTool("shop__refund"),
+      loseLease,
+      callTool("shop__refund"),
+      "Hm.",
+    );
     const [reply] = await world.dm("USTAFF", "Summarise and sort out the gift wrap");
     expect(plugin.calls).toHaveLength(1);
     expect(shown(reply)).toMatch(/^Hm\.\nI sent that \(shop: refund\) but got no answer/);

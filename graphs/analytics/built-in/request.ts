@@ -7,7 +7,11 @@ type Group = NonNullable<ReportRequest["by"]>[number];
 
 /** The first that matches is the one meant, so the more particular come first. */
 const REPORTS: [Report, title: string, words: RegExp][] = [
-  ["missed_deadlines", "Missed deadlines", /\b(?:deadlines?|slas?|breach\w*|overdue|miss(?:ed)?)\b/g],
+  [
+    "missed_deadlines",
+    "Deadlines missed, of escalations opened",
+    /\b(?:deadlines?|slas?|breach\w*|overdue|miss(?:ed)?)\b/g,
+  ],
   ["response_time", "Time to a first response", /\b(?:first )?(?:respon\w+|repl(?:y|ies))(?: times?)?\b/g],
   [
     "resolution_time",
@@ -45,10 +49,11 @@ const GROUP_WORDS: Record<Group, string> = {
 const STEP =
   /\b(?:(?:per|by|each|a|every|which|busiest) (day|week|month|quarter|year)|(dai|week|month|quarter|year)ly)\b/;
 const OVER_TIME = /\b(?:trend\w*|over time|going up|why|chart|graph|plot)\b/;
+const IS_OPEN = /\b(?:unresolved|outstanding|(?<!\b(?:did|do|they)\b.{0,30})open)\b/g;
 const FILLER = new Set(
   `a about account accounts all an and are as at average be been break breakdown broken by came can cases chart client clients come count counts created
   customer customers did do does down during each filed files for from get give going got graph had has have how i in instead is it just keep list many me median
-  metrics much new now number numbers of on one ones only open opened or our over per please plot raised received report same see show signed so split stats support
+  metrics much new now number numbers of on one ones only opened or our over per please plot raised received report same see show signed so split stats support
   take takes tell that the them there ticket tickets time times to top total totals trend trends up us volume was we were what what's which who with you`.split(
     /\s+/,
   ),
@@ -127,6 +132,13 @@ export function readRequest(
   if (!report) return null;
   const top = Number(reader.take(/(?<=\btop )\d{1,2}\b/)?.[0]) || undefined;
   if (match) reader.take(match[2]);
+  if (!["backlog", "customers"].includes(report) && reader.take(IS_OPEN)) only.status = "unresolved";
+  // "How many customers opened tickets" does not ask for a count of tickets.
+  const miscounted =
+    report === "customers"
+      ? null
+      : /(?<=how many |number of )(?:\w+ )?(customers|accounts|clients)\b/.exec(reader.rest)?.[1];
+  reader.take(/(?<=\b(?:did|do|they)\b.{0,30})\bopen\b/);
   const status = report === "customers" ? reader.take(/\b(active|disabled)\b/)?.[1] : undefined;
   const isBare = !previous && by.length === 0 && !/\bhow many|count|number|total/.test(reader.rest);
   const isTrend = OVER_TIME.test(reader.rest) ? by.length === 0 : isBare && report === "volume";
@@ -141,21 +153,32 @@ export function readRequest(
     top: top ?? previous?.top,
   };
   const ignored = (reader.rest.match(/[\p{L}\p{N}']+/gu) ?? []).filter((word) => !FILLER.has(word));
-  return { request: withDefaults(request, today, isAllTime), ignored: ignored.slice(0, 8) };
+  return {
+    request: withDefaults(
+      request,
+      today,
+      isAllTime || (previous !== null && !named && !request.period && !request.per),
+    ),
+    ignored: [...(miscounted ? [`how many ${miscounted}`] : []), ...ignored].slice(0, 8),
+  };
 }
 
 /** Names the period and every filter, so that a reader can see if one was missed. */
 export function titleOf({ report, period, per, by = [], only = {} }: ReportRequest): string {
   const filters = Object.entries(only).map(([group, value]) => `${group} ${value?.replace("_", " ")}`);
+  const name =
+    report === "backlog" && period
+      ? "Still unresolved, of tickets opened"
+      : REPORTS.find(([one]) => one === report)?.[1];
   const subject = [
-    REPORTS.find(([name]) => name === report)?.[1],
+    name,
     per && `per ${per}`,
     by.length > 0 && `by ${by.join(" and ")}`,
     filters.length > 0 && `(${filters.join(", ")})`,
   ];
   const when = period
     ? `${period.from} to ${period.to}`
-    : report === "backlog" || report === "customers"
+    : report === "backlog" || report === "customers" || only.status
       ? "now"
       : "all time";
   return `${subject.filter(Boolean).join(" ")}, ${when}`;

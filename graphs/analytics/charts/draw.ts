@@ -8,7 +8,7 @@ import { cellText } from "../present.ts";
 import { FONT_FAMILY, fontsFor, readBundled } from "./fonts.ts";
 import type { Chart } from "./spec.ts";
 
-// Teams shows an image of at most 1,024 pixels a side.
+// Some chats show an image of at most 1,024 pixels a side.
 const WIDTH = 960;
 const LEAST_HEIGHT = 540;
 const BAR_ROOM = 17;

@@ -3930,6 +3930,9 @@ report:
     - escalations by reason
     - escalations per week
     - top customers last quarter
+    - which accounts have the most unresolved tickets
+    - who has the most open tickets
+    - customers with the largest backlog
     - what is the total revenue by region
     - average order value per month
     - sum of sales by product

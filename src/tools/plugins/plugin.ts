@@ -197,16 +197,17 @@ export class Plugin implements ToolSource {
     return outcome;
   }
 
-  private write(
+  private async write(
     listed: McpTool,
     alias: string,
     args: ToolArguments,
     context: CallContext,
   ): Promise<ToolResult> {
-    return writeAtMostOnce(this.parts.db, alias, context, async () => {
+    const result = await writeAtMostOnce(this.parts.db, alias, context, async () => {
       const outcome = await callPlugin(this.connection, listed.name, args, false);
       this.results.clear();
-      return outcome === "unknown" ? OUTCOME_UNKNOWN : outcome === "not sent" ? this.unavailable() : outcome;
+      return outcome === "unknown" ? OUTCOME_UNKNOWN : outcome === "not sent" ? null : outcome;
     });
+    return result ?? this.unavailable();
   }
 }

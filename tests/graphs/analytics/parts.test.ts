@@ -20,8 +20,11 @@ test.each([
     "Time to resolution by tier, 2025-10-01 to 2025-12-31",
   ],
   ["first response time this week", "Time to a first response, 2026-03-16 to 2026-03-18"],
-  ["missed deadlines since 2026-01-15", "Missed deadlines, 2026-01-15 to 2026-03-18"],
+  ["missed deadlines since 2026-01-15", "Deadlines missed, of escalations opened, 2026-01-15 to 2026-03-18"],
   ["top 5 customers of all time", "Customers with the most tickets, all time"],
+  ["top customers by open tickets", "Customers with the most tickets (status unresolved), now"],
+  ["how many escalations are open?", "Escalations (status unresolved), now"],
+  ["backlog per month", "Still unresolved, of tickets opened per month by status, 2025-04-01 to 2026-03-18"],
   ["ratings in 2025", "Ratings, 2025-01-01 to 2025-12-31"],
   ["how many active customers per tier", "Customers by tier (status active), now"],
 ])("%s", (question, title) => {
@@ -36,6 +39,14 @@ test("words that no report can apply are handed back, and a question about none 
     "but",
     "not",
   ]);
+  expect(readRequest("how many customers opened tickets this month?", null, TODAY).ignored).toEqual([
+    "how many customers",
+  ]);
+  expect(
+    titleOf(
+      readRequest("by priority", readRequest("how many tickets ever", null, TODAY).request, TODAY).request,
+    ),
+  ).toBe("Tickets opened by priority, all time");
   expect(readRequest("revenue by region", null, TODAY)).toBeNull();
 });
 
