@@ -135,7 +135,14 @@ function Trace({ steps }: { steps: TraceStep[] }): VNode {
 function MadeFile({ name, mimeType, base64 }: NonNullable<PageEntry["file"]>): VNode {
   const address = `data:${mimeType};base64,${base64}`;
   return mimeType === "image/png" ? (
-    <img src={address} alt="A chart of the table above" />
+    <img
+      src={address}
+      alt="A chart of the table above"
+      onLoad={(event) =>
+        event.currentTarget.closest("article")?.matches(":last-of-type") &&
+        event.currentTarget.scrollIntoView({ block: "nearest" })
+      }
+    />
   ) : (
     <a href={address} download={name}>
       {name}

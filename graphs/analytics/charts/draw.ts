@@ -10,7 +10,6 @@ import type { Chart } from "./spec.ts";
 
 // Some chats show an image of at most 1,024 pixels a side.
 const WIDTH = 960;
-const LEAST_HEIGHT = 540;
 const BAR_ROOM = 17;
 /** These differ also to people who confuse red and green. */
 const COLOURS = [
@@ -80,8 +79,8 @@ function axes(chart: Chart): EChartsCoreOption {
   };
   return {
     grid: {
-      top: 84,
-      left: isLying ? 250 : 90,
+      top: chart.title ? 84 : 24,
+      left: isLying ? 40 + 7.5 * Math.max(...labels.map((name) => short(name).length)) : 90,
       right: 56,
       bottom: series.length > 4 ? 130 : series.length > 1 ? 104 : 72,
     },
@@ -100,14 +99,12 @@ function axes(chart: Chart): EChartsCoreOption {
   };
 }
 
-export function drawSvg(chart: Chart, scheme: "light" | "dark"): string {
-  const height = liesDown(chart)
-    ? Math.max(LEAST_HEIGHT, 170 + BAR_ROOM * chart.labels.length)
-    : LEAST_HEIGHT;
+export function drawSvg(chart: Chart, scheme: "light" | "dark", width = WIDTH): string {
+  const height = Math.max(0.6 * width, liesDown(chart) ? 170 + BAR_ROOM * chart.labels.length : 0);
   const canvas = init(null, scheme === "dark" ? "dark" : null, {
     renderer: "svg",
     ssr: true,
-    width: WIDTH,
+    width,
     height,
   });
   canvas.setOption({

@@ -9,6 +9,8 @@ import type { Person } from "../../domain/people.ts";
 import { Refusal } from "../browser-rules.ts";
 import type { Core } from "../core.ts";
 
+const CHART_WIDTH = 600;
+
 /** Asked in the same words as in chat, so that both give the same figures. */
 const QUESTIONS = [
   "tickets per week by priority",
@@ -46,7 +48,7 @@ export async function reportListings(
       columns,
       rows: data.map((row) => ({ cells: columns.map((name) => cellText(row[name])) })),
       ...(chart && {
-        chart: `data:image/svg+xml;base64,${Buffer.from(drawSvg(chart, isDark ? "dark" : "light")).toString("base64")}`,
+        chart: `data:image/svg+xml;base64,${Buffer.from(drawSvg(chart, isDark ? "dark" : "light", CHART_WIDTH)).toString("base64")}`,
       }),
     });
   }
