@@ -1,9 +1,8 @@
 import { Command } from "commander";
-import { renderReply } from "../../adapters/terminal/render.ts";
 import { minute } from "../domain/text.ts";
 import { readAudit } from "../tools/audit.ts";
 import { print, wholeNumber, withContext } from "./context.ts";
-import { table } from "./tables.ts";
+import { printTable } from "./tables.ts";
 
 interface Options {
   limit: number;
@@ -36,10 +35,6 @@ export const audit = new Command("audit")
           .join(", ");
         return [minute(entry.at), entry.actor, entry.action, entry.outcome, about];
       });
-      print(
-        renderReply(table("Audit log", ["When (UTC)", "Who", "Did", "Outcome", "About"], rows), {
-          withButtons: false,
-        }),
-      );
+      printTable("Audit log", ["When (UTC)", "Who", "Did", "Outcome", "About"], rows);
     }),
   );

@@ -1,6 +1,5 @@
 import { Argument, Command } from "commander";
 import { stringify } from "csv-stringify/sync";
-import { renderReply } from "../../adapters/terminal/render.ts";
 import { readChannelFile } from "../app/channel-file.ts";
 import { readAddress } from "../app/platforms.ts";
 import { records } from "../app/records.ts";
@@ -12,7 +11,7 @@ import type { Customer } from "../domain/records.ts";
 import { cleanText, errorText, plural } from "../domain/text.ts";
 import { transaction } from "../infra/postgres/database.ts";
 import { type Context, print, withContext } from "./context.ts";
-import { table } from "./tables.ts";
+import { printTable } from "./tables.ts";
 
 function nameOf(customer: Customer | null): string {
   return customer ? `${customer.id} ${customer.company ?? customer.name}` : "";
@@ -42,6 +41,7 @@ channels
   .command("list", { isDefault: true })
   .description("list the bot's channels, with a proposed customer for each that has none")
   .option("--csv", "print a file for `channels link`, with the proposals filled in")
+  .addHelpText("after", "\nExample:\n  deskhand channels --csv > links.csv")
   .action((options: { csv?: boolean }, command: Command) =>
     withContext(command, {}, async (context) => {
       const listed = await known(context);
@@ -63,11 +63,7 @@ channels
         nameOf(linkedTo),
         nameOf(proposed),
       ]);
-      print(
-        renderReply(table("Channels", ["Channel", "Name", "Mode", "Linked to", "Proposed"], rows), {
-          withButtons: false,
-        }),
-      );
+      printTable("Channels", ["Channel", "Name", "Mode", "Linked to", "Proposed"], rows);
     }),
   );
 
@@ -76,6 +72,7 @@ channels
   .description("set when the bot speaks in a channel")
   .argument("<channel>", "as PLATFORM:ID")
   .addArgument(new Argument("<mode>").choices(MODES))
+  .addHelpText("after", "\nExample:\n  deskhand channels mode PLATFORM:ID draft")
   .action((given: string, mode: Mode, _options: object, command: Command) => {
     const channel = readAddress(given, "The channel");
     return withContext(command, {}, async (context) => {
@@ -90,6 +87,7 @@ channels
   .description("link many channels from a file with the columns channel, customer and, if wanted, mode")
   .argument("<file>")
   .option("--dry-run", "show what would be linked")
+  .addHelpText("after", "\nExample:\n  deskhand channels link links.csv --dry-run")
   .action((path: string, { dryRun }: { dryRun?: boolean }, command: Command) =>
     withContext(command, {}, async (context) => {
       const { db } = context.storage;
@@ -117,6 +115,7 @@ for (const [name, description] of Object.entries({
   channels
     .command(name)
     .description(description)
+    .addHelpText("after", `\nExample:\n  deskhand channels ${name}`)
     .action((_options: object, command: Command) =>
       withContext(command, {}, async ({ storage }) =>
         print(await transaction(storage.db, (sql) => setPaused(sql, name === "pause", "command line"))),

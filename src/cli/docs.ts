@@ -1,17 +1,11 @@
 import { resolve } from "node:path";
 import { Command } from "commander";
-import { renderReply } from "../../adapters/terminal/render.ts";
 import { SetupError } from "../domain/errors.ts";
-import type { Reply } from "../domain/reply.ts";
 import { minute, plural, truncate } from "../domain/text.ts";
 import { findGaps } from "../pipeline/gaps.ts";
 import { print, wholeNumber, withContext } from "./context.ts";
 import { drawProgress } from "./progress.ts";
-import { table } from "./tables.ts";
-
-function show(reply: Reply): void {
-  print(renderReply(reply, { withButtons: false }));
-}
+import { printTable } from "./tables.ts";
 
 export const docs = new Command("docs")
   .description("manage the help pages that the bot answers from")
@@ -23,6 +17,7 @@ docs
   .argument("<source>", "a folder of Markdown, MDX, HTML, text and PDF, or a site with a sitemap")
   .option("--internal", "for staff audiences only")
   .option("--base-url <address>", "where a folder's pages are published, so that sources can be links")
+  .addHelpText("after", "\nExample:\n  deskhand docs sync https://help.example.com")
   .action(
     (
       source: string,
@@ -47,12 +42,10 @@ docs
         const totals = Object.entries(counts).map(([what, count]) => `${count} ${what}`);
         print(`Pages: ${totals.join(", ")}, ${failed.length} failed.`);
         if (failed.length > 0)
-          show(
-            table(
-              "Skipped",
-              ["Page", "Why"],
-              failed.map(({ path, reason }) => [path, reason]),
-            ),
+          printTable(
+            "Skipped",
+            ["Page", "Why"],
+            failed.map(({ path, reason }) => [path, reason]),
           );
       });
     },
@@ -61,6 +54,7 @@ docs
 docs
   .command("list")
   .description("show what has been synced")
+  .addHelpText("after", "\nExample:\n  deskhand docs list")
   .action((_options: object, command: Command) =>
     withContext(command, {}, async ({ storage }) => {
       const sources = await (await import("../../mcp-servers/knowledge/store.ts")).listSources(storage.db);
@@ -70,7 +64,7 @@ docs
         internal ? "staff" : "everyone",
         minute(syncedAt),
       ]);
-      show(table("Sources", ["Source", "Pages", "For", "Synced (UTC)"], rows));
+      printTable("Sources", ["Source", "Pages", "For", "Synced (UTC)"], rows);
     }),
   );
 
@@ -78,6 +72,7 @@ docs
   .command("remove")
   .description("forget a source's pages")
   .argument("<source>", "as `docs list` shows it")
+  .addHelpText("after", "\nExample:\n  deskhand docs remove ./docs")
   .action((source: string, _options: object, command: Command) =>
     withContext(command, {}, async ({ storage: { db } }) => {
       const { removeSource } = await import("../../mcp-servers/knowledge/store.ts");
@@ -93,6 +88,7 @@ docs
   .description("group the questions that went unanswered, or whose answer did not help")
   .option("--days <count>", "how far back to look", wholeNumber, 30)
   .option("--json", "print JSON")
+  .addHelpText("after", "\nExample:\n  deskhand docs gaps --days 7")
   .action(({ days, json }: { days: number; json?: boolean }, command: Command) =>
     withContext(command, {}, async ({ storage }) => {
       const gaps = await findGaps(storage.db, days);
@@ -102,6 +98,6 @@ docs
         String(unhelpful),
         truncate([question, ...variants].join(" | "), 140),
       ]);
-      show(table("Gaps", ["Unanswered", "Not helpful", "Asked as"], rows));
+      printTable("Gaps", ["Unanswered", "Not helpful", "Asked as"], rows);
     }),
   );

@@ -1,5 +1,4 @@
 import { Command } from "commander";
-import { renderReply } from "../../adapters/terminal/render.ts";
 import { loadConfig } from "../app/config.ts";
 import { readCases } from "../app/eval/cases.ts";
 import type { Evaluation } from "../app/eval/run.ts";
@@ -10,7 +9,7 @@ import { truncate } from "../domain/text.ts";
 import { readEnvironment } from "../infra/config/environment.ts";
 import { createLog } from "../infra/log.ts";
 import { print, withContext } from "./context.ts";
-import { table } from "./tables.ts";
+import { printReply, table } from "./tables.ts";
 
 function whatWentWrong(result: Result): string {
   if ("sql" in result) return truncate(result.fault ?? "", 100);
@@ -62,7 +61,7 @@ export const evaluate = new Command("eval")
             2,
           ),
         );
-      else print(renderReply(describe(evaluation), { withButtons: false }));
+      else printReply(describe(evaluation));
     };
     await (cases.some((one) => "sql" in one)
       ? withContext(command, {}, ({ storage }) => evaluateWith(storage))

@@ -1,10 +1,9 @@
 import { Command } from "commander";
-import { renderReply } from "../../adapters/terminal/render.ts";
 import { type Reply, say } from "../domain/reply.ts";
 import { minute } from "../domain/text.ts";
 import { readStatus, type Status } from "../pipeline/status.ts";
 import { print, withContext } from "./context.ts";
-import { table } from "./tables.ts";
+import { printReply, table } from "./tables.ts";
 
 function items(title: string, list: Status["failures"]): Reply {
   return table(
@@ -53,10 +52,7 @@ export const status = new Command("status")
   .action((options: { json?: boolean }, command: Command) =>
     withContext(command, {}, async ({ storage }) => {
       const current = await readStatus(storage.db);
-      print(
-        options.json
-          ? JSON.stringify(current, null, 2)
-          : renderReply(describe(current), { withButtons: false }),
-      );
+      if (options.json) print(JSON.stringify(current, null, 2));
+      else printReply(describe(current));
     }),
   );

@@ -7,5 +7,9 @@ export function table(title: string, columns: string[], rows: string[][]): Reply
 }
 
 export function printTable(title: string, columns: string[], rows: string[][]): void {
-  print(renderReply(table(title, columns, rows), { withButtons: false }));
+  printReply(table(title, columns, rows));
+}
+
+export function printReply(reply: Reply): void {
+  print(renderReply(reply, { withButtons: false }));
 }

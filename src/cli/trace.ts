@@ -1,11 +1,11 @@
 import { Command } from "commander";
-import { renderReply, renderTrace } from "../../adapters/terminal/render.ts";
+import { renderTrace } from "../../adapters/terminal/render.ts";
 import { SetupError } from "../domain/errors.ts";
 import { replyAsText } from "../domain/reply.ts";
 import { cleanText, minute, plural } from "../domain/text.ts";
 import { findConversation, historyOf, type PastMessage, recentConversations } from "../pipeline/history.ts";
 import { print, wholeNumber, withContext } from "./context.ts";
-import { table } from "./tables.ts";
+import { printTable } from "./tables.ts";
 
 function describe(message: PastMessage): string {
   const { at, sender, content, status, reason, traceId, attempts, error, report, reply, replyStatus } =
@@ -41,8 +41,9 @@ export const trace = new Command("trace")
       if (name === undefined) {
         const recent = await recentConversations(db, limit);
         const rows = recent.map(({ id, key, startedBy, lastAt }) => [minute(lastAt), id, startedBy, key]);
-        const list = table("Conversations", ["Last (UTC)", "Id", "Started by", "Key"], rows);
-        return print(json ? JSON.stringify(recent, null, 2) : renderReply(list, { withButtons: false }));
+        return json
+          ? print(JSON.stringify(recent, null, 2))
+          : printTable("Conversations", ["Last (UTC)", "Id", "Started by", "Key"], rows);
       }
       const id = await findConversation(db, cleanText(name));
       if (!id) throw new SetupError(`No conversation goes by ${name}. \`deskhand trace\` lists the latest.`);
