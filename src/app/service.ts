@@ -28,6 +28,7 @@ export interface ServiceOptions {
 export interface Service {
   url: string;
   platforms: string[];
+  triage: string | undefined;
   /** The model's name and anything wrong with it; null when there is none. */
   model: string | null;
   /** Takes no more messages, and finishes the turns in hand. */
@@ -129,6 +130,7 @@ export async function startService(
     return {
       url: http.url,
       platforms: names,
+      triage,
       model: model && [model.name, problem].filter(Boolean).join(", but "),
       stop,
     };

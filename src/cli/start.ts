@@ -21,7 +21,7 @@ function dataFor({ settings, platforms, web }: Config): DataChoice {
 }
 
 function describe(
-  { url, platforms, model }: Service,
+  { url, platforms, model, triage }: Service,
   role: string,
   { config: { settings }, storage }: Context,
 ): string {
@@ -34,11 +34,7 @@ function describe(
     ["Queue", settings.REDIS_URL ? "Redis" : "Postgres"],
     ["Platforms", platforms.join(", ") || "none"],
     ["Model", model ?? "none: the local classifier and templates answer"],
-    [
-      "Triage",
-      settings.DESKHAND_TRIAGE ??
-        "not set: escalations are seen only in the console and by `deskhand status`",
-    ],
+    ["Triage", triage ?? "not set: escalations are seen only in the console and by `deskhand status`"],
   ];
   return [
     `Deskhand is listening on ${url}`,
