@@ -1,4 +1,5 @@
 import type { Attachment, StoredFile } from "../../src/domain/message.ts";
+import { bodyWithin } from "../../src/infra/response-body.ts";
 import { SECOND_MS } from "../../src/infra/time.ts";
 
 const MAX_FILE_BYTES = 10_000_000;
@@ -19,14 +20,8 @@ export async function fetchFile(
     await response.body?.cancel();
     throw new Error(response.ok ? TOO_LARGE : `the platform answered ${response.status}`);
   }
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of response.body ?? []) {
-    size += chunk.length;
-    if (size > MAX_FILE_BYTES) throw new Error(TOO_LARGE);
-    chunks.push(chunk);
-  }
-  const bytes = Buffer.concat(chunks);
+  const bytes = await bodyWithin(MAX_FILE_BYTES, response);
+  if (!bytes) throw new Error(TOO_LARGE);
   return { name, bytes, mimeType: imageType(bytes) ?? mimeType ?? "application/octet-stream" };
 }
 

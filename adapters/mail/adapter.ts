@@ -1,5 +1,5 @@
 import { createTransport } from "nodemailer";
-import { type Adapter, MAIL, type SendResult } from "../../src/domain/adapter.ts";
+import { type Adapter, MAIL, type SendFailure } from "../../src/domain/adapter.ts";
 import { replyAsText } from "../../src/domain/reply.ts";
 import { SECOND_MS } from "../../src/infra/time.ts";
 import { NOBODY, PLACELESS } from "../common/placeless.ts";
@@ -14,7 +14,7 @@ function toFailure({
 }: {
   responseCode?: number;
   code?: string;
-}): Exclude<SendResult, { outcome: "sent" }> {
+}): SendFailure {
   const reason = `SMTP ${responseCode || code}`;
   // A wrong password is the operator's to mend, and the mail should then go.
   return { outcome: responseCode >= 500 && code !== "EAUTH" ? "refused" : "retry", reason };

@@ -1,5 +1,5 @@
 import { type Logger, LogLevel, webApi } from "@slack/bolt";
-import { PlatformUnavailable, type SendResult } from "../../src/domain/adapter.ts";
+import { PlatformUnavailable, type SendFailure } from "../../src/domain/adapter.ts";
 import { errorText } from "../../src/domain/text.ts";
 import { SECOND_MS } from "../../src/infra/time.ts";
 import type { SlackSettings } from "./settings.ts";
@@ -45,7 +45,7 @@ export function errorCode(error: unknown): string | null {
   return error instanceof webApi.WebAPIPlatformError ? error.data.error : null;
 }
 
-export function toSendFailure(error: unknown): Exclude<SendResult, { outcome: "sent" }> {
+export function toSendFailure(error: unknown): SendFailure {
   if (error instanceof webApi.WebAPIRateLimitedError) {
     return { outcome: "retry", reason: "rate limited", afterMs: error.retryAfter * SECOND_MS };
   }

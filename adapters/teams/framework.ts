@@ -1,4 +1,5 @@
 // The only file that imports botbuilder. Microsoft no longer supports it, so replacing it should touch nothing else.
+
 import { type Activity, ConfigurationBotFrameworkAuthentication } from "botbuilder";
 import {
   ConnectorClient,
@@ -8,7 +9,7 @@ import {
   PasswordServiceClientCredentialFactory,
   TokenCredentials,
 } from "botframework-connector";
-import type { SendResult } from "../../src/domain/adapter.ts";
+import type { SendFailure } from "../../src/domain/adapter.ts";
 import { errorText } from "../../src/domain/text.ts";
 import { SECOND_MS } from "../../src/infra/time.ts";
 import { secretToken } from "./app-token.ts";
@@ -20,13 +21,11 @@ const NEVER_CONNECTED = ["ECONNREFUSED", "ENOTFOUND", "EAI_AGAIN"];
 /** Turned away before any work: our token, a clash with another write, the rate limit, maintenance. */
 const TRY_AGAIN = [401, 412, 429, 503];
 
-type Failure = Exclude<SendResult, { outcome: "sent" }>;
-
 export class ConnectorError extends Error {
-  readonly failure: Failure;
+  readonly failure: SendFailure;
   readonly status: number | undefined;
 
-  constructor(failure: Failure, status?: number) {
+  constructor(failure: SendFailure, status?: number) {
     super(failure.reason);
     this.failure = failure;
     this.status = status;

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { SetupError } from "../../src/domain/errors.ts";
+import { UUID } from "../../src/domain/ids.ts";
 import {
   type Environment,
   listSetting,
@@ -10,7 +11,6 @@ import { isLoopback } from "../../src/infra/loopback.ts";
 
 export const TEAMS = "teams";
 
-const GUID = /^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i;
 const AUTH_KINDS = ["secret", "managed-identity", "off"] as const;
 
 /** Our secret goes to these addresses, or our trust comes from them. */
@@ -46,9 +46,9 @@ export const teamsSettingsSchema = z
       return;
     }
     // The SDK would take a missing id as leave to check nothing.
-    if (!GUID.test(settings.TEAMS_APP_ID ?? ""))
+    if (!UUID.test(settings.TEAMS_APP_ID ?? ""))
       refuse("TEAMS_APP_ID", "must be the bot's Microsoft App ID, a GUID.");
-    if (!GUID.test(settings.TEAMS_TENANT_ID ?? ""))
+    if (!UUID.test(settings.TEAMS_TENANT_ID ?? ""))
       refuse("TEAMS_TENANT_ID", "must be the app's Directory (tenant) ID, a GUID.");
     if (auth === "secret" && !settings.TEAMS_APP_SECRET) {
       refuse(
@@ -90,7 +90,7 @@ export function readTeamsSettings(environment: Environment): TeamsSettings | nul
 }
 
 export function readAppId({ TEAMS_APP_ID: appId = "" }: Environment): string {
-  if (GUID.test(appId)) return appId.toLowerCase();
+  if (UUID.test(appId)) return appId.toLowerCase();
   throw new SetupError(
     "TEAMS_APP_ID must be the bot's Microsoft App ID, a GUID. Create the Azure Bot first: see docs/teams.md.",
   );
@@ -102,7 +102,7 @@ export function readTeamsId(written: string): string {
     .replace(/%3a/gi, ":")
     .replace(/%40/g, "@")
     .replace(/;messageid=.*/, "");
-  if (GUID.test(id)) return id.toLowerCase();
+  if (UUID.test(id)) return id.toLowerCase();
   if (/^[\w.-]+$|^(?:\d+|a):\S+$/.test(id)) return id;
   throw new SetupError(
     "a person is their Entra object id, and a channel is its conversation id, such as 19:abc@thread.tacv2",

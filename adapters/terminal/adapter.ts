@@ -1,11 +1,9 @@
 import { randomUUID } from "node:crypto";
-import type { Adapter } from "../../src/domain/adapter.ts";
+import { type Adapter, TERMINAL } from "../../src/domain/adapter.ts";
 import type { Content, IncomingMessage } from "../../src/domain/message.ts";
 import { address } from "../../src/domain/people.ts";
 import { FETCHED } from "../common/placeless.ts";
 import { type Persona, personaOf, userOf } from "./persona.ts";
-
-const TERMINAL = "terminal";
 
 export function terminalMessage(persona: Persona, thread: string, content: Content): IncomingMessage {
   const user = userOf(persona, thread);

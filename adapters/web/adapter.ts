@@ -1,14 +1,19 @@
 import type { Adapter } from "../../src/domain/adapter.ts";
+import { conversationKey } from "../../src/domain/message.ts";
 import { address } from "../../src/domain/people.ts";
 import { CONSOLE_TRIAGE, WEB } from "../../src/domain/web.ts";
 import { FETCHED } from "../common/placeless.ts";
 import { vouchedFor } from "./visitors.ts";
 
 /** Each visitor has one private conversation. The only channel is the console, which only staff can open. */
-export function createWebAdapter(nameOf: (customerId: number) => Promise<string | undefined>): Adapter {
+export function createWebAdapter(
+  nameOf: (customerId: number) => Promise<string | undefined>,
+  publicUrl: string | undefined,
+): Adapter {
   return {
     ...FETCHED,
     platform: WEB,
+    linkTo: (place) => (publicUrl ? `${publicUrl}/console#conversation/${conversationKey(place)}` : null),
     readers: async (channel) =>
       address(WEB, channel) === CONSOLE_TRIAGE ? { members: [], shared: false } : null,
     async profile(visitor) {

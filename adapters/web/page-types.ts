@@ -15,6 +15,7 @@ export interface QueueItem {
   title: string;
   asker: string;
   standing: string;
+  isGuest: boolean;
   request: string;
   priority: string;
   owner: string | null;
@@ -22,6 +23,13 @@ export interface QueueItem {
   due: { what: string; at: string };
   brief: { summary: string; suggestedReply: string } | null;
   conversationId: string | null;
+}
+
+/** What waits in the queue beside escalations. */
+export interface Decisions {
+  /** `begun` is a decision that was cut short. It can be finished, but not changed. */
+  approvals: { id: string; text: string; begun: "approve" | "decline" | null }[];
+  drafts: { id: string; asker: string; request: string; answer: string }[];
 }
 
 /** A table in the console. */

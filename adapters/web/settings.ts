@@ -19,6 +19,8 @@ export const WEB_HELP: Record<keyof WebSettings, string> = {
   WEB_CHAT_SECRET: "The key with which your site signs its customers' tokens",
 };
 
+export const WEB_QUESTIONS = { WEB_CHAT_ORIGINS: "Your site's address, such as https://www.example.com" };
+
 export function readWebSettings(environment: Environment): WebSettings {
   return parseSettings(webSettingsSchema, environment);
 }

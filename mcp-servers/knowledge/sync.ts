@@ -1,6 +1,6 @@
-import { createHash } from "node:crypto";
 import { resolve } from "node:path";
 import { SetupError } from "../../src/domain/errors.ts";
+import { sha256 } from "../../src/infra/hashing.ts";
 import { type Database, transaction } from "../../src/infra/postgres/database.ts";
 import type { Embedder } from "../../src/models/embedder.ts";
 import { dimensionOf, embedPages } from "./embedding.ts";
@@ -40,7 +40,7 @@ interface HashedPage extends HelpPage {
 }
 
 function withHash(page: HelpPage): HashedPage {
-  return { ...page, hash: createHash("sha256").update(JSON.stringify(page)).digest("hex") };
+  return { ...page, hash: sha256(JSON.stringify(page)).toString("hex") };
 }
 
 function defaultName(source: string): string {

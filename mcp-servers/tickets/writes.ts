@@ -30,8 +30,8 @@ const priority = z.enum(PRIORITIES);
 /** A turn can join a few short messages to one of the greatest length. */
 const message = text(2 * MAX_MESSAGE_LENGTH);
 
-const createTicket = ({ onChange }: DeskHooks): ToolDefinition =>
-  defineTool({
+function createTicketTool({ onChange }: DeskHooks): ToolDefinition {
+  return defineTool({
     name: "create_ticket",
     description:
       "Open a ticket for a problem. In a conversation, a repeat of an unresolved problem is added to its ticket instead.",
@@ -89,9 +89,10 @@ const createTicket = ({ onChange }: DeskHooks): ToolDefinition =>
       };
     },
   });
+}
 
-const commentOnTicket = ({ onChange }: DeskHooks): ToolDefinition =>
-  defineTool({
+function commentOnTicketTool({ onChange }: DeskHooks): ToolDefinition {
+  return defineTool({
     name: "comment_on_ticket",
     description: "Add a comment to a ticket.",
     input: z.object({
@@ -113,6 +114,7 @@ const commentOnTicket = ({ onChange }: DeskHooks): ToolDefinition =>
       return { data: await requireTicket(sql, ticket_id, person) };
     },
   });
+}
 
 function updateTicketTool({ onResolve, onChange }: DeskHooks): ToolDefinition {
   return defineTool({
@@ -148,7 +150,7 @@ function updateTicketTool({ onResolve, onChange }: DeskHooks): ToolDefinition {
   });
 }
 
-function escalateTicket({ escalate }: DeskHooks): ToolDefinition {
+function escalateTicketTool({ escalate }: DeskHooks): ToolDefinition {
   return defineTool({
     name: "escalate_ticket",
     description: "Hand an existing ticket to the support leads.",
@@ -175,5 +177,7 @@ function escalateTicket({ escalate }: DeskHooks): ToolDefinition {
 }
 
 export function writeTools(desk: DeskHooks): ToolDefinition[] {
-  return [createTicket, commentOnTicket, updateTicketTool, escalateTicket].map((define) => define(desk));
+  return [createTicketTool, commentOnTicketTool, updateTicketTool, escalateTicketTool].map((define) =>
+    define(desk),
+  );
 }

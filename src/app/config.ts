@@ -2,9 +2,11 @@ import { readMailSettings } from "../../adapters/mail/settings.ts";
 import { readWebSettings, type WebSettings } from "../../adapters/web/settings.ts";
 import { loadPolicy } from "../desk/policy/load.ts";
 import type { Policy } from "../desk/policy/schema.ts";
-import type { Adapter } from "../domain/adapter.ts";
+import type { Adapter, Platform } from "../domain/adapter.ts";
 import type { Environment } from "../infra/config/environment.ts";
 import { loadSettings, type Settings } from "../infra/config/settings.ts";
+import type { Log } from "../infra/log.ts";
+import type { Sql } from "../infra/postgres/database.ts";
 import { type OpenPlatform, PLATFORMS, readAddress } from "./platforms.ts";
 
 export interface Config {
@@ -19,8 +21,8 @@ export interface Config {
   tracing: Environment;
 }
 
-export function readPolicy(path: string | undefined, environment: Environment = {}): Policy {
-  return loadPolicy(path, (written) => readAddress(written, "it"), environment);
+export function readPolicy(environment: Environment): Policy {
+  return loadPolicy(environment.DESKHAND_CONFIG, (written) => readAddress(written, "it"), environment);
 }
 
 /** Validates every setting, once, before anything starts. */
@@ -35,7 +37,7 @@ export function loadConfig(environment: Environment): Config {
   const mailSettings = readMailSettings(environment);
   return {
     settings,
-    policy: readPolicy(settings.DESKHAND_CONFIG, environment),
+    policy: readPolicy(environment),
     mail:
       mailSettings &&
       (async () => (await import("../../adapters/mail/adapter.ts")).createMailer(mailSettings)),
@@ -56,4 +58,8 @@ export function isolated(config: Config): Config {
     policy: { ...config.policy, routing: [], mcpServers: {}, webhooks: {} },
     settings: { ...config.settings, DESKHAND_TRIAGE: undefined, ANALYTICS_DATABASE_URL: undefined },
   };
+}
+
+export function openPlatforms({ platforms }: Config, sql: Sql, log: Log): Promise<Platform[]> {
+  return Promise.all(platforms.map((open) => open(sql, log)));
 }

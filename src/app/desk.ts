@@ -2,8 +2,8 @@ import { createWebAdapter } from "../../adapters/web/adapter.ts";
 import { createWebhooks } from "../../adapters/webhook/adapter.ts";
 import type { Desk } from "../desk/desk.ts";
 import { publishTicket } from "../desk/events.ts";
-import { Identity } from "../desk/identity.ts";
-import type { Roster } from "../desk/roster.ts";
+import { Identity } from "../desk/people/identity.ts";
+import type { Roster } from "../desk/people/roster.ts";
 import type { Adapter } from "../domain/adapter.ts";
 import { createWording } from "../domain/wording.ts";
 import { publicUrlOf } from "../infra/config/settings.ts";
@@ -27,7 +27,7 @@ export async function createDesk(
   };
   const adapters = [
     ...chats,
-    createWebAdapter(async (id) => (await records.customer(db, id))?.name),
+    createWebAdapter(async (id) => (await records.customer(db, id))?.name, settings.PUBLIC_URL),
     ...(mail ? [await mail()] : []),
     ...(Object.keys(policy.webhooks).length > 0 ? [createWebhooks(policy.webhooks)] : []),
   ];

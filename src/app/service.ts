@@ -1,20 +1,20 @@
 import { createA2aAdapter } from "../../adapters/a2a/adapter.ts";
-import { liveToken } from "../desk/tokens.ts";
+import { liveToken } from "../desk/people/tokens.ts";
 import { errorText } from "../domain/text.ts";
 import { CONSOLE_TRIAGE } from "../domain/web.ts";
 import type { Log } from "../infra/log.ts";
 import { isLoopback } from "../infra/loopback.ts";
 import { WakeQueue } from "../infra/queue.ts";
 import { SECOND_MS, within } from "../infra/time.ts";
-import { apiRoutes } from "./api.ts";
-import { databaseCheck, modelCheck, triageCheck } from "./checks.ts";
-import type { Config } from "./config.ts";
+import { type Config, openPlatforms } from "./config.ts";
 import { createCore } from "./core.ts";
-import { serveHttp } from "./http.ts";
-import { type Check, checkReadiness, type Readiness } from "./readiness.ts";
+import { checksOf } from "./health/checks.ts";
+import { checkReadiness, type Readiness } from "./health/readiness.ts";
+import { metricsPage, startTracing } from "./health/telemetry.ts";
+import { apiRoutes } from "./http/api.ts";
+import { serveHttp } from "./http/server.ts";
+import { webRoutes } from "./http/web.ts";
 import type { Storage } from "./storage.ts";
-import { metricsPage, startTracing } from "./telemetry.ts";
-import { webRoutes } from "./web.ts";
 import { startWorkers } from "./workers.ts";
 
 const FLUSH_LIMIT_MS = 5 * SECOND_MS;
@@ -35,6 +35,14 @@ export interface Service {
   stop(): Promise<void>;
 }
 
+/** The demo's page has a triage of its own, unless there is a real one. */
+function withDemoTriage(config: Config): Config {
+  const { settings, platforms } = config;
+  return platforms.length > 0
+    ? config
+    : { ...config, settings: { ...settings, DESKHAND_TRIAGE: settings.DESKHAND_TRIAGE ?? CONSOLE_TRIAGE } };
+}
+
 /** Starts the listeners, the workers and the sweeper. */
 export async function startService(
   given: Config,
@@ -42,17 +50,13 @@ export async function startService(
   log: Log,
   { role = "both", leaseMs }: ServiceOptions = {},
 ): Promise<Service> {
-  // The demo's page has a triage of its own, unless there is a real one.
-  const triage =
-    given.settings.DESKHAND_TRIAGE ??
-    (storage.isDemo && given.platforms.length === 0 ? CONSOLE_TRIAGE : undefined);
-  const settings = { ...given.settings, DESKHAND_TRIAGE: triage };
-  const config = { ...given, settings };
+  const config = storage.isDemo ? withDemoTriage(given) : given;
+  const { settings } = config;
   const { db } = storage;
-  const platforms = await Promise.all(config.platforms.map((open) => open(db, log)));
+  const platforms = await openPlatforms(config, db, log);
   const names = platforms.map(({ adapter }) => adapter.platform);
   const adapters = [...platforms.map(({ adapter }) => adapter), createA2aAdapter((id) => liveToken(db, id))];
-  const works = role !== "web";
+  const [isWeb, isWorker] = [role !== "worker", role !== "web"];
 
   // Undone in reverse, also when a later step of the start fails.
   const undo: (() => Promise<unknown>)[] = [];
@@ -74,36 +78,19 @@ export async function startService(
     const { inbox, sender, model, gateway } = core;
     undo.push(() => gateway.close());
     // The workers have stopped by now, so the replies of the last turns are sent from here.
-    if (works) undo.push(() => within(FLUSH_LIMIT_MS, sender.flush()));
+    if (isWorker) undo.push(() => within(FLUSH_LIMIT_MS, sender.flush()));
     undo.push(() => queue.close());
 
-    const listeners = (role === "worker" ? [] : platforms).map((platform) => ({
-      name: platform.adapter.platform,
-      listener: platform.listen(inbox),
-    }));
-    for (const { listener } of listeners) {
+    const listeners = new Map(
+      isWeb ? platforms.map(({ adapter, listen }) => [adapter.platform, listen(inbox)]) : [],
+    );
+    for (const listener of listeners.values()) {
       undo.push(() => listener.stop());
       await listener.start();
     }
 
-    const modelProblem = model && modelCheck(model);
-    const checks: Check[] = [
-      databaseCheck(db),
-      // A web process stores messages without the queue, and must not be taken out of service for it.
-      { name: "queue", vital: role !== "web", problem: () => queue.problem() },
-      ...listeners.map(({ name, listener }) => ({ name, vital: true, problem: () => listener.problem() })),
-      ...gateway.sources
-        .filter(({ name }) => name in config.policy.mcpServers)
-        .map((source) => ({
-          name: `plug-in ${source.name}`,
-          vital: false,
-          problem: () =>
-            source.problem() && "down, or not as the policy file expects; see `deskhand tools list`",
-        })),
-      ...(modelProblem ? [modelProblem] : []),
-      ...(names.length > 0 ? [triageCheck(db, settings.DESKHAND_TRIAGE)] : []),
-    ];
-    const problem = await modelProblem?.problem();
+    const checks = checksOf({ core, queue, listeners, isWorker, hasPlatforms: names.length > 0 });
+    const problem = await checks.find(({ name }) => name === "model")?.problem();
     if (problem)
       log.warn({ problem }, "The model check failed. Turns that cannot use the model go on without it");
 
@@ -111,26 +98,25 @@ export async function startService(
     const readiness = (): Promise<Readiness> => checkReadiness(checks);
     const hasDemo = storage.isDemo && isLoopback(settings.HOST);
     const routes = {
-      webhooks: Object.assign({}, ...listeners.map(({ listener }) => listener.webhooks)),
+      webhooks: Object.assign({}, ...[...listeners.values()].map(({ webhooks }) => webhooks)),
       readiness,
       metrics: metricsPage(db),
-      routers:
-        role === "worker"
-          ? []
-          : [
-              apiRoutes(core, publicUrl),
-              webRoutes({ core, settings: config.web, hasDemo, publicUrl, readiness }),
-            ],
+      routers: isWeb
+        ? [
+            apiRoutes(core, publicUrl),
+            webRoutes({ core, settings: config.web, hasDemo, publicUrl, readiness }),
+          ]
+        : [],
     };
     // Workers often share a machine and its settings with a web process, whose port they must leave alone.
-    const http = await serveHttp(settings, role === "worker" ? "WORKER_PORT" : "PORT", routes, log);
+    const http = await serveHttp(settings, isWeb ? "PORT" : "WORKER_PORT", routes, log);
     undo.push(() => http.close());
 
-    if (works) undo.push(await startWorkers(core, queue));
+    if (isWorker) undo.push(await startWorkers(core, queue));
     return {
       url: http.url,
       platforms: names,
-      triage,
+      triage: settings.DESKHAND_TRIAGE,
       model: model && [model.name, problem].filter(Boolean).join(", but "),
       stop,
     };

@@ -47,6 +47,16 @@ async function reachable(url: string): Promise<string> {
   return url;
 }
 
+/** No privilege, a read-only server, no schema to create in, or another program's table under one of our names. */
+const REFUSALS = ["42501", "25006", "3F000", "42P07"];
+
+function explainRefusal(error: Error & { code?: string }): never {
+  if (!REFUSALS.includes(error.code ?? "")) throw error;
+  throw new SetupError(
+    `Cannot set up Deskhand's tables: ${errorText(error)}. DATABASE_URL must name a writable database of its own, and that database's owner.`,
+  );
+}
+
 /** The demo has a database of its own, beside the real one. */
 function demoDatabase(realUrl: string, suffix: string): Promise<string> {
   const name = `${databaseName(realUrl)}_${suffix}`;
@@ -77,7 +87,7 @@ export async function openStorage(settings: Settings, choice: DataChoice, log: L
       : realUrl;
     if (choice === "scratch") dropScratch = () => dropDatabase(realUrl, databaseName(url));
     db = createPool(url, log);
-    await migrate(url, db);
+    await migrate(url, db).catch(explainRefusal);
     if (isDemo) await seedDemo(db);
     return { db, url, isDemo, close };
   } catch (error) {

@@ -2,29 +2,21 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { terminalAdapter, terminalMessage } from "../../adapters/terminal/adapter.ts";
 import type { Persona } from "../../adapters/terminal/persona.ts";
 import { loadFile } from "../desk/files.ts";
+import { TERMINAL } from "../domain/adapter.ts";
 import type { Content, StoredFile } from "../domain/message.ts";
 import { type Reply, say } from "../domain/reply.ts";
 import type { Log } from "../infra/log.ts";
 import type { Wake } from "../infra/queue.ts";
 import { LEASE_MS } from "../pipeline/lease.ts";
-import { waitingNotices } from "../pipeline/outbox.ts";
-import { Sender } from "../pipeline/sender.ts";
-import { endingOf, type TurnReport } from "../pipeline/turns.ts";
-import type { Config } from "./config.ts";
+import { Sender } from "../pipeline/outbox/sender.ts";
+import { waitingNotices } from "../pipeline/outbox/store.ts";
+import { EMPTY_REPORT, endingOf, type TurnReport } from "../pipeline/turns/store.ts";
+import { type Config, openPlatforms } from "./config.ts";
 import { createCore } from "./core.ts";
 import { requireKnownCustomer } from "./records.ts";
 import type { Storage } from "./storage.ts";
 
 const POLL_MS = 100;
-const NO_REPORT: TurnReport = {
-  intents: [],
-  tickets: [],
-  sources: [],
-  trace: [],
-  escalation: null,
-  replyId: null,
-  fileIds: [],
-};
 
 export interface Exchange extends TurnReport {
   reply: Reply;
@@ -41,7 +33,7 @@ export async function openTerminalChat(config: Config, storage: Storage, log: Lo
   const { db } = storage;
   const platforms =
     config.settings.DESKHAND_TRIAGE || config.policy.routing.length > 0
-      ? await Promise.all(config.platforms.map((open) => open(db, log)))
+      ? await openPlatforms(config, db, log)
       : [];
   const adapters = [terminalAdapter, ...platforms.map(({ adapter }) => adapter)];
   const woken: string[] = [];
@@ -50,7 +42,7 @@ export async function openTerminalChat(config: Config, storage: Storage, log: Lo
   };
   const { inbox, runner, sender, desk, transact } = await createCore({ config, db, adapters, wake, log });
   // It leaves alone what is for another terminal, which shows it when its user next writes.
-  const others = new Map([...desk.adapters].filter(([platform]) => platform !== terminalAdapter.platform));
+  const others = new Map([...desk.adapters].filter(([platform]) => platform !== TERMINAL));
   const elsewhere = new Sender({ ...desk, adapters: others, transact, wake, leaseMs: LEASE_MS });
 
   return async (persona, thread, content) => {
@@ -70,7 +62,7 @@ export async function openTerminalChat(config: Config, storage: Storage, log: Lo
         const silence = [say(`(No answer from the bot: ${ending.reason ?? "done"}.)`)];
         const files = await Promise.all((ending.report?.fileIds ?? []).map((id) => loadFile(db, id)));
         return {
-          ...NO_REPORT,
+          ...EMPTY_REPORT,
           ...ending.report,
           files: files.filter((file) => file !== null),
           reply: [...earlier, ...(ending.reply ?? silence)],

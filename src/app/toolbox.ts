@@ -1,5 +1,7 @@
 import { type Persona, userOf } from "../../adapters/terminal/persona.ts";
 import { toolboxOf } from "../desk/outside-calls.ts";
+import { TERMINAL } from "../domain/adapter.ts";
+import { address } from "../domain/people.ts";
 import type { Log } from "../infra/log.ts";
 import { transactor } from "../pipeline/work.ts";
 import type { Toolbox } from "../tools/mcp-server.ts";
@@ -14,16 +16,20 @@ import { connectTools } from "./tools.ts";
 export async function withToolbox(
   { config, storage, log }: { config: Config; storage: Storage; log: Log },
   persona: Persona,
-  work: (toolbox: Toolbox, sources: ToolSource[]) => Promise<void>,
+  work: (toolbox: Toolbox, plugins: ToolSource[]) => Promise<void>,
 ): Promise<void> {
   if (persona.customerId !== null) await requireKnownCustomer(storage, persona.customerId);
   const desk = await createDesk(config, storage.db, [], log);
   const gateway = await connectTools(desk, config);
-  const person = { id: `terminal:${userOf(persona, "tools")}`, name: `Terminal ${persona.role}`, ...persona };
+  const person = {
+    id: address(TERMINAL, userOf(persona, "tools")),
+    name: `Terminal ${persona.role}`,
+    ...persona,
+  };
   try {
     await work(
       toolboxOf({ desk, gateway, transact: transactor(storage.db, async () => {}) }, person),
-      gateway.sources,
+      gateway.plugins,
     );
   } finally {
     await gateway.close();

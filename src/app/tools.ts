@@ -53,6 +53,10 @@ export async function connectTools(desk: Desk, config: Config): Promise<Gateway>
       onChange: (sql, event, ticketId) => publishTicket(desk, workOn(sql), event, ticketId),
     }),
   ];
-  const sources = [...(await Promise.all(servers.map(builtIn))), ...(await startPlugins(desk))];
-  return new Gateway(db, sources, policy.approvals.tools);
+  return new Gateway(
+    db,
+    await Promise.all(servers.map(builtIn)),
+    await startPlugins(desk),
+    policy.approvals.tools,
+  );
 }

@@ -2,7 +2,7 @@ import { Command } from "commander";
 import { parsePersona } from "../../adapters/terminal/persona.ts";
 import { renderReply } from "../../adapters/terminal/render.ts";
 import { SetupError } from "../domain/errors.ts";
-import { print, withContext } from "./context.ts";
+import { withContext } from "./common/context.ts";
 import {
   type ConversationOptions,
   openChat,
@@ -10,7 +10,8 @@ import {
   saveFiles,
   threadName,
   withConversationOptions,
-} from "./conversation.ts";
+} from "./common/conversation.ts";
+import { print, printJson } from "./common/output.ts";
 
 export const ask = withConversationOptions(new Command("ask"), "guest")
   .description("send one message and print the reply")
@@ -28,20 +29,14 @@ export const ask = withConversationOptions(new Command("ask"), "guest")
       if (!options.json)
         return print(renderExchange(exchange, context, { buttons: false, trace: options.trace ?? false }));
       const { reply, intents, tickets, sources, escalation, trace } = exchange;
-      print(
-        JSON.stringify(
-          {
-            reply: renderReply(reply, { withButtons: false }),
-            intents,
-            tickets,
-            sources,
-            files: saveFiles(exchange, context),
-            escalation,
-            trace,
-          },
-          null,
-          2,
-        ),
-      );
+      printJson({
+        reply: renderReply(reply, { withButtons: false }),
+        intents,
+        tickets,
+        sources,
+        files: saveFiles(exchange, context),
+        escalation,
+        trace,
+      });
     });
   });

@@ -1,8 +1,9 @@
 import { Command } from "commander";
 import { minute } from "../domain/text.ts";
 import { readAudit } from "../tools/audit.ts";
-import { print, wholeNumber, withContext } from "./context.ts";
-import { printTable } from "./tables.ts";
+import { withContext } from "./common/context.ts";
+import { wholeNumber } from "./common/options.ts";
+import { printJson, printTable } from "./common/output.ts";
 
 interface Options {
   limit: number;
@@ -27,7 +28,7 @@ export const audit = new Command("audit")
         ...(customer !== undefined && { customer_id: customer }),
       };
       const entries = await readAudit(storage.db, { limit, actor, ids });
-      if (json) return print(JSON.stringify(entries, null, 2));
+      if (json) return printJson(entries);
       const rows = entries.map((entry) => {
         const records = Object.entries(entry.ids).map(([name, id]) => `${name.replace(/_id$/, "")} ${id}`);
         const about = [entry.subject, ...records, ...entry.fields.filter((field) => !(field in entry.ids))]

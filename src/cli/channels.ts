@@ -1,24 +1,27 @@
 import { Argument, Command } from "commander";
 import { stringify } from "csv-stringify/sync";
-import { readChannelFile } from "../app/channel-file.ts";
+import { openPlatforms } from "../app/config.ts";
 import { readAddress } from "../app/platforms.ts";
 import { records } from "../app/records.ts";
+import { readChannelFile } from "../app/transfer/channel-links.ts";
 import { type ListedChannel, listChannels } from "../desk/channel-list.ts";
-import { MODE_MEANINGS, MODES, type Mode, setMode, setPaused } from "../desk/channels.ts";
-import { link } from "../desk/links.ts";
+import { setMode, setPaused } from "../desk/channels.ts";
+import { link } from "../desk/people/links.ts";
 import { SetupError } from "../domain/errors.ts";
+import { guardFormula } from "../domain/formulas.ts";
+import { MODE_MEANINGS, MODES, type Mode, modeProblem } from "../domain/modes.ts";
 import type { Customer } from "../domain/records.ts";
 import { cleanText, errorText, plural } from "../domain/text.ts";
 import { transaction } from "../infra/postgres/database.ts";
-import { type Context, print, withContext } from "./context.ts";
-import { printTable } from "./tables.ts";
+import { type Context, withContext } from "./common/context.ts";
+import { print, printTable } from "./common/output.ts";
 
 function nameOf(customer: Customer | null): string {
   return customer ? `${customer.id} ${customer.company ?? customer.name}` : "";
 }
 
 async function known({ config, storage: { db }, log }: Context): Promise<ListedChannel[]> {
-  const platforms = await Promise.all(config.platforms.map((open) => open(db, log)));
+  const platforms = await openPlatforms(config, db, log);
   const adapters = platforms.map(({ adapter }) => adapter);
   return listChannels(db, records, adapters).catch((error) => {
     throw new SetupError(`Cannot list the channels: ${errorText(error)}`);
@@ -26,8 +29,8 @@ async function known({ config, storage: { db }, log }: Context): Promise<ListedC
 }
 
 function checkDrafts({ config }: Context, mode: Mode | undefined): void {
-  if (mode === "draft" && !config.settings.DESKHAND_TRIAGE)
-    throw new SetupError("Drafts need a triage channel: set DESKHAND_TRIAGE first.");
+  const problem = modeProblem(mode, config.settings.DESKHAND_TRIAGE);
+  if (problem) throw new SetupError(problem);
 }
 
 export const channels = new Command("channels")
@@ -41,7 +44,7 @@ channels
   .command("list", { isDefault: true })
   .description("list the bot's channels, with a proposed customer for each that has none")
   .option("--csv", "print a file for `channels link`, with the proposals filled in")
-  .addHelpText("after", "\nExample:\n  deskhand channels --csv > links.csv")
+  .addHelpText("after", "\nExample:\n  deskhand channels list --csv > links.csv")
   .action((options: { csv?: boolean }, command: Command) =>
     withContext(command, {}, async (context) => {
       const listed = await known(context);
@@ -53,7 +56,9 @@ channels
           nameOf(linkedTo ?? proposed),
         ]);
         return print(
-          stringify([["channel", "customer", "name", "who"], ...rows], { escape_formulas: true }).trimEnd(),
+          stringify([["channel", "customer", "name", "who"], ...rows], {
+            cast: { string: guardFormula },
+          }).trimEnd(),
         );
       }
       const rows = listed.map(({ channel, name, mode, linkedTo, proposed }) => [

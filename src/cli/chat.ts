@@ -4,16 +4,16 @@ import { parsePersona } from "../../adapters/terminal/persona.ts";
 import { dim } from "../../adapters/terminal/render.ts";
 import { SetupError } from "../domain/errors.ts";
 import type { Content } from "../domain/message.ts";
-import type { Button } from "../domain/reply.ts";
-import { buttonsIn } from "../domain/reply.ts";
-import { type Context, print, withContext } from "./context.ts";
+import { type Button, buttonsIn } from "../domain/reply.ts";
+import { type Context, withContext } from "./common/context.ts";
 import {
   type ConversationOptions,
   openChat,
   renderExchange,
   threadName,
   withConversationOptions,
-} from "./conversation.ts";
+} from "./common/conversation.ts";
+import { print } from "./common/output.ts";
 
 const HELP = "/as customer:5 changes who you are, /1 presses a button, /trace shows each step, /quit leaves.";
 

@@ -1,10 +1,13 @@
 import { Command } from "commander";
 import { parsePersona } from "../../adapters/terminal/persona.ts";
-import { signInLink } from "../desk/sign-ins.ts";
+import { signInLink } from "../desk/people/sign-ins.ts";
+import { TERMINAL } from "../domain/adapter.ts";
 import { SetupError } from "../domain/errors.ts";
+import { address } from "../domain/people.ts";
 import { cleanText, truncate } from "../domain/text.ts";
 import { publicUrlOf } from "../infra/config/settings.ts";
-import { print, withContext } from "./context.ts";
+import { servedData, withContext } from "./common/context.ts";
+import { print } from "./common/output.ts";
 
 export const consoleLink = new Command("console")
   .description("print a link that signs in to the console, once and within 10 minutes")
@@ -16,12 +19,12 @@ export const consoleLink = new Command("console")
     if (role !== "lead" && role !== "staff") throw new SetupError("The console is for lead or staff.");
     const shown = truncate(cleanText(name).trim() || role, 80);
     const person = {
-      id: `terminal:${role}-${encodeURIComponent(shown)}`,
+      id: address(TERMINAL, `${role}-${encodeURIComponent(shown)}`),
       name: shown,
       role,
       customerId: null,
     };
-    return withContext(command, {}, async ({ config, storage }) =>
+    return withContext(command, { data: servedData }, async ({ config, storage }) =>
       print(await signInLink(storage.db, publicUrlOf(config.settings), person)),
     );
   });

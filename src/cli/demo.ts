@@ -2,8 +2,9 @@ import { Command } from "commander";
 import { parsePersona } from "../../adapters/terminal/persona.ts";
 import { isolated } from "../app/config.ts";
 import { DEMO_PEOPLE } from "../app/demo/examples.ts";
-import { print, withContext } from "./context.ts";
-import { openChat, renderExchange, threadName } from "./conversation.ts";
+import { withContext } from "./common/context.ts";
+import { openChat, renderExchange, threadName } from "./common/conversation.ts";
+import { print } from "./common/output.ts";
 
 export const demo = new Command("demo")
   .description("play the example requests with their traces, on a throwaway copy of the sample data")

@@ -3,9 +3,9 @@ import { Command } from "commander";
 import { SetupError } from "../domain/errors.ts";
 import { minute, plural, truncate } from "../domain/text.ts";
 import { findGaps } from "../pipeline/gaps.ts";
-import { print, wholeNumber, withContext } from "./context.ts";
-import { drawProgress } from "./progress.ts";
-import { printTable } from "./tables.ts";
+import { withContext } from "./common/context.ts";
+import { wholeNumber } from "./common/options.ts";
+import { drawProgress, print, printJson, printTable } from "./common/output.ts";
 
 export const docs = new Command("docs")
   .description("manage the help pages that the bot answers from")
@@ -92,7 +92,7 @@ docs
   .action(({ days, json }: { days: number; json?: boolean }, command: Command) =>
     withContext(command, {}, async ({ storage }) => {
       const gaps = await findGaps(storage.db, days);
-      if (json) return print(JSON.stringify(gaps, null, 2));
+      if (json) return printJson(gaps);
       const rows = gaps.map(({ question, unanswered, unhelpful, variants }) => [
         String(unanswered),
         String(unhelpful),

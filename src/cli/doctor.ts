@@ -3,14 +3,14 @@ import { loadConfig } from "../app/config.ts";
 import { cleanText } from "../domain/text.ts";
 import { readEnvironment } from "../infra/config/environment.ts";
 import { createLog } from "../infra/log.ts";
-import { print } from "./context.ts";
+import { print } from "./common/output.ts";
 
 export const doctor = new Command("doctor")
   .description("check everything that is set up, and say how to mend what fails")
   .addHelpText("after", "\nExample:\n  deskhand doctor")
   .action(async (_options: object, command: Command) => {
     const config = loadConfig(readEnvironment());
-    const { diagnose } = await import("../app/doctor.ts");
+    const { diagnose } = await import("../app/health/doctor.ts");
     const findings = await diagnose(
       config,
       command.optsWithGlobals().demo ? "demo" : "real",

@@ -1,6 +1,8 @@
 import { Command } from "commander";
 import { cleanText, plural } from "../domain/text.ts";
-import { print, wholeNumber, withContext } from "./context.ts";
+import { withContext } from "./common/context.ts";
+import { wholeNumber } from "./common/options.ts";
+import { print } from "./common/output.ts";
 
 export const erase = new Command("erase")
   .description("remove a customer and their personal data from everything that Deskhand keeps")
@@ -11,7 +13,7 @@ export const erase = new Command("erase")
     withContext(command, {}, async ({ storage }) => {
       const [{ requireKnownCustomer }, { eraseCustomer }] = await Promise.all([
         import("../app/records.ts"),
-        import("../app/erasure.ts"),
+        import("../app/transfer/erasure/erase.ts"),
       ]);
       const customer = await requireKnownCustomer(storage, id);
       if (!yes && process.stdin.isTTY) {

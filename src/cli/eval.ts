@@ -8,8 +8,8 @@ import { type Reply, say } from "../domain/reply.ts";
 import { truncate } from "../domain/text.ts";
 import { readEnvironment } from "../infra/config/environment.ts";
 import { createLog } from "../infra/log.ts";
-import { print, withContext } from "./context.ts";
-import { printReply, table } from "./tables.ts";
+import { withContext } from "./common/context.ts";
+import { printJson, printReply, table } from "./common/output.ts";
 
 function whatWentWrong(result: Result): string {
   if ("sql" in result) return truncate(result.fault ?? "", 100);
@@ -53,14 +53,7 @@ export const evaluate = new Command("eval")
     const evaluateWith = async (storage: Storage | null): Promise<void> => {
       const evaluation = await runCases(config, cases, { docs, storage }, log);
       const { results, ...run } = evaluation;
-      if (json)
-        print(
-          JSON.stringify(
-            { ...run, scores: scoresOf(results), confusions: confusionsOf(results), results },
-            null,
-            2,
-          ),
-        );
+      if (json) printJson({ ...run, scores: scoresOf(results), confusions: confusionsOf(results), results });
       else printReply(describe(evaluation));
     };
     await (cases.some((one) => "sql" in one)

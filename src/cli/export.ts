@@ -1,7 +1,7 @@
 import { Argument, Command, Option } from "commander";
 import type { ExportFormat, ExportKind } from "../app/transfer/export.ts";
-import { withContext } from "./context.ts";
-import { printAll } from "./output.ts";
+import { withContext } from "./common/context.ts";
+import { printAll } from "./common/output.ts";
 
 export const exportCommand = new Command("export")
   .description("write records to standard output")

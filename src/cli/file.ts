@@ -3,7 +3,9 @@ import { Command } from "commander";
 import { loadFile } from "../desk/files.ts";
 import { SetupError } from "../domain/errors.ts";
 import { errorText } from "../domain/text.ts";
-import { print, wholeNumber, withContext } from "./context.ts";
+import { withContext } from "./common/context.ts";
+import { wholeNumber } from "./common/options.ts";
+import { print } from "./common/output.ts";
 
 export const file = new Command("file")
   .description("save an attachment or a result that a chat could not show")

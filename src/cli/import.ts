@@ -1,10 +1,9 @@
 import { Argument, Command, Option } from "commander";
 import type { ImportOptions } from "../app/transfer/import/run.ts";
 import type { RecordKind } from "../app/transfer/own-columns.ts";
-import { withContext } from "./context.ts";
-import { reportAsJson, reportAsText } from "./import-report.ts";
-import { printAll } from "./output.ts";
-import { drawProgress } from "./progress.ts";
+import { withContext } from "./common/context.ts";
+import { reportAsJson, reportAsText } from "./common/import-report.ts";
+import { drawProgress, printAll } from "./common/output.ts";
 
 const SOME_REFUSED = 2;
 

@@ -1,85 +1,111 @@
+import { randomBytes } from "node:crypto";
 import { existsSync, rmSync, writeFileSync } from "node:fs";
+import { devNull } from "node:os";
 import { Command } from "commander";
 import { stringify } from "yaml";
+import { WEB_QUESTIONS } from "../../adapters/web/settings.ts";
 import { loadConfig } from "../app/config.ts";
-import { EXAMPLE_PERSON, PLATFORMS } from "../app/platforms.ts";
+import { PLATFORMS } from "../app/platforms.ts";
 import { policySchema } from "../desk/policy/schema.ts";
 import { SetupError } from "../domain/errors.ts";
+import { CONSOLE_TRIAGE, WEB } from "../domain/web.ts";
 import type { Environment } from "../infra/config/environment.ts";
-import { print } from "./context.ts";
-import { type Ask, openQuestions } from "./questions.ts";
+import { print } from "./common/output.ts";
+import { type Ask, openQuestions, untilValid } from "./common/questions.ts";
 
 const FILES = [".env", "deskhand.yaml"];
-const TRIES = 3;
+const WAYS_IN = [...PLATFORMS.keys(), WEB];
 
-/** Asks a group of questions again until `check` accepts the answers. */
-async function untilValid<Answers>(
-  asking: () => Promise<Answers>,
-  check: (answers: Answers) => unknown,
-): Promise<Answers> {
-  for (let tries = 1; ; tries++) {
-    const answers = await asking();
-    try {
-      check(answers);
-      return answers;
-    } catch (error) {
-      if (!(error instanceof SetupError) || !process.stdin.isTTY || tries === TRIES) throw error;
-      console.error(error.message);
+/** Whatever policy file is here now is about to be replaced, and is not read. */
+function checkSettings(given: Environment): void {
+  loadConfig({ ...given, DESKHAND_CONFIG: devNull });
+}
+
+function askWaysIn(ask: Ask): Promise<string[]> {
+  return untilValid(async () => {
+    const answer = await ask(`Where will people write? (${WAYS_IN.join(", ")}, or several)`, {
+      fallback: WAYS_IN[0] ?? "",
+    });
+    const names = answer
+      .toLowerCase()
+      .split(/[\s,]+/)
+      .filter((name) => !["", "none", "and"].includes(name));
+    const unknown = names.find((name) => !WAYS_IN.includes(name));
+    if (unknown) throw new SetupError(`"${unknown}" is not one of ${WAYS_IN.join(", ")}.`);
+    return [...new Set(names)];
+  });
+}
+
+function askWayIn(ask: Ask, name: string): Promise<Environment> {
+  return untilValid(async () => {
+    const given: Environment = {};
+    for (const [setting, message] of Object.entries(PLATFORMS.get(name)?.questions ?? WEB_QUESTIONS)) {
+      const answer = await ask(message, { isSecret: /TOKEN|SECRET/.test(setting) });
+      if (answer) given[setting] = answer;
     }
-  }
+    if (Object.keys(given).length === 0)
+      throw new SetupError(`That leaves ${name} off. docs/${name}.md says where to find these.`);
+    checkSettings(given);
+    return name === WEB ? { ...given, WEB_CHAT_SECRET: randomBytes(32).toString("hex") } : given;
+  });
 }
 
-function askSettings(ask: Ask, questions: Environment): Promise<Environment> {
-  return untilValid(
-    async () => {
-      const given: Environment = {};
-      for (const [name, message] of Object.entries(questions)) {
-        const answer = await ask(message, { isSecret: /TOKEN|SECRET|KEY/.test(name) });
-        if (answer) given[name] = answer;
-      }
-      return given;
-    },
-    (given) => loadConfig({ ...given, DESKHAND_CONFIG: "/dev/null" }),
-  );
+/** With one platform, an id may be pasted as that platform shows it. */
+function askAddresses(ask: Ask, setting: string, message: string, platforms: string[]): Promise<Environment> {
+  const [only, ...others] = platforms;
+  const isBare = (id: string): boolean =>
+    others.length === 0 && !WAYS_IN.some((name) => id.startsWith(`${name}:`));
+  return untilValid(async () => {
+    const ids =
+      (await ask(others.length > 0 ? `${message}, as PLATFORM:ID` : message)).match(/[^\s,]+/g) ?? [];
+    const given =
+      ids.length > 0 ? { [setting]: ids.map((id) => (isBare(id) ? `${only}:${id}` : id)).join(",") } : {};
+    checkSettings(given);
+    return given;
+  });
 }
 
-function askPolicy(ask: Ask): Promise<object> {
-  return untilValid(
-    async () => ({
-      bot: {
-        name: await ask("The bot's name", { fallback: "Deskhand" }),
-        company: (await ask("What your company does, in a sentence")) || undefined,
-      },
-      hours: {
-        zone: await ask("Your team's time zone", {
-          fallback: Intl.DateTimeFormat().resolvedOptions().timeZone,
-        }),
-      },
-    }),
-    (policy) => {
-      const [issue] = policySchema(String, {}).safeParse(policy).error?.issues ?? [];
-      if (issue) throw new SetupError(`${issue.path.join(".")} ${issue.message}`);
-    },
-  );
+async function askDesk(ask: Ask, platforms: string[]): Promise<Environment> {
+  const inConsole = { DESKHAND_TRIAGE: CONSOLE_TRIAGE };
+  if (platforms.length === 0) return inConsole;
+  return {
+    ...inConsole,
+    ...(await askAddresses(
+      ask,
+      "DESKHAND_TRIAGE",
+      "The id of a private channel for escalations (empty for the console)",
+      platforms,
+    )),
+    ...(await askAddresses(
+      ask,
+      "DESKHAND_LEADS",
+      "The ids of your support leads, with commas between",
+      platforms,
+    )),
+  };
 }
 
-async function askPlatforms(ask: Ask): Promise<Environment> {
-  const known = [...PLATFORMS.keys()];
-  const chosen = await untilValid(
-    async () =>
-      (await ask(`Which platforms? (${known.join(", ")}, or none)`, { fallback: known[0] ?? "" }))
-        .toLowerCase()
-        .split(/[\s,]+/)
-        .filter((name) => !["none", "and"].includes(name)),
-    (names) => {
-      if (names.some((name) => !PLATFORMS.has(name)))
-        throw new SetupError(`The platforms are ${known.join(" and ")}.`);
-    },
+async function askPolicy(ask: Ask): Promise<object> {
+  const checked = <Part extends object>(part: Part): Part => {
+    const [issue] = policySchema(String, {}).safeParse(part).error?.issues ?? [];
+    if (issue) throw new SetupError(`${issue.path.join(".")}: ${issue.message}`);
+    return part;
+  };
+  const { bot } = await untilValid(async () =>
+    checked({ bot: { name: await ask("The bot's name", { fallback: "Deskhand" }) } }),
   );
-  const settings: Environment = {};
-  for (const name of chosen)
-    Object.assign(settings, await askSettings(ask, PLATFORMS.get(name)?.questions ?? {}));
-  return settings;
+  const company = (await ask("What your company does, in a sentence")) || undefined;
+  const fallback = Intl.DateTimeFormat().resolvedOptions().timeZone;
+  const { hours } = await untilValid(async () =>
+    checked({ hours: { zone: await ask("Your team's time zone", { fallback }) } }),
+  );
+  return { bot: { ...bot, company }, hours };
+}
+
+/** A `.env` file has no escapes, so a value goes between quotes that it does not hold. */
+function envLine([name, value]: [string, string]): string {
+  const quote = value.includes("'") ? "`" : "'";
+  return `${name}=${quote}${value}${quote}\n`;
 }
 
 export const init = new Command("init")
@@ -91,24 +117,25 @@ export const init = new Command("init")
     if (existing && !force)
       throw new SetupError(`${existing} exists already. Edit it, or add --force to start over.`);
     const ask = await openQuestions();
-    const settings = {
-      ...(await askPlatforms(ask)),
-      ...(await askSettings(ask, {
-        DESKHAND_TRIAGE: "The private channel for escalations, as PLATFORM:ID",
-        DESKHAND_LEADS: `Your support leads, such as ${EXAMPLE_PERSON}, with commas between`,
-      })),
-      ...(await askSettings(ask, { OPENAI_API_KEY: "An OpenAI API key (empty for no model)" })),
-    };
+    const waysIn = await askWaysIn(ask);
+    const settings: Environment = {};
+    for (const name of waysIn) Object.assign(settings, await askWayIn(ask, name));
+    Object.assign(
+      settings,
+      await askDesk(
+        ask,
+        waysIn.filter((name) => name !== WEB),
+      ),
+    );
+    const key = await ask("An OpenAI API key (empty for no model)", { isSecret: true });
+    if (key) settings.OPENAI_API_KEY = key;
     const policy = await askPolicy(ask);
+
     // Made afresh, since a file that exists keeps its permissions.
     rmSync(".env", { force: true });
-    writeFileSync(
-      ".env",
-      Object.entries(settings)
-        .map(([name, value]) => `${name}='${value}'\n`)
-        .join(""),
-      { mode: 0o600 },
-    );
+    writeFileSync(".env", Object.entries(settings).map(envLine).join(""), { mode: 0o600 });
     writeFileSync("deskhand.yaml", stringify(policy));
-    print("Wrote .env and deskhand.yaml. Check them with `deskhand doctor`, and then run `deskhand start`.");
+    print(
+      "Wrote .env and deskhand.yaml. Check them with `npx deskhand doctor`, and then run `npx deskhand start`.",
+    );
   });

@@ -5,7 +5,8 @@ import { PLATFORMS } from "../app/platforms.ts";
 import { SetupError } from "../domain/errors.ts";
 import { errorText } from "../domain/text.ts";
 import { readEnvironment } from "../infra/config/environment.ts";
-import { print } from "./context.ts";
+import { PACKAGE } from "../infra/package-path.ts";
+import { print } from "./common/output.ts";
 
 const DESCRIPTION = "Answers support questions, opens tickets and fetches a person.";
 const names = [...PLATFORMS.keys()];
@@ -16,16 +17,16 @@ export const manifest = new Command("manifest")
   .option("--url <address>", "the public https address of this service")
   .option("-o, --out <file>", "where to write it (default: text is printed, a package is saved here)")
   .addHelpText("after", `\nExample:\n  deskhand manifest ${names[0]}`)
-  .action(async (platform: string, { url, out }: { url?: string; out?: string }, command: Command) => {
+  .action(async (platform: string, { url, out }: { url?: string; out?: string }) => {
     if (url !== undefined && !(URL.canParse(url) && url.startsWith("https://"))) {
       throw new SetupError("--url must be an https address, such as https://support.example.com.");
     }
     const environment = readEnvironment();
-    const { name } = readPolicy(environment.DESKHAND_CONFIG).bot;
+    const { name } = readPolicy(environment).bot;
     const options = {
       name,
       description: DESCRIPTION,
-      version: command.parent?.version() ?? "",
+      version: PACKAGE.version,
       publicUrl: url?.replace(/\/+$/, ""),
     };
     const made = await PLATFORMS.get(platform)?.manifest(options, environment);

@@ -1,10 +1,11 @@
 import { Command } from "commander";
 import { parsePersona } from "../../adapters/terminal/persona.ts";
-import { withContext } from "./context.ts";
+import { withContext } from "./common/context.ts";
+import { asOption } from "./common/options.ts";
 
 export const mcp = new Command("mcp")
   .description("serve the tools to an MCP client on standard input and output")
-  .option("--as <who>", "lead, staff, guest or customer:ID", "staff")
+  .addOption(asOption("staff"))
   .addHelpText("after", "\nExample:\n  deskhand mcp --demo --as customer:5")
   .action(({ as }: { as: string }, command: Command) => {
     const persona = parsePersona(as);

@@ -1,6 +1,7 @@
 import { Command } from "commander";
 import * as retention from "../pipeline/retention.ts";
-import { print, withContext } from "./context.ts";
+import { withContext } from "./common/context.ts";
+import { print } from "./common/output.ts";
 
 export const prune = new Command("prune")
   .description("remove now what is past its retention; running workers do this by themselves")

@@ -1,7 +1,7 @@
 import { Command } from "commander";
 import { cleanText, plural } from "../domain/text.ts";
-import { abortOn } from "./abort.ts";
-import { print, withContext } from "./context.ts";
+import { withContext } from "./common/context.ts";
+import { print } from "./common/output.ts";
 
 export const restore = new Command("restore")
   .description("fill an empty database from a backup")
@@ -11,9 +11,9 @@ export const restore = new Command("restore")
     "\nExample:\n  DATABASE_URL=postgres://db.example.com/deskhand deskhand restore deskhand.backup",
   )
   .action((path: string, _options: object, command: Command) =>
-    withContext(command, { stopsItself: true }, async ({ storage, log, interrupted }) => {
+    withContext(command, { stopsItself: true }, async ({ storage, log, signal }) => {
       const { restoreBackup } = await import("../app/transfer/backup/restore.ts");
-      const { rows, createdAt } = await restoreBackup(storage.url, path, log, abortOn(interrupted));
+      const { rows, createdAt } = await restoreBackup(storage.url, path, log, signal);
       print(`Restored ${plural(rows, "row")}, as of ${cleanText(createdAt)}.`);
     }),
   );

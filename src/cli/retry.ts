@@ -2,14 +2,15 @@ import { Command } from "commander";
 import { SetupError } from "../domain/errors.ts";
 import { plural } from "../domain/text.ts";
 import { failedIn, retryFailed } from "../pipeline/retry.ts";
-import { print, withContext } from "./context.ts";
+import { withContext } from "./common/context.ts";
+import { print } from "./common/output.ts";
 
 export const retry = new Command("retry")
   .description("run failed messages and posts again; what they had already done is not done twice")
   .argument("[ids...]", "as `deskhand status` shows them; with none, all that failed")
   .addHelpText("after", "\nExample:\n  deskhand retry m41 p97")
-  .action((ids: string[], _options: object, command: Command) => {
-    return withContext(command, {}, async ({ storage }) => {
+  .action((ids: string[], _options: object, command: Command) =>
+    withContext(command, {}, async ({ storage }) => {
       const only = ids.length > 0 ? failedIn(ids) : null;
       const { messageIds, postIds } = await retryFailed(storage.db, only);
       print(
@@ -20,5 +21,5 @@ export const retry = new Command("retry")
         throw new SetupError(
           `Not failed, or not something that can be retried: ${missed.join(", ")}. \`deskhand status\` shows the ids.`,
         );
-    });
-  });
+    }),
+  );

@@ -1,24 +1,16 @@
 import { setFlagsFromString } from "node:v8";
 import { Command, Option } from "commander";
-import type { Config } from "../app/config.ts";
 import { SETUP_PAGES } from "../app/platforms.ts";
 import type { Service, ServiceOptions } from "../app/service.ts";
-import type { DataChoice } from "../app/storage.ts";
-import { type Context, print, withContext } from "./context.ts";
+import { type Context, servedData, withContext } from "./common/context.ts";
+import { print } from "./common/output.ts";
 
 const NEXT_STEPS = `
-Open that address for the demo. \`npx deskhand demo\` plays it in a terminal, and \`npx deskhand chat --demo\` is a chat.
-
-Next:
-  Go live:      follow ${SETUP_PAGES.join(" or ")}. \`npm start -- --demo\` keeps this sample data.
-  Add a model:  put OPENAI_API_KEY in .env.
+Open that address for the demo. Next:
+  In a terminal  npx deskhand demo, or npx deskhand chat --demo
+  Go live        npx deskhand init, after the first steps of ${SETUP_PAGES.join(" or ")}
+  Add a model    put OPENAI_API_KEY in .env
 `;
-
-function dataFor({ settings, platforms, web }: Config): DataChoice {
-  return platforms.length + web.WEB_CHAT_ORIGINS.length === 0 && !settings.DATABASE_URL
-    ? "demo-if-empty"
-    : "real";
-}
 
 function describe(
   { url, platforms, model, triage }: Service,
@@ -51,7 +43,7 @@ export const start = new Command("start")
   )
   .addHelpText("after", "\nExample:\n  deskhand start --demo")
   .action(({ role }: Required<Pick<ServiceOptions, "role">>, command: Command) =>
-    withContext(command, { logLevel: "info", data: dataFor, stopsItself: true }, async (context) => {
+    withContext(command, { logLevel: "info", data: servedData, stopsItself: true }, async (context) => {
       const { config, storage, log, interrupted } = context;
       // On a large machine V8 lets the heap reach four times what is live, though collecting sooner costs little.
       setFlagsFromString("--heap-growing-percent=40");

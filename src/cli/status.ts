@@ -1,9 +1,9 @@
 import { Command } from "commander";
 import { type Reply, say } from "../domain/reply.ts";
 import { minute } from "../domain/text.ts";
-import { readStatus, type Status } from "../pipeline/status.ts";
-import { print, withContext } from "./context.ts";
-import { printReply, table } from "./tables.ts";
+import { readStatus, type Status } from "../pipeline/views/status.ts";
+import { withContext } from "./common/context.ts";
+import { printJson, printReply, table } from "./common/output.ts";
 
 function items(title: string, list: Status["failures"]): Reply {
   return table(
@@ -52,7 +52,7 @@ export const status = new Command("status")
   .action((options: { json?: boolean }, command: Command) =>
     withContext(command, {}, async ({ storage }) => {
       const current = await readStatus(storage.db);
-      if (options.json) print(JSON.stringify(current, null, 2));
+      if (options.json) printJson(current);
       else printReply(describe(current));
     }),
   );

@@ -1,10 +1,11 @@
 import { Command } from "commander";
 import { parsePersona } from "../../adapters/terminal/persona.ts";
-import { createToken, listTokens, revokeToken } from "../desk/tokens.ts";
+import { createToken, listTokens, revokeToken } from "../desk/people/tokens.ts";
 import { SetupError } from "../domain/errors.ts";
 import { cleanText, minute, truncate } from "../domain/text.ts";
-import { print, wholeNumber, withContext } from "./context.ts";
-import { printTable } from "./tables.ts";
+import { withContext } from "./common/context.ts";
+import { wholeNumber } from "./common/options.ts";
+import { print, printTable } from "./common/output.ts";
 
 const MOST_A_MINUTE = 1_000_000;
 

@@ -4,10 +4,9 @@ import type { withToolbox } from "../app/toolbox.ts";
 import { SetupError } from "../domain/errors.ts";
 import { parseJson, truncate } from "../domain/text.ts";
 import type { ToolArguments } from "../domain/tools.ts";
-import { print, withContext } from "./context.ts";
-import { printTable } from "./tables.ts";
-
-const AS = ["--as <who>", "lead, staff, guest or customer:ID", "staff"] as const;
+import { withContext } from "./common/context.ts";
+import { asOption } from "./common/options.ts";
+import { printJson, printTable } from "./common/output.ts";
 
 function useTools(command: Command, work: Parameters<typeof withToolbox>[2]): Promise<void> {
   const persona = parsePersona(command.opts().as);
@@ -35,14 +34,14 @@ export const tools = new Command("tools")
 tools
   .command("list")
   .description("show the tools that someone may use, and any plug-in that is down")
-  .option(...AS)
+  .addOption(asOption("staff"))
   .option("--json", "print them with their schemas")
   .addHelpText("after", "\nExample:\n  deskhand tools list --as customer:5 --demo")
   .action(({ json }: { json?: boolean }, command: Command) =>
-    useTools(command, async (toolbox, sources) => {
-      for (const source of sources)
-        if (source.problem()) console.error(`${source.name}: ${source.problem()}`);
-      if (json) return print(JSON.stringify(toolbox.list(), null, 2));
+    useTools(command, async (toolbox, plugins) => {
+      for (const plugin of plugins)
+        if (plugin.problem()) console.error(`${plugin.name}: ${plugin.problem()}`);
+      if (json) return printJson(toolbox.list());
       const rows = toolbox
         .list()
         .map(({ name, annotations, description }) => [
@@ -59,13 +58,13 @@ tools
   .description("call a tool through the gateway, and print its result")
   .argument("<tool>")
   .argument("[arguments...]", "a JSON object, or name=value pairs")
-  .option(...AS)
+  .addOption(asOption("staff"))
   .addHelpText("after", `\nExample:\n  deskhand tools call list_tickets '{"status": "open"}' --demo`)
   .action((tool: string, words: string[], _options: object, command: Command) => {
     const args = readArguments(words);
     return useTools(command, async (toolbox) => {
       const result = await toolbox.call(tool, args);
-      print(JSON.stringify(result, null, 2));
+      printJson(result);
       if (!result.success) process.exitCode = 1;
     });
   });

@@ -3,9 +3,15 @@ import { renderTrace } from "../../adapters/terminal/render.ts";
 import { SetupError } from "../domain/errors.ts";
 import { replyAsText } from "../domain/reply.ts";
 import { cleanText, minute, plural } from "../domain/text.ts";
-import { findConversation, historyOf, type PastMessage, recentConversations } from "../pipeline/history.ts";
-import { print, wholeNumber, withContext } from "./context.ts";
-import { printTable } from "./tables.ts";
+import {
+  findConversation,
+  historyOf,
+  type PastMessage,
+  recentConversations,
+} from "../pipeline/views/history.ts";
+import { withContext } from "./common/context.ts";
+import { wholeNumber } from "./common/options.ts";
+import { print, printJson, printTable } from "./common/output.ts";
 
 function describe(message: PastMessage): string {
   const { at, sender, content, status, reason, traceId, attempts, error, report, reply, replyStatus } =
@@ -42,16 +48,13 @@ export const trace = new Command("trace")
         const recent = await recentConversations(db, limit);
         const rows = recent.map(({ id, key, startedBy, lastAt }) => [minute(lastAt), id, startedBy, key]);
         return json
-          ? print(JSON.stringify(recent, null, 2))
+          ? printJson(recent)
           : printTable("Conversations", ["Last (UTC)", "Id", "Started by", "Key"], rows);
       }
       const id = await findConversation(db, cleanText(name));
       if (!id) throw new SetupError(`No conversation goes by ${name}. \`deskhand trace\` lists the latest.`);
       const history = await historyOf(db, id, limit);
-      print(
-        json
-          ? JSON.stringify(history, null, 2)
-          : history.map(describe).join("\n\n") || "Its messages are past their retention.",
-      );
+      if (json) return printJson(history);
+      print(history.map(describe).join("\n\n") || "Its messages are past their retention.");
     }),
   );

@@ -1,7 +1,8 @@
 import { Command } from "commander";
 import { EXAMPLE_PERSON, readAddress } from "../app/platforms.ts";
-import { unlink as removeLink } from "../desk/links.ts";
-import { print, withContext } from "./context.ts";
+import { unlink as removeLink } from "../desk/people/links.ts";
+import { withContext } from "./common/context.ts";
+import { print } from "./common/output.ts";
 
 export const unlink = new Command("unlink")
   .description("undo a link")

@@ -3,16 +3,16 @@ import type { Place } from "../domain/message.ts";
 import { type Address, type Person, splitAddress } from "../domain/people.ts";
 import { type Button, type Reply, say } from "../domain/reply.ts";
 import { truncate } from "../domain/text.ts";
-import { type ApprovalRequest, PLUGIN_SEPARATOR, type ToolResult } from "../domain/tools.ts";
+import { type ApprovalRequest, outsideCall, PLUGIN_SEPARATOR, type ToolResult } from "../domain/tools.ts";
 import { describeArguments } from "../domain/wording.ts";
 import { lockKey, maybeOne, one, type Sql } from "../infra/postgres/database.ts";
 import { audit } from "../tools/audit.ts";
 import type { Gateway } from "../tools/gateway.ts";
-import { type Desk, type Outcome, refuse, type Visit, type Work } from "./desk.ts";
+import { type Desk, type DeskStep, refuse, type Visit, type Work } from "./desk.ts";
 import { standingOf } from "./escalations/card.ts";
-import { namedLeads } from "./roster.ts";
+import { namedLeads } from "./people/roster.ts";
+import { liveToken, TOKEN } from "./people/tokens.ts";
 import { setTimer, type Timer } from "./timers.ts";
-import { liveToken, TOKEN } from "./tokens.ts";
 import { alertIfNoneCanBeMentioned, DETAILS_LEFT_OUT, staffPost } from "./triage.ts";
 
 const ARGUMENTS_SHOWN = 2500;
@@ -104,6 +104,12 @@ export async function pendingApprovals(sql: Sql): Promise<Approval[]> {
   ).rows;
 }
 
+/** Those that this lead has decided, but whose process stopped before anyone was told. */
+export async function unfinishedApprovals(sql: Sql, lead: Person): Promise<Approval[]> {
+  const query = "select * from approvals where decided_by = $1 and not is_announced order by id";
+  return (await sql.query<Approval>(query, [lead.id])).rows;
+}
+
 async function announce(
   work: Work,
   approval: Approval,
@@ -111,7 +117,9 @@ async function announce(
   toStaff: string,
   details: Reply = [],
 ): Promise<void> {
-  const { conversation_id: conversationId, place, triage, card_id: cardId } = approval;
+  const { id, conversation_id: conversationId, place, triage, card_id: cardId } = approval;
+  const first = "update approvals set is_announced = true where id = $1 and not is_announced";
+  if (!(await work.sql.query(first, [id])).rowCount) return;
   if (place) await work.post({ kind: "notice", conversationId, to: inPlace(place), body: [say(toAsker)] });
   if (!triage || !cardId) return;
   await work.post({
@@ -135,11 +143,9 @@ async function run(
   if (platform === TOKEN && !(await liveToken(db, Number(tokenId))))
     return { success: false, error: "Its token has been revoked." };
   const adapter = place && adapters.get(place.platform);
-  const caller =
-    place && adapter
-      ? await identity.identify(adapter, asker.id, place)
-      : { person: asker, audience: { kind: "private" } as const };
-  return gateway.call(tool, args, { caller, turn: null, writeKey: `approval:${id}`, rehearsal: false });
+  const context = { ...outsideCall(asker), writeKey: `approval:${id}` };
+  if (place && adapter) context.caller = await identity.identify(adapter, asker.id, place);
+  return gateway.call(tool, args, context);
 }
 
 /**
@@ -152,7 +158,7 @@ export async function decideApproval(
   { caller: { person }, turnId }: Visit,
   id: string,
   approves: boolean,
-): Promise<(work: Work) => Promise<Outcome>> {
+): Promise<DeskStep> {
   if (person.role !== "lead") return async () => refuse("Only a lead can approve or decline.");
   const approval = await maybeOne<Approval>(
     desk.db,

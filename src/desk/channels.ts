@@ -1,16 +1,7 @@
+import type { Mode } from "../domain/modes.ts";
 import type { Address } from "../domain/people.ts";
 import { one, type Sql } from "../infra/postgres/database.ts";
 import { type AuditEntry, audit } from "../tools/audit.ts";
-
-export const MODES = ["auto", "mention", "draft", "off"] as const;
-export type Mode = (typeof MODES)[number];
-
-export const MODE_MEANINGS: Record<Mode, string> = {
-  auto: "I answer requests here without being mentioned",
-  mention: "I answer here when mentioned",
-  draft: "my answers here go to triage first",
-  off: "I say nothing here",
-};
 
 export interface ChannelState {
   mode: Mode;

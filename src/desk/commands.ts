@@ -1,5 +1,5 @@
 import type { Action } from "../domain/message.ts";
-import type { Mode } from "./channels.ts";
+import type { Mode } from "../domain/modes.ts";
 
 /** Something that is typed to the desk, in its exact form. Anything else is for the graph. */
 export type Command =

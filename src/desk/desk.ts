@@ -4,12 +4,14 @@ import type { Address, Caller, Person } from "../domain/people.ts";
 import type { Post } from "../domain/post.ts";
 import type { Customer, Priority, Ticket, TicketStatus } from "../domain/records.ts";
 import type { Reply } from "../domain/reply.ts";
+import type { ToolArguments } from "../domain/tools.ts";
 import type { Wording } from "../domain/wording.ts";
 import type { Log } from "../infra/log.ts";
 import type { Database, Sql } from "../infra/postgres/database.ts";
-import type { Identity } from "./identity.ts";
+import { audit } from "../tools/audit.ts";
+import type { Identity } from "./people/identity.ts";
+import type { Roster } from "./people/roster.ts";
 import type { Policy } from "./policy/schema.ts";
-import type { Roster } from "./roster.ts";
 
 export interface TicketChange {
   status?: TicketStatus;
@@ -84,4 +86,25 @@ export interface Outcome {
 
 export function refuse(text: string): Outcome {
   return { text, refused: true };
+}
+
+/** It runs in the turn's commit, and so takes effect once. */
+export type DeskStep = (work: Work) => Promise<Outcome>;
+
+/** Refusals are logged too: who tried is as much a part of the record as who did. */
+export async function audited(
+  work: Work,
+  { caller, turnId }: Visit,
+  action: string,
+  args: ToolArguments,
+  outcome: Outcome,
+): Promise<Outcome> {
+  await audit(work.sql, {
+    actor: caller.person,
+    turnId,
+    action,
+    args,
+    outcome: outcome.refused ? "refused" : "ok",
+  });
+  return outcome;
 }

@@ -1,48 +1,17 @@
+import { ROW_ID } from "../domain/ids.ts";
 import type { Press } from "../domain/message.ts";
+import { MODE_MEANINGS, type Mode, modeProblem } from "../domain/modes.ts";
 import { address, isStaff, mayShowRecords } from "../domain/people.ts";
-import type { ToolArguments } from "../domain/tools.ts";
-import { audit } from "../tools/audit.ts";
 import type { Gateway } from "../tools/gateway.ts";
 import { decideApproval, describeApproval, pendingApprovals } from "./approvals.ts";
-import { MODE_MEANINGS, type Mode, setMode, setPaused } from "./channels.ts";
+import { setMode, setPaused } from "./channels.ts";
 import { type Command, readCommand } from "./commands.ts";
-import { type Desk, type Outcome, refuse, type Visit, type Work } from "./desk.ts";
+import { audited, type Desk, type DeskStep, type Outcome, refuse, type Visit, type Work } from "./desk.ts";
 import { decideDraft } from "./drafts.ts";
 import { actOnEscalation } from "./escalations/actions.ts";
-import { refreshCard } from "./escalations/card.ts";
-import { takeOwnership } from "./escalations/staff-actions.ts";
-import {
-  lockActiveForTicket,
-  lockCurrent,
-  lockEscalation,
-  lockToReopen,
-  lockUnder,
-} from "./escalations/store.ts";
-import { endTakeover } from "./ownership.ts";
-import { sendSignInLink } from "./sign-ins.ts";
-
-/** It runs in the turn's commit, and so takes effect once. */
-export type DeskStep = (work: Work) => Promise<Outcome>;
-
-type EscalationCommand = Extract<Command, { name: "escalation" }>;
-
-/** Refusals are logged too: who tried is as much a part of the record as who did. */
-async function audited(
-  work: Work,
-  { caller, turnId }: Visit,
-  action: string,
-  args: ToolArguments,
-  outcome: Outcome,
-): Promise<Outcome> {
-  await audit(work.sql, {
-    actor: caller.person,
-    turnId,
-    action,
-    args,
-    outcome: outcome.refused ? "refused" : "ok",
-  });
-  return outcome;
-}
+import { assign, onEscalation } from "./escalations/commands.ts";
+import { lockEscalation, lockToReopen } from "./escalations/store.ts";
+import { sendSignInLink } from "./people/sign-ins.ts";
 
 async function approvalStep(
   desk: Desk,
@@ -56,14 +25,15 @@ async function approvalStep(
     audited(work, visit, approves ? "approve" : "decline", { approval_id: id }, await finish(work));
 }
 
-function pressStep(
+/** What a button of the desk does, in a chat or in the console. */
+export function pressStep(
   desk: Desk,
   gateway: Gateway,
   visit: Visit,
   { action, id }: Press,
 ): DeskStep | Promise<DeskStep> {
   const unknown = refuse(desk.wording("button_unknown"));
-  if (!/^\d{1,18}$/.test(id)) return async () => unknown;
+  if (!ROW_ID.test(id)) return async () => unknown;
   if (action === "approve" || action === "decline")
     return approvalStep(desk, gateway, visit, id, action === "approve");
   if (action.endsWith("_draft"))
@@ -77,87 +47,6 @@ function pressStep(
   };
 }
 
-/** A ticket that was never escalated can still be assigned, resolved and reopened. */
-async function changePlainTicket(
-  { records }: Desk,
-  { sql }: Work,
-  { caller: { person } }: Visit,
-  ticketId: number,
-  action: string,
-): Promise<Outcome> {
-  const ticket = await records.ticket(sql, ticketId);
-  if (!ticket) return refuse(`I can't find ticket ${ticketId}.`);
-  if (action === "claim" || action === "assign") {
-    await records.changeTicket(sql, ticketId, person, {
-      assignee: person.id,
-      note: `Assigned to ${person.name}`,
-      internal: true,
-    });
-    return { text: `Ticket #${ticketId} is yours.` };
-  }
-  if (action !== "resolve" && action !== "reopen")
-    return refuse(`Ticket #${ticketId} has no open escalation.`);
-  const status = action === "resolve" ? "resolved" : "open";
-  if ((ticket.status === "resolved") === (status === "resolved"))
-    return refuse(`Ticket #${ticketId} is already ${status}.`);
-  await records.changeTicket(sql, ticketId, person, {
-    status,
-    note: `Set to ${status} by ${person.name}`,
-    internal: false,
-  });
-  return { text: `Ticket #${ticketId} is ${status}.` };
-}
-
-async function onEscalation(
-  desk: Desk,
-  work: Work,
-  visit: Visit,
-  { action, ticketId, text }: EscalationCommand,
-): Promise<Outcome> {
-  const { sql } = work;
-  const { place, conversationId } = visit;
-  const underCard = ticketId === null ? await lockUnder(sql, place) : null;
-  const escalation =
-    underCard ??
-    (action === "reopen"
-      ? await lockToReopen(sql, visit, ticketId)
-      : await (ticketId === null ? lockCurrent(sql, conversationId) : lockActiveForTicket(sql, ticketId)));
-
-  let outcome: Outcome;
-  if (escalation) {
-    const done = await actOnEscalation(
-      desk,
-      work,
-      escalation,
-      { ...visit, content: { ...visit.content, text } },
-      action,
-    );
-    // Under the card, its update is answer enough.
-    outcome = { ...done, quiet: done.quiet === true && underCard !== null };
-  } else if (ticketId !== null) outcome = await changePlainTicket(desk, work, visit, ticketId, action);
-  else if (action === "hand_back" && (await endTakeover(sql, conversationId)))
-    outcome = { text: "I'll answer here again." };
-  else outcome = refuse("Which ticket? Put its number after the first word, as in “resolve 41”.");
-  return audited(
-    work,
-    visit,
-    action,
-    { escalation_id: escalation?.id ?? null, ticket_id: escalation?.ticketId ?? ticketId },
-    outcome,
-  );
-}
-
-/** Unlike a claim, this also takes a ticket from a colleague. */
-async function assign(desk: Desk, work: Work, visit: Visit, ticketId: number): Promise<Outcome> {
-  const escalation = await lockActiveForTicket(work.sql, ticketId);
-  if (escalation)
-    await refreshCard(desk, work, await takeOwnership(desk, work, escalation, visit.caller.person));
-  const outcome = escalation
-    ? { text: `Ticket #${ticketId} is yours.` }
-    : await changePlainTicket(desk, work, visit, ticketId, "assign");
-  return audited(work, visit, "assign", { ticket_id: ticketId }, outcome);
-}
-
 async function changeMode(
   { roster }: Desk,
   { sql }: Work,
@@ -165,8 +54,8 @@ async function changeMode(
   mode: Mode,
 ): Promise<Outcome> {
   if (place.kind === "direct") return refuse("Say that in the channel that you mean.");
-  if (mode === "draft" && !roster.triage)
-    return refuse("Drafts need a triage channel: set DESKHAND_TRIAGE first.");
+  const problem = modeProblem(mode, roster.triage);
+  if (problem) return refuse(problem);
   await setMode(sql, address(place.platform, place.channel), mode, caller.person);
   return { text: `This channel is now in ${mode} mode: ${MODE_MEANINGS[mode]}.` };
 }

@@ -9,7 +9,7 @@ import { staffPost } from "./triage.ts";
 const SHOWN_LENGTH = 2400;
 const REQUEST_LENGTH = 800;
 
-interface Draft {
+export interface Draft {
   id: string;
   /** The held posts. The first is the answer: the private one, if there is one. */
   post_ids: string[];
@@ -113,8 +113,8 @@ export async function decideDraft(
 }
 
 /** Those whose answer is still held: not decided, and not overtaken. */
-export async function pendingDrafts(sql: Sql): Promise<Pick<Draft, "triage">[]> {
+export async function pendingDrafts(sql: Sql): Promise<Draft[]> {
   const query =
-    "select triage from drafts d join outbox on outbox.id = post_ids[1] where d.status = 'pending' and outbox.status = 'held'";
-  return (await sql.query<Pick<Draft, "triage">>(query)).rows;
+    "select d.* from drafts d join outbox on outbox.id = post_ids[1] where d.status = 'pending' and outbox.status = 'held' order by d.id";
+  return (await sql.query<Draft>(query)).rows;
 }

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { isStaff, type Person } from "../domain/people.ts";
-import type { ToolResult } from "../domain/tools.ts";
+import { outsideCall, type ToolResult } from "../domain/tools.ts";
 import { sha256 } from "../infra/hashing.ts";
 import type { Gateway } from "../tools/gateway.ts";
 import type { Toolbox } from "../tools/mcp-server.ts";
@@ -13,7 +13,7 @@ export function toolboxOf(
   { desk, gateway, transact }: { desk: Desk; gateway: Gateway; transact: Transact },
   person: Person,
 ): Toolbox {
-  const caller = { person, audience: { kind: "private" } } as const;
+  const context = outsideCall(person);
   return {
     list: () => gateway.toolsFor(person),
     async call(tool, given, idempotencyKey) {
@@ -24,8 +24,7 @@ export function toolboxOf(
       const args = "args" in permission ? permission.args : null;
       const isHeld = args !== null && person.role !== "lead" && gateway.needsApproval(tool, args, person);
       const result = await gateway.call(tool, given, {
-        caller,
-        turn: null,
+        ...context,
         writeKey: isHeld ? null : writeKey,
         rehearsal: isHeld,
       });
@@ -34,7 +33,7 @@ export function toolboxOf(
       const key = writeKey ?? randomUUID();
       const approval = await transact(async (work) => {
         if (!(await approvalWithKey(work.sql, key)))
-          await askForApproval(desk, work, { caller }, { key, tool, args });
+          await askForApproval(desk, work, context, { key, tool, args });
         return approvalWithKey(work.sql, key);
       });
       const ran =

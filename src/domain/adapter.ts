@@ -9,6 +9,9 @@ export const MAIL = "mail";
 /** The platform whose "channels" are outgoing webhooks. */
 export const WEBHOOK = "webhook";
 
+/** The platform of whoever runs a command. */
+export const TERMINAL = "terminal";
+
 export interface Profile {
   name: string;
   /** `member` is a full member of the operator's own workspace; `unknown` gives no rights at all. */
@@ -37,6 +40,8 @@ export type SendResult =
   | { outcome: "refused"; reason: string }
   /** It may have been posted: look before posting again. */
   | { outcome: "unknown"; reason: string };
+
+export type SendFailure = Exclude<SendResult, { outcome: "sent" }>;
 
 export interface Attempt {
   /** The same in every attempt at a post. It is what `findSent` looks for. */

@@ -1,4 +1,4 @@
-import type { Caller } from "./people.ts";
+import type { Caller, Person } from "./people.ts";
 import type { TurnRef } from "./turn.ts";
 
 export type ToolArguments = Record<string, unknown>;
@@ -46,6 +46,11 @@ export interface CallContext {
   writeKey: string | null;
   /** Check the write and report what it would do, but change nothing. */
   rehearsal: boolean;
+}
+
+/** For a call from outside any conversation, whose result only this person reads. */
+export function outsideCall(person: Person): CallContext {
+  return { caller: { person, audience: { kind: "private" } }, turn: null, writeKey: null, rehearsal: false };
 }
 
 export interface ToolDescription {

@@ -1,8 +1,8 @@
 import type { Transact, Work } from "../desk/desk.ts";
 import { type Database, type Sql, transaction } from "../infra/postgres/database.ts";
 import type { Wake } from "../infra/queue.ts";
-import { enqueue } from "./outbox.ts";
-import { discardHeld, dropAnswers, releaseHeld, repost } from "./recall.ts";
+import { discardHeld, dropAnswers, releaseHeld, repost } from "./outbox/recall.ts";
+import { enqueue } from "./outbox/store.ts";
 
 /** The desk's view of a transaction that someone else has begun. What it posts is left to the sweeper unless `toWake` is read. */
 export function workOn(sql: Sql, toWake: string[] = []): Work {

@@ -1,3 +1,4 @@
+import { UUID } from "../domain/ids.ts";
 import type { Address } from "../domain/people.ts";
 import type { Confirmation } from "../domain/tools.ts";
 import { LeaseLost, type TurnRef } from "../domain/turn.ts";
@@ -6,7 +7,6 @@ import { holdFence } from "../infra/postgres/fence.ts";
 
 const LIFETIME = { change: "24 hours", offer: "7 days", choice: "7 days" };
 const COLUMNS = "id, kind, tool, args";
-const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
 
 export interface Proposal extends Omit<Confirmation, "id"> {
   key: string;

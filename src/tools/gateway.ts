@@ -23,20 +23,24 @@ function listingFor({ listing, isOpen }: Tool, person: Person): Tool["listing"] 
 
 /** The one door to every tool: permissions, masking and the audit log are applied here. */
 export class Gateway {
-  readonly sources: ToolSource[];
+  readonly plugins: ToolSource[];
+  private readonly sources: ToolSource[];
   private readonly db: Database;
   private readonly markedForApproval: string[];
 
   /** `markedForApproval` are the built-in tools that the operator has put behind a lead's approval. */
-  constructor(db: Database, sources: ToolSource[], markedForApproval: string[] = []) {
+  constructor(db: Database, servers: ToolSource[], plugins: ToolSource[], markedForApproval: string[]) {
     this.db = db;
-    this.sources = sources;
+    this.plugins = plugins;
+    this.sources = [...servers, ...plugins];
     this.markedForApproval = markedForApproval;
   }
 
   /** The tools that this person may use, each with only the arguments that they may give. */
   toolsFor(person: Person): Tool["listing"][] {
-    return this.tools().flatMap((tool) => (mayUse(tool.policy, person) ? [listingFor(tool, person)] : []));
+    return this.sources
+      .flatMap((source) => source.tools())
+      .flatMap((tool) => (mayUse(tool.policy, person) ? [listingFor(tool, person)] : []));
   }
 
   permit(name: string, given: ToolArguments, person: Person): Permission {
@@ -77,11 +81,11 @@ export class Gateway {
     await Promise.all(this.sources.map((source) => source.close()));
   }
 
-  private tools(): Tool[] {
-    return this.sources.flatMap((source) => source.tools());
-  }
-
   private find(name: string): Tool | undefined {
-    return this.tools().find(({ listing }) => listing.name === name);
+    for (const source of this.sources) {
+      const tool = source.tools().find(({ listing }) => listing.name === name);
+      if (tool) return tool;
+    }
+    return undefined;
   }
 }

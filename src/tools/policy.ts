@@ -41,24 +41,24 @@ export const POLICIES: Record<string, BuiltInPolicy> = {
 };
 
 /** Every field of a result that someone other than staff may see, at any depth. */
-const OPEN_FIELDS = [
-  ...[
-    "success",
-    "error",
-    "invalid",
-    "data",
-    "customer",
-    "tickets",
-    "ticket_count",
-    "changed",
-    "merged",
-    "unresolved_count",
+const OPEN_FIELDS = Object.values({
+  result: ["success", "error", "invalid", "data", "changed", "merged", "unresolved_count"],
+  page: ["total", "more_than_total", "truncated", "next_offset"],
+  history: ["customer", "tickets", "ticket_count"],
+  passage: ["confident", "path", "title", "heading", "url"],
+  customer: ["id", "name", "email", "phone", "company", "tier", "status", "created_at", "updated_at"],
+  ticket: [
+    "customer_id",
+    "customer_name",
+    "issue",
+    "priority",
+    "resolved_at",
+    "history",
+    "kind",
+    "text",
+    "at",
   ],
-  ...["confident", "path", "title", "heading", "url"],
-  ...["total", "more_than_total", "truncated", "next_offset"],
-  ...["id", "name", "email", "phone", "company", "tier", "status", "created_at", "updated_at"],
-  ...["customer_id", "customer_name", "issue", "priority", "resolved_at", "history", "kind", "text", "at"],
-];
+}).flat();
 
 export const WRITE_TOOLS = Object.keys(POLICIES).filter((tool) => POLICIES[tool]?.write);
 

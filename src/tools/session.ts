@@ -78,7 +78,7 @@ export class ToolSession {
 
   /** The plug-ins whose tools are missing, because they have never answered. */
   unreachable(): string[] {
-    return this.access.gateway.sources
+    return this.access.gateway.plugins
       .filter((source) => source.tools().length === 0 && source.problem())
       .map(({ name }) => name);
   }

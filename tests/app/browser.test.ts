@@ -3,7 +3,7 @@ import { chromium } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { loadConfig } from "../../src/app/config.ts";
 import { startService } from "../../src/app/service.ts";
-import { signInLink } from "../../src/desk/sign-ins.ts";
+import { signInLink } from "../../src/desk/people/sign-ins.ts";
 import { findOnPath } from "../../src/infra/programs.ts";
 import { listen, silentLog } from "../support/servers.ts";
 import { siteToken, webWorld } from "../support/web.ts";
@@ -66,6 +66,12 @@ describe.skipIf(!executablePath)("in Chromium", () => {
     expect(await world.newTickets()).toMatchObject([{ customer_id: 12345, status: "resolved" }]);
 
     await page.getByLabel("You are").selectOption("staff");
+    await chat.getByRole("button", { name: "Disable customer" }).click();
+    await chat.getByRole("button", { name: "Confirm" }).click();
+    await triage.getByRole("button", { name: "Approve" }).waitFor();
+    await picture(page, "demo-approval");
+    await triage.getByRole("button", { name: "Approve" }).click();
+    await chat.getByText("A lead has approved").waitFor();
     await chat.getByRole("button", { name: "Tickets per week" }).click();
     await chat.getByRole("img").waitFor();
     await page.emulateMedia({ colorScheme: "dark" });

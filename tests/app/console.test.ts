@@ -5,13 +5,14 @@ import { slackWorld } from "../support/world.ts";
 const PAGES = [
   "me",
   "queue",
+  "decisions",
   "search?q=dana",
   "reports",
   "gaps",
   "failures",
   "channels",
   "health",
-  `conversations/${crypto.randomUUID()}`,
+  "conversations/slack:DUGUEST",
 ];
 
 function call(world, path, { body = undefined, ...headers } = {}) {
@@ -49,6 +50,7 @@ test("only staff get a link, in private, and it works once", async () => {
 test("no route answers without a sign-in, to another site, or to someone who is staff no more", async () => {
   const world = await slackWorld({ isDemo: false });
   const cookie = await signedIn(world, "USTAFF");
+  await world.dm("UGUEST", "hello");
   const statuses = async (headers) =>
     new Set(await Promise.all(PAGES.map(async (path) => (await call(world, path, headers)).status)));
   expect(await statuses({ cookie })).toEqual(new Set([200]));
@@ -88,4 +90,88 @@ test("a reply from the console reaches Slack once, and a failed post can be retr
   expect(shown(card)).toContain("Lee Lead");
   const entries = await (await call(world, `conversations/${conversationId}`, { cookie })).json();
   expect(entries.map(({ trace }) => trace?.[0].node)).toEqual([undefined, "router", undefined]);
+});
+
+async function deskOf(world, user) {
+  const cookie = await signedIn(world, user);
+  return {
+    read: async (path) => (await call(world, path, { cookie })).json(),
+    status: async (path) => (await call(world, path, { cookie })).status,
+    async act(body) {
+      const { status } = await call(world, "queue", { cookie, body: { key: crypto.randomUUID(), ...body } });
+      await world.settled();
+      return status;
+    },
+  };
+}
+
+async function awaitingApproval() {
+  const world = await slackWorld({ isDemo: false, env: { DESKHAND_TRIAGE: "web:console" } });
+  const [staff, lead] = [await deskOf(world, "USTAFF"), await deskOf(world, "ULEAD")];
+  await world.dm("USTAFF", "disable customer 5");
+  await world.dm("USTAFF", "yes");
+  return {
+    world,
+    staff,
+    lead,
+    outcome: async () => ({
+      status: (await world.rows("select status from customers where id = 5"))[0].status,
+      told: world.slack.postsIn("DUSTAFF").filter((post) => /A lead has/.test(shown(post))).length,
+    }),
+  };
+}
+
+test("only a lead decides an approval, and pressing twice runs and announces it once", async () => {
+  const { staff, lead, outcome } = await awaitingApproval();
+  const [{ id, text }] = (await staff.read("decisions")).approvals;
+  expect(text).toContain("the status to “disabled” for customer 5");
+  expect(await staff.act({ id, action: "approve" })).toBe(409);
+  expect(await outcome()).toEqual({ status: "active", told: 0 });
+
+  await Promise.all([1, 2].map(() => lead.act({ id, action: "approve" })));
+  expect(await lead.act({ id, action: "decline" })).toBe(409);
+  expect(await outcome()).toEqual({ status: "disabled", told: 1 });
+  expect((await lead.read("decisions")).approvals).toEqual([]);
+});
+
+test("an approval whose commit fails stays with its lead, who can finish it", async () => {
+  const { world, lead, outcome } = await awaitingApproval();
+  await world.rows("alter table outbox add constraint broken check (kind <> 'notice') not valid");
+  expect(await lead.act({ id: "1", action: "approve" })).toBe(503);
+  await world.rows("alter table outbox drop constraint broken");
+  expect((await lead.read("decisions")).approvals).toMatchObject([{ id: "1", begun: "approve" }]);
+
+  expect(await lead.act({ id: "1", action: "approve" })).toBe(200);
+  expect(await outcome()).toEqual({ status: "disabled", told: 1 });
+  expect(await world.rows("select from tool_writes where tool = 'update_customer'")).toHaveLength(1);
+});
+
+test("a draft can be edited and sent from the console", async () => {
+  const world = await slackWorld({ isDemo: false, env: { DESKHAND_TRIAGE: "web:console" } });
+  const staff = await deskOf(world, "USTAFF");
+  await world.mention("ULEAD", "CSHARED", "mode draft");
+  expect(await world.mention("UCUSTOMER", "CSHARED", "how do I download an invoice?")).toEqual([]);
+  const [{ id, answer }] = (await staff.read("decisions")).drafts;
+  expect(answer).toContain("download-invoices.md");
+
+  await staff.act({ id, action: "edit_draft", text: "It is under Billing." });
+  expect(shown(world.slack.postsIn("CSHARED").at(-1))).toContain("It is under Billing.");
+  expect((await staff.read("decisions")).drafts).toEqual([]);
+});
+
+test("a colleague's direct chat is closed to all but them and the leads", async () => {
+  const world = await slackWorld({ isDemo: false });
+  const [staff, lead] = [await deskOf(world, "USTAFF"), await deskOf(world, "ULEAD")];
+  for (const user of ["ULEAD", "USTAFF", "UGUEST"]) await world.dm(user, "how do I download an invoice?");
+  const reach = async (desk) => ({
+    found: (await desk.read("search?q=download"))[0].rows.map(({ cells }) => cells[1]).sort(),
+    opened: await Promise.all(
+      ["DULEAD", "DUSTAFF", "DUGUEST"].map((chat) => desk.status(`conversations/slack:${chat}`)),
+    ),
+  });
+  expect(await reach(staff)).toEqual({ found: ["slack:UGUEST", "slack:USTAFF"], opened: [403, 200, 200] });
+  expect(await reach(lead)).toEqual({
+    found: ["slack:UGUEST", "slack:ULEAD", "slack:USTAFF"],
+    opened: [200, 200, 200],
+  });
 });

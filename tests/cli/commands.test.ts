@@ -22,6 +22,13 @@ test("with nothing configured, start runs the demo, other commands share its dat
   expect((await runDeskhand(["ask", "--as", "staff", "show customer 5"], env)).stdout).toContain(
     "There is no customer 5.",
   );
+  const secret = /sign-in=(\S+)/.exec((await runDeskhand(["console"], env)).stdout)?.[1];
+  const signIn = {
+    method: "POST",
+    headers: { "content-type": "application/json" },
+    body: JSON.stringify({ secret }),
+  };
+  expect((await fetch(`${url}/console/api/sign-in`, signIn)).status).toBe(200);
   service.child.kill("SIGINT");
   expect(await service.ended).toBe(0);
   expect(existsSync(join(env.DATA_DIR, "postgres/cluster/postmaster.pid"))).toBe(false);
@@ -101,6 +108,17 @@ test.each([
   expect(stderr).not.toContain("    at ");
 });
 
+test("a database that its user may not write to is named as the fault", async () => {
+  const { env } = await terminalWorld();
+  const url = new URL(env.DATABASE_URL);
+  url.searchParams.set("options", "-c default_transaction_read_only=on");
+  const { code, stderr } = await runDeskhand(["status"], { ...env, DATABASE_URL: url.href });
+  expect([code, stderr]).toEqual([
+    1,
+    expect.stringMatching(/^Cannot set up Deskhand's tables: .*read-only.*owner\.\n$/),
+  ]);
+});
+
 test("manifest writes what each platform's admin uploads", async () => {
   const cwd = scratchFolder();
   const slack = async (...args) =>
@@ -111,6 +129,8 @@ test("manifest writes what each platform's admin uploads", async () => {
     interactivity: { request_url: "https://desk.example/slack/events" },
   });
 
+  writeFileSync(join(cwd, ".env"), "SHOP=https://shop.example");
+  writeFileSync(join(cwd, "deskhand.yaml"), `mcpServers: { shop: { url: "\${SHOP}" } }`);
   expect((await runDeskhand(["manifest", "teams"], {}, { cwd })).stderr).toContain("TEAMS_APP_ID must be");
   await runDeskhand(["manifest", "teams"], { TEAMS_APP_ID: APP_ID }, { cwd });
   const files = unzipSync(readFileSync(join(cwd, "deskhand-teams.zip")));

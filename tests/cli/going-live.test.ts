@@ -1,8 +1,9 @@
-import { readFileSync, statSync } from "node:fs";
+import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { loadConfig } from "../../src/app/config.ts";
-import { diagnose } from "../../src/app/doctor.ts";
+import { diagnose } from "../../src/app/health/doctor.ts";
+import { readEnvironment } from "../../src/infra/config/environment.ts";
 import { fakeMail } from "../support/fake-mail.ts";
 import { runDeskhand } from "../support/program.ts";
 import { scratchFolder, silentLog, testRedis } from "../support/servers.ts";
@@ -16,7 +17,7 @@ test("init writes files that doctor passes, and replaces nothing", async () => {
     env.SLACK_BOT_TOKEN,
     "",
     env.SLACK_SIGNING_SECRET,
-    "slack:CTRIAGE",
+    "CTRIAGE",
     "slack:ULEAD",
     "",
     "Kit",
@@ -37,6 +38,30 @@ test("init writes files that doctor passes, and replaces nothing", async () => {
     code: 0,
     stdout: expect.stringMatching(/ok +slack scopes.*ok +triage slack:CTRIAGE.*ok +lead slack:ULEAD/s),
   });
+});
+
+test("init sets up a site's chat with the console as triage", async () => {
+  const cwd = scratchFolder();
+  await runDeskhand(["init"], {}, { cwd, input: "web\nhttps://www.example.com\nit's a key\n" });
+  expect(readEnvironment(join(cwd, ".env"), {})).toEqual({
+    WEB_CHAT_ORIGINS: "https://www.example.com",
+    WEB_CHAT_SECRET: expect.stringMatching(/^\w{64}$/),
+    DESKHAND_TRIAGE: "web:console",
+    OPENAI_API_KEY: "it's a key",
+  });
+});
+
+test.each([
+  ["fax", '"fax" is not one of slack, teams, web'],
+  ["slack", "That leaves slack off"],
+  ["slack\nxoxb-1\nxapp-1\n\n#support", "a name does not work"],
+])("init writes nothing after the answers %j", async (input, message) => {
+  const cwd = scratchFolder();
+  expect(await runDeskhand(["init"], {}, { cwd, input })).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining(message),
+  });
+  expect(readdirSync(cwd)).toEqual([]);
 });
 
 test("doctor names each fault with its remedy, and posts nothing", async () => {

@@ -10,7 +10,7 @@ import { terminalWorld } from "../support/world.ts";
 function read(text) {
   const path = join(scratchFolder(), "deskhand.yaml");
   writeFileSync(path, text);
-  return readPolicy(path);
+  return readPolicy({ DESKHAND_CONFIG: path });
 }
 
 test.each([

@@ -6,7 +6,7 @@ import { loadConfig } from "../../src/app/config.ts";
 import { records } from "../../src/app/records.ts";
 import { startService } from "../../src/app/service.ts";
 import { openTerminalChat } from "../../src/app/terminal-chat.ts";
-import { link } from "../../src/desk/links.ts";
+import { link } from "../../src/desk/people/links.ts";
 import { replyAsText } from "../../src/domain/reply.ts";
 import { fakeModel } from "./fake-model.ts";
 import { BOT, deliver, fakeSlack } from "./fake-slack.ts";

@@ -2,7 +2,7 @@ import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { expect, onTestFinished, test } from "vitest";
-import { createToken, revokeToken } from "../../src/desk/tokens.ts";
+import { createToken, revokeToken } from "../../src/desk/people/tokens.ts";
 import { packagePath } from "../../src/infra/package-path.ts";
 import { shown } from "../support/fake-slack.ts";
 import { runDeskhand } from "../support/program.ts";

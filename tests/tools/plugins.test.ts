@@ -25,7 +25,7 @@ async function withTools(mcpServers, work, { as = { role: "staff", customerId: n
   await withToolbox(
     { config: loadConfig(world.env), storage: world.storage, log: silentLog },
     as,
-    (toolbox, sources) => work(toolbox, sources, world),
+    (toolbox, plugins) => work(toolbox, sources, world),
   );
 }
 
@@ -154,14 +154,14 @@ test("a cached read serves only its own caller and arguments, and a misspelt pin
   };
   await withTools(
     { shop: { url: plugin.url, tools } },
-    async (toolbox, sources) => {
+    async (toolbox, plugins) => {
       for (const args of [{}, {}, { repeat: 2 }]) await toolbox.call("shop__balance", args);
       expect(plugin.calls.map((call) => call.arguments)).toEqual([
         { account: "5" },
         { account: "5", repeat: 2 },
       ]);
       expect((await toolbox.call("shop__secrets", {})).error).toContain("cannot use");
-      expect(sources.at(-1).problem()).toContain("no argument acount");
+      expect(plugins.at(-1).problem()).toContain("no argument acount");
     },
     { as: { role: "customer", customerId: 5 } },
   );
@@ -181,8 +181,8 @@ test("server-everything is killed in mid-call with no harm to the others, and co
     orders: ORDERS,
     broken: { command: "no-such-program" },
   };
-  await withTools(mcpServers, async (toolbox, sources, world) => {
-    expect(sources.at(-1).problem()).toContain("cannot run no-such-program");
+  await withTools(mcpServers, async (toolbox, plugins, world) => {
+    expect(plugins.at(-1).problem()).toContain("cannot run no-such-program");
     const environment = JSON.parse((await toolbox.call("everything__get-env", {})).data);
     expect(environment.ONLY).toBe("this");
     expect(Object.keys(environment).filter((name) => name.startsWith("VITEST"))).toEqual([]);
@@ -194,7 +194,9 @@ test("server-everything is killed in mid-call with no harm to the others, and co
     process.kill(first, "SIGKILL");
     expect(await slow).toMatchObject({ outcome: "unknown" });
     expect((await toolbox.call("orders__get_order", { order_number: 1042 })).data.status).toBe("shipped");
-    await until(() => everything.pid !== first && sources[3].problem() === null);
+    await until(
+      () => everything.pid !== first && plugins.find(({ name }) => name === "everything").problem() === null,
+    );
     expect((await toolbox.call("everything__echo", { message: "back" })).data).toContain("back");
   });
   await expect.poll(() => isAlive(everything.pid)).toBe(false);
@@ -221,5 +223,5 @@ test.each([
 ])("a mistake in mcpServers is named: %j", (mcpServers, message) => {
   const file = join(scratchFolder(), "deskhand.yaml");
   writeFileSync(file, stringify({ mcpServers }));
-  expect(() => readPolicy(file)).toThrow(message);
+  expect(() => readPolicy({ DESKHAND_CONFIG: file })).toThrow(message);
 });

@@ -1,11 +1,6 @@
 import iconv from "iconv-lite";
 import { cleanText } from "../../../src/domain/text.ts";
-
-function encodingOfMark(bytes: Buffer): string | undefined {
-  if (bytes[0] === 0xff && bytes[1] === 0xfe) return "utf-16le";
-  if (bytes[0] === 0xfe && bytes[1] === 0xff) return "utf-16be";
-  return undefined;
-}
+import { encodingOfMark } from "../../../src/infra/config/text-file.ts";
 
 /** Trusts a byte-order mark, then valid UTF-8, then the charset that the server or the page names. */
 export function decodeText(bytes: Buffer, contentType = ""): string {

@@ -1,4 +1,5 @@
 import { errorText } from "../../../src/domain/text.ts";
+import { bodyWithin } from "../../../src/infra/response-body.ts";
 import { SECOND_MS } from "../../../src/infra/time.ts";
 import { tooLarge } from "../reading/formats.ts";
 
@@ -15,14 +16,9 @@ export interface Download {
 type SizeLimit = (contentType: string, url: URL) => number;
 
 async function readBody(response: Response, maxBytes: number): Promise<Buffer> {
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of response.body ?? []) {
-    size += chunk.length;
-    if (size > maxBytes) throw tooLarge(maxBytes);
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks);
+  const bytes = await bodyWithin(maxBytes, response);
+  if (!bytes) throw tooLarge(maxBytes);
+  return bytes;
 }
 
 async function follow(start: URL, origin: string, limit: SizeLimit, signal: AbortSignal): Promise<Download> {

@@ -27,6 +27,7 @@ export const DEMO_PEOPLE = [
       "Show me all active customers who have open tickets",
       "What's the status of all high-priority tickets for premium customers?",
       "Tickets per week by priority",
+      "Disable customer 7",
     ],
   },
 ];

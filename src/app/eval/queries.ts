@@ -4,7 +4,7 @@ import { createKnowledgeServer } from "../../../mcp-servers/knowledge/server.ts"
 import type { Cell, Rows } from "../../domain/analytics.ts";
 import { SetupError } from "../../domain/errors.ts";
 import { replyAsText } from "../../domain/reply.ts";
-import type { ToolArguments, ToolResult } from "../../domain/tools.ts";
+import { outsideCall, type ToolArguments, type ToolResult } from "../../domain/tools.ts";
 import { SECOND_MS } from "../../infra/time.ts";
 import { builtIn } from "../../tools/built-in.ts";
 import type { Config } from "../config.ts";
@@ -14,15 +14,7 @@ import { analyticsServer } from "../tools.ts";
 import type { SqlCase } from "./cases.ts";
 import type { SqlResult } from "./scores.ts";
 
-const AS_STAFF = {
-  caller: {
-    person: { id: "eval", name: "Eval", role: "staff", customerId: null },
-    audience: { kind: "private" },
-  },
-  turn: null,
-  writeKey: null,
-  rehearsal: false,
-} as const;
+const AS_STAFF = outsideCall({ id: "eval", name: "Eval", role: "staff", customerId: null });
 
 function comparable(cell: Cell | undefined): Cell {
   return typeof cell === "number"

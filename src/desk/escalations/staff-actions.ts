@@ -5,7 +5,7 @@ import { truncate } from "../../domain/text.ts";
 import { type Desk, type Outcome, refuse, type TicketChange, type Visit, type Work } from "../desk.ts";
 import { publishEscalation } from "../events.ts";
 import { takeFiles } from "../files.ts";
-import { link, linkedCustomers } from "../links.ts";
+import { link, linkedCustomers } from "../people/links.ts";
 import { noteUnderCard, refreshCard } from "./card.ts";
 import {
   type Escalation,

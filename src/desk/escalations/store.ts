@@ -1,3 +1,4 @@
+import { ROW_ID } from "../../domain/ids.ts";
 import type { Intent } from "../../domain/intent.ts";
 import type { Place } from "../../domain/message.ts";
 import { type Address, isStaff, type Person } from "../../domain/people.ts";
@@ -40,31 +41,29 @@ export interface Escalation {
 type Field = Exclude<keyof Escalation, "id">;
 
 const FIELDS: Field[] = [
-  ...([
-    "status",
-    "conversationIds",
-    "place",
-    "asker",
-    "ticketId",
-    "customerId",
-    "reason",
-    "intents",
-    "request",
-    "tried",
-  ] as const),
-  ...([
-    "priority",
-    "triage",
-    "leads",
-    "cardId",
-    "owner",
-    "brief",
-    "openedAt",
-    "respondBy",
-    "resolveBy",
-    "respondedAt",
-  ] as const),
-  ...(["closedAt", "ratingAskedAt", "rating"] as const),
+  "status",
+  "conversationIds",
+  "place",
+  "asker",
+  "ticketId",
+  "customerId",
+  "reason",
+  "intents",
+  "request",
+  "tried",
+  "priority",
+  "triage",
+  "leads",
+  "cardId",
+  "owner",
+  "brief",
+  "openedAt",
+  "respondBy",
+  "resolveBy",
+  "respondedAt",
+  "closedAt",
+  "ratingAskedAt",
+  "rating",
 ];
 
 function columnOf(field: string): string {
@@ -112,7 +111,7 @@ function lockLatest(sql: Sql, condition: string, values: unknown[]): Promise<Esc
 }
 
 export async function lockEscalation(sql: Sql, id: string): Promise<Escalation | null> {
-  return /^\d{1,18}$/.test(id) ? lockLatest(sql, "id = $1", [id]) : null;
+  return ROW_ID.test(id) ? lockLatest(sql, "id = $1", [id]) : null;
 }
 
 export function lockActiveForTicket(sql: Sql, ticketId: number): Promise<Escalation | null> {

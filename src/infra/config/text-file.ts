@@ -4,11 +4,14 @@ import iconv from "iconv-lite";
 import { SetupError } from "../../domain/errors.ts";
 import { errorText } from "../../domain/text.ts";
 
+export function encodingOfMark(start: Buffer): string | undefined {
+  if (start[0] === 0xff && start[1] === 0xfe) return "utf-16le";
+  return start[0] === 0xfe && start[1] === 0xff ? "utf-16be" : undefined;
+}
+
 /** Windows tools save UTF-16, add a byte-order mark, or use their own code page. */
 export function encodingOf(start: Buffer, isValidUtf8: boolean): string {
-  if (start[0] === 0xff && start[1] === 0xfe) return "utf-16le";
-  if (start[0] === 0xfe && start[1] === 0xff) return "utf-16be";
-  return isValidUtf8 ? "utf-8" : "windows-1252";
+  return encodingOfMark(start) ?? (isValidUtf8 ? "utf-8" : "windows-1252");
 }
 
 /** Node 20's own decoder reads Windows-1252 as Latin-1, which loses the euro sign and curly quotes. */

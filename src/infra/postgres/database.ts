@@ -17,6 +17,8 @@ export interface Sql {
 
 export type Database = pg.Pool;
 
+export const MINIMUM_VERSION = 15;
+
 export function createPool(url: string, log: Log, options: pg.PoolConfig = {}): Database {
   const pool = new SharingPool({
     connectionString: url,
@@ -78,6 +80,11 @@ export async function lockKey(sql: Sql, key: string): Promise<void> {
   await sql.query("select pg_advisory_xact_lock(hashtextextended($1, 0))", [key]);
 }
 
+/** The same until the connection ends, which it also does if this process is killed. */
+export async function lockKeyForSession(sql: Sql, key: string): Promise<void> {
+  await sql.query("select pg_advisory_lock(hashtextextended($1, 0))", [key]);
+}
+
 /** Runs `work` on a connection of its own, outside any pool. */
 export async function withClient<Result>(
   url: string,
@@ -106,7 +113,7 @@ export function withDatabaseName(url: string, name: string): string {
 /** Creates a database beside the one at `serverUrl` unless it exists, and returns its URL. */
 export async function ensureDatabase(serverUrl: string, name: string): Promise<string> {
   await withClient(serverUrl, async (client) => {
-    await client.query("select pg_advisory_lock(hashtextextended($1, 0))", [`create database ${name}`]);
+    await lockKeyForSession(client, `create database ${name}`);
     if (await maybeOne(client, "select from pg_database where datname = $1", [name])) return;
     await client.query(`create database ${pg.escapeIdentifier(name)} template template0 encoding 'UTF8'`);
   });

@@ -5,10 +5,9 @@ import { runner as migrateTables } from "node-pg-migrate";
 import { SetupError } from "../../domain/errors.ts";
 import { packagePath } from "../package-path.ts";
 import { Checkpoints } from "./checkpoints.ts";
-import { type Database, one, type Sql, withClient } from "./database.ts";
+import { type Database, lockKeyForSession, MINIMUM_VERSION, one, type Sql, withClient } from "./database.ts";
 
 export const MIGRATIONS_TABLE = "deskhand_migrations";
-const MINIMUM_VERSION = 15;
 
 export async function knownMigrations(): Promise<string[]> {
   return (await readdir(packagePath("migrations"))).map((file) => parse(file).name).sort();
@@ -39,8 +38,7 @@ async function refuseUnfitDatabase(sql: Sql): Promise<void> {
  */
 export async function migrate(url: string, db: Database, count = Number.POSITIVE_INFINITY): Promise<void> {
   await withClient(url, async (client) => {
-    // Released when the connection ends, also if this process is killed.
-    await client.query("select pg_advisory_lock(hashtextextended('deskhand migrations', 0))");
+    await lockKeyForSession(client, "deskhand migrations");
     await refuseUnfitDatabase(client);
     await migrateTables({
       dbClient: client,

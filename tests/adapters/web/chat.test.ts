@@ -80,3 +80,12 @@ test("Markdown becomes a few plain tags, with no HTML, image or script link", ()
     { tag: "a", href: "https://b.example", children: ["b"] },
   ]);
 });
+
+test("a web chat's card links to its transcript in the console", async () => {
+  const world = await webWorld({ env: { PUBLIC_URL: "https://desk.example" } });
+  await visitor(world.serviceUrl, await siteToken({ sub: "5" })).send({ text: "I was charged twice" });
+  await world.settled();
+  expect(JSON.stringify(world.slack.postsIn("CTRIAGE"))).toContain(
+    "https://desk.example/console#conversation/web:customer-5",
+  );
+});

@@ -153,3 +153,13 @@ test.skipIf(!exports)(
     expect((await world.ask("staff", "Show the tickets of Marisa Obrien")).text).toContain("Product setup");
   },
 );
+
+test("an imported ticket is found by its old number, by its own customer alone", async () => {
+  const world = await terminalWorld();
+  await transfers(world).load(
+    "tickets",
+    "id,subject,email\n90210,The kiosk is dark,dana.whitfield@example.com\n",
+  );
+  const answers = await Promise.all(["staff", 5, 6].map((who) => world.ask(who, "show ticket 90210")));
+  expect(answers.map(({ text }) => text.includes("The kiosk is dark"))).toEqual([true, true, false]);
+});

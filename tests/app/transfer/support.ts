@@ -5,7 +5,7 @@ import { strToU8, zipSync } from "fflate";
 import { expect } from "vitest";
 import { exportRecords } from "../../../src/app/transfer/export.ts";
 import { importFile } from "../../../src/app/transfer/import/run.ts";
-import { reportAsJson } from "../../../src/cli/import-report.ts";
+import { reportAsJson } from "../../../src/cli/common/import-report.ts";
 import { scratchFolder, testDatabase } from "../../support/servers.ts";
 
 export function saved(content) {

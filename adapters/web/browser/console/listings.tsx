@@ -1,11 +1,10 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import { MODES } from "../../../../src/domain/modes.ts";
 import type { Listing } from "../../page-types.ts";
 import { useLoaded } from "../server.ts";
 import { Table } from "../transcript.tsx";
-import { useAction } from "./actions.ts";
-
-const MODES = ["auto", "mention", "draft", "off"];
+import { type Act, useAction } from "./actions.tsx";
 
 type Row = Listing["rows"][number];
 
@@ -13,7 +12,7 @@ interface Props {
   path: string;
   everyMs?: number;
   /** A row's cells, where they hold a control. */
-  cellsOf?(row: Row, act: (body: object) => unknown): (VNode | string)[];
+  cellsOf?(row: Row, act: Act): (VNode | string)[];
 }
 
 function linked({ cells: [first = "", ...others], conversationId }: Row): (VNode | string)[] {

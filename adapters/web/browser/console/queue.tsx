@@ -1,10 +1,11 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { QueueItem } from "../../page-types.ts";
+import type { Decisions, QueueItem } from "../../page-types.ts";
 import { Composer } from "../composer.tsx";
 import { useLoaded } from "../server.ts";
-import { useAction } from "./actions.ts";
+import { type Act, ActionButton, useAction } from "./actions.tsx";
 import { Conversation, REFRESH_MS } from "./conversation.tsx";
+import { ApprovalCard, DraftCard } from "./decisions.tsx";
 
 const PATH = "/console/api/queue";
 
@@ -20,14 +21,10 @@ function Deadline({ what, at }: QueueItem["due"]): VNode {
   );
 }
 
-function Card({ item, act }: { item: QueueItem; act(body: object): Promise<boolean> }): VNode {
-  const { id, title, asker, standing, request, priority, owner, due, brief, conversationId } = item;
+function Card({ item, act }: { item: QueueItem; act: Act }): VNode {
+  const { id, title, asker, standing, isGuest, request, priority, owner, due, brief, conversationId } = item;
   const [isOpen, setOpen] = useState(false);
-  const button = (action: string, label: string, kind = ""): VNode => (
-    <button type="button" class={kind} onClick={() => act({ id, action })}>
-      {label}
-    </button>
-  );
+  const on = { act, id };
   return (
     <article class="card" aria-label={title}>
       <div class="row">
@@ -60,9 +57,23 @@ function Card({ item, act }: { item: QueueItem; act(body: object): Promise<boole
           onSend={(text) => act({ id, action: "reply", text })}
         />
       )}
+      {isGuest && (
+        <details>
+          <summary>Link to a customer</summary>
+          <Composer
+            label="The customer's id or email address"
+            action="Link"
+            onSend={(text) => act({ id, action: "link_customer", text })}
+          />
+        </details>
+      )}
       <div class="row">
-        {owner ? button("hand_back", "Hand back") : button("claim", "Claim", "primary")}
-        {button("resolve", "Resolve")}
+        {owner ? (
+          <ActionButton {...on} action="hand_back" label="Hand back" />
+        ) : (
+          <ActionButton {...on} action="claim" label="Claim" primary />
+        )}
+        <ActionButton {...on} action="resolve" label="Resolve" />
       </div>
     </article>
   );
@@ -70,15 +81,28 @@ function Card({ item, act }: { item: QueueItem; act(body: object): Promise<boole
 
 export function Queue(): VNode {
   const { value: items, problem, reload } = useLoaded<QueueItem[]>(PATH, REFRESH_MS);
-  const [said, act] = useAction(PATH, reload);
+  const decisions = useLoaded<Decisions>("/console/api/decisions", REFRESH_MS);
+  const { approvals = [], drafts = [] } = decisions.value ?? {};
+  const [said, act] = useAction(PATH, () => {
+    reload();
+    decisions.reload();
+  });
   return (
     <div class="queue">
       <p class={problem ? "problem" : "quiet"} role="status">
         {problem ?? said}
       </p>
-      {items?.length === 0 && <p class="empty">Nobody is waiting for a person.</p>}
+      {items?.length === 0 && approvals.length + drafts.length === 0 && (
+        <p class="empty">Nobody is waiting for a person.</p>
+      )}
       {items?.map((item) => (
         <Card key={item.id} item={item} act={act} />
+      ))}
+      {approvals.map((approval) => (
+        <ApprovalCard key={`approval ${approval.id}`} {...approval} act={act} />
+      ))}
+      {drafts.map((draft) => (
+        <DraftCard key={`draft ${draft.id}`} {...draft} act={act} />
       ))}
     </div>
   );

@@ -1,4 +1,4 @@
-import { link } from "../../../desk/links.ts";
+import { link } from "../../../desk/people/links.ts";
 import type { Address } from "../../../domain/people.ts";
 import type { Sql } from "../../../infra/postgres/database.ts";
 import { records } from "../../records.ts";

@@ -1,5 +1,5 @@
 import { SetupError } from "../../../domain/errors.ts";
-import { maybeOne, type Sql, withClient } from "../../../infra/postgres/database.ts";
+import { lockKeyForSession, maybeOne, type Sql, withClient } from "../../../infra/postgres/database.ts";
 import { audit } from "../../../tools/audit.ts";
 import { failure } from "../failure.ts";
 import type { RecordKind } from "../own-columns.ts";
@@ -79,7 +79,7 @@ export function importFile<Result>(
       failure("Nothing was imported."),
     );
     // Two imports at once would each plan to add the same record.
-    await sql.query("select pg_advisory_lock(hashtextextended('deskhand import', 0))");
+    await lockKeyForSession(sql, "deskhand import");
     await refuseRepeats(sql, "key");
     if (header.positions.has("deskhand_id")) await refuseRepeats(sql, "external_id");
     const write = await (kind === "customers" ? planCustomers : planTickets)(sql, dryRun);

@@ -1,7 +1,7 @@
-import { createHash } from "node:crypto";
 import { SetupError } from "../../../domain/errors.ts";
 import { type Address, address } from "../../../domain/people.ts";
 import { maskSecrets } from "../../../domain/secrets.ts";
+import { sha256 } from "../../../infra/hashing.ts";
 import { readAddress } from "../../platforms.ts";
 import { LINK_COLUMNS } from "../own-columns.ts";
 import type { Cells } from "./cells.ts";
@@ -92,7 +92,7 @@ function issueOf(cells: Cells): string | undefined {
 
 /** Stands in for the id of a ticket that has none, so that the next import knows it again. */
 function fingerprint(...parts: (string | undefined)[]): string {
-  return `row:${createHash("sha256").update(parts.join("\0")).digest("hex").slice(0, 20)}`;
+  return `row:${sha256(parts.join("\0")).toString("hex").slice(0, 20)}`;
 }
 
 export function ticketValues(cells: Cells): Values | undefined {

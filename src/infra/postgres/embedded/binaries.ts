@@ -11,8 +11,8 @@ import {
   offerToRun,
   pathFolders,
 } from "../../programs.ts";
+import { MINIMUM_VERSION } from "../database.ts";
 
-const MINIMUM_VERSION = 15;
 const INSTALLED_VERSION = 17;
 
 /** Debian, Homebrew (Arm and Intel), Postgres.app and our own installs each keep one folder a version. */

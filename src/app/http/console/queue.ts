@@ -1,0 +1,86 @@
+import { randomUUID } from "node:crypto";
+import type { Decisions, QueueItem } from "../../../../adapters/web/page-types.ts";
+import { describeApproval, pendingApprovals, unfinishedApprovals } from "../../../desk/approvals.ts";
+import type { Outcome, Visit } from "../../../desk/desk.ts";
+import { pressStep } from "../../../desk/dispatch.ts";
+import { pendingDrafts } from "../../../desk/drafts.ts";
+import { standingOf } from "../../../desk/escalations/card.ts";
+import { listActive, titleOf } from "../../../desk/escalations/store.ts";
+import type { Action } from "../../../domain/message.ts";
+import type { Person } from "../../../domain/people.ts";
+import { maskSecrets } from "../../../domain/secrets.ts";
+import { cleanText } from "../../../domain/text.ts";
+import { WEB } from "../../../domain/web.ts";
+import { sha256 } from "../../../infra/hashing.ts";
+import type { Sql } from "../../../infra/postgres/database.ts";
+import { onceForKey } from "../../../tools/writes.ts";
+import type { Core } from "../../core.ts";
+
+/** The one that is due soonest comes first. */
+export async function queueOf(sql: Sql): Promise<QueueItem[]> {
+  const items = (await listActive(sql)).map((escalation) => {
+    const { id, asker, request, priority, owner, brief, respondedAt, respondBy, resolveBy, conversationIds } =
+      escalation;
+    return {
+      id,
+      title: titleOf(escalation),
+      asker: asker.name,
+      standing: standingOf(asker),
+      isGuest: asker.role === "guest",
+      request,
+      priority,
+      owner: owner?.name ?? null,
+      due: respondedAt
+        ? { what: "Resolve", at: resolveBy.toISOString() }
+        : { what: "Respond", at: respondBy.toISOString() },
+      brief,
+      conversationId: conversationIds.at(-1) ?? null,
+    };
+  });
+  return items.sort((a, b) => a.due.at.localeCompare(b.due.at));
+}
+
+export async function decisionsFor(sql: Sql, person: Person): Promise<Decisions> {
+  const approvals = [...(await unfinishedApprovals(sql, person)), ...(await pendingApprovals(sql))];
+  return {
+    approvals: approvals.map((approval) => ({
+      id: approval.id,
+      text: describeApproval(approval),
+      begun: approval.status === "pending" ? null : approval.status === "approved" ? "approve" : "decline",
+    })),
+    drafts: (await pendingDrafts(sql)).map(({ id, asker, request, answer }) => ({
+      id,
+      asker: asker.name,
+      request,
+      answer,
+    })),
+  };
+}
+
+export interface Acting {
+  id: string;
+  action: Action;
+  text: string;
+  /** The page's own, so that a request which is sent again does nothing again. */
+  key: string;
+}
+
+/** Does what the same button on the card does. */
+export async function act(
+  { desk, gateway, transact }: Core,
+  person: Person,
+  { id, action, text, key }: Acting,
+): Promise<Outcome> {
+  const visit: Visit = {
+    // There is no turn. With this id, pressing again after a crash finishes an approval as a turn's retry would.
+    turnId: sha256(`${person.id}:${action}:${id}`).toString("hex", 0, 16),
+    // Nor is there a conversation, and so there are no files of theirs to pass on.
+    conversationId: randomUUID(),
+    caller: { person, audience: { kind: "staff" } },
+    place: { platform: WEB, channel: "console", kind: "channel", thread: null },
+    content: { text: maskSecrets(cleanText(text)).trim() },
+  };
+  const step = await pressStep(desk, gateway, visit, { action, id });
+  const once = { key: `console:${person.id}:${key}`, turn: null, tool: action };
+  return transact((work) => onceForKey(work.sql, once, async () => ({ ...(await step(work)) })));
+}

@@ -1,0 +1,61 @@
+import type { Post } from "../../domain/post.ts";
+import type { Reply } from "../../domain/reply.ts";
+import { cleanJson } from "../../domain/text.ts";
+import type { Sql } from "../../infra/postgres/database.ts";
+import { laneOf } from "./store.ts";
+
+// Changes that the desk makes to posts which are already in the outbox.
+
+const AFRESH = "status = 'pending', created_at = now(), finished_at = null";
+
+/**
+ * Cuts unsent answers down to their notices, and returns the posts that still have something to say.
+ * The fence moves on, so that a sender that holds one cannot post it. One that is on its way is past recall.
+ */
+export async function dropAnswers(sql: Sql, conversationIds: string[]): Promise<string[]> {
+  const keptNotices = "jsonb_path_query_array(notices, '$[*] ? (!exists(@.isAboutAnswer))')";
+  const { rows } = await sql.query<{ id: string; status: string }>(
+    `update outbox
+     set status = case when status = 'held' or if_taken_over = '[]' and ${keptNotices} = '[]' then 'dropped' else status end,
+         body = if_taken_over, notices = ${keptNotices}, if_taken_over = null, guard = null,
+         fence = fence + 1, busy_until = '-infinity', pages_sent = 0, marker = gen_random_uuid()
+     where conversation_id = any($1) and status in ('held', 'pending') and if_taken_over is not null and in_flight_since is null
+     returning id, status`,
+    [conversationIds],
+  );
+  return rows.filter(({ status }) => status === "pending").map(({ id }) => id);
+}
+
+/** With `body`, the first post says that instead. It keeps its buttons, so that what it asks can still be answered. */
+export async function releaseHeld(sql: Sql, postIds: string[], body: Reply | undefined): Promise<string[]> {
+  const isRewritten = "id = ($1::bigint[])[1] and $2::jsonb is not null";
+  const { rows } = await sql.query<{ id: string }>(
+    `update outbox set ${AFRESH}, if_taken_over = null,
+       body = case when ${isRewritten} then $2 || jsonb_path_query_array(body, '$[*] ? (@.type == "buttons")') else body end,
+       notices = case when ${isRewritten} then '[]' else notices end
+     where id = any($1) and status = 'held' returning id`,
+    [postIds, body && JSON.stringify(body)],
+  );
+  return rows.map(({ id }) => id);
+}
+
+/** What the posts asked the asker to confirm goes with them, so that a later "yes" cannot agree to it unseen. */
+export async function discardHeld(sql: Sql, postIds: string[]): Promise<void> {
+  await sql.query(
+    `with dropped as (update outbox set status = 'dropped', finished_at = now() where id = any($1) and status = 'held' returning body)
+     update confirmations set status = 'replaced' where status = 'pending'
+       and id in (select (jsonb_path_query(body, '$[*].buttons[*].press.id') #>> '{}')::uuid from dropped)`,
+    [postIds],
+  );
+}
+
+export async function repost(sql: Sql, postId: string, post: Post): Promise<void> {
+  const { to, body, guard } = cleanJson(post);
+  await sql.query(
+    `update outbox set ${AFRESH}, in_flight_since = null, platform = $2, lane = $3, destination = $4,
+       body = case when id = $1 then $5 else body end,
+       guard = case when id = $1 then $6 else jsonb_set(guard, '{place}', $6::jsonb -> 'place') end
+     where (id = $1 or under_id = $1) and status = 'failed'`,
+    [postId, to.platform, laneOf(to), to, JSON.stringify(body), guard],
+  );
+}

@@ -1,0 +1,226 @@
+import type { Desk, Transact } from "../../desk/desk.ts";
+import { reportUndelivered } from "../../desk/escalations/undelivered.ts";
+import { loadFile } from "../../desk/files.ts";
+import { doubting } from "../../desk/people/identity.ts";
+import {
+  type Adapter,
+  type Attempt,
+  type Destination,
+  PlatformUnavailable,
+  type SendFailure,
+  type SendResult,
+} from "../../domain/adapter.ts";
+import { audienceKey, clearanceKey } from "../../domain/people.ts";
+import type { Guard } from "../../domain/post.ts";
+import { type Reply, say } from "../../domain/reply.ts";
+import { errorText } from "../../domain/text.ts";
+import { metrics } from "../../infra/metrics.ts";
+import type { Wake } from "../../infra/queue.ts";
+import { reached } from "../../infra/steps.ts";
+import { backoffMs, DAY_MS, HOUR_MS, SECOND_MS } from "../../infra/time.ts";
+import { inSpan } from "../../infra/tracing.ts";
+import { Lease } from "../lease.ts";
+import * as outbox from "./store.ts";
+
+/** How long a reply waits to learn whether its card, or its private half, got through. */
+const NOTICE_WAIT_MS = 10 * SECOND_MS;
+/** A post whose outcome is unknown may still be on its way, so the read-back is not hurried. */
+const READ_BACK_DELAY_MS = 2 * SECOND_MS;
+const GIVE_UP_AFTER_MS = 3 * DAY_MS;
+/** After these failures, a read-back that cannot be made counts as "not found". */
+const FAILURES_TO_READ_BACK = 6;
+/** After this, readers that cannot be checked count as "not cleared". A shorter outage spoils no answer. */
+const CLEARANCE_WAIT_MS = HOUR_MS;
+
+export interface SenderParts extends Desk {
+  transact: Transact;
+  wake: Wake;
+  leaseMs: number;
+}
+
+/** `sent` and `next` go on with the lane; a number leaves it, paused for that many milliseconds. */
+type Step = "sent" | "next" | number;
+
+/** Posts the outbox in order. It is the only layer that retries. */
+export class Sender {
+  private readonly parts: SenderParts;
+
+  constructor(parts: SenderParts) {
+    this.parts = parts;
+  }
+
+  /** Sends what waits in the lane of this post. */
+  async drain(postId: string): Promise<void> {
+    const { db, adapters, leaseMs } = this.parts;
+    let step: Step = "next";
+    while (typeof step === "string") {
+      const row = await outbox.takeNextInLane(db, postId, [...adapters.keys()], leaseMs);
+      const adapter = row && adapters.get(row.to.platform);
+      if (!row || !adapter) return;
+      const lease = new Lease(db, "outbox", row, leaseMs);
+      try {
+        step = await inSpan("post", row.trace, () =>
+          this.deliver(adapter, row).catch((error) =>
+            this.fail(row, { outcome: "unknown", reason: errorText(error) }),
+          ),
+        );
+      } finally {
+        await (step === "sent" ? lease.stopRenewing() : lease.release(step === "next" ? 0 : step));
+      }
+      // The post that this one waited for may have finished, and sent its wake-up, while we held the lease.
+      if (step === 0 && (await this.noticeLines(row))) step = "next";
+    }
+  }
+
+  /** Sends what can be sent right now, without the queue: all of it, or one conversation's. */
+  async flush(conversationId: string | null = null): Promise<void> {
+    for (const id of await outbox.waitingIds(this.parts.db, conversationId)) await this.drain(id);
+  }
+
+  private async deliver(adapter: Adapter, row: outbox.OutboxRow): Promise<Step> {
+    const { db, leaseMs } = this.parts;
+    // Its card is ahead of it in the lane, and so has been refused. A card that is posted again is written afresh.
+    if (row.underPostId !== null && row.under === null) {
+      await (row.kind === "update"
+        ? outbox.markDropped(db, row)
+        : outbox.markFailed(db, row, "its card was not posted"));
+      await this.wakeDependants(row);
+      return "next";
+    }
+    const notices = await this.noticeLines(row);
+    if (!notices) return 0;
+    const body = [...row.body, ...notices];
+    const to: Destination = row.under && "channel" in row.to ? { ...row.to, thread: row.under } : row.to;
+    // A card is rewritten in place, and so must stay one post.
+    const split = adapter.paginate(body);
+    const pages = row.kind === "card" || row.kind === "update" ? [split.flat()] : split;
+
+    for (const [index, page] of pages.entries()) {
+      if (index < row.pagesSent) continue;
+      const attempt = {
+        marker: `${row.marker}.${index}`,
+        isRepeat: index === row.pagesSent && row.inFlightSince !== null,
+      };
+      let postId =
+        attempt.isRepeat && row.kind !== "update"
+          ? await this.readBack(adapter, row, to, attempt.marker)
+          : null;
+      if (postId === null) {
+        if (row.guard && !(await this.isCleared(adapter, row, row.guard))) {
+          await outbox.replaceBody(db, row, row.guard.withheld);
+          return "next";
+        }
+        const renewedAt = performance.now();
+        if (!(await outbox.markInFlight(db, row, body, leaseMs))) return "next";
+        // This process may have been frozen since, and another have posted in its place.
+        if (performance.now() - renewedAt > leaseMs / 2) return "next";
+        const result = await this.transmit(adapter, row, to, page, attempt);
+        if (result.outcome !== "sent") return this.fail(row, result);
+        reached("posted");
+        postId = result.postId;
+      }
+      await outbox.markPageSent(db, row, postId, index === pages.length - 1);
+    }
+    metrics.posts.inc({ platform: adapter.platform, outcome: "sent" });
+    this.parts.log.info({ post: row.id, kind: row.kind }, "Posted");
+    await this.wakeDependants(row);
+    return "sent";
+  }
+
+  private async transmit(
+    adapter: Adapter,
+    row: outbox.OutboxRow,
+    to: Destination,
+    page: Reply,
+    attempt: Attempt,
+  ): Promise<SendResult> {
+    if (row.kind === "update" && row.under && adapter.update) return adapter.update(to, row.under, page);
+    const file = row.fileId === null ? null : await loadFile(this.parts.db, row.fileId);
+    if (!file || !adapter.sendFile) return adapter.send(to, page, attempt);
+    const result = await adapter.sendFile(to, file, attempt);
+    // A file is never dropped silently. One that was for the asker fails, and staff hear of that.
+    return result.outcome === "refused" && row.kind === "note"
+      ? adapter.send(
+          to,
+          [
+            say(
+              `I have ${file.name}, but couldn't post it here (${result.reason}). \`deskhand file ${row.fileId}\` saves it.`,
+            ),
+          ],
+          attempt,
+        )
+      : result;
+  }
+
+  /** Null while it is too early to say. */
+  private async noticeLines({ notices, ageMs }: outbox.OutboxRow): Promise<Reply | null> {
+    const states = await outbox.statesOf(
+      this.parts.db,
+      notices.map(({ postId }) => postId),
+    );
+    const undecided = states.some(
+      ({ status, platform }) => status === "pending" && this.parts.adapters.has(platform),
+    );
+    if (undecided && ageMs < NOTICE_WAIT_MS) return null;
+    const sent = new Set(states.filter(({ status }) => status === "sent").map(({ id }) => id));
+    return notices.map((notice) => say(sent.has(notice.postId) ? notice.ifSent : notice.otherwise));
+  }
+
+  private async readBack(
+    adapter: Adapter,
+    row: outbox.OutboxRow,
+    to: Destination,
+    marker: string,
+  ): Promise<string | null> {
+    if (!row.inFlightSince) return null;
+    return adapter.findSent(to, marker, row.inFlightSince).catch((error) => {
+      // In the end a possible double is better than a possible loss.
+      if (error instanceof PlatformUnavailable && row.failures >= FAILURES_TO_READ_BACK) return null;
+      throw error;
+    });
+  }
+
+  private async isCleared(
+    adapter: Adapter,
+    row: outbox.OutboxRow,
+    { place, asker, clearance }: Guard,
+  ): Promise<boolean> {
+    const { identity } = this.parts;
+    const asking = row.ageMs >= CLEARANCE_WAIT_MS ? doubting(adapter) : adapter;
+    const current = asker
+      ? clearanceKey(await identity.identify(asking, asker, place))
+      : audienceKey(await identity.audienceOf(asking, place));
+    return current === clearance;
+  }
+
+  private async fail(row: outbox.OutboxRow, result: SendFailure): Promise<Step> {
+    const { db, transact, log } = this.parts;
+    const { outcome, reason } = result;
+    metrics.posts.inc({ platform: row.to.platform, outcome });
+    if (outcome !== "refused" && row.ageMs < GIVE_UP_AFTER_MS) {
+      await outbox.markAttemptFailed(db, row, reason, outcome === "unknown" || row.inFlightSince !== null);
+      log.warn({ post: row.id, outcome, reason }, "A post did not go through and will be tried again");
+      const backoff = backoffMs(row.failures + 1);
+      return result.outcome === "unknown"
+        ? Math.max(backoff, READ_BACK_DELAY_MS)
+        : Math.max(result.afterMs ?? backoff, 1);
+    }
+    await transact(async (work) => {
+      if (await outbox.markFailed(work.sql, row, reason))
+        await reportUndelivered(this.parts, work, row, reason);
+    });
+    log.error(
+      { post: row.id, kind: row.kind, to: row.kind === "mail" ? undefined : row.to, reason },
+      "A post could not be delivered",
+    );
+    await this.wakeDependants(row);
+    return "next";
+  }
+
+  private async wakeDependants({ kind, to, conversationId }: outbox.OutboxRow): Promise<void> {
+    const nothingWaitsForIt = kind === "update" || (kind === "reply" && "channel" in to);
+    if (conversationId === null || nothingWaitsForIt) return;
+    const waiting = await outbox.waitingIds(this.parts.db, conversationId);
+    await Promise.all(waiting.map((id) => this.parts.wake("post", id)));
+  }
+}

@@ -1,0 +1,234 @@
+import { type ChannelState, channelState } from "../../desk/channels.ts";
+import type { Desk, DeskStep, Transact, Visit, Work } from "../../desk/desk.ts";
+import { deskStepFor } from "../../desk/dispatch.ts";
+import { handOff } from "../../desk/escalations/raising.ts";
+import { lockCurrent } from "../../desk/escalations/store.ts";
+import { keepFiles } from "../../desk/files.ts";
+import { endTakeover, type Ownership, ownershipOf, takeOver } from "../../desk/ownership.ts";
+import { deferRequest, verificationStep } from "../../desk/people/verification.ts";
+import { type Stance, stanceIn } from "../../desk/quiet.ts";
+import type { Adapter } from "../../domain/adapter.ts";
+import { address, type Caller, isStaff } from "../../domain/people.ts";
+import { say } from "../../domain/reply.ts";
+import type { Agent, Handoff, TurnInput } from "../../domain/turn.ts";
+import { metrics } from "../../infra/metrics.ts";
+import { pruneCheckpoints } from "../../infra/postgres/checkpoints.ts";
+import { holdFence } from "../../infra/postgres/fence.ts";
+import { reached } from "../../infra/steps.ts";
+import type { Gateway } from "../../tools/gateway.ts";
+import { recordHelpOutcome } from "../gaps.ts";
+import { forwardToCard, NOTHING_SAID, queueTurnPosts } from "./posts.ts";
+import {
+  type Conversation,
+  carriedFocus,
+  carryFocus,
+  EMPTY_REPORT,
+  endTurn,
+  engagementIn,
+  type Turn,
+  type TurnEnding,
+} from "./store.ts";
+import { whileTyping } from "./typing.ts";
+
+export interface HandlerParts {
+  desk: Desk;
+  agent: Agent;
+  gateway: Gateway;
+  transact: Transact;
+}
+
+/** One attempt at one turn. It ends in one commit: as the desk's business, a silence, an answer or a failure. */
+export class TurnHandler {
+  private readonly parts: HandlerParts;
+  private readonly adapter: Adapter;
+  private readonly conversation: Conversation;
+  private readonly turn: Turn;
+  private readonly visit: Visit;
+
+  constructor(parts: HandlerParts, adapter: Adapter, conversation: Conversation, turn: Turn, caller: Caller) {
+    this.parts = parts;
+    this.adapter = adapter;
+    this.conversation = conversation;
+    this.turn = turn;
+    this.visit = {
+      turnId: turn.ref.id,
+      conversationId: conversation.id,
+      caller,
+      place: turn.place,
+      content: turn.content,
+    };
+  }
+
+  async handle(): Promise<void> {
+    const { desk, gateway } = this.parts;
+    const files = await keepFiles(desk.db, this.adapter, this.visit);
+    const step = await deskStepFor(desk, gateway, this.visit, this.turn.addressee === "bot");
+    if (step) return this.runDeskStep(step);
+
+    const { caller, place } = this.visit;
+    const [ownership, channel, focus] = await Promise.all([
+      ownershipOf(desk.db, this.conversation.id),
+      channelState(desk.db, address(place.platform, place.channel)),
+      caller.audience.kind === "private" ? carriedFocus(desk.db, caller.person.id) : null,
+    ]);
+    const stance = await this.stance(ownership, channel);
+    if ("because" in stance) return this.keepQuiet(stance);
+    const verifying = await verificationStep(desk, this.visit);
+    if (verifying) return this.runDeskStep(verifying);
+    return this.answer(
+      ownership,
+      { files, carriedFocus: focus },
+      stance.does === "draft" && desk.roster.triage !== null,
+    );
+  }
+
+  async setAside(): Promise<void> {
+    const { desk, agent } = this.parts;
+    const receipts = await agent.receiptsOf(this.turn.ref);
+    const { caller, content } = this.visit;
+    const handoff: Handoff = {
+      reason: "failure",
+      request: content.text,
+      priority: "medium",
+      ticketId: null,
+      customerId: caller.person.customerId,
+    };
+    await this.commit(async (work) => {
+      const reply = [say(desk.wording("set_aside")), ...receipts];
+      const posted = await queueTurnPosts(desk, work, this.visit, {
+        ...NOTHING_SAID,
+        reply,
+        receipts,
+        handoff,
+      });
+      return {
+        status: "failed",
+        reason: "set aside after repeated failures",
+        report: { ...EMPTY_REPORT, ...posted },
+      };
+    });
+    desk.log.error({ turn: this.turn.ref.id }, "A message kept failing and was set aside");
+  }
+
+  private async stance(ownership: Ownership, channel: ChannelState): Promise<Stance> {
+    const { desk, agent } = this.parts;
+    const { addressee, content, lastContent, sender } = this.turn;
+    const fromStaff = isStaff(this.visit.caller.person);
+    const isAddressed = addressee === "bot";
+    const engagement = isAddressed
+      ? { isEngaged: true, othersAsked: true }
+      : await engagementIn(desk.db, this.conversation.id, sender);
+    // Staff are with an asker in a thread that one began, and in their own thread where the bot was never called.
+    const { startedBy } = this.conversation;
+    const isWithAsker =
+      fromStaff &&
+      !isAddressed &&
+      (startedBy === sender
+        ? !engagement.isEngaged && !engagement.othersAsked
+        : !(await desk.identity.staffMember(this.adapter, startedBy)));
+    const { isEngaged } = engagement;
+    return stanceIn({
+      ...channel,
+      ...ownership,
+      addressee,
+      gist: agent.gist(lastContent),
+      isPress: content.press !== undefined,
+      fromStaff,
+      isEngaged,
+      isWithAsker,
+    });
+  }
+
+  private runDeskStep(step: DeskStep): Promise<void> {
+    return this.commit(async (work) => {
+      const { text, quiet } = await step(work);
+      const reply = quiet ? [] : [say(text)];
+      const posted = await queueTurnPosts(this.parts.desk, work, this.visit, {
+        ...NOTHING_SAID,
+        reply,
+        receipts: reply,
+      });
+      return { status: "answered", report: { ...EMPTY_REPORT, ...posted } };
+    });
+  }
+
+  private async keepQuiet({ does, because }: Extract<Stance, { because: string }>): Promise<void> {
+    const { desk, agent } = this.parts;
+    const { visit } = this;
+    const handoff = does === "escalate" ? await agent.file(this.turn.ref, visit.caller, visit.content) : null;
+    await this.commit(async (work) => {
+      if (does === "take_over")
+        await takeOver(desk, work, visit.conversationId, visit.place, visit.caller.person);
+      else if (handoff) await handOff(desk, work, visit.caller.person, handoff, visit);
+      else await forwardToCard(work, visit);
+      return { status: "silent", reason: because };
+    });
+    if (does === "react") await this.adapter.react?.(this.turn.messageKey).catch(() => {});
+  }
+
+  private async answer(
+    before: Ownership,
+    given: Pick<TurnInput, "files" | "carriedFocus">,
+    asDraft: boolean,
+  ): Promise<void> {
+    const { desk, agent } = this.parts;
+    const { turn, visit, conversation, adapter } = this;
+    const { person } = visit.caller;
+    const input = {
+      turn: turn.ref,
+      isRetry: turn.attempts > 1,
+      caller: visit.caller,
+      content: turn.content,
+      ...given,
+      chapter: before.chapter,
+      checkpointId: conversation.checkpointId,
+    };
+    const result = await (asDraft ? agent.run(input) : whileTyping(adapter, turn, () => agent.run(input)));
+    const { intents, openedTickets: tickets, sources, trace, checkpointId } = result;
+
+    await this.commit(async (work) => {
+      const { sql } = work;
+      // Locked first, so that a claim comes wholly before this commit or wholly after it.
+      const [current, now] = await Promise.all([
+        lockCurrent(sql, conversation.id),
+        ownershipOf(sql, conversation.id),
+        pruneCheckpoints(sql, conversation.id, checkpointId),
+      ]);
+      const wasOvertaken = (now.isOwned && !before.isOwned) || now.chapter > before.chapter;
+      const said = wasOvertaken ? { ...result, reply: result.receipts, privateReply: [], files: [] } : result;
+      if (result.handoff && before.isOwned) await endTakeover(sql, conversation.id);
+      if (current && !result.handoff) await forwardToCard(work, visit);
+      const posted = await queueTurnPosts(desk, work, visit, said, { asDraft: asDraft && !wasOvertaken });
+
+      if (result.focus && said.privateReply.length > 0) await carryFocus(sql, person.id, result.focus);
+      if (result.help) await recordHelpOutcome(sql, turn.ref.id, result.help);
+      if (result.needsLink) await deferRequest(sql, visit);
+      const ending = posted.replyId
+        ? { status: "answered" as const }
+        : { status: "silent" as const, reason: "a person took over" };
+      return {
+        ...ending,
+        checkpointId,
+        report: { intents, tickets, sources, trace, fromStaff: isStaff(person), ...posted },
+      };
+    });
+    conversation.checkpointId = checkpointId;
+  }
+
+  private async commit(run: (work: Work) => Promise<TurnEnding>): Promise<void> {
+    const { desk, transact } = this.parts;
+    const { ref } = this.turn;
+    const { status, reason, report, isReleased } = await transact(async (work) => {
+      await holdFence(work.sql, ref);
+      const ending = await run(work);
+      return { ...ending, ...(await endTurn(work.sql, ref, ending)) };
+    });
+    this.conversation.isReleased = isReleased;
+    reached("committed");
+    metrics.turns.inc({ outcome: status });
+    desk.log.info(
+      { turn: ref.id, status, reason, intents: report?.intents, tickets: report?.tickets },
+      "Turn ended",
+    );
+  }
+}
