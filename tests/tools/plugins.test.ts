@@ -25,7 +25,7 @@ async function withTools(mcpServers, work, { as = { role: "staff", customerId: n
   await withToolbox(
     { config: loadConfig(world.env), storage: world.storage, log: silentLog },
     as,
-    (toolbox, plugins) => work(toolbox, sources, world),
+    (toolbox, plugins) => work(toolbox, plugins, world),
   );
 }
 
