@@ -13,7 +13,7 @@ export function createWebAdapter(
   return {
     ...FETCHED,
     platform: WEB,
-    linkTo: (place) => (publicUrl ? `${publicUrl}/console#conversation/${conversationKey(place)}` : null),
+    linkTo: (place) => (publicUrl ? `${publicUrl}/console#conversations/${conversationKey(place)}` : null),
     readers: async (channel) =>
       address(WEB, channel) === CONSOLE_TRIAGE ? { members: [], shared: false } : null,
     async profile(visitor) {

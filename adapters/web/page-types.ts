@@ -16,9 +16,13 @@ export interface QueueItem {
   asker: string;
   standing: string;
   isGuest: boolean;
+  reason: string;
+  ticketId: number | null;
+  customerId: number | null;
   request: string;
   priority: string;
   owner: string | null;
+  isMine: boolean;
   /** The deadline that comes next. */
   due: { what: string; at: string };
   brief: { summary: string; suggestedReply: string } | null;
@@ -36,7 +40,8 @@ export interface Decisions {
 export interface Listing {
   title: string;
   columns: string[];
-  rows: { cells: string[]; conversationId?: string | null | undefined; id?: string }[];
+  /** `opens` is the page that a row leads to, and `id` is what its control acts on. */
+  rows: { cells: string[]; opens?: string; id?: string }[];
   /** Where a chart of it is. */
   chart?: string;
 }

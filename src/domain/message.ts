@@ -42,6 +42,10 @@ export interface Press {
   id: string;
 }
 
+export function isSamePress(a: Press, b: Press): boolean {
+  return a.action === b.action && a.id === b.id;
+}
+
 /** A file as it arrives: where to fetch it, not yet its bytes. */
 export interface Attachment {
   name: string;

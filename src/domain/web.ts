@@ -1,3 +1,4 @@
+import type { Press } from "./message.ts";
 import type { Reply } from "./reply.ts";
 import type { TraceStep } from "./turn.ts";
 
@@ -12,6 +13,8 @@ export interface Entry {
   /** The writer's address; null for the bot and the desk. */
   sender: string | null;
   body: Reply;
+  /** Set when the message is a press. Its body is then the button's label. */
+  press: Press | null;
   /** A message that has no outcome yet. */
   isPending: boolean;
   /** A chart or a result that the bot made. */

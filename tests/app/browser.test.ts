@@ -69,6 +69,7 @@ describe.skipIf(!executablePath)("in Chromium", () => {
     await chat.getByRole("button", { name: "Disable customer" }).click();
     await chat.getByRole("button", { name: "Confirm" }).click();
     await triage.getByRole("button", { name: "Approve" }).waitFor();
+    await chat.getByRole("button", { name: "Cancel", disabled: true }).waitFor();
     await picture(page, "demo-approval");
     await triage.getByRole("button", { name: "Approve" }).click();
     await chat.getByText("A lead has approved").waitFor();
@@ -119,6 +120,11 @@ describe.skipIf(!executablePath)("in Chromium", () => {
       await page.getByText(text).first().waitFor();
       await picture(page, name);
     }
+    await page.getByRole("link", { name: "Dana Whitfield" }).click();
+    await page.getByRole("heading", { name: "Customer", exact: true }).waitFor();
+    await page.getByRole("link", { name: "#319" }).click();
+    await page.getByText("Opened with high priority").waitFor();
+    await picture(page, "ticket");
     await page.getByRole("link", { name: HOSTILE }).click();
     await page.getByText("router →").waitFor();
     expect([await page.title(), await page.locator("img").count()]).toEqual(["Deskhand", 0]);

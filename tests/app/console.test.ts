@@ -7,6 +7,8 @@ const PAGES = [
   "queue",
   "decisions",
   "search?q=dana",
+  "tickets/1",
+  "customers/5",
   "reports",
   "gaps",
   "failures",

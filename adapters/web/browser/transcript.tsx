@@ -1,6 +1,6 @@
 import { h, type VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { Press } from "../../../src/domain/message.ts";
+import { isSamePress, type Press } from "../../../src/domain/message.ts";
 import type { TraceStep } from "../../../src/domain/turn.ts";
 import type { Markup, PageEntry, PagePart } from "../page-types.ts";
 
@@ -150,6 +150,13 @@ function MadeFile({ name, mimeType, base64 }: NonNullable<PageEntry["file"]>): V
   );
 }
 
+function isUsedUp(part: PagePart, since: PageEntry[]): boolean {
+  return (
+    part.type === "buttons" &&
+    since.some(({ press }) => press && part.buttons.some((button) => isSamePress(button.press, press)))
+  );
+}
+
 /** With `onPress` it is the asker's own view; without, it is staff's, which names each writer. */
 export function Transcript({ entries, onPress }: { entries: PageEntry[]; onPress?: OnPress }): VNode {
   const log = useRef<HTMLDivElement>(null);
@@ -160,7 +167,7 @@ export function Transcript({ entries, onPress }: { entries: PageEntry[]; onPress
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard
     <div class="transcript" role="log" aria-label="Conversation" tabIndex={0} ref={log}>
-      {entries.map(({ id, sender, body, file, reason, trace }) => (
+      {entries.map(({ id, sender, body, file, reason, trace }, place) => (
         <article key={id} class={sender ? "asker" : "bot"}>
           {sender && !onPress && (
             <div class="by">
@@ -171,7 +178,13 @@ export function Transcript({ entries, onPress }: { entries: PageEntry[]; onPress
           {file ? (
             <MadeFile {...file} />
           ) : (
-            body.map((part, index) => <Part key={index} part={part} onPress={onPress} />)
+            body.map((part, index) => (
+              <Part
+                key={index}
+                part={part}
+                onPress={isUsedUp(part, entries.slice(place)) ? undefined : onPress}
+              />
+            ))
           )}
           {trace && trace.length > 0 && <Trace steps={trace} />}
         </article>

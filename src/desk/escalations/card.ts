@@ -15,7 +15,7 @@ const LINE_LENGTH = 400;
 const SUGGESTION_LENGTH = 700;
 const RECENT_TICKETS = 3;
 
-const REASONS: Record<HandoffReason, string> = {
+export const REASONS: Record<HandoffReason, string> = {
   asked: "They asked for a person",
   billing: "Billing dispute",
   urgent: "Urgent problem",

@@ -1,4 +1,6 @@
 import type { MessageOutcome, Transcripts } from "../../domain/adapter.ts";
+import { isSamePress } from "../../domain/message.ts";
+import { buttonsIn, say } from "../../domain/reply.ts";
 import type { Entry } from "../../domain/web.ts";
 import { maybeOne, type Sql } from "../../infra/postgres/database.ts";
 
@@ -7,18 +9,28 @@ const MOST_ENTRIES = 100;
 /** Only what was said to the asker in that place: not a card, a note under one, or an answer that went privately. */
 function entriesQuery(column: string): string {
   return `with c as (select id from conversations where ${column} = $1)
-    select id, at, sender, body, "isPending", file, reason, trace from (
-      (select 'm' || i.id as id, received_at as at, sender, status = 'pending' as "isPending", null::jsonb as file, reason, null::jsonb as trace,
+    select id, at, sender, press, body, "isPending", file, reason, trace from (
+      (select 'm' || i.id as id, received_at as at, sender, content -> 'press' as press, status = 'pending' as "isPending", null::jsonb as file, reason, null::jsonb as trace,
               jsonb_build_array(jsonb_build_object('type', 'text', 'text', coalesce(nullif(content ->> 'text', ''), '(A file)'))) as body
-       from inbox i where conversation_id = (table c) and not content ? 'press' order by i.id desc limit ${MOST_ENTRIES})
+       from inbox i where conversation_id = (table c) order by i.id desc limit ${MOST_ENTRIES})
       union all
-      (select 'p' || o.id, o.finished_at, null, false,
+      (select 'p' || o.id, o.finished_at, null, null, false,
               (select jsonb_build_object('name', name, 'mimeType', mime_type, 'base64', translate(encode(bytes, 'base64'), chr(10), ''))
                from files where id = file_id and position < 0),
               null, (select report -> 'trace' from turns where conversation_id = o.conversation_id and report ->> 'replyId' = o.id::text), body
        from outbox o where conversation_id = (table c) and status = 'sent' and kind in ('reply', 'notice') and destination ? 'channel'
        order by o.id desc limit ${MOST_ENTRIES})
     ) said order by at desc limit ${MOST_ENTRIES}`;
+}
+
+/** A press on a button that is not among these entries is left out. */
+function withLabels(entries: Entry[]): Entry[] {
+  const buttons = entries.flatMap(({ body }) => buttonsIn(body));
+  return entries.flatMap((entry) => {
+    const { press } = entry;
+    const button = press && buttons.find((one) => isSamePress(one.press, press));
+    return press ? (button ? { ...entry, body: [say(button.label)] } : []) : entry;
+  });
 }
 
 /** For adapters whose clients fetch their replies. A post is theirs to see once the sender has marked it sent. */
@@ -40,7 +52,7 @@ export function transcriptsIn(sql: Sql): Transcripts {
 
     async entriesOf(conversation) {
       const column = conversation.includes(":") ? "key" : "id";
-      return (await sql.query<Entry>(entriesQuery(column), [conversation])).rows.reverse();
+      return withLabels((await sql.query<Entry>(entriesQuery(column), [conversation])).rows.reverse());
     },
 
     async versionOf(key) {

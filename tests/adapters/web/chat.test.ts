@@ -86,6 +86,6 @@ test("a web chat's card links to its transcript in the console", async () => {
   await visitor(world.serviceUrl, await siteToken({ sub: "5" })).send({ text: "I was charged twice" });
   await world.settled();
   expect(JSON.stringify(world.slack.postsIn("CTRIAGE"))).toContain(
-    "https://desk.example/console#conversation/web:customer-5",
+    "https://desk.example/console#conversations/web:customer-5",
   );
 });

@@ -1,13 +1,19 @@
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import type { Action } from "../../../../src/domain/message.ts";
 import { post, randomHex, reasonFor } from "../server.ts";
+
+const SHOWN_MS = 10_000;
 
 export type Act = (body: object) => Promise<boolean>;
 
 /** Posts an action, keeps what the server said of it, and resolves to whether it was done. */
 export function useAction(path: string, afterwards: () => void): [said: string, act: Act] {
   const [said, setSaid] = useState("");
+  useEffect(() => {
+    const timer = setTimeout(() => setSaid(""), SHOWN_MS);
+    return () => clearTimeout(timer);
+  }, [said]);
   async function act(body: object): Promise<boolean> {
     try {
       setSaid((await post<{ text: string }>(path, { key: randomHex(), ...body })).text);

@@ -17,6 +17,12 @@ const VIEWS: Record<string, () => VNode> = {
   Health: () => <Listings path="health" everyMs={10_000} />,
 };
 
+const RECORDS: Record<string, (props: { id: string }) => VNode> = {
+  conversations: Conversation,
+  tickets: ({ id }) => <Listings path={`tickets/${encodeURIComponent(id)}`} />,
+  customers: ({ id }) => <Listings path={`customers/${encodeURIComponent(id)}`} />,
+};
+
 function SignedOut({ why }: { why: string }): VNode {
   return (
     <main class="empty">
@@ -34,10 +40,8 @@ function Desk({ hash }: { hash: string }): VNode | null {
   if (problem) return <SignedOut why={problem} />;
   if (!me) return null;
   const [name = "", id = ""] = hash.slice(1).split("/");
-  const current =
-    name === "conversation"
-      ? null
-      : (Object.keys(VIEWS).find((view) => view.toLowerCase() === name) ?? "Queue");
+  const Detail = id && Object.hasOwn(RECORDS, name) ? RECORDS[name] : undefined;
+  const current = Detail ? null : (Object.keys(VIEWS).find((view) => view.toLowerCase() === name) ?? "Queue");
   const View = current && VIEWS[current];
   return (
     <>
@@ -59,7 +63,7 @@ function Desk({ hash }: { hash: string }): VNode | null {
           Sign out
         </button>
       </header>
-      <main class="desk">{View ? <View /> : <Conversation id={id} />}</main>
+      <main class="desk">{View ? <View /> : Detail && <Detail key={id} id={id} />}</main>
     </>
   );
 }

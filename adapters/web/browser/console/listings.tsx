@@ -15,10 +15,10 @@ interface Props {
   cellsOf?(row: Row, act: Act): (VNode | string)[];
 }
 
-function linked({ cells: [first = "", ...others], conversationId }: Row): (VNode | string)[] {
+function linked({ cells: [first = "", ...others], opens }: Row): (VNode | string)[] {
   return [
-    conversationId ? (
-      <a key="open" href={`#conversation/${conversationId}`}>
+    opens ? (
+      <a key="open" href={`#${opens}`}>
         {first}
       </a>
     ) : (

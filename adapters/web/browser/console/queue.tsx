@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import type { Decisions, QueueItem } from "../../page-types.ts";
 import { Composer } from "../composer.tsx";
 import { useLoaded } from "../server.ts";
@@ -22,19 +22,23 @@ function Deadline({ what, at }: QueueItem["due"]): VNode {
 }
 
 function Card({ item, act }: { item: QueueItem; act: Act }): VNode {
-  const { id, title, asker, standing, isGuest, request, priority, owner, due, brief, conversationId } = item;
-  const [isOpen, setOpen] = useState(false);
+  const { id, title, asker, standing, isGuest, reason, request, priority, owner, isMine, due, brief } = item;
+  const { ticketId, customerId, conversationId } = item;
+  const [isOpen, setOpen] = useState(isMine);
+  // Whoever has claimed it needs to see what the asker writes next.
+  useEffect(() => setOpen(isMine), [isMine]);
   const on = { act, id };
   return (
     <article class="card" aria-label={title}>
       <div class="row">
-        <h3>{title}</h3>
+        <h3>{ticketId === null ? title : <a href={`/console#tickets/${ticketId}`}>{title}</a>}</h3>
         <span class={`tag ${priority}`}>{priority}</span>
         <span class="grows" />
         <Deadline {...due} />
       </div>
       <p class="quiet">
-        {asker}, {standing}
+        {reason} · {customerId === null ? asker : <a href={`/console#customers/${customerId}`}>{asker}</a>},{" "}
+        {standing}
         {owner ? ` · with ${owner}` : ""}
       </p>
       <blockquote>{request}</blockquote>
@@ -44,7 +48,7 @@ function Card({ item, act }: { item: QueueItem; act: Act }): VNode {
         </p>
       )}
       {conversationId && (
-        <details onToggle={(event) => setOpen(event.currentTarget.open)}>
+        <details open={isOpen} onToggle={(event) => setOpen(event.currentTarget.open)}>
           <summary>Conversation</summary>
           {isOpen && <Conversation id={conversationId} />}
         </details>

@@ -4,7 +4,7 @@ import { describeApproval, pendingApprovals, unfinishedApprovals } from "../../.
 import type { Outcome, Visit } from "../../../desk/desk.ts";
 import { pressStep } from "../../../desk/dispatch.ts";
 import { pendingDrafts } from "../../../desk/drafts.ts";
-import { standingOf } from "../../../desk/escalations/card.ts";
+import { REASONS, standingOf } from "../../../desk/escalations/card.ts";
 import { listActive, titleOf } from "../../../desk/escalations/store.ts";
 import type { Action } from "../../../domain/message.ts";
 import type { Person } from "../../../domain/people.ts";
@@ -17,7 +17,7 @@ import { onceForKey } from "../../../tools/writes.ts";
 import type { Core } from "../../core.ts";
 
 /** The one that is due soonest comes first. */
-export async function queueOf(sql: Sql): Promise<QueueItem[]> {
+export async function queueOf(sql: Sql, person: Person): Promise<QueueItem[]> {
   const items = (await listActive(sql)).map((escalation) => {
     const { id, asker, request, priority, owner, brief, respondedAt, respondBy, resolveBy, conversationIds } =
       escalation;
@@ -30,6 +30,10 @@ export async function queueOf(sql: Sql): Promise<QueueItem[]> {
       request,
       priority,
       owner: owner?.name ?? null,
+      isMine: owner?.id === person.id,
+      reason: REASONS[escalation.reason],
+      ticketId: escalation.ticketId,
+      customerId: escalation.customerId,
       due: respondedAt
         ? { what: "Resolve", at: resolveBy.toISOString() }
         : { what: "Respond", at: respondBy.toISOString() },

@@ -13,8 +13,9 @@ import { audit } from "../../../tools/audit.ts";
 import { Refusal } from "../browser-rules.ts";
 import { MAX_BODY_BYTES } from "../server.ts";
 import type { Site } from "../web.ts";
-import { channelListings, failureListings, gapListings, healthListings, searchListings } from "./listings.ts";
+import { channelListings, failureListings, gapListings, healthListings } from "./listings.ts";
 import { act, decisionsFor, queueOf } from "./queue.ts";
+import { customerListings, searchListings, ticketListings } from "./records.ts";
 import { reportListings } from "./reports.ts";
 import { sessionRoutes } from "./session.ts";
 
@@ -36,6 +37,8 @@ const acting = z.object({
   key: z.string().regex(/^[\w-]{1,64}$/),
 });
 
+const recordId = z.coerce.number().int();
+
 function read<Value>(schema: z.ZodType<Value>, given: unknown): Value {
   const { data, error } = schema.safeParse(given);
   if (error) throw new Refusal(400, z.prettifyError(error));
@@ -50,7 +53,7 @@ export function consoleRoutes(
   const { db } = desk;
   return Router()
     .use(express.json({ limit: MAX_BODY_BYTES }), sessionRoutes(desk, publicUrl, isDemo))
-    .get("/queue", async (_request, response) => response.json(await queueOf(db)))
+    .get("/queue", async (_request, response) => response.json(await queueOf(db, response.locals.person)))
     .post("/queue", async ({ body }, response) => {
       const { text, refused } = await act(core, response.locals.person, read(acting, body));
       if (refused) throw new Refusal(409, text);
@@ -66,6 +69,12 @@ export function consoleRoutes(
         throw new Refusal(403, "Only a lead can read a colleague's direct chat.");
       response.json((await transcriptsIn(db).entriesOf(id)).map(forPage));
     })
+    .get("/tickets/:id", async ({ params }, response) =>
+      response.json(await ticketListings(db, response.locals.person, read(recordId, params.id))),
+    )
+    .get("/customers/:id", async ({ params }, response) =>
+      response.json(await customerListings(db, response.locals.person, read(recordId, params.id))),
+    )
     .get("/search", async ({ query }, response) =>
       response.json(
         await searchListings(
