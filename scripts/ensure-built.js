@@ -52,7 +52,15 @@ if (major < 20 || (major === 20 && minor < 20)) {
 
 if (!isInstalled()) {
   console.error("Installing dependencies…");
-  run("npm", ["ci", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund", "--loglevel=error"]);
+  run("npm", [
+    "ci",
+    "--include=dev",
+    "--ignore-scripts",
+    "--prefer-offline",
+    "--no-audit",
+    "--no-fund",
+    "--loglevel=error",
+  ]);
 }
 
 const sources = SOURCE_FOLDERS.flatMap((folder) =>

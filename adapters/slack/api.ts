@@ -6,17 +6,9 @@ import type { SlackSettings } from "./settings.ts";
 
 /** Slack may have done part of the work before one of these. */
 const PARTLY_DONE = ["internal_error", "fatal_error", "request_timeout"];
+export const BAD_TOKEN = ["invalid_auth", "not_authed", "token_revoked", "token_expired", "account_inactive"];
 /** A bad token is among these, because the operator can mend it and the post should then go out. */
-const PASSING = [
-  "ratelimited",
-  "rate_limited",
-  "service_unavailable",
-  "invalid_auth",
-  "not_authed",
-  "token_revoked",
-  "token_expired",
-  "account_inactive",
-];
+const PASSING = ["ratelimited", "rate_limited", "service_unavailable", ...BAD_TOKEN];
 
 /** The SDK logs whole payloads. We report its failures ourselves, without them. */
 export const quietLogger: Logger = {

@@ -1,6 +1,6 @@
 import { webApi } from "@slack/bolt";
 import type { Finding } from "../../src/domain/adapter.ts";
-import { clientOptions, errorCode, toSendFailure } from "./api.ts";
+import { BAD_TOKEN, clientOptions, errorCode, toSendFailure } from "./api.ts";
 import { SCOPES } from "./manifest.ts";
 import type { SlackSettings } from "./settings.ts";
 
@@ -40,7 +40,11 @@ export async function diagnose(client: webApi.WebClient, settings: SlackSettings
 /** Reading a thread back is how a post of unknown outcome is kept from being sent twice. */
 export async function channelProblem(client: webApi.WebClient, channel: string): Promise<string | null> {
   const invite = "Check the id, and invite the bot to the channel";
-  const info = await client.conversations.info({ channel }).catch(failing(invite));
+  const info = await client.conversations
+    .info({ channel })
+    .catch((error) =>
+      failing(BAD_TOKEN.includes(errorCode(error) ?? "") ? "Mend SLACK_BOT_TOKEN first" : invite)(error),
+    );
   if (typeof info === "string") return info;
   if (info.channel?.is_archived) return "it is archived. Reopen it, or set another";
   if (info.channel?.is_member === false) return `the bot is not in it. ${invite}`;

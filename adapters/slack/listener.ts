@@ -4,15 +4,13 @@ import { SetupError } from "../../src/domain/errors.ts";
 import { errorText } from "../../src/domain/text.ts";
 import type { Log } from "../../src/infra/log.ts";
 import { type Repeating, repeat, SECOND_MS } from "../../src/infra/time.ts";
-import { clientOptions, errorCode } from "./api.ts";
+import { BAD_TOKEN, clientOptions, errorCode } from "./api.ts";
 import { decodeEvent } from "./events.ts";
 import { formView } from "./forms.ts";
 import type { SlackSettings } from "./settings.ts";
 import { SlackSocket } from "./socket.ts";
 import { eventsWebhook, type Store } from "./webhook.ts";
 import type { Workspace } from "./workspace.ts";
-
-const BAD_TOKEN = ["invalid_auth", "not_authed", "token_revoked", "token_expired", "account_inactive"];
 
 /** Both transports hand their payloads to one function, and acknowledge when it resolves. */
 export function listenToSlack(

@@ -1,6 +1,11 @@
 import { z } from "zod";
 import { SetupError } from "../../src/domain/errors.ts";
-import { type Environment, parseSettings, urlSetting } from "../../src/infra/config/environment.ts";
+import {
+  type Environment,
+  parseSettings,
+  type SettingQuestion,
+  urlSetting,
+} from "../../src/infra/config/environment.ts";
 
 export const SLACK = "slack";
 export const ACTION_PREFIX = "deskhand.";
@@ -34,11 +39,11 @@ export const SLACK_HELP: Record<keyof SlackSettings, string> = {
   SLACK_API_URL: "Another address for the Web API",
 };
 
-export const SLACK_QUESTIONS = {
-  SLACK_BOT_TOKEN: "Slack's Bot User OAuth Token (xoxb-…)",
-  SLACK_APP_TOKEN: "Its app-level token, for Socket Mode (xapp-…; empty for HTTP)",
-  SLACK_SIGNING_SECRET: "Its signing secret, for HTTP (empty for Socket Mode)",
-};
+export const SLACK_QUESTIONS: SettingQuestion[] = [
+  { setting: "SLACK_BOT_TOKEN", ask: "Slack's Bot User OAuth Token (xoxb-…)" },
+  { setting: "SLACK_APP_TOKEN", ask: "Its app-level token, for Socket Mode (xapp-…; empty for HTTP)" },
+  { setting: "SLACK_SIGNING_SECRET", ask: "Its signing secret, for HTTP", unless: "SLACK_APP_TOKEN" },
+];
 
 /** Null when Slack is not set up. */
 export function readSlackSettings(environment: Environment): SlackSettings | null {

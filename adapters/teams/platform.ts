@@ -2,6 +2,7 @@ import { type AdapterStore, inPlace, type Platform } from "../../src/domain/adap
 import { errorText } from "../../src/domain/text.ts";
 import type { Log } from "../../src/infra/log.ts";
 import { paginate } from "../common/paginate.ts";
+import { CredentialsRefused } from "./app-token.ts";
 import { Directory } from "./directory.ts";
 import { download } from "./files.ts";
 import { BotFramework } from "./framework.ts";
@@ -33,10 +34,12 @@ export function createTeams(settings: TeamsSettings, store: AdapterStore, log: L
       download: (attachment) => download(attachment, settings, framework.token),
       channels: () => directory.channels(),
       async diagnose() {
-        const remedy = "Check TEAMS_APP_ID, TEAMS_TENANT_ID and TEAMS_APP_SECRET, which expires";
         const problem = await framework.token().then(
           () => null,
-          (error) => `${errorText(error)}. ${remedy}`,
+          (error) =>
+            error instanceof CredentialsRefused
+              ? `${error.message} A secret also expires.`
+              : `${errorText(error)}. Check that this machine can reach Entra`,
         );
         return [{ what: "teams token", problem }];
       },

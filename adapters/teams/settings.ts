@@ -5,6 +5,7 @@ import {
   type Environment,
   listSetting,
   parseSettings,
+  type SettingQuestion,
   urlSetting,
 } from "../../src/infra/config/environment.ts";
 import { isLoopback } from "../../src/infra/loopback.ts";
@@ -75,11 +76,11 @@ export const TEAMS_HELP: Record<Exclude<keyof TeamsSettings, "HOST">, string> = 
   TEAMS_LOGIN_URL: "Where the bot's token comes from",
 };
 
-export const TEAMS_QUESTIONS = {
-  TEAMS_APP_ID: "The Teams bot's Microsoft App ID",
-  TEAMS_TENANT_ID: "Its Directory (tenant) ID",
-  TEAMS_APP_SECRET: "Its client secret",
-};
+export const TEAMS_QUESTIONS: SettingQuestion[] = [
+  { setting: "TEAMS_APP_ID", ask: "The Teams bot's Microsoft App ID" },
+  { setting: "TEAMS_TENANT_ID", ask: "Its Directory (tenant) ID" },
+  { setting: "TEAMS_APP_SECRET", ask: "Its client secret" },
+];
 
 /** Null when Teams is not set up. */
 export function readTeamsSettings(environment: Environment): TeamsSettings | null {

@@ -7,6 +7,8 @@ export type Markup = string | { tag: string; href?: string; children: Markup[] }
 export type PagePart = Exclude<ReplyPart, { type: "markdown" }> | { type: "markup"; markup: Markup };
 
 export interface PageEntry extends Omit<Entry, "body"> {
+  /** For staff. */
+  senderName?: string | undefined;
   body: PagePart[];
 }
 
@@ -23,6 +25,9 @@ export interface QueueItem {
   priority: string;
   owner: string | null;
   isMine: boolean;
+  tier: string | null;
+  /** What the asker wrote last, if that was after the escalation and after staff's last word. */
+  unanswered: string | null;
   /** The deadline that comes next. */
   due: { what: string; at: string };
   brief: { summary: string; suggestedReply: string } | null;

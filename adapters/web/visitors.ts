@@ -1,6 +1,7 @@
-import { jwtVerify } from "jose";
+import { errors, jwtVerify } from "jose";
 import type { Person } from "../../src/domain/people.ts";
 import { sha256 } from "../../src/infra/hashing.ts";
+import { DAY_MS, SECOND_MS } from "../../src/infra/time.ts";
 
 // A visitor's id says what they have proved: `guest-HASH`, `customer-ID`, or in the demo `demo-staff`.
 
@@ -10,25 +11,51 @@ export interface Checks {
   customerNamed(claims: { id?: string; external_id?: string }): Promise<number | null>;
 }
 
-async function customerIn(token: string, { secret, customerNamed }: Checks): Promise<number | null> {
-  if (!secret) return null;
+export type Identified = { visitor: string; warning?: string } | { refusal: string };
+
+const NOT_VALID = "Your sign-in is not valid";
+const LONGEST_TOKEN_MS = 366 * DAY_MS;
+
+function guest(secret: string): string {
+  return `guest-${sha256(secret).toString("hex").slice(0, 32)}`;
+}
+
+function refusalFor(error: unknown): string {
+  if (error instanceof errors.JWTExpired) return "Your sign-in has expired. Reload the page.";
+  return error instanceof errors.JWTClaimValidationFailed
+    ? `${NOT_VALID}: the site's token has a missing or wrong ${error.claim}.`
+    : `${NOT_VALID}: the site's token is not signed with HS256 and WEB_CHAT_SECRET.`;
+}
+
+async function holderOf(token: string, { secret, customerNamed }: Checks): Promise<Identified> {
+  if (!secret) return { refusal: `${NOT_VALID}: the site gave a token, but WEB_CHAT_SECRET is not set.` };
   const verified = await jwtVerify(token, Buffer.from(secret), {
     algorithms: ["HS256"],
     requiredClaims: ["exp"],
-  }).catch(() => null);
-  const { sub, external_id } = verified?.payload ?? {};
-  if (external_id !== undefined) return customerNamed({ external_id: String(external_id) });
-  return sub === undefined ? null : customerNamed({ id: String(sub) });
+  }).catch(refusalFor);
+  if (typeof verified === "string") return { refusal: verified };
+  const { sub, external_id, exp = 0 } = verified.payload;
+  if (exp * SECOND_MS > Date.now() + LONGEST_TOKEN_MS)
+    return { refusal: `${NOT_VALID}: the site's token lasts over a year. Its exp must be in seconds.` };
+  if (!(external_id ?? sub)) return { refusal: `${NOT_VALID}: the site's token has no sub or external_id.` };
+  const named = external_id ? { external_id: String(external_id) } : { id: String(sub) };
+  const customerId = await customerNamed(named);
+  // Someone who has not been imported yet must still be able to reach a person.
+  return customerId === null
+    ? {
+        visitor: guest(JSON.stringify(named)),
+        warning: "A site's token names no known customer, so its holder is a guest",
+      }
+    : { visitor: `customer-${customerId}` };
 }
 
-/** Null when the credential proves nothing. A guest's is a random secret of their browser's own. */
-export async function visitorOf(credential: string, checks: Checks, isDemo: boolean): Promise<string | null> {
-  if (/^guest\.[\da-f]{64}$/.test(credential))
-    return `guest-${sha256(credential).toString("hex").slice(0, 32)}`;
-  if (isDemo && credential === "demo.staff") return "demo-staff";
+/** A guest's credential is a random secret of their browser's own. */
+export async function visitorOf(credential: string, checks: Checks, isDemo: boolean): Promise<Identified> {
+  if (/^guest\.[\da-f]{64}$/.test(credential)) return { visitor: guest(credential) };
+  if (isDemo && credential === "demo.staff") return { visitor: "demo-staff" };
   const chosen = isDemo ? /^demo\.customer:(\d+)$/.exec(credential)?.[1] : undefined;
-  const customerId = await (chosen ? checks.customerNamed({ id: chosen }) : customerIn(credential, checks));
-  return customerId === null ? null : `customer-${customerId}`;
+  const customerId = chosen ? await checks.customerNamed({ id: chosen }) : null;
+  return customerId === null ? holderOf(credential, checks) : { visitor: `customer-${customerId}` };
 }
 
 /** Nothing for a guest, whom staff may yet link to a customer. */

@@ -3,6 +3,7 @@ import { readWebSettings, type WebSettings } from "../../adapters/web/settings.t
 import { loadPolicy } from "../desk/policy/load.ts";
 import type { Policy } from "../desk/policy/schema.ts";
 import type { Adapter, Platform } from "../domain/adapter.ts";
+import { CONSOLE_TRIAGE } from "../domain/web.ts";
 import type { Environment } from "../infra/config/environment.ts";
 import { loadSettings, type Settings } from "../infra/config/settings.ts";
 import type { Log } from "../infra/log.ts";
@@ -62,4 +63,12 @@ export function isolated(config: Config): Config {
 
 export function openPlatforms({ platforms }: Config, sql: Sql, log: Log): Promise<Platform[]> {
   return Promise.all(platforms.map((open) => open(sql, log)));
+}
+
+/** The demo's page has a triage of its own, unless there is a real one. */
+export function withDemoTriage(config: Config): Config {
+  const { settings, platforms } = config;
+  return platforms.length > 0
+    ? config
+    : { ...config, settings: { ...settings, DESKHAND_TRIAGE: settings.DESKHAND_TRIAGE ?? CONSOLE_TRIAGE } };
 }

@@ -1,10 +1,22 @@
-import { readSlackId, readSlackSettings, SLACK, SLACK_QUESTIONS } from "../../adapters/slack/settings.ts";
-import { readTeamsId, readTeamsSettings, TEAMS, TEAMS_QUESTIONS } from "../../adapters/teams/settings.ts";
+import {
+  readSlackId,
+  readSlackSettings,
+  SLACK,
+  SLACK_HELP,
+  SLACK_QUESTIONS,
+} from "../../adapters/slack/settings.ts";
+import {
+  readTeamsId,
+  readTeamsSettings,
+  TEAMS,
+  TEAMS_HELP,
+  TEAMS_QUESTIONS,
+} from "../../adapters/teams/settings.ts";
 import type { Manifest, ManifestOptions, Platform } from "../domain/adapter.ts";
 import { SetupError } from "../domain/errors.ts";
 import { type Address, address, splitAddress } from "../domain/people.ts";
-import { CONSOLE_TRIAGE } from "../domain/web.ts";
-import type { Environment } from "../infra/config/environment.ts";
+import { CONSOLE_TRIAGE, WEB } from "../domain/web.ts";
+import type { Environment, SettingQuestion } from "../infra/config/environment.ts";
 import type { Log } from "../infra/log.ts";
 import type { Sql } from "../infra/postgres/database.ts";
 import { adapterStore } from "../pipeline/adapter-store.ts";
@@ -14,8 +26,10 @@ export type OpenPlatform = (sql: Sql, log: Log) => Promise<Platform>;
 interface PlatformKind {
   /** The id in its usual spelling. Throws a `SetupError` that says what is wrong with it. */
   readId(id: string): string;
-  /** What `init` asks, by setting. */
-  questions: Environment;
+  /** Its settings, with their meanings. */
+  help: Environment;
+  /** What `init` asks. */
+  questions: SettingQuestion[];
   /** Null when the platform is not set up. Its SDK is slow to load, and is loaded only when opened. */
   configure(environment: Environment): OpenPlatform | null;
   manifest(options: ManifestOptions, environment: Environment): Promise<Manifest>;
@@ -27,6 +41,7 @@ export const PLATFORMS: ReadonlyMap<string, PlatformKind> = new Map<string, Plat
     SLACK,
     {
       readId: readSlackId,
+      help: SLACK_HELP,
       questions: SLACK_QUESTIONS,
       configure(environment) {
         const settings = readSlackSettings(environment);
@@ -42,6 +57,7 @@ export const PLATFORMS: ReadonlyMap<string, PlatformKind> = new Map<string, Plat
     TEAMS,
     {
       readId: readTeamsId,
+      help: TEAMS_HELP,
       questions: TEAMS_QUESTIONS,
       configure(environment) {
         const settings = readTeamsSettings(environment);
@@ -62,7 +78,7 @@ export const PLATFORMS: ReadonlyMap<string, PlatformKind> = new Map<string, Plat
 ]);
 
 export const EXAMPLE_PERSON = address(SLACK, "U0123");
-export const SETUP_PAGES = [...PLATFORMS.keys()].map((name) => `docs/${name}.md`);
+export const SETUP_PAGES = [...PLATFORMS.keys(), WEB].map((name) => `docs/${name}.md`);
 
 /** Checks a person's or a channel's address, as an operator wrote it in `where`. */
 export function readAddress(written: string, where: string): Address {

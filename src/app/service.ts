@@ -1,12 +1,11 @@
 import { createA2aAdapter } from "../../adapters/a2a/adapter.ts";
 import { liveToken } from "../desk/people/tokens.ts";
 import { errorText } from "../domain/text.ts";
-import { CONSOLE_TRIAGE } from "../domain/web.ts";
 import type { Log } from "../infra/log.ts";
 import { isLoopback } from "../infra/loopback.ts";
 import { WakeQueue } from "../infra/queue.ts";
 import { SECOND_MS, within } from "../infra/time.ts";
-import { type Config, openPlatforms } from "./config.ts";
+import { type Config, openPlatforms, withDemoTriage } from "./config.ts";
 import { createCore } from "./core.ts";
 import { checksOf } from "./health/checks.ts";
 import { checkReadiness, type Readiness } from "./health/readiness.ts";
@@ -33,14 +32,6 @@ export interface Service {
   model: string | null;
   /** Takes no more messages, and finishes the turns in hand. */
   stop(): Promise<void>;
-}
-
-/** The demo's page has a triage of its own, unless there is a real one. */
-function withDemoTriage(config: Config): Config {
-  const { settings, platforms } = config;
-  return platforms.length > 0
-    ? config
-    : { ...config, settings: { ...settings, DESKHAND_TRIAGE: settings.DESKHAND_TRIAGE ?? CONSOLE_TRIAGE } };
 }
 
 /** Starts the listeners, the workers and the sweeper. */

@@ -1,7 +1,7 @@
 import { Command } from "commander";
 import { loadConfig } from "../app/config.ts";
 import { cleanText } from "../domain/text.ts";
-import { readEnvironment } from "../infra/config/environment.ts";
+import { readEnvFile, readEnvironment } from "../infra/config/environment.ts";
 import { createLog } from "../infra/log.ts";
 import { print } from "./common/output.ts";
 
@@ -10,12 +10,12 @@ export const doctor = new Command("doctor")
   .addHelpText("after", "\nExample:\n  deskhand doctor")
   .action(async (_options: object, command: Command) => {
     const config = loadConfig(readEnvironment());
-    const { diagnose } = await import("../app/health/doctor.ts");
-    const findings = await diagnose(
-      config,
-      command.optsWithGlobals().demo ? "demo" : "real",
-      createLog(config.settings.LOG_LEVEL ?? "silent"),
-    );
+    const { diagnose, misspeltSettings } = await import("../app/health/doctor.ts");
+    const data = command.optsWithGlobals().demo ? "demo" : "real";
+    const findings = [
+      ...misspeltSettings(Object.keys(readEnvFile())),
+      ...(await diagnose(config, data, createLog(config.settings.LOG_LEVEL ?? "silent"))),
+    ];
     for (const { what, problem } of findings)
       print(problem ? `FAIL  ${what}: ${cleanText(problem)}` : `ok    ${what}`);
     if (findings.some(({ problem }) => problem)) process.exitCode = 1;

@@ -39,12 +39,13 @@ function askWaysIn(ask: Ask): Promise<string[]> {
 function askWayIn(ask: Ask, name: string): Promise<Environment> {
   return untilValid(async () => {
     const given: Environment = {};
-    for (const [setting, message] of Object.entries(PLATFORMS.get(name)?.questions ?? WEB_QUESTIONS)) {
+    for (const { setting, ask: message, unless } of PLATFORMS.get(name)?.questions ?? WEB_QUESTIONS) {
+      if (unless && given[unless]) continue;
       const answer = await ask(message, { isSecret: /TOKEN|SECRET/.test(setting) });
       if (answer) given[setting] = answer;
     }
     if (Object.keys(given).length === 0)
-      throw new SetupError(`That leaves ${name} off. docs/${name}.md says where to find these.`);
+      throw new SetupError(`Without an answer, ${name} cannot be set up. See docs/${name}.md.`);
     checkSettings(given);
     return name === WEB ? { ...given, WEB_CHAT_SECRET: randomBytes(32).toString("hex") } : given;
   });
@@ -138,4 +139,6 @@ export const init = new Command("init")
     print(
       "Wrote .env and deskhand.yaml. Check them with `npx deskhand doctor`, and then run `npx deskhand start`.",
     );
+    if (waysIn.includes(WEB))
+      print(`Add this to your site's pages: <script src="https://YOUR-HOST/chat.js" async></script>`);
   });

@@ -8,14 +8,14 @@ import { print } from "./common/output.ts";
 const NEXT_STEPS = `
 Open that address for the demo. Next:
   In a terminal  npx deskhand demo, or npx deskhand chat --demo
-  Go live        npx deskhand init, after the first steps of ${SETUP_PAGES.join(" or ")}
+  Go live        follow ${SETUP_PAGES.join(" or ")}
   Add a model    put OPENAI_API_KEY in .env
 `;
 
 function describe(
   { url, platforms, model, triage }: Service,
   role: string,
-  { config: { settings }, storage }: Context,
+  { config: { settings, web }, storage }: Context,
 ): string {
   const rows = [
     [
@@ -24,7 +24,10 @@ function describe(
     ],
     ["Role", role === "both" ? "web and worker" : role],
     ["Queue", settings.REDIS_URL ? "Redis" : "Postgres"],
-    ["Platforms", platforms.join(", ") || "none"],
+    [
+      "Platforms",
+      [...platforms, ...web.WEB_CHAT_ORIGINS.map((site) => `web chat on ${site}`)].join(", ") || "none",
+    ],
     ["Model", model ?? "none: the local classifier and templates answer"],
     ["Triage", triage ?? "not set: escalations are seen only in the console and by `deskhand status`"],
   ];
@@ -51,6 +54,8 @@ export const start = new Command("start")
       try {
         print(describe(service, role, context));
         if (storage.isDemo && service.platforms.length === 0) print(NEXT_STEPS);
+        else if (role !== "worker")
+          print(`\nFor the console, run \`npx deskhand console${storage.isDemo ? " --demo" : ""}\`.`);
         await interrupted;
       } finally {
         await service.stop();

@@ -29,7 +29,8 @@ describe.skipIf(!executablePath)("in Chromium", () => {
     page.on("console", (line) => line.text().includes("Content Security Policy") && faults.push(line.text()));
     page.on(
       "request",
-      (request) => /^(?:data:|http:\/\/127\.0\.0\.1:)/.test(request.url()) || faults.push(request.url()),
+      (request) =>
+        /^(?:data:|http:\/\/(?:127\.0\.0\.1|localhost):)/.test(request.url()) || faults.push(request.url()),
     );
     onTestFinished(async () => {
       await page.close();
@@ -42,6 +43,18 @@ describe.skipIf(!executablePath)("in Chromium", () => {
   const picture = (page, name) =>
     process.env.SCREENSHOTS && page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`) });
   const fitsWidth = (page) => page.evaluate(() => document.documentElement.scrollWidth <= innerWidth);
+
+  /** A page with the chat's tag. Under another host name, it is another site to the browser. */
+  async function shopWith(attributes) {
+    const { url } = await listen((_request, _body, response) =>
+      response
+        .setHeader("content-type", "text/html")
+        .end(`<h1>A shop</h1><script src="${world.serviceUrl}/chat.js" ${attributes} async></script>`),
+    );
+    const site = { url: url.replace("127.0.0.1", "localhost") };
+    const world = await webWorld({ isDemo: false, env: { WEB_CHAT_ORIGINS: site.url } });
+    return { world, site };
+  }
 
   test("the demo takes a request from a question, through escalation, to its resolution", async () => {
     const world = await terminalWorld();
@@ -56,10 +69,12 @@ describe.skipIf(!executablePath)("in Chromium", () => {
     await chat.getByText("search_help").waitFor();
     await chat.getByRole("button", { name: "charged twice" }).click();
     await chat.getByText("I've passed this to our support team").waitFor();
-    await triage.getByRole("button", { name: "Claim" }).click();
-    await triage.getByRole("textbox").fill("Sorry, Priya. I have refunded the second charge.");
-    await triage.getByRole("textbox").press("Enter");
+    await expect.poll(() => page.title()).toBe("(1) Deskhand");
+    await triage.getByRole("button", { name: "Claim" }).press("Enter");
+    await triage.locator("textarea:focus").waitFor();
+    await page.keyboard.type("Sorry, Priya. I have refunded the second charge.\n");
     await chat.getByText("I have refunded the second charge").waitFor();
+    await triage.getByText("I have refunded the second charge").waitFor();
     await picture(page, "demo");
     await triage.getByRole("button", { name: "Resolve" }).click();
     await chat.getByRole("button", { name: "Reopen" }).waitFor();
@@ -82,16 +97,35 @@ describe.skipIf(!executablePath)("in Chromium", () => {
     expect(await fitsWidth(page)).toBe(true);
   });
 
+  test("a guest who comes back is shown that staff have replied, and a lead's unsent text is kept", async () => {
+    const { world, site } = await shopWith('data-label="Help"');
+    const shop = await open(site.url);
+    const frame = shop.frameLocator("iframe");
+    await shop.getByRole("button", { name: "Help" }).click();
+    await frame.getByRole("textbox").fill("I want to talk to a person");
+    await frame.getByRole("button", { name: "Send" }).click();
+    await frame.getByText("passed this to our support team").waitFor();
+    await frame.getByRole("button", { name: "Close" }).click();
+    await shop.getByRole("button", { name: "Help", exact: true, expanded: false }).waitFor();
+    await shop.goto("about:blank");
+
+    const page = await open(await signInLink(world.db, world.serviceUrl, { id: "slack:ULEAD" }));
+    await page.getByRole("button", { name: "Claim" }).click();
+    await page.getByLabel("Reply to").fill("Lee here.");
+    await page.getByRole("link", { name: "Health" }).click();
+    await page.getByText("database").waitFor();
+    await page.getByRole("link", { name: "Queue" }).click();
+    await page.getByRole("button", { name: "Reply" }).click();
+    await page.getByRole("log").getByText("Lee here.").waitFor();
+
+    await shop.goto(site.url);
+    await shop.getByRole("button", { name: "Help · new reply" }).click();
+    await frame.getByText("Lee here.").waitFor();
+    expect(await shop.getByRole("button").innerText()).toBe("Help");
+  });
+
   test("a site's chat works by keyboard and survives a reload, and the console shows its text as text", async () => {
-    const token = await siteToken({ sub: "5" });
-    const site = await listen((_request, _body, response) =>
-      response
-        .setHeader("content-type", "text/html")
-        .end(
-          `<h1>A shop</h1><script src="${world.serviceUrl}/chat.js" data-token="${token}" async></script>`,
-        ),
-    );
-    const world = await webWorld({ isDemo: false, env: { WEB_CHAT_ORIGINS: site.url } });
+    const { world, site } = await shopWith(`data-token="${await siteToken({ sub: "5" })}"`);
     const shop = await open(site.url, { viewport: { width: 375, height: 720 } });
     const frame = shop.frameLocator("iframe");
     await shop.getByRole("button", { name: "Support" }).press("Enter");

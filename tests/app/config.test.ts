@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { appendFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { loadConfig } from "../../src/app/config.ts";
@@ -30,6 +30,14 @@ test.each([
   const path = join(scratchFolder(), ".env");
   writeFileSync(path, encode('PORT=1\n# note\nexport HOST="a b" # why\nREDIS_URL=\nDATA_DIR=here\n'));
   expect(readEnvironment(path, { DATA_DIR: "there" })).toEqual({ PORT: "1", HOST: "a b", DATA_DIR: "there" });
+});
+
+test("a line of .env with no equals sign is refused, unless it is inside a quoted value", () => {
+  const path = join(scratchFolder(), ".env");
+  writeFileSync(path, '# it\'s a="note\nKEY="one\ntwo"\n');
+  expect(readEnvironment(path, {})).toEqual({ KEY: "one\ntwo" });
+  appendFileSync(path, "HOST 0.0.0.0\nPORT=1\n");
+  expect(() => readEnvironment(path, {})).toThrow("line 4: it must be NAME=value");
 });
 
 test("start-up names a token that Slack refuses, a missing transport and a port in use", async () => {

@@ -171,9 +171,33 @@ test("a colleague's direct chat is closed to all but them and the leads", async 
       ["DULEAD", "DUSTAFF", "DUGUEST"].map((chat) => desk.status(`conversations/slack:${chat}`)),
     ),
   });
-  expect(await reach(staff)).toEqual({ found: ["slack:UGUEST", "slack:USTAFF"], opened: [403, 200, 200] });
+  expect(await reach(staff)).toEqual({
+    found: [world.slack.users.UGUEST.real_name, "Sam Staff"],
+    opened: [403, 200, 200],
+  });
   expect(await reach(lead)).toEqual({
-    found: ["slack:UGUEST", "slack:ULEAD", "slack:USTAFF"],
+    found: [world.slack.users.UGUEST.real_name, "Lee Lead", "Sam Staff"],
     opened: [200, 200, 200],
   });
+});
+
+test("the queue shows what the asker has written until staff answer, and a reopening keeps that answer's time", async () => {
+  const world = await slackWorld({ isDemo: false });
+  const lead = await deskOf(world, "ULEAD");
+  const unanswered = async () => (await lead.read("queue"))[0].unanswered;
+  await world.dm("UGUEST", "I was charged twice");
+  expect(await unanswered()).toBeNull();
+  await lead.act({ id: "1", action: "claim" });
+  await world.dm("UGUEST", "It was on Monday");
+  expect(await unanswered()).toBe("It was on Monday");
+  await lead.act({ id: "1", action: "reply", text: "Refunded" });
+  expect(await unanswered()).toBeNull();
+
+  const reported = () =>
+    world.rows("select opened_at, responded_at, missed_response from reporting.escalations");
+  const before = await reported();
+  await lead.act({ id: "1", action: "resolve" });
+  await world.dm("UGUEST", "reopen");
+  await lead.act({ id: "1", action: "reply", text: "Looking again" });
+  expect([await lead.read("queue"), await reported()]).toMatchObject([[{ owner: "Lee Lead" }], before]);
 });

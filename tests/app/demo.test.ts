@@ -36,3 +36,19 @@ test("on a later day the sample tickets still end today", async () => {
     ),
   ).toEqual([{ current: true, ordered: true }]);
 });
+
+test("the demo's escalations give the desk's reports figures, and move with their tickets", async () => {
+  const { db, rows } = await testDatabase();
+  await rows("truncate customers, tickets cascade");
+  await seedDemo(db);
+  await rows(
+    "update tickets set created_at = created_at - interval '9 days'; update escalations set opened_at = opened_at - interval '9 days'",
+  );
+  await seedDemo(db);
+  expect(
+    await rows(
+      `select bool_and(opened_at = t.created_at) as together, bool_and(response_minutes > 0) as answered,
+              count(distinct rating)::int as ratings from reporting.escalations join tickets t on t.id = ticket_id`,
+    ),
+  ).toEqual([{ together: true, answered: true, ratings: 2 }]);
+});

@@ -22,6 +22,9 @@ test("with nothing configured, start runs the demo, other commands share its dat
   expect((await runDeskhand(["ask", "--as", "staff", "show customer 5"], env)).stdout).toContain(
     "There is no customer 5.",
   );
+  expect((await runDeskhand(["ask", "--demo", "I was charged twice"], env)).stdout).toMatch(
+    /passed this to our support team.*as the leads see it/s,
+  );
   const secret = /sign-in=(\S+)/.exec((await runDeskhand(["console"], env)).stdout)?.[1];
   const signIn = {
     method: "POST",

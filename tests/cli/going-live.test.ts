@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, statSync } from "node:fs";
+import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { loadConfig } from "../../src/app/config.ts";
@@ -53,8 +53,8 @@ test("init sets up a site's chat with the console as triage", async () => {
 
 test.each([
   ["fax", '"fax" is not one of slack, teams, web'],
-  ["slack", "That leaves slack off"],
-  ["slack\nxoxb-1\nxapp-1\n\n#support", "a name does not work"],
+  ["slack", "slack cannot be set up"],
+  ["slack\nxoxb-1\nxapp-1\n#support", "a name does not work"],
 ])("init writes nothing after the answers %j", async (input, message) => {
   const cwd = scratchFolder();
   expect(await runDeskhand(["init"], {}, { cwd, input })).toMatchObject({
@@ -62,6 +62,20 @@ test.each([
     stderr: expect.stringContaining(message),
   });
   expect(readdirSync(cwd)).toEqual([]);
+});
+
+test("doctor names a setting that is one slip from a real one, and leaves other names alone", async () => {
+  const { env } = await surroundings();
+  const cwd = scratchFolder();
+  writeFileSync(join(cwd, ".env"), "OPENAI_APIKEY=hunter2\nSHOP_KEY=1\nHOME_PORT=1\nDESKHAND_TRIGE=\n");
+  const { code, stdout } = await runDeskhand(["doctor"], env, { cwd });
+  expect([code, stdout.match(/^FAIL.*/gm)]).toEqual([
+    1,
+    [
+      "FAIL  .env: DESKHAND_TRIGE is not a setting. Did you mean DESKHAND_TRIAGE?",
+      "FAIL  .env: OPENAI_APIKEY is not a setting. Did you mean OPENAI_API_KEY?",
+    ],
+  ]);
 });
 
 test("doctor names each fault with its remedy, and posts nothing", async () => {

@@ -32,7 +32,10 @@ export default async function setup({ provide }) {
     await client.query("alter system set fsync = off");
     await client.query("select pg_reload_conf()");
   });
-  await (await openStorage(loadSettings({ DATA_DIR: dataDir }), "demo", log)).close();
+  const template = await openStorage(loadSettings({ DATA_DIR: dataDir }), "demo", log);
+  // The desk's tests count the escalations that they cause.
+  await template.db.query("truncate escalations restart identity");
+  await template.close();
   provide("postgresUrl", server.url);
   provide("dataDir", dataDir);
   return async () => {

@@ -179,10 +179,12 @@ test("server-everything is killed in mid-call with no harm to the others, and co
       },
     }),
     orders: ORDERS,
+    misplaced: { command: process.execPath, args: ["server.js"], cwd: packagePath("docs") },
     broken: { command: "no-such-program" },
   };
   await withTools(mcpServers, async (toolbox, plugins, world) => {
     expect(plugins.at(-1).problem()).toContain("cannot run no-such-program");
+    expect(plugins.at(-2).problem()).toBe(`Error: Cannot find module '${packagePath("docs", "server.js")}'`);
     const environment = JSON.parse((await toolbox.call("everything__get-env", {})).data);
     expect(environment.ONLY).toBe("this");
     expect(Object.keys(environment).filter((name) => name.startsWith("VITEST"))).toEqual([]);

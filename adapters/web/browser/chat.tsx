@@ -7,32 +7,36 @@ import { pause, post, Refused, randomHex, reasonFor, request } from "./server.ts
 import { Transcript } from "./transcript.tsx";
 
 const RECONNECT_MS = 2000;
-
-/** A guest is whoever holds this secret. Where storage is blocked, it lasts until the page is left. */
-export function guestCredential(): string {
-  const fresh = `guest.${randomHex()}`;
-  try {
-    localStorage.deskhandGuest ??= fresh;
-    return localStorage.deskhandGuest;
-  } catch {
-    return fresh;
-  }
-}
+const GLANCE_MS = 30_000;
 
 /** `EventSource` cannot send a credential in a header, so the stream is read by hand. */
-async function readEvents(options: RequestInit, onEntries: (entries: PageEntry[]) => void): Promise<void> {
+async function* readEvents(options: RequestInit): AsyncGenerator<PageEntry[]> {
   const reader = (await request("/chat/api/events", options)).body
     ?.pipeThrough(new TextDecoderStream())
     .getReader();
   let unread = "";
-  for (let chunk = await reader?.read(); chunk && !chunk.done; chunk = await reader?.read()) {
-    const events = (unread + chunk.value).split("\n\n");
-    unread = events.pop() ?? "";
-    for (const event of events) onEntries(JSON.parse(event.slice("data: ".length)));
+  try {
+    for (let chunk = await reader?.read(); chunk && !chunk.done; chunk = await reader?.read()) {
+      const events = (unread + chunk.value).split("\n\n");
+      unread = events.pop() ?? "";
+      for (const event of events) yield JSON.parse(event.slice("data: ".length));
+    }
+  } finally {
+    await reader?.cancel();
   }
 }
 
-export function Chat({ credential, examples = [] }: { credential: string; examples?: string[] }): VNode {
+interface Props {
+  credential: string;
+  examples?: string[];
+  /** If not, it only glances at the conversation now and then, which costs the server far less. */
+  isLive?: boolean;
+  /** Turns true when a frame opens, and the chat then takes the focus. */
+  isShown?: boolean;
+  onEntries?(entries: PageEntry[]): void;
+}
+
+export function Chat({ credential, examples = [], isLive = true, isShown, onEntries }: Props): VNode {
   const [entries, setEntries] = useState<PageEntry[]>([]);
   const [problem, setProblem] = useState("");
   const authorization = `Bearer ${credential}`;
@@ -42,10 +46,13 @@ export function Chat({ credential, examples = [] }: { credential: string; exampl
     async function listen(): Promise<void> {
       while (!leaving.signal.aborted) {
         try {
-          await readEvents({ headers: { authorization }, signal: leaving.signal }, (latest) => {
+          for await (const latest of readEvents({ headers: { authorization }, signal: leaving.signal })) {
             setEntries(latest);
             setProblem("");
-          });
+            onEntries?.(latest);
+            if (!isLive) break;
+          }
+          if (!isLive) await pause(GLANCE_MS);
         } catch (error) {
           setProblem(reasonFor(error));
           if (error instanceof Refused && error.status !== 429) return;
@@ -70,7 +77,7 @@ export function Chat({ credential, examples = [] }: { credential: string; exampl
   return (
     <>
       {entries.length > 0 ? (
-        <Transcript entries={entries} onPress={(press) => send({ text: "", press })} />
+        <Transcript key={isShown} entries={entries} onPress={(press) => send({ text: "", press })} />
       ) : (
         <p class="empty">Ask a question, or ask for a person.</p>
       )}
@@ -88,7 +95,7 @@ export function Chat({ credential, examples = [] }: { credential: string; exampl
           ))}
         </div>
       )}
-      <Composer label="Your message" action="Send" onSend={(text) => send({ text })} />
+      <Composer label="Your message" action="Send" takesFocus={isShown} onSend={(text) => send({ text })} />
     </>
   );
 }

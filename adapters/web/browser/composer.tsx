@@ -1,17 +1,29 @@
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+
+/** What has been typed and not sent, by the name of its box. It outlasts a visit to another page of the console. */
+export const unsent = new Map<string, string>();
 
 interface Props {
   label: string;
   action: string;
   initial?: string | undefined;
+  keptAs?: string;
+  takesFocus?: boolean;
   /** Resolves to whether it went. If not, the text is put back. */
   onSend(text: string): Promise<boolean>;
 }
 
 /** Enter sends, and Shift+Enter starts a line. */
-export function Composer({ label, action, initial = "", onSend }: Props): VNode {
-  const [text, setText] = useState(initial);
+export function Composer({ label, action, initial = "", keptAs = "", takesFocus, onSend }: Props): VNode {
+  const [text, setText] = useState(unsent.get(keptAs) || initial);
+  const box = useRef<HTMLTextAreaElement>(null);
+  useLayoutEffect(() => {
+    if (keptAs) unsent.set(keptAs, text === initial ? "" : text);
+  }, [text]);
+  useLayoutEffect(() => {
+    if (takesFocus) box.current?.focus();
+  }, [takesFocus]);
 
   async function submit(event: Event): Promise<void> {
     event.preventDefault();
@@ -23,6 +35,7 @@ export function Composer({ label, action, initial = "", onSend }: Props): VNode 
   return (
     <form class="composer" onSubmit={submit}>
       <textarea
+        ref={box}
         aria-label={label}
         placeholder={label}
         rows={2}

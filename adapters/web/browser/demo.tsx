@@ -1,9 +1,20 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { DemoSetUp } from "../page-types.ts";
-import { Chat, guestCredential } from "./chat.tsx";
+import { Chat } from "./chat.tsx";
 import { Queue } from "./console/queue.tsx";
-import { useLoaded } from "./server.ts";
+import { randomHex, useLoaded } from "./server.ts";
+
+/** A guest is whoever holds this secret. Where storage is blocked, it lasts until the page is left. */
+function guestCredential(): string {
+  const fresh = `guest.${randomHex()}`;
+  try {
+    localStorage.deskhandGuest ??= fresh;
+    return localStorage.deskhandGuest;
+  } catch {
+    return fresh;
+  }
+}
 
 export function Demo(): VNode {
   const { value: demo, problem } = useLoaded<DemoSetUp>("/demo/api");

@@ -167,11 +167,11 @@ export function Transcript({ entries, onPress }: { entries: PageEntry[]; onPress
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard
     <div class="transcript" role="log" aria-label="Conversation" tabIndex={0} ref={log}>
-      {entries.map(({ id, sender, body, file, reason, trace }, place) => (
+      {entries.map(({ id, sender, senderName, body, file, reason, trace }, place) => (
         <article key={id} class={sender ? "asker" : "bot"}>
           {sender && !onPress && (
-            <div class="by">
-              {sender}
+            <div class="by" title={sender}>
+              {senderName ?? sender}
               {reason ? ` · ${reason}` : ""}
             </div>
           )}

@@ -1,20 +1,52 @@
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { Chat, guestCredential } from "./chat.tsx";
+import type { PageEntry } from "../page-types.ts";
+import { Chat } from "./chat.tsx";
 
-/** The chat in a site's frame. The site, which only an allowed origin can be, says who the visitor is. */
-export function Widget(): VNode {
-  const [credential, setCredential] = useState<string>();
+/** What `chat.js` says from the site, which only an allowed origin can be. */
+interface FromSite {
+  credential: string;
+  label: string;
+  isOpen: boolean;
+}
+
+function tellSite(message: "ready" | "close" | { latestReply: string }): void {
+  parent.postMessage(message, "*");
+}
+
+function announceReply(entries: PageEntry[]): void {
+  tellSite({ latestReply: entries.filter(({ sender }) => !sender).at(-1)?.at ?? "" });
+}
+
+/** The chat in a site's frame. */
+export function Widget(): VNode | null {
+  const [site, setSite] = useState<FromSite>();
+  const [wasOpened, setOpened] = useState(false);
   useEffect(() => {
-    addEventListener(
-      "message",
-      ({ source, data }) => source === parent && setCredential(data.token || guestCredential()),
-    );
-    addEventListener("keydown", ({ key }) => key === "Escape" && parent.postMessage("close", "*"));
-    parent.postMessage("ready", "*");
+    addEventListener("message", ({ source, data }: MessageEvent<FromSite>) => {
+      if (source !== parent) return;
+      setSite(data);
+      if (data.isOpen) setOpened(true);
+    });
+    addEventListener("keydown", ({ key }) => key === "Escape" && tellSite("close"));
+    tellSite("ready");
   }, []);
-  useEffect(() => {
-    if (credential) document.querySelector("textarea")?.focus();
-  }, [credential]);
-  return <main class="pane whole">{credential && <Chat key={credential} credential={credential} />}</main>;
+  if (!site) return null;
+  return (
+    <main class="pane whole">
+      <div class="pane-head">
+        <h1>{site.label}</h1>
+        <button type="button" onClick={() => tellSite("close")}>
+          Close
+        </button>
+      </div>
+      <Chat
+        key={`${site.credential} ${wasOpened}`}
+        credential={site.credential}
+        isLive={wasOpened}
+        isShown={site.isOpen}
+        onEntries={announceReply}
+      />
+    </main>
+  );
 }

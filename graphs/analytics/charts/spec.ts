@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Rows } from "../../../src/domain/analytics.ts";
+import { PRIORITIES } from "../../../src/domain/records.ts";
 import { cellText } from "../present.ts";
 
 const MOST_SERIES = 10;
@@ -29,6 +30,12 @@ export interface Chart extends Pick<ChartSpec, "type" | "title" | "stacks"> {
   series: { name: string; values: (number | null)[] }[];
 }
 
+/** Highest first, where the alphabet would put low before medium. Other words keep their order. */
+function byPriority(a: string, b: string): number {
+  const ranks: readonly string[] = PRIORITIES;
+  return ranks.indexOf(b) - ranks.indexOf(a);
+}
+
 /** Null when there is nothing to draw, or the description does not fit the rows. */
 export function toChart(
   { type, title, x, y, series, stacks }: ChartSpec,
@@ -48,7 +55,7 @@ export function toChart(
   if (!isNumeric || values.size < points.length) return null;
 
   const allLabels = [...new Set(points.map(({ label }) => label))];
-  const allKinds = [...new Set(points.map(({ kind }) => kind))];
+  const allKinds = [...new Set(points.map(({ kind }) => kind))].sort(byPriority);
   const isOverTime = allLabels.every((label) => /^\d{4}-\d\d/.test(label));
   const labels = isOverTime ? allLabels.sort().slice(-MOST_DATES) : allLabels.slice(0, MOST_CATEGORIES);
   const kinds = allKinds.slice(0, MOST_SERIES);

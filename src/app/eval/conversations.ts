@@ -5,7 +5,7 @@ import { syncPages } from "../../../mcp-servers/knowledge/sync.ts";
 import { SetupError } from "../../domain/errors.ts";
 import { replyAsText } from "../../domain/reply.ts";
 import type { Log } from "../../infra/log.ts";
-import { type Config, isolated } from "../config.ts";
+import { type Config, isolated, withDemoTriage } from "../config.ts";
 import { DEMO_PAGES } from "../demo/seed.ts";
 import { openEmbedder } from "../models.ts";
 import { openStorage } from "../storage.ts";
@@ -49,7 +49,7 @@ export async function playConversation(
   { as, conversation, line }: ConversationCase & { line: number },
   log: Log,
 ): Promise<ConversationResult> {
-  const config = isolated(real);
+  const config = withDemoTriage(isolated(real));
   const storage = await openStorage(config.settings, "scratch", log);
   try {
     if (docs) {

@@ -1,20 +1,25 @@
+import { closest, distance } from "fastest-levenshtein";
+import { MAIL_HELP } from "../../../adapters/mail/settings.ts";
+import { WEB_HELP } from "../../../adapters/web/settings.ts";
 import type { Desk } from "../../desk/desk.ts";
 import type { Adapter, Finding } from "../../domain/adapter.ts";
 import { SetupError } from "../../domain/errors.ts";
 import { type Address, splitAddress } from "../../domain/people.ts";
 import { errorText } from "../../domain/text.ts";
 import { CONSOLE_TRIAGE } from "../../domain/web.ts";
+import { SETTINGS_HELP } from "../../infra/config/help.ts";
 import type { Log } from "../../infra/log.ts";
 import { WakeQueue } from "../../infra/queue.ts";
 import { SECOND_MS, within } from "../../infra/time.ts";
 import { type Config, openPlatforms } from "../config.ts";
 import { createDesk } from "../desk.ts";
 import { openModels } from "../models.ts";
-import { SETUP_PAGES } from "../platforms.ts";
+import { PLATFORMS, SETUP_PAGES } from "../platforms.ts";
 import { type DataChoice, openStorage, type Storage } from "../storage.ts";
 import { connectTools } from "../tools.ts";
 
 const LIMIT_MS = 20 * SECOND_MS;
+const LETTERS_FOR_A_SLIP = 7;
 
 /** One check, which cannot stop the others. */
 async function check(what: string, find: () => Promise<string | null>): Promise<Finding> {
@@ -110,6 +115,7 @@ async function examine(config: Config, storage: Storage, log: Log): Promise<Find
           "platforms",
           async () => `none is set up. Run \`deskhand init\`, or see ${SETUP_PAGES.join(" or ")}`,
         ),
+    ...config.web.WEB_CHAT_ORIGINS.map((site) => ({ what: `web chat on ${site}`, problem: null })),
     ...[...desk.adapters.values()].map(
       (adapter) =>
         adapter.diagnose?.().catch((error) => ({ what: adapter.platform, problem: errorText(error) })) ?? [],
@@ -126,6 +132,21 @@ async function examine(config: Config, storage: Storage, log: Log): Promise<Find
     ),
   ]).finally(() => gateway.close());
   return findings.flat();
+}
+
+/** `.env` may also hold the operator's own names, so only one that is close to a setting counts as a slip. */
+export function misspeltSettings(names: string[]): Finding[] {
+  const known = [
+    SETTINGS_HELP,
+    WEB_HELP,
+    MAIL_HELP,
+    ...[...PLATFORMS.values()].map(({ help }) => help),
+  ].flatMap(Object.keys);
+  return names.toSorted().flatMap((name) => {
+    const meant = closest(name.toUpperCase(), known);
+    const isSlip = name !== meant && distance(name.toUpperCase(), meant) <= meant.length / LETTERS_FOR_A_SLIP;
+    return isSlip ? { what: ".env", problem: `${name} is not a setting. Did you mean ${meant}?` } : [];
+  });
 }
 
 /** Tries everything that is set up, and posts nothing. */

@@ -44,13 +44,14 @@ function chatRoutes(
       checks,
       inDemo,
     );
-    if (!found) throw new Refusal(401, "Your sign-in is wrong or has expired. Reload the page.");
-    const sender = found.startsWith("guest-") ? (request.ip ?? "") : found;
+    if ("refusal" in found) throw new Refusal(401, found.refusal);
+    if (found.warning && request.method === "POST") desk.log.warn(found.warning);
+    const sender = found.visitor.startsWith("guest-") ? (request.ip ?? "") : found.visitor;
     const count = (counts.get(sender) ?? 0) + 1;
     counts.set(sender, count);
     if (count > REQUESTS_A_MINUTE)
       throw new Refusal(429, "That is too many requests. Try again in a minute.");
-    return found;
+    return found.visitor;
   }
 
   return Router()

@@ -3,6 +3,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Command } from "commander";
 import { renderEscalation, renderReply, renderTrace } from "../../../adapters/terminal/render.ts";
+import { withDemoTriage } from "../../app/config.ts";
 import type { Exchange, TerminalChat } from "../../app/terminal-chat.ts";
 import { SetupError } from "../../domain/errors.ts";
 import type { Role } from "../../domain/people.ts";
@@ -37,7 +38,8 @@ export function threadName(given: string | undefined): string {
 
 /** The graph and its libraries are loaded here, so that other commands and `--help` start quickly. */
 export async function openChat({ config, storage, log }: Context): Promise<TerminalChat> {
-  return (await import("../../app/terminal-chat.ts")).openTerminalChat(config, storage, log);
+  const { openTerminalChat } = await import("../../app/terminal-chat.ts");
+  return openTerminalChat(storage.isDemo ? withDemoTriage(config) : config, storage, log);
 }
 
 /** A terminal cannot show a chart. Returns where each file went. */

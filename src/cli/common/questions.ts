@@ -2,6 +2,7 @@ import { createInterface } from "node:readline";
 import { SetupError } from "../../domain/errors.ts";
 
 const TRIES = 3;
+const NOTHING_WRITTEN = "Nothing was written.";
 
 export type Ask = (message: string, options?: { isSecret?: boolean; fallback?: string }) => Promise<string>;
 
@@ -19,7 +20,7 @@ export async function openQuestions(): Promise<Ask> {
   const { isCancel, password, text } = await import("@clack/prompts");
   return async (message, { isSecret, fallback = "" } = {}) => {
     const answer = await (isSecret ? password({ message }) : text({ message, placeholder: fallback }));
-    if (isCancel(answer)) throw new Cancelled("Nothing was written.");
+    if (isCancel(answer)) throw new Cancelled(NOTHING_WRITTEN);
     return String(answer ?? "").trim() || fallback;
   };
 }
@@ -30,8 +31,9 @@ export async function untilValid<Answer>(asking: () => Promise<Answer>): Promise
     try {
       return await asking();
     } catch (error) {
-      const mayRetry = error instanceof SetupError && !(error instanceof Cancelled);
-      if (!mayRetry || !process.stdin.isTTY || tries === TRIES) throw error;
+      if (!(error instanceof SetupError) || error instanceof Cancelled) throw error;
+      if (!process.stdin.isTTY || tries === TRIES)
+        throw new SetupError(`${error.message}\n${NOTHING_WRITTEN}`);
       console.error(error.message);
     }
   }

@@ -4,7 +4,14 @@ import { publishEscalation } from "../events.ts";
 import { noteUnderCard, refreshCard } from "./card.ts";
 import { caseOf, deadlinesFor, watchDeadlines } from "./deadlines.ts";
 import { outOfHoursLine } from "./raising.ts";
-import { type Escalation, lockActiveForTicket, subjectOf, titleOf, updateEscalation } from "./store.ts";
+import {
+  type Escalation,
+  keepFirstResponse,
+  lockActiveForTicket,
+  subjectOf,
+  titleOf,
+  updateEscalation,
+} from "./store.ts";
 
 /** It goes back to the leads unclaimed, with fresh deadlines. */
 export async function reopen(
@@ -20,6 +27,7 @@ export async function reopen(
     (ticketId !== null && (await lockActiveForTicket(sql, ticketId)) !== null);
   if (isOpen) return refuse("That is already open.");
 
+  await keepFirstResponse(sql, resolved);
   const subject = await caseOf(desk, sql, resolved);
   const escalation = await updateEscalation(sql, resolved, {
     ...deadlinesFor(desk, subject, new Date()),

@@ -100,6 +100,15 @@ export async function updateEscalation(
   );
 }
 
+/** Keeps the first response for reports, before the clocks start afresh. */
+export async function keepFirstResponse(sql: Sql, { id }: Escalation): Promise<void> {
+  await sql.query(
+    `update escalations set first_opened_at = opened_at, first_respond_by = respond_by, first_responded_at = responded_at
+     where id = $1 and responded_at is not null and first_responded_at is null`,
+    [id],
+  );
+}
+
 // Inside a transaction, each of these locks what it finds. That is what gives two who claim at once one owner.
 
 function lockLatest(sql: Sql, condition: string, values: unknown[]): Promise<Escalation | null> {

@@ -6,10 +6,29 @@ import { readTextFile } from "./text-file.ts";
 
 export type Environment = Record<string, string>;
 
+export interface SettingQuestion {
+  setting: string;
+  ask: string;
+  /** Not asked once this other setting has been given. */
+  unless?: string;
+}
+
+/** Node's parser would take a line with no `=` as the start of the next line's name, and so lose that setting. */
+export function readEnvFile(path = ".env"): NodeJS.Dict<string> {
+  const text = existsSync(path) ? readTextFile(path) : "";
+  const unquoted = text.replace(/^[^#=\n]*= *(["'`]).*?\1/gms, (setting) => setting.replace(/^/gm, "="));
+  const stray = unquoted.split("\n").findIndex((line) => /^\s*[^#\s]/.test(line) && !line.includes("="));
+  if (stray >= 0)
+    throw new SetupError(
+      `${path}, line ${stray + 1}: it must be NAME=value, or a comment that starts with #.`,
+    );
+  return parseEnv(text);
+}
+
 /** The process's variables over those in `.env`. An empty value counts as not set. */
 export function readEnvironment(envFile = ".env", variables: NodeJS.Dict<string> = process.env): Environment {
   const entries = Object.entries({
-    ...(existsSync(envFile) ? parseEnv(readTextFile(envFile)) : {}),
+    ...readEnvFile(envFile),
     ...variables,
   });
   return Object.fromEntries(

@@ -12,6 +12,7 @@ import type { PluginSettings } from "./settings.ts";
 const CONNECT_LIMIT_MS = 5 * SECOND_MS;
 const REFRESH_MS = 5 * MINUTE_MS;
 const MOST_TOOLS = 500;
+const LAST_WORDS_LENGTH = 4000;
 
 async function listTools(client: Client): Promise<McpTool[]> {
   const tools: McpTool[] = [];
@@ -56,7 +57,9 @@ export class Connection {
     if (this.current !== client) return;
     this.current = null;
     this.opening = null;
-    this.problem = this.lastWords || errorText(error);
+    // Of a stack trace, only the line that names the error.
+    const said = /^\w*Error\b.*/m.exec(this.lastWords)?.[0] ?? this.lastWords.trim().split("\n").at(-1);
+    this.problem = errorText(said || error);
     if (this.isClosed) return;
     if (this.failures++ === 0)
       this.log.warn({ problem: errorText(error) }, "A plug-in is down, and will be tried again");
@@ -73,19 +76,21 @@ export class Connection {
   }
 
   private transport(): Transport {
-    const { command, args, env, url = "", headers } = this.settings;
+    const { command, args, cwd, env, url = "", headers } = this.settings;
     if (!command) return new StreamableHTTPClientTransport(new URL(url), { requestInit: { headers } });
     // The SDK adds only PATH, HOME and the like to `env`.
     const guarded = [packagePath("scripts", "child-guard.js"), command, ...args];
     const transport = new StdioClientTransport({
       command: process.execPath,
       args: guarded,
+      cwd,
       env,
       stderr: "pipe",
     });
     transport.stderr?.on("data", (chunk: Buffer) => {
       // Only what it says as it fails to start. Later it may log what it is asked.
-      if (this.problem !== null) this.lastWords = errorText(chunk.toString().trim());
+      if (this.problem !== null)
+        this.lastWords = (this.lastWords + chunk.toString()).slice(-LAST_WORDS_LENGTH);
     });
     return transport;
   }

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { z } from "zod";
 import { MINUTE_MS } from "../../infra/time.ts";
 
@@ -25,6 +26,7 @@ export const DEFAULT_TOOL_SETTINGS: ToolSettings = { access: "staff", read_only:
 export interface PluginSettings {
   command?: string | undefined;
   args: string[];
+  cwd?: string | undefined;
   env: Record<string, string>;
   url?: string | undefined;
   headers: Record<string, string>;
@@ -59,6 +61,7 @@ export function pluginsSchema(
       type: z.enum(["stdio", "http", "streamable-http"]).optional(),
       command: text.optional(),
       args: z.array(text).default([]),
+      cwd: text.refine(existsSync, "must be a folder that exists").optional(),
       env: z.record(z.string(), text).default({}),
       url: text.pipe(z.url({ protocol: /^https?$/, error: "must be an http or https address" })).optional(),
       headers: z.record(z.string(), text).default({}),

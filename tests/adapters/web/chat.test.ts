@@ -31,7 +31,8 @@ test("a forged, expired or endless token, a demo's persona, and another site's p
     await siteToken({ sub: "5" }, { secret: "another secret, of a fair length too" }),
     await siteToken({ sub: "5" }, { expires: "-1m" }),
     await siteToken({ sub: "5" }, { expires: null }),
-    await siteToken({ sub: "999" }),
+    await siteToken({ sub: "5" }, { expires: Date.now() }),
+    await siteToken({}),
     ...[unsigned, "demo.staff", "demo.customer:5", "guest.short", ""],
   ];
   for (const credential of wrong) {
@@ -88,4 +89,18 @@ test("a web chat's card links to its transcript in the console", async () => {
   expect(JSON.stringify(world.slack.postsIn("CTRIAGE"))).toContain(
     "https://desk.example/console#conversations/web:customer-5",
   );
+});
+
+test("a token's fault is named, and a customer who is not known yet is a guest of their own", async () => {
+  const world = await webWorld({ isDemo: false });
+  const as = async (...token) => visitor(world.serviceUrl, await siteToken(...token));
+  const refusal = async (options) => (await (await as({ sub: "5" }, options)).open()).text();
+  expect(await refusal({ secret: "another secret, of a fair length too" })).toContain("WEB_CHAT_SECRET");
+  expect(await refusal({ expires: Date.now() })).toContain("must be in seconds");
+
+  await (await as({ sub: "999" })).send({ text: "I want to talk to a person" });
+  await world.settled();
+  expect(await world.newTickets()).toMatchObject([{ customer_id: null }]);
+  expect(said(await (await as({ sub: "999" })).entries())).toContain("passed this to our support team");
+  expect(await (await as({ external_id: "999" })).entries()).toEqual([]);
 });

@@ -36,7 +36,7 @@ function SignedOut({ why }: { why: string }): VNode {
 }
 
 function Desk({ hash }: { hash: string }): VNode | null {
-  const { value: me, problem, reload } = useLoaded<{ name: string }>("/console/api/me");
+  const { value: me, problem, reload } = useLoaded<{ name: string; canSignOut: boolean }>("/console/api/me");
   if (problem) return <SignedOut why={problem} />;
   if (!me) return null;
   const [name = "", id = ""] = hash.slice(1).split("/");
@@ -59,9 +59,11 @@ function Desk({ hash }: { hash: string }): VNode | null {
           ))}
         </nav>
         <span class="quiet">{me.name}</span>
-        <button type="button" onClick={() => post("/console/api/sign-out", {}).finally(reload)}>
-          Sign out
-        </button>
+        {me.canSignOut && (
+          <button type="button" onClick={() => post("/console/api/sign-out", {}).finally(reload)}>
+            Sign out
+          </button>
+        )}
       </header>
       <main class="desk">{View ? <View /> : Detail && <Detail key={id} id={id} />}</main>
     </>

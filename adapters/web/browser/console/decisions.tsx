@@ -39,6 +39,7 @@ export function DraftCard({
           label="This is sent instead"
           action="Send this"
           initial={answer}
+          keptAs={`draft ${on.id}`}
           onSend={(text) => on.act({ id: on.id, action: "edit_draft", text })}
         />
       </details>

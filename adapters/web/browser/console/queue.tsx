@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import type { Decisions, QueueItem } from "../../page-types.ts";
-import { Composer } from "../composer.tsx";
+import { Composer, unsent } from "../composer.tsx";
 import { useLoaded } from "../server.ts";
 import { type Act, ActionButton, useAction } from "./actions.tsx";
 import { Conversation, REFRESH_MS } from "./conversation.tsx";
@@ -23,16 +23,25 @@ function Deadline({ what, at }: QueueItem["due"]): VNode {
 
 function Card({ item, act }: { item: QueueItem; act: Act }): VNode {
   const { id, title, asker, standing, isGuest, reason, request, priority, owner, isMine, due, brief } = item;
-  const { ticketId, customerId, conversationId } = item;
+  const { ticketId, customerId, conversationId, tier, unanswered } = item;
   const [isOpen, setOpen] = useState(isMine);
   // Whoever has claimed it needs to see what the asker writes next.
   useEffect(() => setOpen(isMine), [isMine]);
-  const on = { act, id };
+  const [wasClaimedHere, setClaimedHere] = useState(false);
+  const replyBox = `reply ${id}`;
+  const claim: Act = (body) => {
+    setClaimedHere(true);
+    return act(body);
+  };
+  const close: Act = async (body) =>
+    (!unsent.get(replyBox) || confirm("Your reply has not been sent. Go on without it?")) && act(body);
+
   return (
     <article class="card" aria-label={title}>
       <div class="row">
         <h3>{ticketId === null ? title : <a href={`/console#tickets/${ticketId}`}>{title}</a>}</h3>
         <span class={`tag ${priority}`}>{priority}</span>
+        {tier && <span class="tag">{tier}</span>}
         <span class="grows" />
         <Deadline {...due} />
       </div>
@@ -42,6 +51,11 @@ function Card({ item, act }: { item: QueueItem; act: Act }): VNode {
         {owner ? ` · with ${owner}` : ""}
       </p>
       <blockquote>{request}</blockquote>
+      {unanswered && (
+        <p class="news" role="status">
+          <b>Since then, unanswered:</b> {unanswered}
+        </p>
+      )}
       {brief && (
         <p>
           <b>The model's summary:</b> {brief.summary}
@@ -58,6 +72,8 @@ function Card({ item, act }: { item: QueueItem; act: Act }): VNode {
           label={`Reply to ${asker}`}
           action="Reply"
           initial={brief?.suggestedReply}
+          keptAs={replyBox}
+          takesFocus={wasClaimedHere}
           onSend={(text) => act({ id, action: "reply", text })}
         />
       )}
@@ -72,12 +88,13 @@ function Card({ item, act }: { item: QueueItem; act: Act }): VNode {
         </details>
       )}
       <div class="row">
+        {/* With keys, Hand back is a new button, and does not inherit Claim's focus. */}
         {owner ? (
-          <ActionButton {...on} action="hand_back" label="Hand back" />
+          <ActionButton key="back" act={close} id={id} action="hand_back" label="Hand back" />
         ) : (
-          <ActionButton {...on} action="claim" label="Claim" primary />
+          <ActionButton key="claim" act={claim} id={id} action="claim" label="Claim" primary />
         )}
-        <ActionButton {...on} action="resolve" label="Resolve" />
+        <ActionButton key="resolve" act={close} id={id} action="resolve" label="Resolve" />
       </div>
     </article>
   );
@@ -87,12 +104,25 @@ export function Queue(): VNode {
   const { value: items, problem, reload } = useLoaded<QueueItem[]>(PATH, REFRESH_MS);
   const decisions = useLoaded<Decisions>("/console/api/decisions", REFRESH_MS);
   const { approvals = [], drafts = [] } = decisions.value ?? {};
+  const list = useRef<HTMLDivElement>(null);
+  const waiting =
+    approvals.length +
+    drafts.length +
+    (items ?? []).filter(({ owner, unanswered }) => !owner || unanswered).length;
+  useEffect(() => {
+    document.title = waiting > 0 ? `(${waiting}) Deskhand` : "Deskhand";
+    return () => {
+      document.title = "Deskhand";
+    };
+  }, [waiting]);
   const [said, act] = useAction(PATH, () => {
+    // The button may be about to go with its card, and the keyboard would lose its place.
+    if (document.activeElement?.matches("button")) list.current?.focus({ preventScroll: true });
     reload();
     decisions.reload();
   });
   return (
-    <div class="queue">
+    <div class="queue" tabIndex={-1} ref={list}>
       <p class={problem ? "problem" : "quiet"} role="status">
         {problem ?? said}
       </p>

@@ -16,14 +16,39 @@ import type { Sql } from "../../../infra/postgres/database.ts";
 import { onceForKey } from "../../../tools/writes.ts";
 import type { Core } from "../../core.ts";
 
+const NEWS_LENGTH = 300;
+
+/** By escalation: its customer's tier, and a message of the asker's that staff have not answered. */
+async function newsOf(sql: Sql, ids: string[]): Promise<Map<string, Pick<QueueItem, "tier" | "unanswered">>> {
+  const { rows } = await sql.query<Pick<QueueItem, "id" | "tier" | "unanswered">>(
+    `select e.id, (select tier from customers where id = e.customer_id) as tier,
+       case when sender = asker ->> 'id' and received_at > greatest(opened_at,
+         (select max(created_at) from outbox where conversation_id = any(conversation_ids) and kind = 'notice'))
+       then left(coalesce(nullif(content ->> 'text', ''), '(A file)'), ${NEWS_LENGTH}) end as unanswered
+     from escalations e left join lateral (
+       select sender, received_at, content from inbox
+       where conversation_id = any(conversation_ids) and not content ? 'press' order by id desc limit 1
+     ) latest on true
+     where e.id = any($1)`,
+    [ids],
+  );
+  return new Map(rows.map(({ id, ...news }) => [id, news]));
+}
+
 /** The one that is due soonest comes first. */
 export async function queueOf(sql: Sql, person: Person): Promise<QueueItem[]> {
-  const items = (await listActive(sql)).map((escalation) => {
+  const active = await listActive(sql);
+  const news = await newsOf(
+    sql,
+    active.map(({ id }) => id),
+  );
+  const items = active.map((escalation) => {
     const { id, asker, request, priority, owner, brief, respondedAt, respondBy, resolveBy, conversationIds } =
       escalation;
     return {
       id,
       title: titleOf(escalation),
+      ...(news.get(id) ?? { tier: null, unanswered: null }),
       asker: asker.name,
       standing: standingOf(asker),
       isGuest: asker.role === "guest",

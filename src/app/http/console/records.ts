@@ -1,13 +1,17 @@
-import type { Listing } from "../../../../adapters/web/page-types.ts";
+import type { Listing, PageEntry } from "../../../../adapters/web/page-types.ts";
+import { forPage } from "../../../../adapters/web/render.ts";
 import { findCustomer, listCustomers } from "../../../../mcp-servers/customers/store.ts";
 import { findTicket, historyOf, listTickets } from "../../../../mcp-servers/tickets/store.ts";
+import type { Desk } from "../../../desk/desk.ts";
 import type { Person } from "../../../domain/people.ts";
 import type { Customer, Ticket } from "../../../domain/records.ts";
 import { minute, truncate } from "../../../domain/text.ts";
 import type { Page } from "../../../domain/tools.ts";
 import type { Sql } from "../../../infra/postgres/database.ts";
-import { recentConversations } from "../../../pipeline/views/history.ts";
+import { findConversation, mayRead, recentConversations } from "../../../pipeline/views/history.ts";
+import { transcriptsIn } from "../../../pipeline/views/transcripts.ts";
 import { Refusal } from "../browser-rules.ts";
+import { namesOf } from "./names.ts";
 
 const LIMIT = 25;
 
@@ -35,16 +39,21 @@ function customerTable(title: string, customers: Customer[]): Listing {
   };
 }
 
-export async function searchListings(sql: Sql, person: Person, words: string): Promise<Listing[]> {
+export async function searchListings(desk: Desk, person: Person, words: string): Promise<Listing[]> {
+  const sql = desk.db;
   const filter = { query: words || undefined, limit: LIMIT };
   const [conversations, customers, tickets] = await Promise.all([
     recentConversations(sql, LIMIT, words, person),
     listCustomers(sql, filter),
     listTickets(sql, filter, person),
   ]);
+  const names = await namesOf(
+    desk,
+    conversations.map(({ startedBy }) => startedBy),
+  );
   const rows = conversations.map(({ id, text, startedBy, lastAt }) => ({
     opens: `conversations/${id}`,
-    cells: [truncate(text, 100) || "(A button or a file)", startedBy, minute(lastAt)],
+    cells: [truncate(text, 100) || "(A button or a file)", names.get(startedBy) ?? startedBy, minute(lastAt)],
   }));
   return [
     { title: "Conversations", columns: ["Latest message", "From", "When (UTC)"], rows },
@@ -83,4 +92,18 @@ export async function customerListings(sql: Sql, person: Person, id: number): Pr
     customerTable("Customer", [customer]),
     ticketTable(await listTickets(sql, { customer_id: id }, person)),
   ];
+}
+
+/** `name` is the conversation's id or its key. */
+export async function transcriptFor(desk: Desk, person: Person, name: string): Promise<PageEntry[]> {
+  const id = await findConversation(desk.db, name);
+  if (!id) throw new Refusal(404, "There is no such conversation.");
+  if (!(await mayRead(desk.db, person, id)))
+    throw new Refusal(403, "Only a lead can read a colleague's direct chat.");
+  const entries = await transcriptsIn(desk.db).entriesOf(id);
+  const names = await namesOf(
+    desk,
+    entries.flatMap(({ sender }) => sender ?? []),
+  );
+  return entries.map((entry) => ({ ...forPage(entry), senderName: names.get(entry.sender ?? "") }));
 }

@@ -37,8 +37,13 @@ export async function reportListings(
   for (const { request } of QUESTIONS.flatMap((question) => readRequest(question, null, today) ?? [])) {
     const report = await runReport(request, tools);
     if (typeof report === "string") throw new Refusal(429, report);
-    const { title, columns, data } = report.result;
-    const chart = report.charts[0] && toChart({ ...report.charts[0], title: "" }, report.result);
+    const { title, columns } = report.result;
+    // A report over time has a row for each step, also when nothing has happened at all.
+    const isEmpty = report.result.data.every((row) =>
+      columns.every((name) => typeof row[name] !== "number" || row[name] === 0),
+    );
+    const data = isEmpty ? [] : report.result.data;
+    const chart = !isEmpty && report.charts[0] && toChart({ ...report.charts[0], title: "" }, report.result);
     listings.push({
       title,
       columns,

@@ -1,21 +1,18 @@
 import express, { type Request, Router } from "express";
 import { z } from "zod";
-import { forPage } from "../../../../adapters/web/render.ts";
 import { setMode } from "../../../desk/channels.ts";
 import { ROW_ID } from "../../../domain/ids.ts";
 import { MAX_MESSAGE_LENGTH } from "../../../domain/message.ts";
 import { MODES, modeProblem } from "../../../domain/modes.ts";
 import { cleanText } from "../../../domain/text.ts";
 import { failedIn, retryFailed } from "../../../pipeline/retry.ts";
-import { findConversation, mayRead } from "../../../pipeline/views/history.ts";
-import { transcriptsIn } from "../../../pipeline/views/transcripts.ts";
 import { audit } from "../../../tools/audit.ts";
 import { Refusal } from "../browser-rules.ts";
 import { MAX_BODY_BYTES } from "../server.ts";
 import type { Site } from "../web.ts";
 import { channelListings, failureListings, gapListings, healthListings } from "./listings.ts";
 import { act, decisionsFor, queueOf } from "./queue.ts";
-import { customerListings, searchListings, ticketListings } from "./records.ts";
+import { customerListings, searchListings, ticketListings, transcriptFor } from "./records.ts";
 import { reportListings } from "./reports.ts";
 import { sessionRoutes } from "./session.ts";
 
@@ -62,13 +59,9 @@ export function consoleRoutes(
     .get("/decisions", async (_request, response) =>
       response.json(await decisionsFor(db, response.locals.person)),
     )
-    .get("/conversations/:name", async ({ params }, response) => {
-      const id = await findConversation(db, cleanText(params.name));
-      if (!id) throw new Refusal(404, "There is no such conversation.");
-      if (!(await mayRead(db, response.locals.person, id)))
-        throw new Refusal(403, "Only a lead can read a colleague's direct chat.");
-      response.json((await transcriptsIn(db).entriesOf(id)).map(forPage));
-    })
+    .get("/conversations/:name", async ({ params }, response) =>
+      response.json(await transcriptFor(desk, response.locals.person, cleanText(params.name))),
+    )
     .get("/tickets/:id", async ({ params }, response) =>
       response.json(await ticketListings(db, response.locals.person, read(recordId, params.id))),
     )
@@ -78,7 +71,7 @@ export function consoleRoutes(
     .get("/search", async ({ query }, response) =>
       response.json(
         await searchListings(
-          db,
+          desk,
           response.locals.person,
           cleanText(read(z.string().trim().max(200).default(""), query.q)),
         ),

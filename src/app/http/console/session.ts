@@ -49,7 +49,9 @@ export function sessionRoutes(
         (await staffBehind(desk, secretIn(request))) ?? (isDemo(request) ? DEMO_LEAD : null);
       next(response.locals.person ? undefined : new Refusal(401, "You are not signed in."));
     })
-    .get("/me", (_request, response) => response.json(response.locals.person))
+    .get("/me", (_request, response) =>
+      response.json({ ...response.locals.person, canSignOut: response.locals.person !== DEMO_LEAD }),
+    )
     .post("/sign-out", async (request, response) => {
       await signOut(desk.db, secretIn(request));
       response.clearCookie(COOKIE, cookie(request)).json({});
