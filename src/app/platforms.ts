@@ -78,7 +78,11 @@ export const PLATFORMS: ReadonlyMap<string, PlatformKind> = new Map<string, Plat
 ]);
 
 export const EXAMPLE_PERSON = address(SLACK, "U0123");
-export const SETUP_PAGES = [...PLATFORMS.keys(), WEB].map((name) => `docs/${name}.md`);
+/** Where people can write to the bot. Each has a page in the manual. */
+export const WAYS_IN = [...PLATFORMS.keys(), WEB];
+export const SETUP_PAGES = new Intl.ListFormat("en-GB", { type: "disjunction" }).format(
+  WAYS_IN.map((name) => `docs/${name}.md`),
+);
 
 /** Checks a person's or a channel's address, as an operator wrote it in `where`. */
 export function readAddress(written: string, where: string): Address {

@@ -5,7 +5,7 @@ import { Command } from "commander";
 import { stringify } from "yaml";
 import { WEB_QUESTIONS } from "../../adapters/web/settings.ts";
 import { loadConfig } from "../app/config.ts";
-import { PLATFORMS } from "../app/platforms.ts";
+import { PLATFORMS, WAYS_IN } from "../app/platforms.ts";
 import { policySchema } from "../desk/policy/schema.ts";
 import { SetupError } from "../domain/errors.ts";
 import { CONSOLE_TRIAGE, WEB } from "../domain/web.ts";
@@ -14,7 +14,6 @@ import { print } from "./common/output.ts";
 import { type Ask, openQuestions, untilValid } from "./common/questions.ts";
 
 const FILES = [".env", "deskhand.yaml"];
-const WAYS_IN = [...PLATFORMS.keys(), WEB];
 
 /** Whatever policy file is here now is about to be replaced, and is not read. */
 function checkSettings(given: Environment): void {

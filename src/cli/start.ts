@@ -8,7 +8,7 @@ import { print } from "./common/output.ts";
 const NEXT_STEPS = `
 Open that address for the demo. Next:
   In a terminal  npx deskhand demo, or npx deskhand chat --demo
-  Go live        follow ${SETUP_PAGES.join(" or ")}
+  Go live        follow ${SETUP_PAGES}
   Add a model    put OPENAI_API_KEY in .env
 `;
 

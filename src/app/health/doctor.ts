@@ -111,10 +111,7 @@ async function examine(config: Config, storage: Storage, log: Log): Promise<Find
     check("queue", () => queueProblem(config, storage, log)),
     hasWayIn
       ? []
-      : check(
-          "platforms",
-          async () => `none is set up. Run \`deskhand init\`, or see ${SETUP_PAGES.join(" or ")}`,
-        ),
+      : check("platforms", async () => `none is set up. Run \`deskhand init\`, or see ${SETUP_PAGES}`),
     ...config.web.WEB_CHAT_ORIGINS.map((site) => ({ what: `web chat on ${site}`, problem: null })),
     ...[...desk.adapters.values()].map(
       (adapter) =>

@@ -53,7 +53,7 @@ function Card({ item, act }: { item: QueueItem; act: Act }): VNode {
       <blockquote>{request}</blockquote>
       {unanswered && (
         <p class="news" role="status">
-          <b>Since then, unanswered:</b> {unanswered}
+          <b>They have written since:</b> {unanswered}
         </p>
       )}
       {brief && (
