@@ -107,9 +107,11 @@ test.each([["both"], ["web", "worker"]])("acknowledgement by a %s process", asyn
         .then(({ ok }) => (ok ? performance.now() - due : Number.POSITIVE_INFINITY)),
     );
   }
+  const times = await Promise.all(acknowledged);
+  expect(times.filter(Number.isFinite)).toHaveLength(times.length);
   report(
     `p99 ms to acknowledge 100 events a second, role ${roles[0]}`,
-    percentile(await Promise.all(acknowledged), 0.99),
+    percentile(times, 0.99),
     null,
     // A process that also answers shares its one thread with more turns than a small machine can run.
     roles[0] === "web" ? { "at most": 300 } : {},
