@@ -13,7 +13,7 @@ import {
   withClient,
 } from "../infra/postgres/database.ts";
 import { joinEmbeddedServer } from "../infra/postgres/embedded/server.ts";
-import { migrate } from "../infra/postgres/migrate.ts";
+import { migrate, refuseNewerSchema } from "../infra/postgres/migrate.ts";
 import { seedDemo } from "./demo/seed.ts";
 
 /** `demo-if-empty` picks the demo when the real database holds no records and no help pages. `scratch` is a copy of the demo that is dropped on closing. */
@@ -28,6 +28,8 @@ export interface Storage {
 
 function hasRecords(url: string): Promise<boolean> {
   return withClient(url, async (client) => {
+    // A newer release may keep its records in other tables, and its database must not pass for an empty one.
+    await refuseNewerSchema(client);
     if (!(await maybeOne(client, "select where to_regclass('tickets') is not null"))) return false;
     return (
       (await maybeOne(
