@@ -1,9 +1,9 @@
 import { posix } from "node:path";
 import { toString as textOf } from "mdast-util-to-string";
 import { cleanText, head } from "../../../src/domain/text.ts";
+import { decodeText } from "../../../src/infra/decoding.ts";
 import type { HelpPage } from "../page.ts";
 import { type Origin, pageUrl, resolveLink } from "./addresses.ts";
-import { decodeText } from "./decode.ts";
 import type { Document, Format } from "./formats.ts";
 import { readHtml } from "./html.ts";
 import { readMarkdown } from "./markdown.ts";
@@ -21,6 +21,12 @@ export interface RawPage extends Origin {
   contentType?: string;
 }
 
+function sourceOf({ bytes, contentType = "" }: RawPage): string {
+  const text = decodeText(bytes, /charset=["']?([\w-]+)/i.exec(contentType)?.[1] ?? "");
+  if (text.includes("\0")) throw new Error("it is not a text file");
+  return cleanText(text);
+}
+
 function titleOf({ title, tree }: Document, path: string): string {
   const heading = tree.children.find(
     (node, index) => node.type === "heading" && (node.depth === 1 || index === 0),
@@ -31,10 +37,7 @@ function titleOf({ title, tree }: Document, path: string): string {
 
 /** Null for a draft. */
 export async function readPage(raw: RawPage): Promise<HelpPage | null> {
-  const document =
-    raw.format === "pdf"
-      ? await readPdf(raw.bytes)
-      : TEXT_READERS[raw.format](decodeText(raw.bytes, raw.contentType));
+  const document = raw.format === "pdf" ? await readPdf(raw.bytes) : TEXT_READERS[raw.format](sourceOf(raw));
   if (document.draft) return null;
   const url = pageUrl(raw, document);
   tidy(document.tree, (link) => resolveLink(link, raw, url));

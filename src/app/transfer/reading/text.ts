@@ -1,7 +1,7 @@
 import { createReadStream } from "node:fs";
 import iconv from "iconv-lite";
 import { SetupError } from "../../../domain/errors.ts";
-import { encodingOf } from "../../../infra/config/text-file.ts";
+import { encodingOfStream, LEGACY_ENCODING } from "../../../infra/decoding.ts";
 import type { Progress } from "./sheet.ts";
 
 /** What UTF-8, or an alphabet other than Latin, looks like when it is read as Windows-1252. */
@@ -14,23 +14,11 @@ export interface TextFile {
   assumptions: string[];
 }
 
-/** The first accent may be on the last line, so all of the file is looked at. */
-async function isValidUtf8(path: string): Promise<boolean> {
-  const decoder = new TextDecoder("utf-8", { fatal: true });
-  try {
-    for await (const bytes of createReadStream(path)) decoder.decode(bytes, { stream: true });
-    decoder.decode();
-    return true;
-  } catch {
-    return false;
-  }
-}
-
 export async function openText(path: string, size: number, start: Buffer, given?: string): Promise<TextFile> {
-  const encoding: string = given ?? encodingOf(start, await isValidUtf8(path));
+  const encoding: string = given ?? (await encodingOfStream(start, createReadStream(path)));
   if (!iconv.encodingExists(encoding))
     throw new SetupError(`--encoding does not know "${given}". Try utf-8, windows-1250 or shift_jis.`);
-  const isGuess = !given && encoding === "windows-1252";
+  const isGuess = !given && encoding === LEGACY_ENCODING;
   const text = iconv.decode(start, encoding);
   if (text.slice(0, 8).includes("\0"))
     throw new SetupError(
