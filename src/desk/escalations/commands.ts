@@ -10,6 +10,10 @@ import { lockActiveForTicket, lockCurrent, lockToReopen, lockUnder } from "./sto
 
 type EscalationCommand = Extract<Command, { name: "escalation" }>;
 
+const WHICH_TICKET = "Which ticket? Put its number after the first word, as in “resolve 41”.";
+/** The thread may still begin with a card: one that was posted after the backup that this database came from. */
+const NO_CARD_HERE = "I have no ticket on record for this thread, so I've sent and changed nothing.";
+
 /** A ticket that was never escalated can still be assigned, resolved and reopened. */
 async function changePlainTicket(
   { records }: Desk,
@@ -19,7 +23,7 @@ async function changePlainTicket(
   action: string,
 ): Promise<Outcome> {
   const ticket = await records.ticket(sql, ticketId);
-  if (!ticket) return refuse(`I can't find ticket ${ticketId}.`);
+  if (!ticket) return refuse(`I can't find ticket ${ticketId}, so I've done nothing.`);
   if (action === "claim" || action === "assign") {
     await records.changeTicket(sql, ticketId, person, {
       assignee: person.id,
@@ -70,7 +74,7 @@ export async function onEscalation(
   } else if (ticketId !== null) outcome = await changePlainTicket(desk, work, visit, ticketId, action);
   else if (action === "hand_back" && (await endTakeover(sql, conversationId)))
     outcome = { text: "I'll answer here again." };
-  else outcome = refuse("Which ticket? Put its number after the first word, as in “resolve 41”.");
+  else outcome = refuse(place.thread === null ? WHICH_TICKET : `${NO_CARD_HERE} ${WHICH_TICKET}`);
   return audited(
     work,
     visit,

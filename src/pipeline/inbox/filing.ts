@@ -3,7 +3,7 @@ import { isReplyCommand } from "../../desk/commands.ts";
 import { conversationKey, type IncomingMessage, type Place } from "../../domain/message.ts";
 import { type Address, address } from "../../domain/people.ts";
 import { maybeOne, type Sql } from "../../infra/postgres/database.ts";
-import { isUnderCard } from "../outbox/store.ts";
+import { holdsCards, isUnderCard } from "../outbox/store.ts";
 
 export interface Filed {
   conversationId: string;
@@ -67,13 +67,10 @@ async function fileTopLevel(sql: Sql, message: IncomingMessage): Promise<Filing>
 
 async function fileFollowUp(sql: Sql, message: IncomingMessage): Promise<Filing> {
   const { place, sender, addressee, content } = message;
-  // Under a card, or in a triage chat with no threads, this is the one thing that needs no mention.
-  const isReply = isReplyCommand(content.text);
-  if ((place.thread !== null || isReply) && (await isUnderCard(sql, place))) {
-    return isReply
-      ? ownConversation(sql, { ...message, addressee: "bot" })
-      : { silentBecause: "talk under a card" };
-  }
+  // In triage, this is the one thing that needs no mention. Under a card that a restore has lost, it must be refused aloud.
+  if (isReplyCommand(content.text) && (await holdsCards(sql, place)))
+    return ownConversation(sql, { ...message, addressee: "bot" });
+  if (place.thread !== null && (await isUnderCard(sql, place))) return { silentBecause: "talk under a card" };
 
   // A group chat is one endless conversation, so only someone who is already talking to us carries it on.
   const known = await maybeOne<{ id: string; started_by: Address; carries_on: boolean }>(
