@@ -11,7 +11,8 @@ import type { Installation } from "./workspace.ts";
 const BLOCKS_REFUSED = ["msg_blocks_too_long", "msg_too_long", "invalid_blocks", "invalid_blocks_format"];
 /** Allows for a clock that is ahead of Slack's. */
 const READ_BACK_MARGIN_MS = 5 * MINUTE_MS;
-const MOST_PAGES_READ = 10;
+/** Of 200 messages each. After a restore, the post may be days back. */
+const MOST_PAGES_READ = 50;
 
 function summary(text: string): string {
   if (text.length <= SLACK_LIMITS.summaryLength) return text;

@@ -2,7 +2,7 @@ import type { Post } from "../../domain/post.ts";
 import type { Reply } from "../../domain/reply.ts";
 import { cleanJson } from "../../domain/text.ts";
 import type { Sql } from "../../infra/postgres/database.ts";
-import { laneOf } from "./store.ts";
+import { currentTraceId, laneOf, START_OVER } from "./store.ts";
 
 // Changes that the desk makes to posts which are already in the outbox.
 
@@ -18,7 +18,7 @@ export async function dropAnswers(sql: Sql, conversationIds: string[]): Promise<
     `update outbox
      set status = case when status = 'held' or if_taken_over = '[]' and ${keptNotices} = '[]' then 'dropped' else status end,
          body = if_taken_over, notices = ${keptNotices}, if_taken_over = null, guard = null,
-         fence = fence + 1, busy_until = '-infinity', pages_sent = 0, marker = gen_random_uuid()
+         fence = fence + 1, busy_until = '-infinity', ${START_OVER}
      where conversation_id = any($1) and status in ('held', 'pending') and if_taken_over is not null and in_flight_since is null
      returning id, status`,
     [conversationIds],
@@ -29,12 +29,15 @@ export async function dropAnswers(sql: Sql, conversationIds: string[]): Promise<
 /** With `body`, the first post says that instead. It keeps its buttons, so that what it asks can still be answered. */
 export async function releaseHeld(sql: Sql, postIds: string[], body: Reply | undefined): Promise<string[]> {
   const isRewritten = "id = ($1::bigint[])[1] and $2::jsonb is not null";
+  // Words that were typed after a restore cannot have been sent before it.
+  const isNew = `${isRewritten} and maybe_sent_since is not null and not exists (select from restored_work where trace_id = $3)`;
   const { rows } = await sql.query<{ id: string }>(
     `update outbox set ${AFRESH}, if_taken_over = null,
+       marker = case when ${isNew} then gen_random_uuid() else marker end,
        body = case when ${isRewritten} then $2 || jsonb_path_query_array(body, '$[*] ? (@.type == "buttons")') else body end,
        notices = case when ${isRewritten} then '[]' else notices end
      where id = any($1) and status = 'held' returning id`,
-    [postIds, body && JSON.stringify(body)],
+    [postIds, body && JSON.stringify(body), currentTraceId()],
   );
   return rows.map(({ id }) => id);
 }

@@ -29,6 +29,8 @@ const READ_BACK_DELAY_MS = 2 * SECOND_MS;
 const GIVE_UP_AFTER_MS = 3 * DAY_MS;
 /** After these failures, a read-back that cannot be made counts as "not found". */
 const FAILURES_TO_READ_BACK = 6;
+/** A restore has many posts read back at once, and so may run into a rate limit for minutes. */
+const FAILURES_TO_READ_BACK_RESTORED = 15;
 /** After this, readers that cannot be checked count as "not cleared". A shorter outage spoils no answer. */
 const CLEARANCE_WAIT_MS = HOUR_MS;
 
@@ -68,7 +70,7 @@ export class Sender {
         await (step === "sent" ? lease.stopRenewing() : lease.release(step === "next" ? 0 : step));
       }
       // The post that this one waited for may have finished, and sent its wake-up, while we held the lease.
-      if (step === 0 && (await this.noticeLines(row))) step = "next";
+      if (step === 0 && (await this.closingLines(row))) step = "next";
     }
   }
 
@@ -87,9 +89,9 @@ export class Sender {
       await this.wakeDependants(row);
       return "next";
     }
-    const notices = await this.noticeLines(row);
-    if (!notices) return 0;
-    const body = [...row.body, ...notices];
+    const closing = await this.closingLines(row);
+    if (!closing) return 0;
+    const body = [...row.body, ...closing.map(({ text }) => say(text))];
     const to: Destination = row.under && "channel" in row.to ? { ...row.to, thread: row.under } : row.to;
     // A card is rewritten in place, and so must stay one post.
     const split = adapter.paginate(body);
@@ -97,21 +99,19 @@ export class Sender {
 
     for (const [index, page] of pages.entries()) {
       if (index < row.pagesSent) continue;
+      const isFirstToGo = index === row.pagesSent;
       const attempt = {
         marker: `${row.marker}.${index}`,
-        isRepeat: index === row.pagesSent && row.inFlightSince !== null,
+        isRepeat: isFirstToGo && row.inFlightSince !== null,
       };
-      let postId =
-        attempt.isRepeat && row.kind !== "update"
-          ? await this.readBack(adapter, row, to, attempt.marker)
-          : null;
+      let postId = await this.readBack(adapter, row, to, attempt);
+      if (postId === null && row.guard && !(await this.isCleared(adapter, row, row.guard))) {
+        await outbox.withhold(db, row);
+        return "next";
+      }
+      const renewedAt = performance.now();
+      if (!(await outbox.markInFlight(db, row, isFirstToGo ? closing : [], leaseMs))) return "next";
       if (postId === null) {
-        if (row.guard && !(await this.isCleared(adapter, row, row.guard))) {
-          await outbox.replaceBody(db, row, row.guard.withheld);
-          return "next";
-        }
-        const renewedAt = performance.now();
-        if (!(await outbox.markInFlight(db, row, body, leaseMs))) return "next";
         // This process may have been frozen since, and another have posted in its place.
         if (performance.now() - renewedAt > leaseMs / 2) return "next";
         const result = await this.transmit(adapter, row, to, page, attempt);
@@ -152,8 +152,8 @@ export class Sender {
       : result;
   }
 
-  /** Null while it is too early to say. */
-  private async noticeLines({ notices, ageMs }: outbox.OutboxRow): Promise<Reply | null> {
+  /** Words each notice by whether the post that it speaks of got through. Null while one of those may yet do so. */
+  private async closingLines({ notices, ageMs }: outbox.OutboxRow): Promise<outbox.ClosingLine[] | null> {
     const states = await outbox.statesOf(
       this.parts.db,
       notices.map(({ postId }) => postId),
@@ -163,19 +163,25 @@ export class Sender {
     );
     if (undecided && ageMs < NOTICE_WAIT_MS) return null;
     const sent = new Set(states.filter(({ status }) => status === "sent").map(({ id }) => id));
-    return notices.map((notice) => say(sent.has(notice.postId) ? notice.ifSent : notice.otherwise));
+    return notices.map(({ postId, ifSent, otherwise, isAboutAnswer = false }) => ({
+      text: sent.has(postId) ? ifSent : otherwise,
+      isAboutAnswer,
+    }));
   }
 
+  /** The platform's id for this page, if an earlier attempt posted it, or the database that a restore replaced. */
   private async readBack(
     adapter: Adapter,
     row: outbox.OutboxRow,
     to: Destination,
-    marker: string,
+    { marker, isRepeat }: Attempt,
   ): Promise<string | null> {
-    if (!row.inFlightSince) return null;
-    return adapter.findSent(to, marker, row.inFlightSince).catch((error) => {
+    const since = row.maybeSentSince ?? (isRepeat ? row.inFlightSince : null);
+    if (!since || row.kind === "update") return null;
+    const mostFailures = row.maybeSentSince ? FAILURES_TO_READ_BACK_RESTORED : FAILURES_TO_READ_BACK;
+    return adapter.findSent(to, marker, since).catch((error) => {
       // In the end a possible double is better than a possible loss.
-      if (error instanceof PlatformUnavailable && row.failures >= FAILURES_TO_READ_BACK) return null;
+      if (error instanceof PlatformUnavailable && row.failures >= mostFailures) return null;
       throw error;
     });
   }

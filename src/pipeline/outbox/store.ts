@@ -1,10 +1,11 @@
 import type { Destination } from "../../domain/adapter.ts";
 import type { Place } from "../../domain/message.ts";
 import type { Guard, Notice, Post } from "../../domain/post.ts";
-import type { Reply } from "../../domain/reply.ts";
+import { type Reply, say } from "../../domain/reply.ts";
 import { cleanJson } from "../../domain/text.ts";
 import { maybeOne, one, type Sql } from "../../infra/postgres/database.ts";
-import { currentTrace, type TraceRef } from "../../infra/tracing.ts";
+import { currentTrace, idsOf, type TraceRef } from "../../infra/tracing.ts";
+import { markerFor } from "./marker.ts";
 
 export interface OutboxRow {
   id: string;
@@ -22,6 +23,8 @@ export interface OutboxRow {
   fileId: string | null;
   pagesSent: number;
   inFlightSince: Date | null;
+  /** After a restore: the database that was lost may have sent any of its pages since then. */
+  maybeSentSince: Date | null;
   failures: number;
   refusals: number;
   ageMs: number;
@@ -34,17 +37,37 @@ export interface PostState {
   status: "held" | "pending" | "sent" | "failed" | "dropped";
 }
 
+/** A notice, once its wording is decided. */
+export interface ClosingLine {
+  text: string;
+  isAboutAnswer: boolean;
+}
+
 type Held = Pick<OutboxRow, "id" | "fence">;
 
 /** A mail can hold a code, and go to an address that is on no record any more. Neither is kept once it has gone. */
 const FORGET_MAIL = `body = case when kind = 'mail' then '[]' else body end, lane = case when kind = 'mail' then kind else lane end,
   destination = case when kind = 'mail' then destination || '{"user": ""}' else destination end`;
 
+/**
+ * For a post whose body is replaced. It keeps its marker, so that after a restore either form counts as the post.
+ * It cannot if a page has gone under that marker, or if it asked a question, which only its own words deliver.
+ */
+export const START_OVER = `pages_sent = 0,
+  marker = case when pages_sent > 0 or kind = 'reply' and body @? '$[*].buttons' then gen_random_uuid() else marker end`;
+
 export function laneOf(to: Destination): string {
   return "user" in to ? `${to.platform}:${to.user}` : `${to.platform}:${to.channel}/${to.thread ?? ""}`;
 }
 
-export async function enqueue(sql: Sql, post: Post): Promise<string> {
+/** Of the message that is being handled, if one is. */
+export function currentTraceId(): string | null {
+  const trace = currentTrace();
+  return trace && idsOf(trace).traceId;
+}
+
+export async function enqueue(sql: Sql, given: Post): Promise<string> {
+  const post = cleanJson(given);
   const {
     kind,
     conversationId,
@@ -56,12 +79,15 @@ export async function enqueue(sql: Sql, post: Post): Promise<string> {
     fileId,
     ifTakenOver,
     held,
-  } = cleanJson(post);
+  } = post;
   const lists = [body, notices, ifTakenOver].map((list) => list && JSON.stringify(list));
+  const traceId = currentTraceId();
   const { id } = await one<{ id: string }>(
     sql,
-    `insert into outbox (kind, conversation_id, platform, lane, destination, guard, under_id, file_id, status, trace, body, notices, if_taken_over)
-     values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13) returning id`,
+    `insert into outbox (kind, conversation_id, platform, lane, destination, guard, under_id, file_id, status, trace,
+                         body, notices, if_taken_over, marker, maybe_sent_since)
+     values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14,
+             (select waiting_since from restored_work where trace_id = $15)) returning id`,
     [
       kind,
       conversationId,
@@ -74,6 +100,8 @@ export async function enqueue(sql: Sql, post: Post): Promise<string> {
       held ? "held" : "pending",
       currentTrace(),
       ...lists,
+      markerFor(post, traceId),
+      traceId,
     ],
   );
   return id;
@@ -94,7 +122,8 @@ export function takeNextInLane(
      returning id, fence, marker, kind, conversation_id as "conversationId", destination as "to", body, guard, notices,
        (select platform_post_id from outbox where id = o.under_id) as under, under_id as "underPostId",
        file_id as "fileId", refusals, trace, pages_sent as "pagesSent",
-       in_flight_since as "inFlightSince", failures, extract(epoch from now() - created_at)::float * 1000 as "ageMs"`,
+       in_flight_since as "inFlightSince", maybe_sent_since as "maybeSentSince", failures,
+       extract(epoch from now() - created_at)::float * 1000 as "ageMs"`,
     [postId, platforms, leaseMs],
   );
 }
@@ -111,11 +140,17 @@ async function change(sql: Sql, row: Held, assignments: string, values: unknown[
   return Boolean((await sql.query(query, [row.id, row.fence, ...values])).rowCount);
 }
 
-/** Called just before a send. It renews the lease, and fixes the wording, so that later attempts split it into the same pages. */
-export function markInFlight(sql: Sql, row: Held, body: Reply, leaseMs: number): Promise<boolean> {
-  const assignments = `in_flight_since = coalesce(in_flight_since, now()), body = $3, notices = '[]',
-    busy_until = now() + $4 * interval '1 ms'`;
-  return change(sql, row, assignments, [JSON.stringify(body), leaseMs]);
+/**
+ * Called just before a send. It renews the lease, and fixes the wording, so that later attempts split it into the same
+ * pages. The closing lines also join the two shorter forms that may yet be sent in the body's place.
+ */
+export function markInFlight(sql: Sql, row: Held, closing: ClosingLine[], leaseMs: number): Promise<boolean> {
+  const asJson = (lines: ClosingLine[]): string => JSON.stringify(lines.map(({ text }) => say(text)));
+  const assignments = `in_flight_since = coalesce(in_flight_since, now()), busy_until = now() + $5 * interval '1 ms',
+    notices = '[]', body = body || $3, if_taken_over = if_taken_over || $4,
+    guard = jsonb_set(guard, '{withheld}', (guard -> 'withheld') || $3)`;
+  const withoutAnswer = closing.filter(({ isAboutAnswer }) => !isAboutAnswer);
+  return change(sql, row, assignments, [asJson(closing), asJson(withoutAnswer), leaseMs]);
 }
 
 export function markPageSent(sql: Sql, row: Held, platformPostId: string, isLast: boolean): Promise<boolean> {
@@ -149,11 +184,10 @@ export function markDropped(sql: Sql, row: Held): Promise<boolean> {
   return change(sql, row, "status = 'dropped', finished_at = now()");
 }
 
-/** Starts the post over with other words, under a new marker. */
-export function replaceBody(sql: Sql, row: Held, body: Reply): Promise<boolean> {
-  const assignments =
-    "body = $3, guard = null, file_id = null, pages_sent = 0, in_flight_since = null, marker = gen_random_uuid()";
-  return change(sql, row, assignments, [JSON.stringify(body)]);
+/** Starts the post over with what its guard says instead. */
+export function withhold(sql: Sql, row: Held): Promise<boolean> {
+  const assignments = `body = guard -> 'withheld', guard = null, file_id = null, in_flight_since = null, ${START_OVER}`;
+  return change(sql, row, assignments);
 }
 
 /** The waiting posts of one conversation, or with null of all, oldest first. */
@@ -174,6 +208,11 @@ export async function isUnderCard(sql: Sql, { platform, channel, thread }: Place
     [platform, channel, thread],
   );
   return card !== null;
+}
+
+/** Whether any of our cards has gone to this place's channel. */
+export function holdsCards(sql: Sql, place: Place): Promise<boolean> {
+  return isUnderCard(sql, { ...place, thread: null });
 }
 
 /** The desk's messages that wait in a conversation. */

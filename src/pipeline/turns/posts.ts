@@ -125,7 +125,7 @@ export async function queueTurnPosts(
     notices,
     ifTakenOver: [...receipts, ...lines],
     // What was written for an open place is fit for anyone.
-    ...(caller.audience.kind === "open" ? {} : { guard: guard([withheld, ...receipts]) }),
+    ...(caller.audience.kind === "open" ? {} : { guard: guard([withheld, ...receipts, ...lines]) }),
   });
   const fileIds: string[] = [];
   const filePostIds: string[] = [];
