@@ -29,10 +29,10 @@ function report(measure, figure, other, target) {
   if (bound) expect.soft(holds, measure).toBe(true);
 }
 
-// The tests' server skips writing to disk, and a real one does not.
+// The tests' server skips writing to disk and vacuuming, and a real one does not.
 beforeAll(() =>
   withClient(inject("postgresUrl"), async (client) => {
-    await client.query("alter system set fsync = on");
+    await client.query("alter system reset all");
     await client.query("select pg_reload_conf()");
   }),
 );

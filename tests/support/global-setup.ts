@@ -13,6 +13,10 @@ import {
   installWithConda,
   isExecutable,
 } from "../../src/infra/programs.ts";
+import { takeSnapshot } from "./snapshot.ts";
+
+/** This server is thrown away, and no test crashes it. */
+const SPARED_WORK = ["fsync", "full_page_writes", "synchronous_commit", "autovacuum"];
 
 function findRedis() {
   const prefix = join(installFolder, "redis");
@@ -29,12 +33,13 @@ export default async function setup({ provide }) {
   const log = createLog("silent");
   const server = await joinEmbeddedServer(dataDir, log);
   await withClient(server.url, async (client) => {
-    await client.query("alter system set fsync = off");
+    for (const setting of SPARED_WORK) await client.query(`alter system set ${setting} = off`);
     await client.query("select pg_reload_conf()");
   });
   const template = await openStorage(loadSettings({ DATA_DIR: dataDir }), "demo", log);
   // The desk's tests count the escalations that they cause.
   await template.db.query("truncate escalations restart identity");
+  provide("demoSnapshot", await takeSnapshot(template.db));
   await template.close();
   provide("postgresUrl", server.url);
   provide("dataDir", dataDir);

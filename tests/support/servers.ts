@@ -1,41 +1,36 @@
 import { spawn } from "node:child_process";
-import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { inject, onTestFinished, vi } from "vitest";
+import { setTimeout as sleep } from "node:timers/promises";
+import { inject, onTestFinished } from "vitest";
 import { createLog } from "../../src/infra/log.ts";
-import { createPool, withClient, withDatabaseName } from "../../src/infra/postgres/database.ts";
+import { MINUTE_MS } from "../../src/infra/time.ts";
+
+export { testDatabase } from "./databases.ts";
 
 // Everything here is cleaned up when its test ends, last made first.
 
 export const silentLog = createLog(process.env.TEST_LOG_LEVEL ?? "silent");
 
-export function until(condition) {
-  return vi.waitUntil(condition, { timeout: 60_000, interval: 15 });
+/** Waits for a truthy value. It asks less often as the wait goes on, since asking takes time from the work. */
+export async function until(condition) {
+  const timedOut = new Error("The condition did not come true within a minute.");
+  const started = Date.now();
+  while (Date.now() - started < MINUTE_MS) {
+    const value = await condition();
+    if (value) return value;
+    await sleep(Math.min(10 + (Date.now() - started) / 10, 100));
+  }
+  throw timedOut;
 }
 
 export function scratchFolder() {
   const folder = mkdtempSync(join(tmpdir(), "deskhand-test-"));
   onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
   return folder;
-}
-
-/** A database of the test's own: by default, migrated and holding the demo data. */
-export async function testDatabase({ template = "deskhand_demo" } = {}) {
-  const server = inject("postgresUrl");
-  const name = `test_${randomUUID().replaceAll("-", "")}`;
-  await withClient(server, (client) => client.query(`create database ${name} template ${template}`));
-  const url = withDatabaseName(server, name);
-  const db = createPool(url, silentLog);
-  onTestFinished(async () => {
-    await db.end();
-    await withClient(server, (client) => client.query(`drop database ${name} with (force)`));
-  });
-  const rows = async (text, values?) => (await db.query(text, values)).rows;
-  return { url, db, rows };
 }
 
 /** A loopback HTTP server. `handle` gets each request with its whole body. */

@@ -57,6 +57,7 @@ async function basics(withModel, env, policy, ownDatabase?) {
       until(async () => {
         const busy = await database.rows(
           "select from inbox where status = 'pending' union all select from outbox where status = 'pending'",
+          [],
         );
         return busy.length === 0;
       }),
