@@ -1,4 +1,5 @@
 import { Command } from "commander";
+import { SetupError } from "../domain/errors.ts";
 import { PACKAGE } from "../infra/package-path.ts";
 import { ask } from "./ask.ts";
 import { audit } from "./audit.ts";
@@ -72,3 +73,13 @@ function passSettingsDown(parent: Command): void {
 }
 
 passSettingsDown(program);
+
+/** Runs one command line. A failure is printed, and sets the exit code. */
+export async function run(args: string[]): Promise<void> {
+  try {
+    await program.parseAsync(args, { from: "user" });
+  } catch (error) {
+    console.error(error instanceof SetupError ? error.message : error);
+    process.exitCode = 1;
+  }
+}

@@ -1,5 +1,4 @@
 import { Command } from "commander";
-import * as retention from "../pipeline/retention.ts";
 import { withContext } from "./common/context.ts";
 import { print } from "./common/output.ts";
 
@@ -8,6 +7,7 @@ export const prune = new Command("prune")
   .addHelpText("after", "\nExample:\n  deskhand prune")
   .action((_options: object, command: Command) =>
     withContext(command, {}, async ({ config, storage }) => {
+      const retention = await import("../pipeline/retention.ts");
       const counts = Object.entries(await retention.prune(storage.db, config.policy.retention));
       const removed = counts.filter(([, count]) => count > 0).map(([table, count]) => `${count} in ${table}`);
       print(removed.length > 0 ? `Pruned ${removed.join(", ")}.` : "Nothing is past its retention.");

@@ -2,9 +2,9 @@ import { describe, expect, test } from "vitest";
 import { DAY_MS } from "../../src/infra/time.ts";
 import { prune } from "../../src/pipeline/retention.ts";
 import { readStatus } from "../../src/pipeline/views/status.ts";
+import { runCommand } from "../support/command.ts";
 import { startProgram } from "../support/crowd.ts";
 import { shown } from "../support/fake-slack.ts";
-import { runDeskhand } from "../support/program.ts";
 import { listen, respond, until } from "../support/servers.ts";
 import { slackWorld, surroundings } from "../support/world.ts";
 
@@ -75,7 +75,7 @@ test("a web process stores, a worker answers, and one trace id joins their logs 
     received.some(({ path, body }) => path.startsWith("/smith/runs") && body.includes("synthesize")),
   ).toBe(true);
 
-  expect((await runDeskhand(["trace", trace_id], world.env)).stdout).toMatch(
+  expect((await runCommand(["trace", trace_id], world.env)).stdout).toMatch(
     /> how do I download.*router.*search_help: ok.*Reply \(sent\)/s,
   );
 });
@@ -91,7 +91,7 @@ test("retry runs a failed message and a refused post again, and repeats no write
   expect(failures.map(({ reason }) => reason)).toEqual(["is_archived", expect.stringContaining("broken")]);
 
   const ids = failures.map(({ id }) => id);
-  expect(await runDeskhand(["retry", ...ids, "m999"], world.env)).toMatchObject({
+  expect(await runCommand(["retry", ...ids, "m999"], world.env)).toMatchObject({
     code: 1,
     stdout: "1 message and 1 post now wait for a worker.\n",
     stderr: expect.stringContaining("m999"),

@@ -2,8 +2,8 @@ import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, inject, test } from "vitest";
 import { packagePath } from "../../src/infra/package-path.ts";
+import { runCommand } from "../support/command.ts";
 import { fakeModel } from "../support/fake-model.ts";
-import { runDeskhand } from "../support/program.ts";
 import { scratchFolder } from "../support/servers.ts";
 import { terminalWorld } from "../support/world.ts";
 
@@ -14,13 +14,13 @@ function fileWith(name, text) {
 }
 
 const lines = (...cases) => fileWith("cases.jsonl", cases.map((one) => JSON.stringify(one)).join("\n"));
-const evaluate = (args, env = {}) => runDeskhand(["eval", ...args], { DATA_DIR: inject("dataDir"), ...env });
+const evaluate = (args, env = {}) => runCommand(["eval", ...args], { DATA_DIR: inject("dataDir"), ...env });
 
 test("docs sync lists what failed, and a running pipeline sees a page change and go", async () => {
   const world = await terminalWorld();
   const folder = join(scratchFolder(), "pages");
   mkdirSync(folder);
-  const sync = async () => (await runDeskhand(["docs", "sync", folder], world.env)).stdout;
+  const sync = async () => (await runCommand(["docs", "sync", folder], world.env)).stdout;
   const answer = async () => (await world.ask("guest", "How many days do I have to return a kite?")).text;
   writeFileSync(join(folder, "broken.pdf"), "not a PDF");
   writeFileSync(join(folder, "other.md"), "# Colours\n\nWe have red and blue.");
@@ -36,8 +36,8 @@ test("docs sync lists what failed, and a running pipeline sees a page change and
   rmSync(join(folder, "returns.md"));
   await sync();
   expect(await answer()).toContain("don't have an answer");
-  expect((await runDeskhand(["docs", "gaps"], world.env)).stdout).toContain("return a kite");
-  expect((await runDeskhand(["docs", "remove", folder], world.env)).stdout).toContain("Removed 1 page");
+  expect((await runCommand(["docs", "gaps"], world.env)).stdout).toContain("return a kite");
+  expect((await runCommand(["docs", "remove", folder], world.env)).stdout).toContain("Removed 1 page");
 });
 
 test("eval runs the example file, gives a result for each line in order, and leaves the data alone", async () => {

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { unzipSync } from "fflate";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
+import { runCommand } from "../support/command.ts";
 import { shown } from "../support/fake-slack.ts";
 import { APP_ID } from "../support/fake-teams.ts";
 import { launchDeskhand, listeningAt, runDeskhand } from "../support/program.ts";
@@ -16,16 +17,16 @@ test("with nothing configured, start runs the demo, other commands share its dat
   await expect.poll(() => service.stdout).toMatch(/sample data.*Next:.*docs\/slack\.md/s);
   expect([(await fetch(`${url}/healthz`)).status, (await fetch(`${url}/readyz`)).status]).toEqual([200, 200]);
 
-  expect((await runDeskhand(["--demo", "ask", "--as", "staff", "show customer 5"], env)).stdout).toContain(
+  expect((await runCommand(["--demo", "ask", "--as", "staff", "show customer 5"], env)).stdout).toContain(
     "Dana",
   );
-  expect((await runDeskhand(["ask", "--as", "staff", "show customer 5"], env)).stdout).toContain(
+  expect((await runCommand(["ask", "--as", "staff", "show customer 5"], env)).stdout).toContain(
     "There is no customer 5.",
   );
-  expect((await runDeskhand(["ask", "--demo", "I was charged twice"], env)).stdout).toMatch(
+  expect((await runCommand(["ask", "--demo", "I was charged twice"], env)).stdout).toMatch(
     /passed this to our support team.*as the leads see it/s,
   );
-  const secret = /sign-in=(\S+)/.exec((await runDeskhand(["console"], env)).stdout)?.[1];
+  const secret = /sign-in=(\S+)/.exec((await runCommand(["console"], env)).stdout)?.[1];
   const signIn = {
     method: "POST",
     headers: { "content-type": "application/json" },
@@ -39,7 +40,7 @@ test("with nothing configured, start runs the demo, other commands share its dat
 
 test("ask prints one turn as JSON, carries on a named thread, and prints an escalation when there is no triage", async () => {
   const { env } = await terminalWorld();
-  const ask = (...args) => runDeskhand(["ask", ...args], env);
+  const ask = (...args) => runCommand(["ask", ...args], env);
   const first = JSON.parse(
     (await ask("--as", "staff", "--thread", "t", "--json", "Get customer information for ID 5")).stdout,
   );
@@ -60,7 +61,7 @@ test("ask prints one turn as JSON, carries on a named thread, and prints an esca
   expect((await ask("--as", "customer:6", "I was charged twice")).stdout).toMatch(
     /opened ticket #\d+.*Escalation.*Farah/s,
   );
-  expect((await runDeskhand(["status"], env)).stdout).toMatch(
+  expect((await runCommand(["status"], env)).stdout).toMatch(
     /3 answered.*terminal:customer-6 +billing +no triage channel/s,
   );
 });
@@ -68,7 +69,7 @@ test("ask prints one turn as JSON, carries on a named thread, and prints an esca
 test("ask runs beside a server with its own settings, and its card reaches triage", async () => {
   const world = await slackWorld({ withModel: true });
   const { OPENAI_API_KEY: _key, OPENAI_BASE_URL: _url, ...env } = world.env;
-  const { stdout } = await runDeskhand(["ask", "--as", "guest", "I was charged twice"], env);
+  const { stdout } = await runCommand(["ask", "--as", "guest", "I was charged twice"], env);
   expect(stdout).toContain("passed this to our support team");
   expect(world.slack.posts.map(({ channel }) => channel)).toEqual(["CTRIAGE"]);
   expect(world.model.requests).toEqual([]);
@@ -89,9 +90,9 @@ test("chat takes messages, buttons and a change of person", async () => {
 test("link and unlink take effect in a running service", async () => {
   const world = await slackWorld();
   const account = async () => shown((await world.dm("UCUSTOMER", "show my account"))[0]);
-  expect((await runDeskhand(["link", "slack:UCUSTOMER", "5"], world.env)).stdout).toContain("Dana Whitfield");
+  expect((await runCommand(["link", "slack:UCUSTOMER", "5"], world.env)).stdout).toContain("Dana Whitfield");
   expect(await account()).toContain("Dana");
-  await runDeskhand(["unlink", "slack:UCUSTOMER"], world.env);
+  await runCommand(["unlink", "slack:UCUSTOMER"], world.env);
   expect(await account()).not.toContain("Dana");
 });
 
@@ -106,7 +107,7 @@ test.each([
   ],
 ])("%j fails with a plain message and no stack", async (args, overrides, message) => {
   const { env } = await terminalWorld();
-  const { code, stderr } = await runDeskhand(args, { ...env, ...overrides });
+  const { code, stderr } = await runCommand(args, { ...env, ...overrides });
   expect([code, stderr]).toEqual([1, expect.stringContaining(message)]);
   expect(stderr).not.toContain("    at ");
 });
@@ -125,7 +126,7 @@ test("a database that its user may not write to is named as the fault", async ()
 test("manifest writes what each platform's admin uploads", async () => {
   const cwd = scratchFolder();
   const slack = async (...args) =>
-    parse((await runDeskhand(["manifest", "slack", ...args], {})).stdout).settings;
+    parse((await runCommand(["manifest", "slack", ...args], {})).stdout).settings;
   expect(await slack()).toMatchObject({ socket_mode_enabled: true });
   expect(await slack("--url", "https://desk.example/")).toMatchObject({
     socket_mode_enabled: false,
@@ -134,8 +135,8 @@ test("manifest writes what each platform's admin uploads", async () => {
 
   writeFileSync(join(cwd, ".env"), "SHOP=https://shop.example");
   writeFileSync(join(cwd, "deskhand.yaml"), `mcpServers: { shop: { url: "\${SHOP}" } }`);
-  expect((await runDeskhand(["manifest", "teams"], {}, { cwd })).stderr).toContain("TEAMS_APP_ID must be");
-  await runDeskhand(["manifest", "teams"], { TEAMS_APP_ID: APP_ID }, { cwd });
+  expect((await runCommand(["manifest", "teams"], {}, { cwd })).stderr).toContain("TEAMS_APP_ID must be");
+  await runCommand(["manifest", "teams"], { TEAMS_APP_ID: APP_ID }, { cwd });
   const files = unzipSync(readFileSync(join(cwd, "deskhand-teams.zip")));
   const { bots, icons } = JSON.parse(Buffer.from(files["manifest.json"]).toString());
   expect(bots).toMatchObject([{ botId: APP_ID, scopes: ["personal", "team", "groupChat"] }]);
@@ -147,7 +148,7 @@ test("manifest writes what each platform's admin uploads", async () => {
 test("channels lists, proposes by name, links from a file and sets modes; audit shows it all", async () => {
   const world = await slackWorld();
   const cwd = scratchFolder();
-  const run = (...args) => runDeskhand(args, world.env, { cwd });
+  const run = (...args) => runCommand(args, world.env, { cwd });
   Object.assign(world.slack.channels, {
     CSHARED: { name: "ext-harbordental" },
     COPEN: { name: "support-fjord" },

@@ -4,8 +4,8 @@ import { expect, test } from "vitest";
 import { loadConfig } from "../../src/app/config.ts";
 import { diagnose } from "../../src/app/health/doctor.ts";
 import { readEnvironment } from "../../src/infra/config/environment.ts";
+import { runCommand } from "../support/command.ts";
 import { fakeMail } from "../support/fake-mail.ts";
-import { runDeskhand } from "../support/program.ts";
 import { scratchFolder, silentLog, testRedis } from "../support/servers.ts";
 import { surroundings } from "../support/world.ts";
 
@@ -24,16 +24,16 @@ test("init writes files that doctor passes, and replaces nothing", async () => {
     "We sell: kites",
     "Europe/Oslo",
   ];
-  expect((await runDeskhand(["init"], {}, { cwd, input: answers.join("\n") })).code).toBe(0);
+  expect((await runCommand(["init"], {}, { cwd, input: answers.join("\n") })).code).toBe(0);
   expect(statSync(join(cwd, ".env")).mode & 0o777).toBe(0o600);
   expect(readFileSync(join(cwd, "deskhand.yaml"), "utf8")).toContain("name: Kit");
-  expect(await runDeskhand(["init"], {}, { cwd })).toMatchObject({
+  expect(await runCommand(["init"], {}, { cwd })).toMatchObject({
     code: 1,
     stderr: expect.stringContaining("--force"),
   });
 
   const { DATABASE_URL, SLACK_API_URL } = env;
-  const checked = await runDeskhand(["doctor"], { DATABASE_URL, SLACK_API_URL }, { cwd });
+  const checked = await runCommand(["doctor"], { DATABASE_URL, SLACK_API_URL }, { cwd });
   expect(checked).toMatchObject({
     code: 0,
     stdout: expect.stringMatching(/ok +slack scopes.*ok +triage slack:CTRIAGE.*ok +lead slack:ULEAD/s),
@@ -42,7 +42,7 @@ test("init writes files that doctor passes, and replaces nothing", async () => {
 
 test("init sets up a site's chat with the console as triage", async () => {
   const cwd = scratchFolder();
-  await runDeskhand(["init"], {}, { cwd, input: "web\nhttps://www.example.com\nit's a key\n" });
+  await runCommand(["init"], {}, { cwd, input: "web\nhttps://www.example.com\nit's a key\n" });
   expect(readEnvironment(join(cwd, ".env"), {})).toEqual({
     WEB_CHAT_ORIGINS: "https://www.example.com",
     WEB_CHAT_SECRET: expect.stringMatching(/^\w{64}$/),
@@ -57,7 +57,7 @@ test.each([
   ["slack\nxoxb-1\nxapp-1\n#support", "a name does not work"],
 ])("init writes nothing after the answers %j", async (input, message) => {
   const cwd = scratchFolder();
-  expect(await runDeskhand(["init"], {}, { cwd, input })).toMatchObject({
+  expect(await runCommand(["init"], {}, { cwd, input })).toMatchObject({
     code: 1,
     stderr: expect.stringContaining(message),
   });
@@ -68,7 +68,7 @@ test("doctor names a setting that is one slip from a real one, and leaves other 
   const { env } = await surroundings();
   const cwd = scratchFolder();
   writeFileSync(join(cwd, ".env"), "OPENAI_APIKEY=hunter2\nSHOP_KEY=1\nHOME_PORT=1\nDESKHAND_TRIGE=\n");
-  const { code, stdout } = await runDeskhand(["doctor"], env, { cwd });
+  const { code, stdout } = await runCommand(["doctor"], env, { cwd });
   expect([code, stdout.match(/^FAIL.*/gm)]).toEqual([
     1,
     [

@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { runCommand } from "../support/command.ts";
 import { shown } from "../support/fake-slack.ts";
 import { PEOPLE, shownInTeams, TRIAGE } from "../support/fake-teams.ts";
-import { runDeskhand } from "../support/program.ts";
 import { scratchFolder } from "../support/servers.ts";
 import { DESK, slackWorld, teamsWorld } from "../support/world.ts";
 
@@ -54,7 +54,7 @@ test("triage in Teams gets an image inline, a log as text, and for the rest the 
 
   const [, id] = /deskhand file (\d+)/.exec(notes.map(shownInTeams).join());
   const cwd = scratchFolder();
-  await runDeskhand(["file", id], world.env, { cwd });
+  await runCommand(["file", id], world.env, { cwd });
   expect([...readFileSync(join(cwd, `${id}-c.zip`))]).toEqual([80, 75, 0, 1]);
 });
 

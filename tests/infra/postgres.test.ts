@@ -4,7 +4,7 @@ import { describe, expect, test, vi } from "vitest";
 import { one, withClient } from "../../src/infra/postgres/database.ts";
 import { joinEmbeddedServer } from "../../src/infra/postgres/embedded/server.ts";
 import { migrate } from "../../src/infra/postgres/migrate.ts";
-import { runDeskhand } from "../support/program.ts";
+import { runCommand } from "../support/command.ts";
 import { scratchFolder, silentLog, testDatabase } from "../support/servers.ts";
 
 describe("migrations", () => {
@@ -54,7 +54,7 @@ describe("the embedded server", () => {
       { mode: 0o755 },
     );
     const DATA_DIR = scratchFolder();
-    const { code, stderr } = await runDeskhand(["status"], {
+    const { code, stderr } = await runCommand(["status"], {
       DATA_DIR,
       PATH: `${programs}:${process.env.PATH}`,
     });
@@ -66,7 +66,7 @@ describe("the embedded server", () => {
     const DATA_DIR = scratchFolder();
     mkdirSync(join(DATA_DIR, "postgres/cluster"), { recursive: true });
     writeFileSync(join(DATA_DIR, "postgres/cluster/PG_VERSION"), "99\n");
-    const { code, stderr } = await runDeskhand(["status"], { DATA_DIR, PATH: "/usr/bin:/bin" });
+    const { code, stderr } = await runCommand(["status"], { DATA_DIR, PATH: "/usr/bin:/bin" });
     expect([code, stderr]).toEqual([1, expect.stringMatching(/Postgres 99.*install.*postgresql.99/s)]);
   });
 });

@@ -4,8 +4,8 @@ import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/
 import { expect, onTestFinished, test } from "vitest";
 import { createToken, revokeToken } from "../../src/desk/people/tokens.ts";
 import { packagePath } from "../../src/infra/package-path.ts";
+import { runCommand } from "../support/command.ts";
 import { shown } from "../support/fake-slack.ts";
-import { runDeskhand } from "../support/program.ts";
 import { scratchFolder } from "../support/servers.ts";
 import { slackWorld, surroundings } from "../support/world.ts";
 
@@ -154,13 +154,11 @@ test.each(["/mcp", "/a2a"])(
 test("the commands serve standard input, call a tool, and store only a token's hash", async () => {
   const world = await surroundings();
   const args = [packagePath("scripts/deskhand.js"), "mcp", "--as", "customer:5"];
-  const [{ call, tools }, called, created] = await Promise.all([
-    connect(
-      new StdioClientTransport({ command: process.execPath, args, env: world.env, cwd: scratchFolder() }),
-    ),
-    runDeskhand(["tools", "call", "get_customer", "customer_id=6"], world.env),
-    runDeskhand(["token", "create", "--as", "customer:5"], world.env),
-  ]);
+  const { call, tools } = await connect(
+    new StdioClientTransport({ command: process.execPath, args, env: world.env, cwd: scratchFolder() }),
+  );
+  const called = await runCommand(["tools", "call", "get_customer", "customer_id=6"], world.env);
+  const created = await runCommand(["token", "create", "--as", "customer:5"], world.env);
   expect((await call("get_customer")).data.name).toBe("Dana Whitfield");
   expect(tools.map(({ name }) => name)).not.toContain("list_customers");
   expect(JSON.parse(called.stdout).data.name).toBe("Farah Haddad");
