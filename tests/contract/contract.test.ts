@@ -1,23 +1,11 @@
 import { describe, expect, test } from "vitest";
-import { CHAT_DRIVERS, DRIVERS } from "./drivers.ts";
+import { CHAT_DRIVERS, DRIVERS, ONE_DRIVER, setups } from "./drivers.ts";
+import { emailOf, idsOf, ticketsIn } from "./records.ts";
 
-const setups = Object.entries(DRIVERS).flatMap(([name, driver]) => [
-  { name: `${name}, with no model`, open: () => driver(false) },
-  { name: `${name}, with a model`, open: () => driver(true) },
-]);
+// What an adapter can get wrong: who is writing, records, tables, buttons, cards, a model's prose, and a restart.
+// What the graph alone decides is in scenarios.test.ts.
 
-function ticketsIn(text) {
-  return [...text.matchAll(/^#(\d+) /gm)].map(([, id]) => Number(id)).sort((a, b) => a - b);
-}
-
-async function idsOf(bot, query) {
-  return (await bot.rows(`${query} order by 1`)).map(({ id }) => id);
-}
-
-const emailOf = async (bot, id) =>
-  (await bot.rows("select email from customers where id = $1", [id]))[0].email;
-
-describe.each(setups)("$name", ({ open }) => {
+describe.each([...setups(DRIVERS, [false]), ...setups(ONE_DRIVER, [true])])("$name", ({ open }) => {
   test("staff get a customer's record, and then their tickets after a restart", async () => {
     const bot = await open();
     for (const text of [
@@ -35,20 +23,6 @@ describe.each(setups)("$name", ({ open }) => {
     for (const text of ["and their tickets?", "what about her ticket history"]) {
       expect(ticketsIn((await bot.say("staff", text)).text)).toEqual(theirs);
     }
-  });
-
-  test("a customer who wants to upgrade hears their tier, and can have the request passed on", async () => {
-    const bot = await open();
-    const offer = await bot.say(12345, "I'm customer 12345 and need help upgrading my account");
-    expect(offer.text).toContain("standard tier");
-    expect(await bot.newTickets()).toEqual([]);
-
-    const passed = await offer.press("Pass it on");
-    const [ticket] = await bot.newTickets();
-    expect(ticket).toMatchObject({ customer_id: 12345, issue: expect.stringContaining("upgrading") });
-    expect(passed.text).toContain(`#${ticket.id}`);
-    expect(bot.cards()).toHaveLength(1);
-    expect((await bot.say(5, "can we move to a bigger plan?")).text).toContain("premium tier");
   });
 
   test("anyone else who claims to be that customer learns nothing, not even that it exists", async () => {
@@ -81,45 +55,6 @@ describe.each(setups)("$name", ({ open }) => {
     }
   });
 
-  test("staff get a table of premium customers' high-priority tickets", async () => {
-    const bot = await open();
-    const query =
-      "select t.id from tickets t join customers c on customer_id = c.id where tier = 'premium' and priority = 'high'";
-    expect(
-      ticketsIn(
-        (await bot.say("staff", "What's the status of all high-priority tickets for premium customers?"))
-          .text,
-      ),
-    ).toEqual(await idsOf(bot, query));
-    expect(
-      ticketsIn((await bot.say("staff", "list open urgent tickets from our premium clients")).text),
-    ).toEqual(await idsOf(bot, `${query} and t.status <> 'resolved'`));
-  });
-
-  test.each([12345, "guest", "staff"])(
-    "a double charge from %s gets one urgent ticket and one card, however often it is said",
-    async (who) => {
-      const bot = await open();
-      const first = await bot.say(who, "I've been charged twice, please refund immediately!");
-      const [ticket] = await bot.newTickets();
-      expect(ticket).toMatchObject({ priority: "high", customer_id: who === 12345 ? 12345 : null });
-      expect(first).toMatchObject({ posts: 1, text: expect.stringContaining(`#${ticket.id}`) });
-      expect(first.text).not.toMatch(/refund/i);
-
-      for (const text of [
-        "I've been charged twice, please refund immediately!",
-        "you billed my card two times this month",
-      ]) {
-        expect((await bot.say(who, text)).text).toContain(`added this to ticket #${ticket.id}`);
-      }
-      expect(await bot.newTickets()).toHaveLength(1);
-      expect(
-        await bot.rows("select from ticket_events where ticket_id = $1 and kind = 'comment'", [ticket.id]),
-      ).toHaveLength(2);
-      expect(bot.cards()).toEqual([{ text: expect.stringContaining(`#${ticket.id}`), callsLeads: true }]);
-    },
-  );
-
   test.each(["button", "yes"])(
     "a customer sees their history, and their email changes once confirmed by %s after a restart",
     async (how) => {
@@ -137,64 +72,34 @@ describe.each(setups)("$name", ({ open }) => {
       expect(await bot.rows("select from tool_writes")).toHaveLength(1);
     },
   );
-
-  test("with no address given the bot asks for one, and refuses one that is not valid", async () => {
-    const bot = await open();
-    expect((await bot.say(5, "I want to change my email address")).text).toContain(
-      "What should the new email address be?",
-    );
-    expect((await bot.say(5, "dana@nowhere")).text).toContain("not a valid email address");
-    const asked = await bot.say(5, "dana@harbor.example");
-    expect((await asked.press("Cancel")).text).toContain("changed nothing");
-    expect(await emailOf(bot, 5)).toBe("dana.whitfield@example.com");
-  });
-
-  test("asking for a person always escalates", async () => {
-    const bot = await open();
-    const askers = [
-      ["guest", "I want to talk to a human"],
-      [6, "can someone from your team call me?"],
-      ["staff", "get me a manager"],
-    ];
-    for (const [who, text] of askers) await bot.say(who, text);
-    expect(bot.cards().map(({ callsLeads }) => callsLeads)).toEqual([true, true, true]);
-  });
-
-  test("each problem gets one ticket; urgency, or a third unresolved ticket, escalates", async () => {
-    const bot = await open();
-    await bot.say(6, "The export button crashes the app");
-    await bot.say(6, "still broken");
-    await bot.say(6, "I can't log in to my account");
-    expect(await bot.newTickets()).toHaveLength(2);
-    expect(bot.cards()).toEqual([]);
-
-    await bot.say(6, "The dashboard shows an error instead of my charts");
-    await bot.say(7, "Urgent: the whole site is down for us");
-    expect((await bot.newTickets()).map(({ priority }) => priority)).toEqual([
-      "medium",
-      "medium",
-      "medium",
-      "high",
-    ]);
-    expect(bot.cards().map(({ text }) => text)).toEqual([
-      expect.stringContaining("Three or more"),
-      expect.stringContaining("Urgent problem"),
-    ]);
-  });
-
-  test("an unknown id gets a plain answer, and another's ticket reads as unknown", async () => {
-    const bot = await open();
-    expect((await bot.say("staff", "Get customer information for ID 999")).text).toContain(
-      "There is no customer 999.",
-    );
-    const [{ id }] = await bot.rows(
-      "select id from tickets where customer_id = 5 and status = 'resolved' limit 1",
-    );
-    expect((await bot.say(6, `What is the status of ticket ${id}?`)).text).toBe(`I can't find ticket ${id}.`);
-    expect((await bot.say(6, "What is the status of ticket 99999?")).text).toBe("I can't find ticket 99999.");
-    expect((await bot.say(5, `What is the status of ticket ${id}?`)).text).toContain("resolved");
-  });
 });
+
+test.each([
+  ...setups(DRIVERS).map((setup) => ({ ...setup, who: 12345 })),
+  ...["guest", "staff"].flatMap((who) => setups(ONE_DRIVER).map((setup) => ({ ...setup, who }))),
+])(
+  "$name: a double charge from $who gets one urgent ticket and one card, however often it is said",
+  async ({ open, who }) => {
+    const bot = await open();
+    const first = await bot.say(who, "I've been charged twice, please refund immediately!");
+    const [ticket] = await bot.newTickets();
+    expect(ticket).toMatchObject({ priority: "high", customer_id: who === 12345 ? 12345 : null });
+    expect(first).toMatchObject({ posts: 1, text: expect.stringContaining(`#${ticket.id}`) });
+    expect(first.text).not.toMatch(/refund/i);
+
+    for (const text of [
+      "I've been charged twice, please refund immediately!",
+      "you billed my card two times this month",
+    ]) {
+      expect((await bot.say(who, text)).text).toContain(`added this to ticket #${ticket.id}`);
+    }
+    expect(await bot.newTickets()).toHaveLength(1);
+    expect(
+      await bot.rows("select from ticket_events where ticket_id = $1 and kind = 'comment'", [ticket.id]),
+    ).toHaveLength(2);
+    expect(bot.cards()).toEqual([{ text: expect.stringContaining(`#${ticket.id}`), callsLeads: true }]);
+  },
+);
 
 describe.each(Object.entries(DRIVERS))("%s", (_, driver) => {
   test("with no model, what the bot cannot answer it says so, and a yes fetches a person", async () => {

@@ -150,3 +150,14 @@ async function web(withModel) {
 
 export const CHAT_DRIVERS = { slack, teams };
 export const DRIVERS = { ...CHAT_DRIVERS, terminal, web };
+export const ONE_DRIVER = { slack };
+
+/** Each of these drivers with no model and with one, or only as `withModels` says. */
+export function setups(drivers, withModels = [false, true]) {
+  return Object.entries(drivers).flatMap(([name, driver]) =>
+    withModels.map((withModel) => ({
+      name: `${name}, with ${withModel ? "a" : "no"} model`,
+      open: () => driver(withModel),
+    })),
+  );
+}
