@@ -167,8 +167,10 @@ test("staff can work tickets in words, also from a terminal", async () => {
   expect(await staff(`resolve ${id}`)).toContain("is resolved");
   expect(await staff(`resolve ${id}`)).toContain("already resolved");
   expect(await staff("resolve 99999")).toContain("can't find");
+  const anothers = () => world.rows("select customer_id, status from tickets where id = 313");
+  expect(await anothers()).toEqual([{ customer_id: 5, status: "open" }]);
   await world.ask(6, "resolve 313");
-  expect(await world.rows("select status from tickets where id = 313")).not.toEqual([{ status: "resolved" }]);
+  expect(await anothers()).toEqual([{ customer_id: 5, status: "open" }]);
 });
 
 test("rules send an escalation to their own channel and leads", async () => {
