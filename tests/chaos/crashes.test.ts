@@ -5,7 +5,7 @@ import { callTool } from "../support/fake-model.ts";
 import { deliver, fakeSlack, shown } from "../support/fake-slack.ts";
 import { launchDeskhand, listeningAt, serve } from "../support/program.ts";
 import { gate, scratchFolder, until } from "../support/servers.ts";
-import { DESK, surroundings } from "../support/world.ts";
+import { DESK, serveHere, surroundings } from "../support/world.ts";
 
 test("kill -9 in mid-turn, after the ticket was written, ends in one reply, one card and one ticket", async () => {
   const world = await surroundings({ withModel: true });
@@ -21,7 +21,7 @@ test("kill -9 in mid-turn, after the ticket was written, ends in one reply, one 
   await first.kill();
   const [ticket] = await world.newTickets();
 
-  await serve(world);
+  await serveHere(world);
   await world.settled();
   expect(await world.newTickets()).toEqual([ticket]);
   expect(world.slack.posts.map(({ channel }) => channel)).toEqual(["CTRIAGE", "DUGUEST"]);
@@ -40,7 +40,7 @@ test("kill -9 after Slack took a post does not post it again, and the thread rem
   await until(() => hang.reached);
   await first.kill();
 
-  await serve(world);
+  await serveHere(world);
   await world.dm("USTAFF", "and their tickets?", { channel: "CTRIAGE", thread_ts: question.event.ts });
   expect(world.slack.posts.map(shown)).toEqual([
     expect.stringContaining("Customer 5"),
@@ -59,7 +59,7 @@ test("a worker that is frozen past its lease is replaced, and its late writes ar
   await world.deliver(world.slack.event("UGUEST", "What is your policy on returns?"));
   await until(() => hang.reached);
   frozen.child.kill("SIGSTOP");
-  await serve(world);
+  await serveHere(world);
   await world.settled();
 
   hang.open();

@@ -31,7 +31,7 @@ describe.each(["Postgres", "Redis"])("with the queue on %s", (backend) => {
   });
 
   test("a turn that outlasts three leases keeps its conversation, while others carry on", async () => {
-    const leaseMs = 800;
+    const leaseMs = 2000;
     const world = await slackWorld({ withModel: true, leaseMs, env: await queueSettings(backend) });
     const slow = gate();
     world.model.script(() => slow.wait().then(() => "First."), "Second.");

@@ -104,20 +104,22 @@ export async function surroundings({
   return world;
 }
 
+/** Starts the real service in this process, for a world from `surroundings`. */
+export async function serveHere(
+  world,
+  { env = {}, leaseMs = undefined, log = silentLog, isDemo = true } = {},
+) {
+  const config = loadConfig({ ...world.env, ...env });
+  const service = await startService(config, { ...world.storage, isDemo }, log, { leaseMs });
+  onTestFinished(() => service.stop());
+  world.serviceUrl = service.url;
+  return service;
+}
+
 /** The real service in this process, between a fake Slack and a real Postgres. */
 export async function slackWorld({ leaseMs = undefined, log = silentLog, isDemo = true, ...options } = {}) {
   const world = await surroundings(options);
-  async function startAnother(env = {}) {
-    const service = await startService(
-      loadConfig({ ...world.env, ...env }),
-      { ...world.storage, isDemo },
-      log,
-      { leaseMs },
-    );
-    onTestFinished(() => service.stop());
-    world.serviceUrl = service.url;
-    return service;
-  }
+  const startAnother = (env = {}) => serveHere(world, { env, leaseMs, log, isDemo });
   let service = await startAnother();
   return Object.assign(world, {
     startAnother,

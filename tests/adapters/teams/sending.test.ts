@@ -5,7 +5,7 @@ import { shown } from "../../support/fake-slack.ts";
 import { OPEN, PEOPLE, shownInTeams, TRIAGE } from "../../support/fake-teams.ts";
 import { serve } from "../../support/program.ts";
 import { gate, until } from "../../support/servers.ts";
-import { DESK, surroundings, teamsWorld } from "../../support/world.ts";
+import { DESK, serveHere, surroundings, teamsWorld } from "../../support/world.ts";
 
 const attempts = ({ teams }) => teams.calls.filter(({ isPost }) => isPost);
 const ask = (world, text = "show customer 5") => world.sendTeams(world.teams.message(PEOPLE.staff, text));
@@ -19,7 +19,7 @@ test("a process that never saw the request replies from what was stored", async 
   await world.teams.deliver(world.serviceUrl, question);
   await until(() => hang.reached);
   await first.kill();
-  await serve(world);
+  await serveHere(world);
   await world.settled();
   expect(world.teams.posts).toMatchObject([
     { conversation: question.conversation.id, activity: { text: "Thirty days." } },
