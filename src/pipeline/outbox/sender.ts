@@ -17,7 +17,7 @@ import { errorText } from "../../domain/text.ts";
 import { metrics } from "../../infra/metrics.ts";
 import type { Wake } from "../../infra/queue.ts";
 import { reached } from "../../infra/steps.ts";
-import { backoffMs, DAY_MS, HOUR_MS, SECOND_MS } from "../../infra/time.ts";
+import { backoffMs, DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from "../../infra/time.ts";
 import { inSpan } from "../../infra/tracing.ts";
 import { Lease } from "../lease.ts";
 import * as outbox from "./store.ts";
@@ -30,7 +30,7 @@ const GIVE_UP_AFTER_MS = 3 * DAY_MS;
 /** After these failures, a read-back that cannot be made counts as "not found". */
 const FAILURES_TO_READ_BACK = 6;
 /** A restore has many posts read back at once, and so may run into a rate limit for minutes. */
-const FAILURES_TO_READ_BACK_RESTORED = 15;
+const RESTORED_READ_BACK_MS = 10 * MINUTE_MS;
 /** After this, readers that cannot be checked count as "not cleared". A shorter outage spoils no answer. */
 const CLEARANCE_WAIT_MS = HOUR_MS;
 
@@ -178,10 +178,11 @@ export class Sender {
   ): Promise<string | null> {
     const since = row.maybeSentSince ?? (isRepeat ? row.inFlightSince : null);
     if (!since || row.kind === "update") return null;
-    const mostFailures = row.maybeSentSince ? FAILURES_TO_READ_BACK_RESTORED : FAILURES_TO_READ_BACK;
+    const hasTriedEnough =
+      row.failures >= FAILURES_TO_READ_BACK && (!row.maybeSentSince || row.ageMs >= RESTORED_READ_BACK_MS);
     return adapter.findSent(to, marker, since).catch((error) => {
       // In the end a possible double is better than a possible loss.
-      if (error instanceof PlatformUnavailable && row.failures >= mostFailures) return null;
+      if (error instanceof PlatformUnavailable && hasTriedEnough) return null;
       throw error;
     });
   }

@@ -116,14 +116,15 @@ export function takeNextInLane(
 ): Promise<OutboxRow | null> {
   return maybeOne<OutboxRow>(
     sql,
-    `update outbox o set fence = fence + 1, busy_until = now() + $3 * interval '1 ms'
+    `update outbox o set fence = fence + 1, busy_until = now() + $3 * interval '1 ms',
+       resumed_at = case when maybe_sent_since is not null then coalesce(resumed_at, now()) end
      where id = (select min(id) from outbox where status = 'pending' and lane = (select lane from outbox where id = $1))
        and status = 'pending' and platform = any($2) and busy_until <= now()
      returning id, fence, marker, kind, conversation_id as "conversationId", destination as "to", body, guard, notices,
        (select platform_post_id from outbox where id = o.under_id) as under, under_id as "underPostId",
        file_id as "fileId", refusals, trace, pages_sent as "pagesSent",
        in_flight_since as "inFlightSince", maybe_sent_since as "maybeSentSince", failures,
-       extract(epoch from now() - created_at)::float * 1000 as "ageMs"`,
+       extract(epoch from now() - greatest(created_at, resumed_at))::float * 1000 as "ageMs"`,
     [postId, platforms, leaseMs],
   );
 }

@@ -4,9 +4,11 @@ import { gunzipSync, gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { listSequences, listTables } from "../../../src/app/transfer/backup/catalogue.ts";
 import { writeBackup } from "../../../src/app/transfer/backup/file.ts";
+import { gapFor } from "../../../src/app/transfer/backup/numbering.ts";
 import { restoreBackup } from "../../../src/app/transfer/backup/restore.ts";
 import { backUp, withSnapshot } from "../../../src/app/transfer/backup/snapshot.ts";
 import { migrate } from "../../../src/infra/postgres/migrate.ts";
+import { DAY_MS, HOUR_MS, SECOND_MS } from "../../../src/infra/time.ts";
 import { scratchFolder, silentLog, testDatabase } from "../../support/servers.ts";
 import { terminalWorld } from "../../support/world.ts";
 import { emptyDatabase, saved } from "./support.ts";
@@ -39,7 +41,10 @@ test("a restore brings back every table as it stood when the backup began", asyn
   });
   expect(statSync(path).mode & 0o777).toBe(0o600);
   await restoreBackup(target.url, path, silentLog);
-  expect(await contents(target)).toEqual(before);
+  const after = await contents(target);
+  expect({ ...after, sequences: null }).toEqual({ ...before, sequences: null });
+  for (const [name, last] of Object.entries(before.sequences))
+    expect(Number(after.sequences[name]), name).toBeGreaterThan(Number(last) + 10_000);
   await expect(target.db.query("delete from audit_log")).rejects.toThrow("append-only");
   await expect(restoreBackup(target.url, path, silentLog)).rejects.toThrow(/holds data.*customers/);
 });
@@ -64,6 +69,8 @@ test("a damaged or newer file changes nothing, nor does an interrupted backup", 
     [edited('],"tables"', ',"9999_later"],"tables"'), "newer Deskhand"],
     [edited("public.tickets", "public.other"), "public.other"],
     [edited("\\tactive\\t", "\\tasleep\\t"), "Nothing was restored"],
+    [edited(/"createdAt":"[^"]*"/, '"createdAt":"lately"'), "first line is incomplete"],
+    [edited("\nnull\n", `\n[${"{},".repeat(2_000_000)}{}]\n`), "a line is over"],
     ["name,email\n", "not a file from"],
   ]) {
     await expect(restoreBackup(target.url, saved(content), silentLog)).rejects.toThrow(message);
@@ -77,11 +84,36 @@ test("a backup from an older schema is brought up to date", async () => {
   await old.db.query("insert into customers (name) values ('Ada')");
   const path = join(scratchFolder(), "backup");
   expect((await backUp(old.url, path)).migrations).toEqual(["0001_records", "0002_pipeline"]);
-  await restoreBackup(target.url, path, silentLog);
+  const { numbering } = await restoreBackup(target.url, path, silentLog);
+  expect(numbering.next.customers).toBeGreaterThan(200_000);
   await target.db.query("insert into customers (name) values ('Bo')");
   expect(await target.table("select id, name from customers order by id")).toEqual([
     [1, "Ada"],
-    [2, "Bo"],
+    [Number(numbering.next.customers), "Bo"],
   ]);
   expect(await target.table("select from pg_database where datname like 'deskhand_restore%'")).toEqual([]);
+});
+
+test("the gap in ticket numbers stays short enough to type, and grows with every second", () => {
+  const ages = [0, HOUR_MS, DAY_MS, 30 * DAY_MS, 365 * DAY_MS];
+  expect(ages.map((age) => String(gapFor("tickets", age)).length)).toEqual([5, 5, 6, 7, 8]);
+  for (const age of ages)
+    expect(gapFor("tickets", age + SECOND_MS) - gapFor("tickets", age)).toBeGreaterThanOrEqual(2);
+  expect(gapFor("tickets", -DAY_MS), "on a clock that is behind").toBe(gapFor("tickets", 0));
+});
+
+test("a second restore of one backup goes past the first, and numbers stay inside their column", async () => {
+  const [source, first, second] = [await emptyDatabase(), await emptyDatabase(), await emptyDatabase()];
+  await source.db.query("select setval('customers_id_seq', 2147483000)");
+  const path = join(scratchFolder(), "backup");
+  await backUp(source.url, path);
+  const insert = (database, query) =>
+    database.table(`insert into ${query} returning id`).then((rows) => rows.at(-1)[0]);
+
+  const { numbering } = await restoreBackup(first.url, path, silentLog);
+  expect(numbering.cramped).toEqual(["customers"]);
+  expect(await insert(first, "customers (name) values ('Ada')")).toBe(2147483324);
+  const givenOut = await insert(first, "tickets (issue) values ('One'), ('Two')");
+  await restoreBackup(second.url, path, silentLog);
+  expect(await insert(second, "tickets (issue) values ('Three')")).toBeGreaterThan(givenOut);
 });

@@ -37,6 +37,32 @@ export async function listSequences(sql: Sql): Promise<Record<string, string | n
   return Object.fromEntries(rows.map(({ name, value }) => [name, value]));
 }
 
+export interface Sequence {
+  name: string;
+  /** The table that it numbers, or else its own name. */
+  table: string;
+  last: string;
+  most: string;
+}
+
+/** Those that count upwards. */
+export async function describeSequences(sql: Sql): Promise<Sequence[]> {
+  const { rows } = await sql.query<Sequence>(
+    `select name, coalesce(refobjid::regclass::text, name) as "table",
+            coalesce(pg_sequence_last_value(seqrelid), seqstart - 1) as last, seqmax as most
+     from (select c.oid, ${NAME} as name from ${OURS}) ours join pg_sequence on seqrelid = ours.oid
+     left join pg_depend on classid = 'pg_class'::regclass and objid = ours.oid and deptype in ('a', 'i')
+     where seqincrement > 0`,
+  );
+  return rows;
+}
+
+export async function setSequence(sql: Sql, name: string, last: string): Promise<void> {
+  // Unlike a bare `setval`, one that follows a restart is undone with the transaction.
+  await sql.query(`alter sequence ${name} restart`);
+  await sql.query("select setval($1, $2)", [name, last]);
+}
+
 /** Statements that set aside the tables' foreign keys and triggers, and that bring them back. */
 export async function listChecks(sql: Sql, tables: Table[]): Promise<{ off: string; on: string }[]> {
   const { rows } = await sql.query<{ off: string; on: string }>(

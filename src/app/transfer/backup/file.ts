@@ -13,11 +13,12 @@ import { linesOf } from "../reading/lines.ts";
 // The checksum and length that end a gzip file show when one is damaged or cut short.
 
 export const FORMAT = { format: "deskhand-backup", version: 1 } as const;
-const MAX_LINE_LENGTH = 100_000_000;
+/** A piece is what one read from Postgres gave, however long its row is. Parsing a hostile line takes many times its length. */
+const MAX_LINE_LENGTH = 4_000_000;
 
 const anyVersion = z.object({ format: z.literal(FORMAT.format), version: z.int() });
 const manifestSchema = anyVersion.extend({
-  createdAt: z.string(),
+  createdAt: z.iso.datetime(),
   migrations: z.array(z.string()),
   tables: z.array(z.object({ name: z.string(), columns: z.array(z.string()) })),
   sequences: z.record(z.string(), z.string().regex(/^\d+$/).nullable()),
@@ -69,7 +70,11 @@ export async function writeBackup(
 async function* valuesOf(path: string, signal?: AbortSignal): AsyncGenerator<unknown> {
   const text = connect(createReadStream(path, { signal }), createGunzip(), () => {}).setEncoding("utf8");
   try {
-    for await (const line of linesOf(text, MAX_LINE_LENGTH, () => new Error("a line is too long")))
+    for await (const line of linesOf(
+      text,
+      MAX_LINE_LENGTH,
+      () => new Error(`a line is over ${MAX_LINE_LENGTH} characters`),
+    ))
       yield parseJson(line.text);
   } catch (error) {
     const reason = errorText(error);

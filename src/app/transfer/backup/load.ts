@@ -7,9 +7,15 @@ import {
   listSequences,
   listTables,
   PORTABLE_SESSION,
+  setSequence,
   type Table,
 } from "./catalogue.ts";
 import { type Backup, damaged } from "./file.ts";
+
+/** Postgres holds a row in memory several times over. The longest that Deskhand stores is a help page with its vectors. */
+const MAX_ROW_BYTES = 100_000_000;
+
+export type Finish<Result> = (sql: Sql, rows: number) => Promise<Result>;
 
 export async function refuseIfInUse(sql: Sql, tables: Table[]): Promise<void> {
   const { rows } = await sql.query<{ place: number }>(
@@ -34,16 +40,24 @@ function refuseUnknown(wanted: Table[], tables: Table[]): void {
 }
 
 async function* oneTable(pieces: Backup["pieces"]): AsyncGenerator<string> {
+  let rowBytes = 0;
   for (;;) {
     const { done, value } = await pieces.next();
     if (done) throw damaged("it ends before its last table");
     if (value === null) return;
+    const lastRowEnd = value.lastIndexOf("\n");
+    rowBytes = (lastRowEnd < 0 ? rowBytes : 0) + Buffer.byteLength(value.slice(lastRowEnd + 1));
+    if (rowBytes > MAX_ROW_BYTES) throw damaged(`a row is over ${MAX_ROW_BYTES / 1e6} MB`);
     yield value;
   }
 }
 
-/** Fills an empty database that has the backup's schema, in one transaction. Returns the number of rows. */
-export function load(url: string, { manifest, pieces }: Backup): Promise<number> {
+/** Fills an empty database that has the backup's schema, in one transaction, whose last step is `finish`. */
+export function load<Result>(
+  url: string,
+  { manifest, pieces }: Backup,
+  finish: Finish<Result>,
+): Promise<Result> {
   return withClient(url, async (connection) => {
     await connection.query(PORTABLE_SESSION);
     await connection.query("begin");
@@ -62,13 +76,11 @@ export function load(url: string, { manifest, pieces }: Backup): Promise<number>
     for (const { on } of checks) await connection.query(on);
     for (const name of Object.keys(await listSequences(connection))) {
       const last = manifest.sequences[name];
-      if (!last) continue;
-      // Unlike a bare `setval`, one that follows a restart is undone with the transaction.
-      await connection.query(`alter sequence ${name} restart`);
-      await connection.query("select setval($1, $2)", [name, last]);
+      if (last) await setSequence(connection, name, last);
     }
     await connection.query(`analyze ${tables.map(({ name }) => name)}`);
+    const result = await finish(connection, rows);
     await connection.query("commit");
-    return rows;
+    return result;
   });
 }

@@ -7,11 +7,20 @@ import { knownMigrations, migrate } from "../../../infra/postgres/migrate.ts";
 import { failure } from "../failure.ts";
 import { listTables } from "./catalogue.ts";
 import { type Backup, readBackup, tooNew } from "./file.ts";
-import { load, refuseIfInUse } from "./load.ts";
+import { type Finish, load, refuseIfInUse } from "./load.ts";
+import { type Numbering, skipNumbers } from "./numbering.ts";
 import { withSnapshot } from "./snapshot.ts";
+import { markWaitingWork, type WaitingWork } from "./waiting-work.ts";
+
+export interface Restored {
+  rows: number;
+  createdAt: string;
+  numbering: Numbering;
+  waiting: WaitingWork;
+}
 
 /** The tables here are past the backup's, so it is brought up to date in a database of its own and copied from there. */
-async function loadOlder(url: string, backup: Backup, log: Log): Promise<number> {
+async function loadOlder(url: string, backup: Backup, finish: Finish<Restored>, log: Log): Promise<Restored> {
   await withClient(url, async (sql) => refuseIfInUse(sql, await listTables(sql)));
   const name = `deskhand_restore_${randomBytes(4).toString("hex")}`;
   const scratchUrl = await ensureDatabase(url, name).catch((error) => {
@@ -23,9 +32,9 @@ async function loadOlder(url: string, backup: Backup, log: Log): Promise<number>
   const scratch = createPool(scratchUrl, log);
   try {
     await migrate(scratchUrl, scratch, backup.manifest.migrations.length);
-    await load(scratchUrl, backup);
+    await load(scratchUrl, backup, async () => {});
     await migrate(scratchUrl, scratch);
-    return await withSnapshot(scratchUrl, (current) => load(url, current));
+    return await withSnapshot(scratchUrl, (current) => load(url, current, finish));
   } finally {
     await scratch.end();
     await dropDatabase(url, name);
@@ -38,12 +47,17 @@ export async function restoreBackup(
   path: string,
   log: Log,
   signal?: AbortSignal,
-): Promise<{ rows: number; createdAt: string }> {
+  extraGap = 0,
+): Promise<Restored> {
   const known = await knownMigrations();
   return readBackup(path, signal, async (backup) => {
     const { migrations, createdAt } = backup.manifest;
     if (migrations.some((name, place) => name !== known[place])) throw tooNew();
-    const rows = await (migrations.length < known.length ? loadOlder(url, backup, log) : load(url, backup));
-    return { rows, createdAt };
+    const finish: Finish<Restored> = async (sql, rows) => {
+      // First, since marking the work makes posts, which are numbered.
+      const numbering = await skipNumbers(sql, new Date(createdAt), extraGap);
+      return { rows, createdAt, numbering, waiting: await markWaitingWork(sql, new Date(createdAt)) };
+    };
+    return migrations.length < known.length ? loadOlder(url, backup, finish, log) : load(url, backup, finish);
   }).catch(failure("Nothing was restored."));
 }
