@@ -1,4 +1,5 @@
 import { decodeHTML } from "entities";
+import { repeatsSignIn } from "../common/links.ts";
 
 interface Mention {
   type?: string | undefined;
@@ -26,6 +27,8 @@ const TAGS =
   /<\/?(?:p|div|span|a|b|i|u|s|strong|em|strike|code|codeblock|pre|ul|ol|li|h\d|table|tbody|tr|td|th|img|emoji|blockquote|quoted|attachment)(?:\s[^<>]{0,4000})?\/?>/gi;
 
 function linkAsText(_tag: string, url: string, label: string): string {
+  if (url.startsWith("tel:")) return label;
+  if (repeatsSignIn(label, url)) return url;
   return url.includes(label) ? label : `${label} (${url})`;
 }
 

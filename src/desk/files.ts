@@ -1,9 +1,9 @@
 import type { Adapter } from "../domain/adapter.ts";
 import type { Attachment, StoredFile } from "../domain/message.ts";
-import { maskSecrets } from "../domain/secrets.ts";
 import { cleanText, errorText } from "../domain/text.ts";
 import { maybeOne, one, type Sql } from "../infra/postgres/database.ts";
 import type { Visit } from "./desk.ts";
+import { maskFile } from "./file-masking.ts";
 
 const MOST_FILES = 10;
 
@@ -14,11 +14,8 @@ export interface KeptFile {
   problem: string | null;
 }
 
-/** A log is as likely to hold a key as a message is. */
-function masked(file: StoredFile): StoredFile {
-  if (file.bytes.includes(0)) return file;
-  // Latin-1 maps each byte to one character and back, so all else stays as it was, whatever its encoding.
-  return { ...file, bytes: Buffer.from(maskSecrets(file.bytes.toString("latin1")), "latin1") };
+async function masked(file: StoredFile): Promise<StoredFile> {
+  return { ...file, bytes: await maskFile(file.bytes) };
 }
 
 async function fetchFile(
@@ -28,7 +25,7 @@ async function fetchFile(
 ): Promise<StoredFile | string> {
   if (position >= MOST_FILES) return `only the first ${MOST_FILES} files of a message are fetched`;
   if (!adapter.download) return "this platform's files cannot be fetched";
-  return adapter.download(attachment).then(masked, errorText);
+  return adapter.download(attachment).then(masked).catch(errorText);
 }
 
 /** Fetches a message's files while their links still work. One that cannot be fetched is recorded with the reason. */

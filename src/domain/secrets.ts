@@ -1,49 +1,62 @@
-/** Groups of digits. A card's number may be only some of them, with its expiry or an order number beside it. */
-const DIGIT_GROUPS = /(?<![\w+-])\d+(?:[ -]\d+){0,200}(?!\w)/g;
-const CARD_SHAPE =
-  /^[2-6]\d{12,18}$|^[2-6]\d{3}(?:[ -]\d{4}){2}[ -]\d{1,4}(?:[ -]\d{3})?$|^3\d{3}[ -]\d{6}[ -]\d{4,5}$/;
-const MOST_GROUPS = 5;
+import { setImmediate as letOthersRun } from "node:timers/promises";
+import { CARD_RULES } from "./masking/cards.ts";
+import { CREDENTIAL_RULES } from "./masking/credentials.ts";
+import type { Rule } from "./masking/rule.ts";
 
-const SECRET_SHAPES = [
-  /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[\s\S]*?(?:-----END [A-Z ]{0,20}PRIVATE KEY-----|$)/g,
-  /\b(?:xox[a-z]|xapp)-[\w-]{10,}/g,
-  /\b(?:sk-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_)[\w-]{16,}/g,
-  /\bAKIA[A-Z0-9]{16}\b/g,
-  /(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{8,}/g,
-];
+const RULES = [...CREDENTIAL_RULES, ...CARD_RULES];
+const MATCHES_IN_A_STEP = 2000;
+const PAUSE_EVERY_MS = 20;
 
-function passesLuhn(digits: string): boolean {
-  let sum = 0;
-  for (const [position, digit] of [...digits].reverse().entries()) {
-    const value = Number(digit) * (position % 2 === 1 ? 2 : 1);
-    sum += value > 9 ? value - 9 : value;
+function* applyInSteps({ pattern, mask }: Rule, text: string): Generator<void, string> {
+  let masked = "";
+  let copiedTo = 0;
+  let searchFrom = 0;
+  for (let matches = 1; ; matches++) {
+    // Set each time, because other texts use the pattern between steps.
+    pattern.lastIndex = searchFrom;
+    const match = pattern.exec(text);
+    if (!match) return masked + text.slice(copiedTo);
+    const replacement = mask(match);
+    searchFrom = match.index + (replacement === null ? 1 : match[0].length);
+    if (replacement !== null && replacement !== match[0]) {
+      masked += text.slice(copiedTo, match.index) + replacement;
+      copiedTo = searchFrom;
+    }
+    if (matches % MATCHES_IN_A_STEP === 0) yield;
   }
-  return sum % 10 === 0;
 }
 
-function maskCards(digitGroups: string): string {
-  const groups = digitGroups.split(/(?=[ -])/);
-  let masked = "";
-  for (let start = 0; start < groups.length; start++) {
-    const [, separator = ""] = /^([ -]?)/.exec(groups[start] ?? "") ?? [];
-    const candidates = Array.from({ length: MOST_GROUPS }, (_, more) =>
-      groups
-        .slice(start, start + more + 1)
-        .join("")
-        .slice(separator.length),
-    );
-    const more = candidates.findIndex((text) => CARD_SHAPE.test(text) && passesLuhn(text.replace(/\D/g, "")));
-    masked +=
-      more === -1
-        ? groups[start]
-        : `${separator}[card ending ${candidates[more]?.replace(/\D/g, "").slice(-4)}]`;
-    start += Math.max(more, 0);
+function* maskInSteps(text: string): Generator<void, string> {
+  let masked = text;
+  for (const rule of RULES) {
+    masked = yield* applyInSteps(rule, masked);
+    yield;
   }
   return masked;
 }
 
-/** Hides payment card numbers and well-known kinds of key. */
+/** Hides payment card numbers, passwords in addresses, bearer tokens and well-known kinds of key. */
 export function maskSecrets(text: string): string {
-  const withoutKeys = SECRET_SHAPES.reduce((masked, shape) => masked.replace(shape, "[secret]"), text);
-  return withoutKeys.replace(DIGIT_GROUPS, maskCards);
+  const steps = maskInSteps(text);
+  for (;;) {
+    const { done, value } = steps.next();
+    if (done) return value;
+  }
+}
+
+/** `maskSecrets` for texts that may come to megabytes. It pauses now and then, so that other work can run. */
+export async function maskWithPauses(texts: string[]): Promise<string[]> {
+  const masked: string[] = [];
+  let pausedAt = performance.now();
+  for (const text of texts) {
+    const steps = maskInSteps(text);
+    let step = steps.next();
+    for (; !step.done; step = steps.next()) {
+      if (performance.now() - pausedAt < PAUSE_EVERY_MS) continue;
+      await letOthersRun();
+      pausedAt = performance.now();
+    }
+    masked.push(step.value);
+  }
+  return masked;
 }

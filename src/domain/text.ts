@@ -1,4 +1,4 @@
-import { maskSecrets } from "./secrets.ts";
+import { maskSecrets, maskWithPauses } from "./secrets.ts";
 
 const LONE_SURROGATE = /[\uD800-\uDBFF](?![\uDC00-\uDFFF])|(?<![\uD800-\uDBFF])[\uDC00-\uDFFF]/g;
 /** Control characters other than tab and line feed. NUL breaks Postgres, and escapes drive terminals. */
@@ -21,6 +21,14 @@ export function cleanJson<Value>(value: Value): Value {
 /** Cleans every string in a JSON value, and masks the secrets in it. */
 export function maskJson<Value>(value: Value): Value {
   return mapStrings(value, (text) => maskSecrets(cleanText(text)));
+}
+
+/** `maskJson` for a value that may come to megabytes, such as a list of long tickets. */
+export async function maskLargeJson<Value>(value: Value): Promise<Value> {
+  const texts: string[] = [];
+  const numbered = mapStrings(value, (text) => String(texts.push(cleanText(text)) - 1));
+  const masked = await maskWithPauses(texts);
+  return mapStrings(numbered, (number) => masked[Number(number)] ?? "");
 }
 
 /** The first `length` UTF-16 units, less one if that would cut a character in half. */

@@ -1,5 +1,5 @@
 import { isStaff, type Person } from "../domain/people.ts";
-import { maskJson } from "../domain/text.ts";
+import { maskJson, maskLargeJson } from "../domain/text.ts";
 import type { CallContext, ToolArguments, ToolResult } from "../domain/tools.ts";
 import type { Database } from "../infra/postgres/database.ts";
 import { reached } from "../infra/steps.ts";
@@ -74,7 +74,7 @@ export class Gateway {
     const result = await permission.run(permission.args, context);
     if (context.writeKey) reached("written");
     await record(result.success ? (context.rehearsal ? "rehearsed" : "ok") : "failed", permission.args);
-    return maskJson(result);
+    return maskLargeJson(result);
   }
 
   async close(): Promise<void> {

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { maskSecrets } from "../../src/domain/secrets.ts";
-import { cleanText, truncate } from "../../src/domain/text.ts";
+import { cleanText, maskJson, maskLargeJson, truncate } from "../../src/domain/text.ts";
 
 test("cleaned text, cut anywhere, is well formed and holds no NUL or escape", () => {
   const text = fc
@@ -31,4 +31,10 @@ test.each([
   ["call +49 30 1234 5678 901", "call +49 30 1234 5678 901"],
 ])("%j is stored as %j", (text, masked) => {
   expect(maskSecrets(text)).toBe(masked);
+});
+
+test("every string of a JSON value is cleaned and masked, with pauses or without", async () => {
+  const value = { id: 1, rows: [{ issue: "a\u0000 4242424242424242", tags: ["0", "x://a:b@c"] }, null] };
+  const masked = { id: 1, rows: [{ issue: "a [card ending 4242]", tags: ["0", "x://a:[secret]@c"] }, null] };
+  expect([maskJson(value), await maskLargeJson(value)]).toEqual([masked, masked]);
 });
