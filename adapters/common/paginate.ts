@@ -1,4 +1,5 @@
-import type { Reply, ReplyPart } from "../../src/domain/reply.ts";
+import type { Root } from "mdast";
+import { type Reply, type ReplyPart, say } from "../../src/domain/reply.ts";
 import { head } from "../../src/domain/text.ts";
 import { parseMarkdown } from "./markdown.ts";
 
@@ -21,8 +22,7 @@ function halveText(text: string): Halves<string> {
 }
 
 /** Cuts between blocks, so that links and code stay whole. A long code block becomes two. */
-function halveMarkdown(text: string): Halves<string> {
-  const { children } = parseMarkdown(text);
+function halveMarkdown(text: string, { children }: Root): Halves<string> {
   const cut = halveList(children)?.[1][0]?.position?.start.offset;
   if (cut) return [text.slice(0, cut), text.slice(cut)];
   const [only] = children;
@@ -34,8 +34,10 @@ function halve(part: ReplyPart): ReplyPart[] | undefined {
   switch (part.type) {
     case "text":
       return halveText(part.text)?.map((text) => ({ ...part, text }));
-    case "markdown":
-      return halveMarkdown(part.text)?.map((text) => ({ ...part, text }));
+    case "markdown": {
+      const tree = parseMarkdown(part.text);
+      return tree ? halveMarkdown(part.text, tree)?.map((text) => ({ ...part, text })) : [say(part.text)];
+    }
     case "mentions":
       return halveList(part.people)?.map((people, index) => ({
         ...part,

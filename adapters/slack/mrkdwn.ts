@@ -1,6 +1,7 @@
 import type { Nodes, Parent } from "mdast";
 import { toString as plainText } from "mdast-util-to-string";
 import { alignTable } from "../../src/domain/reply.ts";
+import { repeatsSignIn } from "../common/links.ts";
 import { isLineBreakTag, isSafeLink, parseMarkdown } from "../common/markdown.ts";
 
 /** Slack's three control characters. With them escaped, `<!channel>` and `<@U1>` notify nobody. */
@@ -75,7 +76,8 @@ function render(node: Nodes): string {
 }
 
 export function markdownToMrkdwn(markdown: string): string {
-  return render(parseMarkdown(markdown));
+  const tree = parseMarkdown(markdown);
+  return tree ? render(tree) : escapeText(markdown);
 }
 
 function unwrap(token: string, botUsers: string[]): string {
@@ -85,7 +87,8 @@ function unwrap(token: string, botUsers: string[]): string {
   if (target.startsWith("!")) return label ?? `@${target.slice(1)}`;
   const bare = target.replace(/^(?:mailto:|tel:|https?:\/\/)/, "");
   if (/^(?:mailto|tel):/.test(target)) return label ?? bare;
-  return !label || label === target ? target : label === bare ? label : `${label} (${target})`;
+  if (!label || label === target || repeatsSignIn(label, target)) return target;
+  return label === bare ? label : `${label} (${target})`;
 }
 
 /** What the person typed: Slack's links and mentions unwrapped, the bot's own mention gone, entities decoded. */

@@ -1,6 +1,7 @@
 import type { types } from "@slack/bolt";
 import { type Address, splitAddress } from "../../src/domain/people.ts";
 import { alignTable, type Reply, type ReplyPart, replyAsText } from "../../src/domain/reply.ts";
+import { parseMarkdown } from "../common/markdown.ts";
 import { formValue } from "./forms.ts";
 import { SLACK_LIMITS } from "./limits.ts";
 import { codeBlock, escapeText, link, markdownToMrkdwn } from "./mrkdwn.ts";
@@ -37,7 +38,7 @@ function partToBlocks(part: ReplyPart): Block[] {
     case "text":
       return plain(part.text);
     case "markdown":
-      return formatted(markdownToMrkdwn(part.text));
+      return parseMarkdown(part.text) ? formatted(markdownToMrkdwn(part.text)) : plain(part.text);
     case "fields":
       return [...title(part.title), ...plain(part.fields.map((field) => field.join(": ")).join("\n"))];
     case "table":

@@ -75,7 +75,8 @@ export function toLines(runs: Run[]): Line[] {
 }
 
 export function markdownToLines(markdown: string): Line[] {
-  return toLines(runsOf(parseMarkdown(markdown), {}));
+  const tree = parseMarkdown(markdown);
+  return toLines(tree ? runsOf(tree, {}) : [{ text: markdown }]);
 }
 
 function escapeMarkdown(text: string): string {

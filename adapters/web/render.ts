@@ -1,8 +1,12 @@
+import { setImmediate as letOthersRun } from "node:timers/promises";
+import { LRUCache } from "lru-cache";
 import type { Nodes } from "mdast";
 import { toString as textOf } from "mdast-util-to-string";
 import type { Entry } from "../../src/domain/web.ts";
 import { isLineBreakTag, isSafeLink, parseMarkdown } from "../common/markdown.ts";
-import type { Markup, PageEntry } from "./page-types.ts";
+import type { Markup, PageEntry, PagePart } from "./page-types.ts";
+
+const CHARACTERS_REMEMBERED = 4_000_000;
 
 const TAGS: Partial<Record<Nodes["type"], string>> = {
   paragraph: "p",
@@ -36,12 +40,34 @@ function toMarkup(node: Nodes): Markup {
   };
 }
 
+function markdownPart(text: string): PagePart {
+  const tree = parseMarkdown(text);
+  return tree ? { type: "markup", markup: toMarkup(tree) } : { type: "text", text };
+}
+
+/** Pages ask for the same transcript again and again. */
+const rendered = new LRUCache<string, PagePart>({
+  maxSize: CHARACTERS_REMEMBERED,
+  sizeCalculation: (_, text) => text.length + 1,
+  memoMethod: markdownPart,
+});
+
 export function forPage({ body, ...entry }: Entry): PageEntry {
   return {
     ...entry,
     body: body.map((part) => {
-      if (part.type === "markdown") return { type: "markup", markup: toMarkup(parseMarkdown(part.text)) };
+      if (part.type === "markdown") return rendered.memo(part.text);
       return part.type === "link" && !isSafeLink(part.url) ? { type: "text", text: part.label } : part;
     }),
   };
+}
+
+/** One entry at a time, since a transcript may hold many long answers. */
+export async function allForPage(entries: Entry[]): Promise<PageEntry[]> {
+  const shown: PageEntry[] = [];
+  for (const entry of entries) {
+    shown.push(forPage(entry));
+    await letOthersRun();
+  }
+  return shown;
 }

@@ -1,5 +1,5 @@
 import type { Listing, PageEntry } from "../../../../adapters/web/page-types.ts";
-import { forPage } from "../../../../adapters/web/render.ts";
+import { allForPage } from "../../../../adapters/web/render.ts";
 import { findCustomer, listCustomers } from "../../../../mcp-servers/customers/store.ts";
 import { findTicket, historyOf, listTickets } from "../../../../mcp-servers/tickets/store.ts";
 import type { Desk } from "../../../desk/desk.ts";
@@ -100,10 +100,10 @@ export async function transcriptFor(desk: Desk, person: Person, name: string): P
   if (!id) throw new Refusal(404, "There is no such conversation.");
   if (!(await mayRead(desk.db, person, id)))
     throw new Refusal(403, "Only a lead can read a colleague's direct chat.");
-  const entries = await transcriptsIn(desk.db).entriesOf(id);
+  const entries = await allForPage(await transcriptsIn(desk.db).entriesOf(id));
   const names = await namesOf(
     desk,
     entries.flatMap(({ sender }) => sender ?? []),
   );
-  return entries.map((entry) => ({ ...forPage(entry), senderName: names.get(entry.sender ?? "") }));
+  return entries.map((entry) => ({ ...entry, senderName: names.get(entry.sender ?? "") }));
 }
