@@ -1,6 +1,7 @@
 import type { Rows } from "../../src/domain/analytics.ts";
 
 const NUMBER = /\d+(?:,\d{3})*(?:\.\d+)?/g;
+const NUMBER_AND_UNIT = new RegExp(`(${NUMBER.source})( ?(?:%|per ?cent))?`, "g");
 const DATE = /(\d{4})-(\d\d)(?:-(\d\d))?/g;
 const MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\\.?";
 const DAY_IN_WORDS = new RegExp(
@@ -29,6 +30,17 @@ function figuresIn({ columns, data, truncated }: Rows): number[] {
   });
 }
 
+function hasNear(sorted: number[], value: number, tolerance: number): boolean {
+  let low = 0;
+  let high = sorted.length;
+  while (low < high) {
+    const middle = Math.floor((low + high) / 2);
+    if ((sorted[middle] ?? 0) < value - tolerance) low = middle + 1;
+    else high = middle;
+  }
+  return Math.abs((sorted[low] ?? Number.NaN) - value) <= tolerance;
+}
+
 /**
  * Drops each sentence with a figure, a date or a link that is in neither the rows nor the `known` texts. A figure may be
  * rounded, and a share may be given as a percentage. It does not check that a figure is said of the right row.
@@ -46,7 +58,8 @@ export function checkFigures(
   const undated = words.replace(DATE, "$1").replace(/\d\d:\d\d:[\d.]+(?:[+-][\d:]+)?/g, "");
   const figures = [
     ...new Set([...results.flatMap(figuresIn), ...numbersIn(undated).map(Number)].map(Math.abs)),
-  ];
+  ].sort((a, b) => a - b);
+  const percentages = figures.filter((figure) => !Number.isInteger(figure)).map((share) => share * 100);
   const days = new Set([...words.matchAll(DATE)].map(([, , , day]) => Number(day)));
 
   function isSupported(sentence: string): boolean {
@@ -55,15 +68,14 @@ export function checkFigures(
       .filter((day) => !words.includes(day))
       .map((day) => Number(/\d+/.exec(day)));
     const rest = sentence.replace(LINK, "").replace(DATE, "").replace(DAY_IN_WORDS, "");
+    const asPercentages = new Set(
+      [...rest.matchAll(NUMBER_AND_UNIT)].flatMap(([, number, unit]) => (unit ? [number] : [])),
+    );
     const isFigure = (written: string): boolean => {
       const tolerance = 0.5 * 10 ** -(written.split(".")[1]?.length ?? 0) + 1e-9;
-      const scales = new RegExp(`${written} ?(?:%|per ?cent)`).test(rest) ? [1, 100] : [1];
-      return figures.some((figure) =>
-        scales.some(
-          (scale) =>
-            (scale === 1 || !Number.isInteger(figure)) &&
-            Math.abs(figure * scale - Number(written)) <= tolerance,
-        ),
+      return (
+        hasNear(figures, Number(written), tolerance) ||
+        (asPercentages.has(written) && hasNear(percentages, Number(written), tolerance))
       );
     };
     return (

@@ -32,8 +32,38 @@ const MONEY_BACK = /refund|reimburs|money|credit(?:ed)?\b(?! card)|revers|compen
 const BARE_LINK =
   /[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+|\b(?:[a-z\d-]{1,63}\.){1,6}(?:com|org|net|io|co|app|dev|ai|help|info|[a-z]{2,12}(?=\/))\b[^\s)*`]*/gi;
 const LINK = /\b(?:[a-z][a-z0-9+.-]{1,20}:\/\/|www\.)[^\s<>"`\]*]+|(?<=\]\()[^\s)]+/gi;
+const PUNCTUATION_AT_END = /[).,;:!?]{1,10}$/;
 
 const LABELLED_LINK = /(?<!!)\[([^\]\n]{1,300})\]\(((?:[^\s()]|\([^\s()]*\)){1,2000})\)/g;
+
+/** Each costs a search of all that tools returned. Any more in one answer count as made up. */
+const MOST_LINKS = 300;
+
+/** The evidence, read once for all the sentences of an answer. */
+interface Known extends Evidence {
+  wasReturned(link: string): boolean;
+  wasSeen(lowerCaseLink: string): boolean;
+  numbers: Set<string>;
+}
+
+function linkFinder(text: string): (link: string) => boolean {
+  const found = new Map<string, boolean>();
+  return (link) => {
+    if (!found.has(link) && found.size < MOST_LINKS) found.set(link, text.includes(link));
+    return found.get(link) === true;
+  };
+}
+
+function readEvidence(evidence: Evidence): Known {
+  const { written, returned, tickets, customers } = evidence;
+  const seen = `${written} ${returned} ${new Date().getFullYear()}`.toLowerCase();
+  return {
+    ...evidence,
+    wasReturned: linkFinder(returned),
+    wasSeen: linkFinder(seen),
+    numbers: new Set([...tickets, ...customers].map(String).concat(seen.match(/\b\d+\b/g) ?? [])),
+  };
+}
 
 /** The ids of every customer and ticket in these results. */
 export function idsIn(results: ToolResult[]): RecordIds {
@@ -55,22 +85,19 @@ function numbersAfter(pattern: RegExp, sentence: string): number[] {
     .map(Number);
 }
 
-function faultIn(sentence: string, evidence: Evidence): CheckedProse["dropped"][number] | null {
-  const { tickets, customers, returned, written, forStaff } = evidence;
-  const links = (sentence.match(LINK) ?? []).map((link) => link.replace(/[).,;:!?]+$/, ""));
-  if (links.some((link) => !returned.includes(link.replace(/^mailto:/, "")))) return "link";
+function faultIn(sentence: string, evidence: Known): CheckedProse["dropped"][number] | null {
+  const { tickets, customers, wasReturned, wasSeen, numbers, forStaff } = evidence;
+  const links = (sentence.match(LINK) ?? []).map((link) => link.replace(PUNCTUATION_AT_END, ""));
+  if (!links.every((link) => wasReturned(link.replace(/^mailto:/, "")))) return "link";
 
   const words = sentence.replace(LINK, "");
-  const known = `${written} ${returned} ${new Date().getFullYear()}`.toLowerCase();
-  if (words.match(BARE_LINK)?.some((link) => !known.includes(link.toLowerCase().replace(/[.,;:!?]+$/, ""))))
+  if (words.match(BARE_LINK)?.some((link) => !wasSeen(link.toLowerCase().replace(PUNCTUATION_AT_END, ""))))
     return "link";
   if (evidence.inDispute && !forStaff && MONEY_BACK.test(words)) return "action";
-  const isKnown = (id: number): boolean =>
-    tickets.includes(id) || customers.includes(id) || new RegExp(`\\b${id}\\b`).test(known);
   const invented =
     numbersAfter(TICKET, words).some((id) => !tickets.includes(id)) ||
     numbersAfter(CUSTOMER, words).some((id) => !customers.includes(id)) ||
-    !numbersAfter(LONG_NUMBER, words).every(isKnown);
+    numbersAfter(LONG_NUMBER, words).some((id) => !numbers.has(String(id)));
   return invented ? "id" : claimIn(words, forStaff ? "staff" : evidence.fromPages ? "reader" : "asker");
 }
 
@@ -79,15 +106,17 @@ function faultIn(sentence: string, evidence: Evidence): CheckedProse["dropped"][
  * True claims go too: code reports every action itself, from the tool's result.
  */
 export function checkProse(prose: string, evidence: Evidence): CheckedProse {
+  if (!prose) return { text: "", dropped: [] };
+  const known = readEvidence(evidence);
   const dropped: CheckedProse["dropped"] = [];
   // A labelled link can go without its sentence.
   const unlinked = prose.replace(LABELLED_LINK, (whole, label: string, url: string) =>
-    evidence.returned.includes(url) ? whole : label,
+    known.wasReturned(url) ? whole : label,
   );
   const lines = unlinked.split("\n").flatMap((line) => {
     const sentences = line.split(/(?<=[.!?] )(?<!\b(?:no|\d)\. )/i);
     const kept = sentences.filter((sentence) => {
-      const fault = faultIn(sentence, evidence);
+      const fault = faultIn(sentence, known);
       if (fault) dropped.push(fault);
       return !fault;
     });

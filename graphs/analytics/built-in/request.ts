@@ -1,9 +1,13 @@
 import { DateTime } from "luxon";
 import type { ReportRequest } from "../../../src/domain/analytics.ts";
+import { head } from "../../../src/domain/text.ts";
 import { takePeriod, toPeriod } from "./period.ts";
 
 type Report = ReportRequest["report"];
 type Group = NonNullable<ReportRequest["by"]>[number];
+
+/** Some patterns below look back over the whole question from each of its words. */
+const READ_LENGTH = 1000;
 
 /** The first that matches is the one meant, so the more particular come first. */
 const REPORTS: [Report, title: string, words: RegExp][] = [
@@ -118,7 +122,7 @@ export function readRequest(
   previous: ReportRequest | null,
   today: DateTime,
 ): { request: ReportRequest; ignored: string[] } | null {
-  const { period, rest } = takePeriod(question.toLowerCase().replaceAll("’", "'"), today);
+  const { period, rest } = takePeriod(head(question, READ_LENGTH).toLowerCase().replaceAll("’", "'"), today);
   const reader = new Reader(rest);
   const isAllTime = reader.take(/\b(?:all[ -]time|ever|overall)\b/) !== null;
   const [, stepNamed, stepAdverb] = reader.take(STEP) ?? [];

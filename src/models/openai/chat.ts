@@ -8,14 +8,19 @@ import {
 } from "@langchain/core/messages";
 import { ChatOpenAI, type ChatOpenAICallOptions } from "@langchain/openai";
 import { z } from "zod";
-import { cleanText, parseJson } from "../../domain/text.ts";
+import { cleanText } from "../../domain/text.ts";
 import type { ToolDescription } from "../../domain/tools.ts";
 import { backoffMs, SECOND_MS } from "../../infra/time.ts";
 import { type Budget, type ChatAnswer, type ChatMessage, type ChatModel, ModelError } from "../chat-model.ts";
 import { classifyFailure, describeStatus } from "./errors.ts";
+import { fetchWithinLimit, OverLimit, readArguments, readJson, readProse } from "./limits.ts";
 
 const MAX_ATTEMPTS = 3;
 const FIRST_BACKOFF_MS = 250;
+/** Far more than the longest answer, since some servers send the model's reasoning too. */
+const MAX_BODY_BYTES = 1_000_000;
+/** A gateway may list thousands of models. */
+const MAX_LISTING_BYTES = 10_000_000;
 
 export interface OpenAiSettings {
   apiKey: string;
@@ -53,7 +58,7 @@ export class OpenAiChat implements ChatModel {
     this.name = settings.model;
     this.settings = settings;
     // The address is always given, because the library would otherwise take one from several variables.
-    const configuration = { baseURL: settings.baseUrl };
+    const configuration = { baseURL: settings.baseUrl, fetch: fetchWithinLimit(MAX_BODY_BYTES) };
     this.client = new ChatOpenAI({
       model: settings.model,
       apiKey: settings.apiKey,
@@ -73,11 +78,11 @@ export class OpenAiChat implements ChatModel {
     const calls = [...(answer.tool_calls ?? []), ...(answer.invalid_tool_calls ?? [])];
     const cutShort = answer.response_metadata.finish_reason === "length";
     return {
-      text: cleanText(answer.text).trim() + (cutShort && answer.text ? "…" : ""),
+      text: readProse(answer.text) + (cutShort && answer.text ? "…" : ""),
       toolCalls: calls.map(({ id, name = "", args }, index) => ({
         id: id ?? `call_${messages.length}_${index}`,
         name: cleanText(name),
-        args: typeof args === "object" && !Array.isArray(args) ? args : null,
+        args: readArguments(args),
       })),
     };
   }
@@ -96,7 +101,7 @@ export class OpenAiChat implements ChatModel {
 
     for (const attempt of [prompt, [...prompt, repair]]) {
       const text = await this.askForJson(attempt, jsonSchema, budget);
-      const parsed = schema.safeParse(parseJson(text.replace(/^\s*```(?:json)?|```\s*$/g, "")));
+      const parsed = schema.safeParse(readJson(text));
       if (parsed.success) return parsed.data;
     }
     throw new ModelError("the model's answer was not the JSON asked for", true);
@@ -108,7 +113,10 @@ export class OpenAiChat implements ChatModel {
       headers: { authorization: `Bearer ${apiKey}` },
       signal: AbortSignal.timeout(5 * SECOND_MS),
     };
-    const response = await fetch(`${baseUrl.replace(/\/$/, "")}/models`, request).catch(() => null);
+    const response = await fetchWithinLimit(MAX_LISTING_BYTES)(
+      `${baseUrl.replace(/\/$/, "")}/models`,
+      request,
+    ).catch(() => null);
     if (!response) return "the model server cannot be reached; check OPENAI_BASE_URL";
     if (response.status === 401) return describeStatus(response.status);
     // Not every server, and not every key, can list models.
@@ -138,7 +146,7 @@ export class OpenAiChat implements ChatModel {
         this.jsonWay = way;
         return text;
       } catch (error) {
-        if (!(error instanceof ModelError && error.isBadOutput)) throw error;
+        if (error instanceof OverLimit || !(error instanceof ModelError && error.isBadOutput)) throw error;
         if (error.status === undefined) return "";
       }
     }

@@ -1,13 +1,16 @@
 import { OpenAIEmbeddings } from "@langchain/openai";
 import { SECOND_MS, within } from "../../infra/time.ts";
 import type { Embedder } from "../embedder.ts";
+import { fetchWithinLimit, OverLimit } from "./limits.ts";
 
 /** A local server on a CPU needs this long for a batch. */
 const TIMEOUT_MS = 60 * SECOND_MS;
+const MAX_BODY_BYTES = 30_000_000;
 
 /** Servers echo keys and inputs in their errors, so only the kind of failure is passed on. */
 function describeFailure(thrown: unknown): string {
-  const { status, message = "" } = (thrown ?? {}) as { status?: number; message?: string };
+  const { status, message = "", cause } = (thrown ?? {}) as Partial<Error> & { status?: number };
+  if (cause instanceof OverLimit) return cause.message;
   if (status === 401 || status === 403) return "the embeddings server refused OPENAI_API_KEY";
   if (status === 404)
     return "the server knows no such model; check OPENAI_EMBEDDING_MODEL and OPENAI_BASE_URL";
@@ -33,7 +36,7 @@ export class OpenAiEmbedder implements Embedder {
     this.client = new OpenAIEmbeddings({
       model: settings.model,
       apiKey: settings.apiKey,
-      configuration: { baseURL: settings.baseUrl },
+      configuration: { baseURL: settings.baseUrl, fetch: fetchWithinLimit(MAX_BODY_BYTES) },
       // By default the client decodes base64, even from a server that sent floats, and gets zeros.
       encodingFormat: "float",
       maxRetries: 0,

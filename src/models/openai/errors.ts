@@ -1,4 +1,5 @@
 import { ModelError } from "../chat-model.ts";
+import { OverLimit } from "./limits.ts";
 
 interface ApiError {
   name?: string;
@@ -7,6 +8,7 @@ interface ApiError {
   code?: string;
   type?: string;
   headers?: Headers;
+  cause?: unknown;
 }
 
 export interface Failure {
@@ -23,12 +25,14 @@ export function describeStatus(status: number): string {
 
 /** Servers echo keys and prompts in their errors, so only the kind of failure is passed on. */
 export function classifyFailure(thrown: unknown): Failure {
-  const { name = "", message = "", status, code, type, headers } = (thrown ?? {}) as ApiError;
+  const { name = "", message = "", status, code, type, headers, cause } = (thrown ?? {}) as ApiError;
   const final = (reason: string, isBadOutput = false): Failure => ({
     error: new ModelError(reason, isBadOutput, status),
     retryAfterMs: null,
   });
 
+  // The client reports whatever its `fetch` throws as a failed connection.
+  if (cause instanceof OverLimit) return { error: cause, retryAfterMs: null };
   if ([code, type].includes("insufficient_quota") || name === "InsufficientQuotaError") {
     return final("the model's quota is used up");
   }

@@ -1,0 +1,52 @@
+import { cleanJson, cleanText, parseJson, truncate } from "../../domain/text.ts";
+import type { ToolArguments } from "../../domain/tools.ts";
+import { bodyWithin } from "../../infra/response-body.ts";
+import { ModelError } from "../chat-model.ts";
+
+/** For prose, for JSON, and for the arguments of one tool call. */
+const MAX_LENGTH = 20_000;
+const MAX_DEPTH = 20;
+
+export class OverLimit extends ModelError {
+  constructor(message: string) {
+    super(message, true);
+  }
+}
+
+/** A `fetch` that stops reading an answer at the limit. */
+export function fetchWithinLimit(maxBytes: number): typeof fetch {
+  return async (address, options) => {
+    const response = await fetch(address, options);
+    const body = await bodyWithin(maxBytes, response);
+    if (!body) throw new OverLimit(`the model server's answer is over the limit of ${maxBytes / 1e6} MB`);
+    const { status, headers } = response;
+    return new Response(response.body && body, { status, headers });
+  };
+}
+
+function isWithinDepth(value: unknown, depth: number): boolean {
+  if (typeof value !== "object" || value === null) return true;
+  return depth > 0 && Object.values(value).every((inner) => isWithinDepth(inner, depth - 1));
+}
+
+/** Unlike prose, data cannot be cut short. */
+function checked<Value>(value: Value): Value {
+  if (!isWithinDepth(value, MAX_DEPTH))
+    throw new OverLimit(`the model's answer is nested past the limit of ${MAX_DEPTH} levels`);
+  if (JSON.stringify(value).length > MAX_LENGTH)
+    throw new OverLimit(`the model's answer is over the limit of ${MAX_LENGTH} characters`);
+  return cleanJson(value);
+}
+
+export function readProse(text: string): string {
+  return truncate(cleanText(text).trim(), MAX_LENGTH);
+}
+
+/** Null when the text, with or without a code fence, is not JSON. */
+export function readJson(text: string): unknown {
+  return checked(parseJson(text.trim().replace(/^```(?:json)?|```$/g, "")) ?? null);
+}
+
+export function readArguments(args: ToolArguments | string | undefined): ToolArguments | null {
+  return typeof args === "object" && !Array.isArray(args) ? checked(args) : null;
+}
