@@ -12,6 +12,9 @@ export interface PageEntry extends Omit<Entry, "body"> {
   body: PagePart[];
 }
 
+/** An event of the chat's stream: an entry that the page lacks, or after those, what the conversation now consists of. */
+export type ChatEvent = { entry: PageEntry } | { ids: string[]; pending: string[] };
+
 export interface QueueItem {
   id: string;
   title: string;

@@ -20,6 +20,10 @@ function guest(secret: string): string {
   return `guest-${sha256(secret).toString("hex").slice(0, 32)}`;
 }
 
+export function isGuest(visitor: string): boolean {
+  return visitor.startsWith("guest-");
+}
+
 function refusalFor(error: unknown): string {
   if (error instanceof errors.JWTExpired) return "Your sign-in has expired. Reload the page.";
   return error instanceof errors.JWTClaimValidationFailed

@@ -14,10 +14,10 @@ export function siteToken(claims, { secret = SECRET, expires = "1h" } = {}) {
 /** A visitor's side of the web chat, as the page speaks it. */
 export function visitor(url, credential, more = {}) {
   const headers = { authorization: `Bearer ${credential}`, "content-type": "application/json", ...more };
-  const open = () => fetch(`${url}/chat/api/events`, { headers });
-  async function* events() {
+  const open = (query = "") => fetch(`${url}/chat/api/events${query}`, { headers });
+  async function* events(query = "") {
     let unread = "";
-    for await (const chunk of (await open()).body.pipeThrough(new TextDecoderStream())) {
+    for await (const chunk of (await open(query)).body.pipeThrough(new TextDecoderStream())) {
       const whole = (unread + chunk).split("\n\n");
       unread = whole.pop();
       yield* whole.map((event) => JSON.parse(event.slice("data: ".length)));

@@ -1,19 +1,19 @@
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Content } from "../../../src/domain/message.ts";
-import type { PageEntry } from "../page-types.ts";
+import type { ChatEvent, PageEntry } from "../page-types.ts";
 import { Composer } from "./composer.tsx";
 import { pause, post, Refused, randomHex, reasonFor, request } from "./server.ts";
 import { Transcript } from "./transcript.tsx";
 
 const RECONNECT_MS = 2000;
+/** Tabs past the limit must not use up the requests that the others need. */
+const AFTER_REFUSAL_MS = 15_000;
 const GLANCE_MS = 30_000;
 
 /** `EventSource` cannot send a credential in a header, so the stream is read by hand. */
-async function* readEvents(options: RequestInit): AsyncGenerator<PageEntry[]> {
-  const reader = (await request("/chat/api/events", options)).body
-    ?.pipeThrough(new TextDecoderStream())
-    .getReader();
+async function* readEvents(path: string, options: RequestInit): AsyncGenerator<ChatEvent> {
+  const reader = (await request(path, options)).body?.pipeThrough(new TextDecoderStream()).getReader();
   let unread = "";
   try {
     for (let chunk = await reader?.read(); chunk && !chunk.done; chunk = await reader?.read()) {
@@ -23,6 +23,23 @@ async function* readEvents(options: RequestInit): AsyncGenerator<PageEntry[]> {
     }
   } finally {
     await reader?.cancel();
+  }
+}
+
+/** The conversation, each time that it changes. The server sends only the entries that `held` lacks. */
+async function* readConversation(
+  held: Map<string, PageEntry>,
+  options: RequestInit,
+): AsyncGenerator<PageEntry[]> {
+  for await (const event of readEvents(`/chat/api/events?have=${[...held.keys()].join()}`, options)) {
+    if ("entry" in event) {
+      held.set(event.entry.id, event.entry);
+      continue;
+    }
+    for (const id of held.keys()) if (!event.ids.includes(id)) held.delete(id);
+    yield event.ids
+      .flatMap((id) => held.get(id) ?? [])
+      .map((entry) => ({ ...entry, isPending: event.pending.includes(entry.id) }));
   }
 }
 
@@ -43,10 +60,14 @@ export function Chat({ credential, examples = [], isLive = true, isShown, onEntr
 
   useEffect(() => {
     const leaving = new AbortController();
+    const held = new Map<string, PageEntry>();
     async function listen(): Promise<void> {
       while (!leaving.signal.aborted) {
         try {
-          for await (const latest of readEvents({ headers: { authorization }, signal: leaving.signal })) {
+          for await (const latest of readConversation(held, {
+            headers: { authorization },
+            signal: leaving.signal,
+          })) {
             setEntries(latest);
             setProblem("");
             onEntries?.(latest);
@@ -56,7 +77,7 @@ export function Chat({ credential, examples = [], isLive = true, isShown, onEntr
         } catch (error) {
           setProblem(reasonFor(error));
           if (error instanceof Refused && error.status !== 429) return;
-          await pause(RECONNECT_MS);
+          await pause(error instanceof Refused ? AFTER_REFUSAL_MS : RECONNECT_MS);
         }
       }
     }

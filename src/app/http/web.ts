@@ -1,9 +1,10 @@
 import express, { type Request, type RequestHandler, Router } from "express";
 import { LRUCache } from "lru-cache";
-import { acceptFrom, streamTo } from "../../../adapters/web/chat.ts";
+import { acceptFrom } from "../../../adapters/web/chat.ts";
 import type { DemoSetUp } from "../../../adapters/web/page-types.ts";
 import type { WebSettings } from "../../../adapters/web/settings.ts";
-import { visitorOf } from "../../../adapters/web/visitors.ts";
+import { streamTo } from "../../../adapters/web/stream.ts";
+import { isGuest, visitorOf } from "../../../adapters/web/visitors.ts";
 import { findCustomerId } from "../../../mcp-servers/customers/store.ts";
 import { packagePath } from "../../infra/package-path.ts";
 import { MINUTE_MS } from "../../infra/time.ts";
@@ -14,6 +15,7 @@ import type { Readiness } from "../health/readiness.ts";
 import { isLocal, ownPagesOnly, pageHeaders, Refusal } from "./browser-rules.ts";
 import { consoleRoutes } from "./console/routes.ts";
 import { MAX_BODY_BYTES } from "./server.ts";
+import { OpenStreams } from "./streams.ts";
 
 /** Anyone can be a new guest, so guests are limited by their network address. */
 const REQUESTS_A_MINUTE = 120;
@@ -33,6 +35,7 @@ function chatRoutes(
 ): Router {
   const checks = { secret: settings.WEB_CHAT_SECRET, customerNamed: findCustomerId.bind(null, desk.db) };
   const transcripts = transcriptsIn(desk.db);
+  const streams = new OpenStreams();
   const counts = new LRUCache<string, number>({ max: 100_000, ttl: MINUTE_MS, noUpdateTTL: true });
 
   async function visitor(request: Request): Promise<string> {
@@ -46,7 +49,7 @@ function chatRoutes(
     );
     if ("refusal" in found) throw new Refusal(401, found.refusal);
     if (found.warning && request.method === "POST") desk.log.warn(found.warning);
-    const sender = found.visitor.startsWith("guest-") ? (request.ip ?? "") : found.visitor;
+    const sender = isGuest(found.visitor) ? (request.ip ?? "") : found.visitor;
     const count = (counts.get(sender) ?? 0) + 1;
     counts.set(sender, count);
     if (count > REQUESTS_A_MINUTE)
@@ -60,9 +63,15 @@ function chatRoutes(
         throw new Refusal(400, "A message needs an id, and text or a press.");
       response.status(202).json({});
     })
-    .get("/events", async (request, response) =>
-      streamTo(response, await visitor(request), transcripts, { withTraces: isDemo(request) }),
-    );
+    .get("/events", async (request, response) => {
+      const reader = await visitor(request);
+      const { have } = request.query;
+      const options = {
+        withTraces: isDemo(request),
+        have: typeof have === "string" ? have.split(",") : null,
+      };
+      await streams.admit(reader, request.ip ?? "", () => streamTo(response, reader, transcripts, options));
+    });
 }
 
 /** The routes for browsers: the web chat, the console and the demo. */

@@ -1,40 +1,67 @@
 import type { MessageOutcome, Transcripts } from "../../domain/adapter.ts";
 import { isSamePress } from "../../domain/message.ts";
-import { buttonsIn, say } from "../../domain/reply.ts";
+import type { OutlineEntry, Outlines } from "../../domain/outline.ts";
+import { type Button, say } from "../../domain/reply.ts";
 import type { Entry } from "../../domain/web.ts";
 import { maybeOne, type Sql } from "../../infra/postgres/database.ts";
 
 const MOST_ENTRIES = 100;
 
+const MESSAGE_BODY = `jsonb_build_array(jsonb_build_object('type', 'text', 'text', coalesce(nullif(content ->> 'text', ''), '(A file)')))`;
+
 /** Only what was said to the asker in that place: not a card, a note under one, or an answer that went privately. */
-function entriesQuery(column: string): string {
+function outlineQuery(column: string): string {
   return `with c as (select id from conversations where ${column} = $1)
-    select id, at, sender, press, body, "isPending", file, reason, trace from (
-      (select 'm' || i.id as id, received_at as at, sender, content -> 'press' as press, status = 'pending' as "isPending", null::jsonb as file, reason, null::jsonb as trace,
-              jsonb_build_array(jsonb_build_object('type', 'text', 'text', coalesce(nullif(content ->> 'text', ''), '(A file)'))) as body
+    select id, at, sender, press, "isPending", reason, buttons, bytes from (
+      (select 'm' || i.id as id, received_at as at, sender, content -> 'press' as press, status = 'pending' as "isPending", reason,
+              '[]'::jsonb as buttons, octet_length(content ->> 'text') as bytes
        from inbox i where conversation_id = (table c) order by i.id desc limit ${MOST_ENTRIES})
       union all
-      (select 'p' || o.id, o.finished_at, null, null, false,
-              (select jsonb_build_object('name', name, 'mimeType', mime_type, 'base64', translate(encode(bytes, 'base64'), chr(10), ''))
-               from files where id = file_id and position < 0),
-              null, (select report -> 'trace' from turns where conversation_id = o.conversation_id and report ->> 'replyId' = o.id::text), body
+      (select 'p' || o.id, o.finished_at, null, null, false, null, jsonb_path_query_array(body, '$[*].buttons[*]'),
+              octet_length(body::text) + coalesce((select length(bytes) from files where id = file_id and position < 0), 0)
        from outbox o where conversation_id = (table c) and status = 'sent' and kind in ('reply', 'notice') and destination ? 'channel'
        order by o.id desc limit ${MOST_ENTRIES})
     ) said order by at desc limit ${MOST_ENTRIES}`;
 }
 
+const CONTENTS_QUERY = `
+  select 'm' || id as id, ${MESSAGE_BODY} as body, null::jsonb as file, null::jsonb as trace from inbox where id = any($1)
+  union all
+  select 'p' || o.id, body,
+         (select jsonb_build_object('name', name, 'mimeType', mime_type, 'base64', translate(encode(bytes, 'base64'), chr(10), ''))
+          from files where id = file_id and position < 0),
+         (select report -> 'trace' from turns where conversation_id = o.conversation_id and report ->> 'replyId' = o.id::text)
+  from outbox o where id = any($2)`;
+
 /** A press on a button that is not among these entries is left out. */
-function withLabels(entries: Entry[]): Entry[] {
-  const buttons = entries.flatMap(({ body }) => buttonsIn(body));
-  return entries.flatMap((entry) => {
+async function outlineOf(sql: Sql, conversation: string): Promise<OutlineEntry[]> {
+  const query = outlineQuery(conversation.includes(":") ? "key" : "id");
+  const { rows } = await sql.query<OutlineEntry & { buttons: Button[] }>(query, [conversation]);
+  const allButtons = rows.flatMap(({ buttons }) => buttons);
+  return rows.reverse().flatMap(({ buttons: _, ...entry }) => {
     const { press } = entry;
-    const button = press && buttons.find((one) => isSamePress(one.press, press));
-    return press ? (button ? { ...entry, body: [say(button.label)] } : []) : entry;
+    if (!press) return entry;
+    const button = allButtons.find((one) => isSamePress(one.press, press));
+    return button ? { ...entry, label: button.label } : [];
+  });
+}
+
+/** An entry that has been erased since is left out. */
+async function fillIn(sql: Sql, outline: OutlineEntry[]): Promise<Entry[]> {
+  const rowIds = (letter: string): string[] =>
+    outline.flatMap(({ id }) => (id.startsWith(letter) ? id.slice(1) : []));
+  const { rows } = await sql.query<Pick<Entry, "id" | "body" | "file" | "trace">>(CONTENTS_QUERY, [
+    rowIds("m"),
+    rowIds("p"),
+  ]);
+  return outline.flatMap(({ label, bytes: _, ...entry }) => {
+    const contents = rows.find(({ id }) => id === entry.id);
+    return contents ? { ...entry, ...contents, body: label ? [say(label)] : contents.body } : [];
   });
 }
 
 /** For adapters whose clients fetch their replies. A post is theirs to see once the sender has marked it sent. */
-export function transcriptsIn(sql: Sql): Transcripts {
+export function transcriptsIn(sql: Sql): Transcripts & Outlines {
   return {
     outcomeOf: (messageKey) =>
       maybeOne<MessageOutcome>(
@@ -50,10 +77,9 @@ export function transcriptsIn(sql: Sql): Transcripts {
         [messageKey],
       ),
 
-    async entriesOf(conversation) {
-      const column = conversation.includes(":") ? "key" : "id";
-      return withLabels((await sql.query<Entry>(entriesQuery(column), [conversation])).rows.reverse());
-    },
+    outlineOf: (conversation) => outlineOf(sql, conversation),
+    fillIn: (outline) => fillIn(sql, outline),
+    entriesOf: async (conversation) => fillIn(sql, await outlineOf(sql, conversation)),
 
     async versionOf(key) {
       const found = await maybeOne<{ version: string }>(
