@@ -1,8 +1,10 @@
 import type { CustomerStatus, Priority, TicketStatus } from "../../src/domain/records.ts";
 import { head } from "../../src/domain/text.ts";
+import { findIds, isAmount, type WrittenId } from "./ids.ts";
 import * as vocabulary from "./vocabulary.ts";
 
-export type ContactField = "email" | "phone" | "name";
+export const CONTACT_FIELDS = ["email", "phone", "name"] as const;
+export type ContactField = (typeof CONTACT_FIELDS)[number];
 
 /** The particulars of a request, as written. Nothing here is trusted: the gateway checks every id. */
 export interface Details {
@@ -10,7 +12,7 @@ export interface Details {
   /** "I'm customer 5". */
   claimedId: number | null;
   ticketIds: number[];
-  /** Numbers with no word to say what they are. */
+  /** Numbers with no word to say what they are. Sums, counts and times are not among them. */
   bareNumbers: number[];
   /** In the order written, valid or not. */
   emails: string[];
@@ -42,13 +44,8 @@ const MOST_IDS = 5;
 
 const EMAIL = /[\p{L}\p{N}._%+'-]{1,64}@[\p{L}\p{N}.@_-]{0,255}/gu;
 const PHONE = /(?<![\w#])\+?\(?\d(?:[ ().-]{0,2}\d){6,14}(?!\w)/;
-const LABEL = String.raw`(?: (?:with|id|ids|number|no\.?|nr\.?|is))*[ :#=-]{0,3}`;
-const NUMBERS = String.raw`(\d{1,10}(?:(?:, ?| and | & )#?\d{1,10})*)\b`;
-const TICKET_ID = new RegExp(String.raw`\b(?:ticket|case|issue|request)s?${LABEL}${NUMBERS}`, "gi");
-const CUSTOMER_ID = new RegExp(
-  String.raw`\b(?:customer|client|account|user|cust|id)s?${LABEL}${NUMBERS}`,
-  "gi",
-);
+const NUMBER = /\b\d{1,10}\b/g;
+const LABEL = String.raw`(?: (?:with|id|ids|number|no\.?|nr\.?|is)){0,4}[ :#=-]{0,3}`;
 const CLAIM = new RegExp(
   String.raw`\b(?:(?:i'?m|i am|this is|it'?s|we'?re|we are|as|my|our) (?:customer|client|account|user|id)${LABEL}(\d{1,10})|(?:customer|client)${LABEL}(\d{1,10}) here)\b`,
   "i",
@@ -83,6 +80,12 @@ function newEmailIn(text: string): string | null {
   return last ? withoutEndMarks(last) : null;
 }
 
+function numbersIn(text: string): number[] {
+  return [...text.matchAll(NUMBER)]
+    .filter(({ 0: digits, index }) => !isAmount(text, index, index + digits.length))
+    .map(([digits]) => Number(digits));
+}
+
 export function readDetails(message: string): Details {
   const text = head(message, READ_LENGTH).replaceAll("’", "'").replace(/\s+/g, " ");
   const respelt = text.replace(/(?<!\S)[a-z]+(?=[\s,?!]|\.?$)/g, vocabulary.respell);
@@ -91,23 +94,23 @@ export function readDetails(message: string): Details {
     respelt,
   );
   const take = (pattern: RegExp): string[] => {
-    const found: string[] = [];
-    rest = rest.replace(pattern, (whole, group) => {
-      found.push(typeof group === "string" ? group : whole);
-      return " ";
-    });
-    return found;
+    const found = rest.match(pattern) ?? [];
+    rest = rest.replace(pattern, " ");
+    return [...found];
   };
-  const ids = (lists: string[]): number[] =>
-    [...new Set(lists.flatMap((list) => list.match(/\d+/g) ?? []).map(Number))].slice(0, MOST_IDS);
+  const few = (ids: number[]): number[] => [...new Set(ids)].slice(0, MOST_IDS);
   const valueAfter = (pattern: RegExp): string | null =>
     withoutEndMarks(pattern.exec(head(text, 500))?.[1] ?? "") || null;
 
   const emails = take(EMAIL).map((email) => withoutEndMarks(email.replace(/'s$/, "")));
-  const ticketIds = ids(take(TICKET_ID));
-  const customerIds = ids(take(CUSTOMER_ID));
+  const named = findIds(rest);
+  for (const { start, end } of named.toReversed()) rest = `${rest.slice(0, start)} ${rest.slice(end)}`;
+  const idsOf = (kind: WrittenId["kind"]): number[] =>
+    few(named.flatMap((one) => (one.kind === kind ? one.ids : [])));
+  const customerIds = idsOf("customer");
   const [phone = null] = take(PHONE);
-  const bareNumbers = ids(take(/\b\d{1,10}\b/g));
+  const bareNumbers = few(numbersIn(rest));
+  take(NUMBER);
 
   // A "no" that opens the message answers the bot, and negates nothing.
   const written = (rest.replace(/^no\b/i, "").match(/[\p{L}\p{N}]+(?:'\p{L}+)?/gu) ?? []).filter(
@@ -119,13 +122,14 @@ export function readDetails(message: string): Details {
   ];
   const any = (list: Set<string>): boolean => said.some((word) => list.has(word));
   const claim = CLAIM.exec(respelt);
+  const claimed = Number(claim?.[1] ?? claim?.[2]);
   const tier = all(vocabulary.TIER_WORDS)[0];
   const mentionsCustomers = any(vocabulary.CUSTOMER_PLURALS);
 
   return {
     customerIds,
-    claimedId: claim ? Number(claim[1] ?? claim[2]) : null,
-    ticketIds,
+    claimedId: customerIds.includes(claimed) ? claimed : null,
+    ticketIds: idsOf("ticket"),
     bareNumbers,
     emails,
     phone,
