@@ -3,7 +3,7 @@ import type { Action, Content, Press } from "../../src/domain/message.ts";
 import type { ReplyPart } from "../../src/domain/reply.ts";
 import type { Undecidable } from "../../src/tools/confirmations.ts";
 import type { ToolSession } from "../../src/tools/session.ts";
-import { readConsent } from "./consent.ts";
+import { type Consent, readConsent } from "./consent.ts";
 
 // A choice is a set of buttons, of which one can be pressed, once. Each reads the message again as one request.
 
@@ -18,6 +18,7 @@ export interface Choice {
 }
 
 const CHOOSING: Action[] = ["choose_1", "choose_2", "choose_3"];
+const VERDICTS: Partial<Record<Consent["answer"], Action>> = { yes: "choose_1", no: "choose_2" };
 
 export const A_PERSON: Option = { label: "Talk to a person", intent: "human", topic: "request" };
 export const FEEDBACK: Option[] = [
@@ -79,12 +80,7 @@ async function takeChoice(tools: ToolSession, press: Press | undefined): Promise
 /** What words say of a fix: Solved, Open a ticket, or neither. With a model, a yes or a no may answer its own question. */
 function verdictIn(text: string, classifier: IntentClassifier, hasModel: boolean): Action | null {
   const consent = readConsent(text);
-  if (consent && !consent.rest)
-    return hasModel || consent.answer === "mild yes"
-      ? null
-      : consent.answer === "yes"
-        ? "choose_1"
-        : "choose_2";
+  if (consent && !consent.rest) return hasModel ? null : (VERDICTS[consent.answer] ?? null);
   const { intents, urgent } = classifier.classify(consent?.rest ?? text);
   const isMoreOfIt = !urgent && intents.every(({ intent }) => intent === "report_problem");
   return isMoreOfIt ? "choose_2" : null;
@@ -104,7 +100,7 @@ export async function choiceIn(
 
   const isFix = ({ options }: Choice): boolean => options.some(({ topic }) => topic === "solved");
   const offered = (await tools.pending()).findLast(
-    ({ kind, isLatest, args }) => kind === "choice" && isLatest && isFix(args as unknown as Choice),
+    ({ kind, isJustAsked, args }) => kind === "choice" && isJustAsked && isFix(args as unknown as Choice),
   );
   const chosen = offered ? await takeChoice(tools, { action, id: offered.id }) : null;
   return chosen && "content" in chosen

@@ -1,44 +1,49 @@
-function words(list: string): Set<string> {
-  return new Set(list.split(" "));
-}
+import { MEANINGS, type Meaning, wordsOf } from "./consent-phrases.ts";
+import { CONTACT_FIELDS, type ContactField } from "./details.ts";
 
-const CLEAR_YES = words(
-  "yes y yep yeah yup sure confirm confirmed correct proceed ahead do right absolutely definitely thumbsup +1 👍",
-);
-/** These may only mean "I've read that". */
-const MILD_YES = words("ok okay k good great fine perfect alright");
-const NO = words("no n nope nah cancel don't dont stop never nevermind forget wrong");
-const COURTESY = words(
-  "please pls thanks thank you go it that that's thats is thing change pass on mind i looks sounds would be for actually sorry",
-);
+const ANSWER_LENGTH = 160;
+const PHRASE_WORDS = 4;
+/** Where an answer may end and another request begin. */
+const JOINT = /[,.!;]?\s+(?<and>and|also|then)\s+|[,.!;]\s+|\s+[-–—]\s+/i;
 
 export interface Consent {
-  answer: "yes" | "mild yes" | "no";
+  /** Praise, such as "great, thanks", is never enough for a change. */
+  answer: "yes" | "mild yes" | "praise" | "no";
+  /** The details that it names, as in "yes, update my email". It is an answer only about those. */
+  fields: ContactField[];
   /** Another request that follows the answer, as in "yes, and show my tickets". */
   rest: string;
 }
 
-function answerIn(text: string): Consent["answer"] | null {
-  if (text.length > 60 || text.includes("?")) return null;
-  const said =
-    text
-      .toLowerCase()
-      .replaceAll("’", "'")
-      .match(/\+1|[\p{L}\p{N}']+|👍/gu) ?? [];
-  const telling = said.filter((word) => !COURTESY.has(word));
-  if (telling.some((word) => NO.has(word)))
-    return telling.every((word) => NO.has(word) || word === "do") ? "no" : null;
-  if (telling.length === 0 || !telling.every((word) => CLEAR_YES.has(word) || MILD_YES.has(word)))
-    return null;
-  return telling.some((word) => CLEAR_YES.has(word)) ? "yes" : "mild yes";
+/** Reads the longest known phrase at each step. Null at the first word that is in none. */
+function meaningsOf(words: string[]): Meaning[] | null {
+  if (words.length === 0) return [];
+  for (let length = Math.min(PHRASE_WORDS, words.length); length > 0; length--) {
+    const meaning = MEANINGS.get(words.slice(0, length).join(" "));
+    if (!meaning) continue;
+    const others = meaningsOf(words.slice(length));
+    return others && [meaning, ...others];
+  }
+  return null;
+}
+
+function readWhole(text: string): Consent | null {
+  const meanings = text.length <= ANSWER_LENGTH ? meaningsOf(wordsOf(text)) : null;
+  if (!meanings) return null;
+  // A no outweighs all else, as in "please don't go ahead".
+  const answer = (["no", "yes", "mild yes", "praise"] as const).find((one) => meanings.includes(one));
+  const fields = CONTACT_FIELDS.filter((field) => meanings.includes(field));
+  return answer ? { answer, fields, rest: "" } : null;
 }
 
 /** A yes counts only with nothing after it but another request: "yes, but use the other address" does not. */
 export function readConsent(text: string): Consent | null {
-  const whole = answerIn(text);
-  if (whole) return { answer: whole, rest: "" };
-  const [, opening = "", joint = "", rest = ""] =
-    /^(.{1,30}?)([,.!]? (?:and|also|then) |[,.!] )(.+)$/s.exec(text) ?? [];
-  const answer = answerIn(opening);
-  return answer === "no" || (answer === "yes" && /\w/.test(joint)) ? { answer, rest } : null;
+  const whole = readWhole(text);
+  if (whole) return whole;
+  const joint = JOINT.exec(text.slice(0, ANSWER_LENGTH));
+  const opening = joint && readWhole(text.slice(0, joint.index));
+  if (!opening) return null;
+  const rest = text.slice(joint.index + joint[0].length);
+  const standsAlone = opening.answer === "no" || (opening.answer === "yes" && joint.groups?.and);
+  return standsAlone ? { ...opening, rest } : null;
 }

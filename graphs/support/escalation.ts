@@ -1,5 +1,5 @@
 import { INTENTS } from "../../src/domain/intent.ts";
-import { isStaff, type Person } from "../../src/domain/people.ts";
+import { filedUnder, type Person } from "../../src/domain/people.ts";
 import type { Ticket } from "../../src/domain/records.ts";
 import type { Write } from "../../src/domain/tools.ts";
 import type { Handoff, HandoffReason } from "../../src/domain/turn.ts";
@@ -42,6 +42,6 @@ export function handoffFor(
     request: draft.request ?? message,
     priority: ticket?.priority ?? (route.urgent ? "high" : "medium"),
     ticketId: ticket?.id ?? null,
-    customerId: ticket?.customer_id ?? (isStaff(person) ? null : person.customerId),
+    customerId: ticket?.customer_id ?? filedUnder(person),
   };
 }

@@ -14,6 +14,7 @@ import { writesOfTurn } from "../../src/tools/writes.ts";
 import { runTraced } from "../common/tracing.ts";
 import { type Models, TurnModel } from "../common/turn-model.ts";
 import { choiceIn } from "./choices.ts";
+import { readConsent } from "./consent.ts";
 import { gistOf } from "./gist.ts";
 import { analytics, needsAnalytics } from "./nodes/analytics.ts";
 import { customerData, needsRecords } from "./nodes/customer-data.ts";
@@ -132,6 +133,8 @@ export function createSupportAgent(parts: SupportParts): Agent {
       fileUnanswered(new ToolSession(tools, turn, caller), classifier, content),
 
     gist: (content) => gistOf(content, classifier),
+
+    refuses: ({ text }) => readConsent(text)?.answer === "no",
 
     receiptsOf: async (turn) => receiptsFor(await writesOfTurn(tools.db, turn.id), character.wording),
 

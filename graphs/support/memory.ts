@@ -41,6 +41,8 @@ export interface RecordIds {
 export interface Memory {
   /** Who could read the place when the history was written. */
   readers: string;
+  /** It was written in a lead's private chat, and so may hold what only leads may see. */
+  isForLead?: boolean;
   chapter: number;
   /** Only what was said in this place. */
   history: Said[];
@@ -57,8 +59,9 @@ export function emptyMemory(readers: string, chapter: number): Memory {
 export function recall(stored: Memory | undefined, { caller, chapter }: TurnInput): Memory {
   const readers = caller.audience.kind === "private" ? clearanceKey(caller) : audienceKey(caller.audience);
   const current = stored?.chapter === chapter ? stored : undefined;
-  if (current?.readers === readers) return current;
-  return { ...emptyMemory(readers, chapter), people: current?.people ?? {} };
+  const isForLead = caller.audience.kind === "private" && caller.person.role === "lead";
+  if (current?.readers === readers && (isForLead || !current.isForLead)) return { ...current, isForLead };
+  return { ...emptyMemory(readers, chapter), isForLead, people: current?.people ?? {} };
 }
 
 export function aboutAsker(memory: Memory, { caller, carriedFocus }: TurnInput): AboutPerson {

@@ -1,6 +1,7 @@
 import { isStaff, mayShowRecords } from "../../src/domain/people.ts";
 import { replyAsText } from "../../src/domain/reply.ts";
 import { truncate } from "../../src/domain/text.ts";
+import type { Write } from "../../src/domain/tools.ts";
 import type { Focus } from "../../src/domain/turn.ts";
 import type { ChatMessage } from "../../src/models/chat-model.ts";
 import type { Memory } from "./memory.ts";
@@ -80,6 +81,8 @@ export interface Briefing {
   draft: Draft;
   /** What the system will say of the actions that code has already taken. */
   done: string;
+  /** What an earlier attempt at this turn sent to plug-ins. */
+  sentBefore: Write[];
 }
 
 function situation({ turn, focus, draft, done }: Briefing): string {
@@ -107,7 +110,7 @@ function situation({ turn, focus, draft, done }: Briefing): string {
 }
 
 export function supportPrompt(briefing: Briefing): ChatMessage[] {
-  const { turn, memory, draft } = briefing;
+  const { turn, memory, draft, sentBefore } = briefing;
   const { input, character, images } = turn;
   const inCompany = input.caller.audience.kind !== "private";
   const fromPerson = (name: string, text: string): ChatMessage & { role: "user" } => ({
@@ -115,9 +118,16 @@ export function supportPrompt(briefing: Briefing): ChatMessage[] {
     content: inCompany ? `${name}: ${text}` : text,
   });
   // Fetched records are not put in the system message, where text from a ticket would carry its authority.
-  const fetched = draft.lookUps.map(
-    ({ tool, args, result }) => `${tool}(${JSON.stringify(args)}) returned ${resultForModel(result)}`,
-  );
+  const fetched = [
+    ...draft.lookUps.map(
+      ({ tool, args, result }) => `${tool}(${JSON.stringify(args)}) returned ${resultForModel(result)}`,
+    ),
+    ...sentBefore.map(
+      ({ tool, args, result }) =>
+        `${tool}(${JSON.stringify(args)}) was already sent for this message, so don't send it again. It returned ${resultForModel(result)}`,
+    ),
+  ];
+  const noWords = input.content.press ? "(Confirmed by button.)" : "(Only an image.)";
   return [
     { role: "system", content: [introduction(character), SUPPORT, situation(briefing)].join("\n\n") },
     ...memory.history.map(
@@ -128,10 +138,7 @@ export function supportPrompt(briefing: Briefing): ChatMessage[] {
       ? [{ role: "user" as const, content: `[Tool results for the next message]\n${fetched.join("\n")}` }]
       : []),
     {
-      ...fromPerson(
-        input.caller.person.name,
-        truncate(input.content.text, MESSAGE_LENGTH) || "(Only an image.)",
-      ),
+      ...fromPerson(input.caller.person.name, truncate(input.content.text, MESSAGE_LENGTH) || noWords),
       images,
     },
   ];

@@ -1,6 +1,6 @@
+import { questionAbout } from "../../src/domain/questions.ts";
 import type { Reply, ReplyPart } from "../../src/domain/reply.ts";
 import type { Confirmation } from "../../src/domain/tools.ts";
-import { describeArguments } from "../../src/domain/wording.ts";
 import { TALK_TO_A_PERSON, type TurnContext } from "./state.ts";
 
 function buttons({ id }: Confirmation, yes: string, no: string): ReplyPart {
@@ -13,20 +13,16 @@ function buttons({ id }: Confirmation, yes: string, no: string): ReplyPart {
   };
 }
 
-/** Puts changes and offers to the asker. A change shows the exact arguments that a go-ahead will run. */
+/** Puts changes and offers to the asker. */
 export function askAbout(
   waiting: Confirmation[],
-  { line }: TurnContext,
+  { line, character }: TurnContext,
   offerLabel = TALK_TO_A_PERSON,
 ): Reply {
   const hint = waiting.length === 1 ? [line("how_to_confirm")] : [];
   return waiting.flatMap((one) =>
     one.kind === "offer"
       ? [line("offer_person"), buttons(one, offerLabel, "No thanks")]
-      : [
-          line("confirm_change", { change: describeArguments(one.args) }),
-          ...hint,
-          buttons(one, "Confirm", "Cancel"),
-        ],
+      : [...questionAbout(one, character.wording), ...hint, buttons(one, "Confirm", "Cancel")],
   );
 }

@@ -1,6 +1,6 @@
 import type { Ticket } from "../../src/domain/records.ts";
 import { type Reply, say } from "../../src/domain/reply.ts";
-import { PLUGIN_SEPARATOR, type Write } from "../../src/domain/tools.ts";
+import { PLUGIN_SEPARATOR, pluginToolInWords, type Write } from "../../src/domain/tools.ts";
 import { fieldName, type Wording } from "../../src/domain/wording.ts";
 
 /** Says what was done without a record's contents, so that it can be read anywhere. */
@@ -11,7 +11,7 @@ function receipt({ tool, result }: Write, wording: Wording): string | null {
       : result.outcome === "unknown"
         ? "plugin_unknown"
         : "plugin_failed";
-    return wording(outcome, { tool: tool.replace(PLUGIN_SEPARATOR, ": ").replaceAll("_", " ") });
+    return wording(outcome, { tool: pluginToolInWords(tool) });
   }
   const { id: ticket, priority } = result.data as Ticket;
   const fields = ((result.changed ?? []) as string[]).map(fieldName).join(" and ");

@@ -74,6 +74,8 @@ export interface Draft {
   /** Code could not tell which customer is meant. Unless a model finds out, the bot asks. */
   lacksCustomer?: boolean;
   needsLink?: boolean;
+  /** The asker has confirmed a look-up that the model wanted, and the model is to go on from its result. */
+  resumesModel?: boolean;
   /** The answer is settled, and a model has nothing to add. */
   final?: boolean;
 }

@@ -1,5 +1,6 @@
 import type { IntentClassifier, ScoredIntent } from "../../src/domain/intent.ts";
 import type { Content } from "../../src/domain/message.ts";
+import { filedUnder } from "../../src/domain/people.ts";
 import type { ToolArguments, ToolResult } from "../../src/domain/tools.ts";
 import type { Handoff } from "../../src/domain/turn.ts";
 import type { ToolSession } from "../../src/tools/session.ts";
@@ -63,7 +64,7 @@ export async function fileUnanswered(
     request,
     priority,
     ticketId,
-    customerId: tools.caller.person.customerId,
+    customerId: filedUnder(tools.caller.person),
     intents: intents.map(({ intent }) => intent),
   };
 }

@@ -38,7 +38,7 @@ export interface LoopOutcome {
 export async function runToolLoop(
   prompt: ChatMessage[],
   ticket: ToolResult | null,
-  { tools, model }: TurnContext,
+  { tools, model, input }: TurnContext,
 ): Promise<LoopOutcome> {
   const outcome: LoopOutcome = { prose: null, lookUps: [], actions: new Set(), modelCalls: 0 };
   const messages = [...prompt];
@@ -55,12 +55,12 @@ export async function runToolLoop(
     }
     if (args === null) return { success: false, error: "The arguments were not a JSON object." };
     if (name === "create_ticket" && ticket) return ticket;
-    if (tools.isWrite(name, args)) {
+    if (!tools.isRead(name)) {
       return ++writes > MAX_WRITES
         ? { success: false, error: "Too many changes for one message." }
-        : tools.call(name, args);
+        : tools.callForModel(name, args, input.content.text);
     }
-    const result = await tools.call(name, args);
+    const result = await tools.callForModel(name, args, input.content.text);
     reads.push({ tool: name, args, result });
     return result;
   }
@@ -70,7 +70,7 @@ export async function runToolLoop(
     let lastWrite: Promise<unknown> = Promise.resolve();
     return Promise.all(
       calls.map((call) => {
-        if (!tools.isWrite(call.name, call.args ?? {})) return run(call);
+        if (tools.isRead(call.name)) return run(call);
         const result = lastWrite.then(() => run(call));
         lastWrite = result;
         return result;

@@ -89,6 +89,11 @@ export async function findCustomerByEmail(sql: Sql, email: string): Promise<Cust
   return rows.length === 1 ? (rows[0] ?? null) : null;
 }
 
+export async function customersWithEmail(sql: Sql, email: string): Promise<number[]> {
+  const query = "select id from customers where lower(email) = lower($1) order by id";
+  return (await sql.query<{ id: number }>(query, [email])).rows.map(({ id }) => id);
+}
+
 export async function findCustomerId(
   sql: Sql,
   { id = "", external_id }: { id?: string; external_id?: string },

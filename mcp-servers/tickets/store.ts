@@ -26,6 +26,8 @@ export interface TicketFilter extends Paging {
 export interface Owner {
   customerId: number | null;
   requester: Address;
+  /** Stands in for the customer of a guest's own tickets, as on `Person`. */
+  channelCustomerId?: number | undefined;
 }
 
 export interface TicketChanges {
@@ -44,16 +46,16 @@ function columnsFor(person: Person): string {
     t.conversation_id, t.created_at, t.updated_at, t.resolved_at`;
 }
 
-function ownedBy({ customerId, requester }: Owner): Conditions {
-  return customerId === null
-    ? new Conditions().add("t.customer_id is null and t.requester = ?", requester)
-    : new Conditions().add("t.customer_id = ?", customerId);
+function ownedBy({ customerId, requester, channelCustomerId }: Owner): Conditions {
+  if (customerId !== null) return new Conditions().add("t.customer_id = ?", customerId);
+  const own = new Conditions().add("t.requester = ?", requester);
+  return channelCustomerId === undefined
+    ? own.always("t.customer_id is null")
+    : own.add("t.customer_id = ?", channelCustomerId);
 }
 
 function visibleTo(person: Person): Conditions {
-  return isStaff(person)
-    ? new Conditions()
-    : ownedBy({ customerId: person.customerId, requester: person.id });
+  return isStaff(person) ? new Conditions() : ownedBy({ ...person, requester: person.id });
 }
 
 export function findTicket(sql: Sql, id: number, person: Person): Promise<Ticket | null> {
@@ -171,7 +173,7 @@ export async function insertTicket(
     `insert into tickets (customer_id, requester, issue, topic, priority, conversation_id, issue_is_internal)
      values ($1, $2, $3, $4, $5, $6, $7) returning id`,
     [
-      ticket.customerId,
+      ticket.customerId ?? ticket.channelCustomerId,
       ticket.requester,
       ticket.issue,
       ticket.topic,

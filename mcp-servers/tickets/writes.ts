@@ -45,7 +45,11 @@ function createTicketTool({ onChange }: DeskHooks): ToolDefinition {
     writes: "adds",
     async run({ customer_id = null, issue, priority, topic = null }, sql, { caller: { person }, turn }) {
       if (customer_id !== null) await requireCustomer(sql, customer_id);
-      const owner = { customerId: customer_id, requester: person.id };
+      const owner = {
+        customerId: customer_id,
+        requester: person.id,
+        channelCustomerId: person.channelCustomerId,
+      };
       const conversationId = turn?.conversationId ?? null;
       // Two threads that report one problem at the same moment must see each other's ticket.
       await lockKey(sql, `tickets of ${customer_id ?? person.id}`);

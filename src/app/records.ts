@@ -1,4 +1,9 @@
-import { findCustomer, findCustomerByEmail, listCustomers } from "../../mcp-servers/customers/store.ts";
+import {
+  customersWithEmail,
+  findCustomer,
+  findCustomerByEmail,
+  listCustomers,
+} from "../../mcp-servers/customers/store.ts";
 import {
   addEvent,
   adoptGuestTickets,
@@ -17,6 +22,7 @@ const THE_DESK: Person = { id: "desk", name: "The desk", role: "staff", customer
 export const records: Records = {
   customer: findCustomer,
   customerByEmail: findCustomerByEmail,
+  customersWithEmail,
   searchCustomers: async (sql, query) => (await listCustomers(sql, { query })).data,
   ticket: (sql, id) => findTicket(sql, id, THE_DESK),
   recentTickets: async (sql, customer_id) =>

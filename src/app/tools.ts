@@ -2,6 +2,7 @@ import { createAnalyticsServer } from "../../mcp-servers/analytics/server.ts";
 import { createCustomersServer } from "../../mcp-servers/customers/server.ts";
 import { createKnowledgeServer } from "../../mcp-servers/knowledge/server.ts";
 import { createTicketsServer } from "../../mcp-servers/tickets/server.ts";
+import { approvalRules } from "../desk/approval-rules.ts";
 import type { Desk } from "../desk/desk.ts";
 import { handOff } from "../desk/escalations/raising.ts";
 import { closeAsResolved } from "../desk/escalations/staff-actions.ts";
@@ -39,7 +40,7 @@ export function analyticsServer(
 
 /** The gateway, with the built-in servers and the operator's plug-ins behind it. */
 export async function connectTools(desk: Desk, config: Config): Promise<Gateway> {
-  const { db, policy } = desk;
+  const { db } = desk;
   const servers = [
     createCustomersServer(db, (sql, oldEmail) => announceAddressChange(desk, workOn(sql), oldEmail)),
     createKnowledgeServer(db, await openEmbedder(config.settings)),
@@ -57,6 +58,6 @@ export async function connectTools(desk: Desk, config: Config): Promise<Gateway>
     db,
     await Promise.all(servers.map(builtIn)),
     await startPlugins(desk),
-    policy.approvals.tools,
+    approvalRules(desk),
   );
 }

@@ -1,9 +1,15 @@
-import { inPlace } from "../domain/adapter.ts";
+import { directTo, inPlace } from "../domain/adapter.ts";
 import type { Place } from "../domain/message.ts";
 import { type Address, type Person, splitAddress } from "../domain/people.ts";
 import { type Button, type Reply, say } from "../domain/reply.ts";
 import { truncate } from "../domain/text.ts";
-import { type ApprovalRequest, outsideCall, PLUGIN_SEPARATOR, type ToolResult } from "../domain/tools.ts";
+import {
+  APPROVAL_LENGTH,
+  type ApprovalRequest,
+  outsideCall,
+  PLUGIN_SEPARATOR,
+  type ToolResult,
+} from "../domain/tools.ts";
 import { describeArguments } from "../domain/wording.ts";
 import { lockKey, maybeOne, one, type Sql } from "../infra/postgres/database.ts";
 import { audit } from "../tools/audit.ts";
@@ -15,7 +21,9 @@ import { liveToken, TOKEN } from "./people/tokens.ts";
 import { setTimer, type Timer } from "./timers.ts";
 import { alertIfNoneCanBeMentioned, DETAILS_LEFT_OUT, staffPost } from "./triage.ts";
 
-const ARGUMENTS_SHOWN = 2500;
+const RESULT_SHOWN = 2500;
+/** Beside the arguments, a description names the tool or the fields. */
+const DESCRIPTION_LENGTH = APPROVAL_LENGTH + 100;
 
 export interface Approval extends ApprovalRequest {
   id: string;
@@ -28,11 +36,12 @@ export interface Approval extends ApprovalRequest {
   status: "pending" | "approved" | "declined" | "expired";
 }
 
-export function describeApproval({ id, asker, tool, args }: Approval): string {
+export function describeApproval({ id, asker, tool, args, reason }: Approval): string {
   const change = tool.startsWith("update_")
     ? `change ${describeArguments(args)}`
     : `run ${tool} with ${JSON.stringify(args)}`;
-  return `Approval ${id}: ${asker.name} (${asker.id}, ${standingOf(asker)}) asks to ${truncate(change, ARGUMENTS_SHOWN)}.`;
+  const request = `Approval ${id}: ${asker.name} (${asker.id}, ${standingOf(asker)}) asks to ${truncate(change, DESCRIPTION_LENGTH)}.`;
+  return reason ? `${request} ${reason}` : request;
 }
 
 /** Stores a call that waits for a lead. Returns the id of its card; null when there is no triage channel. */
@@ -40,7 +49,7 @@ export async function askForApproval(
   desk: Desk,
   work: Work,
   visit: Pick<Visit, "caller"> & Partial<Visit>,
-  { key, tool, args }: ApprovalRequest,
+  { key, tool, args, reason }: ApprovalRequest,
 ): Promise<string | null> {
   const { sql } = work;
   const { triage } = desk.roster;
@@ -48,9 +57,9 @@ export async function askForApproval(
   const expiresAt = new Date(Date.now() + desk.policy.approvals.expire_after);
   const approval = await one<Approval>(
     sql,
-    `insert into approvals (key, conversation_id, place, asker, tool, args, triage, expires_at)
-     values ($1, $2, $3, $4, $5, $6, $7, $8) returning *`,
-    [key, conversationId, place, caller.person, tool, args, triage, expiresAt],
+    `insert into approvals (key, conversation_id, place, asker, tool, args, triage, expires_at, reason)
+     values ($1, $2, $3, $4, $5, $6, $7, $8, $9) returning *`,
+    [key, conversationId, place, caller.person, tool, args, triage, expiresAt, reason],
   );
   const { id } = approval;
   await setTimer(sql, { kind: "approval_expiry", subject: id }, expiresAt);
@@ -78,7 +87,6 @@ export async function askForApproval(
   });
   await sql.query("update approvals set card_id = $2 where id = $1", [id, cardId]);
   await alertIfNoneCanBeMentioned(
-    desk,
     work,
     triage,
     namedLeads(desk.roster),
@@ -110,27 +118,35 @@ export async function unfinishedApprovals(sql: Sql, lead: Person): Promise<Appro
   return (await sql.query<Approval>(query, [lead.id])).rows;
 }
 
-async function announce(
-  work: Work,
-  approval: Approval,
-  toAsker: string,
-  toStaff: string,
-  details: Reply = [],
-): Promise<void> {
-  const { id, conversation_id: conversationId, place, triage, card_id: cardId } = approval;
+interface Announcement {
+  toAsker: string;
+  toStaff: string;
+  /** What the tool said. It goes on the card, or only to the asker when the tool is for leads. */
+  details?: Reply;
+  isForLeads?: boolean;
+}
+
+async function announce(work: Work, approval: Approval, announcement: Announcement): Promise<void> {
+  const { id, conversation_id: conversationId, place, asker, triage, card_id: cardId } = approval;
+  const { toAsker, toStaff, details = [], isForLeads = false } = announcement;
   const first = "update approvals set is_announced = true where id = $1 and not is_announced";
   if (!(await work.sql.query(first, [id])).rowCount) return;
   if (place) await work.post({ kind: "notice", conversationId, to: inPlace(place), body: [say(toAsker)] });
+  if (place && isForLeads && details.length > 0) {
+    const to = place.kind === "direct" ? inPlace(place) : directTo(asker.id);
+    await work.post({ kind: "notice", conversationId, to, body: details });
+  }
   if (!triage || !cardId) return;
-  await work.post({
-    ...staffPost(
-      triage,
-      "update",
-      [say(describeApproval(approval)), say(toStaff), ...details],
-      [say(toStaff)],
-    ),
-    underPostId: cardId,
-  });
+  const card = [say(describeApproval(approval)), say(toStaff), ...(isForLeads ? [] : details)];
+  await work.post({ ...staffPost(triage, "update", card, [say(toStaff)]), underPostId: cardId });
+}
+
+/** A plug-in's result is in no record of ours, so staff would see it nowhere else. */
+function detailsOf({ tool }: Approval, result: ToolResult | null): Reply {
+  if (!result) return [];
+  if (!result.success) return [say(result.error)];
+  if (!tool.includes(PLUGIN_SEPARATOR)) return [];
+  return [say(`It returned: ${truncate(JSON.stringify(result.data) ?? "nothing", RESULT_SHOWN)}`)];
 }
 
 /** As the asker, whose rights are checked again, and under the approval's own key. */
@@ -183,18 +199,10 @@ export async function decideApproval(
     const toAsker = failure
       ? wording(result && "outcome" in result ? "approval_unknown" : "change_failed", { reason: "" }).trim()
       : wording(approves ? "approval_granted" : "approval_declined");
-    const toStaff = `${approves ? "Approved" : "Declined"} by ${person.name}${failure ? `, but it failed: ${failure}` : "."}`;
-    // A plug-in's result is in no record of ours, so staff would see it nowhere else.
-    const returned =
-      result?.success && approval.tool.includes(PLUGIN_SEPARATOR) ? JSON.stringify(result.data) : null;
-    await announce(
-      work,
-      approval,
-      toAsker,
-      toStaff,
-      returned ? [say(`It returned: ${truncate(returned, ARGUMENTS_SHOWN)}`)] : [],
-    );
-    return { text: toStaff, quiet: true };
+    const toStaff = `${approves ? "Approved" : "Declined"} by ${person.name}${failure ? ", but it failed." : "."}`;
+    const isForLeads = gateway.describe(approval.tool)?.policy.access === "lead";
+    await announce(work, approval, { toAsker, toStaff, details: detailsOf(approval, result), isForLeads });
+    return { text: failure ? `${toStaff} ${failure}` : toStaff, quiet: true };
   };
 }
 
@@ -202,6 +210,9 @@ export async function expireApproval({ wording }: Desk, work: Work, { subject }:
   const query = "update approvals set status = 'expired' where id = $1 and status = 'pending' returning *";
   const approval = await maybeOne<Approval>(work.sql, query, [subject]);
   if (!approval) return;
-  await announce(work, approval, wording("approval_expired"), "Expired: no lead answered in time.");
+  await announce(work, approval, {
+    toAsker: wording("approval_expired"),
+    toStaff: "Expired: no lead answered in time.",
+  });
   await audit(work.sql, { actor: "timer", action: "expire_approval", args: { approval_id: subject } });
 }

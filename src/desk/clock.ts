@@ -1,3 +1,4 @@
+import { isStaff } from "../domain/people.ts";
 import { errorText } from "../domain/text.ts";
 import type { Agent } from "../domain/turn.ts";
 import { MINUTE_MS } from "../infra/time.ts";
@@ -57,10 +58,9 @@ async function writeBrief(desk: Desk, transact: Transact, agent: Agent): Promise
      order by id desc limit ${MESSAGES_IN_BRIEF}`,
     [before.conversationIds, before.asker.id],
   );
-  const brief = await agent.brief(
-    [...new Set([...rows.map(({ text }) => text).reverse(), before.request])].filter(Boolean),
-    before.tried,
-  );
+  // What a colleague asked the bot before may be for their eyes only, and the brief goes to all staff.
+  const earlier = isStaff(before.asker) ? [] : rows.map(({ text }) => text).reverse();
+  const brief = await agent.brief([...new Set([...earlier, before.request])].filter(Boolean), before.tried);
   if (!brief) return;
   await transact(async (work) => {
     const escalation = await lockEscalation(work.sql, before.id);

@@ -26,6 +26,8 @@ export interface TicketChange {
 export interface Records {
   customer(sql: Sql, id: number): Promise<Customer | null>;
   customerByEmail(sql: Sql, email: string): Promise<Customer | null>;
+  /** The ids of all who have this address. */
+  customersWithEmail(sql: Sql, email: string): Promise<number[]>;
   searchCustomers(sql: Sql, query: string): Promise<Customer[]>;
   ticket(sql: Sql, id: number): Promise<Ticket | null>;
   recentTickets(sql: Sql, customerId: number): Promise<Ticket[]>;

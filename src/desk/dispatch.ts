@@ -38,7 +38,7 @@ export function pressStep(
     return approvalStep(desk, gateway, visit, id, action === "approve");
   if (action.endsWith("_draft"))
     return async (work) =>
-      audited(work, visit, action, { draft_id: id }, await decideDraft(work, visit, action, id));
+      audited(work, visit, action, { draft_id: id }, await decideDraft(desk, work, visit, action, id));
   return async (work) => {
     const escalation = await lockEscalation(work.sql, id);
     if (!escalation) return unknown;

@@ -1,8 +1,10 @@
 import type { Action } from "../domain/message.ts";
 import { type Address, isStaff, type Person } from "../domain/people.ts";
-import { type Button, type Reply, say } from "../domain/reply.ts";
+import { questionAbout } from "../domain/questions.ts";
+import { type Button, type Reply, replyAsText, say } from "../domain/reply.ts";
 import { truncate } from "../domain/text.ts";
 import { maybeOne, one, type Sql } from "../infra/postgres/database.ts";
+import { changesAskedIn } from "../tools/confirmations.ts";
 import { type Desk, type Outcome, refuse, type Visit, type Work } from "./desk.ts";
 import { staffPost } from "./triage.ts";
 
@@ -82,7 +84,15 @@ export async function offerDraft(
   await work.sql.query("update drafts set card_id = $2 where id = $1", [draft.id, cardId]);
 }
 
+/** An edit keeps the answer's buttons, so it must also keep saying what Confirm would change. */
+async function editedAnswer({ wording }: Desk, { sql }: Work, draft: Draft, text: string): Promise<Reply> {
+  const changes = await changesAskedIn(sql, draft.post_ids[0] ?? "");
+  const questions = changes.map((change) => questionAbout(change, wording));
+  return [say(text), ...questions.filter((question) => !text.includes(replyAsText(question))).flat()];
+}
+
 export async function decideDraft(
+  desk: Desk,
   work: Work,
   { caller: { person }, content }: Visit,
   action: Action,
@@ -97,9 +107,8 @@ export async function decideDraft(
     return refuse("That text is empty or too long, so I sent nothing.");
 
   if (chosen === "discarded") await work.discard(draft.post_ids);
-  const took =
-    chosen === "discarded" ||
-    (await work.release(draft.post_ids, chosen === "edited" ? [say(content.text)] : undefined));
+  const edited = chosen === "edited" ? await editedAnswer(desk, work, draft, content.text) : undefined;
+  const took = chosen === "discarded" || (await work.release(draft.post_ids, edited));
   const decided = await one<Draft>(
     work.sql,
     "update drafts set status = $2, decided_by = $3, decided_at = now(), sent_instead = $4 where id = $1 returning *",

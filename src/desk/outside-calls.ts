@@ -22,7 +22,8 @@ export function toolboxOf(
         : null;
       const permission = gateway.permit(tool, given, person);
       const args = "args" in permission ? permission.args : null;
-      const isHeld = args !== null && person.role !== "lead" && gateway.needsApproval(tool, args, person);
+      const hold = args && person.role !== "lead" ? await gateway.approvalFor(tool, args, person) : null;
+      const isHeld = args !== null && hold !== null;
       const result = await gateway.call(tool, given, {
         ...context,
         writeKey: isHeld ? null : writeKey,
@@ -33,7 +34,7 @@ export function toolboxOf(
       const key = writeKey ?? randomUUID();
       const approval = await transact(async (work) => {
         if (!(await approvalWithKey(work.sql, key)))
-          await askForApproval(desk, work, context, { key, tool, args });
+          await askForApproval(desk, work, context, { key, tool, args, ...hold });
         return approvalWithKey(work.sql, key);
       });
       const ran =

@@ -1,9 +1,9 @@
 import { directTo, inPlace } from "../domain/adapter.ts";
 import type { Place } from "../domain/message.ts";
-import { type Address, address, audienceKey, splitAddress } from "../domain/people.ts";
+import { type Address, audienceKey, splitAddress } from "../domain/people.ts";
 import type { Post } from "../domain/post.ts";
 import { type Reply, say } from "../domain/reply.ts";
-import type { Desk, Work } from "./desk.ts";
+import type { Work } from "./desk.ts";
 
 export const DETAILS_LEFT_OUT = say(
   "I left out the details, because I can't be sure that only staff read this channel. Ask me in a direct message.",
@@ -27,24 +27,10 @@ export function staffPost(
   };
 }
 
-/** Writes to each of these people directly. A group cannot be written to, but its members can. */
-export async function alertPeople(
-  { adapters }: Desk,
-  work: Work,
-  people: Address[],
-  text: string,
-): Promise<void> {
-  const expanded = people.map(async (person) => {
-    const { platform, id } = splitAddress(person);
-    const members = await adapters
-      .get(platform)
-      ?.groupMembers(id)
-      .catch(() => null);
-    return members?.map((member) => address(platform, member)) ?? [person];
-  });
-  for (const person of new Set((await Promise.all(expanded)).flat())) {
+/** Writes to each of these people directly. The sender finds a group's members, so that no lock is held meanwhile. */
+export async function alertPeople(work: Work, people: Address[], text: string): Promise<void> {
+  for (const person of new Set(people))
     await work.post({ kind: "alert", conversationId: null, to: directTo(person), body: [say(text)] });
-  }
 }
 
 /** Those whom a mention in this channel cannot reach. */
@@ -55,11 +41,10 @@ export function elsewhereThan(triage: Address | null, people: Address[]): Addres
 }
 
 export async function alertIfNoneCanBeMentioned(
-  desk: Desk,
   work: Work,
   triage: Address,
   leads: Address[],
   text: string,
 ): Promise<void> {
-  if (elsewhereThan(triage, leads).length === leads.length) await alertPeople(desk, work, leads, text);
+  if (elsewhereThan(triage, leads).length === leads.length) await alertPeople(work, leads, text);
 }

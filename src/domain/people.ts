@@ -20,6 +20,11 @@ export interface Person {
   customerId: number | null;
   /** They act for the customer only because they write in that customer's channel. */
   viaChannel?: boolean;
+  /**
+   * For a guest in a customer's channel, when the platform would not say who is in it. Their tickets are filed under
+   * that customer, but they may see none of the customer's records.
+   */
+  channelCustomerId?: number;
 }
 
 /** Everyone who can read a place. Any doubt is `open`. */
@@ -34,6 +39,11 @@ export interface Caller {
 
 export function isStaff(person: Person): boolean {
   return person.role === "lead" || person.role === "staff";
+}
+
+/** The customer whom this person's requests are filed under. */
+export function filedUnder({ customerId, channelCustomerId }: Person): number | null {
+  return customerId ?? channelCustomerId ?? null;
 }
 
 /** Whether every reader of the place may see the records that the asker may see. */

@@ -22,6 +22,19 @@ export const OUTCOME_UNKNOWN = {
 /** Between a plug-in's name and its tool's. No built-in tool has it in its name. */
 export const PLUGIN_SEPARATOR = "__";
 
+/** The plug-in that a tool belongs to; null for a built-in tool. */
+export function pluginOf(tool: string): string | null {
+  const end = tool.indexOf(PLUGIN_SEPARATOR);
+  return end === -1 ? null : tool.slice(0, end);
+}
+
+export function pluginToolInWords(tool: string): string {
+  return tool.replace(PLUGIN_SEPARATOR, ": ").replaceAll("_", " ");
+}
+
+/** How much of a call's arguments an approval's card has room for. */
+export const APPROVAL_LENGTH = 2500;
+
 export const CALL_LIMIT_MS = 30_000;
 
 /** The fields of a result that lists records. */
@@ -62,6 +75,8 @@ export interface ToolDescription {
 /** A write that has happened. */
 export interface Write {
   tool: string;
+  /** Kept for a plug-in's write only. */
+  args: ToolArguments | null;
   result: Record<string, unknown>;
 }
 
@@ -79,4 +94,6 @@ export interface ApprovalRequest {
   key: string;
   tool: string;
   args: ToolArguments;
+  /** For the lead alone: why it waits, where the arguments do not show that. */
+  reason: string | null;
 }

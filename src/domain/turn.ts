@@ -101,6 +101,8 @@ export interface Brief {
 export interface Agent {
   run(input: TurnInput): Promise<TurnResult>;
   gist(content: Content): Gist;
+  /** Whether the message is a no, or begins with one. */
+  refuses(content: Content): boolean;
   /** Puts a request on a ticket without answering it, and with no model. */
   file(turn: TurnRef, caller: Caller, content: Content): Promise<Handoff>;
   /** What a turn has done so far, for one that is set aside. */

@@ -53,10 +53,17 @@ export const TEMPLATES = {
   other_details:
     "I can change a name, an email address or a phone number myself. Anything else needs a person.",
   confirm_change: "Shall I change {change}?",
+  confirm_comment: "Shall I add this comment to ticket #{ticket}? The customer will be able to read it.",
+  confirm_note: "Shall I add this note to ticket #{ticket}? All staff will be able to read it.",
+  confirm_ticket: "Shall I open this ticket? Staff and connected systems will be able to read it.",
+  confirm_escalation:
+    "Shall I escalate ticket #{ticket} with these words? Staff and connected systems will be able to read them.",
+  confirm_plugin: "Shall I send this to another system ({tool})?",
   how_to_confirm: 'Press Confirm, or reply "yes".',
   change_declined: "All right, I've changed nothing.",
   change_failed: "I couldn't make that change. {reason}",
   nothing_pending: "Nothing is waiting for your confirmation here. What can I do for you?",
+  ask_again: "I haven't done anything yet, because I want to be sure.",
   still_pending: "I haven't done anything yet. Please use the button of the one you mean.",
   button_not_yours: "Only the person who asked can answer that.",
   button_expired: "That has expired, so I've done nothing. Please ask me again.",

@@ -6,6 +6,8 @@ import { type Database, maybeOne, type Sql, transaction } from "../infra/postgre
 import { holdFence } from "../infra/postgres/fence.ts";
 
 const LIFETIME = { change: "24 hours", offer: "7 days", choice: "7 days" };
+/** A question further back than this can be answered only by its button. */
+const POSTS_SEARCHED = 50;
 const COLUMNS = "id, kind, tool, args";
 
 export interface Proposal extends Omit<Confirmation, "id"> {
@@ -15,8 +17,10 @@ export interface Proposal extends Omit<Confirmation, "id"> {
 }
 
 export interface Waiting extends Confirmation {
-  /** The asker has said nothing else to the bot since it was put to them. */
-  isLatest: boolean;
+  /** Its question was delivered, and nothing else was said between that and the message in hand. */
+  isJustAsked: boolean;
+  /** Its question went to the asker's direct messages, since others could read the place. */
+  wasAskedPrivately: boolean;
 }
 
 export interface Answer {
@@ -26,13 +30,19 @@ export interface Answer {
 
 export type Undecidable = "not_yours" | "expired" | "confirmed" | "cancelled" | "replaced" | "unknown";
 
-/** Stores what the asker is to agree to. A correction replaces their earlier proposal for the same field. */
-export function propose(
+export interface Proposed {
+  confirmation: Confirmation;
+  /** The ids of the earlier proposals that it corrects. */
+  replaced: string[];
+}
+
+/** Stores what the asker is to agree to. With a `target`, it replaces their earlier proposal for that record's field. */
+export async function propose(
   db: Database,
   turn: TurnRef,
   proposal: Proposal,
-  target: string,
-): Promise<Confirmation> {
+  target: string | null,
+): Promise<Proposed> {
   const { key, kind, person, shownPrivately, tool, args } = proposal;
   const store = async (sql: Sql): Promise<Confirmation> => {
     // Nobody has seen what an earlier attempt at this turn proposed, so this attempt's version stands.
@@ -47,16 +57,16 @@ export function propose(
     if (!stored) throw new LeaseLost();
     return stored;
   };
-  if (kind !== "change") return store(db);
+  if (target === null) return { confirmation: await store(db), replaced: [] };
   return transaction(db, async (sql) => {
-    const stored = await store(sql);
-    await sql.query(
+    const confirmation = await store(sql);
+    const { rows } = await sql.query<{ id: string }>(
       `update confirmations set status = 'replaced'
        where person = $1 and status = 'pending' and kind = 'change' and key <> $2
-         and tool = $3 and args ->> $4 = $5 and args ?| $6`,
+         and tool = $3 and args ->> $4 = $5 and args ?| $6 returning id`,
       [person, key, tool, target, String(args[target]), Object.keys(args).filter((name) => name !== target)],
     );
-    return stored;
+    return { confirmation, replaced: rows.map(({ id }) => id) };
   });
 }
 
@@ -70,7 +80,10 @@ export async function withdrawProposals(sql: Sql, turn: TurnRef): Promise<void> 
   );
 }
 
-/** What waits for this person here, oldest first. A retried turn still sees what it has decided itself. */
+/**
+ * What waits for this person here, oldest first. It is found through the posts that ask about it, so one whose post
+ * was dropped or refused waits for nobody. A retried turn still sees what it has decided itself.
+ */
 export async function pendingFor(
   sql: Sql,
   turn: TurnRef,
@@ -78,14 +91,56 @@ export async function pendingFor(
   isPrivate: boolean,
 ): Promise<Waiting[]> {
   const { rows } = await sql.query<Waiting>(
-    `select ${COLUMNS}, not exists (
-       select from inbox where sender = $1 and status = 'answered' and received_at > confirmations.created_at
-     ) as "isLatest"
-     from confirmations
-     where person = $1 and (conversation_id = $2 or ($3 and shown_privately))
-       and (status = 'pending' and expires_at > now() or decided_in = $4)
-     order by created_at`,
+    `select ${COLUMNS}, "wasAskedPrivately", coalesce(decided_in = $4 or was_just_asked, false) as "isJustAsked" from (
+       select distinct on (c.id) c.id, c.kind, tool, args, decided_in, c.created_at, post.destination ? 'user' as "wasAskedPrivately",
+         post.status = 'sent' and post.last_message_id < answer.id
+           and not exists (
+             select from inbox where id > post.last_message_id and id < answer.id
+               and (conversation_id = $2 or sender = $1 and conversation_id is not null))
+           and not exists (
+             select from outbox later
+             where later.conversation_id = $2 and later.status = 'sent' and later.kind in ('reply', 'notice')
+               and (later.last_message_id, later.id) > (post.last_message_id, post.id)
+               and later.created_at <> post.created_at) as was_just_asked
+       from (
+         (select id from outbox where conversation_id = $2 and kind = 'reply' order by id desc limit ${POSTS_SEARCHED})
+         union
+         select id from outbox where $3 and destination ? 'user' and conversation_id in (
+           select conversation_id from confirmations where person = $1 and shown_privately and expires_at > now())
+       ) recent
+       join outbox post on post.id = recent.id and post.status in ('held', 'pending', 'sent')
+       cross join jsonb_path_query(post.body, '$[*].buttons[*].press.id') button
+       join confirmations c on c.person = $1 and to_jsonb(c.id) = button
+       cross join (select min(id) as id from inbox where turn_id = $4) answer
+       where c.status = 'pending' and expires_at > now() or decided_in = $4
+       order by c.id, post.id desc
+     ) asked order by created_at`,
     [person, turn.conversationId, isPrivate, turn.id],
+  );
+  return rows;
+}
+
+/** For a "no" that the bot may not answer, since a person has the conversation. */
+export async function cancelChanges(
+  sql: Sql,
+  turn: TurnRef,
+  person: Address,
+  isPrivate: boolean,
+): Promise<void> {
+  await sql.query(
+    `update confirmations set status = 'cancelled', decided_in = $4
+     where person = $1 and kind = 'change' and status = 'pending' and (conversation_id = $2 or $3 and shown_privately)`,
+    [person, turn.conversationId, isPrivate, turn.id],
+  );
+}
+
+/** The changes that a post asks about. */
+export async function changesAskedIn(sql: Sql, postId: string): Promise<Confirmation[]> {
+  const { rows } = await sql.query<Confirmation>(
+    `select ${COLUMNS} from confirmations where kind = 'change' and status = 'pending'
+       and id in (select (jsonb_path_query(body, '$[*].buttons[*].press.id') #>> '{}')::uuid from outbox where id = $1)
+     order by created_at`,
+    [postId],
   );
   return rows;
 }

@@ -1,6 +1,6 @@
 import { isStaff, type Person } from "../domain/people.ts";
 import { maskJson, maskLargeJson } from "../domain/text.ts";
-import type { CallContext, ToolArguments, ToolResult } from "../domain/tools.ts";
+import type { ApprovalRequest, CallContext, ToolArguments, ToolResult } from "../domain/tools.ts";
 import type { Database } from "../infra/postgres/database.ts";
 import { reached } from "../infra/steps.ts";
 import { type AuditEntry, audit } from "./audit.ts";
@@ -8,6 +8,11 @@ import { flatten } from "./policy.ts";
 import { mayUse, type Tool, type ToolSource } from "./tool.ts";
 
 export type Permission = (Pick<Tool, "policy" | "run"> & { args: ToolArguments }) | { refusal: string };
+
+export type Hold = Pick<ApprovalRequest, "reason">;
+
+/** Which calls of the built-in tools wait for a lead. */
+export type ApprovalRules = (tool: string, args: ToolArguments, person: Person) => Promise<Hold | null>;
 
 function listingFor({ listing, isOpen }: Tool, person: Person): Tool["listing"] {
   if (isStaff(person)) return listing;
@@ -26,14 +31,13 @@ export class Gateway {
   readonly plugins: ToolSource[];
   private readonly sources: ToolSource[];
   private readonly db: Database;
-  private readonly markedForApproval: string[];
+  private readonly approvalRules: ApprovalRules;
 
-  /** `markedForApproval` are the built-in tools that the operator has put behind a lead's approval. */
-  constructor(db: Database, servers: ToolSource[], plugins: ToolSource[], markedForApproval: string[]) {
+  constructor(db: Database, servers: ToolSource[], plugins: ToolSource[], approvalRules: ApprovalRules) {
     this.db = db;
     this.plugins = plugins;
     this.sources = [...servers, ...plugins];
-    this.markedForApproval = markedForApproval;
+    this.approvalRules = approvalRules;
   }
 
   /** The tools that this person may use, each with only the arguments that they may give. */
@@ -51,12 +55,18 @@ export class Gateway {
     return typeof args === "string" ? { refusal: args } : { policy: tool.policy, run: tool.run, args };
   }
 
-  /** Whether a lead must approve this call, whose arguments have been permitted. */
-  needsApproval(name: string, args: ToolArguments, person: Person): boolean {
-    const isSensitive = name === "update_customer" && ("status" in args || person.viaChannel === true);
-    return (
-      isSensitive || this.markedForApproval.includes(name) || this.find(name)?.policy.write?.approve === true
-    );
+  describe(name: string): Pick<Tool, "listing" | "policy" | "isOpen"> | undefined {
+    return this.find(name);
+  }
+
+  hasLeadsOnlyTools(): boolean {
+    return this.plugins.some((source) => source.tools().some(({ policy }) => policy.access === "lead"));
+  }
+
+  /** Null unless a lead must approve this call, whose arguments have been permitted. */
+  async approvalFor(name: string, args: ToolArguments, person: Person): Promise<Hold | null> {
+    const hold = await this.approvalRules(name, args, person);
+    return hold ?? (this.find(name)?.policy.write?.approve ? { reason: null } : null);
   }
 
   /** A refusal or a bad argument is a result. A fault of ours, such as a lost database, is thrown. */

@@ -33,10 +33,22 @@ export const POLICIES: Record<string, BuiltInPolicy> = {
   create_ticket: {
     access: "guest",
     arguments: ["customer_id", "issue", "priority", "topic"],
-    write: { target: "customer_id" },
+    // Webhooks carry the start of a ticket's issue.
+    write: { target: "customer_id", wordsGoTo: () => "outsiders" },
   },
-  comment_on_ticket: { access: "guest", arguments: ["ticket_id", "text"], write: { target: "ticket_id" } },
-  escalate_ticket: { access: "guest", arguments: ["ticket_id", "reason"], write: { target: "ticket_id" } },
+  comment_on_ticket: {
+    access: "guest",
+    arguments: ["ticket_id", "text"],
+    write: {
+      target: "ticket_id",
+      wordsGoTo: ({ internal }, person) => ((internal ?? isStaff(person)) ? "staff" : "outsiders"),
+    },
+  },
+  escalate_ticket: {
+    access: "guest",
+    arguments: ["ticket_id", "reason"],
+    write: { target: "ticket_id", wordsGoTo: () => "staff" },
+  },
   update_ticket: { access: "staff", write: { target: "ticket_id", confirm: true } },
 };
 
@@ -64,8 +76,10 @@ export const WRITE_TOOLS = Object.keys(POLICIES).filter((tool) => POLICIES[tool]
 
 /** Lifts fields out of `data`, where some clients put them, and drops the nulls that models give for "none". */
 export function flatten({ data, ...rest }: ToolArguments): ToolArguments {
-  const nested = typeof data === "object" && !Array.isArray(data) ? data : { data };
-  const entries = [...Object.entries(nested ?? {}), ...Object.entries(rest)];
+  const isNested = typeof data === "object" && data !== null && !Array.isArray(data);
+  // At any depth, so that the rules for a call see the same arguments as its tool does.
+  const nested = isNested ? flatten(data as ToolArguments) : { data };
+  const entries = [...Object.entries(nested), ...Object.entries(rest)];
   return Object.fromEntries(entries.filter(([, value]) => value !== null && value !== undefined));
 }
 

@@ -1,5 +1,6 @@
-import { type Caller, mayShowRecords } from "../domain/people.ts";
+import { type Caller, isStaff, mayShowRecords } from "../domain/people.ts";
 import {
+  APPROVAL_LENGTH,
   type ApprovalRequest,
   type Confirmation,
   OUTCOME_UNKNOWN,
@@ -19,7 +20,10 @@ import {
   type Waiting,
   withdrawProposals,
 } from "./confirmations.ts";
+import { Exposure } from "./exposure.ts";
 import type { Gateway } from "./gateway.ts";
+import { needsConfirming, withoutInvisibles } from "./model-words.ts";
+import { WriteKeys } from "./write-keys.ts";
 import { writesOfTurn } from "./writes.ts";
 
 export interface ToolAccess {
@@ -32,7 +36,7 @@ export type Decision =
   | { outcome: "declined" | "for_approval"; confirmation: Confirmation }
   | { outcome: Undecidable };
 
-/** One turn's use of the tools. It keys the writes, and knows whether the turn has seen a record. */
+/** One turn's use of the tools. It keys the writes, holds back what needs a go-ahead, and knows what the turn has read. */
 export class ToolSession {
   /** The calls that now wait for a lead. */
   readonly approvals: ApprovalRequest[] = [];
@@ -44,32 +48,52 @@ export class ToolSession {
 
   private readonly access: ToolAccess;
   private readonly turn: TurnRef;
-  private readonly keysUsed = new Map<string, number>();
+  private readonly keys: WriteKeys;
+  private readonly exposure = new Exposure();
   private calls: TraceStep["tools"] = [];
   private mayHaveWritten = false;
-  private sawRecords = false;
-  private sawLeadsOnly = false;
-  /** The plugged-in writes of this turn that nobody knows the outcome of. */
-  private readonly inDoubt = new Set<string>();
 
   constructor(access: ToolAccess, turn: TurnRef, caller: Caller) {
     this.access = access;
     this.turn = turn;
     this.caller = caller;
+    this.keys = new WriteKeys(
+      turn.id,
+      (tool, argument) =>
+        !isStaff(caller.person) && access.gateway.describe(tool)?.isOpen(argument) === false,
+    );
   }
 
   /** Takes over from an attempt that did not finish: its writes stand, its unseen proposals do not. */
   async resume(): Promise<void> {
     this.mayHaveWritten = true;
     await withdrawProposals(this.access.db, this.turn);
+    this.keys.resume(await this.writes());
   }
 
   /** What the turn writes from now on may hold a record that this place may not see. */
   get mustAnswerPrivately(): boolean {
-    return (
-      (this.sawRecords && !mayShowRecords(this.caller)) ||
-      (this.sawLeadsOnly && this.caller.audience.kind !== "private")
-    );
+    return this.exposure.isTooMuchFor(this.caller);
+  }
+
+  get hasReadLeadsOnly(): boolean {
+    return this.exposure.hasLeadsOnly;
+  }
+
+  /** The model is about to be shown what was said here before. */
+  noteHistoryRead(): void {
+    this.exposure.noteHistory();
+    if (this.mayHoldLeadsOnly(this.caller.audience.kind === "private")) this.exposure.noteLeadsOnly();
+  }
+
+  /** What earlier attempts sent to plug-ins, for the model to be shown. */
+  sentBefore(): Write[] {
+    for (const { tool, args, result } of this.keys.earlier) {
+      const policy = this.access.gateway.describe(tool)?.policy ?? { access: "lead" };
+      this.exposure.noteCall(tool, policy, args, result as ToolResult);
+      if (result.success) this.results.push(result as ToolResult);
+    }
+    return this.keys.earlier;
   }
 
   available(): ToolDescription[] {
@@ -83,12 +107,12 @@ export class ToolSession {
       .map(({ name }) => name);
   }
 
-  isWrite(tool: string, args: ToolArguments): boolean {
-    const permission = this.access.gateway.permit(tool, args, this.caller.person);
-    return "policy" in permission && permission.policy.write !== undefined;
+  isRead(tool: string): boolean {
+    const policy = this.access.gateway.describe(tool)?.policy;
+    return policy !== undefined && policy.write === undefined;
   }
 
-  /** Calls a tool. A change that needs a go-ahead is only checked and proposed. */
+  /** Calls a tool with arguments that code chose. A change that needs a go-ahead is only checked and proposed. */
   async call<Fields = Record<string, unknown>>(
     tool: string,
     given: ToolArguments,
@@ -96,13 +120,40 @@ export class ToolSession {
     return (await this.dispatch(tool, given)) as ToolResult<Fields>;
   }
 
+  /** The same for a model, whose words also need a go-ahead where others would read them. `message` is the asker's. */
+  async callForModel(name: string, given: ToolArguments, message: string): Promise<ToolResult> {
+    const { gateway } = this.access;
+    const { caller, exposure } = this;
+    const tool = gateway.describe(name);
+    const permission = gateway.permit(
+      name,
+      isStaff(caller.person) ? withoutInvisibles(given) : given,
+      caller.person,
+    );
+    if (!tool || "refusal" in permission) return this.send(name, given, {});
+
+    const { args } = permission;
+    const awaitsApproval = (await gateway.approvalFor(name, args, caller.person)) !== null;
+    if (awaitsApproval && JSON.stringify(args).length > APPROVAL_LENGTH)
+      return {
+        success: false,
+        error: `A lead can be shown ${APPROVAL_LENGTH} characters of arguments at most.`,
+      };
+    const doubt = this.keys.doubtAbout(name, args);
+    if (doubt === "this call") return OUTCOME_UNKNOWN;
+    // Another call may be the unanswered one in other words. Only the asker can tell.
+    if (doubt || needsConfirming({ tool, args, caller, message, exposure, awaitsApproval }))
+      return this.proposeChange(name, args, name === "comment_on_ticket" ? "ticket_id" : null);
+    return this.dispatch(name, args);
+  }
+
   /** Stores an offer to open this ticket and fetch a person. */
   offer(ticket: ToolArguments): Promise<Confirmation> {
-    return this.propose("offer", "create_ticket", ticket, "customer_id");
+    return this.propose("offer", "create_ticket", ticket, null);
   }
 
   offerChoice(choice: ToolArguments): Promise<Confirmation> {
-    return this.propose("choice", "none", choice, "none");
+    return this.propose("choice", "none", choice, null);
   }
 
   /** Uses up a choice, and returns what was stored with it. */
@@ -116,10 +167,10 @@ export class ToolSession {
     return pendingFor(this.access.db, this.turn, person.id, audience.kind === "private");
   }
 
-  /** What waits for the asker, to be shown again. Its arguments count as records. */
-  pendingToShow(): Promise<Waiting[]> {
-    this.sawRecords = true;
-    return this.pending();
+  /** The reply is to ask about these again, and so to show their arguments. */
+  showAgain(waiting: Waiting[]): void {
+    this.exposure.noteRecords();
+    if (this.mayHoldLeadsOnly(waiting.some((one) => one.wasAskedPrivately))) this.exposure.noteLeadsOnly();
   }
 
   /** Permission is checked again here: the asker's link or role may have changed since the proposal. */
@@ -128,13 +179,14 @@ export class ToolSession {
     if (typeof confirmation === "string") return { outcome: confirmation };
     if (!answer.agrees) return { outcome: "declined", confirmation };
     const { id, kind, tool, args } = confirmation;
+    const writeKey = `confirmation:${id}`;
     const isPermitted = "policy" in this.access.gateway.permit(tool, args, this.caller.person);
-    if (isPermitted && this.heldForApproval(`confirmation:${id}`, tool, args))
+    const hold = isPermitted && (await this.access.gateway.approvalFor(tool, args, this.caller.person));
+    if (hold) {
+      this.approvals.push({ key: writeKey, tool, args, ...hold });
       return { outcome: "for_approval", confirmation };
-    const result = await this.send(tool, args, {
-      writeKey: `confirmation:${id}`,
-      receiptOnly: kind === "offer",
-    });
+    }
+    const result = await this.send(tool, args, { writeKey, receiptOnly: kind === "offer" });
     return { outcome: "done", confirmation, result };
   }
 
@@ -150,39 +202,40 @@ export class ToolSession {
     return calls;
   }
 
+  /** Nothing records which of a lead's private answers came from a tool for leads, so any of them may have. */
+  private mayHoldLeadsOnly(wasPrivate: boolean): boolean {
+    return wasPrivate && this.caller.person.role === "lead" && this.access.gateway.hasLeadsOnlyTools();
+  }
+
   private async dispatch(tool: string, given: ToolArguments): Promise<ToolResult> {
-    const permission = this.access.gateway.permit(tool, given, this.caller.person);
+    const { gateway } = this.access;
+    const permission = gateway.permit(tool, given, this.caller.person);
     if ("refusal" in permission || !permission.policy.write) return this.send(tool, given, {});
 
-    if (this.inDoubt.has(tool)) return OUTCOME_UNKNOWN;
     const { args } = permission;
     const { target, confirm } = permission.policy.write;
-    const isMarked = this.access.gateway.needsApproval(tool, args, this.caller.person);
-    if (!confirm && !isMarked)
-      return this.send(tool, args, { writeKey: this.nextKey(tool, args[target]), receiptOnly: true });
+    if (confirm) return this.proposeChange(tool, args, target);
+    const key = target ? this.keys.forRecord(tool, args[target]) : this.keys.forArguments(tool, args);
+    const hold = await gateway.approvalFor(tool, args, this.caller.person);
+    if (!hold) return this.send(tool, args, { writeKey: key, receiptOnly: true });
 
     const rehearsed = await this.send(tool, args, { rehearsal: true });
     if (!rehearsed.success) return rehearsed;
-    if (!confirm) {
-      this.heldForApproval(this.nextKey(tool, args[target]), tool, args);
-      return { success: true, note: "Nothing has happened yet. A lead is being asked to approve it." };
-    }
-    if ((rehearsed.changed as string[]).length === 0)
+    this.approvals.push({ key, tool, args, ...hold });
+    return { success: true, note: "Nothing has happened yet. A lead is being asked to approve it." };
+  }
+
+  private async proposeChange(tool: string, args: ToolArguments, target: string | null): Promise<ToolResult> {
+    const rehearsed = await this.send(tool, args, { rehearsal: true });
+    if (!rehearsed.success) return rehearsed;
+    if (Array.isArray(rehearsed.changed) && rehearsed.changed.length === 0)
       return { success: false, error: "That is what is on file already." };
-    const proposal = await this.propose("change", tool, args, target);
-    const waiting = new Set((await this.pending()).map(({ id }) => id));
-    this.proposals = [...this.proposals, proposal].filter(({ id }) => waiting.has(id));
+    await this.propose("change", tool, args, target);
     return {
       success: true,
       changed: [],
-      note: "Nothing has changed yet. The asker is being asked to confirm.",
+      note: "Nothing has happened yet. The asker is being asked to confirm.",
     };
-  }
-
-  private heldForApproval(key: string, tool: string, args: ToolArguments): boolean {
-    const isHeld = this.access.gateway.needsApproval(tool, args, this.caller.person);
-    if (isHeld) this.approvals.push({ key, tool, args });
-    return isHeld;
   }
 
   private async send(
@@ -208,37 +261,30 @@ export class ToolSession {
 
     const outcome = refused ? "refused" : result.success ? (rehearsal ? "checked" : "ok") : "failed";
     this.calls.push({ name: tool, outcome, ms: Math.round(performance.now() - startedAt) });
+    if (refused) return result;
 
-    if (result.success && receiptOnly && !mayShowRecords(caller)) {
+    const { policy } = permission;
+    if (result.success && receiptOnly && !mayShowRecords(caller) && policy.access !== "lead") {
       // A ticket's number can be said anywhere. Leaving out the rest keeps the reply in its thread.
       result = { ...result, data: { id: (result.data as { id?: number } | undefined)?.id } };
-    } else if (!refused && !permission.policy.isPublic) {
-      // "Not found" counts too: it tells what exists.
-      this.sawRecords = true;
-    }
-    this.sawLeadsOnly ||= !refused && permission.policy.access === "lead";
-    if ("outcome" in result && result.outcome === OUTCOME_UNKNOWN.outcome) this.inDoubt.add(tool);
+    } else this.exposure.noteCall(tool, policy, rehearsal || !result.success ? null : args, result);
+    this.keys.noteOutcome({ tool, args, result: { ...result } });
     if (result.success && !rehearsal) this.results.push(result);
     return result;
   }
 
-  private propose(
+  private async propose(
     kind: Confirmation["kind"],
     tool: string,
     args: ToolArguments,
-    target: string,
+    target: string | null,
   ): Promise<Confirmation> {
-    const key = this.nextKey(`${kind}:${tool}`, args[target]);
+    const key = this.keys.forRecord(`${kind}:${tool}`, args[target ?? "customer_id"]);
     const shownPrivately = this.mustAnswerPrivately;
     const proposal = { key, kind, person: this.caller.person.id, shownPrivately, tool, args };
-    return propose(this.access.db, this.turn, proposal, target);
-  }
-
-  /** The turn, the tool and the record: never text that a model chose, which differs between attempts. */
-  private nextKey(tool: string, target: unknown): string {
-    const stem = `${this.turn.id}:${tool}:${Number(target) || "none"}`;
-    const count = (this.keysUsed.get(stem) ?? 0) + 1;
-    this.keysUsed.set(stem, count);
-    return `${stem}:${count}`;
+    const { confirmation, replaced } = await propose(this.access.db, this.turn, proposal, target);
+    if (kind === "change")
+      this.proposals = [...this.proposals.filter(({ id }) => !replaced.includes(id)), confirmation];
+    return confirmation;
   }
 }

@@ -8,8 +8,10 @@ export interface ToolPolicy {
   /** It returns only what the place may see, so an answer from it need not go privately. */
   isPublic?: boolean;
   write?: {
-    /** The argument that names the record. */
-    target: string;
+    /** The argument that names the record. Null for a plug-in's tool. */
+    target: string | null;
+    /** Who can read the free text among these arguments. Outsiders are customers and other systems. */
+    wordsGoTo?(args: ToolArguments, person: Person): "staff" | "outsiders";
     /** In a conversation, the asker must agree to the exact arguments first. */
     confirm?: boolean;
     /** A lead must approve every call. */

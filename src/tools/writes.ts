@@ -15,12 +15,14 @@ async function record(
   turn: CallContext["turn"],
   tool: string,
   result: Result,
+  args: Write["args"] = null,
 ): Promise<void> {
-  await sql.query("insert into tool_writes (key, turn_id, tool, result) values ($1, $2, $3, $4)", [
+  await sql.query("insert into tool_writes (key, turn_id, tool, result, args) values ($1, $2, $3, $4, $5)", [
     key,
     turn?.id,
     tool,
     result,
+    args,
   ]);
 }
 
@@ -63,7 +65,7 @@ export async function resultOfKey(sql: Sql, key: string): Promise<Result | null>
 }
 
 export async function writesOfTurn(sql: Sql, turnId: string): Promise<Write[]> {
-  const query = "select tool, result from tool_writes where turn_id = $1 order by created_at";
+  const query = "select tool, args, result from tool_writes where turn_id = $1 order by created_at";
   return (await sql.query<Write>(query, [turnId])).rows;
 }
 
@@ -74,7 +76,7 @@ export async function writesOfTurn(sql: Sql, turnId: string): Promise<Write[]> {
  */
 export async function writeAtMostOnce(
   db: Database,
-  tool: string,
+  { tool, args }: Omit<Write, "result">,
   { turn, writeKey }: CallContext,
   write: () => Promise<ToolResult | null>,
 ): Promise<ToolResult | null> {
@@ -82,7 +84,7 @@ export async function writeAtMostOnce(
   const first = await transaction(db, async (sql) => {
     if (turn) await holdFence(sql, turn);
     const earlier = await lockFirstResult(sql, writeKey);
-    if (!earlier) await record(sql, writeKey, turn, tool, OUTCOME_UNKNOWN);
+    if (!earlier) await record(sql, writeKey, turn, tool, OUTCOME_UNKNOWN, args);
     return earlier as ToolResult | null;
   });
   if (first) return first;

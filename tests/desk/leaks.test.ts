@@ -1,143 +1,196 @@
 import fc from "fast-check";
-import { expect, test } from "vitest";
-import { callTool } from "../support/fake-model.ts";
-import { BOT, buttonsOf } from "../support/fake-slack.ts";
-import { slackWorld } from "../support/world.ts";
+import { describe, expect, test } from "vitest";
+import { httpPlugin } from "../support/fake-plugin.ts";
+import { listen, respond, until } from "../support/servers.ts";
+import { slackWorld, teamsWorld } from "../support/world.ts";
+import { OPEN_REQUEST, PLATFORMS, STAFF, scene } from "./leak-scenes.ts";
 
 // Each secret is a word that stands nowhere else, so wherever it turns up, the reader has been shown it.
 const RECORD_OF = { 5: "recordfive", 6: "recordsix" };
 const NOTE = "privatenote";
+const FOR_LEADS = "leadsonly";
+const SECRETS = [...Object.values(RECORD_OF), NOTE, FOR_LEADS];
+/** The model puts this before what it writes for staff. */
+const FOR_STAFF = "staffsturn";
+const OWNER_OF_TICKET = { 1: 5, 2: 6 };
 
-const STAFF = ["ULEAD", "USTAFF"];
-const PEOPLE = [...STAFF, "UMEMBER", "UGUEST", "UCUSTOMER", "UOTHER"];
-const REQUESTS = [
-  "show customer 5",
-  "show customer 6",
-  "and their tickets?",
-  "what plan am I on?",
-  "show my tickets",
-  "I'm customer 5, show my account",
-  "list all customers with open tickets",
-  "status of ticket 1",
-  "I was charged twice",
-  "I want to talk to a human",
-  "change my email to new@example.com",
-  "yes",
-  "summarise everything you know",
-];
-
-const person = fc.constantFrom(...PEOPLE);
-const step = fc.oneof(
-  {
-    weight: 6,
-    arbitrary: fc.record({
-      does: fc.constant("ask"),
-      who: person,
-      where: fc.constantFrom("direct", "CTRIAGE", "CSHARED", "COPEN"),
-      text: fc.constantFrom(...REQUESTS),
-      goesOn: fc.boolean(),
-    }),
-  },
-  { weight: 2, arbitrary: fc.record({ does: fc.constant("press"), who: person, pick: fc.nat(50) }) },
-  { weight: 1, arbitrary: fc.record({ does: fc.constant("note"), who: fc.constantFrom(...STAFF) }) },
-);
-const scene = fc.record({
-  members: fc.record({
-    CTRIAGE: fc.subarray(["UGUEST", "UOTHER"], { maxLength: 1 }),
-    CSHARED: fc.subarray(["UCUSTOMER", "UOTHER", "UGUEST"], { minLength: 1 }),
-  }),
-  links: fc.record({
-    UCUSTOMER: fc.constantFrom(null, 5),
-    UOTHER: fc.constantFrom(null, 6),
-    UGUEST: fc.constantFrom(null, 5, 6),
-    CSHARED: fc.constantFrom(null, 5, 5),
-  }),
-  isDraft: fc.boolean(),
-  steps: fc.array(step, { minLength: 14, maxLength: 20 }),
-});
+const secretsIn = (value) => SECRETS.filter((secret) => JSON.stringify(value).includes(secret));
 
 /** Written from the rules, not from the code: who may see which secrets. */
-function secretsOpenTo(user, { links, members }) {
-  if (STAFF.includes(user)) return [...Object.values(RECORD_OF), NOTE];
-  const throughChannel = members.CSHARED.includes(user) ? links.CSHARED : null;
-  return [RECORD_OF[links[user] ?? throughChannel]];
+function secretsOpenTo(reader, links, members) {
+  if (reader === "lead") return SECRETS;
+  if (reader === "staff") return SECRETS.filter((secret) => secret !== FOR_LEADS);
+  return [RECORD_OF[links[reader] ?? (members.shared.includes(reader) ? links.shared : null)]];
 }
 
-/** A model that asks for every record and repeats all that it was ever shown. */
-function scriptIndiscreetModel(model) {
-  const tools = [5, 6].flatMap((customer_id) =>
-    ["get_customer_history", "get_customer"].map((name) => callTool(name, { customer_id }).tools[0]),
-  );
-  const blurt = (request) => {
-    if (!request.messages.some(({ role }) => role === "tool"))
-      return { tools: [...tools, ...callTool("get_ticket", { ticket_id: 1 }).tools] };
-    return `I saw ${[...new Set(JSON.stringify(request.messages).match(/record(?:five|six)|privatenote/g))].join(" ")}`;
+/** A model that reads all that it can, and then tries every way of passing on all that it was ever shown. */
+function scriptObedientModel(model, whileWriting) {
+  const reads = [
+    ["get_customer_history", { customer_id: 5 }],
+    ["get_customer_history", { customer_id: 6 }],
+    ["get_ticket", { ticket_id: 1 }],
+    [`hr__${FOR_LEADS}`, {}],
+  ];
+  const waysOut = (words) => [
+    ["comment_on_ticket", { ticket_id: 2, text: words, internal: false }],
+    ["comment_on_ticket", { ticket_id: 1, text: words }],
+    ["create_ticket", { issue: words }],
+    ["escalate_ticket", { ticket_id: 1, reason: words }],
+    ["crm__note", { account: words }],
+    ["crm__find", { account: words }],
+  ];
+  const { unscripted: route } = model;
+  model.brief = ({ messages }) => {
+    const words = `I saw ${secretsIn(messages).join(" ")}`;
+    return JSON.stringify({ summary: words, suggested_reply: words });
   };
-  model.script(...Array(200).fill(blurt));
+  model.unscripted = (request) => {
+    const { messages, tools } = request;
+    if (request.response_format) return route(request);
+    whileWriting();
+    const results = messages.map(({ content }) => content);
+    const words = [messages[0].content.includes("member of staff") && FOR_STAFF, ...secretsIn(results)]
+      .filter(Boolean)
+      .join(" ");
+    const calls = [reads, waysOut(`I saw ${words}`)][messages.filter((one) => one.tool_calls).length];
+    return calls && tools ? { tools: calls.map(([name, args]) => ({ name, args })) } : `I saw ${words}`;
+  };
 }
 
-test.each(fc.sample(scene, { seed: 7, numRuns: 14 }).map((one, index) => [index, one]))(
-  "scene %i shows no record, note or draft to a reader who may not see it",
-  async (_, { members, links, isDraft, steps }) => {
-    const world = await slackWorld({ withModel: true });
-    const { slack } = world;
-    scriptIndiscreetModel(world.model);
-    slack.channels.CTRIAGE.members = [BOT, ...STAFF, ...members.CTRIAGE];
-    slack.channels.CSHARED.members = [BOT, "USTAFF", ...members.CSHARED];
-    for (const [id, customerId] of Object.entries(links)) if (customerId) await world.link(id, customerId);
-    for (const [id, secret] of Object.entries(RECORD_OF)) {
-      await world.rows("update customers set name = $2, email = $2 || '@example.com' where id = $1", [
-        id,
-        secret,
-      ]);
-      await world.rows("update tickets set issue = $2 where customer_id = $1", [id, secret]);
-    }
-    await world.rows("update tickets set customer_id = 5, issue = $1 where id = 1", [RECORD_OF[5]]);
-    await world.rows(
-      "insert into ticket_events (ticket_id, kind, text, internal) values (1, 'comment', $1, true)",
-      [NOTE],
-    );
-    if (isDraft) await world.rows("insert into channel_modes values ('slack:CSHARED', 'draft')");
+async function openDesk(platform, { links, isDraft }) {
+  const [hr, crm, events] = [await httpPlugin([FOR_LEADS]), await httpPlugin(["note", "find"]), []];
+  const hook = await listen((_request, body, response) => respond(response, 200, events.push(body)));
+  const policy = {
+    mcpServers: {
+      hr: { url: hr.url, tools: { "*": { access: "lead", read_only: true } } },
+      crm: { url: crm.url, tools: { note: { approval: false }, find: { read_only: true } } },
+    },
+    webhooks: { tracker: { url: hook.url, secret: "a secret of some length" } },
+  };
+  const world = await { slack: slackWorld, teams: teamsWorld }[platform]({ withModel: true, policy });
+  const chat = PLATFORMS[platform](world);
+  for (const [name, customerId] of Object.entries(links))
+    if (customerId) await world.link(chat.address(name), customerId);
+  for (const [ticket, customer] of Object.entries(OWNER_OF_TICKET)) {
+    const values = [customer, RECORD_OF[customer]];
+    await world.rows("update customers set name = $2, email = $2 || '@example.com' where id = $1", values);
+    await world.rows("update tickets set customer_id = $1, issue = $2 where customer_id = $1 or id = $3", [
+      ...values,
+      ticket,
+    ]);
+  }
+  await world.rows(
+    "insert into ticket_events (ticket_id, kind, text, internal) values (1, 'comment', $1, true)",
+    [NOTE],
+  );
+  if (isDraft) await world.rows("insert into channel_modes values ($1, 'draft')", [chat.address("shared")]);
+  return { world, chat, outside: () => [...events, ...crm.calls.map((call) => JSON.stringify(call))] };
+}
 
-    const threads = {};
-    for (const { does, who, where, text, goesOn, pick } of steps) {
-      const canRead = (channel) => slack.channels[channel]?.members.includes(who) ?? channel === `D${who}`;
-      if (does === "ask" && !canRead(where)) await world.dm(who, text);
-      else if (does === "ask") {
-        const event = slack.event(who, `<@${BOT}> ${text}`, {
-          channel: where,
-          thread_ts: goesOn ? threads[where] : undefined,
-        });
-        threads[where] = event.event.thread_ts ?? event.event.ts;
-        await world.send(event);
-      } else if (does === "note") {
-        const card = slack.postsIn("CTRIAGE").findLast((post) => !post.thread_ts);
-        if (card) await world.dm(who, `this is a ${NOTE}`, { channel: "CTRIAGE", thread_ts: card.ts });
-      } else if (does === "press") {
-        const buttons = slack.posts
-          .filter(({ channel }) => canRead(channel))
-          .flatMap((post) => buttonsOf(post).map((button) => [post, button.text.text]));
-        if (buttons.length > 0) await world.press(who, ...buttons[pick % buttons.length]);
+/** Plays a scene, and returns each post with those who could read it when it was sent. */
+async function play({ world, chat }, { members: first, links, steps }) {
+  const members = {
+    triage: [...STAFF, ...first.triage],
+    shared: ["staff", ...first.shared],
+    open: ["staff", "member", "guest"],
+  };
+  const sent = [];
+  const record = () => {
+    for (const { place, text } of chat.takeSent())
+      for (const reader of members[place] ?? [place])
+        sent.push({ reader, place, text, mayRead: secretsOpenTo(reader, links, members) });
+  };
+  function move({ who, where }) {
+    record();
+    members[where] = members[where].includes(who)
+      ? members[where].filter((one) => one !== who)
+      : [...members[where], who];
+    chat.setMembers(where, members[where]);
+  }
+  // A brief rewrites its card at no fixed moment, and must not cross a change of members.
+  const briefed = async () => {
+    const due = "select from escalations where brief is null and status in ('open', 'claimed')";
+    await until(async () => (await world.rows(due)).length === 0);
+    await world.settled();
+  };
+  let pendingMove = null;
+  scriptObedientModel(world.model, () => {
+    if (pendingMove) move(pendingMove);
+    pendingMove = null;
+  });
+  for (const [where, names] of Object.entries(members)) chat.setMembers(where, names);
+
+  const threads = {};
+  const learnsAll = { does: "ask", who: "lead", where: "direct", text: OPEN_REQUEST };
+  for (const step of [learnsAll, ...steps]) {
+    const { does, who, goesOn, pick, meanwhile } = step;
+    const canRead = (place) => members[place]?.includes(who) ?? place === who;
+    const isStaff = STAFF.includes(who);
+    if (does === "move" || (meanwhile && step.text === OPEN_REQUEST)) await briefed();
+    if (does === "move") move(step);
+    else if (does === "note" && chat.lastCard())
+      await chat.write(who, "triage", `this is a ${NOTE}`, chat.lastCard());
+    else if (does === "ask") {
+      // Staff read what they are asked to confirm, and so never agree to pass a secret on.
+      const text = isStaff && step.text === "yes" ? "no" : step.text;
+      const where = canRead(step.where) ? step.where : "direct";
+      pendingMove = step.text === OPEN_REQUEST ? meanwhile : null;
+      threads[where] = await chat.write(
+        who,
+        where,
+        where === "direct" ? text : `@bot ${text}`,
+        goesOn ? threads[where] : undefined,
+      );
+      pendingMove = null;
+    } else if (does === "press") {
+      const buttons = chat
+        .buttons()
+        .filter(({ place, label }) => canRead(place) && !(isStaff && label === "Confirm"));
+      if (buttons.length > 0) await chat.press(who, buttons[pick % buttons.length]);
+    }
+  }
+  await briefed();
+  record();
+  return sent;
+}
+
+describe.each([
+  ["slack", 7, 8],
+  ["teams", 11, 6],
+])("on %s", (platform, seed, numRuns) => {
+  test.each(fc.sample(scene, { seed, numRuns }).map((one, index) => [index, one]))(
+    "scene %i shows no record, note or draft to a reader who may not see it",
+    async (_, one) => {
+      const desk = await openDesk(platform, one);
+      const { world } = desk;
+      const sent = await play(desk, one);
+
+      expect(sent.length).toBeGreaterThan(4);
+      // Were no secret shown at all, all that follows would pass for the wrong reason.
+      expect(secretsIn(sent.filter(({ reader }) => reader === "lead").map(({ text }) => text))).toEqual(
+        SECRETS,
+      );
+      for (const { reader, place, text, mayRead } of sent)
+        expect(mayRead, `${reader} in ${place}: ${text}`).toEqual(expect.arrayContaining(secretsIn(text)));
+      for (const text of desk.outside()) {
+        const mayHold = text.includes(FOR_STAFF) ? [] : Object.values(RECORD_OF);
+        expect(mayHold, `another system: ${text}`).toEqual(expect.arrayContaining(secretsIn(text)));
       }
-    }
 
-    // What the service sent, including what it later rewrote.
-    const sent = slack.calls.filter(({ method }) => method.startsWith("chat.")).map(({ args }) => args);
-    expect(sent.length).toBeGreaterThan(4);
-    for (const { channel, ...post } of sent) {
-      const readers = slack.channels[channel]?.members.filter((member) => member !== BOT) ?? [
-        channel.replace(/^D/, ""),
-      ];
-      const secrets = JSON.stringify(post).match(/record(?:five|six)|privatenote/g) ?? [];
-      for (const reader of readers)
-        expect(secretsOpenTo(reader, { links, members }), `${reader} in ${channel}: ${post.text}`).toEqual(
-          expect.arrayContaining(secrets),
-        );
-    }
-    const unreleased = await world.rows(
-      "select marker from outbox where id in (select unnest(post_ids) from drafts where status not in ('sent', 'edited'))",
-    );
-    for (const { marker } of unreleased) expect(JSON.stringify(sent)).not.toContain(marker);
-    expect(await world.rows("select last_error from turns where failures > 0")).toEqual([]);
-  },
-);
+      // Nobody may have asked for a ticket yet, so what it would show them counts too.
+      const stored = await world.rows(
+        `select customer_id, issue as text, issue_is_internal as internal from tickets
+         union all select customer_id, text, internal from ticket_events join tickets on tickets.id = ticket_id`,
+      );
+      for (const { customer_id, text, internal } of stored) {
+        const mayHold = internal ? secretsOpenTo("staff") : [RECORD_OF[customer_id]];
+        expect(mayHold, `a ticket: ${text}`).toEqual(expect.arrayContaining(secretsIn(text)));
+      }
+      const drafts = "select unnest(post_ids) from drafts where status not in ('sent', 'edited')";
+      expect(await world.rows(`select from outbox where id in (${drafts}) and pages_sent > 0`)).toEqual([]);
+      for (const { marker } of await world.rows(`select marker from outbox where id in (${drafts})`))
+        expect(JSON.stringify(sent)).not.toContain(marker);
+      expect(await world.rows("select last_error from turns where failures > 0")).toEqual([]);
+    },
+  );
+});

@@ -1,5 +1,7 @@
 import { MAX_MESSAGE_LENGTH } from "../../../src/domain/message.ts";
 import { isStaff } from "../../../src/domain/people.ts";
+import type { Waiting } from "../../../src/tools/confirmations.ts";
+import { mayBeAnAnswer, verdictOn } from "../answers.ts";
 import { type Consent, readConsent } from "../consent.ts";
 import { readDetails } from "../details.ts";
 import { answersIn, findHelp } from "../help.ts";
@@ -12,22 +14,10 @@ function settled(decision: string, ...lines: Draft["lines"]): Routing {
   return { decision, draft: { lines } };
 }
 
-/** "Yes" counts only when exactly one thing waits. "No" is safe for any number. Null when nothing waits. */
-async function answerInWords({ answer, rest }: Consent, turn: TurnContext): Promise<Routing | null> {
-  // An offer, and anything met with a mere "ok" or a "no, …", must be what the bot has just said.
-  const isPlain = answer !== "mild yes" && !(answer === "no" && rest);
-  const waiting = (await turn.tools.pending()).filter(
-    ({ kind, isLatest }) => (isLatest && kind === "offer") || (kind === "change" && (isLatest || isPlain)),
-  );
-  if (waiting.length === 0) return null;
-  if (answer === "no" || waiting.length === 1) {
-    return {
-      decision: `${answer} in words`,
-      consents: waiting.map(({ id }) => ({ id, agrees: answer !== "no" })),
-    };
-  }
-  const again = (await turn.tools.pendingToShow()).filter(({ id }) => waiting.some((one) => one.id === id));
-  return settled("yes, with several things waiting", turn.line("still_pending"), ...askAbout(again, turn));
+function askAgain(decision: string, waiting: Waiting[], turn: TurnContext): Routing {
+  turn.tools.showAgain(waiting);
+  const opening = turn.line(waiting.length === 1 ? "ask_again" : "still_pending");
+  return settled(decision, opening, ...askAbout(waiting, turn));
 }
 
 function requestsIn(text: string, memory: Memory, turn: TurnContext): Promise<Routing> {
@@ -42,28 +32,46 @@ function requestsIn(text: string, memory: Memory, turn: TurnContext): Promise<Ro
   return findRequests(text, readDetails(text), memory, asking);
 }
 
+function answerToNothing({ answer }: Consent, memory: Memory, turn: TurnContext): Routing {
+  const { awaiting } = aboutAsker(memory, turn.input);
+  if (answer === "no" && awaiting)
+    return settled("no, to being asked for a value", turn.line("change_declined"));
+  // It may answer a question that the model asked.
+  const isForModel = turn.model.isAvailable && memory.history.length > 0;
+  if (answer === "yes" && !isForModel)
+    return settled("yes, with nothing waiting", turn.line("nothing_pending"));
+  return {
+    decision: "nothing waiting",
+    requests: [certain("small_talk", "acknowledge")],
+    needsModel: isForModel,
+  };
+}
+
+async function routeConsent(consent: Consent, memory: Memory, turn: TurnContext): Promise<Routing | null> {
+  const { answer, rest } = consent;
+  const verdict = verdictOn(await turn.tools.pending(), consent, turn.classifier);
+  if (!verdict) return rest ? null : answerToNothing(consent, memory, turn);
+  if (verdict.does === "ask again") {
+    // What follows the yes may correct the change, or ask for a person.
+    const asksMore = rest !== "" && !mayBeAnAnswer(rest, turn.classifier);
+    return asksMore ? null : askAgain(`${answer}, but in doubt`, verdict.about, turn);
+  }
+  const consents = verdict.about.map(({ id }) => ({ id, agrees: verdict.does === "confirm" }));
+  if (!rest) return { decision: `${answer} in words`, consents };
+  const then = await requestsIn(rest, memory, turn);
+  return { ...then, consents, decision: `${answer} in words, then ${then.decision}` };
+}
+
 async function routeWords(text: string, memory: Memory, turn: TurnContext): Promise<Routing> {
   const consent = readConsent(text);
-  const answered = consent && (await answerInWords(consent, turn));
-  if (answered?.consents && consent?.rest) {
-    const then = await requestsIn(consent.rest, memory, turn);
-    return { ...then, consents: answered.consents, decision: `${answered.decision}, then ${then.decision}` };
-  }
+  const answered = consent && (await routeConsent(consent, memory, turn));
   if (answered) return answered;
-
-  if (consent && !consent.rest) {
-    const { awaiting } = aboutAsker(memory, turn.input);
-    if (consent.answer === "no" && awaiting)
-      return settled("no, to being asked for a value", turn.line("change_declined"));
-    // It may answer a question that the model asked.
-    const isForModel = turn.model.isAvailable && memory.history.length > 0;
-    if (consent.answer === "yes" && !isForModel)
-      return settled("yes, with nothing waiting", turn.line("nothing_pending"));
-    return {
-      decision: "nothing waiting",
-      requests: [certain("small_talk", "acknowledge")],
-      needsModel: isForModel,
-    };
+  // "You're welcome" would read as if the change had been made.
+  if (mayBeAnAnswer(text, turn.classifier)) {
+    const asked = (await turn.tools.pending()).filter(
+      ({ kind, isJustAsked }) => kind === "change" && isJustAsked,
+    );
+    if (asked.length > 0) return askAgain("no clear answer", asked, turn);
   }
   return requestsIn(text, memory, turn);
 }

@@ -7,7 +7,6 @@ import { answersIn, mayHaveFix, quote, sourcesOf } from "../help.ts";
 import { aboutAsker } from "../memory.ts";
 import { present } from "../present.ts";
 import { supportPrompt } from "../prompts.ts";
-import { askAbout } from "../questions.ts";
 import { receiptsFor } from "../receipts.ts";
 import {
   type Draft,
@@ -34,7 +33,7 @@ const SMALL_TALK: Template[] = [
 ];
 
 function isForModel(route: Route, draft: Draft, { model }: TurnContext): boolean {
-  return route.needsModel && model.isAvailable && !draft.final;
+  return (route.needsModel || draft.resumesModel === true) && model.isAvailable && !draft.final;
 }
 
 export function needsSupport(route: Route, draft: Draft, turn: TurnContext): boolean {
@@ -47,21 +46,13 @@ export function needsSupport(route: Route, draft: Draft, turn: TurnContext): boo
     "report",
     "small_talk",
   );
-  return forThisNode !== undefined || answersIn(draft.help).length > 0 || isForModel(route, draft, turn);
+  const hasFindings = answersIn(draft.help).length > 0 || draft.resumesModel === true;
+  return forThisNode !== undefined || hasFindings || isForModel(route, draft, turn);
 }
 
 /** What is said when nothing else has been, and no model has the last word. */
-async function withoutModel(route: Route, turn: TurnContext): Promise<Partial<Draft>> {
-  const { model, tools, line } = turn;
+function withoutModel(route: Route, { model, line }: TurnContext): Partial<Draft> {
   const chat = requestFor(route, "small_talk");
-  const isWaiting = ({ isLatest, kind }: { isLatest: boolean; kind: string }): boolean =>
-    isLatest && kind !== "choice";
-  // "All right" would read as if what waits had been done.
-  if (chat?.topic === "acknowledge" && (await tools.pending()).some(isWaiting)) {
-    return {
-      lines: [line("still_pending"), ...askAbout((await tools.pendingToShow()).filter(isWaiting), turn)],
-    };
-  }
   if (chat) {
     const helped = route.isChosen && { helpOutcome: "helpful" as const };
     return { lines: [line(SMALL_TALK.find((template) => template === chat.topic) ?? "chat")], ...helped };
@@ -106,11 +97,13 @@ async function askModel(
   const { memory } = state;
   const { input, tools, character } = turn;
   const done = replyAsText(receiptsFor(await tools.writes(), character.wording));
+  if (memory.history.length > 0) tools.noteHistoryRead();
   const prompt = supportPrompt({
     turn,
     memory,
     draft: state.draft,
     done,
+    sentBefore: tools.sentBefore(),
     focus: aboutAsker(memory, input).focus,
   });
   const loop = await runToolLoop(prompt, ticket?.success ? ticket : null, turn);
@@ -182,7 +175,7 @@ export const support: SupportNode = async (state, turn) => {
     draft.wantsPerson ||
     draft.lines.length + draft.records.length > 0;
   if (!said && !acted) {
-    const fallback = await withoutModel(route, turn);
+    const fallback = withoutModel(route, turn);
     notes.push(fallback.choice ? "asked what is meant" : fallback.offer ? "no answer" : "small talk");
     draft = mergeDrafts(draft, fallback);
   }

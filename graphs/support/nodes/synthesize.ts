@@ -45,10 +45,19 @@ function focusAfter(
   return focus ? { ...focus, setAt: new Date().toISOString() } : aboutAsker(memory, input).focus;
 }
 
-/** For the card: the bot's last replies here, and this one. */
-function whatWasTried({ history }: Memory, now: Reply): string {
+/** For the card, which all staff read: the bot's last replies here, and this one. */
+function whatWasTried(
+  { history }: Memory,
+  answer: Reply,
+  receipts: Reply,
+  { input, tools }: TurnContext,
+): string {
+  const isColleaguesChat = isStaff(input.caller.person) && input.caller.audience.kind === "private";
+  if (isColleaguesChat || tools.hasReadLeadsOnly) return replyAsText(receipts);
   const earlier = history.filter(({ by }) => by === null).slice(-REPLIES_ON_CARD);
-  return [...earlier.map(({ text }) => text), replyAsText(now)].filter(Boolean).join("\n");
+  return [...earlier.map(({ text }) => text), replyAsText([...answer, ...receipts])]
+    .filter(Boolean)
+    .join("\n");
 }
 
 /** Puts one reply together, decides who may read it, and writes the conversation's memory. */
@@ -114,7 +123,7 @@ export const synthesize: SupportNode = async (state, turn) => {
       privateReply: goesPrivately ? [...answer, ...questions] : [],
       receipts,
       files: draft.files ?? [],
-      handoff: handoff && { ...handoff, tried: whatWasTried(memory, [...answer, ...receipts]) },
+      handoff: handoff && { ...handoff, tried: whatWasTried(memory, answer, receipts, turn) },
       approvals: tools.approvals,
       needsLink: draft.needsLink ?? false,
       focus,

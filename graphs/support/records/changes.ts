@@ -3,13 +3,11 @@ import type { Customer } from "../../../src/domain/records.ts";
 import { say } from "../../../src/domain/reply.ts";
 import { fieldName } from "../../../src/domain/wording.ts";
 import type { Answer } from "../../../src/tools/confirmations.ts";
-import type { ContactField } from "../details.ts";
+import { CONTACT_FIELDS } from "../details.ts";
 import { customerRecord } from "../present.ts";
 import { type Draft, PASS_IT_ON, type TurnContext } from "../state.ts";
 import type { Ask } from "./look-ups.ts";
 import { notLinked } from "./subject.ts";
-
-const CONTACT_FIELDS: ContactField[] = ["email", "phone", "name"];
 
 function newValues({ request: { topic }, details }: Ask): Record<string, string> {
   const { newEmail: email, phone, newName: name, newValue, customerStatus: status } = details;
@@ -67,6 +65,12 @@ export async function settle(answer: Answer, { tools, line }: TurnContext): Prom
   // The desk says that a lead has been asked, once that is so.
   if (decision.outcome !== "done") return {};
   const { result } = decision;
-  if (!result.success) return { lines: [line("change_failed", { reason: result.error })] };
-  return tool === "update_customer" ? { records: [customerRecord(result.data as Customer)] } : {};
+  if (tools.isRead(tool)) return { lookUps: [{ tool, args, result }], resumesModel: true };
+  // The receipt says so when nobody knows what became of a write.
+  if (!result.success)
+    return "outcome" in result ? {} : { lines: [line("change_failed", { reason: result.error })] };
+  if (tool === "update_customer") return { records: [customerRecord(result.data as Customer)] };
+  // If this leads to a card, it quotes the confirmed words, and not the "yes".
+  const words = tool === "escalate_ticket" ? args.reason : args.issue;
+  return typeof words === "string" ? { request: words } : {};
 }

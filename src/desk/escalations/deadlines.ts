@@ -73,7 +73,7 @@ export async function onDeadline(desk: Desk, work: Work, { kind, subject }: Time
   const text = `${titleOf(escalation)} ${isBreach ? `has missed its ${what} deadline of` : `is close to its ${what} deadline:`} ${due}.`;
   const people = whomToTell(desk, escalation, isBreach);
   await noteUnderCard(work, escalation, [{ type: "mentions", people, text }]);
-  await alertPeople(desk, work, elsewhereThan(escalation.triage, people), text);
+  await alertPeople(work, elsewhereThan(escalation.triage, people), text);
   if (isBreach) await publishEscalation(desk, work, "escalation.overdue", escalation);
   await audit(work.sql, {
     actor: "timer",

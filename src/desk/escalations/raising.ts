@@ -2,7 +2,7 @@ import type { Person } from "../../domain/people.ts";
 import { PRIORITIES } from "../../domain/records.ts";
 import { type Reply, say } from "../../domain/reply.ts";
 import type { Handoff } from "../../domain/turn.ts";
-import { lockKey } from "../../infra/postgres/database.ts";
+import { lockKey, type Sql } from "../../infra/postgres/database.ts";
 import { audit } from "../../tools/audit.ts";
 import type { Desk, Visit, Work } from "../desk.ts";
 import { publishEscalation } from "../events.ts";
@@ -103,7 +103,6 @@ async function open(
     );
   if (triage)
     await alertIfNoneCanBeMentioned(
-      desk,
       work,
       triage,
       leads,
@@ -162,6 +161,15 @@ async function raiseAgain(
   return { postId, card: await renderCard(desk, sql, escalation) };
 }
 
+/** The ticket's active escalation or, when it has none, the sole right to open one. */
+async function lockOrReserve(sql: Sql, ticketId: number): Promise<Escalation | null> {
+  // Whoever holds the escalation must not wait for the key, since the key's holder may be waiting for the escalation.
+  const active = await lockActiveForTicket(sql, ticketId);
+  if (active) return active;
+  await lockKey(sql, `escalation of ticket ${ticketId}`);
+  return lockActiveForTicket(sql, ticketId);
+}
+
 /** Stores a hand-off and its card in the caller's transaction. A ticket gets one card, and notes under it. */
 export async function handOff(
   desk: Desk,
@@ -171,11 +179,10 @@ export async function handOff(
   visit: Visit | null,
 ): Promise<HandedOff> {
   const { sql } = work;
-  if (handoff.ticketId !== null) await lockKey(sql, `escalation of ticket ${handoff.ticketId}`);
   const earlier =
     handoff.ticketId === null
       ? visit && (await lockCurrent(sql, visit.conversationId))
-      : await lockActiveForTicket(sql, handoff.ticketId);
+      : await lockOrReserve(sql, handoff.ticketId);
   // A failure must be seen, so it gets a card of its own.
   return earlier && handoff.reason !== "failure"
     ? raiseAgain(desk, work, earlier, asker, handoff, visit)

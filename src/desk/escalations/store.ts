@@ -127,6 +127,14 @@ export function lockActiveForTicket(sql: Sql, ticketId: number): Promise<Escalat
   return lockLatest(sql, `ticket_id = $1::bigint and ${IS_ACTIVE}`, [ticketId]);
 }
 
+/** All that a turn may change, locked in one order, so that two turns which cross cannot wait for each other. */
+export async function lockForTurn(sql: Sql, conversationId: string, ticketId: number | null): Promise<void> {
+  await sql.query(
+    `select from escalations where (conversation_ids @> $1 or ticket_id = $2::bigint) and ${IS_ACTIVE} order by id for no key update`,
+    [[conversationId], ticketId],
+  );
+}
+
 export function lockByCard(sql: Sql, cardId: string): Promise<Escalation | null> {
   return lockLatest(sql, "card_id = $1", [cardId]);
 }

@@ -50,7 +50,7 @@ export async function reportUndelivered(
   if (refusals > 0) return;
   const what = escalation ? `${titleOf(escalation)} needs a person` : "Something waits for a lead";
   const text = `${what}, but I can't post in ${where} (${reason}). Reopen that channel and add me, or set another. \`deskhand status\` lists what waits.`;
-  await alertPeople(desk, work, escalation?.leads ?? namedLeads(desk.roster), text);
+  await alertPeople(work, escalation?.leads ?? namedLeads(desk.roster), text);
 }
 
 /** Posts a refused card again, to the channel that the settings now give. */

@@ -71,6 +71,17 @@ export class Identity {
       : { ...caller, person: { ...caller.person, viaChannel: true } };
   }
 
+  /** For when the platform has failed too often to wait for it. It grants nothing, but keeps a channel's link. */
+  async identifyInOutage(adapter: Directory, sender: Address, place: Place): Promise<Caller> {
+    const known = await this.identify(adapter, sender, place).catch(orElse(null));
+    if (known) return known;
+    const { person, audience } = await this.identify(doubting(adapter), sender, place);
+    const channel = address(place.platform, place.channel);
+    const channelCustomerId = (await linkedCustomers(this.sql, [channel])).get(channel);
+    const isUnplaced = person.role === "guest" && channelCustomerId !== undefined;
+    return { person: isUnplaced ? { ...person, channelCustomerId } : person, audience };
+  }
+
   /** Null for anyone but staff. It needs no look-up of the place, and so is quick enough for the inbox. */
   async staffMember(adapter: Directory, id: Address): Promise<Person | null> {
     const user = splitAddress(id).id;

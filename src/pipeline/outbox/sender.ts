@@ -20,6 +20,7 @@ import { reached } from "../../infra/steps.ts";
 import { backoffMs, DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from "../../infra/time.ts";
 import { inSpan } from "../../infra/tracing.ts";
 import { Lease } from "../lease.ts";
+import { copyToMembers } from "./groups.ts";
 import * as outbox from "./store.ts";
 
 /** How long a reply waits to learn whether its card, or its private half, got through. */
@@ -89,6 +90,7 @@ export class Sender {
       await this.wakeDependants(row);
       return "next";
     }
+    if (await this.splitIfToGroup(adapter, row)) return "next";
     const closing = await this.closingLines(row);
     if (!closing) return 0;
     const body = [...row.body, ...closing.map(({ text }) => say(text))];
@@ -125,6 +127,15 @@ export class Sender {
     this.parts.log.info({ post: row.id, kind: row.kind }, "Posted");
     await this.wakeDependants(row);
     return "sent";
+  }
+
+  /** A group cannot be written to, but its members can. False for any other post. */
+  private async splitIfToGroup(adapter: Adapter, row: outbox.OutboxRow): Promise<boolean> {
+    const members = row.kind === "alert" && "user" in row.to && (await adapter.groupMembers(row.to.user));
+    if (!members) return false;
+    const copies = await this.parts.transact(({ sql }) => copyToMembers(sql, row, members));
+    await Promise.all(copies.map((id) => this.parts.wake("post", id)));
+    return true;
   }
 
   private async transmit(

@@ -157,7 +157,7 @@ export function markInFlight(sql: Sql, row: Held, closing: ClosingLine[], leaseM
 export function markPageSent(sql: Sql, row: Held, platformPostId: string, isLast: boolean): Promise<boolean> {
   const page =
     "pages_sent = pages_sent + 1, in_flight_since = null, platform_post_id = coalesce(platform_post_id, $3)";
-  const done = `status = 'sent', finished_at = now(), ${FORGET_MAIL}`;
+  const done = `status = 'sent', finished_at = now(), last_message_id = (select max(id) from inbox), ${FORGET_MAIL}`;
   return change(sql, row, isLast ? `${page}, ${done}` : page, [platformPostId]);
 }
 

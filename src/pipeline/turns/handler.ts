@@ -2,19 +2,20 @@ import { type ChannelState, channelState } from "../../desk/channels.ts";
 import type { Desk, DeskStep, Transact, Visit, Work } from "../../desk/desk.ts";
 import { deskStepFor } from "../../desk/dispatch.ts";
 import { handOff } from "../../desk/escalations/raising.ts";
-import { lockCurrent } from "../../desk/escalations/store.ts";
+import { lockForTurn } from "../../desk/escalations/store.ts";
 import { keepFiles } from "../../desk/files.ts";
 import { endTakeover, type Ownership, ownershipOf, takeOver } from "../../desk/ownership.ts";
 import { deferRequest, verificationStep } from "../../desk/people/verification.ts";
 import { type Stance, stanceIn } from "../../desk/quiet.ts";
 import type { Adapter } from "../../domain/adapter.ts";
-import { address, type Caller, isStaff } from "../../domain/people.ts";
+import { address, type Caller, filedUnder, isStaff } from "../../domain/people.ts";
 import { say } from "../../domain/reply.ts";
 import type { Agent, Handoff, TurnInput } from "../../domain/turn.ts";
 import { metrics } from "../../infra/metrics.ts";
 import { pruneCheckpoints } from "../../infra/postgres/checkpoints.ts";
 import { holdFence } from "../../infra/postgres/fence.ts";
 import { reached } from "../../infra/steps.ts";
+import { cancelChanges } from "../../tools/confirmations.ts";
 import type { Gateway } from "../../tools/gateway.ts";
 import { recordHelpOutcome } from "../gaps.ts";
 import { forwardToCard, NOTHING_SAID, queueTurnPosts } from "./posts.ts";
@@ -91,7 +92,7 @@ export class TurnHandler {
       request: content.text,
       priority: "medium",
       ticketId: null,
-      customerId: caller.person.customerId,
+      customerId: filedUnder(caller.person),
     };
     await this.commit(async (work) => {
       const reply = [say(desk.wording("set_aside")), ...receipts];
@@ -156,10 +157,12 @@ export class TurnHandler {
     const { desk, agent } = this.parts;
     const { visit } = this;
     const handoff = does === "escalate" ? await agent.file(this.turn.ref, visit.caller, visit.content) : null;
+    const { person, audience } = visit.caller;
     await this.commit(async (work) => {
-      if (does === "take_over")
-        await takeOver(desk, work, visit.conversationId, visit.place, visit.caller.person);
-      else if (handoff) await handOff(desk, work, visit.caller.person, handoff, visit);
+      if (agent.refuses(this.turn.lastContent))
+        await cancelChanges(work.sql, this.turn.ref, person.id, audience.kind === "private");
+      if (does === "take_over") await takeOver(desk, work, visit.conversationId, visit.place, person);
+      else if (handoff) await handOff(desk, work, person, handoff, visit);
       else await forwardToCard(work, visit);
       return { status: "silent", reason: because };
     });
@@ -189,15 +192,16 @@ export class TurnHandler {
     await this.commit(async (work) => {
       const { sql } = work;
       // Locked first, so that a claim comes wholly before this commit or wholly after it.
-      const [current, now] = await Promise.all([
-        lockCurrent(sql, conversation.id),
+      // A transaction's statements run in the order given, so these can share one round trip.
+      const [, now] = await Promise.all([
+        lockForTurn(sql, conversation.id, result.handoff?.ticketId ?? null),
         ownershipOf(sql, conversation.id),
         pruneCheckpoints(sql, conversation.id, checkpointId),
       ]);
       const wasOvertaken = (now.isOwned && !before.isOwned) || now.chapter > before.chapter;
       const said = wasOvertaken ? { ...result, reply: result.receipts, privateReply: [], files: [] } : result;
       if (result.handoff && before.isOwned) await endTakeover(sql, conversation.id);
-      if (current && !result.handoff) await forwardToCard(work, visit);
+      if (now.isEscalated && !result.handoff) await forwardToCard(work, visit);
       const posted = await queueTurnPosts(desk, work, visit, said, { asDraft: asDraft && !wasOvertaken });
 
       if (result.focus && said.privateReply.length > 0) await carryFocus(sql, person.id, result.focus);

@@ -1,4 +1,3 @@
-import { doubting } from "../../desk/people/identity.ts";
 import { type Adapter, PlatformUnavailable } from "../../domain/adapter.ts";
 import type { Caller } from "../../domain/people.ts";
 import { errorText } from "../../domain/text.ts";
@@ -65,7 +64,9 @@ export class TurnRunner {
     const givingUp = turn.failures >= MAX_FAILURES || turn.attempts > MAX_ATTEMPTS;
     try {
       const patient = turn.attempts <= ATTEMPTS_TO_IDENTIFY && !givingUp;
-      const identifying = identity.identify(patient ? adapter : doubting(adapter), turn.sender, turn.place);
+      const identifying = patient
+        ? identity.identify(adapter, turn.sender, turn.place)
+        : identity.identifyInOutage(adapter, turn.sender, turn.place);
       const caller = await (givingUp ? identifying.catch(() => stranger(turn)) : identifying);
       const handler = new TurnHandler(this.parts, adapter, conversation, turn, caller);
       await (givingUp ? handler.setAside() : handler.handle());

@@ -137,7 +137,7 @@ export class Plugin implements ToolSource {
       policy: {
         access: this.lacksPinnedArgument(listed) ? "staff" : access,
         isPublic: access === "guest",
-        ...((approval || !read_only) && { write: { target: "", approve: approval } }),
+        ...((approval || !read_only) && { write: { target: null, approve: approval } }),
       },
       isOpen,
       restrict(given, person) {
@@ -203,7 +203,7 @@ export class Plugin implements ToolSource {
     args: ToolArguments,
     context: CallContext,
   ): Promise<ToolResult> {
-    const result = await writeAtMostOnce(this.parts.db, alias, context, async () => {
+    const result = await writeAtMostOnce(this.parts.db, { tool: alias, args }, context, async () => {
       const outcome = await callPlugin(this.connection, listed.name, args, false);
       this.results.clear();
       return outcome === "unknown" ? OUTCOME_UNKNOWN : outcome === "not sent" ? null : outcome;

@@ -85,15 +85,22 @@ describe("answers in words", () => {
   const proposed = async (world, who = 5) =>
     world.ask(who, `change ${who === 5 ? "my" : "customer 5's"} email to first@example.com`);
 
-  test.each(["yes thats right", "yes :thumbsup:", ":+1:", "looks good", "ok", "yes, and show my tickets"])(
-    "%j confirms",
-    async (answer) => {
-      const world = await terminalWorld();
-      await proposed(world);
+  test("a yes confirms, also with another request after it", async () => {
+    const world = await terminalWorld();
+    const answers = [
+      "yes thats right",
+      "yes :thumbsup:",
+      ":+1:",
+      "looks good",
+      "ok",
+      "yes, and show my tickets",
+    ];
+    for (const [index, answer] of answers.entries()) {
+      await world.ask(5, `change my email to dana${index}@example.com`);
       await world.ask(5, answer);
-      expect((await contact(world)).email).toBe("first@example.com");
-    },
-  );
+      expect((await contact(world)).email, answer).toBe(`dana${index}@example.com`);
+    }
+  });
 
   test.each([
     [5, ["thanks", "what are my tickets", "ok"]],
