@@ -15,8 +15,12 @@ function serverOf({ OPENAI_API_KEY, OPENAI_BASE_URL }: Settings): { apiKey: stri
   return { apiKey: OPENAI_API_KEY ?? "none", baseUrl: OPENAI_BASE_URL ?? "https://api.openai.com/v1" };
 }
 
+let builtInClassifier: IntentClassifier | undefined;
+
 export function openClassifier({ DESKHAND_PHRASES: file, DATA_DIR }: Settings): IntentClassifier {
-  return loadClassifier(file === undefined ? undefined : { file, cacheDir: join(DATA_DIR, "cache") });
+  if (file !== undefined) return loadClassifier({ file, cacheDir: join(DATA_DIR, "cache") });
+  builtInClassifier ??= loadClassifier();
+  return builtInClassifier;
 }
 
 /** With no database, as when measuring, tokens are neither counted nor capped. */
