@@ -4,6 +4,7 @@ import { BAD_TOKEN, clientOptions, errorCode, toSendFailure } from "./api.ts";
 import { SCOPES } from "./manifest.ts";
 import type { SlackSettings } from "./settings.ts";
 
+const COPY_TOKEN = "Copy SLACK_BOT_TOKEN again from the app's OAuth & Permissions page";
 const REINSTALL = "Update the app from `deskhand manifest slack`, and reinstall it";
 
 function failing(remedy: string): (error: unknown) => string {
@@ -20,10 +21,18 @@ async function wayInProblem(settings: SlackSettings): Promise<string | null> {
     .then(() => null, failing("Turn on Socket Mode, and make a SLACK_APP_TOKEN with connections:write"));
 }
 
+export function tokenProblem(client: webApi.WebClient): Promise<string | null> {
+  return client.auth.test().then(
+    () => null,
+    (error) => {
+      if (!BAD_TOKEN.includes(errorCode(error) ?? "")) throw error;
+      return `Slack refuses the token: ${errorCode(error)}. ${COPY_TOKEN}`;
+    },
+  );
+}
+
 export async function diagnose(client: webApi.WebClient, settings: SlackSettings): Promise<Finding[]> {
-  const auth = await client.auth
-    .test()
-    .catch(failing("Copy SLACK_BOT_TOKEN again from the app's OAuth & Permissions page"));
+  const auth = await client.auth.test().catch(failing(COPY_TOKEN));
   if (typeof auth === "string") return [{ what: "slack token", problem: auth }];
   const granted = auth.response_metadata?.scopes ?? SCOPES;
   const missing = SCOPES.filter((scope) => !granted.includes(scope));

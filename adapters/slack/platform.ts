@@ -3,7 +3,7 @@ import type { Platform } from "../../src/domain/adapter.ts";
 import type { Log } from "../../src/infra/log.ts";
 import { paginate } from "../common/paginate.ts";
 import { clientOptions } from "./api.ts";
-import { channelProblem, diagnose } from "./diagnosis.ts";
+import { channelProblem, diagnose, tokenProblem } from "./diagnosis.ts";
 import { download, upload } from "./files.ts";
 import { listenToSlack } from "./listener.ts";
 import { findPost, post, rewrite } from "./posting.ts";
@@ -45,6 +45,7 @@ export function createSlack(settings: SlackSettings, log: Log): Platform {
         await client.reactions.add(hourglass);
         return async () => void (await client.reactions.remove(hourglass));
       },
+      tokenProblem: () => tokenProblem(client),
       diagnose: () => diagnose(client, settings),
       channelProblem: (channel) => channelProblem(client, channel),
       channels: () => workspace.channels(),

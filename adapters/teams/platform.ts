@@ -15,6 +15,14 @@ export function createTeams(settings: TeamsSettings, store: AdapterStore, log: L
   const framework = new BotFramework(settings);
   const directory = new Directory(settings, framework, store);
   const poster = new Poster(directory, store, settings.TEAMS_POSTING === "two-step");
+  const tokenProblem = (): Promise<string | null> =>
+    framework.token().then(
+      () => null,
+      (error) => {
+        if (!(error instanceof CredentialsRefused)) throw error;
+        return `${error.message} A secret also expires`;
+      },
+    );
   return {
     listen: (intake) => listenToTeams({ settings, framework, directory, log }, intake),
     adapter: {
@@ -33,13 +41,10 @@ export function createTeams(settings: TeamsSettings, store: AdapterStore, log: L
       sendFile: (to, file, attempt) => poster.sendFile(to, file, attempt),
       download: (attachment) => download(attachment, settings, framework.token),
       channels: () => directory.channels(),
+      tokenProblem,
       async diagnose() {
-        const problem = await framework.token().then(
-          () => null,
-          (error) =>
-            error instanceof CredentialsRefused
-              ? `${error.message} A secret also expires.`
-              : `${errorText(error)}. Check that this machine can reach Entra`,
+        const problem = await tokenProblem().catch(
+          (error) => `${errorText(error)}. Check that this machine can reach Entra`,
         );
         return [{ what: "teams token", problem }];
       },

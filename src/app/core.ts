@@ -40,6 +40,7 @@ export interface Core {
   sender: Sender;
   gateway: Gateway;
   model: ChatModel | null;
+  leaseMs: number;
 }
 
 export async function createCore(options: CoreOptions): Promise<Core> {
@@ -70,6 +71,7 @@ export async function createCore(options: CoreOptions): Promise<Core> {
     agent,
     gateway,
     model: model?.main ?? null,
+    leaseMs,
     inbox: new Inbox({ desk, agent, transact, wake }),
     runner: new TurnRunner({ desk, agent, gateway, transact }, leaseMs),
     sender: new Sender({ ...desk, transact, wake, leaseMs }),

@@ -7,8 +7,9 @@ import { WakeQueue } from "../infra/queue.ts";
 import { SECOND_MS, within } from "../infra/time.ts";
 import { type Config, openPlatforms, withDemoTriage } from "./config.ts";
 import { createCore } from "./core.ts";
+import { BackgroundTasks } from "./health/background.ts";
 import { checksOf } from "./health/checks.ts";
-import { checkReadiness, type Readiness } from "./health/readiness.ts";
+import { watchReadiness } from "./health/readiness.ts";
 import { metricsPage, startTracing } from "./health/telemetry.ts";
 import { apiRoutes } from "./http/api.ts";
 import { serveHttp } from "./http/server.ts";
@@ -80,13 +81,14 @@ export async function startService(
       await listener.start();
     }
 
-    const checks = checksOf({ core, queue, listeners, isWorker, hasPlatforms: names.length > 0 });
+    const tasks = new BackgroundTasks(log);
+    const checks = checksOf({ core, queue, listeners, tasks, isWorker, hasPlatforms: names.length > 0 });
     const problem = await checks.find(({ name }) => name === "model")?.problem();
     if (problem)
       log.warn({ problem }, "The model check failed. Turns that cannot use the model go on without it");
 
     const publicUrl = (): string => settings.PUBLIC_URL ?? http.url;
-    const readiness = (): Promise<Readiness> => checkReadiness(checks);
+    const { read: readiness, stop: stopWatching } = watchReadiness(checks, log);
     const hasDemo = storage.isDemo && isLoopback(settings.HOST);
     const routes = {
       webhooks: Object.assign({}, ...[...listeners.values()].map(({ webhooks }) => webhooks)),
@@ -103,7 +105,8 @@ export async function startService(
     const http = await serveHttp(settings, isWeb ? "PORT" : "WORKER_PORT", routes, log);
     undo.push(() => http.close());
 
-    if (isWorker) undo.push(await startWorkers(core, queue));
+    if (isWorker) undo.push(await startWorkers(core, queue, tasks));
+    undo.push(stopWatching);
     return {
       url: http.url,
       platforms: names,

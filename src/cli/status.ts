@@ -14,6 +14,7 @@ function items(title: string, list: Status["failures"]): Reply {
 }
 
 function describe({
+  problems,
   messages,
   postsWaiting,
   paused,
@@ -21,9 +22,10 @@ function describe({
   escalations,
   waiting,
   failures,
-}: Status): Reply {
+}: Status & { problems: string[] }): Reply {
   const counts = Object.entries(messages).map(([status, count]) => `${count} ${status}`);
   return [
+    ...problems.map((problem) => say(`Problem: ${problem}.`)),
     say(`Messages: ${counts.join(", ")}\nPosts waiting: ${postsWaiting}`),
     ...(paused ? [say("Answering is paused.")] : []),
     ...approvals.map(say),
@@ -46,12 +48,16 @@ function describe({
 }
 
 export const status = new Command("status")
-  .description("show what is waiting, what has failed, and the open escalations")
+  .description("show what is wrong, what is waiting, what has failed, and the open escalations")
   .option("--json", "print JSON")
   .addHelpText("after", "\nExample:\n  deskhand status --demo")
   .action((options: { json?: boolean }, command: Command) =>
-    withContext(command, {}, async ({ storage }) => {
-      const current = await readStatus(storage.db);
+    withContext(command, {}, async ({ config, storage, log }) => {
+      const { findProblems } = await import("../app/health/problems.ts");
+      const current = {
+        problems: await findProblems(config, storage.db, log),
+        ...(await readStatus(storage.db)),
+      };
       if (options.json) printJson(current);
       else printReply(describe(current));
     }),

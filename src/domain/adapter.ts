@@ -86,6 +86,8 @@ export interface Adapter {
   channels?(): Promise<{ id: string; name: string }[]>;
   /** Marks the message with this inbox key as being worked on, until what this returns is called. */
   showBusy?(messageKey: string): Promise<() => Promise<void>>;
+  /** Why the platform refuses the bot's token, with the remedy, or null. It rejects when the platform cannot be asked. */
+  tokenProblem?(): Promise<string | null>;
   /** Tries its credentials, and posts nothing. */
   diagnose?(): Promise<Finding[]>;
   /** Why the bot cannot work in this channel, with the remedy, or null. */

@@ -41,7 +41,7 @@ export class GuardedModel implements ChatModel {
   }
 
   private async whyUnavailable(): Promise<string | null> {
-    if (Date.now() < this.restsUntil) return "the model is being rested after repeated failures";
+    if (performance.now() < this.restsUntil) return "the model is being rested after repeated failures";
     if (this.dailyTokens === undefined) return null;
     const { spent } = await one<{ spent: number }>(
       this.sql,
@@ -54,7 +54,7 @@ export class GuardedModel implements ChatModel {
     const obstacle = await this.whyUnavailable();
     if (obstacle) throw new ModelError(obstacle);
     // After a rest, this one call finds out whether the model is back, while the others go on without it.
-    if (this.failures >= FAILURES_TO_REST) this.restsUntil = Date.now() + REST_MS;
+    if (this.failures >= FAILURES_TO_REST) this.restsUntil = performance.now() + REST_MS;
 
     const spent: number[] = [];
     const spend = (tokens: number): void => {
@@ -78,7 +78,7 @@ export class GuardedModel implements ChatModel {
 
   private noteOutage(isOutage: boolean): void {
     this.failures = isOutage ? this.failures + 1 : 0;
-    this.restsUntil = this.failures >= FAILURES_TO_REST ? Date.now() + REST_MS : 0;
+    this.restsUntil = this.failures >= FAILURES_TO_REST ? performance.now() + REST_MS : 0;
   }
 
   private async record(spent: number[]): Promise<void> {

@@ -37,7 +37,9 @@ export class Lease {
 
   private async keepOthersOutFor(ms: number): Promise<void> {
     await this.sql.query(
-      `update ${this.table} set busy_until = now() + $3 * interval '1 ms' where id = $1 and fence = $2`,
+      // A row that is free must stay so if the clock is set back.
+      `update ${this.table} set busy_until = case when $3::float = 0 then '-infinity' else now() + $3 * interval '1 ms' end
+       where id = $1 and fence = $2`,
       [this.id, this.fence, ms],
     );
   }

@@ -27,8 +27,8 @@ test("after three outages in a row the model is rested, and later tried again", 
   expect(modelNote(await world.ask("guest", QUESTION))).toContain("rested");
   expect(world.model.requests).toHaveLength(3);
 
-  vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + 31_000, shouldAdvanceTime: true });
-  const later = await world.ask("guest", QUESTION).finally(() => vi.useRealTimers());
+  const clock = vi.spyOn(performance, "now").mockReturnValue(performance.now() + 31_000);
+  const later = await world.ask("guest", QUESTION).finally(() => clock.mockRestore());
   expect(later.text).toBe("Back.");
 });
 

@@ -1,36 +1,61 @@
-import type { Listener } from "../../domain/adapter.ts";
+import type { Adapters, Listener } from "../../domain/adapter.ts";
 import type { Address } from "../../domain/people.ts";
 import { errorText } from "../../domain/text.ts";
 import type { Sql } from "../../infra/postgres/database.ts";
+import { newerSchemaProblem } from "../../infra/postgres/migrate.ts";
 import type { WakeQueue } from "../../infra/queue.ts";
 import { MINUTE_MS, SECOND_MS, within } from "../../infra/time.ts";
 import type { ChatModel } from "../../models/chat-model.ts";
+import { answeringProblem, postingProblem, storingProblem } from "../../pipeline/views/problems.ts";
 import { triageProblem } from "../../pipeline/views/status.ts";
 import type { ToolSource } from "../../tools/tool.ts";
 import type { Core } from "../core.ts";
+import type { BackgroundTasks } from "./background.ts";
 import type { Check } from "./readiness.ts";
 
 const CHECK_LIMIT_MS = 2 * SECOND_MS;
+const TOKEN_PAUSE_MS = 2 * SECOND_MS;
 
-function databaseCheck(sql: Sql): Check {
-  return {
-    name: "database",
-    vital: true,
-    problem: () => within(CHECK_LIMIT_MS, sql.query("select")).then(() => null, errorText),
+/** Anyone may ask for readiness, so those who ask together share one look. */
+function shared(find: () => Promise<string | null>): Check["problem"] {
+  let looking: Promise<string | null> | null = null;
+  return () => {
+    looking ??= within(CHECK_LIMIT_MS, find())
+      .catch(errorText)
+      .finally(() => {
+        looking = null;
+      });
+    return looking;
   };
 }
 
-/** The model is checked at start, and again at most once a minute when readiness is asked for. */
-function modelCheck(model: ChatModel): Check {
-  let last = { at: 0, problem: Promise.resolve<string | null>(null) };
-  return {
-    name: "model",
-    vital: false,
-    problem() {
-      if (Date.now() - last.at > MINUTE_MS) last = { at: Date.now(), problem: model.check() };
-      return last.problem;
-    },
+/** For a check that costs a call to another service. */
+function atMostEvery(pauseMs: number, find: () => Promise<string | null>): Check["problem"] {
+  let last: { at: number; problem: Promise<string | null> } | null = null;
+  return () => {
+    if (!last || performance.now() - last.at > pauseMs) last = { at: performance.now(), problem: find() };
+    return last.problem;
   };
+}
+
+function databaseCheck({ desk: { db }, inbox }: Core): Check {
+  const find = async (): Promise<string | null> =>
+    (await storingProblem(db)) ?? (await newerSchemaProblem(db)) ?? inbox.problem();
+  return { name: "database", vital: true, problem: shared(find) };
+}
+
+function modelCheck(model: ChatModel): Check {
+  return { name: "model", vital: false, problem: atMostEvery(MINUTE_MS, () => model.check()) };
+}
+
+/** A web process stores messages without the token, and must not be taken out of service for it. */
+function tokenChecks(adapters: Adapters, isWorker: boolean): Check[] {
+  return [...adapters.values()].flatMap(({ platform, tokenProblem }) => {
+    if (!tokenProblem) return [];
+    // A platform that is slow to say has refused nothing.
+    const find = (): Promise<string | null> => within(CHECK_LIMIT_MS, tokenProblem()).catch(() => null);
+    return { name: `${platform} token`, vital: isWorker, problem: atMostEvery(TOKEN_PAUSE_MS, find) };
+  });
 }
 
 function triageCheck(sql: Sql, triage: Address | null): Check {
@@ -55,23 +80,23 @@ export interface Running {
   queue: WakeQueue;
   /** By platform. */
   listeners: Map<string, Listener>;
+  tasks: BackgroundTasks;
   isWorker: boolean;
   hasPlatforms: boolean;
 }
 
 /** What `/readyz` and the console's Health page show. */
-export function checksOf({
-  core: { desk, gateway, model },
-  queue,
-  listeners,
-  isWorker,
-  hasPlatforms,
-}: Running): Check[] {
+export function checksOf({ core, queue, listeners, tasks, isWorker, hasPlatforms }: Running): Check[] {
+  const { desk, gateway, model } = core;
   return [
-    databaseCheck(desk.db),
+    databaseCheck(core),
     // A web process stores messages without the queue, and must not be taken out of service for it.
     { name: "queue", vital: isWorker, problem: () => queue.problem() },
     ...[...listeners].map(([name, listener]) => ({ name, vital: true, problem: () => listener.problem() })),
+    ...tokenChecks(desk.adapters, isWorker),
+    { name: "answering", vital: false, problem: shared(() => answeringProblem(desk.db)) },
+    { name: "posting", vital: false, problem: shared(() => postingProblem(desk.db)) },
+    ...(isWorker ? [{ name: "background", vital: false, problem: () => tasks.problem() }] : []),
     ...gateway.plugins.map(pluginCheck),
     ...(model ? [modelCheck(model)] : []),
     ...(hasPlatforms ? [triageCheck(desk.db, desk.roster.triage)] : []),

@@ -4,7 +4,7 @@ import type { Intake } from "../../domain/adapter.ts";
 import { type Content, type IncomingMessage, MAX_MESSAGE_LENGTH } from "../../domain/message.ts";
 import type { Person } from "../../domain/people.ts";
 import { maskSecrets } from "../../domain/secrets.ts";
-import { cleanJson, cleanText, head } from "../../domain/text.ts";
+import { cleanJson, cleanText, errorText, head } from "../../domain/text.ts";
 import type { Agent } from "../../domain/turn.ts";
 import { metrics } from "../../infra/metrics.ts";
 import { maybeOne, type Sql } from "../../infra/postgres/database.ts";
@@ -18,6 +18,8 @@ import { isCalm, pace } from "./pacing.ts";
 const KEPT_OF_TOO_LONG = 500;
 /** Well inside the time that a platform allows for an acknowledgement. */
 const IDENTIFY_LIMIT_MS = SECOND_MS;
+/** It must lapse, since a process that is not ready is sent no message that could clear it. */
+const FAILURE_COUNTS_MS = 30 * SECOND_MS;
 
 export interface Accepted {
   messageId: string;
@@ -29,6 +31,11 @@ export interface InboxParts {
   agent: Agent;
   transact: Transact;
   wake: Wake;
+}
+
+/** Postgres's classes of error for a lack of disk or memory, and for a failing disk. */
+function isOutOfResources(error: unknown): boolean {
+  return /^5[38]/.test((error as { code?: string }).code ?? "");
 }
 
 function storableText(raw: string): Pick<Content, "text" | "tooLong"> {
@@ -80,14 +87,30 @@ async function store(
 /** Stores each message once, however many copies arrive, and wakes a worker for it. */
 export class Inbox implements Intake {
   private readonly parts: InboxParts;
+  private lastFailure: { reason: string; at: number } | null = null;
 
   constructor(parts: InboxParts) {
     this.parts = parts;
   }
 
   /** Null for a copy, and for a message that is not for the bot. With `atOnce`, nothing is made to wait. */
-  accept(arrived: IncomingMessage, { atOnce = false } = {}): Promise<Accepted | null> {
-    return inSpan("receive", null, () => this.receive(arrived, atOnce));
+  async accept(arrived: IncomingMessage, { atOnce = false } = {}): Promise<Accepted | null> {
+    try {
+      const accepted = await inSpan("receive", null, () => this.receive(arrived, atOnce));
+      if (accepted) this.lastFailure = null;
+      return accepted;
+    } catch (error) {
+      if (isOutOfResources(error)) this.lastFailure = { reason: errorText(error), at: performance.now() };
+      throw error;
+    }
+  }
+
+  /** A full disk may still have room for a probe, so a real message's failure counts too, for a while. */
+  problem(): string | null {
+    const { reason, at } = this.lastFailure ?? {};
+    return at && performance.now() - at < FAILURE_COUNTS_MS
+      ? `a message could not be stored: ${reason}`
+      : null;
   }
 
   private async receive(arrived: IncomingMessage, atOnce: boolean): Promise<Accepted | null> {

@@ -187,7 +187,7 @@ export function endTurn(sql: Sql, turn: TurnRef, ending: TurnEnding): Promise<{ 
      turn as (update turns set finished_at = now(), report = $6 where id = $1)
      update conversations set checkpoint_id = coalesce($5, checkpoint_id), fence = fence + idle::int,
        checkpoint_at = case when $5::text is null then checkpoint_at else now() end,
-       busy_until = case when idle then now() else busy_until end
+       busy_until = case when idle then '-infinity' else busy_until end
      from (select not exists (
        select from inbox where conversation_id = $2 and status = 'pending' and turn_id is distinct from $1
      ) as idle) state

@@ -1,0 +1,22 @@
+import type { Log } from "../../infra/log.ts";
+import type { Database } from "../../infra/postgres/database.ts";
+import { SECOND_MS, within } from "../../infra/time.ts";
+import { answeringProblem, postingProblem, storingProblem } from "../../pipeline/views/problems.ts";
+import { type Config, openPlatforms } from "../config.ts";
+
+const TOKEN_LIMIT_MS = 3 * SECOND_MS;
+
+/** What keeps messages from being stored or answered, as far as a command can tell with no running service. */
+export async function findProblems(config: Config, db: Database, log: Log): Promise<string[]> {
+  const platforms = await openPlatforms(config, db, log);
+  const problems = await Promise.all([
+    storingProblem(db),
+    ...platforms.map(
+      ({ adapter }) =>
+        adapter.tokenProblem && within(TOKEN_LIMIT_MS, adapter.tokenProblem()).catch(() => null),
+    ),
+    answeringProblem(db),
+    postingProblem(db),
+  ]);
+  return problems.flatMap((problem) => problem ?? []);
+}
