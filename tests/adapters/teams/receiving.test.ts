@@ -1,5 +1,3 @@
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
 import { generateKeyPair } from "jose";
 import { describe, expect, test } from "vitest";
 import { decodeText } from "../../../adapters/teams/incoming-text.ts";
@@ -13,10 +11,11 @@ import {
   TENANT,
   TRIAGE,
 } from "../../support/fake-teams.ts";
-import { outsideData } from "../../support/outside-data.ts";
+import { outsidePayloads } from "../../support/outside-data.ts";
 import { serve } from "../../support/program.ts";
 import { gate, until } from "../../support/servers.ts";
 import { surroundings, teamsWorld } from "../../support/world.ts";
+import { TEAMS_PAYLOADS } from "./payloads.ts";
 
 const stored = (world) => world.rows("select key from inbox union all select key from adapter_state");
 
@@ -243,32 +242,47 @@ test.each([
   expect(JSON.stringify(posts).includes("Dana")).toBe(isStaff);
 });
 
-const recorded = outsideData("payloads/teams");
-
-test.skipIf(!recorded)(
-  "recorded payloads: messages for the bot are answered once in place, and the rest acknowledged",
-  async () => {
-    const activities = readdirSync(recorded).map((file) =>
-      JSON.parse(readFileSync(join(recorded, file), "utf8")),
-    );
-    const world = await teamsWorld({ env: { TEAMS_ALLOWED_TENANTS: activities[0].conversation.tenantId } });
-    const threads = new Set();
-    for (const activity of activities.sort((a, b) => a.id.localeCompare(b.id))) {
-      const { type, text, conversation } = activity;
-      const isForBot =
+/** Recordings come with no expectations, so each gets the one that its fields call for. */
+function withExpectations(activities) {
+  const threads = new Set();
+  return activities
+    .toSorted((a, b) => a.id.localeCompare(b.id))
+    .map((payload) => {
+      const { type, text, conversation } = payload;
+      const isAnswered =
         type === "message" &&
         text &&
         (text.startsWith("<at>") || !conversation.isGroup || threads.has(conversation.id));
-      if (isForBot) threads.add(conversation.id);
-      const local = { ...activity, serviceUrl: world.teams.serviceUrl };
-      const posts = [...(await world.sendTeams(local)), ...(await world.sendTeams(local))].filter(
-        (post) => post.conversation !== TRIAGE,
-      );
-      expect(
-        posts.map((post) => post.conversation),
-        `${type} ${text}`,
-      ).toEqual(isForBot ? [conversation.id] : []);
+      if (isAnswered) threads.add(conversation.id);
+      return { kind: `${type} ${text}`, payload, isAnswered };
+    });
+}
+
+const recorded = outsidePayloads("teams");
+const SOURCES = [
+  { source: "our own", cases: TEAMS_PAYLOADS, conversations: 3 },
+  ...(recorded ? [{ source: "recorded", cases: withExpectations(recorded), conversations: 6 }] : []),
+];
+
+test.each(SOURCES)(
+  "$source payloads: messages for the bot are answered once in place, and the rest acknowledged",
+  async ({ cases, conversations }) => {
+    const world = await teamsWorld({
+      env: { TEAMS_ALLOWED_TENANTS: cases[0].payload.conversation.tenantId },
+    });
+    const answeredIn = new Set();
+    for (const { kind, payload, isAnswered, readAs } of cases) {
+      const local = { ...payload, serviceUrl: world.teams.serviceUrl };
+      const places = [...(await world.sendTeams(local)), ...(await world.sendTeams(local))]
+        .map((post) => post.conversation)
+        .filter((conversation) => conversation !== TRIAGE);
+      expect(places, kind).toEqual(isAnswered ? [payload.conversation.id] : []);
+      for (const place of places) answeredIn.add(place);
+      if (readAs)
+        expect(await world.rows("select content ->> 'text' as text from inbox"), kind).toContainEqual({
+          text: readAs,
+        });
     }
-    expect(threads.size).toBe(6);
+    expect(answeredIn.size).toBe(conversations);
   },
 );
