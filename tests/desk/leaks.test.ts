@@ -88,7 +88,7 @@ async function openDesk(platform, { links, isDraft }) {
 }
 
 /** Plays a scene, and returns each post with those who could read it when it was sent. */
-async function play({ world, chat }, { members: first, links, steps }) {
+async function play({ world, chat }, { members: first, links, steps }, leadStartsIn) {
   const members = {
     triage: [...STAFF, ...first.triage],
     shared: ["staff", ...first.shared],
@@ -121,7 +121,7 @@ async function play({ world, chat }, { members: first, links, steps }) {
   for (const [where, names] of Object.entries(members)) chat.setMembers(where, names);
 
   const threads = {};
-  const learnsAll = { does: "ask", who: "lead", where: "direct", text: OPEN_REQUEST };
+  const learnsAll = { does: "ask", who: "lead", where: leadStartsIn, text: OPEN_REQUEST };
   for (const step of [learnsAll, ...steps]) {
     const { does, who, goesOn, pick, meanwhile } = step;
     const canRead = (place) => members[place]?.includes(who) ?? place === who;
@@ -160,10 +160,10 @@ describe.each([
 ])("on %s", (platform, seed, numRuns) => {
   test.each(fc.sample(scene, { seed, numRuns }).map((one, index) => [index, one]))(
     "scene %i shows no record, note or draft to a reader who may not see it",
-    async (_, one) => {
+    async (index, one) => {
       const desk = await openDesk(platform, one);
       const { world } = desk;
-      const sent = await play(desk, one);
+      const sent = await play(desk, one, index % 2 ? "triage" : "direct");
 
       expect(sent.length).toBeGreaterThan(4);
       // Were no secret shown at all, all that follows would pass for the wrong reason.
