@@ -15,6 +15,7 @@ function keyOf(question: string): string {
 export function queryMemory(sql: Sql, timeZone: string): QueryMemory {
   return {
     async recall<Plan>(question: string) {
+      if (question.length > LONGEST_QUESTION) return null;
       const query =
         "select plan from remembered_queries where question = $1 and created_at >= date_trunc('day', now(), $2)";
       return (await maybeOne<{ plan: Plan }>(sql, query, [keyOf(question), timeZone]))?.plan ?? null;
