@@ -14,6 +14,10 @@ export interface HelpPage {
   passages: PagePassage[];
 }
 
+export function charactersIn({ url, passages }: HelpPage): number {
+  return passages.reduce((sum, { text }) => sum + text.length, url?.length ?? 0);
+}
+
 /** One unit vector for each passage of a page, end to end. */
 export interface PageVectors {
   model: string;

@@ -1,5 +1,5 @@
 import type { HelpPage } from "../page.ts";
-import { forEachPaced } from "./pacing.ts";
+import { runPaced } from "./pacing.ts";
 import { respellings } from "./spelling.ts";
 import { termOf, withoutAddresses, wordsOf } from "./terms.ts";
 
@@ -42,7 +42,7 @@ export class WordIndex {
 
   static async build(pages: HelpPage[]): Promise<WordIndex> {
     const index = new WordIndex();
-    await forEachPaced(pages, (page) => index.add(page));
+    await runPaced(index.addAll(pages));
     return index;
   }
 
@@ -91,17 +91,26 @@ export class WordIndex {
     return id;
   }
 
-  private add(page: HelpPage): void {
+  private *addAll(pages: HelpPage[]): Generator<void> {
+    for (const page of pages) yield* this.add(page);
+  }
+
+  /** Yields after each passage, since one large page takes seconds. */
+  private *add(page: HelpPage): Generator<void> {
     const counts = new Map<number, number>();
     const read = (text: string, weight: number): Int32Array => {
       const ids = new Int32Array(wordsOf(text).map((word) => this.idOf(word)));
       for (const id of ids) counts.set(id, (counts.get(id) ?? 0) + weight);
       return ids;
     };
-    const passages = page.passages.map(({ heading, text }, index) => ({
-      heading: read(heading ?? "", heading === page.passages[index - 1]?.heading ? 0 : HEADING_WEIGHT),
-      body: read(withoutAddresses(text), 1),
-    }));
+    const passages: PageTerms["passages"] = [];
+    for (const [index, { heading, text }] of page.passages.entries()) {
+      passages.push({
+        heading: read(heading ?? "", heading === page.passages[index - 1]?.heading ? 0 : HEADING_WEIGHT),
+        body: read(withoutAddresses(text), 1),
+      });
+      yield;
+    }
     const terms = { title: read(page.title, TITLE_WEIGHT), description: read(page.description, 1), passages };
     for (const [id, count] of counts) this.postings[id]?.push(this.pages.length, count);
     const length = passages.reduce((sum, { body }) => sum + body.length, 0);

@@ -1,8 +1,8 @@
 import pLimit from "p-limit";
 import { SetupError } from "../../../src/domain/errors.ts";
 import { errorText } from "../../../src/domain/text.ts";
-import type { FailedPage, HelpPage } from "../page.ts";
-import { readPage } from "../reading/read-page.ts";
+import { charactersIn, type FailedPage, type HelpPage } from "../page.ts";
+import { readPageWithinLimits } from "../reading/page-reader.ts";
 import { listFolder } from "./folder.ts";
 import { MAX_PAGES } from "./listing.ts";
 import { listSite } from "./site.ts";
@@ -32,8 +32,8 @@ export async function readSource(
   let characters = 0;
   const outcomes = await limit.map(listed, async ({ path, load }): Promise<HelpPage | FailedPage | null> => {
     try {
-      const page = await readPage(await load());
-      for (const { text } of page?.passages ?? []) characters += text.length;
+      const page = await readPageWithinLimits(await load());
+      characters += page ? charactersIn(page) : 0;
       if (characters > MAX_CHARACTERS)
         throw new SetupError(`${source} holds more than 200 million characters.`);
       return page;

@@ -3,12 +3,10 @@ import { cleanText, errorText, head } from "../../../src/domain/text.ts";
 import { HOUR_MS } from "../../../src/infra/time.ts";
 import { type Format, formatOfDownload, MAX_BYTES, MEGABYTE } from "../reading/formats.ts";
 import { download } from "./download.ts";
-import type { ListedPage } from "./listing.ts";
+import { type ListedPage, MAX_ADDRESS_LENGTH } from "./listing.ts";
 import { addressesIn, readSitemap, type Sitemap } from "./sitemap.ts";
 
 const MAX_CRAWL_MS = HOUR_MS;
-/** Well within what a Postgres key can hold. */
-const MAX_ADDRESS_LENGTH = 1000;
 
 function namesSitemap(url: URL): boolean {
   return /\.xml(?:\.gz)?$|\/sitemap[^/]*$/i.test(url.pathname);

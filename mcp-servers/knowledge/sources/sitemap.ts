@@ -1,9 +1,10 @@
 import { gunzipSync } from "node:zlib";
-import { DomUtils, parseDocument } from "htmlparser2";
 import { errorText } from "../../../src/domain/text.ts";
-import { MEGABYTE } from "../reading/formats.ts";
+import { decodeText } from "../../../src/infra/decoding.ts";
+import { xmlReader } from "../../../src/infra/xml.ts";
+import { MEGABYTE, tooLarge } from "../reading/formats.ts";
 import { download } from "./download.ts";
-import { MAX_PAGES } from "./listing.ts";
+import { MAX_ADDRESS_LENGTH, MAX_PAGES } from "./listing.ts";
 
 const MAX_SITEMAPS = 200;
 const MAX_SITEMAP_BYTES = 20 * MEGABYTE;
@@ -14,17 +15,32 @@ export interface Sitemap {
   nested: string[];
 }
 
+function unzipped(bytes: Buffer): Buffer {
+  if (bytes[0] !== 0x1f || bytes[1] !== 0x8b) return bytes;
+  try {
+    return gunzipSync(bytes, { maxOutputLength: MAX_SITEMAP_BYTES });
+  } catch (error) {
+    throw error instanceof RangeError ? tooLarge(MAX_SITEMAP_BYTES) : error;
+  }
+}
+
 export async function readSitemap(url: URL, origin: string): Promise<Sitemap> {
   const { bytes } = await download(url, origin, () => MAX_SITEMAP_BYTES);
-  const isZipped = bytes[0] === 0x1f && bytes[1] === 0x8b;
-  const xml = (isZipped ? gunzipSync(bytes, { maxOutputLength: MAX_SITEMAP_BYTES }) : bytes).toString();
+  const xml = decodeText(unzipped(bytes));
   if (!/<(?:urlset|sitemapindex)\b/.test(xml)) throw new Error("it is not a sitemap");
-  const locations = DomUtils.getElementsByTagName("loc", parseDocument(xml, { xmlMode: true }));
-  const inside = (tag: string): string[] =>
-    locations
-      .filter(({ parent }) => parent !== null && "name" in parent && parent.name === tag)
-      .map((location) => DomUtils.textContent(location).trim());
-  return { url, pages: inside("url"), nested: inside("sitemap") };
+  const sitemap: Sitemap = { url, pages: [], nested: [] };
+  xmlReader({
+    close(name, text, parent) {
+      if (name === "loc" && parent === "url") sitemap.pages.push(text.trim());
+      if (name === "loc" && parent === "sitemap") sitemap.nested.push(text.trim());
+    },
+  }).write(xml);
+  return sitemap;
+}
+
+/** A copy, since a slice of a string keeps all of that string in memory. One too long stays too long, to be refused. */
+function toKeep(address: string): string {
+  return structuredClone(address.slice(0, MAX_ADDRESS_LENGTH + 1));
 }
 
 /**
@@ -34,24 +50,33 @@ export async function readSitemap(url: URL, origin: string): Promise<Sitemap> {
 export async function addressesIn(first: Sitemap, isWanted: (address: string) => boolean): Promise<string[]> {
   const { origin } = first.url;
   const addresses = new Set<string>();
-  const seen = new Set([first.url.href]);
-  const sitemaps = [first];
-  for (const { url, pages, nested } of sitemaps) {
-    for (const page of pages) if (isWanted(page)) addresses.add(page.replace(/#.*/, ""));
-    if (addresses.size > MAX_PAGES) break;
+  const sitemaps = new Set([first.url.href]);
+
+  function take({ url, pages, nested }: Sitemap): void {
+    for (const page of pages)
+      if (addresses.size <= MAX_PAGES && isWanted(page)) addresses.add(toKeep(page.replace(/#.*/, "")));
     for (const address of nested) {
-      const next = new URL(address, url);
-      if (seen.has(next.href)) continue;
-      if (seen.add(next.href).size > MAX_SITEMAPS)
+      const { href } = new URL(address, url);
+      if (href.length > MAX_ADDRESS_LENGTH)
+        throw new Error(`it names a sitemap by more than ${MAX_ADDRESS_LENGTH} characters`);
+      if (sitemaps.add(href).size > MAX_SITEMAPS)
         throw new Error(`it has more than ${MAX_SITEMAPS} sitemaps`);
-      if (next.origin !== origin) addresses.add(next.href);
-      else
-        sitemaps.push(
-          await readSitemap(next, origin).catch((error: unknown) => {
-            throw new Error(`${next.href}: ${errorText(error)}`);
-          }),
-        );
     }
+  }
+
+  take(first);
+  // The set grows as it is gone through, and only one sitemap is held at a time.
+  for (const href of sitemaps) {
+    if (addresses.size > MAX_PAGES) break;
+    if (href === first.url.href) continue;
+    const url = new URL(href);
+    if (url.origin !== origin) addresses.add(href);
+    else
+      take(
+        await readSitemap(url, origin).catch((error: unknown) => {
+          throw new Error(`${href}: ${errorText(error)}`);
+        }),
+      );
   }
   return [...addresses];
 }

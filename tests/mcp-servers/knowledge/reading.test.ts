@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { searchFolder } from "../../../mcp-servers/knowledge/search.ts";
 import { readSource } from "../../../mcp-servers/knowledge/sources/read-source.ts";
 import { outsideData } from "../../support/outside-data.ts";
-import { folderOf } from "./support.ts";
+import { folderOf, pdfOf } from "./support.ts";
 
 async function read(path, content, baseUrl?) {
   return (await readSource(folderOf({ [path]: content }), baseUrl)).pages[0];
@@ -94,6 +94,7 @@ test("HTML gives its content without navigation, scripts or images", async () =>
 test.each([
   ["UTF-16", Buffer.from("\ufeffCafé *hours*\r\n\r\nNine", "utf16le")],
   ["Windows-1252", Buffer.from("Café *hours*\r\n\r\nNine", "latin1")],
+  ["a terminal's colours", Buffer.from("\x1b[32mCafé\x1b[0m *hours*\n\nNine")],
 ])("text in %s is read, and not taken for Markdown", async (_, bytes) => {
   const page = await read("opening-hours.txt", bytes);
   expect([page.title, textOf(page)]).toEqual(["Opening hours", "Café \\*hours\\*\n\nNine"]);
@@ -101,15 +102,7 @@ test.each([
 
 test("a PDF gives its text with its lines joined", async () => {
   const drawing = "BT /F1 12 Tf 20 100 Td (The warranty lasts) Tj 0 -14 Td (two years.) Tj ET";
-  const objects = [
-    "<</Type/Catalog/Pages 2 0 R>>",
-    "<</Type/Pages/Kids[3 0 R]/Count 1>>",
-    "<</Type/Page/Parent 2 0 R/MediaBox[0 0 300 200]/Contents 4 0 R/Resources<</Font<</F1 5 0 R>>>>>>",
-    `<</Length ${drawing.length}>>\nstream\n${drawing}\nendstream`,
-    "<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>",
-  ].map((body, index) => `${index + 1} 0 obj\n${body}\nendobj\n`);
-  const pdf = `%PDF-1.4\n${objects.join("")}trailer\n<</Root 1 0 R>>\n%%EOF`;
-  const page = await read("warranty.pdf", pdf, "https://example.com");
+  const page = await read("warranty.pdf", pdfOf(Buffer.from(drawing)), "https://example.com");
   expect([page.url, textOf(page)]).toEqual([
     "https://example.com/warranty.pdf",
     "The warranty lasts two years.",

@@ -84,3 +84,16 @@ test("a section of a site takes only its own pages, from the sitemap that robots
   });
   expect(await sync(`${url}/help`)).toMatchObject({ added: 1, failed: [] });
 });
+
+test("a sitemap that is built to be costly is refused, with the limit", async () => {
+  const { sync } = await knowledge();
+  const { url, routes } = await site();
+  for (const [content, limit] of [
+    [gzipSync(Buffer.alloc(21 * 2 ** 20), { level: 1 }), "larger than 20 MB"],
+    [`<urlset>${"<url>".repeat(1000)}`, "nested deeper than the limit"],
+    [sitemapIndex(...Array.from({ length: 300 }, (_, n) => `${url}/${n}.xml`)), "more than 200 sitemaps"],
+  ]) {
+    routes["/sitemap.xml"] = content;
+    await expect(sync(`${url}/sitemap.xml`)).rejects.toThrow(limit);
+  }
+});

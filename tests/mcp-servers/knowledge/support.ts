@@ -24,3 +24,15 @@ export async function knowledge(embedder = null) {
     ask: (query, includeInternal = false) => help.search(query, { includeInternal, limit: 3 }),
   };
 }
+
+/** A PDF of one page. */
+export function pdfOf(drawing, filters = "") {
+  const objects = [
+    "<</Type/Catalog/Pages 2 0 R>>",
+    "<</Type/Pages/Kids[3 0 R]/Count 1>>",
+    "<</Type/Page/Parent 2 0 R/MediaBox[0 0 300 200]/Contents 4 0 R/Resources<</Font<</F1 5 0 R>>>>>>",
+    `<</Length ${drawing.length}/Filter[${filters}]>>\nstream\n${drawing.toString("latin1")}\nendstream`,
+    "<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>",
+  ].map((body, index) => `${index + 1} 0 obj\n${body}\nendobj\n`);
+  return Buffer.from(`%PDF-1.4\n${objects.join("")}trailer\n<</Root 1 0 R>>\n%%EOF`, "latin1");
+}
