@@ -43,14 +43,25 @@ export async function emptyDatabase() {
   return database;
 }
 
+export function textCell(text, at) {
+  return `<c r="${at}" t="inlineStr"><is><t>${text.replaceAll("&", "&amp;").replaceAll("<", "&lt;")}</t></is></c>`;
+}
+
 /** An xlsx file. A cell is text, a number, or `{ days }` for a date. */
 export function workbook(sheets) {
   const cell = (value, at) => {
-    if (typeof value === "string") return `<c r="${at}" t="inlineStr"><is><t>${value}</t></is></c>`;
+    if (typeof value === "string") return textCell(value, at);
     return value.days ? `<c r="${at}" s="1"><v>${value.days}</v></c>` : `<c r="${at}"><v>${value}</v></c>`;
   };
   const row = (cells, index) =>
-    `<row r="${index + 1}">${cells.map((value, column) => cell(value, `${"ABCDEF"[column]}${index + 1}`)).join("")}</row>`;
+    `<row r="${index + 1}">${cells.map((value, column) => cell(value, `${"ABCDEFG"[column]}${index + 1}`)).join("")}</row>`;
+  return workbookOfXml(
+    Object.fromEntries(Object.entries(sheets).map(([name, rows]) => [name, rows.map(row).join("")])),
+  );
+}
+
+/** An xlsx file from the XML of each sheet's rows, with any other parts added or replaced. */
+export function workbookOfXml(sheets, otherParts = {}) {
   const names = Object.keys(sheets);
   const relations = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
   const link = (id, type, target) =>
@@ -62,9 +73,10 @@ export function workbook(sheets) {
     ...Object.fromEntries(
       names.map((name, n) => [
         `xl/worksheets/sheet${n}.xml`,
-        `<worksheet><sheetData>${sheets[name].map(row).join("")}</sheetData></worksheet>`,
+        `<worksheet><sheetData>${sheets[name]}</sheetData></worksheet>`,
       ]),
     ),
+    ...otherParts,
   };
   return zipSync(Object.fromEntries(Object.entries(parts).map(([path, xml]) => [path, strToU8(xml)])));
 }

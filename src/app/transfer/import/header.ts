@@ -1,7 +1,7 @@
 import { SetupError } from "../../../domain/errors.ts";
 import { cleanText, truncate } from "../../../domain/text.ts";
 import { OWN_COLUMNS, type RecordKind } from "../own-columns.ts";
-import { HEADER_ROWS, type Row, type Sheet } from "../reading/sheet.ts";
+import { HEADER_ROWS, MAX_NAME_LENGTH, type Row, type Sheet } from "../reading/sheet.ts";
 import { ALIASES, bare, type Field, OWN_ALIASES } from "./aliases.ts";
 import type { Mapping } from "./mapping.ts";
 
@@ -21,6 +21,7 @@ const ENOUGH: Record<RecordKind, Field[][]> = {
 
 /** Without the prefixes that data warehouses add, or a note such as "(UTC)". */
 function columnName(cell: string): string {
+  if (cell.length > MAX_NAME_LENGTH) return "";
   return bare(cell.replace(/^\W*(?:propert(?:y|ies)[_. ])?(?:hs[_ ])?|\(UTC\)/gi, ""));
 }
 
@@ -79,7 +80,8 @@ export async function findHeader(kind: RecordKind, sheet: Sheet, mapping: Mappin
   }
   if (!best) throw new SetupError("The file is empty.");
   const { positions, cells } = best;
-  const listed = `The columns are: ${truncate(cleanText(cells.join(", ")), 600)}.`;
+  const names = truncate(cleanText(cells.filter(Boolean).join(", ")), 600);
+  const listed = [`The columns are: ${names}.`, ...sheet.assumptions].join(" ");
   const missing = mapping.columns.find(({ field, column }) => column && !positions.has(field));
   if (missing)
     throw new SetupError(`--map names the column "${missing.column}", which the file lacks. ${listed}`);

@@ -22,8 +22,9 @@ function isFooter({ cells }: Row, filled: string[], header: Header, followsGap: 
   // Total is a company's name too, but then its row holds more than figures.
   if (TOTAL.test(first)) return filled.slice(1).every((cell) => !/\p{L}/u.test(cell));
   if (filled.length <= 2 && REMARK.test(first) && !filled.join().includes("@")) return true;
+  if (cells.every((cell, position) => !cell.trim() || header.cells[position] === "")) return true;
   const isAlone = filled.length === 1 && filled[0] === cells[0] && !first.includes("@");
-  return isAlone && header.cells.length > 1 && followsGap;
+  return isAlone && followsGap && header.cells.filter(Boolean).length > 1;
 }
 
 /** With a cell too many or too few, values may be under the wrong column or cut short. */

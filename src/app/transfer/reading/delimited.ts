@@ -5,6 +5,7 @@ import { unguardFormula } from "../../../domain/formulas.ts";
 import {
   HEADER_ROWS,
   type HeaderScore,
+  MAX_COLUMNS,
   MAX_ROW_LENGTH,
   ROW_TOO_LONG,
   type Row,
@@ -13,6 +14,8 @@ import {
 import type { TextFile } from "./text.ts";
 
 const SEPARATORS = [",", ";", "\t", "|"];
+/** The parser's own limit counts no separators or quotes. With its quotes doubled, a row is at most twice as long. */
+const MAX_WRITTEN_ROW_LENGTH = 2.5 * MAX_ROW_LENGTH;
 const LINE_END = /\r\n?|\n/g;
 
 /** The header alone decides, so that a comma in a name does not. */
@@ -34,14 +37,29 @@ function unclosedQuote(line: number): SetupError {
   return new SetupError(`The row at line ${line} opens a quote and does not close it. Mend that row.`);
 }
 
+function tooLong(line: number): SetupError {
+  return new SetupError(`The row at line ${line} ${ROW_TOO_LONG}, or opens a quote and does not close it.`);
+}
+
 export function delimitedSheet(file: TextFile, score: HeaderScore): Sheet {
   const delimiter = separatorOf(file.start, score);
   return {
     assumptions: file.assumptions,
     async *rows(onProgress) {
       let line = 1;
+      let sinceRow = 0;
+      async function* chunks(): AsyncGenerator<string> {
+        for await (const chunk of file.chunks(onProgress)) {
+          sinceRow += chunk.length;
+          if (sinceRow > MAX_WRITTEN_ROW_LENGTH) throw tooLong(line);
+          yield chunk;
+        }
+      }
       // Lines are counted here, since the parser runs ahead of its reader and counts a quoted CRLF twice.
       function toRow({ record, raw }: { record: string[]; raw: string }): Row {
+        sinceRow = 0;
+        if (record.length > MAX_COLUMNS)
+          throw new SetupError(`The row at line ${line} has more than the limit of ${MAX_COLUMNS} columns.`);
         const row = { line, cells: record.map(unguardFormula) };
         if (record.some((cell) => swallowsRows(cell, raw))) throw unclosedQuote(line);
         line += 1 + (record.join().match(LINE_END)?.length ?? 0);
@@ -59,12 +77,10 @@ export function delimitedSheet(file: TextFile, score: HeaderScore): Sheet {
         on_record: toRow as unknown as Options["on_record"],
       });
       try {
-        yield* pipeline(file.chunks(onProgress), parser, () => {});
+        yield* pipeline(chunks(), parser, () => {});
       } catch (error) {
         if (!(error instanceof CsvError)) throw error;
-        throw error.code === "CSV_MAX_RECORD_SIZE"
-          ? new SetupError(`The row at line ${line} ${ROW_TOO_LONG}, or opens a quote and does not close it.`)
-          : unclosedQuote(line);
+        throw error.code === "CSV_MAX_RECORD_SIZE" ? tooLong(line) : unclosedQuote(line);
       }
     },
   };
