@@ -7,10 +7,13 @@ import { cleanText } from "../../domain/text.ts";
 import type { Sql } from "../../infra/postgres/database.ts";
 import { readAddress } from "../platforms.ts";
 import { records } from "../records.ts";
+import { bareCode, findAddress, isGarbled, lossIn } from "./damage.ts";
 import { openSheet } from "./reading/open.ts";
 import type { Row } from "./reading/sheet.ts";
 
 const MOST_ROWS = 10_000;
+const MOST_CHARACTERS = 20_000_000;
+const LONGEST_CELL = 500;
 const COLUMNS = { channel: /^channel(?:id|name)?$/, customer: /^customer(?:id|email)?$/, mode: /^mode$/ };
 
 export interface ChannelLink {
@@ -33,15 +36,39 @@ function isHeader(cells: string[]): boolean {
 async function readRows(path: string): Promise<Row[]> {
   const sheet = await openSheet(path, (cells) => Number(isHeader(cells)), {});
   const rows: Row[] = [];
+  let characters = 0;
   for await (const { line, cells, problem } of sheet.rows()) {
     if (problem) throw new SetupError(`${path}, line ${line}: ${problem}.`);
+    characters += cells.join().length;
+    if (characters > MOST_CHARACTERS)
+      throw new SetupError(`${path} has more than the limit of ${MOST_CHARACTERS / 1e6} million characters.`);
     const tidied = cells.map((cell) => cleanText(cell).trim());
-    // A list that was typed may have only spaces between its columns.
-    const split = tidied.length === 1 ? (tidied[0] ?? "").split(/\s+/) : tidied;
-    if (split.some(Boolean) && rows.push({ line, cells: split }) > MOST_ROWS)
+    if (tidied.some(Boolean) && rows.push({ line, cells: tidied }) > MOST_ROWS)
       throw new SetupError(`${path} has more than the limit of ${MOST_ROWS} rows.`);
   }
-  return rows;
+  // A list that was typed may have only spaces between its columns.
+  const isOneColumn = rows.every(({ cells }) => !cells.slice(1).some(Boolean));
+  return rows.map(({ line, cells }) => ({
+    line,
+    cells: isOneColumn || cells.length === 1 ? (cells[0] ?? "").split(/\s+/) : cells,
+  }));
+}
+
+/** A link decides who sees whose records, so nothing is made of a cell that has lost part of its value. */
+function undamaged(cell: string, column: string): string {
+  if (cell.length > LONGEST_CELL)
+    throw new SetupError(`the ${column} is longer than ${LONGEST_CELL} characters.`);
+  const code = bareCode(cell);
+  const damage = isGarbled(cell) ? "is garbled by a wrong encoding" : lossIn(code);
+  if (damage) throw new SetupError(`the ${column} ${damage}: "${code}".`);
+  return code;
+}
+
+/** The address alone, if the cell holds one and no doubt about it. */
+function addressIn(cell: string): string | undefined {
+  const found = findAddress(cell);
+  if (!found?.isCertain) return undefined;
+  return cell.replaceAll(found.email, "").includes("@") ? undefined : found.email;
 }
 
 function channelNamed(written: string, known: ListedChannel[]): Address {
@@ -77,24 +104,31 @@ export async function readChannelFile(
   sql: Sql,
   path: string,
   known: ListedChannel[],
-): Promise<{ links: ChannelLink[]; skipped: number }> {
+): Promise<{ links: ChannelLink[]; skipped: number; warnings: string[] }> {
   const rows = await readRows(path);
   const header = rows.find(({ cells }) => isHeader(cells));
   const columns = header ? columnsIn(header.cells) : { channel: 0, customer: 1, mode: 2 };
   const body = rows.filter(({ line, cells }) => line > (header?.line ?? 0) && !isHeader(cells));
   const links: ChannelLink[] = [];
   const problems: string[] = [];
+  const warnings: string[] = [];
   for (const { line, cells } of body) {
     const [channel = "", customer = "", mode = ""] = [columns.channel, columns.customer, columns.mode].map(
       (column) => cells[column],
     );
     if (!customer) continue;
     try {
+      const written = { channel: undamaged(channel, "channel"), customer: undamaged(customer, "customer") };
+      written.customer = addressIn(written.customer) ?? written.customer;
       const link = {
-        channel: channelNamed(channel, known),
-        customer: await customerNamed(sql, customer),
-        mode: modeNamed(mode),
+        channel: channelNamed(written.channel, known),
+        customer: await customerNamed(sql, written.customer),
+        mode: modeNamed(undamaged(mode, "mode")),
       };
+      if (written.channel !== channel || written.customer !== customer)
+        warnings.push(
+          `${path}, line ${line}: it has invisible or stray characters, and is read as ${written.channel} and ${written.customer}.`,
+        );
       const earlier = links.find((one) => one.channel === link.channel);
       if (earlier && earlier.customer.id !== link.customer.id)
         throw new SetupError(`${link.channel} is given two customers.`);
@@ -106,5 +140,5 @@ export async function readChannelFile(
   }
   if (problems.length > 0) throw new SetupError(`${problems.join("\n")}\nNothing was linked.`);
   if (links.length === 0) throw new SetupError(`${path} has no row with a channel and a customer.`);
-  return { links, skipped: body.length - links.length };
+  return { links, skipped: body.length - links.length, warnings };
 }

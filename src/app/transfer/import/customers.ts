@@ -5,6 +5,7 @@ import { records } from "../../records.ts";
 import { matchPeople, STRANGER } from "./people.ts";
 import { assignments, batchOf, differs, inBatches, merged, newId, type Planner } from "./plan.ts";
 import { refuse, warn } from "./staging.ts";
+import { keepStoredValues } from "./stored-values.ts";
 
 const VALUES = merged("c", [
   "external_id",
@@ -29,6 +30,20 @@ function refuseDoubtful(sql: Sql): Promise<void> {
        when m.id is null and num_nonnulls(p.name, p.email, p.company) = 0 then 'it has no name or email address'
      end
      from incoming p left join matches m using (line) left join customers holder using (external_id)`,
+  );
+}
+
+/** A row that matches nobody because its id, address or name is damaged must not add its customer again. */
+function refuseDamagedTwins(sql: Sql): Promise<void> {
+  return refuse(
+    sql,
+    `select line, case
+       when email is null and 'name' = any(damaged) then 'its name is damaged, and it has no address or id'
+       when lower(name) in (select lower(name) from customers)
+         then 'a customer has its name, and what would tell them apart is damaged: ' || array_to_string(damaged, ', ')
+     end
+     from incoming p where id is null and external_id is null and not exists (select from matches where line = p.line)
+       and (damaged && '{external_id,email}' or email is null and damaged && '{name,company,phone}')`,
   );
 }
 
@@ -71,6 +86,8 @@ async function write(sql: Sql, bounds: number[]): Promise<void> {
 export const planCustomers: Planner = async (sql, isDryRun) => {
   await matchPeople(sql, "incoming");
   await refuseDoubtful(sql);
+  await refuseDamagedTwins(sql);
+  await keepStoredValues(sql, "customers", "matches");
   await planLinks(sql);
   await sql.query(
     `create temp table customer_plan as

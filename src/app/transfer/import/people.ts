@@ -1,4 +1,5 @@
 import type { Sql } from "../../../infra/postgres/database.ts";
+import { lostPrefix } from "./stored-values.ts";
 
 export const STRANGER =
   "its id belongs to a different record here. If the file is from another system, add --source";
@@ -25,7 +26,7 @@ export async function matchPeople(sql: Sql, people: string): Promise<void> {
        union all
        select p.line, c.id, false, 5 from ${people} p join customers c on lower(c.name) = lower(p.name)
        where num_nonnulls(p.id, p.external_id, p.email, c.external_id, c.email) = 0
-         and coalesce(p.company = c.company, true) and coalesce(p.phone = c.phone, true)
+         and coalesce(p.company = c.company, true) and coalesce(p.phone = c.phone or ${lostPrefix("p.phone", "c.phone")}, true)
      ), best as (
        select distinct on (line) *, count(*) over (partition by line, rank) > 1 as is_tied from candidates order by line, rank
      ), claims as (

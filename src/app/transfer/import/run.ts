@@ -10,6 +10,7 @@ import { type DateOrder, DateReader } from "./dates.ts";
 import { findHeader, type Header, matchColumns } from "./header.ts";
 import { readMapping } from "./mapping.ts";
 import { type Refusal, refusalsOf, type Summary, summarise } from "./report.ts";
+import { refuseRoundedIds } from "./rounded-ids.ts";
 import { refuseRepeats, stage } from "./staging.ts";
 import { planTickets } from "./tickets.ts";
 
@@ -50,7 +51,14 @@ async function stageFile(
     );
   for (let order = options.dates; ; ) {
     const dates = new DateReader(order, options.dates !== undefined);
-    const rows = await stage(sql, kind, sheet, { header, words: mapping.words, dates, source }, onProgress);
+    const layout = {
+      header,
+      words: mapping.words,
+      dates,
+      source,
+      isEncodingAssumed: !!sheet.isEncodingAssumed,
+    };
+    const rows = await stage(sql, kind, sheet, layout, onProgress);
     order = dates.order;
     if (rows === null) continue;
     const assumptions = [...sheet.assumptions];
@@ -80,6 +88,7 @@ export function importFile<Result>(
     );
     // Two imports at once would each plan to add the same record.
     await lockKeyForSession(sql, "deskhand import");
+    await refuseRoundedIds(sql, kind);
     await refuseRepeats(sql, "key");
     if (header.positions.has("deskhand_id")) await refuseRepeats(sql, "external_id");
     const write = await (kind === "customers" ? planCustomers : planTickets)(sql, dryRun);

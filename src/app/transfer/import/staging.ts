@@ -2,7 +2,7 @@ import { SetupError } from "../../../domain/errors.ts";
 import type { Sql } from "../../../infra/postgres/database.ts";
 import type { RecordKind } from "../own-columns.ts";
 import type { Progress, Sheet } from "../reading/sheet.ts";
-import type { Layout, Note } from "./cells.ts";
+import type { Layout } from "./cells.ts";
 import { rowReader } from "./rows.ts";
 
 // The whole file goes into temporary tables before any record is touched: `incoming` for its rows, and `notes`.
@@ -11,7 +11,7 @@ const BATCH_ROWS = 1000;
 const BATCH_CHARACTERS = 2_000_000;
 
 const SHARED_COLUMNS = `line integer, key text collate "C", id integer, external_id text, name text, email text,
-  phone text, company text, status text, created_at timestamptz, updated_at timestamptz`;
+  phone text, company text, status text, created_at timestamptz, updated_at timestamptz, damaged text[]`;
 const COLUMNS: Record<RecordKind, string> = {
   customers: "tier text, links text[]",
   tickets: `person_key text collate "C", customer_id integer, customer_external_id text, requester text, issue text,
@@ -40,7 +40,7 @@ export async function stage(
   );
   const { dates } = layout;
   const read = rowReader(kind, layout);
-  const newBatch = () => ({ rows: [] as string[], notes: [] as Note[], characters: 0 });
+  const newBatch = () => ({ rows: [] as string[], notes: [] as string[], characters: 0 });
   let batch = newBatch();
   let storing = Promise.resolve();
   // Postgres stores one batch while the next is read.
@@ -48,13 +48,7 @@ export async function stage(
     const { rows, notes } = batch;
     batch = newBatch();
     await storing;
-    storing = insert(sql, "incoming", rows).then(() =>
-      insert(
-        sql,
-        "notes",
-        notes.map((note) => JSON.stringify(note)),
-      ),
-    );
+    storing = insert(sql, "incoming", rows).then(() => insert(sql, "notes", notes));
     storing.catch(() => {});
   }
   let count = 0;
@@ -62,7 +56,11 @@ export async function stage(
     const found = read(row);
     if (!found) continue;
     if (dates.undecided && dates.order) return storing.then(() => null);
-    batch.notes.push(...found.notes);
+    for (const note of found.notes) {
+      const json = JSON.stringify(note);
+      batch.notes.push(json);
+      batch.characters += json.length;
+    }
     if (found.values) {
       const json = JSON.stringify({ line: row.line, ...found.values });
       batch.rows.push(json);

@@ -2,6 +2,7 @@ import type { Sql } from "../../../infra/postgres/database.ts";
 import { matchPeople, STRANGER } from "./people.ts";
 import { assignments, batchOf, differs, inBatches, merged, newId, type Planner } from "./plan.ts";
 import { refuse, warn } from "./staging.ts";
+import { keepStoredValues } from "./stored-values.ts";
 
 const VALUES = {
   ...merged("t", [
@@ -20,19 +21,24 @@ const VALUES = {
     "case when coalesce(p.status, t.status) = 'resolved' then coalesce(p.resolved_at, t.resolved_at) end",
 };
 const BATCH = batchOf("ticket_plan", "incoming");
+/** What would best tell who the customer is has been damaged. A ticket that we have then stays with its customer. */
+const IS_PERSON_IN_DOUBT = `(starts_with(person_key, 'email ') and damaged && '{customer_id,email}'
+  or starts_with(person_key, 'name ') and damaged && '{customer_id,email,name,company,phone}')`;
 
 /** `people` gets one row for each customer that the file mentions, and `known_tickets` the rows that we have already. */
 async function match(sql: Sql): Promise<void> {
   await sql.query(
-    `create temp table people as
-     select distinct on (person_key) line, person_key, customer_id as id, customer_external_id as external_id,
-            name, email, phone, company, null::timestamptz as created_at
-     from incoming where person_key is not null order by person_key, num_nulls(name, email), line;
-     create index on people (line); analyze people;
-     create temp table known_tickets as
+    `create temp table known_tickets as
      select line, t.id from incoming p join tickets t on t.id = p.id
      union all select line, t.id from incoming p join tickets t using (external_id) where p.id is null;
-     analyze known_tickets`,
+     analyze known_tickets;
+     update incoming set person_key = null, name = null, email = null
+     where ${IS_PERSON_IN_DOUBT} and line in (select line from known_tickets);
+     create temp table people as
+     select distinct on (person_key) line, person_key, customer_id as id, customer_external_id as external_id,
+            name, email, phone, company, null::timestamptz as created_at
+     from incoming where person_key is not null order by person_key, damaged is not null, num_nulls(name, email), line;
+     create index on people (line); analyze people`,
   );
   await matchPeople(sql, "people");
 }
@@ -42,6 +48,7 @@ function refuseDoubtful(sql: Sql): Promise<void> {
   return refuse(
     sql,
     `select p.line, case
+       when t.id is null and p.issue is null and 'issue' = any(p.damaged) then 'its subject or description is a spreadsheet''s error'
        when t.id is null and p.issue is null then 'it has no subject or description'
        when split_part(p.issue, E'\\n', 1) <> split_part(t.issue, E'\\n', 1) and coalesce(p.created_at <> t.created_at,
          t.customer_id is distinct from m.id and t.customer_id is not null and num_nonnulls(p.name, p.email) > 0)
@@ -52,6 +59,24 @@ function refuseDoubtful(sql: Sql): Promise<void> {
      from incoming p left join known_tickets k using (line) left join tickets t on t.id = k.id
      left join tickets holder on holder.external_id = p.external_id and p.id is not null
      left join people using (person_key) left join matches m on m.line = people.line`,
+  );
+}
+
+/** A ticket with no id is known by its customer, text and date. With one of them damaged, it would be added again. */
+function refuseDamagedTwins(sql: Sql): Promise<void> {
+  return refuse(
+    sql,
+    `with imported as (select issue, created_at from tickets where starts_with(external_id, 'row:'))
+     select line, 'it has no id, and may be a ticket that was imported before. Damaged: ' || array_to_string(damaged, ', ')
+     from incoming p
+     where starts_with(external_id, 'row:') and damaged && '{customer_id,email,name,company,phone,issue,created_at}'
+       and not exists (select from known_tickets where line = p.line)
+       and case
+         when 'issue' = any(damaged) and created_at is null then exists (select from imported)
+         when 'issue' = any(damaged) then created_at in (select created_at from imported)
+         when created_at is null then md5(issue) in (select md5(issue) from imported)
+         else (md5(issue), created_at) in (select md5(issue), created_at from imported)
+       end`,
   );
 }
 
@@ -118,6 +143,8 @@ async function writeTickets(sql: Sql, bounds: number[]): Promise<void> {
 export const planTickets: Planner = async (sql, isDryRun) => {
   await match(sql);
   await refuseDoubtful(sql);
+  await refuseDamagedTwins(sql);
+  await keepStoredValues(sql, "tickets", "known_tickets");
   await planOwners(sql, isDryRun);
   await sql.query(
     `create temp table ticket_plan as

@@ -4,9 +4,9 @@ import { maskSecrets } from "../../../domain/secrets.ts";
 import { sha256 } from "../../../infra/hashing.ts";
 import { readAddress } from "../../platforms.ts";
 import { LINK_COLUMNS } from "../own-columns.ts";
+import type { Field } from "./aliases.ts";
 import type { Cells } from "./cells.ts";
-
-const EMAIL = /[^\s@<>()[\],;:"]+@[^\s@<>()[\],;:"]+\.[\p{L}\d-]+/u;
+import { contactOf, personKey } from "./contact.ts";
 
 /** A row of a staging table. Rows with the same key are the same record. */
 export interface Values {
@@ -14,41 +14,30 @@ export interface Values {
   [column: string]: unknown;
 }
 
-type Contact = Record<"name" | "email" | "phone" | "company", string | undefined>;
+/** The columns that are made of other fields than their own. */
+const COLUMN_OF: Partial<Record<Field, string>> = {
+  first_name: "name",
+  last_name: "name",
+  subject: "issue",
+  description: "issue",
+  chat_address: "requester",
+  active: "status",
+  suspended: "status",
+};
 
-/** Either the name or the address may be written as "Ada Example (ada@example.com)". */
-function contactOf(cells: Cells): Contact {
-  const parts = [cells.text("first_name"), cells.text("last_name")];
-  const name = cells.text("name") ?? (parts.filter(Boolean).join(" ") || undefined);
-  const written = cells.text("email");
-  const rest = { phone: cells.text("phone"), company: cells.text("company") };
-  if (cells.layout.header.isOwn) return { name, email: written, ...rest };
-  const inName = name?.includes("@") ? EMAIL.exec(name) : null;
-  const email = written && EMAIL.exec(written)?.[0];
-  if (written && !email) cells.note("warning", "email is not an address, and is left out", written);
-  return {
-    name: inName ? name?.slice(0, inName.index).replace(/[\s(<]+$/, "") || undefined : name,
-    email: email ?? inName?.[0],
-    ...rest,
-  };
+function damagedColumns({ damaged }: Cells): string[] | undefined {
+  return damaged.size > 0 ? [...damaged].map((field) => COLUMN_OF[field] ?? field) : undefined;
 }
 
-/** The surest thing that tells this person from others. */
-function personKey(
-  id: number | undefined,
-  sourceId: string | undefined,
-  contact: Contact,
-): string | undefined {
-  const { name, email, phone, company } = contact;
-  if (id !== undefined) return `id ${id}`;
-  if (sourceId) return `source ${sourceId}`;
-  if (email) return `email ${email.toLowerCase()}`;
-  return name && `name ${name.toLowerCase()}\n${company ?? ""}\n${phone ?? ""}`;
+/** A refused row shows no warnings, so its reason names the damage too. */
+function refuseFor(cells: Cells, reason: string): undefined {
+  const cause = cells.notes.find((note) => note.kind === "warning" && cells.damaged.size > 0);
+  return cells.note("refused", cause ? `${reason}: ${cause.reason}` : reason, cause?.value);
 }
 
 function linksOf(cells: Cells): Address[] {
   return LINK_COLUMNS.flatMap(({ platform, column }) =>
-    (cells.longText(column)?.match(/[^\s,]{1,254}/g) ?? []).flatMap((id) => {
+    (cells.code(column)?.match(/[^\s,]{1,254}/g) ?? []).flatMap((id) => {
       try {
         return readAddress(id.startsWith(`${platform}:`) ? id : address(platform, id), column);
       } catch (error) {
@@ -65,7 +54,7 @@ export function customerValues(cells: Cells): Values | undefined {
   const external_id = cells.sourceId("external_id");
   const contact = contactOf(cells);
   const key = personKey(id, external_id, contact);
-  if (!key) return cells.note("refused", "it has no name, email address or id");
+  if (!key) return refuseFor(cells, "it has no name, email address or id");
   const [active, suspended] = [cells.flag("active"), cells.flag("suspended")];
   const flagged = suspended || active === false ? "disabled" : "active";
   return {
@@ -80,6 +69,7 @@ export function customerValues(cells: Cells): Values | undefined {
     created_at: cells.date("created_at"),
     updated_at: cells.date("updated_at"),
     links: linksOf(cells),
+    damaged: damagedColumns(cells),
   };
 }
 
@@ -105,9 +95,9 @@ export function ticketValues(cells: Cells): Values | undefined {
   const issue = issueOf(cells);
   const [created_at, resolved_at] = [cells.date("created_at"), cells.date("resolved_at")];
   const id = cells.ownId("deskhand_id");
-  const external_id =
-    cells.sourceId("external_id") ??
-    (id === undefined ? fingerprint(person_key, issue, created_at) : undefined);
+  const sourceId = cells.sourceId("external_id");
+  if (id === undefined && cells.damaged.has("external_id")) return refuseFor(cells, "it has no usable id");
+  const external_id = sourceId ?? (id === undefined ? fingerprint(person_key, issue, created_at) : undefined);
   return {
     key: id === undefined ? `source ${external_id}` : `id ${id}`,
     id,
@@ -126,5 +116,6 @@ export function ticketValues(cells: Cells): Values | undefined {
     created_at,
     updated_at: cells.date("updated_at"),
     resolved_at,
+    damaged: damagedColumns(cells),
   };
 }

@@ -45,6 +45,7 @@ export function delimitedSheet(file: TextFile, score: HeaderScore): Sheet {
   const delimiter = separatorOf(file.start, score);
   return {
     assumptions: file.assumptions,
+    isEncodingAssumed: file.isEncodingAssumed,
     async *rows(onProgress) {
       let line = 1;
       let sinceRow = 0;

@@ -75,6 +75,7 @@ export async function jsonLinesSheet(file: TextFile): Promise<Sheet> {
   const header = [...keys];
   return {
     assumptions: file.assumptions,
+    isEncodingAssumed: file.isEncodingAssumed,
     async *rows(onProgress) {
       yield { line: 0, cells: header };
       for await (const { line, values } of objectsOf(file, onProgress)) {

@@ -13,6 +13,8 @@ export interface Sheet {
   rows(onProgress?: Progress): AsyncIterable<Row>;
   /** What was assumed in order to read it. */
   assumptions: string[];
+  /** It was read as Windows-1252 for want of anything better, which its cells may yet prove wrong. */
+  isEncodingAssumed?: boolean;
 }
 
 /** How many of these cells name a column that is looked for. */
