@@ -1,132 +1,95 @@
-import { splitAddress } from "../../../domain/people.ts";
+import { isDeepStrictEqual } from "node:util";
 import type { Customer } from "../../../domain/records.ts";
-import { say } from "../../../domain/reply.ts";
-import { deleteCheckpoints } from "../../../infra/postgres/checkpoints.ts";
-import { type Database, type Sql, transaction } from "../../../infra/postgres/database.ts";
+import { type Database, one, type Sql, transaction } from "../../../infra/postgres/database.ts";
 import { audit } from "../../../tools/audit.ts";
-import { column, type Traces, tracesOf } from "./traces.ts";
+import type { Forgetting } from "./memory.ts";
+import { Mentions } from "./mentions.ts";
+import { type Removed, removeTheirs } from "./remove.ts";
+import { ISSUE_START_LENGTH, ShownRecords, type TheirTicket } from "./shown-records.ts";
+import { MEMORY_MAY_HOLD_THEM, type Stripped, stripFromOthers } from "./strip.ts";
+import { findTheirs } from "./theirs.ts";
 
-const ERASED = "(erased)";
+export interface Erasure {
+  /** The names, addresses and phone numbers that were looked for in other people's words. */
+  searchedFor: string[];
+  removed: Removed;
+  stripped: Stripped;
+  /** All that held anything of them. */
+  conversations: number;
+  /** Other people's waiting changes whose arguments hold those words, and are left as they are. */
+  kept: { approvals: string[]; confirmations: number };
+}
 
-/** Blanks messages and posts, and returns their conversations. The rows stay, so that a redelivered message is still known. */
-async function blankTranscripts(
-  sql: Sql,
-  { id, addresses, conversations, turns, pattern }: Traces,
-): Promise<string[]> {
-  const messages = await sql.query<{
-    conversation_id: string | null;
-    turn_id: string | null;
-    trace: string | null;
-  }>({
-    text: `update inbox set content = jsonb_build_object('text', $5::text),
-             status = case when status = 'pending' then 'silent' else status end, reason = case when status = 'pending' then 'erased' else reason end
-           where conversation_id is not null and (conversation_id = any($1) or sender = any($2) or turn_id = any($3) or content ->> 'text' ~* $4)
-           returning conversation_id, turn_id, split_part(trace, '-', 1) as trace`,
-    values: [conversations, addresses, turns, pattern, ERASED],
+async function column(sql: Sql, text: string): Promise<string[]> {
+  return (await sql.query<{ value: string }>(text)).rows.map(({ value }) => value);
+}
+
+async function whatToForget(sql: Sql, { id }: Customer): Promise<Forgetting> {
+  const mentions = new Mentions(await column(sql, "select value from their_details"));
+  const { rows: tickets } = await sql.query<TheirTicket>(
+    `select id::text, left(issue, ${ISSUE_START_LENGTH}) as "issueStart",
+            encode(sha256(convert_to(issue, 'utf8')), 'hex') as "issueHash"
+     from tickets where id in (table their_tickets)`,
+  );
+  return {
+    people: new Set(await column(sql, "select address as value from their_people")),
+    mentions,
+    records: new ShownRecords(id, tickets, mentions),
+  };
+}
+
+const THEIR_PLACES = `table their_conversations
+  union select conversation_id from their_messages union select conversation_id from messages_about_them`;
+
+/** A turn in hand must not commit what it has read. With the fence moved on, it starts again once this is over. */
+async function stopTurns(sql: Sql, { sieve }: Mentions): Promise<void> {
+  await sql.query({
+    text: `update conversations set fence = fence + 1 where id::text in (
+             select id::text from (${THEIR_PLACES}) places
+             union select conversation_id::text from inbox where status = 'pending' and content::text ~* $1
+             union select thread_id from langgraph.checkpoint_blobs where ${MEMORY_MAY_HOLD_THEM})`,
+    values: [sieve],
   });
-  const turnIds = messages.rows.flatMap(({ turn_id }) => turn_id ?? []);
-  const traceIds = messages.rows.flatMap(({ trace }) => trace ?? []);
-  await sql.query(
-    "delete from outbox where kind = 'mail' and (lane ~* $1 or split_part(trace, '-', 1) = any($2))",
-    [pattern, traceIds],
-  );
-  const posts = await column<string | null>(
-    sql,
-    `with cards as (select card_id from escalations where customer_id = $1 or asker ->> 'id' = any($6))
-     update outbox set body = $5, guard = null, notices = '[]', if_taken_over = null, file_id = null,
-       status = case when status in ('held', 'pending', 'failed') then 'dropped' else status end
-     where conversation_id = any($2) or split_part(trace, '-', 1) = any($3) or id in (table cards) or under_id in (table cards)
-       or concat(body, guard, if_taken_over) ~* $4 and (status not in ('held', 'pending') or kind <> 'card')
-       or kind = 'event' and body -> 0 ->> 'text' ~ ('"customer_id":' || $1 || '[,}]')
-     returning conversation_id as value`,
-    [id, conversations, traceIds, pattern, JSON.stringify([say(ERASED)]), addresses],
-  );
-  for (const text of [
-    "update turns set report = report - 'escalation', last_error = null where id = any($1)",
-    "delete from files where turn_id = any($1)",
-    "delete from help_questions where turn_id = any($1)",
-    "delete from tool_writes where turn_id = any($1)",
-  ])
-    await sql.query(text, [turnIds]);
-  return [
-    ...new Set(
-      [...conversations, ...messages.rows.map((row) => row.conversation_id), ...posts].flatMap(
-        (one) => one ?? [],
-      ),
-    ),
-  ];
 }
 
-async function deleteLeftovers(
-  sql: Sql,
-  { id, tickets, addresses, conversations, pattern }: Traces,
-): Promise<void> {
-  const run = (text: string, ...values: unknown[]): Promise<unknown> => sql.query({ text, values });
-  for (const table of ["confirmations", "approvals"]) {
-    const isAboutThem =
-      "args -> 'customer_id' = to_jsonb($1::int) or args -> 'ticket_id' <@ to_jsonb($2::int[])";
-    await run(
-      `delete from ${table} where ${isAboutThem} or conversation_id = any($3) or args::text ~* $4`,
-      id,
-      tickets,
-      conversations,
-      pattern,
-    );
+async function keptChanges(sql: Sql, mentions: Mentions): Promise<Erasure["kept"]> {
+  async function holding(table: string): Promise<string[]> {
+    const { rows } = await sql.query<{ id: string; args: object }>({
+      text: `select id, args from ${table} join waiting_${table} using (id) where args::text ~* $1 order by id`,
+      values: [mentions.sieve],
+    });
+    return rows
+      .filter(({ args }) => !isDeepStrictEqual(mentions.stripEverywhere(args), args))
+      .map(({ id }) => id);
   }
-  await run("delete from remembered_queries where question ~* $1 or plan::text ~* $1", pattern);
-  // A chart or a long result can name them in a way that no search finds.
-  await run("delete from files where position < 0");
-  await run(
-    `delete from tool_writes where result::text ~* $1 or result::jsonb #> '{data,customer_id}' = to_jsonb($2::int) or tool = 'update_customer' and result::jsonb #> '{data,id}' = to_jsonb($2::int)`,
-    pattern,
-    id,
-  );
-  await run(
-    "delete from drafts where asker ->> 'id' = any($1) or concat_ws(' ', request, answer, sent_instead) ~* $2",
-    addresses,
-    pattern,
-  );
-  await run("delete from escalations where asker ->> 'id' = any($1)", addresses);
-  for (const table of ["carried_focus", "deferred_requests", "verifications"])
-    await run(`delete from ${table} where person = any($1)`, addresses);
-  const people = addresses.map(splitAddress);
-  await run(
-    "delete from adapter_state using unnest($1::text[], $2::text[]) person(platform, id) where adapter_state.platform = person.platform and position(':' || id || ':' in key || ':') > 0",
-    people.map(({ platform }) => platform),
-    people.map((person) => person.id),
-  );
-  await run("delete from tickets where customer_id = $1", id);
-  await run("delete from customers where id = $1", id);
-  // Other people's records stay, less the mention.
-  for (const [table, field] of [
-    ["tickets", "issue"],
-    ["ticket_events", "text"],
-    ["escalations", "request"],
-    ["escalations", "tried"],
-  ])
-    await run(
-      `update ${table} set ${field} = regexp_replace(${field}, $1, $2, 'gi') where ${field} ~* $1`,
-      pattern,
-      ERASED,
-    );
-  await run("update escalations set brief = null where brief::text ~* $1", pattern);
+  return { approvals: await holding("approvals"), confirmations: (await holding("confirmations")).length };
 }
 
-/** Removes a customer, their tickets, and what conversations and checkpoints hold of them, in one transaction. */
-export function eraseCustomer(
-  db: Database,
-  customer: Customer,
-): Promise<{ tickets: number; conversations: number }> {
+async function erase(sql: Sql, customer: Customer): Promise<Erasure> {
+  await findTheirs(sql, customer);
+  const forgetting = await whatToForget(sql, customer);
+  const { mentions } = forgetting;
+  await stopTurns(sql, mentions);
+  const removed = await removeTheirs(sql);
+  const stripped = await stripFromOthers(sql, forgetting);
+  const { conversations } = await one<{ conversations: number }>(
+    sql,
+    `select count(id)::int as conversations from (${THEIR_PLACES} union select conversation_id from rewritten) places`,
+  );
+  const kept = await keptChanges(sql, mentions);
+  return { searchedFor: mentions.values, removed, stripped, conversations, kept };
+}
+
+/**
+ * Removes a customer and all that is theirs, and strips their name, addresses and phone numbers from what is other
+ * people's, in one transaction. A dry run does the same and takes it back, so that its counts are the real ones.
+ */
+export function eraseCustomer(db: Database, customer: Customer, { dryRun = false } = {}): Promise<Erasure> {
   return transaction(db, async (sql) => {
-    const traces = await tracesOf(sql, customer);
-    const touched = await blankTranscripts(sql, traces);
-    await deleteLeftovers(sql, traces);
-    // The fence moves on, so that a turn in hand cannot commit what it has read.
-    await sql.query("update conversations set checkpoint_id = null, fence = fence + 1 where id = any($1)", [
-      touched,
-    ]);
-    await deleteCheckpoints(sql, touched);
-    await audit(sql, { actor: "command line", action: "erase", args: { customer_id: customer.id } });
-    return { tickets: traces.tickets.length, conversations: touched.length };
+    await sql.query("savepoint erasure");
+    const erasure = await erase(sql, customer);
+    if (dryRun) await sql.query("rollback to erasure");
+    else await audit(sql, { actor: "command line", action: "erase", args: { customer_id: customer.id } });
+    return erasure;
   });
 }
