@@ -76,6 +76,11 @@ test("a small workbook that stands for far more is refused, with the limit", asy
       workbookOfXml({ A: "" }, { "xl/styles.xml": `<numFmts>${formats.join("")}</numFmts>` }),
       "number formats",
     ],
+    [
+      workbookOfXml({ A: "" }, { "xl/sharedStrings.xml": `<si>${"<t/>".repeat(40_000)}</si>` }),
+      "runs of text",
+    ],
+    [workbookOfXml({ A: `<row><c>${"<v/>".repeat(40_000)}</c></row>` }), "runs of text"],
     [repeating, "500 million characters"],
     [workbookOfXml({ A: "<a>".repeat(1000) }), "nested deeper than the limit"],
     [workbookOfXml({ A: `<row>${"<c/>".repeat(20_000)}</row>` }), "more than 16384 columns"],

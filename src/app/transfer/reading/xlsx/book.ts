@@ -3,6 +3,8 @@ import { isDateFormat } from "numfmt";
 import type { Archive } from "./archive.ts";
 
 const MAX_SHEETS = 10_000;
+/** A spreadsheet's cell holds no more characters than this. */
+const MAX_RUNS = 32_767;
 const MAX_FORMATS = 5000;
 const MAX_FORMAT_LENGTH = 255;
 /** The numbers of the date and time formats that are built in, from first to last. */
@@ -36,6 +38,11 @@ export function isTextRun(name: string, parent: string | undefined): boolean {
   return name === "t" && parent !== "rPh";
 }
 
+export function addRun(runs: string[], text: string): void {
+  if (runs.push(text) > MAX_RUNS)
+    throw new Error(`a cell has more than the limit of ${MAX_RUNS} runs of text`);
+}
+
 async function readDateStyles(archive: Archive, part: string): Promise<boolean[]> {
   const codes = new Map<number, string>();
   const formats: number[] = [];
@@ -58,7 +65,7 @@ async function readStrings(archive: Archive, part: string): Promise<string[]> {
   const runs: string[] = [];
   await archive.read(part, {
     close(name, text, parent) {
-      if (isTextRun(name, parent)) runs.push(text);
+      if (isTextRun(name, parent)) addRun(runs, text);
       if (name === "si") strings.push(unescaped(runs.splice(0).join("")));
     },
   });

@@ -1,6 +1,6 @@
 import { SECOND_MS } from "../../../../infra/time.ts";
 import { MAX_COLUMNS } from "../sheet.ts";
-import { type Book, isTextRun, unescaped } from "./book.ts";
+import { addRun, type Book, isTextRun, unescaped } from "./book.ts";
 
 const DAY_SECONDS = 86_400;
 const DAYS_TO_1970 = { from1900: 25_569, from1904: 24_107 };
@@ -62,7 +62,7 @@ export async function* filledRows(book: Book, part: string): AsyncGenerator<Fill
       }
     },
     close(name, text, parent) {
-      if (cell.attributes.t === "inlineStr" ? isTextRun(name, parent) : name === "v") cell.runs.push(text);
+      if (cell.attributes.t === "inlineStr" ? isTextRun(name, parent) : name === "v") addRun(cell.runs, text);
       if (name === "c" && parent === "row") {
         const value = cellText(cell.runs.join(""), cell.attributes, book);
         if (value) row.cells.set(cell.column, value);
