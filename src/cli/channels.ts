@@ -97,7 +97,9 @@ channels
     withContext(command, {}, async (context) => {
       const { db } = context.storage;
       // The list is needed only to find a channel by its name.
-      const { links, skipped } = await readChannelFile(db, path, await known(context).catch(() => []));
+      const listed = await known(context).catch(() => []);
+      const { links, skipped, warnings } = await readChannelFile(db, path, listed);
+      for (const warning of warnings) print(cleanText(`Warning: ${warning}`));
       for (const { mode } of links) checkDrafts(context, mode);
       await transaction(db, async (sql) => {
         for (const { channel, customer, mode } of dryRun ? [] : links) {

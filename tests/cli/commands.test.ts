@@ -164,6 +164,10 @@ test("channels lists, proposes by name, links from a file and sets modes; audit 
   expect((await run("channels", "link", "bad.csv")).stderr).toMatch(
     /line 3: .*no channel.*line 4: "999".*Nothing was linked/s,
   );
+  writeFileSync(join(cwd, "pasted.csv"), "channel,customer\nslack:COPEN\u200b,2\n");
+  expect((await run("channels", "link", "pasted.csv", "--dry-run")).stdout).toMatch(
+    /Warning: .*line 2: it has invisible.*Would link 1 channel/s,
+  );
   writeFileSync(join(cwd, "good.csv"), (await run("channels", "--csv")).stdout);
   expect((await run("channels", "link", "good.csv")).stdout).toContain("Linked 2 channels; skipped 1 row");
   await run("channels", "mode", "slack:COPEN", "off");
