@@ -29,6 +29,8 @@ export default defineConfig(({ mode }) => ({
           include: ["tests/**/*.test.ts"],
           // Much of a test's time goes on waiting for servers, so there are more workers than a small machine has cores.
           maxWorkers: 4,
+          // Tests make much short-lived garbage, which a larger young heap collects less often.
+          execArgv: ["--max-semi-space-size=64"],
           sequence: { sequencer: LongWaitsFirst },
           reporters: ["minimal"],
         }

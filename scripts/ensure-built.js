@@ -65,7 +65,7 @@ if (!isInstalled()) {
 
 const sources = SOURCE_FOLDERS.flatMap((folder) =>
   readdirSync(join(root, folder), { recursive: true, encoding: "utf8" })
-    .filter((file) => /\.[jt]s$/.test(file) && !join(folder, file).startsWith(PAGES))
+    .filter((file) => file.endsWith(".ts") && !join(folder, file).startsWith(PAGES))
     .map((file) => join(folder, file)),
 );
 makeIfChanged("dist/.built-from", [...sources, "tsconfig.json", "package-lock.json"], () => {

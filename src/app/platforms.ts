@@ -30,6 +30,8 @@ interface PlatformKind {
   help: Environment;
   /** What `init` asks. */
   questions: SettingQuestion[];
+  /** Whether its adapter can find a post that it has sent. */
+  canReadBack: boolean;
   /** Null when the platform is not set up. Its SDK is slow to load, and is loaded only when opened. */
   configure(environment: Environment): OpenPlatform | null;
   manifest(options: ManifestOptions, environment: Environment): Promise<Manifest>;
@@ -43,6 +45,7 @@ export const PLATFORMS: ReadonlyMap<string, PlatformKind> = new Map<string, Plat
       readId: readSlackId,
       help: SLACK_HELP,
       questions: SLACK_QUESTIONS,
+      canReadBack: true,
       configure(environment) {
         const settings = readSlackSettings(environment);
         return (
@@ -59,6 +62,7 @@ export const PLATFORMS: ReadonlyMap<string, PlatformKind> = new Map<string, Plat
       readId: readTeamsId,
       help: TEAMS_HELP,
       questions: TEAMS_QUESTIONS,
+      canReadBack: false,
       configure(environment) {
         const settings = readTeamsSettings(environment);
         return (

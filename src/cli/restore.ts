@@ -17,8 +17,8 @@ function report({ rows, createdAt, numbering: { next, cramped }, waiting }: Rest
       `The ids of ${cramped.join(", ")} are near their limit, so fewer of them were skipped than is safe.`,
     );
   print(
-    `Unsent in the backup: ${plural(postsToReadBack, "Slack post")}, which will be read back first, and ` +
-      `${postsInDoubt} that cannot be (Teams, files, mail, webhooks) and may arrive twice.`,
+    `Unsent in the backup: ${plural(postsToReadBack, "post")} that will be looked for before sending, and ` +
+      `${postsInDoubt} that cannot be looked for and may arrive twice.`,
   );
   if (messages > 0)
     print(

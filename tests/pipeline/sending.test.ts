@@ -45,11 +45,11 @@ test("blocks that Slack refuses go as plain text", async () => {
 
 test("a reply of several posts goes on from the page that failed", async () => {
   const world = await slackWorld({ withModel: true });
+  // Escaped, an answer within the model's limit grows to three posts.
   world.model.script(
-    Array.from(
-      { length: 400 },
-      (_, index) => `Paragraph p${index} of a long and winding answer about many things.`,
-    ).join("\n\n"),
+    Array.from({ length: 400 }, (_, index) => `Paragraph p${index} of this & that & these & those.`).join(
+      "\n\n",
+    ),
   );
   world.slack.fault("chat.postMessage", { loseResponse: true, when: () => world.slack.posts.length === 1 });
   const posts = await world.dm("UGUEST", "What is your policy on returns?");

@@ -1,7 +1,6 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { once } from "node:events";
 import type { Socket } from "node:net";
-import { extname } from "node:path";
 import pLimit from "p-limit";
 import { SetupError } from "../../../src/domain/errors.ts";
 import { errorText } from "../../../src/domain/text.ts";
@@ -23,8 +22,8 @@ const REUSABLE_BYTES = 300 * MEGABYTE;
 const SECONDS = { least: 5, perMegabyte: 15, most: 30 };
 const IDLE_MS = 10 * SECOND_MS;
 
-const EXTENSION = extname(import.meta.url);
-const LOADER = EXTENSION === ".ts" ? ["--import", "tsx"] : [];
+/** The built file, also when this one runs from source. */
+const PROGRAM = packagePath("dist/mcp-servers/knowledge/reading/process/main.js");
 
 function limitsFor({ format, bytes }: RawPage): Limits {
   const bySize = Math.round(SECONDS.least + (SECONDS.perMegabyte * bytes.length) / MEGABYTE);
@@ -40,9 +39,8 @@ class ReadingProcess {
   private idle: NodeJS.Timeout | undefined;
 
   constructor() {
-    this.child = fork(new URL(`process/main${EXTENSION}`, import.meta.url), {
-      cwd: packagePath(),
-      execArgv: [...LOADER, `--max-old-space-size=${HEAP_MEGABYTES}`],
+    this.child = fork(PROGRAM, {
+      execArgv: [`--max-old-space-size=${HEAP_MEGABYTES}`],
       serialization: "advanced",
       stdio: ["ignore", "ignore", "ignore", "ipc", "pipe"],
     });

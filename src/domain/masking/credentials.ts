@@ -19,7 +19,7 @@ const PASSWORD = String.raw`(?:(?!:\/\/)[^\s@"]){1,2000}(?:@[^\s@/?#,<>|"']{0,25
 /** The first group of each is what leads up to the password, and stays. */
 const PASSWORDS_IN_ADDRESSES = [
   new RegExp(`(${SCHEME_AND_USER})(?!${PORT})${PASSWORD}(?=@)`, "g"),
-  // Slack writes an address twice, as <address|label>, and may leave the scheme out of the label.
+  // A chat platform may write an address twice, as <address|label>, and may leave the scheme out of the label.
   /(\[secret\]@[^\s|<>@]{1,500}\|(?:[^\s:|<>@]{0,256}:)?)[^\s|<>@/]{1,256}(?=@[^\s|<>]{1,500}>)/g,
   /([?&;]pass(?:word|wd)=)[^\s&;"'<>|]+/gi,
 ];

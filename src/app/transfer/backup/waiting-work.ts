@@ -1,5 +1,3 @@
-import { SLACK } from "../../../../adapters/slack/settings.ts";
-import { TEAMS } from "../../../../adapters/teams/settings.ts";
 import type { Approval } from "../../../desk/approvals.ts";
 import { readCommand } from "../../../desk/commands.ts";
 import { staffPost } from "../../../desk/triage.ts";
@@ -10,13 +8,14 @@ import { minute } from "../../../domain/text.ts";
 import { OUTCOME_UNKNOWN, PLUGIN_SEPARATOR } from "../../../domain/tools.ts";
 import { one, type Sql } from "../../../infra/postgres/database.ts";
 import { enqueue } from "../../../pipeline/outbox/store.ts";
+import { PLATFORMS } from "../../platforms.ts";
 
 // What waited in a backup may have been done afterwards, by the database that was lost.
 
 export interface WaitingWork {
-  /** In Slack, which can be searched for them. */
+  /** On a platform that can be searched for them. */
   postsToReadBack: number;
-  /** Those that go where nobody can look: to Teams, by mail, to a webhook, or as a file. */
+  /** Those that go where nobody can look: to another platform, by mail, to a webhook, or as a file. */
   postsInDoubt: number;
   messages: number;
   /** The ids of those whose call goes to another system, where it may have run. */
@@ -25,17 +24,18 @@ export interface WaitingWork {
 
 /** A held post may have been released since, and a failed one retried. */
 function markPosts(sql: Sql): Promise<Pick<WaitingWork, "postsToReadBack" | "postsInDoubt">> {
+  const searchable = [...PLATFORMS].filter(([, kind]) => kind.canReadBack).map(([name]) => name);
   return one(
     sql,
     `with marked as (
        update outbox set maybe_sent_since = least(maybe_sent_since, in_flight_since, created_at), resumed_at = null
        where status in ('pending', 'held', 'failed') and kind <> 'update'
-       returning platform, platform = $1 and file_id is null as can_read_back
+       returning platform, platform = any($1) and file_id is null as can_read_back
      )
      select count(*) filter (where can_read_back)::int as "postsToReadBack",
             count(*) filter (where not can_read_back)::int as "postsInDoubt"
      from marked where platform = any($2)`,
-    [SLACK, [SLACK, TEAMS, MAIL, WEBHOOK]],
+    [searchable, [...PLATFORMS.keys(), MAIL, WEBHOOK]],
   );
 }
 

@@ -1,7 +1,7 @@
-// A parser that runs away never yields, so a second thread watches it. It is JavaScript because a thread does not
-// inherit the loader that runs the source in tests.
+// A parser that runs away never yields, so a second thread watches it.
 import { writeSync } from "node:fs";
 import { parentPort } from "node:worker_threads";
+import type { Limits } from "./messages.ts";
 
 const CHECK_EVERY_MS = 25;
 /** A parser that waits for ever uses no processor time. */
@@ -9,14 +9,12 @@ const LONGEST_WAIT_SECONDS = 300;
 /** The pipe on which the parent hears why the process ended. */
 const REASON_PIPE = 4;
 
-/** @returns {number} */
-function processorSeconds() {
+function processorSeconds(): number {
   const { user, system } = process.cpuUsage();
   return (user + system) / 1e6;
 }
 
-/** @param {string} reason @returns {void} */
-function stop(reason) {
+function stop(reason: string): void {
   try {
     writeSync(REASON_PIPE, reason);
   } finally {
@@ -24,8 +22,7 @@ function stop(reason) {
   }
 }
 
-/** @param {import("./messages.ts").Limits} limits @returns {NodeJS.Timeout} */
-function watch({ seconds, megabytes }) {
+function watch({ seconds, megabytes }: Limits): NodeJS.Timeout {
   const lastSecond = processorSeconds() + seconds;
   const lastWait = process.uptime() + LONGEST_WAIT_SECONDS;
   return setInterval(() => {
@@ -36,10 +33,9 @@ function watch({ seconds, megabytes }) {
   }, CHECK_EVERY_MS);
 }
 
-/** @type {NodeJS.Timeout | undefined} */
-let timer;
+let timer: NodeJS.Timeout | undefined;
 // Limits come before each page, and null after it.
-parentPort?.on("message", (limits) => {
+parentPort?.on("message", (limits: Limits | null) => {
   clearInterval(timer);
   if (limits) timer = watch(limits);
 });
