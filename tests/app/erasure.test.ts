@@ -32,6 +32,7 @@ async function tablesHolding({ rows }, pattern) {
 test("erasing a customer leaves nothing of them in any table, and leaves others alone", async () => {
   const hook = await listen((_request, _body, response) => respond(response, 200, {}));
   const world = await slackWorld({
+    queue: "Postgres",
     withTeams: true,
     withModel: true,
     env: (await fakeMail()).env,

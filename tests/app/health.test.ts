@@ -8,7 +8,7 @@ import { slackWorld } from "../support/world.ts";
 async function watchedWorld(options = {}) {
   const errors = [];
   const log = pino({ level: "error" }, { write: (line) => errors.push(JSON.parse(line)) });
-  const world = await slackWorld({ ...options, log });
+  const world = await slackWorld({ ...options, log, queue: "Postgres" });
   return Object.assign(world, {
     errors,
     problems: async () => JSON.parse((await runCommand(["status", "--json"], world.env)).stdout).problems,

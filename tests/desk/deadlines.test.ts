@@ -48,7 +48,11 @@ describe("business hours", () => {
 
 test("the first lead is warned, the next hears of the breach, and neither a notice nor a claim stops the clock", async () => {
   const policy = { deadlines: [{ when: { tier: "premium" }, first_response: "20m", resolution: "2h" }] };
-  const world = await slackWorld({ policy, env: { DESKHAND_LEADS: "slack:ULEAD,slack:UMEMBER" } });
+  const world = await slackWorld({
+    queue: "Postgres",
+    policy,
+    env: { DESKHAND_LEADS: "slack:ULEAD,slack:UMEMBER" },
+  });
   await world.link("UCUSTOMER", 5);
   const [card] = await world.dm("UCUSTOMER", "I was charged twice");
   const minutes = await world.rows(

@@ -6,16 +6,9 @@ import { slackWorld } from "../support/world.ts";
 
 const lastSaid = (request) => request.messages.at(-1).content;
 
-async function queueSettings(backend) {
-  if (backend === "Postgres") return {};
-  const redis = await testRedis();
-  await redis.start();
-  return { REDIS_URL: redis.url };
-}
-
-describe.each(["Postgres", "Redis"])("with the queue on %s", (backend) => {
+describe.each(["Postgres", "Redis"])("with the queue on %s", (queue) => {
   test("messages that arrive during a turn, or just as it ends, are answered in order", async () => {
-    const world = await slackWorld({ withModel: true, env: await queueSettings(backend) });
+    const world = await slackWorld({ withModel: true, queue });
     const slow = gate();
     const say = (order) =>
       world.deliver(world.slack.event("UGUEST", `What does the label on parcel ${order} mean?`));
@@ -32,7 +25,7 @@ describe.each(["Postgres", "Redis"])("with the queue on %s", (backend) => {
 
   test("a turn that outlasts three leases keeps its conversation, while others carry on", async () => {
     const leaseMs = 2000;
-    const world = await slackWorld({ withModel: true, leaseMs, env: await queueSettings(backend) });
+    const world = await slackWorld({ withModel: true, leaseMs, queue });
     const slow = gate();
     world.model.script(() => slow.wait().then(() => "First."), "Second.");
     await world.deliver(world.slack.event("UGUEST", "What is your policy on returns?"));

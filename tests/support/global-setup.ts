@@ -13,6 +13,7 @@ import {
   installWithConda,
   isExecutable,
 } from "../../src/infra/programs.ts";
+import { redisServer } from "./redis.ts";
 import { takeSnapshot } from "./snapshot.ts";
 
 /** This server is thrown away, and no test crashes it. */
@@ -26,9 +27,10 @@ function findRedis() {
   throw new Error(`The tests need Redis. Run: ${installCommand({ apt: "redis-server", brew: "redis" })}`);
 }
 
-/** One Postgres for the whole run, with a migrated copy of the demo data that each test clones. */
+/** One Redis and one Postgres for the whole run, with a migrated copy of the demo data that each test clones. */
 export default async function setup({ provide }) {
-  provide("redisServer", findRedis());
+  const redisProgram = findRedis();
+  provide("redisServer", redisProgram);
   const dataDir = mkdtempSync(join(tmpdir(), "deskhand-tests-"));
   const log = createLog("silent");
   const server = await joinEmbeddedServer(dataDir, log);
@@ -43,7 +45,11 @@ export default async function setup({ provide }) {
   await template.close();
   provide("postgresUrl", server.url);
   provide("dataDir", dataDir);
+  const redis = await redisServer(redisProgram);
+  await redis.start();
+  provide("redisUrl", redis.url);
   return async () => {
+    await redis.stop();
     await server.leave();
     rmSync(dataDir, { recursive: true, force: true });
   };

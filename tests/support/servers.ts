@@ -1,4 +1,3 @@
-import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { createServer } from "node:http";
@@ -8,6 +7,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { inject, onTestFinished } from "vitest";
 import { createLog } from "../../src/infra/log.ts";
 import { MINUTE_MS } from "../../src/infra/time.ts";
+import { redisServer } from "./redis.ts";
 
 export { testDatabase } from "./databases.ts";
 
@@ -56,43 +56,11 @@ export function respond(response, status, body, headers = {}) {
   response.writeHead(status, { "content-type": "application/json", ...headers }).end(JSON.stringify(body));
 }
 
-async function freePort() {
-  const server = createServer();
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  const { port } = server.address();
-  await once(server.close(), "close");
-  return port;
-}
-
 /** A Redis of the test's own, not yet started. */
 export async function testRedis(...options) {
-  const port = await freePort();
-  let child = null;
-  async function stop() {
-    if (child?.kill("SIGKILL")) await once(child, "exit");
-    child = null;
-  }
-  onTestFinished(stop);
-  return {
-    url: `redis://127.0.0.1:${port}`,
-    stop,
-    async start() {
-      child = spawn(inject("redisServer"), [
-        "--port",
-        `${port}`,
-        "--bind",
-        "127.0.0.1",
-        "--save",
-        "",
-        ...options,
-      ]);
-      let output = "";
-      child.stdout.on("data", (chunk) => {
-        output += chunk;
-      });
-      await until(() => output.includes("Ready to accept connections"));
-    },
-  };
+  const redis = await redisServer(inject("redisServer"), options);
+  onTestFinished(redis.stop);
+  return redis;
 }
 
 /** Something that a fake waits on until the test lets it go. */

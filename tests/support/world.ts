@@ -116,9 +116,19 @@ export async function serveHere(
   return service;
 }
 
-/** The real service in this process, between a fake Slack and a real Postgres. */
-export async function slackWorld({ leaseMs = undefined, log = silentLog, isDemo = true, ...options } = {}) {
+/**
+ * The real service in this process, between a fake Slack and a real Postgres. Its queue is on Redis unless asked
+ * otherwise, since a queue on Postgres takes over half of that server's time.
+ */
+export async function slackWorld({
+  leaseMs = undefined,
+  log = silentLog,
+  isDemo = true,
+  queue = "Redis",
+  ...options
+} = {}) {
   const world = await surroundings(options);
+  if (queue === "Redis") world.env.REDIS_URL ??= inject("redisUrl");
   const startAnother = (env = {}) => serveHere(world, { env, leaseMs, log, isDemo });
   let service = await startAnother();
   return Object.assign(world, {
