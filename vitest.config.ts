@@ -3,14 +3,29 @@ import { BaseSequencer, type TestSpecification } from "vitest/node";
 
 const HOUR_MS = 3_600_000;
 
-/** These wait out real leases and retries. Started first, they wait while other tests use the processor. */
-const LONG_WAITS = /tests\/(?:chaos\/|adapters\/teams\/sending|app\/operations|desk\/handoffs|pipeline\/)/;
+/** Started first, these do not end the run alone, and other tests use the processor while they wait out leases and retries. */
+const SLOW_TESTS = [
+  "chaos/crashes",
+  "adapters/teams/sending",
+  "desk/leaks",
+  "chaos/",
+  "contract/",
+  "pipeline/",
+  "upgrade/",
+  "app/browser",
+  "app/operations",
+  "desk/handoffs",
+  "cli/package",
+  "mcp-servers/knowledge/limits",
+];
 
-class LongWaitsFirst extends BaseSequencer {
+class SlowTestsFirst extends BaseSequencer {
   override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
     const sorted = await super.sort(files);
-    const waiting = sorted.filter(({ moduleId }) => LONG_WAITS.test(moduleId));
-    return [...waiting, ...sorted.filter((file) => !waiting.includes(file))];
+    const slow = SLOW_TESTS.flatMap((path) =>
+      sorted.filter(({ moduleId }) => moduleId.includes(`tests/${path}`)),
+    );
+    return [...new Set([...slow, ...sorted])];
   }
 }
 
@@ -29,9 +44,7 @@ export default defineConfig(({ mode }) => ({
           include: ["tests/**/*.test.ts"],
           // Much of a test's time goes on waiting for servers, so there are more workers than a small machine has cores.
           maxWorkers: 4,
-          // Tests make much short-lived garbage, which a larger young heap collects less often.
-          execArgv: ["--max-semi-space-size=64"],
-          sequence: { sequencer: LongWaitsFirst },
+          sequence: { sequencer: SlowTestsFirst },
           reporters: ["minimal"],
         }
       : { include: [`tests/${mode}/*.run.ts`], maxWorkers: 1, testTimeout: HOUR_MS }),

@@ -4,6 +4,9 @@ import { onTestFinished } from "vitest";
 import { packagePath } from "../../src/infra/package-path.ts";
 import { scratchFolder, until } from "./servers.ts";
 
+/** Optimising takes a third of the processor time of a start, and a test's process ends before that pays. */
+export const SHORT_LIVED = ["--no-opt"];
+
 /** A real process that sees only the settings given: none from the developer's shell or `.env`. */
 export function launch(command, args, env, { cwd = scratchFolder(), detached = false } = {}) {
   const child = spawn(command, args, {
@@ -26,7 +29,12 @@ export function launch(command, args, env, { cwd = scratchFolder(), detached = f
 }
 
 export function launchDeskhand(args, env, options?) {
-  return launch(process.execPath, [packagePath("dist/src/cli/main.js"), ...args], env, options);
+  return launch(
+    process.execPath,
+    [...SHORT_LIVED, packagePath("dist/src/cli/main.js"), ...args],
+    env,
+    options,
+  );
 }
 
 export async function runDeskhand(args, env, { input = "", ...options } = {}) {

@@ -2,6 +2,7 @@ import { fork } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
+import { SHORT_LIVED } from "../support/program.ts";
 import { scratchFolder } from "../support/servers.ts";
 
 /** The built checkout at `root`, today's or a release's, in a process that sees only the settings given. */
@@ -10,7 +11,7 @@ export async function openCheckout(root, env) {
   const child = fork(join(import.meta.dirname, "command-server.js"), [root], {
     cwd: folder,
     env: { PATH: process.env.PATH, HOME: process.env.HOME, ...env },
-    execArgv: [],
+    execArgv: SHORT_LIVED,
     silent: true,
   });
   let log = "";
