@@ -1,36 +1,66 @@
 import type { ContactField } from "./details.ts";
 
 // A message answers a question only if it is made wholly of these. One word that is not here, such as "but", "mind" or
-// "later", leaves it in doubt. So a phrase belongs here only if no neighbour from these lists can turn it around.
+// "later", leaves it in doubt.
 
-export type Meaning = "yes" | "mild yes" | "praise" | "no" | "filler" | ContactField;
+export type Meaning = "yes" | "mild yes" | "praise" | "no" | "courtesy" | "action" | "loose" | ContactField;
+
+/** Each phrase of the first list, followed by each of the second. */
+function pairs(firsts: string, seconds: string): string {
+  return firsts
+    .split(",")
+    .flatMap((first) => seconds.split(",").map((second) => `${first} ${second}`))
+    .join(",");
+}
+
+const THAT_IS = "that's, that is, this is, that's all, that one is, all, everything is";
+const IT_SEEMS = pairs(", that, it, this, all, that all, everything", "looks, sounds, seems");
+const THE_CHANGE = "the change, that change, this change, the changes, those changes, the update";
+const VERBS = "change, update, apply, save, use, make, add, open, send, post, switch, submit";
+
+function changing(field: string): string {
+  return pairs(
+    "change, update, save, use",
+    pairs(", the, my, our, her, his, their, that, the new, my new", field),
+  );
+}
 
 const PHRASES: Record<Meaning, string> = {
-  yes: `yes, y, yep, yeah, yea, yup, aye, sure, sure thing, certainly, absolutely, definitely, of course, by all means,
-    affirmative, confirm, confirmed, i confirm, agreed, i agree, approved, i approve, correct, that's right,
-    that is right, that's the one, that is the one, exactly, proceed, go ahead, go for it, go on, do it, do that, do so,
-    please do, make the change, make that change, make this change, make it so, please change it, please update it,
-    send it, post it, pass it on, i'm sure, i am sure, i don't mind, i do not mind, good to go,
-    sí, si, ja, oui, sim, +1, 👍, ✅, ✔, thumbsup, white check mark, heavy check mark`,
-  "mild yes": `ok, okay, k, kk, alright, all right, lgtm, looks good, looks great, looks right, looks fine, sounds good,
-    sounds great, sounds right, that's fine, that is fine, fine by me, fine with me, that works, works for me,
-    would be great, would be good, would be perfect, that'd be great, 👌, ok hand`,
+  yes: `yes, y, yep, yeah, yea, yup, aye, sure, sure thing, for sure, certainly, absolutely, definitely, of course,
+    by all means, affirmative, confirm, confirmed, i confirm, agreed, i agree, approved, i approve, correct, exactly,
+    that's the one, that is the one, proceed, go ahead, go right ahead, go for it, go on, do it, do that, do so, please do,
+    make it so, please change it, please update it, send it, post it, pass it on, i'm sure, i am sure, i don't mind,
+    i do not mind, good to go, sí, si, ja, oui, sim, +1, 👍, ✅, ✔, thumbsup, white check mark, heavy check mark,
+    ${pairs(THAT_IS, "right, correct")}, ${pairs("make, confirm, i confirm, approve, i approve", THE_CHANGE)},
+    ${pairs("you can, you may, let's", "go ahead, proceed, do it, do that")}`,
+  "mild yes": `ok, okay, k, kk, alright, all right, lgtm, fine by me, fine with me, that works, works for me, 👌, ok hand,
+    ${pairs("that's, that is", "fine, ok, okay")}, ${pairs(IT_SEEMS, "good, great, right, fine, correct, perfect")},
+    ${pairs("would be, that would be, that'd be", "great, good, perfect")}`,
   /** Alone, these may only mean "I've read that". */
   praise: `good, great, fine, perfect, right, cool, nice, lovely, awesome, excellent, brilliant, wonderful, no problem,
-    no worries, got it`,
+    not a problem, no worries, got it, ${pairs(THAT_IS, "good, great, perfect")}`,
   no: `no, n, nope, yeah right, nah, not, cancel, don't, stop, never, never mind, nevermind, forget, forget about, wrong, incorrect,
     abort, scratch that, leave it, leave it alone, keep the old, changed my mind, i do mind, i'd rather not, nein, non,
     👎, ❌, thumbsdown`,
-  filler: `please, pls, plz, kindly, thanks, thank you, thx, ty, cheers, many thanks, a lot, so much, very much,
-    much appreciated, appreciated, appreciate it, sorry, actually, indeed, oh, ah, hi, hello, just, now, right away, and,
-    all, as, is, it, it's, that, that's, this, the, my, our, her, his, their, one, new, for me, to me, for us, with, i,
-    i do, i've, i want, i want to, i'd like, i'd like to, i would like, i would like to, what i want, you can, you may,
-    let's, looks, change, changes, update, apply, save, use, make, add, open, send, post, ticket, comment, note, details,
+  /** These may stand anywhere. */
+  courtesy: `please, pls, plz, kindly, thanks, thank you, thx, ty, cheers, many thanks, a lot, so much, very much,
+    much appreciated, appreciated, appreciate it, i appreciate it, for your help, for the help, for that, sorry, actually,
+    indeed, oh, ah, hi, hello, now, right away, and, for me, to me, for us, if you would, if you could, if you don't mind,
     por favor, gracias, bitte, danke, merci, 🙏, 🙂, 😊, 😀, 😃, 😄, ☺, ❤, 🎉, 🙌, pray, smile, smiley, blush,
     slightly smiling face, heart, tada, raised hands`,
-  email: "email, e mail, email address, e mail address, address",
-  phone: "phone, phone number, number, mobile number",
-  name: "name",
+  /** These may follow a yes, and are no answer without one. So are the changes of a field below. */
+  action: `i do, it is, that's it, it's correct, it's right, it's fine, that's what i want, i want that, i'd like that,
+    i would like that, to that, to that one, to the new one, with it, with that, ${pairs("with", THE_CHANGE)},
+    ${pairs("that's, that is", pairs("the right, the correct, my new, the new", "one, email, address, number, name"))},
+    ${pairs(pairs(", you can, i want to, i'd like to, i would like to", VERBS), `it, that, that one, ${THE_CHANGE}`)},
+    ${pairs("open, add, post, send", "the ticket, the comment, the note")}`,
+  email: changing("email, e mail, email address, e mail address, address"),
+  phone: changing("phone, phone number, number, mobile number"),
+  name: changing("name"),
+  /** These may be part of a no. Beside a yes they can make anything of it, as in "is that ok" or "correct my email". */
+  loose: `${VERBS}, please correct, please confirm, just, all, as, is, it, it's, that, that's, this, the, my, our, her, his,
+    their, one, new, with, i, i've, want, like, would, i'd, to, looks, changes, ticket, comment, note, details, email,
+    address, phone, number, name`,
 };
 
 /** Marks that change a meaning count as words: a question mark, a strike-through, a quotation, any emoji. */

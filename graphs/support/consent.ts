@@ -2,7 +2,9 @@ import { MEANINGS, type Meaning, wordsOf } from "./consent-phrases.ts";
 import { CONTACT_FIELDS, type ContactField } from "./details.ts";
 
 const ANSWER_LENGTH = 160;
-const PHRASE_WORDS = 4;
+const PHRASE_WORDS = 7;
+/** Strongest first. */
+const AGREEMENTS = ["yes", "mild yes", "praise"] as const;
 /** Where an answer may end and another request begin. */
 const JOINT = /[,.!;]?\s+(?<and>and|also|then)\s+|[,.!;]\s+|\s+[-–—]\s+/i;
 
@@ -30,9 +32,12 @@ function meaningsOf(words: string[]): Meaning[] | null {
 function readWhole(text: string): Consent | null {
   const meanings = text.length <= ANSWER_LENGTH ? meaningsOf(wordsOf(text)) : null;
   if (!meanings) return null;
-  // A no outweighs all else, as in "please don't go ahead".
-  const answer = (["no", "yes", "mild yes", "praise"] as const).find((one) => meanings.includes(one));
   const fields = CONTACT_FIELDS.filter((field) => meanings.includes(field));
+  // A no outweighs all else, as in "please don't go ahead".
+  if (meanings.includes("no")) return { answer: "no", fields, rest: "" };
+  const opening = meanings.find((meaning) => meaning !== "courtesy");
+  if (meanings.includes("loose") || !AGREEMENTS.some((one) => one === opening)) return null;
+  const answer = AGREEMENTS.find((one) => meanings.includes(one));
   return answer ? { answer, fields, rest: "" } : null;
 }
 

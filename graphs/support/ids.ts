@@ -24,12 +24,14 @@ const UNITS = words(`
   years business working am pm percent dollar dollars euro euros pound pounds cents usd eur gbp bucks kb mb gb tb
   more other others people users seats licences licenses`);
 const PART_OF_AMOUNT = /^(?:[.:/]\d|,\d{3}\b|-\d| ?[%$€£]|\+)/;
+const REST_OF_RANGE = /^ (?:or|to) \d+/;
 /** After these, a number counts nothing. */
 const LINKING_WORDS = words(`
   is was are were has have had does did can could should will would and or but to for from in on at about with by as
-  please pls thanks here now again still yet too also status details info history record ticket tickets open resolved`);
+  need needs seems keeps got please pls thanks here now again still yet too also status details info history record ticket tickets open resolved`);
 const ANY_ONE = words("a an another each every per");
-const THAT_ONE = words("the this that same my our your his her their");
+const THIS_ONE = words("this that same");
+const THE_ONE = words("the my our your his her their");
 const BEFORE_OWN_ID = words(
   "show get find fetch see view check lookup up me update change disable enable m am of",
 );
@@ -44,10 +46,12 @@ function wordAfter(text: string, at: number): string {
 
 /** Whether the number between these two places is a sum, a count, a time or a date. */
 export function isAmount(text: string, start: number, end: number): boolean {
+  // In "3 or 4 times", the unit comes after both.
+  const rangeEnd = end + (REST_OF_RANGE.exec(text.slice(end, end + 12))?.[0].length ?? 0);
   return (
     /(?:[$€£] ?|\d[.:/])$/.test(text.slice(Math.max(start - 2, 0), start)) ||
     PART_OF_AMOUNT.test(text.slice(end, end + 5)) ||
-    UNITS.has(wordAfter(text, end))
+    UNITS.has(wordAfter(text, rangeEnd))
   );
 }
 
@@ -59,15 +63,14 @@ function countsNothing(text: string, end: number): boolean {
 /** With no "#" or "number" to settle it, the words around the noun must. */
 function readsAsId(noun: string, label: string, before: string, standsFree: boolean): boolean {
   if (ANY_ONE.has(before) || /\bis\b/i.test(label)) return false;
-  if (noun === "ticket") return true;
-  if (THAT_ONE.has(before)) return false;
+  if (THIS_ONE.has(before)) return noun === "ticket" && standsFree;
   // The other nouns are everyday words, as in "request 5 refunds".
-  return noun === "customer" || noun === "cust" || standsFree;
+  return standsFree || (!THE_ONE.has(before) && ["ticket", "customer", "cust"].includes(noun));
 }
 
 /** "Order id 7" is the id of something else. */
 function isOwnId(before: string): boolean {
-  return before === "" || LINKING_WORDS.has(before) || THAT_ONE.has(before) || BEFORE_OWN_ID.has(before);
+  return before === "" || [LINKING_WORDS, THIS_ONE, THE_ONE, BEFORE_OWN_ID].some((list) => list.has(before));
 }
 
 function readNamed(text: string, match: RegExpExecArray): WrittenId | null {

@@ -18,6 +18,10 @@ test.each([
   ["details of account 5 please", [], [5]],
   ["Get customer information for ID 5", [], [5]],
   ["my customer number is 12345", [], [12345]],
+  ["show the customer 5", [], [5]],
+  ["escalate the issue 12", [12], []],
+  ["what happened to my case 12?", [12], []],
+  ["my ticket 41 needs a person", [41], []],
   ["customer with id 7", [], [7]],
 ])("%j names tickets %j and customers %j", (text, ticketIds, customerIds) => {
   expect(readDetails(text)).toMatchObject({ ticketIds, customerIds });
@@ -28,6 +32,9 @@ test.each([
   "my account is 3 days overdue",
   "I opened a ticket 2 weeks ago",
   "I updated the ticket 5 minutes ago",
+  "she opened this ticket 2 nights ago",
+  "I reopened my ticket 3 Mondays in a row",
+  "we've hit the issue 3 or 4 times",
   "same issue 3 mornings running",
   "I'd like to request 5 refunds",
   "in case 2 of us need it, we request 10 more seats",
