@@ -7,7 +7,10 @@ import type { Tool } from "./tool.ts";
 
 /** Long enough for an id or a count, and too short for a phone number. */
 const SMALL_NUMBER = /^-?\d{1,6}(?:\.\d\d?)?$/;
-const AROUND_A_WORD = /[\s"'“”‘’()[\]{}<>,;:!?#*]+|\.(?:\s|$)/u;
+/** Each value is a choice that can signal something, so a call may make few of them unasked. */
+const MOST_VALUES = 6;
+/** In longer text, a pattern of capitals could spell a secret. */
+const ANY_CASE_LENGTH = 20;
 const INVISIBLE = /\p{Default_Ignorable_Code_Point}/gu;
 
 export interface ModelCall {
@@ -21,25 +24,33 @@ export interface ModelCall {
   awaitsApproval: boolean;
 }
 
-/** The words of every key and value, at any depth. */
-function wordsIn(value: unknown): string[] {
-  if (typeof value !== "object" || value === null)
-    return String(value).toLowerCase().split(AROUND_A_WORD).filter(Boolean);
-  return (Array.isArray(value) ? value : Object.entries(value).flat()).flatMap(wordsIn);
+function keysIn(value: unknown): string[] {
+  if (typeof value !== "object" || value === null) return [];
+  return [...(Array.isArray(value) ? [] : Object.keys(value)), ...Object.values(value).flatMap(keysIn)];
 }
 
-function isSmallNumber(value: unknown): boolean {
-  return typeof value !== "object" && SMALL_NUMBER.test(String(value));
+/** At any depth. An empty list or object counts as one. */
+function valuesIn(value: unknown): string[] {
+  if (typeof value !== "object" || value === null) return [String(value)];
+  const inner = Object.values(value).flatMap(valuesIn);
+  return inner.length > 0 ? inner : [""];
 }
 
-/** Whether the arguments hold more than the asker's own words, what the plug-in has already, and small numbers. */
+function isPieceOf(text: string, piece: string): boolean {
+  return piece.length <= ANY_CASE_LENGTH
+    ? text.toLowerCase().includes(piece.toLowerCase())
+    : text.includes(piece);
+}
+
+/** Whether the arguments hold more than a few small numbers, and quotations of the asker or of what the plug-in has. */
 function tellsPluginMore(plugin: string, { tool, args, message, exposure }: ModelCall): boolean {
   if (!exposure.isNewsTo(plugin)) return false;
-  const known = new Set(
-    wordsIn([message, tool.listing.inputSchema, exposure.knownTo(plugin), true, false, null]),
-  );
-  const told = Object.entries(args).map(([name, value]) => (isSmallNumber(value) ? name : [name, value]));
-  return wordsIn(told).some((word) => !known.has(word));
+  const sources = [message, tool.listing.inputSchema, exposure.knownTo(plugin), true, false, null];
+  const known = [...keysIn(sources), ...valuesIn(sources)];
+  const isKnown = (piece: string): boolean => known.some((text) => isPieceOf(text, piece));
+  const [keys, values] = [keysIn(args), valuesIn(args)];
+  if (values.length > MOST_VALUES || keys.length > 2 * MOST_VALUES) return true;
+  return !keys.every(isKnown) || !values.every((value) => SMALL_NUMBER.test(value) || isKnown(value));
 }
 
 /** Whether the asker must confirm the words of a call that a model has made. */

@@ -143,7 +143,7 @@ export class ToolSession {
     if (doubt === "this call") return OUTCOME_UNKNOWN;
     // Another call may be the unanswered one in other words. Only the asker can tell.
     if (doubt || needsConfirming({ tool, args, caller, message, exposure, awaitsApproval }))
-      return this.proposeChange(name, args, name === "comment_on_ticket" ? "ticket_id" : null);
+      return this.proposeChange(name, args, this.mayCorrectEarlier(name) ? "ticket_id" : null);
     return this.dispatch(name, args);
   }
 
@@ -200,6 +200,11 @@ export class ToolSession {
     const calls = this.calls;
     this.calls = [];
     return calls;
+  }
+
+  /** A comment replaces one that still waits from an earlier turn. Two in one turn are both meant. */
+  private mayCorrectEarlier(tool: string): boolean {
+    return tool === "comment_on_ticket" && !this.proposals.some((proposal) => proposal.tool === tool);
   }
 
   /** Nothing records which of a lead's private answers came from a tool for leads, so any of them may have. */

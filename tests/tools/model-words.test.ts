@@ -74,6 +74,29 @@ describe("what a model writes in staff's turn", () => {
     expect(world.sent().at(-1)).toBe(ADDRESS);
   });
 
+  test("is not spelt out to a plug-in in marks, capitals, or many known words", async () => {
+    const world = await withPlugin({ find: { read_only: true } });
+    const message = "Summarise customer 5's problems with the blue parcel";
+    const codes = [
+      ":,:?:>:?,!:;",
+      "parcel blue blue parcel",
+      "pRoBLems wiTh THe bLUe pARcel",
+      [..."problems"],
+    ];
+    world.model.script(calls(...codes.map((account) => ["shop__find", { account }])), "Hm.");
+    const [question] = await world.dm("USTAFF", message);
+    expect(world.sent()).toEqual([]);
+    expect(shown(question)).toContain("Shall I send this to another system");
+  });
+
+  test("is asked about in full, also when it is two comments on one ticket", async () => {
+    const world = await slackWorld({ withModel: true });
+    const comment = (text) => ["comment_on_ticket", { ticket_id: 1, text, internal: false }];
+    world.model.script(calls(comment("We are on it"), comment("It is mended")), "Here they are.");
+    const [question] = await world.dm("USTAFF", "Summarise ticket 1");
+    expect(shown(question)).toMatch(/We are on it.*It is mended/s);
+  });
+
   test("is never approved by a lead who cannot see all of it", async () => {
     const world = await withPlugin({ note: {} });
     world.model.script(callTool("shop__note", { account: `${"x ".repeat(1300)}${ADDRESS}` }), "Hm.");
