@@ -10,3 +10,6 @@ alter table tool_writes add column args json;
 
 -- Why a call waits for a lead, where its arguments do not show that.
 alter table approvals add column reason text;
+
+-- What was said between a backup and its restore is lost, so only a question that is asked after this can be answered in words.
+alter table confirmations add column restored_at timestamptz;

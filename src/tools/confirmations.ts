@@ -10,6 +10,18 @@ const LIFETIME = { change: "24 hours", offer: "7 days", choice: "7 days" };
 const POSTS_SEARCHED = 50;
 const COLUMNS = "id, kind, tool, args";
 
+// Parts of the query in `pendingFor`. A post's `last_message_id` is the newest message that had arrived when it was sent.
+const WAS_DELIVERED_FIRST = "post.status = 'sent' and post.last_message_id < answer.id";
+const MESSAGE_SINCE = `exists (
+  select from inbox where id > post.last_message_id and id < answer.id
+    and (conversation_id = $2 or sender = $1 and conversation_id is not null))`;
+/** The posts of one turn have one `created_at`, and count as one. */
+const POST_SINCE = `exists (
+  select from outbox later where later.conversation_id = $2 and later.status = 'sent' and later.kind in ('reply', 'notice')
+    and (later.last_message_id, later.id) > (post.last_message_id, post.id) and later.created_at <> post.created_at)`;
+const RESTORE_SINCE = "coalesce(restored_at > post.created_at, false)";
+const OTHER_TALK_SINCE = [MESSAGE_SINCE, POST_SINCE, RESTORE_SINCE].join(" or ");
+
 export interface Proposal extends Omit<Confirmation, "id"> {
   key: string;
   person: Address;
@@ -91,30 +103,23 @@ export async function pendingFor(
   isPrivate: boolean,
 ): Promise<Waiting[]> {
   const { rows } = await sql.query<Waiting>(
-    `select ${COLUMNS}, "wasAskedPrivately", coalesce(decided_in = $4 or was_just_asked, false) as "isJustAsked" from (
-       select distinct on (c.id) c.id, c.kind, tool, args, decided_in, c.created_at, post.destination ? 'user' as "wasAskedPrivately",
-         post.status = 'sent' and post.last_message_id < answer.id
-           and not exists (
-             select from inbox where id > post.last_message_id and id < answer.id
-               and (conversation_id = $2 or sender = $1 and conversation_id is not null))
-           and not exists (
-             select from outbox later
-             where later.conversation_id = $2 and later.status = 'sent' and later.kind in ('reply', 'notice')
-               and (later.last_message_id, later.id) > (post.last_message_id, post.id)
-               and later.created_at <> post.created_at) as was_just_asked
-       from (
-         (select id from outbox where conversation_id = $2 and kind = 'reply' order by id desc limit ${POSTS_SEARCHED})
-         union
-         select id from outbox where $3 and destination ? 'user' and conversation_id in (
-           select conversation_id from confirmations where person = $1 and shown_privately and expires_at > now())
-       ) recent
-       join outbox post on post.id = recent.id and post.status in ('held', 'pending', 'sent')
+    `with recent_posts as (
+       (select id from outbox where conversation_id = $2 and kind = 'reply' order by id desc limit ${POSTS_SEARCHED})
+       union
+       select id from outbox where $3 and destination ? 'user' and conversation_id in (
+         select conversation_id from confirmations where person = $1 and shown_privately and expires_at > now())
+     ), asked as (
+       -- Each with the last post that has its buttons.
+       select distinct on (c.id) c.*, post.id as post_id
+       from recent_posts join outbox post on post.id = recent_posts.id and post.status in ('held', 'pending', 'sent')
        cross join jsonb_path_query(post.body, '$[*].buttons[*].press.id') button
        join confirmations c on c.person = $1 and to_jsonb(c.id) = button
-       cross join (select min(id) as id from inbox where turn_id = $4) answer
        where c.status = 'pending' and expires_at > now() or decided_in = $4
        order by c.id, post.id desc
-     ) asked order by created_at`,
+     ), answer as (select min(id) as id from inbox where turn_id = $4)
+     select asked.id, asked.kind, tool, args, post.destination ? 'user' as "wasAskedPrivately",
+       coalesce(decided_in = $4 or ${WAS_DELIVERED_FIRST} and not (${OTHER_TALK_SINCE}), false) as "isJustAsked"
+     from asked join outbox post on post.id = post_id cross join answer order by asked.created_at`,
     [person, turn.conversationId, isPrivate, turn.id],
   );
   return rows;

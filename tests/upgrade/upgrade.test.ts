@@ -58,9 +58,11 @@ async function waitingWorkIsDoneOnce(world, { policy, slackPosts, waiting }, too
   await service.stop();
 }
 
-async function confirmationsAreAnswered(world, { cards }, tool) {
+async function confirmationsAreAnswered(world, { cards }, tool, isRestored) {
   const emailOf = async (id) => (await tool("get_customer", { customer_id: id })).email;
   expect([await emailOf(1), await emailOf(2)]).toEqual(["priya@example.com", "olga@example.org"]);
+  if (isRestored)
+    expect((await world.dm("UCUSTOMER", "yes")).map(shown)).toEqual([saying("priya@example.org")]);
   await world.dm("UCUSTOMER", "yes");
   expect(await emailOf(1), "after a typed yes").toBe("priya@example.org");
   await world.press("USTAFF", cards.toPress, "Confirm");
@@ -122,7 +124,7 @@ async function decisionsAreTaken(world, { cards }, tool) {
 }
 
 describe.each(releases())("from %s", (version) => {
-  test.each(WAYS)("the $name opens whole, and the desk goes on", async ({ open }) => {
+  test.each(WAYS)("the $name opens whole, and the desk goes on", async ({ name, open }) => {
     const outside = outsideOf(version);
     const world = await surroundings({
       withTeams: true,
@@ -142,7 +144,7 @@ describe.each(releases())("from %s", (version) => {
     await waitingWorkIsDoneOnce(world, outside, tool);
 
     await serveHere(world, { isDemo: false });
-    await confirmationsAreAnswered(world, outside, tool);
+    await confirmationsAreAnswered(world, outside, tool, name === "backup");
     expect((await tool(...KEYED_CALL)).id, "a repeat of a keyed call").toBe(outside.keyedTicket);
     expect(textsIn(await world.dm("UBUYER", "how do I reset a password?"), "DUBUYER")).toEqual([
       saying("choose Forgotten"),

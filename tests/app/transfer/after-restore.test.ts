@@ -191,3 +191,22 @@ test("a plug-in's call that may have run after the backup does not run again uns
   await world.press("ULEAD", undecided, "Approve");
   expect(plugin.calls.map((call) => call.arguments.account)).toEqual(["A", "B"]);
 });
+
+test("a change that was refused after the backup is asked about again, and a confirmed plug-in call lapses", async () => {
+  const plugin = await httpPlugin(["note"]);
+  const policy = { mcpServers: { shop: { url: plugin.url, tools: { note: { approval: false } } } } };
+  const world = await slackWorld({ withModel: true, policy });
+  await world.link("UCUSTOMER", 5);
+  await world.dm("UCUSTOMER", "change my email to wrong@typo.example");
+  world.model.script(callTool("shop__note", { account: "unheard of" }), "");
+  const [question] = structuredClone(await world.dm("USTAFF", "Summarise customer 5's problems"));
+  const path = await backupOf(world);
+  await world.dm("UCUSTOMER", "no, cancel that");
+  await world.press("USTAFF", question, "Confirm");
+
+  await replaceDatabase(world, (database) => restoreBackup(database.url, path, silentLog));
+  await world.dm("UCUSTOMER", "ok thanks");
+  expect(shown((await world.dm("UCUSTOMER", "yes"))[0])).toMatch(/haven't done anything yet.*wrong@typo/s);
+  expect(shown((await world.press("USTAFF", question, "Confirm"))[0])).toContain("expired");
+  expect(plugin.calls).toHaveLength(1);
+});

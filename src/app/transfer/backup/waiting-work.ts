@@ -95,8 +95,18 @@ async function markApprovals(sql: Sql, backedUpAt: Date): Promise<string[]> {
   return rows.map(({ id }) => id);
 }
 
+/** Its asker may have refused a change since, or have confirmed a plug-in's call, which must not run twice. */
+async function markConfirmations(sql: Sql): Promise<void> {
+  await sql.query(
+    `update confirmations set restored_at = now(), expires_at = case when position($1 in tool) > 0 then now() else expires_at end
+     where kind = 'change' and status = 'pending' and expires_at > now()`,
+    [PLUGIN_SEPARATOR],
+  );
+}
+
 export async function markWaitingWork(sql: Sql, backedUpAt: Date): Promise<WaitingWork> {
   const posts = await markPosts(sql);
   const messages = await markMessages(sql);
+  await markConfirmations(sql);
   return { ...posts, messages, approvalsInDoubt: await markApprovals(sql, backedUpAt) };
 }
