@@ -62,9 +62,9 @@ test("a revoked token is named, and a dispute in a linked channel is still filed
   await world.deliver(
     world.slack.event("UCUSTOMER", "I was charged twice. Show my account", { channel: "CSHARED" }),
   );
-  await until(async () => (await world.readiness()).checks.answering.includes("token_revoked"));
+  await until(async () => (await world.readiness()).checks.answering.includes("cannot be answered"));
   expect(await world.readiness()).toMatchObject({
-    code: 503,
+    status: "degraded",
     checks: { "slack token": expect.stringContaining("token_revoked") },
   });
   expect(await world.problems()).toContainEqual(expect.stringContaining("SLACK_BOT_TOKEN"));
@@ -74,8 +74,9 @@ test("a revoked token is named, and a dispute in a linked channel is still filed
   expect(await world.newTickets()).toMatchObject([{ customer_id: 5 }]);
   expect(await world.rows("select customer_id from escalations")).toEqual([{ customer_id: 5 }]);
   await world.rows("update outbox set failures = failures + 1");
-  await until(async () =>
-    /cannot be sent to slack.*token_revoked/.test((await world.readiness()).checks.posting),
+  await until(async () => (await world.readiness()).checks.posting.includes("cannot be sent to slack"));
+  expect(await world.problems()).toContainEqual(
+    expect.stringMatching(/cannot be sent to slack.*token_revoked/),
   );
 
   isRevoked = false;

@@ -6,7 +6,7 @@ import { newerSchemaProblem } from "../../infra/postgres/migrate.ts";
 import type { WakeQueue } from "../../infra/queue.ts";
 import { MINUTE_MS, SECOND_MS, within } from "../../infra/time.ts";
 import type { ChatModel } from "../../models/chat-model.ts";
-import { answeringProblem, postingProblem, storingProblem } from "../../pipeline/views/problems.ts";
+import { type Backlog, storingProblem, stuckMessages, stuckPosts } from "../../pipeline/views/problems.ts";
 import { triageProblem } from "../../pipeline/views/status.ts";
 import type { ToolSource } from "../../tools/tool.ts";
 import type { Core } from "../core.ts";
@@ -48,14 +48,23 @@ function modelCheck(model: ChatModel): Check {
   return { name: "model", vital: false, problem: atMostEvery(MINUTE_MS, () => model.check()) };
 }
 
-/** A web process stores messages without the token, and must not be taken out of service for it. */
-function tokenChecks(adapters: Adapters, isWorker: boolean): Check[] {
+/** Without a token, messages are still stored and other platforms answered, so it takes no process out of service. */
+function tokenChecks(adapters: Adapters): Check[] {
   return [...adapters.values()].flatMap(({ platform, tokenProblem }) => {
     if (!tokenProblem) return [];
     // A platform that is slow to say has refused nothing.
     const find = (): Promise<string | null> => within(CHECK_LIMIT_MS, tokenProblem()).catch(() => null);
-    return { name: `${platform} token`, vital: isWorker, problem: atMostEvery(TOKEN_PAUSE_MS, find) };
+    return { name: `${platform} token`, vital: false, problem: atMostEvery(TOKEN_PAUSE_MS, find) };
   });
+}
+
+/** The cause is left to `deskhand status`, since an error may quote a message and anyone may ask for readiness. */
+function backlogCheck(name: string, find: () => Promise<Backlog[]>): Check {
+  const describe = async (): Promise<string | null> => {
+    const stuck = (await find()).map(({ what }) => what);
+    return stuck.length > 0 ? `${stuck.join("; ")}; see \`deskhand status\`` : null;
+  };
+  return { name, vital: false, problem: shared(describe) };
 }
 
 function triageCheck(sql: Sql, triage: Address | null): Check {
@@ -93,9 +102,9 @@ export function checksOf({ core, queue, listeners, tasks, isWorker, hasPlatforms
     // A web process stores messages without the queue, and must not be taken out of service for it.
     { name: "queue", vital: isWorker, problem: () => queue.problem() },
     ...[...listeners].map(([name, listener]) => ({ name, vital: true, problem: () => listener.problem() })),
-    ...tokenChecks(desk.adapters, isWorker),
-    { name: "answering", vital: false, problem: shared(() => answeringProblem(desk.db)) },
-    { name: "posting", vital: false, problem: shared(() => postingProblem(desk.db)) },
+    ...tokenChecks(desk.adapters),
+    backlogCheck("answering", () => stuckMessages(desk.db)),
+    backlogCheck("posting", () => stuckPosts(desk.db)),
     ...(isWorker ? [{ name: "background", vital: false, problem: () => tasks.problem() }] : []),
     ...gateway.plugins.map(pluginCheck),
     ...(model ? [modelCheck(model)] : []),

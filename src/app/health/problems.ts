@@ -1,7 +1,7 @@
 import type { Log } from "../../infra/log.ts";
 import type { Database } from "../../infra/postgres/database.ts";
 import { SECOND_MS, within } from "../../infra/time.ts";
-import { answeringProblem, postingProblem, storingProblem } from "../../pipeline/views/problems.ts";
+import { storingProblem, stuckMessages, stuckPosts } from "../../pipeline/views/problems.ts";
 import { type Config, openPlatforms } from "../config.ts";
 
 const TOKEN_LIMIT_MS = 3 * SECOND_MS;
@@ -15,8 +15,10 @@ export async function findProblems(config: Config, db: Database, log: Log): Prom
       ({ adapter }) =>
         adapter.tokenProblem && within(TOKEN_LIMIT_MS, adapter.tokenProblem()).catch(() => null),
     ),
-    answeringProblem(db),
-    postingProblem(db),
   ]);
-  return problems.flatMap((problem) => problem ?? []);
+  const backlogs = [...(await stuckMessages(db)), ...(await stuckPosts(db))];
+  return [
+    ...problems.flatMap((problem) => problem ?? []),
+    ...backlogs.map(({ what, why }) => `${what}: ${why}`),
+  ];
 }

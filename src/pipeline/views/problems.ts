@@ -1,12 +1,17 @@
 import { errorText, plural } from "../../domain/text.ts";
 import { type Database, maybeOne, type Sql, transaction } from "../../infra/postgres/database.ts";
 
-// Each of these says why messages cannot be stored or answered, or gives null. They read only what waits.
+// Why messages cannot be stored or answered. These read only what waits.
 
 /** A long analysis takes two minutes. Past this, something is wrong or there are too few workers. */
 const LATE_MINUTES = 3;
 /** One lost response, or one 429, is everyday weather. */
 const FAILURES_TO_TELL = 2;
+
+export interface Backlog {
+  what: string;
+  why: string;
+}
 
 /** Stores a message and takes it back, since a database that is full or read-only still answers a read. */
 export function storingProblem(db: Database): Promise<string | null> {
@@ -25,7 +30,7 @@ export function storingProblem(db: Database): Promise<string | null> {
   );
 }
 
-export async function answeringProblem(sql: Sql): Promise<string | null> {
+export async function stuckMessages(sql: Sql): Promise<Backlog[]> {
   const stuck = await maybeOne<{ count: number; error: string | null }>(
     sql,
     `select count(*)::int, max(last_error) as error from inbox left join turns on turns.id = turn_id
@@ -34,19 +39,19 @@ export async function answeringProblem(sql: Sql): Promise<string | null> {
      having count(*) > 0`,
     [FAILURES_TO_TELL, LATE_MINUTES],
   );
-  if (!stuck) return null;
+  if (!stuck) return [];
   const why = stuck.error ?? `they have waited over ${LATE_MINUTES} minutes. Check that a worker is running`;
-  return `${plural(stuck.count, "message")} cannot be answered: ${why}`;
+  return [{ what: `${plural(stuck.count, "message")} cannot be answered`, why }];
 }
 
-export async function postingProblem(sql: Sql): Promise<string | null> {
+export async function stuckPosts(sql: Sql): Promise<Backlog[]> {
   const { rows } = await sql.query<{ platform: string; count: number; error: string }>(
     `select platform, count(*)::int, max(last_error) as error from outbox
      where status = 'pending' and failures >= $1 group by platform order by platform`,
     [FAILURES_TO_TELL],
   );
-  const problems = rows.map(
-    ({ platform, count, error }) => `${plural(count, "post")} cannot be sent to ${platform}: ${error}`,
-  );
-  return problems.join("; ") || null;
+  return rows.map(({ platform, count, error }) => ({
+    what: `${plural(count, "post")} cannot be sent to ${platform}`,
+    why: error,
+  }));
 }
