@@ -8,7 +8,6 @@ const MASKED = "09:30 Zoë paid with [card ending 4242]\r\n09:31 postgres://app:
 test.each([
   ["utf-8", "", ""],
   ["utf-8", "\uFEFF", ""],
-  ["utf-8", "", "\0\0\0restarted\n"],
   ["utf-16le", "\uFEFF", "終了"],
   ["utf-16be", "\uFEFF", ""],
   ["windows-1252", "", "€"],

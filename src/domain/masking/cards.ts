@@ -13,8 +13,8 @@ const GAP_OF_SPACES = `[${SPACES}${MARKUP}]{1,12}`;
 
 /** Digits that belong to something else. These are matched first, and left as they are. */
 const NOT_CARDS = [
-  // A link, up to any parameter that names a card.
-  String.raw`(?::\/\/|\.[a-z]{2,12}\/)(?:(?![Cc]ard\w{0,10}=)[^\s<>"'|,\u3000-\uFFFF]){0,2000}`,
+  // A link's host and path. Its query may well carry a card.
+  String.raw`(?::\/\/|\.[a-z]{2,12}\/)[^\s<>"'|,;?#=\u3000-\uFFFF]{0,2000}`,
   // An IBAN of a country whose account numbers are digits.
   String.raw`\b(?:AT|CH|CZ|DE|DK|ES|FI|FR|GB|HU|IE|LU|PL|PT|SE)\d\d(?: [A-Z]{4})?(?: \d{4}){3,6}`,
 ].join("|");
@@ -24,6 +24,7 @@ const PRINTED_FORMS = [
   `${DIGIT}{14,19}`,
   `${DIGIT}{4}${GAP}${DIGIT}{6}${GAP}${DIGIT}{4,5}`,
   `(?:${DIGIT}{4}${GAP}){3}${DIGIT}{2,4}`,
+  `(?:${DIGIT}{4}(?:${GAP_IN_LINE})?){3}${DIGIT}{4}`,
 ].join("|");
 const NINETEEN_IN_GROUPS = `(?:${DIGIT}{4}${GAP}){4}${DIGIT}{3}|${DIGIT}{6}${GAP_OF_SPACES}${DIGIT}{13}`;
 /** Spaced in any other way. A card that is already masked counts as a number beside it. */
@@ -78,7 +79,7 @@ function readsAsOtherNumber({ 0: written, index, input }: RegExpExecArray): bool
 
   const isPhoneOrImei = /(?:\+|\bIMEI(?:SV)?[ :#=]{1,3})$/i.test(before);
   const isInIdentifier = !/\s/.test(written) && (/[a-z][\d_-]*$/i.test(before) || /^_?[a-z]/i.test(after));
-  const isFraction = gaps.length === 0 && /[0-9０-９]\]?\.$/.test(before);
+  const isFraction = gaps.length === 0 && /[0-9０-９]\]?\.$/.test(before) && !/\/\d+\.$/.test(before);
   const isDecimals = gaps.includes(".") && !gaps.every((gap) => gap.includes("."));
   const isInColumn =
     gaps.length > 0 &&

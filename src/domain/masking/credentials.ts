@@ -12,7 +12,7 @@ const KEY_SHAPES = [
 ];
 
 const SCHEME_AND_USER = String.raw`:\/\/[^\s:/?#<>|"[]{0,256}:(?!\/\/)`;
-const PORT = String.raw`\d{1,5}[/?#',;|>)\]]`;
+const PORT = String.raw`\d{1,5}[/?',;|>)\]]`;
 /** People paste passwords unescaped, so one may hold slashes and at signs. */
 const PASSWORD = String.raw`(?:(?!:\/\/)[^\s@"]){1,2000}(?:@[^\s@/?#,<>|"']{0,256}){0,8}`;
 
