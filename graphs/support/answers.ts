@@ -1,34 +1,37 @@
-import type { IntentClassifier } from "../../src/domain/intent.ts";
+import type { Intent, IntentClassifier, ScoredIntent } from "../../src/domain/intent.ts";
 import type { Waiting } from "../../src/tools/confirmations.ts";
 import { type Consent, readConsent } from "./consent.ts";
-import { readDetails } from "./details.ts";
+import { CONTACT_FIELDS, readDetails } from "./details.ts";
 
 // What a typed message does to the changes and offers that wait for its writer.
 
 const SHORT_ANSWER_WORDS = 6;
+const LOOK_UPS: Intent[] = ["account_info", "ticket_status", "report"];
+const SETS_A_CONDITION = /\b(?:first|before|after|once|until|if|unless|back|later)\b/i;
 
 export interface Verdict {
   does: "confirm" | "cancel" | "ask again";
   about: Waiting[];
 }
 
-/** "Yes, and show my tickets" is a yes. "Yes, and use the other address" and "yes, and don't do it yet" are not. */
+/** "Yes, and show my tickets" is a yes. "Yes, and use the other address" and "yes, and ask my boss first" are not. */
 function isAnotherMatter(rest: string, { args }: Waiting, classifier: IntentClassifier): boolean {
   const { intents, sure } = classifier.classify(rest);
-  const mayAmend = intents.some(
-    ({ intent, topic }) =>
-      intent === "small_talk" ||
-      (intent === "update_contact" && (topic in args || !/email|phone|name/.test(topic))),
-  );
-  return sure && !mayAmend && !readDetails(rest).negated;
+  const leavesItAlone = ({ intent, topic }: ScoredIntent): boolean =>
+    intent === "update_contact"
+      ? CONTACT_FIELDS.some((field) => field === topic && !(field in args))
+      : LOOK_UPS.includes(intent);
+  return sure && intents.every(leavesItAlone) && !readDetails(rest).negated && !SETS_A_CONDITION.test(rest);
 }
 
 function isClearYes({ answer, fields, rest }: Consent, one: Waiting, classifier: IntentClassifier): boolean {
   // At worst, a misread offer fetches a person.
   if (one.kind === "offer") return true;
+  // After a hedge, "ok thanks" acknowledges that nothing was done.
+  const isFirmEnough = answer === "yes" || (answer === "mild yes" && !one.wasAskedAgain);
   return (
     one.isJustAsked &&
-    answer !== "praise" &&
+    isFirmEnough &&
     fields.every((field) => field in one.args) &&
     (rest === "" || isAnotherMatter(rest, one, classifier))
   );

@@ -21,9 +21,10 @@ const MARK = /#|\b(?:ids?|numbers?|no|nr)\b/i;
 /** These make the number before them an amount. */
 const UNITS = words(`
   x time times second seconds sec secs minute minutes min mins hour hours hr hrs day days week weeks month months year
-  years business working am pm percent dollar dollars euro euros pound pounds cents usd eur gbp bucks kb mb gb tb
+  years night nights wk wks mo mos yr yrs business working am pm percent dollar dollars euro euros pound pounds cents usd eur gbp bucks kb mb gb tb
   more other others people users seats licences licenses`);
 const PART_OF_AMOUNT = /^(?:[.:/]\d|,\d{3}\b|-\d| ?[%$€£]|\+)/;
+const TIME_PAST = /^ \p{L}+s (?:ago|back)\b/iu;
 const REST_OF_RANGE = /^ (?:or|to) \d+/;
 /** After these, a number counts nothing. */
 const LINKING_WORDS = words(`
@@ -51,7 +52,8 @@ export function isAmount(text: string, start: number, end: number): boolean {
   return (
     /(?:[$€£] ?|\d[.:/])$/.test(text.slice(Math.max(start - 2, 0), start)) ||
     PART_OF_AMOUNT.test(text.slice(end, end + 5)) ||
-    UNITS.has(wordAfter(text, rangeEnd))
+    UNITS.has(wordAfter(text, rangeEnd)) ||
+    TIME_PAST.test(text.slice(rangeEnd, rangeEnd + 30))
   );
 }
 

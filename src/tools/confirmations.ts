@@ -31,6 +31,8 @@ export interface Proposal extends Omit<Confirmation, "id"> {
 export interface Waiting extends Confirmation {
   /** Its question was delivered, and nothing else was said between that and the message in hand. */
   isJustAsked: boolean;
+  /** An earlier answer left it in doubt. */
+  wasAskedAgain: boolean;
   /** Its question went to the asker's direct messages, since others could read the place. */
   wasAskedPrivately: boolean;
 }
@@ -110,7 +112,7 @@ export async function pendingFor(
          select conversation_id from confirmations where person = $1 and shown_privately and expires_at > now())
      ), asked as (
        -- Each with the last post that has its buttons.
-       select distinct on (c.id) c.*, post.id as post_id
+       select distinct on (c.id) c.*, post.id as post_id, min(post.id) over (partition by c.id) as first_post_id
        from recent_posts join outbox post on post.id = recent_posts.id and post.status in ('held', 'pending', 'sent')
        cross join jsonb_path_query(post.body, '$[*].buttons[*].press.id') button
        join confirmations c on c.person = $1 and to_jsonb(c.id) = button
@@ -118,6 +120,7 @@ export async function pendingFor(
        order by c.id, post.id desc
      ), answer as (select min(id) as id from inbox where turn_id = $4)
      select asked.id, asked.kind, tool, args, post.destination ? 'user' as "wasAskedPrivately",
+       post_id <> first_post_id as "wasAskedAgain",
        coalesce(decided_in = $4 or ${WAS_DELIVERED_FIRST} and not (${OTHER_TALK_SINCE}), false) as "isJustAsked"
      from asked join outbox post on post.id = post_id cross join answer order by asked.created_at`,
     [person, turn.conversationId, isPrivate, turn.id],

@@ -42,6 +42,10 @@ describe("reading an answer", () => {
     "correct, thank you",
     "you can go ahead with the change",
     "yes it is",
+    "Yes, that is my new email address",
+    "Yes, confirm it",
+    "yes, it's ok",
+    "correct, please go ahead",
   ])("%j is a yes", (text) => {
     expect(readConsent(text)).toMatchObject({ answer: "yes", rest: "" });
   });
@@ -52,6 +56,7 @@ describe("reading an answer", () => {
     ["That would be great, thanks", "mild yes"],
     ["great, thanks", "praise"],
     ["Good", "praise"],
+    ["that's ok, thanks", "praise"],
     ["no, cancel that", "no"],
     ["actually I do mind", "no"],
     ["please don't go ahead", "no"],
@@ -76,7 +81,13 @@ describe("reading an answer", () => {
     "yes, change it back",
     "ok wait",
     "please correct the email",
-    "please correct",
+    "kindly correct",
+    "correct pls",
+    "ok？",
+    "¿ok",
+    "ok got it",
+    "Yeah, right email",
+    "yeah, right",
     "correct my email",
     "use the correct address",
     "the email is correct",
@@ -105,12 +116,20 @@ test("in doubt the bot asks again, and a yes to that counts", async () => {
     "great, thanks",
     "thanks",
     "hmm, I suppose",
+    "yes but not yet",
+    "ok thanks",
     "yes, change my phone number",
     "yes, and don't do it yet",
     "yes, but only once my new mailbox has been set up",
   ]) {
     expect((await world.ask(5, text)).text, text).toMatch(/haven't done anything yet.*wrong@typo\.example/s);
   }
+  for (const text of ["yes, then change it back", "yes and I need to check with my manager first"]) {
+    await world.ask(5, CHANGE, text);
+    await world.ask(5, text, text);
+    expect(await emailOf(world), text).toBe(ON_FILE);
+  }
+  await world.ask(5, CHANGE);
   await world.ask(5, "show my tickets");
   expect((await world.ask(5, "yes")).text).toContain("haven't done anything yet");
   expect(await emailOf(world)).toBe(ON_FILE);

@@ -35,6 +35,7 @@ test.each([
   "she opened this ticket 2 nights ago",
   "I reopened my ticket 3 Mondays in a row",
   "we've hit the issue 3 or 4 times",
+  "I raised ticket 2 Fridays ago",
   "same issue 3 mornings running",
   "I'd like to request 5 refunds",
   "in case 2 of us need it, we request 10 more seats",
@@ -55,6 +56,13 @@ test("sums, counts and times are not even bare numbers", () => {
     41,
   ]);
 });
+
+test.each(["sent a ticket 2 wks back", "I opened a ticket 4 or 5 days ago"])(
+  "%j has no bare number",
+  (text) => {
+    expect(readDetails(text).bareNumbers).toEqual([]);
+  },
+);
 
 test("a count is not taken for another customer's ticket, nor for a claim to their account", async () => {
   const world = await terminalWorld();
