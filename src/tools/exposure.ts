@@ -13,6 +13,8 @@ function holdsInternalPage({ data }: Record<string, unknown>): boolean {
 export class Exposure {
   /** Something that only leads may see. */
   hasLeadsOnly = false;
+  /** How many values the model has sent to plug-ins, with nobody asked, since it read something that is news to them. */
+  valuesSentUnasked = 0;
   private hasRecords = false;
   /** Where anything that is not public came from. */
   private readonly sources = new Set<string>();

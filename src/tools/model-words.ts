@@ -6,11 +6,9 @@ import type { Tool } from "./tool.ts";
 // A call's arguments carry a model's words to other readers. These rules say when its asker must see them first.
 
 /** Long enough for an id or a count, and too short for a phone number. */
-const SMALL_NUMBER = /^-?\d{1,6}(?:\.\d\d?)?$/;
-/** Each value is a choice that can signal something, so a call may make few of them unasked. */
-const MOST_VALUES = 6;
-/** In longer text, a pattern of capitals could spell a secret. */
-const ANY_CASE_LENGTH = 20;
+const SMALL_NUMBER = /^\d{1,6}$/;
+/** Each value is a choice that can signal something, so a turn may make few of them unasked. */
+const MOST_VALUES = 10;
 const INVISIBLE = /\p{Default_Ignorable_Code_Point}/gu;
 
 export interface ModelCall {
@@ -29,28 +27,36 @@ function keysIn(value: unknown): string[] {
   return [...(Array.isArray(value) ? [] : Object.keys(value)), ...Object.values(value).flatMap(keysIn)];
 }
 
-/** At any depth. An empty list or object counts as one. */
+/** At any depth. A list or an object counts as one more, since its shape is a choice too. */
 function valuesIn(value: unknown): string[] {
   if (typeof value !== "object" || value === null) return [String(value)];
-  const inner = Object.values(value).flatMap(valuesIn);
-  return inner.length > 0 ? inner : [""];
+  return ["", ...Object.values(value).flatMap(valuesIn)];
 }
 
-function isPieceOf(text: string, piece: string): boolean {
-  return piece.length <= ANY_CASE_LENGTH
-    ? text.toLowerCase().includes(piece.toLowerCase())
-    : text.includes(piece);
+export function countValues(args: ToolArguments): number {
+  return Math.max(Object.values(args).flatMap(valuesIn).length, 1);
+}
+
+/** Its capitals may differ only in the usual ways, since a free pattern of them could spell a secret. */
+function isQuotedFrom(text: string, piece: string): boolean {
+  const lower = piece.toLowerCase();
+  const hasUsualCase = [
+    lower,
+    piece.toUpperCase(),
+    lower.replace(/(?<!\S)./gu, (first) => first.toUpperCase()),
+  ].includes(piece);
+  return hasUsualCase ? text.toLowerCase().includes(lower) : text.includes(piece);
 }
 
 /** Whether the arguments hold more than a few small numbers, and quotations of the asker or of what the plug-in has. */
 function tellsPluginMore(plugin: string, { tool, args, message, exposure }: ModelCall): boolean {
   if (!exposure.isNewsTo(plugin)) return false;
   const sources = [message, tool.listing.inputSchema, exposure.knownTo(plugin), true, false, null];
-  const known = [...keysIn(sources), ...valuesIn(sources)];
-  const isKnown = (piece: string): boolean => known.some((text) => isPieceOf(text, piece));
-  const [keys, values] = [keysIn(args), valuesIn(args)];
-  if (values.length > MOST_VALUES || keys.length > 2 * MOST_VALUES) return true;
-  return !keys.every(isKnown) || !values.every((value) => SMALL_NUMBER.test(value) || isKnown(value));
+  if (exposure.valuesSentUnasked + countValues(args) > MOST_VALUES) return true;
+  const [knownKeys, knownValues] = [new Set(keysIn(sources)), valuesIn(sources)];
+  const isKnown = (value: string): boolean =>
+    SMALL_NUMBER.test(value) || knownValues.some((text) => isQuotedFrom(text, value));
+  return !keysIn(args).every((key) => knownKeys.has(key)) || !valuesIn(args).every(isKnown);
 }
 
 /** Whether the asker must confirm the words of a call that a model has made. */

@@ -4,6 +4,7 @@ import {
   type ApprovalRequest,
   type Confirmation,
   OUTCOME_UNKNOWN,
+  pluginOf,
   type ToolArguments,
   type ToolDescription,
   type ToolResult,
@@ -22,7 +23,7 @@ import {
 } from "./confirmations.ts";
 import { Exposure } from "./exposure.ts";
 import type { Gateway } from "./gateway.ts";
-import { needsConfirming, withoutInvisibles } from "./model-words.ts";
+import { countValues, needsConfirming, withoutInvisibles } from "./model-words.ts";
 import { WriteKeys } from "./write-keys.ts";
 import { writesOfTurn } from "./writes.ts";
 
@@ -144,6 +145,9 @@ export class ToolSession {
     // Another call may be the unanswered one in other words. Only the asker can tell.
     if (doubt || needsConfirming({ tool, args, caller, message, exposure, awaitsApproval }))
       return this.proposeChange(name, args, this.mayCorrectEarlier(name) ? "ticket_id" : null);
+    const plugin = pluginOf(name);
+    if (plugin && !awaitsApproval && exposure.isNewsTo(plugin))
+      exposure.valuesSentUnasked += countValues(args);
     return this.dispatch(name, args);
   }
 

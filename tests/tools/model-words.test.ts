@@ -81,12 +81,21 @@ describe("what a model writes in staff's turn", () => {
       ":,:?:>:?,!:;",
       "parcel blue blue parcel",
       "pRoBLems wiTh THe bLUe pARcel",
-      [..."problems"],
+      [..."problems", ..."parcel"],
     ];
     world.model.script(calls(...codes.map((account) => ["shop__find", { account }])), "Hm.");
     const [question] = await world.dm("USTAFF", message);
     expect(world.sent()).toEqual([]);
     expect(shown(question)).toContain("Shall I send this to another system");
+  });
+
+  test("is not spelt out in many small numbers either", async () => {
+    const world = await withPlugin({ find: { read_only: true } });
+    const round = (start) =>
+      calls(...[0, 1, 2, 3, 4, 5].map((n) => ["shop__find", { account: `${start + n}` }]));
+    world.model.script(round(100), round(200), "Hm.");
+    await world.dm("USTAFF", "Summarise customer 5's problems");
+    expect(world.sent()).toHaveLength(10);
   });
 
   test("is asked about in full, also when it is two comments on one ticket", async () => {
