@@ -27,6 +27,14 @@ const PRINTED_FORMS = [
   `(?:${DIGIT}{4}(?:${GAP_IN_LINE})?){3}${DIGIT}{4}`,
 ].join("|");
 const NINETEEN_IN_GROUPS = `(?:${DIGIT}{4}${GAP}){4}${DIGIT}{3}|${DIGIT}{6}${GAP_OF_SPACES}${DIGIT}{13}`;
+/** Also what parts the items of a list, the cells of a table, or words in HTML and in a link's query. */
+const WIDE_GAP = String.raw`(?:[${SPACES}${DASHES}${MARKUP}\r\n/,|()>+]|%20|&nbsp;|<\/?[a-z]{1,6}(?=>)){1,24}`;
+/** With a fifth group beside them, they are a list of numbers. */
+const FOUR_GROUPS_ALONE = [
+  `(?<!${DIGIT}{4}\\]?${WIDE_GAP})`,
+  `(?:${DIGIT}{4}${WIDE_GAP}){3}${DIGIT}{4}`,
+  String.raw`(?!${WIDE_GAP}(?:${DIGIT}{4}|\[card))`,
+].join("");
 /** Spaced in any other way. A card that is already masked counts as a number beside it. */
 const ALONE_WITH_ANY_SPACES = [
   String.raw`(?<!${DIGIT}\]?${GAP_IN_LINE})`,
@@ -34,6 +42,8 @@ const ALONE_WITH_ANY_SPACES = [
   String.raw`(?!${GAP_IN_LINE}(?:${DIGIT}|\[card))`,
 ].join("");
 
+/** A word for a card, or an escaped mark such as the "%3D" in a link. */
+const INTRODUCES_CARD = /(?:visa|card|amex|%[\dA-F]{2})$/i;
 const CONTEXT_LENGTH = 40;
 const CARD_LENGTHS = [14, 15, 16, 19];
 
@@ -77,8 +87,11 @@ function readsAsOtherNumber({ 0: written, index, input }: RegExpExecArray): bool
   const after = input.slice(index + written.length, index + written.length + CONTEXT_LENGTH);
   const gaps: string[] = written.match(/[^0-9０-９]+/g) ?? [];
 
-  const isPhoneOrImei = /(?:\+|\bIMEI(?:SV)?[ :#=]{1,3})$/i.test(before);
-  const isInIdentifier = !/\s/.test(written) && (/[a-z][\d_-]*$/i.test(before) || /^_?[a-z]/i.test(after));
+  const isPhoneOrImei = /(?:(?<![a-z])\+|\bIMEI(?:SV)?[ :#=]{1,3})$/i.test(before);
+  const isInIdentifier =
+    !/\s/.test(written) &&
+    !INTRODUCES_CARD.test(before) &&
+    (/[a-z][\d_-]*$/i.test(before) || /^_?[a-z]/i.test(after));
   const isFraction = gaps.length === 0 && /[0-9０-９]\]?\.$/.test(before) && !/\/\d+\.$/.test(before);
   const isDecimals = gaps.includes(".") && !gaps.every((gap) => gap.includes("."));
   const isInColumn =
@@ -91,7 +104,7 @@ function readsAsOtherNumber({ 0: written, index, input }: RegExpExecArray): bool
 function maskCard(match: RegExpExecArray): string | null {
   const [whole, number] = match;
   if (number === undefined) return whole;
-  const digits = number.normalize("NFKC").replace(/\D/g, "");
+  const digits = number.normalize("NFKC").replace(/%20|\D/g, "");
   return isCardNumber(digits) && !readsAsOtherNumber(match) ? `[card ending ${digits.slice(-4)}]` : null;
 }
 
@@ -101,6 +114,9 @@ function cardsWritten(forms: string): Rule {
 }
 
 /** Sixteen digits go before nineteen, since three more after a card are usually its security code. */
-export const CARD_RULES: Rule[] = [PRINTED_FORMS, NINETEEN_IN_GROUPS, ALONE_WITH_ANY_SPACES].map(
-  cardsWritten,
-);
+export const CARD_RULES: Rule[] = [
+  PRINTED_FORMS,
+  NINETEEN_IN_GROUPS,
+  FOUR_GROUPS_ALONE,
+  ALONE_WITH_ANY_SPACES,
+].map(cardsWritten);

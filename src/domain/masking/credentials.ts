@@ -12,7 +12,7 @@ const KEY_SHAPES = [
 ];
 
 const SCHEME_AND_USER = String.raw`:\/\/[^\s:/?#<>|"[]{0,256}:(?!\/\/)`;
-const PORT = String.raw`\d{1,5}[/?',;|>)\]]`;
+const PORT = String.raw`\d{1,5}#?[/?',;|>)\]]`;
 /** People paste passwords unescaped, so one may hold slashes and at signs. */
 const PASSWORD = String.raw`(?:(?!:\/\/)[^\s@"]){1,2000}(?:@[^\s@/?#,<>|"']{0,256}){0,8}`;
 
@@ -21,10 +21,10 @@ const PASSWORDS_IN_ADDRESSES = [
   new RegExp(`(${SCHEME_AND_USER})(?!${PORT})${PASSWORD}(?=@)`, "g"),
   // A chat platform may write an address twice, as <address|label>, and may leave the scheme out of the label.
   /(\[secret\]@[^\s|<>@]{1,500}\|(?:[^\s:|<>@]{0,256}:)?)[^\s|<>@/]{1,256}(?=@[^\s|<>]{1,500}>)/g,
-  /([?&;]pass(?:word|wd)=)[^\s&;"'<>|]+/gi,
+  /([?&;](?:password|passwd|pwd)=)[^\s&;"'<>|]+/gi,
 ];
 
-const BETWEEN = String.raw`[\s*_\x60"':=]{1,6}`;
+const BETWEEN = String.raw`(?:[\s*_\x60"':=<]|%20){1,6}`;
 const TOKEN = String.raw`[a-z\d][\w.~+/-]*[a-z\d]=*`;
 const IN_HEADER = new RegExp(`(authorization${BETWEEN}(?:bearer|basic)${BETWEEN})(${TOKEN})`, "gi");
 const AFTER_BEARER = new RegExp(`(?<![a-z])(bearer${BETWEEN}(?:token(?: is)?${BETWEEN})?)(${TOKEN})`, "gi");
