@@ -35,7 +35,7 @@ function printReach({ removed, stripped: { rows, charts }, kept }: Erasure): voi
   ]);
   print(`Theirs, removed whole: ${theirs}.`);
   print(`Showing their records to staff, removed whole: ${showing}.`);
-  print(`Other people's, less the matched words: ${others}.`);
+  print(`Other people's, kept with only those words removed: ${others}.`);
   if (kept.approvals.length + kept.confirmations === 0) return;
   const changes = [
     ...kept.approvals.map((id) => `approval ${id}`),

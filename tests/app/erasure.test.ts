@@ -74,7 +74,7 @@ test("erasing a customer leaves nothing of them in any table, and leaves others 
   const others = await tablesHolding(world, /llamas/);
   const { stdout } = await runCommand(["erase", "5", "--dry-run"], world.env);
   expect(stdout).toMatch(
-    /^This would erase customer 5.*“Dana Whitfield”.*matched words: \d+ message.*Nothing was changed/s,
+    /^This would erase customer 5.*“Dana Whitfield”.*words removed: \d+ message.*Nothing was changed/s,
   );
   expect((await runCommand(["erase", "5"], world.env)).stdout).toContain("Erased customer 5");
   expect(await tablesHolding(world, THEIRS)).toEqual([]);
@@ -326,6 +326,8 @@ const MENTIONS = new Mentions([
   "Will",
   "ann@shop.example",
   "55501",
+  "07700900123",
+  "+47 555 01 234",
   "王小明",
   'Al "Bo" (x)',
   null,
@@ -338,6 +340,7 @@ test.each([
   ["Write to <ann@shop.example>, or _ann@shop.example_.", "Write to <(erased)>, or _(erased)_."],
   ["mary.ann@shop.example or ann@shop.example.org", "mary.ann@shop.example or ann@shop.example.org"],
   ["ticket #55501, order 555012, phone 55501", "ticket #55501, order 555012, phone (erased)"],
+  ["ring 07700 900123 or +4755501234, not 077009001234", "ring (erased) or (erased), not 077009001234"],
   ["请联系王小明先生", "请联系(erased)先生"],
   ['It is Al "Bo" (x)', "It is (erased)"],
   [String.raw`run with {"to":"Hi,\nAl \"Bo\" (x)"}`, String.raw`run with {"to":"Hi,\n(erased)"}`],

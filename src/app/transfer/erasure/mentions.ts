@@ -7,6 +7,7 @@ const IDENTIFYING = /\S[ @]\S|\d{5}|\d[.-]\d|^\p{sc=Han}{3}/u;
 /** A table cuts a name or an address short, and ends it with an ellipsis, somewhere between these lengths. */
 const SHORTEST_CUT = 19;
 const LONGEST_CUT = 60;
+const SHORTEST_PHONE = 7;
 /** Of the scripts that put spaces between words. In the others, a name can stand right beside any letter. */
 const WORD_CHARACTER = String.raw`[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\p{N}]`;
 
@@ -24,12 +25,20 @@ function literal(text: string): string {
     .replace(/\s+/g, String.raw`(?:\s|${ESCAPED_SPACE})+`);
 }
 
+/** A phone number is the same however its digits are grouped. Null for any other value. */
+function phonePattern(value: string): string | null {
+  const digits = value.match(/\d/g) ?? [];
+  return /^[\d\s()+.-]+$/.test(value) && digits.length >= SHORTEST_PHONE ? digits.join("[ ().-]{0,3}") : null;
+}
+
 /** The value, whole or cut short, but not as part of a longer word, address or ticket number. */
 function patternOf(value: string): string {
   const isAddress = value.includes("@");
   const before = isAddress ? `${WORD_CHARACTER}[._+-]?` : `${WORD_CHARACTER}|#(?=\\d)`;
   const after = isAddress ? `[.-]?${WORD_CHARACTER}` : WORD_CHARACTER;
   const forms = [`${literal(value)}(?!${after})`];
+  const phone = phonePattern(value);
+  if (phone) forms.push(`\\+?${phone}(?!${after})`);
   for (let length = SHORTEST_CUT; length < Math.min(value.length, LONGEST_CUT); length++)
     forms.push(`${literal(head(value, length).trimEnd())}…`);
   return `(?:(?<!${before})|(?<=${ESCAPED_SPACE}))(?:${forms.join("|")})`;
@@ -37,10 +46,13 @@ function patternOf(value: string): string {
 
 /** The value's start in any case, and however JSON escapes its marks. Some locales know the case only of ASCII. */
 function sieveOf(value: string): string {
-  return head(value, SHORTEST_CUT).replace(/[^\p{L}\p{N}]+|\P{ASCII}/gu, (found) =>
-    /^[\p{L}\p{N}]/u.test(found)
-      ? `(?:${found}|${found.toLowerCase()}|${found.toUpperCase()})`
-      : `.{0,${2 * found.length + 8}}`,
+  return (
+    phonePattern(value) ??
+    head(value, SHORTEST_CUT).replace(/[^\p{L}\p{N}]+|\P{ASCII}/gu, (found) =>
+      /^[\p{L}\p{N}]/u.test(found)
+        ? `(?:${found}|${found.toLowerCase()}|${found.toUpperCase()})`
+        : `.{0,${2 * found.length + 8}}`,
+    )
   );
 }
 
