@@ -20,6 +20,8 @@ const GARBLED = new RegExp(
   ].join("|"),
   "u",
 );
+/** Narrower, since it stops a whole file, and Finnish ”LISÄÄ” looks garbled too. */
+const SURELY_UTF8 = /Ã[\u00a1-\u00bf]|â€|\uFFFD/;
 /** No Western word has five accented letters in a row. A rule of five dashes is fine. */
 const OTHER_ALPHABET = /(?!(.)\1{4})[^\p{ASCII}\s]{5}/u;
 
@@ -46,7 +48,7 @@ export function isGarbled(text: string): boolean {
 
 /** The part that shows that text which was read as Windows-1252 is something else. */
 export function notWindows1252(text: string): string | undefined {
-  return (GARBLED.exec(text) ?? OTHER_ALPHABET.exec(text))?.[0];
+  return (SURELY_UTF8.exec(text) ?? OTHER_ALPHABET.exec(text))?.[0];
 }
 
 export function withoutInvisible(text: string): string {

@@ -97,6 +97,8 @@ test.each(Object.keys(FORMATS))("damaged cells in %s are named, and change no re
       ["phone", "+47 555 01", "\u202a+47 555 01\u202c", "invisible"],
       ["company", "Fjord", "#N/A", "company is a spreadsheet's error"],
       ["company", "Fjord", "#######", "error"],
+      ["company", "007", 7, "made a number or a date"],
+      ["company", "3-4", "04-Mar", "made a number or a date"],
       ["company", "Łódź Tools", "?ód? Tools", "question marks"],
       ["last name", "Lind", "#REF!", "last_name is a spreadsheet's error"],
       ["last name", "Müller", misread("Müller"), "garbled"],
@@ -148,6 +150,27 @@ test("a row with no id is not added again because a cell of it is damaged", asyn
   const tickets = (subject, date) => `subject,created\n${subject},2026-01-02\nSlow,${date}`;
   await load("tickets", tickets("Café", "2026-01-03"));
   expect(await load("tickets", tickets(misread("Café"), "########"))).toMatchObject({ refused: 2 });
+});
+
+test("records that were stored with stray marks are known again without them", async () => {
+  const { load, table } = await emptyDatabase();
+  const customers = "id,name,email\nA1\u200b,Ada,\n,Tom,'t.hart@example.com\n,\u202aBo Berg\u202c,";
+  const tickets = "subject,name,created\nSlow,\u202aBo Berg\u202c,2026-01-02";
+  await load("customers", customers);
+  await load("tickets", tickets);
+  // As the first release stored them.
+  await table("update customers set external_id = external_id || chr(8203), email = chr(39) || email");
+  await table("update customers set name = chr(8234) || name || chr(8236) where name = 'Bo Berg'");
+  await table("update tickets set external_id = 'row:of the uncleaned name'");
+  expect(await load("tickets", tickets)).toMatchObject({ added: 0, customersAdded: 0, refused: 0 });
+  expect(await load("customers", customers)).toMatchObject({ added: 0, changed: 3 });
+});
+
+test("text that only resembles damage comes in", async () => {
+  const { load, table } = await emptyDatabase();
+  const subjects = ["”LISÄÄ”", "“IRMÃ”", "Err:502"];
+  await load("tickets", iconv.encode(["subject", ...subjects].join("\n"), "windows-1252"));
+  expect((await table("select issue from tickets order by id")).flat()).toEqual(subjects);
 });
 
 test("real changes, and new records with a flaw, still come in", async () => {

@@ -104,8 +104,8 @@ export class Cells {
     const text = this.cleaned(field);
     if (!text) return undefined;
     const loss = lossIn(text);
-    // A ticket may be about nothing but an order's number.
-    if (loss && field === "subject" && isScientific(text)) return this.distrust(field, loss, text);
+    // A ticket may be about nothing but an order's number, or an error that a program showed.
+    if (loss && field === "subject" && !text.startsWith("#")) return this.distrust(field, loss, text);
     if (loss) return this.leaveOutUnlessOwn(field, loss, text);
     return this.isGarbled(field) ? this.distrust(field, GARBLED, text) : text;
   }

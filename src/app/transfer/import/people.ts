@@ -4,6 +4,13 @@ import { lostPrefix } from "./stored-values.ts";
 export const STRANGER =
   "its id belongs to a different record here. If the file is from another system, add --source";
 
+/** What an import takes off an id, an address or a name. Version 0.1.0 stored them with it. */
+const STRAY_MARKS = String.raw`[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]|(?<=^|:)(="|'')|"$`;
+
+function surestKey(row: string): string {
+  return `coalesce(${row}.external_id, lower(${row}.email), lower(${row}.name))`;
+}
+
 /**
  * Finds the customer that each row of the table `people` is, into the temporary table `matches`. An id decides.
  * An address does only where it joins no two source ids, and a name only among customers that have nothing else.
@@ -27,6 +34,10 @@ export async function matchPeople(sql: Sql, people: string): Promise<void> {
        select p.line, c.id, false, 5 from ${people} p join customers c on lower(c.name) = lower(p.name)
        where num_nonnulls(p.id, p.external_id, p.email, c.external_id, c.email) = 0
          and coalesce(p.company = c.company, true) and coalesce(p.phone = c.phone or ${lostPrefix("p.phone", "c.phone")}, true)
+       union all
+       select p.line, c.id, false, 6 from ${people} p
+       join customers c on regexp_replace(${surestKey("c")}, '${STRAY_MARKS}', '', 'g') = ${surestKey("p")}
+       where p.id is null and ${surestKey("c")} ~ '${STRAY_MARKS}'
      ), best as (
        select distinct on (line) *, count(*) over (partition by line, rank) > 1 as is_tied from candidates order by line, rank
      ), claims as (

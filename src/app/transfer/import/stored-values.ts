@@ -24,6 +24,12 @@ function lostLetters(given: string, stored: string): string {
   return `case when ${marks(given)} > ${marks(stored)} then ${masked(given)} = ${masked(stored)} end`;
 }
 
+/** SQL for whether `given` is what a spreadsheet makes of text such as 007 or 3-4. */
+function becameNumberOrDate(given: string, stored: string): string {
+  return `(${stored} ~ '^0\\d+$' and ${given} = ltrim(${stored}, '0')
+    or ${stored} ~ '^\\d{1,2}[-/]\\d{1,2}$' and ${given} ~ '^(\\d{4}-\\d\\d-\\d\\d|\\d\\d?-[[:alpha:]]{3}$|[[:alpha:]]{3}-\\d\\d$)')`;
+}
+
 /** `known` is a table that gives the id of each line's record, if it has one. */
 export async function keepStoredValues(sql: Sql, kind: RecordKind, known: string): Promise<void> {
   async function keep(column: string, problem: string, condition: string): Promise<void> {
@@ -43,8 +49,11 @@ export async function keepStoredValues(sql: Sql, kind: RecordKind, known: string
   await sql.query(
     `update incoming p set ${cleared} from ${known} k where k.line = p.line and damaged is not null`,
   );
-  for (const column of TEXT_COLUMNS[kind])
-    await keep(column, "has question marks in place of letters", lostLetters(`p.${column}`, `r.${column}`));
+  for (const column of TEXT_COLUMNS[kind]) {
+    const [given, stored] = [`p.${column}`, `r.${column}`];
+    await keep(column, "has question marks in place of letters", lostLetters(given, stored));
+    await keep(column, "has been made a number or a date", becameNumberOrDate(given, stored));
+  }
   if (kind === "customers")
     await keep("phone", "has lost its plus or its leading zero", lostPrefix("p.phone", "r.phone"));
 }

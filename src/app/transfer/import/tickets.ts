@@ -41,6 +41,23 @@ async function match(sql: Sql): Promise<void> {
      create index on people (line); analyze people`,
   );
   await matchPeople(sql, "people");
+  await matchByContent(sql);
+}
+
+/** A ticket with no id has another fingerprint once its customer is written in another way, as after cleaning. */
+async function matchByContent(sql: Sql): Promise<void> {
+  await sql.query(
+    `insert into known_tickets
+     select distinct on (id) line, id from (
+       select distinct on (p.line) p.line, t.id
+       from incoming p join people using (person_key) join matches m on m.line = people.line and not is_tied
+       join tickets t on t.customer_id = m.id and t.issue = p.issue and t.created_at = coalesce(p.created_at, t.created_at)
+       where starts_with(p.external_id, 'row:') and starts_with(t.external_id, 'row:')
+         and not exists (select from known_tickets k where k.line = p.line)
+         and not exists (select from known_tickets k where k.id = t.id)
+       order by p.line, t.id
+     ) alike order by id, line`,
+  );
 }
 
 /** A ticket with another subject, and another date or customer, is not the one that we have under its id. */
