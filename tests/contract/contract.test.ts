@@ -6,6 +6,32 @@ import { emailOf, idsOf, ticketsIn } from "./records.ts";
 // What the graph alone decides is in scenarios.test.ts.
 
 describe.each([...setups(DRIVERS, [false]), ...setups(ONE_DRIVER, [true])])("$name", ({ open }) => {
+  test("staff get a table of premium customers' high-priority tickets", async () => {
+    const bot = await open();
+    const query =
+      "select t.id from tickets t join customers c on customer_id = c.id where tier = 'premium' and priority = 'high'";
+    expect(
+      ticketsIn(
+        (await bot.say("staff", "What's the status of all high-priority tickets for premium customers?"))
+          .text,
+      ),
+    ).toEqual(await idsOf(bot, query));
+    expect(
+      ticketsIn((await bot.say("staff", "list open urgent tickets from our premium clients")).text),
+    ).toEqual(await idsOf(bot, `${query} and t.status <> 'resolved'`));
+  });
+
+  test("with no address given the bot asks for one, and refuses one that is not valid", async () => {
+    const bot = await open();
+    expect((await bot.say(5, "I want to change my email address")).text).toContain(
+      "What should the new email address be?",
+    );
+    expect((await bot.say(5, "dana@nowhere")).text).toContain("not a valid email address");
+    const asked = await bot.say(5, "dana@harbor.example");
+    expect((await asked.press("Cancel")).text).toContain("changed nothing");
+    expect(await emailOf(bot, 5)).toBe("dana.whitfield@example.com");
+  });
+
   test("staff get a customer's record, and then their tickets after a restart", async () => {
     const bot = await open();
     for (const text of [

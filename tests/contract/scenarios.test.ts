@@ -1,6 +1,5 @@
 import { describe, expect, test } from "vitest";
 import { ONE_DRIVER, setups } from "./drivers.ts";
-import { emailOf, idsOf, ticketsIn } from "./records.ts";
 
 // The graph decides these in the same way behind every adapter.
 
@@ -17,32 +16,6 @@ describe.each(setups(ONE_DRIVER))("$name", ({ open }) => {
     expect(passed.text).toContain(`#${ticket.id}`);
     expect(bot.cards()).toHaveLength(1);
     expect((await bot.say(5, "can we move to a bigger plan?")).text).toContain("premium tier");
-  });
-
-  test("staff get a table of premium customers' high-priority tickets", async () => {
-    const bot = await open();
-    const query =
-      "select t.id from tickets t join customers c on customer_id = c.id where tier = 'premium' and priority = 'high'";
-    expect(
-      ticketsIn(
-        (await bot.say("staff", "What's the status of all high-priority tickets for premium customers?"))
-          .text,
-      ),
-    ).toEqual(await idsOf(bot, query));
-    expect(
-      ticketsIn((await bot.say("staff", "list open urgent tickets from our premium clients")).text),
-    ).toEqual(await idsOf(bot, `${query} and t.status <> 'resolved'`));
-  });
-
-  test("with no address given the bot asks for one, and refuses one that is not valid", async () => {
-    const bot = await open();
-    expect((await bot.say(5, "I want to change my email address")).text).toContain(
-      "What should the new email address be?",
-    );
-    expect((await bot.say(5, "dana@nowhere")).text).toContain("not a valid email address");
-    const asked = await bot.say(5, "dana@harbor.example");
-    expect((await asked.press("Cancel")).text).toContain("changed nothing");
-    expect(await emailOf(bot, 5)).toBe("dana.whitfield@example.com");
   });
 
   test("asking for a person always escalates", async () => {
