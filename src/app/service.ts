@@ -82,7 +82,8 @@ export async function startService(
     }
 
     const tasks = new BackgroundTasks(log);
-    const checks = checksOf({ core, queue, listeners, tasks, isWorker, hasPlatforms: names.length > 0 });
+    const hasPlatforms = names.length > 0 || config.web.WEB_CHAT_ORIGINS.length > 0;
+    const checks = checksOf({ core, queue, listeners, tasks, isWorker, hasPlatforms });
     const problem = await checks.find(({ name }) => name === "model")?.problem();
     if (problem)
       log.warn({ problem }, "The model check failed. Turns that cannot use the model go on without it");

@@ -105,3 +105,11 @@ test("a process whose database a newer one has upgraded says so", async () => {
   });
   await world.rows("delete from deskhand_migrations where name = '9999_later'");
 });
+
+test("a desk with only the web chat is told that it has no triage", async () => {
+  const noSlack = { SLACK_BOT_TOKEN: "", SLACK_SIGNING_SECRET: "", SLACK_API_URL: "" };
+  const noDesk = { DESKHAND_TRIAGE: "", DESKHAND_LEADS: "", DESKHAND_STAFF: "" };
+  const env = { ...noSlack, ...noDesk, WEB_CHAT_ORIGINS: "https://www.example.com" };
+  const { checks } = await (await slackWorld({ env, isDemo: false })).readiness();
+  expect([checks.slack, checks.triage]).toEqual([undefined, "DESKHAND_TRIAGE is not set"]);
+});
