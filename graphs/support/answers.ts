@@ -24,11 +24,15 @@ function isAnotherMatter(rest: string, { args }: Waiting, classifier: IntentClas
   return sure && intents.every(leavesItAlone) && !readDetails(rest).negated && !SETS_A_CONDITION.test(rest);
 }
 
-function isClearYes({ answer, fields, rest }: Consent, one: Waiting, classifier: IntentClassifier): boolean {
+function isClearYes(
+  { answer, isFirm, fields, rest }: Consent,
+  one: Waiting,
+  classifier: IntentClassifier,
+): boolean {
   // At worst, a misread offer fetches a person.
   if (one.kind === "offer") return true;
   // After a hedge, "ok thanks" acknowledges that nothing was done.
-  const isFirmEnough = answer === "yes" || (answer === "mild yes" && !one.wasAskedAgain);
+  const isFirmEnough = one.wasAskedAgain ? isFirm : answer !== "praise";
   return (
     one.isJustAsked &&
     isFirmEnough &&

@@ -3,7 +3,8 @@ import type { ContactField } from "./details.ts";
 // A message answers a question only if it is made wholly of these. One word that is not here, such as "but", "mind" or
 // "later", leaves it in doubt.
 
-export type Meaning = "yes" | "mild yes" | "praise" | "no" | "courtesy" | "action" | "loose" | ContactField;
+export type Meaning =
+  "yes" | "casual yes" | "mild yes" | "praise" | "no" | "courtesy" | "action" | "loose" | ContactField;
 
 /** Each phrase of the first list, followed by each of the second. */
 function pairs(firsts: string, seconds: string): string {
@@ -29,13 +30,15 @@ function changing(field: string): string {
 }
 
 const PHRASES: Record<Meaning, string> = {
-  yes: `yes, y, yep, yeah, yea, yup, aye, sure, sure thing, for sure, certainly, absolutely, definitely, of course,
+  yes: `yes, y, certainly, absolutely, definitely,
     by all means, affirmative, confirm, confirm it, confirm that, confirmed, i confirm, agreed, i agree, approved, i approve, correct, exactly,
     that's the one, that is the one, proceed, go ahead, go right ahead, go for it, go on, do it, do that, do so, please do,
     make it so, please change it, please update it, send it, post it, pass it on, i'm sure, i am sure, i don't mind,
-    i do not mind, good to go, sí, si, ja, oui, sim, +1, 👍, ✅, ✔, thumbsup, white check mark, heavy check mark,
+    i do not mind, good to go, sí, si, ja, oui, sim,
     ${pairs(THAT_IS, "right, correct")}, ${pairs("make, confirm, i confirm, approve, i approve", THE_CHANGE)},
     ${pairs("you can, you may, let's", "go ahead, proceed, do it, do that")}`,
+  "casual yes": `yep, yeah, yea, yup, aye, sure, sure thing, for sure, of course, +1, 👍, ✅, ✔, thumbsup, white check mark,
+    heavy check mark`,
   "mild yes": `ok, okay, k, kk, alright, all right, lgtm, fine by me, fine with me, that works, works for me, 👌, ok hand,
     ${pairs(IT_SEEMS, "good, great, right, fine, correct, perfect")},
     ${pairs("would be, that would be, that'd be", "great, good, perfect")}`,
@@ -48,7 +51,7 @@ const PHRASES: Record<Meaning, string> = {
   /** These may stand anywhere. */
   courtesy: `${PAUSE}, ${PLEASE}, thanks, thank you, thx, ty, cheers, many thanks, a lot, so much, very much,
     much appreciated, appreciated, appreciate it, i appreciate it, for your help, for the help, for that, sorry, actually,
-    indeed, oh, ah, hi, hello, now, right away, and, for me, to me, for us, if you would, if you could, if you don't mind,
+    indeed, sir, madam, ma'am, mate, oh, ah, hi, hello, now, right away, and, for me, to me, for us, if you would, if you could, if you don't mind,
     por favor, gracias, bitte, danke, merci, 🙏, 🙂, 😊, 😀, 😃, 😄, ☺, ❤, 🎉, 🙌, pray, smile, smiley, blush,
     slightly smiling face, heart, tada, raised hands`,
   /** These may follow a yes, and are no answer without one. So are the changes of a field below. */

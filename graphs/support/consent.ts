@@ -4,13 +4,15 @@ import { CONTACT_FIELDS, type ContactField } from "./details.ts";
 const ANSWER_LENGTH = 160;
 const PHRASE_WORDS = 7;
 /** Strongest first. */
-const AGREEMENTS = ["yes", "mild yes", "praise"] as const;
+const AGREEMENTS = ["yes", "casual yes", "mild yes", "praise"] as const;
 /** Where an answer may end and another request begin. */
 const JOINT = /[,.!;]?\s+(?<and>and|also|then)\s+|[,.!;]\s+|\s+[-–—]\s+/i;
 
 export interface Consent {
   /** Praise, such as "great, thanks", is never enough for a change. */
   answer: "yes" | "mild yes" | "praise" | "no";
+  /** A yes that cannot be meant as a mere "understood", as "sure" and a thumb can. */
+  isFirm: boolean;
   /** The details that it names, as in "yes, update my email". It is an answer only about those. */
   fields: ContactField[];
   /** Another request that follows the answer, as in "yes, and show my tickets". */
@@ -34,11 +36,17 @@ function readWhole(text: string): Consent | null {
   if (!meanings) return null;
   const fields = CONTACT_FIELDS.filter((field) => meanings.includes(field));
   // A no outweighs all else, as in "please don't go ahead".
-  if (meanings.includes("no")) return { answer: "no", fields, rest: "" };
+  if (meanings.includes("no")) return { answer: "no", isFirm: false, fields, rest: "" };
   const opening = meanings.find((meaning) => meaning !== "courtesy");
   if (meanings.includes("loose") || !AGREEMENTS.some((one) => one === opening)) return null;
-  const answer = AGREEMENTS.find((one) => meanings.includes(one));
-  return answer ? { answer, fields, rest: "" } : null;
+  const strongest = AGREEMENTS.find((one) => meanings.includes(one));
+  if (!strongest) return null;
+  return {
+    answer: strongest === "casual yes" ? "yes" : strongest,
+    isFirm: strongest === "yes",
+    fields,
+    rest: "",
+  };
 }
 
 /** A yes counts only with nothing after it but another request: "yes, but use the other address" does not. */

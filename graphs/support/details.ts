@@ -80,9 +80,13 @@ function newEmailIn(text: string): string | null {
   return last ? withoutEndMarks(last) : null;
 }
 
+/** Whoever writes "a ticket 3 long weeks ago" does not have its number to hand. */
+const AFTER_ANY_ONE = /\b(?:an?|another) \p{L}+ $/iu;
+
 function numbersIn(text: string): number[] {
   return [...text.matchAll(NUMBER)]
     .filter(({ 0: digits, index }) => !isAmount(text, index, index + digits.length))
+    .filter(({ index }) => !AFTER_ANY_ONE.test(text.slice(Math.max(index - 30, 0), index)))
     .map(([digits]) => Number(digits));
 }
 

@@ -57,12 +57,13 @@ test("sums, counts and times are not even bare numbers", () => {
   ]);
 });
 
-test.each(["sent a ticket 2 wks back", "I opened a ticket 4 or 5 days ago"])(
-  "%j has no bare number",
-  (text) => {
-    expect(readDetails(text).bareNumbers).toEqual([]);
-  },
-);
+test.each([
+  "sent a ticket 2 wks back",
+  "raised a ticket 1 and a half weeks ago",
+  "I opened a ticket 4 or 5 days ago",
+])("%j has no bare number", (text) => {
+  expect(readDetails(text).bareNumbers).toEqual([]);
+});
 
 test("a count is not taken for another customer's ticket, nor for a claim to their account", async () => {
   const world = await terminalWorld();
