@@ -33,12 +33,15 @@ test.each([
     `https://example.com/pay${lead}${VISA}`,
     `https://example.com/pay${lead}${MASKED}`,
   ]),
-  ...["/", ", ", " | ", "</b> <b>", "&nbsp;", ") (", "\n> ", "+", "%20"].map((gap) => [
-    `my card: ${inFours(VISA, gap)}.`,
-    `my card: ${MASKED}.`,
-  ]),
+  ...["/", ", ", " | ", "</b> <b>", "&nbsp;", '</td><td class="g">', '","', ") (", "\n> ", "+", "%20"].map(
+    (gap) => [`my card: ${inFours(VISA, gap)}.`, `my card: ${MASKED}.`],
+  ),
   [`visa${VISA}exp1228`, `visa${MASKED}exp1228`],
   [`x.example/?d=n%3D${VISA}&q=my+${VISA}`, `x.example/?d=n%3D${MASKED}&q=my+${MASKED}`],
+  ["3782/822463/10005", "[card ending 0005]"],
+  ...["Bearer [", "Bearer {{", "<b>Bearer</b> ", "| Bearer | ", "?h=Bearer+", "?access_token="].map(
+    (lead) => [`${lead}abcDEF123456ghiJKL789`, `${lead}[secret]`],
+  ),
   ["Bearer <abcDEF123456ghiJKL789>", "Bearer <[secret]>"],
   ["?Authorization=Bearer%20abcDEF123456&pwd=hunter2", "?Authorization=Bearer%20[secret]&pwd=[secret]"],
   [`12/27.${VISA}`, `12/27.${MASKED}`],
@@ -81,6 +84,7 @@ test.each([
   `1200\n${inFours(VISA, "\n")}\n3400`,
   "http://example.com:8080/@bo, https://example.com:443?to=bo@example.com, ssh://git@example.com:22/a",
   '{"url":"http://db:5432","owner":"bo@example.com"}',
+  "Authorization: Bearer [secret] or Bearer {{ACCESS_TOKEN}}",
   "I hate to be the bearer of bad news",
   "Bearer authentication, bearer token-based sign-in, Bearer OAuth2.0, bearer responsibilities",
   "Send the Authorization: Bearer header, as Authorization: Bearer YOUR_ACCESS_TOKEN or Bearer <token>",

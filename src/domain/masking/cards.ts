@@ -28,11 +28,11 @@ const PRINTED_FORMS = [
 ].join("|");
 const NINETEEN_IN_GROUPS = `(?:${DIGIT}{4}${GAP}){4}${DIGIT}{3}|${DIGIT}{6}${GAP_OF_SPACES}${DIGIT}{13}`;
 /** Also what parts the items of a list, the cells of a table, or words in HTML and in a link's query. */
-const WIDE_GAP = String.raw`(?:[${SPACES}${DASHES}${MARKUP}\r\n/,|()>+]|%20|&nbsp;|<\/?[a-z]{1,6}(?=>)){1,24}`;
-/** With a fifth group beside them, they are a list of numbers. */
-const FOUR_GROUPS_ALONE = [
+const WIDE_GAP = String.raw`(?:[${SPACES}${DASHES}${MARKUP}\r\n/,|()>+"]|%20|&nbsp;|<\/?[a-z]{1,6}(?: [^<>\d]{1,60})?(?=>)){1,24}`;
+/** With one more group beside them, they are a list of numbers. */
+const GROUPS_ALONE = [
   `(?<!${DIGIT}{4}\\]?${WIDE_GAP})`,
-  `(?:${DIGIT}{4}${WIDE_GAP}){3}${DIGIT}{4}`,
+  `(?:(?:${DIGIT}{4}${WIDE_GAP}){3}${DIGIT}{4}|${DIGIT}{4}${WIDE_GAP}${DIGIT}{6}${WIDE_GAP}${DIGIT}{5})`,
   String.raw`(?!${WIDE_GAP}(?:${DIGIT}{4}|\[card))`,
 ].join("");
 /** Spaced in any other way. A card that is already masked counts as a number beside it. */
@@ -117,6 +117,6 @@ function cardsWritten(forms: string): Rule {
 export const CARD_RULES: Rule[] = [
   PRINTED_FORMS,
   NINETEEN_IN_GROUPS,
-  FOUR_GROUPS_ALONE,
+  GROUPS_ALONE,
   ALONE_WITH_ANY_SPACES,
 ].map(cardsWritten);

@@ -21,10 +21,10 @@ const PASSWORDS_IN_ADDRESSES = [
   new RegExp(`(${SCHEME_AND_USER})(?!${PORT})${PASSWORD}(?=@)`, "g"),
   // A chat platform may write an address twice, as <address|label>, and may leave the scheme out of the label.
   /(\[secret\]@[^\s|<>@]{1,500}\|(?:[^\s:|<>@]{0,256}:)?)[^\s|<>@/]{1,256}(?=@[^\s|<>]{1,500}>)/g,
-  /([?&;](?:password|passwd|pwd)=)[^\s&;"'<>|]+/gi,
+  /([?&;](?:password|passwd|pwd|access_token)=)[^\s&;"'<>|]+/gi,
 ];
 
-const BETWEEN = String.raw`(?:[\s*_\x60"':=<]|%20){1,6}`;
+const BETWEEN = String.raw`(?:<\/?[a-z]{1,6}>|[\s*_\x60"':=<[{(|+]|%20){1,8}`;
 const TOKEN = String.raw`[a-z\d][\w.~+/-]*[a-z\d]=*`;
 const IN_HEADER = new RegExp(`(authorization${BETWEEN}(?:bearer|basic)${BETWEEN})(${TOKEN})`, "gi");
 const AFTER_BEARER = new RegExp(`(?<![a-z])(bearer${BETWEEN}(?:token(?: is)?${BETWEEN})?)(${TOKEN})`, "gi");
