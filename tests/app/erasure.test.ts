@@ -328,6 +328,7 @@ const MENTIONS = new Mentions([
   "55501",
   "07700900123",
   "+47 555 01 234",
+  "+1-202-555-0188",
   "王小明",
   'Al "Bo" (x)',
   null,
@@ -341,6 +342,10 @@ test.each([
   ["mary.ann@shop.example or ann@shop.example.org", "mary.ann@shop.example or ann@shop.example.org"],
   ["ticket #55501, order 555012, phone 55501", "ticket #55501, order 555012, phone (erased)"],
   ["ring 07700 900123 or +4755501234, not 077009001234", "ring (erased) or (erased), not 077009001234"],
+  ...["+44 (0)7700 900123", "0044 7700-900-123", "447700900123", "(202) 555 0188"].map((phone) => [
+    `order 12 ${phone}, not (302) 555 0188`,
+    "order 12 (erased), not (302) 555 0188",
+  ]),
   ["请联系王小明先生", "请联系(erased)先生"],
   ['It is Al "Bo" (x)', "It is (erased)"],
   [String.raw`run with {"to":"Hi,\nAl \"Bo\" (x)"}`, String.raw`run with {"to":"Hi,\n(erased)"}`],

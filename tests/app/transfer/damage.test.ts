@@ -98,6 +98,8 @@ test.each(Object.keys(FORMATS))("damaged cells in %s are named, and change no re
       ["company", "Fjord", "#N/A", "company is a spreadsheet's error"],
       ["company", "Fjord", "#######", "error"],
       ["company", "007", 7, "made a number or a date"],
+      ["company", "+1.50", 1.5, "made a number or a date"],
+      ["company", "MARCH1", "01-Mar", "made a number or a date"],
       ["company", "3-4", "04-Mar", "made a number or a date"],
       ["company", "Łódź Tools", "?ód? Tools", "question marks"],
       ["last name", "Lind", "#REF!", "last_name is a spreadsheet's error"],

@@ -8,6 +8,10 @@ const IDENTIFYING = /\S[ @]\S|\d{5}|\d[.-]\d|^\p{sc=Han}{3}/u;
 const SHORTEST_CUT = 19;
 const LONGEST_CUT = 60;
 const SHORTEST_PHONE = 7;
+const NATIONAL_DIGITS = 10;
+const PHONE_GAP = "[ ().-]{0,3}";
+/** As in "+44 (0)", "0044 ", "0" or the bracket of "(202)". */
+const PHONE_PREFIX = String.raw`(?:(?:\+|00)\d{1,3}${PHONE_GAP}|\d{1,3}|[+(])?(?:0${PHONE_GAP})?`;
 /** Of the scripts that put spaces between words. In the others, a name can stand right beside any letter. */
 const WORD_CHARACTER = String.raw`[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\p{N}]`;
 
@@ -25,10 +29,11 @@ function literal(text: string): string {
     .replace(/\s+/g, String.raw`(?:\s|${ESCAPED_SPACE})+`);
 }
 
-/** A phone number is the same however its digits are grouped. Null for any other value. */
+/** A phone number's digits, however they are grouped, less a country code or zero before them. Null for any other value. */
 function phonePattern(value: string): string | null {
-  const digits = value.match(/\d/g) ?? [];
-  return /^[\d\s()+.-]+$/.test(value) && digits.length >= SHORTEST_PHONE ? digits.join("[ ().-]{0,3}") : null;
+  const digits = value.replace(/\D/g, "").replace(/^0+/, "");
+  if (!/^[\d\s()+.-]+$/.test(value) || digits.length < SHORTEST_PHONE) return null;
+  return [...digits.slice(-NATIONAL_DIGITS)].join(PHONE_GAP);
 }
 
 /** The value, whole or cut short, but not as part of a longer word, address or ticket number. */
@@ -38,7 +43,7 @@ function patternOf(value: string): string {
   const after = isAddress ? `[.-]?${WORD_CHARACTER}` : WORD_CHARACTER;
   const forms = [`${literal(value)}(?!${after})`];
   const phone = phonePattern(value);
-  if (phone) forms.push(`\\+?${phone}(?!${after})`);
+  if (phone) forms.push(`${PHONE_PREFIX}${phone}(?!${after})`);
   for (let length = SHORTEST_CUT; length < Math.min(value.length, LONGEST_CUT); length++)
     forms.push(`${literal(head(value, length).trimEnd())}…`);
   return `(?:(?<!${before})|(?<=${ESCAPED_SPACE}))(?:${forms.join("|")})`;

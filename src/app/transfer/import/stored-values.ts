@@ -24,10 +24,14 @@ function lostLetters(given: string, stored: string): string {
   return `case when ${marks(given)} > ${marks(stored)} then ${masked(given)} = ${masked(stored)} end`;
 }
 
-/** SQL for whether `given` is what a spreadsheet makes of text such as 007 or 3-4. */
+const NUMBER = String.raw`'^\+?\d{1,15}(\.\d{1,15})?$'`;
+const DATE = String.raw`'^(\d{4}-\d\d-\d\d(T[\d:]+)?|\d\d?-[[:alpha:]]{3}|[[:alpha:]]{3}-\d\d)$'`;
+
+/** SQL for whether `given` is what a spreadsheet makes of text such as 007, 1.50 or 3-4. */
 function becameNumberOrDate(given: string, stored: string): string {
-  return `(${stored} ~ '^0\\d+$' and ${given} = ltrim(${stored}, '0')
-    or ${stored} ~ '^\\d{1,2}[-/]\\d{1,2}$' and ${given} ~ '^(\\d{4}-\\d\\d-\\d\\d|\\d\\d?-[[:alpha:]]{3}$|[[:alpha:]]{3}-\\d\\d$)')`;
+  return `case when ${given} ~ ${NUMBER} and ${stored} ~ ${NUMBER}
+    then ${given}::numeric = ${stored}::numeric and length(${given}) < length(${stored})
+    else ${given} ~ ${DATE} and ${stored} ~ '\\d' and ${stored} !~ ${DATE} end`;
 }
 
 /** `known` is a table that gives the id of each line's record, if it has one. */
