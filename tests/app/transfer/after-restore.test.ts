@@ -86,8 +86,8 @@ test("what was handed out after the backup acts on nobody else", async () => {
     ["CTRIAGE", expect.stringContaining("I've sent and changed nothing")],
     ["CTRIAGE", `I can't find ticket ${lost.id}, so I've done nothing.`],
   ]);
-  const [reply] = await world.dm("ULEAD", `reply ${next}: Hello Olga`);
-  expect([reply.channel, shown(reply)]).toEqual(["DUOTHER", expect.stringContaining("Hello Olga")]);
+  await world.dm("ULEAD", `reply ${next}: Hello Olga`);
+  expect(shown(slack.postsIn("DUOTHER").at(-1))).toContain("Hello Olga");
 });
 
 test("posts and messages that waited in the backup go out once, whether or not they went after it", async () => {
