@@ -1,3 +1,5 @@
+import { words } from "./vocabulary.ts";
+
 // A number is an id only when it is written as one: "ticket 3" and "issue #3" are, "this issue 3 times" is not.
 
 export interface WrittenId {
@@ -8,10 +10,6 @@ export interface WrittenId {
   end: number;
 }
 
-function words(list: string): Set<string> {
-  return new Set(list.trim().split(/\s+/));
-}
-
 const NAMED =
   /\b(?<noun>ticket|case|issue|request|customer|client|account|user|cust|id)s?(?<label>(?: (?:with|ids?|numbers?|no\.?|nr\.?|is)){0,4}[ :#=-]{0,3})(?=\d)/gi;
 const NUMBER = /^\d{1,10}\b/;
@@ -19,22 +17,26 @@ const NEXT_IN_LIST = /^(?:,? and |, ?| & )#?(?=\d)/;
 const MARK = /#|\b(?:ids?|numbers?|no|nr)\b/i;
 
 /** These make the number before them an amount. */
-const UNITS = words(`
+const UNITS = new Set(
+  words(`
   x time times second seconds sec secs minute minutes min mins hour hours hr hrs day days week weeks month months year
   years night nights wk wks mo mos yr yrs business working am pm percent dollar dollars euro euros pound pounds cents usd eur gbp bucks kb mb gb tb
-  more other others people users seats licences licenses`);
+  more other others people users seats licences licenses`),
+);
 const PART_OF_AMOUNT = /^(?:[.:/]\d|,\d{3}\b|-\d| ?[%$€£]|\+)/;
 const TIME_PAST = /^ \p{L}+s (?:ago|back)\b/iu;
 const REST_OF_RANGE = /^ (?:or|to) \d+/;
 /** After these, a number counts nothing. */
-const LINKING_WORDS = words(`
+const LINKING_WORDS = new Set(
+  words(`
   is was are were has have had does did can could should will would and or but to for from in on at about with by as
-  need needs seems keeps got please pls thanks here now again still yet too also status details info history record ticket tickets open resolved`);
-const ANY_ONE = words("a an another each every per");
-const THIS_ONE = words("this that same");
-const THE_ONE = words("the my our your his her their");
-const BEFORE_OWN_ID = words(
-  "show get find fetch see view check lookup up me update change disable enable m am of",
+  need needs seems keeps got please pls thanks here now again still yet too also status details info history record ticket tickets open resolved`),
+);
+const ANY_ONE = new Set(words("a an another each every per"));
+const THIS_ONE = new Set(words("this that same"));
+const THE_ONE = new Set(words("the my our your his her their"));
+const BEFORE_OWN_ID = new Set(
+  words("show get find fetch see view check lookup up me update change disable enable m am of"),
 );
 
 function wordBefore(text: string, at: number): string {

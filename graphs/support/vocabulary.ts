@@ -2,7 +2,7 @@ import type { CustomerStatus, Priority, TicketStatus } from "../../src/domain/re
 
 // These words fill in a request's details. Which request it is, is the classifier's decision.
 
-function words(list: string): string[] {
+export function words(list: string): string[] {
   return list.trim().split(/\s+/);
 }
 

@@ -1,11 +1,10 @@
-import { setImmediate as letOthersRun } from "node:timers/promises";
 import { CARD_RULES } from "./masking/cards.ts";
 import { CREDENTIAL_RULES } from "./masking/credentials.ts";
 import type { Rule } from "./masking/rule.ts";
+import { runPaced } from "./pacing.ts";
 
 const RULES = [...CREDENTIAL_RULES, ...CARD_RULES];
 const MATCHES_IN_A_STEP = 2000;
-const PAUSE_EVERY_MS = 20;
 
 function* applyInSteps({ pattern, mask }: Rule, text: string): Generator<void, string> {
   let masked = "";
@@ -47,16 +46,9 @@ export function maskSecrets(text: string): string {
 /** `maskSecrets` for texts that may come to megabytes. It pauses now and then, so that other work can run. */
 export async function maskWithPauses(texts: string[]): Promise<string[]> {
   const masked: string[] = [];
-  let pausedAt = performance.now();
-  for (const text of texts) {
-    const steps = maskInSteps(text);
-    let step = steps.next();
-    for (; !step.done; step = steps.next()) {
-      if (performance.now() - pausedAt < PAUSE_EVERY_MS) continue;
-      await letOthersRun();
-      pausedAt = performance.now();
-    }
-    masked.push(step.value);
+  function* steps(): Generator<void> {
+    for (const text of texts) masked.push(yield* maskInSteps(text));
   }
+  await runPaced(steps());
   return masked;
 }

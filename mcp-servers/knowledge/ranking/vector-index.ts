@@ -1,6 +1,6 @@
+import { forEachPaced } from "../../../src/domain/pacing.ts";
 import type { IndexedPage } from "../page.ts";
 import { bestPositions } from "./best.ts";
-import { forEachPaced } from "./pacing.ts";
 
 /** So many passages are compared exactly. */
 const SHORTLIST = 300;

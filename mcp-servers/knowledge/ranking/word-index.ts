@@ -1,5 +1,5 @@
+import { runPaced } from "../../../src/domain/pacing.ts";
 import type { HelpPage } from "../page.ts";
-import { runPaced } from "./pacing.ts";
 import { respellings } from "./spelling.ts";
 import { termOf, withoutAddresses, wordsOf } from "./terms.ts";
 

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { readConsent } from "../../../graphs/support/consent.ts";
+import { emailOf } from "../../contract/records.ts";
 import { stage } from "../../desk/stage.ts";
 import { shown } from "../../support/fake-slack.ts";
 import { gate, until } from "../../support/servers.ts";
@@ -7,8 +8,6 @@ import { slackWorld, terminalWorld } from "../../support/world.ts";
 
 const ON_FILE = "dana.whitfield@example.com";
 const CHANGE = "change my email to wrong@typo.example";
-const emailOf = async (world, id = 5) =>
-  (await world.rows("select email from customers where id = $1", [id]))[0].email;
 
 async function linkedWorld(options = {}) {
   const world = await slackWorld(options);
@@ -130,14 +129,14 @@ test("in doubt the bot asks again, and a yes to that counts", async () => {
   for (const text of ["yes, then change it back", "yes and I need to check with my manager first"]) {
     await world.ask(5, CHANGE, text);
     await world.ask(5, text, text);
-    expect(await emailOf(world), text).toBe(ON_FILE);
+    expect(await emailOf(world, 5), text).toBe(ON_FILE);
   }
   await world.ask(5, CHANGE);
   await world.ask(5, "show my tickets");
   expect((await world.ask(5, "yes")).text).toContain("haven't done anything yet");
-  expect(await emailOf(world)).toBe(ON_FILE);
+  expect(await emailOf(world, 5)).toBe(ON_FILE);
   await world.ask(5, "Yes, please update my email address.");
-  expect(await emailOf(world)).toBe("wrong@typo.example");
+  expect(await emailOf(world, 5)).toBe("wrong@typo.example");
 });
 
 test.each([
@@ -155,7 +154,7 @@ test.each([
   expect((await world.press("UCUSTOMER", question, "Confirm")).map(shown)).toEqual([
     expect.stringContaining("already cancelled"),
   ]);
-  expect(await emailOf(world)).toBe(ON_FILE);
+  expect(await emailOf(world, 5)).toBe(ON_FILE);
 });
 
 test("a yes that follows what staff said is not an answer to the bot", async () => {
@@ -165,7 +164,7 @@ test("a yes that follows what staff said is not an answer to the bot", async () 
   await world.dm("ULEAD", "reply: Is all well now?", { channel: "CTRIAGE", thread_ts: card.ts });
   await world.press("ULEAD", card, "Hand back");
   expect(shown((await world.say("yes"))[0])).toContain("haven't done anything yet");
-  expect(await emailOf(world)).toBe(ON_FILE);
+  expect(await emailOf(world, 5)).toBe(ON_FILE);
 });
 
 describe("a question that was not delivered cannot be answered", () => {
@@ -182,7 +181,7 @@ describe("a question that was not delivered cannot be answered", () => {
     await world.press("ULEAD", card, "Claim");
     await world.press("ULEAD", card, "Hand back");
     expect((await world.say("yes")).map(shown)).toEqual([expect.stringContaining("Nothing is waiting")]);
-    expect(await emailOf(world)).toBe(ON_FILE);
+    expect(await emailOf(world, 5)).toBe(ON_FILE);
   });
 
   test("when the yes was written before it arrived", async () => {
@@ -193,7 +192,7 @@ describe("a question that was not delivered cannot be answered", () => {
     slow.open();
     await world.settled();
     expect(shown(world.slack.posts.at(-1))).toContain("haven't done anything yet");
-    expect(await emailOf(world)).toBe(ON_FILE);
+    expect(await emailOf(world, 5)).toBe(ON_FILE);
   });
 
   test("when it is a draft; and an edit of the draft cannot leave the question out", async () => {
@@ -202,7 +201,7 @@ describe("a question that was not delivered cannot be answered", () => {
     await front.start("lead", "@bot mode draft");
     const thread = await front.start("customer", CHANGE);
     await front.write("customer", thread, "@bot yes");
-    expect(await emailOf(world)).toBe(ON_FILE);
+    expect(await emailOf(world, 5)).toBe(ON_FILE);
     await back.press("staff", back.cards()[0], "Edit", "Shall we carry on?");
     expect(last(front, thread).text).toMatch(/carry on.*wrong@typo\.example/s);
   });
@@ -216,7 +215,7 @@ test("an address that another customer has waits for a lead, who alone hears who
   expect(shown(card)).toContain("Customer 6 already has that address");
   expect(shown(reply)).toMatch(/^That needs a lead's approval/);
   expect(JSON.stringify(world.slack.postsIn("DUCUSTOMER").map(shown))).not.toMatch(/customer 6|already/i);
-  expect(await emailOf(world)).toBe(ON_FILE);
+  expect(await emailOf(world, 5)).toBe(ON_FILE);
   await world.press("ULEAD", card, "Approve");
-  expect(await emailOf(world)).toBe(taken.toUpperCase());
+  expect(await emailOf(world, 5)).toBe(taken.toUpperCase());
 });

@@ -5,6 +5,7 @@ import { stringify } from "csv-stringify/sync";
 import type { Sql } from "../../../infra/postgres/database.ts";
 import type { Forgetting } from "./memory.ts";
 import { rewrite } from "./rewrite.ts";
+import { TRACE_ID } from "./theirs.ts";
 
 // Takes a customer out of files that are other people's. The bot's own files have a negative position.
 
@@ -48,8 +49,8 @@ export async function deleteCharts(sql: Sql): Promise<number> {
     `delete from files where position < 0 and mime_type <> 'text/csv' and (
        turn_id in (
          select turn_id from rewritten
-         union select turn_id from inbox where split_part(trace, '-', 1) in (
-           select split_part(trace, '-', 1) from outbox join rewritten on post_id = id))
+         union select turn_id from inbox where ${TRACE_ID} in (
+           select ${TRACE_ID} from outbox join rewritten on post_id = id))
        or not exists (select from outbox where file_id = files.id and status <> 'dropped'))`,
   );
   return rowCount ?? 0;

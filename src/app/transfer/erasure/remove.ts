@@ -2,7 +2,7 @@ import { say } from "../../../domain/reply.ts";
 import { deleteCheckpoints } from "../../../infra/postgres/checkpoints.ts";
 import type { Sql } from "../../../infra/postgres/database.ts";
 import { ERASED } from "./mentions.ts";
-import { isBuiltIn, namesTheirRecord } from "./theirs.ts";
+import { isBuiltIn, namesTheirRecord, TRACE_ID } from "./theirs.ts";
 
 // Removes the rows that `findTheirs` found.
 
@@ -42,7 +42,7 @@ function blankMessages(sql: Sql): Promise<number> {
 async function blankPosts(sql: Sql): Promise<Pick<Removed, "posts" | "answers">> {
   await sql.query(
     `delete from outbox where kind = 'mail' and (lower(destination ->> 'user') in (table unshared_emails)
-       or split_part(trace, '-', 1) in (select trace_id from their_messages where is_own))`,
+       or ${TRACE_ID} in (select trace_id from their_messages where is_own))`,
   );
   const posts = await count(
     sql,
@@ -55,7 +55,7 @@ async function blankPosts(sql: Sql): Promise<Pick<Removed, "posts" | "answers">>
     sql,
     `update outbox set body = ${BLANK_BODY}, pages_sent = case when status = 'sent' then pages_sent else 0 end,
        fence = fence + 1, busy_until = '-infinity'
-     where kind = 'reply' and split_part(trace, '-', 1) in (select trace_id from messages_about_them where only_them)
+     where kind = 'reply' and ${TRACE_ID} in (select trace_id from messages_about_them where only_them)
        and id not in (table their_posts union table posts_of_waiting_changes)`,
   );
   return { posts, answers };

@@ -7,6 +7,7 @@ import { deleteCharts, stripAttachments, stripResultFiles } from "./files.ts";
 import { type Forgetting, forgetIn, type Opening } from "./memory.ts";
 import { ERASED } from "./mentions.ts";
 import { rewrite, startRewriting } from "./rewrite.ts";
+import { TRACE_ID } from "./theirs.ts";
 
 // Takes a customer's mentions out of rows that are other people's. The rows stay, and what waits goes on waiting.
 
@@ -71,8 +72,7 @@ function bodyLeft(
 
 async function stripPosts(sql: Sql, forgetting: Forgetting): Promise<number> {
   const { mentions } = forgetting;
-  const isAboutThem =
-    "kind = 'reply' and split_part(trace, '-', 1) in (select trace_id from messages_about_them)";
+  const isAboutThem = `kind = 'reply' and ${TRACE_ID} in (select trace_id from messages_about_them)`;
   const count = await rewrite<PostRow>(sql, {
     table: "outbox",
     select: `kind, ${isAboutThem} as is_about_them, id in (table posts_of_waiting_changes) as shows_change,

@@ -37,7 +37,8 @@ function isAboutThem(isByStaff: string): string {
     or exists (select from jsonb_each_text(args) where lower(value) in (table unshared_emails))) end`;
 }
 
-const TRACE_ID = "split_part(trace, '-', 1)";
+/** Of a message or a post. A message and the posts that it caused have the same one. */
+export const TRACE_ID = "split_part(trace, '-', 1)";
 const CHANNEL = "(place ->> 'platform') || ':' || (place ->> 'channel')";
 const OPENING = `left(split_part(content ->> 'text', chr(10), 1), ${OPENING_LENGTH})`;
 
