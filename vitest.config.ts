@@ -10,7 +10,7 @@ const SLOW_TESTS = [
   "desk/leaks",
   "chaos/",
   "contract/",
-  "pipeline/",
+  "messaging/",
   "upgrade/",
   "app/browser",
   "app/operations",

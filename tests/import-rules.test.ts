@@ -7,9 +7,6 @@ import { scratchFolder } from "./support/servers.ts";
 
 test.each([
   ["src/domain/x.ts", "../infra/log.ts", false],
-  ["src/desk/x.ts", "../pipeline/inbox.ts", false],
-  ["src/pipeline/x.ts", "../desk/links.ts", true],
-  ["src/pipeline/x.ts", "../../adapters/slack/api.ts", false],
   ["src/tools/x.ts", "../../graphs/support/graph.ts", false],
   ["graphs/support/x.ts", "../../src/infra/postgres/database.ts", false],
   ["graphs/support/x.ts", "../../mcp-servers/tickets/store.ts", false],

@@ -15,7 +15,7 @@ import { runTraced } from "../common/tracing.ts";
 import { type Models, TurnModel } from "../common/turn-model.ts";
 import { choiceIn } from "./choices.ts";
 import { readConsent } from "./consent.ts";
-import { gistOf } from "./gist.ts";
+import { readQuickly } from "./message-kind.ts";
 import { analytics, needsAnalytics } from "./nodes/analytics.ts";
 import { customerData, needsRecords } from "./nodes/customer-data.ts";
 import { router } from "./nodes/router.ts";
@@ -85,11 +85,12 @@ export const supportGraph = new StateGraph(SupportState)
   .addEdge("synthesize", END);
 
 export function createSupportAgent(parts: SupportParts): Agent {
-  const { checkpointer, tools, classifier, model, modelLimitMs, character } = parts;
+  const { checkpointer, tools, classifier, modelLimitMs, character } = parts;
   const graph = supportGraph.compile({ checkpointer });
 
   return {
     async run(input) {
+      const model = input.mayUseModel ? parts.model : null;
       const session = new ToolSession(tools, input.turn, input.caller);
       if (input.isRetry) await session.resume();
       const chosen = await choiceIn(input.content, session, classifier, model !== null);
@@ -132,7 +133,7 @@ export function createSupportAgent(parts: SupportParts): Agent {
     file: (turn, caller, content) =>
       fileUnanswered(new ToolSession(tools, turn, caller), classifier, content),
 
-    gist: (content) => gistOf(content, classifier),
+    read: (content) => readQuickly(content, classifier),
 
     refuses: ({ text }) => readConsent(text)?.answer === "no",
 
@@ -140,7 +141,7 @@ export function createSupportAgent(parts: SupportParts): Agent {
 
     async brief(messages, tried) {
       const prompt = briefPrompt(character, messages, tried);
-      const written = await new TurnModel(model, modelLimitMs).use("main", (chat, budget) =>
+      const written = await new TurnModel(parts.model, modelLimitMs).use("main", (chat, budget) =>
         chat.extract(prompt, briefSchema, budget),
       );
       return written && { summary: written.summary, suggestedReply: written.suggested_reply };

@@ -56,7 +56,7 @@ export function emptyMemory(readers: string, chapter: number): Memory {
 }
 
 /** The memory as this turn may use it: empty in a new chapter, and without the history if its readers have changed. */
-export function recall(stored: Memory | undefined, { caller, chapter }: TurnInput): Memory {
+export function recall(stored: Memory | undefined, { caller, historyEpoch: chapter }: TurnInput): Memory {
   const readers = caller.audience.kind === "private" ? clearanceKey(caller) : audienceKey(caller.audience);
   const current = stored?.chapter === chapter ? stored : undefined;
   const isForLead = caller.audience.kind === "private" && caller.person.role === "lead";

@@ -1,14 +1,14 @@
+import { Refused } from "../../src/domain/errors.ts";
 import { errorText } from "../../src/domain/text.ts";
 import { type Database, lockKey, one, transaction } from "../../src/infra/postgres/database.ts";
-import { ToolError } from "../common/server.ts";
 
 const REMEDY = `To turn it on, have an administrator run this in Deskhand's database, and set ANALYTICS_DATABASE_URL to that login:
   create role deskhand_reader login password '…';
   grant usage on schema reporting to deskhand_reader;
   grant select on all tables in schema reporting to deskhand_reader;`;
 
-export function withoutLogin(error: unknown): ToolError {
-  return new ToolError(
+export function withoutLogin(error: unknown): Refused {
+  return new Refused(
     `Free-form SQL is off, because it has no read-only login (${errorText(error)}). ${REMEDY}`,
   );
 }

@@ -1,5 +1,5 @@
 import type { ReportRequest } from "../../src/domain/analytics.ts";
-import { ToolError } from "../common/server.ts";
+import { Refused } from "../../src/domain/errors.ts";
 
 type Group = NonNullable<ReportRequest["by"]>[number];
 
@@ -124,7 +124,7 @@ export function reportSql(request: ReportRequest): { sql: string; keys: string[]
   const { view, time, measures, subject } = report;
   const columnOf = (group: string): string => {
     const column = report.groups[group as Group];
-    if (!column) throw new ToolError(`That report has no ${group} to go by.`);
+    if (!column) throw new Refused(`That report has no ${group} to go by.`);
     return column;
   };
   const conditions = [

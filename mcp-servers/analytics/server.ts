@@ -1,8 +1,9 @@
 import type { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { z } from "zod";
 import { GROUPS, REPORTS, STEPS } from "../../src/domain/analytics.ts";
+import { Refused } from "../../src/domain/errors.ts";
 import { text } from "../common/inputs.ts";
-import { createServer, defineTool, ToolError } from "../common/server.ts";
+import { createServer, defineTool } from "../common/server.ts";
 import { termOf, wordsOf } from "../knowledge/ranking/terms.ts";
 import { reportSql } from "./reports.ts";
 import { type Table, Warehouse, type WarehouseOptions } from "./warehouse.ts";
@@ -72,7 +73,7 @@ export function createAnalyticsServer(options: WarehouseOptions): McpServer {
         const table =
           tables.find(({ name }) => name === table_name) ??
           tables.find(({ name }) => bare(name) === bare(table_name));
-        if (!table) throw new ToolError(`There is no table ${table_name}. See list_tables.`);
+        if (!table) throw new Refused(`There is no table ${table_name}. See list_tables.`);
         return { data: table };
       },
     }),

@@ -1,11 +1,11 @@
 import { LRUCache } from "lru-cache";
 import pLimit from "p-limit";
 import type { Rows, TableSummary } from "../../src/domain/analytics.ts";
+import { Refused } from "../../src/domain/errors.ts";
 import { errorText } from "../../src/domain/text.ts";
 import { type Database, withClient } from "../../src/infra/postgres/database.ts";
 import { type ReadLimits, readUntrusted } from "../../src/infra/postgres/read-only.ts";
 import { MINUTE_MS, SECOND_MS } from "../../src/infra/time.ts";
-import { ToolError } from "../common/server.ts";
 import { refusalOf } from "./guard.ts";
 import { readerUrl, withoutLogin } from "./login.ts";
 
@@ -74,7 +74,7 @@ export class Warehouse {
   async query(sql: string, planOnly: boolean): Promise<Rows> {
     const { url, volatile } = await this.known.forceFetch("catalogue");
     const refusal = await refusalOf(sql, volatile);
-    if (refusal) throw new ToolError(`Refused: ${refusal}.`);
+    if (refusal) throw new Refused(`Refused: ${refusal}.`);
     return this.read(url, sql, planOnly);
   }
 
@@ -86,14 +86,14 @@ export class Warehouse {
   private read(url: string, sql: string, planOnly: boolean): Promise<Rows> {
     const { timeZone, limits = LIMITS } = this.options;
     if (this.inTurn.pendingCount >= QUERIES_AT_ONCE)
-      throw new ToolError("Too many queries are running. Try again in a moment.");
+      throw new Refused("Too many queries are running. Try again in a moment.");
     return this.inTurn(readUntrusted, url, sql, { limits, timeZone, planOnly }).catch(
       (error: { code?: string; hint?: string }) => {
         const why =
           error.code === "57014"
             ? `Stopped: it ran past the limit of ${limits.timeMs / SECOND_MS} s`
             : errorText(error);
-        throw new ToolError([`${why}.`, error.hint].filter(Boolean).join(" "));
+        throw new Refused([`${why}.`, error.hint].filter(Boolean).join(" "));
       },
     );
   }
@@ -104,7 +104,7 @@ export class Warehouse {
       return await readCatalogue(otherUrl ?? (await readerUrl(db, ownUrl)));
     } catch (error) {
       throw otherUrl
-        ? new ToolError(`Cannot read ANALYTICS_DATABASE_URL: ${errorText(error)}.`)
+        ? new Refused(`Cannot read ANALYTICS_DATABASE_URL: ${errorText(error)}.`)
         : withoutLogin(error);
     }
   }

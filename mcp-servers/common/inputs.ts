@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { DEFAULT_LIMIT, MAX_LIMIT } from "../../src/infra/postgres/listing.ts";
 
 /** Larger than any id, so that a mistyped one is simply not found. */
 const MAX_ID = 99_999_999_999;
@@ -24,4 +25,20 @@ export function text(maxLength: number): z.ZodString {
     .trim()
     .min(1, "must not be empty")
     .max(maxLength, `must be at most ${maxLength} characters`);
+}
+
+export const paging = {
+  limit: wholeNumber(1, `Rows to return: ${DEFAULT_LIMIT} by default, ${MAX_LIMIT} at most`).optional(),
+  offset: wholeNumber(0, "Rows to skip; take it from next_offset").optional(),
+};
+
+/** The fields of `wanted` that differ from `current`. */
+export function changedFields<Fields extends object>(
+  current: object,
+  wanted: Fields,
+): (keyof Fields & string)[] {
+  const before = new Map(Object.entries(current));
+  return Object.entries(wanted)
+    .filter(([field, value]) => value !== undefined && value !== before.get(field))
+    .map(([field]) => field as keyof Fields & string);
 }

@@ -1,23 +1,32 @@
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { CallToolRequestSchema, ListToolsRequestSchema, type Tool } from "@modelcontextprotocol/sdk/types.js";
 import { z } from "zod";
+import { Refused } from "../../src/domain/errors.ts";
 import { CALL_CONTEXT_KEY, type CallContext, type ToolResult } from "../../src/domain/tools.ts";
-import type { Database, Sql } from "../../src/infra/postgres/database.ts";
+import type { Database, Sql, Transaction } from "../../src/infra/postgres/database.ts";
 import { writeOnce } from "../../src/tools/writes.ts";
 
-/** A failure that the caller can act on. It becomes `{success: false, error}` and undoes the write. */
-export class ToolError extends Error {}
-
-export interface ToolDefinition<Input extends z.ZodObject = z.ZodObject> {
+interface ToolShape<Input extends z.ZodObject> {
   name: string;
   description: string;
   input: Input;
   /** The fields of a result, beside `success`. */
   output: z.ZodRawShape;
-  /** A write adds something, or replaces what was there. It runs in one transaction, once for its key. */
-  writes?: "adds" | "replaces";
+}
+
+interface ReadTool<Input extends z.ZodObject> extends ToolShape<Input> {
+  writes?: undefined;
   run(args: z.output<Input>, sql: Sql, call: CallContext): Promise<object>;
 }
+
+/** It runs in one transaction, once for its key. */
+interface WriteTool<Input extends z.ZodObject> extends ToolShape<Input> {
+  /** It adds something, or replaces what was there. */
+  writes: "adds" | "replaces";
+  run(args: z.output<Input>, tx: Transaction, call: CallContext): Promise<object>;
+}
+
+export type ToolDefinition<Input extends z.ZodObject = z.ZodObject> = ReadTool<Input> | WriteTool<Input>;
 
 export function defineTool<Input extends z.ZodObject>(tool: ToolDefinition<Input>): ToolDefinition {
   return tool;
@@ -40,13 +49,13 @@ async function runTool(
       invalid: args.error.issues.map(({ path }) => path.join(".")),
     };
   }
-  const run = async (sql: Sql): Promise<Record<string, unknown>> => ({
-    ...(await tool.run(args.data, sql, call)),
-  });
   try {
-    return { success: true, ...(await (tool.writes ? writeOnce(db, tool.name, call, run) : run(db))) };
+    const fields = tool.writes
+      ? await writeOnce(db, tool.name, call, async (tx) => ({ ...(await tool.run(args.data, tx, call)) }))
+      : await tool.run(args.data, db, call);
+    return { success: true, ...fields };
   } catch (error) {
-    if (error instanceof ToolError) return { success: false, error: error.message };
+    if (error instanceof Refused) return { success: false, error: error.message };
     throw error;
   }
 }

@@ -1,12 +1,12 @@
 import type { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { z } from "zod";
+import { listCustomers, requireCustomer, updateCustomer } from "../../src/customers/store.ts";
+import { Refused } from "../../src/domain/errors.ts";
 import { CUSTOMER_STATUSES } from "../../src/domain/records.ts";
-import type { Database, Sql } from "../../src/infra/postgres/database.ts";
-import { customerId, text } from "../common/inputs.ts";
-import { changedFields, paging } from "../common/listing.ts";
+import type { Database, Transaction } from "../../src/infra/postgres/database.ts";
+import { changedFields, customerId, paging, text } from "../common/inputs.ts";
 import * as outputs from "../common/outputs.ts";
-import { createServer, defineTool, type ToolDefinition, ToolError } from "../common/server.ts";
-import { listCustomers, requireCustomer, updateCustomer } from "./store.ts";
+import { createServer, defineTool, type ToolDefinition } from "../common/server.ts";
 
 const status = z.enum(CUSTOMER_STATUSES);
 
@@ -59,7 +59,7 @@ const readTools = [
 ];
 
 /** Tells the old address that it is no longer on the account, inside the change's transaction. */
-export type AnnounceChange = (sql: Sql, oldEmail: string) => Promise<unknown>;
+export type AnnounceChange = (sql: Transaction, oldEmail: string) => Promise<unknown>;
 
 function updateTool(announce: AnnounceChange): ToolDefinition {
   return defineTool({
@@ -76,7 +76,7 @@ function updateTool(announce: AnnounceChange): ToolDefinition {
     async run({ customer_id, data, ...fields }, sql) {
       const wanted = { ...data, ...fields };
       if (Object.keys(wanted).length === 0)
-        throw new ToolError("Give a name, email, phone or status to change.");
+        throw new Refused("Give a name, email, phone or status to change.");
       const current = await requireCustomer(sql, customer_id);
       const changed = changedFields(current, wanted);
       if (changed.includes("email") && current.email) await announce(sql, current.email);

@@ -1,11 +1,15 @@
 import { z } from "zod";
+import { requireCustomer } from "../../src/customers/store.ts";
 import { CUSTOMER_STATUSES, PRIORITIES, TICKET_STATUSES } from "../../src/domain/records.ts";
-import { customerId, text, ticketId } from "../common/inputs.ts";
-import { paging } from "../common/listing.ts";
+import {
+  historyOf,
+  listCustomersWithOpenTickets,
+  listTickets,
+  ticketNumbered,
+} from "../../src/tickets/records.ts";
+import { customerId, paging, text, ticketId } from "../common/inputs.ts";
 import * as outputs from "../common/outputs.ts";
 import { defineTool, type ToolDefinition } from "../common/server.ts";
-import { requireCustomer } from "../customers/store.ts";
-import { historyOf, listCustomersWithOpenTickets, listTickets, ticketNumbered } from "./store.ts";
 
 export const readTools: ToolDefinition[] = [
   defineTool({

@@ -1,15 +1,13 @@
 import { z } from "zod";
+import { requireCustomer } from "../../src/customers/store.ts";
+import { Refused } from "../../src/domain/errors.ts";
 import { MAX_MESSAGE_LENGTH } from "../../src/domain/message.ts";
 import { isStaff, type Person } from "../../src/domain/people.ts";
 import { PRIORITIES, TICKET_STATUSES } from "../../src/domain/records.ts";
 import type { Handoff } from "../../src/domain/turn.ts";
-import { lockKey, type Sql } from "../../src/infra/postgres/database.ts";
-import { customerId, text, ticketId } from "../common/inputs.ts";
-import { changedFields } from "../common/listing.ts";
-import * as outputs from "../common/outputs.ts";
-import { defineTool, type ToolDefinition, ToolError } from "../common/server.ts";
-import { requireCustomer } from "../customers/store.ts";
-import { findSameProblem } from "./same-problem.ts";
+import type { Transaction } from "../../src/infra/postgres/database.ts";
+import { lockKey } from "../../src/infra/postgres/database.ts";
+import { findSameProblem } from "../../src/tickets/matching.ts";
 import {
   addEvent,
   countUnresolved,
@@ -17,13 +15,16 @@ import {
   openProblems,
   requireTicket,
   updateTicket,
-} from "./store.ts";
+} from "../../src/tickets/records.ts";
+import { changedFields, customerId, text, ticketId } from "../common/inputs.ts";
+import * as outputs from "../common/outputs.ts";
+import { defineTool, type ToolDefinition } from "../common/server.ts";
 
 /** What the desk does when a tool is called, inside the tool's transaction. */
 export interface DeskHooks {
-  escalate(sql: Sql, person: Person, handoff: Handoff): Promise<unknown>;
-  onResolve(sql: Sql, person: Person, ticketId: number): Promise<unknown>;
-  onChange(sql: Sql, event: "ticket.created" | "ticket.updated", ticketId: number): Promise<unknown>;
+  escalate(sql: Transaction, person: Person, handoff: Handoff): Promise<unknown>;
+  onResolve(sql: Transaction, person: Person, ticketId: number): Promise<unknown>;
+  onChange(sql: Transaction, event: "ticket.created" | "ticket.updated", ticketId: number): Promise<unknown>;
 }
 
 const priority = z.enum(PRIORITIES);
@@ -135,7 +136,7 @@ function updateTicketTool({ onResolve, onChange }: DeskHooks): ToolDefinition {
     writes: "replaces",
     async run({ ticket_id, ...wanted }, sql, { caller: { person } }) {
       if (Object.keys(wanted).length === 0)
-        throw new ToolError("Give a status, priority or assignee to change.");
+        throw new Refused("Give a status, priority or assignee to change.");
       const changed = changedFields(await requireTicket(sql, ticket_id, person), wanted);
       if (changed.includes("status") && wanted.status === "resolved") await onResolve(sql, person, ticket_id);
       if (changed.length > 0) await updateTicket(sql, ticket_id, wanted);

@@ -1,20 +1,25 @@
 import { createSupportAgent } from "../../graphs/support/graph.ts";
 import { queryMemory } from "../../mcp-servers/analytics/memory.ts";
 import type { Desk, Transact } from "../desk/desk.ts";
-import { canMail } from "../desk/mail.ts";
-import type { Adapter } from "../domain/adapter.ts";
+import { reportUndelivered } from "../desk/escalations/undelivered.ts";
+import { fileMessage } from "../desk/reception.ts";
+import { turnHandler } from "../desk/turn-handler.ts";
+import { transactor, workOn } from "../desk/work.ts";
+import type { Adapter, Adapters } from "../domain/adapter.ts";
+import { say } from "../domain/reply.ts";
 import type { Agent } from "../domain/turn.ts";
 import type { Log } from "../infra/log.ts";
 import { Checkpoints } from "../infra/postgres/checkpoints.ts";
 import type { Database } from "../infra/postgres/database.ts";
 import type { Wake } from "../infra/queue.ts";
 import { SECOND_MS } from "../infra/time.ts";
+import { Inbox } from "../messaging/inbox/inbox.ts";
+import { Pacer } from "../messaging/inbox/pacing.ts";
+import { LEASE_MS } from "../messaging/lease.ts";
+import { canMail } from "../messaging/mail.ts";
+import { Sender } from "../messaging/outbox/sender.ts";
+import { TurnRunner } from "../messaging/turns/runner.ts";
 import type { ChatModel } from "../models/chat-model.ts";
-import { Inbox } from "../pipeline/inbox/inbox.ts";
-import { LEASE_MS } from "../pipeline/lease.ts";
-import { Sender } from "../pipeline/outbox/sender.ts";
-import { TurnRunner } from "../pipeline/turns/runner.ts";
-import { transactor } from "../pipeline/work.ts";
 import type { Gateway } from "../tools/gateway.ts";
 import type { Config } from "./config.ts";
 import { createDesk } from "./desk.ts";
@@ -38,6 +43,8 @@ export interface Core {
   inbox: Inbox;
   runner: TurnRunner;
   sender: Sender;
+  /** A sender that leaves alone the posts for any other platform. */
+  senderTo(adapters: Adapters): Sender;
   gateway: Gateway;
   model: ChatModel | null;
   leaseMs: number;
@@ -46,7 +53,7 @@ export interface Core {
 export async function createCore(options: CoreOptions): Promise<Core> {
   const { config, db, adapters, wake, log, leaseMs = LEASE_MS } = options;
   const { settings, policy } = config;
-  const desk = await createDesk(config, db, adapters, log);
+  const desk = await createDesk(config, db, adapters, wake, log);
   const gateway = await connectTools(desk, config);
   const model = await openModels(settings, db);
   const agent = createSupportAgent({
@@ -64,7 +71,27 @@ export async function createCore(options: CoreOptions): Promise<Core> {
     },
   });
 
-  const transact = transactor(db, wake);
+  const transact = transactor(db, desk.outbox);
+  const limits = {
+    messagesAMinute: policy.flood.messages_a_minute,
+    thenOneEveryMs: policy.flood.then_one_every,
+    leadInWaitMs: policy.bursts.wait,
+  };
+  const pacer = new Pacer(limits, desk.outbox, [say(desk.wording("slow_down"))]);
+  const handler = turnHandler({ desk, agent, gateway, transact });
+  const senderTo = (reachable: Adapters): Sender =>
+    new Sender({
+      db,
+      adapters: reachable,
+      currentReaders: (directory, guard) => desk.identity.currentReaders(directory, guard),
+      listener: {
+        onDelivered: async () => {},
+        onFailed: (tx, post, reason) => reportUndelivered(desk, workOn(tx, desk.outbox), post, reason),
+      },
+      wake,
+      log,
+      leaseMs,
+    });
   return {
     desk,
     transact,
@@ -72,8 +99,9 @@ export async function createCore(options: CoreOptions): Promise<Core> {
     gateway,
     model: model?.main ?? null,
     leaseMs,
-    inbox: new Inbox({ desk, agent, transact, wake }),
-    runner: new TurnRunner({ desk, agent, gateway, transact }, leaseMs),
-    sender: new Sender({ ...desk, transact, wake, leaseMs }),
+    inbox: new Inbox({ db, file: (message) => fileMessage(desk, agent, message), pacer, wake, log }),
+    runner: new TurnRunner({ db, adapters: desk.adapters, handler, log, leaseMs }),
+    sender: senderTo(desk.adapters),
+    senderTo,
   };
 }

@@ -2,14 +2,16 @@ import { createWebAdapter } from "../../adapters/web/adapter.ts";
 import { createWebhooks } from "../../adapters/webhook/adapter.ts";
 import type { Desk } from "../desk/desk.ts";
 import { publishTicket } from "../desk/events.ts";
-import { Identity } from "../desk/people/identity.ts";
-import type { Roster } from "../desk/people/roster.ts";
+import { workOn } from "../desk/work.ts";
 import type { Adapter } from "../domain/adapter.ts";
 import { createWording } from "../domain/wording.ts";
 import { publicUrlOf } from "../infra/config/settings.ts";
 import type { Log } from "../infra/log.ts";
 import type { Database } from "../infra/postgres/database.ts";
-import { workOn } from "../pipeline/work.ts";
+import type { Wake } from "../infra/queue.ts";
+import { Outbox } from "../messaging/outbox/outbox.ts";
+import { Identity } from "../people/identity.ts";
+import type { Roster } from "../people/roster.ts";
 import type { Config } from "./config.ts";
 import { records } from "./records.ts";
 
@@ -17,6 +19,7 @@ export async function createDesk(
   { settings, policy, mail }: Config,
   db: Database,
   chats: Adapter[],
+  wake: Wake,
   log: Log,
 ): Promise<Desk> {
   const roster: Roster = {
@@ -33,6 +36,7 @@ export async function createDesk(
   ];
   const desk: Desk = {
     db,
+    outbox: new Outbox(wake),
     policy,
     roster,
     log,
@@ -41,7 +45,7 @@ export async function createDesk(
       ...records,
       async changeTicket(sql, id, by, change) {
         await records.changeTicket(sql, id, by, change);
-        await publishTicket(desk, workOn(sql), "ticket.updated", id);
+        await publishTicket(desk, workOn(sql, desk.outbox), "ticket.updated", id);
       },
     },
     wording: createWording(policy.bot.name, policy.templates),

@@ -19,7 +19,7 @@ import { CONSOLE_TRIAGE, WEB } from "../domain/web.ts";
 import type { Environment, SettingQuestion } from "../infra/config/environment.ts";
 import type { Log } from "../infra/log.ts";
 import type { Sql } from "../infra/postgres/database.ts";
-import { adapterStore } from "../pipeline/adapter-store.ts";
+import { adapterStore } from "../messaging/adapter-store.ts";
 
 export type OpenPlatform = (sql: Sql, log: Log) => Promise<Platform>;
 

@@ -1,20 +1,9 @@
-import {
-  customersWithEmail,
-  findCustomer,
-  findCustomerByEmail,
-  listCustomers,
-} from "../../mcp-servers/customers/store.ts";
-import {
-  addEvent,
-  adoptGuestTickets,
-  findTicket,
-  listTickets,
-  updateTicket,
-} from "../../mcp-servers/tickets/store.ts";
+import { customersWithEmail, findCustomer, findCustomerByEmail, listCustomers } from "../customers/store.ts";
 import type { Records } from "../desk/desk.ts";
 import { SetupError } from "../domain/errors.ts";
 import type { Person } from "../domain/people.ts";
 import type { Customer } from "../domain/records.ts";
+import { addEvent, adoptGuestTickets, findTicket, listTickets, updateTicket } from "../tickets/records.ts";
 import type { Storage } from "./storage.ts";
 
 const THE_DESK: Person = { id: "desk", name: "The desk", role: "staff", customerId: null };

@@ -1,19 +1,19 @@
 import { createA2aAdapter } from "../../adapters/a2a/adapter.ts";
-import { liveToken } from "../desk/people/tokens.ts";
 import { errorText } from "../domain/text.ts";
+import { BackgroundTasks } from "../health/background.ts";
+import { checksOf } from "../health/checks.ts";
+import { watchReadiness } from "../health/readiness.ts";
+import { metricsPage, startTracing } from "../health/telemetry.ts";
+import { apiRoutes } from "../http/api.ts";
+import { serveHttp } from "../http/server.ts";
+import { webRoutes } from "../http/web.ts";
 import type { Log } from "../infra/log.ts";
 import { isLoopback } from "../infra/loopback.ts";
 import { WakeQueue } from "../infra/queue.ts";
 import { SECOND_MS, within } from "../infra/time.ts";
+import { liveToken } from "../people/tokens.ts";
 import { type Config, openPlatforms, withDemoTriage } from "./config.ts";
 import { createCore } from "./core.ts";
-import { BackgroundTasks } from "./health/background.ts";
-import { checksOf } from "./health/checks.ts";
-import { watchReadiness } from "./health/readiness.ts";
-import { metricsPage, startTracing } from "./health/telemetry.ts";
-import { apiRoutes } from "./http/api.ts";
-import { serveHttp } from "./http/server.ts";
-import { webRoutes } from "./http/web.ts";
 import type { Storage } from "./storage.ts";
 import { startWorkers } from "./workers.ts";
 

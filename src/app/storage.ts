@@ -1,4 +1,5 @@
 import { randomBytes } from "node:crypto";
+import { seedDemo } from "../demo/seed.ts";
 import { SetupError } from "../domain/errors.ts";
 import { errorText } from "../domain/text.ts";
 import type { Settings } from "../infra/config/settings.ts";
@@ -14,7 +15,6 @@ import {
 } from "../infra/postgres/database.ts";
 import { joinEmbeddedServer } from "../infra/postgres/embedded/server.ts";
 import { migrate, refuseNewerSchema } from "../infra/postgres/migrate.ts";
-import { seedDemo } from "./demo/seed.ts";
 
 /** `demo-if-empty` picks the demo when the real database holds no records and no help pages. `scratch` is a copy of the demo that is dropped on closing. */
 export type DataChoice = "real" | "demo" | "demo-if-empty" | "scratch";

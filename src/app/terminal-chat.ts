@@ -1,16 +1,14 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { terminalAdapter, terminalMessage } from "../../adapters/terminal/adapter.ts";
 import type { Persona } from "../../adapters/terminal/persona.ts";
-import { loadFile } from "../desk/files.ts";
 import { TERMINAL } from "../domain/adapter.ts";
 import type { Content, StoredFile } from "../domain/message.ts";
 import { type Reply, say } from "../domain/reply.ts";
 import type { Log } from "../infra/log.ts";
 import type { Wake } from "../infra/queue.ts";
-import { LEASE_MS } from "../pipeline/lease.ts";
-import { Sender } from "../pipeline/outbox/sender.ts";
-import { waitingNotices } from "../pipeline/outbox/store.ts";
-import { EMPTY_REPORT, endingOf, type TurnReport } from "../pipeline/turns/store.ts";
+import { loadFile } from "../messaging/files.ts";
+import { waitingNotices } from "../messaging/outbox/store.ts";
+import { EMPTY_REPORT, endingOf, type TurnReport } from "../messaging/turns/store.ts";
 import { type Config, openPlatforms } from "./config.ts";
 import { createCore } from "./core.ts";
 import { requireKnownCustomer } from "./records.ts";
@@ -40,10 +38,10 @@ export async function openTerminalChat(config: Config, storage: Storage, log: Lo
   const wake: Wake = async (kind, id) => {
     if (kind === "post") woken.push(id);
   };
-  const { inbox, runner, sender, desk, transact } = await createCore({ config, db, adapters, wake, log });
+  const { inbox, runner, sender, senderTo, desk } = await createCore({ config, db, adapters, wake, log });
   // It leaves alone what is for another terminal, which shows it when its user next writes.
   const others = new Map([...desk.adapters].filter(([platform]) => platform !== TERMINAL));
-  const elsewhere = new Sender({ ...desk, adapters: others, transact, wake, leaseMs: LEASE_MS });
+  const elsewhere = senderTo(others);
 
   return async (persona, thread, content) => {
     if (persona.customerId !== null) await requireKnownCustomer(storage, persona.customerId);

@@ -1,9 +1,9 @@
 import { type Persona, userOf } from "../../adapters/terminal/persona.ts";
 import { toolboxOf } from "../desk/outside-calls.ts";
+import { transactor } from "../desk/work.ts";
 import { TERMINAL } from "../domain/adapter.ts";
 import { address } from "../domain/people.ts";
 import type { Log } from "../infra/log.ts";
-import { transactor } from "../pipeline/work.ts";
 import type { Toolbox } from "../tools/mcp-server.ts";
 import type { ToolSource } from "../tools/tool.ts";
 import type { Config } from "./config.ts";
@@ -19,7 +19,7 @@ export async function withToolbox(
   work: (toolbox: Toolbox, plugins: ToolSource[]) => Promise<void>,
 ): Promise<void> {
   if (persona.customerId !== null) await requireKnownCustomer(storage, persona.customerId);
-  const desk = await createDesk(config, storage.db, [], log);
+  const desk = await createDesk(config, storage.db, [], async () => {}, log);
   const gateway = await connectTools(desk, config);
   const person = {
     id: address(TERMINAL, userOf(persona, "tools")),
@@ -28,7 +28,7 @@ export async function withToolbox(
   };
   try {
     await work(
-      toolboxOf({ desk, gateway, transact: transactor(storage.db, async () => {}) }, person),
+      toolboxOf({ desk, gateway, transact: transactor(storage.db, desk.outbox) }, person),
       gateway.plugins,
     );
   } finally {

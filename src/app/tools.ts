@@ -8,9 +8,9 @@ import { handOff } from "../desk/escalations/raising.ts";
 import { closeAsResolved } from "../desk/escalations/staff-actions.ts";
 import { lockActiveForTicket } from "../desk/escalations/store.ts";
 import { publishTicket } from "../desk/events.ts";
-import { announceAddressChange } from "../desk/mail.ts";
+import { workOn } from "../desk/work.ts";
 import type { Database } from "../infra/postgres/database.ts";
-import { workOn } from "../pipeline/work.ts";
+import { announceAddressChange } from "../messaging/mail.ts";
 import { builtIn } from "../tools/built-in.ts";
 import { Gateway } from "../tools/gateway.ts";
 import type { ToolSource } from "../tools/tool.ts";
@@ -42,16 +42,18 @@ export function analyticsServer(
 export async function connectTools(desk: Desk, config: Config): Promise<Gateway> {
   const { db } = desk;
   const servers = [
-    createCustomersServer(db, (sql, oldEmail) => announceAddressChange(desk, workOn(sql), oldEmail)),
+    createCustomersServer(db, (sql, oldEmail) =>
+      announceAddressChange(desk, workOn(sql, desk.outbox), oldEmail),
+    ),
     createKnowledgeServer(db, await openEmbedder(config.settings)),
     analyticsServer(config, db),
     createTicketsServer(db, {
-      escalate: (sql, person, handoff) => handOff(desk, workOn(sql), person, handoff, null),
+      escalate: (sql, person, handoff) => handOff(desk, workOn(sql, desk.outbox), person, handoff, null),
       async onResolve(sql, person, ticketId) {
         const escalation = await lockActiveForTicket(sql, ticketId);
-        if (escalation) await closeAsResolved(desk, workOn(sql), escalation, person);
+        if (escalation) await closeAsResolved(desk, workOn(sql, desk.outbox), escalation, person);
       },
-      onChange: (sql, event, ticketId) => publishTicket(desk, workOn(sql), event, ticketId),
+      onChange: (sql, event, ticketId) => publishTicket(desk, workOn(sql, desk.outbox), event, ticketId),
     }),
   ];
   return new Gateway(

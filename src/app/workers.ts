@@ -1,12 +1,12 @@
 import { fireTimers, writeBriefs } from "../desk/clock.ts";
 import { scheduleDigest } from "../desk/digest.ts";
+import type { BackgroundTasks } from "../health/background.ts";
 import type { WakeQueue } from "../infra/queue.ts";
 import { MINUTE_MS, SECOND_MS, within } from "../infra/time.ts";
-import { undoClockStep } from "../pipeline/clock-step.ts";
-import { prune } from "../pipeline/retention.ts";
-import { sweep } from "../pipeline/sweeper.ts";
+import { undoClockStep } from "../messaging/clock-step.ts";
+import { sweep } from "../messaging/sweeper.ts";
+import { prune } from "../transfer/retention.ts";
 import type { Core } from "./core.ts";
-import type { BackgroundTasks } from "./health/background.ts";
 
 const PAUSE_MS = SECOND_MS / 2;
 const CLOCK_PAUSE_MS = 2 * SECOND_MS;

@@ -9,7 +9,7 @@ export const backup = new Command("backup")
   .addHelpText("after", "\nExample:\n  deskhand backup deskhand.backup")
   .action((path: string, _options: object, command: Command) =>
     withContext(command, { stopsItself: true }, async ({ storage, signal }) => {
-      const { backUp } = await import("../app/transfer/backup/snapshot.ts");
+      const { backUp } = await import("../transfer/backup/snapshot.ts");
       const { tables } = await backUp(storage.url, path, signal);
       print(
         `Saved ${plural(tables.length, "table")} to ${path}. It holds personal data and is not encrypted.`,

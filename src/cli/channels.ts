@@ -3,16 +3,16 @@ import { stringify } from "csv-stringify/sync";
 import { openPlatforms } from "../app/config.ts";
 import { readAddress } from "../app/platforms.ts";
 import { records } from "../app/records.ts";
-import { readChannelFile } from "../app/transfer/channel-links.ts";
 import { type ListedChannel, listChannels } from "../desk/channel-list.ts";
 import { setMode, setPaused } from "../desk/channels.ts";
-import { link } from "../desk/people/links.ts";
 import { SetupError } from "../domain/errors.ts";
 import { guardFormula } from "../domain/formulas.ts";
 import { MODE_MEANINGS, MODES, type Mode, modeProblem } from "../domain/modes.ts";
 import type { Customer } from "../domain/records.ts";
 import { cleanText, errorText, plural } from "../domain/text.ts";
 import { transaction } from "../infra/postgres/database.ts";
+import { link } from "../people/links.ts";
+import { readChannelFile } from "../transfer/channel-links.ts";
 import { type Context, withContext } from "./common/context.ts";
 import { print, printTable } from "./common/output.ts";
 

@@ -1,11 +1,11 @@
 import { Command } from "commander";
 import { parsePersona } from "../../adapters/terminal/persona.ts";
-import { signInLink } from "../desk/people/sign-ins.ts";
 import { TERMINAL } from "../domain/adapter.ts";
 import { SetupError } from "../domain/errors.ts";
 import { address } from "../domain/people.ts";
 import { cleanText, truncate } from "../domain/text.ts";
 import { publicUrlOf } from "../infra/config/settings.ts";
+import { signInLink } from "../people/sign-ins.ts";
 import { servedData, withContext } from "./common/context.ts";
 import { print } from "./common/output.ts";
 

@@ -1,7 +1,7 @@
 import { Command } from "commander";
 import { parsePersona } from "../../adapters/terminal/persona.ts";
 import { isolated } from "../app/config.ts";
-import { DEMO_PEOPLE } from "../app/demo/examples.ts";
+import { DEMO_PEOPLE } from "../demo/examples.ts";
 import { withContext } from "./common/context.ts";
 import { openChat, renderExchange, threadName } from "./common/conversation.ts";
 import { print } from "./common/output.ts";

@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
 import { Command } from "commander";
+import { findGaps } from "../desk/help-gaps.ts";
 import { SetupError } from "../domain/errors.ts";
 import { minute, plural, truncate } from "../domain/text.ts";
-import { findGaps } from "../pipeline/gaps.ts";
 import { withContext } from "./common/context.ts";
 import { wholeNumber } from "./common/options.ts";
 import { drawProgress, print, printJson, printTable } from "./common/output.ts";

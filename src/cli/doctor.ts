@@ -10,7 +10,7 @@ export const doctor = new Command("doctor")
   .addHelpText("after", "\nExample:\n  deskhand doctor")
   .action(async (_options: object, command: Command) => {
     const config = loadConfig(readEnvironment());
-    const { diagnose, misspeltSettings } = await import("../app/health/doctor.ts");
+    const { diagnose, misspeltSettings } = await import("../health/doctor.ts");
     const data = command.optsWithGlobals().demo ? "demo" : "real";
     const findings = [
       ...misspeltSettings(Object.keys(readEnvFile())),

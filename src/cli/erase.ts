@@ -1,6 +1,6 @@
 import { Command } from "commander";
-import type { Erasure } from "../app/transfer/erasure/erase.ts";
 import { cleanText, plural } from "../domain/text.ts";
+import type { Erasure } from "../transfer/erasure/erase.ts";
 import { withContext } from "./common/context.ts";
 import { wholeNumber } from "./common/options.ts";
 import { print } from "./common/output.ts";
@@ -56,7 +56,7 @@ export const erase = new Command("erase")
     withContext(command, {}, async ({ storage }) => {
       const [{ requireKnownCustomer }, { eraseCustomer }] = await Promise.all([
         import("../app/records.ts"),
-        import("../app/transfer/erasure/erase.ts"),
+        import("../transfer/erasure/erase.ts"),
       ]);
       const customer = await requireKnownCustomer(storage, id);
       if (!yes && !dryRun && process.stdin.isTTY) {

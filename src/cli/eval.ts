@@ -1,11 +1,11 @@
 import { Command } from "commander";
 import { loadConfig } from "../app/config.ts";
-import { readCases } from "../app/eval/cases.ts";
-import type { Evaluation } from "../app/eval/run.ts";
-import { confusionsOf, RANKS_THAT_COUNT, type Result, scoresOf } from "../app/eval/scores.ts";
 import type { Storage } from "../app/storage.ts";
 import { type Reply, say } from "../domain/reply.ts";
 import { truncate } from "../domain/text.ts";
+import { readCases } from "../eval/cases.ts";
+import type { Evaluation } from "../eval/run.ts";
+import { confusionsOf, RANKS_THAT_COUNT, type Result, scoresOf } from "../eval/scores.ts";
 import { readEnvironment } from "../infra/config/environment.ts";
 import { createLog } from "../infra/log.ts";
 import { withContext } from "./common/context.ts";
@@ -48,7 +48,7 @@ export const evaluate = new Command("eval")
   .action(async (path: string, { docs, json }: { docs?: string; json?: boolean }, command: Command) => {
     const config = loadConfig(readEnvironment());
     const cases = readCases(path);
-    const { runCases } = await import("../app/eval/run.ts");
+    const { runCases } = await import("../eval/run.ts");
     const log = createLog(config.settings.LOG_LEVEL ?? "error");
     const evaluateWith = async (storage: Storage | null): Promise<void> => {
       const evaluation = await runCases(config, cases, { docs, storage }, log);

@@ -1,5 +1,5 @@
 import { Argument, Command, Option } from "commander";
-import type { ExportFormat, ExportKind } from "../app/transfer/export.ts";
+import type { ExportFormat, ExportKind } from "../transfer/export.ts";
 import { withContext } from "./common/context.ts";
 import { printAll } from "./common/output.ts";
 
@@ -10,7 +10,7 @@ export const exportCommand = new Command("export")
   .addHelpText("after", "\nExample:\n  deskhand export tickets > tickets.csv")
   .action((kind: ExportKind, { format }: { format: ExportFormat }, command: Command) =>
     withContext(command, {}, async ({ storage }) => {
-      const { exportRecords } = await import("../app/transfer/export.ts");
+      const { exportRecords } = await import("../transfer/export.ts");
       await exportRecords(storage.url, kind, format, printAll);
     }),
   );

@@ -1,6 +1,6 @@
 import { Argument, Command, Option } from "commander";
-import type { ImportOptions } from "../app/transfer/import/run.ts";
-import type { RecordKind } from "../app/transfer/own-columns.ts";
+import type { ImportOptions } from "../transfer/import/run.ts";
+import type { RecordKind } from "../transfer/own-columns.ts";
 import { withContext } from "./common/context.ts";
 import { reportAsJson, reportAsText } from "./common/import-report.ts";
 import { drawProgress, printAll } from "./common/output.ts";
@@ -34,7 +34,7 @@ export const importCommand = new Command("import")
   )
   .action((kind: RecordKind, path: string, options: ImportOptions & { json?: boolean }, command: Command) =>
     withContext(command, {}, async ({ storage }) => {
-      const { importFile } = await import("../app/transfer/import/run.ts");
+      const { importFile } = await import("../transfer/import/run.ts");
       const report = options.json ? reportAsJson : reportAsText;
       await importFile(
         storage.url,

@@ -1,9 +1,9 @@
 import { Command } from "commander";
 import { EXAMPLE_PERSON, readAddress } from "../app/platforms.ts";
 import { records, requireKnownCustomer } from "../app/records.ts";
-import { link as storeLink } from "../desk/people/links.ts";
 import { cleanText } from "../domain/text.ts";
 import { transaction } from "../infra/postgres/database.ts";
+import { link as storeLink } from "../people/links.ts";
 import { withContext } from "./common/context.ts";
 import { wholeNumber } from "./common/options.ts";
 import { print } from "./common/output.ts";

@@ -7,7 +7,7 @@ export const prune = new Command("prune")
   .addHelpText("after", "\nExample:\n  deskhand prune")
   .action((_options: object, command: Command) =>
     withContext(command, {}, async ({ config, storage }) => {
-      const retention = await import("../pipeline/retention.ts");
+      const retention = await import("../transfer/retention.ts");
       const counts = Object.entries(await retention.prune(storage.db, config.policy.retention));
       const removed = counts.filter(([, count]) => count > 0).map(([table, count]) => `${count} in ${table}`);
       print(removed.length > 0 ? `Pruned ${removed.join(", ")}.` : "Nothing is past its retention.");

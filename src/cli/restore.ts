@@ -1,6 +1,6 @@
 import { Command } from "commander";
-import type { Restored } from "../app/transfer/backup/restore.ts";
 import { plural } from "../domain/text.ts";
+import type { Restored } from "../transfer/backup/restore.ts";
 import { withContext } from "./common/context.ts";
 import { wholeNumber } from "./common/options.ts";
 import { print } from "./common/output.ts";
@@ -40,7 +40,7 @@ export const restore = new Command("restore")
   )
   .action((path: string, { skip }: { skip: number }, command: Command) =>
     withContext(command, { stopsItself: true }, async ({ storage, log, signal }) => {
-      const { restoreBackup } = await import("../app/transfer/backup/restore.ts");
+      const { restoreBackup } = await import("../transfer/backup/restore.ts");
       report(await restoreBackup(storage.url, path, log, signal, skip));
     }),
   );

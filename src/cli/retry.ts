@@ -1,7 +1,7 @@
 import { Command } from "commander";
 import { SetupError } from "../domain/errors.ts";
 import { plural } from "../domain/text.ts";
-import { failedIn, retryFailed } from "../pipeline/retry.ts";
+import { failedIn, retryFailed } from "../messaging/retry.ts";
 import { withContext } from "./common/context.ts";
 import { print } from "./common/output.ts";
 

@@ -1,7 +1,7 @@
 import { Command } from "commander";
 import { type Reply, say } from "../domain/reply.ts";
 import { minute } from "../domain/text.ts";
-import { readStatus, type Status } from "../pipeline/views/status.ts";
+import { readStatus, type Status } from "../health/status.ts";
 import { withContext } from "./common/context.ts";
 import { printJson, printReply, table } from "./common/output.ts";
 
@@ -53,7 +53,7 @@ export const status = new Command("status")
   .addHelpText("after", "\nExample:\n  deskhand status --demo")
   .action((options: { json?: boolean }, command: Command) =>
     withContext(command, {}, async ({ config, storage, log }) => {
-      const { findProblems } = await import("../app/health/problems.ts");
+      const { findProblems } = await import("../health/problems.ts");
       const current = {
         problems: await findProblems(config, storage.db, log),
         ...(await readStatus(storage.db)),

@@ -1,8 +1,8 @@
 import { Command } from "commander";
 import { parsePersona } from "../../adapters/terminal/persona.ts";
-import { createToken, listTokens, revokeToken } from "../desk/people/tokens.ts";
 import { SetupError } from "../domain/errors.ts";
 import { cleanText, minute, truncate } from "../domain/text.ts";
+import { createToken, listTokens, revokeToken } from "../people/tokens.ts";
 import { withContext } from "./common/context.ts";
 import { wholeNumber } from "./common/options.ts";
 import { print, printTable } from "./common/output.ts";

@@ -3,12 +3,7 @@ import { renderTrace } from "../../adapters/terminal/render.ts";
 import { SetupError } from "../domain/errors.ts";
 import { replyAsText } from "../domain/reply.ts";
 import { cleanText, minute, plural } from "../domain/text.ts";
-import {
-  findConversation,
-  historyOf,
-  type PastMessage,
-  recentConversations,
-} from "../pipeline/views/history.ts";
+import { findConversation, historyOf, type PastMessage, recentConversations } from "../messaging/history.ts";
 import { withContext } from "./common/context.ts";
 import { wholeNumber } from "./common/options.ts";
 import { print, printJson, printTable } from "./common/output.ts";

@@ -1,6 +1,6 @@
 import { Command } from "commander";
 import { EXAMPLE_PERSON, readAddress } from "../app/platforms.ts";
-import { unlink as removeLink } from "../desk/people/links.ts";
+import { unlink as removeLink } from "../people/links.ts";
 import { withContext } from "./common/context.ts";
 import { print } from "./common/output.ts";
 

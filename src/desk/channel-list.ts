@@ -3,9 +3,9 @@ import type { Mode } from "../domain/modes.ts";
 import { type Address, address } from "../domain/people.ts";
 import type { Customer } from "../domain/records.ts";
 import type { Sql } from "../infra/postgres/database.ts";
+import { linkedCustomers } from "../people/links.ts";
 import { channelState, channelsWithModes } from "./channels.ts";
 import type { Records } from "./desk.ts";
-import { linkedCustomers } from "./people/links.ts";
 
 /** Words that channel names and company names carry, and that say nothing of who it is. */
 const NOISE = new Set(

@@ -2,14 +2,14 @@ import { isStaff } from "../domain/people.ts";
 import { errorText } from "../domain/text.ts";
 import type { Agent } from "../domain/turn.ts";
 import { MINUTE_MS } from "../infra/time.ts";
-import { expireApproval } from "./approvals.ts";
+import { setTimer, type Timer, type TimerKind, takeDueTimer } from "../messaging/timers.ts";
+import { expireApproval } from "../pending/approvals.ts";
 import type { Desk, Transact, Work } from "./desk.ts";
 import { postDigest } from "./digest.ts";
 import { refreshCard } from "./escalations/card.ts";
 import { onDeadline } from "./escalations/deadlines.ts";
 import { isActive, lockEscalation, updateEscalation } from "./escalations/store.ts";
 import { retryCard } from "./escalations/undelivered.ts";
-import { setTimer, type Timer, type TimerKind, takeDueTimer } from "./timers.ts";
 
 const MOST_AT_ONCE = 100;
 const BRIEFS_AT_ONCE = 4;

@@ -7,10 +7,11 @@ import type { Reply } from "../domain/reply.ts";
 import type { ToolArguments } from "../domain/tools.ts";
 import type { Wording } from "../domain/wording.ts";
 import type { Log } from "../infra/log.ts";
-import type { Database, Sql } from "../infra/postgres/database.ts";
+import type { Database, Sql, Transaction } from "../infra/postgres/database.ts";
+import type { Outbox } from "../messaging/outbox/outbox.ts";
+import type { Identity } from "../people/identity.ts";
+import type { Roster } from "../people/roster.ts";
 import { audit } from "../tools/audit.ts";
-import type { Identity } from "./people/identity.ts";
-import type { Roster } from "./people/roster.ts";
 import type { Policy } from "./policy/schema.ts";
 
 export interface TicketChange {
@@ -31,13 +32,14 @@ export interface Records {
   searchCustomers(sql: Sql, query: string): Promise<Customer[]>;
   ticket(sql: Sql, id: number): Promise<Ticket | null>;
   recentTickets(sql: Sql, customerId: number): Promise<Ticket[]>;
-  changeTicket(sql: Sql, id: number, by: Person, change: TicketChange): Promise<void>;
+  changeTicket(sql: Transaction, id: number, by: Person, change: TicketChange): Promise<void>;
   adoptGuestTickets(sql: Sql, requester: Address, customerId: number): Promise<void>;
 }
 
 /** What every part of the desk works with. */
 export interface Desk {
   db: Database;
+  outbox: Outbox;
   policy: Policy;
   wording: Wording;
   roster: Roster;
@@ -50,7 +52,7 @@ export interface Desk {
 
 /** One transaction. What the desk decides and what it says about it are stored together, or not at all. */
 export interface Work {
-  sql: Sql;
+  sql: Transaction;
   /** Puts a post in the outbox and returns its id. */
   post(post: Post): Promise<string>;
   /** Drops the bot's unsent answers in these conversations, but not its notices of things done. */

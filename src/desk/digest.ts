@@ -2,13 +2,13 @@ import { type Reply, say } from "../domain/reply.ts";
 import { plural, truncate } from "../domain/text.ts";
 import type { Sql } from "../infra/postgres/database.ts";
 import { HOUR_MS } from "../infra/time.ts";
-import { pendingApprovals } from "./approvals.ts";
+import { staffPost } from "../messaging/outbox/staff-posts.ts";
+import { keepTimer } from "../messaging/timers.ts";
+import { pendingApprovals } from "../pending/approvals.ts";
+import { pendingDrafts } from "../pending/drafts.ts";
+import { nextTimeOfDay } from "../tickets/hours.ts";
 import type { Desk, Work } from "./desk.ts";
-import { pendingDrafts } from "./drafts.ts";
 import { type Escalation, listActive, titleOf } from "./escalations/store.ts";
-import { nextTimeOfDay } from "./hours.ts";
-import { keepTimer } from "./timers.ts";
-import { staffPost } from "./triage.ts";
 
 const MOST_ROWS = 50;
 

@@ -2,16 +2,16 @@ import { ROW_ID } from "../domain/ids.ts";
 import type { Press } from "../domain/message.ts";
 import { MODE_MEANINGS, type Mode, modeProblem } from "../domain/modes.ts";
 import { address, isStaff, mayShowRecords } from "../domain/people.ts";
+import { decideApproval, describeApproval, pendingApprovals } from "../pending/approvals.ts";
+import { decideDraft } from "../pending/drafts.ts";
+import { sendSignInLink } from "../people/sign-ins.ts";
 import type { Gateway } from "../tools/gateway.ts";
-import { decideApproval, describeApproval, pendingApprovals } from "./approvals.ts";
 import { setMode, setPaused } from "./channels.ts";
 import { type Command, readCommand } from "./commands.ts";
 import { audited, type Desk, type DeskStep, type Outcome, refuse, type Visit, type Work } from "./desk.ts";
-import { decideDraft } from "./drafts.ts";
 import { actOnEscalation } from "./escalations/actions.ts";
 import { assign, onEscalation } from "./escalations/commands.ts";
 import { lockEscalation, lockToReopen } from "./escalations/store.ts";
-import { sendSignInLink } from "./people/sign-ins.ts";
 
 async function approvalStep(
   desk: Desk,

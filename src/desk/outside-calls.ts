@@ -2,10 +2,10 @@ import { randomUUID } from "node:crypto";
 import { isStaff, type Person } from "../domain/people.ts";
 import { outsideCall, type ToolResult } from "../domain/tools.ts";
 import { sha256 } from "../infra/hashing.ts";
+import { approvalWithKey, askForApproval } from "../pending/approvals.ts";
 import type { Gateway } from "../tools/gateway.ts";
 import type { Toolbox } from "../tools/mcp-server.ts";
 import { resultOfKey } from "../tools/writes.ts";
-import { approvalWithKey, askForApproval } from "./approvals.ts";
 import type { Desk, Transact } from "./desk.ts";
 
 /** For MCP clients and the command line. There is no asker to confirm, but what needs a lead's approval still waits for it. */
@@ -27,7 +27,7 @@ export function toolboxOf(
       const result = await gateway.call(tool, given, {
         ...context,
         writeKey: isHeld ? null : writeKey,
-        rehearsal: isHeld,
+        dryRun: isHeld,
       });
       if (!isHeld || !result.success) return result;
 

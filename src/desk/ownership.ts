@@ -14,7 +14,7 @@ export interface Ownership {
   isOwned: boolean;
   isEscalated: boolean;
   /** How many of its escalations are resolved. */
-  chapter: number;
+  historyEpoch: number;
 }
 
 /** With no escalation there is nothing to resolve, so such a takeover lapses, or ends with the next escalation to close. */
@@ -25,7 +25,7 @@ export function ownershipOf(sql: Sql, conversationId: string): Promise<Ownership
               or exists (select from conversations where id = $1 and taken_until > now()
                          and taken_at > coalesce(max(closed_at), '-infinity')) as "isOwned",
             coalesce(bool_or(status in ('open', 'claimed')), false) as "isEscalated",
-            count(*) filter (where status = 'resolved')::int as chapter
+            count(*) filter (where status = 'resolved')::int as "historyEpoch"
      from escalations where conversation_ids @> array[$1::uuid]`,
     [conversationId],
   );

@@ -14,7 +14,7 @@ export interface Guard {
 }
 
 /** A closing line whose wording depends on whether another post got through. */
-export interface Notice {
+export interface ConditionalLine {
   postId: string;
   ifSent: string;
   otherwise: string;
@@ -33,13 +33,19 @@ export interface Post {
   to: Destination;
   body: Reply;
   guard?: Guard;
-  notices?: Notice[];
+  notices?: ConditionalLine[];
   /** The earlier post that this one goes under, or rewrites. */
   underPostId?: string;
   /** A stored file to send in place of the body. */
   fileId?: string;
   /** What is left of the post if a person takes over first. Without this, it is never dropped. */
   ifTakenOver?: Reply;
+  /** Handed back to the delivery listener once the post has been sent or has failed. It fails if its guard does. */
+  receipt?: object;
+  /** It goes ahead of posts that are not, wherever the order of a thread allows. */
+  isUrgent?: boolean;
+  /** Whose message it is for or about, so that people take turns. */
+  asker?: Address;
   /** Not sent until staff release it. */
   held?: boolean;
 }

@@ -58,12 +58,12 @@ export interface CallContext {
   /** A write with this key happens once; a repeat returns the first result. */
   writeKey: string | null;
   /** Check the write and report what it would do, but change nothing. */
-  rehearsal: boolean;
+  dryRun: boolean;
 }
 
 /** For a call from outside any conversation, whose result only this person reads. */
 export function outsideCall(person: Person): CallContext {
-  return { caller: { person, audience: { kind: "private" } }, turn: null, writeKey: null, rehearsal: false };
+  return { caller: { person, audience: { kind: "private" } }, turn: null, writeKey: null, dryRun: false };
 }
 
 export interface ToolDescription {

@@ -1,6 +1,6 @@
 import type { HelpOutcome } from "./help.ts";
 import type { Intent } from "./intent.ts";
-import type { Content, StoredFile } from "./message.ts";
+import type { Content, Place, StoredFile } from "./message.ts";
 import type { Caller } from "./people.ts";
 import type { Priority } from "./records.ts";
 import type { Reply } from "./reply.ts";
@@ -10,6 +10,7 @@ import type { ApprovalRequest } from "./tools.ts";
 export interface TurnRef {
   id: string;
   conversationId: string;
+  place: Place;
   fence: number;
 }
 
@@ -27,12 +28,14 @@ export interface TurnInput {
   turn: TurnRef;
   /** An earlier attempt at this turn may have written something. */
   isRetry: boolean;
+  /** False in a worker that is kept free for what must not wait for a model. */
+  mayUseModel: boolean;
   caller: Caller;
   content: Content;
   /** Those of the message's files that could be fetched. */
   files: StoredFile[];
   /** Grows when a case is resolved, so that the conversation starts afresh. */
-  chapter: number;
+  historyEpoch: number;
   /** The last committed checkpoint; null in a new conversation. */
   checkpointId: string | null;
   /** From an answer that went to this person's direct messages, when this is that chat. */
@@ -90,7 +93,16 @@ export interface TurnResult {
  * What a message is, at a glance and with no model. A `lead_in` only announces a request ("hi", "quick question"),
  * and an `answer` is a yes or a no.
  */
-export type Gist = "lead_in" | "thanks" | "chatter" | "answer" | "unclear" | "request" | "problem" | "person";
+export type MessageKind =
+  "lead_in" | "thanks" | "chatter" | "answer" | "unclear" | "request" | "problem" | "person";
+
+/** What the classifier alone makes of a message. */
+export interface QuickReading {
+  kind: MessageKind;
+  /** The `intent.topic` of the problem that it reports, or else of its likeliest request. Null when that is a guess. */
+  topic: string | null;
+  isUrgent: boolean;
+}
 
 export interface Brief {
   summary: string;
@@ -100,7 +112,7 @@ export interface Brief {
 /** The graph, as the pipeline and the desk see it. */
 export interface Agent {
   run(input: TurnInput): Promise<TurnResult>;
-  gist(content: Content): Gist;
+  read(content: Content): QuickReading;
   /** Whether the message is a no, or begins with one. */
   refuses(content: Content): boolean;
   /** Puts a request on a ticket without answering it, and with no model. */

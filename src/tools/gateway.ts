@@ -83,7 +83,7 @@ export class Gateway {
     }
     const result = await permission.run(permission.args, context);
     if (context.writeKey) reached("written");
-    await record(result.success ? (context.rehearsal ? "rehearsed" : "ok") : "failed", permission.args);
+    await record(result.success ? (context.dryRun ? "rehearsed" : "ok") : "failed", permission.args);
     return maskLargeJson(result);
   }
 

@@ -228,16 +228,16 @@ export class ToolSession {
     const hold = await gateway.approvalFor(tool, args, this.caller.person);
     if (!hold) return this.send(tool, args, { writeKey: key, receiptOnly: true });
 
-    const rehearsed = await this.send(tool, args, { rehearsal: true });
-    if (!rehearsed.success) return rehearsed;
+    const checked = await this.send(tool, args, { dryRun: true });
+    if (!checked.success) return checked;
     this.approvals.push({ key, tool, args, ...hold });
     return { success: true, note: "Nothing has happened yet. A lead is being asked to approve it." };
   }
 
   private async proposeChange(tool: string, args: ToolArguments, target: string | null): Promise<ToolResult> {
-    const rehearsed = await this.send(tool, args, { rehearsal: true });
-    if (!rehearsed.success) return rehearsed;
-    if (Array.isArray(rehearsed.changed) && rehearsed.changed.length === 0)
+    const checked = await this.send(tool, args, { dryRun: true });
+    if (!checked.success) return checked;
+    if (Array.isArray(checked.changed) && checked.changed.length === 0)
       return { success: false, error: "That is what is on file already." };
     await this.propose("change", tool, args, target);
     return {
@@ -252,9 +252,9 @@ export class ToolSession {
     args: ToolArguments,
     {
       writeKey,
-      rehearsal = false,
+      dryRun = false,
       receiptOnly = false,
-    }: { writeKey?: string; rehearsal?: boolean; receiptOnly?: boolean },
+    }: { writeKey?: string; dryRun?: boolean; receiptOnly?: boolean },
   ): Promise<ToolResult> {
     const { caller, turn } = this;
     const startedAt = performance.now();
@@ -265,10 +265,10 @@ export class ToolSession {
       caller,
       turn,
       writeKey: writeKey ?? null,
-      rehearsal,
+      dryRun,
     });
 
-    const outcome = refused ? "refused" : result.success ? (rehearsal ? "checked" : "ok") : "failed";
+    const outcome = refused ? "refused" : result.success ? (dryRun ? "checked" : "ok") : "failed";
     this.calls.push({ name: tool, outcome, ms: Math.round(performance.now() - startedAt) });
     if (refused) return result;
 
@@ -276,9 +276,9 @@ export class ToolSession {
     if (result.success && receiptOnly && !mayShowRecords(caller) && policy.access !== "lead") {
       // A ticket's number can be said anywhere. Leaving out the rest keeps the reply in its thread.
       result = { ...result, data: { id: (result.data as { id?: number } | undefined)?.id } };
-    } else this.exposure.noteCall(tool, policy, rehearsal || !result.success ? null : args, result);
+    } else this.exposure.noteCall(tool, policy, dryRun || !result.success ? null : args, result);
     this.keys.noteOutcome({ tool, args, result: { ...result } });
-    if (result.success && !rehearsal) this.results.push(result);
+    if (result.success && !dryRun) this.results.push(result);
     return result;
   }
 

@@ -1,4 +1,5 @@
 import { type CallContext, OUTCOME_UNKNOWN, type ToolResult, type Write } from "../domain/tools.ts";
+import type { Transaction } from "../infra/postgres/database.ts";
 import { type Database, lockKey, maybeOne, type Sql, transaction } from "../infra/postgres/database.ts";
 import { holdFence } from "../infra/postgres/fence.ts";
 
@@ -43,14 +44,14 @@ export async function onceForKey<Stored extends Result>(
 export function writeOnce(
   db: Database,
   tool: string,
-  { turn, writeKey, rehearsal }: CallContext,
-  write: (sql: Sql) => Promise<Result>,
+  { turn, writeKey, dryRun }: CallContext,
+  write: (tx: Transaction) => Promise<Result>,
 ): Promise<Result> {
   return transaction(db, async (sql) => {
-    if (rehearsal) {
-      await sql.query("savepoint rehearsal");
+    if (dryRun) {
+      await sql.query("savepoint dry_run");
       const result = await write(sql);
-      await sql.query("rollback to rehearsal");
+      await sql.query("rollback to dry_run");
       return result;
     }
     if (turn) await holdFence(sql, turn);

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { seedDemo } from "../../src/app/demo/seed.ts";
+import { seedDemo } from "../../src/demo/seed.ts";
 import { testDatabase } from "../support/servers.ts";
 
 test("the demo has six months of mostly resolved tickets, with one spike that they explain", async () => {

@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
 import { requireKnownCustomer } from "../../src/app/records.ts";
-import { listSequences, listTables } from "../../src/app/transfer/backup/catalogue.ts";
-import { eraseCustomer } from "../../src/app/transfer/erasure/erase.ts";
-import { Mentions } from "../../src/app/transfer/erasure/mentions.ts";
-import { ShownRecords } from "../../src/app/transfer/erasure/shown-records.ts";
 import { sha256 } from "../../src/infra/hashing.ts";
+import { listSequences, listTables } from "../../src/transfer/backup/catalogue.ts";
+import { eraseCustomer } from "../../src/transfer/erasure/erase.ts";
+import { Mentions } from "../../src/transfer/erasure/mentions.ts";
+import { ShownRecords } from "../../src/transfer/erasure/shown-records.ts";
 import { runCommand } from "../support/command.ts";
 import { fakeMail } from "../support/fake-mail.ts";
 import { callTool } from "../support/fake-model.ts";

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
+import { readStatus } from "../../src/health/status.ts";
 import { DAY_MS } from "../../src/infra/time.ts";
-import { prune } from "../../src/pipeline/retention.ts";
-import { readStatus } from "../../src/pipeline/views/status.ts";
+import { prune } from "../../src/transfer/retention.ts";
 import { runCommand } from "../support/command.ts";
 import { startProgram } from "../support/crowd.ts";
 import { shown } from "../support/fake-slack.ts";

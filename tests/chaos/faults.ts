@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Redis } from "ioredis";
-import { LEASE_MS } from "../../src/pipeline/lease.ts";
+import { LEASE_MS } from "../../src/messaging/lease.ts";
 import { until } from "../support/servers.ts";
 
 // Each fault runs while customers write. `outages` gets the spans in which a sender could not record a post.

@@ -1,7 +1,7 @@
 import { DateTime } from "luxon";
 import { describe, expect, test } from "vitest";
-import { addBusinessTime, nextOpening, nextTimeOfDay } from "../../src/desk/hours.ts";
 import { policySchema } from "../../src/desk/policy/schema.ts";
+import { addBusinessTime, nextOpening, nextTimeOfDay } from "../../src/tickets/hours.ts";
 import { shown } from "../support/fake-slack.ts";
 import { slackWorld } from "../support/world.ts";
 

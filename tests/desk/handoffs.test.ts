@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { readStatus } from "../../src/pipeline/views/status.ts";
+import { readStatus } from "../../src/health/status.ts";
 import { callTool } from "../support/fake-model.ts";
 import { shown } from "../support/fake-slack.ts";
 import { slackWorld } from "../support/world.ts";

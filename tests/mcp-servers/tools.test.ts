@@ -10,7 +10,7 @@ import { silentLog, testDatabase } from "../support/servers.ts";
 function contextOf(who, writeKey = null) {
   const role = typeof who === "number" ? "customer" : who.replace(/\d/, "");
   const person = { id: `test:${who}`, name: "Test", role, customerId: role === "customer" ? who : null };
-  return { caller: { person, audience: { kind: "private" } }, turn: null, writeKey, rehearsal: false };
+  return { caller: { person, audience: { kind: "private" } }, turn: null, writeKey, dryRun: false };
 }
 
 async function tools() {

@@ -1,5 +1,5 @@
-import type { Refusal, Remark, Summary } from "../../app/transfer/import/report.ts";
 import { plural, truncate } from "../../domain/text.ts";
+import type { Refusal, Remark, Summary } from "../../transfer/import/report.ts";
 
 const OUTCOMES = ["added", "changed", "unchanged", "skipped", "refused"] as const;
 

@@ -5,9 +5,9 @@ import { type Button, type Reply, type ReplyPart, say } from "../../domain/reply
 import { truncate } from "../../domain/text.ts";
 import type { HandoffReason } from "../../domain/turn.ts";
 import type { Sql } from "../../infra/postgres/database.ts";
+import { DETAILS_LEFT_OUT, staffPost } from "../../messaging/outbox/staff-posts.ts";
+import { formatTime } from "../../tickets/hours.ts";
 import type { Desk, Work } from "../desk.ts";
-import { formatTime } from "../hours.ts";
-import { DETAILS_LEFT_OUT, staffPost } from "../triage.ts";
 import { type Escalation, isActive, titleOf } from "./store.ts";
 
 const REQUEST_LENGTH = 1200;

@@ -1,14 +1,15 @@
 import type { Address } from "../../domain/people.ts";
 import type { Handoff } from "../../domain/turn.ts";
 import type { Sql } from "../../infra/postgres/database.ts";
+import { elsewhereThan } from "../../messaging/outbox/staff-posts.ts";
+import { setTimer, type Timer } from "../../messaging/timers.ts";
+import { namedLeads } from "../../people/roster.ts";
+import { addBusinessTime, formatTime } from "../../tickets/hours.ts";
 import { audit } from "../../tools/audit.ts";
+import { alertPeople } from "../alerts.ts";
 import type { Desk, Work } from "../desk.ts";
 import { publishEscalation } from "../events.ts";
-import { addBusinessTime, formatTime } from "../hours.ts";
-import { namedLeads } from "../people/roster.ts";
 import { type Case, targetsFor } from "../policy/rules.ts";
-import { setTimer, type Timer } from "../timers.ts";
-import { alertPeople, elsewhereThan } from "../triage.ts";
 import { noteUnderCard } from "./card.ts";
 import { type Escalation, isActive, lockEscalation, titleOf } from "./store.ts";
 

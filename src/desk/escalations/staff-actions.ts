@@ -2,10 +2,10 @@ import { inPlace } from "../../domain/adapter.ts";
 import type { Person } from "../../domain/people.ts";
 import { type Button, type Reply, say } from "../../domain/reply.ts";
 import { truncate } from "../../domain/text.ts";
+import { takeFiles } from "../../messaging/files.ts";
+import { link, linkedCustomers } from "../../people/links.ts";
 import { type Desk, type Outcome, refuse, type TicketChange, type Visit, type Work } from "../desk.ts";
 import { publishEscalation } from "../events.ts";
-import { takeFiles } from "../files.ts";
-import { link, linkedCustomers } from "../people/links.ts";
 import { noteUnderCard, refreshCard } from "./card.ts";
 import {
   type Escalation,

@@ -1,12 +1,13 @@
-import type { Post } from "../../domain/post.ts";
 import { say } from "../../domain/reply.ts";
 import { maybeOne } from "../../infra/postgres/database.ts";
 import { backoffMs, MINUTE_MS } from "../../infra/time.ts";
+import type { FailedPost } from "../../messaging/outbox/sender.ts";
+import { staffPost } from "../../messaging/outbox/staff-posts.ts";
+import { setTimer, type Timer } from "../../messaging/timers.ts";
+import { namedLeads } from "../../people/roster.ts";
+import { alertPeople } from "../alerts.ts";
 import type { Desk, Work } from "../desk.ts";
-import { namedLeads } from "../people/roster.ts";
 import { routeFor } from "../policy/rules.ts";
-import { setTimer, type Timer } from "../timers.ts";
-import { alertPeople, staffPost } from "../triage.ts";
 import { cardPost } from "./card.ts";
 import { caseOf } from "./deadlines.ts";
 import { type Escalation, isActive, lockByCard, lockEscalation, titleOf, updateEscalation } from "./store.ts";
@@ -14,18 +15,11 @@ import { type Escalation, isActive, lockByCard, lockEscalation, titleOf, updateE
 /** A refusal does not pass by itself, so a card is tried again only as often as someone might have mended the channel. */
 const FIRST_RETRY_MS = MINUTE_MS / 2;
 
-export interface Undelivered extends Pick<Post, "kind" | "to"> {
-  id: string;
-  fileId: string | null;
-  /** How often it has been refused before. */
-  refusals: number;
-}
-
 /** Tells staff that a post was refused: in triage, or directly when triage is what refused. */
 export async function reportUndelivered(
   desk: Desk,
   work: Work,
-  { id, kind, to, fileId, refusals }: Undelivered,
+  { id, kind, to, fileId, refusals }: FailedPost,
   reason: string,
 ): Promise<void> {
   const { triage } = desk.roster;

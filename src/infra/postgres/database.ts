@@ -35,18 +35,27 @@ export function createPool(url: string, log: Log, options: pg.PoolConfig = {}): 
   return pool;
 }
 
+export interface Transaction extends Sql {
+  /** For what must not run before the transaction's rows exist, such as a wake-up. It must not fail. */
+  afterCommit(step: () => Promise<void>): void;
+}
+
 export async function transaction<Result>(
   db: Database,
-  work: (sql: Sql) => Promise<Result>,
+  work: (tx: Transaction) => Promise<Result>,
 ): Promise<Result> {
   const client = await db.connect();
+  const afterwards: (() => Promise<void>)[] = [];
+  let result: Result;
   let broken = false;
   try {
     // Not awaited, so that it travels with the first statement. If it fails, so does that.
     client.query("begin").catch(() => {});
-    const result = await work(client);
+    result = await work({
+      query: (statement, values) => client.query(statement, values),
+      afterCommit: (step) => afterwards.push(step),
+    });
     await client.query("commit");
-    return result;
   } catch (error) {
     await client.query("rollback").catch(() => {
       broken = true;
@@ -55,6 +64,8 @@ export async function transaction<Result>(
   } finally {
     client.release(broken);
   }
+  await Promise.all(afterwards.map((step) => step()));
+  return result;
 }
 
 export async function maybeOne<Row extends pg.QueryResultRow>(

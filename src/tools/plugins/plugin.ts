@@ -152,7 +152,7 @@ export class Plugin implements ToolSource {
         check ??= checkerFor(listed.inputSchema);
         const error = typeof args === "string" ? args : check(args);
         if (error !== null || typeof args === "string") return { success: false, error: errorText(error) };
-        if (context.rehearsal) return { success: true };
+        if (context.dryRun) return { success: true };
         return read_only ? this.read(listed, args, context) : this.write(listed, name, args, context);
       },
     };

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { SendMessageRequest, TaskState } from "@a2a-js/sdk";
 import { ClientFactory } from "@a2a-js/sdk/client";
 import { expect, test } from "vitest";
-import { createToken } from "../../../src/desk/people/tokens.ts";
+import { createToken } from "../../../src/people/tokens.ts";
 import { slackWorld } from "../../support/world.ts";
 
 async function agentFor(world, customerId) {

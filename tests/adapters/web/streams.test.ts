@@ -1,8 +1,8 @@
 import { Writable } from "node:stream";
 import { expect, test } from "vitest";
 import { streamTo } from "../../../adapters/web/stream.ts";
-import { OpenStreams } from "../../../src/app/http/streams.ts";
-import { transcriptsIn } from "../../../src/pipeline/views/transcripts.ts";
+import { OpenStreams } from "../../../src/http/streams.ts";
+import { transcriptsIn } from "../../../src/messaging/transcript.ts";
 import { until } from "../../support/servers.ts";
 import { newGuest, siteToken, visitor, webWorld } from "../../support/web.ts";
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { loadConfig } from "../../../src/app/config.ts";
-import { runCases } from "../../../src/app/eval/run.ts";
+import { runCases } from "../../../src/eval/run.ts";
 import { shown } from "../../support/fake-slack.ts";
 import { PEOPLE, shownInTeams } from "../../support/fake-teams.ts";
 import { silentLog } from "../../support/servers.ts";

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { unlink } from "../../../src/desk/people/links.ts";
+import { unlink } from "../../../src/people/links.ts";
 import { shown } from "../../support/fake-slack.ts";
 import { slackWorld, terminalWorld } from "../../support/world.ts";
 

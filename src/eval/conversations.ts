@@ -1,0 +1,74 @@
+import { randomUUID } from "node:crypto";
+import { parsePersona } from "../../adapters/terminal/persona.ts";
+import { removeSource } from "../../mcp-servers/knowledge/store.ts";
+import { syncPages } from "../../mcp-servers/knowledge/sync.ts";
+import { type Config, isolated, withDemoTriage } from "../app/config.ts";
+import { openEmbedder } from "../app/models.ts";
+import { openStorage } from "../app/storage.ts";
+import { type Exchange, openTerminalChat } from "../app/terminal-chat.ts";
+import { DEMO_PAGES } from "../demo/seed.ts";
+import { SetupError } from "../domain/errors.ts";
+import { replyAsText } from "../domain/reply.ts";
+import type { Log } from "../infra/log.ts";
+import type { ConversationCase } from "./cases.ts";
+import type { ConversationResult } from "./scores.ts";
+
+type Expectation = ConversationCase["conversation"][number]["expect"];
+
+function faultsIn(
+  { reply, intents, sources, tickets, escalation }: Exchange,
+  expected: Expectation,
+): string[] {
+  const said = replyAsText(reply).toLowerCase();
+  return [
+    ...(expected.intents ?? [])
+      .filter((intent) => !intents.includes(intent))
+      .map((intent) => `not taken for ${intent}`),
+    ...(expected.includes ?? [])
+      .filter((words) => !said.includes(words.toLowerCase()))
+      .map((words) => `does not say “${words}”`),
+    ...(expected.excludes ?? [])
+      .filter((words) => said.includes(words.toLowerCase()))
+      .map((words) => `says “${words}”`),
+    ...(expected.sources ?? [])
+      .filter((page) => !sources.some((source) => source.includes(page)))
+      .map((page) => `does not cite ${page}`),
+    ...(expected.tickets !== undefined && expected.tickets !== tickets.length
+      ? [`opened ${tickets.length} tickets, not ${expected.tickets}`]
+      : []),
+    ...(expected.escalates !== undefined && expected.escalates !== (escalation !== null)
+      ? [expected.escalates ? "does not escalate" : "escalates"]
+      : []),
+  ];
+}
+
+/** Plays a conversation through the whole pipeline, on a throwaway copy of the sample data, with no platform and no mail. */
+export async function playConversation(
+  real: Config,
+  docs: string | undefined,
+  { as, conversation, line }: ConversationCase & { line: number },
+  log: Log,
+): Promise<ConversationResult> {
+  const config = withDemoTriage(isolated(real));
+  const storage = await openStorage(config.settings, "scratch", log);
+  try {
+    if (docs) {
+      await removeSource(storage.db, DEMO_PAGES);
+      await syncPages(storage.db, docs, { internal: false, embedder: await openEmbedder(config.settings) });
+    }
+    const chat = await openTerminalChat(config, storage, log);
+    const thread = randomUUID();
+    const faults: string[] = [];
+    const replies: string[] = [];
+    for (const [index, step] of conversation.entries()) {
+      const exchange = await chat(parsePersona(step.as ?? as), thread, { text: step.text });
+      replies.push(replyAsText(exchange.reply));
+      faults.push(...faultsIn(exchange, step.expect).map((fault) => `reply ${index + 1} ${fault}`));
+    }
+    return { line, text: conversation[0]?.text ?? "", passed: faults.length === 0, faults, replies };
+  } catch (error) {
+    throw error instanceof SetupError ? new SetupError(`Line ${line}: ${error.message}`) : error;
+  } finally {
+    await storage.close();
+  }
+}

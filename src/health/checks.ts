@@ -1,0 +1,113 @@
+import type { Core } from "../app/core.ts";
+import type { Adapters, Listener } from "../domain/adapter.ts";
+import type { Address } from "../domain/people.ts";
+import { errorText } from "../domain/text.ts";
+import type { Sql } from "../infra/postgres/database.ts";
+import { newerSchemaProblem } from "../infra/postgres/migrate.ts";
+import type { WakeQueue } from "../infra/queue.ts";
+import { MINUTE_MS, SECOND_MS, within } from "../infra/time.ts";
+import { type Backlog, storingProblem, stuckMessages, stuckPosts } from "../messaging/problems.ts";
+import type { ChatModel } from "../models/chat-model.ts";
+import type { ToolSource } from "../tools/tool.ts";
+import type { BackgroundTasks } from "./background.ts";
+import type { Check } from "./readiness.ts";
+import { triageProblem } from "./status.ts";
+
+const CHECK_LIMIT_MS = 2 * SECOND_MS;
+const TOKEN_PAUSE_MS = 2 * SECOND_MS;
+
+/** Anyone may ask for readiness, so those who ask together share one look. */
+function shared(find: () => Promise<string | null>): Check["problem"] {
+  let looking: Promise<string | null> | null = null;
+  return () => {
+    looking ??= within(CHECK_LIMIT_MS, find())
+      .catch(errorText)
+      .finally(() => {
+        looking = null;
+      });
+    return looking;
+  };
+}
+
+/** For a check that costs a call to another service. */
+function atMostEvery(pauseMs: number, find: () => Promise<string | null>): Check["problem"] {
+  let last: { at: number; problem: Promise<string | null> } | null = null;
+  return () => {
+    if (!last || performance.now() - last.at > pauseMs) last = { at: performance.now(), problem: find() };
+    return last.problem;
+  };
+}
+
+function databaseCheck({ desk: { db }, inbox }: Core): Check {
+  const find = async (): Promise<string | null> =>
+    (await storingProblem(db)) ?? (await newerSchemaProblem(db)) ?? inbox.problem();
+  return { name: "database", vital: true, problem: shared(find) };
+}
+
+function modelCheck(model: ChatModel): Check {
+  return { name: "model", vital: false, problem: atMostEvery(MINUTE_MS, () => model.check()) };
+}
+
+/** Without a token, messages are still stored and other platforms answered, so it takes no process out of service. */
+function tokenChecks(adapters: Adapters): Check[] {
+  return [...adapters.values()].flatMap(({ platform, tokenProblem }) => {
+    if (!tokenProblem) return [];
+    // A platform that is slow to say has refused nothing.
+    const find = (): Promise<string | null> => within(CHECK_LIMIT_MS, tokenProblem()).catch(() => null);
+    return { name: `${platform} token`, vital: false, problem: atMostEvery(TOKEN_PAUSE_MS, find) };
+  });
+}
+
+/** The cause is left to `deskhand status`, since an error may quote a message and anyone may ask for readiness. */
+function backlogCheck(name: string, find: () => Promise<Backlog[]>): Check {
+  const describe = async (): Promise<string | null> => {
+    const stuck = (await find()).map(({ what }) => what);
+    return stuck.length > 0 ? `${stuck.join("; ")}; see \`deskhand status\`` : null;
+  };
+  return { name, vital: false, problem: shared(describe) };
+}
+
+function triageCheck(sql: Sql, triage: Address | null): Check {
+  return {
+    name: "triage",
+    vital: false,
+    problem: () =>
+      triage ? within(CHECK_LIMIT_MS, triageProblem(sql)).catch(errorText) : "DESKHAND_TRIAGE is not set",
+  };
+}
+
+function pluginCheck(plugin: ToolSource): Check {
+  return {
+    name: `plug-in ${plugin.name}`,
+    vital: false,
+    problem: () => plugin.problem() && "down, or not as the policy file expects; see `deskhand tools list`",
+  };
+}
+
+export interface Running {
+  core: Core;
+  queue: WakeQueue;
+  /** By platform. */
+  listeners: Map<string, Listener>;
+  tasks: BackgroundTasks;
+  isWorker: boolean;
+  hasPlatforms: boolean;
+}
+
+/** What `/readyz` and the console's Health page show. */
+export function checksOf({ core, queue, listeners, tasks, isWorker, hasPlatforms }: Running): Check[] {
+  const { desk, gateway, model } = core;
+  return [
+    databaseCheck(core),
+    // A web process stores messages without the queue, and must not be taken out of service for it.
+    { name: "queue", vital: isWorker, problem: () => queue.problem() },
+    ...[...listeners].map(([name, listener]) => ({ name, vital: true, problem: () => listener.problem() })),
+    ...tokenChecks(desk.adapters),
+    backlogCheck("answering", () => stuckMessages(desk.db)),
+    backlogCheck("posting", () => stuckPosts(desk.db)),
+    ...(isWorker ? [{ name: "background", vital: false, problem: () => tasks.problem() }] : []),
+    ...gateway.plugins.map(pluginCheck),
+    ...(model ? [modelCheck(model)] : []),
+    ...(hasPlatforms ? [triageCheck(desk.db, desk.roster.triage)] : []),
+  ];
+}

@@ -1,0 +1,24 @@
+import { type Config, openPlatforms } from "../app/config.ts";
+import type { Log } from "../infra/log.ts";
+import type { Database } from "../infra/postgres/database.ts";
+import { SECOND_MS, within } from "../infra/time.ts";
+import { storingProblem, stuckMessages, stuckPosts } from "../messaging/problems.ts";
+
+const TOKEN_LIMIT_MS = 3 * SECOND_MS;
+
+/** What keeps messages from being stored or answered, as far as a command can tell with no running service. */
+export async function findProblems(config: Config, db: Database, log: Log): Promise<string[]> {
+  const platforms = await openPlatforms(config, db, log);
+  const problems = await Promise.all([
+    storingProblem(db),
+    ...platforms.map(
+      ({ adapter }) =>
+        adapter.tokenProblem && within(TOKEN_LIMIT_MS, adapter.tokenProblem()).catch(() => null),
+    ),
+  ]);
+  const backlogs = [...(await stuckMessages(db)), ...(await stuckPosts(db))];
+  return [
+    ...problems.flatMap((problem) => problem ?? []),
+    ...backlogs.map(({ what, why }) => `${what}: ${why}`),
+  ];
+}

@@ -1,0 +1,57 @@
+import { DateTime } from "luxon";
+import type { Listing } from "../../../adapters/web/page-types.ts";
+import { runReport } from "../../../graphs/analytics/built-in/report.ts";
+import { readRequest } from "../../../graphs/analytics/built-in/request.ts";
+import { toChart } from "../../../graphs/analytics/charts/spec.ts";
+import { cellText } from "../../../graphs/analytics/present.ts";
+import type { Inquiry } from "../../../graphs/analytics/state.ts";
+import type { Core } from "../../app/core.ts";
+import type { Person } from "../../domain/people.ts";
+import { outsideCall } from "../../domain/tools.ts";
+import { Refusal } from "../browser-rules.ts";
+
+const CHART_WIDTH = 600;
+
+/** Asked in the same words as in chat, so that both give the same figures. */
+const QUESTIONS = [
+  "tickets per week by priority",
+  "backlog by priority and status",
+  "resolution time per week",
+  "top customers",
+  "response time per week",
+  "missed deadlines by priority",
+  "ratings",
+  "how conversations ended",
+];
+
+export async function reportListings(
+  { desk, gateway }: Core,
+  person: Person,
+  isDark: boolean,
+): Promise<Listing[]> {
+  const { drawSvg } = await import("../../../graphs/analytics/charts/draw.ts");
+  const context = outsideCall(person);
+  const tools = { call: (tool, args) => gateway.call(tool, args, context) } as Pick<Inquiry["tools"], "call">;
+  const today = DateTime.now().setZone(desk.policy.hours.zone);
+  const listings: Listing[] = [];
+  for (const { request } of QUESTIONS.flatMap((question) => readRequest(question, null, today) ?? [])) {
+    const report = await runReport(request, tools);
+    if (typeof report === "string") throw new Refusal(429, report);
+    const { title, columns } = report.result;
+    // A report over time has a row for each step, also when nothing has happened at all.
+    const isEmpty = report.result.data.every((row) =>
+      columns.every((name) => typeof row[name] !== "number" || row[name] === 0),
+    );
+    const data = isEmpty ? [] : report.result.data;
+    const chart = !isEmpty && report.charts[0] && toChart({ ...report.charts[0], title: "" }, report.result);
+    listings.push({
+      title,
+      columns,
+      rows: data.map((row) => ({ cells: columns.map((name) => cellText(row[name])) })),
+      ...(chart && {
+        chart: `data:image/svg+xml;base64,${Buffer.from(drawSvg(chart, isDark ? "dark" : "light", CHART_WIDTH)).toString("base64")}`,
+      }),
+    });
+  }
+  return listings;
+}

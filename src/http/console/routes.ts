@@ -1,0 +1,105 @@
+import express, { type Request, Router } from "express";
+import { z } from "zod";
+import { setMode } from "../../desk/channels.ts";
+import { ROW_ID } from "../../domain/ids.ts";
+import { MAX_MESSAGE_LENGTH } from "../../domain/message.ts";
+import { MODES, modeProblem } from "../../domain/modes.ts";
+import { cleanText } from "../../domain/text.ts";
+import { failedIn, retryFailed } from "../../messaging/retry.ts";
+import { audit } from "../../tools/audit.ts";
+import { Refusal } from "../browser-rules.ts";
+import { MAX_BODY_BYTES } from "../server.ts";
+import type { Site } from "../web.ts";
+import { channelListings, failureListings, gapListings, healthListings } from "./listings.ts";
+import { act, decisionsFor, queueOf } from "./queue.ts";
+import { customerListings, searchListings, ticketListings, transcriptFor } from "./records.ts";
+import { reportListings } from "./reports.ts";
+import { sessionRoutes } from "./session.ts";
+
+const acting = z.object({
+  id: z.string().regex(ROW_ID),
+  action: z.enum([
+    "claim",
+    "reply",
+    "resolve",
+    "hand_back",
+    "link_customer",
+    "approve",
+    "decline",
+    "send_draft",
+    "edit_draft",
+    "discard_draft",
+  ]),
+  text: z.string().max(MAX_MESSAGE_LENGTH).default(""),
+  key: z.string().regex(/^[\w-]{1,64}$/),
+});
+
+const recordId = z.coerce.number().int();
+
+function read<Value>(schema: z.ZodType<Value>, given: unknown): Value {
+  const { data, error } = schema.safeParse(given);
+  if (error) throw new Refusal(400, z.prettifyError(error));
+  return data;
+}
+
+export function consoleRoutes(
+  { core, publicUrl, readiness }: Site,
+  isDemo: (request: Request) => boolean,
+): Router {
+  const { desk } = core;
+  const { db } = desk;
+  return Router()
+    .use(express.json({ limit: MAX_BODY_BYTES }), sessionRoutes(desk, publicUrl, isDemo))
+    .get("/queue", async (_request, response) => response.json(await queueOf(db, response.locals.person)))
+    .post("/queue", async ({ body }, response) => {
+      const { text, refused } = await act(core, response.locals.person, read(acting, body));
+      if (refused) throw new Refusal(409, text);
+      response.json({ text });
+    })
+    .get("/decisions", async (_request, response) =>
+      response.json(await decisionsFor(db, response.locals.person)),
+    )
+    .get("/conversations/:name", async ({ params }, response) =>
+      response.json(await transcriptFor(desk, response.locals.person, cleanText(params.name))),
+    )
+    .get("/tickets/:id", async ({ params }, response) =>
+      response.json(await ticketListings(db, response.locals.person, read(recordId, params.id))),
+    )
+    .get("/customers/:id", async ({ params }, response) =>
+      response.json(await customerListings(db, response.locals.person, read(recordId, params.id))),
+    )
+    .get("/search", async ({ query }, response) =>
+      response.json(
+        await searchListings(
+          desk,
+          response.locals.person,
+          cleanText(read(z.string().trim().max(200).default(""), query.q)),
+        ),
+      ),
+    )
+    .get("/reports", async ({ query }, response) =>
+      response.json(await reportListings(core, response.locals.person, query.dark === "true")),
+    )
+    .get("/gaps", async (_request, response) => response.json(await gapListings(db)))
+    .get("/failures", async (_request, response) => response.json(await failureListings(db)))
+    .post("/failures", async ({ body }, response) => {
+      const { id } = read(z.object({ id: z.string() }), body);
+      const { messageIds, postIds } = await retryFailed(db, failedIn([id]));
+      if (messageIds.length + postIds.length === 0) throw new Refusal(409, "That cannot be retried.");
+      await audit(db, { actor: response.locals.person, action: "retry", subject: id });
+      response.json({ text: "It will be tried again." });
+    })
+    .get("/channels", async (_request, response) => response.json(await channelListings(desk)))
+    .post("/channels", async ({ body }, response) => {
+      const { id, mode } = read(
+        z.object({ id: z.string().regex(/^\w+:[!-~]{1,200}$/), mode: z.enum(MODES) }),
+        body,
+      );
+      if (response.locals.person.role !== "lead") throw new Refusal(403, "Only a lead can do that.");
+      const problem = modeProblem(mode, desk.roster.triage);
+      if (problem) throw new Refusal(409, problem);
+      await setMode(db, id, mode, response.locals.person);
+      response.json({ text: `That channel is now in ${mode} mode.` });
+    })
+    .get("/health", async (_request, response) => response.json(healthListings(await readiness())));
+}

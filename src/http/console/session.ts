@@ -1,0 +1,59 @@
+import { type CookieOptions, type Request, Router } from "express";
+import type { Desk } from "../../desk/desk.ts";
+import { TERMINAL } from "../../domain/adapter.ts";
+import { address, type Person, splitAddress } from "../../domain/people.ts";
+import { holderOfSession, SESSION_MS, signIn, signOut } from "../../people/sign-ins.ts";
+import { Refusal } from "../browser-rules.ts";
+
+const COOKIE = "deskhand_session";
+const DEMO_LEAD: Person = {
+  id: address(TERMINAL, "lead"),
+  name: "Demo lead",
+  role: "lead",
+  customerId: null,
+};
+
+function secretIn({ headers }: Request): string {
+  return new RegExp(`(?:^|; )${COOKIE}=([\\w-]+)`).exec(headers.cookie ?? "")?.[1] ?? "";
+}
+
+/** Someone who signed in from a chat must still be staff there. A link from the command line has nobody to ask. */
+async function staffBehind({ db, adapters, identity }: Desk, secret: string): Promise<Person | null> {
+  const holder = await holderOfSession(db, secret);
+  const platform = holder && splitAddress(holder.id).platform;
+  if (!holder || !platform || platform === TERMINAL) return holder;
+  const adapter = adapters.get(platform);
+  return adapter ? identity.staffMember(adapter, holder.id) : null;
+}
+
+/** Signs in and out, and lets nothing past without a member of staff, who is then in `response.locals.person`. */
+export function sessionRoutes(
+  desk: Desk,
+  publicUrl: () => string,
+  isDemo: (request: Request) => boolean,
+): Router {
+  const cookie = ({ secure }: Request): CookieOptions => ({
+    httpOnly: true,
+    sameSite: "strict",
+    path: "/console",
+    secure: secure || publicUrl().startsWith("https:"),
+  });
+  return Router()
+    .post("/sign-in", async (request, response) => {
+      const session = await signIn(desk.db, String(request.body?.secret));
+      if (!session) throw new Refusal(401, "That link is wrong, has expired or has been used.");
+      response.cookie(COOKIE, session, { ...cookie(request), maxAge: SESSION_MS }).json({});
+    })
+    .use(async (request, response, next) => {
+      response.locals.person =
+        (await staffBehind(desk, secretIn(request))) ?? (isDemo(request) ? DEMO_LEAD : null);
+      next(response.locals.person ? undefined : new Refusal(401, "You are not signed in."));
+    })
+    .get("/me", (_request, response) =>
+      response.json({ ...response.locals.person, canSignOut: response.locals.person !== DEMO_LEAD }),
+    )
+    .post("/sign-out", async (request, response) => {
+      await signOut(desk.db, secretIn(request));
+      response.clearCookie(COOKIE, cookie(request)).json({});
+    });
+}

@@ -1,0 +1,18 @@
+import type { IncomingMessage, Place } from "../../domain/message.ts";
+import type { Transaction } from "../../infra/postgres/database.ts";
+
+/** A message that belongs to a conversation. */
+export interface Filed {
+  conversationId: string;
+  /** Where the answer goes. */
+  place: Place;
+  addressee: IncomingMessage["addressee"];
+  /** It only announces a request, as "hi" does. */
+  isLeadIn: boolean;
+  /** A press, a command or a request for a person. It must not wait behind messages that a model is answering. */
+  isQuick: boolean;
+  /** Set when it must not wait for a turn. `run` shares the transaction that stores it, and the bot says nothing. */
+  settled?: { reason: string; run(tx: Transaction): Promise<void> };
+}
+
+export type Filing = Filed | { silentBecause: string };

@@ -1,0 +1,136 @@
+import type { Intake } from "../../domain/adapter.ts";
+import { type Content, type IncomingMessage, MAX_MESSAGE_LENGTH } from "../../domain/message.ts";
+import { maskSecrets } from "../../domain/secrets.ts";
+import { cleanJson, cleanText, errorText, head } from "../../domain/text.ts";
+import type { Log } from "../../infra/log.ts";
+import { metrics } from "../../infra/metrics.ts";
+import type { Database } from "../../infra/postgres/database.ts";
+import { transaction } from "../../infra/postgres/database.ts";
+import type { Wake } from "../../infra/queue.ts";
+import { reached } from "../../infra/steps.ts";
+import { SECOND_MS } from "../../infra/time.ts";
+import { inSpan } from "../../infra/tracing.ts";
+import type { Filed, Filing } from "./filing.ts";
+import type { Pacer } from "./pacing.ts";
+import { storeIfUnderLimit, storePending, storeSilent, storeUnread } from "./store.ts";
+
+const KEPT_OF_TOO_LONG = 500;
+/** It must lapse, since a process that is not ready is sent no message that could clear it. */
+const FAILURE_COUNTS_MS = 30 * SECOND_MS;
+
+export interface Accepted {
+  messageId: string;
+  conversationId: string;
+}
+
+export interface InboxOptions {
+  db: Database;
+  /** Finds a message's conversation, or the reason that it has none. */
+  file(message: IncomingMessage): Promise<Filing>;
+  pacer: Pacer;
+  wake: Wake;
+  log: Log;
+}
+
+/** Postgres's classes of error for a lack of disk or memory, and for a failing disk. */
+function isOutOfResources(error: unknown): boolean {
+  return /^5[38]/.test((error as { code?: string }).code ?? "");
+}
+
+function storableText(raw: string): Pick<Content, "text" | "tooLong"> {
+  const text = cleanText(raw).trim();
+  const tooLong = text.length > MAX_MESSAGE_LENGTH && [...text].length > MAX_MESSAGE_LENGTH;
+  if (!tooLong) return { text: maskSecrets(text) };
+  // Masked before the final cut, which could leave half of a secret unrecognisable.
+  return { text: head(maskSecrets(head(text, 10 * KEPT_OF_TOO_LONG)), KEPT_OF_TOO_LONG), tooLong };
+}
+
+/** Stores each message once, however many copies arrive, and wakes a worker for it. */
+export class Inbox implements Intake {
+  private readonly options: InboxOptions;
+  private lastFailure: { reason: string; at: number } | null = null;
+
+  constructor(options: InboxOptions) {
+    this.options = options;
+  }
+
+  /** Null for a copy, and for a message that is not for the bot. With `atOnce`, nothing is made to wait. */
+  async accept(arrived: IncomingMessage, { atOnce = false } = {}): Promise<Accepted | null> {
+    try {
+      const accepted = await inSpan("receive", null, () => this.receive(arrived, atOnce));
+      if (accepted) this.lastFailure = null;
+      return accepted;
+    } catch (error) {
+      if (isOutOfResources(error)) this.lastFailure = { reason: errorText(error), at: performance.now() };
+      throw error;
+    }
+  }
+
+  /** A full disk may still have room for a probe, so a real message's failure counts too, for a while. */
+  problem(): string | null {
+    const { reason, at } = this.lastFailure ?? {};
+    return at && performance.now() - at < FAILURE_COUNTS_MS
+      ? `a message could not be stored: ${reason}`
+      : null;
+  }
+
+  private async receive(arrived: IncomingMessage, atOnce: boolean): Promise<Accepted | null> {
+    const { db, file, wake, log } = this.options;
+    const message = {
+      ...arrived,
+      content: cleanJson({ ...arrived.content, ...storableText(arrived.content.text) }),
+    };
+    const filing = await file(message);
+    if ("silentBecause" in filing) {
+      await storeUnread(db, message, filing.silentBecause);
+      return null;
+    }
+    const { conversationId, settled } = filing;
+    if (settled) {
+      await transaction(db, async (tx) => {
+        if (await storeSilent(tx, message, filing, settled.reason)) await settled.run(tx);
+      });
+      return null;
+    }
+    const messageId = atOnce
+      ? await storePending(db, message, filing)
+      : await this.storePaced(message, filing);
+    if (!messageId) return null;
+    reached("stored");
+    metrics.messages.inc({ platform: message.place.platform });
+    log.info({ message: messageId, conversation: conversationId }, "Stored");
+    // The message is safe, so its acknowledgement need not wait for the queue.
+    void wake("turn", conversationId);
+    return { messageId, conversationId };
+  }
+
+  async edit(key: string, text: string): Promise<void> {
+    await this.options.db.query(
+      "update inbox set content = content - 'tooLong' || $2 where key = $1 and status = 'pending' and turn_id is null",
+      [key, storableText(text)],
+    );
+  }
+
+  async retract(key: string): Promise<void> {
+    await this.options.db.query(
+      `update inbox set status = 'silent', reason = 'deleted by its writer', content = '{"text": ""}'
+       where key = $1 and status = 'pending' and turn_id is null`,
+      [key],
+    );
+  }
+
+  /** Null for a copy. */
+  private async storePaced(message: IncomingMessage, filed: Filed): Promise<string | null> {
+    const { db, pacer } = this.options;
+    // Most messages need no pacing, and are stored in one statement.
+    if (!filed.isLeadIn) {
+      const id = await storeIfUnderLimit(db, message, filed, pacer.limits.messagesAMinute);
+      if (id) return id;
+    }
+    return transaction(db, async (tx) => {
+      const id = await storePending(tx, message, filed);
+      if (id) await pacer.pace(tx, id, message.sender, filed);
+      return id;
+    });
+  }
+}

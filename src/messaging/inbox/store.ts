@@ -1,0 +1,92 @@
+import type { IncomingMessage } from "../../domain/message.ts";
+import type { Sql } from "../../infra/postgres/database.ts";
+import { maybeOne } from "../../infra/postgres/database.ts";
+import { currentTrace } from "../../infra/tracing.ts";
+import type { Filed } from "./filing.ts";
+
+// Each of these returns the new row's id, or null for a copy of a message that is already stored.
+
+type Home = Pick<Filed, "place" | "addressee"> & { conversationId: string | null };
+
+async function insert(
+  sql: Sql,
+  { key, sender, content, startsThread, sentAt }: IncomingMessage,
+  { conversationId, place, addressee }: Home,
+  { silentBecause, rateLimit }: { silentBecause?: string; rateLimit?: number },
+): Promise<string | null> {
+  // A message that was not for the bot comes again when an edit adds the mention.
+  const stored = await maybeOne<{ id: string }>(
+    sql,
+    `insert into inbox (key, conversation_id, sender, place, content, addressee, starts_thread, status, reason, sent_at, trace)
+     select $1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11
+     where $12::int is null or (
+       (select count(*) from inbox where sender = $3 and received_at > now() - interval '1 minute') < $12
+       and not exists (select from inbox where sender = $3 and status = 'pending' and (is_lead_in or is_slowed)))
+     on conflict (key) do update
+       set conversation_id = excluded.conversation_id, content = excluded.content, addressee = excluded.addressee,
+           status = excluded.status, reason = null
+       where inbox.conversation_id is null and excluded.addressee = 'bot'
+     returning id`,
+    [
+      key,
+      conversationId,
+      sender,
+      place,
+      content,
+      addressee,
+      startsThread,
+      silentBecause ? "silent" : "pending",
+      silentBecause,
+      sentAt,
+      currentTrace(),
+      rateLimit,
+    ],
+  );
+  return stored?.id ?? null;
+}
+
+export function storePending(sql: Sql, message: IncomingMessage, filed: Filed): Promise<string | null> {
+  return insert(sql, message, filed, {});
+}
+
+/** Also null, with nothing stored, when the sender has reached the limit or has a message that is being held back. */
+export function storeIfUnderLimit(
+  sql: Sql,
+  message: IncomingMessage,
+  filed: Filed,
+  messagesAMinute: number,
+): Promise<string | null> {
+  return insert(sql, message, filed, { rateLimit: messagesAMinute });
+}
+
+export function storeSilent(
+  sql: Sql,
+  message: IncomingMessage,
+  filed: Filed,
+  silentBecause: string,
+): Promise<string | null> {
+  return insert(sql, message, filed, { silentBecause });
+}
+
+/** For talk that is not meant for the bot. Its text is not kept. */
+export function storeUnread(
+  sql: Sql,
+  message: IncomingMessage,
+  silentBecause: string,
+): Promise<string | null> {
+  const home = { ...message, conversationId: null };
+  return insert(sql, { ...message, content: { text: "" } }, home, { silentBecause });
+}
+
+/** Puts a request in a conversation's inbox again. */
+export async function resubmit(
+  sql: Sql,
+  conversationId: string,
+  { key, sender, place, content }: Pick<IncomingMessage, "key" | "sender" | "place" | "content">,
+): Promise<void> {
+  await sql.query(
+    `insert into inbox (key, conversation_id, sender, place, content, addressee, starts_thread, status, sent_at)
+     values ($1, $2, $3, $4, $5, 'bot', false, 'pending', now())`,
+    [key, conversationId, sender, place, content],
+  );
+}

@@ -1,0 +1,96 @@
+import type { MessageOutcome, Transcripts } from "../domain/adapter.ts";
+import { isSamePress } from "../domain/message.ts";
+import type { OutlineEntry, Outlines } from "../domain/outline.ts";
+import { type Button, say } from "../domain/reply.ts";
+import type { Entry } from "../domain/web.ts";
+import { maybeOne, type Sql } from "../infra/postgres/database.ts";
+
+const MOST_ENTRIES = 100;
+
+const MESSAGE_BODY = `jsonb_build_array(jsonb_build_object('type', 'text', 'text', coalesce(nullif(content ->> 'text', ''), '(A file)')))`;
+
+/** Only what was said to the asker in that place: not a card, a note under one, or an answer that went privately. */
+function outlineQuery(column: string): string {
+  return `with c as (select id from conversations where ${column} = $1)
+    select id, at, sender, press, "isPending", reason, buttons, bytes from (
+      (select 'm' || i.id as id, received_at as at, sender, content -> 'press' as press, status = 'pending' as "isPending", reason,
+              '[]'::jsonb as buttons, octet_length(content ->> 'text') as bytes
+       from inbox i where conversation_id = (table c) order by i.id desc limit ${MOST_ENTRIES})
+      union all
+      (select 'p' || o.id, o.finished_at, null, null, false, null, jsonb_path_query_array(body, '$[*].buttons[*]'),
+              octet_length(body::text) + coalesce((select length(bytes) from files where id = file_id and position < 0), 0)
+       from outbox o where conversation_id = (table c) and status = 'sent' and kind in ('reply', 'notice') and destination ? 'channel'
+       order by o.id desc limit ${MOST_ENTRIES})
+    ) said order by at desc limit ${MOST_ENTRIES}`;
+}
+
+const CONTENTS_QUERY = `
+  select 'm' || id as id, ${MESSAGE_BODY} as body, null::jsonb as file, null::jsonb as trace from inbox where id = any($1)
+  union all
+  select 'p' || o.id, body,
+         (select jsonb_build_object('name', name, 'mimeType', mime_type, 'base64', translate(encode(bytes, 'base64'), chr(10), ''))
+          from files where id = file_id and position < 0),
+         (select report -> 'trace' from turns where conversation_id = o.conversation_id and report ->> 'replyId' = o.id::text)
+  from outbox o where id = any($2)`;
+
+/** A press on a button that is not among these entries is left out. */
+async function outlineOf(sql: Sql, conversation: string): Promise<OutlineEntry[]> {
+  const query = outlineQuery(conversation.includes(":") ? "key" : "id");
+  const { rows } = await sql.query<OutlineEntry & { buttons: Button[] }>(query, [conversation]);
+  const allButtons = rows.flatMap(({ buttons }) => buttons);
+  return rows.reverse().flatMap(({ buttons: _, ...entry }) => {
+    const { press } = entry;
+    if (!press) return entry;
+    const button = allButtons.find((one) => isSamePress(one.press, press));
+    return button ? { ...entry, label: button.label } : [];
+  });
+}
+
+/** An entry that has been erased since is left out. */
+async function fillIn(sql: Sql, outline: OutlineEntry[]): Promise<Entry[]> {
+  const rowIds = (letter: string): string[] =>
+    outline.flatMap(({ id }) => (id.startsWith(letter) ? id.slice(1) : []));
+  const { rows } = await sql.query<Pick<Entry, "id" | "body" | "file" | "trace">>(CONTENTS_QUERY, [
+    rowIds("m"),
+    rowIds("p"),
+  ]);
+  return outline.flatMap(({ label, bytes: _, ...entry }) => {
+    const contents = rows.find(({ id }) => id === entry.id);
+    return contents ? { ...entry, ...contents, body: label ? [say(label)] : contents.body } : [];
+  });
+}
+
+/** For adapters whose clients fetch their replies. A post is theirs to see once the sender has marked it sent. */
+export function transcriptsIn(sql: Sql): Transcripts & Outlines {
+  return {
+    outcomeOf: (messageKey) =>
+      maybeOne<MessageOutcome>(
+        sql,
+        `select case when reply.status = 'pending' then 'pending' else i.status end as status, content ->> 'text' as text,
+                case when reply.status = 'sent' then reply.body else '[]' end as reply,
+                coalesce(reply.finished_at, t.finished_at, received_at) as at,
+                (select coalesce(jsonb_agg(body order by id), '[]') from outbox
+                 where conversation_id = i.conversation_id and platform = i.place ->> 'platform' and kind = 'notice'
+                   and status = 'sent' and created_at > i.received_at) as notices
+         from inbox i left join turns t on t.id = turn_id left join outbox reply on reply.id = (report ->> 'replyId')::bigint
+         where key = $1`,
+        [messageKey],
+      ),
+
+    outlineOf: (conversation) => outlineOf(sql, conversation),
+    fillIn: (outline) => fillIn(sql, outline),
+    entriesOf: async (conversation) => fillIn(sql, await outlineOf(sql, conversation)),
+
+    async versionOf(key) {
+      const found = await maybeOne<{ version: string }>(
+        sql,
+        `select format('%s/%s/%s', (select max(id) from inbox where conversation_id = c.id),
+                  (select min(id) from inbox where conversation_id = c.id and status = 'pending'),
+                  (select max(id) from outbox where conversation_id = c.id and status = 'sent')) as version
+         from conversations c where key = $1`,
+        [key],
+      );
+      return found?.version ?? "";
+    },
+  };
+}

@@ -1,0 +1,37 @@
+import type { Records } from "../desk/desk.ts";
+import type { Address } from "../domain/people.ts";
+import type { Sql } from "../infra/postgres/database.ts";
+import { type AuditEntry, audit } from "../tools/audit.ts";
+
+/** Links a person or a channel, and records who did. */
+export async function link(
+  records: Records,
+  sql: Sql,
+  who: Address,
+  customerId: number,
+  actor: AuditEntry["actor"],
+): Promise<void> {
+  await sql.query(
+    `insert into links (address, customer_id) values ($1, $2)
+     on conflict (address) do update set customer_id = excluded.customer_id, created_at = now()`,
+    [who, customerId],
+  );
+  await records.adoptGuestTickets(sql, who, customerId);
+  await audit(sql, { actor, action: "link", subject: who, args: { customer_id: customerId } });
+}
+
+/** False when there was no link. */
+export async function unlink(sql: Sql, who: Address): Promise<boolean> {
+  const { rowCount } = await sql.query("delete from links where address = $1", [who]);
+  if (rowCount) await audit(sql, { actor: "command line", action: "unlink", subject: who });
+  return Boolean(rowCount);
+}
+
+/** Never cached, so that a link or its removal takes effect with the next message. */
+export async function linkedCustomers(sql: Sql, addresses: Address[]): Promise<Map<Address, number>> {
+  const { rows } = await sql.query<{ address: Address; customer_id: number }>(
+    "select address, customer_id from links where address = any($1)",
+    [addresses],
+  );
+  return new Map(rows.map((row) => [row.address, row.customer_id]));
+}

@@ -1,0 +1,58 @@
+import { DateTime } from "luxon";
+import { type Hours, WEEKDAYS } from "../desk/policy/schema.ts";
+
+const ALL_DAY = [{ from: 0, to: 24 * 60 }];
+
+/** Wall-clock time, so that a span keeps its hours on the day that the clocks change. */
+function atMinute(day: DateTime, minutes: number): number {
+  const hour = Math.floor(minutes / 60);
+  return (
+    hour === 24 ? day.plus({ days: 1 }).startOf("day") : day.set({ hour, minute: minutes % 60 })
+  ).toMillis();
+}
+
+/** The open stretches from `from` on, without end. The policy has at least one a week. */
+function* openSpans(
+  { zone, week, holidays }: Hours,
+  from: Date,
+): Generator<{ start: number; end: number }, never> {
+  for (
+    let day = DateTime.fromJSDate(from, { zone }).startOf("day");
+    ;
+    day = day.plus({ days: 1 }).startOf("day")
+  ) {
+    if (holidays.includes(day.toISODate() ?? "")) continue;
+    for (const span of week ? (week[WEEKDAYS[day.weekday - 1] ?? "mon"] ?? []) : ALL_DAY) {
+      const [start, end] = [Math.max(atMinute(day, span.from), from.getTime()), atMinute(day, span.to)];
+      if (start < end) yield { start, end };
+    }
+  }
+}
+
+/** `from` itself, when the desk is open then. */
+export function nextOpening(hours: Hours, from: Date): Date {
+  return new Date(openSpans(hours, from).next().value.start);
+}
+
+export function addBusinessTime(hours: Hours, from: Date, ms: number): Date {
+  const spans = openSpans(hours, from);
+  for (let left = ms; ; ) {
+    const { start, end } = spans.next().value;
+    if (left <= end - start) return new Date(start + left);
+    left -= end - start;
+  }
+}
+
+/** The next time after `from` that the desk's clock shows `time`. */
+export function nextTimeOfDay({ zone }: Hours, time: string, from: Date): Date {
+  const [hour = 0, minute = 0] = time.split(":").map(Number);
+  const now = DateTime.fromJSDate(from, { zone });
+  const today = now.set({ hour, minute, second: 0, millisecond: 0 });
+  return (
+    today > now ? today : now.plus({ days: 1 }).set({ hour, minute, second: 0, millisecond: 0 })
+  ).toJSDate();
+}
+
+export function formatTime({ zone }: Hours, time: Date): string {
+  return `${DateTime.fromJSDate(time, { zone }).setLocale("en-GB").toFormat("ccc d LLL, HH:mm")} (${zone})`;
+}

@@ -1,0 +1,116 @@
+import { records } from "../../app/records.ts";
+import type { Address } from "../../domain/people.ts";
+import type { Sql } from "../../infra/postgres/database.ts";
+import { link } from "../../people/links.ts";
+import { matchPeople, STRANGER } from "./people.ts";
+import { assignments, batchOf, differs, inBatches, merged, newId, type Planner } from "./plan.ts";
+import { refuse, warn } from "./staging.ts";
+import { keepStoredValues } from "./stored-values.ts";
+
+const VALUES = merged("c", [
+  "external_id",
+  "name",
+  "email",
+  "phone",
+  "company",
+  "tier",
+  "status",
+  "created_at",
+]);
+const BATCH = batchOf("customer_plan", "incoming");
+
+function refuseDoubtful(sql: Sql): Promise<void> {
+  return refuse(
+    sql,
+    `select line, case
+       when is_stranger then '${STRANGER}'
+       when is_tied then 'several customers match it; give it an id'
+       when line <> first_line then 'it is the same record as line ' || first_line
+       when holder.id <> p.id then 'its external_id belongs to customer ' || holder.id
+       when m.id is null and num_nonnulls(p.name, p.email, p.company) = 0 then 'it has no name or email address'
+     end
+     from incoming p left join matches m using (line) left join customers holder using (external_id)`,
+  );
+}
+
+/** A row that matches nobody because its id, address or name is damaged must not add its customer again. */
+function refuseDamagedTwins(sql: Sql): Promise<void> {
+  return refuse(
+    sql,
+    `select line, case
+       when email is null and 'name' = any(damaged) then 'its name is damaged, and it has no address or id'
+       when lower(name) in (select lower(name) from customers)
+         then 'a customer has its name, and what would tell them apart is damaged: ' || array_to_string(damaged, ', ')
+     end
+     from incoming p where id is null and external_id is null and not exists (select from matches where line = p.line)
+       and (damaged && '{external_id,email}' or email is null and damaged && '{name,company,phone}')`,
+  );
+}
+
+/** A link decides whose records a person sees, so a file never moves one. */
+async function planLinks(sql: Sql): Promise<void> {
+  await sql.query(
+    `create temp table new_links as
+     select line, address, l.customer_id is null and count(*) over (partition by address) = 1 as is_free
+     from (select distinct line, unnest(links) as address from incoming where links <> '{}') wanted
+     left join matches m using (line) left join links l using (address)
+     where l.customer_id is null or l.customer_id is distinct from m.id;
+     create index on new_links (line); analyze new_links`,
+  );
+  await warn(
+    sql,
+    "a chat id is another customer's too, and is not linked",
+    "select line, address from new_links where not is_free",
+  );
+}
+
+async function write(sql: Sql, bounds: number[]): Promise<void> {
+  await sql.query(
+    `insert into customers (id, external_id, name, email, phone, company, tier, status, created_at, updated_at)
+     select plan.id, external_id, coalesce(name, email, company), email, phone, company, coalesce(tier, 'standard'),
+            coalesce(status, 'active'), coalesce(created_at, updated_at, now()), coalesce(updated_at, created_at, now())
+     from ${BATCH} where is_new`,
+    bounds,
+  );
+  await sql.query(
+    `update customers c set ${assignments("c", VALUES)} from ${BATCH} where c.id = plan.id and not is_new`,
+    bounds,
+  );
+  const { rows } = await sql.query<{ address: Address; id: number }>(
+    `select address, plan.id from ${batchOf("customer_plan", "new_links")} where is_free`,
+    bounds,
+  );
+  for (const { address, id } of rows) await link(records, sql, address, id, "command line");
+}
+
+export const planCustomers: Planner = async (sql, isDryRun) => {
+  await matchPeople(sql, "incoming");
+  await refuseDoubtful(sql);
+  await refuseDamagedTwins(sql);
+  await keepStoredValues(sql, "customers", "matches");
+  await planLinks(sql);
+  await sql.query(
+    `create temp table customer_plan as
+     select line, coalesce(c.id, p.id, ${await newId(sql, "customers", "select id from incoming", isDryRun)}) as id, c.id is null as is_new
+     from incoming p left join matches m using (line) left join customers c on c.id = m.id
+     where c.id is null or ${differs("c", VALUES)} or line in (select line from new_links where is_free)
+     order by line`,
+  );
+  await warn(
+    sql,
+    "it shares its email address with another customer, and is kept apart",
+    `select line, email from (
+       select line, email, count(*) over (partition by lower(email) collate "C") as holders from (
+         select line, email from incoming join customer_plan using (line) where is_new
+         union all select null, email from customers
+       ) everyone where email is not null
+     ) counted where line is not null and holders > 1`,
+  );
+  return (onProgress) =>
+    inBatches(
+      sql,
+      "customer_plan",
+      (done, total) => onProgress(done, total, "customers written"),
+      (bounds) => write(sql, bounds),
+    );
+};
