@@ -1,6 +1,6 @@
 import { createTransport } from "nodemailer";
 import { type Adapter, MAIL, type SendFailure } from "../../src/domain/adapter.ts";
-import { replyAsText } from "../../src/domain/reply.ts";
+import { decodeMail } from "../../src/domain/post-bodies.ts";
 import { SECOND_MS } from "../../src/infra/time.ts";
 import { NOBODY, PLACELESS } from "../common/placeless.ts";
 import type { MailSettings } from "./settings.ts";
@@ -38,15 +38,15 @@ export function createMailer({ SMTP_URL, SMTP_FROM }: MailSettings): Adapter {
       );
       return [{ what: MAIL, problem }];
     },
-    async send(to, [subject, ...text], { marker }) {
-      if (!("user" in to) || !subject)
+    async send(to, body, { marker }) {
+      const mail = decodeMail(body);
+      if (!("user" in to) || !mail)
         return { outcome: "refused", reason: "a mail needs an address and a subject" };
       // With one Message-ID for every attempt, a mailbox shows a repeat only once.
       const message = {
         from,
         to: { name: "", address: to.user },
-        subject: replyAsText([subject]),
-        text: replyAsText(text),
+        ...mail,
         messageId: `<${marker}@deskhand>`,
       };
       return transport.sendMail(message).then(() => ({ outcome: "sent", postId: marker }), toFailure);

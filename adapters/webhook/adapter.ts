@@ -1,7 +1,7 @@
 import { createHmac } from "node:crypto";
 import { type Adapter, type SendResult, WEBHOOK } from "../../src/domain/adapter.ts";
 import type { WebhookTarget } from "../../src/domain/events.ts";
-import { replyAsText } from "../../src/domain/reply.ts";
+import { eventJson } from "../../src/domain/post-bodies.ts";
 import { SECOND_MS } from "../../src/infra/time.ts";
 import { NOBODY, PLACELESS } from "../common/placeless.ts";
 
@@ -46,7 +46,7 @@ export function createWebhooks(targets: Record<string, WebhookTarget>): Adapter 
     async send(to, page, { marker }) {
       const target = "channel" in to ? targets[to.channel] : undefined;
       if (!target) return { outcome: "refused", reason: "that webhook is no longer in the policy file" };
-      return deliver(target, marker.replace(".", "-"), replyAsText(page));
+      return deliver(target, marker.replace(".", "-"), eventJson(page));
     },
   };
 }

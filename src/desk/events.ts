@@ -1,6 +1,6 @@
 import { WEBHOOK } from "../domain/adapter.ts";
 import type { EventType } from "../domain/events.ts";
-import { say } from "../domain/reply.ts";
+import { encodeEvent } from "../domain/post-bodies.ts";
 import { truncate } from "../domain/text.ts";
 import type { Desk, Work } from "./desk.ts";
 import type { Escalation } from "./escalations/store.ts";
@@ -16,7 +16,7 @@ async function publish(
 ): Promise<void> {
   const wanting = Object.entries(policy.webhooks).filter(([, { events }]) => events.includes(type));
   if (wanting.length === 0) return;
-  const body = [say(JSON.stringify({ type, timestamp: new Date(), data: await describe() }))];
+  const body = encodeEvent({ type, timestamp: new Date(), data: await describe() });
   for (const [channel] of wanting)
     await work.post({
       kind: "event",

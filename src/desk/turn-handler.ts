@@ -6,8 +6,6 @@ import { keepFiles } from "../messaging/files.ts";
 import type { TurnAttempt, TurnHandler } from "../messaging/turns/runner.ts";
 import {
   type Conversation,
-  carriedFocus,
-  carryFocus,
   EMPTY_REPORT,
   engagementIn,
   type Turn,
@@ -17,6 +15,7 @@ import { whileTyping } from "../messaging/turns/typing.ts";
 import { deferRequest, verificationStep } from "../people/verification.ts";
 import { cancelChanges } from "../tools/confirmations.ts";
 import type { Gateway } from "../tools/gateway.ts";
+import { carriedFocus, carryFocus } from "./carried-focus.ts";
 import { type ChannelState, channelState } from "./channels.ts";
 import type { Desk, DeskStep, Transact, Visit, Work } from "./desk.ts";
 import { deskStepFor } from "./dispatch.ts";

@@ -73,7 +73,7 @@ export async function queueTurnPosts(
   const guard = (instead: Reply): Guard => ({
     place,
     asker: caller.person.id,
-    clearance: clearanceKey(caller),
+    audienceKey: clearanceKey(caller),
     withheld: instead,
   });
   const common: Pick<Post, "kind" | "conversationId" | "held"> = {
@@ -122,7 +122,7 @@ export async function queueTurnPosts(
     ...common,
     to: inPlace(place),
     body: [...reply, ...lines],
-    notices,
+    conditionalLines: notices,
     ifTakenOver: [...receipts, ...lines],
     // What was written for an open place is fit for anyone.
     ...(caller.audience.kind === "open" ? {} : { guard: guard([withheld, ...receipts, ...lines]) }),

@@ -8,7 +8,8 @@ export interface Guard {
   place: Place;
   /** Null for a post that is for staff, whoever asked. */
   asker: Address | null;
-  clearance: string;
+  /** Names those readers. The check passes if it is still the same. */
+  audienceKey: string;
   /** Sent instead when the check fails. */
   withheld: Reply;
 }
@@ -22,18 +23,23 @@ export interface ConditionalLine {
   isAboutAnswer?: boolean;
 }
 
+/** From least to most. The outbox stores the index. */
+export const URGENCIES = ["ordinary", "escalated", "urgent"] as const;
+
+export type Urgency = (typeof URGENCIES)[number];
+
 /** Something to say, as it waits in the outbox. */
 export interface Post {
   /**
    * To the asker: the bot's `reply`, or a `notice` from the desk. To staff: a `card` to act on, a `note` under one,
-   * an `update` that rewrites one, or an `alert`. And `mail`, whose first part is its subject, and a webhook's `event`.
+   * an `update` that rewrites one, or an `alert`. And a `mail` or a webhook's `event`: see post-bodies.ts.
    */
   kind: "reply" | "notice" | "card" | "note" | "update" | "alert" | "mail" | "event";
   conversationId: string | null;
   to: Destination;
   body: Reply;
   guard?: Guard;
-  notices?: ConditionalLine[];
+  conditionalLines?: ConditionalLine[];
   /** The earlier post that this one goes under, or rewrites. */
   underPostId?: string;
   /** A stored file to send in place of the body. */
@@ -42,8 +48,8 @@ export interface Post {
   ifTakenOver?: Reply;
   /** Handed back to the delivery listener once the post has been sent or has failed. It fails if its guard does. */
   receipt?: object;
-  /** It goes ahead of posts that are not, wherever the order of a thread allows. */
-  isUrgent?: boolean;
+  /** The more urgent post goes to a channel first, wherever the order of a thread allows. `ordinary` by default. */
+  urgency?: Urgency;
   /** Whose message it is for or about, so that people take turns. */
   asker?: Address;
   /** Not sent until staff release it. */

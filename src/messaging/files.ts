@@ -1,11 +1,16 @@
-import type { Visit } from "../desk/desk.ts";
 import type { Adapter } from "../domain/adapter.ts";
-import type { Attachment, StoredFile } from "../domain/message.ts";
+import type { Attachment, Content, StoredFile } from "../domain/message.ts";
 import { cleanText, errorText } from "../domain/text.ts";
 import { maybeOne, one, type Sql } from "../infra/postgres/database.ts";
 import { maskFile } from "./file-masking.ts";
 
 const MOST_FILES = 10;
+
+/** The turn that a file belongs to, and is deleted with. */
+interface FileOwner {
+  turnId: string;
+  conversationId: string;
+}
 
 export interface KeptFile {
   id: string;
@@ -32,7 +37,7 @@ async function fetchFile(
 export async function keepFiles(
   sql: Sql,
   adapter: Adapter,
-  { turnId, conversationId, content }: Visit,
+  { turnId, conversationId, content }: FileOwner & { content: Content },
 ): Promise<StoredFile[]> {
   const kept = (content.files ?? []).map(async (attachment, position) => {
     const fetched = await fetchFile(adapter, attachment, position);
@@ -55,10 +60,15 @@ export async function keepFiles(
   return (await Promise.all(kept)).flat();
 }
 
+/** A message's attachments have the positions 0, 1, 2… The bot's own files are told apart by having -1, -2, -3… */
+function ownFilePosition(index: number): number {
+  return -(index + 1);
+}
+
 /** Stores a file that the bot made in this turn, and returns its id. It is never passed on to a card. */
 export async function storeOwnFile(
   sql: Sql,
-  { turnId, conversationId }: Visit,
+  { turnId, conversationId }: FileOwner,
   index: number,
   file: StoredFile,
 ): Promise<string> {
@@ -66,7 +76,7 @@ export async function storeOwnFile(
     sql,
     `insert into files (turn_id, position, conversation_id, name, mime_type, bytes, passed_on)
      values ($1, $2, $3, $4, $5, $6, true) returning id`,
-    [turnId, -1 - index, conversationId, file.name, file.mimeType, file.bytes],
+    [turnId, ownFilePosition(index), conversationId, file.name, file.mimeType, file.bytes],
   );
   return id;
 }

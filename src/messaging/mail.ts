@@ -1,9 +1,8 @@
-import type { Desk, Work } from "../desk/desk.ts";
-import { MAIL } from "../domain/adapter.ts";
+import { type Adapters, MAIL } from "../domain/adapter.ts";
 import type { Post } from "../domain/post.ts";
-import { say } from "../domain/reply.ts";
+import { encodeMail } from "../domain/post-bodies.ts";
 
-export function canMail({ adapters }: Desk): boolean {
+export function canMail({ adapters }: { adapters: Adapters }): boolean {
   return adapters.has(MAIL);
 }
 
@@ -12,14 +11,6 @@ export function mail(to: string, subject: string, text: string): Post {
     kind: "mail",
     conversationId: null,
     to: { platform: MAIL, user: to },
-    body: [say(subject), say(text)],
+    body: encodeMail({ subject, text }),
   };
-}
-
-/** So that the owner of an account hears of it if someone else has changed its address. */
-export async function announceAddressChange(desk: Desk, work: Work, oldEmail: string): Promise<void> {
-  if (canMail(desk))
-    await work.post(
-      mail(oldEmail, desk.wording("email_changed_subject"), desk.wording("email_changed_mail")),
-    );
 }

@@ -131,6 +131,8 @@ export async function cardPost(desk: Desk, sql: Sql, escalation: Escalation): Pr
   return {
     ...staffPost(triage, "card", await renderCard(desk, sql, escalation), withheld),
     conversationId: conversationIds.at(-1) ?? null,
+    urgency: escalation.priority === "high" ? "urgent" : "escalated",
+    asker: escalation.asker.id,
   };
 }
 
@@ -154,6 +156,7 @@ export async function noteUnderCard(
     ...staffPost(triage, "note", body, withheld),
     conversationId: conversationIds.at(-1) ?? null,
     underPostId: cardId,
+    asker: escalation.asker.id,
     ...more,
   });
 }

@@ -123,7 +123,7 @@ export const reply: StaffAction = async (
     work,
     escalation,
     [say(`${person.name} replied: “${truncate(content.text, 1500)}”`), ...unsent],
-    { notices: [notice] },
+    { conditionalLines: [notice] },
   );
   return { text: `Your reply is on its way to the asker.`, quiet: true };
 };

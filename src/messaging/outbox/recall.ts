@@ -2,7 +2,7 @@ import type { Post } from "../../domain/post.ts";
 import type { Reply } from "../../domain/reply.ts";
 import { cleanJson } from "../../domain/text.ts";
 import type { Sql } from "../../infra/postgres/database.ts";
-import { currentTraceId, laneOf, START_OVER } from "./store.ts";
+import { currentTraceId, laneOf, START_OVER, storedGuard } from "./store.ts";
 
 // Changes that the desk makes to posts which are already in the outbox.
 
@@ -59,6 +59,6 @@ export async function repost(sql: Sql, postId: string, post: Post): Promise<void
        body = case when id = $1 then $5 else body end,
        guard = case when id = $1 then $6 else jsonb_set(guard, '{place}', $6::jsonb -> 'place') end
      where (id = $1 or under_id = $1) and status = 'failed'`,
-    [postId, to.platform, laneOf(to), to, JSON.stringify(body), guard],
+    [postId, to.platform, laneOf(to), to, JSON.stringify(body), storedGuard(guard)],
   );
 }

@@ -57,7 +57,7 @@ export interface DeliveryListener {
 export interface SenderOptions {
   db: Database;
   adapters: Adapters;
-  /** Who can read a guarded post's place now, in the form of the guard's own `clearance`. */
+  /** Who can read a guarded post's place now, in the form of the guard's own `audienceKey`. */
   currentReaders(directory: Directory, guard: Guard): Promise<string>;
   listener: DeliveryListener;
   wake: Wake;
@@ -225,7 +225,7 @@ export class Sender {
 
   private async isCleared(adapter: Adapter, row: outbox.OutboxRow, guard: Guard): Promise<boolean> {
     const directory = row.ageMs >= CLEARANCE_WAIT_MS ? failClosed(adapter) : adapter;
-    return (await this.options.currentReaders(directory, guard)) === guard.clearance;
+    return (await this.options.currentReaders(directory, guard)) === guard.audienceKey;
   }
 
   private async recordPage(row: outbox.OutboxRow, postId: string, isLast: boolean): Promise<void> {

@@ -22,7 +22,7 @@ export function staffPost(
     conversationId: null,
     to: inPlace(place),
     body,
-    guard: { place, asker: null, clearance: audienceKey({ kind: "staff" }), withheld },
+    guard: { place, asker: null, audienceKey: audienceKey({ kind: "staff" }), withheld },
   };
 }
 

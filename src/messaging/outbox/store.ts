@@ -61,6 +61,13 @@ export function laneOf(to: Destination): string {
   return "user" in to ? `${to.platform}:${to.user}` : `${to.platform}:${to.channel}/${to.thread ?? ""}`;
 }
 
+/** In the stored JSON, the audience key is called `clearance`. */
+export function storedGuard(guard: Guard | undefined): object | null {
+  if (!guard) return null;
+  const { audienceKey, ...rest } = guard;
+  return { ...rest, clearance: audienceKey };
+}
+
 /** Of the message that is being handled, if one is. */
 export function currentTraceId(): string | null {
   const trace = currentTrace();
@@ -75,13 +82,13 @@ export async function enqueue(sql: Sql, given: Post): Promise<string> {
     to,
     body,
     guard,
-    notices = [],
+    conditionalLines = [],
     underPostId,
     fileId,
     ifTakenOver,
     held,
   } = post;
-  const lists = [body, notices, ifTakenOver].map((list) => list && JSON.stringify(list));
+  const lists = [body, conditionalLines, ifTakenOver].map((list) => list && JSON.stringify(list));
   const traceId = currentTraceId();
   const { id } = await one<{ id: string }>(
     sql,
@@ -95,7 +102,7 @@ export async function enqueue(sql: Sql, given: Post): Promise<string> {
       to.platform,
       laneOf(to),
       to,
-      guard,
+      storedGuard(guard),
       underPostId,
       fileId,
       held ? "held" : "pending",
@@ -122,7 +129,8 @@ export function takeNextInLane(
        resumed_at = case when maybe_sent_since is not null then coalesce(resumed_at, now()) end
      where id = (select min(id) from outbox where status = 'pending' and lane = (select lane from outbox where id = $1))
        and status = 'pending' and platform = any($2) and busy_until <= now()
-     returning id, fence, marker, kind, conversation_id as "conversationId", destination as "to", body, guard, notices,
+     returning id, fence, marker, kind, conversation_id as "conversationId", destination as "to", body, notices,
+       guard || jsonb_build_object('audienceKey', guard -> 'clearance') as guard,
        (select platform_post_id from outbox where id = o.under_id) as under, under_id as "underPostId",
        file_id as "fileId", receipt, refusals, trace, pages_sent as "pagesSent",
        in_flight_since as "inFlightSince", maybe_sent_since as "maybeSentSince", failures,

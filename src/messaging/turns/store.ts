@@ -2,7 +2,7 @@ import type { Intent } from "../../domain/intent.ts";
 import type { Content, IncomingMessage, Place } from "../../domain/message.ts";
 import type { Address } from "../../domain/people.ts";
 import type { Reply } from "../../domain/reply.ts";
-import type { Focus, TraceStep, TurnRef } from "../../domain/turn.ts";
+import type { TraceStep, TurnRef } from "../../domain/turn.ts";
 import { maybeOne, one, type Sql } from "../../infra/postgres/database.ts";
 import type { TraceRef } from "../../infra/tracing.ts";
 
@@ -193,20 +193,6 @@ export function endTurn(sql: Sql, turn: TurnRef, ending: TurnEnding): Promise<{ 
      ) as idle) state
      where id = $2 returning idle as "isReleased"`,
     [turn.id, turn.conversationId, ending.status, ending.reason, ending.checkpointId, ending.report],
-  );
-}
-
-export async function carriedFocus(sql: Sql, person: Address): Promise<Focus | null> {
-  const row = await maybeOne<{ focus: Focus }>(sql, "select focus from carried_focus where person = $1", [
-    person,
-  ]);
-  return row?.focus ?? null;
-}
-
-export async function carryFocus(sql: Sql, person: Address, focus: Focus): Promise<void> {
-  await sql.query(
-    "insert into carried_focus values ($1, $2) on conflict (person) do update set focus = excluded.focus",
-    [person, focus],
   );
 }
 

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { ConditionalLine, Guard, Post } from "../../domain/post.ts";
-import { type Reply, replyAsText, say } from "../../domain/reply.ts";
+import { encodeEvent, eventJson } from "../../domain/post-bodies.ts";
+import { type Reply, say } from "../../domain/reply.ts";
 import { parseJson } from "../../domain/text.ts";
 import type { Sql } from "../../infra/postgres/database.ts";
 import { deleteCharts, stripAttachments, stripResultFiles } from "./files.ts";
@@ -60,9 +61,8 @@ function bodyLeft(
   { kind, is_about_them, shows_change, body }: PostRow,
   { mentions, records }: Forgetting,
 ): Reply {
-  // A webhook's event is JSON inside a text.
-  const event = kind === "event" ? parseJson(replyAsText(body)) : undefined;
-  if (event !== undefined) return [say(JSON.stringify(mentions.strip(event)))];
+  const event = kind === "event" ? parseJson(eventJson(body)) : undefined;
+  if (event !== undefined) return encodeEvent(mentions.strip(event));
   return body.map((part) => {
     if (shows_change && part.type === "text") return part;
     // A model may retell their records in any words.
