@@ -8,6 +8,7 @@ import { scratchFolder } from "./support/servers.ts";
 test.each([
   ["src/domain/x.ts", "../infra/log.ts", false],
   ["src/tools/x.ts", "../../graphs/support/graph.ts", false],
+  ["src/tools/x.ts", "../pending/confirmations.ts", false],
   ["graphs/support/x.ts", "../../src/infra/postgres/database.ts", false],
   ["graphs/support/x.ts", "../../mcp-servers/tickets/store.ts", false],
   ["src/app/x.ts", "../cli/main.ts", false],

@@ -1,5 +1,5 @@
+import type { PendingConfirmation } from "../../src/domain/confirmations.ts";
 import type { Intent, IntentClassifier, ScoredIntent } from "../../src/domain/intent.ts";
-import type { Waiting } from "../../src/tools/confirmations.ts";
 import { type Consent, readConsent } from "./consent.ts";
 import { CONTACT_FIELDS, readDetails } from "./details.ts";
 
@@ -11,11 +11,11 @@ const SETS_A_CONDITION = /\b(?:first|before|after|once|until|if|unless|back|late
 
 export interface Verdict {
   does: "confirm" | "cancel" | "ask again";
-  about: Waiting[];
+  about: PendingConfirmation[];
 }
 
 /** "Yes, and show my tickets" is a yes. "Yes, and use the other address" and "yes, and ask my boss first" are not. */
-function isAnotherMatter(rest: string, { args }: Waiting, classifier: IntentClassifier): boolean {
+function isAnotherMatter(rest: string, { args }: PendingConfirmation, classifier: IntentClassifier): boolean {
   const { intents, sure } = classifier.classify(rest);
   const leavesItAlone = ({ intent, topic }: ScoredIntent): boolean =>
     intent === "update_contact"
@@ -26,7 +26,7 @@ function isAnotherMatter(rest: string, { args }: Waiting, classifier: IntentClas
 
 function isClearYes(
   { answer, isFirm, fields, rest }: Consent,
-  one: Waiting,
+  one: PendingConfirmation,
   classifier: IntentClassifier,
 ): boolean {
   // At worst, a misread offer fetches a person.
@@ -43,7 +43,7 @@ function isClearYes(
 
 /** Null when the message is about nothing that waits. A yes counts only when exactly one thing does. */
 export function verdictOn(
-  waiting: Waiting[],
+  waiting: PendingConfirmation[],
   consent: Consent,
   classifier: IntentClassifier,
 ): Verdict | null {

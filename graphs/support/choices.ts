@@ -1,7 +1,7 @@
+import type { Undecidable } from "../../src/domain/confirmations.ts";
 import type { Intent, IntentClassifier, ScoredIntent } from "../../src/domain/intent.ts";
 import type { Action, Content, Press } from "../../src/domain/message.ts";
 import type { ReplyPart } from "../../src/domain/reply.ts";
-import type { Undecidable } from "../../src/tools/confirmations.ts";
 import type { ToolSession } from "../../src/tools/session.ts";
 import { type Consent, readConsent } from "./consent.ts";
 
@@ -55,7 +55,7 @@ export function clarifyingOptions(guess: ScoredIntent): Option[] {
 }
 
 export async function offerChoice(tools: ToolSession, choice: Choice): Promise<ReplyPart> {
-  const { id } = await tools.offerChoice({ ...choice });
+  const { id } = await tools.confirmations.offerChoice({ ...choice });
   const buttons = CHOOSING.flatMap((action, index) =>
     choice.options.slice(index, index + 1).map(({ label }) => ({ label, press: { action, id } })),
   );
@@ -68,7 +68,7 @@ export type Chosen = { request: ScoredIntent; content: Content } | { obstacle: U
 async function takeChoice(tools: ToolSession, press: Press | undefined): Promise<Chosen | null> {
   const index = press ? CHOOSING.indexOf(press.action) : -1;
   if (!press || index === -1) return null;
-  const stored = await tools.choose(press.id);
+  const stored = await tools.confirmations.choose(press.id);
   if (typeof stored === "string") return { obstacle: stored };
   const { text, options } = stored as unknown as Choice;
   const option = options[index];
@@ -99,7 +99,7 @@ export async function choiceIn(
   if (!action) return null;
 
   const isFix = ({ options }: Choice): boolean => options.some(({ topic }) => topic === "solved");
-  const offered = (await tools.pending()).findLast(
+  const offered = (await tools.confirmations.pending()).findLast(
     ({ kind, isJustAsked, args }) => kind === "choice" && isJustAsked && isFix(args as unknown as Choice),
   );
   const chosen = offered ? await takeChoice(tools, { action, id: offered.id }) : null;

@@ -30,7 +30,7 @@ const STEP_LIMIT = 8;
 const IMAGE_TYPES = ["image/png", "image/jpeg", "image/webp", "image/gif"];
 const MOST_IMAGES = 4;
 
-export interface SupportParts {
+export interface SupportAgentOptions {
   checkpointer: BaseCheckpointSaver;
   tools: ToolAccess;
   classifier: IntentClassifier;
@@ -84,13 +84,13 @@ export const supportGraph = new StateGraph(SupportState)
   .addEdge("analytics", "synthesize")
   .addEdge("synthesize", END);
 
-export function createSupportAgent(parts: SupportParts): Agent {
-  const { checkpointer, tools, classifier, modelLimitMs, character } = parts;
+export function createSupportAgent(options: SupportAgentOptions): Agent {
+  const { checkpointer, tools, classifier, modelLimitMs, character } = options;
   const graph = supportGraph.compile({ checkpointer });
 
   return {
     async run(input) {
-      const model = input.mayUseModel ? parts.model : null;
+      const model = input.mayUseModel ? options.model : null;
       const session = new ToolSession(tools, input.turn, input.caller);
       if (input.isRetry) await session.resume();
       const chosen = await choiceIn(input.content, session, classifier, model !== null);
@@ -100,11 +100,11 @@ export function createSupportAgent(parts: SupportParts): Agent {
         tools: session,
         classifier,
         character,
-        analytics: parts.analytics,
+        analytics: options.analytics,
         model: new TurnModel(model, modelLimitMs),
         line: (...template) => say(character.wording(...template)),
         images:
-          model && parts.modelTakesImages
+          model && options.modelTakesImages
             ? input.files.filter(({ mimeType }) => IMAGE_TYPES.includes(mimeType)).slice(0, MOST_IMAGES)
             : [],
       };
@@ -141,7 +141,7 @@ export function createSupportAgent(parts: SupportParts): Agent {
 
     async brief(messages, tried) {
       const prompt = briefPrompt(character, messages, tried);
-      const written = await new TurnModel(parts.model, modelLimitMs).use("main", (chat, budget) =>
+      const written = await new TurnModel(options.model, modelLimitMs).use("main", (chat, budget) =>
         chat.extract(prompt, briefSchema, budget),
       );
       return written && { summary: written.summary, suggestedReply: written.suggested_reply };

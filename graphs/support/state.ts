@@ -1,4 +1,5 @@
 import { Annotation, UntrackedValueChannel } from "@langchain/langgraph";
+import type { ConfirmationAnswer } from "../../src/domain/confirmations.ts";
 import type { HelpOutcome, Passage } from "../../src/domain/help.ts";
 import type { Intent, IntentClassifier, ScoredIntent } from "../../src/domain/intent.ts";
 import type { StoredFile } from "../../src/domain/message.ts";
@@ -6,7 +7,6 @@ import type { Reply, ReplyPart } from "../../src/domain/reply.ts";
 import type { ToolArguments, ToolResult } from "../../src/domain/tools.ts";
 import type { Focus, HandoffReason, TraceStep, TurnInput, TurnResult } from "../../src/domain/turn.ts";
 import type { Wording } from "../../src/domain/wording.ts";
-import type { Answer as Consent } from "../../src/tools/confirmations.ts";
 import type { ToolSession } from "../../src/tools/session.ts";
 import type { Inquiry, LastQuestion } from "../analytics/state.ts";
 import type { TurnModel } from "../common/turn-model.ts";
@@ -21,7 +21,7 @@ export interface Route {
   details: Details;
   urgent: boolean;
   /** Answers to confirmations, by button or in words. */
-  consents: Consent[];
+  answers: ConfirmationAnswer[];
   /** The support node should give the model the last word. */
   needsModel: boolean;
   /** The asker picked the request by button. */

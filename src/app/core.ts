@@ -20,6 +20,7 @@ import { canMail } from "../messaging/mail.ts";
 import { Sender } from "../messaging/outbox/sender.ts";
 import { TurnRunner } from "../messaging/turns/runner.ts";
 import type { ChatModel } from "../models/chat-model.ts";
+import { confirmationStore } from "../pending/confirmations.ts";
 import type { Gateway } from "../tools/gateway.ts";
 import type { Config } from "./config.ts";
 import { createDesk } from "./desk.ts";
@@ -58,7 +59,7 @@ export async function createCore(options: CoreOptions): Promise<Core> {
   const model = await openModels(settings, db);
   const agent = createSupportAgent({
     checkpointer: new Checkpoints(db),
-    tools: { db, gateway },
+    tools: { db, gateway, confirmations: confirmationStore(db) },
     classifier: openClassifier(settings),
     model,
     modelLimitMs: settings.OPENAI_TIMEOUT_SECONDS * SECOND_MS,

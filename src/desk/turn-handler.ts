@@ -12,8 +12,8 @@ import {
   type TurnEnding,
 } from "../messaging/turns/store.ts";
 import { whileTyping } from "../messaging/turns/typing.ts";
+import { cancelChanges } from "../pending/confirmations.ts";
 import { deferRequest, verificationStep } from "../people/verification.ts";
-import { cancelChanges } from "../tools/confirmations.ts";
 import type { Gateway } from "../tools/gateway.ts";
 import { carriedFocus, carryFocus } from "./carried-focus.ts";
 import { type ChannelState, channelState } from "./channels.ts";

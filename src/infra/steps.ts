@@ -1,11 +1,11 @@
 import { channel } from "node:diagnostics_channel";
 
 /** The moments of a message's way at which a crash is hardest to recover from. */
-type Step = "stored" | "mid-graph" | "written" | "committed" | "posted";
+type FaultPoint = "stored" | "mid-graph" | "written" | "committed" | "posted";
 
 const steps = channel("deskhand:step");
 
 /** Tells whoever listens in this process, such as the chaos run. */
-export function reached(step: Step): void {
-  steps.publish(step);
+export function reached(point: FaultPoint): void {
+  steps.publish(point);
 }

@@ -5,13 +5,13 @@ import { one, type Sql } from "../infra/postgres/database.ts";
 import { SECOND_MS } from "../infra/time.ts";
 import { type Budget, type ChatAnswer, type ChatMessage, type ChatModel, ModelError } from "./chat-model.ts";
 
-const FAILURES_TO_REST = 3;
-const REST_MS = 30 * SECOND_MS;
+const FAILURES_TO_OPEN_CIRCUIT = 3;
+const CIRCUIT_OPEN_MS = 30 * SECOND_MS;
 const TODAY = "(now() at time zone 'UTC')::date";
 
 /**
- * Counts a model's tokens against the day's cap, which all processes share, and rests a model that keeps failing,
- * so that turns fall back at once instead of each waiting out its deadline.
+ * Counts a model's tokens against the day's cap, which all processes share, and is its circuit breaker:
+ * while a model keeps failing, turns fall back at once instead of each waiting out its deadline.
  */
 export class GuardedModel implements ChatModel {
   readonly name: string;
@@ -19,7 +19,7 @@ export class GuardedModel implements ChatModel {
   private readonly sql: Sql;
   private readonly dailyTokens: number | undefined;
   private failures = 0;
-  private restsUntil = 0;
+  private circuitOpenUntil = 0;
 
   constructor(model: ChatModel, sql: Sql, dailyTokens: number | undefined) {
     this.name = model.name;
@@ -41,7 +41,8 @@ export class GuardedModel implements ChatModel {
   }
 
   private async whyUnavailable(): Promise<string | null> {
-    if (performance.now() < this.restsUntil) return "the model is being rested after repeated failures";
+    if (performance.now() < this.circuitOpenUntil)
+      return "the model is paused after repeated failures (circuit open)";
     if (this.dailyTokens === undefined) return null;
     const { spent } = await one<{ spent: number }>(
       this.sql,
@@ -53,8 +54,9 @@ export class GuardedModel implements ChatModel {
   private async guard<Result>(budget: Budget, call: (counted: Budget) => Promise<Result>): Promise<Result> {
     const obstacle = await this.whyUnavailable();
     if (obstacle) throw new ModelError(obstacle);
-    // After a rest, this one call finds out whether the model is back, while the others go on without it.
-    if (this.failures >= FAILURES_TO_REST) this.restsUntil = performance.now() + REST_MS;
+    // Half open: this one call finds out whether the model is back, while the others go on without it.
+    if (this.failures >= FAILURES_TO_OPEN_CIRCUIT)
+      this.circuitOpenUntil = performance.now() + CIRCUIT_OPEN_MS;
 
     const spent: number[] = [];
     const spend = (tokens: number): void => {
@@ -78,7 +80,8 @@ export class GuardedModel implements ChatModel {
 
   private noteOutage(isOutage: boolean): void {
     this.failures = isOutage ? this.failures + 1 : 0;
-    this.restsUntil = this.failures >= FAILURES_TO_REST ? performance.now() + REST_MS : 0;
+    this.circuitOpenUntil =
+      this.failures >= FAILURES_TO_OPEN_CIRCUIT ? performance.now() + CIRCUIT_OPEN_MS : 0;
   }
 
   private async record(spent: number[]): Promise<void> {

@@ -6,7 +6,7 @@ import { type Button, type Reply, replyAsText, say } from "../domain/reply.ts";
 import { truncate } from "../domain/text.ts";
 import { maybeOne, one, type Sql } from "../infra/postgres/database.ts";
 import { staffPost } from "../messaging/outbox/staff-posts.ts";
-import { changesAskedIn } from "../tools/confirmations.ts";
+import { changesAskedIn } from "./confirmations.ts";
 
 const SHOWN_LENGTH = 2400;
 const REQUEST_LENGTH = 800;

@@ -16,7 +16,7 @@ export interface Toolbox {
   call(name: string, args: ToolArguments, idempotencyKey?: string): Promise<ToolResult>;
 }
 
-function serverFor(toolbox: Toolbox, inHand = new Set<Promise<unknown>>()): Server {
+function serverFor(toolbox: Toolbox, inFlight = new Set<Promise<unknown>>()): Server {
   const server = new Server({ name: "deskhand", version: PACKAGE.version }, { capabilities: { tools: {} } });
   server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: toolbox.list() }));
   server.setRequestHandler(CallToolRequestSchema, async ({ params }) => {
@@ -26,8 +26,8 @@ function serverFor(toolbox: Toolbox, inHand = new Set<Promise<unknown>>()): Serv
       params.arguments ?? {},
       typeof key === "string" ? key : undefined,
     );
-    inHand.add(calling);
-    const result = await calling.finally(() => inHand.delete(calling));
+    inFlight.add(calling);
+    const result = await calling.finally(() => inFlight.delete(calling));
     return {
       content: [{ type: "text", text: JSON.stringify(result) }],
       structuredContent: { ...result },
@@ -56,12 +56,12 @@ export async function answerMcpRequest(
 
 /** Resolves when the client has closed standard input, and has had its answers. */
 export async function serveMcpOnStdio(toolbox: Toolbox): Promise<void> {
-  const inHand = new Set<Promise<unknown>>();
+  const inFlight = new Set<Promise<unknown>>();
   const ended = new Promise((resolve) => process.stdin.once("end", resolve));
-  await serverFor(toolbox, inHand).connect(new StdioServerTransport());
+  await serverFor(toolbox, inFlight).connect(new StdioServerTransport());
   await ended;
   do {
-    await Promise.allSettled(inHand);
+    await Promise.allSettled(inFlight);
     await new Promise((resolve) => setImmediate(resolve));
-  } while (inHand.size > 0);
+  } while (inFlight.size > 0);
 }

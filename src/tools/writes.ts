@@ -6,8 +6,8 @@ import { holdFence } from "../infra/postgres/fence.ts";
 type Result = Write["result"];
 
 async function lockFirstResult(sql: Sql, key: string): Promise<Result | null> {
-  const [, first] = await Promise.all([lockKey(sql, key), resultOfKey(sql, key)]);
-  return first;
+  await lockKey(sql, key);
+  return resultOfKey(sql, key);
 }
 
 async function record(

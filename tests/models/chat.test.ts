@@ -20,11 +20,11 @@ test("routing uses the cheap model, and steps down to JSON mode for good where a
   ]);
 });
 
-test("after three outages in a row the model is rested, and later tried again", async () => {
+test("after three outages in a row the circuit opens, and the model is later tried again", async () => {
   const world = await terminalWorld({ withModel: true });
   world.model.script(...Array(3).fill({ status: 401 }), "Back.");
   for (let turn = 0; turn < 3; turn++) await world.ask("guest", QUESTION);
-  expect(modelNote(await world.ask("guest", QUESTION))).toContain("rested");
+  expect(modelNote(await world.ask("guest", QUESTION))).toContain("circuit open");
   expect(world.model.requests).toHaveLength(3);
 
   const clock = vi.spyOn(performance, "now").mockReturnValue(performance.now() + 31_000);

@@ -6,7 +6,7 @@ import { mergeDrafts, type Route, requestFor, type SupportNode, type TurnContext
 /** Beside a request for a person or a ticket, a report waits: those must not be lost in it. */
 export function needsAnalytics(route: Route, { input }: TurnContext): boolean {
   const asksMore =
-    requestFor(route, "human", "billing_dispute", "report_problem", "update_contact") ?? route.consents[0];
+    requestFor(route, "human", "billing_dispute", "report_problem", "update_contact") ?? route.answers[0];
   return isStaff(input.caller.person) && requestFor(route, "report") !== undefined && !asksMore;
 }
 

@@ -34,7 +34,7 @@ function staffReport(route: Route, { input }: TurnContext): boolean {
 export function needsRecords(route: Route, turn: TurnContext): boolean {
   const forModel = route.needsModel && turn.model.isAvailable;
   return (
-    route.consents.length > 0 ||
+    route.answers.length > 0 ||
     route.requests.some(({ intent }) => intent in HANDLERS) ||
     forModel ||
     wantsHelp(route, turn) ||
@@ -113,7 +113,8 @@ async function serve(route: Route, about: AboutPerson, turn: TurnContext): Promi
 /** Reads and changes records through the gateway. It never uses the model. */
 export const customerData: SupportNode = async ({ route, draft, memory }, turn) => {
   const about = aboutAsker(memory, turn.input);
-  const settled = await Promise.all(route.consents.map((answer) => settle(answer, turn)));
+  const settled: Partial<Draft>[] = [];
+  for (const answer of route.answers) settled.push(await settle(answer, turn));
   const ticketOwner = staffReport(route, turn) ? await ownerOfReport(route, about, turn) : undefined;
   const [records, help] = await Promise.all([
     serve(route, about, turn),
@@ -136,11 +137,11 @@ export const customerData: SupportNode = async ({ route, draft, memory }, turn) 
     ticketOwner === undefined ? {} : { ticketOwner },
   );
   const notes = [
-    route.consents.length > 0 && "settled a confirmation",
+    route.answers.length > 0 && "settled a confirmation",
     served.final && "not linked to that account",
     served.lookUps.length > 0 && `${served.lookUps.length} fetched`,
     ticketOwner !== undefined && `reported for customer ${ticketOwner}`,
-    turn.tools.proposals.length > 0 && "proposed a change",
+    turn.tools.confirmations.proposedChanges.length > 0 && "proposed a change",
     served.awaiting && !served.awaiting.isCorrection && `asked for the ${served.awaiting.field}`,
   ];
   return { draft: served, decision: notes.filter(Boolean).join(", ") || "nothing to fetch" };

@@ -1,6 +1,6 @@
+import type { PendingConfirmation } from "../../../src/domain/confirmations.ts";
 import { MAX_MESSAGE_LENGTH } from "../../../src/domain/message.ts";
 import { isStaff } from "../../../src/domain/people.ts";
-import type { Waiting } from "../../../src/tools/confirmations.ts";
 import { mayBeAnAnswer, verdictOn } from "../answers.ts";
 import { type Consent, readConsent } from "../consent.ts";
 import { readDetails } from "../details.ts";
@@ -14,7 +14,7 @@ function settled(decision: string, ...lines: Draft["lines"]): Routing {
   return { decision, draft: { lines } };
 }
 
-function askAgain(decision: string, waiting: Waiting[], turn: TurnContext): Routing {
+function askAgain(decision: string, waiting: PendingConfirmation[], turn: TurnContext): Routing {
   turn.tools.showAgain(waiting);
   const opening = turn.line(waiting.length === 1 ? "ask_again" : "still_pending");
   return settled(decision, opening, ...askAbout(waiting, turn));
@@ -49,17 +49,17 @@ function answerToNothing({ answer }: Consent, memory: Memory, turn: TurnContext)
 
 async function routeConsent(consent: Consent, memory: Memory, turn: TurnContext): Promise<Routing | null> {
   const { answer, rest } = consent;
-  const verdict = verdictOn(await turn.tools.pending(), consent, turn.classifier);
+  const verdict = verdictOn(await turn.tools.confirmations.pending(), consent, turn.classifier);
   if (!verdict) return rest ? null : answerToNothing(consent, memory, turn);
   if (verdict.does === "ask again") {
     // What follows the yes may correct the change, or ask for a person.
     const asksMore = rest !== "" && !mayBeAnAnswer(rest, turn.classifier);
     return asksMore ? null : askAgain(`${answer}, but in doubt`, verdict.about, turn);
   }
-  const consents = verdict.about.map(({ id }) => ({ id, agrees: verdict.does === "confirm" }));
-  if (!rest) return { decision: `${answer} in words`, consents };
+  const answers = verdict.about.map(({ id }) => ({ id, agrees: verdict.does === "confirm" }));
+  if (!rest) return { decision: `${answer} in words`, answers };
   const then = await requestsIn(rest, memory, turn);
-  return { ...then, consents, decision: `${answer} in words, then ${then.decision}` };
+  return { ...then, answers, decision: `${answer} in words, then ${then.decision}` };
 }
 
 async function routeWords(text: string, memory: Memory, turn: TurnContext): Promise<Routing> {
@@ -68,7 +68,7 @@ async function routeWords(text: string, memory: Memory, turn: TurnContext): Prom
   if (answered) return answered;
   // "You're welcome" would read as if the change had been made.
   if (mayBeAnAnswer(text, turn.classifier)) {
-    const asked = (await turn.tools.pending()).filter(
+    const asked = (await turn.tools.confirmations.pending()).filter(
       ({ kind, isJustAsked }) => kind === "change" && isJustAsked,
     );
     if (asked.length > 0) return askAgain("no clear answer", asked, turn);
@@ -85,7 +85,7 @@ function routeMessage(memory: Memory, turn: TurnContext): Routing | Promise<Rout
   if (press)
     return {
       decision: `${press.action} by button`,
-      consents: [{ id: press.id, agrees: press.action === "confirm" }],
+      answers: [{ id: press.id, agrees: press.action === "confirm" }],
     };
   if (tooLong)
     return settled("too long", turn.line("too_long", { limit: MAX_MESSAGE_LENGTH.toLocaleString("en") }));
@@ -105,7 +105,7 @@ export const router: SupportNode = async (state, turn) => {
     requests: [],
     details,
     urgent: false,
-    consents: [],
+    answers: [],
     needsModel: false,
     isChosen: false,
     mayMean: [],

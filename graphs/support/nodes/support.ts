@@ -162,7 +162,7 @@ export const support: SupportNode = async (state, turn) => {
       });
   }
 
-  const acted = tools.proposals.length + tools.approvals.length > 0 || (await tools.writes()).length > 0;
+  const acted = tools.awaitsGoAhead || (await tools.writes()).length > 0;
   // If the model has opened the ticket itself, there is nothing left to choose.
   if (acted) draft = { ...draft, choice: [] };
   else if (offersFix) draft = mergeDrafts(draft, { lines: [line("offer_fix")] });

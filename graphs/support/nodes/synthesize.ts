@@ -74,13 +74,17 @@ export const synthesize: SupportNode = async (state, turn) => {
 
   const { text: prose, dropped } = checkedProse(state, turn);
   // A dropped claim needs no apology when code reports that very thing itself.
-  const acted = receipts.length + tools.proposals.length + tools.approvals.length > 0;
+  const acted = receipts.length > 0 || tools.awaitsGoAhead;
   const leftOut = dropped.some(
     (fault) => !{ id: false, link: false, handoff: handoff !== null, action: acted }[fault],
   );
   const offerLabel = handoff ? undefined : (draft.offer ?? (leftOut ? TALK_TO_A_PERSON : undefined));
   const offers = offerLabel
-    ? [await tools.offer(ticketFor(route.requests[0] ?? certain("question"), state, turn))]
+    ? [
+        await tools.confirmations.offerPerson(
+          ticketFor(route.requests[0] ?? certain("question"), state, turn),
+        ),
+      ]
     : [];
 
   // An answer that was dropped whole has no source.
@@ -100,7 +104,10 @@ export const synthesize: SupportNode = async (state, turn) => {
     ...(hasUnreadFiles && !handoff ? [line("files_unread")] : []),
   ];
   const choice = options.length > 0 ? [await offerChoice(tools, { text: content.text, options })] : [];
-  const questions = [...choice, ...askAbout([...tools.proposals, ...offers], turn, offerLabel)];
+  const questions = [
+    ...choice,
+    ...askAbout([...tools.confirmations.proposedChanges, ...offers], turn, offerLabel),
+  ];
 
   const goesPrivately = tools.mustAnswerPrivately && answer.length + questions.length > 0;
   const reply = goesPrivately ? receipts : [...answer, ...receipts, ...questions];

@@ -1,8 +1,8 @@
+import type { ConfirmationAnswer } from "../../../src/domain/confirmations.ts";
 import { isStaff } from "../../../src/domain/people.ts";
 import type { Customer } from "../../../src/domain/records.ts";
 import { say } from "../../../src/domain/reply.ts";
 import { fieldName } from "../../../src/domain/wording.ts";
-import type { Answer } from "../../../src/tools/confirmations.ts";
 import { CONTACT_FIELDS } from "../details.ts";
 import { customerRecord } from "../present.ts";
 import { type Draft, PASS_IT_ON, type TurnContext } from "../state.ts";
@@ -52,7 +52,10 @@ export async function changeContact(ask: Ask, turn: TurnContext): Promise<Partia
 }
 
 /** Carries out, or drops, what the asker was asked to confirm. */
-export async function settle(answer: Answer, { tools, line }: TurnContext): Promise<Partial<Draft>> {
+export async function settle(
+  answer: ConfirmationAnswer,
+  { tools, line }: TurnContext,
+): Promise<Partial<Draft>> {
   const decision = await tools.decide(answer);
   if (!("confirmation" in decision)) return { lines: [line(`button_${decision.outcome}`)] };
   const { kind, tool, args } = decision.confirmation;

@@ -34,7 +34,7 @@ const OUTPUT_SCHEMA = {
   required: ["success"],
 };
 
-export interface PluginParts {
+export interface PluginDependencies {
   db: Database;
   log: Log;
   customer(id: number): Promise<Customer | null>;
@@ -69,16 +69,16 @@ function cutDescriptions<Value>(value: Value): Value {
 export class Plugin implements ToolSource {
   readonly name: string;
   private readonly settings: PluginSettings;
-  private readonly parts: PluginParts;
+  private readonly dependencies: PluginDependencies;
   private readonly connection: Connection;
   private readonly results = new LRUCache<string, ToolResult>({ max: 1000, ttlAutopurge: true, ttl: 1 });
   private made: { from: McpTool[]; tools: Tool[] } = { from: [], tools: [] };
 
-  constructor(name: string, settings: PluginSettings, parts: PluginParts) {
+  constructor(name: string, settings: PluginSettings, dependencies: PluginDependencies) {
     this.name = name;
     this.settings = settings;
-    this.parts = parts;
-    this.connection = new Connection(settings, parts.log.child({ plugin: name }));
+    this.dependencies = dependencies;
+    this.connection = new Connection(settings, dependencies.log.child({ plugin: name }));
   }
 
   /** Resolves once the first attempt to connect has ended, however it ended. */
@@ -166,7 +166,7 @@ export class Plugin implements ToolSource {
     const { pin } = this.settingsOf(listed);
     if (!pin || isStaff(person)) return given;
     const own =
-      person.customerId === null ? null : (await this.parts.customer(person.customerId))?.[pin.field];
+      person.customerId === null ? null : (await this.dependencies.customer(person.customerId))?.[pin.field];
     if (own === null || own === undefined) return "Your account is not known to that system.";
     if (String(given[pin.argument] ?? own) !== String(own))
       return "You can only reach the account that you are linked to.";
@@ -203,7 +203,7 @@ export class Plugin implements ToolSource {
     args: ToolArguments,
     context: CallContext,
   ): Promise<ToolResult> {
-    const result = await writeAtMostOnce(this.parts.db, { tool: alias, args }, context, async () => {
+    const result = await writeAtMostOnce(this.dependencies.db, { tool: alias, args }, context, async () => {
       const outcome = await callPlugin(this.connection, listed.name, args, false);
       this.results.clear();
       return outcome === "unknown" ? OUTCOME_UNKNOWN : outcome === "not sent" ? null : outcome;

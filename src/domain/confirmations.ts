@@ -1,0 +1,46 @@
+import type { Address, Caller } from "./people.ts";
+import type { Confirmation } from "./tools.ts";
+import type { TurnRef } from "./turn.ts";
+
+export interface Proposal extends Omit<Confirmation, "id"> {
+  /** The same in every attempt at a turn. */
+  key: string;
+  person: Address;
+  shownPrivately: boolean;
+}
+
+export interface StoredProposal {
+  confirmation: Confirmation;
+  /** The ids of the earlier proposals that it corrects. */
+  replaced: string[];
+}
+
+export interface PendingConfirmation extends Confirmation {
+  /** Its question was delivered, and nothing else was said between that and the message being handled. */
+  isJustAsked: boolean;
+  /** An earlier answer left it in doubt. */
+  wasAskedAgain: boolean;
+  /** Its question went to the asker's direct messages, since others could read the place. */
+  wasAskedPrivately: boolean;
+}
+
+/** A yes or a no to one confirmation. */
+export interface ConfirmationAnswer {
+  id: string;
+  agrees: boolean;
+}
+
+/** Why a person cannot answer a confirmation. */
+export type Undecidable = "not_yours" | "expired" | "confirmed" | "cancelled" | "replaced" | "unknown";
+
+/** Where a turn keeps what waits for its asker. Each write fails if the turn has lost its lease. */
+export interface ConfirmationStore {
+  /** `target` is the argument that names the record. With one, this replaces an earlier proposal for the same field. */
+  propose(turn: TurnRef, proposal: Proposal, target: string | null): Promise<StoredProposal>;
+  /** Drops what a turn proposed in an attempt whose reply was never sent. */
+  withdraw(turn: TurnRef): Promise<void>;
+  /** What waits for the caller in this place, oldest first. */
+  pending(turn: TurnRef, caller: Caller): Promise<PendingConfirmation[]>;
+  /** Uses up a confirmation, or says why this person cannot. */
+  decide(turn: TurnRef, person: Address, answer: ConfirmationAnswer): Promise<Confirmation | Undecidable>;
+}

@@ -1,0 +1,161 @@
+import type {
+  ConfirmationAnswer,
+  ConfirmationStore,
+  PendingConfirmation,
+  Proposal,
+  StoredProposal,
+  Undecidable,
+} from "../domain/confirmations.ts";
+import { UUID } from "../domain/ids.ts";
+import type { Address, Caller } from "../domain/people.ts";
+import type { Confirmation } from "../domain/tools.ts";
+import type { TurnRef } from "../domain/turn.ts";
+import { type Database, maybeOne, one, type Sql, transaction } from "../infra/postgres/database.ts";
+import { holdFence } from "../infra/postgres/fence.ts";
+import { buttonIdsIn, findQuestions } from "../messaging/questions.ts";
+
+const LIFETIME = { change: "24 hours", offer: "7 days", choice: "7 days" };
+const COLUMNS = "id, kind, tool, args";
+
+interface OpenRow extends Confirmation {
+  conversation_id: string;
+  shown_privately: boolean;
+  decided_in: string | null;
+  restored_at: Date | null;
+}
+
+async function propose(
+  sql: Sql,
+  turn: TurnRef,
+  { key, kind, person, shownPrivately, tool, args }: Proposal,
+  target: string | null,
+): Promise<StoredProposal> {
+  // Nobody has seen what an earlier attempt at this turn proposed, so this attempt's version stands.
+  const confirmation = await one<Confirmation>(
+    sql,
+    `insert into confirmations (key, kind, conversation_id, person, shown_privately, tool, args, expires_at)
+     values ($1, $2, $3, $4, $5, $6, $7, now() + $8::interval)
+     on conflict (key) do update set args = excluded.args, status = 'pending'
+     returning ${COLUMNS}`,
+    [key, kind, turn.conversationId, person, shownPrivately, tool, args, LIFETIME[kind]],
+  );
+  if (target === null) return { confirmation, replaced: [] };
+  const changedFields = Object.keys(args).filter((name) => name !== target);
+  const { rows } = await sql.query<{ id: string }>(
+    `update confirmations set status = 'replaced'
+     where person = $1 and status = 'pending' and kind = 'change' and key <> $2
+       and tool = $3 and args ->> $4 = $5 and args ?| $6 returning id`,
+    [person, key, tool, target, String(args[target]), changedFields],
+  );
+  return { confirmation, replaced: rows.map(({ id }) => id) };
+}
+
+async function withdraw(sql: Sql, turn: TurnRef): Promise<void> {
+  await sql.query(
+    `update confirmations set status = 'replaced'
+     where conversation_id = $1 and starts_with(key, $2) and status = 'pending'`,
+    [turn.conversationId, `${turn.id}:`],
+  );
+}
+
+/**
+ * A confirmation waits only where a post asks about it, so one whose post was dropped or refused waits for nobody.
+ * A retried turn still sees what it has decided itself.
+ */
+async function pending(
+  sql: Sql,
+  turn: TurnRef,
+  { person, audience }: Caller,
+): Promise<PendingConfirmation[]> {
+  const { rows: open } = await sql.query<OpenRow>(
+    `select ${COLUMNS}, conversation_id, shown_privately, decided_in, restored_at from confirmations
+     where person = $1 and (status = 'pending' and expires_at > now() or decided_in = $2) order by created_at`,
+    [person.id, turn.id],
+  );
+  if (open.length === 0) return [];
+  const sentToThisChat = audience.kind === "private" ? open.filter((row) => row.shown_privately) : [];
+  const questions = await findQuestions(sql, {
+    turn,
+    asker: person.id,
+    buttonIds: open.map(({ id }) => id),
+    privatePostsOf: sentToThisChat.map((row) => row.conversation_id),
+  });
+  return open.flatMap(({ id, kind, tool, args, decided_in, restored_at }) => {
+    const question = questions.find(({ buttonId }) => buttonId === id);
+    if (!question) return [];
+    // What was said between a backup and its restore is lost, so the question may not have been the last thing.
+    const isRestoredSince = restored_at !== null && restored_at > question.createdAt;
+    return {
+      id,
+      kind,
+      tool,
+      args,
+      isJustAsked: decided_in === turn.id || (question.isLastSaid && !isRestoredSince),
+      wasAskedAgain: question.isRepeat,
+      wasAskedPrivately: question.wentPrivately,
+    };
+  });
+}
+
+async function decide(
+  sql: Sql,
+  turn: TurnRef,
+  person: Address,
+  { agrees, id }: ConfirmationAnswer,
+): Promise<Confirmation | Undecidable> {
+  if (!UUID.test(id)) return "unknown";
+  const decided = await maybeOne<Confirmation>(
+    sql,
+    `update confirmations set status = $4, decided_in = $3
+     where id = $1 and person = $2 and (status = 'pending' and expires_at > now() or decided_in = $3)
+     returning ${COLUMNS}`,
+    [id, person, turn.id, agrees ? "confirmed" : "cancelled"],
+  );
+  if (decided) return decided;
+  const obstacle = await maybeOne<{ why: Undecidable }>(
+    sql,
+    `select case when person <> $2 then 'not_yours' when status = 'pending' then 'expired' else status end as why
+     from confirmations where id = $1`,
+    [id, person],
+  );
+  return obstacle?.why ?? "unknown";
+}
+
+export function confirmationStore(db: Database): ConfirmationStore {
+  const fenced = <Result>(turn: TurnRef, write: (sql: Sql) => Promise<Result>): Promise<Result> =>
+    transaction(db, async (sql) => {
+      await holdFence(sql, turn);
+      return write(sql);
+    });
+  return {
+    propose: (turn, proposal, target) => fenced(turn, (sql) => propose(sql, turn, proposal, target)),
+    withdraw: (turn) => fenced(turn, (sql) => withdraw(sql, turn)),
+    pending: (turn, caller) => pending(db, turn, caller),
+    decide: (turn, person, answer) => fenced(turn, (sql) => decide(sql, turn, person, answer)),
+  };
+}
+
+/** For a "no" that the bot may not answer, since a person has the conversation. */
+export async function cancelChanges(
+  sql: Sql,
+  turn: TurnRef,
+  person: Address,
+  isPrivate: boolean,
+): Promise<void> {
+  await sql.query(
+    `update confirmations set status = 'cancelled', decided_in = $4
+     where person = $1 and kind = 'change' and status = 'pending' and (conversation_id = $2 or $3 and shown_privately)`,
+    [person, turn.conversationId, isPrivate, turn.id],
+  );
+}
+
+/** The changes that a post asks about. */
+export async function changesAskedIn(sql: Sql, postId: string): Promise<Confirmation[]> {
+  const ids = (await buttonIdsIn(sql, postId)).filter((id) => UUID.test(id));
+  const { rows } = await sql.query<Confirmation>(
+    `select ${COLUMNS} from confirmations where id = any($1) and kind = 'change' and status = 'pending'
+     order by created_at`,
+    [ids],
+  );
+  return rows;
+}

@@ -1,0 +1,76 @@
+import type {
+  ConfirmationAnswer,
+  ConfirmationStore,
+  PendingConfirmation,
+  Undecidable,
+} from "../domain/confirmations.ts";
+import type { Caller } from "../domain/people.ts";
+import type { Confirmation, ToolArguments } from "../domain/tools.ts";
+import type { TurnRef } from "../domain/turn.ts";
+import type { TurnCalls } from "./turn-calls.ts";
+
+/** What one turn asks its asker to confirm or choose, and their answers to what was asked before. It runs no tool. */
+export class TurnConfirmations {
+  /** The changes that this turn has proposed, less those that it has since corrected. */
+  proposedChanges: Confirmation[] = [];
+
+  private readonly store: ConfirmationStore;
+  private readonly turn: TurnRef;
+  private readonly caller: Caller;
+  private readonly calls: Pick<TurnCalls, "keys" | "exposure">;
+
+  constructor(store: ConfirmationStore, turn: TurnRef, caller: Caller, calls: TurnCalls) {
+    this.store = store;
+    this.turn = turn;
+    this.caller = caller;
+    this.calls = calls;
+  }
+
+  /** `target` is the argument that names the record, if this may correct an earlier proposal for it. */
+  async proposeChange(tool: string, args: ToolArguments, target: string | null): Promise<void> {
+    const { confirmation, replaced } = await this.propose("change", tool, args, target);
+    const standing = this.proposedChanges.filter(({ id }) => !replaced.includes(id));
+    this.proposedChanges = [...standing, confirmation];
+  }
+
+  /** Stores an offer to open this ticket and fetch a person. */
+  async offerPerson(ticket: ToolArguments): Promise<Confirmation> {
+    return (await this.propose("offer", "create_ticket", ticket, null)).confirmation;
+  }
+
+  async offerChoice(choice: ToolArguments): Promise<Confirmation> {
+    return (await this.propose("choice", "none", choice, null)).confirmation;
+  }
+
+  pending(): Promise<PendingConfirmation[]> {
+    return this.store.pending(this.turn, this.caller);
+  }
+
+  decide(answer: ConfirmationAnswer): Promise<Confirmation | Undecidable> {
+    return this.store.decide(this.turn, this.caller.person.id, answer);
+  }
+
+  /** Uses up a choice, and returns what was stored with it. */
+  async choose(id: string): Promise<ToolArguments | Undecidable> {
+    const choice = await this.decide({ id, agrees: true });
+    if (typeof choice === "string") return choice;
+    return choice.kind === "choice" ? choice.args : "unknown";
+  }
+
+  withdrawEarlierAttempts(): Promise<void> {
+    return this.store.withdraw(this.turn);
+  }
+
+  private propose(
+    kind: Confirmation["kind"],
+    tool: string,
+    args: ToolArguments,
+    target: string | null,
+  ): ReturnType<ConfirmationStore["propose"]> {
+    const { caller, calls } = this;
+    const key = calls.keys.forRecord(`${kind}:${tool}`, args[target ?? "customer_id"]);
+    const shownPrivately = calls.exposure.isTooMuchFor(caller);
+    const proposal = { key, kind, person: caller.person.id, shownPrivately, tool, args };
+    return this.store.propose(this.turn, proposal, target);
+  }
+}
