@@ -12,9 +12,9 @@ import { writeSql } from "./nodes/write-sql.ts";
 import {
   type AnalyticsNode,
   AnalyticsState,
-  type Findings,
   type Inquiry,
   type NodeName,
+  type Report,
   type State,
 } from "./state.ts";
 
@@ -57,7 +57,7 @@ export const analyticsGraph = new StateGraph(AnalyticsState)
   .addEdge("answer", END)
   .compile({ checkpointer: false });
 
-export async function investigate(inquiry: Inquiry): Promise<Findings & { trace: TraceStep[] }> {
+export async function investigate(inquiry: Inquiry): Promise<Report & { trace: TraceStep[] }> {
   const start = {
     queries: [],
     results: [],

@@ -41,7 +41,7 @@ export interface Analysis {
   sources: string[];
 }
 
-export interface Findings {
+export interface Report {
   reply: Reply;
   files: StoredFile[];
   results: Result[];
@@ -64,7 +64,7 @@ export const AnalyticsState = Annotation.Root({
   /** Said by code, with the answer or in place of one. */
   notes: Annotation<string[]>,
   last: Annotation<LastQuestion | null>,
-  findings: Annotation<Findings>,
+  findings: Annotation<Report>,
   next: Annotation<NodeName>,
   trace: Annotation<TraceStep[]>,
 });

@@ -1,6 +1,6 @@
 import type { PendingConfirmation } from "../../src/domain/confirmations.ts";
 import type { Intent, IntentClassifier, ScoredIntent } from "../../src/domain/intent.ts";
-import { type Consent, readConsent } from "./consent.ts";
+import { readConsent, type YesOrNo } from "./consent.ts";
 import { CONTACT_FIELDS, readDetails } from "./details.ts";
 
 // What a typed message does to the changes and offers that wait for its writer.
@@ -25,7 +25,7 @@ function isAnotherMatter(rest: string, { args }: PendingConfirmation, classifier
 }
 
 function isClearYes(
-  { answer, isFirm, fields, rest }: Consent,
+  { answer, isFirm, fields, rest }: YesOrNo,
   one: PendingConfirmation,
   classifier: IntentClassifier,
 ): boolean {
@@ -44,7 +44,7 @@ function isClearYes(
 /** Null when the message is about nothing that waits. A yes counts only when exactly one thing does. */
 export function verdictOn(
   waiting: PendingConfirmation[],
-  consent: Consent,
+  consent: YesOrNo,
   classifier: IntentClassifier,
 ): Verdict | null {
   const { answer, rest } = consent;

@@ -3,7 +3,7 @@ import type { Intent, IntentClassifier, ScoredIntent } from "../../src/domain/in
 import type { Action, Content, Press } from "../../src/domain/message.ts";
 import type { ReplyPart } from "../../src/domain/reply.ts";
 import type { ToolSession } from "../../src/tools/session.ts";
-import { type Consent, readConsent } from "./consent.ts";
+import { readConsent, type YesOrNo } from "./consent.ts";
 
 // A choice is a set of buttons, of which one can be pressed, once. Each reads the message again as one request.
 
@@ -18,7 +18,7 @@ export interface Choice {
 }
 
 const CHOOSING: Action[] = ["choose_1", "choose_2", "choose_3"];
-const VERDICTS: Partial<Record<Consent["answer"], Action>> = { yes: "choose_1", no: "choose_2" };
+const VERDICTS: Partial<Record<YesOrNo["answer"], Action>> = { yes: "choose_1", no: "choose_2" };
 
 export const A_PERSON: Option = { label: "Talk to a person", intent: "human", topic: "request" };
 export const FEEDBACK: Option[] = [

@@ -8,7 +8,7 @@ const AGREEMENTS = ["yes", "casual yes", "mild yes", "praise"] as const;
 /** Where an answer may end and another request begin. */
 const JOINT = /[,.!;]?\s+(?<and>and|also|then)\s+|[,.!;]\s+|\s+[-–—]\s+/i;
 
-export interface Consent {
+export interface YesOrNo {
   /** Praise, such as "great, thanks", is never enough for a change. */
   answer: "yes" | "mild yes" | "praise" | "no";
   /** A yes that cannot be meant as a mere "understood", as "sure" and a thumb can. */
@@ -31,7 +31,7 @@ function meaningsOf(words: string[]): Meaning[] | null {
   return null;
 }
 
-function readWhole(text: string): Consent | null {
+function readWhole(text: string): YesOrNo | null {
   const meanings = text.length <= ANSWER_LENGTH ? meaningsOf(wordsOf(text)) : null;
   if (!meanings) return null;
   const fields = CONTACT_FIELDS.filter((field) => meanings.includes(field));
@@ -50,7 +50,7 @@ function readWhole(text: string): Consent | null {
 }
 
 /** A yes counts only with nothing after it but another request: "yes, but use the other address" does not. */
-export function readConsent(text: string): Consent | null {
+export function readConsent(text: string): YesOrNo | null {
   const whole = readWhole(text);
   if (whole) return whole;
   const joint = JOINT.exec(text.slice(0, ANSWER_LENGTH));

@@ -3,7 +3,7 @@ import { filedUnder, type Person } from "../../src/domain/people.ts";
 import type { Ticket } from "../../src/domain/records.ts";
 import type { Write } from "../../src/domain/tools.ts";
 import type { Handoff, HandoffReason } from "../../src/domain/turn.ts";
-import { type Draft, type Route, requestFor } from "./state.ts";
+import { type Route, requestFor, type State } from "./state.ts";
 
 const UNRESOLVED_TO_ESCALATE = 3;
 
@@ -18,15 +18,16 @@ function reasonFor({ tool, result }: Write, route: Route): HandoffReason | null 
 /** Decided from what was written, so the same rules hold whether code or a model opened the ticket. */
 export function handoffFor(
   writes: Write[],
-  route: Route,
-  draft: Draft,
+  { route, confirmed, response }: State,
   person: Person,
   message: string,
 ): Handoff | null {
+  const acceptedOffer = confirmed?.kind === "offer" ? confirmed : null;
   const escalating = writes.find((write) => reasonFor(write, route));
   // A dispute reaches a person even when its ticket could not be opened.
   const reason =
-    draft.wantsPerson ??
+    response.handoffReason ??
+    (acceptedOffer && "request") ??
     (escalating && reasonFor(escalating, route)) ??
     (requestFor(route, "billing_dispute") && "billing");
   if (!reason) return null;
@@ -36,10 +37,10 @@ export function handoffFor(
   return {
     reason,
     intents: [
-      ...INTENTS.filter((intent) => draft.offeredTopic?.startsWith(`${intent}.`)),
+      ...INTENTS.filter((intent) => acceptedOffer?.topic.startsWith(`${intent}.`)),
       ...route.requests.map(({ intent }) => intent),
     ],
-    request: draft.request ?? message,
+    request: confirmed && "request" in confirmed ? confirmed.request : message,
     priority: ticket?.priority ?? (route.urgent ? "high" : "medium"),
     ticketId: ticket?.id ?? null,
     customerId: ticket?.customer_id ?? filedUnder(person),

@@ -23,7 +23,7 @@ import { needsSupport, support } from "./nodes/support.ts";
 import { synthesize } from "./nodes/synthesize.ts";
 import { briefPrompt } from "./prompts.ts";
 import { receiptsFor } from "./receipts.ts";
-import { type Character, type State, type SupportNode, SupportState, type TurnContext } from "./state.ts";
+import { type Character, type State, SupportState, type TurnContext } from "./state.ts";
 import { fileUnanswered } from "./ticketing.ts";
 
 const STEP_LIMIT = 8;
@@ -50,17 +50,17 @@ function contextOf(config: LangGraphRunnableConfig): TurnContext {
 
 function traced(
   name: string,
-  node: SupportNode,
+  node: (state: State, turn: TurnContext) => Promise<Partial<State> & { decision: string }>,
   { usesModel = false } = {},
 ): (state: State, config: LangGraphRunnableConfig) => Promise<Partial<State>> {
   return (state, config) => {
     const turn = contextOf(config);
-    return runTraced({ node: name, usesModel }, turn, state.trace ?? [], () => node(state, turn));
+    return runTraced({ node: name, usesModel }, turn, state.trace, () => node(state, turn));
   };
 }
 
-function afterRecords({ route, draft }: State, config: LangGraphRunnableConfig): "support" | "synthesize" {
-  return needsSupport(route, draft, contextOf(config)) ? "support" : "synthesize";
+function afterRecords(state: State, config: LangGraphRunnableConfig): "support" | "synthesize" {
+  return needsSupport(state, contextOf(config)) ? "support" : "synthesize";
 }
 
 function afterRouter(
@@ -110,7 +110,7 @@ export function createSupportAgent(options: SupportAgentOptions): Agent {
       };
       let checkpointId: string | undefined;
 
-      const { answer, trace } = await graph.invoke(
+      const { result, trace } = await graph.invoke(
         { trace: [] },
         {
           context: { ...context },
@@ -127,7 +127,7 @@ export function createSupportAgent(options: SupportAgentOptions): Agent {
         },
       );
       if (!checkpointId) throw new Error("The graph ended without saving a checkpoint.");
-      return { ...answer, trace, checkpointId };
+      return { ...result, trace, checkpointId };
     },
 
     file: (turn, caller, content) =>

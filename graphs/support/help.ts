@@ -2,9 +2,10 @@ import type { Found, Passage } from "../../src/domain/help.ts";
 import { isStaff } from "../../src/domain/people.ts";
 import { type Reply, say } from "../../src/domain/reply.ts";
 import { head } from "../../src/domain/text.ts";
+import type { LookUp } from "./findings.ts";
 import type { Memory } from "./memory.ts";
 import { lookUp } from "./records/subject.ts";
-import { type LookUp, type Route, requestFor, type TurnContext } from "./state.ts";
+import { type Route, requestFor, type TurnContext } from "./state.ts";
 
 const QUERY_LENGTH = 1000;
 const CARRIES_ON = /^(?:(?:what|how) about|and (?:for|on|in|with))\b/i;
@@ -19,7 +20,7 @@ const NEXT_QUESTION = new RegExp(
 const MOST_QUESTIONS = 3;
 const HOW_TO = /\bhow (?:do|can|to|does)\b/i;
 
-export interface Help extends Found {
+export interface HelpSearch extends Found {
   lookUp: LookUp;
 }
 
@@ -57,12 +58,12 @@ function isFollowUp(text: string): boolean {
 }
 
 /** The passages that answer the questions, each once. */
-export function answersIn(help: Help[] = []): Passage[] {
+export function answersIn(help: HelpSearch[]): Passage[] {
   const best = help.flatMap(({ confident, passages }) => (confident ? passages.slice(0, 1) : []));
   return [...new Map(best.map((passage) => [passage.text, passage])).values()];
 }
 
-async function search(query: string, { tools }: TurnContext): Promise<Help> {
+async function search(query: string, { tools }: TurnContext): Promise<HelpSearch> {
   const found = await lookUp(tools, "search_help", { query: head(query, QUERY_LENGTH) });
   const { result } = found;
   return {
@@ -76,7 +77,10 @@ async function search(query: string, { tools }: TurnContext): Promise<Help> {
  * One search for each question in the message. A follow-up is searched with the question that it follows, unless it is
  * long enough to find an answer by itself.
  */
-export async function findHelp({ history }: Memory, turn: TurnContext): Promise<[Help, ...Help[]]> {
+export async function findHelp(
+  { history }: Memory,
+  turn: TurnContext,
+): Promise<[HelpSearch, ...HelpSearch[]]> {
   const { content, caller } = turn.input;
   const { text } = content;
   const [first = text, ...others] = text.split(NEXT_QUESTION).filter((part) => QUESTION_WORD.test(part));

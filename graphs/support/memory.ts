@@ -16,7 +16,7 @@ export interface Said {
 }
 
 /** A value that the next message may give with no other words. */
-export interface Awaited {
+export interface AwaitedValue {
   field: ContactField;
   customerId: number;
   /** The bot has not asked for it, but has proposed one, which the asker may correct. */
@@ -25,7 +25,7 @@ export interface Awaited {
 
 export interface AboutPerson {
   focus: Focus | null;
-  awaiting: Awaited | null;
+  awaiting: AwaitedValue | null;
   /** Their last message opened a ticket or added to one, so the next may be more about it. */
   justReported: boolean;
   /** Set when their last message was a question of the data. */

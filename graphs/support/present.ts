@@ -2,7 +2,7 @@ import type { Customer, Ticket } from "../../src/domain/records.ts";
 import { type Reply, type ReplyPart, say, type TablePart } from "../../src/domain/reply.ts";
 import { truncate } from "../../src/domain/text.ts";
 import type { Page, ToolArguments } from "../../src/domain/tools.ts";
-import type { LookUp } from "./state.ts";
+import type { LookUp } from "./findings.ts";
 
 const EVENTS_SHOWN = 5;
 

@@ -1,11 +1,12 @@
 import { isStaff, mayShowRecords } from "../../src/domain/people.ts";
-import { replyAsText } from "../../src/domain/reply.ts";
+import { type Reply, replyAsText } from "../../src/domain/reply.ts";
 import { truncate } from "../../src/domain/text.ts";
 import type { Write } from "../../src/domain/tools.ts";
 import type { Focus } from "../../src/domain/turn.ts";
 import type { ChatMessage } from "../../src/models/chat-model.ts";
+import type { LookUp } from "./findings.ts";
 import type { Memory } from "./memory.ts";
-import type { Character, Draft, TurnContext } from "./state.ts";
+import type { Character, TurnContext } from "./state.ts";
 
 const MESSAGE_LENGTH = 12_000;
 const RESULT_LENGTH = 16_000;
@@ -78,14 +79,17 @@ export interface Briefing {
   turn: TurnContext;
   memory: Memory;
   focus: Focus | null;
-  draft: Draft;
-  /** What the system will say of the actions that code has already taken. */
-  done: string;
+  lookUps: LookUp[];
+  /** What the system will say after the model's words: receipts, and the sentences that code wrote. */
+  receipts: Reply;
+  lines: Reply;
+  /** The help pages may hold a fix, which is to be tried before a ticket is opened. */
+  offersFix: boolean;
   /** What an earlier attempt at this turn sent to plug-ins. */
   sentBefore: Write[];
 }
 
-function situation({ turn, focus, draft, done }: Briefing): string {
+function situation({ turn, focus, receipts, lines, offersFix }: Briefing): string {
   const { caller } = turn.input;
   const { person } = caller;
   const facts = [
@@ -97,20 +101,20 @@ function situation({ turn, focus, draft, done }: Briefing): string {
   // Elsewhere even an id is a leak, unless a look-up has made the answer private.
   if (mayShowRecords(caller) && isStaff(person) && focus?.customerId)
     facts.push(`They last asked about customer ${focus.customerId}.`);
-  if (draft.choice?.length)
+  if (offersFix)
     facts.push(
       "Give the fix from the help passage, or ask one diagnostic question. The system then offers to open a ticket.",
     );
   const unreachable = turn.tools.unreachable();
   if (unreachable.length > 0)
     facts.push(`These systems cannot be reached now; say so if one is needed: ${unreachable.join(", ")}.`);
-  const willSay = [done, replyAsText(draft.lines)].filter(Boolean).join("\n");
+  const willSay = [replyAsText(receipts), replyAsText(lines)].filter(Boolean).join("\n");
   if (willSay) facts.push(`Already handled. After your words, the system will say:\n${willSay}`);
   return facts.join("\n");
 }
 
 export function supportPrompt(briefing: Briefing): ChatMessage[] {
-  const { turn, memory, draft, sentBefore } = briefing;
+  const { turn, memory, lookUps, sentBefore } = briefing;
   const { input, character, images } = turn;
   const inCompany = input.caller.audience.kind !== "private";
   const fromPerson = (name: string, text: string): ChatMessage & { role: "user" } => ({
@@ -119,7 +123,7 @@ export function supportPrompt(briefing: Briefing): ChatMessage[] {
   });
   // Fetched records are not put in the system message, where text from a ticket would carry its authority.
   const fetched = [
-    ...draft.lookUps.map(
+    ...lookUps.map(
       ({ tool, args, result }) => `${tool}(${JSON.stringify(args)}) returned ${resultForModel(result)}`,
     ),
     ...sentBefore.map(

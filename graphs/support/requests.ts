@@ -4,13 +4,26 @@ import { clarifyingOptions } from "./choices.ts";
 import type { Details } from "./details.ts";
 import type { AboutPerson, Memory } from "./memory.ts";
 import { routerPrompt } from "./prompts.ts";
-import type { Draft, Route, TurnContext } from "./state.ts";
+import type { Route, TurnContext } from "./state.ts";
 
 /** Staff often talk about problems without reporting one, so their tickets need a surer reading. */
 const STAFF_TICKET_CONFIDENCE = 0.9;
 const PLAIN_SMALL_TALK_WORDS = 7;
-const REFINES =
-  /^(?:(?:ok|okay|and|now|but),? )*(?:only|just|by|per|for|same|without|exclud|split|break|as a|make (?:it|that)|(?:what|how) about|(?:last|this|past) \w+\W*$|(?:dai|week|month|year)ly\W*$|why(?:\W*$| (?:is|was) that))|\b(?:instead|(?:that|those|them) (?:down )?(?:by|per))\b/i;
+/** The ways to begin a message that changes the last report. */
+const REFINING_OPENINGS = [
+  "only|just|by|per|for|same|without|exclud|split|break|as a",
+  "make (?:it|that)",
+  "(?:what|how) about",
+  // A period, an interval or a "why" that is the whole message.
+  String.raw`(?:last|this|past) \w+\W*$`,
+  String.raw`(?:dai|week|month|year)ly\W*$`,
+  String.raw`why\W*$`,
+  "why (?:is|was) that",
+];
+const FILLERS = "(?:(?:ok|okay|and|now|but),? )*";
+const OPENS_WITH_REFINEMENT = new RegExp(`^${FILLERS}(?:${REFINING_OPENINGS.join("|")})`, "i");
+/** Anywhere in the message: "weekly instead", "break that down by tier". */
+const REFINES_WITHIN = /\b(?:instead|(?:that|those|them) (?:down )?(?:by|per))\b/i;
 const REFINEMENT_WORDS = 4;
 const OPENS_A_TICKET: Intent[] = ["report_problem", "billing_dispute"];
 
@@ -23,7 +36,6 @@ const modelRouting = z.object({
 
 export interface Routing extends Partial<Route> {
   decision: string;
-  draft?: Partial<Draft>;
 }
 
 /** All that routing needs to know of a turn. */
@@ -82,7 +94,8 @@ function followsOnReport(
   if (!lastQuestion || isAbout("human", "update_contact") || details.ticketIds.length > 0) return false;
   if (lastQuestion.clarifying) return !isAbout("small_talk");
   return (
-    REFINES.test(text) ||
+    OPENS_WITH_REFINEMENT.test(text) ||
+    REFINES_WITHIN.test(text) ||
     (!sure && details.customerIds.length === 0 && text.split(/\s+/).length <= REFINEMENT_WORDS)
   );
 }

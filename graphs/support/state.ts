@@ -4,16 +4,16 @@ import type { HelpOutcome, Passage } from "../../src/domain/help.ts";
 import type { Intent, IntentClassifier, ScoredIntent } from "../../src/domain/intent.ts";
 import type { StoredFile } from "../../src/domain/message.ts";
 import type { Reply, ReplyPart } from "../../src/domain/reply.ts";
-import type { ToolArguments, ToolResult } from "../../src/domain/tools.ts";
-import type { Focus, HandoffReason, TraceStep, TurnInput, TurnResult } from "../../src/domain/turn.ts";
+import type { HandoffReason, TraceStep, TurnInput, TurnResult } from "../../src/domain/turn.ts";
 import type { Wording } from "../../src/domain/wording.ts";
 import type { ToolSession } from "../../src/tools/session.ts";
-import type { Inquiry, LastQuestion } from "../analytics/state.ts";
+import type { Inquiry, Report } from "../analytics/state.ts";
 import type { TurnModel } from "../common/turn-model.ts";
 import type { Chosen, Option } from "./choices.ts";
 import type { Details } from "./details.ts";
-import type { Help } from "./help.ts";
-import type { Awaited, Memory } from "./memory.ts";
+import { combineFindings, type Findings, type NewFocus } from "./findings.ts";
+import type { HelpSearch } from "./help.ts";
+import type { Memory } from "./memory.ts";
 
 /** What the router made of the message. */
 export interface Route {
@@ -28,76 +28,74 @@ export interface Route {
   isChosen: boolean;
   /** When the router is unsure: what to offer, if nothing else answers. */
   mayMean: Option[];
-}
-
-export interface LookUp {
-  tool: string;
-  args: ToolArguments;
-  result: ToolResult;
-}
-
-/** The answer as the nodes build it up. */
-export interface Draft {
-  /** Sentences and buttons that code wrote. */
+  /** The whole reply, when the message needs no other node. */
   lines: Reply;
-  /** Records to show. */
-  records: Reply;
-  /** What was fetched, for the model to work from. */
-  lookUps: LookUp[];
-  /** What the help pages hold, for each question. */
-  help?: Help[];
-  /** A passage, given as the answer. */
-  quoted?: Reply;
-  sources?: Passage[];
-  /** The pages that an analysis rests on. */
-  cited?: Passage[];
-  /** Charts and long results. */
-  files?: StoredFile[];
-  lastQuestion?: LastQuestion | null;
-  helpOutcome?: HelpOutcome["outcome"];
+}
+
+/** What the asker said yes to in this message, where the rest of the turn depends on it. */
+export type Confirmed =
+  /** An offer to fetch a person for an earlier request, whose `intent.topic` this is. */
+  | { kind: "offer"; request: string; topic: string }
+  /** A look-up that the model wanted. The model goes on from its result. */
+  | { kind: "look-up" }
+  /** The words of a ticket or an escalation. A card quotes these, and not the "yes". */
+  | { kind: "words"; request: string };
+
+/** The main text of a reply. */
+export type Explanation =
+  /** `prose` is not yet checked. `records` are those that the model fetched, and replace any fetched for it. */
+  | { from: "model"; prose: string; sources: Passage[]; records: Reply | null }
+  | { from: "help page"; quotation: Reply; sources: Passage[] };
+
+/** What the support node decided to say and do. */
+export interface SupportResponse {
+  explanation: Explanation | null;
+  /** Sentences that code wrote. */
+  lines: Reply;
   /** Buttons to end with. */
-  choice?: Option[];
-  /** What the model wrote, not yet checked. */
-  prose?: string;
-  /** Offer to pass the request to a person, with this label on the button. */
-  offer?: string;
-  /** A person is to be fetched, for this reason. */
-  wantsPerson?: HandoffReason;
-  /** The request that a hand-off is about, when it is not this message. */
-  request?: string;
-  /** The `intent.topic` of that request. */
-  offeredTopic?: string;
-  focus?: Omit<Focus, "setAt">;
-  awaiting?: Awaited;
-  /** Whose problem staff are reporting, when they gave a name. */
-  ticketOwner?: number;
-  /** Code could not tell which customer is meant. Unless a model finds out, the bot asks. */
-  lacksCustomer?: boolean;
-  needsLink?: boolean;
-  /** The asker has confirmed a look-up that the model wanted, and the model is to go on from its result. */
-  resumesModel?: boolean;
-  /** The answer is settled, and a model has nothing to add. */
-  final?: boolean;
+  choice: Option[];
+  /** Set to offer a person: the label of the button. */
+  offerLabel: string | null;
+  /** Set to fetch a person now. */
+  handoffReason: HandoffReason | null;
+  helpOutcome: HelpOutcome["outcome"] | null;
+  /** The customer whom the model looked up. */
+  focus: NewFocus | null;
 }
 
-export function mergeDrafts(...drafts: Partial<Draft>[]): Draft {
-  return {
-    ...Object.assign({}, ...drafts),
-    lines: drafts.flatMap((draft) => draft.lines ?? []),
-    records: drafts.flatMap((draft) => draft.records ?? []),
-    lookUps: drafts.flatMap((draft) => draft.lookUps ?? []),
-  };
+export const NO_RESPONSE: SupportResponse = {
+  explanation: null,
+  lines: [],
+  choice: [],
+  offerLabel: null,
+  handoffReason: null,
+  helpOutcome: null,
+  focus: null,
+};
+
+/** A channel that is never checkpointed. It holds `initial` until its node writes it, and if that node is skipped. */
+function forOneTurn<Value>(initial: Value): UntrackedValueChannel<Value> {
+  return new UntrackedValueChannel({ initialValueFactory: () => initial });
 }
 
-export type Answer = Omit<TurnResult, "trace" | "checkpointId">;
-
-/** Only `memory` is checkpointed. The rest starts empty in each turn, so no fetched record outlives it. */
+/** Only `memory` is checkpointed, so no fetched record outlives its turn. Most channels have one writer. */
 export const SupportState = Annotation.Root({
+  // The router drops what this turn may not use, and synthesize adds what the next one needs.
   memory: Annotation<Memory>,
+  // router
   route: new UntrackedValueChannel<Route>(),
-  draft: new UntrackedValueChannel<Draft>(),
-  answer: new UntrackedValueChannel<Answer>(),
-  trace: new UntrackedValueChannel<TraceStep[]>(),
+  // customer-data
+  confirmed: forOneTurn<Confirmed | null>(null),
+  findings: forOneTurn<Findings>(combineFindings([])),
+  helpSearches: forOneTurn<HelpSearch[]>([]),
+  // support
+  response: forOneTurn<SupportResponse>(NO_RESPONSE),
+  // analytics
+  report: forOneTurn<Report | null>(null),
+  // synthesize
+  result: new UntrackedValueChannel<Omit<TurnResult, "trace" | "checkpointId">>(),
+  // Every node adds its step.
+  trace: forOneTurn<TraceStep[]>([]),
 });
 
 export type State = typeof SupportState.State;
@@ -129,8 +127,11 @@ export interface TurnContext {
   images: StoredFile[];
 }
 
-/** A node returns its changes to the state, and its decision in a few words for the trace. */
-export type SupportNode = (state: State, turn: TurnContext) => Promise<Partial<State> & { decision: string }>;
+/** A node returns the channels that it writes, and its decision in a few words for the trace. */
+export type SupportNode<Writes extends keyof State> = (
+  state: State,
+  turn: TurnContext,
+) => Promise<Pick<State, Writes> & { decision: string }>;
 
 export function requestFor(route: Route, ...intents: Intent[]): ScoredIntent | undefined {
   return route.requests.find(({ intent }) => intents.includes(intent));

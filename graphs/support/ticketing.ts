@@ -18,11 +18,11 @@ export function requestText({ text, files = [] }: Content): string {
 /** The arguments of `create_ticket` for this message. For all but staff, the gateway fills in the customer. */
 export function ticketFor(
   { intent, topic }: Request,
-  { route, draft }: State,
+  { route, findings }: State,
   { input }: TurnContext,
 ): ToolArguments {
   return {
-    customer_id: draft.ticketOwner,
+    customer_id: findings.ticketOwner ?? undefined,
     issue: requestText(input.content),
     priority: route.urgent || intent === "billing_dispute" ? "high" : "medium",
     topic: `${intent}.${topic}`,

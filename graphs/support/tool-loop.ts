@@ -1,7 +1,8 @@
 import type { ToolDescription, ToolResult } from "../../src/domain/tools.ts";
 import { type ChatMessage, ModelError, type ToolCall } from "../../src/models/chat-model.ts";
+import type { LookUp } from "./findings.ts";
 import { resultForModel } from "./prompts.ts";
-import type { LookUp, TurnContext } from "./state.ts";
+import type { TurnContext } from "./state.ts";
 
 const MAX_MODEL_CALLS = 6;
 const MAX_CALLS_AT_ONCE = 8;

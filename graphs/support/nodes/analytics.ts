@@ -1,7 +1,7 @@
 import { isStaff } from "../../../src/domain/people.ts";
 import { investigate } from "../../analytics/graph.ts";
 import { aboutAsker } from "../memory.ts";
-import { mergeDrafts, type Route, requestFor, type SupportNode, type TurnContext } from "../state.ts";
+import { type Route, requestFor, type SupportNode, type TurnContext } from "../state.ts";
 
 /** Beside a request for a person or a ticket, a report waits: those must not be lost in it. */
 export function needsAnalytics(route: Route, { input }: TurnContext): boolean {
@@ -11,19 +11,15 @@ export function needsAnalytics(route: Route, { input }: TurnContext): boolean {
 }
 
 /** Hands staff's question to the analytics graph. */
-export const analytics: SupportNode = async ({ route, draft, memory }, turn) => {
+export const analytics: SupportNode<"report" | "trace"> = async ({ route, memory }, turn) => {
   const { input, tools, model } = turn;
   const isFollowUp = requestFor(route, "report")?.topic === "follow_up";
-  const { reply, files, sources, last, trace } = await investigate({
+  const { trace, ...report } = await investigate({
     ...turn.analytics,
     question: input.content.text,
     previous: (isFollowUp && aboutAsker(memory, input).lastQuestion) || null,
     tools,
     model: model.forAnalysis(),
   });
-  return {
-    trace,
-    draft: mergeDrafts(draft, { records: reply, files, cited: sources, lastQuestion: last }),
-    decision: isFollowUp ? "a follow-up" : "a new question",
-  };
+  return { report, trace, decision: isFollowUp ? "a follow-up" : "a new question" };
 };

@@ -1,23 +1,17 @@
 import type { Intent } from "../../../src/domain/intent.ts";
 import { isStaff, mayShowRecords } from "../../../src/domain/people.ts";
 import type { Customer } from "../../../src/domain/records.ts";
+import { combineFindings, type Findings } from "../findings.ts";
 import { answersIn, findHelp, wantsHelp } from "../help.ts";
 import { type AboutPerson, aboutAsker } from "../memory.ts";
-import { changeContact, settle } from "../records/changes.ts";
+import { changeContact, type Settlement, settle } from "../records/changes.ts";
 import { type Ask, showAccounts, showPlan, showTickets } from "../records/look-ups.ts";
-import { lookUp, ownerOfReport, subjectOf } from "../records/subject.ts";
-import {
-  type Draft,
-  mergeDrafts,
-  type Route,
-  requestFor,
-  type SupportNode,
-  type TurnContext,
-} from "../state.ts";
+import { idAsList, lookUp, ownerOfReport, subjectOf } from "../records/subject.ts";
+import { type Route, requestFor, type SupportNode, type TurnContext } from "../state.ts";
 
 const TICKETS_AS_BACKGROUND = 25;
 
-const HANDLERS: Partial<Record<Intent, (ask: Ask, turn: TurnContext) => Promise<Partial<Draft>>>> = {
+const HANDLERS: Partial<Record<Intent, (ask: Ask, turn: TurnContext) => Promise<Partial<Findings>>>> = {
   account_info: showAccounts,
   ticket_status: showTickets,
   update_contact: changeContact,
@@ -47,12 +41,12 @@ async function fetchBackground(
   { details }: Route,
   about: AboutPerson,
   { input, tools }: TurnContext,
-): Promise<Partial<Draft>> {
+): Promise<Partial<Findings>> {
   const { caller } = input;
-  const meant = details.refersBack ? [about.focus?.customerId ?? []].flat() : [];
+  const meant = details.refersBack ? idAsList(about.focus?.customerId) : [];
   const named = details.customerIds.length > 0 && details.claimedId === null ? details.customerIds : meant;
   // In a place that may not see them, fetching a customer's records unasked would make every answer private.
-  const own = mayShowRecords(caller) ? [caller.person.customerId ?? []].flat() : [];
+  const own = mayShowRecords(caller) ? idAsList(caller.person.customerId) : [];
   const customerIds = isStaff(caller.person) ? named : own;
   const lookUps = await Promise.all([
     ...customerIds.map((customer_id) =>
@@ -65,7 +59,7 @@ async function fetchBackground(
 }
 
 /** "Does my plan include…?" needs the record as well as the page. A model is given the record anyway. */
-async function ownTier(route: Route, { input, tools, model, line }: TurnContext): Promise<Partial<Draft>> {
+async function ownTier(route: Route, { input, tools, model, line }: TurnContext): Promise<Partial<Findings>> {
   const isAboutOwnPlan = /\b(?:my|our) (?:current )?(?:plan|tier|subscription)\b/i.test(input.content.text);
   const isFetched =
     route.requests.some(({ intent }) => intent in HANDLERS) ||
@@ -77,72 +71,72 @@ async function ownTier(route: Route, { input, tools, model, line }: TurnContext)
     : {};
 }
 
-async function serve(route: Route, about: AboutPerson, turn: TurnContext): Promise<Partial<Draft>[]> {
+async function serve(route: Route, about: AboutPerson, turn: TurnContext): Promise<Partial<Findings>[]> {
   const { details } = route;
   const hasModel = route.needsModel && turn.model.isAvailable;
   const requests = route.requests.filter(({ intent }) => intent in HANDLERS);
   if (requests.length === 0) return hasModel ? [await fetchBackground(route, about, turn)] : [];
 
   const subject = await subjectOf(route, about, turn);
-  if ("answer" in subject) return [subject.answer];
+  if ("instead" in subject) return [subject.instead];
   const { customerIds } = subject;
   const listsEveryone =
     isStaff(turn.input.caller.person) && customerIds.length === 0 && details.ticketIds.length === 0;
   // A list that ignored a "not" would be the opposite of what was asked for.
   if (listsEveryone && details.negated) return hasModel ? [] : [{ lines: [turn.line("cannot_negate")] }];
 
-  const drafts = await Promise.all(
-    requests.map(
-      async (request): Promise<Partial<Draft>> =>
-        HANDLERS[request.intent]?.({ request, details, customerIds }, turn) ?? {},
-    ),
-  );
+  // In order, since a handler may propose a change, and a turn numbers its proposals.
+  const served: Partial<Findings>[] = [];
+  for (const request of requests) {
+    const handler = HANDLERS[request.intent];
+    if (handler) served.push(await handler({ request, details, customerIds }, turn));
+  }
   const isTooWide =
     listsEveryone &&
     !hasModel &&
     details.otherWords.length > 0 &&
-    drafts.some(({ records }) => records?.[0]?.type === "table");
-  return isTooWide
-    ? [
-        ...drafts,
-        { lines: [turn.line("ignored_words", { words: details.otherWords.slice(0, 8).join(" ") })] },
-      ]
-    : drafts;
+    served.some(({ records }) => records?.[0]?.type === "table");
+  if (isTooWide)
+    served.push({ lines: [turn.line("ignored_words", { words: details.otherWords.slice(0, 8).join(" ") })] });
+  return served;
 }
 
 /** Reads and changes records through the gateway. It never uses the model. */
-export const customerData: SupportNode = async ({ route, draft, memory }, turn) => {
+export const customerData: SupportNode<"confirmed" | "findings" | "helpSearches"> = async (
+  { route, memory },
+  turn,
+) => {
   const about = aboutAsker(memory, turn.input);
-  const settled: Partial<Draft>[] = [];
+  const settled: Settlement[] = [];
   for (const answer of route.answers) settled.push(await settle(answer, turn));
   const ticketOwner = staffReport(route, turn) ? await ownerOfReport(route, about, turn) : undefined;
-  const [records, help] = await Promise.all([
+  const [served, helpSearches] = await Promise.all([
     serve(route, about, turn),
-    wantsHelp(route, turn) ? findHelp(memory, turn) : null,
+    wantsHelp(route, turn) ? findHelp(memory, turn) : [],
   ]);
-  const isAnswered = answersIn(help ?? []).length > 0;
-  const fromPages = help
-    ? [
-        { help, lookUps: help.flatMap(({ passages, lookUp }) => (passages.length > 0 ? [lookUp] : [])) },
-        isAnswered ? await ownTier(route, turn) : {},
-      ]
-    : [];
-  // A guest who asks how something is done needs the page, not a lecture on linking.
-  const kept = isAnswered ? records.filter(({ final }) => !final) : records;
-  const served = mergeDrafts(
-    draft,
-    ...settled,
-    ...kept,
-    ...fromPages,
-    ticketOwner === undefined ? {} : { ticketOwner },
-  );
+  const isInPages = answersIn(helpSearches).length > 0;
+  const findings = combineFindings([
+    ...settled.map((one) => one.findings ?? {}),
+    // A guest who asks how something is done needs the page, not a lecture on linking.
+    ...served.filter(({ obstacle }) => !(isInPages && obstacle === "not_linked")),
+    { lookUps: helpSearches.filter(({ passages }) => passages.length > 0).map(({ lookUp }) => lookUp) },
+    isInPages ? await ownTier(route, turn) : {},
+    { ticketOwner: ticketOwner ?? null },
+  ]);
+  const { lookUps, obstacle, awaiting } = findings;
   const notes = [
-    route.answers.length > 0 && "settled a confirmation",
-    served.final && "not linked to that account",
-    served.lookUps.length > 0 && `${served.lookUps.length} fetched`,
+    settled.length > 0 && "settled a confirmation",
+    obstacle === "not_linked" && "not linked to that account",
+    lookUps.length > 0 && `${lookUps.length} fetched`,
     ticketOwner !== undefined && `reported for customer ${ticketOwner}`,
     turn.tools.confirmations.proposedChanges.length > 0 && "proposed a change",
-    served.awaiting && !served.awaiting.isCorrection && `asked for the ${served.awaiting.field}`,
+    awaiting && !awaiting.isCorrection && `asked for the ${awaiting.field}`,
   ];
-  return { draft: served, decision: notes.filter(Boolean).join(", ") || "nothing to fetch" };
+  return {
+    // A message can decline several things, but agree to only one.
+    confirmed: settled.find((one) => one.confirmed)?.confirmed ?? null,
+    findings,
+    helpSearches,
+    decision: notes.filter(Boolean).join(", ") || "nothing to fetch",
+  };
 };

@@ -1,17 +1,18 @@
 import type { PendingConfirmation } from "../../../src/domain/confirmations.ts";
 import { MAX_MESSAGE_LENGTH } from "../../../src/domain/message.ts";
 import { isStaff } from "../../../src/domain/people.ts";
+import type { Reply } from "../../../src/domain/reply.ts";
 import { mayBeAnAnswer, verdictOn } from "../answers.ts";
-import { type Consent, readConsent } from "../consent.ts";
+import { readConsent, type YesOrNo } from "../consent.ts";
 import { readDetails } from "../details.ts";
 import { answersIn, findHelp } from "../help.ts";
 import { aboutAsker, type Memory, recall } from "../memory.ts";
 import { askAbout } from "../questions.ts";
 import { certain, findRequests, type Routing } from "../requests.ts";
-import { type Draft, mergeDrafts, type Route, type SupportNode, type TurnContext } from "../state.ts";
+import type { Route, SupportNode, TurnContext } from "../state.ts";
 
-function settled(decision: string, ...lines: Draft["lines"]): Routing {
-  return { decision, draft: { lines } };
+function settled(decision: string, ...lines: Reply): Routing {
+  return { decision, lines };
 }
 
 function askAgain(decision: string, waiting: PendingConfirmation[], turn: TurnContext): Routing {
@@ -32,7 +33,7 @@ function requestsIn(text: string, memory: Memory, turn: TurnContext): Promise<Ro
   return findRequests(text, readDetails(text), memory, asking);
 }
 
-function answerToNothing({ answer }: Consent, memory: Memory, turn: TurnContext): Routing {
+function answerToNothing({ answer }: YesOrNo, memory: Memory, turn: TurnContext): Routing {
   const { awaiting } = aboutAsker(memory, turn.input);
   if (answer === "no" && awaiting)
     return settled("no, to being asked for a value", turn.line("change_declined"));
@@ -47,7 +48,7 @@ function answerToNothing({ answer }: Consent, memory: Memory, turn: TurnContext)
   };
 }
 
-async function routeConsent(consent: Consent, memory: Memory, turn: TurnContext): Promise<Routing | null> {
+async function routeConsent(consent: YesOrNo, memory: Memory, turn: TurnContext): Promise<Routing | null> {
   const { answer, rest } = consent;
   const verdict = verdictOn(await turn.tools.confirmations.pending(), consent, turn.classifier);
   if (!verdict) return rest ? null : answerToNothing(consent, memory, turn);
@@ -97,10 +98,10 @@ function routeMessage(memory: Memory, turn: TurnContext): Routing | Promise<Rout
 }
 
 /** Decides what the message asks for. The model is asked only when the classifier cannot tell. */
-export const router: SupportNode = async (state, turn) => {
+export const router: SupportNode<"memory" | "route"> = async (state, turn) => {
   const memory = recall(state.memory, turn.input);
   const details = readDetails(turn.input.content.text);
-  const { decision, draft = {}, ...found } = await routeMessage(memory, turn);
+  const { decision, ...found } = await routeMessage(memory, turn);
   const route: Route = {
     requests: [],
     details,
@@ -109,13 +110,13 @@ export const router: SupportNode = async (state, turn) => {
     needsModel: false,
     isChosen: false,
     mayMean: [],
+    lines: [],
     ...found,
   };
   const labels = route.requests.map(({ intent, topic }) => `${intent}.${topic}`).join(", ");
   return {
     memory,
     route,
-    draft: mergeDrafts(draft),
     decision: labels ? `${labels}${route.urgent ? ", urgent" : ""} (${decision})` : decision,
   };
 };

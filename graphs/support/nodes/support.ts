@@ -1,20 +1,23 @@
-import { replyAsText } from "../../../src/domain/reply.ts";
+import type { Passage } from "../../../src/domain/help.ts";
+import type { Reply } from "../../../src/domain/reply.ts";
 import { plural } from "../../../src/domain/text.ts";
 import type { ToolResult } from "../../../src/domain/tools.ts";
 import type { Template } from "../../../src/domain/wording.ts";
 import { A_PERSON, FEEDBACK, fixOptions } from "../choices.ts";
+import type { Findings, LookUp, NewFocus } from "../findings.ts";
 import { answersIn, mayHaveFix, quote, sourcesOf } from "../help.ts";
 import { aboutAsker } from "../memory.ts";
 import { present } from "../present.ts";
 import { supportPrompt } from "../prompts.ts";
 import { receiptsFor } from "../receipts.ts";
 import {
-  type Draft,
-  mergeDrafts,
+  type Explanation,
+  NO_RESPONSE,
   type Route,
   requestFor,
   type State,
   type SupportNode,
+  type SupportResponse,
   TALK_TO_A_PERSON,
   type TurnContext,
 } from "../state.ts";
@@ -32,13 +35,14 @@ const SMALL_TALK: Template[] = [
   "solved",
 ];
 
-function isForModel(route: Route, draft: Draft, { model }: TurnContext): boolean {
-  return (route.needsModel || draft.resumesModel === true) && model.isAvailable && !draft.final;
+function isForModel({ route, confirmed, findings }: State, { model }: TurnContext): boolean {
+  const isWanted = route.needsModel || confirmed?.kind === "look-up";
+  return isWanted && model.isAvailable && findings.obstacle !== "not_linked";
 }
 
-export function needsSupport(route: Route, draft: Draft, turn: TurnContext): boolean {
+export function needsSupport(state: State, turn: TurnContext): boolean {
   const forThisNode = requestFor(
-    route,
+    state.route,
     "billing_dispute",
     "report_problem",
     "human",
@@ -46,138 +50,162 @@ export function needsSupport(route: Route, draft: Draft, turn: TurnContext): boo
     "report",
     "small_talk",
   );
-  const hasFindings = answersIn(draft.help).length > 0 || draft.resumesModel === true;
-  return forThisNode !== undefined || hasFindings || isForModel(route, draft, turn);
+  const hasMoreToSay = answersIn(state.helpSearches).length > 0 || state.confirmed?.kind === "look-up";
+  return forThisNode !== undefined || hasMoreToSay || isForModel(state, turn);
 }
 
 /** What is said when nothing else has been, and no model has the last word. */
-function withoutModel(route: Route, { model, line }: TurnContext): Partial<Draft> {
+function lastResort(route: Route, { model, line }: TurnContext): Partial<SupportResponse> {
   const chat = requestFor(route, "small_talk");
   if (chat) {
     const helped = route.isChosen && { helpOutcome: "helpful" as const };
     return { lines: [line(SMALL_TALK.find((template) => template === chat.topic) ?? "chat")], ...helped };
   }
   if (route.isChosen)
-    return { lines: [line("unhelpful")], offer: TALK_TO_A_PERSON, helpOutcome: "unhelpful" };
+    return { lines: [line("unhelpful")], offerLabel: TALK_TO_A_PERSON, helpOutcome: "unhelpful" };
   if (route.mayMean.length > 0) return { lines: [line("clarify")], choice: route.mayMean };
   return {
     lines: [line(model.hasFailed ? "cannot_answer_now" : "cannot_answer")],
-    offer: TALK_TO_A_PERSON,
+    offerLabel: TALK_TO_A_PERSON,
     helpOutcome: "unanswered",
   };
 }
 
-/** What the model fetched last is what its answer rests on, and replaces what was fetched for it beforehand. */
-function withModelFindings(draft: Draft, { lookUps, actions, prose }: LoopOutcome): Draft {
-  const reads = lookUps.filter(({ tool }) => tool !== "search_help");
-  const [only, ...others] = reads;
-  const customerId = only?.result.success && others.length === 0 ? Number(only.args.customer_id) : Number.NaN;
+function recordReads({ lookUps }: LoopOutcome): LookUp[] {
+  return lookUps.filter(({ tool }) => tool !== "search_help");
+}
+
+function modelExplanation(loop: LoopOutcome, findings: Findings): Explanation | null {
+  const { prose, lookUps, actions } = loop;
+  if (!prose) return null;
   // A sentence that names an id which was not found will be dropped, so then code says so instead.
-  const shown = reads.filter(({ result }) => result.success || /\d/.test(prose ?? ""));
-  const declined = actions.has("offer_person");
+  const shown = recordReads(loop).filter(({ result }) => result.success || /\d/.test(prose));
   return {
-    ...draft,
-    ...(prose && {
-      prose,
-      lacksCustomer: false,
-      sources: declined ? [] : sourcesOf(prose, [...draft.lookUps, ...lookUps]),
-    }),
-    ...(prose && shown.length > 0 && { records: shown.flatMap(present) }),
-    ...(Number.isInteger(customerId) && { focus: { customerId, ticketId: null } }),
-    ...(declined && { offer: draft.offer ?? TALK_TO_A_PERSON }),
-    ...(declined && draft.help && { helpOutcome: "unanswered" }),
+    from: "model",
+    prose,
+    sources: actions.has("offer_person") ? [] : sourcesOf(prose, [...findings.lookUps, ...lookUps]),
+    records: shown.length > 0 ? shown.flatMap(present) : null,
   };
+}
+
+function pageExplanation(passages: Passage[], turn: TurnContext): Explanation {
+  return { from: "help page", quotation: passages.flatMap((one) => quote(one, turn)), sources: passages };
+}
+
+/** The customer whom the model's last look-up was about, if it made just one. */
+function focusOf(loop: LoopOutcome): NewFocus | null {
+  const [only, ...others] = recordReads(loop);
+  if (!only?.result.success || others.length > 0) return null;
+  const customerId = Number(only.args.customer_id);
+  return Number.isInteger(customerId) ? { customerId, ticketId: null } : null;
+}
+
+interface DoneByRule {
+  /** The result of putting this message on a ticket. */
+  ticket: ToolResult | null;
+  lines: Reply;
+  offersFix: boolean;
 }
 
 async function askModel(
   state: State,
-  ticket: ToolResult | null,
+  { ticket, lines, offersFix }: DoneByRule,
   turn: TurnContext,
-): Promise<LoopOutcome & { draft: Draft }> {
-  const { memory } = state;
+): Promise<LoopOutcome> {
+  const { memory, route, findings } = state;
   const { input, tools, character } = turn;
-  const done = replyAsText(receiptsFor(await tools.writes(), character.wording));
+  const receipts = receiptsFor(await tools.writes(), character.wording);
   if (memory.history.length > 0) tools.noteHistoryRead();
   const prompt = supportPrompt({
     turn,
     memory,
-    draft: state.draft,
-    done,
-    sentBefore: tools.sentBefore(),
     focus: aboutAsker(memory, input).focus,
+    lookUps: findings.lookUps,
+    receipts,
+    lines: [...route.lines, ...findings.lines, ...lines],
+    offersFix,
+    sentBefore: tools.sentBefore(),
   });
   const loop = await runToolLoop(prompt, ticket?.success ? ticket : null, turn);
-  const draft = withModelFindings(state.draft, loop);
-  if (!loop.actions.has("hand_off_to_person")) return { ...loop, draft };
-  const hasTicket = (await tools.writes()).some(
-    ({ tool }) => tool === "create_ticket" || tool === "escalate_ticket",
-  );
-  if (!hasTicket) await fileRequest(A_PERSON, state, turn);
-  return { ...loop, draft: { wantsPerson: "judgement", ...draft } };
+  if (loop.actions.has("hand_off_to_person")) {
+    const writes = await tools.writes();
+    const hasTicket = writes.some(({ tool }) => tool === "create_ticket" || tool === "escalate_ticket");
+    if (!hasTicket) await fileRequest(A_PERSON, state, turn);
+  }
+  return loop;
+}
+
+function handoffReason(
+  { route, confirmed }: State,
+  loop: LoopOutcome | null,
+): SupportResponse["handoffReason"] {
+  if (requestFor(route, "human")) return "asked";
+  if (confirmed?.kind === "offer") return "request";
+  return loop?.actions.has("hand_off_to_person") ? "judgement" : null;
+}
+
+function ticketNote(ticket: ToolResult): string {
+  if (!ticket.success) return "could not open a ticket";
+  return ticket.merged === false ? "opened a ticket" : "added to a ticket";
+}
+
+function saysNothing({ route, findings }: State, response: SupportResponse): boolean {
+  const parts = [...route.lines, ...findings.lines, ...findings.records, ...response.lines];
+  return parts.length === 0 && !findings.obstacle && !response.explanation && !response.handoffReason;
 }
 
 /** Opens tickets and fetches people by rule, so that neither depends on a model. Then answers, from the pages if it can. */
-export const support: SupportNode = async (state, turn) => {
-  const { route } = state;
+export const support: SupportNode<"response"> = async (state, turn) => {
+  const { route, findings, helpSearches } = state;
   const { tools, line } = turn;
   const notes: string[] = [];
-  let { draft } = state;
+  const response: SupportResponse = { ...NO_RESPONSE, lines: [] };
 
   const problem =
     requestFor(route, "billing_dispute") ?? requestFor(route, "report_problem") ?? requestFor(route, "human");
-  const passages = answersIn(draft.help);
+  const passages = answersIn(helpSearches);
   const offersFix = problem !== undefined && passages.length > 0 && mayHaveFix(route, turn);
   const ticket = problem && !offersFix ? await fileRequest(problem, state, turn) : null;
-  if (ticket)
-    notes.push(
-      !ticket.success
-        ? "could not open a ticket"
-        : ticket.merged === false
-          ? "opened a ticket"
-          : "added to a ticket",
-    );
-  if (ticket && !ticket.success)
-    draft = mergeDrafts(draft, { lines: [line("ticket_failed", { reason: ticket.error })] });
-  if (requestFor(route, "human")) draft = { ...draft, wantsPerson: "asked" };
-  if (offersFix) draft = { ...draft, choice: fixOptions(problem) };
+  if (ticket) notes.push(ticketNote(ticket));
+  if (ticket && !ticket.success) response.lines.push(line("ticket_failed", { reason: ticket.error }));
 
-  if (isForModel(route, draft, turn)) {
-    const answered = await askModel({ ...state, draft }, ticket, turn);
-    notes.push(plural(answered.modelCalls, "model call"));
-    draft = answered.draft;
+  const loop = isForModel(state, turn)
+    ? await askModel(state, { ticket, lines: response.lines, offersFix }, turn)
+    : null;
+  response.handoffReason = handoffReason(state, loop);
+  if (loop) {
+    notes.push(plural(loop.modelCalls, "model call"));
+    response.explanation = modelExplanation(loop, findings);
+    response.focus = focusOf(loop);
   }
-  if (passages.length > 0 && !draft.prose && !draft.wantsPerson && draft.helpOutcome !== "unanswered") {
+
+  if (loop?.actions.has("offer_person")) {
+    response.offerLabel = findings.offerLabel ?? TALK_TO_A_PERSON;
+    if (helpSearches.length > 0) response.helpOutcome = "unanswered";
+  } else if (passages.length > 0 && !response.explanation && !response.handoffReason) {
     notes.push("quoted a help page");
-    draft = {
-      ...draft,
-      quoted: passages.flatMap((passage) => quote(passage, turn)),
-      sources: passages,
-      lacksCustomer: false,
-    };
-    if (route.requests.length === 1 && draft.help?.some(({ confident }) => !confident))
-      draft = mergeDrafts(draft, {
-        lines: [line("cannot_answer_rest")],
-        offer: TALK_TO_A_PERSON,
-        helpOutcome: "unanswered",
-      });
+    response.explanation = pageExplanation(passages, turn);
+    if (route.requests.length === 1 && helpSearches.some(({ confident }) => !confident)) {
+      response.lines.push(line("cannot_answer_rest"));
+      response.offerLabel = TALK_TO_A_PERSON;
+      response.helpOutcome = "unanswered";
+    }
   }
 
-  const acted = tools.awaitsGoAhead || (await tools.writes()).length > 0;
   // If the model has opened the ticket itself, there is nothing left to choose.
-  if (acted) draft = { ...draft, choice: [] };
-  else if (offersFix) draft = mergeDrafts(draft, { lines: [line("offer_fix")] });
-  else if (draft.sources?.length && !draft.offer) draft = { ...draft, choice: FEEDBACK };
+  const hasActed = tools.awaitsGoAhead || (await tools.writes()).length > 0;
+  if (hasActed) return { response, decision: notes.join(", ") || "nothing to add" };
 
-  const said =
-    draft.prose ||
-    draft.quoted ||
-    draft.lacksCustomer ||
-    draft.wantsPerson ||
-    draft.lines.length + draft.records.length > 0;
-  if (!said && !acted) {
-    const fallback = withoutModel(route, turn);
-    notes.push(fallback.choice ? "asked what is meant" : fallback.offer ? "no answer" : "small talk");
-    draft = mergeDrafts(draft, fallback);
+  if (offersFix) {
+    response.lines.push(line("offer_fix"));
+    response.choice = fixOptions(problem);
+  } else if (response.explanation?.sources.length && !response.offerLabel && !findings.offerLabel) {
+    response.choice = FEEDBACK;
   }
-  return { draft, decision: notes.join(", ") || "nothing to add" };
+  if (!saysNothing(state, response)) return { response, decision: notes.join(", ") || "nothing to add" };
+
+  const fallback = lastResort(route, turn);
+  if (fallback.choice) notes.push("asked what is meant");
+  else notes.push(fallback.offerLabel ? "no answer" : "small talk");
+  return { response: { ...response, ...fallback }, decision: notes.join(", ") };
 };

@@ -1,3 +1,4 @@
+import type { Passage } from "../../../src/domain/help.ts";
 import { isStaff } from "../../../src/domain/people.ts";
 import type { Ticket } from "../../../src/domain/records.ts";
 import { type Reply, replyAsText } from "../../../src/domain/reply.ts";
@@ -18,30 +19,32 @@ const ANSWERED_ELSEWHERE = "(Answered in a direct message.)";
 const REPLIES_ON_CARD = 2;
 
 function checkedProse(
-  { draft, memory, route }: State,
+  { response: { explanation }, memory, route }: State,
   { input, tools, character }: TurnContext,
 ): CheckedProse {
   const ids = idsIn(tools.results);
   const fromOperator = `${character.company ?? ""} ${character.instructions ?? ""}`;
-  return checkProse(draft.prose ?? "", {
+  return checkProse(explanation?.from === "model" ? explanation.prose : "", {
     tickets: [...ids.tickets, ...memory.shown.tickets],
     customers: [...ids.customers, ...memory.shown.customers],
     returned: `${JSON.stringify(tools.results)} ${fromOperator}`,
     written: [...memory.history.map(({ text }) => text), input.content.text].join("\n"),
     forStaff: isStaff(input.caller.person),
-    fromPages: (draft.sources ?? []).length > 0,
+    fromPages: (explanation?.sources ?? []).length > 0,
     inDispute: requestFor(route, "billing_dispute") !== undefined,
   });
 }
 
 /** A ticket that was just reported is what "it" means next. */
 function focusAfter(
-  { draft, memory }: State,
+  { findings, response, memory }: State,
   reported: Write | undefined,
   { input }: TurnContext,
 ): Focus | null {
   const ticket = reported?.result.data as Ticket | undefined;
-  const focus = ticket ? { customerId: ticket.customer_id, ticketId: ticket.id } : draft.focus;
+  const focus = ticket
+    ? { customerId: ticket.customer_id, ticketId: ticket.id }
+    : (response.focus ?? findings.focus);
   return focus ? { ...focus, setAt: new Date().toISOString() } : aboutAsker(memory, input).focus;
 }
 
@@ -60,25 +63,60 @@ function whatWasTried(
     .join("\n");
 }
 
+/** A dropped claim needs no apology when code reports that very thing itself. */
+function needsApology(dropped: CheckedProse["dropped"], hasHandedOff: boolean, hasActed: boolean): boolean {
+  return dropped.some((fault) => {
+    if (fault === "handoff") return !hasHandedOff;
+    if (fault === "action") return !hasActed;
+    return true;
+  });
+}
+
+/** The answer without its receipts and questions, and the pages behind it. `prose` is what the check left. */
+function composeAnswer(
+  { route, findings, response, report }: State,
+  prose: string,
+  { line }: TurnContext,
+): { parts: Reply; sources: Passage[] } {
+  const { explanation } = response;
+  const fromModel: Reply = prose ? [{ type: "markdown", text: prose }] : [];
+  const text = explanation?.from === "help page" ? explanation.quotation : fromModel;
+  // An answer that was dropped whole has no source.
+  const sources = explanation && text.length > 0 ? explanation.sources : [];
+  const modelRecords = explanation?.from === "model" ? explanation.records : null;
+  const reportSources = report?.sources ?? [];
+  const lines = [...route.lines, ...findings.lines, ...response.lines];
+  const distinctLines = new Map(lines.map((part) => [JSON.stringify(part), part])).values();
+  return {
+    parts: [
+      ...text,
+      ...sourceLines(sources),
+      ...(modelRecords ?? findings.records),
+      ...(report?.reply ?? []),
+      ...sourceLines(reportSources),
+      ...distinctLines,
+      ...(findings.obstacle === "which_customer" && !explanation ? [line("which_customer")] : []),
+    ],
+    sources: [...sources, ...reportSources],
+  };
+}
+
 /** Puts one reply together, decides who may read it, and writes the conversation's memory. */
-export const synthesize: SupportNode = async (state, turn) => {
-  const { route, draft, memory } = state;
+export const synthesize: SupportNode<"result" | "memory"> = async (state, turn) => {
+  const { route, findings, response, report, memory } = state;
   const { input, tools, character, line } = turn;
   const { caller, content } = input;
 
   const writes = await tools.writes();
   const receipts = receiptsFor(writes, character.wording);
-  const handoff = handoffFor(writes, route, draft, caller.person, requestText(content));
+  const handoff = handoffFor(writes, state, caller.person, requestText(content));
   const reported = writes.find(({ tool }) => tool === "create_ticket");
   const focus = focusAfter(state, reported, turn);
 
   const { text: prose, dropped } = checkedProse(state, turn);
-  // A dropped claim needs no apology when code reports that very thing itself.
-  const acted = receipts.length > 0 || tools.awaitsGoAhead;
-  const leftOut = dropped.some(
-    (fault) => !{ id: false, link: false, handoff: handoff !== null, action: acted }[fault],
-  );
-  const offerLabel = handoff ? undefined : (draft.offer ?? (leftOut ? TALK_TO_A_PERSON : undefined));
+  const leftOut = needsApology(dropped, handoff !== null, receipts.length > 0 || tools.awaitsGoAhead);
+  const wantedOffer = response.offerLabel ?? findings.offerLabel ?? (leftOut ? TALK_TO_A_PERSON : undefined);
+  const offerLabel = handoff ? undefined : wantedOffer;
   const offers = offerLabel
     ? [
         await tools.confirmations.offerPerson(
@@ -87,19 +125,12 @@ export const synthesize: SupportNode = async (state, turn) => {
       ]
     : [];
 
-  // An answer that was dropped whole has no source.
-  const sources = prose || draft.quoted ? (draft.sources ?? []) : [];
-  const options = handoff || (offers.length > 0 && draft.choice === FEEDBACK) ? [] : (draft.choice ?? []);
+  const options = handoff || (offers.length > 0 && response.choice === FEEDBACK) ? [] : response.choice;
   const hasUnreadFiles =
     (content.files?.length ?? 0) > (prose ? turn.images.length : 0) && content.text !== "";
+  const { parts, sources } = composeAnswer(state, prose, turn);
   const answer: Reply = [
-    ...(prose ? [{ type: "markdown" as const, text: prose }] : []),
-    ...(draft.quoted ?? []),
-    ...sourceLines(sources),
-    ...draft.records,
-    ...sourceLines(draft.cited ?? []),
-    ...new Map(draft.lines.map((part) => [JSON.stringify(part), part])).values(),
-    ...(draft.lacksCustomer ? [line("which_customer")] : []),
+    ...parts,
     ...(leftOut ? [line("unverified")] : []),
     ...(hasUnreadFiles && !handoff ? [line("files_unread")] : []),
   ];
@@ -125,28 +156,28 @@ export const synthesize: SupportNode = async (state, turn) => {
   ];
 
   return {
-    answer: {
+    result: {
       reply,
       privateReply: goesPrivately ? [...answer, ...questions] : [],
       receipts,
-      files: draft.files ?? [],
+      files: report?.files ?? [],
       handoff: handoff && { ...handoff, tried: whatWasTried(memory, answer, receipts, turn) },
       approvals: tools.approvals,
-      needsLink: draft.needsLink ?? false,
+      needsLink: findings.obstacle === "not_linked" && caller.person.role === "guest",
       focus,
       intents: route.requests.map(({ intent }) => intent),
       openedTickets: openedTickets(writes),
-      sources: [...sources, ...(draft.cited ?? [])].map(({ url, path }) => url ?? path),
-      help: draft.helpOutcome ? { question: content.text, outcome: draft.helpOutcome } : null,
+      sources: sources.map(({ url, path }) => url ?? path),
+      help: response.helpOutcome ? { question: content.text, outcome: response.helpOutcome } : null,
     },
     memory: remember(
       memory,
       caller.person.id,
       {
         focus,
-        awaiting: draft.awaiting ?? null,
+        awaiting: findings.awaiting,
         justReported: reported !== undefined,
-        lastQuestion: draft.lastQuestion ?? null,
+        lastQuestion: report?.last ?? null,
       },
       [
         {

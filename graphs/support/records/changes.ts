@@ -1,11 +1,12 @@
 import type { ConfirmationAnswer } from "../../../src/domain/confirmations.ts";
 import { isStaff } from "../../../src/domain/people.ts";
 import type { Customer } from "../../../src/domain/records.ts";
-import { say } from "../../../src/domain/reply.ts";
+import { type ReplyPart, say } from "../../../src/domain/reply.ts";
 import { fieldName } from "../../../src/domain/wording.ts";
 import { CONTACT_FIELDS } from "../details.ts";
+import type { Findings } from "../findings.ts";
 import { customerRecord } from "../present.ts";
-import { type Draft, PASS_IT_ON, type TurnContext } from "../state.ts";
+import { type Confirmed, PASS_IT_ON, type TurnContext } from "../state.ts";
 import type { Ask } from "./look-ups.ts";
 import { notLinked } from "./subject.ts";
 
@@ -21,17 +22,17 @@ function newValues({ request: { topic }, details }: Ask): Record<string, string>
 }
 
 /** Proposes a change to a customer's details. Nothing changes until the asker confirms. */
-export async function changeContact(ask: Ask, turn: TurnContext): Promise<Partial<Draft>> {
+export async function changeContact(ask: Ask, turn: TurnContext): Promise<Partial<Findings>> {
   const { line, tools, input } = turn;
   const forStaff = isStaff(input.caller.person);
   const [customerId, ...others] = ask.customerIds;
   if (customerId === undefined || others.length > 0)
-    return forStaff ? { lacksCustomer: true } : notLinked(turn);
+    return forStaff ? { obstacle: "which_customer" } : notLinked(turn);
 
   const values = newValues(ask);
   if (Object.keys(values).length === 0 || ("status" in values && !forStaff)) {
     const field = CONTACT_FIELDS.find((one) => one === ask.request.topic);
-    if (!field) return { lines: [line("other_details")], offer: PASS_IT_ON };
+    if (!field) return { lines: [line("other_details")], offerLabel: PASS_IT_ON };
     return { lines: [line("ask_for_value", { field: fieldName(field) })], awaiting: { field, customerId } };
   }
 
@@ -51,29 +52,35 @@ export async function changeContact(ask: Ask, turn: TurnContext): Promise<Partia
   };
 }
 
+export interface Settlement {
+  findings?: Partial<Findings>;
+  confirmed?: Confirmed;
+}
+
+function saying(line: ReplyPart): Settlement {
+  return { findings: { lines: [line] } };
+}
+
 /** Carries out, or drops, what the asker was asked to confirm. */
-export async function settle(
-  answer: ConfirmationAnswer,
-  { tools, line }: TurnContext,
-): Promise<Partial<Draft>> {
+export async function settle(answer: ConfirmationAnswer, { tools, line }: TurnContext): Promise<Settlement> {
   const decision = await tools.decide(answer);
-  if (!("confirmation" in decision)) return { lines: [line(`button_${decision.outcome}`)] };
+  if (!("confirmation" in decision)) return saying(line(`button_${decision.outcome}`));
   const { kind, tool, args } = decision.confirmation;
   if (decision.outcome === "declined")
-    return { lines: [line(kind === "offer" ? "offer_declined" : "change_declined")] };
+    return saying(line(kind === "offer" ? "offer_declined" : "change_declined"));
 
   // A person is fetched even if the ticket could not be opened.
   if (kind === "offer")
-    return { wantsPerson: "request", request: String(args.issue), offeredTopic: String(args.topic) };
+    return { confirmed: { kind, request: String(args.issue), topic: String(args.topic) } };
   // The desk says that a lead has been asked, once that is so.
   if (decision.outcome !== "done") return {};
   const { result } = decision;
-  if (tools.isRead(tool)) return { lookUps: [{ tool, args, result }], resumesModel: true };
+  if (tools.isRead(tool))
+    return { findings: { lookUps: [{ tool, args, result }] }, confirmed: { kind: "look-up" } };
   // The receipt says so when nobody knows what became of a write.
   if (!result.success)
-    return "outcome" in result ? {} : { lines: [line("change_failed", { reason: result.error })] };
-  if (tool === "update_customer") return { records: [customerRecord(result.data as Customer)] };
-  // If this leads to a card, it quotes the confirmed words, and not the "yes".
-  const words = tool === "escalate_ticket" ? args.reason : args.issue;
-  return typeof words === "string" ? { request: words } : {};
+    return "outcome" in result ? {} : saying(line("change_failed", { reason: result.error }));
+  if (tool === "update_customer") return { findings: { records: [customerRecord(result.data as Customer)] } };
+  const request = tool === "escalate_ticket" ? args.reason : args.issue;
+  return typeof request === "string" ? { confirmed: { kind: "words", request } } : {};
 }

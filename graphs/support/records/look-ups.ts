@@ -3,8 +3,9 @@ import { isStaff } from "../../../src/domain/people.ts";
 import type { Customer, Ticket } from "../../../src/domain/records.ts";
 import type { ToolArguments } from "../../../src/domain/tools.ts";
 import type { Details } from "../details.ts";
+import type { Findings, LookUp } from "../findings.ts";
 import { present } from "../present.ts";
-import { type Draft, type LookUp, PASS_IT_ON, type TurnContext } from "../state.ts";
+import { PASS_IT_ON, type TurnContext } from "../state.ts";
 import { lookUp, notLinked } from "./subject.ts";
 
 /** One request, with the customers that it has been found to be about. */
@@ -14,10 +15,10 @@ export interface Ask {
   customerIds: number[];
 }
 
-const whichCustomer: Partial<Draft> = { lacksCustomer: true };
+const whichCustomer: Partial<Findings> = { obstacle: "which_customer" };
 
 /** A single record becomes what "their" and "it" mean; a list leaves them meaning nothing. */
-function focusAfter(lookUps: LookUp[]): Pick<Draft, "focus"> {
+function focusAfter(lookUps: LookUp[]): Pick<Findings, "focus"> {
   const [first] = lookUps;
   if (!first?.result.success || lookUps.length > 1) return { focus: { customerId: null, ticketId: null } };
   const ticket = first.tool === "get_ticket" ? (first.result.data as Ticket) : null;
@@ -25,7 +26,11 @@ function focusAfter(lookUps: LookUp[]): Pick<Draft, "focus"> {
   return { focus: { customerId, ticketId: ticket?.id ?? null } };
 }
 
-async function show({ tools }: TurnContext, tool: string, calls: ToolArguments[]): Promise<Partial<Draft>> {
+async function show(
+  { tools }: TurnContext,
+  tool: string,
+  calls: ToolArguments[],
+): Promise<Partial<Findings>> {
   const lookUps = await Promise.all(calls.map((args) => lookUp(tools, tool, args)));
   return { lookUps, records: lookUps.flatMap(present), ...focusAfter(lookUps) };
 }
@@ -33,7 +38,7 @@ async function show({ tools }: TurnContext, tool: string, calls: ToolArguments[]
 export async function showAccounts(
   { request, details, customerIds }: Ask,
   turn: TurnContext,
-): Promise<Partial<Draft>> {
+): Promise<Partial<Findings>> {
   if (customerIds.length > 0)
     return show(
       turn,
@@ -55,7 +60,7 @@ export async function showAccounts(
 export async function showTickets(
   { request, details, customerIds }: Ask,
   turn: TurnContext,
-): Promise<Partial<Draft>> {
+): Promise<Partial<Findings>> {
   const { person } = turn.input.caller;
   const numbersAreTickets =
     request.topic === "one" || (request.topic === "news" && details.otherWords.length === 0);
@@ -94,16 +99,17 @@ export async function showTickets(
 export async function showPlan(
   { customerIds: [customerId] }: Ask,
   turn: TurnContext,
-): Promise<Partial<Draft>> {
+): Promise<Partial<Findings>> {
   const forStaff = isStaff(turn.input.caller.person);
-  if (customerId === undefined) return forStaff ? whichCustomer : { ...notLinked(turn), offer: PASS_IT_ON };
+  if (customerId === undefined)
+    return forStaff ? whichCustomer : { ...notLinked(turn), offerLabel: PASS_IT_ON };
   const found = await lookUp(turn.tools, "get_customer", { customer_id: customerId });
   if (!found.result.success) return { records: present(found) };
   const { name, tier } = found.result.data as Customer;
   return {
     lookUps: [found],
     lines: [turn.line("plan", { whose: forStaff ? `${name}'s` : "Your", tier })],
-    offer: PASS_IT_ON,
+    offerLabel: PASS_IT_ON,
     ticketOwner: customerId,
     ...focusAfter([found]),
   };

@@ -2,22 +2,20 @@ import { isStaff } from "../../../src/domain/people.ts";
 import type { Customer } from "../../../src/domain/records.ts";
 import type { Page, ToolArguments } from "../../../src/domain/tools.ts";
 import type { ToolSession } from "../../../src/tools/session.ts";
+import type { Findings, LookUp } from "../findings.ts";
 import type { AboutPerson } from "../memory.ts";
 import { present } from "../present.ts";
-import {
-  type Draft,
-  type LookUp,
-  type Route,
-  requestFor,
-  TALK_TO_A_PERSON,
-  type TurnContext,
-} from "../state.ts";
+import { type Route, requestFor, TALK_TO_A_PERSON, type TurnContext } from "../state.ts";
 
 const MOST_NAME_WORDS = 3;
 const FULL_NAME = /\p{Lu}[\p{Ll}-]+(?: \p{Lu}[\p{L}'-]*\p{Ll})+/gu;
 
-/** The customers that a request is about; none when it names none. Or the answer, when that cannot be settled. */
-export type Subject = { customerIds: number[] } | { answer: Partial<Draft> };
+/** The customers that a request is about; none when it names none. Or what to say, when that cannot be settled. */
+export type Subject = { customerIds: number[] } | { instead: Partial<Findings> };
+
+export function idAsList(id: number | null | undefined): number[] {
+  return typeof id === "number" ? [id] : [];
+}
 
 export async function lookUp(tools: ToolSession, tool: string, given: ToolArguments): Promise<LookUp> {
   const args = Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined));
@@ -25,12 +23,12 @@ export async function lookUp(tools: ToolSession, tool: string, given: ToolArgume
 }
 
 /** The same words whether or not the account in question exists. */
-export function notLinked({ input: { caller }, character, line }: TurnContext): Partial<Draft> {
-  const needsLink = caller.person.role === "guest";
-  const howToLink = line(needsLink && character.canVerify ? "not_linked_verify" : "not_linked", {
+export function notLinked({ input: { caller }, character, line }: TurnContext): Partial<Findings> {
+  const canLinkSelf = caller.person.role === "guest" && character.canVerify;
+  const howToLink = line(canLinkSelf ? "not_linked_verify" : "not_linked", {
     chat_id: caller.person.id,
   });
-  return { lines: [howToLink], offer: TALK_TO_A_PERSON, needsLink, final: true };
+  return { lines: [howToLink], offerLabel: TALK_TO_A_PERSON, obstacle: "not_linked" };
 }
 
 async function search(query: string, { tools }: TurnContext): Promise<LookUp & { matches: Customer[] }> {
@@ -62,10 +60,12 @@ async function findByName(route: Route, turn: TurnContext): Promise<Subject | nu
   const matches = isMeantAsName ? all : all.filter(hasWord);
   if (matches.length === 1) return { customerIds: matches.map(({ id }) => id) };
   if (matches.length > 1)
-    return { answer: { lines: [turn.line("several_customers")], records: present(found), lookUps: [found] } };
+    return {
+      instead: { lines: [turn.line("several_customers")], records: present(found), lookUps: [found] },
+    };
   if (!isMeantAsName) return null;
   return {
-    answer:
+    instead:
       route.needsModel && turn.model.isAvailable
         ? { lookUps: [found] }
         : { lines: [turn.line("no_match", { query })] },
@@ -73,9 +73,8 @@ async function findByName(route: Route, turn: TurnContext): Promise<Subject | nu
 }
 
 function customerInFocus({ details }: Route, { focus }: AboutPerson): number[] {
-  return (details.refersBack && !details.mentionsCustomers) || details.continues
-    ? [focus?.customerId ?? []].flat()
-    : [];
+  const meansTheSame = (details.refersBack && !details.mentionsCustomers) || details.continues;
+  return meansTheSame ? idAsList(focus?.customerId) : [];
 }
 
 /** Who staff mean: by id, by name, or by "their". */
@@ -97,8 +96,8 @@ export async function subjectOf(route: Route, about: AboutPerson, turn: TurnCont
   const { person } = turn.input.caller;
   const { claimedId, customerIds } = route.details;
   // "I'm customer 5" is a claim, whoever makes it.
-  const named = isStaff(person) ? [claimedId ?? []].flat() : customerIds;
-  if (named.some((id) => id !== person.customerId)) return { answer: notLinked(turn) };
+  const named = isStaff(person) ? idAsList(claimedId) : customerIds;
+  if (named.some((id) => id !== person.customerId)) return { instead: notLinked(turn) };
   if (isStaff(person)) return subjectOfStaff(route, about, turn);
   return { customerIds: person.customerId === null ? [] : [person.customerId] };
 }
