@@ -8,6 +8,7 @@ import {
 import { z } from "zod";
 import type { IntentClassifier } from "../../src/domain/intent.ts";
 import { say } from "../../src/domain/reply.ts";
+import type { TurnTranscript } from "../../src/domain/transcript.ts";
 import { type Agent, NO_CHECKPOINT } from "../../src/domain/turn.ts";
 import { type ToolAccess, ToolSession } from "../../src/tools/session.ts";
 import { writesOfTurn } from "../../src/tools/writes.ts";
@@ -33,6 +34,8 @@ const MOST_IMAGES = 4;
 export interface SupportAgentOptions {
   checkpointer: BaseCheckpointSaver;
   tools: ToolAccess;
+  transcript: TurnTranscript;
+  staffMember: TurnContext["staffMember"];
   classifier: IntentClassifier;
   model: Models | null;
   /** For all of a turn's model calls together. */
@@ -85,19 +88,22 @@ export const supportGraph = new StateGraph(SupportState)
   .addEdge("synthesize", END);
 
 export function createSupportAgent(options: SupportAgentOptions): Agent {
-  const { checkpointer, tools, classifier, modelLimitMs, character } = options;
+  const { checkpointer, tools, transcript, staffMember, classifier, modelLimitMs, character } = options;
   const graph = supportGraph.compile({ checkpointer });
 
   return {
     async run(input) {
       const model = input.mayUseModel ? options.model : null;
       const session = new ToolSession(tools, input.turn, input.caller);
+      await transcript.recordAudience(input.turn, input.caller);
       if (input.isRetry) await session.resume();
       const chosen = await choiceIn(input.content, session, classifier, model !== null);
       const context: TurnContext = {
         input: chosen && "content" in chosen ? { ...input, content: chosen.content } : input,
         chosen,
         tools: session,
+        transcript,
+        staffMember,
         classifier,
         character,
         analytics: options.analytics,
@@ -130,8 +136,10 @@ export function createSupportAgent(options: SupportAgentOptions): Agent {
       return { ...result, trace, checkpointId };
     },
 
-    file: (turn, caller, content) =>
-      fileUnanswered(new ToolSession(tools, turn, caller), classifier, content),
+    async file(turn, caller, content) {
+      await transcript.recordAudience(turn, caller);
+      return fileUnanswered(new ToolSession(tools, turn, caller), classifier, content);
+    },
 
     read: (content) => readQuickly(content, classifier),
 

@@ -2,8 +2,8 @@ import type { Found, Passage } from "../../src/domain/help.ts";
 import { isStaff } from "../../src/domain/people.ts";
 import { type Reply, say } from "../../src/domain/reply.ts";
 import { head } from "../../src/domain/text.ts";
+import type { TranscriptEntry } from "../../src/domain/transcript.ts";
 import type { LookUp } from "./findings.ts";
-import type { Memory } from "./memory.ts";
 import { lookUp } from "./records/subject.ts";
 import { type Route, requestFor, type TurnContext } from "./state.ts";
 
@@ -78,7 +78,7 @@ async function search(query: string, { tools }: TurnContext): Promise<HelpSearch
  * long enough to find an answer by itself.
  */
 export async function findHelp(
-  { history }: Memory,
+  history: TranscriptEntry[],
   turn: TurnContext,
 ): Promise<[HelpSearch, ...HelpSearch[]]> {
   const { content, caller } = turn.input;
@@ -89,7 +89,7 @@ export async function findHelp(
     return Promise.all([search(first, turn), ...more.map((question) => search(question, turn))]);
 
   const before = history.findLast(
-    ({ by, text: said }) => by === caller.person.name && !isFollowUp(said),
+    (entry) => entry.wasGraphTurn && entry.sender === caller.person.id && !isFollowUp(entry.text),
   )?.text;
   if (before === undefined || !isFollowUp(text)) return [await search(text, turn)];
   const alone = wordCount(text) >= WORDS_TO_STAND_ALONE ? await search(text, turn) : null;

@@ -1,19 +1,17 @@
-import { type Address, audienceKey, clearanceKey } from "../../src/domain/people.ts";
-import { truncate } from "../../src/domain/text.ts";
+import type { Address } from "../../src/domain/people.ts";
+import {
+  LEAD_ALONE,
+  type RecentTranscript,
+  readersKey,
+  suitsReaders,
+  type TranscriptEntry,
+} from "../../src/domain/transcript.ts";
 import type { Focus, TurnInput } from "../../src/domain/turn.ts";
 import type { LastQuestion } from "../analytics/state.ts";
 import type { ContactField } from "./details.ts";
 
-const HISTORY_WINDOW = 20;
-const SAID_LENGTH = 1200;
 const PEOPLE_KEPT = 20;
 const IDS_KEPT = 200;
-
-export interface Said {
-  /** Null for the bot. */
-  by: string | null;
-  text: string;
-}
 
 /** A value that the next message may give with no other words. */
 export interface AwaitedValue {
@@ -24,6 +22,8 @@ export interface AwaitedValue {
 }
 
 export interface AboutPerson {
+  /** What to call them in the history. */
+  name?: string;
   focus: Focus | null;
   awaiting: AwaitedValue | null;
   /** Their last message opened a ticket or added to one, so the next may be more about it. */
@@ -37,31 +37,83 @@ export interface RecordIds {
   customers: number[];
 }
 
-/** What a conversation's checkpoint holds. */
+/** What a conversation's checkpoint holds: the graph's working state. What was said is in the transcript. */
 export interface Memory {
-  /** Who could read the place when the history was written. */
+  /** The `readersKey` of the last turn. */
   readers: string;
-  /** It was written in a lead's private chat, and so may hold what only leads may see. */
-  isForLead?: boolean;
-  chapter: number;
-  /** Only what was said in this place. */
-  history: Said[];
+  historyEpoch: number;
+  /** The position in the transcript before which nothing is used. */
+  historyStart: number;
   /** The ids that tools returned for replies in the history. */
   shown: RecordIds;
   people: Record<Address, AboutPerson>;
 }
 
-export function emptyMemory(readers: string, chapter: number): Memory {
-  return { readers, chapter, history: [], shown: { tickets: [], customers: [] }, people: {} };
+/** As release 0.1.0 stored it, with a copy of the words. It stays so until its conversation's next turn. */
+export interface LegacyMemory extends Pick<Memory, "readers" | "shown" | "people"> {
+  isForLead?: boolean;
+  chapter: number;
+  /** A message and an answer for each turn. `by` is a person's name, or null for the bot. */
+  history: { by: string | null; text: string }[];
 }
 
-/** The memory as this turn may use it: empty in a new chapter, and without the history if its readers have changed. */
-export function recall(stored: Memory | undefined, { caller, historyEpoch: chapter }: TurnInput): Memory {
-  const readers = caller.audience.kind === "private" ? clearanceKey(caller) : audienceKey(caller.audience);
-  const current = stored?.chapter === chapter ? stored : undefined;
-  const isForLead = caller.audience.kind === "private" && caller.person.role === "lead";
-  if (current?.readers === readers && (isForLead || !current.isForLead)) return { ...current, isForLead };
-  return { ...emptyMemory(readers, chapter), isForLead, people: current?.people ?? {} };
+export interface Recalled {
+  memory: Memory;
+  history: TranscriptEntry[];
+}
+
+function fromLegacy(legacy: LegacyMemory, { entries, turnPosition }: RecentTranscript): Memory {
+  const graphTurns = entries.filter(({ kind, wasGraphTurn }) => kind === "message" && wasGraphTurn);
+  const rememberedTurns = Math.floor(legacy.history.length / 2);
+  const firstRemembered = graphTurns[Math.max(graphTurns.length - rememberedTurns, 0)];
+  return {
+    readers: legacy.isForLead ? LEAD_ALONE : legacy.readers,
+    historyEpoch: legacy.chapter,
+    historyStart: firstRemembered?.position ?? turnPosition,
+    shown: legacy.shown,
+    people: legacy.people,
+  };
+}
+
+/** The entries from the start on, and since the place last had other readers. `assumed` stands for an unknown audience. */
+function usableEntries(
+  { entries }: RecentTranscript,
+  { historyStart, readers }: Memory,
+  assumed: string | null,
+): TranscriptEntry[] {
+  const sinceStart = entries.filter(({ position }) => position >= historyStart);
+  const lastForOthers = sinceStart.findLastIndex(
+    ({ audience }) => !suitsReaders(audience ?? assumed, readers),
+  );
+  return sinceStart.slice(lastForOthers + 1);
+}
+
+/** What this turn may use: nothing from before a resolve, and no history that was written for other readers. */
+export function recall(
+  checkpointed: Memory | LegacyMemory | undefined,
+  transcript: RecentTranscript,
+  { caller, historyEpoch }: Pick<TurnInput, "caller" | "historyEpoch">,
+): Recalled {
+  const readers = readersKey(caller);
+  const stored =
+    checkpointed && "chapter" in checkpointed ? fromLegacy(checkpointed, transcript) : checkpointed;
+  const current = stored?.historyEpoch === historyEpoch ? stored : undefined;
+  if (current && suitsReaders(current.readers, readers)) {
+    const memory = { ...current, readers };
+    return { memory, history: usableEntries(transcript, memory, current.readers) };
+  }
+
+  // A person may have had the conversation before the graph ever ran. But if it has run and its checkpoint is gone,
+  // retention or an erasure meant the conversation to be forgotten.
+  const isFirstRun = !stored && historyEpoch === 0 && !transcript.entries.some((entry) => entry.wasGraphTurn);
+  const memory = {
+    readers,
+    historyEpoch,
+    historyStart: isFirstRun ? 0 : transcript.turnPosition,
+    shown: { tickets: [], customers: [] },
+    people: current?.people ?? {},
+  };
+  return { memory, history: isFirstRun ? usableEntries(transcript, memory, null) : [] };
 }
 
 export function aboutAsker(memory: Memory, { caller, carriedFocus }: TurnInput): AboutPerson {
@@ -70,22 +122,12 @@ export function aboutAsker(memory: Memory, { caller, carriedFocus }: TurnInput):
   return carriedIsNewer ? { ...about, focus: carriedFocus } : about;
 }
 
-export function remember(
-  memory: Memory,
-  asker: Address,
-  about: AboutPerson,
-  said: Said[],
-  shown: RecordIds,
-): Memory {
+export function remember(memory: Memory, asker: Address, about: AboutPerson, shown: RecordIds): Memory {
   const others = Object.entries(memory.people).filter(([person]) => person !== asker);
   const latest = (kind: keyof RecordIds): number[] =>
     [...new Set([...shown[kind], ...memory.shown[kind]])].slice(0, IDS_KEPT);
   return {
     ...memory,
-    history: [
-      ...memory.history,
-      ...said.map(({ by, text }) => ({ by, text: truncate(text, SAID_LENGTH) })),
-    ].slice(-HISTORY_WINDOW),
     shown: { tickets: latest("tickets"), customers: latest("customers") },
     people: Object.fromEntries([...others.slice(1 - PEOPLE_KEPT), [asker, about]]),
   };

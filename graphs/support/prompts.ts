@@ -5,7 +5,6 @@ import type { Write } from "../../src/domain/tools.ts";
 import type { Focus } from "../../src/domain/turn.ts";
 import type { ChatMessage } from "../../src/models/chat-model.ts";
 import type { LookUp } from "./findings.ts";
-import type { Memory } from "./memory.ts";
 import type { Character, TurnContext } from "./state.ts";
 
 const MESSAGE_LENGTH = 12_000;
@@ -77,7 +76,7 @@ export function resultForModel(result: unknown): string {
 
 export interface Briefing {
   turn: TurnContext;
-  memory: Memory;
+  history: ChatMessage[];
   focus: Focus | null;
   lookUps: LookUp[];
   /** What the system will say after the model's words: receipts, and the sentences that code wrote. */
@@ -114,13 +113,8 @@ function situation({ turn, focus, receipts, lines, offersFix }: Briefing): strin
 }
 
 export function supportPrompt(briefing: Briefing): ChatMessage[] {
-  const { turn, memory, lookUps, sentBefore } = briefing;
+  const { turn, history, lookUps, sentBefore } = briefing;
   const { input, character, images } = turn;
-  const inCompany = input.caller.audience.kind !== "private";
-  const fromPerson = (name: string, text: string): ChatMessage & { role: "user" } => ({
-    role: "user",
-    content: inCompany ? `${name}: ${text}` : text,
-  });
   // Fetched records are not put in the system message, where text from a ticket would carry its authority.
   const fetched = [
     ...lookUps.map(
@@ -132,18 +126,14 @@ export function supportPrompt(briefing: Briefing): ChatMessage[] {
     ),
   ];
   const noWords = input.content.press ? "(Confirmed by button.)" : "(Only an image.)";
+  const words = truncate(input.content.text, MESSAGE_LENGTH) || noWords;
+  const { person, audience } = input.caller;
   return [
     { role: "system", content: [introduction(character), SUPPORT, situation(briefing)].join("\n\n") },
-    ...memory.history.map(
-      ({ by, text }): ChatMessage =>
-        by === null ? { role: "assistant", content: text } : fromPerson(by, text),
-    ),
+    ...history,
     ...(fetched.length > 0
       ? [{ role: "user" as const, content: `[Tool results for the next message]\n${fetched.join("\n")}` }]
       : []),
-    {
-      ...fromPerson(input.caller.person.name, truncate(input.content.text, MESSAGE_LENGTH) || noWords),
-      images,
-    },
+    { role: "user", content: audience.kind === "private" ? words : `${person.name}: ${words}`, images },
   ];
 }

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { type Classification, INTENTS, type Intent, type ScoredIntent } from "../../src/domain/intent.ts";
 import { clarifyingOptions } from "./choices.ts";
 import type { Details } from "./details.ts";
-import type { AboutPerson, Memory } from "./memory.ts";
+import type { AboutPerson } from "./memory.ts";
 import { routerPrompt } from "./prompts.ts";
 import type { Route, TurnContext } from "./state.ts";
 
@@ -42,6 +42,7 @@ export interface Routing extends Partial<Route> {
 export interface Asking extends Pick<TurnContext, "model" | "classifier"> {
   about: AboutPerson;
   fromStaff: boolean;
+  hasHistory: boolean;
   hasImages: boolean;
   /** Whether the help pages answer the message. */
   isInPages(): Promise<boolean>;
@@ -101,7 +102,12 @@ function followsOnReport(
 }
 
 /** Whether code alone can give the whole answer. */
-function isPlain({ intent, topic }: ScoredIntent, details: Details, text: string, memory: Memory): boolean {
+function isPlain(
+  { intent, topic }: ScoredIntent,
+  details: Details,
+  text: string,
+  hasHistory: boolean,
+): boolean {
   switch (intent) {
     case "human":
       return true;
@@ -110,7 +116,7 @@ function isPlain({ intent, topic }: ScoredIntent, details: Details, text: string
     case "update_contact":
       return details.otherWords.length === 0;
     case "small_talk": {
-      const continuesTalk = topic === "chat" || (topic === "acknowledge" && memory.history.length > 0);
+      const continuesTalk = topic === "chat" || (topic === "acknowledge" && hasHistory);
       return !continuesTalk && text.split(/\s+/).length <= PLAIN_SMALL_TALK_WORDS;
     }
     default:
@@ -172,13 +178,8 @@ function withUrgency(
   return saysLittleElse || (isAboutATicket && chases) ? [certain("report_problem", "again")] : null;
 }
 
-export async function findRequests(
-  text: string,
-  details: Details,
-  memory: Memory,
-  turn: Asking,
-): Promise<Routing> {
-  const { about, fromStaff, model, classifier } = turn;
+export async function findRequests(text: string, details: Details, turn: Asking): Promise<Routing> {
+  const { about, fromStaff, hasHistory, model, classifier } = turn;
   const reading = classifier.classify(text);
   const { intents: requests, urgent } = reading;
 
@@ -202,8 +203,7 @@ export async function findRequests(
     };
     // A follow-up makes sense only beside the thread, which the support node sees.
     // Nor does a question that the pages answer need a call of its own to route it.
-    const asksModel =
-      memory.history.length === 0 && model.isAvailable && !(mayMean.length === 0 && (await turn.isInPages()));
+    const asksModel = !hasHistory && model.isAvailable && !(mayMean.length === 0 && (await turn.isInPages()));
     return (asksModel && (await byModel(text, details, turn))) || guessed;
   }
 
@@ -216,7 +216,8 @@ export async function findRequests(
       needsModel: true,
     };
   }
-  const needsModel = turn.hasImages || !requests.every((request) => isPlain(request, details, text, memory));
+  const needsModel =
+    turn.hasImages || !requests.every((request) => isPlain(request, details, text, hasHistory));
   const wantsSecondOpinion =
     fromStaff && problem && problem.confidence < STAFF_TICKET_CONFIDENCE && model.isAvailable;
   return (

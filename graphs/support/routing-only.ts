@@ -1,7 +1,6 @@
 import type { Intent, IntentClassifier } from "../../src/domain/intent.ts";
 import type { TurnModel } from "../common/turn-model.ts";
 import { readDetails } from "./details.ts";
-import { emptyMemory } from "./memory.ts";
 import { findRequests } from "./requests.ts";
 
 /**
@@ -16,10 +15,11 @@ export async function intentsOf(
   const asker = {
     about: { focus: null, awaiting: null, justReported: false },
     fromStaff: false,
+    hasHistory: false,
     hasImages: false,
     isInPages: async () => false,
   };
-  const { requests = [], mayMean = [] } = await findRequests(text, readDetails(text), emptyMemory("", 0), {
+  const { requests = [], mayMean = [] } = await findRequests(text, readDetails(text), {
     ...asker,
     classifier,
     model,

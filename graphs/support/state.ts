@@ -3,7 +3,9 @@ import type { ConfirmationAnswer } from "../../src/domain/confirmations.ts";
 import type { HelpOutcome, Passage } from "../../src/domain/help.ts";
 import type { Intent, IntentClassifier, ScoredIntent } from "../../src/domain/intent.ts";
 import type { StoredFile } from "../../src/domain/message.ts";
+import type { Address, Person } from "../../src/domain/people.ts";
 import type { Reply, ReplyPart } from "../../src/domain/reply.ts";
+import type { TranscriptEntry, TurnTranscript } from "../../src/domain/transcript.ts";
 import type { HandoffReason, TraceStep, TurnInput, TurnResult } from "../../src/domain/turn.ts";
 import type { Wording } from "../../src/domain/wording.ts";
 import type { ToolSession } from "../../src/tools/session.ts";
@@ -81,8 +83,10 @@ function forOneTurn<Value>(initial: Value): UntrackedValueChannel<Value> {
 /** Only `memory` is checkpointed, so no fetched record outlives its turn. Most channels have one writer. */
 export const SupportState = Annotation.Root({
   // The router drops what this turn may not use, and synthesize adds what the next one needs.
+  // Until the router has run, it may be missing or a `LegacyMemory`.
   memory: Annotation<Memory>,
   // router
+  history: forOneTurn<TranscriptEntry[]>([]),
   route: new UntrackedValueChannel<Route>(),
   // customer-data
   confirmed: forOneTurn<Confirmed | null>(null),
@@ -117,6 +121,9 @@ export interface TurnContext {
   input: TurnInput;
   chosen: Chosen | null;
   tools: ToolSession;
+  transcript: TurnTranscript;
+  /** Null for anyone but staff. It names those in the history whom the bot has not answered. */
+  staffMember(person: Address): Promise<Person | null>;
   model: TurnModel;
   classifier: IntentClassifier;
   character: Character;

@@ -1,5 +1,5 @@
 import type { IntentClassifier, ScoredIntent } from "../../src/domain/intent.ts";
-import type { Content } from "../../src/domain/message.ts";
+import { type Content, requestText } from "../../src/domain/message.ts";
 import { filedUnder } from "../../src/domain/people.ts";
 import type { ToolArguments, ToolResult } from "../../src/domain/tools.ts";
 import type { Handoff } from "../../src/domain/turn.ts";
@@ -7,13 +7,6 @@ import type { ToolSession } from "../../src/tools/session.ts";
 import { requestFor, type State, type TurnContext } from "./state.ts";
 
 type Request = Pick<ScoredIntent, "intent" | "topic">;
-
-/** The message as staff should read it later. */
-export function requestText({ text, files = [] }: Content): string {
-  return [text, files.length > 0 && `[Attached in chat: ${files.map(({ name }) => name).join(", ")}]`]
-    .filter(Boolean)
-    .join("\n");
-}
 
 /** The arguments of `create_ticket` for this message. For all but staff, the gateway fills in the customer. */
 export function ticketFor(

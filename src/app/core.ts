@@ -1,11 +1,13 @@
 import { createSupportAgent } from "../../graphs/support/graph.ts";
 import { queryMemory } from "../../mcp-servers/analytics/memory.ts";
+import { readCommand } from "../desk/commands.ts";
 import type { Desk, Transact } from "../desk/desk.ts";
 import { reportUndelivered } from "../desk/escalations/undelivered.ts";
 import { fileMessage } from "../desk/reception.ts";
 import { turnHandler } from "../desk/turn-handler.ts";
 import { transactor, workOn } from "../desk/work.ts";
 import type { Adapter, Adapters } from "../domain/adapter.ts";
+import { splitAddress } from "../domain/people.ts";
 import { say } from "../domain/reply.ts";
 import type { Agent } from "../domain/turn.ts";
 import type { Log } from "../infra/log.ts";
@@ -18,6 +20,7 @@ import { Pacer } from "../messaging/inbox/pacing.ts";
 import { LEASE_MS } from "../messaging/lease.ts";
 import { canMail } from "../messaging/mail.ts";
 import { Sender } from "../messaging/outbox/sender.ts";
+import { turnTranscript } from "../messaging/turn-transcript.ts";
 import { TurnRunner } from "../messaging/turns/runner.ts";
 import type { ChatModel } from "../models/chat-model.ts";
 import { confirmationStore } from "../pending/confirmations.ts";
@@ -60,6 +63,11 @@ export async function createCore(options: CoreOptions): Promise<Core> {
   const agent = createSupportAgent({
     checkpointer: new Checkpoints(db),
     tools: { db, gateway, confirmations: confirmationStore(db) },
+    transcript: turnTranscript(db, (text) => readCommand(text) !== null),
+    async staffMember(person) {
+      const adapter = desk.adapters.get(splitAddress(person).platform);
+      return adapter ? desk.identity.staffMember(adapter, person) : null;
+    },
     classifier: openClassifier(settings),
     model,
     modelLimitMs: settings.OPENAI_TIMEOUT_SECONDS * SECOND_MS,

@@ -70,6 +70,13 @@ export interface Content {
   tooLong?: boolean;
 }
 
+/** The message as someone should read it later. */
+export function requestText({ text, files = [] }: Content): string {
+  return [text, files.length > 0 && `[Attached in chat: ${files.map(({ name }) => name).join(", ")}]`]
+    .filter(Boolean)
+    .join("\n");
+}
+
 /** What an adapter hands to the inbox. */
 export interface IncomingMessage {
   /** The same for every copy that the platform delivers of one message. */

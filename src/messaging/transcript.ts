@@ -9,7 +9,10 @@ const MOST_ENTRIES = 100;
 
 const MESSAGE_BODY = `jsonb_build_array(jsonb_build_object('type', 'text', 'text', coalesce(nullif(content ->> 'text', ''), '(A file)')))`;
 
-/** Only what was said to the asker in that place: not a card, a note under one, or an answer that went privately. */
+/** In SQL, of a post: it was said to the asker in that place. Not a card, a note under one, or an answer that went privately. */
+export const DELIVERED_IN_PLACE =
+  "status = 'sent' and kind in ('reply', 'notice') and destination ? 'channel'";
+
 function outlineQuery(column: string): string {
   return `with c as (select id from conversations where ${column} = $1)
     select id, at, sender, press, "isPending", reason, buttons, bytes from (
@@ -19,7 +22,7 @@ function outlineQuery(column: string): string {
       union all
       (select 'p' || o.id, o.finished_at, null, null, false, null, jsonb_path_query_array(body, '$[*].buttons[*]'),
               octet_length(body::text) + coalesce((select length(bytes) from files where id = file_id and position < 0), 0)
-       from outbox o where conversation_id = (table c) and status = 'sent' and kind in ('reply', 'notice') and destination ? 'channel'
+       from outbox o where conversation_id = (table c) and ${DELIVERED_IN_PLACE}
        order by o.id desc limit ${MOST_ENTRIES})
     ) said order by at desc limit ${MOST_ENTRIES}`;
 }

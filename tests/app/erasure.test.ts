@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { requireKnownCustomer } from "../../src/app/records.ts";
+import { replyAsText } from "../../src/domain/reply.ts";
 import { sha256 } from "../../src/infra/hashing.ts";
 import { listSequences, listTables } from "../../src/transfer/backup/catalogue.ts";
 import { eraseCustomer } from "../../src/transfer/erasure/erase.ts";
@@ -103,6 +104,26 @@ async function memoryOf({ rows }, key) {
     [key],
   );
   return JSON.parse(blob.toString());
+}
+
+/** Gives a conversation's checkpoint the copy of the words that release 0.1.0 kept there. */
+async function storeWithHistory(world, key) {
+  const said = await world.rows(
+    `select sender, content, body from inbox join conversations c on c.id = conversation_id
+     join turns on turns.id = turn_id join outbox on outbox.id = (report ->> 'replyId')::bigint
+     where c.key = $1 order by inbox.id`,
+    [key],
+  );
+  const { readers, shown, people } = await memoryOf(world, key);
+  const history = said.flatMap(({ sender, content, body }) => [
+    { by: people[sender].name, text: content.text },
+    { by: null, text: replyAsText(body) },
+  ]);
+  await world.rows(
+    `update langgraph.checkpoint_blobs set blob = $2 from conversations
+     where id::text = thread_id and key = $1 and channel = 'memory'`,
+    [key, Buffer.from(JSON.stringify({ readers, chapter: 0, history, shown, people }))],
+  );
 }
 
 test("a contact named Support Team takes only those words from others, and nothing that waits", async () => {
@@ -238,6 +259,7 @@ test("where several people wrote or are shown, only the erased customer's part g
     await world.dm("USTAFF", text);
   const charts = () => rows("select id from files where name like 'chart%' order by id");
   const [, byPriority] = await charts();
+  for (const key of [`slack:COPEN/${thread_ts}`, "slack:DUSTAFF"]) await storeWithHistory(world, key);
   const others = await tablesHolding(world, /llamas/);
 
   await erase(world, 5);

@@ -103,7 +103,7 @@ async function serve(route: Route, about: AboutPerson, turn: TurnContext): Promi
 
 /** Reads and changes records through the gateway. It never uses the model. */
 export const customerData: SupportNode<"confirmed" | "findings" | "helpSearches"> = async (
-  { route, memory },
+  { route, memory, history },
   turn,
 ) => {
   const about = aboutAsker(memory, turn.input);
@@ -112,7 +112,7 @@ export const customerData: SupportNode<"confirmed" | "findings" | "helpSearches"
   const ticketOwner = staffReport(route, turn) ? await ownerOfReport(route, about, turn) : undefined;
   const [served, helpSearches] = await Promise.all([
     serve(route, about, turn),
-    wantsHelp(route, turn) ? findHelp(memory, turn) : [],
+    wantsHelp(route, turn) ? findHelp(history, turn) : [],
   ]);
   const isInPages = answersIn(helpSearches).length > 0;
   const findings = combineFindings([

@@ -6,7 +6,7 @@ import { mayBeAnAnswer, verdictOn } from "../answers.ts";
 import { readConsent, type YesOrNo } from "../consent.ts";
 import { readDetails } from "../details.ts";
 import { answersIn, findHelp } from "../help.ts";
-import { aboutAsker, type Memory, recall } from "../memory.ts";
+import { aboutAsker, type Recalled, recall } from "../memory.ts";
 import { askAbout } from "../questions.ts";
 import { certain, findRequests, type Routing } from "../requests.ts";
 import type { Route, SupportNode, TurnContext } from "../state.ts";
@@ -21,24 +21,25 @@ function askAgain(decision: string, waiting: PendingConfirmation[], turn: TurnCo
   return settled(decision, opening, ...askAbout(waiting, turn));
 }
 
-function requestsIn(text: string, memory: Memory, turn: TurnContext): Promise<Routing> {
+function requestsIn(text: string, recalled: Recalled, turn: TurnContext): Promise<Routing> {
   const { input, images } = turn;
   const asking = {
     ...turn,
-    about: aboutAsker(memory, input),
+    about: aboutAsker(recalled.memory, input),
     fromStaff: isStaff(input.caller.person),
+    hasHistory: recalled.history.length > 0,
     hasImages: images.length > 0,
-    isInPages: async () => answersIn(await findHelp(memory, turn)).length > 0,
+    isInPages: async () => answersIn(await findHelp(recalled.history, turn)).length > 0,
   };
-  return findRequests(text, readDetails(text), memory, asking);
+  return findRequests(text, readDetails(text), asking);
 }
 
-function answerToNothing({ answer }: YesOrNo, memory: Memory, turn: TurnContext): Routing {
-  const { awaiting } = aboutAsker(memory, turn.input);
+function answerToNothing({ answer }: YesOrNo, recalled: Recalled, turn: TurnContext): Routing {
+  const { awaiting } = aboutAsker(recalled.memory, turn.input);
   if (answer === "no" && awaiting)
     return settled("no, to being asked for a value", turn.line("change_declined"));
   // It may answer a question that the model asked.
-  const isForModel = turn.model.isAvailable && memory.history.length > 0;
+  const isForModel = turn.model.isAvailable && recalled.history.length > 0;
   if (answer === "yes" && !isForModel)
     return settled("yes, with nothing waiting", turn.line("nothing_pending"));
   return {
@@ -48,10 +49,14 @@ function answerToNothing({ answer }: YesOrNo, memory: Memory, turn: TurnContext)
   };
 }
 
-async function routeConsent(consent: YesOrNo, memory: Memory, turn: TurnContext): Promise<Routing | null> {
+async function routeConsent(
+  consent: YesOrNo,
+  recalled: Recalled,
+  turn: TurnContext,
+): Promise<Routing | null> {
   const { answer, rest } = consent;
   const verdict = verdictOn(await turn.tools.confirmations.pending(), consent, turn.classifier);
-  if (!verdict) return rest ? null : answerToNothing(consent, memory, turn);
+  if (!verdict) return rest ? null : answerToNothing(consent, recalled, turn);
   if (verdict.does === "ask again") {
     // What follows the yes may correct the change, or ask for a person.
     const asksMore = rest !== "" && !mayBeAnAnswer(rest, turn.classifier);
@@ -59,13 +64,13 @@ async function routeConsent(consent: YesOrNo, memory: Memory, turn: TurnContext)
   }
   const answers = verdict.about.map(({ id }) => ({ id, agrees: verdict.does === "confirm" }));
   if (!rest) return { decision: `${answer} in words`, answers };
-  const then = await requestsIn(rest, memory, turn);
+  const then = await requestsIn(rest, recalled, turn);
   return { ...then, answers, decision: `${answer} in words, then ${then.decision}` };
 }
 
-async function routeWords(text: string, memory: Memory, turn: TurnContext): Promise<Routing> {
+async function routeWords(text: string, recalled: Recalled, turn: TurnContext): Promise<Routing> {
   const consent = readConsent(text);
-  const answered = consent && (await routeConsent(consent, memory, turn));
+  const answered = consent && (await routeConsent(consent, recalled, turn));
   if (answered) return answered;
   // "You're welcome" would read as if the change had been made.
   if (mayBeAnAnswer(text, turn.classifier)) {
@@ -74,10 +79,10 @@ async function routeWords(text: string, memory: Memory, turn: TurnContext): Prom
     );
     if (asked.length > 0) return askAgain("no clear answer", asked, turn);
   }
-  return requestsIn(text, memory, turn);
+  return requestsIn(text, recalled, turn);
 }
 
-function routeMessage(memory: Memory, turn: TurnContext): Routing | Promise<Routing> {
+function routeMessage(recalled: Recalled, turn: TurnContext): Routing | Promise<Routing> {
   const { text, files, press, tooLong } = turn.input.content;
   const { chosen } = turn;
   if (chosen && "obstacle" in chosen)
@@ -90,7 +95,7 @@ function routeMessage(memory: Memory, turn: TurnContext): Routing | Promise<Rout
     };
   if (tooLong)
     return settled("too long", turn.line("too_long", { limit: MAX_MESSAGE_LENGTH.toLocaleString("en") }));
-  if (text.trim()) return routeWords(text.trim(), memory, turn);
+  if (text.trim()) return routeWords(text.trim(), recalled, turn);
   if (turn.images.length > 0)
     return { decision: "only images", requests: [certain("question")], needsModel: true };
   if (files?.length) return settled("only files", turn.line("only_files"));
@@ -98,10 +103,10 @@ function routeMessage(memory: Memory, turn: TurnContext): Routing | Promise<Rout
 }
 
 /** Decides what the message asks for. The model is asked only when the classifier cannot tell. */
-export const router: SupportNode<"memory" | "route"> = async (state, turn) => {
-  const memory = recall(state.memory, turn.input);
+export const router: SupportNode<"memory" | "history" | "route"> = async (state, turn) => {
+  const recalled = recall(state.memory, await turn.transcript.before(turn.input.turn), turn.input);
   const details = readDetails(turn.input.content.text);
-  const { decision, ...found } = await routeMessage(memory, turn);
+  const { decision, ...found } = await routeMessage(recalled, turn);
   const route: Route = {
     requests: [],
     details,
@@ -115,7 +120,7 @@ export const router: SupportNode<"memory" | "route"> = async (state, turn) => {
   };
   const labels = route.requests.map(({ intent, topic }) => `${intent}.${topic}`).join(", ");
   return {
-    memory,
+    ...recalled,
     route,
     decision: labels ? `${labels}${route.urgent ? ", urgent" : ""} (${decision})` : decision,
   };

@@ -6,6 +6,7 @@ import type { Template } from "../../../src/domain/wording.ts";
 import { A_PERSON, FEEDBACK, fixOptions } from "../choices.ts";
 import type { Findings, LookUp, NewFocus } from "../findings.ts";
 import { answersIn, mayHaveFix, quote, sourcesOf } from "../help.ts";
+import { historyMessages } from "../history.ts";
 import { aboutAsker } from "../memory.ts";
 import { present } from "../present.ts";
 import { supportPrompt } from "../prompts.ts";
@@ -112,13 +113,13 @@ async function askModel(
   { ticket, lines, offersFix }: DoneByRule,
   turn: TurnContext,
 ): Promise<LoopOutcome> {
-  const { memory, route, findings } = state;
+  const { memory, history, route, findings } = state;
   const { input, tools, character } = turn;
   const receipts = receiptsFor(await tools.writes(), character.wording);
-  if (memory.history.length > 0) tools.noteHistoryRead();
+  if (history.length > 0) tools.noteHistoryRead();
   const prompt = supportPrompt({
     turn,
-    memory,
+    history: await historyMessages(history, memory, turn),
     focus: aboutAsker(memory, input).focus,
     lookUps: findings.lookUps,
     receipts,

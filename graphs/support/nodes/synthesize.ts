@@ -1,25 +1,26 @@
 import type { Passage } from "../../../src/domain/help.ts";
+import { requestText } from "../../../src/domain/message.ts";
 import { isStaff } from "../../../src/domain/people.ts";
 import type { Ticket } from "../../../src/domain/records.ts";
 import { type Reply, replyAsText } from "../../../src/domain/reply.ts";
 import type { Write } from "../../../src/domain/tools.ts";
+import type { TranscriptEntry } from "../../../src/domain/transcript.ts";
 import type { Focus } from "../../../src/domain/turn.ts";
 import { FEEDBACK, offerChoice } from "../choices.ts";
 import { handoffFor } from "../escalation.ts";
 import { type CheckedProse, checkProse, idsIn } from "../grounding.ts";
 import { sourceLines } from "../help.ts";
-import { aboutAsker, type Memory, remember } from "../memory.ts";
+import { aboutAsker, remember } from "../memory.ts";
 import { askAbout } from "../questions.ts";
 import { openedTickets, receiptsFor } from "../receipts.ts";
 import { certain } from "../requests.ts";
 import { requestFor, type State, type SupportNode, TALK_TO_A_PERSON, type TurnContext } from "../state.ts";
-import { requestText, ticketFor } from "../ticketing.ts";
+import { ticketFor } from "../ticketing.ts";
 
-const ANSWERED_ELSEWHERE = "(Answered in a direct message.)";
 const REPLIES_ON_CARD = 2;
 
 function checkedProse(
-  { response: { explanation }, memory, route }: State,
+  { response: { explanation }, memory, history, route }: State,
   { input, tools, character }: TurnContext,
 ): CheckedProse {
   const ids = idsIn(tools.results);
@@ -28,7 +29,7 @@ function checkedProse(
     tickets: [...ids.tickets, ...memory.shown.tickets],
     customers: [...ids.customers, ...memory.shown.customers],
     returned: `${JSON.stringify(tools.results)} ${fromOperator}`,
-    written: [...memory.history.map(({ text }) => text), input.content.text].join("\n"),
+    written: [...history.map(({ text }) => text), input.content.text].join("\n"),
     forStaff: isStaff(input.caller.person),
     fromPages: (explanation?.sources ?? []).length > 0,
     inDispute: requestFor(route, "billing_dispute") !== undefined,
@@ -50,14 +51,14 @@ function focusAfter(
 
 /** For the card, which all staff read: the bot's last replies here, and this one. */
 function whatWasTried(
-  { history }: Memory,
+  history: TranscriptEntry[],
   answer: Reply,
   receipts: Reply,
   { input, tools }: TurnContext,
 ): string {
   const isColleaguesChat = isStaff(input.caller.person) && input.caller.audience.kind === "private";
   if (isColleaguesChat || tools.hasReadLeadsOnly) return replyAsText(receipts);
-  const earlier = history.filter(({ by }) => by === null).slice(-REPLIES_ON_CARD);
+  const earlier = history.filter(({ kind }) => kind === "answer").slice(-REPLIES_ON_CARD);
   return [...earlier.map(({ text }) => text), replyAsText([...answer, ...receipts])]
     .filter(Boolean)
     .join("\n");
@@ -101,7 +102,7 @@ function composeAnswer(
   };
 }
 
-/** Puts one reply together, decides who may read it, and writes the conversation's memory. */
+/** Puts one reply together, decides who may read it, and leaves what the next turn needs in the memory. */
 export const synthesize: SupportNode<"result" | "memory"> = async (state, turn) => {
   const { route, findings, response, report, memory } = state;
   const { input, tools, character, line } = turn;
@@ -142,11 +143,6 @@ export const synthesize: SupportNode<"result" | "memory"> = async (state, turn) 
 
   const goesPrivately = tools.mustAnswerPrivately && answer.length + questions.length > 0;
   const reply = goesPrivately ? receipts : [...answer, ...receipts, ...questions];
-  const saidHere = [
-    replyAsText(reply),
-    goesPrivately && ANSWERED_ELSEWHERE,
-    handoff && "(Passed to the support team.)",
-  ];
   const notes = [
     goesPrivately ? "reply in private" : "reply in place",
     handoff && `hand off (${handoff.reason})`,
@@ -161,7 +157,7 @@ export const synthesize: SupportNode<"result" | "memory"> = async (state, turn) 
       privateReply: goesPrivately ? [...answer, ...questions] : [],
       receipts,
       files: report?.files ?? [],
-      handoff: handoff && { ...handoff, tried: whatWasTried(memory, answer, receipts, turn) },
+      handoff: handoff && { ...handoff, tried: whatWasTried(state.history, answer, receipts, turn) },
       approvals: tools.approvals,
       needsLink: findings.obstacle === "not_linked" && caller.person.role === "guest",
       focus,
@@ -174,21 +170,12 @@ export const synthesize: SupportNode<"result" | "memory"> = async (state, turn) 
       memory,
       caller.person.id,
       {
+        name: caller.person.name,
         focus,
         awaiting: findings.awaiting,
         justReported: reported !== undefined,
         lastQuestion: report?.last ?? null,
       },
-      [
-        {
-          by: caller.person.name,
-          text:
-            content.press || turn.chosen
-              ? `(Pressed a button: ${route.requests[0]?.topic ?? content.press?.action}.)`
-              : requestText(content),
-        },
-        { by: null, text: saidHere.filter(Boolean).join("\n") },
-      ],
       idsIn(goesPrivately ? [] : tools.results),
     ),
     decision: notes.filter(Boolean).join(", "),

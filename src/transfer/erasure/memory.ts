@@ -1,4 +1,4 @@
-import type { Memory } from "../../../graphs/support/memory.ts";
+import type { LegacyMemory, Memory } from "../../../graphs/support/memory.ts";
 import { ERASED, type Mentions } from "./mentions.ts";
 import type { ShownRecords } from "./shown-records.ts";
 
@@ -22,21 +22,21 @@ export interface Forgetting {
   records: ShownRecords;
 }
 
-/** The memory of a conversation that is not the customer's alone, less their part in it. */
-export function forgetIn(
-  memory: Memory,
+/** A checkpoint of release 0.1.0 holds its own copy of what was said. A later one holds none. */
+function forgetInHistory(
+  history: LegacyMemory["history"],
   openings: Opening[],
-  { people, mentions, records }: Forgetting,
-): Memory {
+  { mentions, records }: Forgetting,
+): LegacyMemory["history"] {
   // A request is remembered together with the greetings before it.
-  const found = memory.history.map(({ by, text }) => {
+  const found = history.map(({ by, text }) => {
     const lines = text.split("\n").map((line) => [...line].slice(0, OPENING_LENGTH).join(""));
     return by === null ? [] : openings.filter(({ opening }) => opening !== "" && lines.includes(opening));
   });
   const theirNames = new Set(
-    memory.history.filter((_, index) => found[index]?.some(({ is_own }) => is_own)).map(({ by }) => by),
+    history.filter((_, index) => found[index]?.some(({ is_own }) => is_own)).map(({ by }) => by),
   );
-  const history = memory.history.map(({ by, text }, index) => {
+  return history.map(({ by, text }, index) => {
     if (theirNames.has(by)) return { by: ERASED, text: ERASED };
     if (by !== null)
       return { by, text: found[index]?.some(({ goes }) => goes) ? ERASED : mentions.strip(text) };
@@ -45,10 +45,20 @@ export function forgetIn(
     const isUnknown = openings.length > 0 && asked.length === 0;
     const answersThem =
       isUnknown ||
-      theirNames.has(memory.history[index - 1]?.by ?? null) ||
+      theirNames.has(history[index - 1]?.by ?? null) ||
       asked.some(({ is_about_them }) => is_about_them);
     return { by, text: answersThem ? ERASED : records.outOfText(text) };
   });
-  const others = Object.entries(memory.people).filter(([person]) => !people.has(person));
-  return { ...memory, history, people: mentions.strip(Object.fromEntries(others)) };
+}
+
+/** The memory of a conversation that is not the customer's alone, less their part in it. */
+export function forgetIn(
+  memory: Memory | LegacyMemory,
+  openings: Opening[],
+  forgetting: Forgetting,
+): Memory | LegacyMemory {
+  const others = Object.entries(memory.people).filter(([person]) => !forgetting.people.has(person));
+  const people = forgetting.mentions.strip(Object.fromEntries(others));
+  if (!("history" in memory)) return { ...memory, people };
+  return { ...memory, people, history: forgetInHistory(memory.history, openings, forgetting) };
 }

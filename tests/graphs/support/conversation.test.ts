@@ -67,7 +67,7 @@ test("with no model, a condition that code cannot apply is named, not silently d
   expect((await world.ask("staff", "show tickets for Nobody Atall")).text).toContain("can't find a customer");
 });
 
-test("a long thread keeps one checkpoint, a bounded history and no fetched record that was not shown", async () => {
+test("a long thread shows the model a bounded history, and keeps one checkpoint with no words and no records", async () => {
   const world = await terminalWorld({ withModel: true });
   for (let turn = 0; turn < 25; turn++) await world.ask(5, `What does error code E${turn} mean?`);
   const count = async (table) => (await world.rows(`select from langgraph.${table}`)).length;
@@ -76,9 +76,11 @@ test("a long thread keeps one checkpoint, a bounded history and no fetched recor
   const stored = (await world.rows("select blob from langgraph.checkpoint_blobs"))
     .map(({ blob }) => blob)
     .join();
-  expect(stored).toContain("E24 ");
-  expect(stored).not.toMatch(/E14 |Whitfield/);
-  expect(JSON.stringify(world.model.requests.at(-1))).toContain("Whitfield");
+  expect(stored).toContain("historyStart");
+  expect(stored).not.toMatch(/error code|Thanks for writing|Whitfield/);
+  const prompt = JSON.stringify(world.model.requests.at(-1));
+  expect(prompt).toMatch(/E14 .*E23 .*Whitfield/);
+  expect(prompt).not.toContain("E13 ");
 });
 
 describe("answers in words", () => {
