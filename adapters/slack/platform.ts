@@ -36,6 +36,7 @@ export function createSlack(settings: SlackSettings, log: Log): Platform {
       send: (to, page, { marker }) => post(client, to, page, marker),
       update: (to, postId, page) => rewrite(client, to, postId, page),
       sendFile: (to, file) => upload(client, to, file),
+      uploadsWholeFiles: true,
       download: (attachment) => download(client, settings, attachment),
       async react(messageKey) {
         await client.reactions.add(reactionTo(messageKey, "+1"));

@@ -3,6 +3,8 @@ import type { Intake } from "../../src/domain/adapter.ts";
 import { ACTIONS, type Place } from "../../src/domain/message.ts";
 import { address } from "../../src/domain/people.ts";
 import { WEB } from "../../src/domain/web.ts";
+import { sha256 } from "../../src/infra/hashing.ts";
+import { isGuest } from "./visitors.ts";
 
 const messageSchema = z
   .object({
@@ -16,8 +18,18 @@ export function placeOf(visitor: string): Place {
   return { platform: WEB, channel: visitor, kind: "direct", thread: null };
 }
 
+/** Two bytes of a hash: few visitors at one time share them, and they are too few to give an address away. */
+function networkOf(ip: string): string {
+  return sha256(ip).toString("hex", 0, 2);
+}
+
 /** False when the body is no message. Its id is the page's own, so one that is sent again is stored once. */
-export async function acceptFrom(visitor: string, body: unknown, intake: Intake): Promise<boolean> {
+export async function acceptFrom(
+  visitor: string,
+  body: unknown,
+  intake: Intake,
+  ip: string,
+): Promise<boolean> {
   const { data } = messageSchema.safeParse(body);
   if (!data) return false;
   const { id, text, press } = data;
@@ -29,6 +41,7 @@ export async function acceptFrom(visitor: string, body: unknown, intake: Intake)
     sentAt: new Date(),
     addressee: "bot",
     startsThread: false,
+    ...(isGuest(visitor) && { network: networkOf(ip) }),
   });
   return true;
 }

@@ -109,7 +109,15 @@ export async function createCore(options: CoreOptions): Promise<Core> {
     model: model?.main ?? null,
     leaseMs,
     inbox: new Inbox({ db, file: (message) => fileMessage(desk, agent, message), pacer, wake, log }),
-    runner: new TurnRunner({ db, adapters: desk.adapters, handler, log, leaseMs }),
+    runner: new TurnRunner({
+      db,
+      adapters: desk.adapters,
+      handler,
+      wake,
+      log,
+      leaseMs,
+      modelTurnsAtOnce: settings.WORKER_CONCURRENCY,
+    }),
     sender: senderTo(desk.adapters),
     senderTo,
   };

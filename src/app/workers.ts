@@ -20,6 +20,7 @@ export async function startWorkers(
 ): Promise<() => Promise<void>> {
   const { db, log } = desk;
   await scheduleDigest(desk, db);
+  await queue.work("quick", (id) => runner.drainQuick(id));
   await queue.work("turn", (id) => runner.drain(id));
   await queue.work("post", (id) => sender.drain(id));
   tasks.start("the sweeper", PAUSE_MS, () => sweep(db, [...desk.adapters.keys()], queue.wake));

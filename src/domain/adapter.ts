@@ -35,7 +35,7 @@ export type Destination =
 
 export type SendResult =
   | { outcome: "sent"; postId: string }
-  /** Certainly not posted, and worth another try. */
+  /** Certainly not posted, and worth another try. `afterMs` is set by a rate limit. */
   | { outcome: "retry"; reason: string; afterMs?: number }
   | { outcome: "refused"; reason: string }
   /** It may have been posted: look before posting again. */
@@ -78,6 +78,8 @@ export interface Adapter {
   /** Rewrites an earlier post. Doing so twice does no harm. */
   update?(to: Destination, postId: string, page: Reply): Promise<SendResult>;
   sendFile?(to: Destination, file: StoredFile, attempt: Attempt): Promise<SendResult>;
+  /** `sendFile` takes any file, and shows all of it. */
+  readonly uploadsWholeFiles?: boolean;
   /** Rejects with the reason when the file cannot be had. */
   download?(attachment: Attachment): Promise<StoredFile>;
   /** Marks the message with this inbox key as seen. */

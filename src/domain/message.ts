@@ -89,6 +89,8 @@ export interface IncomingMessage {
   addressee: "bot" | "colleague" | "anyone";
   /** A top-level message in a channel. */
   startsThread: boolean;
+  /** For a sender whom anyone can make up. Those with the same value share one turn when posts must wait. */
+  network?: string;
 }
 
 export function conversationKey(place: Place): string {

@@ -60,7 +60,7 @@ export async function readStatus(sql: Sql): Promise<Status> {
      union all
      select ${post}, created_at,
        case when failures > 0 then 'to be tried again after: ' || last_error when busy_until > now() then 'being sent'
-            when exists (select from outbox where lane = o.lane and status = 'pending' and id < o.id) then 'behind an earlier post'
+            when exists (select from outbox where channel_key = o.channel_key and status = 'pending' and (id < o.id or urgency > o.urgency)) then 'behind an earlier post'
             else 'no worker has taken it' end
      from outbox o where status = 'pending'
      order by at limit ${MOST_LISTED}`,

@@ -59,7 +59,7 @@ function chatRoutes(
 
   return Router()
     .post("/messages", express.json({ limit: MAX_BODY_BYTES }), async (request, response) => {
-      if (!(await acceptFrom(await visitor(request), request.body, inbox)))
+      if (!(await acceptFrom(await visitor(request), request.body, inbox, request.ip ?? "")))
         throw new Refusal(400, "A message needs an id, and text or a press.");
       response.status(202).json({});
     })

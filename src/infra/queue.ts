@@ -5,13 +5,15 @@ import type { Log } from "./log.ts";
 import { createPool, databaseName } from "./postgres/database.ts";
 import { SECOND_MS, within } from "./time.ts";
 
-/** A `turn` job carries a conversation's id, and a `post` job an outbox row's. */
-export type JobKind = "turn" | "post";
+/** Each has a queue and workers of its own. `turn` and `quick` carry a conversation's id, and `post` an outbox row's. */
+export type JobKind = "turn" | "quick" | "post";
 
 /** Never fails and never takes long: the sweeper makes up for a wake-up that was lost. */
 export type Wake = (kind: JobKind, id: string) => Promise<void>;
 
 const ADD_LIMIT_MS = 250;
+/** Up to `jobsAtOnce` quick jobs may be presses that use the model. These further workers are then still free. */
+const RESERVED_QUICK_WORKERS = 8;
 
 interface Backend {
   connection: ConnectionOptions;
@@ -70,12 +72,13 @@ export class WakeQueue {
   private readonly backend: Backend;
   private readonly queues: Record<JobKind, Queue>;
   private readonly workers: Worker[] = [];
-  private readonly inHand = new Set<Promise<void>>();
+  private readonly runningJobs = new Set<Promise<void>>();
   private readonly log: Log;
   private readonly jobsAtOnce: number;
-  private sendHere: ((id: string) => Promise<void>) | null = null;
-  private sendingHere = 0;
-  private lastComplaintAt = 0;
+  private sendInProcess: ((id: string) => Promise<void>) | null = null;
+  private sendsInProcess = 0;
+  private lastWarningAt = 0;
+  private isClosed = false;
 
   constructor(urls: { database: string; redis: string | undefined }, jobsAtOnce: number, log: Log) {
     this.log = log;
@@ -85,8 +88,8 @@ export class WakeQueue {
       : postgresBackend(urls.database, log);
     const { connection, naming, factory } = this.backend;
     const open = (kind: JobKind): Queue =>
-      new Queue(kind, { connection, ...naming }, factory as undefined).on("error", this.complain);
-    this.queues = { turn: open("turn"), post: open("post") };
+      new Queue(kind, { connection, ...naming }, factory as undefined).on("error", this.warnThrottled);
+    this.queues = { turn: open("turn"), quick: open("quick"), post: open("post") };
   }
 
   async connect(): Promise<void> {
@@ -95,20 +98,20 @@ export class WakeQueue {
 
   readonly wake: Wake = async (kind, id) => {
     // A worker with room posts for itself: a job would cost more than the post.
-    if (kind === "post" && this.sendHere && this.sendingHere < this.jobsAtOnce) {
-      this.sendingHere++;
-      void this.sendHere(id).then(() => this.sendingHere--);
+    if (kind === "post" && this.sendInProcess && this.sendsInProcess < this.jobsAtOnce) {
+      this.sendsInProcess++;
+      void this.sendInProcess(id).then(() => this.sendsInProcess--);
       return;
     }
     // On Redis, add() waits through an outage, and the waiting calls would pile up.
-    if (!this.backend.isConnected()) return;
+    if (this.isClosed || !this.backend.isConnected()) return;
     const options = {
       // Without keepLastIfActive, a message that arrives as its conversation's job ends is stranded.
       deduplication: { id: `${kind}-${id}`, keepLastIfActive: true },
       removeOnComplete: true,
       removeOnFail: true,
     };
-    await within(ADD_LIMIT_MS, this.queues[kind].add(kind, { id }, options)).catch(this.complain);
+    await within(ADD_LIMIT_MS, this.queues[kind].add(kind, { id }, options)).catch(this.warnThrottled);
   };
 
   async work(kind: JobKind, handle: (id: string) => Promise<void>): Promise<void> {
@@ -117,15 +120,15 @@ export class WakeQueue {
       const job = handle(id).catch((error) =>
         this.log.error({ kind, id, error: errorText(error) }, "A job failed"),
       );
-      this.inHand.add(job);
+      this.runningJobs.add(job);
       await job;
-      this.inHand.delete(job);
+      this.runningJobs.delete(job);
     };
-    if (kind === "post") this.sendHere = run;
+    if (kind === "post") this.sendInProcess = run;
     const options = {
       connection,
       ...naming,
-      concurrency: this.jobsAtOnce,
+      concurrency: this.jobsAtOnce + (kind === "quick" ? RESERVED_QUICK_WORKERS : 0),
       // A killed worker's job has moved on by the time that its lease ends, however often that happens.
       lockDuration: 6 * SECOND_MS,
       stalledInterval: 2 * SECOND_MS,
@@ -134,7 +137,7 @@ export class WakeQueue {
     };
     const worker = new Worker(kind, ({ data }) => run(data.id), options, factory as undefined).on(
       "error",
-      this.complain,
+      this.warnThrottled,
     );
     this.workers.push(worker);
     await this.backend.ready(worker);
@@ -145,22 +148,23 @@ export class WakeQueue {
     return within(SECOND_MS, this.backend.ping()).then(() => null, errorText);
   }
 
-  /** Finishes the jobs in hand, also when the backend is down and BullMQ's own close would wait for it. */
+  /** Finishes the running jobs, also when the backend is down and BullMQ's own close would wait for it. */
   async close(): Promise<void> {
-    this.sendHere = null;
-    const closing = Promise.all(this.workers.map((worker) => worker.close())).catch(this.complain);
-    while (this.inHand.size > 0) await Promise.all(this.inHand);
+    this.sendInProcess = null;
+    const closing = Promise.all(this.workers.map((worker) => worker.close())).catch(this.warnThrottled);
+    while (this.runningJobs.size > 0) await Promise.all(this.runningJobs);
+    this.isClosed = true;
     const queuesClosed = closing.then(() =>
       Promise.all(Object.values(this.queues).map((queue) => queue.close())),
     );
-    await within(2 * SECOND_MS, queuesClosed).catch(this.complain);
-    await within(SECOND_MS, this.backend.close()).catch(this.complain);
+    await within(2 * SECOND_MS, queuesClosed).catch(this.warnThrottled);
+    await within(SECOND_MS, this.backend.close()).catch(this.warnThrottled);
   }
 
   /** An outage raises the same error many times a second. */
-  private readonly complain = (error: unknown): void => {
-    if (Date.now() - this.lastComplaintAt < 10 * SECOND_MS) return;
-    this.lastComplaintAt = Date.now();
+  private readonly warnThrottled = (error: unknown): void => {
+    if (Date.now() - this.lastWarningAt < 10 * SECOND_MS) return;
+    this.lastWarningAt = Date.now();
     this.log.warn({ error: errorText(error) }, "The queue is not answering; work waits in Postgres");
   };
 }

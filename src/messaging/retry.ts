@@ -25,7 +25,7 @@ export async function retryFailed(sql: Sql, only: Failed | null): Promise<Failed
   );
   // A mail's text is gone by now, and an update would put a card back to an older state.
   const posts = await sql.query<{ id: string }>(
-    `update outbox set status = 'pending', failures = 0, created_at = now(), finished_at = null
+    `update outbox set status = 'pending', failures = 0, upload_failures = 0, created_at = now(), finished_at = null
      where status = 'failed' and kind not in ('mail', 'update') and ($1::bigint[] is null or id = any($1)) returning id`,
     [only?.postIds],
   );

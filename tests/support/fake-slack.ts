@@ -68,6 +68,17 @@ export async function fakeSlack() {
   let clock = 0;
   const nextTs = () => `${Math.floor(Date.now() / 1000)}.${String(++clock).padStart(6, "0")}`;
 
+  const limits = {};
+  /** Posts and uploads use up one allowance a second for the channel and all its threads. */
+  function isOverLimit(method, { channel, channel_id = channel }) {
+    const limit = limits[channel_id];
+    if (!limit || !["chat.postMessage", "files.completeUploadExternal"].includes(method)) return false;
+    limit.taken = limit.taken.filter((at) => at > performance.now() - 1000);
+    if (limit.taken.length >= limit.postsASecond) return true;
+    limit.taken.push(performance.now());
+    return false;
+  }
+
   const read = (filter, { include_all_metadata }) => ({
     messages: posts
       .filter(filter)
@@ -167,6 +178,7 @@ export async function fakeSlack() {
     if (fault) fault.times--;
     await fault?.before?.();
     if (fault?.status) return respond(response, fault.status, {}, { "retry-after": "1" });
+    if (isOverLimit(method, args)) return respond(response, 429, {}, { "retry-after": "1" });
     const result = fault?.error ?? methods[method]?.(args) ?? "unknown_method";
     await fault?.after?.();
     if (fault?.loseResponse) return response.destroy();
@@ -222,6 +234,10 @@ export async function fakeSlack() {
     postsIn: (channel) => posts.filter((post) => post.channel === channel),
     /** Makes the next call of a method fail: `status`, `error`, `loseResponse`, or a wait `before` or `after` it. */
     fault: (method, how) => faults.push({ method, times: 1, ...how }),
+    /** Answers 429 past this many posts a second to a channel. The real limit is about one. */
+    limit(channel, postsASecond) {
+      limits[channel] = { postsASecond, taken: [] };
+    },
     /** An event as Slack delivers it. With no channel, it is a direct message. */
     event(user, text, { channel = `D${user}`, ...fields } = {}) {
       const channel_type = channel.startsWith("D") ? "im" : "channel";

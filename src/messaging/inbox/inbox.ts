@@ -100,7 +100,7 @@ export class Inbox implements Intake {
     metrics.messages.inc({ platform: message.place.platform });
     log.info({ message: messageId, conversation: conversationId }, "Stored");
     // The message is safe, so its acknowledgement need not wait for the queue.
-    void wake("turn", conversationId);
+    void wake(filing.isQuick ? "quick" : "turn", conversationId);
     return { messageId, conversationId };
   }
 

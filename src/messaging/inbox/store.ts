@@ -6,25 +6,26 @@ import type { Filed } from "./filing.ts";
 
 // Each of these returns the new row's id, or null for a copy of a message that is already stored.
 
-type Home = Pick<Filed, "place" | "addressee"> & { conversationId: string | null };
+type Home = Pick<Filed, "place" | "addressee" | "isQuick"> & { conversationId: string | null };
 
 async function insert(
   sql: Sql,
-  { key, sender, content, startsThread, sentAt }: IncomingMessage,
-  { conversationId, place, addressee }: Home,
+  { key, sender, content, startsThread, sentAt, network }: IncomingMessage,
+  { conversationId, place, addressee, isQuick }: Home,
   { silentBecause, rateLimit }: { silentBecause?: string; rateLimit?: number },
 ): Promise<string | null> {
   // A message that was not for the bot comes again when an edit adds the mention.
   const stored = await maybeOne<{ id: string }>(
     sql,
-    `insert into inbox (key, conversation_id, sender, place, content, addressee, starts_thread, status, reason, sent_at, trace)
-     select $1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11
+    `insert into inbox (key, conversation_id, sender, place, content, addressee, starts_thread, status, reason, sent_at, trace,
+                        is_quick, network)
+     select $1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $13, $14
      where $12::int is null or (
        (select count(*) from inbox where sender = $3 and received_at > now() - interval '1 minute') < $12
        and not exists (select from inbox where sender = $3 and status = 'pending' and (is_lead_in or is_slowed)))
      on conflict (key) do update
        set conversation_id = excluded.conversation_id, content = excluded.content, addressee = excluded.addressee,
-           status = excluded.status, reason = null
+           status = excluded.status, reason = null, is_quick = excluded.is_quick
        where inbox.conversation_id is null and excluded.addressee = 'bot'
      returning id`,
     [
@@ -40,6 +41,8 @@ async function insert(
       sentAt,
       currentTrace(),
       rateLimit,
+      isQuick,
+      network,
     ],
   );
   return stored?.id ?? null;
@@ -74,7 +77,7 @@ export function storeUnread(
   message: IncomingMessage,
   silentBecause: string,
 ): Promise<string | null> {
-  const home = { ...message, conversationId: null };
+  const home = { ...message, conversationId: null, isQuick: false };
   return insert(sql, { ...message, content: { text: "" } }, home, { silentBecause });
 }
 

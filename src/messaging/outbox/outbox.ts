@@ -29,7 +29,7 @@ export class Outbox {
       await this.post(tx, { kind: "alert", conversationId: null, to: directTo(person), body: [say(text)] });
   }
 
-  /** Drops the bot's unsent answers in these conversations, but not its notices of things done. */
+  /** Drops the bot's unsent answers in these conversations, but not what they report as done. */
   async dropAnswers(tx: Transaction, conversationIds: string[]): Promise<void> {
     this.sendAfterCommit(tx, await dropAnswers(tx, conversationIds));
   }

@@ -2,22 +2,23 @@ import type { Post } from "../../domain/post.ts";
 import type { Reply } from "../../domain/reply.ts";
 import { cleanJson } from "../../domain/text.ts";
 import type { Sql } from "../../infra/postgres/database.ts";
-import { currentTraceId, laneOf, START_OVER, storedGuard } from "./store.ts";
+import { START_OVER } from "./progress.ts";
+import { currentTraceId, destinationKey, storedGuard, storedUrgency } from "./store.ts";
 
 // Changes that the desk makes to posts which are already in the outbox.
 
 const AFRESH = "status = 'pending', created_at = now(), finished_at = null";
 
 /**
- * Cuts unsent answers down to their notices, and returns the posts that still have something to say.
+ * Cuts unsent answers down to what they report as done, and returns the posts that still have something to say.
  * The fence moves on, so that a sender that holds one cannot post it. One that is on its way is past recall.
  */
 export async function dropAnswers(sql: Sql, conversationIds: string[]): Promise<string[]> {
-  const keptNotices = "jsonb_path_query_array(notices, '$[*] ? (!exists(@.isAboutAnswer))')";
+  const keptLines = "jsonb_path_query_array(notices, '$[*] ? (!exists(@.isAboutAnswer))')";
   const { rows } = await sql.query<{ id: string; status: string }>(
     `update outbox
-     set status = case when status = 'held' or if_taken_over = '[]' and ${keptNotices} = '[]' then 'dropped' else status end,
-         body = if_taken_over, notices = ${keptNotices}, if_taken_over = null, guard = null,
+     set status = case when status = 'held' or if_taken_over = '[]' and ${keptLines} = '[]' then 'dropped' else status end,
+         body = if_taken_over, notices = ${keptLines}, if_taken_over = null, guard = null,
          fence = fence + 1, busy_until = '-infinity', ${START_OVER}
      where conversation_id = any($1) and status in ('held', 'pending') and if_taken_over is not null and in_flight_since is null
      returning id, status`,
@@ -52,13 +53,25 @@ export async function discardHeld(sql: Sql, postIds: string[]): Promise<void> {
   );
 }
 
+/** What has failed or still waits under the post moves with it. Nothing happens unless the post itself has failed. */
 export async function repost(sql: Sql, postId: string, post: Post): Promise<void> {
   const { to, body, guard } = cleanJson(post);
   await sql.query(
     `update outbox set ${AFRESH}, in_flight_since = null, platform = $2, lane = $3, destination = $4,
+       fence = fence + 1, busy_until = '-infinity', upload_failures = 0,
        body = case when id = $1 then $5 else body end,
+       urgency = case when id = $1 then $7 else urgency end,
        guard = case when id = $1 then $6 else jsonb_set(guard, '{place}', $6::jsonb -> 'place') end
-     where (id = $1 or under_id = $1) and status = 'failed'`,
-    [postId, to.platform, laneOf(to), to, JSON.stringify(body), storedGuard(guard)],
+     where (id = $1 or under_id = $1) and status in ('failed', 'pending')
+       and exists (select from outbox where id = $1 and status = 'failed')`,
+    [
+      postId,
+      to.platform,
+      destinationKey(to),
+      to,
+      JSON.stringify(body),
+      storedGuard(guard),
+      storedUrgency(post),
+    ],
   );
 }

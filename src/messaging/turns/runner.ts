@@ -7,19 +7,14 @@ import { pruneCheckpoints } from "../../infra/postgres/checkpoints.ts";
 import type { Database, Transaction } from "../../infra/postgres/database.ts";
 import { transaction } from "../../infra/postgres/database.ts";
 import { holdFence } from "../../infra/postgres/fence.ts";
+import type { Wake } from "../../infra/queue.ts";
 import { reached } from "../../infra/steps.ts";
 import { backoffMs } from "../../infra/time.ts";
 import { inSpan } from "../../infra/tracing.ts";
 import { Lease } from "../lease.ts";
-import type { TurnEnding } from "./store.ts";
-import {
-  beginTurn,
-  type Conversation,
-  endTurn,
-  recordFailure,
-  type Turn,
-  takeConversation,
-} from "./store.ts";
+import { beginTurn, jobNeeded, takeConversation } from "./begin.ts";
+import { mayUseModel } from "./model-use.ts";
+import { type Conversation, endTurn, recordFailure, type Turn, type TurnEnding } from "./store.ts";
 
 /** A turn is set aside after this many errors, or this many starts: a crash leaves no error. */
 const MAX_FAILURES = 3;
@@ -30,7 +25,7 @@ export interface TurnAttempt {
   turn: Turn;
   conversation: Conversation;
   adapter: Adapter;
-  /** False in a worker that is kept free for what must not wait for a model. */
+  /** False when this message, or one behind it, must not wait for a model. */
   mayUseModel: boolean;
   /** Ends the turn, in one transaction with all that `run` does. It fails if the lease has been lost. */
   commit(run: (tx: Transaction) => Promise<TurnEnding>): Promise<void>;
@@ -47,7 +42,10 @@ export interface RunnerOptions {
   db: Database;
   adapters: Adapters;
   handler: TurnHandler;
+  wake: Wake;
   log: Log;
+  /** How many turns may use the model at once before a press has to do without it. */
+  modelTurnsAtOnce: number;
   leaseMs: number;
 }
 
@@ -55,18 +53,30 @@ export interface RunnerOptions {
 export class TurnRunner {
   private readonly options: RunnerOptions;
   private stopping = false;
+  private modelTurns = 0;
 
   constructor(options: RunnerOptions) {
     this.options = options;
   }
 
-  /** Lets the turns in hand finish, and starts no more. */
+  /** Lets the running turns finish, and starts no more. */
   stop(): void {
     this.stopping = true;
   }
 
-  async drain(conversationId: string): Promise<void> {
-    const { db, adapters, leaseMs } = this.options;
+  /** Handles all that waits in a conversation. */
+  drain(conversationId: string): Promise<void> {
+    return this.run(conversationId, false);
+  }
+
+  /** For the quick workers: it goes only as far as the last quick message, and leaves the rest to the others. */
+  drainQuick(conversationId: string): Promise<void> {
+    return this.run(conversationId, true);
+  }
+
+  private async run(conversationId: string, isQuickWorker: boolean): Promise<void> {
+    const { db, adapters, wake, leaseMs, modelTurnsAtOnce } = this.options;
+    if (this.stopping) return;
     const conversation = await takeConversation(db, conversationId, [...adapters.keys()], leaseMs);
     const adapter = conversation && adapters.get(conversation.platform);
     if (!conversation || !adapter) return;
@@ -75,28 +85,39 @@ export class TurnRunner {
     let pauseMs = 0;
     try {
       while (!this.stopping && pauseMs === 0 && !conversation.isReleased) {
-        const turn = await beginTurn(db, conversation);
+        const turn = await beginTurn(db, conversation, isQuickWorker);
         if (!turn) break;
-        const endTiming = metrics.turnSeconds.startTimer();
-        pauseMs = await inSpan("turn", turn.trace, () => this.attempt(adapter, conversation, turn));
-        endTiming();
+        const withModel = mayUseModel(turn, !isQuickWorker || this.modelTurns < modelTurnsAtOnce);
+        pauseMs = await inSpan("turn", turn.trace, () =>
+          this.attempt(adapter, conversation, turn, withModel),
+        );
       }
     } finally {
       await (conversation.isReleased ? lease.stopRenewing() : lease.release(pauseMs));
     }
+    // A job from the other queue may have come while we held the lease, and gone away with nothing.
+    const job = await jobNeeded(db, conversationId);
+    if (job) await wake(job, conversationId);
   }
 
   /** Returns how long to pause before the next attempt; 0 when the turn is over. */
-  private async attempt(adapter: Adapter, conversation: Conversation, turn: Turn): Promise<number> {
+  private async attempt(
+    adapter: Adapter,
+    conversation: Conversation,
+    turn: Turn,
+    withModel: boolean,
+  ): Promise<number> {
     const { db, handler, log } = this.options;
     const attempt: TurnAttempt = {
       turn,
       conversation,
       adapter,
-      mayUseModel: true,
+      mayUseModel: withModel,
       commit: (run) => this.commit(conversation, turn, run),
     };
     const isGivenUp = turn.failures >= MAX_FAILURES || turn.attempts > MAX_ATTEMPTS;
+    const endTiming = metrics.turnSeconds.startTimer();
+    if (withModel) this.modelTurns++;
     try {
       await (isGivenUp ? handler.setAside(attempt) : handler.handle(attempt));
       return 0;
@@ -113,6 +134,9 @@ export class TurnRunner {
         ours ? "A turn failed" : "A turn was taken over",
       );
       return backoffMs(turn.attempts);
+    } finally {
+      if (withModel) this.modelTurns--;
+      endTiming();
     }
   }
 

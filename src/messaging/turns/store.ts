@@ -6,9 +6,6 @@ import type { TraceStep, TurnRef } from "../../domain/turn.ts";
 import { maybeOne, one, type Sql } from "../../infra/postgres/database.ts";
 import type { TraceRef } from "../../infra/tracing.ts";
 
-const MAX_MESSAGES_A_TURN = 5;
-const WAITING = "id, turn_id, key, sender, place, content, addressee, is_lead_in, trace";
-
 export interface Conversation {
   id: string;
   fence: number;
@@ -31,6 +28,8 @@ export interface Turn {
   messageKey: string;
   addressee: IncomingMessage["addressee"];
   trace: TraceRef | null;
+  /** The quick messages in this turn and behind it: none, only presses, or a typed one too. */
+  quickWaiting: "none" | "presses" | "typed";
 }
 
 /** What is kept of a finished turn. */
@@ -65,103 +64,6 @@ export interface TurnEnding {
   reason?: string;
   report?: TurnReport;
   checkpointId?: string;
-}
-
-interface Waiting extends Pick<IncomingMessage, "key" | "sender" | "place" | "content" | "addressee"> {
-  id: string;
-  turn_id: string | null;
-  is_lead_in: boolean;
-  trace: TraceRef | null;
-}
-
-/** Null when another worker has it, or it is paused, or nothing waits in it. */
-export function takeConversation(
-  sql: Sql,
-  id: string,
-  platforms: string[],
-  leaseMs: number,
-): Promise<Conversation | null> {
-  return maybeOne<Conversation>(
-    sql,
-    `update conversations c set fence = fence + 1, busy_until = now() + $3 * interval '1 ms'
-     where id = $1 and platform = any($2) and busy_until <= now()
-       and exists (select from inbox where conversation_id = c.id and status = 'pending' and not_before <= now())
-     returning id, fence, platform, started_by as "startedBy", checkpoint_id as "checkpointId"`,
-    [id, platforms, leaseMs],
-  );
-}
-
-/** One request with the "hi" and "quick question" before it. A second request gets a turn of its own. */
-function firstRequest(waiting: Waiting[]): Waiting[] {
-  const end = waiting.findIndex((message, index) => {
-    const next = waiting[index + 1];
-    return next?.sender !== message.sender || next.content.press !== undefined || !message.is_lead_in;
-  });
-  return waiting.slice(0, end + 1);
-}
-
-/** Begins an attempt: at the unfinished turn if there is one, else at a new turn, whose messages are then fixed. */
-export async function beginTurn(sql: Sql, conversation: Conversation): Promise<Turn | null> {
-  const stillOurs = "exists (select from conversations where id = $1 and fence = $2)";
-  const lease = [conversation.id, conversation.fence];
-  const { rows: waiting } = await sql.query<Waiting>(
-    `select ${WAITING} from inbox
-     where conversation_id = $1 and status = 'pending' and not_before <= now() and ${stillOurs}
-     order by turn_id is null, id limit ${MAX_MESSAGES_A_TURN}`,
-    lease,
-  );
-  const unfinishedId = waiting[0]?.turn_id;
-  if (unfinishedId === undefined) return null;
-
-  if (unfinishedId !== null) {
-    const turn = await one<TurnRow>(
-      sql,
-      "update turns set attempts = attempts + 1 where id = $1 returning id, attempts, failures",
-      [unfinishedId],
-    );
-    return assemble(
-      conversation,
-      turn,
-      waiting.filter((message) => message.turn_id === unfinishedId),
-    );
-  }
-
-  // The messages are read again as they are fixed, in case one has just been edited or deleted.
-  const { rows: fixed } = await sql.query<Waiting & { turn_id: string }>(
-    `with turn as (insert into turns (conversation_id) select $1 where ${stillOurs} returning id),
-     fixed as (
-       update inbox set turn_id = turn.id from turn
-       where inbox.id = any($3) and status = 'pending' and turn_id is null
-       returning inbox.${WAITING}
-     )
-     select ${WAITING} from fixed order by id`,
-    [...lease, firstRequest(waiting).map(({ id }) => id)],
-  );
-  if (!fixed[0]) return beginTurn(sql, conversation);
-  return assemble(conversation, { id: fixed[0].turn_id, attempts: 1, failures: 0 }, fixed);
-}
-
-type TurnRow = Pick<Turn, "attempts" | "failures"> & { id: string };
-
-function assemble(
-  conversation: Conversation,
-  { id, attempts, failures }: TurnRow,
-  messages: Waiting[],
-): Turn | null {
-  const last = messages.at(-1);
-  if (!last) return null;
-  return {
-    ref: { id, conversationId: conversation.id, place: last.place, fence: conversation.fence },
-    attempts,
-    failures,
-    sender: last.sender,
-    place: last.place,
-    content: { ...last.content, text: messages.map(({ content }) => content.text).join("\n") },
-    lastContent: last.content,
-    messageKey: last.key,
-    trace: last.trace,
-    addressee: messages.some(({ addressee }) => addressee === "bot") ? "bot" : last.addressee,
-  };
 }
 
 /** False when the lease has been lost, in which case the failure is not this turn's. */
