@@ -2,13 +2,10 @@ import { PostgresSaver } from "@langchain/langgraph-checkpoint-postgres";
 import { NO_CHECKPOINT } from "../../domain/turn.ts";
 import type { Database, Sql } from "./database.ts";
 
-/** LangGraph's Postgres checkpointer with its own tables, in fewer round trips. It tells each run the id of what it saved. */
+/** LangGraph's Postgres checkpointer, for runs that start from a committed checkpoint and save one at their end. */
 export class Checkpoints extends PostgresSaver {
-  private readonly db: Database;
-
   constructor(db: Database) {
     super(db, undefined, { schema: "langgraph" });
-    this.db = db;
   }
 
   override async getTuple(
@@ -19,33 +16,17 @@ export class Checkpoints extends PostgresSaver {
     return id === NO_CHECKPOINT ? undefined : super.getTuple(config);
   }
 
+  /** Tells the run the id of what was saved, through its `onCheckpoint`. */
   override async put(
     ...[config, checkpoint, metadata, versions]: Parameters<PostgresSaver["put"]>
   ): ReturnType<PostgresSaver["put"]> {
-    const {
-      thread_id,
-      checkpoint_ns = "",
-      checkpoint_id: parentId,
-      onCheckpoint,
-    } = config.configurable ?? {};
-    const dumped = await this._dumpBlobs(thread_id, checkpoint_ns, checkpoint.channel_values, versions);
-    // A channel with no row reads as empty too.
-    const blobs = dumped.filter(([, , , , type]) => type !== "empty");
-    await this.db.query(
-      `with blobs as (
-         insert into langgraph.checkpoint_blobs (thread_id, checkpoint_ns, channel, version, type, blob)
-         select $1, $2, * from unnest($7::text[], $8::text[], $9::text[], $10::bytea[]) on conflict do nothing
-       )
-       insert into langgraph.checkpoints (thread_id, checkpoint_ns, checkpoint_id, parent_checkpoint_id, checkpoint, metadata)
-       values ($1, $2, $3, $4, $5, $6)`,
-      [
-        ...[thread_id, checkpoint_ns, checkpoint.id, parentId],
-        ...[this._dumpCheckpoint(checkpoint), await this._dumpMetadata(metadata)],
-        ...[2, 3, 4, 5].map((column) => blobs.map((blob) => blob[column])),
-      ],
+    // Each channel named here costs a statement. An untracked one has no value to save, and reads as empty without a row.
+    const withValues = Object.entries(versions).filter(
+      ([channel]) => checkpoint.channel_values[channel] !== undefined,
     );
-    onCheckpoint?.(checkpoint.id);
-    return { configurable: { thread_id, checkpoint_ns, checkpoint_id: checkpoint.id } };
+    const saved = await super.put(config, checkpoint, metadata, Object.fromEntries(withValues));
+    config.configurable?.onCheckpoint?.(checkpoint.id);
+    return saved;
   }
 
   /** These let a run resume part-way. Ours never does: a turn that fails runs again from its input. */

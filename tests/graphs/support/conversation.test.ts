@@ -72,7 +72,7 @@ test("a long thread shows the model a bounded history, and keeps one checkpoint 
   for (let turn = 0; turn < 25; turn++) await world.ask(5, `What does error code E${turn} mean?`);
   const count = async (table) => (await world.rows(`select from langgraph.${table}`)).length;
   expect([await count("checkpoints"), await count("checkpoint_writes")]).toEqual([1, 0]);
-  expect(await count("checkpoint_blobs")).toBeLessThan(12);
+  expect(await world.rows("select channel from langgraph.checkpoint_blobs")).toEqual([{ channel: "memory" }]);
   const stored = (await world.rows("select blob from langgraph.checkpoint_blobs"))
     .map(({ blob }) => blob)
     .join();
