@@ -53,10 +53,11 @@ async function outlineOf(sql: Sql, conversation: string): Promise<OutlineEntry[]
 async function fillIn(sql: Sql, outline: OutlineEntry[]): Promise<Entry[]> {
   const rowIds = (letter: string): string[] =>
     outline.flatMap(({ id }) => (id.startsWith(letter) ? id.slice(1) : []));
-  const { rows } = await sql.query<Pick<Entry, "id" | "body" | "file" | "trace">>(CONTENTS_QUERY, [
-    rowIds("m"),
-    rowIds("p"),
-  ]);
+  // It may read large files, so it is given a connection to itself.
+  const { rows } = await sql.query<Pick<Entry, "id" | "body" | "file" | "trace">>({
+    text: CONTENTS_QUERY,
+    values: [rowIds("m"), rowIds("p")],
+  });
   return outline.flatMap(({ label, bytes: _, ...entry }) => {
     const contents = rows.find(({ id }) => id === entry.id);
     return contents ? { ...entry, ...contents, body: label ? [say(label)] : contents.body } : [];
