@@ -18,6 +18,8 @@ import { DELIVERED_IN_PLACE } from "./transcript.ts";
 
 /** The turn's own messages, and the greetings that share an entry with a request, come out of these. */
 const MESSAGES_READ = HISTORY_ENTRIES + 10;
+/** Each comes with its message, so older ones would not fit. They can be long, and are not fetched. */
+const ANSWERS_READ = HISTORY_ENTRIES / 2;
 /** A longer message is not taken for a verification code. */
 const CODE_MESSAGE_LENGTH = 50;
 const SIX_DIGITS = /(?<!\d)\d{3} ?\d{3}(?!\d)/g;
@@ -51,13 +53,15 @@ const WAS_GRAPH_TURN = "coalesce(jsonb_array_length(report -> 'trace') > 0, fals
 const MESSAGES_QUERY = `
   select message.*, ${audienceAt("message.id")} as audience,
          exists (select from outbox where id = reply_id and status in ('held', 'pending')) as is_reply_waiting,
-         (select body from outbox where id = reply_id and ${DELIVERED_IN_PLACE}) as reply
+         case when count(delivered.id) over (order by message.id desc) <= ${ANSWERS_READ} then delivered.body end as reply
   from (
     select i.id, turn_id, sender, content, (report ->> 'replyId')::bigint as reply_id, ${WAS_GRAPH_TURN} as was_graph_turn
     from inbox i left join turns t on t.id = turn_id
     where i.conversation_id = $1 and (turn_id = $2 or status = 'silent' or status = 'answered' and ${WAS_GRAPH_TURN})
     order by i.id desc limit ${MESSAGES_READ}
-  ) message order by id`;
+  ) message
+  left join lateral (select id, body from outbox where id = reply_id and ${DELIVERED_IN_PLACE} limit 1) delivered on true
+  order by message.id`;
 
 /** Release 0.1.0 kept no `last_message_id`, so its posts are placed by the clock. */
 const NOTICES_QUERY = `
