@@ -59,15 +59,17 @@ async function bareOutbox() {
   const sent = [];
   const woken = [];
   const wake = async (_kind, id) => void woken.push(id);
-  const record = async ([part, ...lines]) => {
-    sent.push([part, ...lines].map(({ text }) => text).join(" "));
-    return { outcome: "sent", postId: part.text };
+  const record = async ([{ text }]) => {
+    sent.push(text);
+    return { outcome: "sent", postId: text };
   };
   const adapter = {
     ...FETCHED,
     platform: "chat",
     profile: async () => NOBODY,
     send: (_to, page) => record(page),
+    paginate: (reply) => reply.map((part) => [part]),
+    uploadsWholeFiles: true,
     update: (_to, _id, page) => record(page),
   };
   const sender = new Sender({
@@ -88,7 +90,7 @@ async function bareOutbox() {
         ...more,
       }),
     );
-  return { post, sent, woken, drain: (id) => sender.drain(id) };
+  return { db, post, sent, woken, drain: (id) => sender.drain(id) };
 }
 
 test("the more urgent go first, askers take turns, and a thread keeps its order", async () => {
@@ -123,12 +125,36 @@ test("a post whose line waits for a post elsewhere lets others pass, and is woke
   const { post, sent, woken, drain } = await bareOutbox();
   const reply = await post("notice", "reply", { channel: "customer" });
   const conditionalLines = [{ postId: reply, ifSent: "was sent", otherwise: "was not sent" }];
-  const note = await post("note", "it", { conditionalLines });
+  const note = await post("alert", "it", { conditionalLines });
   await post("card", "card");
   await drain(note);
   expect(sent).toEqual(["card"]);
   await drain(reply);
   expect(woken).toEqual([note]);
   await drain(note);
-  expect(sent).toEqual(["card", "reply", "it was sent"]);
+  expect(sent).toEqual(["card", "reply", "it", "was sent"]);
+});
+
+test("posts that the first release left waiting go in their old order, and a half-sent note keeps its pages", async () => {
+  const { db, sent, drain } = await bareOutbox();
+  const left = async (kind, texts, underId = null, pagesSent = 0) => {
+    const { rows } = await db.query(
+      `insert into outbox (kind, platform, lane, destination, body, status, under_id, pages_sent)
+       values ($1, 'chat', 'chat:triage/', $2, $3, 'pending', $4, $5) returning id`,
+      [
+        kind,
+        { platform: "chat", channel: "triage", thread: null },
+        JSON.stringify(texts.map(say)),
+        underId,
+        pagesSent,
+      ],
+    );
+    return rows[0].id;
+  };
+  const first = await left("card", ["first"]);
+  await left("note", ["page 1", "page 2", "page 3"], first, 1);
+  const second = await left("card", ["second"]);
+  await left("note", ["note"], first);
+  await Promise.all([drain(first), drain(second)]);
+  expect(sent).toEqual(["first", "page 2", "page 3", "second", "note"]);
 });

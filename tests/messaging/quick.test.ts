@@ -1,7 +1,9 @@
 import { expect, test } from "vitest";
+import { storePending } from "../../src/messaging/inbox/store.ts";
 import { mayUseModel } from "../../src/messaging/turns/model-use.ts";
+import { TurnRunner } from "../../src/messaging/turns/runner.ts";
 import { shown } from "../support/fake-slack.ts";
-import { gate, until } from "../support/servers.ts";
+import { gate, silentLog, testDatabase, until } from "../support/servers.ts";
 import { slackWorld } from "../support/world.ts";
 import { cardOf, newGuests, WANTS_A_PERSON, write } from "./scenes.ts";
 
@@ -69,4 +71,50 @@ test.each([
 ])("the model for %s", (_, isPress, quickWaiting, hasRoom, expected) => {
   const content = { text: "", ...(isPress && { press: { action: "confirm", id: "1" } }) };
   expect(mayUseModel({ content, quickWaiting }, hasRoom)).toBe(expected);
+});
+
+test("presses use the model only while it has room, so they cannot fill the quick workers", async () => {
+  const { db } = await testDatabase();
+  const slow = gate();
+  const hadModel = [];
+  const handler = {
+    async handle({ mayUseModel, commit }) {
+      hadModel.push(mayUseModel);
+      if (mayUseModel) await slow.wait();
+      await commit(async () => ({ status: "answered" }));
+    },
+  };
+  const adapters = new Map([["chat", {}]]);
+  const runner = new TurnRunner({
+    db,
+    adapters,
+    handler,
+    wake: async () => {},
+    log: silentLog,
+    leaseMs: 10_000,
+    modelTurnsAtOnce: 1,
+  });
+  async function press(key) {
+    const { rows } = await db.query(
+      "insert into conversations (key, platform, started_by) values ($1, 'chat', $1) returning id",
+      [key],
+    );
+    const content = { text: "", press: { action: "choose_1", id: key } };
+    const message = { key, sender: key, content, startsThread: false, sentAt: new Date() };
+    await storePending(db, message, {
+      conversationId: rows[0].id,
+      place: {},
+      addressee: "bot",
+      isQuick: true,
+    });
+    await runner.drainQuick(rows[0].id);
+  }
+
+  const first = press("chat:first");
+  await until(() => slow.reached);
+  await press("chat:second");
+  slow.open();
+  await first;
+  await press("chat:third");
+  expect(hadModel).toEqual([true, false, true]);
 });

@@ -6,7 +6,7 @@ export const SETTINGS_HELP: Record<keyof Settings, string> = {
   PORT: "The port of a process that takes messages in",
   PUBLIC_URL: "Where others reach the service, for sign-in links and the agent card",
   WORKER_PORT: "Where a worker serves health and metrics. 0 is any free port",
-  WORKER_CONCURRENCY: "Turns that a process runs at once. Raise it with a slow model",
+  WORKER_CONCURRENCY: "Questions that a process answers at once. Raise it with a slow model",
   METRICS_TOKEN: "A bearer token that `/metrics` then requires",
   LOG_LEVEL: "`debug`, `info`, `warn`, `error` or `silent`. Unless set, `info` for `start` and else `error`",
   DATA_DIR: "The embedded database, caches and saved charts",

@@ -70,14 +70,19 @@ const ASKER_LAST_SERVED = `(
  * equally urgent posts, that of the asker who has waited longest since their last turn goes first.
  */
 const NEXT_IN_CHANNEL = `select id from (
-    select post.id, post.lane, post.channel_key
+    select ready.id, lane, channel_key
     from (
       select min(id) as id, max(urgency) as urgency from outbox
       where status = 'pending' and channel_key = (select channel_key from outbox where id = $1) group by ordering_key
-    ) oldest join outbox post using (id)
-    where post.platform = any($2) and post.busy_until <= now()
-      and not ${CHANNEL_IS_PAUSED} and not ${WAITS_FOR_ITS_CARD} and not (${WAITS_FOR_A_LINE})
-    order by greatest(oldest.urgency, ${URGENCY_UNDER_IT}) desc, greatest(post.created_at, ${ASKER_LAST_SERVED}), post.id
+    ) oldest, lateral (
+      select id, lane, channel_key, greatest(oldest.urgency, ${URGENCY_UNDER_IT}) as urgency,
+        greatest(created_at, ${ASKER_LAST_SERVED}) as waiting_since
+      from outbox post
+      where id = oldest.id and platform = any($2) and busy_until <= now()
+        and not ${CHANNEL_IS_PAUSED} and not ${WAITS_FOR_ITS_CARD} and not (${WAITS_FOR_A_LINE})
+      offset 0 -- Keeps this a look-up by id. As a join, it can be planned to take quadratic time.
+    ) ready
+    order by ready.urgency desc, waiting_since, ready.id
     limit 1
   ) chosen
   where not exists (
