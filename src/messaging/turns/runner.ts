@@ -13,6 +13,7 @@ import { backoffMs } from "../../infra/time.ts";
 import { inSpan } from "../../infra/tracing.ts";
 import { Lease } from "../lease.ts";
 import { beginTurn, jobNeeded, takeConversation } from "./begin.ts";
+import { waitForEarlierReply } from "./earlier-reply.ts";
 import { mayUseModel } from "./model-use.ts";
 import { type Conversation, endTurn, recordFailure, type Turn, type TurnEnding } from "./store.ts";
 
@@ -119,6 +120,7 @@ export class TurnRunner {
     const endTiming = metrics.turnSeconds.startTimer();
     if (withModel) this.modelTurns++;
     try {
+      if (withModel) await waitForEarlierReply(db, conversation.id);
       await (isGivenUp ? handler.setAside(attempt) : handler.handle(attempt));
       return 0;
     } catch (error) {
