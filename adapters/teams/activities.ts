@@ -102,10 +102,10 @@ export function placeOf({ conversation, id: activityId }: Activity): Place {
   return { platform: TEAMS, channel, kind: isPersonal ? "direct" : "group", thread: null };
 }
 
-/** A card sends every one of its inputs. Each form's is named after its action. */
+/** A card sends every one of its inputs. Each form's is named after its press or, on older cards, its action. */
 function pressIn({ value }: Activity): (Content & { press: Press }) | undefined {
   const data = pressValue.safeParse(value).data;
-  const typed = data?.[data.deskhand];
+  const typed = data?.[`${data.deskhand}_${data.id}`] ?? data?.[data.deskhand];
   return (
     data && { text: typeof typed === "string" ? typed : "", press: { action: data.deskhand, id: data.id } }
   );

@@ -93,7 +93,7 @@ function action(button: Button): object {
   if (!form) return execute(label, button);
   const input = {
     type: "Input.Text",
-    id: press.action,
+    id: `${press.action}_${press.id}`,
     label: form.label,
     value: form.initial,
     isMultiline: true,

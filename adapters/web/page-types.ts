@@ -1,3 +1,4 @@
+import type { WaitingOn } from "../../src/domain/records.ts";
 import type { ReplyPart } from "../../src/domain/reply.ts";
 import type { Entry } from "../../src/domain/web.ts";
 
@@ -28,16 +29,23 @@ export interface QueueItem {
   priority: string;
   owner: string | null;
   isMine: boolean;
+  isClaimed: boolean;
+  isEscalated: boolean;
+  mayHandBack: boolean;
+  waitingOn: WaitingOn;
+  snoozedUntil: string | null;
+  /** Each is replied to by its own `id`. `problem` says that the last reply has not arrived. */
+  recipients: { id: string; name: string; where: string; conversationId: string; problem: string | null }[];
   tier: string | null;
-  /** What the asker wrote last, if that was after the escalation and after staff's last word. */
+  /** What the asker wrote last, if staff have not replied since. */
   unanswered: string | null;
-  /** The deadline that comes next. */
+  /** The deadline that comes next. It rests while the customer has the turn. */
   due: { what: string; at: string };
   brief: { summary: string; suggestedReply: string } | null;
   conversationId: string | null;
 }
 
-/** What waits in the queue beside escalations. */
+/** What waits in the queue beside tickets. */
 export interface Decisions {
   /** `begun` is a decision that was cut short. It can be finished, but not changed. */
   approvals: { id: string; text: string; begun: "approve" | "decline" | null }[];

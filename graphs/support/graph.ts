@@ -95,7 +95,6 @@ export function createSupportAgent(options: SupportAgentOptions): Agent {
     async run(input) {
       const model = input.mayUseModel ? options.model : null;
       const session = new ToolSession(tools, input.turn, input.caller);
-      await transcript.recordAudience(input.turn, input.caller);
       if (input.isRetry) await session.resume();
       const chosen = await choiceIn(input.content, session, classifier, model !== null);
       const context: TurnContext = {
@@ -136,10 +135,8 @@ export function createSupportAgent(options: SupportAgentOptions): Agent {
       return { ...result, trace, checkpointId };
     },
 
-    async file(turn, caller, content) {
-      await transcript.recordAudience(turn, caller);
-      return fileUnanswered(new ToolSession(tools, turn, caller), classifier, content);
-    },
+    openTicket: (turn, caller, content) =>
+      fileUnanswered(new ToolSession(tools, turn, caller), classifier, content),
 
     read: (content) => readQuickly(content, classifier),
 

@@ -31,14 +31,3 @@ export const paging = {
   limit: wholeNumber(1, `Rows to return: ${DEFAULT_LIMIT} by default, ${MAX_LIMIT} at most`).optional(),
   offset: wholeNumber(0, "Rows to skip; take it from next_offset").optional(),
 };
-
-/** The fields of `wanted` that differ from `current`. */
-export function changedFields<Fields extends object>(
-  current: object,
-  wanted: Fields,
-): (keyof Fields & string)[] {
-  const before = new Map(Object.entries(current));
-  return Object.entries(wanted)
-    .filter(([field, value]) => value !== undefined && value !== before.get(field))
-    .map(([field]) => field as keyof Fields & string);
-}

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { CUSTOMER_STATUSES, PRIORITIES, TICKET_STATUSES } from "../../src/domain/records.ts";
+import { CUSTOMER_STATUSES, PRIORITIES, TICKET_STATUSES, WAITING_ON } from "../../src/domain/records.ts";
 
 // These describe results to clients. Optional fields are those that only staff get.
 
@@ -27,6 +27,10 @@ export const ticket = z.looseObject({
   priority: z.enum(PRIORITIES),
   assignee: text.optional(),
   conversation_id: text.optional(),
+  waiting_on: z.enum(WAITING_ON).optional(),
+  snoozed_until: text.optional(),
+  respond_by: text.optional(),
+  resolve_by: text.optional(),
   created_at: z.string(),
   updated_at: z.string(),
   resolved_at: text,

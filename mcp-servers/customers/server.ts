@@ -1,10 +1,11 @@
 import type { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { z } from "zod";
-import { listCustomers, requireCustomer, updateCustomer } from "../../src/customers/store.ts";
+import type { CustomerCommand } from "../../src/customers/changes.ts";
+import { listCustomers, requireCustomer } from "../../src/customers/store.ts";
 import { Refused } from "../../src/domain/errors.ts";
 import { CUSTOMER_STATUSES } from "../../src/domain/records.ts";
-import type { Database, Transaction } from "../../src/infra/postgres/database.ts";
-import { changedFields, customerId, paging, text } from "../common/inputs.ts";
+import type { Database } from "../../src/infra/postgres/database.ts";
+import { customerId, paging, text } from "../common/inputs.ts";
 import * as outputs from "../common/outputs.ts";
 import { createServer, defineTool, type ToolDefinition } from "../common/server.ts";
 
@@ -58,10 +59,7 @@ const readTools = [
   }),
 ];
 
-/** Tells the old address that it is no longer on the account, inside the change's transaction. */
-export type AnnounceChange = (sql: Transaction, oldEmail: string) => Promise<unknown>;
-
-function updateTool(announce: AnnounceChange): ToolDefinition {
+function updateTool(change: CustomerCommand): ToolDefinition {
   return defineTool({
     name: "update_customer",
     description:
@@ -73,18 +71,16 @@ function updateTool(announce: AnnounceChange): ToolDefinition {
     }),
     output: { data: outputs.customer, changed: outputs.changed },
     writes: "replaces",
-    async run({ customer_id, data, ...fields }, sql) {
+    async run({ customer_id, data, ...fields }, tx) {
       const wanted = { ...data, ...fields };
       if (Object.keys(wanted).length === 0)
         throw new Refused("Give a name, email, phone or status to change.");
-      const current = await requireCustomer(sql, customer_id);
-      const changed = changedFields(current, wanted);
-      if (changed.includes("email") && current.email) await announce(sql, current.email);
-      return { data: changed.length > 0 ? await updateCustomer(sql, customer_id, wanted) : current, changed };
+      const { customer, changed } = await change(tx, customer_id, wanted);
+      return { data: customer, changed };
     },
   });
 }
 
-export function createCustomersServer(db: Database, announce: AnnounceChange): McpServer {
-  return createServer("customers", db, [...readTools, updateTool(announce)]);
+export function createCustomersServer(db: Database, change: CustomerCommand): McpServer {
+  return createServer("customers", db, [...readTools, updateTool(change)]);
 }

@@ -1,12 +1,8 @@
 import { z } from "zod";
 import { requireCustomer } from "../../src/customers/store.ts";
 import { CUSTOMER_STATUSES, PRIORITIES, TICKET_STATUSES } from "../../src/domain/records.ts";
-import {
-  historyOf,
-  listCustomersWithOpenTickets,
-  listTickets,
-  ticketNumbered,
-} from "../../src/tickets/records.ts";
+import { ticketHistory } from "../../src/tickets/history.ts";
+import { listCustomersWithOpenTickets, listTickets, ticketNumbered } from "../../src/tickets/records.ts";
 import { customerId, paging, text, ticketId } from "../common/inputs.ts";
 import * as outputs from "../common/outputs.ts";
 import { defineTool, type ToolDefinition } from "../common/server.ts";
@@ -23,7 +19,7 @@ export const readTools: ToolDefinition[] = [
     },
     async run({ ticket_id }, sql, { caller }) {
       const ticket = await ticketNumbered(sql, ticket_id, caller.person);
-      return { data: { ...ticket, history: await historyOf(sql, ticket.id, caller.person) } };
+      return { data: { ...ticket, history: await ticketHistory(sql, ticket.id, caller) } };
     },
   }),
   defineTool({

@@ -1,37 +1,42 @@
 import { z } from "zod";
-import { requireCustomer } from "../../src/customers/store.ts";
 import { Refused } from "../../src/domain/errors.ts";
 import { MAX_MESSAGE_LENGTH } from "../../src/domain/message.ts";
-import { isStaff, type Person } from "../../src/domain/people.ts";
-import { PRIORITIES, TICKET_STATUSES } from "../../src/domain/records.ts";
-import type { Handoff } from "../../src/domain/turn.ts";
-import type { Transaction } from "../../src/infra/postgres/database.ts";
-import { lockKey } from "../../src/infra/postgres/database.ts";
-import { findSameProblem } from "../../src/tickets/matching.ts";
-import {
-  addEvent,
-  countUnresolved,
-  insertTicket,
-  openProblems,
-  requireTicket,
-  updateTicket,
-} from "../../src/tickets/records.ts";
-import { changedFields, customerId, text, ticketId } from "../common/inputs.ts";
+import { isStaff } from "../../src/domain/people.ts";
+import { changedFields, PRIORITIES, TICKET_STATUSES, WAITING_ON } from "../../src/domain/records.ts";
+import type { CallContext } from "../../src/domain/tools.ts";
+import type { Actor } from "../../src/tickets/actor.ts";
+import { isInteractive } from "../../src/tickets/actor.ts";
+import type { TicketCommands } from "../../src/tickets/commands.ts";
+import type { Recipient } from "../../src/tickets/recipients.ts";
+import { recipientsOf } from "../../src/tickets/recipients.ts";
+import { countUnresolved, requireTicket } from "../../src/tickets/records.ts";
+import { lockTicket } from "../../src/tickets/store.ts";
+import { customerId, text, ticketId } from "../common/inputs.ts";
 import * as outputs from "../common/outputs.ts";
-import { defineTool, type ToolDefinition } from "../common/server.ts";
-
-/** What the desk does when a tool is called, inside the tool's transaction. */
-export interface DeskHooks {
-  escalate(sql: Transaction, person: Person, handoff: Handoff): Promise<unknown>;
-  onResolve(sql: Transaction, person: Person, ticketId: number): Promise<unknown>;
-  onChange(sql: Transaction, event: "ticket.created" | "ticket.updated", ticketId: number): Promise<unknown>;
-}
+import type { ToolDefinition } from "../common/server.ts";
+import { defineTool } from "../common/server.ts";
 
 const priority = z.enum(PRIORITIES);
 /** A turn can join a few short messages to one of the greatest length. */
 const message = text(2 * MAX_MESSAGE_LENGTH);
 
-function createTicketTool({ onChange }: DeskHooks): ToolDefinition {
+function notifyArgument(what: string): z.ZodOptional<z.ZodBoolean> {
+  return z.boolean().optional().describe(`${what} A conversation does so anyway; leave it out there`);
+}
+
+function actorOfCall({ caller: { person, audience }, turn, askedIn }: CallContext): Actor {
+  const where = turn ?? askedIn;
+  if (!where) return { person, origin: "tool" };
+  const chat = { conversationId: where.conversationId, place: where.place, audience };
+  return { person, origin: "chat", chat, turnId: turn?.id };
+}
+
+/** A turn gives its tickets their cards when it commits. Any other call does so now, if it is from a chat or asks to. */
+function tracksNow({ turn, askedIn }: CallContext, notify: boolean | undefined): boolean {
+  return turn === null && (askedIn !== undefined || notify === true);
+}
+
+function createTicketTool({ requests }: TicketCommands): ToolDefinition {
   return defineTool({
     name: "create_ticket",
     description:
@@ -41,148 +46,116 @@ function createTicketTool({ onChange }: DeskHooks): ToolDefinition {
       issue: message.describe("The problem, in the asker's words"),
       priority: priority.default("medium"),
       topic: text(60).optional().describe("Set by Deskhand's router; leave it out"),
+      notify: notifyArgument("Give it a card and deadlines."),
     }),
     output: { data: outputs.ticket, merged: z.boolean(), unresolved_count: z.int() },
     writes: "adds",
-    async run({ customer_id = null, issue, priority, topic = null }, sql, { caller: { person }, turn }) {
-      if (customer_id !== null) await requireCustomer(sql, customer_id);
-      const owner = {
-        customerId: customer_id,
-        requester: person.id,
-        channelCustomerId: person.channelCustomerId,
-      };
-      const conversationId = turn?.conversationId ?? null;
-      // Two threads that report one problem at the same moment must see each other's ticket.
-      await lockKey(sql, `tickets of ${customer_id ?? person.id}`);
-      const same = turn
-        ? findSameProblem({ issue, topic }, await openProblems(sql, owner, turn.conversationId))
-        : undefined;
-
-      const id =
-        same?.id ??
-        (await insertTicket(sql, {
-          ...owner,
-          issue,
-          topic,
-          priority,
-          conversationId,
-          isInternal: turn !== null && isStaff(person),
-        }));
-      if (same) {
-        const raised =
-          PRIORITIES.indexOf(priority) > PRIORITIES.indexOf(same.priority) ? priority : undefined;
-        await updateTicket(sql, id, { priority: raised, conversationId: turn?.conversationId });
-        await addEvent(sql, id, {
-          kind: "comment",
-          author: person.id,
-          text: issue,
-          internal: isStaff(person),
-        });
-      } else {
-        await addEvent(sql, id, {
-          kind: "opened",
-          author: person.id,
-          text: `Opened with ${priority} priority`,
-          internal: false,
-        });
-      }
-      await onChange(sql, same ? "ticket.updated" : "ticket.created", id);
+    async run({ customer_id: customerId = null, issue, priority, topic = null, notify }, tx, call) {
+      const { person } = call.caller;
+      const report = { customerId, issue, priority, topic, track: tracksNow(call, notify) };
+      const { ticket, isMerged } = await requests.open(tx, actorOfCall(call), report);
       return {
-        data: await requireTicket(sql, id, person),
-        merged: same !== undefined,
-        unresolved_count: await countUnresolved(sql, owner),
+        data: await requireTicket(tx, ticket.id, person),
+        merged: isMerged,
+        unresolved_count: await countUnresolved(tx, customerId, person),
       };
     },
   });
 }
 
-function commentOnTicketTool({ onChange }: DeskHooks): ToolDefinition {
+function commentOnTicketTool({ requests, handling, replies }: TicketCommands): ToolDefinition {
   return defineTool({
     name: "comment_on_ticket",
-    description: "Add a comment to a ticket.",
+    description:
+      "Add a comment to a ticket. In a conversation, a comment of staff's that is not internal is also sent to whoever raised the ticket.",
     input: z.object({
       ticket_id: ticketId,
       text: message,
       internal: z.boolean().optional().describe("Hidden from the customer; the default for staff"),
+      to: text(200)
+        .optional()
+        .describe("When several people raised the ticket: the name of the one it is for, or all"),
+      notify: notifyArgument(
+        "Send a comment that is not internal to whoever raised the ticket, and give the ticket a card.",
+      ),
     }),
-    output: { data: outputs.ticket },
+    output: { data: outputs.ticket, sent_to: z.array(z.string()).describe("Whom it is on its way to") },
     writes: "adds",
-    async run({ ticket_id, text, internal }, sql, { caller: { person } }) {
-      await requireTicket(sql, ticket_id, person);
-      await addEvent(sql, ticket_id, {
-        kind: "comment",
-        author: person.id,
-        text,
-        internal: internal ?? isStaff(person),
-      });
-      await onChange(sql, "ticket.updated", ticket_id);
-      return { data: await requireTicket(sql, ticket_id, person) };
+    async run({ ticket_id: ticketId, text: words, internal = true, to, notify }, tx, call) {
+      const { person } = call.caller;
+      const actor = actorOfCall(call);
+      await requireTicket(tx, ticketId, person);
+      const notifies = isInteractive(actor) || notify === true;
+      let recipients: Recipient[] = [];
+      if (!isStaff(person))
+        await requests.add(tx, actor, { ticketId, words, track: tracksNow(call, notify) });
+      else if (!internal && notifies && recipientsOf(await lockTicket(tx, ticketId)).length > 0)
+        recipients = await replies.send(tx, actor, { ticketId, words, to: to ? { name: to } : null });
+      else await handling.comment(tx, actor, { ticketId, words, isInternal: internal, notify: notifies });
+      return { data: await requireTicket(tx, ticketId, person), sent_to: recipients.map(({ name }) => name) };
     },
   });
 }
 
-function updateTicketTool({ onResolve, onChange }: DeskHooks): ToolDefinition {
+function updateTicketTool({ handling }: TicketCommands): ToolDefinition {
   return defineTool({
     name: "update_ticket",
     description:
-      "Change a ticket's status, priority or assignee. In a conversation, the asker confirms first.",
+      "Change a ticket's status, priority or assignee, or whose turn it is. In a conversation, the asker confirms first.",
     input: z.strictObject({
       ticket_id: ticketId,
       status: z.enum(TICKET_STATUSES).optional(),
       priority: priority.optional(),
       assignee: text(200).optional(),
+      waiting_on: z.enum(WAITING_ON).optional().describe("Deadlines rest while it is the customer's turn"),
+      snoozed_until: z.iso.datetime({ offset: true }).optional().describe("Snoozes it until this time"),
+      notify: notifyArgument(
+        "Tell whoever raised the ticket if this resolves it, and give an open ticket a card.",
+      ),
     }),
     output: { data: outputs.ticket, changed: outputs.changed },
     writes: "replaces",
-    async run({ ticket_id, ...wanted }, sql, { caller: { person } }) {
-      if (Object.keys(wanted).length === 0)
-        throw new Refused("Give a status, priority or assignee to change.");
-      const changed = changedFields(await requireTicket(sql, ticket_id, person), wanted);
-      if (changed.includes("status") && wanted.status === "resolved") await onResolve(sql, person, ticket_id);
-      if (changed.length > 0) await updateTicket(sql, ticket_id, wanted);
-      for (const field of changed) {
-        const text = `Set ${field} to ${wanted[field]}`;
-        await addEvent(sql, ticket_id, {
-          kind: "changed",
-          author: person.id,
-          text,
-          internal: field === "assignee",
-        });
-      }
-      if (changed.length > 0) await onChange(sql, "ticket.updated", ticket_id);
-      return { data: await requireTicket(sql, ticket_id, person), changed };
+    async run({ ticket_id: ticketId, notify, ...wanted }, tx, call) {
+      const { person } = call.caller;
+      const { status, priority, assignee, waiting_on: waitingOn, snoozed_until: until } = wanted;
+      if (Object.keys(wanted).length === 0 && !notify)
+        throw new Refused("Give a status, priority or assignee to change, or whose turn it is.");
+      const changed = changedFields(await requireTicket(tx, ticketId, person), wanted);
+      const snoozedUntil = until ? new Date(until) : undefined;
+      await handling.edit(tx, actorOfCall(call), {
+        ticketId,
+        status,
+        priority,
+        assignee,
+        waitingOn,
+        snoozedUntil,
+        notify,
+      });
+      return { data: await requireTicket(tx, ticketId, person), changed };
     },
   });
 }
 
-function escalateTicketTool({ escalate }: DeskHooks): ToolDefinition {
+function escalateTicketTool({ requests }: TicketCommands): ToolDefinition {
   return defineTool({
     name: "escalate_ticket",
     description: "Hand an existing ticket to the support leads.",
     input: z.object({ ticket_id: ticketId, reason: message }),
     output: { data: outputs.ticket },
     writes: "adds",
-    async run({ ticket_id, reason }, sql, { caller: { person }, turn }) {
-      const ticket = await requireTicket(sql, ticket_id, person);
-      await addEvent(sql, ticket_id, { kind: "escalated", author: person.id, text: reason, internal: true });
-      // A turn hands off in its own commit, together with the notice to the asker.
-      if (!turn) {
-        const { priority, customer_id: customerId } = ticket;
-        await escalate(sql, person, {
-          reason: "judgement",
-          request: reason,
-          priority,
-          ticketId: ticket_id,
-          customerId,
-        });
-      }
-      return { data: ticket };
+    async run({ ticket_id: ticketId, reason: words }, tx, call) {
+      const { person } = call.caller;
+      const actor = actorOfCall(call);
+      await requireTicket(tx, ticketId, person);
+      if (call.turn) await requests.requestEscalation(tx, actor, { ticketId, words });
+      else await requests.escalate(tx, actor, { ticketId, words, reason: "judgement" });
+      return { data: await requireTicket(tx, ticketId, person) };
     },
   });
 }
 
-export function writeTools(desk: DeskHooks): ToolDefinition[] {
+export function writeTools(commands: TicketCommands): ToolDefinition[] {
   return [createTicketTool, commentOnTicketTool, updateTicketTool, escalateTicketTool].map((define) =>
-    define(desk),
+    define(commands),
   );
 }

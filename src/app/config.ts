@@ -56,7 +56,13 @@ export function isolated(config: Config): Config {
     ...config,
     platforms: [],
     mail: null,
-    policy: { ...config.policy, routing: [], mcpServers: {}, webhooks: {} },
+    policy: {
+      ...config.policy,
+      routing: [],
+      tickets: { ...config.policy.tickets, cards: null },
+      mcpServers: {},
+      webhooks: {},
+    },
     settings: { ...config.settings, DESKHAND_TRIAGE: undefined, ANALYTICS_DATABASE_URL: undefined },
   };
 }

@@ -1,15 +1,13 @@
 import { createSupportAgent } from "../../graphs/support/graph.ts";
 import { queryMemory } from "../../mcp-servers/analytics/memory.ts";
-import { readCommand } from "../desk/commands.ts";
-import type { Desk, Transact } from "../desk/desk.ts";
-import { reportUndelivered } from "../desk/escalations/undelivered.ts";
-import { fileMessage } from "../desk/reception.ts";
-import { turnHandler } from "../desk/turn-handler.ts";
-import { transactor, workOn } from "../desk/work.ts";
+import type { Presses } from "../desk/commands/presses.ts";
+import { readCommand } from "../desk/commands/read.ts";
+import { deliveryListener } from "../desk/deliveries.ts";
 import type { Adapter, Adapters } from "../domain/adapter.ts";
 import { splitAddress } from "../domain/people.ts";
 import { say } from "../domain/reply.ts";
 import type { Agent } from "../domain/turn.ts";
+import { publicUrlOf } from "../infra/config/settings.ts";
 import type { Log } from "../infra/log.ts";
 import { Checkpoints } from "../infra/postgres/checkpoints.ts";
 import type { Database } from "../infra/postgres/database.ts";
@@ -26,9 +24,11 @@ import type { ChatModel } from "../models/chat-model.ts";
 import { confirmationStore } from "../pending/confirmations.ts";
 import type { Gateway } from "../tools/gateway.ts";
 import type { Config } from "./config.ts";
+import type { Desk } from "./desk.ts";
 import { createDesk } from "./desk.ts";
 import { openClassifier, openModels } from "./models.ts";
 import { connectTools } from "./tools.ts";
+import { createTurns } from "./turns.ts";
 
 export interface CoreOptions {
   config: Config;
@@ -42,7 +42,7 @@ export interface CoreOptions {
 /** The pipeline that every way in shares. */
 export interface Core {
   desk: Desk;
-  transact: Transact;
+  presses: Presses;
   agent: Agent;
   inbox: Inbox;
   runner: TurnRunner;
@@ -57,7 +57,7 @@ export interface Core {
 export async function createCore(options: CoreOptions): Promise<Core> {
   const { config, db, adapters, wake, log, leaseMs = LEASE_MS } = options;
   const { settings, policy } = config;
-  const desk = await createDesk(config, db, adapters, wake, log);
+  const desk = await createDesk({ config, db, log, chats: adapters, wake });
   const gateway = await connectTools(desk, config);
   const model = await openModels(settings, db);
   const agent = createSupportAgent({
@@ -72,7 +72,7 @@ export async function createCore(options: CoreOptions): Promise<Core> {
     model,
     modelLimitMs: settings.OPENAI_TIMEOUT_SECONDS * SECOND_MS,
     modelTakesImages: settings.OPENAI_IMAGES === "on",
-    character: { ...policy.bot, wording: desk.wording, canVerify: canMail(desk) },
+    character: { ...policy.bot, wording: desk.wording, canVerify: canMail(desk.adapters) },
     analytics: {
       memory: queryMemory(db, policy.hours.zone),
       timeZone: policy.hours.zone,
@@ -80,35 +80,31 @@ export async function createCore(options: CoreOptions): Promise<Core> {
     },
   });
 
-  const transact = transactor(db, desk.outbox);
   const limits = {
     messagesAMinute: policy.flood.messages_a_minute,
     thenOneEveryMs: policy.flood.then_one_every,
     leadInWaitMs: policy.bursts.wait,
   };
   const pacer = new Pacer(limits, desk.outbox, [say(desk.wording("slow_down"))]);
-  const handler = turnHandler({ desk, agent, gateway, transact });
+  const { reception, handler, presses } = createTurns(desk, agent, gateway, publicUrlOf(settings));
   const senderTo = (reachable: Adapters): Sender =>
     new Sender({
       db,
       adapters: reachable,
       currentReaders: (directory, guard) => desk.identity.currentReaders(directory, guard),
-      listener: {
-        onDelivered: async () => {},
-        onFailed: (tx, post, reason) => reportUndelivered(desk, workOn(tx, desk.outbox), post, reason),
-      },
+      listener: deliveryListener({ outbox: desk.outbox, replies: desk.tickets.replies, roster: desk.roster }),
       wake,
       log,
       leaseMs,
     });
   return {
     desk,
-    transact,
+    presses,
     agent,
     gateway,
     model: model?.main ?? null,
     leaseMs,
-    inbox: new Inbox({ db, file: (message) => fileMessage(desk, agent, message), pacer, wake, log }),
+    inbox: new Inbox({ db, file: (message) => reception.file(message), pacer, wake, log }),
     runner: new TurnRunner({
       db,
       adapters: desk.adapters,

@@ -1,56 +1,154 @@
 import { createWebAdapter } from "../../adapters/web/adapter.ts";
 import { createWebhooks } from "../../adapters/webhook/adapter.ts";
-import type { Desk } from "../desk/desk.ts";
-import { publishTicket } from "../desk/events.ts";
-import { workOn } from "../desk/work.ts";
-import type { Adapter } from "../domain/adapter.ts";
+import { findCustomer } from "../customers/store.ts";
+import { CardBoard } from "../desk/cards/board.ts";
+import { cardSubscriber } from "../desk/cards/subscriber.ts";
+import { CARD_RETRY_TIMER, cardRetry } from "../desk/deliveries.ts";
+import { DIGEST_TIMER, digestTimer } from "../desk/digest.ts";
+import { noticeSubscriber } from "../desk/notices.ts";
+import { routeFor, targetsFor } from "../desk/policy/rules.ts";
+import type { Policy } from "../desk/policy/schema.ts";
+import { TICKETLESS_TIMER, TicketlessAlerts } from "../desk/turns/ticketless.ts";
+import type { Adapter, Adapters } from "../domain/adapter.ts";
+import type { Place } from "../domain/message.ts";
+import type { Wording } from "../domain/wording.ts";
 import { createWording } from "../domain/wording.ts";
-import { publicUrlOf } from "../infra/config/settings.ts";
 import type { Log } from "../infra/log.ts";
 import type { Database } from "../infra/postgres/database.ts";
 import type { Wake } from "../infra/queue.ts";
 import { Outbox } from "../messaging/outbox/outbox.ts";
+import type { TimerHandler } from "../messaging/timers.ts";
+import { APPROVAL_TIMER, Approvals } from "../pending/approvals.ts";
+import { Drafts } from "../pending/drafts.ts";
 import { Identity } from "../people/identity.ts";
 import type { Roster } from "../people/roster.ts";
+import { namedLeads } from "../people/roster.ts";
+import type { ClockRules } from "../tickets/clocks.ts";
+import type { TicketCommands } from "../tickets/commands.ts";
+import { EventLog } from "../tickets/event-log.ts";
+import type { TicketSubscriber } from "../tickets/events.ts";
+import { HandlingCommands } from "../tickets/handling.ts";
+import { ReplyCommands } from "../tickets/replies.ts";
+import { RequestCommands } from "../tickets/requests.ts";
+import { ticketTimers } from "../tickets/timers.ts";
+import { Webhooks } from "../webhooks/subscriber.ts";
 import type { Config } from "./config.ts";
-import { records } from "./records.ts";
+import { PLATFORMS } from "./platforms.ts";
 
-export async function createDesk(
-  { settings, policy, mail }: Config,
-  db: Database,
-  chats: Adapter[],
-  wake: Wake,
-  log: Log,
-): Promise<Desk> {
-  const roster: Roster = {
+/** What is built for every process, also for a command that only changes records. Modules are handed single members. */
+export interface Desk {
+  db: Database;
+  log: Log;
+  policy: Policy;
+  wording: Wording;
+  roster: Roster;
+  adapters: Adapters;
+  identity: Identity;
+  outbox: Outbox;
+  board: CardBoard;
+  tickets: TicketCommands;
+  alerts: TicketlessAlerts;
+  approvals: Approvals;
+  drafts: Drafts;
+  timers: Record<string, TimerHandler>;
+}
+
+export interface DeskOptions {
+  config: Config;
+  db: Database;
+  log: Log;
+  /** The chat platforms that this process has opened. */
+  chats?: Adapter[];
+  /** Without it, what is posted waits for a running service's sweeper. */
+  wake?: Wake;
+}
+
+function rosterOf({ settings, policy }: Config): Roster {
+  const channels = [...policy.routing.map(({ channel }) => channel), policy.tickets.cards];
+  return {
     triage: settings.DESKHAND_TRIAGE ?? null,
     leads: settings.DESKHAND_LEADS,
     staff: settings.DESKHAND_STAFF,
-    rules: policy.routing,
+    cardChannels: channels.filter((channel) => typeof channel === "string"),
+    ruleLeads: policy.routing.flatMap(({ leads }) => leads ?? []),
   };
+}
+
+async function adaptersOf({
+  config: { settings, policy, mail },
+  db,
+  chats = [],
+}: DeskOptions): Promise<Adapters> {
   const adapters = [
     ...chats,
-    createWebAdapter(async (id) => (await records.customer(db, id))?.name, settings.PUBLIC_URL),
+    createWebAdapter(async (id) => (await findCustomer(db, id))?.name, settings.PUBLIC_URL),
     ...(mail ? [await mail()] : []),
     ...(Object.keys(policy.webhooks).length > 0 ? [createWebhooks(policy.webhooks)] : []),
   ];
-  const desk: Desk = {
-    db,
-    outbox: new Outbox(wake),
-    policy,
-    roster,
-    log,
-    publicUrl: publicUrlOf(settings),
-    records: {
-      ...records,
-      async changeTicket(sql, id, by, change) {
-        await records.changeTicket(sql, id, by, change);
-        await publishTicket(desk, workOn(sql, desk.outbox), "ticket.updated", id);
-      },
-    },
-    wording: createWording(policy.bot.name, policy.templates),
-    adapters: new Map(adapters.map((adapter) => [adapter.platform, adapter])),
-    identity: new Identity(db, roster),
+  return new Map(adapters.map((adapter) => [adapter.platform, adapter]));
+}
+
+export async function createDesk(options: DeskOptions): Promise<Desk> {
+  const { config, db, log, wake = async () => {} } = options;
+  const { policy } = config;
+  const { hours } = policy;
+  const roster = rosterOf(config);
+  const { triage } = roster;
+  const adapters = await adaptersOf(options);
+  const wording = createWording(policy.bot.name, policy.templates);
+  const outbox = new Outbox(wake);
+  const linkTo = (place: Place): string | null => adapters.get(place.platform)?.linkTo(place) ?? null;
+  const clockRules: ClockRules = { hours, targetsFor: (traits) => targetsFor(policy, traits) };
+  const board = new CardBoard({
+    outbox,
+    hours,
+    route: (traits, isEscalated) => routeFor(policy, roster, traits, isEscalated),
+    linkTo,
+    chatPlatforms: [...PLATFORMS.keys()],
+  });
+  const webhooks = new Webhooks(policy.webhooks, outbox, clockRules);
+
+  // In the order in which their posts are queued.
+  const subscribers: TicketSubscriber[] = [
+    noticeSubscriber({ outbox, wording, ratingPauseMs: policy.ratings.at_most_every }),
+    cardSubscriber({ board, outbox, hours, leads: namedLeads(roster), log }),
+    webhooks.subscriber,
+  ];
+  const silence = { nudgeAfterMs: policy.tickets.nudge_after, closeAfterMs: policy.tickets.close_after };
+  const events = new EventLog(clockRules, silence, subscribers);
+  const tickets: TicketCommands = {
+    requests: new RequestCommands(events),
+    handling: new HandlingCommands(events, outbox),
+    replies: new ReplyCommands(events, outbox, wording),
   };
-  return desk;
+
+  const alerts = new TicketlessAlerts({
+    outbox,
+    requests: tickets.requests,
+    roster,
+    onAlert: webhooks.onTicketlessAlert,
+  });
+  const approvals = new Approvals({ outbox, roster, wording, expireAfterMs: policy.approvals.expire_after });
+  return {
+    db,
+    log,
+    policy,
+    wording,
+    roster,
+    adapters,
+    identity: new Identity(db, roster),
+    outbox,
+    board,
+    tickets,
+    alerts,
+    approvals,
+    drafts: new Drafts({ outbox, triage, linkTo, wording }),
+    timers: {
+      ...ticketTimers(events, outbox, wording),
+      [CARD_RETRY_TIMER]: cardRetry(board),
+      [TICKETLESS_TIMER]: alerts.openTicket,
+      [APPROVAL_TIMER]: approvals.expire,
+      [DIGEST_TIMER]: digestTimer({ outbox, hours, at: policy.digest.at, triage }),
+    },
+  };
 }

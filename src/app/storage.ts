@@ -1,6 +1,8 @@
 import { randomBytes } from "node:crypto";
+import { findCustomer } from "../customers/store.ts";
 import { seedDemo } from "../demo/seed.ts";
 import { SetupError } from "../domain/errors.ts";
+import type { Customer } from "../domain/records.ts";
 import { errorText } from "../domain/text.ts";
 import type { Settings } from "../infra/config/settings.ts";
 import type { Log } from "../infra/log.ts";
@@ -96,4 +98,13 @@ export async function openStorage(settings: Settings, choice: DataChoice, log: L
     await close();
     throw error;
   }
+}
+
+export async function requireKnownCustomer({ db, isDemo }: Storage, id: number): Promise<Customer> {
+  const customer = await findCustomer(db, id);
+  if (!customer)
+    throw new SetupError(
+      `There is no customer ${id}.${isDemo ? "" : " For the sample customers, add --demo."}`,
+    );
+  return customer;
 }

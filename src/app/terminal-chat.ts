@@ -11,8 +11,8 @@ import { waitingNotices } from "../messaging/outbox/store.ts";
 import { EMPTY_REPORT, endingOf, type TurnReport } from "../messaging/turns/store.ts";
 import { type Config, openPlatforms } from "./config.ts";
 import { createCore } from "./core.ts";
-import { requireKnownCustomer } from "./records.ts";
 import type { Storage } from "./storage.ts";
+import { requireKnownCustomer } from "./storage.ts";
 
 const POLL_MS = 100;
 
@@ -30,7 +30,7 @@ export type TerminalChat = (persona: Persona, thread: string, content: Content) 
 export async function openTerminalChat(config: Config, storage: Storage, log: Log): Promise<TerminalChat> {
   const { db } = storage;
   const platforms =
-    config.settings.DESKHAND_TRIAGE || config.policy.routing.length > 0
+    config.settings.DESKHAND_TRIAGE || config.policy.tickets.cards || config.policy.routing.length > 0
       ? await openPlatforms(config, db, log)
       : [];
   const adapters = [terminalAdapter, ...platforms.map(({ adapter }) => adapter)];

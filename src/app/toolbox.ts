@@ -1,6 +1,5 @@
 import { type Persona, userOf } from "../../adapters/terminal/persona.ts";
 import { toolboxOf } from "../desk/outside-calls.ts";
-import { transactor } from "../desk/work.ts";
 import { TERMINAL } from "../domain/adapter.ts";
 import { address } from "../domain/people.ts";
 import type { Log } from "../infra/log.ts";
@@ -8,8 +7,8 @@ import type { Toolbox } from "../tools/mcp-server.ts";
 import type { ToolSource } from "../tools/tool.ts";
 import type { Config } from "./config.ts";
 import { createDesk } from "./desk.ts";
-import { requireKnownCustomer } from "./records.ts";
 import type { Storage } from "./storage.ts";
+import { requireKnownCustomer } from "./storage.ts";
 import { connectTools } from "./tools.ts";
 
 /** The tools alone, for a command. What they leave in the outbox is sent by a running service. */
@@ -19,7 +18,7 @@ export async function withToolbox(
   work: (toolbox: Toolbox, plugins: ToolSource[]) => Promise<void>,
 ): Promise<void> {
   if (persona.customerId !== null) await requireKnownCustomer(storage, persona.customerId);
-  const desk = await createDesk(config, storage.db, [], async () => {}, log);
+  const desk = await createDesk({ config, db: storage.db, log });
   const gateway = await connectTools(desk, config);
   const person = {
     id: address(TERMINAL, userOf(persona, "tools")),
@@ -27,10 +26,7 @@ export async function withToolbox(
     ...persona,
   };
   try {
-    await work(
-      toolboxOf({ desk, gateway, transact: transactor(storage.db, desk.outbox) }, person),
-      gateway.plugins,
-    );
+    await work(toolboxOf({ db: storage.db, gateway, approvals: desk.approvals }, person), gateway.plugins);
   } finally {
     await gateway.close();
   }

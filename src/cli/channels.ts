@@ -2,7 +2,6 @@ import { Argument, Command } from "commander";
 import { stringify } from "csv-stringify/sync";
 import { openPlatforms } from "../app/config.ts";
 import { readAddress } from "../app/platforms.ts";
-import { records } from "../app/records.ts";
 import { type ListedChannel, listChannels } from "../desk/channel-list.ts";
 import { setMode, setPaused } from "../desk/channels.ts";
 import { SetupError } from "../domain/errors.ts";
@@ -12,8 +11,9 @@ import type { Customer } from "../domain/records.ts";
 import { cleanText, errorText, plural } from "../domain/text.ts";
 import { transaction } from "../infra/postgres/database.ts";
 import { link } from "../people/links.ts";
+import { COMMAND_LINE } from "../tickets/actor.ts";
 import { readChannelFile } from "../transfer/channel-links.ts";
-import { type Context, withContext } from "./common/context.ts";
+import { type Context, ticketCommandsOf, withContext } from "./common/context.ts";
 import { print, printTable } from "./common/output.ts";
 
 function nameOf(customer: Customer | null): string {
@@ -23,7 +23,7 @@ function nameOf(customer: Customer | null): string {
 async function known({ config, storage: { db }, log }: Context): Promise<ListedChannel[]> {
   const platforms = await openPlatforms(config, db, log);
   const adapters = platforms.map(({ adapter }) => adapter);
-  return listChannels(db, records, adapters).catch((error) => {
+  return listChannels(db, adapters).catch((error) => {
     throw new SetupError(`Cannot list the channels: ${errorText(error)}`);
   });
 }
@@ -101,9 +101,10 @@ channels
       const { links, skipped, warnings } = await readChannelFile(db, path, listed);
       for (const warning of warnings) print(cleanText(`Warning: ${warning}`));
       for (const { mode } of links) checkDrafts(context, mode);
+      const { handling } = await ticketCommandsOf(context);
       await transaction(db, async (sql) => {
         for (const { channel, customer, mode } of dryRun ? [] : links) {
-          await link(records, sql, channel, customer.id, "command line");
+          await link(sql, handling, COMMAND_LINE, { who: channel, customerId: customer.id });
           if (mode) await setMode(sql, channel, mode, "command line");
         }
       });

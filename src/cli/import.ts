@@ -1,7 +1,7 @@
 import { Argument, Command, Option } from "commander";
 import type { ImportOptions } from "../transfer/import/run.ts";
 import type { RecordKind } from "../transfer/own-columns.ts";
-import { withContext } from "./common/context.ts";
+import { ticketCommandsOf, withContext } from "./common/context.ts";
 import { reportAsJson, reportAsText } from "./common/import-report.ts";
 import { drawProgress, printAll } from "./common/output.ts";
 
@@ -27,17 +27,21 @@ export const importCommand = new Command("import")
   .option("--encoding <name>", "if it is not UTF-8, UTF-16 or Windows-1252")
   .option("--sheet <name>", "which sheet of a workbook")
   .option("--source <name>", "put before the file's ids, to keep them apart from another system's")
+  .option(
+    "--notify",
+    "give each open ticket that it adds or changes a card, and tell those who raised one that it resolves",
+  )
   .option("--json", "print JSON")
   .addHelpText(
     "after",
     '\nExample:\n  deskhand import customers contacts.csv --map "tier=Support level" --dry-run',
   )
   .action((kind: RecordKind, path: string, options: ImportOptions & { json?: boolean }, command: Command) =>
-    withContext(command, {}, async ({ storage }) => {
+    withContext(command, {}, async (context) => {
       const { importFile } = await import("../transfer/import/run.ts");
       const report = options.json ? reportAsJson : reportAsText;
       await importFile(
-        storage.url,
+        { url: context.storage.url, tickets: await ticketCommandsOf(context) },
         kind,
         path,
         { ...options, onProgress: drawProgress },

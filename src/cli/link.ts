@@ -1,10 +1,11 @@
 import { Command } from "commander";
 import { EXAMPLE_PERSON, readAddress } from "../app/platforms.ts";
-import { records, requireKnownCustomer } from "../app/records.ts";
+import { requireKnownCustomer } from "../app/storage.ts";
 import { cleanText } from "../domain/text.ts";
 import { transaction } from "../infra/postgres/database.ts";
 import { link as storeLink } from "../people/links.ts";
-import { withContext } from "./common/context.ts";
+import { COMMAND_LINE } from "../tickets/actor.ts";
+import { ticketCommandsOf, withContext } from "./common/context.ts";
 import { wholeNumber } from "./common/options.ts";
 import { print } from "./common/output.ts";
 
@@ -15,9 +16,11 @@ export const link = new Command("link")
   .addHelpText("after", `\nExample:\n  deskhand link ${EXAMPLE_PERSON} 5`)
   .action(async (given: string, customerId: number, _options: object, command: Command) => {
     const who = readAddress(given, "The link");
-    await withContext(command, {}, async ({ storage }) => {
+    await withContext(command, {}, async (context) => {
+      const { storage } = context;
       const { id, name } = await requireKnownCustomer(storage, customerId);
-      await transaction(storage.db, (sql) => storeLink(records, sql, who, id, "command line"));
+      const { handling } = await ticketCommandsOf(context);
+      await transaction(storage.db, (tx) => storeLink(tx, handling, COMMAND_LINE, { who, customerId: id }));
       print(`Linked ${who} to customer ${id}, ${cleanText(name)}.`);
     });
   });

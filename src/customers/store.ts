@@ -103,3 +103,16 @@ export async function findCustomerId(
     (await maybeOne<{ id: number }>(sql, query, [/^\d{1,10}$/.test(id) ? id : null, external_id]))?.id ?? null
   );
 }
+
+/** Undefined for a guest. */
+export async function tierOf(sql: Sql, id: number | null): Promise<string | undefined> {
+  return id === null ? undefined : (await findCustomer(sql, id))?.tier;
+}
+
+export async function tiersOf(sql: Sql, ids: number[]): Promise<Map<number, string>> {
+  const { rows } = await sql.query<Pick<Customer, "id" | "tier">>(
+    "select id, tier from customers where id = any($1)",
+    [ids],
+  );
+  return new Map(rows.map(({ id, tier }) => [id, tier]));
+}

@@ -27,14 +27,18 @@ async function insertSamples(sql: Sql): Promise<void> {
 /** Each high-priority sample that is resolved was once with a lead, so that the desk's reports have something to show. */
 async function insertSampleEscalations(sql: Sql): Promise<void> {
   await sql.query(
-    `insert into escalations (status, conversation_ids, asker, ticket_id, customer_id, reason, request, priority, leads, owner,
-                              opened_at, respond_by, resolve_by, responded_at, closed_at, rating)
-     select 'resolved', '{}', json_build_object('id', 'sample:' || c.id, 'name', name, 'role', 'customer', 'customerId', c.id),
-            t.id, c.id, 'urgent', issue, priority, '{}', json_build_object('id', 'sample:' || assignee, 'name', assignee, 'role', 'lead'),
-            t.created_at, t.created_at + interval '1 hour', t.created_at + interval '8 hours',
-            t.created_at + (resolved_at - t.created_at) / 10, resolved_at,
-            case when t.id % 2 = 0 then null when resolved_at > t.created_at + interval '10 hours' then 'bad' else 'good' end
-     from tickets t join customers c on c.id = customer_id where priority = 'high' and t.status = 'resolved' order by t.id`,
+    `with answered as (
+       update tickets set clocks_started_at = created_at, first_clocks_started_at = created_at,
+         first_respond_by = created_at + interval '1 hour', resolve_by = created_at + interval '8 hours',
+         first_responded_at = created_at + (resolved_at - created_at) / 10,
+         rating = case when id % 2 = 0 then null when resolved_at > created_at + interval '10 hours' then 'bad' else 'good' end
+       where priority = 'high' and status = 'resolved' returning *
+     )
+     insert into escalations (ticket_id, reason, ending, priority, assignee_name, opened_at, respond_by, resolve_by,
+                              responded_at, closed_at, rating)
+     select id, 'urgent', 'resolved', priority, assignee, created_at, first_respond_by, resolve_by,
+            first_responded_at, resolved_at, rating
+     from answered order by id`,
   );
 }
 
@@ -45,10 +49,14 @@ async function moveSamplesToToday(sql: Sql): Promise<void> {
      moved as (
        update escalations set opened_at = opened_at + gap, respond_by = respond_by + gap, resolve_by = resolve_by + gap,
          responded_at = responded_at + gap, closed_at = closed_at + gap
-       from latest where asker ->> 'id' like 'sample:%' and status = 'resolved' and gap >= interval '1 day'
+       from latest where ticket_id in (select id from tickets where requester is null) and ending = 'resolved'
+         and gap >= interval '1 day'
      )
      update tickets set created_at = created_at + gap, updated_at = least(updated_at + gap, now()),
-       resolved_at = case when resolved_at is not null then least(resolved_at + gap, now()) end
+       resolved_at = case when resolved_at is not null then least(resolved_at + gap, now()) end,
+       first_clocks_started_at = first_clocks_started_at + gap, first_respond_by = first_respond_by + gap,
+       first_responded_at = first_responded_at + gap,
+       resolve_by = case when status = 'resolved' then resolve_by + gap else resolve_by end
      from latest where requester is null and gap >= interval '1 day'`,
   );
 }

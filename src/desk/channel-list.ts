@@ -1,3 +1,4 @@
+import { findCustomer, listCustomers } from "../customers/store.ts";
 import type { Adapter } from "../domain/adapter.ts";
 import type { Mode } from "../domain/modes.ts";
 import { type Address, address } from "../domain/people.ts";
@@ -5,7 +6,6 @@ import type { Customer } from "../domain/records.ts";
 import type { Sql } from "../infra/postgres/database.ts";
 import { linkedCustomers } from "../people/links.ts";
 import { channelState, channelsWithModes } from "./channels.ts";
-import type { Records } from "./desk.ts";
 
 /** Words that channel names and company names carry, and that say nothing of who it is. */
 const NOISE = new Set(
@@ -34,11 +34,11 @@ function wordsOf(name: string): string[] {
 }
 
 /** Null unless one customer fits better than all others. A wrong link would show one customer another's records. */
-async function proposeCustomer(sql: Sql, records: Records, channelName: string): Promise<Customer | null> {
+async function proposeCustomer(sql: Sql, channelName: string): Promise<Customer | null> {
   const words = wordsOf(channelName);
   // The start of a word finds "Harbor Dental" for "harbordental" too.
   const found = await Promise.all(
-    words.filter((word) => word.length >= 3).map((word) => records.searchCustomers(sql, word.slice(0, 4))),
+    words.filter((word) => word.length >= 3).map((word) => listCustomers(sql, { query: word.slice(0, 4) })),
   );
   const fit = (name: string): number => {
     const wanted = wordsOf(name);
@@ -46,7 +46,9 @@ async function proposeCustomer(sql: Sql, records: Records, channelName: string):
     if (wanted.every((word) => words.includes(word)) || words.includes(wanted.join(""))) return 2;
     return words.includes(wanted[0] ?? "") ? 1 : 0;
   };
-  const ranked = [...new Map(found.flat().map((customer) => [customer.id, customer])).values()]
+  const ranked = [
+    ...new Map(found.flatMap(({ data }) => data).map((customer) => [customer.id, customer])).values(),
+  ]
     .map((customer) => ({
       customer,
       score: Math.max(fit(customer.company ?? ""), fit(customer.name) === 2 ? 2 : 0),
@@ -57,11 +59,7 @@ async function proposeCustomer(sql: Sql, records: Records, channelName: string):
 }
 
 /** The channels that the bot is in, and any other that has been given a mode. */
-export async function listChannels(
-  sql: Sql,
-  records: Records,
-  adapters: Adapter[],
-): Promise<ListedChannel[]> {
+export async function listChannels(sql: Sql, adapters: Adapter[]): Promise<ListedChannel[]> {
   const names = new Map<Address, string>((await channelsWithModes(sql)).map((channel) => [channel, ""]));
   for (const adapter of adapters) {
     for (const { id, name } of (await adapter.channels?.()) ?? [])
@@ -71,8 +69,8 @@ export async function listChannels(
   const listed: ListedChannel[] = [];
   for (const [channel, name] of names) {
     const customerId = links.get(channel);
-    const linkedTo = customerId === undefined ? null : await records.customer(sql, customerId);
-    const proposed = linkedTo ? null : await proposeCustomer(sql, records, name);
+    const linkedTo = customerId === undefined ? null : await findCustomer(sql, customerId);
+    const proposed = linkedTo ? null : await proposeCustomer(sql, name);
     listed.push({ channel, name, mode: (await channelState(sql, channel)).mode, linkedTo, proposed });
   }
   return listed.sort((a, b) => a.name.localeCompare(b.name));

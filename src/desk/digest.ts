@@ -1,64 +1,107 @@
-import { type Reply, say } from "../domain/reply.ts";
+import type { Address } from "../domain/people.ts";
+import type { Reply, TablePart } from "../domain/reply.ts";
+import { say } from "../domain/reply.ts";
 import { plural, truncate } from "../domain/text.ts";
+import { CONSOLE_TRIAGE } from "../domain/web.ts";
 import type { Sql } from "../infra/postgres/database.ts";
 import { HOUR_MS } from "../infra/time.ts";
+import type { Outbox } from "../messaging/outbox/outbox.ts";
 import { staffPost } from "../messaging/outbox/staff-posts.ts";
+import type { TimerHandler } from "../messaging/timers.ts";
 import { keepTimer } from "../messaging/timers.ts";
 import { pendingApprovals } from "../pending/approvals.ts";
 import { pendingDrafts } from "../pending/drafts.ts";
+import { byNeed, isOverdue, nextDeadline } from "../tickets/clocks.ts";
+import { DEADLINE_NAMES } from "../tickets/history.ts";
+import type { Hours } from "../tickets/hours.ts";
 import { nextTimeOfDay } from "../tickets/hours.ts";
-import type { Desk, Work } from "./desk.ts";
-import { type Escalation, listActive, titleOf } from "./escalations/store.ts";
+import { trackedTickets } from "../tickets/store.ts";
+import type { TicketState } from "../tickets/ticket.ts";
+import { titleOf } from "../tickets/ticket.ts";
+import { cardsOf } from "./cards/store.ts";
+
+export const DIGEST_TIMER = "digest";
 
 const MOST_ROWS = 50;
+const NAME_LENGTH = 24;
 
-export async function scheduleDigest({ policy }: Desk, sql: Sql): Promise<void> {
-  if (policy.digest.at !== "off")
-    await keepTimer(
-      sql,
-      { kind: "digest", subject: "daily" },
-      nextTimeOfDay(policy.hours, policy.digest.at, new Date()),
-    );
+export interface DigestOptions {
+  outbox: Outbox;
+  hours: Hours;
+  /** A time of day, or "off". */
+  at: string;
+  triage: Address | null;
 }
 
-function row(escalation: Escalation): string[] {
-  const { asker, priority, owner, openedAt, respondedAt, respondBy, resolveBy } = escalation;
-  const isLate = (respondedAt ? resolveBy : respondBy) < new Date();
+export async function scheduleDigest(
+  sql: Sql,
+  { hours, at }: Pick<DigestOptions, "hours" | "at">,
+): Promise<void> {
+  if (at !== "off")
+    await keepTimer(sql, { kind: DIGEST_TIMER, subject: "daily" }, nextTimeOfDay(hours, at, new Date()));
+}
+
+function waitsFor(ticket: TicketState): string {
+  const next = nextDeadline(ticket);
+  const turns = { customer: "the customer", third_party: "someone else", snoozed: "its snooze" };
+  const what =
+    ticket.waitingOn === "us" ? DEADLINE_NAMES[next?.deadline ?? "resolution"] : turns[ticket.waitingOn];
+  return isOverdue(ticket) ? `${what} (late)` : what;
+}
+
+function row(ticket: TicketState): string[] {
+  const { priority, owner, clocksStartedAt, participants } = ticket;
+  const hoursOpen = Math.floor((Date.now() - (clocksStartedAt?.getTime() ?? Date.now())) / HOUR_MS);
   return [
-    titleOf(escalation),
-    truncate(asker.name, 24),
+    titleOf(ticket),
+    truncate(participants[0]?.person.name ?? "", NAME_LENGTH),
     priority,
-    `${Math.floor((Date.now() - openedAt.getTime()) / HOUR_MS)} h`,
-    truncate(owner?.name ?? "nobody", 24),
-    `${respondedAt ? "resolution" : "first response"}${isLate ? " (late)" : ""}`,
+    `${hoursOpen} h`,
+    truncate(owner?.name ?? "nobody", NAME_LENGTH),
+    waitsFor(ticket),
   ];
 }
 
-/** Each triage channel gets its own list, longest wait first. One with nobody waiting gets nothing. */
-export async function postDigest(desk: Desk, work: Work): Promise<void> {
-  if (desk.policy.digest.at === "off") return;
-  const escalations = await listActive(work.sql);
-  const approvals = await pendingApprovals(work.sql);
-  const drafts = await pendingDrafts(work.sql);
-  for (const triage of new Set(
-    [...escalations, ...approvals, ...drafts].flatMap((one) => one.triage ?? []),
-  )) {
-    const waiting = escalations.filter((one) => one.triage === triage);
-    const toApprove = approvals.filter((one) => one.triage === triage).length;
-    const toSend = drafts.filter((one) => one.triage === triage).length;
-    const table = {
-      type: "table" as const,
-      title: `Daily digest: ${waiting.length} waiting`,
-      columns: ["What", "Who", "Priority", "For", "With", "Waits for"],
-      rows: waiting.slice(0, MOST_ROWS).map(row),
-      ...(waiting.length > MOST_ROWS && { note: `Showing the first ${MOST_ROWS}.` }),
+function digestBody(tickets: TicketState[], approvals: number, drafts: number): Reply {
+  const table: TablePart = {
+    type: "table",
+    title: `Daily digest: ${tickets.length} waiting`,
+    columns: ["What", "Who", "Priority", "For", "With", "Waits for"],
+    rows: tickets.toSorted(byNeed).slice(0, MOST_ROWS).map(row),
+    ...(tickets.length > MOST_ROWS && { note: `Showing the first ${MOST_ROWS}.` }),
+  };
+  return [
+    ...(tickets.length > 0 ? [table] : []),
+    ...(approvals > 0 ? [say(`Waiting for a lead: ${plural(approvals, "approval")}.`)] : []),
+    ...(drafts > 0 ? [say(`Waiting to be sent: ${plural(drafts, "draft")}.`)] : []),
+  ];
+}
+
+/** Each channel with cards gets its own list, unless nobody waits there. Tickets kept to the console go in triage's. */
+export function digestTimer(options: DigestOptions): TimerHandler {
+  const { outbox, at, triage } = options;
+  return async (tx) => {
+    if (at === "off") return;
+    const tickets = await trackedTickets(tx);
+    const cards = await cardsOf(tx, tickets);
+    const approvals = await pendingApprovals(tx);
+    const drafts = await pendingDrafts(tx);
+    const channelOf = ({ id }: TicketState): Address | null => {
+      const channel = cards.get(id)?.channel ?? triage;
+      return channel === CONSOLE_TRIAGE ? triage : channel;
     };
-    const body: Reply = [
-      ...(waiting.length > 0 ? [table] : []),
-      ...(toApprove > 0 ? [say(`Waiting for a lead: ${plural(toApprove, "approval")}.`)] : []),
-      ...(toSend > 0 ? [say(`Waiting to be sent: ${plural(toSend, "draft")}.`)] : []),
-    ];
-    await work.post(staffPost(triage, "alert", body));
-  }
-  await scheduleDigest(desk, work.sql);
+    for (const channel of new Set([
+      ...tickets.map(channelOf),
+      ...[...approvals, ...drafts].map((one) => one.triage),
+    ])) {
+      if (channel === null) continue;
+      const body = digestBody(
+        tickets.filter((ticket) => channelOf(ticket) === channel),
+        approvals.filter((one) => one.triage === channel).length,
+        drafts.filter((one) => one.triage === channel).length,
+      );
+      await outbox.post(tx, staffPost(channel, "alert", body));
+    }
+    await scheduleDigest(tx, options);
+  };
 }

@@ -2,15 +2,17 @@ import { randomUUID } from "node:crypto";
 import { isStaff, type Person } from "../domain/people.ts";
 import { outsideCall, type ToolResult } from "../domain/tools.ts";
 import { sha256 } from "../infra/hashing.ts";
-import { approvalWithKey, askForApproval } from "../pending/approvals.ts";
+import type { Database } from "../infra/postgres/database.ts";
+import { transaction } from "../infra/postgres/database.ts";
+import type { Approvals } from "../pending/approvals.ts";
+import { approvalWithKey } from "../pending/approvals.ts";
 import type { Gateway } from "../tools/gateway.ts";
 import type { Toolbox } from "../tools/mcp-server.ts";
 import { resultOfKey } from "../tools/writes.ts";
-import type { Desk, Transact } from "./desk.ts";
 
 /** For MCP clients and the command line. There is no asker to confirm, but what needs a lead's approval still waits for it. */
 export function toolboxOf(
-  { desk, gateway, transact }: { desk: Desk; gateway: Gateway; transact: Transact },
+  { db, gateway, approvals }: { db: Database; gateway: Gateway; approvals: Approvals },
   person: Person,
 ): Toolbox {
   const context = outsideCall(person);
@@ -32,13 +34,12 @@ export function toolboxOf(
       if (!isHeld || !result.success) return result;
 
       const key = writeKey ?? randomUUID();
-      const approval = await transact(async (work) => {
-        if (!(await approvalWithKey(work.sql, key)))
-          await askForApproval(desk, work, context, { key, tool, args, ...hold });
-        return approvalWithKey(work.sql, key);
+      const approval = await transaction(db, async (tx) => {
+        if (!(await approvalWithKey(tx, key)))
+          await approvals.ask(tx, { person, origin: "tool" }, { key, tool, args, ...hold });
+        return approvalWithKey(tx, key);
       });
-      const ran =
-        approval?.status === "approved" ? await resultOfKey(desk.db, `approval:${approval.id}`) : null;
+      const ran = approval?.status === "approved" ? await resultOfKey(db, `approval:${approval.id}`) : null;
       // Only staff may see a stored result whole.
       if (ran)
         return {

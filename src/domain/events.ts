@@ -2,6 +2,7 @@
 export const EVENT_TYPES = [
   "ticket.created",
   "ticket.updated",
+  "ticket.overdue",
   "escalation.opened",
   "escalation.claimed",
   "escalation.overdue",

@@ -67,3 +67,10 @@ export function audienceKey(audience: Audience): string {
 export function clearanceKey({ person, audience }: Caller): string {
   return `${isStaff(person) ? "staff" : (person.customerId ?? "guest")}@${audienceKey(audience)}`;
 }
+
+/** How far someone is known, in words for staff. */
+export function standingOf({ role, viaChannel }: Person): string {
+  if (role === "guest") return "guest, not verified";
+  if (role !== "customer") return role;
+  return viaChannel ? "verified by their channel only" : "verified customer";
+}

@@ -2,9 +2,17 @@ export const CUSTOMER_STATUSES = ["active", "disabled"] as const;
 export const TICKET_STATUSES = ["open", "in_progress", "resolved"] as const;
 export const PRIORITIES = ["low", "medium", "high"] as const;
 
+/** Whose turn it is. A third party is anyone else, such as a supplier or another team. */
+export const WAITING_ON = ["us", "customer", "third_party", "snoozed"] as const;
+
+export type WaitingOn = (typeof WAITING_ON)[number];
 export type CustomerStatus = (typeof CUSTOMER_STATUSES)[number];
 export type TicketStatus = (typeof TICKET_STATUSES)[number];
 export type Priority = (typeof PRIORITIES)[number];
+
+export function isHigher(priority: Priority, than: Priority): boolean {
+  return PRIORITIES.indexOf(priority) > PRIORITIES.indexOf(than);
+}
 
 // Field names are those of the MCP tools. Optional ones are left out for all but staff.
 
@@ -21,8 +29,8 @@ export interface Customer {
   updated_at: string;
 }
 
-export interface TicketEvent {
-  kind: "opened" | "comment" | "changed" | "escalated";
+export interface HistoryEntry {
+  kind: "opened" | "comment" | "message" | "changed" | "escalated";
   text: string;
   at: string;
   author?: string | null;
@@ -38,8 +46,23 @@ export interface Ticket {
   priority: Priority;
   assignee?: string | null;
   conversation_id?: string | null;
+  waiting_on?: WaitingOn;
+  snoozed_until?: string | null;
+  respond_by?: string | null;
+  resolve_by?: string | null;
   created_at: string;
   updated_at: string;
   resolved_at: string | null;
-  history?: TicketEvent[];
+  history?: HistoryEntry[];
+}
+
+/** The fields of `wanted` that differ from `current`. */
+export function changedFields<Fields extends object>(
+  current: object,
+  wanted: Fields,
+): (keyof Fields & string)[] {
+  const before = new Map(Object.entries(current));
+  return Object.entries(wanted)
+    .filter(([field, value]) => value !== undefined && value !== before.get(field))
+    .map(([field]) => field as keyof Fields & string);
 }

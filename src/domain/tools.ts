@@ -55,6 +55,8 @@ export interface CallContext {
   caller: Caller;
   /** Null for a call from outside any conversation. */
   turn: TurnRef | null;
+  /** For a call that a lead has approved: where it was asked for. */
+  askedIn?: Pick<TurnRef, "conversationId" | "place">;
   /** A write with this key happens once; a repeat returns the first result. */
   writeKey: string | null;
   /** Check the write and report what it would do, but change nothing. */

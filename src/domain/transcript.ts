@@ -28,8 +28,6 @@ export interface RecentTranscript {
 
 /** The transcript, as a turn uses it. */
 export interface TurnTranscript {
-  /** Notes who can read the place on the turn's messages. */
-  recordAudience(turn: TurnRef, caller: Caller): Promise<void>;
   /** The last things said before this turn, without the desk's own business: commands, codes and their replies. */
   before(turn: TurnRef): Promise<RecentTranscript>;
 }

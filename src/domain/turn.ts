@@ -14,6 +14,15 @@ export interface TurnRef {
   fence: number;
 }
 
+/** A turn's message, with who sent it and where. */
+export interface TurnMessage {
+  turnId: string;
+  conversationId: string;
+  caller: Caller;
+  place: Place;
+  content: Content;
+}
+
 /** Whom "their" means. Only ids, which are authorised again at each use. */
 export interface Focus {
   customerId: number | null;
@@ -116,7 +125,7 @@ export interface Agent {
   /** Whether the message is a no, or begins with one. */
   refuses(content: Content): boolean;
   /** Puts a request on a ticket without answering it, and with no model. */
-  file(turn: TurnRef, caller: Caller, content: Content): Promise<Handoff>;
+  openTicket(turn: TurnRef, caller: Caller, content: Content): Promise<Handoff>;
   /** What a turn has done so far, for one that is set aside. */
   receiptsOf(turn: TurnRef): Promise<Reply>;
   /** For staff who take over. Null when there is no model, or it fails. */

@@ -53,7 +53,8 @@ export const TEMPLATES = {
   other_details:
     "I can change a name, an email address or a phone number myself. Anything else needs a person.",
   confirm_change: "Shall I change {change}?",
-  confirm_comment: "Shall I add this comment to ticket #{ticket}? The customer will be able to read it.",
+  confirm_comment:
+    "Shall I add this comment to ticket #{ticket}? It is sent to whoever raised the ticket in a chat. The customer will be able to read it.",
   confirm_note: "Shall I add this note to ticket #{ticket}? All staff will be able to read it.",
   confirm_ticket: "Shall I open this ticket? Staff and connected systems will be able to read it.",
   confirm_escalation:
@@ -94,6 +95,11 @@ export const TEMPLATES = {
   handed_back: "{name} has handed this back to me. What can I do for you?",
   resolved: "{name} has resolved {subject}. If it isn't sorted, you can reopen it.",
   reopened: "I've reopened {subject}.",
+  passed_to_owner: "I've passed this to the person who has ticket #{ticket}.",
+  nudge:
+    "Do you still need help with ticket #{ticket}? Write here if so. If we hear nothing, we may close it.",
+  closed_unanswered:
+    "We haven't heard back, so I've closed ticket #{ticket}. If it isn't sorted, you can reopen it.",
   ask_rating: "How did we do?",
   rated: "Thank you for telling us.",
 

@@ -1,4 +1,5 @@
 import type { Core } from "../app/core.ts";
+import { latestCardProblem } from "../desk/cards/store.ts";
 import type { Adapters, Listener } from "../domain/adapter.ts";
 import type { Address } from "../domain/people.ts";
 import { errorText } from "../domain/text.ts";
@@ -11,7 +12,6 @@ import type { ChatModel } from "../models/chat-model.ts";
 import type { ToolSource } from "../tools/tool.ts";
 import type { BackgroundTasks } from "./background.ts";
 import type { Check } from "./readiness.ts";
-import { triageProblem } from "./status.ts";
 
 const CHECK_LIMIT_MS = 2 * SECOND_MS;
 const TOKEN_PAUSE_MS = 2 * SECOND_MS;
@@ -72,7 +72,7 @@ function triageCheck(sql: Sql, triage: Address | null): Check {
     name: "triage",
     vital: false,
     problem: () =>
-      triage ? within(CHECK_LIMIT_MS, triageProblem(sql)).catch(errorText) : "DESKHAND_TRIAGE is not set",
+      triage ? within(CHECK_LIMIT_MS, latestCardProblem(sql)).catch(errorText) : "DESKHAND_TRIAGE is not set",
   };
 }
 

@@ -2,12 +2,12 @@ import { closest, distance } from "fastest-levenshtein";
 import { MAIL_HELP } from "../../adapters/mail/settings.ts";
 import { WEB_HELP } from "../../adapters/web/settings.ts";
 import { type Config, openPlatforms } from "../app/config.ts";
+import type { Desk } from "../app/desk.ts";
 import { createDesk } from "../app/desk.ts";
 import { openModels } from "../app/models.ts";
 import { PLATFORMS, SETUP_PAGES } from "../app/platforms.ts";
 import { type DataChoice, openStorage, type Storage } from "../app/storage.ts";
 import { connectTools } from "../app/tools.ts";
-import type { Desk } from "../desk/desk.ts";
 import type { Adapter, Finding } from "../domain/adapter.ts";
 import { SetupError } from "../domain/errors.ts";
 import { type Address, splitAddress } from "../domain/people.ts";
@@ -68,11 +68,9 @@ async function leadProblem(desk: Desk, lead: Address): Promise<string | null> {
 }
 
 function deskChecks(desk: Desk): Promise<Finding>[] {
-  const { triage, leads, rules } = desk.roster;
-  const channels = new Set(
-    [triage, ...rules.map(({ channel }) => channel)].flatMap((channel) => channel ?? []),
-  );
-  const people = new Set([...leads, ...rules.flatMap((rule) => rule.leads ?? [])]);
+  const { triage, leads, cardChannels, ruleLeads } = desk.roster;
+  const channels = new Set(triage ? [triage, ...cardChannels] : cardChannels);
+  const people = new Set([...leads, ...ruleLeads]);
   return [
     ...(triage
       ? []
@@ -98,13 +96,12 @@ function deskChecks(desk: Desk): Promise<Finding>[] {
 
 async function examine(config: Config, storage: Storage, log: Log): Promise<Finding[]> {
   const platforms = await openPlatforms(config, storage.db, log);
-  const desk = await createDesk(
+  const desk = await createDesk({
     config,
-    storage.db,
-    platforms.map(({ adapter }) => adapter),
-    async () => {},
+    db: storage.db,
     log,
-  );
+    chats: platforms.map(({ adapter }) => adapter),
+  });
   const gateway = await connectTools(desk, config);
   const models = await openModels(config.settings, storage.db);
   const hasWayIn = platforms.length + config.web.WEB_CHAT_ORIGINS.length > 0;

@@ -1,6 +1,9 @@
+import { cardsOf } from "../desk/cards/store.ts";
 import { channelState } from "../desk/channels.ts";
-import { maybeOne, one, type Sql } from "../infra/postgres/database.ts";
+import { one, type Sql } from "../infra/postgres/database.ts";
+import { statesOf } from "../messaging/outbox/card-posts.ts";
 import { describeApproval, pendingApprovals } from "../pending/approvals.ts";
+import { escalatedTickets } from "../tickets/store.ts";
 
 const MOST_LISTED = 50;
 
@@ -39,6 +42,26 @@ export interface Status {
   }[];
 }
 
+/** Those whose card has not been posted come first. */
+async function openEscalations(sql: Sql): Promise<Status["escalations"]> {
+  const tickets = await escalatedTickets(sql);
+  const cards = await cardsOf(sql, tickets);
+  const posts = await statesOf(
+    sql,
+    [...cards.values()].flatMap(({ postId }) => postId ?? []),
+  );
+  const statuses = new Map(posts.map(({ id, status }) => [id, status]));
+  const rows = tickets.map(({ id, participants, escalation, owner, ownership, clocksStartedAt }) => ({
+    ticket: id,
+    person: participants[0]?.person.id ?? "nobody in a chat",
+    reason: escalation?.reason ?? "",
+    owner: ownership === "claimed" ? (owner?.name ?? null) : null,
+    at: clocksStartedAt ?? new Date(),
+    card: statuses.get(cards.get(id)?.postId ?? "") ?? "no triage channel",
+  }));
+  return rows.sort((a, b) => Number(a.card === "sent") - Number(b.card === "sent")).slice(0, MOST_LISTED);
+}
+
 export async function readStatus(sql: Sql): Promise<Status> {
   const { postsWaiting, ...messages } = await one<Status["messages"] & { postsWaiting: number }>(
     sql,
@@ -72,12 +95,6 @@ export async function readStatus(sql: Sql): Promise<Status> {
      select ${post}, last_error, created_at from outbox where status = 'failed'
      order by at desc limit ${MOST_LISTED}`,
   );
-  const escalations = await sql.query<Status["escalations"][number]>(
-    `select ticket_id as ticket, asker ->> 'id' as person, reason, owner ->> 'name' as owner, opened_at as at,
-            coalesce(card.status, 'no triage channel') as card
-     from escalations e left join outbox card on card.id = card_id where e.status in ('open', 'claimed')
-     order by card.status is not distinct from 'sent', at limit ${MOST_LISTED}`,
-  );
   const { paused } = await channelState(sql, "");
   const approvals = (await pendingApprovals(sql)).map(describeApproval);
   return {
@@ -87,18 +104,8 @@ export async function readStatus(sql: Sql): Promise<Status> {
     approvals,
     waiting: waiting.rows,
     failures: failures.rows,
-    escalations: escalations.rows,
+    escalations: await openEscalations(sql),
   };
-}
-
-/** Why the latest card did not reach triage, or null if it did. */
-export async function triageProblem(sql: Sql): Promise<string | null> {
-  const card = await maybeOne<{ problem: string | null }>(
-    sql,
-    `select case when outbox.status <> 'sent' then last_error end as problem
-     from escalations e join outbox on outbox.id = card_id order by e.id desc limit 1`,
-  );
-  return card?.problem ?? null;
 }
 
 /** Quick at any size, since it reads only what waits or has failed. */
@@ -112,6 +119,6 @@ export function readBacklog(sql: Sql): Promise<Backlog> {
     `select ${count("inbox", "pending")} as messages_waiting, ${age("inbox", "received_at")} as queue_age_seconds,
             ${count("outbox", "pending")} as posts_waiting, ${age("outbox", "created_at")} as outbox_age_seconds,
             ${count("inbox", "failed")} as messages_failed, ${count("outbox", "failed")} as posts_failed,
-            ${count("escalations", "open")} as escalations_open`,
+            (select count(*)::int from tickets where escalation_id is not null and ownership <> 'claimed') as escalations_open`,
   );
 }

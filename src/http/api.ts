@@ -45,7 +45,7 @@ function requireToken(sql: Sql): RequestHandler {
 
 /** The routes for other programs: MCP and A2A. */
 export function apiRoutes(core: Core, publicUrl: () => string): Router {
-  const { db, policy } = core.desk;
+  const { db, policy, approvals } = core.desk;
   const guards = [refuseBrowsers, requireToken(db), express.json({ limit: MAX_BODY_BYTES })];
   const a2a = a2aRoutes(policy.bot.name, () => `${publicUrl()}/a2a`, {
     intake: core.inbox,
@@ -58,7 +58,7 @@ export function apiRoutes(core: Core, publicUrl: () => string): Router {
       if (request.method !== "POST") return void response.status(405).set("allow", "POST").end();
       const { id, name, role, customerId }: Token = response.locals.token;
       await answerMcpRequest(
-        toolboxOf(core, { id: `${TOKEN}:${id}`, name, role, customerId }),
+        toolboxOf({ db, gateway: core.gateway, approvals }, { id: `${TOKEN}:${id}`, name, role, customerId }),
         request,
         response,
         request.body,

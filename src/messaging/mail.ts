@@ -2,7 +2,7 @@ import { type Adapters, MAIL } from "../domain/adapter.ts";
 import type { Post } from "../domain/post.ts";
 import { encodeMail } from "../domain/post-bodies.ts";
 
-export function canMail({ adapters }: { adapters: Adapters }): boolean {
+export function canMail(adapters: Adapters): boolean {
   return adapters.has(MAIL);
 }
 

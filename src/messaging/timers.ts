@@ -1,20 +1,18 @@
-import { maybeOne, type Sql } from "../infra/postgres/database.ts";
+import { errorText } from "../domain/text.ts";
+import type { Log } from "../infra/log.ts";
+import type { Database, Transaction } from "../infra/postgres/database.ts";
+import { maybeOne, type Sql, transaction } from "../infra/postgres/database.ts";
+import { MINUTE_MS } from "../infra/time.ts";
 
-export type TimerKind =
-  | "response_warning"
-  | "response_breach"
-  | "resolution_warning"
-  | "resolution_breach"
-  | "card_retry"
-  | "approval_expiry"
-  | "digest"
-  | "brief";
+const MOST_AT_ONCE = 100;
 
 export interface Timer {
-  kind: TimerKind;
-  /** The id of the escalation or approval. */
+  kind: string;
+  /** What it is about, in the terms of whoever set it. */
   subject: string;
 }
+
+export type TimerHandler = (tx: Transaction, timer: Timer) => Promise<void>;
 
 // Timers are rows, so they outlive a restart and an emptied queue.
 
@@ -35,7 +33,7 @@ export async function keepTimer(sql: Sql, { kind, subject }: Timer, dueAt: Date)
 }
 
 /** Takes a due timer of these kinds. If the transaction fails, it is still there. */
-export function takeDueTimer(sql: Sql, kinds: TimerKind[]): Promise<Timer | null> {
+export function takeDueTimer(sql: Sql, kinds: string[]): Promise<Timer | null> {
   return maybeOne<Timer>(
     sql,
     `delete from timers where (kind, subject) = (
@@ -43,4 +41,36 @@ export function takeDueTimer(sql: Sql, kinds: TimerKind[]): Promise<Timer | null
      ) returning kind, subject`,
     [kinds],
   );
+}
+
+/** One that is firing is skipped, since its handler may be waiting for a lock that the caller holds. */
+export async function cancelTimers(sql: Sql, kinds: string[], subjects: string[]): Promise<void> {
+  await sql.query(
+    `delete from timers where (kind, subject) in (
+       select kind, subject from timers where kind = any($1) and subject = any($2) for update skip locked)`,
+    [kinds, subjects],
+  );
+}
+
+/** A timer goes in the same transaction as what it does, so it fires once, whichever process takes it. */
+export async function fireTimers(
+  db: Database,
+  handlers: Record<string, TimerHandler>,
+  log: Log,
+): Promise<void> {
+  for (let fired = 0; fired < MOST_AT_ONCE; fired++) {
+    const taken: { timer: Timer | null } = { timer: null };
+    try {
+      await transaction(db, async (tx) => {
+        taken.timer = await takeDueTimer(tx, Object.keys(handlers));
+        if (taken.timer) await handlers[taken.timer.kind]?.(tx, taken.timer);
+      });
+    } catch (error) {
+      if (!taken.timer) throw error;
+      // Put off, so that it does not hold up the timers behind it.
+      log.error({ ...taken.timer, error: errorText(error) }, "A timer failed, and will be tried again");
+      await setTimer(db, taken.timer, new Date(Date.now() + MINUTE_MS));
+    }
+    if (!taken.timer) return;
+  }
 }

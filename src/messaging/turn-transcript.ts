@@ -1,5 +1,5 @@
 import { type Content, isSamePress, requestText } from "../domain/message.ts";
-import type { Address } from "../domain/people.ts";
+import type { Address, Caller } from "../domain/people.ts";
 import { type Button, buttonsIn, type Reply, replyAsText } from "../domain/reply.ts";
 import { truncate } from "../domain/text.ts";
 import {
@@ -142,15 +142,15 @@ async function readBefore(
   return { entries, turnPosition: Math.max(Number(own?.id ?? 0), Number(lastEnded?.id ?? 0) + 1) };
 }
 
+/** Notes on a turn's messages who can read their place. */
+export async function recordAudience(sql: Sql, turn: TurnRef, caller: Caller): Promise<void> {
+  await sql.query(
+    `update inbox set audience = $2
+     where turn_id = $1 and exists (select from conversations where id = conversation_id and fence = $3)`,
+    [turn.id, readersKey(caller), turn.fence],
+  );
+}
+
 export function turnTranscript(sql: Sql, isDeskCommand: (text: string) => boolean): TurnTranscript {
-  return {
-    async recordAudience(turn, caller) {
-      await sql.query(
-        `update inbox set audience = $2
-         where turn_id = $1 and exists (select from conversations where id = conversation_id and fence = $3)`,
-        [turn.id, readersKey(caller), turn.fence],
-      );
-    },
-    before: (turn) => readBefore(sql, turn, isDeskCommand),
-  };
+  return { before: (turn) => readBefore(sql, turn, isDeskCommand) };
 }

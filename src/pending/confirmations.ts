@@ -8,6 +8,8 @@ import type {
 } from "../domain/confirmations.ts";
 import { UUID } from "../domain/ids.ts";
 import type { Address, Caller } from "../domain/people.ts";
+import type { Reply } from "../domain/reply.ts";
+import { buttonsIn } from "../domain/reply.ts";
 import type { Confirmation } from "../domain/tools.ts";
 import type { TurnRef } from "../domain/turn.ts";
 import { type Database, maybeOne, one, type Sql, transaction } from "../infra/postgres/database.ts";
@@ -158,4 +160,12 @@ export async function changesAskedIn(sql: Sql, postId: string): Promise<Confirma
     [ids],
   );
   return rows;
+}
+
+/** For words that will never be sent. What they asked about goes too, so that a later "yes" cannot agree to it unseen. */
+export async function withdrawQuestions(sql: Sql, unsent: Reply): Promise<void> {
+  const ids = buttonsIn(unsent).map(({ press }) => press.id);
+  await sql.query("update confirmations set status = 'replaced' where status = 'pending' and id = any($1)", [
+    ids,
+  ]);
 }

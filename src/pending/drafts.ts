@@ -1,12 +1,22 @@
-import { type Desk, type Outcome, refuse, type Visit, type Work } from "../desk/desk.ts";
-import type { Action } from "../domain/message.ts";
-import { type Address, isStaff, type Person } from "../domain/people.ts";
+import type { Content, Place } from "../domain/message.ts";
+import type { Outcome } from "../domain/outcome.ts";
+import { refuse } from "../domain/outcome.ts";
+import type { Address, Person } from "../domain/people.ts";
 import { questionAbout } from "../domain/questions.ts";
-import { type Button, type Reply, replyAsText, say } from "../domain/reply.ts";
+import type { Button, Reply } from "../domain/reply.ts";
+import { replyAsText, say } from "../domain/reply.ts";
 import { truncate } from "../domain/text.ts";
-import { maybeOne, one, type Sql } from "../infra/postgres/database.ts";
+import type { TurnMessage } from "../domain/turn.ts";
+import type { Wording } from "../domain/wording.ts";
+import type { Sql, Transaction } from "../infra/postgres/database.ts";
+import { maybeOne, one } from "../infra/postgres/database.ts";
+import { statesOf } from "../messaging/outbox/card-posts.ts";
+import type { Outbox } from "../messaging/outbox/outbox.ts";
+import { discardHeld } from "../messaging/outbox/recall.ts";
 import { staffPost } from "../messaging/outbox/staff-posts.ts";
-import { changesAskedIn } from "./confirmations.ts";
+import type { Actor } from "../tickets/actor.ts";
+import { requireStaffMember } from "../tickets/actor.ts";
+import { changesAskedIn, withdrawQuestions } from "./confirmations.ts";
 
 const SHOWN_LENGTH = 2400;
 const REQUEST_LENGTH = 800;
@@ -24,11 +34,8 @@ export interface Draft {
   status: "pending" | "sent" | "edited" | "discarded" | "overtaken";
 }
 
-const DECISIONS: Partial<Record<Action, Draft["status"]>> = {
-  send_draft: "sent",
-  edit_draft: "edited",
-  discard_draft: "discarded",
-};
+export type DraftDecision = "sent" | "edited" | "discarded";
+
 const ENDINGS = {
   sent: "sent",
   edited: "edited and sent",
@@ -59,71 +66,95 @@ function card({ id, asker, request, answer, link, status }: Draft, decidedBy?: P
   ];
 }
 
-/** Shows staff an answer whose posts are held in the outbox. */
-export async function offerDraft(
-  desk: Desk,
-  work: Work,
-  visit: Visit,
-  postIds: string[],
-  answer: string,
-): Promise<void> {
-  const { caller, content, place } = visit;
-  const draft = await one<Draft>(
-    work.sql,
-    "insert into drafts (post_ids, asker, request, answer, link, triage) values ($1, $2, $3, $4, $5, $6) returning *",
-    [
-      postIds,
-      caller.person,
-      content.text,
-      answer,
-      desk.adapters.get(place.platform)?.linkTo(place),
-      desk.roster.triage,
-    ],
-  );
-  const cardId = await work.post(staffPost(draft.triage, "card", card(draft)));
-  await work.sql.query("update drafts set card_id = $2 where id = $1", [draft.id, cardId]);
+export interface DraftOptions {
+  outbox: Outbox;
+  triage: Address | null;
+  linkTo(place: Place): string | null;
+  wording: Wording;
 }
 
-/** An edit keeps the answer's buttons, so it must also keep saying what Confirm would change. */
-async function editedAnswer({ wording }: Desk, { sql }: Work, draft: Draft, text: string): Promise<Reply> {
-  const changes = await changesAskedIn(sql, draft.post_ids[0] ?? "");
-  const questions = changes.map((change) => questionAbout(change, wording));
-  return [say(text), ...questions.filter((question) => !text.includes(replyAsText(question))).flat()];
-}
+/** Answers that are held in the outbox until staff send, edit or discard them. */
+export class Drafts {
+  private readonly options: DraftOptions;
 
-export async function decideDraft(
-  desk: Desk,
-  work: Work,
-  { caller: { person }, content }: Visit,
-  action: Action,
-  id: string,
-): Promise<Outcome> {
-  if (!isStaff(person)) return refuse("Only staff can do that.");
-  const draft = await maybeOne<Draft>(work.sql, "select * from drafts where id = $1 for no key update", [id]);
-  if (!draft) return refuse("I no longer have that draft.");
-  if (draft.status !== "pending") return refuse(`That draft was already ${ENDINGS[draft.status]}.`);
-  const chosen = DECISIONS[action] ?? "discarded";
-  if (chosen === "edited" && (!content.text || content.tooLong))
-    return refuse("That text is empty or too long, so I sent nothing.");
+  constructor(options: DraftOptions) {
+    this.options = options;
+  }
 
-  if (chosen === "discarded") await work.discard(draft.post_ids);
-  const edited = chosen === "edited" ? await editedAnswer(desk, work, draft, content.text) : undefined;
-  const took = chosen === "discarded" || (await work.release(draft.post_ids, edited));
-  const decided = await one<Draft>(
-    work.sql,
-    "update drafts set status = $2, decided_by = $3, decided_at = now(), sent_instead = $4 where id = $1 returning *",
-    [id, took ? chosen : "overtaken", person.id, chosen === "edited" ? content.text : null],
-  );
-  const shown = chosen === "edited" && took ? { ...decided, answer: content.text } : decided;
-  await work.post({ ...staffPost(draft.triage, "update", card(shown, person)), underPostId: draft.card_id });
-  return took
-    ? { text: `The draft was ${ENDINGS[chosen as keyof typeof ENDINGS]}.`, quiet: true }
-    : refuse(`That draft was ${ENDINGS.overtaken}.`);
+  /** With no triage channel, nobody could release one. */
+  get isPossible(): boolean {
+    return this.options.triage !== null;
+  }
+
+  async offer(
+    tx: Transaction,
+    { caller, content, place }: TurnMessage,
+    postIds: string[],
+    answer: string,
+  ): Promise<void> {
+    const { outbox, triage, linkTo } = this.options;
+    const draft = await one<Draft>(
+      tx,
+      "insert into drafts (post_ids, asker, request, answer, link, triage) values ($1, $2, $3, $4, $5, $6) returning *",
+      [postIds, caller.person, content.text, answer, linkTo(place), triage],
+    );
+    const cardId = await outbox.post(tx, {
+      ...staffPost(draft.triage, "card", card(draft)),
+      asker: caller.person.id,
+    });
+    await tx.query("update drafts set card_id = $2 where id = $1", [draft.id, cardId]);
+  }
+
+  /** `typed` is the answer as edited. */
+  async decide(
+    tx: Transaction,
+    actor: Actor,
+    id: string,
+    decision: DraftDecision,
+    typed: Content,
+  ): Promise<Outcome> {
+    const { outbox } = this.options;
+    const person = requireStaffMember(actor);
+    const draft = await maybeOne<Draft>(tx, "select * from drafts where id = $1 for no key update", [id]);
+    if (!draft) return refuse("I no longer have that draft.");
+    if (draft.status !== "pending") return refuse(`That draft was already ${ENDINGS[draft.status]}.`);
+    const edited = decision === "edited" ? typed.text : null;
+    if (edited === "" || typed.tooLong) return refuse("That text is empty or too long, so I sent nothing.");
+
+    let status: Draft["status"] = decision;
+    if (decision === "discarded") await withdrawQuestions(tx, await discardHeld(tx, draft.post_ids));
+    else {
+      const body = edited === null ? undefined : await this.editedAnswer(tx, draft, edited);
+      if (!(await outbox.release(tx, draft.post_ids, body))) status = "overtaken";
+    }
+    await tx.query(
+      "update drafts set status = $2, decided_by = $3, decided_at = now(), sent_instead = $4 where id = $1",
+      [id, status, person.id, edited],
+    );
+    const shown = { ...draft, status, answer: status === "edited" ? typed.text : draft.answer };
+    await outbox.post(tx, {
+      ...staffPost(draft.triage, "update", card(shown, person)),
+      underPostId: draft.card_id,
+    });
+    if (status === "overtaken") return refuse(`That draft was ${ENDINGS.overtaken}.`);
+    return { text: `The draft was ${ENDINGS[status]}.`, quiet: true };
+  }
+
+  /** An edit keeps the answer's buttons, so it must also keep saying what Confirm would change. */
+  private async editedAnswer(sql: Sql, draft: Draft, text: string): Promise<Reply> {
+    const changes = await changesAskedIn(sql, draft.post_ids[0] ?? "");
+    const questions = changes.map((change) => questionAbout(change, this.options.wording));
+    return [say(text), ...questions.filter((question) => !text.includes(replyAsText(question))).flat()];
+  }
 }
 
 /** Those whose answer is still held: not decided, and not overtaken. */
 export async function pendingDrafts(sql: Sql): Promise<Draft[]> {
-  const query =
-    "select d.* from drafts d join outbox on outbox.id = post_ids[1] where d.status = 'pending' and outbox.status = 'held' order by d.id";
-  return (await sql.query<Draft>(query)).rows;
+  const { rows } = await sql.query<Draft>("select * from drafts where status = 'pending' order by id");
+  const states = await statesOf(
+    sql,
+    rows.flatMap(({ post_ids }) => post_ids.slice(0, 1)),
+  );
+  const held = new Set(states.filter(({ status }) => status === "held").map(({ id }) => id));
+  return rows.filter(({ post_ids }) => held.has(post_ids[0] ?? ""));
 }

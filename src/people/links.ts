@@ -1,23 +1,24 @@
-import type { Records } from "../desk/desk.ts";
 import type { Address } from "../domain/people.ts";
-import type { Sql } from "../infra/postgres/database.ts";
-import { type AuditEntry, audit } from "../tools/audit.ts";
+import type { Sql, Transaction } from "../infra/postgres/database.ts";
+import type { Actor } from "../tickets/actor.ts";
+import type { HandlingCommands } from "../tickets/handling.ts";
+import { audit } from "../tools/audit.ts";
 
-/** Links a person or a channel, and records who did. */
+/** Links a person or a channel, and records who did. What a guest has opened goes with them. */
 export async function link(
-  records: Records,
-  sql: Sql,
-  who: Address,
-  customerId: number,
-  actor: AuditEntry["actor"],
+  tx: Transaction,
+  tickets: Pick<HandlingCommands, "adoptGuestTickets">,
+  actor: Actor,
+  { who, customerId }: { who: Address; customerId: number },
 ): Promise<void> {
-  await sql.query(
+  await tx.query(
     `insert into links (address, customer_id) values ($1, $2)
      on conflict (address) do update set customer_id = excluded.customer_id, created_at = now()`,
     [who, customerId],
   );
-  await records.adoptGuestTickets(sql, who, customerId);
-  await audit(sql, { actor, action: "link", subject: who, args: { customer_id: customerId } });
+  await tickets.adoptGuestTickets(tx, actor, { guest: who, customerId });
+  const args = { customer_id: customerId };
+  await audit(tx, { actor: actor.person ?? "command line", action: "link", subject: who, args });
 }
 
 /** False when there was no link. */

@@ -1,4 +1,3 @@
-import type { RoutingRule } from "../desk/policy/schema.ts";
 import type { Adapter, Profile } from "../domain/adapter.ts";
 import { type Address, splitAddress } from "../domain/people.ts";
 
@@ -12,8 +11,10 @@ export interface Roster {
   triage: Address | null;
   leads: Address[];
   staff: Address[];
-  /** The channels and leads that routing rules add. */
-  rules: RoutingRule[];
+  /** The channels, beside triage, that the policy sends cards to. */
+  cardChannels: Address[];
+  /** The leads that routing rules add. */
+  ruleLeads: Address[];
 }
 
 function idsOn(platform: string, entries: Address[]): string[] {
@@ -44,24 +45,12 @@ export async function staffRole(
   user: string,
   profile: Profile,
 ): Promise<"lead" | "staff" | null> {
-  if (
-    await isListed(
-      [...roster.leads, ...roster.rules.flatMap(({ leads }) => leads ?? [])],
-      adapter,
-      user,
-      profile,
-    )
-  )
-    return "lead";
+  if (await isListed([...roster.leads, ...roster.ruleLeads], adapter, user, profile)) return "lead";
   return (await isListed(roster.staff, adapter, user, profile)) ? "staff" : null;
 }
 
 export function isStaffChannel(roster: Roster, channel: Address): boolean {
-  return (
-    channel === roster.triage ||
-    roster.staff.includes(channel) ||
-    roster.rules.some((rule) => rule.channel === channel)
-  );
+  return channel === roster.triage || roster.staff.includes(channel) || roster.cardChannels.includes(channel);
 }
 
 /** The leads and groups of leads that can be mentioned. */

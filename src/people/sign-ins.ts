@@ -1,8 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { type Desk, type Outcome, refuse, type Visit, type Work } from "../desk/desk.ts";
-import { directTo } from "../domain/adapter.ts";
 import type { Person } from "../domain/people.ts";
-import { say } from "../domain/reply.ts";
 import { sha256 } from "../infra/hashing.ts";
 import { maybeOne, type Sql } from "../infra/postgres/database.ts";
 import { HOUR_MS, MINUTE_MS } from "../infra/time.ts";
@@ -44,21 +41,4 @@ export async function holderOfSession(sql: Sql, secret: string): Promise<Person 
 
 export async function signOut(sql: Sql, secret: string): Promise<void> {
   await sql.query("delete from sign_ins where hash = $1", [sha256(secret)]);
-}
-
-/** The link is in no conversation, since other staff can read those in the console. */
-export async function sendSignInLink(
-  { publicUrl, adapters }: Desk,
-  work: Work,
-  { caller: { person }, place }: Visit,
-): Promise<Outcome> {
-  if (!adapters.get(place.platform)?.channels)
-    return refuse("I can't send a link here. Run `deskhand console` for one.");
-  const url = await signInLink(work.sql, publicUrl, person);
-  const body = [
-    { type: "link" as const, label: "Open the console", url },
-    say("It works once, for 10 minutes."),
-  ];
-  await work.post({ kind: "notice", conversationId: null, to: directTo(person.id), body });
-  return { text: "I've sent you a link in a direct message.", quiet: place.kind === "direct" };
 }

@@ -1,10 +1,18 @@
 import { randomInt } from "node:crypto";
-import type { Desk, DeskStep, Outcome, Visit, Work } from "../desk/desk.ts";
+import { findCustomerByEmail } from "../customers/store.ts";
 import type { Content } from "../domain/message.ts";
+import type { Outcome } from "../domain/outcome.ts";
 import type { Address } from "../domain/people.ts";
+import type { TurnMessage } from "../domain/turn.ts";
+import type { Wording } from "../domain/wording.ts";
 import { sha256 } from "../infra/hashing.ts";
+import type { Database, Transaction, TransactionStep } from "../infra/postgres/database.ts";
 import { maybeOne, one, type Sql } from "../infra/postgres/database.ts";
-import { canMail, mail } from "../messaging/mail.ts";
+import { resubmit } from "../messaging/inbox/store.ts";
+import { mail } from "../messaging/mail.ts";
+import type { Outbox } from "../messaging/outbox/outbox.ts";
+import { actorOf } from "../tickets/actor.ts";
+import type { HandlingCommands } from "../tickets/handling.ts";
 import { audit } from "../tools/audit.ts";
 import { link } from "./links.ts";
 
@@ -20,12 +28,20 @@ const ASKS_TO_VERIFY =
   /^(?:\w+,? ){0,4}(?:verify|link) (?:me|myself|my (?:account|identity|e-?mail))\b(?:\W+\S+){0,4}\W*$|^verify(?: \S+@\S+)?\W*$/i;
 const MOST_WORDS_AROUND_ADDRESS = 8;
 
+export interface VerificationOptions {
+  db: Database;
+  outbox: Outbox;
+  tickets: Pick<HandlingCommands, "adoptGuestTickets">;
+  wording: Wording;
+  canMail: boolean;
+}
+
 function hashOf(person: Address, code: string): string {
   return sha256(`${person}:${code}`).toString("hex");
 }
 
 /** Keeps what a guest asked for, to go on with once they are linked. */
-export async function deferRequest(sql: Sql, { caller, content }: Visit): Promise<void> {
+export async function deferRequest(sql: Sql, { caller, content }: TurnMessage): Promise<void> {
   await sql.query(
     "insert into deferred_requests values ($1, $2) on conflict (person) do update set content = excluded.content, created_at = now()",
     [caller.person.id, { text: content.text }],
@@ -34,13 +50,12 @@ export async function deferRequest(sql: Sql, { caller, content }: Visit): Promis
 
 /** The same is stored and said whether or not the address is on an account. */
 async function sendCode(
-  { records, wording }: Desk,
-  work: Work,
-  { caller: { person } }: Visit,
+  { outbox, wording }: VerificationOptions,
+  sql: Transaction,
+  { caller: { person } }: TurnMessage,
   email: string,
 ): Promise<Outcome> {
-  const { sql } = work;
-  const found = await records.customerByEmail(sql, email);
+  const found = await findCustomerByEmail(sql, email);
   const { own, mailed } = await one<{ own: number; mailed: number }>(
     sql,
     `select count(*) filter (where person = $1 and created_at > now() - interval '1 hour')::int as own,
@@ -57,7 +72,8 @@ async function sendCode(
     [person.id, customer?.id, hashOf(person.id, code), MINUTES_VALID],
   );
   if (customer?.email)
-    await work.post(
+    await outbox.post(
+      sql,
       mail(
         customer.email,
         wording("code_mail_subject"),
@@ -69,13 +85,12 @@ async function sendCode(
 }
 
 async function checkCode(
-  { records, wording }: Desk,
-  work: Work,
-  visit: Visit,
+  { tickets, wording }: VerificationOptions,
+  sql: Transaction,
+  message: TurnMessage,
   code: string,
 ): Promise<Outcome> {
-  const { sql } = work;
-  const { caller, place, conversationId, turnId } = visit;
+  const { caller, place, conversationId, turnId } = message;
   const { person } = caller;
   // Only the latest code counts, and each try is counted before it is compared.
   const latest = await one<{ customer_id: number | null; tries: number; is_right: boolean }>(
@@ -90,14 +105,14 @@ async function checkCode(
   }
 
   await cancelCodes(sql, person.id);
-  await link(records, sql, person.id, latest.customer_id, person);
+  await link(sql, tickets, actorOf(message), { who: person.id, customerId: latest.customer_id });
   const deferred = await maybeOne<{ content: Content; is_recent: boolean }>(
     sql,
     "delete from deferred_requests where person = $1 returning content, created_at > now() - interval '1 hour' as is_recent",
     [person.id],
   );
   if (deferred?.is_recent)
-    await work.resubmit(conversationId, {
+    await resubmit(sql, conversationId, {
       key: `deferred:${turnId}`,
       sender: person.id,
       place,
@@ -113,30 +128,32 @@ async function cancelCodes(sql: Sql, person: Address): Promise<void> {
 }
 
 /** The step of linking by a mailed code that a guest's message is, if any. Codes never reach the graph or a model. */
-export async function verificationStep(desk: Desk, visit: Visit): Promise<DeskStep | null> {
-  const { person, audience } = visit.caller;
-  const { text } = visit.content;
+export async function verificationStep(
+  options: VerificationOptions,
+  message: TurnMessage,
+): Promise<TransactionStep<Outcome> | null> {
+  const { person, audience } = message.caller;
+  const { text } = message.content;
   const email = EMAIL.exec(text)?.[0];
   const code = CODE.exec(text)?.slice(1).join("");
   const asks = text.length < 200 && ASKS_TO_VERIFY.test(text);
-  if (person.role !== "guest" || !canMail(desk) || !(email || code || asks)) return null;
+  if (person.role !== "guest" || !options.canMail || !(email || code || asks)) return null;
 
   const { has_code, was_asked } = await one<{ has_code: boolean; was_asked: boolean }>(
-    desk.db,
+    options.db,
     `select exists (select from verifications where person = $1 and created_at > now() - interval '1 hour') as has_code,
             exists (select from deferred_requests where person = $1 and created_at > now() - interval '1 hour') as was_asked`,
     [person.id],
   );
   const isPrivate = audience.kind === "private";
   if (code && has_code) {
-    if (isPrivate) return (work) => checkCode(desk, work, visit, code);
-    return async ({ sql }) =>
-      cancelCodes(sql, person.id).then(() => ({ text: desk.wording("verify_public") }));
+    if (isPrivate) return (tx) => checkCode(options, tx, message, code);
+    return async (tx) => cancelCodes(tx, person.id).then(() => ({ text: options.wording("verify_public") }));
   }
   const isShort =
     text.split(/\s+/).length <= MOST_WORDS_AROUND_ADDRESS && !/\b(?:change|update)\b/i.test(text);
   const givesAddress =
     email !== undefined && (asks || text === email || (isShort && (was_asked || has_code)));
-  if (email && givesAddress && isPrivate) return (work) => sendCode(desk, work, visit, email);
-  return asks || givesAddress ? async () => ({ text: desk.wording("verify_ask") }) : null;
+  if (email && givesAddress && isPrivate) return (tx) => sendCode(options, tx, message, email);
+  return asks || givesAddress ? async () => ({ text: options.wording("verify_ask") }) : null;
 }

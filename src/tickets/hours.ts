@@ -1,5 +1,13 @@
 import { DateTime } from "luxon";
-import { type Hours, WEEKDAYS } from "../desk/policy/schema.ts";
+
+export const WEEKDAYS = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"] as const;
+
+/** When the desk is open. A span is in minutes after midnight, and with no week it is always open. */
+export interface Hours {
+  zone: string;
+  week?: Partial<Record<(typeof WEEKDAYS)[number], { from: number; to: number }[]>> | undefined;
+  holidays: string[];
+}
 
 const ALL_DAY = [{ from: 0, to: 24 * 60 }];
 
@@ -41,6 +49,15 @@ export function addBusinessTime(hours: Hours, from: Date, ms: number): Date {
     if (left <= end - start) return new Date(start + left);
     left -= end - start;
   }
+}
+
+export function businessTimeBetween(hours: Hours, from: Date, to: Date): number {
+  let total = 0;
+  for (const { start, end } of openSpans(hours, from)) {
+    if (start >= to.getTime()) break;
+    total += Math.min(end, to.getTime()) - start;
+  }
+  return total;
 }
 
 /** The next time after `from` that the desk's clock shows `time`. */

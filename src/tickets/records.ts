@@ -1,14 +1,14 @@
 import { CUSTOMER_COLUMNS, type CustomerFilter, customerConditions } from "../customers/store.ts";
 import { Refused } from "../domain/errors.ts";
-import { type Address, isStaff, type Person } from "../domain/people.ts";
-import type { Customer, Priority, Ticket, TicketEvent, TicketStatus } from "../domain/records.ts";
+import { isStaff, type Person } from "../domain/people.ts";
+import type { Customer, Priority, Ticket, TicketStatus } from "../domain/records.ts";
 import type { Page } from "../domain/tools.ts";
 import { maybeOne, one, type Sql } from "../infra/postgres/database.ts";
 import { Conditions, listPage, type Paging } from "../infra/postgres/listing.ts";
-import type { OpenProblem, Problem } from "./matching.ts";
+import type { OpenProblem } from "./matching.ts";
+import type { TicketState } from "./ticket.ts";
 
 const FROM = "tickets t left join customers c on c.id = t.customer_id";
-const HISTORY_LENGTH = 50;
 
 export interface TicketFilter extends Paging {
   customer_id?: number | undefined;
@@ -22,40 +22,26 @@ export interface TicketFilter extends Paging {
   order?: "newest" | "oldest" | undefined;
 }
 
-/** A ticket belongs to its customer, or with none to the person who asked. */
-export interface Owner {
-  customerId: number | null;
-  requester: Address;
-  /** Stands in for the customer of a guest's own tickets, as on `Person`. */
-  channelCustomerId?: number | undefined;
-}
-
-export interface TicketChanges {
-  status?: TicketStatus | undefined;
-  priority?: Priority | undefined;
-  assignee?: string | undefined;
-  conversationId?: string | undefined;
-}
-
 /** What staff type about a customer can hold anything, so the customer sees only that there is a ticket. */
 function columnsFor(person: Person): string {
   const issue = isStaff(person)
     ? "t.issue"
     : "case when t.issue_is_internal then 'Opened for you by our team' else t.issue end";
   return `t.id, t.customer_id, c.name as customer_name, ${issue} as issue, t.status, t.priority, t.assignee,
-    t.conversation_id, t.created_at, t.updated_at, t.resolved_at`;
+    t.conversation_id, t.waiting_on, t.snoozed_until, t.respond_by, t.resolve_by, t.created_at, t.updated_at, t.resolved_at`;
 }
 
-function ownedBy({ customerId, requester, channelCustomerId }: Owner): Conditions {
+/** A ticket belongs to its customer or, with none, to the person who asked. */
+function ownedBy(customerId: number | null, { id, channelCustomerId }: Person): Conditions {
   if (customerId !== null) return new Conditions().add("t.customer_id = ?", customerId);
-  const own = new Conditions().add("t.requester = ?", requester);
+  const own = new Conditions().add("t.requester = ?", id);
   return channelCustomerId === undefined
     ? own.always("t.customer_id is null")
     : own.add("t.customer_id = ?", channelCustomerId);
 }
 
 function visibleTo(person: Person): Conditions {
-  return isStaff(person) ? new Conditions() : ownedBy({ ...person, requester: person.id });
+  return isStaff(person) ? new Conditions() : ownedBy(person.customerId, person);
 }
 
 export function findTicket(sql: Sql, id: number, person: Person): Promise<Ticket | null> {
@@ -119,87 +105,45 @@ export function listCustomersWithOpenTickets(sql: Sql, filter: CustomerFilter): 
   return listPage<Customer>(sql, listing, filter);
 }
 
-/** The latest events, oldest first. */
-export async function historyOf(sql: Sql, id: number, person: Person): Promise<TicketEvent[]> {
-  const { rows } = await sql.query<TicketEvent>(
-    `select kind, text, author, internal, created_at as at from ticket_events
-     where ticket_id = $1 and ($2 or not internal) order by id desc limit ${HISTORY_LENGTH}`,
-    [id, isStaff(person)],
-  );
-  return rows.reverse();
-}
-
-export async function addEvent(
-  sql: Sql,
-  id: number,
-  event: Required<Omit<TicketEvent, "at">>,
-): Promise<void> {
-  await sql.query(
-    `with touched as (update tickets set updated_at = now() where id = $1)
-     insert into ticket_events (ticket_id, kind, author, text, internal) values ($1, $2, $3, $4, $5)`,
-    [id, event.kind, event.author, event.text, event.internal],
-  );
-}
-
-export async function countUnresolved(sql: Sql, owner: Owner): Promise<number> {
-  const where = ownedBy(owner).always("t.status <> 'resolved'");
+export async function countUnresolved(sql: Sql, customerId: number | null, person: Person): Promise<number> {
+  const where = ownedBy(customerId, person).always("t.status <> 'resolved'");
   return (
     await one<{ count: number }>(sql, `select count(*)::int from tickets t where ${where}`, where.values)
   ).count;
 }
 
-/** The owner's unresolved tickets that came from chat, newest first. */
+/** The unresolved tickets from chat that this person's report could belong to, newest first. */
 export async function openProblems(
   sql: Sql,
-  owner: Owner,
+  customerId: number | null,
+  person: Person,
   conversationId: string,
-): Promise<(OpenProblem & Pick<Ticket, "id" | "priority">)[]> {
-  const where = ownedBy(owner).always("t.status <> 'resolved' and t.conversation_id is not null");
-  const { rows } = await sql.query<OpenProblem & Pick<Ticket, "id" | "priority">>(
-    `select id, issue, topic, priority,
-            conversation_id = $${where.values.length + 1} and updated_at > now() - interval '1 day' as "isCurrent"
+): Promise<(OpenProblem & { id: number })[]> {
+  const where = ownedBy(customerId, person).always(
+    "t.status <> 'resolved' and t.conversation_id is not null",
+  );
+  const [here, who, byStaff] = [1, 2, 3].map((offset) => `$${where.values.length + offset}`);
+  const { rows } = await sql.query<OpenProblem & { id: number }>(
+    `select id, issue, topic, conversation_id = ${here} and updated_at > now() - interval '1 day' as "isCurrent",
+            not ${byStaff} and not issue_is_internal and requester <> ${who} and not exists (
+              select from ticket_participants where ticket_id = t.id and (person ->> 'id' = ${who} or conversation_id = ${here})
+            ) as "isAnothers"
      from tickets t where ${where} order by updated_at desc limit 20`,
-    [...where.values, conversationId],
+    [...where.values, conversationId, person.id, isStaff(person)],
   );
   return rows;
 }
 
-export async function insertTicket(
+/** For a card: the customer's latest tickets but this one. */
+export async function otherTickets(
   sql: Sql,
-  ticket: Owner & Problem & { priority: Priority; conversationId: string | null; isInternal: boolean },
-): Promise<number> {
-  const { id } = await one<{ id: number }>(
-    sql,
-    `insert into tickets (customer_id, requester, issue, topic, priority, conversation_id, issue_is_internal)
-     values ($1, $2, $3, $4, $5, $6, $7) returning id`,
-    [
-      ticket.customerId ?? ticket.channelCustomerId,
-      ticket.requester,
-      ticket.issue,
-      ticket.topic,
-      ticket.priority,
-      ticket.conversationId,
-      ticket.isInternal,
-    ],
+  { id, customerId }: TicketState,
+  count: number,
+): Promise<Pick<Ticket, "id" | "status" | "issue">[]> {
+  const { rows } = await sql.query<Pick<Ticket, "id" | "status" | "issue">>(
+    `select id, status, left(issue, 200) as issue from tickets where customer_id = $1 and id <> $2
+     order by created_at desc, id desc limit $3`,
+    [customerId, id, count],
   );
-  return id;
-}
-
-export async function updateTicket(sql: Sql, id: number, changes: TicketChanges): Promise<void> {
-  await sql.query(
-    `update tickets
-     set status = coalesce($2, status), priority = coalesce($3, priority), assignee = coalesce($4, assignee),
-         conversation_id = coalesce($5, conversation_id), updated_at = now(),
-         resolved_at = case when coalesce($2, status) = 'resolved' then coalesce(resolved_at, now()) end
-     where id = $1`,
-    [id, changes.status, changes.priority, changes.assignee, changes.conversationId],
-  );
-}
-
-/** What someone opened as a guest becomes their customer's when they are linked, so that it stays in their sight. */
-export async function adoptGuestTickets(sql: Sql, requester: Address, customerId: number): Promise<void> {
-  await sql.query(
-    "update tickets set customer_id = $2 where requester = $1 and customer_id is null and not issue_is_internal",
-    [requester, customerId],
-  );
+  return rows;
 }

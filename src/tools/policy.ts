@@ -32,7 +32,7 @@ export const POLICIES: Record<string, BuiltInPolicy> = {
   list_tickets: { access: "guest", arguments: ["customer_id", "status", "priority", "order", ...PAGING] },
   create_ticket: {
     access: "guest",
-    arguments: ["customer_id", "issue", "priority", "topic"],
+    arguments: ["customer_id", "issue", "priority", "topic", "notify"],
     // Webhooks carry the start of a ticket's issue.
     write: { target: "customer_id", wordsGoTo: () => "outsiders" },
   },

@@ -1,5 +1,5 @@
 import { readAddress } from "../app/platforms.ts";
-import { records } from "../app/records.ts";
+import { findCustomer, findCustomerByEmail } from "../customers/store.ts";
 import type { ListedChannel } from "../desk/channel-list.ts";
 import { SetupError } from "../domain/errors.ts";
 import { MODES, type Mode } from "../domain/modes.ts";
@@ -87,7 +87,7 @@ function channelNamed(written: string, known: ListedChannel[]): Address {
 async function customerNamed(sql: Sql, written: string): Promise<Customer> {
   // A spreadsheet may have turned 5 into 5.0.
   const id = /^#?(\d{1,10})(?:[.,]0{1,2})?$/.exec(written)?.[1];
-  const customer = id ? await records.customer(sql, Number(id)) : await records.customerByEmail(sql, written);
+  const customer = id ? await findCustomer(sql, Number(id)) : await findCustomerByEmail(sql, written);
   if (!customer) throw new SetupError(`"${written}" is not the id or email address of exactly one customer.`);
   return customer;
 }

@@ -8,7 +8,7 @@ const BATCH = 1000;
 function isOpen(id: string): string {
   return `(exists (select from inbox where conversation_id = ${id} and status = 'pending')
     or exists (select from outbox where conversation_id = ${id} and status in ('held', 'pending'))
-    or exists (select from escalations where conversation_ids @> array[${id}] and status in ('open', 'claimed'))
+    or exists (select from ticket_participants p join tickets t on t.id = ticket_id where p.conversation_id = ${id} and status <> 'resolved')
     or exists (select from approvals where conversation_id = ${id} and status = 'pending')
     or exists (select from confirmations where conversation_id = ${id} and status = 'pending' and expires_at > now())
     or exists (select from tickets where conversation_id = ${id} and status <> 'resolved'))`;
@@ -39,16 +39,22 @@ const RULES: Rule[] = [
     table: "outbox",
     where: `created_at < $1 and status not in ('held', 'pending') and not ${isOpen("old.conversation_id")}
       and not exists (select from outbox where under_id = old.id and status = 'pending')
-      and not exists (select from escalations where card_id = old.id and (closed_at is null or closed_at >= $1))
+      and not exists (select from cards join tickets t on t.id = ticket_id where post_id = old.id and (status <> 'resolved' or resolved_at >= $1))
       and not exists (select from approvals where card_id = old.id and status = 'pending')
       and not exists (select from drafts where card_id = old.id and status = 'pending')`,
   },
   // The times and the rating stay, for reports.
   {
     keptFor: "transcripts",
-    table: "escalations",
-    where: "closed_at < $1 and request <> ''",
+    table: "cards",
+    where: "request <> '' and exists (select from tickets where id = old.ticket_id and resolved_at < $1)",
     set: "request = '', tried = '', brief = null",
+  },
+  // What an asker merely wrote in the ticket's chat is a copy of the transcript.
+  {
+    keptFor: "transcripts",
+    table: "ticket_events",
+    where: "kind = 'message' and exists (select from tickets where id = old.ticket_id and resolved_at < $1)",
   },
   { keptFor: "transcripts", table: "approvals", where: "created_at < $1 and status <> 'pending'" },
   { keptFor: "transcripts", table: "drafts", where: "created_at < $1 and status <> 'pending'" },

@@ -48,7 +48,7 @@ test("the demo's escalations give the desk's reports figures, and move with thei
   expect(
     await rows(
       `select bool_and(opened_at = t.created_at) as together, bool_and(response_minutes > 0) as answered,
-              count(distinct rating)::int as ratings from reporting.escalations join tickets t on t.id = ticket_id`,
+              count(distinct e.rating)::int as ratings from reporting.escalations e join tickets t on t.id = ticket_id`,
     ),
   ).toEqual([{ together: true, answered: true, ratings: 2 }]);
 });

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { requireKnownCustomer } from "../../src/app/records.ts";
+import { requireKnownCustomer } from "../../src/app/storage.ts";
 import { replyAsText } from "../../src/domain/reply.ts";
 import { sha256 } from "../../src/infra/hashing.ts";
 import { listSequences, listTables } from "../../src/transfer/backup/catalogue.ts";
@@ -183,7 +183,8 @@ test("a contact named Support Team takes only those words from others, and nothi
   const kept = {
     inbox: "id, status, content",
     outbox: "id, status, marker, body, guard, notices, if_taken_over",
-    escalations: "id, status, card_id, request, tried",
+    "reporting.escalations": "id, status",
+    cards: "id, post_id, request, tried",
     drafts: "id, status, answer",
     files: "id, name, bytes",
     tool_writes: "key, args::text, result::text",

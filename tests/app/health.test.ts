@@ -70,9 +70,11 @@ test("a revoked token is named, and a dispute in a linked channel is still filed
   expect(await world.problems()).toContainEqual(expect.stringContaining("SLACK_BOT_TOKEN"));
   expect(world.errors).toContainEqual(expect.objectContaining({ check: "slack token" }));
 
-  await until(async () => (await hurry()) && (await world.rows("select from escalations")).length > 0);
+  await until(
+    async () => (await hurry()) && (await world.rows("select from reporting.escalations")).length > 0,
+  );
   expect(await world.newTickets()).toMatchObject([{ customer_id: 5 }]);
-  expect(await world.rows("select customer_id from escalations")).toEqual([{ customer_id: 5 }]);
+  expect(await world.rows("select customer_id from reporting.escalations")).toEqual([{ customer_id: 5 }]);
   await world.rows("update outbox set failures = failures + 1");
   await until(async () => (await world.readiness()).checks.posting.includes("cannot be sent to slack"));
   expect(await world.problems()).toContainEqual(

@@ -136,7 +136,9 @@ describe("retention", () => {
     for (const table of ["inbox", "turns", "outbox"])
       expect(await left(table, "conversation_id")).toEqual(["slack:UGUEST"]);
     expect(
-      await world.rows("select status, request, card_id is null as gone from escalations order by id"),
+      await world.rows(
+        "select status, request, post_id is null as gone from cards join tickets t on t.id = ticket_id order by t.id",
+      ),
     ).toEqual([
       { status: "open", request: "I want to talk to a person", gone: false },
       { status: "resolved", request: "", gone: true },

@@ -35,13 +35,15 @@ async function connect(server) {
   return (await client.listTools()).tools.map((tool) => ({ ...tool, client }));
 }
 
+const config = (await built("src/app/config.js")).loadConfig({});
+const log = (await built("src/infra/log.js")).createLog("silent");
+const { tickets } = await (await built("src/app/desk.js")).createDesk({ config, db, log });
+
 const tools = [
   ...(await connect(
     (await built("mcp-servers/customers/server.js")).createCustomersServer(db, async () => {}),
   )),
-  ...(await connect(
-    (await built("mcp-servers/tickets/server.js")).createTicketsServer(db, { onChange() {} }),
-  )),
+  ...(await connect((await built("mcp-servers/tickets/server.js")).createTicketsServer(db, tickets))),
   ...(await connect((await built("mcp-servers/knowledge/server.js")).createKnowledgeServer(db, null))),
 ];
 

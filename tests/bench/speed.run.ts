@@ -40,7 +40,14 @@ afterAll(() => printTable("Speed", ["Measure", "Deskhand", "Against", "Ratio", "
 
 /** Waits for the summaries on cards too, which are model calls like any other. */
 async function finished({ world }) {
-  await until(async () => (await world.rows("select from escalations where brief is null")).length === 0);
+  await until(
+    async () =>
+      (
+        await world.rows(
+          "select from cards join tickets t on t.id = ticket_id where escalation_id is not null and is_current and brief is null",
+        )
+      ).length === 0,
+  );
   await world.settled();
 }
 

@@ -23,7 +23,8 @@ test("kill -9 in mid-turn, after the ticket was written, ends in one reply, one 
 
   await serveHere(world);
   await world.settled();
-  expect(await world.newTickets()).toEqual([ticket]);
+  const { id, issue, status, priority, created_at } = ticket;
+  expect(await world.newTickets()).toMatchObject([{ id, issue, status, priority, created_at }]);
   expect(world.slack.posts.map(({ channel }) => channel)).toEqual(["CTRIAGE", "DUGUEST"]);
   expect(shown(world.slack.posts[1])).toContain(`I'm sorry about that.\nI've opened ticket #${ticket.id}`);
 });

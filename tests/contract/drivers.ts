@@ -7,7 +7,7 @@ import { slackWorld, teamsWorld, terminalWorld } from "../support/world.ts";
 // Every driver gives:
 //   say(who, text)  writes in private as "staff", "guest" or a customer's id, and returns what that person sees:
 //                   { posts, text, buttons, press(label) }
-//   cards()         each escalation card: { text, callsLeads }
+//   cards()         each card: { text, callsLeads }
 // A chat platform's driver also gives:
 //   say(who, text, { inOpen, copies })  mentions the bot where others can read, or delivers the message repeatedly;
 //                                       `openText` is what the others see

@@ -35,7 +35,8 @@ describe.each(setups(ONE_DRIVER))("$name", ({ open }) => {
     await bot.say(6, "still broken");
     await bot.say(6, "I can't log in to my account");
     expect(await bot.newTickets()).toHaveLength(2);
-    expect(bot.cards()).toEqual([]);
+    const escalations = () => bot.cards().filter(({ callsLeads }) => callsLeads);
+    expect(escalations()).toEqual([]);
 
     await bot.say(6, "The dashboard shows an error instead of my charts");
     await bot.say(7, "Urgent: the whole site is down for us");
@@ -45,7 +46,7 @@ describe.each(setups(ONE_DRIVER))("$name", ({ open }) => {
       "medium",
       "high",
     ]);
-    expect(bot.cards().map(({ text }) => text)).toEqual([
+    expect(escalations().map(({ text }) => text)).toEqual([
       expect.stringContaining("Three or more"),
       expect.stringContaining("Urgent problem"),
     ]);

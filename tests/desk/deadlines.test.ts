@@ -72,7 +72,7 @@ test("the first lead is warned, the next hears of the breach, and neither a noti
   ]);
 
   await world.press("ULEAD", card, "Resolve");
-  await world.fire("resolution_breach");
+  expect(await world.rows("select from timers where kind like 'res%'")).toEqual([]);
   expect(notes()).toHaveLength(2);
 });
 

@@ -109,7 +109,8 @@ async function play({ world, chat }, { members: first, links, steps }, leadStart
   }
   // A brief rewrites its card at no fixed moment, and must not cross a change of members.
   const briefed = async () => {
-    const due = "select from escalations where brief is null and status in ('open', 'claimed')";
+    const due =
+      "select from cards join tickets t on t.id = ticket_id where escalation_id is not null and is_current and brief is null";
     await until(async () => (await world.rows(due)).length === 0);
     await world.settled();
   };

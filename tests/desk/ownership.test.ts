@@ -34,7 +34,7 @@ describe("a takeover", () => {
 
   test("never drops the notice of something done", async () => {
     const { world } = await whileTheModelThinks("The export crashes every time", staffWrites);
-    expect(world.slack.posts.map(shown)).toEqual([
+    expect(world.slack.postsIn("COPEN").map(shown)).toEqual([
       expect.stringMatching(/^I've opened ticket #\d+ with medium priority\.$/),
     ]);
   });
@@ -63,8 +63,7 @@ describe("a takeover", () => {
       "Sorry about that, looking now",
     );
     expect(back.cards()[0].text).toMatch(/is with Sam Staff.*resolve by/s);
-    await world.fire("response_breach");
-    expect(back.read(back.under(back.cards()[0]))).toEqual([]);
+    expect(await world.rows("select from timers where kind like 'response%'")).toEqual([]);
   });
 });
 
@@ -74,8 +73,8 @@ describe.each(["slack", "teams"])("presses on %s", (platform) => {
     await front.start("customer", "I was charged twice");
     const card = frozen(back.cards()[0]);
     await Promise.all(["lead", "staff"].map((who) => back.press(who, card, "Claim")));
-    const [{ owner }] = await world.rows("select owner from escalations");
-    expect(texts(back, back.under(card))).toEqual([`${owner.name} has already claimed this.`]);
+    const [{ assignee }] = await world.rows("select assignee from reporting.escalations");
+    expect(texts(back, back.under(card))).toEqual([`${assignee} has already claimed this.`]);
   });
 
   test("that are unauthorised, stale or repeated change nothing, and say why", async () => {
@@ -125,7 +124,8 @@ test("after Hand back the bot answers again; after Resolve it has forgotten, and
   await back.press("staff", back.cards()[0], "Claim");
   await back.press("staff", back.cards()[0], "Hand back");
   await front.write("customer", thread, "I want to talk to a human");
-  const card = back.cards()[1];
+  const [card, another] = back.cards();
+  expect([card.text, another]).toEqual([expect.stringContaining("needs a person"), undefined]);
   await back.press("staff", card, "Resolve");
   const resolved = last(front, thread);
   await front.write("customer", thread, "What are your opening hours?");

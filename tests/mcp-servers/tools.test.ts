@@ -108,7 +108,7 @@ describe("for staff", () => {
     await call("staff", "escalate_ticket", { ticket_id, reason: "Smoke" });
     const resolved = await call("staff", "update_ticket", { ticket_id, status: "resolved", assignee: "Ada" });
     expect(resolved.data.resolved_at).not.toBeNull();
-    expect(await rows("select ticket_id, kind from escalations join outbox on outbox.id = card_id")).toEqual([
+    expect(await rows("select ticket_id, kind from cards join outbox on outbox.id = post_id")).toEqual([
       { ticket_id, kind: "card" },
     ]);
 

@@ -26,7 +26,7 @@ test("a reply that was rate-limited still says that it was passed on, after a ta
   const claimed = await rateLimitedThen("I was charged twice", async () => {
     await world.deliver(slack.press("ULEAD", slack.postsIn("CTRIAGE")[0], "Claim"));
     await until(
-      async () => (await world.rows("select from escalations where status = 'claimed'")).length > 0,
+      async () => (await world.rows("select from reporting.escalations where status = 'claimed'")).length > 0,
     );
   });
   const withheld = await rateLimitedThen("Urgent: production is down", () => world.link("CSHARED", 6));

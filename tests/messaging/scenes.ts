@@ -18,7 +18,7 @@ export function turnsEnded(world) {
 
 /** Too long for one post. */
 export function longLog(name, lines = 400) {
-  return Array.from({ length: lines }, (_, line) => `${name} line ${line} the worker did not answer`).join(
+  return Array.from({ length: lines }, (_, line) => `${name} line ${line} checksum differs from it`).join(
     "\n",
   );
 }

@@ -3,11 +3,13 @@ import { join } from "node:path";
 import { expect, inject, onTestFinished } from "vitest";
 import { stringify } from "yaml";
 import { loadConfig } from "../../src/app/config.ts";
-import { records } from "../../src/app/records.ts";
+import { createDesk } from "../../src/app/desk.ts";
 import { startService } from "../../src/app/service.ts";
 import { openTerminalChat } from "../../src/app/terminal-chat.ts";
 import { replyAsText } from "../../src/domain/reply.ts";
+import { transaction } from "../../src/infra/postgres/database.ts";
 import { link } from "../../src/people/links.ts";
+import { COMMAND_LINE } from "../../src/tickets/actor.ts";
 import { fakeModel } from "./fake-model.ts";
 import { BOT, deliver, fakeSlack } from "./fake-slack.ts";
 import { fakeTeams, PEOPLE, TRIAGE } from "./fake-teams.ts";
@@ -79,8 +81,11 @@ export async function surroundings({
     slack,
     teams,
     serviceUrl: "",
-    link: (id, customerId) =>
-      link(records, world.db, id.includes(":") ? id : `slack:${id}`, customerId, "command line"),
+    async link(id, customerId) {
+      const { tickets } = await createDesk({ config: loadConfig(world.env), db: world.db, log: silentLog });
+      const who = id.includes(":") ? id : `slack:${id}`;
+      await transaction(world.db, (tx) => link(tx, tickets.handling, COMMAND_LINE, { who, customerId }));
+    },
     deliver: (payload, headers?) => deliver(world.serviceUrl, payload, headers),
     /** Delivers a payload, waits for all that follows from it, and returns the posts that it caused. */
     async send(payload) {

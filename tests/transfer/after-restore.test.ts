@@ -117,7 +117,10 @@ test("posts and messages that waited in the backup go out once, whether or not t
   await world.deliver(slack.event("UMEMBER", "hello"));
   await has(world, "inbox where status = 'pending'", 0);
   await world.deliver(slack.event("UOTHER", "I want to talk to a human"));
-  await has(world, "escalations where status = 'open' and brief is not null");
+  await has(
+    world,
+    "cards join tickets t on t.id = ticket_id where escalation_id is not null and is_current and brief is not null",
+  );
   await leaveWaiting(world, slack.event("USTAFF", "What is your policy on shipping?"));
   const path = await backupOf(world);
 

@@ -33,7 +33,8 @@ test.each(["csv", "jsonl"])(
     }
     for (const query of [
       "select to_jsonb(c) - 'updated_at' from customers c order by id",
-      "select to_jsonb(t) from tickets t order by id",
+      `select jsonb_build_array(id, customer_id, requester, issue, issue_is_internal, topic, status, priority, assignee,
+         conversation_id, external_id, created_at, updated_at, resolved_at) from tickets order by id`,
       "select address, customer_id from links order by 1",
       "insert into tickets (issue) values ('next') returning id",
       "insert into customers (name) values ('next') returning id",

@@ -3,10 +3,12 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { strToU8, zipSync } from "fflate";
 import { expect } from "vitest";
+import { loadConfig } from "../../src/app/config.ts";
+import { createDesk } from "../../src/app/desk.ts";
 import { reportAsJson } from "../../src/cli/common/import-report.ts";
 import { exportRecords } from "../../src/transfer/export.ts";
 import { importFile } from "../../src/transfer/import/run.ts";
-import { scratchFolder, testDatabase } from "../support/servers.ts";
+import { scratchFolder, silentLog, testDatabase } from "../support/servers.ts";
 
 export function saved(content) {
   const path = join(scratchFolder(), "file");
@@ -17,8 +19,9 @@ export function saved(content) {
 /** Imports and exports on a database. Every import's counts must add up. */
 export function transfers(database) {
   async function loadFile(kind, path, options = {}) {
+    const { tickets } = await createDesk({ config: loadConfig({}), db: database.db, log: silentLog });
     const report = JSON.parse(
-      await importFile(database.url, kind, path, options, (summary, refusals) =>
+      await importFile({ url: database.url, tickets }, kind, path, options, (summary, refusals) =>
         text(reportAsJson(summary, refusals)),
       ),
     );

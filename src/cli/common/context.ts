@@ -4,6 +4,7 @@ import { type Config, loadConfig } from "../../app/config.ts";
 import type { DataChoice, Storage } from "../../app/storage.ts";
 import { readEnvironment } from "../../infra/config/environment.ts";
 import { createLog, type Log } from "../../infra/log.ts";
+import type { TicketCommands } from "../../tickets/commands.ts";
 
 export interface Context {
   config: Config;
@@ -59,4 +60,10 @@ export async function withContext(
   } finally {
     await storage.close();
   }
+}
+
+/** For a command that changes tickets. What that posts is sent by a running service. */
+export async function ticketCommandsOf({ config, storage, log }: Context): Promise<TicketCommands> {
+  const { createDesk } = await import("../../app/desk.ts");
+  return (await createDesk({ config, db: storage.db, log })).tickets;
 }

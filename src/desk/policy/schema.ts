@@ -5,13 +5,14 @@ import { INTENTS } from "../../domain/intent.ts";
 import type { Address } from "../../domain/people.ts";
 import { PRIORITIES } from "../../domain/records.ts";
 import { errorText } from "../../domain/text.ts";
+import { CONSOLE_TRIAGE } from "../../domain/web.ts";
 import { placeholdersIn, TEMPLATES } from "../../domain/wording.ts";
 import type { Environment } from "../../infra/config/environment.ts";
 import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from "../../infra/time.ts";
+import { WEEKDAYS } from "../../tickets/hours.ts";
 import { type PluginSettings, pluginsSchema } from "../../tools/plugins/settings.ts";
 import { WRITE_TOOLS } from "../../tools/policy.ts";
 
-export const WEEKDAYS = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"] as const;
 const UNITS: Record<string, number> = { s: SECOND_MS, m: MINUTE_MS, h: HOUR_MS, d: DAY_MS };
 
 const NOT_A_DURATION = "must be a length of time, such as 30s, 15m, 4h or 2d";
@@ -96,7 +97,16 @@ const hours = z.strictObject({
   holidays: z.array(z.iso.date("must be a date, such as 2026-12-25")).default([]),
 });
 
-export type Hours = z.infer<typeof hours>;
+const durationOrOff = z.union(
+  [z.literal("off").transform(() => null), duration],
+  `${NOT_A_DURATION}, or off`,
+);
+
+const ticketTimes = z.strictObject({
+  reopen_within: duration.prefault("3d"),
+  nudge_after: durationOrOff.prefault("off"),
+  close_after: durationOrOff.prefault("off"),
+});
 
 const sections = z.strictObject({
   bot: z
@@ -110,7 +120,14 @@ const sections = z.strictObject({
   templates: templates.default({}),
   hours: hours.prefault({}),
   deadlines: z
-    .array(z.strictObject({ when: condition, first_response: duration, resolution: duration }))
+    .array(
+      z.strictObject({
+        when: condition,
+        first_response: duration,
+        next_response: duration.optional(),
+        resolution: duration,
+      }),
+    )
     .default([]),
   approvals: z
     .strictObject({ tools: z.array(z.enum(WRITE_TOOLS)).default([]), expire_after: duration.prefault("1d") })
@@ -145,6 +162,8 @@ export interface RoutingRule {
 
 export type Policy = z.infer<typeof sections> & {
   routing: RoutingRule[];
+  /** `cards` is where an ordinary ticket's card goes. With null, it goes where an escalation's would. */
+  tickets: z.infer<typeof ticketTimes> & { cards: Address | null };
   mcpServers: Record<string, PluginSettings>;
   webhooks: Record<string, WebhookTarget>;
 };
@@ -184,7 +203,19 @@ export function policySchema(
     secret: text.pipe(z.string().min(16, "must be at least 16 characters")),
     events: oneOrMore(z.enum(EVENT_TYPES)).default([...EVENT_TYPES]),
   });
+  const cards = z
+    .string({ error: "must be triage, console or a channel" })
+    .transform((written) => (written === "console" ? CONSOLE_TRIAGE : written))
+    .transform((written) => (written === "triage" ? null : written))
+    .pipe(address.nullable());
+  const tickets = ticketTimes
+    .extend({ cards: cards.prefault("triage") })
+    .refine(({ nudge_after, close_after }) => close_after === null || nudge_after !== null, {
+      path: ["close_after"],
+      error: "needs nudge_after, since it is counted from the nudge",
+    });
   return sections.extend({
+    tickets: tickets.prefault({}),
     routing: z.array(rule).default([]),
     mcpServers: pluginsSchema(text, duration),
     webhooks: z.record(z.string().regex(/^[\w-]+$/), webhook).default({}),

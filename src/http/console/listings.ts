@@ -1,6 +1,6 @@
 import type { Listing } from "../../../adapters/web/page-types.ts";
+import type { Desk } from "../../app/desk.ts";
 import { listChannels } from "../../desk/channel-list.ts";
-import type { Desk } from "../../desk/desk.ts";
 import { findGaps } from "../../desk/help-gaps.ts";
 import { minute, truncate } from "../../domain/text.ts";
 import type { Readiness } from "../../health/readiness.ts";
@@ -39,13 +39,11 @@ export async function failureListings(sql: Sql): Promise<Listing[]> {
   ];
 }
 
-export async function channelListings({ db, records, adapters }: Desk): Promise<Listing[]> {
-  const rows = (await listChannels(db, records, [...adapters.values()])).map(
-    ({ channel, name, linkedTo, mode }) => ({
-      id: channel,
-      cells: [name || channel, linkedTo?.name ?? "", mode],
-    }),
-  );
+export async function channelListings({ db, adapters }: Desk): Promise<Listing[]> {
+  const rows = (await listChannels(db, [...adapters.values()])).map(({ channel, name, linkedTo, mode }) => ({
+    id: channel,
+    cells: [name || channel, linkedTo?.name ?? "", mode],
+  }));
   return [{ title: "Channels", columns: ["Channel", "Linked to", "Mode"], rows }];
 }
 

@@ -1,4 +1,4 @@
-import type { Desk } from "../../desk/desk.ts";
+import type { Desk } from "../../app/desk.ts";
 import { type Address, splitAddress } from "../../domain/people.ts";
 import { SECOND_MS, within } from "../../infra/time.ts";
 

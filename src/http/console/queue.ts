@@ -1,72 +1,94 @@
-import { randomUUID } from "node:crypto";
 import type { Decisions, QueueItem } from "../../../adapters/web/page-types.ts";
-import type { Core } from "../../app/core.ts";
-import type { Outcome, Visit } from "../../desk/desk.ts";
-import { pressStep } from "../../desk/dispatch.ts";
-import { REASONS, standingOf } from "../../desk/escalations/card.ts";
-import { listActive, titleOf } from "../../desk/escalations/store.ts";
+import { tiersOf } from "../../customers/store.ts";
+import { deliveryInWords, placeInWords, reasonInWords } from "../../desk/cards/render.ts";
+import type { Card } from "../../desk/cards/store.ts";
+import { cardsOf } from "../../desk/cards/store.ts";
+import type { Presses } from "../../desk/commands/presses.ts";
 import type { Action } from "../../domain/message.ts";
+import type { Outcome } from "../../domain/outcome.ts";
 import type { Person } from "../../domain/people.ts";
+import { standingOf } from "../../domain/people.ts";
 import { maskSecrets } from "../../domain/secrets.ts";
 import { cleanText } from "../../domain/text.ts";
-import { WEB } from "../../domain/web.ts";
 import { sha256 } from "../../infra/hashing.ts";
-import type { Sql } from "../../infra/postgres/database.ts";
+import type { Database, Sql } from "../../infra/postgres/database.ts";
+import { transaction } from "../../infra/postgres/database.ts";
 import { describeApproval, pendingApprovals, unfinishedApprovals } from "../../pending/approvals.ts";
 import { pendingDrafts } from "../../pending/drafts.ts";
+import type { Actor } from "../../tickets/actor.ts";
+import { byNeed, nextDeadline } from "../../tickets/clocks.ts";
+import { unansweredMessages } from "../../tickets/history.ts";
+import { recipientsOf } from "../../tickets/recipients.ts";
+import { referenceTo } from "../../tickets/references.ts";
+import { trackedTickets } from "../../tickets/store.ts";
+import type { TicketState } from "../../tickets/ticket.ts";
+import { mayHandBack, titleOf } from "../../tickets/ticket.ts";
 import { onceForKey } from "../../tools/writes.ts";
 
 const NEWS_LENGTH = 300;
 
-/** By escalation: its customer's tier, and a message of the asker's that staff have not answered. */
-async function newsOf(sql: Sql, ids: string[]): Promise<Map<string, Pick<QueueItem, "tier" | "unanswered">>> {
-  const { rows } = await sql.query<Pick<QueueItem, "id" | "tier" | "unanswered">>(
-    `select e.id, (select tier from customers where id = e.customer_id) as tier,
-       case when sender = asker ->> 'id' and received_at > greatest(opened_at,
-         (select max(created_at) from outbox where conversation_id = any(conversation_ids) and kind = 'notice'))
-       then left(coalesce(nullif(content ->> 'text', ''), '(A file)'), ${NEWS_LENGTH}) end as unanswered
-     from escalations e left join lateral (
-       select sender, received_at, content from inbox
-       where conversation_id = any(conversation_ids) and not content ? 'press' order by id desc limit 1
-     ) latest on true
-     where e.id = any($1)`,
-    [ids],
-  );
-  return new Map(rows.map(({ id, ...news }) => [id, news]));
+function queueItem(
+  ticket: TicketState,
+  card: Card | undefined,
+  person: Person,
+): Omit<QueueItem, "tier" | "unanswered"> {
+  const { owner, escalation, participants, snoozedUntil } = ticket;
+  const recipients = recipientsOf(ticket);
+  const asker = (recipients[0] ?? participants[0])?.person;
+  const next = nextDeadline(ticket);
+  const guest = participants.find((one) => one.person.role === "guest");
+  return {
+    id: escalation?.id ?? referenceTo(ticket),
+    title: titleOf(ticket),
+    asker: asker?.name ?? "Nobody",
+    standing: asker ? standingOf(asker) : "not raised in a chat",
+    isGuest: guest !== undefined,
+    request: card?.request || ticket.issue,
+    priority: ticket.priority,
+    owner: owner?.name ?? null,
+    isMine: owner?.id === person.id,
+    isClaimed: ticket.ownership === "claimed",
+    isEscalated: escalation !== null,
+    mayHandBack: mayHandBack(ticket),
+    reason: reasonInWords(ticket),
+    ticketId: ticket.id,
+    customerId: ticket.customerId,
+    waitingOn: ticket.waitingOn,
+    snoozedUntil: snoozedUntil?.toISOString() ?? null,
+    due: {
+      what: next && next.deadline !== "resolution" ? "Respond" : "Resolve",
+      at: (next?.at ?? ticket.resolveBy ?? new Date()).toISOString(),
+    },
+    brief: card?.brief ?? null,
+    conversationId: recipients[0]?.conversationId ?? null,
+    recipients: recipients.map((recipient) => ({
+      id: referenceTo(ticket, recipient),
+      name: recipient.name,
+      where: placeInWords(recipient),
+      conversationId: recipient.conversationId,
+      problem: deliveryInWords(recipient),
+    })),
+  };
 }
 
-/** The one that is due soonest comes first. */
+/** What waits on us comes first, and then the one that is due soonest. */
 export async function queueOf(sql: Sql, person: Person): Promise<QueueItem[]> {
-  const active = await listActive(sql);
-  const news = await newsOf(
+  const tickets = (await trackedTickets(sql)).sort(byNeed);
+  const cards = await cardsOf(sql, tickets);
+  const tiers = await tiersOf(
     sql,
-    active.map(({ id }) => id),
+    tickets.flatMap(({ customerId }) => customerId ?? []),
   );
-  const items = active.map((escalation) => {
-    const { id, asker, request, priority, owner, brief, respondedAt, respondBy, resolveBy, conversationIds } =
-      escalation;
-    return {
-      id,
-      title: titleOf(escalation),
-      ...(news.get(id) ?? { tier: null, unanswered: null }),
-      asker: asker.name,
-      standing: standingOf(asker),
-      isGuest: asker.role === "guest",
-      request,
-      priority,
-      owner: owner?.name ?? null,
-      isMine: owner?.id === person.id,
-      reason: REASONS[escalation.reason],
-      ticketId: escalation.ticketId,
-      customerId: escalation.customerId,
-      due: respondedAt
-        ? { what: "Resolve", at: resolveBy.toISOString() }
-        : { what: "Respond", at: respondBy.toISOString() },
-      brief,
-      conversationId: conversationIds.at(-1) ?? null,
-    };
-  });
-  return items.sort((a, b) => a.due.at.localeCompare(b.due.at));
+  const news = await unansweredMessages(
+    sql,
+    tickets.map(({ id }) => id),
+    NEWS_LENGTH,
+  );
+  return tickets.map((ticket) => ({
+    ...queueItem(ticket, cards.get(ticket.id), person),
+    tier: tiers.get(ticket.customerId ?? 0) ?? null,
+    unanswered: news.get(ticket.id) ?? null,
+  }));
 }
 
 export async function decisionsFor(sql: Sql, person: Person): Promise<Decisions> {
@@ -96,20 +118,15 @@ export interface Acting {
 
 /** Does what the same button on the card does. */
 export async function act(
-  { desk, gateway, transact }: Core,
+  db: Database,
+  presses: Presses,
   person: Person,
   { id, action, text, key }: Acting,
 ): Promise<Outcome> {
-  const visit: Visit = {
-    // There is no turn. With this id, pressing again after a crash finishes an approval as a turn's retry would.
-    turnId: sha256(`${person.id}:${action}:${id}`).toString("hex", 0, 16),
-    // Nor is there a conversation, and so there are no files of theirs to pass on.
-    conversationId: randomUUID(),
-    caller: { person, audience: { kind: "staff" } },
-    place: { platform: WEB, channel: "console", kind: "channel", thread: null },
-    content: { text: maskSecrets(cleanText(text)).trim() },
-  };
-  const step = await pressStep(desk, gateway, visit, { action, id });
+  // With the same id each time, pressing again after a crash finishes an approval as a turn's retry would.
+  const turnId = sha256(`${person.id}:${action}:${id}`).toString("hex", 0, 16);
+  const actor: Actor = { person, origin: "console", turnId };
+  const step = await presses.prepare(actor, { action, id }, { text: maskSecrets(cleanText(text)).trim() });
   const once = { key: `console:${person.id}:${key}`, turn: null, tool: action };
-  return transact((work) => onceForKey(work.sql, once, async () => ({ ...(await step(work)) })));
+  return transaction(db, (tx) => onceForKey(tx, once, async () => ({ ...(await step(tx)) })));
 }

@@ -1,7 +1,7 @@
 import type { Listing, PageEntry } from "../../../adapters/web/page-types.ts";
 import { allForPage } from "../../../adapters/web/render.ts";
+import type { Desk } from "../../app/desk.ts";
 import { findCustomer, listCustomers } from "../../customers/store.ts";
-import type { Desk } from "../../desk/desk.ts";
 import type { Person } from "../../domain/people.ts";
 import type { Customer, Ticket } from "../../domain/records.ts";
 import { minute, truncate } from "../../domain/text.ts";
@@ -9,7 +9,8 @@ import type { Page } from "../../domain/tools.ts";
 import type { Sql } from "../../infra/postgres/database.ts";
 import { findConversation, mayRead, recentConversations } from "../../messaging/history.ts";
 import { transcriptsIn } from "../../messaging/transcript.ts";
-import { findTicket, historyOf, listTickets } from "../../tickets/records.ts";
+import { ticketHistory } from "../../tickets/history.ts";
+import { findTicket, listTickets } from "../../tickets/records.ts";
 import { Refusal } from "../browser-rules.ts";
 import { namesOf } from "./names.ts";
 
@@ -71,9 +72,11 @@ export async function ticketListings(sql: Sql, person: Person, id: number): Prom
     cells: [issue, status.replace("_", " "), priority, assignee ?? "", minute(new Date(created_at))],
     ...(conversation_id && { opens: `conversations/${conversation_id}` }),
   };
-  const events = (await historyOf(sql, id, person)).map(({ text, at, author, internal }) => ({
-    cells: [text, author ?? "", internal ? "staff" : "the customer too", minute(new Date(at))],
-  }));
+  const events = (await ticketHistory(sql, id, { person, audience: { kind: "staff" } })).map(
+    ({ text, at, author, internal }) => ({
+      cells: [text, author ?? "", internal ? "staff" : "the customer too", minute(new Date(at))],
+    }),
+  );
   return [
     {
       title: `Ticket #${id}`,

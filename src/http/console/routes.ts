@@ -1,7 +1,6 @@
 import express, { type Request, Router } from "express";
 import { z } from "zod";
 import { setMode } from "../../desk/channels.ts";
-import { ROW_ID } from "../../domain/ids.ts";
 import { MAX_MESSAGE_LENGTH } from "../../domain/message.ts";
 import { MODES, modeProblem } from "../../domain/modes.ts";
 import { cleanText } from "../../domain/text.ts";
@@ -17,7 +16,7 @@ import { reportListings } from "./reports.ts";
 import { sessionRoutes } from "./session.ts";
 
 const acting = z.object({
-  id: z.string().regex(ROW_ID),
+  id: z.string().regex(/^[\w-]{1,40}$/),
   action: z.enum([
     "claim",
     "reply",
@@ -52,7 +51,7 @@ export function consoleRoutes(
     .use(express.json({ limit: MAX_BODY_BYTES }), sessionRoutes(desk, publicUrl, isDemo))
     .get("/queue", async (_request, response) => response.json(await queueOf(db, response.locals.person)))
     .post("/queue", async ({ body }, response) => {
-      const { text, refused } = await act(core, response.locals.person, read(acting, body));
+      const { text, refused } = await act(db, core.presses, response.locals.person, read(acting, body));
       if (refused) throw new Refusal(409, text);
       response.json({ text });
     })

@@ -1,5 +1,5 @@
 import { type CookieOptions, type Request, Router } from "express";
-import type { Desk } from "../../desk/desk.ts";
+import type { Desk } from "../../app/desk.ts";
 import { TERMINAL } from "../../domain/adapter.ts";
 import { address, type Person, splitAddress } from "../../domain/people.ts";
 import { holderOfSession, SESSION_MS, signIn, signOut } from "../../people/sign-ins.ts";

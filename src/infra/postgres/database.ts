@@ -68,6 +68,21 @@ export async function transaction<Result>(
   return result;
 }
 
+/** The same on a connection of the caller's own, which it must close if this fails. */
+export async function transactionOn(
+  connection: Sql,
+  work: (tx: Transaction) => Promise<unknown>,
+): Promise<void> {
+  const afterwards: (() => Promise<void>)[] = [];
+  await connection.query("begin");
+  await work({
+    query: (statement, values) => connection.query(statement, values),
+    afterCommit: (step) => afterwards.push(step),
+  });
+  await connection.query("commit");
+  await Promise.all(afterwards.map((step) => step()));
+}
+
 export async function maybeOne<Row extends pg.QueryResultRow>(
   sql: Sql,
   text: string,
@@ -136,3 +151,6 @@ export async function dropDatabase(serverUrl: string, name: string): Promise<voi
     client.query(`drop database ${pg.escapeIdentifier(name)} with (force)`),
   );
 }
+
+/** Something that runs in a transaction which its caller begins, such as a turn's commit. */
+export type TransactionStep<Result> = (tx: Transaction) => Promise<Result>;

@@ -43,17 +43,15 @@ export async function releaseHeld(sql: Sql, postIds: string[], body: Reply | und
   return rows.map(({ id }) => id);
 }
 
-/** What the posts asked the asker to confirm goes with them, so that a later "yes" cannot agree to it unseen. */
-export async function discardHeld(sql: Sql, postIds: string[]): Promise<void> {
-  await sql.query(
-    `with dropped as (update outbox set status = 'dropped', finished_at = now() where id = any($1) and status = 'held' returning body)
-     update confirmations set status = 'replaced' where status = 'pending'
-       and id in (select (jsonb_path_query(body, '$[*].buttons[*].press.id') #>> '{}')::uuid from dropped)`,
+/** Returns what the posts would have said. */
+export async function discardHeld(sql: Sql, postIds: string[]): Promise<Reply> {
+  const { rows } = await sql.query<{ body: Reply }>(
+    "update outbox set status = 'dropped', finished_at = now() where id = any($1) and status = 'held' returning body",
     [postIds],
   );
+  return rows.flatMap(({ body }) => body);
 }
 
-/** What has failed or still waits under the post moves with it. Nothing happens unless the post itself has failed. */
 export async function repost(sql: Sql, postId: string, post: Post): Promise<void> {
   const { to, body, guard } = cleanJson(post);
   await sql.query(

@@ -3,6 +3,8 @@ import type { Place } from "../../domain/message.ts";
 import { type Address, audienceKey, splitAddress } from "../../domain/people.ts";
 import type { Post } from "../../domain/post.ts";
 import { type Reply, say } from "../../domain/reply.ts";
+import type { Transaction } from "../../infra/postgres/database.ts";
+import type { Outbox } from "./outbox.ts";
 
 export const DETAILS_LEFT_OUT = say(
   "I left out the details, because I can't be sure that only staff read this channel. Ask me in a direct message.",
@@ -31,4 +33,14 @@ export function elsewhereThan(triage: Address | null, people: Address[]): Addres
   return people.filter(
     (person) => triage === null || splitAddress(person).platform !== splitAddress(triage).platform,
   );
+}
+
+export async function alertIfNoneCanBeMentioned(
+  tx: Transaction,
+  outbox: Outbox,
+  triage: Address,
+  leads: Address[],
+  text: string,
+): Promise<void> {
+  if (elsewhereThan(triage, leads).length === leads.length) await outbox.alert(tx, leads, text);
 }

@@ -1,5 +1,5 @@
 import { PLATFORMS } from "../../app/platforms.ts";
-import { readCommand } from "../../desk/commands.ts";
+import { readCommand } from "../../desk/commands/read.ts";
 import { MAIL, WEBHOOK } from "../../domain/adapter.ts";
 import type { Content } from "../../domain/message.ts";
 import { say } from "../../domain/reply.ts";

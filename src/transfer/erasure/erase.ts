@@ -46,7 +46,8 @@ async function stopTurns(sql: Sql, { sieve }: Mentions): Promise<void> {
   await sql.query({
     text: `update conversations set fence = fence + 1 where id::text in (
              select id::text from (${THEIR_PLACES}) places
-             union select conversation_id::text from inbox where status = 'pending' and content::text ~* $1
+             union select conversation_id::text from inbox where content::text ~* $1
+             union select conversation_id::text from outbox where body::text ~* $1
              union select thread_id from langgraph.checkpoint_blobs where ${MEMORY_MAY_HOLD_THEM})`,
     values: [sieve],
   });

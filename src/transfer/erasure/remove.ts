@@ -116,7 +116,8 @@ export async function removeTheirs(sql: Sql): Promise<Removed> {
   const confirmations = await remove("confirmations");
   const approvals = await remove("approvals");
   const drafts = await remove("drafts");
-  await remove("escalations");
+  await sql.query("delete from ticket_participants where id in (select id from their_participants)");
+  await sql.query("delete from ticketless_alerts where actor #>> '{person,id}' in (table their_people)");
   const tickets = await remove("tickets");
   await sql.query("delete from customers where id = (select id from the_customer)");
   return { tickets, messages, ...posts, files, confirmations, approvals, drafts };

@@ -23,7 +23,7 @@ export const MEMORY_MAY_HOLD_THEM = `case when channel = 'memory' and type = 'js
 const PLAIN_TABLES: { table: string; columns: string[]; ofCalls?: boolean; unless?: string }[] = [
   { table: "tickets", columns: ["issue"] },
   { table: "ticket_events", columns: ["text"] },
-  { table: "escalations", columns: ["request", "tried", "brief"] },
+  { table: "cards", columns: ["request", "tried", "brief"] },
   { table: "drafts", columns: ["request", "answer", "sent_instead"] },
   { table: "confirmations", columns: ["args"], ofCalls: true, unless: "id in (table waiting_confirmations)" },
   {

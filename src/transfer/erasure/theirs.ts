@@ -71,8 +71,8 @@ const TABLES: Record<string, string> = {
     select seen.address, coalesce(moved.created_at, 'infinity') as until from (
       select address from links where customer_id = ${THE_CUSTOMER}
       union select 'a2a:' || id from tokens where customer_id = ${THE_CUSTOMER}
-      union select asker ->> 'id' from escalations
-        where customer_id = ${THE_CUSTOMER} and asker ->> 'role' in ('customer', 'guest')
+      union select person ->> 'id' from ticket_participants
+        where ticket_id in (table their_tickets) and person ->> 'role' in ('customer', 'guest')
       union select requester from tickets
         where customer_id = ${THE_CUSTOMER} and conversation_id is not null and not issue_is_internal
           and requester not in (table staff)
@@ -95,10 +95,9 @@ const TABLES: Record<string, string> = {
       and not exists (select from links where links.address = sender)
       and not exists (select from tickets where requester = sender and customer_id is null)`,
 
-  their_escalations: `
-    select id, card_id, conversation_ids from escalations
-    where customer_id = ${THE_CUSTOMER} or ticket_id in (table their_tickets) or customer_id is null and ${ASKED_FOR_THEM}`,
-
+  their_participants: `
+    select id, conversation_id from (select *, person as asker from ticket_participants) participants
+    where ticket_id in (table their_tickets) or ${ASKED_FOR_THEM}`,
   // Those that they began, or that are in their channel, and that concern nobody else.
   their_conversations: `
     select id from conversations join their_addresses on address = started_by and created_at < until
@@ -106,7 +105,7 @@ const TABLES: Record<string, string> = {
     except select conversation_id from inbox
       where sender not in (table staff) and not exists (select from written_by_them own where own.id = inbox.id)
     except select conversation_id from turns join record_uses on turn_id = turns.id where not is_theirs
-    except select unnest(conversation_ids) from escalations where id not in (select id from their_escalations)`,
+    except select conversation_id from ticket_participants where id not in (select id from their_participants)`,
 
   // The turns, anyone's, that read or changed their records.
   turns_about_them: `
@@ -149,7 +148,8 @@ const TABLES: Record<string, string> = {
   their_drafts: `select id, card_id, post_ids from drafts where ${ASKED_FOR_THEM}`,
 
   their_cards: `
-    select card_id from their_escalations union select card_id from their_approvals union select card_id from their_drafts`,
+    select post_id from cards where ticket_id in (table their_tickets)
+    union select card_id from their_approvals union select card_id from their_drafts`,
 
   // What was said to them, and what told staff or a webhook of them.
   their_posts: `
@@ -163,7 +163,7 @@ const TABLES: Record<string, string> = {
       and ${TRACE_ID} in (select trace_id from their_messages where is_own)
     -- What staff tell an asker is written in one transaction with the ticket's event.
     union select id from outbox where kind = 'notice'
-      and conversation_id in (select unnest(conversation_ids) from their_escalations)
+      and conversation_id in (select conversation_id from their_participants)
       and created_at in (select created_at from ticket_events where ticket_id in (table their_tickets))
     union select id from outbox where kind = 'event'
       and body -> 0 ->> 'text' ~ ('"customer_id":' || ${THE_CUSTOMER} || '[,}]')`,

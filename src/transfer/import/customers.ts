@@ -1,7 +1,8 @@
-import { records } from "../../app/records.ts";
 import type { Address } from "../../domain/people.ts";
-import type { Sql } from "../../infra/postgres/database.ts";
+import type { Sql, Transaction } from "../../infra/postgres/database.ts";
 import { link } from "../../people/links.ts";
+import { IMPORT } from "../../tickets/actor.ts";
+import type { TicketCommands } from "../../tickets/commands.ts";
 import { matchPeople, STRANGER } from "./people.ts";
 import { assignments, batchOf, differs, inBatches, merged, newId, type Planner } from "./plan.ts";
 import { refuse, warn } from "./staging.ts";
@@ -64,7 +65,7 @@ async function planLinks(sql: Sql): Promise<void> {
   );
 }
 
-async function write(sql: Sql, bounds: number[]): Promise<void> {
+async function write(sql: Transaction, bounds: number[], { handling }: TicketCommands): Promise<void> {
   await sql.query(
     `insert into customers (id, external_id, name, email, phone, company, tier, status, created_at, updated_at)
      select plan.id, external_id, coalesce(name, email, company), email, phone, company, coalesce(tier, 'standard'),
@@ -80,7 +81,7 @@ async function write(sql: Sql, bounds: number[]): Promise<void> {
     `select address, plan.id from ${batchOf("customer_plan", "new_links")} where is_free`,
     bounds,
   );
-  for (const { address, id } of rows) await link(records, sql, address, id, "command line");
+  for (const { address, id } of rows) await link(sql, handling, IMPORT, { who: address, customerId: id });
 }
 
 export const planCustomers: Planner = async (sql, isDryRun) => {
@@ -106,11 +107,11 @@ export const planCustomers: Planner = async (sql, isDryRun) => {
        ) everyone where email is not null
      ) counted where line is not null and holders > 1`,
   );
-  return (onProgress) =>
+  return ({ onProgress, tickets }) =>
     inBatches(
       sql,
       "customer_plan",
       (done, total) => onProgress(done, total, "customers written"),
-      (bounds) => write(sql, bounds),
+      (tx, bounds) => write(tx, bounds, tickets),
     );
 };

@@ -1,4 +1,6 @@
-import { one, type Sql } from "../../infra/postgres/database.ts";
+import type { Transaction } from "../../infra/postgres/database.ts";
+import { one, type Sql, transactionOn } from "../../infra/postgres/database.ts";
+import type { TicketCommands } from "../../tickets/commands.ts";
 import type { RecordKind } from "../own-columns.ts";
 import type { Progress } from "../reading/sheet.ts";
 
@@ -63,7 +65,7 @@ export async function inBatches(
   sql: Sql,
   plan: string,
   onProgress: (done: number, total: number) => void,
-  write: (bounds: [after: number, last: number]) => Promise<unknown>,
+  write: (tx: Transaction, bounds: [after: number, last: number]) => Promise<unknown>,
 ): Promise<void> {
   await sql.query(`create index on ${plan} (line); analyze ${plan}`);
   const { rows } = await sql.query<{ line: number; done: number; total: number }>(
@@ -72,13 +74,17 @@ export async function inBatches(
   );
   let after = 0;
   for (const { line, done, total } of rows) {
-    await sql.query("begin");
-    await write([after, line]);
-    await sql.query("commit");
+    await transactionOn(sql, (tx) => write(tx, [after, line]));
     onProgress(done, total);
     after = line;
   }
 }
 
+export interface Writing {
+  onProgress: Progress;
+  tickets: TicketCommands;
+  notify: boolean;
+}
+
 /** Plans the staged rows, and returns the function that carries the plan out. */
-export type Planner = (sql: Sql, isDryRun: boolean) => Promise<(onProgress: Progress) => Promise<void>>;
+export type Planner = (sql: Sql, isDryRun: boolean) => Promise<(writing: Writing) => Promise<void>>;

@@ -1,5 +1,6 @@
 import { SetupError } from "../../domain/errors.ts";
 import { lockKeyForSession, maybeOne, type Sql, withClient } from "../../infra/postgres/database.ts";
+import type { TicketCommands } from "../../tickets/commands.ts";
 import { audit } from "../../tools/audit.ts";
 import { failure } from "../failure.ts";
 import type { RecordKind } from "../own-columns.ts";
@@ -20,6 +21,7 @@ export interface ImportOptions extends ReadingOptions {
   dates?: DateOrder | undefined;
   timezone?: string | undefined;
   source?: string | undefined;
+  notify?: boolean | undefined;
   onProgress?: Progress;
 }
 
@@ -74,13 +76,13 @@ async function stageFile(
 
 /** Reads and checks all of a file, then writes what differs. `report` gets the refusals one by one: there may be a million. */
 export function importFile<Result>(
-  url: string,
+  { url, tickets }: { url: string; tickets: TicketCommands },
   kind: RecordKind,
   path: string,
   options: ImportOptions,
   report: (summary: Summary, refusals: AsyncIterable<Refusal>) => Promise<Result>,
 ): Promise<Result> {
-  const { dryRun = false, onProgress = () => {} } = options;
+  const { dryRun = false, notify = false, onProgress = () => {} } = options;
   return withClient(url, async (sql) => {
     await sql.query("set work_mem = '64MB'; set jit = off; set statement_timeout = 0");
     const { header, ...staged } = await stageFile(sql, kind, path, options).catch(
@@ -95,7 +97,9 @@ export function importFile<Result>(
     const summary = await summarise(sql, header, { kind, dryRun, ...staged });
     if (!dryRun && summary.added + summary.changed > 0) {
       await audit(sql, { actor: "command line", action: "import", subject: kind });
-      await write(onProgress).catch(failure("The import stopped part-way. Run it again to finish."));
+      await write({ onProgress, tickets, notify }).catch(
+        failure("The import stopped part-way. Run it again to finish."),
+      );
       // Until the planner has new statistics, the bot's look-ups are planned for the tables as they were.
       await sql.query("analyze customers, tickets");
     }

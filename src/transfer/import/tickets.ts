@@ -1,5 +1,8 @@
-import type { Sql } from "../../infra/postgres/database.ts";
+import type { Sql, Transaction } from "../../infra/postgres/database.ts";
+import { IMPORT } from "../../tickets/actor.ts";
+import type { TicketEdit } from "../../tickets/handling.ts";
 import { matchPeople, STRANGER } from "./people.ts";
+import type { Writing } from "./plan.ts";
 import { assignments, batchOf, differs, inBatches, merged, newId, type Planner } from "./plan.ts";
 import { refuse, warn } from "./staging.ts";
 import { keepStoredValues } from "./stored-values.ts";
@@ -139,7 +142,25 @@ function writeOwners(sql: Sql, bounds: number[]): Promise<unknown> {
   );
 }
 
-async function writeTickets(sql: Sql, bounds: number[]): Promise<void> {
+/** A ticket that has a card, or is to get one, is changed by its command, so that the card and the clocks follow. */
+async function editTracked(tx: Transaction, bounds: number[], { tickets, notify }: Writing): Promise<void> {
+  const { rows } = await tx.query<TicketEdit>(
+    `select t.id as "ticketId", p.status, p.priority, p.assignee
+     from tickets t, ${BATCH} where t.id = plan.id and ($3 or clocks_started_at is not null or ownership <> 'unclaimed')
+     order by t.id`,
+    [...bounds, notify],
+  );
+  for (const { ticketId, status, priority, assignee } of rows) {
+    const given = {
+      status: status ?? undefined,
+      priority: priority ?? undefined,
+      assignee: assignee ?? undefined,
+    };
+    await tickets.handling.edit(tx, IMPORT, { ticketId, ...given, notify });
+  }
+}
+
+async function writeTickets(sql: Transaction, bounds: number[], writing: Writing): Promise<void> {
   await sql.query(
     `insert into tickets (id, external_id, customer_id, requester, issue, issue_is_internal, topic, status, priority,
                           assignee, created_at, updated_at, resolved_at)
@@ -150,6 +171,7 @@ async function writeTickets(sql: Sql, bounds: number[]): Promise<void> {
      from ${BATCH} where is_new`,
     bounds,
   );
+  await editTracked(sql, bounds, writing);
   await sql.query(
     `update tickets t set ${assignments("t", VALUES)}, customer_id = coalesce(plan.customer_id, t.customer_id)
      from ${BATCH} where t.id = plan.id and not is_new`,
@@ -171,18 +193,19 @@ export const planTickets: Planner = async (sql, isDryRun) => {
      where t.id is null or ${differs("t", { ...VALUES, customer_id: "coalesce(o.customer_id, t.customer_id)" })}
      order by line`,
   );
-  return async (onProgress) => {
+  return async (writing) => {
+    const { onProgress } = writing;
     await inBatches(
       sql,
       "customer_plan",
       (done, total) => onProgress(done, total, "customers written"),
-      (bounds) => writeOwners(sql, bounds),
+      (tx, bounds) => writeOwners(tx, bounds),
     );
     await inBatches(
       sql,
       "ticket_plan",
       (done, total) => onProgress(done, total, "tickets written"),
-      (bounds) => writeTickets(sql, bounds),
+      (tx, bounds) => writeTickets(tx, bounds, writing),
     );
   };
 };

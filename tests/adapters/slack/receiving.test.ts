@@ -43,8 +43,12 @@ describe("copies of one message", () => {
 describe("in a channel", () => {
   test("follow-ups need no mention, also when broadcast; a bare file is asked about", async () => {
     const world = await slackWorld();
-    const [{ thread_ts }] = await world.mention("UGUEST", "COPEN", "The export crashes every time");
-    const follow = (text, fields) => world.dm("UGUEST", text, { channel: "COPEN", thread_ts, ...fields });
+    await world.mention("UGUEST", "COPEN", "The export crashes every time");
+    const [{ thread_ts }] = world.slack.postsIn("COPEN");
+    const follow = async (text, fields) =>
+      (await world.dm("UGUEST", text, { channel: "COPEN", thread_ts, ...fields })).filter(
+        ({ channel }) => channel === "COPEN",
+      );
     expect((await follow("still broken", { subtype: "thread_broadcast" })).map(shown)).toEqual([
       expect.stringContaining("added this to ticket"),
     ]);

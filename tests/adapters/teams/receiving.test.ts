@@ -148,7 +148,7 @@ describe("text", () => {
 });
 
 test("a channel thread is followed without mentions, a group chat after one, and other talk is left alone", async () => {
-  const world = await teamsWorld();
+  const world = await teamsWorld({ policy: { tickets: { cards: "console" } } });
   const { teams } = world;
   const [{ conversation: thread }] = await world.sendTeams(teams.mention(PEOPLE.guest, "hello there", OPEN));
   expect(await world.sendTeams(teams.message(PEOPLE.guest, "The export crashes", thread))).toMatchObject([

@@ -69,7 +69,7 @@ test("a count is not taken for another customer's ticket, nor for a claim to the
   const world = await terminalWorld();
   const report = "Dana Whitfield was charged twice, she has had this issue 3 times today";
   const { tickets } = await world.ask("staff", report);
-  expect(await world.rows("select ticket_id, customer_id from escalations")).toEqual([
+  expect(await world.rows("select ticket_id, customer_id from reporting.escalations")).toEqual([
     { ticket_id: tickets[0], customer_id: 5 },
   ]);
   expect((await world.ask(5, "my account is 3 days overdue")).text).not.toContain("linked");

@@ -1,0 +1,62 @@
+import { DeskCommands } from "../desk/commands/desk-commands.ts";
+import { Dispatcher } from "../desk/commands/dispatcher.ts";
+import { Presses } from "../desk/commands/presses.ts";
+import { TicketActions } from "../desk/commands/ticket-actions.ts";
+import { Reception } from "../desk/reception.ts";
+import { Takeovers } from "../desk/takeovers.ts";
+import { TurnEndings } from "../desk/turns/endings.ts";
+import { deskTurns } from "../desk/turns/handler.ts";
+import { TurnPosts } from "../desk/turns/posts.ts";
+import { readSituation } from "../desk/turns/situation.ts";
+import { TurnTickets } from "../desk/turns/to-tickets.ts";
+import type { Place } from "../domain/message.ts";
+import type { Address, Caller } from "../domain/people.ts";
+import type { Agent } from "../domain/turn.ts";
+import { canMail } from "../messaging/mail.ts";
+import type { TurnHandler } from "../messaging/turns/runner.ts";
+import { ApprovalDecisions } from "../pending/approval-decisions.ts";
+import { verificationStep } from "../people/verification.ts";
+import type { Gateway } from "../tools/gateway.ts";
+import type { Desk } from "./desk.ts";
+
+export interface Turns {
+  reception: Reception;
+  handler: TurnHandler;
+  presses: Presses;
+}
+
+/** Wires the way of a message through the desk. */
+export function createTurns(desk: Desk, agent: Agent, gateway: Gateway, publicUrl: string): Turns {
+  const { db, log, policy, wording, roster, adapters, identity, outbox, board, alerts, approvals, drafts } =
+    desk;
+  const { requests, handling, replies } = desk.tickets;
+  const { hours } = policy;
+  const { read } = agent;
+  const takeovers = new Takeovers(outbox, replies);
+
+  const identify = async (asker: Address, place: Place): Promise<Caller | null> => {
+    const adapter = adapters.get(place.platform);
+    return adapter ? identity.identify(adapter, asker, place) : null;
+  };
+  const decisions = new ApprovalDecisions({ db, approvals, gateway, identify, wording });
+  const actions = new TicketActions({ handling, replies, hours, wording });
+  const presses = new Presses({ actions, approvals: decisions, drafts, wording });
+  const deskCommands = new DeskCommands({ outbox, adapters, triage: roster.triage, publicUrl });
+
+  const verification = { db, outbox, tickets: handling, wording, canMail: canMail(adapters) };
+  const situations = { db, identity, read, reopenWithinMs: policy.tickets.reopen_within };
+  const tickets = new TurnTickets({ db, requests, board, alerts, hours, wording, log });
+  const posts = new TurnPosts({ outbox, approvals, drafts, wording });
+  return {
+    reception: new Reception({ db, adapters, identity, takeovers, read }),
+    handler: deskTurns({
+      db,
+      identity,
+      dispatcher: new Dispatcher({ db, presses, actions, deskCommands }),
+      verify: (message) => verificationStep(verification, message),
+      read: (attempt, message) => readSituation(situations, attempt, message),
+      endings: new TurnEndings({ db, agent, tickets, posts, takeovers, wording, log }),
+    }),
+    presses,
+  };
+}

@@ -1,0 +1,199 @@
+import { standingOf } from "../../domain/people.ts";
+import type { Customer, Ticket } from "../../domain/records.ts";
+import type { Button, Reply, ReplyPart } from "../../domain/reply.ts";
+import { say } from "../../domain/reply.ts";
+import { truncate } from "../../domain/text.ts";
+import type { HandoffReason } from "../../domain/turn.ts";
+import { DETAILS_LEFT_OUT } from "../../messaging/outbox/staff-posts.ts";
+import { nextDeadline } from "../../tickets/clocks.ts";
+import { TURN_NAMES } from "../../tickets/history.ts";
+import type { Hours } from "../../tickets/hours.ts";
+import { formatTime } from "../../tickets/hours.ts";
+import type { Recipient } from "../../tickets/recipients.ts";
+import { recipientsOf } from "../../tickets/recipients.ts";
+import { referenceTo } from "../../tickets/references.ts";
+import type { TicketState } from "../../tickets/ticket.ts";
+import { isResolved, isTracked, mayHandBack, titleOf } from "../../tickets/ticket.ts";
+import type { Card } from "./store.ts";
+
+// A card is short enough to be one post on any platform.
+const REQUEST_LENGTH = 1200;
+const LINE_LENGTH = 400;
+const SUGGESTION_LENGTH = 700;
+const NAME_LENGTH = 40;
+/** With more, the rest are answered in words or from the console. */
+const MOST_REPLY_BUTTONS = 4;
+
+const REASONS: Record<HandoffReason, string> = {
+  asked: "They asked for a person",
+  billing: "Billing dispute",
+  urgent: "Urgent problem",
+  repeated: "Three or more unresolved tickets",
+  request: "A request that needs a person",
+  judgement: "Escalated for a lead to look at",
+  failure: "The bot failed on this message",
+  unanswered: "The bot is paused or silenced here, so this has had no answer",
+};
+
+export interface CardContents {
+  ticket: TicketState;
+  card: Card;
+  customer: Customer | null;
+  /** The customer's other recent tickets. */
+  others: Pick<Ticket, "id" | "status" | "issue">[];
+  hours: Hours;
+}
+
+export function reasonInWords({ escalation }: TicketState): string {
+  return escalation ? REASONS[escalation.reason] : "Ticket";
+}
+
+function stateInWords(ticket: TicketState): string {
+  const { owner, ownership, resolvedBy, rating } = ticket;
+  if (isResolved(ticket)) {
+    if (ticket.isAbandoned) return "was closed, since no answer came.";
+    return `was resolved${resolvedBy ? ` by ${resolvedBy.name}` : ""}.${rating ? ` Rated ${rating}.` : ""}`;
+  }
+  if (ownership === "claimed") return `is with ${owner?.name}.`;
+  if (ownership === "handed_back")
+    return `was handed back to the bot, and is still assigned to ${owner?.name}.`;
+  if (ticket.escalation) return `needs a person.${owner ? ` It is assigned to ${owner.name}.` : ""}`;
+  return owner ? `is open, and assigned to ${owner.name}.` : "is open, and nobody has it yet.";
+}
+
+function heading(ticket: TicketState, { leads }: Card): ReplyPart {
+  const callsLeads = ticket.escalation !== null && ticket.ownership !== "claimed";
+  return {
+    type: "mentions",
+    people: callsLeads ? leads : [],
+    text: `${titleOf(ticket)} ${stateInWords(ticket)}`,
+  };
+}
+
+/** Staff must know who else will read a reply. */
+export function placeInWords({ place, audience }: Recipient): string {
+  if (place.kind === "direct") return "in private";
+  if (audience === "staff") return "in a staff channel";
+  return audience?.startsWith("customer:") ? "in their company's channel" : "where others can read it";
+}
+
+export function deliveryInWords({ delivery }: Recipient): string | null {
+  if (delivery === "failed") return "the last reply was not delivered";
+  return delivery === "sending" ? "the last reply has not arrived yet" : null;
+}
+
+function deadlineInWords(ticket: TicketState, hours: Hours): string | null {
+  if (isResolved(ticket) || !isTracked(ticket)) return null;
+  const next = nextDeadline(ticket);
+  if (!next)
+    return (
+      ticket.resolveBy && `resolve by ${formatTime(hours, ticket.resolveBy)}, plus the time that they take`
+    );
+  const what = next.deadline === "resolution" ? "resolve" : "respond";
+  return `${what} by ${formatTime(hours, next.at)}${next.at < new Date() ? ", overdue" : ""}`;
+}
+
+function turnInWords(ticket: TicketState, hours: Hours): string | null {
+  if (isResolved(ticket)) return null;
+  const { waitingOn, snoozedUntil } = ticket;
+  return snoozedUntil ? `snoozed until ${formatTime(hours, snoozedUntil)}` : TURN_NAMES[waitingOn];
+}
+
+function oneLine(text: string, length: number): string {
+  return truncate(text.replace(/\s+/g, " "), length);
+}
+
+function details({ ticket, card, customer, others, hours }: CardContents): ReplyPart {
+  const recipients = recipientsOf(ticket);
+  const askers = recipients.flatMap(({ people }) =>
+    people.map((one) => `${one.name} (${one.id}, ${standingOf(one)})`),
+  );
+  const destinations = recipients.map((one) =>
+    [`${one.name}, ${placeInWords(one)}`, deliveryInWords(one)].filter(Boolean).join(": "),
+  );
+  const account = customer && [`${customer.name} (#${customer.id})`, customer.tier, customer.email];
+  const recent = others.map(
+    ({ id, status, issue }) => `#${id} ${oneLine(issue, 50)} (${status.replace("_", " ")})`,
+  );
+  const tried = oneLine(card.tried, LINE_LENGTH) || "Nothing: it passed this straight on";
+  const fields: [string, string | null][] = [
+    ["From", truncate(askers.join("; "), LINE_LENGTH)],
+    ["Customer", account ? account.filter(Boolean).join(", ") : "Not linked"],
+    ["Priority", ticket.priority],
+    ["Turn", turnInWords(ticket, hours)],
+    ["Deadline", deadlineInWords(ticket, hours)],
+    [
+      "Replies go to",
+      truncate(destinations.join("; "), LINE_LENGTH) || "nobody, since it was not raised in a chat",
+    ],
+    ["The bot tried", ticket.escalation ? tried : null],
+    ["Recent tickets", recent.join("; ")],
+  ];
+  return {
+    type: "fields",
+    title: reasonInWords(ticket),
+    fields: fields.flatMap(([label, value]) => (value ? [[label, value]] : [])),
+  };
+}
+
+/** The ticket's own words and, if they were others, those that escalated it. */
+function quotations({ issue }: TicketState, { request }: Card): Reply {
+  if (request === "" || issue.includes(request)) return [say(`“${truncate(issue, REQUEST_LENGTH)}”`)];
+  return [
+    say(`“${truncate(issue, REQUEST_LENGTH / 2)}”`),
+    say(`Escalated with: “${truncate(request, REQUEST_LENGTH / 2)}”`),
+  ];
+}
+
+/** Each names its recipient, so that a form which was opened before someone else joined still goes to the right one. */
+function replyButton(ticket: TicketState, recipient: Recipient, label: string, initial: string): Button {
+  const form = { label: "This goes to the customer, under your name", initial };
+  return { label, press: { action: "reply", id: referenceTo(ticket, recipient) }, form };
+}
+
+function buttons(ticket: TicketState, suggestion: string, showsNames: boolean): Reply {
+  if (isResolved(ticket)) return [];
+  const id = referenceTo(ticket);
+  const recipients = recipientsOf(ticket);
+  const [only] = recipients.length === 1 ? recipients : [];
+  const guest = ticket.participants.find(({ person }) => person.role === "guest");
+  const row: Button[] = [];
+  if (ticket.ownership !== "claimed")
+    row.push({ label: "Claim", press: { action: "claim", id }, primary: true });
+  if (only) row.push(replyButton(ticket, only, "Reply", suggestion));
+  row.push({ label: "Resolve", press: { action: "resolve", id } });
+  if (mayHandBack(ticket)) row.push({ label: "Hand back", press: { action: "hand_back", id } });
+  if (guest)
+    row.push({
+      label: "Link customer",
+      press: { action: "link_customer", id: referenceTo(ticket, guest) },
+      form: { label: "The customer's id or email address", initial: "" },
+    });
+  // A row may hold each action only once.
+  const named = only || !showsNames ? [] : recipients.slice(0, MOST_REPLY_BUTTONS);
+  const replyRows = named.map((one) => [
+    replyButton(ticket, one, `Reply to ${truncate(one.name, NAME_LENGTH)}`, ""),
+  ]);
+  return [row, ...replyRows].map((buttons) => ({ type: "buttons", buttons }));
+}
+
+export function renderCard(contents: CardContents): Reply {
+  const { ticket, card } = contents;
+  const { brief, url } = card;
+  const wantsReply = !ticket.respondedAt && !isResolved(ticket);
+  const suggestion = wantsReply ? truncate(brief?.suggestedReply ?? "", SUGGESTION_LENGTH) : "";
+  return [
+    heading(ticket, card),
+    details(contents),
+    ...quotations(ticket, card),
+    ...(brief ? [say(`Summary, written by the model: ${truncate(brief.summary, LINE_LENGTH)}`)] : []),
+    ...(suggestion ? [say(`Suggested reply, written by the model: ${suggestion}`)] : []),
+    ...(url ? [{ type: "link" as const, label: "Open the conversation", url }] : []),
+    ...buttons(ticket, suggestion, true),
+  ];
+}
+
+/** For a channel that others than staff can read. */
+export function renderWithheldCard(ticket: TicketState, card: Card): Reply {
+  return [heading(ticket, card), DETAILS_LEFT_OUT, ...buttons(ticket, "", false)];
+}

@@ -1,0 +1,112 @@
+import type { Address } from "../../domain/people.ts";
+import type { Log } from "../../infra/log.ts";
+import type { Transaction } from "../../infra/postgres/database.ts";
+import type { Outbox } from "../../messaging/outbox/outbox.ts";
+import { alertIfNoneCanBeMentioned } from "../../messaging/outbox/staff-posts.ts";
+import { setTimer } from "../../messaging/timers.ts";
+import { isSameTime } from "../../tickets/clocks.ts";
+import type {
+  ChangeOf,
+  TicketChange,
+  TicketEvent,
+  TicketSubscriber,
+  TicketUpdate,
+} from "../../tickets/events.ts";
+import { findEvent } from "../../tickets/events.ts";
+import type { Hours } from "../../tickets/hours.ts";
+import { referenceTo } from "../../tickets/references.ts";
+import type { TicketState } from "../../tickets/ticket.ts";
+import { isResolved, isTracked, titleOf } from "../../tickets/ticket.ts";
+import type { CardBoard } from "./board.ts";
+import { BRIEF_TIMER } from "./briefs.ts";
+import type { PingRules } from "./pings.ts";
+import { pingFor, replyNote } from "./pings.ts";
+import type { Card } from "./store.ts";
+import { cardOf, insertCard } from "./store.ts";
+
+/** These change nothing that a card shows. */
+const UNSEEN: TicketChange["type"][] = ["commented", "escalation_requested", "deadline_near", "nudged"];
+
+function needsRewrite({ before, ticket, events }: TicketUpdate): boolean {
+  const hasSameTurn = before.waitingOn === ticket.waitingOn && isSameTime(before.respondBy, ticket.respondBy);
+  // A report may have brought a new participant.
+  const isPlainMessage = (event: TicketEvent): boolean =>
+    event.type === "asker_wrote" && !event.isReport && hasSameTurn;
+  return events.some((event) => !UNSEEN.includes(event.type) && !isPlainMessage(event));
+}
+
+/** An escalation takes its card to the leads' channel, if the quiet one was elsewhere. */
+async function escalateCard(
+  tx: Transaction,
+  board: CardBoard,
+  ticket: TicketState,
+  earlier: Card | null,
+  { words, tried }: ChangeOf<"escalated">,
+): Promise<Card> {
+  const route = await board.routeFor(tx, ticket);
+  const stays = earlier !== null && earlier.channel === route.channel;
+  if (earlier && !stays) await board.retire(tx, ticket, earlier);
+  const card = stays ? earlier : await insertCard(tx, ticket.id, route);
+  // The model's summary follows by itself, so that the card never waits for it.
+  if (route.channel) await setTimer(tx, { kind: BRIEF_TIMER, subject: referenceTo(ticket) }, new Date());
+  return { ...card, leads: route.leads, request: words, tried, brief: null };
+}
+
+export interface CardSubscriberOptions {
+  board: CardBoard;
+  outbox: Outbox;
+  hours: Hours;
+  leads: Address[];
+  log: Log;
+}
+
+/** Gives each tracked ticket a card, keeps it true, and tells staff under it what they should know. */
+export function cardSubscriber({
+  board,
+  outbox,
+  hours,
+  leads,
+  log,
+}: CardSubscriberOptions): TicketSubscriber {
+  const rules: PingRules = { hours, leads, reachable: (people) => board.reachable(people) };
+
+  async function announce(tx: Transaction, ticket: TicketState, { channel, leads }: Card): Promise<void> {
+    if (!channel)
+      return log.warn({ ticketId: ticket.id }, "A ticket was escalated, but DESKHAND_TRIAGE is not set");
+    await alertIfNoneCanBeMentioned(
+      tx,
+      outbox,
+      channel,
+      leads,
+      `${titleOf(ticket)} needs a person. Its card is in ${channel}.`,
+    );
+  }
+
+  return async (tx, update) => {
+    const { ticket, events } = update;
+    const stored = await cardOf(tx, ticket.id);
+    if (!stored && (!isTracked(ticket) || isResolved(ticket))) return;
+    const escalated = findEvent(update, "escalated");
+    const isRaisedAgain = escalated ?? findEvent(update, "escalated_again");
+    const earlier = stored && isRaisedAgain ? await board.repostIfRefused(tx, ticket, stored) : stored;
+
+    let card: Card;
+    if (escalated) card = await escalateCard(tx, board, ticket, earlier, escalated);
+    else card = earlier ?? (await insertCard(tx, ticket.id, await board.routeFor(tx, ticket)));
+    const isNewPost = card.postId === null;
+    if (isNewPost && isResolved(ticket)) return;
+    if (isNewPost) card = await board.show(tx, ticket, card);
+
+    for (const event of events) {
+      if (event.type === "escalated" && isNewPost) await announce(tx, ticket, card);
+      else if (event.type === "replied" && event.postIds.length > 0) {
+        const { body, ...more } = replyNote(update, event);
+        await board.note(tx, ticket, card, body, more);
+      } else {
+        const ping = pingFor(update, event, card, rules);
+        if (ping) await board.ping(tx, ticket, card, ping);
+      }
+    }
+    if (!isNewPost && needsRewrite(update)) await board.show(tx, ticket, card);
+  };
+}

@@ -1,0 +1,101 @@
+import type { Action } from "../../domain/message.ts";
+import type { Outcome } from "../../domain/outcome.ts";
+import { refuse } from "../../domain/outcome.ts";
+import { isStaff } from "../../domain/people.ts";
+import type { TurnMessage } from "../../domain/turn.ts";
+import type { Database, Sql, Transaction, TransactionStep } from "../../infra/postgres/database.ts";
+import { endTakeover } from "../../messaging/conversations.ts";
+import { cardPostsAt } from "../../messaging/outbox/card-posts.ts";
+import { actorOf } from "../../tickets/actor.ts";
+import { lastResolvedFor, openTicketsIn, readTicket } from "../../tickets/store.ts";
+import { conversationsOf, isResolved, mayHandBack } from "../../tickets/ticket.ts";
+import { ticketOfPosts } from "../cards/store.ts";
+import { ticketInHand } from "../takeovers.ts";
+import type { DeskCommands } from "./desk-commands.ts";
+import type { Presses } from "./presses.ts";
+import { audited, refuseIfTooLong, ticketIds } from "./presses.ts";
+import type { Command, TicketCommand } from "./read.ts";
+import { readCommand } from "./read.ts";
+import type { TicketActions } from "./ticket-actions.ts";
+
+const WHICH_TICKET = "Which ticket? Put its number after the first word, as in “resolve 41”.";
+/** The thread may still begin with a card: one that was posted after the backup that this database came from. */
+const NO_CARD_HERE = "I have no ticket on record for this thread, so I've sent and changed nothing.";
+/** These answer the bot's own questions, and so are for the graph. */
+const GRAPH_BUTTONS: Action[] = ["confirm", "cancel", "choose_1", "choose_2", "choose_3"];
+
+export interface DispatcherOptions {
+  db: Database;
+  presses: Presses;
+  actions: TicketActions;
+  deskCommands: DeskCommands;
+}
+
+/** The ticket that a command with no number means, outside a card's thread. */
+async function ticketHere(
+  sql: Sql,
+  { conversationId, caller }: TurnMessage,
+  name: string,
+): Promise<number | null> {
+  if (name !== "reopen") return ticketInHand(await openTicketsIn(sql, conversationId))?.id ?? null;
+  const resolved = await lastResolvedFor(sql, conversationId, caller.person.id);
+  return resolved && conversationsOf(resolved).includes(conversationId) ? resolved.id : null;
+}
+
+/** Finds the desk's own part in a message: a press, or a command in words. */
+export class Dispatcher {
+  private readonly options: DispatcherOptions;
+
+  constructor(options: DispatcherOptions) {
+    this.options = options;
+  }
+
+  /** Null when the message is for the graph. */
+  async stepFor(message: TurnMessage, isAddressed: boolean): Promise<TransactionStep<Outcome> | null> {
+    const { presses, deskCommands } = this.options;
+    const { caller, content } = message;
+    const { press } = content;
+    if (press)
+      return GRAPH_BUTTONS.includes(press.action) ? null : presses.prepare(actorOf(message), press, content);
+    const command = readCommand(content.text);
+    if (!command) return null;
+    const mayGiveIt = isStaff(caller.person) ? isAddressed : await this.isOwnReopening(message, command);
+    if (!mayGiveIt) return null;
+    if ("ticketId" in command) return (tx) => this.onTicket(tx, message, command);
+    if (command.name !== "approval") return (tx) => deskCommands.run(tx, message, command);
+    return presses.prepare(
+      actorOf(message),
+      { action: command.approves ? "approve" : "decline", id: command.id },
+      content,
+    );
+  }
+
+  /** The one command that is for askers too. */
+  private async isOwnReopening(message: TurnMessage, command: Command): Promise<boolean> {
+    const { db } = this.options;
+    if (command.name !== "reopen") return false;
+    const ticketId = command.ticketId ?? (await ticketHere(db, message, command.name));
+    const ticket = ticketId === null ? null : await readTicket(db, ticketId);
+    if (!ticket || !isResolved(ticket)) return false;
+    return ticket.participants.some(({ person }) => person.id === message.caller.person.id);
+  }
+
+  private async onTicket(tx: Transaction, message: TurnMessage, command: TicketCommand): Promise<Outcome> {
+    const { place, conversationId, content } = message;
+    const actor = actorOf(message);
+    const cardsTicket = place.thread === null ? null : await ticketOfPosts(tx, await cardPostsAt(tx, place));
+    const ticketId = command.ticketId ?? cardsTicket ?? (await ticketHere(tx, message, command.name));
+    const ticket = ticketId === null ? null : await readTicket(tx, ticketId);
+    return audited(tx, actor, { action: command.name, args: ticketIds(ticket, ticketId) }, async () => {
+      const endsTakeover =
+        command.name === "hand_back" && command.ticketId === null && !(ticket && mayHandBack(ticket));
+      if (endsTakeover && (await endTakeover(tx, conversationId))) return { text: "I'll answer here again." };
+      if (ticketId === null)
+        return refuse(place.thread === null ? WHICH_TICKET : `${NO_CARD_HERE} ${WHICH_TICKET}`);
+      refuseIfTooLong(content);
+      const outcome = await this.options.actions.run(tx, actor, ticketId, command);
+      // Under the card, its update is answer enough.
+      return { ...outcome, quiet: outcome.quiet === true && ticketId === cardsTicket };
+    });
+  }
+}

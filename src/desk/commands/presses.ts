@@ -1,0 +1,120 @@
+import { Refused } from "../../domain/errors.ts";
+import { ROW_ID } from "../../domain/ids.ts";
+import type { Action, Content, Press } from "../../domain/message.ts";
+import type { Outcome } from "../../domain/outcome.ts";
+import { refuse } from "../../domain/outcome.ts";
+import type { ToolArguments } from "../../domain/tools.ts";
+import type { Wording } from "../../domain/wording.ts";
+import type { Transaction, TransactionStep } from "../../infra/postgres/database.ts";
+import type { ApprovalDecisions } from "../../pending/approval-decisions.ts";
+import type { DraftDecision, Drafts } from "../../pending/drafts.ts";
+import type { Actor } from "../../tickets/actor.ts";
+import type { TicketReference } from "../../tickets/references.ts";
+import { readReference } from "../../tickets/references.ts";
+import { readTicket } from "../../tickets/store.ts";
+import type { TicketState } from "../../tickets/ticket.ts";
+import { audit } from "../../tools/audit.ts";
+import type { TicketAction } from "./read.ts";
+import type { TicketActions } from "./ticket-actions.ts";
+
+export interface PressOptions {
+  actions: TicketActions;
+  approvals: ApprovalDecisions;
+  drafts: Drafts;
+  wording: Wording;
+}
+
+const DRAFT_DECISIONS: Partial<Record<Action, DraftDecision>> = {
+  send_draft: "sent",
+  edit_draft: "edited",
+  discard_draft: "discarded",
+};
+/** These are on the asker's notice, and are theirs alone to press. */
+const ASKERS_BUTTONS: Action[] = ["reopen", "rate_good", "rate_bad"];
+
+/** Runs an action and logs it. A refusal becomes its outcome, and is logged too: who tried is part of the record. */
+export async function audited(
+  tx: Transaction,
+  { person, turnId }: Actor,
+  { action, args = {} }: { action: string; args?: ToolArguments },
+  run: () => Promise<Outcome>,
+): Promise<Outcome> {
+  const outcome = await run().catch((error) => {
+    if (error instanceof Refused) return refuse(error.message);
+    throw error;
+  });
+  await audit(tx, {
+    actor: person ?? "timer",
+    turnId,
+    action,
+    args,
+    outcome: outcome.refused ? "refused" : "ok",
+  });
+  return outcome;
+}
+
+/** What the audit log keeps of an action on a ticket. */
+export function ticketIds(ticket: TicketState | null, ticketId: number | null): ToolArguments {
+  return { escalation_id: ticket?.escalation?.id ?? null, ticket_id: ticketId };
+}
+
+function ticketAction(name: Action, { participantId }: TicketReference, text: string): TicketAction | null {
+  switch (name) {
+    case "reply":
+      return { name, text, to: participantId === null ? null : { participantId } };
+    case "link_customer":
+      return { name, text, participantId };
+    case "claim":
+    case "resolve":
+    case "hand_back":
+    case "reopen":
+    case "rate_good":
+    case "rate_bad":
+      return { name };
+    default:
+      return null;
+  }
+}
+
+export function refuseIfTooLong({ tooLong }: Content): void {
+  if (tooLong) throw new Refused("That is too long, so I sent nothing.");
+}
+
+/** What the desk's buttons do, in a chat or in the console. */
+export class Presses {
+  private readonly options: PressOptions;
+
+  constructor(options: PressOptions) {
+    this.options = options;
+  }
+
+  /** An approved call runs here, since it cannot share a transaction. All else is left to the step. */
+  async prepare(actor: Actor, { action, id }: Press, content: Content): Promise<TransactionStep<Outcome>> {
+    const { approvals, drafts, wording } = this.options;
+    const draftDecision = DRAFT_DECISIONS[action];
+    const isApproval = action === "approve" || action === "decline";
+    if (!isApproval && !draftDecision) return (tx) => this.onTicket(tx, actor, { action, id }, content);
+    if (!ROW_ID.test(id)) return async () => refuse(wording("button_unknown"));
+    if (draftDecision)
+      return (tx) =>
+        audited(tx, actor, { action, args: { draft_id: id } }, () =>
+          drafts.decide(tx, actor, id, draftDecision, content),
+        );
+    const announce = await approvals.decide(actor, id, action === "approve");
+    return (tx) => audited(tx, actor, { action, args: { approval_id: id } }, () => announce(tx));
+  }
+
+  private async onTicket(tx: Transaction, actor: Actor, press: Press, content: Content): Promise<Outcome> {
+    const { actions, wording } = this.options;
+    const reference = await readReference(tx, press.id);
+    const ticket = reference && (await readTicket(tx, reference.ticketId));
+    const action = reference && ticketAction(press.action, reference, content.text);
+    if (!ticket || !action) return refuse(wording("button_unknown"));
+    return audited(tx, actor, { action: press.action, args: ticketIds(ticket, ticket.id) }, async () => {
+      const isAsker = ticket.participants.some(({ person }) => person.id === actor.person?.id);
+      if (ASKERS_BUTTONS.includes(press.action) && !isAsker) return refuse(wording("button_not_yours"));
+      refuseIfTooLong(content);
+      return actions.run(tx, actor, ticket.id, action);
+    });
+  }
+}

@@ -1,0 +1,121 @@
+import { findCustomer, findCustomerByEmail } from "../../customers/store.ts";
+import { Refused } from "../../domain/errors.ts";
+import type { Outcome } from "../../domain/outcome.ts";
+import type { Wording } from "../../domain/wording.ts";
+import type { Transaction } from "../../infra/postgres/database.ts";
+import { takeFiles } from "../../messaging/files.ts";
+import { link, linkedCustomers } from "../../people/links.ts";
+import type { Actor } from "../../tickets/actor.ts";
+import { requireStaff } from "../../tickets/actor.ts";
+import type { HandlingCommands } from "../../tickets/handling.ts";
+import { TURN_NAMES } from "../../tickets/history.ts";
+import type { Hours } from "../../tickets/hours.ts";
+import { formatTime } from "../../tickets/hours.ts";
+import type { Addressing } from "../../tickets/recipients.ts";
+import { recipientsOf } from "../../tickets/recipients.ts";
+import type { ReplyCommands } from "../../tickets/replies.ts";
+import { lockOpenTicket } from "../../tickets/store.ts";
+import type { TicketState } from "../../tickets/ticket.ts";
+import { titleOf } from "../../tickets/ticket.ts";
+import { reopenedText } from "../notices.ts";
+import type { TicketAction } from "./read.ts";
+
+export interface TicketActionOptions {
+  handling: HandlingCommands;
+  replies: ReplyCommands;
+  hours: Hours;
+  wording: Wording;
+}
+
+/** Turns what someone pressed or typed into a ticket's command, and words the result. A refusal is thrown. */
+export class TicketActions {
+  private readonly options: TicketActionOptions;
+
+  constructor(options: TicketActionOptions) {
+    this.options = options;
+  }
+
+  async run(tx: Transaction, actor: Actor, ticketId: number, action: TicketAction): Promise<Outcome> {
+    const { handling, hours, wording } = this.options;
+    const title = titleOf({ id: ticketId });
+    const done = (text: string): Outcome => ({ text, quiet: true });
+    switch (action.name) {
+      case "claim":
+      case "assign":
+        await handling.claim(tx, actor, { ticketId, fromColleague: action.name === "assign" });
+        return done(`${title} is yours.`);
+      case "reply":
+        return this.reply(tx, actor, ticketId, action);
+      case "resolve":
+        return done(`${title} is resolved. ${whoHears(await handling.resolve(tx, actor, { ticketId }))}`);
+      case "hand_back":
+        await handling.handBack(tx, actor, { ticketId });
+        return done(`${title} is back with the bot. It stays open, with its deadlines.`);
+      case "waiting":
+        await handling.edit(tx, actor, { ticketId, waitingOn: action.waitingOn });
+        return done(`${title} is ${TURN_NAMES[action.waitingOn]}.`);
+      case "snooze": {
+        const snoozedUntil = new Date(Date.now() + action.forMs);
+        await handling.edit(tx, actor, { ticketId, snoozedUntil });
+        return done(`${title} is snoozed until ${formatTime(hours, snoozedUntil)}. Its deadlines still run.`);
+      }
+      case "reopen":
+        await handling.reopen(tx, actor, { ticketId });
+        return { text: reopenedText(ticketId, hours, wording) };
+      case "rate_good":
+      case "rate_bad":
+        await handling.rate(tx, actor, { ticketId, rating: action.name === "rate_good" ? "good" : "bad" });
+        return { text: wording("rated") };
+      case "link_customer":
+        return this.linkCustomer(tx, actor, ticketId, action);
+    }
+  }
+
+  private async reply(
+    tx: Transaction,
+    actor: Actor,
+    ticketId: number,
+    { text, to }: { text: string; to: Addressing },
+  ): Promise<Outcome> {
+    const { chat, turnId } = actor;
+    const attached = chat && turnId ? await takeFiles(tx, chat.conversationId, turnId) : [];
+    const files = attached.filter(({ problem }) => !problem);
+    const unsent = attached.flatMap(({ name, problem }) =>
+      problem ? `I couldn't fetch ${name}, so it was not sent: ${problem}.` : [],
+    );
+    if (!text && files.length === 0 && unsent.length > 0) throw new Refused(unsent.join(" "));
+    const recipients = await this.options.replies.send(tx, actor, { ticketId, words: text, to, files });
+    const names = recipients.map(({ name }) => name).join(" and ");
+    return { text: `Your reply is on its way to ${names}.`, quiet: unsent.length === 0, warnings: unsent };
+  }
+
+  private async linkCustomer(
+    tx: Transaction,
+    actor: Actor,
+    ticketId: number,
+    { text, participantId }: { text: string; participantId: string | null },
+  ): Promise<Outcome> {
+    requireStaff(actor);
+    const { participants } = await lockOpenTicket(tx, ticketId);
+    const guest = participants.find(
+      ({ id, person }) => person.role === "guest" && (participantId ?? id) === id,
+    )?.person;
+    if (!guest || (await linkedCustomers(tx, [guest.id])).size > 0)
+      throw new Refused("They are already linked.");
+    const id = /^#?(\d{1,10})$/.exec(text)?.[1];
+    const customer = id ? await findCustomer(tx, Number(id)) : await findCustomerByEmail(tx, text);
+    if (!customer)
+      throw new Refused(
+        "I can't find exactly one customer with that id or email address, so I linked nobody.",
+      );
+    await link(tx, this.options.handling, actor, { who: guest.id, customerId: customer.id });
+    return { text: "They are linked.", quiet: true };
+  }
+}
+
+function whoHears(ticket: TicketState): string {
+  const names = recipientsOf(ticket).map(({ name }) => name);
+  return names.length > 0
+    ? `I'm telling ${names.join(" and ")}.`
+    : "It was not raised in a chat, so nobody is told.";
+}

@@ -1,0 +1,67 @@
+import type { Place } from "../domain/message.ts";
+import type { Person } from "../domain/people.ts";
+import type { TurnMessage } from "../domain/turn.ts";
+import type { Transaction } from "../infra/postgres/database.ts";
+import { DAY_MS, HOUR_MS, MINUTE_MS } from "../infra/time.ts";
+import { lockConversation, markTakenOver, takenOverAt } from "../messaging/conversations.ts";
+import type { Outbox } from "../messaging/outbox/outbox.ts";
+import type { TicketEndings } from "../tickets/participants.ts";
+import { endingsIn } from "../tickets/participants.ts";
+import type { ReplyCommands } from "../tickets/replies.ts";
+import { lockTicketsOfTurn } from "../tickets/store.ts";
+import type { TicketState } from "../tickets/ticket.ts";
+import { isWithStaff } from "../tickets/ticket.ts";
+import { audit } from "../tools/audit.ts";
+
+/** A group chat goes on to other matters sooner than a thread does. */
+const TAKEOVER_LASTS_MS = { channel: DAY_MS, group: 10 * MINUTE_MS, direct: 10 * MINUTE_MS };
+/** In a group chat, staff's words after this are no answer to an ordinary ticket that nobody has claimed. */
+const GROUP_ANSWERS_WITHIN_MS = HOUR_MS;
+
+/** With no ticket there is nothing to resolve, so such a takeover lapses, or ends with the next ticket to close there. */
+export function isTakenOver(takenAt: Date | null, { lastEndedAt }: TicketEndings): boolean {
+  return takenAt !== null && (lastEndedAt === null || takenAt > lastEndedAt);
+}
+
+/** The ticket that staff's words in a conversation are about: the last that they have, or else the last to be raised. */
+export function ticketInHand(open: TicketState[]): TicketState | undefined {
+  return open.findLast(isWithStaff) ?? open.findLast(({ escalation }) => escalation) ?? open.at(-1);
+}
+
+function mayBeAnswered(ticket: TicketState, place: Place): boolean {
+  if (place.kind === "channel" || ticket.escalation || isWithStaff(ticket)) return true;
+  const waitingSince = ticket.responseOwedSince?.getTime() ?? 0;
+  return Date.now() - waitingSince < GROUP_ANSWERS_WITHIN_MS;
+}
+
+export class Takeovers {
+  private readonly outbox: Outbox;
+  private readonly replies: ReplyCommands;
+
+  constructor(outbox: Outbox, replies: ReplyCommands) {
+    this.outbox = outbox;
+    this.replies = replies;
+  }
+
+  /** A member of staff has written in someone's conversation. That answers its ticket, and silences the bot. */
+  async takeOver(
+    tx: Transaction,
+    person: Person,
+    { conversationId, place, content }: Pick<TurnMessage, "conversationId" | "place" | "content">,
+  ): Promise<void> {
+    await lockConversation(tx, conversationId);
+    const open = await lockTicketsOfTurn(tx, conversationId);
+    const wasSilent =
+      open.some(isWithStaff) ||
+      isTakenOver(await takenOverAt(tx, conversationId), await endingsIn(tx, conversationId));
+    const ticket = ticketInHand(open.filter((one) => mayBeAnswered(one, place)));
+    if (ticket) {
+      const input = { ticketId: ticket.id, conversationId, words: content.text };
+      await this.replies.noteInPlace(tx, { person, origin: "chat" }, input);
+    } else await markTakenOver(tx, conversationId, TAKEOVER_LASTS_MS[place.kind]);
+    if (wasSilent) return;
+    await this.outbox.dropAnswers(tx, [conversationId]);
+    const args = { escalation_id: ticket?.escalation?.id ?? null, ticket_id: ticket?.id ?? null };
+    await audit(tx, { actor: person, action: "take_over", args });
+  }
+}

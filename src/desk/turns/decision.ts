@@ -1,0 +1,86 @@
+import type { IncomingMessage } from "../../domain/message.ts";
+import type { MessageKind } from "../../domain/turn.ts";
+import type { ChannelState } from "../channels.ts";
+
+/** All that decides what is done with a message which is no press and no command of the desk's. */
+export interface Situation extends ChannelState {
+  addressee: IncomingMessage["addressee"];
+  kind: MessageKind;
+  /** A press on one of the bot's own questions. */
+  isPress: boolean;
+  /** It only asks to be shown a ticket. */
+  isTicketLookUp: boolean;
+  fromStaff: boolean;
+  /** The writer has spoken to the bot in this conversation before, or been answered by it. */
+  isEngaged: boolean;
+  /** The conversation is between staff and someone else. */
+  isWithAsker: boolean;
+  /** Staff have a ticket here, and the message is no new problem. */
+  isForOwner: boolean;
+  /** Staff wrote here lately, with no ticket to claim. */
+  isTakenOver: boolean;
+  /** The leads have been called to a ticket here, and the message is no new problem. */
+  isEscalated: boolean;
+  /** The handed-back ticket that it asks about. The help pages can say nothing of that. */
+  asksAbout: number | null;
+  /** The ticket, just resolved, whose problem it says is still there. */
+  reopens: number | null;
+}
+
+export type Silence = { does: "nothing" | "react" | "take_over" | "escalate"; because: string };
+export type Decision =
+  | { does: "answer"; asDraft: boolean }
+  | { does: "ask_owner"; ticketId: number; asDraft: boolean }
+  | { does: "reopen"; ticketId: number }
+  | Silence;
+
+export const WITH_A_PERSON = "a person has this conversation";
+
+function quiet(because: string): Silence {
+  return { does: "nothing", because };
+}
+
+/** For a message that does not name the bot. Null when it is for the bot all the same. */
+function unlessMeantForBot({ addressee, kind, isEngaged, fromStaff }: Situation): Silence | null {
+  if (kind === "person" && !fromStaff) return null;
+  if (addressee === "colleague") return quiet("meant for a colleague");
+  if (kind === "thanks") return { does: "react", because: "thanks" };
+  // Staff talk about problems all day. Only one who is already talking to the bot is reporting one.
+  const standsAlone = kind === "request" || (kind === "problem" && !fromStaff);
+  return kind !== "chatter" && (standsAlone || isEngaged) ? null : quiet("chatter");
+}
+
+/** Null when no person is in the bot's way. */
+function leftToStaff(situation: Situation): Silence | null {
+  const { addressee, kind, isPress, fromStaff, isForOwner, isTakenOver, isEscalated } = situation;
+  const isAddressed = addressee === "bot";
+  // Someone who asks for a person reaches the leads, also where staff once wrote and left.
+  const speaksAnyway = isPress || (fromStaff && isAddressed) || (kind === "person" && !isEscalated);
+  if (isForOwner && situation.isTicketLookUp) return null;
+  if (speaksAnyway || !(isForOwner || isTakenOver)) return null;
+  // With no card, nothing else would bring a new request for the bot to anyone's notice.
+  const isNewRequest = isAddressed && (kind === "problem" || kind === "request");
+  const wouldGoUnseen = isNewRequest && !isForOwner && !isEscalated;
+  return { does: wouldGoUnseen ? "escalate" : "nothing", because: WITH_A_PERSON };
+}
+
+/** The one decision on a message. Every silence has its reason, which is recorded. */
+export function decide(situation: Situation): Decision {
+  const { mode, paused, addressee, kind, isPress, fromStaff, isEscalated, isWithAsker, asksAbout, reopens } =
+    situation;
+  const isAddressed = addressee === "bot";
+  if (mode === "off") return quiet("the channel is off");
+  if (fromStaff && !isAddressed && isWithAsker)
+    return { does: "take_over", because: "staff talking to the asker" };
+  if (reopens !== null) return { does: "reopen", ticketId: reopens };
+  const leftAlone = leftToStaff(situation);
+  if (leftAlone) return leftAlone;
+  const notForBot = isAddressed ? null : unlessMeantForBot(situation);
+  if (notForBot) return paused && notForBot.does === "react" ? quiet("paused") : notForBot;
+  if (fromStaff || isPress) return { does: "answer", asDraft: false };
+  const asDraft = mode === "draft";
+  if (!paused && asksAbout !== null) return { does: "ask_owner", ticketId: asksAbout, asDraft };
+  if (!paused) return { does: "answer", asDraft };
+  const asksNothing = ["lead_in", "thanks", "chatter"].includes(kind);
+  return asksNothing || isEscalated ? quiet("paused") : { does: "escalate", because: "paused" };
+}

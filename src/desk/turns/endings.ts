@@ -1,0 +1,235 @@
+import type { StoredFile } from "../../domain/message.ts";
+import type { Outcome } from "../../domain/outcome.ts";
+import { filedUnder, isStaff } from "../../domain/people.ts";
+import { say } from "../../domain/reply.ts";
+import type { Agent, TurnInput, TurnMessage, TurnResult } from "../../domain/turn.ts";
+import type { Wording } from "../../domain/wording.ts";
+import type { Log } from "../../infra/log.ts";
+import type { Database, Transaction, TransactionStep } from "../../infra/postgres/database.ts";
+import { endTakeover, takenOverAt } from "../../messaging/conversations.ts";
+import type { TurnAttempt } from "../../messaging/turns/runner.ts";
+import type { TurnEnding } from "../../messaging/turns/store.ts";
+import { EMPTY_REPORT } from "../../messaging/turns/store.ts";
+import { whileTyping } from "../../messaging/turns/typing.ts";
+import { cancelChanges } from "../../pending/confirmations.ts";
+import { deferRequest } from "../../people/verification.ts";
+import { changesInTurn } from "../../tickets/history.ts";
+import { endingsIn } from "../../tickets/participants.ts";
+import { lockOpenTicket } from "../../tickets/store.ts";
+import type { TicketState } from "../../tickets/ticket.ts";
+import { recordHelpOutcome } from "../help-gaps.ts";
+import type { Takeovers } from "../takeovers.ts";
+import { carriedFocus, carryFocus } from "./carried-focus.ts";
+import type { Silence } from "./decision.ts";
+import { WITH_A_PERSON } from "./decision.ts";
+import type { TurnPosts } from "./posts.ts";
+import { receiptOnly } from "./posts.ts";
+import type { Presence, Reading } from "./situation.ts";
+import { presenceOf } from "./situation.ts";
+import type { TicketsHere } from "./tickets-here.ts";
+import { hearersOf, relateToTickets, remarkOf } from "./tickets-here.ts";
+import type { TurnTickets } from "./to-tickets.ts";
+
+export interface EndingOptions {
+  db: Database;
+  agent: Agent;
+  tickets: TurnTickets;
+  posts: TurnPosts;
+  takeovers: Takeovers;
+  wording: Wording;
+  log: Log;
+}
+
+/** Who has the conversation now. The tickets are locked, so a claim comes wholly before this commit or wholly after it. */
+async function presenceNow(
+  tx: Transaction,
+  { conversationId, content }: TurnMessage,
+  { quick }: Reading,
+  open: TicketState[],
+): Promise<{ here: TicketsHere; presence: Presence }> {
+  const here = await relateToTickets(tx, open, remarkOf(content, quick));
+  const takenAt = await takenOverAt(tx, conversationId);
+  const endings = takenAt ? await endingsIn(tx, conversationId) : { resolutions: 0, lastEndedAt: null };
+  return { here, presence: presenceOf(here, takenAt, endings) };
+}
+
+function isWithPerson({ isForOwner, isTakenOver }: Presence): boolean {
+  return isForOwner || isTakenOver;
+}
+
+/** The ways in which a turn ends. Each is one commit, with all that it changes and says. */
+export class TurnEndings {
+  private readonly options: EndingOptions;
+
+  constructor(options: EndingOptions) {
+    this.options = options;
+  }
+
+  command(attempt: TurnAttempt, message: TurnMessage, step: TransactionStep<Outcome>): Promise<void> {
+    const { tickets, posts } = this.options;
+    return attempt.commit(async (tx) => {
+      const { text, quiet, warnings = [] } = await step(tx);
+      const lines = quiet ? [] : await tickets.replyLines(tx, await changesInTurn(tx, message.turnId));
+      // A reply's writer is told whom it reached, in place of that it is on its way.
+      const said = quiet || lines.length > 0 ? [] : [say(text)];
+      const posted = await posts.queue(tx, message, receiptOnly(said, [...warnings, ...lines]));
+      return { status: "answered", report: { ...EMPTY_REPORT, ...posted } };
+    });
+  }
+
+  async silence(
+    attempt: TurnAttempt,
+    message: TurnMessage,
+    reading: Reading,
+    { does, because }: Silence,
+  ): Promise<void> {
+    const { agent, tickets, takeovers } = this.options;
+    const { turn, adapter } = attempt;
+    const { caller, content } = message;
+    const wanted = does === "escalate" ? await agent.openTicket(turn.ref, caller, content) : null;
+    const handoff = wanted && (await tickets.withTicket(turn.ref, message, wanted));
+    await attempt.commit(async (tx) => {
+      if (agent.refuses(turn.lastContent))
+        await cancelChanges(tx, turn.ref, caller.person.id, caller.audience.kind === "private");
+      if (does === "take_over") await takeovers.takeOver(tx, caller.person, message);
+      else if (handoff)
+        await tickets.finish(tx, message, (await tickets.lock(tx, message, true)).changes, handoff);
+      else await this.passOnInSilence(tx, message, reading, because);
+      return { status: "silent", reason: because };
+    });
+    if (does === "react") await adapter.react?.(turn.messageKey).catch(() => {});
+  }
+
+  reopen(attempt: TurnAttempt, message: TurnMessage, { quick }: Reading, ticketId: number): Promise<void> {
+    return this.command(attempt, message, async (tx) => ({
+      text: await this.options.tickets.reopen(tx, message, quick, ticketId),
+    }));
+  }
+
+  askOwner(
+    attempt: TurnAttempt,
+    message: TurnMessage,
+    { quick }: Reading,
+    { ticketId, asDraft }: { ticketId: number; asDraft: boolean },
+  ): Promise<void> {
+    const { tickets, posts, wording } = this.options;
+    return attempt.commit(async (tx) => {
+      const ticket = await lockOpenTicket(tx, ticketId);
+      await tickets.passOn(tx, message, quick, [{ ticket, expectsAnswer: true }]);
+      const line = await tickets.whetherSeen(
+        tx,
+        ticket.id,
+        wording("passed_to_owner", { ticket: ticket.id }),
+      );
+      const posted = await posts.queue(tx, message, receiptOnly([], [line]), { asDraft });
+      return { status: "answered", report: { ...EMPTY_REPORT, ...posted } };
+    });
+  }
+
+  async answer(
+    attempt: TurnAttempt,
+    message: TurnMessage,
+    reading: Reading,
+    { files, asDraft }: { files: StoredFile[]; asDraft: boolean },
+  ): Promise<void> {
+    const { db, agent, tickets } = this.options;
+    const { turn, conversation, adapter, mayUseModel } = attempt;
+    const { caller, content } = message;
+    const input: TurnInput = {
+      turn: turn.ref,
+      isRetry: turn.attempts > 1,
+      mayUseModel,
+      caller,
+      content,
+      files,
+      historyEpoch: reading.historyEpoch,
+      checkpointId: conversation.checkpointId,
+      carriedFocus: caller.audience.kind === "private" ? await carriedFocus(db, caller.person.id) : null,
+    };
+    const result = await (asDraft ? agent.run(input) : whileTyping(adapter, turn, () => agent.run(input)));
+    const handoff = result.handoff && (await tickets.withTicket(turn.ref, message, result.handoff));
+    await attempt.commit((tx) => this.commitAnswer(tx, message, reading, { ...result, handoff }, asDraft));
+  }
+
+  /** For a message that keeps failing. A person gets it. */
+  async failure(attempt: TurnAttempt, message: TurnMessage): Promise<void> {
+    const { agent, tickets, posts, wording, log } = this.options;
+    const { ref } = attempt.turn;
+    const receipts = await agent.receiptsOf(ref);
+    const handoff = await tickets.withTicket(ref, message, {
+      reason: "failure",
+      request: message.content.text,
+      priority: "medium",
+      ticketId: null,
+      customerId: filedUnder(message.caller.person),
+    });
+    await attempt.commit(async (tx) => {
+      // Where tickets cannot be written, none is touched, so that the alert still goes.
+      const changes = handoff.ticketId === null ? [] : (await tickets.lock(tx, message, true)).changes;
+      const { lines, escalation } = await tickets.finish(tx, message, changes, handoff);
+      const output = { ...receiptOnly(receipts, lines), reply: [say(wording("set_aside")), ...receipts] };
+      const report = { ...EMPTY_REPORT, ...(await posts.queue(tx, message, output)), escalation };
+      return { status: "failed", reason: "set aside after repeated failures", report };
+    });
+    log.error({ turn: ref.id }, "A message kept failing and was set aside");
+  }
+
+  private async passOnInSilence(
+    tx: Transaction,
+    message: TurnMessage,
+    reading: Reading,
+    because: string,
+  ): Promise<void> {
+    const { tickets } = this.options;
+    const { open } = await tickets.lock(tx, message, false);
+    const { here, presence } = await presenceNow(tx, message, reading, open);
+    if (because === WITH_A_PERSON && !isWithPerson(presence))
+      throw new Error("Its ticket was resolved or handed back meanwhile, so the message is read again.");
+    await tickets.passOn(tx, message, reading.quick, hearersOf(here, message, reading.quick, false));
+  }
+
+  private async commitAnswer(
+    tx: Transaction,
+    message: TurnMessage,
+    reading: Reading,
+    result: TurnResult,
+    asDraft: boolean,
+  ): Promise<TurnEnding> {
+    const { tickets, posts } = this.options;
+    const { turnId, conversationId, caller } = message;
+    const { handoff, receipts, intents, sources, trace, checkpointId } = result;
+    const { changes, open } = await tickets.lock(tx, message, handoff !== null || receipts.length > 0);
+    const { here, presence } = await presenceNow(tx, message, reading, open);
+    const wasOvertaken = isWithPerson(presence) && !isWithPerson(reading.situation);
+    if (handoff && reading.situation.isTakenOver) await endTakeover(tx, conversationId);
+
+    const { lines, escalation } = await tickets.finish(tx, message, changes, handoff);
+    if (!handoff && changes.length === 0)
+      await tickets.passOn(
+        tx,
+        message,
+        reading.quick,
+        hearersOf(here, message, reading.quick, !wasOvertaken),
+      );
+    const output = wasOvertaken
+      ? { ...receiptOnly(receipts, lines), approvals: result.approvals }
+      : { ...result, lines };
+    const posted = await posts.queue(tx, message, output, { asDraft: asDraft && !wasOvertaken });
+
+    if (result.focus && output.privateReply.length > 0) await carryFocus(tx, caller.person.id, result.focus);
+    if (result.help) await recordHelpOutcome(tx, turnId, result.help);
+    if (result.needsLink) await deferRequest(tx, message);
+    const fromStaff = isStaff(caller.person);
+    const report = {
+      intents,
+      tickets: result.openedTickets,
+      sources,
+      trace,
+      escalation,
+      fromStaff,
+      ...posted,
+    };
+    if (posted.replyId) return { status: "answered", checkpointId, report };
+    return { status: "silent", reason: "a person took over", checkpointId, report };
+  }
+}

@@ -1,0 +1,83 @@
+import type { Content } from "../../domain/message.ts";
+import type { Person } from "../../domain/people.ts";
+import { isStaff } from "../../domain/people.ts";
+import type { MessageKind, QuickReading, TurnMessage } from "../../domain/turn.ts";
+import type { Sql } from "../../infra/postgres/database.ts";
+import { recentWords } from "../../tickets/history.ts";
+import type { Remark } from "../../tickets/matching.ts";
+import { isAbout, isNewProblem, isProblem } from "../../tickets/matching.ts";
+import type { TicketState } from "../../tickets/ticket.ts";
+import { isTracked, isWithStaff } from "../../tickets/ticket.ts";
+
+// How a message stands to the open tickets of its conversation, and so which of them hear it.
+
+const NO_REQUEST: MessageKind[] = ["lead_in", "thanks", "chatter"];
+
+export interface TicketsHere {
+  open: TicketState[];
+  /** Those beside which the message is no new problem. */
+  relevant: TicketState[];
+  /** Those of them that it shows itself to be about. */
+  meant: TicketState[];
+}
+
+export interface Hearer {
+  ticket: TicketState;
+  expectsAnswer: boolean;
+}
+
+export function remarkOf({ text }: Content, { topic, isUrgent }: QuickReading): Remark {
+  return { issue: text, topic, isUrgent };
+}
+
+export async function relateToTickets(sql: Sql, open: TicketState[], remark: Remark): Promise<TicketsHere> {
+  const here: TicketsHere = { open, relevant: [], meant: [] };
+  for (const ticket of open) {
+    const known = { ...ticket, recentWords: isProblem(remark) ? await recentWords(sql, ticket.id) : "" };
+    if (isNewProblem(remark, known)) continue;
+    here.relevant.push(ticket);
+    if (isAbout(remark, known)) here.meant.push(ticket);
+  }
+  return here;
+}
+
+/** Staff's own look-ups reach no card. What they write about a ticket that they raised, and a colleague has, does. */
+function hearersOfStaff({ meant }: TicketsHere, writer: Person): Hearer[] {
+  const isTheirs = (ticket: TicketState): boolean =>
+    ticket.owner?.id !== writer.id && ticket.participants.some(({ person }) => person.id === writer.id);
+  return meant
+    .filter((ticket) => isWithStaff(ticket) && isTheirs(ticket))
+    .map((ticket) => ({ ticket, expectsAnswer: true }));
+}
+
+/** `isAnswered` when the bot has dealt with the message itself. */
+export function hearersOf(
+  here: TicketsHere,
+  { caller, place, content }: TurnMessage,
+  { kind, topic }: QuickReading,
+  isAnswered: boolean,
+): Hearer[] {
+  if (content.press) return [];
+  if (isStaff(caller.person)) return hearersOfStaff(here, caller.person);
+  const relevant = here.relevant.filter((ticket) => isTracked(ticket) || ticket.ownership === "handed_back");
+  const meant = here.meant.filter((ticket) => relevant.includes(ticket));
+  const asks = !NO_REQUEST.includes(kind);
+  const hear = (tickets: (TicketState | undefined)[], expectsAnswer: boolean): Hearer[] =>
+    [...new Set(tickets)].flatMap((ticket) => (ticket ? { ticket, expectsAnswer } : []));
+
+  const withStaff = relevant.filter(isWithStaff);
+  if (withStaff.length > 0) {
+    // A "hello?" to a person who has gone quiet is a chase.
+    const expectsAnswer = asks || kind === "lead_in";
+    return hear(meant.some(isWithStaff) ? meant : [...withStaff, ...meant], expectsAnswer);
+  }
+  if (meant.length > 0) return hear(meant, asks);
+  const expectsAnswer = asks && !isAnswered;
+  const escalated = relevant.findLast(({ escalation }) => escalation !== null);
+  if (escalated) return hear([escalated], expectsAnswer);
+  const latest = relevant.at(-1);
+  // A thread has one subject. In a direct chat, what the bot has understood as something else is left off the ticket.
+  const mayBeDetail = place.kind === "channel" || topic === null || content.files !== undefined;
+  const isWorthHearing = asks && kind !== "answer" && (mayBeDetail || latest?.ownership === "handed_back");
+  return isWorthHearing ? hear([latest], expectsAnswer) : [];
+}

@@ -1,0 +1,255 @@
+import { isStaff } from "../../domain/people.ts";
+import type { ConditionalLine } from "../../domain/post.ts";
+import { replyAsText } from "../../domain/reply.ts";
+import { errorText } from "../../domain/text.ts";
+import type { Handoff, QuickReading, TurnMessage, TurnRef } from "../../domain/turn.ts";
+import type { Wording } from "../../domain/wording.ts";
+import type { Log } from "../../infra/log.ts";
+import type { Database, Sql, Transaction } from "../../infra/postgres/database.ts";
+import { transaction } from "../../infra/postgres/database.ts";
+import { holdFence } from "../../infra/postgres/fence.ts";
+import { lastPostInThread } from "../../messaging/outbox/card-posts.ts";
+import { actorOf } from "../../tickets/actor.ts";
+import type { TurnChange } from "../../tickets/history.ts";
+import { changesInTurn } from "../../tickets/history.ts";
+import type { Hours } from "../../tickets/hours.ts";
+import { isProblem, namesNoProblem } from "../../tickets/matching.ts";
+import type { RequestCommands } from "../../tickets/requests.ts";
+import { lockTicketsOfTurn, readTicket } from "../../tickets/store.ts";
+import type { TicketState } from "../../tickets/ticket.ts";
+import { isTracked } from "../../tickets/ticket.ts";
+import { onceForKey } from "../../tools/writes.ts";
+import type { CardBoard } from "../cards/board.ts";
+import { deliveryLines } from "../cards/pings.ts";
+import { cardOf } from "../cards/store.ts";
+import { outOfHoursText, reopenedText } from "../notices.ts";
+import type { TicketlessAlerts } from "./ticketless.ts";
+import { escalationOf, reportOf } from "./ticketless.ts";
+import type { Hearer } from "./tickets-here.ts";
+import { remarkOf } from "./tickets-here.ts";
+
+/** A line for the end of a reply. Its wording may wait for a post to staff. */
+export type DeskLine = ConditionalLine | string;
+
+export interface Passed {
+  lines: DeskLine[];
+  /** The card, as text, when the turn called the leads. */
+  escalation: string | null;
+}
+
+export interface TicketWorkOptions {
+  db: Database;
+  requests: RequestCommands;
+  board: CardBoard;
+  alerts: TicketlessAlerts;
+  hours: Hours;
+  wording: Wording;
+  log: Log;
+}
+
+const CUT_SHORT =
+  "[That is only its start: the message was over the limit, so ask them for the rest as a file.]";
+
+function isFiling({ change }: TurnChange): boolean {
+  return ["opened", "asker_wrote", "commented", "escalation_requested"].includes(change.type);
+}
+
+/** Brings a turn's message to the tickets that it belongs to, and words what its writer is told of that. */
+export class TurnTickets {
+  private readonly options: TicketWorkOptions;
+
+  constructor(options: TicketWorkOptions) {
+    this.options = options;
+  }
+
+  /** Opens a ticket for a hand-off that has none, before the turn's commit. It stays without one if that fails. */
+  async withTicket(turn: TurnRef, message: TurnMessage, handoff: Handoff): Promise<Handoff> {
+    const { db, requests, log } = this.options;
+    if (handoff.ticketId !== null) return handoff;
+    const actor = actorOf(message);
+    try {
+      const { ticketId } = await transaction(db, async (tx) => {
+        await holdFence(tx, turn);
+        return onceForKey(tx, { key: `${turn.id}:handoff`, turn: null, tool: "handoff" }, async () => ({
+          ticketId: (await requests.open(tx, actor, reportOf(actor, handoff))).ticket.id,
+        }));
+      });
+      return { ...handoff, ticketId };
+    } catch (error) {
+      log.error({ turn: turn.id, error: errorText(error) }, "A hand-off's ticket could not be opened");
+      return handoff;
+    }
+  }
+
+  /** Locks every ticket that the commit may change. Returns what the turn's tools did to them, and the open ones here. */
+  async lock(tx: Transaction, message: TurnMessage, mayHaveWritten: boolean): Promise<LockedTickets> {
+    const changes = mayHaveWritten ? await changesInTurn(tx, message.turnId) : [];
+    const open = await lockTicketsOfTurn(
+      tx,
+      message.conversationId,
+      changes.map(({ ticketId }) => ticketId),
+    );
+    return { changes, open };
+  }
+
+  /** Calls the leads if the turn hands off, and gives a quiet card to any other ticket that it wrote on. */
+  async finish(
+    tx: Transaction,
+    message: TurnMessage,
+    changes: TurnChange[],
+    handoff: Handoff | null,
+  ): Promise<Passed> {
+    const { requests } = this.options;
+    const passed = handoff
+      ? await this.handOff(tx, message, changes, handoff)
+      : { lines: [], escalation: null };
+    const tickets: TicketState[] = [];
+    for (const ticketId of new Set(changes.filter(isFiling).map(({ ticketId }) => ticketId)))
+      tickets.push(await requests.track(tx, actorOf(message), { ticketId }));
+    await this.passFilesOn(tx, message, tickets);
+    return {
+      ...passed,
+      lines: [...this.linesAbout(changes), ...(await this.replyLines(tx, changes)), ...passed.lines],
+    };
+  }
+
+  /** Puts the message under these tickets' cards. Urgent words that only a ticket hears also call the leads to it. */
+  async passOn(tx: Transaction, message: TurnMessage, quick: QuickReading, hearers: Hearer[]): Promise<void> {
+    const { requests } = this.options;
+    const { content, caller } = message;
+    const actor = actorOf(message);
+    const remark = remarkOf(content, quick);
+    const words = content.tooLong ? `${content.text}\n${CUT_SHORT}` : content.text;
+    for (const { ticket, expectsAnswer } of hearers) {
+      const ticketId = ticket.id;
+      const namesItsProblem = namesNoProblem(ticket) && isProblem(remark) && !namesNoProblem(remark);
+      if (!isTracked(ticket)) await requests.track(tx, actor, { ticketId });
+      await requests.hear(tx, actor, {
+        ticketId,
+        words,
+        expectsAnswer,
+        topic: namesItsProblem ? (quick.topic ?? undefined) : undefined,
+      });
+      if (!expectsAnswer || isStaff(caller.person)) continue;
+      const again = { ticketId, words, areWordsShown: true };
+      if (quick.isUrgent)
+        await requests.escalate(tx, actor, { ...again, reason: "urgent", priority: "high" });
+      else if (quick.kind === "person") await requests.escalate(tx, actor, { ...again, reason: "asked" });
+    }
+    await this.passFilesOn(
+      tx,
+      message,
+      hearers.map(({ ticket }) => ticket),
+    );
+  }
+
+  /** For "still broken". */
+  async reopen(
+    tx: Transaction,
+    message: TurnMessage,
+    { isUrgent }: QuickReading,
+    ticketId: number,
+  ): Promise<string> {
+    const { requests, hours, wording } = this.options;
+    const actor = actorOf(message);
+    const words = message.content.text;
+    const ticket = await requests.add(tx, actor, { ticketId, words, track: true });
+    if (isUrgent)
+      await requests.escalate(tx, actor, {
+        ticketId,
+        words,
+        areWordsShown: true,
+        reason: "urgent",
+        priority: "high",
+      });
+    await this.passFilesOn(tx, message, [ticket]);
+    return reopenedText(ticketId, hours, wording);
+  }
+
+  /** `told` if the last post under the ticket's card gets through, and otherwise that nobody has seen it. */
+  async whetherSeen(sql: Sql, ticketId: number, told: string): Promise<DeskLine> {
+    const postId = (await cardOf(sql, ticketId))?.postId;
+    return this.ifSent(postId ? await lastPostInThread(sql, postId) : null, told);
+  }
+
+  private ifSent(postId: string | null, told: string): DeskLine {
+    const { hours, wording } = this.options;
+    const otherwise = wording("handed_off_unseen");
+    return postId
+      ? { postId, ifSent: `${told} ${outOfHoursText(hours, wording)}`.trim(), otherwise }
+      : otherwise;
+  }
+
+  private async handOff(
+    tx: Transaction,
+    message: TurnMessage,
+    changes: TurnChange[],
+    handoff: Handoff,
+  ): Promise<Passed> {
+    const { requests, board, alerts, wording } = this.options;
+    const { ticketId } = handoff;
+    const told = wording("handed_off");
+    if (ticketId === null)
+      return {
+        lines: [this.ifSent(await alerts.raise(tx, message, handoff), told)],
+        escalation: handoff.request,
+      };
+    const areWordsShown = changes.some(
+      (one) => one.ticketId === ticketId && ["asker_wrote", "commented"].includes(one.change.type),
+    );
+    const ticket = await requests.escalate(tx, actorOf(message), {
+      ...escalationOf(ticketId, handoff),
+      areWordsShown,
+    });
+    const card = await cardOf(tx, ticketId);
+    return {
+      lines: [await this.whetherSeen(tx, ticketId, told)],
+      escalation: card && replyAsText(await board.render(tx, ticket, card)),
+    };
+  }
+
+  /** What a tool's receipt does not say: that a ticket was reopened, or that a public comment reached nobody. */
+  private linesAbout(changes: TurnChange[]): string[] {
+    const { wording } = this.options;
+    const askersTickets = changes
+      .filter(({ change }) => change.type === "asker_wrote")
+      .map(({ ticketId }) => ticketId);
+    return changes.flatMap(({ ticketId, change }) => {
+      if (change.type === "reopened" && askersTickets.includes(ticketId))
+        return wording("reopened", { subject: `ticket #${ticketId}` });
+      const isUnsent = change.type === "commented" && change.isUnsent;
+      return isUnsent
+        ? `Ticket #${ticketId} was not raised in a chat, so the comment was sent to nobody.`
+        : [];
+    });
+  }
+
+  /** Whom each reply of this turn reached. */
+  async replyLines(sql: Sql, changes: TurnChange[]): Promise<ConditionalLine[]> {
+    const lines: ConditionalLine[] = [];
+    for (const { ticketId, change } of changes) {
+      const ticket = change.type === "replied" && (await readTicket(sql, ticketId));
+      if (ticket) lines.push(...deliveryLines(ticket, change));
+    }
+    return lines;
+  }
+
+  /** An asker's earlier files go too. Staff's may have been for the bot alone. */
+  private passFilesOn(
+    tx: Transaction,
+    { caller, conversationId, turnId }: TurnMessage,
+    tickets: TicketState[],
+  ): Promise<void> {
+    return this.options.board.passFilesOn(
+      tx,
+      tickets,
+      conversationId,
+      isStaff(caller.person) ? turnId : null,
+    );
+  }
+}
+
+export interface LockedTickets {
+  changes: TurnChange[];
+  open: TicketState[];
+}

@@ -1,0 +1,122 @@
+import type { Intent } from "../domain/intent.ts";
+import type { IncomingMessage, Place } from "../domain/message.ts";
+import { conversationKey } from "../domain/message.ts";
+import type { Address } from "../domain/people.ts";
+import type { Sql, Transaction } from "../infra/postgres/database.ts";
+import { maybeOne } from "../infra/postgres/database.ts";
+
+// What others need to know of a conversation, to decide where a message belongs and whether the bot speaks.
+
+export interface ConversationRef {
+  id: string;
+  startedBy: Address;
+}
+
+export function conversationAt(sql: Sql, place: Place): Promise<ConversationRef | null> {
+  return maybeOne<ConversationRef>(
+    sql,
+    `select id, started_by as "startedBy" from conversations where key = $1`,
+    [conversationKey(place)],
+  );
+}
+
+/** The id of the place's conversation, which is begun if need be. */
+export async function ensureConversation(sql: Sql, place: Place, startedBy: Address): Promise<string> {
+  const find = (): Promise<{ id: string } | null> =>
+    maybeOne(
+      sql,
+      `with made as (
+         insert into conversations (key, platform, started_by) values ($1, $2, $3) on conflict (key) do nothing returning id
+       ) select id from made union all select id from conversations where key = $1`,
+      [conversationKey(place), place.platform, startedBy],
+    );
+  // A statement cannot see the row that another message added while it ran.
+  return ((await find()) ?? ((await find()) as { id: string })).id;
+}
+
+export interface ThreadStart {
+  conversationId: string;
+  place: Place;
+  isPending: boolean;
+  isLeadIn: boolean;
+  isOnlyFiles: boolean;
+}
+
+/** The top-level messages that this message's sender wrote in its channel in the two minutes before it, latest first. */
+export async function threadsJustStarted(
+  sql: Sql,
+  { sender, place, sentAt }: IncomingMessage,
+): Promise<ThreadStart[]> {
+  const { rows } = await sql.query<ThreadStart>(
+    `select conversation_id as "conversationId", place, status = 'pending' as "isPending", is_lead_in as "isLeadIn",
+            content ? 'files' and content ->> 'text' = '' as "isOnlyFiles"
+     from inbox
+     where sender = $1 and starts_thread and conversation_id is not null and place ->> 'channel' = $2
+       and received_at > now() - interval '1 hour' and $3 between sent_at and sent_at + interval '2 minutes'
+     order by id desc limit 50`,
+    [sender, place.channel, sentAt],
+  );
+  return rows;
+}
+
+export async function hasJustAddressedBot(
+  sql: Sql,
+  conversationId: string,
+  sender: Address,
+): Promise<boolean> {
+  const query = `select from inbox where conversation_id = $1 and sender = $2 and addressee = 'bot'
+    and received_at > now() - interval '5 minutes' limit 1`;
+  return (await maybeOne(sql, query, [conversationId, sender])) !== null;
+}
+
+/** Whether the bot has taken a message here for this intent since then. */
+export async function hasHandledSince(
+  sql: Sql,
+  conversationId: string,
+  intent: Intent,
+  since: Date,
+): Promise<boolean> {
+  const query =
+    "select from turns where conversation_id = $1 and created_at > $3 and report -> 'intents' ? $2 limit 1";
+  return (await maybeOne(sql, query, [conversationId, intent, since])) !== null;
+}
+
+/** A turn's commit locks the conversation first too, so one of the two sees the other. */
+export async function lockConversation(tx: Transaction, id: string): Promise<void> {
+  await tx.query("select from conversations where id = $1 for no key update", [id]);
+}
+
+/** Notes that staff have written in a conversation which has no ticket to claim. */
+export async function markTakenOver(sql: Sql, id: string, forMs: number): Promise<void> {
+  await sql.query(
+    "update conversations set taken_at = now(), taken_until = now() + $2 * interval '1 ms' where id = $1",
+    [id, forMs],
+  );
+}
+
+/** When staff last did so. Null if that has lapsed, or been ended. */
+export async function takenOverAt(sql: Sql, id: string): Promise<Date | null> {
+  const query = "select taken_at from conversations where id = $1 and taken_until > now()";
+  return (await maybeOne<{ taken_at: Date | null }>(sql, query, [id]))?.taken_at ?? null;
+}
+
+/** False when there was no takeover. */
+export async function endTakeover(sql: Sql, id: string): Promise<boolean> {
+  const query = "update conversations set taken_at = null where id = $1 and taken_at is not null";
+  return Boolean((await sql.query(query, [id])).rowCount);
+}
+
+/** What one person last wrote in these conversations and the bot took up, oldest first. */
+export async function lastWordsOf(
+  sql: Sql,
+  sender: Address,
+  conversationIds: string[],
+  count: number,
+): Promise<string[]> {
+  const { rows } = await sql.query<{ text: string }>(
+    `select content ->> 'text' as text from inbox where conversation_id = any($1) and sender = $2 and reason is null
+     order by id desc limit $3`,
+    [conversationIds, sender, count],
+  );
+  return rows.map(({ text }) => text).reverse();
+}

@@ -1,0 +1,111 @@
+import type { Place } from "../domain/message.ts";
+import type { Outcome } from "../domain/outcome.ts";
+import { refuse } from "../domain/outcome.ts";
+import type { Address, Caller } from "../domain/people.ts";
+import { splitAddress } from "../domain/people.ts";
+import type { Reply } from "../domain/reply.ts";
+import { say } from "../domain/reply.ts";
+import { truncate } from "../domain/text.ts";
+import type { CallContext, ToolResult } from "../domain/tools.ts";
+import { outsideCall, PLUGIN_SEPARATOR } from "../domain/tools.ts";
+import type { Wording } from "../domain/wording.ts";
+import type { Database, Sql, TransactionStep } from "../infra/postgres/database.ts";
+import { maybeOne } from "../infra/postgres/database.ts";
+import { liveToken, TOKEN } from "../people/tokens.ts";
+import type { Actor } from "../tickets/actor.ts";
+import type { Gateway } from "../tools/gateway.ts";
+import type { Approval, Approvals } from "./approvals.ts";
+
+const RESULT_SHOWN = 2500;
+
+export interface DecisionOptions {
+  db: Database;
+  approvals: Approvals;
+  gateway: Gateway;
+  /** The asker's rights and readers as they are now. Null when this process cannot ask their platform. */
+  identify(asker: Address, place: Place): Promise<Caller | null>;
+  wording: Wording;
+}
+
+/** A plug-in's result is in no record of ours, so staff would see it nowhere else. */
+function detailsOf({ tool }: Approval, result: ToolResult | null): Reply {
+  if (!result) return [];
+  if (!result.success) return [say(result.error)];
+  if (!tool.includes(PLUGIN_SEPARATOR)) return [];
+  return [say(`It returned: ${truncate(JSON.stringify(result.data) ?? "nothing", RESULT_SHOWN)}`)];
+}
+
+async function whyUndecidable(sql: Sql, id: string): Promise<string> {
+  const earlier = await maybeOne<Approval>(sql, "select status from approvals where id = $1", [id]);
+  if (!earlier) return `There is no approval ${id}.`;
+  const hasExpired = earlier.status === "pending" || earlier.status === "expired";
+  return `That ${hasExpired ? "has expired" : `was already ${earlier.status}`}, so I've done nothing.`;
+}
+
+export class ApprovalDecisions {
+  private readonly options: DecisionOptions;
+
+  constructor(options: DecisionOptions) {
+    this.options = options;
+  }
+
+  /**
+   * Takes a lead's decision and runs the call. Both can be repeated under the same `turnId` after a crash, to the same
+   * end. What it returns announces the result.
+   */
+  async decide({ person, turnId }: Actor, id: string, approves: boolean): Promise<TransactionStep<Outcome>> {
+    const { db, approvals, gateway } = this.options;
+    if (person?.role !== "lead") return async () => refuse("Only a lead can approve or decline.");
+    const approval = await maybeOne<Approval>(
+      db,
+      `update approvals set status = $2, decided_by = $3, decided_in = $4
+       where id = $1 and (status = 'pending' and expires_at > now() or decided_in = $4) returning *`,
+      [id, approves ? "approved" : "declined", person.id, turnId],
+    );
+    if (!approval) return async (tx) => refuse(await whyUndecidable(tx, id));
+
+    const result = approves ? await this.run(approval) : null;
+    const failure = result?.success === false ? result.error : null;
+    const toStaff = `${approves ? "Approved" : "Declined"} by ${person.name}${failure ? ", but it failed." : "."}`;
+    const isForLeads = gateway.describe(approval.tool)?.policy.access === "lead";
+    const announcement = {
+      toAsker: this.toAsker(result),
+      toStaff,
+      details: detailsOf(approval, result),
+      isForLeads,
+    };
+    return async (tx) => {
+      await approvals.announce(tx, approval, announcement);
+      return { text: failure ? `${toStaff} ${failure}` : toStaff, quiet: true };
+    };
+  }
+
+  /** With no result, it was declined. */
+  private toAsker(result: ToolResult | null): string {
+    const { wording } = this.options;
+    if (!result) return wording("approval_declined");
+    if (result.success) return wording("approval_granted");
+    return wording("outcome" in result ? "approval_unknown" : "change_failed", { reason: "" }).trim();
+  }
+
+  /** As the asker, whose rights are checked again, and under the approval's own key. */
+  private async run({
+    id,
+    asker,
+    place,
+    conversation_id: conversationId,
+    tool,
+    args,
+  }: Approval): Promise<ToolResult> {
+    const { db, gateway, identify } = this.options;
+    const { platform, id: tokenId } = splitAddress(asker.id);
+    if (platform === TOKEN && !(await liveToken(db, Number(tokenId))))
+      return { success: false, error: "Its token has been revoked." };
+    const context: CallContext = { ...outsideCall(asker), writeKey: `approval:${id}` };
+    if (place && conversationId) {
+      context.caller = (await identify(asker.id, place)) ?? context.caller;
+      context.askedIn = { conversationId, place };
+    }
+    return gateway.call(tool, args, context);
+  }
+}

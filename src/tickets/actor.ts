@@ -1,0 +1,56 @@
+import { Refused } from "../domain/errors.ts";
+import type { Place } from "../domain/message.ts";
+import type { Audience, Person } from "../domain/people.ts";
+import { isStaff } from "../domain/people.ts";
+import type { TurnMessage } from "../domain/turn.ts";
+
+export type Origin = "chat" | "console" | "tool" | "command" | "import" | "timer" | "outbox";
+
+export interface Chat {
+  conversationId: string;
+  place: Place;
+  audience: Audience;
+}
+
+/** Who gives a command, and how. */
+export interface Actor {
+  /** Null for a system: the command line, an import, a timer, or the outbox with news of a delivery. */
+  person: Person | null;
+  origin: Origin;
+  /** Where the person wrote, when the origin is a chat. */
+  chat?: Chat;
+  turnId?: string | undefined;
+}
+
+export const COMMAND_LINE: Actor = { person: null, origin: "command" };
+export const IMPORT: Actor = { person: null, origin: "import" };
+export const TIMER: Actor = { person: null, origin: "timer" };
+export const OUTBOX: Actor = { person: null, origin: "outbox" };
+
+export function actorOf({ caller, conversationId, place, turnId }: TurnMessage): Actor {
+  const chat = { conversationId, place, audience: caller.audience };
+  return { person: caller.person, origin: "chat", chat, turnId };
+}
+
+export function actorName({ person, origin }: Actor): string {
+  return person?.name ?? (origin === "import" ? "an import" : "the bot");
+}
+
+export function hasStaffRights({ person }: Actor): boolean {
+  return person === null || isStaff(person);
+}
+
+export function requireStaff(actor: Actor): void {
+  if (!hasStaffRights(actor)) throw new Refused("Only staff can do that.");
+}
+
+/** For the commands that put a person's name to a ticket. */
+export function requireStaffMember({ person }: Actor): Person {
+  if (!person || !isStaff(person)) throw new Refused("Only staff can do that.");
+  return person;
+}
+
+/** A person in a chat or the console. A program's command makes no card, and messages nobody, unless it asks to. */
+export function isInteractive({ origin }: Actor): boolean {
+  return origin === "chat" || origin === "console";
+}

@@ -1,0 +1,62 @@
+import { tierOf } from "../customers/store.ts";
+import type { Sql, Transaction } from "../infra/postgres/database.ts";
+import type { Actor } from "./actor.ts";
+import type { ClockRules, Timing } from "./clocks.ts";
+import { recordEscalation } from "./escalations.ts";
+import type { TicketChange, TicketEvent, TicketSubscriber } from "./events.ts";
+import { appendEvent } from "./history.ts";
+import { participantsOf } from "./participants.ts";
+import type { SilenceRules } from "./schedule.ts";
+import { scheduleTimers } from "./schedule.ts";
+import { saveTicket } from "./store.ts";
+import type { TicketState } from "./ticket.ts";
+import { isTracked } from "./ticket.ts";
+import { applyChanges } from "./transitions.ts";
+
+/** The one way in which a ticket changes: its row, its history, its timers and its subscribers, in one transaction. */
+export class EventLog {
+  private readonly rules: ClockRules;
+  private readonly silence: SilenceRules;
+  private readonly subscribers: TicketSubscriber[];
+
+  constructor(rules: ClockRules, silence: SilenceRules, subscribers: TicketSubscriber[]) {
+    this.rules = rules;
+    this.silence = silence;
+    this.subscribers = subscribers;
+  }
+
+  /** `before` is the ticket as the command locked it. Its participants are read again, since the command may have changed them. */
+  async append(
+    tx: Transaction,
+    actor: Actor,
+    before: TicketState,
+    changes: TicketChange[],
+  ): Promise<TicketState> {
+    if (changes.length === 0) return before;
+    const linked = changes.find((change) => change.type === "linked");
+    const timingFor = await this.timing(tx, linked?.customerId ?? before.customerId);
+    const participants = await participantsOf(tx, before.id);
+    const ticket = applyChanges({ ...before, participants }, changes, timingFor);
+    await saveTicket(tx, ticket);
+    const events: TicketEvent[] = [];
+    for (const change of changes) events.push(await appendEvent(tx, actor, ticket, change));
+
+    const update = { actor, before, ticket, events };
+    await recordEscalation(tx, update);
+    await scheduleTimers(tx, update, timingFor(ticket), this.silence);
+    for (const subscriber of this.subscribers) await subscriber(tx, update);
+    return ticket;
+  }
+
+  private async timing(sql: Sql, customerId: number | null): Promise<(ticket: TicketState) => Timing> {
+    const { hours, targetsFor } = this.rules;
+    const tier = await tierOf(sql, customerId);
+    const now = new Date();
+    return ({ intents, priority }) => ({ now, hours, targets: targetsFor({ intents, priority, tier }) });
+  }
+}
+
+/** The change that gives a ticket its card and clocks, if it is wanted and has none. */
+export function trackIf(isWanted: boolean, ticket: TicketState): TicketChange[] {
+  return isWanted && !isTracked(ticket) ? [{ type: "tracked" }] : [];
+}

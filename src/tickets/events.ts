@@ -1,0 +1,76 @@
+import type { Intent } from "../domain/intent.ts";
+import type { Address } from "../domain/people.ts";
+import type { Priority, WaitingOn } from "../domain/records.ts";
+import type { HandoffReason } from "../domain/turn.ts";
+import type { Transaction } from "../infra/postgres/database.ts";
+import type { Actor } from "./actor.ts";
+import type { Escalation, Owner, Rating, TicketState } from "./ticket.ts";
+
+export type Deadline = "first_response" | "next_response" | "resolution";
+
+/** One change to a ticket. `words` are a person's own, and are stored apart from the rest so that they can be erased. */
+export type TicketChange =
+  | { type: "opened" }
+  /** It gets its card and its clocks. */
+  | { type: "tracked" }
+  /** `isReport` when the asker, or the bot for them, put it on this ticket. Otherwise they only wrote in its chat. */
+  | { type: "asker_wrote"; words: string; isReport: boolean; expectsAnswer: boolean; topic?: string }
+  /** Staff's words that are sent to nobody. `isUnsent` when they were meant to be. */
+  | { type: "commented"; words: string; isInternal: boolean; isUnsent?: boolean }
+  /** `postIds` has each recipient's post. It is empty when staff wrote in the conversation themselves. */
+  | { type: "replied"; words: string; participantIds: string[]; postIds: string[]; privateTo: Address | null }
+  | { type: "reply_delivered"; participantId: string }
+  /** `words` is the platform's reason. */
+  | {
+      type: "reply_failed";
+      what: "reply" | "file" | "reminder";
+      participantId: string;
+      writer: Address | null;
+      words: string;
+    }
+  /** A turn's tool asked for it. The turn escalates when it commits. */
+  | { type: "escalation_requested"; words: string }
+  | { type: "escalated"; escalation: Escalation; intents: Intent[]; words: string; tried: string }
+  /** `words` is empty when the ticket has them already. */
+  | { type: "escalated_again"; reason: HandoffReason; words: string }
+  | { type: "claimed"; owner: Owner }
+  | { type: "assigned"; owner: Owner }
+  | { type: "handed_back"; owner: Owner }
+  | { type: "priority_set"; priority: Priority }
+  | { type: "status_set"; status: "open" | "in_progress" }
+  | { type: "turn_set"; waitingOn: WaitingOn; snoozedUntil: Date | null }
+  | { type: "snooze_ended" }
+  | { type: "nudged" }
+  | { type: "deadline_near"; deadline: Deadline }
+  | { type: "deadline_missed"; deadline: Deadline }
+  | { type: "resolved"; by: Owner | null; notify: boolean; isAbandoned: boolean }
+  /** It is escalated again if it was when it was resolved. */
+  | { type: "reopened"; escalation: Escalation | null }
+  | { type: "rated"; rating: Rating }
+  | { type: "linked"; customerId: number };
+
+export type ChangeOf<Type extends TicketChange["type"]> = Extract<TicketChange, { type: Type }>;
+
+export type TicketEvent = TicketChange & {
+  /** Grows with each of a ticket's events. */
+  sequence: string;
+  isVisibleToCustomer: boolean;
+};
+
+/** What one command did to one ticket. */
+export interface TicketUpdate {
+  actor: Actor;
+  before: TicketState;
+  ticket: TicketState;
+  events: TicketEvent[];
+}
+
+/** It runs in the command's transaction, with the ticket locked, and reaches outside only through the outbox. */
+export type TicketSubscriber = (tx: Transaction, update: TicketUpdate) => Promise<void>;
+
+export function findEvent<Type extends TicketChange["type"]>(
+  { events }: Pick<TicketUpdate, "events">,
+  type: Type,
+): ChangeOf<Type> | undefined {
+  return (events as TicketChange[]).find((event): event is ChangeOf<Type> => event.type === type);
+}

@@ -1,0 +1,207 @@
+import type { Address, Caller } from "../domain/people.ts";
+import { isStaff } from "../domain/people.ts";
+import type { HistoryEntry, WaitingOn } from "../domain/records.ts";
+import { minute } from "../domain/text.ts";
+import type { Sql, Transaction } from "../infra/postgres/database.ts";
+import { one } from "../infra/postgres/database.ts";
+import type { Actor } from "./actor.ts";
+import { actorName, isInteractive } from "./actor.ts";
+import type { ChangeOf, Deadline, TicketChange, TicketEvent } from "./events.ts";
+import { recipientFor } from "./recipients.ts";
+import type { TicketState } from "./ticket.ts";
+
+// A ticket's one history: each change as a row, worded for whoever reads the ticket.
+
+const HISTORY_LENGTH = 50;
+const WORDS_RECALLED = 10;
+
+export const DEADLINE_NAMES: Record<Deadline, string> = {
+  first_response: "first response",
+  next_response: "next response",
+  resolution: "resolution",
+};
+
+export const TURN_NAMES: Record<WaitingOn, string> = {
+  us: "waiting on us",
+  customer: "waiting on the customer",
+  third_party: "waiting on someone else",
+  snoozed: "snoozed",
+};
+
+interface Line {
+  kind: HistoryEntry["kind"];
+  text: string;
+  isInternal: boolean;
+  privateTo?: Address | null;
+}
+
+function forAll(text: string): Line {
+  return { kind: "changed", text, isInternal: false };
+}
+
+function forStaff(text: string, kind: Line["kind"] = "changed"): Line {
+  return { kind, text, isInternal: true };
+}
+
+function askersLine({ words, isReport }: ChangeOf<"asker_wrote">, { person, chat }: Actor): Line {
+  const isTheirsAlone = !isReport || chat?.audience.kind === "private";
+  return {
+    kind: isReport ? "comment" : "message",
+    text: words || "Sent a file",
+    isInternal: person !== null && isStaff(person),
+    privateTo: isTheirsAlone ? (person?.id ?? null) : null,
+  };
+}
+
+function lineFor(change: TicketChange, actor: Actor, ticket: TicketState): Line {
+  const nameOfParticipant = (id: string): string => recipientFor(ticket, id)?.name ?? "the asker";
+  switch (change.type) {
+    case "opened":
+      return { kind: "opened", text: `Opened with ${ticket.priority} priority`, isInternal: false };
+    case "tracked":
+      return forStaff("Its deadlines began");
+    case "asker_wrote":
+      return askersLine(change, actor);
+    case "commented":
+      return { kind: "comment", text: change.words, isInternal: change.isInternal };
+    case "replied": {
+      const wasToStaff = change.participantIds.some((id) => recipientFor(ticket, id)?.people.every(isStaff));
+      const text = change.words || "Sent a file";
+      return { kind: "comment", text, isInternal: wasToStaff, privateTo: change.privateTo };
+    }
+    case "reply_delivered":
+      return forStaff(`The reply reached ${nameOfParticipant(change.participantId)}`);
+    case "reply_failed":
+      return forStaff(
+        `A ${change.what} did not reach ${nameOfParticipant(change.participantId)}: ${change.words}`,
+      );
+    case "escalation_requested":
+      return forStaff(change.words, "escalated");
+    case "escalated":
+      // In a turn, the words are on the ticket already.
+      return actor.turnId
+        ? forStaff(`Escalated (${change.escalation.reason})`)
+        : forStaff(change.words, "escalated");
+    case "escalated_again":
+      return actor.turnId
+        ? forStaff(`Escalated again (${change.reason})`)
+        : forStaff(change.words, "escalated");
+    case "claimed":
+      return forStaff(`Claimed by ${change.owner.name}`);
+    case "assigned":
+      return forStaff(`Set assignee to ${change.owner.name}`);
+    case "handed_back":
+      return forStaff(`Handed back by ${actorName(actor)}`);
+    case "priority_set":
+      return forAll(`Set priority to ${change.priority}`);
+    case "status_set":
+      return forAll(`Set status to ${change.status}`);
+    case "turn_set":
+      return forStaff(
+        change.snoozedUntil
+          ? `Snoozed until ${minute(change.snoozedUntil)} UTC`
+          : `Now ${TURN_NAMES[change.waitingOn]}`,
+      );
+    case "snooze_ended":
+      return forStaff("The snooze ended");
+    case "nudged":
+      return forStaff("The customer was reminded");
+    case "deadline_near":
+      return forStaff(`The ${DEADLINE_NAMES[change.deadline]} deadline came close`);
+    case "deadline_missed":
+      return forStaff(`The ${DEADLINE_NAMES[change.deadline]} deadline was missed`);
+    case "resolved":
+      if (change.isAbandoned) return forAll("Closed, since no answer came");
+      return forAll(isInteractive(actor) ? `Resolved by ${actorName(actor)}` : "Set status to resolved");
+    case "reopened":
+      return forAll("Reopened");
+    case "rated":
+      return forStaff(`Rated ${change.rating}`);
+    case "linked":
+      return forStaff(`Linked to customer ${change.customerId}`);
+  }
+}
+
+export async function appendEvent(
+  tx: Transaction,
+  actor: Actor,
+  ticket: TicketState,
+  change: TicketChange,
+): Promise<TicketEvent> {
+  const { kind, text, isInternal, privateTo } = lineFor(change, actor, ticket);
+  const withoutWords = { ...change, words: undefined, tried: undefined };
+  const { id } = await one<{ id: string }>(
+    tx,
+    `insert into ticket_events (ticket_id, type, change, origin, turn_id, author, kind, text, internal, private_to)
+     values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10) returning id`,
+    [
+      ticket.id,
+      change.type,
+      withoutWords,
+      actor.origin,
+      actor.turnId,
+      actor.person?.id,
+      kind,
+      text,
+      isInternal,
+      privateTo,
+    ],
+  );
+  return { ...change, sequence: id, isVisibleToCustomer: !isInternal };
+}
+
+/**
+ * The latest events that this caller may see, oldest first. What was said in a person's private chat is shown only to
+ * them, in private. The exception is the comments of a ticket that has one participant, which their account can read.
+ */
+export async function ticketHistory(
+  sql: Sql,
+  ticketId: number,
+  { person, audience }: Caller,
+): Promise<HistoryEntry[]> {
+  const { rows } = await sql.query<HistoryEntry>(
+    `select kind, text, author, internal, created_at as at from ticket_events
+     where ticket_id = $1 and ($2 or not internal and (
+       private_to is null or private_to = $3
+       or kind = 'comment' and not exists (
+         select from ticket_participants where ticket_id = $1 and person ->> 'id' <> private_to)))
+     order by id desc limit ${HISTORY_LENGTH}`,
+    [ticketId, isStaff(person), audience.kind === "private" ? person.id : null],
+  );
+  return rows.reverse();
+}
+
+/** A change that a turn has made, without its words. */
+export interface TurnChange {
+  ticketId: number;
+  change: TicketChange;
+}
+
+export async function changesInTurn(sql: Sql, turnId: string): Promise<TurnChange[]> {
+  const query = `select ticket_id as "ticketId", change from ticket_events where turn_id = $1 order by id`;
+  return (await sql.query<TurnChange>(query, [turnId])).rows;
+}
+
+/** The last things that its askers and staff said to each other, as one text. */
+export async function recentWords(sql: Sql, ticketId: number): Promise<string> {
+  const { rows } = await sql.query<{ text: string }>(
+    `select left(text, 2000) as text from ticket_events where ticket_id = $1 and type in ('asker_wrote', 'replied')
+     order by id desc limit ${WORDS_RECALLED}`,
+    [ticketId],
+  );
+  return rows.map(({ text }) => text).join("\n");
+}
+
+/** By ticket: the start of the last message from its askers, if staff have not replied since. */
+export async function unansweredMessages(
+  sql: Sql,
+  ticketIds: number[],
+  length: number,
+): Promise<Map<number, string>> {
+  const { rows } = await sql.query<{ id: number; type: string; text: string }>(
+    `select distinct on (ticket_id) ticket_id as id, type, left(text, $2) as text from ticket_events
+     where ticket_id = any($1) and type in ('asker_wrote', 'replied') order by ticket_id, ticket_events.id desc`,
+    [ticketIds, length],
+  );
+  return new Map(rows.filter(({ type }) => type === "asker_wrote").map(({ id, text }) => [id, text]));
+}

@@ -1,0 +1,146 @@
+import type { Place } from "../domain/message.ts";
+import type { Address, Person } from "../domain/people.ts";
+import { audienceKey } from "../domain/people.ts";
+import type { Sql, Transaction } from "../infra/postgres/database.ts";
+import { one } from "../infra/postgres/database.ts";
+import type { Chat } from "./actor.ts";
+import type { Participant, TicketState } from "./ticket.ts";
+
+/** As SQL, for the ticket `t`: its participants in the order in which they joined. */
+export const PARTICIPANTS_OF_TICKET = `(
+  select coalesce(json_agg(json_build_object(
+    'id', p.id::text, 'person', person, 'conversationId', p.conversation_id, 'place', place, 'audience', audience,
+    'getsReplies', gets_replies, 'awaitsReply', wrote_at > coalesce(answered_at, '-infinity'), 'delivery', delivery,
+    'wasAskedToRate', rating_asked_at is not null, 'hasRated', has_rated) order by p.id), '[]')
+  from ticket_participants p where p.ticket_id = t.id)`;
+
+/** Every row of the people who take part in ticket $1 from conversation $2. */
+const PEOPLE_IN_CONVERSATION = `ticket_id = $1 and person ->> 'id' in (
+  select person ->> 'id' from ticket_participants where ticket_id = $1 and conversation_id = $2)`;
+
+/** Replies follow a person, but never to where more people could read them than staff expect. */
+function repliesMoveTo(place: Place, earlier: Participant | undefined): boolean {
+  return !earlier?.place || place.kind === "direct" || place.channel === earlier.place.channel;
+}
+
+export async function join(tx: Transaction, ticket: TicketState, person: Person, chat: Chat): Promise<void> {
+  const { conversationId, place, audience } = chat;
+  const earlier = ticket.participants.find((one) => one.person.id === person.id && one.getsReplies);
+  const getsReplies = repliesMoveTo(place, earlier);
+  if (getsReplies && earlier && earlier.conversationId !== conversationId)
+    await tx.query("update ticket_participants set gets_replies = false where id = $1", [earlier.id]);
+  await tx.query(
+    `insert into ticket_participants (ticket_id, person, conversation_id, place, audience, gets_replies)
+     values ($1, $2, $3, $4, $5, $6)
+     on conflict (ticket_id, (person ->> 'id'), conversation_id) do update
+       set person = excluded.person, place = excluded.place, audience = excluded.audience, gets_replies = excluded.gets_replies`,
+    [ticket.id, person, conversationId, place, audienceKey(audience), getsReplies],
+  );
+}
+
+/** Those in this conversation now wait for a reply, and know who can read it there. */
+export async function markWaiting(tx: Transaction, ticketId: number, chat: Chat): Promise<void> {
+  await tx.query(
+    `update ticket_participants set wrote_at = clock_timestamp(), audience = case when conversation_id = $2 then $3 else audience end
+     where ${PEOPLE_IN_CONVERSATION}`,
+    [ticketId, chat.conversationId, audienceKey(chat.audience)],
+  );
+}
+
+/** Returns the database's time as text, which is exact enough to order it against the asker's messages. */
+export async function markSending(
+  tx: Transaction,
+  ticketId: number,
+  conversationId: string,
+): Promise<string> {
+  const { writtenAt } = await one<{ writtenAt: string }>(
+    tx,
+    `with marked as (update ticket_participants set delivery = 'sending' where ${PEOPLE_IN_CONVERSATION})
+     select to_json(clock_timestamp()) as "writtenAt"`,
+    [ticketId, conversationId],
+  );
+  return writtenAt;
+}
+
+/** A reply answers only what was said before it was written. With no time, it was written just now. */
+export async function markAnswered(
+  tx: Transaction,
+  ticketId: number,
+  conversationId: string,
+  writtenAt: string | null,
+): Promise<void> {
+  await tx.query(
+    `update ticket_participants set delivery = null, answered_at = greatest(answered_at, coalesce($3, clock_timestamp()))
+     where ${PEOPLE_IN_CONVERSATION}`,
+    [ticketId, conversationId, writtenAt],
+  );
+}
+
+export async function markUndelivered(
+  tx: Transaction,
+  ticketId: number,
+  conversationId: string,
+): Promise<void> {
+  await tx.query(`update ticket_participants set delivery = 'failed' where ${PEOPLE_IN_CONVERSATION}`, [
+    ticketId,
+    conversationId,
+  ]);
+}
+
+/** Nobody waits for a reply to a ticket that is resolved. Where they are told so, their conversations start afresh. */
+export async function markResolved(tx: Transaction, ticketId: number, areTold: boolean): Promise<void> {
+  await tx.query(
+    "update ticket_participants set answered_at = clock_timestamp(), resolutions = resolutions + $2 where ticket_id = $1",
+    [ticketId, areTold ? 1 : 0],
+  );
+}
+
+/** Notes that this person is asked for a rating, unless they have been since `since`, for any ticket. */
+export async function askToRate(tx: Transaction, { id, person }: Participant, since: Date): Promise<boolean> {
+  const { rowCount } = await tx.query(
+    `update ticket_participants set rating_asked_at = now(), has_rated = false
+     where id = $1 and not exists (select from ticket_participants where person ->> 'id' = $2 and rating_asked_at > $3)`,
+    [id, person.id, since],
+  );
+  return Boolean(rowCount);
+}
+
+export async function markRated(tx: Transaction, ticketId: number, person: Address): Promise<void> {
+  await tx.query(
+    "update ticket_participants set has_rated = true where ticket_id = $1 and person ->> 'id' = $2",
+    [ticketId, person],
+  );
+}
+
+export async function markLinked(
+  tx: Transaction,
+  ticketId: number,
+  person: Address,
+  customerId: number,
+): Promise<void> {
+  await tx.query(
+    "update ticket_participants set person = person || $3 where ticket_id = $1 and person ->> 'id' = $2",
+    [ticketId, person, { role: "customer", customerId }],
+  );
+}
+
+export interface TicketEndings {
+  /** How often someone here was told of a resolve. */
+  resolutions: number;
+  /** When a ticket of this conversation was last resolved or handed back. */
+  lastEndedAt: Date | null;
+}
+
+export function endingsIn(sql: Sql, conversationId: string): Promise<TicketEndings> {
+  return one<TicketEndings>(
+    sql,
+    `select coalesce(sum(resolutions), 0)::int as resolutions, max(greatest(resolved_at, handed_back_at)) as "lastEndedAt"
+     from ticket_participants p join tickets t on t.id = ticket_id where p.conversation_id = $1`,
+    [conversationId],
+  );
+}
+
+export async function participantsOf(sql: Sql, ticketId: number): Promise<Participant[]> {
+  const query = `select ${PARTICIPANTS_OF_TICKET} as participants from (select $1::int as id) t`;
+  return (await one<{ participants: Participant[] }>(sql, query, [ticketId])).participants;
+}

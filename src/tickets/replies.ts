@@ -1,0 +1,158 @@
+import { Refused } from "../domain/errors.ts";
+import type { Address, Person } from "../domain/people.ts";
+import type { Post } from "../domain/post.ts";
+import type { Reply } from "../domain/reply.ts";
+import { say } from "../domain/reply.ts";
+import type { Wording } from "../domain/wording.ts";
+import type { Transaction } from "../infra/postgres/database.ts";
+import type { Outbox } from "../messaging/outbox/outbox.ts";
+import type { Actor } from "./actor.ts";
+import { isInteractive, OUTBOX, requireStaffMember } from "./actor.ts";
+import type { EventLog } from "./event-log.ts";
+import { trackIf } from "./event-log.ts";
+import type { TicketChange } from "./events.ts";
+import { claiming } from "./handling.ts";
+import { markAnswered, markSending, markUndelivered } from "./participants.ts";
+import type { Addressing, Recipient } from "./recipients.ts";
+import { chooseRecipients, noticeTo } from "./recipients.ts";
+import { lockOpenTicket, lockTicketIfAny } from "./store.ts";
+import type { TicketState } from "./ticket.ts";
+import { titleOf } from "./ticket.ts";
+
+export interface ReplyInput {
+  ticketId: number;
+  words: string;
+  to: Addressing;
+  files?: { id: string; name: string }[];
+}
+
+/** Travels with a post through the outbox, and comes back when it has been delivered or has failed. */
+export interface Receipt {
+  ticketId: number;
+  participantId: string;
+  conversationId: string;
+  /** Null for a nudge. */
+  reply: { writer: Address; writtenAt: string } | null;
+  /** One of a reply's files. Only its failure matters. */
+  isFile?: boolean;
+}
+
+/** If the place's readers are no longer those that the asker wrote for, the post fails instead. */
+function replyTo(recipient: Recipient, body: Reply): Post {
+  const { place, audience } = recipient;
+  const isRestricted = audience !== null && audience !== "private" && audience !== "open";
+  return {
+    ...noticeTo(recipient, body),
+    ...(isRestricted && { guard: { place, asker: null, audienceKey: audience, withheld: [] } }),
+  };
+}
+
+function privateTo(recipients: Recipient[]): Address | null {
+  const [only, ...others] = recipients;
+  return only && others.length === 0 && only.place.kind === "direct" ? only.person.id : null;
+}
+
+/** Staff's answers to a ticket's askers. One counts as a response only once it has arrived. */
+export class ReplyCommands {
+  private readonly log: EventLog;
+  private readonly outbox: Outbox;
+  private readonly wording: Wording;
+
+  constructor(log: EventLog, outbox: Outbox, wording: Wording) {
+    this.log = log;
+    this.outbox = outbox;
+    this.wording = wording;
+  }
+
+  /** Sends the words under the writer's name. Returns whom they are for. */
+  async send(
+    tx: Transaction,
+    actor: Actor,
+    { ticketId, words, to, files = [] }: ReplyInput,
+  ): Promise<Recipient[]> {
+    const person = requireStaffMember(actor);
+    const ticket = await lockOpenTicket(tx, ticketId);
+    if (!words && files.length === 0) throw new Refused("That reply is empty, so I sent nothing.");
+    const recipients = chooseRecipients(ticket, to);
+    const taken = await this.claimIfFree(tx, actor, ticket, person);
+
+    const body = [say(this.wording("staff_reply", { name: person.name })), say(words)];
+    const postIds: string[] = [];
+    for (const recipient of recipients) {
+      const { id: participantId, conversationId } = recipient;
+      const reply = { writer: person.id, writtenAt: await markSending(tx, ticketId, conversationId) };
+      const receipt: Receipt = { ticketId, participantId, conversationId, reply };
+      postIds.push(await this.outbox.post(tx, { ...replyTo(recipient, body), receipt, urgency: "urgent" }));
+      for (const file of files) {
+        const fileReceipt: Receipt = { ...receipt, isFile: true };
+        await this.outbox.post(tx, {
+          ...replyTo(recipient, [say(file.name)]),
+          fileId: file.id,
+          receipt: fileReceipt,
+        });
+      }
+    }
+    const participantIds = recipients.map(({ id }) => id);
+    await this.log.append(tx, actor, ticket, [
+      ...trackIf(true, ticket),
+      ...taken,
+      { type: "replied", words, participantIds, postIds, privateTo: privateTo(recipients) },
+    ]);
+    return recipients;
+  }
+
+  /** Staff have written in one of the ticket's conversations themselves, so there is nothing to deliver. */
+  async noteInPlace(
+    tx: Transaction,
+    actor: Actor,
+    input: { ticketId: number; conversationId: string; words: string },
+  ): Promise<void> {
+    const { ticketId, conversationId, words } = input;
+    const person = requireStaffMember(actor);
+    const ticket = await lockOpenTicket(tx, ticketId);
+    const participantId = ticket.participants.find((one) => one.conversationId === conversationId)?.id;
+    if (!participantId) throw new Refused(`${titleOf(ticket)} was not raised in this conversation.`);
+    await markAnswered(tx, ticketId, conversationId, null);
+    await this.log.append(tx, actor, ticket, [
+      ...trackIf(true, ticket),
+      ...(await this.claimIfFree(tx, actor, ticket, person)),
+      { type: "replied", words, participantIds: [participantId], postIds: [], privateTo: null },
+      { type: "reply_delivered", participantId },
+    ]);
+  }
+
+  async onDelivered(tx: Transaction, receipt: Receipt): Promise<void> {
+    const { ticketId, participantId, conversationId, reply, isFile } = receipt;
+    const ticket = isFile ? null : await lockTicketIfAny(tx, ticketId);
+    if (!ticket) return;
+    if (reply) {
+      await markAnswered(tx, ticketId, conversationId, reply.writtenAt);
+      await this.log.append(tx, OUTBOX, ticket, [{ type: "reply_delivered", participantId }]);
+    } else if (ticket.restingSince && !ticket.nudgedAt) {
+      await this.log.append(tx, OUTBOX, ticket, [{ type: "nudged" }]);
+    }
+  }
+
+  async onFailed(tx: Transaction, receipt: Receipt, reason: string): Promise<void> {
+    const { ticketId, participantId, conversationId, reply, isFile } = receipt;
+    const ticket = await lockTicketIfAny(tx, ticketId);
+    if (!ticket) return;
+    if (reply && !isFile) await markUndelivered(tx, ticketId, conversationId);
+    const what = isFile ? "file" : reply ? "reply" : "reminder";
+    const writer = reply?.writer ?? ticket.owner?.id ?? null;
+    await this.log.append(tx, OUTBOX, ticket, [
+      { type: "reply_failed", what, participantId, writer, words: reason },
+    ]);
+  }
+
+  /** A program's reply makes nobody the owner. */
+  private async claimIfFree(
+    tx: Transaction,
+    actor: Actor,
+    ticket: TicketState,
+    person: Person,
+  ): Promise<TicketChange[]> {
+    const isFree = ticket.ownership !== "claimed" && isInteractive(actor);
+    return isFree ? [await claiming(tx, this.outbox, ticket, person)] : [];
+  }
+}

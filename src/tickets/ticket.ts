@@ -1,0 +1,112 @@
+import type { Intent } from "../domain/intent.ts";
+import type { Place } from "../domain/message.ts";
+import type { Person } from "../domain/people.ts";
+import type { Priority, TicketStatus, WaitingOn } from "../domain/records.ts";
+import type { HandoffReason } from "../domain/turn.ts";
+
+export type Ownership = "unclaimed" | "claimed" | "handed_back";
+export type Rating = "good" | "bad";
+
+/** An assignee is any text. It is a person's address when they took the ticket themselves. */
+export interface Owner {
+  id: string;
+  name: string;
+}
+
+export interface Escalation {
+  id: string;
+  reason: HandoffReason;
+  /** The deadline that its first response had, once that has come. */
+  respondBy: Date | null;
+}
+
+export interface Clocks {
+  /** Null for a ticket with no card and no clock. */
+  clocksStartedAt: Date | null;
+  /** Set while the customer has the turn. */
+  restingSince: Date | null;
+  /** The business time of earlier rests. */
+  restedMs: number;
+  resolveBy: Date | null;
+  /** Null, like `respondBy`, while nobody waits for a reply. */
+  responseOwedSince: Date | null;
+  respondBy: Date | null;
+  /** The first reply since it was last escalated or reopened. */
+  respondedAt: Date | null;
+  // For reports. Nothing starts these afresh.
+  firstClocksStartedAt: Date | null;
+  firstRespondBy: Date | null;
+  firstRespondedAt: Date | null;
+}
+
+/** A ticket as commands and subscribers see it. Tools return the smaller `Ticket`. */
+export interface TicketState extends Clocks {
+  id: number;
+  customerId: number | null;
+  issue: string;
+  topic: string | null;
+  intents: Intent[];
+  status: TicketStatus;
+  priority: Priority;
+  owner: Owner | null;
+  ownership: Ownership;
+  handedBackAt: Date | null;
+  /** Set while it is escalated. */
+  escalation: Escalation | null;
+  waitingOn: WaitingOn;
+  snoozedUntil: Date | null;
+  nudgedAt: Date | null;
+  /** The last conversation in which it was raised. */
+  conversationId: string | null;
+  resolvedAt: Date | null;
+  resolvedBy: Owner | null;
+  /** It was resolved because the customer stopped answering. */
+  isAbandoned: boolean;
+  rating: Rating | null;
+  participants: Participant[];
+}
+
+/** One person in one conversation. */
+export interface Participant {
+  id: string;
+  person: Person;
+  conversationId: string;
+  place: Place | null;
+  /** The key of those who could read the place when they last wrote there, if that is known. */
+  audience: string | null;
+  /** True in one of a person's conversations. */
+  getsReplies: boolean;
+  /** They have written since the last reply that reached them. */
+  awaitsReply: boolean;
+  /** Of the last reply, until it arrives. */
+  delivery: "sending" | "failed" | null;
+  wasAskedToRate: boolean;
+  hasRated: boolean;
+}
+
+export function titleOf({ id }: Pick<TicketState, "id">): string {
+  return `Ticket #${id}`;
+}
+
+export function isResolved({ status }: TicketState): boolean {
+  return status === "resolved";
+}
+
+/** It has a card and clocks. */
+export function isTracked({ clocksStartedAt }: TicketState): boolean {
+  return clocksStartedAt !== null;
+}
+
+/** Its participants are talking to a person, so their words go to the ticket and the bot stays silent. */
+export function isWithStaff(ticket: TicketState): boolean {
+  if (isResolved(ticket) || ticket.ownership === "handed_back") return false;
+  return ticket.ownership === "claimed" || ticket.waitingOn === "customer";
+}
+
+export function mayHandBack(ticket: TicketState): boolean {
+  return ticket.escalation !== null || isWithStaff(ticket);
+}
+
+export function conversationsOf({ participants }: TicketState): string[] {
+  return [...new Set(participants.map(({ conversationId }) => conversationId))];
+}
