@@ -16,14 +16,27 @@ export interface PageEntry extends Omit<Entry, "body"> {
 /** An event of the chat's stream: an entry that the page lacks, or after those, what the conversation now consists of. */
 export type ChatEvent = { entry: PageEntry } | { ids: string[]; pending: string[] };
 
+export interface QueueRecipient {
+  /** What a reply to them names. */
+  id: string;
+  name: string;
+  /** Who can read it there. */
+  where: string;
+  conversationId: string;
+  /** Says that the last reply has not arrived. */
+  problem: string | null;
+  hasFailed: boolean;
+}
+
 export interface QueueItem {
+  /** The escalation's number while it is escalated. Only `ticketId` stays the same. */
   id: string;
   title: string;
   asker: string;
   standing: string;
   isGuest: boolean;
   reason: string;
-  ticketId: number | null;
+  ticketId: number;
   customerId: number | null;
   request: string;
   priority: string;
@@ -31,16 +44,16 @@ export interface QueueItem {
   isMine: boolean;
   isClaimed: boolean;
   isEscalated: boolean;
+  isResolved: boolean;
   mayHandBack: boolean;
   waitingOn: WaitingOn;
   snoozedUntil: string | null;
-  /** Each is replied to by its own `id`. `problem` says that the last reply has not arrived. */
-  recipients: { id: string; name: string; where: string; conversationId: string; problem: string | null }[];
+  recipients: QueueRecipient[];
   tier: string | null;
   /** What the asker wrote last, if staff have not replied since. */
   unanswered: string | null;
-  /** The deadline that comes next. It rests while the customer has the turn. */
-  due: { what: string; at: string };
+  /** The deadline that comes next. It rests while the customer has the turn. Null only for a ticket outside the queue. */
+  due: { what: string; at: string; isResting: boolean } | null;
   brief: { summary: string; suggestedReply: string } | null;
   conversationId: string | null;
 }

@@ -4,9 +4,7 @@ import { BackgroundTasks } from "../health/background.ts";
 import { checksOf } from "../health/checks.ts";
 import { watchReadiness } from "../health/readiness.ts";
 import { metricsPage, startTracing } from "../health/telemetry.ts";
-import { apiRoutes } from "../http/api.ts";
 import { serveHttp } from "../http/server.ts";
-import { webRoutes } from "../http/web.ts";
 import type { Log } from "../infra/log.ts";
 import { isLoopback } from "../infra/loopback.ts";
 import { WakeQueue } from "../infra/queue.ts";
@@ -14,6 +12,7 @@ import { SECOND_MS, within } from "../infra/time.ts";
 import { liveToken } from "../people/tokens.ts";
 import { type Config, openPlatforms, withDemoTriage } from "./config.ts";
 import { createCore } from "./core.ts";
+import { createRouters } from "./routes.ts";
 import type { Storage } from "./storage.ts";
 import { startWorkers } from "./workers.ts";
 
@@ -95,12 +94,7 @@ export async function startService(
       webhooks: Object.assign({}, ...[...listeners.values()].map(({ webhooks }) => webhooks)),
       readiness,
       metrics: metricsPage(db),
-      routers: isWeb
-        ? [
-            apiRoutes(core, publicUrl),
-            webRoutes({ core, settings: config.web, hasDemo, publicUrl, readiness }),
-          ]
-        : [],
+      routers: isWeb ? createRouters(core, { settings: config.web, hasDemo, publicUrl, readiness }) : [],
     };
     // Workers often share a machine and its settings with a web process, whose port they must leave alone.
     const http = await serveHttp(settings, isWeb ? "PORT" : "WORKER_PORT", routes, log);

@@ -1,16 +1,24 @@
 import express, { type RequestHandler, Router } from "express";
 import { A2A } from "../../adapters/a2a/adapter.ts";
 import { a2aRoutes } from "../../adapters/a2a/routes.ts";
-import type { Core } from "../app/core.ts";
-import { toolboxOf } from "../desk/outside-calls.ts";
+import type { Intake } from "../domain/adapter.ts";
+import type { Person } from "../domain/people.ts";
 import { isLoopback } from "../infra/loopback.ts";
 import type { Sql } from "../infra/postgres/database.ts";
 import { adapterStore } from "../messaging/adapter-store.ts";
 import { transcriptsIn } from "../messaging/transcript.ts";
 import { TOKEN, type Token, useToken } from "../people/tokens.ts";
-import { answerMcpRequest } from "../tools/mcp-server.ts";
+import { answerMcpRequest, type Toolbox } from "../tools/mcp-server.ts";
 import { Refusal } from "./browser-rules.ts";
 import { MAX_BODY_BYTES } from "./server.ts";
+
+export interface ApiOptions {
+  db: Sql;
+  inbox: Intake;
+  botName: string;
+  toolboxFor(person: Person): Toolbox;
+  publicUrl(): string;
+}
 
 /** Only a browser sends an origin, and only a local inspector's page has business here. */
 const refuseBrowsers: RequestHandler = ({ headers }, _response, next) =>
@@ -44,11 +52,10 @@ function requireToken(sql: Sql): RequestHandler {
 }
 
 /** The routes for other programs: MCP and A2A. */
-export function apiRoutes(core: Core, publicUrl: () => string): Router {
-  const { db, policy, approvals } = core.desk;
+export function apiRoutes({ db, inbox, botName, toolboxFor, publicUrl }: ApiOptions): Router {
   const guards = [refuseBrowsers, requireToken(db), express.json({ limit: MAX_BODY_BYTES })];
-  const a2a = a2aRoutes(policy.bot.name, () => `${publicUrl()}/a2a`, {
-    intake: core.inbox,
+  const a2a = a2aRoutes(botName, () => `${publicUrl()}/a2a`, {
+    intake: inbox,
     store: adapterStore(db, A2A),
     transcripts: transcriptsIn(db),
   });
@@ -58,7 +65,7 @@ export function apiRoutes(core: Core, publicUrl: () => string): Router {
       if (request.method !== "POST") return void response.status(405).set("allow", "POST").end();
       const { id, name, role, customerId }: Token = response.locals.token;
       await answerMcpRequest(
-        toolboxOf({ db, gateway: core.gateway, approvals }, { id: `${TOKEN}:${id}`, name, role, customerId }),
+        toolboxFor({ id: `${TOKEN}:${id}`, name, role, customerId }),
         request,
         response,
         request.body,

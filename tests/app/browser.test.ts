@@ -112,6 +112,14 @@ describe.skipIf(!executablePath)("in Chromium", () => {
     const page = await open(await signInLink(world.db, world.serviceUrl, { id: "slack:ULEAD" }));
     await page.getByRole("button", { name: "Claim" }).click();
     await page.getByLabel("Reply to").fill("Lee here.");
+    // The end of the escalation changes the item's id.
+    page.once("dialog", (dialog) => dialog.accept());
+    await page.getByRole("button", { name: "Hand back" }).click();
+    await page.getByText("assigned to").waitFor();
+    await page.getByLabel("Whose turn it is").selectOption("customer");
+    await page.getByText("Its deadline rests").waitFor();
+    expect(await page.getByLabel("Reply to").inputValue()).toBe("Lee here.");
+    await picture(page, "resting");
     await page.getByRole("link", { name: "Health" }).click();
     await page.getByText("database").waitFor();
     await page.getByRole("link", { name: "Queue" }).click();
@@ -158,6 +166,7 @@ describe.skipIf(!executablePath)("in Chromium", () => {
     await page.getByRole("heading", { name: "Customer", exact: true }).waitFor();
     await page.getByRole("link", { name: "#319" }).click();
     await page.getByText("Opened with high priority").waitFor();
+    await page.getByText("escalated", { exact: true }).waitFor();
     await picture(page, "ticket");
     await page.getByRole("link", { name: HOSTILE }).click();
     await page.getByText("router →").waitFor();

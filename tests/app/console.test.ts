@@ -5,6 +5,7 @@ import { slackWorld } from "../support/world.ts";
 const PAGES = [
   "me",
   "queue",
+  "queue/1",
   "decisions",
   "search?q=dana",
   "tickets/1",
@@ -200,4 +201,80 @@ test("the queue shows what the asker has written until staff answer, and a reope
   await world.dm("UGUEST", "reopen");
   await lead.act({ id: "1", action: "reply", text: "Looking again" });
   expect([await lead.read("queue"), await reported()]).toMatchObject([[{ owner: "Lee Lead" }], before]);
+});
+
+test("an ordinary ticket is in the queue, where staff set its turn and reply to each of its askers apart", async () => {
+  const world = await slackWorld({ isDemo: false });
+  const staff = await deskOf(world, "USTAFF");
+  for (const user of ["UCUSTOMER", "UGUEST"]) {
+    await world.link(user, 5);
+    await world.dm(user, "Please open a ticket: the export button gives a blank page");
+  }
+  const item = async () => (await staff.read("queue"))[0];
+  const { id, ticketId, recipients, ...first } = await item();
+  expect(first).toMatchObject({
+    isEscalated: false,
+    isClaimed: false,
+    waitingOn: "us",
+    due: { isResting: false },
+  });
+  expect(recipients.map(({ where }) => where)).toEqual(["in private", "in private"]);
+
+  expect(await staff.act({ id, action: "reply", text: "To whom?" })).toBe(409);
+  world.slack.fault("chat.postMessage", {
+    error: "is_archived",
+    when: ({ channel }) => channel === "DUGUEST",
+  });
+  await staff.act({ id: recipients[0].id, action: "reply", text: "For the first" });
+  await staff.act({ id: recipients[1].id, action: "reply", text: "For the second" });
+  const heard = (chat) =>
+    world.slack
+      .postsIn(chat)
+      .map(shown)
+      .join()
+      .match(/For the \w+/g);
+  expect([heard("DUCUSTOMER"), heard("DUGUEST")]).toEqual([["For the first"], null]);
+  expect(await item()).toMatchObject({
+    isClaimed: true,
+    recipients: [{ problem: null }, { problem: "the last reply was not delivered", hasFailed: true }],
+  });
+
+  await staff.act({ id, action: "waiting", waitingOn: "customer" });
+  expect(await item()).toMatchObject({ waitingOn: "customer", due: { isResting: true } });
+  expect(await staff.act({ id, action: "snooze", minutes: 0 })).toBe(400);
+  await staff.act({ id, action: "snooze", minutes: 60 });
+  const snoozed = await item();
+  expect(snoozed).toMatchObject({ waitingOn: "snoozed", due: { isResting: false } });
+  expect((Date.parse(snoozed.snoozedUntil) - Date.now()) / 3_600_000).toBeCloseTo(1, 1);
+
+  expect(
+    await world.rows(
+      "select distinct turn_id from ticket_events where ticket_id = $1 and origin = 'console'",
+      [ticketId],
+    ),
+  ).toEqual([{ turn_id: null }]);
+  expect(
+    await world.rows("select action from audit_log where action in ('waiting', 'snooze') order by id"),
+  ).toEqual([{ action: "waiting" }, { action: "snooze" }]);
+});
+
+test("a ticket with no card can be claimed from its own page, and reopened there", async () => {
+  const world = await slackWorld({ isDemo: false });
+  const staff = await deskOf(world, "USTAFF");
+  const [{ id: ticketId }] = await world.rows(
+    "select id from tickets where status <> 'resolved' and assignee is not null",
+  );
+  const page = () => staff.read(`queue/${ticketId}`);
+  const { id, ...item } = await page();
+  expect(item).toMatchObject({ owner: expect.any(String), isClaimed: false, due: null, recipients: [] });
+  expect([await staff.read("queue"), await staff.status("queue/99999999999")]).toEqual([[], 404]);
+
+  await staff.act({ id, action: "claim" });
+  expect(await staff.read("queue")).toMatchObject([{ ticketId, isClaimed: true, owner: "Sam Staff" }]);
+  await staff.act({ id, action: "resolve" });
+  expect(await page()).toMatchObject({ isResolved: true, due: null });
+  expect([await staff.act({ id, action: "reopen" }), await staff.act({ id, action: "reopen" })]).toEqual([
+    200, 409,
+  ]);
+  expect(await staff.read("queue")).toMatchObject([{ ticketId, isClaimed: false }]);
 });

@@ -104,6 +104,17 @@ export class Presses {
     return (tx) => audited(tx, actor, { action, args: { approval_id: id } }, () => announce(tx));
   }
 
+  /** For what staff do in the console with no button on a chat's card: setting the turn, and reopening. */
+  async withoutButton(tx: Transaction, actor: Actor, id: string, action: TicketAction): Promise<Outcome> {
+    const { actions, wording } = this.options;
+    const reference = await readReference(tx, id);
+    const ticket = reference && (await readTicket(tx, reference.ticketId));
+    if (!ticket) return refuse(wording("button_unknown"));
+    return audited(tx, actor, { action: action.name, args: ticketIds(ticket, ticket.id) }, () =>
+      actions.run(tx, actor, ticket.id, action),
+    );
+  }
+
   private async onTicket(tx: Transaction, actor: Actor, press: Press, content: Content): Promise<Outcome> {
     const { actions, wording } = this.options;
     const reference = await readReference(tx, press.id);

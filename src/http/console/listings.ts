@@ -1,7 +1,7 @@
 import type { Listing } from "../../../adapters/web/page-types.ts";
-import type { Desk } from "../../app/desk.ts";
 import { listChannels } from "../../desk/channel-list.ts";
 import { findGaps } from "../../desk/help-gaps.ts";
+import type { Adapters } from "../../domain/adapter.ts";
 import { minute, truncate } from "../../domain/text.ts";
 import type { Readiness } from "../../health/readiness.ts";
 import { readStatus } from "../../health/status.ts";
@@ -39,8 +39,8 @@ export async function failureListings(sql: Sql): Promise<Listing[]> {
   ];
 }
 
-export async function channelListings({ db, adapters }: Desk): Promise<Listing[]> {
-  const rows = (await listChannels(db, [...adapters.values()])).map(({ channel, name, linkedTo, mode }) => ({
+export async function channelListings(sql: Sql, adapters: Adapters): Promise<Listing[]> {
+  const rows = (await listChannels(sql, [...adapters.values()])).map(({ channel, name, linkedTo, mode }) => ({
     id: channel,
     cells: [name || channel, linkedTo?.name ?? "", mode],
   }));

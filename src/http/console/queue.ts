@@ -3,29 +3,29 @@ import { tiersOf } from "../../customers/store.ts";
 import { deliveryInWords, placeInWords, reasonInWords } from "../../desk/cards/render.ts";
 import type { Card } from "../../desk/cards/store.ts";
 import { cardsOf } from "../../desk/cards/store.ts";
-import type { Presses } from "../../desk/commands/presses.ts";
-import type { Action } from "../../domain/message.ts";
-import type { Outcome } from "../../domain/outcome.ts";
 import type { Person } from "../../domain/people.ts";
 import { standingOf } from "../../domain/people.ts";
-import { maskSecrets } from "../../domain/secrets.ts";
-import { cleanText } from "../../domain/text.ts";
-import { sha256 } from "../../infra/hashing.ts";
-import type { Database, Sql } from "../../infra/postgres/database.ts";
-import { transaction } from "../../infra/postgres/database.ts";
+import type { Sql } from "../../infra/postgres/database.ts";
 import { describeApproval, pendingApprovals, unfinishedApprovals } from "../../pending/approvals.ts";
 import { pendingDrafts } from "../../pending/drafts.ts";
-import type { Actor } from "../../tickets/actor.ts";
 import { byNeed, nextDeadline } from "../../tickets/clocks.ts";
 import { unansweredMessages } from "../../tickets/history.ts";
 import { recipientsOf } from "../../tickets/recipients.ts";
 import { referenceTo } from "../../tickets/references.ts";
-import { trackedTickets } from "../../tickets/store.ts";
+import { readTicket, trackedTickets } from "../../tickets/store.ts";
 import type { TicketState } from "../../tickets/ticket.ts";
-import { mayHandBack, titleOf } from "../../tickets/ticket.ts";
-import { onceForKey } from "../../tools/writes.ts";
+import { isResolved, mayHandBack, titleOf } from "../../tickets/ticket.ts";
+import { Refusal } from "../browser-rules.ts";
 
 const NEWS_LENGTH = 300;
+
+function dueOf(ticket: TicketState): QueueItem["due"] {
+  const next = nextDeadline(ticket);
+  const at = next?.at ?? ticket.resolveBy;
+  if (!at || isResolved(ticket)) return null;
+  const what = next && next.deadline !== "resolution" ? "Respond" : "Resolve";
+  return { what, at: at.toISOString(), isResting: next === null };
+}
 
 function queueItem(
   ticket: TicketState,
@@ -35,7 +35,9 @@ function queueItem(
   const { owner, escalation, participants, snoozedUntil } = ticket;
   const recipients = recipientsOf(ticket);
   const asker = (recipients[0] ?? participants[0])?.person;
-  const next = nextDeadline(ticket);
+  const brief = card?.brief ?? null;
+  // It was written for one asker's first answer.
+  const suggests = recipients.length === 1 && !ticket.respondedAt;
   const guest = participants.find((one) => one.person.role === "guest");
   return {
     id: escalation?.id ?? referenceTo(ticket),
@@ -49,17 +51,15 @@ function queueItem(
     isMine: owner?.id === person.id,
     isClaimed: ticket.ownership === "claimed",
     isEscalated: escalation !== null,
+    isResolved: isResolved(ticket),
     mayHandBack: mayHandBack(ticket),
     reason: reasonInWords(ticket),
     ticketId: ticket.id,
     customerId: ticket.customerId,
     waitingOn: ticket.waitingOn,
     snoozedUntil: snoozedUntil?.toISOString() ?? null,
-    due: {
-      what: next && next.deadline !== "resolution" ? "Respond" : "Resolve",
-      at: (next?.at ?? ticket.resolveBy ?? new Date()).toISOString(),
-    },
-    brief: card?.brief ?? null,
+    due: dueOf(ticket),
+    brief: brief && { ...brief, suggestedReply: suggests ? brief.suggestedReply : "" },
     conversationId: recipients[0]?.conversationId ?? null,
     recipients: recipients.map((recipient) => ({
       id: referenceTo(ticket, recipient),
@@ -67,13 +67,12 @@ function queueItem(
       where: placeInWords(recipient),
       conversationId: recipient.conversationId,
       problem: deliveryInWords(recipient),
+      hasFailed: recipient.delivery === "failed",
     })),
   };
 }
 
-/** What waits on us comes first, and then the one that is due soonest. */
-export async function queueOf(sql: Sql, person: Person): Promise<QueueItem[]> {
-  const tickets = (await trackedTickets(sql)).sort(byNeed);
+async function queueItems(sql: Sql, person: Person, tickets: TicketState[]): Promise<QueueItem[]> {
   const cards = await cardsOf(sql, tickets);
   const tiers = await tiersOf(
     sql,
@@ -91,6 +90,19 @@ export async function queueOf(sql: Sql, person: Person): Promise<QueueItem[]> {
   }));
 }
 
+/** What waits on us comes first, and then the one that is due soonest. */
+export async function queueOf(sql: Sql, person: Person): Promise<QueueItem[]> {
+  return queueItems(sql, person, (await trackedTickets(sql)).sort(byNeed));
+}
+
+/** For a ticket's own page, so also of one that has no card or is resolved. */
+export async function queueItemOf(sql: Sql, person: Person, id: number): Promise<QueueItem> {
+  const ticket = await readTicket(sql, id);
+  const [item] = ticket ? await queueItems(sql, person, [ticket]) : [];
+  if (!item) throw new Refusal(404, `There is no ticket ${id}.`);
+  return item;
+}
+
 export async function decisionsFor(sql: Sql, person: Person): Promise<Decisions> {
   const approvals = [...(await unfinishedApprovals(sql, person)), ...(await pendingApprovals(sql))];
   return {
@@ -106,27 +118,4 @@ export async function decisionsFor(sql: Sql, person: Person): Promise<Decisions>
       answer,
     })),
   };
-}
-
-export interface Acting {
-  id: string;
-  action: Action;
-  text: string;
-  /** The page's own, so that a request which is sent again does nothing again. */
-  key: string;
-}
-
-/** Does what the same button on the card does. */
-export async function act(
-  db: Database,
-  presses: Presses,
-  person: Person,
-  { id, action, text, key }: Acting,
-): Promise<Outcome> {
-  // With the same id each time, pressing again after a crash finishes an approval as a turn's retry would.
-  const turnId = sha256(`${person.id}:${action}:${id}`).toString("hex", 0, 16);
-  const actor: Actor = { person, origin: "console", turnId };
-  const step = await presses.prepare(actor, { action, id }, { text: maskSecrets(cleanText(text)).trim() });
-  const once = { key: `console:${person.id}:${key}`, turn: null, tool: action };
-  return transaction(db, (tx) => onceForKey(tx, once, async () => ({ ...(await step(tx)) })));
 }

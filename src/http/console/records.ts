@@ -1,7 +1,7 @@
 import type { Listing, PageEntry } from "../../../adapters/web/page-types.ts";
 import { allForPage } from "../../../adapters/web/render.ts";
-import type { Desk } from "../../app/desk.ts";
 import { findCustomer, listCustomers } from "../../customers/store.ts";
+import type { Adapters } from "../../domain/adapter.ts";
 import type { Person } from "../../domain/people.ts";
 import type { Customer, Ticket } from "../../domain/records.ts";
 import { minute, truncate } from "../../domain/text.ts";
@@ -40,8 +40,12 @@ function customerTable(title: string, customers: Customer[]): Listing {
   };
 }
 
-export async function searchListings(desk: Desk, person: Person, words: string): Promise<Listing[]> {
-  const sql = desk.db;
+export async function searchListings(
+  sql: Sql,
+  adapters: Adapters,
+  person: Person,
+  words: string,
+): Promise<Listing[]> {
   const filter = { query: words || undefined, limit: LIMIT };
   const [conversations, customers, tickets] = await Promise.all([
     recentConversations(sql, LIMIT, words, person),
@@ -49,7 +53,7 @@ export async function searchListings(desk: Desk, person: Person, words: string):
     listTickets(sql, filter, person),
   ]);
   const names = await namesOf(
-    desk,
+    adapters,
     conversations.map(({ startedBy }) => startedBy),
   );
   const rows = conversations.map(({ id, text, startedBy, lastAt }) => ({
@@ -98,14 +102,19 @@ export async function customerListings(sql: Sql, person: Person, id: number): Pr
 }
 
 /** `name` is the conversation's id or its key. */
-export async function transcriptFor(desk: Desk, person: Person, name: string): Promise<PageEntry[]> {
-  const id = await findConversation(desk.db, name);
+export async function transcriptFor(
+  sql: Sql,
+  adapters: Adapters,
+  person: Person,
+  name: string,
+): Promise<PageEntry[]> {
+  const id = await findConversation(sql, name);
   if (!id) throw new Refusal(404, "There is no such conversation.");
-  if (!(await mayRead(desk.db, person, id)))
+  if (!(await mayRead(sql, person, id)))
     throw new Refusal(403, "Only a lead can read a colleague's direct chat.");
-  const entries = await allForPage(await transcriptsIn(desk.db).entriesOf(id));
+  const entries = await allForPage(await transcriptsIn(sql).entriesOf(id));
   const names = await namesOf(
-    desk,
+    adapters,
     entries.flatMap(({ sender }) => sender ?? []),
   );
   return entries.map((entry) => ({ ...entry, senderName: names.get(entry.sender ?? "") }));

@@ -5,9 +5,9 @@ import { readRequest } from "../../../graphs/analytics/built-in/request.ts";
 import { toChart } from "../../../graphs/analytics/charts/spec.ts";
 import { cellText } from "../../../graphs/analytics/present.ts";
 import type { Inquiry } from "../../../graphs/analytics/state.ts";
-import type { Core } from "../../app/core.ts";
 import type { Person } from "../../domain/people.ts";
 import { outsideCall } from "../../domain/tools.ts";
+import type { Gateway } from "../../tools/gateway.ts";
 import { Refusal } from "../browser-rules.ts";
 
 const CHART_WIDTH = 600;
@@ -25,14 +25,15 @@ const QUESTIONS = [
 ];
 
 export async function reportListings(
-  { desk, gateway }: Core,
+  gateway: Pick<Gateway, "call">,
+  timeZone: string,
   person: Person,
   isDark: boolean,
 ): Promise<Listing[]> {
   const { drawSvg } = await import("../../../graphs/analytics/charts/draw.ts");
   const context = outsideCall(person);
   const tools = { call: (tool, args) => gateway.call(tool, args, context) } as Pick<Inquiry["tools"], "call">;
-  const today = DateTime.now().setZone(desk.policy.hours.zone);
+  const today = DateTime.now().setZone(timeZone);
   const listings: Listing[] = [];
   for (const { request } of QUESTIONS.flatMap((question) => readRequest(question, null, today) ?? [])) {
     const report = await runReport(request, tools);

@@ -1,37 +1,32 @@
-import express, { type Request, Router } from "express";
+import express, { Router } from "express";
 import { z } from "zod";
 import { setMode } from "../../desk/channels.ts";
-import { MAX_MESSAGE_LENGTH } from "../../domain/message.ts";
+import type { Presses } from "../../desk/commands/presses.ts";
 import { MODES, modeProblem } from "../../domain/modes.ts";
+import type { Address } from "../../domain/people.ts";
 import { cleanText } from "../../domain/text.ts";
+import type { Readiness } from "../../health/readiness.ts";
+import type { Database } from "../../infra/postgres/database.ts";
 import { failedIn, retryFailed } from "../../messaging/retry.ts";
 import { audit } from "../../tools/audit.ts";
+import type { Gateway } from "../../tools/gateway.ts";
 import { Refusal } from "../browser-rules.ts";
 import { MAX_BODY_BYTES } from "../server.ts";
-import type { Site } from "../web.ts";
+import { act, actionRequest } from "./actions.ts";
 import { channelListings, failureListings, gapListings, healthListings } from "./listings.ts";
-import { act, decisionsFor, queueOf } from "./queue.ts";
+import { decisionsFor, queueItemOf, queueOf } from "./queue.ts";
 import { customerListings, searchListings, ticketListings, transcriptFor } from "./records.ts";
 import { reportListings } from "./reports.ts";
-import { sessionRoutes } from "./session.ts";
+import { type SessionOptions, sessionRoutes } from "./session.ts";
 
-const acting = z.object({
-  id: z.string().regex(/^[\w-]{1,40}$/),
-  action: z.enum([
-    "claim",
-    "reply",
-    "resolve",
-    "hand_back",
-    "link_customer",
-    "approve",
-    "decline",
-    "send_draft",
-    "edit_draft",
-    "discard_draft",
-  ]),
-  text: z.string().max(MAX_MESSAGE_LENGTH).default(""),
-  key: z.string().regex(/^[\w-]{1,64}$/),
-});
+export interface ConsoleOptions extends SessionOptions {
+  db: Database;
+  presses: Presses;
+  gateway: Pick<Gateway, "call">;
+  triage: Address | null;
+  timeZone: string;
+  readiness(): Promise<Readiness>;
+}
 
 const recordId = z.coerce.number().int();
 
@@ -41,17 +36,16 @@ function read<Value>(schema: z.ZodType<Value>, given: unknown): Value {
   return data;
 }
 
-export function consoleRoutes(
-  { core, publicUrl, readiness }: Site,
-  isDemo: (request: Request) => boolean,
-): Router {
-  const { desk } = core;
-  const { db } = desk;
+export function consoleRoutes(options: ConsoleOptions): Router {
+  const { db, adapters, presses, gateway, triage, timeZone, readiness } = options;
   return Router()
-    .use(express.json({ limit: MAX_BODY_BYTES }), sessionRoutes(desk, publicUrl, isDemo))
+    .use(express.json({ limit: MAX_BODY_BYTES }), sessionRoutes(options))
     .get("/queue", async (_request, response) => response.json(await queueOf(db, response.locals.person)))
+    .get("/queue/:id", async ({ params }, response) =>
+      response.json(await queueItemOf(db, response.locals.person, read(recordId, params.id))),
+    )
     .post("/queue", async ({ body }, response) => {
-      const { text, refused } = await act(db, core.presses, response.locals.person, read(acting, body));
+      const { text, refused } = await act(db, presses, response.locals.person, read(actionRequest, body));
       if (refused) throw new Refusal(409, text);
       response.json({ text });
     })
@@ -59,7 +53,7 @@ export function consoleRoutes(
       response.json(await decisionsFor(db, response.locals.person)),
     )
     .get("/conversations/:name", async ({ params }, response) =>
-      response.json(await transcriptFor(desk, response.locals.person, cleanText(params.name))),
+      response.json(await transcriptFor(db, adapters, response.locals.person, cleanText(params.name))),
     )
     .get("/tickets/:id", async ({ params }, response) =>
       response.json(await ticketListings(db, response.locals.person, read(recordId, params.id))),
@@ -70,14 +64,15 @@ export function consoleRoutes(
     .get("/search", async ({ query }, response) =>
       response.json(
         await searchListings(
-          desk,
+          db,
+          adapters,
           response.locals.person,
           cleanText(read(z.string().trim().max(200).default(""), query.q)),
         ),
       ),
     )
     .get("/reports", async ({ query }, response) =>
-      response.json(await reportListings(core, response.locals.person, query.dark === "true")),
+      response.json(await reportListings(gateway, timeZone, response.locals.person, query.dark === "true")),
     )
     .get("/gaps", async (_request, response) => response.json(await gapListings(db)))
     .get("/failures", async (_request, response) => response.json(await failureListings(db)))
@@ -88,14 +83,14 @@ export function consoleRoutes(
       await audit(db, { actor: response.locals.person, action: "retry", subject: id });
       response.json({ text: "It will be tried again." });
     })
-    .get("/channels", async (_request, response) => response.json(await channelListings(desk)))
+    .get("/channels", async (_request, response) => response.json(await channelListings(db, adapters)))
     .post("/channels", async ({ body }, response) => {
       const { id, mode } = read(
         z.object({ id: z.string().regex(/^\w+:[!-~]{1,200}$/), mode: z.enum(MODES) }),
         body,
       );
       if (response.locals.person.role !== "lead") throw new Refusal(403, "Only a lead can do that.");
-      const problem = modeProblem(mode, desk.roster.triage);
+      const problem = modeProblem(mode, triage);
       if (problem) throw new Refusal(409, problem);
       await setMode(db, id, mode, response.locals.person);
       response.json({ text: `That channel is now in ${mode} mode.` });

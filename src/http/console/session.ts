@@ -1,7 +1,8 @@
 import { type CookieOptions, type Request, Router } from "express";
-import type { Desk } from "../../app/desk.ts";
-import { TERMINAL } from "../../domain/adapter.ts";
+import { type Adapters, TERMINAL } from "../../domain/adapter.ts";
 import { address, type Person, splitAddress } from "../../domain/people.ts";
+import type { Sql } from "../../infra/postgres/database.ts";
+import type { Identity } from "../../people/identity.ts";
 import { holderOfSession, SESSION_MS, signIn, signOut } from "../../people/sign-ins.ts";
 import { Refusal } from "../browser-rules.ts";
 
@@ -13,12 +14,23 @@ const DEMO_LEAD: Person = {
   customerId: null,
 };
 
+export interface SessionOptions {
+  db: Sql;
+  adapters: Adapters;
+  identity: Pick<Identity, "staffMember">;
+  publicUrl(): string;
+  isDemo(request: Request): boolean;
+}
+
 function secretIn({ headers }: Request): string {
   return new RegExp(`(?:^|; )${COOKIE}=([\\w-]+)`).exec(headers.cookie ?? "")?.[1] ?? "";
 }
 
 /** Someone who signed in from a chat must still be staff there. A link from the command line has nobody to ask. */
-async function staffBehind({ db, adapters, identity }: Desk, secret: string): Promise<Person | null> {
+async function staffBehind(
+  { db, adapters, identity }: SessionOptions,
+  secret: string,
+): Promise<Person | null> {
   const holder = await holderOfSession(db, secret);
   const platform = holder && splitAddress(holder.id).platform;
   if (!holder || !platform || platform === TERMINAL) return holder;
@@ -27,11 +39,8 @@ async function staffBehind({ db, adapters, identity }: Desk, secret: string): Pr
 }
 
 /** Signs in and out, and lets nothing past without a member of staff, who is then in `response.locals.person`. */
-export function sessionRoutes(
-  desk: Desk,
-  publicUrl: () => string,
-  isDemo: (request: Request) => boolean,
-): Router {
+export function sessionRoutes(options: SessionOptions): Router {
+  const { db, publicUrl, isDemo } = options;
   const cookie = ({ secure }: Request): CookieOptions => ({
     httpOnly: true,
     sameSite: "strict",
@@ -40,20 +49,20 @@ export function sessionRoutes(
   });
   return Router()
     .post("/sign-in", async (request, response) => {
-      const session = await signIn(desk.db, String(request.body?.secret));
+      const session = await signIn(db, String(request.body?.secret));
       if (!session) throw new Refusal(401, "That link is wrong, has expired or has been used.");
       response.cookie(COOKIE, session, { ...cookie(request), maxAge: SESSION_MS }).json({});
     })
     .use(async (request, response, next) => {
       response.locals.person =
-        (await staffBehind(desk, secretIn(request))) ?? (isDemo(request) ? DEMO_LEAD : null);
+        (await staffBehind(options, secretIn(request))) ?? (isDemo(request) ? DEMO_LEAD : null);
       next(response.locals.person ? undefined : new Refusal(401, "You are not signed in."));
     })
     .get("/me", (_request, response) =>
       response.json({ ...response.locals.person, canSignOut: response.locals.person !== DEMO_LEAD }),
     )
     .post("/sign-out", async (request, response) => {
-      await signOut(desk.db, secretIn(request));
+      await signOut(db, secretIn(request));
       response.clearCookie(COOKIE, cookie(request)).json({});
     });
 }

@@ -3,6 +3,7 @@ import { useEffect, useState } from "preact/hooks";
 import type { Action } from "../../../../src/domain/message.ts";
 import { post, randomHex, reasonFor } from "../server.ts";
 
+export const QUEUE_PATH = "/console/api/queue";
 const SHOWN_MS = 10_000;
 
 export type Act = (body: object) => Promise<boolean>;

@@ -4,6 +4,7 @@ import { post, reasonFor, useLoaded } from "../server.ts";
 import { Conversation } from "./conversation.tsx";
 import { Channels, Failures, Listings, Search } from "./listings.tsx";
 import { Queue } from "./queue.tsx";
+import { TicketPage } from "./ticket-page.tsx";
 
 const SIGN_IN = "#sign-in=";
 
@@ -19,7 +20,7 @@ const VIEWS: Record<string, () => VNode> = {
 
 const RECORDS: Record<string, (props: { id: string }) => VNode> = {
   conversations: Conversation,
-  tickets: ({ id }) => <Listings path={`tickets/${encodeURIComponent(id)}`} />,
+  tickets: TicketPage,
   customers: ({ id }) => <Listings path={`customers/${encodeURIComponent(id)}`} />,
 };
 

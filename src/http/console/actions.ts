@@ -1,0 +1,86 @@
+import { z } from "zod";
+import type { Presses } from "../../desk/commands/presses.ts";
+import type { TicketAction } from "../../desk/commands/read.ts";
+import { MAX_MESSAGE_LENGTH } from "../../domain/message.ts";
+import type { Outcome } from "../../domain/outcome.ts";
+import type { Person } from "../../domain/people.ts";
+import { maskSecrets } from "../../domain/secrets.ts";
+import { cleanText } from "../../domain/text.ts";
+import { sha256 } from "../../infra/hashing.ts";
+import type { Database, TransactionStep } from "../../infra/postgres/database.ts";
+import { transaction } from "../../infra/postgres/database.ts";
+import { MINUTE_MS } from "../../infra/time.ts";
+import type { Actor } from "../../tickets/actor.ts";
+import { onceForKey } from "../../tools/writes.ts";
+
+const MINUTES_A_YEAR = 365 * 24 * 60;
+
+const common = z.object({
+  id: z.string().regex(/^[\w-]{1,40}$/),
+  text: z.string().max(MAX_MESSAGE_LENGTH).default(""),
+  /** The page's own, so that a request which is sent again does nothing again. */
+  key: z.string().regex(/^[\w-]{1,64}$/),
+});
+
+export const actionRequest = z.discriminatedUnion("action", [
+  common.extend({
+    action: z.enum([
+      "claim",
+      "reply",
+      "resolve",
+      "reopen",
+      "hand_back",
+      "link_customer",
+      "approve",
+      "decline",
+      "send_draft",
+      "edit_draft",
+      "discard_draft",
+    ]),
+  }),
+  common.extend({ action: z.literal("waiting"), waitingOn: z.enum(["us", "customer", "third_party"]) }),
+  common.extend({ action: z.literal("snooze"), minutes: z.int().min(1).max(MINUTES_A_YEAR) }),
+]);
+
+type ActionRequest = z.infer<typeof actionRequest>;
+
+async function stepFor(
+  presses: Presses,
+  person: Person,
+  request: ActionRequest,
+): Promise<TransactionStep<Outcome>> {
+  const { id, action, text } = request;
+  const actor: Actor = { person, origin: "console" };
+  const withoutButton =
+    (command: TicketAction): TransactionStep<Outcome> =>
+    (tx) =>
+      presses.withoutButton(tx, actor, id, command);
+  switch (action) {
+    case "waiting":
+      return withoutButton({ name: action, waitingOn: request.waitingOn });
+    case "snooze":
+      return withoutButton({ name: action, forMs: request.minutes * MINUTE_MS });
+    case "reopen":
+      return withoutButton({ name: action });
+    case "approve":
+    case "decline": {
+      // With the same id each time, pressing again after a crash finishes an approval as a turn's retry would.
+      const turnId = sha256(`${person.id}:${action}:${id}`).toString("hex", 0, 16);
+      return presses.prepare({ ...actor, turnId }, { action, id }, { text: "" });
+    }
+    default:
+      return presses.prepare(actor, { action, id }, { text: maskSecrets(cleanText(text)).trim() });
+  }
+}
+
+/** Does what the same button or command does in a chat. */
+export async function act(
+  db: Database,
+  presses: Presses,
+  person: Person,
+  request: ActionRequest,
+): Promise<Outcome> {
+  const step = await stepFor(presses, person, request);
+  const once = { key: `console:${person.id}:${request.key}`, turn: null, tool: request.action };
+  return transaction(db, (tx) => onceForKey(tx, once, async () => ({ ...(await step(tx)) })));
+}
