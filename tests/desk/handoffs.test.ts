@@ -77,7 +77,7 @@ test("a model that takes the action and says nothing still gives a card and a no
   expect(shown(reply)).toContain("passed this to our support team");
 });
 
-test("a person is reached even when no ticket can be opened", async () => {
+test("a person is reached even when no ticket can be opened, and the ticket follows when it can", async () => {
   const world = await slackWorld();
   await world.rows("alter table tickets add constraint closed check (false) not valid");
   const [card, reply] = await world.dm("UGUEST", "I want to talk to a human");
@@ -89,4 +89,15 @@ test("a person is reached even when no ticket can be opened", async () => {
   expect(shown((await world.dm("UGUEST", "hello")).find(({ channel }) => channel === "DUGUEST"))).toContain(
     "Hello",
   );
+
+  await world.fire("ticketless_alert");
+  expect(await world.newTickets()).toEqual([]);
+  await world.rows("alter table tickets drop constraint closed");
+  await world.fire("ticketless_alert");
+  const later = world.slack.postsIn("CTRIAGE").at(-1);
+  await world.dm("ULEAD", "reply: Here I am", { channel: "CTRIAGE", thread_ts: later.ts });
+  expect(shown(world.slack.postsIn("DUGUEST").at(-1))).toContain("Here I am");
+  expect(await world.rows("select id::int, reason from reporting.escalations")).toEqual([
+    { id: 1, reason: "failure" },
+  ]);
 });

@@ -1,0 +1,31 @@
+import { expect, inject, test } from "vitest";
+import { readQuickly } from "../../graphs/support/message-kind.ts";
+import { openClassifier } from "../../src/app/models.ts";
+import { isNewProblem } from "../../src/tickets/matching.ts";
+
+const classifier = openClassifier({ DATA_DIR: inject("dataDir") });
+
+function read(text) {
+  return { issue: text, ...readQuickly({ text }, classifier) };
+}
+
+test.each([
+  // The claimed ticket, what staff have asked, the customer's next message, and whether that is routed afresh.
+  ["I was charged twice", "", "Urgent: production is down", true],
+  ["I was charged twice for our production seats", "", "Urgent: production is down", true],
+  ["I was charged twice", "", "The export crashes every time", true],
+  ["The export crashes every time", "", "Also, you billed us twice this month", true],
+  ["The export crashes every time", "", "I can't log in to my account", true],
+  ["The export crashes every time", "", "URGENT the whole site is down for us", true],
+  ["I was charged twice", "", "I still haven't got my money", false],
+  ["I was charged twice", "", "Urgent: I need that refund today", false],
+  ["I was charged twice", "", "this is urgent!!", false],
+  ["I was charged twice", "Can you download the statement?", "The statement download gives an error", false],
+  ["I was charged twice", "", "What are your opening hours?", false],
+  ["I can't log in to my account", "", "I get a 500 error when I click the button", false],
+  ["The export crashes every time", "", "Urgent: the export is still crashing and we have an audit", false],
+  ["The export crashes every time", "", "still broken", false],
+  ["I want to talk to a human", "", "Urgent: production is down", false],
+])("on “%s” (%s), “%s” is a new problem: %s", (issue, recentWords, message, expected) => {
+  expect(isNewProblem(read(message), { ...read(issue), id: 41, recentWords })).toBe(expected);
+});
