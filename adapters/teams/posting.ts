@@ -1,4 +1,4 @@
-import type { AdapterStore, Attempt, Destination, SendResult } from "../../src/domain/adapter.ts";
+import type { AdapterStore, Destination, SendAttempt, SendResult } from "../../src/domain/adapter.ts";
 import type { StoredFile } from "../../src/domain/message.ts";
 import { type Reply, say } from "../../src/domain/reply.ts";
 import type { Chat, Directory } from "./directory.ts";
@@ -45,7 +45,7 @@ export class Poster {
     this.alwaysInTwoSteps = alwaysInTwoSteps;
   }
 
-  async send(to: Destination, page: Reply, { marker, isRepeat }: Attempt): Promise<SendResult> {
+  async send(to: Destination, page: Reply, { marker, isRepeat }: SendAttempt): Promise<SendResult> {
     return asResult(async () => {
       const { connector, conversation } = await this.chatAt(to);
       const names = await this.namesFor(page);
@@ -74,7 +74,7 @@ export class Poster {
   }
 
   /** A bot cannot upload to a channel. An image goes inside the message, and a text as its first lines. */
-  async sendFile(to: Destination, file: StoredFile, attempt: Attempt): Promise<SendResult> {
+  async sendFile(to: Destination, file: StoredFile, attempt: SendAttempt): Promise<SendResult> {
     const image = inlineImage(file);
     if (!image) {
       const excerpt = excerptOf(file);

@@ -90,7 +90,12 @@ function commentOnTicketTool({ requests, handling, replies }: TicketCommands): T
       if (!isStaff(person))
         await requests.add(tx, actor, { ticketId, words, track: tracksNow(call, notify) });
       else if (!internal && notifies && recipientsOf(await lockTicket(tx, ticketId)).length > 0)
-        recipients = await replies.send(tx, actor, { ticketId, words, to: to ? { name: to } : null });
+        recipients = await replies.send(tx, actor, {
+          ticketId,
+          words,
+          to: to ? { name: to } : null,
+          isPublic: true,
+        });
       else await handling.comment(tx, actor, { ticketId, words, isInternal: internal, notify: notifies });
       return { data: await requireTicket(tx, ticketId, person), sent_to: recipients.map(({ name }) => name) };
     },

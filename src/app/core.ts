@@ -104,7 +104,7 @@ export async function createCore(options: CoreOptions): Promise<Core> {
     gateway,
     model: model?.main ?? null,
     leaseMs,
-    inbox: new Inbox({ db, file: (message) => reception.file(message), pacer, wake, log }),
+    inbox: new Inbox({ db, admit: (message) => reception.admit(message), pacer, wake, log }),
     runner: new TurnRunner({
       db,
       adapters: desk.adapters,

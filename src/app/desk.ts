@@ -144,7 +144,7 @@ export async function createDesk(options: DeskOptions): Promise<Desk> {
     approvals,
     drafts: new Drafts({ outbox, triage, linkTo, wording }),
     timers: {
-      ...ticketTimers(events, outbox, wording),
+      ...ticketTimers(events, outbox, wording, silence),
       [CARD_RETRY_TIMER]: cardRetry(board),
       [TICKETLESS_TIMER]: alerts.openTicket,
       [APPROVAL_TIMER]: approvals.expire,

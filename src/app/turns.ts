@@ -7,7 +7,7 @@ import { Takeovers } from "../desk/takeovers.ts";
 import { TurnEndings } from "../desk/turns/endings.ts";
 import { deskTurns } from "../desk/turns/handler.ts";
 import { TurnPosts } from "../desk/turns/posts.ts";
-import { readSituation } from "../desk/turns/situation.ts";
+import { assess } from "../desk/turns/situation.ts";
 import { TurnTickets } from "../desk/turns/to-tickets.ts";
 import type { Place } from "../domain/message.ts";
 import type { Address, Caller } from "../domain/people.ts";
@@ -54,7 +54,7 @@ export function createTurns(desk: Desk, agent: Agent, gateway: Gateway, publicUr
       identity,
       dispatcher: new Dispatcher({ db, presses, actions, deskCommands }),
       verify: (message) => verificationStep(verification, message),
-      read: (attempt, message) => readSituation(situations, attempt, message),
+      assess: (attempt, message) => assess(situations, attempt, message),
       endings: new TurnEndings({ db, agent, tickets, posts, takeovers, wording, log }),
     }),
     presses,

@@ -12,7 +12,7 @@ import {
   hasJustAddressedBot,
   threadsJustStarted,
 } from "../messaging/conversations.ts";
-import type { Filed, Filing } from "../messaging/inbox/filing.ts";
+import type { Admission, Admitted } from "../messaging/inbox/admission.ts";
 import { holdsCards, isUnderCard } from "../messaging/outbox/store.ts";
 import type { Identity } from "../people/identity.ts";
 import { openTicketsIn } from "../tickets/store.ts";
@@ -27,7 +27,7 @@ import type { Takeovers } from "./takeovers.ts";
 const IDENTIFY_LIMIT_MS = SECOND_MS;
 const NOT_FOR_THE_BOT = { silentBecause: "not addressed to the bot" };
 
-type Home = Pick<Filed, "conversationId" | "place">;
+type Home = Pick<Admitted, "conversationId" | "place">;
 
 export interface ReceptionOptions {
   db: Database;
@@ -44,13 +44,13 @@ export class Reception {
     this.options = options;
   }
 
-  async file(message: IncomingMessage): Promise<Filing> {
-    if (message.startsThread) return this.fileTopLevel(message);
-    return message.addressee === "bot" ? this.inOwnConversation(message) : this.fileFollowUp(message);
+  async admit(message: IncomingMessage): Promise<Admission> {
+    if (message.startsThread) return this.admitTopLevel(message);
+    return message.addressee === "bot" ? this.inOwnConversation(message) : this.admitFollowUp(message);
   }
 
   /** The rest of a burst is answered in the thread of the message that began it. */
-  private async fileTopLevel(message: IncomingMessage): Promise<Filing> {
+  private async admitTopLevel(message: IncomingMessage): Promise<Admission> {
     const { addressee, content, place } = message;
     if (addressee === "colleague") return { silentBecause: "meant for a colleague" };
     const isHeard = addressee === "bot" || (await this.listensUnasked(place));
@@ -61,11 +61,11 @@ export class Reception {
       // A message that would be answered anyway keeps its own thread, unless the one before it was only a "hi".
       return earlier.isPending && (earlier.isLeadIn || !isHeard);
     });
-    if (burst) return this.filed(message, burst);
+    if (burst) return this.admitted(message, burst);
     return isHeard ? this.inOwnConversation(message) : NOT_FOR_THE_BOT;
   }
 
-  private async fileFollowUp(message: IncomingMessage): Promise<Filing> {
+  private async admitFollowUp(message: IncomingMessage): Promise<Admission> {
     const { db } = this.options;
     const { place, content } = message;
     // In triage, this is the one thing that needs no mention. Under a card that a restore has lost, it must be refused aloud.
@@ -83,10 +83,10 @@ export class Reception {
       // Here, not in a turn: the turn in hand may be about to talk over them.
       const run = (tx: Transaction): Promise<void> =>
         this.options.takeovers.takeOver(tx, staff, { ...home, content });
-      return { ...this.filed(message, home), settled: { reason: "staff talking to the asker", run } };
+      return { ...this.admitted(message, home), settled: { reason: "staff talking to the asker", run } };
     }
     const isHeard = (await this.carriesOn(message, conversation.id)) || (await listens());
-    return isHeard ? this.filed(message, home) : NOT_FOR_THE_BOT;
+    return isHeard ? this.admitted(message, home) : NOT_FOR_THE_BOT;
   }
 
   /** A group chat is one endless conversation, so only someone who is already talking to us carries it on. */
@@ -121,15 +121,15 @@ export class Reception {
     return mode === "auto" || mode === "draft";
   }
 
-  private async inOwnConversation(message: IncomingMessage): Promise<Filed> {
+  private async inOwnConversation(message: IncomingMessage): Promise<Admitted> {
     const { place, sender } = message;
-    return this.filed(message, {
+    return this.admitted(message, {
       conversationId: await ensureConversation(this.options.db, place, sender),
       place,
     });
   }
 
-  private filed({ content, addressee }: IncomingMessage, { conversationId, place }: Home): Filed {
+  private admitted({ content, addressee }: IncomingMessage, { conversationId, place }: Home): Admitted {
     const { kind } = this.options.read(content);
     const isQuick = content.press !== undefined || kind === "person" || readCommand(content.text) !== null;
     return { conversationId, place, addressee, isLeadIn: kind === "lead_in", isQuick };

@@ -43,7 +43,7 @@ export type SendResult =
 
 export type SendFailure = Exclude<SendResult, { outcome: "sent" }>;
 
-export interface Attempt {
+export interface SendAttempt {
   /** The same in every attempt at a post. It is what `findSent` looks for. */
   marker: string;
   /** An earlier attempt may have got through. */
@@ -72,12 +72,12 @@ export interface Adapter {
   /** Splits a reply into posts that the platform accepts. The same reply always splits the same way. */
   paginate(reply: Reply): Reply[];
   /** Makes one attempt. */
-  send(to: Destination, page: Reply, attempt: Attempt): Promise<SendResult>;
+  send(to: Destination, page: Reply, attempt: SendAttempt): Promise<SendResult>;
   /** The id of an earlier post with this marker; null when there is none, or no way to look. */
   findSent(to: Destination, marker: string, since: Date): Promise<string | null>;
   /** Rewrites an earlier post. Doing so twice does no harm. */
   update?(to: Destination, postId: string, page: Reply): Promise<SendResult>;
-  sendFile?(to: Destination, file: StoredFile, attempt: Attempt): Promise<SendResult>;
+  sendFile?(to: Destination, file: StoredFile, attempt: SendAttempt): Promise<SendResult>;
   /** `sendFile` takes any file, and shows all of it. */
   readonly uploadsWholeFiles?: boolean;
   /** Rejects with the reason when the file cannot be had. */

@@ -64,7 +64,7 @@ export function audienceKey(audience: Audience): string {
 }
 
 /** Changes whenever the asker's rights or the place's readers do. */
-export function clearanceKey({ person, audience }: Caller): string {
+export function rightsAndReadersKey({ person, audience }: Caller): string {
   return `${isStaff(person) ? "staff" : (person.customerId ?? "guest")}@${audienceKey(audience)}`;
 }
 

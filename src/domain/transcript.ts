@@ -1,4 +1,4 @@
-import { type Address, audienceKey, type Caller, clearanceKey } from "./people.ts";
+import { type Address, audienceKey, type Caller, rightsAndReadersKey } from "./people.ts";
 import type { TurnRef } from "./turn.ts";
 
 /** Something that was said in a conversation's place. */
@@ -42,7 +42,7 @@ const STAFF_ALONE = "staff@private";
 /** Names those who can read the caller's place. In a private chat that is one person, so it goes by their rights. */
 export function readersKey(caller: Caller): string {
   if (caller.audience.kind !== "private") return audienceKey(caller.audience);
-  return caller.person.role === "lead" ? LEAD_ALONE : clearanceKey(caller);
+  return caller.person.role === "lead" ? LEAD_ALONE : rightsAndReadersKey(caller);
 }
 
 /** Whether words said to the readers `then` may be used for the readers `now`. Promotion to lead loses nothing. */

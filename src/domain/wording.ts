@@ -96,8 +96,8 @@ export const TEMPLATES = {
   resolved: "{name} has resolved {subject}. If it isn't sorted, you can reopen it.",
   reopened: "I've reopened {subject}.",
   passed_to_owner: "I've passed this to the person who has ticket #{ticket}.",
-  nudge:
-    "Do you still need help with ticket #{ticket}? Write here if so. If we hear nothing, we may close it.",
+  nudge: "Do you still need help with ticket #{ticket}? If so, just write here.",
+  nudge_before_closing: "If we don't hear back, we'll close it.",
   closed_unanswered:
     "We haven't heard back, so I've closed ticket #{ticket}. If it isn't sorted, you can reopen it.",
   ask_rating: "How did we do?",

@@ -8,8 +8,8 @@ import {
   address,
   audienceKey,
   type Caller,
-  clearanceKey,
   type Person,
+  rightsAndReadersKey,
   splitAddress,
 } from "../domain/people.ts";
 import type { Guard } from "../domain/post.ts";
@@ -74,7 +74,7 @@ export class Identity {
 
   /** Who can read a guarded post's place now, to compare with whom it was written for. */
   async currentReaders(adapter: Directory, { place, asker }: Guard): Promise<string> {
-    if (asker) return clearanceKey(await this.identify(adapter, asker, place));
+    if (asker) return rightsAndReadersKey(await this.identify(adapter, asker, place));
     return audienceKey(await this.audienceOf(adapter, place));
   }
 

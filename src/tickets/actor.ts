@@ -6,7 +6,7 @@ import type { TurnMessage } from "../domain/turn.ts";
 
 export type Origin = "chat" | "console" | "tool" | "command" | "import" | "timer" | "outbox";
 
-export interface Chat {
+export interface ChatContext {
   conversationId: string;
   place: Place;
   audience: Audience;
@@ -18,7 +18,7 @@ export interface Actor {
   person: Person | null;
   origin: Origin;
   /** Where the person wrote, when the origin is a chat. */
-  chat?: Chat;
+  chat?: ChatContext;
   turnId?: string | undefined;
 }
 

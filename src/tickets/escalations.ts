@@ -29,7 +29,10 @@ export async function beginEscalation(
   return { id, reason, respondBy: null };
 }
 
-/** Takes up the escalation that the ticket's resolve ended, if one did. Its first response stands. */
+/**
+ * Takes up the escalation that the ticket's last resolve ended, if one did. Its first response stands.
+ * The two were stored in one transaction, so their times are a moment apart.
+ */
 export function resumeEscalation(
   tx: Transaction,
   { id, resolvedAt }: TicketState,

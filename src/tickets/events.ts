@@ -18,7 +18,14 @@ export type TicketChange =
   /** Staff's words that are sent to nobody. `isUnsent` when they were meant to be. */
   | { type: "commented"; words: string; isInternal: boolean; isUnsent?: boolean }
   /** `postIds` has each recipient's post. It is empty when staff wrote in the conversation themselves. */
-  | { type: "replied"; words: string; participantIds: string[]; postIds: string[]; privateTo: Address | null }
+  | {
+      type: "replied";
+      words: string;
+      participantIds: string[];
+      postIds: string[];
+      isInternal: boolean;
+      privateTo: Address | null;
+    }
   | { type: "reply_delivered"; participantId: string }
   /** `words` is the platform's reason. */
   | {

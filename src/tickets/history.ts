@@ -65,9 +65,8 @@ function lineFor(change: TicketChange, actor: Actor, ticket: TicketState): Line 
     case "commented":
       return { kind: "comment", text: change.words, isInternal: change.isInternal };
     case "replied": {
-      const wasToStaff = change.participantIds.some((id) => recipientFor(ticket, id)?.people.every(isStaff));
-      const text = change.words || "Sent a file";
-      return { kind: "comment", text, isInternal: wasToStaff, privateTo: change.privateTo };
+      const { words, isInternal, privateTo } = change;
+      return { kind: "comment", text: words || "Sent a file", isInternal, privateTo };
     }
     case "reply_delivered":
       return forStaff(`The reply reached ${nameOfParticipant(change.participantId)}`);

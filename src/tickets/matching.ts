@@ -88,7 +88,7 @@ export function findSameProblem<Open extends OpenProblem>(report: Problem, open:
   return (namesNoProblem(report) ? open.find((ticket) => ticket.isCurrent) : undefined) ?? match;
 }
 
-export interface Remark extends Problem {
+export interface ClassifiedText extends Problem {
   isUrgent: boolean;
 }
 
@@ -123,7 +123,7 @@ export function isAbout(remark: Problem, ticket: KnownTicket): boolean {
  * Whether a message reports a problem that is plainly not this ticket's. In doubt it is not, since a second ticket
  * for one problem costs more than a remark that its owner has to pass on.
  */
-export function isNewProblem(remark: Remark, ticket: KnownTicket): boolean {
+export function isNewProblem(remark: ClassifiedText, ticket: KnownTicket): boolean {
   if (!isProblem(remark) || namesNoProblem(remark) || namesNoProblem(ticket)) return false;
   if (isDispute(remark) && isDispute(ticket)) return false;
   if (findSameProblem(remark, [{ ...ticket, isCurrent: true }])) return false;

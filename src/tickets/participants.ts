@@ -3,7 +3,7 @@ import type { Address, Person } from "../domain/people.ts";
 import { audienceKey } from "../domain/people.ts";
 import type { Sql, Transaction } from "../infra/postgres/database.ts";
 import { one } from "../infra/postgres/database.ts";
-import type { Chat } from "./actor.ts";
+import type { ChatContext } from "./actor.ts";
 import type { Participant, TicketState } from "./ticket.ts";
 
 /** As SQL, for the ticket `t`: its participants in the order in which they joined. */
@@ -23,7 +23,12 @@ function repliesMoveTo(place: Place, earlier: Participant | undefined): boolean 
   return !earlier?.place || place.kind === "direct" || place.channel === earlier.place.channel;
 }
 
-export async function join(tx: Transaction, ticket: TicketState, person: Person, chat: Chat): Promise<void> {
+export async function join(
+  tx: Transaction,
+  ticket: TicketState,
+  person: Person,
+  chat: ChatContext,
+): Promise<void> {
   const { conversationId, place, audience } = chat;
   const earlier = ticket.participants.find((one) => one.person.id === person.id && one.getsReplies);
   const getsReplies = repliesMoveTo(place, earlier);
@@ -39,7 +44,7 @@ export async function join(tx: Transaction, ticket: TicketState, person: Person,
 }
 
 /** Those in this conversation now wait for a reply, and know who can read it there. */
-export async function markWaiting(tx: Transaction, ticketId: number, chat: Chat): Promise<void> {
+export async function markWaiting(tx: Transaction, ticketId: number, chat: ChatContext): Promise<void> {
   await tx.query(
     `update ticket_participants set wrote_at = clock_timestamp(), audience = case when conversation_id = $2 then $3 else audience end
      where ${PEOPLE_IN_CONVERSATION}`,

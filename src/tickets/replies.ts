@@ -1,5 +1,6 @@
 import { Refused } from "../domain/errors.ts";
 import type { Address, Person } from "../domain/people.ts";
+import { isStaff } from "../domain/people.ts";
 import type { Post } from "../domain/post.ts";
 import type { Reply } from "../domain/reply.ts";
 import { say } from "../domain/reply.ts";
@@ -24,6 +25,8 @@ export interface ReplyInput {
   words: string;
   to: Addressing;
   files?: { id: string; name: string }[];
+  /** The customer may read it on the ticket even if it goes only to a colleague. */
+  isPublic?: boolean;
 }
 
 /** Travels with a post through the outbox, and comes back when it has been delivered or has failed. */
@@ -68,7 +71,7 @@ export class ReplyCommands {
   async send(
     tx: Transaction,
     actor: Actor,
-    { ticketId, words, to, files = [] }: ReplyInput,
+    { ticketId, words, to, files = [], isPublic = false }: ReplyInput,
   ): Promise<Recipient[]> {
     const person = requireStaffMember(actor);
     const ticket = await lockOpenTicket(tx, ticketId);
@@ -92,11 +95,12 @@ export class ReplyCommands {
         });
       }
     }
+    const isInternal = !isPublic && recipients.every(({ people }) => people.every(isStaff));
     const participantIds = recipients.map(({ id }) => id);
     await this.log.append(tx, actor, ticket, [
       ...trackIf(true, ticket),
       ...taken,
-      { type: "replied", words, participantIds, postIds, privateTo: privateTo(recipients) },
+      { type: "replied", words, participantIds, postIds, isInternal, privateTo: privateTo(recipients) },
     ]);
     return recipients;
   }
@@ -110,13 +114,15 @@ export class ReplyCommands {
     const { ticketId, conversationId, words } = input;
     const person = requireStaffMember(actor);
     const ticket = await lockOpenTicket(tx, ticketId);
-    const participantId = ticket.participants.find((one) => one.conversationId === conversationId)?.id;
-    if (!participantId) throw new Refused(`${titleOf(ticket)} was not raised in this conversation.`);
+    const asker = ticket.participants.find((one) => one.conversationId === conversationId);
+    if (!asker) throw new Refused(`${titleOf(ticket)} was not raised in this conversation.`);
+    const participantId = asker.id;
+    const isInternal = isStaff(asker.person) || asker.audience === "staff";
     await markAnswered(tx, ticketId, conversationId, null);
     await this.log.append(tx, actor, ticket, [
       ...trackIf(true, ticket),
       ...(await this.claimIfFree(tx, actor, ticket, person)),
-      { type: "replied", words, participantIds: [participantId], postIds: [], privateTo: null },
+      { type: "replied", words, participantIds: [participantId], postIds: [], isInternal, privateTo: null },
       { type: "reply_delivered", participantId },
     ]);
   }

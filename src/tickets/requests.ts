@@ -163,7 +163,9 @@ export class RequestCommands {
   /** Calls the leads to a ticket, which is reopened if need be. */
   async escalate(tx: Transaction, actor: Actor, request: EscalationRequest): Promise<TicketState> {
     const { ticketId, reason, words, intents = [], tried = "", areWordsShown = false } = request;
-    const ticket = await lockTicket(tx, ticketId);
+    const locked = await lockTicket(tx, ticketId);
+    // In a turn, whoever asks has joined already.
+    const ticket = actor.turnId ? locked : await joinIfAsker(tx, actor, locked);
     const changes: TicketChange[] = [
       ...(isResolved(ticket) ? [{ type: "reopened" as const, escalation: null }] : []),
       ...raiseTo(request.priority, ticket),

@@ -12,7 +12,7 @@ import { resolving } from "./handling.ts";
 import { noticeTo, recipientsOf } from "./recipients.ts";
 import { readReference } from "./references.ts";
 import type { Receipt } from "./replies.ts";
-import type { TicketTimerKind } from "./schedule.ts";
+import type { SilenceRules, TicketTimerKind } from "./schedule.ts";
 import { lockTicketIfAny } from "./store.ts";
 import type { TicketState } from "./ticket.ts";
 import { isResolved } from "./ticket.ts";
@@ -29,7 +29,12 @@ async function lockSubject(tx: Transaction, subject: string): Promise<TicketStat
 }
 
 /** What a ticket's timers do. Each looks at the ticket again, since it may have changed while the timer was taken. */
-export function ticketTimers(log: EventLog, outbox: Outbox, wording: Wording): TimerHandlers {
+export function ticketTimers(
+  log: EventLog,
+  outbox: Outbox,
+  wording: Wording,
+  { closeAfterMs }: SilenceRules,
+): TimerHandlers {
   function onTicket(
     act: (tx: Transaction, ticket: TicketState, kind: string) => Promise<unknown>,
   ): TimerHandler {
@@ -63,17 +68,19 @@ export function ticketTimers(log: EventLog, outbox: Outbox, wording: Wording): T
     // The wait before closing begins when a nudge is delivered, so nobody's ticket is closed unwarned.
     nudge: onTicket(async (tx, ticket) => {
       if (ticket.waitingOn !== "customer") return;
+      const body = [say(wording("nudge", { ticket: ticket.id }))];
+      if (closeAfterMs !== null) body.push(say(wording("nudge_before_closing")));
       for (const recipient of recipientsOf(ticket)) {
         const { id: participantId, conversationId } = recipient;
         const receipt: Receipt = { ticketId: ticket.id, participantId, conversationId, reply: null };
         await outbox.post(tx, {
-          ...noticeTo(recipient, [say(wording("nudge", { ticket: ticket.id }))]),
+          ...noticeTo(recipient, body),
           receipt,
         });
       }
     }),
     close_abandoned: onTicket(async (tx, ticket) => {
-      if (!ticket.nudgedAt) return;
+      if (!ticket.nudgedAt || closeAfterMs === null) return;
       const closed = await resolving(tx, TIMER, ticket, { notify: true, isAbandoned: true });
       await log.append(tx, TIMER, ticket, [closed]);
     }),

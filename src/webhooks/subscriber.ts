@@ -46,7 +46,9 @@ function ticketData({ id, customerId, status, priority, owner, issue, waitingOn 
   };
 }
 
-function ticketEvents({ ticket, events }: TicketUpdate): WebhookEvent[] {
+function ticketEvents({ actor, ticket, events }: TicketUpdate): WebhookEvent[] {
+  // The system that a file came from may be the one that listens.
+  if (actor.origin === "import") return [];
   const data = ticketData(ticket);
   if (findEvent({ events }, "opened")) return [{ type: "ticket.created", data }];
   const missed = findEvent({ events }, "deadline_missed");

@@ -1,6 +1,7 @@
 import { expect } from "vitest";
 import { createToken } from "../../src/people/tokens.ts";
 import { buttonsOf, shown } from "../support/fake-slack.ts";
+import { callOverMcp } from "../support/mcp.ts";
 import { listen, respond } from "../support/servers.ts";
 import { slackWorld } from "../support/world.ts";
 
@@ -47,28 +48,16 @@ export async function ticketWorld({ policy = {}, ...options } = {}) {
     },
     /** A call over MCP, as a script makes it. */
     async tool(name, args) {
-      const response = await fetch(`${world.serviceUrl}/mcp`, {
-        method: "POST",
-        headers: {
-          authorization: `Bearer ${secret}`,
-          "content-type": "application/json",
-          accept: "application/json, text/event-stream",
-        },
-        body: JSON.stringify({
-          jsonrpc: "2.0",
-          id: 1,
-          method: "tools/call",
-          params: { name, arguments: args },
-        }),
-      });
-      const { result } = await response.json();
+      const result = await callOverMcp(world, secret, name, args);
       await world.settled();
-      return result.structuredContent;
+      return result;
     },
     ticket: async (id) => (await world.rows("select * from tickets where id = $1", [id]))[0],
     timersOf: async (id) =>
-      (await world.rows("select kind from timers where subject = $1 order by kind", [`t${id}`])).map(
-        ({ kind }) => kind,
-      ),
+      (
+        await world.rows("select kind from timers where subject = $1 and kind <> 'brief' order by kind", [
+          `t${id}`,
+        ])
+      ).map(({ kind }) => kind),
   });
 }

@@ -1,33 +1,16 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect } from "vitest";
 import { stringify } from "yaml";
 import { fakeModel } from "../support/fake-model.ts";
 import { httpPlugin } from "../support/fake-plugin.ts";
+import { callOverMcp } from "../support/mcp.ts";
 import { scratchFolder } from "../support/servers.ts";
 
 // The other programs that write through the desk, both before an upgrade and after it.
 
-/** Calls tools over MCP. Calls with the same `key` are one write. */
+/** Calls tools over MCP, and gives each result's data. */
 export function toolsWith(world, token) {
-  return async (name, args, key?) => {
-    const response = await fetch(`${world.serviceUrl}/mcp`, {
-      method: "POST",
-      headers: {
-        authorization: `Bearer ${token}`,
-        accept: "application/json, text/event-stream",
-        "content-type": "application/json",
-      },
-      body: JSON.stringify({
-        jsonrpc: "2.0",
-        id: 1,
-        method: "tools/call",
-        params: { name, arguments: args, _meta: { "deskhand/idempotency-key": key } },
-      }),
-    });
-    expect(response.status).toBe(200);
-    return (await response.json()).result.structuredContent.data;
-  };
+  return async (name, args, key?) => (await callOverMcp(world, token, name, args, key)).data;
 }
 
 /** A model whose next step opens a ticket in these words and has a plug-in make a refund. `env` turns both on. */

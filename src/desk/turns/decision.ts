@@ -28,7 +28,7 @@ export interface Situation extends ChannelState {
 }
 
 export type Silence = { does: "nothing" | "react" | "take_over" | "escalate"; because: string };
-export type Decision =
+export type TurnDecision =
   | { does: "answer"; asDraft: boolean }
   | { does: "ask_owner"; ticketId: number; asDraft: boolean }
   | { does: "reopen"; ticketId: number }
@@ -65,7 +65,7 @@ function leftToStaff(situation: Situation): Silence | null {
 }
 
 /** The one decision on a message. Every silence has its reason, which is recorded. */
-export function decide(situation: Situation): Decision {
+export function decide(situation: Situation): TurnDecision {
   const { mode, paused, addressee, kind, isPress, fromStaff, isEscalated, isWithAsker, asksAbout, reopens } =
     situation;
   const isAddressed = addressee === "bot";

@@ -24,10 +24,10 @@ import type { Silence } from "./decision.ts";
 import { WITH_A_PERSON } from "./decision.ts";
 import type { TurnPosts } from "./posts.ts";
 import { receiptOnly } from "./posts.ts";
-import type { Presence, Reading } from "./situation.ts";
+import type { Assessment, Presence } from "./situation.ts";
 import { presenceOf } from "./situation.ts";
 import type { TicketsHere } from "./tickets-here.ts";
-import { hearersOf, relateToTickets, remarkOf } from "./tickets-here.ts";
+import { classifiedText, hearersOf, relateToTickets } from "./tickets-here.ts";
 import type { TurnTickets } from "./to-tickets.ts";
 
 export interface EndingOptions {
@@ -44,10 +44,10 @@ export interface EndingOptions {
 async function presenceNow(
   tx: Transaction,
   { conversationId, content }: TurnMessage,
-  { quick }: Reading,
+  { quick }: Assessment,
   open: TicketState[],
 ): Promise<{ here: TicketsHere; presence: Presence }> {
-  const here = await relateToTickets(tx, open, remarkOf(content, quick));
+  const here = await relateToTickets(tx, open, classifiedText(content, quick));
   const takenAt = await takenOverAt(tx, conversationId);
   const endings = takenAt ? await endingsIn(tx, conversationId) : { resolutions: 0, lastEndedAt: null };
   return { here, presence: presenceOf(here, takenAt, endings) };
@@ -80,7 +80,7 @@ export class TurnEndings {
   async silence(
     attempt: TurnAttempt,
     message: TurnMessage,
-    reading: Reading,
+    assessment: Assessment,
     { does, because }: Silence,
   ): Promise<void> {
     const { agent, tickets, takeovers } = this.options;
@@ -94,13 +94,13 @@ export class TurnEndings {
       if (does === "take_over") await takeovers.takeOver(tx, caller.person, message);
       else if (handoff)
         await tickets.finish(tx, message, (await tickets.lock(tx, message, true)).changes, handoff);
-      else await this.passOnInSilence(tx, message, reading, because);
+      else await this.passOnInSilence(tx, message, assessment, because);
       return { status: "silent", reason: because };
     });
     if (does === "react") await adapter.react?.(turn.messageKey).catch(() => {});
   }
 
-  reopen(attempt: TurnAttempt, message: TurnMessage, { quick }: Reading, ticketId: number): Promise<void> {
+  reopen(attempt: TurnAttempt, message: TurnMessage, { quick }: Assessment, ticketId: number): Promise<void> {
     return this.command(attempt, message, async (tx) => ({
       text: await this.options.tickets.reopen(tx, message, quick, ticketId),
     }));
@@ -109,7 +109,7 @@ export class TurnEndings {
   askOwner(
     attempt: TurnAttempt,
     message: TurnMessage,
-    { quick }: Reading,
+    { quick }: Assessment,
     { ticketId, asDraft }: { ticketId: number; asDraft: boolean },
   ): Promise<void> {
     const { tickets, posts, wording } = this.options;
@@ -129,7 +129,7 @@ export class TurnEndings {
   async answer(
     attempt: TurnAttempt,
     message: TurnMessage,
-    reading: Reading,
+    assessment: Assessment,
     { files, asDraft }: { files: StoredFile[]; asDraft: boolean },
   ): Promise<void> {
     const { db, agent, tickets } = this.options;
@@ -142,13 +142,13 @@ export class TurnEndings {
       caller,
       content,
       files,
-      historyEpoch: reading.historyEpoch,
+      historyEpoch: assessment.historyEpoch,
       checkpointId: conversation.checkpointId,
       carriedFocus: caller.audience.kind === "private" ? await carriedFocus(db, caller.person.id) : null,
     };
     const result = await (asDraft ? agent.run(input) : whileTyping(adapter, turn, () => agent.run(input)));
     const handoff = result.handoff && (await tickets.withTicket(turn.ref, message, result.handoff));
-    await attempt.commit((tx) => this.commitAnswer(tx, message, reading, { ...result, handoff }, asDraft));
+    await attempt.commit((tx) => this.commitAnswer(tx, message, assessment, { ...result, handoff }, asDraft));
   }
 
   /** For a message that keeps failing. A person gets it. */
@@ -177,21 +177,21 @@ export class TurnEndings {
   private async passOnInSilence(
     tx: Transaction,
     message: TurnMessage,
-    reading: Reading,
+    assessment: Assessment,
     because: string,
   ): Promise<void> {
     const { tickets } = this.options;
     const { open } = await tickets.lock(tx, message, false);
-    const { here, presence } = await presenceNow(tx, message, reading, open);
+    const { here, presence } = await presenceNow(tx, message, assessment, open);
     if (because === WITH_A_PERSON && !isWithPerson(presence))
       throw new Error("Its ticket was resolved or handed back meanwhile, so the message is read again.");
-    await tickets.passOn(tx, message, reading.quick, hearersOf(here, message, reading.quick, false));
+    await tickets.passOn(tx, message, assessment.quick, hearersOf(here, message, assessment.quick, false));
   }
 
   private async commitAnswer(
     tx: Transaction,
     message: TurnMessage,
-    reading: Reading,
+    assessment: Assessment,
     result: TurnResult,
     asDraft: boolean,
   ): Promise<TurnEnding> {
@@ -199,17 +199,17 @@ export class TurnEndings {
     const { turnId, conversationId, caller } = message;
     const { handoff, receipts, intents, sources, trace, checkpointId } = result;
     const { changes, open } = await tickets.lock(tx, message, handoff !== null || receipts.length > 0);
-    const { here, presence } = await presenceNow(tx, message, reading, open);
-    const wasOvertaken = isWithPerson(presence) && !isWithPerson(reading.situation);
-    if (handoff && reading.situation.isTakenOver) await endTakeover(tx, conversationId);
+    const { here, presence } = await presenceNow(tx, message, assessment, open);
+    const wasOvertaken = isWithPerson(presence) && !isWithPerson(assessment.situation);
+    if (handoff && assessment.situation.isTakenOver) await endTakeover(tx, conversationId);
 
     const { lines, escalation } = await tickets.finish(tx, message, changes, handoff);
     if (!handoff && changes.length === 0)
       await tickets.passOn(
         tx,
         message,
-        reading.quick,
-        hearersOf(here, message, reading.quick, !wasOvertaken),
+        assessment.quick,
+        hearersOf(here, message, assessment.quick, !wasOvertaken),
       );
     const output = wasOvertaken
       ? { ...receiptOnly(receipts, lines), approvals: result.approvals }

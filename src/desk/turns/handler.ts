@@ -9,7 +9,7 @@ import type { Identity } from "../../people/identity.ts";
 import type { Dispatcher } from "../commands/dispatcher.ts";
 import { decide } from "./decision.ts";
 import type { TurnEndings } from "./endings.ts";
-import type { Reading } from "./situation.ts";
+import type { Assessment } from "./situation.ts";
 
 /** After these, a platform that will not say who someone is no longer holds up the answer. */
 const ATTEMPTS_TO_IDENTIFY = 4;
@@ -20,7 +20,7 @@ export interface DeskTurnsOptions {
   dispatcher: Dispatcher;
   /** The step of linking by a mailed code that a message is, if any. */
   verify(message: TurnMessage): Promise<TransactionStep<Outcome> | null>;
-  read(attempt: TurnAttempt, message: TurnMessage): Promise<Reading>;
+  assess(attempt: TurnAttempt, message: TurnMessage): Promise<Assessment>;
   endings: TurnEndings;
 }
 
@@ -35,7 +35,7 @@ export function deskTurns({
   identity,
   dispatcher,
   verify,
-  read,
+  assess,
   endings,
 }: DeskTurnsOptions): TurnHandler {
   return {
@@ -51,14 +51,14 @@ export function deskTurns({
       const command = await dispatcher.stepFor(message, turn.addressee === "bot");
       if (command) return endings.command(attempt, message, command);
 
-      const reading = await read(attempt, message);
-      const decision = decide(reading.situation);
-      if ("because" in decision) return endings.silence(attempt, message, reading, decision);
-      if (decision.does === "reopen") return endings.reopen(attempt, message, reading, decision.ticketId);
+      const assessment = await assess(attempt, message);
+      const decision = decide(assessment.situation);
+      if ("because" in decision) return endings.silence(attempt, message, assessment, decision);
+      if (decision.does === "reopen") return endings.reopen(attempt, message, assessment, decision.ticketId);
       const verifying = await verify(message);
       if (verifying) return endings.command(attempt, message, verifying);
-      if (decision.does === "ask_owner") return endings.askOwner(attempt, message, reading, decision);
-      return endings.answer(attempt, message, reading, { files, asDraft: decision.asDraft });
+      if (decision.does === "ask_owner") return endings.askOwner(attempt, message, assessment, decision);
+      return endings.answer(attempt, message, assessment, { files, asDraft: decision.asDraft });
     },
 
     async setAside(attempt) {

@@ -1,5 +1,5 @@
 import { directTo, inPlace } from "../../domain/adapter.ts";
-import { clearanceKey } from "../../domain/people.ts";
+import { rightsAndReadersKey } from "../../domain/people.ts";
 import type { ConditionalLine, Guard, Post } from "../../domain/post.ts";
 import type { Reply } from "../../domain/reply.ts";
 import { replyAsText, say } from "../../domain/reply.ts";
@@ -60,7 +60,7 @@ export class TurnPosts {
     const guard = (instead: Reply): Guard => ({
       place,
       asker: caller.person.id,
-      audienceKey: clearanceKey(caller),
+      audienceKey: rightsAndReadersKey(caller),
       withheld: [say(wording("withheld")), ...instead],
     });
     const post = (fields: Pick<Post, "to" | "body"> & Partial<Post>): Promise<string> =>

@@ -5,7 +5,7 @@ import { hasHandledSince, takenOverAt } from "../../messaging/conversations.ts";
 import type { TurnAttempt } from "../../messaging/turns/runner.ts";
 import { engagementIn } from "../../messaging/turns/store.ts";
 import type { Identity } from "../../people/identity.ts";
-import type { Remark } from "../../tickets/matching.ts";
+import type { ClassifiedText } from "../../tickets/matching.ts";
 import { findSameProblem, isProblem, namesNoProblem } from "../../tickets/matching.ts";
 import type { TicketEndings } from "../../tickets/participants.ts";
 import { endingsIn } from "../../tickets/participants.ts";
@@ -17,7 +17,7 @@ import { channelState } from "../channels.ts";
 import { isTakenOver } from "../takeovers.ts";
 import type { Situation } from "./decision.ts";
 import type { TicketsHere } from "./tickets-here.ts";
-import { relateToTickets, remarkOf } from "./tickets-here.ts";
+import { classifiedText, relateToTickets } from "./tickets-here.ts";
 
 export interface SituationOptions {
   db: Database;
@@ -28,7 +28,7 @@ export interface SituationOptions {
 }
 
 /** A message in its situation. */
-export interface Reading {
+export interface Assessment {
   situation: Situation;
   quick: QuickReading;
   /** Grows when a ticket is resolved here, so that the conversation starts afresh. */
@@ -67,7 +67,7 @@ async function companyOf(
 async function ticketToReopen(
   { db, reopenWithinMs }: SituationOptions,
   { conversationId, caller: { person } }: TurnMessage,
-  remark: Remark,
+  remark: ClassifiedText,
   { relevant, meant }: TicketsHere,
 ): Promise<TicketState | null> {
   if (isStaff(person) || !isProblem(remark) || relevant.some(isWithStaff)) return null;
@@ -82,16 +82,16 @@ async function ticketToReopen(
   return isMeant && (await findTicket(db, ticket.id, person)) ? ticket : null;
 }
 
-export async function readSituation(
+export async function assess(
   options: SituationOptions,
   attempt: TurnAttempt,
   message: TurnMessage,
-): Promise<Reading> {
+): Promise<Assessment> {
   const { db, read } = options;
   const { conversationId, caller, place, content } = message;
   const fromStaff = isStaff(caller.person);
   const quick = read(attempt.turn.lastContent);
-  const remark = remarkOf(content, quick);
+  const remark = classifiedText(content, quick);
   const [channel, open, endings, takenAt, company] = await Promise.all([
     channelState(db, address(place.platform, place.channel)),
     openTicketsIn(db, conversationId),

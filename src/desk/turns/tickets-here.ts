@@ -4,7 +4,7 @@ import { isStaff } from "../../domain/people.ts";
 import type { MessageKind, QuickReading, TurnMessage } from "../../domain/turn.ts";
 import type { Sql } from "../../infra/postgres/database.ts";
 import { recentWords } from "../../tickets/history.ts";
-import type { Remark } from "../../tickets/matching.ts";
+import type { ClassifiedText } from "../../tickets/matching.ts";
 import { isAbout, isNewProblem, isProblem } from "../../tickets/matching.ts";
 import type { TicketState } from "../../tickets/ticket.ts";
 import { isTracked, isWithStaff } from "../../tickets/ticket.ts";
@@ -26,11 +26,15 @@ export interface Hearer {
   expectsAnswer: boolean;
 }
 
-export function remarkOf({ text }: Content, { topic, isUrgent }: QuickReading): Remark {
+export function classifiedText({ text }: Content, { topic, isUrgent }: QuickReading): ClassifiedText {
   return { issue: text, topic, isUrgent };
 }
 
-export async function relateToTickets(sql: Sql, open: TicketState[], remark: Remark): Promise<TicketsHere> {
+export async function relateToTickets(
+  sql: Sql,
+  open: TicketState[],
+  remark: ClassifiedText,
+): Promise<TicketsHere> {
   const here: TicketsHere = { open, relevant: [], meant: [] };
   for (const ticket of open) {
     const known = { ...ticket, recentWords: isProblem(remark) ? await recentWords(sql, ticket.id) : "" };
@@ -41,13 +45,18 @@ export async function relateToTickets(sql: Sql, open: TicketState[], remark: Rem
   return here;
 }
 
-/** Staff's own look-ups reach no card. What they write about a ticket that they raised, and a colleague has, does. */
-function hearersOfStaff({ meant }: TicketsHere, writer: Person): Hearer[] {
+/** What staff write reaches a card only if they raised its ticket and a colleague has it. Their look-ups never do. */
+function hearersOfStaff({ relevant, meant }: TicketsHere, writer: Person, mayBeDetail: boolean): Hearer[] {
   const isTheirs = (ticket: TicketState): boolean =>
     ticket.owner?.id !== writer.id && ticket.participants.some(({ person }) => person.id === writer.id);
-  return meant
+  return (mayBeDetail ? relevant : meant)
     .filter((ticket) => isWithStaff(ticket) && isTheirs(ticket))
     .map((ticket) => ({ ticket, expectsAnswer: true }));
+}
+
+/** A ticket that a program opened or an upgrade brought stays off the desk, unless someone has worked on it. */
+function isListening(ticket: TicketState): boolean {
+  return isTracked(ticket) || isWithStaff(ticket) || ticket.ownership === "handed_back";
 }
 
 /** `isAnswered` when the bot has dealt with the message itself. */
@@ -58,8 +67,10 @@ export function hearersOf(
   isAnswered: boolean,
 ): Hearer[] {
   if (content.press) return [];
-  if (isStaff(caller.person)) return hearersOfStaff(here, caller.person);
-  const relevant = here.relevant.filter((ticket) => isTracked(ticket) || ticket.ownership === "handed_back");
+  // A thread has one subject. In a direct chat, what the bot has understood as something else is left off the ticket.
+  const mayBeDetail = place.kind === "channel" || topic === null || content.files !== undefined;
+  if (isStaff(caller.person)) return hearersOfStaff(here, caller.person, mayBeDetail);
+  const relevant = here.relevant.filter(isListening);
   const meant = here.meant.filter((ticket) => relevant.includes(ticket));
   const asks = !NO_REQUEST.includes(kind);
   const hear = (tickets: (TicketState | undefined)[], expectsAnswer: boolean): Hearer[] =>
@@ -76,8 +87,6 @@ export function hearersOf(
   const escalated = relevant.findLast(({ escalation }) => escalation !== null);
   if (escalated) return hear([escalated], expectsAnswer);
   const latest = relevant.at(-1);
-  // A thread has one subject. In a direct chat, what the bot has understood as something else is left off the ticket.
-  const mayBeDetail = place.kind === "channel" || topic === null || content.files !== undefined;
   const isWorthHearing = asks && kind !== "answer" && (mayBeDetail || latest?.ownership === "handed_back");
   return isWorthHearing ? hear([latest], expectsAnswer) : [];
 }

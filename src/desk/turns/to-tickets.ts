@@ -26,7 +26,7 @@ import { outOfHoursText, reopenedText } from "../notices.ts";
 import type { TicketlessAlerts } from "./ticketless.ts";
 import { escalationOf, reportOf } from "./ticketless.ts";
 import type { Hearer } from "./tickets-here.ts";
-import { remarkOf } from "./tickets-here.ts";
+import { classifiedText } from "./tickets-here.ts";
 
 /** A line for the end of a reply. Its wording may wait for a post to staff. */
 export type DeskLine = ConditionalLine | string;
@@ -50,7 +50,7 @@ export interface TicketWorkOptions {
 const CUT_SHORT =
   "[That is only its start: the message was over the limit, so ask them for the rest as a file.]";
 
-function isFiling({ change }: TurnChange): boolean {
+function addsWords({ change }: TurnChange): boolean {
   return ["opened", "asker_wrote", "commented", "escalation_requested"].includes(change.type);
 }
 
@@ -103,8 +103,13 @@ export class TurnTickets {
     const passed = handoff
       ? await this.handOff(tx, message, changes, handoff)
       : { lines: [], escalation: null };
+    for (const { ticketId, change } of changes) {
+      const isAnother = change.type === "escalation_requested" && handoff && ticketId !== handoff.ticketId;
+      if (isAnother)
+        await requests.escalate(tx, actorOf(message), { ticketId, reason: "judgement", words: "" });
+    }
     const tickets: TicketState[] = [];
-    for (const ticketId of new Set(changes.filter(isFiling).map(({ ticketId }) => ticketId)))
+    for (const ticketId of new Set(changes.filter(addsWords).map(({ ticketId }) => ticketId)))
       tickets.push(await requests.track(tx, actorOf(message), { ticketId }));
     await this.passFilesOn(tx, message, tickets);
     return {
@@ -118,7 +123,7 @@ export class TurnTickets {
     const { requests } = this.options;
     const { content, caller } = message;
     const actor = actorOf(message);
-    const remark = remarkOf(content, quick);
+    const remark = classifiedText(content, quick);
     const words = content.tooLong ? `${content.text}\n${CUT_SHORT}` : content.text;
     for (const { ticket, expectsAnswer } of hearers) {
       const ticketId = ticket.id;

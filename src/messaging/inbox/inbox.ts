@@ -10,7 +10,7 @@ import type { Wake } from "../../infra/queue.ts";
 import { reached } from "../../infra/steps.ts";
 import { SECOND_MS } from "../../infra/time.ts";
 import { inSpan } from "../../infra/tracing.ts";
-import type { Filed, Filing } from "./filing.ts";
+import type { Admission, Admitted } from "./admission.ts";
 import type { Pacer } from "./pacing.ts";
 import { storeIfUnderLimit, storePending, storeSilent, storeUnread } from "./store.ts";
 
@@ -26,7 +26,7 @@ export interface Accepted {
 export interface InboxOptions {
   db: Database;
   /** Finds a message's conversation, or the reason that it has none. */
-  file(message: IncomingMessage): Promise<Filing>;
+  admit(message: IncomingMessage): Promise<Admission>;
   pacer: Pacer;
   wake: Wake;
   log: Log;
@@ -75,32 +75,32 @@ export class Inbox implements Intake {
   }
 
   private async receive(arrived: IncomingMessage, atOnce: boolean): Promise<Accepted | null> {
-    const { db, file, wake, log } = this.options;
+    const { db, admit, wake, log } = this.options;
     const message = {
       ...arrived,
       content: cleanJson({ ...arrived.content, ...storableText(arrived.content.text) }),
     };
-    const filing = await file(message);
-    if ("silentBecause" in filing) {
-      await storeUnread(db, message, filing.silentBecause);
+    const admission = await admit(message);
+    if ("silentBecause" in admission) {
+      await storeUnread(db, message, admission.silentBecause);
       return null;
     }
-    const { conversationId, settled } = filing;
+    const { conversationId, settled } = admission;
     if (settled) {
       await transaction(db, async (tx) => {
-        if (await storeSilent(tx, message, filing, settled.reason)) await settled.run(tx);
+        if (await storeSilent(tx, message, admission, settled.reason)) await settled.run(tx);
       });
       return null;
     }
     const messageId = atOnce
-      ? await storePending(db, message, filing)
-      : await this.storePaced(message, filing);
+      ? await storePending(db, message, admission)
+      : await this.storePaced(message, admission);
     if (!messageId) return null;
     reached("stored");
     metrics.messages.inc({ platform: message.place.platform });
     log.info({ message: messageId, conversation: conversationId }, "Stored");
     // The message is safe, so its acknowledgement need not wait for the queue.
-    void wake(filing.isQuick ? "quick" : "turn", conversationId);
+    void wake(admission.isQuick ? "quick" : "turn", conversationId);
     return { messageId, conversationId };
   }
 
@@ -120,16 +120,16 @@ export class Inbox implements Intake {
   }
 
   /** Null for a copy. */
-  private async storePaced(message: IncomingMessage, filed: Filed): Promise<string | null> {
+  private async storePaced(message: IncomingMessage, admitted: Admitted): Promise<string | null> {
     const { db, pacer } = this.options;
     // Most messages need no pacing, and are stored in one statement.
-    if (!filed.isLeadIn) {
-      const id = await storeIfUnderLimit(db, message, filed, pacer.limits.messagesAMinute);
+    if (!admitted.isLeadIn) {
+      const id = await storeIfUnderLimit(db, message, admitted, pacer.limits.messagesAMinute);
       if (id) return id;
     }
     return transaction(db, async (tx) => {
-      const id = await storePending(tx, message, filed);
-      if (id) await pacer.pace(tx, id, message.sender, filed);
+      const id = await storePending(tx, message, admitted);
+      if (id) await pacer.pace(tx, id, message.sender, admitted);
       return id;
     });
   }

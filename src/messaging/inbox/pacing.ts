@@ -4,7 +4,7 @@ import type { Reply } from "../../domain/reply.ts";
 import type { Sql, Transaction } from "../../infra/postgres/database.ts";
 import { lockKey, one } from "../../infra/postgres/database.ts";
 import type { Outbox } from "../outbox/outbox.ts";
-import type { Filed } from "./filing.ts";
+import type { Admitted } from "./admission.ts";
 
 export interface PacingLimits {
   messagesAMinute: number;
@@ -48,9 +48,9 @@ export class Pacer {
     this.slowDown = slowDown;
   }
 
-  async pace(tx: Transaction, messageId: string, sender: Address, filed: Filed): Promise<void> {
+  async pace(tx: Transaction, messageId: string, sender: Address, admitted: Admitted): Promise<void> {
     const { messagesAMinute, thenOneEveryMs, leadInWaitMs } = this.limits;
-    const { conversationId, place, isLeadIn } = filed;
+    const { conversationId, place, isLeadIn } = admitted;
     await lockKey(tx, `pace of ${sender}`);
     const { count, wasTold, queueEnds } = await recentMessages(tx, sender);
     const isSlowed = count > messagesAMinute || queueEnds !== null;
@@ -63,7 +63,7 @@ export class Pacer {
          and (id = $1 or is_lead_in and not is_slowed)`,
       [messageId, conversationId, sender, queueEnds, waitMs, isSlowed, isLeadIn],
     );
-    if (isSlowed && !wasTold && queueEnds === null && filed.addressee === "bot")
+    if (isSlowed && !wasTold && queueEnds === null && admitted.addressee === "bot")
       await this.outbox.post(tx, { kind: "reply", conversationId, to: inPlace(place), body: this.slowDown });
   }
 }

@@ -2,11 +2,11 @@ import type { IncomingMessage } from "../../domain/message.ts";
 import type { Sql } from "../../infra/postgres/database.ts";
 import { maybeOne } from "../../infra/postgres/database.ts";
 import { currentTrace } from "../../infra/tracing.ts";
-import type { Filed } from "./filing.ts";
+import type { Admitted } from "./admission.ts";
 
 // Each of these returns the new row's id, or null for a copy of a message that is already stored.
 
-type Home = Pick<Filed, "place" | "addressee" | "isQuick"> & { conversationId: string | null };
+type Home = Pick<Admitted, "place" | "addressee" | "isQuick"> & { conversationId: string | null };
 
 async function insert(
   sql: Sql,
@@ -48,27 +48,27 @@ async function insert(
   return stored?.id ?? null;
 }
 
-export function storePending(sql: Sql, message: IncomingMessage, filed: Filed): Promise<string | null> {
-  return insert(sql, message, filed, {});
+export function storePending(sql: Sql, message: IncomingMessage, admitted: Admitted): Promise<string | null> {
+  return insert(sql, message, admitted, {});
 }
 
 /** Also null, with nothing stored, when the sender has reached the limit or has a message that is being held back. */
 export function storeIfUnderLimit(
   sql: Sql,
   message: IncomingMessage,
-  filed: Filed,
+  admitted: Admitted,
   messagesAMinute: number,
 ): Promise<string | null> {
-  return insert(sql, message, filed, { rateLimit: messagesAMinute });
+  return insert(sql, message, admitted, { rateLimit: messagesAMinute });
 }
 
 export function storeSilent(
   sql: Sql,
   message: IncomingMessage,
-  filed: Filed,
+  admitted: Admitted,
   silentBecause: string,
 ): Promise<string | null> {
-  return insert(sql, message, filed, { silentBecause });
+  return insert(sql, message, admitted, { silentBecause });
 }
 
 /** For talk that is not meant for the bot. Its text is not kept. */

@@ -1,8 +1,8 @@
 import {
   type Adapter,
-  type Attempt,
   type Destination,
   PlatformUnavailable,
+  type SendAttempt,
   type SendFailure,
   type SendResult,
 } from "../../domain/adapter.ts";
@@ -116,7 +116,7 @@ export class Delivery {
     return { status: "sent" };
   }
 
-  private async transmit(page: Page, attempt: Attempt): Promise<SendResult> {
+  private async transmit(page: Page, attempt: SendAttempt): Promise<SendResult> {
     const { adapter, post, to } = this;
     if ("file" in page)
       return (
@@ -128,7 +128,7 @@ export class Delivery {
   }
 
   /** The platform's id for this page, if an earlier attempt posted it, or the database that a restore replaced. */
-  private async readBack({ marker, isRepeat }: Attempt): Promise<string | null> {
+  private async readBack({ marker, isRepeat }: SendAttempt): Promise<string | null> {
     const { post } = this;
     const since = post.maybeSentSince ?? (isRepeat ? post.inFlightSince : null);
     if (!since || post.kind === "update") return null;

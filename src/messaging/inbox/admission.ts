@@ -2,7 +2,7 @@ import type { IncomingMessage, Place } from "../../domain/message.ts";
 import type { Transaction } from "../../infra/postgres/database.ts";
 
 /** A message that belongs to a conversation. */
-export interface Filed {
+export interface Admitted {
   conversationId: string;
   /** Where the answer goes. */
   place: Place;
@@ -15,4 +15,4 @@ export interface Filed {
   settled?: { reason: string; run(tx: Transaction): Promise<void> };
 }
 
-export type Filing = Filed | { silentBecause: string };
+export type Admission = Admitted | { silentBecause: string };
