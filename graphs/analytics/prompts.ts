@@ -19,7 +19,7 @@ Round averages, cast dates to date, order the rows, and give columns plain names
 
 const ANALYSE = `You answer a question from query results, in a few plain sentences in the asker's language.
 Use only figures that stand in the rows: do no arithmetic. If rows were cut, state no count of them. Say when the rows do not settle it.
-A customer's silence is not a resolution. Name in "sources" the title of any page that you rely on.
+A customer's silence confirms nothing, also where it closed a ticket. Name in "sources" the title of any page that you rely on.
 Add a chart where it helps: "query" is the result's number, "x" and "y" are its columns, and "series" is a column that splits y, or null.`;
 
 const REVIEW = `You review a finding before it is sent. Weigh the case for it and the case against it.

@@ -30,7 +30,13 @@ const ESCALATIONS: Source = {
   time: "opened_at",
   groups: { ...OF_A_CASE, reason: "reason" },
 };
+/** An old ticket that staff take up counts from then. */
+const WITH_CLOCKS: Source = { ...TICKETS, time: "clock_started_at" };
 const COUNT = "count(*)";
+const MISSED = {
+  missed_response: "count(*) filter (where missed_response)",
+  missed_resolution: "count(*) filter (where missed_resolution)",
+};
 
 function typical(column: string, unit: string): Report["measures"] {
   return {
@@ -41,7 +47,12 @@ function typical(column: string, unit: string): Report["measures"] {
 
 const REPORTS: Record<ReportRequest["report"], Report> = {
   volume: { ...TICKETS, measures: { tickets: COUNT } },
-  resolved: { ...TICKETS, time: "resolved_at", where: "status = 'resolved'", measures: { resolved: COUNT } },
+  resolved: {
+    ...TICKETS,
+    time: "resolved_at",
+    where: "status = 'resolved'",
+    measures: { resolved: COUNT, closed_with_no_answer: "count(*) filter (where closed_with_no_answer)" },
+  },
   backlog: { ...TICKETS, where: "status <> 'resolved'", measures: { unresolved: COUNT } },
   resolution_time: {
     ...TICKETS,
@@ -55,6 +66,22 @@ const REPORTS: Record<ReportRequest["report"], Report> = {
     subject: "customer_name || ' (' || customer_id || ')' as customer",
     measures: { tickets: COUNT },
   },
+  ticket_response_time: {
+    ...WITH_CLOCKS,
+    where: "response_minutes is not null",
+    measures: { ...typical("response_minutes", "minutes"), tickets: COUNT },
+  },
+  ticket_missed_deadlines: {
+    ...WITH_CLOCKS,
+    where: "clock_started_at is not null",
+    measures: { ...MISSED, tickets: COUNT },
+  },
+  ticket_ratings: {
+    ...TICKETS,
+    where: "rating is not null",
+    subject: "rating",
+    measures: { ratings: COUNT },
+  },
   escalations: { ...ESCALATIONS, measures: { escalations: COUNT } },
   response_time: {
     ...ESCALATIONS,
@@ -63,11 +90,7 @@ const REPORTS: Record<ReportRequest["report"], Report> = {
   },
   missed_deadlines: {
     ...ESCALATIONS,
-    measures: {
-      missed_response: "count(*) filter (where missed_response)",
-      missed_resolution: "count(*) filter (where missed_resolution)",
-      escalations: COUNT,
-    },
+    measures: { ...MISSED, escalations: COUNT },
   },
   ratings: { ...ESCALATIONS, where: "rating is not null", subject: "rating", measures: { ratings: COUNT } },
   outcomes: {

@@ -91,7 +91,11 @@ export function createAnalyticsServer(options: WarehouseOptions): McpServer {
       name: "run_report",
       description: "Run a built-in report on Deskhand's own data.",
       input: z.strictObject({
-        report: z.enum(REPORTS),
+        report: z
+          .enum(REPORTS)
+          .describe(
+            "response_time, missed_deadlines and ratings count escalations alone; those that begin ticket_ count all tickets",
+          ),
         period: z
           .strictObject({ from: z.iso.date(), to: z.iso.date() })
           .optional()

@@ -21,6 +21,10 @@ export const REPORTS = [
   "backlog",
   "resolution_time",
   "top_customers",
+  "ticket_response_time",
+  "ticket_missed_deadlines",
+  "ticket_ratings",
+  // These four count escalations alone.
   "escalations",
   "response_time",
   "missed_deadlines",

@@ -9,20 +9,26 @@ type Group = NonNullable<ReportRequest["by"]>[number];
 /** Some patterns below look back over the whole question from each of its words. */
 const READ_LENGTH = 1000;
 
+const ESCALATION_WORDS = /\b(?:escalat\w+|hand-?offs?)\b/g;
+
 /** The first that matches is the one meant, so the more particular come first. */
 const REPORTS: [Report, title: string, words: RegExp][] = [
   [
-    "missed_deadlines",
-    "Deadlines missed, of escalations opened",
+    "ticket_missed_deadlines",
+    "Deadlines missed, of tickets opened",
     /\b(?:deadlines?|slas?|breach\w*|overdue|miss(?:ed)?)\b/g,
   ],
-  ["response_time", "Time to a first response", /\b(?:first )?(?:respon\w+|repl(?:y|ies))(?: times?)?\b/g],
+  [
+    "ticket_response_time",
+    "Time to a first response",
+    /\b(?:first )?(?:respon\w+|repl(?:y|ies))(?: times?)?\b/g,
+  ],
   [
     "resolution_time",
     "Time to resolution",
     /\bresolution(?: times?)?\b|\b(?:time|long|fast|quickly|hours)\b(?=.*\b(?:resolv|clos|solv|fix))|(?<=\b(?:time|long|fast|quickly|hours)\b.*)\b(?:resolv|clos|solv|fix)\w*/g,
   ],
-  ["ratings", "Ratings", /\b(?:ratings?|rated|satisf\w+|csat|feedback)\b/g],
+  ["ticket_ratings", "Ratings", /\b(?:ratings?|rated|satisf\w+|csat|feedback)\b/g],
   ["outcomes", "How conversations ended", /\b(?:conversations?|chats?|outcomes?|end(?:ed)?|deflect\w*)\b/g],
   ["model_use", "Model use", /\b(?:tokens?|model|usage)\b/g],
   [
@@ -30,7 +36,7 @@ const REPORTS: [Report, title: string, words: RegExp][] = [
     "Customers with the most tickets",
     /\b(?:top|noisiest|busiest)(?= (?:\w+ ){0,2}(?:customer|account|client))|(?<=\b(?:who|customers?|accounts?|clients?)\b.*)\bmost\b/g,
   ],
-  ["escalations", "Escalations", /\b(?:escalat\w+|hand-?offs?)\b/g],
+  ["escalations", "Escalations", ESCALATION_WORDS],
   [
     "backlog",
     "Unresolved tickets",
@@ -39,6 +45,13 @@ const REPORTS: [Report, title: string, words: RegExp][] = [
   ["resolved", "Tickets resolved", /\b(?:resolved?|closed?|solved?)\b/g],
   ["volume", "Tickets opened", /\b(?:tickets?|volume|cases|stats|metrics)\b/g],
   ["customers", "Customers", /\b(?:customers?|accounts?|clients?|sign-?ups?)\b/g],
+];
+
+/** The same reports, over escalations alone. */
+const OF_ESCALATIONS: [general: Report, narrowed: Report, title: string][] = [
+  ["ticket_missed_deadlines", "missed_deadlines", "Deadlines missed, of escalations opened"],
+  ["ticket_response_time", "response_time", "Time to a first response to escalations"],
+  ["ticket_ratings", "ratings", "Ratings of escalations"],
 ];
 
 const GROUP_WORDS: Record<Group, string> = {
@@ -100,6 +113,12 @@ function readFilters(reader: Reader): NonNullable<ReportRequest["only"]> {
   return { ...(priority && { priority }), ...(tier && { tier }), ...(status && { status }) };
 }
 
+/** Only an escalation has a reason, so going by it asks for them too. */
+function narrowToEscalations(report: Report, reader: Reader, by: Group[]): Report {
+  const narrowed = OF_ESCALATIONS.find(([general]) => general === report)?.[1];
+  return narrowed && (reader.take(ESCALATION_WORDS) || by.includes("reason")) ? narrowed : report;
+}
+
 function withDefaults(request: ReportRequest, today: DateTime, isAllTime: boolean): ReportRequest {
   const { report, per, by = [] } = request;
   const isAboutNow = (report === "backlog" || report === "customers" || request.only?.status) && !per;
@@ -131,9 +150,15 @@ export function readRequest(
   const only = readFilters(reader);
   const match = REPORTS.find(([, , words]) => reader.rest.search(words) >= 0);
   // In a follow-up, "only premium customers" does not ask for another report.
-  const named = match && !(previous && ["volume", "customers"].includes(match[0])) ? match[0] : undefined;
-  const report = named ?? previous?.report;
-  if (!report) return null;
+  const isNarrowing =
+    OF_ESCALATIONS.some(([general]) => general === previous?.report) && /\b(?:only|just)\b/.test(reader.rest);
+  const filters: Report[] = previous
+    ? ["volume", "customers", ...(isNarrowing ? ["escalations" as const] : [])]
+    : [];
+  const named = match && !filters.includes(match[0]) ? match[0] : undefined;
+  const general = named ?? previous?.report;
+  if (!general) return null;
+  const report = narrowToEscalations(general, reader, by);
   const top = Number(reader.take(/(?<=\btop )\d{1,2}\b/)?.[0]) || undefined;
   if (match) reader.take(match[2]);
   if (!["backlog", "customers"].includes(report) && reader.take(IS_OPEN)) only.status = "unresolved";
@@ -173,7 +198,8 @@ export function titleOf({ report, period, per, by = [], only = {} }: ReportReque
   const name =
     report === "backlog" && period
       ? "Still unresolved, of tickets opened"
-      : REPORTS.find(([one]) => one === report)?.[1];
+      : (REPORTS.find(([one]) => one === report)?.[1] ??
+        OF_ESCALATIONS.find(([, one]) => one === report)?.[2]);
   const subject = [
     name,
     per && `per ${per}`,

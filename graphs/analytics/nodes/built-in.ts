@@ -23,6 +23,11 @@ export const builtIn: AnalyticsNode = async ({ notes }, { question, previous, to
     ...(request.report === "outcomes"
       ? ["“No feedback” means that the asker fell silent. It is not counted as resolved."]
       : []),
+    ...(request.report === "resolved" && result.data.some((row) => row.closed_with_no_answer)
+      ? [
+          "Those closed with no answer are among the resolved. The customer fell silent, and confirmed nothing.",
+        ]
+      : []),
   ];
   return {
     results: [result],

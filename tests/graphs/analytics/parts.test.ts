@@ -20,7 +20,13 @@ test.each([
     "Time to resolution by tier, 2025-10-01 to 2025-12-31",
   ],
   ["first response time this week", "Time to a first response, 2026-03-16 to 2026-03-18"],
-  ["missed deadlines since 2026-01-15", "Deadlines missed, of escalations opened, 2026-01-15 to 2026-03-18"],
+  ["missed deadlines since 2026-01-15", "Deadlines missed, of tickets opened, 2026-01-15 to 2026-03-18"],
+  ["how many escalations missed deadlines, all time", "Deadlines missed, of escalations opened, all time"],
+  [
+    "response time of escalated tickets this week",
+    "Time to a first response to escalations, 2026-03-16 to 2026-03-18",
+  ],
+  ["ratings by reason in 2025", "Ratings of escalations by reason, 2025-01-01 to 2025-12-31"],
   ["top 5 customers of all time", "Customers with the most tickets, all time"],
   ["top customers by open tickets", "Customers with the most tickets (status unresolved), now"],
   ["how many escalations are open?", "Escalations (status unresolved), now"],
@@ -48,6 +54,15 @@ test("words that no report can apply are handed back, and a question about none 
     ),
   ).toBe("Tickets opened by priority, all time");
   expect(readRequest("revenue by region", null, TODAY)).toBeNull();
+});
+
+test.each([
+  ["only escalations", "response_time"],
+  ["how many escalations?", "escalations"],
+  ["only premium customers", "ticket_response_time"],
+])("after a report on response times, %j gives %s", (question, report) => {
+  const previous = readRequest("response time per week", null, TODAY).request;
+  expect(readRequest(question, previous, TODAY)).toMatchObject({ request: { report }, ignored: [] });
 });
 
 const ROWS = {

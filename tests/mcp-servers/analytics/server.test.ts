@@ -107,6 +107,30 @@ test("every view and column is documented, and every built-in report runs, also 
       expect((await query(reportSql({ report, ...more }).sql)).columns, report).not.toEqual([]);
 });
 
+test("an ordinary ticket counts in the reports on tickets, and in none of those on escalations", async () => {
+  const { warehouse, rows } = await open();
+  await rows(
+    `insert into tickets (issue, status, priority, created_at, resolved_at, first_clocks_started_at, first_respond_by,
+                          first_responded_at, resolve_by, is_abandoned, rating)
+     values ('Late', 'resolved', 'low', $1, $1, $1, $1, $1::timestamptz + interval '90 minutes', $1, false, 'bad'),
+            ('Silent', 'resolved', 'low', $1, $1, $1, $1, $1::timestamptz, $1, true, null),
+            ('Imported', 'resolved', 'low', $1, $1, null, null, null, null, false, null)`,
+    ["2001-02-03T10:00Z"],
+  );
+  const period = { from: "2001-02-03", to: "2001-02-03" };
+  const expected = {
+    ticket_response_time: [{ median_minutes: 45, mean_minutes: 45, tickets: 2 }],
+    ticket_missed_deadlines: [{ missed_response: 1, missed_resolution: 0, tickets: 2 }],
+    ticket_ratings: [{ rating: "bad", ratings: 1 }],
+    resolved: [{ resolved: 3, closed_with_no_answer: 1 }],
+    response_time: [{ median_minutes: null, mean_minutes: null, escalations: 0 }],
+    missed_deadlines: [{ missed_response: 0, missed_resolution: 0, escalations: 0 }],
+    ratings: [],
+  };
+  for (const [report, data] of Object.entries(expected))
+    expect((await warehouse.report(reportSql({ report, period }).sql)).data, report).toEqual(data);
+});
+
 test("where the login cannot be made, SQL is off, the message says what to run, and reports still work", async () => {
   const { url, rows } = await testDatabase();
   const plain = new URL(url);
