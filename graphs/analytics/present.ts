@@ -1,20 +1,14 @@
 import { stringify } from "csv-stringify/sync";
-import type { Cell } from "../../src/domain/analytics.ts";
 import { guardFormula } from "../../src/domain/formulas.ts";
 import type { StoredFile } from "../../src/domain/message.ts";
 import { type ReplyPart, say } from "../../src/domain/reply.ts";
 import { truncate } from "../../src/domain/text.ts";
+import { cellText } from "./cells.ts";
 import type { Result } from "./state.ts";
 
 const ROWS_SHOWN = 50;
 const COLUMNS_SHOWN = 8;
 const CELL_LENGTH = 60;
-
-export function cellText(cell: Cell | undefined): string {
-  if (typeof cell === "number")
-    return String(Math.abs(cell) < 1 ? Number(cell.toPrecision(3)) : Number(cell.toFixed(2)));
-  return String(cell ?? "").replace(/^(\d{4}-\d\d-\d\d) 00:00:00(?:[+-][\d:]+)?$/, "$1");
-}
 
 function isTooBigToShow({ data, columns }: Result): boolean {
   return data.length > ROWS_SHOWN || columns.length > COLUMNS_SHOWN;

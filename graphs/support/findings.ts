@@ -1,3 +1,4 @@
+import type { Found } from "../../src/domain/help.ts";
 import type { Reply } from "../../src/domain/reply.ts";
 import type { ToolArguments, ToolResult } from "../../src/domain/tools.ts";
 import type { Focus } from "../../src/domain/turn.ts";
@@ -7,6 +8,10 @@ export interface LookUp {
   tool: string;
   args: ToolArguments;
   result: ToolResult;
+}
+
+export interface HelpSearch extends Found {
+  lookUp: LookUp;
 }
 
 /** What "their" and "it" are to mean from now on. */

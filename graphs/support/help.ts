@@ -1,9 +1,9 @@
-import type { Found, Passage } from "../../src/domain/help.ts";
+import type { Passage } from "../../src/domain/help.ts";
 import { isStaff } from "../../src/domain/people.ts";
 import { type Reply, say } from "../../src/domain/reply.ts";
 import { head } from "../../src/domain/text.ts";
 import type { TranscriptEntry } from "../../src/domain/transcript.ts";
-import type { LookUp } from "./findings.ts";
+import type { HelpSearch, LookUp } from "./findings.ts";
 import { lookUp } from "./records/subject.ts";
 import { type Route, requestFor, type TurnContext } from "./state.ts";
 
@@ -19,10 +19,6 @@ const NEXT_QUESTION = new RegExp(
 );
 const MOST_QUESTIONS = 3;
 const HOW_TO = /\bhow (?:do|can|to|does)\b/i;
-
-export interface HelpSearch extends Found {
-  lookUp: LookUp;
-}
 
 /** A problem that may have a fix in the pages, and that nobody has said is pressing. */
 export function mayHaveFix(route: Route, { input }: TurnContext): boolean {

@@ -13,8 +13,7 @@ import type { Inquiry, Report } from "../analytics/state.ts";
 import type { TurnModel } from "../common/turn-model.ts";
 import type { Chosen, Option } from "./choices.ts";
 import type { Details } from "./details.ts";
-import { combineFindings, type Findings, type NewFocus } from "./findings.ts";
-import type { HelpSearch } from "./help.ts";
+import { combineFindings, type Findings, type HelpSearch, type NewFocus } from "./findings.ts";
 import type { Memory } from "./memory.ts";
 
 /** What the router made of the message. */

@@ -7,13 +7,13 @@ import { metricsPage, startTracing } from "../health/telemetry.ts";
 import { serveHttp } from "../http/server.ts";
 import type { Log } from "../infra/log.ts";
 import { isLoopback } from "../infra/loopback.ts";
+import type { Storage } from "../infra/postgres/storage.ts";
 import { WakeQueue } from "../infra/queue.ts";
 import { SECOND_MS, within } from "../infra/time.ts";
 import { liveToken } from "../people/tokens.ts";
 import { type Config, openPlatforms, withDemoTriage } from "./config.ts";
 import { createCore } from "./core.ts";
 import { createRouters } from "./routes.ts";
-import type { Storage } from "./storage.ts";
 import { startWorkers } from "./workers.ts";
 
 const FLUSH_LIMIT_MS = 5 * SECOND_MS;
@@ -66,7 +66,7 @@ export async function startService(
     // Before the classifier is trained, which can hold up a connection for longer than it may take.
     await queue.connect();
     const core = await createCore({ config, db, adapters, wake: queue.wake, log, leaseMs });
-    const { inbox, sender, model, gateway } = core;
+    const { desk, inbox, sender, model, gateway } = core;
     undo.push(() => gateway.close());
     // The workers have stopped by now, so the replies of the last turns are sent from here.
     if (isWorker) undo.push(() => within(FLUSH_LIMIT_MS, sender.flush()));
@@ -82,7 +82,19 @@ export async function startService(
 
     const tasks = new BackgroundTasks(log);
     const hasPlatforms = names.length > 0 || config.web.WEB_CHAT_ORIGINS.length > 0;
-    const checks = checksOf({ core, queue, listeners, tasks, isWorker, hasPlatforms });
+    const checks = checksOf({
+      db,
+      inbox,
+      adapters: desk.adapters,
+      plugins: gateway.plugins,
+      model,
+      triage: desk.roster.triage,
+      queue,
+      listeners,
+      tasks,
+      isWorker,
+      hasPlatforms,
+    });
     const problem = await checks.find(({ name }) => name === "model")?.problem();
     if (problem)
       log.warn({ problem }, "The model check failed. Turns that cannot use the model go on without it");

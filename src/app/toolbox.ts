@@ -1,14 +1,14 @@
 import { type Persona, userOf } from "../../adapters/terminal/persona.ts";
+import { requireKnownCustomer } from "../customers/known.ts";
 import { toolboxOf } from "../desk/outside-calls.ts";
 import { TERMINAL } from "../domain/adapter.ts";
 import { address } from "../domain/people.ts";
 import type { Log } from "../infra/log.ts";
+import type { Storage } from "../infra/postgres/storage.ts";
 import type { Toolbox } from "../tools/mcp-server.ts";
 import type { ToolSource } from "../tools/tool.ts";
 import type { Config } from "./config.ts";
 import { createDesk } from "./desk.ts";
-import type { Storage } from "./storage.ts";
-import { requireKnownCustomer } from "./storage.ts";
 import { connectTools } from "./tools.ts";
 
 /** The tools alone, for a command. What they leave in the outbox is sent by a running service. */

@@ -10,10 +10,11 @@ export const doctor = new Command("doctor")
   .addHelpText("after", "\nExample:\n  deskhand doctor")
   .action(async (_options: object, command: Command) => {
     const config = loadConfig(readEnvironment());
-    const { diagnose, misspeltSettings } = await import("../health/doctor.ts");
+    const { diagnose, SETTING_NAMES } = await import("../app/doctor.ts");
+    const { misspeltSettings } = await import("../health/doctor.ts");
     const data = command.optsWithGlobals().demo ? "demo" : "real";
     const findings = [
-      ...misspeltSettings(Object.keys(readEnvFile())),
+      ...misspeltSettings(Object.keys(readEnvFile()), SETTING_NAMES),
       ...(await diagnose(config, data, createLog(config.settings.LOG_LEVEL ?? "silent"))),
     ];
     for (const { what, problem } of findings)

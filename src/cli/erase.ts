@@ -55,7 +55,7 @@ export const erase = new Command("erase")
   .action((id: number, { yes, dryRun = false }: { yes?: boolean; dryRun?: boolean }, command: Command) =>
     withContext(command, {}, async ({ storage }) => {
       const [{ requireKnownCustomer }, { eraseCustomer }] = await Promise.all([
-        import("../app/storage.ts"),
+        import("../customers/known.ts"),
         import("../transfer/erasure/erase.ts"),
       ]);
       const customer = await requireKnownCustomer(storage, id);

@@ -1,6 +1,5 @@
 import { Command } from "commander";
 import { loadConfig } from "../app/config.ts";
-import type { Storage } from "../app/storage.ts";
 import { type Reply, say } from "../domain/reply.ts";
 import { truncate } from "../domain/text.ts";
 import { readCases } from "../eval/cases.ts";
@@ -8,6 +7,7 @@ import type { Evaluation } from "../eval/run.ts";
 import { confusionsOf, RANKS_THAT_COUNT, type Result, scoresOf } from "../eval/scores.ts";
 import { readEnvironment } from "../infra/config/environment.ts";
 import { createLog } from "../infra/log.ts";
+import type { Storage } from "../infra/postgres/storage.ts";
 import { withContext } from "./common/context.ts";
 import { printJson, printReply, table } from "./common/output.ts";
 
@@ -48,10 +48,10 @@ export const evaluate = new Command("eval")
   .action(async (path: string, { docs, json }: { docs?: string; json?: boolean }, command: Command) => {
     const config = loadConfig(readEnvironment());
     const cases = readCases(path);
-    const { runCases } = await import("../eval/run.ts");
+    const { evaluateCases } = await import("../app/eval.ts");
     const log = createLog(config.settings.LOG_LEVEL ?? "error");
     const evaluateWith = async (storage: Storage | null): Promise<void> => {
-      const evaluation = await runCases(config, cases, { docs, storage }, log);
+      const evaluation = await evaluateCases(config, cases, { docs, storage }, log);
       const { results, ...run } = evaluation;
       if (json) printJson({ ...run, scores: scoresOf(results), confusions: confusionsOf(results), results });
       else printReply(describe(evaluation));

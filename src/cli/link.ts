@@ -1,6 +1,6 @@
 import { Command } from "commander";
 import { EXAMPLE_PERSON, readAddress } from "../app/platforms.ts";
-import { requireKnownCustomer } from "../app/storage.ts";
+import { requireKnownCustomer } from "../customers/known.ts";
 import { cleanText } from "../domain/text.ts";
 import { transaction } from "../infra/postgres/database.ts";
 import { link as storeLink } from "../people/links.ts";

@@ -1,4 +1,5 @@
 import { Command } from "commander";
+import { openPlatforms } from "../app/config.ts";
 import { type Reply, say } from "../domain/reply.ts";
 import { minute } from "../domain/text.ts";
 import { readStatus, type Status } from "../health/status.ts";
@@ -55,7 +56,7 @@ export const status = new Command("status")
     withContext(command, {}, async ({ config, storage, log }) => {
       const { findProblems } = await import("../health/problems.ts");
       const current = {
-        problems: await findProblems(config, storage.db, log),
+        problems: await findProblems(storage.db, await openPlatforms(config, storage.db, log)),
         ...(await readStatus(storage.db)),
       };
       if (options.json) printJson(current);

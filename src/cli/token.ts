@@ -26,7 +26,7 @@ token
     if (rate < 1 || rate > MOST_A_MINUTE) throw new SetupError(`--rate must be from 1 to ${MOST_A_MINUTE}.`);
     return withContext(command, {}, async ({ storage }) => {
       if (customerId !== null)
-        await (await import("../app/storage.ts")).requireKnownCustomer(storage, customerId);
+        await (await import("../customers/known.ts")).requireKnownCustomer(storage, customerId);
       const label = truncate(cleanText(name ?? `A ${role} token`), 100);
       const { id, secret } = await createToken(storage.db, {
         name: label,

@@ -5,7 +5,7 @@ import { say } from "../domain/reply.ts";
 import type { Transaction } from "../infra/postgres/database.ts";
 import { backoffMs, MINUTE_MS } from "../infra/time.ts";
 import type { Outbox } from "../messaging/outbox/outbox.ts";
-import type { DeliveryListener, FailedPost } from "../messaging/outbox/sender.ts";
+import type { DeliveryListener, FailedPost } from "../messaging/outbox/sender-options.ts";
 import { staffPost } from "../messaging/outbox/staff-posts.ts";
 import type { TimerHandler } from "../messaging/timers.ts";
 import { setTimer } from "../messaging/timers.ts";

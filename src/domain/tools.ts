@@ -89,13 +89,3 @@ export interface Confirmation {
   tool: string;
   args: ToolArguments;
 }
-
-/** A call that waits for a lead. */
-export interface ApprovalRequest {
-  /** The same in every attempt at a turn. */
-  key: string;
-  tool: string;
-  args: ToolArguments;
-  /** For the lead alone: why it waits, where the arguments do not show that. */
-  reason: string | null;
-}

@@ -1,10 +1,10 @@
+import type { ApprovalRequest } from "./approvals.ts";
 import type { HelpOutcome } from "./help.ts";
 import type { Intent } from "./intent.ts";
 import type { Content, Place, StoredFile } from "./message.ts";
 import type { Caller } from "./people.ts";
 import type { Priority } from "./records.ts";
 import type { Reply } from "./reply.ts";
-import type { ApprovalRequest } from "./tools.ts";
 
 /** One run of the graph, and the lease under which it may write. */
 export interface TurnRef {

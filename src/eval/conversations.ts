@@ -1,15 +1,8 @@
 import { randomUUID } from "node:crypto";
+import type { Exchange, TerminalChat } from "../../adapters/terminal/chat.ts";
 import { parsePersona } from "../../adapters/terminal/persona.ts";
-import { removeSource } from "../../mcp-servers/knowledge/store.ts";
-import { syncPages } from "../../mcp-servers/knowledge/sync.ts";
-import { type Config, isolated, withDemoTriage } from "../app/config.ts";
-import { openEmbedder } from "../app/models.ts";
-import { openStorage } from "../app/storage.ts";
-import { type Exchange, openTerminalChat } from "../app/terminal-chat.ts";
-import { DEMO_PAGES } from "../demo/seed.ts";
 import { SetupError } from "../domain/errors.ts";
 import { replyAsText } from "../domain/reply.ts";
-import type { Log } from "../infra/log.ts";
 import type { ConversationCase } from "./cases.ts";
 import type { ConversationResult } from "./scores.ts";
 
@@ -42,21 +35,11 @@ function faultsIn(
   ];
 }
 
-/** Plays a conversation through the whole pipeline, on a throwaway copy of the sample data, with no platform and no mail. */
 export async function playConversation(
-  real: Config,
-  docs: string | undefined,
+  chat: TerminalChat,
   { as, conversation, line }: ConversationCase & { line: number },
-  log: Log,
 ): Promise<ConversationResult> {
-  const config = withDemoTriage(isolated(real));
-  const storage = await openStorage(config.settings, "scratch", log);
   try {
-    if (docs) {
-      await removeSource(storage.db, DEMO_PAGES);
-      await syncPages(storage.db, docs, { internal: false, embedder: await openEmbedder(config.settings) });
-    }
-    const chat = await openTerminalChat(config, storage, log);
     const thread = randomUUID();
     const faults: string[] = [];
     const replies: string[] = [];
@@ -68,7 +51,5 @@ export async function playConversation(
     return { line, text: conversation[0]?.text ?? "", passed: faults.length === 0, faults, replies };
   } catch (error) {
     throw error instanceof SetupError ? new SetupError(`Line ${line}: ${error.message}`) : error;
-  } finally {
-    await storage.close();
   }
 }

@@ -1,16 +1,10 @@
 import { investigate } from "../../graphs/analytics/graph.ts";
-import { type Models, TurnModel } from "../../graphs/common/turn-model.ts";
-import { createKnowledgeServer } from "../../mcp-servers/knowledge/server.ts";
-import type { Config } from "../app/config.ts";
-import { openEmbedder } from "../app/models.ts";
-import type { Storage } from "../app/storage.ts";
-import { analyticsServer } from "../app/tools.ts";
+import type { TurnModel } from "../../graphs/common/turn-model.ts";
 import type { Cell, Rows } from "../domain/analytics.ts";
 import { SetupError } from "../domain/errors.ts";
 import { replyAsText } from "../domain/reply.ts";
 import { outsideCall, type ToolArguments, type ToolResult } from "../domain/tools.ts";
-import { SECOND_MS } from "../infra/time.ts";
-import { builtIn } from "../tools/built-in.ts";
+import type { ToolSource } from "../tools/tool.ts";
 import type { SqlCase } from "./cases.ts";
 import type { SqlResult } from "./scores.ts";
 
@@ -42,17 +36,12 @@ function hasSameRows(expected: Rows, got: Rows, matched: string[] = []): boolean
 }
 
 /** Puts questions to the analytics graph with only reading tools, and with no audit row and no remembered SQL. */
-export async function openSqlCheck(
-  config: Config,
-  storage: Storage,
-  models: Models | null,
-): Promise<(one: SqlCase & { line: number }) => Promise<SqlResult>> {
-  const { settings, policy } = config;
-  const servers = [
-    analyticsServer(config, storage.db),
-    createKnowledgeServer(storage.db, await openEmbedder(settings)),
-  ];
-  const tools = (await Promise.all(servers.map(builtIn))).flatMap((source) => source.tools());
+export function sqlCheck(
+  sources: ToolSource[],
+  newModel: () => TurnModel,
+  timeZone: string,
+): (one: SqlCase & { line: number }) => Promise<SqlResult> {
+  const tools = sources.flatMap((source) => source.tools());
   const call = <Fields>(name: string, args: ToolArguments): Promise<ToolResult<Fields>> =>
     tools.find(({ listing }) => listing.name === name)?.run(args, AS_STAFF) as Promise<ToolResult<Fields>>;
 
@@ -63,9 +52,9 @@ export async function openSqlCheck(
       question: text,
       previous: null,
       tools: { call, takeCalls: () => [] },
-      model: new TurnModel(models, settings.OPENAI_TIMEOUT_SECONDS * SECOND_MS).forAnalysis(),
+      model: newModel().forAnalysis(),
       memory: { recall: async () => null, remember: async () => {} },
-      timeZone: policy.hours.zone,
+      timeZone,
       font: undefined,
     });
     const passed = results.some((got) => hasSameRows(expected, got));

@@ -1,13 +1,10 @@
-import { TurnModel } from "../../graphs/common/turn-model.ts";
+import type { TurnModel } from "../../graphs/common/turn-model.ts";
 import { intentsOf } from "../../graphs/support/routing-only.ts";
 import { type HelpSearch, searchFolder } from "../../mcp-servers/knowledge/search.ts";
-import type { Config } from "../app/config.ts";
-import { openClassifier, openEmbedder, openModels } from "../app/models.ts";
-import type { Storage } from "../app/storage.ts";
 import { SetupError } from "../domain/errors.ts";
-import type { Log } from "../infra/log.ts";
-import { SECOND_MS } from "../infra/time.ts";
-import type { Case, SourcesCase } from "./cases.ts";
+import type { IntentClassifier } from "../domain/intent.ts";
+import type { Embedder } from "../models/embedder.ts";
+import type { Case, ConversationCase, SourcesCase, SqlCase } from "./cases.ts";
 import { RANKS_THAT_COUNT, type Result, type SourcesResult } from "./scores.ts";
 
 const RANKING_LENGTH = 10;
@@ -18,6 +15,19 @@ export interface Evaluation {
   /** The lines on which that model failed, and the classifier's guess stood. */
   modelFailures: number;
   results: Result[];
+}
+
+export interface RunOptions {
+  /** The folder of the help pages. */
+  docs: string | undefined;
+  embedder: Embedder | null;
+  classifier: IntentClassifier;
+  modelName: string | null;
+  /** Each line gets its own, with a fresh limit of time. */
+  newModel(): TurnModel;
+  /** Null with no database. */
+  checkSql: ((one: SqlCase & { line: number }) => Promise<Result>) | null;
+  play(one: ConversationCase & { line: number }): Promise<Result>;
 }
 
 async function searchFor(
@@ -34,29 +44,20 @@ async function searchFor(
   return { line, text, passed, expected, sources, declined: !confident };
 }
 
-/** Runs each case through the real router, search or pipeline. It sends nothing, and changes no data. SQL needs `storage`. */
-export async function runCases(
-  config: Config,
-  cases: Case[],
-  { docs, storage }: { docs: string | undefined; storage: Storage | null },
-  log: Log,
-): Promise<Evaluation> {
-  const { settings } = config;
+/** Runs each case through the real router, search or pipeline. It sends nothing, and changes no data. */
+export async function runCases(cases: Case[], options: RunOptions): Promise<Evaluation> {
+  const { docs, embedder, classifier, modelName, newModel, checkSql, play } = options;
   const needsPages = cases.find((one) => "sources" in one);
   if (needsPages && !docs)
     throw new SetupError(
       `Line ${needsPages.line} has sources, so --docs must name the folder that they are in.`,
     );
-  const pages = needsPages && docs ? await searchFolder(docs, await openEmbedder(settings)) : null;
-  const classifier = openClassifier(settings);
-  const models = await openModels(settings, null);
+  const pages = needsPages && docs ? await searchFolder(docs, embedder) : null;
 
-  const checkSql = storage && (await (await import("./queries.ts")).openSqlCheck(config, storage, models));
-
-  const evaluation: Evaluation = { model: models?.router.name ?? null, modelFailures: 0, results: [] };
+  const evaluation: Evaluation = { model: modelName, modelFailures: 0, results: [] };
   for (const one of cases) {
     if ("intent" in one) {
-      const model = new TurnModel(models, settings.OPENAI_TIMEOUT_SECONDS * SECOND_MS);
+      const model = newModel();
       const intents = await intentsOf(one.text, classifier, model);
       if (model.hasFailed) evaluation.modelFailures++;
       evaluation.results.push({
@@ -67,9 +68,7 @@ export async function runCases(
         intents,
       });
     } else if ("conversation" in one) {
-      evaluation.results.push(
-        await (await import("./conversations.ts")).playConversation(config, docs, one, log),
-      );
+      evaluation.results.push(await play(one));
     } else if ("sql" in one) {
       if (checkSql) evaluation.results.push(await checkSql(one));
     } else if (pages) evaluation.results.push(await searchFor(pages, one));

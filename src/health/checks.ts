@@ -1,12 +1,12 @@
-import type { Core } from "../app/core.ts";
 import { latestCardProblem } from "../desk/cards/store.ts";
 import type { Adapters, Listener } from "../domain/adapter.ts";
 import type { Address } from "../domain/people.ts";
 import { errorText } from "../domain/text.ts";
-import type { Sql } from "../infra/postgres/database.ts";
+import type { Database, Sql } from "../infra/postgres/database.ts";
 import { newerSchemaProblem } from "../infra/postgres/migrate.ts";
 import type { WakeQueue } from "../infra/queue.ts";
 import { MINUTE_MS, SECOND_MS, within } from "../infra/time.ts";
+import type { Inbox } from "../messaging/inbox/inbox.ts";
 import { type Backlog, storingProblem, stuckMessages, stuckPosts } from "../messaging/problems.ts";
 import type { ChatModel } from "../models/chat-model.ts";
 import type { ToolSource } from "../tools/tool.ts";
@@ -38,7 +38,7 @@ function atMostEvery(pauseMs: number, find: () => Promise<string | null>): Check
   };
 }
 
-function databaseCheck({ desk: { db }, inbox }: Core): Check {
+function databaseCheck(db: Database, inbox: Running["inbox"]): Check {
   const find = async (): Promise<string | null> =>
     (await storingProblem(db)) ?? (await newerSchemaProblem(db)) ?? inbox.problem();
   return { name: "database", vital: true, problem: shared(find) };
@@ -85,7 +85,12 @@ function pluginCheck(plugin: ToolSource): Check {
 }
 
 export interface Running {
-  core: Core;
+  db: Database;
+  inbox: Pick<Inbox, "problem">;
+  adapters: Adapters;
+  plugins: ToolSource[];
+  model: ChatModel | null;
+  triage: Address | null;
   queue: WakeQueue;
   /** By platform. */
   listeners: Map<string, Listener>;
@@ -95,19 +100,20 @@ export interface Running {
 }
 
 /** What `/readyz` and the console's Health page show. */
-export function checksOf({ core, queue, listeners, tasks, isWorker, hasPlatforms }: Running): Check[] {
-  const { desk, gateway, model } = core;
+export function checksOf(running: Running): Check[] {
+  const { db, inbox, adapters, plugins, model, triage, queue, listeners, tasks, isWorker, hasPlatforms } =
+    running;
   return [
-    databaseCheck(core),
+    databaseCheck(db, inbox),
     // A web process stores messages without the queue, and must not be taken out of service for it.
     { name: "queue", vital: isWorker, problem: () => queue.problem() },
     ...[...listeners].map(([name, listener]) => ({ name, vital: true, problem: () => listener.problem() })),
-    ...tokenChecks(desk.adapters),
-    backlogCheck("answering", () => stuckMessages(desk.db)),
-    backlogCheck("posting", () => stuckPosts(desk.db)),
+    ...tokenChecks(adapters),
+    backlogCheck("answering", () => stuckMessages(db)),
+    backlogCheck("posting", () => stuckPosts(db)),
     ...(isWorker ? [{ name: "background", vital: false, problem: () => tasks.problem() }] : []),
-    ...gateway.plugins.map(pluginCheck),
+    ...plugins.map(pluginCheck),
     ...(model ? [modelCheck(model)] : []),
-    ...(hasPlatforms ? [triageCheck(desk.db, desk.roster.triage)] : []),
+    ...(hasPlatforms ? [triageCheck(db, triage)] : []),
   ];
 }

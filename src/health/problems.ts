@@ -1,5 +1,4 @@
-import { type Config, openPlatforms } from "../app/config.ts";
-import type { Log } from "../infra/log.ts";
+import type { Platform } from "../domain/adapter.ts";
 import type { Database } from "../infra/postgres/database.ts";
 import { SECOND_MS, within } from "../infra/time.ts";
 import { storingProblem, stuckMessages, stuckPosts } from "../messaging/problems.ts";
@@ -7,8 +6,7 @@ import { storingProblem, stuckMessages, stuckPosts } from "../messaging/problems
 const TOKEN_LIMIT_MS = 3 * SECOND_MS;
 
 /** What keeps messages from being stored or answered, as far as a command can tell with no running service. */
-export async function findProblems(config: Config, db: Database, log: Log): Promise<string[]> {
-  const platforms = await openPlatforms(config, db, log);
+export async function findProblems(db: Database, platforms: Platform[]): Promise<string[]> {
   const problems = await Promise.all([
     storingProblem(db),
     ...platforms.map(

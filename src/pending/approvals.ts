@@ -1,11 +1,11 @@
 import { directTo, inPlace } from "../domain/adapter.ts";
+import type { ApprovalRequest } from "../domain/approvals.ts";
 import type { Place } from "../domain/message.ts";
 import type { Address, Person } from "../domain/people.ts";
 import { standingOf } from "../domain/people.ts";
 import type { Button, Reply, ReplyPart } from "../domain/reply.ts";
 import { say } from "../domain/reply.ts";
 import { truncate } from "../domain/text.ts";
-import type { ApprovalRequest } from "../domain/tools.ts";
 import { APPROVAL_LENGTH } from "../domain/tools.ts";
 import type { Wording } from "../domain/wording.ts";
 import { describeArguments } from "../domain/wording.ts";

@@ -1,6 +1,7 @@
+import type { ApprovalRequest } from "../domain/approvals.ts";
 import { isStaff, type Person } from "../domain/people.ts";
 import { maskJson, maskLargeJson } from "../domain/text.ts";
-import type { ApprovalRequest, CallContext, ToolArguments, ToolResult } from "../domain/tools.ts";
+import type { CallContext, ToolArguments, ToolResult } from "../domain/tools.ts";
 import type { Database } from "../infra/postgres/database.ts";
 import { reached } from "../infra/steps.ts";
 import { type AuditEntry, audit } from "./audit.ts";

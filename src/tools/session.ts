@@ -1,3 +1,4 @@
+import type { ApprovalRequest } from "../domain/approvals.ts";
 import type {
   ConfirmationAnswer,
   ConfirmationStore,
@@ -7,7 +8,6 @@ import type {
 import { type Caller, isStaff } from "../domain/people.ts";
 import {
   APPROVAL_LENGTH,
-  type ApprovalRequest,
   type Confirmation,
   OUTCOME_UNKNOWN,
   pluginOf,

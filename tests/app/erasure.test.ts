@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { requireKnownCustomer } from "../../src/app/storage.ts";
+import { requireKnownCustomer } from "../../src/customers/known.ts";
 import { replyAsText } from "../../src/domain/reply.ts";
 import { sha256 } from "../../src/infra/hashing.ts";
 import { listSequences, listTables } from "../../src/transfer/backup/catalogue.ts";

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { loadConfig } from "../../src/app/config.ts";
-import { diagnose } from "../../src/health/doctor.ts";
+import { diagnose } from "../../src/app/doctor.ts";
 import { readEnvironment } from "../../src/infra/config/environment.ts";
 import { runCommand } from "../support/command.ts";
 import { fakeMail } from "../support/fake-mail.ts";

@@ -4,7 +4,7 @@ import { GridComponent, LegendComponent, TitleComponent } from "echarts/componen
 import { type EChartsCoreOption, init, use } from "echarts/core";
 import { SVGRenderer } from "echarts/renderers";
 import { truncate } from "../../../src/domain/text.ts";
-import { cellText } from "../present.ts";
+import { cellText } from "../cells.ts";
 import { FONT_FAMILY, fontsFor, readBundled } from "./fonts.ts";
 import type { Chart } from "./spec.ts";
 

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Rows } from "../../../src/domain/analytics.ts";
 import { PRIORITIES } from "../../../src/domain/records.ts";
-import { cellText } from "../present.ts";
+import { cellText } from "../cells.ts";
 
 const MOST_SERIES = 10;
 const MOST_SLICES = 8;

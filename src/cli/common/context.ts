@@ -1,9 +1,9 @@
 import { once } from "node:events";
 import type { Command } from "commander";
 import { type Config, loadConfig } from "../../app/config.ts";
-import type { DataChoice, Storage } from "../../app/storage.ts";
 import { readEnvironment } from "../../infra/config/environment.ts";
 import { createLog, type Log } from "../../infra/log.ts";
+import type { DataChoice, Storage } from "../../infra/postgres/storage.ts";
 import type { TicketCommands } from "../../tickets/commands.ts";
 
 export interface Context {

@@ -18,7 +18,7 @@ import { type Page, pagesOf } from "./pages.ts";
 import * as progress from "./progress.ts";
 import * as retries from "./retries.ts";
 import { isSuperseded, type LeasedPost } from "./scheduling.ts";
-import type { SenderOptions } from "./sender.ts";
+import type { SenderOptions } from "./sender-options.ts";
 
 const READERS_CHANGED = "who can read that place has changed";
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { loadConfig } from "../../../src/app/config.ts";
-import { runCases } from "../../../src/eval/run.ts";
+import { evaluateCases } from "../../../src/app/eval.ts";
 import { shown } from "../../support/fake-slack.ts";
 import { PEOPLE, shownInTeams } from "../../support/fake-teams.ts";
 import { silentLog } from "../../support/servers.ts";
@@ -161,7 +161,7 @@ describe("with a model", () => {
       line: 1,
       sql: "select count(*), priority as p from tickets where status <> 'resolved' group by 2 order by 2 desc",
     };
-    const { results } = await runCases(
+    const { results } = await evaluateCases(
       loadConfig(world.env),
       [line, line],
       { storage: world.storage },

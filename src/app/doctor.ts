@@ -1,0 +1,51 @@
+import { MAIL_HELP } from "../../adapters/mail/settings.ts";
+import { WEB_HELP } from "../../adapters/web/settings.ts";
+import type { Finding } from "../domain/adapter.ts";
+import { errorText } from "../domain/text.ts";
+import { examine } from "../health/doctor.ts";
+import { SETTINGS_HELP } from "../infra/config/help.ts";
+import type { Log } from "../infra/log.ts";
+import type { DataChoice, Storage } from "../infra/postgres/storage.ts";
+import { WakeQueue } from "../infra/queue.ts";
+import { type Config, openPlatforms } from "./config.ts";
+import { createDesk } from "./desk.ts";
+import { openModels } from "./models.ts";
+import { PLATFORMS, SETUP_PAGES } from "./platforms.ts";
+import { openStorage } from "./storage.ts";
+import { connectTools } from "./tools.ts";
+
+export const SETTING_NAMES = [
+  SETTINGS_HELP,
+  WEB_HELP,
+  MAIL_HELP,
+  ...[...PLATFORMS.values()].map(({ help }) => help),
+].flatMap(Object.keys);
+
+async function examineWith(config: Config, { db, url }: Storage, log: Log): Promise<Finding[]> {
+  const { settings, web } = config;
+  const chats = (await openPlatforms(config, db, log)).map(({ adapter }) => adapter);
+  const desk = await createDesk({ config, db, log, chats });
+  const models = await openModels(settings, db);
+  const gateway = await connectTools(desk, config);
+  return examine({
+    adapters: desk.adapters,
+    identity: desk.identity,
+    roster: desk.roster,
+    openQueue: () => new WakeQueue({ database: url, redis: settings.REDIS_URL }, 1, log),
+    hasWayIn: chats.length + web.WEB_CHAT_ORIGINS.length > 0,
+    setupPages: SETUP_PAGES,
+    chatOrigins: web.WEB_CHAT_ORIGINS,
+    models: models ? [models.main, models.router] : [],
+    plugins: gateway.plugins,
+  }).finally(() => gateway.close());
+}
+
+/** Opens everything that is set up, for the doctor to examine. */
+export async function diagnose(config: Config, data: DataChoice, log: Log): Promise<Finding[]> {
+  const storage = await openStorage(config.settings, data, log).catch(errorText);
+  if (typeof storage === "string") return [{ what: "database", problem: storage }];
+  return [
+    { what: "database", problem: null },
+    ...(await examineWith(config, storage, log).finally(() => storage.close())),
+  ];
+}

@@ -1,0 +1,61 @@
+import { TurnModel } from "../../graphs/common/turn-model.ts";
+import { createKnowledgeServer } from "../../mcp-servers/knowledge/server.ts";
+import { removeSource } from "../../mcp-servers/knowledge/store.ts";
+import { syncPages } from "../../mcp-servers/knowledge/sync.ts";
+import { DEMO_PAGES } from "../demo/seed.ts";
+import type { Case } from "../eval/cases.ts";
+import { playConversation } from "../eval/conversations.ts";
+import { sqlCheck } from "../eval/queries.ts";
+import { type Evaluation, type RunOptions, runCases } from "../eval/run.ts";
+import type { Log } from "../infra/log.ts";
+import type { Storage } from "../infra/postgres/storage.ts";
+import { SECOND_MS } from "../infra/time.ts";
+import { builtIn } from "../tools/built-in.ts";
+import { type Config, isolated, withDemoTriage } from "./config.ts";
+import { openClassifier, openEmbedder, openModels } from "./models.ts";
+import { openStorage } from "./storage.ts";
+import { openTerminalChat } from "./terminal-chat.ts";
+import { analyticsServer } from "./tools.ts";
+
+/** Each conversation gets the whole pipeline, on a throwaway copy of the sample data, with no platform and no mail. */
+function playOnScratch(real: Config, docs: string | undefined, log: Log): RunOptions["play"] {
+  const config = withDemoTriage(isolated(real));
+  return async (conversation) => {
+    const storage = await openStorage(config.settings, "scratch", log);
+    try {
+      if (docs) {
+        await removeSource(storage.db, DEMO_PAGES);
+        await syncPages(storage.db, docs, { internal: false, embedder: await openEmbedder(config.settings) });
+      }
+      return await playConversation(await openTerminalChat(config, storage, log), conversation);
+    } finally {
+      await storage.close();
+    }
+  };
+}
+
+/** Cases with SQL need `storage`. */
+export async function evaluateCases(
+  config: Config,
+  cases: Case[],
+  { docs, storage }: { docs: string | undefined; storage: Storage | null },
+  log: Log,
+): Promise<Evaluation> {
+  const { settings, policy } = config;
+  const embedder = await openEmbedder(settings);
+  const models = await openModels(settings, null);
+  const newModel = (): TurnModel => new TurnModel(models, settings.OPENAI_TIMEOUT_SECONDS * SECOND_MS);
+  const servers = storage && [
+    analyticsServer(config, storage.db),
+    createKnowledgeServer(storage.db, embedder),
+  ];
+  return runCases(cases, {
+    docs,
+    embedder,
+    classifier: openClassifier(settings),
+    modelName: models?.router.name ?? null,
+    newModel,
+    checkSql: servers && sqlCheck(await Promise.all(servers.map(builtIn)), newModel, policy.hours.zone),
+    play: playOnScratch(config, docs, log),
+  });
+}

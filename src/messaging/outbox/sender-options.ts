@@ -1,0 +1,33 @@
+import type { Adapters } from "../../domain/adapter.ts";
+import type { Directory } from "../../domain/directory.ts";
+import type { Guard, Post } from "../../domain/post.ts";
+import type { Log } from "../../infra/log.ts";
+import type { Database, Transaction } from "../../infra/postgres/database.ts";
+import type { Wake } from "../../infra/queue.ts";
+
+/** A post that has been given up on. */
+export interface FailedPost extends Pick<Post, "kind" | "to"> {
+  id: string;
+  fileId: string | null;
+  receipt: object | null;
+  /** How often it has been refused before. */
+  refusals: number;
+}
+
+/** What becomes of posts. Each is called in the transaction that records the outcome. */
+export interface DeliveryListener {
+  /** Only for a post with a receipt. */
+  onDelivered(tx: Transaction, receipt: object): Promise<void>;
+  onFailed(tx: Transaction, post: FailedPost, reason: string): Promise<void>;
+}
+
+export interface SenderOptions {
+  db: Database;
+  adapters: Adapters;
+  /** Who can read a guarded post's place now, in the form of the guard's own `audienceKey`. */
+  currentReaders(directory: Directory, guard: Guard): Promise<string>;
+  listener: DeliveryListener;
+  wake: Wake;
+  log: Log;
+  leaseMs: number;
+}
