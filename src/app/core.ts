@@ -22,6 +22,7 @@ import { turnTranscript } from "../messaging/turn-transcript.ts";
 import { TurnRunner } from "../messaging/turns/runner.ts";
 import type { ChatModel } from "../models/chat-model.ts";
 import { confirmationStore } from "../pending/confirmations.ts";
+import type { TicketSubscriber } from "../tickets/events.ts";
 import type { Gateway } from "../tools/gateway.ts";
 import type { Config } from "./config.ts";
 import type { Desk } from "./desk.ts";
@@ -37,6 +38,7 @@ export interface CoreOptions {
   wake: Wake;
   log: Log;
   leaseMs?: number | undefined;
+  subscribers?: TicketSubscriber[];
 }
 
 /** The pipeline that every way in shares. */
@@ -55,9 +57,9 @@ export interface Core {
 }
 
 export async function createCore(options: CoreOptions): Promise<Core> {
-  const { config, db, adapters, wake, log, leaseMs = LEASE_MS } = options;
+  const { config, db, adapters, wake, log, leaseMs = LEASE_MS, subscribers } = options;
   const { settings, policy } = config;
-  const desk = await createDesk({ config, db, log, chats: adapters, wake });
+  const desk = await createDesk({ config, db, log, chats: adapters, wake, subscribers });
   const gateway = await connectTools(desk, config);
   const model = await openModels(settings, db);
   const agent = createSupportAgent({

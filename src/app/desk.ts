@@ -61,6 +61,8 @@ export interface DeskOptions {
   chats?: Adapter[];
   /** Without it, what is posted waits for a running service's sweeper. */
   wake?: Wake;
+  /** They run after the built-in ones. */
+  subscribers?: TicketSubscriber[];
 }
 
 function rosterOf({ settings, policy }: Config): Roster {
@@ -113,6 +115,7 @@ export async function createDesk(options: DeskOptions): Promise<Desk> {
     noticeSubscriber({ outbox, wording, ratingPauseMs: policy.ratings.at_most_every }),
     cardSubscriber({ board, outbox, hours, leads: namedLeads(roster), log }),
     webhooks.subscriber,
+    ...(options.subscribers ?? []),
   ];
   const silence = { nudgeAfterMs: policy.tickets.nudge_after, closeAfterMs: policy.tickets.close_after };
   const events = new EventLog(clockRules, silence, subscribers);

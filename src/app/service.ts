@@ -11,6 +11,7 @@ import type { Storage } from "../infra/postgres/storage.ts";
 import { WakeQueue } from "../infra/queue.ts";
 import { SECOND_MS, within } from "../infra/time.ts";
 import { liveToken } from "../people/tokens.ts";
+import type { TicketSubscriber } from "../tickets/events.ts";
 import { type Config, openPlatforms, withDemoTriage } from "./config.ts";
 import { createCore } from "./core.ts";
 import { createRouters } from "./routes.ts";
@@ -22,6 +23,8 @@ export interface ServiceOptions {
   /** A `web` process takes messages in, and a `worker` answers them. */
   role?: "web" | "worker" | "both";
   leaseMs?: number | undefined;
+  /** They hear of the changes that this process makes, so give every process the same. */
+  subscribers?: TicketSubscriber[];
 }
 
 export interface Service {
@@ -39,7 +42,7 @@ export async function startService(
   given: Config,
   storage: Storage,
   log: Log,
-  { role = "both", leaseMs }: ServiceOptions = {},
+  { role = "both", leaseMs, subscribers }: ServiceOptions = {},
 ): Promise<Service> {
   const config = storage.isDemo ? withDemoTriage(given) : given;
   const { settings } = config;
@@ -65,7 +68,7 @@ export async function startService(
     );
     // Before the classifier is trained, which can hold up a connection for longer than it may take.
     await queue.connect();
-    const core = await createCore({ config, db, adapters, wake: queue.wake, log, leaseMs });
+    const core = await createCore({ config, db, adapters, wake: queue.wake, log, leaseMs, subscribers });
     const { desk, inbox, sender, model, gateway } = core;
     undo.push(() => gateway.close());
     // The workers have stopped by now, so the replies of the last turns are sent from here.

@@ -26,6 +26,9 @@ function install() {
 
 test("the package runs the demo, the Slack bot and the pages, and holds the Teams icons", async () => {
   const deskhand = install();
+  const imports = 'import("deskhand").then(({ startService }) => console.log(typeof startService))';
+  const options = { cwd: dirname(deskhand), encoding: "utf8" };
+  expect(execFileSync(process.execPath, ["-e", imports], options)).toBe("function\n");
   const world = await surroundings();
   const demo = launch(deskhand, ["demo"], world.env);
   expect([await demo.ended, demo.stdout]).toEqual([
