@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
 import { requireKnownCustomer } from "../../src/customers/known.ts";
 import { replyAsText } from "../../src/domain/reply.ts";
+import { Mentions } from "../../src/infra/erasure/mentions.ts";
+import { ShownRecords } from "../../src/infra/erasure/shown-records.ts";
 import { sha256 } from "../../src/infra/hashing.ts";
 import { listSequences, listTables } from "../../src/transfer/backup/catalogue.ts";
 import { eraseCustomer } from "../../src/transfer/erasure/erase.ts";
-import { Mentions } from "../../src/transfer/erasure/mentions.ts";
-import { ShownRecords } from "../../src/transfer/erasure/shown-records.ts";
 import { runCommand } from "../support/command.ts";
 import { fakeMail } from "../support/fake-mail.ts";
 import { callTool } from "../support/fake-model.ts";

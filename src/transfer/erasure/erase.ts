@@ -1,84 +1,94 @@
-import { isDeepStrictEqual } from "node:util";
+import { userOf } from "../../../adapters/terminal/persona.ts";
+import { analyticsErasure } from "../../../mcp-servers/analytics/erasure.ts";
+import { customersErasure } from "../../customers/erasure.ts";
+import { deskErasure } from "../../desk/erasure.ts";
+import { TERMINAL } from "../../domain/adapter.ts";
+import { address } from "../../domain/people.ts";
 import type { Customer } from "../../domain/records.ts";
-import { type Database, one, type Sql, transaction } from "../../infra/postgres/database.ts";
+import { Mentions } from "../../infra/erasure/mentions.ts";
+import type { ErasurePart, Forgetting, Removed } from "../../infra/erasure/part.ts";
+import { startRewriting } from "../../infra/erasure/rewrite.ts";
+import { ShownRecords, type TheirTicket } from "../../infra/erasure/shown-records.ts";
+import { type Database, type Sql, transaction } from "../../infra/postgres/database.ts";
+import { countConversations, messagingErasure, stopTurns } from "../../messaging/erasure.ts";
+import { type KeptChanges, keptChanges, pendingErasure } from "../../pending/erasure.ts";
+import { peopleErasure } from "../../people/erasure.ts";
+import { ticketsErasure } from "../../tickets/erasure.ts";
 import { audit } from "../../tools/audit.ts";
-import type { Forgetting } from "./memory.ts";
-import { Mentions } from "./mentions.ts";
-import { type Removed, removeTheirs } from "./remove.ts";
-import { ISSUE_START_LENGTH, ShownRecords, type TheirTicket } from "./shown-records.ts";
-import { MEMORY_MAY_HOLD_THEM, type Stripped, stripFromOthers } from "./strip.ts";
-import { findTheirs } from "./theirs.ts";
+import { toolsErasure } from "../../tools/erasure.ts";
+import { findTheirs } from "./findings.ts";
+import { memoryErasure } from "./memory.ts";
 
 export interface Erasure {
   /** The names, addresses and phone numbers that were looked for in other people's words. */
   searchedFor: string[];
   removed: Removed;
-  stripped: Stripped;
+  stripped: {
+    /** How many rows lost words, by table. */
+    rows: Record<string, number>;
+    /** Deleted, since a picture cannot be edited. */
+    charts: number;
+  };
   /** All that held anything of them. */
   conversations: number;
-  /** Other people's waiting changes whose arguments hold those words, and are left as they are. */
-  kept: { approvals: string[]; confirmations: number };
+  kept: KeptChanges;
+}
+
+/** Rows that refer to others go first. */
+const PARTS: ErasurePart[] = [
+  deskErasure,
+  pendingErasure,
+  peopleErasure,
+  ticketsErasure,
+  customersErasure,
+  messagingErasure,
+  toolsErasure,
+  memoryErasure,
+  analyticsErasure,
+];
+
+/** The addresses that a customer has on the website and in a terminal, with no link. */
+function ownAddresses(customerId: number): ErasurePart {
+  const inTerminal = address(TERMINAL, userOf({ role: "customer", customerId }, ""));
+  const query = `select unnest(array['web:customer-${customerId}', '${inTerminal}']) as address`;
+  return { finds: { seen_addresses: query } };
 }
 
 async function column(sql: Sql, text: string): Promise<string[]> {
   return (await sql.query<{ value: string }>(text)).rows.map(({ value }) => value);
 }
 
-async function whatToForget(sql: Sql, { id }: Customer): Promise<Forgetting> {
-  const mentions = new Mentions(await column(sql, "select value from their_details"));
-  const { rows: tickets } = await sql.query<TheirTicket>(
-    `select id::text, left(issue, ${ISSUE_START_LENGTH}) as "issueStart",
-            encode(sha256(convert_to(issue, 'utf8')), 'hex') as "issueHash"
-     from tickets where id in (table their_tickets)`,
-  );
+async function whatToForget(sql: Sql, customerId: number): Promise<Forgetting> {
+  const mentions = new Mentions(await column(sql, "select value from their_details order by value"));
+  const { rows: issues } = await sql.query<TheirTicket>("table their_issues");
   return {
     people: new Set(await column(sql, "select address as value from their_people")),
     mentions,
-    records: new ShownRecords(id, tickets, mentions),
+    records: new ShownRecords(customerId, issues, mentions),
   };
 }
 
-const THEIR_PLACES = `table their_conversations
-  union select conversation_id from their_messages union select conversation_id from messages_about_them`;
-
-/** A turn in hand must not commit what it has read. With the fence moved on, it starts again once this is over. */
-async function stopTurns(sql: Sql, { sieve }: Mentions): Promise<void> {
-  await sql.query({
-    text: `update conversations set fence = fence + 1 where id::text in (
-             select id::text from (${THEIR_PLACES}) places
-             union select conversation_id::text from inbox where content::text ~* $1
-             union select conversation_id::text from outbox where body::text ~* $1
-             union select thread_id from langgraph.checkpoint_blobs where ${MEMORY_MAY_HOLD_THEM})`,
-    values: [sieve],
-  });
-}
-
-async function keptChanges(sql: Sql, mentions: Mentions): Promise<Erasure["kept"]> {
-  async function holding(table: string): Promise<string[]> {
-    const { rows } = await sql.query<{ id: string; args: object }>({
-      text: `select id, args from ${table} join waiting_${table} using (id) where args::text ~* $1 order by id`,
-      values: [mentions.sieve],
-    });
-    return rows
-      .filter(({ args }) => !isDeepStrictEqual(mentions.stripEverywhere(args), args))
-      .map(({ id }) => id);
-  }
-  return { approvals: await holding("approvals"), confirmations: (await holding("confirmations")).length };
-}
-
-async function erase(sql: Sql, customer: Customer): Promise<Erasure> {
-  await findTheirs(sql, customer);
-  const forgetting = await whatToForget(sql, customer);
+async function erase(sql: Sql, { id }: Customer): Promise<Erasure> {
+  await findTheirs(sql, [...PARTS, ownAddresses(id)], id);
+  const forgetting = await whatToForget(sql, id);
   const { mentions } = forgetting;
   await stopTurns(sql, mentions);
-  const removed = await removeTheirs(sql);
-  const stripped = await stripFromOthers(sql, forgetting);
-  const { conversations } = await one<{ conversations: number }>(
-    sql,
-    `select count(id)::int as conversations from (${THEIR_PLACES} union select conversation_id from rewritten) places`,
-  );
-  const kept = await keptChanges(sql, mentions);
-  return { searchedFor: mentions.values, removed, stripped, conversations, kept };
+
+  const removed = {} as Removed;
+  for (const part of PARTS) Object.assign(removed, await part.remove?.(sql));
+
+  await startRewriting(sql);
+  const stripped: Record<string, number> = {};
+  for (const part of PARTS) Object.assign(stripped, await part.strip?.(sql, forgetting));
+  const { charts = 0, ...rows } = stripped;
+
+  return {
+    searchedFor: mentions.values,
+    removed,
+    stripped: { rows, charts },
+    conversations: await countConversations(sql),
+    kept: await keptChanges(sql, mentions),
+  };
 }
 
 /**

@@ -1,11 +1,16 @@
 import type { LegacyMemory, Memory } from "../../../graphs/support/memory.ts";
-import { ERASED, type Mentions } from "./mentions.ts";
-import type { ShownRecords } from "./shown-records.ts";
+import { ERASED } from "../../infra/erasure/mentions.ts";
+import type { ErasurePart, Forgetting } from "../../infra/erasure/part.ts";
+import { rewriteMemories } from "../../infra/postgres/checkpoints.ts";
+import { OPENING_LENGTH } from "../../messaging/erasure/theirs.ts";
 
-export const OPENING_LENGTH = 200;
+// Takes a customer out of what the support graph remembers of other people's conversations.
+
+/** More than a checkpoint's history holds. */
+const OPENINGS_KEPT = 100;
 
 /** A message, known by the start of its first line, of a conversation in which the customer wrote or was looked up. */
-export interface Opening {
+interface Opening {
   opening: string;
   /** Its answer goes. */
   is_about_them: boolean;
@@ -13,13 +18,6 @@ export interface Opening {
   goes: boolean;
   /** The customer wrote it. */
   is_own: boolean;
-}
-
-export interface Forgetting {
-  /** The customer's chat addresses. */
-  people: Set<string>;
-  mentions: Mentions;
-  records: ShownRecords;
 }
 
 /** A checkpoint of release 0.1.0 holds its own copy of what was said. A later one holds none. */
@@ -52,7 +50,7 @@ function forgetInHistory(
 }
 
 /** The memory of a conversation that is not the customer's alone, less their part in it. */
-export function forgetIn(
+function forgetIn(
   memory: Memory | LegacyMemory,
   openings: Opening[],
   forgetting: Forgetting,
@@ -62,3 +60,16 @@ export function forgetIn(
   if (!("history" in memory)) return { ...memory, people };
   return { ...memory, people, history: forgetInHistory(memory.history, openings, forgetting) };
 }
+
+export const memoryErasure: ErasurePart = {
+  strip: async (sql, forgetting) => ({
+    memories: await rewriteMemories<Memory | LegacyMemory, Opening[]>(sql, {
+      sieve: forgetting.mentions.sieve,
+      threads: "select conversation_id::text from touched_conversations",
+      context: (thread) => `array(
+        select to_json(openings) from openings where conversation_id::text = ${thread}
+        order by is_about_them desc, latest desc limit ${OPENINGS_KEPT})`,
+      change: (memory, openings) => forgetIn(memory, openings, forgetting),
+    }),
+  }),
+};

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Sql } from "../../infra/postgres/database.ts";
+import type { Sql } from "../postgres/database.ts";
+import type { Mentions } from "./mentions.ts";
 
 const ROWS_AT_ONCE = 50;
 
@@ -61,4 +62,34 @@ export async function rewrite<Row extends object>(
   }
   await sql.query("close found");
   return count;
+}
+
+export interface WordColumns {
+  table: string;
+  columns: string[];
+  /** They hold a tool's arguments or results, which are JSON of any shape. */
+  ofCalls?: boolean;
+  /** SQL for the rows to leave alone. */
+  unless?: string;
+}
+
+/** For columns in which a mention is only words. Returns how many rows changed, by table. */
+export async function stripColumns(
+  sql: Sql,
+  mentions: Mentions,
+  tables: WordColumns[],
+): Promise<Record<string, number>> {
+  const counts: Record<string, number> = {};
+  for (const { table, columns, ofCalls, unless = "false" } of tables) {
+    const left = (value: unknown): unknown =>
+      ofCalls ? mentions.stripEverywhere(value) : mentions.strip(value);
+    counts[table] = await rewrite<Record<string, unknown>>(sql, {
+      table,
+      select: columns.join(", "),
+      where: `concat_ws(' ', ${columns}) ~* $1 and not ${unless}`,
+      sieve: mentions.sieve,
+      change: (row) => Object.fromEntries(columns.map((column) => [column, left(row[column])])),
+    });
+  }
+  return counts;
 }

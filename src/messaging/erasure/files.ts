@@ -2,9 +2,9 @@ import { isUtf8 } from "node:buffer";
 import { isDeepStrictEqual } from "node:util";
 import { parse } from "csv-parse/sync";
 import { stringify } from "csv-stringify/sync";
+import type { Forgetting } from "../../infra/erasure/part.ts";
+import { rewrite } from "../../infra/erasure/rewrite.ts";
 import type { Sql } from "../../infra/postgres/database.ts";
-import type { Forgetting } from "./memory.ts";
-import { rewrite } from "./rewrite.ts";
 import { TRACE_ID } from "./theirs.ts";
 
 // Takes a customer out of files that are other people's. The bot's own files have a negative position.

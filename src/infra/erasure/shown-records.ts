@@ -1,5 +1,5 @@
 import { type ReplyPart, say } from "../../domain/reply.ts";
-import { sha256 } from "../../infra/hashing.ts";
+import { sha256 } from "../hashing.ts";
 import { ERASED, type Mentions } from "./mentions.ts";
 
 /** So much of a ticket's text is in any cell that shows it. */

@@ -1,0 +1,21 @@
+import { oldRows, type RetentionPart } from "../infra/postgres/retention.ts";
+
+function isLongResolved(ticketId: string): string {
+  return `exists (select from resolved_tickets where id = ${ticketId} and resolved_at < $1)`;
+}
+
+export const deskRetention: RetentionPart = {
+  holds: {
+    conversation: (id) =>
+      `exists (select from ticketless_alerts where (actor #>> '{chat,conversationId}')::uuid = ${id})`,
+    post: (id) => `exists (select from cards where post_id = ${id} and not ${isLongResolved("ticket_id")})`,
+  },
+  rules: () => [
+    oldRows({
+      keptFor: "transcripts",
+      table: "cards",
+      where: `(request <> '' or tried <> '' or brief is not null) and ${isLongResolved("old.ticket_id")}`,
+      set: "request = '', tried = '', brief = null",
+    }),
+  ],
+};

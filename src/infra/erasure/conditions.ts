@@ -1,0 +1,29 @@
+import { PLUGIN_SEPARATOR } from "../../domain/tools.ts";
+
+// Pieces of SQL that several parts of an erasure use. Each argument is SQL too.
+
+export const THE_CUSTOMER = "(select id from the_customer)";
+
+/** A plug-in's ids are its own, so its customer 5 may not be ours. */
+export function isBuiltIn(tool: string): string {
+  return `position('${PLUGIN_SEPARATOR}' in ${tool}) = 0`;
+}
+
+/** Of a JSON object that may have a `customer_id` or a `ticket_id`. */
+export function namesTheirRecord(object: string): string {
+  return `coalesce(
+    ${object} ->> 'customer_id' = ${THE_CUSTOMER}::text
+    or ${object} ->> 'ticket_id' in (select id::text from their_tickets),
+    false)`;
+}
+
+/** Of a stored `Person`: the customer for whom they acted, or null. */
+export function customerOf(person: string): string {
+  return `coalesce(${person} ->> 'customerId', ${person} ->> 'channelCustomerId')::int`;
+}
+
+/** Of a stored `Person`. Someone who acts for two customers keeps what they asked for the other. */
+export function actedForThem(person: string): string {
+  return `(${person} ->> 'id' in (table their_people)
+    and coalesce(${customerOf(person)}, ${THE_CUSTOMER}) = ${THE_CUSTOMER})`;
+}

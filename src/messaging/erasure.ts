@@ -1,0 +1,33 @@
+import type { Mentions } from "../infra/erasure/mentions.ts";
+import type { ErasurePart } from "../infra/erasure/part.ts";
+import { THREADS_THAT_MATCH } from "../infra/postgres/checkpoints.ts";
+import { one, type Sql } from "../infra/postgres/database.ts";
+import { removeTheirs } from "./erasure/remove.ts";
+import { stripFromOthers } from "./erasure/strip.ts";
+import { MESSAGING_FINDS } from "./erasure/theirs.ts";
+
+export const messagingErasure: ErasurePart = {
+  finds: MESSAGING_FINDS,
+  remove: removeTheirs,
+  strip: stripFromOthers,
+};
+
+const THEIR_PLACES = "table their_conversations union table touched_conversations";
+
+/** A turn in hand must not commit what it has read. With the fence moved on, it starts again once the erasure is over. */
+export async function stopTurns(sql: Sql, { sieve }: Mentions): Promise<void> {
+  await sql.query({
+    text: `update conversations set fence = fence + 1 where id::text in (
+             select id::text from (${THEIR_PLACES}) places
+             union select conversation_id::text from inbox where content::text ~* $1
+             union select conversation_id::text from outbox where body::text ~* $1
+             union ${THREADS_THAT_MATCH})`,
+    values: [sieve],
+  });
+}
+
+/** Those that held anything of the customer, once every part has run. */
+export async function countConversations(sql: Sql): Promise<number> {
+  const query = `select count(id)::int from (${THEIR_PLACES} union select conversation_id from rewritten) places`;
+  return (await one<{ count: number }>(sql, query)).count;
+}

@@ -1,0 +1,56 @@
+import { deleteCheckpoints } from "../infra/postgres/checkpoints.ts";
+import { type Database, transaction } from "../infra/postgres/database.ts";
+import { type Holds, oldRows, RETENTION_BATCH, type RetentionPart } from "../infra/postgres/retention.ts";
+
+function forgetIdle(db: Database, cutOff: Date, holds: Holds): Promise<number> {
+  return transaction(db, async (sql) => {
+    // The fence moves on, so that a worker whose lease has lapsed cannot commit on top of what is gone.
+    const { rows } = await sql.query<{ id: string }>(
+      `update conversations set checkpoint_id = null, fence = fence + 1 where id in (
+         select id from conversations old
+         where checkpoint_id is not null and checkpoint_at < $1 and busy_until <= now()
+           and not ${holds.conversation("old.id")}
+         limit ${RETENTION_BATCH} for no key update skip locked
+       ) returning id`,
+      [cutOff],
+    );
+    await deleteCheckpoints(
+      sql,
+      rows.map(({ id }) => id),
+    );
+    return rows.length;
+  });
+}
+
+export const messagingRetention: RetentionPart = {
+  holds: {
+    conversation: (id) => `exists (select from inbox where conversation_id = ${id} and status = 'pending')
+      or exists (select from outbox where conversation_id = ${id} and status in ('held', 'pending'))`,
+    post: (id) => `exists (select from outbox where under_id = ${id} and status = 'pending')`,
+  },
+  rules: (holds) => [
+    // A checkpoint quotes the transcript, and so may not outlast it.
+    {
+      name: "checkpoints",
+      keptFor: ["checkpoints", "transcripts"],
+      removeBatch: (db, cutOff) => forgetIdle(db, cutOff, holds),
+    },
+    oldRows({
+      keptFor: "transcripts",
+      table: "inbox",
+      where: `received_at < $1 and not ${holds.conversation("old.conversation_id")}`,
+    }),
+    oldRows({
+      keptFor: "transcripts",
+      table: "turns",
+      where: "created_at < $1 and not exists (select from inbox where turn_id = old.id)",
+    }),
+    oldRows({
+      keptFor: "transcripts",
+      table: "outbox",
+      where: `created_at < $1 and status not in ('held', 'pending')
+        and not ${holds.conversation("old.conversation_id")} and not ${holds.post("old.id")}`,
+    }),
+    oldRows({ keptFor: "finished", table: "inbox", where: "received_at < $1 and conversation_id is null" }),
+  ],
+};

@@ -1,0 +1,116 @@
+import { actedForThem, THE_CUSTOMER } from "../infra/erasure/conditions.ts";
+import { ERASED } from "../infra/erasure/mentions.ts";
+import { countChanged, type ErasurePart } from "../infra/erasure/part.ts";
+import { stripColumns } from "../infra/erasure/rewrite.ts";
+import { ISSUE_START_LENGTH } from "../infra/erasure/shown-records.ts";
+import type { Sql } from "../infra/postgres/database.ts";
+
+// Their tickets go, with all that refers to them. On another's ticket, only their part goes.
+// Timers stay: one whose ticket is gone does nothing.
+
+const IS_ON_OTHERS_TICKET = "e.ticket_id not in (table their_tickets)";
+const IS_KEPT_PARTICIPANT = "p.id not in (select id from their_participants)";
+
+/** Of the event `e`. Someone who takes part in the ticket for another customer keeps what they said there. */
+const IS_BY_THEM = `author in (table their_people)
+  and (author in (table their_links)
+       or turn_id in (select turn_id from written_by_them)
+       or (e.ticket_id, author) in (select ticket_id, address from their_participants))
+  and not exists (
+    select from ticket_participants p
+    where p.ticket_id = e.ticket_id and person ->> 'id' = author and ${IS_KEPT_PARTICIPANT})`;
+
+/** Of the event `e`. A reply goes to everyone on the ticket who shares its recipient's conversation. */
+const IS_REPLY_TO_THEM_ALONE = `type = 'replied'
+  and e.ticket_id in (select ticket_id from their_participants)
+  and change -> 'participantIds' ?| array(select id::text from their_participants)
+  and not exists (
+    select from ticket_participants named join ticket_participants p using (ticket_id, conversation_id)
+    where named.ticket_id = e.ticket_id and change -> 'participantIds' ? named.id::text and ${IS_KEPT_PARTICIPANT})`;
+
+async function leaveOthersTickets(sql: Sql): Promise<void> {
+  await sql.query(
+    `update ticket_events
+     set text = case when kind in ('comment', 'message', 'escalated') then '${ERASED}'
+                     when type = 'resolved' then 'Resolved' else text end,
+         change = case when type = 'resolved' then change || '{"by": null}' else change end,
+         author = case when author not in (table their_people) then author end,
+         private_to = null
+     where id in (select id from their_events_elsewhere)`,
+  );
+  // The search for mentions passes over a name of one word, but these lines are known to hold it.
+  await sql.query(
+    `update ticket_events e
+     set text = case when type = 'reply_delivered' then 'The reply reached ${ERASED}'
+                     else 'A ' || (change ->> 'what') || ' did not reach ${ERASED}' end
+     from their_participants p
+     where e.ticket_id = p.ticket_id and ${IS_ON_OTHERS_TICKET}
+       and type in ('reply_delivered', 'reply_failed') and position(p.name in text) > 0`,
+  );
+  await sql.query(
+    `update tickets set resolved_by = null
+     where id in (select ticket_id from their_events_elsewhere) and resolved_by ->> 'id' in (table their_people)`,
+  );
+  await sql.query("delete from ticket_participants where id in (select id from their_participants)");
+}
+
+export const ticketsErasure: ErasurePart = {
+  finds: {
+    their_tickets: `select id from tickets where customer_id = ${THE_CUSTOMER}`,
+
+    their_issues: `
+      select id::text, left(issue, ${ISSUE_START_LENGTH}) as "issueStart",
+             encode(sha256(convert_to(issue, 'utf8')), 'hex') as "issueHash"
+      from tickets where id in (table their_tickets)`,
+
+    seen_addresses: `
+      select person ->> 'id' as address from ticket_participants
+      where ticket_id in (table their_tickets) and person ->> 'role' in ('customer', 'guest')
+      union
+      select requester from tickets
+      where customer_id = ${THE_CUSTOMER} and conversation_id is not null
+        and not issue_is_internal and requester not in (table staff_addresses)`,
+
+    guests_with_tickets: "select distinct requester as address from tickets where customer_id is null",
+
+    their_participants: `
+      select id, ticket_id, conversation_id, person ->> 'id' as address, person ->> 'name' as name
+      from ticket_participants
+      where ticket_id in (table their_tickets) or ${actedForThem("person")}`,
+
+    // What their people are called in chat.
+    their_details: `
+      select 'name' as field, name as value from their_participants
+      where address in (table their_people) and name <> address`,
+
+    shared_conversations: `select conversation_id from ticket_participants p where ${IS_KEPT_PARTICIPANT}`,
+
+    their_events_elsewhere: `
+      select id, ticket_id, type, turn_id, created_at from ticket_events e
+      where ${IS_ON_OTHERS_TICKET} and (${IS_BY_THEM} or ${IS_REPLY_TO_THEM_ALONE})`,
+
+    // Those in which staff wrote to them, or on their tickets.
+    turns_for_them: `
+      select turn_id from ticket_events where ticket_id in (table their_tickets) and type in ('replied', 'commented')
+      union select turn_id from their_events_elsewhere where type = 'replied'`,
+
+    // What staff tell an asker is written in one transaction with the ticket's event, and so has its time.
+    their_notices: `
+      select conversation_id, created_at from their_participants join ticket_events using (ticket_id)
+      where ticket_id in (table their_tickets)
+      union
+      select conversation_id, created_at from their_participants join their_events_elsewhere using (ticket_id)
+      where type = 'replied'`,
+  },
+
+  async remove(sql) {
+    await leaveOthersTickets(sql);
+    return { tickets: await countChanged(sql, "delete from tickets where id in (table their_tickets)") };
+  },
+
+  strip: (sql, { mentions }) =>
+    stripColumns(sql, mentions, [
+      { table: "tickets", columns: ["issue"] },
+      { table: "ticket_events", columns: ["text"] },
+    ]),
+};
