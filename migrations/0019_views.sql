@@ -22,7 +22,7 @@ create view resolved_tickets as
 
 -- src/people: the people and channels that act for some customer.
 create view linked_addresses as
-  select address from links;
+  select address, customer_id from links;
 
 -- src/desk: the tickets whose card has a post that can be rewritten, or needs none.
 create view tickets_with_cards as

@@ -38,8 +38,8 @@ const KEPT_TO = {
   botbuilder: ["adapters/teams"],
   "botframework-connector": ["adapters/teams"],
   "botframework-schema": ["adapters/teams"],
-  "adapters/slack": ["adapters/slack", "src/app"],
-  "adapters/teams": ["adapters/teams", "src/app"],
+  "adapters/slack": ["adapters/slack", "adapters/platforms.ts"],
+  "adapters/teams": ["adapters/teams", "adapters/platforms.ts"],
   "@langchain": ["graphs", "src/models", "src/infra"],
   "@langchain/openai": ["src/models"],
   "@modelcontextprotocol": ["mcp-servers", "src/tools"],
@@ -72,8 +72,6 @@ function breachOf(file, written) {
     if (isIn(target, [name]) && !isIn(file, folders)) return `${name} is kept to ${folders.join(", ")}`;
   if (!isOurs) return null;
   if (!isIn(target, ROOTS)) return "it is outside the source";
-  // The one exception: imports and backups read the list of platforms.
-  if (isIn(file, ["src/transfer"]) && target === "src/app/platforms.ts") return null;
   const [from, to] = [placeOf(file), placeOf(target)];
   if (from.folder !== to.folder && to.row <= from.row) return `${to.folder} is not below ${from.folder}`;
   const isBarred = Object.entries(BARRED).some(

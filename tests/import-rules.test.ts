@@ -77,13 +77,13 @@ test("the linter finds a cycle, also one that is closed by a type or a dynamic i
   expect(stderr.match(/^\w\.ts(?=.*noImportCycles)/gm).sort()).toEqual(["a.ts", "b.ts", "c.ts", "d.ts"]);
 });
 
-test("outside the adapters, only the platform registry names a platform", () => {
+test("outside the adapters, no source names a platform", () => {
   const sources = ["src", "graphs", "mcp-servers", "migrations"].flatMap((folder) =>
     readdirSync(packagePath(folder), { recursive: true })
       .filter((file) => /\.(ts|sql)$/.test(file))
       .map((file) => join(folder, file)),
   );
-  expect(sources.filter((file) => /slack|\bteams\b/i.test(readFileSync(packagePath(file), "utf8")))).toEqual([
-    "src/app/platforms.ts",
-  ]);
+  expect(sources.filter((file) => /slack|\bteams\b/i.test(readFileSync(packagePath(file), "utf8")))).toEqual(
+    [],
+  );
 });

@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { requireCustomer } from "../../src/customers/store.ts";
+import { listCustomersWithOpenTickets, requireCustomer } from "../../src/customers/store.ts";
 import { CUSTOMER_STATUSES, PRIORITIES, TICKET_STATUSES } from "../../src/domain/records.ts";
 import { ticketHistory } from "../../src/tickets/history.ts";
-import { listCustomersWithOpenTickets, listTickets, ticketNumbered } from "../../src/tickets/records.ts";
+import { listTickets, ticketNumbered } from "../../src/tickets/records.ts";
 import { customerId, paging, text, ticketId } from "../common/inputs.ts";
 import * as outputs from "../common/outputs.ts";
 import { defineTool, type ToolDefinition } from "../common/server.ts";

@@ -1,4 +1,5 @@
 import { readMailSettings } from "../../adapters/mail/settings.ts";
+import { type OpenPlatform, PLATFORMS, readAddress } from "../../adapters/platforms.ts";
 import { readWebSettings, type WebSettings } from "../../adapters/web/settings.ts";
 import { loadPolicy } from "../desk/policy/load.ts";
 import type { Policy } from "../desk/policy/schema.ts";
@@ -8,7 +9,6 @@ import type { Environment } from "../infra/config/environment.ts";
 import { loadSettings, type Settings } from "../infra/config/settings.ts";
 import type { Log } from "../infra/log.ts";
 import type { Sql } from "../infra/postgres/database.ts";
-import { type OpenPlatform, PLATFORMS, readAddress } from "./platforms.ts";
 
 export interface Config {
   settings: Settings;

@@ -1,3 +1,4 @@
+import { PLATFORMS } from "../../adapters/platforms.ts";
 import { createWebAdapter } from "../../adapters/web/adapter.ts";
 import { createWebhooks } from "../../adapters/webhook/adapter.ts";
 import { findCustomer } from "../customers/store.ts";
@@ -33,7 +34,6 @@ import { RequestCommands } from "../tickets/requests.ts";
 import { ticketTimers } from "../tickets/timers.ts";
 import { Webhooks } from "../webhooks/subscriber.ts";
 import type { Config } from "./config.ts";
-import { PLATFORMS } from "./platforms.ts";
 
 /** What is built for every process, also for a command that only changes records. Modules are handed single members. */
 export interface Desk {

@@ -1,4 +1,5 @@
 import { MAIL_HELP } from "../../adapters/mail/settings.ts";
+import { PLATFORMS, SETUP_PAGES } from "../../adapters/platforms.ts";
 import { WEB_HELP } from "../../adapters/web/settings.ts";
 import type { Finding } from "../domain/adapter.ts";
 import { errorText } from "../domain/text.ts";
@@ -10,7 +11,6 @@ import { WakeQueue } from "../infra/queue.ts";
 import { type Config, openPlatforms } from "./config.ts";
 import { createDesk } from "./desk.ts";
 import { openModels } from "./models.ts";
-import { PLATFORMS, SETUP_PAGES } from "./platforms.ts";
 import { openStorage } from "./storage.ts";
 import { connectTools } from "./tools.ts";
 

@@ -1,7 +1,7 @@
 import { Argument, Command } from "commander";
 import { stringify } from "csv-stringify/sync";
+import { readAddress } from "../../adapters/platforms.ts";
 import { openPlatforms } from "../app/config.ts";
-import { readAddress } from "../app/platforms.ts";
 import { type ListedChannel, listChannels } from "../desk/channel-list.ts";
 import { setMode, setPaused } from "../desk/channels.ts";
 import { SetupError } from "../domain/errors.ts";

@@ -1,5 +1,5 @@
 import { Command } from "commander";
-import { EXAMPLE_PERSON, readAddress } from "../app/platforms.ts";
+import { EXAMPLE_PERSON, readAddress } from "../../adapters/platforms.ts";
 import { requireKnownCustomer } from "../customers/known.ts";
 import { cleanText } from "../domain/text.ts";
 import { transaction } from "../infra/postgres/database.ts";

@@ -1,7 +1,7 @@
 import { writeFile } from "node:fs/promises";
 import { Argument, Command } from "commander";
+import { PLATFORMS } from "../../adapters/platforms.ts";
 import { readPolicy } from "../app/config.ts";
-import { PLATFORMS } from "../app/platforms.ts";
 import { SetupError } from "../domain/errors.ts";
 import { errorText } from "../domain/text.ts";
 import { readEnvironment } from "../infra/config/environment.ts";

@@ -1,6 +1,6 @@
 import { setFlagsFromString } from "node:v8";
 import { Command, Option } from "commander";
-import { SETUP_PAGES } from "../app/platforms.ts";
+import { SETUP_PAGES } from "../../adapters/platforms.ts";
 import type { Service, ServiceOptions } from "../app/service.ts";
 import { type Context, servedData, withContext } from "./common/context.ts";
 import { print } from "./common/output.ts";

@@ -1,5 +1,5 @@
 import { Command } from "commander";
-import { EXAMPLE_PERSON, readAddress } from "../app/platforms.ts";
+import { EXAMPLE_PERSON, readAddress } from "../../adapters/platforms.ts";
 import { unlink as removeLink } from "../people/links.ts";
 import { withContext } from "./common/context.ts";
 import { print } from "./common/output.ts";

@@ -4,7 +4,7 @@ import type { Page } from "../domain/tools.ts";
 import { maybeOne, one, type Sql } from "../infra/postgres/database.ts";
 import { Conditions, listPage, type Paging } from "../infra/postgres/listing.ts";
 
-export const CUSTOMER_COLUMNS =
+const CUSTOMER_COLUMNS =
   "c.id, c.name, c.email, c.phone, c.company, c.tier, c.status, c.external_id, c.created_at, c.updated_at";
 
 export interface CustomerFilter extends Paging {
@@ -37,7 +37,7 @@ function likePatterns(query: string): string[] {
   return [...spellings].map((spelling) => `%${spelling.replace(/[\\%_]/g, "\\$&")}%`);
 }
 
-export function customerConditions({ status, tier, query }: CustomerFilter): Conditions {
+function customerConditions({ status, tier, query }: CustomerFilter): Conditions {
   return new Conditions()
     .add("c.status = ?", status)
     .add("c.tier = lower(?)", tier)
@@ -63,6 +63,17 @@ export async function listCustomers(sql: Sql, filter: CustomerFilter): Promise<P
       customerConditions(rest).add("lower(c.name) = lower(?) or lower(c.email) = lower(?)", query),
     ));
   return exact && exact.total > 0 ? exact : list(customerConditions(filter));
+}
+
+export function listCustomersWithOpenTickets(sql: Sql, filter: CustomerFilter): Promise<Page<Customer>> {
+  const open = "from unresolved_tickets where customer_id = c.id";
+  const listing = {
+    columns: `${CUSTOMER_COLUMNS}, (select count(*)::int ${open}) as open_tickets`,
+    from: "customers c",
+    where: customerConditions(filter).always(`exists (select ${open})`),
+    orderBy: "c.id",
+  };
+  return listPage<Customer>(sql, listing, filter);
 }
 
 export function updateCustomer(
@@ -115,4 +126,8 @@ export async function tiersOf(sql: Sql, ids: number[]): Promise<Map<number, stri
     [ids],
   );
   return new Map(rows.map(({ id, tier }) => [id, tier]));
+}
+
+export async function hasCustomers(sql: Sql): Promise<boolean> {
+  return (await maybeOne(sql, "select from customers limit 1")) !== null;
 }

@@ -13,7 +13,8 @@ export interface ChannelState {
 export function channelState(sql: Sql, channel: Address): Promise<ChannelState> {
   return one<ChannelState>(
     sql,
-    `select coalesce((select mode from channel_modes where address = $1), (select 'auto' from links where address = $1), 'mention') as mode,
+    `select coalesce((select mode from channel_modes where address = $1),
+                     (select 'auto' from linked_addresses where address = $1), 'mention') as mode,
             exists (select from pause) as paused`,
     [channel],
   );

@@ -1,4 +1,4 @@
-import { actedForThem, customerOf, THE_CUSTOMER } from "../infra/erasure/conditions.ts";
+import { actedForThem, chatNameOf, customerOf, THE_CUSTOMER } from "../infra/erasure/conditions.ts";
 import type { ErasurePart } from "../infra/erasure/part.ts";
 import { stripColumns } from "../infra/erasure/rewrite.ts";
 
@@ -14,7 +14,7 @@ export const deskErasure: ErasurePart = {
       where ${IS_FOR_THEIR_ACCOUNT} and ${ASKER} ->> 'role' in ('customer', 'guest')`,
 
     their_details: `
-      select 'name' as field, ${ASKER} ->> 'name' as value from ticketless_alerts where ${actedForThem(ASKER)}`,
+      select 'name' as field, ${chatNameOf(ASKER)} as value from ticketless_alerts where ${actedForThem(ASKER)}`,
 
     their_cards: "select post_id as id from cards where ticket_id in (table their_tickets)",
 

@@ -5,7 +5,7 @@ import { sha256 } from "../infra/hashing.ts";
 import type { Database } from "../infra/postgres/database.ts";
 import { transaction } from "../infra/postgres/database.ts";
 import type { Approvals } from "../pending/approvals.ts";
-import { approvalWithKey } from "../pending/approvals.ts";
+import { approvalWithKey, approvalWriteKey } from "../pending/approvals.ts";
 import type { Gateway } from "../tools/gateway.ts";
 import type { Toolbox } from "../tools/mcp-server.ts";
 import { resultOfKey } from "../tools/writes.ts";
@@ -39,7 +39,8 @@ export function toolboxOf(
           await approvals.ask(tx, { person, origin: "tool" }, { key, tool, args, ...hold });
         return approvalWithKey(tx, key);
       });
-      const ran = approval?.status === "approved" ? await resultOfKey(db, `approval:${approval.id}`) : null;
+      const ran =
+        approval?.status === "approved" ? await resultOfKey(db, approvalWriteKey(approval.id)) : null;
       // Only staff may see a stored result whole.
       if (ran)
         return {

@@ -7,7 +7,7 @@ import { newerSchemaProblem } from "../infra/postgres/migrate.ts";
 import type { WakeQueue } from "../infra/queue.ts";
 import { MINUTE_MS, SECOND_MS, within } from "../infra/time.ts";
 import type { Inbox } from "../messaging/inbox/inbox.ts";
-import { type Backlog, storingProblem, stuckMessages, stuckPosts } from "../messaging/problems.ts";
+import { type Blockage, storingProblem, stuckMessages, stuckPosts } from "../messaging/problems.ts";
 import type { ChatModel } from "../models/chat-model.ts";
 import type { ToolSource } from "../tools/tool.ts";
 import type { BackgroundTasks } from "./background.ts";
@@ -59,7 +59,7 @@ function tokenChecks(adapters: Adapters): Check[] {
 }
 
 /** The cause is left to `deskhand status`, since an error may quote a message and anyone may ask for readiness. */
-function backlogCheck(name: string, find: () => Promise<Backlog[]>): Check {
+function backlogCheck(name: string, find: () => Promise<Blockage[]>): Check {
   const describe = async (): Promise<string | null> => {
     const stuck = (await find()).map(({ what }) => what);
     return stuck.length > 0 ? `${stuck.join("; ")}; see \`deskhand status\`` : null;

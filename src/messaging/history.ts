@@ -64,15 +64,14 @@ export async function recentConversations(
   return rows;
 }
 
-/** `name` is a conversation's id or key, a terminal thread's name, a ticket's number, or a trace id from the log. */
-export async function findConversation(sql: Sql, name: string): Promise<string | null> {
+/** `name` is a conversation's id or key, a terminal thread's name, or a trace id from the log. */
+export async function conversationNamed(sql: Sql, name: string): Promise<string | null> {
   const found = await maybeOne<{ id: string }>(
     sql,
     `select id from conversations where id = $2::uuid or key = $1 or platform = '${TERMINAL}' and right(key, length($1) + 1) = '/' || $1
-     union all select conversation_id from tickets where id = $3::bigint and conversation_id is not null
-     union all select conversation_id from inbox where $4 and starts_with(trace, $1) and conversation_id is not null
+     union all select conversation_id from inbox where $3 and starts_with(trace, $1) and conversation_id is not null
      limit 1`,
-    [name, UUID.test(name) ? name : null, /^#?(\d{1,10})$/.exec(name)?.[1], /^[\da-f]{32}$/.test(name)],
+    [name, UUID.test(name) ? name : null, /^[\da-f]{32}$/.test(name)],
   );
   return found?.id ?? null;
 }

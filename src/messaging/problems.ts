@@ -8,7 +8,7 @@ const LATE_MINUTES = 3;
 /** One lost response, or one 429, is everyday weather. */
 const FAILURES_TO_TELL = 2;
 
-export interface Backlog {
+export interface Blockage {
   what: string;
   why: string;
 }
@@ -30,7 +30,7 @@ export function storingProblem(db: Database): Promise<string | null> {
   );
 }
 
-export async function stuckMessages(sql: Sql): Promise<Backlog[]> {
+export async function stuckMessages(sql: Sql): Promise<Blockage[]> {
   const stuck = await maybeOne<{ count: number; error: string | null }>(
     sql,
     `select count(*)::int, max(last_error) as error from inbox left join turns on turns.id = turn_id
@@ -44,7 +44,7 @@ export async function stuckMessages(sql: Sql): Promise<Backlog[]> {
   return [{ what: `${plural(stuck.count, "message")} cannot be answered`, why }];
 }
 
-export async function stuckPosts(sql: Sql): Promise<Backlog[]> {
+export async function stuckPosts(sql: Sql): Promise<Blockage[]> {
   const { rows } = await sql.query<{ platform: string; count: number; error: string }>(
     `select platform, count(*)::int, max(last_error) as error from outbox
      where status = 'pending' and failures >= $1 group by platform order by platform`,

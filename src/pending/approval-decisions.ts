@@ -15,6 +15,7 @@ import { liveToken, TOKEN } from "../people/tokens.ts";
 import type { Actor } from "../tickets/actor.ts";
 import type { Gateway } from "../tools/gateway.ts";
 import type { Approval, Approvals } from "./approvals.ts";
+import { approvalWriteKey } from "./approvals.ts";
 
 const RESULT_SHOWN = 2500;
 
@@ -101,7 +102,7 @@ export class ApprovalDecisions {
     const { platform, id: tokenId } = splitAddress(asker.id);
     if (platform === TOKEN && !(await liveToken(db, Number(tokenId))))
       return { success: false, error: "Its token has been revoked." };
-    const context: CallContext = { ...outsideCall(asker), writeKey: `approval:${id}` };
+    const context: CallContext = { ...outsideCall(asker), writeKey: approvalWriteKey(id) };
     if (place && conversationId) {
       context.caller = (await identify(asker.id, place)) ?? context.caller;
       context.askedIn = { conversationId, place };

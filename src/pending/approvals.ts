@@ -42,6 +42,11 @@ export function describeApproval({ id, asker, tool, args, reason }: Approval): s
   return reason ? `${request} ${reason}` : request;
 }
 
+/** The key under which an approved call's result is kept, so that it runs once. */
+export function approvalWriteKey(id: string): string {
+  return `approval:${id}`;
+}
+
 export interface ApprovalOptions {
   outbox: Outbox;
   roster: Roster;

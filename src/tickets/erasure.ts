@@ -1,4 +1,4 @@
-import { actedForThem, THE_CUSTOMER } from "../infra/erasure/conditions.ts";
+import { actedForThem, chatNameOf, THE_CUSTOMER } from "../infra/erasure/conditions.ts";
 import { ERASED } from "../infra/erasure/mentions.ts";
 import { countChanged, type ErasurePart } from "../infra/erasure/part.ts";
 import { stripColumns } from "../infra/erasure/rewrite.ts";
@@ -78,10 +78,9 @@ export const ticketsErasure: ErasurePart = {
       from ticket_participants
       where ticket_id in (table their_tickets) or ${actedForThem("person")}`,
 
-    // What their people are called in chat.
     their_details: `
-      select 'name' as field, name as value from their_participants
-      where address in (table their_people) and name <> address`,
+      select 'name' as field, ${chatNameOf("person")} as value from ticket_participants
+      where ${actedForThem("person")}`,
 
     shared_conversations: `select conversation_id from ticket_participants p where ${IS_KEPT_PARTICIPANT}`,
 

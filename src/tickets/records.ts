@@ -1,14 +1,14 @@
-import { CUSTOMER_COLUMNS, type CustomerFilter, customerConditions } from "../customers/store.ts";
 import { Refused } from "../domain/errors.ts";
 import { isStaff, type Person } from "../domain/people.ts";
 import type { Customer, Priority, Ticket, TicketStatus } from "../domain/records.ts";
 import type { Page } from "../domain/tools.ts";
 import { maybeOne, one, type Sql } from "../infra/postgres/database.ts";
 import { Conditions, listPage, type Paging } from "../infra/postgres/listing.ts";
+import { conversationNamed } from "../messaging/history.ts";
 import type { OpenProblem } from "./matching.ts";
 import type { TicketState } from "./ticket.ts";
 
-const FROM = "tickets t left join customers c on c.id = t.customer_id";
+const FROM = "tickets t left join customer_summaries c on c.id = t.customer_id";
 
 export interface TicketFilter extends Paging {
   customer_id?: number | undefined;
@@ -94,17 +94,6 @@ export function listTickets(sql: Sql, filter: TicketFilter, person: Person): Pro
   );
 }
 
-export function listCustomersWithOpenTickets(sql: Sql, filter: CustomerFilter): Promise<Page<Customer>> {
-  const open = "from tickets where customer_id = c.id and status <> 'resolved'";
-  const listing = {
-    columns: `${CUSTOMER_COLUMNS}, (select count(*)::int ${open}) as open_tickets`,
-    from: "customers c",
-    where: customerConditions(filter).always(`exists (select ${open})`),
-    orderBy: "c.id",
-  };
-  return listPage<Customer>(sql, listing, filter);
-}
-
 export async function countUnresolved(sql: Sql, customerId: number | null, person: Person): Promise<number> {
   const where = ownedBy(customerId, person).always("t.status <> 'resolved'");
   return (
@@ -146,4 +135,13 @@ export async function otherTickets(
     [customerId, id, count],
   );
   return rows;
+}
+
+/** `name` is anything that names a conversation, or a ticket's number. */
+export async function findConversation(sql: Sql, name: string): Promise<string | null> {
+  const named = await conversationNamed(sql, name);
+  const number = /^#?(\d{1,10})$/.exec(name)?.[1];
+  if (named || !number) return named;
+  const query = "select conversation_id as id from tickets where id = $1::bigint";
+  return (await maybeOne<{ id: string | null }>(sql, query, [number]))?.id ?? null;
 }

@@ -131,6 +131,12 @@ export function escalatedTickets(sql: Sql): Promise<TicketState[]> {
   return select(sql, "where escalation_id is not null order by t.id", []);
 }
 
+export async function countUnclaimedEscalations(sql: Sql): Promise<number> {
+  const query =
+    "select count(*)::int from tickets where escalation_id is not null and ownership <> 'claimed'";
+  return (await one<{ count: number }>(sql, query)).count;
+}
+
 export interface NewTicket {
   customerId: number | null;
   requester: Address | null;

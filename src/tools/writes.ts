@@ -65,6 +65,11 @@ export async function resultOfKey(sql: Sql, key: string): Promise<Result | null>
   return (await maybeOne<Write>(sql, "select result from tool_writes where key = $1", [key]))?.result ?? null;
 }
 
+/** Keeps a write that may have run already from running. One that has a result keeps it. */
+export async function markOutcomeUnknown(sql: Sql, key: string, tool: string): Promise<void> {
+  if (!(await resultOfKey(sql, key))) await record(sql, key, null, tool, OUTCOME_UNKNOWN);
+}
+
 export async function writesOfTurn(sql: Sql, turnId: string): Promise<Write[]> {
   const query = "select tool, args, result from tool_writes where turn_id = $1 order by created_at";
   return (await sql.query<Write>(query, [turnId])).rows;

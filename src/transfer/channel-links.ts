@@ -1,4 +1,4 @@
-import { readAddress } from "../app/platforms.ts";
+import { readAddress } from "../../adapters/platforms.ts";
 import { findCustomer, findCustomerByEmail } from "../customers/store.ts";
 import type { ListedChannel } from "../desk/channel-list.ts";
 import { SetupError } from "../domain/errors.ts";

@@ -7,10 +7,10 @@ import type { Customer, Ticket } from "../../domain/records.ts";
 import { minute, truncate } from "../../domain/text.ts";
 import type { Page } from "../../domain/tools.ts";
 import type { Sql } from "../../infra/postgres/database.ts";
-import { findConversation, mayRead, recentConversations } from "../../messaging/history.ts";
+import { mayRead, recentConversations } from "../../messaging/history.ts";
 import { transcriptsIn } from "../../messaging/transcript.ts";
 import { ticketHistory } from "../../tickets/history.ts";
-import { findTicket, listTickets } from "../../tickets/records.ts";
+import { findConversation, findTicket, listTickets } from "../../tickets/records.ts";
 import { Refusal } from "../browser-rules.ts";
 import { namesOf } from "./names.ts";
 

@@ -1,4 +1,6 @@
+import { TERMINAL } from "../../domain/adapter.ts";
 import { PLUGIN_SEPARATOR } from "../../domain/tools.ts";
+import { WEB } from "../../domain/web.ts";
 
 // Pieces of SQL that several parts of an erasure use. Each argument is SQL too.
 
@@ -26,4 +28,10 @@ export function customerOf(person: string): string {
 export function actedForThem(person: string): string {
   return `(${person} ->> 'id' in (table their_people)
     and coalesce(${customerOf(person)}, ${THE_CUSTOMER}) = ${THE_CUSTOMER})`;
+}
+
+/** Of a stored `Person`: what they are called in chat, or null where that name is ours and other people have it too. */
+export function chatNameOf(person: string): string {
+  return `case when split_part(${person} ->> 'id', ':', 1) not in ('${WEB}', '${TERMINAL}')
+               then nullif(${person} ->> 'name', ${person} ->> 'id') end`;
 }

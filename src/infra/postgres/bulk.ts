@@ -7,6 +7,12 @@ import type { Sql } from "./database.ts";
 
 export type Connection = pg.Client;
 
+/** A module's rows for `deskhand export`. The query may give more columns than are written. */
+export interface Export {
+  columns: string[];
+  query: string;
+}
+
 const FETCH_ROWS = 1000;
 
 /** The rows of a query as they stood at one moment, a batch at a time. */

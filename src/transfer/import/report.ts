@@ -1,9 +1,9 @@
 import { cleanText } from "../../domain/text.ts";
+import { countPlan } from "../../infra/import/plan.ts";
 import { batchesOf } from "../../infra/postgres/bulk.ts";
 import { one, type Sql } from "../../infra/postgres/database.ts";
 import type { RecordKind } from "../own-columns.ts";
 import type { Header } from "./header.ts";
-import { countPlan } from "./plan.ts";
 
 const EXAMPLES = 5;
 

@@ -1,4 +1,5 @@
 import { SetupError } from "../../domain/errors.ts";
+import { refuseRoundedIds } from "../../infra/import/rounded-ids.ts";
 import { lockKeyForSession, maybeOne, type Sql, withClient } from "../../infra/postgres/database.ts";
 import type { TicketCommands } from "../../tickets/commands.ts";
 import { audit } from "../../tools/audit.ts";
@@ -6,14 +7,12 @@ import { failure } from "../failure.ts";
 import type { RecordKind } from "../own-columns.ts";
 import { openSheet, type ReadingOptions } from "../reading/open.ts";
 import type { Progress } from "../reading/sheet.ts";
-import { planCustomers } from "./customers.ts";
 import { type DateOrder, DateReader } from "./dates.ts";
 import { findHeader, type Header, matchColumns } from "./header.ts";
+import { IMPORTERS } from "./importers.ts";
 import { readMapping } from "./mapping.ts";
 import { type Refusal, refusalsOf, type Summary, summarise } from "./report.ts";
-import { refuseRoundedIds } from "./rounded-ids.ts";
 import { refuseRepeats, stage } from "./staging.ts";
-import { planTickets } from "./tickets.ts";
 
 export interface ImportOptions extends ReadingOptions {
   dryRun?: boolean | undefined;
@@ -75,7 +74,7 @@ async function stageFile(
 }
 
 /** Reads and checks all of a file, then writes what differs. `report` gets the refusals one by one: there may be a million. */
-export function importFile<Result>(
+export async function importFile<Result>(
   { url, tickets }: { url: string; tickets: TicketCommands },
   kind: RecordKind,
   path: string,
@@ -83,6 +82,11 @@ export function importFile<Result>(
   report: (summary: Summary, refusals: AsyncIterable<Refusal>) => Promise<Result>,
 ): Promise<Result> {
   const { dryRun = false, notify = false, onProgress = () => {} } = options;
+  if (notify && kind === "customers")
+    throw new SetupError(
+      "--notify gives tickets their cards and tells of those resolved, and a file of customers has no tickets. Leave it out.",
+    );
+  const importer = IMPORTERS[kind];
   return withClient(url, async (sql) => {
     await sql.query("set work_mem = '64MB'; set jit = off; set statement_timeout = 0");
     const { header, ...staged } = await stageFile(sql, kind, path, options).catch(
@@ -90,18 +94,16 @@ export function importFile<Result>(
     );
     // Two imports at once would each plan to add the same record.
     await lockKeyForSession(sql, "deskhand import");
-    await refuseRoundedIds(sql, kind);
+    for (const ids of importer.idColumns) await refuseRoundedIds(sql, ids);
     await refuseRepeats(sql, "key");
     if (header.positions.has("deskhand_id")) await refuseRepeats(sql, "external_id");
-    const write = await (kind === "customers" ? planCustomers : planTickets)(sql, dryRun);
+    await importer.plan(sql, dryRun);
     const summary = await summarise(sql, header, { kind, dryRun, ...staged });
     if (!dryRun && summary.added + summary.changed > 0) {
       await audit(sql, { actor: "command line", action: "import", subject: kind });
-      await write({ onProgress, tickets, notify }).catch(
-        failure("The import stopped part-way. Run it again to finish."),
-      );
-      // Until the planner has new statistics, the bot's look-ups are planned for the tables as they were.
-      await sql.query("analyze customers, tickets");
+      await importer
+        .write(sql, { onProgress, tickets, notify })
+        .catch(failure("The import stopped part-way. Run it again to finish."));
     }
     return report(summary, refusalsOf(sql));
   });

@@ -1,4 +1,5 @@
 import { SetupError } from "../../domain/errors.ts";
+import { refuse } from "../../infra/import/notes.ts";
 import type { Sql } from "../../infra/postgres/database.ts";
 import type { RecordKind } from "../own-columns.ts";
 import type { Progress, Sheet } from "../reading/sheet.ts";
@@ -78,25 +79,6 @@ export async function stage(
   }
   await sql.query("create index on incoming (line); analyze incoming");
   return count;
-}
-
-/** Takes rows out of the import. `query` gives a line and a reason, which is null for a row that may stay. */
-export async function refuse(sql: Sql, query: string): Promise<void> {
-  await sql.query(
-    `with refused as (
-       insert into notes select line, 'refused', reason from (${query}) as judged (line, reason)
-       where reason is not null returning line
-     )
-     delete from incoming where line = any(array(select line from refused))`,
-  );
-}
-
-/** `query` gives a line and the value that the warning is about. */
-export async function warn(sql: Sql, reason: string, query: string): Promise<void> {
-  await sql.query(
-    `insert into notes select line, 'warning', $1, value from (${query}) as found (line, value)`,
-    [reason],
-  );
 }
 
 /** Of the rows that are about one record, the first counts. */

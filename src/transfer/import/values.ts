@@ -1,4 +1,4 @@
-import { readAddress } from "../../app/platforms.ts";
+import { readAddress } from "../../../adapters/platforms.ts";
 import { SetupError } from "../../domain/errors.ts";
 import { type Address, address } from "../../domain/people.ts";
 import { maskSecrets } from "../../domain/secrets.ts";

@@ -1,12 +1,10 @@
-import type { Address } from "../../domain/people.ts";
-import type { Sql, Transaction } from "../../infra/postgres/database.ts";
-import { link } from "../../people/links.ts";
-import { IMPORT } from "../../tickets/actor.ts";
-import type { TicketCommands } from "../../tickets/commands.ts";
-import { matchPeople, STRANGER } from "./people.ts";
-import { assignments, batchOf, differs, inBatches, merged, newId, type Planner } from "./plan.ts";
-import { refuse, warn } from "./staging.ts";
-import { keepStoredValues } from "./stored-values.ts";
+import { refuse, STRANGER, warn } from "../../infra/import/notes.ts";
+import { assignments, batchOf, differs, merged, newId } from "../../infra/import/plan.ts";
+import { keepStoredValues } from "../../infra/import/stored-values.ts";
+import type { Sql } from "../../infra/postgres/database.ts";
+import { matchPeople } from "./matching.ts";
+
+// Imports a file of customers.
 
 const VALUES = merged("c", [
   "external_id",
@@ -48,24 +46,7 @@ function refuseDamagedTwins(sql: Sql): Promise<void> {
   );
 }
 
-/** A link decides whose records a person sees, so a file never moves one. */
-async function planLinks(sql: Sql): Promise<void> {
-  await sql.query(
-    `create temp table new_links as
-     select line, address, l.customer_id is null and count(*) over (partition by address) = 1 as is_free
-     from (select distinct line, unnest(links) as address from incoming where links <> '{}') wanted
-     left join matches m using (line) left join links l using (address)
-     where l.customer_id is null or l.customer_id is distinct from m.id;
-     create index on new_links (line); analyze new_links`,
-  );
-  await warn(
-    sql,
-    "a chat id is another customer's too, and is not linked",
-    "select line, address from new_links where not is_free",
-  );
-}
-
-async function write(sql: Transaction, bounds: number[], { handling }: TicketCommands): Promise<void> {
+export async function writeCustomers(sql: Sql, bounds: number[]): Promise<void> {
   await sql.query(
     `insert into customers (id, external_id, name, email, phone, company, tier, status, created_at, updated_at)
      select plan.id, external_id, coalesce(name, email, company), email, phone, company, coalesce(tier, 'standard'),
@@ -77,24 +58,29 @@ async function write(sql: Transaction, bounds: number[], { handling }: TicketCom
     `update customers c set ${assignments("c", VALUES)} from ${BATCH} where c.id = plan.id and not is_new`,
     bounds,
   );
-  const { rows } = await sql.query<{ address: Address; id: number }>(
-    `select address, plan.id from ${batchOf("customer_plan", "new_links")} where is_free`,
-    bounds,
-  );
-  for (const { address, id } of rows) await link(sql, handling, IMPORT, { who: address, customerId: id });
 }
 
-export const planCustomers: Planner = async (sql, isDryRun) => {
+/** Fills `matches`, and refuses the rows whose customer is in doubt. */
+export async function matchCustomers(sql: Sql): Promise<void> {
   await matchPeople(sql, "incoming");
   await refuseDoubtful(sql);
   await refuseDamagedTwins(sql);
-  await keepStoredValues(sql, "customers", "matches");
-  await planLinks(sql);
+  await keepStoredValues(sql, {
+    table: "customers",
+    known: "matches",
+    keptIfDamaged: ["external_id", "name", "email", "phone", "company", "tier", "status"],
+    textColumns: ["name", "email", "company"],
+    phoneColumns: ["phone"],
+  });
+}
+
+/** Fills `customer_plan`. `alsoChanged` selects the lines that count as a change though their fields are the same. */
+export async function planCustomers(sql: Sql, alsoChanged: string, isDryRun: boolean): Promise<void> {
   await sql.query(
     `create temp table customer_plan as
      select line, coalesce(c.id, p.id, ${await newId(sql, "customers", "select id from incoming", isDryRun)}) as id, c.id is null as is_new
      from incoming p left join matches m using (line) left join customers c on c.id = m.id
-     where c.id is null or ${differs("c", VALUES)} or line in (select line from new_links where is_free)
+     where c.id is null or ${differs("c", VALUES)} or line in (${alsoChanged})
      order by line`,
   );
   await warn(
@@ -107,11 +93,9 @@ export const planCustomers: Planner = async (sql, isDryRun) => {
        ) everyone where email is not null
      ) counted where line is not null and holders > 1`,
   );
-  return ({ onProgress, tickets }) =>
-    inBatches(
-      sql,
-      "customer_plan",
-      (done, total) => onProgress(done, total, "customers written"),
-      (tx, bounds) => write(tx, bounds, tickets),
-    );
-};
+}
+
+/** Until the planner has new statistics, look-ups are planned for the table as it was. */
+export async function analyzeCustomers(sql: Sql): Promise<void> {
+  await sql.query("analyze customers");
+}

@@ -1,14 +1,17 @@
-import type { Sql } from "../../infra/postgres/database.ts";
-import type { RecordKind } from "../own-columns.ts";
-import { warn } from "./staging.ts";
+import type { Sql } from "../postgres/database.ts";
+import { warn } from "./notes.ts";
 
 // Keeps damaged cells from replacing stored values. Some damage shows only beside the stored value.
 
-const TEXT_COLUMNS = { customers: ["name", "email", "company"], tickets: ["issue", "assignee"] };
-const KEPT_IF_DAMAGED = {
-  customers: ["external_id", "name", "email", "phone", "company", "tier", "status"],
-  tickets: ["external_id", "requester", "issue", "topic", "status", "assignee"],
-};
+export interface StoredValues {
+  table: string;
+  /** The temporary table that gives the id of each line's record, if it has one. */
+  known: string;
+  /** The columns that stay when the file's cell is plainly damaged. */
+  keptIfDamaged: string[];
+  textColumns: string[];
+  phoneColumns?: string[];
+}
 
 /** SQL for whether the phone number `given` is `stored` without its plus, its leading zeros or its country. */
 export function lostPrefix(given: string, stored: string): string {
@@ -34,12 +37,14 @@ function becameNumberOrDate(given: string, stored: string): string {
     else ${given} ~ ${DATE} and ${stored} ~ '\\d' and ${stored} !~ ${DATE} end`;
 }
 
-/** `known` is a table that gives the id of each line's record, if it has one. */
-export async function keepStoredValues(sql: Sql, kind: RecordKind, known: string): Promise<void> {
+export async function keepStoredValues(
+  sql: Sql,
+  { table, known, keptIfDamaged, textColumns, phoneColumns = [] }: StoredValues,
+): Promise<void> {
   async function keep(column: string, problem: string, condition: string): Promise<void> {
     await sql.query(
       `create temp table harmful as select line, left(p.${column}, 60) as value
-       from incoming p join ${known} k using (line) join ${kind} r on r.id = k.id
+       from incoming p join ${known} k using (line) join ${table} r on r.id = k.id
        where p.${column} <> r.${column} and ${condition};
        update incoming set ${column} = null where line in (select line from harmful)`,
     );
@@ -47,17 +52,17 @@ export async function keepStoredValues(sql: Sql, kind: RecordKind, known: string
     await sql.query("drop table harmful");
   }
 
-  const cleared = KEPT_IF_DAMAGED[kind].map(
+  const cleared = keptIfDamaged.map(
     (column) => `${column} = case when not '${column}' = any(damaged) then ${column} end`,
   );
   await sql.query(
     `update incoming p set ${cleared} from ${known} k where k.line = p.line and damaged is not null`,
   );
-  for (const column of TEXT_COLUMNS[kind]) {
+  for (const column of textColumns) {
     const [given, stored] = [`p.${column}`, `r.${column}`];
     await keep(column, "has question marks in place of letters", lostLetters(given, stored));
     await keep(column, "has been made a number or a date", becameNumberOrDate(given, stored));
   }
-  if (kind === "customers")
-    await keep("phone", "has lost its plus or its leading zero", lostPrefix("p.phone", "r.phone"));
+  for (const column of phoneColumns)
+    await keep(column, "has lost its plus or its leading zero", lostPrefix(`p.${column}`, `r.${column}`));
 }

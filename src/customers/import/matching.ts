@@ -1,8 +1,6 @@
+import type { IdColumn } from "../../infra/import/rounded-ids.ts";
+import { lostPrefix } from "../../infra/import/stored-values.ts";
 import type { Sql } from "../../infra/postgres/database.ts";
-import { lostPrefix } from "./stored-values.ts";
-
-export const STRANGER =
-  "its id belongs to a different record here. If the file is from another system, add --source";
 
 /** What an import takes off an id, an address or a name. Version 0.1.0 stored them with it. */
 const STRAY_MARKS = String.raw`[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]|(?<=^|:)(="|'')|"$`;
@@ -47,4 +45,10 @@ export async function matchPeople(sql: Sql, people: string): Promise<void> {
      where p.external_id is null or rank = 0 or line = first_line and not is_tied;
      analyze matches`,
   );
+}
+
+/** For a column of the file that holds another system's ids of customers. */
+export function customerIds(field: string, column: string): IdColumn {
+  const isSame = "lower(p.email) = lower(r.email) or lower(p.name) = lower(r.name)";
+  return { field, column, table: "customers", isSame };
 }

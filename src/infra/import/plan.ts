@@ -1,8 +1,4 @@
-import type { Transaction } from "../../infra/postgres/database.ts";
-import { one, type Sql, transactionOn } from "../../infra/postgres/database.ts";
-import type { TicketCommands } from "../../tickets/commands.ts";
-import type { RecordKind } from "../own-columns.ts";
-import type { Progress } from "../reading/sheet.ts";
+import { one, type Sql, type Transaction, transactionOn } from "../postgres/database.ts";
 
 // A plan is a temporary table of the rows that add or change a record: `line`, `id` and `is_new`.
 
@@ -18,12 +14,7 @@ export function batchOf(plan: string, rows: string): string {
  * The SQL for a new record's id. The sequence first moves past the ids that the file brings, so that the bot does not
  * give them out meanwhile. A dry run uses up none.
  */
-export async function newId(
-  sql: Sql,
-  table: RecordKind,
-  broughtIds: string,
-  isDryRun: boolean,
-): Promise<string> {
+export async function newId(sql: Sql, table: string, broughtIds: string, isDryRun: boolean): Promise<string> {
   if (isDryRun) return "-line";
   const { sequence } = await one<{ sequence: string }>(
     sql,
@@ -79,12 +70,3 @@ export async function inBatches(
     after = line;
   }
 }
-
-export interface Writing {
-  onProgress: Progress;
-  tickets: TicketCommands;
-  notify: boolean;
-}
-
-/** Plans the staged rows, and returns the function that carries the plan out. */
-export type Planner = (sql: Sql, isDryRun: boolean) => Promise<(writing: Writing) => Promise<void>>;

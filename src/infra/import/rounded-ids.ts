@@ -1,6 +1,5 @@
-import type { Sql } from "../../infra/postgres/database.ts";
-import type { RecordKind } from "../own-columns.ts";
-import { refuse } from "./staging.ts";
+import type { Sql } from "../postgres/database.ts";
+import { refuse } from "./notes.ts";
 
 // An id that has been a number in a spreadsheet still looks like an id, and would add its record a second time.
 
@@ -12,26 +11,16 @@ const ROUNDINGS = [
 /** So many zeros are there by chance once in 10,000 files. */
 const TELLING_ZEROS = 4;
 
-interface IdColumn {
+export interface IdColumn {
+  /** As the report names it. */
   field: string;
+  /** Of `incoming`. */
   column: string;
-  table: RecordKind;
+  /** The table whose `external_id` it is. */
+  table: string;
+  /** SQL for whether the row `p` is about the record `r`, ids aside. */
+  isSame: string;
 }
-
-const COLUMNS: Record<RecordKind, IdColumn[]> = {
-  customers: [{ field: "external_id", column: "external_id", table: "customers" }],
-  tickets: [
-    { field: "external_id", column: "external_id", table: "tickets" },
-    { field: "customer_id", column: "customer_external_id", table: "customers" },
-  ],
-};
-
-/** SQL for whether the row `p` is about the record `r`, ids aside. */
-const IS_SAME: Record<RecordKind, string> = {
-  customers: "lower(p.email) = lower(r.email) or lower(p.name) = lower(r.name)",
-  tickets: `coalesce(split_part(p.issue, E'\\n', 1) = split_part(r.issue, E'\\n', 1), true)
-    and coalesce(p.created_at = r.created_at, true)`,
-};
 
 /** SQL for the ids in a column that are numbers which match `pattern`, apart from any `--source` before them. */
 function numbersIn(table: string, column: string, pattern: string): string {
@@ -77,13 +66,11 @@ function refuseTwins(sql: Sql, ids: IdColumn): Promise<void> {
        case when form = number then ${reason(ids, "dropped the leading zeros of")} else ${reason(ids, "rounded")} end
      from stored r cross join unnest(array[${forms}]) as form
      join incoming p on p.${ids.column} = source || form
-     where (form = number or number >= 1e11) and p.id is null and (${IS_SAME[ids.table]}) and ${isUnknown(ids)}`,
+     where (form = number or number >= 1e11) and p.id is null and (${ids.isSame}) and ${isUnknown(ids)}`,
   );
 }
 
-export async function refuseRoundedIds(sql: Sql, kind: RecordKind): Promise<void> {
-  for (const ids of COLUMNS[kind]) {
-    await refuseRoundedColumn(sql, ids);
-    await refuseTwins(sql, ids);
-  }
+export async function refuseRoundedIds(sql: Sql, ids: IdColumn): Promise<void> {
+  await refuseRoundedColumn(sql, ids);
+  await refuseTwins(sql, ids);
 }

@@ -1,25 +1,13 @@
-import {
-  readSlackId,
-  readSlackSettings,
-  SLACK,
-  SLACK_HELP,
-  SLACK_QUESTIONS,
-} from "../../adapters/slack/settings.ts";
-import {
-  readTeamsId,
-  readTeamsSettings,
-  TEAMS,
-  TEAMS_HELP,
-  TEAMS_QUESTIONS,
-} from "../../adapters/teams/settings.ts";
-import type { Manifest, ManifestOptions, Platform } from "../domain/adapter.ts";
-import { SetupError } from "../domain/errors.ts";
-import { type Address, address, splitAddress } from "../domain/people.ts";
-import { CONSOLE_TRIAGE, WEB } from "../domain/web.ts";
-import type { Environment, SettingQuestion } from "../infra/config/environment.ts";
-import type { Log } from "../infra/log.ts";
-import type { Sql } from "../infra/postgres/database.ts";
-import { adapterStore } from "../messaging/adapter-store.ts";
+import type { Manifest, ManifestOptions, Platform } from "../src/domain/adapter.ts";
+import { SetupError } from "../src/domain/errors.ts";
+import { type Address, address, splitAddress } from "../src/domain/people.ts";
+import { CONSOLE_TRIAGE, WEB } from "../src/domain/web.ts";
+import type { Environment, SettingQuestion } from "../src/infra/config/environment.ts";
+import type { Log } from "../src/infra/log.ts";
+import type { Sql } from "../src/infra/postgres/database.ts";
+import { adapterStore } from "../src/messaging/adapter-store.ts";
+import { readSlackId, readSlackSettings, SLACK, SLACK_HELP, SLACK_QUESTIONS } from "./slack/settings.ts";
+import { readTeamsId, readTeamsSettings, TEAMS, TEAMS_HELP, TEAMS_QUESTIONS } from "./teams/settings.ts";
 
 export type OpenPlatform = (sql: Sql, log: Log) => Promise<Platform>;
 
@@ -37,7 +25,7 @@ interface PlatformKind {
   manifest(options: ManifestOptions, environment: Environment): Promise<Manifest>;
 }
 
-/** The one place outside `adapters/` that names a platform. */
+/** The rest of the source learns of the platforms here, and names none. */
 export const PLATFORMS: ReadonlyMap<string, PlatformKind> = new Map<string, PlatformKind>([
   [
     SLACK,
@@ -49,11 +37,10 @@ export const PLATFORMS: ReadonlyMap<string, PlatformKind> = new Map<string, Plat
       configure(environment) {
         const settings = readSlackSettings(environment);
         return (
-          settings &&
-          (async (_sql, log) => (await import("../../adapters/slack/platform.ts")).createSlack(settings, log))
+          settings && (async (_sql, log) => (await import("./slack/platform.ts")).createSlack(settings, log))
         );
       },
-      manifest: async (options) => (await import("../../adapters/slack/manifest.ts")).slackManifest(options),
+      manifest: async (options) => (await import("./slack/manifest.ts")).slackManifest(options),
     },
   ],
   [
@@ -68,15 +55,11 @@ export const PLATFORMS: ReadonlyMap<string, PlatformKind> = new Map<string, Plat
         return (
           settings &&
           (async (sql, log) =>
-            (await import("../../adapters/teams/platform.ts")).createTeams(
-              settings,
-              adapterStore(sql, TEAMS),
-              log,
-            ))
+            (await import("./teams/platform.ts")).createTeams(settings, adapterStore(sql, TEAMS), log))
         );
       },
       manifest: async (options, environment) =>
-        (await import("../../adapters/teams/manifest.ts")).teamsManifest(options, environment),
+        (await import("./teams/manifest.ts")).teamsManifest(options, environment),
     },
   ],
 ]);
