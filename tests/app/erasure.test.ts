@@ -6,6 +6,7 @@ import { ShownRecords } from "../../src/infra/erasure/shown-records.ts";
 import { sha256 } from "../../src/infra/hashing.ts";
 import { listSequences, listTables } from "../../src/transfer/backup/catalogue.ts";
 import { eraseCustomer } from "../../src/transfer/erasure/erase.ts";
+import { ticketWorld } from "../desk/tickets.ts";
 import { runCommand } from "../support/command.ts";
 import { fakeMail } from "../support/fake-mail.ts";
 import { callTool } from "../support/fake-model.ts";
@@ -84,6 +85,30 @@ test("erasing a customer leaves nothing of them in any table, and leaves others 
     await world.rows("select from inbox where content ->> 'text' like '%alpacas will not%'"),
   ).toHaveLength(1);
   expect((await world.dm("USTAFF", "show customer 5")).map(shown)).toEqual(["There is no customer 5."]);
+});
+
+test("erasing a customer takes their people off tickets, cards and receipts, and spares the rest", async () => {
+  const world = await ticketWorld();
+  world.slack.users.UCUSTOMER.real_name = "Zebedee Quill";
+  const own = await world.raise("UCUSTOMER", "our walrus tracking stopped working after the deploy");
+  await world.writeUnder(own.card, "USTAFF", "reply: Which walrus?");
+  await world.dm("UCUSTOMER", "the large walrus");
+  await world.dm("UCUSTOMER", "I want to talk to a person about the walrus");
+  await world.press("USTAFF", own.card, "Resolve");
+  await world.press("UCUSTOMER", world.slack.postsIn("DUCUSTOMER").at(-1), "Good");
+  const guests = await world.raise("UGUEST", "our llama export stopped working after the deploy");
+  await world.writeUnder(guests.card, "USTAFF", "reply: Which llama?");
+
+  const THEIRS = /walrus|Zebedee/i;
+  expect(await tablesHolding(world, THEIRS)).toEqual(
+    expect.arrayContaining(["public.cards", "public.ticket_events", "public.ticket_participants"]),
+  );
+  const others = await tablesHolding(world, /llama/);
+  await erase(world, 6);
+  expect(await tablesHolding(world, THEIRS)).toEqual([]);
+  expect(await tablesHolding(world, /llama/)).toEqual(others);
+  await world.writeUnder(guests.card, "USTAFF", "reply: Fixed");
+  expect(world.toldTo("UGUEST").at(-1)).toContain("Fixed");
 });
 
 async function erase(world, id, options?) {
