@@ -88,7 +88,10 @@ export async function createCore(options: CoreOptions): Promise<Core> {
     leadInWaitMs: policy.bursts.wait,
   };
   const pacer = new Pacer(limits, desk.outbox, [say(desk.wording("slow_down"))]);
-  const { reception, handler, presses } = createTurns(desk, agent, gateway, publicUrlOf(settings));
+  const { reception, handler, presses } = createTurns(desk, agent, gateway, {
+    publicUrl: publicUrlOf(settings),
+    hasModel: model !== null,
+  });
   const senderTo = (reachable: Adapters): Sender =>
     new Sender({
       db,

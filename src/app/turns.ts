@@ -26,7 +26,12 @@ export interface Turns {
 }
 
 /** Wires the way of a message through the desk. */
-export function createTurns(desk: Desk, agent: Agent, gateway: Gateway, publicUrl: string): Turns {
+export function createTurns(
+  desk: Desk,
+  agent: Agent,
+  gateway: Gateway,
+  { publicUrl, hasModel }: { publicUrl: string; hasModel: boolean },
+): Turns {
   const { db, log, policy, wording, roster, adapters, identity, outbox, board, alerts, approvals, drafts } =
     desk;
   const { requests, handling, replies } = desk.tickets;
@@ -52,7 +57,7 @@ export function createTurns(desk: Desk, agent: Agent, gateway: Gateway, publicUr
     handler: deskTurns({
       db,
       identity,
-      dispatcher: new Dispatcher({ db, presses, actions, deskCommands }),
+      dispatcher: new Dispatcher({ db, presses, actions, deskCommands, hasModel }),
       verify: (message) => verificationStep(verification, message),
       assess: (attempt, message) => assess(situations, attempt, message),
       endings: new TurnEndings({ db, agent, tickets, posts, takeovers, wording, log }),

@@ -19,6 +19,7 @@ import { openTicketsIn } from "../tickets/store.ts";
 import { isWithStaff } from "../tickets/ticket.ts";
 import { channelState } from "./channels.ts";
 import { readCommand } from "./commands/read.ts";
+import { attemptedCommand } from "./commands/usage.ts";
 import type { Takeovers } from "./takeovers.ts";
 
 // Where an arriving message belongs. Whether the bot then speaks is for its turn to decide.
@@ -35,6 +36,12 @@ export interface ReceptionOptions {
   identity: Identity;
   takeovers: Takeovers;
   read: Agent["read"];
+}
+
+/** Also with its colon left out, so that its writer hears that nothing was sent. */
+function isMeantAsReply(text: string): boolean {
+  const attempt = attemptedCommand(text);
+  return readCommand(text)?.name === "reply" || (attempt?.verb === "reply" && attempt.namesTicket);
 }
 
 export class Reception {
@@ -69,7 +76,7 @@ export class Reception {
     const { db } = this.options;
     const { place, content } = message;
     // In triage, this is the one thing that needs no mention. Under a card that a restore has lost, it must be refused aloud.
-    if (readCommand(content.text)?.name === "reply" && (await holdsCards(db, place)))
+    if (isMeantAsReply(content.text) && (await holdsCards(db, place)))
       return this.inOwnConversation({ ...message, addressee: "bot" });
     if (place.thread !== null && (await isUnderCard(db, place)))
       return { silentBecause: "talk under a card" };
@@ -82,7 +89,7 @@ export class Reception {
     if (staff) {
       // Here, not in a turn: the turn in hand may be about to talk over them.
       const run = (tx: Transaction): Promise<void> =>
-        this.options.takeovers.takeOver(tx, staff, { ...home, content });
+        this.options.takeovers.takeOver(tx, staff, { ...home, content }, message.addressee);
       return { ...this.admitted(message, home), settled: { reason: "staff talking to the asker", run } };
     }
     const isHeard = (await this.carriesOn(message, conversation.id)) || (await listens());

@@ -1,5 +1,5 @@
-import type { Place } from "../domain/message.ts";
-import type { Person } from "../domain/people.ts";
+import type { IncomingMessage, Place } from "../domain/message.ts";
+import { type Person, splitAddress } from "../domain/people.ts";
 import type { TurnMessage } from "../domain/turn.ts";
 import type { Transaction } from "../infra/postgres/database.ts";
 import { DAY_MS, HOUR_MS, MINUTE_MS } from "../infra/time.ts";
@@ -34,6 +34,13 @@ function mayBeAnswered(ticket: TicketState, place: Place): boolean {
   return Date.now() - waitingSince < GROUP_ANSWERS_WITHIN_MS;
 }
 
+/** A platform's mention reaches us as the person's id or name. */
+function mentionsAsker({ participants }: TicketState, text: string): boolean {
+  return participants.some(({ person }) =>
+    [splitAddress(person.id).id, person.name].some((name) => text.includes(name)),
+  );
+}
+
 export class Takeovers {
   private readonly outbox: Outbox;
   private readonly replies: ReplyCommands;
@@ -43,18 +50,21 @@ export class Takeovers {
     this.replies = replies;
   }
 
-  /** A member of staff has written in someone's conversation. That answers its ticket, and silences the bot. */
+  /** A member of staff has written in someone's conversation. That silences the bot, and unless it is for a colleague, answers the ticket. */
   async takeOver(
     tx: Transaction,
     person: Person,
     { conversationId, place, content }: Pick<TurnMessage, "conversationId" | "place" | "content">,
+    addressee: IncomingMessage["addressee"],
   ): Promise<void> {
     await lockConversation(tx, conversationId);
     const open = await lockTicketsOfTurn(tx, conversationId);
     const wasSilent =
       open.some(isWithStaff) ||
       isTakenOver(await takenOverAt(tx, conversationId), await endingsIn(tx, conversationId));
-    const ticket = ticketInHand(open.filter((one) => mayBeAnswered(one, place)));
+    const isAside = (one: TicketState): boolean =>
+      addressee === "colleague" && !mentionsAsker(one, content.text);
+    const ticket = ticketInHand(open.filter((one) => mayBeAnswered(one, place) && !isAside(one)));
     if (ticket) {
       const input = { ticketId: ticket.id, conversationId, words: content.text };
       await this.replies.noteInPlace(tx, { person, origin: "chat" }, input);

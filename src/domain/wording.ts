@@ -92,6 +92,7 @@ export const TEMPLATES = {
     "I've saved this for our support team, but I couldn't notify them, so nobody has seen it yet.",
   out_of_hours: "The team is away just now. You can expect someone from {when}.",
   staff_reply: "{name} from our support team:",
+  about_ticket: "(This is about ticket #{ticket}.)",
   handed_back: "{name} has handed this back to me. What can I do for you?",
   resolved: "{name} has resolved {subject}. If it isn't sorted, you can reopen it.",
   reopened: "I've reopened {subject}.",

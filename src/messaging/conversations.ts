@@ -69,16 +69,19 @@ export async function hasJustAddressedBot(
   return (await maybeOne(sql, query, [conversationId, sender])) !== null;
 }
 
-/** Whether the bot has taken a message here for this intent since then. */
-export async function hasHandledSince(
+/** What the bot has taken this sender's messages for, since a time. */
+export async function intentsOfTurns(
   sql: Sql,
   conversationId: string,
-  intent: Intent,
+  sender: Address,
   since: Date,
-): Promise<boolean> {
-  const query =
-    "select from turns where conversation_id = $1 and created_at > $3 and report -> 'intents' ? $2 limit 1";
-  return (await maybeOne(sql, query, [conversationId, intent, since])) !== null;
+): Promise<Intent[]> {
+  const { rows } = await sql.query<{ intent: Intent }>(
+    `select distinct jsonb_array_elements_text(report -> 'intents') as intent from turns t
+     where conversation_id = $1 and created_at > $3 and exists (select from inbox where turn_id = t.id and sender = $2)`,
+    [conversationId, sender, since],
+  );
+  return rows.map(({ intent }) => intent);
 }
 
 /** A turn's commit locks the conversation first too, so one of the two sees the other. */

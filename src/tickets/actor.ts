@@ -40,13 +40,15 @@ export function hasStaffRights({ person }: Actor): boolean {
   return person === null || isStaff(person);
 }
 
+export const ONLY_STAFF = "Only staff can do that.";
+
 export function requireStaff(actor: Actor): void {
-  if (!hasStaffRights(actor)) throw new Refused("Only staff can do that.");
+  if (!hasStaffRights(actor)) throw new Refused(ONLY_STAFF);
 }
 
 /** For the commands that put a person's name to a ticket. */
 export function requireStaffMember({ person }: Actor): Person {
-  if (!person || !isStaff(person)) throw new Refused("Only staff can do that.");
+  if (!person || !isStaff(person)) throw new Refused(ONLY_STAFF);
   return person;
 }
 

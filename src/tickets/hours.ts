@@ -71,5 +71,7 @@ export function nextTimeOfDay({ zone }: Hours, time: string, from: Date): Date {
 }
 
 export function formatTime({ zone }: Hours, time: Date): string {
-  return `${DateTime.fromJSDate(time, { zone }).setLocale("en-GB").toFormat("ccc d LLL, HH:mm")} (${zone})`;
+  const local = DateTime.fromJSDate(time, { zone }).setLocale("en-GB");
+  const isFarOff = local.diffNow("months").months > 6;
+  return `${local.toFormat(isFarOff ? "ccc d LLL yyyy, HH:mm" : "ccc d LLL, HH:mm")} (${zone})`;
 }

@@ -16,7 +16,7 @@ import { claiming } from "./handling.ts";
 import { markAnswered, markSending, markUndelivered } from "./participants.ts";
 import type { Addressing, Recipient } from "./recipients.ts";
 import { chooseRecipients, noticeTo } from "./recipients.ts";
-import { lockOpenTicket, lockTicketIfAny } from "./store.ts";
+import { lockOpenTicket, lockTicketIfAny, openTicketsIn } from "./store.ts";
 import type { TicketState } from "./ticket.ts";
 import { titleOf } from "./ticket.ts";
 
@@ -79,10 +79,12 @@ export class ReplyCommands {
     const recipients = chooseRecipients(ticket, to);
     const taken = await this.claimIfFree(tx, actor, ticket, person);
 
-    const body = [say(this.wording("staff_reply", { name: person.name })), say(words)];
     const postIds: string[] = [];
     for (const recipient of recipients) {
       const { id: participantId, conversationId } = recipient;
+      const body = [say(this.wording("staff_reply", { name: person.name })), say(words)];
+      if ((await openTicketsIn(tx, conversationId)).length > 1)
+        body.push(say(this.wording("about_ticket", { ticket: ticketId })));
       const reply = { writer: person.id, writtenAt: await markSending(tx, ticketId, conversationId) };
       const receipt: Receipt = { ticketId, participantId, conversationId, reply };
       postIds.push(await this.outbox.post(tx, { ...replyTo(recipient, body), receipt, urgency: "urgent" }));

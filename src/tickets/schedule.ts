@@ -28,6 +28,11 @@ export type TicketTimerKind =
   | "nudge"
   | "close_abandoned";
 
+/** Someone whom nobody has answered is not silent, whatever turn was set. */
+function silentSince({ firstRespondedAt, restingSince }: TicketState): Date | null {
+  return firstRespondedAt ? restingSince : null;
+}
+
 /** By kind: when the timer should fire, or null if it should not. */
 function dueTimes(
   ticket: TicketState,
@@ -44,7 +49,7 @@ function dueTimes(
     resolution_warning: resolution && resolutionTime(ticket, timing, WARN_AT),
     resolution_breach: resolution?.at ?? null,
     snooze_end: ticket.snoozedUntil,
-    nudge: ticket.nudgedAt ? null : after(ticket.restingSince, silence.nudgeAfterMs),
+    nudge: ticket.nudgedAt ? null : after(silentSince(ticket), silence.nudgeAfterMs),
     close_abandoned: after(ticket.nudgedAt, silence.closeAfterMs),
   };
 }
@@ -58,8 +63,7 @@ function changedKinds({ before, ticket }: TicketUpdate): TicketTimerKind[] {
   if (differs((state) => resolutionDeadline(state)?.at))
     kinds.push("resolution_warning", "resolution_breach");
   if (differs((state) => state.snoozedUntil)) kinds.push("snooze_end");
-  if (differs((state) => state.restingSince) || differs((state) => state.nudgedAt))
-    kinds.push("nudge", "close_abandoned");
+  if (differs(silentSince) || differs((state) => state.nudgedAt)) kinds.push("nudge", "close_abandoned");
   return kinds;
 }
 

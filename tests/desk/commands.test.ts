@@ -1,5 +1,7 @@
 import { expect, test } from "vitest";
 import { readCommand } from "../../src/desk/commands/read.ts";
+import { shown } from "../support/fake-slack.ts";
+import { saying, TRACKING, ticketWorld } from "./tickets.ts";
 
 test.each([
   ["reply: Hi", { name: "reply", ticketId: null, to: null, text: "Hi" }],
@@ -8,6 +10,10 @@ test.each([
     "reply 41 to Dana Whitfield: Hi",
     { name: "reply", ticketId: 41, to: { name: "Dana Whitfield" }, text: "Hi" },
   ],
+  ["reply to Dana: Hi", { name: "reply", ticketId: null, to: { name: "Dana" }, text: "Hi" }],
+  ["**reply:** it is *done*", { name: "reply", ticketId: null, to: null, text: "it is *done*" }],
+  ["_reply 41_: Hi", { name: "reply", ticketId: 41, to: null, text: "Hi" }],
+  ["pls reopen", { name: "reopen", ticketId: null }],
   ["Reply to this: I think he is lying", null],
   ["snooze 41 2d", { name: "snooze", ticketId: 41, forMs: 2 * 86_400_000 }],
   ["snooze 90 min", { name: "snooze", ticketId: null, forMs: 90 * 60_000 }],
@@ -17,4 +23,37 @@ test.each([
   ["waiting on the customer to call back, I think", null],
 ])("“%s” as a command", (text, command) => {
   expect(readCommand(text)).toEqual(command);
+});
+
+test("a command that is mistyped, misplaced or not from staff changes nothing, and says why", async () => {
+  const world = await ticketWorld();
+  const { card, id } = await world.raise("UCUSTOMER", TRACKING);
+  const other = await world.raise("UGUEST", TRACKING);
+  const before = await world.newTickets();
+  const answerTo = async (user, text) => (await world.writeUnder(card, user, text)).map(shown);
+
+  expect(await answerTo("USTAFF", `reply ${id} we are on it`)).toEqual([saying("with the colon")]);
+  expect(await answerTo("USTAFF", `reply ${other.id}: Hello Priya`)).toEqual([
+    saying(`card of ticket #${id}`),
+  ]);
+  expect(await answerTo("USTAFF", "reply to Bob: Hello")).toEqual([saying("nobody called “Bob”")]);
+  expect(await answerTo("USTAFF", "<@UBOT> waiting on engineering")).toEqual([saying("“on someone else”")]);
+  expect(await answerTo("USTAFF", "<@UBOT> snooze till monday")).toEqual([saying("“snooze 41 2d”")]);
+  expect(await answerTo("USTAFF", "reply when you can, Lee")).toEqual([]);
+  expect((await world.dm("USTAFF", `resolve ${id} and ${other.id}`)).map(shown)).toEqual([
+    saying("one ticket at a time"),
+  ]);
+  expect(await answerTo("UMEMBER", "reply: Hello from sales")).toEqual(["Only staff can do that."]);
+  expect((await world.dm("UMEMBER", `claim ${id}`)).map(shown)).toEqual(["Only staff can do that."]);
+
+  expect(await world.newTickets()).toEqual(before);
+  expect([world.toldTo("UCUSTOMER").length, world.toldTo("UGUEST").length]).toEqual([1, 1]);
+});
+
+test("with a model, a command in other words that names its ticket goes to the model", async () => {
+  const world = await ticketWorld({ withModel: true });
+  world.model.script("Which Monday do you mean?");
+  expect(
+    (await world.dm("USTAFF", "snooze ticket 41 until the Monday after my holiday")).map(shown).join(),
+  ).toContain("Which Monday");
 });

@@ -166,3 +166,27 @@ test("a public comment that staff confirm in chat is sent, and they hear whom it
   expect(await comment(id)).toContain("Sent to Priya Raman.");
   expect(world.toldTo("UCUSTOMER").slice(1)).toEqual([saying("It ships today")]);
 });
+
+test("staff's aside to a colleague in the customer's thread is no reply, but words to the customer are", async () => {
+  const world = await ticketWorld();
+  const [answer] = (await world.mention("UGUEST", "COPEN", TRACKING)).filter(
+    ({ channel }) => channel === "COPEN",
+  );
+  const thread = { channel: "COPEN", ts: answer.thread_ts };
+  await world.writeUnder(thread, "USTAFF", "<@ULEAD> can you look at this?");
+  expect(await world.newTickets()).toMatchObject([{ waiting_on: "us", first_responded_at: null }]);
+  await world.writeUnder(thread, "USTAFF", "<@UGUEST> which order is it?");
+  expect(await world.newTickets()).toMatchObject([
+    { waiting_on: "customer", first_responded_at: expect.any(Date) },
+  ]);
+});
+
+test("a reply names its ticket once the chat has two", async () => {
+  const world = await ticketWorld();
+  const { card, id } = await world.raise("UCUSTOMER", TRACKING);
+  await world.writeUnder(card, "USTAFF", "reply: Which order?");
+  expect(world.toldTo("UCUSTOMER").at(-1)).not.toContain(`#${id}`);
+  await world.raise("UCUSTOMER", "I was charged twice");
+  await world.writeUnder(card, "USTAFF", "reply: Found it.");
+  expect(world.toldTo("UCUSTOMER").at(-1)).toContain(`about ticket #${id}`);
+});

@@ -41,6 +41,7 @@ describe("whose turn it is", () => {
     await world.press("USTAFF", card, "Claim");
     await world.dm("USTAFF", `waiting ${id} on someone else`);
     await world.writeUnder(card, "USTAFF", "reply: We have asked the carrier.");
+    await world.dm("UCUSTOMER", "great, thank you");
     expect(shown(card)).toContain("Turn: waiting on someone else");
 
     await world.writeUnder(card, "USTAFF", "<@UBOT> snooze 2d");
@@ -94,6 +95,18 @@ describe("whose turn it is", () => {
     expect(
       await world.rows("select outcome from reporting.conversations order by started_at limit 1"),
     ).toEqual([{ outcome: "closed with no answer" }]);
+
+    await world.dm("UCUSTOMER", "sorry, I was travelling. It was the blue one");
+    expect(world.toldTo("UCUSTOMER").at(-1)).toBe(`I've reopened ticket #${silent.id}.`);
+  });
+
+  test("a customer whom nobody has answered is not nudged, whatever turn is set", async () => {
+    const world = await ticketWorld({ policy: { tickets: { nudge_after: "2d", close_after: "3d" } } });
+    const { card, id } = await world.raise("UCUSTOMER", TRACKING);
+    await world.tool("update_ticket", { ticket_id: id, waiting_on: "customer" });
+    expect(await world.timersOf(id)).toEqual([]);
+    await world.writeUnder(card, "USTAFF", "reply: Which order?");
+    expect(await world.timersOf(id)).toEqual(["nudge"]);
   });
 });
 
@@ -160,6 +173,20 @@ describe("staff own a ticket, not a chat", () => {
     await world.rows("update tickets set resolved_at = now() - interval '4 days' where id = $1", [id]);
     await world.dm("UCUSTOMER", "It is still not working");
     expect(await world.newTickets()).toMatchObject([{ status: "resolved" }, { status: "open" }]);
+  });
+
+  test("a bystander's ticket in the thread does not keep its asker from reopening theirs", async () => {
+    const world = await ticketWorld();
+    const [answer] = (await world.mention("UGUEST", "COPEN", TRACKING)).filter(
+      ({ channel }) => channel === "COPEN",
+    );
+    const thread = { channel: "COPEN", ts: answer.thread_ts };
+    await world.press("USTAFF", world.cards()[0], "Resolve");
+    for (const user of ["UOTHER", "UGUEST"]) await world.writeUnder(thread, user, "still broken");
+    expect(await world.newTickets()).toMatchObject([
+      { requester: "slack:UGUEST", status: "open" },
+      { requester: "slack:UOTHER" },
+    ]);
   });
 
   test("a ticket that is handed back keeps its clock, and its owner hears of it", async () => {

@@ -19,7 +19,10 @@ async function imported({ rows }, externalId) {
 }
 
 async function historyOf({ rows }, id) {
-  const events = await rows("select text from ticket_events where ticket_id = $1 and origin = 'import' order by id", [id]);
+  const events = await rows(
+    "select text from ticket_events where ticket_id = $1 and origin = 'import' order by id",
+    [id],
+  );
   return events.map(({ text }) => text);
 }
 

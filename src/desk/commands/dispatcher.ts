@@ -1,4 +1,4 @@
-import type { Action } from "../../domain/message.ts";
+import type { Action, Place } from "../../domain/message.ts";
 import type { Outcome } from "../../domain/outcome.ts";
 import { refuse } from "../../domain/outcome.ts";
 import { isStaff } from "../../domain/people.ts";
@@ -6,7 +6,7 @@ import type { TurnMessage } from "../../domain/turn.ts";
 import type { Database, Sql, Transaction, TransactionStep } from "../../infra/postgres/database.ts";
 import { endTakeover } from "../../messaging/conversations.ts";
 import { cardPostsAt } from "../../messaging/outbox/card-posts.ts";
-import { actorOf } from "../../tickets/actor.ts";
+import { actorOf, ONLY_STAFF } from "../../tickets/actor.ts";
 import { lastResolvedFor, openTicketsIn, readTicket } from "../../tickets/store.ts";
 import { conversationsOf, isResolved, mayHandBack } from "../../tickets/ticket.ts";
 import { ticketOfPosts } from "../cards/store.ts";
@@ -17,6 +17,7 @@ import { audited, refuseIfTooLong, ticketIds } from "./presses.ts";
 import type { Command, TicketCommand } from "./read.ts";
 import { readCommand } from "./read.ts";
 import type { TicketActions } from "./ticket-actions.ts";
+import { attemptedCommand } from "./usage.ts";
 
 const WHICH_TICKET = "Which ticket? Put its number after the first word, as in “resolve 41”.";
 /** The thread may still begin with a card: one that was posted after the backup that this database came from. */
@@ -29,6 +30,13 @@ export interface DispatcherOptions {
   presses: Presses;
   actions: TicketActions;
   deskCommands: DeskCommands;
+  /** A model can carry out a command that is put in other words. */
+  hasModel: boolean;
+}
+
+/** Null unless the place is a card's thread. */
+async function ticketOfCard(sql: Sql, place: Place): Promise<number | null> {
+  return place.thread === null ? null : ticketOfPosts(sql, await cardPostsAt(sql, place));
 }
 
 /** The ticket that a command with no number means, outside a card's thread. */
@@ -58,9 +66,9 @@ export class Dispatcher {
     if (press)
       return GRAPH_BUTTONS.includes(press.action) ? null : presses.prepare(actorOf(message), press, content);
     const command = readCommand(content.text);
-    if (!command) return null;
-    const mayGiveIt = isStaff(caller.person) ? isAddressed : await this.isOwnReopening(message, command);
-    if (!mayGiveIt) return null;
+    if (!isStaff(caller.person)) return command && this.stepForOthers(message, command, isAddressed);
+    if (!isAddressed) return null;
+    if (!command) return this.adviceOn(message);
     if ("ticketId" in command) return (tx) => this.onTicket(tx, message, command);
     if (command.name !== "approval") return (tx) => deskCommands.run(tx, message, command);
     return presses.prepare(
@@ -70,8 +78,34 @@ export class Dispatcher {
     );
   }
 
+  /** For staff's words that are nearly a command. */
+  private async adviceOn({ content, place }: TurnMessage): Promise<TransactionStep<Outcome> | null> {
+    const { db, hasModel } = this.options;
+    const attempt = attemptedCommand(content.text);
+    if (!attempt) return null;
+    // A model is not told which ticket a card is for.
+    const isMeantAsCommand = attempt.namesTicket ? !hasModel : (await ticketOfCard(db, place)) !== null;
+    return isMeantAsCommand ? async () => refuse(attempt.advice) : null;
+  }
+
+  /** For someone who is not staff. A customer's "close ticket 41" is a request, which the graph answers. */
+  private async stepForOthers(
+    message: TurnMessage,
+    command: Command,
+    isAddressed: boolean,
+  ): Promise<TransactionStep<Outcome> | null> {
+    if (!("ticketId" in command)) return null;
+    if (await this.isOwnReopening(message, command)) return (tx) => this.onTicket(tx, message, command);
+    const { name, ticketId } = command;
+    const isStaffsOwn = ticketId !== null && name !== "resolve" && name !== "reopen";
+    const isMeantAsCommand = isStaffsOwn || (await ticketOfCard(this.options.db, message.place)) !== null;
+    if (!isAddressed || !isMeantAsCommand) return null;
+    const attempt = { action: name, args: ticketIds(null, ticketId) };
+    return (tx) => audited(tx, actorOf(message), attempt, async () => refuse(ONLY_STAFF));
+  }
+
   /** The one command that is for askers too. */
-  private async isOwnReopening(message: TurnMessage, command: Command): Promise<boolean> {
+  private async isOwnReopening(message: TurnMessage, command: TicketCommand): Promise<boolean> {
     const { db } = this.options;
     if (command.name !== "reopen") return false;
     const ticketId = command.ticketId ?? (await ticketHere(db, message, command.name));
@@ -83,7 +117,7 @@ export class Dispatcher {
   private async onTicket(tx: Transaction, message: TurnMessage, command: TicketCommand): Promise<Outcome> {
     const { place, conversationId, content } = message;
     const actor = actorOf(message);
-    const cardsTicket = place.thread === null ? null : await ticketOfPosts(tx, await cardPostsAt(tx, place));
+    const cardsTicket = await ticketOfCard(tx, place);
     const ticketId = command.ticketId ?? cardsTicket ?? (await ticketHere(tx, message, command.name));
     const ticket = ticketId === null ? null : await readTicket(tx, ticketId);
     return audited(tx, actor, { action: command.name, args: ticketIds(ticket, ticketId) }, async () => {
@@ -92,6 +126,11 @@ export class Dispatcher {
       if (endsTakeover && (await endTakeover(tx, conversationId))) return { text: "I'll answer here again." };
       if (ticketId === null)
         return refuse(place.thread === null ? WHICH_TICKET : `${NO_CARD_HERE} ${WHICH_TICKET}`);
+      // One wrong digit would send words about this customer to another.
+      if (command.name === "reply" && cardsTicket !== null && cardsTicket !== ticketId)
+        return refuse(
+          `This is the card of ticket #${cardsTicket}, so I sent nothing. Reply to #${ticketId} under its own card, or in a direct message to me.`,
+        );
       refuseIfTooLong(content);
       const outcome = await this.options.actions.run(tx, actor, ticketId, command);
       // Under the card, its update is answer enough.

@@ -24,8 +24,11 @@ export type Command =
   | { name: "pause"; paused: boolean };
 
 const TICKET = String.raw`(?: (?:ticket )?#?(\d{1,10})| (?:it|this|my ticket|the ticket|this ticket))?`;
-/** A recipient is named only after a number, so that "Reply to this: …" under a card stays private talk. */
-const REPLY = /^reply(?: (?:to )?(?:ticket )?#?(\d{1,10})(?: to ([^:\n]{1,80}?))?)? ?:(.*)$/is;
+/** "Reply to this: …" names nobody, and so stays private talk. */
+const REPLY =
+  /^reply(?: (?:to )?(?:ticket )?#?(\d{1,10}))?(?: to (?!this\b|that\b)([^:\n]{1,80}?))? ?:(.*)$/is;
+/** As in "*reply:* Hello". */
+const BOLD_OPENING = /^([*_]+)([^*_\n]+)\1/;
 const VERBS = {
   claim: "claim",
   resolve: "resolve",
@@ -84,11 +87,11 @@ const FORMS: [form: string, read: (groups: string[]) => Command][] = [
 ];
 
 const PATTERNS = FORMS.map(
-  ([form, read]) => [new RegExp(`^(?:please )?${form}(?:,? please)?[.!]?$`), read] as const,
+  ([form, read]) => [new RegExp(`^(?:please |pls )?${form}(?:,? (?:please|pls))?[.!]?$`), read] as const,
 );
 
 export function readCommand(text: string): Command | null {
-  const [isReply, ticket, name, words = ""] = REPLY.exec(text.trim()) ?? [];
+  const [isReply, ticket, name, words = ""] = REPLY.exec(text.trim().replace(BOLD_OPENING, "$2")) ?? [];
   if (isReply)
     return { name: "reply", ticketId: numberIn(ticket), text: words.trim(), to: name ? { name } : null };
   const typed = text.toLowerCase().replace(/\s+/g, " ");

@@ -91,7 +91,7 @@ export class TurnEndings {
     await attempt.commit(async (tx) => {
       if (agent.refuses(turn.lastContent))
         await cancelChanges(tx, turn.ref, caller.person.id, caller.audience.kind === "private");
-      if (does === "take_over") await takeovers.takeOver(tx, caller.person, message);
+      if (does === "take_over") await takeovers.takeOver(tx, caller.person, message, turn.addressee);
       else if (handoff)
         await tickets.finish(tx, message, (await tickets.lock(tx, message, true)).changes, handoff);
       else await this.passOnInSilence(tx, message, assessment, because);

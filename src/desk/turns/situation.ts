@@ -1,7 +1,7 @@
 import { address, isStaff } from "../../domain/people.ts";
 import type { Agent, QuickReading, TurnMessage } from "../../domain/turn.ts";
 import type { Database } from "../../infra/postgres/database.ts";
-import { hasHandledSince, takenOverAt } from "../../messaging/conversations.ts";
+import { intentsOfTurns, takenOverAt } from "../../messaging/conversations.ts";
 import type { TurnAttempt } from "../../messaging/turns/runner.ts";
 import { engagementIn } from "../../messaging/turns/store.ts";
 import type { Identity } from "../../people/identity.ts";
@@ -12,7 +12,7 @@ import { endingsIn } from "../../tickets/participants.ts";
 import { findTicket } from "../../tickets/records.ts";
 import { lastResolvedFor, openTicketsIn } from "../../tickets/store.ts";
 import type { TicketState } from "../../tickets/ticket.ts";
-import { isWithStaff } from "../../tickets/ticket.ts";
+import { conversationsOf, isWithStaff } from "../../tickets/ticket.ts";
 import { channelState } from "../channels.ts";
 import { isTakenOver } from "../takeovers.ts";
 import type { Situation } from "./decision.ts";
@@ -70,15 +70,28 @@ async function ticketToReopen(
   remark: ClassifiedText,
   { relevant, meant }: TicketsHere,
 ): Promise<TicketState | null> {
-  if (isStaff(person) || !isProblem(remark) || relevant.some(isWithStaff)) return null;
+  const isTheirs = ({ participants }: TicketState): boolean =>
+    participants.some((one) => one.person.id === person.id);
+  const mayBeLateAnswer = remark.topic === null && remark.issue !== "" && !remark.issue.includes("?");
+  if (isStaff(person) || !(isProblem(remark) || mayBeLateAnswer)) return null;
+  if (relevant.filter(isTheirs).some(isWithStaff)) return null;
   const ticket = await lastResolvedFor(db, conversationId, person.id);
   const resolvedAt = ticket?.resolvedAt;
   if (!ticket || !resolvedAt || Date.now() - resolvedAt.getTime() > reopenWithinMs) return null;
-  // Words that name no problem mean the last one that was spoken of here.
-  const isMeant = namesNoProblem(remark)
-    ? !(await hasHandledSince(db, conversationId, "report_problem", resolvedAt)) &&
-      meant.every(({ id }) => id < ticket.id)
-    : meant.length === 0 && findSameProblem(remark, [{ ...ticket, isCurrent: false }]) !== undefined;
+
+  const intentsSince = await intentsOfTurns(db, conversationId, person.id, resolvedAt);
+  let isMeant: boolean;
+  if (!isProblem(remark)) {
+    // It was closed for want of an answer, and this is the next thing that they say.
+    isMeant =
+      ticket.isAbandoned && conversationsOf(ticket).includes(conversationId) && intentsSince.length === 0;
+  } else if (namesNoProblem(remark)) {
+    // Words that name no problem mean the last one that they spoke of here.
+    const hasNewer = meant.filter(isTheirs).some(({ id }) => id > ticket.id);
+    isMeant = !hasNewer && !intentsSince.includes("report_problem");
+  } else {
+    isMeant = meant.length === 0 && findSameProblem(remark, [{ ...ticket, isCurrent: false }]) !== undefined;
+  }
   return isMeant && (await findTicket(db, ticket.id, person)) ? ticket : null;
 }
 

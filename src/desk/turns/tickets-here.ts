@@ -72,7 +72,8 @@ export function hearersOf(
   if (isStaff(caller.person)) return hearersOfStaff(here, caller.person, mayBeDetail);
   const relevant = here.relevant.filter(isListening);
   const meant = here.meant.filter((ticket) => relevant.includes(ticket));
-  const asks = !NO_REQUEST.includes(kind);
+  // "Great, thanks" is of the kind "answer", since it could be a yes.
+  const asks = !NO_REQUEST.includes(kind) && topic !== "small_talk.thanks";
   const hear = (tickets: (TicketState | undefined)[], expectsAnswer: boolean): Hearer[] =>
     [...new Set(tickets)].flatMap((ticket) => (ticket ? { ticket, expectsAnswer } : []));
 

@@ -960,6 +960,18 @@ report_problem:
     - no, it still doesn't work
     - reinstalled, no difference
     - thanks but that didn't solve it
+    - this hasn't been sorted
+    - no it's not sorted yet
+    - it isn't solved
+    - nothing has been sorted out
+    - that isn't resolved at all
+    - you closed it but it isn't fixed
+    - why was this closed, it isn't working
+    - don't close it, I still have the problem
+    - this was closed too early
+    - can you reopen it, it came back
+    - ugh it is at it again
+    - well it just did it again
 
 billing_dispute:
   double_charge:
