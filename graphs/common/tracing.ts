@@ -1,5 +1,5 @@
 import type { TraceStep } from "../../src/domain/turn.ts";
-import { reached } from "../../src/infra/steps.ts";
+import { faultPoint } from "../../src/infra/steps.ts";
 import { currentTrace, inSpan } from "../../src/infra/tracing.ts";
 import type { TurnModel } from "./turn-model.ts";
 
@@ -17,7 +17,7 @@ export async function runTraced<Update extends { decision: string; trace?: Trace
 ): Promise<Omit<Update, "decision" | "trace"> & { trace: TraceStep[] }> {
   const startedAt = performance.now();
   const { decision, trace: inner = [], ...update } = await inSpan(node, currentTrace(), run);
-  reached("mid-graph");
+  faultPoint("mid-graph");
   const step = {
     node,
     decision,

@@ -18,7 +18,7 @@ import type { Log } from "../infra/log.ts";
 import type { Database } from "../infra/postgres/database.ts";
 import type { Wake } from "../infra/queue.ts";
 import { Outbox } from "../messaging/outbox/outbox.ts";
-import type { TimerHandler } from "../messaging/timers.ts";
+import type { TimerKind } from "../messaging/timers.ts";
 import { APPROVAL_TIMER, Approvals } from "../pending/approvals.ts";
 import { Drafts } from "../pending/drafts.ts";
 import { Identity } from "../people/identity.ts";
@@ -50,7 +50,7 @@ export interface Desk {
   alerts: TicketlessAlerts;
   approvals: Approvals;
   drafts: Drafts;
-  timers: Record<string, TimerHandler>;
+  timers: Record<string, TimerKind>;
 }
 
 export interface DeskOptions {
@@ -130,6 +130,7 @@ export async function createDesk(options: DeskOptions): Promise<Desk> {
     requests: tickets.requests,
     roster,
     onAlert: webhooks.onTicketlessAlert,
+    onMerged: webhooks.onTicketlessAlertMerged,
   });
   const approvals = new Approvals({ outbox, roster, wording, expireAfterMs: policy.approvals.expire_after });
   return {
@@ -148,10 +149,10 @@ export async function createDesk(options: DeskOptions): Promise<Desk> {
     drafts: new Drafts({ outbox, triage, linkTo, wording }),
     timers: {
       ...ticketTimers(events, outbox, wording, silence),
-      [CARD_RETRY_TIMER]: cardRetry(board),
-      [TICKETLESS_TIMER]: alerts.openTicket,
-      [APPROVAL_TIMER]: approvals.expire,
-      [DIGEST_TIMER]: digestTimer({ outbox, hours, at: policy.digest.at, triage }),
+      [CARD_RETRY_TIMER]: { fire: cardRetry(board) },
+      [TICKETLESS_TIMER]: { fire: alerts.openTicket },
+      [APPROVAL_TIMER]: { fire: approvals.expire },
+      [DIGEST_TIMER]: { fire: digestTimer({ outbox, hours, at: policy.digest.at, triage }) },
     },
   };
 }

@@ -1,8 +1,6 @@
 import { TurnModel } from "../../graphs/common/turn-model.ts";
 import { createKnowledgeServer } from "../../mcp-servers/knowledge/server.ts";
-import { removeSource } from "../../mcp-servers/knowledge/store.ts";
-import { syncPages } from "../../mcp-servers/knowledge/sync.ts";
-import { DEMO_PAGES } from "../demo/seed.ts";
+import { replaceDemoPages } from "../demo/seed.ts";
 import type { Case } from "../eval/cases.ts";
 import { playConversation } from "../eval/conversations.ts";
 import { sqlCheck } from "../eval/queries.ts";
@@ -23,10 +21,7 @@ function playOnScratch(real: Config, docs: string | undefined, log: Log): RunOpt
   return async (conversation) => {
     const storage = await openStorage(config.settings, "scratch", log);
     try {
-      if (docs) {
-        await removeSource(storage.db, DEMO_PAGES);
-        await syncPages(storage.db, docs, { internal: false, embedder: await openEmbedder(config.settings) });
-      }
+      if (docs) await replaceDemoPages(storage.db, docs, await openEmbedder(config.settings));
       return await playConversation(await openTerminalChat(config, storage, log), conversation);
     } finally {
       await storage.close();

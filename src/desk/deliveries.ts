@@ -12,9 +12,9 @@ import { setTimer } from "../messaging/timers.ts";
 import type { Roster } from "../people/roster.ts";
 import { namedLeads } from "../people/roster.ts";
 import { readReference, referenceTo } from "../tickets/references.ts";
-import type { Receipt, ReplyCommands } from "../tickets/replies.ts";
+import type { DeliveryRef, ReplyCommands } from "../tickets/replies.ts";
 import { lockTicketIfAny, readTicket } from "../tickets/store.ts";
-import { isResolved, titleOf } from "../tickets/ticket.ts";
+import { isResolved, type TicketState, titleOf } from "../tickets/ticket.ts";
 import type { CardBoard } from "./cards/board.ts";
 import { cardOf, ticketOfPosts } from "./cards/store.ts";
 
@@ -33,20 +33,19 @@ function addressOf(to: Destination): Address {
   return address(to.platform, "user" in to ? to.user : to.channel);
 }
 
-/** The leads hear directly, since triage is what refused. An ordinary ticket's card is only tried again. */
-async function onCardRefused(
+async function ticketOfPost(tx: Transaction, postId: string): Promise<TicketState | null> {
+  const ticketId = await ticketOfPosts(tx, [postId]);
+  return ticketId === null ? null : readTicket(tx, ticketId);
+}
+
+/** The leads hear directly, since triage is what refused. */
+async function alertLeads(
   { outbox, roster }: DeliveryOptions,
   tx: Transaction,
-  { id, to, refusals }: FailedPost,
+  ticket: TicketState | null,
+  { to }: FailedPost,
   reason: string,
 ): Promise<void> {
-  const ticketId = await ticketOfPosts(tx, [id]);
-  const ticket = ticketId === null ? null : await readTicket(tx, ticketId);
-  if (ticket) {
-    const retryAt = new Date(Date.now() + backoffMs(refusals + 1, FIRST_RETRY_MS));
-    await setTimer(tx, { kind: CARD_RETRY_TIMER, subject: referenceTo(ticket) }, retryAt);
-  }
-  if (refusals > 0 || (ticket && !ticket.escalation)) return;
   const leads = (ticket && (await cardOf(tx, ticket.id))?.leads) ?? namedLeads(roster);
   const what = ticket ? `${titleOf(ticket)} needs a person` : "Something waits for a lead";
   await outbox.alert(
@@ -57,15 +56,44 @@ async function onCardRefused(
   );
 }
 
+/** An ordinary ticket's card is only tried again. */
+async function onCardRefused(
+  options: DeliveryOptions,
+  tx: Transaction,
+  post: FailedPost,
+  reason: string,
+): Promise<void> {
+  const ticket = await ticketOfPost(tx, post.id);
+  if (ticket) {
+    const retryAt = new Date(Date.now() + backoffMs(post.refusals + 1, FIRST_RETRY_MS));
+    await setTimer(tx, { kind: CARD_RETRY_TIMER, subject: referenceTo(ticket) }, retryAt);
+  }
+  const isOrdinary = ticket !== null && !ticket.escalation;
+  if (post.refusals === 0 && !isOrdinary) await alertLeads(options, tx, ticket, post, reason);
+}
+
+/** Under a card that was posted earlier, a pressing note is what calls the leads. */
+async function onNoteRefused(
+  options: DeliveryOptions,
+  tx: Transaction,
+  post: FailedPost,
+  reason: string,
+): Promise<void> {
+  const { isPressing, underPostId, underPlatformId } = post;
+  const ticket = isPressing && underPostId && underPlatformId ? await ticketOfPost(tx, underPostId) : null;
+  if (ticket) await alertLeads(options, tx, ticket, post, reason);
+}
+
 /** Tells tickets what became of their replies, and staff of any other post that was refused. */
 export function deliveryListener(options: DeliveryOptions): DeliveryListener {
   const { outbox, replies, roster } = options;
   return {
-    onDelivered: (tx, receipt) => replies.onDelivered(tx, receipt as Receipt),
+    onDelivered: (tx, receipt) => replies.onDelivered(tx, receipt as DeliveryRef),
     async onFailed(tx, post, reason) {
       const { kind, to, fileId, receipt } = post;
-      if (receipt) return replies.onFailed(tx, receipt as Receipt, reason);
+      if (receipt) return replies.onFailed(tx, receipt as DeliveryRef, reason);
       if (kind === "card") return onCardRefused(options, tx, post, reason);
+      if (kind === "note") return onNoteRefused(options, tx, post, reason);
       if ((kind !== "reply" && kind !== "notice") || !roster.triage) return;
       const what = fileId ? "file" : "reply";
       const body = [

@@ -38,10 +38,9 @@ export interface ReceptionOptions {
   read: Agent["read"];
 }
 
-/** Also with its colon left out, so that its writer hears that nothing was sent. */
+/** Also when it is mistyped, so that its writer hears that nothing was sent. */
 function isMeantAsReply(text: string): boolean {
-  const attempt = attemptedCommand(text);
-  return readCommand(text)?.name === "reply" || (attempt?.verb === "reply" && attempt.namesTicket);
+  return readCommand(text)?.name === "reply" || attemptedCommand(text)?.verb === "reply";
 }
 
 export class Reception {

@@ -5,13 +5,14 @@ import type { Transaction } from "../infra/postgres/database.ts";
 import { DAY_MS, HOUR_MS, MINUTE_MS } from "../infra/time.ts";
 import { lockConversation, markTakenOver, takenOverAt } from "../messaging/conversations.ts";
 import type { Outbox } from "../messaging/outbox/outbox.ts";
-import type { TicketEndings } from "../tickets/participants.ts";
-import { endingsIn } from "../tickets/participants.ts";
+import type { ResolutionHistory } from "../tickets/participants.ts";
+import { resolutionsIn } from "../tickets/participants.ts";
 import type { ReplyCommands } from "../tickets/replies.ts";
 import { lockTicketsOfTurn } from "../tickets/store.ts";
 import type { TicketState } from "../tickets/ticket.ts";
 import { isWithStaff } from "../tickets/ticket.ts";
 import { audit } from "../tools/audit.ts";
+import { readCommand } from "./commands/read.ts";
 
 /** A group chat goes on to other matters sooner than a thread does. */
 const TAKEOVER_LASTS_MS = { channel: DAY_MS, group: 10 * MINUTE_MS, direct: 10 * MINUTE_MS };
@@ -19,7 +20,7 @@ const TAKEOVER_LASTS_MS = { channel: DAY_MS, group: 10 * MINUTE_MS, direct: 10 *
 const GROUP_ANSWERS_WITHIN_MS = HOUR_MS;
 
 /** With no ticket there is nothing to resolve, so such a takeover lapses, or ends with the next ticket to close there. */
-export function isTakenOver(takenAt: Date | null, { lastEndedAt }: TicketEndings): boolean {
+export function isTakenOver(takenAt: Date | null, { lastEndedAt }: ResolutionHistory): boolean {
   return takenAt !== null && (lastEndedAt === null || takenAt > lastEndedAt);
 }
 
@@ -61,9 +62,9 @@ export class Takeovers {
     const open = await lockTicketsOfTurn(tx, conversationId);
     const wasSilent =
       open.some(isWithStaff) ||
-      isTakenOver(await takenOverAt(tx, conversationId), await endingsIn(tx, conversationId));
+      isTakenOver(await takenOverAt(tx, conversationId), await resolutionsIn(tx, conversationId));
     const isAside = (one: TicketState): boolean =>
-      addressee === "colleague" && !mentionsAsker(one, content.text);
+      readCommand(content.text) !== null || (addressee === "colleague" && !mentionsAsker(one, content.text));
     const ticket = ticketInHand(open.filter((one) => mayBeAnswered(one, place) && !isAside(one)));
     if (ticket) {
       const input = { ticketId: ticket.id, conversationId, words: content.text };

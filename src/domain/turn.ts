@@ -138,3 +138,6 @@ export class LeaseLost extends Error {
     super("Another worker has taken over this conversation.");
   }
 }
+
+/** What a turn decided on no longer holds at its commit. It starts again, and that counts as no failure. */
+export class SituationChanged extends Error {}

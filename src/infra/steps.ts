@@ -6,6 +6,6 @@ type FaultPoint = "stored" | "mid-graph" | "written" | "committed" | "posted";
 const steps = channel("deskhand:step");
 
 /** Tells whoever listens in this process, such as the chaos run. */
-export function reached(point: FaultPoint): void {
+export function faultPoint(point: FaultPoint): void {
   steps.publish(point);
 }

@@ -2,7 +2,6 @@ import { errorText } from "../domain/text.ts";
 import type { Log } from "../infra/log.ts";
 import type { Database, Transaction } from "../infra/postgres/database.ts";
 import { maybeOne, type Sql, transaction } from "../infra/postgres/database.ts";
-import { MINUTE_MS } from "../infra/time.ts";
 
 const MOST_AT_ONCE = 100;
 
@@ -13,6 +12,16 @@ export interface Timer {
 }
 
 export type TimerHandler = (tx: Transaction, timer: Timer) => Promise<void>;
+
+export interface TimerKind {
+  /** Takes the lock under which others set or cancel this timer, so that it is always taken before the timer's own. */
+  lock?(tx: Transaction, timer: Timer): Promise<unknown>;
+  fire: TimerHandler;
+}
+
+const NEXT_DUE =
+  "select kind, subject from timers where due_at <= now() and kind = any($1) order by due_at limit 1 for update skip locked";
+const STILL_DUE = "kind = $1 and subject = $2 and due_at <= now()";
 
 // Timers are rows, so they outlive a restart and an emptied queue.
 
@@ -32,45 +41,36 @@ export async function keepTimer(sql: Sql, { kind, subject }: Timer, dueAt: Date)
   );
 }
 
-/** Takes a due timer of these kinds. If the transaction fails, it is still there. */
+/** Takes a due timer of these kinds, for work that is not tried again. */
 export function takeDueTimer(sql: Sql, kinds: string[]): Promise<Timer | null> {
   return maybeOne<Timer>(
     sql,
-    `delete from timers where (kind, subject) = (
-       select kind, subject from timers where due_at <= now() and kind = any($1) order by due_at limit 1 for update skip locked
-     ) returning kind, subject`,
+    `delete from timers where (kind, subject) = (${NEXT_DUE}) returning kind, subject`,
     [kinds],
   );
 }
 
-/** One that is firing is skipped, since its handler may be waiting for a lock that the caller holds. */
 export async function cancelTimers(sql: Sql, kinds: string[], subjects: string[]): Promise<void> {
-  await sql.query(
-    `delete from timers where (kind, subject) in (
-       select kind, subject from timers where kind = any($1) and subject = any($2) for update skip locked)`,
-    [kinds, subjects],
-  );
+  await sql.query("delete from timers where kind = any($1) and subject = any($2)", [kinds, subjects]);
 }
 
 /** A timer goes in the same transaction as what it does, so it fires once, whichever process takes it. */
-export async function fireTimers(
-  db: Database,
-  handlers: Record<string, TimerHandler>,
-  log: Log,
-): Promise<void> {
+export async function fireTimers(db: Database, kinds: Record<string, TimerKind>, log: Log): Promise<void> {
   for (let fired = 0; fired < MOST_AT_ONCE; fired++) {
-    const taken: { timer: Timer | null } = { timer: null };
+    const timer = await transaction(db, (tx) => maybeOne<Timer>(tx, NEXT_DUE, [Object.keys(kinds)]));
+    const kind = timer && kinds[timer.kind];
+    if (!timer || !kind) return;
+    const key = [timer.kind, timer.subject];
     try {
       await transaction(db, async (tx) => {
-        taken.timer = await takeDueTimer(tx, Object.keys(handlers));
-        if (taken.timer) await handlers[taken.timer.kind]?.(tx, taken.timer);
+        await kind.lock?.(tx, timer);
+        const { rowCount } = await tx.query(`delete from timers where ${STILL_DUE}`, key);
+        if (rowCount) await kind.fire(tx, timer);
       });
     } catch (error) {
-      if (!taken.timer) throw error;
       // Put off, so that it does not hold up the timers behind it.
-      log.error({ ...taken.timer, error: errorText(error) }, "A timer failed, and will be tried again");
-      await setTimer(db, taken.timer, new Date(Date.now() + MINUTE_MS));
+      await db.query(`update timers set due_at = now() + interval '1 minute' where ${STILL_DUE}`, key);
+      log.error({ ...timer, error: errorText(error) }, "A timer failed, and will be tried again");
     }
-    if (!taken.timer) return;
   }
 }

@@ -8,13 +8,23 @@ import type { Escalation, Owner, Rating, TicketState } from "./ticket.ts";
 
 export type Deadline = "first_response" | "next_response" | "resolution";
 
-/** One change to a ticket. `words` are a person's own, and are stored apart from the rest so that they can be erased. */
+/**
+ * One change to a ticket. `words` are a person's own, and are stored apart from the rest so that they can be erased.
+ * The history also has rows of the type `imported`, for fields that no command changes. No subscriber hears of those.
+ */
 export type TicketChange =
   | { type: "opened" }
   /** It gets its card and its clocks. */
   | { type: "tracked" }
   /** `isReport` when the asker, or the bot for them, put it on this ticket. Otherwise they only wrote in its chat. */
-  | { type: "asker_wrote"; words: string; isReport: boolean; expectsAnswer: boolean; topic?: string }
+  | {
+      type: "asker_wrote";
+      words: string;
+      isReport: boolean;
+      expectsAnswer: boolean;
+      isBystander?: boolean;
+      topic?: string;
+    }
   /** Staff's words that are sent to nobody. `isUnsent` when they were meant to be. */
   | { type: "commented"; words: string; isInternal: boolean; isUnsent?: boolean }
   /** `postIds` has each recipient's post. It is empty when staff wrote in the conversation themselves. */
@@ -45,14 +55,14 @@ export type TicketChange =
   | { type: "handed_back"; owner: Owner }
   | { type: "priority_set"; priority: Priority }
   | { type: "status_set"; status: "open" | "in_progress" }
-  | { type: "turn_set"; waitingOn: WaitingOn; snoozedUntil: Date | null }
+  | { type: "waiting_on_set"; waitingOn: WaitingOn; snoozedUntil: Date | null }
   | { type: "snooze_ended" }
   | { type: "nudged" }
   | { type: "deadline_near"; deadline: Deadline }
   | { type: "deadline_missed"; deadline: Deadline }
   | { type: "resolved"; by: Owner | null; notify: boolean; isAbandoned: boolean }
-  /** It is escalated again if it was when it was resolved. */
-  | { type: "reopened"; escalation: Escalation | null }
+  /** It is escalated again if it was when it was resolved. With `keepsClaim`, its owner has it as before. */
+  | { type: "reopened"; escalation: Escalation | null; keepsClaim?: boolean }
   | { type: "rated"; rating: Rating }
   | { type: "linked"; customerId: number };
 

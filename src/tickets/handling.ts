@@ -44,8 +44,15 @@ export async function claiming(
   return { type: "claimed", owner: asOwner(person) };
 }
 
-export async function reopening(tx: Transaction, ticket: TicketState): Promise<TicketChange> {
-  return { type: "reopened", escalation: await resumeEscalation(tx, ticket) };
+/** An ordinary ticket that its asker reopens goes back to the owner who resolved it. An escalation goes back to the leads. */
+export async function reopening(
+  tx: Transaction,
+  ticket: TicketState,
+  { byAsker = false } = {},
+): Promise<TicketChange> {
+  const escalation = await resumeEscalation(tx, ticket);
+  const wasResolvedByOwner = ticket.owner !== null && ticket.owner.id === ticket.resolvedBy?.id;
+  return { type: "reopened", escalation, keepsClaim: byAsker && wasResolvedByOwner && !escalation };
 }
 
 export async function resolving(
@@ -58,7 +65,7 @@ export async function resolving(
   return { type: "resolved", by: person && asOwner(person), ...how };
 }
 
-function turnChange(ticket: TicketState, edit: TicketEdit): TicketChange[] {
+function waitingOnChange(ticket: TicketState, edit: TicketEdit): TicketChange[] {
   const { snoozedUntil = null, waitingOn = snoozedUntil ? "snoozed" : undefined } = edit;
   if (waitingOn === undefined) return [];
   if ((waitingOn === "snoozed") !== (snoozedUntil !== null))
@@ -68,7 +75,7 @@ function turnChange(ticket: TicketState, edit: TicketEdit): TicketChange[] {
   if ((edit.status ?? ticket.status) === "resolved")
     throw new Refused(`A resolved ticket waits on nobody, so I've done nothing to ticket #${ticket.id}.`);
   const isSame = waitingOn === ticket.waitingOn && isSameTime(snoozedUntil, ticket.snoozedUntil);
-  return isSame ? [] : [{ type: "turn_set", waitingOn, snoozedUntil }];
+  return isSame ? [] : [{ type: "waiting_on_set", waitingOn, snoozedUntil }];
 }
 
 /** The commands by which staff work a ticket, and its askers reopen and rate it. A refusal changes nothing. */
@@ -117,14 +124,17 @@ export class HandlingCommands {
     return this.log.append(tx, actor, ticket, [resolved]);
   }
 
-  /** For staff and the ticket's own askers. It gets fresh deadlines, and is claimed by nobody. */
+  /** For staff and the ticket's own askers. It gets fresh deadlines. */
   async reopen(tx: Transaction, actor: Actor, { ticketId }: OnTicket): Promise<TicketState> {
     const ticket = await lockTicket(tx, ticketId);
     const isAsker = ticket.participants.some(({ person }) => person.id === actor.person?.id);
     if (!isAsker) requireStaff(actor);
     if (!isResolved(ticket)) throw new Refused(`${titleOf(ticket)} is already open.`);
-    if (isAsker && actor.chat) await markWaiting(tx, ticketId, actor.chat);
-    return this.log.append(tx, actor, ticket, [await reopening(tx, ticket), ...trackIf(true, ticket)]);
+    if (isAsker) await markWaiting(tx, ticketId, actor);
+    return this.log.append(tx, actor, ticket, [
+      await reopening(tx, ticket, { byAsker: isAsker }),
+      ...trackIf(true, ticket),
+    ]);
   }
 
   /** Sets any of a ticket's fields. Those that are already so are left alone. */
@@ -132,7 +142,7 @@ export class HandlingCommands {
     requireStaff(actor);
     const ticket = await lockTicket(tx, edit.ticketId);
     const { status = ticket.status, priority = ticket.priority, assignee } = edit;
-    const turn = turnChange(ticket, edit);
+    const turn = waitingOnChange(ticket, edit);
 
     const changes: TicketChange[] = [];
     if (priority !== ticket.priority) changes.push({ type: "priority_set", priority });

@@ -21,7 +21,7 @@ export const DEADLINE_NAMES: Record<Deadline, string> = {
   resolution: "resolution",
 };
 
-export const TURN_NAMES: Record<WaitingOn, string> = {
+export const WAITING_ON_NAMES: Record<WaitingOn, string> = {
   us: "waiting on us",
   customer: "waiting on the customer",
   third_party: "waiting on someone else",
@@ -95,11 +95,11 @@ function lineFor(change: TicketChange, actor: Actor, ticket: TicketState): Line 
       return forAll(`Set priority to ${change.priority}`);
     case "status_set":
       return forAll(`Set status to ${change.status}`);
-    case "turn_set":
+    case "waiting_on_set":
       return forStaff(
         change.snoozedUntil
           ? `Snoozed until ${minute(change.snoozedUntil)} UTC`
-          : `Now ${TURN_NAMES[change.waitingOn]}`,
+          : `Now ${WAITING_ON_NAMES[change.waitingOn]}`,
       );
     case "snooze_ended":
       return forStaff("The snooze ended");

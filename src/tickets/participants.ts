@@ -3,7 +3,7 @@ import type { Address, Person } from "../domain/people.ts";
 import { audienceKey } from "../domain/people.ts";
 import type { Sql, Transaction } from "../infra/postgres/database.ts";
 import { one } from "../infra/postgres/database.ts";
-import type { ChatContext } from "./actor.ts";
+import type { Actor, ChatContext } from "./actor.ts";
 import type { Participant, TicketState } from "./ticket.ts";
 
 /** As SQL, for the ticket `t`: its participants in the order in which they joined. */
@@ -14,9 +14,9 @@ export const PARTICIPANTS_OF_TICKET = `(
     'wasAskedToRate', rating_asked_at is not null, 'hasRated', has_rated) order by p.id), '[]')
   from ticket_participants p where p.ticket_id = t.id)`;
 
-/** Every row of the people who take part in ticket $1 from conversation $2. */
-const PEOPLE_IN_CONVERSATION = `ticket_id = $1 and person ->> 'id' in (
-  select person ->> 'id' from ticket_participants where ticket_id = $1 and conversation_id = $2)`;
+/** Every row of the people who are the participants $2 of ticket $1. A person has one for each place where they wrote. */
+const SAME_PEOPLE = `ticket_id = $1 and person ->> 'id' in (
+  select person ->> 'id' from ticket_participants where id = any($2))`;
 
 /** Replies follow a person, but never to where more people could read them than staff expect. */
 function repliesMoveTo(place: Place, earlier: Participant | undefined): boolean {
@@ -43,12 +43,21 @@ export async function join(
   );
 }
 
-/** Those in this conversation now wait for a reply, and know who can read it there. */
-export async function markWaiting(tx: Transaction, ticketId: number, chat: ChatContext): Promise<void> {
+/**
+ * The writer now waits for a reply, and knows who can read it here. Someone else's words make those wait who are
+ * answered here, but do not widen the audience that they wrote for.
+ */
+export async function markWaiting(tx: Transaction, ticketId: number, { person, chat }: Actor): Promise<void> {
+  if (!person || !chat) return;
+  const { rowCount } = await tx.query(
+    `update ticket_participants set wrote_at = clock_timestamp(), audience = case when conversation_id = $3 then $4 else audience end
+     where ticket_id = $1 and person ->> 'id' = $2`,
+    [ticketId, person.id, chat.conversationId, audienceKey(chat.audience)],
+  );
+  if (rowCount) return;
   await tx.query(
-    `update ticket_participants set wrote_at = clock_timestamp(), audience = case when conversation_id = $2 then $3 else audience end
-     where ${PEOPLE_IN_CONVERSATION}`,
-    [ticketId, chat.conversationId, audienceKey(chat.audience)],
+    "update ticket_participants set wrote_at = clock_timestamp() where ticket_id = $1 and conversation_id = $2 and gets_replies",
+    [ticketId, chat.conversationId],
   );
 }
 
@@ -56,13 +65,13 @@ export async function markWaiting(tx: Transaction, ticketId: number, chat: ChatC
 export async function markSending(
   tx: Transaction,
   ticketId: number,
-  conversationId: string,
+  participantIds: string[],
 ): Promise<string> {
   const { writtenAt } = await one<{ writtenAt: string }>(
     tx,
-    `with marked as (update ticket_participants set delivery = 'sending' where ${PEOPLE_IN_CONVERSATION})
+    `with marked as (update ticket_participants set delivery = 'sending' where ${SAME_PEOPLE})
      select to_json(clock_timestamp()) as "writtenAt"`,
-    [ticketId, conversationId],
+    [ticketId, participantIds],
   );
   return writtenAt;
 }
@@ -71,24 +80,24 @@ export async function markSending(
 export async function markAnswered(
   tx: Transaction,
   ticketId: number,
-  conversationId: string,
+  participantIds: string[],
   writtenAt: string | null,
 ): Promise<void> {
   await tx.query(
     `update ticket_participants set delivery = null, answered_at = greatest(answered_at, coalesce($3, clock_timestamp()))
-     where ${PEOPLE_IN_CONVERSATION}`,
-    [ticketId, conversationId, writtenAt],
+     where ${SAME_PEOPLE}`,
+    [ticketId, participantIds, writtenAt],
   );
 }
 
 export async function markUndelivered(
   tx: Transaction,
   ticketId: number,
-  conversationId: string,
+  participantIds: string[],
 ): Promise<void> {
-  await tx.query(`update ticket_participants set delivery = 'failed' where ${PEOPLE_IN_CONVERSATION}`, [
+  await tx.query(`update ticket_participants set delivery = 'failed' where ${SAME_PEOPLE}`, [
     ticketId,
-    conversationId,
+    participantIds,
   ]);
 }
 
@@ -129,17 +138,17 @@ export async function markLinked(
   );
 }
 
-export interface TicketEndings {
+export interface ResolutionHistory {
   /** How often someone here was told of a resolve. */
-  resolutions: number;
+  count: number;
   /** When a ticket of this conversation was last resolved or handed back. */
   lastEndedAt: Date | null;
 }
 
-export function endingsIn(sql: Sql, conversationId: string): Promise<TicketEndings> {
-  return one<TicketEndings>(
+export function resolutionsIn(sql: Sql, conversationId: string): Promise<ResolutionHistory> {
+  return one<ResolutionHistory>(
     sql,
-    `select coalesce(sum(resolutions), 0)::int as resolutions, max(greatest(resolved_at, handed_back_at)) as "lastEndedAt"
+    `select coalesce(sum(resolutions), 0)::int as count, max(greatest(resolved_at, handed_back_at)) as "lastEndedAt"
      from ticket_participants p join tickets t on t.id = ticket_id where p.conversation_id = $1`,
     [conversationId],
   );

@@ -14,6 +14,7 @@ export interface Recipient extends Participant {
   /** Of all who are answered there. */
   name: string;
   people: Person[];
+  participantIds: string[];
 }
 
 /** Whom a reply is for: a participant's id from a button, or a name, a place in the list or "all" as staff typed it. */
@@ -21,16 +22,29 @@ export type Addressing = { participantId: string } | { name: string } | null;
 
 const EVERYONE = ["all", "everyone", "both"];
 
+/** Whether a place that several people read was for staff alone, or for one customer's people. */
+export function isRestricted(audience: string | null): audience is string {
+  return audience !== null && audience !== "private" && audience !== "open";
+}
+
 export function recipientsOf({ participants }: TicketState): Recipient[] {
   const byConversation = new Map<string, Recipient>();
   for (const participant of participants) {
     const { getsReplies, place, person, conversationId } = participant;
     if (!getsReplies || !place) continue;
-    const first = byConversation.get(conversationId) ?? { ...participant, place, people: [] };
+    const first = byConversation.get(conversationId) ?? {
+      ...participant,
+      place,
+      people: [],
+      participantIds: [],
+    };
     const people = [...first.people, person];
     byConversation.set(conversationId, {
       ...first,
       people,
+      participantIds: [...first.participantIds, participant.id],
+      // A reply must be safe for the one who wrote for the fewest readers.
+      audience: isRestricted(first.audience) ? first.audience : participant.audience,
       name: people.map(({ name }) => name).join(" and "),
       awaitsReply: first.awaitsReply || participant.awaitsReply,
     });

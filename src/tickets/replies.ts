@@ -15,7 +15,7 @@ import type { TicketChange } from "./events.ts";
 import { claiming } from "./handling.ts";
 import { markAnswered, markSending, markUndelivered } from "./participants.ts";
 import type { Addressing, Recipient } from "./recipients.ts";
-import { chooseRecipients, noticeTo } from "./recipients.ts";
+import { chooseRecipients, isRestricted, noticeTo } from "./recipients.ts";
 import { lockOpenTicket, lockTicketIfAny, openTicketsIn } from "./store.ts";
 import type { TicketState } from "./ticket.ts";
 import { titleOf } from "./ticket.ts";
@@ -30,12 +30,11 @@ export interface ReplyInput {
 }
 
 /** Travels with a post through the outbox, and comes back when it has been delivered or has failed. */
-export interface Receipt {
+export interface DeliveryRef {
   ticketId: number;
   participantId: string;
-  conversationId: string;
-  /** Null for a nudge. */
-  reply: { writer: Address; writtenAt: string } | null;
+  /** Null for a nudge. It answers all the participants who share its recipient's place. */
+  reply: { writer: Address; writtenAt: string; participantIds: string[] } | null;
   /** One of a reply's files. Only its failure matters. */
   isFile?: boolean;
 }
@@ -43,10 +42,9 @@ export interface Receipt {
 /** If the place's readers are no longer those that the asker wrote for, the post fails instead. */
 function replyTo(recipient: Recipient, body: Reply): Post {
   const { place, audience } = recipient;
-  const isRestricted = audience !== null && audience !== "private" && audience !== "open";
   return {
     ...noticeTo(recipient, body),
-    ...(isRestricted && { guard: { place, asker: null, audienceKey: audience, withheld: [] } }),
+    ...(isRestricted(audience) && { guard: { place, asker: null, audienceKey: audience, withheld: [] } }),
   };
 }
 
@@ -81,15 +79,19 @@ export class ReplyCommands {
 
     const postIds: string[] = [];
     for (const recipient of recipients) {
-      const { id: participantId, conversationId } = recipient;
+      const { id: participantId, participantIds, conversationId } = recipient;
       const body = [say(this.wording("staff_reply", { name: person.name })), say(words)];
       if ((await openTicketsIn(tx, conversationId)).length > 1)
         body.push(say(this.wording("about_ticket", { ticket: ticketId })));
-      const reply = { writer: person.id, writtenAt: await markSending(tx, ticketId, conversationId) };
-      const receipt: Receipt = { ticketId, participantId, conversationId, reply };
+      const reply = {
+        writer: person.id,
+        writtenAt: await markSending(tx, ticketId, participantIds),
+        participantIds,
+      };
+      const receipt: DeliveryRef = { ticketId, participantId, reply };
       postIds.push(await this.outbox.post(tx, { ...replyTo(recipient, body), receipt, urgency: "urgent" }));
       for (const file of files) {
-        const fileReceipt: Receipt = { ...receipt, isFile: true };
+        const fileReceipt: DeliveryRef = { ...receipt, isFile: true };
         await this.outbox.post(tx, {
           ...replyTo(recipient, [say(file.name)]),
           fileId: file.id,
@@ -116,11 +118,21 @@ export class ReplyCommands {
     const { ticketId, conversationId, words } = input;
     const person = requireStaffMember(actor);
     const ticket = await lockOpenTicket(tx, ticketId);
-    const asker = ticket.participants.find((one) => one.conversationId === conversationId);
+    const here = ticket.participants.filter((one) => one.conversationId === conversationId);
+    // Someone whose replies have moved elsewhere is answered here only if the words can be for nobody else.
+    const answered = here.some(({ getsReplies }) => getsReplies)
+      ? here.filter(({ getsReplies }) => getsReplies)
+      : here;
+    const [asker] = answered;
     if (!asker) throw new Refused(`${titleOf(ticket)} was not raised in this conversation.`);
     const participantId = asker.id;
     const isInternal = isStaff(asker.person) || asker.audience === "staff";
-    await markAnswered(tx, ticketId, conversationId, null);
+    await markAnswered(
+      tx,
+      ticketId,
+      answered.map(({ id }) => id),
+      null,
+    );
     await this.log.append(tx, actor, ticket, [
       ...trackIf(true, ticket),
       ...(await this.claimIfFree(tx, actor, ticket, person)),
@@ -129,23 +141,23 @@ export class ReplyCommands {
     ]);
   }
 
-  async onDelivered(tx: Transaction, receipt: Receipt): Promise<void> {
-    const { ticketId, participantId, conversationId, reply, isFile } = receipt;
+  async onDelivered(tx: Transaction, receipt: DeliveryRef): Promise<void> {
+    const { ticketId, participantId, reply, isFile } = receipt;
     const ticket = isFile ? null : await lockTicketIfAny(tx, ticketId);
     if (!ticket) return;
     if (reply) {
-      await markAnswered(tx, ticketId, conversationId, reply.writtenAt);
+      await markAnswered(tx, ticketId, reply.participantIds, reply.writtenAt);
       await this.log.append(tx, OUTBOX, ticket, [{ type: "reply_delivered", participantId }]);
     } else if (ticket.restingSince && !ticket.nudgedAt) {
       await this.log.append(tx, OUTBOX, ticket, [{ type: "nudged" }]);
     }
   }
 
-  async onFailed(tx: Transaction, receipt: Receipt, reason: string): Promise<void> {
-    const { ticketId, participantId, conversationId, reply, isFile } = receipt;
+  async onFailed(tx: Transaction, receipt: DeliveryRef, reason: string): Promise<void> {
+    const { ticketId, participantId, reply, isFile } = receipt;
     const ticket = await lockTicketIfAny(tx, ticketId);
     if (!ticket) return;
-    if (reply && !isFile) await markUndelivered(tx, ticketId, conversationId);
+    if (reply && !isFile) await markUndelivered(tx, ticketId, reply.participantIds);
     const what = isFile ? "file" : reply ? "reply" : "reminder";
     const writer = reply?.writer ?? ticket.owner?.id ?? null;
     await this.log.append(tx, OUTBOX, ticket, [

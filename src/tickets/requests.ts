@@ -14,12 +14,13 @@ import type { EventLog } from "./event-log.ts";
 import { trackIf } from "./event-log.ts";
 import type { TicketChange } from "./events.ts";
 import { reopening } from "./handling.ts";
+import { changesInTurn } from "./history.ts";
 import { findSameProblem } from "./matching.ts";
 import { join, markWaiting } from "./participants.ts";
 import { openProblems } from "./records.ts";
 import { insertTicket, lockOpenTicket, lockTicket } from "./store.ts";
 import type { TicketState } from "./ticket.ts";
-import { isResolved } from "./ticket.ts";
+import { isResolved, isTracked } from "./ticket.ts";
 
 export interface ProblemReport {
   customerId: number | null;
@@ -64,17 +65,19 @@ function raiseTo(priority: Priority | undefined, ticket: TicketState): TicketCha
 }
 
 /** Staff who report or escalate someone else's ticket do not become its asker. */
-async function joinIfAsker(
-  tx: Transaction,
-  { person, chat }: Actor,
-  ticket: TicketState,
-): Promise<TicketState> {
+async function joinIfAsker(tx: Transaction, actor: Actor, ticket: TicketState): Promise<TicketState> {
+  const { person, chat } = actor;
   if (!person || !chat) return ticket;
   const isParticipant = ticket.participants.some((one) => one.person.id === person.id);
   if (isStaff(person) && !isParticipant) return ticket;
   await join(tx, ticket, person, chat);
-  await markWaiting(tx, ticket.id, chat);
+  await markWaiting(tx, ticket.id, actor);
   return { ...ticket, conversationId: chat.conversationId };
+}
+
+async function wasOpenedIn(tx: Transaction, turnId: string, ticketId: number): Promise<boolean> {
+  const changes = await changesInTurn(tx, turnId);
+  return changes.some((one) => one.ticketId === ticketId && one.change.type === "opened");
 }
 
 /** The commands by which a request comes to a ticket, and to the leads. */
@@ -124,9 +127,15 @@ export class RequestCommands {
     const ticket = await joinIfAsker(tx, actor, await lockTicket(tx, ticketId));
     const isAsker = !hasStaffRights(actor);
     const reopens = isAsker && actor.chat !== undefined && isResolved(ticket);
+    // The words go under the card, so one that the turn did not open cannot wait for its commit to get that.
+    const needsCard =
+      isAsker &&
+      !isTracked(ticket) &&
+      actor.turnId !== undefined &&
+      !(await wasOpenedIn(tx, actor.turnId, ticketId));
     return this.log.append(tx, actor, ticket, [
-      ...(reopens ? [await reopening(tx, ticket)] : []),
-      ...trackIf(track && (reopens || !isResolved(ticket)), ticket),
+      ...(reopens ? [await reopening(tx, ticket, { byAsker: true })] : []),
+      ...trackIf((track || needsCard) && (reopens || !isResolved(ticket)), ticket),
       ...raiseTo(priority, ticket),
       isAsker
         ? { type: "asker_wrote", words, isReport: true, expectsAnswer: true }
@@ -136,11 +145,14 @@ export class RequestCommands {
 
   /** Passes on what someone wrote in one of the ticket's conversations. */
   async hear(tx: Transaction, actor: Actor, message: AskerMessage): Promise<TicketState> {
-    const { ticketId, words, expectsAnswer, topic } = message;
+    const { ticketId, words, topic } = message;
     const ticket = await lockOpenTicket(tx, ticketId);
-    if (expectsAnswer && actor.chat) await markWaiting(tx, ticketId, actor.chat);
+    const isBystander = !ticket.participants.some(({ person }) => person.id === actor.person?.id);
+    // A reminder asks whether they still need help, so a person reads whatever they say to it.
+    const expectsAnswer = message.expectsAnswer || (ticket.nudgedAt !== null && !isBystander);
+    if (expectsAnswer) await markWaiting(tx, ticketId, actor);
     return this.log.append(tx, actor, ticket, [
-      { type: "asker_wrote", words, isReport: false, expectsAnswer, ...(topic && { topic }) },
+      { type: "asker_wrote", words, isReport: false, expectsAnswer, isBystander, ...(topic && { topic }) },
     ]);
   }
 

@@ -82,12 +82,13 @@ export async function scheduleTimers(
   await cancelTimers(tx, kinds, escalation ? [subject, escalation.id] : [subject]);
 
   const due = dueTimes(ticket, timing, silence);
-  const hasMissedResolution = isSameTime(before.resolveBy, ticket.resolveBy) && before.restingSince !== null;
+  const resumesWithSameDeadline =
+    isSameTime(before.resolveBy, ticket.resolveBy) && before.restingSince !== null;
   for (const kind of kinds) {
     const dueAt = due[kind];
     if (!dueAt) continue;
     // Nobody is warned of a time that has passed, or told again of a deadline that was missed before a rest.
-    const isStale = kind.endsWith("_warning") || (kind === "resolution_breach" && hasMissedResolution);
+    const isStale = kind.endsWith("_warning") || (kind === "resolution_breach" && resumesWithSameDeadline);
     if (dueAt > timing.now || !isStale) await setTimer(tx, { kind, subject }, dueAt);
   }
 }

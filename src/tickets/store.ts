@@ -73,17 +73,24 @@ export async function lockTicketIfAny(tx: Transaction, id: number): Promise<Tick
   return readTicket(tx, id);
 }
 
-export async function lockTicket(tx: Transaction, id: number): Promise<TicketState> {
-  const ticket = await lockTicketIfAny(tx, id);
+function requireFound(ticket: TicketState | null, id: number): TicketState {
   if (!ticket) throw new Refused(`I can't find ticket ${id}, so I've done nothing.`);
   return ticket;
 }
 
-export async function lockOpenTicket(tx: Transaction, id: number): Promise<TicketState> {
-  const ticket = await lockTicket(tx, id);
+export function requireOpen(found: TicketState | null, id: number): TicketState {
+  const ticket = requireFound(found, id);
   if (!isResolved(ticket)) return ticket;
   const by = ticket.resolvedBy ? ` by ${ticket.resolvedBy.name}` : "";
   throw new Refused(`${titleOf(ticket)} was already resolved${by}, so I've done nothing.`);
+}
+
+export async function lockTicket(tx: Transaction, id: number): Promise<TicketState> {
+  return requireFound(await lockTicketIfAny(tx, id), id);
+}
+
+export async function lockOpenTicket(tx: Transaction, id: number): Promise<TicketState> {
+  return requireOpen(await lockTicketIfAny(tx, id), id);
 }
 
 /** All that a turn may change, locked in one order, so that two turns which cross cannot wait for each other. */

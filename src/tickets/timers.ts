@@ -2,7 +2,7 @@ import { say } from "../domain/reply.ts";
 import type { Wording } from "../domain/wording.ts";
 import type { Transaction } from "../infra/postgres/database.ts";
 import type { Outbox } from "../messaging/outbox/outbox.ts";
-import type { TimerHandler } from "../messaging/timers.ts";
+import type { TimerKind } from "../messaging/timers.ts";
 import { audit } from "../tools/audit.ts";
 import { TIMER } from "./actor.ts";
 import type { RunningDeadline } from "./clocks.ts";
@@ -11,13 +11,13 @@ import type { EventLog } from "./event-log.ts";
 import { resolving } from "./handling.ts";
 import { noticeTo, recipientsOf } from "./recipients.ts";
 import { readReference } from "./references.ts";
-import type { Receipt } from "./replies.ts";
+import type { DeliveryRef } from "./replies.ts";
 import type { SilenceRules, TicketTimerKind } from "./schedule.ts";
 import { lockTicketIfAny } from "./store.ts";
 import type { TicketState } from "./ticket.ts";
 import { isResolved } from "./ticket.ts";
 
-export type TimerHandlers = Record<TicketTimerKind, TimerHandler>;
+export type TimerHandlers = Record<TicketTimerKind, TimerKind>;
 
 /** Null when the ticket is gone or resolved, or the timer was for an escalation that has ended. */
 async function lockSubject(tx: Transaction, subject: string): Promise<TicketState | null> {
@@ -28,7 +28,7 @@ async function lockSubject(tx: Transaction, subject: string): Promise<TicketStat
   return isForEnded ? null : ticket;
 }
 
-/** What a ticket's timers do. Each looks at the ticket again, since it may have changed while the timer was taken. */
+/** The commands that a ticket's timers give. */
 export function ticketTimers(
   log: EventLog,
   outbox: Outbox,
@@ -37,17 +37,20 @@ export function ticketTimers(
 ): TimerHandlers {
   function onTicket(
     act: (tx: Transaction, ticket: TicketState, kind: string) => Promise<unknown>,
-  ): TimerHandler {
-    return async (tx, { kind, subject }) => {
-      const ticket = await lockSubject(tx, subject);
-      if (ticket) await act(tx, ticket, kind);
+  ): TimerKind {
+    return {
+      lock: (tx, { subject }) => lockSubject(tx, subject),
+      async fire(tx, { kind, subject }) {
+        const ticket = await lockSubject(tx, subject);
+        if (ticket) await act(tx, ticket, kind);
+      },
     };
   }
 
   function onDeadline(
     type: "deadline_near" | "deadline_missed",
     deadlineOf: (ticket: TicketState) => RunningDeadline | null,
-  ): TimerHandler {
+  ): TimerKind {
     return onTicket(async (tx, ticket, kind) => {
       const running = deadlineOf(ticket);
       if (!running) return;
@@ -71,12 +74,8 @@ export function ticketTimers(
       const body = [say(wording("nudge", { ticket: ticket.id }))];
       if (closeAfterMs !== null) body.push(say(wording("nudge_before_closing")));
       for (const recipient of recipientsOf(ticket)) {
-        const { id: participantId, conversationId } = recipient;
-        const receipt: Receipt = { ticketId: ticket.id, participantId, conversationId, reply: null };
-        await outbox.post(tx, {
-          ...noticeTo(recipient, body),
-          receipt,
-        });
+        const receipt: DeliveryRef = { ticketId: ticket.id, participantId: recipient.id, reply: null };
+        await outbox.post(tx, { ...noticeTo(recipient, body), receipt });
       }
     }),
     close_abandoned: onTicket(async (tx, ticket) => {

@@ -18,7 +18,7 @@ function isAnyoneWaiting({ participants }: TicketState): boolean {
   return participants.some(({ getsReplies, awaitsReply }) => getsReplies && awaitsReply);
 }
 
-function withTurn(ticket: TicketState, waitingOn: WaitingOn, timing: Timing): TicketState {
+function withWaitingOn(ticket: TicketState, waitingOn: WaitingOn, timing: Timing): TicketState {
   const owesResponse = isAnyoneWaiting(ticket) || (ticket.escalation !== null && !ticket.respondedAt);
   const clocks =
     waitingOn === "customer" ? restClocks(ticket, timing.now) : resumeClocks(ticket, owesResponse, timing);
@@ -32,8 +32,8 @@ function afterTracking(ticket: TicketState, { now }: Timing): TicketState {
 
 function afterMessage(ticket: TicketState, change: ChangeOf<"asker_wrote">, timing: Timing): TicketState {
   const named = { ...ticket, topic: change.topic ?? ticket.topic };
-  const isOurTurnNow = change.expectsAnswer || ticket.waitingOn === "customer";
-  return isOurTurnNow && !isResolved(ticket) ? withTurn(named, "us", timing) : named;
+  const isOurTurnNow = change.expectsAnswer || (ticket.waitingOn === "customer" && !change.isBystander);
+  return isOurTurnNow && !isResolved(ticket) ? withWaitingOn(named, "us", timing) : named;
 }
 
 /** A reply does not end a snooze, or a wait for someone else. */
@@ -42,7 +42,7 @@ function afterDelivery(ticket: TicketState, timing: Timing): TicketState {
   const answered = { ...ticket, ...noteResponse(ticket, isStillOwed, timing.now) };
   const isOver = isResolved(ticket) || ticket.ownership === "handed_back";
   const keepsTurn = ticket.waitingOn === "snoozed" || ticket.waitingOn === "third_party";
-  return isStillOwed || isOver || keepsTurn ? answered : withTurn(answered, "customer", timing);
+  return isStillOwed || isOver || keepsTurn ? answered : withWaitingOn(answered, "customer", timing);
 }
 
 function afterEscalation(ticket: TicketState, change: ChangeOf<"escalated">, timing: Timing): TicketState {
@@ -75,14 +75,15 @@ function afterResolve(ticket: TicketState, change: ChangeOf<"resolved">, timing:
 
 function afterReopening(
   ticket: TicketState,
-  { escalation }: ChangeOf<"reopened">,
+  { escalation, keepsClaim }: ChangeOf<"reopened">,
   { now }: Timing,
 ): TicketState {
   const owesResponse = escalation !== null || isAnyoneWaiting(ticket);
   return {
     ...ticket,
     ...(isTracked(ticket) && startClocks(ticket, owesResponse, now)),
-    status: "open",
+    status: keepsClaim ? "in_progress" : "open",
+    ownership: keepsClaim ? "claimed" : ticket.ownership,
     resolvedAt: null,
     resolvedBy: null,
     isAbandoned: false,
@@ -102,14 +103,14 @@ function applyChange(ticket: TicketState, change: TicketChange, timing: Timing):
       return afterEscalation(ticket, change, timing);
     case "escalated_again":
     case "snooze_ended":
-      return withTurn(ticket, "us", timing);
+      return withWaitingOn(ticket, "us", timing);
     case "claimed":
       return { ...ticket, owner: change.owner, ownership: "claimed", status: "in_progress" };
     case "assigned":
       return { ...ticket, owner: change.owner };
     case "handed_back": {
       const back = { owner: change.owner, handedBackAt: timing.now, escalation: null };
-      const ours = withTurn({ ...ticket, ...back }, "us", timing);
+      const ours = withWaitingOn({ ...ticket, ...back }, "us", timing);
       return { ...ours, ownership: "handed_back", status: "open" };
     }
     case "priority_set":
@@ -118,8 +119,8 @@ function applyChange(ticket: TicketState, change: TicketChange, timing: Timing):
       const givesUpClaim = change.status === "open" && ticket.ownership === "claimed";
       return { ...ticket, status: change.status, ownership: givesUpClaim ? "unclaimed" : ticket.ownership };
     }
-    case "turn_set":
-      return { ...withTurn(ticket, change.waitingOn, timing), snoozedUntil: change.snoozedUntil };
+    case "waiting_on_set":
+      return { ...withWaitingOn(ticket, change.waitingOn, timing), snoozedUntil: change.snoozedUntil };
     case "nudged":
       return { ...ticket, nudgedAt: timing.now };
     case "resolved":

@@ -3,7 +3,7 @@ import { isStaff, type Person } from "../domain/people.ts";
 import { maskJson, maskLargeJson } from "../domain/text.ts";
 import type { CallContext, ToolArguments, ToolResult } from "../domain/tools.ts";
 import type { Database } from "../infra/postgres/database.ts";
-import { reached } from "../infra/steps.ts";
+import { faultPoint } from "../infra/steps.ts";
 import { type AuditEntry, audit } from "./audit.ts";
 import { flatten } from "./policy.ts";
 import { mayUse, type Tool, type ToolSource } from "./tool.ts";
@@ -83,7 +83,7 @@ export class Gateway {
       return { success: false, error: permission.refusal };
     }
     const result = await permission.run(permission.args, context);
-    if (context.writeKey) reached("written");
+    if (context.writeKey) faultPoint("written");
     await record(result.success ? (context.dryRun ? "rehearsed" : "ok") : "failed", permission.args);
     return maskLargeJson(result);
   }

@@ -24,7 +24,7 @@ const UPDATES: TicketChange["type"][] = [
   "handed_back",
   "priority_set",
   "status_set",
-  "turn_set",
+  "waiting_on_set",
   "resolved",
   "reopened",
 ];
@@ -83,7 +83,7 @@ async function escalationEvents(
     const type =
       event.type === "reopened" && event.escalation ? "escalation.reopened" : ESCALATION_EVENTS[event.type];
     if (!type) continue;
-    const request = (await cardOf(sql, ticket.id))?.request;
+    const request = event.type === "escalated" ? event.words : (await cardOf(sql, ticket.id))?.request;
     const data = {
       escalation_id: Number(escalation.id),
       ticket_id: ticket.id,
@@ -99,6 +99,17 @@ async function escalationEvents(
     found.push({ type, data });
   }
   return found;
+}
+
+function alertData(escalationId: string, { customerId, reason, priority, request }: Handoff): object {
+  return {
+    escalation_id: Number(escalationId),
+    customer_id: customerId,
+    reason,
+    priority,
+    owner: null,
+    summary: truncate(request, SUMMARY_LENGTH),
+  };
 }
 
 /** Queues each event for the webhooks that want it, in the transaction of the change. */
@@ -131,17 +142,20 @@ export class Webhooks {
       priority,
       tier: await tierOf(tx, customerId),
     });
-    const data = {
-      escalation_id: Number(escalationId),
-      ticket_id: null,
-      customer_id: handoff.customerId,
-      reason: handoff.reason,
-      priority: handoff.priority,
-      owner: null,
-      respond_by: addBusinessTime(this.rules.hours, new Date(), firstResponse),
-      summary: truncate(handoff.request, SUMMARY_LENGTH),
-    };
+    const respondBy = addBusinessTime(this.rules.hours, new Date(), firstResponse);
+    const data = { ...alertData(escalationId, handoff), ticket_id: null, respond_by: respondBy };
     await this.publish(tx, { type: "escalation.opened", data });
+  };
+
+  /** The ticket's own escalation goes on, so the pager can close this one. */
+  readonly onTicketlessAlertMerged = (
+    tx: Transaction,
+    escalationId: string,
+    handoff: Handoff,
+    ticketId: number,
+  ): Promise<void> => {
+    const data = { ...alertData(escalationId, handoff), ticket_id: ticketId, respond_by: null };
+    return this.publish(tx, { type: "escalation.resolved", data });
   };
 
   private async publish(tx: Transaction, { type, data }: WebhookEvent): Promise<void> {

@@ -90,7 +90,8 @@ test("a revoked token is named, and a dispute in a linked channel is still filed
 
 test("a background task that fails is logged as an error, once, and shows until it works again", async () => {
   const world = await watchedWorld();
-  await world.fillDisk("delete on timers");
+  await world.fillDisk("update or delete on timers");
+  await world.rows("insert into timers values ('nudge', 't1', now())");
   await until(async () => (await world.readiness()).checks.background.includes("timers failed: No space"));
   expect((await world.readiness()).status).toBe("degraded");
   await world.freeDisk();

@@ -38,8 +38,13 @@ test("a command that is mistyped, misplaced or not from staff changes nothing, a
   ]);
   expect(await answerTo("USTAFF", "reply to Bob: Hello")).toEqual([saying("nobody called “Bob”")]);
   expect(await answerTo("USTAFF", "<@UBOT> waiting on engineering")).toEqual([saying("“on someone else”")]);
-  expect(await answerTo("USTAFF", "<@UBOT> snooze till monday")).toEqual([saying("“snooze 41 2d”")]);
-  expect(await answerTo("USTAFF", "reply when you can, Lee")).toEqual([]);
+  expect(await answerTo("USTAFF", "<@UBOT> snooze till monday")).toEqual([saying(`“snooze ${id} 2d”`)]);
+  expect(await answerTo("USTAFF", "Reply - which browser?")).toEqual([saying("with the colon")]);
+  expect(await answerTo("USTAFF", `<@UBOT> resolve ${other.id}`)).toEqual([saying(`card of ticket #${id}`)]);
+  expect(await answerTo("USTAFF", "I will reply after lunch")).toEqual([]);
+  expect(await answerTo("UMEMBER", "reply soon, they are a big account")).toEqual([
+    "Only staff can do that.",
+  ]);
   expect((await world.dm("USTAFF", `resolve ${id} and ${other.id}`)).map(shown)).toEqual([
     saying("one ticket at a time"),
   ]);

@@ -159,3 +159,24 @@ test("the card and the deadlines follow a tool's change of assignee, priority an
   expect([labelsOf(card)[0], await hoursToRespond()]).toEqual(["Claim", 1]);
   expect(world.eventTypes().at(-1)).toBe("escalation.reopened");
 });
+
+test.each(["before", "after"])(
+  "the leads hear directly of its escalation, if triage began to refuse %s its card",
+  async (when) => {
+    const world = await ticketWorld();
+    const refuse = () => Object.assign(world.slack.channels.CTRIAGE, { refuses: "is_archived" });
+    if (when === "before") refuse();
+    await world.dm("UCUSTOMER", TRACKING);
+    expect(world.toldTo("ULEAD")).toEqual([]);
+    refuse();
+    await world.dm("UCUSTOMER", "I want to talk to a person");
+    expect(world.toldTo("ULEAD")).toEqual([saying("needs a person, but I can't post")]);
+  },
+);
+
+test("a customer's first words on a ticket that had no card go under its new one", async () => {
+  const world = await ticketWorld();
+  const { data } = await world.tool("create_ticket", { customer_id: 6, issue: TRACKING });
+  await world.dm("UCUSTOMER", `ticket ${data.id}: the app also crashes on Android`);
+  expect(world.cards().map(world.notesUnder)).toEqual([[saying("on Android")]]);
+});

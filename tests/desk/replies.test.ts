@@ -169,10 +169,7 @@ test("a public comment that staff confirm in chat is sent, and they hear whom it
 
 test("staff's aside to a colleague in the customer's thread is no reply, but words to the customer are", async () => {
   const world = await ticketWorld();
-  const [answer] = (await world.mention("UGUEST", "COPEN", TRACKING)).filter(
-    ({ channel }) => channel === "COPEN",
-  );
-  const thread = { channel: "COPEN", ts: answer.thread_ts };
+  const { thread } = await world.raiseInThread("UGUEST", "COPEN", TRACKING);
   await world.writeUnder(thread, "USTAFF", "<@ULEAD> can you look at this?");
   expect(await world.newTickets()).toMatchObject([{ waiting_on: "us", first_responded_at: null }]);
   await world.writeUnder(thread, "USTAFF", "<@UGUEST> which order is it?");
@@ -189,4 +186,32 @@ test("a reply names its ticket once the chat has two", async () => {
   await world.raise("UCUSTOMER", "I was charged twice");
   await world.writeUnder(card, "USTAFF", "reply: Found it.");
   expect(world.toldTo("UCUSTOMER").at(-1)).toContain(`about ticket #${id}`);
+});
+
+test("an outsider's words in the thread do not open a customer's channel to replies", async () => {
+  const world = await ticketWorld();
+  await world.link("CSHARED", 6);
+  await world.mention("UCUSTOMER", "CSHARED", DISPUTE);
+  const [card] = world.cards();
+  await world.press("ULEAD", card, "Claim");
+  await world.rows("delete from links where address = 'slack:CSHARED'");
+  const thread = { channel: "CSHARED", ts: world.slack.postsIn("CSHARED")[0].thread_ts };
+  await world.writeUnder(thread, "UGUEST", "what is going on here?");
+  await world.writeUnder(card, "ULEAD", "reply: Your Visa is refunded");
+  expect(world.notesUnder(card)).toContainEqual(saying("what is going on"));
+  expect(world.slack.postsIn("CSHARED").map(shown).join()).not.toContain("Visa");
+});
+
+test("a reply in a shared thread does not answer someone who has since asked in private", async () => {
+  const world = await ticketWorld();
+  await world.link("CSHARED", 6);
+  await world.mention("UCUSTOMER", "CSHARED", TRACKING);
+  const [card] = world.cards();
+  const thread = { channel: "CSHARED", ts: world.slack.postsIn("CSHARED")[0].thread_ts };
+  await world.writeUnder(thread, "UOTHER", `<@UBOT> ${TRACKING}`);
+  await world.dm("UCUSTOMER", TRACKING);
+  await world.writeUnder(card, "USTAFF", "reply to Olga: We are on it");
+  expect(await world.newTickets()).toMatchObject([{ waiting_on: "us", respond_by: expect.any(Date) }]);
+  await world.writeUnder(card, "USTAFF", "reply to Priya: We are on it");
+  expect(await world.newTickets()).toMatchObject([{ waiting_on: "customer", respond_by: null }]);
 });

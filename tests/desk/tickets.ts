@@ -42,6 +42,13 @@ export async function ticketWorld({ policy = {}, ...options } = {}) {
       const card = cards().at(-1);
       return { card, id: Number(/#(\d+)/.exec(shown(card))[1]) };
     },
+    /** The same in a channel. It also returns the thread, to write under. */
+    async raiseInThread(user, channel, text) {
+      await world.mention(user, channel, text);
+      const card = cards().at(-1);
+      const thread = { channel, ts: slack.postsIn(channel).at(-1).thread_ts };
+      return { card, thread, id: Number(/#(\d+)/.exec(shown(card))[1]) };
+    },
     async fillIn(user, post, label, text) {
       await world.press(user, post, label);
       return world.send(slack.submit(user, text));

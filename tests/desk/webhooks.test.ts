@@ -2,6 +2,7 @@ import { createHmac } from "node:crypto";
 import { expect, test } from "vitest";
 import { listen, respond } from "../support/servers.ts";
 import { slackWorld } from "../support/world.ts";
+import { ticketWorld } from "./tickets.ts";
 
 test("events reach each webhook that wants them, signed, in order, and with one id through a retry", async () => {
   const received = [];
@@ -48,4 +49,19 @@ test("events reach each webhook that wants them, signed, in order, and with one 
     priority: "high",
     summary: "I was charged twice",
   });
+});
+
+test("of two alerts with no ticket that turn out to be one request, the pager can close the second", async () => {
+  const world = await ticketWorld();
+  await world.rows("alter table tickets add constraint closed check (false) not valid");
+  const ask = () => world.mention("UGUEST", "COPEN", "I was charged twice");
+  await Promise.all([ask(), ask()]);
+  await world.rows("alter table tickets drop constraint closed");
+  await world.fire("ticketless_alert");
+  const last = new Map(
+    world.webhookEvents
+      .filter(({ data }) => data.escalation_id)
+      .map(({ type, data }) => [data.escalation_id, type]),
+  );
+  expect([...last.values()].sort()).toEqual(["escalation.opened", "escalation.resolved"]);
 });

@@ -78,7 +78,10 @@ describe("whose turn it is", () => {
     world.slack.channels.DUMEMBER = { refuses: "channel_not_found" };
     await world.fire("nudge");
     expect(world.toldTo("UCUSTOMER").at(-1)).toContain(`still need help with ticket #${silent.id}`);
-    await world.dm("UGUEST", "Sorry, order 5512");
+    await world.dm("UGUEST", "thanks");
+    expect((await world.ticket(answering.id)).respond_by, "any answer to a reminder is read").toBeInstanceOf(
+      Date,
+    );
     await world.fire("close_abandoned");
 
     const notice = world.slack.postsIn("DUCUSTOMER").at(-1);
@@ -175,12 +178,38 @@ describe("staff own a ticket, not a chat", () => {
     expect(await world.newTickets()).toMatchObject([{ status: "resolved" }, { status: "open" }]);
   });
 
+  test("a ticket that its asker reopens is its owner's again, also after a goodbye in the thread", async () => {
+    const world = await ticketWorld();
+    const { thread, card } = await world.raiseInThread("UGUEST", "COPEN", TRACKING);
+    for (const label of ["Claim", "Resolve"]) await world.press("USTAFF", card, label);
+    await world.writeUnder(thread, "USTAFF", "Glad that is done");
+    for (const text of ["still broken", "the error code is E43"])
+      await world.writeUnder(thread, "UGUEST", text);
+    expect(await world.newTickets()).toMatchObject([{ ownership: "claimed", assignee: "slack:USTAFF" }]);
+    expect(world.notesUnder(card).at(-1)).toContain("E43");
+  });
+
+  test("an urgent problem reaches the leads from a thread where staff have only chatted", async () => {
+    const world = await ticketWorld();
+    const { thread, card } = await world.raiseInThread("UGUEST", "COPEN", TRACKING);
+    await world.press("USTAFF", card, "Resolve");
+    await world.writeUnder(thread, "USTAFF", "Glad that is done");
+    await world.writeUnder(thread, "UGUEST", "Urgent: production is down");
+    expect(shown(world.cards().at(-1))).toMatch(/^<@ULEAD>.*production is down/s);
+  });
+
+  test("neither a bystander's chatter nor a look-up takes the turn from the customer", async () => {
+    const world = await ticketWorld();
+    const { thread, card, id } = await world.raiseInThread("UGUEST", "COPEN", TRACKING);
+    await world.writeUnder(card, "USTAFF", "reply: Which order?");
+    await world.writeUnder(thread, "UMEMBER", "haha");
+    await world.writeUnder(thread, "UGUEST", `<@UBOT> show ticket ${id}`);
+    expect(await world.ticket(id)).toMatchObject({ waiting_on: "customer" });
+  });
+
   test("a bystander's ticket in the thread does not keep its asker from reopening theirs", async () => {
     const world = await ticketWorld();
-    const [answer] = (await world.mention("UGUEST", "COPEN", TRACKING)).filter(
-      ({ channel }) => channel === "COPEN",
-    );
-    const thread = { channel: "COPEN", ts: answer.thread_ts };
+    const { thread } = await world.raiseInThread("UGUEST", "COPEN", TRACKING);
     await world.press("USTAFF", world.cards()[0], "Resolve");
     for (const user of ["UOTHER", "UGUEST"]) await world.writeUnder(thread, user, "still broken");
     expect(await world.newTickets()).toMatchObject([

@@ -24,6 +24,7 @@ test.each([
   ["I was charged twice", "", "What are your opening hours?", false],
   ["I can't log in to my account", "", "I get a 500 error when I click the button", false],
   ["The export crashes every time", "", "Urgent: the export is still crashing and we have an audit", false],
+  ["The export crashes every time", "", "error code is E42, only on big files", false],
   ["The export crashes every time", "", "still broken", false],
   ["I want to talk to a human", "", "Urgent: production is down", false],
 ])("on “%s” (%s), “%s” is a new problem: %s", (issue, recentWords, message, expected) => {

@@ -36,9 +36,9 @@ const STEPS = {
   high: [[{ type: "priority_set", priority: "high" }]],
   escalate: [[ESCALATED]],
   urgent: [[{ type: "priority_set", priority: "high" }, ESCALATED]],
-  theirTurn: [[{ type: "turn_set", waitingOn: "customer", snoozedUntil: null }]],
-  ourTurn: [[{ type: "turn_set", waitingOn: "us", snoozedUntil: null }]],
-  supplier: [[{ type: "turn_set", waitingOn: "third_party", snoozedUntil: null }]],
+  theirTurn: [[{ type: "waiting_on_set", waitingOn: "customer", snoozedUntil: null }]],
+  ourTurn: [[{ type: "waiting_on_set", waitingOn: "us", snoozedUntil: null }]],
+  supplier: [[{ type: "waiting_on_set", waitingOn: "third_party", snoozedUntil: null }]],
   resolve: [[{ type: "resolved", by: null, isAbandoned: false }], false],
   reopen: [[{ type: "reopened", escalation: null }], true],
 };

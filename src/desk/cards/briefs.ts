@@ -36,8 +36,11 @@ async function writeBrief(db: Database, board: CardBoard, agent: Pick<Agent, "br
   const before = reference && (await readTicket(db, reference.ticketId));
   const shown = before?.escalation ? await cardOf(db, before.id) : null;
   if (!before || !shown) return;
-  const messages = [...new Set([...(await earlierWords(db, before)), shown.request])].filter(Boolean);
-  const brief = await agent.brief(messages, shown.tried);
+  // On a shared ticket, the words that escalated it may be another participant's.
+  const isShared = new Set(before.participants.map(({ person }) => person.id)).size > 1;
+  const { request, tried } = isShared ? { request: before.issue, tried: "" } : shown;
+  const messages = [...new Set([...(await earlierWords(db, before)), request])].filter(Boolean);
+  const brief = await agent.brief(messages, tried);
   if (!brief) return;
   await transaction(db, async (tx) => {
     const ticket = await lockTicketIfAny(tx, before.id);

@@ -6,7 +6,7 @@ import { truncate } from "../../domain/text.ts";
 import type { HandoffReason } from "../../domain/turn.ts";
 import { DETAILS_LEFT_OUT } from "../../messaging/outbox/staff-posts.ts";
 import { nextDeadline } from "../../tickets/clocks.ts";
-import { TURN_NAMES } from "../../tickets/history.ts";
+import { WAITING_ON_NAMES } from "../../tickets/history.ts";
 import type { Hours } from "../../tickets/hours.ts";
 import { formatTime } from "../../tickets/hours.ts";
 import type { Recipient } from "../../tickets/recipients.ts";
@@ -96,7 +96,7 @@ function deadlineInWords(ticket: TicketState, hours: Hours): string | null {
 function turnInWords(ticket: TicketState, hours: Hours): string | null {
   if (isResolved(ticket)) return null;
   const { waitingOn, snoozedUntil } = ticket;
-  return snoozedUntil ? `snoozed until ${formatTime(hours, snoozedUntil)}` : TURN_NAMES[waitingOn];
+  return snoozedUntil ? `snoozed until ${formatTime(hours, snoozedUntil)}` : WAITING_ON_NAMES[waitingOn];
 }
 
 function oneLine(text: string, length: number): string {

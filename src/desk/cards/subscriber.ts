@@ -29,6 +29,9 @@ const UNSEEN: TicketChange["type"][] = ["commented", "escalation_requested", "de
 
 function needsRewrite({ before, ticket, events }: TicketUpdate): boolean {
   const hasSameTurn = before.waitingOn === ticket.waitingOn && isSameTime(before.respondBy, ticket.respondBy);
+  const audiences = ({ participants }: TicketState): string =>
+    participants.map(({ audience }) => audience).join();
+  if (audiences(before) !== audiences(ticket)) return true;
   // A report may have brought a new participant.
   const isPlainMessage = (event: TicketEvent): boolean =>
     event.type === "asker_wrote" && !event.isReport && hasSameTurn;

@@ -15,7 +15,7 @@ import { describeApproval, pendingApprovals } from "../../pending/approvals.ts";
 import { signInLink } from "../../people/sign-ins.ts";
 import { actorOf } from "../../tickets/actor.ts";
 import { setMode, setPaused } from "../channels.ts";
-import { audited } from "./presses.ts";
+import { audited } from "./audited.ts";
 import type { Command } from "./read.ts";
 
 export interface DeskCommandOptions {

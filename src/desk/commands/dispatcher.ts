@@ -11,13 +11,14 @@ import { lastResolvedFor, openTicketsIn, readTicket } from "../../tickets/store.
 import { conversationsOf, isResolved, mayHandBack } from "../../tickets/ticket.ts";
 import { ticketOfPosts } from "../cards/store.ts";
 import { ticketInHand } from "../takeovers.ts";
+import { audited, ticketIds } from "./audited.ts";
 import type { DeskCommands } from "./desk-commands.ts";
 import type { Presses } from "./presses.ts";
-import { audited, refuseIfTooLong, ticketIds } from "./presses.ts";
-import type { Command, TicketCommand } from "./read.ts";
+import { refuseIfTooLong } from "./presses.ts";
+import type { Command, TypedTicketAction } from "./read.ts";
 import { readCommand } from "./read.ts";
 import type { TicketActions } from "./ticket-actions.ts";
-import { attemptedCommand } from "./usage.ts";
+import { attemptedCommand, usageOf } from "./usage.ts";
 
 const WHICH_TICKET = "Which ticket? Put its number after the first word, as in “resolve 41”.";
 /** The thread may still begin with a card: one that was posted after the backup that this database came from. */
@@ -66,9 +67,9 @@ export class Dispatcher {
     if (press)
       return GRAPH_BUTTONS.includes(press.action) ? null : presses.prepare(actorOf(message), press, content);
     const command = readCommand(content.text);
-    if (!isStaff(caller.person)) return command && this.stepForOthers(message, command, isAddressed);
+    if (!command) return isAddressed ? this.adviceOn(message) : null;
+    if (!isStaff(caller.person)) return this.stepForOthers(message, command, isAddressed);
     if (!isAddressed) return null;
-    if (!command) return this.adviceOn(message);
     if ("ticketId" in command) return (tx) => this.onTicket(tx, message, command);
     if (command.name !== "approval") return (tx) => deskCommands.run(tx, message, command);
     return presses.prepare(
@@ -78,14 +79,17 @@ export class Dispatcher {
     );
   }
 
-  /** For staff's words that are nearly a command. */
-  private async adviceOn({ content, place }: TurnMessage): Promise<TransactionStep<Outcome> | null> {
+  /** For words that are nearly a command. */
+  private async adviceOn({ caller, content, place }: TurnMessage): Promise<TransactionStep<Outcome> | null> {
     const { db, hasModel } = this.options;
     const attempt = attemptedCommand(content.text);
     if (!attempt) return null;
-    // A model is not told which ticket a card is for.
-    const isMeantAsCommand = attempt.namesTicket ? !hasModel : (await ticketOfCard(db, place)) !== null;
-    return isMeantAsCommand ? async () => refuse(attempt.advice) : null;
+    const cardsTicket = await ticketOfCard(db, place);
+    if (!isStaff(caller.person)) return cardsTicket === null ? null : async () => refuse(ONLY_STAFF);
+    // A model needs the number, since it is not told which ticket a card is for.
+    if (hasModel && attempt.ticketId !== null) return null;
+    const ticketId = cardsTicket ?? attempt.ticketId;
+    return ticketId === null ? null : async () => refuse(usageOf(attempt.verb, ticketId));
   }
 
   /** For someone who is not staff. A customer's "close ticket 41" is a request, which the graph answers. */
@@ -105,7 +109,7 @@ export class Dispatcher {
   }
 
   /** The one command that is for askers too. */
-  private async isOwnReopening(message: TurnMessage, command: TicketCommand): Promise<boolean> {
+  private async isOwnReopening(message: TurnMessage, command: TypedTicketAction): Promise<boolean> {
     const { db } = this.options;
     if (command.name !== "reopen") return false;
     const ticketId = command.ticketId ?? (await ticketHere(db, message, command.name));
@@ -114,7 +118,11 @@ export class Dispatcher {
     return ticket.participants.some(({ person }) => person.id === message.caller.person.id);
   }
 
-  private async onTicket(tx: Transaction, message: TurnMessage, command: TicketCommand): Promise<Outcome> {
+  private async onTicket(
+    tx: Transaction,
+    message: TurnMessage,
+    command: TypedTicketAction,
+  ): Promise<Outcome> {
     const { place, conversationId, content } = message;
     const actor = actorOf(message);
     const cardsTicket = await ticketOfCard(tx, place);
@@ -126,10 +134,10 @@ export class Dispatcher {
       if (endsTakeover && (await endTakeover(tx, conversationId))) return { text: "I'll answer here again." };
       if (ticketId === null)
         return refuse(place.thread === null ? WHICH_TICKET : `${NO_CARD_HERE} ${WHICH_TICKET}`);
-      // One wrong digit would send words about this customer to another.
-      if (command.name === "reply" && cardsTicket !== null && cardsTicket !== ticketId)
+      // One wrong digit would message another customer.
+      if (cardsTicket !== null && cardsTicket !== ticketId)
         return refuse(
-          `This is the card of ticket #${cardsTicket}, so I sent nothing. Reply to #${ticketId} under its own card, or in a direct message to me.`,
+          `This is the card of ticket #${cardsTicket}, so I've sent and changed nothing. For #${ticketId}, use its own card or a direct message to me.`,
         );
       refuseIfTooLong(content);
       const outcome = await this.options.actions.run(tx, actor, ticketId, command);

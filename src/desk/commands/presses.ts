@@ -3,7 +3,6 @@ import { ROW_ID } from "../../domain/ids.ts";
 import type { Action, Content, Press } from "../../domain/message.ts";
 import type { Outcome } from "../../domain/outcome.ts";
 import { refuse } from "../../domain/outcome.ts";
-import type { ToolArguments } from "../../domain/tools.ts";
 import type { Wording } from "../../domain/wording.ts";
 import type { Transaction, TransactionStep } from "../../infra/postgres/database.ts";
 import type { ApprovalDecisions } from "../../pending/approval-decisions.ts";
@@ -12,8 +11,7 @@ import type { Actor } from "../../tickets/actor.ts";
 import type { TicketReference } from "../../tickets/references.ts";
 import { readReference } from "../../tickets/references.ts";
 import { readTicket } from "../../tickets/store.ts";
-import type { TicketState } from "../../tickets/ticket.ts";
-import { audit } from "../../tools/audit.ts";
+import { audited, ticketIds } from "./audited.ts";
 import type { TicketAction } from "./read.ts";
 import type { TicketActions } from "./ticket-actions.ts";
 
@@ -31,32 +29,6 @@ const DRAFT_DECISIONS: Partial<Record<Action, DraftDecision>> = {
 };
 /** These are on the asker's notice, and are theirs alone to press. */
 const ASKERS_BUTTONS: Action[] = ["reopen", "rate_good", "rate_bad"];
-
-/** Runs an action and logs it. A refusal becomes its outcome, and is logged too: who tried is part of the record. */
-export async function audited(
-  tx: Transaction,
-  { person, turnId }: Actor,
-  { action, args = {} }: { action: string; args?: ToolArguments },
-  run: () => Promise<Outcome>,
-): Promise<Outcome> {
-  const outcome = await run().catch((error) => {
-    if (error instanceof Refused) return refuse(error.message);
-    throw error;
-  });
-  await audit(tx, {
-    actor: person ?? "timer",
-    turnId,
-    action,
-    args,
-    outcome: outcome.refused ? "refused" : "ok",
-  });
-  return outcome;
-}
-
-/** What the audit log keeps of an action on a ticket. */
-export function ticketIds(ticket: TicketState | null, ticketId: number | null): ToolArguments {
-  return { escalation_id: ticket?.escalation?.id ?? null, ticket_id: ticketId };
-}
 
 function ticketAction(name: Action, { participantId }: TicketReference, text: string): TicketAction | null {
   switch (name) {

@@ -12,11 +12,11 @@ export type TicketAction =
   | { name: "snooze"; forMs: number };
 
 /** With no number, it is for the ticket of the card or conversation that it is typed in. */
-export type TicketCommand = TicketAction & { ticketId: number | null };
+export type TypedTicketAction = TicketAction & { ticketId: number | null };
 
 /** Something that is typed to the desk, in its exact form. Anything else is for the graph. */
 export type Command =
-  | TicketCommand
+  | TypedTicketAction
   | { name: "approval"; id: string; approves: boolean }
   | { name: "approvals" }
   | { name: "console" }

@@ -2,19 +2,19 @@ import { findCustomer, findCustomerByEmail } from "../../customers/store.ts";
 import { Refused } from "../../domain/errors.ts";
 import type { Outcome } from "../../domain/outcome.ts";
 import type { Wording } from "../../domain/wording.ts";
-import type { Transaction } from "../../infra/postgres/database.ts";
+import { lockKey, type Transaction } from "../../infra/postgres/database.ts";
 import { takeFiles } from "../../messaging/files.ts";
 import { link, linkedCustomers } from "../../people/links.ts";
 import type { Actor } from "../../tickets/actor.ts";
 import { requireStaff } from "../../tickets/actor.ts";
 import type { HandlingCommands } from "../../tickets/handling.ts";
-import { TURN_NAMES } from "../../tickets/history.ts";
+import { WAITING_ON_NAMES } from "../../tickets/history.ts";
 import type { Hours } from "../../tickets/hours.ts";
 import { formatTime } from "../../tickets/hours.ts";
 import type { Addressing } from "../../tickets/recipients.ts";
 import { recipientsOf } from "../../tickets/recipients.ts";
 import type { ReplyCommands } from "../../tickets/replies.ts";
-import { lockOpenTicket } from "../../tickets/store.ts";
+import { readTicket, requireOpen } from "../../tickets/store.ts";
 import type { TicketState } from "../../tickets/ticket.ts";
 import { titleOf } from "../../tickets/ticket.ts";
 import { reopenedText } from "../notices.ts";
@@ -53,7 +53,7 @@ export class TicketActions {
         return done(`${title} is back with the bot. It stays open, with its deadlines.`);
       case "waiting":
         await handling.edit(tx, actor, { ticketId, waitingOn: action.waitingOn });
-        return done(`${title} is ${TURN_NAMES[action.waitingOn]}.`);
+        return done(`${title} is ${WAITING_ON_NAMES[action.waitingOn]}.`);
       case "snooze": {
         const snoozedUntil = new Date(Date.now() + action.forMs);
         await handling.edit(tx, actor, { ticketId, snoozedUntil });
@@ -96,10 +96,12 @@ export class TicketActions {
     { text, participantId }: { text: string; participantId: string | null },
   ): Promise<Outcome> {
     requireStaff(actor);
-    const { participants } = await lockOpenTicket(tx, ticketId);
+    // Not locked yet: linking locks all of the guest's tickets, in their order.
+    const { participants } = requireOpen(await readTicket(tx, ticketId), ticketId);
     const guest = participants.find(
       ({ id, person }) => person.role === "guest" && (participantId ?? id) === id,
     )?.person;
+    if (guest) await lockKey(tx, `link of ${guest.id}`);
     if (!guest || (await linkedCustomers(tx, [guest.id])).size > 0)
       throw new Refused("They are already linked.");
     const id = /^#?(\d{1,10})$/.exec(text)?.[1];

@@ -1,32 +1,43 @@
 /** By first word, the right form of each command on a ticket. */
 const USAGE: Record<string, string> = {
-  reply: "“reply 41: your words”, with the colon",
-  claim: "“claim 41”",
-  unclaim: "“hand back 41”",
-  "hand back": "“hand back 41”",
-  assign: "“assign 41 to me”. A colleague can take it in the same way",
-  resolve: "“resolve 41”, for one ticket at a time",
-  close: "“resolve 41”, for one ticket at a time",
-  reopen: "“reopen 41”",
-  waiting: "“waiting 41 on us”, “on the customer” or “on someone else”",
-  snooze: "“snooze 41 2d”, in minutes, hours, days or weeks",
+  reply: "“reply {ticket}: your words”, with the colon",
+  claim: "“claim {ticket}”",
+  "hand back": "“hand back {ticket}”",
+  assign: "“assign {ticket} to me”. A colleague can take it in the same way",
+  resolve: "“resolve {ticket}”, for one ticket at a time",
+  reopen: "“reopen {ticket}”",
+  waiting: "“waiting {ticket} on us”, “on the customer” or “on someone else”",
+  snooze: "“snooze {ticket} 2d”, in minutes, hours, days or weeks",
 };
 
+/** Words that people type for a command's first. */
+const SPELLINGS: Record<string, string> = {
+  replay: "reply",
+  close: "resolve",
+  unclaim: "hand back",
+  handback: "hand back",
+  unsnooze: "waiting",
+};
+
+const FIRST_WORDS = [...Object.keys(USAGE), ...Object.keys(SPELLINGS)].join("|");
+/** As in a reply, "to this" or "to that" makes it talk. */
 const OPENING = new RegExp(
-  String.raw`^(?:please )?(${Object.keys(USAGE).join("|")})\b( (?:to )?(?:ticket )?#?\d+\b)?`,
+  String.raw`^(?:please )?(${FIRST_WORDS})\b(?! to (?:this|that)\b)(?: (?:to )?(?:ticket )?#?(\d{1,10})\b)?`,
 );
 
 /** Words that begin as a command on a ticket does. */
 export interface AttemptedCommand {
   verb: string;
-  namesTicket: boolean;
-  /** What to tell someone whose words are not quite that command. */
-  advice: string;
+  ticketId: number | null;
 }
 
 export function attemptedCommand(text: string): AttemptedCommand | null {
-  const [, verb, number] = OPENING.exec(text.trim().toLowerCase()) ?? [];
-  if (!verb) return null;
-  const advice = `I couldn't read that as a command, so I've sent and changed nothing. Write ${USAGE[verb]}.`;
-  return { verb, namesTicket: number !== undefined, advice };
+  const [, word, number] = OPENING.exec(text.trim().toLowerCase()) ?? [];
+  return word ? { verb: SPELLINGS[word] ?? word, ticketId: number ? Number(number) : null } : null;
+}
+
+/** What to tell someone whose words are not quite that command. */
+export function usageOf(verb: string, ticketId: number): string {
+  const form = USAGE[verb]?.replace("{ticket}", String(ticketId));
+  return `I couldn't read that as a command, so I've sent and changed nothing. Write ${form}.`;
 }

@@ -6,6 +6,7 @@ import type { ChannelState } from "../channels.ts";
 export interface Situation extends ChannelState {
   addressee: IncomingMessage["addressee"];
   kind: MessageKind;
+  isUrgent: boolean;
   /** A press on one of the bot's own questions. */
   isPress: boolean;
   /** It only asks to be shown a ticket. */
@@ -27,14 +28,15 @@ export interface Situation extends ChannelState {
   reopens: number | null;
 }
 
-export type Silence = { does: "nothing" | "react" | "take_over" | "escalate"; because: string };
+export type Silence = {
+  does: "nothing" | "react" | "take_over" | "leave_to_staff" | "escalate";
+  because: string;
+};
 export type TurnDecision =
   | { does: "answer"; asDraft: boolean }
   | { does: "ask_owner"; ticketId: number; asDraft: boolean }
   | { does: "reopen"; ticketId: number }
   | Silence;
-
-export const WITH_A_PERSON = "a person has this conversation";
 
 function quiet(because: string): Silence {
   return { does: "nothing", because };
@@ -59,9 +61,10 @@ function leftToStaff(situation: Situation): Silence | null {
   if (isForOwner && situation.isTicketLookUp) return null;
   if (speaksAnyway || !(isForOwner || isTakenOver)) return null;
   // With no card, nothing else would bring a new request for the bot to anyone's notice.
-  const isNewRequest = isAddressed && (kind === "problem" || kind === "request");
+  const isForBot = isAddressed || (situation.isUrgent && !fromStaff);
+  const isNewRequest = isForBot && (kind === "problem" || kind === "request");
   const wouldGoUnseen = isNewRequest && !isForOwner && !isEscalated;
-  return { does: wouldGoUnseen ? "escalate" : "nothing", because: WITH_A_PERSON };
+  return { does: wouldGoUnseen ? "escalate" : "leave_to_staff", because: "a person has this conversation" };
 }
 
 /** The one decision on a message. Every silence has its reason, which is recorded. */

@@ -3,6 +3,7 @@ import type { Outcome } from "../../domain/outcome.ts";
 import { filedUnder, isStaff } from "../../domain/people.ts";
 import { say } from "../../domain/reply.ts";
 import type { Agent, TurnInput, TurnMessage, TurnResult } from "../../domain/turn.ts";
+import { SituationChanged } from "../../domain/turn.ts";
 import type { Wording } from "../../domain/wording.ts";
 import type { Log } from "../../infra/log.ts";
 import type { Database, Transaction, TransactionStep } from "../../infra/postgres/database.ts";
@@ -14,14 +15,13 @@ import { whileTyping } from "../../messaging/turns/typing.ts";
 import { cancelChanges } from "../../pending/confirmations.ts";
 import { deferRequest } from "../../people/verification.ts";
 import { changesInTurn } from "../../tickets/history.ts";
-import { endingsIn } from "../../tickets/participants.ts";
+import { resolutionsIn } from "../../tickets/participants.ts";
 import { lockOpenTicket } from "../../tickets/store.ts";
 import type { TicketState } from "../../tickets/ticket.ts";
 import { recordHelpOutcome } from "../help-gaps.ts";
 import type { Takeovers } from "../takeovers.ts";
 import { carriedFocus, carryFocus } from "./carried-focus.ts";
 import type { Silence } from "./decision.ts";
-import { WITH_A_PERSON } from "./decision.ts";
 import type { TurnPosts } from "./posts.ts";
 import { receiptOnly } from "./posts.ts";
 import type { Assessment, Presence } from "./situation.ts";
@@ -49,8 +49,8 @@ async function presenceNow(
 ): Promise<{ here: TicketsHere; presence: Presence }> {
   const here = await relateToTickets(tx, open, classifiedText(content, quick));
   const takenAt = await takenOverAt(tx, conversationId);
-  const endings = takenAt ? await endingsIn(tx, conversationId) : { resolutions: 0, lastEndedAt: null };
-  return { here, presence: presenceOf(here, takenAt, endings) };
+  const resolutions = takenAt ? await resolutionsIn(tx, conversationId) : { count: 0, lastEndedAt: null };
+  return { here, presence: presenceOf(here, takenAt, resolutions) };
 }
 
 function isWithPerson({ isForOwner, isTakenOver }: Presence): boolean {
@@ -94,7 +94,7 @@ export class TurnEndings {
       if (does === "take_over") await takeovers.takeOver(tx, caller.person, message, turn.addressee);
       else if (handoff)
         await tickets.finish(tx, message, (await tickets.lock(tx, message, true)).changes, handoff);
-      else await this.passOnInSilence(tx, message, assessment, because);
+      else await this.passOnInSilence(tx, message, assessment, does);
       return { status: "silent", reason: because };
     });
     if (does === "react") await adapter.react?.(turn.messageKey).catch(() => {});
@@ -178,13 +178,13 @@ export class TurnEndings {
     tx: Transaction,
     message: TurnMessage,
     assessment: Assessment,
-    because: string,
+    does: Silence["does"],
   ): Promise<void> {
     const { tickets } = this.options;
     const { open } = await tickets.lock(tx, message, false);
     const { here, presence } = await presenceNow(tx, message, assessment, open);
-    if (because === WITH_A_PERSON && !isWithPerson(presence))
-      throw new Error("Its ticket was resolved or handed back meanwhile, so the message is read again.");
+    if (does === "leave_to_staff" && !isWithPerson(presence))
+      throw new SituationChanged("Its ticket was resolved or handed back meanwhile.");
     await tickets.passOn(tx, message, assessment.quick, hearersOf(here, message, assessment.quick, false));
   }
 

@@ -7,12 +7,12 @@ import { engagementIn } from "../../messaging/turns/store.ts";
 import type { Identity } from "../../people/identity.ts";
 import type { ClassifiedText } from "../../tickets/matching.ts";
 import { findSameProblem, isProblem, namesNoProblem } from "../../tickets/matching.ts";
-import type { TicketEndings } from "../../tickets/participants.ts";
-import { endingsIn } from "../../tickets/participants.ts";
+import type { ResolutionHistory } from "../../tickets/participants.ts";
+import { resolutionsIn } from "../../tickets/participants.ts";
 import { findTicket } from "../../tickets/records.ts";
 import { lastResolvedFor, openTicketsIn } from "../../tickets/store.ts";
 import type { TicketState } from "../../tickets/ticket.ts";
-import { conversationsOf, isWithStaff } from "../../tickets/ticket.ts";
+import { conversationsOf, isTracked, isWithStaff } from "../../tickets/ticket.ts";
 import { channelState } from "../channels.ts";
 import { isTakenOver } from "../takeovers.ts";
 import type { Situation } from "./decision.ts";
@@ -40,12 +40,13 @@ export type Presence = Pick<Situation, "isForOwner" | "isTakenOver" | "isEscalat
 export function presenceOf(
   { open, relevant }: TicketsHere,
   takenAt: Date | null,
-  endings: TicketEndings,
+  resolutions: ResolutionHistory,
 ): Presence {
+  const isNewProblem = relevant.length === 0 && open.some(isTracked);
   return {
     isForOwner: relevant.some(isWithStaff),
     // Once they have a ticket, it is the ticket that they own.
-    isTakenOver: !open.some(isWithStaff) && isTakenOver(takenAt, endings),
+    isTakenOver: !open.some(isWithStaff) && !isNewProblem && isTakenOver(takenAt, resolutions),
     isEscalated: relevant.some(({ escalation }) => escalation !== null),
   };
 }
@@ -82,9 +83,11 @@ async function ticketToReopen(
   const intentsSince = await intentsOfTurns(db, conversationId, person.id, resolvedAt);
   let isMeant: boolean;
   if (!isProblem(remark)) {
-    // It was closed for want of an answer, and this is the next thing that they say.
+    // It was closed for want of an answer, and they have asked nothing else since.
     isMeant =
-      ticket.isAbandoned && conversationsOf(ticket).includes(conversationId) && intentsSince.length === 0;
+      ticket.isAbandoned &&
+      conversationsOf(ticket).includes(conversationId) &&
+      intentsSince.every((intent) => intent === "small_talk");
   } else if (namesNoProblem(remark)) {
     // Words that name no problem mean the last one that they spoke of here.
     const hasNewer = meant.filter(isTheirs).some(({ id }) => id > ticket.id);
@@ -105,10 +108,10 @@ export async function assess(
   const fromStaff = isStaff(caller.person);
   const quick = read(attempt.turn.lastContent);
   const remark = classifiedText(content, quick);
-  const [channel, open, endings, takenAt, company] = await Promise.all([
+  const [channel, open, resolutions, takenAt, company] = await Promise.all([
     channelState(db, address(place.platform, place.channel)),
     openTicketsIn(db, conversationId),
-    endingsIn(db, conversationId),
+    resolutionsIn(db, conversationId),
     takenOverAt(db, conversationId),
     companyOf(options, attempt, fromStaff),
   ]);
@@ -122,9 +125,10 @@ export async function assess(
     situation: {
       ...channel,
       ...company,
-      ...presenceOf(here, takenAt, endings),
+      ...presenceOf(here, takenAt, resolutions),
       addressee: attempt.turn.addressee,
       kind: quick.kind,
+      isUrgent: quick.isUrgent,
       isPress: content.press !== undefined,
       isTicketLookUp: quick.topic === "ticket_status.one",
       fromStaff,
@@ -132,6 +136,6 @@ export async function assess(
       reopens: toReopen?.id ?? null,
     },
     quick,
-    historyEpoch: endings.resolutions,
+    historyEpoch: resolutions.count,
   };
 }

@@ -32,6 +32,8 @@ export interface TicketlessOptions {
   roster: Roster;
   /** Called with the number that its escalation will have. */
   onAlert(tx: Transaction, escalationId: string, handoff: Handoff): Promise<void>;
+  /** Called when that number goes unused, since the request joined a ticket that is escalated already. */
+  onMerged(tx: Transaction, escalationId: string, handoff: Handoff, ticketId: number): Promise<void>;
 }
 
 /** A failure says nothing of what it is about, so it joins no ticket that merely happens to be in hand. */
@@ -80,12 +82,13 @@ export class TicketlessAlerts {
 
   /** A timer that fails is tried again, so this goes on until the ticket can be written. */
   readonly openTicket: TimerHandler = async (tx, { subject }) => {
-    const { requests } = this.options;
+    const { requests, onMerged } = this.options;
     const query = "delete from ticketless_alerts where id = $1 returning actor, handoff";
     const alert = await maybeOne<{ actor: Actor; handoff: Handoff }>(tx, query, [subject]);
     if (!alert) return;
     const { actor, handoff } = alert;
     const { ticket } = await requests.open(tx, actor, reportOf(actor, handoff));
     await requests.escalate(tx, actor, { ...escalationOf(ticket.id, handoff), reservedId: subject });
+    if (ticket.escalation) await onMerged(tx, subject, handoff, ticket.id);
   };
 }

@@ -66,7 +66,8 @@ export function hearersOf(
   { kind, topic }: QuickReading,
   isAnswered: boolean,
 ): Hearer[] {
-  if (content.press) return [];
+  const isLookUp = isAnswered && topic === "ticket_status.one";
+  if (content.press || isLookUp) return [];
   // A thread has one subject. In a direct chat, what the bot has understood as something else is left off the ticket.
   const mayBeDetail = place.kind === "channel" || topic === null || content.files !== undefined;
   if (isStaff(caller.person)) return hearersOfStaff(here, caller.person, mayBeDetail);

@@ -7,7 +7,7 @@ import { metrics } from "../../infra/metrics.ts";
 import type { Database } from "../../infra/postgres/database.ts";
 import { transaction } from "../../infra/postgres/database.ts";
 import type { Wake } from "../../infra/queue.ts";
-import { reached } from "../../infra/steps.ts";
+import { faultPoint } from "../../infra/steps.ts";
 import { SECOND_MS } from "../../infra/time.ts";
 import { inSpan } from "../../infra/tracing.ts";
 import type { Admission, Admitted } from "./admission.ts";
@@ -96,7 +96,7 @@ export class Inbox implements Intake {
       ? await storePending(db, message, admission)
       : await this.storePaced(message, admission);
     if (!messageId) return null;
-    reached("stored");
+    faultPoint("stored");
     metrics.messages.inc({ platform: message.place.platform });
     log.info({ message: messageId, conversation: conversationId }, "Stored");
     // The message is safe, so its acknowledgement need not wait for the queue.

@@ -11,7 +11,7 @@ import { say } from "../../domain/reply.ts";
 import { errorText } from "../../domain/text.ts";
 import { metrics } from "../../infra/metrics.ts";
 import { transaction } from "../../infra/postgres/database.ts";
-import { reached } from "../../infra/steps.ts";
+import { faultPoint } from "../../infra/steps.ts";
 import { decideLines } from "./conditional-lines.ts";
 import { copyToMembers } from "./groups.ts";
 import { type Page, pagesOf } from "./pages.ts";
@@ -106,7 +106,7 @@ export class Delivery {
         const result = await this.transmit(page, attempt).catch(unknownOutcome);
         if (result.outcome !== "sent")
           return "file" in page ? this.onUploadFailure(result) : this.onFailure(result);
-        reached("posted");
+        faultPoint("posted");
         platformId = result.postId;
       }
       await this.recordPage(platformId, index === pages.length - 1);

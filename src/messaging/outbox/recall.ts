@@ -52,12 +52,14 @@ export async function discardHeld(sql: Sql, postIds: string[]): Promise<Reply> {
   return rows.flatMap(({ body }) => body);
 }
 
+/** Sends a refused post again, with its thread. If it has become more urgent, its next refusal counts as its first. */
 export async function repost(sql: Sql, postId: string, post: Post): Promise<void> {
   const { to, body, guard } = cleanJson(post);
   await sql.query(
     `update outbox set ${AFRESH}, in_flight_since = null, platform = $2, lane = $3, destination = $4,
        fence = fence + 1, busy_until = '-infinity', upload_failures = 0,
        body = case when id = $1 then $5 else body end,
+       refusals = case when id = $1 and $7 > urgency then 0 else refusals end,
        urgency = case when id = $1 then $7 else urgency end,
        guard = case when id = $1 then $6 else jsonb_set(guard, '{place}', $6::jsonb -> 'place') end
      where (id = $1 or under_id = $1) and status in ('failed', 'pending')

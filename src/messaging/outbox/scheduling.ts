@@ -36,6 +36,8 @@ export interface LeasedPost {
   maybeSentSince: Date | null;
   failures: number;
   refusals: number;
+  /** Its urgency is more than ordinary. */
+  isPressing: boolean;
   ageMs: number;
   trace: TraceRef | null;
 }
@@ -100,7 +102,7 @@ function take(sql: Sql, id: string, leaseMs: number): Promise<LeasedPost | null>
        guard || jsonb_build_object('audienceKey', guard -> 'clearance') as guard, under_id as "underPostId",
        (select platform_post_id from outbox where id = post.under_id) as "underPlatformId",
        file_id as "fileId", attaches_long_text as "attachesLongText", upload_failures as "uploadFailures",
-       upload_problem as "uploadProblem", receipt, refusals, trace, pages_sent as "pagesSent",
+       upload_problem as "uploadProblem", receipt, refusals, urgency > 0 as "isPressing", trace, pages_sent as "pagesSent",
        in_flight_since as "inFlightSince", maybe_sent_since as "maybeSentSince", failures,
        extract(epoch from now() - greatest(created_at, resumed_at))::float * 1000 as "ageMs"`,
     [id, leaseMs],

@@ -1,18 +1,16 @@
 import type { Adapters } from "../../domain/adapter.ts";
 import type { Directory } from "../../domain/directory.ts";
-import type { Guard, Post } from "../../domain/post.ts";
+import type { Guard } from "../../domain/post.ts";
 import type { Log } from "../../infra/log.ts";
 import type { Database, Transaction } from "../../infra/postgres/database.ts";
 import type { Wake } from "../../infra/queue.ts";
+import type { LeasedPost } from "./scheduling.ts";
 
 /** A post that has been given up on. */
-export interface FailedPost extends Pick<Post, "kind" | "to"> {
-  id: string;
-  fileId: string | null;
-  receipt: object | null;
-  /** How often it has been refused before. */
-  refusals: number;
-}
+export type FailedPost = Pick<
+  LeasedPost,
+  "id" | "kind" | "to" | "fileId" | "receipt" | "refusals" | "isPressing" | "underPostId" | "underPlatformId"
+>;
 
 /** What becomes of posts. Each is called in the transaction that records the outcome. */
 export interface DeliveryListener {

@@ -1,6 +1,7 @@
 import type { Adapters } from "../../domain/adapter.ts";
 import { type Adapter, PlatformUnavailable } from "../../domain/adapter.ts";
 import { errorText } from "../../domain/text.ts";
+import { SituationChanged } from "../../domain/turn.ts";
 import type { Log } from "../../infra/log.ts";
 import { metrics } from "../../infra/metrics.ts";
 import { pruneCheckpoints } from "../../infra/postgres/checkpoints.ts";
@@ -8,7 +9,7 @@ import type { Database, Transaction } from "../../infra/postgres/database.ts";
 import { transaction } from "../../infra/postgres/database.ts";
 import { holdFence } from "../../infra/postgres/fence.ts";
 import type { Wake } from "../../infra/queue.ts";
-import { reached } from "../../infra/steps.ts";
+import { faultPoint } from "../../infra/steps.ts";
 import { backoffMs } from "../../infra/time.ts";
 import { inSpan } from "../../infra/tracing.ts";
 import { Lease } from "../lease.ts";
@@ -129,7 +130,7 @@ export class TurnRunner {
         db,
         turn.ref,
         errorText(error),
-        !(error instanceof PlatformUnavailable),
+        !(error instanceof PlatformUnavailable || error instanceof SituationChanged),
       );
       log.warn(
         { turn: turn.ref.id, error: errorText(error) },
@@ -156,7 +157,7 @@ export class TurnRunner {
     });
     conversation.isReleased = isReleased;
     conversation.checkpointId = checkpointId ?? conversation.checkpointId;
-    reached("committed");
+    faultPoint("committed");
     metrics.turns.inc({ outcome: status });
     log.info(
       { turn: ref.id, status, reason, intents: report?.intents, tickets: report?.tickets },

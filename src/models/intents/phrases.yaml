@@ -919,6 +919,12 @@ report_problem:
     - the cash machine didn't pay out
     - it shows a black screen and quits
     - it just shows an empty white page
+    - it shows error code 0x8004
+    - I get an error code when saving
+    - the code on the error screen is B17
+    - status code 502 comes back
+    - a different error code appears now
+    - it stops with exit code 1
   again:
     - still broken
     - it happened again
@@ -2835,6 +2841,11 @@ question:
     - I need to export my data
     - I want to connect my calendar
     - I need to add a second site
+    - what is the meaning of error code 429?
+    - where are your error codes explained
+    - what does this status code stand for?
+    - is there a list of error codes and what they mean
+    - can you explain what code B17 means?
   task:
     - has Lena ever disputed a bill
     - did this customer dispute a payment before
