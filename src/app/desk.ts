@@ -149,7 +149,7 @@ export async function createDesk(options: DeskOptions): Promise<Desk> {
     drafts: new Drafts({ outbox, triage, linkTo, wording }),
     timers: {
       ...ticketTimers(events, outbox, wording, silence),
-      [CARD_RETRY_TIMER]: { fire: cardRetry(board) },
+      [CARD_RETRY_TIMER]: cardRetry(board),
       [TICKETLESS_TIMER]: { fire: alerts.openTicket },
       [APPROVAL_TIMER]: { fire: approvals.expire },
       [DIGEST_TIMER]: { fire: digestTimer({ outbox, hours, at: policy.digest.at, triage }) },

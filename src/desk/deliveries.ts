@@ -7,7 +7,7 @@ import { backoffMs, MINUTE_MS } from "../infra/time.ts";
 import type { Outbox } from "../messaging/outbox/outbox.ts";
 import type { DeliveryListener, FailedPost } from "../messaging/outbox/sender-options.ts";
 import { staffPost } from "../messaging/outbox/staff-posts.ts";
-import type { TimerHandler } from "../messaging/timers.ts";
+import type { TimerKind } from "../messaging/timers.ts";
 import { setTimer } from "../messaging/timers.ts";
 import type { Roster } from "../people/roster.ts";
 import { namedLeads } from "../people/roster.ts";
@@ -72,26 +72,34 @@ async function onCardRefused(
   if (post.refusals === 0 && !isOrdinary) await alertLeads(options, tx, ticket, post, reason);
 }
 
-/** Under a card that was posted earlier, a pressing note is what calls the leads. */
+/** Those whom a note mentions hear directly. A pressing one calls the leads, unless its refused card has done so. */
 async function onNoteRefused(
   options: DeliveryOptions,
   tx: Transaction,
   post: FailedPost,
   reason: string,
 ): Promise<void> {
-  const { isPressing, underPostId, underPlatformId } = post;
-  const ticket = isPressing && underPostId && underPlatformId ? await ticketOfPost(tx, underPostId) : null;
-  if (ticket) await alertLeads(options, tx, ticket, post, reason);
+  const { to, body, isPressing, underPostId, underPlatformId } = post;
+  const ticket = underPostId ? await ticketOfPost(tx, underPostId) : null;
+  if (!ticket) return;
+  if (isPressing) return underPlatformId ? alertLeads(options, tx, ticket, post, reason) : undefined;
+  const people = body.flatMap((part) => (part.type === "mentions" ? part.people : []));
+  await options.outbox.alert(
+    tx,
+    people,
+    `${titleOf(ticket)} needs you, but I can't post in ${addressOf(to)} (${reason}). Say “show ticket ${ticket.id}” to read it.`,
+  );
 }
 
 /** Tells tickets what became of their replies, and staff of any other post that was refused. */
 export function deliveryListener(options: DeliveryOptions): DeliveryListener {
   const { outbox, replies, roster } = options;
   return {
-    onDelivered: (tx, receipt) => replies.onDelivered(tx, receipt as DeliveryRef),
+    lock: (tx, deliveryRef) => lockTicketIfAny(tx, (deliveryRef as DeliveryRef).ticketId),
+    onDelivered: (tx, deliveryRef) => replies.onDelivered(tx, deliveryRef as DeliveryRef),
     async onFailed(tx, post, reason) {
-      const { kind, to, fileId, receipt } = post;
-      if (receipt) return replies.onFailed(tx, receipt as DeliveryRef, reason);
+      const { kind, to, fileId, deliveryRef } = post;
+      if (deliveryRef) return replies.onFailed(tx, deliveryRef as DeliveryRef, reason);
       if (kind === "card") return onCardRefused(options, tx, post, reason);
       if (kind === "note") return onNoteRefused(options, tx, post, reason);
       if ((kind !== "reply" && kind !== "notice") || !roster.triage) return;
@@ -104,11 +112,18 @@ export function deliveryListener(options: DeliveryOptions): DeliveryListener {
   };
 }
 
-export function cardRetry(board: CardBoard): TimerHandler {
-  return async (tx, { subject }) => {
-    const reference = await readReference(tx, subject);
-    const ticket = reference && (await lockTicketIfAny(tx, reference.ticketId));
-    const card = ticket && !isResolved(ticket) ? await cardOf(tx, ticket.id) : null;
-    if (ticket && card) await board.repostIfRefused(tx, ticket, card);
+async function lockReferenced(tx: Transaction, subject: string): Promise<TicketState | null> {
+  const reference = await readReference(tx, subject);
+  return reference && lockTicketIfAny(tx, reference.ticketId);
+}
+
+export function cardRetry(board: CardBoard): TimerKind {
+  return {
+    lock: (tx, { subject }) => lockReferenced(tx, subject),
+    async fire(tx, { subject }) {
+      const ticket = await lockReferenced(tx, subject);
+      const card = ticket && !isResolved(ticket) ? await cardOf(tx, ticket.id) : null;
+      if (ticket && card) await board.repostIfRefused(tx, ticket, card);
+    },
   };
 }

@@ -17,6 +17,7 @@ import { holdsCards, isUnderCard } from "../messaging/outbox/store.ts";
 import type { Identity } from "../people/identity.ts";
 import { openTicketsIn } from "../tickets/store.ts";
 import { isWithStaff } from "../tickets/ticket.ts";
+import { ticketOfCard } from "./cards/store.ts";
 import { channelState } from "./channels.ts";
 import { readCommand } from "./commands/read.ts";
 import { attemptedCommand } from "./commands/usage.ts";
@@ -36,11 +37,6 @@ export interface ReceptionOptions {
   identity: Identity;
   takeovers: Takeovers;
   read: Agent["read"];
-}
-
-/** Also when it is mistyped, so that its writer hears that nothing was sent. */
-function isMeantAsReply(text: string): boolean {
-  return readCommand(text)?.name === "reply" || attemptedCommand(text)?.verb === "reply";
 }
 
 export class Reception {
@@ -74,9 +70,7 @@ export class Reception {
   private async admitFollowUp(message: IncomingMessage): Promise<Admission> {
     const { db } = this.options;
     const { place, content } = message;
-    // In triage, this is the one thing that needs no mention. Under a card that a restore has lost, it must be refused aloud.
-    if (isMeantAsReply(content.text) && (await holdsCards(db, place)))
-      return this.inOwnConversation({ ...message, addressee: "bot" });
+    if (await this.isMeantAsReply(message)) return this.inOwnConversation({ ...message, addressee: "bot" });
     if (place.thread !== null && (await isUnderCard(db, place)))
       return { silentBecause: "talk under a card" };
 
@@ -93,6 +87,16 @@ export class Reception {
     }
     const isHeard = (await this.carriesOn(message, conversation.id)) || (await listens());
     return isHeard ? this.admitted(message, home) : NOT_FOR_THE_BOT;
+  }
+
+  /**
+   * In triage, a reply is the one thing that needs no mention. Its writer must hear that nothing was sent if it is
+   * mistyped, or is under a card that a restore has lost.
+   */
+  private async isMeantAsReply({ place, content }: IncomingMessage): Promise<boolean> {
+    const { db } = this.options;
+    if (readCommand(content.text)?.name === "reply") return holdsCards(db, place);
+    return attemptedCommand(content.text)?.verb === "reply" && (await ticketOfCard(db, place)) !== null;
   }
 
   /** A group chat is one endless conversation, so only someone who is already talking to us carries it on. */

@@ -6,11 +6,11 @@ import { DAY_MS, HOUR_MS, MINUTE_MS } from "../infra/time.ts";
 import { lockConversation, markTakenOver, takenOverAt } from "../messaging/conversations.ts";
 import type { Outbox } from "../messaging/outbox/outbox.ts";
 import type { ResolutionHistory } from "../tickets/participants.ts";
-import { resolutionsIn } from "../tickets/participants.ts";
+import { askersIn, resolutionsIn } from "../tickets/participants.ts";
 import type { ReplyCommands } from "../tickets/replies.ts";
 import { lockTicketsOfTurn } from "../tickets/store.ts";
 import type { TicketState } from "../tickets/ticket.ts";
-import { isWithStaff } from "../tickets/ticket.ts";
+import { isWithStaff, takesPart } from "../tickets/ticket.ts";
 import { audit } from "../tools/audit.ts";
 import { readCommand } from "./commands/read.ts";
 
@@ -18,6 +18,8 @@ import { readCommand } from "./commands/read.ts";
 const TAKEOVER_LASTS_MS = { channel: DAY_MS, group: 10 * MINUTE_MS, direct: 10 * MINUTE_MS };
 /** In a group chat, staff's words after this are no answer to an ordinary ticket that nobody has claimed. */
 const GROUP_ANSWERS_WITHIN_MS = HOUR_MS;
+/** So soon after a resolve, what staff write is a goodbye and no takeover. */
+const GOODBYE_WITHIN_MS = 10 * MINUTE_MS;
 
 /** With no ticket there is nothing to resolve, so such a takeover lapses, or ends with the next ticket to close there. */
 export function isTakenOver(takenAt: Date | null, { lastEndedAt }: ResolutionHistory): boolean {
@@ -35,11 +37,26 @@ function mayBeAnswered(ticket: TicketState, place: Place): boolean {
   return Date.now() - waitingSince < GROUP_ANSWERS_WITHIN_MS;
 }
 
-/** A platform's mention reaches us as the person's id or name. */
-function mentionsAsker({ participants }: TicketState, text: string): boolean {
+/** By a mention, which reaches us as their id or name, or by their first name. */
+function namesAsker({ participants }: TicketState, text: string): boolean {
+  const words = text.toLowerCase().split(/[\s,.:!?@]+/);
   return participants.some(({ person }) =>
-    [splitAddress(person.id).id, person.name].some((name) => text.includes(name)),
+    [splitAddress(person.id).id, person.name.split(" ")[0] ?? ""].some((name) =>
+      words.includes(name.toLowerCase()),
+    ),
   );
+}
+
+/** Words that mention someone else, or are written where others have raised tickets too, must name its asker. */
+function isAnswerTo(
+  ticket: TicketState,
+  text: string,
+  isForColleague: boolean,
+  askers: Pick<Person, "id">[],
+): boolean {
+  if (readCommand(text)) return false;
+  const mayBeForAnother = isForColleague || askers.some((asker) => !takesPart(ticket, asker));
+  return !mayBeForAnother || namesAsker(ticket, text);
 }
 
 export class Takeovers {
@@ -60,12 +77,20 @@ export class Takeovers {
   ): Promise<void> {
     await lockConversation(tx, conversationId);
     const open = await lockTicketsOfTurn(tx, conversationId);
+    const resolutions = await resolutionsIn(tx, conversationId);
+    // After a goodbye, the bot must still hear that the problem is back.
+    const endedAt = resolutions.lastEndedAt?.getTime() ?? 0;
+    if (open.length === 0 && Date.now() - endedAt < GOODBYE_WITHIN_MS) return;
+
     const wasSilent =
-      open.some(isWithStaff) ||
-      isTakenOver(await takenOverAt(tx, conversationId), await resolutionsIn(tx, conversationId));
-    const isAside = (one: TicketState): boolean =>
-      readCommand(content.text) !== null || (addressee === "colleague" && !mentionsAsker(one, content.text));
-    const ticket = ticketInHand(open.filter((one) => mayBeAnswered(one, place) && !isAside(one)));
+      open.some(isWithStaff) || isTakenOver(await takenOverAt(tx, conversationId), resolutions);
+    const askers = await askersIn(tx, conversationId);
+    const ticket = ticketInHand(
+      open.filter(
+        (one) =>
+          mayBeAnswered(one, place) && isAnswerTo(one, content.text, addressee === "colleague", askers),
+      ),
+    );
     if (ticket) {
       const input = { ticketId: ticket.id, conversationId, words: content.text };
       await this.replies.noteInPlace(tx, { person, origin: "chat" }, input);

@@ -47,7 +47,7 @@ export interface Post {
   /** What is left of the post if a person takes over first. Without this, it is never dropped. */
   ifTakenOver?: Reply;
   /** Handed back to the delivery listener once the post has been sent or has failed. It fails if its guard does. */
-  receipt?: object;
+  deliveryRef?: object;
   /** The more urgent post goes to a channel first, wherever the order of a thread allows. `ordinary` by default. */
   urgency?: Urgency;
   /** Whose message it is for or about, so that people take turns. */

@@ -54,6 +54,15 @@ async function leaveOthersTickets(sql: Sql): Promise<void> {
   await sql.query("delete from ticket_participants where id in (select id from their_participants)");
 }
 
+/** By number, and before any card or post, as a command does. */
+export async function lockTheirTickets(sql: Sql): Promise<void> {
+  await sql.query(
+    `select from tickets
+     where id in (table their_tickets union select ticket_id from their_participants union select ticket_id from their_events_elsewhere)
+     order by id for update`,
+  );
+}
+
 export const ticketsErasure: ErasurePart = {
   finds: {
     their_tickets: `select id from tickets where customer_id = ${THE_CUSTOMER}`,

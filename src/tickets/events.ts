@@ -8,10 +8,7 @@ import type { Escalation, Owner, Rating, TicketState } from "./ticket.ts";
 
 export type Deadline = "first_response" | "next_response" | "resolution";
 
-/**
- * One change to a ticket. `words` are a person's own, and are stored apart from the rest so that they can be erased.
- * The history also has rows of the type `imported`, for fields that no command changes. No subscriber hears of those.
- */
+/** One change to a ticket. `words` are a person's own, and are stored apart from the rest so that they can be erased. */
 export type TicketChange =
   | { type: "opened" }
   /** It gets its card and its clocks. */
@@ -64,6 +61,8 @@ export type TicketChange =
   /** It is escalated again if it was when it was resolved. With `keepsClaim`, its owner has it as before. */
   | { type: "reopened"; escalation: Escalation | null; keepsClaim?: boolean }
   | { type: "rated"; rating: Rating }
+  /** An import has rewritten these columns, which no other command changes. */
+  | { type: "imported"; fields: string[] }
   | { type: "linked"; customerId: number };
 
 export type ChangeOf<Type extends TicketChange["type"]> = Extract<TicketChange, { type: Type }>;

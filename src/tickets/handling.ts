@@ -13,7 +13,7 @@ import type { TicketChange } from "./events.ts";
 import { markLinked, markRated, markResolved, markWaiting } from "./participants.ts";
 import { guestTicketIds, lockOpenTicket, lockTicket } from "./store.ts";
 import type { Owner, Rating, TicketState } from "./ticket.ts";
-import { conversationsOf, isResolved, mayHandBack, titleOf } from "./ticket.ts";
+import { conversationsOf, isResolved, mayHandBack, takesPart, titleOf } from "./ticket.ts";
 
 export interface OnTicket {
   ticketId: number;
@@ -127,7 +127,7 @@ export class HandlingCommands {
   /** For staff and the ticket's own askers. It gets fresh deadlines. */
   async reopen(tx: Transaction, actor: Actor, { ticketId }: OnTicket): Promise<TicketState> {
     const ticket = await lockTicket(tx, ticketId);
-    const isAsker = ticket.participants.some(({ person }) => person.id === actor.person?.id);
+    const isAsker = takesPart(ticket, actor.person);
     if (!isAsker) requireStaff(actor);
     if (!isResolved(ticket)) throw new Refused(`${titleOf(ticket)} is already open.`);
     if (isAsker) await markWaiting(tx, ticketId, actor);
@@ -188,6 +188,15 @@ export class HandlingCommands {
     if (asked.hasRated) throw new Refused("You have already rated this.");
     await markRated(tx, ticketId, asked.person.id);
     return this.log.append(tx, actor, ticket, [{ type: "rated", rating }]);
+  }
+
+  /** Lets the history, the card and the deadlines follow columns that an import has just written. */
+  async noteImported(
+    tx: Transaction,
+    actor: Actor,
+    { ticketId, fields }: OnTicket & { fields: string[] },
+  ): Promise<void> {
+    await this.log.append(tx, actor, await lockTicket(tx, ticketId), [{ type: "imported", fields }]);
   }
 
   /** What someone opened as a guest becomes their customer's when they are linked, so that it stays in their sight. */

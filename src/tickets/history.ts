@@ -116,6 +116,8 @@ function lineFor(change: TicketChange, actor: Actor, ticket: TicketState): Line 
       return forAll("Reopened");
     case "rated":
       return forStaff(`Rated ${change.rating}`);
+    case "imported":
+      return forStaff(`An import changed ${change.fields.join(", ")}`);
     case "linked":
       return forStaff(`Linked to customer ${change.customerId}`);
   }

@@ -44,8 +44,8 @@ export async function join(
 }
 
 /**
- * The writer now waits for a reply, and knows who can read it here. Someone else's words make those wait who are
- * answered here, but do not widen the audience that they wrote for.
+ * The writer now waits for a reply, and knows who can read it here. If the writer is not a participant, this
+ * conversation's recipients are marked as waiting instead, and their audience stays as it was.
  */
 export async function markWaiting(tx: Transaction, ticketId: number, { person, chat }: Actor): Promise<void> {
   if (!person || !chat) return;
@@ -157,4 +157,21 @@ export function resolutionsIn(sql: Sql, conversationId: string): Promise<Resolut
 export async function participantsOf(sql: Sql, ticketId: number): Promise<Participant[]> {
   const query = `select ${PARTICIPANTS_OF_TICKET} as participants from (select $1::int as id) t`;
   return (await one<{ participants: Participant[] }>(sql, query, [ticketId])).participants;
+}
+
+/** The tickets that this person takes part in, and whose numbers stand in the text after "ticket" or "#". */
+export async function ownTicketsNamedIn(sql: Sql, text: string, person: Address): Promise<number[]> {
+  const numbers = [...text.matchAll(/(?:ticket |#)(\d{1,9})\b/gi)].map(([, digits]) => Number(digits));
+  if (numbers.length === 0) return [];
+  const { rows } = await sql.query<{ id: number }>(
+    "select distinct ticket_id as id from ticket_participants where ticket_id = any($1) and person ->> 'id' = $2",
+    [numbers, person],
+  );
+  return rows.map(({ id }) => id);
+}
+
+/** Everyone who has raised a ticket in this conversation. */
+export async function askersIn(sql: Sql, conversationId: string): Promise<Pick<Person, "id">[]> {
+  const query = "select distinct person ->> 'id' as id from ticket_participants where conversation_id = $1";
+  return (await sql.query<Pick<Person, "id">>(query, [conversationId])).rows;
 }

@@ -88,14 +88,16 @@ export class ReplyCommands {
         writtenAt: await markSending(tx, ticketId, participantIds),
         participantIds,
       };
-      const receipt: DeliveryRef = { ticketId, participantId, reply };
-      postIds.push(await this.outbox.post(tx, { ...replyTo(recipient, body), receipt, urgency: "urgent" }));
+      const deliveryRef: DeliveryRef = { ticketId, participantId, reply };
+      postIds.push(
+        await this.outbox.post(tx, { ...replyTo(recipient, body), deliveryRef, urgency: "urgent" }),
+      );
       for (const file of files) {
-        const fileReceipt: DeliveryRef = { ...receipt, isFile: true };
+        const fileRef: DeliveryRef = { ...deliveryRef, isFile: true };
         await this.outbox.post(tx, {
           ...replyTo(recipient, [say(file.name)]),
           fileId: file.id,
-          receipt: fileReceipt,
+          deliveryRef: fileRef,
         });
       }
     }
@@ -141,8 +143,8 @@ export class ReplyCommands {
     ]);
   }
 
-  async onDelivered(tx: Transaction, receipt: DeliveryRef): Promise<void> {
-    const { ticketId, participantId, reply, isFile } = receipt;
+  async onDelivered(tx: Transaction, deliveryRef: DeliveryRef): Promise<void> {
+    const { ticketId, participantId, reply, isFile } = deliveryRef;
     const ticket = isFile ? null : await lockTicketIfAny(tx, ticketId);
     if (!ticket) return;
     if (reply) {
@@ -153,8 +155,8 @@ export class ReplyCommands {
     }
   }
 
-  async onFailed(tx: Transaction, receipt: DeliveryRef, reason: string): Promise<void> {
-    const { ticketId, participantId, reply, isFile } = receipt;
+  async onFailed(tx: Transaction, deliveryRef: DeliveryRef, reason: string): Promise<void> {
+    const { ticketId, participantId, reply, isFile } = deliveryRef;
     const ticket = await lockTicketIfAny(tx, ticketId);
     if (!ticket) return;
     if (reply && !isFile) await markUndelivered(tx, ticketId, reply.participantIds);

@@ -20,7 +20,7 @@ import { join, markWaiting } from "./participants.ts";
 import { openProblems } from "./records.ts";
 import { insertTicket, lockOpenTicket, lockTicket } from "./store.ts";
 import type { TicketState } from "./ticket.ts";
-import { isResolved, isTracked } from "./ticket.ts";
+import { isResolved, isTracked, takesPart } from "./ticket.ts";
 
 export interface ProblemReport {
   customerId: number | null;
@@ -68,7 +68,7 @@ function raiseTo(priority: Priority | undefined, ticket: TicketState): TicketCha
 async function joinIfAsker(tx: Transaction, actor: Actor, ticket: TicketState): Promise<TicketState> {
   const { person, chat } = actor;
   if (!person || !chat) return ticket;
-  const isParticipant = ticket.participants.some((one) => one.person.id === person.id);
+  const isParticipant = takesPart(ticket, person);
   if (isStaff(person) && !isParticipant) return ticket;
   await join(tx, ticket, person, chat);
   await markWaiting(tx, ticket.id, actor);
@@ -147,7 +147,7 @@ export class RequestCommands {
   async hear(tx: Transaction, actor: Actor, message: AskerMessage): Promise<TicketState> {
     const { ticketId, words, topic } = message;
     const ticket = await lockOpenTicket(tx, ticketId);
-    const isBystander = !ticket.participants.some(({ person }) => person.id === actor.person?.id);
+    const isBystander = !takesPart(ticket, actor.person);
     // A reminder asks whether they still need help, so a person reads whatever they say to it.
     const expectsAnswer = message.expectsAnswer || (ticket.nudgedAt !== null && !isBystander);
     if (expectsAnswer) await markWaiting(tx, ticketId, actor);

@@ -110,3 +110,7 @@ export function mayHandBack(ticket: TicketState): boolean {
 export function conversationsOf({ participants }: TicketState): string[] {
   return [...new Set(participants.map(({ conversationId }) => conversationId))];
 }
+
+export function takesPart({ participants }: TicketState, someone: Pick<Person, "id"> | null): boolean {
+  return participants.some(({ person }) => person.id === someone?.id);
+}

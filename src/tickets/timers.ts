@@ -74,8 +74,8 @@ export function ticketTimers(
       const body = [say(wording("nudge", { ticket: ticket.id }))];
       if (closeAfterMs !== null) body.push(say(wording("nudge_before_closing")));
       for (const recipient of recipientsOf(ticket)) {
-        const receipt: DeliveryRef = { ticketId: ticket.id, participantId: recipient.id, reply: null };
-        await outbox.post(tx, { ...noticeTo(recipient, body), receipt });
+        const deliveryRef: DeliveryRef = { ticketId: ticket.id, participantId: recipient.id, reply: null };
+        await outbox.post(tx, { ...noticeTo(recipient, body), deliveryRef });
       }
     }),
     close_abandoned: onTicket(async (tx, ticket) => {

@@ -151,7 +151,10 @@ export function applyChanges(
   const hasNewTargets =
     ticket.priority !== before.priority ||
     ticket.customerId !== before.customerId ||
-    changes.some(({ type }) => type === "escalated");
+    changes.some(
+      (change) =>
+        change.type === "escalated" || (change.type === "imported" && change.fields.includes("customer_id")),
+    );
   return {
     ...ticket,
     ...setDeadlines(before, ticket, hasNewTargets && !isResolved(ticket), timingFor(ticket)),

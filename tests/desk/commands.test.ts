@@ -41,7 +41,7 @@ test("a command that is mistyped, misplaced or not from staff changes nothing, a
   expect(await answerTo("USTAFF", "<@UBOT> snooze till monday")).toEqual([saying(`“snooze ${id} 2d”`)]);
   expect(await answerTo("USTAFF", "Reply - which browser?")).toEqual([saying("with the colon")]);
   expect(await answerTo("USTAFF", `<@UBOT> resolve ${other.id}`)).toEqual([saying(`card of ticket #${id}`)]);
-  expect(await answerTo("USTAFF", "I will reply after lunch")).toEqual([]);
+  expect(await answerTo("USTAFF", "Replay the webhook and see")).toEqual([]);
   expect(await answerTo("UMEMBER", "reply soon, they are a big account")).toEqual([
     "Only staff can do that.",
   ]);
@@ -61,4 +61,18 @@ test("with a model, a command in other words that names its ticket goes to the m
   expect(
     (await world.dm("USTAFF", "snooze ticket 41 until the Monday after my holiday")).map(shown).join(),
   ).toContain("Which Monday");
+});
+
+test("with a model too, another ticket's number under a card is refused", async () => {
+  const world = await ticketWorld({ withModel: true });
+  const { card, id } = await world.raise("UCUSTOMER", "I was charged twice");
+  await world.writeUnder(card, "USTAFF", "reply 14 we refunded you");
+  expect(world.notesUnder(card)).toEqual([saying(`card of ticket #${id}`)]);
+});
+
+test("a customer's “reply to ticket …” is their message, and reaches the card", async () => {
+  const world = await ticketWorld();
+  const { card, id } = await world.raise("UCUSTOMER", TRACKING);
+  await world.dm("UCUSTOMER", `Reply to ticket ${id}: it still fails`);
+  expect(world.notesUnder(card)).toEqual([saying("it still fails")]);
 });

@@ -180,3 +180,12 @@ test("a customer's first words on a ticket that had no card go under its new one
   await world.dm("UCUSTOMER", `ticket ${data.id}: the app also crashes on Android`);
   expect(world.cards().map(world.notesUnder)).toEqual([[saying("on Android")]]);
 });
+
+test("its owner hears directly of what triage refuses to show them", async () => {
+  const world = await ticketWorld();
+  const { card, id } = await world.raise("UCUSTOMER", TRACKING);
+  await world.writeUnder(card, "USTAFF", "reply: Which browser?");
+  world.slack.channels.CTRIAGE.refuses = "not_in_channel";
+  await world.dm("UCUSTOMER", "firefox");
+  expect(world.toldTo("USTAFF")).toEqual([saying(`Ticket #${id} needs you, but I can't post`)]);
+});

@@ -193,18 +193,51 @@ describe("staff own a ticket, not a chat", () => {
     const world = await ticketWorld();
     const { thread, card } = await world.raiseInThread("UGUEST", "COPEN", TRACKING);
     await world.press("USTAFF", card, "Resolve");
+    await world.rows(
+      "update tickets set resolved_at = now() - interval '1 hour' where requester is not null",
+    );
     await world.writeUnder(thread, "USTAFF", "Glad that is done");
     await world.writeUnder(thread, "UGUEST", "Urgent: production is down");
     expect(shown(world.cards().at(-1))).toMatch(/^<@ULEAD>.*production is down/s);
   });
 
-  test("neither a bystander's chatter nor a look-up takes the turn from the customer", async () => {
+  test("a bystander's chatter does not take the turn from the customer", async () => {
     const world = await ticketWorld();
     const { thread, card, id } = await world.raiseInThread("UGUEST", "COPEN", TRACKING);
     await world.writeUnder(card, "USTAFF", "reply: Which order?");
     await world.writeUnder(thread, "UMEMBER", "haha");
-    await world.writeUnder(thread, "UGUEST", `<@UBOT> show ticket ${id}`);
     expect(await world.ticket(id)).toMatchObject({ waiting_on: "customer" });
+  });
+
+  test("after a goodbye in the thread, the bot still hears a problem", async () => {
+    const world = await ticketWorld();
+    const { thread, card } = await world.raiseInThread("UGUEST", "COPEN", TRACKING);
+    await world.press("USTAFF", card, "Resolve");
+    await world.writeUnder(thread, "USTAFF", "Shout if it comes back");
+    expect(await world.writeUnder(thread, "UGUEST", "now the app crashes when I open a parcel")).not.toEqual(
+      [],
+    );
+  });
+
+  test("an answer that gives the ticket's number reaches its owner from any chat", async () => {
+    const world = await ticketWorld();
+    const { card, id } = await world.raiseInThread("UCUSTOMER", "CSHARED", TRACKING);
+    await world.writeUnder(card, "USTAFF", "reply: Which workspace?");
+    await world.dm("UCUSTOMER", `for ticket ${id}: the workspace id is ws-4411`);
+    expect(world.notesUnder(card).at(-1)).toMatch(/^<@USTAFF>.*ws-4411/s);
+    expect(await world.ticket(id)).toMatchObject({ waiting_on: "us" });
+  });
+
+  test("someone else's problem in a claimed thread gets its own ticket, which only words to them answer", async () => {
+    const world = await ticketWorld();
+    const { thread, card } = await world.raiseInThread("UGUEST", "COPEN", TRACKING);
+    await world.press("USTAFF", card, "Claim");
+    await world.writeUnder(thread, "UCUSTOMER", "<@UBOT> the app crashes when I open a parcel");
+    const turns = async () => (await world.newTickets()).map(({ waiting_on }) => waiting_on);
+    await world.writeUnder(thread, "USTAFF", "Gil, tracking should work now");
+    expect(await turns()).toEqual(["customer", "us"]);
+    await world.writeUnder(thread, "USTAFF", "priya: which phone is that on?");
+    expect(await turns()).toEqual(["customer", "customer"]);
   });
 
   test("a bystander's ticket in the thread does not keep its asker from reopening theirs", async () => {

@@ -72,6 +72,9 @@ test.each([
   expect(shown(card)).toMatch(/Kim.*Priority: high/s);
   expect(shown(card)).not.toContain("Sam Staff");
 
+  await importing(world, ["Ours,Subject", `${id},Parcels cannot be traced`], OURS, ...flags);
+  expect(shown(card)).toContain("Parcels cannot be traced");
+
   await importing(world, ["Ours,Subject,Status", `${id},,solved`], OURS, ...flags);
   expect(shown(card)).toContain("resolved");
   expect(await world.timersOf(id)).toEqual([]);

@@ -1,7 +1,8 @@
+import type { Place } from "../../domain/message.ts";
 import type { Brief } from "../../domain/turn.ts";
 import type { Sql, Transaction } from "../../infra/postgres/database.ts";
 import { maybeOne, one } from "../../infra/postgres/database.ts";
-import { problemOfPost } from "../../messaging/outbox/card-posts.ts";
+import { cardPostsAt, problemOfPost } from "../../messaging/outbox/card-posts.ts";
 import type { TicketState } from "../../tickets/ticket.ts";
 import type { CardRoute } from "../policy/rules.ts";
 
@@ -65,4 +66,9 @@ export async function latestCardProblem(sql: Sql): Promise<string | null> {
   const query = "select post_id from cards where post_id is not null order by id desc limit 1";
   const latest = await maybeOne<{ post_id: string }>(sql, query);
   return latest && problemOfPost(sql, latest.post_id);
+}
+
+/** Null unless the place is a card's thread. */
+export async function ticketOfCard(sql: Sql, place: Place): Promise<number | null> {
+  return place.thread === null ? null : ticketOfPosts(sql, await cardPostsAt(sql, place));
 }

@@ -1,15 +1,14 @@
-import type { Action, Place } from "../../domain/message.ts";
+import type { Action } from "../../domain/message.ts";
 import type { Outcome } from "../../domain/outcome.ts";
 import { refuse } from "../../domain/outcome.ts";
 import { isStaff } from "../../domain/people.ts";
 import type { TurnMessage } from "../../domain/turn.ts";
 import type { Database, Sql, Transaction, TransactionStep } from "../../infra/postgres/database.ts";
 import { endTakeover } from "../../messaging/conversations.ts";
-import { cardPostsAt } from "../../messaging/outbox/card-posts.ts";
 import { actorOf, ONLY_STAFF } from "../../tickets/actor.ts";
 import { lastResolvedFor, openTicketsIn, readTicket } from "../../tickets/store.ts";
-import { conversationsOf, isResolved, mayHandBack } from "../../tickets/ticket.ts";
-import { ticketOfPosts } from "../cards/store.ts";
+import { conversationsOf, isResolved, mayHandBack, takesPart } from "../../tickets/ticket.ts";
+import { ticketOfCard } from "../cards/store.ts";
 import { ticketInHand } from "../takeovers.ts";
 import { audited, ticketIds } from "./audited.ts";
 import type { DeskCommands } from "./desk-commands.ts";
@@ -25,6 +24,8 @@ const WHICH_TICKET = "Which ticket? Put its number after the first word, as in â
 const NO_CARD_HERE = "I have no ticket on record for this thread, so I've sent and changed nothing.";
 /** These answer the bot's own questions, and so are for the graph. */
 const GRAPH_BUTTONS: Action[] = ["confirm", "cancel", "choose_1", "choose_2", "choose_3"];
+/** From a customer, "close ticket 41" or "reply to ticket 41: â€¦" is a request, which the graph answers. */
+const ASKERS_WORDS: Command["name"][] = ["resolve", "reopen", "reply"];
 
 export interface DispatcherOptions {
   db: Database;
@@ -35,9 +36,12 @@ export interface DispatcherOptions {
   hasModel: boolean;
 }
 
-/** Null unless the place is a card's thread. */
-async function ticketOfCard(sql: Sql, place: Place): Promise<number | null> {
-  return place.thread === null ? null : ticketOfPosts(sql, await cardPostsAt(sql, place));
+/** One wrong digit would message another customer. */
+function refuseIfOtherCard(cardsTicket: number | null, typed: number | null): Outcome | null {
+  if (cardsTicket === null || typed === null || cardsTicket === typed) return null;
+  return refuse(
+    `This is the card of ticket #${cardsTicket}, so I've sent and changed nothing. For #${typed}, use its own card or a direct message to me.`,
+  );
 }
 
 /** The ticket that a command with no number means, outside a card's thread. */
@@ -86,13 +90,15 @@ export class Dispatcher {
     if (!attempt) return null;
     const cardsTicket = await ticketOfCard(db, place);
     if (!isStaff(caller.person)) return cardsTicket === null ? null : async () => refuse(ONLY_STAFF);
+    const wrongCard = refuseIfOtherCard(cardsTicket, attempt.ticketId);
+    if (wrongCard) return async () => wrongCard;
     // A model needs the number, since it is not told which ticket a card is for.
     if (hasModel && attempt.ticketId !== null) return null;
     const ticketId = cardsTicket ?? attempt.ticketId;
     return ticketId === null ? null : async () => refuse(usageOf(attempt.verb, ticketId));
   }
 
-  /** For someone who is not staff. A customer's "close ticket 41" is a request, which the graph answers. */
+  /** For someone who is not staff. */
   private async stepForOthers(
     message: TurnMessage,
     command: Command,
@@ -101,8 +107,8 @@ export class Dispatcher {
     if (!("ticketId" in command)) return null;
     if (await this.isOwnReopening(message, command)) return (tx) => this.onTicket(tx, message, command);
     const { name, ticketId } = command;
-    const isStaffsOwn = ticketId !== null && name !== "resolve" && name !== "reopen";
-    const isMeantAsCommand = isStaffsOwn || (await ticketOfCard(this.options.db, message.place)) !== null;
+    const isOnlyForStaff = ticketId !== null && !ASKERS_WORDS.includes(name);
+    const isMeantAsCommand = isOnlyForStaff || (await ticketOfCard(this.options.db, message.place)) !== null;
     if (!isAddressed || !isMeantAsCommand) return null;
     const attempt = { action: name, args: ticketIds(null, ticketId) };
     return (tx) => audited(tx, actorOf(message), attempt, async () => refuse(ONLY_STAFF));
@@ -115,7 +121,7 @@ export class Dispatcher {
     const ticketId = command.ticketId ?? (await ticketHere(db, message, command.name));
     const ticket = ticketId === null ? null : await readTicket(db, ticketId);
     if (!ticket || !isResolved(ticket)) return false;
-    return ticket.participants.some(({ person }) => person.id === message.caller.person.id);
+    return takesPart(ticket, message.caller.person);
   }
 
   private async onTicket(
@@ -134,11 +140,8 @@ export class Dispatcher {
       if (endsTakeover && (await endTakeover(tx, conversationId))) return { text: "I'll answer here again." };
       if (ticketId === null)
         return refuse(place.thread === null ? WHICH_TICKET : `${NO_CARD_HERE} ${WHICH_TICKET}`);
-      // One wrong digit would message another customer.
-      if (cardsTicket !== null && cardsTicket !== ticketId)
-        return refuse(
-          `This is the card of ticket #${cardsTicket}, so I've sent and changed nothing. For #${ticketId}, use its own card or a direct message to me.`,
-        );
+      const wrongCard = refuseIfOtherCard(cardsTicket, ticketId);
+      if (wrongCard) return wrongCard;
       refuseIfTooLong(content);
       const outcome = await this.options.actions.run(tx, actor, ticketId, command);
       // Under the card, its update is answer enough.

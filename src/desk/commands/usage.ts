@@ -12,7 +12,7 @@ const USAGE: Record<string, string> = {
 
 /** Words that people type for a command's first. */
 const SPELLINGS: Record<string, string> = {
-  replay: "reply",
+  "replay:": "reply",
   close: "resolve",
   unclaim: "hand back",
   handback: "hand back",
@@ -22,7 +22,7 @@ const SPELLINGS: Record<string, string> = {
 const FIRST_WORDS = [...Object.keys(USAGE), ...Object.keys(SPELLINGS)].join("|");
 /** As in a reply, "to this" or "to that" makes it talk. */
 const OPENING = new RegExp(
-  String.raw`^(?:please )?(${FIRST_WORDS})\b(?! to (?:this|that)\b)(?: (?:to )?(?:ticket )?#?(\d{1,10})\b)?`,
+  String.raw`^(?:please )?(${FIRST_WORDS})(?![a-z])(?! to (?:this|that)\b)(?: (?:to )?(?:ticket )?#?(\d{1,10})\b)?`,
 );
 
 /** Words that begin as a command on a ticket does. */

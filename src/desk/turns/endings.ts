@@ -43,11 +43,11 @@ export interface EndingOptions {
 /** Who has the conversation now. The tickets are locked, so a claim comes wholly before this commit or wholly after it. */
 async function presenceNow(
   tx: Transaction,
-  { conversationId, content }: TurnMessage,
+  { conversationId, content, caller }: TurnMessage,
   { quick }: Assessment,
   open: TicketState[],
 ): Promise<{ here: TicketsHere; presence: Presence }> {
-  const here = await relateToTickets(tx, open, classifiedText(content, quick));
+  const here = await relateToTickets(tx, open, classifiedText(content, quick), caller.person);
   const takenAt = await takenOverAt(tx, conversationId);
   const resolutions = takenAt ? await resolutionsIn(tx, conversationId) : { count: 0, lastEndedAt: null };
   return { here, presence: presenceOf(here, takenAt, resolutions) };
@@ -198,19 +198,20 @@ export class TurnEndings {
     const { tickets, posts } = this.options;
     const { turnId, conversationId, caller } = message;
     const { handoff, receipts, intents, sources, trace, checkpointId } = result;
-    const { changes, open } = await tickets.lock(tx, message, handoff !== null || receipts.length > 0);
+    const { changes, open, named } = await tickets.lock(tx, message, handoff !== null || receipts.length > 0);
     const { here, presence } = await presenceNow(tx, message, assessment, open);
     const wasOvertaken = isWithPerson(presence) && !isWithPerson(assessment.situation);
     if (handoff && assessment.situation.isTakenOver) await endTakeover(tx, conversationId);
 
     const { lines, escalation } = await tickets.finish(tx, message, changes, handoff);
-    if (!handoff && changes.length === 0)
-      await tickets.passOn(
-        tx,
-        message,
-        assessment.quick,
-        hearersOf(here, message, assessment.quick, !wasOvertaken),
-      );
+    if (!handoff && changes.length === 0) {
+      const { quick } = assessment;
+      const elsewhere = named.map((ticket) => ({ ticket, expectsAnswer: true }));
+      await tickets.passOn(tx, message, quick, [
+        ...hearersOf(here, message, quick, !wasOvertaken),
+        ...elsewhere,
+      ]);
+    }
     const output = wasOvertaken
       ? { ...receiptOnly(receipts, lines), approvals: result.approvals }
       : { ...result, lines };

@@ -71,11 +71,9 @@ async function ticketToReopen(
   remark: ClassifiedText,
   { relevant, meant }: TicketsHere,
 ): Promise<TicketState | null> {
-  const isTheirs = ({ participants }: TicketState): boolean =>
-    participants.some((one) => one.person.id === person.id);
   const mayBeLateAnswer = remark.topic === null && remark.issue !== "" && !remark.issue.includes("?");
   if (isStaff(person) || !(isProblem(remark) || mayBeLateAnswer)) return null;
-  if (relevant.filter(isTheirs).some(isWithStaff)) return null;
+  if (relevant.some(isWithStaff)) return null;
   const ticket = await lastResolvedFor(db, conversationId, person.id);
   const resolvedAt = ticket?.resolvedAt;
   if (!ticket || !resolvedAt || Date.now() - resolvedAt.getTime() > reopenWithinMs) return null;
@@ -90,7 +88,7 @@ async function ticketToReopen(
       intentsSince.every((intent) => intent === "small_talk");
   } else if (namesNoProblem(remark)) {
     // Words that name no problem mean the last one that they spoke of here.
-    const hasNewer = meant.filter(isTheirs).some(({ id }) => id > ticket.id);
+    const hasNewer = meant.some(({ id }) => id > ticket.id);
     isMeant = !hasNewer && !intentsSince.includes("report_problem");
   } else {
     isMeant = meant.length === 0 && findSameProblem(remark, [{ ...ticket, isCurrent: false }]) !== undefined;
@@ -115,7 +113,7 @@ export async function assess(
     takenOverAt(db, conversationId),
     companyOf(options, attempt, fromStaff),
   ]);
-  const here = await relateToTickets(db, open, remark);
+  const here = await relateToTickets(db, open, remark, caller.person);
   const toReopen = await ticketToReopen(options, message, remark, here);
   const isQuestion = quick.kind === "request" && (quick.topic?.startsWith("question.") ?? true);
   const askedAbout = isQuestion

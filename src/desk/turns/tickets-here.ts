@@ -7,7 +7,7 @@ import { recentWords } from "../../tickets/history.ts";
 import type { ClassifiedText } from "../../tickets/matching.ts";
 import { isAbout, isNewProblem, isProblem } from "../../tickets/matching.ts";
 import type { TicketState } from "../../tickets/ticket.ts";
-import { isTracked, isWithStaff } from "../../tickets/ticket.ts";
+import { isTracked, isWithStaff, takesPart } from "../../tickets/ticket.ts";
 
 // How a message stands to the open tickets of its conversation, and so which of them hear it.
 
@@ -34,9 +34,13 @@ export async function relateToTickets(
   sql: Sql,
   open: TicketState[],
   remark: ClassifiedText,
+  writer: Person,
 ): Promise<TicketsHere> {
+  const needsTicket = !isStaff(writer) && (isProblem(remark) || remark.topic === "human.request");
   const here: TicketsHere = { open, relevant: [], meant: [] };
   for (const ticket of open) {
+    // Replies to another's ticket would not be for them. If the problem is the same, opening theirs joins the two.
+    if (needsTicket && !takesPart(ticket, writer)) continue;
     const known = { ...ticket, recentWords: isProblem(remark) ? await recentWords(sql, ticket.id) : "" };
     if (isNewProblem(remark, known)) continue;
     here.relevant.push(ticket);
@@ -48,7 +52,7 @@ export async function relateToTickets(
 /** What staff write reaches a card only if they raised its ticket and a colleague has it. Their look-ups never do. */
 function hearersOfStaff({ relevant, meant }: TicketsHere, writer: Person, mayBeDetail: boolean): Hearer[] {
   const isTheirs = (ticket: TicketState): boolean =>
-    ticket.owner?.id !== writer.id && ticket.participants.some(({ person }) => person.id === writer.id);
+    ticket.owner?.id !== writer.id && takesPart(ticket, writer);
   return (mayBeDetail ? relevant : meant)
     .filter((ticket) => isWithStaff(ticket) && isTheirs(ticket))
     .map((ticket) => ({ ticket, expectsAnswer: true }));
@@ -66,8 +70,7 @@ export function hearersOf(
   { kind, topic }: QuickReading,
   isAnswered: boolean,
 ): Hearer[] {
-  const isLookUp = isAnswered && topic === "ticket_status.one";
-  if (content.press || isLookUp) return [];
+  if (content.press) return [];
   // A thread has one subject. In a direct chat, what the bot has understood as something else is left off the ticket.
   const mayBeDetail = place.kind === "channel" || topic === null || content.files !== undefined;
   if (isStaff(caller.person)) return hearersOfStaff(here, caller.person, mayBeDetail);

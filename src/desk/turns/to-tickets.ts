@@ -14,10 +14,11 @@ import type { TurnChange } from "../../tickets/history.ts";
 import { changesInTurn } from "../../tickets/history.ts";
 import type { Hours } from "../../tickets/hours.ts";
 import { isProblem, namesNoProblem } from "../../tickets/matching.ts";
+import { ownTicketsNamedIn } from "../../tickets/participants.ts";
 import type { RequestCommands } from "../../tickets/requests.ts";
 import { lockTicketsOfTurn, readTicket } from "../../tickets/store.ts";
 import type { TicketState } from "../../tickets/ticket.ts";
-import { isTracked } from "../../tickets/ticket.ts";
+import { isResolved, isTracked } from "../../tickets/ticket.ts";
 import { onceForKey } from "../../tools/writes.ts";
 import type { CardBoard } from "../cards/board.ts";
 import { deliveryLines } from "../cards/pings.ts";
@@ -81,15 +82,21 @@ export class TurnTickets {
     }
   }
 
-  /** Locks every ticket that the commit may change. Returns what the turn's tools did to them, and the open ones here. */
+  /** Locks every ticket that the commit may change. */
   async lock(tx: Transaction, message: TurnMessage, mayHaveWritten: boolean): Promise<LockedTickets> {
     const changes = mayHaveWritten ? await changesInTurn(tx, message.turnId) : [];
-    const open = await lockTicketsOfTurn(
-      tx,
-      message.conversationId,
-      changes.map(({ ticketId }) => ticketId),
-    );
-    return { changes, open };
+    const { caller, content, conversationId } = message;
+    const namedIds = isStaff(caller.person)
+      ? []
+      : await ownTicketsNamedIn(tx, content.text, caller.person.id);
+    const changedIds = changes.map(({ ticketId }) => ticketId);
+    const open = await lockTicketsOfTurn(tx, conversationId, [...changedIds, ...namedIds]);
+    const named: TicketState[] = [];
+    for (const id of namedIds) {
+      const ticket = open.some((one) => one.id === id) ? null : await readTicket(tx, id);
+      if (ticket && !isResolved(ticket)) named.push(ticket);
+    }
+    return { changes, open, named };
   }
 
   /** Calls the leads if the turn hands off, and gives a quiet card to any other ticket that it wrote on. */
@@ -255,6 +262,10 @@ export class TurnTickets {
 }
 
 export interface LockedTickets {
+  /** What the turn's tools did. */
   changes: TurnChange[];
+  /** In this conversation. */
   open: TicketState[];
+  /** The writer's open tickets in other conversations, whose numbers the message gives. */
+  named: TicketState[];
 }

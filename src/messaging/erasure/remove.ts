@@ -28,7 +28,7 @@ async function blankPosts(sql: Sql): Promise<Pick<Removed, "posts" | "answers">>
   const posts = await countChanged(
     sql,
     `update outbox set body = ${BLANK_BODY}, guard = null, notices = '[]', if_taken_over = null, file_id = null,
-       receipt = null, status = case when status in ('held', 'pending', 'failed') then 'dropped' else status end
+       delivery_ref = null, status = case when status in ('held', 'pending', 'failed') then 'dropped' else status end
      where id in (table their_posts)`,
   );
   // One that waits still goes, so that its asker is not left with silence.

@@ -37,12 +37,12 @@ const CAUSED_BY_THEM = `
   where (kind in ('reply', 'notice', 'note') or kind = 'alert' and conversation_id is not null)
     and ${IS_CAUSED_BY_THEM}`;
 
-/** What was sent of a shared card is only a copy. Its next update is made from the ticket. */
+/** A shared card that was sent, and each of its updates, is only a copy. Its next update is made from the ticket. */
 const TOLD_TO_STAFF = `
   select id from outbox where id in (table their_cards) or under_id in (table their_cards)
   union select id from outbox join their_notes using (under_id, created_at) where kind = 'note'
   union select id from outbox
-  where status = 'sent' and (id in (table shared_cards) or kind = 'update' and under_id in (table shared_cards))`;
+  where status = 'sent' and id in (table shared_cards) or kind = 'update' and under_id in (table shared_cards)`;
 
 /** An event from before they were linked names no customer. */
 const TOLD_TO_WEBHOOKS = `

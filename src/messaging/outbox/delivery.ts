@@ -61,7 +61,7 @@ export class Delivery {
     const { db, wake } = this.options;
     // Nothing is taken while its card waits, so that card has failed. If it is posted again, it is written afresh.
     const lacksCard = post.underPostId !== null && post.underPlatformId === null;
-    if (post.kind === "update" && (lacksCard || (!post.receipt && (await isSuperseded(db, post))))) {
+    if (post.kind === "update" && (lacksCard || (!post.deliveryRef && (await isSuperseded(db, post))))) {
       await progress.markDropped(db, post);
       return { status: "dropped" };
     }
@@ -93,7 +93,7 @@ export class Delivery {
       };
       let platformId = await this.readBack(attempt);
       if (platformId === null && !(await this.passesGuard())) {
-        if (post.receipt) return this.giveUp(READERS_CHANGED);
+        if (post.deliveryRef) return this.giveUp(READERS_CHANGED);
         await progress.withhold(db, post);
         return { status: "pending" };
       }
@@ -148,10 +148,12 @@ export class Delivery {
   private async recordPage(platformId: string, isLast: boolean): Promise<void> {
     const { post } = this;
     const { db, listener } = this.options;
-    const { receipt } = post;
-    if (!isLast || !receipt) return void (await progress.markPageSent(db, post, platformId, isLast));
+    const { deliveryRef } = post;
+    if (!isLast || !deliveryRef) return void (await progress.markPageSent(db, post, platformId, isLast));
     await transaction(db, async (tx) => {
-      if (await progress.markPageSent(tx, post, platformId, isLast)) await listener.onDelivered(tx, receipt);
+      await listener.lock(tx, deliveryRef);
+      if (await progress.markPageSent(tx, post, platformId, isLast))
+        await listener.onDelivered(tx, deliveryRef);
     });
   }
 
@@ -200,6 +202,7 @@ export class Delivery {
     const { db, listener, log } = this.options;
     metrics.posts.inc({ platform: post.to.platform, outcome });
     await transaction(db, async (tx) => {
+      if (post.deliveryRef) await listener.lock(tx, post.deliveryRef);
       if (await progress.markFailed(tx, post, reason)) await listener.onFailed(tx, post, reason);
     });
     log.error(

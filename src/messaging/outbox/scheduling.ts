@@ -29,7 +29,7 @@ export interface LeasedPost {
   uploadFailures: number;
   /** Why its upload was given up, if it was. */
   uploadProblem: string | null;
-  receipt: object | null;
+  deliveryRef: object | null;
   pagesSent: number;
   inFlightSince: Date | null;
   /** After a restore: the database that was lost may have sent any of its pages since then. */
@@ -102,7 +102,7 @@ function take(sql: Sql, id: string, leaseMs: number): Promise<LeasedPost | null>
        guard || jsonb_build_object('audienceKey', guard -> 'clearance') as guard, under_id as "underPostId",
        (select platform_post_id from outbox where id = post.under_id) as "underPlatformId",
        file_id as "fileId", attaches_long_text as "attachesLongText", upload_failures as "uploadFailures",
-       upload_problem as "uploadProblem", receipt, refusals, urgency > 0 as "isPressing", trace, pages_sent as "pagesSent",
+       upload_problem as "uploadProblem", delivery_ref as "deliveryRef", refusals, urgency > 0 as "isPressing", trace, pages_sent as "pagesSent",
        in_flight_since as "inFlightSince", maybe_sent_since as "maybeSentSince", failures,
        extract(epoch from now() - greatest(created_at, resumed_at))::float * 1000 as "ageMs"`,
     [id, leaseMs],

@@ -9,13 +9,24 @@ import type { LeasedPost } from "./scheduling.ts";
 /** A post that has been given up on. */
 export type FailedPost = Pick<
   LeasedPost,
-  "id" | "kind" | "to" | "fileId" | "receipt" | "refusals" | "isPressing" | "underPostId" | "underPlatformId"
+  | "id"
+  | "kind"
+  | "to"
+  | "body"
+  | "fileId"
+  | "deliveryRef"
+  | "refusals"
+  | "isPressing"
+  | "underPostId"
+  | "underPlatformId"
 >;
 
 /** What becomes of posts. Each is called in the transaction that records the outcome. */
 export interface DeliveryListener {
-  /** Only for a post with a receipt. */
-  onDelivered(tx: Transaction, receipt: object): Promise<void>;
+  /** Takes the listener's own locks, which come before the post's. */
+  lock(tx: Transaction, deliveryRef: object): Promise<unknown>;
+  /** Only for a post with a `deliveryRef`. */
+  onDelivered(tx: Transaction, deliveryRef: object): Promise<void>;
   onFailed(tx: Transaction, post: FailedPost, reason: string): Promise<void>;
 }
 

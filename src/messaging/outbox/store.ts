@@ -38,7 +38,7 @@ export async function enqueue(sql: Sql, given: Post): Promise<string> {
   const { id } = await one<{ id: string }>(
     sql,
     `insert into outbox (kind, conversation_id, platform, lane, destination, guard, under_id, file_id, status, trace,
-                         body, notices, if_taken_over, marker, receipt, urgency, attaches_long_text,
+                         body, notices, if_taken_over, marker, delivery_ref, urgency, attaches_long_text,
                          maybe_sent_since, fairness_key)
      values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17,
              (select waiting_since from restored_work where trace_id = $18),
@@ -59,7 +59,7 @@ export async function enqueue(sql: Sql, given: Post): Promise<string> {
       JSON.stringify(post.conditionalLines ?? []),
       post.ifTakenOver && JSON.stringify(post.ifTakenOver),
       markerFor(post, traceId),
-      post.receipt,
+      post.deliveryRef,
       storedUrgency(post),
       post.kind === "note",
       traceId,

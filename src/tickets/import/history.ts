@@ -4,7 +4,7 @@ import { BATCH, detailsAfter } from "./fields.ts";
 
 // The events of a batch, written in one statement. Where a command has the same change, they read as the command's do.
 
-const CHANGED_DETAILS = `array_remove(array[
+export const CHANGED_DETAILS = `array_remove(array[
   ${Object.entries(detailsAfter("plan.customer_id")).map(
     ([field, value]) => `case when t.${field} is distinct from ${value} then '${field}' end`,
   )},
@@ -12,7 +12,7 @@ const CHANGED_DETAILS = `array_remove(array[
         and p.resolved_at is not null and p.resolved_at is distinct from t.resolved_at then 'resolved_at' end
 ], null)`;
 
-/** Call it before the batch is written. The tickets in `byCommand` get their other events from their commands. */
+/** Call it before the batch is written. The tickets in `byCommand` get their events from their commands. */
 export async function recordChanges(tx: Transaction, bounds: number[], byCommand: number[]): Promise<void> {
   await tx.query(
     `insert into ticket_events (ticket_id, origin, kind, type, change, text, internal)
@@ -33,7 +33,7 @@ export async function recordChanges(tx: Transaction, bounds: number[], byCommand
        (6, 'status_set', p.status not in ('resolved', case t.status when 'resolved' then 'open' else t.status end),
         jsonb_build_object('status', p.status), 'Set status to ' || p.status, false)
      ) events (place, type, happened, change, text, internal)
-     where t.id = plan.id and not is_new and happened and (type = 'imported' or t.id <> all($3))
+     where t.id = plan.id and not is_new and happened and t.id <> all($3)
      order by t.id, place`,
     [...bounds, byCommand],
   );

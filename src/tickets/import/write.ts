@@ -4,7 +4,7 @@ import type { Sql, Transaction } from "../../infra/postgres/database.ts";
 import { IMPORT } from "../actor.ts";
 import type { TicketCommands } from "../commands.ts";
 import { BATCH, detailsAfter, STATUS, valuesAfter } from "./fields.ts";
-import { recordChanges } from "./history.ts";
+import { CHANGED_DETAILS, recordChanges } from "./history.ts";
 
 // Most tickets in a file have no card, clock or timer, and are written a batch at a time. The rest go through commands.
 
@@ -68,6 +68,11 @@ async function runCommands(
   { requests, handling }: TicketCommands,
   notify: boolean,
 ): Promise<void> {
+  const { rows: detailChanges } = await tx.query<{ ticketId: number; fields: string[] }>(
+    `select t.id as "ticketId", ${CHANGED_DETAILS} as fields
+     from tickets t, ${BATCH} where t.id = plan.id and not is_new and t.id = any($3) order by t.id`,
+    [...bounds, ids],
+  );
   // The details go first, so that a card shows them.
   await tx.query(
     `update tickets t set ${assignments("t", detailsAfter("plan.customer_id"))}
@@ -80,6 +85,8 @@ async function runCommands(
      from tickets t, ${BATCH} where t.id = plan.id and t.id = any($3) order by t.id`,
     [...bounds, ids],
   );
+  for (const change of detailChanges)
+    if (change.fields.length > 0) await handling.noteImported(tx, IMPORT, change);
   for (const { ticketId, isNew, status, priority, assignee, updatedAt, resolvedAt } of rows) {
     const given = {
       status: status ?? undefined,

@@ -13,7 +13,7 @@ import { type Database, type Sql, transaction } from "../../infra/postgres/datab
 import { countConversations, messagingErasure, stopTurns } from "../../messaging/erasure.ts";
 import { type KeptChanges, keptChanges, pendingErasure } from "../../pending/erasure.ts";
 import { peopleErasure } from "../../people/erasure.ts";
-import { ticketsErasure } from "../../tickets/erasure.ts";
+import { lockTheirTickets, ticketsErasure } from "../../tickets/erasure.ts";
 import { audit } from "../../tools/audit.ts";
 import { toolsErasure } from "../../tools/erasure.ts";
 import { findTheirs } from "./findings.ts";
@@ -73,6 +73,7 @@ async function erase(sql: Sql, { id }: Customer): Promise<Erasure> {
   const forgetting = await whatToForget(sql, id);
   const { mentions } = forgetting;
   await stopTurns(sql, mentions);
+  await lockTheirTickets(sql);
 
   const removed = {} as Removed;
   for (const part of PARTS) Object.assign(removed, await part.remove?.(sql));
