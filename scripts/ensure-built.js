@@ -73,10 +73,7 @@ makeIfChanged("dist/.built-from", [...sources, "tsconfig.json", "package-lock.js
   for (const folder of SOURCE_FOLDERS) rmSync(join(root, "dist", folder), { recursive: true, force: true });
   run(join(root, "node_modules/.bin/tsc"), ["--noCheck"]);
   // Trained now, so that no start has to.
-  run(process.execPath, [
-    "-e",
-    'import("./dist/src/models/intents/classifier.js").then((it) => it.loadClassifier())',
-  ]);
+  run(process.execPath, ["-e", 'import("./dist/src/models/train-all.js").then((it) => it.trainAll())']);
 });
 
 const pages = readdirSync(join(root, PAGES), { recursive: true, encoding: "utf8" }).filter((file) =>

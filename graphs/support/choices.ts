@@ -3,7 +3,7 @@ import type { Intent, IntentClassifier, ScoredIntent } from "../../src/domain/in
 import type { Action, Content, Press } from "../../src/domain/message.ts";
 import type { ReplyPart } from "../../src/domain/reply.ts";
 import type { ToolSession } from "../../src/tools/session.ts";
-import { readConsent, type YesOrNo } from "./consent.ts";
+import { readConsent, type YesOrNo } from "./understand/consent.ts";
 
 // A choice is a set of buttons, of which one can be pressed, once. Each reads the message again as one request.
 

@@ -15,7 +15,6 @@ import { writesOfTurn } from "../../src/tools/writes.ts";
 import { runTraced } from "../common/tracing.ts";
 import { type Models, TurnModel } from "../common/turn-model.ts";
 import { choiceIn } from "./choices.ts";
-import { readConsent } from "./consent.ts";
 import { readQuickly } from "./message-kind.ts";
 import { analytics, needsAnalytics } from "./nodes/analytics.ts";
 import { customerData, needsRecords } from "./nodes/customer-data.ts";
@@ -26,6 +25,7 @@ import { briefPrompt } from "./prompts.ts";
 import { receiptsFor } from "./receipts.ts";
 import { type Character, type State, SupportState, type TurnContext } from "./state.ts";
 import { fileUnanswered } from "./ticketing.ts";
+import { readConsent } from "./understand/consent.ts";
 
 const STEP_LIMIT = 8;
 const IMAGE_TYPES = ["image/png", "image/jpeg", "image/webp", "image/gif"];

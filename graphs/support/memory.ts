@@ -8,7 +8,7 @@ import {
 } from "../../src/domain/transcript.ts";
 import type { Focus, TurnInput } from "../../src/domain/turn.ts";
 import type { LastQuestion } from "../analytics/state.ts";
-import type { ContactField } from "./details.ts";
+import type { ContactField } from "./understand/details.ts";
 
 const PEOPLE_KEPT = 20;
 const IDS_KEPT = 200;

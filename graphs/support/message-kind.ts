@@ -1,7 +1,7 @@
 import type { IntentClassifier } from "../../src/domain/intent.ts";
 import type { Content } from "../../src/domain/message.ts";
 import type { MessageKind, QuickReading } from "../../src/domain/turn.ts";
-import { readConsent } from "./consent.ts";
+import { readConsent } from "./understand/consent.ts";
 
 const LEAD_IN_LENGTH = 80;
 /** In words. A message this long that the classifier cannot place may be a request in another language. */

@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { type Classification, INTENTS, type Intent, type ScoredIntent } from "../../src/domain/intent.ts";
 import { clarifyingOptions } from "./choices.ts";
-import type { Details } from "./details.ts";
 import type { AboutPerson } from "./memory.ts";
 import { routerPrompt } from "./prompts.ts";
 import type { Route, TurnContext } from "./state.ts";
+import type { Details } from "./understand/details.ts";
 
 /** Staff often talk about problems without reporting one, so their tickets need a surer reading. */
 const STAFF_TICKET_CONFIDENCE = 0.9;

@@ -1,7 +1,7 @@
 import type { Intent, IntentClassifier } from "../../src/domain/intent.ts";
 import type { TurnModel } from "../common/turn-model.ts";
-import { readDetails } from "./details.ts";
 import { findRequests } from "./requests.ts";
+import { readDetails } from "./understand/details.ts";
 
 /**
  * What the router makes of a customer's first message, best first, with no tool in reach.

@@ -12,9 +12,9 @@ import type { ToolSession } from "../../src/tools/session.ts";
 import type { Inquiry, Report } from "../analytics/state.ts";
 import type { TurnModel } from "../common/turn-model.ts";
 import type { Chosen, Option } from "./choices.ts";
-import type { Details } from "./details.ts";
 import { combineFindings, type Findings, type HelpSearch, type NewFocus } from "./findings.ts";
 import type { Memory } from "./memory.ts";
+import type { Details } from "./understand/details.ts";
 
 /** What the router made of the message. */
 export interface Route {

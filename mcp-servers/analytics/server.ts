@@ -2,9 +2,9 @@ import type { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { z } from "zod";
 import { GROUPS, REPORTS, STEPS } from "../../src/domain/analytics.ts";
 import { Refused } from "../../src/domain/errors.ts";
+import { termOf, wordsOf } from "../../src/domain/words.ts";
 import { text } from "../common/inputs.ts";
 import { createServer, defineTool } from "../common/server.ts";
-import { termOf, wordsOf } from "../knowledge/ranking/terms.ts";
 import { reportSql } from "./reports.ts";
 import { type Table, Warehouse, type WarehouseOptions } from "./warehouse.ts";
 

@@ -2,14 +2,14 @@ import type { PendingConfirmation } from "../../../src/domain/confirmations.ts";
 import { MAX_MESSAGE_LENGTH } from "../../../src/domain/message.ts";
 import { isStaff } from "../../../src/domain/people.ts";
 import type { Reply } from "../../../src/domain/reply.ts";
-import { mayBeAnAnswer, verdictOn } from "../answers.ts";
-import { readConsent, type YesOrNo } from "../consent.ts";
-import { readDetails } from "../details.ts";
 import { answersIn, findHelp } from "../help.ts";
 import { aboutAsker, type Recalled, recall } from "../memory.ts";
 import { askAbout } from "../questions.ts";
 import { certain, findRequests, type Routing } from "../requests.ts";
 import type { Route, SupportNode, TurnContext } from "../state.ts";
+import { mayBeAnAnswer, verdictOn } from "../understand/answers.ts";
+import { readConsent, type YesOrNo } from "../understand/consent.ts";
+import { readDetails } from "../understand/details.ts";
 
 function settled(decision: string, ...lines: Reply): Routing {
   return { decision, lines };

@@ -3,10 +3,10 @@ import { isStaff } from "../../../src/domain/people.ts";
 import type { Customer } from "../../../src/domain/records.ts";
 import { type ReplyPart, say } from "../../../src/domain/reply.ts";
 import { fieldName } from "../../../src/domain/wording.ts";
-import { CONTACT_FIELDS } from "../details.ts";
 import type { Findings } from "../findings.ts";
 import { customerRecord } from "../present.ts";
 import { type Confirmed, PASS_IT_ON, type TurnContext } from "../state.ts";
+import { CONTACT_FIELDS } from "../understand/details.ts";
 import type { Ask } from "./look-ups.ts";
 import { notLinked } from "./subject.ts";
 

@@ -2,10 +2,10 @@ import type { ScoredIntent } from "../../../src/domain/intent.ts";
 import { isStaff } from "../../../src/domain/people.ts";
 import type { Customer, Ticket } from "../../../src/domain/records.ts";
 import type { ToolArguments } from "../../../src/domain/tools.ts";
-import type { Details } from "../details.ts";
 import type { Findings, LookUp } from "../findings.ts";
 import { present } from "../present.ts";
 import { PASS_IT_ON, type TurnContext } from "../state.ts";
+import type { Details } from "../understand/details.ts";
 import { lookUp, notLinked } from "./subject.ts";
 
 /** One request, with the customers that it has been found to be about. */

@@ -1,10 +1,10 @@
 import type { Found, Passage } from "../../../src/domain/help.ts";
 import { head } from "../../../src/domain/text.ts";
+import { wordsOf } from "../../../src/domain/words.ts";
 import type { Embedder } from "../../../src/models/embedder.ts";
 import { embedQuery } from "../embedding.ts";
 import type { IndexedPage, PagePassage } from "../page.ts";
 import { isConvincing } from "./confidence.ts";
-import { wordsOf } from "./terms.ts";
 import { VectorIndex, type VectorMatch } from "./vector-index.ts";
 import { WordIndex } from "./word-index.ts";
 import { matchWords } from "./word-match.ts";

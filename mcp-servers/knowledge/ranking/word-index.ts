@@ -1,7 +1,7 @@
 import { runPaced } from "../../../src/domain/pacing.ts";
+import { respell } from "../../../src/domain/spelling.ts";
+import { termOf, withoutAddresses, wordsOf } from "../../../src/domain/words.ts";
 import type { HelpPage } from "../page.ts";
-import { respellings } from "./spelling.ts";
-import { termOf, withoutAddresses, wordsOf } from "./terms.ts";
 
 const SATURATION = 1.5;
 const LENGTH_EFFECT = 0.75;
@@ -76,9 +76,7 @@ export class WordIndex {
   }
 
   private respelt(word: string): number | undefined {
-    return respellings(word)
-      .map((spelling) => this.idsByWord.get(spelling))
-      .find((id) => id !== undefined);
+    return this.idsByWord.get(respell(word, this.idsByWord));
   }
 
   private idOf(word: string): number {

@@ -1,21 +1,23 @@
 import { readFileSync } from "node:fs";
 import { LRUCache } from "lru-cache";
 import type { Classification, IntentClassifier } from "../../domain/intent.ts";
+import { seededRandom } from "../../domain/random.ts";
+import { respell } from "../../domain/spelling.ts";
 import { readTextFile } from "../../infra/config/text-file.ts";
 import { packagePath } from "../../infra/package-path.ts";
 import { SECOND_MS } from "../../infra/time.ts";
+import type { Model } from "../classifier/model.ts";
+import { cached, TRAINED_BY_BUILD } from "../classifier/model-cache.ts";
+import { train } from "../classifier/training.ts";
+import { isNegated, toWords } from "../classifier/words.ts";
 import { isCondition, splitClauses, toTails, toWindows } from "./clauses.ts";
-import { isDenial } from "./labels.ts";
-import type { Model } from "./model.ts";
-import { cached } from "./model-cache.ts";
+import { buildExamples } from "./examples.ts";
+import { isDenial, LABELS } from "./labels.ts";
 import { withOwnPhrases } from "./own-phrases.ts";
 import { type Phrases, parsePhrases } from "./phrases-file.ts";
 import { familiarity, type Reading, read } from "./reading.ts";
 import { selectIntents } from "./selection.ts";
-import { correctSpelling, learnSpellings, type Spellings } from "./spelling.ts";
-import { train } from "./training.ts";
 import { createUrgencyCheck } from "./urgency.ts";
-import { isNegated, toWords } from "./words.ts";
 
 const SURE_CONFIDENCE = 0.5;
 // Below this nothing fits, and a question is the guess that does least harm when wrong.
@@ -31,7 +33,7 @@ const CLAUSES_READ_AT_EACH_END = 100;
 
 interface Learned extends Omit<Phrases, "byLabel"> {
   model: Model;
-  spellings: Spellings;
+  vocabulary: Set<string>;
 }
 
 /**
@@ -39,11 +41,11 @@ interface Learned extends Omit<Phrases, "byLabel"> {
  * result is kept in its `cacheDir`.
  */
 export function loadClassifier(extra?: { file: string; cacheDir: string }): IntentClassifier {
-  const file = packagePath("src", "models", "intents", "phrases.yaml");
+  const file = packagePath("src", "models", "examples", "intents", "phrases.yaml");
   const source = readFileSync(file, "utf8");
   const own = extra ? readTextFile(extra.file) : "";
-  const { model, spellings, urgentCues, calmCues } = cached(
-    extra?.cacheDir ?? packagePath("dist", "trained"),
+  const { model, vocabulary, urgentCues, calmCues } = cached(
+    { folder: extra?.cacheDir ?? TRAINED_BY_BUILD, name: "intents" },
     source + own,
     () => learn(withOwnPhrases(parsePhrases(source, file), own, extra?.file ?? "")),
   );
@@ -52,8 +54,8 @@ export function loadClassifier(extra?: { file: string; cacheDir: string }): Inte
   function classify(fullText: string): Classification {
     const text = keepEnds(fullText, CHARACTERS_READ_AT_EACH_END).join("\n");
     const clauses = keepEnds(splitClauses(text), CLAUSES_READ_AT_EACH_END).flat();
-    const corrected = clauses.map((clause) => correctSpelling(spellings, clause));
-    const words = correctSpelling(spellings, toWords(text));
+    const corrected = clauses.map((clause) => clause.map((word) => respell(word, vocabulary)));
+    const words = toWords(text).map((word) => respell(word, vocabulary));
     // What is denied has the words of a request, and would be taken for one.
     const meant = corrected.filter((clause) => !isDenied(model, clause));
     const hasDenial = meant.length > 0 && meant.length < corrected.length;
@@ -69,7 +71,11 @@ export function loadClassifier(extra?: { file: string; cacheDir: string }): Inte
 
 function learn({ byLabel, ...cues }: Phrases): Learned {
   const examples = byLabel.map((phrases) => phrases.map(toWords));
-  return { model: train(examples), spellings: learnSpellings(examples.flat()), ...cues };
+  return {
+    model: train(buildExamples(examples, seededRandom()), LABELS.length),
+    vocabulary: new Set(examples.flat(2)),
+    ...cues,
+  };
 }
 
 function isDenied(model: Model, clause: string[]): boolean {

@@ -1,4 +1,4 @@
-import { isNegated, isPlainWord, toWords } from "./words.ts";
+import { isNegated, isPlainWord, toWords } from "../classifier/words.ts";
 
 // Punctuation counts only before a space, which leaves addresses and amounts whole.
 const SENTENCE_END = /(?<=[.!?;])\s|\n/;

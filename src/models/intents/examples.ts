@@ -1,12 +1,7 @@
 import type { Random } from "../../domain/random.ts";
+import type { Example } from "../classifier/training.ts";
+import { toWords } from "../classifier/words.ts";
 import { isRequest, LABELS } from "./labels.ts";
-import { toWords } from "./words.ts";
-
-export interface Example {
-  words: string[];
-  /** An index into `LABELS`. */
-  label: number;
-}
 
 const PADDING_HEADINGS = ["greeting", "lead_in", "thanks", "introduction", "background"];
 

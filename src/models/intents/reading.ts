@@ -1,8 +1,8 @@
 import type { Intent, ScoredIntent } from "../../domain/intent.ts";
-import { extractFeatures, wordFeature } from "./features.ts";
+import { extractFeatures, wordFeature } from "../classifier/features.ts";
+import { type Model, predict, toVector } from "../classifier/model.ts";
+import { isPlainWord } from "../classifier/words.ts";
 import { isBackground, LABELS, type Label } from "./labels.ts";
-import { type Model, predict, toVector } from "./model.ts";
-import { isPlainWord } from "./words.ts";
 
 /** What the model makes of one run of words. */
 export interface Reading extends ScoredIntent {

@@ -1,4 +1,4 @@
-import { isNegated, toWords } from "./words.ts";
+import { isNegated, toWords } from "../classifier/words.ts";
 
 const NEGATION_REACH = 3;
 

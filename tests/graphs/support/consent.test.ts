@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { readConsent } from "../../../graphs/support/consent.ts";
+import { readConsent } from "../../../graphs/support/understand/consent.ts";
 import { emailOf } from "../../contract/records.ts";
 import { stage } from "../../desk/stage.ts";
 import { shown } from "../../support/fake-slack.ts";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { readDetails } from "../../../graphs/support/details.ts";
+import { readDetails } from "../../../graphs/support/understand/details.ts";
 import { terminalWorld } from "../../support/world.ts";
 
 test.each([

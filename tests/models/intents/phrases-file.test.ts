@@ -3,7 +3,7 @@ import { expect, it } from "vitest";
 import { packagePath } from "../../../src/infra/package-path.ts";
 import { parsePhrases } from "../../../src/models/intents/phrases-file.ts";
 
-const shipped = readFileSync(packagePath("src", "models", "intents", "phrases.yaml"), "utf8");
+const shipped = readFileSync(packagePath("src", "models", "examples", "intents", "phrases.yaml"), "utf8");
 
 function withFirstRefundPhrase(phrase: string): string {
   return shipped.replace("  refund:\n", `  refund:\n    - ${phrase}\n`);

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { toWords } from "../../../src/models/intents/words.ts";
+import { toWords } from "../../../src/models/classifier/words.ts";
 
 it.each([
   ["Can’t open the Café page?", "cant open the cafe page ?"],

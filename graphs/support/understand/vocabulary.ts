@@ -1,4 +1,4 @@
-import type { CustomerStatus, Priority, TicketStatus } from "../../src/domain/records.ts";
+import type { CustomerStatus, Priority, TicketStatus } from "../../../src/domain/records.ts";
 
 // These words fill in a request's details. Which request it is, is the classifier's decision.
 

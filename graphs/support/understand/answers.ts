@@ -1,5 +1,5 @@
-import type { PendingConfirmation } from "../../src/domain/confirmations.ts";
-import type { Intent, IntentClassifier, ScoredIntent } from "../../src/domain/intent.ts";
+import type { PendingConfirmation } from "../../../src/domain/confirmations.ts";
+import type { Intent, IntentClassifier, ScoredIntent } from "../../../src/domain/intent.ts";
 import { readConsent, type YesOrNo } from "./consent.ts";
 import { CONTACT_FIELDS, readDetails } from "./details.ts";
 

@@ -1,11 +1,9 @@
 import { seededRandom, shuffled } from "../../domain/random.ts";
-import { buildExamples } from "./examples.ts";
 import { extractFeatures, type Features } from "./features.ts";
-import { LABELS } from "./labels.ts";
 import { type Model, predict, type SparseVector, toVector } from "./model.ts";
 
 /** Raise this with any change to what is learned from the phrases, or how: it retires cached models. */
-export const ALGORITHM_VERSION = 7;
+export const ALGORITHM_VERSION = 8;
 
 // Stopping early is the only regularisation: more passes make the model overconfident.
 const PASSES = 5;
@@ -13,14 +11,22 @@ const FIRST_STEP = 4;
 // Most labels are nowhere near for most examples, and skipping them makes training much faster.
 const NEGLIGIBLE_ERROR = 0.004;
 
-/** Takes the words of each phrase of each label, in the order of `LABELS`. */
-export function train(phrasesByLabel: string[][][]): Model {
+export interface Example {
+  words: string[];
+  /** The label's number, from 0. */
+  label: number;
+}
+
+export function train(given: Example[], labelCount: number): Model {
   const random = seededRandom();
-  const examples = buildExamples(phrasesByLabel, random).map(({ words, label }) => ({
+  const examples = given.map(({ words, label }) => ({
     features: extractFeatures(words),
     label,
   }));
-  const model = untrainedModel(examples.map(({ features }) => features));
+  const model = untrainedModel(
+    examples.map(({ features }) => features),
+    labelCount,
+  );
   const vectors = examples.map(({ features, label }) => ({ vector: toVector(model, features), label }));
   const order = Array.from({ length: PASSES }, () => shuffled(vectors, random)).flat();
   // The step shrinks to nothing, so that the last few examples do not decide close cases.
@@ -30,7 +36,7 @@ export function train(phrasesByLabel: string[][][]): Model {
   return model;
 }
 
-function untrainedModel(texts: Features[]): Model {
+function untrainedModel(texts: Features[], labelCount: number): Model {
   const rowOfFeature = new Map<number, number>();
   const textCounts: number[] = [];
   for (const features of texts) {
@@ -41,17 +47,17 @@ function untrainedModel(texts: Features[]): Model {
     }
   }
   return {
+    labelCount,
     rowOfFeature,
     rarity: Float32Array.from(textCounts, (count) => 1 + Math.log(texts.length / (count + 20))),
-    weights: new Float32Array(textCounts.length * LABELS.length),
+    weights: new Float32Array(textCounts.length * labelCount),
   };
 }
 
 /** One step of stochastic gradient descent on the cross-entropy of one example. */
 function descend(model: Model, vector: SparseVector, rightLabel: number, step: number): void {
-  const { weights } = model;
+  const { weights, labelCount } = model;
   const { rows, values } = vector;
-  const labelCount = LABELS.length;
   predict(model, vector).forEach((probability, label) => {
     const error = (label === rightLabel ? 1 : 0) - probability;
     if (Math.abs(error) < NEGLIGIBLE_ERROR) return;

@@ -1,5 +1,5 @@
-import type { CustomerStatus, Priority, TicketStatus } from "../../src/domain/records.ts";
-import { head } from "../../src/domain/text.ts";
+import type { CustomerStatus, Priority, TicketStatus } from "../../../src/domain/records.ts";
+import { head } from "../../../src/domain/text.ts";
 import { findIds, isAmount, type WrittenId } from "./ids.ts";
 import * as vocabulary from "./vocabulary.ts";
 

@@ -1,8 +1,8 @@
 import type { Features } from "./features.ts";
-import { LABELS } from "./labels.ts";
 
 /** Multinomial logistic regression over the features seen in training. */
 export interface Model {
+  labelCount: number;
   rowOfFeature: Map<number, number>;
   /** Inverse document frequency, by row. */
   rarity: Float32Array;
@@ -34,9 +34,8 @@ export function toVector(model: Model, features: Features): SparseVector {
   return { rows, values: values.map((value) => value / length) };
 }
 
-/** The probability of each label, in the order of `LABELS`. */
-export function predict({ weights }: Model, { rows, values }: SparseVector): number[] {
-  const labelCount = LABELS.length;
+/** The probability of each label, by its number. */
+export function predict({ weights, labelCount }: Model, { rows, values }: SparseVector): number[] {
   const scores: number[] = new Array(labelCount).fill(0);
   for (let at = 0; at < rows.length; at++) {
     const offset = (rows[at] as number) * labelCount;

@@ -1,0 +1,42 @@
+/** What the desk tells an asker: of hand-offs, of their tickets, of approvals and of linking. */
+export const DESK_LINES = {
+  handed_off: "I've passed this to our support team. A person will follow up with you.",
+  handed_off_unseen:
+    "I've saved this for our support team, but I couldn't notify them, so nobody has seen it yet.",
+  out_of_hours: "The team is away just now. You can expect someone from {when}.",
+  staff_reply: "{name} from our support team:",
+  about_ticket: "(This is about ticket #{ticket}.)",
+  handed_back: "{name} has handed this back to me. What can I do for you?",
+  resolved: "{name} has resolved {subject}. If it isn't sorted, you can reopen it.",
+  reopened: "I've reopened {subject}.",
+  passed_to_owner: "I've passed this to the person who has ticket #{ticket}.",
+  nudge: "Do you still need help with ticket #{ticket}? If so, just write here.",
+  nudge_before_closing: "If we don't hear back, we'll close it.",
+  closed_unanswered:
+    "We haven't heard back, so I've closed ticket #{ticket}. If it isn't sorted, you can reopen it.",
+  ask_rating: "How did we do?",
+  rated: "Thank you for telling us.",
+
+  approval_asked: "That needs a lead's approval, so I've asked for it. I'll tell you here what they decide.",
+  approval_unseen: "That needs a lead's approval. I've saved the request, but I couldn't notify them yet.",
+  approval_granted: "A lead has approved your request, and the change is made.",
+  approval_unknown:
+    "A lead has approved your request, but no answer came when I ran it. They will have to check whether it happened.",
+  approval_declined: "A lead has declined your request, so nothing has changed.",
+  approval_expired: "No lead answered your request in time, so nothing has changed. You can ask again.",
+
+  verify_ask: "Send me the email address on your account in a direct message, and I'll mail you a code.",
+  verify_sent:
+    "If that address is on an account, a six-digit code is on its way to it. Send the code here within {minutes} minutes.",
+  verify_wrong: "That code is wrong or has expired. Try again, or send the address again for a new one.",
+  verify_limit: "That's too many tries for now. Please try again in an hour, or ask me for a person.",
+  verify_public:
+    "Others can read this, so I've cancelled that code. Send me your address in a direct message for a new one.",
+  verified: "Thank you, you're verified and linked to your account.",
+  code_mail_subject: "Your {bot} verification code",
+  code_mail:
+    "Your code is {code}. It works for {minutes} minutes, in your direct messages with {bot}.\n\nIf you did not ask for it, give it to nobody.",
+  email_changed_subject: "The email address on your account was changed",
+  email_changed_mail:
+    "The email address on your account is no longer this one. If you did not ask for that, contact our support team at once.",
+} as const;
