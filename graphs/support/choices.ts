@@ -1,68 +1,79 @@
+import { type Act, actOf } from "../../src/domain/acts.ts";
 import type { Undecidable } from "../../src/domain/confirmations.ts";
-import type { Intent, IntentClassifier, ScoredIntent } from "../../src/domain/intent.ts";
+import type { Intent, ScoredIntent } from "../../src/domain/intent.ts";
 import type { Action, Content, Press } from "../../src/domain/message.ts";
 import type { ReplyPart } from "../../src/domain/reply.ts";
+import type { Template } from "../../src/domain/wording.ts";
 import type { ToolSession } from "../../src/tools/session.ts";
-import { readConsent, type YesOrNo } from "./understand/consent.ts";
+import type { TurnContext } from "./state.ts";
+import { readConsent } from "./understand/consent.ts";
 
-// A choice is a set of buttons, of which one can be pressed, once. Each reads the message again as one request.
+// A choice is a set of buttons, of which one can be pressed, once. Each reads the message again as one act.
 
 export interface Option extends Pick<ScoredIntent, "intent" | "topic"> {
-  label: string;
+  label: Template;
+  ticketId?: number;
 }
 
-export interface Choice {
+interface Choice {
   /** The message that the choice is about. */
   text: string;
   options: Option[];
 }
 
 const CHOOSING: Action[] = ["choose_1", "choose_2", "choose_3"];
-const VERDICTS: Partial<Record<YesOrNo["answer"], Action>> = { yes: "choose_1", no: "choose_2" };
+/** A choice that begins with one of these was put as a question, which a yes or a no answers. */
+const YES_TOPICS = ["solved", "close"];
 
-export const A_PERSON: Option = { label: "Talk to a person", intent: "human", topic: "request" };
+const A_PERSON: Option = { label: "label_person", intent: "human", topic: "request" };
 export const FEEDBACK: Option[] = [
-  { label: "Helpful", intent: "small_talk", topic: "helpful" },
-  { label: "Not helpful", intent: "question", topic: "unhelpful" },
+  { label: "label_helpful", intent: "small_talk", topic: "helpful" },
+  { label: "label_unhelpful", intent: "question", topic: "unhelpful" },
 ];
 
-const LABELS: Partial<Record<Intent, string>> = {
-  account_info: "See account details",
-  ticket_status: "See tickets",
-  update_contact: "Change contact details",
-  report_problem: "Report a problem",
-  billing_dispute: "Dispute a charge",
-  change_plan: "Change the plan",
+const LABELS: Partial<Record<Intent, Template>> = {
+  account_info: "label_account",
+  ticket_status: "label_tickets",
+  update_contact: "label_contact",
+  report_problem: "label_problem",
+  billing_dispute: "label_dispute",
+  change_plan: "label_plan",
 };
 
-export function fixOptions({ topic }: ScoredIntent): Option[] {
+export function fixOptions({ topic }: Act): Option[] {
   return [
-    { label: "Solved", intent: "small_talk", topic: "solved" },
-    { label: "Open a ticket", intent: "report_problem", topic },
+    { label: "label_solved", intent: "small_talk", topic: "solved" },
+    { label: "label_open_ticket", intent: "report_problem", topic },
+  ];
+}
+
+export function closingOptions(ticketId: number): Option[] {
+  return [
+    { label: "label_close", intent: "ticket_status", topic: "close", ticketId },
+    { label: "label_keep_open", intent: "small_talk", topic: "kept_open" },
   ];
 }
 
 /** The classifier's guess, a problem, and a person. None when it has no guess worth putting to the asker. */
-export function clarifyingOptions(guess: ScoredIntent): Option[] {
-  const named = [guess, { intent: "report_problem" as const, topic: "fault" }].flatMap(
-    ({ intent, topic }) => {
-      const label = LABELS[intent];
-      return label ? [{ label, intent, topic }] : [];
-    },
-  );
-  if (guess.intent === "human") return [A_PERSON, ...named];
-  return LABELS[guess.intent] ? [...named.slice(0, guess.intent === "report_problem" ? 1 : 2), A_PERSON] : [];
+export function clarifyingOptions({ intent, topic }: ScoredIntent): Option[] {
+  const problem: Option = { label: "label_problem", intent: "report_problem", topic: "fault" };
+  const label = LABELS[intent];
+  if (intent === "human") return [A_PERSON, problem];
+  if (!label || intent === "report_problem") return [];
+  return [{ label, intent, topic: topic === "question" ? "refund" : topic }, problem, A_PERSON];
 }
 
-export async function offerChoice(tools: ToolSession, choice: Choice): Promise<ReplyPart> {
+export async function offerChoice(choice: Choice, { tools, character }: TurnContext): Promise<ReplyPart> {
   const { id } = await tools.confirmations.offerChoice({ ...choice });
   const buttons = CHOOSING.flatMap((action, index) =>
-    choice.options.slice(index, index + 1).map(({ label }) => ({ label, press: { action, id } })),
+    choice.options
+      .slice(index, index + 1)
+      .map(({ label }) => ({ label: character.wording(label), press: { action, id } })),
   );
   return { type: "buttons", buttons };
 }
 
-export type Chosen = { request: ScoredIntent; content: Content } | { obstacle: Undecidable };
+export type Chosen = { act: Act; content: Content } | { obstacle: Undecidable };
 
 /** Uses up the choice that a press belongs to. Null for any other press. */
 async function takeChoice(tools: ToolSession, press: Press | undefined): Promise<Chosen | null> {
@@ -71,39 +82,28 @@ async function takeChoice(tools: ToolSession, press: Press | undefined): Promise
   const stored = await tools.confirmations.choose(press.id);
   if (typeof stored === "string") return { obstacle: stored };
   const { text, options } = stored as unknown as Choice;
-  const option = options[index];
-  return option
-    ? { request: { intent: option.intent, topic: option.topic, confidence: 1 }, content: { text } }
-    : { obstacle: "unknown" };
+  if (!options[index]) return { obstacle: "unknown" };
+  const { intent, topic, ticketId = null } = options[index];
+  return { act: actOf({ intent, topic, ticketId, words: text }), content: { text } };
 }
 
-/** What words say of a fix: Solved, Open a ticket, or neither. With a model, a yes or a no may answer its own question. */
-function verdictIn(text: string, classifier: IntentClassifier, hasModel: boolean): Action | null {
-  const consent = readConsent(text);
-  if (consent && !consent.rest) return hasModel ? null : (VERDICTS[consent.answer] ?? null);
-  const { intents, urgent } = classifier.classify(consent?.rest ?? text);
-  const isMoreOfIt = !urgent && intents.every(({ intent }) => intent === "report_problem");
-  return isMoreOfIt ? "choose_2" : null;
-}
-
-/** The choice that a message makes: by a button, or by saying in words whether the fix just offered worked. */
+/** The choice that a message makes: by a button, or by a yes or a no to the question just asked. */
 export async function choiceIn(
   content: Content,
   tools: ToolSession,
-  classifier: IntentClassifier,
   hasModel: boolean,
 ): Promise<Chosen | null> {
   const { press, text } = content;
   if (press || !text) return takeChoice(tools, press);
-  const action = verdictIn(text, classifier, hasModel);
-  if (!action) return null;
+  const consent = readConsent(text);
+  if (!consent || consent.rest || consent.answer === "praise") return null;
 
-  const isFix = ({ options }: Choice): boolean => options.some(({ topic }) => topic === "solved");
-  const offered = (await tools.confirmations.pending()).findLast(
-    ({ kind, isJustAsked, args }) => kind === "choice" && isJustAsked && isFix(args as unknown as Choice),
+  const asked = (await tools.confirmations.pending()).findLast(
+    ({ kind, isJustAsked }) => kind === "choice" && isJustAsked,
   );
-  const chosen = offered ? await takeChoice(tools, { action, id: offered.id }) : null;
-  return chosen && "content" in chosen
-    ? { ...chosen, content: { ...content, text: `${chosen.content.text}\n${text}` } }
-    : chosen;
+  const topic = (asked?.args as Choice | undefined)?.options[0]?.topic ?? "";
+  // After a fix, "ok" only means "I'll try it", and with a model a yes or a no may answer its own question.
+  const isInDoubt = topic === "solved" && (hasModel || consent.answer === "mild yes");
+  if (!asked || !YES_TOPICS.includes(topic) || isInDoubt) return null;
+  return takeChoice(tools, { action: consent.answer === "no" ? "choose_2" : "choose_1", id: asked.id });
 }

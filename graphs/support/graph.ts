@@ -10,26 +10,27 @@ import type { IntentClassifier } from "../../src/domain/intent.ts";
 import { say } from "../../src/domain/reply.ts";
 import type { TurnTranscript } from "../../src/domain/transcript.ts";
 import { type Agent, NO_CHECKPOINT } from "../../src/domain/turn.ts";
+import { withoutRepeats } from "../../src/domain/wording.ts";
 import { type ToolAccess, ToolSession } from "../../src/tools/session.ts";
 import { writesOfTurn } from "../../src/tools/writes.ts";
 import { runTraced } from "../common/tracing.ts";
 import { type Models, TurnModel } from "../common/turn-model.ts";
+import { fileUnanswered } from "./acts/filing.ts";
 import { choiceIn } from "./choices.ts";
-import { readQuickly } from "./message-kind.ts";
+import { lastAnswerIn, STRANGER } from "./memory.ts";
+import { readableFiles } from "./model/attachments.ts";
+import { briefPrompt } from "./model/prompts.ts";
 import { analytics, needsAnalytics } from "./nodes/analytics.ts";
 import { customerData, needsRecords } from "./nodes/customer-data.ts";
 import { router } from "./nodes/router.ts";
 import { needsSupport, support } from "./nodes/support.ts";
 import { synthesize } from "./nodes/synthesize.ts";
-import { briefPrompt } from "./prompts.ts";
 import { receiptsFor } from "./receipts.ts";
 import { type Character, type State, SupportState, type TurnContext } from "./state.ts";
-import { fileUnanswered } from "./ticketing.ts";
 import { readConsent } from "./understand/consent.ts";
+import { understand } from "./understand/read.ts";
 
 const STEP_LIMIT = 8;
-const IMAGE_TYPES = ["image/png", "image/jpeg", "image/webp", "image/gif"];
-const MOST_IMAGES = 4;
 
 export interface SupportAgentOptions {
   checkpointer: BaseCheckpointSaver;
@@ -70,8 +71,13 @@ function afterRouter(
   state: State,
   config: LangGraphRunnableConfig,
 ): "analytics" | "customer-data" | "support" | "synthesize" {
-  if (needsAnalytics(state.route, contextOf(config))) return "analytics";
+  if (!state.route.isForModel && needsAnalytics(state.route.acts, contextOf(config))) return "analytics";
   return needsRecords(state.route, contextOf(config)) ? "customer-data" : afterRecords(state, config);
+}
+
+function afterSupport(state: State, config: LangGraphRunnableConfig): "analytics" | "synthesize" {
+  const isModelsAct = state.route.isForModel && state.response.explanation.length === 0;
+  return isModelsAct && needsAnalytics(state.response.acts, contextOf(config)) ? "analytics" : "synthesize";
 }
 
 export const supportGraph = new StateGraph(SupportState)
@@ -83,7 +89,7 @@ export const supportGraph = new StateGraph(SupportState)
   .addEdge(START, "router")
   .addConditionalEdges("router", afterRouter, ["analytics", "customer-data", "support", "synthesize"])
   .addConditionalEdges("customer-data", afterRecords, ["support", "synthesize"])
-  .addEdge("support", "synthesize")
+  .addConditionalEdges("support", afterSupport, ["analytics", "synthesize"])
   .addEdge("analytics", "synthesize")
   .addEdge("synthesize", END);
 
@@ -96,22 +102,21 @@ export function createSupportAgent(options: SupportAgentOptions): Agent {
       const model = input.mayUseModel ? options.model : null;
       const session = new ToolSession(tools, input.turn, input.caller);
       if (input.isRetry) await session.resume();
-      const chosen = await choiceIn(input.content, session, classifier, model !== null);
+      const chosen = await choiceIn(input.content, session, model !== null);
+      const recent = await transcript.before(input.turn);
+      const wording = withoutRepeats(character.wording, lastAnswerIn(recent));
       const context: TurnContext = {
         input: chosen && "content" in chosen ? { ...input, content: chosen.content } : input,
         chosen,
         tools: session,
-        transcript,
+        transcript: recent,
         staffMember,
         classifier,
-        character,
+        character: { ...character, wording },
         analytics: options.analytics,
         model: new TurnModel(model, modelLimitMs),
-        line: (...template) => say(character.wording(...template)),
-        images:
-          model && options.modelTakesImages
-            ? input.files.filter(({ mimeType }) => IMAGE_TYPES.includes(mimeType)).slice(0, MOST_IMAGES)
-            : [],
+        line: (...template) => say(wording(...template)),
+        attached: readableFiles(model ? input.files : [], options.modelTakesImages),
       };
       let checkpointId: string | undefined;
 
@@ -135,10 +140,10 @@ export function createSupportAgent(options: SupportAgentOptions): Agent {
       return { ...result, trace, checkpointId };
     },
 
-    openTicket: (turn, caller, content) =>
-      fileUnanswered(new ToolSession(tools, turn, caller), classifier, content),
+    openTicket: (turn, caller, content, understanding) =>
+      fileUnanswered(new ToolSession(tools, turn, caller), understanding, content),
 
-    read: (content) => readQuickly(content, classifier),
+    understand: (content, desk) => understand(content, { ...desk, about: STRANGER }, classifier),
 
     refuses: ({ text }) => readConsent(text)?.answer === "no",
 

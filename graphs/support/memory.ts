@@ -7,11 +7,13 @@ import {
   type TranscriptEntry,
 } from "../../src/domain/transcript.ts";
 import type { Focus, TurnInput } from "../../src/domain/turn.ts";
+import { DAY_MS } from "../../src/infra/time.ts";
 import type { LastQuestion } from "../analytics/state.ts";
 import type { ContactField } from "./understand/details.ts";
 
 const PEOPLE_KEPT = 20;
 const IDS_KEPT = 200;
+const MATTER_LASTS_MS = DAY_MS;
 
 /** A value that the next message may give with no other words. */
 export interface AwaitedValue {
@@ -19,6 +21,20 @@ export interface AwaitedValue {
   customerId: number;
   /** The bot has not asked for it, but has proposed one, which the asker may correct. */
   isCorrection?: boolean;
+}
+
+/** A question or a problem that the bot has dealt with by itself, and that is on no ticket. */
+export interface Matter {
+  /** Where it begins in the transcript. */
+  since: number;
+  /** Its `intent.topic`. */
+  topic: string;
+  /** A fix was offered for it. */
+  isProblem: boolean;
+  /** The path of the page that was last quoted for it. */
+  page: string | null;
+  /** When it was last spoken of. */
+  at: string;
 }
 
 export interface AboutPerson {
@@ -30,7 +46,10 @@ export interface AboutPerson {
   justReported: boolean;
   /** Set when their last message was a question of the data. */
   lastQuestion?: LastQuestion | null;
+  matter?: Matter | undefined;
 }
+
+export const STRANGER: AboutPerson = { focus: null, awaiting: null, justReported: false };
 
 export interface RecordIds {
   tickets: number[];
@@ -117,9 +136,16 @@ export function recall(
 }
 
 export function aboutAsker(memory: Memory, { caller, carriedFocus }: TurnInput): AboutPerson {
-  const about = memory.people[caller.person.id] ?? { focus: null, awaiting: null, justReported: false };
+  const { matter, ...stored } = memory.people[caller.person.id] ?? STRANGER;
+  const isCurrent =
+    matter && matter.since >= memory.historyStart && Date.now() - Date.parse(matter.at) < MATTER_LASTS_MS;
+  const about = { ...stored, ...(isCurrent && { matter }) };
   const carriedIsNewer = carriedFocus && carriedFocus.setAt > (about.focus?.setAt ?? "");
   return carriedIsNewer ? { ...about, focus: carriedFocus } : about;
+}
+
+export function lastAnswerIn({ entries }: RecentTranscript): string {
+  return entries.findLast(({ kind }) => kind === "answer")?.text ?? "";
 }
 
 export function remember(memory: Memory, asker: Address, about: AboutPerson, shown: RecordIds): Memory {

@@ -2,9 +2,12 @@ import type { Ticket } from "../../src/domain/records.ts";
 import { type Reply, say } from "../../src/domain/reply.ts";
 import { PLUGIN_SEPARATOR, pluginToolInWords, type Write } from "../../src/domain/tools.ts";
 import { fieldName, type Wording } from "../../src/domain/wording.ts";
+import type { SupportResponse } from "./state.ts";
+
+type Reworded = SupportResponse["receipts"];
 
 /** Says what was done without a record's contents, so that it can be read anywhere. */
-function receipt({ tool, result }: Write, wording: Wording): string | null {
+function receipt({ tool, result }: Write, wording: Wording, reworded: Reworded): string | null {
   if (tool.includes(PLUGIN_SEPARATOR)) {
     const outcome = result.success
       ? "plugin_done"
@@ -15,9 +18,14 @@ function receipt({ tool, result }: Write, wording: Wording): string | null {
   }
   const { id: ticket, priority } = result.data as Ticket;
   const fields = ((result.changed ?? []) as string[]).map(fieldName).join(" and ");
+  const template = reworded.find(({ ticketId }) => ticketId === ticket)?.template;
+  if (template && tool !== "escalate_ticket") return wording(template, { ticket });
   switch (tool) {
     case "create_ticket":
-      return wording(result.merged ? "ticket_added" : "ticket_opened", { ticket, priority });
+      return wording(result.merged ? "ticket_added" : "ticket_opened", {
+        ticket,
+        priority: wording(`priority_${priority}`),
+      });
     case "comment_on_ticket":
       return wording("ticket_commented", { ticket });
     case "update_ticket":
@@ -30,8 +38,8 @@ function receipt({ tool, result }: Write, wording: Wording): string | null {
   }
 }
 
-export function receiptsFor(writes: Write[], wording: Wording): Reply {
-  return [...new Set(writes.flatMap((write) => receipt(write, wording) ?? []))].map(say);
+export function receiptsFor(writes: Write[], wording: Wording, reworded: Reworded = []): Reply {
+  return [...new Set(writes.flatMap((write) => receipt(write, wording, reworded) ?? []))].map(say);
 }
 
 export function openedTickets(writes: Write[]): number[] {

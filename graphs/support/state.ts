@@ -1,34 +1,31 @@
 import { Annotation, UntrackedValueChannel } from "@langchain/langgraph";
+import type { Act, TicketStep } from "../../src/domain/acts.ts";
 import type { ConfirmationAnswer } from "../../src/domain/confirmations.ts";
 import type { HelpOutcome, Passage } from "../../src/domain/help.ts";
-import type { Intent, IntentClassifier, ScoredIntent } from "../../src/domain/intent.ts";
+import type { IntentClassifier } from "../../src/domain/intent.ts";
 import type { StoredFile } from "../../src/domain/message.ts";
 import type { Address, Person } from "../../src/domain/people.ts";
 import type { Reply, ReplyPart } from "../../src/domain/reply.ts";
-import type { TranscriptEntry, TurnTranscript } from "../../src/domain/transcript.ts";
+import type { RecentTranscript, TranscriptEntry } from "../../src/domain/transcript.ts";
 import type { HandoffReason, TraceStep, TurnInput, TurnResult } from "../../src/domain/turn.ts";
-import type { Wording } from "../../src/domain/wording.ts";
+import type { Template, Wording } from "../../src/domain/wording.ts";
 import type { ToolSession } from "../../src/tools/session.ts";
 import type { Inquiry, Report } from "../analytics/state.ts";
 import type { TurnModel } from "../common/turn-model.ts";
 import type { Chosen, Option } from "./choices.ts";
-import { combineFindings, type Findings, type HelpSearch, type NewFocus } from "./findings.ts";
+import { combineFindings, type Findings, type NewFocus } from "./findings.ts";
+import type { HelpSearch } from "./help/find.ts";
 import type { Memory } from "./memory.ts";
-import type { Details } from "./understand/details.ts";
+import type { Reading } from "./understand/read.ts";
 
 /** What the router made of the message. */
-export interface Route {
-  requests: ScoredIntent[];
-  details: Details;
-  urgent: boolean;
+export interface Route extends Reading {
   /** Answers to confirmations, by button or in words. */
   answers: ConfirmationAnswer[];
-  /** The support node should give the model the last word. */
-  needsModel: boolean;
-  /** The asker picked the request by button. */
+  /** The model decides what is done. The acts are then only what to fall back on. */
+  isForModel: boolean;
+  /** The asker picked the act by button. */
   isChosen: boolean;
-  /** When the router is unsure: what to offer, if nothing else answers. */
-  mayMean: Option[];
   /** The whole reply, when the message needs no other node. */
   lines: Reply;
 }
@@ -42,37 +39,49 @@ export type Confirmed =
   /** The words of a ticket or an escalation. A card quotes these, and not the "yes". */
   | { kind: "words"; request: string };
 
-/** The main text of a reply. */
-export type Explanation =
-  /** `prose` is not yet checked. `records` are those that the model fetched, and replace any fetched for it. */
-  | { from: "model"; prose: string; sources: Passage[]; records: Reply | null }
-  | { from: "help page"; quotation: Reply; sources: Passage[] };
-
-/** What the support node decided to say and do. */
+/** What the support node has done, and has to say. */
 export interface SupportResponse {
-  explanation: Explanation | null;
+  /** What the message was taken for in the end. */
+  acts: Act[];
+  /** The model's checked answer, or quoted pages. */
+  explanation: Reply;
+  sources: Passage[];
   /** Sentences that code wrote. */
   lines: Reply;
+  /** How to word the receipts of these tickets, where the tool's own would not fit. */
+  receipts: { ticketId: number; template: Template }[];
   /** Buttons to end with. */
   choice: Option[];
   /** Set to offer a person: the label of the button. */
-  offerLabel: string | null;
+  offerLabel: Template | null;
   /** Set to fetch a person now. */
-  handoffReason: HandoffReason | null;
-  helpOutcome: HelpOutcome["outcome"] | null;
-  /** The customer whom the model looked up. */
+  handoff: { reason: HandoffReason; request: string; ticketId: number | null } | null;
+  steps: TicketStep[];
+  helpOutcome: HelpOutcome | null;
   focus: NewFocus | null;
+  /** The model was given the attached files that it can read, and answered. */
+  hasReadFiles: boolean;
 }
 
-export const NO_RESPONSE: SupportResponse = {
-  explanation: null,
-  lines: [],
-  choice: [],
-  offerLabel: null,
-  handoffReason: null,
-  helpOutcome: null,
-  focus: null,
-};
+/** Lists are joined. Of a single value, the first act's stands. */
+export function combineResponses(parts: Partial<SupportResponse>[]): SupportResponse {
+  const first = <Key extends keyof SupportResponse>(key: Key): SupportResponse[Key] | null =>
+    parts.find((part) => part[key])?.[key] ?? null;
+  return {
+    acts: parts.flatMap((part) => part.acts ?? []),
+    explanation: parts.flatMap((part) => part.explanation ?? []),
+    sources: parts.flatMap((part) => part.sources ?? []),
+    lines: parts.flatMap((part) => part.lines ?? []),
+    receipts: parts.flatMap((part) => part.receipts ?? []),
+    steps: parts.flatMap((part) => part.steps ?? []),
+    choice: parts.find((part) => part.choice?.length)?.choice ?? [],
+    offerLabel: first("offerLabel"),
+    handoff: first("handoff"),
+    helpOutcome: first("helpOutcome"),
+    focus: first("focus"),
+    hasReadFiles: first("hasReadFiles") ?? false,
+  };
+}
 
 /** A channel that is never checkpointed. It holds `initial` until its node writes it, and if that node is skipped. */
 function forOneTurn<Value>(initial: Value): UntrackedValueChannel<Value> {
@@ -90,9 +99,9 @@ export const SupportState = Annotation.Root({
   // customer-data
   confirmed: forOneTurn<Confirmed | null>(null),
   findings: forOneTurn<Findings>(combineFindings([])),
-  helpSearches: forOneTurn<HelpSearch[]>([]),
+  help: forOneTurn(new Map<Act, HelpSearch>()),
   // support
-  response: forOneTurn<SupportResponse>(NO_RESPONSE),
+  response: forOneTurn<SupportResponse>(combineResponses([])),
   // analytics
   report: forOneTurn<Report | null>(null),
   // synthesize
@@ -112,6 +121,10 @@ export interface Character {
   wording: Wording;
   /** Guests can link themselves with a code by mail. */
   canVerify: boolean;
+  /** When the desk is open, and whether it is now, for a model to read. */
+  describeHours(): string;
+  /** In the desk's time zone. */
+  formatTime(time: Date): string;
 }
 
 /** What a node has beside the state. None of it is stored. */
@@ -120,7 +133,7 @@ export interface TurnContext {
   input: TurnInput;
   chosen: Chosen | null;
   tools: ToolSession;
-  transcript: TurnTranscript;
+  transcript: RecentTranscript;
   /** Null for anyone but staff. It names those in the history whom the bot has not answered. */
   staffMember(person: Address): Promise<Person | null>;
   model: TurnModel;
@@ -129,8 +142,8 @@ export interface TurnContext {
   analytics: Pick<Inquiry, "memory" | "timeZone" | "font">;
   /** Says a template, as the operator has worded it. */
   line(...args: Parameters<Wording>): ReplyPart;
-  /** The message's images, when the model takes them. */
-  images: StoredFile[];
+  /** Those of the message's files that the model can read. */
+  attached: { images: StoredFile[]; texts: { name: string; text: string }[] };
 }
 
 /** A node returns the channels that it writes, and its decision in a few words for the trace. */
@@ -138,10 +151,3 @@ export type SupportNode<Writes extends keyof State> = (
   state: State,
   turn: TurnContext,
 ) => Promise<Pick<State, Writes> & { decision: string }>;
-
-export function requestFor(route: Route, ...intents: Intent[]): ScoredIntent | undefined {
-  return route.requests.find(({ intent }) => intents.includes(intent));
-}
-
-export const TALK_TO_A_PERSON = "Talk to a person";
-export const PASS_IT_ON = "Pass it on";

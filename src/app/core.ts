@@ -23,6 +23,7 @@ import { TurnRunner } from "../messaging/turns/runner.ts";
 import type { ChatModel } from "../models/chat-model.ts";
 import { confirmationStore } from "../pending/confirmations.ts";
 import type { TicketSubscriber } from "../tickets/events.ts";
+import { describeHours, formatTime } from "../tickets/hours.ts";
 import type { Gateway } from "../tools/gateway.ts";
 import type { Config } from "./config.ts";
 import type { Desk } from "./desk.ts";
@@ -74,7 +75,13 @@ export async function createCore(options: CoreOptions): Promise<Core> {
     model,
     modelLimitMs: settings.OPENAI_TIMEOUT_SECONDS * SECOND_MS,
     modelTakesImages: settings.OPENAI_IMAGES === "on",
-    character: { ...policy.bot, wording: desk.wording, canVerify: canMail(desk.adapters) },
+    character: {
+      ...policy.bot,
+      wording: desk.wording,
+      canVerify: canMail(desk.adapters),
+      describeHours: () => describeHours(policy.hours),
+      formatTime: (time) => formatTime(policy.hours, time),
+    },
     analytics: {
       memory: queryMemory(db, policy.hours.zone),
       timeZone: policy.hours.zone,

@@ -36,7 +36,7 @@ export function createTurns(
     desk;
   const { requests, handling, replies } = desk.tickets;
   const { hours } = policy;
-  const { read } = agent;
+  const { understand } = agent;
   const takeovers = new Takeovers(outbox, replies);
 
   const identify = async (asker: Address, place: Place): Promise<Caller | null> => {
@@ -49,11 +49,11 @@ export function createTurns(
   const deskCommands = new DeskCommands({ outbox, adapters, triage: roster.triage, publicUrl });
 
   const verification = { db, outbox, tickets: handling, wording, canMail: canMail(adapters) };
-  const situations = { db, identity, read, reopenWithinMs: policy.tickets.reopen_within };
-  const tickets = new TurnTickets({ db, requests, board, alerts, hours, wording, log });
+  const situations = { db, identity, understand, reopenWithinMs: policy.tickets.reopen_within };
+  const tickets = new TurnTickets({ db, requests, handling, board, alerts, hours, wording, log });
   const posts = new TurnPosts({ outbox, approvals, drafts, wording });
   return {
-    reception: new Reception({ db, adapters, identity, takeovers, read }),
+    reception: new Reception({ db, adapters, identity, takeovers, understand }),
     handler: deskTurns({
       db,
       identity,

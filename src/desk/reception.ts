@@ -1,3 +1,4 @@
+import { NO_CONTEXT } from "../domain/acts.ts";
 import type { Adapters } from "../domain/adapter.ts";
 import type { IncomingMessage, Place } from "../domain/message.ts";
 import type { Person } from "../domain/people.ts";
@@ -36,7 +37,7 @@ export interface ReceptionOptions {
   adapters: Adapters;
   identity: Identity;
   takeovers: Takeovers;
-  read: Agent["read"];
+  understand: Agent["understand"];
 }
 
 export class Reception {
@@ -140,7 +141,7 @@ export class Reception {
   }
 
   private admitted({ content, addressee }: IncomingMessage, { conversationId, place }: Home): Admitted {
-    const { kind } = this.options.read(content);
+    const { kind } = this.options.understand(content, NO_CONTEXT);
     const isQuick = content.press !== undefined || kind === "person" || readCommand(content.text) !== null;
     return { conversationId, place, addressee, isLeadIn: kind === "lead_in", isQuick };
   }

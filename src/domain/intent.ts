@@ -15,20 +15,27 @@ export type Intent = (typeof INTENTS)[number];
 
 export interface ScoredIntent {
   intent: Intent;
-  /** The heading under that intent in the phrases file that fits best, such as `double_charge`. */
+  /** The heading in the example phrases that fits best, such as `double_charge`. */
   topic: string;
   /** From 0 to 1. */
   confidence: number;
+  /** The part of the message that asks for it. */
+  words: string;
 }
 
 export interface Classification {
   /** Each thing the message asks for, best first. Never empty. */
-  intents: ScoredIntent[];
+  intents: [ScoredIntent, ...ScoredIntent[]];
   /** False when even the best intent is a guess. */
   sure: boolean;
   urgent: boolean;
+  /** It announces another matter, as "also" and "separate issue" do. */
+  changesSubject: boolean;
 }
 
+/** What a message may follow on. Some things can be said only then: "chrome, latest" needs a problem to be about. */
+export type Antecedent = "problem" | "page" | "rating request" | "report" | "end of a request";
+
 export interface IntentClassifier {
-  classify(text: string): Classification;
+  classify(text: string, follows?: Antecedent[]): Classification;
 }

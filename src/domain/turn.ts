@@ -1,3 +1,4 @@
+import type { Act, DeskContext, TicketStep, Understanding } from "./acts.ts";
 import type { ApprovalRequest } from "./approvals.ts";
 import type { HelpOutcome } from "./help.ts";
 import type { Intent } from "./intent.ts";
@@ -41,6 +42,7 @@ export interface TurnInput {
   mayUseModel: boolean;
   caller: Caller;
   content: Content;
+  desk: DeskContext;
   /** Those of the message's files that could be fetched. */
   files: StoredFile[];
   /** Grows when a case is resolved, so that the conversation starts afresh. */
@@ -52,7 +54,17 @@ export interface TurnInput {
 }
 
 export type HandoffReason =
-  "asked" | "billing" | "urgent" | "repeated" | "request" | "judgement" | "failure" | "unanswered";
+  | "asked"
+  | "billing"
+  | "security"
+  | "privacy"
+  | "leaving"
+  | "urgent"
+  | "repeated"
+  | "request"
+  | "judgement"
+  | "failure"
+  | "unanswered";
 
 export interface Handoff {
   reason: HandoffReason;
@@ -85,32 +97,19 @@ export interface TurnResult {
   /** They go where the answer goes. */
   files: StoredFile[];
   handoff: Handoff | null;
+  steps: TicketStep[];
   approvals: ApprovalRequest[];
   /** The request can go on once the asker has been linked. */
   needsLink: boolean;
   focus: Focus | null;
-  intents: Intent[];
+  /** What the message was taken for in the end. */
+  acts: Act[];
   openedTickets: number[];
   /** The address, or else the path, of each help page behind the answer. */
   sources: string[];
   help: HelpOutcome | null;
   trace: TraceStep[];
   checkpointId: string;
-}
-
-/**
- * What a message is, at a glance and with no model. A `lead_in` only announces a request ("hi", "quick question"),
- * and an `answer` is a yes or a no.
- */
-export type MessageKind =
-  "lead_in" | "thanks" | "chatter" | "answer" | "unclear" | "request" | "problem" | "person";
-
-/** What the classifier alone makes of a message. */
-export interface QuickReading {
-  kind: MessageKind;
-  /** The `intent.topic` of the problem that it reports, or else of its likeliest request. Null when that is a guess. */
-  topic: string | null;
-  isUrgent: boolean;
 }
 
 export interface Brief {
@@ -121,11 +120,11 @@ export interface Brief {
 /** The graph, as the pipeline and the desk see it. */
 export interface Agent {
   run(input: TurnInput): Promise<TurnResult>;
-  read(content: Content): QuickReading;
+  understand(content: Content, desk: DeskContext): Understanding;
   /** Whether the message is a no, or begins with one. */
   refuses(content: Content): boolean;
   /** Puts a request on a ticket without answering it, and with no model. */
-  openTicket(turn: TurnRef, caller: Caller, content: Content): Promise<Handoff>;
+  openTicket(turn: TurnRef, caller: Caller, content: Content, understanding: Understanding): Promise<Handoff>;
   /** What a turn has done so far, for one that is set aside. */
   receiptsOf(turn: TurnRef): Promise<Reply>;
   /** For staff who take over. Null when there is no model, or it fails. */

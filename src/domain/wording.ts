@@ -25,6 +25,15 @@ export function createWording(
     );
 }
 
+/** A line that the last answer held too is said in its other words, where it has them. */
+export function withoutRepeats(wording: Wording, lastAnswer: string): Wording {
+  return (template, values) => {
+    const text = wording(template, values);
+    const other = `${template}_again`;
+    return other in TEMPLATES && lastAnswer.includes(text) ? wording(other as Template, values) : text;
+  };
+}
+
 const FIELD_NAMES: Record<string, string> = { email: "email address", phone: "phone number" };
 
 export function fieldName(field: string): string {

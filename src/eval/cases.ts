@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { ACT_TYPES } from "../domain/acts.ts";
 import { SetupError } from "../domain/errors.ts";
 import { INTENTS } from "../domain/intent.ts";
 import { cleanJson, parseJson } from "../domain/text.ts";
@@ -12,6 +13,7 @@ const step = z.object({
   expect: z
     .strictObject({
       intents: z.array(z.enum(INTENTS)).optional(),
+      acts: z.array(z.enum(ACT_TYPES)).optional(),
       includes: z.array(z.string()).optional(),
       excludes: z.array(z.string()).optional(),
       sources: z.array(z.string()).optional(),

@@ -9,7 +9,7 @@ import type { ConversationResult } from "./scores.ts";
 type Expectation = ConversationCase["conversation"][number]["expect"];
 
 function faultsIn(
-  { reply, intents, sources, tickets, escalation }: Exchange,
+  { reply, intents, acts = [], sources, tickets, escalation }: Exchange,
   expected: Expectation,
 ): string[] {
   const said = replyAsText(reply).toLowerCase();
@@ -17,6 +17,7 @@ function faultsIn(
     ...(expected.intents ?? [])
       .filter((intent) => !intents.includes(intent))
       .map((intent) => `not taken for ${intent}`),
+    ...(expected.acts ?? []).filter((act) => !acts.includes(act)).map((act) => `not read as ${act}`),
     ...(expected.includes ?? [])
       .filter((words) => !said.includes(words.toLowerCase()))
       .map((words) => `does not say “${words}”`),

@@ -1,5 +1,5 @@
 import type { TurnModel } from "../../graphs/common/turn-model.ts";
-import { intentsOf } from "../../graphs/support/routing-only.ts";
+import { intentsOf } from "../../graphs/support/intents-only.ts";
 import { type HelpSearch, searchFolder } from "../../mcp-servers/knowledge/search.ts";
 import { SetupError } from "../domain/errors.ts";
 import type { IntentClassifier } from "../domain/intent.ts";

@@ -20,6 +20,8 @@ export type TicketChange =
       isReport: boolean;
       expectsAnswer: boolean;
       isBystander?: boolean;
+      /** They ask for news, and the owner is nudged. */
+      isChase?: boolean;
       topic?: string;
     }
   /** Staff's words that are sent to nobody. `isUnsent` when they were meant to be. */

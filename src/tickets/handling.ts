@@ -13,7 +13,7 @@ import type { TicketChange } from "./events.ts";
 import { markLinked, markRated, markResolved, markWaiting } from "./participants.ts";
 import { guestTicketIds, lockOpenTicket, lockTicket } from "./store.ts";
 import type { Owner, Rating, TicketState } from "./ticket.ts";
-import { conversationsOf, isResolved, mayHandBack, takesPart, titleOf } from "./ticket.ts";
+import { conversationsOf, isResolved, mayHandBack, mayWithdraw, takesPart, titleOf } from "./ticket.ts";
 
 export interface OnTicket {
   ticketId: number;
@@ -78,7 +78,7 @@ function waitingOnChange(ticket: TicketState, edit: TicketEdit): TicketChange[] 
   return isSame ? [] : [{ type: "waiting_on_set", waitingOn, snoozedUntil }];
 }
 
-/** The commands by which staff work a ticket, and its askers reopen and rate it. A refusal changes nothing. */
+/** The commands by which staff work a ticket, and its askers close, reopen and rate it. A refusal changes nothing. */
 export class HandlingCommands {
   private readonly log: EventLog;
   private readonly outbox: Outbox;
@@ -122,6 +122,16 @@ export class HandlingCommands {
     const ticket = await lockOpenTicket(tx, ticketId);
     const resolved = await resolving(tx, actor, ticket, { notify: true, isAbandoned: false });
     return this.log.append(tx, actor, ticket, [resolved]);
+  }
+
+  /** For an asker whose problem is gone. They know, so no notice is sent. */
+  async withdraw(tx: Transaction, actor: Actor, { ticketId }: OnTicket): Promise<TicketState> {
+    const ticket = await lockOpenTicket(tx, ticketId);
+    if (!actor.person || !mayWithdraw(ticket, actor.person))
+      throw new Refused(`${titleOf(ticket)} is for our team to close.`);
+    return this.log.append(tx, actor, ticket, [
+      await resolving(tx, actor, ticket, { notify: false, isAbandoned: false }),
+    ]);
   }
 
   /** For staff and the ticket's own askers. It gets fresh deadlines. */

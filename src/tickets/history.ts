@@ -183,6 +183,15 @@ export async function changesInTurn(sql: Sql, turnId: string): Promise<TurnChang
   return (await sql.query<TurnChange>(query, [turnId])).rows;
 }
 
+/** However often someone asks for news, a ticket's owner is nudged once an hour. */
+export async function wasJustChased(sql: Sql, ticketId: number): Promise<boolean> {
+  const { rowCount } = await sql.query(
+    "select from ticket_events where ticket_id = $1 and change ? 'isChase' and created_at > now() - interval '1 hour' limit 1",
+    [ticketId],
+  );
+  return Boolean(rowCount);
+}
+
 /** The last things that its askers and staff said to each other, as one text. */
 export async function recentWords(sql: Sql, ticketId: number): Promise<string> {
   const { rows } = await sql.query<{ text: string }>(

@@ -1,4 +1,4 @@
-import { DateTime } from "luxon";
+import { DateTime, Duration } from "luxon";
 
 export const WEEKDAYS = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"] as const;
 
@@ -74,4 +74,16 @@ export function formatTime({ zone }: Hours, time: Date): string {
   const local = DateTime.fromJSDate(time, { zone }).setLocale("en-GB");
   const isFarOff = local.diffNow("months").months > 6;
   return `${local.toFormat(isFarOff ? "ccc d LLL yyyy, HH:mm" : "ccc d LLL, HH:mm")} (${zone})`;
+}
+
+/** The week's hours, and whether the desk is open now. */
+export function describeHours(hours: Hours): string {
+  const now = new Date();
+  const opening = nextOpening(hours, now);
+  const clock = (minutes: number): string => Duration.fromObject({ minutes }).toFormat("hh:mm");
+  const spans = WEEKDAYS.flatMap((day) =>
+    (hours.week?.[day] ?? []).map(({ from, to }) => `${day} ${clock(from)}-${clock(to)}`),
+  );
+  const week = spans.length > 0 ? `The support team's hours are ${spans.join(", ")} (${hours.zone}).` : "";
+  return `${week} ${opening > now ? `The team is away until ${formatTime(hours, opening)}.` : ""}`.trim();
 }

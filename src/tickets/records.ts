@@ -1,11 +1,11 @@
 import { Refused } from "../domain/errors.ts";
 import { isStaff, type Person } from "../domain/people.ts";
+import type { OpenProblem } from "../domain/problems.ts";
 import type { Customer, Priority, Ticket, TicketStatus } from "../domain/records.ts";
 import type { Page } from "../domain/tools.ts";
 import { maybeOne, one, type Sql } from "../infra/postgres/database.ts";
 import { Conditions, listPage, type Paging } from "../infra/postgres/listing.ts";
 import { conversationNamed } from "../messaging/history.ts";
-import type { OpenProblem } from "./matching.ts";
 import type { TicketState } from "./ticket.ts";
 
 const FROM = "tickets t left join customer_summaries c on c.id = t.customer_id";

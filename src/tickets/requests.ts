@@ -1,6 +1,7 @@
 import { requireCustomer } from "../customers/store.ts";
 import type { Intent } from "../domain/intent.ts";
 import { isStaff } from "../domain/people.ts";
+import { findSameProblem } from "../domain/problems.ts";
 import type { Priority } from "../domain/records.ts";
 import { isHigher } from "../domain/records.ts";
 import type { HandoffReason } from "../domain/turn.ts";
@@ -14,8 +15,7 @@ import type { EventLog } from "./event-log.ts";
 import { trackIf } from "./event-log.ts";
 import type { TicketChange } from "./events.ts";
 import { reopening } from "./handling.ts";
-import { changesInTurn } from "./history.ts";
-import { findSameProblem } from "./matching.ts";
+import { changesInTurn, wasJustChased } from "./history.ts";
 import { join, markWaiting } from "./participants.ts";
 import { openProblems } from "./records.ts";
 import { insertTicket, lockOpenTicket, lockTicket } from "./store.ts";
@@ -42,6 +42,8 @@ export interface AskerMessage {
   words: string;
   /** False for thanks, and for a question on another subject that the bot has answered. */
   expectsAnswer: boolean;
+  /** It asks for news. */
+  isChase?: boolean | undefined;
   /** The problem that it reports, for a ticket that has named none. */
   topic?: string | undefined;
 }
@@ -145,14 +147,23 @@ export class RequestCommands {
 
   /** Passes on what someone wrote in one of the ticket's conversations. */
   async hear(tx: Transaction, actor: Actor, message: AskerMessage): Promise<TicketState> {
-    const { ticketId, words, topic } = message;
+    const { ticketId, words, topic, isChase } = message;
     const ticket = await lockOpenTicket(tx, ticketId);
     const isBystander = !takesPart(ticket, actor.person);
     // A reminder asks whether they still need help, so a person reads whatever they say to it.
     const expectsAnswer = message.expectsAnswer || (ticket.nudgedAt !== null && !isBystander);
+    const nudges = isChase && !(await wasJustChased(tx, ticketId));
     if (expectsAnswer) await markWaiting(tx, ticketId, actor);
     return this.log.append(tx, actor, ticket, [
-      { type: "asker_wrote", words, isReport: false, expectsAnswer, isBystander, ...(topic && { topic }) },
+      {
+        type: "asker_wrote",
+        words,
+        isReport: false,
+        expectsAnswer,
+        isBystander,
+        ...(topic && { topic }),
+        ...(nudges && { isChase: true }),
+      },
     ]);
   }
 

@@ -107,6 +107,14 @@ export function mayHandBack(ticket: TicketState): boolean {
   return ticket.escalation !== null || isWithStaff(ticket);
 }
 
+/** An asker may close a ticket that is theirs alone. One that staff are discussing with them is for staff to close. */
+export function mayWithdraw(ticket: TicketState, asker: Person): boolean {
+  const isAskers = ticket.participants.every(({ person }) => person.id === asker.id);
+  const isOfAccount =
+    ticket.participants.length > 0 || (asker.customerId !== null && asker.customerId === ticket.customerId);
+  return isAskers && isOfAccount && !isWithStaff(ticket);
+}
+
 export function conversationsOf({ participants }: TicketState): string[] {
   return [...new Set(participants.map(({ conversationId }) => conversationId))];
 }

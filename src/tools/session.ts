@@ -98,6 +98,10 @@ export class ToolSession {
       .map(({ name }) => name);
   }
 
+  exists(tool: string): boolean {
+    return this.gateway.describe(tool) !== undefined;
+  }
+
   isRead(tool: string): boolean {
     const policy = this.gateway.describe(tool)?.policy;
     return policy !== undefined && policy.write === undefined;

@@ -1,19 +1,19 @@
+import { type Act, findAct, isNewMatter } from "../../../src/domain/acts.ts";
 import { isStaff } from "../../../src/domain/people.ts";
 import { investigate } from "../../analytics/graph.ts";
 import { aboutAsker } from "../memory.ts";
-import { type Route, requestFor, type SupportNode, type TurnContext } from "../state.ts";
+import type { SupportNode, TurnContext } from "../state.ts";
 
-/** Beside a request for a person or a ticket, a report waits: those must not be lost in it. */
-export function needsAnalytics(route: Route, { input }: TurnContext): boolean {
-  const asksMore =
-    requestFor(route, "human", "billing_dispute", "report_problem", "update_contact") ?? route.answers[0];
-  return isStaff(input.caller.person) && requestFor(route, "report") !== undefined && !asksMore;
+/** Beside a request for a person, a ticket or a change, a report waits: those must not be lost in it. */
+export function needsAnalytics(acts: Act[], { input }: TurnContext): boolean {
+  const asksMore = acts.some(isNewMatter) || findAct(acts, "want_person", "change", "answer");
+  return isStaff(input.caller.person) && findAct(acts, "analyse") !== undefined && !asksMore;
 }
 
 /** Hands staff's question to the analytics graph. */
 export const analytics: SupportNode<"report" | "trace"> = async ({ route, memory }, turn) => {
   const { input, tools, model } = turn;
-  const isFollowUp = requestFor(route, "report")?.topic === "follow_up";
+  const isFollowUp = findAct(route.acts, "analyse")?.topic === "follow_up";
   const { trace, ...report } = await investigate({
     ...turn.analytics,
     question: input.content.text,

@@ -1,127 +1,110 @@
-import type { Intent } from "../../../src/domain/intent.ts";
+import { type Act, findAct, isNewMatter } from "../../../src/domain/acts.ts";
 import { isStaff, mayShowRecords } from "../../../src/domain/people.ts";
 import type { Customer } from "../../../src/domain/records.ts";
 import { combineFindings, type Findings } from "../findings.ts";
-import { answersIn, findHelp, wantsHelp } from "../help.ts";
-import { type AboutPerson, aboutAsker } from "../memory.ts";
-import { changeContact, type Settlement, settle } from "../records/changes.ts";
-import { type Ask, showAccounts, showPlan, showTickets } from "../records/look-ups.ts";
-import { idAsList, lookUp, ownerOfReport, subjectOf } from "../records/subject.ts";
-import { type Route, requestFor, type SupportNode, type TurnContext } from "../state.ts";
+import { searchForActs, wantsHelp } from "../help/search.ts";
+import { aboutAsker } from "../memory.ts";
+import { type Settlement, settle } from "../records/changes.ts";
+import { serveRecords } from "../records/serve.ts";
+import { idAsList, lookUp, ownerOfReport } from "../records/subject.ts";
+import type { Route, State, SupportNode, TurnContext } from "../state.ts";
 
-const TICKETS_AS_BACKGROUND = 25;
+const TICKETS_AS_BACKGROUND = 10;
 
-const HANDLERS: Partial<Record<Intent, (ask: Ask, turn: TurnContext) => Promise<Partial<Findings>>>> = {
-  account_info: showAccounts,
-  ticket_status: showTickets,
-  update_contact: changeContact,
-  change_plan: showPlan,
-};
-
-function staffReport(route: Route, { input }: TurnContext): boolean {
-  return (
-    isStaff(input.caller.person) &&
-    requestFor(route, "report_problem", "billing_dispute", "human") !== undefined
-  );
+function isStaffReport({ acts }: Route, { input }: TurnContext): boolean {
+  return isStaff(input.caller.person) && acts.some((act) => isNewMatter(act) || act.type === "want_person");
 }
 
 export function needsRecords(route: Route, turn: TurnContext): boolean {
-  const forModel = route.needsModel && turn.model.isAvailable;
   return (
     route.answers.length > 0 ||
-    route.requests.some(({ intent }) => intent in HANDLERS) ||
-    forModel ||
-    wantsHelp(route, turn) ||
-    staffReport(route, turn)
+    route.isForModel ||
+    route.acts.some((act) => isAboutRecords(act, route) || wantsHelp(act, route, turn)) ||
+    isStaffReport(route, turn)
   );
+}
+
+/** With no model, a task such as "summarise ticket 41" gets the ticket. */
+function isAboutRecords({ type, topic }: Act, { details }: Route): boolean {
+  return type === "look_up" || type === "change" || (topic === "task" && details.ticketIds.length > 0);
 }
 
 /** Fetches what the model is likely to need, so that most answers take it one call. */
 async function fetchBackground(
-  { details }: Route,
-  about: AboutPerson,
+  { route: { details }, memory }: State,
   { input, tools }: TurnContext,
 ): Promise<Partial<Findings>> {
-  const { caller } = input;
-  const meant = details.refersBack ? idAsList(about.focus?.customerId) : [];
+  const { caller, desk } = input;
+  const meant = details.refersBack ? idAsList(aboutAsker(memory, input).focus?.customerId) : [];
   const named = details.customerIds.length > 0 && details.claimedId === null ? details.customerIds : meant;
-  // In a place that may not see them, fetching a customer's records unasked would make every answer private.
-  const own = mayShowRecords(caller) ? idAsList(caller.person.customerId) : [];
-  const customerIds = isStaff(caller.person) ? named : own;
+  // In a place that may not see them, fetching records unasked would make every answer private.
+  const mayFetchUnasked = mayShowRecords(caller);
+  const customerIds = isStaff(caller.person)
+    ? named
+    : idAsList(mayFetchUnasked ? caller.person.customerId : null);
+  const inHand = mayFetchUnasked
+    ? [...desk.tickets.slice(-2).map(({ id }) => id), ...idAsList(desk.cardTicketId)]
+    : [];
   const lookUps = await Promise.all([
     ...customerIds.map((customer_id) =>
       lookUp(tools, "get_customer_history", { customer_id, limit: TICKETS_AS_BACKGROUND }),
     ),
-    ...details.ticketIds.map((ticket_id) => lookUp(tools, "get_ticket", { ticket_id })),
+    ...[...new Set([...details.ticketIds, ...inHand])].map((ticket_id) =>
+      lookUp(tools, "get_ticket", { ticket_id }),
+    ),
   ]);
   const [customerId] = named;
   return { lookUps, ...(customerId !== undefined && { focus: { customerId, ticketId: null } }) };
 }
 
-/** "Does my plan include…?" needs the record as well as the page. A model is given the record anyway. */
-async function ownTier(route: Route, { input, tools, model, line }: TurnContext): Promise<Partial<Findings>> {
-  const isAboutOwnPlan = /\b(?:my|our) (?:current )?(?:plan|tier|subscription)\b/i.test(input.content.text);
-  const isFetched =
-    route.requests.some(({ intent }) => intent in HANDLERS) ||
-    (model.isAvailable && mayShowRecords(input.caller));
-  if (!isAboutOwnPlan || isFetched || input.caller.person.customerId === null) return {};
-  const found = await lookUp(tools, "get_customer", {});
-  return found.result.success
+/** "Does my plan include…?" needs the record as well as the page. */
+async function ownTier({ input, tools, line }: TurnContext): Promise<Partial<Findings>> {
+  const found = input.caller.person.customerId === null ? null : await lookUp(tools, "get_customer", {});
+  return found?.result.success
     ? { lookUps: [found], lines: [line("own_tier", { tier: (found.result.data as Customer).tier })] }
     : {};
 }
 
-async function serve(route: Route, about: AboutPerson, turn: TurnContext): Promise<Partial<Findings>[]> {
-  const { details } = route;
-  const hasModel = route.needsModel && turn.model.isAvailable;
-  const requests = route.requests.filter(({ intent }) => intent in HANDLERS);
-  if (requests.length === 0) return hasModel ? [await fetchBackground(route, about, turn)] : [];
-
-  const subject = await subjectOf(route, about, turn);
-  if ("instead" in subject) return [subject.instead];
-  const { customerIds } = subject;
-  const listsEveryone =
-    isStaff(turn.input.caller.person) && customerIds.length === 0 && details.ticketIds.length === 0;
-  // A list that ignored a "not" would be the opposite of what was asked for.
-  if (listsEveryone && details.negated) return hasModel ? [] : [{ lines: [turn.line("cannot_negate")] }];
-
-  // In order, since a handler may propose a change, and a turn numbers its proposals.
-  const served: Partial<Findings>[] = [];
-  for (const request of requests) {
-    const handler = HANDLERS[request.intent];
-    if (handler) served.push(await handler({ request, details, customerIds }, turn));
-  }
-  const isTooWide =
-    listsEveryone &&
-    !hasModel &&
-    details.otherWords.length > 0 &&
-    served.some(({ records }) => records?.[0]?.type === "table");
-  if (isTooWide)
-    served.push({ lines: [turn.line("ignored_words", { words: details.otherWords.slice(0, 8).join(" ") })] });
-  return served;
+/** Carries out the acts that show or change a record. */
+export async function serveActs(
+  { route, memory, help }: State,
+  turn: TurnContext,
+): Promise<Partial<Findings>[]> {
+  // Whoever asks how something is done needs the page, and no record or lecture on linking.
+  const isAnsweredByPage = (act: Act): boolean =>
+    Boolean(help.get(act)?.answer) && act.intent !== "change_plan";
+  const requests = route.acts
+    .filter((act) => isAboutRecords(act, route) && !isAnsweredByPage(act))
+    .map((act) => (act.topic === "task" ? { intent: "ticket_status" as const, topic: "one" } : act));
+  const served =
+    requests.length > 0
+      ? await serveRecords(requests, route.details, aboutAsker(memory, turn.input), turn)
+      : [];
+  const hasPage = [...help.values()].some(({ answer }) => answer);
+  const asksOfOwnPlan = hasPage && findAct(route.acts, "ask")?.topic === "own_plan";
+  return [
+    ...served.filter(({ obstacle }) => !(hasPage && obstacle === "not_linked")),
+    asksOfOwnPlan ? await ownTier(turn) : {},
+  ];
 }
 
-/** Reads and changes records through the gateway. It never uses the model. */
-export const customerData: SupportNode<"confirmed" | "findings" | "helpSearches"> = async (
-  { route, memory, history },
-  turn,
-) => {
-  const about = aboutAsker(memory, turn.input);
+/** Reads and changes records through the gateway, and searches the pages. It never uses the model. */
+export const customerData: SupportNode<"confirmed" | "findings" | "help"> = async (state, turn) => {
+  const { route, memory } = state;
   const settled: Settlement[] = [];
   for (const answer of route.answers) settled.push(await settle(answer, turn));
-  const ticketOwner = staffReport(route, turn) ? await ownerOfReport(route, about, turn) : undefined;
-  const [served, helpSearches] = await Promise.all([
-    serve(route, about, turn),
-    wantsHelp(route, turn) ? findHelp(history, turn) : [],
-  ]);
-  const isInPages = answersIn(helpSearches).length > 0;
+  const about = aboutAsker(memory, turn.input);
+  const ticketOwner = isStaffReport(route, turn)
+    ? await ownerOfReport(route.details, about, turn)
+    : undefined;
+  const help = await searchForActs(state, turn);
+  const served = route.isForModel
+    ? [await fetchBackground(state, turn)]
+    : await serveActs({ ...state, help }, turn);
   const findings = combineFindings([
     ...settled.map((one) => one.findings ?? {}),
-    // A guest who asks how something is done needs the page, not a lecture on linking.
-    ...served.filter(({ obstacle }) => !(isInPages && obstacle === "not_linked")),
-    { lookUps: helpSearches.filter(({ passages }) => passages.length > 0).map(({ lookUp }) => lookUp) },
-    isInPages ? await ownTier(route, turn) : {},
-    { ticketOwner: ticketOwner ?? null },
+    ...served,
+    { lookUps: [...help.values()].flatMap(({ lookUps }) => lookUps), ticketOwner: ticketOwner ?? null },
   ]);
   const { lookUps, obstacle, awaiting } = findings;
   const notes = [
@@ -136,7 +119,7 @@ export const customerData: SupportNode<"confirmed" | "findings" | "helpSearches"
     // A message can decline several things, but agree to only one.
     confirmed: settled.find((one) => one.confirmed)?.confirmed ?? null,
     findings,
-    helpSearches,
+    help,
     decision: notes.filter(Boolean).join(", ") || "nothing to fetch",
   };
 };

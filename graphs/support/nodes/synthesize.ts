@@ -1,3 +1,4 @@
+import { type Act, actOf, findAct, topicOf } from "../../../src/domain/acts.ts";
 import type { Passage } from "../../../src/domain/help.ts";
 import { requestText } from "../../../src/domain/message.ts";
 import { isStaff } from "../../../src/domain/people.ts";
@@ -5,48 +6,67 @@ import type { Ticket } from "../../../src/domain/records.ts";
 import { type Reply, replyAsText } from "../../../src/domain/reply.ts";
 import type { Write } from "../../../src/domain/tools.ts";
 import type { TranscriptEntry } from "../../../src/domain/transcript.ts";
-import type { Focus } from "../../../src/domain/turn.ts";
+import { ticketFor } from "../acts/filing.ts";
+import { idsIn } from "../checks/answer.ts";
 import { FEEDBACK, offerChoice } from "../choices.ts";
 import { handoffFor } from "../escalation.ts";
-import { type CheckedProse, checkProse, idsIn } from "../grounding.ts";
-import { sourceLines } from "../help.ts";
-import { aboutAsker, remember } from "../memory.ts";
+import { type AboutPerson, aboutAsker, type Matter, remember } from "../memory.ts";
 import { askAbout } from "../questions.ts";
 import { openedTickets, receiptsFor } from "../receipts.ts";
-import { certain } from "../requests.ts";
-import { requestFor, type State, type SupportNode, TALK_TO_A_PERSON, type TurnContext } from "../state.ts";
-import { ticketFor } from "../ticketing.ts";
+import type { State, SupportNode, TurnContext } from "../state.ts";
 
 const REPLIES_ON_CARD = 2;
 
-function checkedProse(
-  { response: { explanation }, memory, history, route }: State,
-  { input, tools, character }: TurnContext,
-): CheckedProse {
-  const ids = idsIn(tools.results);
-  const fromOperator = `${character.company ?? ""} ${character.instructions ?? ""}`;
-  return checkProse(explanation?.from === "model" ? explanation.prose : "", {
-    tickets: [...ids.tickets, ...memory.shown.tickets],
-    customers: [...ids.customers, ...memory.shown.customers],
-    returned: `${JSON.stringify(tools.results)} ${fromOperator}`,
-    written: [...history.map(({ text }) => text), input.content.text].join("\n"),
-    forStaff: isStaff(input.caller.person),
-    fromPages: (explanation?.sources ?? []).length > 0,
-    inDispute: requestFor(route, "billing_dispute") !== undefined,
-  });
+function actsOf({ route, response }: State): Act[] {
+  return response.acts.length > 0 ? response.acts : route.acts;
 }
 
-/** A ticket that was just reported is what "it" means next. */
-function focusAfter(
-  { findings, response, memory }: State,
-  reported: Write | undefined,
-  { input }: TurnContext,
-): Focus | null {
-  const ticket = reported?.result.data as Ticket | undefined;
-  const focus = ticket
-    ? { customerId: ticket.customer_id, ticketId: ticket.id }
+/** What was asked or reported last and is on no ticket. A follow-up or a courtesy keeps it, and anything else ends it. */
+function matterAfter(state: State, isFiled: boolean, turn: TurnContext): Matter | undefined {
+  const { response, help, memory, route } = state;
+  const { matter } = aboutAsker(memory, turn.input);
+  const acts = actsOf(state);
+  const page = response.sources.at(-1)?.path ?? null;
+  const fix = response.choice.some(({ topic }) => topic === "solved")
+    ? findAct(acts, "report", "not_solved")
+    : undefined;
+  const act = fix ?? acts.findLast((one) => one.type === "ask" || help.get(one)?.answer);
+  if (isFiled && !page) return undefined;
+  if (!act || route.isChosen) {
+    const goesOn = acts.every(({ type }) => type === "chatter" || type === "answer" || type === "ask");
+    return goesOn ? matter : undefined;
+  }
+  const at = new Date().toISOString();
+  const followsOn =
+    ["follow_up", "unhelpful"].includes(act.topic) ||
+    help.get(act)?.isFromCitedPage ||
+    act.type === "not_solved";
+  if (matter && followsOn) return { ...matter, page: page ?? matter.page, at };
+  return { since: turn.transcript.turnPosition, topic: topicOf(act), isProblem: fix !== undefined, page, at };
+}
+
+function aboutAskerAfter(
+  state: State,
+  writes: Write[],
+  isHandedOff: boolean,
+  turn: TurnContext,
+): AboutPerson {
+  const { findings, response, memory, report } = state;
+  const { input } = turn;
+  // A ticket that was just reported is what "it" means next.
+  const reported = writes.findLast(({ tool }) => tool === "create_ticket")?.result.data as Ticket | undefined;
+  const focus = reported
+    ? { customerId: reported.customer_id, ticketId: reported.id }
     : (response.focus ?? findings.focus);
-  return focus ? { ...focus, setAt: new Date().toISOString() } : aboutAsker(memory, input).focus;
+  const matter = matterAfter(state, isHandedOff || writes.some(({ tool }) => tool.endsWith("_ticket")), turn);
+  return {
+    name: input.caller.person.name,
+    focus: focus ? { ...focus, setAt: new Date().toISOString() } : aboutAsker(memory, input).focus,
+    awaiting: findings.awaiting,
+    justReported: reported !== undefined,
+    lastQuestion: report?.last ?? null,
+    ...(matter && { matter }),
+  };
 }
 
 /** For the card, which all staff read: the bot's last replies here, and this one. */
@@ -64,120 +84,101 @@ function whatWasTried(
     .join("\n");
 }
 
-/** A dropped claim needs no apology when code reports that very thing itself. */
-function needsApology(dropped: CheckedProse["dropped"], hasHandedOff: boolean, hasActed: boolean): boolean {
-  return dropped.some((fault) => {
-    if (fault === "handoff") return !hasHandedOff;
-    if (fault === "action") return !hasActed;
-    return true;
-  });
+function distinct<Item>(items: Item[]): Item[] {
+  return [...new Map(items.map((item) => [JSON.stringify(item), item])).values()];
 }
 
-/** The answer without its receipts and questions, and the pages behind it. `prose` is what the check left. */
+function sourceLines(passages: Passage[], { character, line }: TurnContext): Reply {
+  const lines = passages.map(({ title, url }): Reply[number] =>
+    url
+      ? { type: "link", label: character.wording("source", { page: title }), url }
+      : line("source", { page: title }),
+  );
+  return distinct(lines);
+}
+
+/** The answer without its receipts and questions. In a turn that hands off, only code speaks. */
 function composeAnswer(
   { route, findings, response, report }: State,
-  prose: string,
-  { line }: TurnContext,
-): { parts: Reply; sources: Passage[] } {
-  const { explanation } = response;
-  const fromModel: Reply = prose ? [{ type: "markdown", text: prose }] : [];
-  const text = explanation?.from === "help page" ? explanation.quotation : fromModel;
-  // An answer that was dropped whole has no source.
-  const sources = explanation && text.length > 0 ? explanation.sources : [];
-  const modelRecords = explanation?.from === "model" ? explanation.records : null;
-  const reportSources = report?.sources ?? [];
-  const lines = [...route.lines, ...findings.lines, ...response.lines];
-  const distinctLines = new Map(lines.map((part) => [JSON.stringify(part), part])).values();
-  return {
-    parts: [
-      ...text,
-      ...sourceLines(sources),
-      ...(modelRecords ?? findings.records),
-      ...(report?.reply ?? []),
-      ...sourceLines(reportSources),
-      ...distinctLines,
-      ...(findings.obstacle === "which_customer" && !explanation ? [line("which_customer")] : []),
-    ],
-    sources: [...sources, ...reportSources],
-  };
+  isHandedOff: boolean,
+  turn: TurnContext,
+): Reply {
+  const { line, input, attached } = turn;
+  const { text, files = [] } = input.content;
+  const explanation =
+    isHandedOff && response.hasReadFiles
+      ? []
+      : [...distinct(response.explanation), ...sourceLines(response.sources, turn)];
+  const filesRead = response.hasReadFiles ? attached.images.length + attached.texts.length : 0;
+  const hasUnreadFiles = files.length > filesRead && !isHandedOff && response.receipts.length === 0;
+  return [
+    ...explanation,
+    ...findings.records,
+    ...(report?.reply ?? []),
+    ...sourceLines(report?.sources ?? [], turn),
+    ...distinct([...route.lines, ...findings.lines, ...response.lines]),
+    ...(findings.obstacle === "which_customer" && explanation.length === 0 ? [line("which_customer")] : []),
+    ...(hasUnreadFiles ? [line(text ? "files_unread" : "only_files")] : []),
+  ];
+}
+
+/** The buttons that a reply ends with. */
+async function questionsOf(state: State, isHandedOff: boolean, turn: TurnContext): Promise<Reply> {
+  const { response, findings } = state;
+  const { tools, input } = turn;
+  const { text } = input.content;
+  const offerLabel = isHandedOff ? null : (response.offerLabel ?? findings.offerLabel);
+  const asked = actsOf(state).at(-1) ?? actOf({ intent: "question", topic: "general", words: text });
+  const offers = offerLabel ? [await tools.confirmations.offerPerson(ticketFor(asked, state, turn))] : [];
+  const isChoiceMoot =
+    response.choice === FEEDBACK && (isHandedOff || offers.length > 0 || tools.awaitsGoAhead);
+  const options = isChoiceMoot ? [] : response.choice;
+  return [
+    ...(options.length > 0 ? [await offerChoice({ text, options }, turn)] : []),
+    ...askAbout([...tools.confirmations.proposedChanges, ...offers], turn, offerLabel ?? undefined),
+  ];
 }
 
 /** Puts one reply together, decides who may read it, and leaves what the next turn needs in the memory. */
 export const synthesize: SupportNode<"result" | "memory"> = async (state, turn) => {
-  const { route, findings, response, report, memory } = state;
-  const { input, tools, character, line } = turn;
+  const { findings, response, report, memory } = state;
+  const { input, tools, character } = turn;
   const { caller, content } = input;
 
   const writes = await tools.writes();
-  const receipts = receiptsFor(writes, character.wording);
+  const receipts = receiptsFor(writes, character.wording, response.receipts);
   const handoff = handoffFor(writes, state, caller.person, requestText(content));
-  const reported = writes.find(({ tool }) => tool === "create_ticket");
-  const focus = focusAfter(state, reported, turn);
-
-  const { text: prose, dropped } = checkedProse(state, turn);
-  const leftOut = needsApology(dropped, handoff !== null, receipts.length > 0 || tools.awaitsGoAhead);
-  const wantedOffer = response.offerLabel ?? findings.offerLabel ?? (leftOut ? TALK_TO_A_PERSON : undefined);
-  const offerLabel = handoff ? undefined : wantedOffer;
-  const offers = offerLabel
-    ? [
-        await tools.confirmations.offerPerson(
-          ticketFor(route.requests[0] ?? certain("question"), state, turn),
-        ),
-      ]
-    : [];
-
-  const options = handoff || (offers.length > 0 && response.choice === FEEDBACK) ? [] : response.choice;
-  const hasUnreadFiles =
-    (content.files?.length ?? 0) > (prose ? turn.images.length : 0) && content.text !== "";
-  const { parts, sources } = composeAnswer(state, prose, turn);
-  const answer: Reply = [
-    ...parts,
-    ...(leftOut ? [line("unverified")] : []),
-    ...(hasUnreadFiles && !handoff ? [line("files_unread")] : []),
-  ];
-  const choice = options.length > 0 ? [await offerChoice(tools, { text: content.text, options })] : [];
-  const questions = [
-    ...choice,
-    ...askAbout([...tools.confirmations.proposedChanges, ...offers], turn, offerLabel),
-  ];
-
+  const isHandedOff = handoff !== null;
+  const answer = composeAnswer(state, isHandedOff, turn);
+  const questions = await questionsOf(state, isHandedOff, turn);
+  const about = aboutAskerAfter(state, writes, isHandedOff, turn);
   const goesPrivately = tools.mustAnswerPrivately && answer.length + questions.length > 0;
-  const reply = goesPrivately ? receipts : [...answer, ...receipts, ...questions];
   const notes = [
     goesPrivately ? "reply in private" : "reply in place",
     handoff && `hand off (${handoff.reason})`,
     tools.approvals.length > 0 && "ask for approval",
-    offers.length > 0 && "offer a person",
-    dropped.length > 0 && `dropped from the model's words: ${dropped.join(", ")}`,
+    !handoff && (response.offerLabel ?? findings.offerLabel) && "offer a person",
   ];
 
   return {
     result: {
-      reply,
+      reply: goesPrivately ? receipts : [...answer, ...receipts, ...questions],
       privateReply: goesPrivately ? [...answer, ...questions] : [],
       receipts,
       files: report?.files ?? [],
       handoff: handoff && { ...handoff, tried: whatWasTried(state.history, answer, receipts, turn) },
+      steps: response.steps,
       approvals: tools.approvals,
       needsLink: findings.obstacle === "not_linked" && caller.person.role === "guest",
-      focus,
-      intents: route.requests.map(({ intent }) => intent),
+      focus: about.focus,
+      acts: actsOf(state),
       openedTickets: openedTickets(writes),
-      sources: sources.map(({ url, path }) => url ?? path),
-      help: response.helpOutcome ? { question: content.text, outcome: response.helpOutcome } : null,
+      sources: distinct(
+        [...response.sources, ...(report?.sources ?? [])].map(({ url, path }) => url ?? path),
+      ),
+      help: response.helpOutcome,
     },
-    memory: remember(
-      memory,
-      caller.person.id,
-      {
-        name: caller.person.name,
-        focus,
-        awaiting: findings.awaiting,
-        justReported: reported !== undefined,
-        lastQuestion: report?.last ?? null,
-      },
-      idsIn(goesPrivately ? [] : tools.results),
-    ),
+    memory: remember(memory, caller.person.id, about, idsIn(goesPrivately ? [] : tools.results)),
     decision: notes.filter(Boolean).join(", "),
   };
 };

@@ -34,10 +34,10 @@ function quoted(words: string): Reply {
 function askerWrote({ actor, before, ticket }: TicketUpdate, event: ChangeOf<"asker_wrote">): Ping {
   // Once is enough until they have answered, unless they have left the chat to the bot.
   const isNews = before.respondBy === null || before.waitingOn !== "us" || before.ownership !== "claimed";
-  const tellsOwner = event.expectsAnswer && isNews && !isResolved(before);
+  const tellsOwner = event.expectsAnswer && (isNews || event.isChase) && !isResolved(before);
   return {
     people: tellsOwner ? [ticket.owner?.id] : [],
-    text: `${actorName(actor)} wrote:`,
+    text: `${actorName(actor)} ${event.isChase ? "is waiting for news" : "wrote"}:`,
     direct: `${titleOf(ticket)} has a new message for you.`,
     more: quoted(event.words),
   };

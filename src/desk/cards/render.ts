@@ -27,6 +27,9 @@ const MOST_REPLY_BUTTONS = 4;
 const REASONS: Record<HandoffReason, string> = {
   asked: "They asked for a person",
   billing: "Billing dispute",
+  security: "Security report",
+  privacy: "Privacy request",
+  leaving: "They are thinking of leaving",
   urgent: "Urgent problem",
   repeated: "Three or more unresolved tickets",
   request: "A request that needs a person",
@@ -44,8 +47,9 @@ export interface CardContents {
   hours: Hours;
 }
 
-export function reasonInWords({ escalation }: TicketState): string {
-  return escalation ? REASONS[escalation.reason] : "Ticket";
+export function reasonInWords({ escalation, topic }: TicketState): string {
+  if (escalation) return REASONS[escalation.reason];
+  return topic === "question.suggestion" ? "Suggestion" : "Ticket";
 }
 
 function stateInWords(ticket: TicketState): string {

@@ -92,7 +92,6 @@ export class Dispatcher {
     if (!isStaff(caller.person)) return cardsTicket === null ? null : async () => refuse(ONLY_STAFF);
     const wrongCard = refuseIfOtherCard(cardsTicket, attempt.ticketId);
     if (wrongCard) return async () => wrongCard;
-    // A model needs the number, since it is not told which ticket a card is for.
     if (hasModel && attempt.ticketId !== null) return null;
     const ticketId = cardsTicket ?? attempt.ticketId;
     return ticketId === null ? null : async () => refuse(usageOf(attempt.verb, ticketId));

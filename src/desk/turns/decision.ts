@@ -1,5 +1,6 @@
+import type { MessageKind } from "../../domain/acts.ts";
 import type { IncomingMessage } from "../../domain/message.ts";
-import type { MessageKind } from "../../domain/turn.ts";
+import type { Rating } from "../../tickets/ticket.ts";
 import type { ChannelState } from "../channels.ts";
 
 /** All that decides what is done with a message which is no press and no command of the desk's. */
@@ -26,6 +27,13 @@ export interface Situation extends ChannelState {
   asksAbout: number | null;
   /** The ticket, just resolved, whose problem it says is still there. */
   reopens: number | null;
+  /** Its answer to "How did we do?" */
+  rates: GivenRating | null;
+}
+
+export interface GivenRating {
+  ticketId: number;
+  rating: Rating;
 }
 
 export type Silence = {
@@ -36,6 +44,7 @@ export type TurnDecision =
   | { does: "answer"; asDraft: boolean }
   | { does: "ask_owner"; ticketId: number; asDraft: boolean }
   | { does: "reopen"; ticketId: number }
+  | ({ does: "rate" } & GivenRating)
   | Silence;
 
 function quiet(because: string): Silence {
@@ -76,6 +85,7 @@ export function decide(situation: Situation): TurnDecision {
   if (fromStaff && !isAddressed && isWithAsker)
     return { does: "take_over", because: "staff talking to the asker" };
   if (reopens !== null) return { does: "reopen", ticketId: reopens };
+  if (situation.rates) return { does: "rate", ...situation.rates };
   const leftAlone = leftToStaff(situation);
   if (leftAlone) return leftAlone;
   const notForBot = isAddressed ? null : unlessMeantForBot(situation);

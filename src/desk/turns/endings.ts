@@ -1,3 +1,4 @@
+import type { ActType, Understanding } from "../../domain/acts.ts";
 import type { StoredFile } from "../../domain/message.ts";
 import type { Outcome } from "../../domain/outcome.ts";
 import { filedUnder, isStaff } from "../../domain/people.ts";
@@ -21,13 +22,13 @@ import type { TicketState } from "../../tickets/ticket.ts";
 import { recordHelpOutcome } from "../help-gaps.ts";
 import type { Takeovers } from "../takeovers.ts";
 import { carriedFocus, carryFocus } from "./carried-focus.ts";
-import type { Silence } from "./decision.ts";
+import type { GivenRating, Silence } from "./decision.ts";
 import type { TurnPosts } from "./posts.ts";
 import { receiptOnly } from "./posts.ts";
 import type { Assessment, Presence } from "./situation.ts";
 import { presenceOf } from "./situation.ts";
 import type { TicketsHere } from "./tickets-here.ts";
-import { classifiedText, hearersOf, relateToTickets } from "./tickets-here.ts";
+import { hearersOf, relateToTickets } from "./tickets-here.ts";
 import type { TurnTickets } from "./to-tickets.ts";
 
 export interface EndingOptions {
@@ -43,11 +44,11 @@ export interface EndingOptions {
 /** Who has the conversation now. The tickets are locked, so a claim comes wholly before this commit or wholly after it. */
 async function presenceNow(
   tx: Transaction,
-  { conversationId, content, caller }: TurnMessage,
-  { quick }: Assessment,
+  { conversationId, caller }: TurnMessage,
+  { acts }: Understanding,
   open: TicketState[],
 ): Promise<{ here: TicketsHere; presence: Presence }> {
-  const here = await relateToTickets(tx, open, classifiedText(content, quick), caller.person);
+  const here = relateToTickets(open, acts, caller.person);
   const takenAt = await takenOverAt(tx, conversationId);
   const resolutions = takenAt ? await resolutionsIn(tx, conversationId) : { count: 0, lastEndedAt: null };
   return { here, presence: presenceOf(here, takenAt, resolutions) };
@@ -65,7 +66,12 @@ export class TurnEndings {
     this.options = options;
   }
 
-  command(attempt: TurnAttempt, message: TurnMessage, step: TransactionStep<Outcome>): Promise<void> {
+  command(
+    attempt: TurnAttempt,
+    message: TurnMessage,
+    step: TransactionStep<Outcome>,
+    acts: ActType[] = [],
+  ): Promise<void> {
     const { tickets, posts } = this.options;
     return attempt.commit(async (tx) => {
       const { text, quiet, warnings = [] } = await step(tx);
@@ -73,7 +79,7 @@ export class TurnEndings {
       // A reply's writer is told whom it reached, in place of that it is on its way.
       const said = quiet || lines.length > 0 ? [] : [say(text)];
       const posted = await posts.queue(tx, message, receiptOnly(said, [...warnings, ...lines]));
-      return { status: "answered", report: { ...EMPTY_REPORT, ...posted } };
+      return { status: "answered", report: { ...EMPTY_REPORT, ...posted, acts } };
     });
   }
 
@@ -86,7 +92,10 @@ export class TurnEndings {
     const { agent, tickets, takeovers } = this.options;
     const { turn, adapter } = attempt;
     const { caller, content } = message;
-    const wanted = does === "escalate" ? await agent.openTicket(turn.ref, caller, content) : null;
+    const wanted =
+      does === "escalate"
+        ? await agent.openTicket(turn.ref, caller, content, assessment.understanding)
+        : null;
     const handoff = wanted && (await tickets.withTicket(turn.ref, message, wanted));
     await attempt.commit(async (tx) => {
       if (agent.refuses(turn.lastContent))
@@ -100,22 +109,35 @@ export class TurnEndings {
     if (does === "react") await adapter.react?.(turn.messageKey).catch(() => {});
   }
 
-  reopen(attempt: TurnAttempt, message: TurnMessage, { quick }: Assessment, ticketId: number): Promise<void> {
-    return this.command(attempt, message, async (tx) => ({
-      text: await this.options.tickets.reopen(tx, message, quick, ticketId),
-    }));
+  reopen(
+    attempt: TurnAttempt,
+    message: TurnMessage,
+    { understanding }: Assessment,
+    ticketId: number,
+  ): Promise<void> {
+    const reopen = async (tx: Transaction): Promise<Outcome> => ({
+      text: await this.options.tickets.reopen(tx, message, understanding, ticketId),
+    });
+    return this.command(attempt, message, reopen, ["not_solved"]);
+  }
+
+  rate(attempt: TurnAttempt, message: TurnMessage, given: GivenRating): Promise<void> {
+    const rate = async (tx: Transaction): Promise<Outcome> => ({
+      text: await this.options.tickets.rate(tx, message, given),
+    });
+    return this.command(attempt, message, rate, ["rate"]);
   }
 
   askOwner(
     attempt: TurnAttempt,
     message: TurnMessage,
-    { quick }: Assessment,
+    { understanding }: Assessment,
     { ticketId, asDraft }: { ticketId: number; asDraft: boolean },
   ): Promise<void> {
     const { tickets, posts, wording } = this.options;
     return attempt.commit(async (tx) => {
       const ticket = await lockOpenTicket(tx, ticketId);
-      await tickets.passOn(tx, message, quick, [{ ticket, expectsAnswer: true }]);
+      await tickets.passOn(tx, message, understanding, [{ ticket, expectsAnswer: true }]);
       const line = await tickets.whetherSeen(
         tx,
         ticket.id,
@@ -141,6 +163,7 @@ export class TurnEndings {
       mayUseModel,
       caller,
       content,
+      desk: assessment.desk,
       files,
       historyEpoch: assessment.historyEpoch,
       checkpointId: conversation.checkpointId,
@@ -177,15 +200,15 @@ export class TurnEndings {
   private async passOnInSilence(
     tx: Transaction,
     message: TurnMessage,
-    assessment: Assessment,
+    { understanding }: Assessment,
     does: Silence["does"],
   ): Promise<void> {
     const { tickets } = this.options;
     const { open } = await tickets.lock(tx, message, false);
-    const { here, presence } = await presenceNow(tx, message, assessment, open);
+    const { here, presence } = await presenceNow(tx, message, understanding, open);
     if (does === "leave_to_staff" && !isWithPerson(presence))
       throw new SituationChanged("Its ticket was resolved or handed back meanwhile.");
-    await tickets.passOn(tx, message, assessment.quick, hearersOf(here, message, assessment.quick, false));
+    await tickets.passOn(tx, message, understanding, hearersOf(here, message, understanding, false));
   }
 
   private async commitAnswer(
@@ -197,18 +220,22 @@ export class TurnEndings {
   ): Promise<TurnEnding> {
     const { tickets, posts } = this.options;
     const { turnId, conversationId, caller } = message;
-    const { handoff, receipts, intents, sources, trace, checkpointId } = result;
-    const { changes, open, named } = await tickets.lock(tx, message, handoff !== null || receipts.length > 0);
-    const { here, presence } = await presenceNow(tx, message, assessment, open);
+    const { handoff, receipts, acts, steps, sources, trace, checkpointId } = result;
+    const mayHaveWritten = handoff !== null || receipts.length > 0;
+    const { changes, open, named } = await tickets.lock(tx, message, mayHaveWritten, steps);
+    const { presence } = await presenceNow(tx, message, assessment.understanding, open);
     const wasOvertaken = isWithPerson(presence) && !isWithPerson(assessment.situation);
     if (handoff && assessment.situation.isTakenOver) await endTakeover(tx, conversationId);
 
     const { lines, escalation } = await tickets.finish(tx, message, changes, handoff);
-    if (!handoff && changes.length === 0) {
-      const { quick } = assessment;
+    for (const step of steps) lines.push(await tickets.take(tx, message, step));
+    if (!handoff && changes.length === 0 && steps.length === 0) {
+      // The graph knows more than the desk did, such as the page that a follow-up is about.
+      const understanding = { ...assessment.understanding, acts };
+      const here = relateToTickets(open, acts, caller.person);
       const elsewhere = named.map((ticket) => ({ ticket, expectsAnswer: true }));
-      await tickets.passOn(tx, message, quick, [
-        ...hearersOf(here, message, quick, !wasOvertaken),
+      await tickets.passOn(tx, message, understanding, [
+        ...hearersOf(here, message, understanding, !wasOvertaken),
         ...elsewhere,
       ]);
     }
@@ -222,7 +249,8 @@ export class TurnEndings {
     if (result.needsLink) await deferRequest(tx, message);
     const fromStaff = isStaff(caller.person);
     const report = {
-      intents,
+      intents: [...new Set(acts.filter(({ topic }) => topic !== "settled").map(({ intent }) => intent))],
+      acts: acts.map(({ type }) => type),
       tickets: result.openedTickets,
       sources,
       trace,

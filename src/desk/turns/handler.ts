@@ -55,6 +55,7 @@ export function deskTurns({
       const decision = decide(assessment.situation);
       if ("because" in decision) return endings.silence(attempt, message, assessment, decision);
       if (decision.does === "reopen") return endings.reopen(attempt, message, assessment, decision.ticketId);
+      if (decision.does === "rate") return endings.rate(attempt, message, decision);
       const verifying = await verify(message);
       if (verifying) return endings.command(attempt, message, verifying);
       if (decision.does === "ask_owner") return endings.askOwner(attempt, message, assessment, decision);

@@ -1,28 +1,26 @@
+import { type DeskContext, findAct, type Understanding } from "../../domain/acts.ts";
 import { address, isStaff } from "../../domain/people.ts";
-import type { Agent, QuickReading, TurnMessage } from "../../domain/turn.ts";
+import type { Agent, TurnMessage } from "../../domain/turn.ts";
 import type { Database } from "../../infra/postgres/database.ts";
-import { intentsOfTurns, takenOverAt } from "../../messaging/conversations.ts";
+import { takenOverAt } from "../../messaging/conversations.ts";
 import type { TurnAttempt } from "../../messaging/turns/runner.ts";
 import { engagementIn } from "../../messaging/turns/store.ts";
 import type { Identity } from "../../people/identity.ts";
-import type { ClassifiedText } from "../../tickets/matching.ts";
-import { findSameProblem, isProblem, namesNoProblem } from "../../tickets/matching.ts";
 import type { ResolutionHistory } from "../../tickets/participants.ts";
 import { resolutionsIn } from "../../tickets/participants.ts";
-import { findTicket } from "../../tickets/records.ts";
-import { lastResolvedFor, openTicketsIn } from "../../tickets/store.ts";
-import type { TicketState } from "../../tickets/ticket.ts";
-import { conversationsOf, isTracked, isWithStaff } from "../../tickets/ticket.ts";
+import { openTicketsIn } from "../../tickets/store.ts";
+import { isTracked, isWithStaff } from "../../tickets/ticket.ts";
 import { channelState } from "../channels.ts";
 import { isTakenOver } from "../takeovers.ts";
+import { deskContext } from "./context.ts";
 import type { Situation } from "./decision.ts";
 import type { TicketsHere } from "./tickets-here.ts";
-import { classifiedText, relateToTickets } from "./tickets-here.ts";
+import { relateToTickets } from "./tickets-here.ts";
 
 export interface SituationOptions {
   db: Database;
   identity: Identity;
-  read: Agent["read"];
+  understand: Agent["understand"];
   /** So long after a resolve, "still broken" reopens the ticket. */
   reopenWithinMs: number;
 }
@@ -30,7 +28,8 @@ export interface SituationOptions {
 /** A message in its situation. */
 export interface Assessment {
   situation: Situation;
-  quick: QuickReading;
+  desk: DeskContext;
+  understanding: Understanding;
   /** Grows when a ticket is resolved here, so that the conversation starts afresh. */
   historyEpoch: number;
 }
@@ -64,48 +63,14 @@ async function companyOf(
   return { isEngaged, isWithAsker: !(await identity.staffMember(adapter, conversation.startedBy)) };
 }
 
-/** The ticket, resolved a short while ago, whose problem this message says is still there. */
-async function ticketToReopen(
-  { db, reopenWithinMs }: SituationOptions,
-  { conversationId, caller: { person } }: TurnMessage,
-  remark: ClassifiedText,
-  { relevant, meant }: TicketsHere,
-): Promise<TicketState | null> {
-  const mayBeLateAnswer = remark.topic === null && remark.issue !== "" && !remark.issue.includes("?");
-  if (isStaff(person) || !(isProblem(remark) || mayBeLateAnswer)) return null;
-  if (relevant.some(isWithStaff)) return null;
-  const ticket = await lastResolvedFor(db, conversationId, person.id);
-  const resolvedAt = ticket?.resolvedAt;
-  if (!ticket || !resolvedAt || Date.now() - resolvedAt.getTime() > reopenWithinMs) return null;
-
-  const intentsSince = await intentsOfTurns(db, conversationId, person.id, resolvedAt);
-  let isMeant: boolean;
-  if (!isProblem(remark)) {
-    // It was closed for want of an answer, and they have asked nothing else since.
-    isMeant =
-      ticket.isAbandoned &&
-      conversationsOf(ticket).includes(conversationId) &&
-      intentsSince.every((intent) => intent === "small_talk");
-  } else if (namesNoProblem(remark)) {
-    // Words that name no problem mean the last one that they spoke of here.
-    const hasNewer = meant.some(({ id }) => id > ticket.id);
-    isMeant = !hasNewer && !intentsSince.includes("report_problem");
-  } else {
-    isMeant = meant.length === 0 && findSameProblem(remark, [{ ...ticket, isCurrent: false }]) !== undefined;
-  }
-  return isMeant && (await findTicket(db, ticket.id, person)) ? ticket : null;
-}
-
 export async function assess(
   options: SituationOptions,
   attempt: TurnAttempt,
   message: TurnMessage,
 ): Promise<Assessment> {
-  const { db, read } = options;
+  const { db, understand, reopenWithinMs } = options;
   const { conversationId, caller, place, content } = message;
   const fromStaff = isStaff(caller.person);
-  const quick = read(attempt.turn.lastContent);
-  const remark = classifiedText(content, quick);
   const [channel, open, resolutions, takenAt, company] = await Promise.all([
     channelState(db, address(place.platform, place.channel)),
     openTicketsIn(db, conversationId),
@@ -113,27 +78,37 @@ export async function assess(
     takenOverAt(db, conversationId),
     companyOf(options, attempt, fromStaff),
   ]);
-  const here = await relateToTickets(db, open, remark, caller.person);
-  const toReopen = await ticketToReopen(options, message, remark, here);
-  const isQuestion = quick.kind === "request" && (quick.topic?.startsWith("question.") ?? true);
-  const askedAbout = isQuestion
-    ? here.meant.findLast(({ ownership }) => ownership === "handed_back")
-    : undefined;
+  const desk = await deskContext(db, message, open, reopenWithinMs);
+  const understanding = understand(attempt.turn.lastContent, desk);
+  const { acts, kind, isUrgent } = understanding;
+  const here = relateToTickets(open, acts, caller.person);
+  const presence = presenceOf(here, takenAt, resolutions);
+  const asked = acts.find(({ intent, ticketId }) => intent === "question" && ticketId !== null);
+  const isHandedBack = open.some(
+    ({ id, ownership }) => id === asked?.ticketId && ownership === "handed_back",
+  );
+  // With more to it than that, the message is for the graph.
+  const onlyAct = acts.length === 1 && !presence.isForOwner ? acts : [];
+  const rating = findAct(onlyAct, "rate");
   return {
     situation: {
       ...channel,
       ...company,
-      ...presenceOf(here, takenAt, resolutions),
+      ...presence,
       addressee: attempt.turn.addressee,
-      kind: quick.kind,
-      isUrgent: quick.isUrgent,
+      kind,
+      isUrgent,
       isPress: content.press !== undefined,
-      isTicketLookUp: quick.topic === "ticket_status.one",
+      isTicketLookUp: acts.some(({ type, topic }) => type === "look_up" && topic === "one"),
       fromStaff,
-      asksAbout: askedAbout?.id ?? null,
-      reopens: toReopen?.id ?? null,
+      asksAbout: isHandedBack ? (asked?.ticketId ?? null) : null,
+      reopens: findAct(onlyAct, "not_solved")?.ticketId ?? null,
+      rates: rating?.ticketId
+        ? { ticketId: rating.ticketId, rating: rating.topic === "good" ? "good" : "bad" }
+        : null,
     },
-    quick,
+    desk,
+    understanding,
     historyEpoch: resolutions.count,
   };
 }

@@ -1,8 +1,10 @@
+import { findAct, type TicketStep, topicOf, type Understanding } from "../../domain/acts.ts";
 import { isStaff } from "../../domain/people.ts";
 import type { ConditionalLine } from "../../domain/post.ts";
+import { namesNoProblem } from "../../domain/problems.ts";
 import { replyAsText } from "../../domain/reply.ts";
 import { errorText } from "../../domain/text.ts";
-import type { Handoff, QuickReading, TurnMessage, TurnRef } from "../../domain/turn.ts";
+import type { Handoff, TurnMessage, TurnRef } from "../../domain/turn.ts";
 import type { Wording } from "../../domain/wording.ts";
 import type { Log } from "../../infra/log.ts";
 import type { Database, Sql, Transaction } from "../../infra/postgres/database.ts";
@@ -10,24 +12,25 @@ import { transaction } from "../../infra/postgres/database.ts";
 import { holdFence } from "../../infra/postgres/fence.ts";
 import { lastPostInThread } from "../../messaging/outbox/card-posts.ts";
 import { actorOf } from "../../tickets/actor.ts";
+import type { HandlingCommands } from "../../tickets/handling.ts";
 import type { TurnChange } from "../../tickets/history.ts";
 import { changesInTurn } from "../../tickets/history.ts";
 import type { Hours } from "../../tickets/hours.ts";
-import { isProblem, namesNoProblem } from "../../tickets/matching.ts";
+import { formatTime } from "../../tickets/hours.ts";
 import { ownTicketsNamedIn } from "../../tickets/participants.ts";
 import type { RequestCommands } from "../../tickets/requests.ts";
 import { lockTicketsOfTurn, readTicket } from "../../tickets/store.ts";
 import type { TicketState } from "../../tickets/ticket.ts";
-import { isResolved, isTracked } from "../../tickets/ticket.ts";
+import { isResolved, isTracked, mayWithdraw } from "../../tickets/ticket.ts";
 import { onceForKey } from "../../tools/writes.ts";
 import type { CardBoard } from "../cards/board.ts";
 import { deliveryLines } from "../cards/pings.ts";
 import { cardOf } from "../cards/store.ts";
 import { outOfHoursText, reopenedText } from "../notices.ts";
+import type { GivenRating } from "./decision.ts";
 import type { TicketlessAlerts } from "./ticketless.ts";
 import { escalationOf, reportOf } from "./ticketless.ts";
 import type { Hearer } from "./tickets-here.ts";
-import { classifiedText } from "./tickets-here.ts";
 
 /** A line for the end of a reply. Its wording may wait for a post to staff. */
 export type DeskLine = ConditionalLine | string;
@@ -41,6 +44,7 @@ export interface Passed {
 export interface TicketWorkOptions {
   db: Database;
   requests: RequestCommands;
+  handling: HandlingCommands;
   board: CardBoard;
   alerts: TicketlessAlerts;
   hours: Hours;
@@ -83,13 +87,18 @@ export class TurnTickets {
   }
 
   /** Locks every ticket that the commit may change. */
-  async lock(tx: Transaction, message: TurnMessage, mayHaveWritten: boolean): Promise<LockedTickets> {
+  async lock(
+    tx: Transaction,
+    message: TurnMessage,
+    mayHaveWritten: boolean,
+    steps: TicketStep[] = [],
+  ): Promise<LockedTickets> {
     const changes = mayHaveWritten ? await changesInTurn(tx, message.turnId) : [];
     const { caller, content, conversationId } = message;
     const namedIds = isStaff(caller.person)
       ? []
       : await ownTicketsNamedIn(tx, content.text, caller.person.id);
-    const changedIds = changes.map(({ ticketId }) => ticketId);
+    const changedIds = [...changes, ...steps].map(({ ticketId }) => ticketId);
     const open = await lockTicketsOfTurn(tx, conversationId, [...changedIds, ...namedIds]);
     const named: TicketState[] = [];
     for (const id of namedIds) {
@@ -121,32 +130,42 @@ export class TurnTickets {
     await this.passFilesOn(tx, message, tickets);
     return {
       ...passed,
-      lines: [...this.linesAbout(changes), ...(await this.replyLines(tx, changes)), ...passed.lines],
+      lines: [
+        ...this.linesAbout(changes),
+        ...this.dueLines(message, changes, tickets),
+        ...(await this.replyLines(tx, changes)),
+        ...passed.lines,
+      ],
     };
   }
 
   /** Puts the message under these tickets' cards. Urgent words that only a ticket hears also call the leads to it. */
-  async passOn(tx: Transaction, message: TurnMessage, quick: QuickReading, hearers: Hearer[]): Promise<void> {
+  async passOn(
+    tx: Transaction,
+    message: TurnMessage,
+    { acts, kind, isUrgent }: Understanding,
+    hearers: Hearer[],
+  ): Promise<void> {
     const { requests } = this.options;
     const { content, caller } = message;
     const actor = actorOf(message);
-    const remark = classifiedText(content, quick);
+    const problem =
+      acts.find(({ topic }) => ["fault", "access", "outage"].includes(topic)) ?? findAct(acts, "dispute");
     const words = content.tooLong ? `${content.text}\n${CUT_SHORT}` : content.text;
-    for (const { ticket, expectsAnswer } of hearers) {
+    for (const { ticket, expectsAnswer, isChase } of hearers) {
       const ticketId = ticket.id;
-      const namesItsProblem = namesNoProblem(ticket) && isProblem(remark) && !namesNoProblem(remark);
       if (!isTracked(ticket)) await requests.track(tx, actor, { ticketId });
       await requests.hear(tx, actor, {
         ticketId,
         words,
         expectsAnswer,
-        topic: namesItsProblem ? (quick.topic ?? undefined) : undefined,
+        isChase,
+        topic: problem && namesNoProblem(ticket) ? topicOf(problem) : undefined,
       });
       if (!expectsAnswer || isStaff(caller.person)) continue;
       const again = { ticketId, words, areWordsShown: true };
-      if (quick.isUrgent)
-        await requests.escalate(tx, actor, { ...again, reason: "urgent", priority: "high" });
-      else if (quick.kind === "person") await requests.escalate(tx, actor, { ...again, reason: "asked" });
+      if (isUrgent) await requests.escalate(tx, actor, { ...again, reason: "urgent", priority: "high" });
+      else if (kind === "person") await requests.escalate(tx, actor, { ...again, reason: "asked" });
     }
     await this.passFilesOn(
       tx,
@@ -155,11 +174,36 @@ export class TurnTickets {
     );
   }
 
+  /** Chases or resolves one of the asker's tickets, and says what came of it. */
+  async take(tx: Transaction, message: TurnMessage, { does, ticketId }: TicketStep): Promise<DeskLine> {
+    const { requests, handling, wording } = this.options;
+    const actor = actorOf(message);
+    if (isResolved(await requests.track(tx, actor, { ticketId })))
+      return wording("ticket_is_resolved", { ticket: ticketId });
+    const words = message.content.text;
+    const isChase = does === "chase";
+    const ticket = await requests.hear(tx, actor, { ticketId, words, expectsAnswer: isChase, isChase });
+    if (isChase) {
+      const postId = await this.lastPostOn(tx, ticketId);
+      const otherwise = wording("chased_unseen");
+      return postId ? { postId, ifSent: wording("chased"), otherwise } : otherwise;
+    }
+    if (!mayWithdraw(ticket, message.caller.person)) return wording("left_to_team", { ticket: ticketId });
+    await handling.withdraw(tx, actor, { ticketId });
+    return wording("closed_by_asker", { ticket: ticketId });
+  }
+
+  async rate(tx: Transaction, message: TurnMessage, given: GivenRating): Promise<string> {
+    const { handling, wording } = this.options;
+    await handling.rate(tx, actorOf(message), given);
+    return wording("rated");
+  }
+
   /** For "still broken". */
   async reopen(
     tx: Transaction,
     message: TurnMessage,
-    { isUrgent }: QuickReading,
+    { isUrgent }: Understanding,
     ticketId: number,
   ): Promise<string> {
     const { requests, hours, wording } = this.options;
@@ -180,8 +224,25 @@ export class TurnTickets {
 
   /** `told` if the last post under the ticket's card gets through, and otherwise that nobody has seen it. */
   async whetherSeen(sql: Sql, ticketId: number, told: string): Promise<DeskLine> {
+    return this.ifSent(await this.lastPostOn(sql, ticketId), told);
+  }
+
+  private async lastPostOn(sql: Sql, ticketId: number): Promise<string | null> {
     const postId = (await cardOf(sql, ticketId))?.postId;
-    return this.ifSent(postId ? await lastPostInThread(sql, postId) : null, told);
+    return postId ? lastPostInThread(sql, postId) : null;
+  }
+
+  /** When to expect a reply to an ordinary problem that has just got its ticket. */
+  private dueLines({ caller }: TurnMessage, changes: TurnChange[], tickets: TicketState[]): string[] {
+    const { hours, wording } = this.options;
+    const opened = changes.filter(({ change }) => change.type === "opened").map(({ ticketId }) => ticketId);
+    const isOrdinary = tickets.every(
+      ({ escalation, topic }) => !escalation && topic !== "question.suggestion",
+    );
+    const respondBy = tickets.find(({ id }) => opened.includes(id))?.respondBy;
+    return respondBy && isOrdinary && !isStaff(caller.person)
+      ? [wording("reply_due", { when: formatTime(hours, respondBy) })]
+      : [];
   }
 
   private ifSent(postId: string | null, told: string): DeskLine {

@@ -4,6 +4,11 @@ export const DESK_LINES = {
   handed_off_unseen:
     "I've saved this for our support team, but I couldn't notify them, so nobody has seen it yet.",
   out_of_hours: "The team is away just now. You can expect someone from {when}.",
+  reply_due: "You can expect a reply here by {when}.",
+  chased: "I've told the team that you're waiting.",
+  chased_unseen: "I've noted on the ticket that you're waiting.",
+  left_to_team: "I've told the team. Ticket #{ticket} stays open until they close it.",
+  closed_by_asker: "I've closed ticket #{ticket}. If you need it again, tell me and I'll reopen it.",
   staff_reply: "{name} from our support team:",
   about_ticket: "(This is about ticket #{ticket}.)",
   handed_back: "{name} has handed this back to me. What can I do for you?",

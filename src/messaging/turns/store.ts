@@ -1,3 +1,4 @@
+import type { ActType } from "../../domain/acts.ts";
 import type { Intent } from "../../domain/intent.ts";
 import type { Content, IncomingMessage, Place } from "../../domain/message.ts";
 import type { Address } from "../../domain/people.ts";
@@ -35,6 +36,8 @@ export interface Turn {
 /** What is kept of a finished turn. */
 export interface TurnReport {
   intents: Intent[];
+  /** Release 0.1.0 kept none. */
+  acts?: ActType[];
   tickets: number[];
   sources: string[];
   trace: TraceStep[];

@@ -12,7 +12,7 @@ const RUN_ON_QUESTION =
   /\s(?=(?:can|could) (?:i|you)\s)(?<!\b(?:how|where|when|what|which|why|who)\b[^.?!]{1,40})/;
 const BOUNDARY = new RegExp(
   [SENTENCE_END, PAUSE, CONJUNCTION, SHORT_AND, RUN_ON_QUESTION].map(({ source }) => source).join("|"),
-  "i",
+  "gi",
 );
 
 // Transcribed speech has no punctuation, so a long run of words is read through overlapping windows.
@@ -28,9 +28,23 @@ const MOST_TAILS = 3;
 const SHORTEST_HEAD_WORDS = 3;
 const TAIL_NEGATION_REACH = 3;
 
-/** The words of each distinct clause of a text, in order. */
-export function splitClauses(text: string): string[][] {
-  return [...new Set(text.split(BOUNDARY))].map(toWords).filter((words) => words.some(isPlainWord));
+export interface Clause {
+  words: string[];
+  /** Where it stands in the text. */
+  start: number;
+  end: number;
+}
+
+/** Each distinct clause of a text, in order. */
+export function splitClauses(text: string): Clause[] {
+  const byText = new Map<string, Clause>();
+  let start = 0;
+  for (const { 0: boundary, index: end } of [...text.matchAll(BOUNDARY), { 0: "", index: text.length }]) {
+    const written = text.slice(start, end);
+    if (!byText.has(written)) byText.set(written, { words: toWords(written), start, end });
+    start = end + boundary.length;
+  }
+  return [...byText.values()].filter(({ words }) => words.some(isPlainWord));
 }
 
 export function toWindows(words: string[]): string[][] {

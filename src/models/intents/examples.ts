@@ -21,13 +21,21 @@ const DIFFICULTIES = [
 ].map(toWords);
 
 /** Each phrase as written, and each request once more amid the padding that real messages have. */
-export function buildExamples(phrasesByLabel: string[][][], random: Random): Example[] {
+export function buildExamples(
+  phrasesByLabel: string[][][],
+  transitions: string[][],
+  random: Random,
+): Example[] {
   const written = phrasesByLabel.flatMap((phrases, label) => phrases.map((words) => ({ words, label })));
-  const padding = written.filter(({ label }) => PADDING_HEADINGS.includes(LABELS[label]?.heading ?? ""));
+  const under = (headings: string[]): string[][] =>
+    LABELS.flatMap(({ heading }, at) => (headings.includes(heading) ? (phrasesByLabel[at] ?? []) : []));
+  const padding = under(PADDING_HEADINGS);
+  const openings = [padding, padding, transitions, under(["greeting", "thanks"])];
+  const someOf = (phrases: string[][] = []): string[] =>
+    random(4) === 0 ? [] : (phrases[random(phrases.length)] ?? []);
   const requests = written.filter(({ label }) => LABELS[label] && isRequest(LABELS[label]));
-  const somePadding = (): string[] => (random(4) === 0 ? [] : (padding[random(padding.length)]?.words ?? []));
   const padded = requests.map(({ words, label }) => ({
-    words: [...somePadding(), ...words, ...somePadding()],
+    words: [...someOf(openings[random(openings.length)]), ...words, ...someOf(padding)],
     label,
   }));
   return [...written, ...padded, ...requests.flatMap((request) => toNegatives(request, random))];

@@ -32,10 +32,12 @@ export function withOwnPhrases(phrases: Phrases, source: string, fileName: strin
       const index = LABELS.findIndex(
         (label) => label.section === section && (heading === undefined || label.heading === heading),
       );
-      const cues =
-        section === "urgency"
-          ? { urgent: extended.urgentCues, calm: extended.calmCues }[heading ?? "urgent"]
-          : undefined;
+      const cueLists: Record<string, string[]> = {
+        "urgency.urgent": extended.urgentCues,
+        "urgency.calm": extended.calmCues,
+        "aside.transition": extended.transitionCues,
+      };
+      const cues = cueLists[`${section}.${heading ?? "urgent"}`];
       const target = cues ?? extended.byLabel[index];
       if (!target)
         throw new SetupError(

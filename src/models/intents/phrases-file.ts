@@ -7,6 +7,7 @@ export interface Phrases {
   byLabel: string[][];
   urgentCues: string[];
   calmCues: string[];
+  transitionCues: string[];
 }
 
 /** Throws an error that names the file and each faulty place in it. */
@@ -21,6 +22,7 @@ export function parsePhrases(source: string, fileName: string): Phrases {
     byLabel: LABELS.map((label) => listAt(label.section, label.heading)),
     urgentCues: listAt("urgency", "urgent"),
     calmCues: listAt("urgency", "calm"),
+    transitionCues: listAt("aside", "transition"),
   };
 }
 
@@ -36,7 +38,10 @@ function parseYaml(source: string, fileName: string): unknown {
 function fileSchema(): z.ZodType<Record<string, Record<string, string[]>>> {
   const phrase = z.string("expected a phrase (quote one that holds a colon)").trim().min(1, "empty phrase");
   const list = z.array(phrase, "expected a list of phrases").min(1, "expected at least one phrase");
-  const sections: Record<string, Record<string, typeof list>> = { urgency: { urgent: list, calm: list } };
+  const sections: Record<string, Record<string, typeof list>> = {
+    urgency: { urgent: list, calm: list },
+    aside: { transition: list },
+  };
   for (const { section, heading } of LABELS) sections[section] = { ...sections[section], [heading]: list };
   return z.strictObject(
     Object.fromEntries(Object.entries(sections).map(([name, lists]) => [name, z.strictObject(lists)])),

@@ -1,8 +1,8 @@
-import type { Address } from "../../src/domain/people.ts";
-import type { TranscriptEntry } from "../../src/domain/transcript.ts";
-import type { ChatMessage } from "../../src/models/chat-model.ts";
-import type { Memory } from "./memory.ts";
-import type { TurnContext } from "./state.ts";
+import type { Address } from "../../../src/domain/people.ts";
+import type { TranscriptEntry } from "../../../src/domain/transcript.ts";
+import type { ChatMessage } from "../../../src/models/chat-model.ts";
+import type { Memory } from "../memory.ts";
+import type { TurnContext } from "../state.ts";
 
 /** Without this, a model would answer the earlier message a second time. */
 const UNSENT_ANSWER = "(This has been answered, but the answer has not reached them yet.)";

@@ -1,0 +1,142 @@
+import { type Act, findAct, isNewMatter, topicOf, type Understanding } from "../../../src/domain/acts.ts";
+import { type Content, requestText } from "../../../src/domain/message.ts";
+import { filedUnder, isStaff } from "../../../src/domain/people.ts";
+import type { Priority, Ticket } from "../../../src/domain/records.ts";
+import type { ToolArguments } from "../../../src/domain/tools.ts";
+import type { Handoff, HandoffReason } from "../../../src/domain/turn.ts";
+import type { Template } from "../../../src/domain/wording.ts";
+import type { ToolSession } from "../../../src/tools/session.ts";
+import { aboutAsker } from "../memory.ts";
+import type { State, SupportResponse, TurnContext } from "../state.ts";
+
+// The acts that put a message on a ticket, and may call the leads to it.
+
+const SENSITIVE: Record<string, HandoffReason> = {
+  security: "security",
+  privacy: "privacy",
+  leaving: "leaving",
+};
+const FIRST_WORDS: Record<string, Template> = {
+  outage: "outage_noted",
+  security: "security_noted",
+  privacy: "privacy_noted",
+  leaving: "leaving_noted",
+  fault: "problem_noted",
+  access: "problem_noted",
+};
+
+function isDispute({ intent, topic }: Act): boolean {
+  return intent === "billing_dispute" && topic !== "question";
+}
+
+function priorityOf(act: Act, isUrgent: boolean): Priority {
+  if (act.type === "suggest") return "low";
+  return isUrgent || isDispute(act) || act.topic === "security" ? "high" : "medium";
+}
+
+function reasonFor(act: Act, isUrgent: boolean): HandoffReason | null {
+  if (act.type === "want_person") return act.topic === "judgement" ? "judgement" : "asked";
+  if (act.type === "dispute") return "billing";
+  if (act.type === "sensitive") return SENSITIVE[act.topic] ?? "judgement";
+  return isUrgent && act.type !== "suggest" ? "urgent" : null;
+}
+
+/** "Can I talk to someone about this?" and "that didn't work" are about what was said before, which a ticket needs too. */
+function problemOf(
+  act: Act,
+  { route, memory, history }: State,
+  { input }: TurnContext,
+): { issue: string; topic: string } {
+  const { matter } = aboutAsker(memory, input);
+  const isOneOfSeveral = route.acts.filter(isNewMatter).length > 1;
+  const own = requestText(isOneOfSeveral ? { ...input.content, text: act.words } : input.content);
+  const leansOnMatter =
+    ["want_person", "not_solved", "chatter", "chase", "ask_ticket"].includes(act.type) ||
+    ["ticket", "follow_up", "unhelpful"].includes(act.topic);
+  if (!matter || !leansOnMatter || act.ticketId !== null) return { issue: own, topic: topicOf(act) };
+  const before = history
+    .filter(({ sender, position }) => sender === input.caller.person.id && position >= matter.since)
+    .map(({ text }) => text)
+    .filter((text) => text !== own && !text.startsWith("(Pressed a button"));
+  return { issue: [...before, own].join("\n"), topic: before.length > 0 ? matter.topic : topicOf(act) };
+}
+
+/** The arguments of `create_ticket`. For all but staff, the gateway fills in the customer. */
+export function ticketFor(act: Act, state: State, turn: TurnContext): ToolArguments & { issue: string } {
+  return {
+    customer_id: state.findings.ticketOwner ?? undefined,
+    ...problemOf(act, state, turn),
+    priority: priorityOf(act, state.route.isUrgent),
+  };
+}
+
+function receiptFor(act: Act): Template | null {
+  if (act.type === "suggest") return "suggestion_recorded";
+  if (act.type !== "add") return null;
+  return act.intent === "question" || act.topic === "question" ? "question_added" : "detail_added";
+}
+
+/** Puts the message on the ticket that it is about, or else on a ticket for its problem. */
+export async function file(act: Act, state: State, turn: TurnContext): Promise<Partial<SupportResponse>> {
+  const { tools, line, input } = turn;
+  const { isUrgent, details, acts } = state.route;
+  const ticket = ticketFor(act, state, turn);
+  const personWanted = findAct(acts, "want_person");
+  const inHand = input.desk.tickets.find(({ id }) => id === act.ticketId);
+  // A dispute that joins a ticket has had no lead, unless that ticket is escalated.
+  const joinsUnseen =
+    act.type === "add" && isDispute(act) && inHand?.isEscalated === false ? "billing" : null;
+  const reason =
+    (personWanted && reasonFor(personWanted, isUrgent)) ?? joinsUnseen ?? reasonFor(act, isUrgent);
+
+  const ticket_id = details.ticketIds[0] ?? act.ticketId;
+  const onKnown =
+    ticket_id !== null &&
+    (await (reason
+      ? tools.call("escalate_ticket", { ticket_id, reason: ticket.issue })
+      : tools.call("comment_on_ticket", { ticket_id, text: ticket.issue })));
+  const filed = onKnown && onKnown.success ? onKnown : await tools.call("create_ticket", ticket);
+  const ticketId = (filed.success && (filed.data as Pick<Ticket, "id"> | undefined)?.id) || null;
+  // A person is fetched even when the ticket could not be opened.
+  const handoff = reason && { reason, request: ticket.issue, ticketId };
+  if (!filed.success) return { handoff, lines: [line("ticket_failed", { reason: filed.error })] };
+  if (ticketId === null || isStaff(input.caller.person)) return { handoff };
+
+  const isRaised = filed === onKnown && reason === "urgent";
+  const firstWords = isRaised ? "priority_raised" : filed.merged === false && FIRST_WORDS[act.topic];
+  const isOverheard = act.topic === "security" && input.caller.audience.kind === "open";
+  const template = receiptFor(act);
+  return {
+    handoff,
+    lines: [
+      ...(firstWords ? [line(firstWords, { ticket: ticketId })] : []),
+      ...(isOverheard ? [line("security_in_public")] : []),
+    ],
+    receipts: template ? [{ ticketId, template }] : [],
+    focus: { customerId: input.caller.person.customerId, ticketId },
+  };
+}
+
+/** For a request that goes to a person while the bot keeps quiet. */
+export async function fileUnanswered(
+  tools: ToolSession,
+  { acts, isUrgent }: Understanding,
+  content: Content,
+): Promise<Handoff> {
+  const request = requestText(content);
+  const priority = isUrgent || acts.some(isDispute) ? "high" : "medium";
+  const topic = acts[0] && topicOf(acts[0]);
+  const filed = await tools.call<{ data?: { id: number } }>("create_ticket", {
+    issue: request,
+    priority,
+    topic,
+  });
+  return {
+    reason: "unanswered",
+    request,
+    priority,
+    ticketId: (filed.success && filed.data?.id) || null,
+    customerId: filedUnder(tools.caller.person),
+    intents: acts.map(({ intent }) => intent),
+  };
+}

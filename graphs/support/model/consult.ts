@@ -1,0 +1,80 @@
+import { type Act, findAct, isNewMatter, topicOf } from "../../../src/domain/acts.ts";
+import { isStaff } from "../../../src/domain/people.ts";
+import { ModelError } from "../../../src/models/chat-model.ts";
+import { checkAnswer, type Evidence, idsIn, mendingRequest } from "../checks/answer.ts";
+import type { State, TurnContext } from "../state.ts";
+import { historyMessages } from "./history.ts";
+import { ToolLoop } from "./loop.ts";
+import { factsOf, supportPrompt } from "./prompts.ts";
+import { toolsToOffer } from "./tools.ts";
+
+export interface Consultation {
+  loop: ToolLoop;
+  /** It has passed the checks, whole. Empty when the model only acted, and null when it failed. */
+  prose: string | null;
+  notes: string[];
+}
+
+/** In a turn that disputes money or hands off, only code speaks. */
+export function silencesModel(acts: Act[]): boolean {
+  return findAct(acts, "dispute", "sensitive", "want_person") !== undefined;
+}
+
+function evidenceFor(state: State, turn: TurnContext): Evidence {
+  const { memory, history } = state;
+  const { input, tools, character, attached } = turn;
+  const ids = idsIn(tools.results);
+  const textsOf = (isAskers: boolean): string[] =>
+    history.filter(({ kind }) => (kind === "message") === isAskers).map(({ text }) => text);
+  return {
+    results: tools.results,
+    said: [character.company, character.instructions, factsOf(state, turn), ...textsOf(false)].join("\n"),
+    asked: [...textsOf(true), input.content.text, ...attached.texts.map(({ text }) => text)].join("\n"),
+    tickets: [...ids.tickets, ...memory.shown.tickets, ...input.desk.tickets.map(({ id }) => id)],
+    customers: [...ids.customers, ...memory.shown.customers],
+    forStaff: isStaff(input.caller.person),
+  };
+}
+
+/** Gives the message to the model, with its situation. An answer that fails a check is mended once, or not used. */
+export async function consult(state: State, turn: TurnContext): Promise<Consultation> {
+  const { route, history, memory } = state;
+  const { input, tools, model } = turn;
+  const { person } = input.caller;
+  if (history.length > 0) tools.noteHistoryRead();
+  const offered = toolsToOffer(tools.available(), {
+    person,
+    mayHaveTicket:
+      input.desk.tickets.length + route.details.ticketIds.length > 0 || person.customerId !== null,
+    words: [...history.slice(-4).map(({ text }) => text), route.request].join("\n"),
+  });
+  const problem = route.acts.find(isNewMatter);
+  const needsWords = isStaff(person) || (route.isSure && findAct(route.acts, "ask") !== undefined);
+  const topic = isStaff(person) ? undefined : problem ? topicOf(problem) : "report_problem.fault";
+  const prompt = supportPrompt(state, await historyMessages(history, memory, turn), turn);
+  const loop = new ToolLoop(prompt, { offered, needsWords, topic }, turn);
+  const notes: string[] = [];
+
+  const prose = await model.use("main", async (chat, budget) => {
+    const answer = await loop.run(chat, budget);
+    const hasActed = loop.acts.length > 0 || tools.awaitsGoAhead || (await tools.writes()).length > 0;
+    if (!answer && !hasActed && loop.reads.length === 0)
+      throw new ModelError("the model's answer was empty", true);
+    if (!answer || silencesModel(loop.acts)) return "";
+    const faults = checkAnswer(answer, evidenceFor(state, turn));
+    if (faults.length === 0) return answer;
+    const kinds = [...new Set(faults.map(({ kind }) => kind))];
+    notes.push(`its answer failed a check (${kinds.join(", ")})`);
+    // Code reports what was really done, so words that only claim it are not missed.
+    if (
+      hasActed &&
+      !findAct(route.acts, "ask") &&
+      kinds.every((kind) => kind === "action" || kind === "handoff")
+    )
+      return "";
+    const mended = await loop.mend(answer, mendingRequest(faults), chat, budget);
+    if (mended && checkAnswer(mended, evidenceFor(state, turn)).length === 0) return mended;
+    throw new ModelError("the model's answer could not be mended", true);
+  });
+  return { loop, prose, notes };
+}

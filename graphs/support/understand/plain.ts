@@ -1,0 +1,43 @@
+import type { Act } from "../../../src/domain/acts.ts";
+import type { AboutPerson } from "../memory.ts";
+import type { Reading } from "./read.ts";
+
+const UNMISTAKABLE = 0.9;
+const PLAIN_SMALL_TALK_WORDS = 7;
+
+function callsLeadsAtOnce({ type, topic, confidence }: Act): boolean {
+  return type === "want_person" || ((type === "dispute" || topic === "outage") && confidence >= UNMISTAKABLE);
+}
+
+/** Whether code acts at once, though there is a model. Anything else is the model's to decide. */
+export function isPlain(
+  { acts, isSure, details, request }: Reading,
+  about: AboutPerson,
+  hasHistory: boolean,
+): boolean {
+  const isPlainAct = ({ type, intent, topic, confidence }: Act): boolean => {
+    switch (type) {
+      case "analyse":
+        return true;
+      case "look_up":
+      case "change":
+        return intent !== "change_plan" && details.otherWords.length === 0;
+      case "chase":
+      case "ask_ticket":
+        return confidence >= UNMISTAKABLE && topic !== "annoyed";
+      case "not_solved":
+        // The bot has said that it would open a ticket if the fix failed.
+        return about.matter?.isProblem === true && topic === "again";
+      case "answer":
+      case "chatter": {
+        // It may answer a question that the model asked.
+        const continuesTalk =
+          topic === "chat" || topic === "annoyed" || (topic === "acknowledge" && hasHistory);
+        return !continuesTalk && request.split(/\s+/).length <= PLAIN_SMALL_TALK_WORDS;
+      }
+      default:
+        return false;
+    }
+  };
+  return (isSure && (acts.some(callsLeadsAtOnce) || acts.every(isPlainAct))) || acts[0]?.type === "analyse";
+}

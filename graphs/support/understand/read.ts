@@ -1,0 +1,215 @@
+import {
+  type Act,
+  actOf,
+  type DeskContext,
+  findAct,
+  type MessageKind,
+  type Understanding,
+} from "../../../src/domain/acts.ts";
+import type { Antecedent, Classification, Intent, IntentClassifier } from "../../../src/domain/intent.ts";
+import type { Content } from "../../../src/domain/message.ts";
+import type { AboutPerson } from "../memory.ts";
+import { readConsent } from "./consent.ts";
+import { type Details, readDetails } from "./details.ts";
+import { isQuestion, requestIn } from "./request.ts";
+import { splitSameKind } from "./several.ts";
+import { BEYOND_DOUBT, placeAct } from "./tickets.ts";
+
+const LEAD_IN_LENGTH = 80;
+/** In words. A message this long that the classifier cannot place may be a request in another language. */
+const LONGER_THAN_CHATTER = 8;
+const LONGEST_VALUE_WORDS = { name: 5, email: 1, phone: 1 };
+
+/** `about` is what the graph remembers of the writer. The decision to speak is made without it. */
+export interface Situation extends DeskContext {
+  about: AboutPerson;
+}
+
+export interface Reading extends Understanding {
+  details: Details;
+}
+
+function antecedentsIn({ tickets, resolved, about }: Situation): Antecedent[] {
+  const hasProblem = tickets.length > 0 || about.matter || (resolved?.isAbandoned && resolved.isHere);
+  const follows: Antecedent[] = hasProblem ? ["problem"] : [];
+  if (about.matter?.page) follows.push("page");
+  if (about.lastQuestion) follows.push("report");
+  if (resolved?.awaitsRating && resolved.intentsSince.length === 0) follows.push("rating request");
+  return follows;
+}
+
+/** The details of a message that gives the value which the bot asked for, or corrects the one that it proposed. */
+function asAwaitedValue(
+  text: string,
+  { intents, sure }: Classification,
+  { about }: Situation,
+): Details | null {
+  const details = readDetails(text);
+  const namesSomeone =
+    details.customerIds.length > 0 || /\w's\b/.test(text.replace(/\b(?:it|that)'s\b/gi, ""));
+  if (!about.awaiting || namesSomeone) return null;
+  const { field, isCorrection, customerId } = about.awaiting;
+  const isGiven = { email: details.newEmail, phone: details.phone, name: null }[field] !== null;
+  const asksSomethingElse =
+    sure && !["update_contact", "question", "account_info"].includes(intents[0].intent);
+  const isAnAttempt =
+    !isCorrection &&
+    !asksSomethingElse &&
+    !isQuestion(text) &&
+    text.split(/\s+/).length <= LONGEST_VALUE_WORDS[field];
+  if (!(isGiven && (details.otherWords.length <= 3 || !asksSomethingElse)) && !isAnAttempt) return null;
+  const given = field === "name" ? { newName: details.newName ?? text } : { newValue: text };
+  return { ...details, ...given, customerIds: [customerId] };
+}
+
+/** What an unclear message most likely is. None of these changes a record or calls the leads, unless it is urgent. */
+function guess(
+  words: string,
+  { intents: [best], urgent }: Classification,
+  details: Details,
+  situation: Situation,
+): Act {
+  const { about, tickets, resolved, fromStaff } = situation;
+  const as = (intent: Intent, topic: string): Act => actOf({ intent, topic, words, confidence: 0 });
+  const saysLittle = details.otherWords.length <= 2;
+  if (about.lastQuestion && details.customerIds.length === 0 && saysLittle) return as("report", "follow_up");
+  if (fromStaff && about.focus && details.bareNumbers.length === 1 && saysLittle && !about.justReported)
+    return about.focus.ticketId === null ? as("account_info", "record") : as("ticket_status", "one");
+  if (details.otherWords.length === 0 && details.ticketIds.length > 0) return as("ticket_status", "one");
+  if (details.otherWords.length === 0 && details.customerIds.length > 0) return as("account_info", "record");
+
+  const likeliest = actOf({ ...best, words });
+  if (["chatter", "solved", "chase", "ask_ticket", "add"].includes(likeliest.type)) return likeliest;
+  const hasProblem = fromStaff
+    ? about.justReported
+    : tickets.length > 0 || about.matter?.isProblem || resolved?.isAbandoned;
+  if (hasProblem && !isQuestion(words) && likeliest.type !== "ask") return as("report_problem", "detail");
+  if (hasProblem && !isQuestion(words) && best.confidence === 0) return as("report_problem", "detail");
+  if (!fromStaff && (urgent || likeliest.type === "report" || likeliest.type === "not_solved"))
+    return as("report_problem", likeliest.type === "not_solved" ? "again" : "fault");
+  return as("question", about.matter?.page ? "follow_up" : "general");
+}
+
+/** Staff talk about problems and tickets all day, without having one of their own. */
+function asStaffs(act: Act, details: Details, { about }: Situation): Act {
+  const answersAnalytics =
+    about.lastQuestion?.clarifying && !["chatter", "want_person", "change"].includes(act.type);
+  if (answersAnalytics) return { ...act, type: "analyse", intent: "report", topic: "follow_up" };
+  if (act.type === "chase" || act.type === "ask_ticket") return { ...act, type: "look_up", topic: "news" };
+  const asksAboutProblem = ["report", "dispute", "sensitive"].includes(act.type) && act.words.endsWith("?");
+  if ((asksAboutProblem && !details.mentionsTickets) || act.topic === "close")
+    return { ...act, type: "ask", intent: "question", topic: "task" };
+  return act.type === "solved" ? { ...act, type: "chatter" } : act;
+}
+
+/** "That ticket" is the one in hand. Urgency or annoyance that asks nothing else is about it too. */
+function asCustomers(act: Act, details: Details, { urgent }: Classification, { tickets }: Situation): Act {
+  const isNumbered = details.ticketIds.length + details.bareNumbers.length > 0;
+  const isPressing = urgent && (act.type === "chatter" || (act.type === "chase" && tickets.length > 0));
+  if (isPressing) return actOf({ intent: "report_problem", topic: "raise", words: act.words });
+  if (act.intent === "ticket_status" && act.topic === "one" && !isNumbered) return { ...act, type: "chase" };
+  if (act.topic === "annoyed" && tickets.length > 0) return { ...act, type: "chase" };
+  return act.type === "analyse" ? { ...act, type: "ask" } : act;
+}
+
+/** A message that says both "it works" and something against that closes nothing. */
+function withoutContradiction(acts: Act[]): Act[] {
+  const isContradicted = (solved: Act): boolean =>
+    acts.some(({ type, ticketId }) => ["add", "not_solved"].includes(type) && ticketId === solved.ticketId);
+  return acts.filter((act) => act.type !== "solved" || !isContradicted(act));
+}
+
+function kindOf(
+  { acts, isSure, isUrgent, request }: Omit<Understanding, "kind">,
+  hasFiles: boolean,
+): MessageKind {
+  if (findAct(acts, "want_person")) return "person";
+  if (readConsent(request) && !findAct(acts, "rate")) return "answer";
+  const isProblem = ({ type, intent }: Act): boolean =>
+    type !== "ask" && (intent === "report_problem" || type === "dispute");
+  if (isUrgent || (isSure && (acts.some(isProblem) || findAct(acts, "sensitive")))) return "problem";
+  if (hasFiles) return "request";
+  if (!isSure)
+    return request.includes("?") || request.split(/\s+/).length >= LONGER_THAN_CHATTER
+      ? "request"
+      : "unclear";
+  const asksNothing = ({ type, ticketId }: Act): boolean =>
+    type === "chatter" || (type === "solved" && ticketId === null);
+  const topic = acts[0]?.topic ?? "";
+  if (!acts.every(asksNothing) || topic === "about_bot" || topic === "close") return "request";
+  if (["thanks", "solved", "wishes"].includes(topic)) return "thanks";
+  return ["greeting", "lead_in"].includes(topic) && request.length <= LEAD_IN_LENGTH ? "lead_in" : "chatter";
+}
+
+function readWords(text: string, situation: Situation, classifier: IntentClassifier): Omit<Reading, "kind"> {
+  const request = requestIn(text, classifier);
+  const classified = classifier.classify(request, antecedentsIn(situation));
+  const { intents, sure } = classified;
+  const plain = { request, isSure: true, isUrgent: false, mayMean: null };
+
+  const value = asAwaitedValue(text, classified, situation);
+  const field = situation.about.awaiting?.field;
+  if (value && field)
+    return {
+      ...plain,
+      details: value,
+      acts: [actOf({ intent: "update_contact", topic: field, words: text })],
+    };
+  // A new phone number on a line of its own looks like a signature.
+  const details = readDetails(
+    intents[0].intent === "update_contact" && !readDetails(request).newValue ? text : request,
+  );
+  const consent = readConsent(request);
+  const isAboutMore = sure && ["rate", "solved", "not_solved"].includes(actOf(intents[0]).type);
+  if (consent && !consent.rest && !isAboutMore) {
+    const topic = consent.answer !== "no" && intents[0].topic === "thanks" ? "thanks" : "acknowledge";
+    const type = consent.answer === "yes" || consent.answer === "no" ? "answer" : "chatter";
+    return { ...plain, details, acts: [actOf({ type, intent: "small_talk", topic, words: request })] };
+  }
+
+  const read = sure
+    ? intents.flatMap((one) => splitSameKind(actOf(one), classifier))
+    : [guess(request, classified, details, situation)];
+  const acts = read
+    .map((act) =>
+      situation.fromStaff
+        ? asStaffs(act, details, situation)
+        : asCustomers(act, details, classified, situation),
+    )
+    .flatMap((act) => placeAct(act, situation, classified));
+  const isPressing = ({ topic, confidence }: Act): boolean =>
+    (topic === "outage" && sure) || (topic === "raise" && confidence >= BEYOND_DOUBT);
+  return {
+    request,
+    details,
+    acts: withoutContradiction(acts),
+    isSure: sure,
+    isUrgent:
+      acts.some(isPressing) || (classified.urgent && !acts.every(({ type }) => type === "ask_ticket")),
+    mayMean: sure || intents[0].confidence === 0 ? null : intents[0],
+  };
+}
+
+/** Reads a message in its situation, with no model. The decision to speak and the graph both go by this. */
+export function understand(
+  { text, press, files = [] }: Content,
+  situation: Situation,
+  classifier: IntentClassifier,
+): Reading {
+  if (text.trim() && !press) {
+    const reading = readWords(text, situation, classifier);
+    return { ...reading, kind: kindOf(reading, files.length > 0) };
+  }
+  const ticket = press || files.length === 0 || situation.fromStaff ? undefined : situation.tickets.at(-1);
+  return {
+    acts: ticket
+      ? [actOf({ intent: "report_problem", topic: "detail", words: "", ticketId: ticket.id })]
+      : [],
+    kind: press || files.length > 0 ? "request" : "unclear",
+    isSure: true,
+    isUrgent: false,
+    mayMean: null,
+    request: "",
+    details: readDetails(""),
+  };
+}

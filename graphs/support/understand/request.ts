@@ -1,0 +1,49 @@
+import type { IntentClassifier } from "../../../src/domain/intent.ts";
+
+// A pasted mail holds more than its request.
+
+const QUOTED_LINE = /^\s*>.*$/gm;
+/** Where mail programs begin a quoted mail or a signature. */
+const END_OF_OWN_WORDS =
+  /^(?:On .{5,200}\n?.{0,100}wrote:|-{2,} ?(?:Original|Forwarded).*|From: .*\n(?:Sent|Date|To): .*|--|_{5,}) ?$/m;
+const PART = /(?<=\n|[.!?] )/;
+const MOST_SIGNATURE_PARTS = 14;
+const SURE_REQUEST = 0.8;
+
+function withoutQuotes(text: string): string {
+  return (text.split(END_OF_OWN_WORDS)[0] ?? "").replace(QUOTED_LINE, "").trim();
+}
+
+/** It starts at the first line that reads as part of one, if nothing is plainly asked after that. */
+function withoutSignature(text: string, classifier: IntentClassifier): string {
+  const parts = text.split(PART);
+  let start = parts.length;
+  for (let at = parts.length - 1; at > Math.max(parts.length - MOST_SIGNATURE_PARTS, 0); at--) {
+    const [{ intent, topic, confidence }] = classifier.classify(parts[at] ?? "", [
+      "end of a request",
+    ]).intents;
+    if (topic === "signature") start = at;
+    else if (intent !== "small_talk" && topic !== "record" && confidence >= SURE_REQUEST) break;
+  }
+  return parts.slice(0, start).join("").trim();
+}
+
+/** The writer's own words. Where those only point at the rest, as "see below" does, it is all of the message. */
+export function requestIn(text: string, classifier: IntentClassifier): string {
+  const unquoted = withoutQuotes(text);
+  const own = withoutSignature(unquoted, classifier);
+  if (own === text.trim()) return own;
+  const { intents, sure } = classifier.classify(own, ["problem"]);
+  const onlyPoints =
+    ["greeting", "lead_in", "chat"].includes(intents[0].topic) || (!sure && !own.includes("?"));
+  if (!onlyPoints) return own;
+  return own === unquoted ? text.trim() : unquoted;
+}
+
+const QUESTION_OPENING =
+  /^\W*(?:(?:ok|okay|and|so|but|also|hi|hey|oh|btw)\W+)*(?:how|where|what|when|which|why|who|(?:can|could|do|does|is|are|will|should) (?:i|we|you|it|that|this|there|the|my|our))(?:'?s)?\b/i;
+
+/** By its form alone. */
+export function isQuestion(text: string): boolean {
+  return /[?？]/.test(text) || QUESTION_OPENING.test(text);
+}

@@ -1,0 +1,166 @@
+import { type Act, type TicketInHand, topicOf } from "../../../src/domain/acts.ts";
+import type { Classification } from "../../../src/domain/intent.ts";
+import { findSameProblem, isDispute, namesNoProblem, shareOfWords } from "../../../src/domain/problems.ts";
+import type { Situation } from "./read.ts";
+
+// What each act means beside the tickets of the conversation, and beside a matter that has none yet.
+
+/** Below this, an act that would open a second ticket or close one is in doubt. */
+export const BEYOND_DOUBT = 0.7;
+const MOSTLY_SAME_WORDS = 0.5;
+const SOME_SAME_WORDS = 0.25;
+
+type Tone = Pick<Classification, "urgent" | "changesSubject">;
+
+/** The ticket whose words a remark shares most, if it shares any. */
+export function ticketByWords<Ticket extends { issue: string }>(
+  words: string,
+  tickets: Ticket[],
+): Ticket | undefined {
+  const shares = tickets.map(({ issue }) => shareOfWords(words, issue));
+  const best = Math.max(...shares);
+  return best > 0 && shares.indexOf(best) === shares.lastIndexOf(best)
+    ? tickets[shares.indexOf(best)]
+    : undefined;
+}
+
+function namedTicket({ words }: Act, { tickets }: Situation): TicketInHand | undefined {
+  const described = tickets.map((ticket) => ({
+    ...ticket,
+    issue: `${ticket.id} ${ticket.issue} ${isDispute(ticket) ? "refund money charge billing payment" : ""}`,
+  }));
+  return tickets.length === 1 ? tickets[0] : ticketByWords(words, described);
+}
+
+function lastDiscussed({ tickets, about }: Situation): TicketInHand | undefined {
+  return tickets.find(({ id }) => id === about.focus?.ticketId) ?? tickets.at(-1);
+}
+
+/** In doubt it is, since a second ticket for one problem costs more than a remark that its owner has to pass on. */
+function isMoreOf(ticket: TicketInHand, act: Act, { urgent, changesSubject }: Tone): boolean {
+  const report = { issue: act.words, topic: topicOf(act) };
+  if (namesNoProblem(ticket)) return act.type === "report" || act.type === "dispute";
+  if (findSameProblem(report, [{ ...ticket, isCurrent: true }])) return true;
+  if (act.type === "sensitive" || act.type === "suggest")
+    return report.topic === ticket.topic && !changesSubject;
+  const shared = shareOfWords(act.words, `${ticket.issue} ${ticket.recentWords}`);
+  if (isDispute(report) !== isDispute(ticket))
+    return !urgent && !changesSubject && shared >= SOME_SAME_WORDS && !isDispute(report);
+  if (changesSubject) return shared >= MOSTLY_SAME_WORDS;
+  if (isDispute(report) || shared >= SOME_SAME_WORDS) return true;
+  return act.confidence < BEYOND_DOUBT && !urgent;
+}
+
+function placeReport(act: Act, situation: Situation, tone: Tone): Act {
+  const { tickets, resolved } = situation;
+  const ticket = tickets.findLast((one) => isMoreOf(one, act, tone));
+  // A ticket that has named no problem gets its first, and is escalated if that calls for it.
+  if (ticket) return { ...act, type: "add", ticketId: ticket.id };
+  const report = { issue: act.words, topic: topicOf(act) };
+  const hasComeBack = resolved && findSameProblem(report, [{ ...resolved, isCurrent: false }]);
+  return hasComeBack ? { ...act, type: "not_solved", ticketId: resolved.id } : act;
+}
+
+/** Words that name no problem mean the last one that was spoken of. */
+function placeNotSolved(act: Act, situation: Situation): Act {
+  const { resolved, tickets, about } = situation;
+  const named = ticketByWords(act.words, [...tickets, ...(resolved ? [resolved] : [])]);
+  if (about.matter?.isProblem && !named) return act;
+  const isLastMatter =
+    resolved &&
+    tickets.every(({ id }) => id < resolved.id) &&
+    !resolved.intentsSince.includes("report_problem");
+  const ticket = named ?? (isLastMatter ? resolved : lastDiscussed(situation));
+  if (!ticket) return act;
+  return { ...act, type: ticket.status === "resolved" ? "not_solved" : "add", ticketId: ticket.id };
+}
+
+function placeDetail(act: Act, situation: Situation): Act {
+  const { about, tickets, resolved } = situation;
+  const isOfMatter = about.matter?.isProblem && !ticketByWords(act.words, tickets);
+  const ticket = isOfMatter ? undefined : (namedTicket(act, situation) ?? lastDiscussed(situation));
+  const isQuestion = act.intent === "question";
+  // The pages get the first try at a question that may not be about the ticket.
+  if (ticket)
+    return { ...act, type: isQuestion && act.confidence < BEYOND_DOUBT ? "ask" : "add", ticketId: ticket.id };
+  if (isQuestion || (about.matter?.page && !about.matter.isProblem))
+    return { ...act, type: "ask", intent: "question", topic: "follow_up" };
+  const isLateAnswer =
+    resolved?.isAbandoned && resolved.intentsSince.every((intent) => intent === "small_talk");
+  return { ...act, type: "not_solved", ticketId: isLateAnswer ? resolved.id : null };
+}
+
+function placeSolved(act: Act, situation: Situation): Act {
+  const { about, tickets } = situation;
+  const isAskedFor = act.topic === "close";
+  const closable = isAskedFor ? tickets : tickets.filter(({ topic }) => topic !== "question.suggestion");
+  const byWords = ticketByWords(act.words, closable);
+  // "That worked" is about the page that was just quoted.
+  if (about.matter?.page && !byWords && !isAskedFor) return act;
+  const among = { ...situation, tickets: closable };
+  const named = byWords ?? namedTicket(act, among);
+  const ticket =
+    named ?? lastDiscussed(among) ?? (situation.resolved?.isHere ? situation.resolved : undefined);
+  // "All sorted then" is no withdrawal of a dispute or a privacy request.
+  const isFault = named?.topic?.startsWith("report_problem.") && named.topic !== "report_problem.security";
+  const isClear = named && (isAskedFor || isFault || shareOfWords(act.words, named.issue) > 0);
+  return { ...act, ticketId: ticket?.id ?? null, confidence: isClear ? act.confidence : 0 };
+}
+
+/** A question that names no ticket is about each of them. */
+function placeTicketQuestion(act: Act, situation: Situation): Act[] {
+  const { tickets, resolved, about } = situation;
+  const named = namedTicket(act, situation);
+  const meant = named ? [named] : tickets.slice(-3);
+  if (meant.length > 0) return meant.map(({ id }) => ({ ...act, ticketId: id }));
+  // "How long will that take?" after a page is about the page.
+  if (about.matter?.page && act.topic !== "news")
+    return [{ ...act, type: "ask", intent: "question", topic: "follow_up" }];
+  return [{ ...act, ticketId: resolved?.isHere ? resolved.id : null }];
+}
+
+function placeQuestion(act: Act, situation: Situation): Act {
+  const { tickets, about } = situation;
+  const leansOnTicket = act.confidence === 0 && !about.matter?.page;
+  const ticket = tickets.findLast(
+    (one) =>
+      shareOfWords(act.words, one.issue) >= MOSTLY_SAME_WORDS ||
+      (act.intent === "billing_dispute" && isDispute(one)),
+  );
+  return { ...act, ticketId: (ticket ?? (leansOnTicket ? lastDiscussed(situation) : null))?.id ?? null };
+}
+
+export function placeAct(act: Act, situation: Situation, tone: Tone): Act[] {
+  switch (act.type) {
+    case "report":
+      if (act.topic !== "ticket") return [placeReport(act, situation, tone)];
+      return situation.about.matter || situation.tickets.length === 0
+        ? [act]
+        : placeTicketQuestion({ ...act, type: "ask_ticket", topic: "reference" }, situation);
+    case "dispute":
+    case "suggest":
+    case "sensitive":
+      return [placeReport(act, situation, tone)];
+    case "not_solved":
+      return [placeNotSolved(act, situation)];
+    case "add":
+      return [placeDetail(act, situation)];
+    case "solved":
+      return [placeSolved(act, situation)];
+    case "chase":
+    case "ask_ticket":
+      return placeTicketQuestion(act, situation);
+    case "ask":
+      return [placeQuestion(act, situation)];
+    case "want_person": {
+      const ticket = situation.about.matter?.isProblem
+        ? null
+        : (namedTicket(act, situation) ?? lastDiscussed(situation));
+      return [{ ...act, ticketId: ticket?.id ?? null }];
+    }
+    case "rate":
+      return [{ ...act, ticketId: situation.resolved?.id ?? null }];
+    default:
+      return [act];
+  }
+}

@@ -1,0 +1,604 @@
+# What people say around a request. Beside one, these are not reported at all. Alone, an introduction is
+# account_info/record and background is an unsure question/general.
+# `aside.transition` and `urgency` are not examples but cues, matched word for word. A message is urgent when it holds an
+# urgent cue that is not negated ("not urgent") and no calm cue. Calm cues include harmless uses of urgent words.
+# Model-written, not taken from real customers. docs/answers.md says how to add to them.
+
+aside:
+  introduction:
+    - I am customer 44
+    - this is customer 88
+    - I'm customer 12345
+    - my customer id is 7
+    - customer 19 here
+    - my name is Dana Whitfield
+    - this is Sam from Acme
+    - my account number is 5521
+    - I'm Priya
+    - customer ID 3
+    - it's Tom Becker here
+    - my id is 61
+    - account 204
+    - I'm user 9
+    - hi, I'm customer 2
+    - you're speaking with Laura Jensen
+    - I am customer number 310
+    - id 15
+    - customer 6
+    - this is Maria Gomez
+    - hello, my name is Ben
+    - I'm customer 73 by the way
+    - my customer number is 908
+    - Jake here
+    - I am Fatima Noor, customer 25
+    - it's customer 11 again
+    - my member id is 4402
+    - my name is Peter Novak
+    - my name is Aisha
+    - my name's Carl Dunn
+    - hi my name is Lucy Tran
+    - good morning, my name is Omar Haddad
+    - my name is Ruth and I'm a customer
+    - the name is Victor Hale
+    - I'm Nina from Globex
+  background:
+    - I've been a customer for ten years
+    - please fix it
+    - what should I do
+    - can you look into it
+    - it's urgent
+    - no rush
+    - as soon as possible
+    - I tried restarting
+    - I cleared my cache
+    - I'm using Chrome on Windows
+    - it started yesterday
+    - I have a presentation tomorrow
+    - please advise
+    - let me know
+    - I checked my statement this morning
+    - I was looking at my account
+    - I placed an order last week
+    - I'm on the premium plan
+    - we are a small business
+    - why is that
+    - what is going on
+    - please sort this out
+    - I'm travelling at the moment
+    - see the attached screenshot
+    - I have emailed you three times
+    - it was fine before
+    - I don't understand why
+    - when you get a chance
+    - um yeah so basically
+    - my order number is 88213
+    - I pay a lot for this
+    - we're losing money
+    - can you check
+    - I bought it in March
+    - my colleague sees it too
+    - please
+    - right now
+    - how do I fix this
+    - I need it for work
+    - I spoke to an agent last week
+    - your colleague told me to write here
+    - my manager asked me about it
+    - it is not urgent
+    - I opened the app
+    - I click on the button
+    - is that possible
+    - what are my options
+    - sorry for the long message
+    - for some reason
+    - we use it every day
+    - I went to the store on Monday
+    - if possible
+    - I really like the product
+    - I've been with you since 2015
+    - I'm a long time member
+    - I've been waiting for an hour
+    - I need this resolved today
+    - it's an emergency
+    - this is time sensitive
+    - asap please
+    - can you help with that
+    - can you fix that
+    - could you take a look
+    - please investigate
+    - what can be done
+    - how can this happen
+    - can you explain
+    - any ideas
+    - what do I do now
+    - can you do that for me
+    - is that normal
+    - am I doing something wrong
+    - I have the receipt
+    - I can send screenshots
+    - I'm on an iPhone
+    - we're on version 4
+    - I already reinstalled it
+    - I tried another browser
+    - I followed the instructions
+    - I read the help article
+    - I just got back from holiday
+    - I was going through my bank statement
+    - I logged in this morning
+    - I signed up last month
+    - I ordered a pair of shoes
+    - I booked a trip for my family
+    - I run a bakery
+    - we have about 50 employees
+    - my wife noticed it
+    - it's a gift for my daughter
+    - I'm not very good with computers
+    - I called yesterday
+    - the person I spoke to was nice
+    - the agent said it would take two days
+    - I'm the office manager
+    - our team relies on this
+    - we have a deadline on Friday
+    - it happens every time
+    - since last Tuesday
+    - around 3pm
+    - on my laptop
+    - for the second time
+    - to be honest
+    - as I said
+    - anyway
+    - actually
+    - by the way
+    - first of all
+    - unfortunately
+    - I don't know what to do
+    - I'm worried
+    - I can't afford this
+    - I always pay on time
+    - I use the card for everyday shopping
+    - I need it by tomorrow
+    - I look forward to your reply
+    - do something about it
+    - I'm calling about my account
+    - it's about my order
+    - here are the details
+    - the reference is 99812
+    - my email is kai@example.com
+    - I hope that makes sense
+    - we can't work like this
+    - business is at a standstill
+    - I cancelled last month
+    - I cancelled my subscription in April
+    - I cancelled my plan a while ago
+    - we cancelled our membership weeks ago
+    - I closed my account in June
+    - I upgraded yesterday
+    - we upgraded to premium last week
+    - I recently upgraded my plan
+    - I downgraded in the spring
+    - I switched plans two months ago
+    - I changed my email last week
+    - I updated my address already
+    - I changed my password yesterday
+    - I just renewed
+    - I paid the invoice on the 1st
+    - I made a payment on Friday
+    - I returned the item
+    - I checked my bill
+    - I looked at my account today
+    - what is it for
+    - what's that about
+    - how is that possible
+    - can you tell me why
+    - is there anything you can do
+    - I talked to customer service before
+    - an agent promised me it was done
+    - my supervisor is asking
+    - I'm a manager at a clinic
+    - I already spoke with someone
+    - spoke to a rep earlier
+    - I spoke with your agent on Monday
+    - we talked to an advisor about it
+    - I chatted with an agent this morning
+    - I spoke to a manager already
+    - I tried calling
+    - I have a question about my account
+    - that can't be right
+    - I'm not sure what happened
+    - I was trying to check out
+    - I went to the settings page
+    - I updated the app
+    - sorry
+    - something is wrong
+    - something isn't right
+    - something seems off
+    - I changed my email recently
+    - I changed my phone number a while back
+    - I updated my email yesterday
+    - we changed our plan in May
+    - I updated my card
+    - I clicked on my tickets
+    - I changed my settings
+    - please update it
+    - can you change it
+    - please correct that
+    - this is a real emergency
+    - it's a P1 for us
+    - we need it fixed today
+    - my boss asked me to contact you
+    - I was told to contact support
+    - my colleague said to reach out to you
+    - I'm contacting you about my account
+    - I'm reaching out
+    - the website said to get in touch
+    - my manager wants it fixed
+    - I contacted you last month
+  denial:
+    - I wasn't double charged
+    - I was not billed twice
+    - I wasn't charged two times
+    - I was not overcharged
+    - we were not charged twice
+    - it's not a double charge
+    - this is not about a charge
+    - this isn't a billing problem
+    - I'm not disputing anything
+    - I am not disputing the charge
+    - I don't dispute the bill
+    - I'm not saying the invoice is wrong
+    - nothing is wrong with my bill
+    - no refund required
+    - no refund is needed
+    - no need to refund me
+    - I do not want a refund
+    - I don't want any refund
+    - I don't want my money back
+    - not a refund request
+    - we don't need to be reimbursed
+    - not looking for a refund
+    - nothing's broken
+    - nothing is wrong
+    - nothing is down
+    - nothing has failed
+    - nothing is actually broken
+    - it isn't broken
+    - it's not a bug
+    - this is not a bug report
+    - this isn't an outage
+    - there is no problem
+    - there's no error
+    - no issue as such
+    - I'm not reporting a fault
+    - not a complaint
+    - I don't have a problem
+    - do not raise a ticket
+    - no need for a ticket
+    - no need to open a case
+    - I don't want a ticket
+    - I am not trying to close my account
+    - I'm not changing my plan
+    - no need to change anything
+    - don't change my email
+  signature:
+    - Best,
+    - Warm regards,
+    - Yours sincerely,
+    - Yours faithfully
+    - Thanks & Regards,
+    - Rgds
+    - With best regards,
+    - Mit freundlichen Grüßen
+    - Cordialement,
+    - Respectfully,
+    - BR,
+    - Sent from my iPhone
+    - Sent from my Samsung Galaxy smartphone
+    - Get Outlook for Android
+    - Sent from Mail for Windows
+    - Sent from Yahoo Mail on iPad
+    - Sent from my mobile, please excuse typos and brevity
+    - Sent with Proton Mail secure email.
+    - Margaret Ellison
+    - Rajesh Kumar Iyer
+    - Dr. Helen Marsh, MBBS
+    - Tom O'Donnell
+    - Li Wei
+    - Sofia Álvarez (she/her)
+    - James P. Whitaker, CPA
+    - Ngozi Eze | Operations
+    - Anders Lindqvist, PhD
+    - "- Becky"
+    - Senior Account Manager
+    - Head of Customer Success, EMEA
+    - IT Systems Administrator
+    - Payroll and Benefits Specialist
+    - Founder & CEO
+    - Director of Information Security
+    - Accounts Payable Team
+    - Practice Manager
+    - Export Sales Coordinator
+    - Lead Software Engineer, Integrations
+    - Executive Assistant to the Managing Director
+    - Data Protection Officer
+    - Assistant Manager - Billing Operations
+    - VP, Analytics and Reporting
+    - School Business Manager
+    - Order Fulfilment Supervisor
+    - Northgate Logistics Ltd
+    - Bluefin Software, Inc.
+    - Shree Ganesh Technologies Pvt. Ltd.
+    - Harper, Cole & Finch LLP
+    - Müller Maschinenbau GmbH
+    - Riverside Family Dental
+    - A member of the Calloway Group of companies
+    - "Phone: +44 20 7946 0321"
+    - "Tel: (415) 555-0137 ext. 204"
+    - "Mob: +91 98765 43210"
+    - "M: 07700 900412 | T: 0161 496 0178"
+    - "Fax: 212-555-0199"
+    - "Direct line: 02 5550 4471"
+    - "Email: m.ellison@northgate.example"
+    - "E: accounts@bluefin.example | W: bluefin.example"
+    - "Emergency out of hours number: 0808 157 0192"
+    - "Support desk: 1-800-555-0110"
+    - www.harpercole.example
+    - "LinkedIn: linkedin.com/in/tom-odonnell"
+    - "Pronouns: he/him"
+    - 14 Station Road, Reading RG1 4QT
+    - 2200 Market Street, Suite 410
+    - Austin, TX 78701
+    - 3rd Floor, Tower B, Outer Ring Road, Bengaluru 560103
+    - PO Box 881, Wellington 6140, New Zealand
+    - Unit 7, Millbrook Industrial Estate
+    - Hauptstraße 52, 10827 Berlin
+    - Registered in England and Wales, company number 08123456
+    - "Registered office: 5 Albion Court, Leeds LS1 6ER"
+    - VAT No. GB 123 4567 89
+    - "© 2025 Bluefin Software. All rights reserved."
+    - "Office hours: Monday to Friday, 9am to 5.30pm"
+    - My working days are Tuesday, Wednesday and Thursday
+    - "Upcoming leave: 12 to 23 August"
+    - Book a meeting with me
+    - Follow us on Twitter, Instagram and Facebook
+    - Winner, Regional Employer of the Year 2024
+    - ISO 27001 certified
+    - We're hiring! See our careers page
+    - Please consider the environment before printing this email.
+    - CONFIDENTIALITY NOTICE
+    - Privileged and confidential
+    - "Classification: Internal use only"
+    - If you received this in error contact the sender immediately
+    - If you are not the intended recipient, please delete this message and destroy all copies.
+    - This email and any attachments are confidential and may be legally privileged.
+    - Any unauthorised use, disclosure, copying or distribution is strictly prohibited.
+    - The views expressed are those of the author and not necessarily those of the company.
+    - This message has been scanned for viruses and malware.
+    - We accept no liability for any loss or damage caused by this transmission.
+    - Calls may be recorded for training and quality purposes.
+    - Authorised and regulated by the Financial Conduct Authority.
+    - To learn how we process your personal data, see our privacy notice.
+    - We will never ask for your password or PIN by email.
+    - Nothing in this email constitutes a binding offer or contract.
+    - All orders are subject to our standard terms and conditions of sale.
+    - Please notify the system administrator if this email has reached you by mistake.
+    - Emails to and from this address may be monitored in line with company policy.
+    - To unsubscribe from these emails or manage your preferences, click here.
+    - This mailbox is not monitored outside business hours.
+    - For urgent matters please contact the main office on 0113 496 0500.
+    - It is the recipient's responsibility to check attachments for viruses.
+    - "CAUTION: This email originated from outside the organisation. Do not click links or open attachments unless you recognise the sender."
+    - This communication is intended solely for the person or entity to whom it is addressed and may contain information that is exempt from disclosure under applicable law.
+    - Internet communications cannot be guaranteed to be secure or error free, as information could be intercepted, corrupted, lost, delayed or incomplete.
+    - Beware of invoice fraud, our bank details will never change by email, so always telephone us to verify before you send any payment.
+    - This message may contain protected health information, and any review or forwarding by someone other than the addressee is prohibited by federal law.
+    - If you have received this e-mail by mistake, kindly inform the sender by return and permanently delete it from your system without reading it.
+    - I work flexibly and am sending this at a time that suits me, I do not expect a reply outside your own working hours.
+    - No employee or agent is authorised to conclude any agreement on behalf of the firm by email without written confirmation from a director.
+    - We acknowledge the Traditional Owners of the land on which we work and pay our respects to Elders past and present.
+    - Very truly yours,
+    - All the best,
+    - Regards, Imran
+    - Sent from Outlook for iOS
+    - Claire Dubois
+    - Kenji Watanabe, Product Manager
+    - Human Resources Department
+    - Technical Support Engineer II
+    - Chief Financial Officer
+    - Westbrook Travel Pty Ltd
+    - "Cell: 646-555-0184"
+    - "Skype: k.watanabe"
+    - Toronto, ON M5V 2T6, Canada
+    - Registered charity no. 1123456
+    - The information in this email is for the named addressee only.
+  transition:
+    - also
+    - another issue
+    - another problem
+    - another thing
+    - another one
+    - another bug
+    - one more thing
+    - one more issue
+    - one more problem
+    - one other thing
+    - separate issue
+    - separate problem
+    - separate thing
+    - separate question
+    - separately
+    - on a separate note
+    - unrelated
+    - different issue
+    - different problem
+    - different thing
+    - different topic
+    - on a different note
+    - on another note
+    - second issue
+    - second problem
+    - second thing
+    - secondly
+    - new issue
+    - new problem
+    - other issue
+    - other problem
+    - other thing
+    - on top of that
+    - while I have you
+    - while I'm here
+    - while you're at it
+    - while we're at it
+    - by the way
+    - btw
+    - oh and
+    - as well
+    - additionally
+    - in addition
+    - something else
+    - two things
+    - two issues
+    - two problems
+    - 2 issues
+    - and now
+
+urgency:
+  urgent:
+    - urgent
+    - urgently
+    - urgency
+    - asap
+    - as soon as possible
+    - emergency
+    - help immediately
+    - fix immediately
+    - this immediately
+    - it immediately
+    - fixed immediately
+    - resolved immediately
+    - refund immediately
+    - me immediately
+    - someone immediately
+    - immediate help
+    - immediate attention
+    - immediate assistance
+    - immediate action
+    - this right away
+    - it right away
+    - help right away
+    - fixed right away
+    - me right away
+    - is critical
+    - it's critical
+    - business critical
+    - mission critical
+    - critical issue
+    - critical problem
+    - critical bug
+    - time sensitive
+    - top priority
+    - highest priority
+    - this is high priority
+    - cannot wait
+    - can't wait any longer
+    - this can't wait
+    - it can't wait
+    - production is down
+    - prod is down
+    - production down
+    - business is stopped
+    - business has stopped
+    - business is down
+    - standstill
+    - losing money
+    - losing customers
+    - losing sales
+    - losing revenue
+    - losing business
+    - costing us
+    - we can't work
+    - we cannot work
+    - I can't work
+    - unable to work
+    - nobody can work
+    - no one can work
+    - can't do my job
+    - can't operate
+    - cannot operate
+    - can't take orders
+    - cannot take orders
+    - can't take payments
+    - cannot take payments
+    - can't serve customers
+    - we are blocked
+    - we're blocked
+    - completely blocked
+    - team is blocked
+    - blocking our
+    - showstopper
+    - dead in the water
+    - ground to a halt
+    - need this now
+    - fix this now
+    - fix it now
+    - need help now
+    - hurry
+    - urgnet
+    - urgant
+    - it high priority
+    - this high priority
+    - that high priority
+    - it a high priority
+    - this a high priority
+    - as high priority
+    - as a high priority
+    - to high priority
+    - it's high priority
+    - is a high priority
+    - high priority please
+    - priority to high
+    - raise the priority
+    - increase the priority
+    - bump the priority
+    - higher priority
+    - it a priority
+    - this a priority
+    - as a priority
+    - prioritise this
+    - prioritize this
+    - prioritise it
+    - prioritize it
+    - prioritise my
+    - prioritize my
+    - expedite
+    - as critical
+    - it critical
+    - this is a P1
+    - it's a P1
+    - data is gone
+    - files are gone
+    - everything is gone
+    - lost all my
+    - lost all our
+    - data was deleted
+    - data has disappeared
+  calm:
+    - no rush
+    - no hurry
+    - not in a hurry
+    - not in a rush
+    - non urgent
+    - take your time
+    - whenever you can
+    - when you get a chance
+    - when you have time
+    - it can wait
+    - this can wait
+    - urgent tickets
+    - urgent ones
+    - most urgent
+    - by urgency
+    - emergency contact
+    - emergency cover
+    - not urgent
+    - isn't urgent
+    - nothing urgent

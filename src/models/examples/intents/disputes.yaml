@@ -1,0 +1,580 @@
+# Disputed charges and refunds. A `question` only asks, and calls no lead.
+# Model-written, not taken from real customers. docs/answers.md says how to add to them.
+
+billing_dispute:
+  double_charge:
+    - I was charged twice
+    - charged twice, refund me now
+    - duplicate charge on my card
+    - you billed me two times this month
+    - the same payment went out twice
+    - double billed
+    - there are two identical transactions on my statement
+    - I paid once but it was taken twice
+    - my subscription was debited 3 times
+    - why was I charged twice for one order
+    - I've been double charged and want my money back
+    - a payment shows up more than once
+    - I got two invoices for the same month and both were collected
+    - you took the money again although I had already paid
+    - customer 5 was billed twice
+    - repeated charge for the same purchase
+    - please remove the duplicate payment
+    - the shop charged me multiple times
+    - I see the $49 charge two times
+    - one of my transactions is duplicated
+    - paid twice by mistake
+    - looks like my card got hit twice for the same thing
+    - I bought one ticket but paid for two
+    - the restaurant payment appears twice in my app
+    - why are there two charges from you on the 3rd
+    - i got chraged twise
+    - my rent went out two times
+    - I clicked pay once and got billed three times
+    - you've debited my account a second time
+    - there is a duplicate transaction I need reversed
+    - same amount, same day, charged again
+    - both my cards were charged for one booking
+    - I already paid this invoice and you collected it again
+    - two subscription payments came out in June
+    - I think I was double charged
+    - the gym took my dues twice this month
+    - how do I dispute a duplicate charge
+    - what do I do if I've been charged twice for my purchase
+    - checkout errored so I retried and now I have two payments
+    - I'm seeing multiples of the same transaction
+    - you guys billed me double
+    - one purchase, two debits
+    - Marco Rossi was charged twice
+    - Lena got billed two times and wants it refunded
+    - customer 21 has been double charged, please sort it
+    - Ben Carter says we took his payment twice
+    - we charged Sofia twice this month, she needs her money back
+    - amount deducted two times
+    - payment debited twice for single order
+    - I have been charged twice again
+    - Ana was charged twice and needs a refund
+    - he was billed twice, refund needed
+    - double charged, please refund one
+  wrong_amount:
+    - the amount taken does not match my receipt
+    - why is there an extra pound on my statement
+    - what is this additional fee for
+    - I was told it would be free but I had to pay
+    - my bill went up and nobody told me why
+    - the total is higher than the price shown
+    - I got less back than I should have
+    - my discount was not applied to the bill
+    - this month's bill cannot be right
+    - I was billed for more users than we have
+    - I was overcharged
+    - my bill is higher than it should be
+    - why is there an extra fee on my statement
+    - the invoice amount is wrong
+    - you charged me $80 instead of $50
+    - I was charged a fee I wasn't told about
+    - my discount wasn't applied to the bill
+    - why did my bill go up
+    - there's a mistake on my invoice
+    - I got a late fee even though I paid on time
+    - billed for premium but I'm on basic
+    - the total doesn't match the quoted price
+    - I want to dispute my bill
+    - why was I charged a fee for this transfer
+    - you took too much money
+    - I have a billing issue
+    - the exchange rate on my payment was wrong
+    - charged for 10 seats and we only have 6
+    - what's this additional charge for
+    - I was charged extra for withdrawing cash
+    - hidden fees on my booking
+    - the tax on this invoice is incorrect
+    - I'm having billing problems
+    - my premium doubled without notice
+    - it was supposed to be free but I got charged
+    - this month's bill makes no sense
+    - I noticed an extra $1 charge on my statement
+    - why did I get charged a fee when I paid by card
+    - there's a fee on my account that shouldn't be there
+    - I was charged for using the ATM and I don't know why
+    - my transfer had a fee taken out of it
+    - the recipient got less than I sent
+    - the rate you applied to my purchase is not right
+    - I paid more than the advertised price
+    - my phone bill is $40 more than usual
+    - roaming charges on my bill but I never left the country
+    - I was promised 20% off and billed full price
+    - you are charging me more than we agreed
+    - please waive this overdraft fee
+    - remove this charge from my bill
+    - I shouldn't have to pay this fee
+    - I'm being billed at the old rate after downgrading
+    - my invoice lists things I didn't use
+    - why is my bill so high
+    - explain this extra charge on my account
+    - I think you've billed me incorrectly
+    - I got charged interest although I paid in full
+    - the hotel charged more than the confirmation said
+    - wrong amount debited
+    - ovrecharged on my last order
+    - I disagree with this invoice
+    - my renewal cost way more than last year and nobody told me
+    - I was charged shipping on a free delivery order
+    - the cash machine gave me less than it took from my account
+    - where did this service fee come from
+    - I didn't expect to be charged for that
+    - how come there was a surcharge on my payment
+    - my statement has an error on it
+    - you people ripped me off
+    - there's a problem with my bill
+    - the amount taken doesn't match my receipt
+    - billing error
+    - I paid already but you say I still owe
+    - an unexpected fee showed up
+    - customer 18 says she was overcharged
+    - I looked over my bill and there's a fee I don't understand
+    - there's a 9 dollar fee on my statement that I never agreed to
+    - I was billed the wrong amount
+    - my bill doesn't look right
+    - I'm calling because my payment was more than it normally is
+    - there is a discrepancy on my statement
+    - an incorrect charge was added to my account
+    - I need to report a billing mistake
+    - I think there's an issue with what I was billed
+    - my monthly payment jumped and I want to know why
+    - the price I was charged is different from the website
+    - my payment wasn't credited and now the bill shows overdue
+    - you deducted more than the plan costs
+    - I got a bill that I shouldn't have
+    - my latest invoice seems off
+    - Yuki Tanaka was overcharged by $20
+    - George says his invoice is wrong
+    - we billed customer 9 the wrong amount
+    - why did you charge me a fee for my top up
+    - I got charged a fee for taking out cash
+    - why am I seeing an extra charge
+    - I was not supposed to be charged this fee
+    - I don't think this fee is right
+    - I wasn't expecting a fee on that payment
+    - what is this fee I was charged
+    - my card payment came with an added fee, why
+    - I noticed I was charged extra when I sent money
+    - I got an extra fee when I paid with my card
+    - why was a fee added when I used the ATM
+    - there was a fee on my transfer, why
+    - why did I have to pay a fee for that withdrawal
+    - how come I was charged for my card payment
+    - what's the reason for the fee on my last payment
+    - I used my card and got hit with a fee
+    - why is there a charge on my top up
+    - I thought withdrawals were free but I was charged
+    - I see a fee next to my purchase
+    - why am I being charged extra
+    - why am I paying a fee on this
+    - what is the extra euro on my statement
+    - there's a small additional charge in my app
+    - I'd like an explanation for this fee on my account
+    - I have a question about a fee I was charged
+    - I didn't know there would be a fee and now I've been charged
+    - the ATM gave me the wrong amount
+    - I received less money than I should have
+    - the wrong rate was used on my withdrawal
+    - my transfer cost more than it should have
+    - I was charged more than I expected
+    - my bill seems too high
+    - this invoice looks too big
+    - I have an issue with this month's statement
+    - something is off with my invoice
+    - my bill has an error in it
+    - there is an issue with a charge
+    - the payment failed but the money was taken
+    - amount deducted but the order didn't go through
+    - I paid already and you are billing me again
+    - extra money was taken from my account
+    - the total doesn't match what I was quoted
+    - why is my premium so much higher this time
+    - I was billed after I cancelled
+    - the discount was not applied to my bill
+  unknown_charge:
+    - what is this payment that I do not remember making
+    - I never ordered this but was billed for it
+    - a charge from you that I know nothing about
+    - I was billed although I had already cancelled
+    - you took a payment after I closed my account
+    - there is a payment here that I never authorised
+    - someone has spent money from my account
+    - I do not know this merchant on my statement
+    - a debit appeared that is not mine
+    - I think this charge is fraudulent
+    - report a suspicious payment
+    - I don't recognise this charge
+    - charged after cancelling
+    - there's a payment on my statement I didn't make
+    - unauthorized transaction on my card
+    - I cancelled last month and you still billed me
+    - what is this $30 charge
+    - I never signed up for this and you're taking my money
+    - someone used my card
+    - there is a direct debit I don't recognize
+    - I want to dispute a transaction
+    - money left my account without my permission
+    - why am I still being charged
+    - strange charge from your company
+    - I didn't authorise this payment
+    - fraudulent charges on my account
+    - I was billed for something I never ordered
+    - my trial ended and you charged me without asking
+    - a cash withdrawal is showing that wasn't me
+    - I see a purchase from a merchant I've never heard of
+    - stop charging me, I closed my account
+    - unknown payment in my app
+    - it auto renewed though I turned that off
+    - I will file a chargeback
+    - there's a transaction here that isn't mine
+    - I have no idea what this payment is
+    - I see a debit I never set up
+    - somebody has been making purchases with my account
+    - I didn't buy anything but was charged $15
+    - my statement shows a company I don't know
+    - I cancelled in January yet the payments keep coming out
+    - you renewed my subscription without my consent
+    - I was charged even though the order was cancelled
+    - why did you take money from my account
+    - I want to report a fraudulent transaction
+    - suspicious activity on my card, payments I did not make
+    - I don't remember making this purchase
+    - that withdrawal was not made by me
+    - I never agreed to this subscription
+    - why was I charged
+    - what did you just bill me for
+    - got billed during my free trial
+    - my membership is frozen but you still took the fee
+    - I need to contest a charge
+    - I'm being charged for a service I never had
+    - help, there's a weird payment on my account
+    - dont recognize this transation
+    - money is missing from my account and I didn't spend it
+    - the payment was declined but the money was still taken
+    - I returned the equipment and you're still billing me
+    - dispute a charge
+    - I did not approve this direct debit
+    - you stole money from me
+    - who is this merchant that charged me
+    - there's a charge I've never seen before
+    - a card payment on my account wasn't made by me
+    - I don't know where this charge came from
+    - there are some transactions I can't account for
+    - I want to dispute a payment on my credit card
+    - my app shows a payment to a shop I never visited
+    - I need to raise a dispute
+    - an unfamiliar charge appeared yesterday
+    - can you tell me what this charge on my card is, I didn't make it
+    - there is a wrong transaction on my account
+    - I was charged by mistake
+    - I think somebody else is spending on my card
+    - I'd like to challenge a payment that was taken
+    - money was deducted for no reason
+    - I cancelled but was billed anyway
+    - a payment I never made is listed
+    - yeah hi there's this charge on my card and i don't think it's mine
+    - I have a pending payment that I don't recognise
+    - false charge on my card
+    - there's a $20 fee I have never seen before
+    - I spotted a charge that I know nothing about
+    - I don't recognise one of the payments on my statement
+    - Chloe Martin is disputing a charge on her card
+    - customer 4 was billed after cancelling
+    - Julia doesn't recognise a payment we took
+    - I don't want to pay for something I never ordered
+    - I didn't make this payment
+    - I do not recognise this direct debit
+    - amount deducted but order not placed
+    - there's a withdrawal I didn't make
+    - I'm seeing a payment I don't think I made
+    - my statement lists a direct debit that isn't familiar
+    - what is this direct debit on my account
+    - where did this payment come from
+    - there's an odd transaction in my history
+    - cash was taken out and it wasn't me
+    - someone has taken money out of my account
+    - I don't recall this transaction
+    - there's a payment to a name I don't know
+    - please look into a debit I didn't approve
+    - can I dispute a payment from last month
+    - money left my account and I don't know why
+    - there is a debit I can't place
+    - somebody has been using my card
+    - my statement lists a shop I have never visited
+    - what is this entry on my statement
+    - I see a purchase that isn't one of mine
+    - my account was debited without my knowledge
+    - I never agreed to this payment
+    - a strange transaction has appeared
+    - where did this payment come from, it wasn't me
+    - I have a problem with a transaction on my card
+    - I want to contest a transaction
+    - some amount was deducted and I bought nothing
+    - I think there is fraud on my account
+    - an unauthorised withdrawal shows up
+    - who is this merchant on my bill
+    - I have no memory of buying this
+    - my balance dropped though I made no purchase
+  refund:
+    - I sent the item back and want my payment returned
+    - I want to return this and be paid back
+    - the order was cancelled but the amount has not come back
+    - amount deducted but the order was not placed
+    - money was debited but I received nothing
+    - I have not got my money yet
+    - where is the money that you owe me
+    - please reverse this payment
+    - I want to stop this payment and have it returned
+    - I paid by mistake, send it back
+    - I bought the wrong thing and need it undone and repaid
+    - what is the status of my refund
+    - I am expecting a reimbursement and cannot see it
+    - the seller says they refunded me but nothing shows
+    - I want compensation for this
+    - refund me
+    - I want a refund
+    - give me my money back
+    - my refund hasn't arrived
+    - where is my refund
+    - I'd like to request a refund for my order
+    - still waiting for my money to be returned
+    - please reimburse me
+    - I returned the item and haven't been refunded
+    - the refund isn't showing on my statement
+    - I need a refund immediately
+    - you promised a refund two weeks ago
+    - help me get my money back
+    - I want to be compensated
+    - reverse this payment
+    - check the status of my refund
+    - refund $120 to my card
+    - I only got part of my refund
+    - I demand a full reimbursement
+    - the product was useless and I want my money back
+    - customer 7 wants a refund
+    - can you refund this purchase
+    - credit the amount back to my account
+    - any news on my reimbursement
+    - you owe me money
+    - refund
+    - refund please
+    - I want my $60 back
+    - I'd like to return this and get my money back
+    - the seller says they refunded me but I can't see it
+    - it's been ten days and no refund
+    - why hasn't my refund come through
+    - my refund is missing
+    - track my refund
+    - I'm expecting a reimbursement of 200 dollars
+    - has my refund been processed
+    - I need help requesting a refund
+    - I bought this by accident, can you refund it
+    - my flight was cancelled and I want the fare back
+    - I want compensation for the downtime
+    - pay me back
+    - return my deposit
+    - i wnat a refnud
+    - give me my damn money
+    - I'm entitled to a refund
+    - please cancel the transaction and return the funds
+    - I changed my mind about the purchase and would like a refund
+    - it arrived broken so I want a refund
+    - refund the unused months
+    - the money still hasn't been credited back
+    - I was refunded the wrong amount
+    - can you issue a credit for the days without service
+    - I'd like to apply for a rebate of what I paid
+    - I want to get reimbursed
+    - put the money back on my card
+    - I keep checking my account but the returned money isn't there
+    - start a refund for order 5521
+    - I never received it so refund me
+    - I need my money returned
+    - I'd like to be paid back for this
+    - help getting a refund of $45
+    - I want to obtain a refund
+    - can you give me the money back
+    - please process my refund
+    - I sent it back and I'm still waiting on the money
+    - I'm asking for compensation
+    - I'd like my payment returned
+    - Kwame Mensah needs a refund
+    - please refund customer 16
+    - Leo is asking for his money back
+    - she wants a refund for last month
+    - needs a refund
+    - the refund never arrived
+    - my refund still has not arrived
+    - no refund yet
+    - I haven't got my money back
+    - I didn't receive the refund
+    - I don't see my refund
+    - refund not received
+    - refund not credited till now
+    - thanks, but the refund still isn't here
+    - I don't want a voucher, I want a refund
+    - I don't want a replacement, give me my money back
+    - kindly refund my amount
+    - can I have this order refunded
+    - I bought something and need it refunded
+    - I don't like what I received, I'd like a refund
+    - I'm not satisfied and want to be refunded
+    - I'd like a refund
+    - I would like my money back
+    - any update on my rebate
+    - is there any news about my compensation
+    - I'm waiting for a rebate of $30
+    - I want to see the status of my reimbursement
+    - where is the money you promised to send back
+    - I need restitution
+    - can you help me get a refund
+    - I asked for a refund but my balance hasn't changed
+    - I requested a refund and can't find it
+    - shouldn't my refund be here by now
+    - how much longer for my refund
+    - I need to cancel a purchase and get the money back
+    - the shop refunded me days ago, why isn't it showing
+    - I want to know where my refund is
+    - the refund never came
+    - refund hasn't come
+    - refund didn't show up
+    - no refund has come
+    - no refund arrived
+    - still no refund
+    - no refund received so far
+    - no money came back
+    - no sign of my refund
+    - I expect to be reimbursed
+    - give me back what I paid
+    - I'd like restitution for this order
+    - help me obtain a rebate of my money
+    - I want that charge reversed
+  question:
+    - when will my amount be credited back
+    - can I get a refund for last month
+    - how do I get my money back for this
+    - when will I get my refund
+    - how can I get refunded for my purchase
+    - how do I claim a refund on my order
+    - what do I need to do to get my refund
+    - where do I request my refund
+    - could I get my purchase refunded
+    - can I get a refund on this item
+    - is it possible to refund the thing I bought yesterday
+    - how do I get an item refunded
+    - can this transaction be reversed for me
+    - how do I get my payment returned to me
+    - can I get a refund for this month?
+    - am I eligible for a refund
+    - how do I go about getting a refund
+    - how long will my refund take?
+    - do I qualify for my money back
+    - is a refund possible on my order
+    - would I be able to get my deposit back
+    - what do I need to do to get refunded
+    - can I still get a refund after 20 days
+    - will my refund go back to the same card?
+    - is it too late for me to get a refund
+    - any chance of a refund?
+    - refund possible?
+    - am i entitled to a refund
+    - where do I apply for my refund
+    - is there a form I fill in to get my money back
+    - how many days until my refund reaches my bank
+    - can I get a partial refund for the seats we didn't use
+    - we renewed last week, could we still get that refunded?
+    - I bought the annual plan yesterday, am I within the refund window
+    - do I get anything back for the unused months
+    - can my ticket be refunded
+    - is my booking refundable?
+    - can I get the delivery charge back too
+    - will I be refunded in full or minus a fee
+    - how much would I get back
+    - would my refund be cash or store credit
+    - could my refund be paid to a different account
+    - do I need the receipt to get my refund
+    - do I have to send the item back before I get refunded?
+    - I opened the box, can I still get my money back
+    - I got these in the sale, can I be refunded for them
+    - it was a gift, am I able to get a refund without the order number
+    - hi, just wondering if I can get a refund on the course as I haven't started it
+    - ok and can I get a refund for that
+    - thanks, also how long does my refund take to show up
+    - btw am I due a refund for the rest of the year
+    - hi all, is there any way we'd qualify for a refund on the add-on we never switched on?
+    - I forgot to cancel before the trial ended, is there any possibility of getting that payment back
+    - My plans have changed and I can't travel on the 14th any more. Would I be eligible for a refund on the fare I booked?
+    - I've hurt my back and won't be using the gym for a while, can I get any of my prepaid membership refunded
+    - We paid for fifty licences in January but only ever used thirty, and I was wondering whether the difference is something we could claim back.
+    - I posted the shoes back this morning, roughly how long should I expect the refund to take?
+    - My daughter is no longer going on the school trip, is the money we paid refundable and how would I apply
+    - my energy account is in credit, can I have that refunded or does it stay on the account
+    - I missed my appointment, do I lose the fee or can I get it back
+    - can i get refund
+    - how to get my refund
+    - i can have money back?
+    - is it possible refund for my subscription
+    - kindly let me know whether I am eligible for refund
+    - what is the procedure to claim my refund
+    - in how many working days will the amount be refunded to me
+    - will my refund come to wallet or source account
+    - can i get a refnd on this
+    - cn I get my money bk?
+    - do u think I could get a refund
+    - what are my refund options
+    - what are my chances of getting this refunded
+    - does my purchase fall under the money back guarantee?
+    - am I covered by the 30 day guarantee
+    - who do I ask about getting my refund
+    - what details do you need from me for a refund
+    - can I request my refund through the app
+    - what's the deadline for me to claim a refund
+    - will I get an email when my refund is issued?
+    - how will my refund appear on my statement
+    - I paid with PayPal, how would I receive the refund
+    - I used a gift card for part of it, how does my refund get split
+    - my card has expired since I paid, can I still be refunded
+    - will the VAT be included in my refund
+    - is my setup fee refundable
+    - can we get our onboarding fee back if we haven't had the session
+    - I picked the wrong plan by accident, is that something I can be refunded for?
+    - I ordered two by mistake, could I get a refund on one
+    - if I return just the jacket will I get that part refunded
+    - my flight was moved, does that make me eligible for a refund
+    - the class was called off, do I get refunded automatically or do I apply
+    - are we owed anything back after dropping to the smaller plan
+    - wondering if I can get my money back
+    - not sure if I qualify for a refund, can you tell me
+    - just checking whether a refund is an option for me
+    - I'd like to know if my payment can be refunded
+    - curious how I'd get a refund on my last invoice
+    - trying to find out whether I can claim the booking fee back
+    - question about a refund, am I allowed one on a renewal
+    - Good morning, may I ask whether I would be entitled to a refund of the remaining term?
+    - Hello, I purchased through the App Store, do I get my refund from you or from Apple
+    - not asking for it yet, but could I get a refund if I decide by Friday
+    - before I send it back, will I definitely get a refund?
+    - should I expect my refund this week or next
+    - how soon would I have the money back
+    - once you approve my refund how long does it take
+    - what's the usual wait for a refund like mine
+    - can I choose a refund instead of a voucher
+    - could I swap my credit note for a refund?
+    - do I get the return postage refunded as well
+    - can I get my unused top up back when I move network
+    - is the deposit on my router something I get back
+    - we checked out a night early, can that night be refunded
+    - I haven't downloaded the ebook, does that mean I can get a refund
+    - can I get a refund on a domain I registered an hour ago
+    - would you refund me if I've only used it once?
+    - is there a way to get my money back for the extra storage
+    - I never used the account last month, any way that's refundable
+    - our event got postponed so we didn't need the SMS credits we bought, are we able to get a refund on those
+    - my insurance ended up covering the visit, how do I get back what I paid at reception
+    - so can I get my money back or not
+    - am I right in thinking I get a full refund
+    - does my refund need a manager's approval first

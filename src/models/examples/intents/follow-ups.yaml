@@ -1,0 +1,1638 @@
+# What can be said only after something else: a problem, a help page, a request for a rating, or a report.
+# Model-written, not taken from real customers. docs/answers.md says how to add to them.
+
+follow_up:
+  detail:
+    - The dashboard itself opens without any trouble, it's the three tiles along the bottom that stay grey however long I leave them
+    - We tried it with the admin sitting next to me, on her login and then on mine, and only mine gave the warning
+    - I placed it late on Thursday night, got the confirmation email on Friday, and the tracking hasn't moved from that point
+    - the first charge has my order number next to it on the statement and the second one just has a row of letters
+    - Our office moved to a new internet provider at the start of the month, so our IP address is different from before
+    - It seems to depend on how many people are invited, up to ten is fine and anything above that is when it goes wrong
+    - i had about 30 tabs open at the time so i shut them all and did it fresh before writing to you, same thing
+    - The total on screen is 14,210 and the total in the file is 13,985, for the same dates and the same filters
+    - She has been with us since 2019 and her payslips were always right until she changed department last month
+    - If your team wants to test it, please do so after six in the evening as we have patients booked all day
+    - It only goes down for the branch in Cork, and only for a few minutes, usually just as they're cashing up
+    - I sent it back with the label you provided and the carrier's site shows it was signed for at your warehouse on the 11th
+    - Apologies, I've been calling it the calendar but the proper name for the screen is apparently the availability planner
+    - we have two webhooks set up with identical settings and its only the newer of the two that does it
+    - My plan is the 20GB one and according to the phone I had used just under 6 when the message arrived
+    - I am attaching herewith the bank statement and the payment receipt, the relevant entry is on the second page
+    - The little padlock is there on the home page but disappears as soon as you go through to the basket
+    - Please leave the case open over the weekend, the job only runs on Sunday night so I won't know before then
+    - When I hold it at an angle it charges, so I think it's the port rather than the cable or the plug
+    - they all came in through the web form, the ones our reps type in by hand have the right owner
+    - The reminder went out at three in the morning their time, which would be nine for us here in Berlin
+    - I wasn't doing anything unusual, just going through the approvals list the way I do every Monday with a coffee
+    - Our IT person says to tell you that TLS inspection is switched off for your domain, whatever that means
+    - It did work once, on the very first go after we set it up, and hasn't on any attempt after that
+    - the smart meter display in the kitchen shows one figure and the meter outside shows about 300 less
+    - There's no particular deadline on our side, I mainly wanted it on record in case other people run into it
+    - Only the English version has it, if I switch the site to Dutch the same button does what it should
+    - The deleted ones were all in a folder called Archive 2022, about sixty documents, mostly contracts and a few scans
+    - I had the aisle seat on the confirmation, 14C, and the boarding pass that printed at the kiosk said 31E
+    - just so the team knows, we renamed the project yesterday so in your logs it may be under Falcon
+    - We upgraded from 7.9 straight to 8.3 without the versions in between, and the migration finished with two warnings
+    - it was my partner who took the call and he says they knew our postcode and the last four digits of the card
+    - On a good day it's one or two, but yesterday we had seventeen, and I've listed the IDs in the attached sheet
+    - the count on the icon goes up so it knows there's something new, there's just no banner or buzz
+    - I joined on the student rate in September and showed my card at the desk, they took a copy of it
+    - Before I forget, the two people it works for are both on the old laptops that haven't had the Windows update
+    - Each time it happens I lose roughly the last paragraph I typed, the earlier part is always still there
+    - I'm on Chrome 121, Windows 11
+    - safari on a macbook air
+    - firefox, latest version
+    - it's the android app
+    - iPhone 14 if that matters
+    - we all use Edge here, it's the only browser IT allows
+    - app version is 5.12.3
+    - this is on the desktop client, not the web one
+    - using a Samsung tablet, quite an old one
+    - my laptop is a Dell running Ubuntu and I have tried both Brave and Chromium with it
+    - should have mentioned we're self hosted
+    - We are on the EU instance
+    - its in production, staging behaves fine
+    - only in the sandbox so far
+    - python sdk 3.4, node one does the same
+    - we connect through Citrix, don't know if that's relevant
+    - fyi I'm behind a corporate proxy
+    - The router is the white one you sent us last year, model HG633
+    - firmware says 2.0.8
+    - serial number on the bottom is SN48820193
+    - For context we sign in through Okta and nothing has been changed on that side for months as far as I know
+    - it's the Outlook add-in I'm talking about
+    - I am using the mobile only, I don't have computer
+    - pixel 8, android 14
+    - on the ipad in reception
+    - it started this morning
+    - since about 9am
+    - began right after your last update
+    - first noticed it on Friday afternoon
+    - it was fine yesterday
+    - been like this for three days
+    - last time it worked was the 12th
+    - It all began when we moved over to the annual plan, although that could be a coincidence
+    - started around the time the clocks went back
+    - from yesterday evening onwards it is coming like this
+    - I think it kicked off after I changed my password
+    - roughly 14:20 UTC was the first failure in our logs
+    - maybe a week now, hard to say exactly
+    - Looking back through my emails the last one that came through properly was on 3 March, so it has been longer than I thought
+    - ever since the power cut
+    - it only began after we added the second location
+    - that was about twenty minutes ago
+    - never had this before today
+    - it's done it since day one, straight out of the box
+    - We had been running it the same way for two years with no trouble until Monday
+    - the timing lines up with our admin renaming the workspace
+    - happened overnight apparently
+    - came on after I installed iOS 18
+    - since 2 days I have this
+    - about one in five tries
+    - its intermittent
+    - comes and goes
+    - mostly in the mornings when everyone logs on
+    - twice today so far
+    - only happened the once
+    - seems totally random, can't find a pattern
+    - I can reproduce it 100% of the time
+    - It's worse in the evenings, from about seven until eleven, and then it seems to settle by itself
+    - every few minutes or so
+    - usually on the first attempt of the day
+    - always at month end
+    - I counted, 14 of the 200 requests failed
+    - each time it lasts around thirty seconds
+    - sometimes it goes through on the third go
+    - tends to be when it rains, oddly
+    - it did it at 10:05, 10:40 and just after noon
+    - just me as far as I know
+    - three of us have it
+    - only the sales team is affected
+    - admins are fine, it's the regular users who get it
+    - I asked around and two people in finance have the same thing
+    - about 40 users in total
+    - it's only the new starters
+    - The Leeds office has it but Manchester doesn't, and they are on the same account with the same settings
+    - my wife's phone does the same
+    - next door are with you too and theirs is ok
+    - one person so far, Priya in HR
+    - the affected user is tom@brightlane.com
+    - a couple of our clients have mentioned it as well
+    - same is happening with my teammate also
+    - nobody else on my team can reproduce it
+    - it affects both of my kids' logins, not the parent one
+    - Turns out it's everyone who was invited after the first of the month, the older accounts are all behaving
+    - guests get it, members don't
+    - my manager tried from her account and got the same result
+    - just the part timers
+    - I click export, pick CSV, and then it just sits there
+    - "steps: open reports, choose last quarter, hit run"
+    - it happens right after I press save
+    - I get as far as the payment step
+    - to reproduce, drag any shift to the next day and refresh
+    - I go to settings, then billing, then invoices and that is where it stops
+    - happens when I tap the notification
+    - First I select the contact, after that I choose merge, and on the confirmation screen it throws me back to the list
+    - I was uploading a photo at the time
+    - all I did was change the date filter
+    - it gets to 99% and stops
+    - the trigger seems to be switching tabs halfway through
+    - I put in the code, it thinks for a bit, then back to the start
+    - we call the endpoint with a page size of 100 and the second page is where it dies
+    - I was trying to delete an old draft when it did it
+    - it's after the security question, not before
+    - i scan the card at the gate and it flashes red
+    - I pick the seats, enter the passenger names, and it's on the very last page that it falls over
+    - the error says something went wrong
+    - "exact message: Request failed with status code 500"
+    - error code is E1043
+    - it says access denied
+    - getting a 403 back
+    - the popup reads "unable to complete your request, try again later"
+    - no error message at all
+    - "console shows TypeError: cannot read properties of undefined"
+    - there's a red banner but it disappears too fast to read
+    - response body is just invalid_grant
+    - It is showing session expired
+    - the request id is req_8f3a92c1
+    - "here's the trace id: 7bc1-44de-90aa"
+    - logs say connection reset by peer
+    - Underneath it there's some small print telling me to contact my administrator, but I am the administrator
+    - the display shows F21 and beeps
+    - the card machine said declined, code 05
+    - the wording is "this link is no longer valid"
+    - ERR_TOO_MANY_REDIRECTS is what chrome gives
+    - the bounce says mailbox unavailable
+    - network tab has a 504 after exactly 60 seconds
+    - message is in German, it says Zugriff verweigert
+    - now the message is different, it says timeout
+    - it just spins
+    - it goes white and nothing else
+    - it freezes then closes itself
+    - it's greyed out
+    - it downloads but there's nothing in it
+    - the headers are there, just no rows under them
+    - it looks like it saved but when I come back it's gone
+    - it's out by exactly one hour
+    - they do arrive eventually, about forty minutes late
+    - it flickers and jumps back to the top
+    - it makes a clicking noise too
+    - the light on it is blinking orange
+    - It gets really hot on the left side and then switches off, even with the battery more than half full
+    - it loads halfway
+    - they show up twice, one under the other
+    - it lets me type but not send
+    - the rest of the page is fine
+    - everything else works normally
+    - only the big ones fail, small files go through
+    - it's ok as PDF, just not as Excel
+    - works on wifi but not on mobile data
+    - doesn't happen in incognito
+    - same thing in a private window
+    - it's just the recurring ones
+    - Seems limited to names with an accent in them, like José or Zoë, the others all come across correctly
+    - only when the range is over 90 days
+    - it does it on both of our accounts
+    - one direction is fine, it's coming back from Google that it doesn't
+    - I can hear them but they can't hear me
+    - upstairs is worse than downstairs
+    - the totals are right, it's the breakdown that's off
+    - it should say 320 and it says 290
+    - I'd expect it to go to the owner but it goes to whoever edited last
+    - the file is about 45MB
+    - there's around 12,000 rows in it
+    - order number is 884213
+    - "order #55120"
+    - it's invoice INV-20931
+    - booking ref XK7P2Q
+    - the tracking number is JD0146000031
+    - my account number is 40028817
+    - membership no. 77104
+    - policy number PL-339021 in case you need it
+    - workspace is called northwind-ops
+    - our subdomain is harbourdental
+    - the report in question is Weekly Pipeline by Owner
+    - It's the one named Q3 forecast, in the shared folder
+    - card ending 4417
+    - the amount was £64.99
+    - "$120 on the 3rd and $120 on the 4th"
+    - it came out on 15 June
+    - I paid with PayPal
+    - paid by UPI, the transaction ID is 40291177
+    - On the statement it appears as ACME SUBS LONDON, with yesterday's date next to it
+    - the difference comes to 18 euros
+    - both are showing as posted, not pending
+    - one of them is still pending at the bank
+    - it was the company amex
+    - the quote we had was for 25 seats
+    - I used code SPRING20 at checkout
+    - the return was dropped at the post office on the 9th, I have the receipt
+    - the refund reference they gave me was RF88201
+    - that charge was on the joint account
+    - it's the March one, February was correct
+    - I ordered it on the 2nd and it was due on the 6th
+    - it was the blue one in a medium
+    - two of the five items
+    - the outer box looked fine
+    - courier was DPD
+    - The photo the driver took shows a green door, and ours is black, so it's not our house
+    - it was supposed to go to 14 Mill Lane
+    - flight was BA2490 out of Gatwick
+    - we were in room 312, checked out Sunday
+    - the appointment was with Dr Shah at 4.15
+    - it's the Camden branch
+    - meter reading that day was 45821
+    - the line concerned is the one ending 0932
+    - my son is in year 8, class 8B
+    - it was the 6pm spin class
+    - the ATM was the one outside the station
+    - Please find the details, employee ID 2291, pay period 1 to 15 August
+    - the ones affected are 1041, 1042 and 1047
+    - this is the link to it https://app.example.com/boards/2291
+    - the order was placed under my maiden name, Clarke
+    - I checked out as a guest
+    - bought it from your Amazon store in May
+    - already cleared cache and cookies
+    - I'd already restarted before I messaged you
+    - checked spam, nothing there
+    - I tried two browsers before getting in touch
+    - for the record I reinstalled it last night
+    - no ad blocker or extensions on this machine
+    - VPN is off
+    - our IT guy has ruled out the firewall
+    - I've double checked the permissions and they look right
+    - To save you asking, I have logged out and in, rebooted, and tested it on a second laptop
+    - bank says there's no block on their end
+    - asked the neighbours and looked behind the bins
+    - we haven't changed any settings
+    - the API key is valid, it works for other calls
+    - there's plenty of storage left
+    - caps lock isn't on, I checked
+    - swapped the cable to rule that out
+    - your status page was all green when I looked
+    - I have already done the needful from my side like updating the app
+    - it isn't in the trash or the archive, I looked in both
+    - notifications are definitely allowed in the phone settings
+    - We whitelisted your domain ages ago and our mail logs show no attempt from you at all
+    - batteries are brand new
+    - there's enough money in the account
+    - haven't tried another device, I only have this one
+    - the same payload works from Postman
+    - sorry I meant Wednesday
+    - correction, it's 4471 not 4417
+    - oops typo, should be 2024
+    - actually it's Firefox, not Chrome
+    - I said export but I meant import
+    - make that five people
+    - ignore the first number, the right one is 90233
+    - to be clear it's the invoice PDF, not the email it comes with
+    - my bad, it was the debit card
+    - I got the time wrong earlier, it was closer to half past two
+    - When I said everyone I really meant everyone on my team, I can't speak for the other departments
+    - "*staging not prod"
+    - scratch that, it does it on desktop as well
+    - just to clarify, I can open it, I just can't edit it
+    - that's in Australian dollars btw
+    - those times are Eastern
+    - sorry for my english, I want to say the second page
+    - screenshot attached
+    - here's a pic of what I see
+    - I've got a screen recording if that helps
+    - see the attached log
+    - sending a photo of the damage now
+    - I can share the HAR file if your engineers want it
+    - attaching my bank statement with the two lines highlighted
+    - PFA the screenshot for your reference
+    - In the video you can see it at around the 20 second mark, just after I click on the calendar
+    - pasted the output below
+    - I circled the bit that's wrong
+    - happy to send over the original spreadsheet
+    - cant upload the image here but its basically a grey box
+    - I've forwarded the email to your support inbox too
+    - best to reach me by email
+    - I'm around until 5 today
+    - you can get me on 07700 900412 after lunch
+    - I'm in Singapore time so mornings are best
+    - please cc anna@fernhill.co on any replies
+    - I'm off tomorrow, so send updates to Mark
+    - text is better as I'm on shift
+    - I'll be travelling from Thursday with patchy signal, so if you need anything my colleague Sam knows the whole story
+    - for this one reply to my work address
+    - someone is home all day if an engineer has to come
+    - don't ring before 10, I work nights
+    - keep me posted in this thread
+    - our technical contact for this is Wei
+    - not urgent, just so you know
+    - whenever you get a chance is fine
+    - it can wait till next week
+    - low priority for us tbh
+    - we've got a workaround for now so no panic
+    - It's more of a niggle than a blocker, we can type them in by hand in the meantime
+    - not the end of the world
+    - please keep it open
+    - don't close the ticket yet
+    - leave it open until I've seen tomorrow's run
+    - I'd like this to stay open till the money is actually in my account
+    - kindly do not close until I confirm
+    - add that to the ticket please
+    - can you note that it's on Safari too
+    - pls put on the ticket that we use SSO
+    - could you pass that on to whoever is looking at it
+    - please mention to the team that it only affects the night shift
+    - one more detail for the engineers, the account was migrated from the old system
+    - forgot to say, it's a shared mailbox
+    - worth adding that we have two calendars connected
+    - Not sure it's related but we changed our domain name a few days before it began
+    - in case it helps I have the owner role
+    - you have my permission to log in as me and look
+    - feel free to test on the dummy record I made
+    - macOS Sonoma 14.3
+    - chromebook, school issued
+    - Windows 10 pc
+    - both web and mobile
+    - through the Teams tab
+    - on the smart tv app, an LG
+    - we're running 8.2 on Postgres 15 in docker
+    - my phone is a Redmi and the app was updated from Play Store last week
+    - The tills are on the older software because head office hasn't rolled out the new one to us yet
+    - it's an eSIM
+    - I'm roaming in Spain at the moment
+    - I was on hotel wifi when it happened
+    - api version pinned to 2023-10
+    - wordpress 6.4 with your plugin
+    - The Salesforce org it connects to is Enterprise edition with a fair few custom fields
+    - I use a screen reader, NVDA
+    - dark mode is on, dunno if that makes a difference
+    - language is set to French
+    - its the gen 2 model
+    - I open them in Excel 2016
+    - region is us-east-1
+    - we have a combi boiler and the thermostat's in the hall
+    - around lunchtime
+    - since the weekend
+    - yesterday, 6ish
+    - right after the renewal
+    - a fortnight give or take
+    - It began the same day the engineer came to do the flat downstairs
+    - nothing has come through since the 28th
+    - the gap runs from Tuesday midnight to Wednesday about noon
+    - I only spotted it today but it could have been going on for a while
+    - Our monitoring picked it up at 02:13 and the rate has stayed about level from then on
+    - it coincided with us rotating the secret
+    - it has been so since I have the new phone
+    - we did a bulk import just before
+    - the last good backup is dated Sunday
+    - was ok during the trial
+    - started with the redesign
+    - pretty much daily
+    - every single order
+    - on and off all day
+    - roughly half of them
+    - three times out of ten maybe
+    - only on Mondays, weirdly
+    - It clears if I refresh but only for that page, the next one does it too
+    - the longer it's open the slower it gets
+    - takes about two minutes where it used to take five seconds
+    - speed test gives 3 down and 0.5 up
+    - it drops for a minute then reconnects by itself
+    - I kept a tally this afternoon and it cut out nine times between one o'clock and five
+    - another one just failed, id 66120
+    - found two more examples, Harris and Okafor
+    - same for my boss
+    - Dan has it too
+    - contractors only
+    - all the iphone users, none of the android ones
+    - the people working from home don't get it
+    - of our 60 staff it's hit maybe eight
+    - it's one particular customer of ours, everyone else receives them
+    - The common factor seems to be that they all belong to more than one team, people in a single team are unaffected
+    - just the ones with hotmail addresses
+    - other parents in the group chat are saying the same
+    - both cards on the account do it
+    - her role is viewer, mine is editor
+    - the person it happened to has since left the company
+    - I logged in on his machine and it was fine there, so it follows the computer
+    - it follows my user whichever pc I sit at
+    - nothing happens when I click it
+    - it kicks me out
+    - it just loops
+    - its all question marks
+    - they're in the wrong order
+    - it shows zero
+    - it's stuck on processing
+    - it still says label created
+    - status on it is awaiting approval
+    - it cuts off the last column
+    - the day and month are swapped in it
+    - it rounds them down instead of up
+    - it comes out sideways when printed
+    - it says sent on my side but she has nothing
+    - I can see it in the list but clicking on it takes me to a different one
+    - The preview looks perfect, it's only once it lands in their inbox that the layout goes funny
+    - it vibrates but there's no sound
+    - the crack is along the bottom edge
+    - it leaks from the seal on the left
+    - smells a bit of burning plastic as well
+    - one of the legs is shorter than the others
+    - the label says large but it's clearly a small
+    - it was soaking wet when I picked it up
+    - what came instead was a phone case
+    - the missing bit is the power adapter
+    - it charges up to 40 and no further
+    - there's a dial tone, just very crackly
+    - hot tap only, cold is ok
+    - it accepts the password, it's the step after
+    - the code comes but by then it has expired
+    - the link in it opens a blank tab
+    - it asks me to verify over and over
+    - it's showing the old price there
+    - when I undo it they all vanish
+    - the number at the top doesn't match the list below it
+    - If I take the filter off they all appear, put it back on and I get none, even ones that obviously match
+    - it is coming blank only
+    - it make the loading and after nothing
+    - dosnt matter which template i pick
+    - happends with any file type
+    - same result whichever card I use
+    - only with attachments
+    - just in week view
+    - landscape is fine, portrait isn't
+    - manual runs succeed, it's the scheduled ones
+    - GET is fine, it's POST that fails
+    - we return a 200 within a second so it isn't our endpoint timing out
+    - the field comes back null rather than missing
+    - the signature header is there but doesn't match what we compute
+    - We're sending about 20 requests a minute, which should be nowhere near the limit
+    - cpu sits at 100 while it's doing it
+    - the build log stops at installing dependencies
+    - dns resolves correctly from here
+    - the cert it serves is for the old hostname
+    - the SAML response has the right email in it
+    - it's the overtime line specifically
+    - she worked 38 hours and it has her down for 32
+    - the slot it double booked was Thursday at 11
+    - the deals that went missing were all in the negotiation stage
+    - Google Analytics has 5,400 visits for that day, for comparison
+    - the channel it's meant to post in is private
+    - it's the automation called welcome series
+    - says invalid date on row 17
+    - "it says: quota exceeded"
+    - just "Oops"
+    - code 0x80070005
+    - 502 bad gateway, nginx
+    - something about a token mismatch
+    - it tells me the user already exists
+    - I don't remember the exact words but it was about permissions
+    - "Full text is: We couldn't process this file. Check the format and upload it again. Reference 88A2."
+    - there's a little yellow triangle next to it
+    - hovering over it says sync paused
+    - the text I got said payment unsuccessful
+    - a recorded voice says the number is not recognised
+    - the email was titled urgent account notice and came at 7.42
+    - the sender was billing@acme-secure.net
+    - I didn't click anything in it
+    - the login it flagged was from Brazil and I'm in Ohio
+    - I've frozen the card in the meantime
+    - I changed my password straight away as a precaution
+    - we've revoked that key already
+    - the name I could see on it was a company called Delta Freight
+    - our security team has the logs from that window if you need them
+    - ref 7731-AB
+    - PO 45009
+    - it was 49 dollars
+    - "₹2,499 to be exact"
+    - visa, not the mastercard
+    - by direct debit
+    - dated 1st Feb
+    - normally it's 30 a month and this one was 47
+    - the extra line on it is labelled service adjustment
+    - that figure includes VAT
+    - I cancelled on the 20th and have the confirmation email
+    - we had 12 users at the time, we'd removed three the month before
+    - the two receipts have different numbers, 5521 and 5522
+    - The lady I spoke to in January was called Karen and she said it would be fixed at that rate for 18 months
+    - half was on a gift card and the rest on my debit card
+    - the card it went on has since expired
+    - nobody else has access to that card
+    - we're on the Business plan, billed yearly
+    - it's under the company name, Oakridge Ltd
+    - the email on the order is my husband's
+    - postcode is LS6 2AB
+    - zip 94107, apartment 4
+    - buzzer is broken so the driver would need to knock
+    - I was in all day
+    - I paid extra for next day on that one
+    - last scan was at the Birmingham depot on Saturday
+    - I still have all the packaging
+    - it's only been used twice
+    - it was a click and collect
+    - bag tag is LH448120, black hard case with a red strap
+    - it's the return leg, outbound was fine
+    - PNR 4421890034, two adults and one child
+    - we booked through an agent
+    - it's for my mother, I manage it for her
+    - the prescription was sent over on Monday to the pharmacy on High Street
+    - the blood test was done on the 8th
+    - I froze the membership in April, at the front desk
+    - it's for the autumn term fees
+    - The transfer was for 850, sent Friday about 4pm to a savings account in my own name at another bank
+    - that bill was estimated, the real reading is lower
+    - we moved in on the 1st of October
+    - the old provider was Vodafone
+    - data roaming is switched on
+    - I took the sim out and put it in another phone to compare
+    - did a factory reset last week, before contacting you
+    - filters are all cleared, I made sure
+    - timezone on my profile is correct
+    - I've been through your troubleshooting guide already so you can skip those bits
+    - Before writing I disconnected and reconnected the integration, so that part's been covered
+    - we ruled out the antivirus
+    - internet is fine otherwise
+    - other sites load ok
+    - checked with our admin and she didn't delete anything
+    - audit log shows no changes that day
+    - I compared it against the raw data by hand
+    - I used your sample template for it
+    - it's saved as UTF-8
+    - I'm copying and pasting it so it's not a typo
+    - fuse box looks normal
+    - rang the depot myself and they have no record
+    - I haven't touched it since, in case you need to see it as it is
+    - sorry, 15th not 5th
+    - wrong screenshot, here's the right one
+    - I mean the customer portal
+    - "*invoice 3302"
+    - autocorrect, that should read Xero
+    - not the admin account, my personal one
+    - I misread it, the amount is 86 not 68
+    - apologies, I gave you last month's order number, this one's 771902
+    - What I meant by slow is that it takes about a minute, it does get there in the end
+    - by down I mean just that one dashboard
+    - small correction, she's on a Mac
+    - I told you it began today but my colleague says she saw it last week
+    - actually it's two parcels, not one
+    - photo below
+    - here's the receipt
+    - made you a quick loom https://loom.example.com/share/a81f
+    - first image is before, second is after
+    - I've blurred out the client names in it
+    - here is the curl command we're using
+    - crash report is attached
+    - I sent diagnostics from inside the app just now
+    - I've put the good file and the bad file in a shared folder so your team can compare the two
+    - didn't manage to grab a screenshot, will do next time it happens
+    - email's fine for updates
+    - afternoons suit me best
+    - I'm on PST
+    - whatsapp me on this same number when there's news
+    - I am available 10 to 6 IST
+    - loop in it@castlegate.org as well please
+    - I can't get into that inbox right now so use j.moore@gmail.com for this ticket
+    - Our office is shut on Friday, so anything sent then won't be seen until Monday morning
+    - I'm hard of hearing so written replies please
+    - ask for Denise on extension 204
+    - just drop me a line once it's sorted
+    - let me know what you find
+    - take your time with it
+    - no hurry on this one
+    - nothing urgent, payroll isn't until the 28th
+    - normal priority is fine
+    - we don't need that report till next month anyway
+    - no need to escalate, it's only cosmetic
+    - I can live with it for a few days
+    - We're using the web version for the time being, so nobody is actually stuck
+    - keep the case open pls
+    - no don't close it
+    - hold off on closing, I want to watch it for a couple of days
+    - please don't mark it resolved just yet
+    - I'd rather it stayed open until the rest of the team has checked
+    - stick that in the notes
+    - for the ticket, it's build 4410
+    - please attach this to my case
+    - make sure they know it's the live account
+    - can you add that I've already been sent one replacement
+    - update the ticket to say it's both printers
+    - tell them it's the side entrance
+    - Could you include in the report that it happens whether or not the box is ticked, I think that's important
+    - also it's only on the second monitor
+    - oh and it does it offline too
+    - another thing I noticed is it's always the last row
+    - btw the same setup works in our other workspace
+    - a bit more info, the events were all created by an assistant on someone else's behalf
+    - Just to add, the account is a few years old and was originally set up by a person who no longer works here
+    - my guess is it's to do with the leap year
+    - might be a caching thing, it's right for a second and then flips
+    - I suspect the apostrophe in her surname
+    - we use it for the weekly board pack
+    - what I was trying to do was copy last week's rota
+    - yes, every browser
+    - no, nothing changed on our side
+    - yep that's the one, the monthly summary
+    - nope, no warning beforehand
+    - yes I'm the account holder
+    - no it's a work laptop
+    - wired, not wireless
+    - about 300 contacts
+    - on the checkout page
+    - in the left sidebar
+    - the second tab
+    - under Payroll then History
+    - both of them do it
+    - same on my phone
+    - even with a tiny file
+    - even when logged out
+    - only after it's been idle
+    - Opera GX
+    - v11.0.2 beta
+    - teh one from last tuesday
+    - its teh same on 4g
+    - abt 10 ppl affected rn
+    - idk when exactly, sometime last wk
+    - I had a look on my home computer last night out of curiosity and it behaves exactly the same way there as it does at work
+    - If I create a brand new one from scratch it's fine, it's only the ones that were duplicated from the template that have it
+    - We narrowed it down a bit, it needs a discount and a partial payment on the same invoice, either one alone is ok
+    - The first batch of fifty went out normally, then there was a pause, and the remainder are sitting there marked as queued
+    - Our developer had a look and says the request leaves our server correctly but the reply comes back with an empty body
+    - I was halfway through filling it in when the phone rang, and when I came back ten minutes later that's when I saw it
+    - Actually I have observed that it is happening only when I am connected to office network, from home it is not there
+    - The man at the counter scanned it twice because the first time it didn't beep, which may be where the second one came from
+    - It was left in the porch some time between two and four, going by the doorbell camera, and the corner was already crushed
+    - On the organiser's calendar it has the new time, but the attendees all have the original one, and none of them got an email
+    - We have three sites on the same hosting plan and it's only the shop one doing it, the two blogs are fine
+    - I should say that I'm not very technical, my grandson set it up for me at Christmas and I haven't altered anything
+    - For what it's worth the figures agree up to the end of June, and they drift apart from the first week of July
+    - When she signs in it shows her name in the corner for a split second and then goes back to the front page
+    - Each of them had a pay rise partway through the period, which is the only thing I can see that they've got in common
+    - In my country we write the decimal with comma, maybe this is the reason, because with the point it is accepting
+    - The technician who came last time replaced the socket and said the fault might be in the cabinet up the road
+    - I got a confirmation on screen with a reference number but closed the window before writing it down, it started with a K
+    - It's fine while the app is open in front of me, it's once the screen locks that they stop coming
+    - Of the four columns we mapped, name and email came over, whereas phone and company are empty for every record
+    - We retried with the same idempotency key and got a different error the second time, both responses are in the attached file
+    - The receptionist could see it on her screen when I went in, so it does exist, it just isn't on mine
+    - I tested with a fresh user that has no groups or custom roles and it happens for that one too
+    - The money left my account at 11:52 and the page timed out about a minute after, so I never saw a confirmation
+    - Last month's run took eleven minutes and this one had been going for three hours when I stopped it
+    - it's a listed building with thick walls and the hub is at the front, the room where it cuts out is at the back
+    - Both my daughters are on the same parent account, and the payment I made for the younger one has gone against the older one
+    - There were two of us editing at the same moment, me and a colleague in Dublin, and it's her changes that were kept
+    - We did have a card expire in between, and I put the new one on the same day I got the reminder
+    - it doesnt do it straight away, you have to scroll down a good bit first and then it starts jumping about
+    - The alert was set for anything over 500 and the value hit 740 on Tuesday, so it definitely should have fired
+    - I've left one of the broken ones in place, it's called TEST DO NOT DELETE, so your people can see for themselves
+    - They were all sent from our own domain, and the ones that bounced were going to the same hospital trust
+    - I wear it in the pool most days, but it's sold as waterproof and it's never been deeper than a couple of metres
+    - The connecting flight was the one that got moved, by about five hours, and the first leg stayed as it was
+    - Our accountant is the one who spotted it while reconciling, she says it's three entries, all from the same week
+    - Sir the amount got debited from my SBI account on 14th itself and I received the SMS also
+    - We enforce two factor for everybody, and she uses the authenticator app rather than text messages
+    - The widget is embedded in an iframe on our Squarespace site, and if you open the direct link it's fine
+    - One thing I left out is that we merged two accounts back in the spring, and this user existed in both
+    - My usual usage is about 200 units a month and we were away for two weeks of that period
+    - it was the instructor who told me, at the door, and there were about six others turned away as well
+    - The old address is still printed in the footer, while the top of the document has the new one
+    - After the spinner there is a short flash of the correct chart and then it is replaced by the no data picture
+    - I've timed it on three different connections and it's between forty and fifty seconds on each of them
+    - I took it into your shop on Saturday and the lad there got the same thing on their demo phone
+    - The rule is meant to assign by territory, and the ones it's getting wrong all have the country field left empty
+    - We deploy from GitHub on every merge, and the commit where it first went red only touched a readme
+    - the seal was intact when it came so I don't think anyone had been in it, it just wasn't packed
+    - It lets me pick any date up to the end of this month, and everything after that is crossed out
+    - I originally signed up with the Google button and never made a password, in case that has something to do with it
+    - Two of our drivers have it on their handsets, both of them on rural routes where the signal comes and goes
+    - the subject line comes through ok, it's the body that has the curly brackets where the first name should be
+    - That ticket was for the Saturday matinee, row F, seats 11 and 12, bought on the presale
+  question:
+    - If it turns out the mistake was on your side, will you be contacting the people who got the wrong email or do we?
+    - I don't want to make things worse, so should I leave the stuck import alone or is it ok to cancel it?
+    - Is there any chance the orders that came in during that hour are sitting somewhere and can still be processed?
+    - Do you know yet if it was only our account or whether it was part of something bigger on your platform?
+    - since the second payment was an error, will it come back to my card or just sit as a credit
+    - Would it be safer for us to run payroll by hand this once, or are you confident the numbers underneath are right?
+    - has the engineer said what they think is behind it
+    - are the ones I already sent out wrong as well?
+    - does this count as a breach that we'd have to report
+    - will my warranty still be good after this repair
+    - could the storm last night be the reason for it?
+    - am I going to lose my streak and points over this
+    - is it worth me going into a branch about it
+    - can the bank reverse it or is it too late for that?
+    - is this a known issue
+    - known bug?
+    - is anyone else seeing this?
+    - have other customers reported the same thing
+    - is it just us?
+    - have you come across this before
+    - is it on your end or mine
+    - did I do something wrong?
+    - could it be something we changed
+    - any idea what's causing it?
+    - why would it suddenly do that
+    - what went wrong exactly
+    - do you know the root cause yet
+    - could this be related to last night's release?
+    - is it because of my VPN do you think
+    - might our firewall have something to do with it
+    - Is this connected to the problem we had with the export last month, or is it something new?
+    - how did this even happen
+    - can your team reproduce it?
+    - do you see anything in the logs on your side
+    - does it look wrong to you too?
+    - what does that error actually mean
+    - is it supposed to do that?
+    - is it serious
+    - should I be worried?
+    - can it be fixed
+    - is it an easy fix do you reckon
+    - any workaround?
+    - is there anything we can do in the meantime
+    - what do I do until it's fixed?
+    - is there another way to get the report out while this is broken
+    - any temporary solution is there?
+    - how are we meant to take bookings meanwhile
+    - While your engineers look into it, is there some way for us to get at those invoices by hand?
+    - could you run it from your side and send me the file?
+    - can we roll back to the old version until then
+    - would using a different browser get round it for now
+    - should I reinstall?
+    - should I try again or leave it
+    - is it worth resetting my password or will that make it worse
+    - do you think a factory reset would help
+    - shall I disconnect the integration for now?
+    - is it safe to keep using it
+    - ok to carry on working in it while you investigate?
+    - should we stop the sync until you've looked
+    - if I retry will it create duplicates
+    - Would it mess up your investigation if I deleted the broken one and made it again from scratch?
+    - should I tell my team to stay out of it?
+    - do we need to warn our customers
+    - what should I tell my client in the meantime?
+    - am I better off just placing a new order
+    - should I pay the invoice anyway or wait for the corrected one?
+    - do I need to tell my bank
+    - should I block my card?
+    - would you advise changing all our passwords after this
+    - did we lose data?
+    - is my work gone
+    - are the missing records recoverable
+    - can you get them back?
+    - is our data safe
+    - please tell me you have a backup of those
+    - will the missed emails go out once it's fixed
+    - will the gap in the charts be backfilled?
+    - Once this is sorted will the failed webhooks be resent automatically, or do we have to replay them ourselves?
+    - will I have to enter it all again
+    - are we going to need to redo the import afterwards?
+    - will my settings survive the fix
+    - did any of them actually get sent?
+    - so did my payment go through or not
+    - does that mean my booking didn't happen?
+    - is my appointment still valid despite this
+    - will I get the money back?
+    - will the extra one drop off by itself
+    - am I going to be charged again next month because of this
+    - will you cover the overdraft fee this caused?
+    - do we get a credit for the time it was down
+    - will I be compensated for this
+    - are we still paying while it doesn't work?
+    - I won't get a late fee over this will I
+    - Is this going to show up on my credit file, given the missed payment wasn't my fault?
+    - will my account get suspended while this is being looked at
+    - will I be cut off in the meantime?
+    - does this affect anything else
+    - could other reports be wrong too?
+    - how far back does the error go
+    - can you tell how many of our users were hit?
+    - is payroll going to be affected by this
+    - will staff still get paid correctly despite it?
+    - can our customers see the error as well
+    - did anyone else get to see my details?
+    - do you know what they accessed
+    - can you tell who deleted them
+    - Can I trust the numbers from before Tuesday, or should I assume the whole month is off?
+    - will it happen again?
+    - how do we stop this happening in future
+    - is there something I should do differently to avoid it
+    - will we get a post mortem on this?
+    - could we have a written explanation for our auditors once you know the cause
+    - will the fix need any downtime
+    - will I need to update the app to get the fix?
+    - might it sort itself out
+    - is it lost then?
+    - do you think it's been stolen
+    - so where did the driver actually leave it?
+    - will you send a replacement
+    - do I have to send the broken one back?
+    - can I keep the wrong item
+    - should I hang on to the box for now?
+    - is this damage something you'd repair or swap
+    - what if it turns up after you've sent another
+    - If the original does arrive at some point, should I refuse it at the door or take it in?
+    - will an engineer need to come out for this?
+    - is the fault in my house or out in the street
+    - could I borrow one while mine's being looked at
+    - would a new sim fix it?
+    - is my router just dying
+    - can I still get into the gym while my card's playing up?
+    - will I lose my slot because of this
+    - do I still have a seat on the flight?
+    - should I just turn up anyway
+    - will my daughter be marked late for the homework, seeing as it wouldn't upload?
+    - is it dangerous to leave it plugged in like that
+    - what is the reason of this problem
+    - why it is happening only with me?
+    - kindly advise whether I should do the payment once more
+    - it is possible that I lost all my files?
+    - any1 else getting this or jus me
+    - is this a bug or am I being thick
+    - whose fault is it, yours or the courier's?
+    - has something changed on your side recently
+    - were you aware of it already?
+    - why weren't we notified when it failed
+    - how come it worked last week then
+    - why only some of them and not all?
+    - Is it possible we've hit some kind of limit without realising, and that's what is behind it?
+    - does the size of our account have anything to do with it
+    - would upgrading make it go away or is that unrelated
+    - could our admin have caused it by accident?
+    - I'm wondering whether it's a problem with Google rather than with you
+    - just want to know if the stuff I typed was saved anywhere
+    - curious whether this is affecting all your EU customers
+    - My main worry is whether the clients got those reminders twice, are you able to tell from your end?
+    - Do you think it's wise to hold tonight's campaign until we know more, or is it fine to send?
+    - If I correct the figures manually now, will they get overwritten when your fix goes in?
+    - can the trial be extended to make up for the days we've lost to this?
+    - is there a plan B if they can't fix it
+  raise:
+    - When I reported it only one person was stuck, but it's now the whole warehouse, so please treat it as critical
+    - I have a room full of trainees arriving at half one and nothing to show them, can this be pushed ahead
+    - We complete on the house on Friday and the solicitor needs the funds the day before, so it really must be hurried
+    - Our regulator expects the file by close of business, please make sure the team understands that it cannot slip
+    - could you move this up a level, it's been underrated
+    - the shop opens at eight and we need it by then
+    - I'm stranded at the station so please make it quick
+    - the freezer's defrosting as we speak, this needs to be rushed
+    - please reprioritise, it's stopping all our orders now
+    - honestly it's an emergency at this point, speed it up pls
+    - we've only got until tonight, please act fast
+    - can you bump this up
+    - please make it high priority
+    - mark it urgent
+    - this is urgent now
+    - raise the priority please
+    - make this a P1
+    - needs to be sev 1
+    - can it be expedited?
+    - pls fast track this
+    - bump it
+    - it really can't wait
+    - top priority please
+    - flag it as critical
+    - can you hurry it along
+    - any chance of moving it up the queue?
+    - could this jump the queue, we're really stuck
+    - normal priority isn't going to cut it
+    - this shouldn't be low, change it to high
+    - I don't think medium reflects how bad this is for us
+    - please up the severity on my ticket
+    - set the ticket to urgent pls
+    - put a rush on it
+    - kindly treat this as most urgent
+    - please do the needful on priority basis
+    - request you to expedite the same at the earliest
+    - is very urgent for us, please make more fast
+    - plz prioritise
+    - its urgnet
+    - we need it today
+    - need this sorted within the hour
+    - has to be fixed by 5
+    - tomorrow is too late
+    - we can't wait until Monday for this
+    - two days is too long, we need it quicker
+    - time is running out here
+    - the deadline's in an hour
+    - it's now blocking us completely
+    - this has turned into a showstopper
+    - it's become a lot more pressing since I wrote
+    - I said no rush earlier but that's changed
+    - I know I told you it could wait, but my director now wants the numbers this afternoon, so please push it up
+    - scrap what I said about not urgent
+    - things have got worse, please treat it as an emergency
+    - we're losing sales every minute this goes on
+    - it's costing us real money now, please speed it up
+    - customers are starting to complain so it needs to go to the top
+    - my whole team is sat idle until it's fixed, please prioritise
+    - payroll cutoff is at noon and we have to have it by then
+    - 200 people won't be paid tomorrow unless this is fixed today
+    - I've got a client demo in 30 minutes and need it working
+    - board meeting is first thing, I must have that export tonight
+    - we go live on Thursday so this is now critical
+    - the auditors arrive tomorrow, can you get it looked at sooner
+    - Our tax filing is due at midnight and there's a penalty if we miss it, so please put this ahead of other things
+    - it's holding up our release
+    - month end close depends on it, please rush
+    - the campaign goes out at 2, it has to work before that
+    - our sale starts tonight, this needs jumping on right now
+    - my CEO is asking, can we get more urgency on it
+    - our biggest account is at risk over this, please raise it
+    - We're an enterprise customer with a four hour SLA, so please reclassify the ticket accordingly
+    - given it's a security matter I'd like it handled as top priority
+    - can you tell the team it's time sensitive
+    - please let them know we're desperate
+    - could you nudge it higher, it's hurting more than I expected
+    - anything you can do to speed this up?
+    - is there a way to get it done faster, we're under real pressure
+    - how do I get this marked as urgent
+    - can the priority be increased
+    - would you mind bumping it to high? sorry to be a pain
+    - I hate to push but we do need this one quickly
+    - I appreciate you're busy, but I'd be very grateful if this could be dealt with ahead of the usual timescale
+    - this needs attention NOW
+    - drop everything and fix it
+    - get a move on, it's an emergency
+    - URGENT PLEASE
+    - I fly tomorrow morning so it has to be today
+    - boarding closes in 40 minutes, please hurry
+    - I'm standing at the hotel desk and need it resolved right away
+    - it's for a wedding on Saturday, please rush it
+    - her birthday is tomorrow, can you prioritise it
+    - my rent goes out tonight and I need that money there, please hurry it up
+    - I've nothing to buy food with until this is sorted, please treat it as urgent
+    - I run out of tablets tomorrow so it can't wait
+    - there's a newborn in the house, we need to be a priority
+    - My father is 88 and his alarm depends on that line, so please move this to the front of the list
+    - I work from home and can't go another day like this, please speed things up
+    - the exam is at nine, he has to be able to get in before then
+    - enrolment shuts today so pls be quick
+    - clinic opens in twenty minutes and we need it by then
+    - there's a queue of people at the till, we need this immediately
+    - the drivers can't leave until it's fixed so every minute counts
+    - we have guests checking in from three, it must be done before
+    - the workaround has stopped being practical, so please bump the priority
+    - It was only a nuisance this morning but now it's stopping us invoicing, so it needs a higher priority
+    - it's spreading to more users, I think this deserves urgent status
+    - upgrade the ticket to critical
+    - escalate the priority on this one
+    - please move it from P3 to P2
+    - high pri pls
+    - this is business critical for us
+    - class it as a blocker
+    - it's way more urgent than you've logged it
+    - I need it looked at before end of day
+    - must be resolved before the weekend
+    - can we get same day on this
+    - sooner would really help, we're up against it
+    - please don't let this sit in the queue, it's important
+    - put it at the top of the pile
+    - The launch has been brought forward to tomorrow, which means we no longer have the week I thought we had
+    - Just heard from finance that the bank file has to go by four, so this has suddenly become an emergency
+    - We'll be in breach of our own contract if it isn't working by morning, please give it everything you can
+    - can u make it quicker its rly important
+    - we need a hotfix, can't wait for the next release
+    - I cannot stress enough how urgent this is
+    - getting critical over here
+    - give this priority please, the client is waiting on the line
+    - the rota has to be published tonight so please push this through
+    - please add an urgent tag to it
+  page:
+    - If I turn that on today, does it go back and apply to everything we've already got or start from now?
+    - The page says some features may be limited in that mode, do you know which ones they're referring to?
+    - would that work the same way for someone who's on two different teams with a different role in each
+    - We pay by bank transfer rather than by card, so does that change any of the steps you just described?
+    - And if I've already thrown away the packaging it came in, is there still a way for me to do that?
+    - Say I did that on the last day of the month, would I be billed for the following one or not?
+    - ok that covers the export side, does it work the same when you're bringing the data back in again
+    - My mum doesn't have an email address, so is there a way she could do all that by post or in person?
+    - It says an administrator has to approve it first, do they get told automatically or do I need to ask them?
+    - Is the limit you mentioned shared between everybody in the company, or does each of us get that much?
+    - Once I've generated that key, can I come back and view it again or is it only shown the one time?
+    - does that waiting period start again if I switch to a different level of cover partway through the year
+    - If only one of us on the booking wants to do that, does it have to be changed for all the passengers?
+    - That sounds like what we need, but would our clients have to do anything at their end for it to work?
+    - I see it lists three ways of paying, is any one of them quicker to clear than the other two?
+    - when it says the data is kept for 90 days, is that from when it was created or from when we delete it
+    - Would I have to go through that whole process again if I got a new phone next year?
+    - Suppose two people do that at the same time, whose version ends up being the one that's kept?
+    - our financial year starts in April, can that be adjusted to match or is it always January to December
+    - Does that guarantee still stand if I fit it myself instead of using one of your installers?
+    - is that before or after tax is taken off the wages
+    - and does the same deadline go for exchanges as well?
+    - can I set that differently for each calendar I have
+    - would that stop the marketing emails too or only the alerts
+    - is the address for that the same as your head office?
+    - do those points run out if I don't use them
+    - can that be backdated to the start of the month
+    - and after the second warning, what happens then?
+    - how long does that take?
+    - and how long does it last
+    - does that expire?
+    - when does it kick in
+    - is that instant
+    - does it take effect straight away or from the next cycle?
+    - is that business days or calendar days
+    - counted from when?
+    - does that include weekends
+    - what happens after that?
+    - and once those 30 days are up?
+    - can that be extended
+    - what if I miss that window
+    - is that from the order date or from when it's delivered?
+    - how often does it do that
+    - can I make it more frequent than that?
+    - which timezone is that in
+    - how much notice do you need for that?
+    - When it says up to five days, is that typical or is it normally quicker in practice?
+    - how far back does that go
+    - how far ahead can I do it?
+    - is that free
+    - does that cost extra?
+    - how much is that then
+    - is that monthly or yearly?
+    - per seat or per account?
+    - is that with or without VAT
+    - what's that in euros?
+    - any fee for doing that
+    - would I be charged straight away for it?
+    - is it prorated
+    - is it cheaper if we pay annually?
+    - do guests count towards that
+    - does that price go up after the first year?
+    - is that refundable
+    - who pays for that, me or you?
+    - would that show on the same invoice
+    - So if we added three more people halfway through the month, how would that be worked out?
+    - is that a one off charge
+    - do charities get a discount on that?
+    - is that on every plan
+    - do I need Pro for that?
+    - is it included in ours
+    - and on the free tier?
+    - what about enterprise
+    - can I try that during the trial?
+    - would we lose that if we downgraded
+    - is that an add-on
+    - We're on one of the older plans that you don't sell any more, would that apply to us as well?
+    - which plan has that?
+    - who can do that
+    - do I have to be an admin for that?
+    - can regular members do it too
+    - what permission does that need?
+    - is that owner only
+    - can I stop other people from doing it?
+    - could my assistant do that on my behalf
+    - does each person have to do that themselves?
+    - can I do it for the whole team at once
+    - does that apply to everyone or only me?
+    - what about external users
+    - and contractors?
+    - will they be notified when I do that
+    - can the others see it?
+    - does the other person need an account for that
+    - will my manager have to approve it?
+    - If the person who originally set it up has left the company, can someone else still do those steps?
+    - would the customer see that on their end
+    - does it work on android?
+    - and on iphone
+    - same steps on a Mac?
+    - can I do that from the app
+    - is it desktop only?
+    - what about in Teams
+    - does that work with Outlook too?
+    - and for Google Calendar?
+    - is there an API for that?
+    - can that be automated
+    - is it the same in the sandbox?
+    - does that go for self hosted as well
+    - do I need to install anything for it?
+    - Most of our staff only have their phones with them, so is all of that doable without a computer?
+    - would that work with Azure AD instead
+    - where do I find that
+    - which menu is that under?
+    - where's that setting exactly
+    - how do I turn that on?
+    - and how do I switch it off again
+    - is it on by default?
+    - ok and then what do I click
+    - what comes after step 3?
+    - do I need to save afterwards
+    - what do I put in that field?
+    - where do I get that code from
+    - which of those two should I pick?
+    - is there a quicker way than that
+    - do I have to do that every time?
+    - does the order of those steps matter
+    - can I skip that part?
+    - is that step mandatory
+    - have you got a link for that?
+    - is there a video of it
+    - can you give me an example of that?
+    - could you go into more detail on the second option
+    - tell me more about that
+    - what does that mean in practice?
+    - what do they mean by workspace there
+    - what counts as active in that case?
+    - what's the difference between the two
+    - In the bit about verifying the domain, is that something I can do or does it need our IT people?
+    - by owner does it mean the person who pays?
+    - how come it has to be done that way?
+    - can that be undone
+    - is that permanent?
+    - can I change it later
+    - what if I change my mind afterwards?
+    - will that delete anything
+    - do I keep my history if I do that?
+    - what happens to the old ones
+    - does it overwrite what's already there?
+    - will that log everybody out
+    - does that affect existing bookings or only new ones?
+    - is it retroactive
+    - will the old link keep working after that?
+    - would that break our integrations
+    - is there any downtime when you do it?
+    - If I follow those steps, will the reports we've already scheduled carry on as they are or need setting up again?
+    - can they be restored after that
+    - is there a limit on that
+    - how many of those can I have?
+    - what's the max
+    - and the minimum?
+    - what happens if we go over it
+    - can that limit be raised?
+    - is that per day or per hour
+    - is that cap per key or for the whole org?
+    - does it reset each month
+    - do unused ones roll over?
+    - do archived ones count
+    - will it warn me before I hit that?
+    - can I do several at once
+    - does that work in bulk?
+    - We have roughly eighty thousand records, is that method still going to be practical at that size?
+    - what format does that come in
+    - can I get it as a PDF instead?
+    - does that include attachments
+    - are comments in there too?
+    - can I choose which columns go in it
+    - where does it get sent?
+    - can it go to more than one email
+    - can that be scheduled?
+    - could I filter that by team
+    - can I customise the wording on it?
+    - can we put our logo on that
+    - is that available in Spanish?
+    - does it sync both ways
+    - is that real time?
+    - does it retry if it fails
+    - what does that return if there's no match?
+    - which scope does that call need
+    - is that header required?
+    - is that encrypted
+    - where is that stored?
+    - does that show up in the audit log
+    - how secure is that option?
+    - can we enforce that for all staff
+    - does that still apply if we use SSO?
+    - what if I've lost the phone it sends the code to
+    - and if that email doesn't come?
+    - can that link be used more than once
+    - what if I don't know the old password for that step?
+    - does that apply in Canada
+    - is it the same in the UK?
+    - what about Northern Ireland
+    - and outside the EU?
+    - is this applicable for India also
+    - does that cover sale items?
+    - even if it's been opened?
+    - what if I don't have the receipt
+    - does it have to be in the original box?
+    - can I do that in store
+    - what if it was a gift?
+    - do I need a printer for that
+    - can someone else collect it for me?
+    - does it need a signature
+    - what if nobody's home?
+    - is that tracked
+    - and for bulky items?
+    - would that go back on my card or as store credit
+    - can I combine that with a voucher?
+    - Does that threshold apply before or after the discount has been taken off the basket?
+    - is the battery covered under that
+    - does that include accidental damage?
+    - would doing that void the warranty
+    - will that wipe my photos?
+    - does that go for the older model too
+    - how long do I hold it down for?
+    - is that each way
+    - per person or per room?
+    - does that apply to children
+    - what about infants?
+    - is that on top of the cabin bag
+    - and if the airline is the one who cancels?
+    - can I do that at the airport instead
+    - does that hold for the basic fare?
+    - is breakfast part of that
+    - If I booked through a third party rather than with you directly, do the same rules apply?
+    - do I need a referral for that
+    - should I fast before it?
+    - what do I need to bring for that
+    - can that be done over the phone?
+    - would insurance cover it
+    - are those hours the same on bank holidays?
+    - and Sundays?
+    - is that at all branches
+    - can I use that at other locations too?
+    - do I still pay while it's frozen
+    - does that need booking in advance?
+    - is there an age limit for it
+    - do siblings get that too?
+    - is that per term
+    - would a driving licence do for that?
+    - does that affect my credit score
+    - is that rate fixed?
+    - same for joint accounts?
+    - does that count cash withdrawals as well
+    - would I keep my number if I did that?
+    - does that restart my contract
+    - is hotspot use included in that?
+    - does someone have to be in for that
+    - what if I'm renting?
+    - is it different with a prepayment meter
+    - does that include the standing charge?
+    - any exceptions to that
+    - is that always the case?
+    - is that still current
+    - is that the only way?
+    - so I can't do it myself?
+    - so basically I'd need two of them?
+    - so that's a no for monthly customers?
+    - meaning it renews automatically?
+    - just to check, that means nothing gets deleted, right
+    - Am I reading that right, that we'd keep access until the end of the period we've paid for?
+    - So in other words I have to remove them first and then invite them again with the new role?
+    - and the other way round?
+    - what if it's the opposite, going from yearly to monthly
+    - what about the rest of them?
+    - and for invoices?
+    - same for refunds?
+    - how about recurring ones
+    - and if there are two admins?
+    - does the same go for deleted tickets
+    - what about part time employees, is it worked out the same?
+    - does that handle overtime too
+    - and if payday falls on a holiday?
+    - will it pick up custom fields as well
+    - does that merge the duplicates or just flag them?
+    - can invitees override that
+    - does that buffer go before or after the meeting?
+    - are bots filtered out of that number
+    - is that unique visitors or total?
+    - does that cover subdomains
+    - would the certificate renew by itself that way?
+    - can I mute just some of those
+    - do urgent ones get through anyway?
+    - hw long dose that take
+    - is tht free
+    - n how do i undo it
+    - can u do that on ipad
+    - for this I must pay something?
+    - it is possible also from the telephone?
+    - how much time it will take for the same
+    - any documents are required for that?
+    - whether this can be done online also
+    - and this is valid for how many persons?
+    - That makes sense for a single location, but how would it work for us with four branches sharing one account?
+    - It mentions a grace period near the end, how long is that and does everything keep working during it?
+    - You said it can be shared by link, does that mean anybody who gets hold of the link could open it?
+    - ok but if I do that halfway through a pay run, does it change the current one or only the next
+    - I'd like to do that but not until January, can it be set up now to start on a later date?
+    - Before I go ahead with that, is there a way to preview what it's going to change?
+    - the article talks about a verification step, roughly how long should I allow for that
+    - If we switch that on for one department as a test, can we leave everybody else as they are?
+    - would that still be true if I'd already used part of it
+    - Of the options listed there, which would you suggest for a small team of five or so?
+    - Is that something I can sort out on my own, or does your team have to enable it first?
+    - what happens to anything that's still pending at the point I do that
+    - When they get that invitation, how long have they got to accept before I need to send another?
+    - I'm going to be abroad for most of that period, does that make any difference to it?
+    - does it matter which card I used originally for that
+    - wondering if that also covers people who joined before the policy changed
+    - I assume that needs the latest version?
+    - presumably that's only for new customers
+    - and there's no way round that?
+    - what would I need to have ready before starting that
+    - will I get a confirmation once I've done it?
+    - how can I tell if that's already enabled for us
+    - how would I know it worked?
+    - who do I send that form to
+    - can I pause it rather than stop it altogether?
+    - is there a penalty for doing it early
+    - can those be transferred to someone else?
+  unhelpful:
+    - I followed the link and it's all about setting up a new account, when I've had mine for years and only want to edit it
+    - The article assumes I can see a Billing section, and on my account there's only Profile and Notifications
+    - That tells me what the feature is, which I knew, and not a word on where to actually switch it on
+    - you've picked up on the word charge but I meant charging the battery
+    - that link is for teachers and I'm a parent
+    - the answer you pasted is for some other question
+    - that's not what I meant
+    - not what I was asking
+    - that doesn't answer my question
+    - wrong article
+    - that's the wrong link
+    - not relevant
+    - no, not that
+    - nope that's something else
+    - that's not it
+    - you misunderstood me
+    - you've got the wrong end of the stick
+    - I think you misread my question
+    - did you even read what I wrote?
+    - that has nothing to do with it
+    - how is that related to what I asked
+    - way off
+    - not even close
+    - close but not quite what I'm after
+    - not really what I need
+    - that page is no use to me
+    - this doc doesn't help
+    - useless answer
+    - unhelpful
+    - I've already read that page
+    - yes I saw that article, it doesn't cover my case
+    - that's the page I just came from
+    - you already sent me that
+    - same article again
+    - I went through that guide before coming here and it doesn't say anything about what I'm asking
+    - I know that already
+    - I know how to do that bit, my question was different
+    - that's too generic
+    - bit vague
+    - I need something more specific than that
+    - that only answers half of it
+    - you skipped the second part of my question
+    - it doesn't say how though
+    - there's nothing in there about pricing
+    - it doesn't mention admins anywhere
+    - I read it twice and the answer isn't in it
+    - none of those match
+    - neither of these is what I want
+    - that's about importing, I asked about exporting
+    - I asked about invoices, not receipts
+    - that's for the password, I was asking about the username
+    - no I meant deleting one user, that page is about the whole account
+    - that's the returns policy, my question was on delivery
+    - those are the iPhone instructions and I said Android
+    - that's for personal accounts, ours is business
+    - this is about the old model
+    - that article is for US customers so it doesn't apply to me
+    - That explains how to create a report, whereas what I wanted to know was how to share one
+    - You've sent me the page on cancelling, and I never said anything about wanting to cancel
+    - I wasn't asking about refunds
+    - who said anything about security
+    - my question wasn't about the plan
+    - that's for broadband, I'm talking about my mobile
+    - I can't see that option
+    - there's no such button
+    - I don't have that menu
+    - that tab isn't there for me
+    - my screen looks nothing like that
+    - can't find the setting it mentions
+    - It says to click Advanced but there is no Advanced anywhere on my settings page
+    - the steps don't match what I see
+    - I got to step two and the thing it describes doesn't exist
+    - those instructions look out of date
+    - the screenshots in that are from an old version
+    - that guide must be for a different product
+    - no gear icon on mine
+    - I looked where it says and it's not there
+    - that info is wrong
+    - that can't be right, it contradicts your pricing page
+    - I don't understand that answer
+    - that made no sense
+    - I'm none the wiser
+    - that's just confused me more
+    - too technical, I can't follow it
+    - that's a wall of text and no answer
+    - I wanted a yes or no, not an article
+    - stop sending me help pages
+    - don't just quote the FAQ at me
+    - you just matched a keyword
+    - try again, that's not the topic
+    - have you got a different article, this one isn't right
+    - this is not my doubt
+    - my query is something different
+    - sorry but this is not the answer of my question
+    - you don't understand what I ask
+    - thats not wat i askd
+    - rong page
+    - nah not that one
+    - hmm, doesn't really cover it
+    - thanks but that's not what I was looking for
+    - appreciate it, but that's a different feature
+    - Maybe I didn't explain it well, because that answer is about something else entirely
+    - That would be fine if I had a normal booking, but it says nothing about group ones, which is what I asked
+    - The page you quoted is aimed at developers and I'm only trying to do it from the ordinary screen
+    - my situation isn't any of the ones listed there
+    - that just tells me to contact support
+    - still doesn't tell me what I need to know
+    - you're answering a question I didn't ask
+    - missed the point
+    - irrelevant to my case
+  good:
+    - really well looked after
+    - ten out of ten, easy
+    - excellent
+    - very good
+    - good
+    - pretty good overall
+    - brilliant service
+    - 10/10
+    - 9 out of 10
+    - five stars
+    - 5 stars from me
+    - solid 8
+    - A+
+    - top marks
+    - thumbs up
+    - you did great
+    - you guys nailed it
+    - couldn't fault it
+    - no complaints
+    - not bad at all
+    - better than I expected
+    - very satisfied
+    - really happy with the support
+    - quick and painless
+    - fast, friendly and clear
+    - super responsive team
+    - first class
+    - outstanding as always
+    - smooth experience
+    - would recommend
+    - best support I've had in ages
+    - I'd rate it very highly
+    - impressed with how fast that was handled
+    - the agent was patient and knew her stuff
+    - Marcus was fantastic, give him a raise
+    - everything was explained clearly and I never had to chase
+    - didn't have to wait long at all
+    - I was dreading contacting support but it turned out to be really easy from start to finish
+    - Kept me informed the whole way through and did exactly what you said you would, can't ask for more
+    - took a little while but the help itself was excellent
+    - the refund was handled quickly and politely, very good service
+    - wish every company dealt with tickets this well
+    - very nice support, fully satisfied
+    - service was too good, keep it up
+    - I am very content with the attention
+    - gr8 service
+    - excelent
+    - awesome job
+    - fab
+    - all good, well handled
+    - decent, did the job
+    - professional and courteous throughout
+    - positive
+    - lovely people, lovely service
+    - exceeded expectations
+    - couldn't have gone better
+    - honestly flawless
+    - For a Sunday evening I was amazed anyone answered at all, so full marks from me
+    - felt like someone actually listened
+    - happy customer here
+  bad:
+    - poor
+    - terrible
+    - awful service
+    - very bad
+    - not good
+    - not great tbh
+    - rubbish
+    - dreadful
+    - 1/10
+    - 3 out of 10
+    - one star
+    - zero stars if I could
+    - thumbs down
+    - you did badly
+    - F minus
+    - meh
+    - mediocre at best
+    - below average
+    - could have been a lot better
+    - disappointing experience
+    - very dissatisfied
+    - not satisfied with how it was handled
+    - too slow
+    - way too much back and forth
+    - it took a week to get a simple answer
+    - the wait was far too long
+    - had to chase three times
+    - nobody kept me informed
+    - communication was poor throughout
+    - I had to repeat myself to every new person
+    - got passed from one team to another
+    - the agent was rude
+    - felt fobbed off
+    - he was dismissive and didn't listen
+    - copy and paste replies the whole way
+    - the bot was useless and the humans weren't much better
+    - ended up working it out myself, so not well
+    - you got there in the end but it was painful
+    - Friendly enough, but nine days for a password reset is not what I'd call good service
+    - I was promised a call back twice and it never came, so I can't give you a good score
+    - The refund did come eventually but I had to fight for it every step of the way, poor show
+    - worst support I've ever dealt with
+    - wouldn't recommend
+    - unprofessional
+    - sloppy and slow
+    - needs a lot of improvement
+    - worst service, not at all satisfied
+    - very poor response from your team
+    - the attention was very bad and slow
+    - terible
+    - crap honestly
+    - abysmal
+    - negative
+    - you don't want to know
+    - badly, since you ask
+    - low marks from me
+    - fell well short of what I expected
+    - support used to be much better than this
+    - I got three different answers from three people
+    - no apology and no explanation, so a low rating
+    - didn't feel like anyone took it seriously
+    - the whole process was confusing
+    - for a premium plan that level of support was poor
+    - an urgent ticket sat for two days, that says it all
+    - whoever handled it didn't seem to know the product
+    - It felt as though the aim was to get rid of me as fast as possible rather than to help
+    - harder than it needed to be
+    - underwhelming
+    - shocking service from start to finish
+    - two stars and that's generous
+  report:
+    - only premium ones
+    - just the high priority ones
+    - only premium customers
+    - just escalations
+    - by week
+    - by priority
+    - by tier please
+    - per month
+    - per assignee
+    - and by status
+    - now by customer
+    - ok and per day
+    - for last month
+    - for March
+    - for the last 30 days
+    - same for last quarter
+    - same but weekly
+    - the same for standard customers
+    - same thing for this year
+    - without the low ones
+    - excluding resolved
+    - exclude disabled accounts
+    - split by tier
+    - split that by priority
+    - break it down by agent
+    - break that down by tier
+    - can you break those down per customer
+    - as a chart
+    - as a table
+    - as a pie chart
+    - make it monthly
+    - make that weekly
+    - make it the top 5
+    - what about last week
+    - what about premium
+    - how about yesterday
+    - and what about Q2
+    - how about by reason
+    - last month
+    - this week
+    - past year
+    - last 7 days
+    - since January
+    - daily
+    - weekly
+    - monthly
+    - yearly
+    - weekly instead
+    - by month instead
+    - use the median instead
+    - show that per week
+    - group them by platform
+    - why
+    - why?
+    - why is that
+    - why was that
+    - but why the spike
+    - and the month before
+    - only the open ones
+    - top 3 only
+    - all time
+    - compared to last year
+    - now only the unresolved ones
+    - just for enterprise
+    - and in 2025?
+    - ok now for high priority only

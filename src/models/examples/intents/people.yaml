@@ -1,0 +1,598 @@
+# Requests for a person.
+# Model-written, not taken from real customers. docs/answers.md says how to add to them.
+
+human:
+  request:
+    - please arrange a call with your team
+    - I need somebody to ring me about this
+    - kindly have an executive get in touch
+    - nobody is responding to me
+    - I have been waiting and no one has replied
+    - who can I speak with about this
+    - share a number where I can reach you
+    - how can I reach your team directly
+    - I want to discuss this with somebody
+    - you are not getting what I am saying
+    - this is not helping, I need proper support
+    - none of these options is what I need
+    - I want to talk to a human
+    - agent
+    - speak to a person please
+    - get me a manager
+    - can I talk to someone
+    - connect me to a live agent
+    - real person
+    - I need a representative
+    - transfer me to support
+    - please escalate this
+    - can someone call me
+    - how do I contact customer service
+    - I don't want a bot, I want a human
+    - is there a person I can chat with
+    - operator
+    - put me through to your supervisor
+    - human please
+    - let me speak with somebody who can actually help
+    - I'd like a call back
+    - how can I reach your support team
+    - stop the bot and get me a person
+    - I need to speak to a member of staff
+    - hand this over to a human
+    - customer service
+    - can I chat with an advisor
+    - I want to get in touch with an employee
+    - you're useless, give me a real agent
+    - escalate to tier 2
+    - who can I talk to about this
+    - is anyone from the team available to talk
+    - have someone contact me
+    - I'd rather deal with a person
+    - live chat with an agent
+    - I can't get hold of an agent
+    - help me contact an assistant
+    - what number do I call to speak to someone
+    - I need human assistance
+    - talk to support
+    - I want to speak with whoever is in charge
+    - no more automated answers, a person now
+    - could a specialist ring me
+    - direct me to the billing department
+    - I'm not talking to a machine
+    - can a human look at this
+    - get someone to help me
+    - why can't I speak to a person
+    - I would like to be connected with one of your agents
+    - is there any way to speak with an actual human being
+    - can u get me someone real
+    - i wanna talk to ur manager
+    - need to contact a person
+    - how can I talk to an operator
+    - what do I have to do to reach a live person
+    - could you pass me to a colleague
+    - please forward this to someone on your team
+    - I want this escalated to management
+    - take this higher up
+    - I need someone senior to review my case
+    - put a human on
+    - get me out of this chatbot
+    - enough with the bot
+    - I'm done talking to a robot
+    - this bot isn't helping, who else can I talk to
+    - you don't understand me, get someone who does
+    - can somebody phone me on 555-123-4567
+    - please ring me back this afternoon
+    - I'd like to schedule a call with support
+    - can we jump on a call
+    - I want to discuss this over the phone
+    - give me a phone number for customer care
+    - what's the email address of your support team
+    - how do I get hold of customer support
+    - I need to get through to the help desk
+    - contact customer support
+    - contact us
+    - I want to call you
+    - how do I reach you by phone
+    - is there a hotline I can ring
+    - I'd like to email customer assistance
+    - help me get in touch with client services
+    - speak to representative
+    - representative
+    - supervisor
+    - manager please
+    - human
+    - live agent
+    - live support
+    - a person, please
+    - talk to a real human now
+    - I want an actual person not a script
+    - may I have a word with the owner
+    - I'd like to speak to my account manager
+    - can an engineer get in touch with me
+    - loop in a support engineer
+    - connect me with sales
+    - transfer me to the fraud team
+    - I need to talk to somebody about my bill
+    - can I speak to someone about my claim
+    - I want to talk to a person about my order
+    - let me talk to your boss
+    - who is your supervisor, I want to talk to them
+    - are there any humans available
+    - is there a real agent online
+    - can a member of your team take over
+    - hand me off to a teammate
+    - I'd prefer to explain this to a person
+    - I'd feel better speaking with someone directly
+    - would it be possible to chat with one of your staff
+    - I'm trying to reach an agent
+    - I've been trying to speak to someone for days
+    - I need help talking to a human agent
+    - assistance to speak with a person
+    - I don't know how to contact an agent
+    - I do not want automated replies, connect me to staff
+    - not a bot, a person
+    - no, I want a human
+    - no I said agent
+    - just transfer me already
+    - get me a damn human
+    - i need to talk to a fucking person
+    - speek to a humen
+    - tlak to an agnet
+    - can i talk wiht somone
+    - custmer servise please
+    - I want to escalate my ticket
+    - escalate
+    - this needs escalating
+    - escalate ticket 41 to a manager
+    - I want to make a formal complaint to a manager
+    - I want to raise this with your complaints department
+    - I expect a call from someone with authority
+    - someone needs to get back to me today
+    - please have a supervisor reach out
+    - I need a real person to sort this out
+    - can someone from support help me
+    - I need an expert to walk me through it
+    - I want to be put in the queue for an advisor
+    - um yeah hi can i just speak to like a real person
+    - could I be transferred to someone else
+    - is there someone else I can speak with
+    - switch me to a human
+    - bring in a person
+    - I want a person to answer, not AI
+    - can I message an actual employee
+    - I'd like to talk to a banker
+    - patch me through to the front desk
+    - I want a human to review this decision
+    - please get a technician to call
+    - ask one of your people to contact me
+    - I insist on speaking to a team lead
+    - how can I chat with somebody
+    - where can I find a live assistant
+    - I want to reach customer service
+    - open a chat with a support rep
+    - if you can't help then find me someone who can
+    - I'm going round in circles, I need a person
+    - can you ask a human
+    - I'd like to talk this through with a consultant
+    - call me
+    - callback please
+    - I need to speak with you on the phone
+    - is it possible to talk to anyone
+    - can you put me in contact with the right person
+    - route me to a customer care executive
+    - I never get to talk to a real person, connect me
+    - nobody is helping me, I want your manager
+    - send this to a real support person
+    - I want to be contacted by a representative
+    - chat with agent
+    - want to talk with executive
+    - need to speak to someone
+    - connect to customer care
+    - please call
+    - call me back on this number
+    - I want to chat with support
+    - customer care number
+    - contact number please
+    - how to contact you
+    - kindly arrange a call
+    - can I talk to your team
+    - need live chat
+    - support person
+    - talk to someone
+    - anybody real I can talk with
+    - I'd like to speak to an expert
+    - I need to discuss this with somebody
+    - reach a human
+    - connect me
+    - transfer me
+    - someone please contact me
+    - speak with a specialist
+    - get me the help desk
+    - is there a number I can call
+    - I want to talk to the people who run this
+    - somebody give me a call
+    - I want to file a complaint
+    - I want to complain about the poor service
+    - I want to complain
+    - I have a complaint to make
+    - I'd like to lodge a complaint
+    - where do I complain
+    - who do I complain to
+    - I want to register a complaint against your company
+    - how do I make a complaint about your staff
+    - raise a grievance
+    - complaint department
+    - escalate ticket 12
+    - please escalate ticket 77
+    - can you escalate case 208
+    - escalate issue 9 to engineering
+    - ticket 54 needs to be escalated
+    - I'd like ticket 31 escalated
+    - escalate it
+    - escalate this one to a team lead
+    - escalate my case please
+    - escalate to a senior
+    - could this go to a lead
+    - bump ticket 63 up to a supervisor
+    - kick this up to second line
+    - raise this to a higher level
+    - get a lead involved
+    - flag this for a manager
+    - I want a person to look at ticket 18
+    - can a human review ticket 402
+    - have someone real check case 7
+    - get a person on ticket 25
+    - ticket 96 needs a human
+    - hand ticket 11 to an agent
+    - I need a manager on ticket 150
+    - pass my ticket to a real person
+    - escalate customer 5's ticket
+    - this needs human eyes
+    - call me back
+    - can you call me
+    - call me now
+    - call me please
+    - please call me urgently
+    - give me a ring
+    - ring me
+    - phone me
+    - I need a call
+    - need a call back
+    - I want a callback
+    - request a callback
+    - arrange a callback
+    - can I get a call from your side
+    - call back required
+    - schedule a callback for tomorrow
+    - book a call with someone
+    - call me after 5 pm
+    - call me on 555 010 9999
+    - my number is 555 010 8888 please call
+    - please contact me on my mobile
+    - reach me on whatsapp
+    - contact me
+    - can you people call me
+    - tell your team to call me
+    - ask him to call me
+    - kindly call on my number
+    - I am waiting for your call
+    - when will I get a call
+    - when will someone contact me
+    - nobody called me
+    - no one has called me back
+    - I was promised a call and it never came
+    - still waiting for the callback
+    - didn't get any call from your team
+    - no one contacted me yet
+    - I missed your call, please call again
+    - I got a missed call from you
+    - nobody picks up the phone
+    - your helpline isn't answering
+    - your number is not reachable
+    - I keep calling and no one answers
+    - unable to reach customer care
+    - not able to connect with anyone
+    - can I call you
+    - can we talk on the phone
+    - can we speak
+    - I want to talk
+    - want to speak
+    - need to talk
+    - talk on call
+    - voice call possible?
+    - can we do a video call with your team
+    - your contact number
+    - give me your number
+    - what is your phone number
+    - share your contact details
+    - send me a number to call
+    - phone number to reach you
+    - helpline number
+    - toll free number
+    - support number please
+    - customer service phone number
+    - any contact no
+    - office phone number
+    - do you have a whatsapp number
+    - whom should I contact
+    - whom to call
+    - who can I contact for help
+    - how can I contact you guys
+    - how do I get in touch
+    - contact details of your company
+    - contact person
+    - is there an email where I can write to your team
+    - support email id
+    - how to reach you
+    - how to connect with your team
+    - I want to contact you
+    - contact support
+    - contact team
+    - ways to contact your staff
+    - customer care
+    - customer support
+    - customer care please
+    - need customer care
+    - I want customer support
+    - call centre
+    - help desk
+    - helpline
+    - support team
+    - tech support person
+    - customer executive
+    - service representative
+    - talk to executive
+    - talk to an expert
+    - talk to coach
+    - talk to advisor
+    - talk to adviser
+    - talk to counsellor
+    - talk to a consultant
+    - talk with your agent
+    - talk to customer care
+    - talk to a doctor
+    - talk to the owner
+    - talk to admin
+    - speak to an executive
+    - speak with a coach
+    - speak to a trainer
+    - speak to an associate
+    - speak to your senior
+    - speak with an officer
+    - chat with an expert
+    - chat with executive
+    - chat with a person
+    - chat with my coach
+    - chat with a specialist
+    - connect with expert
+    - connect me to my advisor
+    - connect me with a mentor
+    - connect to agent
+    - connect with your team
+    - connect to a real human
+    - connect me to the concerned person
+    - please connect
+    - connect me with someone
+    - can you connect me
+    - put me through
+    - transfer the chat
+    - transfer to agent
+    - assign me an agent
+    - I need an expert
+    - I need an advisor
+    - need an executive
+    - I want a coach to guide me
+    - I need advice from a real expert
+    - I'd like a consultation with one of your people
+    - can your expert help me
+    - get me my relationship manager
+    - I want to meet someone from your team
+    - agent please
+    - agent agent agent
+    - any agent
+    - any executive available
+    - is an advisor free now
+    - executive
+    - advisor
+    - expert please
+    - person
+    - staff
+    - rep
+    - real human
+    - human being
+    - human support
+    - human help
+    - manual support
+    - live person
+    - live chat
+    - live chat please
+    - start live chat
+    - switch to live chat
+    - I want live chat
+    - is live chat available
+    - live help
+    - online agent
+    - I want to chat
+    - i want talk to human
+    - i want to talking with agent
+    - me need person
+    - please i need speak somebody
+    - want talk with you people
+    - can i speak with any body
+    - i need to talk with some one
+    - how i can talk with support
+    - kindly connect me to your representative
+    - sir please call me
+    - mam I want to talk to you on call
+    - I would like to have a word with your executive
+    - pls connect with customer executive
+    - I want to discuss with your team
+    - need to speak with concerned team
+    - is possible speak with operator
+    - give me human
+    - no bot only human
+    - please revert with a call
+    - let me talk to anyone
+    - is anybody there who can really help
+    - is there anyone who can actually help me
+    - any real person there
+    - any human here
+    - is a human available
+    - is there someone real I can ask
+    - anyone alive there who can sort this
+    - can somebody real answer
+    - I need real help from a person
+    - can anyone from your company respond
+    - is nobody working there
+    - does anybody actually read these
+    - will a person ever answer
+    - I want a reply from a person
+    - someone from your side please respond
+    - I need somebody, not this
+    - this bot is no use
+    - useless bot
+    - stupid bot
+    - this chatbot is terrible
+    - worst bot ever
+    - dumb machine
+    - you are useless
+    - you're no help at all
+    - you are not helping me
+    - this chat is a waste of time
+    - you can't help me
+    - the bot can't answer my question
+    - I hate chatbots
+    - I don't want to chat with a bot
+    - I don't want to talk to a machine
+    - stop sending automatic replies
+    - enough of these canned answers
+    - stop the auto responses
+    - you keep repeating the same thing
+    - you keep giving me the same answer
+    - you're not understanding me
+    - you do not understand my problem
+    - you don't get what I'm saying
+    - you are not getting my point
+    - why don't you understand
+    - you aren't listening
+    - you're not answering my question
+    - I'm getting nowhere with you
+    - how do I get past this bot
+    - turn off the bot
+    - sales enquiry
+    - I want to talk to sales
+    - contact sales
+    - who do I contact for a bulk order
+    - sales team number
+    - can a sales rep call me
+    - I have a business enquiry, whom do I contact
+    - put me in touch with someone about a partnership
+    - I'd like to speak to someone about pricing
+    - can somebody contact me about a demo
+    - who can I speak to about a dealership
+    - I want to talk to someone before I buy
+    - talk to someone in accounts
+    - get someone on the phone
+    - I want somebody on the line
+    - is there a direct number for your team
+    - what's the quickest way to contact you
+    - best way of reaching your staff
+    - I'm fed up with automated replies
+    - I'm tired of this bot
+    - I'm sick of talking to a computer
+    - I will be taking this further
+    - I want to take this to your management
+    - I have asked for a manager twice already
+    - I keep asking for a person
+    - I already asked for an agent
+    - need agent
+    - need human
+    - need someone to call
+    - not working, need a person
+    - my advisor is not replying
+    - my coach hasn't contacted me
+    - your team is not responding to me
+    - nobody from your side has reached out
+    - no reply from your support team
+    - I have not been contacted by anyone
+    - when will the expert call me
+    - I haven't heard from my account manager
+    - I want to complain about an employee
+    - your staff was rude and I want to report it
+    - I am not satisfied with your service and want to complain
+    - help me file a complaint
+    - I'd like to make a consumer complaint
+    - can I submit a complaint
+    - I need to speak to someone about a charge
+    - I want to talk to an agent about my refund
+    - can I speak with a person regarding a billing problem
+    - call me regarding my payment
+    - connect me to someone about an error I'm getting
+    - I need a person to help with my login problem
+    - I have an issue and want to talk to support
+    - I'm having trouble reaching an agent
+    - I have a problem getting through to customer service
+    - I can't reach a human
+    - I can't find how to speak to a person
+    - can I discuss my bill with someone
+    - who do I speak to about a wrong charge
+    - who can I call about my damaged order
+    - I have a complaint about my order
+    - I want to raise a complaint
+    - raise a complaint for me
+    - I need to complain about a delivery
+    - complaint
+    - register my complaint
+    - log a formal complaint
+    - I'm going to report you to the ombudsman
+    - could a supervisor review this charge
+    - I want a manager to look into my refund
+    - connect me with the refunds team
+    - put me through to whoever handles billing errors
+    - transfer me to technical support
+    - I need somebody to talk me through this error
+    - have someone explain my bill to me by phone
+    - who do I talk to
+    - who should I speak with
+    - whom do I contact about this
+    - nobody is responding
+    - no one is answering me
+    - no body is replying
+    - no one is picking up my calls
+    - there is no response from anyone
+    - why is no one helping me
+    - I can't get anyone to help
+    - customer care is not responding
+    - your phone line is not working
+    - the support number doesn't connect
+    - my call keeps getting cut off before I reach anyone
+    - I can't get through on the phone
+    - I'm unable to contact my coach
+    - I am not able to chat with the expert
+    - can't connect to an agent
+    - I did not receive the call
+    - the scheduled call didn't happen
+    - reschedule my call
+    - I need to write to customer service
+    - I want to send a message to your support staff
+    - can I email someone there
+    - request you to call back
+    - requesting a call from your team
+    - do you have a direct line
+    - let me speak to some one
+    - any one there to talk
+    - your replies make no sense
+    - that's not what I asked, you're useless
+    - these answers are not relevant to my question
+    - you are not solving my problem
+    - I need technical assistance from a person
+    - send a technician
+    - I need personal assistance
+    - I need help from your team
+    - can your team help me
+    - can someone assist me
+    - can somebody look into this for me personally
+    - can a manager check why I was charged
+    - could someone senior look at why this failed
+    - I want a person to tell me why my bill is wrong
+    - please call back as my item is faulty
+    - call me because my payment is stuck

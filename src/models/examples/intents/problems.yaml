@@ -1,0 +1,1829 @@
+# Reports of problems.
+# Model-written, not taken from real customers. docs/answers.md says how to add to them.
+
+report_problem:
+  access:
+    - I can't log in
+    - locked out of my account
+    - my password doesn't work
+    - I forgot my password
+    - the reset link never arrives
+    - login keeps failing
+    - it says invalid credentials
+    - my account got locked after too many attempts
+    - not receiving the verification code
+    - two factor code is rejected
+    - unable to sign in since this morning
+    - I can't access my account
+    - need to reset my password
+    - I think my account was hacked
+    - it keeps logging me out
+    - sso sends me round in a loop
+    - access denied when I open the dashboard
+    - lost my authenticator and cant get in
+    - my pin is blocked
+    - customer 5 cannot log in
+    - password reset isn't working
+    - I can't remember my username
+    - it won't let me in
+    - help me recover my account
+    - my account has been suspended and I can't get on
+    - cant sign into online banking
+    - sign up fails with an error
+    - the app doesn't accept my passcode
+    - I keep getting wrong password even after resetting it
+    - the login page just reloads
+    - my sms code never comes
+    - can't get into the portal
+    - it says my account doesn't exist
+    - I've been locked out since I changed phones
+    - face id stopped letting me in
+    - the magic link has expired every time
+    - someone changed my password
+    - i cant loggin
+    - forgot my pin
+    - how do I recover my password, I've lost it
+    - session expired message whenever I sign in
+    - my key fob doesn't open the gym door
+    - I no longer have access to the admin panel
+    - google sign in gives an error
+    - why can't I log in
+    - I can't get past the verification step
+    - I can't register, the form rejects me
+    - having login issues
+    - my account is blocked
+    - open a ticket for customer 3, he's locked out
+    - I don't know my passcode anymore
+    - the confirmation email for my signup didn't come
+    - trouble getting into my account
+    - I get an error when I try to create an account
+    - I'm having a problem signing up
+    - registration keeps failing
+    - I want to report a login problem
+    - the activation link is invalid
+    - I can't finish setting up my account
+    - the one time code isn't arriving
+    - I changed my email and now my login fails
+    - after I updated my number the codes stopped coming
+    - Amara can't log in
+    - Luis Ortega is locked out
+    - Mei says she cannot sign in
+    - customer 12 is unable to access his account
+    - Peter Novak's password reset isn't working
+    - client 8 isn't getting the verification code
+    - Sam from Acme can't get in, please log it
+    - my account was disabled and I don't know why
+    - why is my account deactivated, I can't sign in
+    - not able to login
+    - otp not received
+    - login not happening
+    - I want to notify you of a sign up problem
+    - how do I report an error with registration
+    - I need help to retrieve my pin
+    - I can't recover my access key
+    - my login's been blocked since I moved country
+    - The unlock email you say you've sent isn't anywhere in my mailbox
+    - can't sign on to the vpn
+    - I got a new work phone and the old one was wiped before I moved my codes over, so I'm shut out of everything.
+    - It rejects my email before I even get to the password
+    - pin reset letter never came
+    - Why does signing in tell me I have no licence?
+    - locked myself out, oops
+    - The landlord portal won't take my sign in details
+    - login won't take my password
+    - I've asked for the reset email four times and nothing has come, not even in junk
+    - locked out after the holidays
+    - Okta says I'm not assigned to this application when I try to sign in
+    - 2fa text never shows up
+    - Hi, I dropped my phone in a lake and it had my authenticator on it, so now I can't get past the code screen.
+    - why does it say user not found, I've had this account for years
+    - cant get in
+    - Our only admin has left and nobody else can sign in to the account
+    - The reset link says expired the second I click it.
+    - backup codes rejected
+    - I am unable to login to the payroll portal, kindly unlock my user id
+    - signing in with Microsoft dumps me back on the start page
+    - captcha won't let me through to log in
+    - My password works on the website but the app says it's incorrect
+    - too many attempts, try again later it says
+    - I need to submit my timesheet by five and the system won't accept my credentials, I'm certain they're right because they're saved in my browser.
+    - passkey not recognised
+    - the verification call goes to a landline I no longer have
+    - New starter can't log in with her invite
+    - forgot which email I signed up with
+    - SAML response invalid when I try to log on
+    - otp is coming after it expires
+    - I can't get into the patient portal to see my results
+    - Bank app wants a memorable word I don't remember
+    - Hello, I cannot to enter in my account, it say the password is not good but I did not change it
+    - shut out of my workspace
+    - The sign in button spins and then nothing
+    - my daughter can't log on to her school account
+    - account frozen after three wrong pins
+    - It asks me to approve the login on a device I sold last year
+    - where is my reset email? been 40 minutes
+    - pasword not acepted
+    - We changed our company domain over the weekend and now single sign on treats me as a stranger and won't let me reach my old account.
+    - fingerprint login fails and I've forgotten the passcode
+    - I get booted to the login screen right after entering the code
+    - Can you unlock me please
+    - temporary password doesn't work
+    - The security questions reject my answers so I can't get in
+    - I'm abroad and the sms code can't reach me
+    - cannot ssh in, key refused
+    - Why am I locked out? I only typed it wrong once.
+    - sign in with apple just hangs
+    - My membership number isn't accepted on the login page
+    - urgent, locked out of the admin console
+    - I set a new password, it said success, and then it told me the new password was wrong when I went to use it.
+    - invite link says no longer valid
+    - Authenticator codes are always invalid
+    - can't log into the tv app
+    - Sir my net banking is blocked due to wrong password, please help to unblock
+    - it says my account is inactive when I sign in
+    - no magic link in my inbox
+    - One person on my team can't sign in, the rest of us are fine
+    - lost my yubikey
+    - The login form says my email isn't registered but signup says it's already taken
+    - let me into my account!!
+    - I've been trying to check in for my flight but the frequent flyer login keeps telling me my details don't match your records.
+    - stuck on verify your email
+    - My reset mail goes to my old work address which is closed
+    - 403 forbidden straight after login
+    - I don't remember my password and the forgot link does nothing
+    - customer 31 is locked out of her account
+    - Dmitri never gets his sign in code
+    - login approval push never arrives
+    - Password expired and it won't let me set a new one
+    - blocked from signing in because of unusual location
+    - Good evening, my elderly mother cannot get into her energy account and the page keeps telling her that it has been locked for her protection.
+    - can't authenticate on the desktop client
+    - The six digit code is refused every time
+    - kicked out and can't log back in
+    - I'm getting incorrect username or password on the staff portal
+    - recovery phrase isn't accepted
+    - Our contractor's guest login is being denied
+    - how do I get in if the code never comes
+    - webmail rejects my login
+    - Since turning on two step verification I haven't been able to sign in at all
+    - logon failed
+    - I reinstalled the gym app and now it doesn't recognise my email or password, so I've no way to get to my membership.
+    - The whatsapp otp isn't coming
+    - need my login reset
+    - says session invalid whenever I log in
+    - My student login stopped working the day before exams
+    - the qr sign in won't scan so I can't get on
+    - Can't reach my invoices because the billing portal won't let me sign in
+    - mfa prompt loops forever
+    - I have forgot the user name and also the password
+    - It says contact your administrator when I log in, and I am the administrator
+    - activation code not received
+    - Your stupid login has rejected me six times and now it wants me to wait 24 hours, I have a business to run.
+    - can't sign in on new laptop
+    - The pin you posted me doesn't work for logging in
+    - my seller account login is disabled
+    - password reset page gives an error after I submit
+    - Azure AD login fails with a tenant mismatch
+    - unable to get into cpanel
+    - I'm typing the right password and it just shakes
+    - email code arrives blank so I can't log in
+    - Hi there, I've come back from maternity leave and my account seems to have been locked while I was away, I can't get past the first screen.
+    - wont let me log on
+    - It keeps saying this browser isn't trusted and refuses the sign in
+    - never got my login details
+    - My wife can sign in to our joint account but I can't
+    - card reader code is refused at login
+    - I deleted my authenticator app by accident
+    - signin broken for me
+    - why won't it send me a verification text
+    - Facebook login was removed and I never had a password so I'm stuck outside
+    - ip not allowed message at sign in
+    - The parent app asks for a code that was supposedly sent to my mobile, but I've pressed resend over and over and had nothing.
+    - account locked pls help
+    - I can't get back into my profile after logging out
+    - master password not working
+    - Our receptionist is locked out of the booking system
+    - reset token invalid
+    - It doesn't recognise my date of birth on the login check
+    - no way to sign in, my number changed
+    - Trying to log in and getting authentication failed
+    - I've lost access to my account
+    - the owner login says deactivated though we've paid
+    - Login is asking for 2FA which I never set up
+    - help, can't remember my passphrase
+  outage:
+    - everything is down
+    - the site is down
+    - your service is completely unavailable
+    - production is down
+    - nobody in our company can connect
+    - total outage here
+    - the whole system is offline
+    - we have no internet at all
+    - all our requests return 503
+    - is the server down, nothing loads
+    - none of our users can reach the platform
+    - the API is unreachable
+    - no service in my whole area since noon
+    - all of our terminals went dead
+    - nothing works for anyone on the team
+    - we're having an outage
+    - website won't load at all
+    - the network has been out for hours
+    - all systems down and we can't take orders
+    - the platform has stopped responding for everybody
+    - app is down
+    - is there an outage right now? we can't reach anything
+    - your servers seem to be down
+    - our whole office has lost phone and internet
+    - every page gives a 502 bad gateway
+    - the service went offline an hour ago
+    - all our stores are unable to process anything
+    - complete blackout, none of the apps work
+    - entire platform is unreachable for our customers
+    - system down
+    - our site hosted with you is dead
+    - no signal on any of our lines
+    - everything stopped working at once
+    - the dashboard, the api, all of it is down
+    - our production environment is not responding
+    - nobody can load the website
+    - no one here can use the app
+    - is the whole thing down for you too
+    - Every customer we have is ringing to say the platform won't open
+    - our region is fully offline
+    - Are you in the middle of an outage? Nothing of yours will load here.
+    - We've tried office wifi, home broadband and mobile data, and your service doesn't answer on any of them for any of our people.
+    - total system crash, all users
+    - The card network is out in all of our shops
+    - is your site down right now
+    - Nobody at the surgery can get the system to load at all
+    - all environments unreachable
+    - Your entire app has been down since lunch
+    - are you guys down
+    - Is there an outage at the moment?
+    - whole platform is dead for all of us
+    - Nothing loads, not the app, not the website, not even your status page
+    - is it down for everyone or just me
+    - All three of our offices lost the system at the same moment and we have customers queuing with no way to serve them.
+    - site's offline
+    - We're getting service unavailable on every single page
+    - prod is hard down
+    - Are your servers having problems right now? None of us can connect.
+    - power cut on the whole street
+    - Every API endpoint is timing out from all our regions
+    - did you just go down
+    - The entire company is staring at an error screen
+    - Dear team, complete application is down for all users since 10 am, business is fully impacted
+    - major outage on our side, nothing of yours responds
+    - your domain isn't resolving at all
+    - Is the service down today
+    - Downdetector is full of reports about you and we can't load anything either, is something big going on at your end?
+    - all our hosted sites are unreachable
+    - no mobile network anywhere in town
+    - Both web and mobile are completely out for everyone here
+    - sev 1, full service outage
+    - The system's crashed across all our clinics
+    - is the bank down? app, website and cards all failing
+    - EVERYTHING IS OFFLINE
+    - we can't take a single payment in any branch, the whole thing is out
+    - Cloudflare error 522 on your entire site
+    - anyone else reporting that you're down
+    - Your status page is all green but I promise you nothing is working, forty people here and not one can open anything.
+    - total loss of service
+    - Is your system offline right now?
+    - the whole eu region seems to be gone
+    - None of our customers can reach our store, the hosting is completely down
+    - servers down??
+    - Broadband is out for the entire village
+    - looks like you're having a massive outage
+    - All the phones in our call centre have gone dead
+    - is there a known incident going on, the whole app is unreachable
+    - Hello, all the platform is fallen, nobody of my company can work since one hour
+    - service is out
+    - Every one of our tills, kiosks and handhelds has dropped off at once
+    - has the site crashed
+    - We've ground to a halt, your software is unavailable to the whole team
+    - no water in the entire neighbourhood
+    - 504 on everything for everybody
+    - Are you experiencing downtime currently?
+    - The learning platform is down for the whole school and we have six hundred pupils who are supposed to be sitting an online exam.
+    - entire cluster is unresponsive
+    - your app has gone dark for all our drivers
+    - Is something down on your end? Can't reach any of it.
+    - server is down for all
+    - We've been completely offline for 25 minutes
+    - the whole thing's fallen over
+    - All of our monitors just went red for your service
+    - r u down rn
+    - I've asked colleagues in London, Austin and Pune and it's dead for all of them, so this isn't our network, your service is out.
+    - nationwide outage?
+    - Connection refused on every host we have with you
+    - the portal is down company wide
+    - Nobody can do anything, the entire system shows a maintenance page that wasn't announced
+    - website and app both dead
+    - Is the network down in Manchester right now
+    - our production database and all app servers are offline
+    - full blown outage here
+    - Not one of our agents can load the helpdesk
+    - is ur service down
+    - It's our busiest night of the year and your ordering system has gone down completely in all twelve restaurants, nothing is coming through.
+    - global outage by the look of it
+    - The CRM is totally inaccessible to every user we have
+    - electricity is off for the whole block
+    - Are things down at the moment or is it us?
+    - all services unavailable
+    - Your data centre appears to be offline, we can't ping anything
+    - we are dead in the water, whole platform is out
+    - Did your servers go offline just now
+    - Whole site returns a blank page for all visitors
+    - everythings down again for the entire company, nothing loads
+    - Please confirm whether there is an ongoing outage, as none of our staff or clients have been able to reach the service since 9.15.
+    - system wide failure
+    - No one in the building has internet, tv or phone
+    - is the platform up? we get nothing
+    - The booking system is out at every one of our gyms
+    - 100% of requests are failing
+    - your whole service just died
+    - Is there a service disruption right now, all our screens went blank
+    - app down for all staff
+    - The streaming service is down on every device and my neighbours say the same
+    - can't reach you from anywhere, looks like a total outage
+    - Our hospital wards have all lost the system and have gone back to pen and paper, we need it back up immediately.
+    - outage??
+    - All tenants on our instance are down
+    - is your backend down
+    - The whole suite is unusable for everyone, every click times out
+    - site is not opening for anybody
+    - We have a complete production outage affecting all customers
+    - are you lot offline
+    - Twitter says you're down and we can't load it either
+    - nothing is up, api dashboard docs all gone
+    - From last one hour server is totally down in all our branches and no billing is happening, please check on top priority.
+    - whole network's out
+    - Has there been an outage this morning? No one can get the site to open.
+    - every workspace we have is unavailable
+    - Your cloud is down and it's taken our business with it
+    - platform outage, all users
+    - Is the entire system meant to be offline right now
+    - we've lost all service across the county
+    - The airline site, app and kiosks are all down
+    - no healthy upstream on every url
+    - I run IT for a chain of hotels and every property has rung me in the last five minutes to say your system has vanished.
+    - is everything ok over there, the whole app is 503ing
+    - service totaly down
+    - All our lines and data are out across the fleet
+    - The game servers are down for everyone
+    - you appear to be offline
+    - Our entire team got disconnected and the site won't come back
+    - is there a power outage in my area
+    - It's all gone down, every module, every user
+    - emergency, whole system unavailable
+    - Just checking if you're having an outage, because everything stopped for our whole department about ten minutes ago and hasn't returned.
+    - blackout across our estate
+    - None of the warehouses can connect, operations have fully stopped
+    - is the website down atm
+    - The service has been unreachable worldwide for half an hour
+    - our instance is completely down
+    - Are you aware your entire site is offline?
+    - all down here
+    - Internet banking is down for all customers it seems
+    - zero connectivity at all sites
+    - We launched a campaign an hour ago and now your hosting has collapsed entirely, every page of every site we run is unreachable.
+    - is this an outage
+    - The whole payroll platform is offline for all our clients
+    - nothing's responding for anyone
+    - Your systems are down, aren't they
+    - massive downtime right now
+    - Everybody in the org gets this site can't be reached
+    - are the servers up
+    - There's no gas supply to any house on our road
+    - the entire product is broken for all of us, not one page opens
+  fault:
+    - the app crashes when I open it
+    - I get an error when I save
+    - the export is broken
+    - pages are really slow
+    - my order arrived damaged
+    - my payment failed
+    - the package never arrived
+    - I found a bug
+    - open a ticket for customer 5 about slow uploads
+    - "create a high priority ticket for customer 9: sync failing"
+    - the button does nothing
+    - error 500 on checkout
+    - my card keeps getting declined
+    - notifications stopped working
+    - I received the wrong item
+    - the screen freezes
+    - my data has disappeared
+    - the report shows wrong numbers
+    - can't upload files
+    - I want to report a problem
+    - something is wrong with the dashboard
+    - my internet keeps dropping
+    - the device won't turn on
+    - the transfer didn't go through
+    - my delivery is a week late
+    - search returns no results
+    - emails aren't being sent
+    - since the update it doesn't sync
+    - I'm having trouble with the integration
+    - the download times out
+    - log an issue for Dana, her printer is offline
+    - parts are missing from the box
+    - the discount code is not working
+    - the atm swallowed my card
+    - video keeps buffering
+    - I'm unable to complete my booking
+    - the page is blank
+    - it says something went wrong
+    - I have an issue making a payment
+    - tracking says delivered but I have nothing
+    - the app is not working
+    - battery drains within an hour
+    - webhooks fail with a timeout
+    - I can't open my invoice, the pdf is corrupt
+    - I tried to pay and it gave me an error
+    - I can't make a payment
+    - my payment won't go through
+    - I need to report an issue with payments
+    - why was my card declined
+    - my top up failed
+    - the money I sent hasn't reached the recipient
+    - my deposit isn't showing in my balance
+    - contactless has stopped working
+    - my card doesn't work
+    - my new card never came
+    - I lost my card
+    - my phone was stolen
+    - my transfer has been stuck on pending for a week
+    - my order still hasn't shipped
+    - the courier left it at the wrong house
+    - where is my parcel, it was due on Monday
+    - the zip broke after two days
+    - the screen was cracked when I opened the box
+    - you sent the wrong size
+    - the food was cold and half of it missing
+    - my luggage didn't arrive
+    - my booking has vanished
+    - the room was dirty and the heating was broken
+    - the treadmill is out of order
+    - calls keep cutting out
+    - the wifi is painfully slow
+    - the router light is blinking red
+    - I can't send texts
+    - tv picture keeps breaking up
+    - the app closes by itself
+    - it hangs on the loading screen
+    - I get a 404 when I click the link
+    - null pointer exception on import
+    - the api returns 401 with a valid key
+    - charts don't render in Safari
+    - my changes aren't being saved
+    - it takes a minute to load each page
+    - the installer fails halfway
+    - the latest release broke our workflow
+    - files are coming out corrupted
+    - the layout is all messed up on mobile
+    - no sound during calls
+    - the printer won't connect
+    - I can't add items to my cart
+    - the form won't submit
+    - the claim upload keeps failing
+    - dates are showing in the wrong timezone
+    - your stupid app keeps crashing
+    - teh app keeps crashng
+    - its not wroking
+    - I have a problem
+    - there's a glitch
+    - I need technical support, something's broken
+    - I'd like to open a support ticket
+    - file a bug for customer 22, exports are empty
+    - new ticket for customer 4, delivery missing
+    - customer 10 reports that the app is crashing
+    - I get an error when I try to update my email
+    - the upgrade page throws an error
+    - why does it keep freezing
+    - the technician never showed up
+    - it's leaking
+    - it makes a loud noise and overheats
+    - um so the thing is it just kind of stops when i press start
+    - backups have been failing every night
+    - all my contacts got wiped
+    - the tracking number doesn't work
+    - I'm not getting any alerts
+    - messages are delayed by hours
+    - the feature doesn't behave as documented
+    - I can't see my projects anymore
+    - my order never came
+    - I haven't received my order
+    - where do I report a bug
+    - how do I report an error I'm getting
+    - I need to let you know about a fault
+    - the software isn't responding
+    - my program won't start
+    - the website is acting up
+    - I'm facing an issue with the app
+    - money transfer shows failed
+    - the product is defective
+    - the app won't open
+    - the update won't install
+    - something's not right with the sync
+    - I've run into an error
+    - I have a complaint about a damaged product
+    - the page keeps spinning
+    - it stopped charging after a week
+    - my files are gone
+    - all our data is missing
+    - I've lost all my work
+    - everything I saved has vanished
+    - our records were deleted
+    - the database is empty this morning
+    - my documents got erased after the update
+    - we lost a week of data
+    - where did all my projects go
+    - my notes are no longer there
+    - data loss after the migration
+    - all my stuff is gone
+    - the sync wiped my photos
+    - our customer list has been wiped out
+    - my history disappeared overnight
+    - my account is empty, everything is gone
+    - Elena Petrova says her exports fail
+    - Raj is getting an error at checkout
+    - customer 6 lost all their data
+    - Hannah Lee's dashboard won't load
+    - the app is crashing for Tariq
+    - Ingrid reports that sync is broken
+    - client 14 can't upload anything
+    - the app doesn't work
+    - it does not work
+    - I don't get any emails from you
+    - the page doesn't load
+    - I didn't get my package
+    - app not opening
+    - product not working properly
+    - I am not able to place the order
+    - order not delivered yet
+    - my refund form crashes when I submit it
+    - the live chat widget on our site is broken
+    - the contact form gives an error
+    - all my orders have vanished
+    - all of our reports have disappeared
+    - all our saved records are gone
+    - I need to notify you of an error
+    - I want to inform you about a payment problem
+    - where do I report a problem with a payment
+    - I can't connect to the database
+    - unable to connect to the vpn
+    - the app cannot reach the server
+    - my laptop won't connect to the wifi
+    - it fails to connect since the update
+    - I can't receive calls
+    - outgoing calls fail on my phone
+    - my calls drop after a minute
+    - the line goes dead whenever I call someone
+    - I can't make any phone calls from my sim
+    - video calls freeze for our staff
+    - the chat screen hangs when I type
+    - our agents can't open the inbox
+    - my manager gets an error on the reports page
+    - contacts are not syncing
+    - the api call returns an error
+    - the cash machine didn't pay out
+    - it shows a black screen and quits
+    - it just shows an empty white page
+    - it shows error code 0x8004
+    - I get an error code when saving
+    - the code on the error screen is B17
+    - status code 502 comes back
+    - a different error code appears now
+    - it stops with exit code 1
+    - The renewal reminders we send to members show a blank where the date should be
+    - spreadsheet add-on hangs on authorising
+    - My standing desk rises on one side only.
+    - why are cancelled bookings still blocking the room
+    - Our accountant opened the year end pack and says the opening balances don't match last year's closing ones on any of the accounts.
+    - pinned notes unpin themselves
+    - The baby monitor loses picture every few minutes
+    - quote approvals skip the finance step
+    - I booked wheelchair assistance and nobody met us at the gate
+    - the donut chart has no labels
+    - My savings pot transfer shows complete but the pot is empty
+    - When I forward an email into the CRM it attaches itself to a random contact instead of the person who actually sent it.
+    - toner cartridge leaked
+    - Public holidays are missing from the leave calendar
+    - the pool is freezing today
+    - Our api usage page counts each call three times
+    - watch strap snapped
+    - The homework app won't open my teacher's attachments
+    - call forwarding doesn't kick in
+    - Hi, the groceries were delivered at eleven at night instead of the six o'clock slot, and all of the frozen things had melted.
+    - zoom level resets on every page
+    - Why is the pharmacy app listing a medicine I stopped years ago?
+    - lead source gets overwritten
+    - The gas bill pdf has its second page missing
+    - progress bar stuck on zero
+    - Our sitemap hasn't regenerated since we added the new products
+    - I exported the shift plan to share with the team and all the names have been replaced with long strings of numbers and letters.
+    - dishwasher leaves everything gritty
+    - The snooze option brings messages back immediately
+    - forms load without any styling
+    - My upgrade to business class isn't showing on the boarding pass
+    - contact photos are swapped around
+    - The payment links we send clients open with an amount of zero
+    - fan is rattling loudly
+    - Some of our warehouse scanners show yesterday's pick list, so the lads have been packing orders that already went out the door.
+    - goal tracker lost my streak
+    - Out of office dates save a month ahead
+    - the curtains are a foot shorter than ordered
+    - Assigning a task to a team sends no email to anybody in it
+    - csv export comes out blank
+    - The monthly revenue report shows zero for every region even though we had sales all month.
+    - why are my calendar invites going out an hour early
+    - Our Salesforce sync has been stuck on pending since Friday
+    - webhooks stopped firing
+    - hi, the payroll run skipped two of our hourly staff and I can't see any reason why
+    - push notifications never show up on my pixel
+    - Clients can book slots I've already blocked off.
+    - invoice pdf has no logo anymore
+    - When I drag a deal to the next stage it snaps straight back to where it was and a red banner flashes for a second
+    - search returns nothing for contacts I know exist
+    - Kindly note the attendance module is not capturing punch out time for night shift employees.
+    - the save button is greyed out
+    - getting a 500 from the orders endpoint whenever I pass a date filter
+    - Dashboard takes two minutes to load
+    - is there a reason my scheduled report didn't go out this morning?
+    - Your Outlook add-in makes the whole of Outlook freeze each time I open a message with an attachment.
+    - tags vanish after saving
+    - we imported 4,000 leads and only 312 made it in
+    - The funnel chart adds up to 140%
+    - I am not able to upload the document, it is showing file type not supported for normal pdf
+    - zapier trigger fires twice per row
+    - Our custom domain is throwing a certificate warning and visitors are getting scared off.
+    - cant delete a project, the spinner just goes forever
+    - Reminder texts are going to patients at 3am
+    - Good morning. Since yesterday's release the rota view cuts off Sunday, so none of our managers can assign weekend shifts.
+    - overtime is calculated wrong
+    - how come the totals in the export don't match the totals on screen
+    - Slack alerts post to the wrong channel
+    - my deploy hangs at the build step and times out after 45 min
+    - The iPad app shows a white screen when I tap Reports
+    - emails we send from the CRM all land in spam
+    - Hello, in the calendar the meetings of my colleague is appearing two times, and when I remove one both are gone.
+    - filters reset every time I go back
+    - pagination cursor loops back to page one so our script never finishes
+    - Payslips are showing last year's tax code.
+    - bulk edit only changes the first row
+    - who broke the date picker?? it won't let me choose anything in March
+    - Our nightly backup has failed three nights in a row with a disk quota message, although we're only using half the space.
+    - the embed widget overlaps our footer
+    - scim isn't removing people we've deactivated in okta
+    - Images are broken in the newsletter preview
+    - I added a teammate but she doesn't appear in the assignee dropdown
+    - undo wiped my whole document
+    - Conversion tracking dropped to zero on the 12th while our real sales carried on as normal
+    - the zoom link is missing from booking confirmations
+    - API latency went from 200ms to 9 seconds
+    - Hey folks, looks like the Xero connector is posting credit notes as positive amounts, which has thrown our month end out completely.
+    - accents turn into question marks in excel
+    - why does the timer keep running after I hit stop
+    - Our form submissions aren't reaching the inbox
+    - recurring tasks didn't generate this week
+    - The admin page throws an error whenever I try to change someone's role.
+    - sorting by date is alphabetical lol
+    - merge duplicates deleted the notes on both records
+    - Dear team, leave balance is reflecting as negative for all new joiners, please do the needful.
+    - heatmaps are blank
+    - The android app drains half my battery in an hour sitting in the background
+    - cron jobs on our server are being skipped at random
+    - i get a 429 after only three requests
+    - Printing a schedule gives me eleven empty pages.
+    - Just spotted that the weekly digest email lists tasks we finished months ago as overdue, and the team's getting confused by it.
+    - video freezes during screen share
+    - e-signature box doesn't appear for the second signer
+    - my saved views have all gone missing
+    - The currency on our quotes flipped from pounds to dollars by itself
+    - attachments download as 0 bytes
+    - any idea why the google calendar sync only goes one way now
+    - Round robin is giving every single lead to the same person.
+    - typo on your pricing page
+    - We set the automation to send one welcome email per signup, and some people have had fourteen of them since lunchtime.
+    - comments post twice
+    - the sdk crashes on startup with a null pointer on android 14
+    - Stock levels aren't updating from Shopify
+    - your docs link for webhooks goes to a 404
+    - expense receipts upload sideways and the rotate button does nothing
+    - gantt chart won't scroll
+    - I'm trying to approve timesheets but the approve button has disappeared from my screen
+    - Survey responses are being cut off after 255 characters.
+    - dark mode makes the text invisible
+    - Not sure if it's just me but the analytics page has been showing Monday's numbers all week and refreshing doesn't move them.
+    - staging database won't restore from snapshot
+    - The unsubscribe link in our campaign leads to an error page
+    - mentions dont notify anyone
+    - our customers see a blank box where the card form should be
+    - Holiday requests go to a manager who left last year
+    - the report builder is down but the rest of the app is fine
+    - exports are down
+    - URGENT the bank file from payroll is being rejected for bad formatting and staff are due to be paid tomorrow morning
+    - Why is the team calendar empty?
+    - refund button in the merchant dashboard throws an unexpected error
+    - The security settings tab won't open
+    - I changed our plan name in settings and now every invoice template shows undefined at the top
+    - ticket form on our help centre rejects every attachment
+    - audit log has a two day gap
+    - Password field on our checkout page overlaps the submit button on small phones
+    - the delete key removes the wrong row in the grid
+    - I have a client presentation in an hour and the shared dashboard link just shows a grey rectangle with a sad face on it.
+    - autosave isn't saving
+    - call recordings have no audio
+    - our sandbox returns html instead of json
+    - Pension contributions were deducted twice for one of our employees in the March run
+    - map view puts all our sites in the ocean
+    - the chrome extension keeps disabling itself
+    - It's impossible to add a line item, the page jumps to the top each time
+    - formulas show NaN
+    - Since we moved to the new editor all of our templates have lost their formatting and the tables spill off the page.
+    - dns changes not propagating after 48 hours
+    - QuickBooks keeps disconnecting
+    - my booking page says no availability but my week is wide open
+    - subtitles are out of sync on our uploaded training videos
+    - Hi, the importation of contacts stays blocked at 99 percent since two hours
+    - kanban cards won't drag
+    - We're seeing duplicate events in the stream with different ids
+    - The PDF export chops off the last column.
+    - ooo replies are creating new tickets in our helpdesk in an endless loop
+    - notifcations are comming 2 hours late
+    - Something is off with the forecast, it's counting lost deals as won and my boss thinks we've had a record quarter.
+    - screen reader skips the main menu
+    - why won't my changes publish
+    - The lead score field is empty for everybody created after June
+    - ftp uploads keep timing out
+    - clock in button says I'm outside the geofence while I'm standing in the shop
+    - Our logo looks stretched on the client portal
+    - workflow ran but never sent the email
+    - the bar chart labels overlap and are unreadable
+    - I cancelled one occurrence of a weekly meeting and the system cancelled the entire series and emailed all forty attendees.
+    - offline mode loses my edits
+    - HubSpot fields are mapping to the wrong columns
+    - signature verification fails on every webhook you send us
+    - What happened to my drafts? The folder is empty.
+    - tax isn't being added to our invoices
+    - desktop app stuck updating
+    - Sir the GST report is not getting downloaded, only loading symbol is coming
+    - The waitlist didn't promote anyone when a spot opened up
+    - copy paste broken in editor
+    - our wordpress site has been painfully slow since you migrated us to the new server last weekend, pages take about fifteen seconds
+    - Archived clients are showing up in active lists
+    - barcode scanner in the app won't focus
+    - the api says success but the record never gets created
+    - Invoice numbers jumped from 1042 to 1090.
+    - sso group mapping puts new people in the wrong team
+    - unread badge won't clear
+    - I built a segment of customers in Germany and it's full of people from Brazil
+    - The trial banner covers the navigation so I can't click anything under it
+    - week numbers are off by one
+    - Just a heads up, the French translation on the booking screen has the confirm and cancel labels swapped, so people are cancelling by accident.
+    - cannot rename folders
+    - Our payouts report is missing all of Tuesday
+    - graphql query returns null for owner on every account
+    - why is the app suddenly in Spanish
+    - Shift swaps get approved but the rota never changes
+    - thumbnails not generating
+    - The customer portal lets people submit the form without the required fields
+    - my container restarts every ten minutes with out of memory though usage is low
+    - Mileage claims round down to zero.
+    - We rely on the daily file drop to our SFTP server and nothing has arrived there since the first of the month.
+    - links in the reminder email are dead
+    - teams bot doesn't respond to commands
+    - The preview looks fine but the sent email has raw html in it
+    - lost an hour of work because the editor froze
+    - bounce rate reads 0% on every page which can't be right
+    - Guests I invite get the wrong meeting address
+    - keyboard covers the reply box on iphone
+    - I think there's a bug in the commission calculator, it ignores anything with a discount
+    - the jira integration creates issues with no title
+    - Could you look at why our pipeline report leaves out deals owned by the Leeds team? They're visible everywhere else in the system.
+    - redirects are looping on our blog
+    - Year end forms have the wrong employer address printed on them
+    - cant attach files over 1mb
+    - Our chat widget disappeared from the website overnight
+    - the api docs say limit 500 but anything above 100 gives a bad request
+    - Buffer time between appointments is being ignored.
+    - pivot table crashes the tab
+    - whenever two of us edit the same page one person's changes get silently overwritten
+    - Scheduled posts never went live
+    - Apologies if this is the wrong place, but the org chart has our chief executive reporting to an intern and I can't correct it.
+    - sms reminders not sending
+    - the usage graph is flat although we've been hammering the api
+    - Cloning a project drops all the subtasks
+    - why do I get a permission error on a file I created myself
+    - My calendar feed shows everything as busy
+    - The BigQuery export has been writing empty partitions
+    - import mangles phone numbers
+    - Our kiosk tablets freeze on the thank you screen and somebody has to go and restart them after every single visitor checks in.
+    - coupon codes we create are invalid at our checkout
+    - timesheet totals don't add up
+    - the cdn is serving last week's stylesheet
+    - Approvals are stuck in the queue and nobody gets asked to review them
+    - cli install fails on mac
+    - I'm logged in fine but the projects list never finishes loading
+    - Custom fields not saving on mobile.
+    - your update removed all my keyboard shortcuts and the settings page for them is blank
+    - date of birth shifts back a day on save
+    - We have noticed that deleted users continue to be counted in the headcount report, which inflates the figures we send to the board.
+    - transcripts come out as gibberish
+    - Email open tracking has stopped recording
+    - the dialer hangs up as soon as the person answers
+    - wtf half my contacts have no names
+    - Room bookings clash because the system allows two at the same time
+    - test mode payments hang on processing
+    - The table of contents links jump to the wrong section
+    - alerts fire for servers we removed
+    - pls check, salary slip is generating without company name
+    - When a customer reschedules, the old appointment stays in my diary as well as the new one, so my day looks twice as full.
+    - sidebar flickers constantly
+    - The account switcher only lists one of my three workspaces
+    - our rss feed is invalid xml now
+    - why is my invoice template printing in landscape
+    - Drill down on the sales chart opens the wrong month.
+    - qr codes don't scan
+    - the power bi connector errors out on refresh with a schema mismatch
+    - Training courses show incomplete even after staff pass the quiz
+    - version history is empty
+    - I set up a rule to route billing emails to finance and it's sending them straight to the bin instead, we've missed several.
+    - Candidate CVs won't open in the viewer
+    - emoji break the subject line
+    - Our subscription renewals for customers didn't run last night
+    - the upgrade page crashes when I pick annual
+    - Report scheduler sends to people I took off the list
+    - slow queries since the maintenance window
+    - inventory count goes negative after a return
+    - My availability resets to nine to five every Monday
+    - the oauth token refresh call gives invalid_grant for our integration after exactly one hour
+    - Hello support, we have a problem with the module of planning, the hours of the workers are not summing correct when the shift passes midnight.
+    - help button does nothing
+    - Bank feed hasn't pulled transactions for six days
+    - the watermark shows on exports even though we're on the paid plan
+    - Notes I type on my phone don't appear on desktop
+    - uploads stall halfway
+    - why are closed tickets showing in our agents' open queue
+    - The SLA timer keeps counting over the weekend despite our business hours
+    - fonts not loading on published site
+    - our outgoing mail is bouncing with a dkim failure
+    - Every time I click New Invoice I get a message saying something went wrong, please try later, and the form never opens.
+    - widget shows wrong prices
+    - Birthday reminders are triggering for everyone on January 1st
+    - the cohort table has blank rows where April should be
+    - I can't remove an admin, the confirm dialog is hidden behind the page
+    - Purchase orders print without the supplier name.
+    - mic not detected in meetings
+    - Search indexing is way behind, new articles take a day to appear
+    - the python client throws a key error on list users
+    - sick days counted as holiday
+    - Our franchisees are telling me the sales leaderboard hasn't moved since Wednesday, and when I checked it myself I saw the same frozen numbers.
+    - parcel arrived empty
+    - I ordered a blue kettle and got a toaster
+    - My order has said out for delivery for four days now.
+    - driver threw the box over the fence and the plates are smashed
+    - only one shoe in the box
+    - The sofa was due on Monday, I took the day off work for it, and nobody turned up or even rang me.
+    - discount code won't apply at checkout
+    - why hasn't my order shipped, it's been two weeks
+    - The milk in my grocery delivery was out of date
+    - zip broke first time I wore it
+    - basket empties itself when I go to pay
+    - I received someone's dog food instead of my printer ink
+    - The gift card I was given shows a zero balance and I've never used it
+    - return label won't download
+    - Hi, I have ordered one mixer grinder but the jar is received in cracked condition and lid is also not there.
+    - food came stone cold
+    - tracking number isn't recognised by the carrier
+    - The wardrobe came with no screws or instructions.
+    - my loyalty points have vanished
+    - courier says nobody was home but I was sat by the door all day
+    - flowers arrived dead
+    - Two of the five items on my packing slip weren't in the package
+    - the jumper shrank to half its size on a cool wash
+    - Your site cancelled my order for no reason
+    - I paid for next day delivery for my daughter's birthday present and it's now day five and the tracking hasn't moved from the depot.
+    - wrong colour sent
+    - locker won't open with my collection code
+    - The engraving on the ring is misspelled
+    - package was left in the rain and the books are ruined
+    - never got an order confirmation
+    - there's a hair in my salad
+    - My subscription box didn't come this month.
+    - address form rejects my postcode
+    - the mattress has a dip in the middle after three weeks
+    - I went to pick up my click and collect order and the store had no record of it, despite the text saying it was ready.
+    - shampoo leaked over everything
+    - Item marked as handed to resident, no one here received anything
+    - why does checkout say out of stock after I enter my card
+    - The table legs are different lengths
+    - pizza is an hour late
+    - My parcel's been stuck in customs for 19 days because your paperwork is incomplete
+    - seal on the vitamins was broken
+    - The collection driver never came for my return
+    - wishlist got wiped
+    - Really disappointed, the dress I bought for a wedding has a big stain down the back and the hem is coming undone.
+    - the paint is nothing like the shade on the tin
+    - order went to my old address though I picked the new one
+    - Bike arrived with a bent wheel
+    - product is not same as shown in photo
+    - half my shopping is missing
+    - The installers scratched my floor and didn't connect the dishwasher
+    - apple pay fails on your site
+    - My preorder download key says already redeemed
+    - rider marked delivered and drove off with my food
+    - We ordered two hundred branded mugs for a conference and the logo has been printed upside down on every one of them.
+    - atm swallowed my card
+    - My transfer left my account on Tuesday and the other person hasn't got it
+    - contactless stopped working
+    - why was my direct debit bounced when there's money in the account
+    - The banking app shows a different balance from the website.
+    - new card never arrived
+    - cash machine gave me 40 when I asked for 100
+    - I can't add a payee, it errors on the last step
+    - Standing order didn't go out
+    - Amount is debited from my account but UPI transaction is showing failed and the shopkeeper has not received the money.
+    - statements for May are missing
+    - cheque deposit camera won't capture the image
+    - My salary hasn't been credited though my employer sent it
+    - card declined abroad even though I set a travel notice
+    - the freeze card toggle does nothing
+    - Interest wasn't paid on my savings this quarter
+    - my name is spelt wrong on the new debit card
+    - Cashback from last month never showed up
+    - sell order didn't execute
+    - I've been trying to upload my ID for the mortgage application all evening and it rejects every photo as too blurry, even scans.
+    - card reader won't pair
+    - Our settlement is three days late
+    - why is my withdrawal stuck on processing
+    - The budgeting screen files my rent under restaurants.
+    - chip on my card is dead
+    - international wire came back with no explanation
+    - Transaction alerts arrive a day after I spend
+    - one of our tills won't print receipts
+    - The insurance claim form loses everything when I press next
+    - My policy document lists the wrong car, it says a Ford Focus and I drive a Corolla, so I'm worried I'm not covered.
+    - broadband is crawling every evening
+    - I'm paying for 500 meg and getting 12
+    - voicemail won't play
+    - Picture messages fail to send
+    - why can't I receive calls, they go straight to voicemail
+    - esim won't activate
+    - There's a loud crackle on the landline.
+    - roaming isn't working in Portugal
+    - my number port has been stuck for a week
+    - The engineer didn't show for my fibre install this morning and I waited in from eight until one for nothing.
+    - top up didn't get added
+    - wifi drops in the middle of video calls
+    - The TV box records the wrong programmes
+    - sports channels are pixelated
+    - recharge done but data pack not activated
+    - My hotspot turns itself off after a few seconds
+    - texts arriving out of order
+    - the replacement router came without a power cable
+    - Caller ID shows the wrong company name when we ring people
+    - Since the storm the cable from the pole to my house has been hanging low over the driveway and the connection cuts out when it's windy.
+    - sim says not provisioned
+    - data usage meter is stuck at zero
+    - Films buffer every thirty seconds on the smart tv app
+    - no sound on episode 4
+    - why do my downloaded songs keep disappearing
+    - my suitcase didn't arrive
+    - Boarding pass won't load in the app
+    - the hotel has no record of my booking
+    - We booked a sea view and got the car park.
+    - seat selection page keeps crashing
+    - My surname and first name are swapped on the ticket
+    - aircon in room 214 is broken
+    - The airport transfer never came and we were left standing outside arrivals at midnight with two small children and all our luggage.
+    - miles not credited for my last flight
+    - online check in gives an error for my infant
+    - hire car has a flat tyre
+    - Train ticket barcode was rejected at the barrier
+    - no hot water in the apartment
+    - why does my itinerary show the wrong return date
+    - The wheel was snapped off my case when it came round the belt
+    - bed bugs in our room
+    - my vegetarian meal wasn't on the flight
+    - E-tickets never came through after I paid
+    - the taxi app puts my pickup two streets away
+    - Hello, we are arrived at the holiday house and the fridge is not cold and one window cannot be closed, it is very noisy.
+    - scooter won't end the ride
+    - My travel voucher is refused at payment
+    - the coach left ten minutes early without us
+    - parking barrier didn't read my plate
+    - Our family was split across three rows although we reserved seats together
+    - prescription wasn't sent to the pharmacy
+    - My blood test results aren't showing in the portal
+    - appointment vanished from the app
+    - why was my appointment cancelled without anyone telling me
+    - The video consultation had no sound.
+    - wrong dosage on the label
+    - I was given a reminder for Thursday but the clinic had me down for Wednesday, so I've now been marked as a no show.
+    - referral letter never reached the hospital
+    - my new glasses have the wrong lenses
+    - The intake form won't accept my insurance number
+    - hearing aid keeps whistling
+    - Repeat medication request has been pending for nine days
+    - my vaccination record is missing a dose
+    - contact lenses delivered in the wrong strength
+    - The vet's booking page freezes when I select my cat
+    - treadmill 6 is broken
+    - Showers at the Camden branch have been cold all week
+    - class booking didn't go through
+    - the app says I missed a spin class I actually attended
+    - My workouts aren't syncing from my watch.
+    - sauna's out of order
+    - I booked ten personal training sessions and the app only shows six credits, even though I haven't used a single one yet.
+    - the trainer didn't turn up
+    - why is the timetable showing last month's classes
+    - lockers in the ladies changing room are jammed
+    - My guest passes aren't showing
+    - assignment upload failed
+    - My son's grades are missing from the parent portal
+    - the quiz submitted itself halfway through
+    - Lecture videos won't play past the intro
+    - certificate has the wrong course name
+    - why am I not enrolled in the module I registered for
+    - The school bus didn't stop for my daughter this morning.
+    - lunch money top up hasn't appeared
+    - Respected madam, my hall ticket is displaying wrong exam centre and the examination is on coming Monday, kindly rectify the same.
+    - timetable has two classes at once
+    - The ebook for my course opens to blank pages
+    - marked absent when I was there
+    - our class register won't submit
+    - Library renewals fail with an unknown error
+    - smart meter stopped sending readings
+    - My boiler is making a banging noise and losing pressure
+    - water's coming out brown
+    - bins weren't collected
+    - The meter reading form says my number is too low
+    - why is my solar export showing nothing for July
+    - prepay key won't top up
+    - The in-home display has been blank since your engineer swapped the meter, and I've no way of seeing what we're using.
+    - very low water pressure upstairs
+    - streetlight outside number 40 is out
+    - My bill never arrived this quarter
+    - radiators cold downstairs
+    - There's a water leak at the meter in our front garden
+    - ev charger cuts out after five minutes
+    - The lift in block B is stuck on the third floor.
+    - thermostat ignores the schedule
+    - mould on the bathroom ceiling
+    - left earbud won't charge
+    - My laptop screen flickers whenever it's plugged in
+    - the doorbell camera misses every visitor
+    - Printer pulls five sheets at a time
+    - firmware update bricked my speaker
+    - The washing machine stops mid cycle with E21 on the display and leaves the drum full of water and soaking wet clothes.
+    - controller drifts to the left
+    - why does my phone get so hot on charge
+    - Robot vacuum just spins in circles
+    - dead pixels on new monitor
+    - coffee machine drips from underneath
+    - The tablet won't hold a charge for more than an hour.
+    - remote unresponsive
+    - my watch counts steps while I'm driving
+    - Bluetooth cuts out in the car
+    - freezer is icing up
+    - Bought your blender a month ago and this morning it gave off a burning smell and now the blades don't turn at all.
+    - the headset mic makes me sound like a robot
+    - Oven door won't shut properly
+    - usb ports dead on the dock
+    - the scanner puts a black line down every page
+    - Smoke alarm chirps with a brand new battery
+    - my account page shows no orders
+    - The cancel plan button leads to a blank page
+    - can't download my invoice, link expired
+    - why does the refund form reject my order number
+    - Your contact form gives an error when I hit send.
+    - email preferences won't save
+    - I tried updating my phone number and the page says invalid format no matter how I type it, with or without the country code.
+    - the downgrade option errors out
+    - Delete account screen crashes the app
+    - profile photo won't upload
+    - The plan comparison table is cut off on my phone
+    - I upgraded yesterday but the premium features are not unlocked
+    - billing tab is blank
+    - Adding a new card fails with a generic error
+    - the ticket list in our workspace loads really slowly
+    - Charge objects are coming back without the customer field
+    - Refunds we issue through the api sit in pending forever and our buyers are starting to complain to us about it.
+    - team page lists everyone twice
+    - The password strength meter covers the text box
+    - privacy policy link is broken
+    - security camera clips won't download
+    - urgent, labels won't print
+    - Only the search is down, everything else loads ok
+    - the person field shows an id rather than a name
+    - Admin notifications go to regular members too
+    - order history export times out
+    - Can someone explain why our invoices are going out to clients with a due date in 1970? It started with this morning's batch.
+    - customer 14 reports her dashboard is blank
+    - Priya can't export her timesheet
+    - A client of ours says the booking link gives him a 404
+    - raise a ticket for customer 9, parcel arrived crushed
+    - Please log a bug, the calendar skips February 29
+    - my colleague's reports are missing their charts
+    - Got a caller on the line whose router reboots every hour
+    - Tom in accounts says the ledger won't balance after import
+    - logging this for Mrs Okafor, her delivery was short by two cases
+    - One of our biggest customers has just emailed to say that none of their scheduled reports arrived this week, and I can confirm they weren't sent.
+    - bug report - tooltip stays on screen
+    - I'd like to report a broken link in the onboarding checklist
+    - found a glitch where the totals double if you click refresh
+    - Want to flag that the weekly summary has the wrong dates
+    - FYI your android app rotates upside down on tablets
+    - Need help, my spreadsheet import keeps failing on row 2
+    - having trouble with calendar sync
+    - issue with payroll calculations
+    - Problem with my delivery, box was torn open
+    - We are facing an issue in the lead assignment, leads are remaining unassigned
+    - trouble printing shipping labels
+    - something's up with notifications, nobody on my team is getting them
+    - The reports tab is acting weird, columns keep jumping about
+    - my exports are playing up
+    - calendar's gone haywire
+    - The stripe integration is borked
+    - sync is super flaky today
+    - App is laggy as hell when scrolling long lists
+    - the new inbox is really buggy, messages vanish and reappear
+    - Is the export broken? Mine has headers and no rows.
+    - is something wrong with search, I get no results for anything
+    - Did you change the API? Our POST to contacts now returns 422.
+    - how is it that my order shows delivered when I haven't had it
+    - Where has my custom report gone?
+    - where's my parcel, it was due last Thursday
+    - what's going on with the invoice totals, they're all a penny out
+    - Any reason the mobile app shows fewer tasks than the web?
+    - why can't I open attachments
+    - Why do my meetings keep getting declined automatically?
+    - shouldn't the reminder have gone out by now, none of my clients received it
+    - Can you fix the chart legend, it's showing the wrong colours for each line
+    - please sort out my voicemail, it cuts callers off after two seconds
+    - could u check why our emails r stuck in the outbox
+    - I expected the report to include refunds as it always has, but since Monday that whole section is simply absent from the file.
+    - The toggle says enabled but no backups are being made
+    - It says export complete but there's no file to download
+    - It won't let me add a second location, the form just clears
+    - it charges to 80 percent then the battery icon shows an error and the laptop shuts off
+    - Every contact I create ends up assigned to nobody
+    - None of my photos backed up
+    - nothing happens when I click download report
+    - No invoices were generated on the first
+    - Neither of the two lamps I ordered switches on
+    - All our appointment times moved by an hour when the clocks changed
+    - Some of our users see an outdated price list
+    - A few rows go missing whenever I export to xlsx
+    - Most of the icons have turned into little squares
+    - After updating to iOS 18 the app closes as soon as I open the camera
+    - Ever since we renamed the workspace, shared links point nowhere.
+    - As of this morning the forecast tab gives a gateway timeout
+    - For about a week my step count has been doubling
+    - Out of nowhere our templates reverted to the defaults
+    - On Firefox the checkout button is off the edge of the screen
+    - In the mobile app, expenses I submit stay as drafts
+    - If I filter by owner the page goes white
+    - Once a file is over ten pages the preview fails
+    - Halfway through the webinar the slides stopped advancing for attendees
+    - Trying to run payroll and it keeps saying calculation failed
+    - tried to book a table and the confirm step errors
+    - Went to print my ticket and the QR code is missing
+    - Just opened the box and the screen is cracked
+    - woke up to find all my playlists empty
+    - Noticed the VAT column is blank in the quarterly return
+    - keep getting a network error when sending invoices
+    - Getting failed to fetch on the insights page
+    - seeing duplicate contacts after each sync
+    - Unable to generate the offer letter
+    - cannot submit my tax declaration
+    - Can't get the projector to detect hdmi
+    - not receiving order notifications
+    - Not able to apply leave from mobile
+    - failed to publish error on landing page
+    - error 413 uploading a small video
+    - TypeError in your tracking script is breaking our menu
+    - CORS error calling the search endpoint from our own registered domain
+    - ssl renewal failed
+    - Database replica is lagging by forty minutes
+    - our build cache gets corrupted on every second run
+    - The terraform provider wants to recreate the cluster on each plan even when nothing in the configuration has been touched.
+    - logs stopped streaming
+    - Rate limit headers are missing from responses
+    - idempotency keys are ignored and we get two orders
+    - The websocket closes every sixty seconds
+    - timestamps in the api are in local time but labelled utc
+    - Feature flags take an hour to reach the clients
+    - events dropped during batch upload
+    - Our mailbox on your hosting says full with only 200 messages in it
+    - php upgrade broke our contact page
+    - The autoscaler didn't add instances during our sale and the checkout slowed to a crawl for about twenty minutes.
+    - saml metadata download gives an empty file
+    - Directory sync overwrote everyone's job titles
+    - metrics graph has gaps
+    - The image resize service returns black squares for png files
+    - migration tool skipped all attachments
+    - this stupid app deleted my shopping list
+    - Your garbage update has ruined the calendar, I can't see more than three events a day
+    - FIX THE EXPORT IT IS CUTTING OFF NAMES
+    - Absolutely fuming, the cake arrived squashed and the party is tonight
+    - seriously why is the invoice screen so slow
+    - We pay you a fortune and the reports can't even add up a column of numbers correctly, the subtotal is off by thousands.
+    - ugh the scheduler double booked me
+    - Unbelievable, you delivered my fridge to a different town
+    - the damn printer app can't find my printer
+    - Not impressed, brand new boots and the sole is peeling off
+    - Sorry to bother you, but the audio guide I bought stops after the first chapter.
+    - Hope you're well! Small thing, the footer on our emails shows the wrong year.
+    - Love the product, but the new timeline view keeps losing my place
+    - hiya my meal kit had no recipe cards and the chicken was warm
+    - Good afternoon, I'm writing because the lamp I received has a frayed cable
+    - Excuse me, the map in your app sends drivers to the wrong entrance
+    - I'm not very technical but when I press the little printer picture the whole thing goes grey and I have to close it.
+    - Morning all, the overnight stock import fell over
+    - hey team the nps widget pops up on every page load
+    - I may be doing something wrong, but every formula I enter turns into plain text
+    - the application is closing alone when I make a photo
+    - My command is arrived with one article broken
+    - is not possible to save the client, appears a red error
+    - I have problem with the report, he don't show the datas of yesterday
+    - Since two days the synchronisation does not function with my agenda
+    - the parcel don't arrive and tracking is no moving
+    - Please help, the pdf is coming with strange symbols in place of the Arabic letters
+    - Kindly look into the matter, biometric data is not syncing to the portal since morning
+    - Order is showing dispatched from last ten days but till date not received.
+    - net speed is very less
+    - Set top box is giving no signal on HD channels only
+    - same invoice is getting mailed to client multiple times
+    - Technician has not visited for AC installation, two days are over
+    - I did the payment but booking is not reflecting in my trips section
+    - calender not syncing
+    - reprot wont genrate
+    - my pakage is damged
+    - invoce emails arent being deliverd to clients
+    - cant uplaod pics to my listing
+    - dashbord numbers r wrong
+    - notifs broken on ios
+    - app keeps crashin when i open msgs
+    - teh export buton is missing
+    - intergration with gmail stoped pulling emails
+    - Donation page takes the money but doesn't send donors a receipt
+    - Tenants can't see their lease documents
+    - our menu shows yesterday's specials on the ordering site
+    - The kitchen printer misses every third order
+    - Table reservations from Google aren't reaching our diary
+    - tips are being split incorrectly between staff
+    - Drivers' routes are coming out in a crazy order, one van was sent across the city and back four times today.
+    - job sheets lose their photos
+    - The fleet tracker shows two vans parked when they're on the motorway
+    - seating chart sold the same seat twice
+    - Attendee badges print with the names cut in half
+    - The contract redlines disappear when I export to Word
+    - billable hours aren't carrying over to the client invoice
+    - product variants lost their prices
+    - Shipping rates at our checkout come up as free for overseas orders, and we've already lost money on about thirty of them.
+    - abandoned cart emails going to people who bought
+    - Our podcast episode didn't reach Spotify
+    - the background check status never updates
+    - Interview invites show the recruiter's time zone rather than the candidate's
+    - performance review form locked before the deadline
+    - New starters aren't getting their onboarding tasks
+    - benefits enrolment drops my dependants
+    - The reconciliation screen matches payments to the wrong invoices
+    - depreciation schedule is off by a month
+    - Exchange rates haven't refreshed since last week
+    - budget alerts never triggered
+    - A/B test is sending all traffic to variant B
+    - utm parameters get stripped
+    - Attribution report credits everything to direct traffic since we installed the new snippet, so our paid campaigns look like they've done nothing.
+    - session replays are just a black screen
+    - Goal completions are counted twice
+    - realtime view is empty
+    - The whiteboard lags badly with more than five people on it
+    - polls don't show results
+    - breakout rooms kick people back to the lobby
+    - Meeting recordings are stuck processing
+    - status shows away while I'm typing
+    - Messages I send in the group arrive blank
+    - spellcheck underlines every word
+    - The shared drive makes conflicted copies of everything I touch
+    - trash won't empty
+    - Restoring a file from the bin puts back an older version than the one I deleted, so all of last week's edits are missing.
+    - storage says full after I cleared it
+    - The AI summary is about a completely different meeting
+    - auto reply sends in the wrong language
+    - Macros apply the wrong tag to our tickets
+    - our phone menu sends sales calls to the warehouse
+    - Hold music is just static
+    - fax pages come through half black
+    - The vpn client slows everything to a standstill
+    - antivirus scan hangs at 34%
+    - My licence key activates but the program says trial expired
+    - installer fails with missing dll
+    - The game crashes at the start of level three and my saved progress rolls back about six hours each time it does.
+    - coins I bought never appeared
+    - newspaper hasn't been delivered since Saturday
+    - The crossword won't accept input
+    - my photo book has pages in the wrong order
+    - Dry cleaning came back with a button missing
+    - the cleaner never showed up
+    - Movers dented my fridge and lost a box of kitchen things
+    - car's pulling to the left since your service
+    - The vending machine took my coins and gave nothing
+    - my concert tickets disappeared from the wallet
+    - Storage unit roof is dripping onto my furniture
+    - passport photo tool crops my head off
+    - I posted a signed for letter twelve days ago and the recipient says it never came, while your tracker has no scans at all.
+    - gift message was left off
+    - The replacement part doesn't fit my model
+    - size guide popup won't close
+    - My review was posted under the wrong product
+    - referral bonus never got applied
+    - Store finder lists a branch that closed years ago
+    - the tent leaks at the seams
+    - Pram brake doesn't lock
+    - toy arrived without the battery cover
+    - The plants you sent were frozen solid and most of the leaves had dropped off by the time I'd got them out of the box.
+  again:
+    - still broken
+    - it happened again
+    - that didn't help
+    - still not working
+    - same problem
+    - it's back
+    - tried that, no luck
+    - the issue persists
+    - nope, same error
+    - that did not fix it
+    - it's doing it again
+    - I already tried that and it still fails
+    - no change
+    - still the same
+    - this keeps happening
+    - didn't work
+    - it's getting worse
+    - the problem came back today
+    - not fixed
+    - I did all those steps and nothing changed
+    - still can't
+    - broke again
+    - still having the issue
+    - that made no difference
+    - it's still down
+    - still no luck
+    - I restarted and it's the same
+    - happening again
+    - your suggestion didn't work
+    - it worked for a bit and then stopped again
+    - same thing as before
+    - that wasn't it, still failing
+    - it's still not resolved
+    - yet again it's broken
+    - I'm still getting the error
+    - doesn't help
+    - third time this has happened
+    - no, it still doesn't work
+    - reinstalled, no difference
+    - thanks but that didn't solve it
+    - this hasn't been sorted
+    - no it's not sorted yet
+    - it isn't solved
+    - nothing has been sorted out
+    - that isn't resolved at all
+    - you closed it but it isn't fixed
+    - why was this closed, it isn't working
+    - don't close it, I still have the problem
+    - this was closed too early
+    - can you reopen it, it came back
+    - ugh it is at it again
+    - well it just did it again
+    - still missing from the report
+    - I changed the timezone like the guide says and the invites are still an hour out
+    - that's a no, same crash
+    - The rebooked engineer didn't show up either
+    - it's failing again today
+    - You closed my complaint while I was still waiting for the part, and the machine is no more usable now than when I first wrote.
+    - tried your idea, didn't pan out
+    - The spam folder problem has come back
+    - still not syncing
+    - I ran the command you gave me and got the identical error
+    - not sorted, reopen
+    - We had two good days and now the payroll file is being rejected again
+    - no difference after resync
+    - The ticket says fixed but my screen says otherwise
+    - once again it won't save
+    - I made a new template from scratch as your colleague proposed, and the logo drops off that one as well, so we're no better off.
+    - that step didn't work
+    - Granting the permission didn't change anything
+    - it has returned
+    - Why is my case closed when the parcel still hasn't come?
+    - restarted twice, still frozen
+    - Your latest release was meant to fix this and it didn't
+    - same fault, different day
+    - I tried the smaller file and that fails as well
+    - still doing it
+    - Please revive the old ticket, the same thing is going on
+    - nope still blank
+    - I cleared the cache like you said and the export is exactly as empty as before
+    - no joy
+    - Tried incognito, same thing.
+    - the sync error is back
+    - You told me on Monday this had been fixed, but I've just run the report and the figures are wrong in exactly the same way.
+    - please reopen my ticket
+    - Why has this been marked resolved? Nothing has changed.
+    - didn't do anything
+    - followed the article step by step and it still won't connect
+    - here we go again
+    - The replacement you sent has the same fault
+    - still crashing after the update
+    - I reset the password as suggested and I'm still locked out
+    - Issue is still persisting, kindly reopen
+    - it lasted about a day
+    - Logged out and back in, makes no difference
+    - that fix didn't hold
+    - The engineer came yesterday and it was fine for a few hours, but tonight the connection is dropping just like it was before.
+    - not solved, don't close it
+    - I never agreed to this ticket being closed
+    - same issue on the other browser you told me to try
+    - back to square one
+    - Turned it off and on, still dead
+    - the duplicates have returned
+    - Your workaround doesn't work either
+    - sadly no
+    - I got an email saying my case was resolved, which is news to me because the invoices still aren't sending.
+    - still nothing after rebooting
+    - did that already, doesn't fix it
+    - It's started happening again this morning
+    - reopen pls
+    - The new link you sent is broken too
+    - spoke too soon, it's failing again
+    - no improvement whatsoever
+    - We disconnected and reconnected the integration as advised and the contacts still don't come across
+    - error's still there
+    - Who closed my ticket? The problem is very much alive.
+    - I have done all what you said but the problem is continuing
+    - it's reappeared
+    - That only made it worse
+    - stil not workin
+    - This is the fourth time the same bug has come back after you've said it was patched, and each time we lose a morning.
+    - the patch changed nothing
+    - Swapped the cable, no better
+    - calendar is double booking again
+    - I waited the 24 hours you asked for and it's no different
+    - none of those worked
+    - Ticket was auto closed but I still need help with it
+    - and it's gone again
+    - The second reset email didn't arrive either
+    - unfortunately the issue remains
+    - I thought we'd cracked it, but the notifications stopped again over the weekend
+    - same result
+    - After the factory reset it does precisely the same thing
+    - you said it was fixed, it's not
+    - Please open the case back up, the leak has started again under the sink in the same place your plumber repaired last week.
+    - tried both, neither helped
+    - Still getting the 500 after your deploy
+    - it broke again overnight
+    - I don't accept that this is resolved
+    - new sim, same problem
+    - The steps you gave me lead to the same error message
+    - not any better
+    - Same problem is coming again and again even after your team's fix
+    - closed without a fix, really?
+    - I updated to the latest version like you asked and it freezes just the same
+    - the bug is back
+    - Our admin changed the setting you mentioned, and we gave it an hour to take effect, but the team still can't see the reports.
+    - negative, still failing
+    - Redelivery didn't turn up either
+    - that did nothing for me
+    - It was OK yesterday after your change but today it's wrong again
+    - can this be reopened
+    - I've tried everything you listed and I'm no further forward
+    - still stuck
+    - The old problem with payslips has resurfaced
+    - gave it a go, no dice
+    - You've marked it done but the button is still missing
+    - happened twice more since the fix
+    - I was away for a few days and you closed the ticket for no response, but the fault hasn't gone anywhere so please reactivate it.
+    - nah didn't work
+    - Regenerating the key didn't help, still unauthorized
+    - it has relapsed
+    - Card is declining again after you unblocked it
+    - no it's the same as it was
+    - I re-imported the file with your template and it failed on the same row
+    - still slow
+    - That solved it for five minutes
+    - the repair didn't last
+    - Hello again, sorry, the solution from your colleague has not functioned, I have always the same message of error.
+    - wasn't fixed at all
+    - Stop closing my tickets when nothing's been done
+    - it's acting up again
+    - Disabled all my extensions and the page is still white
+    - regression, last month's bug has returned
+    - I did try that, it doesn't change anything
+    - problem not gone
+    - The technician left and an hour later the boiler cut out again
+    - still won't print
+    - We rolled back as you recommended and the timeouts carried on regardless, so that can't have been the cause.
+    - again the same error
+    - My case shows as solved and it definitely isn't
+    - tried it three times, fails every time
+    - Switching to mobile data didn't cure it
+    - oh no it's doing the thing again
+    - The corrected invoice pdf is still unreadable
+    - that hasn't done the trick
+    - Re-pairing the earbuds didn't bring the left one back
+    - it's recurring
+    - I'd like to dispute the closure of this ticket, since nobody checked with me and the orders are still not syncing.
+    - no effect
+    - Checked spam like you said, still no email
+    - it came right back
+    - Whatever your engineers did, it hasn't worked
+    - still broke
+    - The same fault I reported in March is back
+    - did the reinstall and nope
+    - I toggled it off and on as instructed and the alerts still aren't coming
+    - unresolved, reopen it
+    - It behaved for a week after the last ticket, and I'd hoped that was the end of it, but the charts went blank again today.
+    - fix didnt take
+    - New router, same dropouts
+    - it's not actually fixed though
+    - Second replacement and this one's cracked too
+    - failed again
+    - I refreshed like you told me and the numbers haven't changed
+    - why'd you close this
+    - The issue has reoccurred on the same account
+    - that suggestion was no use, still erroring
+    - Your message says the incident is over, however for us the uploads continue to fail just as they did this morning.
+    - still seeing it
+    - Followed your instructions to the letter with no success
+    - deja vu, export's empty again
+    - The temporary fix has stopped working
+    - hmm no, still greyed out
+    - Even with the new password it refuses me
+    - it keeps coming back
+    - I need that closed ticket opened again
+    - nothing you suggested has worked
+    - As per your advice I have cleared the data and restarted the mobile, but still the same issue is there, no resolution.
+    - just tested, still bad
+    - The smell is back after the service visit
+    - ticket closed but issue isn't
+    - Removing and re-adding the card didn't sort it
+    - it's started up again
+    - We're seeing the exact same behaviour as before the hotfix
+    - sorry, that didn't do it
+    - I used the other link and hit the same wall
+    - wrong again this month
+    - You can't call it resolved when two of my team are still getting the error every time they open the schedule.
+    - no good
+    - Tried on a different laptop as you suggested, identical result
+    - the noise has returned
+    - It's only half fixed, the totals are still off
+    - it stopped working again
+    - Please don't mark this as complete, it's still happening
+    - reset didn't help
+    - Same story after the firmware update
+    - yeah no that didn't fix anything
+    - I left it unplugged for ten minutes, plugged it back in, waited for the lights, and I'm looking at the same red one as before.
+    - still no sound
+    - The resent code doesn't work either
+    - it's broken once more
+    - That ticket shouldn't have been closed
+    - made the change, error persists
+    - Bins missed again after you promised it was sorted
+    - back again with the same problem
+    - I whitelisted the addresses you gave and webhooks still don't arrive
+    - not working even now
+    - Every time you fix this it holds for a couple of days and then the reminders start going out at the wrong time all over again.
+    - tried, failed
+    - The issue you closed last week has cropped up again
+    - still can't get in after the unlock
+    - Clearing cookies got me nowhere
+    - it went wrong again
+    - Can you un-close my request, it wasn't dealt with
+    - I'm afraid it's just the same
+    - your fix broke after an hour
+    - it continues to fail
+    - Thanks for trying, but after going through all of that the app still shuts itself the moment I open a booking.
+    - exact same message
+    - Been there, done that, still doesn't load
+    - the lag is back
+    - Resolved? It's not resolved at all.
+    - update installed, bug remains
+    - I redid the setup from scratch and ended up with the same failure
+    - still happening btw
+    - Support said it would clear by today and it hasn't
+    - reopening this, saw it again today
+    - I was told a restart would sort it out, I've now restarted five times, and the screen is every bit as frozen.
+    - ran it again, same crash
+    - The problem returned as soon as I ended the chat
+    - didnt help at all
+  ticket:
+    - please raise a ticket
+    - can you create a ticket about this
+    - can you raise a ticket for this
+    - Please log this with your engineers.
+    - make a ticket
+    - I'd like this recorded as a formal support case
+    - file that as a bug please
+    - Could you open a case so that there's a record of it, I'd rather not have to explain everything a second time.
+    - pls create ticket
+    - Kindly register a complaint for the same
+    - go ahead and log it
+    - Can this be written up for the dev team?
+    - new support request please
+    - I want it on record, open a ticket
+    - yes raise one
+    - Would you mind putting this in your tracker
+    - stick a ticket in for me
+    - My manager needs everything to go through your ticketing system, so would you please create an entry for what we've just discussed?
+    - log an incident
+    - Can I get a ticket opened
+    - let's make this a ticket
+    - Please submit a bug report on my behalf
+    - just open a case already
+    - I need to lodge a fault report
+    - turn this chat into a ticket
+    - Is it possible for you to log this officially?
+    - put it in the queue
+    - Hello, I would like that you open one ticket for me, thank you
+    - start a new case
+    - Could you get that logged for us
+    - open a separate ticket for that one
+    - I think this deserves a bug ticket
+    - report it for me
+    - I don't have time to troubleshoot right now, so just create a ticket and I'll pick it up by email later on.
+    - raise an SR please
+    - Please have this documented as an issue
+    - can u file a tkt
+    - I'd like to submit a support ticket
+    - better log it then
+    - Create a case under our company account please
+    - add this to your bug list
+    - Can you put in a service request
+    - ticket this please
+    - We need a ticket raised so we can track it on our side
+    - book it in as a fault
+    - Please generate a complaint ticket
+    - write it up please
+    - Would you be able to file this with support so it doesn't get lost?
+    - open an issue for it
+    - I want to put a ticket in
+    - Do me a favour and log that one too
+    - For our audit trail we have to have a case opened with the vendor, so please set one up from this conversation.
+    - log a call with the helpdesk
+    - yeah a ticket would be good
+    - Please record this as a defect
+    - need a case created
+    - Can you submit that as a problem report
+    - ok let's file it
+    - Mind opening a ticket in my name?
+    - get this into your system please
+    - I'm asking you to formally log the matter
+    - cut a ticket for this
+  security:
+    - someone reset my password without me
+    - A shared link we revoked still exposes our confidential files to anyone
+    - our oauth client secret is public
+    - I opened my statement and the second page belongs to a completely different customer, with her account number and everything she's bought.
+    - There are logins on my account from a phone I don't own
+    - fake emails pretending to be you
+    - I discovered an SSRF flaw in your link preview feature
+    - my seller account was stolen
+    - Somebody has invited unknown people to our team using my identity
+    - customer details leaking through your api
+    - The chat window showed me someone else's conversation with you
+    - Is this text really from you? It wants my pin and looks like a scam
+    - stored xss in profile names
+    - We believe an attacker has one of our tokens, because records are being deleted through the API and none of our systems are doing it.
+    - My bookings page lists trips belonging to other people
+    - our admin got phished
+    - Your backup files are indexed and anyone can download them
+    - I can see another company's invoices
+    - Someone has got into my account and changed the bank details
+    - found an xss in your comment field
+    - We accidentally pushed our live API key to a public GitHub repo
+    - my account's been hacked
+    - I got an email that looks like it's from you asking for my password, but the link goes to some odd Russian domain.
+    - your s3 bucket is publicly readable
+    - When I logged in I was shown a stranger's name and address
+    - login alert from a country I've never visited
+    - I'd like to disclose a vulnerability in your password reset flow
+    - our secret key leaked
+    - Changing the id in the url lets me open other people's orders
+    - Someone rang me claiming to be your fraud team and asked for my one time code
+    - there's an admin on our account nobody recognises
+    - The export I just downloaded contains about two thousand rows of customers who aren't ours, with their phone numbers and home addresses.
+    - sql injection in the search box
+    - Your customer list is being sold on a forum
+    - phishing texts going round in your name
+    - A former employee is still getting into our workspace and downloading files
+    - I was emailed somebody else's payslip
+    - account compromised
+    - There's a fake website copying yours and collecting card numbers
+    - My password was changed and it wasn't me
+    - private documents are showing up on google
+    - Hi, I'm a security researcher and I've found a way to bypass two factor on any account, who should I send the details to?
+    - someone's sending spam from my mailbox
+    - The patient portal is showing me another person's test results
+    - api returns password hashes
+    - I think we've had a data breach through your integration
+    - Our webhook signing secret was posted in a public channel
+    - unknown device signed in to my profile
+    - You cc'd all your customers so everyone can see each other's email addresses
+    - session tokens appear in the url and work from any machine
+    - I clicked a link in a fake delivery text with your logo and typed my details in
+    - Sir someone has hacked my account and changed the registered mobile number, I am not the one who did this, please block immediately.
+    - ordinary users can make themselves admin
+    - Our site on your hosting has been defaced
+    - malware in your latest installer
+    - I keep getting 2fa codes I didn't request, somebody has my password
+    - Another tenant's records appear in our search results
+    - credentials exposed in your js bundle
+    - The invoice link opens without any login and I can step through other people's
+    - my sim was swapped by a fraudster
+    - A scammer on WhatsApp is pretending to be your support team
+    - I use a unique email address only for your shop and it's just started receiving scam mail, so I believe your database has leaked.
+    - reporting an open redirect
+    - Somebody created API tokens on our account overnight and it wasn't any of us
+    - card numbers visible in plain text in the logs
+    - I can view a stranger's camera feed in my app
+    - laptop with our admin session was stolen
+    - Staff can see everyone's salaries through a hole in the permissions
+    - we've been breached
+    - My saved addresses include one I've never seen and the recovery email has been switched
+    - Got a spoofed invoice from your domain with different bank details
+    - The audit log shows someone exporting our entire contact list at four in the morning from an IP address that isn't one of ours.
+    - csrf on the change email form
+    - Your app logged me into someone else's account
+    - ransomware note on our server
+    - I found my login for your site in a leaked password dump
+    - Deleted users can still read our data with their old tokens
+    - suspicious activity on my account
+    - The parcel had a sheet inside listing other customers' names and phone numbers
+    - your staging database is open to the internet
+    - Hello, I think a pirate is entered in my account, there are messages sent that I did not write and my photo is changed.
+    - access token got leaked in a screenshot
+    - Someone is impersonating your company on Instagram and asking people for deposits
+    - idor on the tickets endpoint
+    - A hacker took over our admin login and removed the rest of the team
+    - why can I see other customers' bookings
+    - Your support agent sent me another person's bank statement
+    - possible remote code execution via file upload
+    - There's a forwarding rule on my email that I never set up
+    - Our private calendar is visible to people outside the company without signing in
+    - Our pen testers found that your single sign on accepts unsigned assertions, meaning anyone could log in as any one of our users.
+    - my loyalty account was taken over
+    - I received a dodgy email using your branding telling me to verify my card
+    - ssh private key exposed, need it revoked
+    - The school app shows me the details of a child who isn't mine
+    - someone else is using my login
+    - Password reset links can be reused by anyone who has them
+    - I want to report a security hole
+    - There's a card skimmer on your cash machine on the high street
+    - a script on your checkout is sending card details to a third party
+    - I stupidly read out my verification code to a caller who said he was from your company, and now I can see him moving things around in my account.
+    - data leak in shared reports
+    - One of your subdomains has been hijacked and serves a scam page
+    - our smtp credentials were stolen
+    - The autocomplete suggests email addresses belonging to other organisations
+    - i think ive been phished
+    - Somebody turned off my two factor without my knowledge
+    - your env file is downloadable
+    - We're seeing thousands of login attempts against our users and some have succeeded
+    - My ex has broken into my account and is tracking my location
+    - The confirmation page briefly displayed a different traveller's passport number and date of birth before it switched over to my own booking.
+    - auth bypass in the mobile api
+    - A fake version of your app is in the Play Store
+    - confidential attachments are accessible without login
+    - Our customers are getting phishing emails sent through your platform
+    - hacked, please lock everything
+    - I can read other teams' private messages through the api
+    - The refund email you sent me had another customer's full card and address on it
+    - my recovery phone was changed by someone
+    - Your npm package seems to have been tampered with, it's stealing environment variables
+    - Responsible disclosure here, your GraphQL endpoint hands back the email and phone number of any user to an unauthenticated caller.
+    - crypto miner running on our vps
+    - Someone posted our internal dashboard data online
+    - login form sends passwords unencrypted
+    - An unknown third party app has been granted access to all our files
+    - got a scam call from someone who knew my order details
+    - The used phone you sold me is still signed in with the last owner's photos and messages
+    - intruder in our workspace
+    - A contractor leaked our service account password
+    - im seeing someone elses transactions
+    - Several of our staff received a message this morning, apparently from your billing team, which leads to a cloned sign in page that harvests passwords.
+    - path traversal in the download route
+    - My profile is posting things I never wrote
+    - unauthorised access to our payroll
+    - The QR codes on your parking meters have been covered with scam stickers
+    - Logging out doesn't kill the session, a copied cookie still gets full access
+    - our database password is in a public paste
+    - I've been sent the wrong person's medical letter
+    - somebody hijacked our domain through your control panel
+    - Your error page dumps the server's secret keys

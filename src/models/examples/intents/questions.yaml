@@ -1,0 +1,2044 @@
+# Questions and suggestions. `integration` is a question about the asker's own customers, charges or accounts.
+# Model-written, not taken from real customers. docs/answers.md says how to add to them.
+
+question:
+  general:
+    - I need assistance with setting up my online shop
+    - I need assistance in adding a second location
+    - I would like some assistance with connecting my calendar
+    - could you please assist me with importing my products
+    - I am looking for guidance on how to organise my projects
+    - I need help with changing the layout of my page
+    - I need help connecting my own domain
+    - I want to connect my account to another service
+    - how do I connect the app to my accounting software
+    - I need to transfer my files to a new workspace
+    - how can I transfer a booking to another day
+    - I am reaching out to ask how to publish my form
+    - I am inquiring about adding a contact form
+    - I would like to know how to show a contact button on my page
+    - how do I add live chat to my own website
+    - I want my customers to be able to contact me by email
+    - how can my clients reach me through the app
+    - how do I let my staff members manage their own hours
+    - how do I refund one of my own customers
+    - I want to know how to issue a refund to a buyer in my shop
+    - how can I charge my clients a deposit
+    - I need help setting up payments for my customers
+    - I am trying to work out how to hide a page, can you guide me
+    - please advise on the best way to structure my menu
+    - how to enable two-factor authentication
+    - how do I turn on notifications
+    - how do I disable the cookie banner
+    - how can I activate dark mode
+    - how to enable automatic backups
+    - can I deactivate a discount code
+    - how do I switch off email reports
+    - how to enable the integration
+    - can I make international calls on this plan
+    - how do I forward calls to another number
+    - does the app record calls
+    - how many agents can use one licence
+    - how do I add a manager to my team
+    - can a manager approve timesheets in the app
+    - how do I share my screen on a video call
+    - is there a person limit for a booking
+    - how much is it per person
+    - can someone else collect my parcel
+    - does somebody have to be home for the delivery
+    - who can see my profile
+    - how do I add a contact to my address book
+    - how do I import my contacts
+    - do you have a shop that I can visit
+    - where is your nearest branch
+    - is the coach included in the class price
+    - do I need to see a doctor before starting
+    - how do I become a reseller
+    - are you hiring at the moment
+    - what do other customers say about it
+    - how do I give feedback on a product
+    - which is the best one for a beginner
+    - help me choose between the two sizes
+    - I need help finding the settings page
+    - I need information about your services
+    - tell me more about how it works
+    - I would like some details about the course
+    - is there a charge for paying by card
+    - will I be charged during the free trial
+    - when is the money taken for a preorder
+    - do you charge for delivery
+    - what fees apply to transfers abroad
+    - how does the money back guarantee work
+    - how many days do refunds usually take
+    - what is your refund policy?
+    - how much does premium cost
+    - what are your opening hours
+    - do you ship to Canada
+    - how do I export my data
+    - what payment methods do you accept
+    - is there an API
+    - what's the difference between basic and premium
+    - how long does delivery take
+    - do you offer a student discount
+    - where can I download my invoice
+    - what's the weather like today
+    - what is the capital of France
+    - how do I invite a teammate
+    - can I use it offline
+    - is my data encrypted
+    - do you have a mobile app
+    - what's the cancellation policy
+    - how long do refunds usually take
+    - are there any fees for international transfers
+    - what plans do you offer
+    - how does billing work
+    - when will I be charged
+    - where is my nearest branch
+    - how do I set up two factor authentication
+    - can I pay by paypal
+    - do you have a free trial
+    - what does the warranty cover
+    - how do I place an order
+    - how do I track my order
+    - I want to open a new account
+    - how do I subscribe to the newsletter
+    - what are the password requirements
+    - does it integrate with Slack
+    - can I bring a guest to the gym
+    - what's the baggage allowance
+    - recommend a good restaurant
+    - who won the game last night
+    - what is 15 times 12
+    - set an alarm for 7
+    - how do I activate my card
+    - what's the interest rate on savings
+    - is there a cancellation fee
+    - in which cases do you give refunds
+    - what are your support hours
+    - I'd like to know about your delivery options
+    - can I return something I bought on sale
+    - what is the storage limit
+    - how do I leave a review
+    - tell me about your enterprise offering
+    - what happens when my trial ends
+    - do you charge for extra users
+    - I want to book a flight to Rome
+    - play some music
+    - how do I make pancakes
+    - where are you located
+    - what is your uptime guarantee
+    - how do I create an API key
+    - I need a copy of my receipt
+    - which currencies are supported
+    - how much is the monthly fee
+    - what does it cost to send money abroad
+    - do you charge for withdrawals
+    - will I be charged if I use my card overseas
+    - is there a fee for paying by credit card
+    - what are the charges for topping up
+    - are transfers free
+    - how is the exchange rate calculated
+    - what exchange rate do you use
+    - is there a charge for a replacement card
+    - what fees should I expect
+    - how much do you charge for shipping
+    - do prices include VAT
+    - what is the late payment fee
+    - what's the penalty for ending a contract early
+    - I'd like to see the early termination fees
+    - where can I check the cancellation charges
+    - tell me about your money back guarantee
+    - what are the conditions for a refund
+    - do you offer refunds
+    - are tickets refundable
+    - I want to read your reimbursement policy
+    - show me the returns policy
+    - under what circumstances can I ask for my money back
+    - how many days do I have to return an item
+    - how do refunds work
+    - is the deposit refundable
+    - would I get a prorated refund if I left mid-year
+    - help me understand your refund terms
+    - what's your policy on compensation for delays
+    - how do I pay my bill
+    - when is my bill due
+    - how much is my bill this month
+    - I want to pay my invoice
+    - can I see my last invoice
+    - download my bill from March
+    - send me my statement
+    - help me find invoice 4410
+    - where do I view past payments
+    - can I split the payment in instalments
+    - how do I set up autopay
+    - how do I add a new card
+    - list the accepted payment options
+    - can I get an invoice with my VAT number
+    - what's the minimum payment
+    - what is my balance
+    - how much did I spend on groceries
+    - show my recent transactions
+    - transfer $100 to my savings
+    - I want to send money to a friend
+    - how do I set up a direct debit
+    - what's my credit limit
+    - how do I order a new card
+    - how long does a bank transfer take
+    - when will my new card arrive
+    - can I get a virtual card
+    - which ATMs can I use
+    - is there a daily withdrawal limit
+    - how do I deposit a cheque
+    - can I use Apple Pay
+    - what's the routing number
+    - how do I apply for a loan
+    - what documents do I need to verify my identity
+    - why do you need my ID
+    - how can I improve my credit score
+    - which countries do you support
+    - how old do I have to be to open an account
+    - can my kids have an account
+    - can I have two accounts
+    - how do I register
+    - I'd like to create an account for my wife
+    - what do I need to sign up
+    - how many reward points do I have
+    - how do I redeem my miles
+    - do you accept visa or mastercard
+    - can I hold money in euros
+    - how do I top up
+    - where do I find my pin
+    - how do I freeze my card
+    - does my policy cover dental
+    - how do I make an insurance claim
+    - what is the deductible
+    - I'd like a quote for car insurance
+    - is windscreen damage included
+    - can I add a driver
+    - I need proof of insurance
+    - which doctors are in network
+    - what are my benefits
+    - do you have 5G coverage in my area
+    - how much is roaming in Spain
+    - can I keep my number if I join
+    - how do I set up voicemail
+    - what speed does the fibre plan give
+    - how do I install the router
+    - do you sell esims
+    - how much data is included
+    - what time is check in
+    - can I choose my seat
+    - are pets allowed
+    - do I need a visa for Japan
+    - is breakfast included
+    - how early should I get to the airport
+    - I need a hotel in Berlin for two nights
+    - can I change my flight date
+    - is my flight on time
+    - is there parking
+    - what classes are on tonight
+    - do you have personal trainers
+    - is the pool open on Sundays
+    - how do I book a session
+    - are you open on public holidays
+    - what time do you close
+    - what hours is customer service available
+    - when does the support desk open
+    - do you have this in a size 10
+    - is this in stock
+    - when will the blue one be back
+    - do you do gift cards
+    - can I collect in store
+    - how soon can I expect my order
+    - what shipping methods are there
+    - I want to buy some items
+    - how do I add something to my order
+    - I want to cancel my order
+    - can I exchange it for another colour
+    - what material is it made of
+    - do you price match
+    - are there any promotions at the moment
+    - how do I use a coupon
+    - where can I send feedback
+    - I'd like to leave a comment about your service
+    - unsubscribe me from the newsletter
+    - how do I turn off marketing emails
+    - how do I change the language
+    - is there a dark mode
+    - how do I change my notification settings
+    - how do I import a csv
+    - where are the docs
+    - what are the rate limits
+    - do you support single sign on
+    - which browsers are supported
+    - how do I share a folder
+    - can I schedule reports
+    - how do I delete a project
+    - is there a way to undo
+    - does it work on Linux
+    - how do I connect my calendar
+    - what does the admin role allow
+    - are you GDPR compliant
+    - how long do you keep my data
+    - do you sell my information
+    - where's your privacy policy
+    - how do I configure webhooks
+    - what are the system requirements
+    - can I self host
+    - is that on the roadmap
+    - what's new in the latest version
+    - what do I get with premium
+    - is the pro plan worth it
+    - how many users does the team plan include
+    - which plan is best for a small business
+    - do you have nonprofit pricing
+    - what is the price of an annual subscription
+    - what do the ticket priorities mean
+    - how quickly do you normally respond
+    - what is your SLA
+    - how do I change my password
+    - do you have a status page
+    - is there planned maintenance
+    - are you hiring
+    - who is your CEO
+    - do you have a referral program
+    - can I become a reseller
+    - what time is it in Tokyo
+    - will it rain tomorrow
+    - how do you say thank you in German
+    - how tall is Mount Everest
+    - who wrote Hamlet
+    - convert 5 miles to km
+    - what's a good movie to watch
+    - how many calories are in a banana
+    - remind me to call mum
+    - give me directions to the station
+    - what's the stock price of Apple
+    - how do I change a tyre
+    - when is the next election
+    - add milk to my shopping list
+    - how long should I boil an egg
+    - what does ubiquitous mean
+    - why is the sky blue
+    - tell me the news headlines
+    - how many people live in India
+    - what's the traffic like
+    - book a table for four
+    - what should I cook tonight
+    - how do I get rid of a wine stain
+    - when should I change my oil
+    - who is the president of Brazil
+    - what's the best way to learn guitar
+    - flip a coin
+    - turn on the lights
+    - how do you spell necessary
+    - what date is it
+    - I need a taxi
+    - how many vacation days do I get
+    - when is payday
+    - how do I file my taxes
+    - what's on my calendar
+    - can dogs eat grapes
+    - how does a human heart work
+    - how do I become a travel agent
+    - find me a cheap rental car
+    - what year did the war end
+    - tell me about the history of Rome
+    - can you look up a recipe for lasagne
+    - how many ounces in a cup
+    - I was wondering whether you deliver on weekends
+    - just curious, is there a limit on how many devices I can use
+    - before I sign up I want to know if there's a minimum term
+    - um hi i was just wondering how much it would be to add another line
+    - I need information about your products
+    - I'd like to know more about the savings account
+    - could you explain how the loyalty scheme works
+    - what happens if I miss a payment
+    - what should I do if my card is ever lost
+    - what happens to my data if I cancel
+    - can I cancel at any time
+    - is it safe to save my card details
+    - will it cost me anything
+    - does it cost extra
+    - is there a way to see how much storage I've used
+    - can someone else pick up my parcel
+    - can another person use my membership
+    - how long does a payment stay pending
+    - how do I receive my salary into this account
+    - where can I get cash out
+    - do you ship to Australia
+    - do you deliver to my country
+    - tell me your opening times
+    - just tell me the price
+    - what time does the store open on Saturday
+    - I don't need an agent, I only want to know the price
+    - no need for a person, just tell me how to export
+    - do you have agents in Spain
+    - how many agents can I add to my plan
+    - what does the manager role do
+    - can I make calls abroad
+    - how do I add a contact
+    - if I upgrade do I pay the difference
+    - what happens when I downgrade
+    - would I lose anything if I switched plans
+    - if I cancel will I still have access
+    - how much would it cost to upgrade
+    - can the app talk to my accounting software
+    - when can a customer ask for a refund
+    - in what situations am I entitled to a refund
+    - I want to know your rules on refunds
+    - how long is the refund window
+    - can I see the terms for getting money back
+    - who is eligible for a refund
+    - what would I be charged for leaving early
+    - I want to check how much the fees are
+    - can I talk to the service through the API
+    - what's your refund policy for annual plans
+    - do you give refunds if I don't like it
+    - is there a money back period
+    - how are refunds paid out
+    - do refunds go back to the original card
+    - how many days does a refund take in general
+    - is the setup fee refundable
+    - can digital products be refunded
+    - what is the return and refund process
+    - refund policy
+    - return policy
+    - are there refunds on gift cards
+    - would I get my money back if the event is cancelled
+    - explain your refund rules
+    - do you refund shipping costs on returns
+    - is there a fee for refunds
+    - what are your fees
+    - fee structure
+    - any hidden charges?
+    - are there any extra charges
+    - what are the delivery charges
+    - is there an annual fee
+    - how much is the joining fee
+    - do you charge a commission
+    - do I get charged for exchanging currency
+    - is there a charge for receiving money
+    - what's the fee for a cash withdrawal
+    - how much will I be charged for a transfer
+    - will I be charged extra for express delivery
+    - does topping up by card cost anything
+    - do you add a surcharge for amex
+    - why do you charge a service fee
+    - what does the processing fee cover
+    - where can I find a list of your charges
+    - am I charged per user or per team
+    - am I billed monthly or yearly
+    - will I be charged after the trial
+    - do you charge my card straight away
+    - on what day is the payment taken
+    - how do payments work
+    - how does auto pay work
+    - how are charges calculated
+    - how is a part month billed
+    - what name will appear on my statement
+    - how can I pay
+    - payment options
+    - can I pay cash on delivery
+    - is EMI available
+    - can I pay with two cards
+    - how long does a payment take to clear
+    - what does pending mean on a payment
+    - how do direct debits work
+    - how do you protect me from fraud
+    - what is a chargeback
+    - can I get money paid in from abroad
+    - what is the price
+    - price list please
+    - how much for one month
+    - cost of the course
+    - any discount available
+    - I want to know about your services
+    - tell me more about the programme
+    - need details about the product
+    - I want to buy
+    - how to order
+    - how to use it
+    - how to join
+    - is it available in my city
+    - what is the delivery time
+    - I want to check the status of my order
+    - I need some advice on which size to get
+    - which product is right for me
+    - what does a coach do in the programme
+    - are your trainers certified
+    - does the plan include phone support
+    - how much do international calls cost
+    - how do I forward calls
+    - how do I block a number
+    - how do I connect my printer
+    - connect my account to Google
+    - can I connect a second device
+    - how do I transfer my data to a new phone
+    - can I transfer my booking to someone else
+    - how do I transfer money between accounts
+    - how do I sync my contacts
+    - call my brother
+    - text Anna that I'm late
+    - how do I add live chat to my website
+    - where is your office
+    - I'd like to give some feedback
+    - I need to get my invoice
+    - can you help me see the payment methods
+    - help me check the delivery period
+    - I need assistance placing an order
+    - I want help to open an account
+    - can someone use my card with permission
+    - how do I enable notifications
+    - how do I disable cookies
+    - how do I activate my sim
+    - how do I back up my data
+    - can I speak another language in the app
+    - call a cab
+    - call my wife
+    - call the dentist for me
+    - phone the pizza place
+    - make a call to John
+    - send a text to my boss
+    - how do I contact my local council
+    - what's the number of the nearest pharmacy
+    - find the phone number of a locksmith
+    - what do you call a baby goat
+    - how do I speak in public
+    - how can I talk to my landlord about rent
+    - connect to my bluetooth speaker
+    - connect my phone to the car
+    - what hours can I reach customer support
+    - at what time does your call centre open
+    - until when is phone support open
+    - is customer service open on weekends
+    - can someone under 16 sign up
+    - can somebody send me money from abroad
+    - can I pay someone without an account
+    - can anyone join
+    - can a person have two cards
+    - how do I send money to someone
+    - can I add another person to my booking
+    - can someone else drive the car
+    - would I be refunded if I cancel in the first month
+    - do I get my money back if I return it within 30 days
+    - is a refund possible if I leave early
+    - can you speak more slowly
+    - I need a new card
+    - I need a plumber
+    - I want a gift idea
+    - I need directions
+    - give me a number between 1 and 10
+    - what is my card number
+    - please tell me the time
+    - in which cases may I request a refund
+    - under which conditions can I be reimbursed
+    - call me a taxi
+    - I want to get fit
+    - want to learn more
+    - want to buy a new one
+    - want to know the details
+    - need to lose some weight
+    - how do I contact the tax office
+    - order an uber
+    - do you support older android phones
+    - which browsers do you support
+    - is there support for right-to-left languages
+    - what file types are supported
+    - do you support recurring bookings
+    - where do you offer your service
+    - is your service offered in Portugal
+    - can I sign up if I live abroad
+    - which regions do you cover
+    - are you present in Asia too
+    - can people outside the UK become customers
+    - I am moving overseas, can I keep using you
+    - do you operate in my state
+    - what languages does the app support
+    - is my device supported
+    - which currencies can you support
+    - can I get this where I live
+    - what time does the office close
+    - when is the shop open on holidays
+    - how late are you there today
+    - can you tell me when your store opens
+    - is anyone at the clinic on Sundays
+    - what hours does the service desk keep
+    - I need to know your weekend hours
+    - could someone tell me when the showroom shuts
+    - can I come in and see someone on Saturday morning
+    - until what time can I walk in
+    - under what conditions do you give money back
+    - I'd like to read the rules on reimbursements
+    - help me understand when refunds apply
+    - I want to see your money back guarantee
+    - check which cases qualify for compensation
+    - show me the terms for returns and refunds
+    - I need to look at the reimbursement policy
+    - in what situations may a buyer ask for their money back
+    - I'm trying to find the refund conditions
+    - I don't know what your guarantee covers
+    - help to check the returns policy
+    - can I bring a pet
+    - is there parking nearby
+    - do you have a student price
+    - can two people share one licence
+    - is the course self-paced
+    - what sizes does it come in
+    - is it safe during pregnancy
+    - do I need an appointment
+    - can a family member use my membership
+    - does it work offline
+    - what is the minimum age
+    - can my team work on one file together
+    - do you take part exchange
+    - is installation included
+    - can I pay in instalments
+    - who can join the programme
+    - how many people can I add
+    - will I be billed twice if I switch plans
+    - will I get charged again if I add a seat
+    - would I be charged two times if I reorder
+    - am I going to be double billed when I renew early
+    - will you charge me if I cancel during the trial
+    - if I downgrade will I be refunded
+    - would I get a refund if I returned it
+    - do I get charged twice for two locations
+    - will there be an extra charge for delivery
+    - would I be overcharged if I went past the limit
+    - could I be charged a fee if I pay late
+    - what happens if I'm charged twice
+    - will my card be charged straight away
+    - if I upgrade today do I pay twice this month
+    - I need to add someone to my account
+    - I want to invite a colleague to our workspace
+    - I need to give someone access
+    - I'd like to add a person to the team
+    - I need to remove somebody from my team
+    - how do I invite someone
+    - I want to share this with someone on my team
+    - I need to make a teammate an admin
+    - I have to assign someone to a project
+    - I need to transfer ownership to someone else
+    - I want to add an agent seat
+    - is there a human-readable export
+    - can I give it a human friendly name
+    - I need to set up a manager role
+    - I need to export my data
+    - I want to connect my calendar
+    - I need to add a second site
+    - what is the meaning of error code 429?
+    - where are your error codes explained
+    - what does this status code stand for?
+    - is there a list of error codes and what they mean
+    - can you explain what code B17 means?
+    - ok and how do I export the calendar to excel
+    - thanks, also can two people be admin at the same time?
+    - btw what are your support hours
+    - hi all, is there a way to hide weekends in the schedule view?
+    - ok and where do invoices get sent
+    - thanks, also is there a discount for paying yearly
+    - btw do you have a SOC 2 report
+    - hi all, what's the difference between an owner and an admin
+    - ok and how do I delete an old project
+    - thanks, also which plans come with SSO?
+    - btw is data encrypted at rest
+    - hi all, does anyone know how to set a default timezone for new staff
+    - ok and what uptime do you guarantee on the business plan?
+    - thanks, also how much notice do you need for cancellations
+    - btw what's your refund policy on annual plans
+    - hi all, we're onboarding twenty new starters next month and I wondered if they can be invited from a spreadsheet rather than one at a time
+    - ok and can I schedule a report to go out every Monday
+    - great, and how do I change the sender name on reminder emails?
+    - cool. where do I upload our logo
+    - got it. how do I make someone a manager
+    - perfect, one more, can guests see the comments on a task?
+    - alright and how many dashboards do we get on starter
+    - cheers, also do you deliver on Saturdays
+    - makes sense. and how do I archive a client
+    - right, so where are the payroll settings
+    - thank you! also wondering how overtime gets calculated
+    - oh and is there an android app
+    - also, do you take amex
+    - and how do I print the rota
+    - while I'm here, how do I turn off the weekly digest
+    - by the way, can I pay by bank transfer?
+    - quick one, how big can an attachment be
+    - hey folks, where do I find the audit log
+    - hello team, how can we restrict logins to our office IP range?
+    - morning! how do I add a bank holiday to everyone's calendar
+    - hiya, do you do gift wrapping
+    - good afternoon, could you tell me whether the clinic accepts Bupa?
+    - hey there, is parking free for gym members
+    - sorry, another question, how do I merge two contacts
+    - unrelated but how do tags work
+    - separate question, can a form have conditional fields?
+    - just curious, where are your servers located
+    - out of interest how long do you keep backups
+    - dumb question maybe but what is a workspace
+    - noob question, how do I share a dashboard
+    - ok thanks. what does the pro plan cost for 12 people
+    - thx, and how do i add a second location
+    - ty! also how do I mute a channel
+    - nice, and can I import from Trello
+    - awesome, how about setting up recurring shifts, where's that done?
+    - can an admin read private messages
+    - what can admins do that members can't?
+    - how do I find out who the admin of our workspace is
+    - do admins count as paid seats
+    - how many admins are allowed per account
+    - can an admin reset someone else's password?
+    - does an admin have to approve new integrations
+    - how do I take admin rights away from a person
+    - is there a billing-only admin role
+    - Our admin is going on maternity leave in June, so what's the proper way to hand ownership over to somebody else?
+    - can managers approve their own timesheets
+    - how do I set who a person reports to
+    - can a manager see salaries for other departments?
+    - where does the admin console live
+    - do I need to be an admin to install the Slack app
+    - can a supervisor edit a shift after it's been published
+    - how do I give our accountant read only access
+    - can admins force everyone to use 2fa
+    - I want to let team leads create projects without making them full admins
+    - who gets notified when someone requests leave
+    - how many people can join a video call
+    - can one person be in two teams?
+    - how do I assign a task to more than one person
+    - what happens to a person's files when they leave the company
+    - can someone without an account view a shared report
+    - can another person collect my parcel for me
+    - is the price per person or per room
+    - can I bring someone with me to the appointment?
+    - how do I see which people opened my campaign
+    - can somebody else drive the hire car
+    - how many people fit in the family suite
+    - do I have to come in person to open an account
+    - are the classes in person or online
+    - is there a way to see who's online in my team
+    - can two people share one login
+    - how do I remove someone from a group
+    - how do I mention a person in a comment
+    - does a human review the transcripts or is it all automatic
+    - how do I add agents to a queue in the helpdesk module
+    - how do I set a contact person for each company in the CRM
+    - is support available on weekends
+    - what hours is the helpdesk staffed?
+    - do you offer 24/7 support on enterprise
+    - which time zone is your support team in
+    - is phone support included in the basic plan
+    - do you have support in Spanish
+    - are you open on bank holidays
+    - what's included in premium support
+    - does the enterprise tier come with a dedicated account manager?
+    - We have offices in Sydney and Toronto, do your support hours cover both or is it UK daytime only?
+    - what are the call centre opening times
+    - is live chat part of the free tier
+    - do you charge extra for out of hours support
+    - what are your Christmas opening hours
+    - how late is the pharmacy open on Thursdays
+    - what are the branch timings on second Saturday
+    - what response times does your SLA promise
+    - is onboarding training included in the price?
+    - do you support hardware security keys
+    - how do I turn on two factor authentication
+    - what security certifications do you hold
+    - how often do you run penetration tests?
+    - is there a security whitepaper I can send to our IT dept
+    - how are passwords stored on your side
+    - can we set a minimum password length for staff
+    - do you have a bug bounty programme
+    - how long before an idle session times out
+    - can we bring our own encryption keys
+    - what's your policy on notifying customers of a data breach
+    - how do you protect accounts against phishing
+    - are uploads scanned for viruses
+    - how do I rotate an API key
+    - where can I see which devices are signed in
+    - does the app support face id
+    - can I password protect a shared link?
+    - Our procurement people have sent over a vendor security questionnaire, is there a trust centre where I can find the standard answers?
+    - can your employees see our data
+    - how is each customer's data kept separate from other customers
+    - do you support passkeys
+    - where are the security settings
+    - does the router come with a firewall
+    - what fraud protection comes with the debit card
+    - how do I set up login alerts
+    - is it safe to save my card on your site
+    - how do I generate backup codes
+    - does SSO work with Okta
+    - is SCIM provisioning available
+    - how to configure SAML with Azure AD
+    - do you sign a BAA for HIPAA
+    - where can I download your DPA?
+    - is there a list of subprocessors somewhere
+    - can our data be hosted in the EU only
+    - are you ISO 27001 certified
+    - what's your data retention policy
+    - do you sell personal data to third parties
+    - is customer content used to train AI models?
+    - does the booking widget meet WCAG 2.1
+    - are you PCI compliant
+    - does CCPA apply to how you handle analytics data
+    - hello, we're a school and need to check whether the product is FERPA compliant before we can put any pupil details in it
+    - which cookies does the tracking script set
+    - is the payroll module recognised by HMRC
+    - are your e-signatures legally binding in India
+    - are deposits covered by the FSCS
+    - do you have a VPAT
+    - what's your uptime SLA
+    - what was your average uptime last year
+    - do you have a public status page?
+    - how do I subscribe to maintenance notices
+    - do you give service credits if uptime falls below 99.9
+    - when are your usual maintenance windows
+    - does planned downtime count against the SLA
+    - how much warning do you give before scheduled maintenance
+    - what's your disaster recovery setup
+    - do the tills keep working offline if our wifi ever goes down?
+    - is there any downtime when moving to a bigger server
+    - how do I set up an alert for when my own site goes down
+    - do you fail over to another region automatically
+    - We're comparing three vendors and the board wants availability figures, what do you commit to in the contract?
+    - what counts as an outage under your terms
+    - how do I drill down into a chart
+    - how do I add a drop down to a form
+    - can I break down revenue by region
+    - what priority levels do you have for support tickets
+    - how do I set the priority on a task
+    - what's the difference between P1 and P2 in your SLA?
+    - can I sort my board by priority
+    - does the pro plan include priority support
+    - how much is priority boarding
+    - how do I create custom priority labels
+    - what does the urgent flag do on a message
+    - do urgent notifications get through do not disturb
+    - do you offer urgent same day appointments
+    - is priority shipping available to Ireland
+    - how do escalation rules work
+    - how do I make a filter that shows only high priority items
+    - what qualifies as critical under the support policy
+    - who is eligible for the priority services register
+    - can I customise ticket statuses in our service desk
+    - how do I add a custom field to the ticket form
+    - how much is a child ticket
+    - are train tickets transferable
+    - do I need to print my ticket or is the phone ok
+    - is there a fee for cancelling early
+    - what's the minimum contract length
+    - can you cancel any time on monthly?
+    - what happens to the data after a subscription is cancelled
+    - does the contract auto renew
+    - what's the notice period for gym memberships
+    - is there a cooling off period
+    - how late can a booking be cancelled without a fee
+    - do I have to cancel the trial or does it just end
+    - Not planning on going anywhere, just need it for our records, what are the termination terms on the annual agreement?
+    - how do I cancel a meeting without notifying the guests
+    - can memberships be frozen over the summer
+    - how do I cancel a scheduled email
+    - do cancelled appointments show in reports
+    - does access continue until the end of the billing period after cancelling
+    - are there exit fees on the fixed tariff
+    - how do I cancel one occurrence of a recurring event
+    - do you send a reminder before renewal?
+    - where can I read the cancellation terms
+    - what's the no show policy
+    - do you have a money back guarantee
+    - how many days is the returns window
+    - are sale items refundable
+    - are deposits refundable as a rule?
+    - where's the refund policy written down
+    - what's the difference between refundable and non refundable fares
+    - who pays for return postage
+    - is your policy store credit or cash refunds
+    - before I buy, what are the refund terms for digital downloads
+    - does the returns policy cover opened cosmetics
+    - can online purchases be returned in store
+    - I'm writing up a comparison for my boss and need to know if your refund terms differ between monthly and yearly billing
+    - is there a restocking fee
+    - do you do exchanges
+    - how do I see refunds in the sales report
+    - how do I delete a dashboard
+    - can deleted files be restored?
+    - how long do things stay in the trash
+    - how do I bulk delete contacts
+    - who is allowed to delete a channel
+    - what's the difference between archiving and deleting
+    - if I delete a user do their tasks go too
+    - how do I delete a draft invoice
+    - need to delete the sample data that came with the trial
+    - can I set recordings to auto delete after 90 days
+    - how do I clear my search history in the app
+    - how do I remove an old card from the wallet
+    - delete a tag, how?
+    - We've got about four hundred test records from when we were setting up, what's the quickest way to wipe them without touching the real ones?
+    - how do I erase the tablet before selling it
+    - how do i delete a saved payee
+    - does deleting a calendar remove the events for everybody
+    - how can I remove a delivery address I no longer use
+    - is there an undo for deleting a column
+    - how do I delete voicemails
+    - how do I edit the email templates
+    - can emails be sent from our own domain
+    - how do I add an email signature
+    - how many emails a month can we send on the basic plan?
+    - what address do your notification emails come from
+    - can I forward an email to create a task
+    - how do I get fewer emails
+    - where do I set up DKIM and SPF
+    - can invoices be cc'd to a second email
+    - do you send an email when the order ships
+    - how do I sync my Outlook email with the CRM
+    - is email verification required for new members
+    - can staff sign up without an email address
+    - I'd like to get the daily summary by email rather than push, where's that setting
+    - how big is each mailbox
+    - how do I set an out of office reply
+    - what's the email for press enquiries
+    - can I use an alias as the reply-to address
+    - how much is the team plan
+    - whats the diff between plus and premium
+    - is there a free tier
+    - do you charge per seat or per active user
+    - any nonprofit discount
+    - is there student pricing
+    - how long is the free trial
+    - do I need a card to start the trial
+    - what's the price in euros
+    - how does proration work when a seat is added mid month
+    - which plan has custom reports
+    - what are the limits on the free plan
+    - is there a setup fee
+    - do you do volume pricing above 200 users
+    - what happens when you go over the storage limit
+    - would a downgrade remove existing automations
+    - do upgrades take effect immediately or from the next cycle?
+    - We're a five person design studio and mostly need time tracking and invoicing, which plan would you recommend for that
+    - are viewers free
+    - can we mix plan types within one organisation
+    - how much does extra storage cost
+    - is the price locked in for the whole contract
+    - do you accept purchase orders
+    - can we be invoiced quarterly
+    - kindly share the pricing details for the enterprise edition
+    - pls tell the charges for additional user
+    - how much it costs for one year licence
+    - do you have a startup programme
+    - where do I enter a promo code
+    - are inactive users charged for
+    - what is a usage credit exactly
+    - how are SMS reminders priced
+    - is there a family plan
+    - where do I download past invoices
+    - how do I put a PO number on invoices
+    - do you issue GST invoices
+    - what payment terms do you offer
+    - how do I connect Google Calendar
+    - can I set a buffer between meetings
+    - how do I block out lunch every day
+    - does round robin take holidays into account?
+    - how far ahead can clients book
+    - trying to work out how to limit bookings to four a day
+    - how do I embed the booking page on Squarespace
+    - can staff swap shifts themselves
+    - how do I copy last week's rota
+    - is there a way to colour code appointments
+    - can the week start on Monday
+    - how do I set up a waiting list for a class
+    - how does the calendar handle daylight saving
+    - I run a salon with three chairs and five stylists, how do I set it up so we never take more bookings than there are chairs
+    - can I book a room and a person in the same slot
+    - how often does the calendar sync
+    - where do I change the default meeting length
+    - can I share my availability without showing event titles
+    - how to make group booking
+    - does it add a Zoom link automatically
+    - how is bounce rate defined
+    - what counts as an active user in the analytics?
+    - how do I build a funnel
+    - can I compare this quarter with the same one last year
+    - how do I exclude internal traffic
+    - how far back does the history go
+    - are the dashboards real time
+    - how do I save a filter
+    - what formats can reports be exported in
+    - is there a row limit on csv exports
+    - can I export just selected columns
+    - how do I put a chart on a TV in the office
+    - looking for a report that shows hours by project
+    - where do I set the fiscal year
+    - can exports go straight to an S3 bucket
+    - does the export include attachments?
+    - hi everyone, my director wants a one page PDF of the main numbers each Friday, is that something I can set up myself
+    - how do calculated fields work
+    - what does the dotted line on the graph mean
+    - which attribution model do you use by default
+    - how do I add a pipeline stage
+    - can I import leads from a spreadsheet
+    - how does lead scoring work
+    - how do I reassign all of one rep's deals to another
+    - can a contact belong to two companies
+    - where do I log a call
+    - how do I find duplicates in my contacts
+    - is there a way to make a field mandatory
+    - can I set a follow up reminder on a deal
+    - how do I mark an opportunity as lost
+    - we're moving over from Pipedrive and want to keep our notes and activity history, what does the importer bring across?
+    - how do I create a quote template
+    - how do I run an off cycle payroll
+    - where do employees find their payslips
+    - what's the cutoff for submitting payroll
+    - does it handle pension auto enrolment
+    - how do I add a one off bonus
+    - can contractors be paid in other currencies?
+    - how is holiday accrued for part timers
+    - when are W-2s made available
+    - how do I set up a salary advance deduction
+    - how to download form 16 from the portal
+    - do you file state taxes for us
+    - how do I approve expenses in bulk
+    - can staff clock in from their phones
+    - I have a new hire starting on the 17th and need to know how the first month's pay gets prorated
+    - where do I enter sick leave
+    - how do I change the pay frequency to fortnightly
+    - do you integrate with Xero
+    - is there a Zapier connector
+    - does it work with Microsoft Teams
+    - how do I disconnect Dropbox
+    - which plans include API access
+    - where are the API docs
+    - is the Salesforce sync two way?
+    - what permissions does the Slack app ask for
+    - is there a WordPress plugin
+    - can I connect more than one Shopify store
+    - does the QuickBooks add-on cost extra
+    - how do I turn off notifications at night
+    - can I get a text when a form is submitted
+    - how do I stop following a thread
+    - can notification settings be different per project
+    - how do I change the alert sound
+    - does the mobile app work offline
+    - is there an iPad version
+    - which iOS version do I need
+    - how do I switch workspaces on my phone
+    - can I scan receipts with the camera
+    - is there a desktop app for Linux
+    - how much mobile data does the app use
+    - how do I point my domain at your hosting
+    - are SSL certificates included
+    - which PHP versions can I choose from
+    - how do I create a staging site
+    - is there ssh access on shared hosting?
+    - how do I restore last night's backup
+    - what's the bandwidth allowance
+    - can we self host it
+    - how do I set up a cron job
+    - do you migrate sites for free
+    - I've got a domain registered elsewhere and want to keep email where it is but move the website to you, which DNS records do I change
+    - how do I add a subdomain
+    - where are the server logs kept
+    - is there a list of keyboard shortcuts
+    - how do I change the language to German
+    - how do i duplicate a template
+    - where's the dark mode toggle
+    - can I rename a workspace
+    - how do I move a card to another board
+    - is there version history on documents
+    - how do I pin a message
+    - got any video tutorials?
+    - where can I read the release notes
+    - can we white label the client portal
+    - need to set up an approval workflow
+    - wondering how subtasks roll up to the parent
+    - looking for the import button
+    - how long are invite links valid
+    - what are the password rules
+    - how often do passwords expire
+    - how long does a password reset link last
+    - can I log in on two devices at once
+    - can people sign in with Google
+    - how many wrong attempts are allowed before an account locks
+    - how much is next day delivery
+    - what's the minimum order for free shipping
+    - do you deliver to PO boxes
+    - which courier do you use
+    - can I choose a delivery slot
+    - how does click and collect work?
+    - do your jeans run small
+    - is the oak table available in a larger size
+    - do gift cards expire
+    - can I use two discount codes on one order
+    - is cash on delivery available in Pune
+    - are customs duties included at checkout
+    - do you take away the old mattress
+    - can I order without creating an account
+    - hi, I'd like to send flowers to my mum in Leeds for Sunday, what's the latest I can order
+    - is the packaging recyclable
+    - do you have vegan options
+    - how do loyalty points add up
+    - can I pay in instalments with Klarna
+    - do you sell spare parts
+    - is assembly included
+    - is this jacket machine washable
+    - do you do wholesale
+    - is the card charged at order or on dispatch
+    - ok and do you ship to the Channel Islands
+    - btw is there a size guide for kids shoes
+    - thanks, also how do pre-orders work
+    - what's the daily ATM limit
+    - how do I set up a standing order
+    - are there charges for using the card abroad?
+    - what's the interest rate on the easy access saver
+    - how long do international transfers usually take
+    - what documents are needed for a joint account
+    - can I pay in a cheque through the app
+    - how do I add the card to Apple Pay
+    - is there any minimum balance requirement
+    - what are NEFT timings
+    - how does the overdraft work
+    - can I overpay the mortgage without a penalty
+    - how do I get statements as PDF
+    - My daughter turns sixteen in March and has a Saturday job, what kind of account could she open with you?
+    - which exchange rate do you use
+    - where do I change the contactless limit
+    - what does pending mean next to a transaction
+    - ok and is there an annual fee on the credit card
+    - btw do you offer business loans
+    - what's the excess on the standard policy
+    - does the cover include winter sports
+    - is roaming in Spain included
+    - do you do eSIM
+    - can I keep my number if I switch to you
+    - does unused data roll over?
+    - is fibre available in my area
+    - how long does installation take
+    - how do I change the wifi name
+    - is tethering allowed on unlimited
+    - how much are calls to Nigeria
+    - how do I set a spending cap
+    - what is validity of the 299 recharge
+    - how do I set up parental controls
+    - we're moving house in August, what's the process for taking broadband along and is there usually a charge
+    - can I use my own router
+    - thanks, also do you offer static IPs
+    - how do I turn on wifi calling
+    - what's the hand luggage allowance
+    - when does online check in open
+    - can I take my dog on the ferry
+    - what time is checkout
+    - do you have wheelchair accessible rooms?
+    - do infants need their own seat
+    - is there an airport shuttle
+    - how much is it to add a bag
+    - do I need a visa for a layover in Doha
+    - can I store luggage after checking out
+    - how do I earn miles with partner airlines
+    - hello, four of us are travelling with bikes in September, do they need booking in advance or can we just turn up
+    - what's the minimum age to rent a car
+    - btw is the pool heated
+    - ok and are there plug sockets on the coach
+    - what's the fee for a name change on a flight
+    - are you taking new patients
+    - do I need a referral to see the physio
+    - how much is a hygienist visit
+    - should I fast before a blood test?
+    - how do repeat prescriptions work
+    - do you do video consultations
+    - what should I bring to a first appointment
+    - how long do lab results normally take
+    - can I choose a female doctor
+    - do you offer travel vaccinations
+    - what are visiting hours on the maternity ward
+    - thanks, and do you see children under five
+    - how much to microchip a cat
+    - is there a joining fee
+    - can I use any branch with one membership
+    - do I need to book spin classes
+    - are towels provided?
+    - what counts as off peak
+    - how much is a personal trainer
+    - can I bring a guest on weekends
+    - is there a creche at the gym
+    - hi all, I haven't exercised in years and have a dodgy knee, which of your classes would suit a complete beginner
+    - do the lockers need a padlock
+    - when does the spring term start
+    - how do I apply for a scholarship
+    - what are the entry requirements for the nursing course
+    - is there an after school club
+    - can tuition be paid monthly
+    - where do parents see the timetable
+    - are lectures recorded?
+    - do you get a certificate at the end
+    - how do I report an absence
+    - what is last date for admission form
+    - where can we buy the uniform
+    - ok and how many library books can be borrowed at once
+    - how do I submit a meter reading
+    - what's a standing charge
+    - do you install smart meters for free
+    - what hours are the cheap night rates
+    - how are estimated bills worked out
+    - do you have a tariff for electric cars?
+    - how do I go paperless
+    - which day are the bins collected
+    - is your electricity renewable
+    - We're getting solar panels fitted in the spring and I'd like to understand how you pay for what we export to the grid
+    - btw how often are water bills issued
+    - how do I pair the headphones with a laptop
+    - is the watch waterproof
+    - how long does the battery last
+    - does it come with a charger
+    - how long does it take to charge fully
+    - how do I update the firmware
+    - will the thermostat work with Alexa
+    - which ink does this printer take
+    - can the camera record without a subscription
+    - do you take trade ins
+    - how do I move my photos to the new phone
+    - ok and what size memory card does it accept
+    - thanks, also can the speaker be wall mounted
+    - do you have a referral scheme
+    - can we resell to our own clients
+    - is there a demo account I can play with
+    - how do i chnage the date format
+    - wher do i find the templates
+    - can u tell me how 2 add a widget
+    - how to make the report for all month please
+    - I am having one doubt, how the leave balance is carried forward
+    - please guide me on the steps to create a new department
+    - is possible to use in two computer?
+    - I would like know if exist a version in Portuguese
+    - kindly advise the procedure for adding a nominee
+    - just tell me where the export button is
+    - why do you need a phone number at signup
+    - why is there a limit on guests
+    - seat vs licence, what's the difference
+    - pricing for schools?
+    - max file size?
+    - sso on starter?
+    - student discount?
+    - weekend delivery?
+    - data residency options
+    - annual billing discount
+    - steps to enable audit logging
+    - help setting up a kiosk
+    - info on the partner programme please
+    - anyone know how to freeze the header row
+    - can someone explain how credits work
+    - could somebody tell me where the tax settings are?
+    - does anybody here know if forms can be translated
+    - can anyone point me to the guide for custom roles
+    - hey team, hope you're well. is there a way to lock timesheets once they've been approved?
+    - hi all, first week using this so bear with me, how do I get my own tasks from every project onto one screen
+    - hello! loving it so far. how do I invite a freelancer to just one folder
+    - Good morning, our auditors are in next week and will ask for a history of permission changes. Where would I get that?
+    - thanks for that. while I've got you, is there a limit on how many automations can run each month
+    - ok that's clear. different topic, how do we add our company registration number to the footer of quotes
+    - great thanks, and if we add people halfway through the year do they renew on the same date as everyone else?
+    - btw my colleague mentioned there's a way to see who viewed a document, where is that
+    - ok and if someone is out sick can their manager submit the timesheet for them
+    - thanks, also our finance team wants to know whether you can bill each department separately under one contract
+    - hi folks, is it possible to keep two brands in one account with different logos and different sending addresses?
+    - ah ok. and does the trial have all the features or is it cut down
+    - understood. how do I transfer a project to a different team
+    - fair enough, and what's the largest team you support
+    - sorry one more, can I hide prices from field staff in the mobile app
+    - oh also how do I change the order of the columns
+    - lovely, and where do I set our opening hours
+    - okay so how would I give a client access to only their invoices
+    - right and is there a charge for archived projects
+    - yep, also do you keep a record of failed login attempts
+    - sure. btw can the security team get logs streamed to Splunk
+    - hey, before we sign, is there anything in the terms about price increases at renewal
+    - hi, my boss asked me to find out whether the people on the free seats can still comment and upload files
+    - we're a charity with about sixty volunteers who only log in once a month, would each of them need a paid licence?
+    - I'm putting together a guide for our staff and want to check how long a deleted message can be recovered for
+    - our legal team is asking which country's law governs the contract and whether you accept changes to the standard terms
+    - I manage three restaurants and want each manager to only see their own site's labour costs, how would I set the permissions
+    - nothing urgent, just wondering if the dashboard can be shown in a different currency
+    - not a problem as such, I'm only curious how the search ranks results
+    - no rush on this, but what's the recommended way to organise folders for a big team
+    - everything's working fine, I just want to know how to add a second approver
+    - need to know today if possible, does the business plan include audit logs
+    - we are merging with another company that also uses you, is there a way of combining the two workspaces and keeping the history?
+    - if a person is deactivated and comes back six months later, do they get their old settings again
+    - what happens if a renewal payment fails, is there a grace period
+    - what's the procedure if a parcel ever gets lost
+    - in general how are complaints handled
+    - does the plan include a technician visit
+    - how do I call someone from inside the app
+    - can I schedule a callback task for a lead
+    - how do I set up a phone menu for our office line
+    - where do I change what name shows on the booking page
+    - can members edit their own display names or is that admin only
+    - how do I close a poll
+    - can a completed task be reopened
+    - how do I mark an issue as blocked in the tracker
+    - does the bug tracker link to GitHub commits
+    - how do I set up error alerts for my app
+    - can I get a report of late arrivals by employee
+    - how do I filter for overdue invoices
+    - is there a view for missing timesheets
+    - how do I check my site for broken links with the SEO tool
+    - what does the slow query log show
+    - ok and how do I reset a dashboard to the default layout
+    - thanks, also what's the limit on custom fields
+    - btw can I have more than one account with the same email
+    - hi all, how do you normally handle job shares in the org chart
+    - ok and is there a sandbox for training new staff
+    - thanks, also can reminders go out on WhatsApp
+    - btw who can see my notes
+    - hi all, what's the best way to track billable vs non billable time?
+    - ok and do unused credits expire
+    - thanks, also does the price go up after the first year
+    - btw is there a community forum
+    - hi all, which regions can we pick for hosting
+    - ok and how do I unpublish a page
+    - thanks, also how do I set a budget on a project
+    - btw are public links indexed by Google
+    - hi all, can surveys be anonymous even to admins?
+    - ok and what happens at the end of the trial
+    - thanks, also do you have an office in Singapore
+    - btw does the kiosk need its own licence
+    - hi all, is there a checklist for offboarding someone securely
+    - ok and can I white list a domain for signups
+    - thanks, also is accidental damage part of the care plan
+    - btw do you do corporate memberships
+    - ok and is the deposit taken on booking or arrival
+    - thanks, also what ID do I need to pick up an order
+    - I need to give the night shift their own calendar
+    - I want to show our prices in dollars and pounds
+    - trying to get the dashboard onto our intranet
+    - I'm after the instructions for the barcode scanner
+    - we'd like to start using purchase approvals, where do we begin
+    - I need to print address labels for today's orders
+    - figuring out how to split a bill between two cost centres
+    - I want to stop members from inviting outsiders
+    - looking to understand what the compliance add-on covers
+    - need the steps for exporting a team's holiday balances
+    - tell me about your backup policy
+    - explain how roles and groups fit together
+    - show me how to make a pivot table
+    - walk me through connecting a card reader
+    - remind me where the webhook settings page is
+    - what's meant by fair usage
+    - what is a service account
+    - how are business days defined in your terms
+    - does the uptime guarantee cover the mobile app too
+    - are support requests limited on the cheapest plan
+    - how many named support contacts can a company have
+    - do your support staff need our permission before they look inside a workspace?
+    - can we enforce SSO for employees but let contractors use passwords
+    - is there a way to wipe company data from a lost phone remotely
+    - do you have cyber insurance
+    - how do legal holds work
+    - can retention be set differently for each channel
+    - do backups get purged when a project is deleted
+    - are call recordings stored in the UK
+    - Dear Sir or Madam, I would be grateful to know whether you offer a reduced rate for pensioners and what proof is required.
+    - Hello, we are small company from Poland, I want to ask if the invoice can be without VAT when we have EU tax number
+    - hi, thinking of buying this for my dad who isn't great with tech, does it need a smartphone or will it work on its own
+    - I'm going abroad for three months this winter, what are the rules on pausing a membership and is there a charge for it
+    - we're on a competitor at the moment and thinking of coming over to you, do you help with moving the data?
+    - how do you compare with Asana
+    - why would I pick premium over standard
+    - which is cheaper for two people, duo or two singles
+    - can I try the enterprise features before committing
+    - ok and how do I see my team's workload
+    - btw can you attach files to a calendar event
+    - thanks, also how do I set an expiry date on a guest
+    - hi all, is there a naming limit for channels
+    - cool cool, and where do archived reports end up
+    - kk and how do i add emojis
+    - gotcha, is there a bulk edit
+    - brill, and can I reorder the menu
+    - noted. what's the cutoff for same day dispatch
+    - ta, do you open Boxing Day
+    - oh right, and are kids allowed in the sauna
+    - hmm ok, what about paying by direct debit, do you offer it
+    - one last thing, how do I log out of all devices
+    - before I forget, where do I put our tax ID
+    - actually, how do I make a board private
+    - anyway, how do approvals work when the approver is on holiday
+    - PS do you have a brand kit we can use
+    - on another note, can timesheets be rounded to 15 minutes
+    - also wanted to ask if the webinar add-on has a limit on attendees
+    - hey guys how do u turn on captions
+    - yo is there a chrome extension
+    - evening all, can a report be shared with a person outside the company
+    - hi again, how do I set the default currency for new deals
+    - hello, what time does the sales team finish on Fridays
+    - hey, do all plans get the same security features
+    - hi, is the admin fee included in the advertised rent
+    - hi there, what's the policy on deleting inactive free accounts
+    - so how does billing work for seasonal staff
+    - and is there a way to email a whole team at once
+    - ok and who normally receives the renewal notice, the owner or all admins?
+    - thanks, also is there a penalty for reducing seats before the term is up
+    - btw how do I put a maintenance banner on our portal
+    - hi all, does the scheduler warn you when a person is double booked
+    - ok and how do I add a service charge to a table's bill
+    - thanks, also can tips be split across the team
+    - btw what's the weight limit for a small parcel
+    - ok and can I nominate a safe place for deliveries
+    - thanks, also is there a student railcard discount on season tickets
+    - btw how do I check coverage at a postcode
+    - hi all, what's the wifi password policy for guests at the coworking space
+    - ok and how long are quotes valid
+    - thanks, also can I download courses to watch offline
+    - btw is the API rate limit higher on enterprise
+    - ok and how do I hand over my meetings while I'm away
+    - thanks, also how do I see storage used by each team
+    - btw do you publish incident postmortems
+    - hi all, are there any certification courses for admins
+    - ok and can reports be locked so only I can edit them
+    - thanks, also where do I set the low stock threshold
+    - btw can the rota be printed in A3
+    - ok and is there an age limit for junior accounts
+    - thanks, also do you have EV chargers in the car park
+    - btw does the annual plan have to be paid upfront
+  task:
+    - has Lena ever disputed a bill
+    - did this customer dispute a payment before
+    - did he ever complain about an invoice
+    - has she ever asked for her money back
+    - did anyone dispute an invoice last month
+    - have they ever been overcharged
+    - did Tom ever query a charge
+    - summarise customer 5's problems
+    - draft a reply to this customer
+    - write an apology for the outage
+    - compare customer 3 and customer 8
+    - which ticket is oldest
+    - explain this error to me in simple terms
+    - translate this into Spanish
+    - assign ticket 12 to Maria
+    - close ticket 41
+    - resolve ticket 9
+    - mark ticket 7 as in progress
+    - summarize the open tickets
+    - what should I work on first
+    - give me a summary of ticket 22
+    - write a follow-up email to Dana about her refund
+    - what do these tickets have in common
+    - suggest next steps for this case
+    - reopen ticket 30
+    - set ticket 18 to high priority
+    - rewrite this more politely
+    - which customer is most at risk of leaving and why
+    - add a note to ticket 4
+    - prepare a handover for the next shift
+    - tl;dr of this thread
+    - what's the likely root cause of these login tickets
+    - merge tickets 5 and 6
+    - compose a message telling him the bug is fixed
+    - which ticket has been waiting longest
+    - analyse her history and recommend what to offer
+    - triage the queue for me
+    - summarise everything customer 12 has complained about
+    - write a short apology to customer 7 for the double charge
+    - draft a response explaining our refund policy
+    - can you draft an email about the delay
+    - translate the last message to French
+    - what does this stack trace mean
+    - explain why this customer is unhappy
+    - compare these two tickets
+    - which of his tickets is the most serious
+    - rank the open tickets by urgency
+    - assign this to me
+    - give ticket 8 to the billing team
+    - mark 14 as resolved
+    - close all of customer 3's tickets
+    - lower the priority of ticket 2
+    - make this sound friendlier
+    - proofread my reply
+    - write a knowledge base article about password resets
+    - what would you say to this customer
+    - recap this conversation
+    - brief me on Dana Whitfield before my call
+    - is there a pattern in this week's complaints
+    - should we offer him a credit
+    - come up with three ways to apologise
+    - shorten this paragraph
+    - write a SQL query for me
+    - write a poem about Mondays
+    - help me word a reply to an angry client
+    - find duplicates among the open tickets
+    - what's the oldest unresolved ticket
+    - prepare a status update for the incident
+    - give me an overview of their issues and suggest a fix
+    - categorise these tickets
+    - put ticket 50 on hold
+    - draft a welcome message for new premium customers
+    - has customer 12 ever been double charged
+    - was this customer charged twice in the past
+    - has she been overcharged before
+    - did customer 8 ever get a refund
+    - has Marco asked for a refund before
+    - have we refunded him already
+    - did we ever bill account 4 twice
+    - has this client disputed a charge previously
+    - does customer 3 have a history of billing disputes
+    - how often has he been billed incorrectly
+    - when was customer 9 last refunded
+    - what was her refund for
+    - why did customer 20 want a refund
+    - which customers were charged twice
+    - which clients have requested refunds
+    - who asked for their money back this month
+    - who has been overcharged recently
+    - which accounts had duplicate charges
+    - has anyone else been double billed
+    - are other customers reporting wrong invoices
+    - which customers complained about billing
+    - did any customers dispute a payment last week
+    - find everyone who wanted a refund
+    - who is still waiting on a refund
+    - is customer 7 owed a refund
+    - do you think we should refund her
+    - what are people asking refunds for
+    - has customer 6 had login problems before
+    - did he report this crash previously
+    - has Lena had this issue in the past
+    - which customers can't log in
+    - who was affected by the outage
+    - which customers reported slow pages
+    - is anyone else seeing this error among our customers
+    - what problems has this customer had
+    - how was her last problem fixed
+    - what did customer 2 complain about
+    - what are the most common complaints
+    - why are customers getting locked out
+    - which customers want to cancel
+    - who asked to upgrade
+    - has customer 15 ever threatened to cancel
+    - did they downgrade before
+    - which customers changed their email
+    - who asked to speak to a manager
+    - which customers asked for a callback
+    - has this customer been escalated before
+    - why was account 5 disabled
+    - how did we handle the last double charge
+    - what do I tell a customer who was charged twice
+    - how should I answer someone asking for a refund
+    - make ticket 14 high priority
+    - bump ticket 9 to urgent
+    - change the priority of ticket 33 to high
+    - set ticket 6 to resolved
+    - has customer 12 ever been double billed?
+    - was this customer charged twice in the past?
+    - has account 8 had a duplicate charge before?
+    - has customer 30 been refunded before?
+  suggestion:
+    - it would be nice to have a bulk edit feature
+    - would love a dark mode on the tablet app
+    - any plans to add a Gantt view?
+    - it'd be nice if exports remembered my column choices
+    - feature request, recurring tasks on the last working day
+    - please add an undo button
+    - you should let admins schedule announcements
+    - I wish the calendar showed week numbers
+    - is a Linux client on the roadmap
+    - could you add Apple Pay at checkout in future
+    - suggestion, put the search bar at the top
+    - it would be great to have invoices grouped by project
+    - have you considered a cheaper plan for solo users?
+    - we'd really like a Notion integration one day
+    - idea for you, let people react to comments with emoji
+    - "+1 for custom fields on tickets"
+    - any chance of adding Welsh as a language
+    - would be handy to snooze notifications for an hour
+    - can you make the sidebar collapsible in a future update
+    - I'd love to see passkey support
+    - pls add bulk delete
+    - are you ever going to support multiple currencies
+    - a home screen widget would be amazing
+    - it'd save us hours every week if approved timesheets could flow into payroll without someone having to press the button for each team
+    - just a thought, the order page could show a photo of where the parcel was left
+    - my wishlist is offline mode and better search
+    - where can I submit a feature idea
+    - is there a board where we can vote for features
+    - please pass this to your product team, we need a read only admin role
+    - would you consider opening the gym earlier on Sundays
+    - you guys should sell refills
+    - it would be lovely if the clinic sent a text the day before
+    - wish I could freeze my card from my watch
+    - how about a yearly spending summary in the banking app
+    - any plans for a store in Manchester
+    - I'd like to suggest a quiet carriage on the morning service
+    - why not let customers pick a one hour delivery window
+    - more vegetarian options would be welcome
+    - it would help if the bill had a graph comparing this month with last year
+    - hoping you'll add 5G to the prepaid plans at some point
+    - the school app could really use a shared login for both parents
+    - a longer cable in the box would be nice
+    - Not a bug, more of a wish. When I duplicate a project I'd like the due dates to shift along with the new start date.
+    - small ask, remember the last tab I had open
+    - will there ever be an Apple Watch app
+    - would be cool if reports could be posted to Slack automatically
+    - consider adding a confirmation before deleting a board
+    - it'd be good to have a priority between normal and urgent
+    - we would benefit from per team security policies, maybe something for next year
+    - can I request a feature? colour coded shifts
+    - enhancement request for the CRM, show the local time next to each contact
+    - I think the dashboard would be better with resizable tiles
+    - if only there was a way to pin favourite reports
+    - would love it if refunds showed in a different colour in the sales list
+    - please bring back the compact layout
+    - are webhooks for comments planned
+    - do you intend to release a Ruby SDK
+    - it would be useful if the API let us filter by updated date
+    - a sandbox reset button would make testing so much easier
+    - Hi all, we love the product. The one thing my team keeps asking for is being able to drag a booking from one person's column to another.
+    - ok and it'd be nice to have keyboard shortcuts for that
+    - thanks, also a print friendly view would be great someday
+    - btw you should really add two step approval for payments
+    - hey, any plans to support Outlook shared calendars?
+    - one improvement would be bigger fonts for older users
+    - kindly add UPI autopay option in upcoming release
+    - it will be very helpful if you provide Hindi language also
+    - would be good have possibility to export in ODS format
+    - my suggestion is make the button more big on mobile
+    - wud be gr8 to have voice notes
+    - dark theme when
+    - we need folders, please build them
+    - emoji statuses please!
+    - vote for kanban swimlanes
+    - add my vote for SSO on the mid tier
+    - nice to have, a countdown on the booking page
+    - feature idea, auto archive old channels
+    - honestly it's about time you added a proper search filter
+    - every other tool has templates, you should too
+    - I know it's not possible today but I'd love to be able to schedule a plan change for a future date
+    - could the team look at adding a trash can so deleted notes can be recovered
+    - it'd be brilliant if the password screen had a show button
+    - what about adding a pause option for subscriptions, I think lots of people would use it
+    - I'd happily pay extra for a built in e-signature feature
+    - are there plans to open a data centre in Canada
+    - is multi account switching coming any time soon?
+    - anything in the pipeline for AI summaries
+    - do you think you'll add a map view eventually
+    - it would make my day if the app remembered my filters
+    - some feedback, the weekly email would be more useful with totals at the top
+    - here's an idea, let us share a basket with family
+    - you could offer a discount for bringing back the packaging
+    - would be nice to tip the driver in the app
+    - I wish you did half sizes
+    - please stock the blue one in tall
+    - it'd be great if the hotel app worked as a room key
+    - you ought to show the baggage price up front in search results
+    - a family membership would be a great addition
+    - can you think about adding evening appointments for people who work
+    - would love a live counter of how busy the gym is
+    - we'd welcome an option to round up purchases into savings
+    - I'd like to see a data gifting feature between family SIMs
+    - a firmware option to dim the LED at night would be appreciated
+    - it would be neat if the thermostat learned our holidays from the calendar
+    - My team works across four time zones and it would be a huge help if the scheduler could shade everyone's working hours in one view.
+    - As an accountant with thirty clients on your system, I'd love a single screen showing which of them still have payroll to approve.
+    - We get by with a spreadsheet for now, but native commission tracking would be a game changer for our sales people.
+    - Something for the backlog perhaps, let the person who made a form get a copy of each response without being an admin.
+    - I realise this is niche, but supporting the Hijri calendar alongside the Gregorian one would mean a lot to our staff.
+    - Just throwing it out there, a status light in the app header would save people asking whether things are down.
+    - It would be really nice if the invoice email had the amount in the subject line so I don't have to open every one.
+    - If you're collecting ideas for the next version, mine is a way to leave private notes on a customer's order.
+    - the export would be even better with a date in the file name
+    - make the columns sortable please
+    - let us choose our own accent colour
+    - give us a way to mute one person
+    - allow more than one owner per account in future
+    - support for markdown would be sweet
+    - an option to hide completed items would be ideal
+    - I'd prefer it if new tasks went to the top, could that become a setting
+    - ever thought about doing a browser extension
+    - any intention of supporting Xero payroll
+    - hope to see offline maps in the next release
+    - looking forward to the day you add split payments
+    - I have a product suggestion about the reports page
+    - got an idea to improve the checkout
+    - I want to propose a tagging feature for invoices
+    - requesting a new feature to lock rows
+    - could we get a duplicate button added
+    - it'd be helpful if tickets could be merged
+    - I wish notifications were grouped by project
+    - would be ace if you could scan a barcode to reorder
+    - our users would love a way to log in with a QR code, any plans?
+    - the one thing missing for us is a timeline, hope you build it
+    - a monthly option for the premium tier would be appreciated
+    - why don't you make a lite version for older phones
+    - maybe add a tooltip explaining what each metric means
+    - perhaps the reminder could include a map link
+    - it might be worth adding a warning before emailing more than a hundred people
+    - it would be smart to let admins set an expiry on API keys
+    - please consider weekend support for smaller plans
+    - I'd love for the audit log to be searchable by person
+    - an uptime history chart on the status page would be a nice touch
+    - wishing for a one click way to cancel all of a day's appointments
+    - would be fab to have a wishlist I can share
+    - can this go on the roadmap, custom domains for forms
+    - is a Power BI connector something you'd build
+    - are you working on a Teams version
+    - any hope of getting nested tags
+    - we'd use a public API for rotas if you ever made one
+    - really want a repeat last order button
+    - it'd be so much quicker if I could paste images straight into a comment
+    - you might want to offer paperless receipts in store
+    - how about letting us rename the default statuses
+    - love the new editor, would be perfect with a word count
+    - great app, only wish it had landscape mode
+    - thanks! one suggestion, show the time zone on the confirmation page
+    - not urgent at all but a confetti off switch would be nice lol
+    - in a perfect world the CRM would spot duplicates as I type
+    - my dream feature is automatic mileage tracking
+    - teachers here would appreciate being able to copy marks from one term to the next, could that be considered
+    - it would be fairer if unused class credits rolled over, just an idea
+    - please think about a high contrast theme for accessibility
+    - future request, let me download all statements in one zip
+    - would be useful to get an alert before hitting the plan limit
+    - I reckon a simple checklist type would go down well
+  own_plan:
+    - does my plan include single sign-on
+    - is the api part of our plan
+    - do we get priority support on our current plan
+    - is that included in my subscription
+    - how many users can we have on our plan
+    - can I use custom domains with the plan I'm on
+    - does our tier come with daily backups
+    - what does my plan cover
+    - is roaming included in my package
+    - do I have audit logs on my plan?
+    - are integrations available on our subscription
+    - what's the storage limit on my plan
+    - does my membership include classes
+    - am I allowed more projects on my current plan
+    - is phone support something we get with our plan
+    - would our plan let us export to excel
+    - is there a member limit on the plan we have
+    - what features do I get with my tier
+    - can we do that on our plan or do we need to upgrade
+    - do we have that on our plan
+    - is that in my plan
+    - does the plan we're on have webhooks
+    - is white labelling covered by our subscription
+    - does my current plan support two locations
+  integration:
+    - how do I refund a charge through the API
+    - Hi all, one of our customers was charged twice because our server retried the request after a timeout. What's the right way to use idempotency keys on PaymentIntents so this can't happen again?
+    - can I issue a partial refund to a customer
+    - Hey, anyone around who can help with subscriptions? A user upgraded from monthly to yearly halfway through the period and I want to show them the prorated amount before we confirm the change.
+    - which webhook fires when a customer cancels
+    - Hello, my client runs a yoga studio and wants members to be able to pause for a month. Should I use pause_collection or cancel the subscription and create a new one later?
+    - how to cancel a user's subscription at period end
+    - Good morning, our customer says they never got their refund but the refund object shows succeeded. Is there an ARN or some reference I can pull from the API to give to their bank?
+    - list all invoices for one customer id
+    - hi team, I'm getting No such customer when I create a checkout session with an id we saved last week. Could this be because it was created with the test key?
+    - how do I update a customer's email via the api
+    - Hey folks, we're building a marketplace with Express accounts. When a buyer asks for their money back, does the refund come out of our platform balance or the seller's, and can we reverse the transfer too?
+    - what's the endpoint for deleting a user
+    - Hi there, a user of our app asked us to erase all their data under GDPR. If I call DELETE on the customer, does that also remove their payment methods and past invoices?
+    - test card for a declined payment?
+    - anyone around who can help with disputes? our customer opened a chargeback saying they don't recognise the charge and I'd like to upload the delivery proof through the API rather than the dashboard
+    - how do we pass our order id in metadata
+    - Hello everyone, we listen for invoice.payment_failed and want to lock the user's account only after the final retry. How can I tell from the payload that there are no more attempts coming?
+    - can I capture less than I authorised
+    - Hi, I'm integrating the Payment Element in React and confirmPayment returns authentication_required for some European shoppers. Do I have to handle next_action myself or does the SDK open the 3DS modal?
+    - how to charge a saved card off session
+    - hey guys quick one, my client wants to take a deposit now and charge the rest when the order ships about three weeks later. is a SetupIntent the right thing for that
+    - how do I downgrade a subscriber without proration
+    - Hi! One of our users cancelled by accident and wants their plan back with the same billing date. Can I reactivate a canceled subscription or do I need to create another with billing_cycle_anchor?
+    - verify webhook signature in node
+    - Afternoon all. My Express handler throws No signatures found matching the expected signature for payload. I'm using the json body parser globally, do I need the raw body for that one route?
+    - how can our customers download their own invoices
+    - Hi, we billed a customer the wrong amount because we sent quantity 10 instead of 1. The invoice is already finalized and paid. Is a credit note the proper way to fix it?
+    - void or mark uncollectible for a client's unpaid invoice?
+    - Hello team, I am developing one SaaS application for Indian customers and need to set up recurring UPI mandates. Kindly guide which API to call for the pre-debit notification and how to test it in sandbox.
+    - how to delay payouts to our sellers
+    - Hey, one of our connected accounts is asking where their payout is. The payout object says in_transit. Which field should I show in our seller dashboard as the expected arrival date?
+    - can I set the statement descriptor per charge
+    - hi all, our shoppers keep telling us they see an unknown charge because the bank shows our legal name. can I send the shop name as a suffix when creating each payment
+    - how do I apply a coupon to an existing subscriber
+    - Is anyone here familiar with metered billing? We report usage hourly and a customer was overcharged because our job ran twice. Can I send a negative usage record before the invoice closes?
+    - where do I get the decline code in the response
+    - Hi folks, a user is getting card_declined with do_not_honor on our checkout but says the card works elsewhere. What message should we show them, and is it safe for our code to retry automatically?
+    - how do I extend a customer's trial programmatically
+    - Hello, we're migrating about 8,000 subscribers from another processor and don't want anybody billed twice in the month we switch. What's the recommended way to import them with their existing renewal dates?
+    - does the refunds endpoint accept a reason
+    - hey, I call refunds.create and get charge_already_refunded, but our support agent swears they only clicked once. how do I list the refunds on a charge to see which key made them
+    - how do I let users change their card
+    - Hi everyone, I'd like the customer portal to let our users upgrade but not cancel, since cancellations go through our own retention flow. Can that be set per session or only in the configuration?
+    - attach a payment method to a customer
+    - Morning, could someone help me understand application fees? My client takes 10% of each booking, and if the guest is refunded half we want to give back half of our fee as well.
+    - how do I get the fee for each transaction from the api
+    - Hi, our finance team needs to match each payout to the charges and refunds inside it. Is listing balance transactions by payout id the best approach, or is there a reporting endpoint for this?
+    - can we bill our customers in different currencies
+    - Hello! We have a customer who moved from the US to Germany and wants to pay in euros now. The API says You cannot combine currencies on a single customer. What do people usually do here?
+    - how to add tax id to our customer's invoice
+    - Hey there, I'm using automatic tax and get customer_tax_location_invalid for users who signed up before we collected addresses. Is a postcode and country enough or do I need to backfill the whole address?
+    - simulate a failed renewal in test mode
+    - Hi all, trying to test our dunning emails with test clocks. I advance the clock by a month and the invoice stays in draft, do I need to move it another hour for it to finalize?
+    - how do I retry a customer's failed invoice
+    - hello, a user updated their card after their subscription went past_due. will the open invoice be charged automatically or should my backend call the pay endpoint when payment_method.attached comes in
+    - are webhook events delivered in order
+    - Hi, we sometimes receive subscription.updated before checkout.session.completed, so our database has no user to attach the plan to yet. What's the recommended pattern for handling events that arrive out of order?
+    - how should I dedupe webhook deliveries
+    - Anyone around who can help with Connect onboarding? A seller finished the hosted form but charges_enabled is still false, and I want to show them exactly what's missing. Is requirements.currently_due the right field?
+    - create a connected account for a vendor
+    - Hi team, my client is a charity and wants donors to choose any amount and optionally make it monthly. Can one Checkout Session do both, or do I need to create prices on the fly?
+    - how do I split a payment between two merchants
+    - Hey all, we run a food delivery app where one order pays the restaurant and the driver. Should I use separate charges and transfers with a transfer_group, and what happens when the diner gets refunded?
+    - can I refund a customer to a different card
+    - Hi, our customer closed the bank account they paid from and now wants a refund. If I create it via the API anyway, will I get a refund.failed event, and where does the money go?
+    - how long can we hold an auth on a guest's card
+    - Hello, I'm building a car rental flow where we place a hold at pickup. If the renter keeps the car longer, can I increment the authorization or do I have to cancel and make a new one?
+    - how do I send receipts to our buyers
+    - hi, we want to turn off your emails to our customers and send our own branded ones. which event should I listen to, and how do I get the invoice pdf url from it
+    - is amount in cents or dollars in the request
+    - Hi guys, we accidentally charged Japanese customers a hundred times too much because our code multiplies everything by 100. Is there a list of zero decimal currencies in the SDK that I can check against?
+    - how do I search customers by email in the sdk
+    - Hello, our signup code created duplicate customer objects for a few hundred users, some with active subscriptions on both. Is there an API to merge them or should I move the subscriptions by hand?
+    - paginate through all charges in python
+    - Hey, I'm writing a nightly job to export every invoice for all our merchants and I hit 429 Too Many Requests after a few minutes. What backoff do you recommend, and is the limit per connected account?
+    - how to add seats to a customer's subscription
+    - Hi there, we sell per seat and want extra seats billed immediately but removed seats to only take effect at renewal. Can proration_behavior do that or do I need a subscription schedule?
+    - move all subscribers to a new price id
+    - Good evening, my client is raising prices in January but wants existing members kept on the old plan for six months. What's the cleanest way to schedule that for a couple of thousand subscriptions?
+    - can I give a user account credit instead of refunding
+    - Hi, we had an outage in our own app last week and want to give every affected customer five dollars off their next invoice. Should I use customer balance transactions or negative invoice items?
+    - what does incomplete_expired mean on a subscription object
+    - hey everyone, a user says they paid but our app still shows them on the free plan. the payment intent is in processing because they used SEPA. should we grant access now or wait for the webhook
+    - how do I handle ACH returns from our payers
+    - Hello, we collect rent by direct debit for landlords. When a tenant cancels the mandate at their bank, which event do we receive, and are the pending payments cancelled automatically or do we do that?
+    - apple pay domain verification for my client's store
+    - Hi, I'm a freelancer setting up WooCommerce for a client and the gateway plugin asks for a publishable key and a webhook secret. Should I use restricted keys from their account or connect mine?
+    - how to expire a checkout session
+    - Anyone able to look at a request with me? I'm POSTing to /v1/subscriptions for our customer and get This customer has no attached payment source, even though I attached a card. Do I need to set a default?
+    - can I prefill the shopper's email at checkout
+    - Hi all, we want to stop people taking a second free trial with a new email. Is the card fingerprint stable across customers so that I can compare it in our backend?
+    - block a fraudulent buyer with a rule
+    - Hello, somebody is card testing on my client's donation form, hundreds of one dollar attempts. Which risk parameters can I send with the request, and is there a way to refund the successful ones in bulk?
+    - which event tells me we lost a dispute
+    - Hey team, if our customer has already disputed a payment, can we still refund it through the API? I get charge_disputed back and I'm not sure what our support tool should do in that case.
+    - how do I create a payment link for a client invoice
+    - Hi, our B2B customers pay by bank transfer and sometimes send too little or too much. How does the cash balance get applied to their open invoices, and can I control that with the API?
+    - set net 30 terms when creating an invoice
+    - hello, is there someone who knows the invoicing api well? our customer wants their PO number and a different company name on an invoice we already sent. can I revise it or must I void and reissue
+    - how do I backdate a subscription for a customer
+    - Hi, I want all our members to be billed on the first of the month regardless of when they join, with the first partial month free. Which combination of trial_end and anchor gives me that?
+    - can our merchants trigger instant payouts
+    - Hi there, one of our drivers entered the wrong bank details and the payout failed with account_closed. After they add a new external account, do we need to create the payout again ourselves?
+    - what happens if a seller's balance goes negative
+    - Hey, we get balance_insufficient when transferring to a vendor right after the customer pays. I assume the funds are still pending. Is source_transaction what I should be passing to get around that?
+    - refund a terminal payment from our POS app
+    - Hello all, we're building a point of sale for salons with your reader SDK. Can the customer add a tip after the card is presented, and how do I include it in the capture?
+    - how do I send an SMS to a user from my backend
+    - Hi, anyone around who can help with the messaging API? Our customers in Canada aren't receiving order updates and the status callback says undelivered with error 30007. Is that carrier filtering, and should we change our wording?
+    - how do I handle STOP replies from our recipients
+    - Hey all, a user texted STOP by mistake and now wants our appointment reminders again. Sending returns Attempt to send to unsubscribed recipient. Can I opt them back in through the API or must they text START?
+    - get delivery status for a message sid
+    - Hello, my client wants to send WhatsApp shipping notifications to their shoppers. I get an error about being outside the 24 hour window. Do I need an approved template for each language we send in?
+    - can I schedule texts to our patients via api
+    - Hi team, we use the Verify API for login codes and some of our users press resend until they get Max send attempts reached. Is there a way to reset that counter for one phone number?
+    - how do I mask numbers between drivers and customers
+    - good morning, we are building call centre software and want to transfer a caller from the bot to a human agent while keeping the recording going. should I update the live call or use a conference
+    - route inbound calls to an agent with the voice sdk
+    - Hi, each of our clients needs their own phone number and their own usage bill from us. Are subaccounts the right model, and can I pull the charges per subaccount from the usage records endpoint?
+    - how do I remove a customer from the suppression list
+    - Hello, a user says they never get our password reset emails. The events API shows the address bounced once last year and has been dropped ever since. What call do I make to clear that?
+    - pass variables into a transactional email template
+    - Hey folks, we send invoices on behalf of our customers from their own domains. Can I automate the domain authentication through the API and fetch the DNS records to display in our settings page?
+    - attach a pdf to the send mail request
+    - Hi there, I'm parsing inbound email so that replies from our customers land on the right ticket in our app. Which header does your webhook give me to match the reply to the original message?
+    - how do I unsubscribe a contact through the api
+    - hi, when I add a subscriber for my client's newsletter I get 400 Member Exists. should I be doing a PUT with the email hash instead, and will that resubscribe people who opted out
+    - send a push to all of one user's devices
+    - Hello everyone, we use your chat SDK in a dating app. When a user reports someone, I'd like our moderators to ban that person and delete their messages. Is there a single server side call for both?
+    - how to generate a chat token for my users
+    - Hi, my bot gets not_in_channel when it posts in a customer's workspace after they install our app. Which scope do I need to request so it can join by itself, and do they have to reinstall?
+    - do inbound message webhooks retry if our server is down
+    - Hey, our endpoint was down for about two hours last night during a deploy and we missed a load of customer payment events. Is there an API to list and replay everything from that window?
+    - how do I reset a user's password with the management api
+    - Hi all, one of our users is locked out after too many failed attempts and I'd like our support staff to unblock people from our own admin panel. Which endpoint and scope would that need?
+    - add roles to the access token
+    - Hello, anyone around who can help with OAuth? Our customer's users get invalid_grant when we refresh their tokens after about a week. We have rotation turned on, could two parallel refreshes from our workers cause that?
+    - how do I revoke all sessions for a user
+    - Hi team, a user of ours thinks their account was hacked. From our backend, how do I invalidate their refresh tokens, force a password change and pull their recent login history in one go?
+    - link a google identity to an existing user
+    - Hey there, we have people who signed up with a password and later clicked Sign in with Apple, so they've ended up with two profiles in our app. What's the safe way to link them?
+    - how do we set up SAML for each of our tenants
+    - Good afternoon, our biggest customer wants to log in to our product with their Okta. The callback fails with Audience is invalid. Which entity ID should I be giving their IT admin for the connection?
+    - import users with bcrypt hashes
+    - Hi, we're moving 50k accounts from our homegrown login to your service and don't want to make everyone reset their password. Can I do a lazy migration that checks our old database on first sign in?
+    - how do I validate the JWT on my server
+    - hello, following the Next.js quickstart and after login my users get redirect_uri_mismatch on preview deployments only. can I register a wildcard callback or do I need to add each url through the api
+    - can I require MFA only for our admin users
+    - Hi everyone, a user lost their phone and can't get past the authenticator step in our app. Is there an API call to remove their enrolled factor once our team has checked their identity?
+    - how do I change an end user's phone number in the sdk
+    - Hey, when a user changes their email in our settings page I update it with PATCH /users, but I'd like the old address to keep working until they verify the new one. Is that supported?
+    - resend a verification email for a user id
+    - Hello, my client's customers say the magic link has already expired when they click it. I suspect their mail scanner opens it first. Can I switch that flow to a one time code in the SDK?
+    - how to impersonate a user for our support team
+    - Hi, we get SCIM deprovisioning events from a customer's directory. Should our app delete the user outright or just suspend them, and what does your API send if that person is added back later?
+    - invite a member to a customer's organization via api
+    - Hey all, I'm getting 403 insufficient_scope calling the users endpoint with a machine to machine token. I only need to read the plan from app_metadata for our customers. Which permission should I grant the client?
+    - where should I store our users' refresh tokens
+    - Hi, is anyone from the mobile SDK side here? Our users get signed out each time they kill the Flutter app. I'm not requesting offline_access at the moment, is that what I need to add?
+    - how do I upsert a contact by email
+    - Hello team, we sync signups from our app into the CRM and get 409 Contact already exists when a returning customer registers. Is there a batch endpoint that updates if found and otherwise creates?
+    - associate a deal with a company through the api
+    - Hi folks, my client wants the deal moved to Closed Won automatically when their customer pays the invoice. I have the payment webhook working, but how do I look up the pipeline stage id for the PATCH?
+    - query contacts modified since yesterday
+    - Hey, anyone around who knows the bulk API? I'm loading 200,000 customer accounts for a client and some batches come back with UNABLE_TO_LOCK_ROW. Would sorting by parent account or using serial mode avoid that?
+    - how do I write to a custom field on a lead
+    - hi there, our app is installed by lots of customers and each has different custom properties. is there a schema endpoint I can call after OAuth so we can build a field mapping screen for them
+    - webhook for when a contact is merged?
+    - Hello, a customer of my client has asked to be forgotten. The normal delete endpoint seems to only archive the contact. Is there a permanent delete call, and does it take the notes and emails with it?
+    - how do I create a ticket on behalf of an end user
+    - Hi all, we're embedding support in our own app and want each user to see a list of their open tickets with status. Should I call the requests endpoint with their token or search with ours?
+    - set ticket priority in the create call
+    - Hey team, when one of our enterprise customers writes in we'd like the ticket to be marked urgent and assigned to their account manager. Can I set both in the POST body or do I need a trigger?
+    - how can I reopen a customer's ticket via the api
+    - Hi, I get 422 Status closed prevents ticket update when our integration adds a customer's reply to an old ticket. Is creating a follow up with the source id the intended way to handle that?
+    - fetch the assignee for our users' tickets
+    - Hello, I'm importing five years of my client's tickets from their old helpdesk. How do I keep the original timestamps and authors, and make sure their customers don't get an email for every one?
+    - add an internal note with the conversations api
+    - Hi, we built a bot on your platform and when the customer types that they want a real person we need to hand over to the inbox. Which API passes control, and how do we get it back?
+    - how do I look up a shopper's order by api
+    - Hey everyone, our customer returned one item out of three and I need to refund that line plus part of the shipping using the GraphQL refundCreate mutation. Do I have to calculate the tax myself?
+    - cancel a buyer's order and restock from our app
+    - Hi, I'm writing a fulfilment app and a merchant says their buyers aren't getting tracking emails. I'm passing the tracking number in the fulfillment call, is there a notify customer flag I've left out?
+    - how do we record a customer payment against an invoice in the accounting api
+    - Hello, pushing our customers' invoices into the ledger API and I get Duplicate Document Number Error on retries. Is there a request id header that makes the create call safe to repeat?
+    - can I read a user's subscription status client side
+    - Hi there, a user bought premium on their iPhone and then logged in on Android, where our app shows no entitlement. Do I need to call logIn with our own user id before fetching the customer info?
+    - how do I tell if a subscriber was refunded by the app store
+    - hey, our users link their bank through your widget and after a few months we get ITEM_LOGIN_REQUIRED. how do I launch update mode so they can reconnect without us creating a second item
+    - how to run KYC on our sellers with your api
+    - Hi all, we issue virtual cards to our customers' employees. When a cardholder reports a charge they don't recognise, how do I freeze the card and file the dispute for them through the issuing API?
+    - what status code should my webhook handler return
+    - Hello, sorry for my English. My customer make the payment and close the browser before the redirect, so in my database the order stays unpaid. Which is the correct event for confirm the order from server?
+    - do you have a go library for creating customers
+    - Hi, we upgraded the Java SDK and the charges list is gone from the PaymentIntent object. We used it to show our customers their receipt link. Should I be expanding latest_charge now?
+    - how do I pin the api version for our requests
+    - Dear team, we have integrated your gateway for our client's ecommerce site. In some cases amount is debited from the customer but our callback gets pending status. Which API should we poll for final status before initiating refund?
+    - can we pass the processing fee on to our customers
+    - Hey, I'm not a developer, I just run a small online shop. A customer paid me twice for the same order by mistake. How do I send one of the payments back to her from my dashboard?
+    - one of my buyers wants a refund, how do I send it
+    - Hi, I sell courses and a student has asked me to cancel her payment plan but let her keep access until the end of the month. How do I do that to her subscription on my side?
+    - my customer's card keeps declining, how do I see why
+    - Hello, a client of mine says I overcharged him on last month's invoice and he's right. What's the best way for me to credit him the difference so it comes off his next bill?
+    - how do I respond to a chargeback from a shopper
+    - hiya, we're a gym using your billing for our members. if a member's direct debit bounces can we automatically add a late fee to their next invoice, and is there a webhook so our door system knows
+    - do we get the fee back when we refund a customer
+    - Hi all, we want to email our customers before their saved card expires. Is there an event for that with PaymentMethods, or should I run a monthly job that checks exp_month on everyone?
+    - how to store a customer's card without charging
+    - Hey, can somebody sanity check my flow? User picks a plan, I create the subscription with default_incomplete, confirm on the client, then unlock their account on invoice.paid. Am I missing anything for failed first payments?
+    - can one customer have two active subscriptions
+    - Hello, our customer wants a single invoice covering three subscriptions that renew on different days. Can the billing API consolidate them, or should I model it as one subscription with several items?
+    - change the name on a customer object
+    - Hi, is there a dev here who can help with the hosted checkout? My client wants to collect the buyer's phone number and a gift message, and I can't tell where those come back in the session object.
+    - how do I limit a promo code to new customers
+    - Hey folks, a user applied a 100% coupon so no payment intent was created and our fulfilment code crashed on null. What should I key on instead to know that their order is complete?
+    - preview a customer's upcoming invoice
+    - Hi team, our customer downgraded and now has a negative invoice total. They'd prefer the money back on their card rather than as credit. How do I turn that balance into a refund with the API?
+    - how do I get a customer's plan from the subscription id
+    - Hello, we're a booking platform and hosts want to charge guests a no show fee days later. What consent do we need to collect, and which parameter marks the payment as merchant initiated?
+    - is there a sandbox for testing payouts to vendors
+    - Hi, trying to close a seller's account on our platform with the delete endpoint and it says the balance must be zero. Do I pay out the remainder first, and can their buyers still be refunded afterwards?
+    - how do I make api calls on behalf of a connected merchant
+    - hey all, we get events for our own account fine but nothing when our merchants' customers pay. do I need to register a separate webhook endpoint for connected accounts, and does it have its own secret
+    - curl example for creating a customer please
+    - Hi there, I'm calling your REST API straight from the browser to show users their invoices and I get a CORS error. Is there a client safe token for that, or must I proxy through our server?
+    - how do we let our users export their billing history
+    - Hello, anyone online who has used the scheduling API? When our customer cancels a paid appointment more than a day ahead I want to refund them automatically. Does the cancellation payload include the payment id?
+    - book a slot for our client through the api
+    - Hi, we're building an HR integration and our customer has employees in two legal entities. The employees endpoint only returns one of them. Do I need a separate token for each company or is there a filter?
+    - graphql query for a customer's last five orders
+    - Hey, our tenants each want their own sender name and logo on the login and reset emails that go to their users. Can I set the branding per organization from the management API?
+    - how to map your customer ids to our user table
+    - Hi all, what's the best practice when a user deletes their account in our app while they still have an unpaid invoice? Should we cancel the subscription first and keep the customer object for our records?
+    - can I stop our users being emailed on failed payments
+    - Good morning, we go live on Monday and I have a question on switching keys. Do the products, prices and customers we made in sandbox carry over, or does our script need to recreate them in production?
+    - any way to bulk refund our attendees
+    - Hello, my client had to call off a concert and needs to refund about 3,000 ticket holders. Is there a batch refund endpoint, or should I loop over the payments, and how many per second is safe?
+    - how do I log a call against a contact using the rest api
+    - Hi, we want to show a banner in our app when a customer's account is overdue. Is the delinquent flag on the customer reliable for that, or is it better to look at the latest invoice status?
+    - how do I check if a user's email is verified from the token
+    - Hey team, one of our merchants rotated their API key and our plugin now gets 401 Unauthorized for their store. Would moving to OAuth spare our customers from pasting keys, and how do we migrate existing installs?
+    - need to transfer a subscription between two of our customers
+    - Hi, a customer of ours says the tax on their invoice is wrong because they're a registered charity. If I set tax_exempt on the customer now, does it apply to the draft invoice or only to future ones?
+    - can I redact a recipient's message body via api
+    - Hello all, we're seeing our users' one time codes split into two SMS segments, which doubles what we bill our clients. Is there a parameter to force GSM encoding or to get the segment count before sending?
+    - what param cancels a customer's pending payout
+    - Hi, anyone around who can help with the PHP library? I'm catching CardException when a customer's renewal fails, but I can't work out how to get the payment intent from it so they can authenticate.
+    - ok and how do I refund just the shipping to my customer
+    - thanks, also does the customer.deleted webhook include their metadata
+    - btw can our users pay an invoice without logging in to our app
+    - hi all, which scope lets my app read a customer's tickets
+    - how do I undo a scheduled cancellation for a subscriber
+    - Hi all, our customer paid an invoice by cheque and I need it to stop showing as overdue without charging their card. Is paid_out_of_band the right flag, and will it still trigger the paid webhook?
+    - can a refund be cancelled after we create it for a buyer
+    - Hey, anyone around who can help with Braintree style vaulting? My client wants to keep their shoppers' cards on file across two storefronts, and I'm unsure whether a token from one merchant account works in the other.
+    - how to set a default card for our user
+    - Hello, a user complained that we kept billing them after they cancelled. Turns out we only flipped a flag in our own database. Which API call should our cancel button be making to actually stop the renewals?
+    - which field has the payout failure reason
+    - Hi folks, I get Amount must be at least 50 cents when a customer's usage for the month is tiny. Can I roll small balances over to their next invoice rather than charging straight away?
+    - how do I add a one time fee to a member's next bill
+    - Good afternoon, we are a lending app and our borrowers sometimes want to change their repayment date. Can I move the next charge on an instalment schedule through the API without creating a new mandate?
+    - can I customise invoice numbers for each of our merchants
+    - hey there, my client's customers see a one dollar pending charge when they save a card and keep ringing up about it. does the setup call always do that, or can I ask for a zero amount verification
+    - how do I retrieve a shopper's billing address after checkout
+    - Hi, I'm new to the platform and building a membership site for a friend. When someone's payment fails I want to drop them to the free tier automatically. Which subscription statuses should I treat as not paying?
+    - tokenize a card in the iOS sdk
+    - Hello team, our Android checkout throws Invalid ephemeral key when a returning customer opens the payment sheet. Does the key have to be created with the same API version as the mobile SDK is using?
+    - how do I forward webhooks to localhost
+    - Hi everyone, our webhook handler takes around forty seconds because it provisions the customer's account, and your side marks it as timed out and retries. Should I return 200 first and put the work on a queue?
+    - how do we collect 1099 details from our contractors via api
+    - Hey, one of our creators changed their legal name and now their payouts are on hold pending verification. Can I upload the new document for them with the files API, or must they use an account link?
+    - can I hold a buyer's funds until delivery is confirmed
+    - Hi team, we want to recover a lost chargeback from the seller who made the sale rather than absorb it ourselves. Is an account debit or a transfer reversal the recommended way to do that?
+    - how do I flag a customer's payment as fraudulent
+    - Hello, a genuine customer of ours keeps getting blocked as highest risk when she orders from abroad. Can I add her to an allow list through the API so that her future payments go through?
+    - what is the max metadata size on a customer
+    - hi, anybody here used quotes? our sales team sends one to a prospect and when they accept we want the subscription to begin on a future date. which param controls that and when is the first invoice made
+    - how to gift a subscription to another user with the api
+    - Hey all, my client sells boxes every four weeks and subscribers want a skip this delivery button. What's the least hacky way to skip exactly one billing cycle for a customer and then carry on as usual?
+    - trigger a password reset email for our end user
+    - Hi, our customer's admin left their company and nobody else can manage their organization in our app. Can I promote another member to owner from the backend API without the old admin having to approve it?
+    - how do I block a user from signing in to our app
+    - Hello, we'd like to warn our users when their password shows up in a known leak. Does the login endpoint return a specific code like password_leaked that I can catch and turn into a friendly message?
+    - can I look up a user by phone in the admin sdk
+    - Hey team, after a customer upgrades, their token still carries the old plan claim until they log out. Is there a way to force a silent refresh from the React SDK right after our webhook updates the metadata?
+    - export all our users from the auth api
+    - Hi there, our app gets Invalid state parameter when people open the login in two tabs. We're using authorization code with PKCE. How do others store the verifier so that the second tab doesn't overwrite the first?
+    - how do I set session length for our customers' logins
+    - Morning all, my client wants guests to be able to order without an account and sign up afterwards. Can I convert an anonymous user to a permanent one while keeping the same uid and their order history?
+    - which event fires when our email to a user bounces
+    - Hi, a customer replied to our text asking for a call back, and I'd like replies like that to create a task in our CRM. How do I point the inbound messaging webhook at a different URL per number?
+    - validate a customer's number before texting them
+    - Hello, anyone around who can help with 10DLC? We send reminders on behalf of about ninety dental clinics. Does each of our customers need their own brand and campaign, and can I register them by API?
+    - how do I thread replies to our customers in the messages api
+    - Hey, I'm getting 21211 Invalid To Phone Number for users who type their mobile with a leading zero. Does the SDK have a helper to convert to E.164, or should I normalise it before I call you?
+    - can I pull call recordings for one of our clients
+    - Hi all, we want to bill our own customers for the messages they send through our product. The price field is null in the send response, so at what point is it filled in and how do I fetch it?
+    - change a contact's owner with a PATCH
+    - Hello, our two way sync keeps looping because updating a customer in your CRM fires a webhook that updates ours, which updates yours again. Is there a source field in the event so I can ignore our own changes?
+    - how do I convert a lead through the api
+    - Hi folks, my client wants each customer's plan and renewal date shown on the contact record for their account managers. Should I model subscriptions as a custom object, or just write a few properties from our billing webhook?
+    - filter our customers' tickets by status in the search endpoint
+    - Hey, we'd like to send a satisfaction survey from our own system when a customer's ticket is solved. Which trigger payload includes the requester's email and the agent, and can I post the rating back by API?
+    - upload a user's screenshot to their ticket via api
+    - Hi, I'm setting up identity verification for the chat widget so that our logged in users can't see each other's conversations. Should the HMAC be generated from the user id or their email, and where do I pass it?
+    - how do I update the shipping address on a buyer's order
+    - Hello, our customer's parcel was never sent and I need to void the label we bought for it through your shipping API. Does the refund endpoint take the shipment id, and how do I track its status?
+    - can I issue gift cards to our shoppers programmatically
+    - Hi team, we're getting INSTRUMENT_DECLINED on the capture call for some of our buyers. The docs say to restart the flow so that they can choose another funding source. How do I do that with the JavaScript buttons?
+    - how do I find which of our users a dispute belongs to
+    - hello, i run a tutoring business and bill parents through you. one mum wants to move from the weekly plan to termly and have what she's already paid taken off. how do i set that up for her
+    - how do I resend an invoice to my client
+    - Hey, sorry if this is the wrong channel. We show customers their refund status in our app and it sits on pending for bank payments. Which event should I subscribe to so we know once it has settled?
+    - how can I see why my customer's subscription was cancelled
+    - Hi, when our customers cancel we ask them why and whether they're moving to a competitor. Can I pass that into cancellation_details on the API call so that it shows up in the churn reports?
+    - as a platform can we refund on behalf of our sellers
+    - how do I charge my clients a late fee automatically

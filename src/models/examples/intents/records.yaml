@@ -1,0 +1,1004 @@
+# Requests to see or change an account, and staff's questions of the data.
+# Model-written, not taken from real customers. docs/answers.md says how to add to them.
+
+account_info:
+  record:
+    - pull up customer 7
+    - what plan am I on
+    - what email do you have for me
+    - who is Dana Whitfield
+    - show my account
+    - get customer information for ID 5
+    - look up customer 12
+    - "show me the details for customer #31"
+    - what tier is customer 9 on
+    - is my account active
+    - am I a premium customer
+    - what phone number is on my account
+    - what details do you hold about me
+    - can I see my profile
+    - account details please
+    - who is customer 18
+    - find the customer with email lena@example.com
+    - look up Marcus Oyelaran
+    - tell me about customer 23
+    - is customer 4 disabled
+    - what's my account status
+    - which subscription do I currently have
+    - when did I sign up
+    - what is my customer id
+    - contact details for Priya Raman
+    - what's the phone number of customer 14
+    - give me the record for account 302
+    - I'd like to check the information on my account
+    - what name is my account under
+    - do we have a customer called Tom Becker
+    - whose number is 555-201-3344
+    - could you tell me which package I'm on at the moment
+    - my account info
+    - I need help with my account, customer ID 12345
+    - fetch the profile of user 66
+    - what address do you have on file
+    - how long have I been a customer
+    - check if my account is still enabled
+    - remind me what membership level I have
+    - what's his email
+    - what plan is she on
+    - search for a customer named Alvarez
+    - view my personal information
+    - customer 15 details
+    - is Helen Park on premium or basic
+    - what do you know about me
+    - confirm the email on file for me
+    - open the account of John Smith
+    - am i on the free tier
+    - who am I
+    - can you bring up the account for Nadia Hussain
+    - info on customer 40
+    - get customer 1
+    - what type of account do I have
+    - is my subscription still active
+    - when does my plan renew
+    - which email is linked to my account
+    - show me what you have on record for me
+    - is this customer premium
+    - look him up
+    - who owns account 77
+    - check customer 29's status
+    - what's the email for Owen Price
+    - tell me my current tier
+    - I want to review my account details
+    - is my phone number on file
+    - show her profile
+    - which number do you have for me
+    - whats my plan
+    - who is Ahmed Khan
+    - find Grace Liu
+    - lookup jo@example.com
+    - what's the name and phone of customer 8
+    - what is the email of customer 21
+    - give me the name of customer 2
+    - email and phone for customer 17
+    - what's the name on account 5
+    - tell me the address of customer 33
+    - what's my email
+    - what is my phone number
+    - whats the email for marco rossi
+    - what email does Lena Fischer use
+    - email of customer 12?
+    - got an email address for Tariq Aziz?
+    - I need the email for account 44
+    - can you give me Sofia's email
+    - what's their email address
+    - and the email?
+    - and her email
+    - their email?
+    - his phone?
+    - and his number?
+    - what's her phone number
+    - and the phone number on the account
+    - phone number for Yuki Tanaka
+    - do we have a mobile for Ben Carter
+    - what number do we have for them
+    - which phone is on file for customer 6
+    - how do I reach customer 9
+    - how can I contact this customer
+    - contact number for customer 31
+    - contact info for Elena Petrova please
+    - what's the best number to call her on
+    - send me his contact details
+    - what is their name
+    - and the name?
+    - what's his surname
+    - whose email is ana@example.com
+    - which account uses 555-301-7788
+    - and their plan?
+    - what tier are they
+    - and their status?
+    - is he active
+    - is her account suspended
+    - is account 9 active or disabled
+    - has customer 3 been deactivated
+    - was his account enabled
+    - what is the status of customer 10
+    - pull up cust 18
+    - cust 7 info
+    - show cust 22
+    - open acct 14
+    - bring up client 3
+    - look up Chloe Martin's record
+    - what about customer 11
+    - and customer 2?
+    - how about account 30
+    - same for customer 19
+    - now customer 8
+    - ok and what about Hannah Lee
+    - next, client 27
+    - show me Raj Patel
+    - details on Ingrid Olsen
+    - anything on file for George Adams
+    - what's my current email address
+    - which email am I registered with
+    - can you tell me the phone number I gave you
+    - did my email get updated
+    - what email is on there now
+    - read me back my address
+    - remind me which mobile number I registered
+    - do you have the right email for me
+    - what's Kwame Mensah's phone
+    - Julia Novak's email please
+    - when did they join
+    - tell me their email and phone
+    - do you have an email for Carla Mendes
+    - do you have the phone for Viktor Lund
+    - have we got a phone number for Amy Chu
+    - is there a phone number for customer 5
+    - do you have a number for her
+    - show my profile details
+    - which email is on my account
+    - pull up Acme's account
+    - my account info pls
+    - what tier is Globex
+    - am I on premium or basic
+    - look up Hannah Okafor
+    - is our account active
+    - details for customer 482
+    - what's my customer number
+    - contact info for Northwind
+    - who is customer 77
+    - which package do we have
+    - can you tell me which phone number you have on file for me
+    - I'd like to check the details on my account are right
+    - remind me which subscription our team is currently on
+    - what name is this membership registered under
+    - kindly share my registered email id and mobile number
+    - bring up the customer record for lee@fabrikam.example
+    - is Brightside Dental on the enterprise plan or standard
+    - since when have I been a customer with you
+    - give me a summary of my account as it stands
+    - what's the email address we have for Daniel Reyes
+    - can I see what tariff my line is on at the moment
+    - check whether the Initech account is active or disabled
+    - not sure if we're still on the trial, can you look
+    - I need the profile of the customer I'm chatting with
+    - which customer does this phone number belong to, 555 0142
+    - read me back the contact details on my profile
+    - when did Harbour Logistics sign up and what plan are they on
+    - I've just taken over the account from a colleague and don't know what plan we have or whose email it's under, can you show me
+    - I'm about to ring Mrs Adeyemi back, could you pull up her record so I have her number and her tier
+    - our finance team is asking which subscription level we're on and what the account id is, could you look that up for me
+    - I can't remember whether I signed up with my work address or my personal one, which does my account show
+    - which plan is this account on
+    - view my details
+    - show the record for Contoso
+    - what level of membership do I hold with you
+    - who's the main contact on the Hooli account
+    - what have you got down as my name and email
+  list:
+    - list all customers
+    - show active customers
+    - active customers who have open tickets
+    - which customers are disabled
+    - list premium customers
+    - show me all customers with open tickets
+    - who are our enterprise clients
+    - give me the disabled accounts
+    - customers on the basic plan
+    - which accounts are inactive
+    - list the first 10 customers
+    - all premium users please
+    - show every active customer that has an unresolved ticket
+    - which customers have high priority tickets
+    - who has open tickets
+    - display the customer list
+    - find customers without any tickets
+    - get me a list of suspended users
+    - newest customers
+    - which of our clients are on the free tier
+    - can I have the names of all active premium accounts
+    - customers who signed up recently
+    - show all accounts
+    - which premium customers still have tickets open
+    - list customers whose status is active
+    - any disabled customers with open tickets?
+    - pull the list of paying members
+    - who are our customers
+    - active customers with open tickets
+    - premium customers who have unresolved tickets
+    - list the customers that have tickets in progress
+    - which accounts have been disabled
+    - show enterprise customers
+    - all customers named Smith
+    - disabled users
+    - customers with no open tickets
+    - which active clients are waiting on a ticket
+    - show me customers who are active and have open tickets
+    - list customers that are premium and disabled
+    - export the full client roster
+    - list the deactivated customers
+    - who is suspended at the moment
+    - show our VIP customers
+    - who are the VIPs
+    - which accounts are enabled
+    - list custs on premium
+    - which customers are active
+  privacy:
+    - please erase my account and all my data
+    - erase everything you hold on me
+    - gdpr deletion request
+    - I want my personal data wiped
+    - send me all my data
+    - do not sell my information
+    - this is a subject access request
+    - forget me please
+    - stop processing my data
+    - DSAR for my account
+    - purge my personal details
+    - I withdraw my consent to processing
+    - ccpa opt out please
+    - remove me from your database
+    - what data do you hold about me
+    - delete my info pls
+    - article 17 request
+    - anonymise my records
+    - stop tracking and profiling me
+    - hand over my personal file
+    - scrub my name from your systems
+    - delte all my personal data
+    - quit sharing my details with partners
+    - I invoke my right to erasure
+    - destroy my id documents
+    - need a copy of my personal information
+    - get my data off your servers
+    - right to be forgotten, please action
+    - erase my chat transcripts
+    - I object to you using my data
+    - data portability request
+    - under GDPR I am asking you to delete all personal data relating to me
+    - please provide a copy of every piece of information you store about me
+    - as a California resident I request that you delete my personal information
+    - I'd like my name, email and phone number permanently removed from your records
+    - kindly erase my personal data as per the DPDP Act
+    - how do I get you to delete everything you know about me
+    - I no longer agree to my data being used for analytics or marketing
+    - can you export all my personal data in a machine readable format
+    - tell me which third parties you have passed my details to
+    - I want the recordings of my calls with you deleted
+    - please restrict processing of my data until further notice
+    - don't use my conversations to train your ai models
+    - I never agreed to you keeping my details, get rid of them
+    - please remove my personal information from your backups as well
+    - I'm exercising my right of access under article 15
+    - I want to see everything the clinic has recorded about me personally
+    - wipe my order history and home address from your system for good
+    - could you confirm in writing once all my personal data is erased
+    - according to the RGPD I demand the suppression of my personal datas
+    - delete the passport scan and selfie I uploaded for verification
+    - stop giving my phone number and email to advertisers
+    - I'd like to submit a formal data erasure request
+    - please send me the location history you've collected from my phone
+    - I left that company and want my personal profile data erased
+    - remove my fingerprint and photo from the gym's system
+    - I want to know what personal information you have on me and why
+    - please delete my son's personal data, I am his parent
+    - take my details out of your CRM and don't keep a copy
+    - I am opting out of the sale or sharing of my personal data
+    - under the LGPD I request elimination of my data
+    - can I have all the emails and notes that mention me, under data protection law
+    - I applied for a job with you and would like my CV and details erased
+    - transfer my personal data to my new provider as is my legal right
+    - i dont want u holding any of my info anymore
+    - cease all automated decision making based on my personal data
+    - please have your data protection officer erase my records
+    - I need you to remove every trace of me from your platform
+    - strip my personal details out of all the old support tickets
+    - give me a full download of the data tied to my identity
+    - you have one month to supply the personal data you hold on me
+    - I revoke permission for you to store my health information
+    - would you mind deleting whatever personal info you still have for me
+    - my account is closed but you still have my data, erase it
+    - I'm requesting disclosure of the categories of personal information collected about me
+    - please stop using my purchase history to build a profile of me
+    - I'd like the voice recordings from my speaker permanently erased
+    - under PIPEDA I'm asking for access to my personal information
+    - remove my ip addresses and device identifiers from your logs
+    - I want my data deleted, not just deactivated
+    - where do I send a request to have my personal data erased
+    - in accordance with Article 17 of the UK GDPR I request that you erase all personal data concerning me without undue delay
+    - I stopped being a customer three years ago and see no reason for you to still have my address and date of birth, please delete them
+    - please treat this message as a formal subject access request covering account notes, call recordings, emails and anything else that identifies me
+    - after reading your new privacy policy I'm not comfortable any more and want everything you've collected about me removed from your systems
+    - I only booked one appointment through somebody's link and never signed up, so I'd like you to erase whatever you saved about me
+    - my solicitor has advised me to ask for a complete copy of the personal data the bank holds on me, going back six years
+    - I hereby withdraw my consent for the processing of my personal information and request you to kindly delete the same from all your databases
+    - keep the invoices if the law says you must, but everything else with my name on it I want erased
+    - I am living in Germany and after DSGVO I have the right to get information which data you have saved from me, please send it
+    - I don't know how you got hold of my details but I want to be told the source and then I want them deleted
+    - please erase my personal data and instruct any processors or partners you've shared it with to do the same thing
+    - I asked you six weeks ago to delete my personal information and I'm asking again now before I go to the ICO
+    - my old employer ran payroll through you and I'd like a copy of all the personal data you still have about me
+    - I'm happy to keep using the app but I object to my activity being processed for advertising and want that stopped
+    - delete my browsing data from your records
+    - I want out of all data sharing
+    - please erase the card details and addresses you've stored about me
+    - send me the personal data report I'm entitled to by law
+    - under POPIA I ask that you destroy my personal information
+    - stop collecting my usage data and delete what you already have
+
+update_contact:
+  email:
+    - update my email to new@example.com
+    - change my email address
+    - I have a new email
+    - how do I change my email
+    - my email is now sam@example.org
+    - please use jo@example.net from now on
+    - set the email of customer 5 to a@example.com
+    - the email on my account is wrong
+    - can you correct my e-mail
+    - I no longer use my old email address, need to swap it
+    - replace my email with kim@example.com
+    - there's a typo in my email address
+    - change customer 12's email
+    - "new email: pat@example.com"
+    - where can I edit the email on my profile
+    - switch my contact email to my work one
+    - I want your messages to go to a different email
+    - update her email to rita@example.com
+    - my mail address has changed
+    - pls chnage my emial
+    - my new email address is lee@example.com
+    - fix the email for Dana Whitfield, it should be dana@example.com
+    - update my email
+    - make bo@example.com my primary address
+    - I changed jobs so my email is different now
+    - swap old@example.com for new@example.com
+    - send everything to max@example.com instead
+    - can I use another email for my account
+    - I'm customer 4, update my email to d@example.com
+    - need to update the e-mail address you have on file
+    - customer 9 has a new email, z@example.com
+    - how do I go about changing the email I signed up with
+    - my email is ann@example.com, please update it
+    - my email is now ann@example.com. Can you change it
+    - the right email is tim@example.com, please correct it
+    - my email address is lou@example.com, update that please
+    - it should be eve@example.com, can you fix my email
+    - my e-mail is ed@example.com so please save that on my account
+    - email is joy@example.com now, change it
+    - her email is mia@example.com, please update the record
+    - my current email is al@example.com. Put that on file
+    - update email to x@example.com
+    - change email pls
+    - set my email as r@example.com
+    - email change to v@example.com
+    - kindly update my mail id
+    - I want to change my registered email id
+    - I don't use that email anymore, change it to ty@example.com
+    - I can't get into my old inbox so I need my email changed
+    - could you update the email for Leo Brandt to leo@example.com
+    - my email is wrong, please update it
+    - my email is cy@example.com please update
+  phone:
+    - update my phone number to 555-123-4567
+    - change my phone number
+    - I got a new mobile number
+    - my new number is +44 7700 900123
+    - how do I update my phone
+    - set customer 8's phone to (415) 555 0199
+    - the number you have for me is out of date
+    - please correct my telephone number
+    - add a cell number to my account
+    - replace my contact number with 0171 2345678
+    - my phone number changed
+    - can I put a different mobile on my profile
+    - update the phone for customer 3
+    - wrong phone on my account, should be 555 010 2020
+    - I switched carriers and have a different number now
+    - remove my landline and use my mobile
+    - change his number to 202-555-0143
+    - edit phone
+    - change my phone to 555-0100
+    - where do I change the number you text me on
+    - I have a new phone number
+    - please put 07700 900456 as my contact number
+    - update my mobile
+    - my old number is disconnected, here is the new one 555 867 5309
+    - customer 2's new phone is 555-777-1212
+    - I need to change the telephone number on my account
+    - my number is 555-010-4477, please update it
+    - my phone is 555 222 9090 now. Can you change it
+    - the right number is 555 640 1200, please correct it
+    - my mobile is 07700 900111, save that on my account
+    - update phone to 555 300 1000
+    - I want to change my registered mobile number
+    - update my contact number
+    - change my contact number please
+    - her phone is 555 818 2323 now, please update the record
+    - I don't have that number anymore, change it
+  name:
+    - change my name to Maria Lopez
+    - my name is spelled wrong on the account
+    - I got married and need to update my surname
+    - how do I change my name
+    - update the name on my account
+    - rename customer 6 to Acme Ltd
+    - please correct my last name
+    - my first name should be Jon not John
+    - set customer 20's name to Wei Chen
+    - I legally changed my name
+    - our company name has changed
+    - you have misspelt my name
+    - edit the account holder name
+    - I go by Alex now, can you update that
+    - put my maiden name back on my profile
+    - update my name to Chris Okafor
+    - fix the spelling of her name
+    - I got divorced and changed my last name
+    - the name on my profile is wrong
+    - change the name to Patel Consulting
+    - can I edit my display name
+    - my surname has a typo
+    - my name is now Erin Walsh, please update it
+    - my name is Tess Moore, not Tess More, please correct it
+    - change customer 9's name to Ola Berg
+    - it should say Katherine with a K, please update my name
+  other:
+    - change my address
+    - I moved house and need to update my address
+    - update my shipping address
+    - how do I change my delivery address
+    - update my details
+    - I need to edit my personal information
+    - my new address is 14 Elm Street, Leeds
+    - set up a different shipping address
+    - the billing address is wrong
+    - correct my postcode
+    - I want to modify the data on my profile
+    - help me add a new delivery address
+    - update the contact details of customer 9
+    - I'm relocating next month, where do I tell you my new address
+    - my contact info is out of date
+    - can I amend my account information
+    - I entered the wrong address
+    - change the mailing address on my policy
+    - edit my profile
+    - I have trouble changing my shipping address
+    - need to update my info
+    - please send my post to my new home
+    - how can I correct the details on my user account
+    - I'd like to register a second address
+    - we've moved offices
+    - change of address
+    - update customer 4's record
+    - I made a mistake in my address and want to fix it
+    - I just moved and want my deliveries to go to the new place
+    - where do I edit my personal details
+    - update my home address to 22 Park Road
+    - the street number in my address is wrong
+    - I need help setting up my shipping address
+    - chnage my adress
+    - some of the information on my account needs changing
+    - my date of birth is wrong on my profile
+    - I want to change my contact details
+    - there's a problem with the delivery address I saved, I need to edit it
+    - remove my old address
+    - update my zip code
+  status:
+    - disable customer 14's account
+    - re-enable customer 2
+    - deactivate the account of customer 21
+    - suspend user 40
+    - disable customer 31
+    - please disable account 12
+    - disable her account
+    - disable this customer
+    - can you disable Marcus Oyelaran
+    - disable cust 8
+    - deactivate customer 6
+    - deactivate him
+    - deactivate their account please
+    - could you deactivate Priya Raman's account
+    - we need to deactivate client 17
+    - suspend customer 3
+    - suspend his account until he pays
+    - please suspend account 88 for abuse
+    - suspend Tom Becker
+    - temporarily suspend this user
+    - block customer 23's account
+    - lock account 15 for now
+    - ban user 52
+    - freeze customer 7's account
+    - turn off customer 19's account
+    - switch off access for customer 4
+    - enable customer 10
+    - enable account 26 again
+    - enable her account
+    - please enable Nadia Hussain
+    - can you enable them again
+    - reactivate customer 13
+    - reactivate his account
+    - reactivate the account for Owen Price
+    - they paid, so reactivate account 5
+    - activate customer 33
+    - activate their account
+    - unsuspend customer 9
+    - lift the suspension on account 61
+    - unblock customer 20
+    - restore customer 16's account
+    - reinstate client 42
+    - turn account 18 back on
+    - reenable this account
+    - set customer 4 to active
+    - set account 27 to disabled
+    - set her status to inactive
+    - set status active for customer 1
+    - change customer 12's status to disabled
+    - change the status of account 7 to active
+    - update his account status to suspended
+    - mark customer 22 as inactive
+    - mark this account as active
+    - mark Grace Liu as disabled
+    - make customer 11 active again
+    - make account 3 inactive
+    - put customer 35 back to active
+    - flip customer 2 to disabled
+    - customer 28 should be disabled
+    - account 14 needs to be reactivated
+    - I need customer 6 suspended
+    - get Helen Park's account deactivated
+    - go ahead and disable them
+
+change_plan:
+  upgrade:
+    - upgrade my account
+    - I want to upgrade to premium
+    - this is customer 88, I'd like to upgrade
+    - move me to a higher plan
+    - I need help upgrading my account
+    - we need more seats
+    - go pro
+    - how do I upgrade
+    - bump us up to enterprise
+    - I'd like the bigger package
+    - sign me up for premium
+    - upgrade customer 5 to premium
+    - we've outgrown the basic tier
+    - can I get the unlimited plan instead
+    - I want to go from free to paid
+    - add more data to my plan
+    - put me on the top tier
+    - I'm ready to buy the business plan
+    - upgrade my membership to gold
+    - increase my coverage
+    - I'd like to move up to the next tier
+    - can you upgrade me
+    - I want faster broadband, put me on the gigabit plan
+    - get me the platinum account
+    - we want to add 5 licences
+    - switch me to premium
+    - i want to upgarde my plan
+    - I'm customer 12345 and need help upgrading my account
+    - convert my trial into a paid plan
+    - I need a plan with more storage
+    - change my account to pro
+    - I want the premium version
+    - how can I get a higher plan
+    - I want a better package
+    - how do I get the premium account
+  downgrade:
+    - downgrade my plan
+    - I want a cheaper plan
+    - move me to the free tier
+    - go back to basic
+    - I don't need premium anymore
+    - reduce our seats
+    - how do I downgrade
+    - put me on a smaller package
+    - drop my subscription to the lowest level
+    - this plan is too expensive, I want a lower one
+    - downgrade customer 3 to standard
+    - step down from pro to starter
+    - we'd like to scale back our subscription
+    - lower my membership tier
+    - switch me from premium to basic
+    - I'm paying for more than I use, move me down a tier
+    - can I go down to the basic plan
+    - switch to the free account
+    - remove the add-ons from my plan
+    - we need fewer licences
+    - take me off premium
+    - I need to cut costs so give me your cheapest tariff
+    - downgrade please
+    - can we move to something cheaper
+    - is there a less expensive plan you can put me on
+    - I want to pay less, lower my plan
+  cancel:
+    - cancel my subscription
+    - I want to close my account
+    - delete my account
+    - how do I cancel my membership
+    - please terminate my contract
+    - I don't want to renew
+    - end my plan
+    - I'm leaving, shut my account
+    - stop my subscription
+    - unsubscribe me from the service
+    - turn off auto renewal
+    - I'd like to cancel
+    - remove my user account permanently
+    - cancel my insurance policy
+    - we no longer need your service
+    - I want to quit the gym
+    - help me deactivate my profile
+    - I don't use it anymore and want to get rid of my account
+    - cancel my trial before it ends
+    - I'm switching to another provider
+    - discontinue my premium account
+    - giving notice on my contract
+    - cancel
+    - I'm moving away so I need to end my membership
+    - how can I close my account
+    - I want out of this contract
+    - cancel my plan at the end of the month
+    - do not renew my subscription
+    - cancle my subscripton
+    - I wish to terminate my account
+    - close my savings account
+    - disconnect my broadband service
+    - this is customer 51, cancel my subscription
+    - I need help with deleting my gold account
+    - it's too expensive, I'm cancelling
+    - I've decided to stop using your product, please close everything
+    - cancel my damn account
+    - I'd like to have my account removed
+    - I want to stop my policy
+    - what's the process for closing my account
+    - I don't want this account any more
+    - can you shut down my account for me
+    - I'm calling to cancel my plan
+    - how do I get rid of my subscription
+    - I'm unhappy with you and want to leave
+    - deactivate my account
+    - please disable my account, I'm done with it
+    - I want to deactivate my own account
+    - I'd like my account disabled for good
+    - I don't want my subscription anymore
+    - I do not want to continue my membership
+    - I don't need the service any longer, cancel it
+    - close my account please
+    - I have a question about closing my account
+    - I need information on deleting my account
+    - I'm having trouble deleting my account
+    - help with the removal of my account
+    - I want to know how to terminate my premium account
+    - where can I delete my user profile
+    - cancellation of my standard account
+    - how to close a free account
+    - I'd like to stop my membership from next month
+    - can you help me cancel the pro account
+  other:
+    - change my plan
+    - switch to a different plan
+    - I want to switch to annual billing
+    - change my account type
+    - can I move to the family plan
+    - switch to another account category
+    - how do I change my subscription
+    - convert my personal account to a business account
+    - I'd like a different tariff
+    - pause my membership
+    - swap my package
+    - move me from yearly to monthly
+    - help switching to the standard account
+    - I want to use the student plan instead
+    - change customer 4's tier
+    - reactivate my subscription
+    - I want to change to the other kind of account
+    - modify my membership
+    - renew my plan
+    - I want to change to another plan
+    - help me switch accounts to a different type
+    - can I swap to pay as you go
+    - put my subscription on hold for two months
+    - freeze my gym membership
+    - move us to quarterly billing
+    - I'd like to go from an individual to a joint account
+    - this is customer 17, I want to change my plan
+    - how can I switch to the other subscription
+    - change my membership to off peak
+    - this plan doesn't suit me, I want a different one
+    - I'm calling to see about changing my plan
+    - I was hoping to move to a different package
+    - I'd like to make a change to my subscription
+    - I have a question about changing my account type
+    - I need information on switching accounts
+    - I'm having trouble switching to the gold account
+    - I want to use the platinum account
+    - how do I change to the freemium account
+    - help me move to another account tier
+    - where can I switch my plan
+    - I'd like to know how to change to a different category of account
+  leaving:
+    - we're thinking of leaving
+    - fix it or we walk
+    - seriously considering cancelling
+    - might be time to switch providers
+    - you're about to lose a customer
+    - I doubt we'll renew
+    - one more outage and we're gone
+    - already shopping around
+    - this close to cancelling
+    - I'll take my business elsewhere
+    - why should I stay
+    - your competitor is looking pretty good
+    - we're evaluating alternatives
+    - renewal is now in doubt
+    - last chance, then I'm off
+    - tempted to just quit
+    - I will port out at this rate
+    - not sure we'll stick around
+    - keep this up and I'm leaving
+    - starting to regret choosing you
+    - maybe I should bank elsewhere
+    - we may have to pull the plug
+    - im ready to jump ship
+    - don't count on our renewal
+    - half a mind to cancel
+    - this could be a dealbreaker
+    - probably my last order with you
+    - boss wants us to drop you
+    - thinking about going back to spreadsheets
+    - sort it or lose us
+    - our contract is at risk
+    - I'm looking at other gyms
+    - gonna switch if this continues
+    - give me one reason not to leave
+    - we've nearly had enough of this product
+    - if the export isn't fixed this week we'll be moving to another tool
+    - honestly I'm starting to wonder whether this is worth paying for any more
+    - our contract is up in March and right now I wouldn't sign again
+    - we've booked demos with two of your competitors because of this
+    - if I get charged wrongly once more I'm closing my account
+    - the team is fed up and pushing me to find something else
+    - I'll be forced to discontinue your services if this is not resolved
+    - at this price and this reliability I can't justify staying much longer
+    - another provider has offered me half the price and I'm tempted
+    - I've been loyal for eight years but I'm close to walking away
+    - management has asked me to look into replacing your platform
+    - unless something changes we won't be extending past the trial
+    - I'm going to recommend to our board that we don't renew
+    - if the parcel's not here tomorrow I'll shop somewhere else from now on
+    - we can't keep building on an api this flaky, we're looking at options
+    - I am thinking to change of operator because of these problems
+    - this is the kind of thing that makes people cancel, me included
+    - we're reconsidering whether you're the right vendor for us
+    - I don't want to leave but you're making it very hard to stay
+    - next time payroll is late we're taking all 200 seats elsewhere
+    - you've got until friday and then I start migrating
+    - calendly does this fine and I'm inclined to move the team over
+    - the price rise has us seriously questioning the subscription
+    - i swear if it goes down again im cancelling everything
+    - I'm on the verge of moving my savings to a different bank
+    - we were going to expand but now we're talking about dropping you altogether
+    - if this is how you treat customers I'll find another airline
+    - my patience is running out and so is our contract
+    - I've started getting quotes from other energy suppliers
+    - frankly hubspot is looking more attractive every single day
+    - consider this a warning that we're prepared to terminate the agreement
+    - we'll have no choice but to look for another host
+    - not cancelling yet, but I'm very close to it
+    - I might let the subscription lapse after all this hassle
+    - our CFO is asking why we still pay for this and I have no answer
+    - I'm thinking of registering with a different clinic after this
+    - either the invoices start being right or we go elsewhere
+    - how this ticket is handled will decide whether we stay
+    - you are going to lose our account over something this small
+    - we've begun trialling a rival product alongside yours
+    - as soon as my minimum term ends I'll probably be off
+    - after that security scare we're not sure we can remain customers
+    - I'm debating whether to keep my membership at all
+    - procurement is putting this out to tender because of the support we've had
+    - if there's no sso by summer we will have to switch
+    - lots of my friends have left you and I may be next
+    - is there any point in us staying with you at this stage
+    - we're losing faith in the product and weighing up a move
+    - I'd hate to cancel over this but I will if I have to
+    - three bad deliveries in a row, I'm about done with your shop
+    - we are considering taking our children out of the school over this
+    - my next phone won't be one of yours if this carries on
+    - it's getting to where leaving would be less work than staying
+    - the admins have voted to look for a replacement system
+    - I can see us churning if the reports stay this slow
+    - we've put up with the sync problems for six months and if there's no real fix by renewal we will be going to a competitor
+    - I've defended your product internally for a long time but I'm running out of arguments and leadership wants to see other options
+    - I pay more than any of my neighbours for worse broadband and I'm seriously thinking about switching when the contract runs out
+    - please be informed that if the same issue is repeated we shall be compelled to move our business to some other vendor
+    - just so you're aware, our renewal is in five weeks and the way things are going I can't see it getting approved
+    - every month there's something new wrong and I'm at the point of exporting our data and trying someone else
+    - I have recommended you to so many people and now I'm embarrassed, one more mess like this and I'm gone for good
+    - we spend forty thousand a year with you and if that doesn't get us better treatment there are plenty who'd like the money
+    - I'm not asking you to cancel anything today but you should know that we are actively comparing other scheduling tools
+    - since the redesign my staff hate using it and I'm wondering if we wouldn't be better off with what we had before
+    - I am very disappointed from the service and if it does not become better I will search another company for my insurance
+    - the classes are always full and the showers are always cold, so I'm thinking the place down the road might get my money instead
+    - our own clients are starting to complain, and if it comes down to keeping them or keeping you it won't be a hard choice
+    - a rep from another payroll firm rang me yesterday and for the first time in years I didn't put the phone down
+    - if I have to explain this to one more person I'm going to close every account I have with you and go elsewhere
+    - I'm rethinking this subscription
+    - we might not be customers much longer
+    - you're pushing us to a competitor
+    - do better or I cancel
+    - strongly leaning towards not renewing
+    - if the refund isn't here by monday I'm done with this company
+    - we've drawn up a shortlist of replacements for you
+    - any more surprise fees and I'll be changing banks
+    - I'm starting to think we picked the wrong crm
+    - the app is so bad now that I'm considering another network
+    - our partners are asking whether we should cut our losses with you
+    - if nobody takes this seriously I will be moving our sites off your hosting
+    - we may well give notice at the end of the quarter over this
+    - I liked you when you were smaller, these days I keep thinking about leaving
+    - we signed up because of the integration and if it's never going to be dependable I don't see us staying another year
+
+report:
+  counts:
+    - how many tickets last month
+    - tickets per week
+    - top customers by number of tickets
+    - how many open tickets do we have
+    - count of tickets by priority
+    - ticket volume trend this year
+    - how many customers are premium
+    - which customers opened the most tickets
+    - number of tickets resolved this week
+    - give me a breakdown by status
+    - monthly ticket report
+    - are tickets going up or down
+    - how many new customers signed up in March
+    - daily ticket counts for the past 30 days
+    - support stats
+    - how many escalations did we get yesterday
+    - total tickets this quarter
+    - average tickets per customer
+    - what percentage of tickets are high priority
+    - compare ticket volume this month with last month
+    - what was our busiest day
+    - how many billing disputes this year
+    - top 5 customers
+    - weekly numbers please
+    - how many active customers are there
+    - chart tickets by month
+    - who files the most tickets
+    - average time to resolve a ticket
+    - how many tickets came in today
+    - ticket totals per month for 2024
+    - show the trend in complaints
+    - number of customers per tier
+    - how many tickets did customer 5 open this year
+    - which week had the most tickets
+    - give me the ticket metrics
+    - count the disabled accounts
+    - report on tickets opened versus closed
+    - how many high priority tickets last week
+    - our ten noisiest customers
+    - how many cases were handed to agents
+    - has volume increased since last quarter
+    - tickets by day of the week
+    - why did ticket volume go up last week
+    - why were there so many tickets in March
+    - what caused the spike in tickets
+    - why did escalations rise
+    - why have cases dropped this month
+    - what explains the jump in volume
+    - show the backlog
+    - backlog by assignee
+    - backlog by priority
+    - how big is the backlog
+    - open tickets by status
+    - unresolved tickets per agent
+    - tickets per month by tier
+    - tickets by priority
+    - median resolution time
+    - resolution times last month
+    - how long do we take to resolve tickets
+    - first response time this week
+    - what is our average response time
+    - response times by priority
+    - how fast does the team respond
+    - missed deadlines this month
+    - how many deadlines did we miss
+    - sla breaches last week
+    - customer ratings this quarter
+    - show the ratings
+    - what is our csat
+    - satisfaction scores last month
+    - how did conversations end
+    - conversation outcomes this week
+    - how many chats did the bot resolve
+    - token usage per day
+    - model usage this month
+    - escalations by reason
+    - escalations per week
+    - top customers last quarter
+    - which accounts have the most unresolved tickets
+    - who has the most open tickets
+    - customers with the largest backlog
+    - what is the total revenue by region
+    - average order value per month
+    - sum of sales by product
+    - which product has the highest number of returns
+    - what share of tickets mention billing
+    - run a query for signups per week
+    - plot resolved tickets over time
+    - pie chart of tickets by status
+    - which accounts breached sla last month
+    - how many tickets mention sso
+    - ticket count for Acme this year
+    - are refund complaints trending up
+    - sla breaches by customer
+    - how many are overdue
+    - volume this week vs last
+    - number of reopened tickets
+    - missed deadlines per agent
+    - how many unassigned right now
+    - password reset tickets per month
+    - top complaint topics this quarter
+    - whats our breach rate
+    - tally of urgent cases today
+    - is the backlog shrinking
+    - count tickets about exports
+    - which customers did we miss response deadlines for in October
+    - how many tickets have the word invoice in them
+    - what proportion of enterprise tickets were answered within the sla
+    - have login problems gone up since the last release
+    - give me the number of tickets each person closed last week
+    - which accounts have had more than two sla breaches this quarter
+    - how often did customers write in about late deliveries in December
+    - show me the week on week trend for calendar sync tickets
+    - how many people reported the app crashing since Monday
+    - who on the team missed the most deadlines last month
+    - kindly provide the count of tickets breaching TAT, priority wise
+    - are we getting faster or slower at first replies
+    - how many times has Globex contacted us about the api
+    - break down last month's tickets by topic and tier
+    - which companies had their resolution target missed most often
+    - how many cases mention cancelling or a competitor
+    - did we hit our sla targets for premium accounts in Q2
+    - what hour of the day do we get the most tickets
+    - how many security reports have come in year to date
+    - rank the accounts by how many deadlines we've blown
+    - total number of double charge disputes, month by month
+    - how many different customers were affected by the payroll bug
+    - is Northwind raising more tickets than they used to
+    - I'm putting together the board pack and need ticket totals for each of the last six months along with how many breached
+    - product want to know how many tickets mentioned dark mode or the new editor since the start of the year
+    - we may owe service credits, so which accounts had a missed sla in the last billing period and how many each
+    - it feels like we're getting far more broadband complaints than in the spring, do the numbers back that up
+    - for tomorrow's review can you compare the share of late responses between the weekday team and the weekend team
+    - how many escalations mention payroll
+    - monthly trend of sla misses
+    - count of open tickets per company
+    - which enterprise accounts missed their first response target this week
+    - how many tickets talk about slow loading compared with last month
+    - what percentage of our cases went past deadline in January

@@ -1,0 +1,1618 @@
+# Courtesies, and word that a problem is gone.
+# Model-written, not taken from real customers. docs/answers.md says how to add to them.
+
+small_talk:
+  greeting:
+    - hi
+    - hello
+    - hey
+    - good morning
+    - good afternoon
+    - good evening
+    - hey there
+    - hi team
+    - hello there
+    - yo
+    - hiya
+    - howdy
+    - greetings
+    - morning
+    - hi again
+    - hello bot
+    - dear support
+    - hi Deskhand
+    - heya folks
+    - dear sir or madam
+    - helloo
+    - hi, how are you
+    - hey hey
+    - good day
+    - well hello
+    - hi there, good morning
+    - hey bot
+    - evening
+    - hola
+    - aloha
+    - sup
+  lead_in:
+    - quick question
+    - I need some help
+    - are you there
+    - can you help me
+    - I have a question
+    - help
+    - got a minute?
+    - can I ask something
+    - I need assistance
+    - anyone there?
+    - sorry to bother you
+    - I was wondering if you could help
+    - one more thing
+    - hi, I need help with something
+    - hoping you can assist
+    - could you give me a hand
+    - I've got another question
+    - excuse me
+    - help me please
+    - not sure if this is the right place to ask
+    - I have a request
+    - test
+    - I could use some help
+    - can I ask you a quick question
+    - are you still there
+    - is this support
+    - is this thing on
+    - I need a favour
+    - question for you
+    - hello? anybody home
+    - I need some information
+    - maybe you can help me
+    - can you assist me with something
+    - before I go, another thing
+    - I need support with something
+    - can you support me with a question
+    - I want to ask you something
+    - please help me out
+    - hello, is anyone here
+    - got a sec?
+    - quick one for you
+    - silly question maybe
+    - need a hand with something
+    - I have one doubt
+    - qq
+    - bit of an odd one
+    - can I pick your brain
+    - so here's the thing
+    - small query
+    - we've got a situation
+    - me again, sorry
+    - mind if I ask something
+    - couple of questions
+    - ok so, long story
+    - wondering if you can help me with something on our account
+    - this might be a daft question but here goes
+    - I've got a bit of an issue I'm hoping you can sort
+    - apologies in advance if this has been asked before
+    - can I run something past you real quick
+    - I am having one query, can you please guide me
+    - not sure who to ask so I'll try here
+    - I'm new to all this and need a bit of guidance
+    - let me explain what's going on and you tell me what you think
+    - do you have a moment to look at something with me
+    - sorry for my english, I will try to explain my question
+    - hoping someone here can point me in the right direction
+    - there's something I've been meaning to ask you
+    - I've got two things, I'll start with the easy one
+    - my colleague said you'd be the one to ask about this
+    - I've had a look through the help pages and couldn't find what I was after, so I thought I'd ask you
+    - this is going to take a bit of explaining so please bear with me while I type it all out
+    - I know it's late in the day and you're probably busy but I have a question if that's alright
+    - random question
+    - something's come up
+    - need some advice
+    - could I trouble you with a question
+    - I've run into a bit of a snag
+    - just a tiny thing I wanted to check with you
+    - right, where do I start
+  thanks:
+    - thanks for speaking with me
+    - the agent was very helpful, thank you
+    - thank your colleague for the call
+    - good to have talked with you, thanks
+    - I appreciate the help from your team
+    - you have been a great help, no need for anyone else
+    - thanks
+    - thank you
+    - thanks a lot
+    - thx
+    - much appreciated
+    - cheers
+    - thank you so much for your help
+    - great, thanks
+    - perfect thank you
+    - you've been very helpful
+    - ty
+    - I appreciate it
+    - thanks in advance
+    - many thanks
+    - thanks for the update
+    - I'm grateful
+    - thanks for your time
+    - thank you kindly
+    - appreciate the quick reply
+    - you're a lifesaver
+    - nice one
+    - brilliant, that's what I needed
+    - the agent was really helpful, thanks
+    - I'm glad you could help
+    - thanks for sorting out the charge
+    - good job
+    - that answers my question
+    - thnaks
+    - thanks for the answer
+    - that was helpful
+    - I owe you one
+    - thank you for letting me know
+    - no that's everything, thank you
+    - thanks for the refund
+    - thank you for refunding me so quickly
+    - thanks for fixing the double charge
+    - thanks for updating my email
+    - thanks for upgrading my plan
+    - thanks for cancelling that
+    - thanks for calling me back
+    - thanks for escalating it
+    - your support team was great
+    - great customer service
+    - this bot is really helpful
+    - thanks for your support
+    - I appreciate your assistance
+    - I really appreciate the help you gave me
+    - thank you for assisting me
+    - you helped me a lot
+    - thanks for talking with me
+    - thank you for the call
+    - thanks for connecting me
+    - I'm thankful for your answer
+    - I want to thank you
+    - you did well
+    - thank you for the support
+    - thanks for your assistance today
+    - thanks for the good service
+    - thank you for responding so fast
+    - thanks to you and your team
+    - much obliged for the help, sir
+    - thanks for talking me through it
+    - great customer service, thank you
+    - thank you for your time and support
+    - ta very much
+    - tysm
+    - you're a star
+    - legend, cheers
+    - thanks a million
+    - thank u
+    - super helpful
+    - really appreciate you checking
+    - thanks heaps
+    - kudos to the team
+    - that's very kind of you
+    - thanks for logging it
+    - bless you
+    - thanks for bearing with me
+    - amazing, ty so much
+    - cheers mate
+    - thanks for the heads up
+    - you guys rock
+    - thanking you
+    - wow that was quick, thanks
+    - appreciate the explanation
+    - thx for the link
+    - top notch help as always
+    - thanks anyway
+    - thank you for passing that on to the engineers for me
+    - I appreciate you taking the time to explain the invoice
+    - thanks for being so patient with all my questions
+    - that's a really clear answer, thank you very much
+    - big thanks to whoever wrote that export guide
+    - thank you for your prompt response and kind cooperation
+    - please tell Maria she was wonderful on the phone
+    - cheers for chasing the courier on my behalf
+    - thanks for treating it as urgent, it means a lot
+    - you've saved me a good hour of digging around
+    - grateful for the quick turnaround on my question
+    - thanks for pointing me to the right page in the docs
+    - honestly the best support I've had from any software company
+    - thank you very much for your gentle attention
+    - appreciate you keeping me posted about the order
+    - thanks so much for looking at this on a sunday
+    - our whole team says thank you for the help
+    - good of you to follow up, thank you
+    - thanks for being upfront about the pricing on that plan
+    - nice to get a straight answer for once, cheers
+    - thank you for taking the security question seriously
+    - many thanks for sending the api examples across
+    - I'm really impressed by how fast you replied
+    - thanks for walking me through the admin settings
+    - much appreciated, that's one less thing for me to look up
+    - hats off to your support people, always so friendly
+    - thanks for trying, I know it's not an easy one
+    - I just wanted to say how much I appreciate the way you've handled this, you have been patient and clear from start to finish
+    - thank you for explaining it in plain English, I'm not technical at all and most places just send me a link
+    - I am highly obliged for the support extended by you and your team during our onboarding over these past weeks
+    - please pass my thanks on to the person who stayed late to talk to our payroll manager, it didn't go unnoticed
+    - we deal with a lot of suppliers and you're by far the easiest to get help from, so thanks for that
+    - it's been a stressful week with my mum in hospital and your kindness today really made a difference, thank you
+    - thanks for writing all that up for the ticket, you put it a lot better than I would have done
+    - thanks a bunch
+    - merci, very kind
+    - huge help, thank you
+    - appreciate it buddy
+    - thanks for raising the ticket
+    - thank you for double checking the delivery date for me
+    - thanks for not making me repeat everything again
+    - lovely service, I'm very grateful to you
+    - cheers for the tip about the keyboard shortcuts
+    - thanks for getting the right people involved so quickly
+    - you explained that refund policy really well, thank you
+    - I wasn't expecting anybody to answer at this hour, so thank you for getting back to me and for being so thorough
+  goodbye:
+    - I will talk to you later
+    - speak to you soon
+    - I will call it a day
+    - talk again tomorrow
+    - it was good speaking with you, bye
+    - I have to go and take a call
+    - bye
+    - goodbye
+    - see you
+    - that's all
+    - have a nice day
+    - talk later
+    - good night
+    - that's all for today
+    - take care
+    - gotta go
+    - nothing else, bye
+    - see ya later
+    - I'm done here
+    - catch you later
+    - have a good weekend
+    - it was nice talking to you
+    - farewell
+    - kind regards
+    - until next time
+    - bye for now
+    - I have to leave
+    - speak soon
+    - that will be all
+    - signing off
+    - good chatting with you
+    - later
+    - peace out
+    - I'm off, thanks
+    - end chat
+    - best wishes
+    - enjoy the rest of your day
+    - I'll talk to you soon
+    - see you next time
+    - I've got to run
+    - nothing more for now
+    - that's it
+    - it was a pleasure
+    - I'm heading out
+    - thanks, bye
+    - ok thank you, goodbye
+    - cheers, see you
+    - nice talking with you
+    - it was lovely to speak with you
+    - great chat, bye
+    - I liked talking to you
+    - I've enjoyed this conversation
+    - glad we got to talk
+    - it's been good chatting
+    - pleasure speaking with you
+    - talk to you later
+    - speak to you tomorrow
+    - we'll talk again soon
+    - let's chat another time
+    - I need to go now
+    - I must be going
+    - time for me to go
+    - I'm leaving now, talk soon
+    - bye then
+    - alright bye
+    - okay bye bye
+    - bye bye now
+    - adios
+    - ciao
+    - thanks for the chat, goodbye
+    - this was a good talk
+    - it was good talking with you
+    - lovely speaking to you, bye
+    - I enjoyed our chat, see you
+    - talk to you another time
+    - we'll speak again soon
+    - I have to run, chat later
+    - nothing more from me today
+    - no, I need nothing else
+    - that was the only thing, bye
+    - no further questions, have a good one
+    - I'm finished here
+    - that covers everything I came for
+    - nope, we're all done
+    - ttyl
+    - cheerio
+    - bye bye, take it easy
+    - cya
+    - night night
+    - that's me done
+    - laters
+    - have a good one
+    - logging off now
+    - ta ra
+    - all for now, bye
+    - over and out
+    - g2g bye
+    - right, I'll let you get on, bye for now
+    - nothing else from me, enjoy your evening
+    - I'm off home now so I'll say goodbye
+    - that's everything I needed today, see you around
+    - ok I'm closing the chat now, take care of yourself
+    - no more queries from my side, good day to you
+    - better get back to work, catch you another time
+    - my train's coming so I have to dash, bye
+    - we can leave it there for today, speak next week
+    - I wish you a nice evening, until the next time
+    - I think that's all the questions I had, so I'll head off and leave you to your other customers, goodbye
+    - it's nearly midnight here and I need some sleep so I'm going to sign off now, good night
+    - toodles
+    - see you monday
+    - ok I'm out, bye
+    - until later then
+    - that's the lot, have a good rest of the week
+  about_bot:
+    - can I call you by a nickname
+    - what do people call you
+    - what should I be calling you
+    - is there a name that you go by
+    - am I chatting with software or with a human being
+    - are you a person or a program
+    - so you are not a living person then
+    - tell me whether you are human
+    - who is your manager
+    - do you have a boss
+    - who do you report to
+    - do you work for someone
+    - who is the person that built you
+    - which people programmed you
+    - what kind of help can you give
+    - what subjects can I ask you about
+    - what sort of things can you assist with
+    - can you talk about anything
+    - how do you talk so fast
+    - do you speak to many people
+    - are you an actual human or an AI
+    - is this an automated assistant
+    - what kind of agent are you
+    - are you a virtual agent
+    - who are you
+    - what can you do
+    - are you a bot
+    - are you a real person
+    - am I talking to a human
+    - what's your name
+    - how do you work
+    - what can I ask you
+    - who made you
+    - are you an AI
+    - is this a robot
+    - what are you able to help with
+    - tell me about yourself
+    - are you human or a machine
+    - what are your capabilities
+    - how old are you
+    - where are you from
+    - is this automated
+    - what should I call you
+    - who do you work for
+    - what kind of questions can you answer
+    - am i chatting with a real person or a computer
+    - is this a real person
+    - are you a live agent or a bot
+    - am I speaking with a machine
+    - are you alive
+    - what are you
+    - who programmed you
+    - which company built you
+    - do you have a name
+    - what languages do you speak
+    - what topics do you know about
+    - list the things you can do
+    - how can you help me
+    - are you chatgpt
+    - who am I talking to
+    - who is your boss
+    - where do you live
+    - when were you created
+    - do you have feelings
+    - you sound like a robot
+    - is there a human behind this or is it software
+    - what's your job
+    - what else can you do
+    - are you a bot or a human
+    - human or bot?
+    - or a real person?
+    - or are you human
+    - is this a person or a program
+    - am I talking with an actual human being
+    - am I chatting to a bot right now
+    - is this a live person I'm speaking to
+    - is a real person writing these replies
+    - is it a human answering me
+    - am I speaking to a person or an AI
+    - are you an actual person
+    - are you a human being
+    - are you real
+    - you're a bot, aren't you
+    - you are a real person, right
+    - might you be a robot
+    - would you say you're human
+    - tell me whether you are a person
+    - I want to know if you're a bot
+    - I'd like to know if I'm talking to a real person
+    - can you tell me if you are human
+    - let me know if this is a machine
+    - how do I know you're not a robot
+    - do you count as a person
+    - is there a person on the other end or a computer
+    - are you some kind of computer program
+    - who's your supervisor
+    - do you have a manager
+    - who do you answer to
+    - who is in charge of you
+    - who employs you
+    - are you working for someone
+    - what's the name of your boss
+    - who owns you
+    - who designed you
+    - tell me who created you
+    - what do they call you
+    - what name do you go by
+    - how should I address you
+    - may I call you Siri
+    - can I give you a nickname
+    - give me your name
+    - I'd like to know your name
+    - what is your age
+    - when is your birthday
+    - where were you made
+    - where is your home
+    - what subjects can we talk about
+    - what can I talk to you about
+    - what sort of help can you give me
+    - tell me what you can help with
+    - what are you good at
+    - I want to know what you can do for me
+    - can you speak French
+    - do you understand Spanish
+    - which skills do you have
+    - is a person typing these messages
+    - can you be a real person
+    - could it be that you're human
+    - can I call you by another name
+  acknowledge:
+    - ok
+    - okay
+    - yes
+    - no
+    - cool
+    - never mind
+    - I don't need an agent
+    - no need for an agent
+    - got it
+    - sure
+    - alright
+    - sounds good
+    - yep
+    - nope
+    - no thanks
+    - fine
+    - understood
+    - makes sense
+    - I see
+    - forget it
+    - great
+    - yes please
+    - that's right
+    - don't transfer me
+    - no need to escalate
+    - I don't want to talk to a person
+    - please don't call me
+    - no human needed
+    - not now
+    - maybe later
+    - hmm
+    - will do
+    - one moment
+    - no problem
+    - don't open a ticket
+    - I don't want a refund
+    - I don't want to cancel
+    - no need to get a manager involved
+    - I'm not asking for a human
+    - you don't have to connect me to anyone
+    - ignore that
+    - correct
+    - I'll try that
+    - I do not need to speak to someone
+    - k
+    - yeah
+    - nah
+    - right
+    - okay then
+    - ok cool
+    - that's fine
+    - yes that's correct
+    - no that's wrong
+    - absolutely
+    - definitely not
+    - I guess so
+    - not sure
+    - I don't know
+    - agreed
+    - go ahead
+    - noted
+    - fair enough
+    - scratch that
+    - doesn't matter
+    - no I'm good
+    - that's true
+    - that is false
+    - no need for a person, you'll do
+    - I don't need a human for this
+    - no need to call me back
+    - please do not escalate this
+    - I'd rather not talk to an agent
+    - I don't want to speak to a manager
+    - no agent please
+    - no need to transfer me
+    - I can manage without an agent
+    - nothing is broken
+    - I don't need a refund
+    - there's no problem with my bill
+    - don't change my plan
+    - I no longer need to speak to anyone
+    - don't bother a human with this
+    - I don't need a representative
+    - no callback necessary
+    - I don't think I need an agent
+    - I don't need to talk to anyone
+    - no need to involve a human
+    - I'm not looking to speak to a person
+    - there's no need for a supervisor
+    - I never asked for an agent
+    - don't connect me to support
+    - yes that is right
+    - yep that's the one
+    - yeah exactly
+    - that's exactly it
+    - correct, that's me
+    - yes that's what I meant
+    - sure thing
+    - sure, please do
+    - that would be great
+    - that'd be lovely
+    - yes that would help a lot
+    - that would be perfect, yes
+    - ok that works for me
+    - works for me
+    - fine by me
+    - looks right
+    - that looks fine to me
+    - all looks good
+    - looks great
+    - seems right
+    - sounds like a plan
+    - sounds perfect
+    - go on then
+    - yes go ahead please
+    - do it
+    - yes do that
+    - please do
+    - let's do it
+    - let's go with that
+    - sure go for that
+    - please proceed
+    - ok proceed
+    - confirm
+    - confirmed
+    - I confirm
+    - yes I'm sure
+    - I agree
+    - approved
+    - of course
+    - by all means
+    - why not
+    - indeed
+    - spot on
+    - you got it
+    - yup
+    - okey dokey
+    - good to go
+    - happy with that
+    - yes if you could
+    - I'd like that
+    - alright, that's ok with me
+    - perfect
+    - exactly
+    - lgtm
+    - don't update my email
+    - please do not change my email address
+    - no need to change the email
+    - leave my email as it is
+    - keep my current email
+    - I don't want my email changed
+    - I didn't ask to change my email
+    - don't change my phone number
+    - do not update my number
+    - keep the same phone number
+    - don't touch my details
+    - no need to update my address
+    - don't change my name
+    - I don't want to change anything
+    - don't cancel
+    - do not cancel my subscription
+    - please don't close my account
+    - I'm not cancelling
+    - I'm not trying to cancel my plan
+    - I do not wish to cancel
+    - I never asked to cancel
+    - no need to cancel anything
+    - don't delete my account
+    - I've decided not to cancel
+    - I want to keep my subscription
+    - I'm staying on my current plan
+    - I don't want to upgrade
+    - don't upgrade me
+    - no upgrade needed
+    - I'm not interested in upgrading
+    - do not downgrade my plan
+    - I don't want to downgrade
+    - no need to switch plans
+    - no refund necessary
+    - no need for a refund
+    - don't refund me
+    - do not refund it
+    - I'm not asking for a refund
+    - I'm not after my money back
+    - I don't need my money back
+    - refund not needed
+    - a refund isn't required
+    - forget about the refund
+    - I no longer want the refund
+    - I'm not disputing the charge
+    - I wasn't charged twice after all
+    - I was not overcharged, my mistake
+    - no ticket needed
+    - no need to raise a ticket
+    - please don't create a ticket
+    - don't log this
+    - I'm not reporting a problem
+    - don't disable the account
+    - do not suspend customer 5
+    - no need to deactivate her
+    - don't reactivate account 9
+    - don't escalate ticket 12
+    - no escalation needed
+    - no call needed
+    - I don't want a call
+    - I don't want to complain
+    - I'm not complaining
+    - don't close the ticket
+    - don't show my tickets
+    - no changes needed
+    - leave it as is
+    - actually don't do that
+    - never mind the email change
+    - I don't need anything
+    - I don't want anybody to phone me
+    - I don't need someone to call
+    - I do not want anyone contacting me
+    - please don't have anyone ring me
+    - give me a sec
+    - just a minute
+    - let me try that
+    - trying it now
+    - I'll give that a go
+    - gotcha
+    - kk
+    - right you are
+    - ah I see
+    - noted with thanks
+    - fair enough then
+    - ok I'll wait to hear
+    - that makes sense now
+    - good to know that
+    - roger that
+    - alrighty
+    - mm ok
+    - understood, no problem
+    - cool cool
+    - oh right
+    - that's fair
+    - duly noted
+    - yep, clear
+    - ah ok got it
+    - I can live with that
+    - copy that
+    - ok no worries
+    - figured as much
+    - right, I follow
+    - oki
+    - hmm alright
+    - I'll leave it with you
+    - ok sir noted
+    - message received
+    - that explains it
+    - huh, didn't know that
+    - if you say so
+    - very well
+    - ok good
+    - oh well, ok
+    - I'll sit tight
+    - ah that's why
+    - no rush, understood
+    - yeah that tracks
+    - ok I'll watch for the email
+    - okay, I'll wait for the team to get in touch
+    - right, so it's per user, that makes sense
+    - got it, only admins can do that then
+    - fine, I'll keep an eye on my inbox
+    - ok that's more or less what I expected
+    - understood, I'll hold on until the engineer replies
+    - good to know, I'll bear that in mind for next time
+    - alright, as long as it's been logged I'm happy
+    - I see, so the invoice goes out on the first
+    - not ideal but I understand why it works that way
+    - noted, I will await your response on the same
+    - okay, five working days is fine with me
+    - ah right, I hadn't realised exports were limited like that
+    - that's clear, I've made a note of the ticket number
+    - sure, tomorrow morning is soon enough for us
+    - ok I get the difference between the two plans now
+    - fair point, I hadn't thought of it like that
+    - all right, I'll leave it in your hands then
+    - ok so nothing for me to do, good
+    - makes sense that it would need a security check first
+    - it is clear for me now, I have understood
+    - shame, but at least I know where I stand
+    - right, I'll expect the order on thursday then
+    - ok cool, glad it's with the right people
+    - yep that all sounds reasonable to me
+    - gotcha, so the refund goes back to the same card
+    - fine, I suppose we'll just have to wait and see
+    - I hear you, these things take a bit of time
+    - okay that's reassuring to hear at least
+    - ah so it's by design, fair enough
+    - no problem, I wasn't expecting an answer tonight anyway
+    - alright, I've read that and it's all understood
+    - ok, happy to wait for billing to take a look
+    - oh I see, the password rules are set by our company
+    - that's fine, email is as good as anything
+    - right then, we'll go with what you've said
+    - interesting, I always assumed it was the other way round
+    - ok, high priority sounds right to me
+    - cool, that lines up with what our rep told us
+    - understood that deleting it can't be undone
+    - yeah ok, I thought that might be the answer
+    - okay that makes sense, I didn't know the reports only refresh once a night but it's good to have it confirmed
+    - fair enough, I understand you can't give an exact date so I'll wait until somebody from the team writes to me
+    - right, so the ticket is open and they'll email when there's something to tell, that's all fine with me
+    - it's not the answer I was hoping for but I can see the reasoning and we'll plan around it
+    - ok noted, I have understood that the amount will reflect in three to five working days and will wait accordingly
+    - got it, so the old plan runs to the end of the month and the new one starts after that, all clear
+    - alright, I'd rather they took their time and did it properly, so I'm fine to hang on for now
+    - I see what you mean now, I was mixing up the workspace and the account, that's a lot clearer
+    - righto
+    - ok ok
+    - aha, understood
+    - yup got that
+    - that'll do
+    - alright, I'll hang tight
+    - okay I see how it is
+    - good, that's settled then
+    - reasonable enough
+    - ack
+    - ok, I'll look out for their call
+    - sure, I understand there's a queue
+    - right, so it renews automatically, good to know
+    - fine, monday it is
+    - okay so it's a known thing, that's useful to know
+    - I get it, you need the team to confirm first
+    - ah, so the api counts those separately, ok
+    - no that's fine, I don't mind waiting a day or two
+    - ok, the account stays open in the meantime, understood
+    - yes that matches what I read on the pricing page
+    - alright, I'll take your word for it and wait for the update
+  chat:
+    - running a bit late, sorry everyone
+    - sorry all, I will be ten minutes late
+    - stuck in traffic, start without me
+    - running late this morning
+    - apologies team, joining in 2 min
+    - nice talking with you today
+    - it is fun to speak with you
+    - do you like talking to people
+    - talk to me about your hobbies
+    - do you have any human friends
+    - would you like to be a person
+    - I just wanted someone to say good morning to
+    - my manager is on holiday this week
+    - I have a call in five minutes
+    - I was on the phone with my sister
+    - people call me Jo
+    - you can call me Sam
+    - call me Alex from now on
+    - speak more slowly please
+    - could you talk a bit louder
+    - how are you
+    - tell me a joke
+    - how's it going
+    - what's up
+    - lol
+    - haha
+    - you're funny
+    - do you like music
+    - what's your favourite colour
+    - I'm bored
+    - how is your day
+    - do you have any pets
+    - what are your hobbies
+    - say something funny
+    - happy friday
+    - nice to meet you
+    - you're the best
+    - do you dream
+    - what's the meaning of life
+    - I'm doing well
+    - tell me a fun fact
+    - good bot
+    - know any riddles
+    - hope you're well
+    - how have you been
+    - how are you doing today
+    - are you having a good day
+    - make me laugh
+    - got any jokes about cats
+    - what do you do for fun
+    - do you like pizza
+    - are you a cat or a dog person
+    - what's your favourite film
+    - I love you
+    - do you ever sleep
+    - are you married
+    - tell me something interesting
+    - sing me a song
+    - it's a lovely day
+    - I'm tired today
+    - you're smart
+    - what's new with you
+    - do you have friends
+    - I'm fine, and you
+    - tell me a story
+    - share some trivia
+    - how do you feel
+    - who wants lunch
+    - lunch anyone?
+    - anyone want coffee
+    - anybody fancy a drink after work
+    - is anyone going to the pub tonight
+    - who's in for pizza
+    - where are we eating today
+    - grabbing a sandwich, back in 10
+    - going for a coffee, want one?
+    - there's cake in the kitchen
+    - donuts by the printer
+    - I'm heading to lunch
+    - back from lunch
+    - brb
+    - afk for a bit
+    - back at my desk
+    - stepping out for the dentist
+    - running late, start without me
+    - stuck in traffic
+    - my train is delayed
+    - I'll be in around ten
+    - working from home today
+    - wfh tomorrow
+    - I'm off on Monday
+    - I'm out next week
+    - out of office until Thursday
+    - I'm on holiday from Friday
+    - taking a sick day
+    - leaving early today
+    - I won't be in tomorrow
+    - who's in the office today
+    - enjoy your vacation
+    - welcome back
+    - feel better soon
+    - get well soon
+    - how was your weekend
+    - any plans for the weekend
+    - did you watch the match
+    - did anyone see that show last night
+    - it's freezing in here
+    - this weather is awful
+    - haha same
+    - same here
+    - me too lol
+    - lmao
+    - so true
+    - omg
+    - haha nice
+    - that's hilarious
+    - ikr
+    - mood
+    - oh no haha
+    - wow
+    - ugh mondays
+    - tgif
+    - nearly the weekend
+    - happy monday all
+    - happy birthday Sam
+    - congrats Priya
+    - congratulations on the promotion
+    - well done everyone
+    - great work team
+    - kudos to Maria
+    - welcome to the team Alex
+    - good luck with the demo
+    - morning all
+    - morning team
+    - good morning everyone
+    - good morning folks
+    - afternoon all
+    - night all
+    - have a great weekend team
+    - I'll call him later
+    - I'll ring her this afternoon
+    - I will phone them tomorrow
+    - I'll give him a call after the meeting
+    - I'm calling her now
+    - just got off the phone with them
+    - I'll email her back later
+    - I'll talk to my manager about it
+    - I spoke to him this morning
+    - I'll ping you after standup
+    - I'll take this one
+    - I'm on it
+    - leave it with me
+    - I'll pick that up after lunch
+    - I'll get back to them today
+    - let me check with Tom
+    - I'll send you the slides
+    - I'm on a call
+    - in a meeting until three
+    - see you at standup
+    - see you all at the retro
+    - see you in the conference room
+    - meet you downstairs
+    - the meeting moved to 2
+    - standup in five
+    - are we still on for 3
+    - which room are we in
+    - joining in a sec
+    - you're on mute
+    - can we push our one to one
+    - let's catch up tomorrow
+    - let's chat after the all hands
+    - who's taking notes
+    - can anyone cover my shift
+    - who's on call this weekend
+    - has anyone seen my charger
+    - whose mug is this
+    - anyone up for a walk
+    - team dinner is on Thursday
+    - who's coming to the party
+    - I need more coffee
+    - nice haircut
+    - cute dog
+    - love that photo
+    - thanks Dave, I owe you a beer
+    - Jen are you joining us
+    - what a day
+    - long week
+    - how are things with you
+    - how's life
+    - how is everything going
+    - what's happening with you
+    - what's going on, friend
+    - are you doing ok
+    - how are you feeling
+    - know any good jokes
+    - do you know any funny jokes
+    - I want to hear a joke
+    - can you tell me a joke about dogs
+    - what are you interested in
+    - what do you like to do
+    - what kind of pets do you like
+    - what is the purpose of life
+    - who wants burgers
+    - who wants to order sushi
+    - anyone want snacks
+    - who fancies a curry
+    - who's up for drinks
+  solved:
+    - good, the money is back in my account
+    - brilliant, the payment came back this morning
+    - the money came through, thanks
+    - great, I got my money back now
+    - perfect, the amount was returned yesterday
+    - lovely, it came back at last
+    - that worked, thanks
+    - that fixed it
+    - it works now
+    - awesome, that solved my problem
+    - all sorted now
+    - I can log in now, thanks
+    - got the refund, thank you
+    - thanks, the error is gone
+    - no more problems, all good
+    - the refund came through
+    - my refund has arrived
+    - refund received, thank you
+    - the money is back in my account
+    - I got my money back, cheers
+    - I can see the refund now
+    - the refund landed this morning
+    - the duplicate charge has been reversed, thanks
+    - the extra charge is gone now
+    - my bill is correct now
+    - the invoice looks right now, thank you
+    - payment went through this time
+    - good news, I've been refunded
+    - it's working now
+    - working again
+    - works fine now
+    - everything is back to normal
+    - the site is back up
+    - we're back online
+    - I'm able to log in again
+    - I got in, thank you
+    - login works now
+    - the new password worked
+    - the app stopped crashing
+    - no more errors
+    - it doesn't crash anymore
+    - the problem has gone away
+    - issue resolved
+    - it's fixed now
+    - problem solved
+    - that did the trick
+    - all good now
+    - sync is fine now
+    - the export works again
+    - my data is back
+    - I found my files, all fine
+    - my order arrived, thanks
+    - the parcel turned up today
+    - I figured it out
+    - it sorted itself out
+    - someone called me and it's sorted
+    - I can get in now
+    - I can log in again
+    - we can access it again
+    - I can sign in fine now
+    - I'm back in my account
+    - I can upload again, thanks
+    - the money came through today
+    - the money has come back
+    - the payment was returned, all good
+    - great, I got the credit
+    - it's loading again, cheers
+    - the refund came today, thanks
+    - refund came in
+    - refund is here
+    - refund arrived
+    - refund went through, thank you
+    - got my refund
+    - received the refund
+    - refund showed up, cheers
+    - the reimbursement came, thanks a lot
+    - refund's in, thanks
+    - my money has arrived
+    - the credit has appeared on my statement, thanks
+    - the refund came
+    - my refund came yesterday
+    - refund came this morning
+    - refund finally came
+    - refund landed
+    - refund cleared
+    - refund got here
+    - the rebate came
+    - your refund reached me
+    - no worries, sorted it
+    - fixed it myself
+    - I fixed it
+    - got it working
+    - never mind, solved it
+    - figured it out
+    - the money came back, great
+    - nvm, my mistake, found it
+    - parcel just turned up
+    - oh wait it's loading now
+    - yep that sorted it
+    - I'm in!
+    - ignore me, user error
+    - all working again this end
+    - a refresh cleared it
+    - the code finally came through
+    - it was in my spam folder
+    - export went through this time
+    - we're back up and running
+    - seems ok now
+    - false alarm, sorry
+    - bingo, that was it
+    - issue got resolved
+    - now it is working fine
+    - rebooting did it
+    - wifi's back
+    - turns out it was caps lock
+    - calendar's syncing again
+    - scratch that, it works
+    - my bad, wrong account
+    - it fixed itself somehow
+    - error's not showing anymore
+    - that cured it
+    - success, finally
+    - card worked on the second go
+    - the invoice has appeared
+    - panic over
+    - works like a charm now
+    - its workign now
+    - our admin sorted it
+    - dashboard looks normal again
+    - power's back on
+    - neighbour had the package
+    - disregard, we solved it
+    - incognito did the job
+    - all green on our side now
+    - notifications are coming through again
+    - ah there it is
+    - no longer an issue
+    - the update fixed it
+    - can confirm the fix works
+    - managed to get in eventually
+    - d'oh, I had a filter on
+    - we're good now
+    - money's showing in my account now
+    - webhooks are firing again
+    - sorted, was a typo
+    - problem is no more
+    - it's behaving itself now
+    - got signal again
+    - the new link worked
+    - that got rid of it
+    - payroll went out fine after all
+    - yay it saved
+    - looks like it's cleared up
+    - reinstalling solved it
+    - never mind, it just arrived
+    - back in business
+    - it's stopped doing it
+    - found the missing booking
+    - third time lucky, it uploaded
+    - site's not down anymore
+    - everything's there now
+    - ok that worked
+    - forget it, figured out why
+    - the charge dropped off
+    - printer's going again
+    - aaand it's back
+    - was our vpn, all fine
+    - fixed on our end
+    - tests are passing now
+    - crisis averted
+    - logged out and back in and everything is where it should be
+    - cleared the cache like you said and the page loads properly now
+    - the reset email showed up after a few minutes and I've set a new password
+    - sorry, I was looking at the wrong date range, the numbers are right
+    - the driver came back and dropped off the missing bag
+    - whatever your team did has worked, the reports are running again
+    - just tried it again and the order went through without any trouble
+    - it was our firewall blocking it, nothing wrong on your side
+    - reconnected the google calendar and all my meetings came back
+    - the whole team can sign in again as of ten minutes ago
+    - I regenerated the api key and the 401s have stopped
+    - my husband had used the card, so that charge is fine after all
+    - switching to firefox got me past the blank screen
+    - the engineer came this morning and the line is perfect now
+    - I am able to download the statement now without any error
+    - found the contacts, someone had archived them rather than deleted them
+    - good news, the sso login is going through for everybody
+    - the refund hit my card overnight so we're all square
+    - unplugged the router for a minute and we have internet again
+    - turned off my ad blocker and the button appeared
+    - ah I see what I did wrong, it's doing what I want now
+    - the payslips have all generated correctly on the rerun
+    - no need to look into it, the email came in the end
+    - updated to the latest version and the app doesn't freeze any more
+    - now all functions again like before, the problem is disappeared
+    - that setting was the culprit, toggled it and we're fine
+    - my boarding pass is showing in the app now
+    - the import finished, it was just slower than I expected
+    - a colleague showed me where it was so I'm all set
+    - tracking has updated and it says delivered, and it's in the porch
+    - been testing for an hour and haven't seen the error once
+    - the dns change has propagated and the site is reachable again
+    - my gym fob let me in this morning with no problem
+    - silly me, I was typing my old email address
+    - your second suggestion was the one, it's importing properly
+    - the same has been resolved now, I could complete the transaction
+    - we rolled back our own deploy and the integration recovered
+    - the corrected invoice just came in and the total matches
+    - I hadn't pressed save, that's all it was, works fine
+    - the clinic rang and my appointment is back in the system
+    - speeds are back to what they should be since last night
+    - removing the special characters from the filename made it upload
+    - the duplicate was only a pending hold and it's vanished now
+    - our IT guy whitelisted your domain and the emails are landing
+    - pleased to report the scheduled export ran on time today
+    - swapped the cable and the screen came straight on
+    - it let me through once I used the backup code
+    - the slack alerts started up again by themselves around lunchtime
+    - I take it back, the discount was applied, I misread the receipt
+    - followed those steps and the shifts are showing for everyone now
+    - my daughter can get into the homework portal again
+    - the replacement arrived today and this one works perfectly
+    - don't worry about it, I was in the sandbox instead of production
+    - the admin gave me the right role and I can see the reports
+    - not getting the timeout any more, must have been a blip
+    - hot water is back so no need to send anybody
+    - the transfer has reached the other account at last
+    - changed the timezone in my profile and the times line up now
+    - ok so it works if I use the desktop app, that solves it for me
+    - restored it from the trash and nothing was lost
+    - the plan shows as premium now, it just needed a minute
+    - checked with the others and it's come right for them too
+    - I was about to send a screenshot but it's started working
+    - new sim is activated and calls are going through
+    - the security warning has gone since you renewed the certificate
+    - embarrassing, it wasn't plugged in, all good
+    - the deals are back in the pipeline view, nothing's missing
+    - you were right, it was the browser extension causing it
+    - my suitcase was delivered to the hotel an hour ago
+    - the meter has started sending readings again on its own
+    - managed to book the class in the end using the website
+    - that patch did it, no crashes since we installed it
+    - we found the cause in our own script and corrected it
+    - the otp came this time and I have logged in successfully
+    - charts are populating again and yesterday's data has filled in
+    - after a factory reset the watch pairs with no issues
+    - the card's been unblocked and I just paid for my shopping
+    - what a relief, all the files have reappeared
+    - tried from my phone instead and it went straight through
+    - i thought it was broken but i just hadnt scrolled down lol
+    - the urgent thing from earlier has resolved itself, stand down
+    - the invite worked when I resent it and she's joined the team
+    - no more double bookings since we changed that option
+    - voucher code was accepted once I took the space off the end
+    - happy to say that everything has been stable since the fix
+    - it took a while but the backlog of messages has all been delivered
+    - the prescription was ready after all, they had it under my maiden name
+    - thanks, that fixed the formatting in the pdf
+    - cheers, the link opens fine for our clients now
+    - wasn't working this morning but it is now so never mind
+    - I went through the steps you sent, removed the integration and added it again, and all of the appointments have now come across correctly
+    - sorry for wasting your time, it turns out my colleague had changed the password and not told anyone, we're in now
+    - just to let you know the parcel was left with the shop next door and I've been round and collected it
+    - we ran the payroll again after correcting the tax code and this time it went all the way through with no warnings
+    - no idea what changed but I came back from lunch, tried the export once more, and it downloaded straight away
+    - you can ignore my last message, I had two accounts and was signed into the one without the subscription, everything's there
+    - I have checked from my side after your mail and now the portal is opening properly and I am able to do the payment
+    - our developer spotted that we were sending the wrong header, and since he changed it every request has come back 200
+    - the bank confirmed it was a block on their side, they've lifted it and the payment has now gone through fine
+    - left it overnight as you suggested and this morning the analytics had caught up and the totals agree with ours
+    - after I moved the router away from the microwave the connection hasn't dropped a single time in two days
+    - I asked three people in different offices to try and all of them got in first time, so it looks to be fixed
+    - feeling a bit daft, the invoices were under the other tab the entire time and none of them are missing
+    - I did the thing that you said with the settings of the phone and now the notifications they arrive normally
+    - the airline reissued the ticket with the right spelling and I've just checked in online without it complaining
+    - it was broken for about twenty minutes and then came back on its own, and we've had no trouble since
+    - turned out the certificate on our identity provider had expired, we uploaded a new one and single sign on is happy again
+    - I deleted the app, restarted the phone and installed it fresh, and now it opens and all my data is still there
+    - the extra amount I was worried about has been credited back and the balance is exactly what it should be
+    - wanted to close the loop and say last night's backup completed normally, so whatever you changed has done the trick
+    - the school office linked my second child to my login and I can now see both timetables like I could before
+    - I was convinced the report was wrong but I'd been comparing it with last year's sheet, so there's no problem after all
+    - held the power button for thirty seconds as the article said and the tablet has come back to life and is charging
+    - as soon as I hit send on that message the confirmation email popped up, typical, so I'm sorted
+    - we freed up some disk space on the server and the deploys that kept failing are all going out cleanly now
+    - the front desk found my membership under an old phone number and merged the two, so the app lets me book again
+    - I shortened the date range to a single month and the report that kept timing out came back in seconds, that'll do nicely
+    - customers are checking out again and we've had a dozen orders in the last ten minutes so I think we're in the clear
+    - didn't think it would help but turning bluetooth off and on really did make the card reader connect
+    - it was an inbox rule I set up years ago moving your emails to a folder, I've removed it and they're arriving
+    - oh hang on, it's gone through
+    - link's good now
+    - the spinner finally stopped and it saved
+    - got the text, I'm through
+    - order's here, all intact
+    - that command fixed it
+    - nevermind its fine now
+    - heating's come on
+    - we've cracked it
+    - it recognises my password now
+    - totals add up now
+    - sound is back
+    - resolved, it was a cookie thing
+    - the missing rows are in the export now
+    - my roaming kicked in after I restarted the phone
+    - the booking widget is showing on our site again
+    - raising the rate limit on our side stopped the failures
+    - the shop swapped it for the right size so that's dealt with
+    - I worked out what the charge was, it's my own annual renewal
+    - everyone got their reminders this morning so it's working as it should
+    - the pdf opens properly if I download it first, so I'm sorted
+    - my balance is displaying correctly again in the app
+    - we had the wrong url in the webhook settings, corrected and working
+    - it accepted the new card and the account is active again
+    - the lab results have now appeared in my portal
+    - ran the sync manually and the missing leads all came in
+    - the fault seems to have cleared, no drop outs all day
+    - I'd spelt the customer's name wrong in the search, she's there
+    - as you guessed it was the date format, imports fine now
+    - all okay now, the server came up after the restart
+    - the tickets for the show were in my other inbox, got them
+    - I unticked the box you mentioned, published the rota again, and this time every member of staff could see their shifts
+    - we thought the site was down but it was only our office internet, it's been fine from everywhere else and it's fine here now too
+    - the courier rang just after I wrote to you, he'd gone to the wrong flat, and I have the box in my hands now
+    - after waiting the thirty minutes for the lockout to expire I tried again with the new password and got straight in
+  annoyed:
+    - this is ridiculous
+    - I'm really frustrated
+    - this is unacceptable
+    - I'm not happy
+    - I'm very disappointed
+    - this is a joke
+    - what the hell
+    - worst service ever
+    - I'm sick of this
+    - I sat down to do a five minute job and here I am an hour and a half later, absolutely fuming
+    - this is so frustrating
+    - ugh
+    - ffs
+    - unbelievable
+    - what a joke
+    - oh for goodness sake
+    - you have got to be kidding me
+    - seriously??
+    - I'm so fed up
+    - sick and tired of this
+    - what a mess
+    - absolute shambles
+    - not happy at all
+    - this is driving me up the wall
+    - I'm losing my patience
+    - I could scream
+    - argh why is nothing ever simple
+    - wtf
+    - smh
+    - this sucks
+    - bloody hell
+    - so annoying
+    - I'm furious
+    - honestly I'm at my wits end
+    - this is doing my head in
+    - just great, exactly what I needed today
+    - oh wonderful, another thing to deal with
+    - well that's my afternoon ruined
+    - typical
+    - it's always something with you lot
+    - every week there's some new headache
+    - I've wasted my entire morning on this
+    - two hours of my life I won't get back
+    - I really don't have time for this
+    - I have better things to do than babysit your software
+    - it shouldn't be this hard
+    - why does everything have to be such a battle
+    - how is this acceptable
+    - this is simply not good enough
+    - totally unacceptable
+    - for what we pay I expect a lot better
+    - We spend a fortune with you every year and this is the sort of thing we have to put up with
+    - I'm really disappointed in you guys
+    - I feel completely let down
+    - you're making me look stupid in front of my clients
+    - do you have any idea how embarrassing this is for me
+    - I'm the one getting shouted at because of this
+    - my team is thoroughly sick of it
+    - everyone here is pretty cheesed off
+    - I'm so stressed out by all this
+    - I could cry honestly
+    - this is exhausting
+    - I'm tired of explaining myself
+    - feels like going round in circles
+    - like talking to a brick wall
+    - nobody seems to care
+    - sorry doesn't really help me
+    - I've heard enough apologies
+    - spare me the script
+    - easy for you to say
+    - this is very much irritating
+    - too much harassment for a simple thing
+    - really pathetic state of affairs
+    - I am very angry of this situation
+    - it makes me crazy, really
+    - so fustrating
+    - rediculous honestly
+    - THIS IS INSANE
+    - what a nightmare
+    - give me strength
+    - I can't believe I'm dealing with this on a Sunday
+    - all this over one stupid invoice
+    - who knew a password could cause this much grief
+    - never known so much hassle for one order
+    - I hate this app sometimes
+    - I'm about ready to throw the laptop out of the window
+    - I know it's not your fault personally but I am really, really cross about the whole thing
+    - Sorry to rant, it has just been a very long day and this was the last thing I needed
+    - I've been a loyal customer for eleven years and it's upsetting to be messed about like this
+    - It beggars belief that a company of your size can make such a meal of something so basic
+    - I was looking forward to this trip for months and now the whole thing has left a sour taste
+    - not impressed
+    - this is getting old
+    - beyond a joke now
+    - amateur hour
+    - come on guys
+    - I'm just venting but wow, what a pain
+    - does anybody there even test this stuff
+    - you people are impossible
+  wait:
+    - hold on
+    - one second
+    - hang on
+    - hold on, checking
+    - one sec
+    - hang on, checking
+    - gimme a minute
+    - bear with me
+    - two ticks
+    - lemme look
+    - just restarting it
+    - back in five
+    - one moment please
+    - will test and revert
+    - wait, let me find it
+    - ok doing that now
+    - just grabbing my laptop
+    - I'll check and let you know
+    - sec, phone's ringing
+    - logging out to test
+    - will try tonight
+    - hold pls
+    - let me ask my colleague
+    - running it again, stand by
+    - just a mo
+    - I'll report back
+    - I'll ask our admin and come back to you
+    - give me a few minutes to clear the cache and retry
+    - let me dig out the order number, it's in my email somewhere
+    - I'll have a go at that after lunch and tell you how it went
+    - hang on while I open the settings page
+    - need to go and find my card, back shortly
+    - let me run the export again and see what happens
+    - I'll check with finance whether they got the invoice
+    - kindly hold for two minutes, I am checking the same
+    - going to reboot the router so I might drop off for a bit
+    - ok I'll try the reset link and see if it lets me in
+    - just pulling up the logs now, won't be long
+    - let me get someone on the team to test it from their machine
+    - I'm not at my desk, will try when I'm back
+    - wait please, I go to try it on the other computer
+    - the update is installing, give it a minute
+    - I'll look in my spam folder, hold on
+    - let me read through that article first and get back to you
+    - don't go anywhere, I'm fetching the serial number
+    - I'll pop next door and see if they have the parcel
+    - will pass that to our developer and let you know what he says
+    - one minute, taking a screenshot for you
+    - I need to get the ok from my manager, back soon
+    - let me switch browsers real quick and have another go
+    - customer just walked in, give me ten minutes
+    - I'll disconnect the calendar and reconnect it now, stay with me
+    - going to try those steps one by one
+    - let me double check which plan we're on
+    - we'll test it on staging and come back with the result
+    - hold on a second, I'm waiting for the code to come
+    - I'll ring the bank and then message you again
+    - jumping into a meeting, will pick this up in an hour
+    - let me see if I can make it happen again
+    - I don't have the rights to change that myself so I'll ask our IT person to try it and let you know tomorrow
+    - the meter is down in the basement so give me a few minutes to go and read it and I'll be right back
+    - ok let me delete the app and put it back on, it might take a while on this connection so bear with me
+    - I'll try that on the next payroll run, which is on Thursday, and come back here to tell you either way
+    - I am presently travelling, once I reach the office I will follow the steps you have given and update you
+    - I have to log out of here to test it so if I disappear for a bit that's why, back in a few
+    - let me talk it over with the rest of the team this afternoon and I'll get back to you with an answer
+    - hang on, my wife made the booking so I need to ask her which email address she used for it
+    - half a sec
+    - checking now
+    - ok testing
+    - hang about, it's rebooting
+    - be right with you
+    - let me have a play with it
+    - afk for a few mins
+    - I'll try it from home later on
+    - let me sign in as the admin and look
+    - give me a second to copy the error text
+    - I'll get my statement up, one moment
+    - off to try that, wish me luck
+    - I'll swap the batteries and see, hang on
+    - let me generate a new key and rerun the script
+    - I'll have the receptionist try it and come back to you
+    - just waiting for the page to load, hold on
+    - I need to wait until the store is closed before I can restart the system, so I'll try then and write back
+  wishes:
+    - merry christmas
+    - happy new year
+    - merry christmas to you all
+    - happy new year team!
+    - happy holidays
+    - happy diwali to everyone there
+    - eid mubarak
+    - season's greetings
+    - happy easter folks
+    - happy thanksgiving y'all
+    - happy hanukkah
+    - gong xi fa cai
+    - merry xmas guys
+    - all the best for 2026
+    - ramadan kareem to the team
+    - enjoy the bank holiday
+    - happy 4th of july
+    - have a lovely festive break
+    - happy holi
+    - shana tova
+    - stay safe and well everyone
+    - congrats on the launch
+    - wishing you and the whole support team a very merry christmas
+    - hope you all get a proper rest over the holidays
+    - a happy and prosperous new year from all of us at the clinic
+    - wishing you and your families a joyous and safe Diwali
+    - happy lunar new year to everybody on your side
+    - hope the new year is treating you all well so far
+    - best wishes for the festive season from our team to yours
+    - I wish you good holidays and a good slide into the new year
+    - hope black friday isn't too brutal for you lot
+    - enjoy the long weekend, you've all earned it
+    - may the coming year bring your company every success
+    - just popping in to say happy christmas to the helpdesk
+    - warm wishes to everyone working through the holiday period
+    - happy tenth anniversary to the company, here's to ten more
+    - good luck with the big release next week
+    - hope everyone in your office is keeping safe in the storm
+    - advance happy pongal wishes to you and your team
+    - have a wonderful summer break, all of you
+    - belated happy new year to you and your colleagues
+    - sending good vibes to whoever is on call tonight
+    - happy customer service week to the people behind the bot
+    - hope santa is good to you all this year
+    - a blessed eid to you and your loved ones
+    - compliments of the season to all the staff
+    - no problem to report today, I only wanted to wish everyone there a peaceful christmas and a healthy new year
+    - as we close the office for the year, all of us in accounts would like to wish your team a restful holiday
+    - on the auspicious occasion of the festival I extend my warm greetings to you and all your team members
+    - hope those of you who celebrate have a lovely thanksgiving with your families and the queue stays quiet for the rest
+    - here's to a great year ahead for you and the team, may your servers stay up and your coffee stay hot
+    - happy friday to the support crew
+    - feliz navidad
+    - happy halloween team
+    - have a great new year's eve
+    - happy nowruz to you all
+    - wishing your team a calm and happy holiday season
+    - hope you all have a cracking easter weekend
+    - many congratulations on the award, best wishes to all
+    - happy onam to the entire support staff
+    - good health and happiness to you all in the new year
+    - hope you get some time off with your families this christmas

@@ -1,0 +1,970 @@
+# Requests to see tickets, and questions about one that was raised.
+# Model-written, not taken from real customers. docs/answers.md says how to add to them.
+
+ticket_status:
+  list:
+    - show my tickets
+    - ticket history
+    - show my ticket history
+    - and his tickets?
+    - what about their open ones
+    - list open tickets
+    - high-priority tickets of premium customers
+    - tickets for customer 5
+    - do I have any open tickets
+    - what tickets does Dana Whitfield have
+    - all unresolved tickets
+    - show resolved tickets for customer 2
+    - which tickets are in progress
+    - my previous support requests
+    - list my cases
+    - what's the status of my tickets
+    - show all high priority tickets
+    - what have I reported before
+    - her tickets
+    - only the open ones
+    - any tickets from enterprise customers
+    - get the support history of customer 11
+    - what's the status of all high-priority tickets for premium customers
+    - low priority tickets that are still open
+    - can I see my past complaints
+    - what's in the ticket queue
+    - does he have any tickets
+    - pull up the closed cases
+    - view my open requests
+    - what issues has customer 30 raised
+    - tickets opened today
+    - and the resolved ones?
+    - show me urgent tickets
+    - list every ticket I have filed
+    - open tickets from active customers
+    - my tickets
+    - which of my issues are still pending
+    - latest tickets
+    - what tickets do I have
+    - show me the tickets I've raised and their status
+    - open tickets for premium customers
+    - list the high priority ones
+    - all tickets belonging to disabled customers
+    - tickets from Marcus
+    - and their tickets
+    - what about customer 8's tickets
+    - does she have anything open
+    - give me my support history
+    - medium priority tickets
+    - tickets that are open and high priority
+    - show unassigned tickets
+    - have I contacted you about this before
+    - tell me my ticket history
+    - list his past issues
+    - which tickets are escalated
+    - see all my previous cases
+    - any P1s open?
+    - show me the P1 tickets
+    - any P2s for enterprise customers
+    - list P0 and P1 incidents
+    - do our VIPs have anything open
+    - anything urgent from VIP accounts
+    - open tickets for the VIPs
+    - any sev 1s today
+    - what criticals are outstanding
+    - are there any high priority issues for premium clients
+    - anything on fire for our top accounts?
+    - any escalations waiting
+    - show the escalated tickets
+    - what's open for our key accounts
+    - any blockers from big customers
+    - show billing tickets
+    - list the tickets about refunds
+    - any open tickets about login problems
+    - show tickets that mention a double charge
+    - which tickets are about the outage
+    - any open billing disputes
+    - what's in the backlog
+    - show my tix
+    - list my tickets pls
+    - tickets for cust 3
+    - what about his P1s
+    - anything unresolved for Kwame
+    - which tickets are waiting for a human
+    - see my tickets
+    - check my tickets
+    - what have I got open with you
+    - all my cases please
+    - list everything I've reported
+    - which of mine are unresolved
+    - our company's open tickets
+    - show my closed requests
+    - my complaints so far
+    - anything of mine still outstanding?
+    - pull up our support history
+    - tickets i raised this month
+    - what's pending under my name
+    - show me all our issues
+    - my old tickets pls
+    - which requests have we got running
+    - can I get a rundown of every ticket our team has open
+    - I've lost track of what I've reported, can you list it all
+    - kindly share the list of all complaints registered on my account
+    - which of our tickets are waiting on a reply from us
+    - show me everything I've sent in since the start of the year
+    - do we have any other cases open apart from this one
+    - I'd like to see my past tickets about invoices
+    - what issues have my colleagues logged with you recently
+    - give me an overview of my requests and where each one is
+    - are any of my older tickets still not closed
+    - could you list the bugs we've filed against the api
+    - i want to see all the cases linked to my email address
+    - which of my tickets got resolved last month
+    - can you bring up the last five things I contacted you about
+    - what support requests are there on our workspace right now
+    - let me see every delivery complaint I have made
+    - is there anything still open from when I moved house
+    - please display all my demands, the open and the finished
+    - remind me which problems I've already told you about
+    - send me the numbers and titles of our active tickets
+    - I'm taking over as admin from someone who left and need to see all the tickets she had open with you
+    - we have a review with our account manager next week so could you list everything we've raised this quarter with its status
+    - before I report something new I want to look through my existing tickets in case it's already in there
+    - I think I have two or three different cases going with you at the moment, can you show me all of them
+    - for our audit I need a list of each support request we made last year, whether it was closed or not
+    - I've written in several times about my broadband and my bill and would like to see the whole lot in one place
+    - what's going on with Acme
+    - who has waited longest
+    - anything unassigned?
+    - oldest open tickets
+    - what's overdue
+    - show mine
+    - what's assigned to me
+    - my queue
+    - whats on my plate today
+    - anything open for Globex
+    - catch me up on Northwind
+    - tickets nobody has picked up
+    - what's past its deadline
+    - which ones are about to breach
+    - what came in overnight
+    - Initech's open issues
+    - what is Sara working on
+    - stale tickets please
+    - what should I pick up next
+    - who's still waiting on us
+    - unowned urgent ones
+    - what needs attention right now
+    - list tickets due today
+    - how are things with Contoso
+    - newest first, open only
+    - anything late in my queue
+    - show reopened cases
+    - what's stuck
+    - Diego's tickets
+    - everything waiting on the customer
+    - longest waiting customers
+    - open sso tickets
+    - what has Umbrella Corp been reporting lately
+    - which tickets have had no first reply yet
+    - give me the ten oldest cases that are still unresolved
+    - is there anything in the queue without an owner
+    - which customer has been waiting the longest for an answer
+    - show me everything overdue, worst at the top
+    - what have I got that's due before end of day
+    - bring me up to speed on what's happening at Brightside Dental
+    - list the tickets that haven't been touched in a week
+    - are there any open problems for Harbour Logistics at the moment
+    - which of my tickets have a new customer reply
+    - what did the night shift leave for us
+    - pull everything assigned to Tom that's still in progress
+    - any tickets older than thirty days still hanging around
+    - what's the situation with the Fabrikam account, anything open
+    - show the unassigned ones from enterprise accounts first
+    - who have we not got back to since yesterday
+    - which cases are going to miss their sla in the next hour
+    - find me the open tickets that mention the csv export
+    - what's been sitting in the queue the longest
+    - kindly list all pending tickets allotted to me
+    - anything from Stark Industries I should know about
+    - which refund requests are still waiting for approval
+    - let me see what the billing team has open
+    - what did I close yesterday, just the list
+    - are there security tickets that no one has claimed
+    - tell me what Pinewood School has raised since September
+    - show all the password and lockout cases from this morning
+    - which tickets are blocked on engineering right now
+    - what's Oakridge Clinic unhappy about at the moment
+    - have I got anything overdue or am I clear
+    - sort the open tickets by age and show me the top few
+    - what else has this customer got open with us
+    - is anybody from Redwood Bank waiting on a reply
+    - list whatever got escalated over the weekend and is still open
+    - where are we with Hooli, all their tickets please
+    - which delivery complaints are past due and who has them
+    - anything new land in the queue while I was at lunch
+    - show the tickets I'm on that are high priority
+    - what are the outstanding items for Patel & Sons
+    - which ones did the bot hand over that nobody's answered
+    - whats the oldest thing assigned to me
+    - I've got a call with Vandelay in ten minutes, what do they have open and is any of it late
+    - Aisha is off sick today so can you show me her tickets and I'll share them out among the team
+    - just starting my shift, give me whatever is unassigned or overdue so I know where to begin
+    - the Bluebird Travel renewal is next month and I want to read through every ticket they've raised since the summer
+    - for standup I need the list of open tickets where the customer has been waiting on us for more than two days
+    - I have half an hour free, are there any small unclaimed tickets in the queue that I could take
+    - their CEO just emailed ours so I need to know quickly what is going on with Meridian Health
+    - I'm back from two weeks off, show me which tickets are still under my name and which have gone past their due date
+    - can you pull up all the open payroll cases across every account so I can see whether they look related
+    - before I hand over to the US team list anything urgent that still doesn't have a person on it
+    - sales are asking whether Lakeside Gyms have any live issues before they go in and pitch the bigger plan
+    - which tickets have blown through their response deadline and are still sitting there unanswered
+    - who's next in line
+    - late ones for Wayne Enterprises
+    - my overdue stuff
+    - whats up with Soylent lately
+  one:
+    - status of ticket 41
+    - "what's happening with ticket #12"
+    - show ticket 7
+    - is ticket 88 resolved
+    - check case 1043
+    - any update on ticket 19
+    - ticket 5
+    - "where are we with #230"
+    - has ticket 64 been closed yet
+    - who is working on ticket 3
+    - details of ticket number 27
+    - I'm following up on case 5521
+    - look up request 908
+    - what priority is ticket 16
+    - can you check on my ticket, the number is 77
+    - is anyone looking at issue 52
+    - pull up ticket T-104
+    - my reference is 4471, how far along is it
+    - when was ticket 9 opened
+    - what does ticket 33 say
+    - progress on ticket 6 please
+    - what's the latest on ticket 300
+    - "ticket #45 status"
+    - was case 18 ever fixed
+    - open up ticket 21 for me
+    - I'm writing about ticket 902, any progress
+    - "is #14 still open"
+    - tell me about ticket 2
+    - how's ticket 58 coming along
+    - what's the status of tickets 12 and 13
+    - check tickets 7 and 9
+    - what is the status of ticket 100
+    - what's the state of ticket 8
+    - has ticket 40 been escalated
+    - was ticket 212 escalated already
+    - who escalated ticket 18
+    - is ticket 73 high priority
+    - what about ticket 6
+    - and ticket 15?
+    - is the refund on ticket 90 done
+    - did anybody look at ticket 55
+  news:
+    - any news?
+    - any update on my case
+    - any updates
+    - have you heard anything yet
+    - what's the status of my ticket
+    - is my issue fixed yet
+    - has anyone looked at my request
+    - I'm still waiting for an answer on my ticket
+    - just following up
+    - how is my complaint progressing
+    - checking in on the problem I reported yesterday
+    - did the team get back about my issue
+    - any progress
+    - where does my case stand
+    - status update please
+    - I opened a ticket last week and have heard nothing
+    - has my ticket been picked up
+    - what happened to my request
+    - chasing my support case
+    - anything new on that
+    - is someone working on it
+    - did you get my earlier report
+    - any word from the engineers
+    - has there been any movement on my issue
+    - I'm checking on the status of my complaint
+    - did anyone reply to my case
+    - whats going on with my tikcet
+    - is it fixed yet
+    - I reported a bug on Monday, any update
+    - still no response to my ticket
+    - have you got an update for me
+    - what's the latest
+    - has anybody had a look at it yet
+    - I wrote in last week, has anyone seen it
+    - I sent a request a few days ago and wanted to check on it
+    - did you find anything out
+    - any word on the export thing
+    - still waiting
+    - bumping this thread
+    - any luck?
+    - anything back from the devs
+    - gentle reminder on the above
+    - kindly update the status
+    - so where are we
+    - any joy with this
+    - just a nudge
+    - heard anything from billing?
+    - any updaet on this
+    - circling back on this one
+    - awaiting your revert
+    - news on my parcel claim?
+    - did they find the cause
+    - well? anything?
+    - hows the investigation going
+    - still nothing from your side
+    - any movement on the sso bug
+    - update pls
+    - did the fix ship yet
+    - following up again
+    - has it been sorted yet?
+    - nothing yet?
+    - got anywhere with it?
+    - whats the verdict from engineering
+    - checking back in
+    - any headway
+    - friendly ping on this
+    - is there some news for me
+    - latest on the calendar issue?
+    - three days and no reply
+    - has the courier answered you
+    - where did we land on this
+    - any developments overnight
+    - still haven't heard back
+    - what came of my complaint
+    - pls share current status
+    - are we any closer
+    - any feedback from the technical team
+    - chasing this up
+    - how's it looking
+    - did that ever get fixed
+    - radio silence since tuesday
+    - any outcome yet
+    - status on the payroll one?
+    - waiting on you guys still
+    - did finance come back to you
+    - anything to report?
+    - has my dispute moved at all
+    - second reminder, please respond
+    - hows that fix coming along
+    - any sign of an answer
+    - what did the engineer say
+    - just wondering if there's been any progress on the invoice problem I raised
+    - I flagged the webhook delays on Friday and wanted to see where things stand
+    - do you have anything new on the password reset matter from yesterday
+    - my manager is asking for an update on the dashboard ticket
+    - could you let me know how far you've got with my missing order
+    - we were promised an update by noon and haven't had one
+    - has the team made any progress with the duplicate contacts we reported
+    - kindly let me know the present status of my complaint regarding the debit card
+    - touching base about the report bug, has anything changed on your end
+    - i wrote about the broadband last week and nobody has come back to me
+    - is there any update on the refund case I opened with you
+    - did your developers manage to reproduce what I sent over
+    - it's been a week, what is happening with my case
+    - wanted to check whether the fix for our booking page has gone out
+    - any news from the warehouse about the box I told you about
+    - I have not received any response till now on the issue raised
+    - what's the state of play with the outlook sync ticket
+    - sorry to pester, but have you heard from the integrations team
+    - can someone tell me where we are with the account recovery
+    - hoping for some good news on the lost luggage claim today
+    - you said you'd look into the charge, what did you find
+    - coming back to the notification issue from earlier, anything to share
+    - please can I get a progress report on the meter reading query
+    - has the security team finished looking at what I reported
+    - im still waiting for somebody to get back to me about the api errors
+    - did anything come out of the logs I sent on monday
+    - I would like to know how is going my request from last week
+    - any update on the urgent one I sent this morning
+    - has a decision been made on my warranty claim yet
+    - this is my third time chasing and I still have no answer
+    - was the admin permissions thing ever looked into in the end
+    - just seeing if there's anything further on the mobile app crash
+    - our client keeps asking me so I'm asking you, any news
+    - what's become of the ticket about our emails going to spam
+    - i was told someone would email me and so far nobody has
+    - have your hosting people worked out what happened on Sunday
+    - request you to provide an update on my pending service request
+    - back from leave and wondering what happened with the timesheet problem
+    - is my case still being worked on or has it stalled
+    - has the clinic replied to you about my appointment mix up
+    - can I have the latest on the salesforce connector fix please
+    - not heard a peep since I sent the screenshots over
+    - did the airline ever respond about the booking you were checking
+    - picking this back up, how did the investigation go
+    - are you still looking into the deleted records for us
+    - quick status check on the thing we discussed yesterday afternoon
+    - where has my complaint about the gym fees got to
+    - haven't seen any activity on my ticket for a few days now
+    - has there been a response from your payments provider yet
+    - we are still awaiting feedback on the analytics discrepancy we logged
+    - is the repair on my laptop any further along
+    - would appreciate an update on this whenever you have one
+    - so did they figure out why the rota wasn't publishing
+    - following up on my earlier message regarding the school fee portal
+    - tell me what has been done about my problem so far
+    - has the patch you mentioned last week been released now
+    - any further info on the number porting case i raised
+    - I keep checking my inbox and there's still nothing from your team
+    - how are you getting on with restoring our workspace
+    - whats going on with that csv import thing i told u about
+    - I'm after an update on the plan mix-up that your colleague was investigating
+    - still no word on the replacement, can you check for me
+    - just making sure this hasn't been forgotten, any progress
+    - has tier two got back to you with anything
+    - two weeks now and not a single update from anyone
+    - did you get a chance to look at the issue I sent
+    - please advise on the status of the matter reported on 4th June
+    - is there anything new I can tell my team about the login ticket
+    - have they tracked down my transfer yet or are they still looking
+    - I'd like to follow up on the boiler callout I logged
+    - you were going to check with the product team, any answer
+    - last I heard it was with engineering, is that still the case
+    - any closer to a fix on the timezone bug
+    - looping back about the domain verification, has that moved forward
+    - no one has contacted me yet about the damaged sofa
+    - hey did anything happen with my ticket over the weekend
+    - what is the situation now with my reclamation
+    - do we know any more about the slow queries than we did yesterday
+    - the reply you promised for wednesday never came, what's the status
+    - I raised a problem with our scheduled reports about ten days ago and apart from the automatic confirmation I have had nothing, could you see where it is
+    - we have our weekly ops meeting in an hour and I'd like to be able to say something about the sync ticket, is there any news
+    - your colleague said on Thursday that she would speak with the depot and come back to me, so I'm just checking whether she heard anything
+    - I had lodged a complaint regarding the failed recharge last Monday and till date there is no update from your side, kindly check and revert
+    - don't want to be a pain but it's been a fair while since we spoke about the payslip issue and I wondered how it was going
+    - the last message I got said the developers were testing a fix, that was nine days ago, so what has happened since then
+    - I am writing again because I did not get answer to my message about the invoice and I want to know if there is progress
+    - finance are on my back about the billing ticket we opened at the start of the month, can you give me anything at all to pass on
+    - I sent the har file and the screen recording like you asked and it's gone quiet since, did they turn anything up
+    - every time I ask I get told it's being looked at, I would like to know what has really been done so far
+    - just going through my open items and saw we never heard back about the okta provisioning ticket, where did that end up
+    - my mother reported her phone line to you last week and asked me to find out whether there's been any progress with it
+    - I know you're all busy after the release but has there been any movement at all on the calendar invites thing from last month
+    - it has now been five working days since I submitted the dispute form and I'm yet to hear a thing from the bank
+    - I'm covering for Jo while she's away and she left a note to chase you about the CRM import, any update
+    - we talked on here a couple of days back about my hotel booking and you passed it on, have they said anything yet
+    - before I log off for the weekend I thought I'd see if your engineers had got anywhere with the certificate problem
+    - somebody was supposed to be checking the cctv at the locker where my parcel was left, do you know what the result was
+    - this was marked urgent on monday and it is now thursday and I have not had one single message about it
+    - per my previous two emails, I am still waiting to hear the outcome of your review of our account
+    - was hoping to wake up to an answer on the data migration ticket but can't see one, did the overnight team get to it
+    - the technician came out on the 3rd and said he would file a report, has anything come of that since
+    - can you have a look and see whether there are any new notes on my case, I haven't been able to check email all week
+    - we've been using the workaround for a fortnight now and I wanted to ask how the permanent fix is progressing
+    - not chasing exactly, only curious whether the team ever got to the bottom of that odd rounding thing we sent in
+    - did the accounts team ever get to my query
+    - any update re the locked admin account
+    - has the trace on my payment come back with anything
+    - still in the dark here, what's going on with it
+    - is the investigation into our missing bookings finished
+    - just checking you haven't forgotten about me
+    - any breakthrough with the email bounce problem
+    - wondering how things are moving with my insurance claim
+    - what's the word from your network people
+    - I was told to come back today if I hadn't heard anything about the meter, and I haven't, so here I am
+    - we paused our rollout until your team answered the permissions ticket, so I'm keen to know if there's anything yet
+  when:
+    - when will my ticket be resolved
+    - is there an eta on my ticket
+    - how long until someone gets to my ticket
+    - when will someone look at it
+    - eta?
+    - how long will the fix take
+    - when can I expect a reply
+    - any idea on timing
+    - will it be fixed today?
+    - by when will it be resolved
+    - how much longer
+    - whats the timeline on this
+    - how soon will I hear
+    - hours or days?
+    - when will they get back to me
+    - rough eta on a fix pls
+    - will I hear back this week
+    - how long is the wait
+    - wen will this be sorted
+    - got a timeframe?
+    - what is the TAT for this
+    - how quickly will they respond
+    - will anyone reply tonight
+    - when's the fix going out
+    - how many days will it take
+    - can you give me a date
+    - ballpark on how long?
+    - when should I check back
+    - is tomorrow realistic for a fix
+    - what time will they call
+    - expected resolution date?
+    - how long till somebody answers
+    - will this take long
+    - so when exactly
+    - should I expect something by friday
+    - how far down the queue am I
+    - when do they start on it
+    - any estimate from the team
+    - how long am I looking at
+    - when do you think an engineer will be able to look at the export
+    - how long does it usually take for the team to pick up a ticket like this
+    - is there any chance I'll get an answer before end of day
+    - can you tell me roughly when the sync will be working again
+    - kindly confirm by when the issue will be rectified
+    - do you know when billing will get round to my case
+    - will someone look at this over the weekend or not until Monday
+    - how many more days do I have to wait for a response
+    - what's a realistic timescale for getting our account unlocked
+    - I need to tell my customers something, when will it be fixed
+    - when is the technician likely to get to my ticket
+    - are we talking a couple of hours or more like next week
+    - in how much time I will get the solution
+    - could you give me an estimate for when the invoice will be corrected
+    - how long before I hear from a person about this
+    - do the devs have a target date for the patch
+    - what's the turnaround on something like this ticket
+    - when will I know the result of the investigation
+    - you keep saying soon, what does soon actually mean
+    - is it likely to be resolved before our office opens tomorrow
+    - how long should I leave it before chasing you
+    - when am I going to get a proper answer about my order
+    - whats the expected wait for a first reply on my case
+    - will the team see this today given it's a bank holiday
+    - any sense of how long the restore is going to take them
+    - at what time can I expect the email from your specialist
+    - just want to know when somebody will deal with it
+    - which release is the fix for our bug planned for
+    - how soon can your security team review what I sent
+    - when will the broadband fault I reported be repaired
+    - is there a deadline by which you have to respond to my complaint
+    - how long until the admin console is back for us
+    - do you reckon it'll be done by lunchtime
+    - please give me a tentative date for closure of this request
+    - how many working days for the claims team to decide
+    - when does the next shift pick this up
+    - what's the latest I should expect to hear back
+    - can I count on a reply within 24 hours
+    - how long are people waiting for an answer at the moment
+    - I'd like to know when my ticket is due to be looked at
+    - when is the earliest someone could check the payroll file
+    - would I be hearing this morning or this afternoon
+    - has engineering said how long they need for it
+    - how long is this going to drag on for
+    - until when I must wait for the answer of the technicians
+    - when will your warehouse get back to me about the missing item
+    - am I likely to get a response in the next hour
+    - give me an honest eta on the calendar fix
+    - and how long does that review normally take them
+    - I'm in Sydney so our days barely overlap, what time your end should I expect someone to reply to this
+    - I have to plan the rest of my week around this so could you tell me even roughly when it's going to be looked at
+    - not trying to rush anyone, I'd only like an idea of whether the fix is days away or weeks away
+    - my director wants a date for when the reports will be right again, what can I safely tell her
+    - we fly out on the 14th, do you think the team will have answered about the booking by then or is that optimistic
+    - last time it took nearly a fortnight to get a reply, is it going to be about the same this time
+    - please let me know how many hours it will take for the concerned team to look into the matter and revert
+    - I'm about to go into meetings for the rest of the afternoon, when do you expect the engineer to be in touch
+    - you said one to two business days, does that mean I'll hear on Monday or could it be as late as Tuesday
+    - trying to decide whether to send the staff home or have them hang on, how long do you think the fix will be
+    - now that it has gone over to the developers, what sort of wait should we be expecting before they get to it
+    - I understand that there is a queue but I would like to know approximately which day somebody will treat my demand
+    - if the ticket was only logged just now, when is the soonest that anybody from the accounts department would read it
+    - with the holidays coming up is this likely to be dealt with before you close or will it be january
+    - is there a time by which I can assume the password thing will be sorted so I know when to try again
+    - when do I get my answer
+    - timescale?
+    - how long does billing take to come back on these
+    - will it be sorted this side of christmas
+    - what day will the engineer look at our ticket
+    - do you expect the fix to land before month end
+    - is it going to be minutes or should I go do something else
+    - how fast can they get to it
+    - when is my next update due
+    - our shop opens at nine tomorrow and I'd like to know if the team will have looked at the till ticket by then
+  close:
+    - please close my ticket, it's solved
+    - I've talked it over with my manager and we're not going to pursue it, so you can close the case whenever you like
+    - We're replacing that printer next week in any case, so please cancel the ticket rather than have someone dig into it
+    - I got your note asking whether this can be closed, and yes, that's absolutely fine with us
+    - I seem to have opened three tickets for the same thing by accident, please get rid of this one
+    - it was closed yesterday and I'm ok with that, leave it as is
+    - you can close it
+    - close the ticket
+    - please close this
+    - ok to close
+    - go ahead and close it out
+    - mark it as resolved
+    - mark as done pls
+    - set it to solved
+    - close my case
+    - feel free to close
+    - happy for this to be closed
+    - yes close it
+    - yep, fine to close
+    - cancel the ticket
+    - cancel my support request please
+    - withdraw my request
+    - I'd like to withdraw the complaint
+    - please drop it
+    - scrap that ticket
+    - delete the ticket I just raised
+    - bin the ticket, don't need it
+    - take it off your list
+    - you can take this one out of the queue
+    - no need for a ticket after all
+    - I didn't want a ticket, please remove it
+    - that was opened by mistake, close it
+    - it's a duplicate so you can close this one
+    - My colleague already raised the same thing this morning, so please close mine and keep hers
+    - please disregard the ticket
+    - forget the ticket
+    - don't bother the team with it, just close it
+    - tell the engineers they can stop looking
+    - no need to investigate any further
+    - you can stand the team down
+    - no further action needed on this case
+    - we don't need this pursued any more
+    - I no longer need help with it, please close
+    - let's close this one off
+    - let's call it closed
+    - I think we can wrap this ticket up
+    - consider the matter closed
+    - can you close it for me?
+    - could you resolve the ticket on your side
+    - would you mind closing that request
+    - how do I close this ticket, I don't need it now
+    - can I cancel the report I made earlier
+    - kindly close the ticket
+    - you may please close the same
+    - request you to close this complaint from your end
+    - the ticket can be close now
+    - pls clsoe it
+    - u can close
+    - close pls thx
+    - just close it
+    - whatever, close the thing
+    - shut the case
+    - archive it please
+    - leave it closed
+    - it can stay closed
+    - keep it closed, that's fine
+    - no need to reopen
+    - don't reopen it
+    - fine with it being closed
+    - closed is fine by me
+    - I agree with closing it
+    - no objection to you closing the case
+    - yes that one was right to be closed
+    - I saw it was marked resolved and I'm happy to leave it that way
+    - I was only replying to say thanks, it doesn't need opening again
+    - close it and I'll write in again if I need to
+    - Go ahead and close for now, and if it crops up again I'll raise a fresh one
+    - you don't have to keep it open
+    - no point leaving this open
+    - there's no reason to keep the ticket going
+    - close the export ticket please
+    - the one about the invoice can be closed
+    - you can mark the password one as complete
+    - please cancel the case about my order
+    - close the refund query, I won't be taking it further
+    - I want to retract the dispute I opened
+    - please withdraw my bug report
+    - call off the investigation
+    - We've decided not to use that integration anyway, so there's no sense in anyone spending time on it, please close
+    - the person who reported it has left, so just close it
+    - our admin says to close the ticket
+    - we'll handle it internally, you can close
+    - I'm taking it up with the courier directly so close it on your side
+    - It isn't worth the hassle for three pounds, please just cancel the request
+    - we can live with it, close as won't fix
+    - not relevant any more, pls close
+    - the event's over now so the ticket can go
+    - nothing more needed, resolve it
+    - all done here, close away
+    - good to close from our side
+    - confirming you can close this
+    - you have my ok to close the case
+    - sign it off as finished
+    - Thanks for following up, I've nothing to add, so please go ahead and mark the ticket as closed
+    - Sorry, I sent that to the wrong company altogether, could you cancel whatever ticket it created
+    - close both of them please
+    - end this request
+    - please void that ticket
+    - ticket not required, kindly cancel
+    - I take back the request, no one needs to look at it
+    - I can't make it happen any more so you may as well close it
+  priority:
+    - what priority is it
+    - is it high priority?
+    - was this escalated
+    - is that marked urgent
+    - what severity did it get
+    - did it go in as a P1
+    - has it been escalated yet?
+    - which priority did you give it
+    - is mine flagged as critical
+    - so its only medium?
+    - how is it ranked
+    - whats the prio on this
+    - is this being treated as urgent
+    - did the priority get changed
+    - p2 or p3?
+    - is it still on low
+    - what level is my case
+    - did you mark it high
+    - current severity pls
+    - are they prioritising it
+    - was it bumped up already
+    - what urgency is showing
+    - is my complaint classed as serious
+    - can you tell me what priority the export ticket was logged at
+    - just checking, did this get escalated to engineering or not
+    - how urgent does your team consider this one to be
+    - is my ticket down as normal or as high priority
+    - may I know the priority assigned to my request
+    - did the person I spoke to yesterday actually escalate it
+    - what sev level are you treating the login problem as
+    - has my case gone up to second line yet
+    - I'd like to know whether the invoice issue is flagged as urgent
+    - where does this sit on your priority scale
+    - was the severity raised after I told you it affects everyone
+    - does it show as high priority on your side
+    - is this counted as a blocker in your system
+    - why is my ticket only listed as low priority
+    - what priority does a ticket like mine end up with
+    - has the missing order been put through as a priority case
+    - do you know if it's been escalated to a manager already
+    - which category of urgency has my complaint
+    - am I right in thinking this went in as critical
+    - did somebody lower the priority on our payroll ticket
+    - is the security report I sent being handled as top priority
+    - kindly confirm whether the matter has been escalated to the higher team
+    - out of interest what priority did that come out as
+    - is it in the urgent queue or the regular one
+    - remind me what severity we're at on the api ticket
+    - has the escalation I asked for gone through
+    - is my refund case being fast tracked or is it standard
+    - did it get tagged urgent automatically when you opened it
+    - whats the priority showing as now, after the change
+    - my boss is asking whether you have this as a P1 or something lower, can you check what it's set to
+    - I was told on the phone that it would be escalated but the email doesn't say so, was it or wasn't it
+    - we're on the enterprise plan so I assume our ticket went in at high priority, is that what you see
+    - for our own incident log I need to note down the severity you've assigned to this, what is it at the moment
+    - I'm not asking you to change anything, I only want to know which priority the calendar ticket has been given
+    - since my father depends on that phone line I wondered whether the fault has been recorded as a priority one
+    - the confirmation didn't mention any level of urgency so could you tell me how it has been classified on your end
+    - your colleague said she would move it up from normal to high this morning, can you see if that happened
+    - did it make the urgent list
+    - is it a sev 2
+    - what priority have they put on the broadband fault
+    - has this been flagged to the leads
+    - is our ticket still at the priority it started with
+    - was my case marked as an emergency or routine
+    - how high up is it rated
+    - can you see if the sync ticket is set to high
+    - is it officially an escalation now
+    - I mentioned that we can't take payments, so did that make it a high priority ticket or is it an ordinary one
+  owner:
+    - who has my ticket
+    - who's dealing with this
+    - has anyone seen it
+    - is it assigned yet
+    - who picked it up?
+    - which team has it
+    - who owns this now
+    - is anybody actually on it
+    - whos looking into it
+    - did a person read it yet
+    - who is my case handler
+    - has someone taken it
+    - who did it go to
+    - name of the engineer?
+    - is it with billing or tech
+    - still unassigned?
+    - who's got the export one
+    - is Priya still on it
+    - has it been opened by anyone
+    - whose desk is it on
+    - can you tell me who is handling my complaint
+    - has the ticket been given to anyone in particular
+    - may I know to whom my request has been assigned
+    - which department is looking after the invoice query
+    - do I have a named contact for this case
+    - has a human being laid eyes on my ticket yet
+    - who on your side is responsible for getting this fixed
+    - is it sitting in a queue or does someone have it
+    - did it get reassigned to somebody else after Tom left
+    - I'd like the name of the person working on our sso issue
+    - has anyone from the security team read my report
+    - who will be the one looking at my missing order
+    - is the same agent as last time dealing with it
+    - do you know if the developers have even seen this
+    - who is the person in charge of my dossier
+    - has somebody claimed the payroll ticket or is it up for grabs
+    - is this with your own staff or the courier's team
+    - which engineer has been allocated to the line fault
+    - does my case have an owner at this point
+    - who's covering my ticket while Marcus is on holiday
+    - can you see whether anyone has viewed it since I sent it
+    - who did you pass my refund case on to
+    - is there an actual person attached to this ticket
+    - who is the point of contact for the migration problem
+    - has it reached the right team, and which one is that
+    - I've had emails from three different people about this and I can't tell which of them is really in charge of it
+    - our account manager asked me who in support has the ticket so she can message them directly, do you have a name
+    - all I got was the automatic reply so I'm wondering whether anybody on the team has actually read what I wrote
+    - it was with first line yesterday and they said they'd hand it over, so who has it at the moment
+    - please tell me the name of the executive who is taking care of my complaint so that I can note it down
+    - I keep being told that the team is on it, which team is that and who exactly in it
+    - before I go I'd just like to be sure that someone has picked this up and it isn't lying in an empty inbox
+    - who's the assignee
+    - anyone got eyes on this?
+    - which agent took my case
+    - who should I ask for when I ring about this ticket
+    - has support even noticed my message
+    - is somebody specific looking after the calendar bug
+    - whose name is on the ticket now
+    - did anyone on the night shift pick mine up
+  reference:
+    - what's the ticket number
+    - do I get a reference
+    - did you open a ticket?
+    - case id please
+    - was that logged
+    - whats my ref
+    - is there a ticket for this
+    - did that get added
+    - complaint number kindly
+    - what number do I quote
+    - has a case been created
+    - remind me of the reference
+    - so is it on record now
+    - ticket no?
+    - did my note save
+    - is the screenshot on the ticket
+    - i lost the case number
+    - did the report go through
+    - which ticket is this under
+    - have you raised it already?
+    - can you give me the reference number for the export problem
+    - just to confirm, a ticket has been opened for this, right
+    - did the order number I gave you make it onto the case
+    - I didn't catch the ticket id, could you repeat it
+    - please share the service request number for my records
+    - is there a tracking number for this support request
+    - was the bit about the admin account included in the ticket
+    - did you create a new case or add it to the old one
+    - what reference should I mention if I ring up about this
+    - has my complaint been officially registered in your system
+    - I never got a confirmation email, was a ticket actually made
+    - can you confirm the error message was attached to my case
+    - my manager wants the case number for the invoice dispute
+    - have you noted on the ticket that it affects the whole team
+    - does this conversation have an id I can refer to later
+    - did my last message get put on the ticket as well
+    - what was the number of the ticket you opened yesterday
+    - is my new phone number recorded on the case
+    - so has that been filed as a bug or not
+    - which is the number of my reclamation please
+    - are both problems on the same ticket number
+    - could you send me the docket number for this complaint
+    - did the logs I pasted end up in the ticket
+    - am I supposed to have received a case reference
+    - is there already a case open for the refund or did nobody log it
+    - the chat window closed before I could write down the number you gave me, what was it again
+    - I need to put your ticket reference into our own helpdesk so that we can link the two, what is it
+    - my bank is asking for proof that I reported this to you, is there a case number I can give them
+    - I sent a couple more details after you opened the ticket and want to be sure they were added to it
+    - my colleague thinks she reported the calendar thing this morning but isn't sure it submitted, did a ticket get created
+    - you said you would pass it to the team but I didn't see any number, does that mean it's been logged or not
+    - can you check that the correction about the date is on the case, I don't want them working from the wrong one
+    - ref number pls
+    - was a bug filed for it
+    - did you get that down on the ticket
+    - is there a fault reference for my line
+    - what id did the password ticket get
+    - has the second invoice been mentioned in the case notes
+    - do I have a ticket now or not
+    - could you confirm that the photos of the damage are saved with my claim
+  next:
+    - what happens next
+    - what now?
+    - do you need anything else from me
+    - how will I hear back
+    - will they email me
+    - so I just wait?
+    - next steps?
+    - anything I need to do
+    - will I get a notification
+    - is that all you need
+    - and then what
+    - will someone contact me
+    - do I need to stay online
+    - where will the reply come
+    - whats the process from here
+    - any action from my side
+    - will you update me here
+    - do they call or write
+    - can I close this chat now
+    - how do I follow its progress
+    - need any more info?
+    - is the ball in your court
+    - what is the further procedure
+    - will i be told when its fixed
+    - are you waiting on me
+    - where do we go from here
+    - what happens after the team has looked at my ticket
+    - will the answer come to this chat or to my inbox
+    - is there anything more you need from us to investigate
+    - do I have to do something or will you take it from here
+    - how will I know once the export has been fixed
+    - should I expect a phone call or just an email
+    - please let me know if any documents are required from my end
+    - will I be kept in the loop as it progresses
+    - do I need to come back here to check or will you ping me
+    - can you walk me through what happens now that it's logged
+    - have you got everything you need to get started on it
+    - if I leave this page will I still get the reply
+    - which email address will the updates be sent to
+    - does the engineer reach out to me directly after this
+    - would it help if I sent anything else over
+    - so what's the plan now the ticket's been raised
+    - am I meant to reply to the confirmation email or just leave it
+    - how am I going to find out the outcome of my complaint
+    - will the team need access to our admin account for this
+    - what I must do now, only to wait?
+    - do I get a text when the order problem is sorted
+    - is anything pending from our side for you to proceed
+    - will they post in this slack thread when there's news
+    - who contacts who from this point on
+    - what should I be looking out for from you
+    - is there a form I need to fill in or is this enough
+    - once billing has reviewed the charge, what comes after that
+    - do I need to be at home for the next part
+    - will my colleague on cc get the updates too
+    - is there somewhere I can keep an eye on the case
+    - are there any more steps before it goes to the team
+    - will I have to chase or does someone get in touch
+    - how does it work from here on with the claim
+    - shall I keep this window open until somebody answers
+    - was that enough detail or do they want more
+    - I've never raised a ticket with you before so I'm not sure how it goes, does someone write to me or do I check back
+    - I'm going to be away from my desk for the rest of the day, is there anything you need from me before I go
+    - now that you have the invoice number and the screenshots, is there something else I should be doing in the meantime
+    - I just want to be clear on what happens after this chat ends, because last time I didn't know where to look for the answer
+    - kindly advise what will be the next course of action and whether I will be intimated by sms or by mail
+    - if the developers have more questions about the integration will they ask me in Teams or send them by email
+    - so that I can explain it to my team, what are the stages this goes through between now and it being fixed
+    - I don't want this held up because you're missing something from me, so is there anything outstanding on my end
+    - when the investigation is finished will I get some kind of written summary or does the ticket simply close
+    - what's the next stage
+    - will I get an email about it
+    - anything else you want from our end
+    - how do they get hold of me
+    - is my part done
+    - will there be a confirmation when the team closes it
+    - what should I expect to happen after today
+    - do you need my account number or anything before it goes ahead
+    - once they find the cause do they fix it or ask me first
+    - will the update go to me or to our admin
