@@ -1,9 +1,8 @@
 import { SetupError } from "../../src/domain/errors.ts";
 import { errorText } from "../../src/domain/text.ts";
-import { withoutAddresses } from "../../src/domain/words.ts";
 import { SECOND_MS, within } from "../../src/infra/time.ts";
 import type { Embedder } from "../../src/models/embedder.ts";
-import type { HelpPage, PageVectors } from "./page.ts";
+import { type HelpPage, type PageVectors, withoutAddresses } from "./page.ts";
 
 const BATCH_SIZE = 32;
 /** Someone is waiting, and words alone give a fair answer. */

@@ -18,6 +18,11 @@ export function charactersIn({ url, passages }: HelpPage): number {
   return passages.reduce((sum, { text }) => sum + text.length, url?.length ?? 0);
 }
 
+/** Markdown without the targets of its links, which are not what a passage says. */
+export function withoutAddresses(markdown: string): string {
+  return markdown.replace(/\]\(\S+\)/g, "]");
+}
+
 /** One unit vector for each passage of a page, end to end. */
 export interface PageVectors {
   model: string;

@@ -1,4 +1,4 @@
-import type { Found } from "../../src/domain/help.ts";
+import type { Found, Passage, QuestionContext } from "../../src/domain/help.ts";
 import type { Database } from "../../src/infra/postgres/database.ts";
 import type { Embedder } from "../../src/models/embedder.ts";
 import { dimensionOf, embedPages } from "./embedding.ts";
@@ -6,7 +6,15 @@ import { HelpIndex } from "./ranking/help-index.ts";
 import { loadPages, visibleVersion } from "./store.ts";
 
 export interface HelpSearch {
-  search(query: string, options: { includeInternal: boolean; limit: number }): Promise<Found>;
+  search(
+    query: string,
+    options: { includeInternal: boolean; limit: number } & QuestionContext,
+  ): Promise<Found>;
+}
+
+interface StoredHelp extends HelpSearch {
+  /** Empty when there is no such page. */
+  read(path: string, includeInternal: boolean): Promise<Passage[]>;
 }
 
 interface Built {
@@ -15,7 +23,7 @@ interface Built {
 }
 
 /** Searches the synced pages, and notices a sync by any process before the next search. */
-export function searchStored(db: Database, embedder: Embedder | null): HelpSearch {
+export function searchStored(db: Database, embedder: Embedder | null): StoredHelp {
   // Staff get an index of their own, so that internal pages cannot even change what a word weighs for others.
   const builtByAccess = new Map<boolean, Built>();
 
@@ -30,14 +38,20 @@ export function searchStored(db: Database, embedder: Embedder | null): HelpSearc
     return index;
   }
 
+  async function visibleIndex(includeInternal: boolean): Promise<HelpIndex | null> {
+    const { version, hasInternal } = await visibleVersion(db, includeInternal);
+    if (version !== "") return indexFor(hasInternal, version);
+    builtByAccess.delete(includeInternal);
+    return null;
+  }
+
   return {
-    async search(query, { includeInternal, limit }) {
-      const { version, hasInternal } = await visibleVersion(db, includeInternal);
-      if (version === "") {
-        builtByAccess.delete(includeInternal);
-        return { passages: [], confident: false };
-      }
-      return (await indexFor(hasInternal, version)).search(query, limit, embedder);
+    async search(query, { includeInternal, limit, ...context }) {
+      const index = await visibleIndex(includeInternal);
+      return index ? index.search(query, limit, embedder, context) : { passages: [], confident: false };
+    },
+    async read(path, includeInternal) {
+      return (await visibleIndex(includeInternal))?.read(path) ?? [];
     },
   };
 }
@@ -51,5 +65,5 @@ export async function searchFolder(dir: string, embedder: Embedder | null): Prom
   const index = await HelpIndex.build(
     pages.map((page) => ({ ...page, internal: false, vectors: vectors?.get(page.path) ?? null })),
   );
-  return { search: (query, { limit }) => index.search(query, limit, embedder) };
+  return { search: (query, { limit, ...context }) => index.search(query, limit, embedder, context) };
 }

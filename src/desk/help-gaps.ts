@@ -1,15 +1,11 @@
-import { stemmer } from "stemmer";
 import type { HelpOutcome } from "../domain/help.ts";
 import { truncate } from "../domain/text.ts";
+import { termOf, wordsOf } from "../domain/words.ts";
 import type { Sql } from "../infra/postgres/database.ts";
 
 const QUESTION_LENGTH = 500;
 const MOST_READ = 2000;
 const SHARED_WORDS_NEEDED = 0.5;
-const COMMON_WORDS = new Set(
-  `a an and any are at be can could do does for from get have hello hi how i if in is it me my of on or our please
-   that the there this to we what when where which why will with would you your`.split(/\s+/),
-);
 
 export interface Gap {
   /** The first way that it was asked. */
@@ -32,18 +28,6 @@ export async function recordHelpOutcome(
   ]);
 }
 
-function tellingWords(question: string): Set<string> {
-  const words = [
-    ...new Intl.Segmenter(undefined, { granularity: "word" }).segment(question.toLowerCase()),
-  ].filter(({ isWordLike }) => isWordLike);
-  return new Set(
-    words
-      .map(({ segment }) => segment)
-      .filter((word) => !COMMON_WORDS.has(word))
-      .map(stemmer),
-  );
-}
-
 /** What went unanswered or did not help in the last `days`, grouped by shared words, commonest first. */
 export async function findGaps(sql: Sql, days: number): Promise<Gap[]> {
   const { rows } = await sql.query<{ question: string; outcome: "unanswered" | "unhelpful" }>(
@@ -53,7 +37,7 @@ export async function findGaps(sql: Sql, days: number): Promise<Gap[]> {
   );
   const groups: { words: Set<string>; gap: Gap }[] = [];
   for (const { question, outcome } of rows.reverse()) {
-    const words = tellingWords(question);
+    const words = new Set(wordsOf(question).map(termOf));
     const isAlike = (other: Set<string>): boolean =>
       [...words].filter((word) => other.has(word)).length >=
       SHARED_WORDS_NEEDED * Math.max(words.size, other.size, 1);

@@ -15,6 +15,20 @@ export interface Found {
   passages: Passage[];
   /** False when the pages probably do not hold the answer. */
   confident: boolean;
+  /** The part of the first passage that answers, when that is not all of it. */
+  excerpt?: string;
+}
+
+/** What is known of a question besides its words. */
+export interface QuestionContext {
+  /** The asker's earlier questions, oldest first. */
+  earlier?: string[];
+  /** The path of the page that was last quoted. */
+  page?: string;
+  /** A hint that the question cannot stand alone. */
+  isFollowUp?: boolean;
+  /** It reports a fault, which only a fix for that fault answers. */
+  isProblem?: boolean;
 }
 
 /** What became of a question that the help pages should have answered. */

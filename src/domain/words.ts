@@ -18,14 +18,11 @@ const STOP_WORDS = new Set(
   hello hey hi please pls thank thanks dear regards kindly sorry want wanted wants need needed needs like know
   wonder wondering tell try tried trying able possible really actually currently already way get getting got
   help issue problem work works working keep keeps much many idea now today yesterday asap urgent urgently nevermind cheers btw guys
+  hiya heya howdy greetings thx ty lol fyi ok okay alright oh ah hmm um anyways appreciate appreciated grateful
+  apologies interested inquire inquiring enquire enquiring assistance regarding concerning gonna wanna
   的 了 吗 嗎 呢 吧 我 我们 我們 我的 你 你们 您 是 在 和 有 怎么 怎麼 怎样 如何 什么 什麼 请 請 请问 請問 可以 能 想 要 哪里 哪裡
   私 方法 ください`.split(/\s+/),
 );
-
-/** Markdown without the targets of its links, which are not what a passage says. */
-export function withoutAddresses(markdown: string): string {
-  return markdown.replace(/\]\(\S+\)/g, "]");
-}
 
 function splitUnspaced(run: string): string[] {
   // The segmenter's time grows with the square of its input.
@@ -34,8 +31,8 @@ function splitUnspaced(run: string): string[] {
     .filter((word) => !JAPANESE_GRAMMAR.test(word));
 }
 
-/** The informative words of a text, in order, in lower case and without accents. */
-export function wordsOf(text: string): string[] {
+/** The words of a text, in order, in lower case and without accents. */
+export function allWordsOf(text: string): string[] {
   const plain = text
     .normalize("NFKD")
     .replace(/[\u0300-\u036f]/g, "")
@@ -46,10 +43,16 @@ export function wordsOf(text: string): string[] {
     // "On" is a stop word, and "turn on" would otherwise match "turn off".
     .replace(/\b(?:turn|switch)(?:ed|ing|s)? (on|off)\b/g, (_, way) => (way === "on" ? "enable" : "disable"));
   const runs: string[] = plain.match(WORD) ?? [];
-  const words = UNSPACED.test(plain)
-    ? runs.flatMap((run) => (UNSPACED.test(run) ? splitUnspaced(run) : run))
-    : runs;
-  return words.filter((word) => !STOP_WORDS.has(word));
+  return UNSPACED.test(plain) ? runs.flatMap((run) => (UNSPACED.test(run) ? splitUnspaced(run) : run)) : runs;
+}
+
+export function isStopWord(word: string): boolean {
+  return STOP_WORDS.has(word);
+}
+
+/** The informative ones among them. */
+export function wordsOf(text: string): string[] {
+  return allWordsOf(text).filter((word) => !isStopWord(word));
 }
 
 export function termOf(word: string): string {

@@ -11,7 +11,12 @@ const PAGING = ["limit", "offset"];
 
 /** A built-in tool that is not listed here cannot be called. */
 export const POLICIES: Record<string, BuiltInPolicy> = {
-  search_help: { access: "guest", arguments: ["query", "limit"], isPublic: true },
+  search_help: {
+    access: "guest",
+    arguments: ["query", "limit", "earlier", "page", "follow_up", "problem"],
+    isPublic: true,
+  },
+  read_help_page: { access: "guest", arguments: ["path"], isPublic: true },
   list_tables: { access: "staff" },
   get_table_schema: { access: "staff" },
   execute_sql: { access: "staff" },
@@ -57,7 +62,7 @@ const OPEN_FIELDS = Object.values({
   result: ["success", "error", "invalid", "data", "changed", "merged", "unresolved_count"],
   page: ["total", "more_than_total", "truncated", "next_offset"],
   history: ["customer", "tickets", "ticket_count"],
-  passage: ["confident", "path", "title", "heading", "url"],
+  passage: ["confident", "excerpt", "path", "title", "heading", "url"],
   customer: ["id", "name", "email", "phone", "company", "tier", "status", "created_at", "updated_at"],
   ticket: [
     "customer_id",

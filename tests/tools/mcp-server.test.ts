@@ -36,6 +36,7 @@ test("staff can call every tool over HTTP, and each result fits its schema", asy
     customer_id: 5,
     ticket_id: 1,
     query: "invoice",
+    path: "plans.md",
     issue: "Broken",
     text: "Noted",
     reason: "Hard",

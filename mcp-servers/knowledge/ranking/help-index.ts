@@ -1,10 +1,10 @@
-import type { Found, Passage } from "../../../src/domain/help.ts";
+import type { Found, Passage, QuestionContext } from "../../../src/domain/help.ts";
 import { head } from "../../../src/domain/text.ts";
-import { wordsOf } from "../../../src/domain/words.ts";
 import type { Embedder } from "../../../src/models/embedder.ts";
+import { findAnswer } from "../answering/answer.ts";
+import { threadOf } from "../answering/thread.ts";
 import { embedQuery } from "../embedding.ts";
 import type { IndexedPage, PagePassage } from "../page.ts";
-import { isConvincing } from "./confidence.ts";
 import { VectorIndex, type VectorMatch } from "./vector-index.ts";
 import { WordIndex } from "./word-index.ts";
 import { matchWords } from "./word-match.ts";
@@ -14,10 +14,6 @@ const MAX_QUERY_LENGTH = 2000;
 const RANK_DAMPING = 10;
 /** Set by reasoning, not measured with a real model. */
 const CONVINCING_STANDING = 0.35;
-
-const CLAUSE_END = /[.,!?;]\s|\n/;
-const QUESTION = /\b(?:how|where|what|which|when|why|can|could|is there|does|do you)\b.*/i;
-const MOST_CLAUSES = 3;
 
 interface Hit {
   page: number;
@@ -59,26 +55,37 @@ export class HelpIndex {
     return new HelpIndex(pages, await WordIndex.build(pages), vectorsByDimension);
   }
 
-  async search(text: string, limit: number, embedder: Embedder | null): Promise<Found> {
+  async search(
+    text: string,
+    limit: number,
+    embedder: Embedder | null,
+    context: QuestionContext = {},
+  ): Promise<Found> {
+    const { pages, words } = this;
     const query = head(text, MAX_QUERY_LENGTH);
-    const byMeaning = await this.matchMeaning(query, embedder);
+    const thread = threadOf(query, context, { pages, words });
+    const whole = thread.leans ? `${query} ${thread.subject}` : query;
+    const byMeaning = await this.matchMeaning(whole, embedder);
+    const byWords = [...new Set([whole, query])].map((one) => matchWords(words, one, limit));
+    const answer = findAnswer(query, thread, context.isProblem ?? false, { pages, words });
     const hits = fuse([
-      matchWords(this.words, query, limit).map((match) => ({ ...match, convincing: isConvincing(match) })),
+      ...byWords.map((matches) => matches.map((match) => ({ ...match, convincing: false }))),
       byMeaning.map((match) => ({ ...match, convincing: match.standing >= CONVINCING_STANDING })),
     ]);
-    return {
-      passages: hits.slice(0, limit).map((hit) => this.passageOf(hit)),
-      confident: hits[0] !== undefined && (hits[0].convincing || this.answersAClause(hits[0], query)),
-    };
+    const ranked = answer
+      ? [answer.candidate, ...hits.filter(({ page }) => page !== answer.candidate.page)]
+      : hits;
+    const passages = ranked.slice(0, limit).map(({ page, passage }) => this.passageOf(page, passage));
+    if (answer && answer.text !== passages[0]?.text)
+      return { passages, confident: true, excerpt: answer.text };
+    // Nearness in meaning shows the subject, but not that a page fixes a fault or answers a follow-up.
+    const isNear = hits[0]?.convincing === true && !context.isProblem && !thread.leans;
+    return { passages, confident: answer !== null || isNear };
   }
 
-  /** No page covers the pleasantries and the story around a question, so the question is also weighed alone. */
-  private answersAClause({ page }: Hit, query: string): boolean {
-    const questions = query.split(CLAUSE_END).flatMap((clause) => QUESTION.exec(clause)?.[0] ?? []);
-    return questions.slice(0, MOST_CLAUSES).some((question) => {
-      const [best] = matchWords(this.words, question, 1);
-      return wordsOf(question).length > 1 && best?.page === page && isConvincing(best);
-    });
+  read(path: string): Passage[] {
+    const page = this.pages.findIndex((one) => one.path === path);
+    return this.pages[page]?.passages.map((_, passage) => this.passageOf(page, passage)) ?? [];
   }
 
   private async matchMeaning(query: string, embedder: Embedder | null): Promise<VectorMatch[]> {
@@ -87,9 +94,9 @@ export class HelpIndex {
     return (vector && this.vectorsByDimension.get(vector.length)?.match(vector)) ?? [];
   }
 
-  private passageOf(hit: Hit): Passage {
-    const { path, title, url, internal, passages } = this.pages[hit.page] as IndexedPage;
-    const { heading, text } = passages[hit.passage] as PagePassage;
+  private passageOf(page: number, passage: number): Passage {
+    const { path, title, url, internal, passages } = this.pages[page] as IndexedPage;
+    const { heading, text } = passages[passage] as PagePassage;
     return { path, title, heading, url, text, internal };
   }
 }

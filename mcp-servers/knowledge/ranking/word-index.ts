@@ -1,7 +1,7 @@
 import { runPaced } from "../../../src/domain/pacing.ts";
 import { respell } from "../../../src/domain/spelling.ts";
-import { termOf, withoutAddresses, wordsOf } from "../../../src/domain/words.ts";
-import type { HelpPage } from "../page.ts";
+import { termOf, wordsOf } from "../../../src/domain/words.ts";
+import { type HelpPage, withoutAddresses } from "../page.ts";
 
 const SATURATION = 1.5;
 const LENGTH_EFFECT = 0.75;
@@ -54,10 +54,20 @@ export class WordIndex {
   readQuery(query: string): QueryTerm[] {
     const words = wordsOf(query).slice(0, MAX_QUERY_WORDS);
     return words.map((word) => {
-      const id = this.idsByTerm.get(termOf(word)) ?? this.respelt(word) ?? -1 - words.indexOf(word);
-      const pagesWithTerm = (this.postings[id]?.length ?? 0) / 2;
-      return { id, rarity: Math.log(1 + (this.pages.length - pagesWithTerm + 0.5) / (pagesWithTerm + 0.5)) };
+      const id = this.idsByTerm.get(termOf(this.spell(word))) ?? -1 - words.indexOf(word);
+      return { id, rarity: this.rarityAt((this.postings[id]?.length ?? 0) / 2) };
     });
+  }
+
+  /** From 0 to 1, which is for a term that one page has, or none. */
+  rarityOf(term: string): number {
+    const posting = this.postings[this.idsByTerm.get(term) ?? -1];
+    return this.rarityAt((posting?.length ?? 2) / 2) / this.rarityAt(1);
+  }
+
+  /** The word as the pages spell it. */
+  spell(word: string): string {
+    return this.idsByTerm.has(termOf(word)) ? word : respell(word, this.idsByWord);
   }
 
   /** One score for each page. */
@@ -75,8 +85,8 @@ export class WordIndex {
     return scores;
   }
 
-  private respelt(word: string): number | undefined {
-    return this.idsByWord.get(respell(word, this.idsByWord));
+  private rarityAt(pagesWithTerm: number): number {
+    return Math.log(1 + (this.pages.length - pagesWithTerm + 0.5) / (pagesWithTerm + 0.5));
   }
 
   private idOf(word: string): number {

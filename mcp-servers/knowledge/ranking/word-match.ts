@@ -10,16 +10,10 @@ const HEADING_COUNT = 2;
 /** Two query words so close together in a page count as a phrase. */
 const PHRASE_REACH = 2;
 
-export interface WordMatch {
+interface WordMatch {
   page: number;
   passage: number;
   score: number;
-  /** Shares from 0 to 1, in which rare words count more. */
-  queryInPage: number;
-  queryInPassage: number;
-  titleInQuery: number;
-  /** The summed rarity of the query's words in the passage, in units of a word that only one page has. */
-  evidence: number;
 }
 
 interface Query {
@@ -45,7 +39,7 @@ function sum(values: Iterable<number>): number {
 
 /** Which of the query's terms and phrases some stretches of text hold. */
 class Tally {
-  readonly counts = new Map<number, number>();
+  private readonly counts = new Map<number, number>();
   private readonly phrases = new Map<string, number>();
   private readonly query: Query;
 
@@ -78,11 +72,10 @@ class Tally {
 }
 
 function matchPage(index: WordIndex, query: Query, page: number, pageScore: number): WordMatch {
-  const { title, description, passages } = index.pages[page] as PageTerms;
+  const { title, passages } = index.pages[page] as PageTerms;
   const rarityOf = (ids: Iterable<number>): number =>
     sum([...new Set(ids)].map((id) => query.rarities.get(id) ?? 0));
-  const inPage = new Set(new Tally(query).add(title, 1).add(description, 1).counts.keys());
-  let best = { passage: 0, score: -1, ids: [] as number[] };
+  let best = { passage: 0, score: -1 };
   for (const [passage, { heading, body }] of passages.entries()) {
     // The title speaks for every passage, and is the heading of an opening that has none.
     const tally = new Tally(query).add(title, heading.length === 0 && passage === 0 ? 1 + HEADING_COUNT : 1);
@@ -90,20 +83,14 @@ function matchPage(index: WordIndex, query: Query, page: number, pageScore: numb
       .add(heading, HEADING_COUNT)
       .add(body, 1)
       .score(body.length / index.meanPassageLength);
-    for (const id of tally.counts.keys()) inPage.add(id);
-    if (score > best.score) best = { passage, score, ids: [...tally.counts.keys()] };
+    if (score > best.score) best = { passage, score };
   }
   const titleTerms = new Set(title);
   const titleInQuery = [...titleTerms].filter((id) => query.rarities.has(id)).length / (titleTerms.size || 1);
-  const total = sum(query.rarities.values());
   return {
     page,
     passage: best.passage,
     score: pageScore + PASSAGE_WEIGHT * best.score + TITLE_WEIGHT * rarityOf(title) * (1 + titleInQuery),
-    queryInPage: rarityOf(inPage) / total,
-    queryInPassage: rarityOf(best.ids) / total,
-    titleInQuery,
-    evidence: rarityOf(best.ids) / Math.log(1 + (index.pages.length - 0.5) / 1.5),
   };
 }
 

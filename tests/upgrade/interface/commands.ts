@@ -43,6 +43,7 @@ const TOOL_CALLS = {
   update_ticket: { ticket_id: 1, priority: "high" },
   escalate_ticket: { ticket_id: 1, reason: "It has waited too long" },
   search_help: { query: "download an invoice" },
+  read_help_page: { path: "plans.md" },
   get_table_schema: { table_name: "tickets" },
   execute_sql: { sql: "select count(*) from tickets" },
   run_report: { report: "backlog" },

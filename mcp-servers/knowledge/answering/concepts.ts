@@ -1,0 +1,91 @@
+import { termOf } from "../../../src/domain/words.ts";
+import type { IndexedPage } from "../page.ts";
+import type { WordIndex } from "../ranking/word-index.ts";
+import {
+  circumstancesIn,
+  faultOf,
+  isAction,
+  isOrdinary,
+  isVague,
+  meaningsOf,
+  synonymsOf,
+} from "./thesaurus.ts";
+
+const SENTENCE_END = /[.,!?]\s|\n/;
+const MOST_CONCEPTS = 40;
+const VAGUE_WEIGHT = 0.1;
+/** Even a word that every page has is part of what was asked. */
+const LEAST_WEIGHT = 0.35;
+/** For an ordinary word, or one that only tells of the circumstances. */
+const MINOR_SHARE = 0.22;
+const SYNONYM_CREDIT = 0.9;
+
+export interface Library {
+  pages: IndexedPage[];
+  words: WordIndex;
+}
+
+/** One thing that a question speaks of, with the other ways to say it. */
+export interface Concept {
+  word: string;
+  term: string;
+  synonyms: string[];
+  weight: number;
+  isVague: boolean;
+  /** The kind of fault that it names. */
+  fault: string | undefined;
+}
+
+export function conceptsOf(text: string, words: WordIndex): Concept[] {
+  const circumstances = text.split(SENTENCE_END).flatMap(circumstancesIn);
+  const concepts = meaningsOf(text)
+    .slice(0, MOST_CONCEPTS)
+    .map((written): Concept => {
+      const isKnown =
+        isVague(written) || isOrdinary(written) || synonymsOf(written).length > 0 || faultOf(written);
+      const word = isKnown ? written : words.spell(written);
+      const fault = faultOf(word);
+      const weight = LEAST_WEIGHT + (1 - LEAST_WEIGHT) * words.rarityOf(termOf(word));
+      const share = !fault && (isOrdinary(word) || circumstances.includes(written)) ? MINOR_SHARE : 1;
+      return {
+        word,
+        term: termOf(word),
+        synonyms: (fault ? [fault] : synonymsOf(word)).map(termOf),
+        weight: isVague(word) ? VAGUE_WEIGHT : weight * share,
+        isVague: isVague(word),
+        fault,
+      };
+    });
+  return [...new Map(concepts.map((concept) => [concept.term, concept])).values()];
+}
+
+export function telling(concepts: Concept[]): Concept[] {
+  return concepts.filter((concept) => !concept.isVague);
+}
+
+export function asksHow(concepts: Concept[]): boolean {
+  return concepts.some(({ word }) => word === "howto");
+}
+
+/** What is asked about, as against what is to be done with it. */
+export function topics(concepts: Concept[]): Concept[] {
+  const things = telling(concepts).filter(({ word }) => !isAction(word) && !isOrdinary(word));
+  return things.length > 0 ? things : telling(concepts);
+}
+
+/** 1 if any of the sets has the concept's own word, a little less for a synonym, and otherwise 0. */
+export function credit({ term, synonyms }: Concept, ...sets: Set<string>[]): number {
+  if (sets.some((terms) => terms.has(term))) return 1;
+  return sets.some((terms) => synonyms.some((synonym) => terms.has(synonym))) ? SYNONYM_CREDIT : 0;
+}
+
+/** How much of the concepts the sets hold between them, from 0 to 1. */
+export function coverage(concepts: Concept[], ...sets: Set<string>[]): number {
+  const total = concepts.reduce((sum, { weight }) => sum + weight, 0);
+  return concepts.reduce((sum, concept) => sum + concept.weight * credit(concept, ...sets), 0) / (total || 1);
+}
+
+export function highest<Item>(items: Item[], score: (item: Item) => number): Item | undefined {
+  const scores = items.map(score);
+  return items[scores.indexOf(Math.max(...scores))];
+}

@@ -1,0 +1,301 @@
+# Everyday English for searching help pages. Model-written. Words are stemmed, so one form of each is enough.
+
+# Words that can stand in for each other. A word may be in several lines; the lines do not chain.
+synonyms:
+  - add invite onboard
+  - add create
+  - add attach upload
+  - remove delete erase wipe purge deactivate revoke
+  - cancel cancellation terminate unsubscribe discontinue
+  - stop disable pause deactivate suspend mute
+  - exclude block ignore
+  - enable activate
+  - setup configure install enable
+  - connect link integrate integration
+  - connect reconnect
+  - change update edit modify amend switch adjust correct rename
+  - move transfer migrate
+  - download export
+  - reset recover recovery
+  - send email mail
+  - share public
+  - member teammate colleague coworker user employee staff people person seat collaborator
+  - admin administrator owner
+  - role permission
+  - company business organisation organization firm
+  - customer client
+  - workspace organisation organization
+  - cost price pricing fee charge pay
+  - pay payment
+  - plan subscription tier package membership
+  - invoice receipt bill
+  - vat tax
+  - refund reimburse reimbursement
+  - discount coupon promo
+  - voucher coupon
+  - buy purchase order
+  - yearly annual annually year
+  - monthly month
+  - weekly week
+  - automatic automatically recurring auto
+  - limit maximum max cap quota
+  - expire expiry valid
+  - login signin
+  - signup register registration
+  - password passcode
+  - notification alert notify
+  - appointment reservation
+  - reply respond response answer
+  - past old older previous earlier historical
+  - immediately instantly instant
+  - fast faster quicker express expedited
+  - ship shipping deliver delivery postage dispatch
+  - parcel package shipment order
+  - international abroad overseas worldwide
+  - exchange swap
+  - warranty guarantee
+  - item product goods
+  - shop store
+  - site website
+  - stats statistics analytics data
+  - visit visitor traffic
+  - picture photo image avatar
+  - phone telephone mobile
+  - undo irreversible undone restore permanent
+  - wash clean
+  - 2fa mfa
+
+# The word on the left also finds those on the right, but not the reverse.
+broader:
+  saturday sunday: weekend
+  monday tuesday wednesday thursday friday: weekly weekday
+  christmas easter thanksgiving: holiday
+  night overnight evening: hours
+  okta entra onelogin auth0: saml sso
+  visa mastercard amex: visa mastercard payment
+  card paypal cheque: payment
+  voucher certificate: card
+  charity ngo: nonprofit
+  school university student: education
+  assistant contractor intern guy: member user
+  cheaper: downgrade
+  close: delete cancel hours
+  open: hours
+  cancel: delete stop
+  stop: exclude cancel delete
+  count record: track
+  summary digest: report
+  format: pdf csv json
+  mode: theme
+  howsoon: duration hours immediately
+  frequency: daily weekly monthly
+  regularly periodically: recurring automatic schedule
+  follow trace: track
+  unschedule: stop delete
+  partner secretary receptionist trainee freelancer: member user
+  germany france spain italy ireland netherlands sweden poland: eu europe international
+  japan china india brazil mexico zealand: international
+  live: realtime
+  money: refund payment
+  accept: take
+  account: workspace
+  reminder: notification
+  install: add
+  connect: add sync
+  printer: print
+  azure adfs ldap gsuite: saml sso
+  prorate: rest remaining
+  sla: reply response
+  emergency critical: urgent clock
+  cutoff deadline: hours
+  post: ship
+  receive: recipient
+  snippet: script
+  plugin extension: integration
+  utc gmt: timezone
+  reach contact: available
+  covered: warranty
+  gmail outlook icloud ical: calendar
+  excel xlsx spreadsheet: csv pdf
+  meeting: appointment event
+  approve: review
+  eligible qualify entitled: within
+  boss: member user
+  people staff employee: team recipient
+  everyone everybody: workspace team
+  usa america uk europe australia canada: international
+  immediately: next minutes
+  tomorrow: next
+  late: after within
+  compliant: compliance
+  secure safe: security
+  automate: automatic
+  arrive: deliver delivery
+  ticket: support request
+  difference compare: plan versus vs
+  sweater jumper shirt shoe jacket dress: item
+  fix: correct edit
+  lose: lost
+  paid: pay
+  sent: send
+  bought: buy
+  forgotten: forgot
+
+# Phrases, and the word that each means. "howto", "duration" and the like are what a kind of question asks for.
+# A bar separates alternatives, and a stop word may come between the words.
+phrases:
+  how much is|are|does|do|will|would|for|per|to: cost
+  how expensive: cost
+  how long|soon|quickly|fast: duration
+  how much time: duration
+  time frame: duration
+  response|reply time: reply duration
+  how many: limit
+  good for: valid
+  take effect: start
+  kick in: start
+  straight|right away: immediately
+  at once: immediately
+  any time: anytime
+  how do|can|to|would|should: howto
+  not find|locate|figure: howto
+  log|sign in|into: login
+  single sign on: sso
+  sign up: signup
+  set up: setup
+  turn|switch off: disable
+  turn|switch on: enable
+  two factor|step authentication|verification|auth: 2fa
+  time zone: timezone
+  e mail: email
+  credit|debit card: card
+  ad blocker: adblocker
+  money back: refund
+  get money: refund
+  send|take|ship back: return
+  get rid: remove
+  kick|take out|off: remove
+  kick|take someone out|off: remove member
+  remove|delete someone|somebody: remove member
+  add|invite someone|somebody: add member
+  give|grant access: invite
+  get|give|create him|her|them|someone account|login|seat: invite member
+  bring|get onto|on team|board: invite member
+  team member: member
+  every|each day: daily
+  every|each week: weekly
+  every|each month: monthly
+  every|each year: yearly
+  24 7: "247"
+  round|around clock: "247"
+  what time zone: timezone
+  what time do|does|are: hours
+  how many minutes|hours|days|weeks: duration
+  why: reason
+  where: howto
+  who: actor
+  when will|do|does|can|is: howsoon
+  how often|frequently: frequency
+  come with: include
+  team size: member
+  mid month|year|cycle: anytime
+  business partner: member
+  where my order|parcel|package|delivery: track order
+  something bought|ordered|purchased: item
+  you support: offer
+  it support: offer
+  move|go|step|bump up: upgrade
+  move|go|step|drop down: downgrade
+  back down: downgrade
+  billing|payment history: past invoice
+  new starter|hire|joiner|employee: member
+  run out: expire
+  read only: viewer
+  pro rata: prorate
+  cut off: cutoff
+  working|business days: days
+  google workspace|login: gsuite
+  change|new password: reset password
+  scroll down: scroll
+  narrow|drill down: filter
+  break down: breakdown
+  azure ad: azure
+  active directory: ldap
+  get|getting two: twice
+  hour|hours off|ahead|behind: wrong time
+  off by: wrong
+  out of date: old
+  get started: start
+  last|this|next week|month|year: lately
+  two times: twice
+  go over: exceed
+  not remember: forgot
+  not arrive|receive|get|got|come|came|show|appear|see|delivered: missing
+  no email|mail: missing email
+  not work|load|open: broken
+  grey|gray out: greyed
+
+# What "not" stands for in a phrase.
+negations: not nothing never cannot cant couldnt didnt doesnt dont hasnt havent isnt arent wasnt werent wont stopped unable
+
+# The kinds of fault, each named by its first word. A fix is offered only for the same kind.
+faults:
+  - broken broke fail failure stopped troubleshoot stuck quit died
+  - missing disappeared vanished gone
+  - twice duplicate double repeated
+  - wrong incorrect inaccurate mismatch
+  - slow lag sluggish
+  - error
+  - crash freeze frozen hang
+  - blank empty
+  - greyed grayed disabled
+  - forgot forgotten
+  - locked
+  - declined rejected
+  - damaged faulty defective defect
+  - late delayed
+  - outage down offline
+
+# Words with which a page brings up a fault in order to explain it.
+conditions: if unless because
+
+# Doing words that fit any subject, so a page that shares only these is about something else.
+actions: add create rename adjust amend change update edit modify switch remove delete stop enable disable setup configure install send
+
+# After one of these, a question tells of its circumstances: "the invoice for our auditor".
+circumstances: for since because while when if so after before until till
+
+# Words that point back at something said before.
+pointers: it its that this those these them they their one ones
+
+# Common verbs, adjectives and nouns. They count for less than other words, since pages often put them another way.
+ordinary: >-
+  kept held stored sent given taken shown seen done found told left brought
+  accept access achieve arrange assign attempt become begin believe call carry catch cause click complete consider
+  contain continue deal decide depend describe end ensure expect feel figure fill finish fix follow grab hear hit hold
+  join learn leave left manage matter mention mind miss move notice obtain open pull push reach read receive
+  recommend remain remember request require run save seem select send sit sound stay submit suggest tap turn understand
+  walk watch write wrote support sell hard easy simple difficult tricky straightforward best better worse bad big small
+  large little high low full entire total actual latest recent early main normal usual regular typical general basic
+  proper right correct exact clear ready necessary important useful annoying weird strange happy super quite pretty
+  totally completely properly correctly directly easily simply manually separately recently suddenly constantly
+  finally hopefully probably definitely obviously apparently honestly seriously often sometimes together across
+  along ahead inside outside external internal whatever whenever wherever least less most plus whole half
+  system app application tool software platform service product screen tab menu section place area spot side part
+  people person folks boss mate end point moment minute hour day week month year period situation example result
+  chance difference choice list copy version
+
+# Words that say little of what a question is about. They help to choose a sentence, and no page needs them.
+vague: >-
+  howto howsoon reason actor lately extra additional affect wait till arrive multiple several enough anyway
+  january february march april june july august september october november december
+  advance silly dumb stupid trouble wish going yes yeah sure great good fine nice cool perfect awesome lovely morning afternoon
+  quick question ask curious look check confirm clarify explain understand mean meant say said heard
+  think guess suppose hope love prefer bother advise advice info information detail thing stuff bit little lot kind sort
+  one two few more other another else same different difference between every everyone everybody somebody whole
+  only even ever always anymore anytime well then later soon first last next new current own exactly basically maybe
+  usually normally roughly specific certain particular via per up out off over under around back away ago since without
+  within before once long time times take make made go went come came put give bring let use using see view pop find show
+  happen apply allow offer provide include handle set start choose pick enter button page option feature step process
+  method policy rule window type amount id number somewhere anywhere yet instead rather either case
+  available itself yourself ourselves youre whats theres lets etc
