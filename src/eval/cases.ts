@@ -23,7 +23,7 @@ const step = z.object({
 
 const KINDS = {
   intent: z.object({ text, intent: z.enum(INTENTS) }),
-  sources: z.object({ text, sources: z.array(z.string()) }),
+  sources: z.object({ text, before: z.array(z.string()).optional(), sources: z.array(z.string()) }),
   sql: z.object({ text, sql: text }),
   conversation: z.object({ as: z.string().default("guest"), conversation: z.array(step).min(1) }),
 };

@@ -2,6 +2,7 @@ import type { TurnModel } from "../../graphs/common/turn-model.ts";
 import { intentsOf } from "../../graphs/support/routing-only.ts";
 import { type HelpSearch, searchFolder } from "../../mcp-servers/knowledge/search.ts";
 import { SetupError } from "../domain/errors.ts";
+import type { Found } from "../domain/help.ts";
 import type { IntentClassifier } from "../domain/intent.ts";
 import type { Embedder } from "../models/embedder.ts";
 import type { Case, ConversationCase, SourcesCase, SqlCase } from "./cases.ts";
@@ -30,12 +31,24 @@ export interface RunOptions {
   play(one: ConversationCase & { line: number }): Promise<Result>;
 }
 
+/** Asks the earlier messages first, to learn which page the bot would have quoted last. */
+async function searchInThread(pages: HelpSearch, text: string, before: string[]): Promise<Found> {
+  let page: string | undefined;
+  const ask = (question: string, earlier: string[]): Promise<Found> =>
+    pages.search(question, { includeInternal: true, limit: RANKING_LENGTH, earlier, page });
+  for (const [at, question] of before.entries()) {
+    const { passages, confident } = await ask(question, before.slice(0, at));
+    if (confident) page = passages[0]?.path;
+  }
+  return ask(text, before);
+}
+
 async function searchFor(
   pages: HelpSearch,
-  { text, sources: given, line }: SourcesCase & { line: number },
+  { text, before = [], sources: given, line }: SourcesCase & { line: number },
 ): Promise<SourcesResult> {
   const expected = given.map((path) => path.replaceAll("\\", "/").replace(/^\.\//, ""));
-  const { passages, confident } = await pages.search(text, { includeInternal: true, limit: RANKING_LENGTH });
+  const { passages, confident } = await searchInThread(pages, text, before);
   const sources = passages.map(({ path }) => path);
   const passed =
     expected.length === 0
