@@ -17,6 +17,7 @@ COPY --from=build /app/migrations migrations
 COPY --from=build /app/examples examples
 COPY --from=build /app/adapters/teams/icons adapters/teams/icons
 COPY --from=build /app/src/models/examples src/models/examples
+COPY --from=build /app/src/models/vocabulary.yaml src/models/
 RUN ln -s /app/scripts/deskhand.js /usr/local/bin/deskhand
 USER node
 ENV NODE_ENV=production HOST=0.0.0.0 PORT=3000 WORKER_PORT=3000 DATA_DIR=/home/node/.deskhand

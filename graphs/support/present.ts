@@ -1,10 +1,21 @@
-import type { Customer, Ticket } from "../../src/domain/records.ts";
+import { isStaff } from "../../src/domain/people.ts";
+import type { Customer, Ticket, WaitingOn } from "../../src/domain/records.ts";
 import { type Reply, type ReplyPart, say, type TablePart } from "../../src/domain/reply.ts";
 import { truncate } from "../../src/domain/text.ts";
 import type { Page, ToolArguments } from "../../src/domain/tools.ts";
 import type { LookUp } from "./findings.ts";
+import { presentToOwner } from "./records/customer-view.ts";
+import type { TurnContext } from "./state.ts";
+
+export { ticketLine } from "./records/customer-view.ts";
 
 const EVENTS_SHOWN = 5;
+const WAITING: Record<WaitingOn, string> = {
+  us: "waiting on us",
+  customer: "waiting on the customer",
+  third_party: "waiting on someone else",
+  snoozed: "that are snoozed",
+};
 
 function day(timestamp: string): string {
   return timestamp.slice(0, 10);
@@ -62,7 +73,7 @@ function ticketRecord(ticket: Ticket): ReplyPart {
     ["Customer", ticket.customer_name && `${ticket.customer_name} (${ticket.customer_id})`],
     ["Status", inWords(ticket.status)],
     ["Priority", ticket.priority],
-    ["Assignee", ticket.assignee],
+    ["Assignee", ticket.assignee_name],
     ["Opened", day(ticket.created_at)],
     ...events.map(({ at, kind, text }): [string, string] => [`${day(at)}, ${kind}`, truncate(text, 200)]),
   ]);
@@ -89,40 +100,58 @@ function customerTable(
   );
 }
 
-function ticketTable(title: string, tickets: Ticket[], count: Count): ReplyPart {
+function ticketTable(
+  title: string,
+  tickets: Ticket[],
+  count: Count,
+  { order }: ToolArguments = {},
+): ReplyPart {
   const withNames = tickets.some(({ customer_name }) => customer_name && !title.includes(customer_name));
-  const rows = tickets.map(({ id, customer_name, status, priority, created_at, issue }) => [
+  const byWait = order === "longest_waiting";
+  const rows = tickets.map(({ id, customer_name, status, priority, created_at, waiting_since, issue }) => [
     `#${id}`,
     ...(withNames ? [truncate(customer_name ?? "", 20)] : []),
     inWords(status),
     priority,
-    day(created_at),
+    day((byWait && waiting_since) || created_at),
     truncate(issue, 48),
   ]);
-  return table(
-    title,
-    ["Ticket", ...(withNames ? ["Customer"] : []), "Status", "Priority", "Opened", "Issue"],
-    rows,
-    count,
-  );
+  const columns = ["Status", "Priority", byWait ? "Since" : "Opened", "Issue"];
+  return table(title, ["Ticket", ...(withNames ? ["Customer"] : []), ...columns], rows, count);
+}
+
+function during(days: unknown): string {
+  const { from, to } = days as { from: string; to: string };
+  return from === to ? `on ${from}` : `${from} to ${to}`;
 }
 
 /** Names every filter that was applied, so that a reader can see if one was missed. */
-function ticketsTitle(args: ToolArguments, first: Ticket | undefined): string {
-  const { status, priority, customer_id, customer_status, customer_tier, assignee } = args;
-  return sentence(
+function ticketsTitle(args: ToolArguments, first: Ticket | undefined, askerId: string): string {
+  const { status, priority, customer_id, customer_status, customer_tier, waiting_on, order } = args;
+  const assignee = args.assignee === askerId ? "you" : (args.assignee ?? args.assignee_name);
+  const title = sentence(
     status && inWords(String(status)),
+    args.unassigned && "unassigned",
+    args.overdue && "overdue",
     priority && `${priority}-priority`,
     "tickets",
-    customer_id !== undefined && `of ${first?.customer_name ?? "customer"} (${customer_id})`,
+    customer_id !== undefined && `of ${first?.customer_name ?? `customer ${customer_id}`}`,
     (customer_status || customer_tier) &&
       `of ${[customer_status, customer_tier].filter(Boolean).join(" ")} customers`,
+    args.about && `about “${args.about}”`,
     assignee && `assigned to ${assignee}`,
+    waiting_on && WAITING[waiting_on as WaitingOn],
+    args.opened && `opened ${during(args.opened)}`,
+    args.resolved && `closed ${during(args.resolved)}`,
   );
+  return order ? `${title}, ${inWords(String(order))} first` : title;
 }
 
-/** A look-up's result as a record or a table, or its error as a plain sentence. */
-export function present({ tool, args, result }: LookUp): Reply {
+/** A look-up's result as its asker should read it: for staff, a record or a table. An error is a plain sentence. */
+export function present(lookUp: LookUp, turn: TurnContext): Reply {
+  const { person } = turn.input.caller;
+  if (!isStaff(person)) return presentToOwner(lookUp, turn);
+  const { tool, args, result } = lookUp;
   if (!result.success) return [say(result.error)];
   const tickets = result as unknown as Page<Ticket>;
   const customers = result as unknown as Page<Customer>;
@@ -132,16 +161,16 @@ export function present({ tool, args, result }: LookUp): Reply {
     case "get_ticket":
       return [ticketRecord(result.data as Ticket)];
     case "get_customer_history": {
-      const { name, id } = result.customer as Customer;
+      const { name } = result.customer as Customer;
       return [
-        ticketTable(`Tickets of ${name} (${id})`, result.tickets as Ticket[], {
+        ticketTable(`Tickets of ${name}`, result.tickets as Ticket[], {
           ...tickets,
           total: result.ticket_count as number,
         }),
       ];
     }
     case "list_tickets":
-      return [ticketTable(ticketsTitle(args, tickets.data[0]), tickets.data, tickets)];
+      return [ticketTable(ticketsTitle(args, tickets.data[0], person.id), tickets.data, tickets, args)];
     case "get_open_tickets":
       return [ticketTable("Unresolved tickets", tickets.data, tickets)];
     case "list_customers":

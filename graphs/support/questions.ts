@@ -16,13 +16,17 @@ function buttons({ id }: Confirmation, yes: string, no: string): ReplyPart {
 /** Puts changes and offers to the asker. */
 export function askAbout(
   waiting: Confirmation[],
-  { line, character }: TurnContext,
+  { line, character, input }: TurnContext,
   offerLabel = TALK_TO_A_PERSON,
 ): Reply {
   const hint = waiting.length === 1 ? [line("how_to_confirm")] : [];
   return waiting.flatMap((one) =>
     one.kind === "offer"
       ? [line("offer_person"), buttons(one, offerLabel, "No thanks")]
-      : [...questionAbout(one, character.wording), ...hint, buttons(one, "Confirm", "Cancel")],
+      : [
+          ...questionAbout(one, character.wording, input.caller.person),
+          ...hint,
+          buttons(one, "Confirm", "Cancel"),
+        ],
   );
 }

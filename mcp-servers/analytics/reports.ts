@@ -76,6 +76,15 @@ const REPORTS: Record<ReportRequest["report"], Report> = {
     where: "clock_started_at is not null",
     measures: { ...MISSED, tickets: COUNT },
   },
+  // A row for each deadline, so that it counts in the period in which it passed.
+  customers_with_missed_deadlines: {
+    ...TICKETS,
+    view: "tickets, lateral (values (respond_by, missed_response), (resolve_by, missed_resolution)) deadline (due, is_missed)",
+    time: "due",
+    where: "is_missed",
+    subject: "coalesce(customer_name || ' (' || customer_id || ')', 'no account') as customer",
+    measures: { missed_deadlines: COUNT, tickets: "count(distinct id)" },
+  },
   ticket_ratings: {
     ...TICKETS,
     where: "rating is not null",

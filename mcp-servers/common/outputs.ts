@@ -26,6 +26,8 @@ export const ticket = z.looseObject({
   status: z.enum(TICKET_STATUSES),
   priority: z.enum(PRIORITIES),
   assignee: text.optional(),
+  assignee_name: text.optional(),
+  waiting_since: text.optional(),
   conversation_id: text.optional(),
   waiting_on: z.enum(WAITING_ON).optional(),
   snoozed_until: text.optional(),

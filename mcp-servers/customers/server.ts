@@ -3,6 +3,7 @@ import { z } from "zod";
 import type { CustomerCommand } from "../../src/customers/changes.ts";
 import { listCustomers, requireCustomer } from "../../src/customers/store.ts";
 import { Refused } from "../../src/domain/errors.ts";
+import { isPhoneNumber } from "../../src/domain/phones.ts";
 import { CUSTOMER_STATUSES } from "../../src/domain/records.ts";
 import type { Database } from "../../src/infra/postgres/database.ts";
 import { customerId, paging, text } from "../common/inputs.ts";
@@ -13,11 +14,6 @@ const status = z.enum(CUSTOMER_STATUSES);
 
 function isEmailAddress(value: string): boolean {
   return /^[^\s@<>(),;:"]+@(?:[\p{L}\p{N}-]+\.)+\p{L}{2,}$/u.test(value) && !value.includes("..");
-}
-
-function isPhoneNumber(value: string): boolean {
-  const digits = value.replace(/\D/g, "").length;
-  return /^\+?[\d\s().-]+$/.test(value) && digits >= 7 && digits <= 15;
 }
 
 const editableFields = {

@@ -1,11 +1,21 @@
+import { IANAZone } from "luxon";
 import { z } from "zod";
 import { listCustomersWithOpenTickets, requireCustomer } from "../../src/customers/store.ts";
-import { CUSTOMER_STATUSES, PRIORITIES, TICKET_STATUSES } from "../../src/domain/records.ts";
+import { CUSTOMER_STATUSES, PRIORITIES, TICKET_STATUSES, WAITING_ON } from "../../src/domain/records.ts";
 import { ticketHistory } from "../../src/tickets/history.ts";
 import { listTickets, ticketNumbered } from "../../src/tickets/records.ts";
 import { customerId, paging, text, ticketId } from "../common/inputs.ts";
 import * as outputs from "../common/outputs.ts";
 import { defineTool, type ToolDefinition } from "../common/server.ts";
+
+const days = z
+  .object({
+    from: z.iso.date(),
+    to: z.iso.date(),
+    zone: z.string().refine(IANAZone.isValidZone).default("UTC"),
+  })
+  .refine(({ from, to }) => from <= to, "must not end before it begins")
+  .describe("The first and the last day");
 
 export const readTools: ToolDefinition[] = [
   defineTool({
@@ -35,7 +45,14 @@ export const readTools: ToolDefinition[] = [
       customer_tier: text(50).optional(),
       customer_status: z.enum(CUSTOMER_STATUSES).optional(),
       assignee: text(200).optional(),
-      order: z.enum(["newest", "oldest"]).optional(),
+      assignee_name: text(200).optional().describe("A first, last or whole name"),
+      unassigned: z.boolean().optional(),
+      overdue: z.boolean().optional(),
+      waiting_on: z.enum(WAITING_ON).optional(),
+      opened: days.optional(),
+      resolved: days.optional(),
+      about: text(200).optional().describe("Words of the issue"),
+      order: z.enum(["newest", "oldest", "longest_waiting", "soonest_due"]).optional(),
       ...paging,
     }),
     output: outputs.pageOf(outputs.ticket),

@@ -24,6 +24,7 @@ export const REPORTS = [
   "ticket_response_time",
   "ticket_missed_deadlines",
   "ticket_ratings",
+  "customers_with_missed_deadlines",
   // These four count escalations alone.
   "escalations",
   "response_time",

@@ -45,6 +45,9 @@ export interface Ticket {
   status: TicketStatus;
   priority: Priority;
   assignee?: string | null;
+  assignee_name?: string | null;
+  /** Since when it has waited on us. */
+  waiting_since?: string | null;
   conversation_id?: string | null;
   waiting_on?: WaitingOn;
   snoozed_until?: string | null;

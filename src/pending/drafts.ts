@@ -143,7 +143,7 @@ export class Drafts {
   /** An edit keeps the answer's buttons, so it must also keep saying what Confirm would change. */
   private async editedAnswer(sql: Sql, draft: Draft, text: string): Promise<Reply> {
     const changes = await changesAskedIn(sql, draft.post_ids[0] ?? "");
-    const questions = changes.map((change) => questionAbout(change, this.options.wording));
+    const questions = changes.map((change) => questionAbout(change, this.options.wording, draft.asker));
     return [say(text), ...questions.filter((question) => !text.includes(replyAsText(question))).flat()];
   }
 }

@@ -1,14 +1,35 @@
 import { Refused } from "../domain/errors.ts";
+import { RECORD_LINES } from "../domain/lines/records.ts";
 import { isStaff, type Person } from "../domain/people.ts";
-import type { Customer, Priority, Ticket, TicketStatus } from "../domain/records.ts";
+import type { Customer, Priority, Ticket, TicketStatus, WaitingOn } from "../domain/records.ts";
 import type { Page } from "../domain/tools.ts";
 import { maybeOne, one, type Sql } from "../infra/postgres/database.ts";
 import { Conditions, listPage, type Paging } from "../infra/postgres/listing.ts";
 import { conversationNamed } from "../messaging/history.ts";
 import type { OpenProblem } from "./matching.ts";
+import { subjectPatterns } from "./subjects.ts";
 import type { TicketState } from "./ticket.ts";
 
 const FROM = "tickets t left join customer_summaries c on c.id = t.customer_id";
+const ASSIGNEE_NAME = "coalesce(t.assignee_name, t.assignee)";
+/** A ticket with no clock, such as an imported one, has waited since it was opened. */
+const WAITING_SINCE = `case when t.status <> 'resolved' and t.waiting_on = 'us'
+  then coalesce(t.response_owed_since, t.responded_at, t.created_at) end`;
+const IS_OVERDUE =
+  "t.status <> 'resolved' and (t.respond_by < now() or t.resolve_by < now() and t.resting_since is null)";
+const ORDERS = {
+  newest: "t.created_at desc, t.id desc",
+  oldest: "t.created_at, t.id",
+  soonest_due: "least(t.respond_by, case when t.resting_since is null then t.resolve_by end), t.id",
+  longest_waiting: `${WAITING_SINCE}, t.id`,
+};
+
+/** The first and the last day, in that zone. */
+interface Days {
+  from: string;
+  to: string;
+  zone: string;
+}
 
 export interface TicketFilter extends Paging {
   customer_id?: number | undefined;
@@ -19,15 +40,24 @@ export interface TicketFilter extends Paging {
   assignee?: string | undefined;
   /** Words of the issue or of the customer's name, or a ticket's number. */
   query?: string | undefined;
-  order?: "newest" | "oldest" | undefined;
+  /** A whole word of the assignee's name or address. */
+  assignee_name?: string | undefined;
+  unassigned?: boolean | undefined;
+  overdue?: boolean | undefined;
+  waiting_on?: WaitingOn | undefined;
+  opened?: Days | undefined;
+  resolved?: Days | undefined;
+  about?: string | undefined;
+  order?: keyof typeof ORDERS | undefined;
 }
 
 /** What staff type about a customer can hold anything, so the customer sees only that there is a ticket. */
 function columnsFor(person: Person): string {
   const issue = isStaff(person)
     ? "t.issue"
-    : "case when t.issue_is_internal then 'Opened for you by our team' else t.issue end";
+    : `case when t.issue_is_internal then '${RECORD_LINES.ticket_by_staff}' else t.issue end`;
   return `t.id, t.customer_id, c.name as customer_name, ${issue} as issue, t.status, t.priority, t.assignee,
+    ${ASSIGNEE_NAME} as assignee_name, ${WAITING_SINCE} as waiting_since,
     t.conversation_id, t.waiting_on, t.snoozed_until, t.respond_by, t.resolve_by, t.created_at, t.updated_at, t.resolved_at`;
 }
 
@@ -72,11 +102,28 @@ export async function requireTicket(sql: Sql, id: number, person: Person): Promi
   return ticket;
 }
 
+function rangeOf({ from, to, zone }: Days): string {
+  return `["${from} 00:00 ${zone}","${to} 24:00 ${zone}")`;
+}
+
 export function listTickets(sql: Sql, filter: TicketFilter, person: Person): Promise<Page<Ticket>> {
+  const { assignee_name: name, opened, resolved, about, order = "newest" } = filter;
+  if (order !== "newest" && order !== "oldest" && !isStaff(person))
+    throw new Refused("Only staff can use that order.");
   const where = visibleTo(person)
     .add("t.customer_id = ?", filter.customer_id)
     .add("t.priority = ?", filter.priority)
     .add("t.assignee = ?", filter.assignee)
+    .add(
+      "concat(t.assignee_name, ' ', t.assignee) ~* ?",
+      name && `(?<![a-z0-9])${name.replace(/[^\p{L}\p{N}]/gu, ".")}(?![a-z0-9])`,
+    )
+    .add("(t.assignee is null) = ?", filter.unassigned)
+    .add(`coalesce(${IS_OVERDUE}, false) = ?`, filter.overdue)
+    .add("t.status <> 'resolved' and t.waiting_on = ?", filter.waiting_on)
+    .add("t.created_at <@ ?::tstzrange", opened && rangeOf(opened))
+    .add("t.resolved_at <@ ?::tstzrange", resolved && rangeOf(resolved))
+    .add("t.issue ~* all(?)", about && subjectPatterns(about))
     .add(
       "position(lower(?) in lower(concat(t.issue, ' ', c.name))) > 0 or ltrim(?, '#') in (t.id::text, t.external_id)",
       filter.query,
@@ -85,8 +132,7 @@ export function listTickets(sql: Sql, filter: TicketFilter, person: Person): Pro
     .add("c.status = ?", filter.customer_status);
   if (filter.status === "unresolved") where.always("t.status <> 'resolved'");
   else where.add("t.status = ?", filter.status);
-  const direction = filter.order === "oldest" ? "asc" : "desc";
-  const orderBy = `t.created_at ${direction}, t.id ${direction}`;
+  const orderBy = ORDERS[order];
   return listPage<Ticket>(
     sql,
     { columns: columnsFor(person), from: FROM, where, orderBy, isNarrow: !isStaff(person) },

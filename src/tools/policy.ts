@@ -64,6 +64,7 @@ const OPEN_FIELDS = Object.values({
     "customer_name",
     "issue",
     "priority",
+    "respond_by",
     "resolved_at",
     "history",
     "kind",

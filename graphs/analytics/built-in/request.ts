@@ -1,6 +1,7 @@
 import { DateTime } from "luxon";
 import type { ReportRequest } from "../../../src/domain/analytics.ts";
 import { head } from "../../../src/domain/text.ts";
+import { isFiller, isIn, mendSlips, takeFilters } from "../../../src/models/vocabulary.ts";
 import { takePeriod, toPeriod } from "./period.ts";
 
 type Report = ReportRequest["report"];
@@ -10,14 +11,17 @@ type Group = NonNullable<ReportRequest["by"]>[number];
 const READ_LENGTH = 1000;
 
 const ESCALATION_WORDS = /\b(?:escalat\w+|hand-?offs?)\b/g;
+const DEADLINE_WORDS = /\b(?:deadlines?|slas?|breach\w*|overdue|miss(?:ed)?)\b/g;
+const WHICH_CUSTOMERS = /\b(?:whose|who|(?<!\b(?:by|per|each) )(?:customers|accounts|clients|companies))\b/;
 
 /** The first that matches is the one meant, so the more particular come first. */
 const REPORTS: [Report, title: string, words: RegExp][] = [
   [
-    "ticket_missed_deadlines",
-    "Deadlines missed, of tickets opened",
-    /\b(?:deadlines?|slas?|breach\w*|overdue|miss(?:ed)?)\b/g,
+    "customers_with_missed_deadlines",
+    "Customers with missed deadlines",
+    new RegExp(`(?<=${WHICH_CUSTOMERS.source}.*)${DEADLINE_WORDS.source}`, "g"),
   ],
+  ["ticket_missed_deadlines", "Deadlines missed, of tickets opened", DEADLINE_WORDS],
   [
     "ticket_response_time",
     "Time to a first response",
@@ -67,14 +71,6 @@ const STEP =
   /\b(?:(?:per|by|each|a|every|which|busiest) (day|week|month|quarter|year)|(dai|week|month|quarter|year)ly)\b/;
 const OVER_TIME = /\b(?:trend\w*|over time|going up|why|chart|graph|plot)\b/;
 const IS_OPEN = /\b(?:unresolved|outstanding|(?<!\b(?:did|do|they)\b.{0,30})open)\b/g;
-const FILLER = new Set(
-  `a about account accounts all an and are as at average be been break breakdown broken by came can cases chart client clients come count counts created
-  customer customers did do does down during each filed files for from get give going got graph had has have how i in instead is it just keep list many me median
-  metrics much new now number numbers of on one ones only opened or our over per please plot raised received report same see show signed so split stats support
-  take takes tell that the them there ticket tickets time times to top total totals trend trends up us volume was we were what what's which who with you`.split(
-    /\s+/,
-  ),
-);
 
 /** Takes what it understands out of a text, so that what is left is what it does not. */
 class Reader {
@@ -107,8 +103,12 @@ function readGroups(reader: Reader): Group[] {
 }
 
 function readFilters(reader: Reader): NonNullable<ReportRequest["only"]> {
-  const priority = reader.take(/\b(high|medium|low)(?:[ -]priority)?\b/)?.[1];
-  const tier = reader.take(/\b(premium|standard|enterprise|basic|free)\b(?: (?:tier|plan))?/)?.[1];
+  const { values, rest } = takeFilters(reader.rest, ["priority", "tier"]);
+  reader.rest = rest;
+  // A report takes one value of each. Any other is left to be named as unread.
+  const [priority, ...morePriorities] = values.priority ?? [];
+  const [tier, ...moreTiers] = values.tier ?? [];
+  reader.rest += ` ${[...morePriorities, ...moreTiers].join(" ")}`;
   const status = reader.take(/\b(in[ -]progress)\b/) ? "in_progress" : undefined;
   return { ...(priority && { priority }), ...(tier && { tier }), ...(status && { status }) };
 }
@@ -117,6 +117,10 @@ function readFilters(reader: Reader): NonNullable<ReportRequest["only"]> {
 function narrowToEscalations(report: Report, reader: Reader, by: Group[]): Report {
   const narrowed = OF_ESCALATIONS.find(([general]) => general === report)?.[1];
   return narrowed && (reader.take(ESCALATION_WORDS) || by.includes("reason")) ? narrowed : report;
+}
+
+function isUnread(word: string): boolean {
+  return isIn(word, "negation", "condition") || !(isFiller(word) || isIn(word, "report"));
 }
 
 function withDefaults(request: ReportRequest, today: DateTime, isAllTime: boolean): ReportRequest {
@@ -130,7 +134,10 @@ function withDefaults(request: ReportRequest, today: DateTime, isAllTime: boolea
     period: isAllTime
       ? undefined
       : (request.period ?? (isAboutNow ? undefined : toPeriod([from, today], today))),
-    by: by.filter((group) => group !== "customer" || report !== "top_customers"),
+    by: by.filter(
+      (group) =>
+        group !== "customer" || !["top_customers", "customers_with_missed_deadlines"].includes(report),
+    ),
     ...(report === "top_customers" && { top: request.top ?? 10 }),
   };
 }
@@ -141,7 +148,8 @@ export function readRequest(
   previous: ReportRequest | null,
   today: DateTime,
 ): { request: ReportRequest; ignored: string[] } | null {
-  const { period, rest } = takePeriod(head(question, READ_LENGTH).toLowerCase().replaceAll("’", "'"), today);
+  const text = mendSlips(head(question, READ_LENGTH).toLowerCase().replaceAll("’", "'"));
+  const { period, rest } = takePeriod(text, today);
   const reader = new Reader(rest);
   const isAllTime = reader.take(/\b(?:all[ -]time|ever|overall)\b/) !== null;
   const [, stepNamed, stepAdverb] = reader.take(STEP) ?? [];
@@ -181,7 +189,7 @@ export function readRequest(
     only: { ...previous?.only, ...only, ...(status && { status }) },
     top: top ?? previous?.top,
   };
-  const ignored = (reader.rest.match(/[\p{L}\p{N}']+/gu) ?? []).filter((word) => !FILLER.has(word));
+  const ignored = (reader.rest.match(/[\p{L}\p{N}']+/gu) ?? []).filter(isUnread);
   return {
     request: withDefaults(
       request,
@@ -194,7 +202,9 @@ export function readRequest(
 
 /** Names the period and every filter, so that a reader can see if one was missed. */
 export function titleOf({ report, period, per, by = [], only = {} }: ReportRequest): string {
-  const filters = Object.entries(only).map(([group, value]) => `${group} ${value?.replace("_", " ")}`);
+  const filters = Object.entries(only).flatMap(([group, value]) =>
+    value ? `${group} ${value.replace("_", " ")}` : [],
+  );
   const name =
     report === "backlog" && period
       ? "Still unresolved, of tickets opened"

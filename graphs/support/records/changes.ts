@@ -2,16 +2,15 @@ import type { ConfirmationAnswer } from "../../../src/domain/confirmations.ts";
 import { isStaff } from "../../../src/domain/people.ts";
 import type { Customer } from "../../../src/domain/records.ts";
 import { type ReplyPart, say } from "../../../src/domain/reply.ts";
-import { fieldName } from "../../../src/domain/wording.ts";
 import type { Findings } from "../findings.ts";
 import { customerRecord } from "../present.ts";
 import { type Confirmed, PASS_IT_ON, type TurnContext } from "../state.ts";
 import { CONTACT_FIELDS } from "../understand/details.ts";
-import type { Ask } from "./look-ups.ts";
-import { notLinked } from "./subject.ts";
+import { type Ask, notLinked } from "./subject.ts";
 
-function newValues({ request: { topic }, details }: Ask): Record<string, string> {
-  const { newEmail: email, phone, newName: name, newValue, customerStatus: status } = details;
+function newValues({ request: { topic }, details, search }: Ask): Record<string, string> {
+  const { newEmail: email, phone, newName: name, newValue } = details;
+  const status = search.filters.customer_status?.[0];
   if (topic === "status") return status ? { status } : {};
   if (email || phone || name)
     return { ...(email && { email }), ...(phone && { phone }), ...(name && { name }) };
@@ -23,7 +22,7 @@ function newValues({ request: { topic }, details }: Ask): Record<string, string>
 
 /** Proposes a change to a customer's details. Nothing changes until the asker confirms. */
 export async function changeContact(ask: Ask, turn: TurnContext): Promise<Partial<Findings>> {
-  const { line, tools, input } = turn;
+  const { line, tools, input, character } = turn;
   const forStaff = isStaff(input.caller.person);
   const [customerId, ...others] = ask.customerIds;
   if (customerId === undefined || others.length > 0)
@@ -33,7 +32,10 @@ export async function changeContact(ask: Ask, turn: TurnContext): Promise<Partia
   if (Object.keys(values).length === 0 || ("status" in values && !forStaff)) {
     const field = CONTACT_FIELDS.find((one) => one === ask.request.topic);
     if (!field) return { lines: [line("other_details")], offerLabel: PASS_IT_ON };
-    return { lines: [line("ask_for_value", { field: fieldName(field) })], awaiting: { field, customerId } };
+    return {
+      lines: [line("ask_for_value", { field: character.wording(`field_${field}`) })],
+      awaiting: { field, customerId },
+    };
   }
 
   const result = await tools.call("update_customer", { customer_id: customerId, ...values });
@@ -47,7 +49,9 @@ export async function changeContact(ask: Ask, turn: TurnContext): Promise<Partia
     };
   if (!field) return { lines: [say(result.error)] };
   return {
-    lines: [line("invalid_value", { field: fieldName(field), value: values[field] ?? "" })],
+    lines: [
+      line("invalid_value", { field: character.wording(`field_${field}`), value: values[field] ?? "" }),
+    ],
     awaiting: { field, customerId },
   };
 }
@@ -62,7 +66,10 @@ function saying(line: ReplyPart): Settlement {
 }
 
 /** Carries out, or drops, what the asker was asked to confirm. */
-export async function settle(answer: ConfirmationAnswer, { tools, line }: TurnContext): Promise<Settlement> {
+export async function settle(
+  answer: ConfirmationAnswer,
+  { tools, line, input }: TurnContext,
+): Promise<Settlement> {
   const decision = await tools.decide(answer);
   if (!("confirmation" in decision)) return saying(line(`button_${decision.outcome}`));
   const { kind, tool, args } = decision.confirmation;
@@ -80,7 +87,9 @@ export async function settle(answer: ConfirmationAnswer, { tools, line }: TurnCo
   // The receipt says so when nobody knows what became of a write.
   if (!result.success)
     return "outcome" in result ? {} : saying(line("change_failed", { reason: result.error }));
-  if (tool === "update_customer") return { findings: { records: [customerRecord(result.data as Customer)] } };
+  // To a customer, the receipt says all that is new.
+  if (tool === "update_customer" && isStaff(input.caller.person))
+    return { findings: { records: [customerRecord(result.data as Customer)] } };
   const request = tool === "escalate_ticket" ? args.reason : args.issue;
   return typeof request === "string" ? { confirmed: { kind: "words", request } } : {};
 }

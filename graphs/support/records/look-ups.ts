@@ -1,98 +1,72 @@
-import type { ScoredIntent } from "../../../src/domain/intent.ts";
 import { isStaff } from "../../../src/domain/people.ts";
 import type { Customer, Ticket } from "../../../src/domain/records.ts";
 import type { ToolArguments } from "../../../src/domain/tools.ts";
 import type { Findings, LookUp } from "../findings.ts";
 import { present } from "../present.ts";
 import { PASS_IT_ON, type TurnContext } from "../state.ts";
-import type { Details } from "../understand/details.ts";
-import { lookUp, notLinked } from "./subject.ts";
-
-/** One request, with the customers that it has been found to be about. */
-export interface Ask {
-  request: ScoredIntent;
-  details: Details;
-  customerIds: number[];
-}
-
-const whichCustomer: Partial<Findings> = { obstacle: "which_customer" };
+import { OWN_TICKETS_SHOWN, ownField, ownTickets, ticketsIn } from "./customer-view.ts";
+import { type Ask, lookUp, notLinked } from "./subject.ts";
 
 /** A single record becomes what "their" and "it" mean; a list leaves them meaning nothing. */
 function focusAfter(lookUps: LookUp[]): Pick<Findings, "focus"> {
+  const customerOf = ({ tool, args, result }: LookUp): unknown =>
+    result.success && (tool === "get_ticket" ? (result.data as Ticket).customer_id : args.customer_id);
+  const [customerId, ...others] = new Set(lookUps.map(customerOf));
   const [first] = lookUps;
-  if (!first?.result.success || lookUps.length > 1) return { focus: { customerId: null, ticketId: null } };
-  const ticket = first.tool === "get_ticket" ? (first.result.data as Ticket) : null;
-  const customerId = ticket?.customer_id ?? (first.args.customer_id as number | undefined) ?? null;
-  return { focus: { customerId, ticketId: ticket?.id ?? null } };
-}
-
-async function show(
-  { tools }: TurnContext,
-  tool: string,
-  calls: ToolArguments[],
-): Promise<Partial<Findings>> {
-  const lookUps = await Promise.all(calls.map((args) => lookUp(tools, tool, args)));
-  return { lookUps, records: lookUps.flatMap(present), ...focusAfter(lookUps) };
-}
-
-export async function showAccounts(
-  { request, details, customerIds }: Ask,
-  turn: TurnContext,
-): Promise<Partial<Findings>> {
-  if (customerIds.length > 0)
-    return show(
-      turn,
-      "get_customer",
-      customerIds.map((customer_id) => ({ customer_id })),
-    );
-  if (!isStaff(turn.input.caller.person)) return notLinked(turn);
-  if (request.topic !== "list" && !details.mentionsCustomers) return whichCustomer;
-
-  const filter = { status: details.customerStatus, tier: details.tier };
-  if (!details.mentionsTickets) return show(turn, "list_customers", [filter]);
-  const onlyAsksWhoHasOpenOnes =
-    details.priorities.length === 0 && (details.ticketStatus ?? "unresolved") === "unresolved";
-  return onlyAsksWhoHasOpenOnes
-    ? show(turn, "get_customers_with_open_tickets", [filter])
-    : showTickets({ request, details, customerIds }, turn);
-}
-
-export async function showTickets(
-  { request, details, customerIds }: Ask,
-  turn: TurnContext,
-): Promise<Partial<Findings>> {
-  const { person } = turn.input.caller;
-  const numbersAreTickets =
-    request.topic === "one" || (request.topic === "news" && details.otherWords.length === 0);
-  const ticketIds =
-    details.ticketIds.length === 0 && numbersAreTickets ? details.bareNumbers : details.ticketIds;
-  if (ticketIds.length > 0) {
-    return show(
-      turn,
-      "get_ticket",
-      ticketIds.map((ticket_id) => ({ ticket_id })),
-    );
-  }
-
-  const priorities = details.priorities.length > 0 ? details.priorities : [undefined];
-  const filters = (more: ToolArguments = {}): ToolArguments[] =>
-    priorities.map((priority) => ({ status: details.ticketStatus, priority, ...more }));
-  if (customerIds.length > 0) {
-    const isFiltered = details.ticketStatus ?? details.priorities[0];
-    return show(
-      turn,
-      isFiltered ? "list_tickets" : "get_customer_history",
-      customerIds.flatMap((customer_id) => filters({ customer_id })),
-    );
-  }
-  if (!isStaff(person)) return show(turn, "list_tickets", filters());
-  if (details.refersBack && !details.mentionsCustomers) return whichCustomer;
-  const staffFilter = {
-    customer_tier: details.tier,
-    customer_status: details.mentionsCustomers ? details.customerStatus : undefined,
-    assignee: details.refersToSelf ? person.id : undefined,
+  const isOneTicket = lookUps.length === 1 && first?.tool === "get_ticket" && first.result.success;
+  return {
+    focus: {
+      customerId: typeof customerId === "number" && others.length === 0 ? customerId : null,
+      ticketId: isOneTicket && first.result.success ? (first.result.data as Ticket).id : null,
+    },
   };
-  return show(turn, "list_tickets", filters(staffFilter));
+}
+
+export function shown(lookUps: LookUp[], turn: TurnContext): Partial<Findings> {
+  return { lookUps, records: lookUps.flatMap((one) => present(one, turn)), ...focusAfter(lookUps) };
+}
+
+export function lookUpEach(turn: TurnContext, tool: string, calls: ToolArguments[]): Promise<LookUp[]> {
+  return Promise.all(calls.map((args) => lookUp(turn.tools, tool, args)));
+}
+
+/** The tickets that a request names by number. */
+export function namedTickets({ request: { topic }, details }: Ask, turn: TurnContext): Promise<LookUp[]> {
+  const numbersAreTickets = topic === "one" || (topic === "news" && details.otherWords.length === 0);
+  const ids = details.ticketIds.length === 0 && numbersAreTickets ? details.bareNumbers : details.ticketIds;
+  const calls = ids.map((ticket_id) => ({ ticket_id }));
+  return lookUpEach(turn, "get_ticket", calls);
+}
+
+export async function showOwnAccount(
+  { search, customerIds: [customer_id] }: Ask,
+  turn: TurnContext,
+): Promise<Partial<Findings>> {
+  if (customer_id === undefined) return notLinked(turn);
+  const found = await lookUp(turn.tools, "get_customer", { customer_id });
+  const { result } = found;
+  const asked = search.filters.field ?? ["all"];
+  if (!result.success || asked.includes("all")) return shown([found], turn);
+  const records = asked.flatMap((field) =>
+    field === "all" ? [] : ownField(result.data as Customer, field, turn),
+  );
+  return { ...shown([found], turn), records };
+}
+
+export async function showOwnTickets(ask: Ask, turn: TurnContext): Promise<Partial<Findings>> {
+  const named = await namedTickets(ask, turn);
+  if (named.length > 0) return shown(named, turn);
+  const calls = ["unresolved", "resolved"].map((status) => ({
+    customer_id: ask.customerIds[0],
+    status,
+    limit: OWN_TICKETS_SHOWN,
+  }));
+  const lookUps = await lookUpEach(turn, "list_tickets", calls);
+  const [open, resolved] = lookUps.map(ticketsIn);
+  if (!open || !resolved) return shown(lookUps.filter(({ result }) => !result.success).slice(0, 1), turn);
+  const wantsResolved = ask.search.filters.ticket_status?.includes("resolved") ?? false;
+  const records = ownTickets({ open, resolved, wantsResolved }, turn);
+  return { lookUps, records, ...focusAfter(lookUps) };
 }
 
 /** The bot changes no plan. It says which one the account has, and offers to pass the request on. */
@@ -102,13 +76,13 @@ export async function showPlan(
 ): Promise<Partial<Findings>> {
   const forStaff = isStaff(turn.input.caller.person);
   if (customerId === undefined)
-    return forStaff ? whichCustomer : { ...notLinked(turn), offerLabel: PASS_IT_ON };
+    return forStaff ? { obstacle: "which_customer" } : { ...notLinked(turn), offerLabel: PASS_IT_ON };
   const found = await lookUp(turn.tools, "get_customer", { customer_id: customerId });
-  if (!found.result.success) return { records: present(found) };
+  if (!found.result.success) return { records: present(found, turn) };
   const { name, tier } = found.result.data as Customer;
   return {
     lookUps: [found],
-    lines: [turn.line("plan", { whose: forStaff ? `${name}'s` : "Your", tier })],
+    lines: [turn.line("plan", { whose: forStaff ? `${name}'s` : turn.character.wording("plan_your"), tier })],
     offerLabel: PASS_IT_ON,
     ticketOwner: customerId,
     ...focusAfter([found]),

@@ -1,3 +1,4 @@
+import type { ScoredIntent } from "../../../src/domain/intent.ts";
 import { isStaff } from "../../../src/domain/people.ts";
 import type { Customer } from "../../../src/domain/records.ts";
 import type { Page, ToolArguments } from "../../../src/domain/tools.ts";
@@ -5,13 +6,41 @@ import type { ToolSession } from "../../../src/tools/session.ts";
 import type { Findings, LookUp } from "../findings.ts";
 import type { AboutPerson } from "../memory.ts";
 import { present } from "../present.ts";
-import { type Route, requestFor, TALK_TO_A_PERSON, type TurnContext } from "../state.ts";
+import { TALK_TO_A_PERSON, type TurnContext } from "../state.ts";
+import type { Details } from "../understand/details.ts";
+import type { Search } from "./search.ts";
 
-const MOST_NAME_WORDS = 3;
+const MOST_NAMES_TRIED = 4;
+const MOST_COLLEAGUES = 3;
 const FULL_NAME = /\p{Lu}[\p{Ll}-]+(?: \p{Lu}[\p{L}'-]*\p{Ll})+/gu;
+/** "Only the open ones" is about the customer just discussed. */
+const CONTINUES = /^(?:and|any|only|just|(?:what|how) about)\b|\bones\b/i;
 
-/** The customers that a request is about; none when it names none. Or what to say, when that cannot be settled. */
-export type Subject = { customerIds: number[] } | { instead: Partial<Findings> };
+export type RecordRequest = Pick<ScoredIntent, "intent" | "topic">;
+
+interface Message {
+  requests: RecordRequest[];
+  details: Details;
+  search: Search;
+}
+
+interface Subject {
+  /** None when the message names none. */
+  customerIds: number[];
+  isByName?: boolean;
+  /** The phrases of the search that name no customer. */
+  unread: string[];
+  /** One of them that is written as a name. */
+  unknownName?: string | undefined;
+}
+
+/** One request, with the customers that it has been found to be about. */
+export interface Ask extends Subject, Omit<Message, "requests"> {
+  request: RecordRequest;
+}
+
+/** What to say when it cannot be settled who is meant. */
+type Unsettled = { instead: Partial<Findings> };
 
 export function idAsList(id: number | null | undefined): number[] {
   return typeof id === "number" ? [id] : [];
@@ -31,90 +60,114 @@ export function notLinked({ input: { caller }, character, line }: TurnContext): 
   return { lines: [howToLink], offerLabel: TALK_TO_A_PERSON, obstacle: "not_linked" };
 }
 
-async function search(query: string, { tools }: TurnContext): Promise<LookUp & { matches: Customer[] }> {
+export function noMatch(query: string, { line }: TurnContext): Partial<Findings> {
+  return { lines: [line("no_match", { query })] };
+}
+
+async function findCustomers(
+  query: string,
+  { tools }: TurnContext,
+): Promise<LookUp & { matches: Customer[] }> {
   const found = await lookUp(tools, "search_customers", { query, limit: 10 });
   return { ...found, matches: found.result.success ? (found.result as unknown as Page<Customer>).data : [] };
 }
 
-async function findByName(route: Route, turn: TurnContext): Promise<Subject | null> {
-  const { details } = route;
-  const { text } = turn.input.content;
-  const changing = requestFor(route, "update_contact") !== undefined;
-  const email = details.emails.find((one) => !changing || one !== details.newEmail);
-  const words = details.otherWords.filter(
-    (word) => !(changing && `${details.newName} ${details.newValue}`.includes(word)),
-  );
+async function findByName(
+  { requests, details, search }: Message,
+  turn: TurnContext,
+): Promise<Subject | Unsettled> {
+  const onlyReads = requests.every(({ intent }) => intent !== "update_contact" && intent !== "change_plan");
+  const isNewValue = (text: string): boolean =>
+    !onlyReads && `${details.newName} ${details.newValue} ${details.newEmail}`.includes(text);
+  const phrases = [...details.emails, ...search.phrases].filter((phrase) => !isNewValue(phrase));
   // A message's first word has its capital whether or not it is a name.
-  const capitalised = words.filter(
-    (word) => /^\p{Lu}/u.test(word) && (!text.startsWith(word) || text.startsWith(`${word}'`)),
-  );
-  const name = capitalised.length > 0 ? capitalised : words;
-  const query = email ?? (name.length <= MOST_NAME_WORDS ? name.join(" ") : "");
-  if (!query) return null;
+  const opens = (phrase: string): boolean => details.wording.startsWith(phrase);
+  const isWrittenAsName = (phrase: string): boolean =>
+    phrase.includes("@") || (/^\p{Lu}/u.test(phrase) && (!opens(phrase) || phrase.includes(" ")));
+  const names = phrases.filter(isWrittenAsName);
+  const queries = (names.length > 0 ? names : phrases).flatMap((phrase) => {
+    // Without capitals, any word of a phrase may be the name. With them, only the opening word is in doubt.
+    if (names.length === 0) return onlyReads ? [phrase, ...phrase.split(" ")] : [phrase];
+    return opens(phrase) ? [phrase, phrase.replace(/^\S+ /, "")] : [phrase];
+  });
 
-  const { matches: all, ...found } = await search(query, turn);
-  // A stray lower-case word is a name only if it is a whole word of one.
-  const isMeantAsName = email !== undefined || capitalised.length > 0;
-  const hasWord = (customer: Customer): boolean =>
-    ` ${customer.name} ${customer.company} `.toLowerCase().includes(` ${query.toLowerCase()} `);
-  const matches = isMeantAsName ? all : all.filter(hasWord);
-  if (matches.length === 1) return { customerIds: matches.map(({ id }) => id) };
-  if (matches.length > 1)
-    return {
-      instead: { lines: [turn.line("several_customers")], records: present(found), lookUps: [found] },
-    };
-  if (!isMeantAsName) return null;
-  return {
-    instead:
-      route.needsModel && turn.model.isAvailable
-        ? { lookUps: [found] }
-        : { lines: [turn.line("no_match", { query })] },
-  };
-}
-
-function customerInFocus({ details }: Route, { focus }: AboutPerson): number[] {
-  const meansTheSame = (details.refersBack && !details.mentionsCustomers) || details.continues;
-  return meansTheSame ? idAsList(focus?.customerId) : [];
+  let several: Unsettled | undefined;
+  for (const query of [...new Set(queries)].slice(0, MOST_NAMES_TRIED)) {
+    const { matches: all, ...found } = await findCustomers(query, turn);
+    const matches = all.filter(({ name, company }) => {
+      const words = ` ${name} ${company} `.toLowerCase();
+      // A stray lower-case word is a name only if it is a whole word of one, and so is a word like "SSO".
+      return (names.length > 0 && /\p{Ll}/u.test(query)) || words.includes(` ${query.toLowerCase()} `);
+    });
+    const areColleagues =
+      matches.length <= MOST_COLLEAGUES &&
+      matches.every(({ company }) => company && company === matches[0]?.company);
+    if (matches.length === 1 || (matches.length > 1 && areColleagues && onlyReads)) {
+      const known = JSON.stringify(matches).toLowerCase();
+      const unread = phrases.filter(
+        (phrase) => !phrase.includes(query) && !known.includes(phrase.toLowerCase()),
+      );
+      return { customerIds: matches.map(({ id }) => id), isByName: true, unread };
+    }
+    if (matches.length > 1)
+      several ??= {
+        instead: { lines: [turn.line("several_customers")], records: present(found, turn), lookUps: [found] },
+      };
+  }
+  if (several) return several;
+  if (names[0] && !onlyReads) return { instead: noMatch(names[0], turn) };
+  return { customerIds: [], unread: phrases, unknownName: names[0] };
 }
 
 /** Who staff mean: by id, by name, or by "their". */
-async function subjectOfStaff(route: Route, about: AboutPerson, turn: TurnContext): Promise<Subject> {
-  const { details } = route;
-  if (details.customerIds.length > 0) return { customerIds: details.customerIds };
-  const request = requestFor(route, "account_info", "ticket_status", "update_contact");
-  const numberIsCustomer =
-    request?.topic === "record" ||
-    request?.topic === "status" ||
-    (request?.topic === "list" && details.otherWords.length === 0);
-  if (numberIsCustomer && !details.mentionsCustomers && details.bareNumbers.length > 0)
-    return { customerIds: details.bareNumbers };
-  const byName = details.ticketIds.length === 0 && (await findByName(route, turn));
-  return byName || { customerIds: customerInFocus(route, about) };
+async function subjectOfStaff(
+  message: Message,
+  about: AboutPerson,
+  turn: TurnContext,
+): Promise<Subject | Unsettled> {
+  const { requests, details, search } = message;
+  const { customerIds, ticketIds, bareNumbers, mentionsCustomers, wording } = details;
+  if (customerIds.length > 0 || ticketIds.length > 0) return { customerIds, unread: search.phrases };
+  const numberIsCustomer = requests.some(
+    ({ topic }) =>
+      topic === "record" || topic === "status" || (topic === "list" && search.phrases.length === 0),
+  );
+  const isNumberRead = search.limit ?? search.period ?? search.about;
+  if (numberIsCustomer && !mentionsCustomers && !isNumberRead && bareNumbers.length > 0)
+    return { customerIds: bareNumbers, unread: [] };
+
+  const named = await findByName(message, turn);
+  if ("instead" in named || named.isByName || named.unknownName || mentionsCustomers) return named;
+  const continues = CONTINUES.test(wording) && !search.filters.tier && !/\ball\b/i.test(wording);
+  return { ...named, customerIds: details.refersBack || continues ? idAsList(about.focus?.customerId) : [] };
 }
 
-export async function subjectOf(route: Route, about: AboutPerson, turn: TurnContext): Promise<Subject> {
+export async function subjectOf(
+  message: Message,
+  about: AboutPerson,
+  turn: TurnContext,
+): Promise<Subject | Unsettled> {
   const { person } = turn.input.caller;
-  const { claimedId, customerIds } = route.details;
+  const { claimedId, customerIds } = message.details;
   // "I'm customer 5" is a claim, whoever makes it.
   const named = isStaff(person) ? idAsList(claimedId) : customerIds;
   if (named.some((id) => id !== person.customerId)) return { instead: notLinked(turn) };
-  if (isStaff(person)) return subjectOfStaff(route, about, turn);
-  return { customerIds: person.customerId === null ? [] : [person.customerId] };
+  if (isStaff(person)) return subjectOfStaff(message, about, turn);
+  return { customerIds: idAsList(person.customerId), unread: [] };
 }
 
 /** The customer whom staff report a problem for. A report is full of other words, so only a whole name counts. */
 export async function ownerOfReport(
-  route: Route,
+  details: Details,
   about: AboutPerson,
   turn: TurnContext,
 ): Promise<number | undefined> {
-  const { details } = route;
   if (!isStaff(turn.input.caller.person) || details.claimedId !== null) return undefined;
   if (details.customerIds.length > 0) return details.customerIds[0];
   const names = (turn.input.content.text.match(FULL_NAME) ?? []).map((name) => name.replace(/'s$/, ""));
-  for (const query of [...details.emails, ...names].slice(0, MOST_NAME_WORDS)) {
-    const [only, ...others] = (await search(query, turn)).matches;
+  for (const query of [...details.emails, ...names].slice(0, MOST_NAMES_TRIED)) {
+    const [only, ...others] = (await findCustomers(query, turn)).matches;
     if (only && others.length === 0) return only.id;
   }
-  return details.refersBack ? customerInFocus(route, about)[0] : undefined;
+  return details.refersBack ? (about.focus?.customerId ?? undefined) : undefined;
 }

@@ -59,10 +59,10 @@ describe("confirmations", () => {
 
 test("with no model, a condition that code cannot apply is named, not silently dropped", async () => {
   const world = await terminalWorld();
-  expect((await world.ask("staff", "show open tickets from yesterday")).text).toContain(
-    "couldn't filter by “yesterday”",
+  expect((await world.ask("staff", "show open tickets from grumpy people")).text).toContain(
+    "couldn't filter by “grumpy people”",
   );
-  expect((await world.ask("staff", "list all tickets")).text).toMatch(/Showing 50 of 3\d\d\./);
+  expect((await world.ask("staff", "list all tickets")).text).toMatch(/Showing 10 of 3\d\d\./);
   expect((await world.ask("staff", "and their tickets?")).text).toContain("Which customer");
   expect((await world.ask("staff", "show tickets for Nobody Atall")).text).toContain("can't find a customer");
 });
@@ -126,12 +126,12 @@ describe("answers in words", () => {
 test("the value proposed is the one meant", async () => {
   const world = await terminalWorld();
   const cases = [
-    ["change my email: use b@new.com instead of a@old.com", "the email address to “b@new.com” for"],
-    ["sorry I meant _c@new.com_", "the email address to “c@new.com” for"],
-    ["change my name to Smith and Sons", "the name to “Smith and Sons” for"],
+    ["change my email: use b@new.com instead of a@old.com", "your email address to “b@new.com”?"],
+    ["sorry I meant _c@new.com_", "your email address to “c@new.com”?"],
+    ["change my name to Smith and Sons", "your name to “Smith and Sons”?"],
     [
       "update my name to Dee Field and my phone to 020 7946 0958",
-      "the name to “Dee Field” and the phone number to “020 7946 0958”",
+      "your name to “Dee Field” and your phone number to “020 7946 0958”",
     ],
     ["I want to change my name", "What should the new name be?"],
     ["actually forget it", "changed nothing"],
@@ -154,7 +154,7 @@ test("lists follow negations, several priorities, slips and the customer just di
     ],
     ["Get customer information for ID 9999999999", /^There is no customer 9999999999/],
     ["custmer 5 detials pls", /^Customer 5/],
-    ["any open tickets?", /^Unresolved tickets of Dana Whitfield \(5\) \(1\)/],
+    ["any open tickets?", /^Unresolved tickets of Dana Whitfield \(1\)/],
   ];
   for (const [text, expected] of cases) expect((await world.ask("staff", text)).text).toMatch(expected);
 });

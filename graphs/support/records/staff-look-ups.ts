@@ -1,0 +1,115 @@
+import type { Customer } from "../../../src/domain/records.ts";
+import type { ToolArguments } from "../../../src/domain/tools.ts";
+import { runReport } from "../../analytics/built-in/report.ts";
+import { tableOf } from "../../analytics/present.ts";
+import type { Findings, LookUp } from "../findings.ts";
+import type { TurnContext } from "../state.ts";
+import { ticketsIn } from "./customer-view.ts";
+import { lookUpEach, namedTickets, shown } from "./look-ups.ts";
+import { type Ask, noMatch } from "./subject.ts";
+
+const ROWS_IN_CHAT = 10;
+
+/** The arguments of `list_tickets` that the request sets, beside the customer and the priority. */
+function ticketFilter({ search, details }: Ask, { input, analytics }: TurnContext): ToolArguments {
+  const { filters, period, assignee, about } = search;
+  const { owner, waiting_on, deadline, order } = filters;
+  // Whoever asks who has a ticket, or whose turn it is, means work that is still to do.
+  const isAboutWork = (owner ?? waiting_on ?? deadline ?? assignee) !== undefined && !period;
+  const status =
+    filters.ticket_status?.[0] ?? (isAboutWork || order?.[0] === "soonest_due" ? "unresolved" : undefined);
+  const dated =
+    status === "resolved" && !/\b(?:opened|created|raised)\b/i.test(details.wording) ? "resolved" : "opened";
+  return {
+    status,
+    customer_tier: filters.tier?.[0],
+    customer_status: details.mentionsCustomers ? filters.customer_status?.[0] : undefined,
+    assignee: owner?.[0] === "me" && !assignee ? input.caller.person.id : undefined,
+    assignee_name: assignee,
+    unassigned: owner?.includes("nobody") || undefined,
+    overdue: deadline && true,
+    waiting_on: waiting_on?.[0],
+    [dated]: period && { ...period, zone: analytics.timeZone },
+    about,
+    order: waiting_on?.[0] === "us" && order?.[0] !== "newest" ? "longest_waiting" : order?.[0],
+  };
+}
+
+function isNarrowed({ search }: Ask, filter: ToolArguments): boolean {
+  return search.filters.priority !== undefined || Object.values(filter).some((value) => value !== undefined);
+}
+
+function list({ search, customerIds }: Ask, filter: ToolArguments, turn: TurnContext): Promise<LookUp[]> {
+  const limit = search.limit ?? ROWS_IN_CHAT;
+  const calls = (customerIds.length > 0 ? customerIds : [undefined]).flatMap((customer_id) =>
+    (search.filters.priority ?? [undefined]).map((priority) => ({ ...filter, customer_id, priority, limit })),
+  );
+  return lookUpEach(turn, "list_tickets", calls);
+}
+
+function withUnread(findings: Partial<Findings>, { unread }: Ask, { line }: TurnContext): Partial<Findings> {
+  const words = unread.slice(0, 4).join(" ");
+  return words ? { ...findings, lines: [line("ignored_words", { words })] } : findings;
+}
+
+async function showTickets(ask: Ask, filter: ToolArguments, turn: TurnContext): Promise<Partial<Findings>> {
+  const [phrase, ...more] = ask.unread;
+  // Words that name no customer may name a colleague or a subject: "Mei's tickets", "SSO tickets".
+  const guesses = phrase && more.length === 0 ? [{ assignee_name: phrase }, { about: phrase }] : [];
+  for (const guess of guesses.filter((one) => !Object.keys(one).some((name) => filter[name]))) {
+    const [any] = await lookUpEach(turn, "list_tickets", [{ ...guess, limit: 1 }]);
+    if (any && ticketsIn(any)?.total) return shown(await list(ask, { ...filter, ...guess }, turn), turn);
+  }
+  if (ask.unknownName) return noMatch(ask.unknownName, turn);
+  return withUnread(shown(await list(ask, filter, turn), turn), ask, turn);
+}
+
+async function showCustomers(ask: Ask, filter: ToolArguments, turn: TurnContext): Promise<Partial<Findings>> {
+  const { request, details, search, customerIds, isByName } = ask;
+  const each = customerIds.map((customer_id) => ({ customer_id }));
+  const { order: _, ...narrowing } = filter;
+  if (isNarrowed(ask, details.mentionsTickets ? filter : narrowing)) return showTickets(ask, filter, turn);
+  if (details.mentionsTickets && request.intent === "ticket_status") {
+    const calls = each.map((one) => ({ ...one, limit: search.limit ?? ROWS_IN_CHAT }));
+    return shown(await lookUpEach(turn, "get_customer_history", calls), turn);
+  }
+  const records = await lookUpEach(turn, "get_customer", each);
+  const wantsNews =
+    request.intent === "ticket_status" || search.filters.news || (isByName && !search.filters.field);
+  if (!wantsNews || records.some(({ result }) => !result.success)) return shown(records, turn);
+  const open = await list(ask, { status: "unresolved" }, turn);
+  const withTickets = open.filter((one) => ticketsIn(one)?.total !== 0);
+  const names = records.flatMap(({ result }) => (result.success ? (result.data as Customer).name : []));
+  const lines = withTickets.length === 0 ? [turn.line("none_open", { names: names.join(", ") })] : [];
+  return { ...shown([...records, ...withTickets], turn), lines };
+}
+
+/** The words decide what is shown, since "who is waiting?" is about customers and is answered with tickets. */
+export async function showToStaff(ask: Ask, turn: TurnContext): Promise<Partial<Findings>> {
+  const { request, details, search, customerIds } = ask;
+  const named = request.intent === "ticket_status" ? await namedTickets(ask, turn) : [];
+  if (named.length > 0) return shown(named, turn);
+  const filter = ticketFilter(ask, turn);
+  if (customerIds.length > 0) return showCustomers(ask, filter, turn);
+  // A list that ignored a "not" would be the opposite of what was asked for.
+  if (details.negated && !search.about) return { lines: [turn.line("cannot_negate")] };
+  if (details.refersBack && !details.mentionsCustomers && !filter.overdue)
+    return { obstacle: "which_customer" };
+
+  if (filter.overdue && search.period && !details.mentionsTickets) {
+    const only = { tier: search.filters.tier?.[0], priority: search.filters.priority?.[0] };
+    const ran = await runReport(
+      { report: "customers_with_missed_deadlines", period: search.period, only },
+      turn.tools,
+    );
+    if (typeof ran !== "string") return withUnread({ records: [tableOf(ran.result)] }, ask, turn);
+  }
+  const { status, customer_tier: tier, customer_status, ...ofTickets } = filter;
+  const isAboutTickets = isNarrowed(ask, ofTickets) || (status ?? "unresolved") !== "unresolved";
+  if (request.intent === "ticket_status" || isAboutTickets) return showTickets(ask, filter, turn);
+  if (ask.unknownName) return noMatch(ask.unknownName, turn);
+  if (request.topic !== "list" && !details.mentionsCustomers) return { obstacle: "which_customer" };
+  const tool = details.mentionsTickets ? "get_customers_with_open_tickets" : "list_customers";
+  const calls = [{ status: search.filters.customer_status?.[0], tier, limit: 2 * ROWS_IN_CHAT }];
+  return withUnread(shown(await lookUpEach(turn, tool, calls), turn), ask, turn);
+}
