@@ -1,22 +1,14 @@
-import type { Intent } from "../../../src/domain/intent.ts";
 import { isStaff, mayShowRecords } from "../../../src/domain/people.ts";
 import type { Customer } from "../../../src/domain/records.ts";
 import { combineFindings, type Findings } from "../findings.ts";
 import { answersIn, findHelp, wantsHelp } from "../help.ts";
 import { type AboutPerson, aboutAsker } from "../memory.ts";
-import { changeContact, type Settlement, settle } from "../records/changes.ts";
-import { type Ask, showAccounts, showPlan, showTickets } from "../records/look-ups.ts";
-import { idAsList, lookUp, ownerOfReport, subjectOf } from "../records/subject.ts";
+import { type Settlement, settle } from "../records/changes.ts";
+import { isAboutRecords, serveRecords } from "../records/serve.ts";
+import { idAsList, lookUp, ownerOfReport } from "../records/subject.ts";
 import { type Route, requestFor, type SupportNode, type TurnContext } from "../state.ts";
 
 const TICKETS_AS_BACKGROUND = 25;
-
-const HANDLERS: Partial<Record<Intent, (ask: Ask, turn: TurnContext) => Promise<Partial<Findings>>>> = {
-  account_info: showAccounts,
-  ticket_status: showTickets,
-  update_contact: changeContact,
-  change_plan: showPlan,
-};
 
 function staffReport(route: Route, { input }: TurnContext): boolean {
   return (
@@ -29,7 +21,7 @@ export function needsRecords(route: Route, turn: TurnContext): boolean {
   const forModel = route.needsModel && turn.model.isAvailable;
   return (
     route.answers.length > 0 ||
-    route.requests.some(({ intent }) => intent in HANDLERS) ||
+    route.requests.some(isAboutRecords) ||
     forModel ||
     wantsHelp(route, turn) ||
     staffReport(route, turn)
@@ -62,8 +54,7 @@ async function fetchBackground(
 async function ownTier(route: Route, { input, tools, model, line }: TurnContext): Promise<Partial<Findings>> {
   const isAboutOwnPlan = /\b(?:my|our) (?:current )?(?:plan|tier|subscription)\b/i.test(input.content.text);
   const isFetched =
-    route.requests.some(({ intent }) => intent in HANDLERS) ||
-    (model.isAvailable && mayShowRecords(input.caller));
+    route.requests.some(isAboutRecords) || (model.isAvailable && mayShowRecords(input.caller));
   if (!isAboutOwnPlan || isFetched || input.caller.person.customerId === null) return {};
   const found = await lookUp(tools, "get_customer", {});
   return found.result.success
@@ -72,33 +63,9 @@ async function ownTier(route: Route, { input, tools, model, line }: TurnContext)
 }
 
 async function serve(route: Route, about: AboutPerson, turn: TurnContext): Promise<Partial<Findings>[]> {
-  const { details } = route;
-  const hasModel = route.needsModel && turn.model.isAvailable;
-  const requests = route.requests.filter(({ intent }) => intent in HANDLERS);
-  if (requests.length === 0) return hasModel ? [await fetchBackground(route, about, turn)] : [];
-
-  const subject = await subjectOf(route, about, turn);
-  if ("instead" in subject) return [subject.instead];
-  const { customerIds } = subject;
-  const listsEveryone =
-    isStaff(turn.input.caller.person) && customerIds.length === 0 && details.ticketIds.length === 0;
-  // A list that ignored a "not" would be the opposite of what was asked for.
-  if (listsEveryone && details.negated) return hasModel ? [] : [{ lines: [turn.line("cannot_negate")] }];
-
-  // In order, since a handler may propose a change, and a turn numbers its proposals.
-  const served: Partial<Findings>[] = [];
-  for (const request of requests) {
-    const handler = HANDLERS[request.intent];
-    if (handler) served.push(await handler({ request, details, customerIds }, turn));
-  }
-  const isTooWide =
-    listsEveryone &&
-    !hasModel &&
-    details.otherWords.length > 0 &&
-    served.some(({ records }) => records?.[0]?.type === "table");
-  if (isTooWide)
-    served.push({ lines: [turn.line("ignored_words", { words: details.otherWords.slice(0, 8).join(" ") })] });
-  return served;
+  if (route.needsModel && turn.model.isAvailable && !route.requests.some(isAboutRecords))
+    return [await fetchBackground(route, about, turn)];
+  return serveRecords(route.requests, route.details, about, turn);
 }
 
 /** Reads and changes records through the gateway. It never uses the model. */
@@ -109,7 +76,7 @@ export const customerData: SupportNode<"confirmed" | "findings" | "helpSearches"
   const about = aboutAsker(memory, turn.input);
   const settled: Settlement[] = [];
   for (const answer of route.answers) settled.push(await settle(answer, turn));
-  const ticketOwner = staffReport(route, turn) ? await ownerOfReport(route, about, turn) : undefined;
+  const ticketOwner = staffReport(route, turn) ? await ownerOfReport(route.details, about, turn) : undefined;
   const [served, helpSearches] = await Promise.all([
     serve(route, about, turn),
     wantsHelp(route, turn) ? findHelp(history, turn) : [],

@@ -76,7 +76,7 @@ function recordReads({ lookUps }: LoopOutcome): LookUp[] {
   return lookUps.filter(({ tool }) => tool !== "search_help");
 }
 
-function modelExplanation(loop: LoopOutcome, findings: Findings): Explanation | null {
+function modelExplanation(loop: LoopOutcome, findings: Findings, turn: TurnContext): Explanation | null {
   const { prose, lookUps, actions } = loop;
   if (!prose) return null;
   // A sentence that names an id which was not found will be dropped, so then code says so instead.
@@ -85,7 +85,7 @@ function modelExplanation(loop: LoopOutcome, findings: Findings): Explanation | 
     from: "model",
     prose,
     sources: actions.has("offer_person") ? [] : sourcesOf(prose, [...findings.lookUps, ...lookUps]),
-    records: shown.length > 0 ? shown.flatMap(present) : null,
+    records: shown.length > 0 ? shown.flatMap((one) => present(one, turn)) : null,
   };
 }
 
@@ -176,7 +176,7 @@ export const support: SupportNode<"response"> = async (state, turn) => {
   response.handoffReason = handoffReason(state, loop);
   if (loop) {
     notes.push(plural(loop.modelCalls, "model call"));
-    response.explanation = modelExplanation(loop, findings);
+    response.explanation = modelExplanation(loop, findings, turn);
     response.focus = focusOf(loop);
   }
 
