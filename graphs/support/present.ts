@@ -9,6 +9,8 @@ import type { TurnContext } from "./state.ts";
 
 export { ticketLine } from "./records/customer-view.ts";
 
+/** The most that a list in a chat holds. */
+export const ROWS_FOR_ALL = 50;
 const EVENTS_SHOWN = 5;
 const WAITING: Record<WaitingOn, string> = {
   us: "waiting on us",
@@ -48,10 +50,10 @@ function table(
 ): ReplyPart {
   if (rows.length === 0) return say(`${title}: none.`);
   const count = more_than_total ? `over ${total}` : total;
+  const advice =
+    rows.length < ROWS_FOR_ALL ? "Ask for all, or add a filter." : "Add a filter to see the rest.";
   const part: TablePart = { type: "table", title: `${title} (${count})`, columns, rows };
-  return rows.length < total
-    ? { ...part, note: `Showing ${rows.length} of ${count}. Add a filter to see the rest.` }
-    : part;
+  return rows.length < total ? { ...part, note: `Showing ${rows.length} of ${count}. ${advice}` } : part;
 }
 
 export function customerRecord(customer: Customer): ReplyPart {

@@ -14,6 +14,7 @@ export interface Filters {
   order: "oldest" | "newest" | "soonest_due";
   deadline: "missed";
   owner: "nobody" | "me";
+  extent: "all";
   news: "wanted";
   field: "tier" | "email" | "phone" | "all";
 }

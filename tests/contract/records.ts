@@ -1,5 +1,5 @@
 export function ticketsIn(text) {
-  return [...text.matchAll(/^#(\d+) /gm)].map(([, id]) => Number(id)).sort((a, b) => a - b);
+  return [...text.matchAll(/^(?:• Ticket )?#(\d+)[ ,]/gm)].map(([, id]) => Number(id)).sort((a, b) => a - b);
 }
 
 export async function idsOf(bot, query) {

@@ -6,7 +6,9 @@ import { gate, until } from "../support/servers.ts";
 import { DESK, slackWorld } from "../support/world.ts";
 
 const whereDanaIsShown = (posts) =>
-  posts.filter((post) => JSON.stringify(post).includes("Dana")).map(({ channel }) => channel);
+  posts
+    .filter((post) => /Dana|Appointment reminders/.test(JSON.stringify(post)))
+    .map(({ channel }) => channel);
 
 describe("staff who ask about a customer", () => {
   test.each([

@@ -207,7 +207,7 @@ test("where staff once wrote and left, a new request reaches triage, and closing
   ]);
   await back.press("staff", back.cards()[0], "Hand back");
   await front.write("customer", thread, "show my tickets");
-  expect(last(front, thread).text).toContain("Tickets of Dana");
+  expect(last(front, thread).text).toContain("Your open tickets");
 });
 
 test("replies stay in the direct chat when the asker also writes in public, and only `reply:` sends one", async () => {

@@ -22,7 +22,7 @@ test("a guest links themselves with a mailed code, and their request goes on", a
   await say(`it's <mailto:${DANA}|${DANA}>`);
   expect(mails).toMatchObject([{ to: DANA }]);
   await world.restart();
-  expect(await say(code())).toMatch(/you're verified.*Dana Whitfield.*premium/s);
+  expect(await say(code())).toMatch(/you're verified.*on the premium tier/s);
   expect(JSON.stringify([world.model.requests, await world.rows("select body from outbox")])).not.toContain(
     code(),
   );

@@ -9,7 +9,7 @@ import type { TurnContext } from "../state.ts";
 // Records as their owner reads them. Every word of ours here is a template, and dates are in figures.
 
 export const OWN_TICKETS_SHOWN = 5;
-const RESOLVED_SHOWN_UNASKED = 3;
+const RESOLVED_BESIDE_OPEN = 3;
 
 type Voice = Pick<TurnContext, "character" | "analytics">;
 
@@ -50,27 +50,36 @@ export function ownTicket(ticket: Ticket, turn: Voice): ReplyPart {
   return say(`${ticketLine(ticket, turn)} ${news}`);
 }
 
+function listed(tickets: Ticket[], total: number, most: number, turn: Voice): string[] {
+  const lines = tickets.slice(0, most).map((ticket) => `• ${ticketLine(ticket, turn)}`);
+  const count = total - lines.length;
+  return count > 0 ? [...lines, turn.character.wording("more_tickets", { count })] : lines;
+}
+
 /** Open tickets come first. Resolved ones are listed when they were asked for, or when none is open. */
 export function ownTickets(
-  { open, resolved, wantsResolved }: { open: Tickets; resolved: Tickets; wantsResolved: boolean },
+  tickets: { open: Tickets; resolved: Tickets },
+  wanted: "open" | "resolved" | "all",
   turn: Voice,
 ): Reply {
   const { wording } = turn.character;
+  const { open, resolved } = tickets;
+  const section = (kind: "open" | "resolved", most: number): string[] => {
+    const { data, total } = tickets[kind];
+    if (total === 0) return [wording(`no_${kind}_tickets`)];
+    return [wording(`your_${kind}_tickets`), ...listed(data, total, most, turn)];
+  };
+  const counted = (kind: "open" | "resolved"): string[] =>
+    tickets[kind].total > 0 ? [wording(`also_${kind}`, { count: tickets[kind].total })] : [];
+  const saying = (...sections: string[][]): Reply => [say(sections.flat().join("\n"))];
+
   if (open.total + resolved.total === 0) return [say(wording("no_tickets"))];
-  const listsResolved = wantsResolved || open.total === 0;
-  const [kind, { data, total }] = listsResolved
-    ? (["resolved", resolved] as const)
-    : (["open", open] as const);
-  const listed = data.slice(0, listsResolved && !wantsResolved ? RESOLVED_SHOWN_UNASKED : OWN_TICKETS_SHOWN);
-  const [otherKind, others] = listsResolved ? (["open", open] as const) : (["resolved", resolved] as const);
-  const lines = [
-    listsResolved && !wantsResolved && wording("no_open_tickets"),
-    wording(total === 0 ? "no_resolved_tickets" : `your_${kind}_tickets`),
-    ...listed.map((ticket) => `• ${ticketLine(ticket, turn)}`),
-    total > listed.length && wording("more_tickets", { count: total - listed.length }),
-    others.total > 0 && wording(`also_${otherKind}`, { count: others.total }),
-  ];
-  return [say(lines.filter(Boolean).join("\n"))];
+  if (wanted === "resolved") return saying(section("resolved", OWN_TICKETS_SHOWN), counted("open"));
+  const listsBoth = resolved.total > 0 && (wanted === "all" || open.total === 0);
+  return saying(
+    section("open", OWN_TICKETS_SHOWN),
+    listsBoth ? section("resolved", RESOLVED_BESIDE_OPEN) : counted("resolved"),
+  );
 }
 
 export function ownField(
@@ -115,10 +124,7 @@ export function presentToOwner(lookUp: LookUp, turn: Voice): Reply {
   if (!page) return [];
   // A model chose the filters, so nothing is said of the tickets that they leave out.
   const isResolved = ({ status }: Ticket): number => Number(status === "resolved");
-  const listed = page.data.toSorted((a, b) => isResolved(a) - isResolved(b)).slice(0, OWN_TICKETS_SHOWN);
-  const { wording } = turn.character;
-  const rest =
-    page.total > listed.length ? [wording("more_tickets", { count: page.total - listed.length })] : [];
-  const lines = [...listed.map((ticket) => `• ${ticketLine(ticket, turn)}`), ...rest];
-  return [say(lines.join("\n") || wording("no_matching_tickets"))];
+  const openFirst = page.data.toSorted((a, b) => isResolved(a) - isResolved(b));
+  const lines = listed(openFirst, page.total, OWN_TICKETS_SHOWN, turn);
+  return [say(lines.join("\n") || turn.character.wording("no_matching_tickets"))];
 }

@@ -39,14 +39,15 @@ export function namedTickets({ request: { topic }, details }: Ask, turn: TurnCon
 }
 
 export async function showOwnAccount(
-  { search, customerIds: [customer_id] }: Ask,
+  { search, details, customerIds: [customer_id] }: Ask,
   turn: TurnContext,
 ): Promise<Partial<Findings>> {
   if (customer_id === undefined) return notLinked(turn);
   const found = await lookUp(turn.tools, "get_customer", { customer_id });
   const { result } = found;
   const asked = search.filters.field ?? ["all"];
-  if (!result.success || asked.includes("all")) return shown([found], turn);
+  // In "change my email to … and show my account", the field belongs to the change.
+  if (!result.success || asked.includes("all") || details.newValue) return shown([found], turn);
   const records = asked.flatMap((field) =>
     field === "all" ? [] : ownField(result.data as Customer, field, turn),
   );
@@ -64,8 +65,10 @@ export async function showOwnTickets(ask: Ask, turn: TurnContext): Promise<Parti
   const lookUps = await lookUpEach(turn, "list_tickets", calls);
   const [open, resolved] = lookUps.map(ticketsIn);
   if (!open || !resolved) return shown(lookUps.filter(({ result }) => !result.success).slice(0, 1), turn);
-  const wantsResolved = ask.search.filters.ticket_status?.includes("resolved") ?? false;
-  const records = ownTickets({ open, resolved, wantsResolved }, turn);
+  const { ticket_status: [status, other] = [], extent } = ask.search.filters;
+  const wantsBoth = other !== undefined || (extent && !status);
+  const wanted = status === "resolved" ? "resolved" : "open";
+  const records = ownTickets({ open, resolved }, wantsBoth ? "all" : wanted, turn);
   return { lookUps, records, ...focusAfter(lookUps) };
 }
 

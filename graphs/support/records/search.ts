@@ -1,5 +1,6 @@
 import { DateTime } from "luxon";
 import type { ReportRequest } from "../../../src/domain/analytics.ts";
+import { head } from "../../../src/domain/text.ts";
 import { type FilterValues, isFiller, takeFilters } from "../../../src/models/vocabulary.ts";
 import { takePeriod } from "../../analytics/built-in/period.ts";
 import { type Details, wordsIn } from "../understand/details.ts";
@@ -10,10 +11,14 @@ export interface Search {
   period: ReportRequest["period"];
   assignee: string | undefined;
   about: string | undefined;
+  /** As many rows as were asked for. */
   limit: number | undefined;
   /** Each run of words that is none of these: a customer, a colleague or a subject, or nothing that can be used. */
   phrases: string[];
 }
+
+/** Some patterns below look back over the whole message from each of its words. */
+const READ_LENGTH = 500;
 
 const UP_TO_NEXT_CLAUSE = String.raw`(?= (?:that|which|who|for|from|with|by|in|and|are|is|still|about|assigned|opened|please)\b|[,;?!]|\.? *$|  )`;
 const ASSIGNEE = new RegExp(
@@ -41,7 +46,7 @@ function phrasesIn(text: string): string[] {
 }
 
 export function readSearch({ wording }: Details, timeZone: string): Search {
-  const { period, rest: undated } = takePeriod(wording, DateTime.now().setZone(timeZone));
+  const { period, rest: undated } = takePeriod(head(wording, READ_LENGTH), DateTime.now().setZone(timeZone));
   let rest = undated;
   // These come out before the filters, since "tickets about closed captions" need not be closed.
   const take = (pattern: RegExp): string | undefined => {

@@ -3,12 +3,18 @@ import type { ToolArguments } from "../../../src/domain/tools.ts";
 import { runReport } from "../../analytics/built-in/report.ts";
 import { tableOf } from "../../analytics/present.ts";
 import type { Findings, LookUp } from "../findings.ts";
+import { ROWS_FOR_ALL } from "../present.ts";
 import type { TurnContext } from "../state.ts";
 import { ticketsIn } from "./customer-view.ts";
 import { lookUpEach, namedTickets, shown } from "./look-ups.ts";
+import type { Search } from "./search.ts";
 import { type Ask, noMatch } from "./subject.ts";
 
 const ROWS_IN_CHAT = 10;
+
+function rowsFor({ limit, filters }: Search, usual = ROWS_IN_CHAT): number {
+  return limit ?? (filters.extent ? ROWS_FOR_ALL : usual);
+}
 
 /** The arguments of `list_tickets` that the request sets, beside the customer and the priority. */
 function ticketFilter({ search, details }: Ask, { input, analytics }: TurnContext): ToolArguments {
@@ -40,7 +46,7 @@ function isNarrowed({ search }: Ask, filter: ToolArguments): boolean {
 }
 
 function list({ search, customerIds }: Ask, filter: ToolArguments, turn: TurnContext): Promise<LookUp[]> {
-  const limit = search.limit ?? ROWS_IN_CHAT;
+  const limit = rowsFor(search);
   const calls = (customerIds.length > 0 ? customerIds : [undefined]).flatMap((customer_id) =>
     (search.filters.priority ?? [undefined]).map((priority) => ({ ...filter, customer_id, priority, limit })),
   );
@@ -70,7 +76,7 @@ async function showCustomers(ask: Ask, filter: ToolArguments, turn: TurnContext)
   const { order: _, ...narrowing } = filter;
   if (isNarrowed(ask, details.mentionsTickets ? filter : narrowing)) return showTickets(ask, filter, turn);
   if (details.mentionsTickets && request.intent === "ticket_status") {
-    const calls = each.map((one) => ({ ...one, limit: search.limit ?? ROWS_IN_CHAT }));
+    const calls = each.map((one) => ({ ...one, limit: rowsFor(search) }));
     return shown(await lookUpEach(turn, "get_customer_history", calls), turn);
   }
   const records = await lookUpEach(turn, "get_customer", each);
@@ -110,6 +116,8 @@ export async function showToStaff(ask: Ask, turn: TurnContext): Promise<Partial<
   if (ask.unknownName) return noMatch(ask.unknownName, turn);
   if (request.topic !== "list" && !details.mentionsCustomers) return { obstacle: "which_customer" };
   const tool = details.mentionsTickets ? "get_customers_with_open_tickets" : "list_customers";
-  const calls = [{ status: search.filters.customer_status?.[0], tier, limit: 2 * ROWS_IN_CHAT }];
+  const calls = [
+    { status: search.filters.customer_status?.[0], tier, limit: rowsFor(search, 2 * ROWS_IN_CHAT) },
+  ];
   return withUnread(shown(await lookUpEach(turn, tool, calls), turn), ask, turn);
 }

@@ -62,7 +62,7 @@ test("with no model, a condition that code cannot apply is named, not silently d
   expect((await world.ask("staff", "show open tickets from grumpy people")).text).toContain(
     "couldn't filter by “grumpy people”",
   );
-  expect((await world.ask("staff", "list all tickets")).text).toMatch(/Showing 10 of 3\d\d\./);
+  expect((await world.ask("staff", "list all tickets")).text).toMatch(/Showing 50 of 3\d\d\./);
   expect((await world.ask("staff", "and their tickets?")).text).toContain("Which customer");
   expect((await world.ask("staff", "show tickets for Nobody Atall")).text).toContain("can't find a customer");
 });
