@@ -44,7 +44,7 @@ const NOUNS: WordList[] = ["ticket", "customer", "customers", "qualified"];
 const FILLER: WordList[] = [...NOUNS, "back_reference", "look_up"];
 const FILTER_WORDS = new Set(Object.values(file.filters).flatMap((values) => Object.values(values).flat()));
 
-export function isNoun(word: string | undefined): boolean {
+function isNoun(word: string | undefined): boolean {
   return isIn(word, ...NOUNS);
 }
 

@@ -42,7 +42,7 @@ export function ticketLine(ticket: Ticket, { character: { wording }, analytics }
   return `${line} ${wording("ticket_reply_due", { time: due.toFormat("yyyy-MM-dd HH:mm ZZZZ") })}`;
 }
 
-export function ownTicket(ticket: Ticket, turn: Voice): ReplyPart {
+function ownTicket(ticket: Ticket, turn: Voice): ReplyPart {
   const latest = ticket.history?.findLast(({ kind }) => kind === "comment");
   if (!latest) return say(ticketLine(ticket, turn));
   const day = DateTime.fromISO(latest.at, { zone: turn.analytics.timeZone }).toFormat("yyyy-MM-dd");
@@ -98,7 +98,7 @@ export function ownField(
   );
 }
 
-export function ownAccount(customer: Customer, { character: { wording } }: Voice): ReplyPart {
+function ownAccount(customer: Customer, { character: { wording } }: Voice): ReplyPart {
   const fields = (["name", "company", "email", "phone", "tier"] as const).flatMap(
     (field): [string, string][] => (customer[field] ? [[wording(`label_${field}`), customer[field]]] : []),
   );
