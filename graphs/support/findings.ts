@@ -1,17 +1,13 @@
-import type { Found } from "../../src/domain/help.ts";
 import type { Reply } from "../../src/domain/reply.ts";
 import type { ToolArguments, ToolResult } from "../../src/domain/tools.ts";
 import type { Focus } from "../../src/domain/turn.ts";
+import type { Template } from "../../src/domain/wording.ts";
 import type { AwaitedValue } from "./memory.ts";
 
 export interface LookUp {
   tool: string;
   args: ToolArguments;
   result: ToolResult;
-}
-
-export interface HelpSearch extends Found {
-  lookUp: LookUp;
 }
 
 /** What "their" and "it" are to mean from now on. */
@@ -28,7 +24,7 @@ export interface Findings {
   /** Why a request got no record: staff named no customer, or the account is not the asker's. */
   obstacle: "which_customer" | "not_linked" | null;
   /** Set when only a person can do what was asked: the label of the button that fetches one. */
-  offerLabel: string | null;
+  offerLabel: Template | null;
   focus: NewFocus | null;
   awaiting: AwaitedValue | null;
   /** The customer that a ticket from this message is for, where the gateway cannot tell from the asker. */

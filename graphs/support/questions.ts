@@ -1,7 +1,8 @@
 import { questionAbout } from "../../src/domain/questions.ts";
 import type { Reply, ReplyPart } from "../../src/domain/reply.ts";
 import type { Confirmation } from "../../src/domain/tools.ts";
-import { TALK_TO_A_PERSON, type TurnContext } from "./state.ts";
+import type { Template } from "../../src/domain/wording.ts";
+import type { TurnContext } from "./state.ts";
 
 function buttons({ id }: Confirmation, yes: string, no: string): ReplyPart {
   return {
@@ -16,13 +17,18 @@ function buttons({ id }: Confirmation, yes: string, no: string): ReplyPart {
 /** Puts changes and offers to the asker. */
 export function askAbout(
   waiting: Confirmation[],
-  { line, character }: TurnContext,
-  offerLabel = TALK_TO_A_PERSON,
+  { line, character, input }: TurnContext,
+  offerLabel: Template = "label_person",
 ): Reply {
+  const { wording } = character;
   const hint = waiting.length === 1 ? [line("how_to_confirm")] : [];
   return waiting.flatMap((one) =>
     one.kind === "offer"
-      ? [line("offer_person"), buttons(one, offerLabel, "No thanks")]
-      : [...questionAbout(one, character.wording), ...hint, buttons(one, "Confirm", "Cancel")],
+      ? [line("offer_person"), buttons(one, wording(offerLabel), wording("label_no_thanks"))]
+      : [
+          ...questionAbout(one, wording, input.caller.person),
+          ...hint,
+          buttons(one, wording("label_confirm"), wording("label_cancel")),
+        ],
   );
 }

@@ -1,7 +1,7 @@
 import type { Ticket } from "../../src/domain/records.ts";
 import { type Reply, say } from "../../src/domain/reply.ts";
 import { PLUGIN_SEPARATOR, pluginToolInWords, type Write } from "../../src/domain/tools.ts";
-import { fieldName, type Wording } from "../../src/domain/wording.ts";
+import { TEMPLATES, type Template, type Wording } from "../../src/domain/wording.ts";
 import type { SupportResponse } from "./state.ts";
 
 type Reworded = SupportResponse["receipts"];
@@ -17,7 +17,13 @@ function receipt({ tool, result }: Write, wording: Wording, reworded: Reworded):
     return wording(outcome, { tool: pluginToolInWords(tool) });
   }
   const { id: ticket, priority } = result.data as Ticket;
-  const fields = ((result.changed ?? []) as string[]).map(fieldName).join(" and ");
+  const nameOf = (field: string): string =>
+    `field_${field}` in TEMPLATES ? wording(`field_${field}` as Template) : field;
+  const names = ((result.changed ?? []) as string[]).map(nameOf);
+  const fields = names.reduce(
+    (first, second) => (first ? wording("two_changes", { first, second }) : second),
+    "",
+  );
   const template = reworded.find(({ ticketId }) => ticketId === ticket)?.template;
   if (template && tool !== "escalate_ticket") return wording(template, { ticket });
   switch (tool) {

@@ -34,7 +34,7 @@ export function needsSupport(state: State, turn: TurnContext): boolean {
 /** The records that the model fetched last, and the customer whom they are about if there is just one. */
 function modelsRecords({ lastReads }: ToolLoop, hasProse: boolean, turn: TurnContext): Partial<Findings> {
   const shown = lastReads.filter(
-    ({ tool, result }) => !tool.includes("help") && (result.success || !hasProse),
+    ({ tool, result }) => !["search_help", "read_help_page"].includes(tool) && (result.success || !hasProse),
   );
   const customerId = Number(shown[0]?.args.customer_id);
   const hasOneCustomer = shown.length === 1 && shown[0]?.result.success && Number.isInteger(customerId);
