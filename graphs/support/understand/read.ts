@@ -12,7 +12,6 @@ import type { AboutPerson } from "../memory.ts";
 import { readConsent } from "./consent.ts";
 import { type Details, readDetails } from "./details.ts";
 import { isQuestion, requestIn } from "./request.ts";
-import { splitSameKind } from "./several.ts";
 import { BEYOND_DOUBT, placeAct } from "./tickets.ts";
 
 const LEAD_IN_LENGTH = 80;
@@ -168,7 +167,7 @@ function readWords(text: string, situation: Situation, classifier: IntentClassif
   }
 
   const read = sure
-    ? intents.flatMap((one) => splitSameKind(actOf(one), classifier))
+    ? intents.map(actOf)
     : [guess(request, classified, details, situation)];
   const acts = read
     .map((act) =>

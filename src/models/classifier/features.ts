@@ -7,6 +7,7 @@ export type Features = Map<number, number>;
 const WORD_WEIGHT = 1;
 const PAIR_WEIGHT = 0.8;
 const LOOSE_PAIR_WEIGHT = 0.45;
+const ASKING_WEIGHT = 1.5;
 const GROUP_WEIGHT = 1;
 // A word has many fragments, which together should not drown the word itself.
 const FRAGMENT_WEIGHT = 0.25;
@@ -21,6 +22,7 @@ const SEED = {
   negated: 400009,
   fragment: 5000011,
   group: 700000001,
+  form: 80000023,
   pastTense: 60000011,
 };
 const TEXT_START = 1;
@@ -56,8 +58,12 @@ export function extractFeatures(words: string[]): Features {
   return features;
 }
 
-export function wordFeature(word: string): number {
-  return hashText(SEED.word, stemOf(word));
+/** How a text opens, how long it is and whether it asks say much of what it does, whatever its subject. */
+export function addForm(features: Features, words: string[]): Features {
+  const [first, second] = words;
+  const length = Math.round(1.5 * Math.log2(words.length + 1));
+  for (const form of [`${first}`, `${first} ${second}`, `${length}`]) features.set(hashText(SEED.form, form), WORD_WEIGHT);
+  return features.set(hashText(SEED.form, `asks: ${words.includes("?")}`), ASKING_WEIGHT);
 }
 
 function hashText(seed: number, text: string): number {

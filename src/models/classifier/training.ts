@@ -1,11 +1,11 @@
-import { seededRandom, shuffled } from "../../domain/random.ts";
+import { type Random, seededRandom, shuffled } from "../../domain/random.ts";
 import { extractFeatures, type Features } from "./features.ts";
 import { type Model, predict, type SparseVector, toVector } from "./model.ts";
 
 /** Raise this with any change to what is learned from the phrases, or how: it retires cached models. */
-export const ALGORITHM_VERSION = 8;
+export const ALGORITHM_VERSION = 9;
 
-// Stopping early is the only regularisation: more passes make the model overconfident.
+// More passes make the model overconfident.
 const PASSES = 5;
 const FIRST_STEP = 4;
 // Most labels are nowhere near for most examples, and skipping them makes training much faster.
@@ -17,40 +17,47 @@ export interface Example {
   label: number;
 }
 
-export function train(given: Example[], labelCount: number): Model {
+export interface TrainingOptions {
+  featuresOf?: (words: string[]) => Features;
+  /** A feature that fewer examples have is left out. */
+  fewestUses?: number;
+  /** The share of an example's features that each step leaves out, at random. */
+  droppedShare?: number;
+}
+
+export function train(given: Example[], labelCount: number, options: TrainingOptions = {}): Model {
+  const { featuresOf = extractFeatures, fewestUses = 1, droppedShare = 0 } = options;
   const random = seededRandom();
-  const examples = given.map(({ words, label }) => ({
-    features: extractFeatures(words),
-    label,
-  }));
-  const model = untrainedModel(
-    examples.map(({ features }) => features),
-    labelCount,
-  );
-  const vectors = examples.map(({ features, label }) => ({ vector: toVector(model, features), label }));
+  const model = untrainedModel(given, featuresOf, fewestUses, labelCount);
+  const vectors = given.map(({ words, label }) => ({ vector: toVector(model, featuresOf(words)), label }));
   const order = Array.from({ length: PASSES }, () => shuffled(vectors, random)).flat();
   // The step shrinks to nothing, so that the last few examples do not decide close cases.
   order.forEach(({ vector, label }, done) => {
-    descend(model, vector, label, FIRST_STEP * (1 - done / order.length));
+    descend(model, thinned(vector, droppedShare, random), label, FIRST_STEP * (1 - done / order.length));
   });
   return model;
 }
 
-function untrainedModel(texts: Features[], labelCount: number): Model {
-  const rowOfFeature = new Map<number, number>();
-  const textCounts: number[] = [];
-  for (const features of texts) {
-    for (const feature of features.keys()) {
-      const row = rowOfFeature.get(feature) ?? textCounts.length;
-      if (row === textCounts.length) rowOfFeature.set(feature, row);
-      textCounts[row] = (textCounts[row] ?? 0) + 1;
-    }
-  }
+function thinned(vector: SparseVector, share: number, random: Random): SparseVector {
+  if (share === 0) return vector;
+  const kept: SparseVector = { rows: [], values: [] };
+  vector.rows.forEach((row, at) => {
+    if (random(100) < 100 * share) return;
+    kept.rows.push(row);
+    kept.values.push((vector.values[at] as number) / (1 - share));
+  });
+  return kept;
+}
+
+function untrainedModel(examples: Example[], featuresOf: (words: string[]) => Features, fewestUses: number, labelCount: number): Model {
+  const uses = new Map<number, number>();
+  for (const { words } of examples) for (const feature of featuresOf(words).keys()) uses.set(feature, (uses.get(feature) ?? 0) + 1);
+  const kept = [...uses].filter(([, count]) => count >= fewestUses);
   return {
     labelCount,
-    rowOfFeature,
-    rarity: Float32Array.from(textCounts, (count) => 1 + Math.log(texts.length / (count + 20))),
-    weights: new Float32Array(textCounts.length * labelCount),
+    rowOfFeature: new Map(kept.map(([feature], row) => [feature, row])),
+    rarity: Float32Array.from(kept, ([, count]) => 1 + Math.log(examples.length / (count + 20))),
+    weights: new Float32Array(kept.length * labelCount),
   };
 }
 

@@ -10,15 +10,15 @@ import { SECOND_MS } from "../../infra/time.ts";
 import type { Model } from "../classifier/model.ts";
 import { cached, TRAINED_BY_BUILD } from "../classifier/model-cache.ts";
 import { train } from "../classifier/training.ts";
-import { isNegated, toWords } from "../classifier/words.ts";
-import { type Clause, isCondition, splitClauses, toTails, toWindows } from "./clauses.ts";
+import { isNegated, isPlainWord, toWords } from "../classifier/words.ts";
+import { splitClauses } from "./clauses.ts";
 import { cueFinder } from "./cues.ts";
 import { buildExamples } from "./examples.ts";
 import { isDenial, LABELS } from "./labels.ts";
 import { withOwnPhrases } from "./own-phrases.ts";
 import { type Phrases, parsePhrases } from "./phrases-file.ts";
-import { familiarity, type Reading, read } from "./reading.ts";
-import { type ClauseReading, selectIntents } from "./selection.ts";
+import { featuresOf, read } from "./reading.ts";
+import { type Reader, selectParts } from "./selection.ts";
 
 const SURE_CONFIDENCE = 0.5;
 // Below this nothing fits, and a question is the guess that does least harm when wrong.
@@ -32,12 +32,14 @@ const CONFIDENT_THOUGH_UNFAMILIAR = 0.8;
 const CHARACTERS_READ_AT_EACH_END = 3000;
 const CLAUSES_READ_AT_EACH_END = 100;
 
+// With so many phrases, a feature that few have is noise, and takes memory. Dropping some at each step keeps the model
+// from resting on one word.
+const TRAINING = { fewestUses: 3, droppedShare: 0.3 };
+
 interface Learned extends Omit<Phrases, "byLabel"> {
   model: Model;
   vocabulary: Set<string>;
 }
-
-type Read = (words: string[]) => Reading;
 
 /** Our phrases, as one text. Each file has sections of its own. */
 export function shippedPhrases(): string {
@@ -64,36 +66,29 @@ export function loadClassifier(extra?: { file: string; cacheDir: string }): Inte
   const soundsUrgent = cueFinder(urgentCues);
   const soundsCalm = cueFinder(calmCues);
   const changesSubject = cueFinder(transitionCues);
-  const respelt = (words: string[]): string[] => words.map((word) => respell(word, vocabulary));
+  const reader: Reader = { read: (words, follows) => read(model, words, follows), changesSubject };
 
   function classify(fullText: string, follows: Antecedent[]): Classification {
     const text = keepEnds(fullText, CHARACTERS_READ_AT_EACH_END).join("\n");
-    const readWords: Read = (words) => read(model, words, follows);
     const clauses = keepEnds(splitClauses(text), CLAUSES_READ_AT_EACH_END)
       .flat()
-      .map((clause) => ({ ...clause, words: respelt(clause.words) }));
-    const allWords = respelt(toWords(text));
+      .map((clause) => ({ ...clause, words: clause.words.map((word) => respell(word, vocabulary)) }));
     // What is denied has the words of a request, and would be taken for one.
-    const meant = clauses.filter(({ words }) => !isDenied(readWords, words));
-    const hasDenial = meant.length > 0 && meant.length < clauses.length;
-    const words = hasDenial ? meant.flatMap((clause) => clause.words) : allWords;
-
-    const whole = readWords(words);
-    const [best, ...others] = selectIntents(
-      text,
-      whole,
-      readClauses(readWords, hasDenial ? meant : clauses, whole),
+    const meant = clauses.filter(({ words }) => !isNegated(words, words.length, words.length) || !isDenial(reader.read(words, follows).label));
+    const [best, ...others] = selectParts(meant.length > 0 ? meant : clauses, follows, reader).map(
+      ({ label: { intent, topic }, confidence, clauses: own }, _, parts) => {
+        const words = parts.length > 1 ? text.slice(own[0]?.start, own.at(-1)?.end).trim() : fullText;
+        return { intent, topic, confidence, words };
+      },
     );
-    const familiar = familiarity(model, words);
+    const allWords = clauses.flatMap(({ joint, words }) => [...joint, ...words]);
+    const familiar = familiarity(vocabulary, allWords);
     const needed = familiar < FAMILIAR_SHARE ? CONFIDENT_THOUGH_UNFAMILIAR : FITTING_CONFIDENCE;
     const fits = best !== undefined && familiar > 0 && best.confidence >= needed;
     return {
-      intents: fits
-        ? [best, ...others]
-        : [{ intent: "question", topic: "general", confidence: 0, words: text }],
+      intents: fits ? [best, ...others] : [{ intent: "question", topic: "general", confidence: 0, words: fullText }],
       sure: fits && best.confidence >= SURE_CONFIDENCE,
-      urgent:
-        clauses.some(({ words }) => soundsUrgent(words)) && !clauses.some(({ words }) => soundsCalm(words)),
+      urgent: clauses.some(({ words }) => soundsUrgent(words)) && !clauses.some(({ words }) => soundsCalm(words)),
       changesSubject: changesSubject(allWords),
     };
   }
@@ -113,32 +108,13 @@ export function loadClassifier(extra?: { file: string; cacheDir: string }): Inte
 function learn({ byLabel, ...cues }: Phrases): Learned {
   const phrases = byLabel.map((texts) => texts.map(toWords));
   const examples = buildExamples(phrases, cues.transitionCues.map(toWords), seededRandom());
-  return { model: train(examples, LABELS.length), vocabulary: new Set(phrases.flat(2)), ...cues };
+  return { model: train(examples, LABELS.length, { ...TRAINING, featuresOf }), vocabulary: new Set(phrases.flat(2)), ...cues };
 }
 
-function isDenied(readWords: Read, words: string[]): boolean {
-  return isNegated(words, words.length, words.length) && isDenial(readWords(words).label);
-}
-
-function readClauses(readWords: Read, clauses: Clause[], whole: Reading): ClauseReading[] {
-  // The end of a plain question or a pleasantry is part of it, and not a second request.
-  const isPlain =
-    ["question", "small_talk"].includes(whole.label.intent) && whole.confidence >= SURE_CONFIDENCE;
-  return clauses.flatMap((clause) => {
-    const { words } = clause;
-    const isStatement = !isCondition(words);
-    // Parts of sentences mislead easily, so they count only for the one intent that must not be missed.
-    const fragments = [
-      ...(isStatement ? [] : [words]),
-      ...toWindows(words),
-      ...(isStatement && !isPlain ? toTails(words) : []),
-    ];
-    const readings = fragments.map(readWords).filter(({ label }) => label.intent === "human");
-    return [...(isStatement ? [readWords(words)] : []), ...readings].map((reading) => ({
-      ...reading,
-      clause,
-    }));
-  });
+/** The share of words that occur in the phrases: low for gibberish and for other languages. */
+function familiarity(vocabulary: Set<string>, words: string[]): number {
+  const plain = words.filter(isPlainWord);
+  return plain.filter((word) => vocabulary.has(word)).length / (plain.length || 1);
 }
 
 function keepEnds<Items extends { length: number; slice(start: number, end?: number): Items }>(

@@ -1,4 +1,4 @@
-import { isNegated, isPlainWord, toWords } from "../classifier/words.ts";
+import { isNegated, toWords } from "../classifier/words.ts";
 
 // Punctuation counts only before a space, which leaves addresses and amounts whole.
 const SENTENCE_END = /(?<=[.!?;])\s|\n/;
@@ -30,21 +30,26 @@ const TAIL_NEGATION_REACH = 3;
 
 export interface Clause {
   words: string[];
+  /** The words between it and the clause before, such as "and" and "also". */
+  joint: string[];
   /** Where it stands in the text. */
   start: number;
   end: number;
 }
 
-/** Each distinct clause of a text, in order. */
+/** The clauses of a text, in order. A line that a paste repeats is read once. */
 export function splitClauses(text: string): Clause[] {
   const byText = new Map<string, Clause>();
   let start = 0;
+  let joint: string[] = [];
   for (const { 0: boundary, index: end } of [...text.matchAll(BOUNDARY), { 0: "", index: text.length }]) {
     const written = text.slice(start, end);
-    if (!byText.has(written)) byText.set(written, { words: toWords(written), start, end });
+    const words = toWords(written);
+    if (words.length > 0 && !byText.has(written)) byText.set(written, { words, joint, start, end });
+    joint = [...(words.length > 0 ? [] : joint), ...toWords(boundary)];
     start = end + boundary.length;
   }
-  return [...byText.values()].filter(({ words }) => words.some(isPlainWord));
+  return [...byText.values()];
 }
 
 export function toWindows(words: string[]): string[][] {

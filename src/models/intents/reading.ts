@@ -1,7 +1,6 @@
 import type { Antecedent } from "../../domain/intent.ts";
-import { extractFeatures, wordFeature } from "../classifier/features.ts";
+import { addForm, extractFeatures, type Features } from "../classifier/features.ts";
 import { type Model, predict, toVector } from "../classifier/model.ts";
-import { isPlainWord } from "../classifier/words.ts";
 import { isBackground, LABELS, type Label } from "./labels.ts";
 
 /** What the model makes of one run of words. */
@@ -16,6 +15,10 @@ export interface Reading {
 const BACKGROUND_DISCOUNT = 0.4;
 // Missing one of these costs more than a needless handover does, so their odds are raised.
 const COST_OF_MISSING: Record<string, number> = { human: 3, billing_dispute: 2 };
+// Once a problem is being discussed, more about it is likelier than another one.
+const ODDS_BESIDE_PROBLEM: Record<string, number> = { report_problem: 0.5 };
+// An outage calls the leads at any hour, so it has to win clearly over a lesser fault.
+const OUTAGE_DISCOUNT = 0.5;
 // A vague word or two is better met with a question than with an escalation.
 const WORDS_TO_LEAN = 3;
 // Words that look like a follow-up, with nothing to follow, are less surely anything else.
@@ -23,11 +26,16 @@ const DOUBT_FROM_RULED_OUT = 0.15;
 
 function weightOf({ group, follows: needed }: Label, follows: Antecedent[], wordCount: number): number {
   if (needed && !follows.includes(needed)) return DOUBT_FROM_RULED_OUT;
+  if (follows.includes("problem")) return ODDS_BESIDE_PROBLEM[group] ?? 1;
   return wordCount < WORDS_TO_LEAN ? 1 : (COST_OF_MISSING[group] ?? 1);
 }
 
+export function featuresOf(words: string[]): Features {
+  return addForm(extractFeatures(words), words);
+}
+
 export function read(model: Model, words: string[], follows: Antecedent[]): Reading {
-  const predicted = predict(model, toVector(model, extractFeatures(words)));
+  const predicted = predict(model, toVector(model, featuresOf(words)));
   const weighed = LABELS.map((label, at) => ({
     label,
     odds: (predicted[at] ?? 0) * weightOf(label, follows, words.length),
@@ -45,13 +53,7 @@ export function read(model: Model, words: string[], follows: Antecedent[]): Read
   const [bestGroup, total] = [...totals].reduce((best, each) => (each[1] > best[1] ? each : best));
   const { label } = scored
     .filter(({ label }) => label.group === bestGroup)
+    .map(({ label, score }) => ({ label, score: label.topic === "outage" ? score * OUTAGE_DISCOUNT : score }))
     .reduce((best, each) => (each.score > best.score ? each : best));
   return { label, confidence: Math.min(1, total), wordCount: words.length };
-}
-
-/** The share of words that occur in the phrases: low for gibberish and for other languages. */
-export function familiarity(model: Model, words: string[]): number {
-  const plain = words.filter(isPlainWord);
-  if (plain.length === 0) return 0;
-  return plain.filter((word) => model.rowOfFeature.has(wordFeature(word))).length / plain.length;
 }

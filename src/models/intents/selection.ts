@@ -1,88 +1,121 @@
-import type { ScoredIntent } from "../../domain/intent.ts";
-import type { Clause } from "./clauses.ts";
-import { isRequest } from "./labels.ts";
+import type { Antecedent } from "../../domain/intent.ts";
+import { type Clause, isCondition, toTails, toWindows } from "./clauses.ts";
+import { isRequest, type Label } from "./labels.ts";
 import type { Reading } from "./reading.ts";
 
-const CONFIDENT = 0.8;
-const CONFIDENT_DESPITE_OVERLAP = 0.93;
-// Enough for a clause to outrank a whole that reads as mere small talk or background.
-const LIKELY = 0.6;
-const SHORTEST_EXTRA_CLAUSE_WORDS = 2;
+// A message holds two requests if it can be cut in two halves that are each plainly one.
 
-/** Groups that, in a clause beside the key, usually only restate or explain it. */
+const CONFIDENT = 0.8;
+const CONFIDENT_DESPITE_OVERLAP = 0.97;
+const LIKELY = 0.6;
+const FEWEST_WORDS = 2;
+const MOST_REQUESTS = 3;
+/** A long paste is cut only near its ends, where the writer's own words are. */
+const CUTS_AT_EACH_END = 4;
+
+/** They say more of something, and are no request beside another. */
+const DEPENDENT_TOPICS = ["detail", "again", "ticket"];
+
+/** Groups that, beside each other, usually only restate or explain one request. */
 const OVERLAPS: Record<string, string[]> = {
-  billing_dispute: ["question", "report_problem", "account_info"],
-  report_problem: ["question", "account_info"],
+  billing_dispute: ["question", "problem", "report_problem", "account_info", "ticket_status", "change_plan"],
+  report_problem: ["question", "problem", "account_info", "ticket_status", "security", "suggestion", "leaving", "solved"],
   report: ["question", "account_info", "ticket_status"],
-  question: ["account_info", "ticket_status", "report", "billing_dispute", "report_problem"],
-  detail: ["question", "account_info", "update_contact", "billing_dispute", "report_problem", "solved"],
-  security: ["question", "report_problem", "account_info"],
-  privacy: ["question", "change_plan", "account_info"],
-  leaving: ["question", "change_plan", "report_problem"],
-  suggestion: ["question", "report_problem"],
-  solved: ["question", "report_problem", "detail"],
+  question: ["account_info", "ticket_status", "security", "privacy", "leaving", "suggestion", "problem", "update_contact", "change_plan"],
+  change_plan: ["privacy", "leaving"],
+  ticket_status: ["problem"],
 };
 
-export interface ClauseReading extends Reading {
-  clause: Clause;
+export interface Reader {
+  read(words: string[], follows: Antecedent[]): Reading;
+  /** Whether these words announce another matter. */
+  changesSubject(words: string[]): boolean;
 }
 
-type Selected = Reading & { clause?: Clause | undefined };
+export interface Part extends Reading {
+  clauses: Clause[];
+}
 
-/** The intents of a message, best first, from the reading of the whole and those of its clauses. */
-export function selectIntents(text: string, whole: Reading, clauses: ClauseReading[]): ScoredIntent[] {
-  const requests = clauses
-    .filter(({ label }) => isRequest(label))
-    .sort((a, b) => b.confidence - a.confidence);
-  const main = chooseMain(whole, requests);
-  const selected = [main];
-  for (const request of requests) {
-    if (
-      request.confidence >= neededBeside(main, request) &&
-      selected.every((chosen) => standsApart(request, chosen))
-    ) {
-      selected.push({ ...request, confidence: Math.min(request.confidence, main.confidence) });
-    }
+function overlap({ group: a }: Label, { group: b }: Label): boolean {
+  return OVERLAPS[a]?.includes(b) === true || OVERLAPS[b]?.includes(a) === true;
+}
+
+function isOwnRequest({ label, confidence, wordCount }: Reading): boolean {
+  return isRequest(label) && confidence >= CONFIDENT && wordCount >= FEWEST_WORDS;
+}
+
+function standApart(first: Part, second: Part, reader: Reader): boolean {
+  if (!isOwnRequest(first) || !isOwnRequest(second)) return false;
+  const [lastOfFirst, opening] = [first.clauses.at(-1), second.clauses[0]];
+  const isAnnounced = reader.changesSubject([...(opening?.joint ?? []), ...second.clauses.flatMap(({ words }) => words)]);
+  // "It works now, but not on my phone" must not be heard as solved alone.
+  const contradicts = first.label.group === "solved" && second.label.topic === "again";
+  const isDependent = DEPENDENT_TOPICS.includes(second.label.topic) || (DEPENDENT_TOPICS.includes(first.label.topic) && !isAnnounced);
+  if (isDependent) return contradicts;
+  if (first.label.group !== second.label.group) {
+    const least = Math.min(first.confidence, second.confidence);
+    return isAnnounced || !overlap(first.label, second.label) || least >= CONFIDENT_DESPITE_OVERLAP;
   }
-  const starts = selected.flatMap(({ clause }) => clause?.start ?? []).sort((a, b) => a - b);
-  return selected.map(({ label: { intent, topic }, confidence, clause }) => ({
-    intent,
-    topic,
-    confidence,
-    words: clause ? wordsFrom(text, clause.start, starts, clauses) : text,
-  }));
+  const isSecondQuestion = lastOfFirst?.words.includes("?") || opening?.joint.includes("and");
+  if (first.label.group === "question") return second.label.topic !== "integration" && (isAnnounced || isSecondQuestion === true);
+  return first.label.group === "report_problem" && isAnnounced;
 }
 
-/** A request's words run up to the clause of the next one. The first also has all that comes before it. */
-function wordsFrom(text: string, start: number, starts: number[], clauses: ClauseReading[]): string {
-  const next = starts.find((other) => other > start);
-  const ends = clauses.map(({ clause }) => clause.end).filter((end) => next !== undefined && end <= next);
-  return text.slice(start === starts[0] ? 0 : start, ends.length > 0 ? Math.max(...ends) : undefined).trim();
+/** What follows a problem may be a detail of it, and what follows a question may lean on its answer. */
+function after({ intent }: Label, follows: Antecedent[]): Antecedent[] {
+  if (intent === "report_problem" || intent === "billing_dispute") return [...follows, "problem"];
+  return intent === "question" ? [...follows, "page"] : follows;
 }
 
-/** The whole has the context, so it decides unless several requests or much padding have blurred it. */
-function chooseMain(whole: Reading, requests: ClauseReading[]): Selected {
-  // A lone word cut from its sentence is too little to overrule the whole.
-  const best = requests.find(({ wordCount }) => wordCount >= SHORTEST_EXTRA_CLAUSE_WORDS);
-  if (!isRequest(whole.label)) return best && best.confidence >= LIKELY ? best : whole;
-
-  const agreeing = requests.find(({ label }) => label.group === whole.label.group);
-  const confidence = Math.max(whole.confidence, agreeing?.confidence ?? 0);
-  if (confidence < CONFIDENT && best && best.confidence >= CONFIDENT) return best;
-  return { ...whole, confidence, clause: agreeing?.clause };
+function readPart(clauses: Clause[], follows: Antecedent[], reader: Reader): Part {
+  const words = clauses.flatMap((clause, at) => (at === 0 ? clause.words : [...clause.joint, ...clause.words]));
+  return { ...reader.read(words, follows), clauses };
 }
 
-/** Beside a grievance, a request for a person is likely and costly to miss, so less evidence will do. */
-function neededBeside(main: Reading, request: Reading): number {
-  const aggrieved = main.label.intent === "billing_dispute" || main.label.intent === "report_problem";
-  const lenient =
-    aggrieved && request.label.intent === "human" && request.wordCount >= SHORTEST_EXTRA_CLAUSE_WORDS;
-  return lenient ? LIKELY : CONFIDENT;
+function halvesOf(clauses: Clause[], follows: Antecedent[], reader: Reader): [Part, Part][] {
+  return clauses.flatMap(({ words }, at) => {
+    const isNearEnd = at < CUTS_AT_EACH_END || at >= clauses.length - 1 - CUTS_AT_EACH_END;
+    if (at === clauses.length - 1 || !isNearEnd || isCondition(words)) return [];
+    const first = readPart(clauses.slice(0, at + 1), follows, reader);
+    return [[first, readPart(clauses.slice(at + 1), after(first.label, follows), reader)]];
+  });
 }
 
-function standsApart({ label: { group }, confidence, wordCount }: Reading, chosen: Reading): boolean {
-  if (group === chosen.label.group) return false;
-  if (group === "human") return true;
-  if (wordCount < SHORTEST_EXTRA_CLAUSE_WORDS) return false;
-  return !OVERLAPS[chosen.label.group]?.includes(group) || confidence >= CONFIDENT_DESPITE_OVERLAP;
+function split(whole: Part, follows: Antecedent[], reader: Reader, most: number): Part[] {
+  const halves = most > 1 ? halvesOf(whole.clauses, follows, reader) : [];
+  const [best] = halves
+    .filter(([first, second]) => standApart(first, second, reader))
+    .sort(([a, b], [c, d]) => c.confidence * d.confidence - a.confidence * b.confidence);
+  if (best) return [best[0], ...split(best[1], after(best[0].label, follows), reader, most - 1)];
+
+  // The whole has the context, so it decides unless much padding has blurred it.
+  const [clearest] = halves
+    .flat()
+    .filter((half) => isOwnRequest(half) && !DEPENDENT_TOPICS.includes(half.label.topic))
+    .sort((a, b) => b.confidence - a.confidence);
+  const agrees = clearest?.label.group === whole.label.group;
+  const isClearer = clearest && clearest.confidence > whole.confidence && (agrees || whole.confidence < LIKELY);
+  return [isClearer ? { ...clearest, ...(agrees && { label: whole.label }), clauses: whole.clauses } : whole];
+}
+
+/** Parts of sentences mislead easily, so they count only for the one request that must not be missed. */
+function personWanted(main: Reading, clauses: Clause[], follows: Antecedent[], reader: Reader): Part | undefined {
+  // Beside a grievance it is likely, so less evidence will do. The end of anything else is part of it.
+  const isAggrieved = main.label.group === "billing_dispute" || main.label.group === "report_problem";
+  const mayHaveTail = isAggrieved || main.confidence < LIKELY;
+  const needed = isAggrieved ? CONFIDENT : CONFIDENT_DESPITE_OVERLAP;
+  return clauses
+    .flatMap(({ words }) => [words, ...toWindows(words), ...(mayHaveTail ? toTails(words) : [])])
+    .map((words) => ({ ...reader.read(words, follows), clauses }))
+    .find(({ label, confidence }) => label.intent === "human" && confidence >= needed);
+}
+
+/** The requests of a message, the main one first. */
+export function selectParts(clauses: Clause[], follows: Antecedent[], reader: Reader): Part[] {
+  const whole = readPart(clauses, follows, reader);
+  const isMain = ({ label }: Part): number => Number(label.group === whole.label.group);
+  const parts = split(whole, follows, reader, MOST_REQUESTS).sort((a, b) => isMain(b) - isMain(a));
+  const person = parts.some(({ label }) => label.intent === "human") ? undefined : personWanted(whole, clauses, follows, reader);
+  if (!person) return parts;
+  return parts.every(({ label, confidence }) => isRequest(label) && confidence >= LIKELY) ? [...parts, person] : [person];
 }
