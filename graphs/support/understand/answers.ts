@@ -1,73 +1,188 @@
 import type { PendingConfirmation } from "../../../src/domain/confirmations.ts";
-import type { Intent, IntentClassifier, ScoredIntent } from "../../../src/domain/intent.ts";
-import { readConsent, type YesOrNo } from "./consent.ts";
+import type { Intent, IntentClassifier } from "../../../src/domain/intent.ts";
+import { PLUGIN_SEPARATOR } from "../../../src/domain/tools.ts";
+import { type Clause, clausesOf, HARMLESS, readClause } from "./clauses.ts";
+import { addsNothing, FIELD_WORDS, hedges, type Opening, openingOf, termsIn } from "./consent.ts";
 import { CONTACT_FIELDS, readDetails } from "./details.ts";
 
 // What a typed message does to the changes and offers that wait for its writer.
 
 const SHORT_ANSWER_WORDS = 6;
 const LOOK_UPS: Intent[] = ["account_info", "ticket_status", "report"];
-const SETS_A_CONDITION = /\b(?:first|before|after|once|until|if|unless|back|later)\b/i;
+const VALUE = /[\d@]/;
 
 export interface Verdict {
   does: "confirm" | "cancel" | "ask again";
   about: PendingConfirmation[];
+  /** A further request, which is still to be read. */
+  rest: string;
+}
+
+interface Situation {
+  classifier: IntentClassifier;
+  /** The bot's last reply. With a change's tool and arguments, it is what was asked. */
+  lastAnswer: string;
+}
+
+function actionTerms({ tool }: PendingConfirmation): string[] {
+  return termsIn(tool.split(PLUGIN_SEPARATOR).at(-1) ?? "");
+}
+
+function termsAsked(change: PendingConfirmation, lastAnswer: string): Set<string> {
+  const fields = CONTACT_FIELDS.filter((field) => field in change.args);
+  const stored = termsIn(
+    `${JSON.stringify(change.args)} ${fields.map((field) => FIELD_WORDS[field]).join(" ")}`,
+  );
+  // The reply may speak of a field that this change leaves alone.
+  const otherFields: string[] = fields.length > 0 ? [...CONTACT_FIELDS] : [];
+  const said = termsIn(lastAnswer).filter((term) => !otherFields.includes(term));
+  const terms = ["item", ...actionTerms(change), ...stored, ...said];
+  return new Set(terms.flatMap((term, at) => [term, `${term} ${terms[at + 1]}`]));
+}
+
+/** A change's own words are no refusal: "cancel it" where it cancels an order, or a reason such as "not needed". */
+function inLightOf(change: PendingConfirmation, clause: Clause): Clause {
+  const [verb] = actionTerms(change);
+  const phrases = Object.values(change.args).filter(
+    (value) => typeof value === "string" && value.includes(" "),
+  );
+  const phrase = phrases.map(String).find((one) => clause.text.includes(one));
+  const text = phrase && clause.isDoubtful ? clause.text.replace(phrase, "item") : clause.text;
+  const neutral = text.replace(/\p{L}+/gu, (word) =>
+    clause.label === "no" && verb && termsIn(word)[0] === verb ? "process" : word,
+  );
+  return neutral === clause.text ? clause : { ...clause, ...readClause(neutral) };
+}
+
+/** The reply may show the old address beside the new one, so only the arguments count. */
+function givesAnotherContact(text: string, { args }: PendingConfirmation): boolean {
+  const { newEmail, phone } = readDetails(text);
+  const plain = (value: unknown): string =>
+    String(value)
+      .toLowerCase()
+      .replace(/[\s()-]/g, "");
+  const stored = Object.values(args).flat().map(plain);
+  if (text.includes("@") && !(newEmail && stored.includes(plain(newEmail)))) return true;
+  return "phone" in args && phone !== null && !stored.includes(plain(phone));
 }
 
 /** "Yes, and show my tickets" is a yes. "Yes, and use the other address" and "yes, and ask my boss first" are not. */
-function isAnotherMatter(rest: string, { args }: PendingConfirmation, classifier: IntentClassifier): boolean {
-  const { intents, sure } = classifier.classify(rest);
-  const leavesItAlone = ({ intent, topic }: ScoredIntent): boolean =>
-    intent === "update_contact"
-      ? CONTACT_FIELDS.some((field) => field === topic && !(field in args))
-      : LOOK_UPS.includes(intent);
-  return sure && intents.every(leavesItAlone) && !readDetails(rest).negated && !SETS_A_CONDITION.test(rest);
-}
-
-function isClearYes(
-  { answer, isFirm, fields, rest }: YesOrNo,
-  one: PendingConfirmation,
+function isAnotherMatter(
+  clauses: Clause[],
+  change: PendingConfirmation,
   classifier: IntentClassifier,
 ): boolean {
-  // At worst, a misread offer fetches a person.
-  if (one.kind === "offer") return true;
-  // After a hedge, "ok thanks" acknowledges that nothing was done.
-  const isFirmEnough = one.wasAskedAgain ? isFirm : answer !== "praise";
-  return (
-    one.isJustAsked &&
-    isFirmEnough &&
-    fields.every((field) => field in one.args) &&
-    (rest === "" || isAnotherMatter(rest, one, classifier))
+  const [first] = clauses;
+  if (!first || readDetails(first.onwards).negated) return false;
+  if (clauses.some((clause) => clause.isDoubtful || hedges(clause.text, "request"))) return false;
+  const { intents, sure } = classifier.classify(first.onwards);
+  const isUpdate = intents.some(({ intent }) => intent === "update_contact");
+  const leavesItAlone = intents.every(({ intent, topic }) =>
+    intent === "update_contact"
+      ? CONTACT_FIELDS.some((field) => field === topic && !(field in change.args))
+      : LOOK_UPS.includes(intent),
   );
+  const areRequests = clauses.every(({ label }) => label === "request");
+  if (sure && leavesItAlone && (areRequests || (first.followsAnd && isUpdate))) return true;
+  const [verb = ""] = actionTerms(change);
+  const mayAmendIt = isUpdate || VALUE.test(first.onwards) || termsIn(first.onwards).includes(verb);
+  return areRequests && !mayAmendIt;
+}
+
+/** Whether words that are no yes and no no may still be meant as one, since they ask for nothing else. */
+function mayBeAnAnswer(text: string, classifier: IntentClassifier, followsYes: boolean): boolean {
+  const { intents, sure, urgent } = classifier.classify(text);
+  if (urgent || VALUE.test(text)) return false;
+  if (sure) return intents.every(({ intent }) => intent === "small_talk");
+  return followsYes || (text.split(/\s+/).length <= SHORT_ANSWER_WORDS && !text.includes("?"));
+}
+
+function verdictOnChange(
+  change: PendingConfirmation,
+  text: string,
+  opening: Opening | null,
+  { classifier, lastAnswer }: Situation,
+): Verdict | null {
+  const about = [change];
+  const askAgain: Verdict = { does: "ask again", about, rest: "" };
+  // "You're welcome" would read as if the change had been made.
+  if (!opening) return mayBeAnAnswer(text, classifier, false) ? askAgain : null;
+  const { answer, isFirm, others } = opening;
+  const asked = termsAsked(change, lastAnswer);
+  const more = others.filter((clause) => !addsNothing(clause, asked));
+  const rest = more[0]?.onwards ?? "";
+  if (givesAnotherContact(text.slice(0, text.length - rest.length), change)) return null;
+
+  // After a hedge, "ok thanks" acknowledges that nothing was done.
+  const isFirmEnough = change.wasAskedAgain ? isFirm : answer === "yes" || answer === "mild yes";
+  const isClear = rest === "" || (answer === "yes" && isAnotherMatter(more, change, classifier));
+  if (isFirmEnough && isClear) return { does: "confirm", about, rest };
+  // What follows the yes may correct the change, or ask for a person.
+  const isAboutIt = more.every(
+    ({ label, text }) => ["restatement", "doubt"].includes(label) && !VALUE.test(text),
+  );
+  return isAboutIt || mayBeAnAnswer(rest, classifier, answer === "yes") ? askAgain : null;
+}
+
+/** At worst, a misread offer fetches a person, so the classifier's guess is enough. */
+function verdictOnOffer(
+  offer: PendingConfirmation,
+  clauses: Clause[],
+  { classifier }: Situation,
+): Verdict | null {
+  const opening = openingOf(
+    clauses.map((one) => (HARMLESS.includes(one.label) && !one.isDoubtful ? { ...one, isSure: true } : one)),
+  );
+  if (!opening || opening.answer === "no") return null;
+  const [next] = opening.others;
+  const rest = next?.onwards ?? "";
+  // "Ok, and how do I export?" moves on.
+  if (
+    opening.answer !== "yes" &&
+    opening.others.some(({ label }) => label === "request" || label === "other")
+  )
+    return null;
+  if (next?.isDoubtful && next.isSure) return { does: "ask again", about: [offer], rest: "" };
+  const { intents, sure } = classifier.classify(rest);
+  const asksMore =
+    next &&
+    !next.isDoubtful &&
+    sure &&
+    intents.every(({ intent }) => intent !== "human" && intent !== "small_talk");
+  return { does: "confirm", about: [offer], rest: asksMore || next?.label === "request" ? rest : "" };
 }
 
 /** Null when the message is about nothing that waits. A yes counts only when exactly one thing does. */
 export function verdictOn(
   waiting: PendingConfirmation[],
-  consent: YesOrNo,
-  classifier: IntentClassifier,
+  text: string,
+  situation: Situation,
 ): Verdict | null {
-  const { answer, rest } = consent;
+  if (waiting.length === 0) return null;
+  const latest = waiting.findLast(({ kind }) => kind === "change");
+  // "Cancel that" alone is a no, whatever the change does.
+  const clauses = clausesOf(text).map((clause, at) =>
+    latest && at > 0 ? inLightOf(latest, clause) : clause,
+  );
+  const opening = openingOf(clauses);
+  const rest = opening?.others[0]?.onwards ?? "";
   // Only a plain yes or no can mean a change that was asked about earlier. An "ok" is about what was said since.
-  const reachesBack = answer === "yes" || (answer === "no" && rest === "");
+  const reachesBack = opening?.answer === "yes" || (opening?.answer === "no" && rest === "");
   const about = waiting.filter(
     ({ kind, isJustAsked }) => kind !== "choice" && (isJustAsked || (kind === "change" && reachesBack)),
   );
-  const [first, ...others] = about;
+  const [first] = about;
   if (!first) return null;
-  if (answer === "no") return { does: "cancel", about };
-  return {
-    does: others.length === 0 && isClearYes(consent, first, classifier) ? "confirm" : "ask again",
-    about,
-  };
-}
-
-/** Whether a message that is no yes and no no may still be meant as one, since it asks for nothing else. */
-export function mayBeAnAnswer(text: string, classifier: IntentClassifier): boolean {
-  const { intents, sure, urgent } = classifier.classify(text);
-  if (urgent || /[\d@]/.test(text)) return false;
-  if (sure) return intents.every(({ intent }) => intent === "small_talk");
-  const words = text.split(/\s+/);
-  const opensWithYes = readConsent(words[0] ?? "")?.answer === "yes";
-  return opensWithYes || (words.length <= SHORT_ANSWER_WORDS && !text.includes("?"));
+  if (opening?.answer === "no") {
+    const asksMore =
+      opening.others.some(({ label }) => label === "request") ||
+      !mayBeAnAnswer(rest, situation.classifier, false);
+    return { does: "cancel", about, rest: asksMore ? rest : "" };
+  }
+  const change = about.findLast(({ kind }) => kind === "change");
+  const verdict = change
+    ? verdictOnChange(change, text, opening, situation)
+    : verdictOnOffer(first, clauses, situation);
+  const isDirect = about.length === 1 && first.isJustAsked;
+  return verdict && !isDirect ? { does: "ask again", about, rest: "" } : verdict;
 }

@@ -68,8 +68,23 @@ describe("reading an answer", () => {
     ["ok 👎", "no"],
     ["I've changed my mind", "no"],
     ["no, the other address", "no"],
+    ...[
+      "Nein, danke",
+      "non merci",
+      "No, gracias",
+      "no grazie",
+      "Não",
+      "nee",
+      "Нет, не надо",
+      "いいえ",
+      "不用了",
+    ].map((text) => [text, "no"]),
   ])("%j is read as: %s", (text, answer) => {
     expect(readConsent(text)?.answer).toBe(answer);
+  });
+
+  test("what follows a yes is kept", () => {
+    expect(readConsent("sure, it's Chrome 120")).toMatchObject({ answer: "yes", rest: "it's Chrome 120" });
   });
 
   test.each([
@@ -104,6 +119,15 @@ describe("reading an answer", () => {
     "ok 😡",
     "thanks",
     "",
+    "no emails are arriving",
+    "no invoices since March",
+    "ok and how do I add a teammate?",
+    "not working",
+    "yeah she was charged twice last month",
+    "cancel my subscription",
+    "cancel my order",
+    "right now the export fails",
+    "wrong currency on the receipt",
   ])("%j is no answer", (text) => {
     expect(readConsent(text)).toBeNull();
   });

@@ -1,0 +1,2307 @@
+# Clauses of the messages that answer a question such as "Shall I change this?". All are model-written.
+# A message is split at its punctuation and at "and", so an example is one clause. An emoji goes by its name in Slack.
+
+# The bare word, which cannot be meant as a mere "understood".
+yes:
+  - yes
+  - y
+  - yes please
+  - yes pls
+  - yes thanks
+  - yes thank you
+  - yes indeed
+  - yes sir
+  - yes madam
+  - yes ma'am
+  - yes yes
+  - oh yes
+  - yess
+  - yesss
+  - yes thank you very much
+  - yes please thanks
+  - yes mate
+  - yes i do
+  - yes it is
+  - yes we do
+  - yes i would
+  - yes i am
+  - yes of course
+  - yes definitely
+  - yes absolutely
+  - yes kindly
+  - yes now
+  - yes cheers
+  - actually yes
+  - yes thx
+  - yes for sure
+  - yes right
+  - yes ok
+  - ok yes
+  - yes good
+  - yes great
+  - yes perfect
+  - yes fine
+  - y please
+  - yes sure
+  - please yes
+  - yes to that
+  - yes to all of it
+  - ja
+  - ja bitte
+  - ja gerne
+  - ja danke
+  - jawohl
+  - ja genau
+  - ja natürlich
+  - oui
+  - oui merci
+  - oui s'il vous plaît
+  - oui bien sûr
+  - oui volontiers
+  - oui svp
+  - sí
+  - sí por favor
+  - sí gracias
+  - sí claro
+  - sì
+  - sì grazie
+  - sì per favore
+  - sì certo
+  - sim
+  - sim por favor
+  - sim obrigado
+  - sim obrigada
+  - sim claro
+  - ja graag
+  - ja hoor
+  - ja alstublieft
+  - да
+  - да пожалуйста
+  - да спасибо
+  - да конечно
+  - はい
+  - はいお願いします
+  - ええ
+  - 是
+  - 是的
+  - 对
+  - 对的
+  - 是的谢谢
+  - 對
+
+# Every word here may stand in any yes, so none may name a thing, a time or a condition.
+go ahead:
+  - go ahead
+  - please go ahead
+  - go right ahead
+  - go ahead please
+  - go ahead with it
+  - go ahead with that
+  - you can go ahead
+  - you may go ahead
+  - let's go ahead
+  - go ahead with the change
+  - you can go ahead with the change
+  - go for it
+  - go on
+  - go on then
+  - do it
+  - do it please
+  - do that
+  - do so
+  - please do
+  - please do so
+  - please do that
+  - let's do it
+  - let's do that
+  - let's do this
+  - do it now
+  - go ahead now
+  - go ahead then
+  - make it so
+  - make it happen
+  - proceed
+  - please proceed
+  - kindly proceed
+  - proceed please
+  - you may proceed
+  - you can proceed
+  - let's proceed
+  - proceed with the change
+  - please proceed with that
+  - please proceed with the update
+  - proceed with the request
+  - proceed as described
+  - proceed as planned
+  - please continue
+  - carry on
+  - move forward with it
+  - please move ahead
+  - let's move forward with this
+  - i'd like to proceed
+  - i want to proceed
+  - i wish to proceed
+  - i would like to go ahead
+  - i'm happy to proceed
+  - i'm ready to proceed
+  - we are ready to go ahead
+  - i'm happy for you to go ahead
+  - feel free to go ahead
+  - you have my approval
+  - you have my permission
+  - you have my go-ahead
+  - confirm
+  - confirmed
+  - confirm it
+  - confirm that
+  - i confirm
+  - i confirm it
+  - i confirm that
+  - i can confirm
+  - i confirm the change
+  - confirm the change
+  - i confirm the details
+  - i confirm everything
+  - i confirm all of the above
+  - consider it confirmed
+  - i confirm that this is correct
+  - i confirm i want this
+  - agreed
+  - i agree
+  - i agree to that
+  - i agree with the change
+  - approved
+  - i approve
+  - i approve the change
+  - approve
+  - i accept
+  - accepted
+  - i authorize it
+  - i consent
+  - affirmative
+  - certainly
+  - absolutely
+  - definitely
+  - by all means
+  - exactly
+  - precisely
+  - correct
+  - all correct
+  - that's correct
+  - that is correct
+  - that's all correct
+  - this is correct
+  - it's correct
+  - that's right
+  - that is right
+  - it's right
+  - that's exactly right
+  - everything is correct
+  - everything is right
+  - all of that is correct
+  - those details are correct
+  - the details are right
+  - all the information is accurate
+  - the summary is accurate
+  - both are correct
+  - those are correct
+  - everything you listed is right
+  - you got it right
+  - you have it right
+  - that's the one
+  - that is the one
+  - those are the ones
+  - that's the right one
+  - that's it
+  - that's what i want
+  - that is exactly what i need
+  - that's what i'd like
+  - i'm sure
+  - i am sure
+  - i'm certain
+  - i'm absolutely sure
+  - good to go
+  - we're good to go
+  - correct thank you
+  - Correct
+  - Correct.
+  - Correct!
+  - CORRECT
+  - quite correct
+  - correct indeed
+  - absolutely correct
+  - correct yes
+  - correct go ahead
+  - correct thanks
+  - make the change
+  - please make the change
+  - make that change
+  - make those changes
+  - please make these updates
+  - please apply the change
+  - apply it
+  - save it
+  - please save that
+  - submit it
+  - please submit the request
+  - send it
+  - please send it
+  - post it
+  - please process it
+  - process the request
+  - please complete the change
+  - finalize it
+  - put it through
+  - get it done
+  - please get that started
+  - please change it
+  - please update it
+  - please take care of it
+  - pass it on
+  - please pass it on
+  - pass it along please
+  - please pass this on
+  - i'd like to make that change
+  - i want to make this change
+  - yes go ahead
+  - yes please go ahead
+  - yes do it
+  - yes please do
+  - yes proceed
+  - yes please proceed
+  - yes that's right
+  - yes thats correct
+  - yes correct
+  - yes confirm
+  - yes confirmed
+  - yes i confirm
+  - yes i'm sure
+  - yes that's the one
+  - yes exactly
+  - yes please pass it on
+  - yes make the change
+  - yes send it
+  - yeah go ahead
+  - yeah do it
+  - yep that's right
+  - yep go for it
+  - sure go ahead
+  - ok go ahead
+  - ok do it
+  - okay please proceed
+  - alright go ahead
+  - go ahead thanks
+  - do it thank you
+  - great go ahead
+  - looks good go ahead
+  - perfect please proceed
+  - fine do it
+  - yup correct
+  - mach das
+  - machen sie das
+  - bitte machen sie das
+  - das stimmt
+  - das ist richtig
+  - das ist korrekt
+  - genau
+  - einverstanden
+  - ich bestätige
+  - bestätigt
+  - bitte fortfahren
+  - bitte ändern
+  - allez-y
+  - vas-y
+  - je confirme
+  - c'est correct
+  - c'est exact
+  - c'est bien ça
+  - faites-le
+  - tout à fait
+  - vous pouvez continuer
+  - adelante
+  - confirmo
+  - es correcto
+  - correcto
+  - hazlo
+  - hágalo por favor
+  - proceda
+  - así es
+  - confermo
+  - è corretto
+  - proceda pure
+  - procedi
+  - vai pure
+  - esatto
+  - pode prosseguir
+  - pode fazer
+  - está correto
+  - isso mesmo
+  - pode confirmar
+  - doe maar
+  - ga je gang
+  - gaat uw gang
+  - dat klopt
+  - klopt
+  - ik bevestig
+  - akkoord
+  - подтверждаю
+  - всё верно
+  - верно
+  - согласен
+  - согласна
+  - делайте
+  - продолжайте
+  - お願いします
+  - それでお願いします
+  - 進めてください
+  - その通りです
+  - 間違いありません
+  - 确认
+  - 我确认
+  - 请继续
+  - 没错
+  - 同意
+  - 就这样办
+  - 確認
+  - proceed with the modification
+  - please make the modifications
+  - go ahead with the process
+  - please go ahead with both
+  - i confirm both changes
+  - that's my decision
+  - i'm sure about it
+  - all set
+  - i'm all set to proceed
+  - everything matches
+  - please get the process started
+  - please handle it
+  - please arrange it
+  - please set that up
+  - go ahead with everything as listed
+  - i confirm all the details you provided
+  - please initiate it
+  - that's exactly what i'm looking for
+  - i'm confirming it
+  - this is my confirmation
+  - do what you suggested
+  - go ahead as you mentioned
+  - proceed as you outlined
+  - do it as you said
+  - exactly as you proposed
+  - go ahead as discussed
+  - please begin the process
+  - start it please
+
+# A yes in words that elsewhere deny or restrict. These words count in no other answer.
+idiom:
+  - i don't mind
+  - i do not mind
+  - i don't mind at all
+  - we don't mind
+  - i have no objection
+  - no objection
+  - no objections
+  - no objections here
+  - no objection from me
+  - i have no objections
+  - i really don't mind
+  - no objections at all
+  - just do it
+  - just go ahead
+  - yes just do it
+  - that's just what i wanted
+  - why not
+  - sure why not
+
+casual yes:
+  - yep
+  - yeah
+  - yea
+  - yup
+  - aye
+  - yah
+  - ya
+  - yeh
+  - yep yep
+  - sure
+  - sure thing
+  - for sure
+  - of course
+  - you bet
+  - totally
+  - yeah please
+  - yep please
+  - sure please
+  - yeah thanks
+  - yep thanks
+  - sure thanks
+  - yup thanks
+  - yeah thank you
+  - yep cheers
+  - yeah mate
+  - yeah ok
+  - yeah okay
+  - sure ok
+  - ok sure
+  - yeah of course
+  - oh yep
+  - yup please
+  - aye please
+  - yea thanks
+  - yeah that's fine
+  - sure that works
+  - yeah sounds good
+  - thumbsup
+  - thumbsup thumbsup
+  - white_check_mark
+  - heavy_check_mark
+  - klar
+  - na klar
+  - natürlich
+  - gerne
+  - jep
+  - bien sûr
+  - ouais
+  - volontiers
+  - claro
+  - claro que sí
+  - por supuesto
+  - certo
+  - certamente
+  - com certeza
+  - zeker
+  - natuurlijk
+  - graag
+  - конечно
+  - ага
+  - давай
+  - давайте
+  - うん
+  - もちろん
+  - 当然
+  - 嗯
+
+mild yes:
+  - ok
+  - okay
+  - k
+  - kk
+  - okey
+  - oki
+  - ok then
+  - okay then
+  - ok please
+  - ok thanks
+  - okay thanks
+  - ok thank you
+  - okay thank you
+  - ok cheers
+  - ok thx
+  - ok great
+  - ok cool
+  - ok good
+  - ok fine
+  - okay perfect
+  - oh ok
+  - ah okay
+  - alright
+  - all right
+  - alright then
+  - alright thanks
+  - very well
+  - lgtm
+  - ok_hand
+  - fine by me
+  - fine with me
+  - that's fine by me
+  - that is fine with me
+  - that works
+  - that works for me
+  - works for me
+  - this works for us
+  - that'll work
+  - that will do
+  - sounds good
+  - sounds great
+  - sounds right
+  - sounds fine
+  - sounds perfect
+  - sounds good to me
+  - that sounds good
+  - that sounds great
+  - that all sounds right
+  - sounds like a plan
+  - looks good
+  - looks great
+  - looks right
+  - looks fine
+  - looks correct
+  - looks good to me
+  - that looks perfect
+  - it all looks good
+  - everything looks good
+  - everything looks correct
+  - this looks right to me
+  - seems right
+  - seems fine
+  - that seems correct
+  - that would be great
+  - that'd be great
+  - that would be good
+  - that'd be perfect
+  - would be great
+  - that would be lovely
+  - that'd help
+  - that would help
+  - that would help a lot
+  - that would be helpful
+  - that'd be really helpful
+  - i'd like that
+  - i would like that
+  - i'd love that
+  - i'd appreciate that
+  - good idea
+  - i'm fine with that
+  - i'm okay with that
+  - i'm happy with that
+  - that is acceptable
+  - ok sounds good
+  - ok looks good
+  - in ordnung
+  - passt
+  - alles klar
+  - klingt gut
+  - d'accord
+  - ça marche
+  - ça me va
+  - entendu
+  - vale
+  - de acuerdo
+  - está bien
+  - me parece bien
+  - va bene
+  - d'accordo
+  - tudo bem
+  - está bem
+  - pode ser
+  - combinado
+  - oké
+  - is goed
+  - prima
+  - хорошо
+  - ладно
+  - ок
+  - окей
+  - わかりました
+  - 了解です
+  - いいですよ
+  - 好
+  - 好的
+  - 可以
+  - 行
+  - 好啊
+  - 好的谢谢
+
+# Alone, these may only mean "I've read that", or "no, thanks".
+praise:
+  - good
+  - great
+  - fine
+  - perfect
+  - right
+  - cool
+  - nice
+  - lovely
+  - awesome
+  - excellent
+  - brilliant
+  - wonderful
+  - fantastic
+  - amazing
+  - super
+  - splendid
+  - very good
+  - all good
+  - great thanks
+  - perfect thanks
+  - good thanks
+  - cool thanks
+  - awesome thank you
+  - lovely thanks
+  - fine thanks
+  - nice one
+  - great stuff
+  - that's good
+  - that's great
+  - that's perfect
+  - that's fine
+  - that's ok
+  - that's okay
+  - that's alright
+  - that is great
+  - that is fine
+  - it's ok
+  - it's fine
+  - it is good
+  - it's perfect
+  - this is great
+  - everything is fine
+  - that's ok thanks
+  - that's wonderful
+  - perfekt
+  - sehr gut
+  - parfait
+  - génial
+  - perfecto
+  - genial
+  - perfetto
+  - ottimo
+  - perfeito
+  - ótimo
+  - mooi
+  - отлично
+  - супер
+  - 完璧です
+  - 太好了
+
+# Politeness that is worded with a negation or an "if". These words count in no other answer.
+no trouble:
+  - no problem
+  - not a problem
+  - no worries
+  - no problem at all
+  - no prob
+  - no trouble
+  - that's no problem
+  - that's not a problem
+  - if you would
+  - if you could
+  - if you don't mind
+  - if you please
+  - if you would be so kind
+  - kein problem
+  - pas de problème
+  - no hay problema
+  - nessun problema
+  - sem problema
+  - geen probleem
+  - без проблем
+  - 没问题
+  - 問題ありません
+
+no:
+  - no
+  - n
+  - nope
+  - nah
+  - naw
+  - no thanks
+  - no thank you
+  - no please
+  - nope thanks
+  - nah thanks
+  - no no
+  - oh no
+  - no way
+  - no sorry
+  - actually no
+  - sorry no
+  - yeah no
+  - yeah nah
+  - ok no
+  - yeah right
+  - negative
+  - absolutely not
+  - definitely not
+  - certainly not
+  - of course not
+  - not at all
+  - not really
+  - never
+  - no need
+  - not needed
+  - not necessary
+  - there's no need
+  - that won't be necessary
+  - no it's fine
+  - no that's ok
+  - no i'm good
+  - nah i'm good
+  - nah it's fine
+  - no i'm fine thanks
+  - nah you're alright
+  - i'll pass
+  - not interested
+  - not now thanks
+  - no not now
+  - cancel
+  - cancel that
+  - cancel it
+  - cancel this
+  - please cancel
+  - please cancel that
+  - cancel please
+  - cancel the change
+  - cancel the request
+  - no cancel
+  - no cancel that
+  - no cancel it
+  - actually cancel that
+  - just cancel it
+  - stop
+  - please stop
+  - stop that
+  - no stop
+  - abort
+  - abort that
+  - scratch that
+  - scrap that
+  - drop it
+  - skip it
+  - discard it
+  - disregard that
+  - ignore that
+  - forget it
+  - forget that
+  - forget about it
+  - never mind
+  - nevermind
+  - nvm
+  - no never mind
+  - leave it
+  - leave it alone
+  - leave it as it is
+  - leave it as is
+  - no leave it
+  - keep the old one
+  - keep the old email
+  - keep the old number
+  - keep it as it is
+  - keep it the way it is
+  - don't
+  - do not
+  - please don't
+  - no don't
+  - don't do it
+  - don't do that
+  - do not do this
+  - don't go ahead
+  - please don't go ahead
+  - do not proceed
+  - please do not proceed
+  - don't change it
+  - don't change anything
+  - don't change my email
+  - don't update it
+  - don't send it
+  - don't post that
+  - don't bother
+  - don't pass it on
+  - don't make the change
+  - i don't
+  - i don't want that
+  - i don't want to
+  - i don't want to change it
+  - i do not want this
+  - i don't want it anymore
+  - i don't agree
+  - i do not confirm
+  - i don't approve
+  - i do not consent
+  - i don't think so
+  - i don't need that
+  - i disagree
+  - i decline
+  - i refuse
+  - i object
+  - i have an objection
+  - denied
+  - declined
+  - rejected
+  - i do mind
+  - actually i do mind
+  - i mind
+  - we do mind
+  - i'd rather not
+  - i would rather not
+  - better not
+  - let's not
+  - i'd prefer not to
+  - i changed my mind
+  - i've changed my mind
+  - changed my mind
+  - wrong
+  - that's wrong
+  - that is wrong
+  - it's wrong
+  - incorrect
+  - that's incorrect
+  - not correct
+  - that's not correct
+  - that is not right
+  - that's not it
+  - that isn't right
+  - not that one
+  - that's not the one
+  - wrong one
+  - wrong email
+  - wrong number
+  - that is the wrong email
+  - that's the wrong address
+  - that's the wrong number
+  - that's not what i want
+  - that's not what i asked for
+  - not ok
+  - that's not okay
+  - not confirmed
+  - not approved
+  - no that's wrong
+  - thumbsdown
+  - x
+  - no_entry
+  - nein
+  - nein danke
+  - nee
+  - lieber nicht
+  - bitte nicht
+  - abbrechen
+  - auf keinen fall
+  - das ist falsch
+  - das stimmt nicht
+  - doch nicht
+  - non
+  - non merci
+  - annulez
+  - annuler
+  - pas du tout
+  - surtout pas
+  - ce n'est pas correct
+  - laissez tomber
+  - no gracias
+  - cancelar
+  - cancela
+  - mejor no
+  - no lo hagas
+  - no es correcto
+  - claro que no
+  - no grazie
+  - annulla
+  - meglio di no
+  - non è corretto
+  - lascia stare
+  - não
+  - não obrigado
+  - não obrigada
+  - cancele
+  - melhor não
+  - não está correto
+  - nee bedankt
+  - nee dank je
+  - liever niet
+  - niet doen
+  - annuleren
+  - dat klopt niet
+  - нет
+  - нет спасибо
+  - не надо
+  - не нужно
+  - отмена
+  - отмените
+  - неверно
+  - да нет
+  - いいえ
+  - いいえ結構です
+  - やめてください
+  - キャンセル
+  - 違います
+  - いりません
+  - 不
+  - 不要
+  - 不是
+  - 不用了
+  - 不对
+  - 不行
+  - 取消
+  - 算了
+  - 不用了谢谢
+  - 不可以
+  - 不同意
+
+# Thanks and remarks that ask for nothing.
+courtesy:
+  - thanks
+  - thank you
+  - thx
+  - ty
+  - ta
+  - cheers
+  - many thanks
+  - thanks a lot
+  - thanks so much
+  - thank you very much
+  - thank you so much
+  - thanks again
+  - thanks a million
+  - thanks in advance
+  - much appreciated
+  - appreciated
+  - appreciate it
+  - i appreciate it
+  - i really appreciate your help
+  - i appreciate the quick response
+  - i appreciate your patience with me
+  - we appreciate you sorting this out
+  - thanks for your help
+  - thanks for the help
+  - thank you for your assistance
+  - thanks for that
+  - thanks for checking
+  - thanks for confirming
+  - thanks for clarifying
+  - thanks for explaining everything
+  - thanks for the summary
+  - thank you for taking care of this
+  - thanks for handling it so quickly
+  - thank you for making this so easy
+  - thanks for sorting that out for me
+  - thanks for being so patient
+  - thank you for understanding
+  - thanks for walking me through it
+  - thanks for looking into it
+  - thanks for bearing with me
+  - thanks for helping me out
+  - thank you for all your help today
+  - thanks for getting this done
+  - thanks for working on both of these
+  - thank you for your time
+  - thanks for double-checking
+  - thanks for catching that
+  - you've been very helpful
+  - you have been a great help
+  - you're a star
+  - you're a lifesaver
+  - you're the best
+  - that's very kind of you
+  - that's a relief
+  - what a relief
+  - that's such a load off my mind
+  - it means a lot
+  - this really helps
+  - that helps a lot
+  - that will make my life easier
+  - this will save me a lot of hassle
+  - that makes things much simpler
+  - i'm so glad
+  - i'm grateful
+  - i'm really looking forward to it
+  - looking forward to getting it
+  - i'm excited to try it
+  - i feel much better now
+  - i hope it all goes smoothly
+  - hopefully that sorts it
+  - fingers crossed
+  - sorry for the trouble
+  - sorry for the confusion
+  - sorry about the mix-up
+  - apologies for all the hassle
+  - sorry to be a bother
+  - sorry
+  - my apologies
+  - have a nice day
+  - have a great day
+  - have a good one
+  - best regards
+  - kind regards
+  - bye
+  - take care
+  - please
+  - pls
+  - kindly
+  - sir
+  - madam
+  - ma'am
+  - mate
+  - oh
+  - ah
+  - hi
+  - hello
+  - hey
+  - well
+  - so
+  - actually
+  - indeed
+  - honestly
+  - again
+  - now
+  - right away
+  - right now please
+  - asap
+  - as soon as possible
+  - as quickly as you can
+  - the sooner the better
+  - i'd like it done quickly
+  - i want this sorted as soon as possible
+  - it's important
+  - it's quite important
+  - this is really important to us
+  - it's pretty urgent
+  - for me
+  - i understand
+  - understood
+  - that makes sense
+  - makes sense
+  - that's all
+  - that's everything
+  - that's all i need
+  - that is all for today
+  - that will be all
+  - that covers everything
+  - i do
+  - it is
+  - i am
+  - i would
+  - slightly_smiling_face
+  - smile
+  - smiley
+  - blush
+  - grinning
+  - pray
+  - heart
+  - tada
+  - raised_hands
+  - bitte
+  - danke
+  - danke schön
+  - vielen dank
+  - danke für ihre hilfe
+  - merci
+  - merci beaucoup
+  - s'il vous plaît
+  - s'il te plaît
+  - merci pour votre aide
+  - por favor
+  - gracias
+  - muchas gracias
+  - gracias por su ayuda
+  - grazie
+  - grazie mille
+  - per favore
+  - obrigado
+  - obrigada
+  - muito obrigado
+  - bedankt
+  - dank je wel
+  - dank u
+  - alstublieft
+  - alsjeblieft
+  - спасибо
+  - большое спасибо
+  - пожалуйста
+  - ありがとう
+  - ありがとうございます
+  - よろしくお願いします
+  - 谢谢
+  - 谢谢你
+  - 麻烦了
+  - 謝謝
+  - thanks for helping with all of this at once
+  - thank you for taking the time
+  - thanks for your help with both of them
+  - thanks for being so flexible with my changes
+  - thank you for making the whole process less stressful
+  - thanks for laying out the options
+  - thanks for the details
+  - thanks for finding that for me
+  - thank you for letting me know
+  - thanks for the update
+  - thank you for helping me twice
+  - thanks for doing them at the same time
+  - i appreciate you going the extra mile
+  - i appreciate how clear you have been
+  - i really appreciate you taking care of everything for me
+  - i'm glad we could work it out
+  - i'm glad it's so simple
+  - i'm happy we got there in the end
+  - i'm relieved to hear it
+  - it's a big relief honestly
+  - that takes a lot of pressure off
+  - that's one less thing to worry about
+  - that will really help me out
+  - the refund will really help
+  - that will come in handy
+  - it will be nice to have this settled
+  - it's been a long week
+  - it's been such a stressful time
+  - things have been hectic lately
+  - i always get nervous about these things
+  - i tend to worry about this stuff
+  - i'm a bit forgetful
+  - i really hope it works out
+  - i hope everything turns out well
+  - i'm sure i'll love it
+  - i'm excited to get the new one
+  - i look forward to receiving them
+  - you've made my day
+  - you made this really easy
+  - this has been a great experience
+  - great service as always
+  - i just want to get this sorted
+  - i'd like to get this wrapped up quickly
+  - sorry for all the fuss
+  - sorry for all the questions
+  - sorry for being a pain
+
+# Says that there is no more, or asks to hear that it was done. These words count in no other clause.
+closing:
+  - that's the only item i want to change
+  - these are all the items i want to return
+  - those are the only changes i need
+  - that's everything i want to exchange
+  - this is the only thing i need to modify
+  - it's the only item in the order that i'd like to swap
+  - those are the only ones
+  - that's the only change
+  - nothing else
+  - nothing else for now
+  - nothing else to change
+  - no other changes
+  - no other items
+  - no further changes are needed
+  - i don't need anything else
+  - i don't want to change anything else
+  - i have nothing more to add
+  - everything else stays the same
+  - everything else is fine
+  - the rest looks good
+  - no rush
+  - no hurry
+  - can't wait
+  - i can't thank you enough
+  - let me know when it's done
+  - let me know once it is done
+  - please let me know when that's complete
+  - tell me when it's finished
+  - let me know when it has gone through
+  - let us know once that's been processed
+  - keep me posted
+  - keep me updated
+  - please keep me informed
+  - send me a confirmation
+  - please send me a confirmation when it's done
+  - i'd like a confirmation once it's updated
+  - please confirm once it's done
+  - confirm when it is complete
+  - let me know if you need anything else
+  - let me know if you need anything else from me
+  - tell me if you need any more information
+  - just let me know if there's anything else i need to do
+  - let me know what happens next
+  - let me know the next steps
+  - please send me the instructions
+  - i'll wait for the confirmation
+  - i'll look out for the confirmation email
+  - i'll keep an eye out for the instructions
+  - ping me when it's done
+  - let me know
+  - this is the only item i'd like to change in the order
+  - that's the only item i need to exchange from that order
+  - it's the only thing i want to return
+  - those are the only items to modify in my order
+  - that's all i want to change for now
+  - i don't need to exchange anything else
+  - there are no other items to return
+  - i hope that's not too much trouble
+  - let me know when the refund has been processed
+  - let me know when the order is updated
+  - please let me know how to send them back
+  - let me know what i need to do next
+  - send me the return instructions
+  - please confirm when the cancellation is complete
+  - that's all i wanted changed
+  - that's everything i needed done
+  - that is all that needs to be updated
+  - those are all the things i wanted to return
+  - nothing else needs changing
+  - that's the only thing to be exchanged
+  - no more changes
+
+# Says what is to be done. Its telling words count only where the question has them too.
+restatement:
+  - update my email
+  - update my email address
+  - please update my email address
+  - change my email
+  - change the email address please
+  - update my phone number
+  - change my phone number
+  - please change my name
+  - update the name
+  - use that number
+  - save the new number
+  - use the new address
+  - change her email
+  - update his phone number
+  - update their address
+  - that's the right email
+  - that is my new email address
+  - that's my new number
+  - that's the correct address
+  - that is the right name
+  - that's the right order
+  - those are the right items
+  - that's the correct account
+  - change it
+  - update it
+  - change it to that
+  - update it to that one
+  - switch it to the new one
+  - use that one
+  - use it
+  - you can change it
+  - i want to update it
+  - change it to sam@example.com
+  - update my email to kim@example.org please
+  - set my number to 020 7946 0000
+  - the new address is 12 Mill Road
+  - open the ticket
+  - add the comment
+  - post the note
+  - please add that note to ticket 41
+  - escalate ticket 7
+  - close the ticket
+  - send the message to the customer
+  - please cancel order 4412
+  - cancel the order
+  - cancel my booking
+  - please cancel the subscription
+  - cancel both orders
+  - i want to cancel the whole order
+  - i'd like to cancel the reservation for both guests
+  - i confirm that i want to cancel order 88
+  - proceed with the cancellation
+  - please go ahead with the cancellation of my order
+  - process the refund
+  - please process the return
+  - process the exchange
+  - please proceed with the exchange
+  - go ahead with the return of the jacket
+  - start the return for the two chairs
+  - i'd like to return all three items
+  - i want to return both of them
+  - please return the blender from order 77
+  - i would like to exchange the shirt for the large one
+  - exchange it for the green model
+  - swap the cable for the 2 metre version
+  - replace my current monitor with the 27-inch one
+  - please exchange them as described
+  - i'm ready for you to process the exchange
+  - i confirm the exchange for the items listed above
+  - i confirm the return of these items
+  - please modify the order as you described
+  - modify the items in my order
+  - remove the mat from the order
+  - please update the shipping address on that order
+  - ship it to my new address
+  - make it my default address
+  - set that as the billing address
+  - update the delivery address to 4 Park Lane
+  - change the payment method to my card ending in 1234
+  - refund it to my original payment method
+  - the refund should go to my card
+  - the refund can go to the gift card
+  - please use my credit card for the difference
+  - charge the difference to my card on file
+  - put any price difference on my account
+  - you can charge the same card
+  - use the card ending in 4242 for any extra cost
+  - i'm fine with the refund going to my wallet
+  - i'm okay with paying the $12 difference
+  - i agree to the fee of $5
+  - i accept the new price
+  - i understand the refund will take 5 days
+  - the reason is the duplicate
+  - the reason is the one you gave
+  - my reason for cancelling is the price
+  - book the 9am slot
+  - book the flight
+  - reserve the table for 4
+  - upgrade us to the pro plan
+  - move me to the annual plan
+  - add 3 seats
+  - renew the licence
+  - reset my password
+  - disable the account
+  - transfer the balance
+  - schedule the visit
+  - place the order
+  - please issue the credit
+  - i'd like the blue one
+  - let's go with option 2
+  - that's the model i want
+  - that is exactly what i want for the sofa
+  - the grey cotton version
+  - for both items
+  - with the same size
+  - as well as the charger
+  - the case too
+  - from my order
+  - as listed
+  - as we discussed
+  - please do the same for both orders
+  - ändern sie meine e-mail-adresse
+  - bitte stornieren sie die bestellung
+  - changez mon adresse
+  - annulez la commande
+  - cambia mi correo
+  - cancele el pedido
+  - cambia il mio indirizzo
+  - altere o meu email
+  - wijzig mijn adres
+  - измените мой адрес
+  - item
+  - item item
+  - item item item
+  - the item
+  - the item item
+  - my item
+  - item too
+  - the item as well
+  - item in item
+  - 2 item item
+  - 16 item item in item
+  - item item with the item
+  - the item one with item item
+  - item version
+  - for the item item
+  - to the item
+  - with item item
+  - from the item order
+  - return the item
+  - please return the item item
+  - exchange the item for the item item
+  - i want to exchange my item for the item
+  - cancel the item order
+  - cancel both of the item orders
+  - please cancel all three of those orders
+  - change the item to item
+  - update it to 12 item item
+  - remove the item item
+  - process the return for the item
+  - refund it to my item
+  - use my item for the difference
+  - the item is the one i want
+  - please proceed with exchanging the item
+  - switch the item to the item option
+  - send the item to 5 item item
+  - i confirm the item
+  - the item item is correct
+  - i'd like the refund on my item
+  - have the difference refunded to my item
+  - put the money back on my item
+  - i want the refund back on my card
+  - get the difference back to my item
+  - send the refund back to the item ending in 1111
+  - the item you suggested
+  - exchange it for the item one you listed
+  - the item item one that you mentioned
+  - reason
+  - the reason is item
+  - my reason is item
+  - because of item
+
+# Asks for something else.
+request:
+  - show my tickets
+  - show me my open tickets
+  - list my tickets
+  - also show my account
+  - then show my details
+  - can you show my tickets?
+  - what are my open tickets?
+  - what's the status of my ticket?
+  - any update on ticket 12?
+  - what plan am i on?
+  - what tier are we on?
+  - show customer 5
+  - list the open tickets
+  - look up ticket 33
+  - how many tickets are open?
+  - pull up my account details
+  - also list our invoices
+  - show me the weekly report
+  - tell me my balance
+  - what's my gift card balance?
+  - could you also check my points balance?
+  - can you tell me the status of my last order?
+  - where is my parcel?
+  - what's the tracking number for my delivery?
+  - let me know the new total
+  - please tell me the new balance afterwards
+  - can you tell me the total once it's done?
+  - let me know how much the total is after the update
+  - tell me the total amount of the refund
+  - how do i export?
+  - how do i add a user?
+  - how do i create a project?
+  - how do i connect my calendar?
+  - how do i download a report?
+  - how do i import contacts?
+  - how do i turn on notifications?
+  - how do i share a dashboard?
+  - how can i add a second admin?
+  - how do i export my data?
+  - how do i add a teammate?
+  - how can i reset my password?
+  - where do i find my invoices?
+  - where can i download the app?
+  - how do i set up single sign-on?
+  - what are your opening hours?
+  - do you have an api?
+  - do you ship to Canada?
+  - also how do i invite someone?
+  - also change my phone number to 020 7946 0001
+  - change my phone to +1 555 010 0199 as well
+  - also update my name to Sam Lee
+  - update my email to lee@example.com too
+  - i also need help with an invoice
+  - i also want to ask about my subscription
+  - i also wanted to return a kettle
+  - i'd also like to order a spare
+  - i have another question
+  - i have one more request
+  - one more thing
+  - also
+  - by the way
+  - separately
+  - on another note
+  - while you're at it
+  - can you help me with that too?
+  - could you help with that as well?
+  - can you also help me with my second account?
+  - next i'd like to look at my bill
+  - i want to talk to a person
+  - can i speak to someone about my bill?
+  - wie exportiere ich meine daten?
+  - montrez mes tickets
+  - muéstrame mis tickets
+  - let me know the new total price
+  - can you let me know what the updated total is?
+  - could you tell me my new balance once that's processed?
+  - please let me know the total refund amount
+  - tell me the final price after the change
+  - let me know how much is left on my gift card
+  - i also want to return a jacket from a second order
+  - i also wanted to exchange my headphones
+  - i'd also like to cancel a booking
+  - i also need to return some shoes that were delivered
+  - i also have a question about a delivered order
+  - can you also check on my last delivery?
+  - i was also hoping to get help with a return
+
+# Hedges, conditions, times, corrections, questions about the change, and sarcasm.
+doubt:
+  - but
+  - but wait
+  - but not yet
+  - but not now
+  - but not that one
+  - but use the other address
+  - but with a different number
+  - but only the first one
+  - but make it cheaper
+  - but keep the old one too
+  - but i'm not sure
+  - but first a question
+  - but ask me again
+  - but please check it first
+  - but change the name
+  - but to my card
+  - yes but
+  - yes but not yet
+  - yes but wait
+  - ok but
+  - yeah but no
+  - however
+  - although
+  - though
+  - except the last one
+  - except for the address
+  - apart from the price
+  - all but one
+  - without the fee
+  - minus the second item
+  - only the first
+  - only one of them
+  - just one of them
+  - just the first one
+  - only half
+  - only part of it
+  - the rest can stay
+  - leave out the second
+  - skip the last item
+  - not the address
+  - not both
+  - not all of them
+  - mostly
+  - almost
+  - nearly right
+  - partly
+  - more or less
+  - sort of
+  - kind of
+  - close enough
+  - almost correct
+  - mostly right
+  - wait
+  - ok wait
+  - yes wait
+  - wait a moment
+  - wait a second
+  - wait please
+  - hold on
+  - hang on
+  - hold off
+  - hold off for now
+  - hold that
+  - one moment
+  - one sec
+  - just a minute
+  - give me a minute
+  - pause
+  - not yet
+  - not just yet
+  - don't do it yet
+  - not right now
+  - not today
+  - not so fast
+  - later
+  - maybe later
+  - do it later
+  - tomorrow
+  - yes tomorrow
+  - do it tomorrow
+  - tonight
+  - this evening
+  - this afternoon
+  - in the morning
+  - next week
+  - next month
+  - next year
+  - on monday
+  - on tuesday
+  - by wednesday
+  - from thursday
+  - on friday
+  - at the weekend
+  - saturday
+  - sunday
+  - in an hour
+  - in a few days
+  - in a bit
+  - in a while
+  - at 5pm
+  - at noon
+  - at midnight
+  - in january
+  - starting in march
+  - at the end of the month
+  - at renewal
+  - eventually
+  - some day
+  - soon
+  - at some point
+  - another time
+  - from the 1st
+  - go ahead next week
+  - proceed in two days
+  - for now
+  - temporarily
+  - for a week
+  - if
+  - if it is free
+  - yes if it is free
+  - if it's free
+  - if possible
+  - if that's right
+  - if it is correct
+  - if you can do it today
+  - if there's no fee
+  - if you must
+  - if you say so
+  - if you think so
+  - if i have to
+  - if you're sure
+  - if my manager agrees
+  - go ahead if it costs nothing
+  - only if i can undo it
+  - unless it costs more
+  - unless there is a charge
+  - as long as it's free
+  - so long as nothing else changes
+  - provided that i keep my data
+  - providing it arrives in time
+  - assuming it's the same price
+  - on condition that i get a refund
+  - on one condition
+  - subject to approval
+  - pending approval
+  - depending on the price
+  - it depends
+  - in case it fails
+  - otherwise leave it
+  - or not
+  - or else
+  - once my new mailbox has been set up
+  - but only once it is ready
+  - once i've checked
+  - once i confirm
+  - when i say so
+  - when i'm ready
+  - when i get back
+  - when it is approved
+  - as soon as i have paid
+  - as soon as my boss agrees
+  - after i've spoken to my wife
+  - after the holidays
+  - after my current order arrives
+  - before that check the price
+  - before you do that
+  - until i hear back
+  - not until friday
+  - first
+  - check with me first
+  - ask my boss first
+  - first show my tickets
+  - show me the details first
+  - tell me the price first
+  - show my account before you do
+  - call me beforehand
+  - once you show me my tickets
+  - after you show my account
+  - after you tell me the total
+  - once you let me know
+  - if you let me know
+  - when i let you know
+  - if you send me a confirmation
+  - once i have a confirmation
+  - if that's the only change
+  - if nothing else changes
+  - show my tickets first
+  - let me know first
+  - let me know before it's done
+  - only the shirt
+  - just the jacket
+  - only that item
+  - i only want to return one
+  - only change the name
+  - i need to check with my manager first
+  - i need to check
+  - let me check
+  - let me think
+  - let me think about it
+  - let me ask my partner
+  - let me double check
+  - let me confirm
+  - let me get back to you
+  - i'll get back to you
+  - i'll let you know
+  - i'll confirm
+  - i will confirm later
+  - i'll think about it
+  - i'll do it myself
+  - i can do it
+  - i will do it
+  - i want to make sure
+  - make sure it's right
+  - make sure
+  - i'd like to confirm with her
+  - i want to confirm
+  - i need to confirm
+  - i have to ask
+  - i want to check the details
+  - i want to review it
+  - i need approval
+  - my boss has to approve
+  - she needs to agree
+  - he said yes
+  - she says ok
+  - they told me to say yes
+  - i said yes by mistake
+  - maybe
+  - perhaps
+  - possibly
+  - probably
+  - i guess
+  - i guess so
+  - i suppose
+  - i suppose so
+  - i think so
+  - i think
+  - i believe so
+  - hmm
+  - hm
+  - hmmm
+  - um
+  - uh
+  - er
+  - erm
+  - meh
+  - eh
+  - not sure
+  - i'm not sure
+  - unsure
+  - i don't know
+  - dunno
+  - idk
+  - no idea
+  - i doubt it
+  - hard to say
+  - should be
+  - could be
+  - might be
+  - it should be right
+  - probably fine
+  - yes i think
+  - yes maybe
+  - yes probably
+  - ok i guess
+  - sure i guess
+  - in theory
+  - in principle
+  - hypothetically
+  - ideally
+  - i'm torn
+  - i'm hesitant
+  - i'm having second thoughts
+  - on second thought
+  - i might regret this
+  - i'm worried about it
+  - i'm confused
+  - i don't understand
+  - something looks off
+  - that looks odd
+  - that seems expensive
+  - that's too much
+  - it's a lot of money
+  - the price looks high
+  - i might change my mind
+  - yes and no
+  - yes or no
+  - either way
+  - whatever
+  - whatever you say
+  - thinking_face
+  - confused
+  - rage
+  - unamused
+  - roll_eyes
+  - emoji
+  - use the other address
+  - the other address
+  - the other one
+  - use the other card
+  - use a different one
+  - another one
+  - use my work address instead
+  - instead
+  - rather the old one
+  - i'd prefer the bigger one
+  - i meant the other order
+  - i meant my phone
+  - make it two
+  - make it the larger size
+  - make that three
+  - a different colour
+  - send it somewhere else
+  - use the previous one
+  - use the old one
+  - change it back
+  - then change it back
+  - then undo it
+  - undo that
+  - revert it
+  - reverse it
+  - put it back
+  - switch it back afterwards
+  - do the opposite
+  - the other way round
+  - there's a typo
+  - it has a typo
+  - you misspelled it
+  - the spelling is off
+  - fix the spelling
+  - one letter is missing
+  - there is a mistake
+  - with one correction
+  - with one change
+  - one small change
+  - i have a change
+  - i want to make a change
+  - i'd like to make some changes
+  - i want to change something
+  - i want to change the details
+  - i need to change that
+  - i would change that
+  - i'd change it
+  - change that
+  - change the last part
+  - edit the wording
+  - reword it
+  - add one more
+  - add the other item as well
+  - take one off
+  - please correct the email
+  - please correct it
+  - please correct
+  - kindly correct
+  - correct pls
+  - correct please
+  - correct it
+  - correct that
+  - correct this
+  - correct my email
+  - correct my number
+  - correct the address
+  - correct the name
+  - correct the details
+  - use the correct address
+  - use the right one
+  - right email
+  - right number
+  - the email is correct
+  - the name is right
+  - the first part is right
+  - the old one is correct
+  - confirm my number
+  - confirm my email
+  - confirm the price
+  - please confirm
+  - please confirm the details
+  - can you confirm
+  - you do it
+  - you confirm
+  - you decide
+  - up to you
+  - oops
+  - whoops
+  - my mistake
+  - ignore my last message
+  - wrong chat
+  - that was for someone else
+  - yes?
+  - ok?
+  - sure?
+  - right?
+  - correct?
+  - really?
+  - go ahead?
+  - confirm?
+  - what?
+  - why?
+  - huh?
+  - "?"
+  - is that ok
+  - is that ok?
+  - is that right
+  - is it correct
+  - is this the correct email
+  - is that the right one
+  - are you sure
+  - are you sure?
+  - are those correct
+  - is it free?
+  - will it cost anything?
+  - will i be charged
+  - does it cost extra
+  - how much is it?
+  - how much will that cost?
+  - what's the fee?
+  - can i undo it?
+  - can i change it later?
+  - can it be reversed
+  - what happens if i say yes?
+  - what happens to my data?
+  - what does that mean?
+  - what will change?
+  - which one?
+  - which address is that?
+  - which card will you use?
+  - who will see it?
+  - will they be told?
+  - will i lose anything?
+  - will i still be able to log in?
+  - does that affect my plan?
+  - how long will it take?
+  - when does it take effect?
+  - do i have to?
+  - should i?
+  - should i say yes
+  - would that work
+  - can you do that
+  - do you need a yes
+  - did you do it?
+  - have you already changed it
+  - is it done
+  - why do you need that?
+  - what if it's wrong
+  - can you repeat that?
+  - show me the change again
+  - ok got it
+  - got it
+  - i see
+  - ok i see
+  - noted
+  - i've read it
+  - sure sure
+  - yeah sure whatever
+  - sure you will
+  - sure you can
+  - oh sure
+  - oh great
+  - just great
+  - oh wonderful
+  - oh perfect just perfect
+  - as if
+  - you wish
+  - in your dreams
+  - fat chance
+  - when pigs fly
+  - over my dead body
+  - like that will work
+  - like i'd want that
+  - good luck with that
+  - nice try
+  - very funny
+  - lol
+  - haha
+  - just kidding
+  - kidding
+  - jk
+  - only joking
+  - not
+  - you must be joking
+  - you can't be serious
+  - i dare you
+  - go ahead make my day
+  - ruin my account
+  - break it again
+  - lose my data
+  - take all my money
+  - see what happens
+  - see if i care
+  - because that went so well last time
+  - that's just what i needed today
+  - what could go wrong
+  - why would i want that
+  - thanks for nothing
+  - thanks a lot for wasting my time
+  - thanks for ruining my day
+  - thanks for ignoring me
+  - thanks anyway
+  - thanks but no
+  - thanks all the same
+  - thanks for trying
+  - great job genius
+  - brilliant idea genius
+  - useless bot
+  - this is ridiculous
+  - i'll sue
+  - i'm being sarcastic
+  - aber
+  - aber noch nicht
+  - ja aber
+  - aber erst morgen
+  - wenn es kostenlos ist
+  - nur wenn
+  - vielleicht
+  - warte
+  - moment
+  - später
+  - jein
+  - ist das richtig
+  - die andere adresse
+  - mais
+  - mais pas maintenant
+  - oui mais
+  - si c'est gratuit
+  - si c'est correct
+  - peut-être
+  - attendez
+  - demain
+  - plus tard
+  - l'autre adresse
+  - pero
+  - pero todavía no
+  - sí pero
+  - si es gratis
+  - si es correcto
+  - quizás
+  - tal vez
+  - espera
+  - mañana
+  - la otra dirección
+  - ma
+  - ma non ora
+  - se è gratis
+  - forse
+  - aspetta
+  - domani
+  - mas
+  - mas ainda não
+  - se for grátis
+  - talvez
+  - espere
+  - amanhã
+  - maar
+  - maar nog niet
+  - als het gratis is
+  - misschien
+  - wacht even
+  - morgen
+  - но
+  - но не сейчас
+  - если бесплатно
+  - может быть
+  - наверное
+  - подождите
+  - завтра
+  - でも
+  - ちょっと待って
+  - たぶん
+  - 無料なら
+  - 明日
+  - 後で
+  - いいですか
+  - 但是
+  - 等一下
+  - 也许
+  - 如果免费
+  - 明天
+  - 可以吗
+  - 是吗
+  - 对吗
+  - can i return the item
+  - should i cancel the item
+  - is the item right
+  - do i get the item
+  - will the item be refunded
+  - i will return the item myself
+  - i might want the item
+  - only the item
+  - not the item
+  - the item instead
+  - if the item is item
+  - keep the item
+  - item later
+  - the other item
+  - item or item
+  - that was my address
+  - it was my number
+  - that used to be my name
+  - i had wanted that
+  - i was about to
+  - cancel all my bookings
+  - return all my purchases
+  - exchange all my things
+  - update all my addresses
+  - all my orders
+  - refund all my payments
+  - do it for all my accounts
+  - every order i have
+  - all of my items
+  - all the others too
+  - my home address
+  - my personal email
+  - my work number
+  - what's the price
+  - let me know the price
+  - tell me the cost
+  - do i proceed
+  - do i agree
+  - do i approve it
+  - do you confirm
+  - do we go ahead
+  - can i confirm
+  - can i proceed
+  - am i sure
+  - is that it
+  - is that the right item
+  - is this the right account
+  - is it the correct order
+  - is the order correct
+  - are these the right items
+  - is everything correct
+  - is that all
+  - was that right
+  - would that be ok
+  - i'll go ahead
+  - i'll approve it
+  - i will proceed
+  - we will confirm
+  - make some changes
+  - make corrections
+  - make updates
+  - i need changes
+  - i want changes
+  - it needs changes
+  - i'm deciding
+  - still deciding
+  - still thinking
+  - i'm considering it
+  - i'm waiting
+  - i'm checking
+  - sure you would
+  - of course you will
+  - of course you do
+  - you would
+  - i bet you would
+  - the item is fine
+  - the item is ok
+  - my item is good
+  - the item is fine as it is
+  - i want the item
+  - i want my item
+  - i need the item
+  - i like the item
+  - email me
+  - phone me
+  - call me
+  - text me
+  - message me
+  - email us
+  - email it to me
+  - sorry for the error in it
+  - sorry about the typo
+
+# Ordinary messages, above all those that begin like an answer.
+other:
+  - no emails are arriving
+  - no one can log in
+  - no data is showing
+  - no reply yet
+  - no luck
+  - no change
+  - no sound on calls
+  - no invoice came
+  - no access to the dashboard
+  - no it still fails
+  - no longer works
+  - nobody answered
+  - nothing happens
+  - not working
+  - not loading
+  - not receiving emails
+  - not able to sign in
+  - not happy with the service
+  - it's not working
+  - it doesn't work
+  - that didn't work
+  - that didn't help
+  - still broken
+  - it is still not right
+  - don't see the button
+  - i don't have an account
+  - i don't get any emails
+  - i can't log in
+  - never got the code
+  - stop sending me emails
+  - stop charging my card
+  - cancel button is missing
+  - wrong password error
+  - wrong amount on my invoice
+  - incorrect totals in the report
+  - forget password
+  - forgot my password
+  - leave a review
+  - right now the export fails
+  - right click does nothing
+  - right after login it crashes
+  - ok button is greyed out
+  - okay so the page is blank
+  - ok so i tried that
+  - good morning
+  - good afternoon
+  - good evening
+  - good question
+  - great product
+  - fine print on the contract
+  - perfect timing
+  - sure enough it crashed
+  - yesterday it worked
+  - go to settings
+  - proceed button is disabled
+  - confirm email link expired
+  - confirmation never arrived
+  - approve button does nothing
+  - correct answers are marked wrong
+  - do it yourself guides
+  - send it to accounting
+  - it's Chrome 120
+  - chrome
+  - on windows
+  - version 3
+  - it's on my phone
+  - the export is empty
+  - the app crashes
+  - she was charged twice last month
+  - i was charged twice
+  - we are on the pro plan
+  - my name is Sam
+  - i'm customer 5
+  - customer 6
+  - ticket 12
+  - sam@example.com
+  - 12345
+  - it works now
+  - fixed it
+  - it's working again
+  - i'll figure it out
+  - i'll manage
+  - i found it
+  - i sorted it myself
+  - i'll try that
+  - we use firefox
+  - it happens every time
+  - since this morning
+  - everything is down
+  - the site is slow
+  - help
+  - help me
+  - i need help
+  - i have a problem
+  - test
+  - you
+  - it
+  - that
+  - this
+  - the
+  - i
+  - we
+  - my
+  - is
+  - to
+  - email
+  - phone
+  - number
+  - name
+  - address
+  - ticket
+  - details
+  - change
+  - update
+  - all
+  - just
+  - one
+  - new
+  - keine e-mails kommen an
+  - es funktioniert nicht
+  - ça ne marche pas
+  - no funciona
+  - no puedo entrar
+  - non funziona
+  - não funciona
+  - het werkt niet
+  - не работает
+  - ログインできません
+  - 无法登录
+  - 不能导出
