@@ -108,7 +108,13 @@ export function loadClassifier(extra?: { file: string; cacheDir: string }): Inte
 function learn({ byLabel, ...cues }: Phrases): Learned {
   const phrases = byLabel.map((texts) => texts.map(toWords));
   const examples = buildExamples(phrases, cues.transitionCues.map(toWords), seededRandom());
-  return { model: train(examples, LABELS.length, { ...TRAINING, featuresOf }), vocabulary: new Set(phrases.flat(2)), ...cues };
+  return { model: train(examples, LABELS.length, { ...TRAINING, featuresOf }), vocabulary: usedTwice(phrases.flat(2)), ...cues };
+}
+
+/** A word that only one phrase has may be a slip itself. */
+function usedTwice(words: string[]): Set<string> {
+  const sorted = words.toSorted();
+  return new Set(sorted.filter((word, at) => word === sorted[at + 1]));
 }
 
 /** The share of words that occur in the phrases: low for gibberish and for other languages. */

@@ -5,6 +5,8 @@ import { isRequest, LABELS } from "./labels.ts";
 
 const PADDING_HEADINGS = ["greeting", "lead_in", "thanks", "introduction", "background"];
 
+const PADDED_ONE_IN = 3;
+
 const ACKNOWLEDGE = LABELS.findIndex(({ heading }) => heading === "acknowledge");
 const REQUEST_OPENERS = new Set(toWords("please can you I I'd want need like to"));
 const REFUSABLE_VERBS = new Set(
@@ -20,7 +22,7 @@ const DIFFICULTIES = [
   "I don't see where to",
 ].map(toWords);
 
-/** Each phrase as written, and each request once more amid the padding that real messages have. */
+/** Each phrase as written, and some requests once more amid the padding that real messages have. */
 export function buildExamples(
   phrasesByLabel: string[][][],
   transitions: string[][],
@@ -34,7 +36,7 @@ export function buildExamples(
   const someOf = (phrases: string[][] = []): string[] =>
     random(4) === 0 ? [] : (phrases[random(phrases.length)] ?? []);
   const requests = written.filter(({ label }) => LABELS[label] && isRequest(LABELS[label]));
-  const padded = requests.map(({ words, label }) => ({
+  const padded = requests.filter(() => random(PADDED_ONE_IN) === 0).map(({ words, label }) => ({
     words: [...someOf(openings[random(openings.length)]), ...words, ...someOf(padding)],
     label,
   }));

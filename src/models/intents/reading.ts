@@ -13,21 +13,23 @@ export interface Reading {
 
 // Background is what is left when nothing is asked: it has to win clearly, and is never sure.
 const BACKGROUND_DISCOUNT = 0.4;
-// Missing one of these costs more than a needless handover does, so their odds are raised.
-const COST_OF_MISSING: Record<string, number> = { human: 3, billing_dispute: 2 };
-// Once a problem is being discussed, more about it is likelier than another one.
+// Missing one of these costs more than a needless handover does, so their odds are raised. Not in a vague word or two,
+// which is better met with a question, nor in a long story, which has their words by chance.
+const COST_OF_MISSING: Record<string, number> = { human: 2.5, billing_dispute: 2 };
+const WORDS_TO_LEAN = { fewest: 3, most: 16 };
+// The phrases come from all through conversations. These odds correct for where in one the message stands.
 const ODDS_BESIDE_PROBLEM: Record<string, number> = { report_problem: 0.5 };
+const ODDS_WITH_NO_PROBLEM: Record<string, number> = { question: 1.5, ticket_status: 0.4, solved: 0.6 };
 // An outage calls the leads at any hour, so it has to win clearly over a lesser fault.
 const OUTAGE_DISCOUNT = 0.5;
-// A vague word or two is better met with a question than with an escalation.
-const WORDS_TO_LEAN = 3;
 // Words that look like a follow-up, with nothing to follow, are less surely anything else.
 const DOUBT_FROM_RULED_OUT = 0.15;
 
 function weightOf({ group, follows: needed }: Label, follows: Antecedent[], wordCount: number): number {
   if (needed && !follows.includes(needed)) return DOUBT_FROM_RULED_OUT;
   if (follows.includes("problem")) return ODDS_BESIDE_PROBLEM[group] ?? 1;
-  return wordCount < WORDS_TO_LEAN ? 1 : (COST_OF_MISSING[group] ?? 1);
+  const leans = wordCount >= WORDS_TO_LEAN.fewest && wordCount <= WORDS_TO_LEAN.most;
+  return (leans && COST_OF_MISSING[group]) || (ODDS_WITH_NO_PROBLEM[group] ?? 1);
 }
 
 export function featuresOf(words: string[]): Features {

@@ -410,6 +410,71 @@ aside:
     - Toronto, ON M5V 2T6, Canada
     - Registered charity no. 1123456
     - The information in this email is for the named addressee only.
+    - Thanks and regards,
+    - Meenakshi Raghavan
+    - Senior Accounts Executive, Sundar Textiles Pvt Ltd
+    - Tom Brandvold | Operations Director
+    - Warm wishes,
+    - Rev. Alison Pryce, Trustee
+    - This message is intended only for the named recipient and may contain confidential information.
+    - Jörg Hellmann, Geschäftsführer
+    - Ingrid Solheim, Data Protection Officer
+    - Carla Nguyen, CFO
+    - Dr. Henry Adebayo
+    - Gregory Paulsen, Paulsen & Reed LLP
+    - "Tel: (617) 555-0182 | Fax: (617) 555-0183"
+    - Vivek Nair, HR Operations
+    - Helen Marsh
+    - Best wishes, Margaret
+    - Practice Manager, Elm Road Surgery
+    - This message and any attachments are intended only for the named recipient.
+    - Katarzyna Wrobel, Office Administrator
+    - Priyanka Deshmukh | Manager, HR & Administration
+    - Dr Alan Whitcombe
+    - Sent from my Samsung Galaxy
+    - Margaret Ellison, Practice Manager
+    - Harbour View Medical Centre, 14 Quay Street, Poole
+    - This message is intended only for the named recipient and may contain privileged information.
+    - "Tel: 01632 960774 | Fax: 01632 960775"
+    - Met vriendelijke groet / Kind regards
+    - Lindner & Sohn Haustechnik GmbH
+    - Mrs J. Patel, School Business Manager
+    - Designated Safeguarding Lead
+    - Head of Operations, Fernleigh Care Group Ltd
+    - If you have received this email in error, please notify the practice and delete it.
+    - Colin Marsh FCCA
+    - Registered in England and Wales, company no. 08841273
+    - Best regards, Annika Sjöberg
+    - Sent from my iPad
+    - Dr. Miriam Vogel, Project Coordinator
+    - www.lernbruecke.example
+    - Margaret Ollerenshaw
+    - Dev Raghunathan | Accounts Payable
+    - Best regards, Annika
+    - Group Financial Controller, Nordvik Shipping AS
+    - Mit freundlichen Grüßen / Kind regards
+    - Dr. Annika Vogel
+    - Tom Hargreaves | Financial Controller
+    - Pennine Logistics Ltd, registered in England no. 08812345
+    - Sent from Outlook for Android
+    - Best, Lorraine Whitaker
+    - Accounts Payable Supervisor, Northgate Builders
+    - Joost van der Meer, Office Manager
+    - Helen Marsh, Head of Procurement
+    - This message is confidential and intended only for the named recipient.
+    - Thanks & Regards, Suresh Iyer
+    - Carlos Mendes, VP Engineering
+    - Pranav Kulkarni
+    - Marta Zielinska | Head of Engineering
+    - Bursar, St Aldric's School
+    - Tobias Renner
+    - Senior Software Engineer, Vistaar Labs Pvt Ltd
+    - Kind regards,
+    - Harwood & Pell Lettings, 14 Corn Street, Bristol
+    - For Sharma Diagnostics Pvt. Ltd.
+    - With best wishes,
+    - Gareth Pryce, Proprietor
+    - Ing. Pavel Horák
   transition:
     - also
     - another issue

@@ -56,6 +56,105 @@ billing_dispute:
     - Ana was charged twice and needs a refund
     - he was billed twice, refund needed
     - double charged, please refund one
+    - I bought one pair of walking boots and my Visa has two payments of £84.99 to you
+    - I paid my $40 copay at the desk and then the clinic billed my card another $40 for the same visit
+    - Both our old Amex and the new Mastercard were billed for the March subscription
+    - My car insurance direct debit went out on the 1st and again on the 3rd
+    - I did one recharge of Rs 599 but amount is deducted two times from my account
+    - Your site took payment for my seat selection twice, 2 x €18 for seat 14A
+    - Upgraded mid-month and got billed for the old plan AND the new one for the same dates
+    - I've been paying two gym memberships since I switched branches, one at each
+    - hey looks like u guys billed us twice for october
+    - we paid invoice 7741 by bank transfer and then you took it off the card as well
+    - two identical payments to you on our statement this month, 189 each
+    - think we have two subscriptions running, youve been taking 59 twice a month since july
+    - annual renewal came out two times this morning, thats 7k gone from our account
+    - I was going through our bank statement for the accountant and I see you have taken the March subscription two times. Both are for 59 euros.
+    - Hi there. We paid invoice 5582 by bank transfer on the 1st, and then you collected the same invoice by direct debit on the 6th. So we have paid you twice.
+    - Good morning. When I updated our card yesterday, the annual fee was taken from both the old card and the new one.
+    - Hello, I'm the treasurer for a community choir. We seem to have been billed for two subscriptions every month since March, though we only have the one account.
+    - Hi, the payment page froze when I was buying extra seats, so I pressed the button again. Now I have two receipts and two charges for the same three seats.
+    - I think your own fee came out twice in November. There are two identical debits from you on my statement.
+    - Hello, sorry for disturb. This month the money for the program was taken two times from my account, and usually it is one time.
+    - You've taken the March subscription twice, 89 euros on the 3rd and again on the 4th
+    - paid for my annual plan and it went through two times
+    - two identical payments of 32.50 to you for one takeaway
+    - My son's swimming lessons were debited twice this term
+    - Our March subscription has gone out of the company card twice, once on the 3rd and again on the 4th.
+    - checkout froze so I pressed pay again and now you've taken 64.99 twice for one pair of boots
+    - Amount got deducted two times for single recharge of 299
+    - I paid for my seat when I booked and was made to pay for the same seat again at check-in
+    - Seems we're paying for two subscriptions for the same workspace, one through Apple and one direct
+    - Two premiums have come out for October instead of one
+    - We paid invoice 3307 by wire and then you auto-charged our card for it as well
+    - My grocery order's been debited twice, once when I ordered and again on delivery
+    - Your site errored, I rebooked, and now I've paid for two identical tickets in my own name
+    - Same user is on our invoice twice, so we're paying for her two times over
+    - hello, you take the money two time for same month, please check
+    - You've billed us twice for March hosting, two payments of $84 on the same day
+    - auto recharge took $200 from our card twice within a minute
+    - my domain renewal has been charged two times, once by PayPal and once on card
+    - I paid once but it's come out twice
+    - Same coffee is on my statement two times
+    - amount debited two times for single order
+    - You collected my premium twice this month
+    - hi you've taken my bill payment twice
+    - There's a duplicate of yesterday's card payment
+    - One mattress ordered, two payments gone
+    - The shop tapped my card again and both went through
+    - Why do I have two identical charges from you?
+    - My rent transfer was debited twice
+    - EMI deducted 2 times in June
+    - I withdrew cash once and it shows as two withdrawals
+    - i paid over the phone and then the direct debit went out as well
+    - Page froze, I pressed pay again, now I'm charged for both
+    - double payment done by mistake for gym fees
+    - I've been billed three times for one pair of trainers
+    - The same 64.20 appears on Monday and again on Tuesday
+    - Paid online and delivery person also took cash
+    - My top up was charged to my card twice
+    - You've double billed me
+    - Both my old and new cards were charged for the renewal
+    - um there's two lots of the same amount on my statement
+    - First UPI said failed so paid again, both are debited
+    - A repeated transaction is showing for my groceries
+    - I already settled this invoice and you took it again
+    - Two subscription payments left my account on the same day
+    - twice money cut from account
+    - Restaurant bill has been duplicated in my app
+    - Why was my policy paid for two times?
+    - I see two debits but only one order number
+    - i think i've been charged twice for the same month
+    - Membership fee taken on 1st and again on 3rd
+    - One taxi ride, two charges
+    - The payment for my flight went through a second time
+    - sir same bill paid double please check
+    - My card shows multiple charges for a single purchase
+    - You ran my deposit twice
+    - Checkout charged my PayPal and my card for the same basket
+    - yeah the direct debit came out two times this week
+    - I only bought one ticket but paid for it twice
+    - Got two debit SMS for one pillow order
+    - This purchase posted again after it had already cleared
+    - Duplicate charge on my account, please look
+    - My instalment has been taken twice over
+    - Paid at the front desk and app also auto debited
+    - The delivery fee was charged two separate times
+    - I'm looking at the exact same payment listed back to back
+    - hello i made one payment and my bank is showing two
+    - Why did you bill me again for an order I'd paid?
+    - annual plan charged twice within five minutes
+    - My wife and I were both charged for the same policy
+    - The petrol station payment got doubled up
+    - You debited April's bill two times
+    - Transaction repeated itself and I'm down 90 instead of 45
+    - I did only one recharge but two are deducted
+    - There are two matching withdrawals and I made just the one
+    - so i've paid this twice now apparently
+    - Card machine declined, I retried, and both attempts were charged
+    - Being charged two times for every class I book
+    - Same order, same amount, taken again this morning
+    - Good morning. We switched from monthly to annual billing on the 10th, but you took the monthly payment as well, so we've paid for October twice over.
   wrong_amount:
     - the amount taken does not match my receipt
     - why is there an extra pound on my statement
@@ -195,6 +294,222 @@ billing_dispute:
     - why is my premium so much higher this time
     - I was billed after I cancelled
     - the discount was not applied to my bill
+    - This month's invoice is for 14 seats and we only have 9 people
+    - my phone bill is $143 this month, I'm on a $55 plan
+    - My renewal letter said £412 and you've collected £486
+    - I was made to pay $75 at the gate for a bag that my fare already included
+    - My domain renewed at $38.99 but your pricing page lists .com renewals at $14.99
+    - used code SPRING20 and it showed at checkout but you took full price off my card
+    - We're a registered charity with a 30% discount and the latest invoice is at list price
+    - I've been charged £23.18 interest during what's supposed to be a 0% balance transfer period
+    - I downgraded to Lite on the 10th but today's renewal was still the Pro price
+    - Joining fee was advertised as waived in January but I got charged $49 for it
+    - You've added 21% VAT to our invoice although we gave a valid EU VAT number
+    - Our contract locks us at $8 per user and this renewal came through at $11
+    - Grocery delivery charged me for 11 avocados, I ordered and got 1
+    - You charged me three overdraft fees in one day when my balance never went below zero
+    - The clinic quoted me $180 for the ultrasound and the bill says $640
+    - btw your ad said half price for 3 months and month two just came out at the full 30
+    - Your fee on our last payout works out at 3.4% and our agreed rate is 1.9%
+    - this months invoice has us at 42 seats but we only have 35
+    - we were quoted 20% nonprofit discount but got charged full price
+    - you added sales tax to our last bill but we're tax exempt
+    - we downgraded in april but ur still billing the business rate
+    - renewal came out at 5,400 but our order form says 4,800
+    - got billed in usd instead of cad so we paid about 35% more than we should
+    - Hello. We reduced from twelve staff to eight in January and you confirmed it in writing. The February invoice has still charged us for twelve.
+    - Good afternoon. We were offered the 30% schools discount when we renewed, but you have billed us the full list price.
+    - Dear team, our company is registered for VAT in Netherlands and the reverse charge should apply. However you have added 20% tax on our last invoice.
+    - Hello, your website said 29 per month when I subscribed, but from my card you took 41. I think there is some mistake.
+    - Hi. We were told our price was fixed at $79 for two years, and we're only fourteen months in. This month you charged $99.
+    - Good afternoon. Our bill says we sent 3,900 text messages in April and charges us accordingly. Your own usage page says 1,300, so we've been overcharged.
+    - Good morning. I entered the code WELCOME50 when I joined and the screen showed half price. The receipt, however, is for the full amount.
+    - Hi, we're being billed for archived employees as if they were active. This month's invoice is for 41 people, and we only have 26.
+    - our invoice bills 45 seats and we only have 38
+    - My electricity bill is £412 this month, you've used an estimate though I sent a reading
+    - I was promised 25 a month and you've billed 39
+    - We're a registered charity and you've added full VAT and left off our discount
+    - You billed us for the full year when I picked monthly
+    - The hire car was quoted at 210 and you've taken 395 from my card
+    - I was charged 60 for a bag that was listed at 35
+    - You have put a £12 late fee on my credit card even though I paid three days before the due date
+    - my phone bill is 74 quid this month and my contract is 29
+    - We were quoted $14 a seat and the invoice has come through at $19
+    - You charged us sales tax but we're a registered nonprofit and exempt
+    - My renewal letter said £412 for the home insurance but you've collected £468
+    - I'm supposed to be on 0% for purchases until November and you've charged me interest
+    - We removed eight users in May but June's bill is still for 30 seats
+    - Was promised free installation when I signed up for fibre and there's a $99 install fee on my first bill
+    - The shelf said £7.50 for the olive oil but my receipt says £11
+    - Hello, we are billed in dollars but our contract is in euros, so the amount is not correct
+    - ATM gave me 100 but my account was debited 200
+    - I cancelled on the 28th and you still billed me for another month on the 1st
+    - Sir my card was issued as lifetime free but annual fee of Rs 999 plus GST is levied
+    - The 30% startup discount has vanished from this month's charge
+    - I sent 2000 euros to my daughter and you used a much worse rate than the one on the confirmation screen
+    - Got hit with a $65 gate fee for a carry-on that's included in my fare
+    - Overage charge of $612 on our bill can't be right, our dashboard shows we stayed under the cap
+    - I was out of contract and you've still stuck a £140 early termination fee on my final bill
+    - You charged the full annual price for a seat I added with only two months left in the term
+    - Charged £4.95 delivery when your site says free over £50
+    - We're grandfathered at $49 and this month you billed the new $79 rate
+    - You've charged me an overdraft fee and my balance never went below zero
+    - Been billed £180 for not returning a router that I posted back in April
+    - VAT has been added to our invoice although reverse charge should apply
+    - Foreclosure charges of 4% are applied on my loan whereas sanction letter says nil after 12 EMIs
+    - You cancelled my policy and charged a £75 cancellation fee, but I was inside the 14 days
+    - I picked monthly at checkout and got charged for the entire year
+    - The dentist is in network but you've billed my share at the out-of-network rate
+    - the app said buy one get one free and I've paid for both
+    - Our renewal went up 22% and the contract caps increases at 5%
+    - I paused my subscription for the summer but you kept charging the full rate
+    - Bill generated is 1,768 but my plan is 699 only
+    - You've been taking 2.9% from us when our negotiated rate is 2.4%
+    - But you've added a $50 reactivation fee, which shouldn't apply as we paid on time
+    - My fixed mortgage rate is 4.19 but this month's payment was taken at the variable rate
+    - The trade-in was valued at $400 and you've only knocked $90 off my bill
+    - u charged me a cash advance fee for buying a train ticket
+    - I get a paper bill fee of £2.50 every month and I've never once had a paper bill
+    - My pay-in-3 instalments add up to more than the price of the laptop
+    - We downgraded to Standard in April and are still being invoiced at the Premium price
+    - I was charged import duty at the door even though I paid you for duties at checkout
+    - Minimum balance penalty is wrongly deducted, mine is a zero balance salary account
+    - You charged my 18-month-old a full adult fare
+    - SMS usage is billed at 9 cents a message on our statement, your rate card says 4
+    - Our invoice says $412 but the usage page adds up to $268, you've overcharged us
+    - we were quoted 0.0075 per message but you're billing us at 0.0079
+    - I downgraded on the 28th and you still billed me the full Pro price
+    - Why was I charged a fee for paying my own rent?
+    - You took 3 pounds extra on my card payment yesterday
+    - The rate you gave me on my euros is way off
+    - I asked the machine for 200 and only got 140
+    - ATM gave 4000 but 5000 is debited from account
+    - why did sending money to my sister cost me six dollars
+    - My premium came out higher than the quote I accepted
+    - Mattress was showing 11499 but you charged 12999
+    - hi my bill is thirty pounds more than it should be
+    - There's a withdrawal fee on my statement and you said withdrawals were free
+    - I got fewer dollars than your converter showed me
+    - coupon applied but full amount deducted
+    - Why is there a surcharge on my hotel payment?
+    - I was overcharged on my last order
+    - sir you have taken extra 500 rs for delivery
+    - yeah i was told forty a month and you've taken fifty five
+    - The cash machine shorted me twenty quid
+    - My purchase in Lisbon was converted at the wrong rate
+    - What's this commission you added to my transfer?
+    - I topped up 50 and you kept 2 as a fee, why?
+    - Late fee applied even though I paid before due date
+    - GST is added again on price which already included it
+    - The total on my card doesn't match the checkout page
+    - why am i paying a maintenance fee on a free account
+    - Only part of my cash came out but the app shows the full withdrawal
+    - You billed me for three pillows, I ordered two
+    - No cost EMI was promised but interest is getting charged
+    - i'm calling because my direct debit has gone up and nobody told me
+    - I think you miscalculated the exchange on my Tokyo withdrawal
+    - My friend received less than I sent, you've taken a cut without telling me
+    - Didn't expect to be charged for using my card at the supermarket
+    - Why has my car insurance instalment jumped by 18 this month?
+    - paid for standard shipping, billed for express
+    - The trainer said 1500 per month but 2100 got cut
+    - I see an extra fee next to my cash withdrawal
+    - That currency conversion cost me far more than it should have
+    - How come I got hit with a foreign transaction fee in my own country?
+    - um the amount on this month's invoice isn't right
+    - You charged an overdraft fee and I was never overdrawn
+    - Delivery boy collected 300 more than the invoice
+    - Requested 80 at the cashpoint, received 60
+    - I've been charged a weekend markup no one mentioned
+    - My no claims discount wasn't taken off the payment
+    - why so much amount deducted for one month membership
+    - The sale price was 24.99 and I've paid 39.99
+    - A handling fee appeared on my order after I paid
+    - wrong conversion rate on my card payment
+    - Your ATM dispensed less than what I keyed in
+    - I'm being billed for roaming but I never left the country
+    - Why did you deduct a fee from my incoming salary?
+    - Convenience fee of 99 charged without showing on payment page
+    - hello yes you've charged me too much for my broadband
+    - I swapped pounds to zloty and the amount I got is too low
+    - This transfer was supposed to be free, yet there's a fee on it
+    - The excess you took is 500, my policy says 250
+    - I downgraded last month but you still took the old price
+    - minimum balance penalty is wrong my balance was above limit
+    - Why was I charged extra when I took money out?
+    - My dinner was 42 but the card was debited 47
+    - Got a queen size but was billed king size rate
+    - The machine counted out three notes instead of five and charged me for all
+    - I don't understand why this payment had a fee attached
+    - you people charged joining fee after saying it is waived
+    - so i've just opened my bill and it's nearly double the usual
+    - The rate on my receipt is worse than the one I locked in
+    - Shipping was free over 50, I spent 70 and still paid shipping
+    - Why did my replacement card cost me ten euros?
+    - Interest was added although I cleared the whole balance
+    - Festival discount not reduced from my final bill
+    - I got less cash than I selected
+    - Something's off with the exchange rate on Tuesday's purchase
+    - You've billed me for a second driver I removed in March
+    - annual fee charged on my lifetime free card
+    - i was charged for calls that are meant to be included in my minutes
+    - Can you explain the additional 1.50 on my bank transfer?
+    - Why does every card payment I made this week have a fee?
+    - I should have got 920 euros, you gave me 880
+    - Installation was free as per website but I had to pay 750
+    - The renewal took more than the letter said it would
+    - You charged sales tax on my tax exempt order
+    - cash short from atm by 2000 rupees
+    - Bought shoes from a US site and your rate is clearly incorrect
+    - I'm not happy about this admin fee you put on my policy
+    - Gym was closed for two weeks and still full month charged
+    - there's a paper bill charge on here and i get everything by email
+    - My first withdrawal this month and you've already charged me for it
+    - The price went up between my basket and my bank statement
+    - Why am I getting charged for topping up by card?
+    - Quarterly pack is 3999, why 4718 is debited?
+    - I withdrew pesos and you applied a terrible rate, that can't be right
+    - An item was out of stock but you charged for the whole basket
+    - I've been stung with a hidden fee on my international payment
+    - bill amount is incorrect please correct it
+    - i went to take out a hundred and the machine only gave me ninety
+    - My student discount is missing from this month's charge
+    - What is the reason for processing charges on my EMI this month?
+    - You used the wrong day's rate for my transfer
+    - I was charged a cancellation fee inside the cooling off period
+    - The fee on my wire was 35, your price list says 15
+    - COD charge added even though I paid online
+    - Why's my monthly payment suddenly so high?
+    - Cashpoint kept some of my notes but the balance dropped by the whole lot
+    - I paid in pounds so why is there a conversion charge
+    - you've put an engineer charge on my bill and the visit was meant to be free
+    - My gift card wasn't deducted, you took everything from my Visa
+    - Exchange offer value for old mattress not adjusted in the bill
+    - I was billed the family rate for a single membership
+    - Noticed a small fee on top of my train ticket payment, why?
+    - The debit is bigger than my order confirmation
+    - Inactivity fee?? I use this account every week
+    - amount cut is more than mrp
+    - My holiday spending has all been converted at an inflated rate
+    - why have i been charged for going over my data when i didn't
+    - You added a restocking fee that wasn't in the terms
+    - I got 30 from the ATM and my statement says 50
+    - They took 12 for a transfer that normally costs nothing
+    - Cheque bounce charges applied but my cheque was cleared
+    - The instalments add up to more than the price I agreed
+    - I seem to have been overbilled for March
+    - Why did I pay a fee just to receive money?
+    - I have frozen my membership still you charged the full rate
+    - er my agent quoted me six hundred and you've debited seven twenty
+    - Your app said no commission and then charged commission
+    - My withdrawal abroad cost me loads more than the cash I got
+    - One extra zero, you charged 9990 instead of 999
+    - Promo price was meant to last a year, I'm already paying full
+    - Not all the money came out of the ATM
+    - I want to dispute the service fee added to my booking
+    - pls check, exchange rate applied is not the correct one
+    - Why were SMS alert charges taken when they're free on my account?
+    - You charged me £28 this month, and my plan is supposed to be £22.
   unknown_charge:
     - what is this payment that I do not remember making
     - I never ordered this but was billed for it
@@ -319,6 +634,165 @@ billing_dispute:
     - who is this merchant on my bill
     - I have no memory of buying this
     - my balance dropped though I made no purchase
+    - There's a $39 late fee on my card statement but autopay took the full balance on the due date
+    - i cancelled my gym membership in january and you've still taken 34.99 for feb
+    - I see a payment of 79.00 to your company and I have never heard of you
+    - You charged me $180 for an annual plan when all I did was start the free trial
+    - What is this £12 "account maintenance fee"? I was told this account was free
+    - I have an overage line for 6,000 SMS credits on our bill and we don't even use texting
+    - You've billed me $150 for unreturned equipment. I gave the modem back in your own store.
+    - The dental office charged me a $50 no-show fee for an appointment that you cancelled
+    - Why is there a 9.99 "VIP Club" payment to you every month? I only ever bought one candle
+    - A foreign transaction fee of $14.20 showed up on my travel card, which isn't supposed to have any
+    - We closed our account in May and an invoice for $64 was just charged to the company card
+    - There's a $240 charge for a dedicated IP and malware scanner I never ordered on my hosting bill
+    - I don't recognize a $1 and a $59 charge from you on our business debit card
+    - There's £27 of "premium services" on my daughter's mobile bill that we never signed up for
+    - You deducted a £55 cancellation fee from my van insurance that was never mentioned when I bought it
+    - theres a $79 charge from you on our card and nobody here knows what its for
+    - why did you charge my card, i only ever did the free trial
+    - whats this "platform fee" of 45 on our bill, we never agreed to that
+    - we cancelled in march and just got charged 150 out of nowhere
+    - theres an sms overage charge on our invoice and we dont even use sms
+    - Good afternoon. There is a payment of $35 to your company on our business card that nobody here can account for. It is separate from our usual monthly fee.
+    - Hello, I only tried your free trial in January and never continued. Today I discover you have been taking 19 dollars from my card, and I don't know for what.
+    - Dear colleagues, on our invoice for June there is a line "Premium onboarding, 250 EUR". We did not order such a service and did not receive it.
+    - You've billed us $15 for something called a terminal fee this month, and I've no idea what that is or who agreed to it.
+    - Hello. We closed our account with you in February, so I was surprised to see a new debit from you on this week's statement. I can't think what it could be for.
+    - Hi, I was checking my personal credit card and found a charge from you for $240. The school pays for our account, so I don't understand why I was charged anything.
+    - There's a 14.99 debit from your gym on my statement and I've never been a member
+    - What is this $60 "platform fee" you've charged us? We never agreed to it.
+    - I cancelled in May and you've just taken another 12.99 off me
+    - Rs 590 is debited from my savings account with narration MISC CHG, I have not availed any such service
+    - There's a $49 payment to you on my statement and I have never heard of your company
+    - What is this "platform services" line for $85 on our invoice? We never ordered anything like that.
+    - I see three payments to your shop on my card and I haven't bought anything from you since last year
+    - why am I paying 4.50 a week for something called GameZone on my mobile bill, I never subscribed
+    - There is a £6 "service fee" from you on my statement that I can't account for
+    - You've taken a direct debit of £17.40 and I don't have any policy with you
+    - Finance flagged a $1,200 debit from you that doesn't match any invoice we have
+    - dont recognise a payment of 89.00 to DRX DIGITAL on my card
+    - There's device protection on my bill at $17 a month. I said no to that in the store.
+    - I'm on the free plan so why have you taken $15 from me
+    - A further €35 was taken by your airline two days after I flew and I have no idea what for
+    - You've been taking 7.99 a month for some VIP club I never joined
+    - We deleted our account in 2023 and a charge from you has just popped up out of nowhere
+    - got a receipt for 500 AI credits that nobody here bought
+    - "Can't place this one: \"professional services 4 hrs\" on our latest invoice. We didn't book any."
+    - My bill lists calls to Cuba that nobody in this house made
+    - There's a $29 charge from you on my card and I don't know what it's for, I'm on the free tier
+    - what is this "platform services" debit for £45 you took on the 2nd? we never ordered anything like it
+    - There's a payment on my card that I didn't make
+    - I don't recognise this direct debit
+    - 499 debited from my account and I have not ordered anything
+    - What is this one pound charge in my app?
+    - My statement shows a cash withdrawal I never did
+    - hi there's something on my bill and i have no idea what it is
+    - Who is PRM Digital and why have they got my money?
+    - You took a premium but I have no policy with you
+    - money cut automatically i never gave permission
+    - I've never shopped at this merchant, but there's a charge
+    - A strange 14.99 came out overnight
+    - I didn't sign up for any membership, why am I being billed?
+    - unknown transaction on my credit card
+    - The app says I used an ATM in Leeds, I've never been there
+    - i'm ringing about a payment i don't remember making
+    - Your company name is on my bank statement and I'm not a customer
+    - Got SMS of 2360 debit, this is not done by me
+    - Where did this 60 dollar charge come from?
+    - I see a subscription payment I never agreed to
+    - That purchase on the 9th isn't mine
+    - Some random amount has left my account
+    - I cancelled in January, so what is this new debit?
+    - sir what is this deduction of 1180
+    - There's a pending payment to a shop I've never heard of
+    - yeah there are calls on this bill to a number i never dialled
+    - I want to dispute a transaction I did not authorise
+    - Why did you take money from me today? I bought nothing
+    - A direct debit I never set up has just been paid
+    - Mystery charge of 8.40 on my debit card
+    - EMI is started on my card but I didn't purchase any mattress
+    - I can't place this payment from last Saturday
+    - Can you tell me what the 27 euro debit was for?
+    - I was asleep when this card payment went through
+    - autopay deducted for something i dont know
+    - My account shows cash taken out but my card was in my drawer
+    - um i've been billed for some kind of insurance i never asked for
+    - Three small payments on my statement aren't familiar
+    - I've been charged for an order I never placed
+    - what is this charge
+    - An extra dollar has shown up on my statement from nowhere
+    - Personal training amount debited, I never booked any trainer
+    - Nobody in my house made this purchase
+    - The name on this transaction means nothing to me
+    - Found a debit from two weeks ago that I can't explain
+    - i keep seeing nine ninety nine going out and i don't know what for
+    - You charged my card and I don't even have an account
+    - This UPI debit is not mine please check
+    - There's a petrol station charge and I don't own a car
+    - Why is there a payment to a gaming site on my account?
+    - I never approved this 120 going out
+    - Unrecognised withdrawal showing in my transactions
+    - You're collecting for a policy number that isn't mine
+    - without my knowledge amount is deducted
+    - I have a charge in dollars and I haven't bought anything abroad
+    - hello my bank says you took eighty pounds and i don't know why
+    - What's the item marked MISC on my statement?
+    - I didn't buy anything on Sunday but there's a charge
+    - Some protection plan is billed to me which I never took
+    - A company I don't deal with is debiting me monthly
+    - Please look into a card payment I don't recall
+    - I haven't used this card in months and there's a new transaction
+    - got debit message from your side but no order in my app
+    - Not sure what this 45 was, it wasn't me
+    - there's a premium text service on my bill i never subscribed to
+    - My balance dropped by 70 for something I can't identify
+    - I see a taxi fare in a city I've never visited
+    - Is this charge from you? I don't remember ordering
+    - Rs 1 deducted today what is it for
+    - I never took this cash out
+    - An odd payment has appeared in my history
+    - You've billed my closed account for something, what is it?
+    - Why is my father's card charged by you, he never joined gym
+    - so there's two debits here from different shops and neither one is me
+    - I have no receipt or email for this charge, what did I pay for?
+    - A standing payment to a stranger shows on my statement
+    - unauthorised debit of 3500 yesterday night
+    - I'm seeing a transaction that shouldn't be there
+    - What have you just taken 19 quid for?
+    - My statement lists a hotel I never stayed at
+    - I only browsed your site and now there's a charge on my card
+    - Kindly explain the unknown entry in my passbook dated 4th
+    - i need to query a payment that i don't think is mine
+    - There is an invoice here for a service I never had
+    - Weird pending charge, no merchant name, no idea what it is
+    - I didn't consent to this renewal payment
+    - Who took 250 out of my savings?
+    - some diet plan charge is showing i have not opted
+    - The last transaction on my card wasn't made by me
+    - I've spotted a direct debit to a gym I never joined
+    - This contactless payment doesn't ring a bell
+    - yes hi money's gone out to you and i've never bought a thing from you
+    - Charged for breakdown cover I didn't take out
+    - Why is there an online purchase on my card that I know nothing about?
+    - Wallet balance deducted without any booking
+    - I can't work out what Monday's debit relates to
+    - A seller I don't know has charged me 33
+    - Been billed for a device I never received or ordered
+    - I'd like to report a charge I don't recognize
+    - every month 199 is going from my account for what
+    - there's a second line on my bill and i only have one phone
+    - Got a notification for a payment I wasn't making
+    - My card got charged in Brazil while I'm here in Dublin
+    - What's this debit with just a reference number on it?
+    - I returned from holiday to find a withdrawal that's not mine
+    - Not my transaction, please raise dispute
+    - You took a deposit from me for no reason I can see
+    - I'm sure I never paid this restaurant
+    - An unfamiliar retailer is showing in my spending
+    - okay so i checked my statement and there's a charge i can't account for
+    - Never heard of your shop but you've charged me 52.10
+    - Dear Sir, there is a debit of Rs 4,720 in your company's name on our current account, for which we have received no invoice and placed no order.
   refund:
     - I sent the item back and want my payment returned
     - I want to return this and be paid back
@@ -453,6 +927,226 @@ billing_dispute:
     - I'd like restitution for this order
     - help me obtain a rebate of my money
     - I want that charge reversed
+    - Either way I'd like the extra £84.99 put back on my card please
+    - You cancelled my Lisbon flight on 3 June and the €212 I was promised has never arrived
+    - just send the 34.99 back
+    - I expect the £74 difference returned to my account.
+    - I returned a coffee machine three weeks ago and there's still no sign of my $229
+    - I want the full amount reversed
+    - Please reimburse the $75.
+    - I'd like all three fees credited back
+    - can i have the 12 quid back pls
+    - Pet insurance was cancelled inside the cooling off period and I'm still waiting for my premium back
+    - I want this month's fee back, we lost a whole lunchtime
+    - Please return that to my card.
+    - Your colleague Sam agreed a refund of €588 on 5 February and it has not been paid
+    - I need that £1,398 back in my bank
+    - and send me back the $70 difference
+    - I want all five payments returned
+    - Great, then yes please refund it
+    - Kindly refund the extra amount at the earliest
+    - Refund it today or I'll have the bank pull it back
+    - You refunded my order but kept the $12.95 shipping, and the item was defective. I want that too.
+    - take them off and give me the 240 back
+    - I'll take the cash refund then, not a voucher
+    - Could you pop the difference back on my card
+    - Reverse all $105.
+    - I was downgraded from business to economy on the Singapore leg and I am owed the fare difference
+    - I'd like the £27 back as well please
+    - I overpaid my credit card by £900 and have asked twice for it to be sent back
+    - We were told the $500 onboarding fee would be returned as the training never took place. Still nothing.
+    - and I need those four months paid back
+    - ok then pls refund the renewal, we're inside the window
+    - either way we didnt ask for it so id like the 79 back
+    - still havent seen the refund you promised on the 3rd
+    - pls send the card payment back, we dont want a credit note
+    - i want that back please
+    - ok consider this the request, refund the 10 seats pls
+    - please put the overpayment back on our card
+    - i expect this month's fee refunded
+    - we cancelled within the trial and i'd like the first payment returned
+    - need all the duplicate months paid back
+    - reverse it please
+    - right, then i'm asking for a refund for the 2 days
+    - its been 3 weeks since you approved our refund, where is it
+    - i need one of them returned today
+    - I would like the £48 returned to our bank account, please, rather than held as a credit.
+    - Hello. I was promised a refund of £228 on the 2nd of May and told it would take ten working days. It is now the middle of June and nothing has arrived.
+    - In that case I would like to go ahead with the full refund, please.
+    - I did not use the program even one day in these months. Please return me all the 57 dollars.
+    - We would never use them in time. Please refund the 4,500 that I didn't mean to buy.
+    - Please send back the payment that was made on the old card.
+    - Hello, our subscription renewed for a whole year last night without any warning. We stopped using it in the autumn. I would like the £420 refunded, please.
+    - I'd like the twenty dollars put back on our card, please.
+    - Please repay it in full this week.
+    - Good afternoon. We paid £300 for a training day, and your trainer never joined the call. Eight of us sat there for an hour. I want that fee returned, please.
+    - No, thank you, we don't wish to rebook. Just the money back.
+    - She says yes, please refund the add-on to the original card.
+    - Please give back one payment, my shop is very small.
+    - Hello, this is my third message about the money you agreed to return in October. I've been patient, but I would now like my $186 without further delay.
+    - Please reimburse us the $180 total.
+    - I sent the boots back three weeks ago and I'm still waiting for my £120
+    - The concert was cancelled and I want the ticket price returned, all £148 of it
+    - Just send the $1,089 difference back to my card.
+    - I want this month's payment back, I've had nothing for it
+    - You cancelled my appointment, so kindly return the £40 deposit
+    - I'd like that £12 put back on my card please
+    - You cancelled my flight to Lisbon on 2 June and seven weeks later I still haven't had my money back
+    - In that case please refund the renewal in full.
+    - I want both payments returned.
+    - Returned a coat three weeks ago, tracking says you've got it, where is my money
+    - Take it off and give us the $85 back
+    - autopay already took it so I want the 99 back
+    - My trial turned into a paid year without any warning. I need that $240 refunded.
+    - Just send one of them back please
+    - My claim excess was meant to be reimbursed after the other driver admitted fault. That was in March and I'm still £350 down.
+    - I expect every penny of it repaid
+    - Reverse the $29 today, please.
+    - Kindly reverse the charges at the earliest
+    - We lost an entire morning and I'd like this month's fee refunded
+    - Support agreed to refund our unused seats on 3 Sept and nothing has hit our bank
+    - Well I want the difference paid back to me
+    - I don't want it held against November, I want it paid back
+    - Ticket was cancelled on 5th itself but refund is not credited till date
+    - it's only a fiver but I'd like it back
+    - You only refunded part of my return. I sent back three items and you still owe me for the dress.
+    - and I want all nine months credited back to my card
+    - I'm asking you to refund that fee
+    - ok then I'd like to request the refund
+    - Put the £180 back in my bank.
+    - Paid for extra legroom, got moved to a normal seat when you swapped planes. I want the £46 back.
+    - Please return the first payment, I can't afford to be without it
+    - and send the remaining 258 back
+    - I'd like all six payments refunded
+    - The $96 you promised on that one is two weeks overdue now
+    - I overpaid my final bill and you've been sitting on my £62 credit since May. Send it back.
+    - So that's 102 you owe me, please pay it back
+    - Refund it this week or I'll file a chargeback
+    - The shop refunded me 12 days ago and you still haven't credited it to my card. I want my money.
+    - then gimme the 3 quid back pls
+    - I'd like the whole lot refunded, right back to the start
+    - You told me my hotel and taxi costs from the cancelled flight would be repaid in 28 days. It's day 70.
+    - Please refund the $450 to the original card rather than as credit
+    - I'd like to be reimbursed for what I paid the courier
+    - yes please refund yesterday's payment
+    - You cancelled my order as out of stock but kept my money
+    - Right, then please refund the eight unused months.
+    - I never asked for that add-on, I want the $29 back
+    - I was promised a refund of the unused credit three weeks ago and it still hasn't arrived
+    - please send the second one back
+    - ok please refund the 32GB one then
+    - I'd rather just have the PayPal payment refunded
+    - I want my money back for this order
+    - Please refund the payment I made yesterday
+    - refund not received yet its been 20 days
+    - Mattress was picked up last week, where is my money?
+    - hi i'd like a refund please
+    - The shop says they refunded me but nothing's in my account
+    - Give me back the premium you took
+    - I returned the jacket a month ago and still no refund
+    - kindly initiate my refund at the earliest
+    - My refund isn't showing on my statement
+    - I don't want a voucher, put it back on my card
+    - Gym branch is closed so return my fees
+    - i was promised my money back two weeks ago and it's not come
+    - Refund the delivery charge, it arrived four days late
+    - I need this purchase reversed and the money returned
+    - Order cancelled but amount not credited back
+    - Why is my refund taking forever?
+    - pls return my amount
+    - You only refunded half, send the rest
+    - I'd like to be reimbursed for the unused months
+    - The blender arrived smashed, I want a full refund
+    - yeah i'm in credit and i want that paid back to me
+    - Still waiting on the 85 you owe me for my return
+    - Not satisfied with mattress, take it back and refund
+    - I'm requesting a refund on order 55218
+    - You said five working days, it's been fifteen and no money
+    - money back please, product is useless
+    - Send my deposit back today
+    - I cancelled the policy and haven't had the balance returned
+    - My refund has been stuck on processing since March
+    - i don't want a replacement i just want the money
+    - Please credit the amount to my original payment method
+    - Trainer never came, I need full refund
+    - I keep checking and the refund still hasn't landed
+    - Refund me for the missing items
+    - I bought this by accident, please refund it
+    - how many times i have to ask for my refund
+    - Your email says refunded, my bank says otherwise
+    - I expect every penny back
+    - um i sent the router back and i've not been refunded
+    - Please process the refund for my cancelled class pack
+    - The seller agreed to repay me but I can't see the money
+    - I'd like the annual fee refunded
+    - Transaction failed and amount still not reversed after ten days
+    - Parcel never came so just give me my money
+    - I am within the 100 night trial and want my refund
+    - Return my payment, I've changed my mind
+    - My overpayment still hasn't been sent back
+    - i'm calling to get my money back for the days with no service
+    - Refund is overdue, please sort it out
+    - Can you refund my last payment please
+    - need refund urgently for wrong size bed
+    - The return was accepted on the 2nd and I've had nothing
+    - I want the price difference paid back to me
+    - Put the money back in my account now
+    - You cancelled my order, so where's the refund?
+    - do my refund i dont want this product
+    - I've been chasing this refund for six weeks
+    - Please reverse the renewal and return the 79
+    - hello the refund cheque you promised never turned up
+    - The dress doesn't fit and I'd like my money returned
+    - Security deposit not given back after membership ended
+    - I demand a refund for this terrible service
+    - My cancelled booking has not been repaid
+    - Transfer the refund to my bank, not the wallet
+    - Sent both items back but was only refunded for one
+    - I would like to claim my money back under your guarantee
+    - refund status showing completed but nothing in bank
+    - i want refunding for the whole month
+    - Issue a refund for the faulty headphones
+    - It's been ages and the merchant refund is still missing
+    - Please pay back the return postage I covered
+    - Delivery is too late now, I want my amount back
+    - You owe me a refund from last November
+    - I never used the service, refund it
+    - No sign of my money since I returned the treadmill
+    - right i've had enough just give me my money back
+    - Requesting reimbursement of the booking fee
+    - I'm owed 40 for a cancelled item and it hasn't come
+    - Sir please help me get back my payment, refund is pending from long
+    - This isn't what I ordered, refund please
+    - Why haven't you returned my money yet?
+    - I'd like my travel cover refunded, the trip is off
+    - Advance paid for cot should be returned immediately
+    - The refund you approved never reached my card
+    - i need you to send back what i paid on friday
+    - Get that fee refunded to me
+    - Three emails later and still no refund
+    - want refund not exchange
+    - Please start a refund for the shoes I dropped off
+    - The course was cancelled and you've kept my money
+    - I was told the credit would appear by Monday and it hasn't
+    - Doctor advised no workout, please refund remaining amount
+    - yes it's about my refund it still hasn't gone in
+    - I'm returning everything and want the full amount back
+    - My refund is late again
+    - Just refund it, I'm not waiting any longer
+    - Help me get my money back on this purchase
+    - One month over, neither product nor refund
+    - Kindly remit the excess premium back to me
+    - The milk was spoiled, refund that item
+    - i closed my account in may and you still have my money
+    - I need a refund, the sofa's the wrong colour
+    - Where has my refund gone? It should be here by now
+    - please refund to same upi id
+    - I insist on being repaid in full
+    - You've had my return for three weeks, pay me
+    - I'd like to put in for a refund
+    - Reverse this card payment and give me the funds back
+    - Every day you say tomorrow but refund is not coming
+    - Good morning. I bought the reporting add-on on your salesman's assurance that it works with our till, and it does not. I am asking for my money back.
   question:
     - when will my amount be credited back
     - can I get a refund for last month
@@ -578,3 +1272,135 @@ billing_dispute:
     - so can I get my money back or not
     - am I right in thinking I get a full refund
     - does my refund need a manager's approval first
+    - would we be entitled to some money back for the downtime?
+    - If I send back a dress I got in the sale, do I get money or only store credit?
+    - We paid for the year in April. Is any of that refundable?
+    - How long do refunds take to get back to an HSA card?
+    - could I get money off for those two instead of replacements?
+    - If the Amex is already closed, where would my refund end up?
+    - My father passed away and had a flight booked for November. Can the fare be refunded to us?
+    - I've four PT sessions left that I prepaid, can I get those refunded?
+    - Can I have it as a refund rather than skipping next month?
+    - am i eligible to get that back?
+    - Bought the reporting add-on by accident ten minutes ago, is there any way to get a refund?
+    - how long before I see it on my card?
+    - In how many working days my refund will come?
+    - How would we go about claiming a refund under that SLA?
+    - The airline moved my flight five hours earlier. Do I qualify for a full refund?
+    - Can I get anything back for the two weeks it's not worked?
+    - If it turns out to be an employee's mistake, would you still refund it?
+    - My back's better, so is it possible to be refunded for the ones I won't use?
+    - if they don't make it in time can I still get my money back?
+    - we forgot to turn off auto renew, any chance of a refund or is it too late
+    - do we get anything back for the unused months
+    - would the difference be refundable
+    - how many days does it usually take for a refund like ours to land
+    - if we bought 10 extra seats by mistake can we get refunded for those
+    - we paid for the year in feb, am i eligible for a partial refund
+    - we just got billed 2 days ago, could that one be refunded
+    - can my refund go to a different card, that one's closed
+    - whats the chance of getting money back for the days it was down last week
+    - would i get the bank's fx fee refunded as well
+    - I paid for the full year in February. Would I be entitled to anything back for the unused months?
+    - Hello, I signed up for the annual plan nine days ago, but our franchise head office has since told us to use their system. Is it too late to get my money back?
+    - How long should I allow for my refund to show on the card?
+    - We lost most of a Saturday's trade. Might we qualify for a partial refund of this month's fee?
+    - Hello, I meant to buy 500 text credits and I think I clicked on 5,000. It's entirely my own fault. Is there any chance of a refund in a case like that?
+    - Would my refund still reach me if that card is closed next week?
+    - Is it possible to be refunded that far back?
+    - As we paid a year in advance, would I get the difference refunded?
+    - Good day. I must close my studio for three months because of an operation. Can I receive back the money for the time I will not use?
+    - Hello, we bought the payroll add-on last month and then found it doesn't cover the Isle of Man. How would I go about applying for a refund?
+    - Would I still be eligible, given that we did run one test payslip?
+    - How many days it takes until my refund comes?
+    - Is the remaining quarter refundable in our case?
+    - if it can't be repaired would I be able to get my money back
+    - If I cancel halfway through the year, is any of it refundable?
+    - Am I entitled to anything back for the days the service was off?
+    - We renewed for a year last Tuesday but the project's been shelved. Would we qualify for a refund?
+    - can I get anything refunded for the time without service
+    - Would I get the unused five months back?
+    - If I cancel my travel insurance before the trip starts do I get my premium back?
+    - how long will my refund take to reach me?
+    - hi, the headphones I bought are £30 cheaper now, can I get the difference refunded?
+    - Is there any way to get the overlapping months back?
+    - My father has died and had a flight booked with you for next month. Is the fare refundable to his estate?
+    - would i get my leftover top up refunded
+    - if it doesn't turn up can I have a refund rather than a replacement
+    - do I get the difference back for the rest of the year?
+    - If we left now, would any of the annual fee be refundable?
+    - If I miss it because of this, am I entitled to my money back?
+    - How do we go about getting the overpayment returned?
+    - I bought the wrong add-on ten minutes ago, any chance of a refund?
+    - I paid half on a gift card, how would my refund be split?
+    - am I eligible to have the 15 refunded seeing as I never used it
+    - Would today's downtime entitle us to a partial refund?
+    - Will my security deposit be refunded after that?
+    - Can I get the first refunded even though it's a basic fare?
+    - The jacket's zip broke after two months. Am I still able to get a refund or only a repair?
+    - and once you've got it, how long until I see my money?
+    - if the new flight's cheaper do I get the difference back
+    - It's a smaller house. Might I be due some of the premium back?
+    - Could we claim back the four months?
+    - I sold my car with seven months left on the insurance. What sort of refund would I be looking at?
+    - Will my refund go to the card I paid with?
+    - mine renewed yesterday and I forgot to cancel, is it too late to get it back?
+    - Would I be refunded the difference if it was my typo?
+    - Once it's approved, how many days does my refund take?
+    - we paid for a year up front but the project got shelved, is a refund possible?
+    - would we get anything back for the rest of this month?
+    - is the leftover prepaid balance refundable
+    - how many days does a refund to my card normally take?
+    - do we qualify for any money back after Tuesday's downtime
+    - I bought the wrong server size an hour ago, can I get my money back on it?
+    - Can I get my money back if the mattress is too firm?
+    - How long will my refund take to reach my card?
+    - Am I entitled to a refund if I end my policy early?
+    - is refund possible for my order
+    - hi i was wondering whether i'd qualify for a refund
+    - How do I ask for a refund on something I bought?
+    - Will I get the delivery cost back too?
+    - in how many days my amount will be refunded
+    - Would my refund go to my card or my wallet?
+    - I opened the box, can I still be refunded?
+    - What do I need to do to get a purchase refunded?
+    - If I stop gym now will I get balance amount back?
+    - do i get anything back for the rest of the month
+    - Is my sale item eligible for a refund?
+    - I lost the receipt, is a refund still possible?
+    - How much would I get back if I cancelled today?
+    - what is the procedure to get my refund
+    - Can my refund be paid into a different account?
+    - I paid cash on delivery, how will I receive the refund?
+    - Is it too late for me to get a refund?
+    - um how would i go about getting my money back
+    - Will my refund be the full amount or partial?
+    - Could I be refunded for a class I missed?
+    - When should I expect the refund for today's return?
+    - I bought on EMI, will interest also be refunded?
+    - Is my deposit refundable?
+    - Do I have to send it back before you refund me?
+    - any chance of a refund on my unused sessions
+    - Where do I apply for my refund?
+    - if i sell the car do i get some of my premium back
+    - Can a card payment I made be refunded?
+    - My card has expired, will my refund still reach me?
+    - Which documents are needed for my refund?
+    - Would I get cash back or only store credit for my return?
+    - am i covered by the money back guarantee
+    - I'm moving city, does that qualify me for a refund?
+    - How can I track my refund?
+    - just checking how long a refund would take for me
+    - Will anything be deducted from my refund?
+    - It was a gift, can I get the refund myself?
+    - Is there a way to get back what I paid for the annual plan?
+    - My mattress is custom size, can I get refund on it?
+    - Do I claim my refund from you or the shop?
+    - Will I be refunded automatically if my order is cancelled?
+    - can i have a refund if i've only used it once
+    - What are my chances of a refund after 35 days?
+    - Will my refund come in euros or pounds?
+    - whether I am eligible for refund sir
+    - Who do I ask about getting my booking refunded?
+    - Does my refund include the tax I paid?
+    - Could I have that as a refund, or do you only give credits?

@@ -703,6 +703,1104 @@ follow_up:
     - Two of our drivers have it on their handsets, both of them on rural routes where the signal comes and goes
     - the subject line comes through ok, it's the body that has the curly brackets where the first name should be
     - That ticket was for the Saturday matinee, row F, seats 11 and 12, bought on the presale
+    - ugh ok. forgot to say, it's only the Camden branch
+    - Order is WB-40917, placed Sunday evening
+    - The page froze at checkout so I may have pressed pay again
+    - Card ending 4471, the payment shows as posted on March 12
+    - started about 9:40 eastern
+    - tried on phone data too so its not our wifi
+    - Booking reference K7PLQ2, surname Okafor
+    - I'm the only admin, and no I never saved the backup codes
+    - handed the form to a guy called Reece at the front desk on the 9th
+    - request id req_8Hq2LmZ, node sdk 4.2.1
+    - The light on the hub goes orange for a few minutes and then back to blue
+    - I'm home Wednesdays and any day after 4
+    - INV-20388, total $406
+    - sorry, 10 people, I forgot the intern
+    - names, addresses, amounts, the lot. about 30 rows
+    - took a screenshot before I refreshed
+    - the photo shows a green door. mine is white
+    - September is coming correctly, only October is having this issue.
+    - looks like most of it is roaming on the 6th and 7th
+    - I was in Buffalo, never crossed the border
+    - the box is lon-web-07 if that helps
+    - On the statement it reads TASKNEST*PRO 0418
+    - About ten past six tonight, it whirred and then said out of service
+    - 4,200 recipients and the counter says 318
+    - It's the home policy, HP-7731902
+    - No claims and nothing's changed at the property
+    - Okta. The error is "SAML assertion missing email attribute"
+    - anyone provisioned before last week is fine
+    - I'm on Pacific time, free after 1
+    - it just outlines the box in red, no message
+    - please add that it's now happening to the Leeds team as well
+    - It was August 14 with Dr. Lindqvist
+    - I have the paper receipt if you need a photo of it
+    - iPadOS 17.4, reader is the little white one
+    - I did tap it but I didn't type anything in
+    - UPS shows it signed for at your warehouse on the 4th by "Martinez"
+    - e.g. Marco did 37.75 and the file says 37
+    - csv only, the pdf has the right numbers
+    - I logged in exactly once, on the 2nd, and never got a reminder email
+    - my toddler got hold of the phone
+    - Mostly Hotmail and Outlook addresses, Gmail seems OK
+    - best before 8 or after 5, I'm on jobs in between
+    - Flight 482, Denver to Austin, last Saturday
+    - Correction, it was Friday. The confirmation clearly says 1 carry-on
+    - it's harbourpottery.com, renewed overnight
+    - We did switch to a new theme around then
+    - order 118204, there was hardly any padding in the box
+    - photos attached
+    - no hurry by the way, they're for a wedding in September
+    - We're up to about 1,900 duplicates now
+    - it was up for about 40 minutes, key ends in 9f3c
+    - It has come out on the 1st for three months, I only just noticed
+    - it's a png with a see-through background
+    - BS5, four phones in the house all say SOS only
+    - "$249 each, receipts 7741 and 7768"
+    - The Mastercard is the one we want to keep paying with
+    - the nurse said three to four
+    - please don't leave a voicemail, it's a shared phone
+    - shouldve been 48 not 60
+    - order no is 55-90312
+    - Two clients both got 10:30 with Hannah this morning
+    - Pixel 7, app version 5.12
+    - Not a big rush, I can upload from the laptop
+    - add a note that she's only reachable on her cell this week
+    - visitors get NET::ERR_CERT_DATE_INVALID
+    - DNS is at Cloudflare, should have mentioned that
+    - Leave the ticket open until somebody confirms that please
+    - It's $132.40 on the statement dated 1 July
+    - The address is a random Proton one, added June 19
+    - Cancelled 8 Jan by phone, £27.60, the dog's name is Biscuit if you search that way
+    - checked spam, asked for it four times
+    - Last successful sync shows as Sunday 23:10
+    - Only products with variants, the simple ones update
+    - Westgate Mall, September 2nd, the drop-off slip number is 00419-B
+    - "$1,450, confirmation number 88213-TR"
+    - I've double checked the routing number with him
+    - It was applied every month up to June
+    - Charity number 1148820, in case it has to be re-verified
+    - it went at 12:05, right in the middle of service
+    - I have the voicemail from the 16th saying the hygienist was sick
+    - Tag number 604218, large navy Samsonite with a yellow strap
+    - I'm at the Ibis by the station until Thursday, then I go home
+    - they do appear in the dashboard, just no email
+    - last one I got was the 27th
+    - I've resent it twice and she clicks within a minute
+    - She also has a login with you for another client, might be relevant
+    - The offer letter says 18 months and I'm in month five
+    - iPhone 14, I'm porting from Verizon
+    - old SIM already went dead so reach me by email only
+    - Our IBAN is unchanged, the one ending 3000
+    - log says fatal error in plugins/old-gallery/init.php line 44
+    - Seven people. For instance Keisha is at -32 hours and hasn't taken a day
+    - Oh, and we changed the accrual policy on the 1st
+    - Orders 90881 and 90882, placed at 3am, going to somewhere in Luton
+    - "£61.42 both times"
+    - It's pushed me into my overdraft
+    - Profit and loss is the worst, balance sheet isn't far behind
+    - Same in Edge and Chrome, and on my home PC
+    - "$99 taken, expected $29"
+    - the two copies are about a second apart with different IDs
+    - goes back to October, so five of them
+    - It says "unable to reprice itinerary, code 7104"
+    - Sorry, not sent late. The time written in them is an hour later than the booking
+    - texts only, emails are right
+    - signed up online Jan 6, I screenshotted the banner
+    - beeps and flashes red. front door's fine in the daytime
+    - 550 5.7.1 and something about the sending IP being on a blocklist
+    - The funds left our checking on Wednesday, $18,240.55
+    - status in the app just says Processing
+    - the packing slip says 10, the label on the jacket says 16
+    - It should be reverse charge. Invoice 2024-0912
+    - The two before it have the same mistake, I now see
+    - it's attached to a hotel in Kyoto, April 9
+    - José shows as JosÃ©
+    - I sent the crime number and the lock receipt on the 11th
+    - Reproducible with an ordinary viewer account. I stopped after confirming it once.
+    - I can send a write-up encrypted if you give me a key
+    - UPI ref numbers are ending 4482 and 4490
+    - It's 04/07/1961, July not April
+    - I have the cancellation confirmation, dated May 17
+    - should be around $86 by my math
+    - Five complaints so far, all on iPhones
+    - Only module 3, the ones I uploaded yesterday
+    - PNR is ZD4M8R
+    - One is maybe still pending, I can't tell from my banking app
+    - It's the Chase business checking, the credit card feed is updating
+    - RMA 30771, the blender with the cracked jug
+    - Firefox on Ubuntu
+    - oh and I run a pretty strict cookie blocker
+    - Mornings are best for a call
+    - 42 users, so we're over by $126 a month
+    - The order form was signed with Brett in sales, good through 2026
+    - all of them, even ones with 12 spaces
+    - "New info for it: the export only fails when the date range crosses a year end"
+    - appeared right after your team migrated my site
+    - Threshold is $50. A $62 basket still got $7.50 added
+    - It has her full name, address and diagnosis on it
+    - I moved in June, it should be going to the Alder Street apartment
+    - two passengers, confirmation HX92TB
+    - You can see it in the preview, it's only missing in the download
+    - Happens in Adobe Reader but not Mac Preview, just discovered
+    - this morning's 8 to 9 slot, £10.45 instead of 95p
+    - Disk is only 40% full
+    - Facebook and LinkedIn went out fine from the same queue
+    - three clients affected, all carousels now I look at it
+    - "$35 apiece on October 3. My paycheck posted that same morning"
+    - It was £50, a birthday present, last four digits 7720
+    - I don't have the receipt, my aunt bought it
+    - "$45 on the 1st, then the full $90 on the 12th with no credit"
+    - they're literally standing in the kitchen
+    - 4 out of 9 people, all Samsungs
+    - Account 20-55817, date of service was February 6
+    - It looks like my insurance was never run. It's Aetna.
+    - our endpoint answers 200 in under 100ms so it isn't backoff
+    - began roughly 14:00 UTC, prod only
+    - The gate agent gave me a slip saying 1,120 dollars would be paid within 14 days. That was in March.
+    - it was called Riverside Fit-out, last seen Monday afternoon
+    - Permission denied (publickey), Debian 12
+    - Both dated the 22nd. We pay annually so nothing should be due until fall
+    - I never gave it to him. It started last Thursday and I've kept the texts
+    - Please don't tell him it was me who reported it
+    - Six texts at £4.50 from a short code, 80876
+    - She's twelve and swears she didn't click anything
+    - We reassigned a territory last week and all of Q2 shifted
+    - it's order 66310, should go to 14 Larch Close not 41
+    - her mailbox was deleted so resets go nowhere
+    - I'm the owner of the business and it's my card on file
+    - Typed 1000 instead of 100 on the 2nd
+    - promo was HALF3, used it when i signed up in aug
+    - I'm at Terminal 2 in Dublin with about three hundred other people
+    - It had our real account number in it, which is what bothers me
+    - Two colleagues got it as well, nobody clicked
+    - I sold the van, and the lady on the phone told me there'd be nothing to pay
+    - walk-in orders print once like normal
+    - don't ring between 6 and 9, we won't pick up
+    - Your trainer missed both sessions, Sept 9 and Sept 16
+    - the email only says "job exited with status 2"
+    - We have about 800 orders in that time so it can't be right
+    - 29 a month at Northside and 32 at Central, since April
+    - sorry, since May. April was correct
+    - Tried a dark background, daylight, cleaned the lens, all of it
+    - It's a $2,300 cashier's check
+    - Payout dated 18 Nov, gross £6,210, fees £211.14
+    - It's the limited edition headphones, order H-20931
+    - noticed it around 4 yesterday
+    - its me and two others on the sales team, rest seem ok
+    - tried incognito too, same loop
+    - the url ends in error=invalid_audience if that means anything
+    - "$348 on the 1st and $348 again on the 2nd"
+    - both on the amex ending 1009
+    - started maybe 5 min ago
+    - date range is 1 to 31 march, no other filters on
+    - oops sorry i meant may not march
+    - iphone 14, ios 17.5, app says 6.2.1
+    - already checked focus mode isnt on
+    - names, emails, phone numbers, about 200 rows
+    - took a screenshot then closed the tab, didnt download anything
+    - it was 1,188 usd, went thru on the 9th
+    - theyre meant to go at 3pm the day before
+    - had 4 complaints so far, all from the leeds branch
+    - was fine for about a week after your fix
+    - we took 7 people off on aug 28, before the renewal
+    - INV-20931
+    - no rush on this one, just cosmetic really
+    - requested it 3x, nothing in junk either
+    - address is tom.reyes@halcyonlegal.com
+    - it'd be under j.whitlock@northgate.io
+    - chrome on windows 11
+    - it does load if i pick one team, only hangs on all teams
+    - dated 14 feb, descriptor ends in ADDON
+    - its not on any invoice in the portal
+    - says 20% but we set 23 in settings
+    - only the recurring ones, one-offs are right
+    - provisioning log says 400 invalidPath
+    - it was all there on friday
+    - last one was tues 11:42
+    - we did rename the channel around then, not sure if related
+    - was up for about 40 mins before we caught it
+    - samsung a54
+    - every single time, wifi or data
+    - should be £420 to the barclays card
+    - we're in sydney, our auckland office sees the same
+    - status page is all green fwiw
+    - one says 48,210 and the other 46,905
+    - same dates, same location filter, i triple checked
+    - old one's wiped and i never saved the backup codes
+    - im the only admin too which doesnt help
+    - It is showing "job failed, please retry" after 2-3 minutes
+    - Same is happening for my colleague Anjali also
+    - fyi its started happening to the berlin team as well
+    - no error, just a little flash
+    - oh and only in safari, firefox is fine
+    - heres a loom of it happening
+    - paid 960, shouldve been 768
+    - i have the email from jordan in sales confirming it
+    - its the cost centre and approver ones that are gone
+    - sent 6 this morning, all 6 did it
+    - they're all on the @contractors subdomain if that matters
+    - 3 people here got it
+    - one of them clicked but says she didnt type anything in
+    - only the ones with US attendees
+    - correction, canada too
+    - white screen and then gateway timeout
+    - best number is 415 555 0163, ask for dee
+    - transfer left on the 12th, card was hit on the 15th
+    - remittance attached
+    - seems to be names with accents, like José or Zoë
+    - low prio, we can look them up by phone
+    - im ooo from thursday so pls loop in kate after that
+    - har attached, captured at 10:14 utc
+    - error is "account reference invalid"
+    - theres 63 stuck in the queue now
+    - afternoons eastern work best for me
+    - i only typed it twice tho
+    - pls include the old account under my gmail too
+    - the direct link works, its just the embed
+    - we're on squarespace, havent touched the page in months
+    - identical, like 2 seconds apart
+    - since i got added to the second team i think
+    - 29 euros, yesterday
+    - latest example was this morning, booking id bk_88213
+    - other sites are fine, speedtest says 300mb
+    - worst between 9 and 10
+    - its about 38mb, full year of timesheets
+    - csv version opens ok but loses the tabs
+    - 8 people, other depts can get in
+    - we moved them to a new OU on friday
+    - sent the certificate over back in jan
+    - created and updated both arrive fine
+    - nothing in our nginx logs after 02:10 utc
+    - it is only in the phone, on computer is correct
+    - sorry i forget to say, the language is set portuguese
+    - added them on monday, none have been assigned
+    - alert email came at 3:12am
+    - ive changed my pw and turned on 2fa already
+    - eg rob is off 12th to 16th and it shows him as free
+    - half days show up, full days dont, weirdly
+    - pls leave it open until the real fix ships
+    - cant reach it from the office or from home, just times out
+    - normally lands at 7, none of the 5 recipients got it
+    - run history says "skipped"
+    - id keep the ticket open tho in case it does it next week
+    - "just says \"location: tbd\" where it should be"
+    - only on the 30 min demo type
+    - so thats may and june both at 240 instead of 120
+    - its a heic straight off my phone, 4mb
+    - opening it from the outlook desktop app
+    - happened w 4 links in a row
+    - room 2, thursday 2pm
+    - one came in online and the other was put in by reception
+    - 9th gen, guided access is on
+    - 3 mornings out of the last 5
+    - our monitors first tripped at 14:07 utc
+    - neither email nor the little bell
+    - settings all look ticked, screenshot above
+    - first attempt said declined so i hit pay again
+    - a4 landscape, from edge
+    - save as pdf does the same
+    - not urgent, i can screenshot it for now
+    - that ones a school account, the first was regular gmail
+    - found it by accident, typo'd the last digit
+    - can send exact steps privately, dont want to post them in channel
+    - maria did 44 hrs and its giving her 0 OT
+    - wait no, 46 hrs. still 0 tho
+    - seems to be anyone whose shift crosses midnight
+    - nothing sent since 6pm last night
+    - works for me when im logged in
+    - i generated it last month, no expiry set
+    - roughly 300 since monday
+    - one has the email in caps and the other lowercase
+    - line 3 on the september one
+    - just checked and its on august as well
+    - im travelling in spain atm, uk number
+    - other texts are arriving fine
+    - one more data point, it doesnt happen on accounts created this year
+    - pick a team, change to last month, boom back to all
+    - only since the redesign
+    - 3 have emailed me today
+    - tried it myself on my phone and yep, dead
+    - he viewed the client list yesterday per the audit log
+    - we disabled him in okta on the 4th
+    - pixel 8, android 15
+    - opening the app refreshes it but then it goes stale again
+    - NET::ERR_CERT_DATE_INVALID
+    - its book.willowphysio.com
+    - we have a 2 yr price lock, clause 4
+    - cc finance@oakridge.io on any replies pls
+    - tonights 6pm spin had 2 drop out and 7 waiting, nobody got a msg
+    - logo spins then "upstream connect error"
+    - so 3 april turns into march 4th
+    - here's the csv they asked for, row 212 is where it dies
+    - i have the new metadata xml ready
+    - should be 22
+    - it flipped on jan 1 i think
+    - ms teams i mean. email ones are on time
+    - "example: booked 9:03, pinged 11:20"
+    - cancelled on the 13th, have the confirmation email
+    - i 100% picked "this event only"
+    - its called Ops Standup, was on my calendar since 2022
+    - gets a bit further now, dies on the map screen
+    - subject line is english, its the body thats off
+    - we had a contractor in munich edit some templates, could be a clue
+    - like 2 requests a sec tops
+    - request id req_9fk2a71c if you want to trace one
+    - we've added backoff, helps a bit but not much
+    - one on the 4th and one on the 19th
+    - second might be under my business partners email, raj@
+    - she shows as active in our members list
+    - its chloe.tan, started today
+    - tables come out ok
+    - same in acrobat and preview
+    - attaching one so u can see
+    - greyed out on our side but clients cant pick that time
+    - only when the client cancels, if we do it its fine
+    - its a staff list with home addresses in it
+    - from around last november judging by the filename
+    - puts me about 400m away across the river
+    - iphone se, location is set to always
+    - posted june 2, visa ending 4471
+    - nobody here has logged in since we left
+    - refresh is set to every 15 min
+    - if i open the url in a browser the new shifts arent in there either
+    - dns error for me, my coworker gets a cloudflare page
+    - profile shows the new one, Dana, but they still land with Greg
+    - expenses and leave both
+    - pls add that its affecting the night shift too
+    - "3 x 33.33 plus tax, see #1042"
+    - "sorry #1024"
+    - xero rejects them because of it
+    - hes not in the user list, active or archived
+    - cleared cache, different laptop, still there
+    - whenever you get to it, its not hurting anything
+    - the 17th and 18th
+    - works on my phone, not on desktop
+    - typed it by hand, not autofill
+    - im free after 2 pacific
+    - 58 people, at 17:31
+    - the appts are all still in the diary
+    - name is Oliver Brandt, wouldve been around september
+    - mark all as read doesnt shift it
+    - mac desktop app, 3.8.0
+    - every invoice before this one was in cad
+    - nothing changed on our end except the card
+    - hovering says "resolve conflicts" but it lists none
+    - other weeks publish ok
+    - regenerated twice, prod ones are unaffected
+    - i tested 5 mins ago, event made in outlook never showed
+    - pls dont close it again til i confirm
+    - kicked it off about 3pm, whole account
+    - both protonmail addresses, added sunday night
+    - ive removed them but didnt touch anything else
+    - the ics attachment is right, just the text is wrong
+    - had someone turn up 5 hrs late
+    - i see 6 out of 13
+    - the other supervisor can see everyone
+    - its a nz mobile, tried with and without the 0
+    - credit note CN-0482, 2,160 eur
+    - bank says nothing is incoming
+    - rest of the app is fine
+    - started after i went on the ios beta
+    - since 8:52 central
+    - we send role=editor in the assertion, i can see it in saml tracer
+    - idp is onelogin
+    - "$212.40 for 5,310 messages supposedly"
+    - just me, everyone else here is fine
+    - got a new laptop yesterday
+    - footer says last updated 2 days ago
+    - raw bookings are all there, its just the analytics
+    - anything uploaded before june, newer files are ok
+    - i need the ones on client 30418 first if you can only do some
+    - my stylists are short about 60 each
+    - his email has a + in it, dunno if thats why
+    - both have cleared, theyre not pending
+    - im in honolulu, my teammates on the east coast see it right
+    - web only, the apps correct
+    - name and email come thru
+    - rebuilt the zap from scratch, same
+    - I should add that the email ones are arriving as normal. It is only the texts.
+    - The last one marked as delivered was on Friday at 4.12pm.
+    - The first is from 3 March and the second from 4 March. Card is ending with 8821.
+    - Yes, I have looked in the junk folder, and in the school's quarantine list too.
+    - I am teaching until 12.15, so any time after that on extension 214 is best.
+    - It just says 503 Service Unavailable on a white page. Other websites are fine.
+    - It happened three times already, always with Marisol. With the other girls no.
+    - Excuse me, I said wrong. It began on Sunday, not yesterday.
+    - This was at about 8.40, in the phone app. She took a screenshot and came straight to me.
+    - It is invoice INV-20418, for £144.00. By my sums it ought to be £96.00.
+    - I still have the confirmation from your colleague Dan, dated 17 January, if that is of use.
+    - Our web designer did change the theme around then, in case that is relevant.
+    - There is no great hurry, as the meeting is not until the 28th.
+    - All six have joined after 1st September. For the older staff it is calculating properly.
+    - Please find attached the screenshot for your reference.
+    - It went through on August 14 and the description ends in ADDON-2.
+    - I have asked both partners and our bookkeeper, and none of them ordered anything.
+    - The most recent line it brought in is dated the 11th.
+    - Oddly, it looks perfectly normal in the preview.
+    - Please note on it that replies should come to me, Sandra, for the next three weeks.
+    - I'm the only administrator, and I never printed the backup codes.
+    - It shows on each person's own page. It's just the shared view where it is missing.
+    - We use Microsoft Edge on Windows 11, if that helps.
+    - The credit note number is CN-0932. Our bank details have not changed.
+    - The subject line is "Action needed for your salary". They all came at around six this morning.
+    - I have just learned that one colleague did click on it, though she says she typed nothing.
+    - Both are set to London time. I checked that first.
+    - It began at about ten to eight. We have tried on mobile data as well.
+    - It's the ones with Android phones. The two with iPhones have had no bother.
+    - Sorry, I got that the wrong way round. It is the iPhones that are affected.
+    - Both are on the accrual basis, and I have run them several times with the same result.
+    - August agreed to the penny, so it must be something recent.
+    - For a fresh example, look at Tom Reilly for last Tuesday. He did nine hours and it has him down for one.
+    - Please keep it open this time until I have confirmed myself.
+    - Maybe I have written it wrong many times, the keyboard here is different from my country.
+    - Each was for £310.80. Our transfer had the reference OAKLEIGH5582.
+    - The message reads "Unexpected value in row 211". I cannot see anything odd about that row.
+    - It is a CSV saved from Excel, about 90 KB.
+    - Mornings suit me best, and I don't work on Wednesdays.
+    - I tried myself from the phone of my wife and it is the same. From the computer it goes well.
+    - Our purchase order is PO-88214 and the quotation was for £1,050, not £1,500.
+    - Please copy in our bursar, Mr Hale, at finance@stannes.example.
+    - It's an iPhone 12, and the app says version 6.4.1.
+    - The history shows 3:17 am, from a country none of us has ever been to.
+    - I have changed my password and put the correct account number back.
+    - I have resent it twice, once to her personal address. It's the same each time.
+    - She doesn't start until after half term, so there's no panic.
+    - "I see it three times: February 9, March 9 and April 9."
+    - One thing I have noticed since is that it only skips patients who have no title filled in.
+    - It is worst between eight and ten in the morning, and on all three reception PCs.
+    - There are seven stuck at Pending, and the oldest is from the 2nd.
+    - Actually, make that nine. I missed two on the second page.
+    - It's my own MacBook, using Safari. It was fine at school this afternoon.
+    - It concerns number 2024-11873, and the tax part is 47,80 euro.
+    - On all the earlier ones it was done correctly.
+    - It started the day I connected the Shopify app.
+    - They were there when I last looked, which would be the Thursday before last.
+    - If somebody rings, please let it ring for a good while, as I may be in the garden.
+    - It isn't all of them. I'd say about one in four.
+    - I can forward one that a customer sent back to us, if you'd like to see it.
+    - The code this time is E-407, "contribution period overlaps".
+    - They both bank with the same credit union, which may be a coincidence.
+    - The full amount, $18,412.55, did leave our account.
+    - His username is s.rahman and he is at our Northgate site today.
+    - The old one ends 3307 and the new one 9154. It's $588 on each.
+    - I called the bank, and they say both have settled and neither is just a hold.
+    - Her working pattern is definitely set to Monday to Friday. I've checked it twice.
+    - Monday is soon enough for a reply. I'm about to go home myself.
+    - In my settings it is written Connected, with green colour.
+    - The activity log has her name at 22:48 and again at 23:05.
+    - Please don't write to the general office address about this, as her sister still works here. Use my mobile.
+    - It's happened with the last four, order numbers 1182 to 1185.
+    - Our customer number is 40-7719. The other positions are in order.
+    - It does it in portrait and landscape, and on both the office printers.
+    - It went at 2.35, just as I was posting a batch of supplier payments.
+    - The template is called Unit 3 Rent, and it had run without trouble since January.
+    - The number is ending in 4471, on Airtel. Other messages are being received properly.
+    - I have searched my inbox and there was no renewal notice of any kind.
+    - Searching by phone number does find them, so they're still in there somewhere.
+    - It's the same for all six of us, on Chrome and on the iPad.
+    - Ah, I can answer that. It was the July to September quarter, and we were exporting to Excel, not PDF.
+    - It was on 12 of May. I have only one user, myself.
+    - Sorry, I checked again, it is 44 and not 41.
+    - The schedule page claims it was sent at 07:00. Our IT people can find no trace of it.
+    - It's the same as I first described, with Year 6 missing from the drop-down.
+    - On the screen all is fine. It appears only after downloading.
+    - We are using the template named Modern.
+    - They're £12 each, a day apart. That makes seven extra payments so far.
+    - I'm at work during the day, so email is easier than phone.
+    - You don't even have to be signed in. I stopped after seeing one.
+    - It's happened eleven times today. I've kept all the slips.
+    - I've checked the spelling of all three addresses. They show as Invited on my screen.
+    - I go to Reports, choose the year, press Export and pick CSV. Same as I always have.
+    - We did get new laptops last week, come to think of it.
+    - It's Thursday at 10.20 with the hygienist. It's greyed out and nothing happens when you click it.
+    - I've since found two more like it next week.
+    - The agreement is dated June 3 of last year, and the rep was named Carla.
+    - I've attached the signed copy. The relevant part is on page two.
+    - It is since 9h15 approximately, Paris time.
+    - It's right up to half term and goes wrong from 4 November onwards.
+    - We have twelve rooms and eleven were taken.
+    - It is not urgent, I only use it for my own planning.
+    - I am his daughter and a director. I have the company papers if you need proof.
+    - It's £54, dated 8 July. The account was under Meadow Lane Osteopathy.
+    - She was on her tablet, a Lenovo. No error was shown, only the empty form again.
+    - That one I do still need. Please add that it affects the van but not the car.
+    - The first one I can find is number 2207, from the 3rd. Other states look right.
+    - It's the live one, not the test one. He has taken the post down now.
+    - The old one was revoked at 11.42, for your records.
+    - Mrs Dalton got six between midnight and one o'clock. She was not amused.
+    - The receipts are R-77310 and R-77311, one minute apart.
+    - It happened straight after the overnight sync with Microsoft.
+    - It's all forty-eight staff, including the principal.
+    - Three different people have told me since Saturday, with different cards.
+    - It's me and the two other part-timers. The full-time staff are all fine.
+    - The difference comes to £104 before VAT.
+    - I beg your pardon, it was the May bill. April was fine.
+    - The last recording is from 17 August at about four in the afternoon.
+    - The best number for the next hour is 07700 900815. Ask for Denise.
+    - Please leave the ticket open until we've had a written explanation.
+    - They're both on the 15th, for thirty-three pounds sixty.
+    - We have already set the working week as Sunday to Thursday. It is ignoring this.
+    - For example, employee 0142 took five days and it removed six.
+    - The file name is right in the admin view. It's only what they see that is old.
+    - I am available on call from 10 am to 6 pm IST.
+    - They assure me they've completed them, and one showed me the thank-you screen.
+    - It was booked for 9.30 on the 16th, booking reference TR-4402.
+    - They turn up on the following day's report instead.
+    - We're in Arizona, if the time zone has anything to do with it.
+    - The exact words are "Credentials not recognised, please contact your administrator". I am the administrator.
+    - It posted on September 2. I did use that card for a trial about a year ago.
+    - I did not change any setting. It was between Tuesday evening and Wednesday morning.
+    - For the tax office I will need also a short written confirmation of the error, please note this in the ticket.
+    - I can see names, addresses and what they owe. I haven't opened or changed any of them.
+    - The rate shows as 0.45 in settings. I've attached a picture of it alongside one of the claims.
+    - Only claims entered through the app, as far as I can tell.
+    - I made a test at 8:05 with the name Prueba, and until now it is not in my phone.
+    - Any afternoon after 16:00 Madrid time is good for me.
+    - I first noticed about ten minutes ago. The browser says it took too long to respond.
+    - For last week it's 96 at the first step and 131 at the last.
+    - It looks sensible if I choose a single day, and goes wrong with anything longer.
+    - I paid £36 and was expecting £18. That was yesterday evening.
+    - It is the SEPA XML, containing 37 payments. The bank is Nordea.
+    - I have now heard from them that it fails on line 14, the address field.
+    - The other teachers are all fine. He job-shares, if that makes any difference.
+    - 25 dollar and again 25 dollar, same day. I can send photo from the bank.
+    - Right. Well, it's Firefox, and it happens about twice a day, usually after I've left it sitting.
+    - His name is Luca Bianchi and he was there on Sunday.
+    - It's a Pixel 7. It started after the app updated itself on Monday.
+    - The order number is HW-60933. The tracking has said "label created" since the 5th.
+    - We're closed on Mondays, so any redelivery would need to be Tuesday to Saturday.
+    - I was told on the 21st that it had been sent. My bank has no record of anything.
+    - It's only when they use the link in the text. If we move it ourselves it's fine.
+    - Forgot to mention, it's just the High Street shop.
+    - I've suspended her user. They started at 6.10 and stopped at about 6.45.
+    - Our policy is set to allow up to five days, and it worked last year.
+    - I've found a printout from the 18th that I can scan in, if it's useful.
+    - It seems to be anyone with an apostrophe or hyphen in their name. Poor Mr O'Neill has had it three visits running.
+    - We can check them in at the desk, so please don't pull anyone off more important things.
+    - If not, please ask for Karen, who knows all about it.
+    - The other fifteen were summer staff, all archived on September 5.
+    - Yes, October is wrong too. So that's $90 over on each of the two.
+    - The tax office's own website shows nothing received.
+    - I tried with the hotel wifi and with a local SIM card. I stay here until the 20th.
+    - Please do not call, it is very expensive. Write only by email.
+    - the numbers underneath are fine, it's only the pictures
+    - 23 people affected, all on the weekly schedule
+    - it's the old Mill Lane one, we left there in June
+    - both have cleared, neither is pending
+    - order HN-55820, two lamps
+    - other event types are still coming through, and our access logs show no attempts
+    - Same is happening in Chrome and Edge both
+    - light on the hub goes orange then blue again
+    - INV-20931, dated the 1st
+    - The alert is stamped 03:12, I was asleep
+    - Royal Mail shows it signed for on the 9th
+    - We're on Okta, SAML, with JIT provisioning on
+    - not urgent, we can live with it for a week
+    - card ending 7702, taken on 18 Feb
+    - about 18k rows, 6 MB
+    - Years 7, 8 and 10 are all showing
+    - tried resend like 5 times
+    - Both are set to the same date range and timezone, I checked
+    - It started after Tuesday's release and only affects the Leeds office
+    - project is atlas-web, eu-west
+    - Reference is QX7L2P
+    - purely cosmetic, whenever you get to it
+    - I submitted 48213 on the 28th through the app
+    - shop.fernandloom.example, expired at midnight apparently
+    - one-off meetings are where they should be
+    - 61 bills in the failed list now
+    - it's SPRING20, basket is £64
+    - I have screenshots but would rather not paste them in here
+    - wired connection, 500 meg, other call apps are fine
+    - I'd like it left open till Friday just in case
+    - error is "413 entity too large"
+    - the counter says 140 but the table has 12
+    - I'm standing at reception, booking 88213345
+    - request id 9f2c-41ab, first page is always fine
+    - the offer was from your rep Callum on 2 August
+    - sent 3 photos just now
+    - Last one anybody received was Monday 16:05
+    - Six people, all invited this morning
+    - The workspace ID they asked for is ws_81743
+    - And please send replies to me rather than Tom from now on
+    - db-prod-2, Postgres 15, around 400 GB
+    - just my period 3 class, weirdly
+    - It's line 4 on the September invoice
+    - Every role, I've tried eight
+    - Samsung phones only as far as we can tell
+    - "£1,850, reference DEPOSIT FLAT 2"
+    - It's happened three times since we turned on online booking
+    - The totals row is still missing whenever I group by month
+    - vans 4 and 9, the rest are right
+    - keep the ticket going, I want to see what tomorrow morning does
+    - two seats, order 6630912
+    - my address is j.novak@kovo.example
+    - only on the LG telly, tablet's fine
+    - Should be £240, we were charged £360
+    - Started on the 1st, roughly 70 orders so far
+    - now it fails on step 2 instead of step 4
+    - tiny thing, don't let it jump ahead of anything real
+    - Navy hard shell, tag TP448120
+    - Seems to be only mail that arrives outside office hours
+    - I'd still like someone to find out why, so don't close it
+    - zap id 20448171
+    - 400 went out like that before I noticed
+    - Logs attached, the crash is at 21:47
+    - I need USB-C, this one's a barrel plug
+    - It was called Q3 Launch, deleted around 4 yesterday
+    - cursors freeze then jump, everyone's on Chrome
+    - My daughter is Isla Moran in 4B
+    - "$1,188 instead of $99"
+    - Two people clicked before we warned everyone
+    - any maintenance has to be after 20:00 CET, please note that
+    - it was £50, birthday present from my aunt
+    - 600 delegates arriving from 8 tomorrow
+    - only for people on the Dublin office network this time
+    - was instant until last week or so
+    - provider 3.4.0, didn't happen on 3.3.2
+    - leave it open for the 3.4 regression though
+    - I've still got the cancellation email, dated 22 May
+    - Began when we changed our forwarding address
+    - They want DD/MM/YYYY and it's coming out American
+    - postcode is brand new, might not be on your maps
+    - cache header says max-age 86400, if that's a clue
+    - found out when a party of 8 turned up
+    - NVDA with Firefox, latest of both
+    - "£78 on 4 Sept and £78 on 6 Sept"
+    - I only noticed because Kev's number looked too good
+    - She told us herself, she tried an old bookmark
+    - Don't close it until we've had the log, please
+    - "£10 goes through, £10.50 says invalid"
+    - I returned it full and on time, I have a photo of the gauge
+    - lat and long both 0 by the look of it
+    - Try 3 x 3.335 with 20% VAT
+    - she gets the spinner too, so it's not only me
+    - paged me at 2, 3 and 4 am
+    - "To reproduce: duplicate a template, rename it, then hit undo"
+    - We've had nine turned away at the door so far
+    - both are for $348.00, card ends 7712
+    - There's only the one invoice in the portal, INV-20931
+    - I paid by bank transfer on 9 May and it was due on the 12th
+    - Debit happened on 14th at around 2 am
+    - started about 9:40 Eastern, just a 503 on every page
+    - same from my phone on cellular so it's not our wifi
+    - Booking ref is K7QW2P, two adults, €486 in total
+    - I never accepted the voucher, I ticked the cash option
+    - I can see their address and the last four of their card
+    - it happened right after I switched workspaces, haven't downloaded anything
+    - most of it says roaming but I was in Spain which is meant to be included
+    - 6th to the 13th of August
+    - It's invoice 88-10452, for $2,160
+    - request id req_8Hn2kQ, node sdk 11.4
+    - no rush, we don't go live for a couple weeks
+    - order 5530187
+    - one of them says pending if that makes a difference
+    - Got a new phone at the weekend, might be related
+    - The quote was from Danielle in your sales team, signed on January 22
+    - 45 seats, so it's $225 a month over
+    - my husband's and both neighbours' are the same
+    - already tried flight mode and taking the sim out
+    - It reads CLOUDLY*SUB 8005550143, dated October 2
+    - Actually looking back there's one in September too
+    - it came in the same thread as your genuine texts
+    - I did tap the link but didn't type anything
+    - We uploaded the certificate in February and it shows as approved
+    - the tax line is $41.18
+    - sorry, $48.11, I transposed it
+    - signed for at your warehouse on the 8th by someone called Dev
+    - paid with PayPal, £119
+    - Policy number HM-3390214
+    - I've made no claims and haven't changed anything
+    - chrome 126 on a mac
+    - Paid through UPI, UTR numbers are 418822093341 and 418822093377
+    - I am available after 6 pm only
+    - it was up for maybe forty minutes before we noticed
+    - rotated. the old one ended in 9f3c, keep the ticket open till you've checked the logs
+    - First appears in April, nothing on the earlier ones
+    - I asked both our other admins and neither switched anything on
+    - "£23.60 on the July statement"
+    - never withdrawn cash on it and the minimum goes by direct debit
+    - just says "we're having trouble right now" and closes
+    - should be 22, they were deactivated on May 19
+    - 19.99, 19.99 and 42.50, all on Sunday night
+    - I've changed the password just now
+    - the rep at the door wrote WAIVED on the order form, I have a photo
+    - Mornings Pacific time are best for me
+    - basket's £58 so I'm over the minimum
+    - I logged in exactly once, on the day I signed up
+    - checked spam, there was no reminder email
+    - we're on the EU cluster
+    - 14A on the Dublin to Malaga, 21 September, €18 each time
+    - I've kept both receipts
+    - Kingston branch, yesterday about five
+    - I bought two so it's seven pounds altogether
+    - I only checked it with two accounts of my own
+    - I have a write-up and a short video ready to send over
+    - Difference is approximately 63 euros because of the conversion
+    - It concerns the invoices of October and November
+    - claim number MC/24/55810
+    - Your colleague Sian told me ten working days, on 4 April
+    - goes back to at least February
+    - it's my son's line, he's 11, number ends 336
+    - the machine outside your High Street branch, Saturday 11:15
+    - it didn't print a slip
+    - I've attached this morning's statement showing both
+    - I have the cancellation email, timestamped 28 Feb 16:02
+    - audit log has a login from Vietnam at 03:12 under our CEO's name, he was asleep in Ohio
+    - they ran a full contacts export
+    - 12.99 on iTunes and 11.00 on the Visa, every month since January
+    - red light on the hub since about 7
+    - I work from home so text me rather than email, 07700 900771
+    - It is reflecting in statement dated 18 July
+    - I am having the welcome mail where LTF is clearly mentioned
+    - contactless and chip both, online is fine
+    - since Thursday. no sorry, Wednesday evening
+    - it was meant to run for 12 months and we're in month 7
+    - paid $400 instead of $280
+    - not urgent btw, any time before next invoice is fine
+    - The booking is under Raymond Ellis, reference HX42LM
+    - Cloudflare page, error 522
+    - Edge and Firefox both do it
+    - reference on the statement is PETCVR 00918
+    - credit note CN-0442, £1,080
+    - the card we originally paid with has since expired, in case that matters
+    - Sender is billing@acct-renewals.example, five people got it today
+    - Worryingly it quotes our real invoice number
+    - screen showed 1.172, statement shows 1.139
+    - I took a screenshot at the time
+    - flight 2281 Denver to Austin last Friday, my confirmation says 1 cabin bag
+    - it fit in the sizer, too
+    - got the memorable word wrong three times
+    - the code might be going to my old phone
+    - dashboard says 840k events, invoice says 2.1M
+    - ugh, meant to add, this is the production project not staging
+    - photo shows a green door, mine's white
+    - order no. 77-30418, a coffee machine
+    - 24 months ended on 30 June, I left on 12 July
+    - account number 66120984
+    - "£38.20 on the 1st and the same again on the 6th"
+    - I changed my payment date last month, maybe that's what did it
+    - it's pushed me into my overdraft as well
+    - ACH, posted August 15, trace number ends 0093
+    - Please cc ap@northgate.example on any replies
+    - It has her full name, account number and all her transactions
+    - PNR is Q8ZT4N, Hyderabad to Delhi, amount 7,840
+    - I checked with my bank, they are telling nothing is received from airline
+    - our uptime monitor first tripped at 14:07 UTC
+    - we haven't deployed since yesterday
+    - should be about $30 by my math, I was billed $180
+    - out by 312.40, only on the weekly run
+    - my order came to £53 before the gift card
+    - Outlook 365, whole sales team affected
+    - yesterday 4:51am, i was asleep
+    - still got the card, nobody else uses it
+    - ok frozen. another one for 1.00 was attempted just before
+    - I'm at Gatwick North, kiosks are blank as well
+    - Your CEO's email from 2022 said the price was locked for life
+    - all we did was update the card
+    - Tried thrice, international usage is enabled already
+    - got £44 back, should have been £109
+    - all three were in the same bag
+    - I've still got the post office receipt with the weight on it
+    - He's disabled in Okta but his mobile session seems to have survived
+    - last activity shown is 8:20 today
+    - wire went on the 10th, card was hit on the 14th, $5,400 each
+    - Remittance advice is attached
+    - been on there since I got the phone in November, only just spotted it
+    - it says YD19 KLM and it should be YD19 KLN
+    - "$35 on the 17th. Lowest it got that day was $12.08"
+    - my paycheck posted that same morning
+    - Sydney and Perth offices both, our London lot are asleep so can't compare
+    - it's the 5,000 SMS pack, receipt 2291-7740
+    - Used your prepaid bag, tracking ends 4471GB
+    - I even got a text from you saying thanks for returning it
+    - about twenty minutes ago, I'm typing from my laptop
+    - don't call my number, they've got it. use my sister's, 646-555-0119
+    - We are a Dutch BV, number NL859912345B01, it is entered in the settings
+    - Previous invoices were all fine
+    - The merchant has since written to admit the error, please add that to the file
+    - came out on the 2nd via PayPal
+    - I did make a second workspace for a class ages ago, could be tied to that
+    - they all say "host unavailable"
+    - internet's fine, tills are online
+    - I have completed 19 EMIs without any bounce
+    - Loan account no. is PL00482291
+    - was 12C, ended up in 27E
+    - crew said it'd be automatic, that was 5 weeks ago
+    - looked in junk, waited an hour
+    - our company changed domains recently, so the old mailbox may be dead
+    - Started 3 March, I rang on the 11th
+    - "£87.14 and £85.90, slightly different because of substitutions"
+    - link sharing is off on all of them, I checked
+    - found eleven so far
+    - "$288 rather than $30"
+    - on the iPad, the toggle definitely said monthly
+    - Pixel 8, full bars of 5G
+    - I bought nothing on board and had only hand luggage
+    - Vienna to Rome, 9 November, booking TT58RC
+    - about 400 users over three sites
+    - It started after I bought a kettle from you in January
+    - Claim 2024-118830, date of service June 4
+    - She's listed in your own directory, Dr. Anjali Rao
+    - Reproduced on my own login three times, even a day later
+    - two packs of the size 4 nappies, order W-991204
+    - See clause 7.3 of the order form
+    - Last year was £14,000, this invoice is £17,080
+    - The account's closed so I can't log in, number was 40981126
+    - apparently a cheque was issued but I never got one
+    - white screen, teammates have it too
+    - refs are PL9D3A and PL9F7K, $412 apiece
+    - keep the second one, it has my bag on it
+    - 84,000 gone, on a hotel in Istanbul
+    - I got the "your details changed" notice on Tuesday but was travelling
+    - my passport number is stored in there, which worries me more
+    - June, July and August, 39 each. Pause fee is meant to be 5
+    - the banner at the top even says Paused
+    - no ISD, no extra data, nothing used
+    - every payout since the 1st, about $730 so far
+    - receipt number 1180-2264, bank shows it cleared
+    - "£1,486 instead of £1,122"
+    - The new fix was supposed to start on 1 February, I have the offer letter
+    - I teach, so after 3.30 is the only time I can answer
+    - It went during the storm, about 4 this morning
+    - "$119.88 on the Amex ending 1005"
+    - No email, no receipt, nothing
+    - They appear under Documents, salaries and bank details included
+    - only since this morning's update
+    - phone was flawless, I filmed myself boxing it
+    - Galaxy S22, RMA 7730215
+    - They gave me a reference, 74839201558
+    - "£229 from a furniture place"
+    - my card was replaced in between, forgot to mention
+    - "£3 plus interest, it was just trainline"
+    - Checked from Chennai and Noida both offices, same gateway timeout is coming
+    - m.chen@ and mei.chen@, one's just an alias
+    - been like it since the SCIM rollout in July
+    - Delivery was Monday evening, I've saved the messages
+    - went online-only when I joined in 2021
+    - "$75, Saturday 11pm, office was shut"
+    - "£214 altogether, receipts were uploaded on 3 August"
+    - 23 client domains, Frankfurt datacentre
+    - can't ssh in, no ping
+    - 3 x 289 and it was 799
+    - it said interest free at checkout
+    - next one's due on the 20th, just so they know
+    - "£950, reference FLAT2 RENT"
+    - same payee I've used for two years
+    - The Premium features did get switched off, we just kept paying for them
+    - three invoices, $150 too much on each
+    - it's in main.4be1.js on the signup page, I haven't tried using it
+    - 9 euro day 5 and 9 euro day 7
+    - first time the page say failed so I pay again
+    - Courier wanted $38.70, your receipt shows "duties prepaid $31"
+    - Shipped to Calgary, order CA-220918
+    - There, it's attached as a PDF
+    - iPhone 13, iOS 18.1, error A104
+    - "$800, dated the week of Oct 7"
+    - We did have an onboarding call but were told that was complimentary
+    - Rs 354 each in last three months
+    - Salary is getting credited regularly on 30th
+    - began right on the hour
+    - We can cope for a bit, it's quiet today
+    - She's a lap infant, it should be 10% plus taxes
+    - I may have typed her birth year as 2013 instead of 2023
+    - He called from a withheld number at ten past two
+    - I'm afraid I gave him my sort code before I twigged
+    - 12,300 messages, all domestic
+    - "£349, a garden table, cancelled on the 2nd"
+    - Nothing on my statement as of this morning
+    - Fourteen of them, $196, all between 1 and 4 a.m.
+    - We don't even have a phone plugged into that line
+    - For the file, the October invoice has the same error, so it's now $260 in total
+    - last one that arrived was 06:42 UTC
+    - live mode only, test mode is delivering fine
+    - project is marlow-storefront, Frankfurt region
+    - the log just stops after "Installing dependencies"
+    - already cleared the build cache twice
+    - number ends in 4471, it's a Vodafone UK sim
+    - started around 14:10 CET
+    - invoice numbers are H-20931 and H-20944
+    - both went on the company Amex
+    - Jio and Airtel both, about 900 messages since yesterday
+    - our DLT template is approved, I checked the same today morning
+    - it was up for about 40 minutes before I noticed
+    - the one ending in 9fQa
+    - we moved to Next 14 on Tuesday, might be related
+    - sorry, Wednesday not Tuesday
+    - network tab shows the event call going out and getting a 202
+    - only says "snapshot aborted (code 137)"
+    - the UI says there's 43k for that range
+    - same in Chrome and Firefox
+    - no rush, I need it by end of month
+    - dated 3 June, card ends 0092
+    - node 20, two instances, 512MB each
+    - rolling back made no difference
+    - "request id from the last one: 7c1e-44b0-fra2"
+    - it's the October one, INV-77310
+    - the difference looks to be all in the bandwidth line
+    - went from 7.4 to 8.0.1
+    - The error is "No signatures found matching the expected signature for payload"
+    - name is order_ready_v3, language pt_BR
+    - the other two we submitted the same day were approved in an hour
+    - IP ends .114, Ubuntu 22.04
+    - I did change some ufw rules last night, in case that matters
+    - this time it's just on the /blog routes
+    - roughly double what our server logs say
+    - Safari 17 on iPhone and on Mac
+    - Google Pay shows up fine in Chrome
+    - domain is verified, green tick and all
+    - I can share a staging link if that helps
+    - Okta, and it's happening to three of us
+    - incognito does the same
+    - both runs start within the same second
+    - began when we scaled to 2 replicas, I think
+    - we're in the Singapore DC
+    - confirmed from mobile data as well, so it isn't our network
+    - messages do reach the handsets, the status just stays at "sent"
+    - nothing in our nginx access log at all
+    - example sid is SM8c41f0a27
+    - only for links from our newsletter
+    - they go through a redirect on go.fernhill.co first
+    - began around 2am, roughly 18,000 so far
+    - I've rotated the auth token already
+    - call me on the number on file, any hour
+    - po_1Nx82, €7,340.18
+    - dashboard says paid, the bank says they've seen nothing
+    - "$150, your colleague Dana confirmed it by email on the 4th"
+    - v3.2.0, go 1.22
+    - nil pointer dereference in pager.go line 88
+    - I have a 15 line repro, pasting it below
+    - one more data point, it only affects goals with a revenue value
+    - please keep it open, I'm off until the 12th
+    - shop.okapi-outdoors.com
+    - browsers show NET::ERR_CERT_DATE_INVALID
+    - worse when I filter by date
+    - whole finance team gets it, different offices
+    - HAR file attached
+    - SPF and DKIM both pass according to the headers
+    - Outlook recipients get them normally
+    - the balance only went up by 200
+    - 11 Feb, 09:14 and 09:15
+    - about every 20 min, mostly idle ones
+    - we're on the 4GB managed instance, v15
+    - CPU and memory graphs look flat
+    - checked spam and our quarantine
+    - login is devops@brightmoor.net
+    - API says 12,408, dashboard 13,177
+    - site timezone is America/Denver
+    - correction, it's 12,480 from the API
+    - "subject was \"Action required: verify your integration\""
+    - one of our juniors clicked but says he didn't type anything
+    - WebView, Android 13 and 14
+    - iOS is fine
+    - logcat says "Refused to display in a frame"
+    - fio still gives about 40 IOPS on the data volume
+    - é comes through as Ã©
+    - only on our French long code, the UK one's fine
+    - it's in the order form we signed on 2 August
+    - affects the last two invoices
+    - "package.json has \"node\": \"22.x\""
+    - us-east, since about ten past
+    - it worked last week with 20MB files
+    - multipart, straight from the browser
+    - recordings work, it's just the overlay
+    - console shows a CSP error for frame-ancestors
+    - reference on the bank statement is PLT-66120
+    - only on POST /v1/messages
+    - Retry-After header comes back as 0
+    - one API key, three workers
+    - since this morning's certificate renewal
+    - the hosted page shows them correctly, only the PDF is wrong
+    - e.g. in_1Pq7Lm
+    - not urgent, just looks unprofessional
+    - it happened right after I switched teams in the dropdown
+    - I haven't touched anything, only took a screenshot
+    - email is best, I'm in meetings all afternoon
+    - mostly for visitors in Australia and NZ
+    - it's loaded with defer, in the head
+    - copied the id straight from the page
+    - using the PHP library, 13.x
+    - T-Mobile recipients only as far as we can tell
+    - jpegs, around 900KB
+    - it's about four years of data, one property
+    - I'm the only admin, unfortunately
+    - I can prove we own the domain and have the last invoice
+    - they're there during the build, just not after
+    - only in the production environment
+    - yes I redeployed
+    - order 559104
+    - the goal is a pageview on /checkout/thanks
+    - nobody's edited it, I checked the change history
+    - oh and we added a cookie banner around then
+    - DNS resolves but connections hang
+    - threshold is $50 and we hit $3 with no warning
+    - GitHub, private repo in an org
+    - manual deploys still work
+    - tidewater-maps.org, 18.99 each
+    - all 3,100 of them, send_at was 09:00 Europe/London
+    - clocks changed at the weekend so I'd guess that's it
+    - bluetooth model, firmware 2.14
+    - two of our five shops, both on iPads
+    - happens maybe one sale in ten
+    - snapshot's from an 80GB disk, target is 160
+    - tried from both the panel and the CLI
+    - I'm reachable on Slack for the next six hours
+    - it worked until I renamed the site
+    - made a fresh link and that's a 404 too
+    - noticed because an old cron of ours kept working
+    - key was revoked on the 9th, last successful call was ten minutes ago
+    - x-cache says HIT with an age of 86000
+    - just the Amsterdam edge, from what I can see
+    - purged by URL and then everything
+    - should've been 19, was 79
+    - I have the confirmation email for the change
+    - sending from a Lambda, server side
+    - user agent is the default axios one
+    - my manager sent it this morning
+    - every payment I've tried since lunch
+    - Edge on Windows 11, no extensions
+    - through the API it goes through ok
+    - anything recorded after Sunday, older ones are OK
+    - they do play in the console
+    - we need them for a compliance check on the 20th, please add that to the ticket
+    - created[gte]=1717200000, without it it's fine
+    - first attempts are fine, content-length is 0 only on the retry
+    - evt_3Kd09 is one of them
+    - version 128, strict tracking protection on
+    - US numbers come back complete
+    - started some time after Thursday
+    - the API accepts them with a 200, meter is api_calls_v2
+    - They say 1 to 31 July at the top, where it should be August.
+    - One of our teachers needs hers for a mortgage application, which is how it came to light.
+    - It's only the current account. The savings account and the credit card are fine.
+    - I had to re-authorise the connection on Monday, and I think that is when it happened.
+    - The transaction date is 18th January and the bank reference ends with 66031.
+    - I have enquired with my staff also. Nobody has activated anything.
+    - The text is "upstream connect error". We are about seventy people in two cities.
+    - Underneath it says "last updated 6 days ago". The raw numbers are current when I click through.
+    - My principal sees the same thing on her login.
+    - I've sat with her and tried it myself. She has full signal and the number is right.
+    - She did move to a different network last month but kept the same number.
+    - The request ID is req_8Hk2 and it was at 14:06 today.
+    - The annual one was £690 and the stray monthly one was £69.
+    - Today it was with booking 3391. She paid 20 before, and the total still showed 65.
+    - Ah, and it is only when I add a second service during the visit.
+    - I found two more, on the 6th and the 14th.
+    - It's the Dymo in the dispensary, and we've since tried a brand new roll.
+    - He called at about 11.15 from a withheld number, and he knew our account name.
+    - That's on the receipt dated the 3rd, and I haven't added anything.
+    - It's the one for a dental nurse. Our receptionist vacancy is working normally.
+    - It affects five people on the run ending March 15.
+    - Correction, it's the run ending March 22. I was looking at the wrong tab.
+    - I haven't approved it yet, so no one has been underpaid so far.
+    - It was £195, paid on 4 April, and I have his email saying so.
+    - It occurs with all amounts above one thousand. The smaller ones are correct.
+    - Before the last update we never had this.
+    - There is no hurry, we are correcting by hand for now.
+    - I've tried it both printed out and on my screen.
+    - She's away until the 9th, so please have them call the front desk and ask for Tanya.
   question:
     - If it turns out the mistake was on your side, will you be contacting the people who got the wrong email or do we?
     - I don't want to make things worse, so should I leave the stuck import alone or is it ok to cancel it?
@@ -864,6 +1962,483 @@ follow_up:
     - If I correct the figures manually now, will they get overwritten when your fix goes in?
     - can the trial be extended to make up for the days we've lost to this?
     - is there a plan B if they can't fix it
+    - could it be because I changed the opening hours last night?
+    - Does that mean a second pair is on its way to me?
+    - Is this going to be reported to the credit bureaus?
+    - will the leads that came in during the gap still show up?
+    - are you going to take march as well?
+    - Would an engineer have to come into the house?
+    - can you reissue it or will it be a credit next month?
+    - does this mean they can see ours?
+    - can you contact the driver?
+    - do I have to pay the whole thing while you look into it?
+    - Can you tell which account it paid for?
+    - Will it reverse by itself?
+    - if I cancel and resend will those 318 get it twice?
+    - will I be charged if I have to do it at the airport instead?
+    - can I key cards in by hand for now?
+    - Should I get a new card to be on the safe side?
+    - has it been doing this in earlier months too? worried I've underpaid people
+    - can I still use my card in shops while it's like this?
+    - is there some add-on bundled in that I can't see?
+    - Is there any way to recover the three missing days?
+    - do I have to post the broken ones back?
+    - Is it safe to merge them by hand in the meantime?
+    - can you see whether anyone used it in that window?
+    - can we still ring 999 if we need to?
+    - does a delay usually mean something's wrong?
+    - If I reinstall will I lose the expenses I haven't submitted?
+    - Are other people seeing this?
+    - Is this going to happen every 90 days?
+    - Can you see who sent them?
+    - Should I delete it or leave it for you to examine?
+    - Would disconnecting wipe our SKU mappings?
+    - Can you put a hold on it so it doesn't go to collections?
+    - Can it be traced?
+    - Should I send it again or would that make things worse?
+    - Should we hold off paying until it's corrected?
+    - do offline payments get sent through later or are they lost?
+    - If I buy some clothes, will you cover that?
+    - Could she just use my login for today?
+    - is there any risk I lose my number?
+    - Is it just a display thing or will it hit their paychecks?
+    - Could they see my full card number?
+    - Will you cover the bank's charge for that?
+    - Is it because we have eight years of data in there?
+    - Will my salary still go in today?
+    - is that on your side or Zapier's?
+    - Can you hold the price it showed me?
+    - should I turn them off until it's fixed?
+    - is it something I did or another customer on the server?
+    - If I write paper checks will they end up paid double?
+    - Can you send the right one before I return this?
+    - Will we receive credit notes for all three?
+    - will the rest of the trip's purchases get hit too?
+    - can the whole import be undone?
+    - Might someone have entered it the American way round?
+    - Is there a second workspace under our name or something?
+    - What should I tell them in the meantime?
+    - Could your team run the export for us and send the file?
+    - Did something change in yesterday's release?
+    - Do you want me to shred it or bring it in?
+    - How do I know mine hasn't gone to her?
+    - What if someone else has it?
+    - Are they still binding?
+    - Will a factory reset wipe what I've already got saved?
+    - will the failed ones retry on their own?
+    - Can you see where it was spent?
+    - Can the due date be paused while this is checked?
+    - are any being dropped or only delayed?
+    - is it gone for good?
+    - Could one of my staff have bought something without me approving it?
+    - Is that a bug or is it meant to work that way?
+    - Why does it need approval when it's my own money?
+    - Will they hold the flights?
+    - Have you had a breach?
+    - Can you listen back to that call?
+    - customers aren't being charged twice are they??
+    - Will you check our earlier payouts too?
+    - should we disconnect and reconnect or will that make it worse
+    - does the extra one go back to the card or end up as credit
+    - did any bookings get dropped during that window
+    - does this mean they can see ours too
+    - can you pause them from your side in the meantime
+    - should we hold off paying til its corrected
+    - known issue?
+    - any other way i can get those numbers for now
+    - can u see who on our side triggered it
+    - will the ones already sent get corrected or do we have to reissue
+    - can you tell if anyone used it in that time
+    - will my hours for today still count
+    - will there be a postmortem
+    - which number should i trust
+    - can u repro on your end
+    - could you add them manually for us
+    - should she change her password anyway
+    - if i move them by hand will they jump again next week
+    - is that a bug or am i doing it wrong
+    - will they retry by themselves once its sorted
+    - could someone else be trying my login
+    - are my clients getting doubles as well
+    - are other customers seeing this
+    - could you run it on your end and send it over
+    - is that on our side or yours
+    - can the missed ones be replayed
+    - safe to close the tab?
+    - has any money moved yet
+    - is there a workaround we can use til then
+    - why would it skip
+    - do i need to resend all of this weeks invites
+    - can you see the downgrade on your end
+    - how did it let that happen
+    - can u check if theres any more like it coming up
+    - would a factory reset help
+    - anything we can tell our own customers
+    - are the other old links gonna be dead too
+    - can you clean those up or is that on us
+    - is it going to keep showing up every month
+    - can you send it by email instead
+    - is that intentional
+    - is there a direct link i can send them instead
+    - can u kill his session from there
+    - could it be a setting i changed
+    - can you switch off sso enforcement for an hour so i can upload it
+    - will it block me from booking leave
+    - can it be restored with the notes
+    - did all the attendees get a cancellation
+    - can u roll it back to how it was last week
+    - did something change on ur side this week
+    - will fixing it mess with any of our data
+    - is there a quick way to free them up meanwhile
+    - do you have logs of who downloaded it
+    - do i need to get my bank involved
+    - so is it the feed rather than my phone
+    - are clients still able to book while this is going on
+    - what happens to the 3 that are already pending
+    - is it a rounding thing u can change for us
+    - worth trying another browser?
+    - can you send them all a correction
+    - anyone else reported this
+    - will next month be wrong too
+    - should i cancel and start over
+    - is it normal to take this long for our size
+    - did they export anything
+    - do we need to rotate our api keys
+    - can i edit the template to get round it
+    - their shifts arent deleted are they
+    - can u get a trace number for it
+    - do u think its the beta
+    - what was the root cause
+    - is the attribute name case sensitive maybe
+    - can u show me where they were sent
+    - will it backfill or will we have a gap
+    - please tell me theyre not lost
+    - is it just display or are the reminders off as well
+    - would using a raw webhook get around it
+    - Will the missed ones go out by themselves once it is mended, or should we start ringing people?
+    - Must I inform also my bank, or you will arrange it from your side?
+    - Is better that I switch off the online booking until you repair it?
+    - Does this mean that other people may have been able to see ours?
+    - Are those days lost for good, or are they sitting somewhere and just not showing?
+    - Is it likely to be taken again next month?
+    - Have other surgeries reported this, or is it only us?
+    - Ought she to change her password anyway?
+    - Which of the two times are my clients being told?
+    - Is there some other way they can record their hours in the meantime?
+    - Is it safe for me to carry on posting while you investigate?
+    - Will the extra come back to us, or will you set it against next month?
+    - If I run it again, will I end up with the first two hundred children in there twice?
+    - Should I hold off paying until a corrected one is issued?
+    - Would deleting it and installing it again lose my drafts?
+    - Can you tell whether any invoices were sent out with the false details?
+    - Could it have anything to do with the update you released at the weekend?
+    - Will the bookings we took this morning still be there when it returns?
+    - Will the staff need to submit them all over again?
+    - Can the old numbers be corrected afterwards, or only the new ones?
+    - Have you any idea what might be causing it?
+    - If I write them paper checks, is there a risk they'll end up being paid twice?
+    - Could it have affected anyone's sick pay?
+    - How could she have got in when she had been deleted?
+    - May we pay only the undisputed part without our access being stopped?
+    - Is there any workaround I could use for tomorrow's trip?
+    - Will that batch have gone through or not?
+    - Is there any alternate method by which I can get in for today?
+    - Is this something you already know about?
+    - Can it be because my bank is in Brazil?
+    - Could our previous treasurer have set up a second one by accident?
+    - Do we need to take our booking page offline until it's fixed?
+    - Should we mark them paid manually, or will that muddle things for you?
+    - So is it something at my end, do you think?
+    - Are you able to free them from your side?
+    - Might it be including the cancelled ones?
+    - Is it possible to recover what she wrote? It took her one hour.
+    - Will I have to reissue all of those?
+    - Can you see whether anybody has made use of it?
+    - Are we being charged for all these extra texts?
+    - Will one of them drop off by itself?
+    - Can it be rolled back to how it was yesterday?
+    - And do you know yet what went wrong?
+    - Is this one for you, or should I go back to them?
+    - Can the direct debit be held while this is checked?
+    - After the fix, will the balances be corrected automatically?
+    - Where have their answers gone? There's medical information in them.
+    - Will I be getting that back?
+    - Should I stop to make new invoices until you have seen it?
+    - Is the plumber looking at my customers at the same time?
+    - Am I obliged to report this to anybody myself?
+    - Would you advise me to top them up by hand for now?
+    - What should I be telling customers who phone?
+    - Can I trust the revenue figure, at least?
+    - Will the following months be wrong too?
+    - Is there an older version of the export which I could use meanwhile?
+    - Will I still be paid on time if the hours go in late because of this?
+    - Do you think it's been lost?
+    - Could it have gone to our old card by mistake?
+    - Would the intruder have been able to read patient records as well?
+    - Do you still have the December figures somewhere?
+    - Did the same thing happen last month, can you tell?
+    - Would it do any harm to press the button again?
+    - could it be because IT changed my surname in the directory last week?
+    - If I key the hours in by hand, will they get doubled once you fix it?
+    - will the extra one go back on the card or sit as credit?
+    - will we get a write-up of what caused it
+    - should i be ringing the courier myself or do you do that
+    - Are the missed ones queued on your side or gone for good?
+    - Is anyone looking for the cause rather than just tidying up after it?
+    - does someone need to come to the house
+    - Can you tell whether they downloaded anything?
+    - am I going to lose today's hours because of this
+    - Would it be safer to remove the second domain until you've had a look?
+    - do I need to get my bank to block the card?
+    - is there some other way to get these leads in today?
+    - Which of the two should I trust in the meantime?
+    - should we start taking cash only
+    - do the sales we took offline upload by themselves?
+    - will cancelling and re-pushing make it worse
+    - My seat is still safe, yes?
+    - Will the direct debit still go out while you're looking into it?
+    - is it something I'm doing wrong
+    - How do we keep this from happening at the next renewal?
+    - is it bricked?
+    - Do I have to move each one myself or can you do it in bulk?
+    - could you roll us back to the previous version until then
+    - Do we have to assume our invoices were visible to others too?
+    - Was that something you changed or did I just get lucky?
+    - do you actually know what's causing it
+    - can the pharmacy give me a few to tide me over
+    - can you see both on your end?
+    - If I duplicate it and send again will people get it twice?
+    - Is the underlying data OK, just the drawing that's off?
+    - have the rest been lost?? we can't ask those people again
+    - Should I pay for another room and claim it back?
+    - were you able to reproduce?
+    - Will they listen back to the call?
+    - Would a different browser make any difference?
+    - Does this count towards our SLA credit?
+    - will they swap the door or the whole machine
+    - and is it ok to run it in the meantime
+    - can I just edit it or do you need it left as evidence
+    - will i lose my number
+    - Are they still legally valid like that?
+    - is that meant to be like that or a bug
+    - So what's the most recent point we could actually restore to?
+    - will the kids have to retake it
+    - Should we pay the rest and withhold that part?
+    - Will I be charged for a second visit?
+    - Is there a direct link I could give people for now?
+    - Should staff hang on to the paper copies?
+    - Where is the money actually sitting right now?
+    - Is it safe to leave online booking running?
+    - is this related to the editor update last week?
+    - any idea why it was just those two
+    - do I get the booking fee as well
+    - would restoring this morning's snapshot help or hurt
+    - Can be that our firewall blocks it?
+    - Can I still get in if I show ID at the desk?
+    - can you check if it was used from any IP that isn't ours?
+    - Is it even fixable, or should we plan around it?
+    - Will we be sent a corrected invoice?
+    - can those be recovered
+    - Are we on the hook for the tax that wasn't collected?
+    - is there a plan B
+    - Can I buy clothes and send you the receipts?
+    - could one of our own rules be doing it?
+    - Would it help if we gave you a login to staging?
+    - Is the missing week gone for good?
+    - Can you strip them from the back end in the meantime?
+    - why does this keep coming back
+    - Are you still getting my readings even though I can't see them?
+    - Are we going to be billed overage while that's wrong?
+    - is there any way to recall them
+    - What have they tried so far?
+    - do I have to send this one back first
+    - What are the odds of getting it back?
+    - is a fix actually planned though
+    - Have we done something to trigger this?
+    - is our board just too big
+    - What does error 0x8004 even mean?
+    - Should we take the affected lines offline?
+    - has it been frozen?
+    - can the old ones be redone once it's sorted
+    - Can it be reversed without cancelling the subscription?
+    - Should we force a reset for the whole company?
+    - does anyone else get this or am I special
+    - Should I disconnect it so it doesn't eat any more?
+    - does it need downtime on our side to fix
+    - has someone else spent it??
+    - did a release undo the fix?
+    - Will that get me in trouble with the tax people?
+    - Can the gap be closed up afterwards?
+    - Should I keep both SIMs in for now?
+    - is pinning the old version safe or did the state schema change
+    - how do I know it won't happen next month too
+    - Will their progress so far be kept?
+    - is the unit faulty or is it the app
+    - Is it OK to edit the file by hand just this once?
+    - Will next month's come out right by itself?
+    - is the other one maybe coming separately
+    - Am I covered to drive the new car today?
+    - could having it open on my ipad cause that
+    - Doesn't that suggest it's the line?
+    - would a replacement be quicker at this point
+    - Is it going to do it again tomorrow?
+    - How many others have we missed?
+    - Can I be switched to the old layout while I wait?
+    - Could you just put it towards next term?
+    - is it tied to my user rather than my machine?
+    - what was it in the end?
+    - Will you backfill or do we need to?
+    - Was anything entered just before the crash lost?
+    - Has it always done that or is it new?
+    - is my save corrupted
+    - Is there a log of what she's viewed?
+    - Can someone explain what the extra is supposed to be for?
+    - is this Meta's end or yours
+    - if i keep trying does it reset the timer
+    - Can you give us a list of the ones that slipped through?
+    - do I get a new pair this time
+    - Does it have to go to the same card? That one's expired
+    - Tell me you have backups?
+    - Do we need to republish anything?
+    - Would upgrading our plan make any difference to this?
+    - Please say we don't have to reprint 200 menus?
+    - Are our scheduled jobs going to run late or be skipped?
+    - Will it be made up in this month's pay or next?
+    - Can I import a statement by hand without creating duplicates later?
+    - can you purge it from your side
+    - Are they being charged all the same?
+    - did it get wiped when I was locked out?
+    - Could your team run it for me and email the result?
+    - Will the extra one go back to the card or sit as credit?
+    - is this going to show on my credit file?
+    - Does that mean they can see ours?
+    - do I still have to pay it while you look into it
+    - Can you reissue it, or will we get a credit note?
+    - Can you tell whose account my card is attached to?
+    - should I freeze my card to be safe?
+    - Why would it be different from the letter?
+    - could someone just email them to me in the meantime?
+    - By when the amount will be reversed to my bank?
+    - can you tell if anyone used it in that window?
+    - is there another way to make the payment meanwhile
+    - Do I need to tell my bank too?
+    - Is it likely to be approved?
+    - Will we get a root cause write-up?
+    - Do I have to go back into the store to sort it?
+    - Should we wait with paying the second one?
+    - how do I know it won't happen again next month
+    - Do we have to notify our customers?
+    - which of the two should I keep?
+    - Has it been blocked?
+    - could adding a seat have knocked it off?
+    - is there any way to get today's schedule while it's out?
+    - where would the money have gone in that case?
+    - How would they have got hold of that?
+    - Are other customers seeing the same mismatch?
+    - Can the collections be put on hold while it's checked?
+    - Might mine have been sent to somebody else?
+    - Should I shred it or post it back?
+    - Can you provide the ARN so that bank can trace it?
+    - Have staff been paid the right amounts though?
+    - is it because I used a gift card?
+    - will i get it back
+    - Will I still be able to board without checking in?
+    - Am I covered to drive in the meantime?
+    - Is it something to do with the order you process things in?
+    - could it be DNS
+    - Do you need us to enter it again?
+    - Can I have a temporary credit while I wait?
+    - can we take payments offline for now?
+    - Can you listen back to the call?
+    - Does this happen a lot?
+    - How long have they been exposed?
+    - Could it belong to another passenger?
+    - Will the claim be reprocessed or do I have to appeal?
+    - Will our access be suspended if we hold off paying?
+    - can it be done by bank transfer this time?
+    - is the stuff I was editing saved?
+    - Will the miles be reinstated?
+    - Will it be backdated?
+    - Can you send a temporary hub?
+    - Why do you even still have our card?
+    - Can everyone else see mine?
+    - can I have the phone back if you won't honor it?
+    - Could it be stuck on the old one?
+    - How far back can you go?
+    - is there some auto top-up that could've triggered it?
+    - Is our data safe?
+    - did a warranty get added without me noticing?
+    - would deleting the app and reinstalling help
+    - Can we pay the rest and leave that line out?
+    - Can that be corrected without cancelling the whole booking?
+    - What ought I to do now?
+    - Could the lines be crossed with a neighbor's?
+    - will the missed ones be resent once it's sorted?
+    - should I cancel the queued ones or leave them?
+    - will there be a post mortem for this one?
+    - will the extra one go back to the card or as credit?
+    - is it some issue from operator side?
+    - are we getting charged for the failed ones
+    - can you tell if anyone used it?
+    - is the data lost or only not being displayed?
+    - any workaround until it's fixed?
+    - could it be the health check killing it?
+    - do I have to pay it while you look into it?
+    - should I delete it and resubmit?
+    - is anyone else reporting this?
+    - did something change on your end overnight?
+    - is that expected or a bug?
+    - could you be blocked by our firewall?
+    - can the old visits be reattributed afterwards?
+    - are we going to be liable for that traffic?
+    - can you get a trace number for it?
+    - is there an older version I can pin to for now?
+    - is it because we have so many records?
+    - is the shared IP on a blocklist?
+    - would going through the pooler help?
+    - can you unlock it from your side?
+    - which one should I trust?
+    - should we rotate everything to be safe?
+    - is that a known bug in 20.3?
+    - will both be corrected?
+    - are messages being queued or dropped?
+    - was the limit lowered?
+    - could someone on my team have turned it on?
+    - is there some second limit we're tripping?
+    - will the existing ones be regenerated after the fix?
+    - is one of your CDN nodes having trouble?
+    - am I doing something stupid?
+    - would shrinking them make a difference?
+    - is it safe to restart it?
+    - is there a size limit I might be hitting? one is a big JSON key
+    - can you backfill the missing days?
+    - should we fail over to our backup provider?
+    - could they be going to our old admin?
+    - did it at least renew for two years then?
+    - will tomorrow's batch do the same?
+    - should we send the readers back?
+    - is the snapshot itself corrupted?
+    - is there another way to get it to them today?
+    - can you flush it manually?
+    - will the difference be credited automatically?
+    - could our mail scanner be using up the link?
+    - did any of my failed clicks actually send money?
+    - so the audio's still there on your side?
+    - should I just filter client side for now?
+    - is there a fix coming for that?
+    - will it catch up before they finalise tonight?
+    - If they are reissued, will everyone get a second email?
+    - Shall I delete the extra ones myself, or would you rather see them first?
+    - Is our data in danger?
+    - Is there something I can do to force it in the meantime?
+    - Could that be the reason?
+    - Is the monthly one going to keep coming out?
+    - Is it possible that some clients already paid too much and I didn't notice?
+    - Can you check what he did while he was in there?
+    - Is there any way of knowing who tried and gave up?
+    - Should I wait for you, or override the amounts myself?
+    - Is this error already known to you?
+    - Did they say whether we'll need to re-enter the appointments?
   raise:
     - When I reported it only one person was stuck, but it's now the whole warehouse, so please treat it as critical
     - I have a room full of trainees arriving at half one and nothing to show them, can this be pushed ahead
@@ -995,6 +2570,171 @@ follow_up:
     - give this priority please, the client is waiting on the line
     - the rota has to be published tonight so please push this through
     - please add an urgent tag to it
+    - I'm applying for a mortgage on Friday so this needs to go to the top of the pile
+    - Please mark it urgent, the crack is spreading and I drive for work
+    - Kindly treat on priority as our filing is due on the 20th.
+    - one of them is a shop in the middle of a sale, we need this treated as critical
+    - That's my rent money and it's due tomorrow, please hurry this along
+    - lunch rush starts in 40 min and we're cash only, need someone NOW
+    - payroll goes in at 4 today so pls bump it
+    - Low? Please raise it, reps are phoning the same people twice
+    - My mum's care alarm runs off one of your SIMs so this really can't wait
+    - make it high, their owner just rang me fuming
+    - Black Friday emails go out tonight, this has become an emergency for us
+    - My heart medication is in it, so please make this top priority
+    - They're out for dispatch today, you need to act on this right now
+    - The original flight is tomorrow at 6am so I need an answer tonight
+    - People have rent due. I need this at the highest severity you have
+    - I have a video appointment through it at 2 so it's rather pressing
+    - The auditors arrive Monday, so it's more urgent than when I first reported it
+    - Could it go up a notch? Commissions are paid on the 30th
+    - Quarterly taxes are due Monday so please expedite
+    - they're a birthday present for Saturday, can it be pushed up the queue
+    - we open in 20 and cant see a single appointment, pls treat as urgent
+    - can we get it moved up to high
+    - next batch goes tonight so this really cant wait til tmrw
+    - vat return is due friday so its getting kinda urgent
+    - board deck is due at 5 today, any way to fast track
+    - i have to publish the rota by noon, pls prioritise
+    - Kindly take this on priority, salary processing is stuck
+    - yeah thats too low now, bump it pls
+    - we have ads running to that page so we're burning money, can this jump the queue
+    - auditors just moved their visit to tomorrow so i need this way sooner than i said
+    - theres a payout going out today, this needs top priority
+    - make it urgent, theyre on a call with me about it now
+    - our old system gets switched off on the 30th so its become critical
+    - payroll cutoff is 2pm, need eyes on it asap
+    - this is our cash flow, can you mark it critical
+    - 140 people are sat doing nothing, needs to be sev 1
+    - these go to clients first thing monday, can u push it up the list
+    - this has to be looked at within the hour
+    - year end is next week so it needs to go up a level
+    - phones are ringing off the hook, this is an emergency
+    - we get fined if its not out by midnight so pls hurry this along
+    - its blocking our rollout to 300 people now, needs to be high
+    - autopay takes it tomorrow so pls look before then
+    - actually scratch that, ceo is asking, can we make it high
+    - we have wages going out friday so this cant sit in a queue
+    - I don't like to push, but we cannot see who is due in next. Please treat this as an emergency.
+    - In that case please move it up. The return is due on the 7th and we will be fined if it is late.
+    - Salaries are to be credited tomorrow itself, so I request you to take this up on top priority.
+    - The wages have to be submitted by two o'clock, so this really can't wait until tomorrow.
+    - It has pushed us into our overdraft, so I'd be grateful if it could be hurried along.
+    - Sunday is Mother's Day, our biggest day of the year. Please, can you make it more urgent?
+    - Our customers could be paying a criminal as we speak. This needs your highest priority.
+    - The regulator's deadline is the 22nd, which is Friday. Could this please be moved to the front of the queue?
+    - One of them has rent due today. I really need this looked at right away.
+    - His first patient has now arrived, so it has become quite pressing.
+    - These are children's details, so I must insist that it's escalated to top priority today.
+    - Please put it up to urgent. I have thirty carers to pay on Thursday.
+    - Without this I cannot register her for insurance, and the last day is tomorrow. Please increase the priority.
+    - I've got about four thousand pounds I can't collect, so could you flag it as high priority?
+    - Enrolment week starts Monday and it's the whole reason we bought this. Can it be bumped up, please?
+    - We have children arriving and no access to emergency contacts. This has to be your top priority.
+    - That's a lot on a teacher's salary, and my card payment is due Friday. Could you expedite it?
+    - That doesn't reflect how serious it is for us. Please change it to high.
+    - I'm showing these numbers to the bank on Wednesday for a loan, so it's become rather urgent.
+    - Booking closes at six tonight and the office phone hasn't stopped. Can somebody make this a priority?
+    - The deadline is midnight tonight, so please mark this as critical.
+    - The bank file has to go by 2pm or they don't get paid properly, please treat it accordingly
+    - can you give it a nudge up the queue, my boss has started asking
+    - we have forty agents sitting idle, this needs to be your top priority
+    - That's too low. Orders aren't being fulfilled, make it a sev 2 at least.
+    - that's the one I really care about, please move it to the front
+    - Thing is, legal now want them by Wednesday, so it's no longer a nice to have
+    - Term starts tomorrow at 8.30 so we really can't wait on this
+    - it's Saturday lunchtime, every minute costs us, get it to the top
+    - Then please escalate its priority now, it's holding up our audit
+    - It's due Friday and would put me overdrawn, so please hurry this along
+    - We've got paid ads pointing at it right now, needs jumping on
+    - Month end is tomorrow so high would be more appropriate
+    - Our 72 hour reporting clock is running, so this has to come before anything else
+    - i run out on thursday so it really cant wait any longer
+    - it's a flash sale that ends at midnight, if this waits till morning there's no point
+    - They're up for renewal, so put that ticket up to urgent
+    - rent's due TODAY, mark it urgent
+    - It's 11pm and I have two kids with me, I need this dealt with right now
+    - Then I'd ask you to set it higher by hand.
+    - They're sat in induction with nothing to do, can this jump the queue
+    - We complete on a house sale at noon, I can't overstate how time critical this is
+    - we use these for on-call, a late one means a missed incident. it's more than a minor
+    - We're running with no safety net, I'd like this at P1.
+    - There's a newborn in the house and no heating, we need to be seen first
+    - The agent will give the flat to someone else at 5. Please expedite.
+    - Given the time already wasted I expect it to be fast-tracked
+    - I'm presenting this base to the board in 90 minutes, any way to speed things up?
+    - "Update: Google have now suspended the listings, so medium won't cut it any more"
+    - Please put some urgency behind it, we've been more than patient
+    - we're a taxi firm, no phones means no business, emergency please
+    - My medication is in it, so this has become serious
+    - Salary processing is held up due to this, request you to take it on priority
+    - It ought to be. Bump it, please, we have an ISO audit on Thursday.
+    - laptop's on 8% and I have exams this week, can it be rushed
+    - I have suppliers to pay on Friday, please get it looked at sooner
+    - I've been unable to work since 9, can it be made more urgent
+    - Black Friday starts at midnight, I need all hands on this
+    - That's wiped out our operating account so I need it handled today
+    - It's now freezing over and someone's going to break a hip, this needs bringing forward
+    - Sales are calling the wrong people all day. Could you notch it up one?
+    - I need this at the very top of someone's list tonight
+    - That one's upsetting customers so it should go ahead of the first
+    - Compliance deadline is this Friday for 900 staff, so please prioritise
+    - Night shift starts at ten and I'd rather not do 50 manual timesheets, can it be hurried
+    - Take it from P3 to P2 please
+    - I'm collecting it from the dealer at three and they won't release it without, so it's rather pressing
+    - It's quarter close. Whatever your fastest lane is, we need it.
+    - It's Valentine's tomorrow, we can't go into that blind. Urgent please
+    - For me this is a total blocker, not a cosmetic issue. Please reclassify it.
+    - We can't see patient allergies. This is a safety matter and needs your highest priority.
+    - Please put urgent, my client refuses to pay until it is correct
+    - This can't sit in a normal queue, please escalate the ticket to critical
+    - My card's dispute window shuts on Monday, so I need this moved along before then
+    - Our auditors have now seen this, so its importance has gone up considerably
+    - im stood here in the rain, can someone do it now
+    - Their CTO has got involved, raise the priority on the first one
+    - I can't cover my mortgage without it so please don't let it sit
+    - please get to it before tonight, I can't do another one
+    - Year-end stocktake sign-off depends on it, so sooner than "normal" please
+    - we have 60 agents sitting idle, this needs to be top priority
+    - Please treat this as critical
+    - Our books close Friday so I need this moved up
+    - Please raise it, the next payment goes out on Monday
+    - I've got a house deposit to send before 2pm, this really can't wait
+    - one of them ships today so please hurry
+    - that's my food money for the week, please make it urgent
+    - This is as urgent as it gets for us
+    - patients are queuing at reception, please push this to the top
+    - The card gets charged tomorrow, could you expedite?
+    - I've now had a debt collection letter so this has become urgent
+    - we're mid flash sale and losing orders by the minute, sev 1 please
+    - My flight closes in 50 minutes, I need this dealt with now
+    - I need the car for work at six tomorrow so please prioritise it
+    - Password reset emails from my bank are coming in now, this is an emergency
+    - lunch rush starts in 20 mins, please bump it
+    - Please take this on priority basis as I need the NOC by Saturday
+    - A client has just found one, so please escalate the priority
+    - rent is due Friday so I really need it fast tracked
+    - That window closes in three hours, please get it looked at before then
+    - The whole team is stuck in read-only, can you mark this high priority
+    - My mother's care alarm runs off that line so we need to be treated as a priority
+    - Today is salary processing day, request you to treat as most urgent
+    - He's threatening a late charge now, can this be hurried along
+    - I'd make this a high priority one if I were you
+    - We fly on Sunday, so sooner would be much better, please move it up
+    - people are paying and not getting access, so please treat it as urgent
+    - we can't take a single payment, this needs to be top priority
+    - Kindly expedite, these are login OTPs
+    - our campaign starts Monday so could you bump this
+    - please escalate, the balance is still dropping
+    - we run payroll tomorrow so it's become pretty urgent
+    - visitors are getting a big red warning, can this go to the front of the queue
+    - make it high please, a third of our orders are on Android
+    - we have a big send at 5pm, need eyes on it before then
+    - there's a production fix waiting on this, please hurry it along
+    - I present these numbers to the board on Thursday, can it be prioritised
+    - this is our only copy of prod, please mark it critical
+    - Could you raise it a notch? The district wants our numbers by Friday noon.
+    - Our payroll goes out tonight, so I need this looked at before five.
   page:
     - If I turn that on today, does it go back and apply to everything we've already got or start from now?
     - The page says some features may be limited in that mode, do you know which ones they're referring to?
@@ -1326,6 +3066,719 @@ follow_up:
     - can I pause it rather than stop it altogether?
     - is there a penalty for doing it early
     - can those be transferred to someone else?
+    - do they count toward my employee limit?
+    - and if they only work one month of the year
+    - Does that include the wheels and handle?
+    - and for a child's ticket, same thing?
+    - is the amount there in cents?
+    - can that be triggered in test mode
+    - How recent does it have to be?
+    - is that price with or without VAT
+    - would we keep our existing boards if we did that?
+    - will that stop wifi calling too?
+    - Which partners does it mean, exactly?
+    - does my manager have to switch that on?
+    - how does it pick the winner?
+    - is that 14 days from ordering or from when it arrived
+    - who pays the postage for that?
+    - Can I still do that after the account ends?
+    - Do direct debits still go out while it's like that?
+    - Are the extra ones deleted or only hidden?
+    - It costs something?
+    - And how many days before I must tell you?
+    - Would a letter from my physio do for that?
+    - what's the longest it can run?
+    - does that prorate automatically?
+    - how long do those keys live?
+    - will that update the ones already sent?
+    - What would the excess be in that case?
+    - Does it matter that I rent?
+    - is that available on every tier
+    - what counts as a qualifying deposit there?
+    - what size should it be?
+    - Is that legally valid in Canada too?
+    - Can we pick, or is it fixed?
+    - how many times a month?
+    - can they use the pool as well
+    - Does it have to be the original certificate or will a scan do?
+    - Where do I send that?
+    - Does it take bank holidays off that automatically?
+    - What if someone changes their days mid-year?
+    - are customs fees included in that?
+    - how long does it take with the cheaper option
+    - Is that at both locations?
+    - can that portal be on our domain?
+    - does it remove their payment history as well or just the profile
+    - does the notice run from today or from my next payment?
+    - would a tenancy agreement count as proof?
+    - What does "residual interest" mean in that?
+    - would team leads still see everything?
+    - which plan is that on
+    - can it be set per site?
+    - can i make them expire?
+    - do i get the processing fee back when i do that
+    - Can my daughter do that on my behalf?
+    - does she need to be an admin first?
+    - What happens to the reports I scheduled?
+    - Is that fee per person or per booking?
+    - Is the list of subprocessors in there?
+    - Can we shorten that?
+    - does opening it once count as using it?
+    - is there a max number of rows
+    - what about photos they take with no signal?
+    - Same on Android?
+    - do warehouse clubs count as groceries under that?
+    - up to how long before departure?
+    - who eats the fee in that setup?
+    - Does that still apply when you've raised the price?
+    - Can my accountant override that?
+    - Would it affect my no claims if he had a bump?
+    - Can that be done just for the university holidays?
+    - will I still get a warning before things expire?
+    - Do they get an email when I do that?
+    - does it show who's typing?
+    - what's the rate limit on that
+    - even on a basic economy ticket?
+    - what if I already clicked accept on the change
+    - does it remember that for next time?
+    - Can I leave certain clients out of it?
+    - and change the wording? it's a bit stern
+    - where would that credit show up if it had been applied?
+    - Off-piste too?
+    - What do they mean by "with a qualified guide"?
+    - will they be able to see I changed it?
+    - Is there interest on those?
+    - does rescue mode touch the data on the disk?
+    - It chooses the language by itself?
+    - Can she take it off herself?
+    - does it drain the battery having that on
+    - can i mark some trips as personal after
+    - What happens to people who are logged in when I turn it on?
+    - where in the booklet is that supposed to be?
+    - Even if I'm ill?
+    - Could I transfer them to my husband instead?
+    - Does that list update itself?
+    - Does it check all the panel's calendars or only mine?
+    - Is that reversible?
+    - How soon would the money be available that way?
+    - How can I tell which cards were classed as international?
+    - can it go to ppl who dont have a login
+    - and does that come as a pdf or just a link
+    - so can the first one see billing or no
+    - is there a seat minimum on that one
+    - is that 14 business days or calendar
+    - for how long tho
+    - does it take partial amounts
+    - got an example payload for that
+    - will she get an email when i do that
+    - does it cost extra
+    - is that per event type or across the board
+    - do they come back if we go up again later
+    - where do i get the token it mentions in step 3
+    - does that expire
+    - how long does the link stay live
+    - what about folks in other countries
+    - do both need paid seats for that
+    - does that prorate automatically
+    - whats the page size limit on that
+    - can those be auto sent to our AP inbox
+    - more than one address?
+    - do we need an nda to see it
+    - can existing workspaces be moved over or only new ones
+    - will i still get the cancellation ones if i do that
+    - can i do it for my whole team at once
+    - is that before tax
+    - can i put a cutoff on that, like 24h
+    - what do they see if they try after
+    - which ones notes get kept
+    - what if two people edit the same thing while theyre offline
+    - what if the current one has already left the company
+    - do we eat the processing fee on that
+    - weekends too?
+    - does that apply to exports too
+    - is that uk time
+    - can we vote on stuff there
+    - can u weight it
+    - and if someones on pto does it skip them
+    - who do i send that request to
+    - is there a template for that
+    - how many rows can it handle
+    - net 30?
+    - will it show up on the old ones as well
+    - what scope does that need
+    - is that pool shared or per location
+    - does that kick out ppl who are logged in rn
+    - can we exempt one break glass account
+    - can i pin it to my dashboard
+    - and their history stays?
+    - ok that one's better. is it admins only
+    - how many times does it try by default
+    - does that support html
+    - which one do new bookings get written to
+    - will my team see the titles of my personal stuff
+    - is it higher on enterprise
+    - what proof do u need for that
+    - so only the owner can do it?
+    - Can that be done from the phone app as well?
+    - Does it affect appointments that are already booked?
+    - oh does that already do it per day
+    - does that apply to monthly plans too
+    - does a manager have to approve each one
+    - what happens if nobody takes it
+    - how do i turn that off
+    - are those urls signed
+    - whats the rate limit on it
+    - can we pay to extend that
+    - how often does it refresh
+    - will it overwrite my formulas
+    - when was that list last updated
+    - does it have to be stripe
+    - percentage or fixed amount only
+    - can someone be in two
+    - do reports roll up to the parent
+    - and the other way round, when we remove someone
+    - does that credit ever expire
+    - does that count stuff from my google cal or only bookings
+    - can i do weekly instead
+    - til when
+    - is that also where the vat number goes
+    - can last months be reissued with it
+    - does that bill them straight away
+    - can i pass an idempotency key on that
+    - does my manager get told when i do that
+    - is that included in our tier or extra
+    - will that break sso
+    - do they each have to confirm
+    - what does that cost per msg
+    - does it work for brazil numbers
+    - and if they reply where does it go
+    - is that automatic or do i have to claim
+    - can i split that by billable and non billable
+    - read only meaning no webhooks either?
+    - two way?
+    - which fields does it sync
+    - is that on v2 or v1
+    - does it need the country code
+    - does it show what it was before
+    - can regular staff view that
+    - can u switch mid cycle
+    - can we still log in read only during that
+    - what counts as last minute there
+    - will it respect quiet hours
+    - does she have to accept first
+    - does it switch back on its own
+    - can u leave it if stuff breaks
+    - can it stop after 6 months automatically
+    - do they get notified of that
+    - will the old one stop working
+    - what can they see with that role
+    - how many of those can we have
+    - backups too?
+    - who do i email for that
+    - I see. And can I alter those afterwards if I find I have got one wrong?
+    - Does that figure include the bank holidays, or do they go on top?
+    - And if she goes up to four days in the summer, will it adjust itself?
+    - Is that for each location or across the whole business?
+    - Lovely. Would I have to do that for each teacher separately?
+    - Will those files open in an ordinary spreadsheet program?
+    - Can that be for only part of the amount? We keep a five dollar fee.
+    - And what happens to that if the child misses a week?
+    - Can I leave certain people out of those? One of them is my father.
+    - Which documents we must send to obtain it?
+    - For how long, exactly?
+    - Would he need his own licence for that?
+    - From where does it take this rate?
+    - Does this cost something extra?
+    - Are those fourteen calendar days or working days?
+    - Is that before or after VAT?
+    - Could I ask that of new customers only? I would hate to offend the regulars.
+    - They have subtitles?
+    - Does that take care of her unused vacation days too?
+    - And should I do it before or after the regular run?
+    - So if the same lady comes back after lunch, is she counted twice there?
+    - Can the same instructor work at both of those?
+    - How far ahead does it look?
+    - Is it possible to try this first without real money?
+    - Will that alter the ones I've already sent?
+    - Does the same apply to the backups?
+    - Who has to sign that on our side? Would I do, or must it be a director?
+    - What becomes of anyone who has already booked in that period?
+    - Can I change the wording of that message?
+    - How long does that download link stay active?
+    - And does it work the same on the phone application?
+    - Will they get an email telling them I've done that?
+    - And can the number be used again afterwards?
+    - It works also with the free version of it?
+    - So would that appear on the next invoice, or straight away?
+    - How long does the next person get to accept before it moves on?
+    - Could I make that shorter for the early morning ones?
+    - Does it have to be the owner who does that, or could my assistant?
+    - Would her past invoices survive that?
+    - Will the employee be able to see what the manager put there?
+    - Even while it's still a draft?
+    - Do the staff get notified as soon as I do that?
+    - Any way of holding it back until a more civilised hour?
+    - Is that set for each client or for everybody at once?
+    - And would I be told if that ever happened?
+    - Can I do that for just half, as a first payment?
+    - Can it be undone if the accountant has adjustments?
+    - What does "direct" mean in that list?
+    - How far back does it go?
+    - And does that credit ever run out?
+    - The client will see these minutes also?
+    - And can be different for each service?
+    - Does that send anything to them automatically?
+    - Is that per key or for the whole organisation?
+    - What do I do if those two numbers don't agree?
+    - How often should that be done?
+    - Can I subscribe to it by mail?
+    - Is there a fee for that?
+    - And roughly how many weeks does it take?
+    - Which day do those hours count towards?
+    - Could both parents have access to that? Some of ours are separated.
+    - What are the payment terms on that?
+    - Are those recorded, for anyone who can't attend?
+    - And if he only paid some of it?
+    - During this time my client list stays saved?
+    - Would she count as one of our paid users during that time?
+    - Are the patients told when I do that?
+    - Do I need a separate account for there?
+    - Could I get it back if I returned in a year or two?
+    - Can I send those to all my customers at once?
+    - Can that be exported?
+    - Will it nudge the ones who haven't?
+    - Is there a limit on how many characters that can be?
+    - Does her holiday carry on building up during that?
+    - What if the dates change at the last minute?
+    - Where exactly do I paste that?
+    - Can the colours be changed to match ours?
+    - Can they do that from their phones?
+    - Which one's phone number does it keep?
+    - Is that reversible if I pick the wrong Mrs Jones?
+    - Does planned maintenance count against that?
+    - How long do things stay in there before they're gone for good?
+    - Is there a cap on how many I can link that way?
+    - Who gets the bill under that arrangement, us or the client?
+    - Can I enter it now and have it start on the first?
+    - What happens with a pay week that straddles that date?
+    - How many attempts does that make before giving up?
+    - Is it possible to save this view, to not repeat it each time?
+    - Could I protect that with a password?
+    - Can our tax number be shown on them?
+    - Are they charged at the same rate per head?
+    - Is that UK time?
+    - Can I put an expiry date on those?
+    - And will the students be able to see how many they have left?
+    - does that apply to reschedules as well
+    - and does that fire a webhook too?
+    - can both be used at once?
+    - how far back does it go
+    - can they leave comments that way?
+    - can it be undone
+    - Does that include add-ons?
+    - is that something only the owner can change
+    - per month or in total?
+    - is that paginated?
+    - will existing bookings be cancelled?
+    - How do I claim that?
+    - what's the rate limit on that one
+    - how long are those kept
+    - is that extra?
+    - What columns does it need?
+    - and do guests count towards that?
+    - even if I do it online myself?
+    - do the old ones get deleted or just hidden
+    - Is that 14 calendar days or working days?
+    - does that cover card details as well
+    - does that fire a webhook too?
+    - Would a provisional one be accepted?
+    - what about cash machines?
+    - is that limit per day or per month
+    - Does that include the attachments?
+    - how long does it take to arrive
+    - Can that be applied partway through a term?
+    - so would that be taken straight away?
+    - Is that each way?
+    - and is it dearer at the airport
+    - where does it say that in the app?
+    - does the cooling off start from purchase or when the documents came
+    - is there a minimum for that?
+    - and on saturdays?
+    - If not maintained then how much is the penalty
+    - how often is that counted?
+    - what if I've only got two months left
+    - does that stop ordinary texts too?
+    - do they need a login for that?
+    - is any of it interest free?
+    - What's the APR on that?
+    - Would that affect my no claims?
+    - does that apply to black friday prices
+    - so I'd have to ask Apple for that?
+    - Can it be a percentage instead?
+    - over how many months
+    - is there a fee if I pay it off early?
+    - how far back?
+    - do u do a credit check for that
+    - And can the receiving bank add its own on top?
+    - is SSO in the cheaper one?
+    - after how long?
+    - Will it reflect on the earlier ones also?
+    - can that be moved?
+    - Is it the same to landlines?
+    - Will they be notified?
+    - what about leavers, do they count that month?
+    - how do I prove it
+    - and what does it go up to after the first year?
+    - Can we claim input credit on the same?
+    - Is that paid monthly or at the end?
+    - And if I needed to take some out early?
+    - does that create a credit on their side?
+    - same for Amex?
+    - Is it free within 24 hours of booking?
+    - even if I used one credit from it?
+    - So nothing gets taken when it ends?
+    - do I pay the postage for that?
+    - and if I've thrown it away?
+    - Can we choose the region on any plan?
+    - Is the price converted or fixed locally?
+    - And after the eight weeks?
+    - does that one have ads
+    - Is that a one-off or every month?
+    - Would I keep the same number?
+    - do we have to claim that or is it automatic
+    - are unsubscribed ones counted?
+    - what happens if we go over by a few
+    - In how many days?
+    - What about coins?
+    - does the 24 hours run from booking or from the confirmation email
+    - from the next invoice or retroactively?
+    - What's the excess on that?
+    - Does it include loss or just theft?
+    - is there a character limit on it?
+    - Do I need the original packaging for that?
+    - does it have to be in writing
+    - plus the fare difference?
+    - Would an API-only login count as one?
+    - so trains arent on that list right
+    - Only with a professional firm?
+    - does that apply to existing customers as well
+    - is that on every plan?
+    - Do rent payments count for that?
+    - Will the reward points lapse in that case?
+    - does the discount get bigger with a third
+    - Is that before or after the admin fee?
+    - Can only some users be on it?
+    - Is there anything to pay while it's frozen?
+    - Can I subscribe to that?
+    - do emojis change that?
+    - Who do we send it to?
+    - even for a one-off copy?
+    - Is it longer for non-US banks?
+    - how long do you keep those keys for?
+    - and if the body is different the second time?
+    - does it take CIDR ranges?
+    - and is that retroactive or only from now on
+    - can it be undone before the date arrives?
+    - which event fires at that point
+    - is that different with emoji?
+    - so am I billed for each of the parts?
+    - what if there isn't enough in it?
+    - is that the default or do I have to pass something
+    - can I filter that to just the unpaid ones?
+    - what's the max page size on it
+    - where exactly does that attribute go?
+    - how many characters do I get?
+    - will it change the ones already made
+    - what's the deadline for that usually
+    - is that on the hobby tier too?
+    - can I preview the amount before committing?
+    - and going the other way, fewer seats?
+    - what happens if the bank asks for 3DS then?
+    - does that link expire
+    - even if my DNS is somewhere else?
+    - do they renew on their own?
+    - is there a cap on how many of those I can make?
+    - do they keep the number while it's like that?
+    - is there one for expired as well?
+    - how far ahead can it go
+    - does that apply to annual plans as well
+    - can I pick the days myself?
+    - what status is it in meanwhile
+    - which DNS records does that need
+    - can an admin grant that, or only the owner?
+    - can they see each other's?
+    - with your logo removed?
+    - can I do more than one on the same payment?
+    - even for debit?
+    - how long does that usually take end to end?
+    - do the old ids come across too
+    - do custom events count towards that?
+    - so a scroll would cancel it?
+    - does it have to be that exact word?
+    - is that per sender or for the whole account
+    - and if they've paid it already?
+    - does it get emailed automatically
+    - can the numbering be customised?
+    - how many days does it stay valid?
+    - any way to extend that
+    - is there a fee for doing so?
+    - will the old receipts be resent?
+    - is that immediate?
+    - does it cover your backups too
+    - what format does it come in?
+    - is that on top of the normal rate?
+    - what about Amex
+    - what if one comes in late, after the period has closed?
+    - how up to date is that figure
+    - Is there any downtime during that?
+    - What paperwork do you need for it?
+    - can those receive MMS
+    - what file types does it accept?
+    - can I add more after submitting
+    - do the env vars go with it?
+    - can it pause instead?
+    - is there a maximum?
+    - so no consent banner needed?
+    - where do I download it
+    - can they override it themselves?
+    - does it retry after they fix the details
+    - for how long at most?
+    - Can the amounts be different each time?
+    - And if a parent wants to settle early?
+    - is that field searchable?
+    - how many keys can it hold
+    - would they be charged straight away?
+    - how do I turn that proration bit off
+    - do they need a password for it?
+    - do those ever change?
+    - does that revert the database too?
+    - how far back can I go
+    - are invoices still generated during that?
+    - does it start again by itself
+    - do you validate it or do we have to?
+    - what about UK ones
+    - do they have to be in the same currency for that?
+    - can it go to people without a login?
+    - what time does it get sent
+    - what do their visitors see in that state?
+    - does mail keep working?
+    - so the first one's safe in a mobile app?
+    - can it be limited to certain IPs as well
+    - what does do_not_honor mean in that list?
+    - are those translated?
+    - how many times is too many
+    - does the client see anything on their statement for that?
+    - same price as the US ones?
+    - does the connection string stay the same
+    - can it be single use?
+    - can I prefill their email on it
+    - which other currencies are like this?
+    - so who pays the difference?
+    - and on the business plan?
+    - what happens to it after that
+    - does it stay the same if they text again a month later?
+    - can the agent see the earlier messages
+    - will it show on past ones too?
+    - just for the first three months?
+    - do they stack
+    - which of those two events should I listen to?
+    - can they arrive out of order?
+    - how long do I have to do that?
+    - how many testers can join it
+    - are the fees broken out in there?
+    - can I get that as a csv
+    - monthly or one off?
+    - what if they change their mind in between?
+    - does the portal respect that setting
+    - do those use up my quota?
+    - and file downloads?
+    - can I put a limit on the amount?
+    - how fast can I go before being throttled?
+    - do I get notified when that happens
+    - even if we only send a few hundred a month?
+    - how long does approval take
+    - can that be done by API?
+    - it works also with Google Pay?
+    - is it one for the whole team or per person
+    - would that block our Playwright tests?
+    - will they be notified automatically?
+    - does that include the ones in trial
+    - how does it get matched if they forget the reference?
+    - can that be sent back to them instead?
+    - how far in advance?
+    - am I charged for the cancelled ones
+    - bots too?
+    - is there a webhook for when that changes?
+    - which countries is that allowed in
+    - how long do both keep working?
+    - by card or by email?
+    - does that shift the liability?
+    - does it need the same transaction id?
+    - which day does it get deducted from
+    - how do I pin it?
+    - can I cc more than one?
+    - even after it's finalised?
+    - is it there right away or only after settlement
+    - and for disputes we win?
+    - what happens to people who haven't set it up yet
+    - do I need an NDA for that?
+    - does it go back further than 30 days?
+    - in that order, or doesn't it matter?
+    - what's the longest expiry I can put on it
+    - in the US too?
+    - can people reply to those
+    - what timezone is that in?
+    - and if they join on the 31st
+    - can I remove it again before it goes out?
+    - what's the difference between past_due and unpaid there?
+    - My registrar doesn't do ALIAS, what then?
+    - Will that affect our email?
+    - How many hours before it is sent?
+    - Is it applicable for UPI also?
+    - can my colleagues see it as well?
+    - what about in the mobile app
+    - do they all need to be in the same country?
+    - what's the threshold for that
+    - what if it's the default one?
+    - can that be reversed?
+    - how do I claim under it?
+    - can it fall back to email?
+    - how long is each code good for
+    - is that per number or per IP?
+    - does that take up a paid seat?
+    - only for invoices, or one time payments too?
+    - can it expire?
+    - what's the conversion fee on that?
+    - is Dutch one of them
+    - would I miss out on updates that way?
+    - is it the same for SEPA?
+    - is there a charge each time?
+    - does that need a yearly commitment?
+    - how do I know when it's verified?
+    - is there a limit per project
+    - can they sign it online?
+    - do I get alerted when it does?
+    - can that go to PagerDuty
+    - is it billed by the second?
+    - would they see that as a separate line at their bank?
+    - how quickly does that clear
+    - would the invoice history follow?
+    - GA4 as well or only the old one?
+    - does it count against our limit
+    - is that the same in every currency?
+    - and if they never get there?
+    - Do they have to agree to that first?
+    - Can we put our branding on it?
+    - how long is each one supported?
+    - does that affect webhooks too
+    - how many seconds do I have to respond?
+    - what happens on a timeout
+    - how many numbers would that need?
+    - does the 7 days count from purchase or first boot
+    - does that cover refunds too?
+    - does it need a login to open
+    - Do those links stop working after a while?
+    - from a private registry?
+    - is the disk persistent
+    - is there an idle timeout on them?
+    - can I change how early it fires?
+    - is that by count or by value
+    - do we get the full amount up front?
+    - can someone belong to two?
+    - does it apply to events already sent
+    - business days?
+    - does it get shorter over time
+    - so it has to be a new one?
+    - can I edit the options in it?
+    - does that work with HSA cards?
+    - on which plans?
+    - is it kept in sync with the beta endpoints?
+    - how deep can I expand?
+    - is the search case sensitive
+    - do we lose the old data or is it just hidden?
+    - is that generally available or still beta?
+    - even if the original payment was over a year ago?
+    - how long before it drops off?
+    - when does that become available
+    - can that be raised?
+    - and what happens to the excess, queued?
+    - do the readers have to consent?
+    - what doesn't get copied
+    - how many can I set up?
+    - can I exclude certain ones from it
+    - when I push it live does it overwrite new orders?
+    - would it say "free trial" on the checkout then?
+    - can I hide that wording
+    - does that happen without them doing anything?
+    - can I break that down by device?
+    - is that sampled
+    - so the same person tomorrow counts again?
+    - does that change the total at all?
+    - does the tax get recalculated when they do?
+    - do I need to upload the certificate?
+    - what's the size limit on it?
+    - does that count as utility or marketing
+    - and if we build our own form?
+    - do we have to redo that each year
+    - and when it is the restaurant's fault?
+    - who pays the fee for that?
+    - does it go active before they've paid?
+    - for how long?
+    - how do I get that lifted?
+    - IPv6 too?
+    - how far behind are those numbers?
+    - does that sign them out everywhere?
+    - is SCIM included in that?
+    - what happens to existing password logins
+    - does it cost extra per check?
+    - what's a sensible cutoff for that
+    - is there a time limit on issuing one?
+    - how sensitive is it?
+    - can it post to Teams
+    - is there a copy button for the products at least?
+    - will they still get zero amount invoices?
+    - does that remove the media as well?
+    - how long does it sit pending?
+    - Does that token ever expire?
+    - does the tax adjust with it?
+    - can I choose where it redirects afterwards?
+    - can they trigger that themselves?
+    - Within how many working days?
+    - is there a monthly cost for those?
+    - does that affect invoices already paid?
+    - is it two way?
+    - just for that batch, I mean?
+    - which carriers does that cover?
+    - that won't touch live, right?
+    - can that be switched later on?
+    - up to what percentage?
+    - is there an undo window?
+    - which fields get blanked?
+    - even a few minutes later?
+    - is there a ready made component for it?
+    - And does it renew after that?
+    - how long does waking it take?
+    - how long does that stay usable?
+    - how many can one hold?
+    - Does it work that out from the postcode, or do I have to type it in?
+    - And is that included in the ordinary price?
+    - What would somebody outside that area see?
+    - Does that cancel them as well, or only send the message?
+    - Will it include a link for them to rebook?
+    - Would she still be able to see them after that?
+    - How many days does such a hold last?
+    - Does it count people on temporary contracts?
+    - Can it be broken down by department?
+    - Would that stop me working from home?
+    - Will that affect the ones from before my registration date?
+    - What about things that are zero-rated?
+    - Is that taken automatically, or do I get to decide each time?
+    - And if they haven't saved a card?
+    - Would they still be able to take payments with that role?
+    - Could I lift that a week before if there are seats left?
+    - Is there a booking fee on those if they're free?
+    - How much notice would you need for that?
+    - Do they choose that themselves, or do I set it for them?
   unhelpful:
     - I followed the link and it's all about setting up a new account, when I've had mine for years and only want to edit it
     - The article assumes I can see a Billing section, and on my account there's only Profile and Notifications
@@ -1437,6 +3890,97 @@ follow_up:
     - you're answering a question I didn't ask
     - missed the point
     - irrelevant to my case
+    - that article says go to Settings, which I can't reach without logging in
+    - i've read the notice terms, that doesn't answer it
+    - there's no Integrations tab on my screen
+    - I don't need a page on how premiums are calculated
+    - Yes I know it says 5 to 7 days, that page is no use to me
+    - I'm a plumber mate, I don't understand a word of that DKIM page
+    - That's the page for motor claims
+    - no that's weekly repeats, I know how to do those
+    - notifications are already switched on so that guide doesn't help
+    - That's about purchases. I haven't made any.
+    - I haven't got a smartphone so that's no good to me
+    - that's for a single account, I asked about all of them
+    - That policy is for change of mind returns, which this wasn't
+    - I don't want the discount page
+    - I didn't ask how to sign up for overdraft protection
+    - Sorry, this is about the language of the menu, not of the messages
+    - I don't have an Edit button next to mine
+    - thats for the profile pic, i mean the company one
+    - hm i dont have a branding tab in my sidebar
+    - thats the same article u just sent
+    - that doesnt really answer it
+    - i dont see a permissions toggle there
+    - no thats for changing my own, i mean via the api
+    - this is about deleting, i dont want to delete them
+    - theres no edit button on that screen for me
+    - wrong doc i think, thats the slack integration
+    - not quite what i meant, i want a password on it
+    - those steps dont match what im seeing, theres no group by
+    - yeah i read that one already
+    - thats about api keys, i asked about logins
+    - i know the list prices, that wasnt the question
+    - Thank you, but that page is about hiring out rooms. I was asking about appointments with teachers.
+    - Hmm, I've looked along the top and there is no Schedule button on my screen.
+    - I'm afraid that's gone over my head, and it seems to be about cookie banners rather than what I asked.
+    - That article tells me to click Unlock on the Users page, but there's no such link next to his name.
+    - That's just the announcement telling me how wonderful the new one is. It doesn't answer my question.
+    - I think those instructions must be for an older version. My menu has no Advanced section.
+    - Sorry, no, that's the same page you showed me a moment ago. It doesn't mention it.
+    - I appreciate the link, but it's about setting payments up for the first time. I did that two years ago.
+    - I've followed it as far as step two, but my screen looks nothing like the picture.
+    - That seems to be written for American customers. We're in New Zealand, so it doesn't really help.
+    - that's about invoices, I asked about quotes
+    - There's no Trash in my sidebar
+    - This schedule of charges I have already seen, it is not answering my query
+    - I know how to return things, I've already done that bit
+    - I don't need APR explained to me
+    - That's just the public pricing page.
+    - there's no Transfer button on my screen
+    - I don't want an article on pausing
+    - that page literally says it's prorated, which doesn't explain anything
+    - I'm in Billing settings and that toggle isn't there
+    - That's the cookie policy.
+    - why are you showing me how to pick a seat
+    - that's about delays, I'm asking about changing it myself
+    - sorry this text not help me
+    - no, that's about cancelling my own plan with you
+    - I've read that one, it only covers a single domain
+    - that explains what 3DS is, I asked what happens to the payment
+    - there's no Developers tab on my screen
+    - this is about trial periods, not backdating
+    - I don't want to change MY email, you've misunderstood
+    - that's just the pricing page again
+    - that's your privacy policy, it doesn't answer the question
+    - I don't have that three dot menu on mine
+    - that article is for the invoices you send to us
+    - too vague, I was hoping for an actual example
+    - that's importing, I want the other direction
+    - the page you linked is for SMS
+    - nope, still SMS
+    - that's the WordPress plugin guide, we use Vue
+    - sorry I don't understand this page, is not my case
+    - that's about cancelling an analytics subscription, not measuring churn
+    - I did that already, it's the first thing in the docs
+    - I wasn't asking about being locked out, my login's fine
+    - I don't see an Invite button anywhere
+    - that's for changing my payout currency, different thing
+    - that's generic marketing, I need real numbers
+    - That's how I download my own bills from you. Not the same thing.
+    - this page says "coming soon" and it's dated 2021
+    - the edit button in that screenshot doesn't exist for me
+    - that doesn't say anything about the database
+    - that's your own seat pricing, I'm talking about what we bill
+    - those options are for the old widget, I'm on v3
+    - I'm not asking for a refund from you, read it again
+    - that's the page for adding users to my team
+    - I wasn't asking how to change my login
+    - no, that's for buying numbers
+    - that's for reporting a duplicate charge on my own bill
+    - this is about my account balance with you, wrong thing
+    - that covers what happens if I don't pay you, not what I'm after
+    - No, that's about sales turnover. I meant people leaving.
   good:
     - really well looked after
     - ten out of ten, easy
@@ -1498,6 +4042,95 @@ follow_up:
     - For a Sunday evening I was amazed anyone answered at all, so full marks from me
     - felt like someone actually listened
     - happy customer here
+    - Kind and clear, five stars
+    - Pointed me to the right thing straight away
+    - Very good, sorted in five mins
+    - smooth, no complaints
+    - Polite and got it logged quickly
+    - 9/10
+    - easier than I expected tbh
+    - Excellent, very straightforward
+    - solid
+    - helpful, better than the front desk
+    - bit of a wait but you came through, thumbs up
+    - 5/5
+    - 10/10 very patient with me
+    - really helpful, no complaints
+    - great, super fast
+    - fab service as always
+    - 9
+    - easy, very happy
+    - all good, thumbs up from me
+    - helpful and quick
+    - cut it close but great job
+    - smooth, no hard sell, appreciated
+    - sam was brilliant
+    - pretty good
+    - got there in the end, thanks
+    - excellent, saved my evening
+    - comms were solid, 8/10
+    - brilliant support
+    - stressful but u guys handled it well
+    - Very good indeed, I would give it full marks.
+    - Quick and calm, which was just what we needed.
+    - Straightforward, and no hard sell. I was pleased.
+    - Excellent service, I am only sorry we can't stay.
+    - Five stars. Nobody made me feel silly.
+    - Really helpful and easy to follow.
+    - Bravissimi, ten out of ten.
+    - Friendly and spot on.
+    - Very professional right to the end.
+    - Got there in the end, and quickly too. Good service.
+    - Nine out of ten, and I never give tens.
+    - Fast and concrete, I am satisfied.
+    - Helpful, thank you. I learned something.
+    - Prompt and efficient, as always.
+    - You folks did a great job.
+    - Easy and quick, no complaints.
+    - Top marks from me.
+    - Wonderful support, I wish I had asked sooner.
+    - Lovely experience, very smooth.
+    - Sorted without any fuss. Happy with that.
+    - You were brilliant under pressure.
+    - Very useful and polite answers.
+    - It took two goes, but I'm happy with how it was handled.
+    - Quick and painless, 5 stars
+    - Very fair and no arguing, thank you
+    - Pointed me the right way in two minutes, can't fault it
+    - Really responsive, I'd give it a 9
+    - The second engineer was excellent
+    - decent tbf
+    - sorted faster than i expected
+    - Absolutely brilliant support
+    - Lads were polite and tidied up after themselves
+    - kept me informed, no complaints
+    - Cut it fine but the lady was lovely
+    - Listened properly and acted on it. Rare.
+    - Scary hour but you handled it well
+    - Ten out of ten, Sam was very patient
+    - super easy
+    - Very patient with an old fool, top marks
+    - good, no complaints
+    - Pretty good, thanks
+    - Excellent, very prompt
+    - Kept me informed, can't fault it
+    - The lady who rang was wonderful
+    - yeah decent
+    - Straightforward, happy with that
+    - Helpful and fast
+    - better than I expected tbh
+    - Got there in the end, Priyanka was great
+    - Very good, straight to the point
+    - helpful enough
+    - Excellent service
+    - fast, no complaints
+    - sorted fast, thanks
+    - easy, no hard sell, appreciated
+    - really good, 9 out of 10
+    - Very pleased, everything was answered.
+    - Patient and practical. I'd happily use this again.
+    - Clear answers and no waiting. Very good.
+    - First class, thank you.
   bad:
     - poor
     - terrible
@@ -1569,6 +4202,61 @@ follow_up:
     - underwhelming
     - shocking service from start to finish
     - two stars and that's generous
+    - poor, had to argue for everything
+    - The chat was OK but overall a pretty shabby experience
+    - Exhausting
+    - Felt tricked, wouldn't recommend
+    - slow and nobody tells you anything
+    - Meh. Expected a better offer
+    - Not satisfied, I still don't have my money
+    - Two stars, too much chasing
+    - not great, keep having to report the same bug
+    - meh, never got my answer
+    - 1 star. closed without fixing anything
+    - took way too long to get a response
+    - poor, felt like a trap tbh
+    - 0/10
+    - bot was kinda useless tbh
+    - awful, lost half a days trade
+    - 2 out of 5, way too slow
+    - not happy at all
+    - disappointing honestly
+    - sorted eventually but i had to chase 4 times, so 3/10
+    - fixed but it shouldnt have happened, 4/10
+    - Not good, I am afraid. I had to explain everything from the start yet again.
+    - Two out of ten. Polite, but nothing was actually done.
+    - Not satisfied. It should not be necessary to ask for this.
+    - Honestly, poor. Three hours is far too long.
+    - Far too slow, I'm sorry to say.
+    - I didn't feel listened to at all.
+    - One star. Promises were made and not kept.
+    - Unimpressed, to put it politely.
+    - The automatic answers were no use to me, sorry.
+    - Disappointing from start to finish.
+    - Three out of ten, and that's being generous.
+    - Got there in the end but three weeks is poor
+    - 50 minutes dead on our busiest day. 3/10
+    - Two hours locked out of my own money, not impressed
+    - Useless, frankly
+    - Closed without a word to me. 1 out of 5.
+    - No communication whatsoever during it
+    - Had to chase twice. Not good enough.
+    - repair didn't last so no, not happy
+    - Slow and I still haven't got my money
+    - stressful, 4 out of 10
+    - Not impressed at all
+    - way harder than signing up was
+    - Three days for a one-line answer. Poor.
+    - useless
+    - Dreadful from start to finish
+    - Communication was awful
+    - 0/10 would not shop again
+    - too much back and forth
+    - 2/10
+    - slow to tell us anything
+    - The chat was friendly, but the information was much too little. Only 4 of 10.
+    - Middling at best. I still don't have my answer.
+    - Very poor. I would not recommend you to another shopkeeper.
   report:
     - only premium ones
     - just the high priority ones

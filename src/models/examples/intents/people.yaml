@@ -596,3 +596,375 @@ human:
     - I want a person to tell me why my bill is wrong
     - please call back as my item is faulty
     - call me because my payment is stuck
+    - I'd feel better talking to an actual banker
+    - get the club manager to ring me
+    - I want a call from whoever is in charge of this today
+    - can I get one of your engineers on a screenshare
+    - Is there a number where I can speak to someone?
+    - can someone phone me and talk me through it
+    - Just put me through to a claims handler please
+    - I'd really like a nurse to call me
+    - This needs to go to someone senior
+    - Supervisor, please.
+    - Could a human being look at my statement please
+    - May I speak to the receptionist
+    - pass me to second line support
+    - Get me someone on the phone, I'm not doing this over chat
+    - is there a solutions engineer I could talk to
+    - I think I'd rather go through the quote with an adviser
+    - I would like the practice manager to contact me.
+    - I'd like to go through it line by line with someone in the billing office
+    - I want to speak with someone from head office, not the branch
+    - Have our account manager call me this afternoon.
+    - and id like to hear from an actual engineer pls
+    - can someone from the team jump in here
+    - can our account manager give me a ring
+    - need someone from your security team in this channel pls
+    - human pls
+    - i want this escalated to a support lead
+    - can someone call me right now
+    - id like to talk to someone about our contract
+    - can i get a real person on this
+    - get me a manager please
+    - please phone me
+    - is priya around
+    - have someone senior call me
+    - could sales give me a quick call too
+    - id love 15 mins with someone on product
+    - our dpo wants to speak with someone today
+    - who can i escalate to, i need a person
+    - could someone just hop on a screenshare with me
+    - pls pull our csm into this thread
+    - we're enterprise, page whoever is on call
+    - id rather deal with a human if thats ok
+    - put me thru to someone in finance
+    - have whoever owns our account dm me
+    - Would it be possible for someone to telephone me? I think this would be easier to talk through.
+    - I would like to speak to whoever is in charge of data protection, please, rather than do this by chat.
+    - Please pass me to someone senior who can look at the whole history.
+    - I would like to be put through to a manager in your finance department, please.
+    - Is there an account manager I could have a proper conversation with?
+    - Could a member of your team walk me through it, please?
+    - I think we need one of your technicians on the phone now, please.
+    - Good afternoon. No offence intended, but I am seventy-four and would much prefer to deal with a human being.
+    - Please can you get hold of a real person for me?
+    - I'd like this taken to a supervisor, if you would be so kind.
+    - Good morning. We're considering your HR system for about sixty staff, and I'd like to arrange a call with somebody in sales.
+    - I would be grateful to deal with a person on this, given the circumstances.
+    - Is there anyone on duty I could actually speak with?
+    - Please get your on-call manager to ring me immediately.
+    - Kindly connect me with your team lead.
+    - I prefer to make a video call with someone, so I can show my screen.
+    - I'd love to chat with someone from that team. Could you set that up?
+    - I want to hear from someone with some authority, not the help desk.
+    - I need to talk to a member of your security staff directly, please.
+    - Have your support manager ring me today.
+    - I should like to speak to a member of staff.
+    - Can somebody phone me rather than type
+    - I think we need a call with someone technical
+    - get me someone senior please
+    - Put me through to a real adviser
+    - I've been with you nineteen years and never missed a payment, so I would like to take this up with an actual person.
+    - Kindly connect me to customer care executive
+    - I have filled in the form twice and been ignored twice. Get me a supervisor.
+    - Could our account manager give me a ring?
+    - real person please
+    - I'd feel better talking to somebody on the phone
+    - Please arrange one callback from your side
+    - This is the second mistake on this card in six months and I'm tired of typing it all out, please put me through to someone
+    - give me a number where a human answers
+    - rep. now.
+    - I want a conversation with someone who has authority over pricing
+    - I wish to speak with my relationship manager regarding the same
+    - Every time I ask I get a different story and nothing arrives, so I want the complaints manager to phone me.
+    - need to talk to someone
+    - Escalate this to a team lead.
+    - I did everything your own instructions said and got charged regardless, can a human being look at this
+    - I need a live person on a call right away
+    - I want to talk to senior officer
+    - Might I speak to one of your staff?
+    - I'm sorry, I would find this easier with a person.
+    - It's been a month of polite emails going nowhere and I'd now like it taken to a manager
+    - can I talk to someone in sales
+    - can someone just ring me
+    - Being threatened over money I don't owe is disgraceful and I insist on speaking to whoever is in charge
+    - Don't send automatic message, connect to your executive
+    - get your on-call engineer in here
+    - We pay you eighteen grand a year for something that works half the time. Have a director call me.
+    - fraud dept pls
+    - Is any support person available now?
+    - We'd prefer to go through it with an adviser, if one is free
+    - Could you hand me over to accounts receivable
+    - Your salesman added it behind my back and I'd like to tell a supervisor exactly that
+    - banker please
+    - I've spent two hours on hold this week and been cut off both times, so find me a person who can actually fix it
+    - HUMAN NOW PLEASE
+    - Please pass me to someone in legal or compliance
+    - Three times I visited branch and nobody is giving proper response, kindly escalate to nodal officer
+    - speak to advisor
+    - I need your head of security on the phone today
+    - Can I get a member services rep
+    - call me pls
+    - I raised this with our rep twice and got an out-of-office both times, so please connect me with her manager.
+    - Put me through to your fraud people
+    - no bot, want agent
+    - This is far too much money to leave with a chatbot. Mortgage team, please.
+    - is there a person I can ask
+    - who's above you? I want to talk to them
+    - Could I book fifteen minutes with somebody to go over the numbers?
+    - Please align one engineer on call immediately
+    - I feel really uneasy that he knows where I live and I need to speak to a real member of staff
+    - No one has had the courtesy to reply in ten weeks. I'd like a named person in customer relations.
+    - could I chat to a colleague of yours, a human one
+    - Honestly this should have been caught at your end, and I'd appreciate hearing from someone in billing directly
+    - is possible speak with operator?
+    - Have someone from retention reach out before Friday
+    - Already I have mailed twice with no revert, so please transfer this chat to the concerned person
+    - I'm 81 and not good with this typing, could somebody telephone me
+    - manager
+    - I've paid on time for twelve years and I won't pay for this, let me talk to your billing department
+    - can I get a person on this please
+    - I want to speak to whoever manages support
+    - is there a migrations engineer I could have a call with
+    - could someone from sales ring me
+    - need a human NOW
+    - put me through to someone in billing
+    - just get me a support engineer
+    - I'd like our account manager to call me
+    - can I talk to an actual salesperson
+    - can a real person take a look
+    - escalate me to a supervisor please
+    - is there a developer advocate I can talk to
+    - I need to speak to an agent
+    - connect me to customer care
+    - What's your customer care number?
+    - Please call me back today
+    - is there a real person i can talk to
+    - I want to make a complaint
+    - My order is late, get me someone to talk to
+    - what time can i ring customer service
+    - agent please right now
+    - give me contact number
+    - hello can you put me through to somebody
+    - I'd rather discuss this with a human
+    - want talk with executive
+    - How do I reach your support team by phone?
+    - Get me your manager
+    - pls arrange a callback
+    - Card is blocked and I need a person, not a bot
+    - What hours are your phone lines open?
+    - i'd like to speak to an advisor please
+    - toll free number please
+    - Where can I lodge a formal complaint?
+    - no bot, human only
+    - Could someone from claims phone me?
+    - Mattress not delivered, please call me urgently
+    - transfer me to an operator
+    - Is live chat with staff available?
+    - I have to talk to someone about my policy
+    - call me on 9800012345
+    - Till what time can I call your helpline?
+    - I want this escalated to a supervisor
+    - me need person help
+    - um yeah representative please thank you
+    - Can I get a number to call you on?
+    - Stop the automatic replies and get me an employee
+    - I wish to complain about your delivery driver
+    - kindly connect with senior person
+    - Are your agents taking calls on Sunday?
+    - Transfer is stuck, let me speak to somebody
+    - need customer support number
+    - can i just talk to a person please
+    - Have one of your team ring me after five
+    - How can I contact a human being here?
+    - your bot not understanding, give agent
+    - I'd like to file a grievance against the branch
+    - Parcel is a week late, who can I phone?
+    - Put a live agent on
+    - when is the call centre open
+    - sir please call me once
+    - Is there a helpline for existing policyholders?
+    - i don't want the machine i want a person
+    - Let me chat with your staff
+    - Nobody picks up your phone, I need someone to call me
+    - complaint karna hai, connect to agent
+    - Can you hand this over to a colleague who's human?
+    - I need help from an actual employee
+    - What number do I dial from abroad?
+    - talk to customer executive
+    - get me through to the billing department
+    - I want to speak to whoever is in charge
+    - Treadmill is not working, need call from technician
+    - How do I get in touch with customer service?
+    - Book me a call for tomorrow morning
+    - any human there to help
+    - I'd like to raise a complaint about how I was treated
+    - is there somebody in the office i could speak with
+    - Share your WhatsApp support number
+    - I need a supervisor, this has gone on too long
+    - customer care timing for calling
+    - My claim was rejected and I want to talk to someone
+    - Switch me to a real adviser
+    - please do call back i missed your call
+    - Who do I complain to?
+    - operator operator i need an operator
+    - Can I talk with a sales person before ordering?
+    - Is anyone from support free to chat now?
+    - i want speak real man not computer
+    - Wrong item came, connect me to an agent
+    - What's the best time to phone and get a person?
+    - I prefer to explain this over a call
+    - Give me the grievance officer's contact
+    - yes i'd like to be transferred to a member of staff
+    - I need to contact your head office
+    - live support needed here
+    - Can a manager get back to me today?
+    - Refund not received, want to talk to your senior
+    - How late can I reach an agent tonight?
+    - I'm unhappy and want to submit a complaint
+    - send me ur phone no
+    - could you get someone to give me a ring
+    - This is too complicated for a chatbot, person please
+    - I'd like to talk to my relationship manager
+    - why no one is calling me, call now
+    - Do you have a number where a human answers?
+    - My payment failed, can I speak with someone?
+    - Pass me to the complaints team
+    - hi customer services please
+    - Want to discuss with gym manager directly
+    - Please have an agent join this chat
+    - Are phone lines staffed on bank holidays?
+    - need to talk someone urgent
+    - I want to report a rude staff member to management
+    - Order still not shipped, give customer care number
+    - i've pressed every option i just need a human
+    - Can you schedule a phone call with an adviser?
+    - Take me to a support rep
+    - How do I escalate this above you?
+    - helpline no is what
+    - I'd appreciate a call from someone who can decide
+    - Is there an email where I can reach a real person?
+    - speak to someone in accounts please
+    - connect call with your team
+    - I want to put in an official complaint about your company
+    - Locked out and travelling, need an agent immediately
+    - From what hour can I call in the morning?
+    - Somebody human, if you please
+    - plz contact me on my mobile
+    - i was speaking to a lady earlier can i get her back
+    - Can I chat to a specialist about my mortgage?
+    - I don't want articles, I want a person
+    - Delivery date changed three times, I want the manager
+    - how to complain in your company
+    - Which number is for the fraud team?
+    - Request a call back
+    - is it possible to talk to a live person
+    - Your executive promised to call, please make him call
+    - Put me in the queue for an agent
+    - I need a number for your returns department
+    - not helpful give me human
+    - Can I ring you on Saturday afternoon?
+    - There's been an accident and I need to speak to a handler
+    - Help me file a customer complaint
+    - uh agent i said agent
+    - I want to talk in Hindi with some person
+    - Would someone be able to phone my mother instead?
+    - Let me speak with your team leader
+    - Bed came damaged, ask someone to contact me
+    - what are the hours for speaking to an advisor
+    - contact details of support please
+    - I'd like a human to look at this
+    - Escalate my matter to higher authority
+    - can you connect me to the front desk
+    - How can I talk to one of your people?
+    - My card was swallowed, who do I call?
+    - I have a complaint and want someone senior to hear it
+    - call back request for mattress enquiry
+    - Is your phone support open 24 hours?
+    - Bring in a real support person
+    - i need talk to bank staff
+    - hello i'm trying to reach a human being
+    - Please don't text, just call me
+    - Where do I send a letter of complaint?
+    - Package says delivered but isn't here, agent please
+    - give number of delivery manager
+    - Any way to skip the bot and reach staff?
+    - I'd like to speak to the underwriter
+    - how long are your lines open today
+    - Can your dietician give me a call?
+    - I am asking for a human for the third time
+    - chat with agent now
+    - Get somebody to contact me about my renewal
+    - I want to take my complaint further
+    - put me on to your supervisor please
+    - No update on order since 10 days, call me
+    - What's the direct line for customer relations?
+    - I need assistance from a live representative
+    - u r useless connect to person
+    - Can I leave my number for a call back?
+    - Is an adviser available this evening?
+    - I'd like to register a complaint regarding poor service
+    - i'll hold for the next available agent
+    - Customer care number not reachable, give another number
+    - Could I have a word with someone?
+    - Bill looks wrong, I want to go through it with a person
+    - someone call me fast
+    - How do I phone you?
+    - Direct me to a human assistant
+    - Please forward me to the concerned department
+    - yeah i need tech support a real one not the recording
+    - I want a named person to deal with me
+    - At what times is a live agent online?
+    - My sofa is two weeks overdue and I want to complain
+    - i wanna talk to ur staff
+    - Need nodal officer phone number
+    - Can we do this by phone instead?
+    - Have the store manager call me
+    - may i speak with a customer service representative
+    - Is there no option to talk to people?
+    - how can contact to you by call
+    - App keeps crashing, put me through to support staff
+    - I'd like to make a complaint against my broker
+    - Ring me when an agent is free
+    - real person pls thanks
+    - sorry i'm hard of hearing can i get a person
+    - I want an explanation from a manager
+    - What's the emergency number for talking to your team?
+    - One of your guys please call regarding installation
+    - Where is the button to chat with an agent?
+    - I need to get hold of somebody today
+    - complain number send me
+    - Money hasn't arrived and I need a human right away
+    - can somebody call me back i can't stay on the line
+    - Hand me over to customer support
+    - Which days can I call and speak to staff?
+    - I'm not explaining this to a robot, find me someone
+    - please to connect me the officer
+    - Could you tell me how to make a complaint?
+    - Trainer is absent again, I want to speak to the owner
+    - I'd like a video call with an adviser
+    - i want the complaints department
+    - Is there a landline I can call?
+    - Need human help with my order
+    - tell your team to call after 6 pm
+    - Who can I actually speak to about this?
+    - Courier is not responding, connect customer care
+    - I'd like to talk to a licensed agent
+    - just transfer the call please
+    - Can I message a staff member directly?
+    - I want to complain, the service has been shocking
+    - support person available or not
+    - Please get your boss on this chat
+    - What number should I use to talk about my claim?
+    - good morning could i speak to someone in sales
+    - Waiting since morning for delivery, give me someone's number
+    - I need a callback, it's important
+    - My card hasn't come, can an agent ring me?
+    - what time customer care will open tomorrow
+    - i want to talk to whoever handles renewals
+    - one complaint is there, whom to tell
+    - Find me a person who can sort this out
+    - need ur helpdesk number asap
+    - May I please have a person look at it with me?
+    - Perhaps it would be quicker if I spoke to one of your advisers.
+    - worst service ever

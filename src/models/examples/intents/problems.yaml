@@ -211,6 +211,107 @@ report_problem:
     - the owner login says deactivated though we've paid
     - Login is asking for 2FA which I never set up
     - help, can't remember my passphrase
+    - My authenticator was on my old phone and now I can't get past the code screen
+    - SSO is bouncing our new hires back to the login page
+    - Banking app says my profile is locked after too many attempts
+    - The password reset email for my shopping account never turns up
+    - Our bookkeeper gets "invitation expired" every time she tries to sign in
+    - The patient portal says my date of birth doesn't match, so I can't log in
+    - Magic link logs me in and then kicks me straight out to the sign in screen
+    - can't SSH into my VPS, it rejects my key since the reboot
+    - Our only admin left and nobody can get into the account
+    - cant get in this morning, okta just bounces me back to the sign in page
+    - pw reset email never shows up
+    - got a new phone and now i cant get past the 2fa screen
+    - says my account is locked, too many attempts
+    - whole marketing team gets "user not assigned" when signing in w google
+    - magic link says its already been used and i literally just got it
+    - sms code isnt coming thru so i cant log in
+    - our saml cert expired and now nobody can sign in, including me
+    - new starter cant log in, says no account found for her email
+    - keep getting invalid password even right after resetting it
+    - im stuck on "your session has expired" every time i sign in, never reach the dashboard
+    - Hi there. I am back from maternity leave today and the HR portal will not accept my password. I have asked for the reset link three times and nothing has come.
+    - Morning. I dropped my phone in the sink at the weekend and the new one doesn't have the authenticator on it. Now I can't get past the code screen to sign in.
+    - Hello, I am new secretary in the clinic since Monday. When I put my user and password it says the account is blocked and I cannot enter.
+    - Good evening. I am trying to finish my reports from home, but the Sign in with Google button just sends me round in a circle to the login page.
+    - Hi, I'm writing on behalf of Dr Rahman, who is locked out of his account after too many attempts. He has a clinic starting shortly.
+    - Respected team, I am unable to login since morning as the OTP is not coming to my mobile. I have tried minimum ten times.
+    - Hello, our three new teachers never received their invitation emails, so they can't set a password or log in. Term starts on Wednesday.
+    - Good afternoon. The owner of our firm was the only administrator and he has sadly passed away. None of us can sign in to the accounts, and the reset goes to his mailbox.
+    - Hello, since our IT company switched on single sign-on last night, I get "user not assigned to this application" and can't log in to HR.
+    - Hello. I reset my password as the screen told me to, and now it refuses both the old one and the new one. I'm completely shut out of my bookings.
+    - Hi, I'm a substitute teacher and I need to submit my hours. The app logs me out the instant I sign in, so I never get past the first screen.
+    - Good day. I am travelling in Vietnam and the system says "sign-in blocked from this location". I am the owner and cannot enter my own account.
+    - I've been bounced back to the sign-in page six times now, can't get into my workspace at all
+    - 2fa code isnt coming to my phone
+    - My account got locked after I mistyped the passcode and I need to pay my rent
+    - Invite links for our new starters all say expired as soon as they click them, so none of them can log in
+    - Password reset mail doesn't arrive, I checked also the spam
+    - I can't log into the parent portal, it says my account doesn't exist
+    - The authenticator was on my old phone and now I'm shut out of the admin account
+    - Our whole finance team is getting "user not assigned" at sign-in
+    - i keep getting "too many attempts" and can't sign in to see my results
+    - Magic link just takes me back to the "enter your email" screen, so I can't get in
+    - I'm the billing admin and my 2FA code gets rejected every time I sign in
+    - can't get into online banking, it says my profile is locked
+    - password reset email never turns up
+    - the app won't accept my passcode since I updated it
+    - can't get into the dashboard, the 2FA text never shows up
+    - SSO login loops me back to the sign in page
+    - I'm locked out after too many password attempts and the reset email isn't coming
+    - my authenticator was on a phone that died and I can't sign in to the console
+    - invite link says expired and now I can't log in at all
+    - I can't log in to my banking app
+    - OTP is not coming on my mobile
+    - I forgot my passcode and I'm locked out
+    - hi i can't get into my online account
+    - The password reset email never arrives
+    - My account is locked after too many tries
+    - unable to login in fitness app
+    - It says my password is wrong but it isn't
+    - New phone and now I can't sign in
+    - i've forgotten my username and password
+    - The verification code is always expired
+    - Why can't I access my policy portal?
+    - login showing invalid user
+    - The reset link takes me to an error page
+    - I lost my authenticator and can't get in
+    - Sign in just loops back to the start
+    - um it keeps telling me my details aren't recognised
+    - My shopping account won't let me in
+    - otp entered correctly still saying incorrect
+    - I don't remember my security answers
+    - App logged me out and won't accept my PIN
+    - I've been blocked from online banking
+    - No code by text, so I can't finish signing in
+    - the website won't take my password
+    - Google sign in fails for my account
+    - sir my id is not opening
+    - I can't recover my login
+    - It says no account exists with my email
+    - My fingerprint login is rejected every time
+    - i'm locked out and i need to pay my bill
+    - Forgot MPIN, not able to enter app
+    - The temporary password you sent doesn't work
+    - Access denied when I try to log on
+    - I changed my password and now neither one works
+    - net banking login disabled please help
+    - Can't get past the two step check
+    - hello i never got the code to sign in
+    - My member login has stopped working
+    - I need to get back into my account
+    - The app says my account is suspended when I sign in
+    - not able to sign in to track my order
+    - The login captcha won't let me through
+    - I've tried resetting twice and still can't get in
+    - it won't let me log on since the update
+    - My customer number isn't accepted on the login page
+    - password forgot and reset option not working
+    - Session expired message every time I try to log in
+    - Help, I'm shut out of my own account
+    - The sign in link says it's already been used
+    - Good afternoon. Our cook isn't very confident with computers and can't get into the staff app to book her holiday. The six-digit code never reaches her phone.
   outage:
     - everything is down
     - the site is down
@@ -399,6 +500,58 @@ report_problem:
     - are the servers up
     - There's no gas supply to any house on our road
     - the entire product is broken for all of us, not one page opens
+    - nobody in our office can load the CRM, just a 502 on every page
+    - All six of my sites on your server are unreachable and so is the control panel
+    - Is the mobile network down in Bristol? None of us has any signal
+    - Is your whole system down? Tills, back office and app are all dead at our three cafes
+    - Your website and app are both throwing errors for everyone I know, is online banking down?
+    - The entire platform is timing out for all our staff, both offices
+    - Is the airline's whole system down? App, website and the kiosks here are all offline
+    - is the app down for anyone else, whole office is getting 502s
+    - nothing is loading, web or mobile, are you guys having an incident
+    - none of our 12 locations can use the system, its completely dead
+    - you guys down?
+    - getting 503 on every page, and the api too. outage?
+    - everything's frozen for all our staff, nobody can do anything
+    - is something up with your servers, none of us can reach the site
+    - total outage here, dashboard booking pages app, all of it
+    - Hello, we have a waiting room full of people and none of our four computers can load your system at all. Our other branch says the same. Has it gone down?
+    - Good morning. Nobody in the school can reach your site, neither staff nor parents, and the app is dead too. Are you having an outage?
+    - Hello, is your system down at the moment? None of us can open anything, and my friend at another salon has just texted to say she can't either.
+    - Hi, it's month end and the whole accounts package has gone offline for our entire office. All anyone gets is a Bad Gateway page.
+    - Excuse me, is there a general breakdown today? In our three pharmacies nobody can use the platform, the site does not open at all.
+    - Good morning, I'm getting calls from all five of our centres saying the system is completely unavailable. I can't raise it from head office either.
+    - Hello, your whole website appears to be down, including the login and our public booking page. None of my staff or customers can reach any of it.
+    - Nothing loads for anyone in our company, web or app, just 503s
+    - is your platform down? none of our shops can open the till app or the back office
+    - Whole site's unreachable from here and my colleague in Berlin says the same
+    - are your servers having a moment? can't reach anything, nobody on my team can
+    - Everything's down, all our client sites and your control panel as well
+    - App and website both dead, is it just me or everybody?
+    - None of our clinics can open the system at all, it's down in all five
+    - Is there an outage? Every page gives a Cloudflare error for all of us
+    - is the whole platform down? nobody in our office can load anything
+    - No signal at all across Stockport since lunchtime, is your network down
+    - App and online banking both dead, are your systems down?
+    - Dashboard, API, mobile app, all of it is timing out. Are you guys having an incident?
+    - broadband's out for the whole street, is there an outage in LS8
+    - Is your service offline? None of our six clinics can get to anything
+    - everything's 502ing, site, admin, the lot
+    - Your website and app are both unreachable and people at the airport say the whole system has crashed, is that right?
+    - anyone else reporting you're completely down in Australia?
+    - None of our card machines work in any of our three cafés, has your payments network gone down?
+    - Nothing works. Whole system's been dead for our entire company since 8.
+    - is it just me or is the entire app down rn
+    - TV, phone and internet have all gone off for the whole village. Is there a major fault?
+    - Hi, entire portal is not opening for any of our users since morning, is server down?
+    - All our hosted sites went dark at once and your control panel won't load either
+    - Or is your banking down for everybody this morning?
+    - Getting "service unavailable" everywhere, for all of us. Is this planned maintenance or have you fallen over?
+    - is the API down? every request from all our servers is coming back 503
+    - all our sites are offline and your control panel won't load either
+    - Are you having an outage? Nothing is sending and the console is a white page
+    - whole platform looks dead from here, API, dashboard, docs, everything
+    - Hello, I think something serious has happened to your servers. Our whole company has been thrown out, and both the website and the app show only an error.
   fault:
     - the app crashes when I open it
     - I get an error when I save
@@ -1350,6 +1503,435 @@ report_problem:
     - Pram brake doesn't lock
     - toy arrived without the battery cover
     - The plants you sent were frozen solid and most of the leaves had dropped off by the time I'd got them out of the box.
+    - Our booking page shows no free slots for Thursday even though two stylists have empty diaries
+    - The sandbox refunds endpoint returns 500 whenever I include a metadata object
+    - Broadband keeps dropping every evening from about seven
+    - Tracking says my parcel was delivered at 2:14 but there's nothing on the porch
+    - Dear team, the GST summary report is showing zero for all invoices raised in October.
+    - The cash machine on Mill Street debited £200 and gave me no notes
+    - Our newsletter has been stuck on Sending for three hours
+    - online check-in won't accept my passport number
+    - Card reader won't pair with the till iPad since this morning's update
+    - timesheet export is rounding everybody down to whole hours
+    - Quotes we send from the app are landing in customers' junk folders
+    - The miles from my outbound trip never posted to my account
+    - Dashboard shows zero visitors since Tuesday but we're definitely getting orders
+    - Two of the six wine glasses arrived smashed
+    - My logo comes out as a black square on the PDF
+    - My blood test results aren't in the patient portal and it's been ten days
+    - Receipt scanning in the Android app crashes as soon as the camera opens
+    - SSL certificate on my site expired even though auto renew is on
+    - Stock counts aren't syncing to our Shopify store so we've oversold a lamp three times
+    - A transfer I sent to my landlord on Monday left my account but he hasn't received it
+    - My suitcase didn't come off the flight from Dubai
+    - Contact form submissions stopped reaching my inbox
+    - My eSIM has been stuck on Activating since last night
+    - My WordPress admin is a blank white page after moving to PHP 8.3
+    - PTO balances are showing negative for everyone hired this year
+    - Why do the reports take two minutes to open all of a sudden?
+    - Our Zapier automation creates every new job twice
+    - Manage Booking gives me an error when I pick the new date
+    - Appointment reminders are going out an hour late since the clocks changed
+    - my key fob doesn't open the side door after 10pm
+    - Emails from my hosted mailbox to Gmail addresses are all bouncing
+    - Direct deposits from Friday's pay run haven't reached any of my employees
+    - I ordered a size 10 jacket and you sent a size 16
+    - the importer turned all the accented names into gibberish
+    - Cashback from last quarter hasn't been credited to my card
+    - Videos in my course won't play for students, they just get a spinning circle
+    - Bank feed hasn't pulled in any transactions since the 14th
+    - The app won't let me book any classes, the button's greyed out
+    - Checkout is adding shipping to orders that should qualify for free delivery
+    - My new credit card was mailed 15 days ago and hasn't arrived
+    - Signed contracts are downloading without the signature on the last page
+    - TV box has stopped recording, every programme says Failed
+    - Scheduled Instagram posts are failing with "media could not be fetched"
+    - My gift card says zero balance and I've never used it
+    - Staff can't clock in, the app claims they're outside the work location
+    - Webhooks are arriving 20 to 30 minutes after the event
+    - The commission report credits deals to whoever owns them now instead of who closed them
+    - Kitchen printer is printing every online order twice
+    - Nightly backups for my site have failed five days running
+    - The "last purchase" filter returns nobody, whatever dates I pick
+    - Mobile check deposit keeps rejecting my photos as too blurry
+    - My preorder was meant to ship on the 5th and still says Preparing
+    - our outlook sync stopped pulling in new events so clients are booking over real meetings
+    - csv export on the bookings page downloads w just the header row
+    - not getting any push notifs on the iphone app since the update
+    - reminder texts are going out at 3am to our patients
+    - the week view cuts off sunday on my laptop, cant scroll to it
+    - utilization dashboard just spins forever
+    - invoice pdfs we send to clients are showing the wrong vat rate
+    - scim is creating the users but none of their groups come across
+    - my availability for next week has totally disappeared
+    - slack alerts for new bookings stopped posting in our channel
+    - android app crashes as soon as i tap clock in
+    - why is the revenue report showing different totals than the dashboard
+    - Hi team, the monthly attendance report is not getting generated since morning
+    - dragging a shift to another day snaps it straight back
+    - team invites are saying link expired the second people click them
+    - all our recurring meetings shifted by an hour after the clocks changed
+    - search in the client list returns nothing even for ppl i can see on screen
+    - quickbooks sync is failing on every invoice
+    - booking widget on our site is showing no available times
+    - getting every notification email twice
+    - the app is painfully slow today, like 20 secs to open a calendar
+    - xlsx export wont open, excel says the file is corrupt
+    - webhooks for booking.cancelled arent hitting our endpoint
+    - hello, in the calendar the week is start on sunday although i have put monday in settings
+    - contact import has been stuck at 99% for half an hour
+    - approved leave isnt showing on the team calendar
+    - scheduled weekly report didnt arrive this morning
+    - zoom links are missing from confirmation emails
+    - cant upload a profile photo, it just says something went wrong
+    - two clients got booked into the same room at the same time
+    - the ipad kiosk keeps logging itself out overnight
+    - i'm not getting notified when someone @mentions me in a note
+    - printing the rota chops off the last two columns
+    - connecting my second calendar fails with a 403 access_denied
+    - overtime is calculating wrong on the timesheet summary
+    - shared dashboard link gives our client a 404
+    - salesforce integration is creating duplicate leads for every meeting
+    - the team filter on reports resets every time i change the date
+    - clients cant pay their invoices, the pay now button does nothing
+    - home screen widget is stuck showing yesterdays agenda
+    - our custom domain is throwing a certificate warning on the booking page
+    - waitlist isnt offering spots when someone cancels
+    - the sheets export is putting all the dates in US format even tho we're set to UK
+    - my time off balance says minus 3 days and i havent taken any
+    - teams notifications are arriving like 2 hours late
+    - deleted one occurrence of a meeting and it wiped the entire series
+    - hey so when someone books thru our link the confirmation email comes out in german and we're an english only company
+    - the api is returning 429s and we're nowhere near the limit
+    - pdf reports have blank boxes where the charts should be
+    - cancelled appointments are still blocking the slot
+    - geofence says im not on site when im literally stood in the shop
+    - ical feed hasnt updated in apple calendar for 3 days
+    - approval requests are going to my old manager
+    - invoice totals are off by a cent compared to the line items
+    - a guy who left in 2021 keeps appearing in the assignee dropdown
+    - the app sent a cancellation text to all of tomorrows clients and we didnt cancel anything
+    - notification badge says 14 unread and theres nothing in the inbox
+    - cant publish next weeks schedule, button is greyed out
+    - sandbox keys are all giving 401 today
+    - data export i requested yesterday still says preparing
+    - times in the booking emails are in utc instead of the clients timezone
+    - half my team vanished from the scheduler view
+    - phone verification for sms alerts keeps rejecting my number as invalid
+    - face id prompt on the app just loops and never unlocks the reports tab
+    - new users from sso are all getting created as viewers when they should be editors
+    - dashboard numbers havent refreshed since sunday
+    - attachments on appointment notes wont open, get an xml page saying access denied
+    - our commission report is leaving out anything paid by gift card
+    - guest invite button throws "unexpected error" when i hit send
+    - calendar is showing the wrong day for all day events, everythings one day early
+    - zapier trigger for new bookings fires but all the custom question answers are blank
+    - Good morning. I manage the front desk at a dental practice and we have had five no-shows since Monday. It turns out the text reminders are not going out to patients.
+    - Hello, sorry for my English. I have small hair salon and since yesterday the online calendar is allowing two clients to book same stylist in same hour.
+    - Hi team. I put together the visitor figures for our trustees each month, and the dashboard is showing zero for every day since the 9th. We have certainly had visitors.
+    - Dear Sir or Madam, greetings of the day. While processing the salaries for October, the provident fund deduction is coming as zero for six employees. Kindly look into the same.
+    - Hi, hope you're well. When I email an invoice to a customer, the PDF arrives with our logo stretched right across the address. It looks very unprofessional.
+    - Good afternoon. Our staff's approved leave is not appearing on the team calendar, and as a result I have let three nurses have the same week off.
+    - Hello. Since the clocks went back, every appointment in my Google calendar is an hour earlier than it is in your diary. A client found me eating lunch.
+    - Hi, I run a cleaning company with fourteen staff. The clock-in app keeps telling them they are too far from the site when they are standing right inside the building.
+    - Good morning, I hope you can help. I have been trying to close off September, but the balance sheet is out by £1,240 compared with the trial balance for the same date.
+    - Good afternoon. I tried to import our 340 pupils from a spreadsheet and the upload stops at 62 per cent every time.
+    - Hello, we are a family restaurant. Guests are telling us that the Reserve button on our website only spins and never finishes the booking.
+    - Hi. Every time I try to attach a photo of a receipt to an expense, the app closes by itself. I have a glovebox full of them waiting.
+    - I sent a contract to our new teaching assistant for electronic signature, and she says the link takes her to a page saying Document Not Found.
+    - Good afternoon. The diary has become terribly slow this week. It takes nearly a minute to move from one day to the next while the patient is standing there.
+    - Hi, I'm the office manager at a small law firm. Leave requests have stopped reaching the managers for approval, so people think they're being ignored.
+    - Hello, I sell ceramics online. Your analytics says I had 84 orders last week, but I only packed 42. It seems each sale is being counted twice.
+    - I keep the accounts for our village hall, and the cheque numbers have vanished from the payments list.
+    - Good morning. Our customers are receiving their booking confirmations in German, although we are in Dublin and have never touched the language setting.
+    - Hello. I ran payroll as usual on Wednesday, but two of my employees have not received their direct deposits. Everyone else was paid this morning.
+    - The absence report is counting weekends as sick days, so someone who was off Friday to Monday shows four days instead of two.
+    - The confirmation email arrived to her, but in the place of the Zoom link there is only an empty space.
+    - Gift vouchers bought on our site are coming through with no code on them, so nobody can redeem them.
+    - Good morning. When I print the class registers, the last column is cut off the edge of the page, and that's the one with the allergies in it.
+    - Good afternoon. I set up a recurring invoice for a tenant to go on the first of each month, and this month's was never created.
+    - Hi, I manage a veterinary clinic. When we search for a client by last name, nothing comes up, even for people who were here yesterday.
+    - Good morning. The weekly marketing report that normally reaches our directors on Monday didn't arrive today, and it didn't last week either.
+    - Good day. We issue invoices in Polish and the special letters are printing as small squares in the PDF. The name of our own company is not readable.
+    - Hi, the card reader at our front desk takes the payment, but the appointment stays marked as unpaid. We nearly asked a patient to pay again.
+    - Good afternoon. I've just noticed that the profit and loss export opens with all the figures squashed into a single column, and my accountant can't use it.
+    - Good morning. A patient cancelled online last night, but her slot is still blocked in the diary and we can't give it to anyone else.
+    - The hall booking calendar is showing the wrong week numbers, so all our Week A clubs have landed in Week B.
+    - Hello, I own a small hotel. The occupancy chart on my dashboard says 140% for last weekend, which would be nice but is not possible.
+    - Dear support, our new employee filled the onboarding form two times, and both times the answers disappeared when she pressed Save.
+    - Hello, I'm afraid something has gone wrong with our sales tax. Invoices to customers in Ohio are being calculated at zero percent.
+    - Good afternoon. Since this morning the organisation chart shows everybody as reporting to our caretaker. He is delighted, but it means approvals are going to him.
+    - Hello, I have a photography business. Clients who try to pay my invoices online get "merchant not configured" and can't go any further.
+    - Hi, our heatmaps have stopped recording on the enrolment page. All the other pages on the college site are still collecting clicks.
+    - Assalamu alaikum. In our clinic the weekend is Friday and Saturday, but the leave module is deducting Fridays from the staff balance.
+    - Hello there. I uploaded our new staff handbook, but employees are still being shown last year's version when they open it.
+    - Good morning. The intake forms that clients fill in before their massage are no longer attached to the appointment, so I'm having to ask everything again.
+    - I manage a chiropractic office, and the end-of-day report is leaving out all payments taken after 5 pm. Our drawer never balances.
+    - Good day, I have a bicycle repair shop. The numbering of my invoices has jumped from 418 directly to 1001, and in my country gaps are forbidden by the law.
+    - Hi, I hope this is the right place. The mileage claims are being paid at 4.5p a mile instead of 45p, and our community nurses have noticed.
+    - Hello. The funnel report for our online shop shows more people finishing checkout than starting it, which can't be right.
+    - Dear Support, the bank file for supplier payments is refused by our bank with the remark "invalid format". We have used the same export for two years.
+    - Good afternoon. Parents are saying that every slot for Mr Hughes shows as full, but on our side he has only four bookings.
+    - One of my waiters has disappeared from the rota screen, although he's still listed as an active employee.
+    - Good morning. We ordered a receipt printer from you with our subscription three weeks ago and it still hasn't been delivered.
+    - Hi there. When a customer reschedules, the old appointment stays in the calendar as well as the new one. My barbers have been standing about waiting for ghosts.
+    - Hello, the holiday carry-over didn't happen on 1 January. Everyone's leftover days have simply vanished from their balances.
+    - Good morning. The self check-in screen in our waiting room keeps telling patients they have no appointment when they do.
+    - Hi, I tried to file our quarterly return through the software and it has been stuck on "Submitting" since last night. I don't know if it went or not.
+    - Our Monday sales digest went out this morning with every chart replaced by a grey box
+    - Payslips for the warehouse staff show zero overtime although the hours were approved
+    - reminder texts are going out with the wrong clinic address on them
+    - my parcel has said out for delivery since saturday
+    - Webhooks for order.paid stopped arriving at our endpoint around 09:40 UTC
+    - I am unable to download the Form 16 for my employees, the button is simply spinning
+    - The kanban board puts cards back in their old column a second after I drag them
+    - broadband keeps cutting out every ten mins or so
+    - Search can't find any document uploaded since yesterday
+    - The Android app closes itself the moment I tap Clock In
+    - now my holiday balance says minus 4 days which can't be right
+    - SSO users are landing in the wrong organisation after login since we added a second domain
+    - PDF invoices are printing with our logo stretched across the whole page
+    - CSV import hangs at 99% and never completes
+    - unrelated but the API logs page in the dashboard is blank for test mode
+    - Teachers can't see the Year 9 timetable in the portal, the page is empty
+    - The revenue widget and the revenue report disagree by about $4,000 for October
+    - Staging deploys have been stuck in "queued" for an hour
+    - Hello, the booking confirmation shows wrong date for my flight, I chose 12 May and it writes 5 December
+    - Slack alerts for new leads have gone silent
+    - the lead owner dropdown still lists people we deactivated months ago
+    - Comments I type on a task disappear when I hit enter
+    - Our custom domain is showing a certificate warning to visitors
+    - smart lock won't pair with the app after the firmware update
+    - Recurring meetings have all shifted an hour since the clocks went back
+    - Xero sync is rejecting every bill with "account code archived"
+    - the discount code from your newsletter says invalid at checkout
+    - Video calls freeze for about five seconds every minute
+    - Hmm, the audit export has the user column filled with "undefined"
+    - my repeat prescription request has been pending for nine days
+    - Email campaigns are stuck on "sending" with 0 delivered
+    - Can't attach anything bigger than 2 MB although our plan says 100
+    - The Gantt view draws dependencies to the wrong tasks after sorting
+    - Survey responses aren't showing in the results tab
+    - Hotel says they have no record of the room I booked through you
+    - GET /v2/shifts returns 500 whenever I pass a cursor
+    - Dashboard on the office TV logs itself out every hour
+    - the dishwasher you delivered has a dent in the door
+    - the org chart has our CEO reporting to an intern
+    - Barcode scanner in the stock app reads every code as the same product
+    - Timer keeps running after I press stop, I've got a 19 hour entry on a client project
+    - different thing, my weekly total adds up wrong, 5 days of 8h shows 38
+    - eSIM won't activate, stuck on "activating" since last night
+    - Signed contracts are coming back without the signature page
+    - hm, the activity feed on all my customers is in random order
+    - Push notifications arrive about 40 minutes late on iPhone
+    - Nightly backup has failed three nights running with a snapshot timeout
+    - Quiz scores aren't carrying over to the gradebook
+    - the chat widget covers the checkout button on mobile
+    - Candidates get a 404 when they click Apply on our careers page
+    - ok well my saved filters have all disappeared
+    - Expense receipts photographed in the app upload as solid black images
+    - A transfer I sent on Monday hasn't reached the other account
+    - Two patients were able to book the same 10:20 slot with Dr Amin
+    - Translations revert to English each time we publish
+    - Driver app shows yesterday's route
+    - "Formula fields show #ERROR on every record since lunchtime"
+    - Product images are missing from our Google Shopping feed
+    - Rota won't publish, says there's a conflict but doesn't say where
+    - subtitles are about 3 seconds behind on every show
+    - Calls from our main number go straight to voicemail without ringing anyone
+    - voicemails from that hour won't play though, they're all 0 seconds
+    - Sales tax isn't being applied to orders shipping to Colorado
+    - Dark mode makes the text in code blocks invisible
+    - My suitcase didn't come off the flight from Lisbon
+    - the sandbox is returning 403 for a token I made five minutes ago
+    - Shared inbox is marking emails as read before anyone opens them
+    - Heatmaps have recorded nothing since we moved to the new site
+    - Permissions I remove from the Contractor role come back after saving
+    - Smart meter display has said "waiting for data" for a fortnight
+    - Zapier trigger fires twice for each new row
+    - The usage page says we've used 140% of our storage but we deleted most of it
+    - Mail merge is putting "Dear {first_name}" in the actual emails
+    - The replacement charger you sent is the wrong connector
+    - Approval requests are going to a manager who left in January
+    - Our payout due on the 14th hasn't been paid and the dashboard just says "in review"
+    - whiteboard lags horribly once more than 5 people join
+    - Stock levels on the website don't match the warehouse, we've oversold 15 items
+    - my card got declined at the supermarket but there's plenty in the account
+    - Transcripts come out in Welsh although the meetings are in English
+    - Pivot export to Excel opens as a corrupt file
+    - my profile photo is sideways
+    - Two-way sync with Outlook deleted a week of my appointments
+    - gift card balance shows 0 and I've never used it
+    - Lead scoring hasn't recalculated since Sunday
+    - The self check-in kiosk prints blank badges
+    - Invoice numbers skipped from 1041 to 1057
+    - payment reminders are being sent to clients who've already paid
+    - My number port was meant to finish yesterday and incoming calls still go to the old SIM
+    - also archiving even a single item takes about 30 seconds
+    - Terraform provider wants to recreate every DNS record on each plan
+    - Course videos stop at 0:59 for all our learners
+    - thermostat schedule ignores weekends, heating came on at 5:30 on saturday
+    - Customer replies are opening new tickets in our helpdesk instead of threading
+    - The pension file is rejected by our provider for a bad date format
+    - my order came with only one of the two shelves
+    - Geofence won't let staff clock in at the new site, says they're 3 km away
+    - The insurance certificate you emailed has my old registration on it
+    - Autosave keeps showing "conflict" when I'm the only one editing
+    - Our status badges show yesterday's build result
+    - Rent reminders went to every tenant twice this morning
+    - Table reservations from Google aren't appearing in our diary
+    - The screen reader skips the whole navigation menu since your redesign
+    - BigQuery export has been writing empty partitions since the 11th
+    - My last order is showing as delivered but I haven't had it
+    - Commission report counts refunded deals as won
+    - game keeps kicking me to the title screen when I open my inventory
+    - Donation form rejects any amount with pence in it
+    - What I came about is the bulk edit, which only changes the first 50 rows
+    - Scheduled posts to Instagram fail with "media not ready"
+    - Purchase orders over 10k skip the second approver
+    - Live tracking link we send customers shows the van in the Atlantic
+    - ETAs on the same page are an hour out though
+    - Our knowledge base articles have all lost their images
+    - the locker app won't release my parcel, door 17 just clicks
+    - Password-protected pages on our site load really slowly, 20 seconds plus
+    - QR codes on our printed menus go to a "page not found"
+    - My tax code changed in the app and my take-home is £300 short
+    - Anonymous feedback form is showing a spinner instead of the submit button
+    - Seat map won't load when I try to check in
+    - Alerts are firing for a host we decommissioned last week
+    - Membership renewals aren't extending people's expiry dates
+    - now that I'm in, my reading list is empty
+    - Inventory valuation report crashes the browser tab
+    - the refunds endpoint returns a 500 whenever I pass a reason field
+    - Invoice PDFs download as blank pages from the billing screen
+    - billing page says Growth but imports are still blocked with "limit reached"
+    - my promo code SPRING20 says invalid at checkout
+    - My card keeps getting declined in shops although there's plenty in the account
+    - The regenerate button just spins and nothing downloads
+    - My order says delivered but there's nothing here
+    - Payroll report totals don't match the individual payslips
+    - Payment page is failing with my RuPay card, showing transaction not permitted
+    - My insurance certificate has the wrong registration on it
+    - Mobile data has been crawling for a week, can't even load a map
+    - We paid yesterday but the workspace is still suspended for non-payment
+    - A transfer I sent to my landlord on Friday has left my account but not reached him
+    - Our webhook endpoint stopped receiving invoice.paid events this morning
+    - deploys are stuck on "Building" and never finish
+    - SMS to Indian numbers are all showing undelivered with error 30008
+    - The realtime view shows 0 visitors although the site is clearly busy
+    - the nightly database backup has failed three nights running
+    - CSV export of the pages report cuts off at 10,000 rows
+    - getting 502 bad gateway on our app every few minutes since the last deploy
+    - Signature verification fails on every webhook since we upgraded the Python SDK
+    - WhatsApp template has been stuck in pending for six days
+    - SSH to my VPS times out but the panel says it's running
+    - Apple Pay button doesn't render on our checkout page
+    - cron jobs are firing twice
+    - delivery receipts aren't hitting our callback URL
+    - UTM campaigns are all being lumped under Direct
+    - Payout that was due Friday still hasn't reached our bank
+    - the Go SDK panics when listing messages with an empty page
+    - SSL cert on our custom domain expired and didn't auto renew
+    - Dashboard is painfully slow, the payments list takes 30+ seconds to load
+    - Emails sent from our server are all landing in Gmail spam
+    - "postgres keeps dropping connections with \"SSL SYSCALL error: EOF detected\""
+    - The stats API gives different visitor totals from the dashboard for the same day
+    - 3D Secure popup is blank inside our Android app
+    - inbound texts with accents arrive garbled in our webhook
+    - builds ignore the engines field and always use node 18
+    - Uploads over 4MB to our function fail with 413
+    - heatmaps are blank on every page
+    - we're getting 429s at about 20 requests a second though our limit is supposed to be 100
+    - Invoice PDFs are rendering Greek customer names as little boxes
+    - The tracking script adds nearly 2 seconds to our page load
+    - Test mode checkout throws "No such price" for a price I can see in the dashboard
+    - MMS images arrive as a link instead of a picture
+    - the import has been sitting at 62% since yesterday
+    - env vars I set in the dashboard are undefined at runtime
+    - Goal conversions dropped to zero on the 14th but orders are still coming in
+    - low balance alerts aren't being emailed to us
+    - git push deploys stopped triggering after we renamed the repo
+    - scheduled messages went out an hour early today
+    - Card reader keeps disconnecting from our POS app mid payment
+    - Restoring a snapshot fails with "volume size mismatch"
+    - Shared dashboard link shows 404 for anyone outside our team
+    - CDN keeps serving the old JS bundle after a purge
+    - why is my events API call returning 200 but nothing shows up in reports?
+    - Refund button in the dashboard just spins and then says "unexpected error"
+    - Call recordings download as 0 byte files
+    - the disputes endpoint returns a 500 whenever I pass a date filter
+    - webhook retries are arriving with an empty body
+    - The customer portal link opens to a blank page on Firefox
+    - number lookup is returning null for carrier on every Canadian number
+    - Usage records we post aren't showing up on the draft invoices
+    - My card keeps getting declined in shops
+    - The app crashes when I open my statements
+    - mattress is sagging in the middle after two months
+    - hi my internet keeps dropping out
+    - My order was due Monday and hasn't arrived
+    - Contactless has stopped working on my card
+    - The transfer I sent on Friday still hasn't reached them
+    - Treadmill belt is slipping while running
+    - I can't upload photos to my claim
+    - You sent me the wrong size
+    - My top up failed three times
+    - there's no dial tone on my landline
+    - Checkout gives an error when I press pay
+    - Received cot without screws
+    - The ATM kept my card
+    - My balance hasn't updated after the deposit
+    - class booking page is not loading
+    - My policy document won't download
+    - The parcel arrived soaked and torn
+    - i can't make calls but texts are working
+    - Why won't my virtual card work online?
+    - Pillow is missing from my package
+    - My new card never came in the post
+    - The discount code is rejected at checkout
+    - workout videos are buffering all the time
+    - I can't add a new payee, the button does nothing
+    - um the engineer didn't turn up today
+    - My salary isn't showing in the account
+    - The kettle I bought leaks from the base
+    - Strong chemical smell from the new mattress is not going
+    - Identity check keeps failing on the selfie step
+    - My insurance certificate shows the wrong car
+    - Payment done but membership not activated
+    - my voicemail isn't picking up messages
+    - The cash machine refused my withdrawal
+    - Items keep vanishing from my basket
+    - Fitness band is not syncing steps
+    - Why is my card payment still pending after a week?
+    - Your quote form freezes on the last page
+    - Nobody came to pick up my return
+    - the tv box keeps restarting by itself
+    - I can't activate my replacement card
+    - Zip of the mattress cover is broken
+    - My standing order didn't go out
+    - Invoice link opens a blank page
+    - QR code not scanning at gym entry
+    - I've stopped getting payment notifications
+    - yeah the line is really crackly on every call
+    - One leg of the table arrived cracked
+    - My cheque deposit has disappeared from the app
+    - order stuck in packed status since 8 days
+    - Adding my card to the phone wallet fails
+    - The currency exchange screen throws an error
+    - Half my grocery order wasn't in the bags
+    - my mobile data hasn't worked since yesterday
+    - Recliner motor is making noise and not moving
+    - My transfer bounced back for no reason
+    - The claim form won't submit
+    - Mattress has not expanded fully even after three days
+    - The payslips that went out last night have last month's dates printed on them, although the amounts are this month's.
+    - Good afternoon. Our bank feed has brought in every transaction for June twice, and the balance is now thousands out.
+    - Hi, I'm the attendance secretary at a middle school. The absence chart on our dashboard hasn't refreshed since last Thursday.
+    - Your test environment is returning a 500 error whenever we create a customer.
+    - Good evening. The deposit that my clients pay online is not being subtracted from the final bill, so the system asks them for the full price again.
+    - Good morning, our job advert was published on Monday, but applicants are ringing to say the Apply button does nothing.
+    - Hello, overtime is being worked out wrongly for our warehouse staff. Anything over forty hours is being paid at the normal rate instead of time and a half.
+    - Dear team, when we photograph supplier bills, the scanner reads the comma wrongly, and 1.250,00 becomes 1,25 in the bookkeeping.
+    - The QR code on the test ticket won't scan. The check-in app says it's invalid.
   again:
     - still broken
     - it happened again
@@ -1623,6 +2205,130 @@ report_problem:
     - ran it again, same crash
     - The problem returned as soon as I ended the chat
     - didnt help at all
+    - Did the restart like you said and it's dropped twice since
+    - remapped exactly as in the doc, same loop
+    - nope spoke too soon, it's disconnected again
+    - Went through all of those steps and it still says locked
+    - The calendar double-booking bug you fixed in April is back
+    - Fresh install, exact same crash
+    - no luck, still no bars after that
+    - Why is it marked as resolved? Nothing is resolved. Open it again.
+    - Cleared the cache as suggested, no faster
+    - Your tech wrote that it's delisted but I just got another bounce
+    - She says the new upload spins just the same
+    - and it's gone again, same timeouts
+    - Bit the bullet and reset it. Recordings still fail.
+    - Looked where you said, there's no credit, so the problem stands
+    - It was closed without anyone contacting me and I want it reopened
+    - removed the second station like the article says and we're still getting doubles
+    - Went through it as advised, they're all UK cards and the fee is still wrong
+    - nope, did a single week and its still empty
+    - the duplicate calendar events are back
+    - reconnected like you said, still nothing coming thru
+    - why was my ticket closed, the export is still missing columns
+    - fresh invite, same expired msg
+    - waited half an hour, still locked
+    - it says resolved but its def still happening, pls reopen
+    - no diff with the filter on or off
+    - pasting didnt help either
+    - did the reset yesterday, came in today and it had done it again
+    - still chopped im afraid
+    - so the fix from tuesday lasted all of two days, reminders have stopped again
+    - support said it was fixed but todays were late again
+    - on 7.1 and its still crashing
+    - tried the resync button, slots still blocked
+    - spoke too soon, its gone again
+    - aaand its back to 14
+    - got an email saying our sync ticket is solved. it is not solved
+    - swapped it in and it still prints utc
+    - webhook route has the exact same problem
+    - I am back, and I am afraid it made no difference. I still can't get in.
+    - He has put the snippet back exactly as your article says, and we waited two hours. Still nothing but zeros.
+    - Hello again. You fixed our bank feed a fortnight ago and it was fine for a while. I am sorry to say it has stopped again in exactly the same way.
+    - I have done that twice now and they are still an hour out.
+    - It says resolved, but nothing has been resolved. The timesheets are exactly as wrong as before, so please reopen it.
+    - No luck, unfortunately. It now falls over a few rows further on.
+    - We cleared everything and restarted the router for good measure. It is every bit as slow.
+    - Good afternoon. I followed the steps your colleague emailed yesterday, to the letter. The pension file is still being rejected.
+    - Sadly not. The writing is smaller, but it's still chopped off in the same place.
+    - They've allowed the address and I pressed Send Now. Still nothing has come through to anybody.
+    - Hello, I had an email this morning saying my case was closed because I hadn't replied. I was away on a school residential, and the problem is very much still there.
+    - Two of them are fine now, but for Mr Adeyemi it's still not working after the resend.
+    - We did it together on my PC like you advised, and the result is unfortunately the same.
+    - Good morning. The duplicate reminders are back, I'm sorry to report. We had one peaceful week after your fix.
+    - I gave that a try and left it overnight, but it hasn't picked up a single visit.
+    - Found it, but I get the very same message there.
+    - Hello, I am sorry to return with the same story. Your technician said yesterday it was repaired, but the calendar still does not synchronise.
+    - No, that hasn't helped. It still says fully booked.
+    - I was told it had been corrected, but I've just looked and half the staff are still short.
+    - nope, incognito throws me out too
+    - It says resolved but the VAT column is still blank in my export
+    - The duplicate contacts are back. You merged them all on Friday and this morning there are two of everyone.
+    - back. did the 30 second thing and its already dropped twice
+    - We removed it and they still end up in the sandbox org.
+    - even a file with 50 rows gets stuck at the same point
+    - I got an email saying my case was closed due to inactivity. I was waiting on YOU.
+    - spoke too soon, the next one's jammed in the queue just like before
+    - Tried on the laptop like I said, comments vanish there as well
+    - did the factory reset, it blinks red and fails at the same step
+    - She un-archived the code as your article says and they're being rejected just the same
+    - so the "fix" lasted exactly one day, reports are timing out again
+    - offset blows up on page two as well
+    - Turned on kiosk mode as described, an hour later there's the login screen
+    - Please reopen the ticket about leave approvals, managers have stopped getting the emails again
+    - Fresh link, ten seconds old, "expired".
+    - all of that was already switched on, and the test one was late too
+    - no change, it's sitting right on top of it still
+    - Engineer came Tuesday and the boiler's showing the same F22 code today
+    - We set the buffer as suggested and got another double booking within the hour
+    - You marked my issue as solved. Nothing has been solved.
+    - reinstalled n they're lagging exactly as much
+    - that workaround you gave me has stopped working too
+    - Every rule is off and it carries on regardless
+    - He says the snippet is in the head exactly per your guide, and we're still at zero visits
+    - the map's gone blank again, same as last month
+    - Stood right beside it for ten minutes and not a sausage.
+    - hiding cursors made no odds
+    - Still getting the sync error after following all six steps
+    - Well I never confirmed that, and the footer is as broken as ever. Open it back up.
+    - csv is garbage as well, just one long line
+    - Hate to say it, but they froze again at about 3
+    - hi, the login loop you fixed last week has made a comeback
+    - so, saturday, 5:30, heating on. redoing it didnt help
+    - Pin's bang on the building now and it's still telling them 3 km
+    - Replacement router arrived and it has the very same problem as the first
+    - cleared cache, cleared cookies, different laptop. same white screen
+    - files were fine n it still boots me
+    - test post failed with the identical message
+    - the noise is back in the left earbud, two weeks after the repair
+    - I've retested and the rounding is still a penny out, so their change didn't do it
+    - Nope, it's fallen over again
+    - I did what the email said and re-linked the bank feed, but no transactions have come in
+    - One warehouse, one day, and the tab dies anyway
+    - nope, still blank in incognito
+    - It's been marked resolved but the duplicate payment was never reversed. Reopen it please.
+    - Tried that, Apple refused and sent me back to you
+    - did the restart, no change
+    - went through the unlock steps and it's still saying locked
+    - The calendar sync you said was fixed has broken for the third time
+    - Did that and his session is still showing as active
+    - It's done it again with this week's shop
+    - just as slow as before
+    - Followed those steps and she's still listed twice
+    - Closed? I never agreed to that and I haven't been paid, so open it back up
+    - tried three of the backup codes and it rejects all of them
+    - doubled it and the 502s are still coming
+    - the duplicate pageviews are back, you fixed this two weeks ago
+    - removed it, hit renew, still failing
+    - switched to the pooler like you said, same drops
+    - you closed my ticket about the slow disk but nothing's been fixed
+    - header's in and deployed, still blank
+    - please reopen it, the redirect loop is back
+    - 200KB and it's still just a link
+    - she sent a new one like you suggested, same message
+    - I removed them all as instructed, and this morning they have every one come back.
+    - That shouldn't have been closed. The labels are still printing blank, so I'd like it opened again.
+    - Done that, and I'm sorry to say the button is just as dead.
   ticket:
     - please raise a ticket
     - can you create a ticket about this
@@ -1686,6 +2392,34 @@ report_problem:
     - get this into your system please
     - I'm asking you to formally log the matter
     - cut a ticket for this
+    - Could you put a request in with the membership team for me
+    - can you file it so the product team sees it
+    - Please open a ticket so a colleague can answer
+    - can you raise it with the warehouse for me then
+    - I want this recorded as a formal complaint
+    - could u log it somewhere so product sees it
+    - mind raising a ticket for it
+    - just open a ticket and someone can get back to me
+    - i need to file a support request
+    - can you put in a ticket so i get a proper answer
+    - can this get written up as a proper bug
+    - or at least get a case opened for me
+    - Could you open a ticket for me so that someone can take a look?
+    - Would you put those in writing for your product people? I promised the girls I'd get them logged.
+    - Please record this as a formal complaint.
+    - But please register it anyway as a bug, so others will not suffer.
+    - Would you mind raising it with the team for me instead?
+    - Could you send my question on to your support people as a ticket?
+    - I'd be grateful if you would log that properly with your developers.
+    - Could you raise a case for me so there's a record of this
+    - Can you just put in a ticket for me
+    - Please log it on my behalf
+    - I'd like this written up as a bug please
+    - Please make a ticket for this so I have something to show my chief
+    - just open a ticket with billing
+    - Please record this as a formal complaint then
+    - can you file it as a bug anyway
+    - ok, open a request for that please
   security:
     - someone reset my password without me
     - A shared link we revoked still exposes our confidential files to anyone
@@ -1827,3 +2561,56 @@ report_problem:
     - I've been sent the wrong person's medical letter
     - somebody hijacked our domain through your control panel
     - Your error page dumps the server's secret keys
+    - I opened our invoices tab and I'm looking at invoices belonging to some dental practice in Ohio
+    - Got a text claiming to be from you asking me to confirm my PIN at a strange link
+    - One of our devs pushed our live secret key to a public GitHub repo
+    - Hold on, there's an admin in our user list that none of us created, I think we've been broken into
+    - Someone got into my store account and ordered two phones to an address I don't know
+    - I found that changing the id in the /api/v2/documents URL returns files from other companies
+    - I've been sent another patient's discharge letter in the same envelope as mine
+    - A trainer from your gym has been messaging me privately using the number from my membership file
+    - We got an email with your logo saying our subscription lapsed and asking for card details, pretty sure it's fake
+    - uhh i just opened reports and im seeing some other companys client list
+    - one of our devs pushed our live api key to a public repo
+    - got an email that looks like its from you asking to re-enter our card, sender domain is off by one letter
+    - someone logged into my account from vietnam and changed our payout bank details, it wasnt me
+    - if you change the id in the invoice url you can open other peoples invoices without logging in
+    - an employee we removed last week can still get into our workspace from the mobile app
+    - our export files are downloadable by anyone with the link, one of them is showing up on google
+    - pretty sure our admin account got hacked, theres 2 new admins i dont recognise
+    - One of our receptionists opened her payslip this morning and was shown the payslip of a man at a completely different company. It had his address and bank details on it.
+    - Hello, I thought you ought to know. Several of our teachers have had an email with your logo on it asking them to re-enter their bank details, and the link goes to a strange website.
+    - Good morning, I am very worried. Someone logged in as me during the night and changed the bank account that is printed on our invoices. It was not anyone here.
+    - Hello. Our former bookkeeper left in May on bad terms and I removed her user. I have just seen that she still got into our accounts last night and downloaded the customer list.
+    - Hello, a parent has just pointed out that if she changes the number at the end of her booking link, she can see other families' names and phone numbers. I tried it and she's right.
+    - Hi, I think we've done something foolish. Our web designer pasted our secret API key into a public forum when he was asking for help, and it's been there since Tuesday.
+    - Good morning. When I opened our contacts list today, there were about two hundred customers in it who aren't ours. They appear to belong to a plumbing firm in Leeds.
+    - Hello, our receptionist's account seems to have been taken over. Hundreds of messages about cryptocurrency went to our patients from it this morning, while she was on a plane.
+    - I got an alert that someone signed in to my account from Vietnam and my recovery email has been changed
+    - A customer just forwarded me a portal link that shows another company's invoices
+    - I accidentally pushed our live API key to a public repo
+    - We've received emails pretending to be from you asking staff to re-enter their passwords
+    - An ex-employee we removed in March can apparently still open our shared folders
+    - I just opened my invoices tab and it's showing invoices for a company called Harlow Dental. That's not us.
+    - Got a text claiming to be from your fraud team with a link asking for my PIN, pretty sure someone's impersonating you
+    - One of our devs pushed a live API key to a public GitHub repo
+    - I think someone's got into my account, there's a delivery address in Leeds that isn't mine
+    - I'm a researcher and I've found that your receipt links can be opened by anyone without logging in, exposing names and addresses
+    - Somebody we don't know has made themselves an admin in our workspace overnight
+    - Our staff are getting emails with your logo asking them to re-enter card details at a lookalike domain
+    - My statement arrived with another customer's statement in the same envelope
+    - An employee we offboarded last month is somehow still able to get in and read customer records
+    - My phone lost service and then I got an email saying my SIM was swapped. I didn't ask for that.
+    - Our private reports are turning up in Google search results with client names in them
+    - Your password reset link still works after it's been used, so anyone with the old email can take over an account
+    - Someone has changed the email on my loyalty account and spent all my miles
+    - I can open my colleagues' payslips from my ordinary employee login, I don't think I should be able to
+    - The driver who delivered my order is now texting me personally, so my number has leaked from your system
+    - Heads up, your JavaScript bundle has what looks like a live database password in it
+    - A man rang saying he was from your claims department and he knew my policy number and accident date. I think your data's been breached.
+    - I accidentally pushed our live secret key to a public GitHub repo
+    - someone has been sending thousands of texts from our account to numbers in Indonesia and it isn't us
+    - we got an email that looks like it's from you asking us to re-enter our API credentials, the link goes to a weird domain
+    - I can see another company's domains and invoices in my control panel
+    - I think I've found a vulnerability, the message logs endpoint still accepts a key we revoked last week
+    - Hello. A man rang our office claiming to be from your support team and talked our junior into reading out her login code. I now believe it was a scam.

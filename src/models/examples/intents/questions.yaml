@@ -1399,6 +1399,577 @@ question:
     - ok and is there an age limit for junior accounts
     - thanks, also do you have EV chargers in the car park
     - btw does the annual plan have to be paid upfront
+    - how do i add a contractor to payroll
+    - What's the cabin bag allowance on a Light fare?
+    - Do I need a referral to see the dermatologist?
+    - whats the difference between Starter and Growth
+    - how do I block roaming altogether
+    - Do you share customer details with advertisers?
+    - trying to get my shifts to show in Google Calendar
+    - Can I A/B test subject lines on the basic plan?
+    - How do I download our client list with their visit history?
+    - what time does bag drop open at Manchester
+    - How do I freeze my debit card in the app?
+    - What happens to saved dashboards on the Basic plan?
+    - I am moving to new apartment next month, how I can take my internet with me?
+    - Can I freeze my membership while I recover from knee surgery?
+    - how do I change the signature on my outgoing proposals
+    - Is water damage from a leaking dishwasher covered on contents insurance?
+    - How do I start a claim
+    - Can API keys be restricted to certain IP addresses?
+    - Where do I put my logo so it appears on invoices?
+    - Can clients sign a contract without making an account?
+    - Where are documents stored, geographically?
+    - Do you have a SOC 2 report?
+    - can i bring a friend to the gym on the standard membership
+    - is there a way to make a task repeat on the last friday of each month
+    - How do I set up holiday allowance for part-timers?
+    - do you ship to the Canary Islands
+    - can I pay with PayPal
+    - Do you have any Saturday hours for cleanings?
+    - Can I stop sales reps from seeing each other's deals?
+    - What PHP versions can I run on shared hosting?
+    - how far back do your backups go
+    - how do i sell class packs on my booking page
+    - How do I get a repeat prescription without coming in?
+    - can I delete jobs in bulk
+    - Need to hand ownership of our workspace to someone else before I leave the company
+    - Can I change my return flight to a day later?
+    - Do you sign data processing agreements with customers?
+    - How long are call recordings retained by default?
+    - Where's my nearest drop-off point for returns?
+    - Do I need to tell you before I travel abroad?
+    - how do i import contacts from a spreadsheet
+    - Do you run a bug bounty programme?
+    - Can techs see their schedule offline?
+    - Can I pre-order a vegetarian meal?
+    - What's the fee for leaving early?
+    - How do I lock a period after I've reconciled it?
+    - I'd like to add my 19 year old son to my car policy
+    - how do I update the card you take payments from
+    - how do I turn off auto renew for everything
+    - Can two people share the same inbox without replying to the same customer?
+    - How long is the trial?
+    - What uptime do you guarantee on the Business plan?
+    - Is there a way to say no to substitutions?
+    - How do I set up automatic reminders for overdue invoices?
+    - Does my travel insurance cover skiing?
+    - How do I edit a start time on someone's timesheet?
+    - Do you offer payment plans?
+    - can I stop non-admins from archiving things
+    - Is there a setting to limit who can buy add-ons?
+    - We are a small hotel, can the system send the guest messages in German and Italian?
+    - How do I put a spending cap on one line?
+    - Can I change the delivery address on an order that hasn't shipped?
+    - whats the best way to track mileage for two vans
+    - Can I force two-factor for all our users?
+    - What's your cancellation window for appointments?
+    - How do I send a survey to only the customers who bought last month?
+    - Can candidates book their own interview slot?
+    - Can I deposit checks at any of your ATMs?
+    - how do i schedule a report to go out every monday
+    - whats the diff between a manager and an admin role
+    - which tier do u need for saml
+    - where do i change the logo on our booking page
+    - do old booking links redirect if you change the workspace url
+    - need to add a new hire to the support team rota
+    - can you set a buffer between meetings
+    - what happens to saved reports when you go to a lower tier
+    - how do u set up scim w azure ad
+    - how do i bulk export everything before an account closes
+    - is there a way to block out bank holidays for the whole team
+    - can two people host the same meeting
+    - how do i make zoom the default location
+    - do you guys have a soc 2 report
+    - is eu data hosting an option
+    - trying to figure out how to stop the daily digest emails
+    - whats the price per user on pro if you pay yearly
+    - can clients reschedule on their own
+    - how do i merge two duplicate client records
+    - how do i transfer workspace ownership to someone else
+    - can i restrict who sees pay rates in reports
+    - what are your support hours over christmas
+    - is there a public roadmap somewhere
+    - how does round robin decide who gets the meeting
+    - can we pay by invoice instead of card
+    - how do i add a PO number to invoices
+    - do unused sms credits roll over
+    - how do i force everyone to use sso and turn off passwords
+    - whats the easiest way to see no show rates by staff member
+    - do deactivated users count toward our seat total
+    - how do i deactivate like 30 at once
+    - what does the enterprise sla say about downtime credits
+    - can i connect more than one google calendar
+    - do you have a bug bounty program
+    - hey whats the limit on custom fields
+    - do you do discounts for schools
+    - how do i swap the payment card
+    - I'd like to set different working hours for Fridays.
+    - how do i switch to an authenticator app
+    - how do shift swaps work
+    - can staff see each others phone numbers
+    - how long do you keep audit logs
+    - can audit logs be streamed to splunk
+    - can i message everyone in a class at once
+    - is there somewhere to add pronouns on a profile
+    - can reports be exported straight to google sheets
+    - who are your subprocessors
+    - i want to take a deposit when people book
+    - how do i set up sub teams
+    - if we add ppl halfway thru the month how does billing work
+    - is there a way to cap how many meetings i get per day
+    - can we go back to the classic layout
+    - how do i change the company address on our invoices
+    - how do i correct my start time for today
+    - how do i make a booking page private
+    - is there a bulk way to change the email domain for all users
+    - can reminders go out over whatsapp
+    - how do i build a report of hours by project
+    - does the team plan still have api access
+    - do u integrate with hubspot
+    - how do i see who changed an appointment
+    - is annual cheaper than monthly
+    - how long do you keep data after a subscription ends
+    - can i get a text when someone books last minute
+    - looking for how to set up an out of office so bookings go to my colleague
+    - is there a beta program we can join
+    - how do i send a client a recurring invoice
+    - how do i edit my personal booking link
+    - whats the best way to give our accountant access without paying for a seat
+    - is client data encrypted at rest
+    - will you sign a baa for hipaa
+    - can we restrict logins by ip
+    - Hello, I have just taken over the books from my mother-in-law, who did everything on paper. How do I enter the opening balances?
+    - Good evening. We are a small bakery and have taken on our first part-timer. How is holiday entitlement worked out for someone who does three days a week?
+    - How many treatment rooms can be set up on the Clinic plan?
+    - Hi, I teach Year 4 and have been put in charge of parents' evening this term. How do I set up ten-minute slots with a break in the middle?
+    - How can I block out a break in a teacher's appointment schedule?
+    - How can I download all my past invoices and ledgers? The tax office wants them kept for six years.
+    - I give piano lessons from home. Is there a way for parents to book and pay for a whole term in one go?
+    - How do I set up automatic reminders for customers who haven't paid after thirty days?
+    - Good day. We are a language school in Valencia and we are comparing some programs. Do you have special price for educational centres?
+    - Is the booking page available also in Spanish and in Catalan?
+    - Are past bookings kept when an account moves to a smaller plan?
+    - Hi! My business partner wants a sales summary every Monday without having to log in. Can reports be emailed on a schedule?
+    - How do I edit the signature that appears at the bottom of booking confirmations?
+    - We have customers in Switzerland and in Germany. Is it possible to write invoices in different currencies?
+    - How can I give our tax advisor an access where he can only read and not change?
+    - Is there a saving for paying yearly instead of monthly?
+    - Hello, we groom dogs and we are losing a lot of money on people who don't turn up. Can I take a deposit when they book online?
+    - Please, where can I find some videos for learn the program?
+    - Hello. One of our employees is leaving on the 19th and it's the first time I've had to deal with this. How do I process a final pay?
+    - Can former employees still download their tax forms after they have left?
+    - Hi, I look after the website for our garden centre, though I'm no expert. What is the difference between a session and a visitor in your reports?
+    - I'd like to stop our own staff's visits from being included in the statistics.
+    - Hello, we are opening a second studio across town in the spring. How do I add another location with its own opening hours?
+    - Is there a report that lists whose first aid certificates are about to expire?
+    - Where in the settings are API keys created?
+    - How do I change the address that is printed at the top of my quotes?
+    - Good morning. Our auditor has asked where our employee data is stored and whether it is encrypted. Do you have a document covering that?
+    - Do you offer a data processing agreement that we can sign?
+    - Can two-step verification be made compulsory for all staff?
+    - Hello, I run a nursery and we shut for two weeks in August. What's the easiest way to stop parents booking those dates?
+    - What's the best way to export all the employee files, including attachments?
+    - Do text message credits expire?
+    - I operate a small driving school with four instructors. Can learners choose their instructor when they are booking?
+    - Good afternoon. I have sent an invoice to the wrong customer, silly me. What is the proper way to void it?
+    - Hello, I am teacher of mathematics and I give private lessons by internet. How can I make that a Zoom link is created for each reservation?
+    - If a plan is changed in the middle of the month, how is the bill worked out?
+    - Hi, our Pilates classes fill up within minutes and people get cross. Is there a waiting list feature?
+    - Where do I enter a new card for the monthly payments?
+    - Is it possible to switch back to the classic calendar layout?
+    - Good morning, I am setting up appraisals for the first time. Can I write my own questions for the review form?
+    - I also need to give our deputy head permission to view her own department only.
+    - I open the café at six and do the rota before the rush. Can I copy last week's shifts over instead of typing them all again?
+    - Hello, I'm a counsellor in private practice and confidentiality matters a great deal. Can the reminder texts leave out what the appointment is for?
+    - Are your support staff able to read my session notes?
+    - How do I turn an accepted quote into an invoice?
+    - Good afternoon. Our financial year finishes next week. How do I lock the period so nobody can post into it by mistake?
+    - I'd like to find out which of our adverts actually brings in bookings. Is there a report showing where visitors came from?
+    - Hello, I have a nail studio and I work alone. I need fifteen minutes for cleaning between the clients, how I can put this?
+    - What are the API rate limits on the Standard plan?
+    - Hello, my accountant keeps telling me to reconcile and I've been nodding as though I know what it means. How do I reconcile my bank account?
+    - Do you have a page where one can follow the state of the service?
+    - While I wait, do you help with moving records over from another provider?
+    - Is there a minimum contract length?
+    - Hi there, some of our staff work nights, from ten until six. How do I enter a shift that crosses midnight?
+    - Good evening. I run a swimming school and many families have two or three children with us. Can one parent book for several children under one login?
+    - Is there a way to give a sibling discount automatically?
+    - Can we pay by invoice and purchase order? We don't have a credit card.
+    - Do you provide training sessions for staff?
+    - I need to find out how to record a payment that a customer made in cash.
+    - How do I write off an invoice that is never going to be paid?
+    - Does there exist a possibility to pause a subscription?
+    - Good morning. We have a locum starting for six weeks. Can I create a login that expires on a set date?
+    - How do I move all of one doctor's appointments across to another?
+    - Is there a place where customers can vote for new features?
+    - What happens to a public booking page after the account is closed?
+    - Hello, I need to send a statement to a customer showing everything he owes us. Where do I find that?
+    - Is there a way to see when each user last logged in?
+    - Is there a way to track who has read a document?
+    - Good morning. One of our team is expecting a baby in March, and we've never had that before. How do I record maternity leave?
+    - Can I hide the reason for an absence from the rest of the staff?
+    - Hi, I'd like to put our booking calendar on our own website rather than sending people to a link. We use Wix.
+    - Can managers approve a shift swap before it takes effect?
+    - Good morning. We have the same client entered three times under slightly different names. Is there a way to merge them?
+    - What level of uptime do you guarantee in your terms?
+    - Is there a getting-started guide for new administrators?
+    - How do I get back an appointment that I deleted by accident?
+    - Hi! We're a small bookkeeping firm with about thirty clients. Can I switch between their companies without logging out each time?
+    - Do you have a partner program for bookkeepers?
+    - Hello, the minimum wage goes up in April and I have nineteen people on it. Can I change everyone's hourly rate in one go?
+    - Hello, I am responsible for the reports in a small museum. How can I compare this summer with the same period of last year?
+    - Can I share a dashboard with a person from the city council who has no account?
+    - Where can I download the invoices for my subscription? My accountant asks for the whole year.
+    - Good morning. We use a few freelance tutors as well as employees. Can contractors be paid through the same payroll?
+    - What are your support hours at weekends?
+    - Hello, I teach evening pottery classes and I'd like to sell a pack of ten sessions. How do I set one up?
+    - How do I stop clients booking less than two hours ahead?
+    - where do i set the default currency for quotes
+    - How do I add a second printer for the packing bench?
+    - Can I export the audit log?
+    - where do I grab the receipt
+    - is there a way to share a design with someone who has no account
+    - how do i merge two customer records
+    - can I get invoices sent to a second email address
+    - What's the limit on guests per workspace?
+    - How can I restore a deleted project?
+    - how do I set up an out of office on the booking page
+    - can i see older versions of a doc
+    - Do you deliver to the Isle of Man?
+    - how do I hide a report from the reps
+    - Is there a way to bulk invite users from a spreadsheet?
+    - how much is the Team plan if we pay yearly
+    - where do I enter a PO number so it shows on invoices
+    - Does the Business plan come with service credits for downtime?
+    - Is there an admin fee for mid-term changes to a policy?
+    - What do you lose going from Pro to Starter?
+    - how long do you keep order history for tax purposes?
+    - What ID does a second account holder have to bring?
+    - Is there a monthly fee on joint accounts?
+    - How do I download all of last year's invoices in one go?
+    - do you charge a fee for using the debit card abroad
+    - which exchange rate do you use at weekends
+    - Can data still be exported after a subscription ends?
+    - Is there a charge for a replacement card?
+    - Do you offer a nonprofit discount, by the way?
+    - how does proration work when the billing period changes
+    - how do I rotate a key without downtime
+    - What's the fee for a second checked bag to Toronto?
+    - Do infants get a baggage allowance
+    - do new limits apply immediately after an upgrade?
+    - Are deactivated users billable?
+    - Can we pay by bank transfer rather than card?
+    - what are your payment terms on invoices, net 30?
+    - Are there any discounts for multi-year contracts?
+    - What is the minimum balance requirement for NRO accounts
+    - what does "metered usage" mean on an invoice
+    - whats the overage price per thousand calls
+    - is there a penalty for changing tariff mid contract
+    - how do you transfer workspace ownership to someone else
+    - how do I block premium rate services
+    - why do invoices show a different company name from your brand?
+    - Where can I get your W-9?
+    - can invoices go to more than one email address
+    - what's the interest rate on an arranged overdraft
+    - Is it cheaper to pay car insurance annually or monthly?
+    - How much does it cost to add a learner driver
+    - do you do 0% finance on sofas
+    - what do you charge to take the old one away
+    - Is the deposit taken at order or on delivery?
+    - Can past invoices be regenerated with updated details?
+    - whats the cheapest sim only deal with 20gb
+    - Which domains do your genuine emails come from?
+    - What's your fee for international transfers?
+    - what's the difference in price between Business and Enterprise
+    - Do backups get purged when personal data is deleted?
+    - Does a business account cost more?
+    - how do I add a GST number for tax invoices
+    - When in the month do you take payment?
+    - what happens if a payment fails, is there a grace period
+    - How do I go paperless?
+    - how many automations are allowed on Basic
+    - What does it cost to call Australia from a mobile?
+    - Why is a first bill usually higher than the monthly price?
+    - How do I remove an additional cardholder?
+    - Is pricing per employee or per payslip?
+    - how do i freeze a card in the app
+    - Do students get a discount?
+    - Does opting out of data sharing affect loyalty points?
+    - Whether GST is included in the price shown on website or it is extra?
+    - How can an admin force sign-out on all devices?
+    - What rate are you paying on one year bonds at present?
+    - how do I switch off autopay
+    - What do you charge per transaction?
+    - Do you charge for reissuing documents?
+    - are view-only users free
+    - Will extra seats get their own invoice or go on the next one?
+    - How much is a name correction on a ticket?
+    - Is a card required for the free trial?
+    - Is there a setup fee or a minimum term?
+    - what's your returns policy on sale items
+    - Where is customer data hosted?
+    - Do you have a DPA we can sign?
+    - Which currencies can you invoice in?
+    - where do I find receipts
+    - What's the process for making a formal complaint?
+    - is there anything cheaper than Plus
+    - How much is a balance transfer?
+    - how is the minimum payment worked out
+    - how much is a 10GB top-up
+    - Does changing the billing contact affect who gets renewal notices?
+    - What uptime does the enterprise SLA guarantee?
+    - Do you price by contacts or by emails sent?
+    - Can I get a formal quote for procurement?
+    - What are the charges for postpaid to prepaid migration
+    - Is there a charge for paying in cash at the post office?
+    - How much does a business account cost after the free period?
+    - Does the tax rate depend on the billing province?
+    - how long can an account stay paused
+    - How much is gadget cover for an iPhone 15?
+    - Is there a restocking fee on returns?
+    - How much notice is required to cancel an annual contract?
+    - what's the fee to change a flight date
+    - Can I get one consolidated invoice per quarter?
+    - is there a surcharge for paying with PayPal
+    - How are active users defined for billing?
+    - what counts as a cash transaction
+    - Are contents covered while in the removal van?
+    - how do I merge two user profiles
+    - Are prices going up in January?
+    - Can you lock in the current rate by prepaying?
+    - how do I restrict purchases to admins only
+    - Does the annual fee get waived if you spend over a certain amount?
+    - Is there a fee for a data access request?
+    - how much is it to add a second line
+    - Is there an activation fee for eSIM?
+    - How do I get proof of my no claims bonus?
+    - How much more is the tier with custom reports?
+    - What's the easiest way to export all our projects?
+    - Can a mobile contract be suspended during military deployment?
+    - do refunds on your monthly plans work differently from annual ones
+    - Where do you announce maintenance windows?
+    - Do long texts get billed as multiple segments?
+    - Is unused time on the old plan credited when you upgrade?
+    - Is there a charge for barring international calls?
+    - do you charge for paper statements
+    - how do I exclude our office IP from the stats
+    - What's the max length of a single SMS before it gets split?
+    - trying to set up a funnel that goes across two subdomains
+    - does the tracker share the session between www and app subdomains
+    - is there a way to ship logs to Datadog
+    - do you support wildcard certificates
+    - where do I find my webhook signing secret
+    - which role do I need to see API keys
+    - how is bounce rate calculated
+    - can I mark an event as non-interactive
+    - can I manage DNS records through the API
+    - what are your fees for international cards
+    - How do I port an existing number in?
+    - do you have local numbers in Ireland
+    - how do I transfer a project to another team
+    - is the tracking script cookieless
+    - where is EU visitor data stored
+    - do you sign a DPA
+    - what IP ranges do your webhooks come from
+    - how do I roll back to a previous deployment
+    - can I schedule a weekly email report
+    - what's the difference between the publishable key and the secret key
+    - can I create a key that's read only
+    - do you have a Sydney region
+    - how do I move an existing database to another region
+    - how long do you retain raw event data
+    - can I export everything to BigQuery
+    - how do I add a PO number to the invoices you send us
+    - how do I download all our data before it closes
+    - Is there a sandbox for the WhatsApp API?
+    - how much is a dedicated IP
+    - how do I track outbound link clicks
+    - can I track a single page app with hash routing
+    - what's 10DLC and do I need it
+    - Can I put a password on preview deployments?
+    - what counts as a pageview for billing
+    - how do I rotate an API key without downtime
+    - is there an audit log of who created which key
+    - what node versions do you support
+    - can I enforce 2FA for everyone on the team
+    - do you have a SOC 2 report
+    - how do I generate a presigned upload URL for your object storage
+    - can I use my company name as the sender instead of a number
+    - How do I point an apex domain at you?
+    - is there an uptime SLA on the business plan
+    - how do I add a teammate with view only access
+    - can I self host the script
+    - do you offer volume discounts above 2 million messages
+    - what happens when my app exceeds its memory limit
+    - how do I set up autoscaling
+    - can I set a hard spending cap
+    - how do I import our history from Google Analytics
+    - which API version am I supposed to use for a new project
+    - where's the changelog
+    - can I run docker containers on the basic plan
+    - do you support websockets
+    - How long do payouts take for a new account in Canada?
+    - how do I change the bank account we get paid into
+    - will you sign a BAA
+    - is there an OpenAPI spec I can download
+    - do you have an official Rust client
+    - which features are not included in Growth
+    - what's the throughput on a toll free number
+    - how much does a short code cost
+    - I need to set up a staging copy of my WordPress site
+    - can I sync only files from staging to production
+    - how do I see which pages people exit from
+    - what does "unique visitors" mean if you don't use cookies
+    - what PCI level do I need if I use your hosted fields
+    - can I style the card input with my own CSS
+    - do you block outbound port 25
+    - how do I set reverse DNS on my server
+    - does your SAML work with Entra ID
+    - can I get alerted when traffic suddenly drops
+    - do you have a Zapier integration
+    - Do you charge for withdrawing cash abroad?
+    - What exchange rate do you use?
+    - Is there a fee for international transfers?
+    - How long does delivery take to Jaipur?
+    - hi what time does the store close
+    - Does my policy cover windscreen damage?
+    - Is cash on delivery available?
+    - How do I order a second card?
+    - What's the daily ATM limit?
+    - which mattress is good for back pain
+    - Are there any monthly account fees?
+    - How much is next day shipping?
+    - do you charge extra for paper bills
+    - Can I use my card in Thailand?
+    - What is the warranty on the latex mattress?
+    - How do I make a claim for a lost phone?
+    - is there any joining fee for gym
+    - Where can I track my order?
+    - What does excess mean on a policy?
+    - Do you take American Express?
+    - how much are calls to australia
+    - Can I change my card PIN at any ATM?
+    - Is no cost EMI there on credit card?
+    - What's your returns window?
+    - How long does a new card take to arrive?
+    - Are weekend exchange rates different?
+    - Does the price include GST?
+    - um i wanted to know if you deliver on saturdays
+    - Which currencies can I hold?
+    - Is flood damage included in home cover?
+    - what are the gym timings
+    - Can I collect my order from a shop?
+    - Do top ups cost anything?
+    - How does the 100 night trial work?
+    - What documents do I need to open an account?
+    - is roaming included in europe
+    - Can I add my daughter as a named driver?
+    - Do you ship to Northern Ireland?
+    - How do I freeze my card for a while?
+    - king size dimensions in inches please
+    - What's the minimum order for free delivery?
+    - When is interest paid on savings?
+    - Is there a waiting period for maternity cover?
+    - Can I bring a friend to a class?
+    - what day does the direct debit usually go out
+    - How do I get a copy of my invoice?
+    - Do you offer virtual cards?
+    - Will the delivery team carry it to third floor?
+    - What happens if I miss a premium payment?
+    - Can I use two discount codes together?
+    - How long do bank transfers normally take?
+    - do you have ladies only batch
+    - What's the fee for a replacement card?
+    - i'd like to know what broadband speeds you offer
+    - Is gift wrapping available?
+    - Do I need to tell you before I travel?
+    - Can the mattress be used on both sides?
+    - How is my premium calculated?
+    - Are there charges for receiving money?
+    - How do I place a bulk order?
+    - any offer going on for diwali
+    - What does pending mean next to a payment?
+    - can i keep my number if i join you
+    - Which hospitals are in your cashless network?
+    - Does someone have to sign for the parcel?
+    - Is there an age limit for a card?
+    - Do you take old mattress in exchange?
+    - Where's my nearest cash machine?
+    - How can I set up a direct debit?
+    - is diet chart included in the membership
+    - Does travel insurance cover skiing?
+    - what ways can i pay my bill
+    - Will I pay customs on orders from overseas?
+    - Do you issue Visa or Mastercard?
+    - Is there a showroom in Hyderabad?
+    - How do I download last year's statements?
+    - When do you take payment, at order or dispatch?
+    - What is the late payment fee?
+    - can beginners join the hiit class
+    - How many cards can one account have?
+    - hello do you sell refurbished phones
+    - Are pre-existing conditions covered?
+    - Can I choose a delivery slot?
+    - What's the contactless limit?
+    - How to clean the mattress protector?
+    - Do you price match other shops?
+    - Where can I see today's rates?
+    - Is a medical test required for term insurance?
+    - how long is the minimum contract
+    - Is the first session free?
+    - Can I pay in a cheque through the app?
+    - Which courier do you use?
+    - Do you make custom size mattress?
+    - What's the difference between the two savings accounts?
+    - How do loyalty points work?
+    - is there a charge for installation
+    - Does the policy renew automatically?
+    - What weight can the treadmill take?
+    - Can I split a payment across two cards?
+    - When will the blue one be back in stock?
+    - Is my money protected if the bank fails?
+    - do you deliver to pincode 682020
+    - How does a no claims bonus work?
+    - Do you charge more for paying monthly?
+    - i was just wondering how i check my data allowance
+    - Can my salary be paid into this account?
+    - How do I redeem a gift card?
+    - Is parking available at the centre?
+    - What's the most I can transfer in one day?
+    - Do I get a courtesy car during repairs?
+    - Are your pillows machine washable?
+    - difference between memory foam and ortho
+    - Can I send an order to someone else's address?
+    - what happens when my card expires
+    - Do shops charge a fee for card payments?
+    - How much does personal training cost?
+    - Looking for your size guide
+    - Is there a student discount?
+    - How soon does my cover start?
+    - can you tell me if the sim is free
+    - Why do exchange rates change during the day?
+    - Does the bed come assembled?
+    - How do I add my card to Google Pay?
+    - Is there a cancellation fee on your policies generally?
+    - Can I order without creating an account?
+    - are online classes live or recorded
+    - Which ATMs are free to use?
+    - I'd like a quote for contents insurance
+    - do you have any deals for pensioners
+    - How long are gift vouchers valid?
+    - Hello, my husband and I run a mobile car valeting business. Can the booking system allow for driving time between jobs?
+    - Can we limit bookings to within twenty miles of home?
+    - We have to close the clinic today because of the weather. How can I message everyone who has an appointment at once?
+    - How do I remove a practitioner without losing her treatment notes?
+    - Hello, I have to give our board a figure for staff turnover and I'm not sure where to begin. Is there a ready-made report for it?
+    - Is it possible to restrict logins to our office network only?
+    - Hi, I've just registered for VAT, as the business has grown more than I expected. How do I start adding it to my invoices?
+    - No matter. I'm trying to find out how to charge a fee when a client cancels with less than a day's notice.
+    - Our receptionists shouldn't be able to see the clinic's takings. How do I hide the financial reports from them?
+    - Good afternoon. I'm organising the school's summer concert and need to cap it at four tickets per family. Can that be done?
+    - Can a subscription be reduced again after a few months without a penalty?
+    - Is the employee app available in Romanian and Bulgarian?
   task:
     - has Lena ever disputed a bill
     - did this customer dispute a payment before
@@ -1698,6 +2269,114 @@ question:
     - future request, let me download all statements in one zip
     - would be useful to get an alert before hitting the plan limit
     - I reckon a simple checklist type would go down well
+    - you should let contractors upload their own W-9, would save me a ton of emailing
+    - It would be a help if the reminder texts said which building to go to.
+    - honestly if you listed the model's height on each item I'd return half as much
+    - A pause option for seasonal businesses would be really useful
+    - A Go example in the docs would be welcome
+    - You could email people when their traffic suddenly flatlines
+    - would be sick if the app showed how busy the weights room is
+    - then please add it, every accountant on earth needs that
+    - bulk delete would be a nice addition
+    - You could at least put a banner up or text customers when this happens
+    - Maybe put a confirm step on that button, it's one click to spend $200
+    - Any chance of a map view for the day's jobs? My crews zigzag all over town
+    - wish it would just auto-apply to the balance
+    - please support passkeys, these links are a pain
+    - search really ought to include archived stuff
+    - There needs to be a "closed by" field we can report on
+    - that email could just say "disk full" you know
+    - I'd love it to purge rejected applicants by itself after six months
+    - would be great to have a finance-only role tbh
+    - any plans for a dark mode on the android app
+    - a python sdk would be lovely btw
+    - shame, you should let admins set notification defaults
+    - itd be so nice if it warned you before creating a dupe
+    - wish i could colour code shifts by role
+    - might be worth having the error say which formats are allowed
+    - if you ever add a year on year comparison id use it daily
+    - can you pls add a way to snooze notifications on weekends
+    - honestly a saved views feature would be even better
+    - would be a nice thing to add
+    - you should really email admins before a cert expires
+    - a weekly cap would be huge for us, pls consider it
+    - please just keep a compact view as an option permanently
+    - pipedrive next pls, half our clients are on it
+    - "idea: let us duplicate a whole week of shifts across locations"
+    - also keyboard shortcuts for next and prev week would save me so many clicks
+    - docs could really use a note about that
+    - If I may make a small suggestion, it would be lovely to see the calculation written out next to the balance. Staff always ask how I got the number.
+    - It is a pity. Please consider to add Catalan in the future, many of our families would be thankful.
+    - For the future, it would help enormously if you could text administrators when there is a problem at your end.
+    - Hello! Not a complaint, just an idea from our reception team. It would be so handy if we could colour appointments by whether the patient has paid.
+    - And are there any plans for a week view that prints on one sheet of A4?
+    - It would be a real time-saver if closures could repeat every year automatically. Perhaps one for your wish list.
+    - Most of our learners pay by M-Pesa. We would be very glad if you could add it as a payment method one day.
+    - A little warning email before one of those runs out would be a welcome addition.
+    - Might I suggest you allow longer than three days before closing things? Teachers are often away from a desk.
+    - I do wish there were a plain English summary at the top for people like me. Just three sentences on what changed.
+    - That's a shame. I'm sure lots of clubs would use it if you ever built one.
+    - Hello. I have used your accounting for four years and I have one wish. Please make it possible to undo a bulk edit, because one wrong click cost me a whole evening.
+    - Also a bigger font option would be nice for us who are not so young.
+    - It would be better still if the system warned us about a likely duplicate as we typed.
+    - While they're in there, a Welsh language option on that screen would go down very well.
+    - would be handy if settings had a search box
+    - You should really let us lock the sort order per project
+    - It would save a lot of grief if the message named the person
+    - Any chance of adding a bulk archive button?
+    - an automatic retry would make this a non-issue
+    - a warning before changing a link that has a QR code would be good
+    - It'd be handy to see a preview of the next invoice before confirming changes
+    - You should really drop the seat count automatically when someone is deactivated
+    - a spending cap would be amazing, so we can't go over by accident
+    - you should do price drop alerts on wishlist items
+    - Wish you sold SSO as a standalone add-on for small teams
+    - Any chance you could add cost centres, so the bill splits by department?
+    - you really ought to offer SMS alerts from the status page
+    - Please consider supporting passkeys too
+    - Would be great if receipts could sync straight into Xero
+    - an email before any automatic purchase would save a lot of grief
+    - a reminder a few days before renewal would be nice
+    - You could show the cost per message in the template editor
+    - shame. being able to scrub internal traffic out of past reports would be really useful
+    - It'd be great if the CLI could tail logs from several services at once
+    - you should put those test clocks right in the dashboard sidebar, I'd never have found them
+    - would love per-client colour themes on the embeds
+    - any plans for a Terraform provider?
+    - a dry run flag for zone imports would be nice too
+    - it would help to have a usage alert we could set for each of our customers
+    - a merge customers button would save us hours
+    - please add a way to annotate the graph when we ship a release
+    - and Slack alerts for traffic spikes, that'd be ace
+    - expiry dates on keys would be a good addition
+    - a native warehouse sync really ought to be on the roadmap
+    - wish the dashboard showed revenue per promo code
+    - an approval step for big refunds would be really welcome
+    - it'd be handy if previews deleted themselves when the PR is merged
+    - built in quiet hours would be so much simpler
+    - you could really do with a ready made MRR report
+    - Could you add passkey login for the control panel?
+    - would be lovely to compare two segments side by side
+    - an iPad layout wouldn't hurt either
+    - while you're at it, letting us choose the invoice font would be nice
+    - proper gift card support would be amazing
+    - attachments on invoices would be a big win for agencies like us
+    - a transfer subscription endpoint would make this trivial, just saying
+    - an RSS feed for breaking changes would be great
+    - A yearly statement per customer would be a useful feature.
+    - it'd be cool to offer a discount right on that cancel screen
+    - consider this a vote for one
+    - Picking individual tables to push would be a very welcome option
+    - the docs could do with a version switcher
+    - it would be better if dropped events returned a warning in the response
+    - please think about adding Teams, not everybody's on Slack
+    - a family or group billing guide would be good to have
+    - an expiring cards report out of the box would be nice
+    - a native HubSpot connector would be great to see
+    - row level permissions on embeds would make this so much easier
+    - it'd be great if buyers got a tracking page for refunds, like for parcels
+    - It would be marvellous if it could put the day's jobs in the most sensible order for us, too.
+    - Lastly, a wish. I'd love to be able to pin a note to the top of the day for the whole desk to see.
   own_plan:
     - does my plan include single sign-on
     - is the api part of our plan
@@ -2042,3 +2721,376 @@ question:
     - Hi, when our customers cancel we ask them why and whether they're moving to a competitor. Can I pass that into cancellation_details on the API call so that it shows up in the churn reports?
     - as a platform can we refund on behalf of our sellers
     - how do I charge my clients a late fee automatically
+    - How do I refund only part of a customer's payment through your API?
+    - Which webhook fires when one of our buyers disputes a charge?
+    - We want to move our subscribers from monthly to annual billing via the API, what's the right call?
+    - If a customer's card fails on renewal, can we set our own retry schedule?
+    - and how do I stop our users being charged twice when my server retries a request
+    - How can I let my own customers download their past invoices from inside our app?
+    - When one of our users asks to be forgotten, which endpoint deletes their customer record?
+    - if one of my students wants a refund on a half used pack how do i issue that to her
+    - How do payouts work if I want to split each order between two sellers on my marketplace?
+    - If a buyer claims they were overcharged, can the seller refund from their own dashboard?
+    - Is there an endpoint to list all open disputes across our connected accounts?
+    - What's the quickest way to refund the shipping to the twenty or so customers we overcharged?
+    - Can I create tickets for our customers through the API and set the priority?
+    - Can I have it add a late fee to my client's invoice after 30 days?
+    - can I poll for our customers' subscription cancellations instead of relying on events?
+    - How do we delete an applicant's data when they send us a GDPR request?
+    - whats the endpoint for refunding one of our clients deposits
+    - is there a webhook that fires when a customer disputes a charge w us
+    - how do we cancel a members subscription thru the api when they quit our gym
+    - and can i pull all unpaid invoices for a given customer id
+    - if a client pays us twice for a booking how do we refund the extra one from the dashboard
+    - when do payouts from our customers card payments hit our bank
+    - can our app create users under a clients org via api
+    - how would we update an end customers email address programmatically
+    - how do i retry a failed payment on one of our subscribers
+    - can we customise the overdue invoice email our clients receive
+    - we want to let our customers download their own invoices from our portal, is there an api for the pdf
+    - and if one of our users asks to be forgotten, which call deletes their record
+    - how do we charge a client a no show fee on their saved card
+    - whats the right way to move one of our customers to a different membership plan via the api
+    - is there a test card for simulating a customer chargeback
+    - can we open a ticket for one of our users from our backend when their payment fails
+    - how do i look up a customer by phone number with the api
+    - if our client says we overcharged them can we issue a credit note against a paid invoice
+    - Hello, my nephew is building the website for our yoga studio. He asks which API call he should use to refund one of our students when she cancels a class.
+    - He also wants to know whether there is a webhook that tells us when a member's card has been declined.
+    - If one of my own customers disputes a deposit with her bank, where do I upload the evidence in your payments dashboard?
+    - Good day. We are a small music school and our developer is connecting your billing API. How can we cancel the subscription of a student at the end of the month instead of immediately?
+    - And when a parent was charged twice by us, which endpoint should we call to reverse one of the payments?
+    - Hello, we run a small gym and use your payments platform. How can I look up all the failed charges for one of our members through the API?
+    - If a member asks us to erase her data, is there an endpoint that deletes her customer record and saved cards?
+    - And can our own app let members update their email address on your side?
+    - Good morning. We sell online courses and invoice our students through your API. How do we issue a credit note when we have charged one of them the wrong amount?
+    - Is there a way to move a student to a cheaper plan by API without prorating?
+    - Hello, we are a small lettings agency collecting rent through your platform. How do we pay out to our landlords' bank accounts using the API?
+    - When a tenant says she doesn't recognise one of our charges, can we change the descriptor that our tenants see on their statements?
+    - And how would we fetch a list of our tenants' overdue invoices for our own portal?
+    - Good afternoon. We have a members' club and take subscriptions with your checkout. What is the right way to retry a member's payment after it fails, using your API?
+    - Can we create a support ticket for one of our members from our own website form?
+    - Our volunteer also asks how to pass an idempotency key, so we never bill a member twice.
+    - How do I issue a partial refund to one of our customers through the API?
+    - Can I use your API to list the open tickets for one of our end users?
+    - Is there an endpoint for merging our customers' duplicate tickets?
+    - how do I issue a partial refund to one of my customers through the API?
+    - and if a shopper gets charged twice because we retried, will an idempotency key prevent that
+    - We bill our own clients through your platform. How do we add a late fee to their overdue invoices?
+    - If one of our clients disputes a payment, where do we upload the evidence?
+    - is there an endpoint to update a customer's postal address
+    - Our customers keep asking for VAT receipts. Can your checkout send those to them automatically?
+    - what's the right way to downgrade a subscriber at period end via the api
+    - And when one of our users asks to be forgotten, which call erases their record?
+    - A buyer on our marketplace says she doesn't recognise a charge. How do we customise the statement descriptor?
+    - Can we pass your processing fee on to our sellers when we refund an order?
+    - Hi all, we run a meal kit service and one of our customers got charged twice because she hit the pay button again while the spinner was going. What's the recommended way to stop that on our side, is it idempotency keys? can someone help?
+    - do I refund her second payment by charge id or by payment id
+    - Hello, I'm building a membership site for a climbing gym. When a member cancels I want them to keep access until the end of the month they already paid for and then not be billed again. Which parameter do I set on their subscription?
+    - I mean cancelling an end user's subscription at period end through the API
+    - how can I see the cost of messages per client so I can rebill each of them
+    - good morning team, we have a marketplace for tutors and parents pay through us. If a parent wants their money back after we've already paid the tutor out, does the refund come out of our balance or the tutor's connected account? a bit lost here
+    - can we keep our application fee when we refund the parent
+    - how do I list all the invoices for one of my customers
+    - and is there a hosted page where our customers can download their old invoices themselves
+    - hey guys, so a customer of ours says he doesn't recognise a charge on his statement and I think it's because it shows our legal name rather than the shop name. Is there a way to set what appears on the cardholder's statement per payment? can someone help?
+    - if he disputes it anyway, where do we upload our evidence
+    - Hi there! We sell annual licences and a client wants to go from 10 seats to 25 halfway through the year. I'd like to invoice them the difference straight away rather than at renewal. How do I do that with the subscriptions API?
+    - how do I give the client a credit on their next invoice instead of sending money back
+    - can I charge a customer's saved card when they're not on the site
+    - how should I bring a customer back to authenticate a failed off-session charge
+    - Hello everyone, first time using a messaging API so apologies. We're a dental software company and each clinic is our customer. Should every clinic get its own subaccount and number, or do I put them all under the one account and tag the messages?
+    - if a clinic stops paying us can I suspend just their subaccount
+    - what test card do I use to simulate a customer's payment being declined for insufficient funds
+    - how do I fast forward a test subscription to see the renewal invoice
+    - hi, sorry if this has been asked before. Our subscribers' cards fail quite a lot at renewal and right now we just cancel them straight away which feels harsh. Can we retry a few times and email them to update their card first? can someone help?
+    - can the failed payment emails to our subscribers come from our own domain
+    - Hey, we're an agency and manage analytics for about forty clients. I'd like to create a site for each new client automatically when they sign up with us and give them a read only login to just their own numbers. Is that doable over the API?
+    - can I embed each client's dashboard inside our own portal
+    - how do I do a partial refund on a customer's order, just the shipping
+    - how long until the shopper sees the refund on their card
+    - Hi team, we are migrating from another processor and have around 6,000 customers with active subscriptions, all on different renewal dates. How can I import them without anybody getting charged twice or having to type their card in again? Any pointers appreciated
+    - can I backdate the start of an imported customer's subscription
+    - hello, one of our users replied STOP by mistake and now she's complaining she doesn't get her delivery texts any more. Is there an API call to opt her back in or does she have to do it herself from her phone?
+    - how can I pull a list of all our recipients who've unsubscribed
+    - is there a way to void an invoice we sent to a client with the wrong amount
+    - how do I issue a credit note against a customer's paid invoice
+    - Hey all, bit of an odd one. We rent out camera gear and want to put a hold on the customer's card for the deposit, then only take money if something comes back damaged. Can I authorise now and capture a smaller amount later? can someone help?
+    - how do I release the hold on a renter's card early
+    - how do i update a customer's email address via the api
+    - which endpoint edits the email on a customer object so their receipts go to the new address
+    - can I resend a receipt to a buyer manually
+    - Hi, one of our end users in Germany has sent us a GDPR erasure request and we track logged in users with your identify call. How do I delete that one person's events and profile from our project without touching everyone else's data?
+    - and if a user asks us for a copy of their data, is there an export by user id
+    - can I pass the processing fee on to my customers as a surcharge
+    - morning! we bill our customers on usage, basically per GB processed, and I'm not sure if I should be reporting usage to you as it happens or just once before their invoice is generated. What do people normally do here?
+    - can I show a customer their upcoming invoice before it's finalised
+    - Hi folks, I've got a situation where a customer paid for an order, we refunded it, and then they ALSO opened a chargeback with their bank, so they've effectively had the money twice. How do I respond to that dispute through the API and show the refund? can someone help?
+    - which webhook tells us when a customer's dispute is won or lost
+    - We want to offer our users a 14 day trial without asking for a card. What happens to their subscription when the trial ends and there's no payment method?
+    - how do I extend the trial for one specific customer
+    - can I stop the same person from signing up for our trial twice
+    - hey there, hoping someone's around. our sellers keep asking when they'll get paid and at the moment everything goes out daily. I'd like new sellers on a weekly payout with a 7 day delay and trusted ones on daily. can the schedule be set per connected account?
+    - how do I find out why a seller's payout failed
+    - can we hold a seller's funds until the buyer confirms delivery
+    - Dear support, we are a school and parents pay the fees in three instalments. I would like to create a schedule that charges each parent three times and then stops automatically, without us having to remember to cancel every subscription by hand. Is it possible?
+    - How can I mark a parent's invoice as paid when they brought cash to the office?
+    - what's the best way to link your customer id to the user in our database
+    - we ended up with duplicate customer records for the same person, can they be merged
+    - Hello! I'm the only dev at a small charity and our donors give monthly. Some of them ring up asking to change the amount, and right now I cancel and recreate the whole thing. Is there a way to just edit a donor's recurring amount? can someone help?
+    - can donors change their own card without phoning us
+    - how do I pause a customer's subscription for two months
+    - can a subscriber skip just one delivery without losing their discount
+    - Hi, we've got B2B customers across the EU and some of them are complaining that we charged them VAT when they have a valid VAT number. How do I store their tax ID on the customer so that reverse charge gets applied to their invoices?
+    - how do I refund only the tax part of a client's invoice
+    - I need to correct the VAT on an invoice that we issued to our own client
+    - can one customer have two subscriptions on different cards
+    - is it possible to combine a customer's subscriptions into a single monthly invoice
+    - hi everyone, we host wordpress sites for our own clients on your reseller plan and a couple of them haven't paid us in months. I want our billing system to suspend their account automatically when an invoice goes 30 days overdue, is there an endpoint for that?
+    - how do I move one of my clients to a bigger package through the reseller API
+    - can my clients open tickets under our brand rather than yours
+    - Hey team, when a customer's payment gets declined all we show them is "something went wrong" and our support inbox is full of people asking why. Where in the response can I get the actual decline reason, and which ones are OK to show to the customer?
+    - should we automatically retry a customer's card after a soft decline
+    - Hi there, I'm putting together a booking app for barbers. If a client doesn't turn up, the barber wants to charge a no-show fee to the card they booked with. How do I save the card at booking time without taking any money? can someone help?
+    - what consent wording do we need before charging a client's card later
+    - can the no-show fee go straight to the barber's account minus our cut
+    - can I send a payment link to a customer by text
+    - how do I know which customer paid when several people get the same link
+    - Good evening, we have customers in Japan and the amounts look 100 times too big when I create their charges with the same code as for dollars. I guess I misunderstand the units. How should I pass the amount when billing customers in yen?
+    - if I refund a foreign customer, which exchange rate is used
+    - hello hello, we use your API for two way texting with our customers and I'd like each incoming reply to open a ticket in our helpdesk, or get added to the customer's existing ticket if they have one open. is there a conversation id I can key on?
+    - how do I hand a customer's chat from our bot to one of our live agents
+    - can I close a customer's conversation automatically after 48 hours of silence
+    - how do I apply a coupon to an existing customer's subscription
+    - can I restrict a promo code to customers who've never paid us before
+    - Hi all, quick sanity check before we go live. Right now we unlock the customer's account when they land on our success page, but a colleague says people can close the tab after paying and never get there. Should we be fulfilling orders from the webhook instead?
+    - how do I make sure a customer isn't credited twice if you deliver the same event again
+    - hey, our accountant wants to match each bank deposit to the individual customer payments and refunds that made it up, and at the moment she does it by hand in a spreadsheet. Is there an API that gives me all the transactions inside a payout? can someone help?
+    - how do I get our order number to show against each customer charge in the report
+    - Hi, I have a SaaS with monthly and yearly prices. When one of my users downgrades I don't want to refund anything, I just want the cheaper plan to kick in at their next renewal. Upgrades should be instant though. How would you model that?
+    - how do I show a user the date their plan will switch
+    - how can I look up a customer by the last 4 digits of their card
+    - can our support staff refund customers without seeing the rest of our finances
+    - Hello, we operate an events platform and a concert just got cancelled, so I need to refund about 2,300 ticket buyers. I really don't want to click through them one at a time. Is there a bulk refund endpoint or should I loop over the charges? can someone help?
+    - what happens to a refund if the buyer's card has since been closed
+    - can I add a message to the refund email our buyers receive
+    - do we have to register a separate brand for each of our customers who texts through our platform
+    - hi guys, I am new in payments. My client have online shop and he want that customer pay 30% now and the rest when product is shipped, maybe after 5 or 6 weeks. How I can charge the customer second time without asking the card again?
+    - how to send customer one invoice for the remaining amount
+    - Hey folks, we're raising our prices in January but we promised existing subscribers they could stay on the old rate for a year. If I create a new price, will the current customers be left alone, and how do I migrate them all later on?
+    - how do I list every subscriber who is still on a given price
+    - can customers pay our invoices by bank transfer
+    - what happens when a client overpays an invoice
+    - how do I set net 30 terms for just one client
+    - Hi, wondering if anyone has done this. We want to text our customers when their invoice is overdue, with the amount and a link to pay, and then stop the reminders as soon as they've paid. Can I schedule messages ahead and cancel them through the API?
+    - how do I avoid texting customers at night in their own timezone
+    - Afternoon all. We onboard restaurants as connected accounts and quite a few get stuck in verification, then ring us asking why they can't get paid. Can I see through the API exactly which documents a restaurant is still missing so we can chase them? can someone help?
+    - can we upload the ID on the restaurant owner's behalf
+    - how do I close a connected account that still has a negative balance
+    - is there a way to block a specific customer from paying us again
+    - how do we flag a customer's charge as fraudulent when refunding it
+    - can I require 3DS only for customers spending over 200
+    - Hi! We send purchase events to your analytics from our backend, and when a customer later gets a refund the revenue report still counts the original sale. Should I send a negative amount, or is there a proper refund event for customers' orders?
+    - how do I track our users' upgrades and cancellations as a churn report
+    - hey, so we sell online courses and sometimes a company pays for an employee. The invoice needs to go to their accounts department but the login and receipts belong to the student. Can a customer have a separate billing email from the main one, or several?
+    - how do I change the company name on an invoice we've already sent a customer
+    - how do I get the fee you took on each customer payment
+    - do we get the processing fee back when we refund a customer
+    - Hi everyone, I inherited this integration from a contractor and I'm still finding my way around. A customer emailed saying she cancelled in April but we kept billing her. Where can I see the history of her subscription and who changed what? can someone help?
+    - how do I cancel her subscription and refund her last three invoices in one go
+    - can each of our merchants have their own sender name on texts to their shoppers
+    - hello, we have a coworking space and want all members billed on the 1st no matter when they join, with the first month charged pro rata. I've looked at billing anchors but can't get my head round it. What do I pass when creating a member's subscription?
+    - how do I add a one off meeting room charge to a member's next invoice
+    - which object should I check to know if a user's subscription is active
+    - should we lock a user's account as soon as their renewal fails
+    - how do we give our subscribers a grace period after a failed payment
+    - Hi team, kindly guide me. We are collecting recurring payments from our customers in India and as per RBI rules we need to send pre-debit notification before each charge. Will your system notify the customer automatically or we need to build the same at our end?
+    - What to do if customer revokes the mandate from bank side?
+    - yo, building a creator tipping thing. fan pays 10 bucks, we keep 1, and the rest gets split between two or three creators who worked on the video. can a single customer charge be split out to multiple accounts or do I need separate transfers? can someone help?
+    - if the fan gets refunded how do I claw it back from each creator
+    - who sends the creators their 1099s, us or you
+    - how do I delete a customer's saved card
+    - if I delete a customer entirely do their invoices disappear too
+    - Hi, we use your verify API to send login codes to our users. Some of them change their phone number and then can't get into their account with us. What's the safe way to let a user switch to a new number using your API?
+    - how do we limit how many codes one of our users can request
+    - Hey there, we ship physical goods and sometimes an item is out of stock after the customer has already checked out. Rather than refunding we'd like to offer store credit that comes off their next order automatically. Does the customer balance work for that?
+    - how can I show a customer their remaining credit in our app
+    - can we bill a customer in euros if our account is in pounds
+    - how do I switch an existing subscriber to a different currency
+    - can our customers get their invoices in their own language
+    - Hello, we are a gym chain moving members to direct debit. I understand that it takes a few days to clear and that members can reverse it afterwards. At which point is it safe to treat a member's payment as final, and what event should I wait for? can someone help?
+    - how do we get told when a member cancels their mandate at the bank
+    - can I retry a member's bounced debit on a date of their choosing
+    - hi, we're a white label site builder on top of your hosting. Our customers want to connect their own domains and I need to add each one and get a certificate issued without anyone on our team touching the dashboard. What's the API flow for customer domains?
+    - when a customer closes their account with us, how do I remove their domain and files
+    - how do I send a customer a quote that turns into an invoice when they accept
+    - can I attach a timesheet PDF to a client's invoice
+    - Hi folks, we had a bug on our side last night and billed about 80 of our customers the wrong amount, $49 rather than $4.90. Totally our fault. What's the cleanest way to give each of them the difference back and keep their invoices accurate? can someone help?
+    - will lots of customer refunds in one day get our account flagged
+    - how do I top up our balance so the customer refunds don't sit in pending
+    - Hey all, our app has teams, and the person who pays is often not the person who created the account. When the payer leaves the company they want to hand the subscription over to a colleague. Can I move a subscription from one customer to another without restarting it?
+    - should I be creating one customer per team or one per user
+    - what's the minimum amount I can charge a customer
+    - can I roll a customer's small purchases up and bill them once they reach $20
+    - Good morning, I look after the systems for a letting agency. Tenants pay rent through us and we forward it to landlords. If a tenant's payment is reversed after the landlord has been paid, can we deduct it from that landlord's next payout automatically? Thanks in advance
+    - Can landlords log in somewhere to see their own payouts?
+    - How do I update a landlord's bank details on their behalf?
+    - hi there, we want customers who text our number with the word BALANCE to get an automatic reply with what they owe on their account, pulled from our database. Is that something I do in the inbound webhook response or with a second API call? can someone help?
+    - can I mask numbers so our drivers and customers can text without seeing each other's
+    - how do I stop you emailing receipts to our customers, we send our own
+    - can I get a link to a customer's receipt to put in our order history page
+    - Hello, I run a small software business and a customer has asked for all his invoices from last year in one file for his tax return. I can only see how to download them one by one. Can I fetch all the PDFs for a single customer through the API?
+    - I want the PDF link for each invoice I issued to one of my customers
+    - Hey, we've been getting lots of chargebacks from customers who simply forgot they had a yearly subscription with us. I'd like to warn them a week or two before we bill them. Is there an event for an upcoming renewal that I can hook into?
+    - what dispute rate from our customers would get us in trouble
+    - can we auto refund a customer when we get an early fraud warning
+    - can I let a customer pay with two cards for one order
+    - how do I let buyers pay in instalments with Klarna
+    - how are refunds handled when the buyer still has instalments left
+    - Hi all, we've got a B2B product and I want to see usage per customer account rather than per individual user, so our success team can spot which accounts are about to cancel. How do I attach users to their company when sending events? can someone help?
+    - how do I merge a visitor's anonymous activity into their account once they sign up with us
+    - can I push each customer's plan and MRR in as properties
+    - how do I reactivate a customer's cancelled subscription
+    - can I keep a returning customer on the price they had before
+    - is there a way to ask our subscribers why they're cancelling
+    - hi, hope this is the right channel. We're a telehealth startup and need to charge the patient a copay at booking and then adjust up or down once insurance comes back, sometimes weeks later. Is it better to refund and recharge the patient or bill the difference separately?
+    - how do I keep the treatment name off the patient's receipt
+    - Hey folks, I'm trying to build an admin page so our support agents can type in a customer's email and see their plan, last few charges and any open disputes in one place. Can I get all that in one call or is it several? can someone help?
+    - how soon after a customer is created do they show up in search
+    - how can we check whether the shopper was actually charged before asking them to tap again
+    - Hello, we sell API access ourselves and want customers to buy prepaid credits, then be topped up automatically from their saved card when they fall below a threshold. Is there something built in for customer credits or must we keep that ledger on our side?
+    - how would we refund a customer's unused credits when they close their account
+    - Hi there, one of our customers is insisting we charged him twice but I only see one successful payment and one that's marked as uncaptured. I think he's looking at a pending authorisation. How can I confirm that from the API, and what should I tell him?
+    - is there a reference number I can give a customer so his bank can trace a refund
+    - hey everyone, we're a newsletter platform where writers have their own paying readers. If a writer leaves us they want to take their subscribers and saved cards along to their own account. Is there a supported way to copy customers between accounts? can someone help?
+    - can each writer set their own subscription price and refund policy
+    - how do I add late fees to a customer's overdue invoice
+    - can we send automatic reminders to clients who haven't paid
+    - how do I write off an invoice the client is never going to pay
+    - Hi, we're launching a box subscription and taking preorders now, but nobody should be billed until we ship in September. Can I sign customers up today with their card and have the first charge happen on a fixed date in the future?
+    - what if a customer's card expires before their first charge
+    - hello all, we've got customers who pay per seat and admins add and remove people all day long, so their invoices end up with dozens of tiny proration lines and they complain. Is there a way to just bill each customer for their peak seat count at month end?
+    - how do I group proration line items on our customers' invoices
+    - can a customer change their billing address in the hosted portal
+    - how do I charge US customers the right sales tax for their state
+    - how do I mark a nonprofit customer as tax exempt
+    - Hey team, our users sign up with WhatsApp and we'd like to send them their monthly invoice as a PDF there instead of email, since nobody opens email in our market. Can I attach a different document for each customer in a template message? can someone help?
+    - how can I tell whether a customer has read the invoice message
+    - can we fall back to SMS for customers who aren't on WhatsApp
+    - Hi, apologies for the long message. We run a food delivery app, and when an order is late we give the customer a few pounds back, but it should come out of our pocket and not the restaurant's or the rider's. How do I refund a customer without reversing the transfers?
+    - can a customer add a tip after the payment has been captured
+    - how do we let riders cash out instantly to a debit card
+    - how do I create a subscription for a customer who pays by invoice rather than card
+    - can I put the client's PO number on each recurring invoice
+    - how do I leave a customer's invoice in draft so we can review it first
+    - Hello, our company sells hosting to local businesses using your servers. I want to pull each client's bandwidth and disk usage at the end of the month and put any overage on the invoice we send them. Which endpoint gives usage broken down per client account? can someone help?
+    - can I give a client a one click login to their own control panel from our site
+    - how do I reset a client's mailbox password through the API
+    - Hi guys, so we had a customer whose account on our site got hacked and the attacker bought a load of stuff with her saved card. We've refunded her. Going forward, can we make customers re-enter their CVC when they ship to a new address?
+    - how do I get the risk score for each customer payment
+    - can I send suspicious customer orders to manual review before capturing
+    - hey, we let people book cabins months ahead and our policy is full refund up to 30 days before, half up to 7 days, nothing after. Can those rules live on your side somewhere or do I have to work out each guest's refund myself? can someone help?
+    - can I refund a guest to a different card than they paid with
+    - how do we pay a guest back when the original charge is too old to refund
+    - Hi all, we're about to switch our app from test to live and I've just realised all the customers, products and subscriptions I made are in test mode. Our beta users are real people. Do I need to recreate their customer records and ask them for cards again?
+    - how do I give our beta users a free subscription that never bills them
+    - Hi everyone, we run a language school and students sometimes switch from group classes to private lessons in the middle of a month. I'd like whatever they haven't used to count towards the new subscription instead of being refunded. Is that what proration does? can someone help?
+    - can a student's parent be the payer while the student owns the account
+    - how do I bill two siblings on one family invoice
+    - Hello there, our customers get a text from us whenever their card is declined, and a few have asked to get those at a different number from their marketing messages. Can one contact have two phone numbers with separate consent, or do I need two records?
+    - how do I delete one customer's message history when they ask us to
+    - can we redact card numbers that customers text to us
+    - hey all, slightly confused. when a customer upgrades and the payment for the upgrade fails, they still end up on the bigger plan in our app without having paid for it. is there a way to apply the change only once their invoice has gone through?
+    - can I retry a customer's open invoice right after they add a new card
+    - which card gets charged if the customer and the subscription have different defaults
+    - how do I accept a customer's dispute instead of fighting it
+    - should we cancel a customer's subscription automatically when they file a chargeback
+    - can a cardholder withdraw a dispute after we've sorted it out with them
+    - Good afternoon, we provide accounting software and our users connect their own payment accounts to us with OAuth. I would like to read their charges, refunds and invoices every night for bookkeeping but never modify anything. Which scope should we be requesting from them?
+    - How are we told when one of our users disconnects their account?
+    - Can I receive webhooks for all our users' accounts on one endpoint?
+    - hi! we've a wine club and members are charged quarterly, but the amount is different every time depending on what bottles they pick. Would you use a subscription for that or just create an invoice for each member when the box is packed? can someone help?
+    - can I email members the total three days before we charge them
+    - how do I refund one broken bottle from a member's invoice
+    - Morning folks, our product team wants to know which onboarding steps make trial users more likely to become paying customers. The subscription starts on our server days after the browser session. How do I tie a customer's first payment back to their earlier visits?
+    - is it ok to use the customer's email as their user id
+    - how do I stop tracking a user who opts out in our settings page
+    - can I look up which of our customers have cards expiring next month
+    - how do I send a customer a secure link to update their payment details
+    - will a customer's overdue invoice be charged as soon as they save the new card
+    - Hey there, we're a managed hosting shop and one of our clients is being bought by another company, who want the site and the billing moved into their own account with you. How do I hand over a client's project without downtime and stop paying for it ourselves?
+    - can I set a spending limit for each client we host
+    - how do I restore a single client's backup without affecting the others
+    - Hello team, one doubt. Customer is saying amount got debited from his bank but in our system the order is showing failed, and now he is demanding refund from us. Which API should I call to check the final status of his payment? Please can someone help?
+    - In such case will the customer get auto reversal or we have to initiate?
+    - How to fetch all refunds pending for our customers?
+    - can I rebuild a customer's subscription state from the API if we miss events
+    - how do I get every charge and refund for a customer since a given date
+    - Hi, we sell software to universities and their finance people always pay several of our invoices with a single wire, usually minus some bank fee. How do I spread one customer payment across multiple invoices and deal with the few dollars that are left short?
+    - can each client get their own virtual account number to pay into
+    - how do I change the due date on an invoice a customer already received
+    - hey guys we're doing a referral thing where if a customer brings in a friend they both get a month free. the friend is easy, that's a coupon, but the existing customer might be on annual. what's the neatest way to reward them on their subscription? can someone help?
+    - can I push a customer's renewal date back by 30 days
+    - how do I take a discount off a customer who abused it
+    - can I create a ticket in our helpdesk whenever a customer's payment is disputed
+    - how do I sync our customers' invoices into Xero
+    - when a customer changes their name in our app should I update it on your side too
+    - Hi all, we're shutting down one of our products at the end of the year and have about 400 customers on annual plans that run past that date. I need to cancel all their subscriptions on the same day and refund each one the unused part. Can you calculate that for me per customer?
+    - how do I stop new customers subscribing to it while leaving current ones alone
+    - can I suppress the cancellation emails to our subscribers
+    - Hello, we're a bank's digital team and we text customers to ask whether they recognise a suspicious charge, reply YES or NO. If a customer has two alerts open at once, how can I tell which message they're replying to? can someone help?
+    - can I check whether a customer's SIM was recently swapped before sending them a code
+    - how do I find out if a customer's number is a landline
+    - how do I test a customer disputing a charge in the sandbox
+    - can I simulate a seller's payout bouncing
+    - is there a way to wipe all our test customers and their subscriptions
+    - Hiya, I do the tech for a salon booking site. Salons pay us a monthly fee and they also take payments from their clients through us. Rather than charging the salon's card, could we take our subscription fee out of their balance before it's paid out to them?
+    - how do I invoice a salon for the commission we took last month
+    - whose name do the salon's clients see on their receipts, ours or theirs
+    - can I hide the cancel button from customers who are still in contract
+    - how do I let customers upgrade in the portal but not downgrade
+    - Hey, hope you're all well. We have a mobile app where some users subscribe through Apple and others on our website through you, and a few have managed to do both and are paying double. How can I check for an existing subscription before letting a user check out? can someone help?
+    - can I limit each customer to one active subscription
+    - how do I find customers who've been charged more than once on the same day
+    - Hi there, we're an online pharmacy and the final price often changes after the customer orders, because the pharmacist swaps in a generic or a bigger pack. Can I capture a bit more than the customer originally authorised, or does that need a whole new charge?
+    - can I capture a customer's payment in several parts as items ship
+    - what's better for the customer, cancelling the authorisation or capturing and refunding
+    - hello, we give each of our merchants a little stats page showing visits and sales for their own storefront, all on subdomains of ours. Right now everything lands in one property. Can I query the API filtered to one merchant so they never see anyone else's customers?
+    - can I issue a scoped token per merchant
+    - how do I purge a merchant's data after they cancel with us
+    - what do I do with a customer's subscription when they ask us to delete their account
+    - do we have to keep a customer's invoices after erasing their personal data
+    - can I anonymise a customer but keep their charges for our books
+    - Evening all, we run EV chargers and don't know what a driver owes until they unplug. Some of them use prepaid cards that are empty by the time we try to bill. How do other people make sure the customer can pay before starting a session? can someone help?
+    - can I refuse prepaid cards from customers altogether
+    - how do I collect an unpaid balance from a driver the next time they show up
+    - Hi team, our support staff keep getting asked by customers where their refund is, and each time they ping me to look it up. I'd like to show the refund status on the customer's order page. What statuses can it have and which one means the money has really gone?
+    - can I cancel a refund we sent to the wrong customer
+    - how do I record which of our agents refunded a customer
+    - hey, we're a field service app, plumbers mostly, and they want to invoice their own customers from the van and take the card there and then. do the homeowners get created as customers on our platform account or on each plumber's account? bit confused by the docs
+    - can each plumber have their own invoice number sequence
+    - how does a plumber refund a homeowner if they have no dashboard access
+    - how should we handle a customer whose phone number has been reassigned to someone else
+    - can I move a client's numbers from their subaccount to another one
+    - Hello, I'm from a regional newspaper. Readers get the first three months for one euro and then go to full price, and the law here says we must let them cancel with one click and confirm it in writing. Can your API send the reader that confirmation when their subscription is cancelled?
+    - How do I set up an introductory price that steps up for each new subscriber?
+    - Can somebody buy a gift subscription for another reader?
+    - Hi folks, we spin up a separate database and app instance for every customer who subscribes to our product, and at the moment I do it by hand when the payment email comes in. Can provisioning be triggered by API as soon as their first invoice is paid? can someone help?
+    - how do I put a customer's instance to sleep when their trial runs out
+    - can I tag resources by customer so we know what each one costs us
+    - is there an event for when a customer abandons checkout
+    - can I email shoppers a link to resume their unpaid order
+    - how do I attach a guest's past payments to the account they create later
+    - can returning customers pick from their saved cards at checkout
+    - Hi all, we run a pet insurance site and when a customer adds a second animal we'd like it on the same subscription with its own line on the invoice, so they only see one charge a month. Can I add and remove items on a live subscription? can someone help?
+    - can I discount just one item on a customer's subscription
+    - how do I print the policy number on each customer's invoice
+    - hello, a handful of our subscribers have asked to be charged just after payday rather than on the day they happened to sign up, because their payments keep bouncing. Can I let each customer choose their own billing day without giving them free time by accident?
+    - what happens to a customer's unpaid invoice if we cancel their subscription
+    - can we keep collecting on a former subscriber's open invoices
+    - how do I correct usage I over-reported for one customer
+    - can I hold back a customer's invoice until we've checked the numbers
+    - Hello, we rent out meeting rooms and bill through your API. How can we put a hold on a customer's card and only capture it after the event?
+    - If our customer wants to change the name on an invoice we've already issued, can that be done with an update call?
+    - What event do we listen for when one of our refunds to a customer fails?
+    - If I then want to let a client off, how do I refund her fee through your payments system?

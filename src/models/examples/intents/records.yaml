@@ -194,6 +194,94 @@ account_info:
     - what level of membership do I hold with you
     - who's the main contact on the Hooli account
     - what have you got down as my name and email
+    - show me how many seats you have on file for us
+    - when's our next billing date now?
+    - can you read back what you have for me?
+    - Which type of account am I actually on?
+    - pull up the account for Greenfield Landscaping please
+    - what email address have you got down for me?
+    - What are we paying per month at the moment?
+    - and which are we on right now
+    - what plan does your system think I'm on?
+    - When does my contract end?
+    - is my membership showing as active?
+    - what date does my access run until
+    - Can you show me our recent payments and what they were for?
+    - How many sessions are left on my physio package?
+    - how much of my storage am I using?
+    - remind me what plan we're on
+    - whens our next renewal date btw
+    - what email do u have on file for me
+    - how many seats are we paying for atm
+    - am i an admin on our account or just a member
+    - show me what my details look like now
+    - whats our billing date again
+    - what plan are brightside on and whos their owner
+    - which card are we being billed on
+    - can u confirm what plan it shows for us now
+    - do we have any credit on our account right now
+    - could you tell me who's listed as our billing contact
+    - what'll our monthly total be showing as now
+    - are we on monthly or annual atm i can never remember
+    - what date does our contract run to
+    - Would you mind showing me what you now have on file for us, so I can check it over?
+    - Good afternoon. I am preparing next year's budget and can't lay my hands on the paperwork. Which plan are we on, and when does it renew?
+    - In the meantime, please remind me how many licences we hold at present.
+    - Could you check which package my account is on at the moment?
+    - Hello, I have just bought this business from the previous owner and inherited the software with it. Can you tell me whose name and details are on the account?
+    - Can you show me what is included in my subscription now?
+    - Can you read back my profile so I can be sure?
+    - Hi, I've been asked to do an audit of all our subscriptions. Could you pull up our account and tell me the plan, the number of seats and the billing contact?
+    - I would like to know until which date my subscription is paid.
+    - What plan is Brightwater on?
+    - Which plan are we on and when does it renew?
+    - which plan are we on at the moment?
+    - and how many of our seats are in use
+    - can you read back the details you've got for me now
+    - show me the add-ons that are active on our account
+    - how many licences does it show for us right now?
+    - When does our current contract end?
+    - how much of our API quota have we used this month
+    - what's my contract end date
+    - what role do I have on this account?
+    - does my account show as cancelled or active?
+    - what date was my last order
+    - Can you pull up the account for Meridian Foods? I'm covering for their CSM
+    - what's Meridian's renewal date and seat count
+    - which card have you got saved for us
+    - Can I see our payment history for this year?
+    - What bundles have I got on my line?
+    - Is anyone else listed as an authorized user on my card?
+    - what's my points balance
+    - when's our next bill and how much will it be
+    - What tier am I and how many miles do I have?
+    - how many days are left on my trial
+    - have I got any store credit on my account
+    - what subscriptions are under my email?
+    - ok what am I paying per month
+    - What's my credit limit?
+    - have I used up my allowance?
+    - How much of my deductible have I met?
+    - Who's listed as the owner of our account?
+    - what billing address do you hold for us
+    - What will my monthly premium be showing as now?
+    - remind me what our renewal date is
+    - How many active users did we have last month?
+    - can you confirm what my plan shows now
+    - what's my billing preference set to
+    - How much have I spent on my card this year
+    - What tier does your system think we're on?
+    - How much is left to pay on my handset?
+    - Please tell what is my account type as per your records
+    - I'm on the support team, bring up the customer record for dana@ferris.example
+    - what plan is she on and when did she last pay
+    - can you show me what plan my account is on
+    - what billing address do you have for us?
+    - when's our next renewal date?
+    - list the add-ons on our account please
+    - who's listed as the owner of our account
+    - Kindly also tell me which add-ons are presently active in our account.
+    - And what date does our current contract run to?
   list:
     - list all customers
     - show active customers
@@ -344,6 +432,49 @@ account_info:
     - send me the personal data report I'm entitled to by law
     - under POPIA I ask that you destroy my personal information
     - stop collecting my usage data and delete what you already have
+    - I'd like you to erase everything you hold about me, I haven't shopped with you in years
+    - Actually send me a copy of all my data first, before it's wiped
+    - Please also stop using my details for marketing, I don't want the holiday offers.
+    - After that, remove my card and personal details from your systems for good
+    - Under Article 15 I am also requesting all personal data you hold on me as an individual.
+    - And I want my personal information deleted, you have no reason to keep it
+    - I'd like a full copy of the personal data you keep on me, including who it's been shared with
+    - I withdraw consent for my phone number and photo to be used for anything
+    - i left northgate last month, pls wipe all the personal data you hold on me
+    - can you send me a copy of everything you store about me, this is a subject access request
+    - once its closed please erase my personal info from your systems
+    - stop using my data for marketing and analytics, i withdraw consent
+    - i was only a guest on someones booking, can you delete my details from your database
+    - Good morning. I used your software for my tutoring business until last spring and no longer trade. Under the GDPR, I would like all personal data you hold about me to be erased.
+    - Dear Sirs, I should like to receive a copy of all the personal information your company holds about me. Please treat this as a subject access request.
+    - Once we've gone, please remove my own name and contact details from your records altogether.
+    - One request about my own details. I don't want them used for marketing or shared with partners, so please stop processing them for that.
+    - I also want my card details and any other personal data permanently deleted from your systems.
+    - Hello. I applied for a job at a company that uses your recruitment software, and I did not get it. Please delete my CV and everything else you store about me.
+    - Before it's erased, I would also like to be sent a copy of my data.
+    - Please erase all the personal data you hold about me
+    - I closed my store account last year and want everything you still hold on me erased
+    - Then delete whatever you legally can, and stop passing my details to advertisers
+    - Under Article 15 GDPR I request a copy of all personal data you hold about me, including call recordings.
+    - Once that's done I want my personal information wiped from your systems
+    - and remove my card and personal details from your database
+    - Please also stop using his details and mine for marketing.
+    - I used to work for one of your customers. Please erase my profile and anything else that identifies me.
+    - Before you delete it, send me an export of what you have on me
+    - Do not sell or share my personal information. I'm a California resident.
+    - I also want to know every third party you've given my data to
+    - I withdraw my consent for you to use my recordings or any of my data to train AI
+    - Then close my account and delete my data, I don't want to hear from you again
+    - I only ever got a quote from you and I want my details removed from your records
+    - And tell me where you obtained my date of birth and what else you have on file about me
+    - I'm formally requesting deletion of all my personal and payment data
+    - I want my phone number and address permanently erased from your records
+    - Please send me everything you've stored about me in a machine readable format
+    - second, I object to you profiling my spending for offers, please stop processing my data for that
+    - I've left the company and want all the personal data you hold on me erased
+    - Under CCPA please send me a copy of all personal information you have about me
+    - and delete my personal details from your systems as well
+    - Good day. I was earlier a customer with my café, and I still receive your surveys. I withdraw my consent and ask you to erase my personal data according to Article 17.
 
 update_contact:
   email:
@@ -399,6 +530,52 @@ update_contact:
     - could you update the email for Leo Brandt to leo@example.com
     - my email is wrong, please update it
     - my email is cy@example.com please update
+    - Also please use dana.whitlock@example.com for me from now on
+    - and the email should now be priya.donnelly@example.org
+    - ah that's my old work one. please swap it to j.moreau@example.net
+    - The account email needs changing to office@example.com
+    - can u switch my login email to nadia@fernhill.co, we rebranded
+    - ew thats ancient, make it sam.p@brightwell.org
+    - pls change the email on my account to my work one, ade@kitehouse.com
+    - our domain changed so my address needs to be mei@lumenworks.ai going forward
+    - email needs changing to match, e.lindqvist@nordhaus.se
+    - Hello, our practice has moved to a new domain and the old mailbox shuts on Friday. Could you change my email to helen@riversidevets.example, please?
+    - My sign-in address should become l.okafor@brookfield.example too, please.
+    - Also, please use accounts@willowandwren.example as my account email from now on.
+    - Hi, I originally signed up with my personal Hotmail, and now the business has a proper address. Could you swap it for sam@thornleyjoinery.example?
+    - Sorry, I mistyped that. Please make my email samuel@thornleyjoinery.example instead.
+    - Good afternoon. I am taking over from Mrs Green as office manager, and the account still has her address. Please change it to office@hillcrestprep.example.
+    - Could you change my email to h.brandt@post.example
+    - also my email should now be amara.okafor@example.com
+    - please change the email on my account to finance@brightwell.example
+    - I'm leaving my agency, so please move my login to priya.n@example.org
+    - use my uni address for the account, j.mbeki@students.example.edu
+    - can you change my account email from @oakfin to @oakfinancial
+    - Invoices go to my personal Gmail at the moment, please replace it with kwame@ashantidesign.example
+    - Change my address on file to noor.haddad@example.net first, the old inbox is gone
+    - also please change my account email to ops@lanternbay.io
+    - Please update the email on my account to r.okafor@postbox.example
+    - I need to change the email on my account
+    - update my mail id please
+    - How do I put a new email address on my policy?
+    - hi i've got a new email address to give you
+    - My email has a typo, can you correct it?
+    - Send everything to my personal email from now on
+    - I left that job so swap my work email out
+    - want to change registered email id
+    - I have a problem with changing my email
+    - Please use meera.k@example.com as my email
+    - You have my old Hotmail on file, replace it
+    - can you change the email my bills go to
+    - Where do I edit my email address?
+    - wrong gmail given at time of joining please change
+    - I'd like a different login email
+    - My email address has changed
+    - Take my ex's email off and put mine on
+    - Kindly link my new email to the bank account
+    - um the email you've got for me needs updating
+    - Information about updating my email please
+    - And the email ought to be ruth@callowayphysio.example from today.
   phone:
     - update my phone number to 555-123-4567
     - change my phone number
@@ -436,6 +613,52 @@ update_contact:
     - change my contact number please
     - her phone is 555 818 2323 now, please update the record
     - I don't have that number anymore, change it
+    - Please put my new mobile on my patient record, it's 07700 900412
+    - My landline has changed, please alter it to 01632 960118
+    - The phone on the account is my personal cell, change it to the office line 312-555-0164
+    - You probably have my old number too, update it to 503-555-0139
+    - need to change the mobile on my acct, new one is 07700 900412
+    - can u update my number too, +353 85 555 0147
+    - take my old desk number off and use 312-555-0188 instead
+    - oh and the phone on my account is wrong, it should end 0921 not 0912
+    - The telephone number needs updating as well. It is now 01632 960418.
+    - Hello, we are giving up the landline at the workshop. Please put my mobile, 07700 900362, on the account instead.
+    - And the contact number should be changed to 0161 496 0277.
+    - Also I have a new mobile. Please save +61 491 570 156 as my number.
+    - Please also register my new telephone, it is +351 912 000 417.
+    - actually pls swap my number to 07700 900431, that one has better signal
+    - And please update my mobile to 07700 900856
+    - While I'm here, take the landline off and put 07700 900418 as my number
+    - Can you put my new mobile on the account, +1 415 555 0162
+    - Kindly update my registered mobile number to +971 50 555 0184
+    - I need my number changed to 07700 900265
+    - The phone number needs replacing too, it's 312-555-0148 now
+    - My 2FA texts go to a work phone I'm handing back, please change it to 0412 555 087
+    - Put my wife's mobile down as my contact number for now, 07700 900552
+    - my number's wrong on my profile, last digit should be 8
+    - please change the phone on my account to +44 7700 900412
+    - update my contact number to 0412 555 019 please
+    - I've got a new mobile number
+    - change my registered mobile no
+    - How do I update my phone number in the app?
+    - hi i need to give you a different contact number
+    - One digit of my number is wrong, please fix it
+    - Replace my landline with my mobile on the policy
+    - old sim is lost, update new number in account
+    - I have a problem with changing my phone number
+    - Please set my number to 07700 900412
+    - I moved countries and need my number changed
+    - can you take my work number off and put my cell on
+    - Want to link another mobile number with my membership
+    - The phone number on my profile is outdated
+    - Where can I edit my contact number?
+    - Kindly update my WhatsApp number in your records
+    - I'd like texts sent to my new phone number
+    - Add an alternate mobile to my account
+    - my telephone number's changed since i signed up
+    - That's my husband's number on file, change it to mine
+    - Need info on updating the mobile on my account
+    - Next, our main number has changed. Could you update the account to 020 7946 0533?
   name:
     - change my name to Maria Lopez
     - my name is spelled wrong on the account
@@ -463,6 +686,26 @@ update_contact:
     - my name is Tess Moore, not Tess More, please correct it
     - change customer 9's name to Ola Berg
     - it should say Katherine with a K, please update my name
+    - I got married, can you change my account name from Priya Shah to Priya Donnelly
+    - Please also correct our account name to Van Dijk Interieur B.V.
+    - My surname's misspelt on the policy, it should be MacAllister with two Ls
+    - also my surname should be Okafor now not Bell
+    - my name is spelled wrong on my profile, should be Siobhán not Shivon
+    - and can my display name be Alex rather than Alexandra
+    - got married! can u change my last name to Lindqvist
+    - Good morning! I got married in August and am slowly working through all my accounts. Please could you change my name from Laura Finch to Laura Okafor?
+    - Please replace his name with mine, which is Daniel Osei.
+    - Hello, a small thing. My surname is spelled wrongly on my profile. It should be Nguyen, not Ngyuen, could you correct it?
+    - The contact name should now read Fiona MacLeod.
+    - Also my surname is now Adeyemi-Clarke, could you update my profile
+    - I got married in June and need my surname changed to Okafor on my account
+    - The name on my account is misspelt, it should be Siobhán not Siobahn
+    - My frequent flyer profile has my maiden name, please change it to Castellanos
+    - And could my account say Alex instead of Alexandra
+    - The account name should become Birch Joinery Ltd
+    - Our legal name on the account also needs to change to Lumen Health Inc.
+    - Can you change the name on my account to Noor Haddad, it still has my old surname
+    - I've also gone back to my maiden name, so please amend the account to Ruth Calloway.
   other:
     - change my address
     - I moved house and need to update my address
@@ -504,6 +747,70 @@ update_contact:
     - there's a problem with the delivery address I saved, I need to edit it
     - remove my old address
     - update my zip code
+    - I've moved house and need to change the address on my car insurance
+    - Our billing address needs changing too, we're now at 18 Quay Street, Bristol BS1 4DB
+    - Please also amend my correspondence address to Lindenstrasse 42, 50674 Köln.
+    - pls update my delivery address to flat 6, 22 Marlowe Road, Cambridge
+    - also I'm not at the uni halls any more, post should go to 9 Alder Close, Derby
+    - And the company address on file is our old office. New one is 4th floor, 70 Dame Street, Dublin 2
+    - Hi, my statements are still going to my ex's place. Please change my mailing address.
+    - My home address on the profile is out of date as well, I'm in Tucson now
+    - The registered address for the US side should be 500 Harbor Blvd, Suite 210, Tampa
+    - Also address change is required, I have shifted from Pune to Nagpur
+    - You need my forwarding address, it's 3 Heron Way, Poole BH15 2LT
+    - That's two offices ago. Replace it with 77 King St W, Toronto M5K 1A1
+    - We've moved, so the home policy and all letters need to go to 12 Orchard Rise, Ludlow
+    - I'm being posted overseas and need my address changed to a BFPO one
+    - I need to change my home address
+    - How do I update my personal details?
+    - I've moved, please put my new address on the policy
+    - update my address in account
+    - hi i'm calling to give you my new address
+    - My date of birth is wrong on my profile, please fix it
+    - I want to edit my account information
+    - Change my billing address please
+    - I have a problem with updating my delivery address
+    - pincode is wrong in my profile kindly correct
+    - Where can I amend my details?
+    - Please save my office as the default shipping address
+    - I need information about changing the details on my account
+    - um my postcode has changed
+    - Can you correct the flat number you have for me?
+    - I want to change my nominee details
+    - Update my emergency contact
+    - shifted to new house need to change address
+    - My details are out of date
+    - Help me set up a new delivery address on my account
+    - Send my statements to a different address from now on
+    - I changed jobs and need to update my occupation
+    - i need to change some of the information you have for me
+    - Please add my GST number to my profile
+    - You've got my street spelled wrong
+    - How can I modify my profile info?
+    - Remove my old address and keep the new one
+    - I've relocated to Spain, update my country of residence
+    - want to edit my personal data
+    - yeah we're moving house on the twelfth so the address needs changing
+    - Add a landmark to my saved address
+    - I'd like to correct the gender on my account
+    - My correspondence address needs updating
+    - I'm having trouble editing my contact details
+    - Please update my KYC address
+    - Can I change the address on my card account?
+    - I entered the wrong city when I signed up
+    - can you update my details for me
+    - Change my marital status on the policy
+    - I got a new passport and need to update the number
+    - how to change my communication address
+    - My post still goes to my old flat, please change it
+    - Set my preferred contact language to Tamil
+    - I need to fix a mistake in my account details
+    - i'd like to change where my bills are sent
+    - Update our company address on the account
+    - New address is 14 Alder Close, please save it
+    - Kindly do the correction in my birth year
+    - Let me update my contact information
+    - I want to replace the mailing address on file
   status:
     - disable customer 14's account
     - re-enable customer 2
@@ -606,6 +913,70 @@ change_plan:
     - how can I get a higher plan
     - I want a better package
     - how do I get the premium account
+    - go on then, put us on Growth
+    - I want also the faster one, 500 mega, please change it
+    - ok switch me to the plus one
+    - He's approved it. Move us to Professional, billed yearly
+    - Bump us up to the 15 user package, we just hired
+    - Sold. Convert our trial to the paid Team plan
+    - Please upgrade my policy to the Premier level
+    - yikes. move me to the 100GB plan
+    - got the ok, go ahead and put us on business
+    - ok lets do it, move us up to pro annual
+    - we keep hitting the sms cap, bump us to the next plan up
+    - looks like we need enterprise for that so pls upgrade us
+    - fine, sign us up for plus
+    - pls upgrade us to premium starting today
+    - Hello! Two new physiotherapists are joining us next month, so we have outgrown the Starter package. Please could you move us up to Clinic?
+    - Then we'll need the bigger one. Please switch us to Multi-Site today.
+    - Hello, we keep hitting the monthly page view limit now that the newsletter has taken off. I'd like to go up to the Growth tier, please.
+    - Good morning. We have enjoyed the trial very much and the governors have approved the spend. We'd like to move on to the paid School plan, please.
+    - Hello, I've just discovered that shift swapping is only on the Plus plan. The team have been begging for it, so please upgrade us.
+    - Ah, it needs the Studio plan. Go on then, please put me on that one.
+    - While I'm here please move us up to the Warehouse Pro plan
+    - ok she's happy. put us on Team, yearly
+    - ok I'll go for the Premium account then, can you move me up
+    - we've hit the contact limit, bump us to Growth pls
+    - I'd like to go up from third party to fully comprehensive
+    - Move me up to the plan with international minutes, please
+    - add five more editor seats to our subscription
+    - Go ahead and start me on the paid Solo plan
+    - We're at 11k so move us to the 15k tier
+    - We need audit logs for SOC 2, so please take us up to Enterprise
+    - ok, move us up to Pro then
+    - put us on the 1M tier please
+    - we need SSO so please switch us to the Enterprise plan
+    - I want to upgrade to the premium account
+    - Move me up to comprehensive cover
+    - upgrade my membership to all centres access
+    - hi i'd like a bigger data plan
+    - How do I get my account onto the top tier?
+    - Please increase my sum insured to 10 lakh
+    - I need information about upgrading my plan
+    - I have a problem with upgrading my account
+    - Put me on the unlimited package
+    - want to take higher plan with personal trainer
+    - Take me from free to paid
+    - I'd like to go up to platinum
+    - can you bump me up to the faster broadband
+    - Make my basic account a pro one
+    - I've outgrown this plan, give me the next one up
+    - Kindly upgrade my card account to gold
+    - Help me move to a higher level of cover
+    - I'm ready for the full membership
+    - how to upgrade my pack
+    - Raise my single plan to the family plan
+    - i need more minutes so put me on the next tariff up
+    - Switch me to the plus plan with free delivery
+    - Can you upgrade my subscription today?
+    - I want the better policy with dental included
+    - Trial was good, move me to the annual premium
+    - pls make my account vip
+    - Step my plan up a level
+    - I'd like unlimited classes instead of eight a month
+    - yes i'm calling to upgrade my package
+    - Where do I tap to upgrade my account?
+    - Good morning. We are taking on twelve seasonal pickers and will go over our employee limit. Please raise our plan to the fifty-person one.
   downgrade:
     - downgrade my plan
     - I want a cheaper plan
@@ -633,6 +1004,52 @@ change_plan:
     - can we move to something cheaper
     - is there a less expensive plan you can put me on
     - I want to pay less, lower my plan
+    - We need to drop from Business to Basic, money's tight this quarter
+    - Move me down to the no-fee basic one
+    - Well then put me on Lite, effective now
+    - For now take me down to the cheapest fibre package
+    - while I'm here, drop that server to the 2GB size
+    - we've shrunk a bit, can you drop us to starter from next cycle
+    - pls move us back to the free tier, not using the paid stuff
+    - can we go from 50 seats on business down to the team plan
+    - Hello. Trade is very quiet for us over the winter and I need to trim our outgoings. Please put us on the Basic plan from next month.
+    - I don't need these extra things. Please change me to the most simple plan.
+    - Good morning. We have gone from twenty employees to nine since selling the second shop. Could you drop us down to the Small Team package?
+    - Then please put me on the free plan until I am healthy again.
+    - Half of them have never used it. Please take us from Business down to Team at renewal.
+    - We've talked. Put us on the Starter plan instead please.
+    - Drop us to 10 seats from next month please
+    - Right, drop us to Starter at the end of this cycle
+    - Reduce our subscription to 22 seats please
+    - I barely use any data, can you put me on the 5GB plan instead of unlimited
+    - Money's tight, so take us from Scale back down to Basic.
+    - put that one on free too
+    - switch me down to Lite
+    - Actually I'd rather save money, drop my contents policy from Gold to Essentials
+    - Kindly downgrade my Platinum card to the no-fee variant
+    - please drop us to the Starter plan, we don't need the extra seats
+    - Move us from Scale down to Growth from next month please
+    - Move me to a cheaper plan
+    - I want to go back to the free account
+    - How do I downgrade my membership?
+    - hi i need a smaller package it's too expensive
+    - Drop my cover to third party only
+    - reduce my plan to basic one
+    - I need information about downgrading my account
+    - I have a problem with moving down to the standard plan
+    - Take me off premium and put me on the ordinary account
+    - I don't need the trainer, shift me to lower pack
+    - Lower my subscription tier please
+    - can you put me on your lowest tariff
+    - Cut my plan down to two classes a week
+    - I'd like less cover and a smaller premium
+    - Downgrade me at the end of this month
+    - Family plan is too much, make it individual
+    - pls change gold to silver membership
+    - i don't use all this data so drop me down
+    - Help me step down to the no fee account
+    - I want to scale back to the starter plan
+    - Hello. My associate has left to set up on her own, so it's just me again. Would you change my subscription from Duo back to Solo?
   cancel:
     - cancel my subscription
     - I want to close my account
@@ -697,6 +1114,108 @@ change_plan:
     - how to close a free account
     - I'd like to stop my membership from next month
     - can you help me cancel the pro account
+    - Please cancel our subscription, we're closing the studio at the end of the month
+    - And shut the subscription off so it can't renew
+    - I want to end my gym membership, I'm moving to Glasgow
+    - Cancel the VIP thing immediately
+    - pls cancel my plan at the end of this billing period
+    - In fact, terminate the contract. We're done.
+    - End the Northside one please
+    - hi pls cancel our subscription at the end of this term
+    - and cancel whatever subscription i apparently have
+    - we're shutting the studio so i need to end our plan
+    - please turn off our renewal, we got acquired and have to use their tool
+    - Good morning. After thirty-one years I am retiring and closing the shop at the end of June. Please cancel my subscription from that date.
+    - Please also end the subscription so that it doesn't renew.
+    - And close the subscription immediately, please.
+    - Hi. Our practice has merged with a larger group and we're moving onto their HR system. I'd like to give notice on our contract, please.
+    - Please make sure the account is cancelled as well.
+    - Hello, I have taken a full-time teaching post and am giving up my private pupils. I'd like to end my membership at the close of this billing month.
+    - It's kind of you to offer a discount, but no. Please just go ahead and cancel.
+    - Dear team, our project funding has ended and we cannot continue with the analytics. Please terminate our contract at the next possible date.
+    - Please end our subscription at the close of this billing period
+    - Please cancel our subscription, we're winding the business up.
+    - Yes please cancel the policy, TR-771045
+    - and cancel the plan so it doesn't renew
+    - turn off auto renew and end my membership
+    - I said cancel it. Completely.
+    - cancel the protection plan right now
+    - End that membership immediately
+    - We won't be needing the analytics add-on any more, please remove it from our subscription
+    - Please end the cover from midnight tonight
+    - and stop my subscription going forward
+    - and cancel the subscription
+    - Please cancel our account at the end of this billing period
+    - cancel my plan please, the side project's dead
+    - Please cancel my car insurance from Friday
+    - How do I delete my account?
+    - cancel my gym membership
+    - hi i'm calling to end my contract
+    - I need information about closing my savings account
+    - I have a problem with cancelling my subscription
+    - Stop my plan, I don't use it
+    - want to discontinue membership from next month
+    - Help me shut down my current account
+    - I'm moving abroad and need to terminate my policy
+    - Don't renew my cover this year
+    - how to deactivate my account permanently
+    - i'd like to have the line disconnected please
+    - What are the steps to close my profile?
+    - Remove my shopping account, I'm done with it
+    - I can't find where to cancel my premium plan
+    - Kindly close my credit card account
+    - I sold the car so end the insurance
+    - Turn off auto renewal and let it finish
+    - um i want to cancel my broadband
+    - Info on deleting my free account please
+    - I no longer need this account, get rid of it
+    - pls stop my yoga subscription
+    - I'm having trouble closing my account
+    - Cancel my trial before it charges me
+    - I wish to surrender my policy
+    - Where do I go to end my membership?
+    - i'm giving my thirty days notice
+    - Unsubscribe me from the monthly box
+    - account close karna hai
+    - Tell me how to terminate my gold account
+    - I opened this account by mistake, please delete it
+    - We'd like to close our joint account
+    - My membership needs to end on the 30th
+    - I have an issue with removing my account
+    - yeah i don't want the service any more
+    - Can you cancel my delivery pass?
+    - I am not continuing the diet program, cancel it
+    - How can I get out of my phone contract?
+    - Close everything I have with this bank
+    - I've found cheaper cover, cancel mine
+    - need help to delete my user account
+    - I'd like to know how to cancel my pet insurance
+    - i need to close my late husband's account
+    - End my subscription today
+    - What's the process for closing my wallet account?
+    - Please take me off the paid membership altogether
+    - dont want this plan cancel it
+    - I'm trying to delete my account and can't see how
+    - Terminate my home policy at renewal
+    - hello i want to stop my sim only deal
+    - Send me the details for closing my salary account
+    - I've decided to leave, please shut my account
+    - How do I stop my membership from renewing?
+    - Cancel the mattress rental plan
+    - I have a question about terminating my account
+    - I'm within the cooling off period and want to cancel
+    - can you close it down the whole account
+    - Delete my seller account please
+    - I got transferred to Pune so close my membership
+    - Walk me through cancelling my plan
+    - Problem with account deletion, I want it gone
+    - I'd like to withdraw from the health plan
+    - how i can close this account
+    - Please end my standard subscription after this cycle
+    - i rang to cancel my tv package
+    - This bank isn't for me, how do I close up?
+    - Cancel both of my policies
+    - I have made up my mind. Please cancel the entire subscription.
   other:
     - change my plan
     - switch to a different plan
@@ -739,6 +1258,95 @@ change_plan:
     - help me move to another account tier
     - where can I switch my plan
     - I'd like to know how to change to a different category of account
+    - I'd like to switch my current account to a joint account with my wife
+    - Can you move us from monthly to annual billing, same plan
+    - Please switch our account over to invoiced billing
+    - I want to convert my resident savings account into NRO account as I have shifted to Dubai
+    - I've graduated so I need my student account changed to a standard one
+    - can i switch from pay as you go to a monthly sim
+    - We signed up as a personal account by mistake, could you convert it to a business one?
+    - Please swap my regular subscription for the education version
+    - I'd like to move my savings from the easy access account into the one year fixed
+    - Could you split our subscription so the UK and US teams are billed separately?
+    - And change the UK one over to pounds, please
+    - I'd like to swap my air miles card for the cashback one
+    - change me to month-to-month
+    - I want to port my postpaid connection to prepaid, same number
+    - I need my sole trader account turned into a limited company account
+    - We'd like to come off per-seat pricing and go onto the usage-based plan
+    - Switch me to the two-year term then
+    - I want to merge my plan and my partner's into a family account
+    - Then please change it back to salary account
+    - I want to switch to a different plan
+    - How do I change my account type?
+    - I need information about switching plans
+    - I have a problem with changing my subscription
+    - hi i'd like to change my tariff
+    - Move me from monthly to annual billing
+    - change my membership to other package
+    - Can you put me on a different policy?
+    - I'd like to swap my yoga plan for the strength one
+    - Help me switch to another kind of account
+    - I want to pay monthly instead of yearly
+    - how to change plan
+    - um i'm looking to go on a different package
+    - Convert my account to a joint one
+    - I picked the wrong plan, please change it
+    - Information on changing to the student account please
+    - I'm having trouble switching my account type
+    - Shift my membership to the morning batch plan
+    - Change my prepaid connection to postpaid
+    - What do I do to move to another tier?
+    - I need to amend my cover
+    - Switch my personal account to a business account
+    - i want to change what plan i'm on
+    - Please move my subscription to quarterly
+    - Where can I swap my plan?
+    - Want to convert offline membership into online
+    - I have an issue with moving to the other account
+    - My plan doesn't suit me, I'd like another
+    - Can I switch over to the freelancer account today?
+    - put me on pay as you go instead
+    - Tell me the steps for changing my membership
+    - I'd like to alter my insurance plan
+    - pls modify my current pack
+    - Change my savings account to the fixed rate one
+    - I'm trying to change plans but can't see the option
+    - Make my subscription every two weeks rather than weekly
+    - yeah i want to swap my bundle for a different one
+    - I need details about switching my account category
+    - Transfer my membership to the Indiranagar centre plan
+    - How can I move onto your new pricing plan?
+    - Switch me back to the plan I had before
+    - I want another type of account
+    - Kindly convert my savings account to salary account
+    - Problem switching to the standard account, can you help
+    - I'd like to change my policy to a pay per mile one
+    - can i go over to a rolling contract
+    - Please change my meal plan to vegetarian
+    - I need to make a change to my subscription
+    - plan change request for my number
+    - Help with swapping one membership for another
+    - I'd like my account moved to a different product
+    - How do I go about changing tariff?
+    - i'm ringing about switching my deal
+    - Put my premium on half yearly mode
+    - Can you change which package I have?
+    - I have a question about switching my account
+    - Want to replace my zumba pack with swimming
+    - Move us onto the other family option
+    - I signed up for the wrong account type
+    - Change my contract length to twelve months
+    - hello i need to rearrange my package
+    - Let me choose a different subscription
+    - Need info to migrate my plan
+    - I'd like to trade my cashback account for the travel one
+    - Can't work out how to switch my membership
+    - i want different plan not this one
+    - Please port me to your other health policy
+    - Could you help me pick and move to a new plan?
+    - Set my account to the regular type instead
+    - It's time I changed my plan
   leaving:
     - we're thinking of leaving
     - fix it or we walk
@@ -860,6 +1468,62 @@ change_plan:
     - we may well give notice at the end of the quarter over this
     - I liked you when you were smaller, these days I keep thinking about leaving
     - we signed up because of the integration and if it's never going to be dependable I don't see us staying another year
+    - My contract's up in May and if it carries on like this I'm off to Virgin
+    - Eleven years with you and I'm now seriously looking at comparison sites
+    - I have 22 domains with you and I'm this close to moving them all to Porkbun
+    - Renewal is next month and right now I couldn't recommend we sign it
+    - One more of these and we're moving to Fresha
+    - day one and I'm already thinking about going back
+    - I can't run a business without email, I'm pricing up Google Workspace
+    - I doubt I'll be renewing after this
+    - My broadband's gone up £9 and next door pays half what I do, give me a reason to stay
+    - If the price isn't honored we'll be putting this out to other vendors
+    - The credit union down the street doesn't pull this stuff and I'm tempted to move everything there
+    - I fly forty times a year and can very easily do it with another airline
+    - SumUp have been ringing me all month and I'm starting to listen
+    - if this keeps up we're gonna go back to calendly
+    - ngl this is making us rethink the renewal
+    - with this price increase we're seriously looking at other tools
+    - our contract is up in june and at this rate i wont be signing again
+    - one more of these and im moving us to acuity
+    - second time this month, im starting to shop around
+    - gonna be honest, the team hates the new ui and theres talk of switching
+    - i stuck my neck out to buy this and im close to pulling the plug
+    - a competitor just offered us the same thing for half, not sure why we'd stay
+    - I don't want the upheaval, but if it can't be made reliable I will have to take my accountant's advice and move to another package.
+    - Good morning. We have been with you for six years, but this is the second price rise in twelve months. The partners have asked me to get quotes from your competitors.
+    - I'll be frank with you. If we get a penalty over this, we won't be renewing in April.
+    - Hello. I'm sorry to say the new design has made everything take twice as long, and my staff hate it. We are seriously thinking of going back to our old provider.
+    - Our contract is up in two months, and at this rate I can't see myself recommending that we sign again.
+    - It's not a good start, and it has made us wonder whether we should have gone with the other supplier. We may yet.
+    - Unless there's a very good explanation, I don't think I can keep our books with you after this.
+    - Good afternoon. I've had more faults in the last three months than in the previous three years. A rival firm has offered to move us for free, and I'm very tempted.
+    - One more round of this and we take the CRM business elsewhere.
+    - renewal is in six weeks and right now I wouldn't sign it
+    - We're losing sales daily and I've started pricing up other platforms
+    - I'll be honest, I'm looking at moving the lot to another host
+    - If it isn't dealt with this week, I'll be recommending we terminate the contract.
+    - My accountant keeps telling me to switch and I'm running out of reasons not to
+    - honestly if this isn't taken off I'm getting my PAC code and going to giffgaff
+    - I've a cheaper quote from Aviva on the table and I'm very tempted to take it
+    - Third price rise in two years. We're seriously looking at moving to HubSpot.
+    - I certainly won't be renewing if this is how you treat people
+    - fourth time since Easter. one more and I'm off to Virgin
+    - Otherwise I will be forced to surrender the card and go with other bank
+    - I've about had it with this product, I'm trialling two of your competitors this week
+    - At $79 it isn't worth it to us and we'd probably walk
+    - The credit union down the road doesn't pull this stuff and I'm close to moving everything there
+    - Our board is going to want us off your platform after this
+    - If not corrected I will port to Jio
+    - Not decided yet, but with support this slow I doubt we'll renew in the spring
+    - I fly with you every fortnight and I'm about ready to give that business to BA
+    - Moving reports behind a higher tier is a slap in the face. We may well take our 80 seats elsewhere.
+    - if this drags into next week we're moving our sites to another host
+    - third time this quarter. I'm pricing up other providers tonight
+    - our contract's up in May and right now I wouldn't renew
+    - with the new pricing we're seriously looking at switching to a competitor
+    - one more missed date and we'll port everything somewhere else instead
+    - I should warn you that the partners are losing patience and have booked a demo with another supplier.
 
 report:
   counts:

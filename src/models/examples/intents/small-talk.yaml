@@ -34,6 +34,57 @@ small_talk:
     - hola
     - aloha
     - sup
+    - Hello, good afternoon
+    - hi there
+    - good evening sir
+    - Hey team, happy Friday
+    - morning folks
+    - hey team 👋
+    - hi hi
+    - afternoon all
+    - hello anyone there
+    - heyy
+    - hi there, hope ur well
+    - hey deskhand
+    - Dear support team, good afternoon.
+    - Hello there, I hope you are having a nice day.
+    - Good morning to you all.
+    - Hello, good morning from Nairobi.
+    - Hi, is anybody there this early?
+    - Afternoon! It's Bev from the primary school again.
+    - Hello and good afternoon, I hope everyone is keeping well.
+    - Good evening, dear Sir or Madam.
+    - Good morning team
+    - Afternoon
+    - Hello again
+    - Hello sir good afternoon
+    - Namaste
+    - hey folks
+    - hello, anyone here?
+    - Hi, good evening
+    - Hello there, good morning
+    - hi good evening sir
+    - hello can you hear me
+    - Hey, hope you're well
+    - namaste ji good morning
+    - Good afternoon to you
+    - yes hello hi there
+    - Hiya, it's me again
+    - hii team good day
+    - Morning, this is Daniel
+    - hello hello is this on
+    - Greetings to you all
+    - hi this is Priya from Nagpur
+    - Hey hey, good evening
+    - oh hi good afternoon
+    - Hello, nice to meet you
+    - helo sir gud mrng
+    - Hi, I'm new here
+    - um hello yes good morning
+    - Good day to the team
+    - Hi folks, Sam here
+    - very good morning madam
+    - Hi, good morning from a very snowy Calgary.
   lead_in:
     - quick question
     - I need some help
@@ -114,6 +165,68 @@ small_talk:
     - I've run into a bit of a snag
     - just a tiny thing I wanted to check with you
     - right, where do I start
+    - Right, different matter altogether
+    - hey, got a billing thing for you
+    - while I've got you
+    - One other unrelated thing
+    - Hiya, probably a silly question
+    - Changing the subject slightly
+    - actually one more q
+    - oh and separately
+    - Okay, next thing on my list
+    - I need some help with our online store
+    - Sorry, me again with another one
+    - hey got a sec for a q
+    - oh unrelated
+    - hey so probably a dumb question
+    - one more while i have u
+    - so we've got a bit of a situation
+    - different topic
+    - oh also, totally separate
+    - q for you
+    - while im here, something else
+    - sorry, last q i promise
+    - ok weird one for you
+    - hi, couple of billing qs
+    - ok changing subject
+    - Good afternoon. I wonder if you could help me with something a little delicate.
+    - While I have you, there is a separate matter.
+    - Hello, I have two small questions, if it is not a disturbance.
+    - Good. Now I come to my second topic.
+    - On a completely different subject, if I may.
+    - Hi there, sorry to bother you on a Friday afternoon. I've got a bit of a puzzle.
+    - Brilliant. Oh, and something else entirely.
+    - Hello, may I pick your brains for a minute?
+    - Okay. I've also got an unrelated one for you.
+    - Thank you. Changing the subject slightly.
+    - Good morning. I have what is probably a silly question.
+    - Good. Now for something quite different.
+    - Different topic entirely
+    - oh, one other thing
+    - Got a different question though
+    - Separately,
+    - and on a totally different note
+    - sorry, me again
+    - "unrelated:"
+    - Now for my second problem
+    - oh and a quick one
+    - Another matter, if I may
+    - Hi, got a billing question
+    - sorry, probably a silly question
+    - One other matter
+    - need some help with our plan
+    - different topic while I have you
+    - Hoping you can help with something odd
+    - now a question about our own bill
+    - two quick things
+    - quick one
+    - oh and something else
+    - got a couple of billing API questions
+    - separate thing
+    - sorry, me again, one more question
+    - Good morning. I'm afraid we have a problem, and I'm hoping you're the right people to ask.
+    - Before I go, there's one other, unconnected thing.
+    - Hi! Could I trouble you with a couple of quick things?
   thanks:
     - thanks for speaking with me
     - the agent was very helpful, thank you
@@ -255,6 +368,293 @@ small_talk:
     - thanks for getting the right people involved so quickly
     - you explained that refund policy really well, thank you
     - I wasn't expecting anybody to answer at this hour, so thank you for getting back to me and for being so thorough
+    - Lovely, thank you for your help
+    - appreciate it
+    - Thank you dear, you've been very patient with me.
+    - ace, cheers
+    - great, ta
+    - Thanks so much
+    - Thank you, very kind
+    - super helpful, thx
+    - thanks for being so easy about it
+    - Thank you for making that simple.
+    - gracias, that's all I needed
+    - thanks, and tell Jo her spin class was the best
+    - You've been great to work with
+    - Top, thanks
+    - Much obliged
+    - Wonderful, thanks for both
+    - ok thank you for checking
+    - That was really well explained
+    - thank you x
+    - Brilliant, thanks for sorting the paperwork
+    - Good stuff, thanks for taking it seriously
+    - You've all been marvellous
+    - ty btw, super clear
+    - perfect thx
+    - lovely ta
+    - thx for the pointers
+    - brill thanks
+    - cheers for the tip
+    - great thank u
+    - ur a star
+    - grand, thanks a mil
+    - easy peasy, thanks
+    - danke
+    - thanks for jumping on it
+    - awesome ty
+    - exactly what i needed thx
+    - merci
+    - thanks for the help so far
+    - lifesaver thank you
+    - perfect cheers
+    - v helpful ty
+    - thank you very much for the patience
+    - thanks, appreciate you passing it on
+    - oh thats lovely, thank you
+    - ta
+    - you've all been great to work with, thank you
+    - thanks mate
+    - cheers for that
+    - Wonderful, many thanks for explaining.
+    - had no idea that was there, amazing
+    - gracias
+    - thanks as always
+    - ok thank you for moving fast
+    - ace thanks
+    - thats great thank u so much
+    - i owe u a beer
+    - thx for checking
+    - nice one, thank u
+    - thanks for hearing me out
+    - docs are really good btw
+    - ty ty
+    - appreciate the heads up on that
+    - thanks, looking forward to it
+    - perfect, exactly what i was after
+    - ur the best
+    - fab, thanks for ur help
+    - love the product btw, keep it up
+    - never wouldve guessed that, thank u
+    - aw thank you
+    - mahalo
+    - there we go, thanks
+    - That was very clearly explained. Thank you for being patient with a beginner.
+    - Many thanks for your kind assistance.
+    - Thank you, I do appreciate it.
+    - Thanks so much for making that painless.
+    - You are very kind, thank you so much.
+    - Thanks ever so much, you have saved my Sunday.
+    - You have always been very good to deal with. Thank you for everything.
+    - Much obliged to you.
+    - He says that is exactly what he was after. Thank you from both of us!
+    - Thank you for taking it seriously.
+    - How clever. Thank you very much.
+    - Wonderful, thanks a million.
+    - Thanks, you've been a big help.
+    - Thank you for responding so promptly.
+    - Super, thank you for all of that.
+    - Smashing, thanks for your help.
+    - Thank you, that's been really useful.
+    - Very gentle of you, thanks.
+    - Okay, many thanks for your time.
+    - Thank you for listening. We do love the system on the whole.
+    - I feel much better about it now. Thank you so much.
+    - That's kind, thank you.
+    - Fantastic, thanks for being so quick.
+    - Marvellous. Thank you kindly.
+    - That should keep him happy. Thank you for being so thorough.
+    - Great, I appreciate your help.
+    - Thanks very much, that's me all set up.
+    - You have been most courteous. Thank you.
+    - You're very understanding, thank you.
+    - Well, you have assisted me nicely. Be blessed.
+    - Thank you, those were nice clear instructions.
+    - Perfect. Thanks for sorting all that.
+    - Thank you. I am grateful for your discretion.
+    - Thanks, lovely, you're a star.
+    - Thank you, that's one job off a very long list.
+    - Thanks, that gives our freelancer plenty to get on with.
+    - Got it written down, thanks so much.
+    - Ta very much, that's saved me twenty minutes a week.
+    - Thank you for the attention.
+    - Thank you for answering so openly.
+    - Thanks for picking it back up.
+    - Many thanks on behalf of the whole choir.
+    - Terrific, I appreciate it.
+    - Thanks again, you've been ever so good.
+    - Bless you for explaining it so simply.
+    - That's all very encouraging, thank you.
+    - Thank you for your kindness.
+    - Thank you in advance for your efforts.
+    - Lovely, thanks for tidying those up.
+    - Thank you for not telling us off.
+    - You've been more use than I expected, thank you.
+    - Thank you for the good words, it is very nice of you.
+    - Thanks for pointing me in the right direction.
+    - Thank you, that's most helpful.
+    - It has served me very well. Thank you all.
+    - Thanks, my boss will be thrilled.
+    - Thanks for taking me through it all.
+    - Thank you so much for understanding.
+    - I thank you sincerely.
+    - It looks so smart! Thank you for your guidance.
+    - Thanks for making it so easy.
+    - Anyhow, thank you, that's a great help.
+    - That's my bedtime reading sorted. Many thanks.
+    - Thank you for pushing it along for me.
+    - Awesome, thanks for your time today.
+    - Thank you, you are good service.
+    - Thanks, I'll be glad of the help.
+    - Thank you, he says the documentation is excellent.
+    - Diolch, thank you very much.
+    - I appreciate you looking after this.
+    - Please pass on my thanks to whoever stayed late for me.
+    - cheers for sticking with me
+    - Great, appreciate you sorting both out
+    - thanks for pushing it
+    - Many thanks for your kindness
+    - Smashing, ta very much
+    - Appreciate that
+    - Thanks, you've been a help
+    - whoever did that deserves a raise
+    - fab
+    - Thanks for keeping us in the loop
+    - Legend
+    - Very helpful, thank you
+    - sorry for being dim and thanks for your patience
+    - I can breathe again, thank you so much
+    - Brill, cheers
+    - You saved my bacon
+    - Kind of you, thanks
+    - Super, thanks a lot
+    - neat, thanks
+    - Good stuff, thanks
+    - Thanks for four good years
+    - In the nick of time. Grateful to all involved.
+    - thank u sm
+    - diolch, as they say
+    - Thanks for taking it seriously
+    - Thank you thank you thank you
+    - ok thanks for listening
+    - Please pass my thanks to the engineers
+    - Ace, that's all I needed
+    - Cheers, that's everything
+    - sweet, appreciate the quick triage
+    - top man
+    - You're all stars
+    - thanks for calming me down
+    - Thanks, that gives me enough for the call
+    - I owe somebody a beer
+    - You've been most helpful
+    - Lovely, thanks for your help
+    - You've been a great company to deal with, thank you all
+    - Wonderful, thanks so much
+    - Thanks, that was simple
+    - Thanks a lot ji
+    - Grand, thanks a million
+    - Thank you for the kind help
+    - thank youuu
+    - Thanks ever so much
+    - Really useful, thank you
+    - great, just what I needed
+    - Thank you, you've been kind.
+    - Thanks for being straightforward
+    - Thank you, most helpful
+    - Okay. Thank you for making that easy.
+    - ok thanks v much
+    - Gracias, very helpful
+    - sorry for the faff and thanks
+    - fab thank you x
+    - ok thanks for checking
+    - Marvellous, thanks
+    - thank you, I appreciate it
+    - Thanks for prompt response
+    - All clear, thanks for explaining
+    - Super, many thanks
+    - You've been a great help
+    - great, cheers for that
+    - sweet, thanks
+    - thank you very much friend
+    - Spot on, thank you
+    - Bless you, thanks
+    - Thank you, that's a comfort
+    - Really helpful, thank you
+    - lovely, thanks
+    - great stuff
+    - thanks, that clears it up
+    - thanks for all that
+    - neat, thank you
+    - brilliant
+    - ok thx
+    - Thank you for your help.
+    - awesome, appreciate it
+    - Many thanks for the clear explanation.
+    - you've saved me a lot of phone calls, thank you
+    - ok, thanks for that
+    - super useful ty
+    - ok great thanks
+    - she'll be delighted, thanks
+    - ah that's the one, thanks
+    - ok thank you
+    - lifesaver
+    - perfect thanks
+    - Thanks, that's all I needed to know
+    - thanks so much, really
+    - ace, thank you
+    - dope, thanks
+    - very helpful
+    - thanks for being my rubber duck
+    - great, thanks for bearing with me
+    - ok ta
+    - wonderful
+    - ok cheers
+    - Thanks, very clear
+    - great, I'll pass that on, thanks
+    - interesting, thanks
+    - obrigado, very helpful
+    - top, thank you
+    - ok, appreciate the help
+    - ahh thank you
+    - Thanks a lot for the support
+    - great, thank you both
+    - right, thanks a lot
+    - thanks, handy
+    - cheers, that helps
+    - Danke, that was useful
+    - smashing, thanks
+    - Thanks so much for your help
+    - thank you very much sir
+    - You've been really helpful
+    - that's lovely thank you dear
+    - Cheers, I appreciate it
+    - thanku for the information
+    - Many thanks for the quick reply
+    - Great service, thank you
+    - thanks a lot for your time today
+    - I'm grateful for your patience
+    - thx for the support team
+    - That was very kind of you
+    - Brilliant, thanks a million
+    - Just wanted to say thank you
+    - oh wonderful thanks ever so much
+    - Thanks for explaining it so clearly
+    - dhanyavad, very nice service
+    - You're a star, thanks
+    - Much obliged for the assistance
+    - thank you madam for guiding
+    - Big thanks to your delivery team
+    - Really appreciate you looking after me
+    - Thanks, you've given us plenty to play with.
+    - That just saved me fifty phone calls. Thank you!
+    - Thank you, I really appreciate you.
+    - Thank you for making one part of it easy.
+    - Thanks for passing that along.
+    - Thank you for your patience with me.
+    - Thank you for being so calm. She's very upset about it.
+    - That's my list done. Thank you so much.
+    - Thank you for the pleasant cooperation.
+    - Excellent, I'm very grateful.
   goodbye:
     - I will talk to you later
     - speak to you soon
@@ -370,6 +770,85 @@ small_talk:
     - ok I'm out, bye
     - until later then
     - that's the lot, have a good rest of the week
+    - that's it for today, bye
+    - That's all. Goodbye.
+    - byee
+    - see you in the spring
+    - safe, later
+    - Good day to you
+    - gotta catch a train, bye
+    - ok bye
+    - Ok, ciao
+    - Running for the gate, bye
+    - Take care now
+    - anyway thats all, cya
+    - gotta run, ttyl
+    - see u in january
+    - night!
+    - heading off, speak tomorrow
+    - thats it from me, bye
+    - all done here, have a good one
+    - so long and thanks for all the fish
+    - catch u later
+    - Bye for now, and have a pleasant morning.
+    - That's everything for tonight. Good night.
+    - I'll leave it with you. Cheerio.
+    - Good. That is all for today, goodbye.
+    - Then all is clear. I wish you a nice evening, goodbye.
+    - Until then, goodbye.
+    - Cheers then, I'd better get to my next job.
+    - Speak soon, bye now.
+    - Okay, until tomorrow then.
+    - There goes the bell, so I must dash. Bye!
+    - That's all I needed. Good day to you.
+    - Ta-ra for now.
+    - Very good. Greetings from the mountains, and goodbye.
+    - Anyway, I'll let you go. Good evening.
+    - Fine. Have a good continuation of the day, bye.
+    - Right-o. Bye for now.
+    - Bye, have a lovely rest of your day.
+    - Champion. See you.
+    - Well, goodbye then, and mind how you go.
+    - see ya
+    - ok byeee
+    - right I'm off, ice cream's melting
+    - That's everything, bye now
+    - cheers, bye
+    - that's all I needed, bye
+    - Good afternoon to you
+    - ok that's me done, bye
+    - anyway, see you
+    - that's all, bye
+    - ok, later
+    - ok. bye for now
+    - alright, have a good one
+    - bye now
+    - Great, that's me done. Goodbye
+    - lovely, ta-ra
+    - great, I'm off to build it, bye
+    - That's all for today, bye
+    - ok bye take care
+    - I have to go now
+    - right that's me done cheerio
+    - See you another time
+    - Good night, talk later
+    - nothing else bye bye
+    - I'm logging off now
+    - okay i'll hang up now goodbye
+    - Catch you later then
+    - chalo bye for now
+    - We can end the chat here
+    - No more questions, goodbye
+    - Have a good evening, bye
+    - alright then bye now
+    - I'll leave it there
+    - Must dash, see ya
+    - tata see you soon
+    - Until next time then
+    - i'm all set goodbye
+    - Goodbye for the moment.
+    - I've got a customer at the door, so I'll say goodbye.
+    - You take care now, bye.
   about_bot:
     - can I call you by a nickname
     - what do people call you
@@ -500,6 +979,45 @@ small_talk:
     - can you be a real person
     - could it be that you're human
     - can I call you by another name
+    - am I talking to a real person or is this automated
+    - what kind of stuff can you help with
+    - are you the same bot I spoke to yesterday?
+    - wait is this a bot
+    - what kind of stuff can u actually help with
+    - oh am i talking to an ai
+    - btw are u chatgpt or something else
+    - do real people read this channel or just you
+    - Before I begin, may I ask whether I am writing to a real person or to a computer?
+    - You answer very fast. Are you one of these artificial intelligences?
+    - Hello. I haven't used this chat before. What sort of things are you able to help with?
+    - Do you have a name, by the way? I feel rude not using it.
+    - am I talking to a real person
+    - am I chatting with a bot?
+    - can you actually do things or do you just send links
+    - am I talking to a bot
+    - are these answers written by an AI?
+    - Am I talking to a robot?
+    - are you human or machine
+    - What should I call you?
+    - is this a recording or a real person
+    - Who built this assistant?
+    - What kind of things can you help with?
+    - u r bot or what
+    - Is this chat automated?
+    - Are you some sort of AI?
+    - sorry who am i speaking with
+    - What are you exactly?
+    - Do you understand Hindi also?
+    - Are these replies written by a computer?
+    - How do you work?
+    - hang on is this one of those automated things
+    - Are you the bank's virtual assistant?
+    - what is your good name
+    - Can you actually do anything or only answer questions?
+    - Do you learn from our chats?
+    - Which languages do you speak?
+    - How old are you, bot?
+    - Hello. Is this the automated assistant, or have I got through to one of the staff?
   acknowledge:
     - ok
     - okay
@@ -834,6 +1352,321 @@ small_talk:
     - ok, the account stays open in the meantime, understood
     - yes that matches what I read on the pricing page
     - alright, I'll take your word for it and wait for the update
+    - ok that's reasonable
+    - Alright, I'll keep my phone nearby.
+    - Written it down.
+    - I see, that should be fine then.
+    - Fine. I'll give it until then.
+    - k good to know
+    - Okay. Fingers crossed then
+    - ok leaving it alone
+    - hm, fair enough
+    - That's a relief
+    - Understood, no promises.
+    - ok ill use the pdf meanwhile
+    - fine, I'll watch my inbox
+    - we'll see what they say
+    - okay, I'll wait for the call
+    - ha, fair
+    - Okay, sounds good
+    - makes sense, tax reasons
+    - Normal's fine for now.
+    - bummer but ok
+    - ok, I'll sit tight
+    - oh good, QR code works for me
+    - whatever, fine
+    - OK, noted.
+    - no worries, I'll post by hand till then
+    - sweet
+    - phew ok
+    - kk sounds good
+    - alright ill sit tight
+    - np ill keep an eye on the thread
+    - ok thats plenty
+    - right ok
+    - ok ill let accounts know thats the plan
+    - neat, good to know
+    - mk
+    - ok thats fair
+    - ok standing by
+    - ah makes sense
+    - ok, will wait for her
+    - aight
+    - ok i can live with firefox for now
+    - ok that works
+    - ah well fair enough
+    - yep will do
+    - hm ok
+    - okey doke
+    - ooh ok, noted
+    - we'll see. ok
+    - right, got it
+    - ah that explains it
+    - good stuff
+    - ok that tracks
+    - no worries, not a big deal
+    - cool, ill wait for the email
+    - bit clunky but ok
+    - okie
+    - ok i figured as much
+    - perf
+    - ok, ill hold you to that
+    - oh good
+    - fair
+    - ugh ok, makes sense i guess
+    - sg
+    - ok cool, good to hear
+    - alright no prob
+    - got it got it
+    - makes sense, simple enough
+    - ok then
+    - tmrw's fine
+    - understood, ill look out for it
+    - nice ok
+    - all good, i know these things take time
+    - huh ok, didnt know that
+    - fair enuf
+    - ah ok thats simple
+    - ok ill give it til wednesday
+    - ok ill leave it with you
+    - cool thats fine then
+    - interesting, ok
+    - yeah thats reasonable
+    - ok will wait
+    - that's acceptable
+    - ok we can live with that
+    - yup ok
+    - ok. lets see
+    - ok plenty of time
+    - ok thats a relief
+    - lol yeah fair, thats on me
+    - sounds ok
+    - ok good, as long as its on hold
+    - right that makes sense
+    - medium's ok for now
+    - alright good to know
+    - mkay
+    - ok fine by me
+    - That is reasonable. I will keep an eye on my inbox.
+    - Ah, that makes sense now.
+    - Very well. I shall wait to hear.
+    - Good, that will be plenty for us.
+    - All right, that sounds fine.
+    - Yes, that all looks as it should.
+    - Noted, I will await your revert.
+    - No, that's quite all right. I only wanted to know.
+    - Understood. Email will do nicely.
+    - Fair enough, I can live with that.
+    - Normal is fine, now that I know to double-check.
+    - Okay. I suppose that is the best we can do.
+    - Good to know. Hopefully it won't come to that.
+    - Okay, I'll look out for their message.
+    - I see. That tallies with my list.
+    - That is noted.
+    - All right. I will stay by the phone.
+    - Understood, that is clear enough.
+    - Good, that's as I hoped.
+    - Okay, we'll manage with pen and paper for now.
+    - That is acceptable for us.
+    - Okay, that gives me what I need to tell them.
+    - Very well, if they are all at lunch.
+    - Grand, I'll hang on so.
+    - I understand. Let's see what tomorrow brings.
+    - Okay, that's reassuring.
+    - Good, I take note of it.
+    - Yes, I can make do with that.
+    - Right, I follow you.
+    - Fine, I'll pass that on to her.
+    - Okay, no problem. I'll send it by hand this once.
+    - Got you. Simple when you know how.
+    - I'd have preferred the cash, but I understand.
+    - Ah okay, now I understood.
+    - Okay, we're nowhere near that.
+    - Sounds good to me.
+    - That'll do fine.
+    - Yes, that's it exactly.
+    - Good, at least he knows the background.
+    - Understood, I won't touch anything until then.
+    - Right, that's worth knowing.
+    - Okay, over to you then.
+    - Okay dear, no problem, we will wait.
+    - Okay, noted with thanks.
+    - Good. That's as it should be.
+    - All right, I'll sit tight.
+    - That's better. I'll wait for their email.
+    - Okey-doke, either is fine.
+    - Agreed, I remain waiting.
+    - I see. Then we will enter the most important ones manually.
+    - That seems fair.
+    - Okay, I understand, five to seven days.
+    - Perfect, it is clear.
+    - Yeah, that's fair, it's not the end of the world.
+    - Sweet as, that works.
+    - It is a pity, but we accept it.
+    - Righty-ho, duly noted.
+    - Alright, I will look at my mail in the morning.
+    - alright, that's reasonable
+    - Understood, I'll leave it with the team.
+    - ah ok, glad it's not just us
+    - Okay. I'll keep my phone by me.
+    - Sounds sensible
+    - We shall see.
+    - Makes sense to me.
+    - Got it, written that down
+    - Ok I understand, I wait
+    - good to know, will do
+    - That'll do nicely
+    - ok, not touching anything
+    - Fair dos, I'll look out for it
+    - no worries, I figured
+    - Yeah that's fair, nobody's dying
+    - Right, I'll watch that
+    - That is acceptable.
+    - ok leaving it as is
+    - alright then
+    - Grand so
+    - okay, I'll hold off on report cards
+    - That works as a stopgap
+    - meh, ok
+    - I'll pass that on to everyone
+    - thought as much
+    - ok that's clear
+    - medium's okay for now
+    - understood, standing by
+    - I suppose that will have to do
+    - Lovely, I'll wait for the email
+    - fine, I'll expect their call
+    - ok straightforward enough
+    - k then
+    - I see. I shall wait for the letter.
+    - ok as long as someone's got it
+    - Thought so
+    - Good, over to you then
+    - yeah I get it, bigger fish
+    - hm, alright
+    - Oh of course, it's half term
+    - ok. waiting.
+    - Okay, that's fine by me
+    - Alright, I'll look for it
+    - hmm ok, not ideal but ok
+    - That's better
+    - Right-o, I'll make a note in the diary
+    - I see, thanks for explaining
+    - ok I'll go make a coffee
+    - cool, fingers crossed
+    - Okay, I'll tell them to hold off
+    - Perfect, that suits me
+    - I'll hold you to that.
+    - Okay, I'll keep an eye on it
+    - Fine. I'll believe it when I see it.
+    - ah right ok
+    - gotcha, nothing for me to do
+    - That's no bother
+    - OK, works for us
+    - oh well, fair enough
+    - I'll take that as a maybe
+    - It's clear, thank you
+    - Thursday morning would be just about OK
+    - Standard's fine
+    - figures
+    - ok ill watch my inbox
+    - No problem, I know it's a tricky one
+    - All right then
+    - Right, I'll sit tight
+    - Okay, appreciate the honesty
+    - Okay, nothing to do but wait then
+    - okay, thank you, I'll wait for them
+    - Monday it is
+    - Clear enough
+    - Yes, I have that
+    - Much better, I'll expect it this afternoon
+    - yep, understood that I can reopen it
+    - Understood, I'll leave the tab alone
+    - ok, written that down
+    - Oh that's good to know
+    - Pity, but I understand.
+    - ok I'll keep it next to me
+    - okay good
+    - ok will do
+    - We'll see.
+    - All right dear
+    - Good, I'll wait for their mail.
+    - ah ok not long then
+    - oh I see, parent company
+    - ah just missed it, never mind
+    - Right, that's clear
+    - Noted, I'll circulate that.
+    - okay, waiting
+    - Ok understood
+    - we'll manage
+    - Ah, so it's a month in advance. I follow.
+    - That works.
+    - Ok I will wait for the revert
+    - cool, that's fine
+    - Clear.
+    - Ok fine
+    - Easy, got it
+    - Okay, I wait then.
+    - Sure, I'll hold
+    - Hmm. OK.
+    - Good enough
+    - I'll look out for it
+    - Okay, I'll wait for billing
+    - Thursday's fine
+    - Noted, ta
+    - np I'll wait
+    - nice, didn't know that
+    - Okay. I'll wait for her call.
+    - Fair dos
+    - Ok got it sir
+    - A month, okay
+    - Cool, glad it's in hand
+    - right, that explains it
+    - All right, I'll be here
+    - alright, I'll wait for the email
+    - good to know
+    - ok that works for us
+    - right, understood
+    - ok fair
+    - cool, got it
+    - no worries, that'll do
+    - I see, it is clear now
+    - yep, makes sense
+    - ok I'll think about it
+    - ugh, ok then
+    - great, that's what I hoped
+    - ok, clear
+    - bit annoying but ok, understood
+    - ok that's fine
+    - ok, leave it with you
+    - yeah that'll work
+    - ok, careful it is
+    - ok that's what I figured
+    - will leave it alone then
+    - ok thanks, will wait to hear
+    - right, makes sense now
+    - got it, thanks
+    - ok I'll tell the staff
+    - yikes, ok
+    - oh nice, good to know
+    - alright, thanks
+    - ok, as long as it's in hand
+    - ok, that covers it
+    - understood, thanks
+    - that'll do for now
+    - sweet, ok
+    - noted, thanks
+    - ok that's doable
+    - ok, got there in the end
+    - Tomorrow should be all right. I'll let her know.
+    - Fine, that will do.
+    - Good, then I will inform the colleagues to be patient.
+    - Very good, I'll leave it in their hands.
+    - Well, we shall see. I'll expect their call.
+    - Okay, I think I've got the gist.
+    - In order. I will await the confirmation.
+    - Okay, that works for me.
+    - Alrighty, that's all I needed to know.
   chat:
     - running a bit late, sorry everyone
     - sorry all, I will be ten minutes late
@@ -1042,6 +1875,63 @@ small_talk:
     - anyone want snacks
     - who fancies a curry
     - who's up for drinks
+    - It's been a strange week, twelve years in that building
+    - six weeks on the sofa, I'm going to go mad lol
+    - At least I'm getting plenty of tea made
+    - He only passed last week, I haven't slept since
+    - I like guacamole but not that much
+    - lol ok no offence
+    - my eyes at 6am would be v grateful haha
+    - clearly need more coffee
+    - hows your monday going
+    - happens more than youd think lol
+    - well that was embarrassing
+    - mondays eh
+    - we've started calling him the ghost 👻
+    - haha ur doing alright
+    - off to portugal for 2 weeks, cant wait
+    - You can tell I was the only one who didn't look at the floor when they asked for a volunteer.
+    - It was a lovely day, although it poured with rain, naturally.
+    - It's blowing a gale here, so at least the shop is quiet.
+    - Only twenty-six reports to go, and one packet of biscuits.
+    - It's nothing you've done. I'm not looking forward to learning a new one, to be honest.
+    - They wouldn't thank me for waking them at half five, believe me.
+    - I became a florist precisely to avoid this sort of thing.
+    - He's moved to Spain, apparently. All right for some.
+    - I shall be the most popular woman in the building for about a day.
+    - She's sixteen. I feel about a hundred.
+    - which did give us a laugh, to be fair
+    - we're not even in Wales
+    - It's pouring here so I'd rather not go out anyway
+    - ur quicker than the shop lol
+    - huh, not bad for a robot
+    - Forty years of clutter, you wouldn't believe the boxes
+    - haha I ask for a lot, I know
+    - you're probably sick of my wish list by now
+    - How's your day going?
+    - tell me a joke please
+    - It's pouring with rain here today
+    - did you watch the cricket yesterday
+    - What's your favourite food?
+    - i'm just bored to be honest
+    - Had your lunch or not?
+    - Do you like music?
+    - Got any plans for the weekend?
+    - so how's life treating you
+    - It's my birthday today
+    - too hot in Chennai today yaar
+    - Are you a cat or dog fan?
+    - I can't sleep, just chatting
+    - lovely weather we're having isn't it
+    - Will you be my friend?
+    - Who's going to win the league?
+    - what is the meaning of life
+    - Been a long week, hasn't it?
+    - Know any good films?
+    - nothing much just time pass
+    - Do you ever get tired?
+    - It has been quite a year, as you may gather.
+    - I'm far too soft, that's my trouble.
   solved:
     - good, the money is back in my account
     - brilliant, the payment came back this morning
@@ -1368,6 +2258,317 @@ small_talk:
     - we thought the site was down but it was only our office internet, it's been fine from everywhere else and it's fine here now too
     - the courier rang just after I wrote to you, he'd gone to the wrong flat, and I have the box in my hands now
     - after waiting the thirty minutes for the lockout to expire I tried again with the new password and got straight in
+    - Yep, slots are showing again. I'd typed 9pm instead of 9am
+    - ok we're back in, everything's loading
+    - It booted! Got a code off it and I'm in
+    - number 28 had it! all good
+    - sites are responding again
+    - she enabled it and my shifts are all there now
+    - Mystery over, she signed up for it on my card. The charge is fine.
+    - oh wait, I had a letter O instead of a zero. checked in now
+    - paired!! just ran a test payment
+    - That was it, the snippet had been wiped. Live view is ticking again
+    - saved it as a jpg instead and it looks lovely now
+    - Padlock's back.
+    - link came through and I'm logged in
+    - Numbers just matched up on both sides, looks fixed
+    - He just texted, it landed this afternoon.
+    - tills have come back to life
+    - It has just been delivered to reception, everything's inside
+    - Incognito did the trick, she can see the books
+    - disabled that plugin and we're good
+    - app's just let me in
+    - embarrassing. my coworker had cloned the zap and left both on, no bug
+    - Staff are telling me the money just hit. Crisis over.
+    - resaved as utf-8 and ran it again, names look right
+    - Reception corrected it and I've got in.
+    - ah, found it, it's under Rewards and not in the transactions list. my bad
+    - The second one has dropped off, so I only paid once after all
+    - There they are, 63 transactions came through
+    - whitelisted your domain and it stays signed in
+    - card had expired. booked into pilates, yay
+    - seems to have recovered
+    - worked for her and the other three, all clocked in
+    - backlog's drained, latency is normal again
+    - oh for heaven's sake, it's in Archived. got it back
+    - perms on authorized_keys were wrong, I'm in
+    - Kiosks are back on and I have my boarding pass
+    - completed with no errors this time
+    - courier's just been, they're here!
+    - ok im in. he'd taken me out of the okta group by accident lol
+    - ok its loading again for all of us
+    - ayy test one just popped up, we're good
+    - yep mimecast ate it. reset and logged in now
+    - omg ignore me, i was looking at the wrong schedule
+    - update did it, clocked in fine
+    - looks like we're back
+    - stores are telling me its up again
+    - she'd archived the income account, restored it and everything synced
+    - im back in, whatever u did worked
+    - slots are showing now 🎉
+    - only getting one now so seems fixed
+    - that was it, theyre all in
+    - now is correct!
+    - nvm it was our vpn
+    - oh it just landed, 3 hrs late but its here
+    - jpg went thru fine
+    - all green on our side again
+    - yeah one dropped off, only charged once after all
+    - numbers are right now, just re-ran it
+    - new link opens for them, sorted
+    - oh 4 just came at once lol, im in
+    - just had a payment come in so its working
+    - been updating properly since yesterday 👍
+    - corrected invoice just came thru, all square now
+    - yep auto promote was off. my bad
+    - uploaded, logins working again
+    - its back, notes and all
+    - english again, hallelujah
+    - she was on the US login page and we're EU. shes in
+    - charts are rendering, thank god
+    - fyi it caught up overnight
+    - we're up
+    - ghost is gone, thanks all
+    - edge let me straight in
+    - zero, bliss
+    - found it, an overlap on a hidden employee. published
+    - download link just arrived
+    - never mind, our admin had changed my location access. all 13 there
+    - money landed this morning
+    - confirmed recovered on our side
+    - capital R did the trick
+    - wow it was 20 min off. works now
+    - just opened a bunch, all working
+    - used his other address and it sent
+    - can see the reversal now, we're good
+    - that one stopped happening weeks ago tbh
+    - It has just come back on all four screens. What a relief!
+    - I found it! I had created her two times by my mistake. I removed one and now all is correct.
+    - That did the trick. It's sitting neatly in the corner again.
+    - Panic over! The old iPad still had the app on it and I'm in.
+    - We're back up, and the registers are loading again. Thank you.
+    - Oh, how embarrassing. I had a department filter left on one of them, and they match perfectly now.
+    - Now I am inside, it works. Thank you very much!
+    - I tested just now and the reservation went through. Already two tables came in!
+    - The corrected invoice has just landed and the figure is right, so that's all sorted.
+    - All good now, I've just done five in a row without a crash.
+    - Everything has come back and nothing seems to be missing.
+    - Yes, that let me straight in. Thank goodness.
+    - The test shows only once, so that was the reason. I was briefly twice as successful!
+    - They both just texted me that the money is there. It was only running late.
+    - He's in now. Whatever was done has worked.
+    - It's loading again and my batch is there. Phew.
+    - You were quite right, it had simply expired. I've extended it and the invoice has gone.
+    - Received it on email and logged in successfully. Issue is resolved.
+    - The money arrived in our account today, so the matter is settled. Thank you.
+    - With Classic the letters are beautiful. For me the problem is finished.
+    - There it is. I was just in the wrong login, so all is well.
+    - He has just popped in to say he's got it and he's logged on. That's everyone.
+    - Choosing the Excel format instead has cured it. Everything's in its proper place.
+    - All three have turned white again and I've booked her in. Splendid.
+    - It functions again in the three shops. Thank you.
+    - That was it, I'd left half term out. Everything has shuffled back where it belongs.
+    - I just made a new invoice and the tax is there. Looks like it's fixed.
+    - It has! The second one was only pending and it's disappeared, so there's no problem after all.
+    - They'd left us out of a group. All three of us can get in now.
+    - All centres have confirmed that they're working normally again.
+    - Published, and my colleague can see the new one. My mistake entirely.
+    - They've all reappeared, including the older ones. I'm so pleased.
+    - That fixed it. It balances to the cent for the first time in weeks.
+    - Oh, there it is. It's all working again.
+    - I can see the adjustment on my account now. That's put it right.
+    - Never mind, the work experience girl has found it and the appointment is back.
+    - A mum has just rung to say she got a slot, and I can see them all open. Hooray!
+    - I'm in and it's staying in. Hours submitted!
+    - Would you believe it, the chemist next door has had it all along. It's here now.
+    - Now they're all right. I've been through every one against my printout.
+    - It's gone through and I have the receipt. I can breathe again.
+    - Just resent it to myself and the charts are all there. Lovely.
+    - oh I'm in!
+    - Yep, that's done the trick, the early slots have vanished
+    - ok screens are coming back to life here
+    - ha, the man at number 14 just walked it round
+    - Backlog just drained, we have all 312.
+    - Now I am able to download all the forms
+    - well that's embarrassing, it was my ad blocker
+    - she showed me, it was under templates all along
+    - clocked in on the new version, no drama
+    - The money landed this morning.
+    - Printed one today and the logo's its proper size again
+    - Mystery over. He signed up with my card and forgot to mention it.
+    - got my 200, we're in business
+    - Year 9 has appeared! Staff room is very relieved.
+    - lol all five just came at once, logged in
+    - Turns out I had a region filter on the widget. They match to the cent without it.
+    - tills are ringing again
+    - green across the board
+    - New confirmation is arrived with the correct date
+    - ping! there it is
+    - The revised bill's come through at £96, that's more like it
+    - somebody had loaded the roll upside down
+    - Opened my diary this morning and everything's back where it belongs
+    - oh wait it took it that time, I'd put a space on the end
+    - Forty minutes without a single stutter
+    - just had the text, its ready to collect
+    - ah, the second was only a hold and it's dropped off
+    - Opens are rolling in now, phew
+    - Off the VPN it sails through. So it's our proxy, not you.
+    - had the call, I can see my accounts and the rent's gone out
+    - ALL 140 ARE THERE
+    - They had us under my first name. We have keys.
+    - I see a 14 credit and the right price on next month's, so we're square
+    - We're back in business
+    - beep beep, right items every time
+    - stops when I tell it to now 👍
+    - All six have made it in
+    - I have bars!!
+    - Downloaded it afresh and page 14 is there, signatures and all
+    - two became one, exactly what I wanted
+    - Last night's completed in 22 minutes, and the test restore checks out.
+    - Grades popped in overnight
+    - yeah that was it, it's moved out the way
+    - Radiators are piping hot, second chap found a leaky valve
+    - Three applications in the last ten minutes, so I'd say we're good
+    - nvm I was in the wrong workspace 🤦
+    - The lads say their photos are coming out clear since the update
+    - Agent's just confirmed they have it
+    - ok it's our office internet, you're innocent
+    - both have today's stops and are on the road
+    - Numbers! Actual numbers!
+    - He found it in quarantine, I have new password and I am inside
+    - Card let me through the turnstile first go tonight
+    - Found the culprit, I had Dan on two sites at once. It's gone out.
+    - dunno what u did but the words match the mouths now
+    - Credit note received and the figures all tally
+    - phones are going mad again, never been so glad to hear them
+    - Ran a test order to Denver and the tax line shows up like it should
+    - noticed today I can read them, nice work
+    - Bag and I have been reunited
+    - PEBKAC, never ticked read access
+    - Punches are reflecting properly now
+    - Data's trickling in as of this morning
+    - one of them's bounced back into my account
+    - Unticked, saved, reloaded, and they stayed off.
+    - and the pins are back
+    - one row, one run. beautiful
+    - Down to 31%, which sounds right
+    - sites are answering again
+    - It says Dear Joanne, hallelujah
+    - right one came today and it's charging away
+    - There it is, comments and everything
+    - Her name was hard-coded in step 2. Swapped it and they're reaching Femi.
+    - Funds hit our bank at 6 this morning
+    - today's workshop had 20 people and it was smooth as butter
+    - I tried my work email on a whim and that let me straight in
+    - Counts agree on both sides, spot checked thirty SKUs
+    - it gave me money and the till took it second time
+    - This morning's standup came out in plain English
+    - next week's all greyed out, just what I was after
+    - They've been and the road's dry
+    - My week's reappeared, every last appointment
+    - ok so I was typing in last year's card. new one has the full 50
+    - Scores are moving again
+    - Code number one got me through
+    - Names on badges. I could cry.
+    - Dublin say they're all in and staying in
+    - aaand we're back
+    - Wife just rang and the right phone went off
+    - "\"No changes. Your infrastructure matches the configuration.\" 🎉"
+    - Watched one right to the end, and completions are ticking up
+    - had a lie in and a cold house, exactly as programmed
+    - Last five replies all landed on the right threads
+    - Accepted!
+    - speak of the devil, shelf number two
+    - Night shift all badged in without a peep
+    - New certificate's here with the right plate
+    - not seen the banner since
+    - badges are tracking main again
+    - He'd renamed the group. Everyone has access again.
+    - weirdly it started counting after it ran flat and I recharged it
+    - Just the one each today
+    - Eleven bookings just dropped in, diary looks complete
+    - I can tab through the menu and hear every item.
+    - huh. it just loaded.
+    - Row counts line up with the UI for every day now
+    - It was in the recycling bin of all places
+    - All five sites report they're up and running
+    - Today the invoice is only in French, perfect
+    - patch dropped and my bag opens, lets gooo
+    - She's tried again and gets access denied, as she should
+    - Gave us £3.33 as a test and it went straight through
+    - The 185 is back on my statement
+    - waited it out and got in, and i passed!!
+    - Raised a dummy for 12k and it stopped at Helen as it ought to
+    - 84 invites sent in one go, marvellous
+    - vans are back on dry land
+    - They're loading! Checked a dozen articles and nothing's missing
+    - its open, got my box
+    - Under two seconds every time I've tried today
+    - Yep, new manager changed the link. Changed it back and they scan
+    - Looks healthy from here now
+    - Top-up came through today and the code's back to 1257L
+    - Just letting you know the printer's been behaving itself ever since the driver update
+    - button's there, responses coming in
+    - 14A, boarding pass in my wallet
+    - slept eight hours, pager didn't make a sound
+    - Dates have all jumped forward a year, members are getting in
+    - bingo
+    - scratch that, it just took a minute to fill in
+    - Ran it myself just now, all 4,000 lines, didn't even flinch
+    - oh the second one's dropped off, only paid once after all
+    - Backup code did it, I'm in.
+    - yep that cleared it
+    - it's come back, payment sent
+    - oh I had a space on the end lol, it's gone through
+    - Looks recovered on our end now.
+    - he's done it, all sorted
+    - the missing 100 has just appeared in my account, phew
+    - All six are up again
+    - My mistake, it's the cat's insurance, she set it up. Nothing wrong at all.
+    - Corrected invoice just came through and the numbers match now
+    - number 14 had it, got it now
+    - and we're live again
+    - It's loaded, I've got my boarding pass
+    - The other £65 landed this morning, all square now
+    - New certificate's arrived and it's correct
+    - she's back up mate
+    - Going through again now
+    - got it and logged in
+    - ignore me, discount's at the bottom. baby brain
+    - back now and my draft's still there
+    - Unlocked now, we can edit again
+    - Dial tone's back and so is the wifi
+    - They've disappeared, I only see my own now
+    - found it, it was backdated to the purchase date so I'd scrolled past
+    - Everything's responding again.
+    - He's just messaged to say it's arrived
+    - Reinstall worked, I can see my accounts
+    - Up and running again, cheers
+    - Ahh that's it, our template has an emoji. The bill's right after all.
+    - Refund's showing in our account now, both months
+    - oh, it's just gone through. all green now
+    - ok we're seeing 200s again
+    - yep that did it, sessions are joined up now
+    - That was it, our middleware was re-serialising the JSON. Working now.
+    - yeah I'd blocked port 22 myself. I'm in, sorry
+    - we're all in again now
+    - it did. fixed on our side and campaigns are showing properly
+    - money's just landed
+    - padlock's back, thank you
+    - never mind, it turned up and I've reset it
+    - our bug, we were reading it as latin-1. all good
+    - flowing again, backlog's cleared
+    - Site's resolving now.
+    - ha, I had the live key in my .env. works now
+    - we're back up
+    - pushes are building again, nice
+    - oh wait it's loading for them now
+    - fresh file is coming through now
+    - there they are, showing up now
+    - Since five minutes everything runs normally again.
+    - The voice call option worked first time and she's logged in.
+    - Three applications have come in this afternoon, so it's evidently working now.
+    - Ignore me, I had last year's concert selected in the app. It scans beautifully.
   annoyed:
     - this is ridiculous
     - I'm really frustrated
@@ -1376,7 +2577,6 @@ small_talk:
     - I'm very disappointed
     - this is a joke
     - what the hell
-    - worst service ever
     - I'm sick of this
     - I sat down to do a five minute job and here I am an hour and a half later, absolutely fuming
     - this is so frustrating
@@ -1468,6 +2668,122 @@ small_talk:
     - I'm just venting but wow, what a pain
     - does anybody there even test this stuff
     - you people are impossible
+    - what a way to start a monday
+    - Nine days for a cracked windscreen claim. Unbelievable.
+    - You were quick enough to take the money
+    - Nobody ever mentioned any of that. Sneaky, honestly.
+    - I had to send one of them home. Mortifying.
+    - So I sat on hold for 50 minutes for nothing
+    - I am so tired of explaining this over and over
+    - there's a queue out of the door and I look like an idiot
+    - Always on payday. Every single time.
+    - A pre-ticked box. Wow. That's low.
+    - A month of silence is really not on
+    - can't believe I'm spending my lunch break on thirteen dollars
+    - status page is all green, which is a joke
+    - why is this so hard
+    - Well that's an entire afternoon of spreadsheets for me
+    - Total shambles
+    - its been 6 days guys cmon
+    - third time now, honestly so over it
+    - going round in circles here
+    - i shouldnt have to keep asking for this
+    - 45 mins and total silence, not cool
+    - nobody even asked me if it worked
+    - 30% with one months notice is a bit of a slap
+    - front desk is losing their minds
+    - feels like im talking to a wall
+    - just had a prospect sit waiting for 10 mins, so embarrassing
+    - i just want to see my shifts man
+    - we had five no shows today because of this. five
+    - my cfo asks me about this every day and i look like an idiot
+    - on a saturday, our busiest day. brilliant
+    - ive unsubscribed three times already, its ridiculous
+    - sigh
+    - two weeks for a first reply is wild
+    - this makes us look so unprofessional
+    - so basically nothing has happened. great
+    - ive lost my whole afternoon to this
+    - I must say I am rather disappointed. A whole week without a word is not what I expected.
+    - This is the third time since Easter, and I am getting very tired of typing transactions in by hand.
+    - We are a tiny charity and I should not have to spend my afternoons on this.
+    - I do find it rather rude that nobody thought to ask me first.
+    - My receptionists are close to tears, and frankly so am I.
+    - Five weeks really is an awfully long time to be left hanging.
+    - Of all the days for it to happen. Honestly, I could scream.
+    - It's the being ignored that upsets me more than the fault.
+    - I'm really not happy about money being taken months after we left.
+    - It makes us look completely incompetent in front of our patients.
+    - Every day I am getting the same reply only. It is very much disheartening.
+    - Oh dear, this is turning into a dreadful morning.
+    - I am losing so many hours with this, it is really exhausting.
+    - Eleven. It's like having a second job.
+    - I'm sure it isn't your fault personally, but this is beyond a joke.
+    - four days and not a peep, brilliant
+    - I do wish people would check before ticking things off.
+    - Third time this month, I could scream
+    - ugh, that's my afternoon gone
+    - Honestly, the cheek of it
+    - So I was just told that to get me off the phone. Charming.
+    - I find this level of service quite extraordinary.
+    - "\"soon\" is what I got last time"
+    - I'm so tired of this
+    - Always an error in your favour, isn't it
+    - no phone for 16 hours, in this day and age
+    - I've had quicker replies from the tax office
+    - Took a whole day off work for nothing
+    - Did anybody read past the first line, I wonder
+    - of all the days
+    - Eleven days. Eleven.
+    - I spend more time in this chat than doing my job
+    - and it was cold, to top it off
+    - second time in a fortnight, unbelievable
+    - mortifying
+    - feels like shouting into a well
+    - so embarrassing with a whole queue behind me
+    - I feel sick, that was my whole week
+    - three working days, good grief
+    - Everyone just points at everyone else
+    - It's the principle more than the money
+    - This is beyond a joke now.
+    - Two routers, three weeks, zero internet
+    - you can imagine how that went down
+    - please don't tell me to clear my cache again
+    - 200 hours man
+    - so over these things
+    - years of screenshots, just gone
+    - what a morning
+    - I pay for this so I DON'T have to type in bank statements
+    - I am running on no sleep and pure spite
+    - funny how it only took you seconds to take it
+    - I shouldn't have to chase like this
+    - great start, really
+    - and of course the status page is all green
+    - Closing things without reading them is pretty poor
+    - ouch. that's just depressing
+    - Felt like a shakedown honestly
+    - bit stingy tbh
+    - Very pathetic service, daily same reply
+    - this is so sneaky
+    - you couldn't make it up
+    - second Monday in a row, unbelievable
+    - every month same headache
+    - The constant calls are driving me up the wall
+    - total bait and switch
+    - The silence is the worst part
+    - Of course not. Typical.
+    - I'm sick of hearing three to five days
+    - it's been nine days, honestly
+    - really tired of having to check your numbers for you
+    - unbelievable, middle of our sale
+    - this is like pulling teeth
+    - closing it without even replying is a bit much
+    - not a great look for us, frankly
+    - that's word for word what I was told on Friday
+    - not getting very far here
+    - Two hours of my life, completely wasted.
+    - It is quite irritating that I must ask for such a thing.
+    - You were a good deal quicker when it came to taking the payment.
   wait:
     - hold on
     - one second
@@ -1553,6 +2869,276 @@ small_talk:
     - I'll have the receptionist try it and come back to you
     - just waiting for the page to load, hold on
     - I need to wait until the store is closed before I can restart the system, so I'll try then and write back
+    - hang on, I'll put the old hours back and see
+    - let me see if the old phone will still turn on
+    - cool, gonna try it in the sandbox
+    - OK I'll go and unplug it, I might lose you for a bit
+    - I'll go knock at a couple of the neighbours, brb
+    - ill ask her, shes just in the back
+    - Let me check with my business partner first.
+    - will remap the attribute and report back
+    - ok holding the button down, sec
+    - trying the reset now
+    - Oh. Give me five minutes to look at the header code
+    - rolling it now, stand by
+    - ok having a go
+    - Let me run this past our lawyer and get back to you
+    - Right, reinstalling
+    - turning the proxy off and reissuing, one moment
+    - I'll get her to try a private window
+    - need to get the ok from my boss, back shortly
+    - ok toggling airplane mode
+    - switching it over now, bear with
+    - changing my password as we speak
+    - lemme dig through the zap history
+    - Let me check with my wife
+    - k uploading
+    - I'll re-upload one as MP4 and ask someone to test
+    - will look on the desktop site, two secs
+    - Reconnecting now, I need to find my token
+    - doing it now
+    - I have a viewing to get to, I'll check back in an hour
+    - Going to set it up now while it's fresh
+    - opening the invoice, hold on
+    - getting Dani to turn on precise location
+    - booting into it, back in ten
+    - checking the printer routing now
+    - kicking off a manual one to test
+    - I'll download the breakdown and have a look
+    - cool lemme set one up and see
+    - gonna ping our IT guy, brb
+    - ok will try a shorter range
+    - let me run it by my boss real quick
+    - k reinstalling now
+    - sweet, gonna poke at it in sandbox
+    - one sec checking our quarantine
+    - ok giving it a go, back in a bit
+    - reauthing it now hang on
+    - theres an update in the play store, trying that
+    - ok let me dig that out
+    - k doing that now
+    - ill take this to our infosec ppl and circle back
+    - resending one, gimme a min
+    - ah ok, ill grab the har file and come back
+    - let me check the mapping w our bookkeeper
+    - ok ill give it the 15 mins and retry
+    - ok ill ask hr if we can still get into his inbox
+    - ill get lena to do it and report back
+    - checking the admin console, 2 mins
+    - i will try to exit and enter again
+    - uploading now 🤞
+    - lemme toggle that filter
+    - will flip it tonight and let u know how it goes
+    - oh ok converting it, sec
+    - fine ill try copy pasting it
+    - k ill have a play with it
+    - hang on let me see if one is just pending
+    - trying the fit to page thing
+    - ill check with the bursar and get back to you
+    - making a new one to test
+    - looking now
+    - ill turn off battery optimisation and watch it for a day
+    - ooh let me look
+    - gonna test on a copy first
+    - oh thats on me, ill find the file
+    - oh nice, updating now
+    - ill do a test booking, hold on
+    - let me walk over and watch her do it
+    - updating it as we speak
+    - oh precise location, lemme look
+    - ok going to try it on one person first
+    - need to chat to my cofounder, will come back to u
+    - clearing cookies brb
+    - hmm hold on, asking our dev
+    - signing out and in
+    - oh hidden rows, checking
+    - ok rotating everything now, back shortly
+    - k trying that variable
+    - setting it up, 1 sec
+    - changing it and testing w a dummy user
+    - my clock? ok checking
+    - inviting him now
+    - ok ill try that after school pickup
+    - Right, let me fetch last year's folder and have a go.
+    - I will try it from the staffroom computer. Please bear with me for a few minutes.
+    - Okay, I go to look in her settings and I come back.
+    - I'll ask him to check the tracking code and come back to you.
+    - I don't understand a word of it, so let me forward this to him and see what he says.
+    - Okay, I'll upload a smaller picture and send one to myself. Two minutes.
+    - I will speak with my director and return to you.
+    - I will go and find her now, before lessons start.
+    - All right, I will disconnect it and connect it again. Hold on.
+    - I shall have to run it past the partners. I'll come back to you after Thursday's meeting.
+    - Okay, I wait the fifteen minutes and then I try again.
+    - I'll take out the accents as you suggest and report back after break duty.
+    - Righto, I'll pull over and give that a go.
+    - I'll clear the cache once this queue has gone down, and let you know.
+    - I think my son has Chrome on here somewhere. One moment.
+    - I will remove the manual tag and make a test order. Give me ten minutes, please.
+    - Let me work out how many we get through in a year. Back shortly.
+    - Let me do it now while it's fresh in my mind.
+    - Thank you, I will try now with my sister as a student.
+    - I'll try Fit to Page. The printer is down the corridor, so bear with me.
+    - I'll just have a look at the end date. Hang on a tick.
+    - Sure, I will check and confirm you in five minutes.
+    - I'll ask them to add your address to the safe list and get back to you.
+    - I will change to another template and check. A moment, please.
+    - Hold on, I'll sign in as the owner and look again.
+    - I need to go and brief the head teacher. I'll be back in a quarter of an hour.
+    - I'm going to make a cup of tea and try it with January.
+    - Let me see whether I put the holiday in. Won't be a sec.
+    - I will ask her to come to my office and try on my computer.
+    - I'll get him to generate a new one this minute. Please stay with me.
+    - Let me check the banking app again. Just a second.
+    - Right, I'm going in. I'll be back on here in an hour or so.
+    - Okay, I'll give them a ring and let you know what they say.
+    - I'll pause it and restart it like the guide says. Back in a bit.
+    - Oh, I didn't know there was a Publish step. Let me look.
+    - I'll pass these on to our IT chap and return if he gets stuck.
+    - Sure, I'll change that and run it again. Give me a moment.
+    - I'll try a private window, if I can find how. One minute.
+    - I'm going to be brave and try it. Wish me luck.
+    - I'll check with the owner what she wants to do and pop back.
+    - I'll try removing him and adding him again. Hold the line, so to speak.
+    - I'll uninstall it and start fresh. Be right back.
+    - They're on the other line now. Excuse me for a moment.
+    - Let me dig out the earlier invoice. Hang on.
+    - hang on, opening a private window
+    - Right, off to find that setting
+    - ok let me switch off my extensions and see
+    - gonna unplug it so i might drop off for a bit
+    - brb, asking the colleague who set it all up
+    - updating now, the wifi here is slow so bear with me
+    - I'll need our identity admin for that, give me twenty minutes
+    - hold on, my son's just come in, let me ask him
+    - I'll chop it in half and have another go
+    - cool, trying it in sandbox
+    - ok kicking off a fresh one
+    - lemme reconnect it real quick
+    - will try from my laptop when I'm home and let you know
+    - ok holding the reset button, 1 min
+    - Let me have a word with our accountant first
+    - I've got a call at half past, I'll test it then and report back
+    - ill ring them now and come back to you
+    - sec, opening my banking app
+    - I'll hop off the VPN and retry, might lose you for a moment
+    - the night manager's coming over, one moment
+    - I'll try offset paging as a stopgap, back shortly
+    - Let me go and find the remote
+    - ok clearing the app's storage, hang tight
+    - Resending now, I'll get one of them to try while I watch
+    - restarting it, back in a tick
+    - ok here goes nothing
+    - I'll run it past my business partner and get back to you
+    - checking my focus settings, gimme a sec
+    - pasting that css in now
+    - oh hold on, I might not have published. checking
+    - I'll check with the practice manager, don't go away
+    - let me try from my phone's data
+    - radioing them to log out and in, stand by
+    - taking a copy first, then I'll try it
+    - I ask our IT colleague, moment please
+    - rotating it now, two minutes
+    - going through it line by line, this may take a while
+    - reinstalling, the tv takes forever
+    - let me look at the scopes
+    - I'll disable them one at a time and see
+    - I'll get our dev to check the snippet, he's at lunch
+    - I'll do the hard refresh thing, sec
+    - I'll carry it nearer the meter. It's in the garage so I'll be a few minutes.
+    - sending myself a test with the double braces
+    - I'll dig out those logs tonight and send them
+    - Let me look at the workflow settings
+    - we're about to start a session, I'll try it with cursors hidden
+    - doing that now, back in five
+    - I'll try the cash machine outside
+    - lemme give that a whirl
+    - I'm going to do that right away, back afterwards
+    - trying the csv option
+    - disconnecting, one mo
+    - I'll text her
+    - wait, I may have printed the backup codes. going to look in the safe
+    - Swapping the ribbon as suggested, bear with
+    - pinning and re-running
+    - ill delete the schedule and redo it, wont know til the weekend tho
+    - I'll switch the old address back and watch the next few
+    - Uploading my edited one now, fingers crossed
+    - someone's at the door, hold on
+    - I'll drag the pin and get someone to try
+    - closing it on the ipad
+    - Our Azure admin is checking the group, I'll be back when he has
+    - I'll pause the automation while you look
+    - I'll have a look round the back
+    - verifying files, 10 mins
+    - I'll reauthorise and queue a test for five minutes' time
+    - ok ill leave it half an hour and try then
+    - Let me put one together and try
+    - trying the push then pull thing
+    - checking if someone renamed the page
+    - let me get a coworker to try on theirs
+    - trying the app instead
+    - I'll copy it into the same browser, sec
+    - Let me fetch a pen
+    - I'll narrow it to one warehouse and see what happens
+    - let me run it past my cofounder, 2 mins
+    - cool, gonna try it in sandbox
+    - hang on let me look at my banking app again
+    - I'll dig out the backup codes
+    - I'll give incognito a go
+    - doing that now, brb
+    - k logging out and in
+    - just finding the email, hold on
+    - ah. I'll get Marcus to do it and come back to you
+    - ok let me try their form
+    - fine I'll unplug it, give me five
+    - gonna go measure the door, back in a bit
+    - Hold on, I'll ask my wife
+    - I'll knock next door
+    - 1 sec
+    - On it.
+    - Let me have a word with my husband
+    - trying again now
+    - ok resetting network settings
+    - I'll check our list size and get back to you
+    - wait let me reread the receipt
+    - I'll go print the label
+    - I'll let our HR lead know and pop back
+    - Give me a minute to scan it
+    - trying it
+    - cool, going to try it in the sandbox
+    - let me dig out the backup codes
+    - ok give me five mins
+    - I'll ask our IT guy and come back
+    - ok bumping the memory, one sec
+    - Let me try with the raw body.
+    - trying the web console now
+    - hang on, I'll update the CLI
+    - I'll check whether the redirect drops the query string
+    - ok I'll have a read and come back
+    - ok removing the CAA record, brb
+    - right, off to code it
+    - let me check how we're decoding it
+    - will give that a go
+    - adding the header now
+    - Changing it now, bear with me.
+    - ah, I'll go ask her
+    - cool, let me prototype it
+    - I'll send a smaller one, hold on
+    - reconnecting the app now
+    - ok let me play with it
+    - I'll test it on a dummy account
+    - ok I'll forward the real UA and see
+    - I'll get our identity admin to set it up and report back
+    - thanks, I'll try that this afternoon
+    - ok running it
+    - ok, pausing them now, back shortly
+    - Very well, I'll work through those steps after lunch and tell you how I get on.
+    - Okay, doing it now. Stay with me in case I get lost.
+    - She's serving dinners just now. I'll try it with her at half past one.
+    - I will check my receipts of this month and write you after.
+    - I'll sign everyone out as you say. Give me two minutes.
+    - I'll unpublish it and put it up again. Just a moment.
+    - Let me set it up and try a pretend booking.
   wishes:
     - merry christmas
     - happy new year
@@ -1616,3 +3202,61 @@ small_talk:
     - happy onam to the entire support staff
     - good health and happiness to you all in the new year
     - hope you get some time off with your families this christmas
+    - All the best to everyone on your team
+    - Have a lovely Easter, all of you
+    - Happy Diwali to you and your team
+    - Merry Christmas to you and the drivers
+    - enjoy your weekend folks
+    - Happy new year to the whole team, by the way
+    - have a good long weekend all
+    - happy holidays to the whole support crew 🎄
+    - wishing you and the team all the best
+    - happy friday, hope you all have a great weekend
+    - happy thanksgiving to you all btw 🦃
+    - happy new year to everyone over there
+    - I wish you and all your colleagues the very best for the future.
+    - Merry Christmas to all of you from everyone at Elm Road Surgery!
+    - Have a happy Easter, all of you.
+    - I hope you all have a restful bank holiday weekend.
+    - A very happy New Year to you and the team.
+    - Happy Lunar New Year to your team! I wish you health and good business.
+    - Wonderful. I hope you all get a good summer break too.
+    - Eid Mubarak to you and your colleagues.
+    - I wish happy holidays to you and your families.
+    - hope the rest of your night is quieter
+    - have a lovely weekend all
+    - Happy Diwali to you and the entire team
+    - Merry Christmas to everyone there!
+    - Enjoy what's left of the summer
+    - happy easter!
+    - Happy Thanksgiving to you guys
+    - Have a good one, folks
+    - All the best for the new year
+    - Hope you all get a restful winter break
+    - sorry to whoever got paged, enjoy your Sunday
+    - Nice evening to you
+    - Warmest wishes for the festive season
+    - Y'all have a great Fourth
+    - Best of luck to the team
+    - Keep warm, all of you
+    - cool, happy Friday
+    - Hope the staff enjoy their break
+    - Good luck this weekend, I expect you'll need it too
+    - happy holidays to the humans behind the bot
+    - Eid Mubarak to those celebrating
+    - congrats on the launch btw, hope it goes well
+    - Have a nice bank holiday
+    - Bonne année to all the team
+    - Wishing you a peaceful Christmas from all of us at the hospice
+    - stay dry!
+    - Happy Lunar New Year to you all
+    - Have a great rest of your week
+    - Enjoy the long weekend
+    - Have a lovely Christmas, all of you
+    - Happy Diwali to you and team
+    - Hope you all get a good break over New Year
+    - Happy holidays to everyone there
+    - have a good Easter, all of you
+    - happy holidays to the team!
+    - Stay warm, and happy holidays to your whole team.
+    - Happy Diwali to everyone there who is celebrating!

@@ -219,6 +219,41 @@ ticket_status:
     - late ones for Wayne Enterprises
     - my overdue stuff
     - whats up with Soylent lately
+    - What tickets do we have open at the moment?
+    - Can you pull up every ticket we've raised this year?
+    - what tickets have they got open?
+    - list anything still open under my name so I can hand it over
+    - can you show me both my tickets
+    - Are there any other cases under my frequent flyer number?
+    - What requests can you see from me?
+    - what tickets do we have open rn
+    - can u list everything we've raised this quarter
+    - pull up the open tickets for brightside dental
+    - show me my tickets
+    - how many tickets do i have with you and which are still open
+    - anything of ours still unresolved? can i see the list
+    - Hello, I am covering for our office manager while she is in hospital. Could you show me all the tickets we have open with you?
+    - Good morning. I have a review with our partners tomorrow. Please could you list every support request we have raised this year?
+    - Can you show me what tickets I have open now, so I know both are there?
+    - Hello, could you tell me which of my requests are still outstanding? I've rather lost track.
+    - Did she leave any tickets open? I'd like to see them all if so.
+    - Show me all our tickets since June, please, and you'll see what I mean.
+    - can you pull up everything I've got open with you
+    - Which of our tickets are still unresolved?
+    - Show me the tickets Brightwater Dental has raised this quarter
+    - how many tickets do i have on the go
+    - Do we have any tickets outstanding?
+    - I'd like a rundown of all tickets from our company, closed ones included
+    - what have I reported in the last month
+    - What else is open for Harlow Freight?
+    - can you show me what tickets I've got open
+    - list their open tickets too
+    - show me every ticket we've raised since January
+    - What requests do I have outstanding with you?
+    - any tickets from her in the past 90 days?
+    - show me our open tickets
+    - can I see all the tickets we've raised this year
+    - Good afternoon. Could I have a rundown of the tickets raised by our surgery, both open and closed?
   one:
     - status of ticket 41
     - "what's happening with ticket #12"
@@ -261,6 +296,67 @@ ticket_status:
     - and ticket 15?
     - is the refund on ticket 90 done
     - did anybody look at ticket 55
+    - Could you check on ticket 5512 for me
+    - "tell me more about #2207"
+    - and 2231?
+    - What was the resolution on 3094?
+    - status of 8841
+    - The ticket was 6620, what does it say there?
+    - Any progress on DH-1473?
+    - I already have case 771204, what is its status?
+    - What's happening with the later one, 40288?
+    - whats going on w 4412
+    - "and #4437?"
+    - can i get a status on SUP-2281
+    - did 3918 ever get fixed
+    - checking in on ticket 5120
+    - whats the last note on 6034
+    - "re #7702, has anything happened"
+    - whats 8845 waiting on
+    - tell me about 9103
+    - ok and where's 9098 at
+    - any eta on REQ-1177
+    - 2290 still open?
+    - Thank you. What is the position on number 4417?
+    - Hello, I am writing about ticket 7731, which I opened on the 4th. Could you tell me where it stands?
+    - "I don't recognise #2096. What was that one about?"
+    - "And has there been any reply on #2241?"
+    - Good afternoon. My colleague left a note on my desk that says "chase ticket 10562". Could you tell me what's happening with it?
+    - Can I see the latest on 883, please?
+    - And how about 901, the one about mileage?
+    - Dear team, with reference to ticket no. 55018 raised on Monday, kindly share the current status.
+    - Morning. I've had an automatic email about case 31977 but can't make head or tail of it. Could you look it up for me?
+    - What's the state of ticket 4471?
+    - what's going on with 2088
+    - "and #2103?"
+    - Give me the latest on SUP-912
+    - status on 77310 pls
+    - Who is assigned to 5520?
+    - Could you look up case 30045 for me? My colleague raised it before going on leave.
+    - whats 1192 about, i dont remember it
+    - Has there been any reply on REQ-6604?
+    - Ticket 815 - has it been escalated?
+    - Why was 3398 closed?
+    - checking on INC0048812
+    - Hers is 7245, how's that one getting on?
+    - "Where are we with #10482 and #10490?"
+    - open up 6021 for me
+    - Is 9917 still open?
+    - Customer is asking about ticket 2756, what do I tell them?
+    - what's the latest on 4471
+    - "Could you check ticket #20817 for me"
+    - who's assigned to 9932?
+    - The reference I was given is 58213, what does it say?
+    - open up 3018 please
+    - and is 3044 any further along
+    - What does your system say about case 7710294?
+    - "summarise #6650"
+    - what's the status of ticket 48213
+    - "what's happening with #5527"
+    - is 30982 still open?
+    - the ticket is MSG-7714, where's it at?
+    - Number 6620 is the one I'm after. What was the last thing said on it?
+    - Hello, could you check on request 14208 for me? It's the one our owner sent in before she went on vacation.
   news:
     - any news?
     - any update on my case
@@ -468,6 +564,143 @@ ticket_status:
     - what's the word from your network people
     - I was told to come back today if I hadn't heard anything about the meter, and I haven't, so here I am
     - we paused our rollout until your team answered the permissions ticket, so I'm keen to know if there's anything yet
+    - 25 minutes now. anything?
+    - and is there any movement on the stuck send?
+    - Hi, I wrote in last week about duplicate contacts and haven't heard a peep
+    - Me again, two hours on. Where are we with it?
+    - anything from your engineers yet
+    - Good morning, has the bag been located?
+    - hi again, checking in on the bounce problem from yesterday
+    - I'm chasing my claim for the stolen bike, it's been a month
+    - hello? heard nothing on those add-on charges since Tuesday
+    - any word from the infra team
+    - wanted to know what became of my missing project
+    - has the warehouse replied at all?
+    - And how's the earlier one coming along?
+    - hi, just wondering if there's news on my headphones
+    - hey any movement on the timezone thing from last wk
+    - hi again, heard anything back from billing
+    - anything?
+    - hey just bumping this
+    - morning, where are we at with the sso issue
+    - any news on my double emails
+    - still waiting to hear on the missing timesheets
+    - hello?? any update
+    - nudge on this one
+    - just wanted to know how the data migration request is coming along
+    - its 1:15, anything yet
+    - following up on the renewal overcharge, havent heard a peep
+    - status pls
+    - did u find anything on this
+    - did the devs ever get to the bottom of our android thing
+    - morning, anything happen over the weekend on this
+    - hey circling back on the invoice numbering bug
+    - hey has our plan change been processed yet
+    - still nothing here, any word
+    - chasing this again
+    - whatever happened with the logo upload problem i reported
+    - hi, me again, any progress
+    - its been 3 hours, whats happening
+    - Good morning. I wrote to you last Wednesday about our VAT report and have not heard anything since. I wondered whether there has been any progress?
+    - It has been forty minutes now. Is there any news at all?
+    - Hello, it is again Giorgio from the restaurant. You have some news for me?
+    - Hello again, I am just following up on the discount query from last week. Has anything been decided?
+    - Hello, it's Joanne from the opticians. Sorry to nag, but have you got any further with our recall letters?
+    - Hello, just checking in on this, as it's been a couple of days.
+    - Good morning. I reported a problem with our stock valuation before Christmas and it has all gone rather quiet. Is it still being looked into?
+    - Anything from your engineers yet?
+    - Good morning, it's been four days. Has the billing team come back with anything?
+    - Good morning, I'm just wondering whether anything happened with this overnight?
+    - Hello, I was told I'd get a call back yesterday about our missing timesheets. I stayed late specially and I'm still waiting.
+    - Hi, checking back on the Ohio tax problem. Any word from your developers?
+    - Hi there. I'm about to go into our management meeting and I know they'll ask. Where have we got to with the Outlook sync?
+    - We're half an hour on. What's the latest, please?
+    - Hello again. I don't want to be a pest, but is there anything to report?
+    - Good afternoon. Last week I sent in some screenshots about the wrong tax codes, as requested. I haven't had a reply and wanted to see how things stand.
+    - Hello, has anyone had a chance to look at my discount problem?
+    - Good morning, people keep stopping me in the corridor about this. Has there been any movement?
+    - Sorry, me again. It's gone four and I'm getting nervous. Anything yet?
+    - It's 1:15. Where are we?
+    - hi, just circling back on the calendar sync thing from thursday
+    - anything from the depot?
+    - Gentle reminder on the above please
+    - Me again. Heard anything from your returns people?
+    - Any joy with my missing recordings?
+    - Sorry to pester, has there been any movement?
+    - anything??
+    - has the team come back with anything
+    - Following up on my message of the 6th, to which I have had no reply.
+    - hello? any progress at all?
+    - half an hour on, what's the word
+    - Checking in on the Gantt arrows, it's been a couple of weeks
+    - wondering if there's been any development with the font problem
+    - Been a week. What's the verdict on my bill?
+    - I wrote three weeks ago about erasure and would like to know where it stands.
+    - yo, any news on the runaway timer
+    - Is my ticket about the missing loyalty points still alive?
+    - Just seeing if there's anything to report
+    - Finance are asking me about the black receipts, what can I tell them?
+    - and the one about the slow reports, anything happening
+    - still nothing from your side on the concert
+    - I'm after an update on the swipe card fault I reported at the weekend
+    - anything turn up in the logs?
+    - come on, tell me something
+    - Day three, any sign of my bag?
+    - Good day, kindly update on the issue raised regarding biometric attendance
+    - Audit's tomorrow. How's it coming along?
+    - bump
+    - it's been 40 mins, what is happening over there
+    - has anything been done about my charger
+    - Hey, did anything ever come of the bug I flagged with the date picker?
+    - Another day gone, do you have anything for me?
+    - Chasing the water leak outside number 32, reported last Monday
+    - Any luck recovering them?
+    - anything from engineering since this morning?
+    - coffee's finished, how are we doing
+    - Nobody's been in touch about that 12.99
+    - I was told 48 hours. That was on the 2nd.
+    - Sorry, it's gone two, is there any word?
+    - did the team get anywhere with my watch not counting steps
+    - Is there an outcome yet on the double reminders?
+    - Following up ahead of our standup, anything I can share?
+    - That's thirty minutes, I'm due an update
+    - Hello, I write again for my problem of the invoices in double language
+    - devs said anything?
+    - Ten days and I've had only the auto reply
+    - any change on the insta situation
+    - While I'm here, how's my other query going, the one about SCIM?
+    - I'm refreshing every two minutes here, anything?
+    - Just back from two weeks off, what did I miss on my ticket?
+    - Weekly nudge on the slow pages
+    - Happy Monday, any developments?
+    - Evening rush is about to start, where've you got to?
+    - Has the surveyor's report on my claim come back yet? I raised it with you last week
+    - Also still haven't heard about the broken Teams tab
+    - Hi, I wrote in last week about being overbilled and haven't heard a thing
+    - anything? it's been half an hour
+    - hello?? heard anything back
+    - Any progress?
+    - hi, checking in on the overage thing
+    - Any updation on my complaint?
+    - Following up again on the legacy price issue
+    - Is there any movement on the disputed payment I reported?
+    - morning, any news for me
+    - any word
+    - Still nothing here, have you had an update from the engineers?
+    - Team, awaiting your update on this
+    - Reported that exposed password yesterday, what's the status?
+    - Me again, has anything happened with that?
+    - Just wondering where things stand with our overcharge
+    - anything new?
+    - so, any progress?
+    - it's been 40 minutes, what's going on
+    - any word on the missing conversions issue I raised Monday
+    - status page is still green, any news
+    - hi again, did anyone get anywhere with this
+    - chasing the number porting problem from last week
+    - Now one hour has passed. Can you tell something new?
+    - Hello, I'm just touching base about the advert. Has anyone got to the bottom of it?
+    - Good morning. A week has gone by and I've heard nothing about my request. Where has it got to?
   when:
     - when will my ticket be resolved
     - is there an eta on my ticket
@@ -582,6 +815,179 @@ ticket_status:
     - how fast can they get to it
     - when is my next update due
     - our shop opens at nine tomorrow and I'd like to know if the team will have looked at the till ticket by then
+    - any eta? ive got 11 reps sitting around
+    - roughly how long till somebody gets to it
+    - When will the assessor be in touch?
+    - How soon should I expect an answer?
+    - Give me a date when it'll be sorted
+    - will that be today or tomorrow?
+    - When do you expect it to be back?
+    - how long til someone looks
+    - How quickly will your security people respond?
+    - When might your accounts team come back to us?
+    - Will that be before my next payment on the 28th?
+    - How many days are we talking before I hear?
+    - any idea when it'll be up
+    - By what date can I expect a response?
+    - how long until they call
+    - When should I expect triage?
+    - Is a fix likely before the weekend?
+    - when do I hear back
+    - How soon can someone come out or swap it?
+    - does anyone work on these over the weekend or is it Monday now
+    - How long does the review take?
+    - Until when I get the answer?
+    - When will it be signed off?
+    - any idea how long they take to get to these?
+    - any idea when someone can take a look
+    - roughly how long till they reply
+    - eta on a fix?
+    - when should i expect to hear
+    - how fast can they get back to us
+    - give me a date i'll hear by
+    - By when can we expect the resolution
+    - when am i going to get a proper reply
+    - is this a today fix or more like next week
+    - will that be this week
+    - how long before someone responds
+    - how soon can someone dig in
+    - do they have a target date for the fix
+    - when do u think itll be sorted
+    - how long am i gonna be waiting
+    - whats the eta to recovery
+    - think it'll be done before month end
+    - when will billing get back to me
+    - how quickly can that be renewed
+    - any chance of an answer today
+    - ballpark on when we'd hear back
+    - when will a dev get to it
+    - realistically when
+    - how long til somebody answers
+    - when's the next update due
+    - when will it be actioned
+    - when will your security ppl be in touch
+    - how long do these usually take to get picked up
+    - when do u reckon
+    - today or tomorrow?
+    - Thank you. Could you give me a rough idea of when somebody will be able to look at it?
+    - By when can I expect the resolution?
+    - When exactly will I hear from them?
+    - Do you think it will be put right before Monday?
+    - Is there an estimate for when it will be back? I need to tell the head something.
+    - How soon is the billing team likely to get to it?
+    - When may I expect a response?
+    - And is it likely to be this week or next?
+    - Within how many days can I expect an answer?
+    - When approximately somebody can answer me? Here it is already evening.
+    - How long will it be before someone makes a decision?
+    - Now that you have that, when might they get back to us?
+    - Will someone be able to see to it today?
+    - Might that be done by lunchtime? I have someone in mind for Thursday.
+    - How long do they usually take to come back on something like mine?
+    - Any idea what time someone will pick this up?
+    - Is there a date for the fix that I can give them?
+    - When should I hear back about that?
+    - Please confirm by what time I will receive the call.
+    - How long am I likely to be waiting for help?
+    - I'd like to know how soon I'll get a proper answer.
+    - Are we talking minutes or hours?
+    - When will somebody deal with my request?
+    - By what day can I count on that?
+    - When will I have a definite answer?
+    - Hello, I raised a ticket first thing this morning and I finish at three. Am I likely to hear before then?
+    - Roughly how long before an engineer picks it up?
+    - and by what date should I expect an answer from billing
+    - How soon will your security people contact me?
+    - how many more days till someone gets back to me
+    - when's someone likely to get to it
+    - I'd like a date for a reply, please.
+    - how longs the wait usually on these
+    - Please, when somebody will answer me?
+    - minutes or hours, do you think?
+    - Is it likely to be sorted before Monday?
+    - any idea when the patch ships
+    - When will I have something in writing?
+    - how long until someone unlocks it
+    - Is there a release it's pencilled in for?
+    - How long does a billing review take?
+    - when do i hear about a date
+    - How long until I hear back?
+    - When might they pick it back up?
+    - think it'll be looked at today?
+    - What's the earliest someone will get back to me?
+    - like today or like next week
+    - When will I get a proper answer?
+    - what's your turnaround on something like this
+    - Might that be before our trustees meet on the 20th?
+    - What kind of timeline are we looking at?
+    - Kindly share the expected time of closure
+    - How long till somebody can dig in?
+    - when will someone look
+    - When's it likely to be recalculated by your team?
+    - I need a time I can give my clients
+    - Will anyone be in the office to deal with it this week?
+    - When can I expect someone to revisit it?
+    - ballpark on a fix?
+    - is there a target date on it
+    - how long does the check take once they've got that
+    - And when should I hear?
+    - how long do you reckon
+    - any sense of when 3.4.1 lands with the fix
+    - how long before i hear from the tech people
+    - So when, exactly?
+    - How quickly can they tell me an engineer date?
+    - Will it be today?
+    - how far down the queue am I, timewise
+    - Could it be done before commissions go out on the 25th?
+    - Any guess as to how soon? Our appeal goes out Thursday
+    - When is the fix due to be deployed?
+    - How long before someone deals with it?
+    - Do we have an ETA I can pass along?
+    - do you guys work weekends or is this a Monday thing
+    - Just give me a realistic date
+    - When are they due to ring?
+    - and roughly when should I hear from billing
+    - how long till someone gets back to me
+    - any idea when it'll be fixed?
+    - when will they reply
+    - When can your security people get to it?
+    - how long's the wait
+    - When the billing department will answer?
+    - when's it due back on
+    - How many days it will take to resolve
+    - Am I likely to hear this week?
+    - How soon can somebody sort it?
+    - when will someone look at the totals problem
+    - How long until the privacy team responds?
+    - when am I going to hear
+    - got an ETA?
+    - It says awaiting review. When will that happen?
+    - when will a technician check it
+    - Give me a date when it'll be dealt with
+    - how many more weeks before someone deals with it
+    - When will they contact me?
+    - When can someone review that?
+    - And when's that going to be
+    - When do you expect they'll get round to it?
+    - Clients are ringing, what time can I tell them it'll be fixed?
+    - how long before I hear back on it
+    - By when I can expect resolution?
+    - Will that be today?
+    - roughly how long until someone replies?
+    - when can someone take a look
+    - any ETA
+    - will I hear today?
+    - how soon can a DBA look
+    - when do you think it'll be fixed
+    - When should I expect a response?
+    - how long does the recovery review take for mine
+    - is there an ETA on the fix
+    - any idea when someone will get to it
+    - when might the lookup bug get looked at
+    - Could you say roughly when it might be corrected?
+    - In how much time will it be looked into?
+    - When would one of them be free to get back to me?
+    - I have to submit by Thursday noon. Will I hear before that?
   close:
     - please close my ticket, it's solved
     - I've talked it over with my manager and we're not going to pursue it, so you can close the case whenever you like
@@ -694,6 +1100,123 @@ ticket_status:
     - ticket not required, kindly cancel
     - I take back the request, no one needs to look at it
     - I can't make it happen any more so you may as well close it
+    - you can bin the ticket
+    - no need to keep the case open
+    - Please withdraw my complaint, and sorry for the bother.
+    - that one can be closed, we stopped using the Xero sync
+    - Go ahead and cancel the trace request
+    - pls close it before anyone wastes time
+    - scrap the ticket
+    - ok to mark it done
+    - we're done with that ticket btw, close away
+    - Forget it, drop the request, I've arranged to collect it from number 41
+    - I'll do that instead, so you needn't keep the ticket
+    - u can close the ticket
+    - ah that one can go, we dont use that report anymore
+    - pls bin that ticket
+    - ok to mark as resolved
+    - no need to keep this open
+    - feel free to close this out
+    - false alarm, cancel the ticket
+    - withdraw that one, sorry for the noise
+    - good to close
+    - the one about fonts can be closed, dont care anymore
+    - yep happy for u to close it
+    - thats a dupe of the other one, close it
+    - all done, ticket can go
+    - drop the ticket, ill wait for the proper release
+    - resolve away
+    - so yeah leave it closed once u get to it
+    - You may close the ticket now, thank you.
+    - Please withdraw the request, I don't want to waste anyone's time.
+    - Do close the ticket, and apologies to whoever had started on it.
+    - Oh, that was the old printer, which we no longer own. It can be closed.
+    - Go ahead and close this one out. Thanks for jumping on it.
+    - Yes, I'm happy for you to mark it as resolved.
+    - You may kindly close the ticket from your end.
+    - No need to keep the case open any longer.
+    - You can cross that ticket off.
+    - We've found another way of doing that, so please cancel that ticket.
+    - Please disregard the ticket. Sorry for the false alarm.
+    - I'm content for it to be closed.
+    - Feel free to close my ticket.
+    - So there's nothing to chase, and the ticket can go.
+    - You can mark it done.
+    - so scrap the ticket
+    - Happy for you to resolve it.
+    - that one can go, we stopped using the plugin
+    - no need to trouble the engineers, withdraw it
+    - Please drop the dispute, sorry for the fuss
+    - u can bin the ticket
+    - Go ahead and cancel my request.
+    - Hi, I opened a ticket earlier about label printing, you can disregard it
+    - Feel free to wrap this one up
+    - don't bother with the ticket
+    - Clean all week, so it can be closed now.
+    - nothing to refund then, shut the case
+    - I'll take it up with our IT, please close this at your end
+    - You can stand the ticket down
+    - Actually you know what, we've switched fonts, so I don't need it pursued
+    - Oh forget it, it's 200 points, just close the thing
+    - OK to close from our side.
+    - Please go ahead and archive the ticket
+    - delete that ticket before anyone sees it
+    - oh that. ancient history, kill it
+    - false alarm, cancel the ticket please
+    - No repeat in three days, we can put this one to bed
+    - From my side ticket can be closed
+    - No ticket needed after all
+    - that's one you can tick off
+    - pls discard the bug report
+    - You may proceed to close the ticket
+    - Those can all be closed, no point now
+    - that was my typo so you can take it off your list
+    - Nothing for your team to do, so close it off
+    - So please don't trouble them with it
+    - leave it, no need to investigate
+    - all yours to close
+    - ignore this whole ticket lol
+    - You can call off the recovery request
+    - we're content for this to be closed
+    - That's the end of that, you can shut the complaint
+    - Please cancel the ticket I raised this morning, my colleague had already reported the same thing
+    - u can close it now
+    - cancel that report haha
+    - The second one's obsolete, we rebuilt the report, so drop it
+    - think we can call this one done
+    - Our own doing, so please withdraw the case
+    - so I guess I don't need the ticket anymore
+    - Satisfied, thanks, close it out
+    - Verified on our end, good to close
+    - No need to chase the driver
+    - It shouldn't be, we finished with that ages ago. Close it please.
+    - oh and the ticket can go
+    - You have my sign-off to close.
+    - all sorted so close it
+    - Let's close it, and I'll shout if it returns
+    - our bad, you can get rid of the ticket
+    - I got your email asking if the ticket can be closed, and yes it can
+    - Job done, close the call
+    - both tickets can be closed
+    - On second thoughts we hardly use it, let that ticket lapse
+    - Please withdraw the complaint
+    - fine to mark it resolved
+    - ok to close this one
+    - actually scrap the request, my manager says we'll use them
+    - That one can be closed, we don't need it any more
+    - no need to keep the ticket
+    - You may close the ticket from your end
+    - So go ahead and shut the case
+    - Cancel the ticket, sorry to waste your time
+    - you can close the ticket
+    - no need for the ticket anymore
+    - that one can be closed, we went a different way
+    - go ahead and close it
+    - feel free to mark it resolved
+    - you can drop the ticket
+    - That one can be signed off as done.
+    - Yes, please go ahead and close it.
+    - Please scrap that ticket, there's nothing wrong.
   priority:
     - what priority is it
     - is it high priority?
@@ -765,6 +1288,87 @@ ticket_status:
     - can you see if the sync ticket is set to high
     - is it officially an escalation now
     - I mentioned that we can't take payments, so did that make it a high priority ticket or is it an ordinary one
+    - what level is it marked as now?
+    - has it been escalated to on-call?
+    - is that showing as urgent on your end
+    - What priority did it get?
+    - this is flagged as a P1 right?
+    - Has it been escalated or are you just saying that?
+    - How's it been ranked, normal or high?
+    - Is it being treated as high priority?
+    - What severity have you given it?
+    - Did you send this up to a supervisor's queue?
+    - Where does this sit, priority-wise?
+    - Has this been flagged as important?
+    - what prio is it sitting at
+    - has this been escalated
+    - is it marked high now
+    - and is it still down as normal priority
+    - this is a p1 on your side right
+    - did the priority actually change
+    - what severity did that get
+    - how is this triaged on ur end
+    - are you treating this as urgent
+    - is this being treated as low prio or something
+    - what level is it at now
+    - guessing this isnt high priority for you?
+    - did that one ever get escalated like u said
+    - where is this in ur queue, high, medium?
+    - Can you tell me how it has been classed? I would like to know if it is down as urgent or just routine.
+    - What level of urgency has it been given?
+    - So now it is marked as high, yes?
+    - Was that one ever escalated, as I was told it would be?
+    - Has the priority actually been changed now?
+    - Is this being treated as urgent?
+    - Is it considered as critical by your team?
+    - Where does this sit in terms of priority?
+    - They'll also want to know whether it's been passed up to your second line. Has it?
+    - And is it still only marked as low?
+    - What sort of priority does something like this get on my ticket?
+    - What has it been classed as?
+    - what sev did you file it under
+    - Is this being handled as an emergency?
+    - so what does it show as now
+    - Does it keep its old priority or go to the bottom of the pile?
+    - Was that ever escalated like I was promised?
+    - is this down as normal or high?
+    - did that change the priority?
+    - I assume this counts as low priority?
+    - Given it's a repeat, does it get a higher priority automatically?
+    - how serious are you treating it
+    - Has it been flagged urgent, yes or no?
+    - and where does it rank, low, medium, high?
+    - this is tagged critical, right?
+    - what level was it given
+    - Would your team consider that a high severity?
+    - is it just sitting in the backlog as a low
+    - Confirm it's at your highest level?
+    - Does that make it a priority job?
+    - Where does this sit in your queue, priority-wise?
+    - is it the same severity as last time
+    - Has it been downgraded without telling me?
+    - What's the first one set to?
+    - Do accessibility bugs like mine get any priority?
+    - It is considered urgent or normal?
+    - And it's gone in as what, standard?
+    - what priority does a van in the sea get
+    - Has this gone to second line yet?
+    - Is it marked as affecting customers? I mean is it a high one
+    - Has this been escalated or is it just in the normal queue?
+    - is this being treated as a P1
+    - Is it still down as low priority?
+    - has it been flagged as urgent?
+    - What severity have you given this?
+    - Is it escalated or not?
+    - did it go in as urgent?
+    - Has it been marked as serious?
+    - What priority do billing disputes like ours get?
+    - has this been marked as urgent
+    - what priority is it on
+    - did that go in as high or normal
+    - has it been escalated?
+    - Did that go in as a regular ticket or a high priority one?
+    - Does it keep the priority it had before?
   owner:
     - who has my ticket
     - who's dealing with this
@@ -826,6 +1430,123 @@ ticket_status:
     - is somebody specific looking after the calendar bug
     - whose name is on the ticket now
     - did anyone on the night shift pick mine up
+    - has anybody on your security side actually seen this yet
+    - who's it sitting with?
+    - Is an actual person assigned to this?
+    - which team does this go to
+    - who picked that up?
+    - Has an engineer picked it up?
+    - Who is responsible for it now?
+    - has anyone read this yet?
+    - Do I have a named handler?
+    - Is anybody looking at it?
+    - Does this go to Brett or to finance?
+    - are your people aware?
+    - is someone in billing on it?
+    - Who is going to see this complaint?
+    - Whose desk is this on?
+    - is anyone actually on this
+    - whos picked it up
+    - who is actually dealing with it
+    - has a person seen it yet
+    - is marco still the one on it
+    - who does it go to now
+    - has eng looked at it or is it still w support
+    - is it even assigned to anyone
+    - does this sit with billing or with you
+    - who should i expect to hear from
+    - whos got it now that dan's left
+    - anyone looking yet
+    - is there even anyone working today
+    - has anyone even opened it
+    - who signs off on that
+    - tell me someone has eyes on it
+    - who marked it as done
+    - has billing got it
+    - has it been passed to anyone technical
+    - Is an engineer actually working on it at the moment?
+    - Who will be dealing with this? I like to have a name for my notes.
+    - Has it been given to anybody yet?
+    - Will it go back to the same person as before?
+    - Has someone from your security team seen this yet?
+    - Do you know whose desk it's on?
+    - Which person is responsible for this case now?
+    - Has this reached a human yet, do you know?
+    - Has anybody so much as read it?
+    - Is Marcus still the one handling it?
+    - Could you tell me who's looking into it?
+    - Is already somebody occupied with it?
+    - Is it with anybody in particular now?
+    - Who exactly is responsible for it at your end?
+    - is there an actual person on this yet
+    - who's it sitting with
+    - has on-call actually been woken up?
+    - Will it go to the same engineer as before?
+    - has anybody even opened it
+    - And whose name is on it now?
+    - Does this go to your data team or general support?
+    - anyone from infra looking?
+    - Which department is dealing with it?
+    - Who on your side is taking charge of this?
+    - is Priya still the one handling it
+    - has a doctor seen it
+    - please tell me someone's on it
+    - Do your engineers know?
+    - is it with the network team or still in some inbox
+    - Has it been given to anyone
+    - Which engineer has it, and what timezone are they in?
+    - will a human read this though
+    - Has a developer looked, or only first line?
+    - has it been picked up since I wrote
+    - Is the person it's assigned to on holiday or something?
+    - who's got it
+    - May I know the name of the concerned engineer?
+    - is this one for you or are you going to send me to zapier
+    - Is it with compliance or with support?
+    - do you know if they've looked at it
+    - Has someone in billing got eyes on it?
+    - Has it been passed to a crew yet
+    - Is whoever fixed it earlier still around?
+    - Is anybody actually working at this hour?
+    - Who's responsible at this point, you or the old network?
+    - I'd like the name of whoever owns it.
+    - Anyone on it?
+    - did that reach a dev
+    - whos that assigned to now that Marco's left
+    - Which team does this land with?
+    - Has an incident manager been assigned?
+    - Somebody is working on it?
+    - Has anyone acknowledged it yet?
+    - Is someone investigating or is it just in the queue?
+    - Who should I talk to about it internally?
+    - Does this go to you or my employer?
+    - Who triages these?
+    - is an engineer actually on it
+    - Who has it on your side?
+    - has anybody picked it up yet
+    - Has this reached someone on the security team?
+    - Who is actually dealing with it?
+    - is this with finance or support at the moment
+    - Does this go to your data protection officer?
+    - has a real billing person seen this yet
+    - is someone on this??
+    - Who will be handling it?
+    - who's running the incident
+    - whose queue is this in
+    - Has an engineer acknowledged it?
+    - Is it still with Priyanka?
+    - is an engineer actually looking at it
+    - who's got the ticket?
+    - has your fraud team seen it yet
+    - is it assigned to anyone
+    - who is dealing with it now
+    - please confirm someone has picked this up
+    - has a developer seen this yet?
+    - is somebody on it?
+    - Are your technicians already aware of our report?
+    - Which department has it gone to?
+    - And who is the person that handles it?
+    - Who's it assigned to right now?
   reference:
     - what's the ticket number
     - do I get a reference
@@ -887,6 +1608,141 @@ ticket_status:
     - has the second invoice been mentioned in the case notes
     - do I have a ticket now or not
     - could you confirm that the photos of the damage are saved with my claim
+    - Is there a case number I can quote?
+    - did that request id make it onto the ticket?
+    - Please share the ticket number for the same.
+    - did that get saved?
+    - what's the ref?
+    - Is that a separate ticket or the same number?
+    - Can I have a reference for our bookkeeper?
+    - Was anything even logged when I rang?
+    - so have you made a ticket or not?
+    - Can you confirm that last bit went on the ticket?
+    - The police want a reference from you, what is it?
+    - "got a ticket # for that?"
+    - Please give me a tracking number for the disclosure.
+    - complaint number please
+    - Has that been attached?
+    - has the request actually been logged?
+    - what number do I give if I come back tomorrow
+    - And the case ID is?
+    - Did this get its own ticket or go on my earlier one?
+    - "is there a ticket # i can give finance"
+    - can i have a ref for my records
+    - did that go thru
+    - so is there a ticket for this now or
+    - did that get added to the ticket
+    - whats the case number
+    - got a ticket id for me
+    - can u note that on the same ticket or did it make a new one
+    - has this been logged
+    - can u confirm thats been attached
+    - was my request actually recorded
+    - whats the ref so i can forward it to him
+    - need the incident number for our own report
+    - did you make a ticket or do i need to
+    - can u send me the ticket link
+    - is it the same number now or a new one
+    - incident id?
+    - whats it filed under, number wise
+    - Please can you give me a number for this case? I want to write it on the statement.
+    - Could I have the reference as well? I have to put it in our incident book.
+    - Has that been formally recorded as a request?
+    - Did that note go on all right?
+    - Great, what's the number for it?
+    - Can you confirm my correction has been added to the ticket?
+    - Kindly let me have a reference to quote in future correspondence.
+    - Has that gone onto the existing ticket rather than a new one?
+    - Is there now a ticket made for this?
+    - I've mislaid the email, I'm afraid. What was the ticket number?
+    - Can I get the case number to leave for the evening shift?
+    - Does it keep the same number, or have I got a new one?
+    - Did the attachment make it onto the ticket?
+    - Is there a reference I can give to our solicitor?
+    - May I have something to quote if I need to ring about it?
+    - Is there a confirmation number for this?
+    - Can you at least confirm they were received and are on the case?
+    - Has that been logged now?
+    - Was this last information included in the case?
+    - Is that on there now?
+    - Our insurers are asking for your incident number. What is it?
+    - did that go in as a ticket or do I have to fill in a form somewhere
+    - Can I have a case number for our bookkeeper
+    - Has it been reopened now, under the same number?
+    - are those two logged separately?
+    - did you make a new ticket for the holiday one?
+    - Please confirm that last bit made it into the notes
+    - what's the id for that report
+    - What should I quote if I phone up?
+    - Have you put down the reading I just gave you?
+    - Was a ticket ever created for it?
+    - And the incident number, for our register?
+    - Is that with your developers now, as in properly logged?
+    - did the change get saved on the ticket
+    - can you link me the ticket so I can put it in our jira
+    - did the photos attach ok
+    - Has that been formally recorded, and under what reference?
+    - is that a new ticket or tacked on the old one
+    - Is that all on the case now?
+    - I need a reference to put on the remittance
+    - Is it showing as open again?
+    - is there a complaint number or something
+    - By the way, did my message yesterday about the broken embed ever become a ticket?
+    - Make sure the order count is in there. Is it?
+    - is there a number I can track it by
+    - Could you confirm the out of hours clue has been passed on?
+    - do you reuse the old ticket or start a fresh one
+    - Is my worry about the overage written on the ticket?
+    - Did they come through and get added?
+    - was my screenshot included in what you sent them
+    - got a ticket no. for me?
+    - Do I have a ticket I can forward the headers to?
+    - noted on the ticket?
+    - What's my claim reference?
+    - Does that get logged somewhere the product team see?
+    - is this down as a formal complaint
+    - so is that reported now
+    - Does the ticket show that now?
+    - Remind me of the ticket number? I closed the window
+    - is everything I've tried on the ticket so they don't ask me twice
+    - Please give me the reference for our DPO
+    - New number for this one?
+    - same ticket or a new one for that?
+    - Did you note that about the card?
+    - Has my example gone on there?
+    - Is there an incident open that I can follow?
+    - Do I get a separate reference for the bag?
+    - Did the steps go in word for word?
+    - Has that request gone through to someone?
+    - Please share the complaint number for my records
+    - is there a reference for this request?
+    - did the corrected figure make it onto the ticket?
+    - what's the ticket number so I can tell accounts
+    - Have you logged it?
+    - Give me the case number for our insurer
+    - Did a ticket get made for that?
+    - do I get a case number or what
+    - Was the cc added?
+    - can you confirm that's been added to the case
+    - and I want a complaint reference
+    - Can I have a tracking ID for the disclosure?
+    - has this gone in as a ticket
+    - docket number?
+    - did you note the date on there
+    - Is there a request number I can quote?
+    - do I get a ticket number for this
+    - has this been logged?
+    - could I have the case number for my records
+    - what's the ref
+    - did the repro get attached to the ticket
+    - was a ticket created for that?
+    - what number should I quote
+    - is the bit about the banner on the ticket?
+    - can I have a tracking number for the report
+    - did that get added?
+    - Please share the complaint number.
+    - You have added this to my report?
+    - Under which number is my request registered?
   next:
     - what happens next
     - what now?
@@ -968,3 +1824,151 @@ ticket_status:
     - do you need my account number or anything before it goes ahead
     - once they find the cause do they fix it or ask me first
     - will the update go to me or to our admin
+    - Will someone email me or do I have to keep checking here?
+    - do you need ID from me or anything?
+    - How will I know once it's been done?
+    - Is there a form I have to fill in or is that everything?
+    - so what happens from here
+    - Do you need me to send the receipt anywhere?
+    - Will I get a text once it's fixed?
+    - Is there anything else you need from me?
+    - How do I find out when it's been paid?
+    - do I get told if they build it?
+    - and then what, someone writes to me?
+    - will I get something in writing
+    - Do you need access to our file to investigate?
+    - Do I need to send you anything further?
+    - Are you waiting on anything from my side?
+    - who contacts me, you or billing?
+    - Will you let me know here when it's patched?
+    - So do I just wait for a replacement now?
+    - Should I get her to dig out her bank statement for you?
+    - Will new documents be sent out automatically?
+    - What proof will you want from me?
+    - do i need to do owt else
+    - What are the steps after this?
+    - do u need anything else from my end
+    - how will you let us know what u find
+    - so whats the process from here
+    - will i get something in writing once its done
+    - what do you need from me to verify
+    - will u ping me here when its fixed
+    - anything i need to sign or is that it
+    - are you waiting on us for anything
+    - do i get a confirmation email or what
+    - ok so what now
+    - do i just wait to hear in here
+    - whats the next step
+    - is that everything they need
+    - will someone email me or do i check back here
+    - how would i find out if it gets built
+    - should i be doing anything while u look
+    - do u need id from me or anything
+    - do i hear back by email or on slack
+    - how often will we get updates
+    - and then what, someone messages me?
+    - Is there anything else you need from me so that it doesn't stall again?
+    - What happens from here? Will someone from accounts write to me?
+    - How will I be told once it has been carried out?
+    - Will you need me to send some identification?
+    - Shall I send the file to someone, or will they contact me for it?
+    - How I will know that it is done?
+    - Do you need anything further from me before I go to lunch?
+    - Is there a form I need to fill in, or is this chat enough?
+    - Will they ring me or write?
+    - And what is the procedure after that?
+    - Are you waiting on us for anything?
+    - Okay, so what's the next step?
+    - Will I get a message when it is corrected?
+    - What will you need me to do next?
+    - Is there anything more you'd like us to send over?
+    - Would it help if I gave your team a login, or do they have what they need?
+    - Who do I hear from now, and how?
+    - Will you keep me posted here or by email?
+    - Do I need to prove who I am in some way?
+    - It says "pending customer". Does that mean you're expecting something from me?
+    - Given the time difference, how will they get in touch?
+    - Will we receive a written confirmation?
+    - What do you need from me to continue?
+    - and do they email me or do I have to keep coming back here
+    - Anything you need me to send over?
+    - so what do i do now, just sit tight?
+    - What's the process from here?
+    - Will I be told when it's done or should I just keep checking?
+    - Do I get a confirmation email?
+    - What should I expect to happen after that?
+    - do I have to post it to you or what happens
+    - will somebody message me once it's out
+    - Do they need the file from me?
+    - are they going to call me? I don't pick up unknown numbers
+    - do I reply here or by mail if I find more
+    - Where will updates be posted?
+    - Will you need proof of identity from me?
+    - Is it waiting on something from us?
+    - Is there anything I have to sign?
+    - Who gets in touch with whom after this?
+    - What do your people do with it from here?
+    - do I need to do anything with the e-tickets
+    - what else do you need from me
+    - so is that it, or does someone contact me
+    - and I don't need to do anything else?
+    - How will I know when it's been found?
+    - Will I get something confirming that?
+    - do i get a text or what
+    - What happens now, dear?
+    - Is the ball in my court or yours?
+    - would I be notified if it ships
+    - Are there documents I should be getting ready?
+    - Will the updates come to me or to whoever raised it?
+    - Will your team tell us what they find?
+    - do you need the receipt? she might still have it
+    - What do you need to verify it's me?
+    - will anyone follow up with me on the slowness
+    - Do I hear through this chat or by email?
+    - Can I be copied in on the replies to it?
+    - What's the next step then?
+    - if they say yes what do i have to do
+    - is there anything holding it up on my side
+    - Shall I expect a phone call?
+    - How often will you update us?
+    - Where does it go from here?
+    - will you send another returns label
+    - Were they waiting for me to answer something?
+    - Is there a form I need to do?
+    - Can this carry on while I'm abroad, or will you need me?
+    - And after triage?
+    - Do you need anything else from me?
+    - Will I get an email once it's been decided?
+    - So what happens from here?
+    - Will you require proof of identity from me?
+    - anything you need from us to set that up?
+    - how will you let me know
+    - what happens now then
+    - Will someone send me the new documents?
+    - will I get written confirmation
+    - do I need to send the receipt or can they see it
+    - will it just appear or do you email first
+    - What is the next step?
+    - Do we have to sign anything?
+    - Do you contact me by mail or here?
+    - Will I be told when it's patched?
+    - Do I have to come into a branch or will you be in touch?
+    - Will I be notified when it's been erased?
+    - Is there anything else I should be doing?
+    - What will you do now?
+    - does she need to contact you too?
+    - you write me by email?
+    - Should I send in their receipt?
+    - how will I hear back?
+    - ok what happens now
+    - will I get a confirmation once it's done?
+    - anything more you need from our side?
+    - will they email me or reply here
+    - so where does this go from here
+    - do I need to do anything with PayPal myself
+    - will your security team contact me directly?
+    - do I have to confirm anywhere?
+    - Great. Do I just wait for an email now?
+    - What will be the further steps?
+    - What do I have to do now, if anything?
+    - Will you inform me when the correction is released?
