@@ -1,7 +1,7 @@
 import type { Root } from "mdast";
+import { parseMarkdown } from "../../src/domain/markdown.ts";
 import { type Reply, type ReplyPart, say } from "../../src/domain/reply.ts";
 import { head } from "../../src/domain/text.ts";
-import { parseMarkdown } from "./markdown.ts";
 
 type Halves<Item> = [Item, Item] | null;
 

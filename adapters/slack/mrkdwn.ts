@@ -1,8 +1,8 @@
 import type { Nodes, Parent } from "mdast";
 import { toString as plainText } from "mdast-util-to-string";
+import { isLineBreakTag, isSafeLink, parseMarkdown } from "../../src/domain/markdown.ts";
 import { alignTable } from "../../src/domain/reply.ts";
 import { repeatsSignIn } from "../common/links.ts";
-import { isLineBreakTag, isSafeLink, parseMarkdown } from "../common/markdown.ts";
 
 /** Slack's three control characters. With them escaped, `<!channel>` and `<@U1>` notify nobody. */
 export function escapeText(text: string): string {

@@ -1,7 +1,7 @@
 import type { types } from "@slack/bolt";
+import { parseMarkdown } from "../../src/domain/markdown.ts";
 import { type Address, splitAddress } from "../../src/domain/people.ts";
 import { alignTable, type Reply, type ReplyPart, replyAsText } from "../../src/domain/reply.ts";
-import { parseMarkdown } from "../common/markdown.ts";
 import { formValue } from "./forms.ts";
 import { SLACK_LIMITS } from "./limits.ts";
 import { codeBlock, escapeText, link, markdownToMrkdwn } from "./mrkdwn.ts";

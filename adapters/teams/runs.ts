@@ -1,6 +1,6 @@
 import type { Nodes } from "mdast";
 import { toString as plainText } from "mdast-util-to-string";
-import { isLineBreakTag, isSafeLink, parseMarkdown } from "../common/markdown.ts";
+import { isLineBreakTag, isSafeLink, parseMarkdown } from "../../src/domain/markdown.ts";
 
 /** Literal text with its style. Messages and cards are both written from these, so neither takes markup from outside. */
 export interface Run {

@@ -2,8 +2,8 @@ import { setImmediate as letOthersRun } from "node:timers/promises";
 import { LRUCache } from "lru-cache";
 import type { Nodes } from "mdast";
 import { toString as textOf } from "mdast-util-to-string";
+import { isLineBreakTag, isSafeLink, parseMarkdown } from "../../src/domain/markdown.ts";
 import type { Entry } from "../../src/domain/web.ts";
-import { isLineBreakTag, isSafeLink, parseMarkdown } from "../common/markdown.ts";
 import type { Markup, PageEntry, PagePart } from "./page-types.ts";
 
 const CHARACTERS_REMEMBERED = 4_000_000;
