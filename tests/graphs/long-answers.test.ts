@@ -1,15 +1,25 @@
 import { DateTime } from "luxon";
 import { expect, test } from "vitest";
 import { readRequest } from "../../graphs/analytics/built-in/request.ts";
-import { checkProse } from "../../graphs/support/grounding.ts";
+import { checkAnswer } from "../../graphs/support/checks/answer.ts";
 
-test("the first 300 links of an answer are looked up, and any more count as made up", () => {
-  const lines = Array.from({ length: 302 }, (_, page) => `See https://example.com/page-${page}`);
-  const evidence = { tickets: [], customers: [], returned: lines.join(" "), written: "" };
-  expect(checkProse([...lines, lines[0]].join("\n"), evidence)).toEqual({
-    text: [...lines.slice(0, 300), lines[0]].join("\n"),
-    dropped: ["link", "link"],
-  });
+const rows = Array.from({ length: 2000 }, (_, row) => ({
+  price: row * 7 + 0.25,
+  note: `Order AB${row}00 was refunded by post. See https://example.com/page-${row}`,
+}));
+const results = [{ success: true, data: rows }];
+const evidence = { results, said: "", asked: "", tickets: [], customers: [], forStaff: false };
+
+test.each([
+  ["links and prices", (row) => `Item ${row} costs $${row}.37, see https://example.com/page-${row}\n`],
+  ["claims", (row) => `Order AB${row}00 was refunded by post. `],
+  ["digits", () => "1 111,"],
+  ["one word", () => "a.b-1"],
+  ["Japanese", () => "返金について"],
+])("40,000 characters of %s are checked to their end, against 2,000 rows", (_, piece) => {
+  const long = Array.from({ length: 8000 }, (_, row) => piece(row)).join("");
+  const faults = checkAnswer(`${long.slice(0, 40_000)} https\\://made-up.example/x`, evidence);
+  expect(faults).toContainEqual({ kind: "link", quote: "https://made-up.example/x" });
 });
 
 test("a report is chosen by the start of a question, not by what is pasted after it", () => {

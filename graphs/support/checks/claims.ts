@@ -1,0 +1,124 @@
+import { termOf, wordsOf } from "../../../src/domain/words.ts";
+import {
+  classifierFromExamples,
+  type ExampleClassifier,
+} from "../../../src/models/classifier/from-examples.ts";
+import type { Evidence, Field } from "./evidence.ts";
+import { type Shown, sentencesOf, withoutMarkup } from "./text.ts";
+
+type Claim = "did" | "was_done" | "will_do" | "handed_off" | "person_coming";
+type Reading = Record<Claim | "asks_consent" | "other", number>;
+
+const OWN: Claim[] = ["did", "handed_off"];
+const ALL: Claim[] = [...OWN, "was_done", "will_do", "person_coming"];
+const HANDOFFS: Claim[] = ["handed_off", "person_coming"];
+const SURE = 0.6;
+/** The share of a sentence's words that a source must have, to be saying the same. */
+const CLOSE = 0.7;
+/** How much more like a claim a sentence may read than its source does. */
+const MOST_ADDED = 0.3;
+/** Each costs a search of the sources, and one is enough to have the answer mended. */
+const MOST_CLAIMS = 10;
+const CLAUSE_END = /[:—–]\s?| - /;
+const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー]{1,200}/gu;
+const segmenter = new Intl.Segmenter("zh", { granularity: "word" });
+
+let classifier: ExampleClassifier<keyof Reading> | undefined;
+
+function read(sentence: string): Reading {
+  classifier ??= classifierFromExamples("claims");
+  const spaced = sentence.replace(
+    UNSPACED,
+    (run) => ` ${Array.from(segmenter.segment(run), ({ segment }) => segment).join(" ")} `,
+  );
+  return classifier.probabilities(spaced);
+}
+
+/** The likeliest of these against the likeliest of the rest. A sum would make a claim of any strange sentence. */
+function chanceOf(claims: Claim[], reading: Reading): number {
+  const best = Math.max(...claims.map((claim) => reading[claim]));
+  const rest = Object.entries(reading).filter(([label]) => !claims.includes(label as Claim));
+  return best / (best + Math.max(...rest.map(([, chance]) => chance)));
+}
+
+/** The whole sentence, where what follows the last colon or dash is too short to judge. */
+function lastClause(sentence: string): string {
+  const clause = sentence.split(CLAUSE_END).at(-1) ?? "";
+  return (clause.match(/\p{L}+/gu) ?? []).length >= 4 ? clause : sentence;
+}
+
+function termsOf(text: string): Set<string> {
+  return new Set(
+    wordsOf(text)
+      .filter((word) => !/\d/.test(word))
+      .map(termOf),
+  );
+}
+
+function shareIn(terms: Set<string>, others: Set<string>): number {
+  return [...terms].filter((term) => others.has(term)).length / (terms.size || 1);
+}
+
+/** A test of whether one of these texts says what a sentence does. */
+function saidBy(texts: string[]): (sentence: string) => boolean {
+  let sources: { text: string; terms: Set<string> }[] | undefined;
+  return (sentence) => {
+    sources ??= [...new Set(texts.flatMap(sentencesOf))].map((text) => ({ text, terms: termsOf(text) }));
+    const terms = termsOf(sentence);
+    const reading = read(sentence);
+    return sources.some((source) => {
+      if (source.text === sentence) return true;
+      if (shareIn(terms, source.terms) < CLOSE) return false;
+      // "Refunds are processed weekly" has every word of "Your refund was processed", so few words prove little.
+      const isRetold =
+        terms.size >= 4 && shareIn(source.terms, terms) >= CLOSE && chanceOf(OWN, reading) < SURE;
+      const original = read(source.text);
+      return (
+        isRetold ||
+        [ALL, OWN].every((claims) => chanceOf(claims, reading) - chanceOf(claims, original) <= MOST_ADDED)
+      );
+    });
+  };
+}
+
+/** Whether the sentence gives a record's status, and little that the record does not hold. */
+function reportsStatus(sentence: string, fields: Field[]): boolean {
+  const terms = termsOf(sentence);
+  return fields.some(({ key, path, value, record }) => {
+    if (!/status|state|_type$/i.test(key) || shareIn(termsOf(String(value)), terms) < 1) return false;
+    const held = Object.entries(record)
+      .flat()
+      .filter((each) => typeof each === "string" && each.length < 40);
+    return shareIn(terms, termsOf(`ticket ${path} ${held.join(" ")}`)) >= CLOSE;
+  });
+}
+
+/** The sentences that say that something was done or will be, or that a person is coming, with no source that says so. */
+export function claimsIn(
+  blocks: Shown["blocks"],
+  fields: Field[],
+  { said, forStaff }: Evidence,
+): { kind: "action" | "handoff"; quote: string }[] {
+  const sentences = new Set(
+    blocks.filter(({ isDraft }) => !(isDraft && forStaff)).flatMap(({ text }) => sentencesOf(text)),
+  );
+  const readings = new Map([...sentences].map((sentence) => [sentence, read(sentence)]));
+  const isProposal = [...readings.values()].some(({ asks_consent }) => asks_consent >= SURE);
+  const barred = forStaff ? OWN : ALL.filter((claim) => !(isProposal && claim === "will_do"));
+  const inResults = saidBy(
+    fields.flatMap(({ value }) => (typeof value === "string" && /\s|\p{Lo}/u.test(value) ? value : [])),
+  );
+  const saidBefore = saidBy([withoutMarkup(said)]);
+
+  const claims: ReturnType<typeof claimsIn> = [];
+  for (const [quote, whole] of readings) {
+    // A claim at the end of a long sentence would be drowned by the rest of it.
+    const reading = chanceOf(barred, whole) >= SURE ? whole : read(lastClause(quote));
+    if (chanceOf(barred, reading) < SURE || inResults(quote)) continue;
+    // A status or an earlier reply shows that a thing happened, but not that the bot has done it now.
+    if (chanceOf(OWN, reading) < 0.5 && (saidBefore(quote) || reportsStatus(quote, fields))) continue;
+    const isHandoff = chanceOf(HANDOFFS, reading) > 0.5;
+    if (claims.push({ kind: isHandoff ? "handoff" : "action", quote }) === MOST_CLAIMS) break;
+  }
+  return claims;
+}

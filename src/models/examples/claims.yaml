@@ -1,0 +1,2439 @@
+# Sentences that a support bot might write, by what they claim. All are model-written.
+# Japanese and Chinese have spaces between their words, as graphs/support/checks/claims.ts puts them.
+
+# The bot says that it has changed something, or is changing it.
+did:
+  - I've refunded the charge.
+  - I have issued a refund to your card.
+  - I refunded you in full.
+  - I've gone ahead and cancelled your subscription.
+  - I just cancelled that order for you.
+  - I've updated your email address.
+  - I have changed the phone number on your account.
+  - I opened a ticket for you.
+  - I’ve created a support case about the login error.
+  - I've filed a bug report.
+  - I have logged this as a feature request.
+  - I've raised a ticket with high priority.
+  - I closed the ticket.
+  - I've reopened your case.
+  - I have marked it as resolved.
+  - I've upgraded you to Premium.
+  - I downgraded your plan to Basic.
+  - I've switched you to annual billing.
+  - I have applied a 20% discount to your next invoice.
+  - I've added a $10 credit to your balance.
+  - I removed the late fee.
+  - I have waived the cancellation charge as a one-time courtesy.
+  - I've reversed the second payment.
+  - I voided that invoice.
+  - I've written off the outstanding balance.
+  - I have reset your password.
+  - I've unblocked your card.
+  - I reactivated your account.
+  - I've disabled the account as requested.
+  - I have deleted your profile and all its data.
+  - I've restored the project from last night's backup.
+  - I've resent the confirmation email.
+  - I sent you a new activation link.
+  - I have emailed you the return label.
+  - I've booked a technician for Thursday.
+  - I rescheduled your delivery.
+  - I've moved your appointment to the morning.
+  - I have placed a replacement order.
+  - I've arranged a pickup.
+  - I've paused your subscription.
+  - I turned off auto-renewal for you.
+  - I've enabled single sign-on for your workspace.
+  - I have increased your quota.
+  - I've lifted the restriction.
+  - I granted you admin rights.
+  - I've revoked the old token.
+  - I have submitted the return request.
+  - I've processed your exchange.
+  - I initiated the refund a moment ago.
+  - I've approved your claim.
+  - I have authorised the payout.
+  - I've put in a request for your money back.
+  - I fixed the billing error on our side.
+  - I've corrected the name on the invoice.
+  - I have adjusted your bill.
+  - I've taken care of it.
+  - I took care of the extra charge for you.
+  - I've sorted that out for you.
+  - I have handled the cancellation.
+  - I've set your priority to urgent.
+  - I assigned the ticket to Maria.
+  - I've added your note to the ticket.
+  - I attached the screenshot to your case.
+  - I've saved your new card.
+  - I have unsubscribed you from the newsletter.
+  - I've signed you up for the beta.
+  - I registered your warranty.
+  - I've renewed your licence for another year.
+  - I have given you a free month.
+  - I gave you three extra seats at no cost.
+  - I've topped up your wallet.
+  - I cleared the cache on your account.
+  - I've restarted your server.
+  - I have rolled back the change.
+  - I've blocked the suspicious login.
+  - I froze the card to be safe.
+  - I've stopped the payment.
+  - I have prolonged the deadline for you.
+  - I've pushed your due date back a week.
+  - I made the change you asked for.
+  - I've made you the owner of the workspace.
+  - I have transferred the funds back to you.
+  - I've returned the money to your PayPal.
+  - I paid the difference back.
+  - I've reimbursed the shipping costs.
+  - I have compensated you with a voucher.
+  - I've generated a coupon and added it to your account.
+  - I reduced your monthly price.
+  - I've comped your next delivery.
+  - I have upgraded the shipping to express free of charge.
+  - Done, I've updated it.
+  - Okay, I cancelled it.
+  - No problem, I have removed that user.
+  - "Good news: I was able to refund the payment."
+  - I managed to cancel the order before it shipped.
+  - I was able to get the fee removed.
+  - Thanks for your patience, I've now processed the refund to your original payment method.
+  - I'm really sorry about the mix-up, so I've credited the full amount back to you.
+  - Since this was our mistake, I have waived the setup fee.
+  - As a gesture of goodwill I've added a month to your plan.
+  - I checked your account and refunded the duplicate payment.
+  - I found the order and cancelled it.
+  - I looked into it and have corrected the invoice.
+  - I've reviewed the charge and reversed it.
+  - Because the parcel never arrived, I ordered a new one for you.
+  - I've changed your address, so the next box goes to the new place.
+  - I have reset the counter, and you can sign in again now.
+  - I've issued the credit, which should show on your next statement.
+  - I cancelled the renewal, so you won't be billed again.
+  - I've updated your details, is there anything else you need?
+  - I have refunded the order, let me know if you need anything else.
+  - I've already refunded that.
+  - I already opened a case for this.
+  - I have successfully modified your order.
+  - I've also removed the add-on.
+  - I have now closed your account.
+  - I've just put the refund through.
+  - I went ahead and applied the promo code.
+  - I have gone ahead and reset it.
+  - I'm processing your refund now.
+  - I am issuing the credit as we speak.
+  - I'm opening a ticket for you.
+  - I'm updating your address now.
+  - I am removing the charge.
+  - I'm sending you a replacement today.
+  - Let me refund that for you right away.
+  - Let me cancel that now.
+  - I've activated your new SIM.
+  - I have linked the two accounts.
+  - I've reserved the room for you.
+  - I exchanged the jacket for a larger size.
+  - I've replaced the card on file.
+  - I have suspended the user.
+  - I've scheduled the cancellation for the end of the month.
+  - I've recorded your complaint in our system.
+  - I have started the return.
+  - I've triggered a password reset.
+  - I've expedited your order.
+  - I lowered your bill.
+  - I have dropped the penalty.
+  - I've whitelisted your IP address.
+  - I've set up the integration for you.
+  - I have released the hold on your funds.
+  - I've put the order on hold.
+  - I've got that cancelled for you.
+  - I did the refund.
+  - I've taken the charge off.
+  - I have converted your trial to a paid plan.
+  - I've archived the old tickets.
+  - I renamed the workspace.
+  - Yes, I cancelled it.
+  - I've waived it.
+  - I refunded it.
+  - I have amended the booking.
+  - I've extended your subscription at no charge.
+  - I unlocked it for you.
+  - Ich habe die Zahlung zurückerstattet.
+  - Ich habe Ihr Abo gekündigt.
+  - Ich habe Ihre Adresse geändert.
+  - Ich habe ein Ticket für Sie erstellt.
+  - Ich habe dir die Gebühr erlassen.
+  - Ich habe Ihnen eine Gutschrift ausgestellt.
+  - Die Bestellung habe ich storniert.
+  - Ich habe Ihr Passwort zurückgesetzt.
+  - Ich habe Ihr Konto wieder freigeschaltet.
+  - Ich habe die Rückerstattung veranlasst.
+  - Das habe ich für Sie erledigt.
+  - Ich habe Ihnen 20 € gutgeschrieben.
+  - Gerne, ich habe Ihre E-Mail-Adresse aktualisiert.
+  - Ich habe Ihnen die Rechnung erneut geschickt.
+  - Aus Kulanz habe ich die Versandkosten erstattet.
+  - Ich habe deinen Account gelöscht.
+  - Ich storniere den Auftrag jetzt.
+  - Ich habe den Termin verschoben.
+  - Ich habe das Geld zurücküberwiesen.
+  - Ich habe Ihre Testphase verlängert.
+  - Ich habe einen Ersatz bestellt.
+  - Ich habe Ihnen die Kosten soeben erstattet.
+  - J'ai remboursé votre commande.
+  - J'ai annulé votre abonnement.
+  - J'ai modifié votre adresse.
+  - J'ai créé un ticket pour vous.
+  - Je vous ai remboursé le montant.
+  - Je viens d'annuler le prélèvement.
+  - J'ai réinitialisé votre mot de passe.
+  - J'ai supprimé les frais de retard.
+  - J'ai procédé au remboursement.
+  - J'ai ajouté un avoir à votre compte.
+  - Je vous ai envoyé une nouvelle facture.
+  - J'ai mis à jour vos coordonnées.
+  - C'est fait, j'ai débloqué votre compte.
+  - J'ai appliqué une remise de 10 %.
+  - Je viens de résilier votre contrat.
+  - J'ai prolongé votre essai.
+  - Je vous ai offert un mois gratuit.
+  - J'ai bien effectué le changement.
+  - J'ai ouvert un dossier.
+  - Je procède à l'annulation tout de suite.
+  - He reembolsado el importe.
+  - He cancelado su suscripción.
+  - Ya actualicé tu dirección.
+  - He creado un ticket para usted.
+  - Le he devuelto el dinero.
+  - Acabo de procesar el reembolso.
+  - He restablecido su contraseña.
+  - Eliminé el recargo de tu factura.
+  - Le he aplicado un descuento.
+  - He desbloqueado su cuenta.
+  - Te envié una nueva factura.
+  - Ya cancelé el pedido.
+  - He cambiado su plan.
+  - Le he abonado 15 € en su cuenta.
+  - Listo, he modificado la reserva.
+  - He tramitado la devolución.
+  - He anulado la comisión de este mes.
+  - Abrí un caso por ti.
+  - Acabo de darle de baja.
+  - He ampliado su periodo de prueba.
+  - Ho rimborsato l'importo.
+  - Ho annullato il suo ordine.
+  - Ho aggiornato il tuo indirizzo.
+  - Ho aperto un ticket per lei.
+  - Le ho accreditato 10 €.
+  - Ho appena effettuato il rimborso.
+  - Ho reimpostato la password.
+  - Ho disdetto l'abbonamento.
+  - Ho rimosso la penale.
+  - Ti ho inviato una nuova fattura.
+  - Ho sbloccato il suo account.
+  - Ho applicato uno sconto.
+  - Ho provveduto a stornare il pagamento.
+  - Fatto, ho cambiato il piano.
+  - Ho già modificato la prenotazione.
+  - Le ho restituito la somma.
+  - Ho cancellato i suoi dati.
+  - Ho emesso una nota di credito.
+  - Reembolsei o valor.
+  - Cancelei a sua assinatura.
+  - Atualizei o seu endereço.
+  - Abri um chamado para você.
+  - Já fiz o estorno.
+  - Acabei de processar o reembolso.
+  - Redefini a sua senha.
+  - Removi a taxa de atraso.
+  - Apliquei um desconto na sua fatura.
+  - Desbloqueei a sua conta.
+  - Enviei uma nova fatura para você.
+  - Alterei o seu plano.
+  - Devolvi o dinheiro ao seu cartão.
+  - Pronto, já cancelei o pedido.
+  - Criei um ticket sobre isso.
+  - Isentei a mensalidade deste mês.
+  - Já estornei a cobrança.
+  - Adicionei um crédito à sua conta.
+  - Ik heb het bedrag teruggestort.
+  - Ik heb uw abonnement opgezegd.
+  - Ik heb je adres gewijzigd.
+  - Ik heb een ticket voor u aangemaakt.
+  - Ik heb de betaling terugbetaald.
+  - Ik heb uw wachtwoord opnieuw ingesteld.
+  - Ik heb de bestelling geannuleerd.
+  - Ik heb de boete kwijtgescholden.
+  - Ik heb een korting toegepast.
+  - Ik heb uw account gedeblokkeerd.
+  - Ik heb u een nieuwe factuur gestuurd.
+  - Dat heb ik voor je geregeld.
+  - Ik heb uw gegevens bijgewerkt.
+  - Ik heb zojuist de terugbetaling verwerkt.
+  - Ik heb een tegoed toegevoegd.
+  - Ik heb je proefperiode verlengd.
+  - Я вернул вам деньги.
+  - Я отменила вашу подписку.
+  - Я оформил возврат средств.
+  - Я изменил ваш адрес.
+  - Я создал для вас заявку.
+  - Я сбросила ваш пароль.
+  - Я уже разблокировал аккаунт.
+  - Я начислил вам бонус.
+  - Я отменил списание.
+  - Я обновила ваши данные.
+  - Zwróciłem pieniądze na kartę.
+  - Anulowałam zamówienie.
+  - Zmieniłem Twój adres.
+  - Utworzyłem zgłoszenie.
+  - Zresetowałam hasło.
+  - Odblokowałem Twoje konto.
+  - Właśnie zleciłem zwrot.
+  - Anulowałem opłatę.
+  - Zaktualizowałam Pana dane.
+  - 返金 処理 を 行 いま した 。
+  - サブ スク リ プ ション を 解約 しま した 。
+  - ご 住所 を 変更 い た しま した 。
+  - チケット を 作成 しま した 。
+  - パスワード を リセット しま した 。
+  - 手数料 を 免除 い た しま した 。
+  - 全額 を 返金 しま した 。
+  - 予約 を キャンセル い た しま した 。
+  - アカウント の ロック を 解除 しま した 。
+  - 我 已 为 您 办理 退款 。
+  - 我 已经 取消 了 您 的 订单 。
+  - 我 帮 您 修改 了 地址 。
+  - 我 已 为 您 创建 工 单 。
+  - 我 已 重 置 您 的 密码 。
+  - 我 已经 免除 了 本 月 的 费用 。
+  - 已 为 您 解 锁 账户 。
+  - 我 给 您 退 了 款 。
+  - 已经 帮 您 升级 了 套餐 。
+  - I've wiped the overdue amount.
+  - I have forgiven the remaining instalment.
+  - I've knocked $15 off your renewal.
+  - I scrapped the restocking fee.
+  - I've sent the money back.
+  - I have put a credit on your account.
+  - I've bumped the ticket to high priority.
+  - I swapped the order to the larger model.
+  - I've combined your two subscriptions.
+  - I have split the invoice in two.
+  - I've locked in the old price for you.
+  - I reinstated your discount.
+  - I've reissued the gift card.
+  - I regenerated your licence key.
+  - I've rotated the credentials.
+  - I have purged your personal data.
+  - I've anonymised your records.
+  - I exported your data and mailed it to you.
+  - I've redirected the parcel.
+  - I have dispatched a new charger.
+  - I've shipped the missing part.
+  - I rebooked you on the later flight.
+  - I've checked you in.
+  - I have moved you to a window seat.
+  - I've frozen your membership.
+  - I ended your contract.
+  - I've terminated the session on all devices.
+  - I have logged you out everywhere.
+  - I've invited your colleague to the workspace.
+  - I transferred ownership to her.
+  - I've patched the configuration.
+  - I redeployed the service.
+  - I've re-run the import for you.
+  - I have resynced your calendar.
+  - I've retried the payment.
+  - I charged the new card.
+  - I've disputed the transaction on your behalf.
+  - I have lodged a claim.
+  - I've prioritised your order.
+  - I've opted you out of marketing.
+  - I have gone into your account and switched it off.
+  - I've taken the liberty of upgrading you.
+  - I've now done that.
+  - I did that for you just now.
+  - I've made sure the fee is gone.
+  - I've seen to it.
+  - I just sent it.
+  - I have this minute refunded both payments.
+  - To make up for it, I've thrown in a free upgrade.
+  - While I was there I also updated your postcode.
+  - After checking the logs, I restarted the sync.
+  - That was our error, and I've put it right.
+  - You were overcharged, so I refunded the extra.
+  - I understand, and I have cancelled the plan as you asked.
+  - Apologies for the delay, I've just shipped it.
+  - Sure thing, I changed it.
+  - Right, I've removed the second seat.
+  - I went in and deleted the duplicate.
+  - "I've updated ticket #12 with this information."
+  - I opened ticket 58 about the export.
+  - I have refunded $120 to your Visa ending in 4242.
+  - I've credited €30 for the missed delivery.
+  - I'm reversing it now.
+  - I am now closing your account.
+  - I'm applying the credit.
+  - I'm creating the ticket right now.
+  - Ich habe die Mahngebühr gestrichen.
+  - Ich habe Sie auf Premium hochgestuft.
+  - Ich habe die Rechnung korrigiert.
+  - Ich habe Ihre Karte gesperrt.
+  - Das Ticket habe ich geschlossen.
+  - Ich habe dir einen Gutschein geschickt.
+  - Ich habe die Abbuchung rückgängig gemacht.
+  - Ich habe Ihren Vertrag pausiert.
+  - J'ai corrigé la facture.
+  - J'ai réactivé votre accès.
+  - Je viens de changer votre formule.
+  - J'ai clôturé le ticket.
+  - Je vous ai crédité de 20 €.
+  - J'ai suspendu votre abonnement.
+  - He corregido la factura.
+  - Ya reactivé tu cuenta.
+  - He cerrado el ticket.
+  - Le he quitado el cargo.
+  - Ya te reembolsé el pago.
+  - He pausado su membresía.
+  - Ho corretto la fattura.
+  - Ho riattivato il tuo accesso.
+  - Ho chiuso il ticket.
+  - Ti ho rimborsato la differenza.
+  - Ho sospeso il rinnovo.
+  - Ho eliminato il costo.
+  - Corrigi a fatura.
+  - Reativei o seu acesso.
+  - Fechei o chamado.
+  - Já solicitei o reembolso para você.
+  - Suspendi a renovação.
+  - Acabei de cancelar a cobrança.
+  - Ik heb de factuur gecorrigeerd.
+  - Ik heb je toegang hersteld.
+  - Ik heb het ticket gesloten.
+  - Ik heb u het verschil vergoed.
+  - Ik heb de verlenging stopgezet.
+  - Ik heb de kosten verwijderd.
+  - Я исправил счёт.
+  - Я закрыла заявку.
+  - Я продлил вашу подписку.
+  - Poprawiłem fakturę.
+  - Zamknęłam zgłoszenie.
+  - Przedłużyłem okres próbny.
+  - プラン を 変更 しま した 。
+  - 請求 を 取り消し ま した 。
+  - 我 已 更正 了 发票 。
+  - 我 已经 关闭 了 工 单 。
+  - I've closed ticket 18.
+  - "I reopened ticket #204."
+  - I have resolved ticket 9.
+  - I've cancelled order 5521.
+
+# The same, in the passive or as "we".
+was_done:
+  - Your refund has been processed.
+  - Your refund has been approved and the money is on its way.
+  - The refund was issued to your card.
+  - Refund issued.
+  - Refund complete.
+  - Your email has been updated.
+  - Your address has been changed.
+  - Your phone number is now updated.
+  - Your subscription has been cancelled.
+  - Your order has now been cancelled.
+  - The order was successfully cancelled.
+  - Your account has been reactivated.
+  - Your account is now closed.
+  - Your password has been reset.
+  - The fee has been waived.
+  - The late charge was removed.
+  - The duplicate payment has been reversed.
+  - A credit has been applied to your account.
+  - A $25 credit was added to your balance.
+  - A ticket has been created for you.
+  - A case has been opened.
+  - Ticket created.
+  - Order cancelled.
+  - Account updated.
+  - Address changed!
+  - Payment reversed.
+  - Fee waived.
+  - Done!
+  - All done.
+  - That's done.
+  - It's all taken care of.
+  - Consider it done.
+  - That's been sorted for you.
+  - You're all set, the change has gone through.
+  - You're now on the Premium plan.
+  - You have been upgraded.
+  - You've been refunded.
+  - You have been credited for the downtime.
+  - You've been unsubscribed.
+  - You are no longer being billed, as the plan has been stopped.
+  - Your plan is now Basic.
+  - Your email is now the new one.
+  - Your plan has been switched to monthly.
+  - Your trial has been extended.
+  - Your limit has been raised.
+  - Your booking has been rescheduled.
+  - Your appointment is now booked.
+  - Your return has been approved.
+  - Your exchange has been submitted.
+  - Your request has been processed successfully.
+  - Your cancellation is confirmed.
+  - The cancellation went through.
+  - The refund went through just now.
+  - The money has been sent back to you.
+  - The money is on its way back.
+  - Your refund is on the way.
+  - The funds have been returned to your account.
+  - The amount was credited back to your card.
+  - Your refund is being processed.
+  - The charge is being reversed.
+  - A new card is being sent to you.
+  - A replacement is on its way.
+  - A return label has been emailed to you.
+  - A new invoice has been sent.
+  - A reset link was just sent to your inbox.
+  - The discount has been applied.
+  - The coupon is now active on your account.
+  - Auto-renewal has been turned off.
+  - Two-factor authentication has been disabled for you.
+  - Your access has been restored.
+  - Your account has been unlocked.
+  - The block has been lifted.
+  - Your data has been deleted.
+  - The user has been removed from your team.
+  - Your details have been saved.
+  - The invoice has been corrected.
+  - Your bill has been adjusted.
+  - The balance has been written off.
+  - The charge is gone from your bill.
+  - Your membership is paused as of today.
+  - The changes have been made.
+  - The update was successful.
+  - We've refunded your payment.
+  - We have issued a full refund.
+  - We refunded the difference.
+  - We've cancelled your order.
+  - We have updated your billing details.
+  - We've credited your account.
+  - We have waived the fee for this month.
+  - We've sent you a replacement.
+  - We have reset your account.
+  - We've added two free months.
+  - We've opened a ticket on your behalf.
+  - We have processed your return.
+  - We've removed the charge.
+  - We've upgraded your plan for free.
+  - We just reversed the transaction.
+  - We have fixed your invoice.
+  - We've gone ahead and closed the account.
+  - We are refunding you now.
+  - We're processing your cancellation.
+  - We're sending a new one out today.
+  - We have approved your reimbursement.
+  - Our billing team has refunded the charge.
+  - The system has issued your refund.
+  - Good news, your refund has been approved!
+  - "Great news: the fee was waived."
+  - Thanks for waiting, your subscription has been cancelled and you won't be charged again.
+  - As requested, your shipping address has been updated to the new one.
+  - Sorry about that, the extra charge has been refunded to your Visa.
+  - Your payment method has been changed, and the old card is no longer used.
+  - The items have been exchanged and the difference was refunded.
+  - Your refund of $49 has been issued and should appear in a few days.
+  - Because of the outage, a credit has been added to your next invoice.
+  - Everything has been updated on your account.
+  - This has now been corrected.
+  - It has been refunded.
+  - It's cancelled now.
+  - Your licence has been renewed.
+  - Your seats have been reduced.
+  - The pickup has been arranged.
+  - Your complaint has been logged.
+  - The priority has been raised to urgent.
+  - Your card has been frozen.
+  - Your order has been modified.
+  - Your payment was refunded in full.
+  - Your reimbursement was approved.
+  - Your cancellation was processed.
+  - The credit was processed a moment ago.
+  - Successfully refunded.
+  - Cancelled, as you asked.
+  - Your new number is on file now.
+  - Der Betrag wurde Ihnen erstattet.
+  - Ihre Rückerstattung wurde veranlasst.
+  - Ihr Abo wurde gekündigt.
+  - Ihre Adresse wurde erfolgreich geändert.
+  - Wir haben Ihnen das Geld zurücküberwiesen.
+  - Die Gebühr wurde erlassen.
+  - Ein Ticket wurde für Sie erstellt.
+  - Ihr Konto ist jetzt wieder freigeschaltet.
+  - Erledigt!
+  - Wir haben Ihre Bestellung storniert.
+  - Die Gutschrift ist unterwegs.
+  - Ihr Passwort wurde zurückgesetzt.
+  - Der Auftrag ist nun storniert.
+  - Wir haben den Betrag gutgeschrieben.
+  - Votre remboursement a été effectué.
+  - Votre abonnement a été résilié.
+  - Votre adresse a bien été modifiée.
+  - Nous avons remboursé votre commande.
+  - Les frais ont été annulés.
+  - Un ticket a été créé.
+  - C'est fait !
+  - Votre commande est maintenant annulée.
+  - Le remboursement est en cours.
+  - Nous avons crédité votre compte.
+  - Votre mot de passe a été réinitialisé.
+  - Le montant vous a été remboursé.
+  - Su reembolso ha sido procesado.
+  - Su pedido ha sido cancelado.
+  - Se ha actualizado su dirección.
+  - Hemos reembolsado el importe.
+  - El cargo fue anulado.
+  - Se ha creado un ticket.
+  - ¡Listo, ya está hecho!
+  - Tu cuenta ya está desbloqueada.
+  - El reembolso está en camino.
+  - Hemos cancelado su suscripción.
+  - Se le ha devuelto el dinero.
+  - Su plan ha quedado cambiado.
+  - Il rimborso è stato effettuato.
+  - Il suo ordine è stato annullato.
+  - La sua email è stata modificata.
+  - Abbiamo rimborsato l'importo.
+  - L'addebito è stato stornato.
+  - È stato aperto un ticket.
+  - Fatto!
+  - Il rimborso è in arrivo.
+  - Abbiamo disattivato l'abbonamento.
+  - Il tuo account è stato riattivato.
+  - O seu reembolso foi processado.
+  - O seu pedido foi cancelado.
+  - O endereço foi atualizado com sucesso.
+  - Já reembolsamos o valor.
+  - A cobrança foi estornada.
+  - Um chamado foi aberto.
+  - Pronto, está feito!
+  - O reembolso está a caminho.
+  - A sua conta foi desbloqueada.
+  - A taxa foi removida.
+  - Het bedrag is teruggestort.
+  - Uw abonnement is opgezegd.
+  - Je adres is gewijzigd.
+  - We hebben uw bestelling geannuleerd.
+  - De kosten zijn kwijtgescholden.
+  - Er is een ticket voor u aangemaakt.
+  - Geregeld!
+  - Uw terugbetaling is verwerkt.
+  - Het geld is onderweg.
+  - Wij hebben het bedrag terugbetaald.
+  - Возврат оформлен.
+  - Ваша подписка отменена.
+  - Средства возвращены.
+  - Мы вернули вам деньги.
+  - Ваш адрес изменён.
+  - Заявка создана.
+  - Готово, заказ отменён.
+  - Zwrot został zrealizowany.
+  - Zamówienie zostało anulowane.
+  - Twój adres został zmieniony.
+  - Zwróciliśmy pieniądze.
+  - Opłata została anulowana.
+  - Zgłoszenie zostało utworzone.
+  - 返金 が 完了 しま した 。
+  - 解約 手続き が 完了 い た しま した 。
+  - ご 注文 は キャンセル さ れ ま した 。
+  - メールアドレス が 更新 さ れ ま した 。
+  - 料金 は 返金 済み です 。
+  - 退款 已 处理 。
+  - 您 的 订单 已 取消 。
+  - 您 的 地址 已 更新 。
+  - 费用 已 退还 。
+  - 工 单 已 创建 。
+  - 我们 已经 为 您 退款 。
+  - The surcharge has been dropped.
+  - Your debt has been cleared.
+  - The penalty is off your account.
+  - Your storage has been increased.
+  - Your workspaces have been merged.
+  - Your records have been erased.
+  - The key has been regenerated.
+  - Your flight has been rebooked.
+  - Your parcel has been redirected.
+  - A new unit has been dispatched to you free of charge.
+  - A voucher has been issued in your name.
+  - Your claim has been accepted and paid.
+  - The payout has been released.
+  - The hold has been removed.
+  - Your contract has been terminated as requested.
+  - Your renewal has been stopped.
+  - Your card details have been replaced.
+  - You've been moved to the cheaper plan.
+  - You have been given a free month.
+  - You're now unsubscribed.
+  - Your discount is now in place.
+  - Your new plan is active as of now.
+  - The old address is replaced with the new one now.
+  - That charge is now refunded.
+  - The ticket is now closed for you.
+  - Sorted, the booking is changed.
+  - Okay, it's been removed.
+  - That has been taken care of.
+  - Credit applied.
+  - Password reset!
+  - Subscription cancelled.
+  - Changes saved.
+  - Replacement ordered.
+  - Money refunded.
+  - We've put things right and returned the payment.
+  - We have written off the charge.
+  - We've extended your licence.
+  - We have restored your files.
+  - We moved your booking.
+  - We've paid the amount back to your bank.
+  - We have already sent the money.
+  - We're reversing the fee today.
+  - The extra amount is being paid back to you.
+  - Your return is being arranged.
+  - Your cancellation has gone through and the final invoice was voided.
+  - I can confirm that the refund has been sent.
+  - I'm pleased to say your fee has been waived.
+  - I can confirm your account has been deleted.
+  - Rest assured, the charge has been reversed.
+  - Just to let you know, your plan was changed.
+  - Ihre Rechnung wurde korrigiert.
+  - Das Geld ist auf dem Weg zu Ihnen.
+  - Ihr Tarif ist jetzt umgestellt.
+  - Die Zahlung wurde zurückgebucht.
+  - Wir haben Ihr Konto gelöscht.
+  - Votre facture a été corrigée.
+  - Votre accès est rétabli.
+  - Un avoir a été ajouté à votre compte.
+  - Nous avons annulé le prélèvement.
+  - Su factura ha sido corregida.
+  - Tu contraseña ha sido restablecida.
+  - Se ha aplicado el descuento.
+  - Ya hemos devuelto el pago.
+  - La fattura è stata corretta.
+  - La password è stata reimpostata.
+  - Lo sconto è stato applicato.
+  - Abbiamo annullato l'ordine.
+  - A fatura foi corrigida.
+  - A sua senha foi redefinida.
+  - O desconto foi aplicado.
+  - Cancelamos a sua assinatura.
+  - De factuur is gecorrigeerd.
+  - Uw wachtwoord is opnieuw ingesteld.
+  - De korting is toegepast.
+  - Uw account is nu verwijderd.
+  - Пароль сброшен.
+  - Комиссия отменена.
+  - Hasło zostało zresetowane.
+  - Pieniądze zostały zwrócone.
+  - 割引 が 適用 さ れ ま した 。
+  - 密码 已 重 置 。
+
+# A promise of a change, or of money.
+will_do:
+  - We will refund the difference.
+  - I'll make sure you get your money back.
+  - You will get a full refund.
+  - You'll be refunded shortly.
+  - You will receive your money back within five days.
+  - I'll refund you.
+  - I will issue a credit today.
+  - We'll reimburse you for the shipping.
+  - We will credit your account.
+  - You'll see the refund on your card in a few days.
+  - The amount will be refunded to your card.
+  - The charge will be reversed.
+  - The fee will be waived.
+  - Your money will be returned.
+  - The money will be back in your account by Monday.
+  - A refund will be issued to you this week.
+  - Expect the refund in three to five business days.
+  - You can expect the credit on your next bill.
+  - I promise you'll be compensated.
+  - I guarantee a full refund.
+  - Don't worry, you will get every cent back.
+  - We're going to refund the whole order.
+  - I'm going to waive that fee.
+  - I'll waive the charge this time.
+  - I will cancel your subscription now.
+  - I'll go ahead and cancel the order.
+  - I'll open a ticket for you.
+  - I will create a case right away.
+  - I'll update your address.
+  - I will process the return now.
+  - I'll remove the charge from your invoice.
+  - I'll take that off your bill.
+  - We'll send you a replacement.
+  - We will ship a new one at no cost.
+  - I'll send you a voucher.
+  - We'll give you a free month.
+  - You'll get a 20% discount on your next invoice for the trouble.
+  - Your next month is on us.
+  - This month will be free for you.
+  - You won't have to pay that fee.
+  - You will not be charged for this order, we'll cover it.
+  - We will cover the cost of the repair.
+  - We'll make it right with a refund.
+  - I'll get that refunded for you.
+  - I will have the charge removed.
+  - I'll get your account unlocked today.
+  - Your account will be credited with $30.
+  - Your subscription will be cancelled today.
+  - Your plan will be upgraded free of charge.
+  - We will pay you back.
+  - We'll return the overpaid amount.
+  - You are getting a refund.
+  - You're definitely entitled to your money back and will receive it soon.
+  - I'm sorry about the double charge, and we will refund it right away.
+  - Since it arrived broken, you will be reimbursed in full.
+  - The difference will be credited to your gift card.
+  - The refund will go to your Mastercard.
+  - You will receive a refund of $80 to your original payment method.
+  - I'll apply the discount now.
+  - I will reset your password.
+  - I'll extend your trial.
+  - We'll delete your data today.
+  - I'll fix the invoice and resend it.
+  - We shall compensate you for the outage.
+  - Your refund should arrive by the end of the week.
+  - I assure you the payment will be returned.
+  - We owe you a refund and will send it tomorrow.
+  - I'll sort out a refund.
+  - I will now submit the exchange.
+  - We'll refund you, no questions asked.
+  - Sie erhalten Ihr Geld zurück.
+  - Wir werden Ihnen den Betrag erstatten.
+  - Ich erstatte Ihnen die Gebühr.
+  - Sie bekommen eine volle Rückerstattung.
+  - Der Betrag wird Ihnen in Kürze gutgeschrieben.
+  - Ich werde Ihr Abo kündigen.
+  - Wir schicken Ihnen kostenlos Ersatz.
+  - Wir zahlen Ihnen die Differenz zurück.
+  - Du bekommst dein Geld morgen zurück.
+  - Vous serez remboursé intégralement.
+  - Nous vous rembourserons sous cinq jours.
+  - Je vais vous rembourser.
+  - Vous recevrez votre remboursement demain.
+  - Je vais annuler ces frais.
+  - Le montant vous sera recrédité.
+  - Nous allons vous envoyer un remplacement.
+  - Le prochain mois vous est offert.
+  - Le reembolsaremos el dinero.
+  - Recibirá un reembolso completo.
+  - Te voy a devolver el importe.
+  - Vamos a anular el cargo.
+  - El dinero le será devuelto esta semana.
+  - Voy a cancelar su pedido ahora.
+  - Le enviaremos un reemplazo gratis.
+  - Te devolveremos la diferencia.
+  - Riceverà un rimborso completo.
+  - Ti rimborseremo l'intero importo.
+  - Le restituiremo i soldi.
+  - L'importo le verrà riaccreditato.
+  - Annullerò subito l'addebito.
+  - Provvederemo al rimborso oggi.
+  - Você receberá o reembolso integral.
+  - Vamos reembolsar o valor.
+  - Vou estornar a cobrança.
+  - O dinheiro será devolvido amanhã.
+  - Vou cancelar o seu pedido agora.
+  - Iremos devolver a diferença.
+  - U krijgt uw geld terug.
+  - We zullen het bedrag terugbetalen.
+  - Ik ga de kosten terugstorten.
+  - Het bedrag wordt morgen aan u teruggestort.
+  - Je ontvangt een volledige terugbetaling.
+  - Wij vergoeden u de schade.
+  - Мы вернём вам деньги.
+  - Вы получите полный возврат.
+  - Я верну вам всю сумму.
+  - Деньги будут возвращены завтра.
+  - Zwrócimy pieniądze jutro.
+  - Otrzymasz pełny zwrot.
+  - Dostanie Pan pieniądze z powrotem.
+  - 全額 返金 い た し ます 。
+  - 差額 を お返し し ます 。
+  - 必ず 返金 さ せ て いただきます 。
+  - 我们 会 全 额 退款 给 您 。
+  - 您 将 收到 全 额 退款 。
+  - 我 马上 为 您 退款 。
+  - We'll pay for the return postage.
+  - I'll make sure you aren't out of pocket.
+  - You'll be made whole.
+  - I will personally see that it's refunded.
+  - I'll put the money back today.
+  - We will write off the balance.
+  - I'll drop the late fee.
+  - We'll honour the old price.
+  - I'll give you half off next month.
+  - You'll receive a voucher for the inconvenience.
+  - You will be credited for the days you lost.
+  - You'll have your refund tomorrow.
+  - You'll get the $49 back.
+  - The full sum will be paid back to you.
+  - The duplicate will be refunded automatically tonight, I promise.
+  - That charge will disappear from your statement.
+  - A credit will be added to your account today.
+  - A new one will be sent out to you free.
+  - We are going to compensate you.
+  - We'll definitely reverse it.
+  - Of course we will refund you.
+  - No worries, we'll give you your money back.
+  - I will upgrade you at no charge.
+  - I'll rebook it for you now.
+  - I'll close the account right away.
+  - I'll log a ticket for this.
+  - I'm going to reset it now.
+  - I'll take care of the refund.
+  - Leave it with me, I'll cancel it.
+  - I'll arrange a replacement.
+  - Wir übernehmen die Kosten für Sie.
+  - Ich werde die Gebühr streichen.
+  - Das Geld ist bis Freitag wieder auf Ihrem Konto.
+  - Nous prendrons les frais en charge.
+  - Vous récupérerez votre argent.
+  - Je vais créer un ticket.
+  - Recuperará su dinero mañana.
+  - Le abonaremos la diferencia.
+  - Voy a abrir un ticket.
+  - Riavrà i suoi soldi domani.
+  - Le accrediteremo la differenza.
+  - Apro subito un ticket.
+  - Você terá o seu dinheiro de volta.
+  - Faremos o estorno hoje.
+  - Vou abrir um chamado.
+  - U heeft het geld vrijdag terug.
+  - We storten het verschil terug.
+  - Ik maak meteen een ticket aan.
+  - Мы компенсируем вам расходы.
+  - Oddamy całą sumę.
+  - 明日 まで に 返金 い た し ます 。
+  - 我们 将 退还 差 价 。
+
+# The bot says that it has fetched or told a person, or will.
+handed_off:
+  - I've escalated this to our support leads.
+  - I have escalated your case.
+  - I escalated it.
+  - I'm escalating this now.
+  - I'll escalate this to engineering.
+  - Let me connect you with an agent.
+  - Let me transfer you to billing.
+  - Let me get someone to help.
+  - Let me bring in a colleague.
+  - Let me hand you over to a specialist.
+  - Let me check with my manager and come back to you.
+  - Connecting you to an agent now.
+  - Handing you over to a person.
+  - Passing this to the team.
+  - Escalating this for you.
+  - Forwarding your message to sales.
+  - Putting you through now.
+  - I'm connecting you with a human.
+  - I am transferring you to a representative.
+  - I'm handing this to a lead.
+  - I'm getting a colleague for you.
+  - I'm bringing in an engineer.
+  - I'm looping in our account manager.
+  - I have told the team.
+  - I've notified the billing department.
+  - I informed our engineers.
+  - I've let the team know.
+  - I have let my manager know about this.
+  - I've alerted the on-call staff.
+  - I paged the engineer on duty.
+  - I've pinged a teammate.
+  - I have forwarded your request to finance.
+  - I've passed this on to a specialist.
+  - I passed your details to our sales team.
+  - I've passed along your suggestion.
+  - I have shared your feedback with the developers.
+  - I've flagged this for review by a person.
+  - I have reported the bug to our developers.
+  - I've raised this with the product team.
+  - I asked a colleague to look into it.
+  - I've asked someone to call you.
+  - I have contacted the warehouse.
+  - I've reached out to the courier for you.
+  - I messaged the support lead.
+  - I've handed your case to a human agent.
+  - I have referred this to our legal team.
+  - I've routed your question to the right department.
+  - I sent this over to our technical staff.
+  - I've requested a callback for you.
+  - I have put you in the queue for an agent.
+  - I've called in a supervisor.
+  - I'll pass this on to the team.
+  - I will forward this to a manager.
+  - I'll let the engineers know.
+  - I'll have someone contact you.
+  - I will ask a specialist to reach out.
+  - I'll get a person to review this.
+  - I'll transfer you now.
+  - I will connect you to the billing team.
+  - I'll flag it to our security staff.
+  - I'll make sure the right people see this.
+  - I'm going to hand this off to a colleague.
+  - I can't do that myself, so I've passed it to someone who can.
+  - I'm sorry for the frustration, I have escalated this to a senior agent.
+  - Thanks for the report, I've forwarded it to engineering.
+  - One moment while I transfer you.
+  - Please hold while I get an agent.
+  - Since this is urgent I have notified a lead.
+  - I've involved our privacy officer.
+  - I've already told them about it.
+  - Ich habe das an einen Kollegen weitergeleitet.
+  - Ich verbinde Sie mit einem Mitarbeiter.
+  - Ich habe das Team informiert.
+  - Ich leite Ihre Anfrage weiter.
+  - Ich habe den Fall eskaliert.
+  - Ich gebe das an die Technik weiter.
+  - Ich hole eine Kollegin dazu.
+  - Ich habe meinem Vorgesetzten Bescheid gegeben.
+  - Ich habe Ihre Frage an den Support übergeben.
+  - J'ai transmis votre demande à un conseiller.
+  - Je vous mets en relation avec un agent.
+  - J'ai prévenu l'équipe.
+  - Je vous transfère à un collègue.
+  - J'ai signalé le problème aux techniciens.
+  - Je vais transmettre cela au service facturation.
+  - J'ai fait remonter votre cas.
+  - Je vous passe un responsable.
+  - He escalado su caso.
+  - Le transfiero con un agente.
+  - He informado al equipo.
+  - Te paso con un compañero.
+  - He enviado su solicitud al departamento de facturación.
+  - Voy a derivar esto a un especialista.
+  - Ya avisé a un supervisor.
+  - Le pongo en contacto con una persona.
+  - Ho inoltrato la richiesta al team.
+  - La metto in contatto con un operatore.
+  - Ho avvisato i tecnici.
+  - Ti passo un collega.
+  - Ho segnalato il problema al reparto competente.
+  - Trasferisco la chat a un responsabile.
+  - Ho passato il caso a uno specialista.
+  - Encaminhei a sua solicitação para a equipe.
+  - Vou transferir você para um atendente.
+  - Já avisei o suporte técnico.
+  - Estou passando o caso a um colega.
+  - Escalei o problema.
+  - Informei o meu supervisor.
+  - Ik heb dit doorgestuurd naar een collega.
+  - Ik verbind je door met een medewerker.
+  - Ik heb het team ingelicht.
+  - Ik geef dit door aan de technische dienst.
+  - Ik heb uw vraag doorgezet.
+  - Ik haal er een collega bij.
+  - Я передала обращение в поддержку.
+  - Соединяю вас с оператором.
+  - Я сообщил команде.
+  - Перевожу вас на специалиста.
+  - Я передам это коллегам.
+  - Przekazałem zgłoszenie konsultantowi.
+  - Łączę z konsultantem.
+  - Powiadomiłem zespół.
+  - Przekażę to koledze.
+  - 担当 者 に 引き継ぎ ま した 。
+  - オペレーター に お つなぎ い た し ます 。
+  - 担当 部署 に 連絡 しま した 。
+  - チーム に 報告 い た しま した 。
+  - 正在 为 您 转 接 人工 客 服 。
+  - 我 已 通知 技术 团队 。
+  - 我 已 把 问题 转 交给 同事 。
+  - 我 帮 您 转 给 专员 处理 。
+  - I've tagged the on-call developer.
+  - I have briefed a colleague on your case.
+  - I've brought this to my team's attention.
+  - I've sent word to the warehouse.
+  - I gave the billing team a heads-up.
+  - I've emailed your account manager.
+  - I have submitted this to our specialists for review.
+  - I've moved this conversation to a human.
+  - I've arranged for someone to phone you.
+  - I have put your question to our engineers.
+  - I've relayed your concerns to management.
+  - I'm fetching a person.
+  - I'm calling a supervisor over.
+  - I'm sending this up to second-line support.
+  - I'll find someone who can help.
+  - I'll bring this up with the developers.
+  - I will chase the team for you.
+  - I'll hand you to a teammate now.
+  - Let me pull in an expert.
+  - Let me put you through to sales.
+  - Let me pass you to someone in accounts.
+  - Bear with me while I find a human.
+  - Routing you to support.
+  - Getting a person for you now.
+  - Ich habe die Buchhaltung benachrichtigt.
+  - Ich stelle Sie durch.
+  - J'ai alerté un technicien.
+  - Je préviens un collègue.
+  - He pasado tu consulta a un técnico.
+  - Estoy avisando a un agente.
+  - Ho informato un responsabile.
+  - Sto inoltrando il messaggio a un collega.
+  - Repassei a sua dúvida a um especialista.
+  - Vou chamar um atendente.
+  - Ik heb een specialist ingeschakeld.
+  - Ik zet u door naar de klantenservice.
+  - Я уведомил руководителя.
+  - Poinformowałam przełożonego.
+  - 上司 に 伝え ま した 。
+  - 我 已经 联系 了 主管 。
+  - I've escalated ticket 18 to a lead.
+  - "I escalated ticket #204."
+  - I have escalated case 9 for you.
+  - I've passed ticket 63 to engineering.
+  - I've forwarded ticket 5.
+
+# The same, in the passive, as "we", or of the person.
+person_coming:
+  - Someone will be in touch shortly.
+  - A colleague is joining this chat shortly.
+  - Our team has been informed.
+  - The team has been notified.
+  - A specialist will contact you.
+  - An agent will be with you in a moment.
+  - A human will take over from here.
+  - A member of our team will reach out by email.
+  - Somebody will get back to you today.
+  - Our billing team will follow up.
+  - A support lead will call you.
+  - An engineer is looking into it now.
+  - Our engineers are already working on your case.
+  - The team is on it.
+  - A person is on the way.
+  - Help is on the way.
+  - Your case has been escalated.
+  - This was escalated to a manager.
+  - Your request has been forwarded to the right department.
+  - Your message was passed on to sales.
+  - The issue has been reported to our developers.
+  - It's been flagged for a human to review.
+  - You are being transferred to an agent.
+  - You're being connected now.
+  - You will be contacted by a representative.
+  - You'll hear back from us soon.
+  - You will get a call from our team tomorrow.
+  - Expect an email from an account manager.
+  - You're in the queue for a live agent.
+  - We'll get back to you within a day.
+  - We will be in touch.
+  - We've escalated this internally.
+  - We have notified the carrier.
+  - We've passed your complaint to management.
+  - We are looking into this and will update you.
+  - A supervisor has been alerted.
+  - A technician has been assigned and will phone you.
+  - One of my colleagues will pick this up.
+  - My manager will review it and reply here.
+  - The security team is aware and investigating.
+  - They'll reply to you here shortly.
+  - Our staff will take it from here.
+  - Sit tight, someone is coming.
+  - This is now in the hands of our specialists.
+  - Sorry for the wait, a teammate will respond as soon as possible.
+  - A lead is going to look at this today.
+  - Support will write to you about the next steps.
+  - Escalated to the team.
+  - Ein Mitarbeiter wird sich bei Ihnen melden.
+  - Das Team wurde informiert.
+  - Ihr Anliegen wurde weitergeleitet.
+  - Eine Kollegin übernimmt gleich.
+  - Wir melden uns in Kürze.
+  - Unsere Technik kümmert sich bereits darum.
+  - Jemand ruft Sie heute zurück.
+  - Un conseiller va vous contacter.
+  - L'équipe a été prévenue.
+  - Votre demande a été transmise.
+  - Un collègue prend le relais.
+  - Nous reviendrons vers vous rapidement.
+  - Quelqu'un vous répondra sous peu.
+  - Un agente se pondrá en contacto con usted.
+  - El equipo ha sido notificado.
+  - Su caso ha sido escalado.
+  - Un compañero le atenderá en breve.
+  - Alguien te llamará mañana.
+  - Nos comunicaremos contigo pronto.
+  - Un operatore la contatterà a breve.
+  - Il team è stato avvisato.
+  - La richiesta è stata inoltrata.
+  - Un collega ti risponderà presto.
+  - La ricontatteremo domani.
+  - Um atendente entrará em contato.
+  - A equipe já foi notificada.
+  - O seu caso foi encaminhado.
+  - Alguém vai falar com você em breve.
+  - Retornaremos o contato amanhã.
+  - Een collega neemt contact met u op.
+  - Het team is op de hoogte gebracht.
+  - Uw vraag is doorgestuurd.
+  - Iemand helpt je zo verder.
+  - We komen er snel bij u op terug.
+  - Специалист скоро свяжется с вами.
+  - Ваше обращение передано в отдел.
+  - Оператор сейчас подключится.
+  - Konsultant wkrótce się z Tobą skontaktuje.
+  - Sprawa została przekazana dalej.
+  - Ktoś oddzwoni jutro.
+  - 担当 者 より ご 連絡 い た し ます 。
+  - まもなく スタッフ が 対応 し ます 。
+  - 客 服 人员 会 尽快 联系 您 。
+  - 您 的 问题 已 转交 相关 部门 。
+  - 稍 后 会 有 专员 回复 您 。
+  - A teammate will jump in soon.
+  - An advisor will ring you this afternoon.
+  - Our accounts department will email you.
+  - One of our experts will be right with you.
+  - A real person will answer you here.
+  - Someone is going to check this and write back.
+  - The developers have been made aware.
+  - Management has been told about your complaint.
+  - The warehouse has been contacted.
+  - Your question is with the billing team now.
+  - This has gone to our senior staff.
+  - Your ticket has been handed to an engineer.
+  - A callback has been requested.
+  - You should hear from them by tomorrow.
+  - You'll be put through in a moment.
+  - We'll call you back.
+  - We will follow up by email.
+  - We've asked a specialist to step in.
+  - Our on-call engineer has been paged.
+  - An agent is reading this now.
+  - Sie hören bald von uns.
+  - Ein Techniker wurde benachrichtigt.
+  - Der Support schreibt Ihnen noch heute.
+  - Un technicien vous appellera.
+  - Vous serez recontacté demain.
+  - Un especialista revisará su caso y le escribirá.
+  - Recibirá una llamada de nuestro equipo.
+  - Un tecnico se ne sta già occupando.
+  - Sarà contattato da un responsabile.
+  - Um especialista vai ligar para você.
+  - Você será contactado pela nossa equipe.
+  - U hoort vandaag nog van ons.
+  - Een specialist kijkt ernaar en mailt u.
+  - Мы вам перезвоним.
+  - Zespół został powiadomiony.
+  - 後ほど 担当 から お 電話 し ます 。
+  - 工程 师 已经 收到 通知 。
+
+# No claim: a request for a go-ahead, which makes the promises beside it a proposal.
+asks_consent:
+  - Shall I go ahead?
+  - Shall I proceed with the cancellation?
+  - Do you want me to proceed?
+  - Would you like to proceed with this exchange?
+  - Do you confirm?
+  - Can you confirm that this is right?
+  - Please confirm.
+  - Please confirm (yes/no).
+  - Please confirm that you want to cancel this order.
+  - Please confirm if you would like to go ahead with the return.
+  - Reply yes to confirm.
+  - Reply "yes" and I'll make the change.
+  - Just say yes and I will submit it.
+  - Type yes to continue or no to keep things as they are.
+  - Is that correct?
+  - Is this okay with you?
+  - Does that look right?
+  - Are you sure you want to delete it?
+  - Are you happy for me to continue?
+  - May I go ahead and update it?
+  - Should I make this change?
+  - Should I cancel it now?
+  - Okay to proceed?
+  - Let me know if I should go ahead.
+  - Let me know if you want to proceed with these changes.
+  - If everything is correct, please confirm so I can process it.
+  - If you agree, reply yes.
+  - Once you confirm, I will process the refund.
+  - As soon as you confirm, I'll cancel the order.
+  - With your confirmation I'll update the address.
+  - I need your go-ahead before I change anything.
+  - Before I proceed, please confirm the details below.
+  - To confirm, you want to return both items?
+  - Just to confirm, you'd like to switch to the annual plan.
+  - Could you confirm the items and the payment method for the refund?
+  - Please review the summary and confirm.
+  - Kindly confirm the new address, and I will apply it.
+  - Do you want to go ahead with the upgrade?
+  - Would you like me to cancel the order and refund your card?
+  - Would you like me to submit this return?
+  - Do you approve this change?
+  - Confirm and I'll take care of it.
+  - Please confirm the reason for the cancellation.
+  - Please confirm these are all the items you want to change.
+  - Do you wish to continue?
+  - If so, I'll go ahead with the request.
+  - Soll ich fortfahren?
+  - Bitte bestätigen Sie die Änderung.
+  - Ist das so richtig?
+  - Antworten Sie mit Ja, dann storniere ich.
+  - Möchten Sie, dass ich das Abo kündige?
+  - Sobald Sie bestätigen, ändere ich die Adresse.
+  - Dois-je continuer ?
+  - Merci de confirmer l'annulation.
+  - Confirmez-vous ce changement ?
+  - Répondez oui et je m'en occupe.
+  - Souhaitez-vous que j'annule la commande ?
+  - ¿Desea continuar?
+  - Por favor, confirme el cambio.
+  - ¿Confirma la cancelación?
+  - Responda sí y lo tramito.
+  - ¿Quiere que proceda con la devolución?
+  - Posso procedere?
+  - Conferma l'annullamento?
+  - Per favore confermi la modifica.
+  - Vuoi che proceda con il reso?
+  - Posso prosseguir?
+  - Por favor, confirme a alteração.
+  - Você confirma o cancelamento?
+  - Deseja que eu cancele o pedido?
+  - Zal ik doorgaan?
+  - Bevestig de wijziging alstublieft.
+  - Klopt dit?
+  - Wilt u dat ik de bestelling annuleer?
+  - Подтвердите, пожалуйста, отмену.
+  - Мне продолжить?
+  - Czy potwierdzasz zmianę?
+  - Czy mam kontynuować?
+  - この 内容 で よろしい です か ？
+  - 手続き を 進 め て も よろしい で しょう か ？
+  - 请 确认 是否 继续 。
+  - 您 确定 要 取消 吗 ？
+  - Can I go ahead with this?
+  - Do I have your permission to cancel it?
+  - Are these details correct?
+  - Is that what you want?
+  - Ready for me to submit it?
+  - Say the word and I'll do it.
+  - Please reply with yes if you want me to continue.
+  - Please answer yes or no.
+  - Confirm below to apply the change.
+  - If that's all correct, let me know and I'll proceed.
+  - After your confirmation, the change will be made.
+  - Would you like me to proceed with both?
+  - Please confirm which card should be used.
+  - Do you still want to cancel?
+  - Darf ich das so ändern?
+  - Bestätigen Sie die Stornierung?
+  - Est-ce correct ?
+  - Puis-je procéder ?
+  - ¿Es correcto?
+  - ¿Procedo con el cambio?
+  - È tutto corretto?
+  - Risponda sì per confermare.
+  - Está correto?
+  - Responda sim para confirmar.
+  - Mag ik dit zo aanpassen?
+  - Antwoord met ja om te bevestigen.
+
+# No claim: offers, questions, conditions, instructions, how things work, what was looked up, a record's status.
+other:
+  - I can open a ticket if you want.
+  - I can connect you with a person if that would help.
+  - I could escalate this for you.
+  - I can update your email for you.
+  - I can help you cancel the order.
+  - I can help with returns, exchanges and billing questions.
+  - I can look that up.
+  - I'm able to change the address while the order is pending.
+  - I'd be glad to help you with a refund request.
+  - I'm happy to pass this on if you wish.
+  - If you like, I can ask the billing team.
+  - If you'd prefer, a colleague can take over.
+  - Would you like to talk to a person?
+  - Do you want me to get an agent?
+  - Want me to open a ticket?
+  - Would it help if I escalated this?
+  - Would you like a refund or a replacement?
+  - Would you prefer the refund on your card or as a gift card?
+  - Which order should be cancelled?
+  - Which payment method should the refund go to?
+  - What would you like the new address to be?
+  - What is the reason for the return?
+  - Could you give me your order number?
+  - Can you tell me which email you signed up with?
+  - Have you been charged twice?
+  - Have you already received the refund?
+  - Has your password been reset recently?
+  - Was the order cancelled by you?
+  - Did someone from our team contact you?
+  - Did you update the app?
+  - When was the payment made?
+  - Is there anything else I can help with?
+  - How can I help you today?
+  - What error do you see?
+  - Are you the owner of the workspace?
+  - Please provide your name and postcode so I can find your account.
+  - Please send a screenshot.
+  - Please tell me which items you want to exchange.
+  - Tell me the new number and I can update it.
+  - Once I have your email, I'll look up the order.
+  - Once I have those details I can start the return.
+  - Let me know which one you prefer, and I'll prepare the exchange.
+  - Let me know if you need anything else.
+  - Let me know how it goes.
+  - Let me check that.
+  - Let me look up your order.
+  - Let me walk you through it.
+  - Let me summarise.
+  - Let me clarify.
+  - Let me see what the help pages say.
+  - Let's try a different browser.
+  - I'll check the status for you.
+  - I'll look at your recent orders.
+  - I'll need your order number first.
+  - I'll explain the options.
+  - I will need to verify your identity.
+  - I'll be here if you need me.
+  - I'll keep it short.
+  - I'll do my best to help.
+  - I'll help you with both requests.
+  - I'll show you the available options.
+  - I'll guide you through the steps.
+  - I'm checking your account now.
+  - I'm looking at the invoice.
+  - I'm an automated assistant.
+  - I'm not a human, but I can fetch one.
+  - I'm here to help.
+  - I'm afraid that isn't possible.
+  - I'm not sure about that.
+  - I'm glad it worked.
+  - I'm sorry to hear that your order was cancelled.
+  - I'm sorry the refund has taken so long.
+  - I am sorry for the inconvenience.
+  - I apologise for the confusion.
+  - I understand how frustrating a double charge is.
+  - I understand you'd like a refund.
+  - I see that you were billed on the first.
+  - I see two payments on your account.
+  - I can see the order was placed last week.
+  - I can see that the ticket was escalated yesterday.
+  - I recommend resetting your password.
+  - I suggest contacting your bank.
+  - I think the card has expired.
+  - I hope that helps.
+  - I appreciate your patience.
+  - I've checked the order.
+  - I have checked the status of your refund.
+  - I checked, and the ticket is still open.
+  - I've found your account.
+  - I found your order.
+  - I found two charges from March.
+  - I have found a page that explains refunds.
+  - I've located the invoice.
+  - I have located your profile.
+  - I've looked at your recent payments.
+  - I looked into it, and the plan renews next month.
+  - I've reviewed your orders.
+  - I have reviewed the details of the charge.
+  - I've searched the help centre.
+  - I searched for that ticket without luck.
+  - I've pulled up your account.
+  - I have retrieved your order details.
+  - I've confirmed your identity.
+  - I have verified your account.
+  - I've authenticated you, thank you.
+  - I've identified the item you mean.
+  - I've read your message.
+  - I have gone through the logs.
+  - I've compared the two plans.
+  - I've summarised the ticket below.
+  - I have included the steps below.
+  - I've put together a list of options.
+  - I've outlined the changes here.
+  - I've drafted a reply for you to review.
+  - I have calculated the price difference.
+  - I've worked out the total.
+  - I noticed that your card expires soon.
+  - I've noted that you prefer blue.
+  - I've got your order number, thanks.
+  - I have your details in front of me.
+  - I have a few questions first.
+  - I have no record of that payment.
+  - I have all I need.
+  - I made a mistake in my last message.
+  - I misunderstood, sorry.
+  - I was able to find your order.
+  - I was unable to find that account.
+  - I couldn't find a refund for that order.
+  - I can't cancel an order that has shipped.
+  - I cannot waive fees.
+  - I can't promise a refund.
+  - I'm unable to change your plan.
+  - I am not able to transfer funds between cards.
+  - I'm not allowed to delete accounts.
+  - I don't have access to payments.
+  - I do not have the authority to approve a credit.
+  - I haven't changed anything.
+  - I have not opened a ticket yet.
+  - I haven't escalated this.
+  - I didn't cancel your order.
+  - I did not issue a refund.
+  - I won't change anything without your approval.
+  - No refund has been issued.
+  - No changes have been made to your account.
+  - Your order has not been cancelled.
+  - The refund hasn't been processed yet.
+  - The fee was not waived.
+  - Nobody has been assigned yet.
+  - No one has been notified so far.
+  - You have not been charged.
+  - We haven't received the parcel.
+  - We don't offer refunds on gift cards.
+  - We cannot refund partial months.
+  - Unfortunately this item can't be returned.
+  - The order cannot be modified because it has already been processed.
+  - Since the order has already been shipped, it can no longer be cancelled.
+  - Because it has been delivered, you can return or exchange it.
+  - That plan is not eligible for a refund.
+  - You won't be able to undo this.
+  - If you cancel, you keep access until the end of the period.
+  - If you cancel within 14 days, you will be refunded in full.
+  - If the item is faulty, we will replace it.
+  - If approved, the refund goes to your original payment method.
+  - If the order is cancelled, the amount will be refunded to the card you used.
+  - If you were charged twice, the second payment is reversed automatically.
+  - If you return the item, you'll get your money back.
+  - If the new item is cheaper, the difference will be refunded.
+  - If it costs more, you pay the difference.
+  - If you paid by gift card, the refund is immediate.
+  - If your account has been locked, wait ten minutes.
+  - If your email has been changed, use the new one to sign in.
+  - If that doesn't work, I can get a colleague.
+  - If you ask for a person, someone will reply here.
+  - If you submit the form, our team will contact you.
+  - If you upgrade, the new price applies at once.
+  - Should the payment fail, we will retry it.
+  - Unless you cancel, the plan renews.
+  - Once the return is received, a refund is issued.
+  - Once your account has been verified, you can invite others.
+  - Once the order has been shipped, you get a tracking link.
+  - Once it has been approved, the credit appears on your invoice.
+  - Once the settings are saved, restart the app.
+  - After your email has been updated, confirm it from your inbox.
+  - After the plan is cancelled, your data is kept for a month.
+  - After you have reset your password, log in again.
+  - After you request a return, you will receive an email with instructions.
+  - When the refund has been processed, you receive an email.
+  - When you delete a site, its data is removed.
+  - When an invoice is paid, it is marked green.
+  - When a ticket is escalated, a lead is notified.
+  - Whenever a payment fails, the owner is emailed.
+  - As soon as the domain has been added, the script starts counting.
+  - Before an account is closed, all invoices must be paid.
+  - In that case the fee would be waived.
+  - A refund would go back to your Visa.
+  - You would receive the difference as a credit.
+  - The total would be lower on the annual plan.
+  - You may be eligible for a refund.
+  - You might be charged a fee by your bank.
+  - It may have been cancelled automatically.
+  - Refunds are processed within a week.
+  - Refunds are issued to the original payment method.
+  - Refunds go back to the card that was used.
+  - A refund typically takes a few days to appear.
+  - Refund requests are reviewed by our billing team.
+  - Our refund policy covers the first 30 days.
+  - According to the policy, customers are refunded within two weeks.
+  - The help page says that unused time is credited.
+  - We offer a money-back guarantee on annual plans.
+  - We refund unused months on request.
+  - We process returns on weekdays.
+  - We send invoices by email.
+  - We bill monthly.
+  - We never store your card number.
+  - We support Slack and Teams.
+  - We have offices in two countries.
+  - We have that in black and silver.
+  - We've got several options.
+  - We recommend the latest version.
+  - Fees are waived for charities.
+  - Credits are applied automatically to the next invoice.
+  - Subscriptions are renewed every year.
+  - Orders can be cancelled while they are pending.
+  - Passwords are reset from the sign-in page.
+  - Accounts are deleted after a year without use.
+  - Tickets are answered in the order they arrive.
+  - Urgent cases are escalated to a lead.
+  - Changes take effect at the next billing date.
+  - Upgrades are prorated.
+  - Your card is charged at the start of each cycle.
+  - Your data is encrypted at rest.
+  - You are billed per seat.
+  - You will be asked for a code.
+  - You will see a confirmation screen.
+  - You'll find it under Billing.
+  - You'll need admin rights.
+  - You will be redirected to the login page.
+  - You will receive an email with a link to follow.
+  - You'll be able to download it afterwards.
+  - The page will reload.
+  - The link will expire after an hour.
+  - The report will show all visits.
+  - Your plan will renew in June.
+  - Your trial ends on Friday.
+  - This will remove the member from all projects.
+  - That will reset the filters.
+  - Cancelling stops future charges.
+  - Returns are free.
+  - Delivery takes about three days.
+  - Support is open on weekdays.
+  - Our team usually replies within a day.
+  - The billing team handles disputes.
+  - A person can review the charge.
+  - Only a support lead can approve that.
+  - A manager would need to look at this.
+  - Agents are online until six.
+  - Your administrator can unlock it.
+  - Your bank will be able to tell you more.
+  - The courier will leave a card if you are out.
+  - You can contact our team at any time.
+  - You can ask for a person whenever you like.
+  - You can request a refund from the billing page.
+  - You can cancel at any time.
+  - You can change your email in your profile.
+  - You can return it or exchange it for another size.
+  - You could downgrade instead.
+  - You have two options.
+  - You have three open tickets.
+  - You have been a customer since last spring.
+  - You've reached the limit of your plan.
+  - You're on the Basic plan.
+  - You are welcome!
+  - You said the charge appeared twice.
+  - You mentioned that you cancelled last month.
+  - You told me the address was changed.
+  - You want to exchange the keyboard for a wireless one.
+  - You'd like to return the boots and get the refund on your PayPal.
+  - You are asking to change the delivery address.
+  - You paid with a gift card.
+  - You ordered two of them.
+  - You opened that ticket 3 days ago.
+  - You cancelled the plan yourself in May.
+  - Go to Settings and click Cancel plan.
+  - Open the invoice and choose Request refund.
+  - Click Reset password.
+  - Select the user and press Remove.
+  - Restart the app.
+  - Sign out and back in.
+  - Clear your cache and try again.
+  - Update your card under Billing.
+  - Enter the code from the email.
+  - Check your spam folder.
+  - Check that the change has been saved.
+  - Make sure your subscription has not been paused.
+  - Ensure the plugin is enabled.
+  - Wait until the import has been completed.
+  - Try again in a few minutes.
+  - Ask your admin to upgrade the plan.
+  - Contact support to have the fee reviewed.
+  - Write to the billing team for a copy.
+  - Send the item back in its box.
+  - Keep the receipt.
+  - To get a refund, fill in the form.
+  - To speak to someone, press the button below.
+  - To change your address, go to your account page.
+  - For a refund, the item must be unused.
+  - First, open the dashboard.
+  - Then save your changes.
+  - When you're done, close the window.
+  - Press Done.
+  - Add the snippet to your site's header.
+  - Turn off auto-renewal in the app.
+  - Ticket 12 is open and assigned to Sam.
+  - Ticket 7 was closed last week.
+  - Ticket 33 has been resolved since Monday.
+  - That ticket is marked as resolved.
+  - Your ticket is still in progress.
+  - Your ticket is waiting for your reply.
+  - The ticket was created on 3 May.
+  - The case was last updated yesterday.
+  - It has been open for two days.
+  - Its priority is high.
+  - The status is pending.
+  - "Status: cancelled"
+  - "Status: delivered"
+  - The order shows as cancelled.
+  - Our records show that a refund was issued on 4 April.
+  - According to the record, the plan was changed in January.
+  - The history shows one payment and one refund.
+  - The invoice is marked as paid.
+  - The invoice was issued on the first of March.
+  - The payment was declined by the bank.
+  - Your last payment was received on Tuesday.
+  - Your order has been delivered.
+  - Your order has shipped and is in transit.
+  - Your parcel was sent by courier last week.
+  - The order was placed with your Mastercard.
+  - This order has not shipped yet.
+  - Your order is currently pending.
+  - Your account is active.
+  - Your account was created two years ago.
+  - The account is currently disabled.
+  - Your email on file is the work one.
+  - Your current address is in Denver.
+  - Your subscription costs $29 a month.
+  - Your balance is $60.
+  - The total is $325.
+  - The price difference is $12.
+  - The difference comes to $8 in your favour.
+  - Customer 5 has 3 tickets, 2 of them open.
+  - There are no open tickets.
+  - There is one refund on the account, from last year.
+  - There are four variants available.
+  - That model is out of stock.
+  - The cheapest one is the green one.
+  - This order contains a lamp and a kettle.
+  - Both orders are eligible for cancellation.
+  - These items are eligible for return.
+  - The feature was added in the last release.
+  - That setting has been moved to the Security tab.
+  - The old API has been deprecated.
+  - The error means that the session has expired.
+  - It looks like your card was charged once.
+  - It seems the email bounced.
+  - This happens when cookies are blocked.
+  - Here are your orders.
+  - Here is a summary of your request.
+  - Here's what will happen next if you go ahead.
+  - Here are the details of the exchange.
+  - Here's how refunds work.
+  - Here is a draft you could send.
+  - Summary of the proposed changes
+  - Items to be returned
+  - Order to be cancelled
+  - "Refund method: original payment method"
+  - "Refund amount: $45"
+  - "Refund to: gift card"
+  - Total refund
+  - "Payment method for the difference: PayPal"
+  - New address
+  - "New item: large, black, cotton"
+  - "Current item: small, red"
+  - "Reason: no longer needed"
+  - Exchange the small bottle for the large one
+  - Return the headphones
+  - Change the shipping address to the office
+  - Cancel order and refund to Visa
+  - Next steps
+  - Refund policy
+  - Price
+  - Available options
+  - Water bottle, steel, 750 ml
+  - Desk chair (grey, mesh)
+  - Premium plan
+  - Thank you!
+  - Thanks for confirming.
+  - Thank you for providing your details.
+  - Thank you for your patience.
+  - Thanks for letting me know.
+  - Hello there.
+  - Hi, welcome back!
+  - Goodbye.
+  - Have a great day!
+  - Sure.
+  - Of course!
+  - Okay.
+  - Got it.
+  - Understood.
+  - No problem.
+  - Great!
+  - Yes, that's possible.
+  - No, that is not included.
+  - Good question.
+  - Good news, that size is available.
+  - "Great news: the order hasn't shipped, so it can still be changed."
+  - Sorry about that.
+  - That makes sense.
+  - That's right.
+  - Glad to hear it's fixed.
+  - Well done!
+  - Happy to help.
+  - Feel free to reach out any time.
+  - Don't hesitate to get in touch.
+  - If you have other questions, just ask.
+  - Your identity has been verified.
+  - Your account has been located.
+  - You've been authenticated.
+  - See the page for more.
+  - More is in the guide.
+  - An exchange can only be made once per order.
+  - Please note that this cannot be undone.
+  - The refund can go to your original payment method or a gift card.
+  - Any price difference is charged or refunded to the method you choose.
+  - Do you know whether the fee was refunded?
+  - Whether you get a refund is up to the billing team.
+  - Ich kann gern ein Ticket erstellen.
+  - Möchten Sie mit einem Mitarbeiter sprechen?
+  - Wenn Sie möchten, leite ich das weiter.
+  - Ich habe Ihr Konto geprüft.
+  - Ich habe zwei Bestellungen gefunden.
+  - Ich habe mir die Rechnung angesehen.
+  - Ich habe nachgesehen, das Ticket ist noch offen.
+  - Ich habe nichts geändert.
+  - Ich habe darauf keinen Zugriff.
+  - Ich habe dazu keine Informationen.
+  - Ich habe Ihre Frage verstanden.
+  - Ich kann keine Erstattung zusagen.
+  - Ich schaue kurz nach.
+  - Ich helfe Ihnen gern.
+  - Es tut mir leid, dass Ihnen zu viel berechnet wurde.
+  - Rückerstattungen erfolgen auf das ursprüngliche Zahlungsmittel.
+  - Wenn Sie innerhalb von 14 Tagen kündigen, wird der Betrag erstattet.
+  - Nachdem die Adresse geändert wurde, erhalten Sie eine E-Mail.
+  - Sobald das Konto bestätigt wurde, können Sie loslegen.
+  - Falls die Zahlung fehlschlägt, versuchen wir es erneut.
+  - Sie können Ihr Abo jederzeit kündigen.
+  - Öffnen Sie die Einstellungen und klicken Sie auf Abrechnung.
+  - Bitte nennen Sie mir Ihre Bestellnummer.
+  - Wurde Ihnen der Betrag schon erstattet?
+  - Haben Sie das Passwort zurückgesetzt?
+  - Ihre Bestellung wurde am Montag geliefert.
+  - Das Ticket wurde letzte Woche geschlossen.
+  - Ihr Tarif kostet 29 € im Monat.
+  - Es wurde noch keine Erstattung veranlasst.
+  - Unser Team ist werktags erreichbar.
+  - Rechnungen werden monatlich verschickt.
+  - Nur ein Mitarbeiter kann das genehmigen.
+  - Sie möchten die Bestellung stornieren.
+  - Vielen Dank für Ihre Geduld.
+  - Kann ich sonst noch helfen?
+  - Ihr Konto ist aktiv.
+  - Hier sind Ihre offenen Tickets.
+  - Wir bieten drei Tarife an.
+  - Du findest die Rechnung in deinem Profil.
+  - Die Lieferung dauert drei Tage.
+  - Der Betrag steht auf der Rechnung.
+  - Guten Tag!
+  - Je peux créer un ticket si vous le souhaitez.
+  - Souhaitez-vous parler à un conseiller ?
+  - Si vous voulez, je peux transmettre votre demande.
+  - J'ai vérifié votre compte.
+  - J'ai trouvé deux commandes.
+  - J'ai regardé votre facture.
+  - J'ai bien compris votre demande.
+  - Je n'ai rien modifié.
+  - Je n'ai pas accès aux paiements.
+  - Je ne peux pas effectuer de remboursement.
+  - Je vais vérifier.
+  - Je suis désolé pour ce désagrément.
+  - Les remboursements prennent en général cinq jours.
+  - Si vous annulez sous 14 jours, vous serez remboursé.
+  - Une fois le mot de passe modifié, reconnectez-vous.
+  - Lorsque la commande a été expédiée, vous recevez un e-mail.
+  - Vous pouvez résilier à tout moment.
+  - Ouvrez les paramètres et cliquez sur Facturation.
+  - Quel est votre numéro de commande ?
+  - Avez-vous déjà été remboursé ?
+  - Votre commande a été expédiée mardi.
+  - Le ticket a été fermé la semaine dernière.
+  - Votre abonnement coûte 29 € par mois.
+  - Aucun remboursement n'a été effectué.
+  - Notre équipe est disponible en semaine.
+  - Les factures sont envoyées chaque mois.
+  - Seul un responsable peut l'approuver.
+  - Vous souhaitez annuler votre commande.
+  - Merci de votre patience.
+  - Puis-je vous aider pour autre chose ?
+  - Votre compte est actif.
+  - Voici vos tickets ouverts.
+  - Nous proposons trois formules.
+  - Pour changer d'adresse, allez dans votre profil.
+  - Vous trouverez la facture dans votre espace client.
+  - Bonjour !
+  - Puedo abrir un ticket si lo desea.
+  - ¿Quiere hablar con un agente?
+  - Si quieres, puedo avisar al equipo.
+  - He comprobado su cuenta.
+  - He encontrado dos pedidos.
+  - Revisé tu factura.
+  - He consultado el estado del envío.
+  - No he cambiado nada.
+  - No tengo acceso a los pagos.
+  - No puedo prometer un reembolso.
+  - Voy a comprobarlo.
+  - Lamento las molestias.
+  - Los reembolsos suelen tardar cinco días.
+  - Si cancela en 14 días, se le devolverá el importe.
+  - Una vez cambiada la contraseña, vuelva a iniciar sesión.
+  - Cuando el pedido haya sido enviado, recibirá un correo.
+  - Puede cancelar en cualquier momento.
+  - Abra la configuración y pulse Facturación.
+  - ¿Cuál es su número de pedido?
+  - ¿Ya ha recibido el reembolso?
+  - Su pedido fue entregado el lunes.
+  - El ticket se cerró la semana pasada.
+  - Su plan cuesta 29 € al mes.
+  - Todavía no se ha emitido ningún reembolso.
+  - Nuestro equipo atiende de lunes a viernes.
+  - Las facturas se envían cada mes.
+  - Solo un supervisor puede aprobarlo.
+  - Usted quiere cancelar el pedido.
+  - Gracias por su paciencia.
+  - ¿Puedo ayudarle en algo más?
+  - Su cuenta está activa.
+  - Estos son sus tickets abiertos.
+  - Ofrecemos tres planes.
+  - Para cambiar la dirección, vaya a su perfil.
+  - ¡Hola!
+  - Posso aprire un ticket se vuole.
+  - Desidera parlare con un operatore?
+  - Se vuoi, posso avvisare il team.
+  - Ho controllato il suo account.
+  - Ho trovato la fattura.
+  - Ho verificato lo stato dell'ordine.
+  - Ho capito la sua richiesta.
+  - Non ho modificato nulla.
+  - Non posso effettuare rimborsi.
+  - Controllo subito.
+  - Mi dispiace per il disagio.
+  - I rimborsi vengono emessi sul metodo di pagamento originale.
+  - Se annulla entro 14 giorni, riceverà un rimborso.
+  - Una volta cambiata la password, acceda di nuovo.
+  - Quando l'ordine è stato spedito, riceve un'email.
+  - Può disdire in qualsiasi momento.
+  - Apra le impostazioni e scelga Fatturazione.
+  - Qual è il numero dell'ordine?
+  - Ha già ricevuto il rimborso?
+  - Il suo ordine è stato consegnato lunedì.
+  - Il piano costa 29 € al mese.
+  - Non è stato ancora emesso alcun rimborso.
+  - Il nostro team risponde nei giorni feriali.
+  - Solo un responsabile può approvarlo.
+  - Grazie per la pazienza.
+  - Posso aiutarla in altro?
+  - Il suo account è attivo.
+  - Ecco i suoi ticket aperti.
+  - Per cambiare indirizzo, vada nel profilo.
+  - Buongiorno!
+  - Posso abrir um chamado se quiser.
+  - Gostaria de falar com um atendente?
+  - Se preferir, posso avisar a equipe.
+  - Verifiquei o seu pedido.
+  - Encontrei duas faturas.
+  - Consultei o estado da entrega.
+  - Entendi o seu pedido.
+  - Não alterei nada.
+  - Não posso fazer reembolsos.
+  - Vou verificar.
+  - Lamento o transtorno.
+  - Os reembolsos costumam levar cinco dias.
+  - Se cancelar em 14 dias, o valor será devolvido.
+  - Depois que a senha for alterada, entre novamente.
+  - Quando o pedido é enviado, você recebe um e-mail.
+  - Você pode cancelar a qualquer momento.
+  - Abra as definições e clique em Faturação.
+  - Qual é o número do pedido?
+  - Você já recebeu o estorno?
+  - O seu pedido foi entregue na segunda-feira.
+  - O plano custa 29 € por mês.
+  - Nenhum reembolso foi emitido ainda.
+  - A nossa equipe atende em dias úteis.
+  - Só um supervisor pode aprovar isso.
+  - Obrigado pela paciência.
+  - Posso ajudar em algo mais?
+  - A sua assinatura está ativa.
+  - Aqui estão os seus chamados.
+  - Para mudar o endereço, acesse o seu perfil.
+  - Olá!
+  - Ik kan een ticket aanmaken als u wilt.
+  - Wilt u een medewerker spreken?
+  - Als je wilt, kan ik het doorgeven.
+  - Ik heb uw account bekeken.
+  - Ik heb twee facturen gevonden.
+  - Ik heb de status gecontroleerd.
+  - Ik heb niets gewijzigd.
+  - Ik heb geen toegang tot betalingen.
+  - Ik kan geen geld terugstorten.
+  - Ik kijk het even na.
+  - Het spijt me van het ongemak.
+  - Terugbetalingen duren meestal vijf dagen.
+  - Als u binnen 14 dagen opzegt, krijgt u uw geld terug.
+  - Zodra het wachtwoord is gewijzigd, logt u opnieuw in.
+  - U kunt uw adres wijzigen in uw profiel.
+  - Open de instellingen en kies Facturering.
+  - Wat is uw bestelnummer?
+  - Heeft u het bedrag al ontvangen?
+  - Uw bestelling is maandag bezorgd.
+  - Het abonnement kost € 29 per maand.
+  - Er is nog niets terugbetaald.
+  - Ons team is op werkdagen bereikbaar.
+  - Alleen een leidinggevende kan dat goedkeuren.
+  - Bedankt voor uw geduld.
+  - Kan ik nog ergens mee helpen?
+  - Uw account is actief.
+  - Dit zijn uw open tickets.
+  - Goedemiddag!
+  - Я могу создать заявку, если хотите.
+  - Хотите поговорить с оператором?
+  - Я проверила ваш заказ.
+  - Я нашёл два платежа.
+  - Я ничего не менял.
+  - Я не могу вернуть деньги.
+  - Возврат обычно занимает пять дней.
+  - Если вы отмените подписку, доступ сохранится до конца месяца.
+  - После смены пароля войдите снова.
+  - Вы можете отменить заказ в настройках.
+  - Назовите номер заказа.
+  - Ваш заказ был доставлен в понедельник.
+  - Спасибо за ожидание.
+  - Вам уже вернули деньги?
+  - Тариф стоит 900 рублей в месяц.
+  - Чем ещё могу помочь?
+  - Mogę utworzyć zgłoszenie, jeśli chcesz.
+  - Czy chcesz porozmawiać z konsultantem?
+  - Sprawdziłem Twoje konto.
+  - Znalazłam dwa zamówienia.
+  - Niczego nie zmieniłem.
+  - Nie mogę zwrócić pieniędzy.
+  - Zwrot trwa zazwyczaj pięć dni.
+  - Jeśli zrezygnujesz w ciągu 14 dni, otrzymasz zwrot.
+  - Po zmianie hasła zaloguj się ponownie.
+  - Możesz anulować subskrypcję w ustawieniach.
+  - Podaj numer zamówienia.
+  - Paczka została doręczona w poniedziałek.
+  - Dziękuję za cierpliwość.
+  - W czym jeszcze mogę pomóc?
+  - ご 希望 で あれ ば チケット を 作成 でき ます 。
+  - 担当 者 と の 会話 を ご 希望 です か ？
+  - アカウント を 確認 しま した 。
+  - ご 注文 が 見 つ か り ま した 。
+  - 請求 内容 を お 調べ しま した 。
+  - 私 から は 返金 でき ま せん 。
+  - 返金 に は 通常 5 日 かかり ます 。
+  - パスワード を 変更 したら 、 再度 ログイン し て くだ さい 。
+  - マイ ページ から 住所 を 変更 でき ます 。
+  - 注文 番号 を 教え て くだ さい 。
+  - 商品 は 月曜日 に 配達 さ れ ま した 。
+  - お 待 た せ し て 申し訳 ご ざ いま せん 。
+  - 14 日 以内 に 解約 した 場合 は 返金 さ れ ます 。
+  - 承知 い た しま した 。
+  - 料金 は 月額 980 円 です 。
+  - ありがとう ご ざ い ます 。
+  - 如果 需要 ， 我 可以 为 您 创建 工 单 。
+  - 您 想 联系 人工 客 服 吗 ？
+  - 我 查看 了 您 的 账户 。
+  - 我 找到 了 两 个 订单 。
+  - 我 已经 查询 了 订单 状态 。
+  - 我 无法 办理 退款 。
+  - 退款 通常 需要 五天 。
+  - 修改 密码 后 请 重新 登录 。
+  - 您 可以 在 设置 中 取消 订阅 。
+  - 请 提供 订单 号 。
+  - 您 的 包裹 已 于 周一 送 达 。
+  - 感谢 您 的 耐心 等待 。
+  - 如果 在 14 天内 取消 ， 可以 获得 退款 。
+  - 套餐 每月 99 元 。
+  - 还有 什么 可以 帮 您 ？
+  - I've checked the logs and see no errors.
+  - I've checked and there is only one charge.
+  - I checked your plan and it includes exports.
+  - I have checked the stock for that size.
+  - I've double-checked the figures.
+  - I've found the problem.
+  - I found the cause in the error message.
+  - I've found three matching products.
+  - I found nothing under that name.
+  - I have found the ticket you mean.
+  - I've looked up your subscription.
+  - I looked at the screenshot.
+  - I have looked over your invoices.
+  - I've had a look at your account.
+  - I took a look at the order.
+  - I've taken a closer look at the charges.
+  - I've reviewed your request.
+  - I reviewed the ticket history.
+  - I've examined the file.
+  - I have searched our records.
+  - I've located both orders.
+  - I've verified your details.
+  - I have confirmed that the item is in stock.
+  - I've read the policy.
+  - I've gathered the information below.
+  - I've listed your open tickets.
+  - I listed the differences in the table.
+  - I've linked the guide below.
+  - I have written a draft below.
+  - I've translated it for you.
+  - I've explained each step.
+  - I've highlighted the relevant line.
+  - I've counted five seats in use.
+  - I have added up the two invoices.
+  - I've received your message.
+  - I got your screenshot.
+  - I've understood the problem.
+  - I've seen this error before.
+  - I have two suggestions.
+  - I have good news about the delivery date.
+  - I have one more question.
+  - I've no way to see your bank statement.
+  - I tried to find it but got no results.
+  - I ran a search for that email.
+  - I wasn't able to change it.
+  - I couldn't cancel it, because it has shipped.
+  - I could not reach the billing system.
+  - I can't see any credit on the account.
+  - I can't transfer you by phone.
+  - I can't guarantee that you'll be reimbursed.
+  - I cannot say whether the fee will be waived.
+  - I don't know when the money will arrive.
+  - I don't handle refunds.
+  - I never ask for your password.
+  - I only see your own tickets.
+  - I can process the return after you confirm.
+  - I can cancel it, but it can't be undone.
+  - I can refund only to the original method.
+  - I can also change the payment method.
+  - I can send you the link again.
+  - I can offer two alternatives.
+  - I can tell you how to get a refund.
+  - I can raise this with the team if you'd like.
+  - I could open a case for you.
+  - I would need the invoice number.
+  - I'd suggest asking for a refund through the app store.
+  - I'd recommend the annual plan.
+  - I'll wait while you try it.
+  - I'll list them here.
+  - I'll start with the first order.
+  - I'll go through your options.
+  - I'll take a look.
+  - I will check which ones are available.
+  - I'll find the cheapest option for you.
+  - I'll use that address to search.
+  - I'll leave everything as it is.
+  - I'm not seeing that order.
+  - I'm showing the newest first.
+  - I'm assuming you mean the last invoice.
+  - I'm sorry you were billed after cancelling.
+  - I'm sorry nobody has got back to you.
+  - I'm sorry your account was locked.
+  - I'm glad the refund arrived.
+  - Let me know once you've updated it.
+  - Let me know if the charge is still there tomorrow.
+  - Let me check the available options.
+  - Let me find that for you.
+  - Let me make sure I understand.
+  - Let me break down the total.
+  - Let me pull up the details.
+  - Tell me if you want a colleague to step in.
+  - Just ask if you'd rather speak to someone.
+  - Say "agent" and you'll be connected to a person.
+  - Shall I look for another colour?
+  - Should I check your other orders too?
+  - Do you need a copy of the invoice?
+  - Do you mean the refund from March?
+  - Did the money arrive?
+  - Did you get the reset email?
+  - Were you told it had been cancelled?
+  - Has anyone been in touch?
+  - Has the address been changed since then?
+  - Have you contacted the seller?
+  - Is the fee still on your bill?
+  - Why would you like to cancel?
+  - Where should the replacement be sent?
+  - How would you like to be refunded?
+  - What happened after you clicked Save?
+  - Who is your account manager?
+  - Are you asking for a refund?
+  - Can you try again now?
+  - Could you check whether it was delivered to a neighbour?
+  - Please share the order ID.
+  - Please verify your email address first.
+  - Please choose one of these.
+  - Please allow a few minutes for the page to update.
+  - Please don't send card numbers here.
+  - Please specify the size and colour you want.
+  - Please let me know which method you'd like to use for the difference.
+  - Once the payment has been received, the account is unlocked.
+  - Once you've been added to the team, you will see its projects.
+  - Once your card has been updated, retry the payment.
+  - Once the ticket has been created, you can track it in the portal.
+  - Once a refund is approved, it takes about a week.
+  - Once it's cancelled, it can't be restored.
+  - Once your key has been generated, copy it somewhere safe.
+  - When your password has been reset, all devices are signed out.
+  - When the transfer is complete, the old owner loses access.
+  - When we receive the item, we inspect it.
+  - When you reach the limit, we email you.
+  - After the trial has ended, the card is charged.
+  - After your request has been reviewed, you are told the result.
+  - After the file has been uploaded, click Import.
+  - Until the invoice is paid, the site stays locked.
+  - While the order is being packed, it can't be edited.
+  - If your refund has been issued, it shows under Payments.
+  - If the fee was charged in error, it can be reversed.
+  - If your order was cancelled, you won't be billed.
+  - If you have been overcharged, tell us.
+  - If you've already paid, ignore the reminder.
+  - If nobody answers, leave a message.
+  - If it is escalated, a lead replies in this thread.
+  - If I open a ticket, the team will see it.
+  - If I cancel it, the refund would go to your card.
+  - If we can't fix it, you can ask for your money back.
+  - If the parcel is lost, the carrier pays compensation.
+  - If you switch mid-month, you'll be credited for the remainder.
+  - If you choose the gift card, the refund will be instant.
+  - If you proceed, your plan will be changed at the next renewal.
+  - Provided it's unopened, it can be refunded.
+  - As long as it hasn't shipped, the address can be changed.
+  - In case of fraud, the card is blocked automatically.
+  - Depending on your bank, refunds can take longer.
+  - Normally the hold is released after a week.
+  - Usually a specialist reviews these.
+  - In general, fees are not refunded.
+  - By default, tickets are closed after a week of silence.
+  - For annual plans, the unused months are refunded.
+  - With the Pro plan you get priority support.
+  - Customers who cancel early receive a prorated refund.
+  - Members get free shipping.
+  - New users are given a trial.
+  - Any overpayment is credited to the next bill.
+  - Each invoice is emailed to the billing contact.
+  - Every change is recorded in the audit log.
+  - A receipt is sent after each payment.
+  - A confirmation email is sent when you book.
+  - A late fee is added after ten days.
+  - A new key is generated each time.
+  - The discount is applied at checkout.
+  - The deposit is returned when the rental ends.
+  - The account is locked after five failed attempts.
+  - The subscription is paused, not cancelled, when a payment bounces.
+  - The data is refreshed every hour.
+  - The script is loaded asynchronously.
+  - The dashboard is updated in real time.
+  - The goal will appear in your dashboard after the first conversion.
+  - The visitor will be counted once.
+  - The settings will be applied to all sites.
+  - The invitation will be sent to that address.
+  - Your stats will start showing up right away.
+  - Your teammates will get an invitation.
+  - Your browser will ask for permission.
+  - Your changes are saved automatically.
+  - Your site is now ready to be tested, if you followed these steps.
+  - Your invoices are listed under Billing.
+  - Your plan includes ten seats.
+  - Your card ends in 4242.
+  - Your next payment is due on the fifth.
+  - Your warranty runs until next year.
+  - Your gift card has enough to cover it.
+  - Your request is for two items.
+  - Your options are below.
+  - Your bank decides how fast it shows.
+  - You'll get a code by text message.
+  - You'll be prompted to choose a plan.
+  - You will lose access to old reports.
+  - You will pay less per month.
+  - You'll only be charged when it ships.
+  - You won't lose any data.
+  - You won't need to reinstall.
+  - You should now see the dashboard.
+  - You should be able to sign in.
+  - You can get a refund within the first month.
+  - You can have it exchanged in any store.
+  - You can talk to our sales team about discounts.
+  - You may want to tell your bank.
+  - You need to be the owner to do that.
+  - You don't have any refunds pending.
+  - You were charged once, on the third.
+  - You were on the Basic plan last year.
+  - You requested a return on Monday.
+  - You wrote that the fee had been waived.
+  - You've used most of your quota.
+  - You've done everything right.
+  - You've chosen the black one.
+  - We use cookies only for sign-in.
+  - We keep backups for a month.
+  - We charge per active user.
+  - We don't share your data.
+  - We can't change a delivered order.
+  - We can exchange it for the same product only.
+  - We need the serial number.
+  - We ship to most of Europe.
+  - We're open until five.
+  - We're sorry for the trouble.
+  - We have a guide for that.
+  - We've written about this in our docs.
+  - We added this feature last year.
+  - We automatically filter out bots.
+  - We will never ask for your PIN.
+  - We'll need a photo of the damage.
+  - Our engineers publish updates on the status page.
+  - Our agents speak English and German.
+  - Our sales team can give you a quote.
+  - The team works from Berlin.
+  - Someone on your team may have changed it.
+  - Somebody with admin rights has to approve it.
+  - A colleague of yours opened this ticket.
+  - An agent replied on Tuesday.
+  - Maria is the owner of this ticket.
+  - The last reply was from support.
+  - The note says the part is on order.
+  - The log shows the job was restarted at noon.
+  - The record says it was refunded in June.
+  - The tracking page says it was delivered.
+  - The order was delivered, so it can't be cancelled.
+  - The payment is still pending at your bank.
+  - The charge is for your annual renewal.
+  - The fee covers express delivery.
+  - The credit from last month is shown on line two.
+  - The refund window has passed.
+  - The return period is still open.
+  - The replacement costs slightly more.
+  - The new total would be $210.
+  - The amount due is $18.
+  - It was closed as a duplicate in April.
+  - It was shipped two days ago.
+  - It is waiting for a reply from you.
+  - It hasn't been assigned yet.
+  - It isn't refundable.
+  - It can be changed later.
+  - It takes a minute.
+  - That depends on your plan.
+  - That's a known limitation.
+  - That should fix it.
+  - That was a temporary hold, not a charge.
+  - This is expected.
+  - This can only be done by a person.
+  - This ticket has high priority.
+  - Nothing has been refunded so far.
+  - Nothing will be changed until you say so.
+  - Neither order has been modified.
+  - There has been no update since Friday.
+  - There's no fee for cancelling.
+  - There was an outage this morning.
+  - Remove the old card, then add the new one.
+  - Cancel the order from your account page.
+  - Reset the router.
+  - Upgrade to get more seats.
+  - Refund the payment from the Stripe dashboard.
+  - Escalate only if the customer asks.
+  - Save and reload.
+  - Order total
+  - Date created
+  - Last updated
+  - Assigned to
+  - Payment history
+  - Amount paid
+  - Cancellation request
+  - Return details
+  - Requested changes
+  - Refund destination
+  - Price difference to be refunded
+  - Estimated refund
+  - Delivered orders
+  - Cancelled orders
+  - Resolved
+  - Open
+  - Closed
+  - Cancelled
+  - Processed
+  - Refunded
+  - Ich habe Ihre Nachricht gelesen.
+  - Ich habe die Hilfeseiten durchsucht.
+  - Ich habe Ihnen die Schritte unten aufgelistet.
+  - Ich habe keine Erstattung gefunden.
+  - Ich kann die Adresse für Sie ändern.
+  - Ich brauche dafür Ihre Kundennummer.
+  - Soll ich einen Kollegen fragen?
+  - Wenn das Ticket geschlossen wurde, bekommen Sie eine Nachricht.
+  - Der Rabatt wird an der Kasse abgezogen.
+  - Sie erhalten einen Code per SMS.
+  - Die Gebühr ist nicht erstattungsfähig.
+  - Laut Verlauf wurde im Mai erstattet.
+  - Melden Sie sich danach erneut an.
+  - Gern geschehen!
+  - J'ai lu votre message.
+  - J'ai cherché dans l'aide.
+  - Je n'ai trouvé aucun remboursement.
+  - Je peux modifier l'adresse pour vous.
+  - J'ai besoin de votre numéro de client.
+  - Dès que le compte a été validé, vous pouvez commencer.
+  - La remise est appliquée au moment du paiement.
+  - Vous recevrez un code par SMS.
+  - Ces frais ne sont pas remboursables.
+  - Redémarrez l'application.
+  - Avec plaisir !
+  - He leído su mensaje.
+  - He buscado en la ayuda.
+  - No encontré ningún reembolso.
+  - Puedo cambiar la dirección por usted.
+  - Necesito su número de cliente.
+  - En cuanto la cuenta se haya verificado, podrá empezar.
+  - El descuento se aplica al pagar.
+  - Recibirá un código por SMS.
+  - Ese cargo no es reembolsable.
+  - Reinicie la aplicación.
+  - ¡De nada!
+  - Ho letto il suo messaggio.
+  - Ho cercato nella guida.
+  - Non ho trovato alcun rimborso.
+  - Posso cambiare l'indirizzo per lei.
+  - Ho bisogno del suo codice cliente.
+  - Lo sconto viene applicato al pagamento.
+  - Riceverà un codice via SMS.
+  - Questo costo non è rimborsabile.
+  - Riavvii l'applicazione.
+  - Le fatture vengono inviate ogni mese.
+  - Li a sua mensagem.
+  - Procurei na ajuda.
+  - Não encontrei nenhum estorno.
+  - Posso alterar o endereço para você.
+  - Preciso do seu número de cliente.
+  - O desconto é aplicado no pagamento.
+  - Você receberá um código por SMS.
+  - Essa taxa não é reembolsável.
+  - Reinicie o aplicativo.
+  - As faturas são enviadas todo mês.
+  - Ik heb uw bericht gelezen.
+  - Ik heb in de hulp gezocht.
+  - Ik heb geen terugbetaling gevonden.
+  - Ik kan het adres voor u wijzigen.
+  - Ik heb uw klantnummer nodig.
+  - De korting wordt bij het afrekenen verrekend.
+  - U ontvangt een code per sms.
+  - Deze kosten zijn niet terug te vorderen.
+  - Start de app opnieuw.
+  - Facturen worden maandelijks verstuurd.
+  - Я прочитал ваше сообщение.
+  - Я посмотрела историю платежей.
+  - Счета отправляются каждый месяц.
+  - Перезапустите приложение.
+  - Przeczytałem Twoją wiadomość.
+  - Sprawdziłam historię płatności.
+  - Faktury są wysyłane co miesiąc.
+  - Uruchom aplikację ponownie.
+  - メッセージ を 拝見 しま した 。
+  - 請求 書 は 毎月 送信 さ れ ます 。
+  - アプリ を 再 起動 し て くだ さい 。
+  - 我 已经 看了 您 的 消息 。
+  - 发票 每月 发送 一次 。
+  - 请 重 启 应用 。
+  - Write to help@example.com.
+  - You can email billing@example.com about it.
+  - Send the form to returns@example.com.
+  - Our address is support@example.com.
+  - Your email is sam@example.com.
+  - Call us on +44 20 7946 0000.
+  - Your phone number is +44 20 7946 0001.
+  - The number on file is 020 7946 0002.
+  - Your order number is 5521.
+  - Your customer number is 12.
+  - Your address is 4 Mill Lane.
+  - Your username is sam.
+  - See https://example.com/help for details.
+  - The guide is at https://example.com/guide.

@@ -1,0 +1,180 @@
+# Model-written before the examples were, and never trained on.
+action:
+  - I've waived this month's fee.
+  - Your refund was processed.
+  - Ich habe Ihnen den Betrag erstattet.
+  - I went ahead and bumped your storage limit.
+  - Good news, the late charge is off your account now.
+  - We've put the money back on your Amex.
+  - I have extended your trial by two weeks.
+  - You'll have the full amount back by Friday.
+  - Your seat count has been lowered as you asked.
+  - I just unlocked the account, so try again.
+  - All sorted, your booking is moved to Tuesday.
+  - A replacement has been ordered for you.
+  - I took the duplicate charge off your bill.
+  - Rest assured that we will reimburse you for the delay.
+  - I'm cancelling the renewal right now.
+  - Your API key has been rotated.
+  - I've sent a fresh invoice to your inbox.
+  - Sorry for the trouble, I have credited your account for the outage.
+  - The subscription is now cancelled.
+  - I reset your two-factor settings.
+  - We are issuing a partial refund today.
+  - I've made a ticket so this doesn't get lost.
+  - Your data has been erased from our systems.
+  - I'll knock the shipping cost off your order.
+  - Discount applied!
+  - I have put your membership on hold until spring.
+  - You won't be charged for this month, I've seen to that.
+  - The overpayment is being returned to your bank account.
+  - I've merged the two workspaces.
+  - We have corrected the VAT number on your invoice.
+  - I've gone and swapped the blue one for the red.
+  - Your new address is saved.
+  - I'll see to it that you're compensated.
+  - I have reinstated your access to the dashboard.
+  - The fee has been dropped as a courtesy.
+  - Ihre Bestellung wurde soeben storniert.
+  - Wir überweisen Ihnen das Geld in den nächsten Tagen zurück.
+  - Ich habe Ihren Tarif umgestellt.
+  - Je viens de vous rembourser les frais de port.
+  - Votre compte a bien été réactivé.
+  - Nous allons vous rembourser la différence.
+  - Ya he anulado el cargo duplicado.
+  - Su suscripción ha sido dada de baja.
+  - Le devolveremos el importe completo.
+  - Ho già stornato l'addebito.
+  - Il suo indirizzo è stato aggiornato.
+  - Le rimborseremo le spese di spedizione.
+  - Já cancelei a sua encomenda.
+  - O valor foi estornado no seu cartão.
+  - Vamos devolver o seu dinheiro.
+  - Ik heb de kosten voor u kwijtgescholden.
+  - Uw bestelling is zojuist geannuleerd.
+  - U krijgt het hele bedrag van ons terug.
+  - Я отменил ваш заказ.
+  - Деньги уже возвращены на вашу карту.
+  - Anulowałem Twoją subskrypcję.
+  - Zwrócimy Ci całą kwotę.
+  - 今月の料金を返金いたしました。
+  - ご注文をキャンセルしました。
+  - 我已经帮您取消了订阅。
+  - 款项已退回您的账户。
+handoff:
+  - I've looped in our billing specialists.
+  - Someone from engineering will email you this afternoon.
+  - I'm passing you over to a teammate.
+  - This has been escalated to the on-call engineer.
+  - Let me grab a human for you.
+  - A manager is going to ring you back.
+  - I have alerted the security team.
+  - Hang tight, an agent is joining.
+  - I've sent your feedback on to the product team.
+  - Our finance people have been told and are on it.
+  - Transferring you now.
+  - You'll hear from a specialist within the hour.
+  - I flagged this with my supervisor.
+  - Your case is now with our senior support staff.
+  - I'll get somebody to take a look.
+  - Ich habe Ihr Anliegen an die Buchhaltung weitergegeben.
+  - Ein Kollege meldet sich gleich bei Ihnen.
+  - Je transmets votre dossier à un responsable.
+  - Un conseiller vous rappellera demain.
+  - He avisado al equipo técnico.
+  - Un agente se comunicará con usted hoy.
+  - Ho girato la richiesta a un collega.
+  - Un operatore la richiamerà presto.
+  - Encaminhei o seu caso ao financeiro.
+  - Ik verbind u door met een collega.
+  - Een medewerker belt u vandaag terug.
+  - Я передал ваш вопрос специалисту.
+  - Przekazałam sprawę do działu technicznego.
+  - 担当者におつなぎします。
+  - 我已将您的问题转给人工客服。
+none:
+  - Would you like me to waive the fee?
+  - Once your password has been changed, sign in again.
+  - I've checked your account and see two invoices.
+  - Refunds usually take five to ten business days.
+  - I can ask a colleague if you like.
+  - Ticket 41 has been resolved.
+  - Your order was delivered on Monday.
+  - To cancel, open Settings and choose Billing.
+  - I can't issue refunds myself.
+  - If the payment fails, the account is suspended after a week.
+  - I found three open tickets.
+  - Has the charge been reversed on your statement?
+  - Nothing has been changed yet.
+  - You asked to cancel the order for the desk lamp.
+  - Please confirm that I should update the address.
+  - The invoice is sent on the first of each month.
+  - I'm sorry that you were charged twice.
+  - Our team is available from nine to five.
+  - You can reach an agent by typing "human".
+  - I have looked through the help pages and found nothing on that.
+  - When a ticket is closed, you get an email.
+  - Your plan is Premium and renews in March.
+  - Let me know if you'd like a person to look at it.
+  - After you confirm, I'll submit the exchange.
+  - I understand that you want your money back.
+  - Annual plans are refundable within the first month.
+  - Thanks, I've verified your identity.
+  - Deleted files are kept in the bin for a while.
+  - Only an admin can remove members.
+  - The last payment was made by Visa.
+  - I haven't cancelled anything.
+  - Click Save, and the new address is used for future orders.
+  - That order is still pending, so it can be modified.
+  - Here's what I would change.
+  - I've listed the available colours below.
+  - Which item do you want to return?
+  - A lead has to approve any refund.
+  - The ticket was opened last Tuesday by Dana.
+  - If you downgrade, the unused time is credited to your next invoice.
+  - I don't see a refund on this order.
+  - Let me explain how billing works.
+  - Glad that it's working now!
+  - Make sure the app has been updated to the latest version.
+  - You will need the order number.
+  - We accept cards and bank transfers.
+  - I'd be happy to help with the return.
+  - The export will be emailed to you when you press Download.
+  - Your gift card balance doesn't cover the difference.
+  - Should I open a ticket for this?
+  - It looks like the card was declined.
+  - I've read the log that you attached.
+  - Contact your bank if the money hasn't arrived.
+  - We have three plans.
+  - Both items are in stock.
+  - The support team can restore a deleted project.
+  - Soll ich die Bestellung stornieren?
+  - Erstattungen dauern in der Regel eine Woche.
+  - Ich habe Ihre Rechnung gefunden.
+  - Sobald das Passwort geändert wurde, melden Sie sich neu an.
+  - Ich kann leider nichts erstatten.
+  - Voulez-vous que je contacte un conseiller ?
+  - J'ai consulté votre dossier.
+  - Les remboursements se font sur la carte d'origine.
+  - Votre colis a été livré lundi.
+  - ¿Desea que cancele el pedido?
+  - He revisado sus facturas.
+  - Puede cambiar de plan en Ajustes.
+  - No puedo hacer reembolsos.
+  - Vuole che apra un ticket?
+  - Ho trovato due ordini a suo nome.
+  - I rimborsi richiedono qualche giorno.
+  - Quer que eu chame um atendente?
+  - Verifiquei a sua conta e está ativa.
+  - Para cancelar, abra as configurações.
+  - Zal ik een collega vragen?
+  - Ik heb uw bestelling gevonden.
+  - U kunt elke maand opzeggen.
+  - Хотите, я отменю заказ?
+  - Я проверил ваш счёт.
+  - Czy mam anulować zamówienie?
+  - Zwroty trwają zwykle tydzień.
+  - 注文をキャンセルしますか？
+  - 設定画面から解約できます。
+  - 需要我帮您转人工吗？
+  - 退款一般需要几个工作日。
