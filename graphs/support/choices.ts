@@ -3,9 +3,8 @@ import type { Undecidable } from "../../src/domain/confirmations.ts";
 import type { Intent, ScoredIntent } from "../../src/domain/intent.ts";
 import type { Action, Content, Press } from "../../src/domain/message.ts";
 import type { ReplyPart } from "../../src/domain/reply.ts";
-import type { Template } from "../../src/domain/wording.ts";
+import type { Template, Wording } from "../../src/domain/wording.ts";
 import type { ToolSession } from "../../src/tools/session.ts";
-import type { TurnContext } from "./state.ts";
 import { readConsent } from "./understand/consent.ts";
 
 // A choice is a set of buttons, of which one can be pressed, once. Each reads the message again as one act.
@@ -63,12 +62,12 @@ export function clarifyingOptions({ intent, topic }: ScoredIntent): Option[] {
   return [{ label, intent, topic: topic === "question" ? "refund" : topic }, problem, A_PERSON];
 }
 
-export async function offerChoice(choice: Choice, { tools, character }: TurnContext): Promise<ReplyPart> {
+export async function offerChoice(choice: Choice, tools: ToolSession, wording: Wording): Promise<ReplyPart> {
   const { id } = await tools.confirmations.offerChoice({ ...choice });
   const buttons = CHOOSING.flatMap((action, index) =>
     choice.options
       .slice(index, index + 1)
-      .map(({ label }) => ({ label: character.wording(label), press: { action, id } })),
+      .map(({ label }) => ({ label: wording(label), press: { action, id } })),
   );
   return { type: "buttons", buttons };
 }

@@ -1,4 +1,5 @@
 import type { Address } from "../../src/domain/people.ts";
+import type { ToolResult } from "../../src/domain/tools.ts";
 import {
   LEAD_ALONE,
   type RecentTranscript,
@@ -9,6 +10,8 @@ import {
 import type { Focus, TurnInput } from "../../src/domain/turn.ts";
 import { DAY_MS } from "../../src/infra/time.ts";
 import type { LastQuestion } from "../analytics/state.ts";
+import { idsIn, type RecordIds } from "./checks/evidence.ts";
+import { figuresToKeep } from "./checks/figures.ts";
 import type { ContactField } from "./understand/details.ts";
 
 const PEOPLE_KEPT = 20;
@@ -29,7 +32,7 @@ export interface Matter {
   since: number;
   /** Its `intent.topic`. */
   topic: string;
-  /** A fix was offered for it. */
+  /** It tells of a problem, and does not only ask. */
   isProblem: boolean;
   /** The path of the page that was last quoted for it. */
   page: string | null;
@@ -51,11 +54,6 @@ export interface AboutPerson {
 
 export const STRANGER: AboutPerson = { focus: null, awaiting: null, justReported: false };
 
-export interface RecordIds {
-  tickets: number[];
-  customers: number[];
-}
-
 /** What a conversation's checkpoint holds: the graph's working state. What was said is in the transcript. */
 export interface Memory {
   /** The `readersKey` of the last turn. */
@@ -65,6 +63,8 @@ export interface Memory {
   historyStart: number;
   /** The ids that tools returned for replies in the history. */
   shown: RecordIds;
+  /** The amounts and codes in what tools returned to a model, which it may repeat in a later answer. */
+  figures?: string[];
   people: Record<Address, AboutPerson>;
 }
 
@@ -148,13 +148,22 @@ export function lastAnswerIn({ entries }: RecentTranscript): string {
   return entries.findLast(({ kind }) => kind === "answer")?.text ?? "";
 }
 
-export function remember(memory: Memory, asker: Address, about: AboutPerson, shown: RecordIds): Memory {
+/** `results` are those that this place may see. `wereModels` when a model has read them, and may quote them later. */
+export function remember(
+  memory: Memory,
+  asker: Address,
+  about: AboutPerson,
+  results: ToolResult[],
+  wereModels: boolean,
+): Memory {
+  const shown = idsIn(results);
   const others = Object.entries(memory.people).filter(([person]) => person !== asker);
   const latest = (kind: keyof RecordIds): number[] =>
     [...new Set([...shown[kind], ...memory.shown[kind]])].slice(0, IDS_KEPT);
   return {
     ...memory,
     shown: { tickets: latest("tickets"), customers: latest("customers") },
+    ...(wereModels && { figures: figuresToKeep(results, memory.figures ?? []) }),
     people: Object.fromEntries([...others.slice(1 - PEOPLE_KEPT), [asker, about]]),
   };
 }

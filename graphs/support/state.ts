@@ -59,8 +59,8 @@ export interface SupportResponse {
   steps: TicketStep[];
   helpOutcome: HelpOutcome | null;
   focus: NewFocus | null;
-  /** The model was given the attached files that it can read, and answered. */
-  hasReadFiles: boolean;
+  /** A model has answered or acted. */
+  isModels: boolean;
 }
 
 /** Lists are joined. Of a single value, the first act's stands. */
@@ -79,7 +79,7 @@ export function combineResponses(parts: Partial<SupportResponse>[]): SupportResp
     handoff: first("handoff"),
     helpOutcome: first("helpOutcome"),
     focus: first("focus"),
-    hasReadFiles: first("hasReadFiles") ?? false,
+    isModels: first("isModels") ?? false,
   };
 }
 

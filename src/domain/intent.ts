@@ -34,7 +34,7 @@ export interface Classification {
 }
 
 /** What a message may follow on. Some things can be said only then: "chrome, latest" needs a problem to be about. */
-export type Antecedent = "problem" | "page" | "rating request" | "report" | "end of a request";
+export type Antecedent = "problem" | "page" | "offer" | "rating request" | "report" | "end of a request";
 
 export interface IntentClassifier {
   classify(text: string, follows?: Antecedent[]): Classification;

@@ -2,6 +2,7 @@ import { Refused } from "../domain/errors.ts";
 import { RECORD_LINES } from "../domain/lines/records.ts";
 import { isStaff, type Person } from "../domain/people.ts";
 import type { OpenProblem } from "../domain/problems.ts";
+import type { Customer, Priority, Ticket, TicketStatus, WaitingOn } from "../domain/records.ts";
 import type { Page } from "../domain/tools.ts";
 import { maybeOne, one, type Sql } from "../infra/postgres/database.ts";
 import { Conditions, listPage, type Paging } from "../infra/postgres/listing.ts";

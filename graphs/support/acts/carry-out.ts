@@ -1,11 +1,12 @@
-import { type Act, findAct, isNewMatter } from "../../../src/domain/acts.ts";
+import { type Act, isNewMatter } from "../../../src/domain/acts.ts";
 import type { HelpOutcome, Passage } from "../../../src/domain/help.ts";
 import type { Template } from "../../../src/domain/wording.ts";
 import { clarifyingOptions, FEEDBACK, fixOptions } from "../choices.ts";
 import { aboutAsker } from "../memory.ts";
 import { combineResponses, type State, type SupportResponse, type TurnContext } from "../state.ts";
 import { readConsent } from "../understand/consent.ts";
-import { file } from "./filing.ts";
+import { isQuestion } from "../understand/request.ts";
+import { callsLeads, file } from "./filing.ts";
 import { settleTicket, tellOfTicket } from "./following.ts";
 
 type Outcome = Partial<SupportResponse>;
@@ -94,13 +95,19 @@ function chat(act: Act, state: State, turn: TurnContext): Outcome {
   const { line, input } = turn;
   if (act.topic === "settled") return {};
   if (act.type === "answer") {
-    const isNo = readConsent(act.words)?.answer === "no";
-    if (isNo)
-      return { lines: [line(aboutAsker(state.memory, input).awaiting ? "change_declined" : "acknowledge")] };
-    return { lines: [line(input.desk.tickets.length > 0 ? "acknowledge" : "nothing_pending")] };
+    const consent = readConsent(act.words);
+    if (consent?.answer === "no" && aboutAsker(state.memory, input).awaiting)
+      return { lines: [line("change_declined")] };
+    return {
+      lines: [line(consent?.isFirm && input.desk.tickets.length === 0 ? "nothing_pending" : "acknowledge")],
+    };
   }
+  // In the middle of a conversation, a remark needs no list of what the bot can do.
+  const isRemark = state.history.length > 0 && !isQuestion(act.words);
   return {
-    lines: [line(SMALL_TALK.find((template) => template === act.topic) ?? "chat")],
+    lines: [
+      line(SMALL_TALK.find((template) => template === act.topic) ?? (isRemark ? "acknowledge" : "chat")),
+    ],
     offerLabel: act.topic === "annoyed" ? "label_person" : null,
     helpOutcome: act.topic === "helpful" ? outcomeOf("helpful", state, turn) : null,
   };
@@ -137,18 +144,16 @@ function carryOutOne(act: Act, state: State, turn: TurnContext): Outcome | Promi
   }
 }
 
-/** One message is put on a ticket once. A request for a person, or a detail, goes with the problem beside it. */
+/** A message goes on each ticket once, and a request for a person goes with the problem beside it. */
 function withoutRepeats(acts: Act[]): Act[] {
   const isFiled = (act: Act): boolean =>
-    isNewMatter(act) || ["add", "not_solved", "want_person"].includes(act.type);
-  const main = acts.find(isNewMatter) ?? findAct(acts, "not_solved", "add");
-  return acts.filter((act, at) => {
-    if (!isFiled(act) || isNewMatter(act) || act === main) return true;
-    const isOnOtherTicket = act.type === "add" && act.confidence > 0 && act.topic !== "detail";
-    return main
-      ? isOnOtherTicket && acts.findIndex(({ ticketId }) => ticketId === act.ticketId) === at
-      : true;
-  });
+    isNewMatter(act) || callsLeads(act) || act.type === "add" || act.type === "not_solved";
+  const problems = acts.filter((act) => isFiled(act) && !callsLeads(act));
+  const isFirstOnItsTicket = (act: Act): boolean =>
+    isNewMatter(act) || problems.find(({ ticketId }) => ticketId === act.ticketId) === act;
+  const kept =
+    problems.length > 0 ? problems.filter(isFirstOnItsTicket) : acts.filter(callsLeads).slice(0, 1);
+  return acts.filter((act) => !isFiled(act) || kept.includes(act));
 }
 
 /** Checks each act and carries it out, in order, whether the local reader or the model chose it. */

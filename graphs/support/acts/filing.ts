@@ -1,4 +1,4 @@
-import { type Act, findAct, isNewMatter, topicOf, type Understanding } from "../../../src/domain/acts.ts";
+import { type Act, isNewMatter, topicOf, type Understanding } from "../../../src/domain/acts.ts";
 import { type Content, requestText } from "../../../src/domain/message.ts";
 import { filedUnder, isStaff } from "../../../src/domain/people.ts";
 import type { Priority, Ticket } from "../../../src/domain/records.ts";
@@ -8,6 +8,7 @@ import type { Template } from "../../../src/domain/wording.ts";
 import type { ToolSession } from "../../../src/tools/session.ts";
 import { aboutAsker } from "../memory.ts";
 import type { State, SupportResponse, TurnContext } from "../state.ts";
+import { isQuestion } from "../understand/request.ts";
 
 // The acts that put a message on a ticket, and may call the leads to it.
 
@@ -29,6 +30,11 @@ function isDispute({ intent, topic }: Act): boolean {
   return intent === "billing_dispute" && topic !== "question";
 }
 
+/** It names no problem of its own, and goes with any that is beside it. */
+export function callsLeads({ type, topic }: Act): boolean {
+  return type === "want_person" || topic === "leaving";
+}
+
 function priorityOf(act: Act, isUrgent: boolean): Priority {
   if (act.type === "suggest") return "low";
   return isUrgent || isDispute(act) || act.topic === "security" ? "high" : "medium";
@@ -48,7 +54,7 @@ function problemOf(
   { input }: TurnContext,
 ): { issue: string; topic: string } {
   const { matter } = aboutAsker(memory, input);
-  const isOneOfSeveral = route.acts.filter(isNewMatter).length > 1;
+  const isOneOfSeveral = route.acts.filter((one) => isNewMatter(one) && !callsLeads(one)).length > 1;
   const own = requestText(isOneOfSeveral ? { ...input.content, text: act.words } : input.content);
   const leansOnMatter =
     ["want_person", "not_solved", "chatter", "chase", "ask_ticket"].includes(act.type) ||
@@ -73,7 +79,7 @@ export function ticketFor(act: Act, state: State, turn: TurnContext): ToolArgume
 function receiptFor(act: Act): Template | null {
   if (act.type === "suggest") return "suggestion_recorded";
   if (act.type !== "add") return null;
-  return act.intent === "question" || act.topic === "question" ? "question_added" : "detail_added";
+  return act.intent === "question" && isQuestion(act.words) ? "question_added" : "detail_added";
 }
 
 /** Puts the message on the ticket that it is about, or else on a ticket for its problem. */
@@ -81,21 +87,19 @@ export async function file(act: Act, state: State, turn: TurnContext): Promise<P
   const { tools, line, input } = turn;
   const { isUrgent, details, acts } = state.route;
   const ticket = ticketFor(act, state, turn);
-  const personWanted = findAct(acts, "want_person");
+  const caller = acts.find(callsLeads);
   const inHand = input.desk.tickets.find(({ id }) => id === act.ticketId);
   // A dispute that joins a ticket has had no lead, unless that ticket is escalated.
   const joinsUnseen =
     act.type === "add" && isDispute(act) && inHand?.isEscalated === false ? "billing" : null;
-  const reason =
-    (personWanted && reasonFor(personWanted, isUrgent)) ?? joinsUnseen ?? reasonFor(act, isUrgent);
+  const reason = (caller && reasonFor(caller, isUrgent)) ?? joinsUnseen ?? reasonFor(act, isUrgent);
 
   const ticket_id = details.ticketIds[0] ?? act.ticketId;
-  const onKnown =
-    ticket_id !== null &&
-    (await (reason
-      ? tools.call("escalate_ticket", { ticket_id, reason: ticket.issue })
-      : tools.call("comment_on_ticket", { ticket_id, text: ticket.issue })));
-  const filed = onKnown && onKnown.success ? onKnown : await tools.call("create_ticket", ticket);
+  const [tool, words] = reason
+    ? ["escalate_ticket", { reason: ticket.issue }]
+    : ["comment_on_ticket", { text: ticket.issue }];
+  const onKnown = ticket_id === null ? null : await tools.call(tool, { ticket_id, ...words });
+  const filed = onKnown?.success ? onKnown : await tools.call("create_ticket", ticket);
   const ticketId = (filed.success && (filed.data as Pick<Ticket, "id"> | undefined)?.id) || null;
   // A person is fetched even when the ticket could not be opened.
   const handoff = reason && { reason, request: ticket.issue, ticketId };
@@ -103,7 +107,9 @@ export async function file(act: Act, state: State, turn: TurnContext): Promise<P
   if (ticketId === null || isStaff(input.caller.person)) return { handoff };
 
   const isRaised = filed === onKnown && reason === "urgent";
-  const firstWords = isRaised ? "priority_raised" : filed.merged === false && FIRST_WORDS[act.topic];
+  const firstWords = isRaised
+    ? "priority_raised"
+    : (filed.merged === false || act.type === "sensitive") && FIRST_WORDS[act.topic];
   const isOverheard = act.topic === "security" && input.caller.audience.kind === "open";
   const template = receiptFor(act);
   return {

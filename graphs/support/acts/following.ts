@@ -59,6 +59,7 @@ function answerAbout(ticket: Followed, { topic }: Act, turn: TurnContext): Reply
   if (status === "resolved") return [say(standing(ticket, turn))];
   if (topic === "priority")
     return [line("ticket_priority", { ticket: id, priority: character.wording(`priority_${priority}`) })];
+  if (topic === "reference") return [line("ticket_reference", { ticket: id })];
   const before = [
     topic === "annoyed" && character.wording("annoyed"),
     topic === "owner" && status === "open" && character.wording("ticket_unclaimed"),

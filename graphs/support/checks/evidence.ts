@@ -1,6 +1,10 @@
 import type { ToolResult } from "../../../src/domain/tools.ts";
-import type { RecordIds } from "../memory.ts";
 import { withoutMarkup } from "./text.ts";
+
+export interface RecordIds {
+  tickets: number[];
+  customers: number[];
+}
 
 /** What a model's answer may rest on. The ids are those that tools have shown in this conversation. */
 export interface Evidence extends RecordIds {

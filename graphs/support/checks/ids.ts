@@ -1,4 +1,4 @@
-import type { RecordIds } from "../memory.ts";
+import type { RecordIds } from "./evidence.ts";
 
 /** "Ticket no. 99" and "tickets 41 and 42" name records, while "Open tickets: 3" counts them. */
 const LABEL = String.raw`(?:s[ #]{1,2}|(?:[ :(#-]|\b(?:number|no|id|is|was)\b\.?){0,8})`;

@@ -1,7 +1,8 @@
 import { type Act, findAct, isNewMatter, topicOf } from "../../../src/domain/acts.ts";
 import { isStaff } from "../../../src/domain/people.ts";
 import { ModelError } from "../../../src/models/chat-model.ts";
-import { checkAnswer, type Evidence, idsIn, mendingRequest } from "../checks/answer.ts";
+import { checkAnswer, mendingRequest } from "../checks/answer.ts";
+import { type Evidence, idsIn } from "../checks/evidence.ts";
 import type { State, TurnContext } from "../state.ts";
 import { historyMessages } from "./history.ts";
 import { ToolLoop } from "./loop.ts";
@@ -32,6 +33,7 @@ function evidenceFor(state: State, turn: TurnContext): Evidence {
     asked: [...textsOf(true), input.content.text, ...attached.texts.map(({ text }) => text)].join("\n"),
     tickets: [...ids.tickets, ...memory.shown.tickets, ...input.desk.tickets.map(({ id }) => id)],
     customers: [...ids.customers, ...memory.shown.customers],
+    figures: memory.figures ?? [],
     forStaff: isStaff(input.caller.person),
   };
 }

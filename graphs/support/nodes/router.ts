@@ -1,4 +1,4 @@
-import { type Act, actOf, findAct, topicOf } from "../../../src/domain/acts.ts";
+import { type Act, actOf, findAct, isNewMatter, topicOf } from "../../../src/domain/acts.ts";
 import { MAX_MESSAGE_LENGTH } from "../../../src/domain/message.ts";
 import type { ReplyPart } from "../../../src/domain/reply.ts";
 import { aboutAsker, lastAnswerIn, type Recalled, recall } from "../memory.ts";
@@ -57,9 +57,10 @@ async function routeWords(text: string, recalled: Recalled, turn: TurnContext): 
   const then = rest ? readRequest(rest, recalled, turn) : null;
   const answer = actOf({ type: "answer", intent: "small_talk", topic: "settled", words: text });
   // What follows an answer to an offer is often only more of it, as in "yes, someone should look at this".
-  const more = then?.isSure
-    ? (then.acts ?? []).filter(({ type }) => type !== "chatter" && type !== "want_person")
-    : [];
+  const isApart = (act: Act): boolean =>
+    ["ask", "look_up", "change"].includes(act.type) ||
+    (isNewMatter(act) && (does === "cancel" || about[0]?.kind === "change"));
+  const more = then?.isSure ? (then.acts ?? []).filter(isApart) : [];
   return { ...(more.length > 0 && then), acts: [answer, ...more], answers, decision: `${does} in words` };
 }
 

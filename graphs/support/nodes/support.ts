@@ -87,7 +87,7 @@ async function followModel({ loop, prose }: Consultation, state: State, turn: Tu
       acts: acts.length > 0 ? [] : route.acts,
       explanation: speaks ? [{ type: "markdown", text: prose }] : [],
       sources,
-      hasReadFiles: true,
+      isModels: true,
       lines: saysNothing ? [line(dispute ? "refund_needs_person" : "cannot_answer")] : [],
       offerLabel: offersPerson || saysNothing ? "label_person" : null,
       helpOutcome: offersPerson && asked ? { question: asked.words, outcome: "unanswered" } : null,

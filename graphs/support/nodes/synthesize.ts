@@ -7,13 +7,13 @@ import { type Reply, replyAsText } from "../../../src/domain/reply.ts";
 import type { Write } from "../../../src/domain/tools.ts";
 import type { TranscriptEntry } from "../../../src/domain/transcript.ts";
 import { ticketFor } from "../acts/filing.ts";
-import { idsIn } from "../checks/answer.ts";
 import { FEEDBACK, offerChoice } from "../choices.ts";
 import { handoffFor } from "../escalation.ts";
 import { type AboutPerson, aboutAsker, type Matter, remember } from "../memory.ts";
 import { askAbout } from "../questions.ts";
 import { openedTickets, receiptsFor } from "../receipts.ts";
 import type { State, SupportNode, TurnContext } from "../state.ts";
+import { isQuestion } from "../understand/request.ts";
 
 const REPLIES_ON_CARD = 2;
 
@@ -30,7 +30,8 @@ function matterAfter(state: State, isFiled: boolean, turn: TurnContext): Matter 
   const fix = response.choice.some(({ topic }) => topic === "solved")
     ? findAct(acts, "report", "not_solved")
     : undefined;
-  const act = fix ?? acts.findLast((one) => one.type === "ask" || help.get(one)?.answer);
+  const act =
+    fix ?? acts.findLast((one) => one.type === "ask" || help.get(one)?.answer || state.findings.offerLabel);
   if (isFiled && !page) return undefined;
   if (!act || route.isChosen) {
     const goesOn = acts.every(({ type }) => type === "chatter" || type === "answer" || type === "ask");
@@ -42,7 +43,13 @@ function matterAfter(state: State, isFiled: boolean, turn: TurnContext): Matter 
     help.get(act)?.isFromCitedPage ||
     act.type === "not_solved";
   if (matter && followsOn) return { ...matter, page: page ?? matter.page, at };
-  return { since: turn.transcript.turnPosition, topic: topicOf(act), isProblem: fix !== undefined, page, at };
+  return {
+    since: turn.transcript.turnPosition,
+    topic: topicOf(act),
+    isProblem: fix !== undefined || (!page && act.type === "ask" && !isQuestion(act.words)),
+    page,
+    at,
+  };
 }
 
 function aboutAskerAfter(
@@ -106,10 +113,10 @@ function composeAnswer(
   const { line, input, attached } = turn;
   const { text, files = [] } = input.content;
   const explanation =
-    isHandedOff && response.hasReadFiles
+    isHandedOff && response.isModels
       ? []
       : [...distinct(response.explanation), ...sourceLines(response.sources, turn)];
-  const filesRead = response.hasReadFiles ? attached.images.length + attached.texts.length : 0;
+  const filesRead = response.isModels ? attached.images.length + attached.texts.length : 0;
   const hasUnreadFiles = files.length > filesRead && !isHandedOff && response.receipts.length === 0;
   return [
     ...explanation,
@@ -134,7 +141,7 @@ async function questionsOf(state: State, isHandedOff: boolean, turn: TurnContext
     response.choice === FEEDBACK && (isHandedOff || offers.length > 0 || tools.awaitsGoAhead);
   const options = isChoiceMoot ? [] : response.choice;
   return [
-    ...(options.length > 0 ? [await offerChoice({ text, options }, turn)] : []),
+    ...(options.length > 0 ? [await offerChoice({ text, options }, tools, turn.character.wording)] : []),
     ...askAbout([...tools.confirmations.proposedChanges, ...offers], turn, offerLabel ?? undefined),
   ];
 }
@@ -178,7 +185,7 @@ export const synthesize: SupportNode<"result" | "memory"> = async (state, turn) 
       ),
       help: response.helpOutcome,
     },
-    memory: remember(memory, caller.person.id, about, idsIn(goesPrivately ? [] : tools.results)),
+    memory: remember(memory, caller.person.id, about, goesPrivately ? [] : tools.results, response.isModels),
     decision: notes.filter(Boolean).join(", "),
   };
 };

@@ -1,7 +1,7 @@
 import type { PendingConfirmation } from "../../../src/domain/confirmations.ts";
 import type { Intent, IntentClassifier } from "../../../src/domain/intent.ts";
 import { PLUGIN_SEPARATOR } from "../../../src/domain/tools.ts";
-import { type Clause, clausesOf, HARMLESS, readClause } from "./clauses.ts";
+import { type Clause, clausesOf, readClause } from "./clauses.ts";
 import { addsNothing, FIELD_WORDS, hedges, type Opening, openingOf, termsIn } from "./consent.ts";
 import { CONTACT_FIELDS, readDetails } from "./details.ts";
 
@@ -124,32 +124,25 @@ function verdictOnChange(
   return isAboutIt || mayBeAnAnswer(rest, classifier, answer === "yes") ? askAgain : null;
 }
 
-/** At worst, a misread offer fetches a person, so the classifier's guess is enough. */
+/** At worst, a misread offer fetches a person, so the classifier's word is enough. */
 function verdictOnOffer(
   offer: PendingConfirmation,
-  clauses: Clause[],
+  text: string,
+  opening: Opening | null,
   { classifier }: Situation,
 ): Verdict | null {
-  const opening = openingOf(
-    clauses.map((one) => (HARMLESS.includes(one.label) && !one.isDoubtful ? { ...one, isSure: true } : one)),
-  );
-  if (!opening || opening.answer === "no") return null;
-  const [next] = opening.others;
-  const rest = next?.onwards ?? "";
-  // "Ok, and how do I export?" moves on.
-  if (
-    opening.answer !== "yes" &&
-    opening.others.some(({ label }) => label === "request" || label === "other")
-  )
-    return null;
-  if (next?.isDoubtful && next.isSure) return { does: "ask again", about: [offer], rest: "" };
-  const { intents, sure } = classifier.classify(rest);
-  const asksMore =
-    next &&
-    !next.isDoubtful &&
-    sure &&
-    intents.every(({ intent }) => intent !== "human" && intent !== "small_talk");
-  return { does: "confirm", about: [offer], rest: asksMore || next?.label === "request" ? rest : "" };
+  const { intents, sure } = classifier.classify(text, ["offer"]);
+  const answer = sure ? intents.find(({ topic }) => topic === "accept" || topic === "decline") : undefined;
+  const rest =
+    intents.find((one) => one !== answer && one.intent !== "small_talk" && one.intent !== "human")?.words ??
+    "";
+  if (answer) return { does: answer.topic === "accept" ? "confirm" : "cancel", about: [offer], rest };
+  // "Ok thanks" moves on, and a dispute is acted on as one.
+  const isMildYes =
+    opening?.answer === "mild yes" && opening.others.length === 0 && intents[0].topic !== "thanks";
+  const agrees =
+    isMildYes || (opening?.answer === "yes" && !(sure && intents[0].intent === "billing_dispute"));
+  return agrees ? { does: "confirm", about: [offer], rest: opening.others[0]?.onwards ?? "" } : null;
 }
 
 /** Null when the message is about nothing that waits. A yes counts only when exactly one thing does. */
@@ -182,7 +175,7 @@ export function verdictOn(
   const change = about.findLast(({ kind }) => kind === "change");
   const verdict = change
     ? verdictOnChange(change, text, opening, situation)
-    : verdictOnOffer(first, clauses, situation);
+    : verdictOnOffer(first, text, opening, situation);
   const isDirect = about.length === 1 && first.isJustAsked;
   return verdict && !isDirect ? { does: "ask again", about, rest: "" } : verdict;
 }

@@ -1,35 +1,23 @@
-import {
-  type Act,
-  actOf,
-  type DeskContext,
-  findAct,
-  type MessageKind,
-  type Understanding,
-} from "../../../src/domain/acts.ts";
+import { type Act, actOf, findAct, type MessageKind, type Understanding } from "../../../src/domain/acts.ts";
 import type { Antecedent, Classification, Intent, IntentClassifier } from "../../../src/domain/intent.ts";
 import type { Content } from "../../../src/domain/message.ts";
-import type { AboutPerson } from "../memory.ts";
 import { readConsent } from "./consent.ts";
 import { type Details, readDetails } from "./details.ts";
 import { isQuestion, requestIn } from "./request.ts";
-import { BEYOND_DOUBT, placeAct } from "./tickets.ts";
+import { BEYOND_DOUBT, placeAct, type Situation } from "./tickets.ts";
 
 const LEAD_IN_LENGTH = 80;
 /** In words. A message this long that the classifier cannot place may be a request in another language. */
 const LONGER_THAN_CHATTER = 8;
+const SURELY_CHAT = 0.9;
 const LONGEST_VALUE_WORDS = { name: 5, email: 1, phone: 1 };
-
-/** `about` is what the graph remembers of the writer. The decision to speak is made without it. */
-export interface Situation extends DeskContext {
-  about: AboutPerson;
-}
 
 export interface Reading extends Understanding {
   details: Details;
 }
 
 function antecedentsIn({ tickets, resolved, about }: Situation): Antecedent[] {
-  const hasProblem = tickets.length > 0 || about.matter || (resolved?.isAbandoned && resolved.isHere);
+  const hasProblem = tickets.length > 0 || about.matter?.isProblem || resolved?.isAbandoned;
   const follows: Antecedent[] = hasProblem ? ["problem"] : [];
   if (about.matter?.page) follows.push("page");
   if (about.lastQuestion) follows.push("report");
@@ -107,6 +95,9 @@ function asCustomers(act: Act, details: Details, { urgent }: Classification, { t
   const isPressing = urgent && (act.type === "chatter" || (act.type === "chase" && tickets.length > 0));
   if (isPressing) return actOf({ intent: "report_problem", topic: "raise", words: act.words });
   if (act.intent === "ticket_status" && act.topic === "one" && !isNumbered) return { ...act, type: "chase" };
+  const mayBeQuestion = act.topic === "chat" || (act.topic === "outage" && act.confidence < BEYOND_DOUBT);
+  if (mayBeQuestion && isQuestion(act.words) && act.confidence < SURELY_CHAT)
+    return { ...act, type: "ask", intent: "question", topic: "general" };
   if (act.topic === "annoyed" && tickets.length > 0) return { ...act, type: "chase" };
   return act.type === "analyse" ? { ...act, type: "ask" } : act;
 }
@@ -166,9 +157,7 @@ function readWords(text: string, situation: Situation, classifier: IntentClassif
     return { ...plain, details, acts: [actOf({ type, intent: "small_talk", topic, words: request })] };
   }
 
-  const read = sure
-    ? intents.map(actOf)
-    : [guess(request, classified, details, situation)];
+  const read = sure ? intents.map(actOf) : [guess(request, classified, details, situation)];
   const acts = read
     .map((act) =>
       situation.fromStaff
@@ -177,7 +166,7 @@ function readWords(text: string, situation: Situation, classifier: IntentClassif
     )
     .flatMap((act) => placeAct(act, situation, classified));
   const isPressing = ({ topic, confidence }: Act): boolean =>
-    (topic === "outage" && sure) || (topic === "raise" && confidence >= BEYOND_DOUBT);
+    (topic === "outage" || topic === "raise") && confidence >= BEYOND_DOUBT;
   return {
     request,
     details,

@@ -1,7 +1,7 @@
-import { type Act, type TicketInHand, topicOf } from "../../../src/domain/acts.ts";
+import { type Act, type DeskContext, type TicketInHand, topicOf } from "../../../src/domain/acts.ts";
 import type { Classification } from "../../../src/domain/intent.ts";
 import { findSameProblem, isDispute, namesNoProblem, shareOfWords } from "../../../src/domain/problems.ts";
-import type { Situation } from "./read.ts";
+import type { AboutPerson } from "../memory.ts";
 
 // What each act means beside the tickets of the conversation, and beside a matter that has none yet.
 
@@ -9,6 +9,11 @@ import type { Situation } from "./read.ts";
 export const BEYOND_DOUBT = 0.7;
 const MOSTLY_SAME_WORDS = 0.5;
 const SOME_SAME_WORDS = 0.25;
+
+/** `about` is what the graph remembers of the writer. The decision to speak is made without it. */
+export interface Situation extends DeskContext {
+  about: AboutPerson;
+}
 
 type Tone = Pick<Classification, "urgent" | "changesSubject">;
 
@@ -40,6 +45,9 @@ function lastDiscussed({ tickets, about }: Situation): TicketInHand | undefined 
 function isMoreOf(ticket: TicketInHand, act: Act, { urgent, changesSubject }: Tone): boolean {
   const report = { issue: act.words, topic: topicOf(act) };
   if (namesNoProblem(ticket)) return act.type === "report" || act.type === "dispute";
+  // Money back, and a threat to leave, are over the problem in hand.
+  if ((act.topic === "refund" || act.topic === "leaving") && !changesSubject)
+    return ticket.topic !== "question.suggestion";
   if (findSameProblem(report, [{ ...ticket, isCurrent: true }])) return true;
   if (act.type === "sensitive" || act.type === "suggest")
     return report.topic === ticket.topic && !changesSubject;
@@ -54,8 +62,7 @@ function isMoreOf(ticket: TicketInHand, act: Act, { urgent, changesSubject }: To
 function placeReport(act: Act, situation: Situation, tone: Tone): Act {
   const { tickets, resolved } = situation;
   const ticket = tickets.findLast((one) => isMoreOf(one, act, tone));
-  // A ticket that has named no problem gets its first, and is escalated if that calls for it.
-  if (ticket) return { ...act, type: "add", ticketId: ticket.id };
+  if (ticket) return { ...act, type: act.topic === "leaving" ? "sensitive" : "add", ticketId: ticket.id };
   const report = { issue: act.words, topic: topicOf(act) };
   const hasComeBack = resolved && findSameProblem(report, [{ ...resolved, isCurrent: false }]);
   return hasComeBack ? { ...act, type: "not_solved", ticketId: resolved.id } : act;
@@ -83,8 +90,7 @@ function placeDetail(act: Act, situation: Situation): Act {
   // The pages get the first try at a question that may not be about the ticket.
   if (ticket)
     return { ...act, type: isQuestion && act.confidence < BEYOND_DOUBT ? "ask" : "add", ticketId: ticket.id };
-  if (isQuestion || (about.matter?.page && !about.matter.isProblem))
-    return { ...act, type: "ask", intent: "question", topic: "follow_up" };
+  if (isQuestion) return { ...act, type: "ask", intent: "question", topic: "follow_up" };
   const isLateAnswer =
     resolved?.isAbandoned && resolved.intentsSince.every((intent) => intent === "small_talk");
   return { ...act, type: "not_solved", ticketId: isLateAnswer ? resolved.id : null };

@@ -100,6 +100,7 @@ export const CONVERSATION_LINES = {
   ticket_is_resolved: "Ticket #{ticket} is resolved. If it isn't sorted, tell me and I'll reopen it.",
   ticket_unclaimed: "Nobody has picked it up yet.",
   ticket_priority: "Ticket #{ticket} has {priority} priority.",
+  ticket_reference: "It's ticket #{ticket}, and our team can see all that you've written on it.",
   ticket_next: "They'll reply here, and will ask if they need anything more from you.",
   no_open_ticket: "I can't see an open ticket of yours.",
   no_open_ticket_again: "There's still no open ticket of yours that I can see.",

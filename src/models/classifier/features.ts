@@ -62,7 +62,8 @@ export function extractFeatures(words: string[]): Features {
 export function addForm(features: Features, words: string[]): Features {
   const [first, second] = words;
   const length = Math.round(1.5 * Math.log2(words.length + 1));
-  for (const form of [`${first}`, `${first} ${second}`, `${length}`]) features.set(hashText(SEED.form, form), WORD_WEIGHT);
+  for (const form of [`${first}`, `${first} ${second}`, `${length}`])
+    features.set(hashText(SEED.form, form), WORD_WEIGHT);
   return features.set(hashText(SEED.form, `asks: ${words.includes("?")}`), ASKING_WEIGHT);
 }
 

@@ -49,9 +49,15 @@ function thinned(vector: SparseVector, share: number, random: Random): SparseVec
   return kept;
 }
 
-function untrainedModel(examples: Example[], featuresOf: (words: string[]) => Features, fewestUses: number, labelCount: number): Model {
+function untrainedModel(
+  examples: Example[],
+  featuresOf: (words: string[]) => Features,
+  fewestUses: number,
+  labelCount: number,
+): Model {
   const uses = new Map<number, number>();
-  for (const { words } of examples) for (const feature of featuresOf(words).keys()) uses.set(feature, (uses.get(feature) ?? 0) + 1);
+  for (const { words } of examples)
+    for (const feature of featuresOf(words).keys()) uses.set(feature, (uses.get(feature) ?? 0) + 1);
   const kept = [...uses].filter(([, count]) => count >= fewestUses);
   return {
     labelCount,

@@ -74,7 +74,10 @@ export function loadClassifier(extra?: { file: string; cacheDir: string }): Inte
       .flat()
       .map((clause) => ({ ...clause, words: clause.words.map((word) => respell(word, vocabulary)) }));
     // What is denied has the words of a request, and would be taken for one.
-    const meant = clauses.filter(({ words }) => !isNegated(words, words.length, words.length) || !isDenial(reader.read(words, follows).label));
+    const meant = clauses.filter(
+      ({ words }) =>
+        !isNegated(words, words.length, words.length) || !isDenial(reader.read(words, follows).label),
+    );
     const [best, ...others] = selectParts(meant.length > 0 ? meant : clauses, follows, reader).map(
       ({ label: { intent, topic }, confidence, clauses: own }, _, parts) => {
         const words = parts.length > 1 ? text.slice(own[0]?.start, own.at(-1)?.end).trim() : fullText;
@@ -86,9 +89,12 @@ export function loadClassifier(extra?: { file: string; cacheDir: string }): Inte
     const needed = familiar < FAMILIAR_SHARE ? CONFIDENT_THOUGH_UNFAMILIAR : FITTING_CONFIDENCE;
     const fits = best !== undefined && familiar > 0 && best.confidence >= needed;
     return {
-      intents: fits ? [best, ...others] : [{ intent: "question", topic: "general", confidence: 0, words: fullText }],
+      intents: fits
+        ? [best, ...others]
+        : [{ intent: "question", topic: "general", confidence: 0, words: fullText }],
       sure: fits && best.confidence >= SURE_CONFIDENCE,
-      urgent: clauses.some(({ words }) => soundsUrgent(words)) && !clauses.some(({ words }) => soundsCalm(words)),
+      urgent:
+        clauses.some(({ words }) => soundsUrgent(words)) && !clauses.some(({ words }) => soundsCalm(words)),
       changesSubject: changesSubject(allWords),
     };
   }
@@ -108,7 +114,11 @@ export function loadClassifier(extra?: { file: string; cacheDir: string }): Inte
 function learn({ byLabel, ...cues }: Phrases): Learned {
   const phrases = byLabel.map((texts) => texts.map(toWords));
   const examples = buildExamples(phrases, cues.transitionCues.map(toWords), seededRandom());
-  return { model: train(examples, LABELS.length, { ...TRAINING, featuresOf }), vocabulary: usedTwice(phrases.flat(2)), ...cues };
+  return {
+    model: train(examples, LABELS.length, { ...TRAINING, featuresOf }),
+    vocabulary: usedTwice(phrases.flat(2)),
+    ...cues,
+  };
 }
 
 /** A word that only one phrase has may be a slip itself. */

@@ -36,10 +36,12 @@ export function buildExamples(
   const someOf = (phrases: string[][] = []): string[] =>
     random(4) === 0 ? [] : (phrases[random(phrases.length)] ?? []);
   const requests = written.filter(({ label }) => LABELS[label] && isRequest(LABELS[label]));
-  const padded = requests.filter(() => random(PADDED_ONE_IN) === 0).map(({ words, label }) => ({
-    words: [...someOf(openings[random(openings.length)]), ...words, ...someOf(padding)],
-    label,
-  }));
+  const padded = requests
+    .filter(() => random(PADDED_ONE_IN) === 0)
+    .map(({ words, label }) => ({
+      words: [...someOf(openings[random(openings.length)]), ...words, ...someOf(padding)],
+      label,
+    }));
   return [...written, ...padded, ...requests.flatMap((request) => toNegatives(request, random))];
 }
 

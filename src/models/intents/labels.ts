@@ -79,6 +79,8 @@ export const LABELS: readonly Label[] = [
   followUp("raise", "problem", "report_problem", "raise"),
   followUp("page", "page", "question", "follow_up", "question"),
   followUp("unhelpful", "page", "question", "unhelpful"),
+  followUp("accept", "offer", "small_talk", "accept"),
+  followUp("decline", "offer", "small_talk", "decline"),
   followUp("good", "rating request", "small_talk", "good"),
   followUp("bad", "rating request", "small_talk", "bad"),
   followUp("report", "report", "report", "follow_up", "report"),

@@ -19,9 +19,28 @@ const DEPENDENT_TOPICS = ["detail", "again", "ticket"];
 /** Groups that, beside each other, usually only restate or explain one request. */
 const OVERLAPS: Record<string, string[]> = {
   billing_dispute: ["question", "problem", "report_problem", "account_info", "ticket_status", "change_plan"],
-  report_problem: ["question", "problem", "account_info", "ticket_status", "security", "suggestion", "leaving", "solved"],
+  report_problem: [
+    "question",
+    "problem",
+    "account_info",
+    "ticket_status",
+    "security",
+    "suggestion",
+    "leaving",
+    "solved",
+  ],
   report: ["question", "account_info", "ticket_status"],
-  question: ["account_info", "ticket_status", "security", "privacy", "leaving", "suggestion", "problem", "update_contact", "change_plan"],
+  question: [
+    "account_info",
+    "ticket_status",
+    "security",
+    "privacy",
+    "leaving",
+    "suggestion",
+    "problem",
+    "update_contact",
+    "change_plan",
+  ],
   change_plan: ["privacy", "leaving"],
   ticket_status: ["problem"],
 };
@@ -47,17 +66,23 @@ function isOwnRequest({ label, confidence, wordCount }: Reading): boolean {
 function standApart(first: Part, second: Part, reader: Reader): boolean {
   if (!isOwnRequest(first) || !isOwnRequest(second)) return false;
   const [lastOfFirst, opening] = [first.clauses.at(-1), second.clauses[0]];
-  const isAnnounced = reader.changesSubject([...(opening?.joint ?? []), ...second.clauses.flatMap(({ words }) => words)]);
+  const isAnnounced = reader.changesSubject([
+    ...(opening?.joint ?? []),
+    ...second.clauses.flatMap(({ words }) => words),
+  ]);
   // "It works now, but not on my phone" must not be heard as solved alone.
   const contradicts = first.label.group === "solved" && second.label.topic === "again";
-  const isDependent = DEPENDENT_TOPICS.includes(second.label.topic) || (DEPENDENT_TOPICS.includes(first.label.topic) && !isAnnounced);
+  const isDependent =
+    DEPENDENT_TOPICS.includes(second.label.topic) ||
+    (DEPENDENT_TOPICS.includes(first.label.topic) && !isAnnounced);
   if (isDependent) return contradicts;
   if (first.label.group !== second.label.group) {
     const least = Math.min(first.confidence, second.confidence);
     return isAnnounced || !overlap(first.label, second.label) || least >= CONFIDENT_DESPITE_OVERLAP;
   }
   const isSecondQuestion = lastOfFirst?.words.includes("?") || opening?.joint.includes("and");
-  if (first.label.group === "question") return second.label.topic !== "integration" && (isAnnounced || isSecondQuestion === true);
+  if (first.label.group === "question")
+    return second.label.topic !== "integration" && (isAnnounced || isSecondQuestion === true);
   return first.label.group === "report_problem" && isAnnounced;
 }
 
@@ -68,7 +93,9 @@ function after({ intent }: Label, follows: Antecedent[]): Antecedent[] {
 }
 
 function readPart(clauses: Clause[], follows: Antecedent[], reader: Reader): Part {
-  const words = clauses.flatMap((clause, at) => (at === 0 ? clause.words : [...clause.joint, ...clause.words]));
+  const words = clauses.flatMap((clause, at) =>
+    at === 0 ? clause.words : [...clause.joint, ...clause.words],
+  );
   return { ...reader.read(words, follows), clauses };
 }
 
@@ -94,12 +121,18 @@ function split(whole: Part, follows: Antecedent[], reader: Reader, most: number)
     .filter((half) => isOwnRequest(half) && !DEPENDENT_TOPICS.includes(half.label.topic))
     .sort((a, b) => b.confidence - a.confidence);
   const agrees = clearest?.label.group === whole.label.group;
-  const isClearer = clearest && clearest.confidence > whole.confidence && (agrees || whole.confidence < LIKELY);
+  const isClearer =
+    clearest && clearest.confidence > whole.confidence && (agrees || whole.confidence < LIKELY);
   return [isClearer ? { ...clearest, ...(agrees && { label: whole.label }), clauses: whole.clauses } : whole];
 }
 
 /** Parts of sentences mislead easily, so they count only for the one request that must not be missed. */
-function personWanted(main: Reading, clauses: Clause[], follows: Antecedent[], reader: Reader): Part | undefined {
+function personWanted(
+  main: Reading,
+  clauses: Clause[],
+  follows: Antecedent[],
+  reader: Reader,
+): Part | undefined {
   // Beside a grievance it is likely, so less evidence will do. The end of anything else is part of it.
   const isAggrieved = main.label.group === "billing_dispute" || main.label.group === "report_problem";
   const mayHaveTail = isAggrieved || main.confidence < LIKELY;
@@ -115,7 +148,11 @@ export function selectParts(clauses: Clause[], follows: Antecedent[], reader: Re
   const whole = readPart(clauses, follows, reader);
   const isMain = ({ label }: Part): number => Number(label.group === whole.label.group);
   const parts = split(whole, follows, reader, MOST_REQUESTS).sort((a, b) => isMain(b) - isMain(a));
-  const person = parts.some(({ label }) => label.intent === "human") ? undefined : personWanted(whole, clauses, follows, reader);
+  const person = parts.some(({ label }) => label.intent === "human")
+    ? undefined
+    : personWanted(whole, clauses, follows, reader);
   if (!person) return parts;
-  return parts.every(({ label, confidence }) => isRequest(label) && confidence >= LIKELY) ? [...parts, person] : [person];
+  return parts.every(({ label, confidence }) => isRequest(label) && confidence >= LIKELY)
+    ? [...parts, person]
+    : [person];
 }

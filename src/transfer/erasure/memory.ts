@@ -57,7 +57,7 @@ function forgetIn(
 ): Memory | LegacyMemory {
   const others = Object.entries(memory.people).filter(([person]) => !forgetting.people.has(person));
   const people = forgetting.mentions.strip(Object.fromEntries(others));
-  if (!("history" in memory)) return { ...memory, people };
+  if (!("history" in memory)) return { ...memory, people, ...(memory.figures && { figures: [] }) };
   return { ...memory, people, history: forgetInHistory(memory.history, openings, forgetting) };
 }
 

@@ -510,6 +510,75 @@ billing_dispute:
     - pls check, exchange rate applied is not the correct one
     - Why were SMS alert charges taken when they're free on my account?
     - You charged me £28 this month, and my plan is supposed to be £22.
+    - I want to report a billing issue
+    - I'd like to report an error on my bill
+    - there's a mistake on my statement
+    - I wish to raise a discrepancy in my latest invoice.
+    - my bill isn't right
+    - need to report a problem with my bill
+    - I am writing to notify you of an error in this month's billing.
+    - something's off with what you billed me
+    - please waive the late fee
+    - can you remove this charge from my bill
+    - I would like to have a fee waived
+    - Kindly reverse the excess amount levied on my account.
+    - billing error on my account
+    - the figures on my statement don't add up
+    - I believe I have been billed incorrectly
+    - who do I tell about a mistake on my invoice, because there is one
+    - I need a charge taken off
+    - Please be advised that the amount on our March statement is incorrect.
+    - i have a billing problem to report
+    - could you look into an inaccuracy on my bill
+    - I'd like to contest the total on my last statement
+    - can I get the overdraft fee removed, it shouldn't have been applied
+    - want to flag an invoicing mistake
+    - my statment has an eror
+    - i need to reprot a biling issue
+    - There appears to be an overcharge on my account.
+    - I request a correction to my bill
+    - the amount billed is not as per my plan, kindly rectify
+    - would you waive the service charge, I was told there wouldn't be one
+    - I'm contacting you regarding an incorrect charge
+    - I have an issue with the amount I was charged
+    - please correct my invoice
+    - We hereby dispute the sum shown on your most recent invoice.
+    - take the admin fee off please
+    - my bill looks too high
+    - I disagree with this month's charges
+    - help me report a wrong bill
+    - I'd like the interest charge dropped, I paid on time
+    - there is some mistake in my bill sir
+    - Our accounts department has identified an error in your billing.
+    - can the reconnection fee be waived, the cutoff wasn't my fault
+    - i need someone to fix my bill
+    - I want to lodge a complaint about incorrect billing
+    - statement balance is wrong
+    - I'm calling attention to a miscalculation on my electricity bill
+    - request for waiver of penalty charges wrongly applied
+    - you've made an error with my payment amount
+    - I need to have the roaming charge struck from my bill
+    - reporting a billing discrepancy
+    - I think the invoice has been calculated wrongly
+    - Could the annual fee be removed? It was meant to be free for the first year.
+    - there's an issue with my billing
+    - I would like to bring to your notice that my bill is excessive
+    - the bill have a error, I want to inform
+    - please adjust my statement, the total is overstated
+    - I'd like to query an amount on my bill that seems mistaken
+    - get rid of that extra fee on my invoice
+    - I must report that we have been invoiced at the incorrect rate.
+    - my last bill needs amending
+    - can u waive off the late payment charges
+    - I'm not happy with the amount on this statement, it can't be correct
+    - wish to register a billing complaint
+    - Having reviewed our quarterly statement against the contract, I find the charges do not correspond and ask that they be revised.
+    - the delivery fee should be removed from my bill
+    - incorrect amount on my card statement from you
+    - I noticed a billing mistake and want it sorted
+    - I am requesting that the no-show fee be cancelled as I did attend
+    - problem with the total on my phone bill
+    - id like to report being overbilled
   unknown_charge:
     - what is this payment that I do not remember making
     - I never ordered this but was billed for it
@@ -678,7 +747,7 @@ billing_dispute:
     - You've been taking 7.99 a month for some VIP club I never joined
     - We deleted our account in 2023 and a charge from you has just popped up out of nowhere
     - got a receipt for 500 AI credits that nobody here bought
-    - "Can't place this one: \"professional services 4 hrs\" on our latest invoice. We didn't book any."
+    - 'Can''t place this one: "professional services 4 hrs" on our latest invoice. We didn''t book any.'
     - My bill lists calls to Cuba that nobody in this house made
     - There's a $29 charge from you on my card and I don't know what it's for, I'm on the free tier
     - what is this "platform services" debit for £45 you took on the 2nd? we never ordered anything like it
@@ -793,6 +862,36 @@ billing_dispute:
     - okay so i checked my statement and there's a charge i can't account for
     - Never heard of your shop but you've charged me 52.10
     - Dear Sir, there is a debit of Rs 4,720 in your company's name on our current account, for which we have received no invoice and placed no order.
+    - I want to report a charge I don't recognise
+    - there's an unfamiliar item on my statement
+    - I wish to report an unauthorised charge from your company.
+    - please remove a charge that isn't mine
+    - something on my bill I never ordered
+    - I'd like to have an unexplained fee taken off
+    - I am writing to query a transaction I did not make.
+    - unknown entry on my bill
+    - Kindly remove the unidentified debit from my statement.
+    - need to report a strange charge
+    - my statement lists a payment to you that I can't account for
+    - I never agreed to this charge, please waive it
+    - there is a line on the invoice that means nothing to me and I want it gone
+    - i want to dispute an unrecognized transaction
+    - We have no record of the service billed on your latest statement.
+    - some amount is deducted by you without my knowledge
+    - reporting a mystery fee
+    - I have been billed for something I know nothing about
+    - can you take off this charge, no idea what it's for
+    - i dont recognize a chrage on my bil
+    - Please be informed that a debit in your name has appeared which we did not approve.
+    - an item I didn't buy is showing on my account
+    - I'd like to notify you of a payment I never authorised
+    - there's a charge here that shouldn't exist, I've never used that service
+    - I need an unexpected charge explained and removed
+    - my bill includes an add-on I never asked for
+    - I want to contest a fee of unknown origin
+    - appear one charge in my card from you that i not know
+    - flagging an odd debit from your company on my bank statement
+    - I request the deletion of a charge for which I can find no corresponding order.
   refund:
     - I sent the item back and want my payment returned
     - I want to return this and be paid back

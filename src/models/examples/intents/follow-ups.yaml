@@ -985,7 +985,7 @@ follow_up:
     - normally lands at 7, none of the 5 recipients got it
     - run history says "skipped"
     - id keep the ticket open tho in case it does it next week
-    - "just says \"location: tbd\" where it should be"
+    - 'just says "location: tbd" where it should be'
     - only on the 30 min demo type
     - so thats may and june both at 240 instead of 120
     - its a heic straight off my phone, 4mb
@@ -1691,7 +1691,7 @@ follow_up:
     - API says 12,408, dashboard 13,177
     - site timezone is America/Denver
     - correction, it's 12,480 from the API
-    - "subject was \"Action required: verify your integration\""
+    - 'subject was "Action required: verify your integration"'
     - one of our juniors clicked but says he didn't type anything
     - WebView, Android 13 and 14
     - iOS is fine
@@ -1701,7 +1701,7 @@ follow_up:
     - only on our French long code, the UK one's fine
     - it's in the order form we signed on 2 August
     - affects the last two invoices
-    - "package.json has \"node\": \"22.x\""
+    - 'package.json has "node": "22.x"'
     - us-east, since about ten past
     - it worked last week with 20MB files
     - multipart, straight from the browser
@@ -1801,6 +1801,156 @@ follow_up:
     - There is no hurry, we are correcting by hand for now.
     - I've tried it both printed out and on my screen.
     - She's away until the 9th, so please have them call the front desk and ask for Tanya.
+    - it works in Firefox, just not Chrome
+    - it was working fine until Tuesday
+    - "*node 22, my bad"
+    - sorry, never mind the March bit, I meant April
+    - don't close it yet
+    - I have the email if the team needs evidence
+    - fine on my phone, it's only the laptop
+    - works for my colleague on the same network
+    - all good on wifi, it's on 4g that it happens
+    - small files go through ok, anything over 10mb doesn't
+    - csv is fine btw, it's the pdf one
+    - logging in is fine, it's the page after that
+    - it worked perfectly for two years before this
+    - last month's came out right
+    - was ok this morning, went wrong after lunch
+    - everything else works
+    - the other three cards are fine
+    - admins can see it, regular staff can't
+    - staging is fine, only prod
+    - sandbox calls succeed, live ones are the issue
+    - it works in postman but not from our server
+    - incoming is ok, it's outgoing
+    - android users are all fine, it's the iphones
+    - the London branch has no trouble, just Leeds
+    - it sometimes works, maybe one go in five
+    - usually clears by itself after a minute and then does it again later
+    - it's fine first thing and gets slower through the day
+    - only recurring ones, one-off bookings work
+    - old invoices open fine, it's the ones since the 3rd
+    - wired is perfect, wireless is the problem
+    - left earbud works
+    - hot water's ok, it's just the heating
+    - chip and pin works, contactless is what fails
+    - the outbound flight shows correctly, it's the return
+    - my son's profile is fine, it's my daughter's
+    - the rest of the order arrived ok
+    - box was in perfect condition, damage is inside
+    - first payment was correct, I'm talking about the second
+    - oops, wrong order number, it's 77341
+    - my mistake, it's Safari not Chrome
+    - sorry my bad, £46 not £64
+    - "*Thursday"
+    - "*invoices, not invites"
+    - typo, I meant version 5.2
+    - ignore that last screenshot, this is the right one
+    - scratch that, it started on the 9th
+    - nvm the bit about the app, it's the website
+    - forget what I said about Windows, she's on a Mac
+    - disregard the first amount, I was reading the wrong line
+    - doh, gave you my old number. it ends 4471
+    - silly me, it's the savings account not the current
+    - I was wrong about it being everyone, it's six people
+    - actually it's a 403, I misread
+    - "correction: two parcels, not three"
+    - apologies, I said export but it's the import
+    - ah wait, it was the 8.15 class, not the 9.15
+    - I told you the wrong model, it's the Pro
+    - never mind the ref I sent, that's last year's. Use BK-20918
+    - my fault, should have said it's the EU server
+    - sorry, autocorrect. payroll, not paypal
+    - please leave it open until I've heard from the client
+    - don't mark this as solved
+    - keep the ticket going, I want to watch it over the weekend
+    - not ready to close this one
+    - hold off closing, month end is the real test
+    - pls dont close, I'm away till the 14th
+    - I'd like it left open till the money is actually in
+    - if I go quiet don't close it, I work nights
+    - kindly do not close the ticket without my confirmation
+    - I didn't mean close it
+    - no need to close anything, I was only adding info
+    - found the receipt, it's dated 2 June
+    - found the error in the logs, it says ECONNRESET
+    - ah here it is, the reference is TX88213
+    - got the screenshot now, attaching
+    - "there it is, serial number is on the back: SN40917C"
+    - managed to record it happening, can send the video
+    - I've got the bank statement here if they want it
+    - kept the packaging in case you need photos
+    - I can send a HAR file if that helps
+    - happy to share my screen with whoever picks it up
+    - still have the text from the courier as proof
+    - I saved the original file should anyone need it
+    - the confirmation email is in my inbox, I can forward it
+    - "worked out how to trigger it: edit a shift then hit back"
+    - figured out it only happens with accented names
+    - turns out it's affecting the sales team too
+    - narrowed it down to the one calendar
+    - I think it's since we switched on SSO
+    - it began right after we fixed our domain records
+    - we solved a similar thing last year by reindexing, if that's a clue
+    - the ticket from January was resolved, this one's a different screen
+    - tracking says delivered, for what it's worth
+    - status shows as completed on your side
+    - the screen says payment successful, that's the odd part
+    - it displays all systems connected while it's doing it
+    - app claims it's synced, last time 09:42
+    - it's marked paid in one place and overdue in the other
+    - the money has left my account ok
+    - password is definitely right, it works on the desktop
+    - our internet is fine, other sites load
+    - the card works everywhere else
+    - I checked spam before I wrote to you
+    - our firewall's been ruled out by IT
+    - we're getting by on paper for now
+    - using my personal login meanwhile so no mad rush
+    - I've borrowed a charger for today, so tomorrow is fine
+    - we can do it manually until it's fixed
+    - I'm in the office now if they want to call
+    - I'm back at my desk, reachable till 6
+    - all good to contact me on the mobile
+    - email works best for me
+    - any time after 2 works
+    - Friday's fine for the engineer
+    - thanks, also it's only on the weekly view
+    - ok and it's build 1182
+    - great, one more detail, we're behind a proxy
+    - cheers. forgot to say it's a joint account
+    - "that's all of them: 1042, 1047 and 1051"
+    - that's it, that's the full error text
+    - done, I've uploaded the log
+    - sent the photos just now
+    - the page loads ok, it's when you press submit
+    - it saves fine, the wrong date only shows when you reopen it
+    - search works if I type the full name
+    - printing works from Word, just not from your app
+    - it does go through eventually, takes about four minutes
+    - reminders by email arrive, the sms ones are what's missing
+    - it's right in the preview and wrong in the sent copy
+    - the total is correct, it's the VAT line
+    - works logged out, weirdly
+    - only ok when I'm off the company vpn, and I have to be on it for work
+    - v1 endpoint is happy, v2 is where we see it
+    - it was all fine on iOS 17
+    - never had a problem before the move
+    - earlier it was working properly, from yesterday only it is like this
+    - in my home computer is working, in office computer no
+    - Just so they know, it ran without a hitch every night from January to last Wednesday and we changed nothing on our side.
+    - To be clear, I can get into the account with no bother. It's only the statements tab that comes up blank.
+    - Sorry, I've muddled you. The jacket came and is lovely, it's the trousers from the same order I'm writing about.
+    - when I said it works I meant the button clicks, no file comes out
+    - by fine I mean no error message
+    - by sorted I meant sorted by date, that's the view it happens in
+    - it's the fixed rate account, not the tracker
+    - it's the closed deals report specifically
+    - the resolved column is the one with the wrong count
+    - the window closes by itself, that's what I meant by crash
+    - one of the five did arrive, if that's relevant
+    - it came back on for a bit around noon, in case that helps them trace it
+    - new starters are ok, it's anyone added before May
   question:
     - If it turns out the mistake was on your side, will you be contacting the people who got the wrong email or do we?
     - I don't want to make things worse, so should I leave the stuck import alone or is it ok to cancel it?
@@ -4324,3 +4474,468 @@ follow_up:
     - just for enterprise
     - and in 2025?
     - ok now for high priority only
+  accept:
+    - go on then
+    - yes ask someone pls
+    - that would help, it's fairly important
+    - if you don't mind
+    - I suppose you'd better
+    - yeah do that
+    - please do, I've looked everywhere
+    - sure, why not
+    - yep send it over to them
+    - ok yes, I need to know before we sign
+    - that'd be great actually
+    - yes please, my manager is going to ask me tomorrow
+    - might as well
+    - could you? thanks
+    - ya pls
+    - go for it
+    - I think that's best
+    - yes kindly do the needful
+    - aye, go ahead
+    - would you mind? I can't find it in the docs anywhere
+    - yes, someone there must know
+    - absolutely
+    - alright, pass it along
+    - yeah I'd like a proper answer on this one
+    - sounds good, forward it
+    - Yes, and tell them we're on the annual plan in case it matters.
+    - i guess so
+    - by all means
+    - oh yes please, that would be lovely
+    - do it
+    - yes obviously
+    - if it's not too much trouble
+    - ok ask them
+    - yes but no rush, any time this week is fine
+    - Please. I've been going round in circles for an hour.
+    - yeh go ahead mate
+    - that's probably a good idea
+    - fine, send it on
+    - yes thank you, I want to be sure before I order
+    - I'd appreciate that
+    - definitely, our auditors need it in writing
+    - yup
+    - sure thing, they can email me
+    - yes pls its for my mum and she keeps asking
+    - worth a try
+    - can't hurt to ask
+    - why not, go ahead
+    - hmm ok yes
+    - yes I would
+    - I would, thanks
+    - Yes please forward to concerned team
+    - please pass it on, we're deciding between you and another vendor this week
+    - if you could that'd be brilliant
+    - yeah since you don't know
+    - well somebody has to answer it so yes
+    - ok go
+    - yes if they can get back to me today
+    - let's do that
+    - yes, better to check than guess
+    - that works, hand it over
+    - please and thank you
+    - ooh yes
+    - yeah alright then
+    - yes, it affects how we run payroll so I need to be certain
+    - I think you'll have to
+    - looks like that's the only way, so yes
+    - sure, I'm not in a hurry but I'd like to know
+    - yes plz
+    - yess
+    - Yes, that is acceptable.
+    - ok put it through to them
+    - would be good to hear from someone, yeah
+    - go ahead and loop them in
+    - yes, I fly on Saturday so I do need an answer
+    - that would be super helpful, ty
+    - no problem, go ahead
+    - no objection, please send it
+    - I don't mind, pass it on
+    - don't see why not
+    - no harm in asking them I suppose
+    - I wouldn't say no
+    - yes, sorry to be a bother
+    - hate to trouble them but yes
+    - it's only a small thing but yes please
+    - not urgent, but yes do ask
+    - just curious really, but sure, ask them
+    - actually yes
+    - on second thoughts yes, send it
+    - yes go on, I can't figure it out myself
+    - of course
+    - certainly, thank you
+    - yes I want that
+    - yes please, my english is not so good and person can understand better
+    - si, please
+    - haan yes please send
+    - ok sure
+    - okay please do so
+    - "👍 please"
+    - yes 🙏
+    - y
+    - yea that'd be cool
+    - bet, send it
+    - for sure
+    - totally, thanks for offering
+    - kind of you, yes
+    - thanks, I'll take you up on that
+    - I'll take that offer
+    - yes, whoever looks after the API would be ideal
+    - please, preferably someone in billing
+    - yes and include what I wrote above so I don't have to repeat it
+    - sure, my email's the one on the account
+    - yes, mornings are best if they want to ring
+    - go ahead, I'll be around until 5
+    - yes do, the client is waiting on me
+    - yeah it's holding up our rollout
+    - that would be good, I can't book until I know
+    - yes because the help page doesn't cover it
+    - I'd be grateful if you would
+    - Yes please. We have forty staff moving over next month and I don't want to tell them something that turns out to be wrong.
+    - if that's possible, yes
+    - if someone's available then sure
+    - if you think they'll know, ok
+    - as long as it doesn't cost anything, yes
+    - ok but please make sure they actually reply
+    - yes, that's what I've been asking for
+    - finally, yes
+    - ugh fine
+    - yes, you clearly can't help
+    - well yes, I still need the answer
+    - what else can I do, go ahead
+    - suppose so
+    - guess we'll have to
+    - you'd better, yeah
+    - best had
+    - probably should
+    - I reckon so
+    - yeah nah go on, ask them
+    - righto, flick it over to them
+    - grand, send it on so
+    - please do pass that along
+    - pass it on
+    - forward it please
+    - hand it off, thanks
+    - send it their way
+    - get them to take a look, yes
+    - yes have them drop me a line
+    - sure, let them know
+    - ok check with them and tell me
+    - yes see what they say
+    - ask away
+    - be my guest
+    - feel free
+    - you can, yes
+    - yes you may
+    - please proceed
+    - Kindly proceed and revert at the earliest.
+    - affirmative
+    - correct, pass it over
+    - that's fine, please send it to support
+    - perfect, yes do that
+    - great, please do
+    - cool yeah ask the team
+    - oh that'd be handy
+    - that would put my mind at rest
+    - it would save me a lot of digging, so yes
+    - yes, I'd rather hear it from a person
+    - a human would be good, yeah
+    - yes please, it's about my daughter's prescription so I don't want to guess
+    - yeah, the installer comes Thursday and I need to know by then
+    - yes, it's a lot of money to move without being sure
+    - sure. it's the blue one in size 12 if they ask
+    - yes please, term starts on Monday
+    - ok yes, others in my team have been wondering too
+    - yep, we get asked this by customers all the time
+    - yes, our security review is stuck on that one question
+    - do please, I've tried searching and got nowhere
+    - yse please
+    - yes pleas
+    - sure go ahed
+    - ok pls fwd
+    - yh pls
+    - mhm, go ahead
+    - uh huh, do that
+    - k send it
+    - yes yes
+    - oh go on, you've twisted my arm
+    - haha yes, let the humans have a go
+    - no offence but yes please
+    - nothing personal bot, but yeah
+    - I was going to leave it but yes, ask
+    - wasn't going to bother anyone, but it would be useful to know, so please do
+    - tomorrow is fine if they've gone home, but yes
+    - yes even if it takes a few days
+    - happy to wait for them, go ahead
+    - I'm happy for you to do that
+    - fine by me
+    - that's ok with me, send
+    - good idea
+    - good shout, do that
+    - sounds like a plan
+    - that seems sensible, please do
+    - I think so, yes, it's a bit of an unusual case
+    - yes, our setup is complicated and I doubt it's in any article
+    - please, as soon as you can
+    - yes asap
+    - right away please
+    - would love that
+    - yes that'd be ace, cheers
+    - ta, yes please
+    - Yes, thank you. I am 78 and not very good with these things, so a person would be a great help.
+    - yes, I'd like it confirmed before I delete anything
+    - yes pls, need it for the tax return
+    - sure, maybe they know a way
+    - maybe that's best, yes
+    - yeah maybe ask them, I'm stuck otherwise
+    - let's see what they come back with
+    - ok let's ask
+    - can you? that would be amazing
+    - would you? I've a board meeting Friday and this is bound to come up
+    - yes, and copy in my colleague Farah if you can
+    - Go ahead. I asked in the branch last week and they didn't know either, so hopefully your team will.
+    - it does matter to us, so yes
+    - I do need to know, so please
+    - yes it's kind of a dealbreaker for us
+    - please yes, I don't want to get charged for something by accident
+  decline:
+    - not at this stage, thanks
+    - nah don't worry
+    - no don't bother anyone, I only get one a year
+    - I'll figure it out
+    - just curious
+    - maybe later
+    - cool, that's all I needed
+    - no ta
+    - nope
+    - no thank you, it isn't important
+    - nah you're alright
+    - no need
+    - not right now
+    - it's fine, leave it
+    - don't worry about it, I'll have a poke around
+    - no I was only wondering
+    - I'm good thanks
+    - we're ok for now
+    - not worth anyone's time
+    - no, I'll ask my colleague, she'll know
+    - that won't be necessary
+    - no it can wait
+    - nah I'll google it
+    - not yet, let me read the docs first
+    - no thanks, I'll ask at the desk when I'm in on Tuesday
+    - please don't
+    - no, don't pass it on
+    - I'd rather not
+    - rather you didn't, thanks
+    - skip it
+    - forget it, not a big deal
+    - never mind, it was a silly question
+    - nvm no need to ask them
+    - no no it's ok
+    - No need, I will manage.
+    - not required, thank you
+    - no sir it is fine
+    - naw
+    - n
+    - no thx
+    - nty
+    - im ok
+    - all good, no need to involve anyone
+    - I'll pass
+    - pass, thanks
+    - no, I can live without knowing
+    - it was just a thought, don't trouble them
+    - nah it's a nice to have, not a need
+    - no, we're only browsing at the moment
+    - not today
+    - another time perhaps
+    - some other day, I'm about to head out
+    - I'll come back if it turns out to matter
+    - no, I'll get in touch if we decide to go ahead
+    - hold off for now
+    - let's leave it for the moment
+    - not unless it becomes a problem
+    - no, I'll just try it and see what happens
+    - I'll work around it
+    - no thanks, I can do it by hand, it's only ten rows
+    - nah, a spreadsheet will do
+    - no I'll just order both sizes and send one back
+    - no, I'll check with our account manager on our next call
+    - I'll ring the shop myself, thanks
+    - no it's ok I'll look in the manual
+    - don't think so
+    - probably not
+    - I don't think that's needed
+    - hmm no
+    - erm, no, I think I'm fine
+    - not really
+    - no, that's enough for me to go on
+    - that's ok, you've told me enough
+    - no that covers it
+    - thanks but no
+    - thanks anyway
+    - appreciate the offer but I'm fine
+    - kind of you, but there's no need
+    - thanks, I'll manage from here
+    - ok no worries, I'll leave it
+    - oh no, don't go to any trouble
+    - goodness no, it's not that serious
+    - lol no I was just testing you
+    - haha no, only messing
+    - no, just seeing what you could answer
+    - idle curiosity, that's all
+    - was asking for a friend, no need
+    - no it was hypothetical
+    - nah just being nosy
+    - they've got better things to do
+    - I'm sure they're busy enough, leave it
+    - no don't make a ticket for this
+    - no ticket needed
+    - I don't want a person, thanks
+    - don't need a human for this one
+    - no I don't want any emails
+    - no calls please, I'll sort it myself
+    - No. I haven't got time to wait for someone.
+    - no, last time it took a week to hear back
+    - forget it, I'll find out elsewhere
+    - don't bother
+    - no point
+    - NO
+    - absolutely not
+    - no, what's the use
+    - whatever, leave it
+    - no, by the time they answer I'll have landed
+    - yeah no, it's fine
+    - yeah nah
+    - yeah don't worry about it
+    - ok no
+    - sure it's grand, leave it
+    - yes I know you can, but no thanks
+    - it's okay
+    - that's alright, I'll do without
+    - fine as it is, thanks
+    - no we don't use that feature much anyway
+    - no, it only comes up at year end
+    - nah we're a team of three, it hardly matters
+    - no, renewal isn't until October so there's plenty of time
+    - not now, we haven't even started the trial
+    - no I should check with my boss first
+    - let me talk to my husband before you bother anyone
+    - I'll ask our IT guy instead
+    - no, my accountant will know
+    - no thanks, the teacher can tell me at pickup
+    - I'll ask the pharmacist, no need
+    - no I'll mention it to the driver
+    - nah I'll ask at the gym tonight
+    - no, I'll try the community forum
+    - I'll dig through the API reference, no worries
+    - no I can test it in the sandbox
+    - no, I think I can guess the answer
+    - actually no, I've just seen it on your pricing page
+    - no need, a coworker just told me
+    - no it's in my contract somewhere, I'll look
+    - scratch that, don't send it
+    - on second thoughts no
+    - actually don't
+    - wait no, leave it
+    - no, ignore the question
+    - disregard, not important
+    - no I'll word it differently
+    - not just yet, I want to try one more thing
+    - maybe next week if I'm still stuck
+    - possibly later on, not at the moment
+    - I'll think about it
+    - I'll let you know if I need them
+    - park it for now
+    - we can cross that bridge when we come to it
+    - not for something this small
+    - too minor to bother support with
+    - it's hardly urgent, so no
+    - no it's not a dealbreaker
+    - doesn't matter that much tbh
+    - meh, not fussed
+    - not bothered really
+    - no biggie, skip it
+    - nah its cool
+    - nah fam im good
+    - no worries, I'm all set
+    - we're good, thank you though
+    - I'm fine for now, cheers
+    - nothing further, thanks
+    - no, that's everything
+    - that'll do for today
+    - no that was it
+    - No, thank you. I was only asking in case it came up, and it very likely never will.
+    - No, please don't take up anyone's time with it. I'll be passing the branch on Friday and can ask then.
+    - Not necessary at present. We are still comparing a few tools and will reach out if you make the shortlist.
+    - no its fine, i only export once a quarter and i can put up with the extra clicks
+    - I'd prefer to work it out on my own, I learn it better that way
+    - no thank you, is not so important for me
+    - no need to forward, I will check by myself
+    - Thanks, no need to escalate.
+    - no, keep it between us
+    - don't send it anywhere
+    - do not forward this please
+    - no i dont want to give my details
+    - negative
+    - no thankyou
+    - no thnks
+    - nop
+    - noo its ok
+    - nah ur good
+    - I'll survive
+    - I can cope, thanks
+    - I'll muddle through
+    - I'll have a play with the settings and see
+    - think I'll just wing it
+    - I'll take my chances
+    - no, I'll stick with what I've got
+    - we'll keep the current plan then, no need to ask
+    - no I'll just pay by card instead
+    - no matter, I'll bring my own towel to be safe
+    - no, I'll assume it's not possible
+    - I'll take that as a no, don't worry about asking
+    - if it's not in the docs it's fine, leave it
+    - no, I've already emailed them about it
+    - someone's already helping me with it, so no
+    - no, my colleague has asked already and I don't want to double up
+    - no it's late, let them sleep
+    - not on a Sunday, it'll keep
+    - would be overkill, thanks
+    - that seems a bit much for my little question
+    - no need to drag a person into it
+    - save them the trouble
+    - please don't bother the team, really
+    - it would be nice to know but no, don't ask
+    - tempting, but no
+    - good of you to offer, I'll leave it though
+    - great, no, that's plenty
+    - perfect, nothing else needed
+    - no you've been helpful enough
+    - I'm happy without, thanks
+    - I think we can do without
+    - no, it won't change what I order
+    - I'm going to buy it either way so no
+    - no I've changed my mind about the whole thing
+    - not anymore
+    - no longer needed
+    - not this time
+    - no gotta run
+    - can't right now, in a meeting, so no
+    - let's not
+    - leave it with me
+    - I've got it from here
+    - no, I only wanted a quick answer
+    - only if you knew offhand, don't worry
+    - no, I'll see what the first invoice looks like and go from there
+    - nah, the trial will tell me soon enough
+    - it's really not urgent, so don't
+    - no thanks, we've only got the one admin anyway
+    - leave them be, I'll suss it out
+    - thank you, but I would prefer not to
+    - no, I'm only doing some homework for next year's budget
+    - not fussed enough to wait for a reply tbh
+    - that's ok, I'll pop into the store instead

@@ -312,6 +312,56 @@ report_problem:
     - Help, I'm shut out of my own account
     - The sign in link says it's already been used
     - Good afternoon. Our cook isn't very confident with computers and can't get into the staff app to book her holiday. The six-digit code never reaches her phone.
+    - I want to report a problem with signing up
+    - I'd like to notify you of a registration error
+    - having trouble registering
+    - I wish to report that I am unable to create an account.
+    - need to report a sign-up issue
+    - something goes wrong when I try to register
+    - I am writing to inform you of difficulties with the signup process.
+    - can't complete my registration
+    - where do I report that signup is failing for me
+    - i want to inform about an error in registration
+    - help me report a problem creating my profile
+    - sign up won't let me through
+    - I have an issue with logging in that I'd like to report
+    - Please be advised that I cannot access my account.
+    - i need to notfy you of a singup problem
+    - registration is not happening, kindly look into it
+    - reporting trouble with my login
+    - I'd like to let someone know the sign-up form rejects me
+    - there's a problem with my registration
+    - unable to enrol on the portal
+    - I want to flag an error opening a new account online
+    - This is to bring to your notice that I am not able to sign in.
+    - trouble signing up, who do I tell
+    - my attempt to register was unsuccessful
+    - i cant sign up and want to report it
+    - I must report an access problem with the patient portal
+    - issue with account creation
+    - I'm experiencing difficulty joining through your website
+    - wanna report that registering doesnt work for me
+    - I would like to make you aware that my account activation fails.
+    - I have problem for make the registration
+    - the signup verification never completes for me
+    - can I report an error I get when signing up
+    - need assistance notifying you of a registration failure
+    - Our new employee is unable to register and has asked me to report it.
+    - login difficulty to report
+    - I tried to set up my user and it wouldn't let me
+    - problems with regestration
+    - I wish to lodge a complaint that I can't get past the sign-up page
+    - informing you that my credentials are not being accepted
+    - I keep failing to register on the app
+    - want to tell you about a sign in error
+    - I am facing issue while doing the sign up
+    - new account setup gives me an error
+    - I'd like to report being locked out
+    - Regrettably I have been unable to complete online enrolment despite several attempts.
+    - notify support of trouble with signup
+    - couldn't register, please note it
+    - I need to report that the parent portal won't let me create a login
+    - something's wrong with signing on
   outage:
     - everything is down
     - the site is down
@@ -1834,7 +1884,7 @@ report_problem:
     - SSL cert on our custom domain expired and didn't auto renew
     - Dashboard is painfully slow, the payments list takes 30+ seconds to load
     - Emails sent from our server are all landing in Gmail spam
-    - "postgres keeps dropping connections with \"SSL SYSCALL error: EOF detected\""
+    - 'postgres keeps dropping connections with "SSL SYSCALL error: EOF detected"'
     - The stats API gives different visitor totals from the dashboard for the same day
     - 3D Secure popup is blank inside our Android app
     - inbound texts with accents arrive garbled in our webhook
@@ -1932,6 +1982,46 @@ report_problem:
     - Hello, overtime is being worked out wrongly for our warehouse staff. Anything over forty hours is being paid at the normal rate instead of time and a half.
     - Dear team, when we photograph supplier bills, the scanner reads the comma wrongly, and 1.250,00 becomes 1,25 in the bookkeeping.
     - The QR code on the test ticket won't scan. The check-in app says it's invalid.
+    - I want to report a problem with Outlook
+    - I'd like to notify you of an issue with Excel
+    - having trouble with Photoshop
+    - I wish to report a fault in the payroll program.
+    - need to report an error in QuickBooks
+    - Teams is giving me problems
+    - I am writing to inform you that Acrobat is malfunctioning.
+    - something's wrong with Zoom on my machine
+    - reporting an issue with the desktop client
+    - i want to inform about a problem in Tally
+    - there is a bug in your scheduling software I'd like to report
+    - Please be advised that the reporting module is not working correctly.
+    - Word is acting up
+    - I'd like to flag some trouble with the Salesforce connector
+    - i need to reprot a problm with the mobile app
+    - AutoCAD isn't behaving
+    - This is to bring to your notice that SAP is throwing errors.
+    - I have an issue with Chrome to report
+    - want to let you know the backup tool is faulty
+    - experiencing difficulties with OneDrive
+    - I must report a defect in the invoicing application
+    - the antivirus program has a problem
+    - can I report a glitch in the calendar app
+    - I am facing some issue with Power BI, kindly check
+    - notifying you of trouble with the VPN software
+    - PowerPoint not working properly
+    - I'd like to make a report about Slack misbehaving
+    - our point of sale program has developed a fault
+    - problem with Sage, wanted to tell someone
+    - I would like to register a technical issue concerning the timesheet system.
+    - the program Thunderbird have a error, i want to notify
+    - trouble with the printer driver to report
+    - I need to make you aware of a malfunction in the booking tool
+    - Xero sync is having issues
+    - I want to report that the rewards program page is broken
+    - help me report a fault with Dropbox
+    - We wish to advise that the inventory application has been behaving erratically.
+    - there's an issue with Firefox and your editor
+    - wanna report a bug in the photo app
+    - Jira plugin is playing up
   again:
     - still broken
     - it happened again
@@ -2329,6 +2419,143 @@ report_problem:
     - I removed them all as instructed, and this morning they have every one come back.
     - That shouldn't have been closed. The labels are still printing blank, so I'd like it opened again.
     - Done that, and I'm sorry to say the button is just as dead.
+    - followed all of it, connected fine, but still no events
+    - reset went through ok, new password gets rejected too
+    - got the email this time but the link says expired
+    - it says success but nothing's actually there
+    - worked for five minutes then died
+    - great, now it's a different error
+    - I'm in, but it kicks me straight back out
+    - popup blocker's off and the pay button does nothing all the same
+    - checked junk, not there either
+    - nope, same in incognito
+    - cache cleared, no joy
+    - reinstalled fine, opens fine, crashes at the same spot
+    - all green ticks and yet no sync
+    - test passes, real ones never arrive
+    - thanks, but that made no difference
+    - nice idea, sadly not it
+    - good guess but the vpn was already off
+    - wasn't the firewall, I turned it off completely and got the same
+    - changed the port, times out just like before
+    - new key, same 401
+    - half the rows came back, the rest are missing as before
+    - that fixed it for me but not for the other three
+    - better, but it's dropping every hour or so
+    - a bit faster, nowhere near usable though
+    - the export finishes now, only it's empty
+    - download works now but the file won't open
+    - code arrived, hooray, and it's invalid
+    - lights are all green after the reboot, no internet though
+    - it paired and then unpaired itself
+    - charged overnight with the other cable, dead as ever
+    - asked the neighbours like you said, nobody has it
+    - looked in the porch and the shed, nothing
+    - tried another card, declined as well
+    - bank says all is fine their end and it failed again
+    - waited the 24 hours, money hasn't appeared
+    - spoke too soon
+    - scratch that, it's back
+    - thought we'd cracked it but no
+    - was fine yesterday after the fix, broken again this morning
+    - aaand it's gone again
+    - so close, got to the last step and it threw me out
+    - almost! it loads and then freezes
+    - did exactly that, twice
+    - done all three steps, no change whatsoever
+    - been there, tried that, didn't help
+    - no dice
+    - nada
+    - same old error
+    - that's made it worse
+    - lovely, now I can't even open it
+    - well that was a waste of ten minutes, exactly the same
+    - I have done as per your instructions but issue is persisting
+    - Tried the same, still it is not coming.
+    - I make all the steps but problem stays
+    - updated to the latest version successfully and the bug is alive and well
+    - settings saved ok, reminders just aren't going out even so
+    - admin gave me the permission, button remains greyed out
+    - reconnected the calendar, it says synced, my meetings aren't in it
+    - logged out and in, which went smoothly, but the totals are as wrong as ever
+    - import says complete now, zero contacts added
+    - utf-8 got rid of the weird characters but it fails at row 200 anyway
+    - removed the filter and I can see some orders, just not the missing ones
+    - the banner's gone, the problem isn't
+    - error has disappeared but it doesn't save
+    - no error now, no email either
+    - dns checks out everywhere, site won't load regardless
+    - cert installed perfectly, browser keeps on warning
+    - deploy succeeded after your change but it's serving the old build
+    - webhook returns 200 now and the payload is blank like before
+    - sso redirects properly now, then lands on the same access denied
+    - whitelisted all the IPs, connection refused
+    - regenerated the token, good for one call, then forbidden again
+    - notifications are allowed, battery saver's off, phone stays silent
+    - the test alert came through nicely, actual alerts don't
+    - timezone is correct now and bookings are an hour out anyway
+    - payslips regenerated, tax is wrong on the new ones too
+    - republished the rota, staff say they see nothing
+    - resent the invite, she got it, same dead page
+    - fresh link, same story
+    - second code didn't turn up any more than the first
+    - unlocked for one login and now I'm locked out again
+    - switched browsers as you suggested and it does it there too
+    - tried on mobile data, identical
+    - factory reset done. guess what, same flashing light
+    - new batteries in, nothing
+    - boiler lit after the reset, cut out ten minutes later
+    - sim's back in, signal looks great, calls fail like before
+    - roaming is on now, thanks, but I've no data yet
+    - replacement arrived quickly but has the same fault
+    - engineer was lovely but the line's crackling again
+    - the new QR scans, gate doesn't open
+    - voucher is accepted now but takes nothing off
+    - got as far as payment this time before it fell over
+    - check-in found my booking with that tip, then errored again
+    - the portal lets me pick a slot now but confirm fails as before
+    - clear instructions, easy to follow, didn't work
+    - I really wanted that to work
+    - wish I could say that did it
+    - appreciate the help, unfortunately we're no further on
+    - ok did that. and? nothing's changed
+    - restarted everything in the building and it's no better
+    - it only works if I clear the cache every single time, so not really fixed
+    - your workaround held for a day
+    - fixed one invoice, the others are all wrong still
+    - sound is back but the picture's still black
+    - two of the three reports run now, the one I need doesn't
+    - you marked it resolved and it definitely isn't
+    - got a mail saying fixed, just tried, it's not
+    - why's this closed? it happened again an hour ago
+    - please reopen, the fix didn't last
+    - third week running it's come back
+    - everything matches the guide, looks perfect, doesn't send
+    - yes it's plugged in, yes I restarted, no it doesn't work
+    - found the setting, it was already on, so that's not it
+    - ah there's the toggle. flipped it, no effect
+    - found the email in spam but the code in it doesn't work
+    - it was the adblocker partly, page shows now but I can't submit
+    - thought it was caps lock but no, refused again
+    - smaller file uploads to 99% and sticks like the big one
+    - shorter date range, same timeout
+    - restored from trash ok but the contents are gone
+    - gave it an hour as advised, it's stuck on pending
+    - left it overnight and no improvement
+    - refreshing just brings the spinner back
+    - no such luck
+    - negative, error 500 again
+    - hm no, that hasn't shifted it
+    - didn't take
+    - I went through the whole article with our IT person, every check came out fine, and the contacts just will not come across.
+    - The good news is the app installs now. The bad news is it shuts the moment I tap on my account, same as before.
+    - Disconnected, reconnected, got the nice all set message, made a test sale, and it never showed up in the books.
+    - My son followed your steps for me and said it all went well, but I am getting the very same message this evening.
+    - it looked sorted when I tested it but customers are ringing again saying they can't check out
+    - works once after each restart and that's it
+    - logs say delivered after the change, inbox says otherwise
+    - snippet verified, dashboard's sitting at zero visitors
+    - card's unfrozen, till said no again
   ticket:
     - please raise a ticket
     - can you create a ticket about this

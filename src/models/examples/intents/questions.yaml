@@ -1970,6 +1970,541 @@ question:
     - Good afternoon. I'm organising the school's summer concert and need to cap it at four tickets per family. Can that be done?
     - Can a subscription be reduced again after a few months without a penalty?
     - Is the employee app available in Romanian and Bulgarian?
+    - can I get a second card for my husband
+    - Can I get a demo before we commit to anything?
+    - can i get a copy of your price list
+    - can I get a student discount on the annual plan
+    - Can I get a savings account for my granddaughter? She turns nine in May.
+    - can i get the card in a different colour
+    - can I get an eSIM instead of a plastic one
+    - can I get gift wrapping on online orders
+    - can i get a quote for forty seats
+    - Can I get reports sent to my inbox every Monday morning?
+    - can I get a window seat on the basic fare
+    - can i get cash out abroad with this card
+    - can I get a day pass for a friend who's visiting
+    - Can I get a paper copy of the user manual anywhere
+    - can i get fibre in a rented flat
+    - can I get a sample of the fabric first
+    - Can I get a mortgage with you if I've only been self employed for a year?
+    - can I get notifications in Teams as well as by email
+    - can I get a better rate if we pay for two years up front
+    - can i get a flu jab without an appointment
+    - Can I get one for my son too, or is the account adults only?
+    - can i get a recording of yesterday's webinar
+    - can I get my money out of a fixed saver early
+    - can i get points back on fuel purchases
+    - Can I get a sandbox to play around in?
+    - can we get onboarding sessions in Spanish
+    - can I get a receipt with the company VAT number on it
+    - could I get a brochure posted to me
+    - Could I get a loan for a used motorbike?
+    - can i gte a discount as a nurse
+    - can I get it engraved
+    - can I get a locker at the gym on the off-peak membership
+    - may I get a copy of your data processing agreement
+    - May I get a chequebook with the basic current account?
+    - may i get a trial of the analytics module
+    - May I get an additional card for my mother, she is senior citizen
+    - may I get the syllabus for the evening course
+    - May I get a vegetarian meal on the overnight train?
+    - may i get some details on your partner programme
+    - May I get a late checkout on Sundays
+    - may I have a list of the countries you ship to
+    - may i know the minimum balance for salary account
+    - May I open a joint account with my brother?
+    - am I allowed to share my login with my assistant
+    - Am I allowed to bring a guest to the pool?
+    - am i allowed two accounts under one email
+    - am I allowed to use the free plan for commercial work
+    - Am I allowed to take a folding bike on board
+    - am i allowed to overpay my loan
+    - am I allowed to install it on both my work laptop and the one at home?
+    - Am I allowed to use my own router with your broadband?
+    - am i alowed to pay in coins at the counter
+    - am I allowed a pet in the cabin
+    - are we allowed to put your logo on our website
+    - Am I allowed to give my ticket to someone else if their name isn't on it?
+    - am I eligible for the startup programme
+    - Am I eligible for a credit card at 18?
+    - am i eligible for free delivery
+    - am I eligible for charity pricing if we're a community interest company
+    - Am I eligible to open an account on a student visa?
+    - am i eligable for the over 60s rate
+    - am I eligible for a smart meter
+    - Am I eligible for lounge access with a silver card
+    - would I be eligible for an overdraft with a part time job
+    - is my daughter eligible for the sibling discount
+    - are teachers eligible for a free licence
+    - do I qualify for the low income tariff
+    - do i qualify for a business account as a sole trader
+    - Am I entitled to a free eye test?
+    - can I still get the early bird price
+    - Can I still get a card if I don't have a permanent address yet?
+    - can i still get last year's model anywhere
+    - can I still get paper statements
+    - can I still get tickets for Saturday's show
+    - Can I still get the welcome bonus if I sign up in a branch rather than online?
+    - can i still get next day delivery if i order after 6
+    - can I still get the desktop version or is it all in the browser now
+    - can i still use my points after they move to the new scheme
+    - Can I still enrol for the autumn term?
+    - can we still get monthly billing on enterprise
+    - is it possible to get a card for my au pair
+    - how can I get a parking permit
+    - any chance I can get a promo code for a first order
+    - am I able to get a static IP on a home line
+    - will you be open on Easter Monday
+    - Will you have the oak desk in the January sale?
+    - will you deliver to a PO box
+    - will you be at the trade fair in Cologne this year
+    - Will you price match another shop?
+    - will you take my old washing machine away when you bring the new one
+    - will you accept a provisional licence as ID
+    - Will you send a reminder before the trial ends?
+    - will you be running the beginners class over the summer
+    - will u guys have black friday deals
+    - Will you need to drill through the wall to install fibre?
+    - will you ship to Norway
+    - will you do a credit check when I apply
+    - will it work on a Chromebook
+    - Will it fit a 2017 Honda Jazz?
+    - will it sync with Outlook calendars
+    - will it cost extra to add a second location
+    - will it run offline on a tablet
+    - Will it be cheaper if I book the return at the same time?
+    - will it shrink in the wash
+    - will it handle payroll for staff in two different states
+    - will it come with a UK plug
+    - will it affect my credit score just to check the rate
+    - Will it be busy at the gym around 7am?
+    - will the card work in Japan
+    - will the pharmacy be open during the refurbishment
+    - will there be parking at the new clinic
+    - when will the Leeds branch open
+    - when will you open tomorrow
+    - when will the summer timetable be published
+    - when will the new phone go on sale
+    - When will enrolment start for next year's classes?
+    - when will 5G reach Inverness
+    - when will the shop close on christmas eve
+    - when will bookings open for December
+    - When will the next admin training webinar be?
+    - when wil the spring collection be out
+    - when will someone be at the front desk on Sundays
+    - when will the outdoor pool open for the season
+    - how soon will the paperback be available
+    - When can I visit the showroom?
+    - when do your phone lines open
+    - how long will the sale go on for
+    - do you know if the Croydon store has a cafe
+    - Do you know if this jacket is waterproof?
+    - do you know if the branch on Mill Road opens Saturdays
+    - do you know if the app supports Face ID
+    - do you know if there's a cash machine near the station
+    - Do you know if the Pro plan comes with audit logs, or is that only on Enterprise?
+    - do u know if these run small
+    - do you know whether the hotel has cots
+    - do you know if the bread is nut free
+    - do you know if anyone at the clinic speaks Polish
+    - do you know when the bank shuts today
+    - Do you happen to know if the CRM imports from spreadsheets?
+    - do you know what time the last bus leaves the airport
+    - any idea if the outlet shop stocks kids sizes
+    - is anyone in the branch on Saturday afternoons
+    - Is anyone allowed to join the credit union?
+    - is anyone at reception after 10pm for late arrivals
+    - is anyone able to use the sauna or only premium members
+    - is anyone working in the Bristol shop on bank holidays
+    - Is anyone with the link able to view a shared dashboard?
+    - is anyone eligible for the referral bonus
+    - is anyone doing eye tests at the retail park store on Sundays
+    - is anybody teaching yoga in the mornings at your Camden site
+    - does anyone at your branches do foreign currency
+    - is someone on site to let visitors into the storage units at weekends
+    - has anyone written a getting started guide for the rota tool
+    - is the high street branch closed for lunch
+    - are you shut on Thanksgiving
+    - is there any update to your opening hours for Ramadan
+    - any news on when the Dublin store opens
+    - who is your courier for Northern Ireland
+    - what happens next after the free trial runs out
+    - I want to see your refund policy
+    - where can I read the refund policy
+    - I need help to see the refund policy
+    - i need help to check in what situations you give refunds
+    - show me your returns and refunds terms
+    - what's your policy on refunds for digital goods
+    - could you link the page that explains your refund rules
+    - i wnat to chek the refnd policy
+    - Before I buy anything I'd like to look over your reimbursement policy.
+    - help me find the refund terms on your site
+    - what does the refund policy say about sale items in general
+    - do you have a written refund policy
+    - refund policy pls
+    - I'm comparing a few suppliers and need each one's refund conditions for our purchasing file, where are yours published?
+    - can I see the rules on refunds for event tickets
+    - has your refund policy changed this year
+    - need assistance viewing ur reimbursment policy
+    - can i get a copy of the refund policy
+    - how many days is your standard refund window
+    - Kindly share the refund and exchange policy document.
+    - trying to read up on how refunds work at your shop before ordering
+    - which products are excluded under the refund policy
+    - do you offer a money back guarantee
+    - I need help to see the money back guarantee
+    - what are the terms of the 30 day money-back guarantee
+    - where's the small print for the money back promise in your advert
+    - id like to check your money back gaurantee
+    - does the money-back guarantee cover annual plans too
+    - tell me about the moneyback policy
+    - want to look at the mattress guarantee before i pick one
+    - can u show the conditions of the satisfaction guarantee
+    - is the money back guarantee the same in every country
+    - I need help to see the cancellation fees
+    - what are your cancellation charges
+    - i want to check the early termination fee
+    - where do I find the penalty for leaving a contract early
+    - is there a fee for cancelling a class
+    - can you show me the cancelation fee table
+    - need help checking what the exit fees are on the fixed tariff
+    - Just so I know before signing, what would it cost to end the lease after six months?
+    - help seeing the cancellaton penalty
+    - do you charge for missed appointments
+    - how is the early exit charge worked out
+    - I'd like to view the cancellation terms for group bookings
+    - cancellation fee how much
+    - wanna see wat the termination charges r
+    - Is there any penalty for withdrawing from a deposit before maturity?
+    - what notice period do your contracts have
+    - could I check your no-show policy
+    - i dont know where to look for the cancellation costs
+    - are there charges for closing an account in the first year
+    - let me see the fees for changing or cancelling a flight
+    - I need help to see what payment methods you take
+    - which cards do you accept
+    - i want to check the availble payment options
+    - can you list the ways to pay
+    - help me see if PayPal is accepted
+    - where can i view acepted payment methods
+    - do you take UPI or net banking
+    - I'd like to know whether you allow payment by purchase order
+    - need help to chekc if i can pay in instalments
+    - show payment methods
+    - is cash on delivery an option
+    - what forms of payment does the clinic take
+    - Could you help me find out which currencies you bill in?
+    - is there a surcharge for paying with amex
+    - i need asistance to see the payment modes
+    - can I pay by bank transfer instead of card
+    - I need help to see the delivery options
+    - i need help to check how long shipping usually takes
+    - need help to see your terms and conditions
+    - I need help finding the fee schedule for business accounts
+    - help me check the roaming charges for Turkey
+    - i need help to see ur opening hours
+    - I want to look at the warranty terms
+    - where are your overdraft fees listed
+    - can I see the baggage allowance rules
+    - id like to read the privacy policy
+    - I need help to understand the fair use policy
+    - could you show me the late payment fees
+    - want to check the intrest rates on savings
+    - I need help comparing the three plans
+    - what's the charge for using another bank's ATM
+    - let me have a look at the uptime SLA
+    - i need help too see the price per extra user
+    - Please point me to your complaints procedure, it's for a supplier questionnaire.
+    - are there any hidden fees
+    - do you charge twice if I use it on two devices
+    - is there a restocking fee on furniture
+    - need to see the tuition fee breakdown for international students
+    - what's the standing charge on your electricity tariff
+    - can i check the terms of the loyalty scheme
+    - I need help to see which documents are needed to open an account
+    - can I get a debit card for a 14 year old
+    - Can I get a family membership that covers my parents as well?
+    - can i get a bulk price on 200 mugs
+    - can I get contactless on a prepaid card
+    - can I get a certificate after finishing the course
+    - Can I get read-only access for our accountant without paying for a seat?
+    - can i get insurance for just one weekend
+    - can I get a bigger font in the mobile app
+    - can i get a copy of the SOC 2 report
+    - can I get a braille menu at your restaurants
+    - I was wondering if I can get a pension account set up for my wife, she doesn't work at the moment
+    - Hi, can I get a walkthrough of the scheduling features for my team some time?
+    - can i get euros at any branch
+    - can I get travel cover at 78
+    - Can I get an account for my nephew if I'm not his legal guardian?
+    - can I get these boots in a wide fit
+    - can i get 2 sims on 1 plan
+    - Can I get the same discount in store as online?
+    - can I get a custom domain on the starter tier
+    - can I get cashback at the till
+    - am I too old for the young person's railcard at 27
+    - am I supposed to bring my own towel
+    - am I required to have a landline for this package
+    - Am I covered for skiing on the standard policy?
+    - am i permitted to resell the templates to clients
+    - can I have more than one admin
+    - can I have a parcel sent to a pickup point
+    - can I apply for a card from overseas
+    - is it too late to get a place on the June retreat
+    - should I get the 128 or the 256 for mostly photos
+    - will I get a confirmation text when I book a table
+    - will I need my passport for a domestic flight
+    - will I be charged during the trial
+    - will my old charger work with the new model
+    - Will we keep our dashboards if we ever move between plans?
+    - would you accept a utility bill as proof of address
+    - will you be selling real Christmas trees again
+    - will you fit the tyres as well or only supply them
+    - will this printer do double sided
+    - will the kids club run at half term
+    - when does the new price list take effect
+    - when is the quietest time to come into the branch
+    - when will the mobile bank van next be in our village
+    - when will preorders start
+    - do you know if I can park outside the surgery
+    - do you know how heavy the 55 inch one is
+    - do you know of a branch with step free access
+    - is anything open near Terminal 2 at five in the morning
+    - is everyone on the team counted as a paid user
+    - is there anyone in store who can measure for curtains or is that a separate booking
+    - I'd like to check what the deposit rules are for van hire
+    - help me locate the terms of servise
+    - i have to see the conditions for free returns
+    - what is the policy on damaged goods, just asking before I order glassware
+    - where does it say how much a replacement card costs
+    - I need help to view the booking fees for concerts
+    - I'm after your policy on pausing memberships
+    - checking what the fee is for international transfers
+    - could someone show me where the tariff sheet is
+    - what's in the headlines this morning
+    - read me the latest news
+    - any updates on the election
+    - play the business bulletin
+    - what's going on in Brazil right now
+    - give me today's top tech stories
+    - has the rail strike been called off
+    - tell me what the prime minister said today
+    - how did the stock market close
+    - any news about the wildfires
+    - who won the cricket
+    - what was the Arsenal score last night
+    - when will the Lakers play next
+    - is anyone still unbeaten in the league
+    - show me the Formula 1 standings
+    - what time does the tennis final start
+    - how many goals has Haaland got this season
+    - put the rugby commentary on
+    - who's pitching for the Mets tonight
+    - did India win the toss
+    - take a selfie
+    - show my photos from Portugal
+    - delete the last picture I took
+    - send that photo to grandma
+    - make an album of the dog pictures
+    - open the camera and start recording
+    - find pics from my birthday last year
+    - crop this image to a square
+    - set the beach one as my wallpaper
+    - back up my videos
+    - play some jazz
+    - skip this song
+    - turn it up a bit
+    - who sings this
+    - put on my running playlist
+    - stop the music
+    - can I get some Fleetwood Mac in the kitchen
+    - add this track to my favourites
+    - shuffle everything by Burna Boy
+    - resume my podcast from where I left off
+    - I want to hear rain sounds for an hour
+    - play that again
+    - will it rain this afternoon
+    - what's the weather like in Chennai
+    - do I need a coat today
+    - when will it stop snowing
+    - how hot is it going to get on Saturday
+    - what time is sunset
+    - is the pollen count high
+    - give me the five day forecast for Denver
+    - will it be windy enough to sail tomorrow
+    - do you know if there's frost tonight
+    - how many steps have I done
+    - what's my heart rate
+    - log two glasses of water
+    - what helps with a sore throat
+    - how many calories in an avocado
+    - start a ten minute meditation
+    - how did I sleep last night
+    - my knee hurts after running, what stretches should I do
+    - is it ok to take ibuprofen on an empty stomach
+    - record my weight as 74 kilos
+    - find me a recipe with chickpeas and spinach
+    - what can I use instead of buttermilk
+    - how long do you boil an egg
+    - I need help cooking a lamb shoulder
+    - read the next step of the recipe
+    - what wine goes with salmon
+    - convert 350 fahrenheit to celsius
+    - give me a quick dinner idea for four
+    - my bread didn't rise, what did I do wrong
+    - remind me to call the dentist at three
+    - set an alarm for 6.15
+    - cancel my morning alarm
+    - start a timer for twelve minutes
+    - remind me to pay the window cleaner on Friday
+    - what reminders do I have today
+    - delete the reminder about the bins
+    - wake me in half an hour
+    - add oat milk to the shopping list
+    - remove bananas from my list
+    - snooze
+    - don't let me forget Priya's birthday next week
+    - turn off the bedroom lights
+    - lock the back door
+    - set the heating to twenty
+    - call mum on speaker
+    - text Dan that I'm running late
+    - navigate to the nearest petrol station
+    - how bad is the traffic on the ring road
+    - start the robot vacuum
+    - close the blinds
+    - switch the telly to channel four
+    - translate good evening into Korean
+    - what's 18 percent of 240
+    - how tall is Kilimanjaro
+    - spell necessary
+    - find my keys
+    - get me a taxi to the airport
+    - what films are on near me tonight
+    - change the lamp colour to orange
+    - read the kids a bedtime story
+    - turn on do not disturb until eight
+    - what's the time in Auckland
+    - make a note that the spare key is with the neighbour
+    - preheat the oven
+    - is the site backed up
+    - is there any downtime when I upgrade
+    - can I scale down
+    - what happens to her appointments when someone leaves
+    - do you have any boots for wide feet
+    - how much notice do you give before planned downtime
+    - where do I subscribe to outage alerts
+    - does the till keep taking payments if our internet goes down
+    - what uptime do you promise on the business plan
+    - do you give service credits for outages
+    - can I get a text when one of my monitors is down
+    - how do I put up a maintenance page for my own site
+    - is there an offline mode
+    - can I drill down by region in the sales report
+    - how do I add a drop down to the booking form
+    - does it round hours up or down
+    - can I get a break down of costs per project
+    - is the jacket real down or synthetic
+    - do the back seats fold down
+    - how much is the down payment
+    - how do I turn down the brightness on the display
+    - do you shut down over Christmas
+    - do you slow speeds down after a certain amount of data
+    - can we lock down exports to managers only
+    - will the alarm still run in a power outage
+    - how do I log machine downtime on a shift
+    - what's your failover setup if a data centre goes offline
+    - where can I read past incident reports
+    - do you send crash reports automatically
+    - is there a crash course for new admins
+    - does the policy cover breakdown abroad
+    - do you fix broken screens in store
+    - how do I find broken links in my pages
+    - does everyone get logged out when we turn on SSO
+    - can everyone on the team be online at once
+    - how do I change my security question
+    - how much is the security deposit
+    - how early should I get there for security
+    - do you sell outdoor security cameras
+    - where do I enter an employee's social security number
+    - what's your process for notifying customers of a breach
+    - do you check passwords against leaked lists
+    - is the bottle leak proof
+    - does home cover include water leaks
+    - how often do you run penetration tests
+    - do you have a vulnerability disclosure policy
+    - what support do you offer vulnerable customers
+    - can I run phishing training for staff with this
+    - is my phone covered if it's stolen
+    - how does your fraud protection work
+    - can other customers see my name on reviews
+    - who can see my data inside our workspace
+    - is it safe to use the app on public wifi
+    - how often should we rotate api keys
+    - do you offer discounts for hackathons
+    - can I expose a custom field through the api
+    - can I get an alert for suspicious logins
+    - is there a security role that isn't full admin
+    - how do I set an SLA breach warning on our queues
+    - how do staff request annual leave
+    - one of our reps is leaving, how do I reassign his deals
+    - can I leave a channel without anyone being notified
+    - what time does the last shuttle leave
+    - can the driver leave it with a neighbour
+    - can I leave my bags after checkout
+    - how do I produce a P45 for a leaver
+    - do you do leaving cards
+    - how is maternity leave pay calculated
+    - if an admin quits who inherits their reports
+    - do timers keep running if I quit the app
+    - do you run a quit smoking clinic
+    - how do I switch between workspaces
+    - we're moving from a competitor, can you import our history
+    - how do I track competitor mentions
+    - where's the churn report
+    - can clients cancel their own bookings
+    - are these headphones noise cancelling
+    - is there a waiting list for cancellations
+    - how do I set a cancellation fee for no-shows
+    - we're moving house in June, can the broadband come with us
+    - does unused holiday carry over when a contract ends
+    - can I add an exit survey to my form
+    - how do I mark a deal as lost
+    - what age do kids leave the nursery room
+    - how do I mark a task as urgent
+    - do you offer urgent appointments on weekends
+    - how much is urgent delivery
+    - can urgent messages bypass quiet hours
+    - where do I add an emergency contact
+    - do seats by the emergency exit cost more
+    - how does emergency credit work on the meter
+    - what's an emergency tax code
+    - does the plan include critical illness cover
+    - can the gantt show the critical path
+    - what does priority boarding include
+    - how do I set up an escalation rule for our on-call rota
+    - do changes to the rota show immediately
+    - is there an ASAP option for pickup orders
+    - can I set a deadline on a subtask
+    - "quick one, need to know today: do you ship to Norway"
+    - does the lone worker app have a panic button
+    - what's your disaster recovery time
+    - do I lose my history if I change phones
+    - is anything lost when two contacts are merged
+    - how long do deleted files stay recoverable
+    - how many failed logins before an account locks
+    - can I block out Friday afternoons
+    - do you stock blackout blinds
+    - are there blackout dates on the rail pass
+    - how do I show myself as unavailable next week
+    - do you have dead bolts in brass
+    - is the paint ok for damaged plaster
+    - We're planning to move our shop over one evening next month and I wondered whether the old site stays up while the domain transfers.
+    - Our practice manager retires in the spring, so what's the usual way to hand the owner role to someone else before she leaves?
+    - I'm filling in a supplier questionnaire and it asks whether data is encrypted at rest and who handles security incidents.
+    - trying to find where to wind down a project without deleting it
+    - We get quiet in winter, is it possible to go down a few seats and back up in April
+    - my son leaves for uni in September, can he use his membership at another branch
   task:
     - has Lena ever disputed a bill
     - did this customer dispute a payment before
@@ -3094,3 +3629,333 @@ question:
     - If our customer wants to change the name on an invoice we've already issued, can that be done with an update call?
     - What event do we listen for when one of our refunds to a customer fails?
     - If I then want to let a client off, how do I refund her fee through your payments system?
+    - Hi all, my checkout creates two charges for every order and I can't see where the second call comes from. Can anyone help me?
+    - any dev around? payment intent stays in requires_action after the customer finishes 3D Secure and my page just spins
+    - Hello, we charged the customer twice because our server retried after timeout. How I should use idempotency key for avoid this?
+    - has anyone seen a transfer to a connected account fail with insufficient funds while the platform balance clearly shows enough?
+    - Could someone point me to why my checkout session shows the wrong amount? I pass 25 and the buyer sees 0.25
+    - hi guys i am doing subscription with trial but my customer is charged immediately, what i am missing in the request, please can anyone help
+    - Tax total on our invoices is always zero even though automatic tax is enabled and the customer has an address. Anyone know why?
+    - in test mode everything is fine but with live keys my customers get card declined every time, can somebody help me to understand
+    - Hey folks, the session completed webhook never reaches my endpoint, so orders in our shop stay unpaid. Has anyone run into this with Next.js?
+    - Good morning, I have marketplace and the seller receives wrong amount, the application fee is taken two times. Someone can look my code?
+    - anyone here good with 3DS? the challenge window opens blank inside our Android webview and the shopper can't finish paying
+    - One of our users upgraded mid month and got billed the full price plus the proration. Which parameter did I get wrong?
+    - hello team, i create payment intent in backend and confirm in frontend but dashboard is showing two intents, one incomplete one succeeded. is it normal
+    - Can anyone help me with refunds on destination charges? I refund the buyer but the money isn't pulled back from the connected account.
+    - I'm getting no such customer when I create a charge on a connected account, though the id exists on my platform. Any ideas, anyone?
+    - Hi, sorry for my english. When client click two times the pay button it make two charges. How is the correct way for block this?
+    - Is there a dev who can take a look? Our subscriptions go to incomplete_expired after a day and customers swear they entered a card.
+    - has anybody had the tax added on top of a price that's supposed to be inclusive? my buyers see 120 instead of 100
+    - Dear all, in our Laravel application the webhook signature verification is failing always, even we are using the correct secret. Kindly guide me.
+    - hey, my test clock moves forward but no renewal invoice gets generated for the test subscription, could someone tell me what I'm doing wrong
+    - We cancel the subscription through the API when a member leaves, yet some members were still charged next month. Can anyone help me trace it?
+    - hi i need help, my customer paid 50 euro but in my connected account arrive only 41, i dont understand which fees my code is applying
+    - Anybody around who knows manual capture? I authorise 80, capture 60, and the guest's bank app shows both amounts as separate charges.
+    - Could someone point me in the right direction? After paying, the checkout session redirects to my success url but the session id placeholder isn't replaced.
+    - hello everyone, the payment element is not rendering in my react app, console says client secret is invalid but i am getting it fresh from server
+    - Any devs online? Off session payments for our saved cards fail with authentication_required even though we ran a setup intent with 3D Secure.
+    - My code is charging customers in dollars when the price was created in pounds. Has anyone hit this with multi currency prices?
+    - Hi, I have a doubt. If invoice paid event is coming twice then my system is giving credits twice to the user. How to handle this one?
+    - can anyone help me please, coupon is applied in the session but the customer was charged the full amount, I use node sdk
+    - We split one order between three vendors and only the first transfer goes through, the others error on source_transaction. Anyone done this before?
+    - good evening, test card for 3d secure is not showing the popup, payment goes direct to succeeded. how i can force it for testing
+    - Has anyone seen duplicate customer objects after every checkout? Same shopper, same email, five records in my dashboard, each with one charge.
+    - hey room, my yen charges are a hundred times too big, I multiply by 100 for every currency. is there a list of the exceptions
+    - I am building a booking site and the deposit is captured right away though I set capture method to manual. Would anyone mind checking my payload?
+    - Hello, somebody can help? My connected accounts stay restricted after the onboarding link and I cannot send them the payouts.
+    - Our cart total and the tax calculation differ by one cent on orders with several lines, so customers get the wrong amount. How do you all round?
+    - hi there, when my user changes from monthly to yearly he ends with two active subscriptions and two charges. should i update instead of create?
+    - any engineer here? metadata I put on the checkout session doesn't show up on the payment intent, so I can't match charges to orders
+    - Apple Pay button shows on my localhost tunnel but not on our production domain. Has anyone else had customers report it missing?
+    - Please help, I migrated from charges API to payment intents and now some of my buyers are debited but the order is not created in my database.
+    - Could anyone explain why my metered subscription billed the customer for zero units when we reported usage all month?
+    - hello friends i am new in this api. i make the charge in test mode and it say success but i not see nothing in dashboard
+    - Is anybody familiar with the customer portal? Our subscribers cancel there but my app never hears about it and keeps their access on.
+    - We accidentally ran the billing job on two workers and charged about ninety customers twice. Can someone suggest the safest way to refund the duplicates by script?
+    - Hi, the shipping rate is not included in amount_total of my session, so client pays less than he should. Anyone can check what is wrong?
+    - has anyone seen 3D Secure succeed and then the charge get declined straight after? happening to roughly a tenth of our French shoppers
+    - I pass quantity 3 in line items but the checkout page bills for one. Using the Python library, could someone sanity check me?
+    - Hey devs, transfers to our drivers' connected accounts are rejected because of region. Platform is in US, drivers in Mexico. What are my options in the API?
+    - sir my webhook is giving 400 error on every payment event and customers orders are not updating, I am using django, please anyone help me
+    - Anyone know why the first invoice of a subscription has no tax but renewals do? Our customers think we raised the price.
+    - Can somebody help me figure out a partial refund? I send amount 500 and my customer gets the whole payment back.
+    - hi, i have a problem with my integration, the payment intent amount not update when user add more product in cart so he is charged old amount
+    - Morning all. Our saved card flow attaches the payment method fine, but the subscription says the customer has no default. Anybody seen that?
+    - any dev able to look at a request id for me? my call to confirm a payment returns 402 and the shopper insists the card is good
+    - Hello, we use separate charges and transfers. When buyer opens dispute the money goes from our platform and not from seller. How we can recover it?
+    - My useEffect seems to fire twice and I end up with two payment intents per visitor. Has anyone found a clean way around it?
+    - could someone help, promotion code field is not appearing on hosted checkout for my customers although i created the codes in test mode
+    - I set the billing anchor to the first of the month and new signups got two charges within three days. Is that expected? Anyone?
+    - Hi everybody, in Flutter the payment sheet closes without error but the intent is still requires_payment_method. Somebody had the same?
+    - Can anyone help me understand why our invoices sit in draft for an hour before the customer is charged? My tests time out waiting.
+    - hey, bank debit payments from our tenants stay in processing forever in test mode. is there some account number that makes them succeed
+    - Has anyone dealt with reverse charge VAT? Our German business customers enter a valid tax id and my session still adds 19 percent.
+    - Hello I want ask about connect. I do direct charge but the customer see my platform name in his statement and not the name of the shop.
+    - Our customer says he has an unknown charge from us, and I can't find it by searching the API with his email. Can I look it up by card fingerprint?
+    - any devs about? I'm getting amount too small on a 30 cent charge, and we sell a lot of tiny top ups to our players
+    - I'm stuck, the return url after 3DS loses our session cookie, the shopper lands logged out, pays again and we get two charges. Anyone solved this?
+    - Good day, my subscription schedule is skipping the second phase and customer remains on the discounted price. Can anyone please advise on the same?
+    - Could somebody point me at the right event to fulfil on? I listen to both charge succeeded and intent succeeded and we ship everything twice.
+    - hi all, payouts for one of my sellers keep failing with account closed but he says the bank is fine, how do I let him re-enter details
+    - When I add a seat via the API, the customer isn't invoiced until next cycle. We want to bill straight away. Can anyone help?
+    - Hello, I have error no such price in production, but the same code is working perfect in test mode. Any developer can help me?
+    - Has anyone noticed the balance transaction being null right after a charge succeeds? My fee reconciliation crashes on it about half the time.
+    - guys my checkout session expire but stock is still reserved in my shop, which webhook i need to listen for release it
+    - We paused collection for a client and my integration invoiced her anyway. Would someone be able to tell me which behaviour flag to use?
+    - Can anyone help me with Google Pay? The sheet shows my buyer one total and we end up charging a different amount after shipping.
+    - hi, i refund my customer from api, status is pending since four days and he is asking me. how can i get reference number for give to him
+    - Anybody using the Go client? Listing charges only gives me ten and my monthly totals for merchants come out wrong.
+    - Hey, is someone free to talk through a race condition? Subscription updated arrives before subscription created and my database ends up with the wrong status.
+    - Hello community, tax is calculated on the price before the discount in my invoices, so total is wrong for customers. Where is my mistake?
+    - I'm trying to clone a payment method to a connected account and it says it was previously used without being attached. Could anyone shed light?
+    - any one can help? in woocommerce my clients are charged double when they refresh the thank you page, i wrote custom plugin
+    - Our donors pick a one-off gift but my code signs them up monthly. I think it's the session mode, can someone confirm?
+    - Has anyone had the card reader collect a payment and then the intent never get captured? Our cafe lost a day of sales in the pilot.
+    - Hi team, Indian cards of our subscribers are failing on renewal with mandate error. First payment is going through properly. What needs to be passed?
+    - could someone tell me why application_fee_amount is ignored on my subscriptions? the connected account gets everything and the platform gets nothing
+    - I deleted a customer in test mode and now my whole test suite fails with resource missing. Anyone know a good way to reset fixtures?
+    - hello, need small help. after failed payment my user retry with other card and both are captured, so two charges for one booking
+    - Can anyone help me work out why the upcoming invoice preview shows my customer one figure and the real invoice charges another?
+    - Any dev here know Rails? The raw body gets parsed before I verify the webhook, so none of our customers' payments are marked as paid.
+    - Hi! We are a platform for tutors. The transfer is created in euro but tutor account is in zloty and he receive wrong amount. Who can explain me the conversion?
+    - has anyone seen the setup intent put a one dollar hold on cards? our users are writing in about a charge they don't recognise
+    - My checkout session won't show iDEAL to Dutch buyers, only cards. It's switched on in settings. Could someone take a peek?
+    - good afternoon, I try to cancel payment intent but api say it cannot be canceled because status succeeded. what i must call for return money to client
+    - "Hoping someone here can help: we downgrade customers at period end, but the API credits them immediately and their next invoice is negative."
+    - Anyone around to help with Connect onboarding? The account link says expired as soon as our sellers open it from the email we send.
+    - Hi, I am getting 3D secure authentication failed for all the customers from my iOS app but on the web same cards work. Has someone idea?
+    - We store the price as a float and a few shoppers were charged 19.98 instead of 19.99. How do people here convert to minor units?
+    - can somebody help me, i want charge the customer later when the item ships but the authorization is expiring after seven days and capture fails
+    - Is anyone else's test webhook firing at the live endpoint? We just granted real licences for fake payments and I suspect my config.
+    - Hello devs, my customers don't receive receipt emails after the payment, I am setting receipt_email in intent. It is because of test mode?
+    - I've got a subscription stuck in past_due even after the customer paid the latest invoice. Could anyone tell me what flips it back?
+    - any dev awake? idempotency error says keys can only be reused with the same parameters, but I need to change the amount for the same cart
+    - Hey everyone, our sales tax comes out different for two customers in the same zip code. Has anyone seen that from the calculation endpoint?
+    - hi i am integrating for my client website, payment is deducted from user but he is redirected on cancel url. please can anyone check
+    - When we reverse a transfer, the connected account goes negative and their next payout is short. Can someone explain how to handle that in our ledger?
+    - Could someone point me to an example of saving a card during checkout? Mine takes the payment, but the customer has no payment methods afterwards.
+    - Hello, I have two charges in dashboard with same order id and one second of difference. My backend is on lambda. It can be the retry?
+    - Has anyone got tiered pricing working? A customer with 12 units was billed all of them at the top tier and I expected graduated.
+    - hey can anyone help, I get a CORS error when my Vue frontend redirects to the checkout session, so nobody can pay in our store
+    - We extended a trial through the API and it generated a zero invoice that our system emailed to the customer. Any way to suppress that, folks?
+    - Dear developers, the amount_received is less than amount in some bank transfer payments of our clients. How should my application treat these cases?
+    - Anyone know why a one time setup fee is repeating on every renewal? I added it as an item and now we're overcharging our subscribers.
+    - hi all, fraud rules are blocking my own test purchases on our staging shop and I can't get to the 3DS step, can anyone help me
+    - I have created express account for vendor but transfers capability is inactive. Which informations are missing, how can I see it by API?
+    - Could a dev glance at this? Updating the card on a customer doesn't change the card on their subscription, so we keep billing the old one.
+    - has anyone seen payment links drop the client reference id? I get paid but have no clue which of my users it was
+    - Hello, my customer is charged twice, one from checkout and one from my webhook where I create the subscription. I think I misunderstand the flow, anyone?
+    - Can anyone help me test a failed renewal? The decline card won't even attach to my test customer so I never reach the invoice.
+    - Our platform fee should be 8 percent of the subtotal but it's taken from the total including tax. Is someone able to suggest a fix?
+    - hey guys anybody worked with buy now pay later? my customer is approved but comes back to site and the intent is still processing
+    - I'm seeing rate limit errors when we bill all our members at midnight, and the retries sometimes produce duplicate charges. How do others batch this?
+    - Hi, please somebody. In PHP I get invalid integer when create the charge with 49.90 for my customer. What format it wants?
+    - Any devs here who understand credit notes? I issued one to a client via the API and the amount due on their invoice didn't move.
+    - Our embedded checkout keeps the old total after the shopper edits the basket. Do I need a new session each time? Grateful if anyone knows.
+    - hello, 3ds modal is opening behind my bootstrap modal and customers cannot click it, then payment fail. someone has a solution
+    - Has anyone moved subscribers from another processor? Ours were imported yesterday and got charged again for a month they'd already paid.
+    - Could someone help me read this decline? Network status says not sent to network, and it's only our customers with prepaid cards.
+    - I am facing issue in connect, the payout paid webhook is not coming for connected accounts, only for my own account. Anyone please suggest.
+    - "Hi folks, quick one on tax: my shipping line is being taxed for Oregon buyers and the totals look wrong. Which tax code should I send?"
+    - can anyone help me, i set cancel_at_period_end true but my app shows the user as cancelled right away and he lose the access
+    - We let guests tip after the ride, and my second intent shows up as two charges on their statement. Can I increase the first one instead?
+    - Anyone had the Java SDK fail to deserialize events after bumping the API version? Our handler silently skips customer payments now.
+    - Hello, I pass customer email in session but checkout is creating guest and not linking to existing customer. Can someone say me why?
+    - is there any dev who can help with disputes api, i upload the evidence for my merchant but status remains needs_response
+    - My customer's credit balance was applied to the wrong invoice and now our books disagree. Could somebody explain the order it's consumed in?
+    - Hey all, has anyone managed to simulate available balance in test mode? My transfers to test sellers all bounce because funds are pending.
+    - good morning, we charge wrong amount to some customers because old price id is cached. can i change price on existing subscriptions without proration
+    - "I'd appreciate a pointer from anyone: confirmPayment redirects away before my order is saved, so I have charges with no matching order."
+    - Hi, why my invoice is marked paid but there is no charge for the customer? Total was 0.40. Somebody know about this?
+    - Can anyone here help with the address element? Tax doesn't recalculate when the buyer switches country, and we collect the wrong total.
+    - any dev around, our kiosk app loses wifi mid payment and when it reconnects it charges the customer again. what's the recommended recovery
+    - Has anyone seen a 100 percent coupon make the session come back with no payment intent? My fulfilment code throws a null error.
+    - Hello sir, I want to hold the money until buyer confirms delivery but it is transferring to the seller instantly. Which parameter I have to remove?
+    - We have two webhook endpoints and each one creates an invoice item, so clients get billed double. Can someone tell me how to see which fired?
+    - could anyone help with SCA? European customers on our renewals get an email to authenticate but the link goes to a page I never built
+    - hi, the name of my customer is null in billing details after payment, i need it for the invoice. anyone knows how to make it required
+    - Someone able to help me with a refund bug? Our admin panel calls the endpoint once but the shopper received two refunds.
+    - I changed the interval on a plan and every subscriber was invoiced that same minute. Has anyone found a way to avoid resetting the cycle?
+    - Hello everyone, in sandbox my connected account is verified, but charges_enabled is false and checkout gives error to the buyer. Please any help.
+    - Can anyone tell me why the statement descriptor suffix I send gets cut off? Our customers don't recognise the charge and file chargebacks.
+    - hey, anybody know the reason my .NET backend says the intent belongs to another account? I create it with the connected account header
+    - My free plan users are being asked for a card at checkout although the total is zero. Could someone point me to the setting?
+    - Hi guys, I have strange behaviour, webhook say payment failed and after two seconds say succeeded for same intent. My system cancel the order of client.
+    - Has anyone built split payments where the shopper uses a gift card plus a credit card? Mine charges the card the full amount regardless.
+    - any developer here please, i am trying to send the tax rate id with line item and getting error cannot use with automatic tax
+    - We're seeing customers billed a day early in Australia. I assume my anchor timestamp is UTC, can anyone confirm how to set it properly?
+    - Could someone help me out? Voiding an invoice from our back office doesn't stop the reminder emails going to that customer.
+    - hello, my client want that 3d secure is asked always, i put request any but some cards pass without challenge. is something wrong in my side
+    - Anyone seen instant payouts return not eligible for a seller who has a debit card attached? Our couriers are asking and my code looks right.
+    - I get the charge id from the intent but the charges array is gone since we upgraded the library. Can anyone help me fix our receipts?
+    - Hi, we have gym software and member was charged two times in the same day, one by subscription and one by my cron. How to detect this before?
+    - has anyone had wallets skip their form validation? people pay with one tap and we get an order without a delivery address
+    - Can somebody check my logic? I create the session with a 14 day trial but the page tells my customer 13 days free.
+    - Hello, I am not able to retrieve line items from the completed session in webhook, it is coming undefined. Can anyone help me in this?
+    - Any dev got a minute? A connected account's refund failed for lack of balance and the buyer is chasing our marketplace for it.
+    - our invoices to canadian customers show only GST and no provincial tax, so the totals are short. anybody know what registration my code needs
+    - Hey, I'm testing with the CLI and triggered events have none of my metadata, so the handler can't find the user. What does everyone do here?
+    - Good evening to all. When card of customer is expired the subscription is canceled directly without retries. I want three attempts, where I configure it?
+    - Could someone explain why my customer was charged 103.50 when the intent I logged says 100? We have adaptive currency on, if that matters.
+    - hi can anyone help me with react native, after bank app authentication the user not return to my app and payment stay pending
+    - Has anyone seen a checkout session get paid twice from two browser tabs? I create a fresh one on every page load, maybe that's it.
+    - We need to move a subscription between two of our customer records and my attempt billed both. Is anyone familiar with the right approach?
+    - Hello, transfer group is set but I can't see which charge belongs to which transfer, and our sellers say amounts are wrong. Some advice?
+    - anyone online? card element says incomplete number for my shoppers even when it's filled in, started after I wrapped it in a tab component
+    - My usage events are counted twice and customers are getting inflated bills. Can anyone tell me if the meter dedupes on identifier?
+    - Hi, I am developer from Brazil, the boleto of my customer was paid but my system not receive nothing. Which event is for async payment?
+    - Could anyone help me with invoice numbering? Test invoices seem to have used up numbers and our accountant sees gaps in what we send to clients.
+    - Has someone experience with on_behalf_of? After I added it, the tax is calculated with address of platform instead of the merchant.
+    - hey team I refunded a buyer in full but our application fee wasn't returned, so the seller is out of pocket. which flag did I miss
+    - Can anyone help? Customers who abandon 3D Secure still end up with an active account in my app because I provision on subscription created.
+    - I'm using a restricted key for our billing worker and creating charges works but refunds give permission denied. Anybody know which scope it needs?
+    - hello, i put unit_amount 1500 and currency kwd and my customer pay wrong amount, very small. this currency has three decimals? please someone confirm
+    - Any devs familiar with quotes? When our client accepts one, the subscription starts without the discount that was on it.
+    - We get a lot of tiny failed charges on our donation form overnight, looks like card testing. Could someone point me to what I should add to the integration?
+    - Hi all, I am passing setup_future_usage but next time the customer has to type the card again in checkout. Is anyone knowing the reason?
+    - has anyone seen the search endpoint miss a customer created a second earlier? my code then makes another and they get subscribed twice
+    - Can someone help me understand the payout reconciliation? The sum of my merchant's charges minus fees doesn't match what the API says was paid out.
+    - hello good people, my django view returns session url but in safari the popup is blocked and buyers think payment is broken. what do you do
+    - Our annual customers who add a licence get charged for a whole year instead of the remaining months. Anyone spot what's off with proration none?
+    - Hi, is possible somebody help me? I capture less than authorized but the transfer to connected account is still for the full amount.
+    - Anybody know why tax exempt customers are still taxed in my checkout sessions? I set the exempt flag right after creating the session.
+    - could someone help me debug, my express server answers the webhook after 30 seconds so it gets resent and we email the buyer four receipts
+    - I switched to live mode and all my products and coupons vanished from API responses. Do I have to recreate them for real customers? Anyone?
+    - Hello, we are SaaS from Turkey. Customer did downgrade and upgrade in same day and now invoice has six lines and he says amount is wrong. Who can help to read it?
+    - Has anyone got microdeposit verification working? Our customers enter the two amounts and my call says the intent is in the wrong state.
+    - any dev here, i need to know why my test subscription charged 2 times after i advance the clock one month only
+    - Can anyone help me stop the hosted invoice page offering cards? We want our wholesale clients paying by bank only and the setting isn't sticking.
+    - Hey, our Shopify-style storefront sends the discount as a negative line item and the session errors out. How are others passing that?
+    - Greetings, the customer object has balance minus 2000 and I don't know from where it comes. My code only change the quantity. Could anyone clarify?
+    - I'm confused by a charge that shows as uncaptured although my code calls capture. The customer has already got the goods. Can a dev check?
+    - hi everyone, does anybody know why liability shift is false on my 3ds payments? we lost a dispute from a buyer and i thought we were covered
+    - Could someone tell me the right way to retry an open invoice? I call pay and also create an intent, and we charged the customer twice.
+    - My sellers log into their express dashboard and see gross amounts that don't match our app. Has anyone mapped these fields correctly?
+    - Hello, I use bubble plugin and the checkout take the price of previous user sometimes, so customers pay wrong amount. Anybody had it?
+    - Anyone able to help with subscription items? I meant to swap the price but it added a second one and the customer pays for both.
+    - we're on the older card tokens flow and European shoppers are getting declined with authentication required. can anyone outline the smallest change to fix it
+    - Hi devs, I made top up in test mode but transfer to the connected account says currency not match. My balance is in CAD. What to do?
+    - Has anyone seen the invoice PDF show our customer's old address after we update it through the API? They need it corrected for tax.
+    - can anyone help me out, the pricing table on my site lets an existing subscriber buy again and now a few have duplicate subscriptions
+    - Good morning, I want to know why in my logs there is two POST to payment intents when the user pay only once. I use Angular.
+    - Is a dev available? Our connected accounts are being debited the processing fee and we intended the platform to cover it.
+    - I send trial_end as a timestamp and get an error that it's too far in the future, so none of our signups complete. Milliseconds maybe? Anyone?
+    - hello, customer of us paid by sepa and after one week the payment become failed, but we already delivered. how other people manage this in code
+    - Could somebody point me to docs on tax for marketplace sales? My sessions put the tax in the seller's transfer and we're the ones who owe it.
+    - "Hey all, weird one: the 3D Secure test page loads in Chrome but times out in our Cypress run. Has anyone automated it?"
+    - Hi, I am trying since two days. The checkout session is complete but payment_status is unpaid and I don't know if give the product to the customer.
+    - Anyone know how to stop a forever coupon carrying over when a customer changes plan? We're undercharging about two hundred accounts.
+    - my integration creates the invoice before the invoice items so customers get an empty one and then a double one next month, can someone help with the order
+    - Can anyone help me with a mismatch? The express checkout button displays 45 but my server creates the intent for 52 and confirmation is rejected.
+    - Hello, we have app for restaurants, tips must go 100 percent to the waiter account but my transfer include the commission. Any suggestion from somebody?
+    - Has anyone had customers' saved cards disappear from the payment element? They're still attached when I list them through the API.
+    - any dev free? i rolled our webhook secret and since then renewals aren't extending anyone's membership on my site
+    - We'd like to know why some of our shoppers see a pending charge after a failed attempt. My code never captured anything. Could someone explain?
+    - Hi, in my Spring project the amount is Long and when I apply 15 percent discount the client is charged one cent more. Somebody has best practice?
+    - Could anyone help me with backdating? I set a start date last month and the customer got charged for two periods at once.
+    - hey has anybody used custom accounts, my seller uploaded the id document through our form but requirements still lists it as due
+    - I'm a solo dev and my first real customer was just charged twice. I call both create and confirm with confirm true. Is that the cause?
+    - Hello all, test mode invoices are not sending to the email of my test customer, so I can't verify the template. Can anyone tell if it's expected?
+    - Can someone help me with expanding objects? I need the fee for each of our customers' charges and I only get an id string back.
+    - anybody seen tax location invalid on subscription create? we only collect country from our users and it fails for the US ones
+    - Hi there, our platform refunds the rider but the transfer reversal is for the wrong amount when the refund is partial. How is it calculated?
+    - Hello, I have question for developers. Why my checkout session in subscription mode not accept payment_intent_data? I need put description on the charge of client.
+    - Has anyone worked out how to show the decline reason to shoppers? My frontend only gets a generic error and they keep hammering the button.
+    - could someone have a look, we resume a paused subscription and the member is billed for all the months they were away
+    - Any dev who knows the mobile SDK? The ephemeral key is rejected for version mismatch and our customers can't open the payment sheet.
+    - Respected team, our users are getting OTP page from bank but after submitting it is redirecting to localhost. Where is this return URL to be changed?
+    - I thought I was in test mode and ran my seed script against real customers, creating live charges. Can anyone help me list and reverse them?
+    - hi, can anyone say why the subscription of my customer has status active when the first payment has not been made? i use send_invoice
+    - Hey folks, the line item tax amounts don't add up to the invoice tax total in our export to the ERP. Anyone come across that?
+    - We sell tickets and two buyers can pay for the same seat because both sessions stay open. Could someone suggest how to expire one?
+    - Hello, money is stuck in the connected account and not going to bank of my vendor. I set payout schedule manual by mistake maybe. Anyone help?
+    - Has anyone seen a customer get charged after we deleted their subscription? There was a pending invoice item, not sure if that's related.
+    - can anyone help me understand why my payment intent goes to canceled by itself? buyer comes back next day to finish and gets an error
+    - Is there someone who knows the terminal SDK? The simulated reader works but the real one charges our customer without asking for a tip.
+    - Hi guys, I save card with setup intent, 3DS is passed, but when I charge next day the bank ask again 3DS. What I do bad?
+    - Our checkout shows English to Japanese customers even though I pass a locale. Could anybody tell me what overrides it?
+    - any devs in here used the firebase extension? it writes two payment docs per purchase and my function grants the coins twice
+    - "I need a hand from someone: after a currency change, creating a subscription for an existing client fails with cannot combine currencies."
+    - Hello, my boss says customers complain about double charge but I see only one succeeded and one incomplete in API. How can I prove which is real?
+    - Can anyone help with event ordering on refunds? My shop marks the order refunded, then a late charge updated event flips it back to paid.
+    - has anybody tried passing the processing fee on to the buyer? my formula leaves the connected account a few cents short each time
+    - Hi, we want first month 1 dollar and after 29, but my customers are charged 30 at the start. Can someone check how I build the session?
+    - Could someone point me to why automatic tax works in test but returns not_collecting for our live shoppers in Spain?
+    - Anyone else find the portal lets customers switch to a legacy price? A few of ours did and now pay the wrong amount.
+    - hello i am student making ecommerce project, after payment success my cart is not clearing and user can pay again same order. any dev can guide
+    - We pass an idempotency key but generate it inside the retry loop, and I suspect that's why buyers get two charges. Can anyone confirm?
+    - Good day everyone, has anyone seen account updated events flood in for one connected merchant? My handler re-sends the welcome email each time.
+    - My customer's bank says we took the money, but the intent in our account shows requires_confirmation. Is anybody able to help me follow it?
+    - hey, need a dev's eyes. one checkout, a recurring price and a one time price, and the coupon discounts both when it should only touch the first
+    - Hi, I can't make transfer more big than the charge, but we give bonus to our sellers. Someone knows other way to do it?
+    - Has anyone handled a card that was auto updated by the network? Our UI shows customers the old last four and they think we billed a stranger's card.
+    - Can anybody help me see why a webhook for my staging site gets a 301? Test payments succeed but the orders never flip to paid.
+    - Our dunning emails go to customers who already paid by cheque. I mark the invoice paid out of band, or so I thought. Anyone?
+    - hello, for rental cars we make hold of 300 and later the real price, but customer see two charges and is angry. how to release the hold faster
+    - Could a developer explain why amount_subtotal and amount_total are equal in my session when the buyer clearly used a promo code?
+    - Any dev around who's done per-seat billing? Removing a user credits our customer instantly, and they're gaming it by toggling seats.
+    - Hi, I am getting error this payment method is not activated when my customer select bank redirect in live, in test was okay. Please anyone.
+    - I create the subscription as default incomplete but there's no client secret on the latest invoice, so my form can't confirm. Has anyone hit this lately?
+    - can someone help me with an oauth issue, merchants connect to our app but charges land on our platform instead of their account
+    - We run a crowdfunding site and charged backers before the goal was met, which wasn't the plan. Could anyone tell me what to use instead of intents?
+    - Hello, in the invoice of my customer appears unused time with negative amount and he don't understand. Can I hide this line by API?
+    - Has anyone seen the 3DS iframe blocked by content security policy? Our shoppers get a grey box and I don't know which domains to allow.
+    - anyone know why my test refund shows succeeded and then failed a minute later? trying to write the handler for our customers' returns
+    - Can anyone help me with minimum commitments? Clients under the threshold should pay 500 but my setup invoices only their actual usage.
+    - Hi all, our app charges the parent account and the child account for the same lesson. I think I mix customer ids. How can I query by metadata?
+    - hey devs is it normal that checkout completes but customer field is null? i need it to open the billing portal for my user
+    - Could someone assist, please? Our sellers in Singapore are paid out in the wrong currency, although I set default currency when creating the account.
+    - Hello, I did everything like in the tutorial but the buyer is charged before he press the final confirm in my review page. Somebody can explain two step?
+    - Any dev know why a subscription update with pending_if_incomplete leaves my customer on the old plan even after they pass 3D Secure?
+    - We issue refunds from a queue and some fail with charge already refunded, yet the customer says nothing arrived. Has anyone debugged something similar?
+    - hi my tax is showing in checkout page but when i read the payment intent there is no tax field, how to get it for my customer receipt, anyone
+    - Is anyone here using connected accounts with subscriptions? The renewal charges succeed but no transfer is made to the creator after month one.
+    - I've been staring at this for hours. Every customer who pays through our WordPress form is charged the price of the first product. Can anyone help?
+    - Hello, good night. The same webhook arrives to my three servers and each one capture the payment, two give error. What is the correct architecture?
+    - Has anyone had a live customer type in a test card and get through? Our staging keys may have shipped in the production bundle.
+    - could anyone tell me how to bill on the last day of each month? my subscribers who joined on the 30th got charged twice in March
+    - Can a dev help me with dynamic shipping? The buyer changes address, the rate updates on screen, but we collect the original amount.
+    - Hi, I have platform of freelancers and when client pay with 3D secure the transfer is created before the payment finish. How to wait for it?
+    - Anybody know if failed attempts count as charges in the list endpoint? Our dashboard tells merchants they've billed a customer three times.
+    - hey, my server restarts between creating the charge and saving it, then the job reruns and bills the customer again. how do you all make this safe
+    - Our B2B customers want a PO number on the invoice and my custom field only appears on the first one. Could someone point me to the fix?
+    - Hello, is there any developer? My checkout gives error that total must be at least 50 cents after the customer apply the gift balance.
+    - Has anyone seen the wrong amount in the bank's 3D Secure prompt? Our subscribers are asked to approve 0.00 and then abandon.
+    - We moved a customer to a new price and the tax behaviour switched to exclusive, so her total jumped. Can anyone help me put it right by API?
+    - hi friends, payment succeed in test but connected account balance show zero and the transfer object is missing, i pass destination in transfer data
+    - Could someone tell me whether I should trust the redirect or the webhook? Right now users can hit my success page without paying.
+    - Any dev on? I'm trying to let a shopper retry after insufficient funds but reusing the intent throws unexpected state.
+    - Good morning, our school portal took the term fee twice from around 30 parents after we redeployed. Can anyone help me find the duplicate requests in the logs?
+    - I attach the tax id to my customer and verification stays pending, so the first invoice goes out with VAT. Has anybody found a workaround?
+    - hello, how i can test dispute for connected account? i use the special card but my platform endpoint receive nothing, can somebody help
+    - Can anyone help me? Our store's checkout sessions started returning a missing success url error after I changed environment variables, and buyers get a 500.
+    - Has anyone noticed renewals being attempted on a customer's removed card? I detach it in our settings page but the open invoice keeps trying.
+    - Hey, our marketplace holds funds for 100 days and transfers tied to the original charge are now failing. Anyone know what the limit is?
+    - Hi, customer choose 3 instalments in my page but is charged all in one time. I am in Mexico, using the intents. Some dev can orient me?
+    - would anyone know why my nightly sync shows customers overcharged? I compare amount with amount_captured and they differ on partial captures
+    - Our subscription webhook has no period end any more since the version bump, and we're locking out paying users. Where did the field go?
+    - I charge my customer in GBP and refund a week later, and the connected account loses more than it received. Is that exchange rate or my bug?
+    - In my integration the second checkout session reuses the first one's line items, so a returning buyer gets billed for things already bought.
+    - We are using payment element with deferred intent and the customers are getting charged without tax, since tax is calculated only afterwards in our backend.
+    - my test mode customer has two charges for one invoice, one failed and one paid, and our report adds both. which field should i filter on
+    - When a subscriber on our app switches currency, my code cancels and recreates the plan, and they lose the days they had paid for.
+    - After 3D Secure my frontend receives succeeded but the backend still reads processing for several seconds, so we show the buyer an error.
+    - Hello, I make marketplace for bikes. Buyer pays 200, seller should have 180, but transfer is 20. I think I inverted fee and amount?
+    - Our customers in Texas are charged tax on the whole subscription but it should apply to only part of it. How do I set that on the product?
+    - the checkout session i create for my users ignores the saved customer address and asks again, then calculates a different tax total than our cart
+    - We charged a customer twice through our own admin tool and want to refund only the later one automatically. Is created time reliable for that?
+    - I am calling create transfer in a loop for 400 connected accounts and some vendors received the money two times after the script crashed halfway.
+    - Trying to bill our clients in arrears, but the subscription charges them up front and again at the end of the first period.
+    - Can anyone help me? Our loyalty discount is subtracted in the browser only, so the server builds the intent at list price and shoppers overpay.
+    - hello, my connected account in Italy can receive the transfer but not the direct charge, api say card payments capability missing. somebody know the steps
+    - Has anyone seen a subscription renew at the old quantity? We update seats an hour before the cycle ends and the customer still gets the wrong amount.
+    - any dev around to explain why my hotel guests get two charges when I increment an authorisation? I expected the first hold to grow
+    - Hi, I want ask, in test mode the 3D secure fail card is giving me succeeded in my app. Maybe I read wrong field?
+    - Could someone point me to how abandoned checkout recovery works? The link we email our shoppers opens a session without their tax or shipping.
+    - Hey all, our patients pay a copay through my form and the receipt shows the platform's name instead of the clinic's. Anyone fixed that?
+    - Dear team, while creating payment intent for export customers we are getting error that description is mandatory. Can anyone tell where to pass it for subscriptions?
+    - anybody know why my preview environment and production both react to the same test payment? each one creates a transfer to the seller
+    - Hello, when my customer pay the invoice late, the next period start from the old date and he is charged again after two days. Any help?
+    - Can a dev tell me why refunding one line of an order doesn't reduce the tax total in our reports? We refund straight on the intent.
+    - hi people, i have button pay inside a form and also onclick handler, i suspect this is why we charged the customer twice. can someone confirm

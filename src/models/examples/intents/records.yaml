@@ -659,6 +659,36 @@ update_contact:
     - That's my husband's number on file, change it to mine
     - Need info on updating the mobile on my account
     - Next, our main number has changed. Could you update the account to 020 7946 0533?
+    - I need to update my phone number
+    - can I get my mobile number changed on the account
+    - I wish to notify you of a change of telephone number.
+    - my number has changed, please amend it
+    - is it possible to replace the phone number you have for me
+    - I no longer use that mobile, put my new one on
+    - kindly update my registered mobile number
+    - new cell number, need it on my profile
+    - please change my contact number to 07700 900418
+    - i want to chnage my phone no
+    - the number on my account is wrong, can you correct it
+    - swap my landline for my mobile please
+    - I'd like to report a new phone number for my account
+    - help me edit my telephone details
+    - use 202-555-0147 for me from now on
+    - I need help to change the number linked to my account
+    - can you delete my old number and add the new one
+    - moved abroad so my phone number needs updating
+    - Please amend your records to show my current daytime telephone.
+    - got a new sim, update my number pls
+    - I want to put a different mobile on file
+    - may I change the phone you send my texts to
+    - my work phone is going back to my employer, so switch the account to my personal number
+    - update mobile no
+    - i have new number of telephone, can you modify
+    - Request you to link my new mobile number with the account.
+    - there's a digit wrong in my phone number, please fix
+    - am I able to give you a new contact number
+    - set my primary phone to the one ending 0923
+    - id like my phone numbr updated
   name:
     - change my name to Maria Lopez
     - my name is spelled wrong on the account
@@ -1216,6 +1246,36 @@ change_plan:
     - This bank isn't for me, how do I close up?
     - Cancel both of my policies
     - I have made up my mind. Please cancel the entire subscription.
+    - I no longer need the subscription
+    - I no longer need this service, please end it
+    - is it possible to delete my subscription
+    - is it possible to cancel my plan today
+    - we don't need the membership any more
+    - I have no further use for my plan
+    - I wish to terminate my contract with effect from the end of the month.
+    - please discontinue my service
+    - is it possible to close my account and stop the billing
+    - I no longer require the broadband, kindly disconnect
+    - can I get my membership cancelled
+    - i dont need it anymore, cancel the plan
+    - Please accept this message as notice of cancellation.
+    - I need help to cancel my subscription
+    - would it be possible to end our licence now
+    - we've wound up the business so we no longer need the account
+    - stop my plan from renewing please
+    - i want to cancle my subscripton
+    - is it posible to delete my premium membership altogether
+    - I'm not using it, so let's end the subscription
+    - no longer want the monthly box
+    - kindly deactivate my plan permanently
+    - I'd like to give up my gym membership as I'm moving away
+    - remove my subscription, it's not needed now
+    - could you shut down our paid account
+    - the project's finished and we won't be needing your service any longer
+    - I no need more this plan, please cancel
+    - may I cancel my policy as of Friday
+    - is it possible to delete my account, I'm done with the service
+    - my son's left school so we no longer need the tutoring plan
   other:
     - change my plan
     - switch to a different plan
@@ -1347,6 +1407,35 @@ change_plan:
     - Could you help me pick and move to a new plan?
     - Set my account to the regular type instead
     - It's time I changed my plan
+    - I'd like to change my plan
+    - is it possible to switch me to a different package
+    - can I get moved to another tariff
+    - I no longer need monthly billing, put me on annual
+    - please switch us from yearly to monthly payments
+    - I wish to amend my current membership.
+    - want a different plan
+    - is it possible to delete one add-on and take another in its place
+    - kindly migrate my connection from prepaid to postpaid
+    - help me change my subscription type
+    - can you swap my sports bundle for the movies one
+    - I no longer need the evening membership, I'd like the daytime one instead
+    - i want to chnage my pakage
+    - we'd like to alter our contract
+    - move me onto the fixed rate please
+    - is it possible to change my account to another type
+    - my plan doesn't suit me any more, can we pick another
+    - I need help to switch plans
+    - could you pause my subscription for two months
+    - put my membership on hold while I'm travelling
+    - I would like to request a modification to our service plan.
+    - change my meal plan to the vegetarian one
+    - we no longer need per-seat pricing, switch us to usage based
+    - i want other plan, can you change for me
+    - convert my subscription to the equivalent new plan
+    - may I transfer to a different tier
+    - plan change please
+    - is it possible to shift my renewal to the first of the month
+    - time to rejig our subscription, can you do that for me
   leaving:
     - we're thinking of leaving
     - fix it or we walk

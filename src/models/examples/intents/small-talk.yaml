@@ -227,6 +227,65 @@ small_talk:
     - Good morning. I'm afraid we have a problem, and I'm hoping you're the right people to ask.
     - Before I go, there's one other, unconnected thing.
     - Hi! Could I trouble you with a couple of quick things?
+    - anyone able to help with a quick question?
+    - hi folks, could anyone help me?
+    - any dev around?
+    - can anyone help me
+    - hello, is somebody free to give me a hand
+    - hey all, got a question if anyone has a minute
+    - could someone help me out please
+    - Hi everyone, I'm new here and have something to ask
+    - anybody around who could help?
+    - hi guys i have one doubt
+    - Good morning all, may I ask something here?
+    - is this the right channel for a question
+    - any devs online for a quick one
+    - hey room, need a bit of help
+    - Hello, somebody can help me please?
+    - I've got a weird one for you all
+    - would anyone mind if I asked a beginner question
+    - can i pick someone's brain for a sec
+    - sorry to jump in, I have a question too
+    - hi team need small help
+    - Anyone got five minutes to spare?
+    - pls can any one help
+    - I could use a second pair of eyes on something
+    - ok so I'm stuck, let me explain
+    - hello friends, i have a question, sorry for my english
+    - who can help me with something
+    - Evening everyone. Long question coming, bear with me while I type it out.
+    - is anyone free to look at something with me
+    - hey, wondering if anybody can assist
+    - Dear all, I need your guidance on one matter
+    - anyone awake? could do with some help
+    - got a couple of questions for whoever's about
+    - hiya, can someone lend a hand
+    - not sure who to ask, so I'll ask everyone
+    - any kind soul able to help me out
+    - Hi, first time posting, hope someone can help
+    - can somone help me plz
+    - I have a technical question if anybody's up for it
+    - heads up, possibly silly question incoming
+    - hello is there anybody who can answer a question
+    - Kindly someone assist me, I am having a query
+    - yo anyone here know their stuff? need to ask something
+    - I'd like to run something past the group
+    - could anybody spare a moment
+    - hey people, I need some advice
+    - Has anyone got time for a question?
+    - good afternoon, i would like ask one thing to the community
+    - any experts in here today
+    - back again with another question, folks
+    - I'm hoping one of you has seen this before, details in a sec
+    - help anyone?
+    - Morning! Mind if I throw a question out there?
+    - hi, can I get some help from someone here
+    - so here's my situation
+    - if anyone's not too busy I have something to ask
+    - any chance someone could help me for two minutes
+    - hello all, looking for a little help
+    - I've been going round in circles all day and thought I'd ask here, is anyone up for helping?
+    - guys one question
   thanks:
     - thanks for speaking with me
     - the agent was very helpful, thank you
@@ -655,6 +714,175 @@ small_talk:
     - That's my list done. Thank you so much.
     - Thank you for the pleasant cooperation.
     - Excellent, I'm very grateful.
+    - thanks for the great service
+    - thank you for your support
+    - thanks team
+    - thanks for everything
+    - thank you all
+    - thanks for looking into the issue
+    - thank you for the information
+    - nothing else, thank you so much
+    - thanks for all your help
+    - Really appreciate the service you've given me today.
+    - big thanks to the whole support team
+    - cheers for the info
+    - thankyou for the help
+    - thanksalot
+    - thankyousomuch
+    - thanx for ur support
+    - thnks for evrything
+    - tahnk you for the informaton
+    - thank u team for the servise
+    - thanks alot for all the halp
+    - Thank you for your kind support and cooperation.
+    - Thanks a ton for the prompt revert
+    - thank you for doing the needful
+    - Many thanks for your valuable information sir
+    - much obliged for the support, madam
+    - thank you so much ji
+    - thanks yaar, big help
+    - Heartfelt thanks to you and your good team
+    - very much thankful for your service
+    - Thanks for clarifying my doubt
+    - I am highly grateful for the timely help
+    - thanks for taking my issue seriously
+    - thank you for explaining the issue so clearly
+    - appreciate you spending time on this issue
+    - thanks for passing the issue to the team
+    - Thank you for listening to my issue so patiently.
+    - no nothing else, you've been a great help
+    - nothing else needed, thanks a million
+    - that's all I needed, thank you
+    - that's everything, many thanks
+    - no more questions, thanks for the support
+    - all I wanted to say is thank you
+    - thanks, that's all the information I was after
+    - your support team is brilliant
+    - excellent service as always, thank you
+    - what a helpful team you are
+    - Please pass my thanks on to everyone in customer service.
+    - best support I've had in ages, thanks
+    - grateful for everything you and the team have done
+    - thanks for all the information, very useful
+    - that information helps a lot, ta
+    - thank you for sharing all these details
+    - ty for the help
+    - tysm team
+    - thx for all
+    - tq for the information
+    - thanku for ur service
+    - thanks for the suport
+    - thankss for everythin
+    - thank yuo for helping
+    - thanksforthehelp
+    - ok thankyou team
+    - thank you very much for the help and the support
+    - I appreciate all of it
+    - you've all been so kind, thank you
+    - Thanks to everybody who helped
+    - kudos to the support folks
+    - lovely service, cheers
+    - Thank you, I didn't expect such quick service on a Sunday.
+    - thanks for the help with the billing issue
+    - thank you for the information about my account
+    - thanks for your support with the order
+    - appreciate the team's help on the export
+    - Thanks for walking me through everything, I'm not great with computers and you made it painless.
+    - thanks for all, you are very gentle
+    - thank you for the attention and the informations
+    - many thanks for your disponibility and help
+    - I thank you for this good service
+    - thanks for support me
+    - great help, thank you kindly
+    - couldn't have asked for better support
+    - thank you for your time and all the effort
+    - Nothing else from my side, thanks for the support
+    - no other issue, thank you
+    - no further help needed, much appreciated
+    - nothing more, thanks for asking
+    - nope thats all thankyou
+    - Thanks for the same, it was very helpful
+    - thank you for guiding me properly sir
+    - superb service boss, thanks
+    - Thanks in advance for all your help
+    - thanks again for everything, team
+    - you guys give amazing service
+    - hats off to your team
+    - thank you for being so helpful about everything
+    - I just wanted to drop a note to say how much we've valued your team's support this year.
+    - appreciated, all of you
+    - thanks for the quick information
+    - gr8 support thx
+    - thank you customer care
+    - thanks heaps for the help
+    - ta very much for all that
+    - god bless you for the help
+    - thanks a bunch support
+    - Sincere thanks for the assistance extended to us.
+    - many thnaks to the teem
+    - realy apreciate the help
+    - thanks for keeping me informed on the issue
+    - thanks anyway for trying to help
+    - wonderful, thank you for all the info and the patience
+    - what a relief, you've been very kind
+    - thanks, that saves me a phone call
+    - cheers, really clear
+    - ta, I'd never have found that page
+    - thank you, that's a weight off my mind
+    - lovely, thanks for explaining it so simply
+    - you're a star, I'll pass that on to finance
+    - thanks a bunch, quicker than I expected
+    - brilliant, thank you, mum will be pleased
+    - much obliged, that's very useful
+    - ty, bookmarked
+    - thx that helps with the budget
+    - appreciate the straight answer
+    - not what I hoped but thanks for being honest
+    - shame, but thank you for checking
+    - thanks for bearing with my daft questions
+    - thank you for your patience with an old man
+    - you've saved me an afternoon
+    - that's really helpful, I was dreading asking
+    - super helpful, thanks, I can finish the proposal now
+    - great explanation, thank you
+    - thanks, better than the last chatbot I used
+    - wow an actual useful answer, thanks
+    - Many thanks for the prompt clarification.
+    - Thank you so much for guiding me, very nicely explained
+    - thanks a lot, you are very gentle
+    - merci, very helpful
+    - bless you, I was getting in a state about it
+    - oh thank goodness, thanks so much
+    - phew, thank you, I can sleep tonight
+    - thanks, you just saved us 200 quid
+    - cheers for the heads up about the deadline
+    - thanks for the link, just the thing
+    - good tip, thank you
+    - grateful for that, it's my first time doing payroll
+    - thanks, I'm new here and didn't want to ask my boss
+    - amazing, thank u, packing now
+    - thanks pal, owe you one
+    - really appreciate you spelling it out
+    - kudos, that was painless
+    - top marks, thanks for the detail
+    - thanks for answering at this hour
+    - thank you, the example made it click
+    - that's so kind, thanks ever so much
+    - tysm, exactly the info I was after
+    - thnx, v useful
+    - "🙏 big help"
+    - cheers, I look clever in the meeting now
+    - thank you, I feel much better about the appointment
+    - thanks, our developer will be glad of that
+    - ah you're good, thank you
+    - couldn't have asked for a clearer reply
+    - Thank you. I'd been putting off asking for weeks and you made it very easy.
+    - Thanks very much, I have printed that out and stuck it on the fridge so I don't forget.
+    - thanks from all of us at the surgery
+    - nice, thanks for not making me read the whole manual
+    - appreciated, that makes the decision easier
+    - you've been a great help with all this
+    - haha thanks, you've earned your electricity today
   goodbye:
     - I will talk to you later
     - speak to you soon
@@ -849,6 +1077,54 @@ small_talk:
     - Goodbye for the moment.
     - I've got a customer at the door, so I'll say goodbye.
     - You take care now, bye.
+    - that's all for today, goodbye
+    - bye team
+    - goodbye all
+    - that's everything, see you
+    - no other issue, bye for now
+    - I have all the information I need, bye
+    - no more help needed, goodbye
+    - bye bye support
+    - see you all later
+    - okbye
+    - byebye team
+    - goodby everyone
+    - gudbye
+    - thatsall bye
+    - nothing els, bye
+    - good nite all
+    - cya team
+    - Nothing else from my side, I will take your leave
+    - ok then, I am closing the chat now, bye
+    - that is all sir, good night
+    - ok tata
+    - chalo bye
+    - I shall contact support again if required, bye
+    - signing off, take care all
+    - I'll leave you to help the next person, bye
+    - that covers everything, I'm off
+    - all done here, cheerio
+    - logging off now, bye everyone
+    - nothing else to add, talk another time
+    - no that's all, see ya
+    - I'll be in touch if there's another issue, goodbye
+    - bye and keep up the service
+    - got the information, heading out now
+    - farewell support team
+    - later all
+    - Right, that's everything from me. Bye now.
+    - nothing else today, ciao
+    - have to run, bye to you and the team
+    - done with all my questions, goodbye
+    - good bye customer service
+    - no further information required, bye
+    - ttyl team
+    - seeyou
+    - byee all
+    - until next time, everyone
+    - I don't need anything else so I'll say goodnight
+    - leaving the chat, all the best, bye
+    - that will be all, good day
   about_bot:
     - can I call you by a nickname
     - what do people call you
@@ -1667,6 +1943,109 @@ small_talk:
     - In order. I will await the confirmation.
     - Okay, that works for me.
     - Alrighty, that's all I needed to know.
+    - haha ok he can live with weekly
+    - ah shame, ok
+    - nice one
+    - good job I asked
+    - oh right, I'd assumed it was monthly
+    - fair, 30 days is plenty
+    - ok that's simpler than I expected
+    - bit pricey but ok
+    - ah so admins only, figures
+    - right, csv it is then
+    - pity, but understood
+    - oh well, worth asking
+    - cool, that'll suit us
+    - gotcha, per seat not per team
+    - ok so after the 1st then
+    - that explains the two dates
+    - ahh that's why it's greyed out on the free plan
+    - noted, I'll keep the receipt
+    - alright, five days isn't too bad
+    - good, that's what I was hoping
+    - oh good, so nothing gets deleted
+    - that's reassuring
+    - not ideal but we'll cope
+    - hm ok, a bit of a faff but doable
+    - lol fine, I'll bring a padlock
+    - righto, Saturday it is
+    - ok I'll tell the team
+    - she'll be pleased to hear that
+    - my boss won't love it but ok
+    - ha, that settles an argument in the office
+    - as I suspected
+    - ok so I had it backwards
+    - interesting, never noticed that tab
+    - oh neat
+    - ooh handy
+    - sweet, that's easy enough
+    - ok cool no extra charge then
+    - I see, so it's automatic
+    - understood, we'll plan around it
+    - makes sense when you put it like that
+    - can't argue with that
+    - ok we're well under that limit
+    - 10k rows is more than we'll ever need
+    - ah we're just over, never mind
+    - damn, missed it by a day. ok
+    - bummer, but I get it
+    - oof, ok then
+    - too bad, would have been useful
+    - aw ok, the dog stays home
+    - right, hand luggage only for me then
+    - okay I'll fast from midnight then
+    - good, I can walk to that branch
+    - ok so I've got until Friday
+    - guess I'll wait for the restock
+    - I'll size up in that case
+    - fine, I'll do it from the desktop
+    - ok that's a job for Monday
+    - will bear that in mind
+    - one to remember at renewal
+    - I'll make a note of that
+    - learn something new every day
+    - TIL
+    - glad I checked first
+    - lucky I didn't press it then
+    - just as well I kept the box
+    - oh that's later than I thought, good
+    - ok, sooner than I expected
+    - clear, no confusion now
+    - Noted with the timelines.
+    - ok ok understood, only working days
+    - Ah okay, is clear for me now
+    - Very well, that seems straightforward.
+    - kk makes sense
+    - ah icic
+    - mm alright
+    - yep that tracks
+    - roger, UTC everywhere
+    - ok so polling for now, fine
+    - 100 a minute should do us
+    - right, so the key's per project. cool
+    - good, legal will be happy with that
+    - EU hosting, that ticks the box
+    - ok so the old links keep going, good
+    - that works for us
+    - perfect, that's the answer I wanted
+    - great, one less thing to worry about
+    - oh so I needn't do anything, even better
+    - haha I've been doing it the long way for a year
+    - well that's me told
+    - ha, fair point
+    - stingy, but rules are rules
+    - ok, odd way round but I follow
+    - no worries, monthly is ok too
+    - ah well, can't have everything
+    - Right, so we pay the difference now and the full amount from next month. That's about what I'd reckoned.
+    - Oh I see, it goes by the date it was dispatched rather than the date I ordered. Fine.
+    - ok good, I was worried we'd have to set everybody up again from scratch
+    - shame about Sundays but the late Thursday makes up for it
+    - alright, he'll just have to share a desk calendar
+    - so it's normal then, ok
+    - ah, a feature not a bug. ok
+    - cool cool, good to have that confirmed
+    - that's not so bad then
   chat:
     - running a bit late, sorry everyone
     - sorry all, I will be ten minutes late
@@ -2473,7 +2852,7 @@ small_talk:
     - Dublin say they're all in and staying in
     - aaand we're back
     - Wife just rang and the right phone went off
-    - "\"No changes. Your infrastructure matches the configuration.\" 🎉"
+    - '"No changes. Your infrastructure matches the configuration." 🎉'
     - Watched one right to the end, and completions are ticking up
     - had a lie in and a cold house, exactly as programmed
     - Last five replies all landed on the right threads
@@ -2569,6 +2948,263 @@ small_talk:
     - The voice call option worked first time and she's logged in.
     - Three applications have come in this afternoon, so it's evidently working now.
     - Ignore me, I had last year's concert selected in the app. It scans beautifully.
+    - doh, was on port 22. im in
+    - it was the popup blocker! paid now
+    - ah there it is, in junk
+    - caps lock. I'm an idiot
+    - yep, the date filter was set to last year. all my rows are back
+    - incognito did it
+    - and we're back
+    - bingo, the code came through
+    - oh it was under Archived the whole time
+    - turned off the vpn and the page came straight up
+    - trailing space in the api key 🤦 getting 200s now
+    - I was in the wrong workspace lol
+    - there we go, calendar's filling up
+    - neighbour had it, got the box now
+    - green light on the router, we're online
+    - swapped the cable and it's charging
+    - new link got me in, cheers
+    - had the old card saved. order's gone through
+    - ha, I was on mute
+    - it was adblock
+    - cleared cookies and I can see the dashboard again
+    - the update sorted it
+    - reinstalled, notifications are pinging away
+    - aha, wrong timezone on my profile. times all match now
+    - you were right, it was the firewall
+    - spot on, the token had expired. new one's accepted
+    - was using the test key in prod, oops. payments flowing
+    - file's downloaded, thanks
+    - got the pdf this time
+    - second attempt went through
+    - logged in!
+    - im in thank u
+    - I'm through to my account at last
+    - ok the money's showing in my balance
+    - refund just landed
+    - it was behind the recycling bin, found it
+    - driver's just knocked, never mind
+    - Promotions tab. Of course it was.
+    - our mail filter had quarantined it, IT released it and I've set my password
+    - saved as utf-8 and all 900 contacts imported
+    - removed the blank header row and it took the file
+    - semicolons instead of commas, that was all it was
+    - unticked hide inactive and there she is
+    - admin gave me the role and the button has appeared
+    - reconnected google and my meetings have all come across
+    - webhook url had a typo, events are arriving
+    - http instead of https. sigh. all good
+    - clock on my phone was 3 mins out, codes accepted now
+    - backup code got me in
+    - I'd been typing my old email address, silly me
+    - turns out I signed up with google. in now
+    - do not disturb was on 🙈
+    - battery saver was killing it, alerts come through now
+    - airplane mode on and off and I've got four bars
+    - reseated the sim, calls are going out
+    - held the button ten seconds and it sprang to life
+    - batteries were in backwards
+    - it wasn't switched on at the wall. don't laugh
+    - paired first go after forgetting the device
+    - printing away happily now
+    - sound's back
+    - picture's perfect now, was the hdmi lead
+    - boiler's fired up, radiators getting warm
+    - meter took the top up that time
+    - the card was frozen in the app, unfroze it and paid
+    - raised my daily limit and the transfer went
+    - bank wanted me to approve it, done and confirmed
+    - billing postcode was my old one. booked!
+    - boarding pass is in my wallet now
+    - surname needed the hyphen, checked in ok
+    - I was looking at the return leg, the booking is right after all
+    - got my appointment, 10.20 Thursday, thanks for the tip
+    - date of birth was the wrong way round, portal let me in
+    - turnstile let me through with the new QR
+    - class shows up now I've picked the right gym
+    - can see both kids on the parent app now
+    - discount came off once I took out the sale item
+    - code applied, I had a zero instead of an O
+    - basket's behaving now
+    - Issue is resolved after following the steps, thank you.
+    - Now it is coming properly, thanks
+    - OTP received now, login done
+    - done the same and now able to download
+    - now is ok, I can see all the invoices
+    - it function again, thank you much
+    - problem has gone away
+    - no more error
+    - not crashing any more
+    - hasn't dropped once since the restart
+    - can't reproduce it now so I think that was it
+    - the red banner's gone
+    - spinner's gone and the report is up
+    - loads in a second now
+    - numbers tally now, I'd left refunds out
+    - totals agree once I switch to gross. my mistake
+    - payslips have generated, phew
+    - missing NI number on one starter, pay run submitted
+    - the rota was still in draft! published and everyone can see it
+    - had two tabs open, closed one and it saved
+    - hard refresh and the new logo's there
+    - dns just needed time, site's up
+    - cname was pointing at the old host. padlock is showing now
+    - cert renewed, warning has disappeared
+    - build's green
+    - deploy went out after bumping node
+    - disk was full, cleared the logs and it booted
+    - whitelisted the IP and it connected straight away
+    - forgot the Bearer prefix. data coming back now
+    - missing scope, added it, happy days
+    - I wasn't paginating, all the records are there
+    - entity id had an extra slash, SSO takes me right in
+    - wasn't assigned to the app in okta. am now, and I'm in
+    - bot wasn't invited to the channel, it's posting now
+    - zap was switched off, leads are coming in again
+    - snippet was on staging only, visitors showing live now
+    - first event just popped up
+    - sync caught up overnight
+    - duplicates have vanished
+    - restored it from the trash, everything's intact
+    - found them in the other folder
+    - oh, I had to scroll down. there's the button
+    - browser zoom was hiding it, got it
+    - pressed save this time, which helps
+    - user error, as usual
+    - pebkac. carry on
+    - my own fault, wrong account
+    - false alarm, it's there
+    - ignore me, I'd misread the statement
+    - the second charge was only pending and it's dropped off
+    - ah that payment was my wife's order, mystery over
+    - it was our own proxy, nothing to do with you
+    - culprit was grammarly, disabled it and I can type again
+    - Chrome was about 20 versions behind. Updated and smooth as anything.
+    - switched to edge and got the form submitted, that's all I needed
+    - shrunk the photo and it uploaded
+    - "renamed the file without the # and up it went"
+    - smaller date range and the export came out complete
+    - yesss that was it
+    - that's the one!
+    - nailed it
+    - worked a treat
+    - like magic, all back
+    - sorted ta
+    - all sorted now, lovely
+    - up and running
+    - we have liftoff
+    - success!
+    - hooray, it sent
+    - boom, connected
+    - oh my god finally, it opened
+    - well that was easy, done
+    - good as new
+    - right as rain now
+    - normal service resumed
+    - looks healthy again
+    - everything's where it should be
+    - seems happy now
+    - behaving itself since I logged out and in
+    - turning it off and on again wins again
+    - step 3 was what I'd missed, it's linked now
+    - didn't expect that to help but it did
+    - I doubted you but the cache thing was it
+    - failed once more, then went through. we're good
+    - first code didn't come but the resend did, I'm in
+    - took a few minutes but the email's here
+    - was still blank until I refreshed, now it's all there
+    - had to do it twice but it's stuck this time, settings saved
+    - no luck with the first tip but the second one cracked it
+    - wasn't the password at all, it was the username. logged on
+    - not broken after all, I had a filter on
+    - nothing wrong with it, I just hadn't verified my email
+    - whole team can get in again
+    - my colleague confirms hers is back too
+    - customer says she's got the invoice now
+    - client just booked a slot so it's clearly ok
+    - test order came through perfectly
+    - reminders went out this morning like they should
+    - tracking has updated and it's in my hands
+    - the missing bit was tucked in the packaging
+    - locker opened with the second code
+    - was at reception all along
+    - text just arrived, 6 digits and all
+    - I'd blocked your number somehow. got the code
+    - inbox was full! mail's trickling in
+    - had a rule sending them to deleted items, found the lot
+    - password manager was filling in the old one
+    - keyboard was set to French, hence the wrong password. in now
+    - lockout timer ran out and it let me in
+    - camera permission was off, they can see me now
+    - picked the right mic and she can hear me
+    - location was denied, clocked in fine after allowing it
+    - freed up some storage and the app installed
+    - roaming toggle was off. got data, gracias
+    - moved to the 2.4 network and the doorbell joined
+    - filter was in the wrong socket, speed's back to 70
+    - a pin reset at the atm did it
+    - wrks now thx
+    - its workin
+    - fixd, ty
+    - all gd now
+    - ok that cured it
+    - yep gone
+    - ah ha, there they all are
+    - oh there's my order
+    - got it open
+    - it's let me through
+    - it accepted the new password
+    - payment confirmed, got the receipt
+    - seats are showing, just invited the last two
+    - we'd run out of licences, freed one up and he's on
+    - invite had expired, fresh one was fine
+    - she was deactivated, reactivated her and the shifts came back
+    - buffer time was blocking the slots, they're bookable now
+    - working hours were set to am instead of pm, d'oh
+    - currency was on USD, figures make sense now
+    - field wasn't mapped. phone numbers are in the CRM now
+    - excel was eating the zeros, the csv itself is fine
+    - the columns were just hidden, unhid them
+    - it was in my downloads folder, five copies of it in fact
+    - guest wifi was blocking it, fine on the staff network
+    - antivirus! paused it and the installer finished
+    - env var wasn't loaded. restarted the container and it authenticates
+    - I was hashing the parsed body rather than the raw one. signatures match
+    - backoff added, not a single 429 since
+    - wrong region in the url, eu one responds
+    - passive mode, that's what it needed. files are transferring
+    - 587 rather than 25, mail's going out
+    - key permissions, chmod 600 and I'm on the box
+    - plugin conflict. deactivated it and the shop's back
+    - Thank you, my grandson did what you said and I can see my statements again.
+    - Went through your list and it was the very last one, the extension. Removed it and the editor opens like it always used to.
+    - Just to let you know the reset link arrived after I added you to safe senders, and I've now got into the account.
+    - Embarrassingly I had two accounts and the subscription was on the other one. Everything I was looking for is right there.
+    - left it unplugged for five minutes like you said and all the channels have come back, kids are delighted
+    - Someone in finance had changed the template without telling us. Put it back and the invoices look right again.
+    - re-authorised xero and the whole backlog pushed across in about a minute
+    - tried from the laptop as suggested and the booking's made
+    - ok so it helps if you type the right order number. found it
+    - typo in my own email, corrected and the tickets came
+    - the tab was still on the cartridge lol, prints fine
+    - child lock. door's open now
+    - tripped fuse, power's back on
+    - there was film over the sensor, reads perfectly
+    - crisis averted, the data's all there
+    - that's cleared it
+    - that got it moving
+    - unstuck now, thanks
+    - queue's draining, we're fine
+    - the graph's drawing again
+    - status flipped to active
+    - it says delivered and this time it really is
+    - balance is right now
+    - zero errors on the rerun
+    - five for five on test calls, calling that done
+    - came right by itself before I even tried
+    - no idea what changed but it's fine now
+    - whatever you said about the cookies, that was the cause. I'm on
   annoyed:
     - this is ridiculous
     - I'm really frustrated
@@ -2726,7 +3362,7 @@ small_talk:
     - Honestly, the cheek of it
     - So I was just told that to get me off the phone. Charming.
     - I find this level of service quite extraordinary.
-    - "\"soon\" is what I got last time"
+    - '"soon" is what I got last time'
     - I'm so tired of this
     - Always an error in your favour, isn't it
     - no phone for 16 hours, in this day and age
@@ -2784,6 +3420,46 @@ small_talk:
     - Two hours of my life, completely wasted.
     - It is quite irritating that I must ask for such a thing.
     - You were a good deal quicker when it came to taking the payment.
+    - your service is rubbish
+    - worst support ever
+    - this team is useless
+    - what a joke of a company
+    - you're all incompetent
+    - thanks for nothing
+    - absolutely pathetic service
+    - your customer service stinks
+    - useless bot
+    - this support is a waste of everyone's time
+    - everything about this company is awful
+    - you are no help at all
+    - third class service
+    - very worst support I have seen in my life
+    - bunch of clowns
+    - ur servise sucks
+    - stupid thing
+    - I've had better help from a brick wall
+    - garbage company, garbage support
+    - shame on your whole team
+    - you people are hopeless
+    - damn this service
+    - what a shambles
+    - Honestly the most clueless help desk I have ever had the misfortune to deal with.
+    - your information is worthless and so are you
+    - crap service as usual
+    - do you idiots ever get anything right
+    - totally bogus service yaar
+    - this is a disgrace
+    - call this support? laughable
+    - you lot couldn't run a bath
+    - worstservice
+    - horrible horrible team
+    - I hate this stupid service
+    - amateur hour over there
+    - your so called support is a bad joke
+    - go to hell, the lot of you
+    - nonsense company, no professionalism at all
+    - dumbest assistant on the internet
+    - wow, great service. not.
   wait:
     - hold on
     - one second
@@ -3260,3 +3936,41 @@ small_talk:
     - happy holidays to the team!
     - Stay warm, and happy holidays to your whole team.
     - Happy Diwali to everyone there who is celebrating!
+    - happy new year to the whole support team
+    - Eid Mubarak everyone
+    - wishing you all a lovely weekend
+    - happy holidays, support
+    - best wishes for everything in the year ahead
+    - hope the team gets a good rest over the break
+    - Season's greetings to everyone in customer service
+    - happy easter all
+    - happynewyear team
+    - merry xmas n all the best
+    - Wish you and your family a very happy Pongal
+    - advance happy Holi to all
+    - happy thanksgiving to your team
+    - Happy Lunar New Year, wishing you all prosperity
+    - hope you all have a peaceful Hanukkah
+    - good luck with the launch, team
+    - wishing your service many more successful years
+    - congratulations to the team on ten years
+    - Ramadan Kareem to all the staff
+    - enjoy the bank holiday everyone
+    - hapy chrismas to evryone
+    - may the new year bring you all health and happiness
+    - hope everything goes well for you this year
+    - stay safe and well, all of you
+    - happy Friday team
+    - Warm wishes of the festive season from all of us at the surgery
+    - have a great fourth of July, folks
+    - happy Onam to the entire team
+    - wishing the help desk a quiet night shift
+    - all the best for the busy season
+    - Shana tova to you and yours
+    - I wish to all the team good holidays
+    - many happy returns to the company
+    - hope your summer's a good one
+    - happy Nowruz everyone
+    - sending good wishes to all in support
+    - compliments of the season to you
+    - happy halloween, hope the team gets plenty of sweets
