@@ -40,7 +40,7 @@ export function toolResults(request) {
 
 /**
  * An OpenAI-compatible server that refuses what the real one refuses. Each request takes the next scripted step:
- * text, `{tools}`, `{status, error, headers}`, or a function of the request that gives one. Past the script it is bland.
+ * text, `{tools, text}`, `{status, error, headers}`, or a function of the request that gives one. Past the script it is bland.
  */
 export async function fakeModel() {
   const steps = [];
@@ -75,7 +75,7 @@ export async function fakeModel() {
       type: "function",
       function: { name, arguments: typeof args === "string" ? args : JSON.stringify(args) },
     }));
-    const message = { role: "assistant", content: tool_calls ? null : step, tool_calls };
+    const message = { role: "assistant", content: tool_calls ? (step.text ?? null) : step, tool_calls };
     respond(response, 200, {
       id: `chat-${answered}`,
       object: "chat.completion",

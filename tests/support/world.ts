@@ -167,6 +167,7 @@ export async function terminalWorld({ withModel = false, env = {}, policy = {} }
   let chat = await open();
   return {
     ...world,
+    chat: (...exchange) => chat(...exchange),
     async restart() {
       chat = await open();
     },
