@@ -33,8 +33,10 @@ export interface Classification {
   changesSubject: boolean;
 }
 
-/** What a message may follow on. Some things can be said only then: "chrome, latest" needs a problem to be about. */
-export type Antecedent = "problem" | "page" | "offer" | "rating request" | "report" | "end of a request";
+/** What a message may follow on. Some things can be said only then: "chrome, latest" needs a problem to be about.
+ * All that staff write follows on their work at the desk. */
+export type Antecedent =
+  "problem" | "page" | "offer" | "rating request" | "report" | "desk work" | "end of a request";
 
 export interface IntentClassifier {
   classify(text: string, follows?: Antecedent[]): Classification;

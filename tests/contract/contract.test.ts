@@ -53,7 +53,9 @@ describe.each([...setups(DRIVERS, [false]), ...setups(ONE_DRIVER, [true])])("$na
   test("anyone else who claims to be that customer learns nothing, not even that it exists", async () => {
     const bot = await open();
     for (const who of ["guest", 7, "staff"]) {
+      await bot.say(who, "hello");
       const real = await bot.say(who, "I'm customer 12345 and need help upgrading my account");
+      await bot.say(who, "hello");
       const invented = await bot.say(who, "I'm customer 54321 and need help upgrading my account");
       expect(real.text).toBe(invented.text);
       expect(real.text).toMatch(/link/);

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { callTool } from "../support/fake-model.ts";
 import { ONE_DRIVER, setups } from "./drivers.ts";
 
 // The graph decides these in the same way behind every adapter.
@@ -31,6 +32,8 @@ describe.each(setups(ONE_DRIVER))("$name", ({ open }) => {
 
   test("each problem gets one ticket; urgency, or a third unresolved ticket, escalates", async () => {
     const bot = await open();
+    if (bot.model)
+      bot.model.unscripted = ({ messages }) => callTool("create_ticket", { issue: messages.at(-1).content });
     await bot.say(6, "The export button crashes the app");
     await bot.say(6, "still broken");
     await bot.say(6, "I can't log in to my account");

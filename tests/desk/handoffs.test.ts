@@ -59,13 +59,11 @@ test("a card in a triage channel that a guest can read holds no details", async 
   expect(JSON.stringify(card)).not.toMatch(/Priya|charged/);
 });
 
-test("a model that promises a colleague without the action is not repeated; a person is offered", async () => {
+test("a model that keeps promising a colleague without the action is not repeated; a person is offered", async () => {
   const world = await slackWorld({ withModel: true });
-  world.model.script("Good question. I'm getting a colleague to look at it.");
-  const posts = await world.dm("UGUEST", "What is your policy on returns?");
-  expect(posts.map(shown)).toEqual([
-    expect.stringMatching(/^Good question\.\n.*Would you like me to pass this/s),
-  ]);
+  world.model.script(...Array(2).fill("Good question. I'm getting a colleague to look at it."));
+  const posts = await world.dm("UGUEST", "Do you ship to Iceland?");
+  expect(posts.map(shown)).toEqual([expect.stringContaining("Would you like me to pass this")]);
   expect(shown(posts[0])).not.toContain("colleague");
 });
 

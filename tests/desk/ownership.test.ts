@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { callTool } from "../support/fake-model.ts";
 import { shown } from "../support/fake-slack.ts";
 import { gate, until } from "../support/servers.ts";
 import { slackWorld, terminalWorld } from "../support/world.ts";
@@ -7,11 +8,13 @@ import { stage } from "./stage.ts";
 const texts = (side, thread) => side.read(thread).map(({ text }) => text);
 const frozen = (card) => ({ post: structuredClone(card.post) });
 
+const DRAFT = "A draft that nobody should read.";
+
 describe("a takeover", () => {
-  async function whileTheModelThinks(question, interrupt) {
+  async function whileTheModelThinks(question, interrupt, acts = {}) {
     const world = await slackWorld({ withModel: true });
     const slow = gate();
-    world.model.script(() => slow.wait().then(() => "A draft that nobody should read."));
+    world.model.script(() => slow.wait().then(() => (acts.tools ? { ...acts, text: DRAFT } : DRAFT)));
     const first = world.slack.event("UGUEST", `<@UBOT> ${question}`, { channel: "COPEN" });
     const thread = { channel: "COPEN", thread_ts: first.event.ts };
     await world.deliver(first);
@@ -33,9 +36,10 @@ describe("a takeover", () => {
   });
 
   test("never drops the notice of something done", async () => {
-    const { world } = await whileTheModelThinks("The export crashes every time", staffWrites);
+    const issue = "The export crashes every time";
+    const { world } = await whileTheModelThinks(issue, staffWrites, callTool("create_ticket", { issue }));
     expect(world.slack.postsIn("COPEN").map(shown)).toEqual([
-      expect.stringMatching(/^I've opened ticket #\d+ with medium priority\.$/),
+      expect.stringMatching(/^I've opened ticket #\d+ with medium priority\.\nYou can expect a reply by [^\n]*$/),
     ]);
   });
 

@@ -99,7 +99,7 @@ function chat(act: Act, state: State, turn: TurnContext): Outcome {
     if (consent?.answer === "no" && aboutAsker(state.memory, input).awaiting)
       return { lines: [line("change_declined")] };
     return {
-      lines: [line(consent?.isFirm && input.desk.tickets.length === 0 ? "nothing_pending" : "acknowledge")],
+      lines: [line(consent?.isFirm ? "nothing_pending" : "acknowledge")],
     };
   }
   // In the middle of a conversation, a remark needs no list of what the bot can do.
@@ -147,7 +147,7 @@ function carryOutOne(act: Act, state: State, turn: TurnContext): Outcome | Promi
 /** A message goes on each ticket once, and a request for a person goes with the problem beside it. */
 function withoutRepeats(acts: Act[]): Act[] {
   const isFiled = (act: Act): boolean =>
-    isNewMatter(act) || callsLeads(act) || act.type === "add" || act.type === "not_solved";
+    ["add", "not_solved", "dispute"].includes(act.type) || isNewMatter(act) || callsLeads(act);
   const problems = acts.filter((act) => isFiled(act) && !callsLeads(act));
   const isFirstOnItsTicket = (act: Act): boolean =>
     isNewMatter(act) || problems.find(({ ticketId }) => ticketId === act.ticketId) === act;

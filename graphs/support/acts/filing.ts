@@ -78,7 +78,7 @@ export function ticketFor(act: Act, state: State, turn: TurnContext): ToolArgume
 
 function receiptFor(act: Act): Template | null {
   if (act.type === "suggest") return "suggestion_recorded";
-  if (act.type !== "add") return null;
+  if (act.ticketId === null) return null;
   return act.intent === "question" && isQuestion(act.words) ? "question_added" : "detail_added";
 }
 
@@ -89,13 +89,11 @@ export async function file(act: Act, state: State, turn: TurnContext): Promise<P
   const ticket = ticketFor(act, state, turn);
   const caller = acts.find(callsLeads);
   const inHand = input.desk.tickets.find(({ id }) => id === act.ticketId);
-  // A dispute that joins a ticket has had no lead, unless that ticket is escalated.
-  const joinsUnseen =
-    act.type === "add" && isDispute(act) && inHand?.isEscalated === false ? "billing" : null;
-  const reason = (caller && reasonFor(caller, isUrgent)) ?? joinsUnseen ?? reasonFor(act, isUrgent);
+  const reason = reasonFor(caller ?? act, isUrgent);
 
   const ticket_id = details.ticketIds[0] ?? act.ticketId;
-  const [tool, words] = reason
+  const onlyCalls = callsLeads(act) || (reason !== null && !inHand);
+  const [tool, words] = onlyCalls
     ? ["escalate_ticket", { reason: ticket.issue }]
     : ["comment_on_ticket", { text: ticket.issue }];
   const onKnown = ticket_id === null ? null : await tools.call(tool, { ticket_id, ...words });
@@ -104,21 +102,23 @@ export async function file(act: Act, state: State, turn: TurnContext): Promise<P
   // A person is fetched even when the ticket could not be opened.
   const handoff = reason && { reason, request: ticket.issue, ticketId };
   if (!filed.success) return { handoff, lines: [line("ticket_failed", { reason: filed.error })] };
-  if (ticketId === null || isStaff(input.caller.person)) return { handoff };
+  if (ticketId === null) return { handoff };
+  const template = receiptFor(act);
+  const receipts = template ? [{ ticketId, template }] : [];
+  if (isStaff(input.caller.person)) return { handoff, receipts };
 
-  const isRaised = filed === onKnown && reason === "urgent";
+  const isRaised = filed === onKnown && reason === "urgent" && inHand?.priority !== "high";
   const firstWords = isRaised
     ? "priority_raised"
     : (filed.merged === false || act.type === "sensitive") && FIRST_WORDS[act.topic];
   const isOverheard = act.topic === "security" && input.caller.audience.kind === "open";
-  const template = receiptFor(act);
   return {
     handoff,
     lines: [
       ...(firstWords ? [line(firstWords, { ticket: ticketId })] : []),
       ...(isOverheard ? [line("security_in_public")] : []),
     ],
-    receipts: template ? [{ ticketId, template }] : [],
+    receipts,
     focus: { customerId: input.caller.person.customerId, ticketId },
   };
 }

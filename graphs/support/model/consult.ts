@@ -75,6 +75,7 @@ export async function consult(state: State, turn: TurnContext): Promise<Consulta
     )
       return "";
     const mended = await loop.mend(answer, mendingRequest(faults), chat, budget);
+    if (!mended && hasActed) return "";
     if (mended && checkAnswer(mended, evidenceFor(state, turn)).length === 0) return mended;
     throw new ModelError("the model's answer could not be mended", true);
   });

@@ -15,6 +15,10 @@ import { actOfCall, isActTool } from "./tools.ts";
 const MAX_MODEL_CALLS = 6;
 const MAX_CALLS_AT_ONCE = 8;
 const MAX_WRITES = 5;
+const NO_SUCH_TOOL: ToolResult = {
+  success: false,
+  error: "There is no such tool, or it takes other arguments.",
+};
 const ACT_NOTED: ToolResult = { success: true, note: "The system will do that, and tell the asker." };
 
 export interface LoopOptions {
@@ -87,7 +91,7 @@ export class ToolLoop {
     return (await chat.chat([...this.messages, ...asked], [], budget)).text.trim();
   }
 
-  private isReadable({ name, args }: ToolCall): boolean {
+  private isReadable({ name, args }: Pick<ToolCall, "name" | "args">): boolean {
     return isActTool(name)
       ? actOfCall(name, args, "") !== null
       : args !== null && this.turn.tools.exists(name);
@@ -96,11 +100,11 @@ export class ToolLoop {
   private async runOne({ name, args }: ToolCall): Promise<ToolResult> {
     const { tools, input } = this.turn;
     const { text } = input.content;
-    if (!this.isReadable({ id: "", name, args }))
-      return { success: false, error: "There is no such tool, or it takes other arguments." };
+    if (!this.isReadable({ name, args })) return NO_SUCH_TOOL;
     const act = actOfCall(name, args, text);
     if (act) this.acts.push(act);
     if (act || args === null) return ACT_NOTED;
+    if (!tools.available().some((tool) => tool.name === name)) return NO_SUCH_TOOL;
     if (tools.isRead(name)) {
       const result = await tools.callForModel(name, args, text);
       this.reads.push({ tool: name, args, result });

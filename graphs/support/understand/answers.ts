@@ -131,6 +131,8 @@ function verdictOnOffer(
   opening: Opening | null,
   { classifier }: Situation,
 ): Verdict | null {
+  const [next] = opening?.others ?? [];
+  if (next?.isDoubtful && next.isSure) return { does: "ask again", about: [offer], rest: "" };
   const { intents, sure } = classifier.classify(text, ["offer"]);
   const answer = sure ? intents.find(({ topic }) => topic === "accept" || topic === "decline") : undefined;
   const rest =
@@ -142,7 +144,9 @@ function verdictOnOffer(
     opening?.answer === "mild yes" && opening.others.length === 0 && intents[0].topic !== "thanks";
   const agrees =
     isMildYes || (opening?.answer === "yes" && !(sure && intents[0].intent === "billing_dispute"));
-  return agrees ? { does: "confirm", about: [offer], rest: opening.others[0]?.onwards ?? "" } : null;
+  return agrees
+    ? { does: "confirm", about: [offer], rest: intents[0].intent === "human" ? "" : (next?.onwards ?? "") }
+    : null;
 }
 
 /** Null when the message is about nothing that waits. A yes counts only when exactly one thing does. */

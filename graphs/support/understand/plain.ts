@@ -1,5 +1,7 @@
 import type { Act } from "../../../src/domain/acts.ts";
+import type { Intent } from "../../../src/domain/intent.ts";
 import type { AboutPerson } from "../memory.ts";
+import type { Details } from "./details.ts";
 import type { Reading } from "./read.ts";
 
 const UNMISTAKABLE = 0.9;
@@ -7,6 +9,13 @@ const PLAIN_SMALL_TALK_WORDS = 7;
 
 function callsLeadsAtOnce({ type, topic, confidence }: Act): boolean {
   return type === "want_person" || ((type === "dispute" || topic === "outage") && confidence >= UNMISTAKABLE);
+}
+
+/** Its other words are a name to look up, or a word or two that say which way a plan is to change. */
+function onlyNames(intent: Intent, { otherWords }: Details): boolean {
+  return intent === "change_plan"
+    ? otherWords.length <= 2
+    : otherWords.every((word) => /^\p{Lu}\p{Ll}/u.test(word));
 }
 
 /** Whether code acts at once, though there is a model. Anything else is the model's to decide. */
@@ -21,7 +30,11 @@ export function isPlain(
         return true;
       case "look_up":
       case "change":
-        return intent !== "change_plan" && details.otherWords.length === 0;
+        return (
+          details.claimedId !== null ||
+          details.otherWords.length === 0 ||
+          (confidence >= UNMISTAKABLE && onlyNames(intent, details))
+        );
       case "chase":
       case "ask_ticket":
         return confidence >= UNMISTAKABLE && topic !== "annoyed";

@@ -16,9 +16,10 @@ export interface Reading extends Understanding {
   details: Details;
 }
 
-function antecedentsIn({ tickets, resolved, about }: Situation): Antecedent[] {
+function antecedentsIn({ tickets, resolved, about, fromStaff }: Situation): Antecedent[] {
   const hasProblem = tickets.length > 0 || about.matter?.isProblem || resolved?.isAbandoned;
   const follows: Antecedent[] = hasProblem ? ["problem"] : [];
+  if (fromStaff) follows.push("desk work");
   if (about.matter?.page) follows.push("page");
   if (about.lastQuestion) follows.push("report");
   if (resolved?.awaitsRating && resolved.intentsSince.length === 0) follows.push("rating request");

@@ -56,14 +56,21 @@ function isMoreOf(ticket: TicketInHand, act: Act, { urgent, changesSubject }: To
     return !urgent && !changesSubject && shared >= SOME_SAME_WORDS && !isDispute(report);
   if (changesSubject) return shared >= MOSTLY_SAME_WORDS;
   if (isDispute(report) || shared >= SOME_SAME_WORDS) return true;
-  return act.confidence < BEYOND_DOUBT && !urgent;
+  return act.topic === "fault" && act.confidence < BEYOND_DOUBT && !urgent;
 }
 
 function placeReport(act: Act, situation: Situation, tone: Tone): Act {
   const { tickets, resolved } = situation;
-  const ticket = tickets.findLast((one) => isMoreOf(one, act, tone));
-  if (ticket) return { ...act, type: act.topic === "leaving" ? "sensitive" : "add", ticketId: ticket.id };
   const report = { issue: act.words, topic: topicOf(act) };
+  const ticket = tickets.findLast((one) =>
+    // Staff report one customer's problem after another's.
+    situation.fromStaff ? findSameProblem(report, [{ ...one, isCurrent: true }]) : isMoreOf(one, act, tone),
+  );
+  // A dispute or a threat calls the leads also when it joins a ticket.
+  const callsLeads =
+    act.topic === "leaving" ||
+    (act.type === "dispute" && (act.confidence >= BEYOND_DOUBT || !ticket?.isEscalated));
+  if (ticket) return { ...act, type: callsLeads ? act.type : "add", ticketId: ticket.id };
   const hasComeBack = resolved && findSameProblem(report, [{ ...resolved, isCurrent: false }]);
   return hasComeBack ? { ...act, type: "not_solved", ticketId: resolved.id } : act;
 }
@@ -87,6 +94,8 @@ function placeDetail(act: Act, situation: Situation): Act {
   const isOfMatter = about.matter?.isProblem && !ticketByWords(act.words, tickets);
   const ticket = isOfMatter ? undefined : (namedTicket(act, situation) ?? lastDiscussed(situation));
   const isQuestion = act.intent === "question";
+  if (ticket && act.topic === "detail" && !namedTicket(act, situation))
+    return { ...act, ticketId: ticket.id, confidence: 0 };
   // The pages get the first try at a question that may not be about the ticket.
   if (ticket)
     return { ...act, type: isQuestion && act.confidence < BEYOND_DOUBT ? "ask" : "add", ticketId: ticket.id };

@@ -17,8 +17,15 @@ const BACKGROUND_DISCOUNT = 0.4;
 // which is better met with a question, nor in a long story, which has their words by chance.
 const COST_OF_MISSING: Record<string, number> = { human: 2.5, billing_dispute: 2 };
 const WORDS_TO_LEAN = { fewest: 3, most: 16 };
-// The phrases come from all through conversations. These odds correct for where in one the message stands.
+// The phrases come from all through conversations. These odds correct for who writes, and where in one the message stands.
 const ODDS_BESIDE_PROBLEM: Record<string, number> = { report_problem: 0.5 };
+const ODDS_FROM_STAFF: Record<string, number> = {
+  account_info: 3,
+  ticket_status: 3,
+  report: 3,
+  human: 2,
+  billing_dispute: 2,
+};
 const ODDS_WITH_NO_PROBLEM: Record<string, number> = { question: 1.5, ticket_status: 0.4, solved: 0.6 };
 // An outage calls the leads at any hour, so it has to win clearly over a lesser fault.
 const OUTAGE_DISCOUNT = 0.5;
@@ -27,6 +34,7 @@ const DOUBT_FROM_RULED_OUT = 0.15;
 
 function weightOf({ group, follows: needed }: Label, follows: Antecedent[], wordCount: number): number {
   if (needed && !follows.includes(needed)) return DOUBT_FROM_RULED_OUT;
+  if (follows.includes("desk work")) return ODDS_FROM_STAFF[group] ?? 1;
   if (follows.includes("problem")) return ODDS_BESIDE_PROBLEM[group] ?? 1;
   const leans = wordCount >= WORDS_TO_LEAN.fewest && wordCount <= WORDS_TO_LEAN.most;
   return (leans && COST_OF_MISSING[group]) || (ODDS_WITH_NO_PROBLEM[group] ?? 1);

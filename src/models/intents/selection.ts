@@ -122,7 +122,11 @@ function split(whole: Part, follows: Antecedent[], reader: Reader, most: number)
     .sort((a, b) => b.confidence - a.confidence);
   const agrees = clearest?.label.group === whole.label.group;
   const isClearer =
-    clearest && clearest.confidence > whole.confidence && (agrees || whole.confidence < LIKELY);
+    clearest &&
+    clearest.confidence > whole.confidence &&
+    (agrees ||
+      whole.confidence < LIKELY ||
+      (!isRequest(whole.label) && clearest.confidence >= CONFIDENT_DESPITE_OVERLAP));
   return [isClearer ? { ...clearest, ...(agrees && { label: whole.label }), clauses: whole.clauses } : whole];
 }
 

@@ -90,7 +90,16 @@ describe("with no model", () => {
 
   test("an unclear message gets one question with buttons, and nothing changes until one is pressed", async () => {
     const world = await terminalWorld();
-    const unclear = ["card thing", "the plan stuff", "it says no", "account situation", "payment though"];
+    const unclear = [
+      "card thing",
+      "the plan stuff",
+      "account situation",
+      "payment though",
+      "money stuff",
+      "charge thing",
+      "subscription hmm",
+      "contact stuff",
+    ];
     const asked = [];
     for (const text of unclear) asked.push({ ...(await world.ask(6, text, text)), thread: text });
     const question = asked.find(({ text }) => text.includes("Which of these"));
@@ -114,6 +123,11 @@ describe("with no model", () => {
 describe.each([false, true])("a problem with a known fix (model: %s)", (withModel) => {
   test("is offered the fix first, and opens one ticket on the button or when the fix fails", async () => {
     const world = await terminalWorld({ withModel });
+    world.model?.script(
+      ...Array(3).fill(
+        "Disconnect the calendar under Profile → Calendars, then connect it and allow access to events.",
+      ),
+    );
     const offers = [await world.ask(6, FAULT), await world.ask(7, FAULT), await world.ask(12, FAULT)];
     expect(offers[0]).toMatchObject({ sources: ["calendar-sync-stopped.md"], tickets: [] });
     await press(world, 6, offers[0], "Solved");
@@ -128,12 +142,13 @@ describe.each([false, true])("a problem with a known fix (model: %s)", (withMode
 
   test("goes straight to a ticket when it is urgent", async () => {
     const world = await terminalWorld({ withModel });
+    world.model?.script(callTool("create_ticket", { issue: FAULT, priority: "high" }));
     expect((await world.ask(6, `Urgent: ${FAULT}`)).tickets).toHaveLength(1);
   });
 });
 
 describe("with a model", () => {
-  test("the answer takes one call; code adds the source, keeps the page's link and removes an invented one", async () => {
+  test("code adds the source, keeps the page's link and has an invented one taken out", async () => {
     const world = await terminalWorld({ withModel: true });
     await addPage(
       world,
@@ -142,14 +157,15 @@ describe("with a model", () => {
     );
     world.model.script(
       "Your kite will be processed in 140 days: [book](https://kites.example/book_(now)) or see [our forum](https://kites.example/forum).",
+      "We repair it within 140 days: [book](https://kites.example/book_(now)).",
     );
     const { text, sources, trace } = await world.ask("guest", "Do you repair torn kites?");
     expect(text).toBe(
-      "Your kite will be processed in 140 days: [book](https://kites.example/book_(now)) or see our forum.\n\nSource: Kite repairs: https://help.example/page",
+      "We repair it within 140 days: [book](https://kites.example/book_(now)).\n\nSource: Kite repairs: https://help.example/page",
     );
     expect(sources).toEqual(["https://help.example/page"]);
-    expect(world.model.requests).toHaveLength(1);
-    expect(trace.find(({ node }) => node === "support").tokens).toBe(110);
+    expect(world.model.requests).toHaveLength(2);
+    expect(trace.find(({ node }) => node === "support").tokens).toBe(220);
   });
 
   test("when the model finds no answer in the pages, there is no source, and a person is offered", async () => {

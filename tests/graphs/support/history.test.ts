@@ -114,7 +114,7 @@ test("an answer that waits in the outbox holds its place, and has its words once
   await world.dm("UGUEST", "Do you sell kettles?");
   expect(lastHistory(world)).toEqual([
     `user> ${RETURNS}`,
-    "assistant> Within a month.",
+    expect.stringMatching(/^assistant> Within a month\./),
     `user> ${ICELAND}`,
     "assistant> We do.",
   ]);

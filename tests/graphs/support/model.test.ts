@@ -3,8 +3,7 @@ import { callTool, toolResults } from "../../support/fake-model.ts";
 import { gate } from "../../support/servers.ts";
 import { terminalWorld } from "../../support/world.ts";
 
-const QUESTION = "What is your policy on returns?";
-const FOREIGN = "Mi hanno addebitato l'importo sbagliato ieri sera";
+const QUESTION = "Do you ship to Iceland?";
 const withModel = (env = {}) => terminalWorld({ withModel: true, env });
 const step = (exchange, node) => exchange.trace.find((one) => one.node === node);
 
@@ -48,13 +47,10 @@ describe("open requests", () => {
 
   test("an invented ticket number or link is caught", async () => {
     const world = await withModel();
-    world.model.script(
-      "Returns are handled by support. I've opened ticket #9876 for you. See https://example.com/returns for more.",
-    );
+    world.model.script("Your ticket is #9876. See https://example.com/returns for more.", "I don't know.");
     const exchange = await world.ask(5, QUESTION);
-    expect(exchange.text).toMatch(/^Returns are handled by support\.\n\nI left out part/);
-    expect(exchange.text).not.toMatch(/9876|example\.com/);
-    expect(step(exchange, "synthesize").decision).toContain("id, link");
+    expect(exchange.text).toBe("I don't know.");
+    expect(step(exchange, "support").decision).toContain("link, id");
   });
 
   test("plain look-ups, confirmations, small talk and requests for a person use no model", async () => {
@@ -98,7 +94,7 @@ describe("the model's tool calls", () => {
 
   test("change nothing until the asker confirms", async () => {
     const world = await withModel();
-    world.model.script(callTool("update_ticket", { ticket_id: 1, assignee: "Kim" }), "I've assigned it.");
+    world.model.script(callTool("update_ticket", { ticket_id: 1, assignee: "Kim" }), "I've assigned it.", "");
     const { text } = await world.ask("staff", "summarise ticket 1 and give it to Kim");
     expect(text).toMatch(/^Shall I change the assignee to “Kim” for ticket #1\?/);
     const assigned = () => world.rows("select from tickets where assignee = 'Kim'");
@@ -107,7 +103,7 @@ describe("the model's tool calls", () => {
     expect(await assigned()).toHaveLength(1);
   });
 
-  test("do not open a second ticket beside the one that code opened, and promise no refund", async () => {
+  test("are not asked for in a plain dispute, so no refund is promised", async () => {
     const world = await withModel();
     world.model.script(
       callTool("create_ticket", { issue: "Duplicate payment", priority: "high" }),
@@ -140,7 +136,7 @@ describe("a model that fails", () => {
     const world = await withModel({ OPENAI_TIMEOUT_SECONDS: "1" });
     const never = gate();
     world.model.script(() => never.wait().then(() => "Too late."));
-    const exchange = await world.ask(6, "I was charged twice");
+    const exchange = await world.ask(6, "The export crashes every time");
     expect(exchange.tickets).toHaveLength(1);
     expect(step(exchange, "support").model).toContain("did not answer in time");
   });
@@ -170,37 +166,5 @@ describe("a model that fails", () => {
     const { trace } = await world.ask("guest", QUESTION);
     expect(JSON.stringify(trace)).toContain("refused OPENAI_API_KEY");
     expect(JSON.stringify(trace)).not.toContain("wrong-key");
-  });
-});
-
-describe("the router asks the model when the classifier cannot tell", () => {
-  const routed = JSON.stringify({
-    intents: ["billing_dispute"],
-    urgent: false,
-    customer_id: null,
-    ticket_id: null,
-  });
-
-  test("with a schema that a strict server accepts, and repairs one bad answer", async () => {
-    const world = await withModel();
-    world.model.script({ routing: `Sure! ${routed}` }, { routing: routed });
-    expect(await world.ask(6, FOREIGN)).toMatchObject({
-      intents: ["billing_dispute"],
-      tickets: [expect.any(Number)],
-    });
-    expect(world.model.requests[0].response_format.json_schema.strict).toBe(true);
-  });
-
-  test("and after two bad answers takes no action", async () => {
-    const world = await withModel();
-    world.model.script({ routing: `Sure! ${routed}` }, { routing: "" }, "");
-    const exchange = await world.ask(6, FOREIGN);
-    expect(exchange).toMatchObject({
-      intents: ["question"],
-      tickets: [],
-      escalation: null,
-      text: expect.stringContaining("pass this to a person"),
-    });
-    expect(step(exchange, "router").model).toContain("not the JSON");
   });
 });

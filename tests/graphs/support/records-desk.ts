@@ -28,7 +28,7 @@ export async function recordsDesk(templates = {}) {
     const turn = {
       input: { caller: context.caller, content: { text } },
       tools: { call: (tool, args) => gateway.call(tool, args, context) },
-      character: { wording },
+      character: { wording, formatTime: (time) => time.toISOString() },
       analytics: { timeZone: "UTC" },
       line: (...template) => say(wording(...template)),
     };

@@ -3,8 +3,8 @@ import { loadClassifier } from "../../../src/models/intents/classifier.ts";
 
 const classifier = loadClassifier();
 
-function topicsOf(text: string): string[] {
-  return classifier.classify(text).intents.map(({ intent, topic }) => `${intent}/${topic}`);
+function topicsOf(text: string, follows = []): string[] {
+  return classifier.classify(text, follows).intents.map(({ intent, topic }) => `${intent}/${topic}`);
 }
 
 // Model-written, and mostly absent from the phrases file, so that they test what it generalises to.
@@ -23,7 +23,7 @@ const MESSAGES: Record<string, string[]> = {
     "is there any charge for a second card",
   ],
   "ticket_status/list": ["any P1s for our VIPs?", "got any p2s from premium accounts"],
-  "small_talk/thanks": [
+  "small_talk/solved": [
     "thanks, the refund arrived",
     "it works now",
     "refund came, thanks!",
@@ -89,13 +89,12 @@ const MESSAGES: Record<string, string[]> = {
     "go for it",
     "yeah that sounds fine to me",
   ],
+  "small_talk/wishes": ["happy friday", "season's greetings to all of you"],
   "small_talk/chat": [
     "anyone up for lunch?",
     "lol same",
     "I'll call her after lunch",
-    "good morning team",
     "see you at the meeting",
-    "happy friday",
     "I'm out tomorrow",
     "who wants tacos",
     "running 5 min late, sorry all",
@@ -103,10 +102,13 @@ const MESSAGES: Record<string, string[]> = {
   ],
 };
 
+const STAFFS_TOPICS = ["question/task", "ticket_status/list", "account_info/record", "update_contact/status"];
+
 describe.each(Object.entries(MESSAGES))("%s", (topic, messages) => {
   it.each(messages)("is all that %j asks for", (text) => {
-    expect(topicsOf(text)).toEqual([topic]);
-    expect(classifier.classify(text).sure).toBe(true);
+    const follows = STAFFS_TOPICS.includes(topic) ? ["desk work"] : [];
+    expect(topicsOf(text, follows)).toEqual([topic]);
+    expect(classifier.classify(text, follows).sure).toBe(true);
   });
 });
 

@@ -1,9 +1,9 @@
-import { readFileSync } from "node:fs";
 import { expect, it } from "vitest";
-import { packagePath } from "../../../src/infra/package-path.ts";
+import { shippedPhrases } from "../../../src/models/intents/classifier.ts";
 import { parsePhrases } from "../../../src/models/intents/phrases-file.ts";
 
-const shipped = readFileSync(packagePath("src", "models", "examples", "intents", "phrases.yaml"), "utf8");
+// One phrase under each heading is enough, and quick to parse.
+const shipped = shippedPhrases().replace(/(^ {4}- .*\n)(?: {4}- .*\n)+/gm, "$1");
 
 function withFirstRefundPhrase(phrase: string): string {
   return shipped.replace("  refund:\n", `  refund:\n    - ${phrase}\n`);

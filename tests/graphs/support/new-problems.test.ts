@@ -1,12 +1,13 @@
-import { expect, inject, test } from "vitest";
-import { readQuickly } from "../../graphs/support/message-kind.ts";
-import { openClassifier } from "../../src/app/models.ts";
-import { isNewProblem } from "../../src/tickets/matching.ts";
+import { expect, test } from "vitest";
+import { STRANGER } from "../../../graphs/support/memory.ts";
+import { understand } from "../../../graphs/support/understand/read.ts";
+import { isNewMatter, NO_CONTEXT, topicOf } from "../../../src/domain/acts.ts";
+import { loadClassifier } from "../../../src/models/intents/classifier.ts";
 
-const classifier = openClassifier({ DATA_DIR: inject("dataDir") });
+const classifier = loadClassifier();
 
-function read(text) {
-  return { issue: text, ...readQuickly({ text }, classifier) };
+function actsOf(text, tickets = []) {
+  return understand({ text }, { ...NO_CONTEXT, tickets, about: STRANGER }, classifier).acts;
 }
 
 test.each([
@@ -28,5 +29,6 @@ test.each([
   ["The export crashes every time", "", "still broken", false],
   ["I want to talk to a human", "", "Urgent: production is down", false],
 ])("on “%s” (%s), “%s” is a new problem: %s", (issue, recentWords, message, expected) => {
-  expect(isNewProblem(read(message), { ...read(issue), id: 41, recentWords })).toBe(expected);
+  const ticket = { id: 41, issue, topic: topicOf(actsOf(issue)[0]), status: "open", recentWords };
+  expect(actsOf(message, [ticket]).some(isNewMatter)).toBe(expected);
 });

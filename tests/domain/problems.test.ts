@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { findSameProblem } from "../../src/tickets/matching.ts";
+import { findSameProblem } from "../../src/domain/problems.ts";
 
 const FAULT = "report_problem.fault";
 
