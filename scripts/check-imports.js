@@ -17,7 +17,7 @@ const LAYERS = [
   ["src/people"],
   ["src/tickets"],
   ["src/customers"],
-  ["src/messaging"],
+  ["src/messaging", "src/languages"],
   ["src/tools", "src/models"],
   ["src/infra"],
   ["src/domain"],

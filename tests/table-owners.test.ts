@@ -14,6 +14,7 @@ const OWNERS = {
   "src/people/": "links tokens sign_ins verifications deferred_requests",
   "src/pending/": "confirmations approvals drafts",
   "src/desk/": "cards ticketless_alerts channel_modes pause carried_focus help_questions",
+  "src/languages/": "translations",
   "src/tools/": "tool_writes audit_log",
   "src/models/": "model_usage",
   "mcp-servers/knowledge/": "help_sources help_pages",

@@ -104,7 +104,7 @@ export function createSupportAgent(options: SupportAgentOptions): Agent {
       if (input.isRetry) await session.resume();
       const chosen = await choiceIn(input.content, session, model !== null);
       const recent = await transcript.before(input.turn);
-      const wording = withoutRepeats(character.wording, lastAnswerIn(recent));
+      const wording = withoutRepeats(input.voice.wording, lastAnswerIn(recent));
       const context: TurnContext = {
         input: chosen && "content" in chosen ? { ...input, content: chosen.content } : input,
         chosen,
@@ -112,7 +112,7 @@ export function createSupportAgent(options: SupportAgentOptions): Agent {
         transcript: recent,
         staffMember,
         classifier,
-        character: { ...character, wording },
+        character: { ...character, wording, formatTime: input.voice.formatTime },
         analytics: options.analytics,
         model: new TurnModel(model, modelLimitMs),
         line: (...template) => say(wording(...template)),
@@ -147,7 +147,7 @@ export function createSupportAgent(options: SupportAgentOptions): Agent {
 
     refuses: ({ text }) => readConsent(text)?.answer === "no",
 
-    receiptsOf: async (turn) => receiptsFor(await writesOfTurn(tools.db, turn.id), character.wording),
+    receiptsOf: async (turn, { wording }) => receiptsFor(await writesOfTurn(tools.db, turn.id), wording),
 
     async brief(messages, tried) {
       const prompt = briefPrompt(character, messages, tried);

@@ -13,6 +13,7 @@ import { Checkpoints } from "../infra/postgres/checkpoints.ts";
 import type { Database } from "../infra/postgres/database.ts";
 import type { Wake } from "../infra/queue.ts";
 import { SECOND_MS } from "../infra/time.ts";
+import { Translator } from "../languages/translator.ts";
 import { Inbox } from "../messaging/inbox/inbox.ts";
 import { Pacer } from "../messaging/inbox/pacing.ts";
 import { LEASE_MS } from "../messaging/lease.ts";
@@ -23,7 +24,7 @@ import { TurnRunner } from "../messaging/turns/runner.ts";
 import type { ChatModel } from "../models/chat-model.ts";
 import { confirmationStore } from "../pending/confirmations.ts";
 import type { TicketSubscriber } from "../tickets/events.ts";
-import { describeHours, formatTime } from "../tickets/hours.ts";
+import { describeHours } from "../tickets/hours.ts";
 import type { Gateway } from "../tools/gateway.ts";
 import type { Config } from "./config.ts";
 import type { Desk } from "./desk.ts";
@@ -63,6 +64,8 @@ export async function createCore(options: CoreOptions): Promise<Core> {
   const desk = await createDesk({ config, db, log, chats: adapters, wake, subscribers });
   const gateway = await connectTools(desk, config);
   const model = await openModels(settings, db);
+  const modelLimitMs = settings.OPENAI_TIMEOUT_SECONDS * SECOND_MS;
+  const { voices } = desk;
   const agent = createSupportAgent({
     checkpointer: new Checkpoints(db),
     tools: { db, gateway, confirmations: confirmationStore(db) },
@@ -73,14 +76,14 @@ export async function createCore(options: CoreOptions): Promise<Core> {
     },
     classifier: openClassifier(settings),
     model,
-    modelLimitMs: settings.OPENAI_TIMEOUT_SECONDS * SECOND_MS,
+    modelLimitMs,
     modelTakesImages: settings.OPENAI_IMAGES === "on",
     character: {
       ...policy.bot,
-      wording: desk.wording,
+      wording: voices.standard.wording,
       canVerify: canMail(desk.adapters),
       describeHours: () => describeHours(policy.hours),
-      formatTime: (time) => formatTime(policy.hours, time),
+      formatTime: voices.standard.formatTime,
     },
     analytics: {
       memory: queryMemory(db, policy.hours.zone),
@@ -94,10 +97,16 @@ export async function createCore(options: CoreOptions): Promise<Core> {
     thenOneEveryMs: policy.flood.then_one_every,
     leadInWaitMs: policy.bursts.wait,
   };
-  const pacer = new Pacer(limits, desk.outbox, [say(desk.wording("slow_down"))]);
+  const pacer = new Pacer(limits, desk.outbox, async (sql, language) => [
+    say((await voices.of(sql, language)).wording("slow_down")),
+  ]);
+  // Opened apart, with its own circuit breaker: parts that fail together must not cost the answer its model.
+  const translating = await openModels(settings, db);
+  const translator =
+    translating && new Translator({ db, voices, model: translating.router, limitMs: modelLimitMs, log });
   const { reception, handler, presses } = createTurns(desk, agent, gateway, {
     publicUrl: publicUrlOf(settings),
-    hasModel: model !== null,
+    translator,
   });
   const senderTo = (reachable: Adapters): Sender =>
     new Sender({

@@ -12,11 +12,10 @@ import type { Policy } from "../desk/policy/schema.ts";
 import { TICKETLESS_TIMER, TicketlessAlerts } from "../desk/turns/ticketless.ts";
 import type { Adapter, Adapters } from "../domain/adapter.ts";
 import type { Place } from "../domain/message.ts";
-import type { Wording } from "../domain/wording.ts";
-import { createWording } from "../domain/wording.ts";
 import type { Log } from "../infra/log.ts";
 import type { Database } from "../infra/postgres/database.ts";
 import type { Wake } from "../infra/queue.ts";
+import { Voices } from "../languages/voices.ts";
 import { Outbox } from "../messaging/outbox/outbox.ts";
 import type { TimerKind } from "../messaging/timers.ts";
 import { APPROVAL_TIMER, Approvals } from "../pending/approvals.ts";
@@ -29,6 +28,7 @@ import type { TicketCommands } from "../tickets/commands.ts";
 import { EventLog } from "../tickets/event-log.ts";
 import type { TicketSubscriber } from "../tickets/events.ts";
 import { HandlingCommands } from "../tickets/handling.ts";
+import { formatTime } from "../tickets/hours.ts";
 import { ReplyCommands } from "../tickets/replies.ts";
 import { RequestCommands } from "../tickets/requests.ts";
 import { ticketTimers } from "../tickets/timers.ts";
@@ -40,7 +40,7 @@ export interface Desk {
   db: Database;
   log: Log;
   policy: Policy;
-  wording: Wording;
+  voices: Voices;
   roster: Roster;
   adapters: Adapters;
   identity: Identity;
@@ -97,7 +97,12 @@ export async function createDesk(options: DeskOptions): Promise<Desk> {
   const roster = rosterOf(config);
   const { triage } = roster;
   const adapters = await adaptersOf(options);
-  const wording = createWording(policy.bot.name, policy.templates);
+  const voices = new Voices({
+    botName: policy.bot.name,
+    templates: policy.templates,
+    translations: policy.translations,
+    formatTime: (time, locale) => formatTime(hours, time, locale),
+  });
   const outbox = new Outbox(wake);
   const linkTo = (place: Place): string | null => adapters.get(place.platform)?.linkTo(place) ?? null;
   const clockRules: ClockRules = { hours, targetsFor: (traits) => targetsFor(policy, traits) };
@@ -112,7 +117,7 @@ export async function createDesk(options: DeskOptions): Promise<Desk> {
 
   // In the order in which their posts are queued.
   const subscribers: TicketSubscriber[] = [
-    noticeSubscriber({ outbox, wording, ratingPauseMs: policy.ratings.at_most_every }),
+    noticeSubscriber({ outbox, voices, ratingPauseMs: policy.ratings.at_most_every }),
     cardSubscriber({ board, outbox, hours, leads: namedLeads(roster), log }),
     webhooks.subscriber,
     ...(options.subscribers ?? []),
@@ -122,7 +127,7 @@ export async function createDesk(options: DeskOptions): Promise<Desk> {
   const tickets: TicketCommands = {
     requests: new RequestCommands(events),
     handling: new HandlingCommands(events, outbox),
-    replies: new ReplyCommands(events, outbox, wording),
+    replies: new ReplyCommands(events, outbox, voices),
   };
 
   const alerts = new TicketlessAlerts({
@@ -132,12 +137,12 @@ export async function createDesk(options: DeskOptions): Promise<Desk> {
     onAlert: webhooks.onTicketlessAlert,
     onMerged: webhooks.onTicketlessAlertMerged,
   });
-  const approvals = new Approvals({ outbox, roster, wording, expireAfterMs: policy.approvals.expire_after });
+  const approvals = new Approvals({ outbox, roster, voices, expireAfterMs: policy.approvals.expire_after });
   return {
     db,
     log,
     policy,
-    wording,
+    voices,
     roster,
     adapters,
     identity: new Identity(db, roster),
@@ -146,9 +151,9 @@ export async function createDesk(options: DeskOptions): Promise<Desk> {
     tickets,
     alerts,
     approvals,
-    drafts: new Drafts({ outbox, triage, linkTo, wording }),
+    drafts: new Drafts({ outbox, triage, linkTo, voices }),
     timers: {
-      ...ticketTimers(events, outbox, wording, silence),
+      ...ticketTimers(events, outbox, voices, silence),
       [CARD_RETRY_TIMER]: cardRetry(board),
       [TICKETLESS_TIMER]: { fire: alerts.openTicket },
       [APPROVAL_TIMER]: { fire: approvals.expire },

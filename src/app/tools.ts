@@ -39,7 +39,10 @@ export function analyticsServer(
 export async function connectTools(desk: Desk, config: Config): Promise<Gateway> {
   const { db } = desk;
   const servers = [
-    createCustomersServer(db, changeCustomer(desk.outbox, desk.wording, canMail(desk.adapters))),
+    createCustomersServer(
+      db,
+      changeCustomer(desk.outbox, desk.voices.standard.wording, canMail(desk.adapters)),
+    ),
     createKnowledgeServer(db, await openEmbedder(config.settings)),
     analyticsServer(config, db),
     createTicketsServer(db, desk.tickets),

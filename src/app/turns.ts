@@ -12,6 +12,7 @@ import { TurnTickets } from "../desk/turns/to-tickets.ts";
 import type { Place } from "../domain/message.ts";
 import type { Address, Caller } from "../domain/people.ts";
 import type { Agent } from "../domain/turn.ts";
+import type { Translator } from "../languages/translator.ts";
 import { canMail } from "../messaging/mail.ts";
 import type { TurnHandler } from "../messaging/turns/runner.ts";
 import { ApprovalDecisions } from "../pending/approval-decisions.ts";
@@ -30,9 +31,9 @@ export function createTurns(
   desk: Desk,
   agent: Agent,
   gateway: Gateway,
-  { publicUrl, hasModel }: { publicUrl: string; hasModel: boolean },
+  { publicUrl, translator }: { publicUrl: string; translator: Translator | null },
 ): Turns {
-  const { db, log, policy, wording, roster, adapters, identity, outbox, board, alerts, approvals, drafts } =
+  const { db, log, policy, voices, roster, adapters, identity, outbox, board, alerts, approvals, drafts } =
     desk;
   const { requests, handling, replies } = desk.tickets;
   const { hours } = policy;
@@ -43,24 +44,26 @@ export function createTurns(
     const adapter = adapters.get(place.platform);
     return adapter ? identity.identify(adapter, asker, place) : null;
   };
-  const decisions = new ApprovalDecisions({ db, approvals, gateway, identify, wording });
-  const actions = new TicketActions({ handling, replies, hours, wording });
-  const presses = new Presses({ actions, approvals: decisions, drafts, wording });
+  const decisions = new ApprovalDecisions({ db, approvals, gateway, identify });
+  const actions = new TicketActions({ handling, replies, hours, voice: voices.standard });
+  const presses = new Presses({ actions, approvals: decisions, drafts, wording: voices.standard.wording });
   const deskCommands = new DeskCommands({ outbox, adapters, triage: roster.triage, publicUrl });
 
-  const verification = { db, outbox, tickets: handling, wording, canMail: canMail(adapters) };
+  const verification = { db, outbox, tickets: handling, canMail: canMail(adapters) };
   const situations = { db, identity, understand, reopenWithinMs: policy.tickets.reopen_within };
-  const tickets = new TurnTickets({ db, requests, handling, board, alerts, hours, wording, log });
-  const posts = new TurnPosts({ outbox, approvals, drafts, wording });
+  const tickets = new TurnTickets({ db, requests, handling, board, alerts, hours, log });
+  const posts = new TurnPosts({ outbox, approvals, drafts });
   return {
     reception: new Reception({ db, adapters, identity, takeovers, understand }),
     handler: deskTurns({
       db,
+      voices,
+      translator,
       identity,
-      dispatcher: new Dispatcher({ db, presses, actions, deskCommands, hasModel }),
+      dispatcher: new Dispatcher({ db, presses, actions, deskCommands, hasModel: translator !== null }),
       verify: (message) => verificationStep(verification, message),
       assess: (attempt, message) => assess(situations, attempt, message),
-      endings: new TurnEndings({ db, agent, tickets, posts, takeovers, wording, log }),
+      endings: new TurnEndings({ db, agent, tickets, posts, takeovers, log }),
     }),
     presses,
   };

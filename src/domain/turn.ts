@@ -6,6 +6,7 @@ import type { Content, Place, StoredFile } from "./message.ts";
 import type { Caller } from "./people.ts";
 import type { Priority } from "./records.ts";
 import type { Reply } from "./reply.ts";
+import type { Voice } from "./wording.ts";
 
 /** One run of the graph, and the lease under which it may write. */
 export interface TurnRef {
@@ -22,6 +23,8 @@ export interface TurnMessage {
   caller: Caller;
   place: Place;
   content: Content;
+  /** For what its writer is told. */
+  voice: Voice;
 }
 
 /** Whom "their" means. Only ids, which are authorised again at each use. */
@@ -42,6 +45,7 @@ export interface TurnInput {
   mayUseModel: boolean;
   caller: Caller;
   content: Content;
+  voice: Voice;
   desk: DeskContext;
   /** Those of the message's files that could be fetched. */
   files: StoredFile[];
@@ -126,7 +130,7 @@ export interface Agent {
   /** Puts a request on a ticket without answering it, and with no model. */
   openTicket(turn: TurnRef, caller: Caller, content: Content, understanding: Understanding): Promise<Handoff>;
   /** What a turn has done so far, for one that is set aside. */
-  receiptsOf(turn: TurnRef): Promise<Reply>;
+  receiptsOf(turn: TurnRef, voice: Voice): Promise<Reply>;
   /** For staff who take over. Null when there is no model, or it fails. */
   brief(messages: string[], tried: string): Promise<Brief | null>;
 }

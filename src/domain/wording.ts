@@ -8,6 +8,22 @@ export const TEMPLATES = { ...CONVERSATION_LINES, ...RECORD_LINES, ...DESK_LINES
 export type Template = keyof typeof TEMPLATES;
 export type Wording = (template: Template, values?: Record<string, string | number>) => string;
 
+export type Reworded = { [Name in Template]?: string | undefined };
+
+/** How the bot speaks in one language. */
+export interface Voice {
+  /** An ISO 639-1 code. Null for the language of the templates. */
+  language: string | null;
+  wording: Wording;
+  /** In the desk's time zone. */
+  formatTime(time: Date): string;
+}
+
+/** In English. Undefined for a code that is no language's. */
+export function languageName(code: string): string | undefined {
+  return new Intl.DisplayNames("en", { type: "language", fallback: "none" }).of(code);
+}
+
 const PLACEHOLDER = /\{(\w+)\}/g;
 
 export function placeholdersIn(text: string): string[] {
@@ -15,10 +31,7 @@ export function placeholdersIn(text: string): string[] {
 }
 
 /** `{bot}` works in every template. */
-export function createWording(
-  botName: string,
-  reworded: { [Name in Template]?: string | undefined },
-): Wording {
+export function createWording(botName: string, reworded: Reworded): Wording {
   return (template, values = {}) =>
     (reworded[template] ?? TEMPLATES[template]).replace(PLACEHOLDER, (_, name: string) =>
       String(name === "bot" ? botName : values[name]),

@@ -3,7 +3,7 @@ import type { IncomingMessage, Place } from "../domain/message.ts";
 import { conversationKey } from "../domain/message.ts";
 import type { Address } from "../domain/people.ts";
 import type { Sql, Transaction } from "../infra/postgres/database.ts";
-import { maybeOne } from "../infra/postgres/database.ts";
+import { maybeOne, one } from "../infra/postgres/database.ts";
 
 // What others need to know of a conversation, to decide where a message belongs and whether the bot speaks.
 
@@ -32,6 +32,16 @@ export async function ensureConversation(sql: Sql, place: Place, startedBy: Addr
     );
   // A statement cannot see the row that another message added while it ran.
   return ((await find()) ?? ((await find()) as { id: string })).id;
+}
+
+/** As SQL: the language of the conversation whose id that expression gives. */
+export function languageOfConversation(id: string): string {
+  return `(select language from conversations where id = ${id})`;
+}
+
+export async function languageIn(sql: Sql, id: string | null): Promise<string | null> {
+  const query = `select ${languageOfConversation("$1")} as language`;
+  return (await one<{ language: string | null }>(sql, query, [id])).language;
 }
 
 export interface ThreadStart {

@@ -25,7 +25,6 @@ export interface DecisionOptions {
   gateway: Gateway;
   /** The asker's rights and readers as they are now. Null when this process cannot ask their platform. */
   identify(asker: Address, place: Place): Promise<Caller | null>;
-  wording: Wording;
 }
 
 /** A plug-in's result is in no record of ours, so staff would see it nowhere else. */
@@ -34,6 +33,13 @@ function detailsOf({ tool }: Approval, result: ToolResult | null): Reply {
   if (!result.success) return [say(result.error)];
   if (!tool.includes(PLUGIN_SEPARATOR)) return [];
   return [say(`It returned: ${truncate(JSON.stringify(result.data) ?? "nothing", RESULT_SHOWN)}`)];
+}
+
+/** With no result, it was declined. */
+function outcomeLine(result: ToolResult | null, wording: Wording): string {
+  if (!result) return wording("approval_declined");
+  if (result.success) return wording("approval_granted");
+  return wording("outcome" in result ? "approval_unknown" : "change_failed", { reason: "" }).trim();
 }
 
 async function whyUndecidable(sql: Sql, id: string): Promise<string> {
@@ -70,7 +76,7 @@ export class ApprovalDecisions {
     const toStaff = `${approves ? "Approved" : "Declined"} by ${person.name}${failure ? ", but it failed." : "."}`;
     const isForLeads = gateway.describe(approval.tool)?.policy.access === "lead";
     const announcement = {
-      toAsker: this.toAsker(result),
+      toAsker: (wording: Wording) => outcomeLine(result, wording),
       toStaff,
       details: detailsOf(approval, result),
       isForLeads,
@@ -79,14 +85,6 @@ export class ApprovalDecisions {
       await approvals.announce(tx, approval, announcement);
       return { text: failure ? `${toStaff} ${failure}` : toStaff, quiet: true };
     };
-  }
-
-  /** With no result, it was declined. */
-  private toAsker(result: ToolResult | null): string {
-    const { wording } = this.options;
-    if (!result) return wording("approval_declined");
-    if (result.success) return wording("approval_granted");
-    return wording("outcome" in result ? "approval_unknown" : "change_failed", { reason: "" }).trim();
   }
 
   /** As the asker, whose rights are checked again, and under the approval's own key. */

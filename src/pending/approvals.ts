@@ -11,6 +11,8 @@ import type { Wording } from "../domain/wording.ts";
 import { describeArguments } from "../domain/wording.ts";
 import type { Sql, Transaction } from "../infra/postgres/database.ts";
 import { lockKey, maybeOne, one } from "../infra/postgres/database.ts";
+import type { Voices } from "../languages/voices.ts";
+import { languageIn } from "../messaging/conversations.ts";
 import type { Outbox } from "../messaging/outbox/outbox.ts";
 import { alertIfNoneCanBeMentioned, DETAILS_LEFT_OUT, staffPost } from "../messaging/outbox/staff-posts.ts";
 import type { TimerHandler } from "../messaging/timers.ts";
@@ -50,12 +52,12 @@ export function approvalWriteKey(id: string): string {
 export interface ApprovalOptions {
   outbox: Outbox;
   roster: Roster;
-  wording: Wording;
+  voices: Voices;
   expireAfterMs: number;
 }
 
 export interface Announcement {
-  toAsker: string;
+  toAsker(wording: Wording): string;
   toStaff: string;
   /** What the tool said. It goes on the card, or only to the asker when the tool is for leads. */
   details?: Reply;
@@ -146,13 +148,20 @@ export class Approvals {
 
   /** Tells the asker and staff how it ended, once. */
   async announce(tx: Transaction, approval: Approval, announcement: Announcement): Promise<void> {
-    const { outbox } = this.options;
+    const { outbox, voices } = this.options;
     const { id, conversation_id: conversationId, place, asker, triage, card_id: cardId } = approval;
     const { toAsker, toStaff, details = [], isForLeads = false } = announcement;
     const first = "update approvals set is_announced = true where id = $1 and not is_announced";
     if (!(await tx.query(first, [id])).rowCount) return;
-    if (place)
-      await outbox.post(tx, { kind: "notice", conversationId, to: inPlace(place), body: [say(toAsker)] });
+    if (place) {
+      const { wording } = await voices.of(tx, await languageIn(tx, conversationId));
+      await outbox.post(tx, {
+        kind: "notice",
+        conversationId,
+        to: inPlace(place),
+        body: [say(toAsker(wording))],
+      });
+    }
     if (place && isForLeads && details.length > 0) {
       const to = place.kind === "direct" ? inPlace(place) : directTo(asker.id);
       await outbox.post(tx, { kind: "notice", conversationId, to, body: details });
@@ -166,7 +175,7 @@ export class Approvals {
     const query = "update approvals set status = 'expired' where id = $1 and status = 'pending' returning *";
     const approval = await maybeOne<Approval>(tx, query, [subject]);
     if (!approval) return;
-    const toAsker = this.options.wording("approval_expired");
+    const toAsker = (wording: Wording): string => wording("approval_expired");
     await this.announce(tx, approval, { toAsker, toStaff: "Expired: no lead answered in time." });
     await audit(tx, { actor: "timer", action: "expire_approval", args: { approval_id: subject } });
   };

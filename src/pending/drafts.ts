@@ -7,9 +7,9 @@ import type { Button, Reply } from "../domain/reply.ts";
 import { replyAsText, say } from "../domain/reply.ts";
 import { truncate } from "../domain/text.ts";
 import type { TurnMessage } from "../domain/turn.ts";
-import type { Wording } from "../domain/wording.ts";
 import type { Sql, Transaction } from "../infra/postgres/database.ts";
 import { maybeOne, one } from "../infra/postgres/database.ts";
+import type { Voices } from "../languages/voices.ts";
 import { statesOf } from "../messaging/outbox/card-posts.ts";
 import type { Outbox } from "../messaging/outbox/outbox.ts";
 import { discardHeld } from "../messaging/outbox/recall.ts";
@@ -28,6 +28,7 @@ export interface Draft {
   asker: Person;
   request: string;
   answer: string;
+  language: string | null;
   link: string | null;
   triage: Address;
   card_id: string;
@@ -70,7 +71,7 @@ export interface DraftOptions {
   outbox: Outbox;
   triage: Address | null;
   linkTo(place: Place): string | null;
-  wording: Wording;
+  voices: Voices;
 }
 
 /** Answers that are held in the outbox until staff send, edit or discard them. */
@@ -88,15 +89,15 @@ export class Drafts {
 
   async offer(
     tx: Transaction,
-    { caller, content, place }: TurnMessage,
+    { caller, content, place, voice }: TurnMessage,
     postIds: string[],
     answer: string,
   ): Promise<void> {
     const { outbox, triage, linkTo } = this.options;
     const draft = await one<Draft>(
       tx,
-      "insert into drafts (post_ids, asker, request, answer, link, triage) values ($1, $2, $3, $4, $5, $6) returning *",
-      [postIds, caller.person, content.text, answer, linkTo(place), triage],
+      "insert into drafts (post_ids, asker, request, answer, link, triage, language) values ($1, $2, $3, $4, $5, $6, $7) returning *",
+      [postIds, caller.person, content.text, answer, linkTo(place), triage, voice.language],
     );
     const cardId = await outbox.post(tx, {
       ...staffPost(draft.triage, "card", card(draft)),
@@ -143,7 +144,8 @@ export class Drafts {
   /** An edit keeps the answer's buttons, so it must also keep saying what Confirm would change. */
   private async editedAnswer(sql: Sql, draft: Draft, text: string): Promise<Reply> {
     const changes = await changesAskedIn(sql, draft.post_ids[0] ?? "");
-    const questions = changes.map((change) => questionAbout(change, this.options.wording, draft.asker));
+    const { wording } = await this.options.voices.of(sql, draft.language);
+    const questions = changes.map((change) => questionAbout(change, wording, draft.asker));
     return [say(text), ...questions.filter((question) => !text.includes(replyAsText(question))).flat()];
   }
 }

@@ -4,7 +4,6 @@ import type { Content } from "../domain/message.ts";
 import type { Outcome } from "../domain/outcome.ts";
 import type { Address } from "../domain/people.ts";
 import type { TurnMessage } from "../domain/turn.ts";
-import type { Wording } from "../domain/wording.ts";
 import { sha256 } from "../infra/hashing.ts";
 import type { Database, Transaction, TransactionStep } from "../infra/postgres/database.ts";
 import { maybeOne, one, type Sql } from "../infra/postgres/database.ts";
@@ -32,7 +31,6 @@ export interface VerificationOptions {
   db: Database;
   outbox: Outbox;
   tickets: Pick<HandlingCommands, "adoptGuestTickets">;
-  wording: Wording;
   canMail: boolean;
 }
 
@@ -50,9 +48,9 @@ export async function deferRequest(sql: Sql, { caller, content }: TurnMessage): 
 
 /** The same is stored and said whether or not the address is on an account. */
 async function sendCode(
-  { outbox, wording }: VerificationOptions,
+  { outbox }: VerificationOptions,
   sql: Transaction,
-  { caller: { person } }: TurnMessage,
+  { caller: { person }, voice: { wording } }: TurnMessage,
   email: string,
 ): Promise<Outcome> {
   const found = await findCustomerByEmail(sql, email);
@@ -85,13 +83,14 @@ async function sendCode(
 }
 
 async function checkCode(
-  { tickets, wording }: VerificationOptions,
+  { tickets }: VerificationOptions,
   sql: Transaction,
   message: TurnMessage,
   code: string,
 ): Promise<Outcome> {
   const { caller, place, conversationId, turnId } = message;
   const { person } = caller;
+  const { wording } = message.voice;
   // Only the latest code counts, and each try is counted before it is compared.
   const latest = await one<{ customer_id: number | null; tries: number; is_right: boolean }>(
     sql,
@@ -148,12 +147,13 @@ export async function verificationStep(
   const isPrivate = audience.kind === "private";
   if (code && has_code) {
     if (isPrivate) return (tx) => checkCode(options, tx, message, code);
-    return async (tx) => cancelCodes(tx, person.id).then(() => ({ text: options.wording("verify_public") }));
+    return async (tx) =>
+      cancelCodes(tx, person.id).then(() => ({ text: message.voice.wording("verify_public") }));
   }
   const isShort =
     text.split(/\s+/).length <= MOST_WORDS_AROUND_ADDRESS && !/\b(?:change|update)\b/i.test(text);
   const givesAddress =
     email !== undefined && (asks || text === email || (isShort && (was_asked || has_code)));
   if (email && givesAddress && isPrivate) return (tx) => sendCode(options, tx, message, email);
-  return asks || givesAddress ? async () => ({ text: options.wording("verify_ask") }) : null;
+  return asks || givesAddress ? async () => ({ text: message.voice.wording("verify_ask") }) : null;
 }

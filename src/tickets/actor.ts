@@ -3,6 +3,7 @@ import type { Place } from "../domain/message.ts";
 import type { Audience, Person } from "../domain/people.ts";
 import { isStaff } from "../domain/people.ts";
 import type { TurnMessage } from "../domain/turn.ts";
+import type { Voice } from "../domain/wording.ts";
 
 export type Origin = "chat" | "console" | "tool" | "command" | "import" | "timer" | "outbox";
 
@@ -20,6 +21,8 @@ export interface Actor {
   /** Where the person wrote, when the origin is a chat. */
   chat?: ChatContext;
   turnId?: string | undefined;
+  /** For what they are told, when they wrote in a chat. */
+  voice?: Voice;
 }
 
 export const COMMAND_LINE: Actor = { person: null, origin: "command" };
@@ -27,9 +30,9 @@ export const IMPORT: Actor = { person: null, origin: "import" };
 export const TIMER: Actor = { person: null, origin: "timer" };
 export const OUTBOX: Actor = { person: null, origin: "outbox" };
 
-export function actorOf({ caller, conversationId, place, turnId }: TurnMessage): Actor {
+export function actorOf({ caller, conversationId, place, turnId, voice }: TurnMessage): Actor {
   const chat = { conversationId, place, audience: caller.audience };
-  return { person: caller.person, origin: "chat", chat, turnId };
+  return { person: caller.person, origin: "chat", chat, turnId, voice };
 }
 
 export function actorName({ person, origin }: Actor): string {

@@ -70,9 +70,16 @@ export function nextTimeOfDay({ zone }: Hours, time: string, from: Date): Date {
   ).toJSDate();
 }
 
-export function formatTime({ zone }: Hours, time: Date): string {
-  const local = DateTime.fromJSDate(time, { zone }).setLocale("en-GB");
+export function formatTime({ zone }: Hours, time: Date, locale?: string): string {
+  const local = DateTime.fromJSDate(time, { zone }).setLocale(locale ?? "en-GB");
   const isFarOff = local.diffNow("months").months > 6;
+  if (locale) {
+    const format = {
+      ...DateTime.DATETIME_MED_WITH_WEEKDAY,
+      year: isFarOff ? ("numeric" as const) : undefined,
+    };
+    return `${local.toLocaleString(format)} (${zone})`;
+  }
   return `${local.toFormat(isFarOff ? "ccc d LLL yyyy, HH:mm" : "ccc d LLL, HH:mm")} (${zone})`;
 }
 

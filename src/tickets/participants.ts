@@ -3,6 +3,7 @@ import type { Address, Person } from "../domain/people.ts";
 import { audienceKey } from "../domain/people.ts";
 import type { Sql, Transaction } from "../infra/postgres/database.ts";
 import { one } from "../infra/postgres/database.ts";
+import { languageOfConversation } from "../messaging/conversations.ts";
 import type { Actor, ChatContext } from "./actor.ts";
 import type { Participant, TicketState } from "./ticket.ts";
 
@@ -10,6 +11,7 @@ import type { Participant, TicketState } from "./ticket.ts";
 export const PARTICIPANTS_OF_TICKET = `(
   select coalesce(json_agg(json_build_object(
     'id', p.id::text, 'person', person, 'conversationId', p.conversation_id, 'place', place, 'audience', audience,
+    'language', ${languageOfConversation("p.conversation_id")},
     'getsReplies', gets_replies, 'awaitsReply', wrote_at > coalesce(answered_at, '-infinity'), 'delivery', delivery,
     'wasAskedToRate', rating_asked_at is not null, 'hasRated', has_rated) order by p.id), '[]')
   from ticket_participants p where p.ticket_id = t.id)`;

@@ -4,8 +4,8 @@ import { isStaff } from "../domain/people.ts";
 import type { Post } from "../domain/post.ts";
 import type { Reply } from "../domain/reply.ts";
 import { say } from "../domain/reply.ts";
-import type { Wording } from "../domain/wording.ts";
 import type { Transaction } from "../infra/postgres/database.ts";
+import type { Voices } from "../languages/voices.ts";
 import type { Outbox } from "../messaging/outbox/outbox.ts";
 import type { Actor } from "./actor.ts";
 import { isInteractive, OUTBOX, requireStaffMember } from "./actor.ts";
@@ -57,12 +57,12 @@ function privateTo(recipients: Recipient[]): Address | null {
 export class ReplyCommands {
   private readonly log: EventLog;
   private readonly outbox: Outbox;
-  private readonly wording: Wording;
+  private readonly voices: Voices;
 
-  constructor(log: EventLog, outbox: Outbox, wording: Wording) {
+  constructor(log: EventLog, outbox: Outbox, voices: Voices) {
     this.log = log;
     this.outbox = outbox;
-    this.wording = wording;
+    this.voices = voices;
   }
 
   /** Sends the words under the writer's name. Returns whom they are for. */
@@ -80,9 +80,10 @@ export class ReplyCommands {
     const postIds: string[] = [];
     for (const recipient of recipients) {
       const { id: participantId, participantIds, conversationId } = recipient;
-      const body = [say(this.wording("staff_reply", { name: person.name })), say(words)];
+      const { wording } = await this.voices.of(tx, recipient.language);
+      const body = [say(wording("staff_reply", { name: person.name })), say(words)];
       if ((await openTicketsIn(tx, conversationId)).length > 1)
-        body.push(say(this.wording("about_ticket", { ticket: ticketId })));
+        body.push(say(wording("about_ticket", { ticket: ticketId })));
       const reply = {
         writer: person.id,
         writtenAt: await markSending(tx, ticketId, participantIds),

@@ -76,6 +76,8 @@ export interface Participant {
   audience: string | null;
   /** True in one of a person's conversations. */
   getsReplies: boolean;
+  /** That of their conversation. Null for English. */
+  language: string | null;
   /** They have written since the last reply that reached them. */
   awaitsReply: boolean;
   /** Of the last reply, until it arrives. */

@@ -1,6 +1,6 @@
 import { say } from "../domain/reply.ts";
-import type { Wording } from "../domain/wording.ts";
 import type { Transaction } from "../infra/postgres/database.ts";
+import type { Voices } from "../languages/voices.ts";
 import type { Outbox } from "../messaging/outbox/outbox.ts";
 import type { TimerKind } from "../messaging/timers.ts";
 import { audit } from "../tools/audit.ts";
@@ -32,7 +32,7 @@ async function lockSubject(tx: Transaction, subject: string): Promise<TicketStat
 export function ticketTimers(
   log: EventLog,
   outbox: Outbox,
-  wording: Wording,
+  voices: Voices,
   { closeAfterMs }: SilenceRules,
 ): TimerHandlers {
   function onTicket(
@@ -71,9 +71,10 @@ export function ticketTimers(
     // The wait before closing begins when a nudge is delivered, so nobody's ticket is closed unwarned.
     nudge: onTicket(async (tx, ticket) => {
       if (ticket.waitingOn !== "customer") return;
-      const body = [say(wording("nudge", { ticket: ticket.id }))];
-      if (closeAfterMs !== null) body.push(say(wording("nudge_before_closing")));
       for (const recipient of recipientsOf(ticket)) {
+        const { wording } = await voices.of(tx, recipient.language);
+        const body = [say(wording("nudge", { ticket: ticket.id }))];
+        if (closeAfterMs !== null) body.push(say(wording("nudge_before_closing")));
         const deliveryRef: DeliveryRef = { ticketId: ticket.id, participantId: recipient.id, reply: null };
         await outbox.post(tx, { ...noticeTo(recipient, body), deliveryRef });
       }

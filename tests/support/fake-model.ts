@@ -38,6 +38,12 @@ export function toolResults(request) {
   return request.messages.filter(({ role }) => role === "tool").map(({ content }) => JSON.parse(content));
 }
 
+/** The lines of a request for translation, each as ⟦line⟧. */
+export function markedLines(request) {
+  const lines = Object.entries(JSON.parse(request.messages[1].content));
+  return Object.fromEntries(lines.map(([name, text]) => [name, `⟦${text}⟧`]));
+}
+
 /**
  * An OpenAI-compatible server that refuses what the real one refuses. Each request takes the next scripted step:
  * text, `{tools}`, `{status, error, headers}`, or a function of the request that gives one. Past the script it is bland.
@@ -59,12 +65,16 @@ export async function fakeModel() {
     const request = JSON.parse(raw);
     // The summary for a card is asked for in the background, at no fixed moment, and so is kept apart.
     const isBrief = "summary" in (request.response_format?.json_schema?.schema.properties ?? {});
-    (isBrief ? fake.briefs : requests).push(request);
+    // So are the bot's own lines, which are sent for translation before a turn in a new language.
+    const isTranslation = /^Translate each value/.test(request.messages[0].content);
+    if (isTranslation) fake.translations.push(request);
+    else (isBrief ? fake.briefs : requests).push(request);
     const problem = requestProblem(raw, request);
     if (problem) violations.push(problem);
 
     const isForThisStep = !request.response_format || steps[0]?.routing !== undefined;
-    const next = isBrief ? fake.brief : ((isForThisStep ? steps.shift() : undefined) ?? fake.unscripted);
+    const apart = (isBrief && fake.brief) || (isTranslation && fake.translation);
+    const next = apart || ((isForThisStep ? steps.shift() : undefined) ?? fake.unscripted);
     const scripted = next.routing ?? next;
     const step = typeof scripted === "function" ? await scripted(request) : scripted;
     if (step.status)
@@ -89,6 +99,8 @@ export async function fakeModel() {
   const fake = {
     unscripted: bland,
     briefs: [],
+    translations: [],
+    translation: (request) => JSON.stringify(markedLines(request)),
     brief: JSON.stringify({ summary: "They need help.", suggested_reply: "Sorry about that; I am on it." }),
     env: { OPENAI_API_KEY: API_KEY, OPENAI_BASE_URL: `${url}/v1` },
     requests,

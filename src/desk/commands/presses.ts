@@ -19,6 +19,7 @@ export interface PressOptions {
   actions: TicketActions;
   approvals: ApprovalDecisions;
   drafts: Drafts;
+  /** For someone who is not in a chat. */
   wording: Wording;
 }
 
@@ -62,7 +63,8 @@ export class Presses {
 
   /** An approved call runs here, since it cannot share a transaction. All else is left to the step. */
   async prepare(actor: Actor, { action, id }: Press, content: Content): Promise<TransactionStep<Outcome>> {
-    const { approvals, drafts, wording } = this.options;
+    const { approvals, drafts } = this.options;
+    const { wording } = actor.voice ?? this.options;
     const draftDecision = DRAFT_DECISIONS[action];
     const isApproval = action === "approve" || action === "decline";
     if (!isApproval && !draftDecision) return (tx) => this.onTicket(tx, actor, { action, id }, content);
@@ -88,7 +90,8 @@ export class Presses {
   }
 
   private async onTicket(tx: Transaction, actor: Actor, press: Press, content: Content): Promise<Outcome> {
-    const { actions, wording } = this.options;
+    const { actions } = this.options;
+    const { wording } = actor.voice ?? this.options;
     const reference = await readReference(tx, press.id);
     const ticket = reference && (await readTicket(tx, reference.ticketId));
     const action = reference && ticketAction(press.action, reference, content.text);

@@ -1,7 +1,7 @@
 import { findCustomer, findCustomerByEmail } from "../../customers/store.ts";
 import { Refused } from "../../domain/errors.ts";
 import type { Outcome } from "../../domain/outcome.ts";
-import type { Wording } from "../../domain/wording.ts";
+import type { Voice } from "../../domain/wording.ts";
 import { lockKey, type Transaction } from "../../infra/postgres/database.ts";
 import { takeFiles } from "../../messaging/files.ts";
 import { link, linkedCustomers } from "../../people/links.ts";
@@ -24,7 +24,8 @@ export interface TicketActionOptions {
   handling: HandlingCommands;
   replies: ReplyCommands;
   hours: Hours;
-  wording: Wording;
+  /** For someone who is not in a chat. */
+  voice: Voice;
 }
 
 /** Turns what someone pressed or typed into a ticket's command, and words the result. A refusal is thrown. */
@@ -36,7 +37,8 @@ export class TicketActions {
   }
 
   async run(tx: Transaction, actor: Actor, ticketId: number, action: TicketAction): Promise<Outcome> {
-    const { handling, hours, wording } = this.options;
+    const { handling, hours } = this.options;
+    const voice = actor.voice ?? this.options.voice;
     const title = titleOf({ id: ticketId });
     const done = (text: string): Outcome => ({ text, quiet: true });
     switch (action.name) {
@@ -61,11 +63,11 @@ export class TicketActions {
       }
       case "reopen":
         await handling.reopen(tx, actor, { ticketId });
-        return { text: reopenedText(ticketId, hours, wording) };
+        return { text: reopenedText(ticketId, hours, voice) };
       case "rate_good":
       case "rate_bad":
         await handling.rate(tx, actor, { ticketId, rating: action.name === "rate_good" ? "good" : "bad" });
-        return { text: wording("rated") };
+        return { text: voice.wording("rated") };
       case "link_customer":
         return this.linkCustomer(tx, actor, ticketId, action);
     }

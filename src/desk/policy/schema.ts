@@ -6,7 +6,7 @@ import type { Address } from "../../domain/people.ts";
 import { PRIORITIES } from "../../domain/records.ts";
 import { errorText } from "../../domain/text.ts";
 import { CONSOLE_TRIAGE } from "../../domain/web.ts";
-import { placeholdersIn, TEMPLATES } from "../../domain/wording.ts";
+import { languageName, placeholdersIn, TEMPLATES } from "../../domain/wording.ts";
 import type { Environment } from "../../infra/config/environment.ts";
 import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from "../../infra/time.ts";
 import { WEEKDAYS } from "../../tickets/hours.ts";
@@ -88,6 +88,14 @@ const templates = z.strictObject(
   ),
 );
 
+const translations = z.record(z.string(), templates).superRefine((byLanguage, context) => {
+  for (const code of Object.keys(byLanguage)) {
+    if (code !== "en" && /^[a-z]{2}$/.test(code) && languageName(code)) continue;
+    const message = "must be a language's two-letter code, such as fr; English goes under templates";
+    context.addIssue({ code: "custom", path: [code], message });
+  }
+});
+
 const hours = z.strictObject({
   zone: z.string().refine(IANAZone.isValidZone, "must be a time zone, such as Europe/Berlin").default("UTC"),
   week: z
@@ -118,6 +126,7 @@ const sections = z.strictObject({
     })
     .prefault({}),
   templates: templates.default({}),
+  translations: translations.default({}),
   hours: hours.prefault({}),
   deadlines: z
     .array(

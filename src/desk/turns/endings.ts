@@ -5,7 +5,6 @@ import { filedUnder, isStaff } from "../../domain/people.ts";
 import { say } from "../../domain/reply.ts";
 import type { Agent, TurnInput, TurnMessage, TurnResult } from "../../domain/turn.ts";
 import { SituationChanged } from "../../domain/turn.ts";
-import type { Wording } from "../../domain/wording.ts";
 import type { Log } from "../../infra/log.ts";
 import type { Database, Transaction, TransactionStep } from "../../infra/postgres/database.ts";
 import { endTakeover, takenOverAt } from "../../messaging/conversations.ts";
@@ -37,7 +36,6 @@ export interface EndingOptions {
   tickets: TurnTickets;
   posts: TurnPosts;
   takeovers: Takeovers;
-  wording: Wording;
   log: Log;
 }
 
@@ -134,14 +132,16 @@ export class TurnEndings {
     { understanding }: Assessment,
     { ticketId, asDraft }: { ticketId: number; asDraft: boolean },
   ): Promise<void> {
-    const { tickets, posts, wording } = this.options;
+    const { tickets, posts } = this.options;
+    const { voice } = message;
     return attempt.commit(async (tx) => {
       const ticket = await lockOpenTicket(tx, ticketId);
       await tickets.passOn(tx, message, understanding, [{ ticket, expectsAnswer: true }]);
       const line = await tickets.whetherSeen(
         tx,
         ticket.id,
-        wording("passed_to_owner", { ticket: ticket.id }),
+        voice.wording("passed_to_owner", { ticket: ticket.id }),
+        voice,
       );
       const posted = await posts.queue(tx, message, receiptOnly([], [line]), { asDraft });
       return { status: "answered", report: { ...EMPTY_REPORT, ...posted } };
@@ -163,6 +163,7 @@ export class TurnEndings {
       mayUseModel,
       caller,
       content,
+      voice: message.voice,
       desk: assessment.desk,
       files,
       historyEpoch: assessment.historyEpoch,
@@ -176,9 +177,10 @@ export class TurnEndings {
 
   /** For a message that keeps failing. A person gets it. */
   async failure(attempt: TurnAttempt, message: TurnMessage): Promise<void> {
-    const { agent, tickets, posts, wording, log } = this.options;
+    const { agent, tickets, posts, log } = this.options;
+    const { voice } = message;
     const { ref } = attempt.turn;
-    const receipts = await agent.receiptsOf(ref);
+    const receipts = await agent.receiptsOf(ref, voice);
     const handoff = await tickets.withTicket(ref, message, {
       reason: "failure",
       request: message.content.text,
@@ -190,7 +192,10 @@ export class TurnEndings {
       // Where tickets cannot be written, none is touched, so that the alert still goes.
       const changes = handoff.ticketId === null ? [] : (await tickets.lock(tx, message, true)).changes;
       const { lines, escalation } = await tickets.finish(tx, message, changes, handoff);
-      const output = { ...receiptOnly(receipts, lines), reply: [say(wording("set_aside")), ...receipts] };
+      const output = {
+        ...receiptOnly(receipts, lines),
+        reply: [say(voice.wording("set_aside")), ...receipts],
+      };
       const report = { ...EMPTY_REPORT, ...(await posts.queue(tx, message, output)), escalation };
       return { status: "failed", reason: "set aside after repeated failures", report };
     });

@@ -1,7 +1,8 @@
 import type { Outcome } from "../../domain/outcome.ts";
-import type { Caller } from "../../domain/people.ts";
+import { type Caller, isStaff } from "../../domain/people.ts";
 import type { TurnMessage } from "../../domain/turn.ts";
-import type { Database, TransactionStep } from "../../infra/postgres/database.ts";
+import type { Voice } from "../../domain/wording.ts";
+import type { TransactionStep } from "../../infra/postgres/database.ts";
 import { keepFiles } from "../../messaging/files.ts";
 import { recordAudience } from "../../messaging/turn-transcript.ts";
 import type { TurnAttempt, TurnHandler } from "../../messaging/turns/runner.ts";
@@ -9,13 +10,13 @@ import type { Identity } from "../../people/identity.ts";
 import type { Dispatcher } from "../commands/dispatcher.ts";
 import { decide } from "./decision.ts";
 import type { TurnEndings } from "./endings.ts";
+import { followLanguage, type LanguageOptions } from "./language.ts";
 import type { Assessment } from "./situation.ts";
 
 /** After these, a platform that will not say who someone is no longer holds up the answer. */
 const ATTEMPTS_TO_IDENTIFY = 4;
 
-export interface DeskTurnsOptions {
-  db: Database;
+export interface DeskTurnsOptions extends LanguageOptions {
   identity: Identity;
   dispatcher: Dispatcher;
   /** The step of linking by a mailed code that a message is, if any. */
@@ -24,27 +25,23 @@ export interface DeskTurnsOptions {
   endings: TurnEndings;
 }
 
-function messageOf({ turn }: TurnAttempt, caller: Caller): TurnMessage {
+function messageOf({ turn }: TurnAttempt, caller: Caller, voice: Voice): TurnMessage {
   const { ref, place, content } = turn;
-  return { turnId: ref.id, conversationId: ref.conversationId, caller, place, content };
+  return { turnId: ref.id, conversationId: ref.conversationId, caller, place, content, voice };
 }
 
 /** What is done with a message: a command is carried out, and anything else is decided on once. */
-export function deskTurns({
-  db,
-  identity,
-  dispatcher,
-  verify,
-  assess,
-  endings,
-}: DeskTurnsOptions): TurnHandler {
+export function deskTurns(options: DeskTurnsOptions): TurnHandler {
+  const { db, voices, identity, dispatcher, verify, assess, endings } = options;
+  const voiceSoFar = ({ conversation }: TurnAttempt, { person }: Caller): Promise<Voice> =>
+    voices.of(db, isStaff(person) ? null : conversation.language);
   return {
     async handle(attempt) {
       const { adapter, turn } = attempt;
       const caller = await (turn.attempts <= ATTEMPTS_TO_IDENTIFY
         ? identity.identify(adapter, turn.sender, turn.place)
         : identity.identifyInOutage(adapter, turn.sender, turn.place));
-      const message = messageOf(attempt, caller);
+      const message = messageOf(attempt, caller, await voiceSoFar(attempt, caller));
       await recordAudience(db, turn.ref, caller);
       const files = await keepFiles(db, adapter, message);
 
@@ -53,6 +50,13 @@ export function deskTurns({
 
       const assessment = await assess(attempt, message);
       const decision = decide(assessment.situation);
+      message.voice = await followLanguage(
+        options,
+        attempt,
+        message,
+        assessment.understanding.request,
+        decision,
+      );
       if ("because" in decision) return endings.silence(attempt, message, assessment, decision);
       if (decision.does === "reopen") return endings.reopen(attempt, message, assessment, decision.ticketId);
       if (decision.does === "rate") return endings.rate(attempt, message, decision);
@@ -69,7 +73,7 @@ export function deskTurns({
         audience: { kind: "open" },
       };
       const caller = await identity.identifyInOutage(attempt.adapter, sender, place).catch(() => anonymous);
-      await endings.failure(attempt, messageOf(attempt, caller));
+      await endings.failure(attempt, messageOf(attempt, caller, await voiceSoFar(attempt, caller)));
     },
   };
 }

@@ -30,7 +30,6 @@ export interface TurnPostsOptions {
   outbox: Outbox;
   approvals: Approvals;
   drafts: Drafts;
-  wording: Wording;
 }
 
 /** For words that report something done, and so are not dropped by a takeover. */
@@ -53,7 +52,8 @@ export class TurnPosts {
     output: TurnOutput,
     { asDraft = false } = {},
   ): Promise<Posted> {
-    const { outbox, drafts, wording } = this.options;
+    const { outbox, drafts } = this.options;
+    const { wording } = message.voice;
     const { conversationId, place, caller } = message;
     const { reply, privateReply, receipts } = output;
     const isDraft = asDraft && drafts.isPossible;
@@ -70,7 +70,7 @@ export class TurnPosts {
     const privateId =
       privateReply.length > 0 ? await post({ to: privately, body: privateReply, guard: guard([]) }) : null;
     const closing = [
-      ...this.privateLine(privateId),
+      ...this.privateLine(privateId, wording),
       ...output.lines,
       ...(await this.askForApprovals(tx, message, output)),
     ];
@@ -102,8 +102,7 @@ export class TurnPosts {
     return { replyId, fileIds };
   }
 
-  private privateLine(postId: string | null): ConditionalLine[] {
-    const { wording } = this.options;
+  private privateLine(postId: string | null, wording: Wording): ConditionalLine[] {
     if (!postId) return [];
     const [ifSent, otherwise] = [wording("answered_privately"), wording("cannot_answer_privately")];
     return [{ postId, ifSent, otherwise, isAboutAnswer: true }];
@@ -114,7 +113,8 @@ export class TurnPosts {
     message: TurnMessage,
     output: TurnOutput,
   ): Promise<DeskLine[]> {
-    const { approvals, wording } = this.options;
+    const { approvals } = this.options;
+    const { wording } = message.voice;
     const otherwise = wording("approval_unseen");
     const lines: DeskLine[] = [];
     for (const request of output.approvals) {

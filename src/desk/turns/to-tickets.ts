@@ -5,7 +5,7 @@ import { namesNoProblem } from "../../domain/problems.ts";
 import { replyAsText } from "../../domain/reply.ts";
 import { errorText } from "../../domain/text.ts";
 import type { Handoff, TurnMessage, TurnRef } from "../../domain/turn.ts";
-import type { Wording } from "../../domain/wording.ts";
+import type { Voice } from "../../domain/wording.ts";
 import type { Log } from "../../infra/log.ts";
 import type { Database, Sql, Transaction } from "../../infra/postgres/database.ts";
 import { transaction } from "../../infra/postgres/database.ts";
@@ -16,7 +16,6 @@ import type { HandlingCommands } from "../../tickets/handling.ts";
 import type { TurnChange } from "../../tickets/history.ts";
 import { changesInTurn } from "../../tickets/history.ts";
 import type { Hours } from "../../tickets/hours.ts";
-import { formatTime } from "../../tickets/hours.ts";
 import { ownTicketsNamedIn } from "../../tickets/participants.ts";
 import type { RequestCommands } from "../../tickets/requests.ts";
 import { lockTicketsOfTurn, readTicket } from "../../tickets/store.ts";
@@ -26,7 +25,7 @@ import { onceForKey } from "../../tools/writes.ts";
 import type { CardBoard } from "../cards/board.ts";
 import { deliveryLines } from "../cards/pings.ts";
 import { cardOf } from "../cards/store.ts";
-import { outOfHoursText, reopenedText } from "../notices.ts";
+import { outOfHoursText, reopenedLine, reopenedText } from "../notices.ts";
 import type { GivenRating } from "./decision.ts";
 import type { TicketlessAlerts } from "./ticketless.ts";
 import { escalationOf, reportOf } from "./ticketless.ts";
@@ -48,7 +47,6 @@ export interface TicketWorkOptions {
   board: CardBoard;
   alerts: TicketlessAlerts;
   hours: Hours;
-  wording: Wording;
   log: Log;
 }
 
@@ -131,7 +129,7 @@ export class TurnTickets {
     return {
       ...passed,
       lines: [
-        ...this.linesAbout(changes),
+        ...this.linesAbout(changes, message.voice),
         ...this.dueLines(message, changes, tickets),
         ...(await this.replyLines(tx, changes)),
         ...passed.lines,
@@ -176,7 +174,8 @@ export class TurnTickets {
 
   /** Chases or resolves one of the asker's tickets, and says what came of it. */
   async take(tx: Transaction, message: TurnMessage, { does, ticketId }: TicketStep): Promise<DeskLine> {
-    const { requests, handling, wording } = this.options;
+    const { requests, handling } = this.options;
+    const { wording } = message.voice;
     const actor = actorOf(message);
     if (isResolved(await requests.track(tx, actor, { ticketId })))
       return wording("ticket_is_resolved", { ticket: ticketId });
@@ -194,9 +193,8 @@ export class TurnTickets {
   }
 
   async rate(tx: Transaction, message: TurnMessage, given: GivenRating): Promise<string> {
-    const { handling, wording } = this.options;
-    await handling.rate(tx, actorOf(message), given);
-    return wording("rated");
+    await this.options.handling.rate(tx, actorOf(message), given);
+    return message.voice.wording("rated");
   }
 
   /** For "still broken". */
@@ -206,7 +204,7 @@ export class TurnTickets {
     { isUrgent }: Understanding,
     ticketId: number,
   ): Promise<string> {
-    const { requests, hours, wording } = this.options;
+    const { requests, hours } = this.options;
     const actor = actorOf(message);
     const words = message.content.text;
     const ticket = await requests.add(tx, actor, { ticketId, words, track: true });
@@ -219,12 +217,12 @@ export class TurnTickets {
         priority: "high",
       });
     await this.passFilesOn(tx, message, [ticket]);
-    return reopenedText(ticketId, hours, wording);
+    return reopenedText(ticketId, hours, message.voice);
   }
 
   /** `told` if the last post under the ticket's card gets through, and otherwise that nobody has seen it. */
-  async whetherSeen(sql: Sql, ticketId: number, told: string): Promise<DeskLine> {
-    return this.ifSent(await this.lastPostOn(sql, ticketId), told);
+  async whetherSeen(sql: Sql, ticketId: number, told: string, voice: Voice): Promise<DeskLine> {
+    return this.ifSent(await this.lastPostOn(sql, ticketId), told, voice);
   }
 
   private async lastPostOn(sql: Sql, ticketId: number): Promise<string | null> {
@@ -233,23 +231,23 @@ export class TurnTickets {
   }
 
   /** When to expect a reply to an ordinary problem that has just got its ticket. */
-  private dueLines({ caller }: TurnMessage, changes: TurnChange[], tickets: TicketState[]): string[] {
-    const { hours, wording } = this.options;
+  private dueLines({ caller, voice }: TurnMessage, changes: TurnChange[], tickets: TicketState[]): string[] {
+    const { wording, formatTime } = voice;
     const opened = changes.filter(({ change }) => change.type === "opened").map(({ ticketId }) => ticketId);
     const isOrdinary = tickets.every(
       ({ escalation, topic }) => !escalation && topic !== "question.suggestion",
     );
     const respondBy = tickets.find(({ id }) => opened.includes(id))?.respondBy;
     return respondBy && isOrdinary && !isStaff(caller.person)
-      ? [wording("reply_due", { when: formatTime(hours, respondBy) })]
+      ? [wording("reply_due", { when: formatTime(respondBy) })]
       : [];
   }
 
-  private ifSent(postId: string | null, told: string): DeskLine {
-    const { hours, wording } = this.options;
-    const otherwise = wording("handed_off_unseen");
+  private ifSent(postId: string | null, told: string, voice: Voice): DeskLine {
+    const { hours } = this.options;
+    const otherwise = voice.wording("handed_off_unseen");
     return postId
-      ? { postId, ifSent: `${told} ${outOfHoursText(hours, wording)}`.trim(), otherwise }
+      ? { postId, ifSent: `${told} ${outOfHoursText(hours, voice)}`.trim(), otherwise }
       : otherwise;
   }
 
@@ -259,12 +257,13 @@ export class TurnTickets {
     changes: TurnChange[],
     handoff: Handoff,
   ): Promise<Passed> {
-    const { requests, board, alerts, wording } = this.options;
+    const { requests, board, alerts } = this.options;
+    const { voice } = message;
     const { ticketId } = handoff;
-    const told = wording("handed_off");
+    const told = voice.wording("handed_off");
     if (ticketId === null)
       return {
-        lines: [this.ifSent(await alerts.raise(tx, message, handoff), told)],
+        lines: [this.ifSent(await alerts.raise(tx, message, handoff), told, voice)],
         escalation: handoff.request,
       };
     const areWordsShown = changes.some(
@@ -276,20 +275,19 @@ export class TurnTickets {
     });
     const card = await cardOf(tx, ticketId);
     return {
-      lines: [await this.whetherSeen(tx, ticketId, told)],
+      lines: [await this.whetherSeen(tx, ticketId, told, voice)],
       escalation: card && replyAsText(await board.render(tx, ticket, card)),
     };
   }
 
   /** What a tool's receipt does not say: that a ticket was reopened, or that a public comment reached nobody. */
-  private linesAbout(changes: TurnChange[]): string[] {
-    const { wording } = this.options;
+  private linesAbout(changes: TurnChange[], voice: Voice): string[] {
     const askersTickets = changes
       .filter(({ change }) => change.type === "asker_wrote")
       .map(({ ticketId }) => ticketId);
     return changes.flatMap(({ ticketId, change }) => {
       if (change.type === "reopened" && askersTickets.includes(ticketId))
-        return wording("reopened", { subject: `ticket #${ticketId}` });
+        return reopenedLine(ticketId, voice);
       const isUnsent = change.type === "commented" && change.isUnsent;
       return isUnsent
         ? `Ticket #${ticketId} was not raised in a chat, so the comment was sent to nobody.`

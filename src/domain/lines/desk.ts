@@ -13,6 +13,8 @@ export const DESK_LINES = {
   about_ticket: "(This is about ticket #{ticket}.)",
   handed_back: "{name} has handed this back to me. What can I do for you?",
   resolved: "{name} has resolved {subject}. If it isn't sorted, you can reopen it.",
+  ticket_subject: "ticket #{ticket}",
+  support_team: "Our support team",
   reopened: "I've reopened {subject}.",
   passed_to_owner: "I've passed this to the person who has ticket #{ticket}.",
   nudge: "Do you still need help with ticket #{ticket}? If so, just write here.",
@@ -20,6 +22,9 @@ export const DESK_LINES = {
   closed_unanswered:
     "We haven't heard back, so I've closed ticket #{ticket}. If it isn't sorted, you can reopen it.",
   ask_rating: "How did we do?",
+  label_reopen: "Reopen",
+  label_good: "Good",
+  label_bad: "Bad",
   rated: "Thank you for telling us.",
 
   approval_asked: "That needs a lead's approval, so I've asked for it. I'll tell you here what they decide.",

@@ -3,6 +3,7 @@ import type { Address } from "../../domain/people.ts";
 import type { Reply } from "../../domain/reply.ts";
 import type { Sql, Transaction } from "../../infra/postgres/database.ts";
 import { lockKey, one } from "../../infra/postgres/database.ts";
+import { languageIn } from "../conversations.ts";
 import type { Outbox } from "../outbox/outbox.ts";
 import type { Admitted } from "./admission.ts";
 
@@ -13,6 +14,8 @@ export interface PacingLimits {
   /** How long a greeting waits for the request behind it. */
   leadInWaitMs: number;
 }
+
+type SlowDown = (sql: Sql, language: string | null) => Promise<Reply>;
 
 interface RecentMessages {
   count: number;
@@ -39,10 +42,10 @@ function recentMessages(sql: Sql, sender: Address): Promise<RecentMessages> {
 export class Pacer {
   readonly limits: PacingLimits;
   private readonly outbox: Outbox;
-  private readonly slowDown: Reply;
+  private readonly slowDown: SlowDown;
 
   /** `slowDown` is said once to someone whose messages begin to be spaced out. */
-  constructor(limits: PacingLimits, outbox: Outbox, slowDown: Reply) {
+  constructor(limits: PacingLimits, outbox: Outbox, slowDown: SlowDown) {
     this.limits = limits;
     this.outbox = outbox;
     this.slowDown = slowDown;
@@ -63,7 +66,9 @@ export class Pacer {
          and (id = $1 or is_lead_in and not is_slowed)`,
       [messageId, conversationId, sender, queueEnds, waitMs, isSlowed, isLeadIn],
     );
-    if (isSlowed && !wasTold && queueEnds === null && admitted.addressee === "bot")
-      await this.outbox.post(tx, { kind: "reply", conversationId, to: inPlace(place), body: this.slowDown });
+    if (isSlowed && !wasTold && queueEnds === null && admitted.addressee === "bot") {
+      const body = await this.slowDown(tx, await languageIn(tx, conversationId));
+      await this.outbox.post(tx, { kind: "reply", conversationId, to: inPlace(place), body });
+    }
   }
 }

@@ -27,7 +27,7 @@ export function takeConversation(
     `update conversations c set fence = fence + 1, busy_until = now() + $3 * interval '1 ms'
      where id = $1 and platform = any($2) and busy_until <= now()
        and exists (select from inbox where conversation_id = c.id and status = 'pending' and not_before <= now())
-     returning id, fence, platform, started_by as "startedBy", checkpoint_id as "checkpointId"`,
+     returning id, fence, platform, language, started_by as "startedBy", checkpoint_id as "checkpointId"`,
     [id, platforms, leaseMs],
   );
 }

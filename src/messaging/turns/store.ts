@@ -13,6 +13,8 @@ export interface Conversation {
   platform: string;
   startedBy: Address;
   checkpointId: string | null;
+  /** What its asker writes in. Null for English. */
+  language: string | null;
   /** Its last turn has given up the lease. */
   isReleased?: boolean;
 }
@@ -82,6 +84,21 @@ export async function recordFailure(
     [turn.id, turn.fence, error, counts ? 1 : 0],
   );
   return Boolean(rowCount);
+}
+
+/** For the holder of the lease, whose next turns go by it too. */
+export async function setLanguage(
+  sql: Sql,
+  conversation: Conversation,
+  language: string | null,
+): Promise<void> {
+  const { id, fence } = conversation;
+  await sql.query("update conversations set language = $3 where id = $1 and fence = $2", [
+    id,
+    fence,
+    language,
+  ]);
+  conversation.language = language;
 }
 
 /** When nothing else waits, this also gives up the lease. A message that arrives meanwhile brings its own wake-up. */
