@@ -166,7 +166,13 @@ test("stored lines serve the desk's notices with no model, and staff read Englis
   await world.press("UCUSTOMER", last(), "⟦Reopen⟧");
   expect(shown(last())).toContain("⟦I've reopened ⟦ticket");
   const forStaff = [...world.slack.postsIn("CTRIAGE"), ...world.slack.postsIn("DUSTAFF")];
-  expect(forStaff.map(shown).join()).not.toContain("⟦");
+  // A card quotes what the bot said, as it said it.
+  expect(
+    forStaff
+      .map(shown)
+      .join()
+      .replace(/The bot tried: .*/, ""),
+  ).not.toContain("⟦");
 });
 
 test("an approval's outcome is told in the asker's language", async () => {
