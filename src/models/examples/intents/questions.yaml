@@ -2637,6 +2637,46 @@ question:
     - was this customer charged twice in the past?
     - has account 8 had a duplicate charge before?
     - has customer 30 been refunded before?
+    - draft a reply apologising for the late response
+    - "can you make this sound friendlier: \"We can't do that on your plan.\""
+    - summarise this thread for me
+    - explain what a webhook is like I'm five
+    - reword this so it's less blunt
+    - write a short note telling a customer their refund is on its way
+    - tldr the email I pasted above
+    - "fix the grammar: we has looked in to you're issue and its resolved"
+    - help me say no to a discount request without annoying them
+    - "what does this error mean in plain english: 429 too many requests"
+    - turn these notes into a handover message
+    - shorten this to two sentences
+    - write me a polite nudge for someone who hasn't answered in a week
+    - translate my reply into Spanish pls
+    - I need an outage announcement, calm tone, logins were down 40 mins and it's fixed now
+    - explain the difference between SAML and OAuth so I can tell a customer
+    - make it more formal
+    - drfat a follow up to Beatriz thanking her for the call
+    - boil this rant down to what they actually want
+    - "give me three ways to say \"that's expected behaviour\" that don't sound smug"
+    - can u proofread my response before i send
+    - put together a canned answer for password reset requests
+    - rewrite without the jargon
+    - how would you phrase telling someone their feature request isn't planned
+    - bullet point the key bits of this transcript
+    - compose an escalation note to engineering from what I wrote above
+    - break down what this customer means, I can't follow their message at all
+    - need a nice closing line for a ticket that dragged on forever
+    - write up these steps as a help article
+    - tone this down, I wrote it while annoyed
+    - explain proration in a way a non finance person gets
+    - knock up a welcome email for a new admin at Teasel Design
+    - suggest a subject line for this
+    - paraphrase our cancellation policy so it reads like a human wrote it
+    - draft an apology to Gullwing Couriers for missing their SLA
+    - condense my call notes into one paragraph
+    - add a bit more empathy to this
+    - write an out of office for me, back on the 14th, Priya covering
+    - walk me through what this stack trace is saying
+    - "expand \"fixed, try again\" into a proper customer reply"
   suggestion:
     - it would be nice to have a bulk edit feature
     - would love a dark mode on the tablet app

@@ -282,6 +282,136 @@ account_info:
     - who's listed as the owner of our account
     - Kindly also tell me which add-ons are presently active in our account.
     - And what date does our current contract run to?
+    - pull up Harlow Freight
+    - anything I should know about Brightmoor Dental before my call?
+    - who is Odalys Ferrer
+    - what tier is Quillstone on
+    - contact details for Nakamura Tooling pls
+    - whats going on with Pinecrest Labs lately
+    - gimme the lowdown on Vantablue
+    - I'm meeting Ashgrove Legal in ten minutes and I've never dealt with them, can you get me up to speed on the account
+    - lookup tomas.wren@fennickco.example
+    - is Marigold Bakeries enterprise or standard?
+    - phone number for Declan Moyo?
+    - which company does Ingrid Solheim work for
+    - Tessellate account overview
+    - tell me abuot Redfern Logistics
+    - do we have a record for someone called Yusuf Adeyemi
+    - who's our main contact at Copperline
+    - brief me on Oakhaven Schools
+    - how are things with Lumora, are they happy
+    - "customer profile: Beatriz Quintana"
+    - what do we know about Skerry Marine
+    - need an email addy for the admin over at Dunmore Tiles
+    - is Halcyon Pet Care still an active customer
+    - show me the Ironbark record
+    - who manages the Westerly Hotels account on our side
+    - background on Farid Mansour before i ring him back
+    - wats the deal w/ Zephyrine
+    - how long have Calloway & Finch been with us
+    - Is Noor Haddad a VIP?
+    - open customer 4471
+    - any notes on file for Tidewater Clinics
+    - sales is asking about Brambleworks, what's their situation
+    - who tf is Gantry Nine
+    - can u check what plan Mirela Popescu has
+    - renewal chat with Northgate Optics tomorrow, any red flags?
+    - Kestrel Analytics - who are they, what tier, who do I talk to
+    - find the customer with the number 555-0142
+    - what timezone is Hollis Agritech in
+    - quick snapshot of Juniper Row please
+    - I just inherited Stavros Shipping from Meg. What's the story with them?
+    - acct info Bellweather
+    - how do i reach Chidi Okonkwo
+    - are Fable Street paying or still on trial
+    - catch me up on Orrin Medical
+    - look up the lady from Saltmarsh Gin, think her name is Fenella
+    - details on Pemberton Rail
+    - what's the account status for Cloudberry Kids
+    - got Anselm Richter on the line, who am I talking to
+    - has anything been happening with Larkspur Energy while I was off
+    - pul up greyfriars accounting
+    - what support level does Tamarack Outdoor get
+    - where are Vireo Systems based
+    - need context on Wen Jiahui, she's just DM'd me out of nowhere
+    - give me the full picture on Moss & Mortar
+    - is Kittiwake Air one of ours?
+    - Rosalind Achebe contact card
+    - who are the people we have listed at Dovetail HR
+    - prep me for the Solvang Foods QBR
+    - what's Brannock Steel's history with us
+    - whose account is billing@ottermill.example
+    - remind me who Peregrine Digital are again
+    - check if Lucho Barrientos is premium
+    - Hi! Could you bring up everything we hold on Elmstead Housing? Thanks
+    - sitrep on Nimbus Yard
+    - is Thornbury Vets a big account
+    - their CEO just emailed ours so I need to know where we stand with Axelrod Packaging, fast
+    - deets for Priyanka Raut
+    - what does the CRM say about Foxglove Media
+    - did Cinder Peak churn or are they still around
+    - customer card for Umber Studios
+    - who's the CSM for Galloway Pumps
+    - best way to get hold of Sunniva Berg?
+    - anything touchy about Rookery Books I should avoid bringing up
+    - Mateo Villalobos, what's his role and which org
+    - show acount Blue Heron Credit Union
+    - when did Parallax Fitness sign up
+    - I keep seeing the name Wexcombe, who is that customer
+    - health check on the Arbor & Vine account
+    - is Kwame Boateng the right person at Lodestar or has that changed
+    - fetch Driftwood Cabins
+    - what kind of customer is Sable Robotics
+    - one pager on Meridew Insurance pls, tier, contacts, recent stuff
+    - do we have a mobile for Hattie Lindqvist
+    - whois Corvid Security
+    - about to hop on zoom with Tulsi Textiles, what do i need to know
+    - is the Penhallow account suspended?
+    - latest on Ravi Subramanian as a customer
+    - what email do we have down for Aoife Brennan
+    - can I see Yarrow Biotech's profile
+    - Hmm is Stonecrop gold or silver tier, I can never remember
+    - fill me in on Maplewick Council
+    - search customers for Dagny Thorsen
+    - how's our relationship with Eastlake Motors these days
+    - info on cust id C-20918
+    - Jo wants to know who owns Basalt Brewing and what plan they're on
+    - "heads up needed: visiting Finchley Orthodontics onsite thursday. what's been going on there"
+    - who's behind the domain emberlane.example
+    - Quarry Lane Nursery, what have we got on them
+    - tier check Okapi Travel
+    - is Emeka Nwosu an existing customer or a prospect
+    - bring up mr. kowalczyk's account
+    - what's new with Silverbirch Payroll
+    - I have a voicemail from a Giulia at Tramonto Imports, can you find her details
+    - rundown of Hexley Games
+    - are Windlass Partners considered at risk
+    - billing contact at Clearbrook Water?
+    - tell me who Samira Qureshi is and whether shes been in touch with us before
+    - need the basics on Alder Point Capital
+    - whats up with those Mudlark folks
+    - view company Trellis Learning
+    - has Benedikt Auer got an account with us
+    - Does Ptarmigan Software qualify for priority support on their plan?
+    - "360 on Coralie Cosmetics"
+    - i'm covering for Nate today, anything special about how we handle Highfield Farms
+    - postal address for Lantern House Charity
+    - custmer details hiroshi tanabe
+    - what should a newbie know about the Ferrous Works account
+    - Opaline — status and tier?
+    - who do we normally speak to at Burrow Coffee
+    - get me Leticia Amaral's info
+    - is Sorrel Pharmacy the same customer as Sorrel Health or a separate record
+    - how's Atlas Mill doing
+    - can you dig up the account for Wyndham-Price
+    - before I reply to Oskar Lund, is there any backstory
+    - name and number of the decision maker at Gullwing Couriers
+    - tldr on Bracken Telecom as an account
+    - yo what do we have on zainab farouk
+    - they say they're platinum, can you confirm? company is Teasel Design
+    - where do things stand overall with Montclair Labs
+    - load up the client file for Inchcape Ferries
+    - Ottoline Press who dis
   list:
     - list all customers
     - show active customers
@@ -330,6 +460,66 @@ account_info:
     - which accounts are enabled
     - list custs on premium
     - which customers are active
+    - list all enterprise customers
+    - which accounts have open tickets
+    - who's on the free tier
+    - show me our VIPs
+    - customers currently on trial pls
+    - which companies have churned
+    - all active accounts
+    - gimme the gold tier folks
+    - can I get a list of suspended customers
+    - who are our premium clients
+    - accounts flagged at risk
+    - I'm putting together invites for the roundtable, need the names of every platinum customer
+    - which custmers are still onboarding
+    - customer list
+    - enterprise accts with something open right now
+    - what companies do we support
+    - show inactive clients
+    - everyone on the starter plan
+    - which of our customers have no open tickets at all
+    - pull the accounts that Renata manages
+    - who's paused their subscription
+    - names of the top tier orgs
+    - list companies by tier
+    - any customers marked past due?
+    - who all is on pro
+    - show customers with more than one ticket open
+    - silver and bronze accounts please
+    - which clients are new this month
+    - dump the whole customer directory
+    - are there any trial accounts that have tickets open
+    - who are the paying customers
+    - lsit standard tier accounts
+    - give me every cancelled account, sales wants to do a winback
+    - which orgs get priority support
+    - my accounts
+    - customers in EMEA on the business plan
+    - who do we have that isn't enterprise
+    - roster of active premium customers with their contacts
+    - which businesses have an unresolved issue with us at the moment
+    - show me who's up for renewal
+    - Could you list our customers alphabetically?
+    - key accounts, all of em
+    - who's in the pilot status
+    - need to warn the big customers about saturday's maintenance, who are they
+    - tier 1 customers
+    - what accounts are on hold
+    - which VIP companies currently have a case open
+    - former customers list
+    - just the names of clients on basic
+    - who else is on the same tier as Harlow Freight
+    - browse accounts
+    - all customers w/ status = prospect
+    - any enterprise clients that are deactivated?
+    - lemme see the non paying accounts
+    - which companies are live with us
+    - list the customers we've got open work for, with their tier next to each
+    - who r our strategic accounts
+    - show every account except the churned ones
+    - accounts still on the legacy plan?
+    - run me off a list of mid-market customers
   privacy:
     - please erase my account and all my data
     - erase everything you hold on me
@@ -1755,3 +1945,192 @@ report:
     - which enterprise accounts missed their first response target this week
     - how many tickets talk about slow loading compared with last month
     - what percentage of our cases went past deadline in January
+    - how many tickets did we get this week
+    - average first response time
+    - csat this month?
+    - how many conversations did the bot handle on its own
+    - workload by owner
+    - what questions couldn't the bot answer
+    - how many deadlines did we miss last month
+    - how did conversations end yesterday
+    - is volume up or down on last week
+    - median time to resolution
+    - ticket count by priority
+    - who closed the most tickets in March
+    - deflection rate
+    - give me the weekly numbers
+    - how many open right now
+    - what's our avg rating
+    - busiest day of the week?
+    - top 5 customers by ticket volume
+    - what percent of tickets met SLA
+    - how fast are we replying these days
+    - number of chats today
+    - why does the bot hand off to humans most often
+    - tickets per agent
+    - top unanswered questions
+    - breach rate by tier
+    - resolved vs escalated vs abandoned
+    - trend in tickets over the last 6 months
+    - how long does a p1 take us to fix on average
+    - how many thumbs down did we get
+    - "I need figures for the board deck: total conversations, share solved by the bot and satisfaction for Q2"
+    - frt last 7 days
+    - count of unassigned
+    - who's carrying the heaviest load
+    - what are people contacting us about most
+    - hw many tickets came in yesterday
+    - are our ratings getting better
+    - what share of chats needed a person
+    - mttr
+    - break down last month's tickets by category
+    - how many p1s have we had this quarter
+    - rank the team by response time
+    - how many people just left without finishing the chat
+    - stats pls
+    - is the backlog growing
+    - what hour do we get the most messages
+    - how many tickets has Harlow Freight opened this year
+    - sla compliance for october
+    - where are the gaps in our help docs, going by what the bot keeps missing
+    - opened vs closed this week
+    - average csat per agent
+    - how often do customers ask for a human
+    - how are we doing this month compared to last
+    - total overdue, just the number
+    - bot only resolutions since monday
+    - which topic gets escalated the most
+    - how many did Annika resolve today
+    - typical wait before someone answers
+    - ratings breakdown 1 to 5
+    - daily volume for the past fortnight
+    - reopen rate?
+    - is the work spread evenly across the team or is someone drowning
+    - how many times did the bot say it didn't know
+    - missed SLAs per week
+    - whats our resolution time looking like for enterprise vs everyone else
+    - conversation outcomes report
+    - how busy were we over the weekend
+    - how many billing tickets in the last 30 days
+    - leaderboard
+    - what fraction of customers leave a rating
+    - did response times improve after we added the late shift
+    - number of handoffs this wk
+    - avg age of open tickets
+    - which month was our busiest
+    - how much is the bot actually taking off our hands
+    - tickets by status, counts only
+    - who has the best satisfaction score
+    - how many first replies went out late
+    - p90 first response
+    - volume by channel
+    - most common things asked that had no answer
+    - are escalations trending up
+    - how many tix did i close last week
+    - monthly support report
+    - avrage resolution time this quarter
+    - what % of convos ended happy
+    - which account generates the most escalations
+    - how many does each person have open
+    - year over year ticket growth
+    - how many bad ratings since the release
+    - containment numbers for the bot please
+    - split the handovers by cause for september
+    - how long do urgent tickets wait for a first answer, typically
+    - did we hit our targets last week
+    - tally of tickets waiting on customer
+    - was there a spike on tuesday
+    - who misses the most deadlines
+    - how many unique customers wrote in this month
+    - kpis for today
+    - what's the ratio of bot answered to human answered
+    - how many questions went unanswered yesterday
+    - slowest category to resolve
+    - are customers happier than they were in the spring
+    - tickets a day on average?
+    - Can you give me a breakdown of how chats were closed out over the last 90 days?
+    - how many escalations were because the customer was angry
+    - compare Dmitri and Keisha on tickets solved
+    - how many breaches so far today
+    - time to close by priority
+    - top ten ticket subjects
+    - whats the abandon rate
+    - how many chats timed out
+    - Ingrid wants to know if we're quicker than last quarter, got numbers?
+    - satisfaction for bot chats vs agent chats
+    - how many came in outside business hours
+    - count p2s opened since the 1st
+    - which agent has the fewest open tickets
+    - how often does the bot get it right without help
+    - unanswered question count by week
+    - on time percentage
+    - how'd we do yesterday
+    - distribution of resolution times
+    - what drove escalations last month
+    - how big is the queue compared with a month ago
+    - share of tickets from free tier users
+    - lowest rated topics
+    - how many convos total since launch
+    - response time trend pls
+    - what's the team's throughput per week
+    - num of tickets solved same day
+    - by how much do we usually overshoot when we miss an SLA
+    - is the bot's solve rate going up
+    - gimme a tally per customer tier
+    - how many five star reviews did Mei-Ling get
+    - what were the main reasons chats got kicked to us
+    - quietest time of day
+    - how many refund requests did we see in january vs february
+    - end of week metrics
+    - avg number of messages per conversation
+    - what does the bot get stumped on most
+    - overdue count per owner
+    - how long are people waiting on average for a fix
+    - positive vs negative feedback this wk
+    - has ticket volume dropped since the new help centre went live
+    - how many handoffs were down to low confidence
+    - fastest resolver on the team?
+    - what proportion of our tickets are urgent
+    - hows csat trending
+    - how many conversations turned into tickets
+    - sla misses broken down by priority
+    - I'm planning next month's rota, what does volume look like by weekday
+    - mean time to first reply for Lumora
+    - how many did the bot close solo today
+    - rank escalation reasons
+    - number of tickets older than two weeks
+    - which week had the worst response times
+    - how many ppl rated us
+    - outcome split for this morning's chats
+    - support performance year to date
+    - how many tickets does the average agent handle
+    - which product area has grown most in complaints
+    - how many customers said the answer didn't help
+    - escalation rate
+    - are we missing more deadlines than we used to
+    - chart new tickets by week
+    - first contact resolution %
+    - what's Joaquin's average handle time
+    - how many got solved vs just went quiet
+    - report on questions with no matching article
+    - totals for last friday
+    - who took the most escalations this month
+    - how meny chats did we have in august
+    - whats our worst csat day been
+    - can I get the headline numbers for the all hands
+    - out of everything that came in this week how much never needed a human
+    - backlog size over time
+    - how many accounts had at least one breach in Q3
+    - are we slower on mondays
+    - capacity check, open ticket totals for each of us
+    - what's the average score on escalated conversations
+    - how many tickets went the whole day with no owner last week
+    - which unanswered question came up the most times in july
+    - did the price change cause more contacts than usual
+    - percentage of p1s fixed within four hours
+    - how many hours do tickets spend waiting on customers on avg
+    - bot vs team, who resolved more
+    - give me late ticket totals month by month
+    - how many chats ended with the customer saying it was solved
+    - which tier rates us highest
+    - roughly how many new tickets an hour are we getting

@@ -254,6 +254,221 @@ ticket_status:
     - show me our open tickets
     - can I see all the tickets we've raised this year
     - Good afternoon. Could I have a rundown of the tickets raised by our surgery, both open and closed?
+    - unassigned tickets
+    - show me the oldest open tickets
+    - any p1s?
+    - just the high ones
+    - what's waiting on us
+    - which tickets are waiting on the customer
+    - which accounts breached SLA
+    - what's Dmitri working on
+    - tickets about SSO
+    - open tickets for Harlow Freight
+    - anything about to breach?
+    - list urgent
+    - p2s pls
+    - is there anything nobody has picked up yet
+    - only the unassigned ones
+    - show everything past its deadline
+    - I've got a spare half hour, what's sitting in the queue that I could grab
+    - what does Annika have open
+    - anything on refunds come in?
+    - Quillstone's tickets
+    - sla at risk
+    - what should i work on next
+    - now only mine
+    - open tix
+    - which cases have been rotting the longest
+    - anything on fire rn
+    - where is the ball in our court
+    - stuff we're waiting to hear back on
+    - tickets due in the next two hours
+    - show me unasigned p1 and p2
+    - Joaquin is off sick, list his tickets so we can share them out
+    - same but for Lumora
+    - find tickets mentioning invoice
+    - which customers are still waiting for a first reply
+    - sort those oldest first
+    - what have we blown the SLA on
+    - low priority backlog
+    - orphan tickets?
+    - everything assigned to me that's late
+    - does Pinecrest Labs have any tickets open
+    - show the pending ones
+    - who's been left hanging
+    - give me the five oldest
+    - criticals
+    - which tickets haven't been touched in a week
+    - anything due today
+    - drop the low ones
+    - list tickets tagged billing
+    - what are we sitting on for enterprise customers
+    - whats in Keisha's queue
+    - ovredue tickets plz
+    - are any of mine close to breaching
+    - tickets where the customer replied and we haven't
+    - and the urgent ones?
+    - show all open
+    - need the list of high priority tickets for standup
+    - who are we late getting back to
+    - any other tickets about the export bug
+    - which ones have no owner
+    - what has Odalys Ferrer raised with us
+    - cases older than 30 days
+    - on hold tickets
+    - what's going to go red before end of day
+    - what about Tobias's
+    - sev1 list
+    - I'm heading out on leave Friday, show me everything still in my name so I can hand it over
+    - newest tickets
+    - which of those are overdue
+    - anything stuck with engineering
+    - login problems, open ones
+    - whos been in the queue the longest without an answer
+    - show tickets that got reopened
+    - p3 and below
+    - what needs a response from me
+    - which companies have tickets past SLA right now
+    - unclaimed stuff
+    - Vantablue open issues, list em
+    - only ones from this week
+    - what tickets did we close yesterday
+    - escalated tickets still open
+    - do i have anything assigned
+    - show me whats awaiting customer for more than 5 days, gonna chase them
+    - top of the queue?
+    - any urgent tickets without an assignee
+    - "tickets w/ \"timeout\" in the subject"
+    - hide the ones waiting on customer
+    - what's breached
+    - Could you please list the tickets that Mei-Ling currently owns?
+    - what's left in the backlog
+    - most urgent first
+    - anything from Redfern Logistics that's late
+    - tix nearing sla
+    - which requests are we dragging our feet on
+    - let me see today's new tickets
+    - p1 only
+    - who needs a reply
+    - all the password reset tickets
+    - what's outstanding for Oakhaven Schools
+    - next ten
+    - is anybody's ticket about to run out of time
+    - show me Farouk's p2s
+    - stale tickets
+    - what did the weekend shift leave us
+    - my overdue
+    - list what's blocked
+    - which tickets are due tomorrow morning
+    - ok now the closed ones
+    - got any easy low prio ones up for grabs
+    - Morning! What needs attention first today?
+    - tickets raised by anyone at Copperline in the past month
+    - what's the oldest thing we still haven't solved
+    - high + urgent, unresolved
+    - whats waitin on me
+    - anything open about webhooks or the API
+    - the ones with Sunita
+    - which VIP tickets are unanswered
+    - out of SLA list
+    - show the triage pile
+    - what have I got that's pending customer
+    - list tickets by deadline, soonest on top
+    - are there open complaints about shipping delays
+    - without the resolved ones
+    - who's had no response since monday
+    - show me the tickets Callum and Bea have between them
+    - any p0
+    - which clients did we miss the response deadline for, and on which tickets
+    - queue
+    - every ticket Skerry Marine has ever filed
+    - narrow it to billing
+    - what's still open from last week
+    - tickets with under an hour left on the clock
+    - wat tickets r mine
+    - is anything urgent waiting on our side
+    - bring up the normal priority ones
+    - which tickets has the bot handed over that no human has taken
+    - those but enterprise only
+    - show tickets in progress
+    - longest waiting customers pls
+    - my boss is asking what's late and who has each one, can you list them
+    - mobile app crash tickets
+    - what is nobody looking at
+    - Ironbark p1s
+    - anything assigned to Lorenzo that's gone past due
+    - show the rest
+    - what are the hot ones
+    - tickets where the customer's gone quiet
+    - I want to see all unresolved cases, highest priority at the top
+    - did any new urgent ones land while I was at lunch
+    - what do we owe Tidewater Clinics a reply on
+    - near breach, unassigned
+    - any of them p2?
+    - tickets I solved this week
+    - who's got the urgent tickets right now
+    - search tickets for double charge
+    - what's aging
+    - list anything that'll breach over the weekend if we leave it
+    - flip it, newest first
+    - which issues are still open for gold tier accounts
+    - hey can u show whats not been assigend
+    - all tickets under Wanjiru
+    - which accounts are we in breach with
+    - need every ticket related to this morning's outage
+    - only the late ones thx
+    - what's awaiting agent
+    - anything left over in Pavel's name? he moved teams
+    - top 3 most overdue
+    - open feature request tickets
+    - has Bellweather got anything urgent in
+    - what can I close out, like ones where they never came back to us
+    - and for Greta?
+    - high pri queue
+    - show tickets that missed first response
+    - which ones am I supposed to follow up on today
+    - who's been waiting more than 48h
+    - tickets from chidi@lodestar.example
+    - are we late on anything
+    - remove anything that already has an owner
+    - snoozed tickets
+    - list the data import cases that are still unsolved
+    - what's the team got open at the moment
+    - Hamish's oldest ones
+    - is there stuff in the queue from before christmas
+    - urgnet tickets waiting on us
+    - which tickets are in the danger zone
+    - just Kestrel's
+    - what's new and untouched
+    - shift handover time, show open p1/p2 with owners
+    - all cancellation requests in the queue
+    - anything I've forgotten to answer?
+    - which customer has been kept waiting the most time right now
+    - medium ones too
+    - display tickets lacking an assignee, oldest to newest
+    - what's Yolanda behind on
+    - are there tickets like this one about 2FA codes not arriving
+    - overdue for Northgate Optics or Juniper Row
+    - whats due next
+    - pls list everything parked with the customer
+    - what got escalated to me
+    - tickets opened since 9am
+    - show me what's past due but not urgent
+    - gimme the full ticket list
+    - who's about to go over their SLA
+    - mine, high priority, still open
+    - everything except Ravi's
+    - which tickets did Esperanza pass to me
+    - anything in there about GDPR or deleting data
+    - limit it to ones opened today
+    - what's Brannock Steel still waiting for from us
+    - show the tickets we promised an answer on by friday
+    - got a call with Tulsi Textiles at 3, list their unresolved tickets
+    - whichever ones are breaching soonest
+    - any tickets sat with the new starters that look stuck
+    - unowned and older than a day
+    - back to all priorities
+    - what's come back from customers since I logged off
   one:
     - status of ticket 41
     - "what's happening with ticket #12"
@@ -357,6 +572,66 @@ ticket_status:
     - the ticket is MSG-7714, where's it at?
     - Number 6620 is the one I'm after. What was the last thing said on it?
     - Hello, could you check on request 14208 for me? It's the one our owner sent in before she went on vacation.
+    - status of 4821
+    - "who owns #1093"
+    - summarise ticket 7754
+    - what's happening with T-3310
+    - "#662"
+    - is 5078 still open
+    - pull up ticket 2946
+    - any update on case 8813?
+    - who's got 1207
+    - "tldr on #9035"
+    - has anyone replied to 3467 yet
+    - what priority is ticket 718
+    - when is 6620 due
+    - customer's on the phone asking about 4159, where are we with it
+    - did 2281 get resolved
+    - wats 9902 about
+    - show tkt 355
+    - "is #7016 waiting on us or them"
+    - which customer raised 5543
+    - ticket 1884 details please
+    - has 6397 breached
+    - catch me up on 2750, I'm taking it over from Anouk
+    - "last activity on #8124?"
+    - how long has 4406 been open
+    - is anyone assigned to ticket 937
+    - stauts 3028
+    - open T-1562
+    - where did we land on 7289
+    - Could you tell me the current state of ticket number 6045?
+    - "8471 - closed or not"
+    - what did the customer last say on 1339
+    - "why is #5910 still pending"
+    - look up case no. 2617
+    - is 480 mine?
+    - how much time left on the SLA for 7733
+    - gimme the gist of ticket 3895
+    - who closed 9260
+    - check 1476 for me
+    - Bruno mentioned 6158 in standup, what is that one
+    - "was #2034 escalated"
+    - whats the holdup on 8592
+    - "info on ticket #44"
+    - is Thandiwe still on 5327
+    - when was 7901 created
+    - any movement on 3673 since yesterday
+    - recap of T-8040 pls
+    - is 1755 a p1
+    - remind me what the issue was in 4988
+    - ticket 6712 owner and status
+    - "did we ever get back to them on #2399"
+    - can i see 9147
+    - the Marigold ticket, 5264, how's it going
+    - what's the next step on 816
+    - has 3581 been reopened
+    - who's handling ref 7428
+    - tikcet 1620
+    - "quick look at #6873 please, is it sorted"
+    - I've been tagged on 2105 and have zero context, what's the story
+    - "8356 overdue?"
+    - how did ticket 4730 end up
   news:
     - any news?
     - any update on my case
