@@ -91,6 +91,10 @@ export class ToolSession {
     return this.gateway.toolsFor(this.caller.person);
   }
 
+  hasPlugins(): boolean {
+    return this.available().some(({ name }) => pluginOf(name));
+  }
+
   /** The plug-ins whose tools are missing, because they have never answered. */
   unreachable(): string[] {
     return this.gateway.plugins

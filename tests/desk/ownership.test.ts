@@ -39,7 +39,9 @@ describe("a takeover", () => {
     const issue = "The export crashes every time";
     const { world } = await whileTheModelThinks(issue, staffWrites, callTool("create_ticket", { issue }));
     expect(world.slack.postsIn("COPEN").map(shown)).toEqual([
-      expect.stringMatching(/^I've opened ticket #\d+ with medium priority\.\nYou can expect a reply by [^\n]*$/),
+      expect.stringMatching(
+        /^I've opened ticket #\d+ with medium priority\.\nYou can expect a reply by [^\n]*$/,
+      ),
     ]);
   });
 

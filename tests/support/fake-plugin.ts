@@ -7,10 +7,10 @@ import { listen, respond } from "./servers.ts";
 
 const PROPERTIES = { ms: { type: "number" }, account: { type: "string" }, repeat: { type: "number" } };
 
-/** An MCP server over HTTP, with sessions. Each tool waits for `ms`, and echoes its name and arguments. */
+/** An MCP server over HTTP, with sessions. Each tool waits for `ms`, and gives the next of `results`, or else echoes its name and arguments. */
 export async function httpPlugin(names = ["wait"]) {
   const sessions = new Map();
-  const plugin = { names, calls: [], headers: {}, sessionsOpened: 0, loseNextResponse: false };
+  const plugin = { names, calls: [], results: [], headers: {}, sessionsOpened: 0, loseNextResponse: false };
 
   async function openSession() {
     const server = new Server(
@@ -27,9 +27,8 @@ export async function httpPlugin(names = ["wait"]) {
     }));
     server.setRequestHandler(CallToolRequestSchema, async ({ params: { name, arguments: args } }) => {
       if (args.ms) await sleep(args.ms);
-      return {
-        content: [{ type: "text", text: `${name} ${JSON.stringify(args)}`.repeat(args.repeat ?? 1) }],
-      };
+      const echo = `${name} ${JSON.stringify(args)}`.repeat(args.repeat ?? 1);
+      return { content: [{ type: "text", text: plugin.results.shift() ?? echo }] };
     });
     const transport = new StreamableHTTPServerTransport({
       sessionIdGenerator: randomUUID,

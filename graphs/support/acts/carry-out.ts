@@ -121,8 +121,8 @@ function carryOutOne(act: Act, state: State, turn: TurnContext): Outcome | Promi
     case "report":
       return report(act, state, turn);
     case "suggest":
-      return page ? answer(act, state, turn) : file(act, state, turn);
     case "add":
+      return page ? answer(act, state, turn) : file(act, state, turn);
     case "not_solved":
     case "dispute":
     case "sensitive":

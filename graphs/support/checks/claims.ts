@@ -115,6 +115,8 @@ export function claimsIn(
     // A claim at the end of a long sentence would be drowned by the rest of it.
     const reading = chanceOf(barred, whole) >= SURE ? whole : read(lastClause(quote));
     if (chanceOf(barred, reading) < SURE || inResults(quote)) continue;
+    // A product's name in a list is no sentence.
+    if (fields.some(({ key, value }) => key === "name" && value === quote)) continue;
     // A status or an earlier reply shows that a thing happened, but not that the bot has done it now.
     if (chanceOf(OWN, reading) < 0.5 && (saidBefore(quote) || reportsStatus(quote, fields))) continue;
     const isHandoff = chanceOf(HANDOFFS, reading) > 0.5;

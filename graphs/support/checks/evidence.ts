@@ -1,3 +1,4 @@
+import { parseJson } from "../../../src/domain/text.ts";
 import type { ToolResult } from "../../../src/domain/tools.ts";
 import { withoutMarkup } from "./text.ts";
 
@@ -32,9 +33,14 @@ export interface Field {
 export function fieldsIn(results: ToolResult[]): Field[] {
   const fields: Field[] = [];
   const visit = (record: object, above: string, listKey: string): void => {
-    for (const [name, value] of Object.entries(record)) {
+    for (const [name, given] of Object.entries(record)) {
       const key = Array.isArray(record) ? listKey : name;
       const path = `${above}/${key}`;
+      // Many plug-ins give their JSON as text.
+      const value =
+        key === "data" && typeof given === "string" && /^[[{]/.test(given)
+          ? (parseJson(given) ?? given)
+          : given;
       if (typeof value === "number") fields.push({ key, path, value, record });
       else if (typeof value === "string") fields.push({ key, path, value: withoutMarkup(value), record });
       else if (value instanceof Date) fields.push({ key, path, value: value.toISOString(), record });

@@ -19,6 +19,7 @@ const PERSONAL = /name|mail|phone|mobile|address|street|zip|post|birth|user|iban
 const HOLDS_A_CODE = /(?:^|_)(?:id|number|code|ref|reference|order|four|last4)s?$|Ids?$/;
 /** A short prefix at most, since a longer word may be somebody's name. */
 const CODE = /^#?[A-Z]{0,4}-?\d[\dA-Z-]{0,30}$/;
+const HOUSE_NUMBER = /(?<!\S)\d{3,4}(?!\S)/g;
 const BARE_NUMBER = /^-?\d{1,7}(?:\.\d+)?$/;
 const PHONE = /\+?\d(?:[ ().-]{0,2}\d){6,14}/g;
 /** "Use the code FREESHIP". */
@@ -166,12 +167,13 @@ export function unknownFigures(text: string, asked: string, known: Known): strin
 
 /**
  * The amounts and codes of a turn's results, and then those kept before, for later turns' `Evidence.figures`.
- * Free text is left out, and so is any field that names or reaches a person.
+ * Free text is left out, and so is any field that names or reaches a person, but for a house number alone.
  */
 export function figuresToKeep(results: ToolResult[], earlier: string[] = []): string[] {
   const kept = fieldsIn(results).flatMap((field) => {
-    if (PERSONAL.test(field.path)) return [];
     const value = String(field.value);
+    if (/address|street/i.test(field.key)) return value.match(HOUSE_NUMBER) ?? [];
+    if (PERSONAL.test(field.path)) return [];
     if (HOLDS_A_CODE.test(field.key)) return CODE.test(value) ? value : [];
     const amounts = isNumeric(field) ? valuesOf(figuresOf(field), "money") : [];
     // The sign of any currency, so that it is read back as an amount.

@@ -17,7 +17,7 @@ export function wantsHelp(act: Act, route: Route, { input }: TurnContext): boole
   if (route.isChosen || topic === "unhelpful") return false;
   if (isStaff(input.caller.person)) return type === "ask" && topic !== "task";
   if (type === "report") return mayHaveFix(act, route);
-  if (type === "suggest") return isQuestion(words);
+  if (type === "suggest" || type === "add") return isQuestion(words) && topic !== "raise";
   if (type !== "look_up" && type !== "change") return type === "ask";
   const { claimedId, otherWords, ticketIds } = route.details;
   const asksHow = isQuestion(words) && (otherWords.length > 0 || intent === "change_plan");

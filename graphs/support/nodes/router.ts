@@ -1,6 +1,8 @@
 import { type Act, actOf, findAct, isNewMatter, topicOf } from "../../../src/domain/acts.ts";
 import { MAX_MESSAGE_LENGTH } from "../../../src/domain/message.ts";
 import type { ReplyPart } from "../../../src/domain/reply.ts";
+import { type Confirmation, pluginToolInWords } from "../../../src/domain/tools.ts";
+import type { TranscriptEntry } from "../../../src/domain/transcript.ts";
 import { aboutAsker, lastAnswerIn, type Recalled, recall } from "../memory.ts";
 import { askAbout } from "../questions.ts";
 import type { Route, SupportNode, TurnContext } from "../state.ts";
@@ -23,8 +25,12 @@ function readRequest(text: string, { memory, history }: Recalled, turn: TurnCont
   const isOfCard =
     cardTicketId !== null && details.ticketIds.length === 0 && !findAct(reading.acts, "analyse", "change");
   const hasAttached = attached.images.length + attached.texts.length > 0;
-  const isForCode =
-    isPlain(reading, about, history.length > 0) && (!hasAttached || reading.kind === "person");
+  const setting = {
+    hasHistory: history.length > 0,
+    followsQuestion: !about.awaiting && lastAnswerIn(turn.transcript).includes("?"),
+    hasPlugins: turn.tools.hasPlugins(),
+  };
+  const isForCode = isPlain(reading, about, setting) && (!hasAttached || reading.kind === "person");
   return {
     ...reading,
     ...(isOfCard &&
@@ -39,10 +45,21 @@ function isAboutOneTicket({ topic }: Act): boolean {
   return ["one", "news", "task"].includes(topic);
 }
 
+/** The words that a yes may repeat. Code's bare question about a plug-in shows only ids, so there the answer before it counts too. */
+function whatWasAsked(waiting: Confirmation[], history: TranscriptEntry[], turn: TurnContext): string {
+  const lastAnswer = lastAnswerIn(turn.transcript);
+  const isBare = waiting.some(({ tool }) =>
+    lastAnswer.startsWith(turn.character.wording("confirm_plugin", { tool: pluginToolInWords(tool) })),
+  );
+  const before = history.filter(({ kind }) => kind === "answer").at(-2);
+  return isBare && before ? `${before.text}\n${lastAnswer}` : lastAnswer;
+}
+
 async function routeWords(text: string, recalled: Recalled, turn: TurnContext): Promise<Routing> {
-  const { tools, classifier, transcript, line } = turn;
+  const { tools, classifier, line } = turn;
   const waiting = await tools.confirmations.pending();
-  const verdict = verdictOn(waiting, text, { classifier, lastAnswer: lastAnswerIn(transcript) });
+  const lastAnswer = whatWasAsked(waiting, recalled.history, turn);
+  const verdict = verdictOn(waiting, text, { classifier, lastAnswer });
   if (!verdict) return readRequest(text, recalled, turn);
   const { does, about, rest } = verdict;
   if (does === "ask again") {

@@ -15,6 +15,7 @@ import {
   type SupportResponse,
   type TurnContext,
 } from "../state.ts";
+import { isBeyondModel } from "../understand/plain.ts";
 import { BEYOND_DOUBT } from "../understand/tickets.ts";
 import { serveActs } from "./customer-data.ts";
 
@@ -75,7 +76,9 @@ async function followModel({ loop, prose }: Consultation, state: State, turn: Tu
 
   const hasActed = acts.length + writes.length > 0 || tools.awaitsGoAhead;
   const sources = prose && !offersPerson ? pagesUsed(prose, [...findings.lookUps, ...loop.reads]) : [];
-  const dispute = route.acts.find(({ type, confidence }) => type === "dispute" && confidence >= BEYOND_DOUBT);
+  const dispute = route.acts.find(
+    (act) => isBeyondModel(act, tools.hasPlugins()) && act.confidence >= BEYOND_DOUBT,
+  );
   // Words about a disputed charge are let through only if they are a page's.
   const speaks = prose && !(dispute && sources.length === 0 && !isStaff(input.caller.person));
   const saysNothing = !speaks && !hasActed && loop.lastReads.length === 0;

@@ -46,7 +46,7 @@ function matterAfter(state: State, isFiled: boolean, turn: TurnContext): Matter 
   return {
     since: turn.transcript.turnPosition,
     topic: topicOf(act),
-    isProblem: fix !== undefined || (!page && act.type === "ask" && !isQuestion(act.words)),
+    isProblem: fix !== undefined || (!page && act.type === "ask" && !route.isSure && !isQuestion(act.words)),
     page,
     at,
   };
@@ -58,7 +58,7 @@ function aboutAskerAfter(
   isHandedOff: boolean,
   turn: TurnContext,
 ): AboutPerson {
-  const { findings, response, memory, report } = state;
+  const { findings, response, memory, report, route } = state;
   const { input } = turn;
   // A ticket that was just reported is what "it" means next.
   const reported = writes.findLast(({ tool }) => tool === "create_ticket")?.result.data as Ticket | undefined;
@@ -66,10 +66,13 @@ function aboutAskerAfter(
     ? { customerId: reported.customer_id, ticketId: reported.id }
     : (response.focus ?? findings.focus);
   const matter = matterAfter(state, isHandedOff || writes.some(({ tool }) => tool.endsWith("_ticket")), turn);
+  const before = aboutAsker(memory, input);
+  // The right value often comes only after a "wait, no".
+  const mayStillCorrect = before.awaiting?.isCorrection && route.acts.every(({ type }) => type === "answer");
   return {
     name: input.caller.person.name,
-    focus: focus ? { ...focus, setAt: new Date().toISOString() } : aboutAsker(memory, input).focus,
-    awaiting: findings.awaiting,
+    focus: focus ? { ...focus, setAt: new Date().toISOString() } : before.focus,
+    awaiting: findings.awaiting ?? (mayStillCorrect ? before.awaiting : null),
     justReported: reported !== undefined,
     lastQuestion: report?.last ?? null,
     ...(matter && { matter }),

@@ -20,8 +20,9 @@ function rowsFor({ limit, filters }: Search, usual = ROWS_IN_CHAT): number {
 function ticketFilter({ search, details }: Ask, { input, analytics }: TurnContext): ToolArguments {
   const { filters, period, assignee, about } = search;
   const { owner, waiting_on, deadline, order } = filters;
-  // Whoever asks who has a ticket, or whose turn it is, means work that is still to do.
-  const isAboutWork = (owner ?? waiting_on ?? deadline ?? assignee) !== undefined && !period;
+  // Whoever asks who has a ticket, whose turn it is or what is urgent means work that is still to do.
+  const isUrgent = /\b(?:urgent|critical)\b/i.test(details.wording);
+  const isAboutWork = (isUrgent || (owner ?? waiting_on ?? deadline ?? assignee) !== undefined) && !period;
   const status =
     filters.ticket_status?.[0] ?? (isAboutWork || order?.[0] === "soonest_due" ? "unresolved" : undefined);
   const dated =

@@ -2,7 +2,7 @@ import type { PendingConfirmation } from "../../../src/domain/confirmations.ts";
 import type { Intent, IntentClassifier } from "../../../src/domain/intent.ts";
 import { PLUGIN_SEPARATOR } from "../../../src/domain/tools.ts";
 import { type Clause, clausesOf, readClause } from "./clauses.ts";
-import { addsNothing, FIELD_WORDS, hedges, type Opening, openingOf, termsIn } from "./consent.ts";
+import { addsNothing, FIELD_WORDS, hedges, isRelief, type Opening, openingOf, termsIn } from "./consent.ts";
 import { CONTACT_FIELDS, readDetails } from "./details.ts";
 
 // What a typed message does to the changes and offers that wait for its writer.
@@ -109,7 +109,10 @@ function verdictOnChange(
   if (!opening) return mayBeAnAnswer(text, classifier, false) ? askAgain : null;
   const { answer, isFirm, others } = opening;
   const asked = termsAsked(change, lastAnswer);
-  const more = others.filter((clause) => !addsNothing(clause, asked));
+  const saysGoAhead = clausesOf(text).some(({ label, isSure }) => label === "go ahead" && isSure);
+  const more = others.filter(
+    (clause) => !addsNothing(clause, asked) && !(saysGoAhead && isRelief(clause, asked)),
+  );
   const rest = more[0]?.onwards ?? "";
   if (givesAnotherContact(text.slice(0, text.length - rest.length), change)) return null;
 
@@ -177,6 +180,8 @@ export function verdictOn(
     return { does: "cancel", about, rest: asksMore ? rest : "" };
   }
   const change = about.findLast(({ kind }) => kind === "change");
+  const endsInNo = !opening && openingOf(clauses.slice(-1))?.answer === "no";
+  if (endsInNo && !VALUE.test(text)) return { does: "cancel", about, rest: "" };
   const verdict = change
     ? verdictOnChange(change, text, opening, situation)
     : verdictOnOffer(first, text, opening, situation);

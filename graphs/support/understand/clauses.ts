@@ -4,7 +4,8 @@ import { toWords } from "../../../src/models/classifier/words.ts";
 // Splits what may be an answer into clauses, and labels each from src/models/examples/consent.yaml.
 
 type Agreement = "yes" | "go ahead" | "idiom" | "casual yes" | "mild yes" | "praise" | "no trouble";
-export type Label = Agreement | "no" | "courtesy" | "closing" | "restatement" | "request" | "doubt" | "other";
+export type Label =
+  Agreement | "no" | "courtesy" | "closing" | "relief" | "restatement" | "request" | "doubt" | "other";
 
 /** These share their words. Every other label is held to its own. */
 const AGREEMENTS: Label[] = ["yes", "go ahead", "casual yes", "mild yes", "praise"];
@@ -26,6 +27,7 @@ export interface Clause {
 }
 
 const SURE = 0.6;
+const SURE_RELIEF = 0.8;
 const DOUBTFUL = 0.25;
 const MOST_CLAUSES = 40;
 
@@ -51,10 +53,18 @@ function nameOf(emoji: string): string {
   return name ?? (readClause(emoji).isSure && emoji.endsWith(":") ? emoji : "emoji");
 }
 
+/** Relief has all sorts of words, so it counts only where it wins clearly. Elsewhere it would water down a doubt. */
+function oddsOf(text: string): Record<Label, number> {
+  const odds = probabilities(text);
+  if (odds.relief >= SURE_RELIEF) return odds;
+  const others = Object.entries(odds).map(([label, chance]) => [label, chance / (1 - odds.relief)]);
+  return { ...Object.fromEntries(others), relief: 0 };
+}
+
 export function readClause(written: string): Pick<Clause, "text" | "label" | "isSure" | "isDoubtful"> {
   const text = written.normalize("NFKC").trim();
   if (STRUCK_OR_QUOTED.test(text)) return { text, label: "doubt", isSure: true, isDoubtful: true };
-  const odds = probabilities(text);
+  const odds = oddsOf(text);
   const label = (Object.keys(odds) as Label[]).reduce((best, one) => (odds[one] > odds[best] ? one : best));
   // Which kind of agreement it is may be a close call, where that it agrees is not.
   const alike: Label[] = HARMLESS.includes(label) ? [...HARMLESS, "restatement"] : [label];

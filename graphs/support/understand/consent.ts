@@ -74,8 +74,15 @@ export function hedges(text: string, label: Label): boolean {
   );
 }
 
+/** Relief has all sorts of words, which says nothing of them. */
+function labelsOf(word: string): string[] {
+  return Object.entries(WORDS_BY_LABEL).flatMap(([label, words]) =>
+    label !== "relief" && words.has(word) ? label : [],
+  );
+}
+
 function isKnown(word: string): boolean {
-  return Object.values(WORDS_BY_LABEL).some((words) => words.has(word));
+  return labelsOf(word).length > 0;
 }
 
 function isCourtesy(clause: Clause, asked: Set<string>): boolean {
@@ -88,11 +95,18 @@ function isCourtesy(clause: Clause, asked: Set<string>): boolean {
   );
 }
 
+/** A remark on one of the things that were asked about may be a second thought. */
+export function isRelief({ label, text }: Clause, asked: Set<string>): boolean {
+  if (label !== "relief" || hedges(text, "relief") || /\d/.test(text)) return false;
+  const isThing = (word: string): boolean => asked.has(termOf(word)) && !WORDS_BY_LABEL.relief.has(word);
+  return !wordsOf(text).some(isThing);
+}
+
 /** The examples cannot know the names of things, so they call each "item". "Pending order" is one if the question says it. */
 function withItems(text: string, asked: Set<string>): string {
   const chunks = text.split(/\s+/);
   const isName = (chunk: string, at: number): boolean =>
-    !toWords(chunk).every(isKnown) ||
+    toWords(chunk).some((word) => labelsOf(word).every((label) => label === "request")) ||
     (hedges(chunk, "restatement") && asked.has(`${termsIn(chunk)[0]} ${termsIn(chunks[at + 1] ?? "")[0]}`));
   return chunks.map((chunk, at) => (isName(chunk, at) ? "item" : chunk)).join(" ");
 }

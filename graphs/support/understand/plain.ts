@@ -7,8 +7,17 @@ import type { Reading } from "./read.ts";
 const UNMISTAKABLE = 0.9;
 const PLAIN_SMALL_TALK_WORDS = 7;
 
-function callsLeadsAtOnce({ type, topic, confidence }: Act): boolean {
-  return type === "want_person" || ((type === "dispute" || topic === "outage") && confidence >= UNMISTAKABLE);
+export interface Setting {
+  hasHistory: boolean;
+  /** The bot's last answer asked something that code does not wait for. */
+  followsQuestion: boolean;
+  /** The asker can use a plug-in, which may take returns. */
+  hasPlugins: boolean;
+}
+
+/** Where a plug-in may take returns, asking for money back can be routine. */
+export function isBeyondModel({ type, topic }: Act, hasPlugins: boolean): boolean {
+  return type === "dispute" && !(topic === "refund" && hasPlugins);
 }
 
 /** Its other words are a name to look up, or a word or two that say which way a plan is to change. */
@@ -22,14 +31,19 @@ function onlyNames(intent: Intent, { otherWords }: Details): boolean {
 export function isPlain(
   { acts, isSure, details, request }: Reading,
   about: AboutPerson,
-  hasHistory: boolean,
+  { hasHistory, followsQuestion, hasPlugins }: Setting,
 ): boolean {
-  const isPlainAct = ({ type, intent, topic, confidence }: Act): boolean => {
+  const callsLeadsAtOnce = (act: Act): boolean =>
+    act.type === "want_person" ||
+    ((isBeyondModel(act, hasPlugins) || act.topic === "outage") && act.confidence >= UNMISTAKABLE);
+  const isPlainAct = ({ type, intent, topic, confidence, ticketId }: Act): boolean => {
     switch (type) {
       case "analyse":
         return true;
       case "look_up":
       case "change":
+        // "My email is…" may only say who they are.
+        if (intent === "update_contact" && followsQuestion && !details.newValue) return false;
         return (
           details.claimedId !== null ||
           details.otherWords.length === 0 ||
@@ -37,7 +51,11 @@ export function isPlain(
         );
       case "chase":
       case "ask_ticket":
-        return confidence >= UNMISTAKABLE && topic !== "annoyed";
+        return (
+          confidence >= UNMISTAKABLE &&
+          topic !== "annoyed" &&
+          (ticketId !== null || details.mentionsTickets || details.otherWords.length <= 1)
+        );
       case "not_solved":
         // The bot has said that it would open a ticket if the fix failed.
         return about.matter?.isProblem === true && topic === "again";

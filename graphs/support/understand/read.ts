@@ -20,7 +20,7 @@ function antecedentsIn({ tickets, resolved, about, fromStaff }: Situation): Ante
   const hasProblem = tickets.length > 0 || about.matter?.isProblem || resolved?.isAbandoned;
   const follows: Antecedent[] = hasProblem ? ["problem"] : [];
   if (fromStaff) follows.push("desk work");
-  if (about.matter?.page) follows.push("page");
+  if (about.matter && (about.matter.page || !about.matter.isProblem)) follows.push("page");
   if (about.lastQuestion) follows.push("report");
   if (resolved?.awaitsRating && resolved.intentsSince.length === 0) follows.push("rating request");
   return follows;
@@ -67,15 +67,18 @@ function guess(
   if (details.otherWords.length === 0 && details.customerIds.length > 0) return as("account_info", "record");
 
   const likeliest = actOf({ ...best, words });
-  if (["chatter", "solved", "chase", "ask_ticket", "add"].includes(likeliest.type)) return likeliest;
+  if (["chatter", "chase", "ask_ticket", "add"].includes(likeliest.type)) return likeliest;
   const hasProblem = fromStaff
     ? about.justReported
     : tickets.length > 0 || about.matter?.isProblem || resolved?.isAbandoned;
-  if (hasProblem && !isQuestion(words) && likeliest.type !== "ask") return as("report_problem", "detail");
-  if (hasProblem && !isQuestion(words) && best.confidence === 0) return as("report_problem", "detail");
-  if (!fromStaff && (urgent || likeliest.type === "report" || likeliest.type === "not_solved"))
+  const tellsMore = !isQuestion(words) && (likeliest.type !== "ask" || best.confidence === 0);
+  if (hasProblem && tellsMore) return as("report_problem", "detail");
+  if (likeliest.type === "solved" && !isQuestion(words)) return { ...likeliest, type: "chatter" };
+  // What is said after a question is more often its circumstances than a fault.
+  const soundsBroken = ["report", "not_solved"].includes(likeliest.type) && !about.matter;
+  if (!fromStaff && (urgent || soundsBroken))
     return as("report_problem", likeliest.type === "not_solved" ? "again" : "fault");
-  return as("question", about.matter?.page ? "follow_up" : "general");
+  return as("question", about.matter ? "follow_up" : "general");
 }
 
 /** Staff talk about problems and tickets all day, without having one of their own. */

@@ -40,8 +40,9 @@ export function requestIn(text: string, classifier: IntentClassifier): string {
   return own === unquoted ? text.trim() : unquoted;
 }
 
+/** "When I click" and "what we need" open a statement. */
 const QUESTION_OPENING =
-  /^\W*(?:(?:ok|okay|and|so|but|also|hi|hey|oh|btw)\W+)*(?:how|where|what|when|which|why|who|(?:can|could|do|does|is|are|will|should) (?:i|we|you|it|that|this|there|the|my|our))(?:'?s)?\b/i;
+  /(?:^|[,.;!\n])\W{0,5}(?:(?:ok|okay|and|so|but|also|hi|hey|oh|btw)\W{1,3}){0,3}(?:(?:how|where|what|when|why)(?! (?:i|we|you|they|it|the)\b)|(?:can|could|do|does|is|are|will|would|should) (?:i|we|you|they|it|that|this|there|the|my|our))(?:'?s)?\b|^(?:which|who)\b/i;
 
 /** By its form alone. */
 export function isQuestion(text: string): boolean {

@@ -2,6 +2,7 @@ import { type Act, type DeskContext, type TicketInHand, topicOf } from "../../..
 import type { Classification } from "../../../src/domain/intent.ts";
 import { findSameProblem, isDispute, namesNoProblem, shareOfWords } from "../../../src/domain/problems.ts";
 import type { AboutPerson } from "../memory.ts";
+import { isQuestion } from "./request.ts";
 
 // What each act means beside the tickets of the conversation, and beside a matter that has none yet.
 
@@ -93,13 +94,11 @@ function placeDetail(act: Act, situation: Situation): Act {
   const { about, tickets, resolved } = situation;
   const isOfMatter = about.matter?.isProblem && !ticketByWords(act.words, tickets);
   const ticket = isOfMatter ? undefined : (namedTicket(act, situation) ?? lastDiscussed(situation));
-  const isQuestion = act.intent === "question";
+  const asks = act.intent === "question" || (act.topic === "detail" && isQuestion(act.words));
   if (ticket && act.topic === "detail" && !namedTicket(act, situation))
     return { ...act, ticketId: ticket.id, confidence: 0 };
-  // The pages get the first try at a question that may not be about the ticket.
-  if (ticket)
-    return { ...act, type: isQuestion && act.confidence < BEYOND_DOUBT ? "ask" : "add", ticketId: ticket.id };
-  if (isQuestion) return { ...act, type: "ask", intent: "question", topic: "follow_up" };
+  if (ticket) return { ...act, ticketId: ticket.id };
+  if (asks) return { ...act, type: "ask", intent: "question", topic: "follow_up" };
   const isLateAnswer =
     resolved?.isAbandoned && resolved.intentsSince.every((intent) => intent === "small_talk");
   return { ...act, type: "not_solved", ticketId: isLateAnswer ? resolved.id : null };
@@ -136,13 +135,14 @@ function placeTicketQuestion(act: Act, situation: Situation): Act[] {
 
 function placeQuestion(act: Act, situation: Situation): Act {
   const { tickets, about } = situation;
-  const leansOnTicket = act.confidence === 0 && !about.matter?.page;
+  const last = lastDiscussed(situation);
+  const leansOnTicket = act.confidence === 0 && !about.matter && last?.topic !== "question.suggestion";
   const ticket = tickets.findLast(
     (one) =>
       shareOfWords(act.words, one.issue) >= MOSTLY_SAME_WORDS ||
       (act.intent === "billing_dispute" && isDispute(one)),
   );
-  return { ...act, ticketId: (ticket ?? (leansOnTicket ? lastDiscussed(situation) : null))?.id ?? null };
+  return { ...act, ticketId: (ticket ?? (leansOnTicket ? last : null))?.id ?? null };
 }
 
 export function placeAct(act: Act, situation: Situation, tone: Tone): Act[] {

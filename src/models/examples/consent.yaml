@@ -2305,3 +2305,350 @@ other:
   - ログインできません
   - 无法登录
   - 不能导出
+
+# How the change makes them feel. It may stand beside a plain go-ahead.
+relief:
+  - ta very much
+  - much obliged
+  - I owe you one
+  - you have my eternal gratitude
+  - bless you
+  - bless your cotton socks
+  - that means the world to me
+  - I'm forever in your debt
+  - words fail to express my gratitude
+  - I'm touched by your kindness
+  - that's awfully good of you
+  - that's mighty kind of you
+  - you've made my whole week
+  - this has really cheered me up
+  - my wife says you're her hero
+  - I could hug you right now
+  - sending you a virtual high five
+  - your help has meant a lot
+  - that's a weight off my shoulders
+  - that's a load off my mind
+  - that's a weight off my chest
+  - phew
+  - I can finally breathe again
+  - I can breathe easy now
+  - I just let out a huge sigh of relief
+  - I'll sleep better tonight
+  - I can rest easy at last
+  - that puts my mind at rest
+  - that sets my mind at ease
+  - one less thing to worry about
+  - that's one more thing off my plate
+  - I can cross that off my list
+  - that's another job ticked off
+  - crisis averted
+  - panic over
+  - that was a close call
+  - that was a close shave
+  - I really dodged a bullet there
+  - you've saved my bacon
+  - you saved my skin
+  - you just saved my neck
+  - you've got me out of a right pickle
+  - you got me out of a real jam
+  - that gets me off the hook
+  - I'm finally out of the woods
+  - there's light at the end of the tunnel
+  - that's the monkey off my back
+  - the knot in my stomach is gone
+  - my blood pressure is coming back down
+  - my heart can stop racing now
+  - I can stop tearing my hair out
+  - I was at my wits' end
+  - I've been worried sick all week
+  - I was sweating bullets
+  - I'd been having kittens over this
+  - my heart was in my mouth
+  - I've been on pins all morning
+  - this has been hanging over me for ages
+  - it feels like a cloud has lifted
+  - that's music to my ears
+  - all's well that ends well
+  - that takes the pressure off
+  - I feel ten pounds lighter
+  - I feel so much better already
+  - I could cry with relief
+  - hallelujah
+  - praise the Lord
+  - my prayers have been answered
+  - what a godsend
+  - that came in the nick of time
+  - saved by the bell
+  - I'm glad to put this behind me
+  - it's good to draw a line under it
+  - I'm happy to put this to bed
+  - I'll be glad to see the back of this saga
+  - that's one headache gone
+  - peace of mind at last
+  - I can finally unclench my jaw
+  - my shoulders just dropped two inches
+  - I can stop biting my nails
+  - that was far easier than I feared
+  - I was dreading this call for nothing
+  - I'd been bracing for a fight
+  - my nerves have finally settled
+  - that's a huge burden lifted
+  - I can put my feet up now
+  - the nightmare is finally over
+  - we're home free
+  - it's plain sailing from here
+  - it's smooth sailing from now on
+  - I'm back on solid ground
+  - so glad that's squared away
+  - I'm mightily relieved
+  - that money will really help with rent
+  - this will cover the groceries for the week
+  - every penny counts these days
+  - every little helps
+  - that's the gas bill taken care of
+  - it'll go straight into my savings
+  - that cash will come in handy
+  - this gives my budget some breathing room
+  - that'll tide me over nicely
+  - it'll help me make ends meet
+  - this keeps the wolf from the door
+  - that'll keep my head above water
+  - I'll be back in the black
+  - that gets me out of my overdraft
+  - the refund will pay for the kids' school shoes
+  - that's my petrol money for the month
+  - that's a full tank of gas for me
+  - it's going toward my daughter's tuition
+  - that'll put a dent in the vet bill
+  - this makes Christmas a lot easier
+  - that's a nice boost for the holiday fund
+  - our vacation jar will be a little fuller
+  - now I can afford my mum's birthday present
+  - I can treat my mom to lunch with that
+  - it'll buy a lot of diapers
+  - that's a month's worth of nappies
+  - the extra few quid will go a long way
+  - those fifty bucks mean a lot to me
+  - it makes a real difference on a pension
+  - this is a big deal on a student budget
+  - the timing is just perfect
+  - that softens the blow of the car repair
+  - the council tax will sting a bit less
+  - it's going right into the wedding fund
+  - that's my rainy day money topped up
+  - it feels like an early payday
+  - this helps so much with the new baby
+  - that's a big help while I'm between jobs
+  - I'll be able to pay the babysitter
+  - that covers my copay this month
+  - the heating can stay on this winter
+  - it'll save me a trip across town
+  - that spares me a trek to the post office
+  - this saves me so much hassle
+  - it'll be lovely getting parcels at the new place
+  - this makes the move so much less stressful
+  - my old landlord will be glad of the peace
+  - my neighbor can retire from package duty
+  - the new house is starting to feel like home
+  - that saves me bothering my ex
+  - I'll finally have my hallway back
+  - that frees up so much closet space
+  - my knees will love the extra legroom
+  - the faster internet will make work a breeze
+  - the extra storage will fit all my photos
+  - the bigger room will be perfect for the kids
+  - this will make my commute bearable
+  - it'll make life so much simpler for my dad
+  - my gran will find it so much easier
+  - that's one fewer bill each month
+  - this fits our family so much better
+  - it'll do wonders for my little business
+  - my boss is going to be so pleased with me
+  - this gives me my weekend back
+  - I can focus on my exams now
+  - the right size will make all the difference
+  - this has rescued our anniversary
+  - that really helps after the year we've had
+  - you're an absolute legend
+  - you're a gem
+  - you're a diamond
+  - you're an angel
+  - you rock
+  - you're a real trooper
+  - you're a saint
+  - you're the bee's knees
+  - you're worth your weight in gold
+  - you deserve a raise
+  - you deserve a medal
+  - you've earned a pay rise today
+  - your boss is lucky to have you
+  - you've been so patient with me
+  - you have the patience of Job
+  - you really know your stuff
+  - you're brilliant at your job
+  - you made that look easy
+  - you've been a breath of fresh air
+  - you've restored my faith in humanity
+  - this is the best service I've had in years
+  - that's what I call customer service
+  - top marks from me
+  - five stars all the way
+  - ten out of ten
+  - hats off to you
+  - kudos to your whole team
+  - you knocked it out of the park
+  - you've played a blinder
+  - you nailed it
+  - you've done me proud
+  - you're a credit to the company
+  - you've been nothing short of wonderful
+  - it's been a pleasure chatting with you
+  - you have such a calming way about you
+  - you explain things so well
+  - you're a miracle worker
+  - other companies could learn from you
+  - this is why I keep shopping here
+  - you've got a customer for life
+  - I'll be singing your praises
+  - I'm telling all my friends about you
+  - a glowing review is coming your way
+  - you're my new favorite person
+  - you're my favourite human today
+  - the world needs more people like you
+  - you've got a heart of gold
+  - you're sharp as a tack
+  - you're really on the ball
+  - that was impressively quick
+  - you've been a class act
+  - you're one in a million
+  - you went to bat for me
+  - you've been good as gold
+  - what a lovely person you are
+  - that's first-rate work
+  - you've been super helpful
+  - your manners are impeccable
+  - you're employee of the month in my book
+  - that's a cracking solution
+  - what a smashing idea
+  - you're the real MVP
+  - my bank account just did a happy dance
+  - my credit card is weeping with joy
+  - my piggy bank lives to see another day
+  - you may have just saved my marriage
+  - I'm officially out of the doghouse
+  - the dog is wagging his tail in approval
+  - even the cat looks impressed
+  - I'm naming my firstborn after you
+  - you're going on my Christmas card list
+  - I'm writing you into my will
+  - I'd buy you a pint in a heartbeat
+  - the imaginary drinks are on me
+  - this calls for a cuppa
+  - time to put the kettle on
+  - I've earned a biscuit after all that
+  - I feel a celebratory donut coming on
+  - I'm doing a little jig in my kitchen
+  - that'll teach me to shop at midnight
+  - I blame my fat thumbs
+  - my reading glasses have a lot to answer for
+  - that's what I get for ordering before coffee
+  - my toddler is hereby banned from the tablet
+  - I feel like I've won the lottery
+  - Christmas has come early
+  - I'll be living like royalty
+  - I'm practically a millionaire now
+  - I'll try to contain my excitement
+  - you must have a magic wand back there
+  - I assume you wear a cape to work
+  - my therapist will be out of a job
+  - that's a few gray hairs spared
+  - I was starting to learn the hold music by heart
+  - that was less painful than the dentist
+  - this is the most productive I've been all year
+  - I'm counting this as my workout
+  - adulting achievement unlocked
+  - my teenager will be amazed I managed this
+  - there's life in this old dog yet
+  - the postman will miss our little chats
+  - the mailman can finally stop playing detective
+  - that box was starting to charge me rent
+  - I'm going to get used to the high life
+  - my inner cheapskate is delighted
+  - the sofa cushions can keep their loose change
+  - miracles do happen
+  - wonders will never cease
+  - I'm framing the confirmation email
+  - I'm going to be unbearably smug at dinner
+  - my horoscope was right for once
+  - Monday has redeemed itself
+  - my mother-in-law will have nothing to complain about
+  - I shall dine out on this story for years
+  - the neighbours probably heard me cheer
+  - easy peasy lemon squeezy
+  - Bob's your uncle
+  - winner winner chicken dinner
+  - somewhere my accountant is smiling
+  - I can hardly wait
+  - I'm so excited to try it out
+  - I'm counting down the days
+  - roll on delivery day
+  - I'll be watching for the van like a hawk
+  - I'll be camped out by the mailbox
+  - it'll be great to see that money back
+  - I look forward to seeing it on my statement
+  - I'm itching to get started
+  - I'm raring to go
+  - I'm chomping at the bit
+  - the kids are going to be thrilled
+  - my son will be over the moon
+  - my daughter is going to flip with joy
+  - I'm dying to see the look on her face
+  - he's going to love it
+  - my partner will be made up
+  - this trip is going to be amazing
+  - I can already picture myself in that seat
+  - I'm already dreaming of that sea view
+  - it's going to look great in the living room
+  - I've got the perfect spot for it
+  - I'm eager to play with the new features
+  - movie nights are about to get so much better
+  - I'm looking forward to a fresh start
+  - it'll be nice to have everything in order
+  - unboxing it will be the highlight of my week
+  - I'll be wearing it all summer
+  - it'll be such a treat
+  - this gives me something to look forward to
+  - here's to a smoother month
+  - things are finally looking up
+  - good times ahead
+  - I'm so stoked
+  - I'm absolutely buzzing
+  - I'm chuffed to bits
+  - I'm pleased as punch
+  - I'm tickled pink
+  - I'm on cloud nine
+  - I'm grinning from ear to ear
+  - I'm one happy camper
+  - I'm a very happy bunny
+  - I'm happy as a clam
+  - I feel like a kid in a candy store
+  - I'm like a dog with two tails
+  - that's just the ticket
+  - that's just what the doctor ordered
+  - that suits me down to the ground
+  - this is exactly what I was hoping for
+  - that's the best news I've had all day
+  - happy days
+  - lovely jubbly
+  - what a great way to start the weekend
+  - I'll be smiling all afternoon
+  - I hope your day is as good as you've made mine
+  - wishing you an easy rest of your shift
+  - I hope all your customers are kind to you today
+  - may good karma come your way
+  - that's a millstone off my neck
+  - I can stop pacing the floor
+  - that'll cover the kids' swimming lessons
+  - you run a tight ship
+  - my houseplants are applauding
+  - I'm already planning my first outing with it

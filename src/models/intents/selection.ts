@@ -150,6 +150,11 @@ function personWanted(
 /** The requests of a message, the main one first. */
 export function selectParts(clauses: Clause[], follows: Antecedent[], reader: Reader): Part[] {
   const whole = readPart(clauses, follows, reader);
+  // However it tells of the fix, a message that ends in "please close it" asks for that.
+  const ending = readPart(clauses.slice(-1), follows, reader);
+  const isStory = ["detail", "solved"].includes(whole.label.topic) || whole.confidence < LIKELY;
+  if (isStory && ending.label.topic === "close" && ending.confidence >= CONFIDENT)
+    return [{ ...ending, clauses }];
   const isMain = ({ label }: Part): number => Number(label.group === whole.label.group);
   const parts = split(whole, follows, reader, MOST_REQUESTS).sort((a, b) => isMain(b) - isMain(a));
   const person = parts.some(({ label }) => label.intent === "human")

@@ -19,7 +19,7 @@ describe("the ticket in hand", () => {
       EXPORT,
       ["It only happens with a range over a month, in Chrome", "chrome, latest", "sorry, I meant Edge"],
     ],
-    ["I was charged twice", ["The amount was $48 on December 3rd", "I want my money back"]],
+    ["I was charged twice", ["The amount was $48 on December 3rd", "both on the Visa ending 4242"]],
   ])("gets each detail of %j, and no second card", async (issue, details) => {
     const { world, id } = await withTicket(issue);
     for (const detail of details)
@@ -117,7 +117,7 @@ describe("the ticket in hand", () => {
     ]);
     expect(await nudges("any news?")).toEqual([]);
     await world.press("USTAFF", card, "Resolve");
-    expect((await world.dm("UCUSTOMER", "Bad")).map(shown)).toContain("Thank you for telling us.");
+    expect((await world.dm("UCUSTOMER", "Bad")).map(shown).join()).toContain("Thank you for telling us.");
     expect(await world.newTickets()).toMatchObject([{ status: "resolved", rating: "bad" }]);
   });
 

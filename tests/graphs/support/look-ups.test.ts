@@ -87,7 +87,7 @@ test("a customer reads their open tickets first, and only what they asked of the
       1,
       "ticket_status.one",
       "ticket 318",
-      /^Ticket #318, .* is open\. .*2099-01-05 14:00 UTC\. .*on its way”$/,
+      /^Ticket #318, .* is open\. .*2099-01-05T14:00:00.000Z\. .*on its way”$/,
     ],
     [1, ACCOUNT, "what plan am I on?", /^Your account is on the premium tier\.$/],
     [

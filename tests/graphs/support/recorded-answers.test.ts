@@ -1,57 +1,57 @@
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { expect, test } from "vitest";
-import { checkAnswer } from "../../../graphs/support/checks/answer.ts";
-import { figuresToKeep } from "../../../graphs/support/checks/figures.ts";
-import { parseJson } from "../../../src/domain/text.ts";
+import { httpPlugin } from "../../support/fake-plugin.ts";
 import { outsideData } from "../../support/outside-data.ts";
+import { terminalWorld } from "../../support/world.ts";
 
-const folder = outsideData("dialogues");
+const file = outsideData("dialogues/retail.jsonl");
 const READS = /^(?:get|find|list|calculate|think)/;
 
-/** Each reply from before the conversation's first change, with what its turn would know. */
-function repliesOf(messages) {
-  const replies = [];
-  const history = [];
-  let earlier = [];
-  let results = [];
-  let figures = [];
+/** A recorded conversation up to its first change, as what was asked, the model's steps and the tools' results. */
+function turnsOf(messages) {
+  const turns = [];
   for (const { role, text, calls = [] } of messages) {
     if (calls.some(({ name }) => !READS.test(name))) break;
-    if (role === "tool") results.push({ success: true, data: parseJson(text) ?? text });
-    if (role === "user") {
-      figures = figuresToKeep(results, figures);
-      earlier = [...earlier, ...results];
-      results = [];
-      history.push({ role, text });
-    }
-    if (role !== "assistant" || calls.length > 0) continue;
-    const words = (by) =>
-      history
-        .slice(-20)
-        .flatMap((entry) => (entry.role === by ? entry.text : []))
-        .join("\n");
-    const evidence = {
-      results,
-      said: words("assistant"),
-      asked: words("user"),
-      tickets: [],
-      customers: [],
-      forStaff: false,
-    };
-    replies.push({ text, evidence, earlier, figures });
-    history.push({ role, text: text.slice(0, 1200) });
+    if (role === "user") turns.push({ text, steps: [], results: [] });
+    else if (role === "tool") turns.at(-1).results.push(text);
+    else if (calls.length === 0) turns.at(-1).answer = text;
+    else
+      turns
+        .at(-1)
+        .steps.push({
+          tools: calls.map((call) => ({
+            name: `shop__${call.name}`,
+            args: { account: JSON.stringify(call.arguments) },
+          })),
+        });
   }
-  return replies;
+  return turns.filter(({ answer }) => answer);
 }
 
-test.skipIf(!folder).each([
-  ["the figures kept from earlier turns", ({ figures }) => ({ figures })],
-  ["all earlier results", ({ earlier, evidence }) => ({ results: [...earlier, ...evidence.results] })],
-])("95 in 100 of a real model's replies have no fault, given %s", (_, more) => {
-  const lines = readFileSync(join(folder, "retail.jsonl"), "utf8").trim().split("\n");
-  const replies = lines.flatMap((line) => repliesOf(JSON.parse(line)));
-  const faults = replies.map((reply) => checkAnswer(reply.text, { ...reply.evidence, ...more(reply) }));
-  const whole = faults.filter((found) => found.length === 0).length;
-  expect(whole / replies.length).toBeGreaterThanOrEqual(0.95);
-});
+test.skipIf(!file)(
+  "95 in 100 of a real model's replies arrive whole",
+  async () => {
+    const conversations = readFileSync(file, "utf8").trim().split("\n").map(JSON.parse);
+    const called = conversations.flat().flatMap(({ calls = [] }) => calls.map(({ name }) => name));
+    const shop = await httpPlugin([...new Set(called)]);
+    const tools = { "*": { access: "guest", read_only: true } };
+    const world = await terminalWorld({
+      withModel: true,
+      policy: { mcpServers: { shop: { url: shop.url, tools } }, flood: { messages_a_minute: 1000 } },
+    });
+    const lost = [];
+    const turns = conversations.flatMap((messages, thread) =>
+      turnsOf(messages).map((turn) => ({ ...turn, thread })),
+    );
+    for (const { text, steps, results, answer, thread } of turns) {
+      shop.results = results;
+      // Asked to mend its answer, the model says the same again.
+      world.model.unscripted = () => steps.shift() ?? answer;
+      const { reply, trace } = await world.ask("guest", text, `recorded ${thread}`);
+      if (!reply.some((part) => part.text === answer.trim()))
+        lost.push(`${text}\n  ${trace.map(({ decision }) => decision).join("; ")}`);
+    }
+    expect(lost.length / turns.length, lost.join("\n")).toBeLessThanOrEqual(0.05);
+  },
+  120_000,
+);

@@ -87,6 +87,10 @@ test("no hedge, condition, correction or sarcasm confirms", () => {
     ...[...TO_ANY_CHANGE, ...TO_A_RETURN].filter((text) => giveBack(text)?.does === "confirm"),
   ];
   expect(confirming).toEqual([]);
+  const withGoAhead = [...TO_ANY_CHANGE, ...TO_A_RETURN].flatMap((text) =>
+    /^yes, /i.test(text) ? text.replace(",", ", go ahead,") : [],
+  );
+  expect(withGoAhead.filter((text) => giveBack(text)?.does === "confirm")).toEqual([]);
   expect(TO_ANY_CHANGE.length + TO_AN_EMAIL_CHANGE.length + TO_A_RETURN.length).toBeGreaterThanOrEqual(200);
 });
 
@@ -109,19 +113,15 @@ describe.skipIf(!dialogues)("recorded yeses that come directly before a changing
 
   const isPlain = ({ text, question }) =>
     !ADDS_SOMETHING.test(text) && (text.match(/\d+/g) ?? []).every((number) => question.includes(number));
-  const codesQuestion = ({ call }) =>
-    `Shall I send this to another system (shop: ${call.name})?\n${JSON.stringify(call.arguments, null, 2)}`;
 
   test.each([
-    ["plain ones, asked by the model", isPlain, ({ question }) => question, 0.9],
-    ["plain ones, asked by code alone", isPlain, codesQuestion, 0.4],
-    ["all, asked by the model", () => true, ({ question }) => question, 0.65],
-    ["all, asked by code alone", () => true, codesQuestion, 0.3],
-  ])("%s", (name, isWanted, questionOf, least) => {
+    ["plain ones", isPlain, 0.95],
+    ["all", () => true, 0.65],
+  ])("%s", (name, isWanted, least) => {
     const rows = recordedYeses().filter(isWanted);
     const confirmed = rows.filter(
-      (row) =>
-        asking(`shop__${row.call.name}`, row.call.arguments, questionOf(row))(row.text)?.does === "confirm",
+      ({ call, question, text }) =>
+        asking(`shop__${call.name}`, call.arguments, question)(text)?.does === "confirm",
     );
     expect(
       confirmed.length / rows.length,

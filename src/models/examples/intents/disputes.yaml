@@ -155,6 +155,24 @@ billing_dispute:
     - Being charged two times for every class I book
     - Same order, same amount, taken again this morning
     - Good morning. We switched from monthly to annual billing on the 10th, but you took the monthly payment as well, so we've paid for October twice over.
+    - You billed us twice for March, two charges of $348 on the same Visa
+    - my rent has come out twice this month!! 780 and 780
+    - You've taken 59.94 twice for one week of meals
+    - billed by you AND by apple this month for the same subscription
+    - Payment page froze and now I've paid for the same Malaga flights twice
+    - We've been billed twice for October, £96 on the 1st and another £96 on the 2nd.
+    - two identical payments of €39 went out to you on the same day
+    - you charged me twice for the watercolor class
+    - Our subscription has come out twice this month, £180 on the 1st and again on the 3rd
+    - I paid my $35 copay at the desk and then the portal took it again by autopay
+    - You've taken the renewal for harlowjoinery.co.uk twice
+    - charged two times for my backup subscription this month
+    - You took the annual fee two times, on 3rd and on 4th
+    - and looking at my statement you ran my card twice for it
+    - You've taken my subscription twice this month, £33 on the 1st and again on the 2nd
+    - paid through the app store and you ALSO charged my paypal for the same month
+    - One of your invoices has been paid twice from our card, number 66120
+    - And I appear to have been billed for two annual plans instead of one
   wrong_amount:
     - the amount taken does not match my receipt
     - why is there an extra pound on my statement
@@ -579,6 +597,27 @@ billing_dispute:
     - I am requesting that the no-show fee be cancelled as I did attend
     - problem with the total on my phone bill
     - id like to report being overbilled
+    - I was quoted 1.5% and you've been taking 1.75 on everything
+    - Renewal came through at $480 and last year was $300, nobody told me about any increase
+    - My March bill is £612 for a one-bedroom flat. That cannot be right and I am disputing it.
+    - You billed me $86 for gas and I brought it back full
+    - Renewal letter said £38 a month and you've collected £52
+    - Armchair was 349 in the sale and my card's been charged 429
+    - Your pricing page says $19 and I was charged $49 this month
+    - Renewal came to Rs 11,800 whereas your reminder mail had quoted Rs 8,200
+    - Invoice says 4.1M requests but your own usage graph shows 2.6M for the month
+    - You've billed us for 25 seats and we only have 19 people
+    - I was quoted $8.40 for a label and you've taken $23.15
+    - Invoice has us down for 32 units and we've only had 27 since April
+    - You've billed us for 410 network covers and at least 60 of those were no shows
+    - We were invoiced for 25 seats and there are only 18 of us tracking time
+    - my bill's £67 this month and it's meant to be £39
+    - Confirmation said $418 total but I was charged $507
+    - hang on, this month's debit was 48 and my schedule says 36
+    - Invoice says $180 but the pricing page said $120 when I signed up
+    - We removed 12 people in May and you still billed us for 60 seats.
+    - and now youve billed me a $25 overage for what is literally spam
+    - also my renewal was 89 and your email promised 49
   unknown_charge:
     - what is this payment that I do not remember making
     - I never ordered this but was billed for it
@@ -892,6 +931,22 @@ billing_dispute:
     - appear one charge in my card from you that i not know
     - flagging an odd debit from your company on my bank statement
     - I request the deletion of a charge for which I can find no corresponding order.
+    - 'There''s a £72 deduction on my statement labelled "compliance" and I''ve no idea what it is. I never ordered anything'
+    - Seeing a $19 charge from you on my card and I closed my books with you a year ago
+    - There's a $49 charge from you on my statement and I have no clue what it's for
+    - What's this £45 admin fee that's come off my card a month after the hire? I never agreed to it
+    - "$99.99 just came out from you and I never signed up for anything"
+    - There's a $240 charge from you on the company Amex and nobody here knows what it's for
+    - What is this 35.88 from you on my statement? My site is on the free plan
+    - There is one debit of Rs 2,360 from your company on my statement, I have not booked any event
+    - 'What''s this $15 "regulatory recovery" line? I never agreed to that'
+    - There's a $45 charge from you on my card and I'm on the free design plan
+    - 'What''s this 89 dollars from you for "premium DNS"? I never ordered any such thing'
+    - whats this 25 quid from you, havent ridden since june
+    - also there's a 4.99 from you I can't account for
+    - There's $99.95 from you on my Visa and I have no clue what it's for.
+    - 'What is this 49 dollar "add-on" on my statement? I never added anything.'
+    - There's also a 15 pound charge from you on the 5th that nobody here recognises
   refund:
     - I sent the item back and want my payment returned
     - I want to return this and be paid back
@@ -1246,6 +1301,32 @@ billing_dispute:
     - Reverse this card payment and give me the funds back
     - Every day you say tomorrow but refund is not coming
     - Good morning. I bought the reporting add-on on your salesman's assurance that it works with our till, and it does not. I am asking for my money back.
+    - I'd like that £72 put back please
+    - Forget it, I want my £49 back
+    - Reverse it please, and any others since I left
+    - I'd like the £47.99 back please
+    - Nobody mentioned that at signup, so put it back on my card.
+    - I paid 19.95 for this match and I want it refunded
+    - Just send me the 80 difference
+    - I still want the £28 seat fee returned
+    - I want the extra thirty dollars back.
+    - I cancelled during the trial and you've taken £143 for a year anyway. Refund it please.
+    - We lost two hours on our biggest day. I expect this month's fee returned.
+    - I only wanted one month and it signed me up for the whole year. I want the other eleven months refunded
+    - Then I'd like my £59 back please
+    - I can't do October so refund both please
+    - I want that $90 returned, not a credit
+    - I never agreed to pay for extra editors, I want that money back
+    - Then I'd like Monday's $540 refunded in full.
+    - I want the extra 19 minutes refunded
+    - just give me the money back for those
+    - I expect the postage repaid at the very least
+    - i want that credit paid back to me
+    - refund the veg and the delivery charge please
+    - I haven't opened the app in a year. I want that money back.
+    - Please return the difference to our card, I don't want account credit.
+    - i want that reversed
+    - I cancelled during the trial and you took 59.88 anyway, give it back
   question:
     - when will my amount be credited back
     - can I get a refund for last month
@@ -1503,3 +1584,43 @@ billing_dispute:
     - Who do I ask about getting my booking refunded?
     - Does my refund include the tax I paid?
     - Could I have that as a refund, or do you only give credits?
+    - Do you refund the unused months on a seat if we don't backfill?
+    - If I fail the checks is the holding deposit refundable?
+    - If he's ill on a day I've paid for can I get that back?
+    - Is there any sort of fee credit when you have downtime like that?
+    - If I cancel within a few days of renewing do I get it back?
+    - Does the contract give money back in such a case?
+    - I'm about £340 in credit, is it possible to have some of that back?
+    - Do you refund for damaged ingredients or is it only ever credit?
+    - would i get the joining fee back if i left early
+    - If a trip's called off the day before, is a prepaid booking refundable?
+    - I paid for the year in advance, does any of that come back?
+    - Forgot to cancel the trial, are first payments ever refunded?
+    - Is the annual plan refundable partway through?
+    - Would the original delivery fee be refunded too?
+    - Are tickets refundable if a visa gets refused?
+    - If we go up a tier and end up not needing it, is the difference refundable?
+    - Would we get anything back for the unused months?
+    - Do you give any money back for downtime like that?
+    - does slow response qualify for a refund under the SLA or only full downtime
+    - Can those be refunded if they've never been used?
+    - any refund if im only 10 days into the year
+    - What's your policy if a course turns out to be too advanced for me, is money back an option?
+    - The concert's been moved to October. Are people entitled to a refund when that happens?
+    - Do you refund unused months if someone leaves an annual contract early?
+    - We paid for a year and the shop's closing in month five. Is any of it refundable?
+    - do you give any money back for downtime like that
+    - if I renew the wrong one by accident can that be refunded?
+    - If we cancel the design subscription halfway through the year do we get anything back?
+    - if i've played a game for 3 hours can it still be refunded
+    - would a ride like that qualify for a refund
+    - do you give back the unused part if I switch mid year
+    - are unopened vitamins refundable
+    - If I cancel within the cooling off period do I get everything back?
+    - If it does not work there, is possible to have the money back?
+    - We paid for the year in January. Do you refund unused months?
+    - im on day 24, does the 30 day guarantee still cover me
+    - if we pay yearly and the team hates it can we get a partial refund
+    - Do you give anything back for downtime?
+    - What's your refund policy on the two-year deal?
+    - can just the difference be refunded

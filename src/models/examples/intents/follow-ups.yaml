@@ -1951,6 +1951,691 @@ follow_up:
     - one of the five did arrive, if that's relevant
     - it came back on for a bit around noon, in case that helps them trace it
     - new starters are ok, it's anyone added before May
+    - its the little white one, ipad is a 9th gen
+    - Flat 2, 18 Marlborough Road. £925.
+    - She's sent me a screenshot and the money definitely left her account
+    - "Started 09:12 UK time. Office and home workers alike"
+    - Everything is ticked off as reconciled up to the 30th
+    - It's under the People tab, that wasn't there before the update
+    - No, nobody's made me a manager as far as I know
+    - One posted on the 3rd and one on the 4th, neither is pending
+    - address is spelled right, I copied it off her own email
+    - I'm using the hotmail address, same one the newsletters go to
+    - wifi's fine, music is still streaming off it
+    - Just me. The other reps are syncing OK
+    - I did change my Microsoft password on Tuesday if that's relevant
+    - Original was a Word file, landscape
+    - Amara Okafor, 8C
+    - Star one, plugged in by cable. Put a new roll in this morning
+    - There's 22 of them, mix of iphones and androids
+    - Came at 3.40 this morning. New account ends 7731, never seen it
+    - Since we moved our forwarding over to Google Workspace on Monday
+    - "48211 and 48219 are an example pair"
+    - It's for the quarter ending June, and the VAT number in settings is correct
+    - She went from 5 days a week to 3 in April
+    - everyone else's looks right
+    - It's on the October statement for the Leeds house
+    - I arranged my own gas check this year so it can't be that
+    - Shopify. we switched theme yesterday
+    - Same first initial and surname as him but she's in Year 9
+    - I closed it straight away and haven't saved a copy
+    - About 2,400 SKUs. They were there at close last night
+    - Nobody ran an import, I'm the only one with back office access
+    - Same date range and same owner filter on both, I checked
+    - Only the ones with Canadian numbers this time
+    - Sunday night, Apple Pay, got a receipt ending 5520
+    - Web and mobile both. Past weeks are empty too
+    - job number is MR-20418
+    - I was home for both slots, nobody knocked or rang
+    - 'Audit log shows 02:17 UTC, and a new API token named "backup"'
+    - I've revoked the token and changed the password. 2FA wasn't on
+    - The savings account at the same bank is updating fine, it's only the current account
+    - Used the tablet by the staff entrance same as always
+    - my supervisor Karen saw me come in
+    - Never printed any backup codes
+    - I'm the only admin, my cofounder left in the spring
+    - It's a scanned lease, 38 MB, around 120 pages
+    - St Anne's Primary, about 410 pupils
+    - Got it in writing from your sales guy Tom, 6 February
+    - comes to about £190 over the three months
+    - About 600 people, the workflow's called Inbound Q3
+    - Only those coming from WhatsApp, email ones skip him correctly
+    - Company settings has the new one, I'm looking at it right now
+    - Come to think of it it's only the recurring ones
+    - report says 1,842.60 on cards and I got 1,511.08
+    - no refunds that day and thats after allowing for fees
+    - Names, cell numbers, deal sizes. Looks like a dental supplier in Ohio
+    - I tried on my login and I get them too
+    - two bed terrace in Stockport, EPC and photos are all uploaded
+    - It's been out by a week ever since half term
+    - other mums in the class have got it too
+    - Batch 0931, approved yesterday at 2pm, status now says rejected
+    - There's plenty in the account, I've confirmed with the bank
+    - Kitchen team only, week starting the 14th
+    - no i dont have a standing order as well, only the direct debit
+    - I think I made an account years ago for an apartment lease
+    - region is set to United Kingdom already
+    - Android app, version 6.2.1
+    - yes the cable goes in the back of printer
+    - Since 11.30 IST approx, other websites are opening fine
+    - envelope ID ends in 9f3c, three signers, all green ticks
+    - Every terminal says unable to reach processor
+    - thursday 2 til 10, Croydon. im Bromley
+    - His user is marked deactivated, has been since the 2nd
+    - Nobody's signed yet thankfully
+    - 'All nine of us get "something went wrong" straight after choosing a company'
+    - Happened like ten minutes ago, I'm a store manager so I have everyone's info on there
+    - I'm in Denver and my profile says Mountain
+    - New envelopes and old ones, different buyers, different devices
+    - since we put the autumn menu on
+    - Recycle bin is empty as well
+    - Noticed it by mistyping. Wasn't even logged in
+    - We are registered in Karnataka and the party is also in Mysuru
+    - order 77310, tracking just says label created
+    - Three messages, sent Sunday, I can see them in my outbox
+    - Still just the two users
+    - Sent tests from my personal Gmail and the web form, neither appeared
+    - Missing one is Mateo, he moved up to the middle school
+    - "£1,140 altogether, done under my own login"
+    - Just last Saturday's, actually, when the clocks went back
+    - Run was due out yesterday, every line's stuck on processing
+    - Card ends 4402, dated August 9
+    - June 10 to 17, I still have the approval email
+    - A client pointed it out, he could see his competitor's pricing
+    - EU endpoint, nothing deployed on our side since Friday
+    - There's a court order, the school has a copy on file
+    - the studio on Canal Street, I had a confirmation text
+    - A Mr Kowalski, I've never heard of him. My own uploads aren't there
+    - It flipped after I posted the Hargreaves credit note
+    - I transferred from the warehouse team in January if that helps
+    - It says 41 Albert Street, mine is 14
+    - Red banner says delivery suspended, about 350 stuck so far
+    - Period 3 Algebra, Mr. Delgado
+    - I did click a link in an email that looked like yours on Friday
+    - Only ones I tick off on the iPhone app
+    - It starts with W, I generated it for my job last month
+    - The reason code on each one is mandate not found
+    - its the white chameleon one, came with the smart meter
+    - It has an E beside the reading, 48211. The meter itself says 46390.
+    - "ZIP is 77084, went dark around 4:10 after a loud bang"
+    - paypoint at the costcutter, 9.15 this morning, got the receipt here
+    - The April PDF. The earlier ones are mine.
+    - inverter reckons 410 kWh generated
+    - slot was 8 till 12, job no. MX20471
+    - its a btinternet address if that matters
+    - Electric is coming through normally.
+    - Unit 4, Mill Lane. We've checked, none of our breakers have tripped.
+    - tracking says left in porch. we don't have a porch
+    - bag 27, buns and slaw were there
+    - both on the 3rd, Visa ending 2218, neither is pending
+    - Pixel 7, happens as soon as I hit save
+    - "the email about it came at 2:47am"
+    - The coriander and the naans are ruined, the meat is sealed. I took photos.
+    - it's the katsu curry, for two
+    - Order 7731905, should have been pork loin
+    - FRESH40, off a leaflet, good until end of August
+    - clapham branch, flashes red and beeps twice
+    - Posted Jan 6, says CLUB ENH FEE. My dues are $24.99.
+    - keypads are completely blank, since 5.30 or so
+    - Reading Central, all six cubicles
+    - four visits since the 9th, I've not given it to anybody
+    - trainer is Marco, paid on 2 Feb
+    - I can't get the text code, that was my old work phone
+    - upstairs by the window, shows E12
+    - iPhones and Androids alike, just a spinning wheel
+    - reg is KX73 LPD, front left looks a bit low
+    - Denver airport, agreement 55019283. I have the Shell receipt from 10 minutes before drop-off.
+    - Account is Brightway Logistics, started 6am, invoices are all paid up
+    - confirmation says Golf or similar, AUTO, in black and white
+    - Surname Petrov. The number in the URL is one off from mine.
+    - Rs 15,000 on HDFC credit card, returned at Bengaluru airport without any scratch.
+    - level -2 of the multistorey, one bar of signal
+    - I've had no letter about any parking fine
+    - should've gone to accounts@halden.co.uk
+    - queue's about sixty deep, I've been here since two
+    - posted on 3 May, £780, Oakfield Vets
+    - PDF, 14 MB, on Safari
+    - policy PT-4401877, the letter's dated 12 September
+    - I definitely chose cat, its on the quote email
+    - New account ends 0934, mine ends 7712
+    - Gateway timeout since we opened at 8
+    - bought it through a comparison site, I've never had a welcome pack
+    - I can see her talking. Microphone permission is on.
+    - You emailed on the 8th saying approved, £426.50
+    - LG, about 2019. Speed test says 210 meg and YouTube's fine
+    - error 5003 on the firestick and on my phone
+    - device list has a Roku in Bogota
+    - only series 2 of Harbour Lights, episode 3 onwards
+    - "10.99 each, the 1st and the 2nd"
+    - was there last night, had about 20 things in it
+    - Samsung, the code's 8 letters but the website only has 6 boxes
+    - on regular movies, not the live channels
+    - Virgin Hub 5, light on the front is flashing blue
+    - "Around 3:40. Only my wife and I are on the account."
+    - sensitivity's on max, mounted about 5 ft up
+    - "Three separate sites on different ISPs, 11:05 Eastern"
+    - bought in November, firmware 3.8.1
+    - I only ever did the free trial that came in the box
+    - daytime picture's perfect. there's a wall close on the left
+    - phone alerts come through, it's only the plug-in bit
+    - never saved any backup codes
+    - order FN-88213, had boxes 1 and 2
+    - I noticed only after the delivery boys left. Photos are with me.
+    - the door in the photo is red, ours is black
+    - "62 beds and 124 bedsides, under Marsh Interiors"
+    - I've a screenshot of the basket from Sunday night
+    - electric one, it clicks but doesn't move
+    - looks like the driver's route list, has gate codes on too
+    - sorry, I said dresser but it is the Oslo sideboard
+    - left-hand one, we've only had it since March
+    - flight 482 from Manchester, tag 0125 774310, navy Samsonite
+    - ref QX7T2M, says unable to process passenger 2
+    - "Terminal 4, I'm on the 6:15 to Austin"
+    - two confirmations, HJ4K9P and HJ4L1A, £318 each
+    - redeemed yesterday, and the email on the profile isn't mine any more
+    - booked 14A and B, now showing 14A and 25E
+    - flew on the 2nd, membership number was on the boarding pass
+    - the electric ones turn up every month
+    - clock on the meter's about eleven hours out
+    - "4am Sunday, I was asleep"
+    - meter number on your letter is for flat 2, im 2A
+    - label has our name on, contents are all wrong
+    - I've got the skip confirmation from the 11th
+    - just tap the back arrow twice, no password
+    - stop C outside arrivals, where the voucher says
+    - handed the keys to a lad called Kyle about noon
+    - should be £4,000, it renewed in August
+    - Apple TV, tvOS 17.4
+    - only when it's been raining, I've noticed
+    - six videos, a white house with a flag, not even our state
+    - it's the ottoman bed, was promised for the 19th
+    - didn't spot it until the hotel, still have the tag
+    - "every request has timed out since 09:20"
+    - got it Thursday, for Heathrow T2
+    - I'm in Leeds, the series was created by a colleague in Phoenix
+    - one-off events are fine its only the weekly ones
+    - Since approx 9.15 IST. Both Pune and Chennai offices
+    - he was on PTO Thursday and Friday so if anything it should be low
+    - Invoices are TC-20931 and TC-20958, same Visa
+    - three of us are on the list and none of us got it. last one was the 6th
+    - Header says Halden Logistics. We are a dental group, never heard of them
+    - Pixel 7, app version 5.3
+    - only on the shared Marketing calendar, my personal is ok
+    - We did push a redesign Wednesday night
+    - I can see the script in the page source, site ID matches
+    - "1 to 14 March, both in UTC, I checked"
+    - Looks like the missing ones are nearly all Safari
+    - I never changed tiers. Traffic was about 60k, well under the cap
+    - main site is on www and the checkout is a shop subdomain
+    - its the authenticator one. got a new phone at the weekend
+    - no clue where i put the backup codes
+    - im the only owner on the account
+    - other pages look fine, that one has a currency popup on it
+    - "Audit log says invited by me at 03:12 on Saturday. I was asleep."
+    - I've removed them and changed my password already
+    - we proxy the script through our own server, which is in Dublin
+    - Chrome on a Mac, just the Q4 Launch board
+    - Priya has the same thing so it's not my laptop
+    - Workspace is northlight-design, 26 of us. It was all there before lunch
+    - Archive and trash are both empty, I looked
+    - Yes story points are filled on all of them
+    - Sorry, sprint 19, not 18
+    - Dated June 3, card ends 1008. Our regular bill is $120 on the 15th
+    - settings are all switched on, i checked twice
+    - desktop app on Windows 11, happens when I shut the lid
+    - about 600 rows, dates were day first
+    - Okta. Everyone else on my team gets in OK
+    - my last name changed last week and so did my work email
+    - Jabra headset over Bluetooth, ThinkPad
+    - It works in Voice Recorder so the mic itself is OK
+    - Error 5003, at all three clinics. Our internet is otherwise fine
+    - meeting ID 884 2031 7765, roughly 90 mins long
+    - "This morning about 10:40. Waiting room was on and he went straight past it"
+    - macbook air, upgraded the os last night
+    - Cancelled on the 9th, I have the confirmation email in front of me
+    - It's a Logitech Rally bar, wired not wifi
+    - Laptops in the same room have no trouble
+    - It's the ones made with the Outlook add-in. Links I make on the website are OK
+    - stuck on connecting, all devices, home and on site
+    - Windows 10, loads of disk space free
+    - they're all .pst files if that means anything
+    - No, no computer backups turned on, just the regular folder
+    - He found it through search. The permissions panel lists only me and the finance director
+    - iphone 13, july and september are there
+    - "web and desktop both, forty staff, began around 8:20"
+    - Paid by UPI on 12th, invoice no. CS-771204
+    - two of us use it but never at the same time
+    - the reset goes to a university address I can't get into any more
+    - Dashboard shows them as pending with zero attempts. Nothing in our nginx logs
+    - "example event: evt_8f31c07a"
+    - eu-west, all endpoints, request id req_77ab19e2
+    - no deploys on our side since Monday
+    - revoked it ten minutes ago. prefix was live_4c
+    - Node 20 with Express, using the secret from the dashboard only
+    - limit=100, sorted by updated_at. reproduces with plain curl
+    - add that it only happens when lots of rows share a timestamp
+    - That's February, org id acme-labs, sandbox traffic excluded
+    - Around 5%. They all connected more than 90 days ago
+    - "It was a GET with my ordinary read key, happened once at 11:52 UTC. I didn't try any others"
+    - p95 went from 180ms to 4s, calling from Singapore
+    - we send it base64 inside the json body
+    - It goes to a btinternet address. A customer says she's filled it in twice
+    - Domain's paid through next year, and the editor won't open either
+    - Template is Juniper. Looks fine in the editor preview, wrong on my actual Samsung
+    - connected the domain four days ago, SSL status says pending
+    - it says SITEBLD MAILBOX, taken 2nd of this month
+    - i did press save. had it open on the tablet as well
+    - "Email came at 4:06 am. Site is for our church preschool"
+    - "order #1047, should be 4.50 and she paid 9"
+    - tried my own card too, says payment provider unavailable
+    - CSV, no filters on that I can see
+    - Every project, even the old ones. Checked on Jio and Airtel both
+    - status says queued. list was uploaded from a csv
+    - She was on her own phone at home, not the clinic kiosk. She sent us a screenshot
+    - Survey's called Post-Discharge Feedback, I've paused it
+    - Bought it yesterday, $384, receipt 55-90213
+    - It's the Q3 customer survey, question 4. I copied it from last year's
+    - five complaints so far, all iPhones
+    - Her mailbox has been deleted and there isn't a second admin
+    - I can supply invoices and the last four digits of the card
+    - I did rename a couple of columns around then
+    - the first time the page gave an error so I clicked pay again
+    - Caps lock is off. I'm still logged in on my phone with Face ID
+    - I never printed the emergency kit
+    - icon's greyed out on every site, extension 4.18
+    - desktop app is running and unlocked yes
+    - "Says Linux, 2:31 am. I don't use a VPN"
+    - "85 users across two countries, on the EU instance"
+    - last synced says 9 days ago on the phone
+    - Only on my work desktop, codes from mobile app are accepted
+    - the other six are invites that were never accepted
+    - I moved the note from Personal to our Family vault last week
+    - Only requests approved from the email button. Ones approved in the app show up
+    - It was published Friday and I saw it myself last night at ten
+    - we send the value straight from the basket, e.g. 1299
+    - six steps, with a segment for paid traffic on top
+    - No bounce message. I sent three today from my usual account
+    - She's only invited to the Harbour Hotel project. It shows in her activity feed
+    - I've suspended all guest accounts for now
+    - they're four people in one room, each on a laptop
+    - About 14 GB, it stops at 4 and Windows says invalid archive
+    - "Started 18:05, failure rate is 100 percent from both our data centres"
+    - It's sitting in drafts with yesterday's date on it
+    - Zebra GK420d, 4x6 rolls, Windows 11
+    - says rate service unavailable, every carrier
+    - Tracking ends 7741. It was a 10x8x4 box, two pounds, I weighed it myself
+    - I've got a photo of it sitting on the scale
+    - the Shopify ones are all there
+    - all bought between 2 and 4 this morning, I was asleep
+    - Nobody else has the password, it's a one woman shop
+    - Settings has the new one, I've looked twice
+    - dymo M10 over usb
+    - last scan was the Memphis hub on the 9th
+    - Royal Mail, all dated today
+    - Its the Excel for Analysts course
+    - all the lessons have green ticks, i went through them one by one
+    - I think I signed up with my university address
+    - getting reports from Texas, Ohio and Manila so it's not our network
+    - mp4, 1.8gb, about 50 mins long
+    - I did not click nothing special, only the menu
+    - Is my own computer, no one else uses
+    - I'm the instructor. B is ticked as correct in the editor
+    - both on June 3, $49 each, same Visa
+    - they've both posted, neither one is pending
+    - I'm deaf so I rely on them entirely. iPad app.
+    - two others in the forum are saying the same
+    - the sales are all listed under transactions
+    - Order 88213-K, the comedy night at the Corn Exchange
+    - sorry 88231-K
+    - 'red screen, "cannot validate event". wifi is fine'
+    - The card I paid with has since expired
+    - just the Saturday matinee, evening looks normal
+    - "2 floor tickets for the 18th, email came 6:12am"
+    - ive changed my password already
+    - FANCLUB25, copied it straight from the email
+    - Dated 14th, by UPI
+    - "£6,420, and the bank details haven't changed since last year"
+    - iPhone 13, opening it from the Gmail app
+    - event page says 9am, which is correct
+    - light on the unit is blinking amber
+    - "Both depots, web and mobile, since about 06:40"
+    - "Reg ends KXD, last Thursday at 14:22"
+    - the trail jumps across a lake and back at that point
+    - username rgomez, he's at a truck stop in Ohio
+    - I can't unlock it, our only admin is on vacation
+    - Name's Carl Whitby. I removed his user myself the day he left
+    - road facing camera. the cab one is ok
+    - The five went back by courier, signed for on the 11th
+    - it beeps when they tap so it's reading something
+    - my boss is on the same schedule and his came
+    - just the two Yealinks at the front desk, the app is fine
+    - Comcast swapped our router Friday if that's relevant
+    - customers get number not recognised
+    - internet's working, I'm talking to you on it
+    - "108 is the conference room, it probably had the default PIN"
+    - last one was on the 6th, but there's nine new ones on the handset
+    - Mostly T-Mobile customers from what we can tell
+    - samsung s23
+    - It's on the August invoice, wasn't on July's
+    - outbound only, everyone in the office
+    - "opening hours are set 9 to 5:30, they're correct"
+    - EXP-20417, $612.80, the Atlanta trip
+    - Two coworkers who submitted after me already got theirs
+    - It's a French receipt, with a comma for the decimal
+    - Batch status says rejected, no reason given
+    - Funding account has more than enough in it
+    - I'm an ordinary submitter, no admin rights
+    - took one screenshot then closed it
+    - should be 820, it's landing in 429. Started with the September batch
+    - All the Amex holders. The Visa feed is fine.
+    - all six lines have receipts and a project code
+    - only one invoice in the portal, INV-5592
+    - my surname changed last week and IT gave me a new address
+    - one came via Google and the other through our own website
+    - nobody moved anything by hand, I asked the whole front of house
+    - iPad and office computer both show empty
+    - Squarespace. It started after I added the fall hours
+    - five have rung so far, all booked for this Saturday
+    - we all share the one login, about nine staff
+    - They're all marked as no-show in the book, on the night
+    - Email is going properly, only SMS is the issue
+    - Credit balance is showing 1,800 so it is not that
+    - they're there on screen. Epson printer
+    - reset goes to the old GM's email and she's gone
+    - our window's 24 hours. Booking is under Pemberton, the 22nd
+    - SKU MUG-BL-350, Leeds location
+    - quantities inside your app are right, it's what's being pushed out
+    - Honeywell Voyager. old products scan ok
+    - their barcodes are 14 digits, I notice ours are 13
+    - "11:52 last night, Firefox on Linux, none of us use that"
+    - TR-0931. The boxes physically arrived
+    - three different vendors told me, since about Wednesday
+    - cost price on the product page looks normal, £21
+    - your status page won't open either
+    - about 300 lines, there's a little cloud with a slash through it
+    - They were taken last Monday at the Elm Road branch
+    - I can see the ones from last year
+    - Same surname as me, different date of birth. It's dated 4 May
+    - chromebook
+    - since 8, just a white page saying service unavailable
+    - Visit was October 8, I have the paper receipt
+    - It appeared after my visit in February. I've taken it plenty of times
+    - I did get a confirmation text at the time
+    - it's now a bank ending 0092 that I've never heard of
+    - "I have the receipt email, 3:41pm"
+    - they're all round Aberdeen, we're in Kent
+    - Both Pune and Noida offices, different ISPs
+    - I did click a link in an email about a rejected report on Monday
+    - She sent a screenshot, it's the order history tab
+    - Two of them, sent Saturday night. My ex knew my old password
+    - Sonoma, app version 8.2, on a MacBook Air
+    - last one that went out was monday teatime
+    - Server 2019, it's the SQL writer that shows as failed in vssadmin
+    - "started about 10:40, cards and PayPal both"
+    - the font is Noto Sans Devanagari, installed locally
+    - we normally go in through the Microsoft button if that matters
+    - "£11.99 on the 3rd and another £11.99 on the 4th, same Visa"
+    - It's the Winter Night Shelter appeal
+    - "email is timestamped 03:12, I was asleep"
+    - all taken on my iphone, theyre HEIC
+    - Only since the clocks changed
+    - log says 401 token expired
+    - shes the only one, the other girls are all correct
+    - Destination is a USB drive with 1.2 TB free
+    - two other designers see it too, the third is fine
+    - Invoice TT-20931. The other seven were archived in August
+    - She gave £50 on 12 May, surname Okonkwo
+    - "NET::ERR_CERT_COMMON_NAME_INVALID, only with www in front"
+    - no minimum spend, no end date, applies to everything
+    - His role is Interviewer, assigned to two engineering jobs only
+    - There isn't another admin, she did everything
+    - its the little white one, battery says 80%
+    - Mostly two-column PDFs, maybe one in five
+    - dated June 2, card ending 7731
+    - week starting 9 Sept, he did a Sunday shift
+    - bounce says 550 relay not permitted
+    - Pixel 8. They're fine on desktop
+    - "£1,862.40, marked as sent on the dashboard"
+    - its only items that also sync to Etsy
+    - the record is for @ and TTL is 3600
+    - I'm positive about the password, it's in 1Password
+    - It's the template called Senior Offer UK, pasted in from Word
+    - Screen says cannot reach server. Our internet's fine
+    - Rollo thermal printer, Chrome on Windows 11
+    - It's unlocked at the old place and I approved their email
+    - Firefox, Intel graphics, file has around 90 artboards
+    - we use 200 for sales and it's definitely active in Xero
+    - "10:15, one came through Instagram and one I put in myself"
+    - I did replace the computer a fortnight ago, if that's relevant
+    - Three warehouse roles, published last Thursday
+    - She was on Safari, around 2pm Eastern, hadn't even logged in
+    - the registrant address is a hotmail one
+    - we're in Melbourne, desktop and browser alike
+    - Our volunteer updated some plugins on Sunday
+    - eg the £24 tote comes to £28.80
+    - I haven't sent any marketing texts, only the normal reminders
+    - Same is happening on 4 systems in accounts department
+    - Okta. My colleagues are getting in fine
+    - Eleven of them, all direct debit, the card ones were fine
+    - just the lads with Samsungs
+    - "SERVFAIL from both your nameservers since 14:05 UTC"
+    - I'm a guest on the file, the agency owns it
+    - I took over the team from Colin on the 1st
+    - error code Z3 on all of them
+    - the account they put in ends 0094
+    - Debian 12, arm64
+    - '"Something went wrong" the moment you press Give. Tried five different cards'
+    - they look right in the editor and in PNG
+    - "Audit log has it at 23:47, 14,000 records"
+    - gmail mostly, yahoo seems ok
+    - "last one we saw was #48812 at about 6am"
+    - I've only got the one, written on a post-it from 2021
+    - She went part time in June
+    - same from the website, google and the insta link
+    - Sharing says invited people only, I've checked twice
+    - both $9.99, one minute apart
+    - London and Pune offices both
+    - Bank says they haven't seen any attempt
+    - I only looked at one and then closed it
+    - Wacom Intuos S
+    - EU-West vault, error 5003
+    - They're both called Sarah Hughes but different emails
+    - iPhones and Androids, started after I added a reviews app
+    - Jobs are listed but all say 0 candidates
+    - Two of the donors live in Jersey
+    - username is svc_backup2, made on Saturday night
+    - It's on the March statement, I've only the one domain
+    - 'batch 0417, it gets as far as "sending"'
+    - It's the 2019 folder, about 300 pictures
+    - Other nonprofits in our network are seeing it too
+    - there's an app installed called QuickList that I don't recognise
+    - it was there at lunchtime, nobody's archived it
+    - Sorry, it's the backend test, I said frontend earlier
+    - nobody else has edit rights
+    - Name is book, type CNAME
+    - should be £22.50, half a gel set
+    - I paused him on the 26th and it collects on the 28th
+    - "35 users, webmail included"
+    - I'm just a regular member, not a manager
+    - Edge on a work laptop, behind the company VPN
+    - original job ID is 5562
+    - wifi's fine, spotify is playing off it
+    - Three of them now, a few minutes apart
+    - pixel 7, updated last night
+    - "came at 3:12 this morning while I was asleep"
+    - started about quarter past six
+    - The photo shows a green door. Ours is white.
+    - card shows 312 euros pending
+    - i am logged in with my own email, i checked twice
+    - EU west, all 12 of us, different isps
+    - ps5, wired, 200 gigs free
+    - should be 2 metformin and a statin in there
+    - error reads 'service unavailable', on every computer
+    - bike 40817, Canal Street dock
+    - two more yesterday that weren't me either
+    - They're off my daughter's iPad, they end in HEIC
+    - only in the French course, Italian is fine
+    - the other campus has the same and they're on a separate network
+    - peas, two pizzas and the salmon, order 7731905
+    - it's going to an apartment in Newark, I don't know anyone there
+    - I've got no other device and the card reader is long gone
+    - barber next door banks with you and his is doing it too
+    - its JD0044 8812 09, coming from Leeds
+    - noticed by accident from a typo, no login needed
+    - property ID 220946
+    - gamertag is MossyBadger, happened sometime after friday
+    - texts, I used to get one five days ahead
+    - been to three stations between the bridge and the uni
+    - It was correct on last year's schedule
+    - "sent 10:40 today from your claims address, surname on it is Whitlock"
+    - flew from Tokyo to LA that day if it matters
+    - both are 59.99, same Visa
+    - Samsung A54, latest version of the app
+    - about twenty minutes ago. The name is K Trading
+    - batch reference SAL-0931, the amount is already debited from our side
+    - It's a state tax refund check, $1,140
+    - "9:05 this morning"
+    - I could scroll through her transactions. Haven't touched anything
+    - the one outside the Esso on Mill Road
+    - every request, production only, sandbox answers normally
+    - Double boxed, marked fragile. There's a boot print on the carton.
+    - "doorbell camera shows the van slow down and drive off at 13:52"
+    - safari on a macbook
+    - I clicked it but didn't type anything in
+    - eleven guesthouses, all under the one group login
+    - Harbor View Inn, March 8 to 10, no minibar or parking
+    - got the google play receipt, ends 55120
+    - played on the deck last night then pc today
+    - i did use the same pw on a trading site
+    - error CE-5003 after the queue hits zero
+    - its an old hotmail but it gets other mail fine
+    - Lisinopril 20mg, Rx 6640218
+    - Name on the label is Mrs J Patel, I'm Mr J Patel. Bag's from the High Street shop
+    - six providers, and the urgent care across town says the same
+    - "number's scratched off, it's the one I took at 5:40 from the library"
+    - corner of King St, tall buildings all round
+    - account is under Swift Eats Ltd, invoices are paid up
+    - the rack by the ferry terminal, about six bikes have them
+    - shows as VOLTRIDE FEE on the 14th
+    - claim HC-448120, the kitchen fire
+    - file is 0 kb
+    - The new account ends 7702. My ex-husband may know the password.
+    - youtube plays fine so its only you
+    - around sixty children, class is called 8B Riverside
+    - bought it through apple on tuesday
+    - two packs of thighs, and the yoghurt's blown as well
+    - SPRING10, runs till the 30th, basket's at 64
+    - handheld scanners are off too, power is fine
+    - "14,000 points, spent Sunday in Dundee"
+    - card's only two months old, not bent or anything
+    - manifests from Monday and Tuesday, account 88213
+    - It's the top review on the Grand Marina listing, Firefox and Edge both
+    - evenings mostly, 5ghz wifi, ping about 18
+    - she's 81 and never goes on it, I manage it for her
+    - I'm on a friend's mobile, mine ends 0331
+    - there's plenty in the account and both directors approved
+    - "subject was 'Your parcel is on its way', 7:15 today"
+    - he did it to three other ppl too, i clipped it
+    - date of birth shown is 1958, mine's 1991
+    - it's sertraline 50, collected yesterday
+    - eighteen patients, the run normally comes at 10
+    - it's 22961, I've left it at the station with the saddle turned round
+    - last ride that was really mine was on the 2nd
+    - "2,340 for the carpets"
+    - I don't use a VPN and haven't left Ohio
+    - he quoted them in a friend request
+    - "14 schools, it happened after last night's roster sync"
+    - "100 dollars, spent online the same hour it was activated"
+    - "7,500 over five years, dated Tuesday"
+    - i still have the receipt for the first game i bought if that proves anything
+    - "we're the Northgate franchise, last success was 23:48"
+    - seen it at the park gates three evenings running
+    - it's Siobhan, not Siobahn
+    - I've never given you that number
+    - since monday i think. the emails go out fine its only sms
+    - Desktop and mobile both, London and Pune offices
+    - It's the Q3 Sales Overview dashboard, source is Snowflake
+    - there's a red triangle and it says token expired
+    - windows 11, wireguard, manchester server
+    - Posted March 3rd, card ends 4417.
+    - I used the save and resume link from my own email, on my own phone
+    - Barclays business current, the savings one is updating fine
+    - They were all there at 6 last night. No filters on, I checked
+    - no clue where the backup codes went
+    - im the only owner
+    - "last row is from Friday 4:12pm but I can see 31 newer ones on your site"
+    - We're in Chicago. She booked on her phone from here in town.
+    - My timezone setting is correct, I looked twice
+    - invoice 20931, we have 4 users and never added any
+    - "3:14 this morning, and there's two devices on the list that aren't mine"
+    - galaxy tab A8, 23 pictures, little clock on all of them
+    - Tried from three different networks, the embed and the direct link
+    - Only on cash basis. Accrual balances.
+    - today's route, jobs 7710 through 7718
+    - forgot to mention it only happens in Safari
+    - Okta, and my teammates get in fine
+    - "started about 8:40, we haven't changed anything"
+    - I deactivated him on the 9th, yet he reacted to a post this morning.
+    - The 7am one called Weekly Ops. In the browser it looks normal.
+    - four posts, each about a minute apart from its twin
+    - fiber, ethernet, tried new york and ashburn
+    - address is correct, it is info@ our domain, hosted by Ionos
+    - Batch PR-0412, submitted yesterday at 3pm
+    - he says he clocked out at 5 from the Henderson job
+    - It should be 48. The members page says 48 too.
+    - Outlook at work, we have one of those link scanner things
+    - "35 people, four countries, all get handshake timeout"
+    - INV-1088, for $2,450
+    - one came from the website and one through the Instagram button
+    - 'Error is "canceling statement due to statement timeout", on the orders table only.'
+    - "12.99 each, both on june 8"
+    - I noticed it from a typo, closed it straight away and didn't save anything.
+    - iphone 12, updated last night
+    - every channel, and I can scroll up and see the messages are there
+    - only when they leave the quantity empty
+    - audit log shows my login at 2am Sunday, I was asleep
+    - "Thursday 2:15, gel manicure"
+    - Pick 1 to 31 January and the orders from the 31st are left out. The column is a timestamp.
+    - Five readers, all say processor unavailable, since about 11
+    - it was the old salon address, they shut the mailbox
+    - MacBook Air, Jabra headset
+    - Tenant 118 saw tenant 204. They sent us a screenshot.
+    - its a .mov off my iphone, plays fine in photos
+    - It's an HP Envy. My grandson set it up so I don't know much more than that.
+    - "1,850 on the 1st and again on the 3rd, only one on the bank statement"
+    - "412 rows in the file, about 200 came in blank"
+    - I've had eleven messages about it in an hour
+    - It's dated the 17th, descriptor ends in LISTENING
+    - 'They press Submit and get "something went wrong"'
+    - Mrs Okafor, job 5532. It was moved yesterday afternoon
+    - and there are DMs sent from me with some crypto link
+    - 'everything''s sitting on "sending", every network'
+    - It's embedded on our Squarespace site. The direct link is fine.
+    - The text with the code never comes. I've got full signal.
+    - code ends 7QX, fifty quid, she swears she's not been in
+    - web version gives a 500, about 90 agents
+    - Instagram itself still shows 21.4k
+    - cancelled on the 11th, I've got the confirmation email
+    - Her role definitely says Expenses
+    - template's still there in settings, just not on the jobs
+    - even a tiny png. colleagues are ok
+    - There were nine connections an hour ago. I'm the sole admin and I didn't touch them.
+    - Two debits of 39 euro, a minute apart
+    - office says my user is active
+    - They do show for follow-up appointments
+    - Threshold is 50, it went down to 12 on Saturday
+    - theres a team member in the list i dont recognise, added yesterday
+    - '"Sequence unavailable", since the maintenance window ended'
+    - only him, new Pixel, location's set to always
+    - "22 tiles, redshift, worst around 9am"
+    - Messages do, it's just comments on ads
+    - Stripe dashboard shows no attempts at all
+    - eleven trips, all entered on the phone app
+    - they've got the same surname, different emails
+    - Gmail customers get them no problem
+    - Müller turns into MÃ¼ller, it's right on screen
+    - Her mailbox was deleted, but I'm the one named on the invoices
+    - She's on a school Chromebook, saved it Sunday evening
   question:
     - If it turns out the mistake was on your side, will you be contacting the people who got the wrong email or do we?
     - I don't want to make things worse, so should I leave the stuck import alone or is it ok to cancel it?
@@ -2589,6 +3274,356 @@ follow_up:
     - Should I wait for you, or override the amounts myself?
     - Is this error already known to you?
     - Did they say whether we'll need to re-enter the appointments?
+    - could anyone have been charged when it cut out?
+    - Is she going to get one of those arrears letters? It's hardly her fault
+    - are customer emails being queued or are they bouncing?
+    - Would that have thrown my VAT figures out too?
+    - Does that mean the rest of them can see mine?
+    - How many days before the credit shows up?
+    - Is there some other way to get it to her while you figure this out?
+    - if I take them in offline mode am I going to get that money?
+    - Will the missing ones fill in afterwards or are they gone?
+    - Is it still valid like that or must everyone sign again?
+    - Will it count against her attendance award?
+    - Can they at least see their shifts if they open it up?
+    - Has any rent gone to them already?
+    - Am I going to get a penalty point if it's late because of this?
+    - will she be blocked from booking Christmas until it's fixed
+    - So has her family been given his?
+    - You have backups, right?
+    - Which of the two numbers should I trust for the board deck?
+    - Will the envelopes expire while they're stuck?
+    - Should I pay again so he doesn't lose his place?
+    - Are we going to have to rebuild the whole month?
+    - if I get my own plumber in will I be reimbursed?
+    - If I upload a statement meanwhile will I end up with doubles when it wakes up?
+    - is my pay gonna be docked for it
+    - What will you need from me to prove it's my account?
+    - Any idea how long it'll be down? We need to know who's on site for fire safety
+    - will it be backdated or only put right going forward
+    - Is this going to wreck our domain reputation?
+    - Will those count as SLA breaches in his statistics?
+    - so where's the rest of it sitting
+    - Is our data exposed to them the same way?
+    - Do the lost days get added on to my advert?
+    - If I resubmit is there any risk they get paid twice?
+    - If I delete the extras will people get a cancelled shift text?
+    - how quick can i get it back, its put me in my overdraft
+    - and who pays the bank charges
+    - Will you be able to correct the ones already in or is that on me?
+    - Web form leads coming during this time will be captured or lost?
+    - Can I get the completion certificate while it's in this state?
+    - Can you tell whether he downloaded anything?
+    - should I be warning my team?
+    - Does a gap like that matter if I get audited?
+    - How much would we lose if you restore from last night?
+    - Is this going on my credit file?
+    - Will the punches they already tried be saved anywhere?
+    - can they be stopped before the money goes
+    - What can I honestly tell them about when it'll arrive?
+    - Could I be held to whatever that was?
+    - what am I meant to take payments on while it's away being fixed
+    - Does that mean my annual summary's wrong as well?
+    - Will they send on their own once it's cleared or do we redo each one?
+    - Do I have to get those two re-signed?
+    - Will they all have to sign new mandates?
+    - does this mean your not getting my readings either
+    - Will the direct debit still go out while you look into this?
+    - Any idea how long it'll be off? I've got a freezer full of meat
+    - Does that mean she has been sent mine?
+    - will I be back paid for the missing weeks
+    - am I owed anything for the wasted morning
+    - if it does turn up is the chicken going to be safe
+    - how many days before the extra one lands back in my account
+    - will you extend tonight's deadline for choosing meals
+    - can they see my full card number?
+    - is anybody being sent to open up?
+    - Am I going to get banned for sharing?
+    - can I still go to tomorrow's one
+    - are the places we'd already booked safe
+    - Is it safe to carry on to Inverness like this?
+    - Do I need to send that in or will the lot have a record?
+    - if I go to another firm do I lose what I prepaid
+    - Who else has been able to look at my licence?
+    - am I paying for this time?
+    - will they hold my car past the pickup time
+    - is there a deadline I'm going to miss because of this
+    - if I stop the direct debit is he uninsured
+    - would a claim get refused over that
+    - There's $1,900 due to me this week, is that going to go to them?
+    - will there be a full replay
+    - Could he lock me out altogether?
+    - I'm deaf so I depend on them, is this a quick fix usually?
+    - if one gets removed do I lose my watchlist
+    - Has he been able to watch our recordings?
+    - so is the sensor faulty, will you replace it?
+    - Is anything being recorded while they're out?
+    - do I have to post the old one back before you send another
+    - Can you send just those or does the whole thing have to go back?
+    - I have signed the delivery note, will that go against me?
+    - is there a callout fee for this
+    - should I shred it or do you need it
+    - Can I buy clothes and claim it back?
+    - will we get stung for the airport check-in fee
+    - What happens if I miss my connection over this?
+    - if you void one do we keep the seats we chose
+    - am I going to be hit with one enormous bill
+    - will someone have to come in and relight the boiler
+    - we ate a bit before noticing, should we be worried
+    - is it coming tomorrow or do I need to go shopping
+    - it's not going to be reported stolen is it
+    - Am I on the hook if they wreck it?
+    - do I have to tell anyone about this
+    - do business accounts get compensated for a night like this
+    - will tonight's clips upload afterwards
+    - will the sale price be honoured if it isn't fixed by tonight
+    - it's not a fire risk is it?
+    - are the other attendees seeing the wrong time as well then?
+    - Whether the bookings made today morning will be safe?
+    - How long before the second one is back on the card?
+    - Does this mean they can see ours??
+    - is there any other way to get those charts out while it's broken
+    - if I delete the extra ones will it send cancellations to the guests?
+    - Can the missing days be recovered?
+    - is it still collecting hits while this is going on
+    - So is all our campaign attribution for this month junk?
+    - Can you tell if they exported anything?
+    - Please tell me you have backups of this
+    - Will velocity also be calculated wrongly due to this?
+    - If I dispute it with Amex will our workspace get frozen?
+    - Will that have gone through to the client's invoice?
+    - can this mess be undone without wiping the tasks we had before?
+    - Will the existing appointment links work once it's back or must we resend them?
+    - Is there a chance it's lost? It was a deposition prep and we can't redo it
+    - Could he have got at our past recordings too?
+    - Will it go back to PayPal or to my bank?
+    - Do I have to redo all the invites I've sent for next week?
+    - Is the rest of my stuff backing up while those are stuck?
+    - Do we have to report this to the ICO?
+    - What happens to the edits people had open when it went?
+    - Will I get a revised invoice once this is corrected?
+    - which one's got the right figures in, the original or the copy?
+    - My thesis is in there, it won't get deleted while I'm locked out will it?
+    - Will they be redelivered in order once it's fixed?
+    - is it safe to retry the POSTs or will we end up with duplicates
+    - are we going to be on the hook for that usage
+    - and could they have read customer records with it?
+    - Can we hold off paying until it's sorted without being suspended?
+    - Will those users have to reauthorise?
+    - Are the ones I've missed saved anywhere?
+    - What about people who were halfway through paying?
+    - Is it actually unsafe for people to order at the moment?
+    - is my work gone for good
+    - Are the parents' enrollment forms exposed?
+    - Responses stored offline on the tablets will sync later or not?
+    - if i hit send again will they all get it twice
+    - How do we find out how many other people this happened to?
+    - will my survey stay open while you process that
+    - Will they need to start from the beginning once it's mended?
+    - Are the live surveys still collecting while we're shut out?
+    - will it backfill the gap or do I need to paste those in
+    - If the phone logs me out have I lost everything?
+    - Do I need to change every single password in there?
+    - This isn't a breach, is it?
+    - If I sign out to fix it, will I lose the notes I only added on the phone?
+    - Will the difference come back as a credit or to the card?
+    - Have the days still been taken off their allowances?
+    - Should I start rebuilding it or will that overwrite whatever you recover?
+    - Are the inflated days going to stay in the reports forever?
+    - Are they stuck somewhere or should I key them all in again?
+    - Will we be charged for the timed out requests?
+    - If I publish by hand will subscribers still get the email?
+    - will the depot reject the ones that already went out like that?
+    - if the carrier admits they mismeasured do I get the whole difference?
+    - Is this going to count against my Star Seller dispatch time?
+    - am I on the hook for that postage
+    - so where do undelivered parcels end up, the old place?
+    - should I just send a replacement now or might it still turn up
+    - can the driver take them without it?
+    - are the answers they'd already entered saved?
+    - how many days before I see it in my bank?
+    - it means she can see mine also?
+    - Once it's fixed do the old scores get recalculated?
+    - I won't lose the class when you reverse one, right?
+    - if we wave people through can we reconcile after??
+    - so where will the money go?
+    - can he actually get in with them
+    - Could it have gone to somebody else's account?
+    - will they let me in with just the PDF?
+    - are the miles in between lost or will they upload later
+    - Are the fridge temperatures still being recorded while it's like this?
+    - Does that get passed to our insurer?
+    - and will it come off the lad's driver score
+    - can he get cited for this?
+    - Can you tell which vehicles he looked at?
+    - Will you credit the earlier months as well?
+    - are we paying for it while it's dead?
+    - can you divert everything to a mobile until it's fixed?
+    - Who pays for those calls?
+    - would getting a new number fix it or would it follow us
+    - will the phones keep working while I'm locked out?
+    - if I get hit with interest who covers that?
+    - is this going to flag me to finance as a fraud
+    - If I resubmit is there a risk people get paid twice?
+    - Am I going to be in trouble for having seen it?
+    - Our return's already gone in, will we need to correct it with HMRC?
+    - safe to delete the extras myself?
+    - could there be more like that lurking in the weekend?
+    - can you at least email me tonight's list from a backup
+    - if I refund her do we still swallow the card fee?
+    - have I now got everybody in there twice
+    - will Amazon punish our listings for this
+    - could they have downloaded our supplier pricing?
+    - If I adjust it up by hand will it double when you fix it?
+    - are the orders coming in meanwhile being queued?
+    - will I lose them if I close the app
+    - Does it mean something's wrong if they're being held back?
+    - Has my letter gone to him, then?
+    - will i lose my appointment if i cant confirm it today
+    - Will the e-consults people sent overnight still reach us?
+    - will it go back onto my HSA card?
+    - Would that affect what they give me for my operation?
+    - should I still turn up?
+    - can Friday's reimbursement be stopped before it goes to them?
+    - are the hours I worked after it cut out just gone then?
+    - will it send all the missed ones in one go when its fixed? dont want people spammed
+    - Does that mean it's been renewed for two years?
+    - could they be reading my mail right now?
+    - Do I need to resend the twelve that went out yesterday?
+    - If I cancel, does it have to download the whole 600 GB again?
+    - will the difference come back to the card or as a credit?
+    - have we lost all the bookings??
+    - Is there a log of which ones he's looked at?
+    - Will donations still reach our bank in the meantime?
+    - will the existing records get corrected or is that on us
+    - What happens to people who were halfway through applying?
+    - Can it be traced from your end?
+    - do the scheduled jobs keep running while I'm locked out?
+    - How do we get these hours into payroll if they were never recorded?
+    - what if it expires while it's in limbo
+    - is the file itself corrupted?
+    - Are we going to be hit with chargeback fees for these?
+    - which one got the confirmation?
+    - how many days until it shows on the card
+    - Do I have to notify the other customer?
+    - do I owe the people who've already overpaid?
+    - Will those donors get a scary email about it?
+    - If I merge them, which set of notes survives?
+    - are people being charged even though it says declined
+    - can you stop fridays payout going to them
+    - Is there any record of the people who tried and failed?
+    - Does this count as a reportable breach?
+    - Can they be recovered?
+    - Is that going to come out of her pay?
+    - Can you tell how many outsiders viewed it?
+    - does the extra one drop off by itself
+    - will timers that were running keep counting?
+    - Can somebody else snap it up while this is going on?
+    - does that mean mine has been visible to others too
+    - Are the existing restore points safe?
+    - could we get in trouble over this
+    - Does one bad row hold up the entire claim?
+    - Can you get the snapshots back from your side?
+    - if it goes today when would they see the money
+    - are my ads going to keep spending while its down
+    - how long can resolvers hang on to the bad record?
+    - Must I void the ones I have sent already?
+    - am I obliged to honour the orders placed like that
+    - Is he going to be debited next month as well?
+    - will she be told that I saw it
+    - Does that mean they know our password?
+    - will my rent standing order go out tomorrow regardless?
+    - can they get at my savings pot from there
+    - if we miss the trunk tonight do the next-day parcels still count as guaranteed
+    - should I book again or would I end up with two rooms
+    - does it mean he is seeing mine also?
+    - do we lose rank for the match we got dropped from
+    - is she ok to take fridays ones instead or will that leave her short
+    - am i paying for all this time
+    - am I liable if they don't bring the bike back?
+    - how many days before that hits my card
+    - did they get my full card number
+    - is my own address exposed like that too
+    - are those rooms being resold on your site meanwhile?
+    - any chance of getting the items back
+    - Would that invalidate a claim if something happened tonight?
+    - do I need to delete it or keep it for you
+    - when you return one, my premium will stay?
+    - will I lose my Christmas Eve slot
+    - can the points from today's shop be added afterwards
+    - will I get stung for going overdrawn because of it
+    - Does this get reported to the regulator?
+    - what happens to direct debits due today
+    - will it get sent back to the seller if I can't get it out today
+    - Does she have to keep the broken bits for you to inspect?
+    - how many more attempts before it's returned
+    - is my reservation still safe
+    - is it gone for good
+    - Has she been given mine, then?
+    - will the queued ones send by themselves or do we re-enter them
+    - do I get penalised for leaving it here
+    - should I be cancelling my card
+    - can we start clearing up or will that harm the claim
+    - Can cover be backdated for the clients we couldn't put through?
+    - could that school be looking at my lot?
+    - do you need photos before I bin it
+    - will those be put back
+    - free cancellation on one booking ends at noon, will you honour it if we can't get in
+    - will this stop her getting her real supply
+    - will people's streaks be protected
+    - will the bank cover what he's taken
+    - will the collection deadline be extended
+    - Am I on the hook for the no-show fee?
+    - will we get credit for the downtime
+    - Can my antibiotics be sent to a different chemist in the meantime?
+    - is she being billed or am I
+    - Could anybody do that with mine?
+    - should I freeze my credit
+    - do we still get paid for the cancelled hours
+    - is this going to wreck my credit score
+    - will they be compensated for late fees
+    - do we get charged commission on guests who walk out
+    - will the stuff people typed get delivered once its back
+    - Does that mean the PDF that went to the board was wrong too?
+    - is my real ip showing when it drops
+    - How many days until it shows on my card?
+    - Do we have to notify that patient?
+    - if I import a CSV for now will I get duplicates when it wakes up
+    - Are other people getting the wrong time too?
+    - could they have seen my card details
+    - if he reinstalls does he lose them
+    - Were the people halfway through paying charged?
+    - Is it safe to file with it like that?
+    - are today's appointments still in there somewhere?
+    - Can you tell which files he has opened?
+    - is it going to do the same with this afternoon's?
+    - If I resubmit is there a risk they get paid twice?
+    - is that going to flow into payroll like that?
+    - Will there be a late fee if it is not rectified by the 20th?
+    - Could her card have been charged on any of those tries?
+    - which one of them got the confirmation?
+    - which one gets cancelled, i dont want to lose access
+    - Does this mean ours are exposed the same way?
+    - how many invoices went out with the wrong account?
+    - Will the refreshes we missed run by themselves?
+    - Has every monthly figure been understated, then?
+    - are these eating my monthly allowance
+    - Did the ones that said declined actually go through on the customer's end?
+    - Is there a way to know who else was affected?
+    - Will that have thrown off my tax estimate?
+    - Are their answers saved anywhere if they refresh?
+    - are all the rescheduled ones sending the old time
+    - did it go to our external guests too?
+    - when it unfreezes will they all blast out at once??
+    - Will HMRC fine me if it goes in tomorrow?
+    - Is that dip going to be in the monthly client report?
+    - will it go to the same card? that one's been replaced
+    - Is that something we have to report?
+    - Do you have backups of our models?
+    - will his mileage claim be messed up
+    - Can we see who tried so we can email them?
+    - has the other lady been able to see hers as well?
+    - Will the staff connections keep running in the meantime?
   raise:
     - When I reported it only one person was stuck, but it's now the whole warehouse, so please treat it as critical
     - I have a room full of trainees arriving at half one and nothing to show them, can this be pushed ahead
@@ -2885,6 +3920,65 @@ follow_up:
     - this is our only copy of prod, please mark it critical
     - Could you raise it a notch? The district wants our numbers by Friday noon.
     - Our payroll goes out tonight, so I need this looked at before five.
+    - My mortgage goes out tomorrow and will bounce without it so this can't sit in a queue
+    - Parents evening slots close at 4 today and I haven't booked a single one, please hurry
+    - Four tenants pay tonight, you have to freeze it straight away
+    - Deadline's midnight tonight, I really need this bumped up
+    - It's dropping below freezing tonight and we have a newborn, this is an emergency now
+    - It's STILL sending and people are marking us as spam, someone needs to jump on this immediately
+    - Staff are ringing about missed rent, this has to be top priority
+    - The offer lapses at 5pm Eastern so I'm kind of panicking now
+    - A buyer's rate lock runs out at noon, please escalate this as high as it goes
+    - One of them's just told me she's about to transfer it, please act right now
+    - My uni place depends on this and clearing's already open, I need it urgently
+    - There's a £9,000 payment to them scheduled for 2pm, this can't wait
+    - I've just had a letter threatening debt collectors on Friday, so this can't wait any longer.
+    - im down to 30p now with a baby in the house i need this sorting tonight
+    - menu locks at midnight so I really need this looked at in the next hour
+    - It's fully flat now, we're on the verge with two kids and it's getting dark
+    - The vet now won't do her operation on Thursday unless that bill's cleared
+    - It's happening again right now and she's home alone, this is an emergency
+    - My daughter's engagement function is this Sunday itself, so please treat as top priority.
+    - My heart tablets are in it and I run out tomorrow, please hurry this up
+    - It's now holding up the board pack, which goes to print at 4 today
+    - Our data protection officer now needs an answer within the hour, please bump this up
+    - Sprint review with the client has been preponed to today 5pm, so kindly treat as urgent
+    - I'm interviewing a candidate in 20 minutes so this has got pretty pressing
+    - Now it's refusing uploads and I have footage due to a client tonight. I need this looked at right away
+    - Our largest customer has just been hit and is escalating, so please raise the priority
+    - Our flyers land on 5,000 doormats tomorrow morning so it can't wait any longer
+    - the event theyre meant to rsvp for is tomorrow now so this is getting desperate
+    - My bank just texted about a login attempt too. This is an emergency now
+    - I've now been told the visa form has to be in by midnight so I really need it today
+    - It's a bridesmaid dress and the wedding is this Saturday so I can't wait any longer
+    - my employer needs the certificate by 5 today or they wont reimburse me
+    - just realised the show is TONIGHT not tomorrow, please bump this up
+    - there's a DOT officer walking up to his cab, this just became an emergency
+    - We've got a tribunal hearing by phone at 2 so it's now critical
+    - My credit card is due tomorrow and I can't cover it without this, so it's urgent now
+    - Tomorrow is Diwali and we are fully booked, please treat as top priority now
+    - she says she has to move on in five minutes, I need this fixed right now
+    - we've just sent a promo to 30,000 people so this needs someone NOW
+    - the site's now redirecting to a casino, this can't sit in a queue
+    - I'm expecting a signed contract to that address by 5 today so it's become urgent
+    - The client's now threatening to pull the contract unless they're live today
+    - Two more people have reported it. Please treat this as top priority
+    - it's thursday now and she's due them in two hours, this can't wait
+    - it now says out for delivery, you have to stop it right away
+    - "900 pounds has just left the account, please hurry"
+    - we're losing thousands an hour now, this needs bumping to top priority
+    - I took my last pill this morning so I need it today now
+    - I've just learned the payment goes out at 4 today, so someone must act before then
+    - it's nearly midnight and they've just said they're full, I need this dealt with immediately
+    - two syringe drivers run out at 3pm, this is now an emergency
+    - tracking now says ready to collect, please block it before they walk in
+    - client's launch is at noon so this has become a real emergency
+    - Auditors arrive tomorrow, so I can't wait any longer on this.
+    - He's just forwarded a screenshot to a competitor. This needs top priority now.
+    - im stood in the tenants kitchen and cant leave without issuing it, need this sorted right now
+    - Their counsel has now written to us, so please escalate immediately.
+    - There are only nine minutes left on the clock, this is critical now
+    - our CEO has seen it now, please treat as urgent
   page:
     - If I turn that on today, does it go back and apply to everything we've already got or start from now?
     - The page says some features may be limited in that mode, do you know which ones they're referring to?
@@ -3929,6 +5023,1303 @@ follow_up:
     - Is there a booking fee on those if they're free?
     - How much notice would you need for that?
     - Do they choose that themselves, or do I set it for them?
+    - how far back will it pull them
+    - I need the whole of last tax year really, I've let it slide
+    - does the csv have to have the columns in a particular order?
+    - Do I get a say before it goes through?
+    - The other lad works at our second restaurant though
+    - and it works that out from date of birth?
+    - What will happen to the ones already existing?
+    - Many of them are not having email, only mobile number
+    - Can it be reversed if mapping goes wrong?
+    - where's that checkbox
+    - will she get an email before it's her turn?
+    - I already sent it out this morning, is the thing
+    - do i have to do it again tomorow if hes still off
+    - its a sickness bug so he'll be off 48 hours at least
+    - whats the least i can put on
+    - we put through about 18 grand a month
+    - and if monday's a bank holiday
+    - They don't have a login and I'd rather not buy them a seat
+    - It is enough to send by email or must be paper?
+    - The flat has no gas, all is electric
+    - counted from when he pays or from when he gets keys?
+    - Can it be different for each brand?
+    - Our Sydney team does work Saturdays
+    - Can I knock it off their next one?
+    - They were a one-off, there won't be a next one
+    - do I get the VAT back on that
+    - what about four weeks at once
+    - We run a 4 on 4 off pattern so it doesn't line up with weeks
+    - will it skip people who have PTO approved?
+    - does the rent collection stop by itself
+    - he's going mid month, on the 17th
+    - and his deposit, who releases that?
+    - how many of those do we get free?
+    - we're on Starter
+    - so they can't reply to the customer at all?
+    - Will that cost me extra?
+    - I'd prefer she didn't see the payroll side
+    - how long does the invite last, she's away till the 20th
+    - as a QR code?
+    - Do his notes and call logs go along with them?
+    - I want to split them among three people, not just one
+    - should I deactivate him before or after
+    - And on a phone, that works as well?
+    - He's 84 and doesn't have email
+    - how would I go about the in-person one
+    - does the customer get told when I do?
+    - where do I get the link code from
+    - The eldest has a different surname
+    - would he be able to see my address on it?
+    - by item rather than evenly?
+    - two of them are paying cash
+    - can I change those to 10, 12.5 and 15
+    - Is territory wise also possible?
+    - Two of our executives are part time only, so equal share will not suit
+    - Please share the steps for the same
+    - That is per user or for full organisation?
+    - will he be notified?
+    - Looks like he's opened it already
+    - does a voided one still use up my monthly allowance
+    - which exchange rate does it use
+    - My bank gave me a worse one than that
+    - how tight can the radius go
+    - They're cleaners, they go to a different house every couple of hours
+    - does it keep tracking them after they clock out? they will ask
+    - is that working days
+    - I'm self employed so there's no employer to ask
+    - what would a guarantor need to earn?
+    - my mum lives in Spain though
+    - Can we delay it by one day?
+    - Half of our customers are writing in French
+    - is that in business hours or calendar hours
+    - for both the 20 and 30 percent?
+    - I'm the subbie, not the contractor
+    - she's lost the receipt
+    - does it have to go on the same card
+    - and does that put it back into stock?
+    - can it remind the owner 60 days ahead?
+    - Some accounts have several contracts with different dates
+    - Is there a cap on how many of those I can add
+    - Does each person get their own copy or is it one giant document?
+    - would that count as 240 envelopes
+    - We only have about 90 left for the year
+    - could I do every other day instead
+    - Can she hand it in on there as well?
+    - It's a poster, it's on actual paper
+    - would I still get the school closure ones?
+    - how much data would that use over a weekend
+    - signal's rubbish there as well tbh
+    - is there a max per transaction when its offline
+    - can i run it off a power bank
+    - how much notice does that need
+    - They've been on a rolling contract since last year
+    - what if they say no?
+    - My wife owns half so we need it split
+    - can they fill in the customer's first name?
+    - and if we don't have a name for them what goes there
+    - I'm only an agent, I don't have that menu
+    - Which category should it sit under?
+    - It was $2,300, so not exactly office supplies
+    - One of them never sent me a W-9
+    - is there a fee for each one I file?
+    - can i do just a half day
+    - im zero hours so i dont have set days
+    - who does it go to for approving
+    - Is there a charge for that?
+    - each, or between us?
+    - The new girl's a student from overseas
+    - So for Aadhaar based signing some add-on is required?
+    - Our signers are mostly NRIs without an Indian mobile
+    - can i do the whole term in one go
+    - My shifts change every week so I never know that far ahead
+    - whats the cutoff for cancelling
+    - Am I allowed to pass that fee on to them?
+    - Is there a format for Sage?
+    - Our pay period runs 21st to 20th
+    - are breaks already taken off in that?
+    - only the hourly staff get it, not the managers
+    - what size should the image be
+    - does that get rid of yours completely?
+    - We trade under two names
+    - Do attachments come across?
+    - roughly how long for 200k of them
+    - We can't have any downtime, we're 24/7
+    - what proof do you need for it
+    - weekdays only?
+    - ours is 2 for 1 rather than a percentage
+    - what about a tab opened before 7 and paid after
+    - which email wins?
+    - There's hundreds of them, one at a time isn't realistic
+    - does that clear call recordings as well
+    - per article or only whole sections?
+    - Our users sign in through our own app, they haven't got passwords with you
+    - What do they see if it's over that?
+    - Is that considered an official transcript?
+    - The new district wants attendance records as well
+    - we close at 2 in the night so it is already next date
+    - If I archive them do I lose their old timesheets
+    - We're a campsite, it's everyone from November to March
+    - for how many months?
+    - Mine's already a fortnight behind
+    - do I have to be there for it
+    - even me?
+    - its only during term time
+    - Does someone at your end have to approve the wording
+    - It's a climbing gym so a lot of them are minors
+    - can I share that with the rest of the team
+    - does the kitchen get told automatically
+    - She carries an EpiPen for it
+    - do they run out after a certain time
+    - we've still got a load of old paper ones floating about
+    - what if I don't agree with the deductions
+    - The carpet was stained before we ever moved in
+    - Our finance needs the VAT ID printed on them
+    - also for the past ones?
+    - will she see it in the evening or only school hours
+    - They're only paying half up front
+    - does it come back on by itself next day
+    - will it stop me rostering her once it has?
+    - Some of them are agency and not on the app
+    - Can I paste from a spreadsheet?
+    - I don't want parents seeing them until Friday
+    - Return for that month is already filed
+    - just for one pipeline?
+    - does it translate the teachers' messages too
+    - will that change anything in the books or just the report
+    - does every member of staff need it or only me
+    - Chefs are salaried, not hourly
+    - is that extra per document?
+    - One of the three has signed already
+    - can two of us count at the same time
+    - She's an indoor one and twelve years old
+    - My number hasn't come through yet
+    - its an android
+    - do managers count in that
+    - how many days does it go back
+    - is that on top of the first month
+    - if I kick them all off does that include this one
+    - is it permanent
+    - I'd want my own hours counted in that
+    - how long have i got
+    - it was a phone order so theres no signature
+    - only ones above 10k?
+    - whose name would the client see
+    - It's abroad so more like four days
+    - Mine are all on paper in a shoebox
+    - I got it second hand off the last owner of the cafe
+    - is that including the overtime
+    - Our compliance people want attachments in it too
+    - I'm offshore three weeks at a time with no phone
+    - straight away or once the landlord's done his bit
+    - He's in two honors classes
+    - will she get a text when I do
+    - I have an Irish number
+    - Some people type the dash
+    - and if I forget to take the readings on the day
+    - it's a rental, the landlord has the only key to the meter cupboard
+    - Can the fixed rate come with us?
+    - which hours exactly
+    - Is that the whole house or only what goes into the car?
+    - I've still got one of the old spinning dial meters
+    - would there be a charge for swapping it
+    - She is not having a UK bank account as yet.
+    - Must she be present when I apply?
+    - They are asking for a stamped hard copy.
+    - so does it drop in summer or stay flat
+    - we're abroad November to February, so hardly use any heating
+    - I pay this also on days when I use nothing?
+    - in my flat is no gas, only electric
+    - can I do that on her behalf
+    - I haven't got power of attorney
+    - What would she actually get in a power cut?
+    - do I include the red digits
+    - per fuel or altogether?
+    - mine only has five weeks left to run
+    - whats the cutoff
+    - ours comes on a Monday
+    - can i do three weeks in one go
+    - My son has celiac, so even traces are a problem.
+    - Are the sauces packed in the same facility?
+    - is that per serving or for the whole pan
+    - can it be frozen
+    - we don't get home until 8 so it'll be sat outside all day
+    - She is staying in halls, there is only a common reception.
+    - Will it renew by itself afterwards?
+    - can I put a small message also
+    - that with shipping?
+    - two of them are toddlers, they barely eat
+    - and five nights?
+    - even ones that aren't on the menu any more?
+    - do we both get it or just her
+    - she had an account about two years ago
+    - Which days?
+    - how long can it stay frozen
+    - physio's saying more like six months
+    - does a hospital letter count or must it be the GP
+    - Do those months get added on to the end of my contract?
+    - how many times a month
+    - He's 15.
+    - does it have to be the same person every visit
+    - from midnight or from the class start time?
+    - im an off peak member
+    - even if I was only on the waitlist?
+    - Will the fees remain same?
+    - Actually I will be in London still two days every week.
+    - calendar month or 30 days
+    - i signed the 12 month one in september
+    - what proof
+    - my uni card hasnt come yet, only got the offer letter
+    - sauna too?
+    - she's only four months old
+    - I'll be 24 at pickup but turn 25 during the trip
+    - is that surcharge daily or a one off
+    - She's on a Brazilian licence.
+    - does she need to come to the desk with me
+    - is it actually taken or just held
+    - I've only got a debit card
+    - would it be lower if I took the full cover?
+    - and when the plane has delay?
+    - I did not put the flight number in the reservation
+    - how much this costs
+    - same daily rate?
+    - it was booked through Expedia
+    - Bristol to Leeds, say
+    - only on days I go through one, or every day of the rental?
+    - I have my own SunPass
+    - what about on the Lutons
+    - we'll be doing about 900 all in
+    - can that be backdated to older hires
+    - it's gum disease rather than an accident
+    - he missed his check-up last year
+    - would the anaesthetic be included
+    - Ours is a small independent practice.
+    - same for cruciate?
+    - we're coming straight from another insurer with no gap
+    - she had one ear infection as a puppy, nothing since
+    - per condition or per year?
+    - She's got two things going on, thyroid and arthritis.
+    - Does it go up as she gets older?
+    - Is the cremation covered?
+    - She was seventeen.
+    - off both or only the new one
+    - hes a rescue so we dont know his exact age
+    - For how many days maximum?
+    - we stay from June until middle of September
+    - the vet's bill would be in French, is it a problem
+    - does using it count as a claim
+    - he wants the amount stated on it
+    - do they all have to be in the same house
+    - my daughters away at college most of the year
+    - how much to add her
+    - how long do they last before expiring
+    - I'd be using a MacBook
+    - Same catalogue or different?
+    - I am going for four months, not a short holiday.
+    - he knows how to switch to my profile
+    - steps for that on the ipad?
+    - can I block one particular show as well
+    - I'm on the one with ads
+    - and Atmos, same requirements?
+    - does that apply to every device
+    - I pay through my Sky bill though
+    - are my profiles kept in the meantime
+    - how long between charges
+    - we're on a busy road, people walk past constantly
+    - Would it work with my old ding-dong chime?
+    - door frame's uPVC
+    - and without a subscription?
+    - they want the full two hours, not separate clips
+    - will it have the time stamp on
+    - he needs his own account for it?
+    - He has Huawei, without Google store.
+    - can he delete videos or only look
+    - mine was a present, I don't have the receipt
+    - does that cut the sound as well
+    - we share a path so I can't really angle it away
+    - does that wipe my saved clips?
+    - I've already moved out, can't get to the unit
+    - even at a different address?
+    - we get minus 30 here in Winnipeg
+    - is it quicker in the grey
+    - Do they carry it in or leave it at the door?
+    - We're third floor and there's no lift.
+    - the fire label's been cut off it
+    - We've slept on it about three weeks.
+    - I threw out the bag it came in
+    - who pays for the pickup
+    - minimum spend?
+    - im self employed so no payslips
+    - can i clear it early
+    - is that price per item
+    - it's already dried
+    - is a steamer ok on it
+    - ours is the older model, from 2018
+    - how long can you store it for
+    - could be eight weeks the way they're going
+    - they'd be going on drywall
+    - how long do they hold it
+    - including wheels?
+    - I'm on the basic fare
+    - and if it's a bit over at the gate
+    - she turns two before the flight home
+    - Is there any fees for the same?
+    - Booking was done through a travel agent.
+    - second leg is on a separate PNR
+    - is that weight with the carrier
+    - I have two, they're used to sharing one
+    - how early do I need to book her on
+    - He can manage a few steps but not stairs.
+    - at both ends?
+    - it's twins
+    - counted from takeoff or landing?
+    - they told us it was a crew shortage
+    - does buying something reset the clock
+    - what if the new one's cheaper
+    - boots in the same bag ok?
+    - I'm on Universal Credit
+    - I'd need them in large print
+    - I don't own a smartphone
+    - ours is ground source
+    - I used some of it last week
+    - gelatine as well?
+    - it's up in the Highlands
+    - up until when
+    - how long does that take
+    - I get paid every four weeks, so it shifts
+    - and at weekends
+    - does that get you into classes
+    - who's liable until it's checked in
+    - I took out a separate excess policy online
+    - I'd only need it weekdays
+    - his diabetes is ongoing, mind
+    - He's a French bulldog, if that changes things
+    - the first appointment was back in January
+    - I'm tethering off my phone
+    - will that boot my own tv too
+    - what's the biggest it takes
+    - I haven't filed a police report yet
+    - mine's the hardwired version
+    - they're already put together
+    - there's a tight turn halfway
+    - it'll be about 27 kilos
+    - flight is in 20 hours only
+    - do infants count towards that
+    - it's his partner who'd be collecting her
+    - good enough for a Teams call?
+    - I'd have a laptop and a phone both on it
+    - does that go both ways or is it just a read only copy
+    - We're still on the old on-premises Exchange, if that makes a difference
+    - and how often would it refresh?
+    - Can that come out as Excel rather than PDF
+    - half the team never tagged their events with a client
+    - Is there a way to put those on afterwards in bulk?
+    - can it go to someone without a login
+    - she's our outside bookkeeper and only needs the totals
+    - even from my manager?
+    - hes an admin on the workspace tho
+    - what about ones ive already put in
+    - Ours changes every quarter.
+    - Each room is counting like a paid user?
+    - We have four rooms and also one company car
+    - And somebody can approve before the booking is confirmed?
+    - it was about five weeks ago, we only just noticed
+    - is there at least a way to see who did it
+    - for the whole team or does each person have to do it
+    - She's part time, three days a week
+    - will it pro rata that by itself?
+    - our leave year runs April to March by the way
+    - is that per seat or for the workspace
+    - only two of us would ever build reports
+    - we already use tag manager for everything else
+    - so do I need both or just the one?
+    - How soon after should numbers start coming in
+    - i work from cafes mostly so my ip changes all the time
+    - would i have to do that on my phone too
+    - does it take out the old ones or only from now
+    - it'd be a one off, we're on the telly next week
+    - Do custom events count toward that as well?
+    - and that's across all three of our sites together?
+    - can I put a password on that?
+    - they'd want our agency logo on it rather than yours
+    - which tier is that on
+    - Ours is a single page application built in React
+    - Then route changes will be picked automatically or some code is needed?
+    - any example for the same?
+    - And after that it is deleted or only aggregated?
+    - Does that bring the goals over too?
+    - Two of those years are in the old Universal property, we've only got CSVs
+    - we've got a date of birth field on there
+    - how do i mask just that one
+    - sorry what is a utm
+    - I send it with mailchimp
+    - and where do i look after its gone out?
+    - if the first one slips does the second move by itself
+    - they're in different projects
+    - Will it skip weekends when it reschedules?
+    - our site crews work Saturdays
+    - Do we pay for those?
+    - There'd be about a dozen of them, all from the same firm
+    - can they still upload files
+    - with the assignees kept?
+    - attachments and checklists as well?
+    - we have like 45 boards, some with thousands of cards
+    - can people keep working while it runs
+    - we're registered in Canada not the US
+    - theirs is annual and ours is monthly
+    - IT have already deactivated her
+    - what happens to the hours she logged?
+    - And does her seat come off the bill or sit there empty
+    - And if the previous is not finished, the new one is created anyway?
+    - In my case there is also eight subtasks inside
+    - ours are CAD drawings, 300mb or so each
+    - would linking them count against storage?
+    - all on one sheet?
+    - We've got around twenty automations running
+    - are they deleted or just paused?
+    - even if theres only two of us?
+    - i teach piano and the lessons are an hour
+    - would my students have to pay as well
+    - where's that on an ipad
+    - Can I add my own questions to that form?
+    - we'll have three speakers from outside the company
+    - do they count in the 400
+    - A lot of the audience will be Spanish speakers
+    - a couple of the trustees don't own smartphones
+    - She only has a landline and a very old Kindle
+    - Would she be charged for ringing that number?
+    - She lives in New Zealand.
+    - does that work in the browser version
+    - Students are joining as guests, they do not have accounts
+    - how many rooms maximum?
+    - Are those also getting recorded?
+    - They are asking for the full last semester
+    - shes on a free account
+    - what if i just give her the host key
+    - who gets the recording in that case
+    - will they still be there after the subscription ends
+    - Will that wipe out today's changes?
+    - it's in a folder somebody else shared with me
+    - how far back do they go
+    - Can the link expire after a month?
+    - I'd rather they could only view until they've paid the balance
+    - and will I know when they've opened it?
+    - mine are Canon CR3
+    - we're on Team Standard, I don't see that menu
+    - We are a law office in Austria, it must stay in EU
+    - This is valid also for the backups?
+    - And what we uploaded already, it will be moved?
+    - even the live photos?
+    - I have the death certificate but probate hasn't come through yet
+    - Would a scan be enough?
+    - His card has been stopped so the next payment won't go through
+    - can it be applied on the earlier invoices also
+    - can i keep a couple of folders on it for flights
+    - im on ubuntu
+    - Can the others see my files?
+    - my son already pays for his own
+    - so what happens to the months he has left
+    - per key or per account?
+    - we batch at midnight, roughly 50k calls in ten minutes
+    - do the 429s count toward quota
+    - does it handle the backoff for me
+    - how long do both stay valid?
+    - It's baked into a mobile app, some users take months to update
+    - can I restrict the old one to read only in the meantime
+    - Same for sandbox and production?
+    - We're pinned to the 2021-08 version through the old PHP library
+    - can we move one endpoint at a time
+    - is there a list of what breaks
+    - we've a code freeze from November to mid January, so that's tight
+    - what do callers get back once it's hit?
+    - how many calls is that a day
+    - theres 4 of us on the team
+    - what if we wanna keep the app running after
+    - I'm based in Brazil, not sure if that affects eligibility
+    - ok that one's better. can I trigger it from CI?
+    - our tests run in parallel against the same account
+    - will that mess up my email?
+    - I don't really know what a CNAME is, I'm a florist
+    - how long before it kicks in
+    - do I carry on paying GoDaddy as well then?
+    - theres 3 of us all with different hours
+    - can it take a deposit
+    - whats your cut on that
+    - its a personal account not business
+    - The translation is automatic or I must write it?
+    - I have already 60 products with long descriptions
+    - Google will find the two versions?
+    - can I play with it without visitors seeing
+    - I've got a blog with eight years of posts on there
+    - and switch back if I hate it?
+    - Does the subscription go with it?
+    - They'd like me to stay on for occasional edits
+    - would I be able to see their orders with that role
+    - she paid with Apple Pay
+    - does she get an email about it
+    - Where will I find that sitemap?
+    - Currently I am using your free subdomain
+    - Is paid plan giving better ranking?
+    - Can it depend on two answers at once?
+    - the question's a tick-all-that-apply one
+    - Is it safe to add that when the survey's already live?
+    - we've had about 200 replies so far
+    - with the value labels?
+    - But can I still remind only the ones who haven't answered?
+    - Some departments are just three people
+    - can I make that threshold 5
+    - the warehouse lot don't have work email
+    - is that per survey or per month
+    - its for my dissertation, i need about 250
+    - do the extra ones get thrown away or just hidden
+    - my uni email ends in .ac.in
+    - the wording changed slightly between years
+    - Popup is also possible?
+    - We want it appears only after the purchase
+    - how I can pass the order number in it?
+    - lots of them will be using the same computer at the library
+    - could they get round that with a different email?
+    - does it change if I edit the survey after printing
+    - All I have is her first name and roughly when she took it
+    - is that permanent or does it sit in a bin
+    - she wants written confirmation too
+    - and show them the result at the end?
+    - pass mark is 80 and they need a certificate for their food hygiene file
+    - can i limit how many goes they get
+    - what do I do with that csv afterwards
+    - I've also got a load in the keychain on my iPhone
+    - Will it spot the duplicates?
+    - does she need her own subscription
+    - shes android im apple
+    - if i change one does hers update
+    - youngest is 11
+    - Does that take effect straight away if her laptop's offline?
+    - She keeps some personal logins in her private vault
+    - Can I get a list of the items she's viewed?
+    - we only have 18 seats, not Enterprise
+    - Can she see anything before then?
+    - Could the waiting period be two weeks instead?
+    - She isn't a customer of yours and lives abroad
+    - is it possible to register a spare also
+    - mine is the older one without NFC
+    - the option's greyed out, it's a work account
+    - could i use my fingerprint instead
+    - can it self destruct after he opens it
+    - He won't be looking at it until next Wednesday
+    - Does it include the 2FA code as well?
+    - can i still export at that point
+    - i subscribed through the app store
+    - and remember that just for that site?
+    - does it share them out evenly
+    - two of the reps are in Sydney and the rest in London
+    - can I leave a 10 min gap between bookings
+    - could that be done automatically
+    - can that go to a Teams channel
+    - we're B2B so weekends are always dead, I don't want pinging every Saturday
+    - streamed or once a day?
+    - We estimate in hours, not points
+    - can I set a lower capacity for the apprentices
+    - they're at college every Wednesday
+    - dont have that button, its a 2015 laptop
+    - would a green screen get round it
+    - and with camera off?
+    - can I put a deadline on it
+    - Most will be doing it from a phone
+    - whose storage does that use up
+    - with a monthly fee?
+    - my classes are hour long videos, about 50 of them
+    - can people have the first week free
+    - is there a cap on how many in one batch
+    - We do about 600 on a Monday
+    - and do the packing slips come out in the same order?
+    - It's from three weeks ago though
+    - does the postage go back on my card or into the wallet
+    - that include the packaging?
+    - It is gift, not for selling
+    - how many copies of it?
+    - and who pays the tax, me or she
+    - do I pay even if they never use it?
+    - a lot of mine are elderly and don't own a printer
+    - how long is that QR code good for
+    - by what time it has to be booked for same day?
+    - Our godown is on third floor, lift is not there
+    - after how many days the amount is remitted to us
+    - It's second hand so there isn't a receipt
+    - what would the premium be for that value
+    - any of those bluetooth?
+    - They're sealed inside the toy, you can't take them out
+    - same rules for air?
+    - where do I get that sticker
+    - and if I go over?
+    - it's only really November and December that we're busy
+    - what size file
+    - ours is in colour and the printer's thermal
+    - Is that counted from when they enrol or from a fixed date?
+    - I've already got 80 people halfway through
+    - can I unlock it early for just one of them
+    - I only have a laptop, no smartphone
+    - what about just the slides then?
+    - I've watched maybe a quarter of it
+    - does it matter that I got it in the sale
+    - can I limit it to the first 50
+    - would it work on the instalment plan as well?
+    - I'm based in Kenya, we don't have Stripe here
+    - is there a minimum for that method
+    - is the best score taken or the latest one
+    - I have exhausted all three, actually
+    - whom should I approach for that?
+    - will they see each other's addresses
+    - sorry what's a CNAME
+    - my main website already lives on that address
+    - how long till it takes effect?
+    - does she take up a paid seat
+    - she'd be helping on two of my courses, not all five
+    - "2004 too or only 1.2"
+    - with their progress as well?
+    - I'm a physio, registered in Ireland
+    - does she need her own account?
+    - I bought four and it's only the one I'm passing on
+    - how late can I leave it
+    - Is that per ticket or per order?
+    - We're a registered nonprofit, if that changes anything
+    - what proof do you need for that
+    - we have to pay the caterer before the gala, though
+    - does my carer go free
+    - i dont have an access card, just my PIP letter
+    - can our two kids sit with us in that bit
+    - booking fee included?
+    - Mine were bought on your resale page
+    - do those count toward capacity
+    - My son becomes 5 one week before
+    - we must show his passport?
+    - Midnight in whose time zone?
+    - Could it also stop at 100 sold, whichever's first?
+    - for every guest or only the person paying?
+    - how long do i get to buy if my name comes up
+    - I work nights so I'd probably be asleep
+    - will their old QR codes stay valid?
+    - do we rent the reader or buy it
+    - it's in a field, there's next to no signal
+    - Can that be made quicker?
+    - ours are the plug-in ones, not hardwired
+    - would that drain the battery over a long weekend
+    - can it go to two people
+    - the gritters are supposed to go out at night though
+    - how small can I draw the zone?
+    - insurers are asking for eighteen months
+    - Can our own mechanic do it or your technician is compulsory?
+    - what are the charges for the visit
+    - New vehicles will be delivered only after two months
+    - so billing continues in that gap also?
+    - they take the vans home and use them at weekends
+    - who can see the trips when that privacy mode's on?
+    - does the mileage still count
+    - can I get that per truck
+    - Two of them cross into Ontario
+    - is that extra
+    - in bulk, I mean. there's like 90
+    - how long does the battery last in those?
+    - they get jet washed daily
+    - Ours are cherry pickers, engine has to run for the lift
+    - where do I enter the starting odometer
+    - our broadband runs on that same line
+    - will we miss any calls on the changeover day
+    - and who tells BT, us or you?
+    - Can I record it in my own voice?
+    - what happens if they don't press anything
+    - We'd need it in Welsh as well
+    - We do have one supplier in Mexico we need to reach
+    - Our compliance team requires seven years
+    - can it be pushed automatically to our own storage?
+    - is it there on mobile app also
+    - she's fully remote, won't have a desk phone
+    - is it prorated if I add her mid month
+    - can she show the main office number when she calls out?
+    - also to abroad?
+    - Most of our clients are in Germany and Austria
+    - and when they answer, who receives it
+    - and get the caller back if she's busy?
+    - mine's the W56H, which button is it on that
+    - per phone or once for the account?
+    - half the team is staying at the old building until June
+    - It was £38
+    - would a bank statement do?
+    - I paid cash unfortunately
+    - who has to sign that declaration
+    - mine's electric
+    - is that from home or from the office
+    - anything extra for taking a colleague?
+    - these are from before Christmas
+    - She has already left, she cannot set the delegate herself
+    - what about the ones already lying in her queue?
+    - if I spend less, how do I return the balance
+    - My bank took a worse rate plus a fee
+    - must the fee be a separate line?
+    - by percent or does it have to be dollars
+    - one of the nights was personal
+    - so what category does that part go under
+    - it's already been approved by my line manager
+    - can I just tack it onto next month's?
+    - Does it block them or only warn?
+    - Sales take clients out, so they'd need more
+    - including for people who've left?
+    - only for tables of six and up?
+    - We'd rather not charge anything upfront
+    - so how do I actually take the fee when they don't turn up
+    - can I change the wording
+    - just the evening, lunch is as normal
+    - there's three tables already booked in
+    - do they get told automatically or do I ring them
+    - can the host still override that
+    - the system will do it alone when 8 persons book?
+    - On terrace we have them only in summer
+    - this changes also the reservations already made?
+    - with a wine pairing as an add on?
+    - we add 12.5% service on everything
+    - when would that money hit our account
+    - is that covers or tables
+    - fridays we've got an extra chef on so could take more
+    - would guest history be shared between them?
+    - It's a separate limited company
+    - any discount on the second one
+    - notes and birthdays too?
+    - can the level be different per warehouse
+    - We've got 4,000 SKUs, I can't type them in one at a time
+    - which columns does the sheet need?
+    - will it raise the purchase order too or just tell me
+    - we do take preorders on a few lines
+    - do we have to stop selling while we count?
+    - There'll be four of us counting different aisles
+    - what if two people scan the same bin
+    - is that FIFO or average cost
+    - Will it pick the earliest expiry by default?
+    - Existing stock was entered without any batch
+    - supplier is giving credit note for those
+    - the warehouse guys aren't allowed phones on the floor
+    - can I sell half metres
+    - one supplier does 50m drums of the same stuff
+    - does selling one knock the parts off straight away
+    - it was an auto renewal, not a new signup
+    - The tax office says I have to keep six years
+    - the rest will never come, is discontinued
+    - it divides by weight or by value?
+    - How many days does it take?
+    - I've only got two tablets left
+    - can it go to a different chemist just this once
+    - She has dementia and can't really sign a form
+    - I do have power of attorney
+    - can I upload it or do I have to bring it in
+    - could my brother be added as well?
+    - is there a fee this close to it?
+    - It has to be with Dr Rao, she knows my history
+    - do I have to install something for that
+    - They want it with stamp and signature
+    - Some doses were given in India before we shifted here
+    - how long will it take to get those added?
+    - I don't have the physical card yet
+    - who else sees it
+    - how quick do they usually answer
+    - I am ill since four days only
+    - they ask it anyway
+    - my partner and I share an email address
+    - does that apply to letters in the post too?
+    - and does that change the entries I've already logged
+    - Half of those have been invoiced already though.
+    - who gets to unlock them
+    - Where would I get that auth code from?
+    - I only registered it three weeks ago
+    - so 60 days counted from the purchase date?
+    - what about ones from before we switched it on?
+    - We're not registered with HMRC yet, we're only a small PTA
+    - is there a minimum for that
+    - Is Naukri also included in the same?
+    - We are already having our own paid account with them
+    - per file or per candidate?
+    - can it be a percentage rather than a set amount
+    - I don't want my regulars to have to pay it
+    - and if they cancel the day before do they get it back
+    - is that from when I deleted it or from the last backup
+    - our auditors want seven years
+    - what would that add to the monthly cost
+    - can that show on just the dresses
+    - would they see my other pages too
+    - It's under NDA so a public link is a no-go
+    - Does that include the card processing?
+    - Most of our gifts are tiny, like $3 or $5
+    - can donors choose to cover it
+    - free for good or just the first year?
+    - mine's a .us
+    - how long does that take to kick in
+    - is that before or after discount codes
+    - I ship to Ireland as well and couldn't afford it there
+    - steps for making a second zone?
+    - Can it delete them automatically after that?
+    - our Berlin office has to do six months
+    - does the candidate get told
+    - how many days before?
+    - it counts like one computer or like server?
+    - I have 9 terabyte and my internet is slow
+    - you send this disk also to Portugal?
+    - my manager's already approved that week
+    - will she be notified if I do
+    - and it uploads by itself afterwards?
+    - which of those is better for print
+    - the printer's insisting on CMYK
+    - how much is the fee once it's past that
+    - the card you have on file is dead
+    - The lid's usually shut by then
+    - do variants need a row each
+    - our images are all in Dropbox
+    - could a group of them share one
+    - two of the runners are under 18
+    - bank holidays too?
+    - can they spend it over a couple of visits
+    - we've got a drawer full of paper ones still out there
+    - how long before they expire
+    - so not even you can recover it?
+    - I already picked the private option when I installed
+    - can I switch without uploading everything again
+    - can I deactivate them in between
+    - we pay annually
+    - would their old hours stay in the reports?
+    - do I get the transaction fee back on that
+    - she paid with Klarna
+    - will online bookings fill that gap too
+    - We've only got two basins mind
+    - so do I add each basin separately?
+    - does it wipe his changes if i do
+    - the one i want is from like two months ago
+    - if i upgraded today would it show up
+    - is that single gifts or their total
+    - our fiscal year runs July to June
+    - can it include mailing addresses
+    - She's 88 and doesn't use email
+    - do they each need their own card machine for that
+    - one of them doesn't want me seeing her figures
+    - private ones as well?
+    - We also have about thirty shared mailboxes
+    - do those use up a licence
+    - Our contract says it can't leave Canada.
+    - can the email be delayed a couple days
+    - some of them are internal so I'd rather speak to those myself
+    - is there an undo if I tick the wrong person
+    - the exchange rate is automatic or I put myself?
+    - My bank account is only in euro
+    - and can round to 0.90?
+    - any cheaper if I pay five years up front
+    - I've got about forty of them
+    - he's with a different registrar
+    - It only renewed on Monday
+    - Can I cap it at 80?
+    - people will want to book as tables of six
+    - does gift aid apply to those
+    - and on windows?
+    - every time or just the first
+    - our insurance says it has to be redone every six months
+    - where do I see who's signed it
+    - can I pick just the Documents folder first
+    - old one was Windows and this is a Mac
+    - roughly how long for 200 gigs
+    - does that work with a panel of three
+    - One of the panel is external and isn't on our Outlook
+    - can they reschedule it themselves after
+    - We're in California so it's daily, not just weekly
+    - can double time start after 12
+    - do paid breaks count toward that
+    - what goes in the host box
+    - my nameservers are at Cloudflare
+    - so nothing to do on your side at all?
+    - I'm at a bootcamp, no .edu email
+    - what proof would work instead
+    - can I use it for paid freelance stuff
+    - will google drop my pages in the meantime
+    - itll be about six weeks
+    - can it do 80/20 automatically
+    - the junior hasn't got her own login
+    - can that be scheduled
+    - The insurer wants written evidence of each one
+    - We're a law firm so it'd be six-minute units really
+    - who does that go to
+    - Some have standing appointments right up to Christmas
+    - does it text everybody or one at a time
+    - what if two of us have ordered the same one
+    - I'm just a sole trader
+    - He'd prefer they didn't see the amount
+    - It's all loose change, we've no names
+    - ours are woff2 only
+    - do the symbols survive
+    - at what stage do they get revealed
+    - They mustn't see each other's candidates
+    - how many times can they download it
+    - theres no wifi in that field
+    - which would you need after ransomware
+    - We're a dental office and would need a signed BAA
+    - colour notes too?
+    - my messages are quite long
+    - does it stop by itself at the limit
+    - There are nine of them
+    - how much storage does that come with
+    - any rate limit on it
+    - if I edit the original do the others update
+    - It's going on T-shirts we'd be selling
+    - Our works council would never allow that
+    - could that be emailed to me monthly
+    - can I stick a coupon in the second one
+    - I only have nexus in Texas and Ohio
+    - We're a CIC rather than a charity
+    - will it stay the same if we rename the fund
+    - what does the applicant see if they fail one
+    - Ours need two company signatories
+    - It belonged to someone who's since left
+    - print shop says 3mm
+    - would a wildcard work
+    - I only plug it in about once a month
+    - at the same time with different barbers I mean
+    - will he know hes been blocked
+    - will it show that I entered it
+    - only want that for billable work
+    - We're shut on Mondays
+    - does the order history go with it
+    - do I need their consent for that
+    - Ours only pays out after probation
+    - it's just one letter out
+    - and how would I stop that
+    - can I give them extra time
+    - He's told us he is dyslexic
+    - would it stack with the newsletter code
+    - The vendor only gave me a hostname, no IP
+    - My daughter's away at uni with hers
+    - could she see my files
+    - she booked over the phone so I havent got her card
+    - what's the longest
+    - same for phones?
+    - We can only fit 12 characters
+    - does that bring the interview stages along
+    - Legal has a hold on part of his mailbox
+    - how long does a hold last
+    - A couple of them haven't got smartphones
+    - what cut do you take
+    - will that trigger a transfer lock
+    - She and her husband give separately but want it combined
+    - which time zone is that
+    - and abroad, same figure?
+    - it's a joint account, my wife will be using her card as well
+    - does that include the packaging
+    - mine is a rowing machine, about 34 kilos
+    - so what would the freight option cost
+    - is there a fee for that
+    - we've got a toddler with us so waiting in the lobby isn't really on
+    - at the same time tho?
+    - he lives at my dads so its a different house
+    - how many times can i swap the home console
+    - Does somebody have to be in to sign?
+    - One of the items is insulin, it has to stay cold.
+    - And how many days ahead should I order?
+    - is the unlock fee on top
+    - i'd be doing about 25 mins each way, five days a week
+    - would the monthly pass cover that
+    - what about the floor it ruined
+    - we rent, the flooring belongs to the landlord
+    - would I still pay the excess in that case
+    - can i stack them
+    - im going trekking for nine days with no signal
+    - on free also?
+    - before or after coupons
+    - does wine count towards it
+    - do I have to set that every single order
+    - What if I break it before maturity?
+    - Actually it is for my father, he is 67
+    - Which documents he will need to give?
+    - where's that on the app
+    - I paid at the front desk, not online
+    - most of that was sitting in the menu
+    - does dlc follow the same rule
+    - how much if you're not eligible for the free one
+    - I'm 22 weeks pregnant
+    - could my partner get his in the same slot
+    - just riding through, not parking
+    - my office is about 200m past the line
+    - how big is the fine
+    - do you need a valuation
+    - it was his grandmother's so there's no receipt
+    - is it covered out of the house as well
+    - mine's click and collect
+    - and taking things off, same cutoff?
+    - can I get them as one file
+    - he's after the savings account too, and I closed that in May
+    - charged daily or monthly
+    - he's only 10
+    - can I see what he spends it on
+    - and block certain shops?
+    - its second hand and a gift
+    - who pays the duty, me or him
+    - could I prepay it
+    - can it go to a shop instead
+    - how long do they hold it there
+    - my husband would be the one picking it up, different surname
+    - Mine says non-refundable.
+    - What if the hotel itself agrees?
+    - He'd be paying with his own card
+    - do they usually charge per night or per stay
+    - he's a guide dog actually
+    - do cancelled ones count
+    - Can I give her a monthly allowance rather than a total block?
+    - She plays on my profile at the moment
+    - Would she keep her progress on a child one?
+    - is cloud streaming in both
+    - ive still got 5 months of core prepaid
+    - do I need to tell the surgery myself
+    - there's one already waiting at the old place
+    - Saturdays as well?
+    - What would she need to bring?
+    - It's a controlled drug, morphine patches
+    - needles too?
+    - photo of it will do?
+    - mine is from last year February
+    - any extra charges for the same
+    - its for my nephew, hes 15
+    - is it 16 everywhere or just this city
+    - does it keep charging while paused
+    - Our neighbour will be popping in twice a week.
+    - Does the heating have to stay on?
+    - Would it put the premium up?
+    - so is that per claim or per year
+    - my declarations page shows a separate 2% one for wind
+    - two percent of what?
+    - it's worth about 1800
+    - is XP separate for each
+    - how long is that test
+    - i've done the first unit already though
+    - I need it for Germany, level B1
+    - it is for 30 minutes or one hour?
+    - including me?
+    - two of them are on android and one's in another country
+    - is the midweek one Tuesday to Thursday only
+    - we normally shop on a Friday night
+    - can it be shared with my mum at her address
+    - does it cover the delivery fee
+    - I'd want to put the rest on my debit card
+    - how much notice for a nut free one
+    - and if they refuse?
+    - it was three weeks ago, I only just noticed
+    - whose exchange rate do you use
+    - do all the drop off shops do that
+    - the retailer only gave me a pdf, no QR
+    - is it more if I get it signed for
+    - Ours is a partnership firm
+    - the only ID I've got left is a passport
+    - will a scan of the certificate do
+    - it was issued in Greece, it's not in English
+    - do they eat into the yearly allowance
+    - how far back
+    - the warehouse lads share one login
+    - working days?
+    - it's cheese so it can't sit about over a weekend
+    - can the recipient do that from her end
+    - can each guest pay for their own
+    - we won't know final numbers until April
+    - there's an upcoming stay of my own on that one
+    - so why do they need the number now
+    - i only have a prepaid card
+    - even if the cheaper one is a members rate
+    - mine were earned in 2022
+    - for how many days
+    - will my friends still see when im on
+    - what happens to my wallet balance
+    - ive got a preorder outstanding
+    - does the battle pass carry over too
+    - Can I kick them all off in one go?
+    - does the GP have to approve that
+    - I fly on Monday
+    - yellow fever?
+    - it'd be for two adults and a 7 year old
+    - can that be paid in instalments
+    - it has no refills left
+    - does that include damage to someone's car
+    - I use it for deliveroo shifts
+    - i'm part time
+    - with hills?
+    - when does it drop off
+    - There are five of us and two cats
+    - Do we pay upfront and claim it back?
+    - before they start or after?
+    - the roof will be off for about a fortnight
+    - can it be added mid term
+    - it'd only be about 20 nights a year
+    - what if a guest steals something
+    - then I lose my league?
+    - where is that on iPad
+    - I only know hiragana so far, no kanji
+    - will that touch my streak
+    - can I pick the day it arrives
+    - he's already subscribed monthly
+    - it won't affect the order that's already booked?
+    - earlier for pass holders?
+    - so the total can go up after checkout
+    - the account's under my wife's cell
+    - can my partner edit it from his phone
+    - do I need my PIN for that
+    - even ones from marketplace sellers?
+    - who would I send the video to
+    - Can I keep two, with fifty fifty share?
+    - One of them is a minor
+    - does the label need redoing
+    - mines a third party switch one
+    - ours would be over a million
+    - by text rather than email?
+    - half the players are on console
+    - Is there a deadline for you to send it?
+    - I'm rather deaf, so calls are a struggle
+    - theres 6 euro left in the wallet
+    - does it post to Slack
+    - free from an Irish number?
+    - can it be longer after a massage than after a brow wax
+    - two of us share the one room though
+    - Would she see the messages from before she joined?
+    - She already has an account through another client of hers.
+    - and does that use up one of our seats
+    - as pdf or only link?
+    - he is not having a login
+    - which timezone it will follow
+    - Is a Facebook page plus its Instagram one or two?
+    - I look after five restaurants and each has both.
+    - how big can it be
+    - some of the applicants are designers with enormous portfolios
+    - They've already paid half of it.
+    - so credit note first and then a fresh one?
+    - will that change the return I filed last quarter
+    - does that work with no signal
+    - we're mostly in basements, boiler work
+    - and it ends up on the invoice?
+    - Can the cheaper one still change filters?
+    - Our regional managers need to download to Excel as well.
+    - does it keep the same times of day
+    - half of them are still waiting on client approval
+    - I must install before I go?
+    - I have only a Huawei phone, without Play Store.
+    - can it go to the same tech each time
+    - this customer has three properties
+    - what if the date lands on a sunday
+    - Does that still apply when the dashboard is embedded?
+    - Some reps cover two territories.
+    - can I base it on two answers together
+    - mine's a checkbox question, not a dropdown
+    - Will he be able to edit or only see?
+    - He is wanting the previous financial year also.
+    - percentage or fixed?
+    - I only want it from new clients, my regulars would be offended
+    - Is the older stuff deleted or just hidden?
+    - We're a registered charity, if that changes anything.
+    - does the router count as one
+    - theres six of us in the house
+    - Are the appointment notes in that?
+    - is that Eastern?
+    - I'm in Perth so that's the middle of my night
+    - on tiktok too?
+    - ours is a personal profile not a business one
+    - What happens to the ones already in the diary?
+    - My associate is still working those weeks.
+    - could I hand mine over to her in one go
+    - can my manager still get through if its an emergency
+    - i work different hours on fridays
+    - can we get it down to 15 min
+    - We're on Starter, I believe.
+    - what columns does it need
+    - the pictures are all in dropbox
+    - is there a cap per upload
+    - Where is that in the menu?
+    - I'm on an iPhone.
+    - Can number 41 go on a waiting list?
+    - It's actually 40 per session and there are three sessions.
+    - will parents see how many places are left
+    - and the monthly payments, where do they go?
+    - I use it privately at weekends
+    - Does the depreciation post itself or is that me?
+    - does it show them where he is on a map
+    - my guys won't love being tracked after hours
+    - is there a charge per text
+    - Is that link public to anyone who has it?
+    - There's salary data on one of the tabs.
+    - What cut do you take?
+    - We only have PayPal at the moment.
+    - monthly donations too or just one-offs?
+    - customer only approved two of the three lines
+    - can I keep the third for later
+    - for how long
+    - do people see the original
+    - does she need her own account for that
+    - she's hopeless with tech, only really does email
+    - and if she doesn't approve in time?
+    - can I unlock it again if the accountant has adjustments
+    - there are still a few unreconciled bits in February
+    - Do they expire?
+    - A couple of my students want to share one between them.
+    - We have about thirty of them.
+    - Do we get to choose which ones stay?
+    - Has anyone independent verified that?
+    - what about connection times
+    - it will reduce automatically when used on a job?
+    - we have also one central warehouse
+    - just for one stylist?
+    - will old links still work?
+    - we've got loads of webhooks pointing at it
+    - even if they never gave a card
+    - private channels as well?
+    - the export is about 14 gigs
+    - just companies then?
+    - Is it mine alone or shared?
+    - They insist it has to be in Germany.
+    - Whose exchange rate does it use?
+    - They'll be paying into our sterling account.
+    - Can I get the VAT back on it?
+    - with video on?
+    - and for youtube shorts
+    - Would she use my password?
+    - do the answers end up in one table
+    - my translator doesn't have an account with you
+    - which plan is the cheapest with that
+    - My lead installer does need to see them.
+    - one way or both?
+    - do the people who already joined stay in
+    - she's only a regular member at the moment
+    - rate limit?
+    - we'd be calling it from airflow every five minutes or so
+    - where do i enter it
+    - Can I leave one customer out? He's my father in law.
+    - One of my subs never gave me a W-9.
+    - can i make them 3 hours
+    - I don't know anything of code
+    - Would that undo my colleague's edits too?
+    - is it on by default
+    - on every server?
+    - i graduate in june tho
+    - with our letterhead on?
+    - weekends different again?
+    - our contract customers are exempt
+    - can you give example of formula
+    - our data starts only from last September
+    - different one per client?
+    - Do we have to request the agreement or is it automatic?
+    - Does that take the attachments too?
+    - Is that another subscription or the same one?
+    - Two of the therapists will work at both.
+    - our audience is mostly in the states and we're in dublin
+    - how do i stop the christmas ones coming round in july
+    - also on the old ones?
+    - She's 17 and only doing Saturdays.
+    - Does she need a pension?
+    - up to how close to the appointment
+    - their morning or mine
+    - do I keep access till the end
+    - It was about five weeks ago.
+    - by week?
+    - Including DMs?
+    - Mine is the one the broadband company gave me, actually.
+    - and tracking tags get added to those?
+    - I already have my own UTMs on some
+    - do they stay linked after
+    - How long is the draft kept?
   unhelpful:
     - I followed the link and it's all about setting up a new account, when I've had mine for years and only want to edit it
     - The article assumes I can see a Billing section, and on my account there's only Profile and Notifications
@@ -4131,6 +6522,45 @@ follow_up:
     - this is about my account balance with you, wrong thing
     - that covers what happens if I don't pay you, not what I'm after
     - No, that's about sales turnover. I meant people leaving.
+    - No, that's the agent signature. I mean the message customers get when we're shut.
+    - This is all about the US and Europe. My question was regarding India.
+    - That just tells me how to edit a template, which doesn't help
+    - That's about moving home. I'm not moving anywhere.
+    - no I asked about times, not which courier you use
+    - That's the petrol policy, doesn't tell me anything about EVs
+    - I didn't ask how to claim, I asked if they're included
+    - that's how to mount it, nothing there about the law
+    - No, that's your page for selling insurance. Not what I need.
+    - I can't see consoles mentioned anywhere in that
+    - that page is about sharing permissions, I asked about a history of changes
+    - No, this is the same import article again. It says nothing about CSVs.
+    - Sorry but this does not respond to my case, it talks only about weekly
+    - those are the mac instructions
+    - that's how to create a sandbox, I have one already
+    - This I have read already, there is nothing about hidden values
+    - thats for windows hello, doesnt help me on a chromebook
+    - That's all about making a claim. I haven't even sent it yet
+    - no you've sent me the student roles page, I mean staff
+    - that doesnt answer it, you just repeated the same paragraph
+    - I asked about waterproofing and that's a price list
+    - Those steps are for the desktop app, they're no use on a cordless
+    - That's about daily allowances, which isn't the same thing
+    - I don't see how that article relates to what I said
+    - No, that's the summary. I asked about the whole record.
+    - That's about inviting editors. I was asking about restricting the link.
+    - no that just tells me how to use the colour picker
+    - I've read that one and it's about commission, not chair rent
+    - That page doesn't say anything about a report.
+    - that's about prepaid bookings, I just said mine wasn't
+    - This text speaks about LinkedIn. My question was embassy
+    - no thats about updates, i mean before release
+    - no that's about my total storage, I meant the one file
+    - This is about folder permissions. I asked about rows.
+    - Those are the Android instructions again.
+    - This does not answer, I am asking about transfer between them
+    - i read this already, it does not say where to paste
+    - no, this is running total, is not my question
+    - That page only covers deleted responses, not whole forms.
   good:
     - really well looked after
     - ten out of ten, easy

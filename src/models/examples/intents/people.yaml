@@ -968,3 +968,58 @@ human:
     - May I please have a person look at it with me?
     - Perhaps it would be quicker if I spoke to one of your advisers.
     - worst service ever
+    - I need someone on the phone NOW
+    - Please get a real person to ring me
+    - Is there an on-call engineer I can speak with?
+    - Please arrange a call with someone from your team
+    - I'd like to talk this through with an actual person
+    - Get me an engineer on a call please
+    - I need to speak to a person, not a chatbot
+    - Put me through to somebody please
+    - get someone to ring me pls
+    - I'd rather speak to an actual person about this
+    - I need the fleet manager on the phone
+    - Could somebody from claims call me this afternoon
+    - live agent please
+    - Call me, I don't want to type
+    - Put me through to the trade desk
+    - Can I get a real agent, the line here is insane
+    - I'd like someone to phone me about this please
+    - just put me through to a person
+    - I need to speak to an actual human right now
+    - Could one of your engineers do a call with our IT guy?
+    - Get somebody to ring me, I can't do this over chat
+    - Page your on-call engineer and get them in this chat
+    - Please can I talk to somebody
+    - Our compliance officer wants a call with someone today
+    - I want a live agent
+    - is there a human there I could talk to
+    - I'd really like someone to phone me about this
+    - get me a live person please
+    - call me NOW, I'm the site manager
+    - and put me through to somebody in security
+    - can one of your techs call my cell
+    - I need to speak with someone in payments, not a bot
+    - is there an actual person there
+    - I would prefer to talk to someone at the clinic
+    - Get me a human please
+    - is there somebody I could actually talk this through with
+    - could someone give me a ring after 3
+    - I need an engineer on the phone
+    - get me someone from fraud on the phone please
+    - is there an actual person I can ask
+    - I'd like the pharmacist to ring me
+    - can I speak with whoever is in charge there
+    - Have our account manager call me
+    - I need to talk to your duty manager
+    - I want a real person, not a bot
+    - Get somebody to call me please
+    - Could I talk to one of your solutions engineers?
+    - I'd like to speak to someone on the phone about this.
+    - i want a human being
+    - Put me through to a live agent
+    - I need your head of support on a call.
+    - Is there an emergency line? I need a person.
+    - can someone call and show me
+    - just let me talk to somebody
+    - pls get a person on

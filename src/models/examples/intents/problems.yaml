@@ -362,6 +362,43 @@ report_problem:
     - couldn't register, please note it
     - I need to report that the parent portal won't let me create a login
     - something's wrong with signing on
+    - Can't get into the parent portal, says my password is wrong and now it's locked me out
+    - Got a new phone and my authenticator's wiped, so I can't sign in to the CRM
+    - I'm trying to log in to sign my offer letter and it says account suspended
+    - never got an activation code for the portal so i cant get on at all
+    - cant get into my energy account, says password not recognised
+    - Member app has locked me out after too many attempts
+    - portal says no account exists with my email but ive been paying you for 3 years
+    - TV signed me out and the pairing code is rejected every time
+    - New phone and I can't get past the two step verification
+    - cant log in, keeps saying invalid code
+    - SSO sends me round in a circle back to the login screen
+    - Account says temporarily locked after I got the password wrong a few times
+    - I can't get into our account, it was set up with Google sign-in by someone who's left
+    - It won't accept my master password and I'm certain it's right
+    - I can't get in to my course, it says wrong password and I know it's right
+    - driver can't log in to the ELD app, says account locked
+    - Admin portal wants a code from an authenticator that was on my old phone
+    - SSO just bounces me back to the login page over and over
+    - forgot the manager PIN and the host stand iPad has locked us out
+    - cant sign in, the code never comes to my phone
+    - cant get into the recruiter portal, says my password's wrong
+    - Our treasurer has left and the sign-in code goes to her mobile, so we're locked out
+    - Backup console says account locked after too many attempts
+    - SSO is throwing me back to the login page in a loop, I can't get to my candidates
+    - lost my phone so I can't get the 2FA code for my domains account
+    - receptionist's PIN isn't letting her into the system
+    - cant get into the banking app, says passcode wrong and now its locked
+    - forgot my password and the reset mail isnt arriving
+    - It won't let me sign in to the pharmacy app, keeps saying date of birth doesn't match
+    - cant get into our workspace, it keeps asking for a 2fa code and i have a new phone
+    - SSO just bounces me back to the login page of the analytics portal
+    - It says my account is locked after too many attempts and I have posts to approve
+    - forgot my password and the reset goes to a work email i dont have anymore
+    - app says invalid credentials on my firestick but same password works on the website
+    - I'm locked out and the VAT return's due tonight
+    - None of my passwords work on the tech app and I've got a job in 20 min
+    - Our admin left and now none of us can log in to the VPN console
   outage:
     - everything is down
     - the site is down
@@ -602,6 +639,166 @@ report_problem:
     - Are you having an outage? Nothing is sending and the console is a white page
     - whole platform looks dead from here, API, dashboard, docs, everything
     - Hello, I think something serious has happened to your servers. Our whole company has been thrown out, and both the website and the app show only an error.
+    - None of our agents can load the inbox. 502 on every page, whole support floor is sat idle
+    - all three tills are declining every card and I've got a queue out the door
+    - Our whole product list has disappeared from every register, we can't ring anything up at either store
+    - The schedule is blank for every location and nobody on staff can see when they work. We've got 14 clinics opening in an hour
+    - No teacher in the building can open registers this morning, the portal just times out. The school down the road says theirs is the same
+    - Today's supplier and wages payment run failed entirely. Sixty people have not been paid.
+    - Is the CRM down? Entire sales team getting service unavailable, both Pune and Bangalore offices
+    - Not one card has gone through at any of our five bakeries since we opened
+    - We can't raise or open a single invoice, for any client. Whole practice has ground to a halt on month end
+    - Every signing link we've sent is showing an error page. We have eleven closings today and none of them can proceed
+    - All our contacts are gone. 40,000 records, the account looks brand new, and the call centre has nobody to dial
+    - Clock-in is dead across the whole plant, 300 people on first shift can't badge on and the line can't start without it
+    - We've had zero inbound tickets since midnight on any channel, normally there'd be 900. Customers can't reach us at all
+    - Not one of our 180 landlords has received this month's payout and the phones are going mad
+    - Results are meant to be out at 8 and the whole site's crashed, none of the students can get on
+    - Your API has been returning 500 on every envelope create for 40 min. Our onboarding is completely stopped, no customer can sign up
+    - till app crashes the second it opens after last nights update, on every tablet, we cannot trade
+    - Cashless catering's down on every till in the canteen and we've 1,100 kids coming for lunch in ten minutes
+    - Nobody in our company can open the app, it says maintenance since 3 hours and drivers do not know their routes or start times
+    - Outbound mail has totally stopped, every reply from every agent fails and we can't answer a single customer
+    - Every tenant's direct debit failed this morning, all 600 of them, we've collected no rent at all
+    - Power is out on our entire street and the next one over, traffic lights too
+    - Our bakery has no supply since your contractor changed the meter, ovens are cold and we cannot trade
+    - Is your whole site down? 503 on every page and my sister in Leeds gets the same
+    - None of the entry pods are opening at Salford Quays, about thirty of us stuck outside and no staff on
+    - Class booking is down across all your clubs by the look of it, nobody in our running group can load a timetable
+    - We're a courier firm and all 14 vans on hire from you have been remotely immobilised. Not one parcel is moving.
+    - Your reservation system's crashed, staff at Gatwick say it's nationwide and no cars are going out
+    - Calling from Riverside Animal Hospital, your vet portal is down for all our branches and we can't process a single direct claim
+    - stream's died in the middle of the final and all of twitter is saying the same
+    - Nothing plays for anyone, four households in our family chat all get service unavailable
+    - Are your servers down? All 40 doorbells across our apartment buildings dropped at once and no resident can buzz anyone in
+    - Trade customer here. Every one of our orders has vanished from the portal and our fitters are stood idle in an empty hotel
+    - All your check-in desks and kiosks are down at JFK, agents say it's system wide and nothing's departing
+    - Website and app are both completely down, none of our tour group can even load the homepage
+    - whole village has had no mains gas since breakfast, school's been sent home
+    - Your top-up system is down everywhere, three shops have told me nobody can put credit on
+    - No boxes have gone out to anybody today according to the driver, says your warehouse system's collapsed
+    - We run the Leeds franchise and no card reader or gate in the building is working, we're turning everyone away
+    - none of the car club vehicles in the city will unlock for anyone, the members group is full of it
+    - Claims site, app and phone line are all dead, and the vet says every one of your customers is finding the same
+    - We're a sports bar and every screen has lost your feed, full house and people are walking out
+    - Looks like your cloud's fallen over, no one on our street with your bell can get video and Downdetector's spiking
+    - Checkout's failing for everybody, your own store staff say no till in the country can take an order
+    - Agency here, your booking feed is down and we can't issue a single ticket for any client
+    - Calendar is not loading for anybody in our company. 140 persons, all getting 503 page.
+    - None of our 30 client dashboards will open, just bad gateway. Other agencies on Reddit are saying the same
+    - Every project in our workspace has vanished. Whole studio is sat here with nothing to work from
+    - All our video consultations dropped at once and no doctor can start a new one. We have patients waiting.
+    - is your service down?? nobody at our school can join any lesson, teachers or kids
+    - Shared drive is giving server error to the entire firm, it's filing deadline day and we can't open a single client return
+    - Every call to your API is returning 500 and our checkout depends on it. We can't take a single order.
+    - 'Our whole online store is showing "site unavailable" and we''re in the middle of our Black Friday sale'
+    - No customer can pay on our takeaway site, every card errors at the last step. Friday night and the kitchen's stood idle
+    - All our survey links are giving 404. We have 60 interviewers in the field and the entire fieldwork is stopped
+    - Nobody in the company can unlock their vault, it says cannot reach server. Our helpdesk can't log in to any client system, we're dead in the water
+    - The shift calendar has gone completely blank for all our depots, none of the drivers know where they're meant to be and no vans have gone out
+    - Your SMS API is timing out on all requests, none of our users are receiving OTP so nobody can transact on our app
+    - Your tracking script is hanging and it's blocking our pages from rendering. All six shops are white screens, zero sales
+    - boards are down for our whole org, web and mobile, just a maintenance page nobody warned us about
+    - Our paid online conference has just died, 900 delegates kicked out and none of the rooms will reopen
+    - Your auth endpoint's TLS cert has expired, it's failing for every one of your customers including us
+    - Since your update this morning the extension crashes on launch for all our agents, the call centre can't sign in to anything and the lines are closed
+    - None of our six packing benches can buy a label, whole warehouse is stood still and the lorry comes at 3
+    - Our whole school site is a 502 page. 300 students are meant to be sitting a final right now
+    - EVERY scanner on every gate is rejecting tickets, we have 2000 people queueing outside
+    - Live map is blank for all 120 vehicles, dispatch can't allocate a single job
+    - All our lines are dead. We're a taxi firm, no phones means no bookings at all
+    - The entire reimbursement run failed this morning. 340 employees, not one was paid
+    - The whole diary's gone. Every booking, every day. We open in 40 minutes with no idea who's coming
+    - Sync has set every product to zero on Amazon, eBay and our website. We can't sell anything anywhere
+    - nobody in the company can load the app, 503 at all three warehouses and picking has stopped
+    - This is reception at Oakfield. The portal's down for all our patients and staff, we can't check anyone in
+    - Your API's been throwing 500s on every call for an hour and our fulfilment line has ground to a halt
+    - Checkout is failing for every single buyer and it's launch day, we've made no sales since the email went out
+    - Tickets went on sale at noon and the event page has crashed for everybody, zero sold
+    - The immobilisers won't release on any of our vans, entire fleet is stuck in the yard
+    - Whole call centre is down, 60 agents showing unregistered and no calls in or out
+    - Every company card is being declined, all staff, we've people stranded at hotel desks in three countries
+    - booking system's down at all five of our restaurants, nobody can book and we can't see tonight's sheets
+    - Now the whole portal's offline, the surgery says it's the same for everyone
+    - None of our customers can check out. Every single order is dying at the payment step
+    - whole diary is blank, every stylist every day, and we open in 20 minutes
+    - Is your careers site hosting down? All our job pages give a 503 and so do our sister company's
+    - Clock-in kiosks are down at all four warehouses, nobody on the morning shift can punch in
+    - No one in our studio can open any files, it just spins for all 22 of us
+    - Every domain we host with you has stopped resolving, sixty-odd client sites and all their email
+    - every till in all three salons is declining every card, we cant take a penny
+    - Our donation form is throwing an error for everyone and the radio appeal is on air right now
+    - All our orders have disappeared from the admin. Thousands. The warehouse has nothing to pick
+    - booking page is a 404 for all our clients, not one person can book
+    - Nobody in the company can load the time tracker, it's just a bad gateway page
+    - All 140 endpoints failed their backups overnight, across every customer we manage. Your storage is unreachable
+    - Every applicant on every job has vanished from our pipelines. Twelve recruiters sat here unable to work
+    - none of our 60 contractors got paid, the payroll run from approved timesheets never went out
+    - 'my entire store is offline, "shop unavailable", and the seller forum says its everyone'
+    - No donations have come in on any of our campaigns since midnight, every page says temporarily unavailable, and it's Giving Tuesday
+    - All the mailboxes on our domain are rejecting mail, the whole firm has had nothing in or out since 8
+    - none of the staff at any branch can get the diary up, we've a queue out the door and no idea who's booked
+    - none of our forty drivers can print a label, your shipping portal is throwing 503 at every depot
+    - servers down?? whole clan got booted and nobody can get back on
+    - Calling from Oakfield care home. Your ordering system is down for all three of our sites and we can't get medication for any resident
+    - Our entire school is getting a blank page, 300 pupils are meant to be sitting the placement test right now
+    - Every card payment in our cafe is being declined, both terminals, queue out the door
+    - We're a 60 room hotel and every reservation has disappeared from the partner dashboard. Guests are arriving and we have no idea who's booked
+    - not one bike in the city will unlock, there's people stood at every dock waving their phones
+    - checkout's down for everybody by the look of it, my sister and half the street whatsapp can't place an order either
+    - Salary file was approved yesterday and not a single one of our 85 employees has been credited
+    - is the whole bank down? app, website and phone line all dead for me and everyone in my office
+    - Your rates API has been timing out for an hour and our webshop can't take a single order without it
+    - Since midnight your channel manager shows all our properties as sold out, zero bookings can come in
+    - Launch night and nobody can log in, all the regions are red and reddit's melting down
+    - Prescriber portal is offline for our whole clinic, not one e-script has transmitted since 8
+    - All 30 of our courier riders have had their fleet bikes lock at the same moment, we can't deliver anything
+    - Broker portal is down across our firm, we can't quote or bind anything and have completions this afternoon
+    - Store 118 here, all tills and self checkouts have frozen, we've had to shut the doors
+    - Nothing's moving out of your Midlands hub, all 600 of our customer orders have dropped off tracking and no collections came
+    - your site's giving bad gateway to everyone, our whole travel desk is unable to book or amend
+    - Lessons won't load for anybody, all 200 staff on our corporate licence get the maintenance owl
+    - UPI is failing for all customers at our petrol pump since morning, we are not able to collect any payment
+    - None of our supplier payments went out overnight, all 140 are marked failed and the mill has stopped our deliveries
+    - All the lockers in town are showing out of service, it's every single one on the map
+    - now your tracking site's gone down too, for everybody here not just me
+    - Virtual cards are declining for every guest across our chain, we can't charge for a single stay
+    - store, friends list, cloud saves, the lot is offline. downdetector has 40k reports
+    - I run a gaming cafe and all 40 PCs say licence server unreachable, we're sending customers home
+    - Every branch of yours round here says the computers are down nationally and they can't dispense a thing
+    - None of the medication deliveries for our hospice arrived and your dispatch system is apparently down for the whole region
+    - map shows zero bikes anywhere in London and my flatmates have the same, think your system's fallen over
+    - Our hotel's whole hire fleet has gone offline, no dock will release and we have a tour of 25 waiting
+    - Your claims line and website are both down and the whole village is flooded, nobody can get through
+    - all live classes are down, every tutor in our group says the video room won't open for any student
+    - Assignments have been wiped for every class in our district and teachers can't run any lessons
+    - We supply 12 nurseries from your wholesale site and every standing order has been cancelled overnight, no food's coming for anyone
+    - is your app down nationwide? no one in this store can load their coupons or pay with it
+    - ATMs and cards from your bank are dead all over the island, nobody can pay for anything
+    - The scanners on every van at our depot have logged out and won't reconnect, no rounds can leave
+    - Your search is returning an error for every city and every date, colleagues in three countries confirm it
+    - Payment page is down for all our patients, the online pharmacy counter hasn't completed one order today
+    - Pension run bounced in full, all 1,200 of our retirees are unpaid this morning
+    - matchmaking's dead worldwide and our tournament with 64 teams can't start
+    - The grocery website has crashed for all of us at the sheltered flats, and the radio says it's countrywide
+    - Whole language platform is offline, none of our tutoring centres can open a single class
+    - hotel check-in kiosks and the booking feed are down at all our sites, we can't get anyone into a room
+    - 'Nobody in the company can send a message, all 200 of us are stuck on "reconnecting"'
+    - Dispatch board is blank. Every job for today is gone and I have 14 trucks sitting in the yard
+    - None of our forms load, just a 502, and registration opened ten minutes ago
+    - 'our booking page says "business not found" and the front desk can''t open the calendar either, all three clinics are at a standstill'
+    - The supplier payment run failed, all 86 payments rejected and nobody has been paid
+    - none of your servers connect, our whole remote team is cut off from the office systems
+    - All dashboards are throwing 503 for everyone in our org and the trading desk can't work without them
+    - Card readers are declining everything for every one of my crews, we can't collect a dime
+    - No client can complete a booking, the confirm button spins forever for everybody and we're online only
+    - Our exam form is rejecting every submission and 300 students are sitting it right now
+    - Nothing has published for any of our 40 clients since midnight, the entire agency's queue is frozen
+    - Is it down? Whole call centre got kicked out at once and we can't route anything
+    - Every data source vanished from our account, no report works and month-end close has stopped
+    - Can't raise a single invoice, it errors for all of us, and lorries can't leave without one
+    - Checkout on all our order forms is failing, not one payment since 6am and it's our only sales channel
+    - our chat is dead for the whole hospital admin team, blank white screen for everybody
   fault:
     - the app crashes when I open it
     - I get an error when I save
@@ -2022,6 +2219,500 @@ report_problem:
     - there's an issue with Firefox and your editor
     - wanna report a bug in the photo app
     - Jira plugin is playing up
+    - card reader keeps dropping off the ipad halfway through a sale
+    - I ran the import now, and all the phone numbers have come as 9.19E+11
+    - My tenant says she paid on the 1st and it's now the 7th and I've had nothing from you
+    - That's strange, the balance sheet says we have 14k in the current account and the bank says 9
+    - Client never got the signing email I sent yesterday
+    - Emails from Outlook stopped showing on contact timelines some time last week
+    - The signature boxes have all slid down the page on the finished PDF, one is sitting on top of clause 9
+    - My daughter has been marked absent for Tuesday and she was definitely there, I dropped her off myself
+    - receipt printer is spitting out blank paper
+    - Published next week's rota last night and not one of the carers got a notification
+    - Every reply a customer sends is opening a brand new ticket instead of joining the old one
+    - VAT return won't submit, it comes back with CLIENT_OR_AGENT_NOT_AUTHORISED
+    - Bit confused, Priya's holiday allowance says she has minus 6 days and she's only had a week off
+    - chat widget has vanished from our site
+    - The pipeline dashboard total doesn't match the deals list, it's off by like 80k
+    - Paid £35 for the zoo trip and it's still showing as owing
+    - Reported a broken boiler through the app nine days ago and the engineer still hasn't turned up
+    - Barclays feed hasn't brought anything in since the 11th
+    - App says I was 47 mins late on Monday but I clocked in bang on 7
+    - Upload sticks at 99% and then says processing failed
+    - Our welcome sequence has emailed the same prospects three times today
+    - Tickets are being assigned to Marco although he is on holiday and set to away
+    - Invoices are going out with our old address on even though I changed it weeks ago
+    - Friday's payout is about three hundred short of what the Z report says
+    - 'My listing''s been "pending" for four days and it''s not on Zoopla or anywhere'
+    - The timetable is showing Week A when the school says it's Week B, he took the wrong books in
+    - Receipt scanner is reading every date the American way round so my March stuff has landed all over the year
+    - cash drawer not opening after sale, we must use the key each time
+    - Everyone's signed but the document still says waiting for others
+    - Hm, went to do that and the Save button's greyed out
+    - theres a shift on my rota at a branch ive never worked at
+    - The tenancy agreement you generated has the rent as £1,050 and we agreed £1,150
+    - ok I made one but the link gives me a 404
+    - Search finds nothing newer than last Thursday, even if I paste in the exact subject
+    - The consent form for the residential won't let me submit, it just jumps back to the top
+    - just tried selling one and its added VAT on top, that cant be right
+    - Meeting booking link is offering people slots at 3am my time
+    - Just went to check and the move-in photos aren't in my documents any more
+    - Our replies are arriving to customers with question marks where the umlauts should be
+    - Odd, the invoice numbers have jumped from 214 to 1001
+    - kitchen screen isnt getting the starters, only mains
+    - I posted one just now and staff say the Claim button does nothing
+    - I keep getting rent overdue texts and I am fully paid up
+    - The weekly report email didn't come Monday, or the Monday before
+    - Well that's alarming, I saved and half the column's gone blank
+    - GST is being calculated as IGST even for customers within the same state
+    - ordered a second reader ten days ago, next day delivery supposedly, no sign of it
+    - Now nobody can drag any card on the board, they snap straight back
+    - Only one of my two kids is showing since the new school year started
+    - The PDF is chopping off the last three months on the right
+    - Overnight shifts are coming out an hour short on the timesheets
+    - click to call connects but customer cannot hear me
+    - The bot on our site keeps answering in Dutch to English customers
+    - barcode scanner beeps but brings up the wrong item, scanned shampoo and got cat litter
+    - My approved vacation has vanished off the calendar and I've been scheduled right through it
+    - Speaking of which, I can't attach photos to a repair, the wheel just spins
+    - Customer ratings from last month have dropped out of the dashboard, it's showing 0 responses
+    - The payment reminders went out to customers who've already paid, I've had two cross emails
+    - The invite to the new starter keeps bouncing back as invalid number
+    - Lead scores have all reset to zero overnight
+    - Booked a viewing for 5.30, stood outside for half an hour and nobody came
+    - The redact option is missing from my menu although I'm an admin
+    - My logo's come out all stretched on the estimates
+    - tips from the weekend arent showing against any of the staff
+    - 'Set it up but the messages show the amount as "undefined"'
+    - Date signed is stamping tomorrow's date on everything we send after about 5pm
+    - School says they emailed about the strike day but I've had nothing from the portal since October
+    - Stock value on the balance sheet has gone negative, which is a neat trick with a full warehouse
+    - reader won't charge, been on the dock all night and it's at 3%
+    - The app's only giving me 20 minutes break on a ten hour shift, everybody else gets 45
+    - Exported my accounts list and the file's got headers and nothing else
+    - The contractor's invoice on my statement is for a property I don't own
+    - The Finish button is hidden behind the cookie banner on my phone and I can't get rid of it
+    - His maths grade shows as an F but the teacher's comment says excellent work??
+    - loyalty points aren't adding up for regulars, one lady's been in every day and has 0
+    - and now the customer display has frozen on the last order
+    - Shift reminders are arriving after the shift has finished
+    - Tasks I complete keep popping back up as overdue the next morning
+    - My right to rent share code is being rejected though the government site accepts it
+    - Template fields I set as required are letting people skip them, got two forms back with no tax ID
+    - Also the preview pane's just a grey box today
+    - the little screen in my kitchen has said waiting for data since sunday
+    - topped up 20 quid at the shop and it hasnt gone on the meter
+    - Funny thing, the solar panels have been going flat out all June and my export shows zero
+    - Took the morning off for the meter fitter and nobody turned up
+    - My box was meant to come yesterday and there's still no sign
+    - no halloumi in the halloumi burger kit lol
+    - The app keeps swapping my recipe picks back to the default ones
+    - Yoghurt burst in transit and it's all over everything
+    - Hmm, the card says 200g of rice but the sachet you sent is 75g
+    - my 40% welcome code says invalid at checkout
+    - QR code wont scan at the turnstile
+    - Showers in the ladies' have been stone cold all week
+    - Bought a block of ten PT sessions, used three, app says I have none left
+    - treadmill 6 stops dead mid run, nearly went over the front
+    - Tyre pressure light has come on in the Corsa I picked up this morning
+    - Booked an automatic and they've handed me the keys to a manual
+    - It has been three weeks since I returned the vehicle and deposit has still not come.
+    - app won't unlock the car, I'm stood right beside it
+    - Invoice never arrived for last week's rental
+    - Sent in a claim for Biscuit's x-rays five weeks ago and it isn't showing on my account at all
+    - The claim form won't let me attach the vet's invoice
+    - my certificate has Luna down as a male labrador, she is a female cat
+    - Video vet call connects but there's no sound
+    - Everything buffers every couple of minutes on the telly
+    - subtitles are running about four seconds behind the speech
+    - Weird, my whole continue watching row has gone
+    - I pay for ad free and I'm getting commercials
+    - one other thing, the picture goes green whenever I cast from my phone
+    - Doorbell's been offline since we got the new router
+    - It records every cat in the neighbourhood but missed the postman completely
+    - battery goes from full to flat in two days
+    - night vision is just a white glare
+    - Also live view takes so long to open that the caller's gone by the time I answer
+    - Wardrobe came with no hinges
+    - Dining table has been delivered with one big crack along the top.
+    - "Tracker says my bed was delivered at 10:14. I've been in all day and it wasn't."
+    - recliner's stuck with the footrest up
+    - One drawer of the dresser doesn't close, it stays out two centimetres
+    - And now the seat cushion's coming apart at the seam
+    - My suitcase didn't come out at Lisbon
+    - Online check-in throws an error after I enter my passport
+    - We paid for seats together and the boarding passes have put my six year old eleven rows away
+    - miles from my Singapore trip never posted
+    - Haven't had a gas bill since October, which seems too good to be true
+    - My night storage heaters are coming on at lunchtime instead of overnight
+    - And the usage graph in the app is empty for the whole of this week
+    - switch was supposed to complete on the 1st but my old supplier says im still with them
+    - We ordered veggie and have been sent somebody's box of lamb and chorizo
+    - Salmon arrived with a use-by of yesterday
+    - the spinach is slime too
+    - Skipped this week and a box has shown up anyway?
+    - booked yoga last night and my name wasnt on the instructors list
+    - now its given me a no show strike for a class i was stood in
+    - My freeze was meant to end Monday but the app still has me as suspended
+    - The air con in the weights room has packed up, it's like a greenhouse
+    - water fountain's not running either
+    - Been waiting 50 minutes for your airport shuttle and not one has come
+    - The hire car's making a grinding noise whenever I brake
+    - hmm, just had an email saying the van's overdue, I dropped it back on Saturday
+    - That's strange, my remaining vet fee limit says £0 and we've never claimed
+    - You've marked the claim paid but the surgery says they've had nothing
+    - my own policy booklet never came, by the way
+    - episode 5 is just missing, it jumps from 4 to 6
+    - and 6 plays in German with no other audio option
+    - All my downloads say expired and I only got them yesterday
+    - App crashes on launch since last night's update
+    - The doorbell rings by itself at 3 in the morning with nobody there
+    - Visitors can't hear me when I talk through it
+    - though there's now a gap in my timeline from 2 to 5 yesterday
+    - Ordered six oak chairs and two of them are walnut
+    - one of the oak ones wobbles badly as well
+    - Order status has gone from dispatched back to in production??
+    - Wheel's been snapped off my case somewhere between Dublin and Rome
+    - Money is debited but e-ticket has not been issued till now
+    - Unrelated, my flight voucher shows as used and I've never spent it
+    - my return flight has disappeared from the booking, only the outbound's listed
+    - Oh and the lounge pass I bought isn't in my wallet in the app
+    - the bedside lamp you sent flickers and buzzes
+    - all my recurring meetings have shifted an hour since sunday
+    - weird, the utilization report has Marcus at 212% for last week
+    - The Monday summary email didn't turn up this week
+    - Reminders have stopped popping up on my phone, missed two client calls because of it
+    - Every event from Google is appearing two times
+    - Our pageviews dropped to zero on Thursday and have flatlined since, but orders are still coming in so people are definitely visiting
+    - Signup goal shows 38 conversions but our database has 112 for the same period
+    - Why is our own checkout showing as the top referrer? That can't be right
+    - heatmap for the pricing page is just dots on a white background
+    - "New one though: the country map has put all visitors in Ireland since yesterday"
+    - Cards snap back to the old column whenever I drag them to Done
+    - Burndown chart for sprint 18 is flat though we have closed 11 stories
+    - not getting notified when people @ me
+    - I imported our backlog from a spreadsheet and the due dates are all over the shop, things due 4 May are showing 5 April
+    - Nobody can hear me on calls since the update, I can hear them fine
+    - Yesterday's recording has said processing for 22 hours
+    - when i share my screen they just see a black rectangle
+    - The boardroom TV keeps freezing about ten minutes into every call while the audio carries on
+    - Guests are telling me the link in my invite says meeting does not exist
+    - 'Desktop app has been stuck on "syncing 3 files" for two days'
+    - It says I'm using 1.9 TB but my folders add up to 600 gigs, tops
+    - camera upload skipped all my pics from august
+    - 'Keep getting "conflicted copy" files all through our accounts folder'
+    - "Webhooks stopped arriving at our endpoint around 14:00 UTC"
+    - Signature verification is failing for each and every webhook in staging
+    - pagination on /contacts loops forever, next_cursor comes back identical after page 4
+    - Getting 401 invalid_grant when refreshing tokens, but only for some of our users
+    - Uploading a PDF gives 413 although it is only 8 MB and the docs say 10
+    - My contact form says sent but I'm not receiving any of the enquiries
+    - On mobile the menu sits on top of my logo and you can't tap anything
+    - Browser says Not Secure next to my address and customers are asking if it's a scam
+    - spent 3 hours on my gallery page last night and today its back to how it was
+    - Checkout is adding shipping twice when somebody buys a mug and a print together
+    - Dashboard says 340 responses but the export only has 287 rows
+    - sent invites to 1200 customers this morning and it shows 0 delivered
+    - Our NPS is showing as minus 12, which makes no sense when nearly everyone gave 9 or 10
+    - People on phones can't get past the grid question, the Next button does nothing
+    - The Google Sheets sync hasn't added a row since the 18th
+    - autofill has quit working in firefox
+    - Logins I save on my laptop aren't showing up on my phone
+    - The 6 digit codes it generates are getting rejected by every site
+    - My passport scan has disappeared from the secure note it was attached to
+    - The security report keeps flagging my Amazon password as breached though I changed it on Monday
+    - Approved leave isn't appearing on the team view so we've ended up with three nurses off on the same day
+    - Revenue in the ecommerce report is a hundred times too big. Apparently we sold £4m of socks on Tuesday
+    - Emails forwarded to the project address aren't turning into tasks any more
+    - There's a horrible echo whenever our Madrid office joins
+    - Zip download of our project folder is corrupt every time
+    - Blog post I scheduled for 9am never went live
+    - Also the week numbers are one out compared with every other calendar I own
+    - Huh, now the print preview is chopping off Friday altogether
+    - Timesheet report counts all-day events as 24 hours, so one conference has wrecked my totals
+    - and the lunch breaks we entered have gone missing from the CSV
+    - average time on page says 0 seconds for every article, surely not
+    - the search terms panel's been empty since the 3rd too
+    - Archived projects have all crept back into my sidebar overnight
+    - Funny, the progress bar reads 100% with five tasks still open
+    - but the comments from this morning are gone off my tickets
+    - My camera shows upside down to everybody since today morning
+    - One more issue, the transcript of our English meeting has come in Welsh
+    - the unlink button just throws something went wrong
+    - Search does not find documents which I can see with my eyes in the folder
+    - Also file names with ñ became strange symbols after upload
+    - python sdk blows up on import after upgrading to 3.13, ModuleNotFoundError cgi
+    - fyi the request logs tab is running about six hours behind
+    - All the photos on our menu page have gone blurry, they were sharp last week
+    - oh and the map's put our cafe in the middle of the sea
+    - The thank-you screen is greeting people as {first_name} instead of their name
+    - Randomisation seems off as well, everyone's getting option A first
+    - The emergency kit PDF downloads with the QR box blank
+    - One leftover oddity, our shared folders are each listed twice now
+    - barcodes are coming out with the right hand edge chopped off
+    - Yesterday's Etsy orders never came across, I only noticed when a buyer messaged me
+    - funny thing, the sender address on today's labels is our old unit that we left in March
+    - scale wont send the weight to the app, just sits on 0.0
+    - The end of day manifest button is greyed out and I've 52 parcels bagged up
+    - also tracking emails are going to my buyers with a blank where the link should be
+    - finished every lesson but my progress is stuck at 97% and no certificate
+    - 'my video has been on "processing" since last night'
+    - Quiz 4 marks everyone wrong on question 6 even when they pick the right answer
+    - The captions in week 2 run about ten seconds behind the speaker
+    - but now the join link for Thursday's live class says meeting does not exist
+    - I sold 12 courses this month and my dashboard says earnings 0.00, which can't be right
+    - Paid for two tickets an hour ago and nothing has arrived
+    - Seat map is showing row F as sold out but we haven't sold a single seat in it
+    - presale code keeps coming up invalid
+    - Our payout for the beer festival was due Monday and there's no sign of it
+    - Add to Apple Wallet does nothing when I tap it
+    - the confirmation emails for our conference give the start as 3am?? people are ringing us
+    - Truck 14 has been sitting in Amarillo on the map since Tuesday but the driver's in Denver
+    - According to your report my Transit did 143 mph through a village. It can barely do 70
+    - dashcam clips wont play, only black with sound
+    - Trips keep landing under Unknown Driver even though the guys tap their fobs
+    - Didn't get the Monday idling report this week
+    - hm, I put in 84,000 and it's flipped to 135,184
+    - callers can hear us but we can't hear them
+    - My voicemails have stopped turning up in my email
+    - Our outgoing calls are showing as Spam Likely on people's cells
+    - app doesnt ring when my phone is locked, i just get a missed call after
+    - Calls cut out at exactly 15 minutes, you could set your watch by it
+    - It's ten in the morning and people are getting our we're closed greeting
+    - My claim was approved on the 2nd and I still haven't been paid
+    - the scanner read my 12.50 lunch as 1,250
+    - Xero export is putting all the VAT into the wrong nominal
+    - Company card transactions haven't shown up since the 20th
+    - Hmm, except now about thirty of them are in there twice
+    - Submit is greyed out and it won't tell me why
+    - the zip I just downloaded from there is empty
+    - "Table 12 got given to two different parties at 7:30 last night"
+    - widget on our site says no availability for any date but we're half empty
+    - Guests are not receiving confirmation SMS since morning
+    - allergy notes aren't printing on the kitchen chits
+    - A lady cancelled with three days' notice and your system still took the late fee off her
+    - Tried the upload and all the phone numbers lost their first zero
+    - odd one, we apparently have minus 18 of the blue mugs and I'm looking at a full shelf
+    - Scanner beeps but then says item not found for everything from the new supplier
+    - Transfer left the main store on Monday but never showed at the shop, 60 units in limbo
+    - PO emails to suppliers are going out without the PDF attached
+    - Margin report reckons we made 900% on dog food last month
+    - the count I did offline on the tablet hasn't uploaded
+    - The nurse said my blood results were back but there's nothing under Results
+    - I'm in the video waiting room and the doctor can't see or hear me
+    - My record lists me as allergic to penicillin, which is news to me
+    - it says upload failed
+    - I booked a smear for the 12th and it's disappeared from my appointments
+    - The pre-visit questionnaire throws me back to page one whenever I hit Next on the medications bit
+    - the export's got a weight column but every cell says NaN
+    - Topped up fifty quid and my postage balance hasn't budged
+    - the verify link on it goes to a 404
+    - the sign out everywhere button just spins
+    - Handed in my essay Sunday afternoon and it's been stamped as two days late
+    - My name is printed as question marks on the e-ticket
+    - The souvenir tickets were supposed to be posted two weeks ago and I've had nothing
+    - The ETA on those links is an hour out, every time
+    - Getting tow-away alerts at 2am for a pickup that's parked in my own driveway
+    - its fuel gauge in the app reads 0% too, tank's full
+    - and two of my own have gone off the list
+    - uploaded the mp3 and it sounds like it's underwater
+    - Faxes from the pharmacy are arriving with the bottom half blank
+    - forwarded an Uber receipt to the receipts inbox and it never showed in my drafts
+    - The declined attempts are showing up as real expenses wanting receipts
+    - Waitlist is quoting people 4 hours when it's more like 20 minutes
+    - ok it loads now but the floor plan's all jumbled, tables on top of each other
+    - I tagged him and he's just managed to book for Sunday, same number
+    - The return note's come out priced in dollars, we're in sterling
+    - 'I hit disable and got "unexpected error"'
+    - All my product photos have turned into grey squares
+    - The billing tab says I owe nothing but I've got a paper statement for $240
+    - my inhaler's dropped off the list of things I can reorder
+    - and last week's request for the tablets still says pending
+    - The form won't accept our postcode, it's a new build
+    - The timer on my Mac keeps stopping by itself after ten minutes or so
+    - hi my clients arent getting their reminder texts, had 3 no shows today
+    - Last night's backup of our file server failed with a VSS writer timeout
+    - Exported a frame to PDF and all the text has come out as little boxes
+    - That's strange, our appeal total says £2,140 but the donations underneath add up to well over three thousand
+    - product photos upload sideways on my shop
+    - Interview invites are landing in candidates' calendars an hour early
+    - jira worklogs not syncing to timesheets since friday
+    - online booking is showing Jade as free on Wednesdays and she doesn't work Wednesdays
+    - My restore has been sitting at 99% for four hours.
+    - Components from our team library show as missing in every file I open
+    - a donor rang to say she never received her receipt
+    - browser says my site is not secure even though I bought the SSL from you
+    - 'SUMMER15 gives "code not valid" at checkout and I only made it this morning'
+    - card reader won't pair with the tablet at reception
+    - The agent is eating 100% CPU on my laptop whenever a backup runs
+    - Just ran it and every price has come in as 0.00
+    - CV parser is putting the candidate's street address in the name field
+    - weekly report shows 37.5 hours for Marek but his timesheet says 41
+    - email forwarding from info@ to my gmail has stopped
+    - Prototype links do nothing when I tap them on my phone
+    - Tuesday's payout hasn't reached the charity's bank account
+    - stock isn't going down when something sells, I've oversold a one-off vase
+    - Added an A record this morning and the domain still shows your parking page
+    - Offer letters are going out with {{first_name}} where the name should be
+    - shipping labels print tiny in one corner of the sticker
+    - Transfer of my .com has said pending for nine days
+    - the canvas goes black when I zoom in past 200%
+    - 'Xero export fails with "account code invalid"'
+    - two clients have been booked in with me at the same time tomorrow
+    - Getting a daily email saying my PC hasn't backed up in 14 days, but the app says it's up to date
+    - Our job ads aren't showing up on Indeed
+    - browser extension doesnt show the start button in Asana any more
+    - never got the verification email for my new domain and now it says suspended
+    - donate button has vanished from our WordPress site
+    - VAT is being added on top of my prices when they already include it
+    - Backup is skipping the Outlook PST file every day, it is telling file in use
+    - Several monthly gifts didn't collect on the 1st
+    - tips aren't appearing on the end of day report
+    - GPS says my crew are off site when they're standing right in the middle of it
+    - my comments vanish right after I post them on the mockup
+    - duplicate candidates keep getting created from LinkedIn imports
+    - The Approve button on my team's timesheets is greyed out
+    - The Linux agent crashes on startup since the last update
+    - SVG exports lose their drop shadows
+    - order confirmation emails are going to my customers' spam
+    - Holiday balance for one of my staff has gone to minus 12 days and she's hardly had any off
+    - Calendar sync thing from last week is fine, but now video links are missing from interview invites
+    - Auto renew was on but my domain has lapsed anyway
+    - tablet pen has no pressure in the brush tool, every line is same thickness
+    - loyalty points havent gone on for any of last weeks clients
+    - the menu on my storefront won't open on mobile
+    - Gift Aid file was rejected by HMRC for invalid postcodes
+    - 'Texts to candidates are stuck on "queued"'
+    - Auto layout is squashing my buttons whenever I change the label
+    - Restored photos won't open, it says the files are damaged
+    - Turned on DNSSEC and now some people can't reach my site
+    - royal mail tracking numbers arent being added to dispatched orders
+    - Thank-you emails to donors have last year's wording in them
+    - my google calendar isn't showing my salon appointments anymore
+    - Invoices made from tracked time are coming out in dollars, we bill in euros
+    - The colour picker gives me a different hex than the one I pasted
+    - scheduled backups just don't start, I have to run them by hand
+    - Hang on, the Henderson project has disappeared from my dropdown
+    - He's now written to say the test link came up as expired
+    - my artboards have all shifted on top of each other overnight??
+    - Set it up and the cart's knocking off the dearest pair when I chose cheapest
+    - 'Your DNS editor throws "record conflict" when I hit save'
+    - She's installed it and it says the licence key is already in use
+    - sent it and the amount on her end says £0
+    - Odd, Mr Adeyemi is marked as paused but he was debited yesterday
+    - Thumbnails on my dashboard are all blank grey squares
+    - The copy has lost all its screening questions
+    - The certificate I downloaded is a zero byte file
+    - bulk edit did 18 of them and silently skipped the rest
+    - The statement's left off her December gift
+    - Her giving history has that December gift dated January 1st, which is wrong
+    - app shuts itself the second I tap on Payments
+    - Tracking says delivered, handed to resident. I was home all day and nobody came.
+    - booked a hotel in Seville an hour ago and no confirmation has come through
+    - download stuck at 99% since lunch
+    - my mums blister pack came with the thursday evening slot empty
+    - docked the bike but the ride timer is still going
+    - The claim form won't accept my photos of the ceiling
+    - The speaking exercises mark me wrong before I even open my mouth
+    - whole bag of frozen missing from my shop
+    - my parcel has been 'at the hub' for nine days
+    - refill reminders have stopped coming
+    - That's strange, my renewal lists the house as having two bedrooms. It has four.
+    - my 412 day streak went to zero and I DID practise yesterday
+    - Mobile check deposit keeps telling me the image is blurry when it's sharp as a tack
+    - I moved 250 from savings to current and it's left one and not arrived in the other
+    - locker won't open, screen says invalid code
+    - The vase I sent my aunt arrived in pieces
+    - the map view shows no hotels at all in Rome which seems unlikely
+    - bought 2800 gems and they never showed up
+    - cloud save rolled me back like 30 hours
+    - My refill has said 'in progress' since Monday
+    - bike said 80% battery and conked out halfway up the hill
+    - app reckons I'm in a no parking zone but I'm stood in the painted bay
+    - The loss adjuster was due between 9 and 12 and never showed
+    - policy documents download as blank pages
+    - no sound in the listening lessons
+    - paid for premium but im still getting ads and running out of hearts
+    - Chicken you delivered today has yesterday's date on it
+    - my ten pound voucher says not valid at checkout
+    - contactless has stopped working on my card, chip and pin is fine
+    - spending chart says I blew 9 grand on coffee this month
+    - got a customs bill on a parcel I've already paid duty for and it's being held
+    - I'm at reception and they have no record of my reservation
+    - my review of the Lisbon apartment has vanished
+    - platinum trophy didnt pop and ive got all the others
+    - the label says take two daily but my doctor told me one
+    - back brake on this bike does basically nothing, nearly went under a bus
+    - cant add my card, the save button just spins
+    - settlement was agreed three weeks ago and the money still hasn't come
+    - The leak sensor you sent won't connect to wifi
+    - lesson 14 freezes on the last question every time
+    - delivery was due 6 to 7 and it's gone half eight
+    - hm, he's left me somebody else's crate of cat food and none of my veg
+    - recipe page adds six of everything to my trolley
+    - the no claims letter you posted has my name spelled wrong
+    - Interest is not credited in my savings for this quarter
+    - the pickup I booked for my three boxes never happened
+    - notifications arrive at 3am instead of 7pm
+    - controller keeps disconnecting in your app only
+    - scan and shop handset wont recognise my loyalty card
+    - my clients arent getting their reminder texts, had three no shows today
+    - Huh, the revenue tile says 4.2M and the table right under it adds up to 2.1M.
+    - the reel I queued for 9am never went out on instagram
+    - vpn drops every ten minutes or so on my laptop
+    - Bank feed hasn't pulled anything in since the 14th
+    - Submissions stopped landing in my Google Sheet
+    - A patient booked 3pm and her confirmation says 8pm
+    - notifications on my android come like 40 mins late
+    - job photos are stuck uploading on Kev's tablet
+    - That's strange, my balance sheet is out by 612.40
+    - Route planner is sending Luis across town and back three times
+    - my logo's gone all blurry on the quote PDFs
+    - Scheduled report arrived with all the charts blank, just grey boxes
+    - Every post went out twice on our Facebook page this morning
+    - speed goes from 500 down to like 8 when im connected
+    - not receiving the email when somebody fills my contact form
+    - Timesheet has Marco at 31 hours for Tuesday
+    - A customer says the Pay Now button on her invoice goes to an error page
+    - "Two people have been booked into the same 10:30 with Priya"
+    - app crashes whenever I open the gas safety certificate
+    - search isnt finding anything older than last week
+    - The total field on my order form shows NaN
+    - Also odd, a woman cancelled yesterday and her slot's still greyed out
+    - My date filter ignores the last day of the month.
+    - linkedin is cropping the heads off everyone in our team photo, preview looked fine
+    - getting hundreds of junk entries in russian since last night
+    - People can't hear me in huddles, though my mic works in every other app
+    - hm the one i just uploaded has no sound
+    - Since installing your VPN my wireless printer has disappeared.
+    - The P&L is showing last month's rent twice
+    - Wait, half my customer list imported with no street address
+    - csv export stops at 10,000 rows but the table says 63k
+    - The customer got a text saying we'd be there at 8, the job's booked for 1
+    - The funnel chart has the stages in alphabetical order all of a sudden
+    - The signature box won't let people draw on iPhones, the page just scrolls
+    - A gift voucher I sold last week is coming up as already used
+    - Analytics says we lost 9,000 followers overnight, which can't be right
+    - Hmm, the settings page you linked gives me a 404.
+    - checklists are gone from all the pool service jobs
+    - files I drop in a thread just say upload failed
+    - I pick Japan and websites think I'm in Singapore
+    - And now Google makes me do a captcha on every search
+    - The tax code box won't accept 1257L, it goes red
+    - The intake questions aren't showing when people book a consultation
+    - weird, unread badge says 3 and theres nothing unread
+    - My low stock alert never fired and we ran out
+    - GPS has Danny in the middle of the Atlantic
+    - There's a new thing too, the tip screen has stopped appearing at checkout
+    - dashboard takes 3 minutes to open, used to be seconds
+    - Comments from Facebook aren't turning up in the inbox
+    - The download link for the Mac version gives me a file that says it's damaged
+    - The mileage I logged in April has disappeared
+    - Quote emails are bouncing for anybody on Yahoo
+    - Accented names come out as gibberish in the Excel download
+    - oh and my drafts folder is suddenly empty
+    - the heatmap widget just says no data since i renamed a column
+    - One applicant says her draft came back with page three empty
   again:
     - still broken
     - it happened again
@@ -2556,6 +3247,446 @@ report_problem:
     - logs say delivered after the change, inbox says otherwise
     - snippet verified, dashboard's sitting at zero visitors
     - card's unfrozen, till said no again
+    - lasted two customers then dropped again
+    - she's looked in spam and quarantine, not there either
+    - Hit resend like you said. Nada.
+    - did the reset link, new password gets rejected too
+    - rebooted the lot, still declining
+    - I converted to PDF first as suggested and sent a test to myself. Boxes are still off.
+    - Unpublished and published again, phones stayed quiet
+    - Put the ticket ID back in the subject template, they're still splitting
+    - Redid the HMRC connection twice. Same error each time
+    - snippet's back in, cleared cache, no bubble
+    - Refreshed and rebuilt the widget from scratch, gap's still there
+    - The SMS code problem from last week is back, signers aren't getting them again
+    - Had three managers sign out and back in, all still empty
+    - Renewed. Says connected, still no new lines
+    - Compressed it down to 11 and it died at the same spot
+    - no luck in Firefox either
+    - It came back for five minutes and has fallen over again
+    - I removed him from the group as you proposed and he just received two more
+    - Took it down and resubmitted, back to pending and stuck
+    - deleted the app and reinstalled, still week A
+    - Me again. Thought the duplicate shifts were fixed but they're all doubled up again this morning
+    - Tried the incognito window, I get the same suspended message
+    - updated it and snapped another one, 4 March came out as April 3rd
+    - I pushed the test button in settings, it makes click but not opens
+    - Switched one over to a phone hotspot and it's no different
+    - Edited the offer and regenerated it, and it's printed 1,050 again
+    - Logged out, cleared cookies, tried Edge. Newer tickets still don't come up
+    - Your status page says fixed. It is not fixed here.
+    - "Re-saved my working hours and somebody just booked 4:30am"
+    - I set the encoding to UTF-8 according to the article but Müller is still M?ller
+    - office sent a fresh one and it says expired the second i type it
+    - Someone told me last week it was corrected and I got another at 8 this morning
+    - It's not in junk, and IT say nothing from you hit the server
+    - Typed them in again, saved, and the same fifteen have disappeared
+    - Power cycled all four kiosks and they come right back to the server error
+    - Rule's off and they're still snapping back
+    - Entered the access ID again and it says already linked, but he isn't there
+    - allowed the microphone in chrome, still they hear nothing
+    - other headset also same
+    - Spoke too soon, another Dutch one just went out
+    - been refreshing for half an hour like it says, nothing
+    - Tried with one small picture on wifi, spins forever
+    - Reset the filters, made no odds
+    - reinstalled on two of them, crashes just the same
+    - Ran recalculate. It finished and they're all still zero
+    - Restarted the server in the office as per the guide, tills still offline
+    - uploaded a square one, now it's stretched AND blurry
+    - You wrote it should work now, but we have the same maintenance page
+    - Changed the account time zone to Pacific and last night's still came out a day ahead
+    - Voided that and reposted, still minus eight thousand
+    - different cable, different plug, still 3
+    - Nope, another empty file
+    - turned it sideways, still can't reach it
+    - did the sync thing from settings, she's still on nothing
+    - Battery saver's off now like you told me and today's was still six hours late
+    - Was fine for two days after the update and now they're back again
+    - stood right next to it five mins and still no numbers
+    - keyed the long number in like you said and it says rejected
+    - asked for the reset link three times now and none of them arrived
+    - The gas meter's stopped sending readings again, a fortnight after your engineer fixed it
+    - Held the reconnect button ten seconds as instructed. Dead as a doornail.
+    - been round both neighbours and behind the bins like you suggested, no box
+    - reinstalled and its put the mushroom risotto right back in
+    - it loaded for a second then fell over again
+    - Because today's box has come without the meat as well
+    - tried it in capitals too, no joy
+    - full brightness, still red
+    - pressed the help intercom as you said, it just rings out
+    - They were warm on Monday and now they're freezing again.
+    - waited the half hour, it's still saying locked
+    - Pumped it to 33 and ten miles later the light's on again
+    - Drivers have tried the override code. None of them will start.
+    - went back to the counter like you said and they just shrugged
+    - I have checked with bank as advised, block is still very much there.
+    - bluetooth off and on, doors still locked
+    - Got it down to 2 and it's the same red error
+    - new certificate just came and shes STILL a labrador
+    - Different browser made no difference
+    - rejoined twice, silent both times
+    - ugh no, wheel of doom is back
+    - Changed my password and signed out everywhere, and he's back this morning
+    - toggled them off and on, just as late
+    - fresh code, typed it within seconds, no good
+    - Did the reset, gets to connecting and then gives up
+    - redrew the zones like the guide says and it missed two deliveries today
+    - Turned off snapshots and it still died overnight
+    - Indoor chime has gone silent again, same as I reported in April
+    - resend doesn't do anything, no text
+    - turned every box inside out, definitely not there
+    - Logged out and in, order list is still blank
+    - different socket, same clicking
+    - I exchanged left and right runner as you told, it is not better
+    - App bombs out at the exact same step
+    - reselected them in manage booking and it split us up again
+    - did the missing miles form two weeks ago like you said, balance hasn't budged
+    - back for two minutes and gone again
+    - Your man reset it Wednesday and it's drifted off already
+    - logged out and back in, still Hannah's stuff
+    - force closed it, status hasn't changed
+    - rebooted the front desk PC and the router, all still dead
+    - Your roadside guy looked at it yesterday and it's started up again
+    - tried the backup card on the windscreen, nothing
+    - got them to look again with the payment ref, they still can't see it
+    - redownloaded one and it expired instantly
+    - power cycled all the boxes, black screens
+    - cleared it off and installed again, straight back to the home screen
+    - Checked spam and promotions folder also, nothing is there
+    - pulled it up by reference on the website as you suggested, still one way
+    - brand new LED in it and it's flickering just as bad
+    - "changed it and standup is still sitting at 10:30"
+    - looked in spam and quarantine like you said, not there
+    - I did try it in Edge as suggested and got the same empty pages
+    - disconnected and reconnected, now some are there three times
+    - Switched it to a custom event per your article and it's still catching about a third
+    - nope, spoke too soon, 502 is back
+    - Ran a fresh test order and it's still credited to the shop subdomain
+    - cleared cache, tried incognito, still bouncing back
+    - relinked and got dan to tag me, nothing
+    - The timer bug is back. You fixed it in May and today it logged 19 hours on a task I stopped after twenty minutes
+    - Selected it in the audio menu and restarted, the level bar still doesn't move
+    - Firmware updated and HD switched off. Froze again at minute twelve.
+    - Reinstalled the add-in, sent a new one to my wife, same message
+    - paused, resumed, rebooted. still 3 files
+    - Emptied the trash an hour ago and the number hasn't budged
+    - We turned on file locking as advised and there were six new ones this morning
+    - Waited the half hour and it's still locked
+    - bumped the sdk to 3.2.1 like you suggested, no change
+    - We serialised the refresh calls as per the doc. Failure rate is the same.
+    - latency spikes are back, same as the ones you closed last week
+    - nope, junk folder's empty
+    - Made the logo smaller and republished, it's still overlapping
+    - deleted the AAAA record yesterday like the guide said and it's pending still
+    - reconnected Stripe, still throwing it
+    - verified the sender domain like you said, still queued
+    - I made it optional and they're still getting stuck there
+    - Ugh, it did four and then stopped again
+    - removed it and added it back, worked for one login then went grey
+    - Tried offline mode per your steps, it just asks to reconnect
+    - Checked recently deleted and the item history, no sign of it
+    - hit rescan, red warning's still there
+    - Toggled the leave layer off and on, they're still invisible
+    - shortening the date range didn't help, it dies even on 7 days
+    - Generated a new address and forwarded one to that, nothing's come through
+    - Used 7-Zip and another browser, unexpected end of data again
+    - Rescheduled for noon as you said and noon's been and gone
+    - set it to 100% and its still losing the last few bars
+    - We've all logged out and in as you said. Nothing.
+    - reconnected the shop, still 14 short
+    - nope, back to zero after three parcels
+    - refreshed, tried Edge too, can't click it there either
+    - rewatched the last video to the very end like you said, 97 still
+    - No reset email, and I've looked in spam
+    - Scratch that, it just went down a second time
+    - Deleted the question and rebuilt it, and it's still failing people
+    - Reinstalled. They're just as far out.
+    - checked junk and promotions, not there
+    - restarted them all no change
+    - typed it by hand, all caps, no luck
+    - Same thing in Safari
+    - He pulled it for a full minute and plugged it back. Still Amarillo.
+    - I formatted the SD card how you told, new clips are black too
+    - Reassigned all the fobs yesterday and this morning's runs are unknown again
+    - not in quarantine either, IT checked
+    - the old one came back to life for a day and it's dropped off again
+    - turned it off, rebooted both phones, still dead air
+    - Whitelisted that address and left myself a message. Nothing came.
+    - I filled out that registry form two weeks ago and we're still flagged
+    - ugh it's doing it again, just missed a client
+    - I edited it and saved but it jumps back to 1,250
+    - Redid the mapping and exported again, straight back into 429
+    - cleared the cache, still grey
+    - incognito does the same loop
+    - second download is 0 KB as well
+    - signed out and back in, still blank
+    - Switched off and on the setting and made a test booking, no message came
+    - Sorry, me again, tonight's chits have come out without them again
+    - saved the column as text and redid it, zeros still missing
+    - forced a resync and it pushed zeros again
+    - 'clicked receive like it says and got "already processed" again'
+    - Switched to the default template and sent myself one. No attachment.
+    - got on the office wifi and hit sync, cloud's still crossed out
+    - I've changed the date filter and they're still not there
+    - pressed resend 3 times now nothing
+    - allowed it and rejoined, she still can't
+    - made it smaller and it failed again
+    - Tried on my wife's laptop and it did the very same
+    - pulled it again as xlsx and the weights are still garbage
+    - Generated a fresh certificate, that link's dead as well
+    - disconnected and reconnected Stripe, all payments still erroring
+    - it came up for about a minute and fell over again
+    - sent the unlock command again to all 18, not one will start
+    - lowered the sensitivity and it woke me up twice more last night
+    - Had them resend at the slower speed, still half a page
+    - sent it from my work address this time, drafts still empty
+    - dragged them back and saved, they've piled up again
+    - turned idle detection off like you said and it stopped again anyway
+    - switched reminders off and on, booked myself in as a test, no text
+    - Restarted the service and reran the job. Same timeout.
+    - Scratch that, two went through and now they're failing again
+    - outlined the text first, still boxes
+    - did the reset, new password gets rejected as well
+    - Refreshed, and tried a private window too. It's stuck on 2,140.
+    - rotated them and saved, they flip right back
+    - I've set the company timezone to London as per the article and the test invite is still an hour out
+    - well that lasted an hour. sync's dead again
+    - Took Wednesday off her rota, saved it, and you can still book her
+    - Paused and resumed. Straight back to 99 and sitting there.
+    - Toggled the library off and back on. Nope, all missing.
+    - I resent it and she's had nothing, not in her spam either
+    - logged out and in on the ipad and the desk computer, blank on both
+    - reissued the cert, warning's still there
+    - Deleted it and made a fresh one, that's not valid either
+    - I removed him and re-added him and he can still open them
+    - held the button till it flashed, tablet still can't find it
+    - aaand it's dropped off again with the very next client
+    - Throttle's on the lowest and the fan is screaming just like before
+    - stripped out the pound signs and reimported, zeros all the way down again
+    - hit re-parse on three of them and got the identical mess
+    - cleared the filters, the numbers still don't match
+    - put the MX records back to default yesterday, mail's bouncing same as ever
+    - updated the app, no difference
+    - I'm afraid the 503s have returned.
+    - Waited the three working days you told me to and there's no sign of it
+    - ticked track quantity, did a test order, count didn't budge
+    - flushed DNS, tried on mobile data. parking page.
+    - Gave it the 30 minutes, it's locked me out again on the first try
+    - Reinserted the placeholder from the dropdown and the preview's got the curly brackets yet again
+    - Power cycled every tablet, not one has come back
+    - changed it to 4x6 and they're every bit as tiny
+    - Resubmitted with a new EPP code and it's got stuck at the very same step
+    - ugh no, black again as soon as I opened the big file
+    - Turned on the captcha and they're still pouring in
+    - remapped the codes, exported, same message word for word
+    - I turned off allow overlaps last time this happened and here we are again
+    - Signed out and in as suggested. Got the email again this morning.
+    - Added salary and postcode, republished, waited 48 hours. Can't find them.
+    - reinstalled. no button
+    - clicked resend three times, inbox empty, junk empty
+    - and we're back to the spinner
+    - Pasted the embed code in afresh and there's just a white gap where it ought to be
+    - ticked prices include tax but basket's still adding 20%
+    - I have done the needful and enabled open file backup, but issue is persisting
+    - cookies cleared, round and round it goes
+    - Pressed retry on each and they've all bounced back as failed
+    - widened the geofence to 300m, it's rejecting them regardless
+    - hard refreshed, posted another, poof
+    - Me again. Monday's batch is full of duplicates, so that didn't hold.
+    - Had them resubmit. Greyed out as before.
+    - HR has made me their approver now and I can't click it even so
+    - restarted the router and the terminals, declined declined declined
+    - changed my password and theyve got in again, another alert just now
+    - Purged the package and installed clean, segfaults exactly like it did
+    - tried the beta build you linked too. no dice
+    - I celebrated too early, the error's back
+    - unticked simplify, exported, flat as a pancake still
+    - Deactivated her account, yet there's a new session under her name ten minutes ago
+    - added the DKIM records, sent a test, went to spam
+    - No filters on, different browser, list is empty whatever I do
+    - tried the backup code, says invalid
+    - Hit recalculate and it came back with minus 12
+    - republished it like the guide says and its not made a blind bit of difference
+    - I revoked every link and a logged-out browser can open it even now
+    - Reauthorised Zoom. Next invite went out with no link.
+    - It worked for precisely one invite and has gone back to its old ways
+    - "down again :("
+    - Put a new card in and pressed renew, payment failed just like the first one
+    - You told me it was patched but the other person's CV opens just the same today
+    - I installed new driver but the problem is continue
+    - Kicked them off by hand and the whole lot failed a second time
+    - did the resync, everyones still on zero
+    - I sent her a new link and she's getting the other Sarah's details on that too
+    - Cleared the cache, burger icon's as dead as it was
+    - went back to the default theme too, didn't help
+    - we've all refreshed like your status page says, zero across the board
+    - Corrected the six it flagged, resubmitted, rejected once more
+    - I deleted that user and it has reappeared
+    - re-ran it and it died at the same point
+    - Topped up the credits but they haven't shifted
+    - set it to hug contents, squashed all the same
+    - Reopened the file today and the squashing has started up again
+    - you marked it resolved but mine is not back
+    - Downloaded them a second time and they're no better
+    - Also went for an earlier date like you suggested. Damaged too.
+    - gave her a new PIN and it won't have that one either
+    - Removed the DS record six hours ago, Comcast users are no better off
+    - The alternate link you sent is unavailable as well
+    - deleted them all and signed out every device, five new ones have popped up
+    - followed every step on that page, tracking column's blank
+    - Edited it, saved, gave a pound myself and got the old wording
+    - Did it once more from a different computer. Old wording.
+    - unlinked and relinked, not a sausage
+    - Workspace currency is changed to EUR and the new draft has dollars nevertheless
+    - switched the profile to sRGB and no joy
+    - Ran on its own for three nights, now it's quit doing it again
+    - synced like you said and Henderson's nowhere to be seen
+    - Issued him a fresh one, expired on arrival
+    - saved the rule over again and it carries on doing it
+    - Deactivated the old desktop to free a slot, she gets the same pop-up
+    - It came back for ten minutes and then fell over
+    - signed out, signed in, her stuff is right there still
+    - Duplicated it a second time, questions didn't come over then either
+    - tried on 4G as well, won't load there any more than here
+    - I edited the date and it jumped right back to January
+    - cleared the cache like it says and it still dies on that screen
+    - I removed the device as you said and ten minutes later it's on the list again
+    - tried the backup link, dead as well
+    - I've knocked at both neighbours as you suggested and neither has it
+    - not in spam or promotions either
+    - signed out and in, his trips are still showing to me
+    - lol no kicked again
+    - paused and resumed, hasnt budged
+    - we've restarted the router and used another browser, no change whatsoever
+    - shoved it in harder, no green light, clock's still ticking
+    - Shrunk them to under 5MB, it rejects them just the same
+    - mic permission was already on, toggled it anyway, no joy
+    - checked the porch again like you said, there's nothing out there
+    - the reset link just takes me round to the same locked screen
+    - rebooted the pair of them and they're still refusing everything
+    - logged out, cleared cookies, calendar is still completely empty
+    - did the recovery form, it sends the code to the hackers email so that got me nowhere
+    - switched them off and on in settings last week and missed another one
+    - tried keying in the number instead of scanning, same error
+    - I amended it online as instructed and it has reverted to two
+    - pulled down to sync, still a big fat 0
+    - waited the half hour, tried again, still the oops page
+    - the loyalty card barcode has gone blank again, you fixed this for me in March
+    - Re-submitted as advised, it has again failed
+    - Dark background, good light, did everything on your list. Rejected.
+    - force closed and reopened, the money's still in limbo
+    - reinstalled and it's put me straight back into her account
+    - your status page says fixed but it very much isn't
+    - new code you sent doesn't work either
+    - new key generated and deployed, timeouts continue
+    - driver has AGAIN marked it nobody home without ringing the bell, third day running
+    - removed every filter, empty map
+    - changed my password like you told me and another of those messages has just landed
+    - pushed availability manually and it flips straight back to closed
+    - Called the property like you recommended and they just sent me back to you
+    - restore purchases did nothing
+    - picked the other save in the conflict box and its the same old one
+    - reset the password, and a new brazil session popped up after
+    - sat through the queue a second time, thrown out at the end just like before
+    - waited 20 min, junk folder is empty as well
+    - I had the doctor's office resend it like y'all asked and it's still stuck
+    - it came up for five minutes and has crashed again
+    - walked it ten metres each way, won't let me finish
+    - remote unlock from the dashboard fails on every one
+    - rebooked through the link you gave me and he's failed to turn up a second time
+    - Tried from home broadband too in case it was our firewall. Nothing.
+    - tried in chrome, blank there too
+    - phone's not on silent, volume's maxed, restarted, still mute
+    - ugh scratch that, it cut out again two lessons later
+    - logged out and back in and the ads are still there
+    - typed it in capitals with no spaces, same red message
+    - power cycled the back office server as told and they hang on the logo
+    - did a pin purchase to reset it and tapping still gets declined
+    - the replacement lorry you promised for 2pm hasn't come either
+    - You said it was removed, but the redirect happened to me again this morning
+    - that stutter in cloud gaming is back, was fine for a week after your fix
+    - it's past the time you said and we're all still locked on that screen
+    - Sir I did the re-registration, problem is as it was
+    - Turned biometrics off and set it up afresh, he can still get in
+    - sent one singly as a test like you asked, bounced too
+    - recategorised it and it jumped back overnight
+    - disabled his user yesterday and four more were printed since
+    - uploaded the receipt where you said and the demand has just come through again
+    - Showed them the confirmation and PIN, they still can't find it
+    - Reissued them from the extranet, declined all over again
+    - posted it a second time and that's disappeared as well
+    - flushed dns like the bot said, obviously made no difference
+    - reinstalled the launcher on two of them, identical message
+    - replayed the last mission, nada
+    - we changed the password last night but they're going out again
+    - Went back after two hours as advised and it's no different
+    - refreshed and tried on the laptop, her records are there too
+    - Put it in month first as well. Won't have it.
+    - killed the app and reopened, still a ghost town
+    - unsubscribed like you said and two more came today
+    - different card, same spinning
+    - flipped the breaker on the dock, lights came on and went straight off
+    - Rang the emergency number you gave, it cuts off too
+    - I was told this was patched, yet the same page opened from my history today
+    - you reissued it last Friday and still nothing in my account
+    - Held the button ten seconds, it's gone back to blinking red
+    - switched to the desktop app as suggested, can't connect there either
+    - i put it back and made new password but today it is changed again
+    - skipped it and came back, hangs at the exact same spot
+    - Re-ran the sync per your instructions, dashboards remain empty
+    - re-entered them and they were auto cancelled within a minute
+    - cleared the app data and now it's a different stranger
+    - rang the driver's number you gave, straight to voicemail
+    - got off the store wifi, no luck on data either
+    - tried a third machine, spat it straight out
+    - did the hard reset on a dozen, all stuck at connecting
+    - incognito gives the same thing
+    - the 'this wasnt me' link says expired, requested another and that ones expired too
+    - gateway restarted, still a hundred percent failures
+    - replacement came today with the very same mistake
+    - rebooked for today and stood up yet again
+    - reset the reminder time and it woke me up again last night
+    - re-paired it, dropped out mid race again
+    - tried three different handsets now
+    - did that and booked myself in as a test, not a peep
+    - reconnected, hit retry, failed again
+    - Re-authorised it like you said and there's still nothing after the 14th.
+    - Disconnected and reconnected. Sheet still ends at Friday.
+    - scratch that, just missed two DMs from my boss
+    - he force closed it and got on the office wifi, still stuck
+    - Went through every month and rebuilt the report, same 612.40.
+    - hit re-optimize, it gave me the exact same zigzag
+    - cleared cookies and went incognito, same loop
+    - I revoked all sessions as you suggested and he still shows as online.
+    - Test came through empty as well.
+    - switched protocol like the article says, 9 mbps lol
+    - nothing in spam, also not in promotions
+    - The reset link came but it says expired the second I click it
+    - I resent it and she gets the same error.
+    - Your colleague's workaround held for two days and now the timeouts are back.
+    - nope still crashes
+    - Cast it to a date per your article and they're still missing.
+    - resized to 1200x627 and reposted, still decapitated
+    - turned on the captcha, 60 more since
+    - Permission was already on. Toggled it anyway and I'm still silent.
+    - converted to mp4, still mute
+    - I deleted the extra one and this morning it's reappeared
+    - 'used the "all results" option, file is the same size'
+    - typed it in again really slowly, same message
+    - Set the custom sort, saved, and it flips back on reload
+    - Pasted the new embed code, no different
+    - Pressed resend four times, nothing
+    - Removed her and re-invited, payroll's still visible to her
+    - restarted the laptop, no luck
+    - Tried Tokyo 2 and Osaka, Singapore each time
+    - they sent a new invite, says account already exists
+    - marked all as read, 3 came straight back
+    - removed him and another ad just went out
+    - fast for an hour and now crawling again
+    - Downloaded it afresh, same warning.
+    - Chose UTF-8 as described, it is garbled just the same.
+    - repointed it at the new name, still no data
   ticket:
     - please raise a ticket
     - can you create a ticket about this
@@ -2841,3 +3972,134 @@ report_problem:
     - I can see another company's domains and invoices in my control panel
     - I think I've found a vulnerability, the message logs endpoint still accepts a key we revoked last week
     - Hello. A man rang our office claiming to be from your support team and talked our junior into reading out her login code. I now believe it was a scam.
+    - I opened my timesheet and I can see everybody's hourly rate and home address. I'm only a barista, I don't think I'm meant to
+    - Just had an email saying the bank account for my rent payouts was changed. I did not change it.
+    - I logged in to read my son's report and it's a different child's, with her medical notes and everything
+    - Someone logged into our admin account from Vietnam overnight and exported the full customer list. We have nobody there
+    - One of our reps says when she searches she's getting contacts that belong to some other company entirely
+    - I let a salesman go last month and the activity feed shows him viewing deals last night
+    - I got a text with a login code for the scheduling app and I wasn't logging in. Then an email that my password was changed
+    - I think I've found a hole. If I change one digit at the end of my download link I get somebody else's signed contract
+    - Somebody has messaged my tenants from my landlord account telling them to pay into a different bank. That wasn't me
+    - there are six refunds on my till from 3am when the shop was locked, all to the same card. someones got into our account
+    - The share link for one quote lets the customer click through to all our other customers' quotes
+    - My ex-husband isn't supposed to have any access and he's just quoted something from the portal to me, including our new address
+    - Got an alert that my account signed a document from an IP in another state. I haven't signed anything this week
+    - There's a stranger's passport and bank statements in my application documents
+    - A supplier's bank details were edited in our books on Saturday under my name and I was at a funeral all day
+    - I opened my statement online and it's a Mrs Okafor's, with her address and bank details on it
+    - Someone's changed my delivery address to a place in Croydon and ordered four boxes. Wasn't me.
+    - My visit history shows check-ins at Glasgow and I've never set foot there. I think someone has my PIN.
+    - The link in my confirmation opens another customer's booking, I can see his driving licence and date of birth
+    - Got a text saying my payout bank details were changed. I never touched them.
+    - There's a profile called Diego on my account and everything's in Spanish. I live alone.
+    - A man's voice just came out of our doorbell talking to my daughter. It was none of us.
+    - There was a sheet in my parcel listing about twenty other customers' names, addresses and phone numbers
+    - "84,000 miles have been spent from my account on gift cards and I didn't do it"
+    - Had an email saying someone logged in to my electricity account from Vietnam
+    - Opened the recipe app and I'm in a stranger's account, her address and orders are all there
+    - FYI your sign-in tablet lets anyone scroll through every member's photo and home address
+    - Somebody has rented an SUV in Miami using my loyalty login. I'm in Ohio.
+    - The claim letter you emailed me has another family's vet history and bank info attached
+    - keep getting sign in codes I didn't ask for and now my profile PIN's been changed by someone
+    - My event history has clips of somebody else's front porch in it
+    - You can open anyone's boarding pass by changing the last digit in the link, no login needed
+    - I just opened my dashboard and I'm looking at another company's sick leave report. Names and everything.
+    - There's a user on our analytics account that none of us added, a proton address with admin rights
+    - A stranger got into our private board meeting and the participant list showed him signed in as me
+    - One of our interns can open the HR folder with everybody's salaries. It was never shared with him.
+    - our secret key got pushed to a public repo and someone's been using it, 2 million calls overnight
+    - "I believe I've found a vulnerability: the invoices endpoint gave me a record from a different tenant when I mistyped an id"
+    - My homepage has been replaced with casino ads and I got an email that my login was changed. That wasn't me
+    - A respondent says when she opened our link it was already filled in with another patient's name and answers
+    - Got an alert about a new sign-in to my vault from Romania. I'm in Ohio.
+    - Our client just told me she can see a different client's budget and comments from her guest login
+    - And when I got into the dashboard it had me logged in as some other customer, with their sites listed
+    - Now an attendee tells me the rejoin page showed her everyone else's email and phone number
+    - Got an email saying an unknown Android linked to my storage account, and half my files now have public links I didn't make
+    - Unrelated, but the webhook we just received contains another merchant's customer names and addresses
+    - Someone's changed the recovery phone on my vault to a number I don't recognise
+    - There are 40 overnight labels to Miami on my account that I never made. Somebody's in here.
+    - When I open My Submissions I see essay of another student, with her full name and the grade
+    - got an email saying my tickets were transferred to someone called Dmitri. I didnt do that, I think ive been hacked
+    - A manager we sacked in January appears in the login history yesterday
+    - Call log shows 200 calls to Somalia and Latvia overnight from extension 108. Office was locked. I think we've been broken into
+    - I typed my own name in search and got our CEO's claims, with his bank details showing
+    - Guests are getting WhatsApps asking for card details, quoting their exact booking time. Someone has got at our guest list
+    - Just got an alert that someone signed in to my account from Vietnam. We're in Idaho.
+    - There's a letter in my documents that belongs to another patient. It has his diagnosis and address on
+    - While debugging I found that changing the ID in a label URL gives me other merchants' labels, no login needed
+    - somebody changed the payout account on my instructor profile and it wasn't me
+    - and now fans are tweeting that they're landing in other people's baskets with names and addresses filled in
+    - I've logged in and I'm looking at some other haulage company's trucks, drivers' names and all
+    - I got a notice that my direct deposit details were updated. I haven't touched them.
+    - Our wholesale customer says she can see another shop's orders and prices when she logs in to the trade portal
+    - Someone's been in my portal, there are messages to my doctor asking for painkillers that I never wrote
+    - I just got an email saying the nameservers on my domain were changed and I did not change them
+    - One of our hiring managers can see salary notes on candidates for a department he has nothing to do with
+    - We've had about 400 one-dollar donations in ten minutes from made-up names. I think somebody's testing stolen cards on our form
+    - A customer just emailed me a screenshot of her account page and it shows somebody else's address and orders
+    - got a login alert for my shop from Vietnam and the payout bank details arent mine anymore
+    - A recruiter we let go last month appears to have logged in on Sunday and exported our entire candidate list
+    - Our unreleased packaging designs are showing up in Google image search. That project is supposed to be private
+    - I think I found a hole in your careers portal. Changing the number in my application URL shows another applicant's CV
+    - A client says when she opened her booking link she could see another woman's name, mobile and allergy notes
+    - Someone has turned off retention and deleted our snapshots using an admin account none of us created
+    - someone's posting scam listings in my store and I'm the only one who's meant to have access
+    - I opened my timesheet and I'm looking at a coworker's pay rate and home address
+    - I've had a text with a sign-in code for our charity's account and none of us was signing in
+    - Just got a text saying a new iPhone was registered to my banking. I have never owned an iPhone
+    - when i open My Trips i see bookings of some Mr Okafor with his passport number and home adress
+    - There's a ride in progress on my account in Manchester and I'm sat at my desk in Bristol
+    - somebody changed the delivery address on my grocery account and ordered 200 dollars of liquor
+    - if you change the last digit in your tracking link you get a stranger's name, address and signature
+    - my account got hacked, email changed and all my skins traded away
+    - You've emailed me someone else's claim file, bank details and photos of their burglary included
+    - I gave a code to a man who rang saying he was from the bank and now there's a payee I don't recognise
+    - Opened the app and it said Good morning Priya with a balance that is definitely not mine. I'm Tom.
+    - Got a message inside your app from 'the hotel' asking me to re-enter my card on some odd link. They knew my dates and booking number
+    - keep getting 2fa codes i didnt ask for and theres a login from brazil in my history
+    - The bag I was handed has another patient's tablets and her full medication list in it
+    - someone's stuck fake QR codes over yours, I scanned one and it took my login and card details
+    - I had a letter confirming a change of bank details for my claim payout. I made no such change.
+    - As a teacher I can suddenly see pupils from a different school in my classroom tab, with their emails and birthdays
+    - my points balance was emptied at a store 300 miles away and the phone number on my account isn't mine any more
+    - I believe your hotel review page runs any script pasted in the title field. A guest's review redirected me to a fake login.
+    - my mum's pharmacy login has been taken over, someone's ordering her codeine to an address we don't know
+    - my phone was snatched while unlocked and the thief is in my bank app moving money about
+    - Your app lets me in with any fingerprint. My teenager just opened it with his thumb and he's not enrolled on the phone.
+    - An ex employee still seems to be inside our shipping account, labels are being bought at night that none of us made
+    - The delivery notification you sent me had about two hundred other customers' emails and addresses visible in it
+    - Someone booked a suite in Dubai through my profile using my saved card, and the language has been switched to Russian
+    - a guy in my lobby read out my real name and email, says he pulls them off your profile page
+    - my son's account is sending scam links to everyone on his friends list and he's at school
+    - I logged in to order my inhaler and there's a stranger's prescription history under my name, antidepressants and all
+    - I'm getting ride receipts for some woman called Hannah, complete with maps from her front door
+    - someone has got into my bike account, the phone number's been swapped and my 40 euro credit is used up
+    - I typed my policy number one digit out and your site opened another family's policy, with their alarm details and holiday dates
+    - Had an alert that my insurance account was accessed from Romania and a copy of my documents downloaded
+    - my profile name changed to a crypto advert and I'm following 900 people I never followed
+    - An adult stranger has been able to see my 9 year old's full name and school through your app even though her profile is private
+    - My grocery app is showing someone else's basket, address and last four card digits
+    - gift card I bought from you was drained before I'd even scratched the panel, someone must be getting at the numbers
+    - There's a loan application in my banking app that I never made and my postal address has been altered
+    - somebody logged in to my parcel account and redirected my new phone to a pickup shop across town
+    - got an email that my password and recovery phone were changed on my game account, wasnt me
+    - your bike locks can be opened by anyone without paying, kids round here are doing it with some bluetooth app
+    - my old flatmate says my home insurance account opens on her laptop, even after my password change
+    - also someone's just taken over our organiser account and booted all the admins
+    - Your pharmacy text went to my employer's phone and my boss has now seen what I'm prescribed
+    - the invoice link from the bike app opens without logging in and lists other riders' names and phone numbers
+    - and now ive had a sign in warning from a windows pc, i dont own one
+    - "Separate worry: our admin log shows a 2am export of the student list by a user nobody here created"
+    - there's also a login to our extranet from Vietnam and the payout IBAN has been edited
+    - I opened our patient intake form and it was prefilled with somebody else's name and date of birth
+    - got an email that someone signed in to my vpn account from Brazil, I'm in Leeds
+    - An employee we let go last week is still reading our private leadership channel.
+    - "I think I found a hole: changing the number in the results URL shows another company's responses."
+    - Somebody changed the bank details on our invoice template and it wasn't any of us
+    - A customer logged in to our embedded portal and saw a different customer's sales numbers.
+    - Got a password reset email I never asked for and now my display name's been changed
+    - I invited a new bookkeeper for expenses only and she can see everyone's salaries and home addresses
+    - someone's posting sunglasses ads on our X account through your app and its not us
+    - a client says when she opens her booking link she can see another woman's appointments and phone number

@@ -2505,6 +2505,1022 @@ question:
     - trying to find where to wind down a project without deleting it
     - We get quiet in winter, is it possible to go down a few seats and back up in April
     - my son leaves for uni in September, can he use his membership at another branch
+    - Morning. How do I get my bank transactions to come in automatically instead of typing them all?
+    - And separately, where do I record mileage for the van
+    - One of my waiters wants to swap his Friday with someone else, can they sort that between themselves in the app?
+    - Good to know. Is there a way to stop under 18s being put on closes?
+    - Hi team, I am having around 12,000 leads in Excel which I want to bring into the CRM
+    - need two people to sign a contract but the CFO has to go last
+    - Got it. How long do you guys store completed documents?
+    - my son is poorly and wont be in today where do i tell the school
+    - also how do i top up his dinner money
+    - what do you take per card payment
+    - when does saturdays money land in my bank
+    - While I have you, can invoices go straight to our AP mailbox?
+    - I am first time landlord. What documents I must give to tenant before he moves in?
+    - How many days I have for protect the deposit
+    - How do I set up an auto reply for weekends?
+    - Does the SLA clock pause while we're waiting on the customer?
+    - Customer overpaid an invoice by £60, not sure what to do with the extra
+    - Right. And how do I write off an invoice that's never getting paid?
+    - Is it possible to copy this week's schedule to next week?
+    - Cool. How do I print it for the break room
+    - "One more: can I keep emails with HR from being logged?"
+    - tenant wants to leave 3 months early and I'm happy to let him, how do I end it on the system
+    - how much is it to readvertise on rightmove
+    - what's the difference between a light agent and a full one
+    - My accountant wants access so she can do the year end
+    - Oh and what hours are you lot open in case she gets stuck
+    - can i put our instagram on the bottom of the receipts
+    - A rep quit on Friday and I need all his deals moved to someone else
+    - Does the other party need an account to sign?
+    - can a witness be added for a deed
+    - How do I merge tickets in bulk?
+    - I've got twins starting in September and an older one in Year 5, can they all go on one login
+    - Can their dad have his own account? We're separated
+    - table of six wants to pay separately, how
+    - can the reader ask for a tip
+    - Kindly tell me how to assign website leads automatically to the sales team
+    - What is the API rate limit?
+    - Sent an NDA to the wrong Dave, need to pull it back
+    - How do I delete someone from the suggested recipients list
+    - I need to invoice a client in Germany in euros
+    - how do I send the same invoice every month without redoing it
+    - can staff only clock in when they're actually on site
+    - someone forgot to clock off yesterday, want to put the right time in
+    - how long does referencing usually take
+    - We would like to send a satisfaction survey after each ticket is solved
+    - Where can I see average first response time per agent?
+    - do you do CIS deductions
+    - Lady's brought back a jumper she bought on card last week, what do I press
+    - Can I make it so Saturday staff need my PIN for discounts
+    - I'd like a field on companies for contract renewal date
+    - Unrelated, but does the mobile app scan business cards?
+    - We have to get the new handbook signed by 240 employees
+    - Can reminders go out automatically?
+    - Where do I find what homework she's been set
+    - Is there a way to get fewer notifications, my phone never stops
+    - doing a food festival next month in a field with no wifi. will the reader work
+    - How do I make someone else an admin too
+    - I want to put the rent up at renewal
+    - I also need a summary of income and costs for my tax return
+    - Is there a quick way to put initials on every page?
+    - Want to save replies we type over and over
+    - is there a keyboard shortcut for internal notes
+    - Bought a laptop for the business on my personal card
+    - How do I run 1099s for my contractors?
+    - how do i book holiday
+    - can i get my shifts to show in my google calendar
+    - Three of us share and one is moving out, we've found someone to take her room
+    - Can we change the day rent goes out? We all get paid on the 28th
+    - Are your signatures legally valid in India?
+    - In which country is the data stored?
+    - How do I book breakfast club
+    - do you accept childcare vouchers
+    - Can customers pay by card straight from the invoice?
+    - I need to get hours out to payroll at month end
+    - How do I set time and a half for bank holidays
+    - Can I put our own logo on the signing emails
+    - And I'd like finished contracts to drop into Dropbox by themselves
+    - We're moving over from another helpdesk and have six years of tickets to bring
+    - Do you have a nonprofit discount?
+    - want to do happy hour prices that kick in on their own
+    - how do I add oat milk as an extra for 40p
+    - How do I merge two contacts that are the same person
+    - A customer has asked us to erase everything we hold on him
+    - Can help centre articles be restricted to logged in customers?
+    - what's the biggest attachment a customer can send us
+    - I need last year's report cards for a school transfer
+    - how long do I keep access after she leaves
+    - She's got $23 left in her lunch account, can it move to her brother's?
+    - How I make the end of day report?
+    - Do you charge for staff who aren't on the rota that month?
+    - Is there such a thing as pausing the subscription?
+    - what's covered by the rent guarantee
+    - How do I book an inventory clerk
+    - Can I lock last year so nobody posts into it by accident?
+    - How do I tell which customers are more than 60 days overdue
+    - how do i put that i cant do tuesdays anymore
+    - By the way can I add my own clause about the garden?
+    - is there a way to have a link on our website that anyone can click to sign a waiver
+    - can I get all the responses in a spreadsheet
+    - In the meantime how do I make a view of just one customer's tickets?
+    - Where do I tell you about a new allergy?
+    - how do i sell gift cards
+    - Moving out on the 30th, what do I do with the keys
+    - And when should I expect my deposit back?
+    - Another topic, can I download the invoices for our subscription somewhere?
+    - how do i message his class teacher
+    - What's the easiest way to turn a quote into an invoice?
+    - can i mark a dish as sold out from the handheld
+    - Can the system warn me if a nurse's registration is about to expire?
+    - I'd also like to offer an unfilled night to everyone and let them claim it
+    - Do you have a responsible disclosure address?
+    - Can reports go to someone who isn't an agent?
+    - I teach Year 10 and need to enter mock grades for a whole class at once
+    - How to correct the invoices which are already issued?
+    - can both readers pair to the one till
+    - How do I bulk edit start times for a whole crew?
+    - Can I make a field mandatory before a deal moves to Proposal?
+    - What happens to the second user's templates when her seat goes?
+    - Is there a Spanish version of the app for my mother?
+    - Need to switch from cash to accrual for my P&L, the bank's asking
+    - how do I turn on two step verification
+    - Can I see wage cost against sales while I'm building the rota?
+    - Can I ask the signer to upload a photo of their ID?
+    - I made a typo in one that's already gone out, want to fix it without starting over
+    - how do i download an official copy
+    - Can I still get at my old data?
+    - how do i do a stock take without closing the shop
+    - is there an alert for when something's running low
+    - How do I expire every public link in one go?
+    - Am I allowed a cat?
+    - Who do I ring if there's a leak in the middle of the night
+    - Do failed webhooks get retried?
+    - Are you staffed over the weekend?
+    - Can I leave one particular customer out of reminders altogether?
+    - Also I've just gone over the VAT threshold and need to start charging it
+    - is there any way to take a card on my own phone
+    - What's the most people I can have on the free version?
+    - Is there an audit trail of who changed settings?
+    - can I do a video viewing instead
+    - what do I have to pay upfront if I take it
+    - Where can I see which devices are logged in as me?
+    - How can I hide card numbers that customers paste into tickets?
+    - Can I see whether a client has opened an estimate?
+    - how do I track profit on one specific job
+    - customer's bank has done a chargeback on me, what do i need to send
+    - Would like a Slack ping whenever a deal's marked won
+    - Can my assistant send documents on my behalf?
+    - How do I apply for a day off in term time for a wedding
+    - where are next year's term dates
+    - While that's being looked at, how do I attach a delivery note to a bill?
+    - how long is the warranty on these
+    - also where can i see how many hours ive done this month
+    - Can I schedule a full backup every week?
+    - Can I set a limit above which you have to ask me before doing repairs?
+    - Do I get sent a copy?
+    - How is the GPA on the front page worked out?
+    - can i add points on manually
+    - Can I get them by SMS instead?
+    - When I can collect the keys?
+    - Can a field be limited to exactly nine digits?
+    - We're moving house on the 14th, what do I need to do about the gas and electric?
+    - Right. Separate thing, are your phone lines open Saturdays?
+    - thinking of getting an electric car, do you do cheap overnight rates
+    - Kindly tell the procedure for adding my wife's name on the electricity bill.
+    - Also I am requiring one proof of address letter for visa purpose.
+    - How do you work out the monthly direct debit anyway
+    - what is standing charge? I am new in this country
+    - Mum's 86 and on an oxygen machine, I'd like her on whatever list you keep for vulnerable people
+    - Meanwhile how do I submit a reading by hand?
+    - is there an exit fee on the 2 year fix
+    - What happens when a fixed deal ends if I do nothing?
+    - away for half term so dont want a delivery that week
+    - Do you guys have gluten-free recipes?
+    - Where do I find the carb count for a meal?
+    - How long does the fish keep once it's delivered?
+    - what am I meant to do with all the gel packs
+    - I want to gift few boxes to my daughter in her university
+    - whats the price for 4 people 3 nights
+    - Can I get hold of recipe cards from old boxes?
+    - Are there any meals I can make without an oven
+    - how does refer a friend work
+    - Do you deliver to the Isle of Wight?
+    - I'd like to pick a morning time slot
+    - Having knee surgery next month and won't be able to train for a while
+    - Can I bring a buddy to work out with me?
+    - Do the lockers take a quarter or do I need a padlock?
+    - how far ahead can you book spin
+    - what's the penalty for not showing up to a class
+    - I am shifting to Manchester for job, can my home club be changed?
+    - how much notice to quit the gym
+    - do u do student discount
+    - never been to a gym before and id like someone to show me the machines
+    - Can I get into the club with just photo ID?
+    - What time does the pool shut on bank holidays?
+    - Is there a creche at any of your clubs
+    - Need a receipt for the year so I can claim it from my employer
+    - How old do you have to be to hire a car in Spain?
+    - Want my girlfriend to share the driving
+    - how big is the deposit
+    - and can I get a child seat, rear facing
+    - "My flight lands 23:40, I want to know if the counter in Faro is still open"
+    - Is it allowed to drive over the border to Spain?
+    - need to keep the van two more days
+    - Can I drop it at a different depot from where I got it?
+    - How do tolls work with your cars in Florida?
+    - Are dogs allowed in the vehicle
+    - is mileage unlimited
+    - Do electric cars have to come back fully charged?
+    - How do I get our VAT number shown on future ones?
+    - Does the policy cover teeth? My spaniel needs two out
+    - Can you pay the vet directly?
+    - what's the waiting period on a new policy
+    - What counts as pre-existing?
+    - How does the deductible work?
+    - Is hydrotherapy something I can claim for
+    - We had to have our old cat put to sleep on Friday and I don't know what I need to do about her insurance
+    - getting a second rabbit, any discount for more than one pet
+    - do they have to be microchipped
+    - We are taking our dog to France for the summer, is he insured there?
+    - what number do I ring for the 24 hour nurse line
+    - need a letter showing my dog has third party liability, landlord's asking
+    - Are vaccinations and flea treatment included?
+    - how many ppl can watch at once
+    - Want to download some shows for a long flight
+    - Will my account work in India?
+    - How do I stop my 7 year old watching grown-up stuff?
+    - What do I need to get 4K?
+    - is there a way to turn off the trailers that autoplay
+    - while I'm here how do I delete something from my viewing history
+    - Got a gift card for my birthday, where do I put it in
+    - can you pause a subscription rather than end it
+    - when do new episodes go up each week
+    - how can I tell when a film is about to be taken off
+    - Is there Tamil audio for any of the programmes?
+    - Does the doorbell need wiring in or can it run off the battery?
+    - I rent so I need a way to put it up without drilling
+    - how long are videos kept
+    - Police have asked for footage from last Tuesday night
+    - I want that my husband also gets the ring on his phone
+    - How long's the warranty?
+    - neighbour's complaining the camera can see her garden, can I mask part of the picture
+    - Am I supposed to put up a CCTV sign?
+    - can it show on my Echo when somebody rings
+    - Selling the house and leaving the doorbell for the buyers
+    - Does one subscription cover a second camera?
+    - what temperature can it handle outdoors
+    - is there a way to mute alerts while I'm mowing the lawn
+    - How long is delivery on the Harlow corner sofa?
+    - Can you take my old settee away?
+    - What's the return policy on mattresses?
+    - do you do interest free credit
+    - would like some fabric swatches before i commit
+    - Do you have people who'll assemble it?
+    - how do I get a red wine mark out of a velvet chair
+    - Can I buy replacement covers on their own?
+    - Need to push my delivery back, the builders have overrun
+    - Is it too late to change the colour once an order's placed?
+    - what time does customer service close today
+    - How much weight will the floating shelves hold?
+    - Can I order online and pick up at the store
+    - What size cabin bag can I take?
+    - Flying with a baby for the first time, what happens with the pushchair
+    - Ticket is booked as Raj but passport says Rajesh, I want to get it corrected
+    - Do I have to collect luggage during the Dubai layover?
+    - can my cat travel in the cabin
+    - My father needs a wheelchair at the airport
+    - Up to how many weeks pregnant can you fly
+    - What compensation is there for a four hour delay?
+    - I need a letter confirming the delay for my travel insurer
+    - do miles expire
+    - how much to move my flight a day later
+    - Taking skis, do they count as a normal checked bag?
+    - Can arrears be spread out?
+    - Who qualifies for the Warm Home Discount
+    - I'd like to go back to paper bills
+    - How do I set up two-factor?
+    - wheres the MPAN on a bill
+    - do you have a tariff for heat pumps
+    - How does emergency credit work
+    - Can I exclude pork from the menu permanently
+    - is any of your meat halal
+    - I'd like to have next week's box sent to our holiday cottage
+    - can you add breakfasts or desserts to an order
+    - I want a copy of all the data you hold on me
+    - do you hire out towels
+    - Want my payment date moved to just after payday
+    - is parking free for members
+    - When's the gym quietest?
+    - Lost my key fob, need a new one
+    - Can non-members buy a day pass
+    - What do I do with the keys if I return before you open?
+    - Is windscreen damage included in the standard waiver?
+    - Do I need an international permit for Italy
+    - Is there a monthly rate for longer hires
+    - Where can I download old rental agreements?
+    - Does the limit start afresh each year?
+    - Rehoming my dog to my brother and want the policy to go with him
+    - Is there cover if a cat goes missing?
+    - Up to what age will you take on a new dog?
+    - How long after treatment have I got to claim
+    - how do I request a show you don't carry
+    - How much data does an hour of HD use?
+    - Can I move my profile to an account of my own? Splitting up with my ex
+    - how do I kick every device off
+    - is it cheaper to pay yearly
+    - which games consoles do you support
+    - how do I turn the outside ring volume down
+    - Can I save to an SD card instead of the cloud
+    - If the doorbell gets stolen do you replace it?
+    - does it still ding indoors with no internet
+    - Can online orders be returned to a showroom?
+    - is the ex-display stock for sale
+    - I need the packed dimensions to check it'll get up the stairs
+    - How do I add an extra bag for the return leg
+    - are power banks allowed in hand luggage
+    - I would like to pre-order Jain meal
+    - What's the minimum size for a group fare?
+    - Do you have a bug bounty?
+    - can a voucher be put towards someone else's ticket
+    - My 13 year old will be flying on her own to her dad's
+    - Is there wifi on the Toronto flights?
+    - How do I get the team rota to show up in my Outlook?
+    - Fine. Separate thing, can bank holidays be added automatically for Scotland?
+    - Need a breakdown of hours per client for September, my director wants it by Friday
+    - while I have you, how do I schedule a report to email out every Monday?
+    - can i hide what my appointments are but still show as busy
+    - And where do I enter a PO number so it prints on future invoices?
+    - Hello, is it possible to make meeting rooms bookable in the calendar?
+    - Good. Exists the interface also in German?
+    - someone deleted the on-call calendar by accident and i'd like it back
+    - Can the default be 15 minutes before instead of 5?
+    - We have a new starter on Monday and I want to set up her holiday allowance
+    - Got it. What hours are you lot around if I get stuck?
+    - what does it cost to get custom report fields
+    - Where do I put the tracking snippet on a Shopify store?
+    - Great. And do I need a cookie banner for visitors in the EU?
+    - how do i stop my own visits being counted
+    - What happens if we go over the 100k monthly pageviews?
+    - Client wants to see their stats without having to make an account
+    - Please explain how bounce rate is calculated in your tool.
+    - One more doubt, for how many years is the data retained?
+    - We're moving off Google Analytics and would hate to lose four years of history
+    - do session recordings capture what people type into forms?
+    - i want to know which newsletter link brings the most sales
+    - How do I make one task wait on another?
+    - I'd like to let a client look at their project but not our internal comments
+    - OK. Different question, is there a way to turn a project into a template?
+    - moving from trello, can we bring the boards over
+    - also do you do a discount for nonprofits
+    - Can two workspaces be merged into one?
+    - Colleague left on Friday and I have to hand her tasks to someone else
+    - Is it possible that a task repeats on last working day of every month?
+    - whats the max size for an attachment
+    - k. can i print the gantt on A3
+    - What do we lose if we drop from Pro to Starter?
+    - how long can a call go on the free plan
+    - is there a setting so it doesnt filter out music as background noise
+    - Running a webinar for 400 next month and I need people to register beforehand
+    - Good stuff. Do you have live captions?
+    - How do I make two-step verification compulsory for all staff?
+    - My mother is 84 and I would like her to join a family call without installing anything
+    - how do i share the sound from a video too
+    - Can breakout rooms be set up before the class starts?
+    - Also I require attendance list with join and leave times for the university
+    - can someone else start my meeting if im off sick
+    - How do I download all my transcripts in one go?
+    - I saved over a spreadsheet and need Tuesday's version
+    - I'm a wedding photographer and want to send a couple about 80GB without them signing up
+    - Brill. Do you show previews for RAW files?
+    - Is there a log of who has opened a file?
+    - In which country are the files stored physically?
+    - I need also a signed data processing agreement
+    - if i delete them off my phone do they stay in the cloud
+    - My husband passed away in March and our family photos are in his account. I'd like to get them.
+    - Also how to add our GSTIN in the billing details
+    - laptops nearly full, want the files online only
+    - Is the family plan 2TB each or shared?
+    - what's the rate limit on the search endpoint
+    - ok. is there an official Go SDK
+    - Need to rotate our production key without downtime
+    - Is there any fixed IP range which we can whitelist?
+    - When is v1 being switched off?
+    - Is there a way to set a hard spending cap?
+    - hi im a student, can i use the api for a hackathon without a credit card
+    - Do you run a bug bounty?
+    - how to simulate a failed delivery in the sandbox
+    - does test data ever get wiped
+    - By the way, do you publish an OpenAPI spec?
+    - I bought my domain from GoDaddy and want it to point at my new site
+    - can i take bookings for my barbershop on the site
+    - sound. how do i get my insta feed on the homepage
+    - I want my website in French and Dutch both
+    - Okay. Can customers pay with Bancontact?
+    - If I change template do I lose my content?
+    - how many photos can one gallery hold
+    - I built a site for a client and need to hand it over to them
+    - Makes sense. Do you have a partner program for freelancers?
+    - How do I send a customer a partial refund?
+    - My site is not coming in Google search, I published yesterday only. What is the procedure to get listed?
+    - How can I skip people past section 2 if they answer No?
+    - Can I export straight to SPSS?
+    - We're doing a staff survey and people need to be sure it's anonymous
+    - And is there a way to close it automatically on a set date?
+    - how many responses do i get for free
+    - do you do student pricing
+    - Is there a way to compare two surveys on one chart?
+    - I would like to put the questionnaire inside our web page
+    - need to stop people voting more than once in our village photo competition
+    - Righto. Can I get a QR code for the poster?
+    - A participant has asked us to erase her answers under GDPR
+    - can i score answers like a quiz
+    - How do I bring my passwords over from Chrome?
+    - OK and can it store passkeys?
+    - want to share the netflix and wifi logins with my wife but not the rest
+    - can kids have an account
+    - An employee is leaving on bad terms tomorrow and we need to cut off her access to the shared vaults
+    - Right. Do you support provisioning from Entra ID?
+    - What happens to my vault if I die? I'd want my daughter to be able to get in
+    - Can I use a YubiKey for unlocking?
+    - it keeps asking for my master password every 5 mins, where do i make that longer
+    - I have to send a contractor one password and he doesn't use your app
+    - if i stop paying do i get locked out of my passwords
+    - Can the generator leave out symbols? My pension site won't take them
+    - Want customers to pick a slot from whichever of our sales reps is free
+    - How do I keep an offline copy of each week's schedule?
+    - I'd like an alert when traffic suddenly spikes or drops
+    - Cool. Is raw event data available in BigQuery?
+    - Is there a view that shows who's overloaded across all projects?
+    - how do i blur my background
+    - ok and how much data does an hour call use, im on a hotspot
+    - I need 30 applicants to upload documents into one folder without seeing each other's
+    - Where can we subscribe for incident notifications?
+    - can i put a members only area on my yoga site
+    - Can the week start on Sunday? Our Riyadh office works Sun to Thu
+    - how do I colour events by department
+    - I need to lock last month so nobody edits it after payroll
+    - Is support staffed on weekends?
+    - how do you tell a returning visitor from a new one without cookies
+    - We're changing domain next month and I want to keep the stats in one place
+    - What's the proper way to load the script async?
+    - Where can I read your uptime commitment
+    - Is there a keyboard shortcut for assigning a task to myself?
+    - Logged my hours against the wrong job yesterday, need to move them
+    - how do i take a full export of the workspace
+    - Can host mute all participants on entry?
+    - For how many days the cloud recordings are kept?
+    - I'll need a list of everybody who attended so we can write to them
+    - how do i see every device thats connected
+    - can i switch off public links for the whole account
+    - Is it possible to search the text inside scanned PDF?
+    - I want to limit the upload speed during office hours
+    - how long do idempotency keys last
+    - need separate keys per environment with different scopes
+    - Do you support mutual TLS?
+    - What size should a banner image be?
+    - We're shut for two weeks in January and I'd like a notice across the top
+    - Can respondents save halfway and come back later?
+    - Our ethics board wants to know where responses are hosted
+    - How do I generate a new secret key?
+    - Have you had an independent security audit?
+    - How can we stop it auto-updating in future?
+    - Hi, how do I print a whole morning's orders in one go rather than label by label?
+    - bought a label for an order the buyer then cancelled, need to void it
+    - Got it. What's the heaviest box I can send USPS Ground Advantage?
+    - I am sending first time a parcel to Norway, which customs paper I must to fill?
+    - can customers print their own return labels
+    - Kindly tell the procedure for booking a doorstep pickup
+    - Noted. Also whether cash on delivery is supported?
+    - want to insure a watch I'm posting, it's worth about £900
+    - which scales do you officially support
+    - Are you allowed to ship things with lithium batteries in through you?
+    - how many labels a month does Starter cover?
+    - I'd like my logo on the label
+    - and are you lot around on Saturdays if I get stuck?
+    - How do I release one module a week instead of giving students everything at once?
+    - is it possible to watch the lectures offline
+    - ok. how long do I keep access after the course ends
+    - need a discount code for my newsletter readers
+    - Nice. When do instructors get paid out?
+    - How many attempts are allowed for the final assessment?
+    - Meanwhile how do I email everyone in one cohort?
+    - I want the academy on my own domain
+    - can i add a teaching assistant who marks homework but cant see revenue
+    - never mind. can I import SCORM files?
+    - Is there a way to export my student list?
+    - Do your certificates count towards CPD hours
+    - and can a membership be paused for a couple of months?
+    - can't make Friday's gig any more, want to give my ticket to my sister
+    - What fees do you take from organizers?
+    - Thanks. And when does the money reach us?
+    - how do i book a wheelchair space
+    - While I'm here, how do I issue comps to the cast?
+    - Do children need ticket for the food festival?
+    - And is possible to go out and enter again the same day?
+    - I'd like early bird pricing to end by itself on the 1st
+    - I also need to ask attendees about dietary requirements
+    - whats the deal with the waitlist
+    - also what time do doors usually open relative to the time on the ticket
+    - how can I resend confirmations to everybody
+    - We want to take cards on the door as well as selling online
+    - How often does the tracker update a van's position?
+    - I want an alert whenever a vehicle leaves the yard after 7pm
+    - Right. How far back does journey history go?
+    - We are selling two lorries and want to shift the devices to new vehicles
+    - do I have to tell staff they're being tracked
+    - need state by state mileage for my IFTA return
+    - Does it hook up to WEX fuel cards too?
+    - Is there a way to put a name on a trip by hand?
+    - have you got anything for trailers with no power supply
+    - what hours is your sales desk open
+    - What counts as idling, by the way?
+    - Can service reminders go by mileage instead of date?
+    - We'd like to bring our existing number over from BT
+    - how do I set up press 1 for sales, press 2 for accounts
+    - Also want a different message for bank holidays
+    - how do I block international dialing for everyone
+    - For how many days call recordings are stored?
+    - One more doubt, can agent pause the recording while customer tells card number
+    - new hire starts monday and needs an extension
+    - Can we send SMS from the office number?
+    - how do you transfer a call but speak to the colleague first
+    - we're moving offices, need to update the address 911 sees
+    - Is support staffed overnight? We're moving on a Sunday evening
+    - can I stop certain people using that button
+    - lost the receipt for a taxi, still want to claim it
+    - What's the mileage rate for using my own car?
+    - ok and how long have I got to put a claim in
+    - My manager is on maternity leave, need someone else to approve my claims
+    - Also how to apply for travel advance
+    - Which exchange rate is used when I have paid in yen?
+    - And do receipts in Japanese need a translation?
+    - how do i split a hotel bill between two cost centers
+    - submitted a report too early, forgot to add the parking
+    - btw where do I change the bank account I'm paid into
+    - I'm setting up our policy and want to cap dinners at 40 a head
+    - Can claims over 1,000 go to a second approver?
+    - auditors want every receipt image from last financial year
+    - Getting hammered by no-shows. Can we take a card when people book?
+    - And do guests get a reminder text?
+    - we're shut for a wedding on the 14th, need to stop online bookings
+    - How do I keep the bar seats for walk-ins only?
+    - How I can join two tables for big group in the floor plan?
+    - Another thing, I want 2 hours for dinner but 1 hour for lunch
+    - I'd like to sell prepaid seats for a New Year's Eve tasting menu
+    - Do you do gift vouchers as well?
+    - kitchen gets slammed at 8, any way to limit how many arrive at once
+    - We're opening a second site and want both under one login
+    - Can I bring my regulars over from OpenTable?
+    - How do I get warned when something's about to run out?
+    - Can I stop stock going below zero altogether?
+    - year end stocktake coming up and I've never done one on here
+    - After that the accountant wants a valuation as of 31 March
+    - We are pharma distributor, need to track batch number and expiry
+    - And how to record goods damaged in transit?
+    - How do I make two-factor mandatory for the team?
+    - we buy cable in 100m drums and sell it by the metre, how's that set up
+    - what about kits, like a hamper made from five other products?
+    - How long can I get at my data after the account ends?
+    - Supplier delivered only 70 from 100 ordered, how I receive this?
+    - Where I add the freight and duty into the product cost?
+    - Is it possible to hide cost prices from shop floor staff?
+    - I need to order my repeat prescription
+    - How do I get access to my mom's chart? I handle all her appointments
+    - need to move Thursday's appointment
+    - Are video consultations available in the evening?
+    - My daughter's school is asking for her vaccination record
+    - Till what age can I see her account?
+    - Also I've got new insurance starting next month, where do I put that
+    - How do I get a copy of my full notes?
+    - can i send the doctor a photo of a rash
+    - I need sick note for my employer
+    - Until what hour is this help chat open?
+    - I'd rather my reminders didn't say which department the appointment's with
+    - Do you deliver to BFPO addresses
+    - need a spreadsheet of what I spent on postage last quarter
+    - separate thing, can the wallet top itself up when it runs low?
+    - How do I rotate our API key?
+    - What's the thickest a large letter can be?
+    - and is there any way to hide the postage price from the buyer
+    - I put a nickname when I registered and want my real name on the diploma
+    - Can it be shared on LinkedIn?
+    - Is there an affiliate feature so past students can earn a cut?
+    - do you handle EU VAT or is that on me
+    - What is the pass mark for the module overall?
+    - My company needs a GST invoice for the summit pass
+    - Is ID checked at the venue against the name on the booking?
+    - how do I postpone an on-sale to tomorrow
+    - Can I collect at the box office instead?
+    - what size bag are you allowed to take in
+    - I want to send a customer a link so they can watch their delivery approach
+    - Will the trackers work over in France and Spain?
+    - Is there a manual override we should know about for next time?
+    - and what's the warranty on the hardware
+    - how do I return a unit for a swap
+    - Who's your data protection contact?
+    - Can we have our own music while people are on hold
+    - I'd also like callers told where they are in the queue
+    - What uptime is committed in your SLA?
+    - How much is a toll-free number per month?
+    - there's a guy who keeps prank calling and I want him blocked
+    - accidentally put my groceries on the company card
+    - Are tips claimable?
+    - how do I freeze my corporate card
+    - How do I raise one person's limit for a week?
+    - Can guests add themselves to the list with a QR code at the door?
+    - I want a reserve button on our Instagram too
+    - is there a way to have the day's run sheet emailed every morning automatically
+    - There's a customer I'd like barred from booking with us again
+    - How do I merge two guest profiles?
+    - need to send 20 faulty kettles back to the supplier and take them off stock
+    - Can I print shelf labels from the app?
+    - and how do I archive lines we don't carry any more
+    - How do I switch the trade portal off temporarily?
+    - Does it integrate with QuickBooks Desktop?
+    - is there a limit on how many locations I can have
+    - Do I have to fast before a cholesterol test?
+    - I'd like to pay off my balance in monthly instalments
+    - what time does the billing helpline open
+    - How do I turn on the text code thing for signing in?
+    - and I want him taken off as my emergency contact
+    - Can I book an interpreter for my review through here?
+    - We've just moved to the area and want to register the family
+    - Can flu jabs be booked before the registration's finished?
+    - How do I set a different hourly rate for one client?
+    - Separate thing, can timesheets be locked at month end?
+    - I want to move my domain over to you from another registrar, what's involved?
+    - can we claim gift aid on donations that come through your page
+    - Also how often do you pay the money over to us
+    - Kindly tell me the procedure for posting one job to multiple job boards
+    - And what is the maximum size for resume upload?
+    - need to start taking deposits for colour appointments, too many people not turning up
+    - How long do you keep deleted files in the backup?
+    - while im here how do i add a size chart
+    - Is there a way to let a client comment on a design without them making an account?
+    - What fee do you take on each donation?
+    - do you offer whois privacy
+    - ok and how do I point the domain at a Squarespace site
+    - I sell candles and want to offer free postage over £40
+    - How long can we hold on to unsuccessful applicants' data?
+    - Can I put our own logo on those receipts?
+    - does the certificate renew by itself
+    - Hello, is possible to make backup of NAS Synology?
+    - forgot to clock out last night and now I've got a 19 hour shift, how do I correct it
+    - does the phone app work with no signal
+    - what's the best way to get a logo out with a transparent background
+    - my domain expired last week, can I still get it back
+    - Can backups be limited to overnight only?
+    - How do I import 800 products from a spreadsheet?
+    - Can supporters set up their own fundraising page for a marathon?
+    - what hours is your support desk open
+    - Do you do gift vouchers that people can buy online?
+    - What happens if I lose my private encryption key?
+    - we have a few freelancers who only log time one week a month, do they need a paid seat
+    - how do I refund the lady who bought the vase I haven't got
+    - How do I build in processing time for a tint so I can fit a blow dry in the gap?
+    - can i get back an older version of a design, my colleague changed everything
+    - Need a list of everyone who gave over $250 last year for our tax letters
+    - And can a monthly donor change her own card?
+    - I rent chairs to two self employed stylists, can their takings go to their own banks
+    - Does the Microsoft 365 backup cover Teams chats?
+    - Which country is the data stored in?
+    - how do i reject 200 applicants at once without being horrible about it
+    - I would like sell also in Switzerland, how I show prices in francs?
+    - What does a .io cost to renew?
+    - How would I hand one over to someone who's bought it off me?
+    - We're doing a quiz night, can we sell tickets through you?
+    - is there a keyboard shortcut to start the timer
+    - can I make clients fill in a patch test form before lash appointments
+    - laptop got stolen, how do I get my files onto the new one
+    - Can candidates pick their own interview slot?
+    - Oh and do you have scorecards?
+    - How is overtime worked out?
+    - I need to add a TXT record for Google Workspace
+    - Do students get the design tool free?
+    - want to put a password on the shop while I redo it
+    - is there a cheaper plan for when you're not selling
+    - how do I split a tip between the stylist and the junior
+    - how often should I do a test restore
+    - Can I round time entries up to the nearest 15 minutes?
+    - I'd like a warning when a project gets near its budget
+    - Is there a QuickBooks integration?
+    - I'm going on maternity leave in April and need to move my clients to another stylist
+    - how do i close the diary for the bank holiday
+    - A domain I want is taken but expires next month. Can I backorder it?
+    - Do I need an Australian business number for a .com.au?
+    - Can you register names with accents in, like café
+    - A gentleman wants to give in memory of his late wife and have the family notified
+    - Do you accept Apple Pay?
+    - How do I record cash from a bucket collection?
+    - How do I upload our brand fonts for the whole team?
+    - can I open Sketch files in this
+    - I need to hand designs to a developer so he can grab the CSS
+    - Is it possible to hide names and photos when managers review CVs?
+    - We use three outside agencies and I want them to submit people directly
+    - how many live vacancies are we allowed
+    - can i sell knitting patterns as pdf downloads
+    - got a market stall on sundays and want to take cards there off the same stock
+    - when do i get paid after a sale
+    - What's the difference between an image backup and a file backup?
+    - Can I keep a copy on a local drive as well as the cloud?
+    - Are you HIPAA compliant?
+    - moving over from a paper book and Treatwell, can I bring my client list with me
+    - how much are the texts
+    - Can I charge more for a senior stylist doing the same cut?
+    - A local firm has offered to match donations up to £5,000, how do we show that on the page?
+    - Can donors choose which project their money goes to?
+    - our trustees want read only access
+    - how do I set up a mailbox on my own domain
+    - Is there an API for updating DNS records?
+    - I want my .net to redirect to my .com
+    - can two of us work in the same file at once
+    - I've got one poster and need it in five social media sizes
+    - Are the stock photos OK for commercial use?
+    - do you take screenshots of employees' screens
+    - need last quarter's billable hours by client in Excel
+    - can I send a birthday offer automatically
+    - How do I send reminders to people who abandon their cart?
+    - Do you work out sales tax for each state?
+    - I'd like to take preorders for something that ships in November
+    - What checks do you need before a new charity can start collecting?
+    - can people abroad donate in their own currency
+    - I want a QR code for the back of the church pews
+    - Where do I download my invoices?
+    - Can we add knockout questions to the application form?
+    - my boss wants average time to hire by department for the board pack
+    - Do you support e-signatures on contracts?
+    - I deleted a project by accident yesterday and would like it back
+    - how do I add bleed and crop marks for a flyer
+    - Can I exclude node_modules folders from the backup?
+    - Do external drives get included?
+    - what happens when I go over my storage allowance
+    - Can a mum book herself and two kids in one go?
+    - how do i block someone from booking online
+    - We're opening a second shop in the spring and want both on one account
+    - is there a discount for nonprofits on the timesheet app
+    - One of my team was off sick and I need to fill in his week for him
+    - Can I make the notes field compulsory?
+    - How do I offer click and collect?
+    - can trade customers see different prices when they log in
+    - I'm selling the business and the new owner needs to take over the shop
+    - Is there a way to keep good runners-up on file for future roles?
+    - can the careers page be in French and English
+    - We'd like staff to refer friends and get a bonus tracked
+    - Can I sell a course of six facials paid up front?
+    - how do I stop a domain from renewing, don't need it any more
+    - Made a typo in the name I registered an hour ago, can it be changed?
+    - Is anyone on support at weekends?
+    - Can I save a palette to use across projects?
+    - Can I get a text when a backup is missed?
+    - Can people log time against a project they aren't assigned to?
+    - How do I send candidates a coding test?
+    - how do i lock them in place
+    - Can I run a buy two get one free on socks?
+    - I need a subdomain for our booking site
+    - How many computers does the family plan cover?
+    - how do i charge a no show fee
+    - can I send someone a link to pay
+    - Can a regular giver pause for a few months rather than cancel?
+    - What size should my homepage banner be?
+    - I want customers to be able to type a name for engraving
+    - Is there a returns portal?
+    - Can I sort files into folders?
+    - how do I copy last year's graduate scheme posting
+    - Need to wipe a former employee's backups for good
+    - Do you give out a deletion certificate?
+    - How do I make two-step compulsory for all our volunteers?
+    - Could I park a domain with a for-sale page on it?
+    - is there a bulk way to change the contact address on all of mine
+    - Can a donor get one statement for the whole tax year?
+    - When is the cutoff for a gift to count in this year?
+    - How much can I take out of a cash machine in one day?
+    - Also do I need to tell you before we fly to Portugal
+    - whats the heaviest box you'll take
+    - can you collect on a saturday
+    - We land at 6am and would like to get into the room early
+    - how do i request a cot
+    - can i share my game library with my little brother
+    - I'd like my repeat prescription sent to the house instead of collecting it
+    - how much is it per minute on the electric ones
+    - Is a leak from the washing machine covered
+    - How long have I got to put a claim in?
+    - how does streak freeze work
+    - can lessons be downloaded for offline
+    - what's the minimum spend for delivery
+    - I don't want substitutions on the gluten free stuff
+    - while im here how do i order a new debit card
+    - Kindly tell the procedure for opening a fixed deposit
+    - What are your support timings on Sunday
+    - need an invoice with my company's VAT number for last week's stay
+    - how do i gift a game to someone in canada
+    - do you do flu jabs without an appointment
+    - Can I take a bike outside the blue zone
+    - just got engaged and want the ring on my contents policy
+    - how late can I add things to tomorrow's order
+    - do you take the plastic bags back
+    - mortgage broker wants six months of statements as PDFs
+    - Good to know. Different thing, what's the rate on an arranged overdraft?
+    - When do the funds become available?
+    - my son wants his own card for pocket money
+    - btw do you support garmin pay
+    - sending a laptop to my cousin in Nigeria, what paperwork do I need
+    - are lithium batteries allowed
+    - I won't be in on Thursday when my parcel's due
+    - Can I change the dates on a booking?
+    - Is it possible to put the reservation in my brother's name
+    - is city tax included in the prices shown
+    - travelling with a labrador, how do I find places that'll have him
+    - how many nights do I need for gold status
+    - How do I stop my daughter spending money in games
+    - Is there a way to switch off voice chat with strangers
+    - whats the difference between core and ultimate
+    - can i change my display name
+    - I've moved house and want my prescriptions to come to your Elm Street branch
+    - What time does the pharmacist go to lunch?
+    - Can someone else collect my tablets for me?
+    - how do I get rid of out of date medicines
+    - is prescription compulsory for ordering thyroid tablets online
+    - do you have cash on delivery
+    - can i unlock two bikes from one phone
+    - do helmets come with them
+    - and how do i pause a ride to nip into a shop
+    - We're going to Australia for three months and the house will be empty
+    - On another note, are solar panels part of buildings cover?
+    - What is a deductible exactly
+    - can I pay monthly instead of through escrow
+    - does cover extend to a bike kept in the shed
+    - can I learn two languages at once on the same account
+    - I already did Spanish at school and don't want to start from hola
+    - Is your certificate accepted for visa?
+    - How much costs a lesson with live teacher
+    - how many people fit on the family plan
+    - how does the delivery pass work
+    - Can the driver carry it up to a third floor flat?
+    - do you take EBT for online orders
+    - need a sheet cake for Saturday with writing on it
+    - sent money to the wrong person, how do I get it back
+    - is there a charge for receiving dollars from overseas
+    - got no printer, can I still send a return
+    - what compensation do you pay if something's lost
+    - What is the daily limit on a merchant account?
+    - how do I get cash out with no card or phone
+    - Got married last month and need my surname changing on the account
+    - can round-ups go into an ISA
+    - can I export transactions to a spreadsheet
+    - Can we force two-step sign in for all staff?
+    - how long is standard to the Isle of Skye
+    - I put the wrong flat number on something I posted this morning, want to amend it
+    - looking to book nine rooms for a wedding
+    - how can I tell whether a room has a roll-in shower
+    - What's the best way to ask for late checkout?
+    - How do I remove stored cards?
+    - when is my card charged if I choose pay at property
+    - do reward credits expire
+    - can i play single player without a connection
+    - how do i make my profile private
+    - moving from uk to spain, need to switch my store region
+    - how early can you preload
+    - can i move my saves from xbox to pc
+    - Is there a way to see which devices are signed in?
+    - going abroad for 10 weeks and need extra of my blood pressure pills
+    - do you do travel vaccines
+    - how much is a prepayment certificate
+    - Can I have large print on my labels?
+    - can I transfer a prescription from CVS to you
+    - is anybody on this chat overnight
+    - can I reserve one while I walk to it
+    - are riders insured if they have an accident
+    - is there a student discount
+    - how far does a full battery get you
+    - why is there a 1 euro hold when you start a ride
+    - Do you pay for somewhere to stay if the house is unliveable?
+    - We're having a loft conversion, do you need to know
+    - does accidental damage include a dog chewing the sofa
+    - will claiming affect my no claims discount
+    - thinking of putting the spare room on airbnb, am I still insured
+    - how long do the batteries last in those
+    - how I can hide from the leaderboard
+    - can I turn off the romaji in Japanese
+    - I want to wipe my Korean progress and start over
+    - can I give a year of premium as a present
+    - when do I get reminded before the trial ends
+    - how do I delete old addresses
+    - when do the Easter slots come out
+    - how are loose bananas priced online if you don't know the weight
+    - do you have a halal counter at the Croydon store
+    - can I get member prices with just my phone number
+    - can I save a trolley as a weekly list
+    - how much can I withdraw over the counter at a post office
+    - can I require a PIN on all future deliveries
+    - can I pay in pounds for a hotel in Japan
+    - do you pay a reward for reporting things like that
+    - what do I need to do about the policy when we sell the house
+    - How to add a nominee?
+    - can I drop them at a depot myself
+    - which pads are officially supported
+    - is there a limit on how many paracetamol I can buy
+    - what's the cutoff for a same day transfer
+    - can I get an alert whenever someone signs in
+    - need to take her off the policy as well
+    - can you host a match over LAN
+    - How do I get a copy of all the data you hold on me?
+    - Can one order by telephone?
+    - how do i delete my account for good
+    - Have you got a status page I can subscribe to
+    - is there an emergency line for partners at weekends
+    - how do I add a night manager as a user
+    - Hiya, how do I put a gap between appointments so I can wipe the room down?
+    - Is there a way to invite a contractor to just one channel?
+    - want to send a dashboard to my manager every monday morning
+    - How many social profiles come with the Creator plan?
+    - can people upload a CV through my form
+    - I sent an invoice with the wrong VAT rate and need to put it right
+    - how do my techs get a customer signature on a job
+    - What's the difference between a viewer and an explorer licence?
+    - Separately, do you connect to BigQuery?
+    - for now how do I move a whole week of posts at once
+    - Hello, I travel to China next month, will your VPN function there?
+    - need to set up a furnace tune-up that repeats every 6 months
+    - How do I restrict each sales rep to seeing only their own rows?
+    - How do I skip a page if someone answers No?
+    - Kindly guide me how to give my CA access to the books.
+    - can I take a deposit when people book online
+    - How long do you keep message history on the free tier?
+    - how many devices can i have on at once
+    - I also need a copy of my client list before it goes
+    - What hours is your support team around?
+    - is it possible to schedule the first comment with the hashtags
+    - I'm off for two weeks in August and don't want anyone booking
+    - how do i stop getting pinged after 6pm
+    - How often does the data refresh?
+    - got 200 posts in a spreadsheet and really dont fancy pasting them one by one
+    - Can I keep my banking app outside the tunnel?
+    - I'd like the form to close by itself once 40 people have signed up
+    - how do I record a van I bought on finance
+    - Can customers get a text when the plumber's on his way?
+    - Meanwhile, how do I stop the TV session timing out?
+    - Do you support taking card payments inside a form?
+    - how do you turn an estimate into a job
+    - also whats the cost to add another tech
+    - Can I edit a message after sending?
+    - Need my client to sign off on posts before they publish
+    - year end is 31 March, how do I lock the period so nobody changes it
+    - Can I sell a ten class pass?
+    - What happens to alerts when an account goes to a smaller plan?
+    - Do you keep logs of what sites I visit?
+    - how to track parts kept in each van
+    - Where do I print the day sheet now?
+    - how do I rename the workspace URL
+    - Can I charge people who just don't turn up?
+    - How do I block someone from booking altogether?
+    - we're coming over from slack, can we bring our history
+    - where is the data hosted
+    - do you sign DPAs
+    - "Different topic: how do I start the fiscal year in April?"
+    - can i tag people in a linkedin post from here
+    - Looking to get a fixed IP so my employer can whitelist me
+    - Do you accept bank transfer?
+    - I have to bill a customer in euros for the first time
+    - And how do I write off an old debt from a firm that's gone bust?
+    - How many can join a call at once, by the way?
+    - whats the longest video i can schedule
+    - can i pick my own thumbnail
+    - Can I put this on my wife's iPad as well?
+    - need the survey in English and Spanish
+    - can I remove your branding from the bottom
+    - Is there a way to hide prices from the techs?
+    - Does it sync with QuickBooks Desktop?
+    - I made a channel public by mistake and want it private
+    - how do I hand ownership to a colleague before I go on maternity leave
+    - is there an api for pulling query results
+    - is there a way to log in with a code instead
+    - How do I chase late payers automatically?
+    - what's the deadline for sending 1099s
+    - Can I snap receipts with my phone?
+    - how do i offer arrival windows instead of exact times
+    - how to add booking button on my wix site
+    - Can I restore yesterday's version of a dashboard?
+    - what does the kill switch actually do
+    - do you allow torrenting
+    - Can respondents get a PDF of what they signed?
+    - I want to charge more for call-outs after 6pm
+    - how do I see which tech brought in the most last month
+    - Can I just issue her a new one?
+    - And is there a report of all the unspent ones?
+    - how to calculate growth versus same month of last year
+    - do you have some training videos for beginners
+    - Can I put our own logo on those reports?
+    - I need responses wiped after 90 days
+    - can i make a photo mandatory before they close out
+    - We're opening a second location in May
+    - Can prices differ between branches?
+    - how much storage do we get anyway
+    - how does it decide best time to post
+    - can old posts be recycled automatically
+    - I need our VAT number to appear on your invoices
+    - First employee starts Monday, what do I need to set up?
+    - How do I email payslips?
+    - Can clients reschedule on their own?
+    - can I schedule a message for tomorrow morning
+    - how do i make a channel where only admins post
+    - Can alerts go to a Teams channel as well as email?
+    - Is there a way to see who's actually viewing my dashboards?
+    - how do I turn off auto renew
+    - Deleted a form by accident, is it recoverable?
+    - How can I copy a form into another account?
+    - how do i export mileage for the whole team
+    - How do tips get split between staff?
+    - Legal wants an export of one employee's messages from last year
+    - Do you offer SCIM provisioning?
+    - Can I assign a conversation to a teammate?
+    - Are you open on Saturdays if I need help?
+    - I'd like to install it on my Asus router
+    - Is there a Linux app?
+    - Can I give each pin a different link when I bulk schedule?
+    - can i duplicate a widget onto another dashboard
+    - How do I let people save a long application and finish later?
   task:
     - has Lena ever disputed a bill
     - did this customer dispute a payment before
@@ -2638,7 +3654,7 @@ question:
     - has account 8 had a duplicate charge before?
     - has customer 30 been refunded before?
     - draft a reply apologising for the late response
-    - "can you make this sound friendlier: \"We can't do that on your plan.\""
+    - 'can you make this sound friendlier: "We can''t do that on your plan."'
     - summarise this thread for me
     - explain what a webhook is like I'm five
     - reword this so it's less blunt
@@ -2656,7 +3672,7 @@ question:
     - make it more formal
     - drfat a follow up to Beatriz thanking her for the call
     - boil this rant down to what they actually want
-    - "give me three ways to say \"that's expected behaviour\" that don't sound smug"
+    - 'give me three ways to say "that''s expected behaviour" that don''t sound smug'
     - can u proofread my response before i send
     - put together a canned answer for password reset requests
     - rewrite without the jargon
@@ -2676,7 +3692,12 @@ question:
     - add a bit more empathy to this
     - write an out of office for me, back on the 14th, Priya covering
     - walk me through what this stack trace is saying
-    - "expand \"fixed, try again\" into a proper customer reply"
+    - 'expand "fixed, try again" into a proper customer reply'
+    - did Kai ever complain about the app?
+    - has Lena ever asked for a refund before?
+    - did they ever raise a billing dispute?
+    - did Noor ever mention an invoice?
+    - has this customer ever disputed a charge?
   suggestion:
     - it would be nice to have a bulk edit feature
     - would love a dark mode on the tablet app
@@ -2952,6 +3973,95 @@ question:
     - it'd be great if buyers got a tracking page for refunds, like for parcels
     - It would be marvellous if it could put the day's jobs in the most sensible order for us, too.
     - Lastly, a wish. I'd love to be able to pin a note to the top of the day for the whole desk to see.
+    - It would be really handy if public holidays filled themselves in by country
+    - You should do one summary at teatime rather than fifteen separate pings
+    - Wish you'd let us preview videos in the ticket without downloading
+    - It really ought to warn you before it changes the sequence
+    - A test button on that screen would save a lot of fake deals
+    - You ought to let people set a different amount for each season.
+    - Would be great if the driver took the old packaging away with him
+    - you need more evening pilates, it's gone in seconds
+    - It'd help if the quote showed all these extras up front
+    - A plain one-page list of what's not covered would save everyone a lot of bother
+    - wish there was a bedtime timer for kids profiles
+    - There should be an ignore animals setting
+    - The drawings in the manual should be much bigger.
+    - You should let us add assistance in the app instead of ringing up
+    - You should really let admins make the tag a required field
+    - Honestly it'd be handy to have a cheap white label add-on for tiny agencies like us
+    - a send test notification button would save everyone so much time
+    - wish you could just nominate a permanent deputy and be done with it
+    - please give linux the same features as everyone else, we pay the same
+    - It would help a lot if deprecations were announced in a response header
+    - A side by side preview would be so much less scary
+    - You ought to make monthly the default, that toggle is really easy to miss
+    - It would be nice if you offered a printed guide for next of kin
+    - The app should detect when people are in the same room and handle it
+    - Would be great if you could text them the code rather than email it
+    - You really ought to offer a plain transcript under every video
+    - A ready-made allergens question would save everyone building their own
+    - You should supply a template letter for employees, every customer must need one
+    - you need to text customers when this happens rather than let us find out
+    - wish it just read the folio and split the nights out by itself
+    - it should ask us before charging anyone, really
+    - Would be nice to have the app in Polish for my warehouse people
+    - The portal ought to tell you when they change something
+    - would be nice if it warned you about a dodgy font before exporting
+    - You really should have a lower rate for micro-donations.
+    - please add proper CMYK export, people have been asking for years
+    - A little seating plan tool would be ever so useful
+    - A signed PDF after every test would be a great addition
+    - u should really do a family pass for split households
+    - you really ought to extend it to the business park
+    - wish you had a Tagalog course for the kids
+    - pickers should have to scan the use-by date
+    - would love to be able to make my own categories
+    - a button to skip broken questions would be nice
+    - It'd be lovely if the calendar showed cleaning time in its own colour
+    - You should really warn people when a join fans out like that.
+    - wish the upload box told people the limit before they tried
+    - Would be great to have a spot for a second signature, landlord and tenant
+    - You need a way to pause the entire queue with one button when bad news breaks
+    - the app should have a send test notification button tbh
+    - A flowchart view of all the rules would save so much head scratching.
+    - you ought to let us tag someone as trusted so they skip it
+    - There should be a cheap plan for volunteer groups who only want the history.
+    - a family plan with separate logins would be ace
+    - Honestly it should let me pin the first and last stop and sort out the middle
+    - Some cover for Australian hours wouldn't go amiss.
+    - Maybe mention the recommended size next to the upload button
+    - would love it if it just read my working hours from outlook
+    - It really shouldn't let you add the same page two times.
+    - Please bring that feature to iOS, it's the one thing missing.
+    - Be nice if the text had the tech's photo, older customers ask for that
+    - Dark mode for the wall display, please. Our office TV is blinding.
+    - and let it rotate between dashboards on its own
+    - You should add a Gift Aid field, every UK charity would use it.
+    - an undo send would spare me a lot of embarrassment
+    - approving by whatsapp would be a game changer, just saying
+    - I'd like it to nudge them automatically when they're down to the last class.
+    - You ought to publish the full audit instead of a summary.
+    - Blank should just count as zero, surely
+    - Barcode scanning with phone camera would be very good addition
+    - Bring back the old week view, or at least give us the choice.
+    - you could label which servers are good for streaming
+    - Cancelled slots should get offered to the waitlist without me lifting a finger
+    - the preview needs to match what really gets published
+    - Auto-detecting the browser language would be a nice touch
+    - Let us set a stand-in who gets our mentions while we're away.
+    - parquet export would be handy
+    - It would help if it could split one receipt over two categories by itself.
+    - Side by side comparison of versions would be so useful.
+    - A leaderboard in the app would get the lads competing
+    - chemical readings should carry over from the last visit
+    - any chance you could add Bluesky, we'd use it daily
+    - I'd love to limit how many times one person can move a booking.
+    - 'Please add an "are you sure" step that makes you type the name.'
+    - show us which tile is the slow one, that'd help loads
+    - It could default to the year with the latest entries, you know.
+    - a text alert when you have an outage would be good, since we cant get it in chat
+    - Simply offer a real xlsx file and the trouble would end.
+    - renames should just carry through to every chart automatically
   own_plan:
     - does my plan include single sign-on
     - is the api part of our plan

@@ -412,6 +412,29 @@ account_info:
     - where do things stand overall with Montclair Labs
     - load up the client file for Inchcape Ferries
     - Ottoline Press who dis
+    - Which plan am I actually on at the moment?
+    - What mobile number and email have you got down for me?
+    - which tariff you have me on now
+    - Can you check which membership I am holding at present?
+    - what level of cover is Clover on at the moment
+    - what plan does it show on your end
+    - which phone number have you got down for me
+    - which plan are we on at the moment
+    - What email have you got down for me?
+    - and tell me what plan that leaves me on
+    - am i on the plan that has that
+    - what billing contact have you got for us, out of interest
+    - remind me what package we're on at the moment
+    - what number do you have down for me
+    - Which plan have you got us down as, by the way?
+    - what package am I actually on
+    - which plan you have for me now
+    - What email do you currently have on file for me?
+    - Also please tell which plan is there on our account.
+    - Actually can you check what we're subscribed to?
+    - what mobile have you got down for me
+    - Which package do you have me on?
+    - are we on pro or the free one
   list:
     - list all customers
     - show active customers
@@ -766,6 +789,23 @@ update_contact:
     - um the email you've got for me needs updating
     - Information about updating my email please
     - And the email ought to be ruth@callowayphysio.example from today.
+    - Could you change my email to j.hartley82@example.com, I'm leaving the job the old one's with
+    - Also please switch my email to tom.adeyemi@example.org, my uni one shuts soon
+    - please switch my email to tash.reid88@gmail.com
+    - can you change it to j.whitlock@outlook.com
+    - Use my other address from now on, bernard.hale@icloud.com
+    - Also please switch my own email to j.okafor@example.com, we've rebranded
+    - That's my old job. Make it tom.reyes@example.org
+    - Thanks. Please also change my address on the account to admissions.lead@example.net
+    - Please switch my email to hannah.okoro@example.com, I lose the uni one in July
+    - And please send my emails to p.nair@example.org from now on
+    - Then change mine to j.marsh82@example.net please
+    - also please switch my account email to dev.patel@example.com
+    - Can you update my email to n.fairweather@example.org? I got married
+    - could you also change my email to r.delaney@example.com
+    - can you also switch my email to dan.h@example.org, I don't trust the old one
+    - Please update my login email to marta@example.com, we rebranded
+    - can you change it to jo.cuts@example.com
   phone:
     - update my phone number to 555-123-4567
     - change my phone number
@@ -879,6 +919,23 @@ update_contact:
     - am I able to give you a new contact number
     - set my primary phone to the one ending 0923
     - id like my phone numbr updated
+    - change my number on the account to 07700 900418, the shop line's no good
+    - That's my old work phone, please replace it with 07700 900652
+    - My new mobile is 07700 900412, please update the same.
+    - the number needs changing to 415-555-0172
+    - Take that 305 number off and put mine back, 614-555-0139
+    - Change my number to 07700 900412 first, the one you have is our old office
+    - Update my contact number to 415-555-0142 in case billing wants to reach me
+    - ok change my number to 07700 900412 so the text at least reaches me
+    - while I'm at it update my contact number to 312-555-0148
+    - thats my old one, please put 07700 900873
+    - Could you change the number on my account to 07700 900418?
+    - please put my new mobile on file, +1 415 555 0172
+    - set my mobile back to 07700 900418 please
+    - change my number to 07700 900762, I think the old SIM's been cloned
+    - Change my number on file to 07700 900412, the old one's a dead landline.
+    - my number is changed, please put +91 98765 43210
+    - Could you swap my mobile to 07700 900871 and try that
   name:
     - change my name to Maria Lopez
     - my name is spelled wrong on the account
@@ -1197,6 +1254,24 @@ change_plan:
     - yes i'm calling to upgrade my package
     - Where do I tap to upgrade my account?
     - Good morning. We are taking on twelve seasonal pickers and will go over our employee limit. Please raise our plan to the fifty-person one.
+    - OK move us up to Growth please
+    - We've just hired number sixteen, so put us on the paid one
+    - go on then, bump us up to the family box
+    - put her on lifetime please
+    - ok put me on premium
+    - ah go on then, move us up to Business
+    - Sounds good, switch me to Family
+    - Okay then kindly upgrade me to the Personal plan
+    - Go on then, put us on Pro from today
+    - ok bump us to the 10 seat plan
+    - Fine, put us on the Business plan please.
+    - ok upgrade me to pro then
+    - go on then put me on the monthly
+    - sweet, bump me to ultimate
+    - Go ahead and move me up to Agency then.
+    - ok put us on the 10 user plan
+    - Right, upgrade me to the one with the dedicated address.
+    - Let's go to the multi-location plan from today.
   downgrade:
     - downgrade my plan
     - I want a cheaper plan
@@ -1270,6 +1345,19 @@ change_plan:
     - Help me step down to the no fee account
     - I want to scale back to the starter plan
     - Hello. My associate has left to set up on her own, so it's just me again. Would you change my subscription from Duo back to Solo?
+    - In that case drop me to the basic plan, I don't need the rest
+    - Put us on the single user plan then
+    - hmm. just drop me to off-peak instead
+    - If I'm getting ads anyway, move me to the cheap tier
+    - and put us down to two meals a week
+    - OK, put us on Starter please
+    - and since our study is finished, move me to the free tier
+    - Drop us down to Basic then, we don't use the video stuff anyway
+    - and put the team back on Starter
+    - move me down to that one from today
+    - drop me to pay as you go for the summer
+    - We'd like to drop from Business to Team at the next renewal, please make that change.
+    - Put me back on the basic one, please.
   cancel:
     - cancel my subscription
     - I want to close my account
@@ -1466,6 +1554,21 @@ change_plan:
     - may I cancel my policy as of Friday
     - is it possible to delete my account, I'm done with the service
     - my son's left school so we no longer need the tutoring plan
+    - Then please cancel it at the end of this month and I'll sign up again in spring
+    - Close my account, I'm not renting through you after this
+    - Actually forget it, just end my subscription
+    - Nothing there for my parents then. Please cancel the membership.
+    - Turn the cloud plan off, I don't want it
+    - Okay, I've got what I need. Please cancel my subscription.
+    - Well cancel the mailbox subscription now please
+    - In that case just cancel mine at the end of this period
+    - OK. Please end the subscription on the 30th.
+    - And cancel the subscription, please.
+    - Cancel that add-on right now please
+    - and end my membership today please
+    - And cancel her subscription right now
+    - Please cancel our subscription, the studio is closing at the end of the month.
+    - and make sure the account is properly cancelled this time
   other:
     - change my plan
     - switch to a different plan
@@ -1803,6 +1906,31 @@ change_plan:
     - with the new pricing we're seriously looking at switching to a competitor
     - one more missed date and we'll port everything somewhere else instead
     - I should warn you that the partners are losing patience and have booked a demo with another supplier.
+    - Any more surprises like this and I'm taking all five properties to a high street agent
+    - If you can't honour it I'll be going back to my old card machine people
+    - This is the second time this year. Once more and we move the whole portfolio elsewhere
+    - One more no-show and I'm off to Octopus
+    - There's a Planet Fitness across the street and I'm this close to walking over there
+    - At that price I'll be taking both dogs elsewhere
+    - or I'll buy the rest of the living room from someone else
+    - Fifteen years I've flown with you, and next time it'll be someone else
+    - If surprise bills are going to be a thing I'll just move to Matomo
+    - Third time this year. Once more and we're off to ClickUp.
+    - If we miss the deadline over this we'll be taking our business elsewhere
+    - we're trialling a competitor and this isn't helping your case
+    - tbh with the price hike im this close to going to bitwarden
+    - Third reporting mess this year. One more and I'm taking my students to Teachable
+    - If it's wrong again next month we'll be going to Samsara
+    - Resy's been calling me every week and I'm starting to listen
+    - If I have to fight this every month we'll go to Toggl
+    - one more double booking and I'm off to Fresha
+    - once more and I move our business account to DPD
+    - If it isn't put right this week I shall insure elsewhere
+    - If this is the real price we'll be taking our clients to Buffer.
+    - One more week of this and we move the whole company to Teams.
+    - Third time this quarter. I'm seriously looking at Acuity.
+    - if it's not fixed today we won't be renewing
+    - otherwise im off to mullvad
 
 report:
   counts:

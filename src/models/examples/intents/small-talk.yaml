@@ -286,6 +286,16 @@ small_talk:
     - hello all, looking for a little help
     - I've been going round in circles all day and thought I'd ask here, is anyone up for helping?
     - guys one question
+    - see below
+    - please see below
+    - see the mail below
+    - forwarding this
+    - fyi, below
+    - see attached
+    - details below
+    - as per the below
+    - please see the message below from my colleague
+    - passing this along
   thanks:
     - thanks for speaking with me
     - the agent was very helpful, thank you
@@ -883,6 +893,96 @@ small_talk:
     - appreciated, that makes the decision easier
     - you've been a great help with all this
     - haha thanks, you've earned your electricity today
+    - Smashing, that's my Sunday sorted
+    - Very clear, thank you for patience with my English
+    - Appreciate it, that covers everything
+    - ta, she's gone off happy
+    - sweet cheers
+    - Great, thanks, less painful than I feared
+    - That'll tide us over, thanks
+    - Thanks, loan officer will be thrilled
+    - Cheers for bearing with me
+    - Lovely, you've saved me a job
+    - ace, ta
+    - Cheers, that's a weight off
+    - Very clear, obrigado
+    - That's reassuring, thank you
+    - You've been kind. Thank you.
+    - super, thanks for the patience
+    - brill, I'll dab not rub
+    - perfect, appreciate it
+    - good to know, thanks for checking
+    - Lovely, that's saved me an afternoon
+    - phew ok cheers
+    - Thanks, far less painful than I expected
+    - you've been very patient, thank you
+    - perfect ta
+    - Nice one, cheers for the help
+    - Thank you so much, she'll be thrilled
+    - Got it back. You absolute lifesaver
+    - That's kind of you, thank you for explaining
+    - neat, that'll do it. thx
+    - Thanks love, I'll get my nephew on it
+    - Super, thanks for walking me through it
+    - Brilliant, just what I was after
+    - lovely, that'll save my wrist
+    - Thank you for so clear explain
+    - Perfect, thank you, much simpler than I feared
+    - great, appreciate you
+    - Good to know, thanks for that
+    - Smashing, you've put my mind at rest
+    - cheers, will get on it
+    - Very helpful, arigato
+    - nice one, thank you
+    - That's exactly what I was after, thanks
+    - Thank you dear, you've been very patient with me
+    - Lovely, that's me set up. Thank you
+    - thank you, nearly had a heart attack
+    - Brilliant, just in time for Mother's Day
+    - Great, that helps a lot
+    - appreciate ya
+    - ta, that's saved my afternoon
+    - Thank you for bearing with an old man
+    - You've no idea how relieved I am, thanks
+    - ah ok thanks, would've been here all night
+    - lovely, one less thing to worry about
+    - Thank you, that is very clear.
+    - perfect, ta
+    - that's a big help, thank you
+    - thanks, you've been more use than the leaflet
+    - You've been very patient, bless you
+    - ta, you've been a help
+    - Perfect, that's what I was hoping to hear.
+    - Lovely, thanks for making that painless
+    - Phew. Thank you, I was dreading that.
+    - appreciate it man
+    - Great, that's enough for me to write the proposal. Thanks.
+    - Thank you for your patience with my English
+    - worked like you said, thx
+    - thanks for being quick about it
+    - Thank you so much for the kind support.
+    - Thanks to whoever fixed it
+    - You've been good to us for six years, thank you.
+    - Smashing, one less thing to think about
+    - neat, ty
+    - that saved my whole afternoon, thank you!!
+    - That's marvellous, the PTA thanks you
+    - Not your fault! Thanks for explaining
+    - Thanks for handling that.
+    - Really useful, many thanks.
+    - thanks boss
+    - ok amazing thanks
+    - Done and locked. Grateful for the hand-holding
+    - thanks for not laughing
+    - Appreciate the straight answer.
+    - Thanks for checking anyway
+    - Found it, thank you dear
+    - all done, you've been great
+    - Splendid, clear as a bell.
+    - Nice one, thank you kindly
+    - That covers it, thank you for your time.
+    - thanks a mil
+    - Thanks for taking all that down
   goodbye:
     - I will talk to you later
     - speak to you soon
@@ -1125,6 +1225,48 @@ small_talk:
     - I don't need anything else so I'll say goodnight
     - leaving the chat, all the best, bye
     - that will be all, good day
+    - Perfect, have a nice evening
+    - That's all I needed, bye now
+    - Got to run to a meeting, speak later
+    - ok good evening to you
+    - sound, see ya
+    - gotta run, bye
+    - that's all from me, night
+    - That is all for today, goodbye
+    - thats me done, see ya
+    - Very good. Have a nice evening
+    - sick, gotta run, later
+    - Cheerio then
+    - ok leaving it there, bye
+    - lovely, off to teach now, bye x
+    - ok that's me done, cheers
+    - Good, have nice evening
+    - that's all, see ya
+    - That's everything, bye for now
+    - fab, got a client at the door, bye
+    - Ok, good afternoon to you
+    - That's all. Bye.
+    - Perfect, ciao
+    - great, bye for now
+    - right that's me, night
+    - ok gotta run, see ya
+    - That is all for today, good day
+    - anyway gotta run, bye
+    - Okay, my next patient's here. Bye now.
+    - Off to finish it. Have a good one!
+    - thats me done, cya
+    - Take care, all.
+    - No worries, catch you later
+    - Never mind. Good night.
+    - All set here, have a good weekend
+    - lol ok later
+    - Thanks, namaste, bye for now
+    - Right, back to work. Cheerio
+    - peace
+    - good stuff, see ya
+    - Grand, talk soon
+    - Y'all have a good day
+    - ok logging off, night
   about_bot:
     - can I call you by a nickname
     - what do people call you
@@ -2046,6 +2188,107 @@ small_talk:
     - ah, a feature not a bug. ok
     - cool cool, good to have that confirmed
     - that's not so bad then
+    - Okay, I'll watch for the credit
+    - I'll text her the link for now
+    - I'll stick a photo in the WhatsApp group meanwhile
+    - Alright, keep me in the loop
+    - Fine, I'll leave it with you
+    - We'll go to paper for now
+    - Understood, I wait for your colleagues
+    - Ok let me know when it's sorted
+    - ok please keep me updated
+    - alright I'll hold off selling them till I hear
+    - Right, I'll write it up and wait to hear
+    - I'll adjust them by hand this once
+    - Monday's fine, it's not pressing
+    - We'll write names down and charge them later
+    - cool ill wait for the email
+    - fair enough, let me know what they find
+    - I'll leave it till the morning then
+    - right, we'll hang about
+    - Alright, I'll watch my inbox
+    - Okay. Tell me as soon as you know.
+    - I'll watch something else for the time being
+    - Fine, we'll tell people to knock for now
+    - righto, leaving it unplugged till I hear from you
+    - Right, I'll watch for the credit note.
+    - I'll pull the numbers manually in the meantime
+    - ping me when it's stable
+    - Never mind, I'll keep them in a spreadsheet
+    - Noted, I will await your mail
+    - guess ill keep checking the inbox tab for now
+    - I'll dial in by phone for this one
+    - Fine. I'll wait for the email.
+    - alright, let me know what they find
+    - understood, keep me in the loop
+    - I'll sort by id as a stopgap
+    - we'll take orders over the phone till you sort it
+    - ok ill sit tight
+    - I'll split it into separate questions for the time being
+    - copy and paste it is then
+    - I'll use the wall planner until I hear back
+    - Let me know as soon as you have something
+    - Manual it is for now then
+    - I'll type the addresses in myself for today
+    - right, fair enough
+    - Okay sir, understood
+    - Let me know when they've been redone
+    - Fine, I'll wait to hear from finance
+    - Ok, is clear
+    - We'll use a mobile for the hearing then
+    - ok I'll leave it with you
+    - we'll write them on in Sharpie till it's sorted
+    - I'll leave it alone until I hear back
+    - fine, I'll attach them manually for the time being
+    - I'll expect a call from the practice manager
+    - Right, I'll come back in March then.
+    - ok I'll keep an eye on my statement
+    - I'll key them in manually meantime
+    - ok we'll use the old machine till I hear from you
+    - Hm. Understood.
+    - let me know what the cause was when you have it
+    - alright I'll sit tight
+    - OK, keep me in the loop
+    - right, let me know what they find
+    - okay I'll sit tight
+    - I'll wait for the email then
+    - we'll fax in the meantime
+    - Very well, please keep me informed
+    - ok, I'll do a cash and carry run for today
+    - fine ill text tomorrows lot myself
+    - ok noted
+    - Okay, I'll watch for the email.
+    - Understood. We'll keep the form unpublished in the meantime.
+    - Righto, CSV it is until I hear from you
+    - Alright, I'll sit tight.
+    - Very well, keep me posted.
+    - fine. I'll wait for billing
+    - Fair enough, I'll take it to the trustees.
+    - I'll drag them around by hand for today
+    - cool, ping me when they do
+    - Noted.
+    - ok we'll use pen and paper
+    - Ah, right. Makes sense.
+    - I'll screenshot it for the team until then
+    - aight ill give it till then
+    - Good, I wait for your news
+    - okay good to know
+    - Ok sir, I will await the same.
+    - no rush, just let me know
+    - Hm, understood, I'll leave that one off.
+    - I'll have her mail a check for now.
+    - ok, let me know what they find
+    - Sounds good, I'll check back after lunch.
+    - Right, I'll expect their message.
+    - That's acceptable.
+    - whatever, ill wait
+    - ok I understand
+    - ok, telling everyone not to click
+    - ok ill work off the paper ticket
+    - Okay, I'll leave it with you.
+    - Okay. Message me the moment it changes.
+    - right, I'll not touch either record
+    - That's fine, I'll dig out the paperwork while I wait.
   chat:
     - running a bit late, sorry everyone
     - sorry all, I will be ten minutes late
@@ -3205,6 +3448,387 @@ small_talk:
     - came right by itself before I even tried
     - no idea what changed but it's fine now
     - whatever you said about the cookies, that was the cause. I'm on
+    - moved it away from the microwave and its been solid since lol
+    - It was Excel formatting from my side. Changed the column to text and now all are proper.
+    - We're back in, tickets are flowing through
+    - Found it. I'd entered the director's loan by hand and it came in on the feed as well. Deleted mine and they agree.
+    - Oh I was on the staff login page. In now!
+    - Reconnected the mailbox and they're all pouring in
+    - roll was upside down. dont tell anyone
+    - It's gone through! I'd been using my personal Gateway ID and not the company's
+    - ah it was my ad blocker hiding it this time. shows fine now
+    - Just looked and it's switched to paid
+    - Shifts just reappeared everywhere, looks intact
+    - Dug the old phone out of a drawer and it still had the codes. I'm in.
+    - The file had a password on it. Took that off and it uploaded right away.
+    - Found the loop, a colleague had turned on re-enrollment. Switched it off and the sends have stopped.
+    - Yep, new address showing now
+    - There was a coin stuck in the rail! Now opens good
+    - It is working now for all users
+    - Turns out I was down as a fourth signer myself. Signed and it's completed.
+    - Never mind, I hadn't picked a date. Locked now.
+    - Payments have started approving again at all five
+    - oh my manager says she clicked the wrong Jess, its gone now
+    - duh, it was still in draft. works
+    - It wanted the doctor's postcode. Sent now
+    - OK, now it's loading for everyone
+    - Figured it out, the link has its own time zone and that was on London
+    - Links are opening again and the first two have signed
+    - third one worked, finally on
+    - sorted it, new category wasnt ticked for the kitchen
+    - Ah. The schedule belonged to Fiona and she's left. Recreated it under my name and it arrived.
+    - Got it, the place of supply was blank in customer master. After filling, CGST and SGST are coming.
+    - Kiosks are taking punches now
+    - The backlog's just landed all at once, so we're receiving again
+    - Landscape did the trick
+    - windows was using the monitor as the mic. changed it and all ok
+    - My colleague had changed the default language while testing. Back to normal.
+    - it loaded!! got them
+    - two products had the same code from the import, fixed it
+    - "Error rate's back to zero as of 14:52"
+    - I see why, I hadn't matched last week's receipts. Done that and they've come off the list.
+    - I'd left the zero on after +44. She's got it now.
+    - It shows up in the new agent view, I was on the classic one
+    - they'd all been using the one login. given them their own and its splitting right
+    - Wrong merge field, my bad. Looks great now
+    - Found them, I'd unsubscribed by accident. Turned back on and the test one came through
+    - Borrowed my wife's laptop and it's signed
+    - They've started going out, queue's nearly empty
+    - It's updated to an A-, the teacher hadn't entered the final yet
+    - I made a new one for renting and it is accepted now
+    - They've been re-presented and are showing as collected now
+    - oh wait its just woken up, showing 42p today
+    - Lights just came back on!
+    - my grandson spotted I was typing .co.uk instead of .com, im in
+    - He's come back and flipped the isolator, ovens are heating
+    - found it, wedged down the side of the liner
+    - Did it on the laptop and they've stuck this time
+    - ah there was a space on the end. discount's showing
+    - guy at the desk refreshed my pass and im through
+    - They've reappeared, Marco had logged them against the wrong Sarah
+    - timetable's back and I've got my bodypump spot
+    - Engines are starting now, whatever you did worked
+    - Supervisor's dug out an automatic Kia, we're on our way
+    - Amount got released today morning.
+    - was trying the wrong white Yaris. mortifying. I'm in
+    - Took a photo of it instead and that uploaded
+    - Portal's up, claims are going through
+    - it was under my maiden name address, logged in fine
+    - Oh, it's there, it went into the joint account
+    - Running smoothly now
+    - never mind, I was in my wife's profile
+    - Updated the TV app and it let me straight in
+    - we're back, film's playing
+    - Split off the 2.4 band and it joined first go
+    - They're all showing online again
+    - It was the plastic film, never peeled it off. Crystal clear
+    - Number 41 had it in their garage, got it now
+    - dog had pulled the lead out underneath!! goes up and down fine
+    - Now I see, one screw was in wrong hole. Closes perfect.
+    - had his expiry year wrong, boarding passes are through
+    - Gate staff have moved us, we're side by side
+    - site's loading now and everyone's checked in
+    - engineer's been round, heating's on
+    - shop's machine is taking keys again, got a tenner on
+    - Worked it out, it's a gift from my sister. Nothing wrong at all
+    - strike's gone off my profile this morning
+    - Terminals have reconnected, letting people in
+    - it's pulling in now
+    - Depot rang, they've found it round the back
+    - Practice manager's traced it, it was on another client's file
+    - tablet's date was set to 2031, kids eh. fixed
+    - Picture's returned on all eight
+    - Mic access was off for the app, courier heard me fine just now
+    - Payment's gone through at last
+    - Received it just now on SMS
+    - It has come up now, all are able to open.
+    - oh wait. he had his calendar connected twice. removed one and he's at a normal number
+    - Yep that was it, test reminder just buzzed
+    - Found it, my colleague had subscribed the same feed. We removed hers and duplicates are gone
+    - Dev found it, our new content security policy was blocking you. Realtime is ticking again
+    - ok they're loading again
+    - retook the snapshot with the popup dismissed and it lines up perfectly now
+    - ah, wasn't forwarding the IP header. My bad, fixed.
+    - Ha, it was an automation somebody set up to reopen anything with unticked subtasks. Turned it off and we're good
+    - Mystery solved, marketing opened their own workspace on the same card. It's legit.
+    - Second import's come in spot on
+    - Our admin updated it on her side and I'm in
+    - Calls are connecting again, doctors are catching up
+    - were in business, they can see my slides
+    - Aha, the add-in was signed in to my old account. Swapped it and the links open
+    - lessons are starting up again now
+    - theyre all coming through now
+    - Turned out an old PC in the back office was still syncing with the wrong date on its clock. Unplugged, no more copies
+    - Backlog just drained, we've got all of them
+    - Working now, the JSON middleware was the culprit
+    - Ah of course, encoding makes it bigger. With multipart it passes.
+    - We're back up, orders are rolling in
+    - Took out a bit of custom CSS I'd pasted in ages ago and now it's perfect
+    - "omg its there, restored the 11:48 one"
+    - Never mind, I had them in two separate shipping profiles. Merged them and the total's right
+    - "340 on the nose. So it was the incompletes."
+    - Links are opening now, fieldwork resumed
+    - Oh how embarrassing, I'd reversed the scale. Recoded and it's 61.
+    - New rows are landing again
+    - ah, my bank has dropped one of them, it was only a pending hold
+    - Keyboard had flipped to US layout so the @ was wrong. I'm in!
+    - Signed back in and both have 412 items now
+    - PC clock was two minutes slow. Corrected it and codes are going through.
+    - Oh there were two Amazon entries, the old one was the problem. Binned it and I'm all green
+    - It's all just reappeared, shifts and notes
+    - Yes, pence not pounds. Changed the tag and new orders look sane
+    - Silence at last, echo's gone
+    - Was saving to a FAT32 stick, duh. Works on the C drive
+    - "Success rate is back to normal as of 18:40"
+    - ok we can get in now
+    - Rooms are open again, people are trickling back
+    - New cert is being served, tokens are issuing
+    - The patched version has rolled out and everyone's working
+    - Ha, the roll guide had slipped. Pushed it back and they're perfect
+    - they've started printing again, all benches
+    - Found it, there was an old shipping preset overriding things. Deleted and all good
+    - oh there it goes, swapping ports did it
+    - Oh I'm in! I'd used the Google button originally.
+    - Site's loading again and students are getting back in
+    - smaller file went straight through
+    - tutor has posted a new link and that one opens
+    - Ah they're in the app under Upcoming, got them
+    - My colleague had put it on hold for the school party. Released it, mystery solved
+    - oh it took it now. guess it wasn't live till 10
+    - Sorted, I'd left the organiser profile on Chicago time
+    - Pins are coming back now, all 120 accounted for
+    - Ah. Installer left the sticker on the lens. Now is picture
+    - I'd unsubscribed myself by accident. Back on and the test one's arrived
+    - oh that's kilometres. changed the units, looks right now
+    - phones are ringing again thank god
+    - Our IT chap found a rule filing them into Archive. They're all there.
+    - battery saver was the culprit, rings now
+    - someone had left night mode on at reception. toggled it, calls coming through
+    - deleted the line and keyed it manually, it's stuck this time
+    - That did it, 212 transactions just dropped in
+    - one of the dates was 2052 lol. fixed and it's gone through
+    - IT updated something on their side and I'm through
+    - They're back! all 94 covers
+    - Yep, I never assigned tables to the new shift. Slots are showing now
+    - ticked guest notes in the template and there they are
+    - the owner remembered it, we're in
+    - Goods-in never booked Tuesday's delivery. Received it and we're at 54
+    - those were the outer carton codes, the ones on the units scan fine. my bad
+    - Tracked it down, a delivery was keyed in at 21p. Corrected it and the report's sensible
+    - ok we're up, pickers are moving again
+    - got it working on my phone, talking to her now
+    - worked as a screenshot, sent
+    - Well I never, it's just let me finish
+    - Getting 200s again, backlog is clearing
+    - never mind, it's just appeared
+    - First orders are coming through now, phew
+    - Downloaded once more and it is coming correctly now
+    - Depot time zone hadn't gone to summer time. Changed it and they're spot on
+    - They've all just unlocked, lads are on the road
+    - converted to wav and it's crystal clear
+    - All agents are registered again and calls are landing
+    - Cards are going through again, just had it confirmed
+    - we'd never cleared the lunch tables off the floor, quotes are normal now
+    - it was my ad blocker, they're back
+    - turned low power mode off and it hasn't stopped since, that was the culprit
+    - ooh test text has just landed, and my 2 o'clock says she got hers
+    - Rebooted the whole box and reran the job. No timeout this time.
+    - Orders are coming through again.
+    - reinstalled the font, no more boxes
+    - did the Microsoft button instead and I'm in
+    - 'Ah. The cheques were ticked as "exclude from total". Unticked them and it adds up.'
+    - saved as jpg and theyre staying the right way up now
+    - My own profile had a separate timezone. Changed that and the test invite is spot on.
+    - reconnected it and they've all pulled in
+    - found an old extra shift set to repeat, deleted it and you can't book her now
+    - It got past 99 while I was making dinner. Everything's there.
+    - Someone had moved it to their drafts. Moved it back, nothing missing now.
+    - She's got it now! It was in her spam after all
+    - its back!! all the appointments are there
+    - reissued with www included, warning's gone
+    - duh, start date was tomorrow. works now
+    - She's dug out the recovery codes for us and we're back in.
+    - ok it's found it after the update, just took a payment
+    - Excluded my VM folder and it's quiet as a mouse now
+    - Column was headed Cost rather than Price. Reimported and they're all correct.
+    - Report week was starting on a different day. Numbers match now.
+    - mail's flowing, just had six come in at once
+    - had them set to hover lol. changed to tap and all good
+    - Pages are loading again here.
+    - It's turned up this morning, the bank had been holding it.
+    - reconnected Etsy, did a test order, count dropped like it should
+    - flushed once more and there's my site, guess it just needed time
+    - An old script was hammering it with the previous password. Killed that and I can log in.
+    - Retyped it from scratch and the curly brackets have gone.
+    - All four have come back by themselves, people are punching in
+    - changed scale to 100% and they're full size. phew
+    - Transfer completed overnight, I can see it in my list.
+    - yep that did it, zooming fine
+    - Raised the minimum to $5 and they've stopped completely
+    - remapped the expenses one too and the message has cleared, invoices are across
+    - Removed the old PC from the device list and no email this morning.
+    - Just searched and all three are up
+    - reinstalled in my work profile, button's there
+    - clicked resend once more and it came, verified, suspension's lifted
+    - files are opening now, slow but they open
+    - It was the cookie plugin blocking it. White gap gone, button back.
+    - there was an override on the bags collection, removed it and basket's showing £24
+    - After running the agent as administrator issue is not persisting. PST is backed up on all 4.
+    - IT re-added me to the group and the loop's stopped
+    - oh wait I had the column hidden, ignore me
+    - precise location was off on their phones. not rejecting anyone now
+    - Resolving again from everywhere I've checked.
+    - 'they were all there under the "only unread" filter, can see them fine now'
+    - Switched on match by email and the last batch came in clean
+    - Logged out and back in and now I can click it. All approved.
+    - restarted them a second time and cards are going through
+    - Rolled back to 6.4 and it starts cleanly.
+    - It's taking donations again
+    - shadows are there after all, it was my preview app not showing them
+    - fixed a typo in the DKIM record, sent a test, went to inbox
+    - They've reappeared, right up to the latest one.
+    - was reading a zero as an O. code accepted, I'm in
+    - Corrected her start date and it came back with 9, which is right.
+    - page is up and bookings are trickling in
+    - Reauthorised with the licensed Zoom account and the link's in there.
+    - one was only pending and it's dropped off my statement now
+    - we're back in business, loads for everybody
+    - Paid with PayPal and it went through. Domain's active.
+    - I activated Windows Ink and the problem is finish, lines are beautiful
+    - Kicked them off again at noon and the whole lot completed.
+    - they've all got their points this morning, must have caught up overnight
+    - took the reviews app off and that helped, menu opens
+    - Counts are back and we can see everyone.
+    - Took those two out, resubmitted, accepted.
+    - third run went all the way, folks are confirming they've been paid
+    - They've shifted! All showing delivered
+    - set the parent to hug as well and they're behaving
+    - ok mine is back too now
+    - My grandson unzipped it properly and they all open. Nothing damaged at all.
+    - she was on the other branch's screen, PIN's fine
+    - The Comcast folks can reach it now, looks like it aged out.
+    - Pages are up, first gift just came in.
+    - removed that app and no new ones have popped up in two days
+    - followed it again slowly and I'd missed step 4, tracking's filling in
+    - The campaign had its own template! Gave another pound and got the new wording.
+    - there they are, I'd unticked the calendar on my phone
+    - Client record had its own currency. New draft has euros.
+    - needed a restart after the switch, hex stays put now
+    - gave it full disk access and last night's ran on its own
+    - restored yesterday's version and they're where they belong
+    - Deleted an old A record and the conflict went away.
+    - It came back at eleven and has stayed up.
+    - came off the VPN and they all loaded
+    - loaded! panic over
+    - ok deleting it and installing fresh has done the trick
+    - printers are chattering away, we're back in business
+    - Mystery over, the lady at 14B just brought it round
+    - ah I'd typed gmial. corrected it and the email's here
+    - nvm we're in
+    - that did it, installing now
+    - the branch has just dropped the missing tablets off, she's all set
+    - moved it to the next slot and it beeped, ride ended
+    - She's turned them into jpegs and all six have gone up
+    - huh, it was my earbuds. disconnected them and it hears me
+    - It's loading for all classes now
+    - did the selfie check and im in
+    - first one's just gone through. and another. phew
+    - turned up this morning, bit battered but all there
+    - They have all reappeared, reception is checking people in
+    - Found it, I'd blocked your short code by mistake. Test message came through
+    - oh it's back! 413!
+    - order's gone through at last
+    - updating the phone brought it back, scanned fine at the till
+    - Staff are confirming that credits have come now
+    - Wiped the lens on my shirt and it took it, go figure
+    - both balances are right now
+    - it's come back to life, just paid for my lunch
+    - door's popped! I was at the wrong bank of lockers, there's two
+    - Getting 200s again and orders are flowing
+    - it was my ad blocker. pins everywhere now
+    - We are bookable again, three reservations just arrived
+    - oh wait they were in the in-game mailbox, claimed them
+    - booted the deck offline and reuploaded, got my level 61 back thank god
+    - killed all sessions and added the authenticator, no more weird logins since
+    - three of them just came at once, logged in
+    - Got the ready text and picked it up
+    - turned on precise location and it let me end the trip
+    - they've all released, riders are moving
+    - Portal's responding again and I've bound the first two
+    - the emailed copy opens properly so that's sorted
+    - audio's returned after the update
+    - They've gone from my list and it's only my own class showing
+    - figured it out, i had two accounts and was on the facebook one
+    - took the baby formula out and put other bits in and it's applied
+    - Lanes are coming up one by one, we're trading again
+    - there was a toggle switched off under card controls. just tapped for a coffee no bother
+    - up again, managed to cancel with minutes to spare
+    - smooth as butter on the cable
+    - everyone seems to be back on, complaints have stopped
+    - Now it is working, soundbox is announcing payments
+    - Ah. He has confessed to adding his thumb in the phone settings. Removed, and it refuses him now.
+    - it's corrected itself, 41 pounds, much more like it
+    - Tracked it to an old API token. Revoked, and it's stopped.
+    - screens are back on and I've got my parcel
+    - it cleared overnight and the postie's just handed it over
+    - They found it, it was filed under my first name. Got the key
+    - Charges are being accepted as of ten minutes ago
+    - I can see it now, it only needed the phone number taking out
+    - everythings green again
+    - machines are authenticating again, cheers
+    - synced trophies and there it was
+    - Found a dodgy browser extension and binned it, no messages sent since
+    - System's up and I have them in my hand
+    - Rang the surgery, they did raise the dose and forgot to tell me. Label's right.
+    - My granddaughter spotted I had the wrong year, we're in
+    - bikes are showing again, got one
+    - apple pay worked so im sorted
+    - Your engineer's been and they're all unlocking
+    - It landed this morning
+    - Moved it onto the 2.4 network and it's solid blue
+    - rooms are opening now, I'm mid lesson
+    - I disconnected one strange app in settings and now two days all is normal
+    - got past it on the web and the next unit's unlocked
+    - IT rolled back the import and everything's restored
+    - Latest update seems to have cured it, only my own details there
+    - he's just pulled up
+    - never mind, app loaded
+    - my own fault, servings was set to 24
+    - they've picked up signal and the vans are rolling
+    - results are coming up normally now
+    - third one's correct, hallelujah
+    - Sorry, I was seeing the old statement. It is there.
+    - timezone in my profile was Sydney for some reason, changed it and tonight's came on time
+    - lady on the desk reactivated the card and off we go
+    - Channels have just loaded and messages are flowing again.
+    - Yep, my own join was doubling every row. Numbers tie out now.
+    - half an hour and rock solid, that did it
+    - it charged up and the code worked, im in
+    - That was it, a colleague renamed it. All 31 have come through.
+    - oh nice they're instant now
+    - ah they've all just gone through on their own
+    - We're back up, entries are coming in.
+    - Crisp as anything now.
+    - IT had dropped me from the group. They re-added me and it's fine.
+    - it's come back, full diary showing
+    - Oh. I had the page connected twice. Removed one and the last post went out once.
+    - Fixed it, he had a second timer running. Shows 8.5 now.
+    - That got me in!
+    - ok people are getting back on now
+    - oh wait, I had a date filter stuck on. results are back
+    - Yes! Adds up properly now.
+    - "Loading again as of 10:52."
+    - actually just tried it and it's playing
+    - It has just printed a page, hurrah.
+    - sorted, telly's connected
+    - we seem to be back
+    - yep theyre back on every job
+    - Ah, I'd left a space on the end. Saved now.
+    - Invoices are saving again, the first lorry's gone.
+    - Wrong year selected, they're all there.
+    - Just sent one to my own Yahoo and it landed.
+    - oh its loading for everyone again
+    - nvm wrong workspace, found them
   annoyed:
     - this is ridiculous
     - I'm really frustrated
@@ -3460,6 +4084,46 @@ small_talk:
     - nonsense company, no professionalism at all
     - dumbest assistant on the internet
     - wow, great service. not.
+    - busiest night of the year. unbelievable
+    - Getting real tired of this
+    - I spend more time fighting this app than I ever did with the spreadsheet
+    - I feel sick honestly
+    - brilliant. just what i needed on mothers day
+    - This is honestly shocking
+    - third soggy box this year, honestly
+    - Forty quid a month to wash like a penguin.
+    - great start to the holiday this is
+    - one job. you had ONE job
+    - clothes all over the floor for another week, marvellous
+    - Typical that it picks this week
+    - I really shouldn't have to spend my lunch break on this
+    - Fourteen jobs I've missed. Fourteen. Gutted.
+    - Charging for people who don't exist, honestly
+    - A week of spinning wheels. Just great.
+    - honestly it's one thing after another this week
+    - sat in that queue for 50 minutes for this
+    - what is the point of a phone that doesnt ring
+    - had to comp a bottle of champagne, mortifying
+    - four hours in a freezer for nothing
+    - on a saturday of all days
+    - Mortifying. That went to a finance director.
+    - pitch in an hour. wonderful.
+    - brilliant. late for work then
+    - took a day off for this. unreal
+    - honestly what a shambles
+    - two days wasted sitting by the door
+    - Unbelievable. Hottest week of the year, too.
+    - Bit rich from an accounting company.
+    - That's word for word what I was told on Tuesday.
+    - ugh, what a way to start a Monday
+    - Three weeks. Honestly.
+    - God I hate bookkeeping.
+    - this is such a joke
+    - Brilliant, so I get to make that phone call.
+    - so sick of chasing you people
+    - Why do you people keep moving everything around. Drives me up the wall.
+    - Oh for heaven's sake.
+    - So tiresome, every week something.
   wait:
     - hold on
     - one second
@@ -3815,6 +4479,94 @@ small_talk:
     - I'll sign everyone out as you say. Give me two minutes.
     - I'll unpublish it and put it up again. Just a moment.
     - Let me set it up and try a pretend booking.
+    - ok turning bluetooth off and on gimme a sec
+    - Let me go through the opening balances then
+    - hang on I'll flip it
+    - checking the theme file now, bear with
+    - I'll try renewing the consent, one moment
+    - Okay let me edit the template and preview one
+    - hold on, I'll scroll through for anything red
+    - Let me switch that rule off and see
+    - Trying it with the filter off, two secs
+    - hang on ill carry it nearer the meter
+    - one sec, ill look under the ice packs
+    - ok gonna turn the brightness up
+    - there's a garage just ahead, I'll put some air in
+    - Let me shrink it and have another go
+    - I'll unplug it and the router, bear with
+    - ok let me go find the orange button
+    - I'll go through the packaging once more
+    - trying the app instead, hold on
+    - gimme a minute, I'll dig out another bulb
+    - ok let me change the timezone on the series and see
+    - hang on, finding the battery setting
+    - Adding it to the exclusion list now, give me a minute
+    - ok ill relink slack, 2 secs
+    - I will make a test myself, one moment
+    - Right, rolling it back and having another go
+    - Signing out of all devices now, bear with me
+    - brb it wants me to quit the app for the permission
+    - ok ill leave it open on wifi for a bit
+    - Let me try with raw body and revert
+    - ooh let me have a look in there
+    - checking site history now
+    - I'll rerun it with partials included
+    - reauthorizing, one sec
+    - Let me try typing it in Notepad first
+    - ok copying those somewhere first, hold on
+    - I'll ask them to mute all but one speaker
+    - hang on I'll change the scaling and run one off
+    - ok gimme a few, re-exporting it
+    - let me go and have a poke about in GoDaddy
+    - one sec, checking the holds tab
+    - Wait, let me ask at home once
+    - I'll have him unplug it, hold on
+    - ok looking for SIP ALG now
+    - bear with me, I'll try it on Sandra
+    - Let me reauthorize it and see
+    - checking the shifts page, one moment
+    - let me look at the movement history
+    - looking for the camera icon, hold on
+    - ok restarting the shadow copy service now, bear with me
+    - hang on I'll look at her rota
+    - let me have a go at that
+    - I'll try the throttle setting
+    - ok give me two mins to set it up
+    - one sec, turning off hardware acceleration
+    - Let me go plug those in
+    - I go to install the new driver, moment
+    - alright gonna rebuild the database, brb
+    - hang on, freezing the card now
+    - lemme go find an ethernet cable
+    - one sec, I'll try it on the website
+    - right, let me go and set that up
+    - ok hang on ill switch them off and on
+    - Give me a sec, I'll look at the joins.
+    - reconnecting it now, one mo
+    - ill give openvpn a go and see
+    - hold on, might still have the old phone in a drawer
+    - wait, let me check whether someone renamed the tab
+    - k lemme build one and see
+    - ok turning off battery optimisation, brb
+    - changing the password now, bear with
+    - I'll run it month by month, back shortly
+    - one minute, uploading the bigger file
+    - lemme switch it over real quick
+    - I'll trigger a test send, hang tight
+    - ok gonna try with ten first
+    - I go to look in the spam, moment please
+    - Let me see if I can edit the entry.
+    - I'll paste it in by hand, just a tick
+    - Let me clear those first, won't be long
+    - deleting and reinstalling, gimme 2 mins
+    - trying the default value thing
+    - Turning on two-step now, stay with me
+    - ok let me warn the devs first, back in five
+    - Bear with me while I find my glasses and tick that box.
+    - gonna reattach it, sec
+    - enabling the cache, let's see
+    - Hang about, I'll check which tax year I'm looking at
+    - My web guy's adding that DNS record, stand by
   wishes:
     - merry christmas
     - happy new year

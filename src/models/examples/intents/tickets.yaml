@@ -338,7 +338,7 @@ ticket_status:
     - show me whats awaiting customer for more than 5 days, gonna chase them
     - top of the queue?
     - any urgent tickets without an assignee
-    - "tickets w/ \"timeout\" in the subject"
+    - 'tickets w/ "timeout" in the subject'
     - hide the ones waiting on customer
     - what's breached
     - Could you please list the tickets that Mei-Ling currently owns?
@@ -469,6 +469,30 @@ ticket_status:
     - unowned and older than a day
     - back to all priorities
     - what's come back from customers since I logged off
+    - Can you show me all the cases I've got open with you
+    - what other tickets have I got in with you
+    - Could you pull up our recent tickets? I think we had this in May
+    - what other tickets have I got open with you
+    - show me the queries I've raised so far
+    - can you pull up my past cases
+    - where do I see all my support requests
+    - Show me what tickets I have open
+    - can I see all the tickets we've filed this quarter
+    - Ta. Could you bring up my past support requests too
+    - and can I see all the cases under our company name
+    - can you pull up my other tickets, I swear I've had this before
+    - can you show me what else we have open with you
+    - Could I see all the tickets we've raised this year?
+    - show me whatever tickets I've got open
+    - can you pull up all the cases I have with you
+    - Could you pull up everything I've got open with you?
+    - Can I see the requests I've raised this year?
+    - have I got any others outstanding?
+    - where can i see my open cases
+    - I've lost track of what I've reported, can you list it all?
+    - Let me see all the tickets under my email.
+    - What tickets are open for our clinic?
+    - can i get a list of our past incidents tickets
   one:
     - status of ticket 41
     - "what's happening with ticket #12"
@@ -976,6 +1000,75 @@ ticket_status:
     - Now one hour has passed. Can you tell something new?
     - Hello, I'm just touching base about the advert. Has anyone got to the bottom of it?
     - Good morning. A week has gone by and I've heard nothing about my request. Where has it got to?
+    - Twenty minutes on, anything from your engineers?
+    - Hi, I asked about the wrong absence mark a couple of days back, have you heard anything?
+    - Any progress? We've been turning people away for an hour
+    - hiya anything on my clock in thing yet
+    - Is there an update I can give the head?
+    - Just chasing this again, the house is sitting empty
+    - Where are we on this?
+    - any word from the courier?
+    - Anything yet? Twitter's starting to notice
+    - Checking back on the vacation thing, my flights are booked
+    - Is there some news please
+    - And has anything happened with the complaint I put in last week?
+    - Anything on the missing steak I reported Tuesday?
+    - just wondering if maintenance have said anything yet
+    - any word from the branch on that
+    - Where have we got to with Monty's missing payout?
+    - any progress? been an hour
+    - did the tech team ever come back on my other ticket
+    - Chasing the replacement sofa leg, heard nothing for ten days
+    - has it been traced yet
+    - Anything on the blank PDF export I reported Tuesday?
+    - half an hour now, any word?
+    - checking back in, any progress
+    - anything yet? parents are ringing the office
+    - status page is still green, what's the latest?
+    - It's been two hours, has anything been done?
+    - Team is waiting, please share the status
+    - Where are we with this? Been 45 minutes
+    - Hi, following up on ticket 48812 about the funnel report timing out
+    - Anything back on the parcel trace I opened Tuesday?
+    - Me again, has finance said anything yet?
+    - where are we with the replacement tracker for the tipper
+    - it's been half an hour, any progress?
+    - I did write in about it on Friday, has anything happened?
+    - hey, any movement on the library thing?
+    - It's been an hour, anything?
+    - Checking in on my transfer, heard anything?
+    - did anyone get anywhere with my bill
+    - anything yet? the hall is getting restless
+    - heard anything from the depot?
+    - Two hours on, where are we with this?
+    - any word from operations?
+    - is it any closer to being released
+    - just checking whether anyone's got anywhere with this
+    - its been 3 days, anything??
+    - still sitting here, what's the word
+    - Morning, I reported the Google Calendar sync last Thursday, has anything happened with it?
+    - btw any movement on the screen share bug i sent in last week
+    - Checking in on ticket 48213, the export timeout.
+    - Have they found the cause yet?
+    - and where's that got to
+    - hey, anything new on the broken map chart?
+    - The one about missing call recordings, is it still being worked on?
+    - Sir, any progress on my complaint regarding GST report mismatch?
+    - ooh what's happening with the gift voucher one
+    - status page is still green, do you have an update or not
+    - Following up on the Postgres connector issue from the 6th. Where do things stand?
+    - its been 4 days and nobodys said a word about my tiktok ticket
+    - Any joy with the stock valuation one?
+    - Anything yet?
+    - hello again, did the team figure out why netflix blocks the UK server
+    - Any news, my guys keep calling me
+    - Is a fix any closer?
+    - clients are asking, got anything I can tell them?
+    - what's the latest please
+    - It's been an hour. Any developments?
+    - And is there news on my earlier message about the webhook?
+    - Has anyone got anywhere with the waitlist one?
+    - Hello? Any word from the developers?
   when:
     - when will my ticket be resolved
     - is there an eta on my ticket
@@ -1263,6 +1356,85 @@ ticket_status:
     - In how much time will it be looked into?
     - When would one of them be free to get back to me?
     - I have to submit by Thursday noon. Will I hear before that?
+    - What time will someone from accounts get back to me?
+    - When can I expect a technician to examine this?
+    - How soon will someone be in touch about this?
+    - when is the property manager going to call
+    - will somebody look at it today or is it Monday now
+    - How fast does your security team respond to something like this?
+    - How long until a human picks this up?
+    - Will anybody get to this before end of day?
+    - When's somebody going to come back to me on the leak?
+    - Roughly when will a developer get eyes on it?
+    - How soon will somebody in billing actually read this?
+    - when's someone going to get back to me
+    - Will the club manager see this today?
+    - How long until a rep reviews it?
+    - when can a human take a look
+    - What's the ETA on an engineer responding?
+    - By when will your team revert?
+    - how long does your fraud team take to get in touch
+    - By when will your engineer look into it
+    - When can I expect someone technical to get back to me?
+    - how long til a human picks this up
+    - How quickly will somebody respond on this?
+    - Is anyone going to see this before 9 Eastern?
+    - do you know roughly when the recovery team will reply
+    - When should I hear from your security people?
+    - How soon can a real person get on this?
+    - What's the usual wait for somebody to review this?
+    - will anyone get to it this evening?
+    - how soon will an engineer pick this up
+    - will a human see this before then
+    - how long til someone gets back to me
+    - when's someone technical going to look
+    - When can I expect to hear from your carrier team?
+    - Is anyone likely to reply today?
+    - How fast will your security people be in touch?
+    - Roughly when will one of your team ring back?
+    - how soon will someone from security be on this
+    - when's an engineer likely to look
+    - When will I hear from your billing people?
+    - When can someone on your fraud team get back to me?
+    - is there an actual person awake over there who'll see this soon
+    - how soon will your team look at this
+    - When might an underwriter get back to me?
+    - how long until somebody there reviews it
+    - when's a claims handler going to ring
+    - When will a security engineer see this?
+    - what time can I expect our relationship manager to respond
+    - when does a human mod get to this
+    - how long before I hear from someone
+    - how long before somebody actually looks at this
+    - is anyone going to pick this up before 12?
+    - When will your security people get in touch?
+    - And when might I hear from someone on the sync one?
+    - how soon can a human verify me
+    - When should I expect a reply from billing?
+    - Roughly what's the wait for them to get back to me?
+    - Will an engineer see it today, yes or no?
+    - My accountant leaves Friday, will someone have replied by then?
+    - do they usually answer same day?
+    - Give me a date when someone will respond.
+    - waiting room is full, how many minutes till a person responds
+    - how long do your techs take to answer normally
+    - What time will they ring?
+    - By when can I expect the concerned team to revert?
+    - Any idea when a real person will get to this?
+    - When is the engineer next going to look at it?
+    - How quickly does your security team normally respond to these?
+    - how long till one of your lot gets back to me
+    - and theyll answer when exactly
+    - Do you think I'll get an answer this side of the bank holiday?
+    - Is an on-call engineer going to respond, and how fast?
+    - when does the billing team get to these
+    - how long does the ID check person take to reply
+    - how soon can somebody from security jump on this
+    - Is there anyone on this evening who'll see my ticket?
+    - when will I get an answer from an actual employee
+    - when will someone be on this
+    - Warehouse is asking how long before your team responds
+    - when's the soonest someone can check this
   close:
     - please close my ticket, it's solved
     - I've talked it over with my manager and we're not going to pursue it, so you can close the case whenever you like
@@ -1492,6 +1664,155 @@ ticket_status:
     - That one can be signed off as done.
     - Yes, please go ahead and close it.
     - Please scrap that ticket, there's nothing wrong.
+    - Fine to mark this one resolved
+    - you can cancel the request I put in
+    - So please close the case, no need for the callback
+    - all good, ticket can go
+    - No need for anyone to look into it now, take it off your list
+    - Karen's corrected it her end so you can shut this
+    - Go ahead and close it out, our mistake
+    - HR sent it to my other email and I signed it there. You can drop the ticket.
+    - Please withdraw my request, and sorry for the bother
+    - You may as well close the incident for us
+    - Resolved on my end, close whenever
+    - bin the ticket mate
+    - That one can be marked as done
+    - it turned up at the florist next door, so you can close that off
+    - Happy for you to close, but do send the post-mortem
+    - pls close my complaint
+    - My boss re-entered it and took me off those shifts, so no need to keep this open
+    - Ops owned up, they'd deleted the scoring model and have restored it. Cancel my ticket.
+    - All came back after second sitting, you can close the call
+    - About the date thing, this evening's were correct so go ahead and close that
+    - Nothing more needed, please resolve it
+    - You can close my query, thank you
+    - I'm content for the ticket to be closed
+    - You can close out the report, whole block has power
+    - No need for the emergency callout now, please cancel the job ticket
+    - scrap the ticket, my bad
+    - that's it dealt with so you can mark it done
+    - Happy for you to shut that one now
+    - the lost water bottle one can go, it was in my car
+    - You may kindly close the complaint.
+    - Turns out my husband went down a bus lane. Please withdraw the dispute.
+    - Claim's submitted so this ticket isn't needed any more
+    - Do close it, sorry to have troubled you
+    - bin the report
+    - feel free to resolve this
+    - All working, so go ahead and close my case
+    - you can drop the ticket, user error
+    - No need to chase the driver, close it off
+    - Leg's just this minute arrived, so close that ticket but keep the cushion one
+    - Bag's been dropped at the hotel, you can close the file
+    - take our report off your list
+    - so please withdraw what I raised
+    - all square, end the ticket
+    - That incident can be closed from our side
+    - Nothing more to do, shut the case
+    - ticket can be cancelled
+    - you can tick this one off
+    - I've got my order number so get rid of the ticket
+    - You may kindly close the ticket.
+    - so no need for the ticket anymore, please withdraw
+    - Go ahead and mark it resolved
+    - The bot traffic one can be closed, we blocked it at Cloudflare ourselves
+    - you can close this out
+    - Please cancel the request I raised
+    - It finally showed up and plays fine, so close the ticket
+    - Happy for you to shut the ticket
+    - Fine to resolve this one.
+    - Sorry for the noise, you can delete my ticket
+    - No need for anyone to look, close it off
+    - Payments started going through about 8 and have been fine since, ticket can go
+    - Oh and do close that ticket I opened about the score
+    - please close the complaint
+    - All sorted so you can take it off your list
+    - I can live with that. Close it please
+    - All of them have just popped up on the board so I'd like to withdraw the report
+    - Close my case, nothing wrong at your end
+    - Made the collection with ten minutes spare, you can close it
+    - no need to keep the ticket going
+    - Buyer just messaged, a neighbor had it all along. Please close the trace.
+    - yep shut the ticket, lesson's live
+    - The one about the missing workbook can go, the tutor sent it to me directly
+    - you can bin that request now
+    - It was my son, he booked cricket tickets from my phone. Kindly withdraw the complaint
+    - Great, all resent. Mark this resolved.
+    - Stable for an hour so happy for you to close the incident
+    - please close, sorry for trouble
+    - Actually the new one's just been handed to me, so close that off
+    - Do close the ticket, it was never your fault
+    - good stuff. ticket can be closed btw
+    - cancel my support request pls
+    - feel free to resolve the case
+    - Service went fine in the end, close it off
+    - and scrap the lockout ticket
+    - drop the ticket, nothing for you to fix
+    - So that query can be withdrawn
+    - It came back at half nine and everything's there, so please close our call
+    - Reception just rang, they'd moved it to the other nurse. You can close this.
+    - The outage ticket can be closed, keep the other one open
+    - Tutor's waived the penalty so I'd like to withdraw this
+    - Postie's just been and they're here! No need to carry on with the ticket
+    - Incident may be closed from our side
+    - Merged them and the block's holding, so close my report
+    - pharmacy's texted, both are ready. you can take my ticket off
+    - You can close the case, full backup verified.
+    - Please withdraw my query, it was our own doing.
+    - No need to keep the ticket open.
+    - bin the ticket, sorry for the bother
+    - Do close the enquiry, and thank you for your patience.
+    - that one can be closed off
+    - ticket not needed now
+    - You may kindly close the complaint
+    - pls cancel the report I made
+    - Feel free to close this, I'll stay on the old version.
+    - all good so you can take it off your list
+    - so no need to pursue it, close it please
+    - OK to resolve the incident on your side.
+    - That's the end of it, you may close the ticket.
+    - Don't need the ticket any more, thanks
+    - scrap that ticket love
+    - please mark as done
+    - u can close it
+    - We're content for the case to be closed.
+    - drop the ticket, I'll take it up with our IT
+    - no need for anyone to ring, just close it
+    - you can shut the ticket
+    - No need for the investigation now, please withdraw it
+    - That's all I needed, do mark it as resolved
+    - go ahead and close this one out
+    - cancel the trace please
+    - Fine to close the incident from our end
+    - u can delete my report
+    - Y'all can close my case
+    - please consider the request closed
+    - Please withdraw the report, and sorry for the alarm
+    - nothing left to do, close it off
+    - kill the ticket
+    - So you can drop that query
+    - Job can be marked complete
+    - Happy for the complaint to be closed
+    - We can close this now, thanks for jumping on it
+    - ok to resolve this one
+    - You can mark the incident ticket resolved.
+    - Oh that one's ancient, you can bin it
+    - No need for the ticket any more, please withdraw it
+    - close it off, we're good
+    - the pinterest one can be closed, i deleted that board anyway
+    - If you opened a case for that, go ahead and shut it.
+    - Please cancel my request, it was on our side.
+    - Anyway, ticket can go.
+    - Hi, I raised a ticket last night about the Zoom links, turned out I'd not connected my account, so please close it
+    - everyone confirmed, you may close the case
+    - pls delete the ticket, embarrassing
+    - That sorted itself out after the update, so close 7741.
+    - Good. Happy for this to be closed.
+    - so yeah you can wrap that ticket up
+    - Oh, and shut my old ticket about fonts, we no longer care.
+    - Consider it resolved and close it your end.
+    - Scrap the ticket, sorry to bother you
+    - We're done with this one, close her up.
   priority:
     - what priority is it
     - is it high priority?
@@ -2018,6 +2339,67 @@ ticket_status:
     - Please share the complaint number.
     - You have added this to my report?
     - Under which number is my request registered?
+    - Has this been written down somewhere official? I'd like a number to give my boss
+    - what's the ticket number for this
+    - Please give me a case reference for our insurer
+    - What have you put on the ticket so far?
+    - did that get reported or do I need to fill out something else
+    - I need a reference to give the police
+    - Can you confirm this has been logged
+    - Please confirm this has been recorded somewhere.
+    - is there a case number I can give my bank
+    - has that gone down as a proper report
+    - Give me a reference for this please, I want it in writing
+    - whats the ticket no
+    - And what exactly have you written on the ticket?
+    - did that get logged or do I need to fill in a form as well
+    - has this actually been logged somewhere?
+    - What's my case number
+    - Is this going on the old ticket or have you made a new one?
+    - Give me the ticket reference for our incident record please
+    - can you read me back what you've put in the ticket
+    - do I get a reference for this
+    - Can you confirm this has been recorded as a security incident?
+    - Is there a case number I should write down
+    - you have registered this report?
+    - I need the reference for our HR file
+    - did that get added to the ticket?
+    - what's the ticket number on this
+    - Please confirm this has been formally logged
+    - have you got a reference number for me
+    - Please confirm this has been recorded, our DPO will ask.
+    - what's the case number
+    - what number do I quote for this
+    - can I have a case number to give the police
+    - what have you written on the ticket
+    - could you give me a reference for this report
+    - did both of those get put on the ticket?
+    - Is there a case number I can write down?
+    - Please confirm this has been formally logged.
+    - what did I put in the second one
+    - Did that go in as a ticket or do I need to email someone?
+    - what's the ref for this complaint
+    - which number is the linkedin one
+    - you did write this up for the devs, right?
+    - can you read me what's on the ticket so far
+    - Our lawyer is asking for the incident reference.
+    - Has a bug been filed for it now?
+    - you have created a ticket for this? which number
+    - I have misplaced the ticket ID, kindly share it once.
+    - Send me the case ID so I can pass it to finance.
+    - make sure it's on record please, is it?
+    - Was my log file attached to the ticket?
+    - is that logged now
+    - What's 7741 about?
+    - I need a reference number to give the bank's fraud team
+    - What severity is recorded on the ticket?
+    - Have you got all that down on a ticket?
+    - Has the dispute been registered?
+    - Can I have the ticket number for the iPhone thing?
+    - Please tell me what you've recorded so far.
+    - I'd like the incident number, please.
+    - did this get a ticket id
+    - Are those logged as one ticket or two?
   next:
     - what happens next
     - what now?
