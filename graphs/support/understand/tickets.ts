@@ -57,7 +57,9 @@ function isMoreOf(ticket: TicketInHand, act: Act, { urgent, changesSubject }: To
     return !urgent && !changesSubject && shared >= SOME_SAME_WORDS && !isDispute(report);
   if (changesSubject) return shared >= MOSTLY_SAME_WORDS;
   if (isDispute(report) || shared >= SOME_SAME_WORDS) return true;
-  return act.topic === "fault" && act.confidence < BEYOND_DOUBT && !urgent;
+  // Whoever cannot sign in meets no other fault.
+  const mayBeSymptom = act.confidence < BEYOND_DOUBT || ticket.topic === "report_problem.access";
+  return act.topic === "fault" && mayBeSymptom && !urgent;
 }
 
 function placeReport(act: Act, situation: Situation, tone: Tone): Act {

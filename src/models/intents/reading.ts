@@ -27,6 +27,7 @@ const ODDS_FROM_STAFF: Record<string, number> = {
   billing_dispute: 2,
 };
 const ODDS_WITH_NO_PROBLEM: Record<string, number> = { question: 1.5, ticket_status: 0.4, solved: 0.6 };
+const ODDS_OF_RATING = 6;
 // An outage calls the leads at any hour, so it has to win clearly over a lesser fault.
 const OUTAGE_DISCOUNT = 0.5;
 // Words that look like a follow-up, with nothing to follow, are less surely anything else.
@@ -34,6 +35,7 @@ const DOUBT_FROM_RULED_OUT = 0.15;
 
 function weightOf({ group, follows: needed }: Label, follows: Antecedent[], wordCount: number): number {
   if (needed && !follows.includes(needed)) return DOUBT_FROM_RULED_OUT;
+  if (needed === "rating request") return ODDS_OF_RATING;
   if (follows.includes("desk work")) return ODDS_FROM_STAFF[group] ?? 1;
   if (follows.includes("problem")) return ODDS_BESIDE_PROBLEM[group] ?? 1;
   const leans = wordCount >= WORDS_TO_LEAN.fewest && wordCount <= WORDS_TO_LEAN.most;

@@ -100,9 +100,11 @@ describe("with no model", () => {
       "subscription hmm",
       "contact stuff",
     ];
-    const asked = [];
-    for (const text of unclear) asked.push({ ...(await world.ask(6, text, text)), thread: text });
-    const question = asked.find(({ text }) => text.includes("Which of these"));
+    // Which of them the classifier cannot place depends on its examples.
+    let question = { text: "" };
+    for (const text of unclear) {
+      if (!question.text.includes("Which of these")) question = { ...(await world.ask(6, text, text)), thread: text };
+    }
     expect(labels(question)).toContain("Talk to a person");
     expect((await world.newTickets()).map(({ issue }) => issue)).not.toContain(question.thread);
     const chosen = buttonsIn(question.reply).find(({ label }) => label === "Talk to a person");

@@ -3698,6 +3698,10 @@ question:
     - did they ever raise a billing dispute?
     - did Noor ever mention an invoice?
     - has this customer ever disputed a charge?
+    - which of our customers were charged twice last month
+    - which clients got billed wrongly in June
+    - who among our accounts was overcharged in April
+    - which of our clients asked for refunds this spring
   suggestion:
     - it would be nice to have a bulk edit feature
     - would love a dark mode on the tablet app

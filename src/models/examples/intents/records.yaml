@@ -1569,6 +1569,12 @@ change_plan:
     - And cancel her subscription right now
     - Please cancel our subscription, the studio is closing at the end of the month.
     - and make sure the account is properly cancelled this time
+    - hello this is Mara Quill, I'd like to cancel
+    - my name is Tom and I want to cancel please
+    - hi, Ana Ruiz here, I would like to cancel my plan
+    - good morning, I'm Lee Park and I need to cancel
+    - this is Sam from Acme and we'd like to cancel
+    - hey, my name's Ola and I wish to cancel the subscription
   other:
     - change my plan
     - switch to a different plan
