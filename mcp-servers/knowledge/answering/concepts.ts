@@ -1,6 +1,7 @@
 import { termOf } from "../../../src/domain/words.ts";
 import type { IndexedPage } from "../page.ts";
 import type { WordIndex } from "../ranking/word-index.ts";
+import type { Label } from "./reading.ts";
 import {
   circumstancesIn,
   faultOf,
@@ -32,6 +33,8 @@ export interface Concept {
   synonyms: string[];
   weight: number;
   isVague: boolean;
+  /** Some page has the word or a synonym. */
+  isOnPages: boolean;
   /** The kind of fault that it names. */
   fault: string | undefined;
 }
@@ -47,10 +50,12 @@ export function conceptsOf(text: string, words: WordIndex): Concept[] {
       const fault = faultOf(word);
       const weight = LEAST_WEIGHT + (1 - LEAST_WEIGHT) * words.rarityOf(termOf(word));
       const share = !fault && (isOrdinary(word) || circumstances.includes(written)) ? MINOR_SHARE : 1;
+      const synonyms = (fault ? [fault] : synonymsOf(word)).map(termOf);
       return {
         word,
         term: termOf(word),
-        synonyms: (fault ? [fault] : synonymsOf(word)).map(termOf),
+        synonyms,
+        isOnPages: [termOf(word), ...synonyms].some((term) => words.has(term)),
         weight: isVague(word) ? VAGUE_WEIGHT : weight * share,
         isVague: isVague(word),
         fault,
@@ -79,9 +84,19 @@ export function credit({ term, synonyms }: Concept, ...sets: Set<string>[]): num
   return sets.some((terms) => synonyms.some((synonym) => terms.has(synonym))) ? SYNONYM_CREDIT : 0;
 }
 
+export function weightOf(concepts: Concept[]): number {
+  return concepts.reduce((sum, { weight }) => sum + weight, 0);
+}
+
+/** The share of a label's words that the question has. */
+export function naming(concepts: Concept[], { telling: terms }: Label): number {
+  const named = terms.filter((term) => concepts.some((concept) => credit(concept, new Set([term])) > 0));
+  return named.length / (terms.length || 1);
+}
+
 /** How much of the concepts the sets hold between them, from 0 to 1. */
 export function coverage(concepts: Concept[], ...sets: Set<string>[]): number {
-  const total = concepts.reduce((sum, { weight }) => sum + weight, 0);
+  const total = weightOf(concepts);
   return concepts.reduce((sum, concept) => sum + concept.weight * credit(concept, ...sets), 0) / (total || 1);
 }
 

@@ -9,6 +9,11 @@ export function isList(block: string): boolean {
   return LIST_ITEM.test(block);
 }
 
+/** The heading of a section is in bold once it is joined to a short introduction. */
+export function isHeading(block: string): boolean {
+  return /^\*\*[^*]+\*\*$/.test(block);
+}
+
 /** Paragraphs, code, tables and whole lists. */
 export function blocksOf(markdown: string): string[] {
   const blocks: string[] = [];

@@ -1,7 +1,7 @@
 import { LRUCache } from "lru-cache";
 import { termOf, wordsOf } from "../../../src/domain/words.ts";
 import { type HelpPage, type PagePassage, withoutAddresses } from "../page.ts";
-import { blocksOf, isList, sentencesOf } from "./parts.ts";
+import { blocksOf, isHeading, isList, sentencesOf } from "./parts.ts";
 import { BROKEN, faultOf, isNegated, isVague, meaningsOf } from "./thesaurus.ts";
 
 const COUNT = String.raw`\b(?:\d+|an?|one|two|three|four|five|six|seven|ten|few)`;
@@ -16,9 +16,6 @@ const SHAPES = {
   actor: /\b(?:admins?|owners?|team|contact|recipient)\b/i,
   howto: /→|^\d+\. /m,
 };
-
-/** How the heading of a section appears once it is joined to a short introduction. */
-const INNER_HEADING = /^\*\*[^*]+\*\*$/;
 
 /** A sentence that opens in bold says what that thing is: "**Gold** includes…". */
 const DEFINED = /^\*\*[^*→]+\*\*(?=:? )/;
@@ -84,7 +81,7 @@ export function readPassage(passage: PagePassage): ReadPassage {
   );
   const terms = new Set(sentences.flatMap((sentence) => [...sentence.terms]));
   if (blocks.some(isList)) terms.add("howto");
-  const inner = blocks.filter((block) => INNER_HEADING.test(block));
+  const inner = blocks.filter(isHeading);
   const defined = termsIn(sentences.flatMap(({ text }) => DEFINED.exec(text) ?? []).join(" "));
   for (const term of terms)
     if (!(term in SHAPES) && sentences.filter((sentence) => sentence.terms.has(term)).length >= DWELT_ON)

@@ -13,6 +13,7 @@ interface ThesaurusFile {
   actions: string;
   circumstances: string;
   pointers: string;
+  openers: string;
   ordinary: string;
   vague: string;
 }
@@ -34,6 +35,7 @@ const CONDITIONS = new Set(split(file.conditions));
 const ACTIONS = new Set(split(file.actions).map(termOf));
 const CIRCUMSTANCES = new Set(split(file.circumstances));
 const POINTERS = new Set(split(file.pointers));
+const OPENERS = new Set(split(file.openers));
 const ORDINARY = new Set(split(file.ordinary).map(termOf));
 const ADVERB = /^[a-z]{4,}[^pi]ly$/;
 const VAGUE = new Set(split(file.vague).map(termOf));
@@ -99,6 +101,12 @@ export function faultOf(word: string): string | undefined {
 
 export function pointsBack(text: string): boolean {
   return allWordsOf(text).some((word) => POINTERS.has(word));
+}
+
+export function opensQuestion(clause: string): boolean {
+  return allWordsOf(clause)
+    .slice(0, 2)
+    .some((word) => OPENERS.has(word));
 }
 
 export function isConditional(text: string): boolean {

@@ -12,8 +12,6 @@ export interface Thread {
   cited: number | null;
   /** The question is probably about what came before. */
   leans: boolean;
-  /** It also has a word such as "it", so there is little doubt. */
-  pointsBack: boolean;
   /** The last question, and the last that stood alone. */
   subject: string;
 }
@@ -29,7 +27,6 @@ export function threadOf(query: string, context: QuestionContext, { pages, words
   return {
     cited: cited === -1 ? null : cited,
     leans: hasPast && (isFollowUp === true || seemsToLean(query) || size(query) === 0),
-    pointsBack: hasPast && seemsToLean(query),
     subject: [...new Set([opening, questions.at(-1)])].join(" ").trim(),
   };
 }

@@ -65,6 +65,10 @@ export class WordIndex {
     return this.rarityAt((posting?.length ?? 2) / 2) / this.rarityAt(1);
   }
 
+  has(term: string): boolean {
+    return this.idsByTerm.has(term);
+  }
+
   /** The word as the pages spell it. */
   spell(word: string): string {
     return this.idsByTerm.has(termOf(word)) ? word : respell(word, this.idsByWord);

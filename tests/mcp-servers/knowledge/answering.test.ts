@@ -73,6 +73,34 @@ test.each([true, false])("a thread is followed whether or not it is hinted (%s)"
   expect(await after(INVITE, "can I do it in bulk from a csv?")).toBeNull();
 });
 
+test.each([
+  [
+    "My sister runs the front desk and is off sailing. How do I invite her stand-in?",
+    "invite-team-members.md",
+  ],
+  ["The auditors turn up on Friday and I am panicking. Where are our old invoices?", "download-invoices.md"],
+])("the story in %j does not hide its page", async (query, path) => {
+  expect((await answer(query))?.path).toBe(path);
+});
+
+test.each([
+  ["refunds?", "refund-policy.md"],
+  ["what about SSO?", "single-sign-on.md"],
+  ["can I do it from my phone?", undefined],
+  ["are you having an outage?", undefined],
+])("%j is not answered from the cited page, though hinted as a follow-up", async (query, path) => {
+  expect((await answer(query, { ...INVITE, isFollowUp: true }))?.path).toBe(path);
+});
+
+test("a follow-up gets the paragraph when two sentences may answer, and never a bare heading", async () => {
+  const battery = "The battery is under the lid. A flat battery makes the lock blink.";
+  const page = `# Lockers\n\nEach desk has a locker.\n\n## Power\n\n${battery}`;
+  const help = await searchFolder(folderOf({ "locker.md": page }), null);
+  const thread = { page: "locker.md", earlier: ["do you have lockers?"], isFollowUp: true };
+  for (const query of ["and its battery?", "and its power?"])
+    expect((await answer(query, thread, help)).text).toContain(battery);
+});
+
 test("a long passage is cut to what answers, and its steps stay whole", async () => {
   const story =
     "Our lockers were designed by a small studio and have won several prizes for their looks. ".repeat(5);

@@ -64,6 +64,32 @@ synonyms:
   - undo irreversible undone restore permanent
   - wash clean
   - 2fa mfa
+  - token key credential
+  - limit allowance
+  - coat jacket
+  - backpack rucksack
+  - courier carrier
+  - atm cashpoint
+  - detergent soap
+  - accountant bookkeeper
+  - postcode zip
+  - database db
+  - certificate cert ssl https tls
+  - note annotation comment
+  - graph chart
+  - embed iframe
+  - agreement contract
+  - duty customs tariff
+  - replace replacement
+  - rotate swap
+  - unused unopened unworn
+  - wide broad
+  - spike surge peak
+  - logout signout
+  - request call
+  - repair mend
+  - statement transactions
+  - staging preview sandbox
 
 # The word on the left also finds those on the right, but not the reverse.
 broader:
@@ -140,6 +166,66 @@ broader:
   sent: send
   bought: buy
   forgotten: forgot
+  bin scrap ditch trash kill nuke axe dump: delete remove revoke cancel
+  fire sack dismiss resign offboard: remove member
+  hire recruit newcomer apprentice worker lad girl lady: member user employee team
+  boss manager supervisor director: admin owner
+  cheap expensive pricey dear afford budget: cost price plan
+  cheaper reduction concession: discount price
+  bill: charge pay payment
+  paperwork document proof: invoice statement letter receipt
+  figure metric: report stats
+  ping warn nudge heads: notification alert notify
+  fresh: new
+  redo: reissue reconnect renew
+  resend: send
+  rebrand: change name domain
+  revert rollback: restore backup
+  backup: restore
+  url: domain link address
+  wipe: reset
+  stolen misplaced nicked: lost
+  voucher present: gift
+  basket trolley: cart checkout
+  cash banknote: atm withdrawal
+  wire remit: transfer payment
+  euro dollar yen: currency international eur usd
+  foreign: international currency
+  french german spanish italian dutch irish european portugal belgium austria denmark finland greece: eu europe international
+  berlin paris madrid rome amsterdam dublin lisbon brussels vienna munich: eu europe international
+  country: international
+  post posted: delivery
+  tight loose narrow baggy snug: size fit
+  trainer sneaker sandal: shoe boot
+  raincoat anorak: waterproof jacket
+  laundry dirty smell stain: wash clean
+  dryer: dry
+  torn ripped cracked snapped leak: faulty defect warranty
+  helpdesk: support
+  oidc: openid
+  wp: wordpress
+  gig gigabyte terabyte space: gb storage
+  repo: repository
+  consent: cookie gdpr
+  privacy: gdpr personal
+  popup: banner
+  hack compromise: security password
+  scheduler timer: schedule cron
+  throttle: limit rate
+  debug: log error
+  hide: exclude private
+  iphone android ipad: phone mobile
+  booking slot: appointment
+  spend: limit
+  try trial: test
+  swap: change update
+  kept: store keep retain
+  forgot: reset
+  quit leave: cancel
+  spent: spend
+  chose chosen: choose
+  froze: freeze
+  took taken: take
 
 # Phrases, and the word that each means. "howto", "duration" and the like are what a kind of question asks for.
 # A bar separates alternatives, and a stop word may come between the words.
@@ -234,24 +320,56 @@ phrases:
   no email|mail: missing email
   not work|load|open: broken
   grey|gray out: greyed
+  hook|link up: connect
+  wind up|down: close
+  shut down: close
+  close down: close
+  not go|went through: declined
+  turned down: declined
+  stop paying: cancel subscription
+  paid|pay back: refund
+  log|sign|logged|signed out: logout
+  let someone|somebody|him|her go: remove member
+  get back to: reply
+  hear back: reply
+  help desk: support
+  customer service|care: support
+  web|website address: domain
+  cash machine: atm
+  standing order: recurring scheduled payment
+  start over: reset
+  max|maxed out: limit
+  go|roll back: restore return
+  how far back: duration past
+  up front: advance
+  price list: price
+  lower|smaller|cheaper plan|tier|package: downgrade plan
+  higher|bigger|top plan|tier|package: upgrade plan
+  change mind: cancel refund
+  two of: twice
+  carry on: keep
+  work|find|figure out: find
+  turn|turns|turned out|up: happen
+  pop up|ups: popup
+  one go: bulk
 
 # What "not" stands for in a phrase.
 negations: not nothing never cannot cant couldnt didnt doesnt dont hasnt havent isnt arent wasnt werent wont stopped unable
 
 # The kinds of fault, each named by its first word. A fix is offered only for the same kind.
 faults:
-  - broken broke fail failure stopped troubleshoot stuck quit died
+  - broken broke fail failure stopped troubleshoot stuck quit died dies dead
   - missing disappeared vanished gone
-  - twice duplicate double repeated
+  - twice duplicate dupe double repeated
   - wrong incorrect inaccurate mismatch
   - slow lag sluggish
-  - error
+  - error invalid
   - crash freeze frozen hang
   - blank empty
-  - greyed grayed disabled
+  - greyed grayed grey gray disabled
   - forgot forgotten
   - locked
-  - declined rejected
+  - declined rejected refused denied bounced
   - damaged faulty defective defect
   - late delayed
   - outage down offline
@@ -267,6 +385,9 @@ circumstances: for since because while when if so after before until till
 
 # Words that point back at something said before.
 pointers: it its that this those these them they their one ones
+
+# A clause with one of these in its first two words asks something, with or without a question mark.
+openers: how what where when which who why can could do does will would should any want need
 
 # Common verbs, adjectives and nouns. They count for less than other words, since pages often put them another way.
 ordinary: >-
@@ -284,6 +405,13 @@ ordinary: >-
   system app application tool software platform service product screen tab menu section place area spot side part
   people person folks boss mate end point moment minute hour day week month year period situation example result
   chance difference choice list copy version
+  wife husband mum mom dad mother father brother sister son daughter kid child friend family neighbour dog cat
+  birthday wedding trip vacation lunch dinner home house town job tonight tomorrow noon quarter
+  monday tuesday wednesday thursday friday three four five six seven eight nine ten hundred thousand second third
+  nag worry hate fancy embarrass panic afraid scared nervous confuse convince realise realize reckon fear struggle
+  mess ruin wreck suit talk speak chat live sleep eat drive travel play meet borrow lend press land drop throw
+  accident mistake oops ugh argh damn silly terrible awful huge tiny bunch couple load plenty fresh real official
+  middle halfway meantime meanwhile otherwise almost nearly far near away due ago everything nothing nobody none
 
 # Words that say little of what a question is about. They help to choose a sentence, and no page needs them.
 vague: >-

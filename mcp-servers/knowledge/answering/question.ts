@@ -1,0 +1,28 @@
+import { type Concept, conceptsOf, type Library, telling } from "./concepts.ts";
+import { BROKEN, isNegated, opensQuestion } from "./thesaurus.ts";
+import type { Thread } from "./thread.ts";
+
+const CLAUSE_END = /(?<=[.,!?;:])\s+|\n|\s[-–—]\s/;
+
+export interface Question {
+  text: string;
+  thread: Thread;
+  isProblem: boolean;
+  concepts: Concept[];
+  /** Without the vague ones, unless there are no others. */
+  said: Concept[];
+  /** Those of the clauses that ask something, without the story around them. */
+  asked: Concept[];
+  /** What the thread was about. */
+  subject: Concept[];
+}
+
+export function readQuestion(text: string, thread: Thread, isProblem: boolean, { words }: Library): Question {
+  // "It is not syncing" names no fault, but says that something is broken.
+  const concepts = conceptsOf(isProblem && isNegated(text) ? `${BROKEN} ${text}` : text, words);
+  const said = telling(concepts).length > 0 ? telling(concepts) : concepts;
+  const asking = text.split(CLAUSE_END).filter((clause) => clause.endsWith("?") || opensQuestion(clause));
+  const asked = isProblem ? [] : telling(conceptsOf(asking.join("\n"), words));
+  const subject = telling(conceptsOf(thread.subject, words));
+  return { text, thread, isProblem, concepts, said, asked: asked.length > 0 ? asked : said, subject };
+}
