@@ -6,6 +6,7 @@ import { sentencesFor } from "./follow-up.ts";
 import { rankPassages } from "./passage.ts";
 import { type Question, readQuestion } from "./question.ts";
 import type { Thread } from "./thread.ts";
+import { WEIGHTS } from "./weights.ts";
 
 /** With a smaller lead, the next passage is nearly as likely to be the one that answers. */
 const CLEAR_LEAD = 1;
@@ -21,11 +22,12 @@ export function findAnswer(
   thread: Thread,
   isProblem: boolean,
   library: Library,
+  weights = WEIGHTS,
 ): Answer | null {
   const question = readQuestion(text, thread, isProblem, library);
   const pages = candidatesFor(question, library).filter((page) => mayAnswer(question, page));
-  const page = bestPage(question, pages);
-  const [best, next] = page ? rankPassages(question, page) : [];
+  const page = bestPage(question, pages, weights.page);
+  const [best, next] = page ? rankPassages(question, page, weights.passage) : [];
   if (!best) return null;
   const candidate = best.item;
   const both =

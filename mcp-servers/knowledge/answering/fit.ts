@@ -2,7 +2,7 @@ import type { CandidatePage } from "./candidates.ts";
 import { type Concept, coverage, credit, naming, telling, topics, weightOf } from "./concepts.ts";
 import type { Question } from "./question.ts";
 import { BROKEN, isConditional, OUTAGE } from "./thesaurus.ts";
-import { PAGE_WEIGHTS, type PageFeatures, rank } from "./weights.ts";
+import { type PageFeatures, rank } from "./weights.ts";
 
 /** In informative words. */
 const SHORT_QUESTION = 3;
@@ -117,8 +117,12 @@ export function mayAnswer({ concepts, thread, isProblem }: Question, page: Candi
 }
 
 /** The page that answers, if any does: the one with the highest score above zero. */
-export function bestPage(question: Question, pages: CandidatePage[]): CandidatePage | undefined {
-  const [best] = rank(pages, PAGE_WEIGHTS, (page) => pageFeatures(question, page, pages));
+export function bestPage(
+  question: Question,
+  pages: CandidatePage[],
+  weights: PageFeatures,
+): CandidatePage | undefined {
+  const [best] = rank(pages, weights, (page) => pageFeatures(question, page, pages));
   if (!best || best.score <= 0) return undefined;
   // "Can I do it from my phone?" is about the cited page, but is not answered there if none of its words are.
   const { said } = question;

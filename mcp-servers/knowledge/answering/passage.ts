@@ -2,7 +2,7 @@ import type { Candidate, CandidatePage } from "./candidates.ts";
 import { asksHow, coverage, credit, naming } from "./concepts.ts";
 import { isList } from "./parts.ts";
 import type { Question } from "./question.ts";
-import { PASSAGE_WEIGHTS, type PassageFeatures, rank, type Scored } from "./weights.ts";
+import { type PassageFeatures, rank, type Scored } from "./weights.ts";
 
 export function passageFeatures(
   question: Question,
@@ -31,6 +31,10 @@ export function passageFeatures(
 }
 
 /** The passages of the page that answers, best first. */
-export function rankPassages(question: Question, page: CandidatePage): Scored<Candidate>[] {
-  return rank(page.passages, PASSAGE_WEIGHTS, (passage) => passageFeatures(question, page, passage));
+export function rankPassages(
+  question: Question,
+  page: CandidatePage,
+  weights: PassageFeatures,
+): Scored<Candidate>[] {
+  return rank(page.passages, weights, (passage) => passageFeatures(question, page, passage));
 }

@@ -1,7 +1,7 @@
 // Fitted by logistic regression on model-written questions about the example help centres and one real one.
 // They are log odds, and depend on each other: to add or change a feature, fit them all again.
 
-export const PAGE_WEIGHTS = {
+const PAGE_WEIGHTS = {
   /** The threshold: a page answers when the sum is above zero. */
   base: -1.18,
   /** Its place in the search by words, which is trusted more for a longer question. */
@@ -46,7 +46,7 @@ export const PAGE_WEIGHTS = {
   fixNotAsked: -1.23,
 };
 
-export const PASSAGE_WEIGHTS = {
+const PASSAGE_WEIGHTS = {
   saidInPassage: 2.95,
   saidInSentence: 3.28,
   headingNamed: 1.87,
@@ -61,6 +61,13 @@ export const PASSAGE_WEIGHTS = {
 
 export type PageFeatures = typeof PAGE_WEIGHTS;
 export type PassageFeatures = typeof PASSAGE_WEIGHTS;
+
+export interface Weights {
+  page: PageFeatures;
+  passage: PassageFeatures;
+}
+
+export const WEIGHTS: Weights = { page: PAGE_WEIGHTS, passage: PASSAGE_WEIGHTS };
 
 export interface Scored<Item> {
   item: Item;

@@ -1,0 +1,45 @@
+/**
+ * Where a fit starts, and what it is drawn back to. These come from an earlier fit, on model-written questions
+ * that were not kept, about the example help centres and a large real one. The examples alone are too small to
+ * show what a long page or a long question does. A feature that is not listed starts from zero.
+ */
+export const PRIOR: Record<"page" | "passage", Record<string, number>> = {
+  page: {
+    base: -1.18,
+    standing: 0.8,
+    lead: 0.91,
+    margin: 0.56,
+    titleNamed: 1.05,
+    headingNamed: 0.86,
+    onlyInPassing: -0.86,
+    allInOneSentence: 2.41,
+    sharedWords: 0.53,
+    missingWords: -0.6,
+    shortAndPartial: -0.95,
+    story: 0.85,
+    pageSize: -0.93,
+    cited: 4.72,
+    citedAndLeans: 2.21,
+    citedAndLong: -6.82,
+    citedButMissing: -1.25,
+    citedButUnknown: -1.17,
+    keepsSubject: 0.99,
+    problem: -2.46,
+    fix: 1.09,
+    faultExplained: 1.68,
+    sameFault: 1.21,
+    shortReport: -4.36,
+    fixNotAsked: -1.23,
+  },
+  passage: {
+    saidInPassage: 2.95,
+    saidInSentence: 3.28,
+    headingNamed: 1.87,
+    foundByWords: 0.69,
+    subjectInPassage: 0.81,
+    subjectInHeading: 1.03,
+    opening: 0.87,
+    stepsAsked: 2.17,
+    depth: -0.27,
+  },
+};
