@@ -4,12 +4,14 @@ import { excerptOf, joinIfShort } from "./excerpt.ts";
 import { bestPage, mayAnswer } from "./fit.ts";
 import { sentencesFor } from "./follow-up.ts";
 import { rankPassages } from "./passage.ts";
-import { type Question, readQuestion } from "./question.ts";
+import { readQuestion } from "./question.ts";
 import type { Thread } from "./thread.ts";
 import { WEIGHTS } from "./weights.ts";
 
 /** With a smaller lead, the next passage is nearly as likely to be the one that answers. */
-const CLEAR_LEAD = 1;
+const CLEAR_LEAD = 2;
+/** With a smaller one, not even a follow-up is cut to a sentence. */
+const SURE_LEAD = 1;
 
 interface Answer {
   candidate: Candidate;
@@ -33,6 +35,7 @@ export function findAnswer(
   const both =
     next && best.score - next.score < CLEAR_LEAD ? joinIfShort([candidate, next.item], library) : null;
   const followsUp = !isProblem && (thread.leans || candidate.page === thread.cited);
-  const sentences = followsUp ? sentencesFor(question, candidate) : null;
+  const isSure = !next || best.score - next.score >= SURE_LEAD;
+  const sentences = followsUp && (isSure || both === null) ? sentencesFor(question, candidate) : null;
   return { candidate, text: sentences ?? both ?? excerptOf(question.concepts, candidate, library) };
 }

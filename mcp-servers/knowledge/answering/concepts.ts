@@ -1,6 +1,6 @@
-import { termOf } from "../../../src/domain/words.ts";
 import type { IndexedPage } from "../page.ts";
 import type { WordIndex } from "../ranking/word-index.ts";
+import { termOf } from "../terms.ts";
 import type { Label } from "./reading.ts";
 import {
   circumstancesIn,
@@ -11,6 +11,7 @@ import {
   meaningsOf,
   synonymsOf,
 } from "./thesaurus.ts";
+import { asPagesWrite } from "./wording.ts";
 
 const SENTENCE_END = /[.,!?]\s|\n/;
 const MOST_CONCEPTS = 40;
@@ -20,6 +21,8 @@ const LEAST_WEIGHT = 0.35;
 /** For an ordinary word, or one that only tells of the circumstances. */
 const MINOR_SHARE = 0.22;
 const SYNONYM_CREDIT = 0.9;
+/** Above the weight of an ordinary word, or of a circumstance. */
+export const WEIGHTY = 0.5;
 
 export interface Library {
   pages: IndexedPage[];
@@ -39,17 +42,15 @@ export interface Concept {
   fault: string | undefined;
 }
 
-export function conceptsOf(text: string, words: WordIndex): Concept[] {
+export function conceptsOf(written: string, words: WordIndex): Concept[] {
+  const text = asPagesWrite(written, words);
   const circumstances = text.split(SENTENCE_END).flatMap(circumstancesIn);
   const concepts = meaningsOf(text)
     .slice(0, MOST_CONCEPTS)
-    .map((written): Concept => {
-      const isKnown =
-        isVague(written) || isOrdinary(written) || synonymsOf(written).length > 0 || faultOf(written);
-      const word = isKnown ? written : words.spell(written);
+    .map((word): Concept => {
       const fault = faultOf(word);
       const weight = LEAST_WEIGHT + (1 - LEAST_WEIGHT) * words.rarityOf(termOf(word));
-      const share = !fault && (isOrdinary(word) || circumstances.includes(written)) ? MINOR_SHARE : 1;
+      const share = !fault && (isOrdinary(word) || circumstances.includes(word)) ? MINOR_SHARE : 1;
       const synonyms = (fault ? [fault] : synonymsOf(word)).map(termOf);
       return {
         word,
@@ -70,6 +71,10 @@ export function telling(concepts: Concept[]): Concept[] {
 
 export function asksHow(concepts: Concept[]): boolean {
   return concepts.some(({ word }) => word === "howto");
+}
+
+export function asksWhy(concepts: Concept[]): boolean {
+  return concepts.some(({ word }) => word === "reason");
 }
 
 /** What is asked about, as against what is to be done with it. */

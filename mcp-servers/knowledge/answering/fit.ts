@@ -1,13 +1,22 @@
 import type { CandidatePage } from "./candidates.ts";
-import { type Concept, coverage, credit, naming, telling, topics, weightOf } from "./concepts.ts";
+import {
+  asksWhy,
+  type Concept,
+  coverage,
+  credit,
+  naming,
+  telling,
+  topics,
+  WEIGHTY,
+  weightOf,
+} from "./concepts.ts";
 import type { Question } from "./question.ts";
-import { BROKEN, isConditional, OUTAGE } from "./thesaurus.ts";
+import { BROKEN, beforePointers, isAction, isConditional, OUTAGE } from "./thesaurus.ts";
 import { type PageFeatures, rank } from "./weights.ts";
 
 /** In informative words. */
 const SHORT_QUESTION = 3;
-/** Above the weight of an ordinary word, or of a circumstance. */
-const WEIGHTY = 0.5;
+const SHORT_REPORT = 4;
 const FIGURE = /^\d+$/;
 
 const most = (values: number[]): number => Math.max(0, ...values);
@@ -37,6 +46,8 @@ function evidenceOf(said: Concept[], page: CandidatePage): number {
 function wordFeatures({ concepts, said, asked }: Question, page: CandidatePage, others: CandidatePage[]) {
   const { passages, title, standing, lead } = page;
   const shared = passages.map(({ terms, labels }) => said.filter((one) => credit(one, terms, ...labels) > 0));
+  const weighty = said.filter(({ weight }) => weight > WEIGHTY);
+  const lacking = missingFrom(page, weighty).length;
   return {
     standing: standing * Math.log(1 + said.length),
     lead,
@@ -48,15 +59,32 @@ function wordFeatures({ concepts, said, asked }: Question, page: CandidatePage, 
     sharedWords: Math.log(1 + most(shared.map(({ length }) => length))),
     missingWords: Math.sqrt(weightOf(missingFrom(page, asked))),
     shortAndPartial: said.length <= SHORT_QUESTION ? 1 - inBestSentence(said, page) : 0,
-    story: Number(asked.length < said.length),
+    oneWordOnly: Number(lacking > 0 && weighty.length - lacking < 2),
+    story: Number(weightOf(said) - weightOf(asked) > WEIGHTY),
     pageSize: Math.log(1 + passages.length),
   };
 }
 
-function threadFeatures({ concepts, asked, subject, thread }: Question, page: CandidatePage) {
+/** "How do I return it?" points back, but what it wants done is the title of another page on the same things. */
+function movesOn({ text, asked, subject, thread }: Question, pages: CandidatePage[]): boolean {
+  const cited = pages.find(({ page }) => page === thread.cited);
+  if (!cited) return false;
+  const verbs = beforePointers(text);
+  const wanted = asked.filter(
+    (one) => verbs.includes(one.word) && !isAction(one.word) && credit(one, cited.title.terms) === 0,
+  );
+  return pages.some(
+    (other) =>
+      wanted.some(({ term }) => term === other.title.telling[0]) && inBestPassage(topics(subject), other) > 0,
+  );
+}
+
+function threadFeatures(question: Question, page: CandidatePage, all: CandidatePage[]) {
+  const { concepts, asked, subject, thread } = question;
+  const stays = !movesOn(question, all);
   const isRelated = thread.leans || inBestPassage(topics(asked), page) > 0;
-  const cited = Number(page.page === thread.cited && isRelated);
-  const changesPage = Number(thread.leans && page.page !== thread.cited);
+  const cited = Number(page.page === thread.cited && isRelated && stays);
+  const changesPage = Number(thread.leans && page.page !== thread.cited && stays);
   // A figure in a follow-up is the asker's own example.
   const missing = missingFrom(page, asked).filter(({ word }) => !FIGURE.test(word));
   const unknown = missing.filter(({ isOnPages, weight }) => !isOnPages && weight > WEIGHTY);
@@ -66,11 +94,12 @@ function threadFeatures({ concepts, asked, subject, thread }: Question, page: Ca
     citedAndLong: cited * Math.log(Math.max(1, concepts.length / SHORT_QUESTION)),
     citedButMissing: cited * weightOf(missing),
     citedButUnknown: cited * Number(unknown.length > 1),
+    leavesThread: changesPage,
     keepsSubject: changesPage * inBestPassage(topics(subject), page),
   };
 }
 
-function faultFeatures({ said, isProblem }: Question, page: CandidatePage) {
+function faultFeatures({ concepts, said, isProblem }: Question, page: CandidatePage) {
   const { passages, title, keywords } = page;
   const problem = Number(isProblem);
   const faults = said.filter(({ fault }) => fault !== undefined);
@@ -85,8 +114,8 @@ function faultFeatures({ said, isProblem }: Question, page: CandidatePage) {
     fix: problem * Number(title.namesFault || passages.some(({ heading }) => heading.namesFault)),
     faultExplained: most(explanations.map(({ terms }) => coverage(things, terms))),
     sameFault: problem * coverage(kinds.length > 0 ? kinds : faults, ...labels),
-    shortReport: problem * (said.length <= SHORT_QUESTION + 1 ? 1 - inBestPassage(said, page) : 0),
-    fixNotAsked: Number(!isProblem && title.namesFault && faults.length === 0),
+    shortReport: problem * (said.length <= SHORT_REPORT ? 1 - inBestPassage(said, page) : 0),
+    fixNotAsked: Number(!isProblem && title.namesFault && faults.length === 0 && !asksWhy(concepts)),
   };
 }
 
@@ -95,7 +124,7 @@ export function pageFeatures(question: Question, page: CandidatePage, all: Candi
   return {
     base: 1,
     ...wordFeatures(question, page, others),
-    ...threadFeatures(question, page),
+    ...threadFeatures(question, page, all),
     ...faultFeatures(question, page),
   };
 }
@@ -107,6 +136,9 @@ export function mayAnswer({ concepts, thread, isProblem }: Question, page: Candi
   if (said.length === 0) return followsUp || coverage(concepts, page.title.terms) === 1;
   // "It is broken" names no subject.
   if (said.every(({ fault }) => fault === BROKEN)) return false;
+  // In a few words each counts: "the invitation email never came" is not fixed by the page on another email.
+  const things = said.filter(({ fault, weight, isOnPages }) => !fault && weight > WEIGHTY && isOnPages);
+  if (isProblem && said.length <= SHORT_REPORT && missingFrom(page, things).length > 0) return false;
   // A page may mention an outage or an error without being about one.
   const isOnlyFault = said.every(({ fault }) => fault !== undefined);
   const faults = said.filter(

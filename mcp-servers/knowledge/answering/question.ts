@@ -1,8 +1,9 @@
 import { type Concept, conceptsOf, type Library, telling } from "./concepts.ts";
-import { BROKEN, isNegated, opensQuestion } from "./thesaurus.ts";
+import { BROKEN, faultOf, isNegated, meaningsOf, opensQuestion } from "./thesaurus.ts";
 import type { Thread } from "./thread.ts";
 
-const CLAUSE_END = /(?<=[.,!?;:])\s+|\n|\s[-–—]\s/;
+/** People often leave out the comma of "if it is too small, can I swap it?". */
+const CLAUSE_END = /(?<=[.,!?;:])\s+|\n|\s[-–—]\s|\s(?=(?:can|could|do|will) (?:I|we)\b)(?<=^if .{1,80})/i;
 
 export interface Question {
   text: string;
@@ -19,7 +20,8 @@ export interface Question {
 
 export function readQuestion(text: string, thread: Thread, isProblem: boolean, { words }: Library): Question {
   // "It is not syncing" names no fault, but says that something is broken.
-  const concepts = conceptsOf(isProblem && isNegated(text) ? `${BROKEN} ${text}` : text, words);
+  const impliesFault = isProblem && isNegated(text) && !meaningsOf(text).some(faultOf);
+  const concepts = conceptsOf(impliesFault ? `${BROKEN} ${text}` : text, words);
   const said = telling(concepts).length > 0 ? telling(concepts) : concepts;
   const asking = text.split(CLAUSE_END).filter((clause) => clause.endsWith("?") || opensQuestion(clause));
   const asked = isProblem ? [] : telling(conceptsOf(asking.join("\n"), words));

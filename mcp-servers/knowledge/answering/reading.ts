@@ -1,6 +1,7 @@
 import { LRUCache } from "lru-cache";
-import { termOf, wordsOf } from "../../../src/domain/words.ts";
+import { wordsOf } from "../../../src/domain/words.ts";
 import { type HelpPage, type PagePassage, withoutAddresses } from "../page.ts";
+import { termOf } from "../terms.ts";
 import { blocksOf, isHeading, isList, sentencesOf } from "./parts.ts";
 import { BROKEN, faultOf, isNegated, isVague, meaningsOf } from "./thesaurus.ts";
 
@@ -8,8 +9,9 @@ const COUNT = String.raw`\b(?:\d+|an?|one|two|three|four|five|six|seven|ten|few)
 /** A page answers "how long?" with a figure, not with those words. So a shape stands for the word that asks for it. */
 const SHAPES = {
   duration: new RegExp(String.raw`${COUNT}[ -](?:\w+ )?(?:second|minute|hour|day|week|month|year)s?\b`, "i"),
-  cost: /[$€£¥] ?\d|\d% (?:off|discount)|\d ?(?:[$€£]|USD|EUR|GBP)|\b(?:is|are) free\b/,
-  limit: /\b(?:up to|at most|maximum of|more than|between) \**\d/i,
+  frequency: /\b(?:every|each|once an?|twice an?) (?:\d+ )?(?:minute|hour|night|day|week|month|year)s?\b/i,
+  cost: /[$€£¥] ?\d|\d% (?:off|discount)|\d ?(?:[$€£]|USD|EUR|GBP)|\b(?:is|are|for) free\b/,
+  limit: /\b(?:up to|at most|maximum of|more than|between|includes|allows) \**[$€£]?\d/i,
   hours: /\b\d{1,2}(?::\d\d| ?[ap]m)\b/i,
   timezone: /\b(?:UTC|GMT|[CEP][ESD]?T)\b/,
   reason: /\b(?:because|due to|caused by)\b/i,

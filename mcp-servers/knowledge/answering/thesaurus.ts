@@ -1,9 +1,11 @@
 import { readFileSync } from "node:fs";
 import { parse } from "yaml";
-import { allWordsOf, isStopWord, termOf } from "../../../src/domain/words.ts";
+import { allWordsOf, isStopWord } from "../../../src/domain/words.ts";
 import { packagePath } from "../../../src/infra/package-path.ts";
+import { termOf } from "../terms.ts";
 
 interface ThesaurusFile {
+  shorthand: Record<string, string>;
   synonyms: string[];
   broader: Record<string, string>;
   phrases: Record<string, string>;
@@ -42,6 +44,12 @@ const VAGUE = new Set(split(file.vague).map(termOf));
 /** By whole word, since "stopped" is a fault and "stop" is not. */
 const FAULTS = new Map(file.faults.map(split).flatMap((words) => words.map((word) => [word, words[0]])));
 
+const WRITTEN = new Set(allWordsOf(JSON.stringify(Object.values(file))));
+const SHORTHAND = new RegExp(
+  String.raw`(?<!\S)(?:${Object.keys(file.shorthand).join("|")})(?=[\s,?!]|\.?$|\.\s)`,
+  "gi",
+);
+
 const SYNONYMS = new Map<string, string[]>();
 for (const [from, to] of [
   ...file.synonyms.map((line) => [line, line] as const),
@@ -66,6 +74,21 @@ for (const [pattern, meaning] of Object.entries(file.phrases)) {
 /** The kind of fault of which nothing more is said than that something does not work. */
 export const BROKEN = "broken";
 export const OUTAGE = "outage";
+
+export function writtenOut(text: string): string {
+  return text.replace(SHORTHAND, (short) => file.shorthand[short.toLowerCase()] ?? short);
+}
+
+/** The thesaurus knows the word, so it is no slip of the keys. */
+export function isListed(word: string): boolean {
+  const term = termOf(word);
+  return [SYNONYMS, ORDINARY, VAGUE, PHRASES].some((list) => list.has(term)) || faultOf(word) !== undefined;
+}
+
+/** By whole word, since many a misspelling has the stem of a real word. */
+export function isEveryday(word: string): boolean {
+  return isStopWord(word) || WRITTEN.has(word);
+}
 
 export function synonymsOf(word: string): string[] {
   return SYNONYMS.get(termOf(word)) ?? [];
@@ -101,6 +124,11 @@ export function faultOf(word: string): string | undefined {
 
 export function pointsBack(text: string): boolean {
   return allWordsOf(text).some((word) => POINTERS.has(word));
+}
+
+/** "Return", in "can I return it?". */
+export function beforePointers(text: string): string[] {
+  return allWordsOf(text).filter((_, at, words) => POINTERS.has(words[at + 1] ?? ""));
 }
 
 export function opensQuestion(clause: string): boolean {

@@ -1,62 +1,68 @@
-// Fitted by logistic regression on model-written questions about the example help centres and one real one.
-// They are log odds, and depend on each other: to add or change a feature, fit them all again.
+// `npm run fit-help` writes these numbers. It fits them to the model-written examples/conversations/*/questions.jsonl,
+// but keeps them near fitting/prior.ts, an earlier fit that cannot be repeated and that still decides most of them.
+// They are log odds, and depend on each other: after changing a feature or the thesaurus, fit them again.
 
 const PAGE_WEIGHTS = {
   /** The threshold: a page answers when the sum is above zero. */
-  base: -1.18,
+  base: -1.15,
   /** Its place in the search by words, which is trusted more for a longer question. */
-  standing: 0.8,
-  lead: 0.91,
+  standing: 0.68,
+  lead: 0.74,
   /** How much more of the question it holds than the next page. */
-  margin: 0.56,
-  titleNamed: 1.05,
-  headingNamed: 0.86,
+  margin: 0.61,
+  titleNamed: 0.97,
+  headingNamed: 0.82,
   /** No title, heading or keyword has what is asked about. */
-  onlyInPassing: -0.86,
-  allInOneSentence: 2.41,
-  sharedWords: 0.53,
+  onlyInPassing: -0.75,
+  allInOneSentence: 2.07,
+  sharedWords: 0.8,
   /** Only those of the clauses that ask. */
-  missingWords: -0.6,
+  missingWords: -0.75,
   /** Every word of a short question matters. */
-  shortAndPartial: -0.95,
+  shortAndPartial: -0.83,
   /** Part of the message is a story, which no page need have. */
-  story: 0.85,
+  story: 1.22,
   /** A long page shares words by chance. */
-  pageSize: -0.93,
+  pageSize: -0.84,
 
-  cited: 4.72,
-  citedAndLeans: 2.21,
+  /** It has one weighty word of the question at most, and lacks another. */
+  oneWordOnly: -0.28,
+
+  cited: 4.81,
+  citedAndLeans: 1.67,
   /** A long question tends to have a subject of its own. */
-  citedAndLong: -6.82,
-  citedButMissing: -1.25,
+  citedAndLong: -6.8,
+  citedButMissing: -1.56,
   /** It asks about several things that no page has. */
-  citedButUnknown: -1.17,
-  /** Another page than the cited one, which also speaks of the thread's subject. */
-  keepsSubject: 0.99,
+  citedButUnknown: -1.22,
+  /** Another page than the cited one, for a question that leans on the thread. */
+  leavesThread: -0.67,
+  /** Such a page, which also speaks of the thread's subject. */
+  keepsSubject: 0.91,
 
   /** A wrong fix costs more than a wrong answer. */
-  problem: -2.46,
+  problem: -2.48,
   /** Its title or a heading names some fault. */
-  fix: 1.09,
+  fix: 1.26,
   /** A sentence such as "If the button is greyed out…". */
-  faultExplained: 1.68,
-  sameFault: 1.21,
+  faultExplained: 1.72,
+  sameFault: 1.17,
   /** The share of a short report that it lacks. */
-  shortReport: -4.36,
-  fixNotAsked: -1.23,
+  shortReport: -4.34,
+  fixNotAsked: -1.18,
 };
 
 const PASSAGE_WEIGHTS = {
-  saidInPassage: 2.95,
-  saidInSentence: 3.28,
-  headingNamed: 1.87,
+  saidInPassage: 3.01,
+  saidInSentence: 3.34,
+  headingNamed: 2.2,
   foundByWords: 0.69,
-  subjectInPassage: 0.81,
-  subjectInHeading: 1.03,
+  subjectInPassage: 0.89,
+  subjectInHeading: 1.22,
   /** Who asks for no more than the title is best served from the top. */
-  opening: 0.87,
+  opening: 0.98,
   stepsAsked: 2.17,
-  depth: -0.27,
+  depth: -0.25,
 };
 
 export type PageFeatures = typeof PAGE_WEIGHTS;

@@ -9,8 +9,8 @@ import { PRIOR } from "./prior.ts";
 import type { Example } from "./questions.ts";
 import { type Choice, fitWeights } from "./regression.ts";
 
-/** With less, the weights suit small help centres and fail large ones. */
-const PULL = Number(process.env.PULL ?? 4);
+/** How firmly the weights are held to the prior. The examples are all short pages, and real ones are not. */
+const PULL = 10;
 
 export const OUTCOMES = [
   "answered",
@@ -42,9 +42,9 @@ function choicesIn({ text, context, library, pages, holds }: Example): Record<ke
 }
 
 export function refit(examples: Example[]): Weights {
-  // The router misses some follow-ups, so each is also learned without its hint.
+  // The router misses some follow-ups, so their answers must also be found without its hint.
   const unhinted = examples
-    .filter(({ context }) => context.isFollowUp)
+    .filter(({ context, pages }) => context.isFollowUp && pages.length > 0)
     .map((example) => ({ ...example, context: { ...example.context, isFollowUp: false } }));
   const choices = [...examples, ...unhinted].map(choicesIn);
   const fit = <Kind extends keyof Weights>(kind: Kind) =>

@@ -1,5 +1,6 @@
-const STEPS = 1500;
+const STEPS = 200;
 const STEP_SIZE = 1;
+const MOMENTUM = 0.9;
 
 type Features = Record<string, number>;
 
@@ -25,6 +26,7 @@ export function fitWeights<Name extends string>(
     );
   const start = names.map((name) => prior[name] ?? 0);
   let weights = start;
+  let moves = start.map(() => 0);
   for (let step = 0; step < STEPS; step++) {
     const slopes = weights.map((weight, at) => pull * (weight - (start[at] ?? 0)));
     for (const options of usable) {
@@ -39,7 +41,10 @@ export function fitWeights<Name extends string>(
         });
       }
     }
-    weights = weights.map((weight, at) => weight - (STEP_SIZE * (slopes[at] ?? 0)) / (usable.length + pull));
+    moves = moves.map(
+      (move, at) => MOMENTUM * move - (STEP_SIZE * (slopes[at] ?? 0)) / (usable.length + pull),
+    );
+    weights = weights.map((weight, at) => weight + (moves[at] ?? 0));
   }
   const rounded = names.map((name, at) => [name, Number(weights[at]?.toFixed(2))]);
   return Object.fromEntries(rounded);

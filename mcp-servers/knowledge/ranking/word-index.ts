@@ -1,7 +1,8 @@
 import { runPaced } from "../../../src/domain/pacing.ts";
 import { respell } from "../../../src/domain/spelling.ts";
-import { termOf, wordsOf } from "../../../src/domain/words.ts";
+import { wordsOf } from "../../../src/domain/words.ts";
 import { type HelpPage, withoutAddresses } from "../page.ts";
+import { termOf } from "../terms.ts";
 
 const SATURATION = 1.5;
 const LENGTH_EFFECT = 0.75;

@@ -1,8 +1,46 @@
 # Everyday English for searching help pages. Model-written. Words are stemmed, so one form of each is enough.
 
+# How people type, and how a page would write it. These are whole words, and are not stemmed.
+shorthand:
+  u: you
+  ur: your
+  r: are
+  abt: about
+  plz: please
+  wat: what
+  shud: should
+  cud: could
+  wud: would
+  coz: because
+  cuz: because
+  dunno: do not know
+  gotta: got to
+  sth: something
+  smth: something
+  ppl: people
+  acct: account
+  pw: password
+  pwd: password
+  msg: message
+  notif: notification
+  notifs: notifications
+  appt: appointment
+  appts: appointments
+  mins: minutes
+  hrs: hours
+  tmrw: tomorrow
+  intl: international
+  qty: quantity
+  p&p: postage
+  s&h: shipping
+  t&cs: terms
+  backed up: backup
+  backing up: backup
+
 # Words that can stand in for each other. A word may be in several lines; the lines do not chain.
 synonyms:
   - add invite onboard
+  - invite invitation
   - add create
   - add attach upload
   - remove delete erase wipe purge deactivate revoke
@@ -90,6 +128,73 @@ synonyms:
   - repair mend
   - statement transactions
   - staging preview sandbox
+  - renew renewal extend
+  - redeem spend
+  - trial demo
+  - deposit prepayment
+  - instalment installment
+  - payout settlement
+  - payee recipient beneficiary
+  - payslip paystub
+  - salary wage payroll
+  - dispute chargeback
+  - loan borrow
+  - basket cart
+  - supplier vendor seller merchant
+  - collect collection pickup
+  - stock inventory
+  - colour color
+  - licence license
+  - authorise authorize approve
+  - personalise personalize customise customize
+  - verify verification validate
+  - authenticate authentication auth
+  - sync synchronise synchronize
+  - disconnect unlink unpair
+  - merge combine
+  - copy clone
+  - folder directory
+  - restart reboot
+  - backup snapshot
+  - deploy deployment publish
+  - memory ram
+  - storage disk
+  - cache cached
+  - retention retain kept
+  - sms text
+  - otp 2fa
+  - spam junk
+  - newsletter mailing
+  - wifi wireless
+  - broadband internet
+  - router modem hub
+  - laptop computer desktop pc
+  - subtitle caption
+  - book reserve
+  - booking reservation
+  - reschedule rebook postpone rearrange
+  - luggage baggage suitcase
+  - guest attendee participant
+  - rent rental hire lease
+  - tenant renter
+  - car vehicle
+  - doctor gp physician clinician
+  - medicine medication prescription
+  - course class lesson
+  - teacher tutor instructor
+  - student pupil learner
+  - excess deductible
+  - quote quotation estimate
+  - loyalty reward
+  - referral refer
+  - complaint complain
+  - review rating feedback
+  - allergy allergen
+  - language translation translate locale
+  - temporary temporarily
+  - minimum min
+  - increase raise
+  - reduce decrease lower
 
 # The word on the left also finds those on the right, but not the reverse.
 broader:
@@ -99,7 +204,7 @@ broader:
   night overnight evening: hours
   okta entra onelogin auth0: saml sso
   visa mastercard amex: visa mastercard payment
-  card paypal cheque: payment
+  card: payment
   voucher certificate: card
   charity ngo: nonprofit
   school university student: education
@@ -155,7 +260,6 @@ broader:
   late: after within
   compliant: compliance
   secure safe: security
-  automate: automatic
   arrive: deliver delivery
   ticket: support request
   difference compare: plan versus vs
@@ -226,6 +330,99 @@ broader:
   chose chosen: choose
   froze: freeze
   took taken: take
+  # Money.
+  cheapest priciest dearer dearest costly pricier: cost price plan
+  overcharge surcharge commission markup: fee charge cost
+  overspend: spend limit
+  repay: refund
+  reverse: refund undo cancel
+  refundable nonrefundable: refund
+  returnable: return
+  expense: receipt invoice
+  fund: money balance
+  topup: add balance credit
+  klarna afterpay clearpay: instalment
+  bacs ach: transfer bank
+  gst ein abn: vat tax
+  quid buck: cost price
+  commitment tied: cancel contract
+  bookkeeping ledger: accounting accountant
+  auditor cpa: accountant
+  xero quickbooks sage freshbooks: accounting
+  tap nfc: contactless
+  withdraw: withdrawal cash
+  record: statement history
+  # Goods and travel.
+  boot shoe trainer sneaker sandal slipper: footwear
+  jacket coat shirt trouser jeans dress skirt sweater jumper fleece hoodie sock glove hat clothes: clothing apparel item
+  torch headphone speaker charger camera television tv gadget: electronics device
+  sofa couch chair wardrobe desk bed: furniture
+  fridge freezer oven dishwasher kettle microwave: appliance
+  dog cat puppy kitten: pet
+  kid baby toddler infant son daughter: child children
+  wheelchair: accessibility accessible
+  vegan vegetarian gluten halal kosher: dietary
+  plane: flight
+  conditioner: softener
+  waterproofing repellent: waterproof
+  roomy roomier wider: room wide width
+  bigger larger biggest largest: large maximum limit size
+  smaller smallest: small minimum size
+  quickest fastest speedy rush: express fast
+  dhl fedex usps dpd evri: courier carrier delivery
+  restock: stock
+  preorder backorder: order stock
+  send: ship deliver
+  issue issued: reissue
+  # Accounts and software.
+  username: user login
+  passphrase pin: password
+  authenticator totp: 2fa
+  otp 2fa mfa: code verification
+  fingerprint faceid: biometric
+  surname nickname: name
+  ring dial: call phone
+  inbox mailbox: email
+  microsoft: outlook sso
+  chrome firefox safari: browser
+  padlock: ssl https certificate secure
+  godaddy namecheap: registrar domain
+  nameserver propagate propagation subdomain: dns domain
+  filezilla winscp cyberduck: ftp sftp
+  mysql postgres mariadb: database
+  folder: file
+  timeout: duration limit
+  exceed: limit above over
+  runout: expire limit
+  goback: restore return revert
+  nightly: night daily
+  undo: revert unfreeze
+  unblock unlock reactivate resume unpause: unfreeze enable restore
+  onhold: freeze pause suspend
+  lockedout: locked attempts login
+  dst bst: daylight timezone
+  gap: missing
+  unwanted: cancel refund return
+  rate: price cost fee
+  domestic: local national
+  generate: create
+  restrict: limit
+  physical: plastic paper
+  oom: memory
+  outofdate: old expire
+  automate: automatic recurring schedule
+  fit: size
+  bump: upgrade increase change
+  relocate: move
+  street: address
+  disappear vanish: stay lost
+  guest: without
+  leaver: remove member
+  opt: unsubscribe consent
+  encrypt: encryption security
+  phishing scam: fraud security
+  uptime downtime: status availability
+  tutorial walkthrough: guide
 
 # Phrases, and the word that each means. "howto", "duration" and the like are what a kind of question asks for.
 # A bar separates alternatives, and a stop word may come between the words.
@@ -254,6 +451,8 @@ phrases:
   two factor|step authentication|verification|auth: 2fa
   time zone: timezone
   e mail: email
+  email address: email
+  bank statement: statement
   credit|debit card: card
   ad blocker: adblocker
   money back: refund
@@ -292,10 +491,11 @@ phrases:
   it support: offer
   move|go|step|bump up: upgrade
   move|go|step|drop down: downgrade
+  go|move|drop back down: downgrade
   back down: downgrade
   billing|payment history: past invoice
   new starter|hire|joiner|employee: member
-  run out: expire
+  run out: runout
   read only: viewer
   pro rata: prorate
   cut off: cutoff
@@ -310,7 +510,7 @@ phrases:
   get|getting two: twice
   hour|hours off|ahead|behind: wrong time
   off by: wrong
-  out of date: old
+  out of date: outofdate
   get started: start
   last|this|next week|month|year: lately
   two times: twice
@@ -339,22 +539,74 @@ phrases:
   standing order: recurring scheduled payment
   start over: reset
   max|maxed out: limit
-  go|roll back: restore return
+  go|roll back: goback
   how far back: duration past
   up front: advance
   price list: price
   lower|smaller|cheaper plan|tier|package: downgrade plan
-  higher|bigger|top plan|tier|package: upgrade plan
-  change mind: cancel refund
+  higher|bigger plan|tier|package: upgrade plan
+  change mind: unwanted
   two of: twice
   carry on: keep
   work|find|figure out: find
   turn|turns|turned out|up: happen
   pop up|ups: popup
   one go: bulk
+  not get|log|sign in|into: broken login
+  not take|accept card|payment: declined payment
+  knock back: declined
+  not turn|show up: missing
+  gave|give|given up: broken
+  lock out: lockedout
+  on hold: onhold
+  call off: cancel
+  cut off access: remove access
+  shut|switch|turn it|them off: disable
+  opt out: unsubscribe
+  top up: topup
+  take out cash|money: withdraw cash
+  take|get cash out: withdraw cash
+  set us|me back: cost
+  pay for: cost
+  free of charge: free
+  pay extra|more: cost
+  tied in|into: commitment
+  notice period: cancel
+  get it|them back: goback
+  post|mail back: return
+  pick up point: collect
+  click and collect: collect
+  sold out: stock
+  look after: care
+  fall|come|came|fell apart: defect
+  wear and tear: wear
+  you back up: backup
+  back up my|our|the|your: backup
+  summer|winter time: daylight
+  clocks go|change forward|back: daylight
+  bank holiday: holiday
+  out of hours: hours
+  hour|hours out|early|late: wrong time
+  regular basis: regularly
+  bank|account details: account number
+  user name: username
+  one time code|password|passcode: otp
+  text message: sms
+  face id: faceid
+  wi fi: wifi
+  dark mode: theme
+  ex|former employee|colleague|staff|member: leaver
+  drop|go|move|switch to basic|cheaper|free|lower|smaller: downgrade
+  top|highest tier|plan|package: plan
+  how much disk|space|storage: storage
+  how long keep|store|hold|retain: duration kept
+  how long do|will you keep|store|hold|retain: duration kept
+  at same time: together
+  two|several|many|multiple|all at once: together
+  live chat: livechat
 
 # What "not" stands for in a phrase.
-negations: not nothing never cannot cant couldnt didnt doesnt dont hasnt havent isnt arent wasnt werent wont stopped unable
+negations: not nothing never cannot cant couldnt didnt doesnt dont hasnt havent isnt arent wasnt werent wont wouldnt stopped unable
 
 # The kinds of fault, each named by its first word. A fix is offered only for the same kind.
 faults:
@@ -369,7 +621,7 @@ faults:
   - greyed grayed grey gray disabled
   - forgot forgotten
   - locked
-  - declined rejected refused denied bounced
+  - declined rejected rejecting rejects refused refusing denied bounced
   - damaged faulty defective defect
   - late delayed
   - outage down offline
@@ -411,6 +663,11 @@ ordinary: >-
   nag worry hate fancy embarrass panic afraid scared nervous confuse convince realise realize reckon fear struggle
   mess ruin wreck suit talk speak chat live sleep eat drive travel play meet borrow lend press land drop throw
   accident mistake oops ugh argh damn silly terrible awful huge tiny bunch couple load plenty fresh real official
+  woman man gentleman aunt uncle nephew niece cousin grandma grandad girlfriend boyfriend flatmate roommate
+  eleven twelve fifteen twenty thirty forty fifty dozen pair basis ages overall
+  chase insist moan shout stress annoy frustrate upset sick tired fed mad crazy idiot nightmare pain
+  stand stood sat ran saw knew thought felt spoke caught wore became began
+  anytime filthy shiny massive sudden whoops
   middle halfway meantime meanwhile otherwise almost nearly far near away due ago everything nothing nobody none
 
 # Words that say little of what a question is about. They help to choose a sentence, and no page needs them.
@@ -421,9 +678,9 @@ vague: >-
   quick question ask curious look check confirm clarify explain understand mean meant say said heard
   think guess suppose hope love prefer bother advise advice info information detail thing stuff bit little lot kind sort
   one two few more other another else same different difference between every everyone everybody somebody whole
-  only even ever always anymore anytime well then later soon first last next new current own exactly basically maybe
+  only even ever always anymore well then later soon first last next new current own exactly basically maybe
   usually normally roughly specific certain particular via per up out off over under around back away ago since without
   within before once long time times take make made go went come came put give bring let use using see view pop find show
   happen apply allow offer provide include handle set start choose pick enter button page option feature step process
   method policy rule window type amount id number somewhere anywhere yet instead rather either case
-  available itself yourself ourselves youre whats theres lets etc
+  available itself yourself ourselves youre whats theres lets etc anybody wouldnt shouldnt telling
