@@ -1,3 +1,4 @@
+import { termOf } from "../terms.ts";
 import type { CandidatePage } from "./candidates.ts";
 import {
   asksWhy,
@@ -17,6 +18,8 @@ import { type PageFeatures, rank } from "./weights.ts";
 /** In informative words. */
 const SHORT_QUESTION = 3;
 const SHORT_REPORT = 4;
+/** "Is the site down?" asks about an outage, and "how do I scroll down?" does not. */
+const ASKS_IF_DOWN = /\b(?:is|are)(?: \S+){0,3} (?:down|back up)(?: again| now| yet)?[\s?!.]*$/i;
 const FIGURE = /^\d+$/;
 
 const most = (values: number[]): number => Math.max(0, ...values);
@@ -130,8 +133,9 @@ export function pageFeatures(question: Question, page: CandidatePage, all: Candi
 }
 
 /** Rules out what no score should let through. */
-export function mayAnswer({ concepts, thread, isProblem }: Question, page: CandidatePage): boolean {
+export function mayAnswer({ text, concepts, thread, isProblem }: Question, page: CandidatePage): boolean {
   const said = telling(concepts);
+  if (ASKS_IF_DOWN.test(text) && !page.title.terms.has(termOf(OUTAGE))) return false;
   const followsUp = page.page === thread.cited && thread.leans;
   if (said.length === 0) return followsUp || coverage(concepts, page.title.terms) === 1;
   // "It is broken" names no subject.

@@ -5,6 +5,9 @@ import type { Thread } from "./thread.ts";
 /** People often leave out the comma of "if it is too small, can I swap it?". */
 const CLAUSE_END = /(?<=[.,!?;:])\s+|\n|\s[-–—]\s|\s(?=(?:can|could|do|will) (?:I|we)\b)(?<=^if .{1,80})/i;
 
+/** "…, like a logo?" is part of the clause before it. */
+const BEFORE_EXAMPLE = /,(?= (?:like|such as|say|for example|for instance)\b)/gi;
+
 export interface Question {
   text: string;
   thread: Thread;
@@ -23,7 +26,10 @@ export function readQuestion(text: string, thread: Thread, isProblem: boolean, {
   const impliesFault = isProblem && isNegated(text) && !meaningsOf(text).some(faultOf);
   const concepts = conceptsOf(impliesFault ? `${BROKEN} ${text}` : text, words);
   const said = telling(concepts).length > 0 ? telling(concepts) : concepts;
-  const asking = text.split(CLAUSE_END).filter((clause) => clause.endsWith("?") || opensQuestion(clause));
+  const asking = text
+    .replace(BEFORE_EXAMPLE, "")
+    .split(CLAUSE_END)
+    .filter((clause) => clause.endsWith("?") || opensQuestion(clause));
   const asked = isProblem ? [] : telling(conceptsOf(asking.join("\n"), words));
   const subject = telling(conceptsOf(thread.subject, words));
   return { text, thread, isProblem, concepts, said, asked: asked.length > 0 ? asked : said, subject };

@@ -4,65 +4,65 @@
 
 const PAGE_WEIGHTS = {
   /** The threshold: a page answers when the sum is above zero. */
-  base: -1.15,
+  base: -1.18,
   /** Its place in the search by words, which is trusted more for a longer question. */
-  standing: 0.68,
-  lead: 0.74,
+  standing: 0.73,
+  lead: 0.67,
   /** How much more of the question it holds than the next page. */
-  margin: 0.61,
-  titleNamed: 0.97,
-  headingNamed: 0.82,
+  margin: 0.65,
+  titleNamed: 0.99,
+  headingNamed: 0.83,
   /** No title, heading or keyword has what is asked about. */
-  onlyInPassing: -0.75,
-  allInOneSentence: 2.07,
-  sharedWords: 0.8,
+  onlyInPassing: -0.71,
+  allInOneSentence: 2.01,
+  sharedWords: 0.91,
   /** Only those of the clauses that ask. */
-  missingWords: -0.75,
+  missingWords: -0.74,
   /** Every word of a short question matters. */
-  shortAndPartial: -0.83,
+  shortAndPartial: -0.87,
   /** Part of the message is a story, which no page need have. */
   story: 1.22,
   /** A long page shares words by chance. */
-  pageSize: -0.84,
+  pageSize: -0.86,
 
   /** It has one weighty word of the question at most, and lacks another. */
-  oneWordOnly: -0.28,
+  oneWordOnly: -0.34,
 
-  cited: 4.81,
-  citedAndLeans: 1.67,
+  cited: 4.93,
+  citedAndLeans: 1.59,
   /** A long question tends to have a subject of its own. */
-  citedAndLong: -6.8,
-  citedButMissing: -1.56,
+  citedAndLong: -6.76,
+  citedButMissing: -1.45,
   /** It asks about several things that no page has. */
-  citedButUnknown: -1.22,
+  citedButUnknown: -1.23,
   /** Another page than the cited one, for a question that leans on the thread. */
   leavesThread: -0.67,
   /** Such a page, which also speaks of the thread's subject. */
-  keepsSubject: 0.91,
+  keepsSubject: 0.89,
 
   /** A wrong fix costs more than a wrong answer. */
-  problem: -2.48,
+  problem: -2.54,
   /** Its title or a heading names some fault. */
-  fix: 1.26,
+  fix: 1.23,
   /** A sentence such as "If the button is greyed out…". */
   faultExplained: 1.72,
-  sameFault: 1.17,
+  sameFault: 1.15,
   /** The share of a short report that it lacks. */
-  shortReport: -4.34,
-  fixNotAsked: -1.18,
+  shortReport: -4.35,
+  fixNotAsked: -1.13,
 };
 
 const PASSAGE_WEIGHTS = {
-  saidInPassage: 3.01,
-  saidInSentence: 3.34,
-  headingNamed: 2.2,
-  foundByWords: 0.69,
-  subjectInPassage: 0.89,
-  subjectInHeading: 1.22,
+  saidInPassage: 3.02,
+  saidInSentence: 3.35,
+  headingNamed: 2.08,
+  foundByWords: 0.7,
+  subjectInPassage: 1.01,
+  subjectInHeading: 1.24,
   /** Who asks for no more than the title is best served from the top. */
   opening: 0.98,
   stepsAsked: 2.17,
-  depth: -0.25,
+  depth: -0.32,
 };
 
 export type PageFeatures = typeof PAGE_WEIGHTS;

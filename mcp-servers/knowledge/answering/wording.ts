@@ -1,7 +1,7 @@
 import { respell } from "../../../src/domain/spelling.ts";
 import type { WordIndex } from "../ranking/word-index.ts";
 import { termOf } from "../terms.ts";
-import { isEveryday, isListed, writtenOut } from "./thesaurus.ts";
+import { isEveryday, isListed, isVague, writtenOut } from "./thesaurus.ts";
 
 const PLAIN_WORD = /(?<![\p{L}\p{N}'’])[a-z]{4,20}(?![\p{L}\p{N}'’])/giu;
 /** "429s" */
@@ -23,7 +23,9 @@ function corrected(word: string, words: WordIndex): string {
   const isOnPages = (one: string): boolean => words.has(termOf(one));
   if (isOnPages(word) || isEveryday(word) || isListed(word)) return word;
   const spellings = [words.spell(word), respell(word, { has: isEveryday })];
-  const variant = [...variantsOf(word)].find((parts) => parts.every(isOnPages));
+  const variant = [...variantsOf(word)].find((parts) =>
+    parts.every((one) => isOnPages(one) && !isVague(one)),
+  );
   return spellings.find((one) => one !== word) ?? variant?.join(" ") ?? word;
 }
 

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { searchFolder } from "../../../mcp-servers/knowledge/search.ts";
+import { termOf } from "../../../mcp-servers/knowledge/terms.ts";
 import { packagePath } from "../../../src/infra/package-path.ts";
 import { outsideData } from "../../support/outside-data.ts";
 import { folderOf } from "./support.ts";
@@ -26,6 +27,8 @@ test.each([
   ["how do I get the invoice for March?", "download-invoices.md", "Download PDF"],
   ["Is anyone around on Saturdays?", "support-hours.md", "weekends"],
   ["do you support Okta login?", "single-sign-on.md", "SAML"],
+  ["how do i add somone to our team", "invite-team-members.md", "**Invite**"],
+  ["where r ur invoices", "download-invoices.md", "Download PDF"],
   ["can I cancel any time?", "refund-policy.md", "cancel at any time"],
 ])("%j, in the asker's own words, finds %s", async (query, path, words) => {
   expect(await answer(query)).toEqual({ path, text: expect.stringContaining(words) });
@@ -44,6 +47,7 @@ test.each([
 
 test.each([
   ["my google calendar isn't syncing anymore", "calendar-sync-stopped.md"],
+  ["calender not syncing", "calendar-sync-stopped.md"],
   ["I'm getting every alert two times", "duplicate-notifications.md"],
   ["the reset email never showed up", "password-reset-email.md"],
   ["the invite button is greyed out", "invite-team-members.md"],
@@ -114,19 +118,38 @@ test("a long passage is cut to what answers, and its steps stay whole", async ()
   expect((await answer("how long does the locker's battery last?", {}, help)).text).toBe(battery);
 });
 
+test("a follow-up on a heading gets its section, not a sentence that shares a word", async () => {
+  const thread = { page: "refund-policy.md", earlier: ["can I get a refund?"] };
+  expect((await answer("how long until a refund is on my card?", thread)).text).toContain("5 to 10");
+});
+
+test.each([
+  ["customers", "custom"],
+  ["important", "import"],
+  ["accountants", "account"],
+])("%j is not taken for %j", (word, other) => {
+  expect(termOf(word)).not.toBe(termOf(other));
+});
+
 const helpCentre = outsideData("help-centre/docs");
 
 test.skipIf(!helpCentre)(
   "in a real help centre, an outage gets no page and a follow-up stays on its own",
   async () => {
     const help = await searchFolder(helpCentre, null);
-    for (const query of ["Everything is down for us!!", "are you having an outage?"])
+    for (const query of [
+      "Everything is down for us!!",
+      "are you having an outage?",
+      "is the dashboard down?",
+    ])
       for (const isProblem of [true, false]) expect(await answer(query, { isProblem }, help)).toBeNull();
     const thread = {
       page: "excluding.md",
       earlier: ["How do I exclude my office IP address?"],
       isFollowUp: true,
     };
+    const unhinted = await answer("a whole range, like a /24?", { ...thread, isFollowUp: false }, help);
+    expect(unhinted?.path).toBe("excluding.md");
     expect(await answer("a whole range, like a /24?", thread, help)).toEqual({
       path: "excluding.md",
       text: expect.stringContaining("ranges"),

@@ -238,7 +238,7 @@ broader:
   prorate: rest remaining
   sla: reply response
   emergency critical: urgent clock
-  cutoff deadline: hours
+  cutoff deadline: hours duration
   post: ship
   receive: recipient
   snippet: script
@@ -255,7 +255,7 @@ broader:
   people staff employee: team recipient
   everyone everybody: workspace team
   usa america uk europe australia canada: international
-  immediately: next minutes
+  immediately instant: next minutes duration
   tomorrow: next
   late: after within
   compliant: compliance
@@ -402,6 +402,11 @@ broader:
   lockedout: locked attempts login
   dst bst: daylight timezone
   gap: missing
+  status progress whereabouts: track
+  newer newest latest older: version
+  disable: freeze block
+  replace: rotate
+  detergent soap: cleaner wash
   unwanted: cancel refund return
   rate: price cost fee
   domestic: local national
@@ -514,6 +519,8 @@ phrases:
   get started: start
   last|this|next week|month|year: lately
   two times: twice
+  two identical|copies: twice
+  what time is|will: hours
   go over: exceed
   not remember: forgot
   not arrive|receive|get|got|come|came|show|appear|see|delivered: missing
