@@ -6,6 +6,8 @@ import { pointsBack } from "./thesaurus.ts";
 const SUBJECT_LENGTH = 500;
 /** A question that speaks of so many things has a subject of its own. */
 const CONCEPTS_TO_STAND_ALONE = 3;
+/** "A bigger size?" is no whole question, so it goes on from the last. */
+const FRAGMENT = /^(?:an?|even|just|only|or) [^.!]*\?$/i;
 
 export interface Thread {
   /** The position of the page that was last quoted. */
@@ -19,7 +21,8 @@ export interface Thread {
 export function threadOf(query: string, context: QuestionContext, { pages, words }: Library): Thread {
   const { earlier = [], page, isFollowUp } = context;
   const size = (text: string): number => telling(conceptsOf(text, words)).length;
-  const seemsToLean = (text: string): boolean => pointsBack(text) && size(text) < CONCEPTS_TO_STAND_ALONE;
+  const seemsToLean = (text: string): boolean =>
+    (pointsBack(text) || FRAGMENT.test(text)) && size(text) < CONCEPTS_TO_STAND_ALONE;
   const questions = earlier.map((text) => head(text, SUBJECT_LENGTH));
   const opening = questions.findLast((text) => size(text) > 0 && !seemsToLean(text));
   const cited = pages.findIndex(({ path }) => path === page);

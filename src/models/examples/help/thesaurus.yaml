@@ -129,6 +129,7 @@ synonyms:
   - statement transactions
   - staging preview sandbox
   - renew renewal extend
+  - prove proof evidence
   - redeem spend
   - trial demo
   - deposit prepayment
