@@ -1,6 +1,7 @@
-import { termOf } from "../../../src/domain/words.ts";
 import type { IndexedPage } from "../page.ts";
 import type { WordIndex } from "../ranking/word-index.ts";
+import { termOf } from "../terms.ts";
+import type { Label } from "./reading.ts";
 import {
   circumstancesIn,
   faultOf,
@@ -10,6 +11,7 @@ import {
   meaningsOf,
   synonymsOf,
 } from "./thesaurus.ts";
+import { asPagesWrite } from "./wording.ts";
 
 const SENTENCE_END = /[.,!?]\s|\n/;
 const MOST_CONCEPTS = 40;
@@ -19,6 +21,8 @@ const LEAST_WEIGHT = 0.35;
 /** For an ordinary word, or one that only tells of the circumstances. */
 const MINOR_SHARE = 0.22;
 const SYNONYM_CREDIT = 0.9;
+/** Above the weight of an ordinary word, or of a circumstance. */
+export const WEIGHTY = 0.5;
 
 export interface Library {
   pages: IndexedPage[];
@@ -32,25 +36,27 @@ export interface Concept {
   synonyms: string[];
   weight: number;
   isVague: boolean;
+  /** Some page has the word or a synonym. */
+  isOnPages: boolean;
   /** The kind of fault that it names. */
   fault: string | undefined;
 }
 
-export function conceptsOf(text: string, words: WordIndex): Concept[] {
+export function conceptsOf(written: string, words: WordIndex): Concept[] {
+  const text = asPagesWrite(written, words);
   const circumstances = text.split(SENTENCE_END).flatMap(circumstancesIn);
   const concepts = meaningsOf(text)
     .slice(0, MOST_CONCEPTS)
-    .map((written): Concept => {
-      const isKnown =
-        isVague(written) || isOrdinary(written) || synonymsOf(written).length > 0 || faultOf(written);
-      const word = isKnown ? written : words.spell(written);
+    .map((word): Concept => {
       const fault = faultOf(word);
       const weight = LEAST_WEIGHT + (1 - LEAST_WEIGHT) * words.rarityOf(termOf(word));
-      const share = !fault && (isOrdinary(word) || circumstances.includes(written)) ? MINOR_SHARE : 1;
+      const share = !fault && (isOrdinary(word) || circumstances.includes(word)) ? MINOR_SHARE : 1;
+      const synonyms = (fault ? [fault] : synonymsOf(word)).map(termOf);
       return {
         word,
         term: termOf(word),
-        synonyms: (fault ? [fault] : synonymsOf(word)).map(termOf),
+        synonyms,
+        isOnPages: [termOf(word), ...synonyms].some((term) => words.has(term)),
         weight: isVague(word) ? VAGUE_WEIGHT : weight * share,
         isVague: isVague(word),
         fault,
@@ -67,6 +73,10 @@ export function asksHow(concepts: Concept[]): boolean {
   return concepts.some(({ word }) => word === "howto");
 }
 
+export function asksWhy(concepts: Concept[]): boolean {
+  return concepts.some(({ word }) => word === "reason");
+}
+
 /** What is asked about, as against what is to be done with it. */
 export function topics(concepts: Concept[]): Concept[] {
   const things = telling(concepts).filter(({ word }) => !isAction(word) && !isOrdinary(word));
@@ -79,9 +89,19 @@ export function credit({ term, synonyms }: Concept, ...sets: Set<string>[]): num
   return sets.some((terms) => synonyms.some((synonym) => terms.has(synonym))) ? SYNONYM_CREDIT : 0;
 }
 
+export function weightOf(concepts: Concept[]): number {
+  return concepts.reduce((sum, { weight }) => sum + weight, 0);
+}
+
+/** The share of a label's words that the question has. */
+export function naming(concepts: Concept[], { telling: terms }: Label): number {
+  const named = terms.filter((term) => concepts.some((concept) => credit(concept, new Set([term])) > 0));
+  return named.length / (terms.length || 1);
+}
+
 /** How much of the concepts the sets hold between them, from 0 to 1. */
 export function coverage(concepts: Concept[], ...sets: Set<string>[]): number {
-  const total = concepts.reduce((sum, { weight }) => sum + weight, 0);
+  const total = weightOf(concepts);
   return concepts.reduce((sum, concept) => sum + concept.weight * credit(concept, ...sets), 0) / (total || 1);
 }
 

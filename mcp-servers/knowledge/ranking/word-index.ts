@@ -1,7 +1,8 @@
 import { runPaced } from "../../../src/domain/pacing.ts";
 import { respell } from "../../../src/domain/spelling.ts";
-import { termOf, wordsOf } from "../../../src/domain/words.ts";
+import { wordsOf } from "../../../src/domain/words.ts";
 import { type HelpPage, withoutAddresses } from "../page.ts";
+import { termOf } from "../terms.ts";
 
 const SATURATION = 1.5;
 const LENGTH_EFFECT = 0.75;
@@ -63,6 +64,10 @@ export class WordIndex {
   rarityOf(term: string): number {
     const posting = this.postings[this.idsByTerm.get(term) ?? -1];
     return this.rarityAt((posting?.length ?? 2) / 2) / this.rarityAt(1);
+  }
+
+  has(term: string): boolean {
+    return this.idsByTerm.has(term);
   }
 
   /** The word as the pages spell it. */

@@ -1,0 +1,36 @@
+import { type Concept, conceptsOf, type Library, telling } from "./concepts.ts";
+import { BROKEN, faultOf, isNegated, meaningsOf, opensQuestion } from "./thesaurus.ts";
+import type { Thread } from "./thread.ts";
+
+/** People often leave out the comma of "if it is too small, can I swap it?". */
+const CLAUSE_END = /(?<=[.,!?;:])\s+|\n|\s[-–—]\s|\s(?=(?:can|could|do|will) (?:I|we)\b)(?<=^if .{1,80})/i;
+
+/** "…, like a logo?" is part of the clause before it. */
+const BEFORE_EXAMPLE = /,(?= (?:like|such as|say|for example|for instance)\b)/gi;
+
+export interface Question {
+  text: string;
+  thread: Thread;
+  isProblem: boolean;
+  concepts: Concept[];
+  /** Without the vague ones, unless there are no others. */
+  said: Concept[];
+  /** Those of the clauses that ask something, without the story around them. */
+  asked: Concept[];
+  /** What the thread was about. */
+  subject: Concept[];
+}
+
+export function readQuestion(text: string, thread: Thread, isProblem: boolean, { words }: Library): Question {
+  // "It is not syncing" names no fault, but says that something is broken.
+  const impliesFault = isProblem && isNegated(text) && !meaningsOf(text).some(faultOf);
+  const concepts = conceptsOf(impliesFault ? `${BROKEN} ${text}` : text, words);
+  const said = telling(concepts).length > 0 ? telling(concepts) : concepts;
+  const asking = text
+    .replace(BEFORE_EXAMPLE, "")
+    .split(CLAUSE_END)
+    .filter((clause) => clause.endsWith("?") || opensQuestion(clause));
+  const asked = isProblem ? [] : telling(conceptsOf(asking.join("\n"), words));
+  const subject = telling(conceptsOf(thread.subject, words));
+  return { text, thread, isProblem, concepts, said, asked: asked.length > 0 ? asked : said, subject };
+}
