@@ -99,6 +99,9 @@ test("retry runs a failed message and a refused post again, and repeats no write
   await world.settled();
   const [ticket, ...others] = await world.newTickets();
   expect(others).toEqual([]);
+  expect(await world.rows("select tool from tool_writes where tool like '%_ticket'")).toEqual([
+    { tool: "create_ticket" },
+  ]);
   expect(shown(world.slack.postsIn("DUGUEST").at(-1))).toContain(`opened ticket #${ticket.id}`);
   expect(shown(world.slack.postsIn("DUSTAFF")[0])).toContain("Dana Whitfield");
   expect((await readStatus(world.db)).failures).toEqual([]);

@@ -10,13 +10,15 @@ import { DESK, serveHere, surroundings } from "../support/world.ts";
 test("kill -9 in mid-turn, after the ticket was written, ends in one reply, one card and one ticket", async () => {
   const world = await surroundings({ withModel: true });
   const hang = gate();
+  const opening = (issue) => callTool("create_ticket", { issue, priority: "high" });
   world.model.script(
-    callTool("list_tickets"),
+    // The look-up makes the turn go back to the model once the ticket is written.
+    { tools: [...opening("The export crashes").tools, ...callTool("list_tickets").tools] },
     () => hang.wait().then(() => "Never read."),
-    "I'm sorry about that.",
+    opening("Exporting fails"),
   );
   const first = await serve(world);
-  await world.deliver(world.slack.event("UGUEST", "I've been charged twice, please refund immediately!"));
+  await world.deliver(world.slack.event("UGUEST", "Urgent: the export crashes every time"));
   await until(() => hang.reached);
   await first.kill();
   const [ticket] = await world.newTickets();
@@ -26,7 +28,8 @@ test("kill -9 in mid-turn, after the ticket was written, ends in one reply, one 
   const { id, issue, status, priority, created_at } = ticket;
   expect(await world.newTickets()).toMatchObject([{ id, issue, status, priority, created_at }]);
   expect(world.slack.posts.map(({ channel }) => channel)).toEqual(["CTRIAGE", "DUGUEST"]);
-  expect(shown(world.slack.posts[1])).toContain(`I'm sorry about that.\nI've opened ticket #${ticket.id}`);
+  expect(shown(world.slack.posts[1])).toMatch(new RegExp(`^I've opened ticket #${id} with high priority`));
+  expect(world.model.requests).toHaveLength(3);
 });
 
 test("kill -9 after Slack took a post does not post it again, and the thread remembers whom it was about", async () => {

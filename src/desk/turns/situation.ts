@@ -9,7 +9,8 @@ import type { Identity } from "../../people/identity.ts";
 import type { ResolutionHistory } from "../../tickets/participants.ts";
 import { resolutionsIn } from "../../tickets/participants.ts";
 import { openTicketsIn } from "../../tickets/store.ts";
-import { isTracked, isWithStaff } from "../../tickets/ticket.ts";
+import { isTracked, isWithStaff, type TicketState } from "../../tickets/ticket.ts";
+import { writesOfTurn } from "../../tools/writes.ts";
 import { channelState } from "../channels.ts";
 import { isTakenOver } from "../takeovers.ts";
 import { deskContext } from "./context.ts";
@@ -63,6 +64,18 @@ async function companyOf(
   return { isEngaged, isWithAsker: !(await identity.staffMember(adapter, conversation.startedBy)) };
 }
 
+/** Beside the ticket that an earlier attempt filed it on, a message would read as a follow-up to itself. */
+async function withoutOwnTickets(
+  db: Database,
+  { turnId }: TurnMessage,
+  open: TicketState[],
+): Promise<TicketState[]> {
+  const filed = (await writesOfTurn(db, turnId))
+    .filter(({ tool }) => tool === "create_ticket")
+    .map(({ result }) => (result.data as { id: number }).id);
+  return open.filter(({ id }) => !filed.includes(id));
+}
+
 export async function assess(
   options: SituationOptions,
   attempt: TurnAttempt,
@@ -78,7 +91,8 @@ export async function assess(
     takenOverAt(db, conversationId),
     companyOf(options, attempt, fromStaff),
   ]);
-  const desk = await deskContext(db, message, open, reopenWithinMs);
+  const known = attempt.turn.attempts > 1 ? await withoutOwnTickets(db, message, open) : open;
+  const desk = await deskContext(db, message, known, reopenWithinMs);
   const understanding = understand(attempt.turn.lastContent, desk);
   const { acts, kind, isUrgent } = understanding;
   const here = relateToTickets(open, acts, caller.person);
