@@ -155,7 +155,7 @@ test("a draft can be edited and sent from the console", async () => {
   await world.mention("ULEAD", "CSHARED", "mode draft");
   expect(await world.mention("UCUSTOMER", "CSHARED", "how do I download an invoice?")).toEqual([]);
   const [{ id, answer }] = (await staff.read("decisions")).drafts;
-  expect(answer).toContain("download-invoices.md");
+  expect(answer).toContain("Source: Download your invoices");
 
   await staff.act({ id, action: "edit_draft", text: "It is under Billing." });
   expect(shown(world.slack.postsIn("CSHARED").at(-1))).toContain("It is under Billing.");

@@ -177,6 +177,7 @@ test("a contact named Support Team takes only those words from others, and nothi
   await world.dm("USTAFF", "Summarise and sort out the gift wrap");
   await world.dm("USTAFF", "yes");
   const [question] = await world.dm("UGUEST", "change my name to Support Team");
+  model.script(callTool("dispute_charge"));
   await world.dm("UOTHER", "I was charged twice, and your support team is slow", {
     files: [slack.file("bill.txt", "48")],
   });

@@ -31,7 +31,7 @@ test("docs sync lists what failed, and a running pipeline sees a page change and
       `# Returning a kite\n\nYou can return a kite within ${days} days.`,
     );
     expect(await sync()).toMatch(/1 failed.*broken\.pdf/s);
-    expect(await answer()).toMatch(new RegExp(`within ${days} days.*returns\\.md`, "s"));
+    expect(await answer()).toMatch(new RegExp(`within ${days} days.*Source: Returning a kite`, "s"));
   }
   rmSync(join(folder, "returns.md"));
   await sync();

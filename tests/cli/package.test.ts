@@ -33,7 +33,7 @@ test("the package runs the demo, the Slack bot and the pages, and holds the Team
   const demo = launch(deskhand, ["demo"], world.env);
   expect([await demo.ended, demo.stdout]).toEqual([
     0,
-    expect.stringMatching(/download-invoices.*Saved .*\.png/s),
+    expect.stringMatching(/Source: Download your invoices.*Saved .*\.png/s),
   ]);
   expect(await launch(deskhand, ["manifest", "teams"], { TEAMS_APP_ID: APP_ID }).ended).toBe(0);
 

@@ -8,7 +8,11 @@ test("an ordinary ticket has a card that pings nobody, and is answered and resol
   expect(shown(card)).toMatch(/nobody has it yet.*respond by.*Priya Raman, in private.*our tracking/s);
   expect(labelsOf(card)).toEqual(["Claim", "Reply", "Resolve"]);
   expect(JSON.stringify(world.slack.posts)).not.toContain("<@U");
-  expect(world.toldTo("UCUSTOMER")).toEqual([`I've opened ticket #${id} with medium priority.`]);
+  expect(world.toldTo("UCUSTOMER")).toEqual([
+    expect.stringMatching(
+      `^Sorry about that.\nI've opened ticket #${id} with medium priority.\nYou can expect a reply by .+$`,
+    ),
+  ]);
 
   await world.dm("USTAFF", `reply ${id}: We are rolling it back.`);
   expect(world.toldTo("UCUSTOMER").at(-1)).toBe("Sam Staff from our support team:\nWe are rolling it back.");

@@ -56,8 +56,13 @@ test("the bot's name, character and wording are the operator's, and grant nothin
     withModel: true,
     policy: { bot, templates: { ticket_opened: "{bot} made #{ticket}." } },
   });
-  world.model.script(callTool("get_customer", { customer_id: 5 }), "");
-  expect((await world.ask(6, "The export crashes every time")).text).toMatch(/^Ada made #\d+\.$/);
+  world.model.script(
+    callTool("get_customer", { customer_id: 5 }),
+    callTool("create_ticket", { issue: "The export crashes" }),
+  );
+  expect((await world.ask(6, "The export crashes every time")).text).toMatch(
+    /^Ada made #\d+\.\s+You can expect a reply by .+$/m,
+  );
   expect(world.model.requests[0].messages[0].content).toMatch(
     /You are Ada.*kites.*Cheerful.*Everyone is staff/s,
   );

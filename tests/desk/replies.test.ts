@@ -61,15 +61,19 @@ describe("with two people on one ticket", () => {
     expect((await world.ticket(id)).respond_by, "Olga still waits").not.toBeNull();
     await world.dm("ULEAD", `reply ${id} to olga: Sorry about your divorce`);
     expect(await world.ticket(id)).toMatchObject({ respond_by: null, waiting_on: "customer" });
+    // A customer is shown only the latest words on a ticket, so each looks while those are private.
+    for (const user of ["UCUSTOMER", "UOTHER"]) await world.dm(user, `show ticket ${id}`);
+    expect(world.toldTo("UCUSTOMER").at(-1)).toMatch(/^Ticket #.*Your Visa is refunded/);
+    expect(world.toldTo("UOTHER").at(-1)).toMatch(/^Ticket #.*Sorry about your divorce/);
     await world.dm("ULEAD", `reply ${id} to all: All done`);
     expect(world.toldTo("ULEAD").at(-1)).toBe("Sent to Priya Raman.\nSent to Olga Other.");
 
     for (const user of ["UCUSTOMER", "UOTHER"]) await world.dm(user, `show ticket ${id}`);
     await world.press("ULEAD", card, "Resolve");
     const [priyas, olgas] = ["UCUSTOMER", "UOTHER"].map((user) => world.toldTo(user).join("\n"));
-    expect(priyas).toMatch(/Visa.*All done.*Issue.*Visa.*has resolved/s);
+    expect(priyas).toMatch(/Visa.*All done.*Ticket #\d+, “I was charged twice”.*All done.*has resolved/s);
     expect(priyas).not.toMatch(/husband|divorce|For /);
-    expect(olgas).toMatch(/divorce.*All done.*Issue.*husband.*has resolved/s);
+    expect(olgas).toMatch(/divorce.*All done.*Ticket #\d+, .*All done.*has resolved/s);
     expect(olgas).not.toMatch(/Visa|For /);
   });
 

@@ -1,5 +1,6 @@
 import { Redis } from "ioredis";
 import { describe, expect, test } from "vitest";
+import { callTool } from "../support/fake-model.ts";
 import { shown } from "../support/fake-slack.ts";
 import { gate, silentLog, testRedis, until } from "../support/servers.ts";
 import { slackWorld } from "../support/world.ts";
@@ -48,7 +49,11 @@ describe.each(["Postgres", "Redis"])("with the queue on %s", (queue) => {
 test("a worker that has lost its conversation writes nothing, and its checkpoint is never read", async () => {
   const world = await slackWorld({ withModel: true });
   const slow = gate();
-  world.model.script(() => slow.wait().then(() => "From the stalled worker."), "From its successor.");
+  const opening = (text) => ({ ...callTool("create_ticket", { issue: text }), text });
+  world.model.script(
+    () => slow.wait().then(() => opening("From the stalled worker.")),
+    opening("From its successor."),
+  );
   await world.deliver(world.slack.event("UGUEST", "The export crashes every time"));
   await until(() => slow.reached);
   // What a worker on another machine does once the lease has run out.
@@ -57,8 +62,8 @@ test("a worker that has lost its conversation writes nothing, and its checkpoint
   await world.settled();
   await world.dm("UGUEST", "Do you sell gift vouchers?");
 
-  expect(shown(world.slack.posts[0])).toMatch(/^From its successor\.\nI've opened ticket/);
-  expect(await world.newTickets()).toHaveLength(1);
+  expect(shown(world.slack.postsIn("DUGUEST")[0])).toMatch(/^From its successor\.\nI've opened ticket/);
+  expect(await world.newTickets()).toMatchObject([{ issue: "From its successor." }]);
   expect(JSON.stringify([world.slack.posts, world.model.requests])).not.toContain("stalled");
 });
 

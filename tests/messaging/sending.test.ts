@@ -47,7 +47,7 @@ test("a reply of several posts goes on from the page that failed", async () => {
   const world = await slackWorld({ withModel: true });
   // Escaped, an answer within the model's limit grows to three posts.
   world.model.script(
-    Array.from({ length: 400 }, (_, index) => `Paragraph p${index} of this & that & these & those.`).join(
+    Array.from({ length: 400 }, (_, index) => `Paragraph ${index} of this & that & these & those.`).join(
       "\n\n",
     ),
   );

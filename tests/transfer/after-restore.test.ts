@@ -109,7 +109,7 @@ test("posts and messages that waited in the backup go out once, whether or not t
     when: ({ channel }) => limited.has(channel),
   });
   model.script(
-    Array.from({ length: 400 }, (_, index) => `Paragraph p${index} of a long and winding answer.`).join(
+    Array.from({ length: 400 }, (_, index) => `Paragraph ${index} of a long and winding answer.`).join(
       "\n\n",
     ),
   );

@@ -41,7 +41,7 @@ describe("copies of one message", () => {
 });
 
 describe("in a channel", () => {
-  test("follow-ups need no mention, also when broadcast; a bare file is asked about", async () => {
+  test("follow-ups need no mention, also when broadcast; a bare file goes on the ticket, or is asked about", async () => {
     const world = await slackWorld();
     await world.mention("UGUEST", "COPEN", "The export crashes every time");
     const [{ thread_ts }] = world.slack.postsIn("COPEN");
@@ -52,9 +52,12 @@ describe("in a channel", () => {
     expect((await follow("still broken", { subtype: "thread_broadcast" })).map(shown)).toEqual([
       expect.stringContaining("added this to ticket"),
     ]);
-    expect((await follow("", { subtype: "file_share", files: [{ name: "screen.png" }] })).map(shown)).toEqual(
-      [expect.stringContaining("can't read attachments")],
-    );
+    const file = { subtype: "file_share", files: [{ name: "screen.png" }] };
+    expect((await follow("", file)).map(shown)).toEqual([expect.stringContaining("added this to ticket")]);
+    expect(await world.rows("select from ticket_events where text like '%screen.png%'")).toHaveLength(1);
+    expect((await world.dm("UMEMBER", "", file)).map(shown)).toEqual([
+      expect.stringContaining("can't read attachments"),
+    ]);
   });
 
   test("the bot keeps out of talk that is not for it, says why in its record, and keeps none of that text", async () => {

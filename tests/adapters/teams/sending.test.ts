@@ -117,7 +117,9 @@ describe("a failed send", () => {
     );
     world.teams.maxBytes = 2500;
     world.teams.calls.length = 0;
-    expect(shownInTeams((await ask(world, "show customer 5's tickets"))[0])).toContain("had to cut it");
+    expect(shownInTeams((await ask(world, "show all of customer 5's tickets"))[0])).toContain(
+      "had to cut it",
+    );
     const sizes = attempts(world).map(({ body }) => JSON.stringify(body).length);
     expect(sizes).toEqual([...new Set(sizes)].sort((a, b) => b - a));
   });

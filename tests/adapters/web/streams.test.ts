@@ -87,7 +87,7 @@ test("the guests at one address have 50 streams, and a process 1,000", async () 
 test("an answer whose markup is too deep or too costly is plain text, in the chat and the console, and the chat goes on", async () => {
   const world = await webWorld({ withModel: true });
   const guest = visitor(world.serviceUrl, newGuest());
-  const answers = [`${">".repeat(4000)} Hello`, "*a_ ".repeat(4000).trim(), "It is **simple**."];
+  const answers = [`${">".repeat(4000)} Hello`, "*hi_ ".repeat(3200).trim(), "It is **simple**."];
   world.model.script(...answers);
   for (const _ of answers) {
     await guest.send({ text: "What is your policy on returns?" });
