@@ -170,7 +170,7 @@ test("a contact named Support Team takes only those words from others, and nothi
   ])
     await world.link(who, id);
 
-  await world.dm("USTAFF", "change the name of customer 9 to Support Team");
+  await world.dm("USTAFF", "change customer 9's name to Support Team");
   await world.dm("USTAFF", "yes");
   const approval = lastCard();
   model.script(callTool("shop__note", { account: "for the support team" }), "Noted.");
