@@ -29,7 +29,7 @@ describe.each(["Postgres", "Redis"])("with the queue on %s", (queue) => {
     const world = await slackWorld({ withModel: true, leaseMs, queue });
     const slow = gate();
     world.model.script(() => slow.wait().then(() => "First."), "Second.");
-    await world.deliver(world.slack.event("UGUEST", "What is your policy on returns?"));
+    await world.deliver(world.slack.event("UGUEST", "How long do tulips last?"));
     await until(() => slow.reached);
     await world.startAnother();
     await world.deliver(world.slack.event("UGUEST", "Do you sell gift vouchers?"));

@@ -170,7 +170,7 @@ test("waiting messages can be edited and deleted, and the bot is seen typing mea
   const slow = gate();
   world.model.script(() => slow.wait().then(() => "Thirty days."));
   const send = (activity) => teams.deliver(world.serviceUrl, activity);
-  await send(teams.message(PEOPLE.staff, "What is your policy on returns?"));
+  await send(teams.message(PEOPLE.staff, "How long do tulips last?"));
   await until(() => slow.reached && teams.typing.length > 0);
   const [edited, deleted] = ["show customer 4", "show customer 6"].map((text) =>
     teams.message(PEOPLE.staff, text),

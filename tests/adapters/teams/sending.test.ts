@@ -15,7 +15,7 @@ test("a process that never saw the request replies from what was stored", async 
   const hang = gate();
   world.model.script(() => hang.wait().then(() => "Never read."), "Thirty days.");
   const first = await serve(world);
-  const question = world.teams.mention(PEOPLE.guest, "What is your policy on returns?", OPEN);
+  const question = world.teams.mention(PEOPLE.guest, "How long do tulips last?", OPEN);
   await world.teams.deliver(world.serviceUrl, question);
   await until(() => hang.reached);
   await first.kill();
