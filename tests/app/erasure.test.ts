@@ -170,13 +170,14 @@ test("a contact named Support Team takes only those words from others, and nothi
   ])
     await world.link(who, id);
 
-  await world.dm("USTAFF", "change the name of customer 9 to Support Team");
+  await world.dm("USTAFF", "change customer 9's name to Support Team");
   await world.dm("USTAFF", "yes");
   const approval = lastCard();
   model.script(callTool("shop__note", { account: "for the support team" }), "Noted.");
   await world.dm("USTAFF", "Summarise and sort out the gift wrap");
   await world.dm("USTAFF", "yes");
   const [question] = await world.dm("UGUEST", "change my name to Support Team");
+  model.script(callTool("dispute_charge"));
   await world.dm("UOTHER", "I was charged twice, and your support team is slow", {
     files: [slack.file("bill.txt", "48")],
   });

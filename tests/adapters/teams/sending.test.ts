@@ -15,7 +15,7 @@ test("a process that never saw the request replies from what was stored", async 
   const hang = gate();
   world.model.script(() => hang.wait().then(() => "Never read."), "Thirty days.");
   const first = await serve(world);
-  const question = world.teams.mention(PEOPLE.guest, "What is your policy on returns?", OPEN);
+  const question = world.teams.mention(PEOPLE.guest, "How long do tulips last?", OPEN);
   await world.teams.deliver(world.serviceUrl, question);
   await until(() => hang.reached);
   await first.kill();
@@ -117,7 +117,9 @@ describe("a failed send", () => {
     );
     world.teams.maxBytes = 2500;
     world.teams.calls.length = 0;
-    expect(shownInTeams((await ask(world, "show customer 5's tickets"))[0])).toContain("had to cut it");
+    expect(shownInTeams((await ask(world, "show all of customer 5's tickets"))[0])).toContain(
+      "had to cut it",
+    );
     const sizes = attempts(world).map(({ body }) => JSON.stringify(body).length);
     expect(sizes).toEqual([...new Set(sizes)].sort((a, b) => b - a));
   });
