@@ -2,6 +2,7 @@ import { type Act, isNewMatter } from "../../../src/domain/acts.ts";
 import type { HelpOutcome, Passage } from "../../../src/domain/help.ts";
 import type { Template } from "../../../src/domain/wording.ts";
 import { clarifyingOptions, FEEDBACK, fixOptions } from "../choices.ts";
+import { restOf } from "../help/find.ts";
 import { aboutAsker } from "../memory.ts";
 import { combineResponses, type State, type SupportResponse, type TurnContext } from "../state.ts";
 import { readConsent } from "../understand/consent.ts";
@@ -48,7 +49,7 @@ function outcomeOf(
 }
 
 async function answer(act: Act, state: State, turn: TurnContext): Promise<Outcome> {
-  const { route, help, memory, findings } = state;
+  const { route, help, memory, findings, history } = state;
   const { line, model, input } = turn;
   if (act.topic === "unhelpful") {
     if (aboutAsker(memory, input).matter?.isProblem && !route.isChosen) return file(act, state, turn);
@@ -65,19 +66,23 @@ async function answer(act: Act, state: State, turn: TurnContext): Promise<Outcom
       ...quote(found.answer, found.isFromCitedPage, turn),
       ...(offersReview ? { offerLabel: "label_pass_on" } : { choice: FEEDBACK }),
     };
+  const quoted = history.flatMap(({ kind, text }) => (kind === "answer" ? text : [])).join("\n");
+  const rest = restOf(found?.citedPage ?? [], quoted);
+  const unanswered = { offerLabel: "label_person", helpOutcome: { question: act.words, outcome: "unanswered" } } as const;
+  if (rest)
+    return {
+      ...unanswered,
+      explanation: [line("rest_of_page", { page: rest.title }), { type: "markdown", text: rest.text }],
+      sources: [rest],
+    };
   if (act.ticketId !== null) return file({ ...act, type: "add", intent: "question" }, state, turn);
   if (offersReview) return { lines: [line("refund_needs_person")], offerLabel: "label_pass_on" };
   if (act.topic === "task" && findings.records.length > 0) return {};
   const options = route.mayMean ? clarifyingOptions(route.mayMean) : [];
   if (options.length > 0) return { lines: [line("clarify")], choice: options };
   const isPartOfMessage = route.acts.length > 1;
-  return {
-    lines: [
-      line(model.hasFailed ? "cannot_answer_now" : isPartOfMessage ? "cannot_answer_rest" : "cannot_answer"),
-    ],
-    offerLabel: "label_person",
-    helpOutcome: { question: act.words, outcome: "unanswered" },
-  };
+  const refusal = isPartOfMessage ? "cannot_answer_rest" : "cannot_answer";
+  return { ...unanswered, lines: [line(model.hasFailed ? "cannot_answer_now" : refusal)] };
 }
 
 async function report(act: Act, state: State, turn: TurnContext): Promise<Outcome> {

@@ -7,6 +7,7 @@ import type { LookUp } from "../findings.ts";
 const QUERY_LENGTH = 1000;
 const EARLIER_LENGTH = 300;
 const MOST_EARLIER = 5;
+const LONGEST_REST = 900;
 
 export interface HelpQuestion {
   /** One question, or one report of a fault. */
@@ -27,6 +28,8 @@ export interface HelpSearch {
   /** What to quote with no model, cut to the part that answers. */
   answer: Passage | null;
   isFromCitedPage: boolean;
+  /** For a follow-up with no answer: the cited page, which may still answer it in other words. */
+  citedPage: Passage[];
 }
 
 /** The passages that a search or the reading of a page returned. None for any other tool. */
@@ -69,5 +72,21 @@ export async function findHelp(question: HelpQuestion, tools: ToolSession): Prom
   const isFromCitedPage = answer !== null && answer.path === citedPath;
   const needsPage = citedPath !== null && (leansOnLast || isFromCitedPage);
   const page = needsPage ? [await call("read_help_page", { path: citedPath })] : [];
-  return { lookUps: [search, ...page.filter(({ result }) => result.success)], answer, isFromCitedPage };
+  return {
+    lookUps: [search, ...page.filter(({ result }) => result.success)],
+    answer,
+    isFromCitedPage,
+    citedPage: answer ? [] : page.flatMap(passagesIn),
+  };
+}
+
+/** What a page says beyond what has been quoted. Null when that is nothing, or too much to read in a chat. */
+export function restOf(page: Passage[], quoted: string): Passage | null {
+  const text = page
+    .flatMap(({ heading, title, text }) => {
+      const blocks = text.split("\n\n").filter((block) => !quoted.includes(block.trim()));
+      return heading && heading !== title && blocks.length > 0 ? [`**${heading}**`, ...blocks] : blocks;
+    })
+    .join("\n\n");
+  return page[0] && text && text.length <= LONGEST_REST ? { ...page[0], text } : null;
 }

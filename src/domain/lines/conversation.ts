@@ -20,6 +20,7 @@ export const CONVERSATION_LINES = {
   clarify_again: "I still haven't understood, sorry. Could you put it another way, or pick one of these?",
   source: "Source: {page}",
   from_help: "From our help page “{page}”:",
+  rest_of_page: "I'm not sure of that. In case it helps, “{page}” also says:",
   offer_fix: "Did that solve it? If not, I'll open a ticket.",
   solved: "Glad that's sorted.",
   helpful: "Glad that helped.",
