@@ -1,5 +1,5 @@
 import type { Address } from "../../src/domain/people.ts";
-import type { ToolResult } from "../../src/domain/tools.ts";
+import type { ToolArguments, ToolResult } from "../../src/domain/tools.ts";
 import {
   LEAD_ALONE,
   type RecentTranscript,
@@ -47,6 +47,10 @@ export interface AboutPerson {
   awaiting: AwaitedValue | null;
   /** Their last message opened a ticket or added to one, so the next may be more about it. */
   justReported: boolean;
+  /** They have asked after the ticket in `focus`, and spoken of nothing else since. */
+  justChased?: boolean;
+  /** The arguments of the list of tickets that staff were last shown, which "those" narrows. */
+  lastList?: ToolArguments;
   /** Set when their last message was a question of the data. */
   lastQuestion?: LastQuestion | null;
   matter?: Matter | undefined;

@@ -49,7 +49,7 @@ export function withoutRepeats(wording: Wording, lastAnswer: string): Wording {
 
 const FIELD_NAMES: Record<string, string> = { email: "email address", phone: "phone number" };
 
-export function fieldName(field: string): string {
+function fieldName(field: string): string {
   return FIELD_NAMES[field] ?? field;
 }
 

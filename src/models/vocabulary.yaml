@@ -134,7 +134,7 @@ words:
   condition: but before after until may might will
 
   # With the stop words, these add nothing to a look-up or a report. Any other word may.
-  look_up: afternoon cheers evening hiya morning
+  look_up: afternoon cheers else evening hiya meant moment morning sorry
     address assigned belong belonging bring called change check claimed contact created current data deadline
     deadlines detail display every fetch file filed find first full give go going history id ids lately let
     list logged look looking lookup more most name named new number only opened order out owns past picked

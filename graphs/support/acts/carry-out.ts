@@ -2,7 +2,7 @@ import { type Act, isNewMatter } from "../../../src/domain/acts.ts";
 import type { HelpOutcome, Passage } from "../../../src/domain/help.ts";
 import type { Template } from "../../../src/domain/wording.ts";
 import { clarifyingOptions, FEEDBACK, fixOptions } from "../choices.ts";
-import { restOf } from "../help/find.ts";
+import { repeatsAtLength, restOf } from "../help/find.ts";
 import { aboutAsker } from "../memory.ts";
 import { combineResponses, type State, type SupportResponse, type TurnContext } from "../state.ts";
 import { readConsent } from "../understand/consent.ts";
@@ -61,20 +61,25 @@ async function answer(act: Act, state: State, turn: TurnContext): Promise<Outcom
   }
   const found = help.get(act);
   const offersReview = act.intent === "billing_dispute" && act.ticketId === null;
-  if (found?.answer)
+  const quoted = history.flatMap(({ kind, text }) => (kind === "answer" ? text : [])).join("\n");
+  const isRepeat = found?.answer && act.topic === "follow_up" && repeatsAtLength(found.answer, quoted);
+  if (found?.answer && !isRepeat)
     return {
       ...quote(found.answer, found.isFromCitedPage, turn),
       ...(offersReview ? { offerLabel: "label_pass_on" } : { choice: FEEDBACK }),
     };
-  const quoted = history.flatMap(({ kind, text }) => (kind === "answer" ? text : [])).join("\n");
   const rest = restOf(found?.citedPage ?? [], quoted);
-  const unanswered = { offerLabel: "label_person", helpOutcome: { question: act.words, outcome: "unanswered" } } as const;
+  const unanswered = {
+    offerLabel: "label_person",
+    helpOutcome: { question: act.words, outcome: "unanswered" },
+  } as const;
   if (rest)
     return {
       ...unanswered,
       explanation: [line("rest_of_page", { page: rest.title }), { type: "markdown", text: rest.text }],
       sources: [rest],
     };
+  if (isRepeat) return { ...unanswered, lines: [line("nothing_further")] };
   if (act.ticketId !== null) return file({ ...act, type: "add", intent: "question" }, state, turn);
   if (offersReview) return { lines: [line("refund_needs_person")], offerLabel: "label_pass_on" };
   if (act.topic === "task" && findings.records.length > 0) return {};
@@ -129,6 +134,7 @@ function carryOutOne(act: Act, state: State, turn: TurnContext): Outcome | Promi
     case "add":
       return page ? answer(act, state, turn) : file(act, state, turn);
     case "not_solved":
+      return page ? report(act, state, turn) : file(act, state, turn);
     case "dispute":
     case "sensitive":
     case "want_person":

@@ -59,7 +59,9 @@ function problemOf(
   const leansOnMatter =
     ["want_person", "not_solved", "chatter", "chase", "ask_ticket"].includes(act.type) ||
     ["ticket", "follow_up", "unhelpful"].includes(act.topic);
-  if (!matter || !leansOnMatter || act.ticketId !== null) return { issue: own, topic: topicOf(act) };
+  // What staff asked before may not be for everyone who reads the ticket.
+  if (!matter || !leansOnMatter || isStaff(input.caller.person) || act.ticketId !== null)
+    return { issue: own, topic: topicOf(act) };
   const before = history
     .filter(({ sender, position }) => sender === input.caller.person.id && position >= matter.since)
     .map(({ text }) => text)

@@ -84,6 +84,7 @@ export async function tellOfTicket(
   return {
     lines: tickets.flatMap((ticket) => answerAbout(ticket, act, turn)),
     steps: chased.map(({ id }) => ({ does: "chase", ticketId: id })),
+    focus: chased[0] ? { customerId: turn.input.caller.person.customerId, ticketId: chased[0].id } : null,
   };
 }
 
@@ -96,7 +97,9 @@ export async function settleTicket(
   const { line } = turn;
   const isAskedFor = act.topic === "close";
   const isNamed = state.route.details.ticketIds.length > 0;
-  if (act.ticketId === null && !isAskedFor && !isNamed) return { lines: [line("solved")] };
+  // "You can close that" after a fix from the pages means no older ticket.
+  const isOfMatter = aboutAsker(state.memory, turn.input).matter?.isProblem;
+  if (act.ticketId === null && !isNamed && (!isAskedFor || isOfMatter)) return { lines: [line("solved")] };
   const tickets = await ticketsMeant(act, state, turn);
   if (typeof tickets === "string") return { lines: [say(tickets)] };
   const [ticket, ...others] = tickets;

@@ -28,7 +28,7 @@ export interface HelpSearch {
   /** What to quote with no model, cut to the part that answers. */
   answer: Passage | null;
   isFromCitedPage: boolean;
-  /** For a follow-up with no answer: the cited page, which may still answer it in other words. */
+  /** For a follow-up: the cited page, which may answer it in other words than the search knows. */
   citedPage: Passage[];
 }
 
@@ -76,8 +76,14 @@ export async function findHelp(question: HelpQuestion, tools: ToolSession): Prom
     lookUps: [search, ...page.filter(({ result }) => result.success)],
     answer,
     isFromCitedPage,
-    citedPage: answer ? [] : page.flatMap(passagesIn),
+    citedPage: page.flatMap(passagesIn),
   };
+}
+
+/** One paragraph said again points at the answer. Several only fill the chat. */
+export function repeatsAtLength({ text }: Passage, quoted: string): boolean {
+  const blocks = text.split("\n\n");
+  return blocks.length > 2 && blocks.every((block) => quoted.includes(block.trim()));
 }
 
 /** What a page says beyond what has been quoted. Null when that is nothing, or too much to read in a chat. */

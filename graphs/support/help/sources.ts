@@ -42,7 +42,7 @@ export function pagesUsed(prose: string, lookUps: LookUp[]): Passage[] {
   const needed = Math.max(
     Math.min(SHARED_WORDS, unexplained.length / 2),
     SHARED_SHARE * unexplained.length,
-    1,
+    2,
   );
   const weighed = passages.map((passage) => ({
     passage,

@@ -17,7 +17,7 @@ export interface Consultation {
 }
 
 /** In a turn that disputes money or hands off, only code speaks. */
-export function silencesModel(acts: Act[]): boolean {
+function silencesModel(acts: Act[]): boolean {
   return findAct(acts, "dispute", "sensitive", "want_person") !== undefined;
 }
 

@@ -15,7 +15,7 @@ import {
   type SupportResponse,
   type TurnContext,
 } from "../state.ts";
-import { isBeyondModel } from "../understand/plain.ts";
+import { isBeyondModel, isUnmistakable } from "../understand/plain.ts";
 import { BEYOND_DOUBT } from "../understand/tickets.ts";
 import { serveActs } from "./customer-data.ts";
 
@@ -70,7 +70,10 @@ async function followModel({ loop, prose }: Consultation, state: State, turn: Tu
   const { tools, line, input } = turn;
   const writes = await tools.writes();
   const offersPerson = loop.acts.some(({ topic }) => topic === "offer");
-  const acts = loop.acts.filter(({ topic }) => topic !== "offer").map((act) => checked(act, state));
+  const chosen = loop.acts.filter(({ topic }) => topic !== "offer").map((act) => checked(act, state));
+  // Such a message comes to the model only for its files.
+  const unmistakable = route.acts.filter((act) => isUnmistakable(act, tools.hasPlugins()));
+  const acts = chosen.length + writes.length > 0 ? chosen : unmistakable;
   const isUrgent = route.isUrgent || acts.some(({ topic }) => topic === "raise");
   const done = await carryOut(acts, { ...state, route: { ...route, isUrgent } }, turn);
 

@@ -34,7 +34,7 @@ function matterAfter(state: State, isFiled: boolean, turn: TurnContext): Matter 
     fix ?? acts.findLast((one) => one.type === "ask" || help.get(one)?.answer || state.findings.offerLabel);
   if (isFiled && !page) return undefined;
   if (!act || route.isChosen) {
-    const goesOn = acts.every(({ type }) => type === "chatter" || type === "answer" || type === "ask");
+    const goesOn = acts.every(({ type }) => ["chatter", "answer", "ask", "solved"].includes(type));
     return goesOn ? matter : undefined;
   }
   const at = new Date().toISOString();
@@ -67,6 +67,7 @@ function aboutAskerAfter(
     : (response.focus ?? findings.focus);
   const matter = matterAfter(state, isHandedOff || writes.some(({ tool }) => tool.endsWith("_ticket")), turn);
   const before = aboutAsker(memory, input);
+  const lastList = findings.lookUps.findLast(({ tool }) => tool === "list_tickets")?.args;
   // The right value often comes only after a "wait, no".
   const mayStillCorrect = before.awaiting?.isCorrection && route.acts.every(({ type }) => type === "answer");
   return {
@@ -74,6 +75,10 @@ function aboutAskerAfter(
     focus: focus ? { ...focus, setAt: new Date().toISOString() } : before.focus,
     awaiting: findings.awaiting ?? (mayStillCorrect ? before.awaiting : null),
     justReported: reported !== undefined,
+    justChased:
+      response.steps.some(({ does }) => does === "chase") ||
+      (before.justChased === true && route.acts.every(({ type }) => type === "chatter" || type === "add")),
+    ...(lastList && isStaff(input.caller.person) && { lastList }),
     lastQuestion: report?.last ?? null,
     ...(matter && { matter }),
   };

@@ -30,11 +30,12 @@ export async function serveRecords(
   const subject = await subjectOf({ requests, details, search }, about, turn);
   if ("instead" in subject) return [subject.instead];
 
+  const narrows = /\b(?:of (?:those|these|them)|ones)\b/i.test(details.wording) ? about.lastList : undefined;
   // In order, since a handler may propose a change, and a turn numbers its proposals.
   const served: Partial<Findings>[] = [];
   for (const request of requests) {
     const handler = HANDLERS[request.intent]?.[isStaff(turn.input.caller.person) ? "forStaff" : "forOthers"];
-    if (handler) served.push(await handler({ request, details, search, ...subject }, turn));
+    if (handler) served.push(await handler({ request, details, search, narrows, ...subject }, turn));
   }
   // Two requests in one message may come to the same list.
   return [...new Map(served.map((findings) => [JSON.stringify(findings), findings])).values()];

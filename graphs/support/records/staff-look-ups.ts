@@ -8,7 +8,7 @@ import type { TurnContext } from "../state.ts";
 import { ticketsIn } from "./customer-view.ts";
 import { lookUpEach, namedTickets, shown } from "./look-ups.ts";
 import type { Search } from "./search.ts";
-import { type Ask, noMatch } from "./subject.ts";
+import { type Ask, noMatch, withoutUnset } from "./subject.ts";
 
 const ROWS_IN_CHAT = 10;
 
@@ -46,12 +46,17 @@ function isNarrowed({ search }: Ask, filter: ToolArguments): boolean {
   return search.filters.priority !== undefined || Object.values(filter).some((value) => value !== undefined);
 }
 
-function list({ search, customerIds }: Ask, filter: ToolArguments, turn: TurnContext): Promise<LookUp[]> {
+function list(
+  { search, customerIds, narrows }: Ask,
+  filter: ToolArguments,
+  turn: TurnContext,
+): Promise<LookUp[]> {
   const limit = rowsFor(search);
   const calls = (customerIds.length > 0 ? customerIds : [undefined]).flatMap((customer_id) =>
     (search.filters.priority ?? [undefined]).map((priority) => ({ ...filter, customer_id, priority, limit })),
   );
-  return lookUpEach(turn, "list_tickets", calls);
+  const narrowed = calls.map((args) => ({ ...narrows, ...withoutUnset(args) }));
+  return lookUpEach(turn, "list_tickets", narrowed);
 }
 
 function withUnread(findings: Partial<Findings>, { unread }: Ask, { line }: TurnContext): Partial<Findings> {
@@ -100,6 +105,7 @@ export async function showToStaff(ask: Ask, turn: TurnContext): Promise<Partial<
   if (customerIds.length > 0) return showCustomers(ask, filter, turn);
   // A list that ignored a "not" would be the opposite of what was asked for.
   if (details.negated && !search.about) return { lines: [turn.line("cannot_negate")] };
+  if (ask.narrows) return showTickets(ask, filter, turn);
   if (details.refersBack && !details.mentionsCustomers && !filter.overdue)
     return { obstacle: "which_customer" };
 

@@ -37,6 +37,8 @@ interface Subject {
 /** One request, with the customers that it has been found to be about. */
 export interface Ask extends Subject, Omit<Message, "requests"> {
   request: RecordRequest;
+  /** The list that it narrows, as "any of those" does. */
+  narrows?: ToolArguments | undefined;
 }
 
 /** What to say when it cannot be settled who is meant. */
@@ -46,8 +48,12 @@ export function idAsList(id: number | null | undefined): number[] {
   return typeof id === "number" ? [id] : [];
 }
 
+export function withoutUnset(args: ToolArguments): ToolArguments {
+  return Object.fromEntries(Object.entries(args).filter(([, value]) => value !== undefined));
+}
+
 export async function lookUp(tools: ToolSession, tool: string, given: ToolArguments): Promise<LookUp> {
-  const args = Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined));
+  const args = withoutUnset(given);
   return { tool, args, result: await tools.call(tool, args) };
 }
 

@@ -3,6 +3,7 @@ import type { Intent } from "../../../src/domain/intent.ts";
 import type { AboutPerson } from "../memory.ts";
 import type { Details } from "./details.ts";
 import type { Reading } from "./read.ts";
+import { BEYOND_DOUBT } from "./tickets.ts";
 
 const UNMISTAKABLE = 0.9;
 const PLAIN_SMALL_TALK_WORDS = 7;
@@ -20,11 +21,15 @@ export function isBeyondModel({ type, topic }: Act, hasPlugins: boolean): boolea
   return type === "dispute" && !(topic === "refund" && hasPlugins);
 }
 
+export function isUnmistakable(act: Act, hasPlugins: boolean): boolean {
+  return (isBeyondModel(act, hasPlugins) || act.topic === "outage") && act.confidence >= UNMISTAKABLE;
+}
+
 /** Its other words are a name to look up, or a word or two that say which way a plan is to change. */
-function onlyNames(intent: Intent, { otherWords }: Details): boolean {
+function onlyNames(intent: Intent, { otherWords, ticketIds }: Details): boolean {
   return intent === "change_plan"
     ? otherWords.length <= 2
-    : otherWords.every((word) => /^\p{Lu}\p{Ll}/u.test(word));
+    : ticketIds.length === 0 && otherWords.every((word) => /^\p{Lu}\p{Ll}/u.test(word));
 }
 
 /** Whether code acts at once, though there is a model. Anything else is the model's to decide. */
@@ -34,8 +39,7 @@ export function isPlain(
   { hasHistory, followsQuestion, hasPlugins }: Setting,
 ): boolean {
   const callsLeadsAtOnce = (act: Act): boolean =>
-    act.type === "want_person" ||
-    ((isBeyondModel(act, hasPlugins) || act.topic === "outage") && act.confidence >= UNMISTAKABLE);
+    act.type === "want_person" || isUnmistakable(act, hasPlugins);
   const isPlainAct = ({ type, intent, topic, confidence, ticketId }: Act): boolean => {
     switch (type) {
       case "analyse":
@@ -47,7 +51,7 @@ export function isPlain(
         return (
           details.claimedId !== null ||
           details.otherWords.length === 0 ||
-          (confidence >= UNMISTAKABLE && onlyNames(intent, details))
+          (confidence >= BEYOND_DOUBT && onlyNames(intent, details))
         );
       case "chase":
       case "ask_ticket":

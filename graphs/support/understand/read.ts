@@ -9,16 +9,20 @@ import { BEYOND_DOUBT, placeAct, type Situation } from "./tickets.ts";
 const LEAD_IN_LENGTH = 80;
 /** In words. A message this long that the classifier cannot place may be a request in another language. */
 const LONGER_THAN_CHATTER = 8;
-const SURELY_CHAT = 0.9;
+const ALL_BUT_CERTAIN = 0.9;
 const LONGEST_VALUE_WORDS = { name: 5, email: 1, phone: 1 };
 
 export interface Reading extends Understanding {
   details: Details;
 }
 
-function antecedentsIn({ tickets, resolved, about, fromStaff }: Situation): Antecedent[] {
-  const hasProblem = tickets.length > 0 || about.matter?.isProblem || resolved?.isAbandoned;
-  const follows: Antecedent[] = hasProblem ? ["problem"] : [];
+function followsProblem({ tickets, resolved, about }: Situation): boolean {
+  return Boolean(tickets.length > 0 || about.matter?.isProblem || about.justChased || resolved?.isAbandoned);
+}
+
+function antecedentsIn(situation: Situation): Antecedent[] {
+  const { resolved, about, fromStaff } = situation;
+  const follows: Antecedent[] = followsProblem(situation) ? ["problem"] : [];
   if (fromStaff) follows.push("desk work");
   if (about.matter && (about.matter.page || !about.matter.isProblem)) follows.push("page");
   if (about.lastQuestion) follows.push("report");
@@ -57,20 +61,19 @@ function guess(
   details: Details,
   situation: Situation,
 ): Act {
-  const { about, tickets, resolved, fromStaff } = situation;
+  const { about, fromStaff } = situation;
   const as = (intent: Intent, topic: string): Act => actOf({ intent, topic, words, confidence: 0 });
   const saysLittle = details.otherWords.length <= 2;
   if (about.lastQuestion && details.customerIds.length === 0 && saysLittle) return as("report", "follow_up");
-  if (fromStaff && about.focus && details.bareNumbers.length === 1 && saysLittle && !about.justReported)
+  const onlyGivesNumber = details.bareNumbers.length > 0 && details.otherWords.length <= 1;
+  if (fromStaff && about.focus && onlyGivesNumber && !about.justReported)
     return about.focus.ticketId === null ? as("account_info", "record") : as("ticket_status", "one");
   if (details.otherWords.length === 0 && details.ticketIds.length > 0) return as("ticket_status", "one");
   if (details.otherWords.length === 0 && details.customerIds.length > 0) return as("account_info", "record");
 
   const likeliest = actOf({ ...best, words });
   if (["chatter", "chase", "ask_ticket", "add"].includes(likeliest.type)) return likeliest;
-  const hasProblem = fromStaff
-    ? about.justReported
-    : tickets.length > 0 || about.matter?.isProblem || resolved?.isAbandoned;
+  const hasProblem = fromStaff ? about.justReported : followsProblem(situation);
   const tellsMore = !isQuestion(words) && (likeliest.type !== "ask" || best.confidence === 0);
   if (hasProblem && tellsMore) return as("report_problem", "detail");
   if (likeliest.type === "solved" && !isQuestion(words)) return { ...likeliest, type: "chatter" };
@@ -94,15 +97,20 @@ function asStaffs(act: Act, details: Details, { about }: Situation): Act {
 }
 
 /** "That ticket" is the one in hand. Urgency or annoyance that asks nothing else is about it too. */
-function asCustomers(act: Act, details: Details, { urgent }: Classification, { tickets }: Situation): Act {
+function asCustomers(act: Act, details: Details, { urgent }: Classification, situation: Situation): Act {
+  const { tickets, about } = situation;
   const isNumbered = details.ticketIds.length + details.bareNumbers.length > 0;
   const isPressing = urgent && (act.type === "chatter" || (act.type === "chase" && tickets.length > 0));
   if (isPressing) return actOf({ intent: "report_problem", topic: "raise", words: act.words });
   if (act.intent === "ticket_status" && act.topic === "one" && !isNumbered) return { ...act, type: "chase" };
   const mayBeQuestion = act.topic === "chat" || (act.topic === "outage" && act.confidence < BEYOND_DOUBT);
-  if (mayBeQuestion && isQuestion(act.words) && act.confidence < SURELY_CHAT)
+  if (mayBeQuestion && isQuestion(act.words) && act.confidence < ALL_BUT_CERTAIN)
     return { ...act, type: "ask", intent: "question", topic: "general" };
-  if (act.topic === "annoyed" && tickets.length > 0) return { ...act, type: "chase" };
+  if (act.topic === "annoyed" && (tickets.length > 0 || about.justChased)) return { ...act, type: "chase" };
+  const isUnlikeList =
+    !details.mentionsTickets && details.otherWords.length > 2 && act.confidence < ALL_BUT_CERTAIN;
+  if (act.type === "look_up" && act.topic === "list" && isUnlikeList)
+    return { ...act, type: "ask", intent: "question", topic: about.matter ? "follow_up" : "general" };
   return act.type === "analyse" ? { ...act, type: "ask" } : act;
 }
 

@@ -48,3 +48,8 @@ const QUESTION_OPENING =
 export function isQuestion(text: string): boolean {
   return /[?？]/.test(text) || QUESTION_OPENING.test(text);
 }
+
+/** The sentences that ask something. */
+export function questionsIn(text: string): string {
+  return text.split(PART).filter(isQuestion).join("").trim() || text;
+}

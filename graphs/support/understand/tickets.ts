@@ -42,6 +42,11 @@ function lastDiscussed({ tickets, about }: Situation): TicketInHand | undefined 
   return tickets.find(({ id }) => id === about.focus?.ticketId) ?? tickets.at(-1);
 }
 
+/** A ticket from another conversation that the writer has just asked after. */
+export function chasedTicketId({ about, fromStaff }: Situation): number | null {
+  return (!fromStaff && about.justChased && about.focus?.ticketId) || null;
+}
+
 /** In doubt it is, since a second ticket for one problem costs more than a remark that its owner has to pass on. */
 function isMoreOf(ticket: TicketInHand, act: Act, { urgent, changesSubject }: Tone): boolean {
   const report = { issue: act.words, topic: topicOf(act) };
@@ -50,6 +55,8 @@ function isMoreOf(ticket: TicketInHand, act: Act, { urgent, changesSubject }: To
   if ((act.topic === "refund" || act.topic === "leaving") && !changesSubject)
     return ticket.topic !== "question.suggestion";
   if (findSameProblem(report, [{ ...ticket, isCurrent: true }])) return true;
+  // Strange charges and faults are what a break-in looks like.
+  if (ticket.topic === "report_problem.security" && act.type !== "suggest" && !changesSubject) return true;
   if (act.type === "sensitive" || act.type === "suggest")
     return report.topic === ticket.topic && !changesSubject;
   const shared = shareOfWords(act.words, `${ticket.issue} ${ticket.recentWords}`);
@@ -88,7 +95,8 @@ function placeNotSolved(act: Act, situation: Situation): Act {
     tickets.every(({ id }) => id < resolved.id) &&
     !resolved.intentsSince.includes("report_problem");
   const ticket = named ?? (isLastMatter ? resolved : lastDiscussed(situation));
-  if (!ticket) return act;
+  const chased = chasedTicketId(situation);
+  if (!ticket) return chased ? { ...act, type: "add", ticketId: chased } : act;
   return { ...act, type: ticket.status === "resolved" ? "not_solved" : "add", ticketId: ticket.id };
 }
 
@@ -101,6 +109,7 @@ function placeDetail(act: Act, situation: Situation): Act {
     return { ...act, ticketId: ticket.id, confidence: 0 };
   if (ticket) return { ...act, ticketId: ticket.id };
   if (asks) return { ...act, type: "ask", intent: "question", topic: "follow_up" };
+  if (!about.matter && chasedTicketId(situation)) return { ...act, ticketId: chasedTicketId(situation) };
   const isLateAnswer =
     resolved?.isAbandoned && resolved.intentsSince.every((intent) => intent === "small_talk");
   return { ...act, type: "not_solved", ticketId: isLateAnswer ? resolved.id : null };
@@ -132,7 +141,7 @@ function placeTicketQuestion(act: Act, situation: Situation): Act[] {
   // "How long will that take?" after a page is about the page.
   if (about.matter?.page && act.topic !== "news")
     return [{ ...act, type: "ask", intent: "question", topic: "follow_up" }];
-  return [{ ...act, ticketId: resolved?.isHere ? resolved.id : null }];
+  return [{ ...act, ticketId: resolved?.isHere ? resolved.id : chasedTicketId(situation) }];
 }
 
 function placeQuestion(act: Act, situation: Situation): Act {
@@ -173,7 +182,7 @@ export function placeAct(act: Act, situation: Situation, tone: Tone): Act[] {
       const ticket = situation.about.matter?.isProblem
         ? null
         : (namedTicket(act, situation) ?? lastDiscussed(situation));
-      return [{ ...act, ticketId: ticket?.id ?? null }];
+      return [{ ...act, ticketId: ticket?.id ?? chasedTicketId(situation) }];
     }
     case "rate":
       return [{ ...act, ticketId: situation.resolved?.id ?? null }];

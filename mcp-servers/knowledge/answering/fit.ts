@@ -22,7 +22,7 @@ const SHORT_REPORT = 4;
 /** "Is the site down?" asks about an outage, and "how do I scroll down?" does not. */
 const ASKS_IF_DOWN = /\b(?:is|are)(?: \S+){0,3} (?:down|back up)(?: again| now| yet)?[\s?!.]*$/i;
 const PAGES_IN_FITTED_CENTRE = 12;
-const THRESHOLD_BY_SIZE = 0.4;
+const THRESHOLD_BY_SIZE = 0.12;
 const FIGURE = /^\d+$/;
 
 const most = (values: number[]): number => Math.max(0, ...values);

@@ -21,6 +21,8 @@ export const CONVERSATION_LINES = {
   source: "Source: {page}",
   from_help: "From our help page “{page}”:",
   rest_of_page: "I'm not sure of that. In case it helps, “{page}” also says:",
+  nothing_further: "What I quoted above is all that I can find on that.",
+  nothing_further_again: "Our help pages say no more on that either, sorry.",
   offer_fix: "Did that solve it? If not, I'll open a ticket.",
   solved: "Glad that's sorted.",
   helpful: "Glad that helped.",

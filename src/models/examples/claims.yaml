@@ -920,6 +920,12 @@ will_do:
 
 # The bot says that it has fetched or told a person, or will.
 handed_off:
+  - I'm getting someone from billing to check this.
+  - I'm having a teammate take a look.
+  - I am asking a colleague to pick this up.
+  - I'm pulling in an engineer to look into it.
+  - I'm getting one of our specialists on it.
+  - I'm bringing a colleague in now.
   - I've escalated this to our support leads.
   - I have escalated your case.
   - I escalated it.

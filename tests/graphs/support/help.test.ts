@@ -103,7 +103,8 @@ describe("with no model", () => {
     // Which of them the classifier cannot place depends on its examples.
     let question = { text: "" };
     for (const text of unclear) {
-      if (!question.text.includes("Which of these")) question = { ...(await world.ask(6, text, text)), thread: text };
+      if (!question.text.includes("Which of these"))
+        question = { ...(await world.ask(6, text, text)), thread: text };
     }
     expect(labels(question)).toContain("Talk to a person");
     expect((await world.newTickets()).map(({ issue }) => issue)).not.toContain(question.thread);

@@ -40,7 +40,10 @@ describe("open requests", () => {
     const [{ id }] = await world.rows(
       "select id from tickets where customer_id = 5 order by created_at limit 1",
     );
-    const { text } = await world.ask("staff", "remind me what Dana wrote in about when she had only just joined");
+    const { text } = await world.ask(
+      "staff",
+      "remind me what Dana wrote in about when she had only just joined",
+    );
     expect(text).toMatch(new RegExp(`^The oldest is ticket ${id}\\.\n.*#${id} `, "s"));
     expect((await world.ask("staff", "and their tickets?")).text).toContain("Tickets of Dana Whitfield");
   });

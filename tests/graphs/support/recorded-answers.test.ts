@@ -16,14 +16,12 @@ function turnsOf(messages) {
     else if (role === "tool") turns.at(-1).results.push(text);
     else if (calls.length === 0) turns.at(-1).answer = text;
     else
-      turns
-        .at(-1)
-        .steps.push({
-          tools: calls.map((call) => ({
-            name: `shop__${call.name}`,
-            args: { account: JSON.stringify(call.arguments) },
-          })),
-        });
+      turns.at(-1).steps.push({
+        tools: calls.map((call) => ({
+          name: `shop__${call.name}`,
+          args: { account: JSON.stringify(call.arguments) },
+        })),
+      });
   }
   return turns.filter(({ answer }) => answer);
 }

@@ -2636,6 +2636,13 @@ follow_up:
     - Müller turns into MÃ¼ller, it's right on screen
     - Her mailbox was deleted, but I'm the one named on the invoices
     - She's on a school Chromebook, saved it Sunday evening
+    - it's back now but I want to know why it happened
+    - working again, though I'd like an explanation
+    - we're up again, can someone tell us what the cause was
+    - it has recovered but please still send a post-mortem
+    - all fine now but I would still like to hear what went wrong
+    - it's ok for now, keep the ticket open until we know why
+    - service is back, we still need an incident report
   question:
     - If it turns out the mistake was on your side, will you be contacting the people who got the wrong email or do we?
     - I don't want to make things worse, so should I leave the stuck import alone or is it ok to cancel it?

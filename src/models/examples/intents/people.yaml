@@ -1023,3 +1023,7 @@ human:
     - can someone call and show me
     - just let me talk to somebody
     - pls get a person on
+    - yes pass that on please
+    - please pass this along to someone
+    - go ahead and send that to the team
+    - can you forward that to whoever deals with it

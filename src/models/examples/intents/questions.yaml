@@ -3521,6 +3521,18 @@ question:
     - Can I give each pin a different link when I bulk schedule?
     - can i duplicate a widget onto another dashboard
     - How do I let people save a long application and finish later?
+    - can you tell me what my latest bill came to
+    - what do I owe at the moment
+    - what was the amount of my last invoice
+    - just tell me how much the next payment will be
+    - is anybody around at the weekend
+    - are you staffed on bank holidays
+    - my daughter has lost her card, it's on my account
+    - my husband dropped his handset and needs a new one
+    - message me privately
+    - do you know which channel this is
+    - can you see my name?
+    - can you read this thread?
   task:
     - has Lena ever disputed a bill
     - did this customer dispute a payment before
@@ -4066,6 +4078,11 @@ question:
     - a text alert when you have an outage would be good, since we cant get it in chat
     - Simply offer a real xlsx file and the trouble would end.
     - renames should just carry through to every chart automatically
+    - may I suggest adding a weekly option
+    - might I suggest you let people pick the day
+    - could I suggest a reminder beforehand, I can't be the only one
+    - you ought to warn people before renewing
+    - you should send a heads-up before taking payment
   own_plan:
     - does my plan include single sign-on
     - is the api part of our plan

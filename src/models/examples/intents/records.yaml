@@ -688,6 +688,11 @@ account_info:
     - Under CCPA please send me a copy of all personal information you have about me
     - and delete my personal details from your systems as well
     - Good day. I was earlier a customer with my café, and I still receive your surveys. I withdraw my consent and ask you to erase my personal data according to Article 17.
+    - after that please wipe all our records
+    - and I want our customer data erased as well
+    - when it's closed, delete everything you hold on us
+    - I'd also like our data removed from your systems
+    - then please purge all our files and personal details
 
 update_contact:
   email:

@@ -983,6 +983,9 @@ small_talk:
     - That covers it, thank you for your time.
     - thanks a mil
     - Thanks for taking all that down
+    - thanks, ringing him in 10
+    - cheers, on a call with them in 2
+    - ta, meeting her at 3
   goodbye:
     - I will talk to you later
     - speak to you soon
@@ -1267,6 +1270,11 @@ small_talk:
     - Grand, talk soon
     - Y'all have a good day
     - ok logging off, night
+    - no worries, I'll think it over
+    - ok I'll have a think, thanks
+    - right, I'll sleep on it. ta
+    - fair enough, will mull it over and come back
+    - not to worry, I'll shop around a bit first
   about_bot:
     - can I call you by a nickname
     - what do people call you
