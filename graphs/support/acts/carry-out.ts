@@ -1,12 +1,11 @@
 import { type Act, isNewMatter } from "../../../src/domain/acts.ts";
-import type { HelpOutcome, Passage } from "../../../src/domain/help.ts";
 import type { Template } from "../../../src/domain/wording.ts";
-import { clarifyingOptions, FEEDBACK, fixOptions } from "../choices.ts";
-import { repeatsAtLength, restOf } from "../help/find.ts";
+import { fixOptions } from "../choices.ts";
 import { aboutAsker } from "../memory.ts";
 import { combineResponses, type State, type SupportResponse, type TurnContext } from "../state.ts";
 import { readConsent } from "../understand/consent.ts";
 import { isQuestion } from "../understand/request.ts";
+import { answer, outcomeOf, quote } from "./answering.ts";
 import { callsLeads, file } from "./filing.ts";
 import { settleTicket, tellOfTicket } from "./following.ts";
 
@@ -26,69 +25,6 @@ const SMALL_TALK: Template[] = [
   "annoyed",
   "kept_open",
 ];
-
-/** A sentence from the page that was just quoted needs no introduction. */
-function quote(passage: Passage, isFromCitedPage: boolean, { line }: TurnContext): Outcome {
-  const { title, heading, text } = passage;
-  const page = heading && heading !== title ? `${title}: ${heading}` : title;
-  const introduction = isFromCitedPage ? [] : [line("from_help", { page })];
-  return { explanation: [...introduction, { type: "markdown", text }], sources: [passage] };
-}
-
-/** Feedback in words is about the question before it. */
-function outcomeOf(
-  outcome: HelpOutcome["outcome"],
-  { route, memory, history }: State,
-  { input }: TurnContext,
-): HelpOutcome {
-  const since = aboutAsker(memory, input).matter?.since ?? Number.POSITIVE_INFINITY;
-  const asked = route.isChosen
-    ? undefined
-    : history.find(({ kind, position }) => kind === "message" && position >= since);
-  return { question: asked?.text ?? input.content.text, outcome };
-}
-
-async function answer(act: Act, state: State, turn: TurnContext): Promise<Outcome> {
-  const { route, help, memory, findings, history } = state;
-  const { line, model, input } = turn;
-  if (act.topic === "unhelpful") {
-    if (aboutAsker(memory, input).matter?.isProblem && !route.isChosen) return file(act, state, turn);
-    return {
-      lines: [line("unhelpful")],
-      offerLabel: "label_person",
-      helpOutcome: outcomeOf("unhelpful", state, turn),
-    };
-  }
-  const found = help.get(act);
-  const offersReview = act.intent === "billing_dispute" && act.ticketId === null;
-  const quoted = history.flatMap(({ kind, text }) => (kind === "answer" ? text : [])).join("\n");
-  const isRepeat = found?.answer && act.topic === "follow_up" && repeatsAtLength(found.answer, quoted);
-  if (found?.answer && !isRepeat)
-    return {
-      ...quote(found.answer, found.isFromCitedPage, turn),
-      ...(offersReview ? { offerLabel: "label_pass_on" } : { choice: FEEDBACK }),
-    };
-  const rest = restOf(found?.citedPage ?? [], quoted);
-  const unanswered = {
-    offerLabel: "label_person",
-    helpOutcome: { question: act.words, outcome: "unanswered" },
-  } as const;
-  if (rest)
-    return {
-      ...unanswered,
-      explanation: [line("rest_of_page", { page: rest.title }), { type: "markdown", text: rest.text }],
-      sources: [rest],
-    };
-  if (isRepeat) return { ...unanswered, lines: [line("nothing_further")] };
-  if (act.ticketId !== null) return file({ ...act, type: "add", intent: "question" }, state, turn);
-  if (offersReview) return { lines: [line("refund_needs_person")], offerLabel: "label_pass_on" };
-  if (act.topic === "task" && findings.records.length > 0) return {};
-  const options = route.mayMean ? clarifyingOptions(route.mayMean) : [];
-  if (options.length > 0) return { lines: [line("clarify")], choice: options };
-  const isPartOfMessage = route.acts.length > 1;
-  const refusal = isPartOfMessage ? "cannot_answer_rest" : "cannot_answer";
-  return { ...unanswered, lines: [line(model.hasFailed ? "cannot_answer_now" : refusal)] };
-}
 
 async function report(act: Act, state: State, turn: TurnContext): Promise<Outcome> {
   const { line, input } = turn;
@@ -172,5 +108,8 @@ export async function carryOut(acts: Act[], state: State, turn: TurnContext): Pr
   const withActs = { ...state, route: { ...state.route, acts } };
   const outcomes: Outcome[] = [];
   for (const act of withoutRepeats(acts)) outcomes.push(await carryOutOne(act, withActs, turn));
-  return combineResponses([{ acts }, ...outcomes]);
+  const asDone = acts.map(
+    (act): Act => (act.type === "add" && state.help.get(act)?.answer ? { ...act, type: "ask" } : act),
+  );
+  return combineResponses([{ acts: asDone }, ...outcomes]);
 }

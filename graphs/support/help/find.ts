@@ -1,4 +1,5 @@
 import type { Passage } from "../../../src/domain/help.ts";
+import { shareOfWords } from "../../../src/domain/problems.ts";
 import { head } from "../../../src/domain/text.ts";
 import type { ToolArguments } from "../../../src/domain/tools.ts";
 import type { ToolSession } from "../../../src/tools/session.ts";
@@ -80,10 +81,18 @@ export async function findHelp(question: HelpQuestion, tools: ToolSession): Prom
   };
 }
 
-/** One paragraph said again points at the answer. Several only fill the chat. */
-export function repeatsAtLength({ text }: Passage, quoted: string): boolean {
-  const blocks = text.split("\n\n");
-  return blocks.length > 2 && blocks.every((block) => quoted.includes(block.trim()));
+/** A long quotation is not said twice. It is cut to the line with most of the question's words, or null if none has any. */
+export function withoutRepeat(passage: Passage, question: string, quoted: string): Passage | null {
+  const lines = passage.text.split(/\n+/);
+  if (lines.length <= 2 || !lines.every((line) => quoted.includes(line.trim()))) return passage;
+  const statements = lines.filter((line) => !/(?::|\*\*)$/.test(line));
+  const shares = statements.map((line) => shareOfWords(question, line));
+  const best = Math.max(0, ...shares);
+  const text = statements
+    .filter((_, at) => shares[at] === best)
+    .slice(0, 2)
+    .join("\n\n");
+  return best > 0 ? { ...passage, text } : null;
 }
 
 /** What a page says beyond what has been quoted. Null when that is nothing, or too much to read in a chat. */

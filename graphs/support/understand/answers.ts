@@ -135,7 +135,9 @@ function verdictOnOffer(
   { classifier }: Situation,
 ): Verdict | null {
   const [next] = opening?.others ?? [];
-  if (next?.isDoubtful && next.isSure) return { does: "ask again", about: [offer], rest: "" };
+  const putsOff =
+    next?.isDoubtful && next.isSure && classifier.classify(next.text).intents[0].intent !== "human";
+  if (putsOff) return { does: "ask again", about: [offer], rest: "" };
   const { intents, sure } = classifier.classify(text, ["offer"]);
   const answer = sure ? intents.find(({ topic }) => topic === "accept" || topic === "decline") : undefined;
   const rest =

@@ -96,7 +96,12 @@ function placeNotSolved(act: Act, situation: Situation): Act {
     !resolved.intentsSince.includes("report_problem");
   const ticket = named ?? (isLastMatter ? resolved : lastDiscussed(situation));
   const chased = chasedTicketId(situation);
-  if (!ticket) return chased ? { ...act, type: "add", ticketId: chased } : act;
+  if (!ticket && chased) return { ...act, type: "add", ticketId: chased };
+  // With nothing before it, "it worked last week" is a first report.
+  if (!ticket)
+    return about.matter || namesNoProblem({ issue: act.words, topic: null })
+      ? act
+      : { ...act, type: "report" };
   return { ...act, type: ticket.status === "resolved" ? "not_solved" : "add", ticketId: ticket.id };
 }
 
@@ -153,6 +158,8 @@ function placeQuestion(act: Act, situation: Situation): Act {
       shareOfWords(act.words, one.issue) >= MOSTLY_SAME_WORDS ||
       (act.intent === "billing_dispute" && isDispute(one)),
   );
+  if (ticket && act.intent === "billing_dispute" && !isQuestion(act.words))
+    return { ...act, type: "add", ticketId: ticket.id };
   return { ...act, ticketId: (ticket ?? (leansOnTicket ? last : null))?.id ?? null };
 }
 

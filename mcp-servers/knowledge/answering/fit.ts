@@ -5,7 +5,6 @@ import {
   type Concept,
   coverage,
   credit,
-  type Library,
   naming,
   telling,
   topics,
@@ -21,8 +20,6 @@ const SHORT_QUESTION = 3;
 const SHORT_REPORT = 4;
 /** "Is the site down?" asks about an outage, and "how do I scroll down?" does not. */
 const ASKS_IF_DOWN = /\b(?:is|are)(?: \S+){0,3} (?:down|back up)(?: again| now| yet)?[\s?!.]*$/i;
-const PAGES_IN_FITTED_CENTRE = 12;
-const THRESHOLD_BY_SIZE = 0.12;
 const FIGURE = /^\d+$/;
 
 const most = (values: number[]): number => Math.max(0, ...values);
@@ -155,20 +152,14 @@ export function mayAnswer({ text, concepts, thread, isProblem }: Question, page:
   return faults.length === 0 || coverage(faults, page.title.terms, ...headings) > 0;
 }
 
-/** The weights were fitted on small help centres. In a larger one, more pages share a question's words by chance. */
-function thresholdFor({ pages }: Library): number {
-  return THRESHOLD_BY_SIZE * Math.log(Math.max(1, pages.length / PAGES_IN_FITTED_CENTRE));
-}
-
-/** The page that answers, if any does: the one with the highest score above the threshold. */
+/** The page that answers, if any does: the one with the highest score above zero. */
 export function bestPage(
   question: Question,
   pages: CandidatePage[],
   weights: PageFeatures,
-  library: Library,
 ): CandidatePage | undefined {
   const [best] = rank(pages, weights, (page) => pageFeatures(question, page, pages));
-  if (!best || best.score <= thresholdFor(library)) return undefined;
+  if (!best || best.score <= 0) return undefined;
   // "Can I do it from my phone?" is about the cited page, but is not answered there if none of its words are.
   const { said } = question;
   const isUnmet = inBestPassage(said, best.item) === 0 && said.some(({ weight }) => weight > WEIGHTY);

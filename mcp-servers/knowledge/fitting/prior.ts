@@ -1,7 +1,8 @@
 /**
  * Where a fit starts, and what it is drawn back to. These come from an earlier fit, on model-written questions
  * that were not kept, about the example help centres and a large real one. The examples alone are too small to
- * show what a long page or a long question does. A feature that is not listed starts from zero.
+ * show what a long page or a long question does. `citedAndLong` was then eased by hand, for wordy follow-ups.
+ * A feature that is not listed starts from zero.
  */
 export const PRIOR: Record<"page" | "passage", Record<string, number>> = {
   page: {
@@ -20,7 +21,7 @@ export const PRIOR: Record<"page" | "passage", Record<string, number>> = {
     pageSize: -0.93,
     cited: 4.72,
     citedAndLeans: 2.21,
-    citedAndLong: -6.82,
+    citedAndLong: -2,
     citedButMissing: -1.25,
     citedButUnknown: -1.17,
     keepsSubject: 0.99,

@@ -12,9 +12,6 @@ import { type Choice, fitWeights } from "./regression.ts";
 /** How firmly the weights are held to the prior. The examples are all short pages, and real ones are not. */
 const PULL = 10;
 
-/** In log odds. A wrong page is worse than no answer, so a page must be more than likely. */
-const CAUTION = 0.4;
-
 export const OUTCOMES = [
   "answered",
   "wrong part",
@@ -57,8 +54,7 @@ export function refit(examples: Example[]): Weights {
       PRIOR[kind],
       PULL,
     ) as Weights[Kind];
-  const page = fit("page");
-  return { page: { ...page, base: Number((page.base - CAUTION).toFixed(2)) }, passage: fit("passage") };
+  return { page: fit("page"), passage: fit("passage") };
 }
 
 export function outcomeOf(

@@ -85,6 +85,11 @@ small_talk:
     - Hi folks, Sam here
     - very good morning madam
     - Hi, good morning from a very snowy Calgary.
+    - hey, how's it going
+    - yo what's up
+    - hiya, how are things
+    - morning, how's tricks
+    - hey hey, how you doing
   lead_in:
     - quick question
     - I need some help

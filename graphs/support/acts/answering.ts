@@ -1,0 +1,92 @@
+import type { Act } from "../../../src/domain/acts.ts";
+import type { HelpOutcome, Passage } from "../../../src/domain/help.ts";
+import { clarifyingOptions, FEEDBACK } from "../choices.ts";
+import { restOf, withoutRepeat } from "../help/find.ts";
+import { aboutAsker } from "../memory.ts";
+import type { State, SupportResponse, TurnContext } from "../state.ts";
+import { isQuestion } from "../understand/request.ts";
+import { file } from "./filing.ts";
+
+// Answers a question from the pages, or says that they don't.
+
+/** In words. An unclear statement of this length is most likely a problem, told as a story. */
+const STORY_LENGTH = 10;
+
+type Outcome = Partial<SupportResponse>;
+
+/** A sentence from the page that was just quoted needs no introduction. */
+export function quote(passage: Passage, isFromCitedPage: boolean, { line }: TurnContext): Outcome {
+  const { title, heading, text } = passage;
+  const page = heading && heading !== title ? `${title}: ${heading}` : title;
+  const introduction = isFromCitedPage ? [] : [line("from_help", { page })];
+  return { explanation: [...introduction, { type: "markdown", text }], sources: [passage] };
+}
+
+/** Feedback in words is about the question before it. */
+export function outcomeOf(
+  outcome: HelpOutcome["outcome"],
+  { route, memory, history }: State,
+  { input }: TurnContext,
+): HelpOutcome {
+  const since = aboutAsker(memory, input).matter?.since ?? Number.POSITIVE_INFINITY;
+  const asked = route.isChosen
+    ? undefined
+    : history.find(({ kind, position }) => kind === "message" && position >= since);
+  return { question: asked?.text ?? input.content.text, outcome };
+}
+
+function isStory({ words }: Act, { route, memory }: State, { input }: TurnContext): boolean {
+  const isOpening = !input.desk.fromStaff && !aboutAsker(memory, input).matter;
+  const isUnclear = route.mayMean !== null && !isQuestion(words);
+  return isOpening && isUnclear && words.split(/\s+/).length >= STORY_LENGTH;
+}
+
+function withoutPage(act: Act, state: State, turn: TurnContext): Outcome | Promise<Outcome> {
+  const { route, findings } = state;
+  const { line, model } = turn;
+  if (act.ticketId !== null) return file({ ...act, type: "add", intent: "question" }, state, turn);
+  if (act.intent === "billing_dispute")
+    return { lines: [line("refund_needs_person")], offerLabel: "label_pass_on" };
+  if (act.topic === "task" && findings.records.length > 0) return {};
+  if (isStory(act, state, turn))
+    return file({ ...act, type: "report", intent: "report_problem", topic: "fault" }, state, turn);
+  const options = route.mayMean ? clarifyingOptions(route.mayMean) : [];
+  if (options.length > 0) return { lines: [line("clarify")], choice: options };
+  const refusal = route.acts.length > 1 ? "cannot_answer_rest" : "cannot_answer";
+  return { ...unanswered(act), lines: [line(model.hasFailed ? "cannot_answer_now" : refusal)] };
+}
+
+function unanswered({ words }: Act): Outcome {
+  return { offerLabel: "label_person", helpOutcome: { question: words, outcome: "unanswered" } };
+}
+
+export function answer(act: Act, state: State, turn: TurnContext): Outcome | Promise<Outcome> {
+  const { route, help, memory, history } = state;
+  const { line, input } = turn;
+  if (act.topic === "unhelpful") {
+    if (aboutAsker(memory, input).matter?.isProblem && !route.isChosen) return file(act, state, turn);
+    const helpOutcome = outcomeOf("unhelpful", state, turn);
+    return { lines: [line("unhelpful")], offerLabel: "label_person", helpOutcome };
+  }
+  const found = help.get(act);
+  const quoted = history.flatMap(({ kind, text }) => (kind === "answer" ? text : [])).join("\n");
+  const passage =
+    found?.answer && found.isFromCitedPage ? withoutRepeat(found.answer, act.words, quoted) : found?.answer;
+  if (found && passage) {
+    const offersReview = act.intent === "billing_dispute" && act.ticketId === null;
+    return {
+      ...quote(passage, found.isFromCitedPage, turn),
+      ...(offersReview ? { offerLabel: "label_pass_on" } : { choice: FEEDBACK }),
+    };
+  }
+  const rest = restOf(found?.citedPage ?? [], quoted);
+  if (rest)
+    return {
+      ...unanswered(act),
+      explanation: [line("rest_of_page", { page: rest.title }), { type: "markdown", text: rest.text }],
+      sources: [rest],
+    };
+  return found?.answer
+    ? { ...unanswered(act), lines: [line("nothing_further")] }
+    : withoutPage(act, state, turn);
+}
