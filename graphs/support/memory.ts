@@ -22,7 +22,7 @@ const MATTER_LASTS_MS = DAY_MS;
 export interface AwaitedValue {
   field: ContactField;
   customerId: number;
-  /** The bot has not asked for it, but has proposed one, which the asker may correct. */
+  /** The bot has not asked for it, but has proposed or shown one, which the asker may correct. */
   isCorrection?: boolean;
 }
 

@@ -1,7 +1,7 @@
 import type { Act } from "../../../src/domain/acts.ts";
 import type { HelpOutcome, Passage } from "../../../src/domain/help.ts";
 import { clarifyingOptions, FEEDBACK } from "../choices.ts";
-import { restOf, withoutRepeat } from "../help/find.ts";
+import { withoutRepeat } from "../help/find.ts";
 import { aboutAsker } from "../memory.ts";
 import type { State, SupportResponse, TurnContext } from "../state.ts";
 import { isQuestion } from "../understand/request.ts";
@@ -44,7 +44,7 @@ function isStory({ words }: Act, { route, memory }: State, { input }: TurnContex
 function withoutPage(act: Act, state: State, turn: TurnContext): Outcome | Promise<Outcome> {
   const { route, findings } = state;
   const { line, model } = turn;
-  if (act.ticketId !== null) return file({ ...act, type: "add", intent: "question" }, state, turn);
+  if (act.ticketId !== null) return file({ ...act, type: "add" }, state, turn);
   if (act.intent === "billing_dispute")
     return { lines: [line("refund_needs_person")], offerLabel: "label_pass_on" };
   if (act.topic === "task" && findings.records.length > 0) return {};
@@ -79,13 +79,6 @@ export function answer(act: Act, state: State, turn: TurnContext): Outcome | Pro
       ...(offersReview ? { offerLabel: "label_pass_on" } : { choice: FEEDBACK }),
     };
   }
-  const rest = restOf(found?.citedPage ?? [], quoted);
-  if (rest)
-    return {
-      ...unanswered(act),
-      explanation: [line("rest_of_page", { page: rest.title }), { type: "markdown", text: rest.text }],
-      sources: [rest],
-    };
   return found?.answer
     ? { ...unanswered(act), lines: [line("nothing_further")] }
     : withoutPage(act, state, turn);

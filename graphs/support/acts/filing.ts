@@ -81,7 +81,9 @@ export function ticketFor(act: Act, state: State, turn: TurnContext): ToolArgume
 function receiptFor(act: Act): Template | null {
   if (act.type === "suggest") return "suggestion_recorded";
   if (act.ticketId === null) return null;
-  return act.intent === "question" && isQuestion(act.words) ? "question_added" : "detail_added";
+  return act.type === "add" && act.topic !== "raise" && isQuestion(act.words)
+    ? "question_added"
+    : "detail_added";
 }
 
 /** Puts the message on the ticket that it is about, or else on a ticket for its problem. */

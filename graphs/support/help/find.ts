@@ -8,7 +8,6 @@ import type { LookUp } from "../findings.ts";
 const QUERY_LENGTH = 1000;
 const EARLIER_LENGTH = 300;
 const MOST_EARLIER = 5;
-const LONGEST_REST = 900;
 
 export interface HelpQuestion {
   /** One question, or one report of a fault. */
@@ -29,8 +28,6 @@ export interface HelpSearch {
   /** What to quote with no model, cut to the part that answers. */
   answer: Passage | null;
   isFromCitedPage: boolean;
-  /** For a follow-up: the cited page, which may answer it in other words than the search knows. */
-  citedPage: Passage[];
 }
 
 /** The passages that a search or the reading of a page returned. None for any other tool. */
@@ -77,7 +74,6 @@ export async function findHelp(question: HelpQuestion, tools: ToolSession): Prom
     lookUps: [search, ...page.filter(({ result }) => result.success)],
     answer,
     isFromCitedPage,
-    citedPage: page.flatMap(passagesIn),
   };
 }
 
@@ -93,15 +89,4 @@ export function withoutRepeat(passage: Passage, question: string, quoted: string
     .slice(0, 2)
     .join("\n\n");
   return best > 0 ? { ...passage, text } : null;
-}
-
-/** What a page says beyond what has been quoted. Null when that is nothing, or too much to read in a chat. */
-export function restOf(page: Passage[], quoted: string): Passage | null {
-  const text = page
-    .flatMap(({ heading, title, text }) => {
-      const blocks = text.split("\n\n").filter((block) => !quoted.includes(block.trim()));
-      return heading && heading !== title && blocks.length > 0 ? [`**${heading}**`, ...blocks] : blocks;
-    })
-    .join("\n\n");
-  return page[0] && text && text.length <= LONGEST_REST ? { ...page[0], text } : null;
 }

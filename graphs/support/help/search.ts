@@ -5,28 +5,34 @@ import type { Route, State, TurnContext } from "../state.ts";
 import { isQuestion, questionsIn } from "../understand/request.ts";
 import { findHelp, type HelpSearch } from "./find.ts";
 
+const SURE_OF_RECORD = 0.9;
+
 /** A problem that may have a fix in the pages, and that nobody has said is pressing. */
 function mayHaveFix({ topic }: Act, { isUrgent, details, acts }: Route): boolean {
   const wantsMore = isUrgent || details.ticketIds.length > 0 || findAct(acts, "want_person");
   return topic !== "ticket" && !wantsMore;
 }
 
-/** Also a how-to that reads like a request, as "how do I change my plan?" does. */
+/** "How do I change my plan?" reads like a request about a record, and so may a story that names no record. */
+function mayBeHowTo({ intent, topic, words, confidence }: Act, { details }: Route): boolean {
+  const { claimedId, otherWords, ticketIds, customerIds, newValue, newName, refersBack } = details;
+  const namesRecord = claimedId !== null || ticketIds.length + customerIds.length > 0 || refersBack;
+  if (namesRecord || newName || (newValue && topic !== "other")) return false;
+  if (intent === "change_plan") return isQuestion(words);
+  const isDoubtful = confidence < SURE_OF_RECORD && otherWords.length > 1;
+  return isDoubtful || topic === "other" || (/\b(?:how|where)\b/i.test(words) && otherWords.length > 0);
+}
+
 export function wantsHelp(act: Act, route: Route, { input }: TurnContext): boolean {
-  const { type, intent, topic, words } = act;
+  const { type, topic, words } = act;
   if (route.isChosen || topic === "unhelpful") return false;
-  if (isStaff(input.caller.person)) return type === "ask" && topic !== "task";
+  if (isStaff(input.caller.person)) {
+    const isDoubtfulRecord = topic === "record" && act.confidence < SURE_OF_RECORD && mayBeHowTo(act, route);
+    return (type === "ask" && topic !== "task") || isDoubtfulRecord;
+  }
   if (type === "report") return mayHaveFix(act, route);
   if (["suggest", "add", "not_solved"].includes(type)) return isQuestion(words) && topic !== "raise";
-  if (type !== "look_up" && type !== "change") return type === "ask";
-  const { claimedId, otherWords, ticketIds } = route.details;
-  const asksHow = isQuestion(words) && (otherWords.length > 0 || intent === "change_plan");
-  const tellsStory = otherWords.length > 2 && topic === "record";
-  return (
-    (asksHow || tellsStory || (intent === "update_contact" && topic === "other")) &&
-    claimedId === null &&
-    ticketIds.length === 0
-  );
+  return type === "look_up" || type === "change" ? mayBeHowTo(act, route) : type === "ask";
 }
 
 /** One search for each act that the pages may answer. */

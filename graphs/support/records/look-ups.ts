@@ -4,6 +4,7 @@ import type { ToolArguments } from "../../../src/domain/tools.ts";
 import type { Findings, LookUp } from "../findings.ts";
 import { present } from "../present.ts";
 import type { TurnContext } from "../state.ts";
+import { CONTACT_FIELDS } from "../understand/details.ts";
 import { OWN_TICKETS_SHOWN, ownField, ownTickets, ticketsIn } from "./customer-view.ts";
 import { type Ask, lookUp, notLinked } from "./subject.ts";
 
@@ -51,7 +52,10 @@ export async function showOwnAccount(
   const records = asked.flatMap((field) =>
     field === "all" ? [] : ownField(result.data as Customer, field, turn),
   );
-  return { ...shown([found], turn), records };
+  // "That's old, make it…" may come next.
+  const field = asked.length === 1 ? CONTACT_FIELDS.find((one) => one === asked[0]) : undefined;
+  const awaiting = field ? { field, customerId: customer_id, isCorrection: true } : null;
+  return { ...shown([found], turn), records, awaiting };
 }
 
 export async function showOwnTickets(ask: Ask, turn: TurnContext): Promise<Partial<Findings>> {

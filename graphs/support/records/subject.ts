@@ -14,7 +14,7 @@ const MOST_NAMES_TRIED = 4;
 const MOST_COLLEAGUES = 3;
 const FULL_NAME = /\p{Lu}[\p{Ll}-]+(?: \p{Lu}[\p{L}'-]*\p{Ll})+/gu;
 /** "Only the open ones" is about the customer just discussed. */
-const CONTINUES = /^(?:and|any|only|just|(?:what|how) about)\b|\bones?\b/i;
+const CONTINUES = /^(?:and|any|only|just|(?:what|how) about)\b|\bones?\b|\bon (?:that|it)\b/i;
 
 export type RecordRequest = Pick<ScoredIntent, "intent" | "topic">;
 

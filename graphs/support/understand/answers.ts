@@ -106,7 +106,12 @@ function verdictOnChange(
   const about = [change];
   const askAgain: Verdict = { does: "ask again", about, rest: "" };
   // "You're welcome" would read as if the change had been made.
-  if (!opening) return mayBeAnAnswer(text, classifier, false) ? askAgain : null;
+  if (!opening) {
+    const [first] = clausesOf(text);
+    const putsOff =
+      first?.label === "doubt" && first.isSure && !/[\d@?]/.test(text) && !classifier.classify(text).sure;
+    return putsOff || mayBeAnAnswer(text, classifier, false) ? askAgain : null;
+  }
   const { answer, isFirm, others } = opening;
   const asked = termsAsked(change, lastAnswer);
   const saysGoAhead = clausesOf(text).some(({ label, isSure }) => label === "go ahead" && isSure);
@@ -169,7 +174,13 @@ export function verdictOn(
   const opening = openingOf(clauses);
   const rest = opening?.others[0]?.onwards ?? "";
   // Only a plain yes or no can mean a change that was asked about earlier. An "ok" is about what was said since.
-  const reachesBack = opening?.answer === "yes" || (opening?.answer === "no" && rest === "");
+  const isPlain = opening?.answer === "yes" || (opening?.answer === "no" && rest === "");
+  // "Yes, please ask someone" says which question it answers.
+  const picksOffer =
+    waiting.some(({ kind, isJustAsked }) => kind === "offer" && isJustAsked) &&
+    rest !== "" &&
+    situation.classifier.classify(rest).intents[0].intent === "human";
+  const reachesBack = isPlain && !picksOffer;
   const about = waiting.filter(
     ({ kind, isJustAsked }) => kind !== "choice" && (isJustAsked || (kind === "change" && reachesBack)),
   );

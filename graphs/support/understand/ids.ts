@@ -80,10 +80,13 @@ export function findIds(text: string): WrittenId[] {
   return [...text.matchAll(NAMED)].flatMap((match) => readNamed(text, match) ?? []);
 }
 
-/** Whoever writes "a ticket 3 long weeks ago" does not have its number to hand. */
+/** Whoever writes "a ticket 3 long weeks ago" does not have its number to hand, and "in 10" is a time. */
 export function bareNumbersIn(text: string): number[] {
   return [...text.matchAll(/\b\d{1,10}\b/g)]
     .filter(({ 0: digits, index }) => !isAmount(text, index, index + digits.length))
-    .filter(({ index }) => !/\b(?:an?|another) \p{L}+ $/iu.test(text.slice(Math.max(index - 30, 0), index)))
+    .filter(
+      ({ index }) =>
+        !/\b(?:(?:an?|another) \p{L}+|in|at) $/iu.test(text.slice(Math.max(index - 30, 0), index)),
+    )
     .map(([digits]) => Number(digits));
 }

@@ -10,6 +10,7 @@ const LEAD_IN_LENGTH = 80;
 /** In words. A message this long that the classifier cannot place may be a request in another language. */
 const LONGER_THAN_CHATTER = 8;
 const ALL_BUT_CERTAIN = 0.9;
+const RESERVATION = /\b(?:but|though|tho|however|except)\b(?!.*\b(?:now|fine|sorted|fixed|thanks)\b)/i;
 const LONGEST_VALUE_WORDS = { name: 5, email: 1, phone: 1 };
 
 export interface Reading extends Understanding {
@@ -24,7 +25,7 @@ function antecedentsIn(situation: Situation): Antecedent[] {
   const { resolved, about, fromStaff } = situation;
   const follows: Antecedent[] = followsProblem(situation) ? ["problem"] : [];
   if (fromStaff) follows.push("desk work");
-  if (about.matter && (about.matter.page || !about.matter.isProblem)) follows.push("page");
+  if (about.matter?.page || (about.matter?.isProblem === false && !fromStaff)) follows.push("page");
   if (about.lastQuestion) follows.push("report");
   if (resolved?.awaitsRating && resolved.intentsSince.length === 0) follows.push("rating request");
   return follows;
@@ -106,6 +107,14 @@ function asCustomers(act: Act, details: Details, { urgent }: Classification, sit
   const mayBeQuestion = act.topic === "chat" || (act.topic === "outage" && act.confidence < BEYOND_DOUBT);
   if (mayBeQuestion && isQuestion(act.words) && act.confidence < ALL_BUT_CERTAIN)
     return { ...act, type: "ask", intent: "question", topic: "general" };
+  // "It loads now, but slowly" is not over.
+  if (act.topic === "solved" && RESERVATION.test(act.words))
+    return followsProblem(situation)
+      ? { ...act, type: "add", intent: "report_problem", topic: "detail" }
+      : { ...act, type: "ask", intent: "question", topic: "follow_up" };
+  const callsOut = ["lead_in", "greeting"].includes(act.topic) && act.words.includes("?");
+  if (callsOut && tickets.length > 0)
+    return actOf({ intent: "ticket_status", topic: "news", words: act.words });
   if (act.topic === "annoyed" && (tickets.length > 0 || about.justChased)) return { ...act, type: "chase" };
   const isUnlikeList =
     !details.mentionsTickets && details.otherWords.length > 2 && act.confidence < ALL_BUT_CERTAIN;

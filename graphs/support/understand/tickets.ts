@@ -8,6 +8,8 @@ import { isQuestion } from "./request.ts";
 
 /** Below this, an act that would open a second ticket or close one is in doubt. */
 export const BEYOND_DOUBT = 0.7;
+const SURELY_OF_TICKET = 0.95;
+const SHORT_REMARK_WORDS = 6;
 const MOSTLY_SAME_WORDS = 0.5;
 const SOME_SAME_WORDS = 0.25;
 
@@ -114,7 +116,10 @@ function placeDetail(act: Act, situation: Situation): Act {
     return { ...act, ticketId: ticket.id, confidence: 0 };
   if (ticket) return { ...act, ticketId: ticket.id };
   if (asks) return { ...act, type: "ask", intent: "question", topic: "follow_up" };
-  if (!about.matter && chasedTicketId(situation)) return { ...act, ticketId: chasedTicketId(situation) };
+  // A longer remark may tell of another problem than the ticket that the bot found.
+  const chased = chasedTicketId(situation);
+  const isOnChased = act.topic === "raise" || act.words.split(/\s+/).length <= SHORT_REMARK_WORDS;
+  if (!about.matter && chased && isOnChased) return { ...act, ticketId: chased };
   const isLateAnswer =
     resolved?.isAbandoned && resolved.intentsSince.every((intent) => intent === "small_talk");
   return { ...act, type: "not_solved", ticketId: isLateAnswer ? resolved.id : null };
@@ -141,6 +146,9 @@ function placeSolved(act: Act, situation: Situation): Act {
 function placeTicketQuestion(act: Act, situation: Situation): Act[] {
   const { tickets, resolved, about } = situation;
   const named = namedTicket(act, situation);
+  const mayAskPage = about.matter?.page && act.topic === "when" && act.confidence < SURELY_OF_TICKET;
+  if (mayAskPage)
+    return [{ ...act, type: "ask", intent: "question", topic: "follow_up", ticketId: named?.id ?? null }];
   const meant = named ? [named] : tickets.slice(-3);
   if (meant.length > 0) return meant.map(({ id }) => ({ ...act, ticketId: id }));
   // "How long will that take?" after a page is about the page.

@@ -20,7 +20,6 @@ export const CONVERSATION_LINES = {
   clarify_again: "I still haven't understood, sorry. Could you put it another way, or pick one of these?",
   source: "Source: {page}",
   from_help: "From our help page “{page}”:",
-  rest_of_page: "I'm not sure of that. In case it helps, “{page}” also says:",
   nothing_further: "What I quoted above is all that I can find on that.",
   nothing_further_again: "Our help pages say no more on that either, sorry.",
   offer_fix: "Did that solve it? If not, I'll open a ticket.",

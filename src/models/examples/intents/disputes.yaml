@@ -1327,6 +1327,9 @@ billing_dispute:
     - Please return the difference to our card, I don't want account credit.
     - i want that reversed
     - I cancelled during the trial and you took 59.88 anyway, give it back
+    - if I don't get it back I'm going to my bank for a chargeback
+    - refund it or I will dispute it with the card company
+    - pay it back this week or I'm raising a chargeback
   question:
     - when will my amount be credited back
     - can I get a refund for last month

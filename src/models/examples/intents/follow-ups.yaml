@@ -2643,6 +2643,12 @@ follow_up:
     - all fine now but I would still like to hear what went wrong
     - it's ok for now, keep the ticket open until we know why
     - service is back, we still need an incident report
+    - could you add that we're in Norway
+    - please add to it that we have 40 staff
+    - can you put on the ticket that it's only on Fridays
+    - also note that we're on the annual contract
+    - here's what they sent me
+    - this is the reply I got from them
   question:
     - If it turns out the mistake was on your side, will you be contacting the people who got the wrong email or do we?
     - I don't want to make things worse, so should I leave the stuck import alone or is it ok to cancel it?

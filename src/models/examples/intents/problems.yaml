@@ -2713,6 +2713,9 @@ report_problem:
     - oh and my drafts folder is suddenly empty
     - the heatmap widget just says no data since i renamed a column
     - One applicant says her draft came back with page three empty
+    - GET /v2/orders returns 502 every few calls
+    - PUT /api/items/{id} gives a 500 now and then
+    - "DELETE /users responds 503 intermittently {\"error\":\"unavailable\"}"
   again:
     - still broken
     - it happened again

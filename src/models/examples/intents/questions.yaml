@@ -4083,6 +4083,11 @@ question:
     - could I suggest a reminder beforehand, I can't be the only one
     - you ought to warn people before renewing
     - you should send a heads-up before taking payment
+    - pity. can you log that as a feature request
+    - ok please put it forward as a request then
+    - shame, pass it to your product people as an idea
+    - then please note it as something we'd like
+    - too bad, add my vote for that
   own_plan:
     - does my plan include single sign-on
     - is the api part of our plan

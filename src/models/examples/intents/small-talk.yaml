@@ -991,6 +991,10 @@ small_talk:
     - thanks, ringing him in 10
     - cheers, on a call with them in 2
     - ta, meeting her at 3
+    - ok thanks, just comparing options for now
+    - cheers, still looking around at the moment
+    - ta, only browsing today
+    - thanks, weighing up a few providers
   goodbye:
     - I will talk to you later
     - speak to you soon
@@ -3842,6 +3846,11 @@ small_talk:
     - Just sent one to my own Yahoo and it landed.
     - oh its loading for everyone again
     - nvm wrong workspace, found them
+    - oh so it's not actually broken
+    - ah so that's normal then, good
+    - right so nothing is wrong after all
+    - phew, changed it and it goes to the right place now
+    - panic over, edited it and it's correct now
   annoyed:
     - this is ridiculous
     - I'm really frustrated
