@@ -54,6 +54,8 @@ export interface AboutPerson {
   /** Set when their last message was a question of the data. */
   lastQuestion?: LastQuestion | null;
   matter?: Matter | undefined;
+  /** The page that was quoted for a matter that has since gone on a ticket. Questions on that ticket may be about it. */
+  pageOfTicket?: { ticketId: number; path: string };
 }
 
 export const STRANGER: AboutPerson = { focus: null, awaiting: null, justReported: false };

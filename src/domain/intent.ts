@@ -28,6 +28,8 @@ export interface Classification {
   intents: [ScoredIntent, ...ScoredIntent[]];
   /** False when even the best intent is a guess. */
   sure: boolean;
+  /** Most of its words are known, which gibberish and other languages are not. */
+  isFamiliar: boolean;
   urgent: boolean;
   /** It announces another matter, as "also" and "separate issue" do. */
   changesSubject: boolean;

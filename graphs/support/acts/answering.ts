@@ -1,16 +1,12 @@
 import type { Act } from "../../../src/domain/acts.ts";
 import type { HelpOutcome, Passage } from "../../../src/domain/help.ts";
 import { clarifyingOptions, FEEDBACK } from "../choices.ts";
-import { withoutRepeat } from "../help/find.ts";
+import { quotedIn, withoutRepeat } from "../help/find.ts";
 import { aboutAsker } from "../memory.ts";
 import type { State, SupportResponse, TurnContext } from "../state.ts";
-import { isQuestion } from "../understand/request.ts";
 import { file } from "./filing.ts";
 
 // Answers a question from the pages, or says that they don't.
-
-/** In words. An unclear statement of this length is most likely a problem, told as a story. */
-const STORY_LENGTH = 10;
 
 type Outcome = Partial<SupportResponse>;
 
@@ -35,12 +31,6 @@ export function outcomeOf(
   return { question: asked?.text ?? input.content.text, outcome };
 }
 
-function isStory({ words }: Act, { route, memory }: State, { input }: TurnContext): boolean {
-  const isOpening = !input.desk.fromStaff && !aboutAsker(memory, input).matter;
-  const isUnclear = route.mayMean !== null && !isQuestion(words);
-  return isOpening && isUnclear && words.split(/\s+/).length >= STORY_LENGTH;
-}
-
 function withoutPage(act: Act, state: State, turn: TurnContext): Outcome | Promise<Outcome> {
   const { route, findings } = state;
   const { line, model } = turn;
@@ -48,7 +38,7 @@ function withoutPage(act: Act, state: State, turn: TurnContext): Outcome | Promi
   if (act.intent === "billing_dispute")
     return { lines: [line("refund_needs_person")], offerLabel: "label_pass_on" };
   if (act.topic === "task" && findings.records.length > 0) return {};
-  if (isStory(act, state, turn))
+  if (act.topic === "story")
     return file({ ...act, type: "report", intent: "report_problem", topic: "fault" }, state, turn);
   const options = route.mayMean ? clarifyingOptions(route.mayMean) : [];
   if (options.length > 0) return { lines: [line("clarify")], choice: options };
@@ -69,7 +59,7 @@ export function answer(act: Act, state: State, turn: TurnContext): Outcome | Pro
     return { lines: [line("unhelpful")], offerLabel: "label_person", helpOutcome };
   }
   const found = help.get(act);
-  const quoted = history.flatMap(({ kind, text }) => (kind === "answer" ? text : [])).join("\n");
+  const quoted = quotedIn(history);
   const passage =
     found?.answer && found.isFromCitedPage ? withoutRepeat(found.answer, act.words, quoted) : found?.answer;
   if (found && passage) {
@@ -79,7 +69,7 @@ export function answer(act: Act, state: State, turn: TurnContext): Outcome | Pro
       ...(offersReview ? { offerLabel: "label_pass_on" } : { choice: FEEDBACK }),
     };
   }
-  return found?.answer
+  return found?.answer && act.ticketId === null
     ? { ...unanswered(act), lines: [line("nothing_further")] }
     : withoutPage(act, state, turn);
 }

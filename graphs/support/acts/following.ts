@@ -6,12 +6,13 @@ import type { Page } from "../../../src/domain/tools.ts";
 import { closingOptions } from "../choices.ts";
 import { aboutAsker } from "../memory.ts";
 import type { State, SupportResponse, TurnContext } from "../state.ts";
-import { BEYOND_DOUBT, ticketByWords } from "../understand/tickets.ts";
+import { ticketByWords } from "../understand/tickets.ts";
 
 // The acts that follow a ticket: asking after it, chasing it and closing it.
 
 const MOST_TICKETS = 3;
 const SUBJECT_LENGTH = 60;
+const SURELY_OVER = 0.85;
 
 /** `subject` is set for a ticket from elsewhere, which the asker may not know by its number. */
 type Followed = Pick<TicketInHand, "id" | "status" | "priority" | "respondBy"> & { subject?: string };
@@ -24,7 +25,7 @@ function fromRecord({ id, status, priority, issue, respond_by }: Ticket): Follow
 /** The ticket that is named or in hand, or else the asker's open ones. A text says why there is none. */
 async function ticketsMeant(
   act: Act,
-  { route }: State,
+  { route, memory }: State,
   { input, tools }: TurnContext,
 ): Promise<Followed[] | string> {
   const { tickets, resolved } = input.desk;
@@ -38,7 +39,11 @@ async function ticketsMeant(
   const open = await tools.call<Page<Ticket>>("list_tickets", { status: "unresolved", limit: 10 });
   if (!open.success) return open.error;
   const byWords = ticketByWords(act.words, open.data);
-  return (byWords ? [byWords] : open.data.slice(0, MOST_TICKETS)).map(fromRecord);
+  if (byWords) return [fromRecord(byWords)];
+  // "When will I hear back?" is about what was just asked, and not about an older ticket.
+  const meansMatter =
+    act.topic === "when" && aboutAsker(memory, input).matter && !route.details.mentionsTickets;
+  return meansMatter ? [] : open.data.slice(0, MOST_TICKETS).map(fromRecord);
 }
 
 function standing({ id, status, respondBy, subject }: Followed, { character }: TurnContext): string {
@@ -108,7 +113,7 @@ export async function settleTicket(
     return { lines: [line(isAskedFor ? "ticket_stays_closed" : "solved", { ticket: ticket.id })] };
   if (others.length > 0)
     return { lines: [...tickets.map((one) => say(standing(one, turn))), line("which_to_close")] };
-  const isBeyondDoubt = act.confidence >= BEYOND_DOUBT && (act.ticketId !== null || isNamed);
+  const isBeyondDoubt = act.confidence >= SURELY_OVER && (act.ticketId !== null || isNamed);
   if (isBeyondDoubt)
     return { lines: isAskedFor ? [] : [line("solved")], steps: [{ does: "resolve", ticketId: ticket.id }] };
   const named = ticket.subject ? `${ticket.id} (“${ticket.subject}”)` : ticket.id;

@@ -1,9 +1,10 @@
 import { type Act, findAct } from "../../../src/domain/acts.ts";
 import { isStaff } from "../../../src/domain/people.ts";
+import type { ToolSession } from "../../../src/tools/session.ts";
 import { aboutAsker } from "../memory.ts";
 import type { Route, State, TurnContext } from "../state.ts";
 import { isQuestion, questionsIn } from "../understand/request.ts";
-import { findHelp, type HelpSearch } from "./find.ts";
+import { findHelp, type HelpQuestion, type HelpSearch, quotedIn, wasQuoted } from "./find.ts";
 
 const SURE_OF_RECORD = 0.9;
 
@@ -35,13 +36,22 @@ export function wantsHelp(act: Act, route: Route, { input }: TurnContext): boole
   return type === "look_up" || type === "change" ? mayBeHowTo(act, route) : type === "ask";
 }
 
+/** The cited page draws every question to itself. Where it has nothing new to say, the question may have moved on. */
+async function findUnquoted(question: HelpQuestion, quoted: string, tools: ToolSession): Promise<HelpSearch> {
+  const search = await findHelp(question, tools);
+  if (!search.isFromCitedPage || !search.answer || !wasQuoted(search.answer, quoted)) return search;
+  const afresh = await findHelp({ ...question, earlier: [], citedPath: null, leansOnLast: false }, tools);
+  if (!afresh.answer || afresh.answer.path === question.citedPath) return search;
+  return { ...afresh, lookUps: [...search.lookUps, ...afresh.lookUps] };
+}
+
 /** One search for each act that the pages may answer. */
 export async function searchForActs(
   { route, memory, history }: State,
   turn: TurnContext,
 ): Promise<Map<Act, HelpSearch>> {
   const { input, tools } = turn;
-  const { matter } = aboutAsker(memory, input);
+  const { matter, pageOfTicket } = aboutAsker(memory, input);
   const earlier = history
     .filter(({ sender, position }) => sender === input.caller.person.id && matter && position >= matter.since)
     .map(({ text }) => text);
@@ -49,20 +59,22 @@ export async function searchForActs(
   let citedPath = matter?.page ?? null;
   for (const act of route.acts.filter((one) => wantsHelp(one, route, turn))) {
     const isProblem = act.type === "report";
-    const ticket = input.desk.tickets.find(({ id }) => id === act.ticketId);
+    const { tickets } = input.desk;
+    const ticket = tickets.find(({ id }) => id === act.ticketId) ?? (matter ? undefined : tickets.at(-1));
+    const ticketsPage = pageOfTicket && pageOfTicket.ticketId === ticket?.id ? pageOfTicket.path : null;
     // What else is said about a problem is for its ticket, and would only mislead the search.
     const isAside = act.type === "add" || act.type === "not_solved";
-    const search = await findHelp(
-      {
-        text: isAside ? questionsIn(act.words) : act.words,
-        earlier: ticket && earlier.length === 0 ? [ticket.issue] : earlier,
-        citedPath: isProblem ? null : citedPath,
-        leansOnLast: act.topic === "follow_up",
-        isProblem,
-      },
-      tools,
-    );
-    found.set(act, search);
+    const question = {
+      text: isAside ? questionsIn(act.words) : act.words,
+      earlier: ticket && earlier.length === 0 && !isProblem ? [ticket.issue] : earlier,
+      citedPath: isProblem ? null : (citedPath ?? ticketsPage),
+      leansOnLast: act.topic === "follow_up",
+      isProblem,
+    };
+    const search = await findUnquoted(question, quotedIn(history), tools);
+    // Whoever has just read a page and still wishes for something has not found it there.
+    const isRead = act.type === "suggest" && search.answer?.path === citedPath;
+    found.set(act, isRead ? { ...search, answer: null } : search);
     citedPath = search.answer?.path ?? citedPath;
   }
   return found;

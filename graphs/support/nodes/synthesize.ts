@@ -70,6 +70,8 @@ function aboutAskerAfter(
   const lastList = findings.lookUps.findLast(({ tool }) => tool === "list_tickets")?.args;
   // The right value often comes only after a "wait, no".
   const mayStillCorrect = before.awaiting?.isCorrection && route.acts.every(({ type }) => type === "answer");
+  const path = before.matter?.page;
+  const pageOfTicket = reported && path ? { ticketId: reported.id, path } : before.pageOfTicket;
   return {
     name: input.caller.person.name,
     focus: focus ? { ...focus, setAt: new Date().toISOString() } : before.focus,
@@ -81,6 +83,7 @@ function aboutAskerAfter(
     ...(lastList && isStaff(input.caller.person) && { lastList }),
     lastQuestion: report?.last ?? null,
     ...(matter && { matter }),
+    ...(pageOfTicket && { pageOfTicket }),
   };
 }
 

@@ -10,6 +10,8 @@ import { readSearch } from "./search.ts";
 import { showToStaff } from "./staff-look-ups.ts";
 import { type Ask, type RecordRequest, subjectOf } from "./subject.ts";
 
+const OF_LAST_LIST = /\b(?:of (?:those|these|them)|ones)\b/i;
+
 type Handler = (ask: Ask, turn: TurnContext) => Promise<Partial<Findings>>;
 
 const HANDLERS: Partial<Record<Intent, { forStaff: Handler; forOthers: Handler }>> = {
@@ -30,7 +32,9 @@ export async function serveRecords(
   const subject = await subjectOf({ requests, details, search }, about, turn);
   if ("instead" in subject) return [subject.instead];
 
-  const narrows = /\b(?:of (?:those|these|them)|ones)\b/i.test(details.wording) ? about.lastList : undefined;
+  // "What's the oldest?" names nothing to be the oldest of.
+  const onlyOrders = search.filters.order && !details.mentionsTickets && !details.mentionsCustomers;
+  const narrows = onlyOrders || OF_LAST_LIST.test(details.wording) ? about.lastList : undefined;
   // In order, since a handler may propose a change, and a turn numbers its proposals.
   const served: Partial<Findings>[] = [];
   for (const request of requests) {

@@ -132,6 +132,10 @@ function verdictOnChange(
   return isAboutIt || mayBeAnAnswer(rest, classifier, answer === "yes") ? askAgain : null;
 }
 
+function asksOfProduct(text: string, classifier: IntentClassifier): boolean {
+  return text.includes("?") && classifier.classify(text, ["page"]).intents[0].intent === "question";
+}
+
 /** At worst, a misread offer fetches a person, so the classifier's word is enough. */
 function verdictOnOffer(
   offer: PendingConfirmation,
@@ -141,7 +145,10 @@ function verdictOnOffer(
 ): Verdict | null {
   const [next] = opening?.others ?? [];
   const putsOff =
-    next?.isDoubtful && next.isSure && classifier.classify(next.text).intents[0].intent !== "human";
+    next?.isDoubtful &&
+    next.isSure &&
+    !asksOfProduct(next.onwards, classifier) &&
+    classifier.classify(next.text).intents[0].intent !== "human";
   if (putsOff) return { does: "ask again", about: [offer], rest: "" };
   const { intents, sure } = classifier.classify(text, ["offer"]);
   const answer = sure ? intents.find(({ topic }) => topic === "accept" || topic === "decline") : undefined;

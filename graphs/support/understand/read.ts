@@ -1,24 +1,19 @@
 import { type Act, actOf, findAct, type MessageKind, type Understanding } from "../../../src/domain/acts.ts";
-import type { Antecedent, Classification, Intent, IntentClassifier } from "../../../src/domain/intent.ts";
+import type { Antecedent, Classification, IntentClassifier } from "../../../src/domain/intent.ts";
 import type { Content } from "../../../src/domain/message.ts";
 import { readConsent } from "./consent.ts";
 import { type Details, readDetails } from "./details.ts";
 import { isQuestion, requestIn } from "./request.ts";
+import { asCustomers, asStaffs, followsProblem, guess } from "./second-look.ts";
 import { BEYOND_DOUBT, placeAct, type Situation } from "./tickets.ts";
 
 const LEAD_IN_LENGTH = 80;
 /** In words. A message this long that the classifier cannot place may be a request in another language. */
 const LONGER_THAN_CHATTER = 8;
-const ALL_BUT_CERTAIN = 0.9;
-const RESERVATION = /\b(?:but|though|tho|however|except)\b(?!.*\b(?:now|fine|sorted|fixed|thanks)\b)/i;
 const LONGEST_VALUE_WORDS = { name: 5, email: 1, phone: 1 };
 
 export interface Reading extends Understanding {
   details: Details;
-}
-
-function followsProblem({ tickets, resolved, about }: Situation): boolean {
-  return Boolean(tickets.length > 0 || about.matter?.isProblem || about.justChased || resolved?.isAbandoned);
 }
 
 function antecedentsIn(situation: Situation): Antecedent[] {
@@ -53,74 +48,6 @@ function asAwaitedValue(
   if (!(isGiven && (details.otherWords.length <= 3 || !asksSomethingElse)) && !isAnAttempt) return null;
   const given = field === "name" ? { newName: details.newName ?? text } : { newValue: text };
   return { ...details, ...given, customerIds: [customerId] };
-}
-
-/** What an unclear message most likely is. None of these changes a record or calls the leads, unless it is urgent. */
-function guess(
-  words: string,
-  { intents: [best], urgent }: Classification,
-  details: Details,
-  situation: Situation,
-): Act {
-  const { about, fromStaff } = situation;
-  const as = (intent: Intent, topic: string): Act => actOf({ intent, topic, words, confidence: 0 });
-  const saysLittle = details.otherWords.length <= 2;
-  if (about.lastQuestion && details.customerIds.length === 0 && saysLittle) return as("report", "follow_up");
-  const onlyGivesNumber = details.bareNumbers.length > 0 && details.otherWords.length <= 1;
-  if (fromStaff && about.focus && onlyGivesNumber && !about.justReported)
-    return about.focus.ticketId === null ? as("account_info", "record") : as("ticket_status", "one");
-  if (details.otherWords.length === 0 && details.ticketIds.length > 0) return as("ticket_status", "one");
-  if (details.otherWords.length === 0 && details.customerIds.length > 0) return as("account_info", "record");
-
-  const likeliest = actOf({ ...best, words });
-  if (["chatter", "chase", "ask_ticket", "add"].includes(likeliest.type)) return likeliest;
-  const hasProblem = fromStaff ? about.justReported : followsProblem(situation);
-  const tellsMore = !isQuestion(words) && (likeliest.type !== "ask" || best.confidence === 0);
-  if (hasProblem && tellsMore) return as("report_problem", "detail");
-  if (likeliest.type === "solved" && !isQuestion(words)) return { ...likeliest, type: "chatter" };
-  // What is said after a question is more often its circumstances than a fault.
-  const soundsBroken = ["report", "not_solved"].includes(likeliest.type) && !about.matter;
-  if (!fromStaff && (urgent || soundsBroken))
-    return as("report_problem", likeliest.type === "not_solved" ? "again" : "fault");
-  return as("question", about.matter ? "follow_up" : "general");
-}
-
-/** Staff talk about problems and tickets all day, without having one of their own. */
-function asStaffs(act: Act, details: Details, { about }: Situation): Act {
-  const answersAnalytics =
-    about.lastQuestion?.clarifying && !["chatter", "want_person", "change"].includes(act.type);
-  if (answersAnalytics) return { ...act, type: "analyse", intent: "report", topic: "follow_up" };
-  if (act.type === "chase" || act.type === "ask_ticket") return { ...act, type: "look_up", topic: "news" };
-  const asksAboutProblem = ["report", "dispute", "sensitive"].includes(act.type) && act.words.endsWith("?");
-  if ((asksAboutProblem && !details.mentionsTickets) || act.topic === "close")
-    return { ...act, type: "ask", intent: "question", topic: "task" };
-  return act.type === "solved" ? { ...act, type: "chatter" } : act;
-}
-
-/** "That ticket" is the one in hand. Urgency or annoyance that asks nothing else is about it too. */
-function asCustomers(act: Act, details: Details, { urgent }: Classification, situation: Situation): Act {
-  const { tickets, about } = situation;
-  const isNumbered = details.ticketIds.length + details.bareNumbers.length > 0;
-  const isPressing = urgent && (act.type === "chatter" || (act.type === "chase" && tickets.length > 0));
-  if (isPressing) return actOf({ intent: "report_problem", topic: "raise", words: act.words });
-  if (act.intent === "ticket_status" && act.topic === "one" && !isNumbered) return { ...act, type: "chase" };
-  const mayBeQuestion = act.topic === "chat" || (act.topic === "outage" && act.confidence < BEYOND_DOUBT);
-  if (mayBeQuestion && isQuestion(act.words) && act.confidence < ALL_BUT_CERTAIN)
-    return { ...act, type: "ask", intent: "question", topic: "general" };
-  // "It loads now, but slowly" is not over.
-  if (act.topic === "solved" && RESERVATION.test(act.words))
-    return followsProblem(situation)
-      ? { ...act, type: "add", intent: "report_problem", topic: "detail" }
-      : { ...act, type: "ask", intent: "question", topic: "follow_up" };
-  const callsOut = ["lead_in", "greeting"].includes(act.topic) && act.words.includes("?");
-  if (callsOut && tickets.length > 0)
-    return actOf({ intent: "ticket_status", topic: "news", words: act.words });
-  if (act.topic === "annoyed" && (tickets.length > 0 || about.justChased)) return { ...act, type: "chase" };
-  const isUnlikeList =
-    !details.mentionsTickets && details.otherWords.length > 2 && act.confidence < ALL_BUT_CERTAIN;
-  if (act.type === "look_up" && act.topic === "list" && isUnlikeList)
-    return { ...act, type: "ask", intent: "question", topic: about.matter ? "follow_up" : "general" };
-  return act.type === "analyse" ? { ...act, type: "ask" } : act;
 }
 
 /** A message that says both "it works" and something against that closes nothing. */
@@ -171,7 +98,9 @@ function readWords(text: string, situation: Situation, classifier: IntentClassif
     intents[0].intent === "update_contact" && !readDetails(request).newValue ? text : request,
   );
   const consent = readConsent(request);
-  const isAboutMore = sure && ["rate", "solved", "not_solved"].includes(actOf(intents[0]).type);
+  const isAboutMore =
+    sure &&
+    (["rate", "solved", "not_solved"].includes(actOf(intents[0]).type) || intents[0].topic === "goodbye");
   if (consent && !consent.rest && !isAboutMore) {
     const topic = consent.answer !== "no" && intents[0].topic === "thanks" ? "thanks" : "acknowledge";
     const type = consent.answer === "yes" || consent.answer === "no" ? "answer" : "chatter";

@@ -59,6 +59,8 @@ function isMoreOf(ticket: TicketInHand, act: Act, { urgent, changesSubject }: To
   if (findSameProblem(report, [{ ...ticket, isCurrent: true }])) return true;
   // Strange charges and faults are what a break-in looks like.
   if (ticket.topic === "report_problem.security" && act.type !== "suggest" && !changesSubject) return true;
+  // In an outage, whatever else fails is part of it.
+  if (ticket.topic === "report_problem.outage" && act.type === "report" && !changesSubject) return true;
   if (act.type === "sensitive" || act.type === "suggest")
     return report.topic === ticket.topic && !changesSubject;
   const shared = shareOfWords(act.words, `${ticket.issue} ${ticket.recentWords}`);
@@ -103,7 +105,7 @@ function placeNotSolved(act: Act, situation: Situation): Act {
   if (!ticket)
     return about.matter || namesNoProblem({ issue: act.words, topic: null })
       ? act
-      : { ...act, type: "report" };
+      : { ...act, type: "report", topic: "fault" };
   return { ...act, type: ticket.status === "resolved" ? "not_solved" : "add", ticketId: ticket.id };
 }
 

@@ -58,7 +58,7 @@ export function shippedPhrases(): string {
 export function loadClassifier(extra?: { file: string; cacheDir: string }): IntentClassifier {
   const source = shippedPhrases();
   const own = extra ? readTextFile(extra.file) : "";
-  const { model, vocabulary, urgentCues, calmCues, transitionCues } = cached(
+  const { model, vocabulary, urgentCues, calmCues, transitionCues, severalCues } = cached(
     { folder: extra?.cacheDir ?? TRAINED_BY_BUILD, name: "intents" },
     source + own,
     () => learn(withOwnPhrases(parsePhrases(source, "src/models/examples/intents"), own, extra?.file ?? "")),
@@ -66,7 +66,11 @@ export function loadClassifier(extra?: { file: string; cacheDir: string }): Inte
   const soundsUrgent = cueFinder(urgentCues);
   const soundsCalm = cueFinder(calmCues);
   const changesSubject = cueFinder(transitionCues);
-  const reader: Reader = { read: (words, follows) => read(model, words, follows), changesSubject };
+  const reader: Reader = {
+    read: (words, follows) => read(model, words, follows),
+    changesSubject,
+    announcesSeveral: cueFinder(severalCues),
+  };
 
   function classify(fullText: string, follows: Antecedent[]): Classification {
     const text = keepEnds(fullText, CHARACTERS_READ_AT_EACH_END).join("\n");
@@ -93,6 +97,7 @@ export function loadClassifier(extra?: { file: string; cacheDir: string }): Inte
         ? [best, ...others]
         : [{ intent: "question", topic: "general", confidence: 0, words: fullText }],
       sure: fits && best.confidence >= SURE_CONFIDENCE,
+      isFamiliar: familiar >= FAMILIAR_SHARE,
       urgent:
         clauses.some(({ words }) => soundsUrgent(words)) && !clauses.some(({ words }) => soundsCalm(words)),
       changesSubject: changesSubject(allWords),

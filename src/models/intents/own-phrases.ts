@@ -36,6 +36,7 @@ export function withOwnPhrases(phrases: Phrases, source: string, fileName: strin
         "urgency.urgent": extended.urgentCues,
         "urgency.calm": extended.calmCues,
         "aside.transition": extended.transitionCues,
+        "aside.several": extended.severalCues,
       };
       const cues = cueLists[`${section}.${heading ?? "urgent"}`];
       const target = cues ?? extended.byLabel[index];

@@ -8,6 +8,7 @@ export interface Phrases {
   urgentCues: string[];
   calmCues: string[];
   transitionCues: string[];
+  severalCues: string[];
 }
 
 /** Throws an error that names the file and each faulty place in it. */
@@ -23,6 +24,7 @@ export function parsePhrases(source: string, fileName: string): Phrases {
     urgentCues: listAt("urgency", "urgent"),
     calmCues: listAt("urgency", "calm"),
     transitionCues: listAt("aside", "transition"),
+    severalCues: listAt("aside", "several"),
   };
 }
 
@@ -40,7 +42,7 @@ function fileSchema(): z.ZodType<Record<string, Record<string, string[]>>> {
   const list = z.array(phrase, "expected a list of phrases").min(1, "expected at least one phrase");
   const sections: Record<string, Record<string, typeof list>> = {
     urgency: { urgent: list, calm: list },
-    aside: { transition: list },
+    aside: { transition: list, several: list },
   };
   for (const { section, heading } of LABELS) sections[section] = { ...sections[section], [heading]: list };
   return z.strictObject(

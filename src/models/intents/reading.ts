@@ -27,6 +27,10 @@ const ODDS_FROM_STAFF: Record<string, number> = {
   billing_dispute: 2,
 };
 const ODDS_WITH_NO_PROBLEM: Record<string, number> = { question: 1.5, ticket_status: 0.4, solved: 0.6 };
+// Relief at a problem that nobody has told us of is brief. A long message with its words tells of a fault.
+const LONG_RELIEF = { words: 25, odds: 0.1 };
+// Almost anything can be read as a follow-up on a page, and these must not be.
+const ODDS_AFTER_PAGE: Record<string, number> = { privacy: 4, security: 2 };
 const ODDS_OF_RATING = 6;
 // An outage calls the leads at any hour, so it has to win clearly over a lesser fault.
 const OUTAGE_DISCOUNT = 0.5;
@@ -38,6 +42,8 @@ function weightOf({ group, follows: needed }: Label, follows: Antecedent[], word
   if (needed === "rating request") return ODDS_OF_RATING;
   if (follows.includes("desk work")) return ODDS_FROM_STAFF[group] ?? 1;
   if (follows.includes("problem")) return ODDS_BESIDE_PROBLEM[group] ?? 1;
+  if (group === "solved" && wordCount >= LONG_RELIEF.words) return LONG_RELIEF.odds;
+  if (follows.includes("page") && ODDS_AFTER_PAGE[group]) return ODDS_AFTER_PAGE[group];
   const leans = wordCount >= WORDS_TO_LEAN.fewest && wordCount <= WORDS_TO_LEAN.most;
   return (leans && COST_OF_MISSING[group]) || (ODDS_WITH_NO_PROBLEM[group] ?? 1);
 }

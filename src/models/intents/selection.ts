@@ -49,6 +49,8 @@ export interface Reader {
   read(words: string[], follows: Antecedent[]): Reading;
   /** Whether these words announce another matter. */
   changesSubject(words: string[]): boolean;
+  /** Whether they announce more than one, as "two problems" does. */
+  announcesSeveral(words: string[]): boolean;
 }
 
 export interface Part extends Reading {
@@ -66,10 +68,9 @@ function isOwnRequest({ label, confidence, wordCount }: Reading): boolean {
 function standApart(first: Part, second: Part, reader: Reader): boolean {
   if (!isOwnRequest(first) || !isOwnRequest(second)) return false;
   const [lastOfFirst, opening] = [first.clauses.at(-1), second.clauses[0]];
-  const isAnnounced = reader.changesSubject([
-    ...(opening?.joint ?? []),
-    ...second.clauses.flatMap(({ words }) => words),
-  ]);
+  const isAnnounced =
+    reader.changesSubject([...(opening?.joint ?? []), ...second.clauses.flatMap(({ words }) => words)]) ||
+    first.clauses.slice(0, -1).some(({ words }) => reader.announcesSeveral(words));
   // "It works now, but not on my phone" must not be heard as solved alone.
   const contradicts = first.label.group === "solved" && second.label.topic === "again";
   const isDependent =

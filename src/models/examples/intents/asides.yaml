@@ -475,6 +475,37 @@ aside:
     - With best wishes,
     - Gareth Pryce, Proprietor
     - Ing. Pavel Horák
+  several:
+    - two things
+    - two issues
+    - two problems
+    - two bugs
+    - two questions
+    - 2 things
+    - 2 issues
+    - 2 problems
+    - 2 bugs
+    - 2 questions
+    - three things
+    - three issues
+    - three problems
+    - three bugs
+    - three questions
+    - couple of things
+    - couple of issues
+    - couple of problems
+    - couple of bugs
+    - couple of questions
+    - couple things
+    - couple issues
+    - couple problems
+    - couple bugs
+    - couple questions
+    - few things
+    - few issues
+    - few problems
+    - few bugs
+    - few questions
   transition:
     - also
     - another issue

@@ -2715,7 +2715,7 @@ report_problem:
     - One applicant says her draft came back with page three empty
     - GET /v2/orders returns 502 every few calls
     - PUT /api/items/{id} gives a 500 now and then
-    - "DELETE /users responds 503 intermittently {\"error\":\"unavailable\"}"
+    - 'DELETE /users responds 503 intermittently {"error":"unavailable"}'
   again:
     - still broken
     - it happened again

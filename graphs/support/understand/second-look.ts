@@ -1,0 +1,96 @@
+import { type Act, actOf } from "../../../src/domain/acts.ts";
+import type { Classification, Intent } from "../../../src/domain/intent.ts";
+import type { Details } from "./details.ts";
+import { isQuestion } from "./request.ts";
+import { BEYOND_DOUBT, type Situation } from "./tickets.ts";
+
+// The classifier sees only words. These rules correct it by who wrote them, and after what.
+
+const ALL_BUT_CERTAIN = 0.9;
+/** In words. An unclear statement of this length is most likely a problem, told as a story. */
+const STORY_LENGTH = 10;
+const RESERVATION = /\b(?:but|though|tho|however|except)\b(?!.*\b(?:now|fine|sorted|fixed|thanks)\b)/i;
+
+export function followsProblem({ tickets, resolved, about }: Situation): boolean {
+  return Boolean(tickets.length > 0 || about.matter?.isProblem || about.justChased || resolved?.isAbandoned);
+}
+
+/** What an unclear message most likely is. None of these changes a record or calls the leads, unless it is urgent. */
+export function guess(
+  words: string,
+  { intents: [best], urgent, isFamiliar }: Classification,
+  details: Details,
+  situation: Situation,
+): Act {
+  const { about, fromStaff } = situation;
+  const as = (intent: Intent, topic: string): Act => actOf({ intent, topic, words, confidence: 0 });
+  const saysLittle = details.otherWords.length <= 2;
+  if (about.lastQuestion && details.customerIds.length === 0 && saysLittle) return as("report", "follow_up");
+  const onlyGivesNumber = details.bareNumbers.length > 0 && details.otherWords.length <= 1;
+  if (fromStaff && about.focus && onlyGivesNumber && !about.justReported)
+    return about.focus.ticketId === null ? as("account_info", "record") : as("ticket_status", "one");
+  if (details.otherWords.length === 0 && details.ticketIds.length > 0) return as("ticket_status", "one");
+  if (details.otherWords.length === 0 && details.customerIds.length > 0) return as("account_info", "record");
+
+  const likeliest = actOf({ ...best, words });
+  const isOpening = !fromStaff && !about.matter && !followsProblem(situation);
+  const isStory = isFamiliar && !isQuestion(words) && words.split(/\s+/).length >= STORY_LENGTH;
+  if (["chatter", "chase", "ask_ticket", "add"].includes(likeliest.type)) return likeliest;
+  const hasProblem = fromStaff ? about.justReported : followsProblem(situation);
+  const tellsMore = !isQuestion(words) && (likeliest.type !== "ask" || best.confidence === 0);
+  if (hasProblem && tellsMore) return as("report_problem", "detail");
+  if (likeliest.type === "solved" && !isQuestion(words) && !(isOpening && isStory))
+    return { ...likeliest, type: "chatter" };
+  // What is said after a question is more often its circumstances than a fault.
+  const soundsBroken = ["report", "not_solved"].includes(likeliest.type) && !about.matter;
+  if (!fromStaff && (urgent || soundsBroken))
+    return as("report_problem", likeliest.type === "not_solved" ? "again" : "fault");
+  if (isOpening && isStory) return as("question", "story");
+  return as("question", about.matter ? "follow_up" : "general");
+}
+
+/** Staff talk about problems and tickets all day, without having one of their own. */
+export function asStaffs(act: Act, details: Details, { about }: Situation): Act {
+  const answersAnalytics =
+    about.lastQuestion?.clarifying && !["chatter", "want_person", "change"].includes(act.type);
+  if (answersAnalytics) return { ...act, type: "analyse", intent: "report", topic: "follow_up" };
+  if (act.type === "chase" || act.type === "ask_ticket") return { ...act, type: "look_up", topic: "news" };
+  const meansTheirTickets = details.mentionsTickets && details.refersBack && about.focus?.customerId;
+  if (act.topic === "task" && meansTheirTickets && about.focus?.ticketId === null)
+    return { ...act, type: "look_up", intent: "ticket_status", topic: "list" };
+  const asksAboutProblem = ["report", "dispute", "sensitive"].includes(act.type) && act.words.endsWith("?");
+  if ((asksAboutProblem && !details.mentionsTickets) || act.topic === "close")
+    return { ...act, type: "ask", intent: "question", topic: "task" };
+  return act.type === "solved" ? { ...act, type: "chatter" } : act;
+}
+
+/** "That ticket" is the one in hand. Urgency or annoyance that asks nothing else is about it too. */
+export function asCustomers(
+  act: Act,
+  details: Details,
+  { urgent }: Classification,
+  situation: Situation,
+): Act {
+  const { tickets, about } = situation;
+  const isNumbered = details.ticketIds.length + details.bareNumbers.length > 0;
+  const isPressing = urgent && (act.type === "chatter" || (act.type === "chase" && tickets.length > 0));
+  if (isPressing) return actOf({ intent: "report_problem", topic: "raise", words: act.words });
+  if (act.intent === "ticket_status" && act.topic === "one" && !isNumbered) return { ...act, type: "chase" };
+  const mayBeQuestion = act.topic === "chat" || (act.topic === "outage" && act.confidence < BEYOND_DOUBT);
+  if (mayBeQuestion && isQuestion(act.words) && act.confidence < ALL_BUT_CERTAIN)
+    return { ...act, type: "ask", intent: "question", topic: "general" };
+  // "It loads now, but slowly" is not over.
+  if (act.topic === "solved" && RESERVATION.test(act.words))
+    return followsProblem(situation)
+      ? { ...act, type: "add", intent: "report_problem", topic: "detail" }
+      : { ...act, type: "ask", intent: "question", topic: "follow_up" };
+  const callsOut = ["lead_in", "greeting"].includes(act.topic) && act.words.includes("?");
+  if (callsOut && tickets.length > 0)
+    return actOf({ intent: "ticket_status", topic: "news", words: act.words });
+  if (act.topic === "annoyed" && (tickets.length > 0 || about.justChased)) return { ...act, type: "chase" };
+  const isUnlikeList =
+    !details.mentionsTickets && details.otherWords.length > 2 && act.confidence < ALL_BUT_CERTAIN;
+  if (act.type === "look_up" && act.topic === "list" && isUnlikeList)
+    return { ...act, type: "ask", intent: "question", topic: about.matter ? "follow_up" : "general" };
+  return act.type === "analyse" ? { ...act, type: "ask" } : act;
+}
