@@ -1,7 +1,7 @@
 import type { Act } from "../../../src/domain/acts.ts";
 import type { HelpOutcome, Passage } from "../../../src/domain/help.ts";
 import { clarifyingOptions, FEEDBACK } from "../choices.ts";
-import { quotedIn, withoutRepeat } from "../help/find.ts";
+import { withoutRepeat } from "../help/find.ts";
 import { aboutAsker } from "../memory.ts";
 import type { State, SupportResponse, TurnContext } from "../state.ts";
 import { file } from "./filing.ts";
@@ -59,7 +59,7 @@ export function answer(act: Act, state: State, turn: TurnContext): Outcome | Pro
     return { lines: [line("unhelpful")], offerLabel: "label_person", helpOutcome };
   }
   const found = help.get(act);
-  const quoted = quotedIn(history);
+  const quoted = history.flatMap(({ kind, text }) => (kind === "answer" ? text : [])).join("\n");
   const passage =
     found?.answer && found.isFromCitedPage ? withoutRepeat(found.answer, act.words, quoted) : found?.answer;
   if (found && passage) {

@@ -2,7 +2,6 @@ import type { Passage } from "../../../src/domain/help.ts";
 import { shareOfWords } from "../../../src/domain/problems.ts";
 import { head } from "../../../src/domain/text.ts";
 import type { ToolArguments } from "../../../src/domain/tools.ts";
-import type { TranscriptEntry } from "../../../src/domain/transcript.ts";
 import type { ToolSession } from "../../../src/tools/session.ts";
 import type { LookUp } from "../findings.ts";
 
@@ -78,18 +77,10 @@ export async function findHelp(question: HelpQuestion, tools: ToolSession): Prom
   };
 }
 
-export function quotedIn(history: TranscriptEntry[]): string {
-  return history.flatMap(({ kind, text }) => (kind === "answer" ? text : [])).join("\n");
-}
-
-export function wasQuoted({ text }: Passage, quoted: string): boolean {
-  return text.split(/\n+/).every((line) => quoted.includes(line.trim()));
-}
-
 /** A long quotation is not said twice. It is cut to the line with most of the question's words, or null if none has any. */
 export function withoutRepeat(passage: Passage, question: string, quoted: string): Passage | null {
   const lines = passage.text.split(/\n+/);
-  if (lines.length <= 2 || !wasQuoted(passage, quoted)) return passage;
+  if (lines.length <= 2 || !lines.every((line) => quoted.includes(line.trim()))) return passage;
   const statements = lines.filter((line) => !/(?::|\*\*)$/.test(line));
   const shares = statements.map((line) => shareOfWords(question, line));
   const best = Math.max(0, ...shares);

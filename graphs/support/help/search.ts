@@ -1,10 +1,9 @@
 import { type Act, findAct } from "../../../src/domain/acts.ts";
 import { isStaff } from "../../../src/domain/people.ts";
-import type { ToolSession } from "../../../src/tools/session.ts";
 import { aboutAsker } from "../memory.ts";
 import type { Route, State, TurnContext } from "../state.ts";
 import { isQuestion, questionsIn } from "../understand/request.ts";
-import { findHelp, type HelpQuestion, type HelpSearch, quotedIn, wasQuoted } from "./find.ts";
+import { findHelp, type HelpSearch } from "./find.ts";
 
 const SURE_OF_RECORD = 0.9;
 
@@ -32,17 +31,10 @@ export function wantsHelp(act: Act, route: Route, { input }: TurnContext): boole
     return (type === "ask" && topic !== "task") || isDoubtfulRecord;
   }
   if (type === "report") return mayHaveFix(act, route);
+  // "Could you add that…" has the form of a question, and asks nothing.
+  if (topic === "detail") return words.includes("?");
   if (["suggest", "add", "not_solved"].includes(type)) return isQuestion(words) && topic !== "raise";
   return type === "look_up" || type === "change" ? mayBeHowTo(act, route) : type === "ask";
-}
-
-/** The cited page draws every question to itself. Where it has nothing new to say, the question may have moved on. */
-async function findUnquoted(question: HelpQuestion, quoted: string, tools: ToolSession): Promise<HelpSearch> {
-  const search = await findHelp(question, tools);
-  if (!search.isFromCitedPage || !search.answer || !wasQuoted(search.answer, quoted)) return search;
-  const afresh = await findHelp({ ...question, earlier: [], citedPath: null, leansOnLast: false }, tools);
-  if (!afresh.answer || afresh.answer.path === question.citedPath) return search;
-  return { ...afresh, lookUps: [...search.lookUps, ...afresh.lookUps] };
 }
 
 /** One search for each act that the pages may answer. */
@@ -71,7 +63,7 @@ export async function searchForActs(
       leansOnLast: act.topic === "follow_up",
       isProblem,
     };
-    const search = await findUnquoted(question, quotedIn(history), tools);
+    const search = await findHelp(question, tools);
     // Whoever has just read a page and still wishes for something has not found it there.
     const isRead = act.type === "suggest" && search.answer?.path === citedPath;
     found.set(act, isRead ? { ...search, answer: null } : search);

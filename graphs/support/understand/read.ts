@@ -101,7 +101,10 @@ function readWords(text: string, situation: Situation, classifier: IntentClassif
   const isAboutMore =
     sure &&
     (["rate", "solved", "not_solved"].includes(actOf(intents[0]).type) || intents[0].topic === "goodbye");
-  if (consent && !consent.rest && !isAboutMore) {
+  // "No need, I'll think about it" asks nothing further.
+  const onlyDeclines =
+    consent?.answer === "no" && !sure && !isQuestion(request) && !followsProblem(situation);
+  if (consent && (!consent.rest || onlyDeclines) && !isAboutMore) {
     const topic = consent.answer !== "no" && intents[0].topic === "thanks" ? "thanks" : "acknowledge";
     const type = consent.answer === "yes" || consent.answer === "no" ? "answer" : "chatter";
     return { ...plain, details, acts: [actOf({ type, intent: "small_talk", topic, words: request })] };

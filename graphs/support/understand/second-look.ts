@@ -2,7 +2,7 @@ import { type Act, actOf } from "../../../src/domain/acts.ts";
 import type { Classification, Intent } from "../../../src/domain/intent.ts";
 import type { Details } from "./details.ts";
 import { isQuestion } from "./request.ts";
-import { BEYOND_DOUBT, type Situation } from "./tickets.ts";
+import { BEYOND_DOUBT, namedTicket, type Situation, ticketByWords } from "./tickets.ts";
 
 // The classifier sees only words. These rules correct it by who wrote them, and after what.
 
@@ -37,7 +37,8 @@ export function guess(
   const isStory = isFamiliar && !isQuestion(words) && words.split(/\s+/).length >= STORY_LENGTH;
   if (["chatter", "chase", "ask_ticket", "add"].includes(likeliest.type)) return likeliest;
   const hasProblem = fromStaff ? about.justReported : followsProblem(situation);
-  const tellsMore = !isQuestion(words) && (likeliest.type !== "ask" || best.confidence === 0);
+  const tellsMore =
+    !isQuestion(words) && (likeliest.type !== "ask" || best.confidence === 0 || !about.matter);
   if (hasProblem && tellsMore) return as("report_problem", "detail");
   if (likeliest.type === "solved" && !isQuestion(words) && !(isOpening && isStory))
     return { ...likeliest, type: "chatter" };
@@ -64,6 +65,15 @@ export function asStaffs(act: Act, details: Details, { about }: Situation): Act 
   return act.type === "solved" ? { ...act, type: "chatter" } : act;
 }
 
+/** Beside a second ticket, a later sentence may be about that one. */
+function hasReservation(words: string, { tickets }: Situation): boolean {
+  const [opening = ""] = words.split(/(?<=[.!]) /);
+  const named = ticketByWords(opening, tickets);
+  const rest = words.slice(opening.length);
+  const turnsToAnother = named && (namedTicket(rest, tickets) ?? named) !== named;
+  return RESERVATION.test(turnsToAnother ? opening : words);
+}
+
 /** "That ticket" is the one in hand. Urgency or annoyance that asks nothing else is about it too. */
 export function asCustomers(
   act: Act,
@@ -80,7 +90,7 @@ export function asCustomers(
   if (mayBeQuestion && isQuestion(act.words) && act.confidence < ALL_BUT_CERTAIN)
     return { ...act, type: "ask", intent: "question", topic: "general" };
   // "It loads now, but slowly" is not over.
-  if (act.topic === "solved" && RESERVATION.test(act.words))
+  if (act.topic === "solved" && hasReservation(act.words, situation))
     return followsProblem(situation)
       ? { ...act, type: "add", intent: "report_problem", topic: "detail" }
       : { ...act, type: "ask", intent: "question", topic: "follow_up" };

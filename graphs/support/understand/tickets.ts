@@ -8,6 +8,7 @@ import { isQuestion } from "./request.ts";
 
 /** Below this, an act that would open a second ticket or close one is in doubt. */
 export const BEYOND_DOUBT = 0.7;
+const CERTAIN = 0.99;
 const SURELY_OF_TICKET = 0.95;
 const SHORT_REMARK_WORDS = 6;
 const MOSTLY_SAME_WORDS = 0.5;
@@ -32,12 +33,12 @@ export function ticketByWords<Ticket extends { issue: string }>(
     : undefined;
 }
 
-function namedTicket({ words }: Act, { tickets }: Situation): TicketInHand | undefined {
+export function namedTicket(words: string, tickets: TicketInHand[]): TicketInHand | undefined {
   const described = tickets.map((ticket) => ({
-    ...ticket,
+    ticket,
     issue: `${ticket.id} ${ticket.issue} ${isDispute(ticket) ? "refund money charge billing payment" : ""}`,
   }));
-  return tickets.length === 1 ? tickets[0] : ticketByWords(words, described);
+  return tickets.length === 1 ? tickets[0] : ticketByWords(words, described)?.ticket;
 }
 
 function lastDiscussed({ tickets, about }: Situation): TicketInHand | undefined {
@@ -68,8 +69,8 @@ function isMoreOf(ticket: TicketInHand, act: Act, { urgent, changesSubject }: To
     return !urgent && !changesSubject && shared >= SOME_SAME_WORDS && !isDispute(report);
   if (changesSubject) return shared >= MOSTLY_SAME_WORDS;
   if (isDispute(report) || shared >= SOME_SAME_WORDS) return true;
-  // Whoever cannot sign in meets no other fault.
-  const mayBeSymptom = act.confidence < BEYOND_DOUBT || ticket.topic === "report_problem.access";
+  // Whoever cannot sign in seldom meets another fault.
+  const mayBeSymptom = act.confidence < (ticket.topic === "report_problem.access" ? CERTAIN : BEYOND_DOUBT);
   return act.topic === "fault" && mayBeSymptom && !urgent;
 }
 
@@ -112,9 +113,11 @@ function placeNotSolved(act: Act, situation: Situation): Act {
 function placeDetail(act: Act, situation: Situation): Act {
   const { about, tickets, resolved } = situation;
   const isOfMatter = about.matter?.isProblem && !ticketByWords(act.words, tickets);
-  const ticket = isOfMatter ? undefined : (namedTicket(act, situation) ?? lastDiscussed(situation));
+  const ticket = isOfMatter
+    ? undefined
+    : (namedTicket(act.words, situation.tickets) ?? lastDiscussed(situation));
   const asks = act.intent === "question" || (act.topic === "detail" && isQuestion(act.words));
-  if (ticket && act.topic === "detail" && !namedTicket(act, situation))
+  if (ticket && act.topic === "detail" && !namedTicket(act.words, situation.tickets))
     return { ...act, ticketId: ticket.id, confidence: 0 };
   if (ticket) return { ...act, ticketId: ticket.id };
   if (asks) return { ...act, type: "ask", intent: "question", topic: "follow_up" };
@@ -135,7 +138,7 @@ function placeSolved(act: Act, situation: Situation): Act {
   // "That worked" is about the page that was just quoted.
   if (about.matter?.page && !byWords && !isAskedFor) return act;
   const among = { ...situation, tickets: closable };
-  const named = byWords ?? namedTicket(act, among);
+  const named = byWords ?? namedTicket(act.words, closable);
   const ticket =
     named ?? lastDiscussed(among) ?? (situation.resolved?.isHere ? situation.resolved : undefined);
   // "All sorted then" is no withdrawal of a dispute or a privacy request.
@@ -147,7 +150,7 @@ function placeSolved(act: Act, situation: Situation): Act {
 /** A question that names no ticket is about each of them. */
 function placeTicketQuestion(act: Act, situation: Situation): Act[] {
   const { tickets, resolved, about } = situation;
-  const named = namedTicket(act, situation);
+  const named = namedTicket(act.words, situation.tickets);
   const mayAskPage = about.matter?.page && act.topic === "when" && act.confidence < SURELY_OF_TICKET;
   if (mayAskPage)
     return [{ ...act, type: "ask", intent: "question", topic: "follow_up", ticketId: named?.id ?? null }];
@@ -198,7 +201,7 @@ export function placeAct(act: Act, situation: Situation, tone: Tone): Act[] {
     case "want_person": {
       const ticket = situation.about.matter?.isProblem
         ? null
-        : (namedTicket(act, situation) ?? lastDiscussed(situation));
+        : (namedTicket(act.words, situation.tickets) ?? lastDiscussed(situation));
       return [{ ...act, ticketId: ticket?.id ?? chasedTicketId(situation) }];
     }
     case "rate":

@@ -65,9 +65,15 @@ function isOwnRequest({ label, confidence, wordCount }: Reading): boolean {
   return isRequest(label) && confidence >= CONFIDENT && wordCount >= FEWEST_WORDS;
 }
 
+function isWholeQuestion({ label, confidence, wordCount, clauses }: Part): boolean {
+  const isLikely = label.group === "question" && label.topic !== "integration" && confidence >= LIKELY;
+  return isLikely && wordCount > FEWEST_WORDS && clauses.at(-1)?.words.includes("?") === true;
+}
+
 function standApart(first: Part, second: Part, reader: Reader): boolean {
+  if (isWholeQuestion(first) && isWholeQuestion(second)) return true;
   if (!isOwnRequest(first) || !isOwnRequest(second)) return false;
-  const [lastOfFirst, opening] = [first.clauses.at(-1), second.clauses[0]];
+  const [opening] = second.clauses;
   const isAnnounced =
     reader.changesSubject([...(opening?.joint ?? []), ...second.clauses.flatMap(({ words }) => words)]) ||
     first.clauses.slice(0, -1).some(({ words }) => reader.announcesSeveral(words));
@@ -81,9 +87,8 @@ function standApart(first: Part, second: Part, reader: Reader): boolean {
     const least = Math.min(first.confidence, second.confidence);
     return isAnnounced || !overlap(first.label, second.label) || least >= CONFIDENT_DESPITE_OVERLAP;
   }
-  const isSecondQuestion = lastOfFirst?.words.includes("?") || opening?.joint.includes("and");
   if (first.label.group === "question")
-    return second.label.topic !== "integration" && (isAnnounced || isSecondQuestion === true);
+    return second.label.topic !== "integration" && (isAnnounced || opening?.joint.includes("and") === true);
   return first.label.group === "report_problem" && isAnnounced;
 }
 

@@ -173,6 +173,45 @@ billing_dispute:
     - paid through the app store and you ALSO charged my paypal for the same month
     - One of your invoices has been paid twice from our card, number 66120
     - And I appear to have been billed for two annual plans instead of one
+    - Omar Reyes was charged twice and needs it refunded
+    - a customer was charged twice, she needs a refund
+    - he was billed twice, needs one of them back
+    - Harlow Ltd got charged twice, refund needed
+    - The checkout page froze after I hit pay, so I refreshed and did it again. I have one order confirmation but two payments of 62.50 on my card. How do I get one back?
+    - your site said card declined so i used my other card, and now both of them have been charged for the same pair of trainers. what is going on?
+    - I paid my electricity bill by hand because I got a reminder, and then the direct debit went out for the same bill two days later. Can you return the second one?
+    - I booked a single seat on the morning flight and received a single ticket, but my bank shows the fare leaving twice, one minute apart. Is that normal?
+    - Hello, I pay the course fee and the screen show error, so I pay one more time. Now bank say both is successful. I have only one course. What I must do?
+    - We prepaid the room online back in May. At checkout the receptionist ran my card for the whole stay again, and I only noticed at home. How do we recover the duplicate?
+    - Every month it's one payment of 11.99, but this month there are two identical ones on the same day. I only have the one subscription. Did your system hiccup?
+    - The terminal in your cafe beeped and the girl said it hadn't worked, so I tapped again. Both taps are on my statement now. Who do I see about that?
+    - Our accounts team settled invoice 4471 by bank transfer, and then your system also collected it from the card on file. It has therefore been paid twice. How will you correct this?
+    - i was topping up api credits, got a timeout, retried, and ended up with two $100 charges but only one lot of credits. where did the other hundred go?
+    - My train went into a tunnel just as I was buying the ticket, so I started over when the signal came back. Looks like I've paid for the journey two times. Can that be undone?
+    - I paid the copay at the front desk on the day of my appointment. Now the portal has taken the same forty dollars for the same visit. Why was it collected again?
+    - So my wife paid the water bill on Monday and I, not knowing, paid it on Tuesday. You happily accepted both. How do we get the extra payment back?
+    - Ordered one pizza, ate one pizza, and somehow paid for it twice according to my banking app. Same amount, same time, both completed. Could you take a look?
+    - I got an email saying my renewal had failed and asking me to pay manually, which I did. It turns out the original went through as well. What happens to the second payment?
+    - The spinning wheel went on for ages and i must of clicked the button again, becuase theres two lots of 249 gone for one monitor. can you sort it out?
+    - When I moved my subscription from the app store to your website, both billed me for October. It's the same account and the same month. Why am I paying twice?
+    - Dear team, my annual home insurance premium was debited on the first of the month and again on the third. I hold only one policy. Might this be a processing error?
+    - My grocery order shows up two times on my card. I was told one would drop off, but it's been ten days and both have now posted. When does the duplicate get reversed?
+    - The driver said the in-app payment hadn't gone through so I gave him cash. An hour later the app charged me for the same ride. How do I get that back?
+    - Sorry my english. I make recharge of phone 20 euro, first time it say failed, second time okay. But from my bank is gone 20 and again 20. Where is first money?
+    - I was sent to my bank's verification screen, got thrown back to the basket, and went through it all again. Now the same concert ticket has been paid for twice. Is this a known thing?
+    - We changed the card on our team plan last week, and this month's invoice was charged in full to both the old card and the new. Can one of them be reversed?
+    - My loan repayment came out twice this morning and it's left me with nothing for groceries until Friday. It's only ever meant to go once. How quickly can you fix this?
+    - the parking machine didnt print anything so i figured it failed and paid on the app instead. both came out of my account for the same two hours. what now?
+    - I paid my son's school trip through the parent portal, but it still showed as outstanding, so I paid again. My statement now lists both. Could you send one back?
+    - Bought the expansion on my console, it threw an error, bought it again and it worked. I have two receipts for the same item and two debits. How is that even possible?
+    - While reconciling our books I found that the March hosting invoice was captured twice, with different transaction IDs but the same invoice number. Was that a fault on your side?
+    - I used PayPal, the window closed itself, and the shop told me to try again, so I paid by debit card. You've kept both payments for one lamp. Why?
+    - Your rep took my payment over the phone, said the line had glitched and asked me to read the number out again. Sure enough I've been billed double. Can you cancel one?
+    - I think my gym fee has been duplicated. There's 35 on the first and another 35 on the second, both marked as November. Has this happened to other members too?
+    - We put down the deposit for the cottage and the page went blank, so we tried from the laptop instead. One booking, two deposits gone. What do we do about the extra one?
+    - ev charger cut out right when i tapped so i tapped again, charged the car once, and now the exact same session is on my card two times. is that gonna fix itself?
+    - I renewed my professional membership last night and the card was run three times for the one renewal, after two error messages. I'd like the two repeat payments reversed, please.
+    - The vet's payment link told me it had expired after I'd entered my details, so they sent another and I paid that. Both have cleared. I've paid the same bill twice and need one returned.
   wrong_amount:
     - the amount taken does not match my receipt
     - why is there an extra pound on my statement
@@ -618,6 +657,41 @@ billing_dispute:
     - We removed 12 people in May and you still billed us for 60 seats.
     - and now youve billed me a $25 overage for what is literally spam
     - also my renewal was 89 and your email promised 49
+    - I signed up for broadband at 29 a month, fixed for two years. The bill that came today is for 44 and nothing has changed at my end. Why is it so much more?
+    - The basket said 54 after my discount code and I've got a screenshot of that, but you took 72 from my card. What happened to the discount?
+    - i paid on the due date like always and theres still a 25 dollar late fee on my statement. ive never missed a payment in six years. can you take it off?
+    - We reduced our seats from twenty to twelve before the renewal, and the admin page shows twelve. The invoice nevertheless charges for twenty. Could you issue a corrected one?
+    - My gas bill is based on an estimate that's nearly three times what the meter really says. I sent you a reading and you've debited the inflated figure anyway. How do I get it corrected?
+    - Hello, the price on website was 80 euro for one night but the hotel take from me 118. I did not use minibar or breakfast. Why the amount is different?
+    - My fare included one checked bag, it says so on the confirmation, but at the airport I was made to pay a 60 pound baggage fee. How do I get that back?
+    - The app quoted me 14 for the trip and then charged 31 because the driver missed the exit and went all round the ring road. Why should I pay for that?
+    - According to the dashboard we made about two million calls last month, but the invoice bills us for nine million. Our own logs agree with the dashboard. Where does your number come from?
+    - I was told the account had no monthly fee as long as my salary went in. It has, every month, and you've still put a 12 dollar maintenance fee on it. Will you remove it?
+    - I bought the roaming pass before I flew so that my bill would be capped, and I've come home to 90 in data fees on top. Shouldn't the pass have covered those?
+    - The dentist's office quoted 150 for the filling and I have it in writing. The bill says 285 for that same filling. Can someone explain the difference and fix it?
+    - verified my student status and got the email saying id pay half price, then you billed me the full 19.99 anyway. is that a mistake or what?
+    - Our charity sent you its tax exemption certificate and you confirmed it was on file. The latest invoice still has sales tax added. Could you take that off and rebill us?
+    - I brought the van back twenty minutes early and yet the receipt includes a late return fee of a whole extra day. The drop-off photo has a timestamp. Can you remove it?
+    - My order was well over the free delivery threshold and the banner said shipping was free. The receipt shows 8.95 for postage. Why was that added to my total?
+    - I think your waiter mistyped the total. Lunch came to 23.50 on the paper slip but my card has been charged 235.00. How soon can you correct the amount?
+    - You've put an unreturned equipment fee on my final bill, but I posted the router back and the tracking says you signed for it. What do I need to do to get it removed?
+    - Upgraded with three days left in the cycle and was told it'd be prorated. Instead I got hit for the entire month at the higher price. Is that how it's meant to work?
+    - Dear Bursar's Office, I am enrolled in two modules this term, but my tuition statement has been calculated for four. I believe I have been overcharged by 1,800. Would you review it?
+    - the shelf said two for 10 so i got two, and when i got home the reciept shows 7.50 each. its only a fiver but its the principle. can i have the diffrence?
+    - I cancelled my physio appointment three days ahead, well inside your policy, and there's still a no-show fee on my account. That doesn't seem fair. Could you waive it?
+    - Your own outage delayed my deposit by a day, which pushed me below zero, and then you charged me a 35 dollar overdraft fee for it. Are you going to reverse that?
+    - I send 500 to my family and the app show fee is 3. After, I see you take 19 for the fee. This is not what I accepted. Can you correct please?
+    - The salesman promised installation would be free if I signed that day, so I did. My first bill has a 99 installation charge on it. Can you get rid of that?
+    - I docked the bike after fifteen minutes but the timer apparently kept running, and I've been billed for eleven hours. Can you adjust it to what I really used?
+    - Our contract fixes the rate at eight dollars per user through next December. This quarter's invoice uses eleven. Finance won't approve it as it stands. Why was the agreed rate not applied?
+    - Two things were out of stock in my grocery delivery and the driver said I wouldn't pay for them, but the total taken still includes both. Shouldn't it be lower?
+    - My renewal letter gave the premium as 412 for the year. You've actually collected 468. I've made no claims and changed nothing on the policy. Which figure is right, and why did you take more?
+    - We left the apartment spotless and had already paid for cleaning in the booking price. The final bill has an additional 120 deep clean fee. I don't accept it. How do I contest it?
+    - I added up the lines on my invoice three times and they come to 163, but the total at the bottom, which is what you debited, says 193. Am I missing something?
+    - used a 50 dollar gift card at checkout and it got drained, but my visa was still charged the full price instead of the remainder. why did i pay 50 too much?
+    - The laptop repair was supposed to be parts only, with labour covered by the warranty. The invoice has two hours of labour on it. Can you strike that from the bill?
+    - I switched to paperless last year and haven't had a letter since, but every bill still carries a paper statement fee. I want it taken off, including the past months.
+    - The price was shown in Canadian dollars all the way through checkout, but you billed the same number in US dollars, so I paid about a third more. Please correct the amount.
   unknown_charge:
     - what is this payment that I do not remember making
     - I never ordered this but was billed for it
@@ -947,6 +1021,66 @@ billing_dispute:
     - There's $99.95 from you on my Visa and I have no clue what it's for.
     - 'What is this 49 dollar "add-on" on my statement? I never added anything.'
     - There's also a 15 pound charge from you on the 5th that nobody here recognises
+    - I was going through my statement over breakfast and there's a payment of 47.90 to you from last Tuesday. I haven't ordered anything since the spring. What is going on?
+    - my card has been in my drawer all week but the app shows three purchases at a petrol station in a town ive never been to. could somebody else have my number?
+    - We closed our workspace in January and received an email confirming it. This morning the company card was billed for another full year. Can you explain how that happened?
+    - Hello, I am student and I use only the free version. Today my bank send me message that you took 12 euro. I never press any buy button. Why this is happen?
+    - Checked out of the hotel on Sunday with a zero balance, and now four days later another $86 has come off my Visa with no explanation. What is that for?
+    - So I tried the meditation app for maybe two days, cancelled well before the trial ended, and forgot all about it. Now I'm down sixty dollars. How do I get that back?
+    - There is a direct debit in your name leaving my current account on the ninth of each month. I have never been a customer of yours and signed no mandate. Who set this up?
+    - woke up to five texts from my bank, all for coin packs in your game, all at around 3am. i was asleep and i live alone. what on earth is this?
+    - I deleted every server and volume in the project two months ago, yet you have just collected another $31 from my card. What could I possibly be paying for?
+    - My son borrowed the tablet to watch cartoons and now I see 140 pounds of purchases that I certainly never agreed to. Is there any way to have those reversed?
+    - I bought one bottle of vitamins from you as a one-off. A month later you've helped yourselves to another 39.99 and I haven't been near the site. Did you sign me up for something?
+    - The app says a transfer of 250 went out yesterday to a name I don't recognise. I didn't send it and neither did my wife. Where has my money gone?
+    - Noticed a couple of tiny debits from your company, one dollar and then two, followed by a big one for 189. None of them were me. Is someone using my card?
+    - I haven't been to the clinic in over a year, but my health savings card was just debited $210 by your office. Could you have mixed me up with another patient?
+    - hi i returned the rental car with a full tank and the guy said all good. three weeks later theres a random 175 from you on my credit card. what is it??
+    - Our bookkeeper flagged a recurring payment to you that nobody in the firm can account for. It goes back to October and we have no invoices or login. What are we being charged for?
+    - I moved out of the flat in June and settled the final bill. Yesterday you took another 94 pounds from my bank without a word. Are you allowed to do that?
+    - Got a receipt thanking me for buying a data science course. I did no such thing, but the money really has left my PayPal. How could that have gone through?
+    - I only added my card because the form said it was for verification and nothing would be taken. Now there is a completed payment of 25 dollars. Is that normal?
+    - My statement shows a ride across town on Friday night for 38.20. I was in hospital on Friday night, so it definitely wasn't me in that taxi. Why am I paying for it?
+    - i dont understand, i paused my meal boxes until september and it still says paused, but this morning 64 dollars came out and now im overdrawn. why did you take it
+    - Dear Sir or Madam, upon reviewing my accounts I have discovered a debit of 320 euros in favour of your airline. I have made no booking with you. Would you kindly explain this transaction?
+    - I lost my wallet on the train on Saturday and froze the card that evening. There are four contactless payments from the afternoon that aren't mine. Will I get that money back?
+    - Something called Premium Care has been coming out of my account ever since I bought the laptop. I told the cashier no to all the extras. Why is it being taken?
+    - Was checking my balance before paying rent and theres a pending paymnet to your store for 112. I dont even have an account with you guys. Any idea what it is?
+    - I switched auto renew off last year, I even have the screenshot, and yet today I've been billed for the antivirus again. How did that go through without my permission?
+    - There's a cash withdrawal of 300 on my account from a machine two hundred miles away. I was at work all day with the card in my pocket. Could it have been cloned?
+    - We use the free tier of your geocoding API for a hobby project and never upgraded. Out of nowhere a $99 payment appeared on my personal card. Where did that come from?
+    - My gym membership ended in March and I handed the fob back at reception. I've just spotted that you started taking money again in August. Who authorised that?
+    - Good day. In my card history is one purchase from your shop, 73 dollars, but I did not buy and no parcel is coming to me. Maybe other person used my card?
+    - I keep seeing 4.99 with your name next to it every few weeks. At first I assumed it was my husband, but he says he's never heard of you. What is this payment?
+    - The scooter app has billed me for two trips this week. I deleted it ages ago and don't even live in that city anymore. Could somebody else be riding on my card?
+    - I filled in what I thought was a free insurance quote and never accepted the offer. Today a first premium was taken from my bank. How can you charge me for that?
+    - ok so weird one, i bought a single ebook back in may and today theres a 14.99 charge labelled membership. i never joined any membership. can you tell me whats happening
+    - I removed my card from your site months ago precisely so this couldn't happen, and somehow you've still taken 55 pounds. I didn't order anything. How is that even possible?
+    - I'm seventy-eight and I check my bank book carefully. There is a payment to your company on the fourteenth which I am quite sure I did not make. Could you tell me what it was?
+    - My phone credit keeps dropping by three pounds every Monday for some horoscope service. I never subscribed to it and have never had a single horoscope. How do I get my money back?
+    - Your toll service debited me for six bridge crossings last month. My car has been in the garage without an engine since winter. Whose journeys am I paying for?
+    - An alert just popped up saying I spent $420 on concert tickets with you. I was driving at the time and haven't bought tickets in years. What should I do?
+    - We were told the pilot was free of charge until we signed a contract. Nothing has been signed, but 1,500 was collected from our account on Monday. On what basis?
+    - i payed off the sofa in full last november and got the letter saying so. now another instalment has just gone out of my bank. why are you still taking money
+    - Looking at my card activity I see an advertising spend of 260 dollars with your platform. I've never run an ad in my life. Has someone put my card on their campaign?
+    - I bought the lifetime licence specifically to avoid subscriptions, so imagine my surprise at finding a 79 euro debit from you today. What is it supposed to be for?
+    - My daughter finished her tutoring in the summer and there have been no lessons since. Last night a payment of ninety dollars went to you from my card. Is this some mistake?
+    - Three movie rentals were charged to me over the weekend while we were all away camping and the TV was unplugged. Nobody here rented them. How did they end up on my card?
+    - Sorry for bother you. I receive salary yesterday and same hour 45 is gone to your company. I don't know this company and I not give permission. How I can take it back?
+    - I put some boots in the basket, changed my mind and closed the page without ever confirming. Now the money has been taken from my account. I never placed that order, so why?
+    - Just back from holiday to find a string of food delivery charges on my debit card, nearly 200 in total. I was abroad and ordered none of it. Can I dispute them?
+    - A domain I transferred away from you last year has apparently just been renewed at my expense. I got no warning and gave no approval. Why did you bill me?
+    - The doorbell camera was advertised as having no monthly costs and I never chose a plan. I've now found eight payments of 6.99 on my statements. What are they?
+    - there's a line on my statement with your name and a bunch of numbers, 58.40, dated the 2nd. went through all my emails and orders and nothing matches. what did i supposedly buy?
+    - I gave once to your winter appeal and ticked the box for a single donation. It turns out you've been debiting me ever since. I never agreed to that. Can it be put right?
+    - Your parking app took eighteen pounds from me for a session at the airport this morning. I've been at home all day and that isn't my registration. What's happened here?
+    - My old card expired and I deliberately never gave you the new one. Somehow a payment to you has appeared on it anyway, which I did not approve. Is that legal?
+    - Our practice has one subscription with you, paid each January. This week a separate debit of 340 appeared with no invoice, and none of the partners ordered anything. Can you identify it?
+    - I had 80 dollars in my wallet balance last week and now it's at zero, with a payment to a merchant I have never heard of. I didn't make it. Who has my money?
+    - honestly a bit freaked out, my bank just asked if i approved 600 to your electronics store and i said no but an earlier one for 150 already went through. how do i get it back
+    - The pharmacy took $67 from my card on file yesterday. I haven't requested a refill and have nothing waiting for collection. Why would I have been charged at all?
+    - I downloaded your photo editor, opened it once and never saw any price. A week on, I've been charged for a whole year of Pro. I did not consent to this and I'm disputing it.
+    - While doing my taxes I came across two payments to your company from last April that mean nothing to me. I am certain I didn't authorise either one. Please look into them.
   refund:
     - I sent the item back and want my payment returned
     - I want to return this and be paid back
@@ -1330,6 +1464,31 @@ billing_dispute:
     - if I don't get it back I'm going to my bank for a chargeback
     - refund it or I will dispute it with the card company
     - pay it back this week or I'm raising a chargeback
+    - I sent the jacket back five weeks ago and got an email saying my refund would take five working days. There's still nothing in my account. Where is my money?
+    - You cancelled my flight in April and I chose cash instead of a voucher. It's now August and I haven't seen a penny. How much longer am I supposed to wait?
+    - one of your agents told me on the 3rd that the 89 dollars was being refunded. ive checked my bank every day since and nothing. did it actually get sent?
+    - The software crashes every time I open a project, so I've had no use of it at all. Your site promises thirty days money back and I'm on day nine. How do I claim it?
+    - When I closed my energy account I was 240 in credit and the final letter said it would be repaid within a fortnight. That was three months ago. Why are you still holding it?
+    - Hello, the seller cancel my order because no stock, and the app write refunded. But in my card the money is not come back already 20 days. Is it normal so long?
+    - The concert was called off and you announced that everyone would be refunded automatically. My friends all got theirs weeks ago but I haven't. Have I been missed?
+    - I paid for a twelve week evening class and the college scrapped it after the second session. I don't want a credit for next term. How do I get my money back?
+    - Your warehouse signed for the returned printer on the tenth, I have the proof of delivery. Since then, silence, and I'm still 329 out of pocket. When will I be refunded?
+    - We turned up at the hotel and were told they had no room for us, even though we'd paid in full. We had to sleep elsewhere. Are you going to give us our money back?
+    - The clinic said that once my insurer paid, the 400 I put down would be returned to me. The insurer paid in February. Why haven't I received my refund?
+    - i was promised a full refund for the broken blender and what i got was store credit. i dont want to shop with you again. can you put it back on my card like you said?
+    - Further to your written agreement to refund the unused eight months of our licence, I note that no funds have reached us after sixty days. When may we expect payment?
+    - Waited two hours for a dinner that never came, and the restaurant says they never even got the order. You've still got my 43 dollars. How do I get that back?
+    - The rental desk said my deposit would be refunded within a week of bringing the car back undamaged. It's been over a month now. What is holding it up?
+    - I cancelled within the fourteen day cooling off period and was told the premium would be returned in full. Nothing has arived and nobody answers my emails. Whats happening with it?
+    - You emailed me a refund reference, but my bank has searched and says no such payment was ever sent. I'm stuck in the middle, 150 short. Can you trace it?
+    - I returned three dresses in one parcel and you've only refunded one of them. The other two show as received in my account. When is the rest of my refund coming?
+    - I preordered your keyboard fourteen months ago and the date has slipped five times. I've run out of patience and I want the whole amount refunded. Will you do that today?
+    - The mattress people collected it under the hundred night trial and said the money would follow in a few days. Six weeks on I have no mattress and no refund. What is going on?
+    - my train got cancelled, i filled in the form and it was approved, it even says refund issued. that was in june and its never shown up. who has it?
+    - Good morning. I paid for online exam but your platform was down and I could not sit it. Support promised to return the fee, until now nothing. When I will receive?
+    - You agreed to refund my order, but I think it went to a card I closed last year, because I've never seen it. How do I get hold of that money?
+    - Our internet was dead for nineteen days and I paid for every one of them. I am not interested in apologies or free add-ons. I expect that money to be refunded this week.
+    - I've now been told on three separate occasions that my refund for the cancelled tour is being processed. It's 1,100 and I need it. Pay it by Friday or I'll go to my bank.
   question:
     - when will my amount be credited back
     - can I get a refund for last month

@@ -2649,6 +2649,176 @@ follow_up:
     - also note that we're on the annual contract
     - here's what they sent me
     - this is the reply I got from them
+    - could you add that we need this sorted before payroll runs on the 28th
+    - Can you note on the ticket that I'm only reachable after 4pm?
+    - tell them that the card was issued in Portugal, in case that matters
+    - back to the boiler thing, please mention there's a newborn in the house
+    - Please add that the amount in dispute is £412.60, not £41.26.
+    - pls put in the notes i work nights so no calls before noon
+    - Would you kindly let your colleague know that our auditors arrive on Monday?
+    - can u add that its the blue one not the grey
+    - Oh and make sure they know I fly out Thursday at 6am
+    - Kindly append to my case that the transfer was initiated from Kenya.
+    - "one more thing for the ticket: it only affects the Frankfurt region"
+    - Could you pass on that I'd prefer email? I'm hard of hearing
+    - mention to them that we've lost about $3,000 in orders since this started
+    - Add that I already swapped the HDMI cable twice
+    - please write in the case that my english is not so good, better they send message than call
+    - can you let the billing team know our financial year closes on 31 March
+    - About the missing suitcase from earlier, could you add that it has a yellow strap round it?
+    - stick a note on there that the gate is locked on weekends
+    - Tell whoever picks it up that we're on Sydney time
+    - I'd like it recorded that this is the third outage this month.
+    - could you update the ticket to say the exam is tomorrow at nine
+    - also tell them i paid in euros but my account is in złoty
+    - Going back to the webhook issue, please include that we're on SDK 4.2.1
+    - can you put down that my mum is the account holder and I'm helping her
+    - Please let them know I have four days of tablets left.
+    - "add to the ticket pls: happens on wifi and on mobile data"
+    - Would it be possible to mention that we have a client demo at 2?
+    - let the engineer know there's a dog, she's friendly but loud
+    - Can you tack on that the invoice needs our PO number on it too
+    - tel them im in canada till the 19th so my usual number wont ring
+    - "For the notes, please: the meter is in the basement and the caretaker has the key."
+    - could you include that the bank has now charged me a 35 dollar overdraft fee because of it
+    - re the export problem, can you add that the file has about 80k rows
+    - Please inform the team that our office is closed on Friday for a public holiday.
+    - and say that I'd take store credit if that's quicker
+    - can you flag on my case that the dress is for a wedding on the 12th
+    - Make a note that I spoke to the branch yesterday and they sent me to you.
+    - pass along that the error started right after the 9.3 firmware
+    - I forgot to say, could you add that two of the passengers are children?
+    - please to tell them the money is for my rent, i must pay until day 5
+    - Can the ticket also say that our customers in Brazil and Chile are the ones complaining?
+    - jot down that mornings are best for a call, 8 to 11 ideally
+    - Sorry, back to the double charge for a sec. Please mention the second one is still pending.
+    - could you tell the agent I've kept all the original packaging
+    - "Please attach this to the existing request: the certificate expires at midnight UTC."
+    - add that we use Okta for sign in
+    - Can you make sure it says the leak is on the street side of the stopcock?
+    - let them know the scholarship office needs the transcript by June 1st
+    - Would you add a line saying I was quoted 29 a month on the phone?
+    - can you also put that the screen flickers more when its charging
+    - Tell them not to ring the front desk, they should ask for the accounts department
+    - On the ticket you opened before, please note that we have 140 tills affected.
+    - pls add i am travelling in vietnam and cant receive sms
+    - I'd be grateful if you could mention that my husband uses a wheelchair, so the room has to be ground floor.
+    - can you add to it that the courier's photo shows a door that isn't mine
+    - Put on there that our contract renews in ten days and my boss is watching this closely
+    - could you relay that the 502s come in bursts about every fifteen minutes
+    - Please note for your colleagues that I am away from the 3rd to the 17th.
+    - tell support the deposit was 750 francs
+    - "Returning to the gradebook problem: can you add that reports go out to parents on Wednesday?"
+    - can you squeeze in that I've got a video of it happening if they want it
+    - Just add that the smell is worse in the evening please
+    - Could you let them know we're VAT registered in Ireland rather than the UK?
+    - write down that i dont want a replacement, only the repair
+    - please mention my surgery is booked for the 22nd and the approval has to be in before then
+    - Can you tell the developers it's reproducible with an empty request body?
+    - Add a comment that my colleague in finance should be copied on replies.
+    - cud you note that the payment left my acount on the 6th
+    - while I remember, tell them the flat is empty until September
+    - Please update my case with the fact that the hotel made me pay again at check-in, 186 euros.
+    - can you say in the ticket that we go live in Japan next week
+    - Let the fraud team know I've never been to Miami
+    - back on the printer one, add that it's the second floor unit
+    - Could this be added to the report? The battery was warm to the touch.
+    - pass on that I can do a screen share any time tomorrow afternoon
+    - Kindly do the needful and mention in the ticket that the EMI of 8,500 rupees is due on Saturday.
+    - can you add that I'm a teacher so can't pick up during school hours
+    - Make sure the note says both legs of the trip, not just the outbound.
+    - please tell them customs will send it back if nothing happens in 5 days
+    - I want them to know that I've been paying for this line since 2016, add that please
+    - Would you mind noting that the affected mailbox is a shared one?
+    - and can you mention we're a charity so 600 quid is a lot for us
+    - "add this: only users in Norway and Denmark see the wrong currency"
+    - Can you get a message to the person handling it that I'll be on a ship with no signal from Sunday?
+    - about my claim again, please put that the garage estimate came to 2,340
+    - tell them lunchtime is fine, 12:30 to 1:30 eastern
+    - Please include in the handover that we cannot restart the server during trading hours.
+    - could you amend the ticket, it began on Tuesday not Wednesday
+    - ah also let them know the tax filing deadline for us is the 15th
+    - Can you note that we'd like someone who speaks Spanish if possible?
+    - the other two let me in, it's just the payroll workspace that won't
+    - works on my phone, still blank on the laptop
+    - the parcel went through customs on the 4th and hasn't moved since
+    - My colleague can log in fine from the same office.
+    - The first payment went through, it's the second that's stuck
+    - small files upload ok, anything over 20mb dies
+    - It says "sync successful" but none of the contacts are there.
+    - sandbox works perfectly, production is what gives the 401
+    - the reset email did arrive, the link in it just opens an empty page
+    - I got the outbound tickets okay. Nothing for the return.
+    - card works in shops, only online it gets declined
+    - It was fixed for about an hour this morning and then dropped again
+    - two of the three boxes turned up
+    - The install completed without errors, the crash comes when I open a project.
+    - hot water is fine btw, its the radiators that stay cold
+    - GET requests succeed, POSTs all time out
+    - My bank confirms the transfer cleared on their side on Monday.
+    - the video plays fine for modules 1 to 4, module 5 just spins
+    - left earbud pairs no problem, the right one is the dead one
+    - Everything was working great until Friday's update.
+    - I can get into the portal now but the lab results tab is still empty
+    - the refund for the shoes came through, the coat from the same return is still missing
+    - ethernet is all good, so it's only wifi
+    - Tracking says delivered successfully, but I was home all day and nobody came.
+    - for my wife the booking is confirmed, for me is still showing waiting
+    - it prints the test page beautifully and then refuses any real document
+    - The build passes locally. It fails only on your runners.
+    - incoming calls work, outgoing still dont
+    - Admins are able to export, regular members get the error
+    - the claim was approved last week, just no money yet
+    - code gets accepted and then it throws me back to the start
+    - The gas reading went in fine, the electric one keeps being rejected.
+    - Safari is ok as it turns out, Chrome and Edge both show it
+    - the engineer sorted next door's line but ours is still down
+    - we managed to restore 9 of the 12 databases, the other three are still corrupt
+    - Top-up was successful according to the text, balance still zero
+    - my son's account works on that same tablet so it isnt the device
+    - Domestic payments are going out normally; the international ones remain on hold.
+    - it charges fine, just won't turn on
+    - the pharmacy got one of the prescriptions, not the inhaler
+    - DNS verification passed, the certificate is still stuck on pending though
+    - I was able to check in, but the seat I paid for isn't on the boarding pass
+    - Emails to Gmail get through. It's the Outlook recipients that bounce.
+    - the discount applied ok in the basket and then vanished on the invoice
+    - Worked once out of maybe fifteen tries
+    - the quiz submitted alright, its the grade that never showed up
+    - Our Madrid branch is back online, Lisbon still has nothing.
+    - ID check went green yesterday yet the account is still restricted
+    - audio is perfect, they just cant see my camera
+    - the old key still authenticates, only the newly generated ones fail
+    - The replacement arrived safely and has the exact same fault.
+    - over the vpn it loads fine, from the office network no luck
+    - import finished and says 100% but 300 rows are missing
+    - January and February statements download properly, March gives a broken file
+    - the front door sensor connected straight away, garage one still offline
+    - also orders 55120, 55134 and 55161
+    - Same for INV-2291, INV-2297 and INV-2304.
+    - "more failing request ids: req_8fa21c, req_8fa9d0, req_90b117"
+    - the other booking refs are QX7L2M and RT4K9P
+    - "Two further serial numbers: SN48820193, SN48820207."
+    - and 77412, 77413, 77419
+    - found more affected users, u_1043 u_1188 u_2051 u_2290
+    - "Additional transactions concerned: TXN-660412, TXN-660458, TXN-661002"
+    - these tracking numbers too LP004418273, LP004418280
+    - plus meters E19K04471 and E19K04488
+    - Claims CL-30981 and CL-31006 are in the same state.
+    - "student ids with the same thing: 2204117, 2204152, 2204190, 2204233"
+    - "here's the rest of them: job 9921, job 9934, job 9950"
+    - SKUs TB-204-GRN, TB-204-BLK and TB-310-WHT as well
+    - another three just now - evt_71ka, evt_71kf, evt_72b0
+    - terminals 04, 07, 11 and 12 have joined in
+    - The remaining policy numbers are HP-882140 and HP-882141.
+    - missed one, PO 4500318
+    - "also affected: node-eu-3, node-eu-7, node-us-2"
+    - gift cards ending 2217, 9043 and 5580 too
+    - Full list of stuck shipments is SH1180, SH1184, SH1191, SH1202, SH1206
+    - oh and licences L-5531 / L-5532 / L-5540
+    - same happen with reservation 803344 and 803351
+    - A-1172 went through, but A-1173, A-1175 and A-1180 didn't
+    - "builds #4410, #4412, #4417 show it too"
   question:
     - If it turns out the mistake was on your side, will you be contacting the people who got the wrong email or do we?
     - I don't want to make things worse, so should I leave the stuck import alone or is it ok to cancel it?
@@ -6333,6 +6503,114 @@ follow_up:
     - I already have my own UTMs on some
     - do they stay linked after
     - How long is the draft kept?
+    - oh I did change my password on Sunday actually
+    - we're 31 people
+    - the receipt got lost though
+    - ah, I am on a VPN as it happens
+    - I did get a new phone last week
+    - hm, my card did expire in May
+    - It's been 34 days since delivery.
+    - we are on the Starter plan
+    - I bought it from a reseller, not from you directly
+    - the box has been opened though
+    - oh. I do have an ad blocker
+    - Mine is the 2019 model.
+    - I booked through a travel agent
+    - right, we did rotate the keys yesterday
+    - my file is 62 MB so that's over
+    - I'm not the admin though
+    - We pay annually.
+    - actually I did move house in March
+    - it was a sale item
+    - oh I'm abroad at the moment, that's one of the things it lists
+    - I never saved the backup codes
+    - We do use single sign-on.
+    - my daughter is 15, so under the age it mentions
+    - Ah, there was a power cut last night.
+    - i signed up with google, so i never had a password
+    - The flight is in less than 24 hours.
+    - that'd be me, I typed the PIN wrong three times
+    - we have a prepayment meter
+    - I'm still on Android 10
+    - Our domain did change recently, come to think of it.
+    - it's a joint account
+    - i took the tags off already
+    - well we do send around 200 requests a second
+    - My ticket is the basic fare.
+    - oh the router is in a cupboard, yeah
+    - The transfer was sent after the 5pm cut-off, now that I look.
+    - i dont have access to that old email anymore
+    - we're a registered nonprofit
+    - It did get a bit wet on Saturday.
+    - ok so I'm the second case, invited but never activated
+    - My referral is more than six months old.
+    - hmm my csv does use semicolons
+    - I paid partly with a gift card
+    - We're self-hosted, not cloud.
+    - that fits, I reinstalled the app on Monday
+    - I'm a part-time student
+    - the light is the blinking amber one
+    - Indeed, my surname changed after marriage.
+    - oh wait we do have a proxy in front of it
+    - it was a present so I don't have the order number
+    - I live in Northern Ireland, which it lists separately
+    - i am using not original charger, is from other brand
+    - the person who owned the workspace has left the company
+    - My dog weighs 11 kilos with the carrier.
+    - ah the link is from last week so it'll be past the 48 hours
+    - we've got two currencies on the account
+    - I did miss last month's payment, to be fair
+    - It's a work laptop, managed by IT.
+    - oh I have it signed in on five devices
+    - the order's already marked as dispatched
+    - Our token only has the read scope, I see.
+    - I've watched about half of the course
+    - mine's a fixed tariff with 8 months to go
+    - yeah the clock on my phone is set manually
+    - The dentist was out of network.
+    - we did add three seats mid month
+    - it's engraved, so I guess that counts as personalised
+    - I deleted it more than 30 days ago
+    - oh, I did click unsubscribe on one of your emails a while back
+    - My passport has only four months left on it.
+    - we're still calling v1
+    - there are solar panels on the roof, it mentions that
+    - i only have 5ghz wifi
+    - The amount is above 10,000.
+    - come to think of it I did switch banks
+    - Our firm is based outside the EU.
+    - ah it's plugged into a usb hub
+    - im 29 weeks pregnant on the date of the return
+    - the trial ended two days ago in my case
+    - That would apply to us, we have several subsidiaries.
+    - I do share the login with my brother
+    - it's a refurbished one
+    - hm the bill does say estimated
+    - We renamed the repository on Friday, so that matches.
+    - I haven't got a printer for the label though
+    - my photo was taken with glasses on
+    - oh battery saver is on, always is
+    - The delay was three hours and ten minutes.
+    - we're renting, the landlord owns the meter
+    - I did open the exam in two tabs
+    - my plan is through my employer
+    - The spreadsheet does have merged cells.
+    - ah i ported my number over on tuesday
+    - i havent used the account in over a year, so thats probably the dormant thing
+    - it's going to a PO box
+    - We have about 12,000 contacts, so above that tier.
+    - so the bit about third party cartridges, that's what I've got in there
+    - I'm on a Chromebook, not Windows or Mac
+    - oh our endpoint does redirect to www
+    - The two flights are on separate bookings.
+    - in my case the cheque is from foreign bank
+    - there's no reset button on mine, must be the older version it talks about
+    - I was on a promo rate, true
+    - my basket was 38, so just under
+    - We did downgrade last month, now you mention it.
+    - it's a repeat prescription but from a different surgery
+    - haven't tried the steps yet but I do have two accounts with the same number
+    - the seal is broken on one of the bottles
   unhelpful:
     - I followed the link and it's all about setting up a new account, when I've had mine for years and only want to edit it
     - The article assumes I can see a Billing section, and on my account there's only Profile and Notifications
@@ -7143,6 +7421,95 @@ follow_up:
     - I do need to know, so please
     - yes it's kind of a dealbreaker for us
     - please yes, I don't want to get charged for something by accident
+    - then please put the request in
+    - let's get it submitted
+    - do raise it
+    - go ahead and send it over
+    - Please do.
+    - ok pass it on then
+    - I'd like that, thank you
+    - sure, ask them
+    - Alright, file the refund request.
+    - might as well, send it
+    - That would be helpful, please forward it.
+    - fine, put it through
+    - Kindly proceed with the request.
+    - please hand it to them
+    - sounds good, get it over to billing
+    - do that
+    - I think that's best, let them take a look
+    - ok lets do it
+    - By all means, refer it on.
+    - worth a try, submit it
+    - if you could, that'd be great
+    - I would be grateful if you would raise it on my behalf.
+    - pls go ahead
+    - In that case open the request
+    - alright let a person decide then
+    - please make this request for me, thank you
+    - Put it forward, I'd like the money back.
+    - that works, pass my question along
+    - ok log it
+    - I'll take you up on that
+    - Sure thing, send it up the chain.
+    - get the ball rolling then
+    - please, if it's not too much trouble
+    - Very well, submit it for review.
+    - let's have them check it
+    - I accept, please forward my question.
+    - absolutely, put it in
+    - can't hurt to ask them, go ahead
+    - Do pass it along, I need a proper answer on this one.
+    - okay start the refund request
+    - good idea, ask your colleague
+    - If that's the only way, then raise it.
+    - plz submit
+    - I'm happy for you to send it on
+    - right, let's go with that
+    - Go ahead, even if it's only a partial refund.
+    - ok you can transfer my question to the team
+    - definitely, send it
+    - Please lodge it today.
+    - I suppose so, put it to them
+    - that's what I want, file it
+    - Then let's ask for the refund.
+    - Of course, please pass it to whoever deals with it.
+    - ok do it, I don't mind waiting for their reply
+    - send away
+    - it is good for me, please give it to the person
+    - Let's try that, maybe they'll make an exception.
+    - i'd appreciate it if you did
+    - Proceed.
+    - well then get it in front of someone
+    - okey make the ticket
+    - Perfect, please request it for me.
+    - no harm in trying, put the claim in
+    - you may forward it
+    - Thanks, do send that to the accounts people.
+    - alrighty, fire it off
+    - I've thought about it and I'd like you to submit it
+    - go ahaed and raise it
+    - That seems sensible. Please refer the matter.
+    - why not, ask them
+    - ok hand it over 👍
+    - please get that started
+    - Fair enough, let them review it.
+    - I want to go ahead with the request
+    - sure, have somebody look at my question
+    - Then do so, please.
+    - cool, put my refund in the queue
+    - Agreed, pass it up.
+    - if they can answer it then send it to them
+    - oh that'd be brilliant, please do ask
+    - ugh fine, submit the thing
+    - Please take it forward with the concerned department.
+    - works for me, open it
+    - I'm fine with that, send the request as it is
+    - would you? thanks, pop it through
+    - that would help
+    - that'd help a lot
+    - that'd be a help
+    - that'd really help me
   decline:
     - not at this stage, thanks
     - nah don't worry

@@ -1027,3 +1027,48 @@ human:
     - please pass this along to someone
     - go ahead and send that to the team
     - can you forward that to whoever deals with it
+    - I've been going back and forth by email for three weeks about money you took from my account, and each reply is a copy of the last. Can I please talk to an actual person?
+    - There's a mess on my bill involving two addresses and a closed account, and it's far too complicated to type out. Could somebody give me a call this afternoon?
+    - ive explained the overcharge to this chat thing twice before and it just sends me links. im not doing it a third time. is there a human there?
+    - Your colleague was perfectly polite yesterday but said she had no authority to do anything about the 300 I'm owed. Would you put me through to a manager who does?
+    - I am eighty-one and not much good with these typing boxes. Some money has gone from my pension account and I'd feel better hearing a voice. Can someone ring me?
+    - Hello, my English is not so good for writing and the problem with my payment is long story. It is more easy to explain by speaking. Can a person telephone to me?
+    - I sat on hold for fifty minutes about a fee that shouldn't exist and then got cut off. I'm not ringing again. Can you get a live agent into this chat?
+    - We have spent six figures with you and our invoice dispute has been sitting untouched for a month. I'd like a call with our account manager today. Can you arrange that?
+    - A supervisor was supposed to phone me on Monday about the payment you took. I kept my mobile beside me all day and it never rang. Can I speak to one now?
+    - I've read every help article on billing and none of them covers what happened to my deposit. I need someone who can open my account and look. How do I reach a real person?
+    - no offence to the robot but my rent money is gone and im panicking a bit. i really need a human being right now, can you connect me?
+    - The hotel says to ask you, you say to ask the hotel, and meanwhile I'm the one out of pocket. I want one person to take this on. Who can I speak to?
+    - This is my fourth contact regarding the same debit, and I've been given four different answers. I should like to speak with whoever is in charge of the department. Is that possible?
+    - I'm standing at the rental counter, they've taken money I don't owe, and there's a queue building behind me. Can you get somebody on the phone to me straight away?
+    - My ticket about the lost payment was closed automatically without anyone reading it. I don't want to open another one just for that to happen again. Could you transfer me to a member of staff?
+    - The hospital bill has been paid, unpaid and paid again according to your letters, and I can't follow it anymore. Is there a person in the billing office I could talk it through with?
+    - so i tried the form, the email and even your social media about the cash you owe me, and got auto replies from all three. does anybody actually work there that i can chat to?
+    - I'm deaf so the phone line is no use to me, and I have a problem with a charge that the automated options don't cover. Can a live agent join me here?
+    - The agent I had last night was rude and ended the chat while I was still explaining about my money. I'm not going through it with him again. Can I have his manager?
+    - Before I take this billing matter to the ombudsman, I'm willing to give you one last chance to talk it over. Will someone senior call me before five?
+    - I was dealing with a lady in your accounts team last week who knew the whole history of my overpayment. I'd rather not start from scratch. Can you pass me to her or a colleague?
+    - Our cloud bill has gone badly wrong and my boss wants answers within the hour. A bot isn't going to cut it for this one. Can you escalate me to a human?
+    - Your phone menu keeps sending me round in a circle and then hanging up, and all I want is to discuss what was taken from my card. How do I get through to somebody?
+    - I work nights and your lines are always shut when I'm awake, so this payment problem has dragged on for weeks. Could you book me a callback for about eight tomorrow morning?
+    - Dear support, I wrote already two letters about my tuition money and the answer was from machine. Please, I want to speak with real employee. Is somebody available now?
+    - I've got the bank statements and all your emails laid out on the kitchen table, and it would take five minutes to settle with a person. Can you put one on?
+    - The shop assistant told me only head office can deal with what happened at the till, and that I should ask for a team leader. So may I speak to a team leader?
+    - look i know your going to ask me to pick a category but none of them fit, its about money and its a long story. can i just have an agent pls
+    - Twelve years a customer, and this is the first time I've felt cheated. I would like to say that to a manager directly instead of typing it into a box. Can you make that happen?
+    - Your automated system rejected my claim in about four seconds, so clearly nobody looked at it. It's a lot of money to me. Can I talk to a human about it?
+    - I was in a chat with one of your advisers about my missing 200 when my battery died. We were nearly finished. Could you put me back through to a person?
+    - I'm not comfortable putting details of my finances into a chatbot, especially after what just happened with my account balance. Is there an adviser I can speak with by phone?
+    - They transferred me three times this morning and each department said the charge belonged to another one. I've had enough. Get me a supervisor, please, and not another queue.
+    - I run a small bakery and the money you've withheld is my staff's wages. I can't wait two business days for an email. Who can I get on the phone right now?
+    - Since my husband died I've been trying to untangle the payments you keep taking from our joint account, and I find it upsetting. Would a kind person there be able to call me?
+    - been stuck at the airport since 6, paid for stuff i shouldnt have had to, and the desk is empty. i need a real live rep, not a menu. anyone there?
+    - Our finance director has reviewed the disputed invoices and would prefer to resolve this in conversation. Could you schedule a call with a senior member of your billing team this week?
+    - I got a letter threatening debt collectors over a sum I already paid, and it's frightened me. I don't want an automatic answer. Please can I talk to someone?
+    - The last time I had a wrong charge, the assistant went round in circles for half an hour and then a human fixed it in two minutes. Can we skip to the human?
+    - My bank told me I have to speak with one of your representatives before they'll do anything about the payment. I can't find a number anywhere. Can you connect me to one?
+    - I've typed out the story of my vanished credit so many times that I know it by heart. If this is a bot, would you hand me over to the support team?
+    - Good evening, I have trouble with money taken for my insurance and I don't understand the replies which I get. Can you pass me to operator who explains slowly?
+    - Frontline support keeps quoting the policy at me about the cancellation fee, and I understand that they can't bend it. Who is above them, and can I speak to that person?
+    - my eyesight is poor and reading all this is hard work. theres something wrong with what i paid last month and i would like a phone call from one of your staff please
+    - Two months, five emails and a recorded letter, and my money is still with you. I'm done writing. I want a manager to ring me today on the number you have on file.

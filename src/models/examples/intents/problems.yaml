@@ -2716,6 +2716,180 @@ report_problem:
     - GET /v2/orders returns 502 every few calls
     - PUT /api/items/{id} gives a 500 now and then
     - 'DELETE /users responds 503 intermittently {"error":"unavailable"}'
+    - I've been with you for about six years and have always paid my gas bill through the app on the first of the month. This morning I opened it as usual and it closes itself the moment I touch the payments tab.
+    - We run a small bakery and bought your card reader last spring. It has been great through two busy seasons. Since Saturday it freezes on the PIN screen for roughly every third customer and we have to hold the power button down.
+    - My daughter has been doing your maths course since September and really enjoys it. Yesterday she sat down to start the fractions unit and all the videos are just a black rectangle with the teacher's voice playing behind it.
+    - so i was putting together the slides for our quarterly review, same deck i reuse every time, never had any bother with it. went to export and the pdf comes out with all the charts upside down
+    - Our practice has used your scheduling system since it opened in 2017. The receptionists know it inside out. As of Monday, appointments entered at the front desk are no longer appearing in the dentists' own calendars, and two patients were left waiting.
+    - I am customer since three years and always the transfer to my family was very easy. Today I put the amount, I put the code from SMS, and then the page become white and stay like this forever.
+    - Bought the robot vacuum for my mum last Christmas and she's loved it, even gave it a name. For the past week it leaves the dock, turns in a circle for about a minute and then announces that its wheel is stuck when it clearly isn't.
+    - I commute five days a week and have kept my season ticket on my phone ever since you introduced that. This morning at the barrier the barcode had been replaced by a grey square, and it's still like that.
+    - Long time listener here, I think I signed up in your first year. I download albums before flights and it has always been seamless. Lately every downloaded track cuts off at the forty second mark and skips to the next.
+    - I do the payroll for a care home with about sixty staff. I was preparing the month end run exactly the way I have for the last two years, and the overtime column is calculating as zero for everyone on nights.
+    - We moved to the village in March and had your fibre put in the same week. Rock solid all summer. Over the last ten days the connection drops each evening around eight and the light on the box goes red.
+    - been playing since the beta, got like 900 hours on my main. was doing the weekly raid with my guild last night and ever since then my character spawns under the map and just falls forever
+    - I'm a wedding photographer and deliver all my galleries through your site, probably two hundred of them by this point. I sent one to a couple on Friday and they tell me the zip file they download is empty. I tried it myself and got the same.
+    - My husband set up the thermostat when we had the boiler replaced, and for two winters we hardly thought about it. Recently it has started ignoring the schedule and firing up the heating at three in the morning.
+    - I have ordered my repeat prescription through your portal every month since my operation. It is normally a two minute job. Today my list of medicines is completely blank and there is a line of red text saying unable to retrieve records.
+    - Our agency switched to you from spreadsheets about eighteen months ago and the team took to it straight away. This afternoon I was tidying up the sprint board and noticed that cards jump back to their old column a few seconds after being moved.
+    - i do my big shop with you every thursday, have done since the twins were born. spent half an hour filling the trolly tonight and each time i pick a delivery slot the whole basket emptys itself
+    - I teach Year 8 science and have set homework on your platform for three school years. I assigned a quiz on cells last night, and this morning a queue of pupils showed me that it marks the correct answers as wrong.
+    - Dear Sir or Madam, I have held a savings account with your society for over twenty years and took up online banking at my son's urging. Until recently it gave no trouble. The statements page now displays only a string of odd symbols.
+    - We've had four of your cameras around the farm since a break-in a while ago, and they've given us real peace of mind. After the firmware update on Tuesday the one over the barn stopped recording, although the live picture is still there.
+    - I was halfway through planning our anniversary trip, flights picked, hotel picked, all going smoothly like it usually does with you. Then I got to passenger details and the date of birth box wipes itself whenever I move to the next field.
+    - I've written two novels in your editor and recommend it to everyone in my writing group. I was revising chapter nineteen over the weekend when the cursor began leaping to the top of the document each time it autosaves.
+    - Our charity sends a newsletter to about four thousand supporters, and we have used the same template for ages without a hitch. The one that went out today greeted every single reader with a row of curly brackets, though the preview showed their names.
+    - Got the watch in January to train for my first marathon and it's been spot on the whole way. The last three runs it has drawn my route straight across a lake and credited me with two minute miles.
+    - We are small hotel in the mountains, using your channel manager from 2020 with good experience. Since this weekend the rooms which we close are still showing open on the booking sites and already two guests arrived for same room.
+    - I've had the electric car for a year and charge it overnight on your wall box, which has been totally reliable up to this month. Three mornings running I've come out to find it stopped after ten minutes with an amber light blinking.
+    - As a freelancer I live in your time tracker, it's open from breakfast until I shut the laptop. I was going through last week's hours to bill a client and found every entry has been duplicated, and deleting one removes both.
+    - My father is eighty four and has worn your hearing aids happily for two years. He uses the phone app to turn them up in restaurants. Since the last update the left one disconnects within seconds of pairing.
+    - hey, we use your chat tool across three offices and honestly its been the one bit of software nobody moans about. starting yesterday messages are turning up twenty minutes late and in the wrong order so none of the threads make sense
+    - I've subscribed to the paper for a decade and do the crossword on my tablet with my coffee each morning. It's a small ritual but it matters to me. All this week the keyboard has refused to come up when I tap a square.
+    - I manage a warehouse with twelve of your handheld scanners, bought in two batches over the years. We were in the middle of the annual stocktake when they all began adding an extra digit to the end of every barcode.
+    - The smart meter was fitted about two years back and the little display has sat on the kitchen windowsill ever since, ticking along nicely. Following the power cut last week it has shown nothing except waiting for data.
+    - I started learning Italian with you during a long recovery and have kept it up daily for 400 days. The speaking exercises were always my favourite part. They've stopped picking up my voice, even though the microphone is fine in every other app.
+    - Our firm sends around fifty contracts a week for signature and has done so through your service since before I joined. Several clients have rung today to say the signature box is off the edge of the page and cannot be clicked.
+    - Ive been driving for the platform nearly 2 yrs, mostly evenings and weekends. was out on a normal shift tonight and the map keeps freezing at pickup so i cant start the trip, had to restart my phone five times
+    - I sell handmade candles and built my shop with your site builder without knowing any code, which I was rather proud of. A regular messaged me today to say that on her phone the checkout button is hidden behind the footer, and she's right.
+    - We bought the dishwasher when we redid the kitchen fourteen months ago and have run it daily, always with the recommended tablets. Last night it stopped mid cycle, beeped, showed E24 and left a few inches of dirty water in the bottom.
+    - I've been investing a little each payday through your app for about four years and usually check it on the train. Since the redesign the portfolio graph shows a flat line at zero, while the holdings listed underneath have their normal values.
+    - Every Sunday our family does a video call across three countries, and we picked your app because it was the one grandma could manage. The past two weeks everybody's picture turns green after five minutes and the sound goes robotic.
+    - I am doctoral student and I keep all my references in your program, more than two thousand. Before it was perfect with my word processor. Now when I insert one citation, the program hangs and the whole bibliography is disappearing.
+    - Joined the gym when the branch first opened and I've always let myself in with the code on the app. I turned up at six this morning like any other day and the app just showed a spinning wheel where the code should be.
+    - We host a weekly podcast and have published through you for 140 episodes without missing one. I uploaded this week's on Wednesday, it's listed as live in the dashboard, but the feed ends at last week's episode and no player can see it.
+    - My printer is one of your office lasers, about three years old, and it's been a real workhorse. I was running off the programmes for our school concert when it started putting a thick black stripe down the left of each sheet.
+    - I look after IT for a mid-sized law firm and we've relied on your backup agent for five years or so. During a routine check this morning I saw that the nightly job has been stalling at 83 percent since the fourth.
+    - we got the tv package mainly for the football and for two seasons its been brilliant. sat down with the lads for the match yesterday and the commentary was a good four seconds ahead of the picture, same on every sports channel today
+    - I've insured both our cars with you for years and luckily never needed to claim until someone reversed into me on Monday. I was filling in the online form, got as far as the photos, and the upload fails on every one.
+    - Our restaurant has had your ordering system since we reopened and the kitchen printer has never missed a ticket. In the middle of Friday service it began dropping the notes from orders, including allergy ones, though they show on the till.
+    - I use your password manager on everything, have done since a colleague talked me into it years ago. After my browser updated this morning the extension opens as a tiny empty box and doesn't fill anything in.
+    - When our son was born my sister gave us your baby monitor, and for eight months it has been wonderful. These last few nights the parent unit goes silent without warning while the screen shows him crying his head off.
+    - I'm the treasurer of a local choir and do the books once a month, nothing complicated. The bank feed has always just been there when I needed it. I sat down tonight and it hasn't imported a single transaction since the 9th.
+    - Hello, I rent your bikes every day for go to the university, already one year and half. Always I scan and it opens. From Monday the app says unlocked and timer is starting but the lock stays closed, on all bikes I tried.
+    - Been using the e-reader at bedtime for years, it's come with me on every holiday. I was near the end of a thriller last night when the top half of the screen stuck on one page, and it's stayed that way through a restart.
+    - We recruit about thirty people a quarter and all applications come in through your careers widget. It struck me as odd that we'd had none for a week, so I tried applying myself, and the submit button throws an unexpected error.
+    - I have had a pay as you go SIM with you since I was a teenager and the signal at home has always been strong. Since the weekend, incoming calls go straight to voicemail even with the phone in my hand showing full bars.
+    - Our architecture studio upgraded to the new release last month after many contented years on the old one. I was dimensioning a staircase today and the program crashed to the desktop, and it does so again whenever I open that drawing.
+    - i've tracked my blood sugar with your app since i was diagnosed and my nurse likes the reports it makes. was getting one ready for my appointment and all the readings from october are plotted twelve hours out
+    - We had the solar panels and battery installed the summer before last, and I enjoy watching the figures more than I should admit. For five sunny days the battery has sat at eleven percent and refused to take any charge.
+    - I park at the station most weekdays and switched to paying by app when they took the machines out. It's been painless until today. I enter the location number and it tells me no such car park exists, while I'm standing in it.
+    - Our support team of fifteen has been on your helpdesk for three years and we've built a lot of rules in it. Nobody has touched the settings lately. Since about ten this morning, each customer reply opens a brand new ticket instead of joining the thread.
+    - I bought these headphones for a long haul trip in the autumn and was amazed by them. I've looked after them, always in the case. The right side has developed a loud crackle whenever noise cancelling is switched on.
+    - My tenants have logged repairs through your portal since I bought the second flat, and I always got an email within a minute. I have just discovered six requests sitting in there from the past fortnight, and not one notification was sent.
+    - I was sitting the practice exam for my accounting certificate, having done all the earlier modules on the same laptop with no difficulty. At question 31 the timer leapt from fifty minutes to zero and the paper submitted itself.
+    - Collected points with your airline for the best part of fifteen years and finally have enough to take my wife somewhere nice. Whichever dates or destination I put in, the reward search runs for a while and then lands on a server error page.
+    - our church livestreams the morning service for people who cant get out, weve used your software for it since 2020 with the same camera and laptop. the last two sundays the stream has died at exactly thirty minutes
+    - I've kept all the family photos in your cloud since my first smartphone. I was looking for pictures for my brother's fiftieth and found that everything from 2016 shows as a broken thumbnail and gives an error when opened.
+    - We fitted your smart lock on our holiday cottage so that guests could let themselves in, and it has done a whole season faultlessly. This week the keypad lights up, accepts the code, and the motor whirs without moving the bolt.
+    - I work in purchasing department and we are using your ERP module since many years with satisfaction. After the maintenance of last Sunday, the orders which manager approves are returning to draft status by themselves in few minutes.
+    - My cat is on a strict diet so I got your automatic feeder in the spring, and it's been dead accurate. I came home from work yesterday to find it had emptied the entire hopper onto the floor, and it did it again today.
+    - I've seen my therapist through your service every other Tuesday for a year and the video has always been clear. For our last two sessions we have both been stuck in the waiting room, each being told the other hasn't arrived.
+    - I edit wedding films and short ads, and moved my whole workflow over to your suite last year. The timeline plays perfectly as it always has. Anything I've rendered since Thursday has a pink flash at every cut.
+    - Our parents' association has used your ticketing page for the summer fair four years in a row. Sales opened this morning as planned, and it is telling everyone the event is sold out when the dashboard shows 9 of 500 sold.
+    - had the same budgeting setup in your app since i finished uni, all my categories just how i like them. opened it after the update to log some groceries and every total says NaN
+    - I top up my electricity from my phone because I can't easily get to the shop, and for two years it has reached the meter within minutes. Today the top up screen won't load past the logo, on wifi or on data.
+    - We run a fleet of twenty vans with your trackers in them, installed around 2021. The office leaves the map up on a big screen all day. Since lunchtime every vehicle has been shown parked in the sea off West Africa.
+    - I got the espresso machine as a retirement present and have made two cups a day ever since, descaling whenever it tells me to. This week water has started pouring out from underneath as soon as the pump comes on.
+    - As the analyst on our team I built the sales dashboard in your tool last year, and the directors look at it every Monday. I was checking it ahead of the meeting and the date filter has no effect at all on any of the tiles.
+    - I've borrowed audiobooks through the library app for ages, mostly for walking the dog. It always remembered where I was. Recently it throws me back to chapter one whenever the screen locks, so I've heard the same opening nine times.
+    - Travel a lot for work and your VPN has been on my laptop through maybe twenty countries with no drama. Got home last week, installed the new version, and ever since I get a blue screen a few seconds after hitting connect.
+    - Our nursery uses your app to send parents photos and nap times during the day, and they've come to depend on it. The staff were posting as normal this morning, but everything sits on sending and none of it has reached anyone.
+    - I been buying from your store long time, mostly shoes for my kids, and the website was always good. Tonight I search anything, even just the word shoes, and it give me zero results and a picture of sad dog.
+    - I have done my tax return with your software for seven years and like that it carries everything forward. I was entering this year's rental income when it began looping me between the same two screens with no way to continue.
+    - The 3D printer has been in our school workshop since last September and has turned out hundreds of parts. We were printing gears for the robotics club when the bed stopped heating, and the display has read minus fourteen degrees ever since.
+    - my salon has taken bookings thru your link for 3 years, clients love it and so do i. ever since the clocks changed the reminder texts are giving people a time one hour later than whats in my diary
+    - We do a staff survey each autumn using your forms and simply copy the previous year's. I launched it yesterday to three hundred people. The response count is climbing, but when I open any of the responses all the answers are empty.
+    - I've banked with you since my first job and started paying in cheques by photo when the branch closed. It used to catch them first go. These days the camera opens, goes black, and dumps me on the home screen.
+    - I'm an illustrator and have drawn on your tablet every working day for about two years. Midway through a commission this week the pen lost all pressure sensitivity, and there's a strip down the middle where it doesn't register at all.
+    - Our team has kept its handbook in your wiki since there were five of us, and there are eighty today. I was showing a new starter around it and every internal link we clicked led to page not found, although the pages still exist.
+    - We've had the meal boxes for a year or so and picking next week's recipes is a Sunday job with the kids. Tonight we chose our four, pressed save, and it reverted to the default menu. Three more tries, same result.
+    - I ship about forty parcels a day from my garage and have bought the labels from you since the start. Same printer, same settings. Today's labels are all being generated with the barcode chopped in half and the depot can't scan them.
+    - I retired two years ago and like to look in on my pension every so often, which was never any bother. When I went to do so on Friday the site signed me in, said welcome, and immediately announced that my session had expired. It does this every time.
+    - POST /v2/orders returning 502 about one time in ten since 09:00 UTC
+    - GET /users/me gives 200 with an empty body. was full JSON yesterday
+    - "TypeError: Cannot read properties of undefined (reading 'session') at Client.init (client.js:214) after bumping to 5.3.0"
+    - '{"error":"internal_error","request_id":null} on every call to /invoices/preview'
+    - webhooks for payment.settled firing 3x each, we ack with 200 in under 100ms
+    - next_cursor on /v1/events points back to page 1. infinite loop
+    - 429s at ~4 rps, limit is 100. X-RateLimit-Remaining says 96 on the same response
+    - "python sdk 2.8: KeyError: 'items' in paginator.py line 88 on any list call"
+    - token refresh -> 400 invalid_grant for maybe 5% of users, tokens are minutes old
+    - "TLS handshake failing on your eu endpoint, x509: certificate has expired"
+    - NullPointerException at SyncWorker.flush(SyncWorker.java:131). Android SDK, 14 only, repros every launch
+    - DELETE /files/{id} says 204, file still listed and downloadable an hour later
+    - p99 on /search jumped from 180ms to 11s. no deploy our side
+    - "cli panics on deploy: runtime error: index out of range [0] with length 0"
+    - '"amount": "12.50" coming back as a string today, schema says integer. parser''s blowing up'
+    - CORS preflight on /upload missing Access-Control-Allow-Origin, all browser clients down
+    - graphql orders query returns {"data":null,"errors":[{"message":"resolver timeout"}]} roughly 1 in 20
+    - websocket closes with 1006 every 60s on the dot, pings are being sent
+    - sandbox 503 all morning, status page green
+    - HMAC mismatch on any webhook with non-ASCII in the payload. ascii ones verify
+    - terraform provider 3.1 crashes on plan, "Plugin did not respond", minimal config too
+    - PATCH /contacts nulls out fields not in the body. started with yesterday's release
+    - "managed postgres: FATAL: the database system is in recovery mode, fourth time today"
+    - iOS SDK EXC_BAD_ACCESS in the checkout sheet on dismiss, approx 2% of sessions
+    - same Idempotency-Key, two different resource ids created. reproducible with concurrent requests
+    - multipart upload ECONNRESET on final part for anything over 50MB
+    - build runners exit 137 at the checkout step, even on a hello world repo
+    - geocode endpoint has lat and lng swapped for one request in ten or so
+    - updated_since param ignored on /v3/products, full table comes back every time
+    - export job stuck at {"status":"queued","progress":0} for 7 hrs, normally 2 min
+    - "npm install of your latest: ERR_MODULE_NOT_FOUND dist/index.mjs. file's not in the tarball"
+    - SSE stream cuts off mid-token, no done event, intermittent
+    - "/oauth/authorize 302s to itself until ERR_TOO_MANY_REDIRECTS"
+    - "grpc UNAVAILABLE: upstream connect error from ap-south, other regions ok"
+    - MQTT broker dropping QoS1 publishes. PUBACK received, subscriber gets 9 of 10
+    - Unexpected token '<' at position 0 - /reports is serving an HTML gateway page as application/json
+    - created_at = 1970-01-01T00:00:00Z on all records inserted since last night
+    - ".NET client throws ObjectDisposedException on second SendAsync, regression from 4.1"
+    - cdn purge API reports success:true, edge nodes keep serving the old asset
+    - "batch endpoint: send 100 rows, get 500 + half of them written. supposed to be atomic"
+    - The update went through and now the app won't open.
+    - works for five seconds then crashes
+    - You said it was fixed but the screen's still blank
+    - Great, the sync error is back.
+    - thought it was sorted, dropped out again this morning
+    - Login's fine, every page after it is a 404
+    - payment went through but the site froze and never made an order
+    - now it only works if I hold the cable at an angle
+    - Sound is back, picture's gone now
+    - Your patch fixed search and broke printing
+    - it says all done but the file is empty
+    - Fine on wifi, dead on mobile data.
+    - the engineer sorted the line and now the phone has no dial tone
+    - Upload successful, apparently. Nothing in the folder.
+    - worked perfectly right up until today
+    - App's back up but all my notes have vanished
+    - everything works except the save button
+    - Reset went through ok, the reset page just keeps reappearing in a loop
+    - status page says resolved, we're still down
+    - Got it back from repair all fixed and it won't charge
+    - my list was nicely sorted and now it reshuffles itself on every refresh
+    - lights are all green, looks fine, no internet
+    - It works! For about one call in five.
+    - the transfer screen says went through then shows error 91
+    - Good news, it turns on now. Bad news, it turns straight off.
+    - deleted emails keep coming back
+    - was fine after the restart, now its frozen again
+    - Install completed successfully and the icon does nothing
+    - only the left earbud works now
+    - so much for fixed, same crash as before
+    - Connected and ready, it says, yet not one page prints
+    - import went through fine with half the rows missing
+    - Heating's back on and now it won't switch off
+    - is working good in morning, after lunch all the time error
+    - that flicker you sorted last month is back
+    - Booking confirmed, all fine, except the ticket opens as a blank page
+    - the workaround works no more
+    - camera's fine now but the mic has died
+    - Test message went through, none of the real ones do.
+    - back online for ten mins and gone again
+    - all of our saved filters have vanished
+    - all of our old receipts have disappeared
+    - all of our templates have gone missing
+    - all our invoices from last year are gone from the list
   again:
     - still broken
     - it happened again
@@ -4106,3 +4280,28 @@ report_problem:
     - I invited a new bookkeeper for expenses only and she can see everyone's salaries and home addresses
     - someone's posting sunglasses ads on our X account through your app and its not us
     - a client says when she opens her booking link she can see another woman's appointments and phone number
+    - I got an email at four in the morning saying my password had been changed, and now I can't get in to check my balance. I didn't change it. Has somebody hacked my account?
+    - There's a device in my login history that I've never owned, signing in from another country, and my saved cards are all in there. Could somebody else have my password?
+    - someone changed the payout bank details on my seller profile and it wasnt me, im the only one with the login. i think theyve broken in. can you lock it down?
+    - I keep getting verification codes for my banking app that I didn't ask for, and this morning one was followed by a new device notice. Is someone inside my account?
+    - While downloading my invoice I mistyped the number in the address bar and got another customer's, with their address and card digits. Surely anyone can see mine too. Where do I report this hole?
+    - I clicked a link in a text that looked like yours and typed in my login before I realised. Now my recovery phone has been changed. How do I get them out before they empty it?
+    - We found two API keys in our console that nobody on the team created, and an admin user we don't recognise. They're burning through our credit. Have we been breached?
+    - My air miles account has a stranger's name added as a traveller and the contact email is no longer mine. I've been saving those miles for years. Has it been taken over?
+    - Hello, I think a hacker is in my wallet account. The two step protection was switched off in the night and I did not do this. What I should do to make it safe?
+    - My phone lost signal yesterday and the carrier says my number was moved to another SIM. Since then my trading account password has been reset. Could they be in there now?
+    - I logged out of the payment portal on a library computer, pressed back, and was straight into my account again, able to move money. Isn't that a serious security flaw?
+    - logged into my game account and my whole inventory is gone, the language is set to something else and my friends got spam from me. stuff i paid for. did i get hacked?
+    - I think my ex still gets into my account. He knows what I've spent and where, and I see sessions at times when I'm asleep. How can I shut him out?
+    - Checking why my balance looked off, I opened the browser tools and noticed your billing page returns my full card number in plain text. That looks like a vulnerability. Who should I tell?
+    - A new delivery address has appeared on my profile, in a city I've never visited, and my order notifications were turned off. I suspect someone has got in. Can you secure it?
+    - Our payroll administrator's login was used on Sunday while she was on a plane, and my own bank details were edited. We believe the account is compromised. What are the next steps?
+    - My laptop was stolen from the car with your accounting app still signed in, and the activity log shows somebody opening my payment settings an hour ago. Can you kick them off?
+    - I noticed that the password reset link you sent me last month still works, again and again. Anyone who saw that email could reach my savings. Does your security team know?
+    - A man rang claiming to be from your fraud team and I stupidly read him the code. Now I've been logged out everywhere. Has he got control of my account?
+    - When I signed in to pay my bill today I landed in someone else's account, with their name and bank details. If I can see theirs, who is looking at mine?
+    - got a warning that my password was in a leak, and sure enough theres logins on my account from three places ive never been. my gift balance is in there. what do i do
+    - Dear Sirs, my security questions and correspondence address have been altered without my knowledge. I fear an intruder has gained access to my pension portal. Would you investigate as a matter of urgency?
+    - I accidentally pushed our secret key to a public repo, and within minutes somebody was using it to start machines on my account. How do I cut off their access?
+    - Your app let me into my wallet even though I typed the wrong one-time code. I thought I'd imagined it, but it happened again today. Could a thief get in the same way?
+    - I watched my mouse move by itself and open your banking site while I was signed in. I pulled the plug, but I believe someone has broken into my account. Please secure it now.

@@ -3533,6 +3533,182 @@ question:
     - do you know which channel this is
     - can you see my name?
     - can you read this thread?
+    - I've had my current account with you for nine years and have never needed to send money abroad. My niece is getting married in Portugal and I'd like to give her something. How do I make an international transfer?
+    - We opened a second cafe last month and it's going well. The till is set up for the first shop only at the moment. How would I add another location and keep the takings separate?
+    - My son turns thirteen in April and has been using the kids' profile since he was small. Is there an age at which he can have a login of his own?
+    - I just took over the newsletter from a volunteer who moved away. She left everything very tidy and I've sent one issue already. How do I schedule the next one to go out while I'm on holiday?
+    - We're flying to see my parents in December, first time with the baby, who will be seven months by then. What are the rules on bringing a pushchair and a car seat?
+    - i've been on the same phone plan for ages and its been totally fine. got a work trip to canada coming up, two weeks. how does roaming work over there?
+    - Our firm has used your document system since 2019. We are being audited in the spring and I have been asked to prepare a summary of our records policy. For how long are deleted files retained?
+    - I am student from abroad and I begin your online course last month, I like it very much. My employer asks about the paper at the end. Is the certificate recognised in other countries?
+    - Bought one of your cast iron pans after my neighbour wouldn't stop talking about hers. It arrived yesterday and it's lovely. Do I need to season it before I cook anything?
+    - We had solar panels put on the roof in June and we're making more than we use on most days. A friend says she gets paid for hers. How does selling it back to you work?
+    - I've been a patient at the surgery since we moved here. My mother has come to live with us and I'll be handling her appointments. What's the process for getting access on her behalf?
+    - Our team has grown from four to twenty and so far everybody has been an admin, which was fine when we all sat at one table. What's the difference between the editor and member roles?
+    - I've been logging my runs with your watch for a year, and my physio has suggested I mix in some swimming. Is it safe to wear in a pool, and does it count lengths?
+    - We've been building against your sandbox for a couple of months and all the tests pass. Launch is pencilled in for next quarter. What are the steps for getting production keys?
+    - My wife and I have had the house insured with you since we bought it. We're thinking of spending three months in Spain over the winter. How long can the place be left empty under the policy?
+    - been selling prints on your marketplace as a hobby for a while and a few people overseas have started asking about them. never posted anything abroad. who deals with the customs forms, me or you?
+    - I teach piano and have about thirty pupils booked through your calendar. Next term I want to try small group lessons on Saturdays. Can one slot be set to take several people?
+    - I've been collecting loyalty points at your shops for years without ever spending them, and the cashier told me today I have rather a lot. What can they be used on, and do they expire?
+    - We took out our mortgage with you three years ago on a five year fix. I've recently come into a small inheritance. How much are we allowed to overpay each year without a charge?
+    - My old laptop has served me well but I've treated myself to a new one, which comes on Friday. Your photo editor is the thing I use most. How do I move my presets across?
+    - I run a book club of twelve and we've been meeting on your video app since one member moved north. Someone always misses a session. Is there a way to record it for them?
+    - The router you sent has been faultless. We're about to start renting the spare room to lodgers and I'd prefer them not to be on the same network as my work computer. How is a guest network set up?
+    - I'm getting married in August and will be taking my partner's surname. I've got a few trips planned for later in the year. Which name should go on tickets if my passport hasn't been changed yet?
+    - Hello, I am using your invoice program for my carpentry since two years, all is good. Now I have first client in Switzerland. How I can make the invoice in other currency?
+    - I was given one of your gift cards when I left my last job and it's been in a drawer since. I've spotted a coat that costs a bit more than what's on it. Can I pay with the two methods together?
+    - Our school has used the reading scheme for the younger classes for some time and the results have been pleasing. With the year ending soon, how do we move pupils up while keeping their history?
+    - I've been going to the gym near my office for about eight months. From next month I'll be working from home two days a week. Does a membership cover the other branches too?
+    - We've had a pretty quiet integration with your SMS API, a few hundred texts a day. Marketing are planning a campaign that'll be nearer fifty thousand. What are the throughput limits?
+    - i started a sourdough blog on your free tier just for fun and somehow people are actually reading it. a friend says i should have my own domain name. how do you hook one up?
+    - My dog has been on your pet plan since he was a puppy and thankfully he's never been ill. He'll be eight next birthday. Does the cover change at all as they get older?
+    - I've hired cars from you several times, always within France. This summer we'd like to drive down through Italy and perhaps take a ferry. Are the cars allowed to cross borders?
+    - We've just hired our first part-timer after years of it being only the two of us. Your payroll tool has handled our salaries nicely. How does it work out holiday for someone on irregular hours?
+    - I have had the e-bike since April and ridden it nearly every day. It'll be in an unheated shed from November until spring. What's the best way to store the battery?
+    - My brother and I share the family plan and it's suited us well. He's off to university in another city in the autumn. Do all members have to live at one address?
+    - I am the secretary of a residents' association which has banked with you for many years. Our constitution has been amended to require two approvals for any payment. Might you explain how dual authorisation operates?
+    - So I've been making beats in your app for about a year, purely for myself, and a local brewery has asked to use one in an advert. Are the built-in samples cleared for commercial use?
+    - We moved into a house with a water meter, having always paid a flat rate before. I've found it under a little lid in the pavement. Which of the numbers am I meant to read?
+    - I do the reporting for our sales team and every Monday I download the same chart and email it to six people. It takes no time really. Still, can that be made to happen automatically?
+    - Our wedding list is with you and guests have started buying things, which is exciting. We won't be in the new flat until a month after the day. How long can gifts be held before delivery?
+    - got the drone for my birthday and have only flown it round the garden so far, its brilliant. taking it to greece in may. do the batteries go in hand luggage or the hold?
+    - I've been wearing your monthly lenses for five years or so and reorder without thinking. I'm due an eye test next week. If the prescription changes, what do you need to see from the optician?
+    - I manage the company cards and we've been very happy so far. A few interns start in July and they'll need to buy train tickets and lunches. How do spending limits work per person?
+    - My grandchildren put your family tree program on my computer and I have got back as far as 1820. I should like to hang it on the wall. How does one print across several sheets?
+    - We've been renting a storage unit from you since the renovation began. The builders now want the garage cleared as well, which includes a petrol mower and some paint. What are we not allowed to keep there?
+    - I have been playing on console for two years and built up quite a collection of skins. I'm saving for a gaming PC. Does progress carry over between platforms?
+    - I've just been made office manager and inherited your booking system along with the job. Everyone says it's very good. I'm meant to add the new meeting rooms and have no idea where to start.
+    - We've been with you for electricity for five years and have an electric car arriving next month. I gather there are cheaper rates overnight, so I'm wondering what my options are.
+    - My aunt left me some shares and I have only ever had an ordinary savings account with you. I don't really understand how one goes about holding them or what the rules are.
+    - been using the free version for my uni notes since first year and love it. dissertation is coming up and i keep hearing about linking pages together, would be good to know how thats done
+    - Our shop has been online with you for two years, selling only within the country. We'd like to try Europe next year and I am a bit lost on how the tax settings are supposed to be done.
+    - I'm travelling with my father in the spring and he has started using a wheelchair for longer distances. We've never asked for help at a station before, so I'm not sure how that's arranged.
+    - I have had the sewing machine for a few months and have managed cushions and a tote bag. Next up is a shirt, and the buttonhole attachment is a complete mystery to me.
+    - We're expecting our first child in February and both have health cover with you through work. Just trying to understand when a baby gets added and what's included for the birth.
+    - I am new in this country and I opened account with you in the summer. People tell me I must build the credit history for renting a flat. I would like to understand how this is working.
+    - Our developers set up your analytics before they moved on to other projects, and it's collecting away happily. I'm in marketing and would love a pointer on building a simple funnel.
+    - I've taught in classrooms for twenty years and have finally recorded a course of my own. The videos are all ready on my computer. Not sure what comes next in terms of getting them onto your site.
+    - My partner and I have kept separate accounts with you since before we met. Now that we've bought a place together we're curious how a joint one works and who is liable for what.
+    - had the doorbell camera about six months, no complaints. my neighbour mentioned it can see a corner of her garden and i think theres some way to block out an area, just dont know where to look
+    - I have been paying into the workplace pension for eleven years and will turn fifty-five in the summer. I'm in no hurry, but I'd like to get my head around the rules on taking some early.
+    - We run a small festival and sold tickets through you last year, which went really well. This time there'll be three gates instead of one and I can't picture how scanning works with several phones.
+    - I've gone freelance after a long time on a salary and signed up to your bookkeeping app on a friend's advice. I have a shoebox of receipts and not the faintest clue what to do first.
+    - Our cruise is in September and it'll be our first. My husband takes insulin, which has to be kept cold, and I was hoping to find out what the usual arrangement is on board.
+    - The kids have each had one of your tablets since Christmas and they've survived admirably. With school starting again I'd like them to go off at eight, if somebody could talk me through the parental settings.
+    - We have a single database with you that has been ticking over for three years. A big client has started asking about disaster recovery, so I'm trying to learn how replicas in a second region work.
+    - I've had the veg box fortnightly for ages and we get through all of it. We're away quite a bit this summer and I was wondering how much notice you generally need for skipping a week.
+    - Having completed the first year of the diploma, I have been offered a demanding new post at work. Before deciding anything, I should be grateful for an outline of the regulations on studying part time.
+    - i rent out my flat on your site a few weekends a year and its always gone smoothly. someone's asked about staying three months and i dont know if the rules are different for long stays
+    - My mum has had her landline with you since the eighties. She got a leaflet about everything going digital next year, and we'd both like to know what that means for her pendant alarm.
+    - I've shot on your cameras for years, always in automatic, and the pictures are lovely. I'm off to Norway in January hoping for the northern lights and could use some guidance on long exposures.
+    - We use your rota tool in one of our pubs and the staff really like it. Some of them are going to start covering at the other pub too. Curious how people normally set that up.
+    - I bought a sofa from you in the spring and it still looks new. We've since acquired a puppy, so I thought I'd find out ahead of time how the covers should be washed.
+    - Our company is using your translation tool for six months with good result. We have many special words of our industry. I heard there is a glossary function and I am interested how to begin with it.
+    - I've had the credit card for a couple of years and clear it each month. A colleague reckons it comes with some sort of travel insurance, and I've never known what that does or doesn't cover.
+    - Been a member of the car club since I sold my own car, only ever for an hour or two. There's a family do at the coast next month and I'm hazy on how fuel and mileage work over a whole weekend.
+    - I coach an under-tens football team and the club has just given me a login for your app. I've got eighteen sets of parents on a paper list and don't know the best way to invite them all.
+    - We've sent parcels with you for years, mostly books. My wife has begun making perfume and wants to post some to customers, and we're unsure where you stand on liquids containing alcohol.
+    - I have about fifteen years of photos with you and it occurred to me, after a friend's funeral, that nobody else could get at them. I'd like to know what provision there is for next of kin.
+    - so we've been doing our sprints in your tool for a while and it all runs fine. new boss is big on roadmaps and i've never touched that view, a beginners explanation would be lovely
+    - My daughter passed her driving test last week and is over the moon. She'll only be home in the university holidays, so I'm weighing up the different ways she could be covered on my car.
+    - I've used your lab for routine blood tests a couple of times and it was very easy. This time my doctor has put fasting on the form, and I'm not clear on how long for or whether tea counts.
+    - We bought the mesh wifi two years ago and it covers the house beautifully. There's a garden office going up about thirty metres away, and I'm after some advice on how to reach it.
+    - I've been writing little scripts against your weather API for my allotment. A few other plot holders want to see the forecasts on a shared page, and I wasn't sure what the terms say about republishing.
+    - Our charity has taken one-off donations through your page since the floods. The trustees are keen on monthly giving and have left it to me, a retired vet, to find out how it's done.
+    - I've held a season ticket in the same seat for twelve years. Work is going to keep me from a handful of matches this year and I'd be interested in the rules on lending it to a friend.
+    - I signed up for the meditation app in January and have done the beginner series twice. There's such a lot in the library that I'm a bit stumped as to what people usually move on to.
+    - We've always done our contracts on paper but the partners agreed to try your e-signing this quarter. Some of our documents need a witness and I'm in the dark about how that's handled online.
+    - i got the keyboard a few weeks back and it types like a dream. apparently you can program the extra keys to do whatever you want, never done anything like that so looking for the basics
+    - I've lived in the same flat and paid you for water for ten years. I'm on my own since the children left, and someone mentioned a meter might suit me. Just gathering information on how that goes.
+    - My team has used your design tool internally for a year. We're about to work with an outside agency for the first time, and I'm trying to figure out what guests can and can't see.
+    - I have stayed at your hotels perhaps a dozen times this year for work. The receptionist mentioned I was close to the next tier, and I realised I've no notion how the tiers work.
+    - If I sign up and hate it, how easy is it to get out?
+    - Haven't joined yet. Suppose I cancelled after three months, would there be a fee?
+    - just comparing providers, if we ever left could we take our data with us
+    - What happens to my photos if I subscribe and then one day decide to leave?
+    - Thinking of ordering the mattress. Say I can't stand it after a fortnight, do you collect it?
+    - before i start the trial, does it cancel itself or would i have to remember to
+    - If we registered a domain with you and later went elsewhere, could we transfer it out?
+    - Hypothetically, if my staff hated it, are we tied in for the full year?
+    - I'm tempted by the gym offer. How much notice would I need to give if I ever wanted to quit?
+    - Would I keep my number if I came over to you and then switched away again down the line?
+    - "Our procurement team asks this of every vendor: what would the exit process look like should we terminate?"
+    - looking at lessons for my son, if he hates the first one can we just stop
+    - I am not customer yet. If in future I go to other bank, the closing of account is free?
+    - Say I took the fixed tariff and then found a better deal somewhere else. What would leaving early cost?
+    - Not that I plan to, but could I cancel online or is it one of those where you have to ring up?
+    - If I bought a year up front and bailed halfway, would the rest be refunded?
+    - We like the look of it. In the event we outgrew you and moved to a competitor, what format do exports come in?
+    - do people who leave get to keep the ebooks they bought? deciding whether to join
+    - Considering your broadband. If I moved abroad and had to cancel, would the router need to go back?
+    - Is there a cooling-off period, in case I take the policy and have second thoughts?
+    - if i build my site with you and end up hating the editor can i host it somewhere else
+    - I always check the way out before I go in. How does cancelling work with you?
+    - Were we to adopt the platform and subsequently withdraw, for how long would our records be held?
+    - Might try the meal kits. If the family turn their noses up, can I walk away after one box?
+    - Would the cameras still record locally if I bought them and later dropped the subscription?
+    - Shopping around for a pension. Are there penalties for transferring to another provider later on?
+    - what if i get the glasses and absolutely loathe them on me, whats the policy
+    - "Asking before I enrol: if I drop out partway, do I keep credit for the modules I've passed?"
+    - If we started on your payments API and someday migrated off, are the saved cards portable?
+    - I'm a bit of a commitment-phobe. Could I join, leave for the summer and come back at the same price?
+    - Say we run the pilot and decide to go with someone else, do we owe anything?
+    - gift idea for my dad, if he hates it can he cancel it himself or would it have to be me
+    - Keen to move my newsletter over to you. If it didn't work out, would my subscribers be mine to take away?
+    - Before booking anything, what would happen to the deposit if we ended up cancelling?
+    - In case I will not like the tutor, it is possible to leave or take another one? I did not register still.
+    - Thinking about opening a stall on your marketplace. Is there anything stopping sellers from going elsewhere or selling on both?
+    - purely a what-if, but would my designs stay editable if i signed up and then stopped paying
+    - My last supplier made leaving a nightmare, so before I pick you, what's involved if someone wants to go?
+    - If only one department hated it after rollout, could we cancel just their seats?
+    - We're nearly sold on the lease. Just so I know, can it be ended early if we fall out of love with the car?
+    - We'd need it to talk to our CRM.
+    - has to work with Xero, that's what our accountant uses
+    - It must speak to the warehouse system we already have, which is SAP.
+    - Single sign-on through Okta would be a requirement for us.
+    - I'd need the watch to pair with an Android phone
+    - Whatever we pick has to run on Linux.
+    - our data would have to stay in the EU
+    - We're after something that pushes bookings into Google Calendar.
+    - The thermostat would have to get along with an old oil boiler.
+    - needs to work offline, our crews are out of signal most of the day
+    - For us is necessary the interface in Spanish and Portuguese.
+    - It would have to be usable with a screen reader, as two of our staff are blind.
+    - We'd want alerts landing in Slack.
+    - must play nicely with Shopify stock levels
+    - Any system we adopt must exchange HL7 messages with the hospital's records.
+    - I'd be needing a card that works with Apple Pay.
+    - Grades would need to flow back into Moodle without anyone retyping them.
+    - we're a Go shop so we'd need an SDK for that
+    - The dock has to drive two 4K monitors from one cable.
+    - Invoicing in several currencies is a must for our business.
+    - It'd have to hook into the phone system so calls get logged against the customer.
+    - looking for a lock that does HomeKit, thats the main thing
+    - Our security people will insist on an on-premises option.
+    - The till needs to connect to the weighing scales on our deli counter.
+    - I would need the bank account to feed straight into my bookkeeping software.
+    - We'd be relying on webhooks for every status change, polling's no good to us.
+    - gotta work on chromebooks, its all the kids have
+    - The charger must be able to take its cue from our solar inverter.
+    - We require the ability to accept direct debits as well as cards.
+    - Ideally it would read the DWG files our surveyors send over.
+    - It has to sync both ways with Outlook contacts.
+    - my phone is eSIM only so the plan would have to do that
+    - Our booking engine would need to pull your fares over an API.
+    - A nightly drop to our SFTP server is something we'd have to have.
+    - The app should be able to take readings from my glucose sensor.
+    - We have three brands, so we would need them all under one login.
+    - it must to communicate with our machines by Modbus
+    - Right-to-left text is essential, since half our readers use Arabic.
+    - Hours from the clock-in terminals would have to end up in our payroll package.
+    - We'd need the checkout to carry our own branding, with no mention of you.
+    - under which conditions do you give refunds
+    - in what situations are customers entitled to a refund
+    - what circumstances qualify for a refund
+    - in what circumstances do you waive the fee
+    - in what circumstances would an order be cancelled
+    - in what situations can I get my deposit back
   task:
     - has Lena ever disputed a bill
     - did this customer dispute a payment before
@@ -4088,6 +4264,56 @@ question:
     - shame, pass it to your product people as an idea
     - then please note it as something we'd like
     - too bad, add my vote for that
+    - Could you pass on to your product team that a dark mode would be lovely?
+    - any chance you could suggest they add Apple Pay?
+    - I wish I could schedule transfers for a specific hour. Can you pass that on?
+    - Can you tell the developers we'd love a bulk edit option?
+    - would you forward an idea? let people pick a delivery window
+    - It'd be great to have a Rust SDK, could you put that to the team?
+    - is there someone you can tell that the app really needs a widget
+    - Could you log a feature request for exporting to Markdown?
+    - Please pass along that I'd like to see my usage by the hour in future.
+    - can u suggest to them a way to split the bill between flatmates
+    - Would you mind telling whoever designs the site that a filter for step-free hotels would help a lot?
+    - I'd love offline lessons one day. Could you let the right people know?
+    - Can I leave a suggestion for your team? Appointment reminders by WhatsApp.
+    - how about a pause button for subscriptions, can you send that idea up
+    - May I ask you to relay a wish for larger text in the patient app?
+    - could you ask them to think about adding Polish as a language
+    - While I'm here, can you put in a vote for two-way calendar sync?
+    - it would be nice if the thermostat had a holiday mode, will you pass it on?
+    - Can you feed back that we'd really like per-project API keys?
+    - is possible to give my idea to the team? i want save many addresses for gifts
+    - Why not let us rename our savings pots? Please suggest it to them.
+    - Could your product people consider an undo for sent invoices? Do pass it on.
+    - tell the devs a keyboard shortcut for archive would be amazing, would you?
+    - Would you put a Linux client on the wishlist for me?
+    - can you mention to someone that a back in stock alert would be handy
+    - We would welcome a read-only auditor role. Could this be forwarded as a suggestion?
+    - Any way to get an idea to your engineers? I'd like to replay webhooks from the dashboard.
+    - "small wish: let me reorder the tabs. can you share that with the team"
+    - Could you suggest a family plan to the people who decide these things?
+    - I keep wishing the watch tracked rowing. Can you ask them to add it someday?
+    - pls pass on a feature idea, receipts straight to my accountant every month
+    - Do you take suggestions? If so, please tell them parents want one login for all their kids.
+    - can you request that they build a price drop alert for saved flights
+    - Would it be possible to pass on that we'd like custom fields on contacts?
+    - hey could you float the idea of reusable packaging at checkout
+    - I'd like to propose single-use virtual cards. Will you send that to the relevant department?
+    - could you nudge the product folks about adding a gantt view, we'd use it daily
+    - If only the router app had a bedtime switch per device. Can you suggest it?
+    - "Can this go to your roadmap people: approval steps before a post is published?"
+    - unrelated, but could you tell them a sleep timer in the player would be great
+    - Might you pass on a request for captions in the live classes as a future feature?
+    - can you put forward an option to round up purchases for charity
+    - It would save us hours if reports could be emailed automatically. Could you raise that as an idea?
+    - wud be cool to have a map of where the driver is, can u tell the team
+    - Could you let the designers know I'd like a colourblind-friendly palette for the charts?
+    - Who do I tell that you should add a Terraform provider? Can you pass it along?
+    - "one for the suggestion box if you would: let us choose our own billing date"
+    - Will you ask them to consider a left-handed version of the mouse?
+    - Can you send feedback that I'd love to compare two policies side by side?
+    - my team keeps asking for voice notes in comments, could you pass the wish on?
   own_plan:
     - does my plan include single sign-on
     - is the api part of our plan

@@ -435,6 +435,16 @@ account_info:
     - what mobile have you got down for me
     - Which package do you have me on?
     - are we on pro or the free one
+    - got a meeting with Harrowgate in an hour, brief me
+    - I have a call with Brightwater shortly, anything I should know
+    - about to speak to Lena Marsh, what should I know first
+    - prep me for my call with Oakfield Dental
+    - jumping on a call with Nordvik, give me the background
+    - what do I need to know about Castellan before our renewal call
+    - seeing Pinecrest this afternoon, what's the story with them
+    - I'm on with Marlow Freight in five, quick rundown please
+    - demo with Ashby Labs at 3, what do we know about them
+    - what should I know before I ring Tomas Berg
   list:
     - list all customers
     - show active customers
@@ -693,6 +703,36 @@ account_info:
     - when it's closed, delete everything you hold on us
     - I'd also like our data removed from your systems
     - then please purge all our files and personal details
+    - After the business with the charges last year I closed my account, but you evidently still hold my card and address. I want all my personal data erased. Who handles that?
+    - A colleague left the firm last month and has written asking that her name, phone number and card details be wiped from your system. How do we go about it?
+    - I'm putting together a complaint about money you took, and I'd like a copy of everything you hold on me, including call recordings and internal notes. Where do I send a subject access request?
+    - got my money back in the end but i dont trust you with my info anymore. i want every bit of it deleted, not just the account switched off. how do i do that?
+    - Hello, I live in Germany and was your customer until the billing problem in spring. By GDPR I want to receive all data which you saved about me. Who is responsible for this?
+    - One of our former contractors paid for his seat with a personal card and now wants all records identifying him removed. We're the workspace admins. Is that something we request, or does he?
+    - I only ever bought one thing from you, was overcharged for it, and have had your catalogues ever since. I'd like my details removed from every database you have. Who do I ask?
+    - I'm moving to another clinic after a disagreement over fees and want a full copy of the personal information you keep on me. What's the procedure for having it handed over?
+    - As a California resident I understand I can make you delete what you've collected about me. Given how my payments were handled, I'd like to. Is there a form for that?
+    - An employee has made a formal request for all of her personal data, and some of it sits in your expenses tool. We have thirty days to answer. How do we get it from you?
+    - You passed my details to a collection agency over a bill I never owed. I want to see exactly what data you hold on me and who received it. Who deals with such requests?
+    - i uploaded my passport and a selfie to open the account, then left because of the fees. i dont like that you still have them. can they be permanently erased?
+    - My solicitor has advised me to obtain all personal data your bank holds on me before we go further over the missing funds. Could you tell me how to reach your data protection officer about it?
+    - Our colleague passed away in the autumn, and his family have asked us to have his profile, photo and personal details erased from your platform. Who should we write to?
+    - I stopped using the fitness tracker when you billed me after cancelling. You still have three years of my sleep and location history, and I want it destroyed. How do we go about it?
+    - I finished the course, had a row about the last instalment, and won't be back. Please tell me how to exercise my right to be forgotten, including the exam webcam recordings.
+    - Sorry for my english. I not use your taxi app anymore because it take too much money. I want you delete my name, my phone and all my trips forever. Which department do this?
+    - I work in HR, and a teammate who booked travel through you wants her passport number and date of birth purged now that she's left. What do you need from us?
+    - Before I switch insurers I'd like to see the whole file you've built on me, including the driving data you used to raise my premium. How do I request my personal data?
+    - Somebody opened an account in my name and the money side has been settled, but you still have my date of birth and address on record. I want them erased. Who takes care of that?
+    - so i cancelled ages ago over a dodgy fee and just got a happy birthday email from you, which means you kept everything. how do i get my personal data wiped for good?
+    - Under Article 15 I wish to obtain the personal data processed about me during my time as a subscriber, which ended in a payment dispute. To whom should the request be addressed?
+    - The hotel photocopied my ID and both my cards when we argued about the bill. I'm uneasy about those copies sitting in your files. How can I have them and my guest profile deleted?
+    - A member of my team put her home address and private mobile into a billing ticket by mistake, and she'd like that personal information scrubbed from your records. Who can do that?
+    - I'm changing energy supplier after being overbilled, and I want all the personal data you have on me, smart meter history included, in a portable format. Can you hand that over?
+    - I sent back the smart speaker and stopped paying for it, but I gather my voice recordings are still on your servers. I'd like them and everything else about me erased. What's the process?
+    - We're ending our contract following the invoicing trouble, and two of my coworkers have asked for copies of their personal data before it's deleted. Does your privacy team handle that?
+    - i applied for a loan, paid a fee i never should have and got turned down anyway. you still have my payslips and bank statments. how do i make you delete my data?
+    - I asked in the shop for my loyalty card data to be erased after they charged me wrongly, and the staff had no idea what I meant. Is there someone who handles privacy requests?
+    - The dating subscription was a waste of my money and I've left. I want a copy of all the personal information you gathered on me, and then I want it permanently deleted.
 
 update_contact:
   email:
@@ -1157,6 +1197,9 @@ update_contact:
     - I need customer 6 suspended
     - get Helen Park's account deactivated
     - go ahead and disable them
+    - please reactivate Marta Kowal
+    - reactivate Ben Oduya please
+    - can you reactivate Ingrid Sole
 
 change_plan:
   upgrade:

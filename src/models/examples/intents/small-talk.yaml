@@ -1284,6 +1284,42 @@ small_talk:
     - right, I'll sleep on it. ta
     - fair enough, will mull it over and come back
     - not to worry, I'll shop around a bit first
+    - that's everything
+    - That's all for today 👋
+    - thats all i needed
+    - I think that covers it 🙂
+    - all done here
+    - That will be all, good day.
+    - ok that's me done
+    - no more questions from me
+    - that's the lot, cheers
+    - we're done 👍
+    - That's it for now, see you
+    - nope, that's everything 😊
+    - right, I'm off
+    - I'll leave it there for today.
+    - thats it thats all
+    - Nothing further. Kind regards.
+    - ok gotta run ✌️
+    - that was all, have a good evening
+    - I'm all set
+    - it is all from my side, goodbye
+    - that's about it really
+    - Logging off now, take care
+    - k thats everything bye
+    - That does it for me 🙏
+    - and that's all folks 😄
+    - I'll let you go, night 🌙
+    - That concludes my questions.
+    - think that's everything on my list
+    - done for today, ttyl
+    - that'll do, ta-ra
+    - thats evrything
+    - Okay, that's it from me. Have a nice weekend ☀️
+    - no that's it
+    - good for now, later 👋
+    - That's all I came for.
+    - yep that's all ❤️
   about_bot:
     - can I call you by a nickname
     - what do people call you
@@ -1453,6 +1489,18 @@ small_talk:
     - Which languages do you speak?
     - How old are you, bot?
     - Hello. Is this the automated assistant, or have I got through to one of the staff?
+    - can you see which room we're in
+    - can you see my profile picture
+    - can you read the topic of this room
+    - do you know what this group is called
+    - are you able to see who else is in here
+    - can you see the emoji I just used
+    - what channel is this
+    - can you see other channels
+    - send me a private message
+    - message me directly, bot
+    - reply to me in a dm
+    - can you dm people
   acknowledge:
     - ok
     - okay
@@ -2306,6 +2354,14 @@ small_talk:
     - Okay. Message me the moment it changes.
     - right, I'll not touch either record
     - That's fine, I'll dig out the paperwork while I wait.
+    - sure, go for it
+    - go for it then
+    - yeah go for it
+    - please don't downgrade our account
+    - don't downgrade us just yet
+    - please do not downgrade us
+    - please don't upgrade us
+    - please don't cancel us
   chat:
     - running a bit late, sorry everyone
     - sorry all, I will be ten minutes late
@@ -3851,6 +3907,56 @@ small_talk:
     - right so nothing is wrong after all
     - phew, changed it and it goes to the right place now
     - panic over, edited it and it's correct now
+    - login works now. keep the billing one open though
+    - The parcel turned up, so that's sorted. Please leave the refund ticket open.
+    - wifi's back! still need the other ticket about the bill tho
+    - Export is fixed, thanks. Don't close the SSO case yet.
+    - got into my account, you can drop that one. the double charge one stays
+    - The card is working again, but I'd like the dispute to remain open.
+    - ok printer's fine now, leave the scanner ticket as it is
+    - That solved the sync problem. The invoice query should stay with your team.
+    - webhooks are arriving again, keep the rate limit one going please
+    - Seat selection worked this time. I still want the baggage claim kept open.
+    - heating's on again 🙌 dont close the meter one
+    - The password issue is resolved; kindly keep my other request active.
+    - video plays now so close that, but not the certificate ticket
+    - first problem is fixed, second one keep open please
+    - I can see my test results now. Leave the prescription one with them though.
+    - app stopped crashing after the update. hang on to the ticket about my points
+    - Discount code went through, all good there. The damaged lamp case still needs to stay open.
+    - that did it for the 2fa, but pls dont cancel the address ticket
+    - We're good on the DNS thing. Keep the email bounce one alive.
+    - now the payment is ok, thank you. the other ticket for delivery must stay open
+    - Calendar's showing properly again. The licence one isn't done, so leave it.
+    - sorted the pairing myself, just keep the battery ticket running
+    - You can mark the outage as fixed, but the compensation request stays open.
+    - check-in worked! leave the name correction in the queue though
+    - The build is green again. Please don't touch the ticket about our quota.
+    - found the statement so thats solved, keep the fee complaint open
+    - Camera works now, cheers. I still want someone on the warranty ticket.
+    - upload problem's gone. the permissions one should stay open for now
+    - Happy to say the timetable loads. Do keep the tuition case open, please.
+    - sim activated finally. dont shut the roaming charges one
+    - Reset link worked, one down. Keep the other ticket.
+    - the till is taking cards again so that can be closed, payouts ticket stays
+    - Tracking is updating now, no more help needed there. Leave my return open.
+    - thx that fixed notifications, keep the storage thing open tho
+    - Our API access has been restored. The overbilling matter should remain under review.
+    - managed to book the appointment, yay. insurance ticket still needs to stay
+    - Sound is back to normal. Hold the remote control one open until the new one comes.
+    - ok the report runs now. only close that one, not the import one
+    - Transfer landed, so that's done with. Keep the one about my locked savings account.
+    - logn is fine now, plz keep refund tiket open
+    - The hotel found our reservation, problem solved. I'd still like the taxi charge ticket left open.
+    - clearing the cache fixed the dashboard. the missing data case can stay with the engineers
+    - Water pressure is fine again, but leave the leak report open.
+    - got my download, all sorted. the earlier ticket I still need though
+    - That's the keyboard working. Keep the hinge repair on the books please.
+    - invites are going out now 👍 leave the seat count one open
+    - Good news, the voucher works. My complaint about the driver stands, so don't close it.
+    - search is fixed on our end, keep the slow checkout ticket open until we hear back
+    - I'm back in the course, thank you! Just make sure the grade appeal stays open.
+    - backup restored ok so that ones finished. the other stays open yeah
   annoyed:
     - this is ridiculous
     - I'm really frustrated

@@ -1069,6 +1069,49 @@ ticket_status:
     - And is there news on my earlier message about the webhook?
     - Has anyone got anywhere with the waitlist one?
     - Hello? Any word from the developers?
+    - Well? It's been ages.
+    - sooo...
+    - any news
+    - and???
+    - Well?
+    - hello?? still nothing?
+    - update?
+    - it's been two hours
+    - so... any movement?
+    - Still no reply.
+    - waiting...
+    - come on, it's been days
+    - Any progress at all?
+    - helloooo, still here waiting
+    - "*taps foot*"
+    - tick tock
+    - well, what did they say
+    - I'm still waiting, you know.
+    - news pls
+    - Three days now.
+    - ahem. my ticket?
+    - so?
+    - has anyone even looked
+    - Just chasing this.
+    - this is taking forever
+    - heard back yet?
+    - still nothing from them huh
+    - Gentle nudge.
+    - anyyy updates
+    - "⏳ ...well?"
+    - Not a peep so far.
+    - status??
+    - are we getting anywhere
+    - um, been a while
+    - A week. Nothing.
+    - what's the holdup
+    - and now? some news?
+    - did they forget me
+    - Me again. Anything?
+    - cmon guys, waiting here
+    - Dare I ask?
+    - 40 mins and counting
+    - stil no answer??
   when:
     - when will my ticket be resolved
     - is there an eta on my ticket
@@ -1435,6 +1478,56 @@ ticket_status:
     - when will someone be on this
     - Warehouse is asking how long before your team responds
     - when's the soonest someone can check this
+    - will someone actually contact me today
+    - when will I hear from them?
+    - How long until a person gets back to me?
+    - is somebody going to call me or not
+    - roughly what time should I expect the email
+    - Will your colleague be in touch before the weekend?
+    - so when does the human show up
+    - any idea how soon they'll reply
+    - Am I likely to hear anything tonight, or is it tomorrow now?
+    - are we talking hours or days for a response
+    - May I ask when I can expect to be contacted regarding my case?
+    - will they ring before 5? I have to leave then
+    - when the agent will write to me
+    - Is a real person really going to follow up on this?
+    - eta on someone reaching out?
+    - do they answer on saturdays or will I be waiting till monday
+    - You said the team would get in touch. When, exactly?
+    - how long do they usually take to respond once you've passed it over
+    - will i get a call back this morning
+    - Should I expect to hear from billing this week?
+    - wen will sum1 get back to me
+    - Can I count on a reply before my flight tomorrow?
+    - is anyone going to email me about this ticket
+    - By what date will the claims handler contact me?
+    - how much longer till an agent joins
+    - Will the engineer phone me today to arrange it?
+    - they will contact me, right?
+    - I just need to know if I should stay by the phone this afternoon
+    - what's the wait for someone to pick up my ticket and reply
+    - Is it realistic that I'll hear from a person within the hour?
+    - last time nobody called. will they this time?
+    - how soon will the fraud team be in touch
+    - It's 9pm here, will anybody still respond today?
+    - please in how many days your colleague answers me
+    - Do you know when the nurse is going to call back?
+    - so someone's getting back to me within 24 hours, is that it?
+    - When's the earliest I might hear from your developers?
+    - will I hear from them either way, even if the refund is turned down
+    - With the holiday tomorrow, when would someone reach me?
+    - am i going to be waiting all day for this callback
+    - Could you give me a time frame for the specialist's response?
+    - does a person actually write back on these or does it just sit there
+    - when do they get to me
+    - Will admissions reply before the end of the day?
+    - is the callback today or tomorrow
+    - how long before I'm talking to the person you handed this to
+    - I trust somebody will be contacting me shortly?
+    - any chance they get back to me before lunch
+    - Now it's in the queue, when does someone message me?
+    - whats the latest i should have heard from them by
   close:
     - please close my ticket, it's solved
     - I've talked it over with my manager and we're not going to pursue it, so you can close the case whenever you like
@@ -2629,3 +2722,53 @@ ticket_status:
     - What will be the further steps?
     - What do I have to do now, if anything?
     - Will you inform me when the correction is released?
+    - ok frozen. now what
+    - done. anything else I need to do?
+    - I've sent the photos. What happens next?
+    - right, card's blocked. what's the next step
+    - So it's with the team now. Do I need to do anything?
+    - password changed, what now
+    - Logs uploaded. Is there more you need from my side?
+    - ok so what happens from here
+    - I have completed the form as requested. How does the process continue?
+    - did that. and then?
+    - alright you've passed it on, do I just wait?
+    - key revoked. what else
+    - I dropped the parcel off this morning, what comes after that
+    - meter reading's in. is that my part done?
+    - Okay, I've got the ticket number. What do I do with it?
+    - signed out of all devices like you said, next?
+    - i did send the document, what i must do now
+    - Now that it's been escalated, what should I expect?
+    - unplugged it and moved it outside. what now
+    - do I stay in this chat or can I close it now it's been handed over
+    - ID uploaded, so where do we go from here
+    - The request is submitted then. What's the procedure after this?
+    - k done, whats next
+    - I've turned the water off at the mains. Anything further?
+    - 2fa is on now. anything more on my end while they investigate
+    - so is the ball in your court now or mine
+    - Replied to the email with the serial number. What follows?
+    - ok reported it to my bank too. what do i do in the meantime
+    - Got it, it's been raised. And after that?
+    - all three steps done, now what happens with my case
+    - Should I be getting anything ready for when they pick it up?
+    - ive cancelled the direct debit as asked, wat now
+    - Screenshot sent. Do I just sit tight?
+    - fine, it's logged. walk me through what happens next
+    - We've paused the integration as instructed. What is our next move?
+    - that's the doctor's note attached, is anything else required from me
+    - ok it's locked. then what
+    - So a human has it. What will they do with it?
+    - filled in the baggage report, what's the next stage
+    - I've done my bit I think, what happens on your end now
+    - access granted to your support user. anything else before they start?
+    - Label printed and box sealed. And now?
+    - cool so nothing more for me to do?
+    - Having supplied the statements, am I required to take any further action?
+    - right thats confirmed, where does it go from here
+    - admin's been told and the account is suspended. next steps?
+    - after you forward it what is happen
+    - diagnostics sent 👍 what now
+    - Okay, I signed the dispute form. Is that all you need?
+    - handed over, great. so I wait, or is there something I should do
