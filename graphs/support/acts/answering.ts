@@ -4,6 +4,7 @@ import { clarifyingOptions, FEEDBACK } from "../choices.ts";
 import { withoutRepeat } from "../help/find.ts";
 import { aboutAsker } from "../memory.ts";
 import type { State, SupportResponse, TurnContext } from "../state.ts";
+import { isQuestion } from "../understand/request.ts";
 import { file } from "./filing.ts";
 
 // Answers a question from the pages, or says that they don't.
@@ -53,8 +54,9 @@ function unanswered({ words }: Act): Outcome {
 export function answer(act: Act, state: State, turn: TurnContext): Outcome | Promise<Outcome> {
   const { route, help, memory, history } = state;
   const { line, input } = turn;
+  const { matter } = aboutAsker(memory, input);
   if (act.topic === "unhelpful") {
-    if (aboutAsker(memory, input).matter?.isProblem && !route.isChosen) return file(act, state, turn);
+    if (matter?.isProblem && !route.isChosen) return file(act, state, turn);
     const helpOutcome = outcomeOf("unhelpful", state, turn);
     return { lines: [line("unhelpful")], offerLabel: "label_person", helpOutcome };
   }
@@ -69,6 +71,9 @@ export function answer(act: Act, state: State, turn: TurnContext): Outcome | Pro
       ...(offersReview ? { offerLabel: "label_pass_on" } : { choice: FEEDBACK }),
     };
   }
+  // A remark on a page asks nothing, so there is nothing to decline.
+  if (matter?.page && act.topic === "follow_up" && act.ticketId === null && !isQuestion(act.words))
+    return { lines: [line("acknowledge")] };
   return found?.answer && act.ticketId === null
     ? { ...unanswered(act), lines: [line("nothing_further")] }
     : withoutPage(act, state, turn);

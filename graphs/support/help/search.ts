@@ -6,6 +6,7 @@ import { isQuestion, questionsIn } from "../understand/request.ts";
 import { findHelp, type HelpSearch } from "./find.ts";
 
 const SURE_OF_RECORD = 0.9;
+const SURE_OF_DETAIL = 0.8;
 
 /** A problem that may have a fix in the pages, and that nobody has said is pressing. */
 function mayHaveFix({ topic }: Act, { isUrgent, details, acts }: Route): boolean {
@@ -32,7 +33,7 @@ export function wantsHelp(act: Act, route: Route, { input }: TurnContext): boole
   }
   if (type === "report") return mayHaveFix(act, route);
   // "Could you add that…" has the form of a question, and asks nothing.
-  if (topic === "detail") return words.includes("?");
+  if (topic === "detail") return words.includes("?") && act.confidence < SURE_OF_DETAIL;
   if (["suggest", "add", "not_solved"].includes(type)) return isQuestion(words) && topic !== "raise";
   return type === "look_up" || type === "change" ? mayBeHowTo(act, route) : type === "ask";
 }

@@ -30,7 +30,10 @@ export async function changeContact(ask: Ask, turn: TurnContext): Promise<Partia
 
   const values = newValues(ask);
   if (Object.keys(values).length === 0 || ("status" in values && !forStaff)) {
-    const field = CONTACT_FIELDS.find((one) => one === ask.request.topic);
+    // The classifier can take an "email address" for a postal one.
+    const { topic } = ask.request;
+    const isEmail = topic === "other" && ask.search.filters.field?.includes("email");
+    const field = isEmail ? "email" : CONTACT_FIELDS.find((one) => one === topic);
     if (!field) return { lines: [line("other_details")], offerLabel: "label_pass_on" };
     return {
       lines: [line("ask_for_value", { field: character.wording(`field_${field}`) })],

@@ -44,9 +44,13 @@ export function requestIn(text: string, classifier: IntentClassifier): string {
 const QUESTION_OPENING =
   /(?:^|[,.;!\n])\W{0,5}(?:(?:ok|okay|and|so|but|also|hi|hey|oh|btw)\W{1,3}){0,3}(?:(?:how|where|what|when|why)(?! (?:i|we|you|they|it|the)\b)|(?:can|could|do|does|is|are|will|would|should) (?:i|we|you|they|it|that|this|there|the|my|our))(?:'?s)?\b|^(?:which|who)\b/i;
 
+/** The verb before its subject marks a question anywhere, as in "if I pay today when will I get it". */
+const INVERSION =
+  /\b(?:how(?: long| much)?|where|what|when|why) (?:would|will|do|does|can|should) (?:i|we|you|it)\b/i;
+
 /** By its form alone. */
 export function isQuestion(text: string): boolean {
-  return /[?？]/.test(text) || QUESTION_OPENING.test(text);
+  return /[?？]/.test(text) || QUESTION_OPENING.test(text) || INVERSION.test(text);
 }
 
 /** The sentences that ask something. */

@@ -56,6 +56,12 @@ export function asStaffs(act: Act, details: Details, { about }: Situation): Act 
     about.lastQuestion?.clarifying && !["chatter", "want_person", "change"].includes(act.type);
   if (answersAnalytics) return { ...act, type: "analyse", intent: "report", topic: "follow_up" };
   if (act.type === "chase" || act.type === "ask_ticket") return { ...act, type: "look_up", topic: "news" };
+  // Staff speak of calls and meetings with customers far more often than they want a colleague fetched.
+  const namesSomeone = details.otherWords.some(
+    (word) => /^\p{Lu}\p{Ll}/u.test(word) && !act.words.startsWith(word),
+  );
+  if (act.type === "want_person" && act.confidence < ALL_BUT_CERTAIN && namesSomeone)
+    return { ...act, type: "look_up", intent: "account_info", topic: "record" };
   const meansTheirTickets = details.mentionsTickets && details.refersBack && about.focus?.customerId;
   if (act.topic === "task" && meansTheirTickets && about.focus?.ticketId === null)
     return { ...act, type: "look_up", intent: "ticket_status", topic: "list" };

@@ -9,7 +9,7 @@ import { isQuestion } from "./request.ts";
 /** Below this, an act that would open a second ticket or close one is in doubt. */
 export const BEYOND_DOUBT = 0.7;
 const CERTAIN = 0.99;
-const SURELY_OF_TICKET = 0.95;
+const SURELY_OF_TICKET = 0.9;
 const SHORT_REMARK_WORDS = 6;
 const MOSTLY_SAME_WORDS = 0.5;
 const SOME_SAME_WORDS = 0.25;
@@ -61,7 +61,7 @@ function isMoreOf(ticket: TicketInHand, act: Act, { urgent, changesSubject }: To
   // Strange charges and faults are what a break-in looks like.
   if (ticket.topic === "report_problem.security" && act.type !== "suggest" && !changesSubject) return true;
   // In an outage, whatever else fails is part of it.
-  if (ticket.topic === "report_problem.outage" && act.type === "report" && !changesSubject) return true;
+  if (ticket.topic === "report_problem.outage" && act.type === "report") return true;
   if (act.type === "sensitive" || act.type === "suggest")
     return report.topic === ticket.topic && !changesSubject;
   const shared = shareOfWords(act.words, `${ticket.issue} ${ticket.recentWords}`);

@@ -26,6 +26,7 @@ const FITTING_CONFIDENCE = 0.3;
 const FAMILIAR_SHARE = 0.5;
 // Names and jargon make a plain request unfamiliar too, so high confidence overrides unfamiliarity.
 const CONFIDENT_THOUGH_UNFAMILIAR = 0.8;
+const LONGEST_ANNOUNCEMENT = 5;
 
 // These bound the time that any text can take. Past them a message is a paste, and what the writer
 // wants is said before or after it.
@@ -84,7 +85,12 @@ export function loadClassifier(extra?: { file: string; cacheDir: string }): Inte
     );
     const [best, ...others] = selectParts(meant.length > 0 ? meant : clauses, follows, reader).map(
       ({ label: { intent, topic }, confidence, clauses: own }, _, parts) => {
-        const words = parts.length > 1 ? text.slice(own[0]?.start, own.at(-1)?.end).trim() : fullText;
+        // "Two problems:" is part of neither.
+        const first = own.find(
+          ({ words }) => words.length > LONGEST_ANNOUNCEMENT || !reader.announcesSeveral(words),
+        );
+        const words =
+          parts.length > 1 ? text.slice((first ?? own[0])?.start, own.at(-1)?.end).trim() : fullText;
         return { intent, topic, confidence, words };
       },
     );

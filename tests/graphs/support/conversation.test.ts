@@ -159,6 +159,25 @@ test("lists follow negations, several priorities, slips and the customer just di
   for (const [text, expected] of cases) expect((await world.ask("staff", text)).text).toMatch(expected);
 });
 
+test("staff's next question narrows the list, or the customer, that they were just shown", async () => {
+  const world = await terminalWorld();
+  const heading = async (text) => (await world.ask("staff", text)).text.split("\n")[0];
+  await heading("show open tickets");
+  expect(await heading("which of those are unassigned?")).toMatch(/^Unresolved unassigned tickets/);
+  expect(await heading("what's the oldest?")).toMatch(/^Unresolved unassigned tickets, oldest first/);
+  expect(await heading("I'm on a call with Tidewell in 10, what do I need to know")).toContain("Priya Raman");
+  expect(await heading("what was her last ticket about")).toMatch(/^Tickets of Priya Raman/);
+  expect(await world.newTickets()).toEqual([]);
+});
+
+test("a value is asked for, and can still be corrected after a no", async () => {
+  const world = await terminalWorld();
+  expect((await world.ask(6, "I need to update my email address")).text).toContain("new email address");
+  await world.ask(6, "first@example.com");
+  await world.ask(6, "wait, no");
+  expect((await world.ask(6, "second@example.com")).text).toContain("“second@example.com”?");
+});
+
 describe("tickets", () => {
   test("what staff type about a customer goes on that customer's ticket, and is not shown to them", async () => {
     const world = await terminalWorld();

@@ -70,6 +70,7 @@ describe("the ticket in hand", () => {
     "it was working fine until Tuesday",
     "don't close it yet",
     "is it fixed?",
+    "it downloads now but the dates are all wrong",
   ])("stays open after %j", async (text) => {
     const { world, ticket } = await withTicket();
     await world.ask(6, text);
@@ -93,6 +94,42 @@ describe("the ticket in hand", () => {
       { id, status: "resolved" },
       { id: second, status: "open" },
     ]);
+  });
+
+  test("is closed by a story that ends in asking for it", async () => {
+    const { world, ticket } = await withTicket();
+    await world.ask(6, "Turned out a filter was left on from last week. Please close the ticket.");
+    expect((await ticket()).status).toBe("resolved");
+  });
+
+  test("takes whatever else fails in an outage", async () => {
+    const { world, id } = await withTicket("Everything is down for us!!");
+    expect((await world.ask(6, "the reports page throws a 502 as well")).text).toContain(`ticket #${id}`);
+    expect(await world.newTickets()).toHaveLength(1);
+  });
+
+  test("takes what is to be added to it, though that is put as a question", async () => {
+    const { world, id } = await withTicket();
+    expect(await world.ask(6, "could you add that we need the invoices out by Friday?")).toMatchObject({
+      text: expect.stringContaining(`#${id}`),
+      sources: [],
+    });
+  });
+
+  test("does not take a dispute for more of a fault that once worked", async () => {
+    const { world } = await withTicket("The CSV export is empty, it worked fine last week");
+    await world.ask(6, "On another matter, my last invoice has a $15 charge that I never ordered.");
+    expect(await world.newTickets()).toMatchObject([{ priority: "medium" }, { priority: "high" }]);
+  });
+
+  test("two announced problems are each dealt with", async () => {
+    const world = await terminalWorld();
+    const answer = await world.ask(
+      6,
+      "Two problems: notifications arrive twice, and the logo upload crashes",
+    );
+    expect(answer.sources).toEqual(["duplicate-notifications.md"]);
+    expect(await world.newTickets()).toMatchObject([{ issue: "the logo upload crashes" }]);
   });
 
   test("a fault and a dispute in one message get a ticket each", async () => {
@@ -121,6 +158,14 @@ describe("the ticket in hand", () => {
     expect(await world.newTickets()).toMatchObject([{ status: "resolved", rating: "bad" }]);
   });
 
+  test("from another conversation, once chased, takes what is said next", async () => {
+    const { world, id, ticket } = await withTicket();
+    await world.ask(6, "any update on my export problem?", "later");
+    expect((await world.ask(6, "please make it high priority", "later")).text).toContain(`#${id}`);
+    expect((await ticket()).priority).toBe("high");
+    expect(await world.newTickets()).toHaveLength(1);
+  });
+
   test("from another conversation is found by its words, and nobody else's can be closed", async () => {
     const { world, id, ticket } = await withTicket();
     expect((await world.ask(6, "any update on my export problem?", "later")).text).toContain(
@@ -144,6 +189,34 @@ describe("the page just cited", () => {
     expect((await world.ask(7, "ok and how do I add a teammate?", "other")).sources).toEqual([
       "invite-team-members.md",
     ]);
+  });
+
+  test("still answers once its fix has failed and a ticket is open", async () => {
+    const world = await terminalWorld();
+    await world.ask(6, "the password reset email never arrives");
+    expect((await world.ask(6, "tried all that, still nothing")).tickets).toHaveLength(1);
+    expect((await world.ask(6, "how long does the link work for?")).text).toContain("for one hour");
+  });
+
+  test("is not quoted whole a second time, nor declined for a mere remark", async () => {
+    const world = await terminalWorld();
+    const first = await world.ask(6, "my calendar sync stopped working");
+    const again = await world.ask(6, "will I lose appointments if I disconnect the calendar?");
+    expect(again.text).toContain("No appointments are lost");
+    expect(again.text.length).toBeLessThan(first.text.length / 2);
+    expect(labels(await world.ask(6, "we use the Outlook one at our Leeds branch"))).not.toContain(
+      "Talk to a person",
+    );
+  });
+
+  test("does not answer a wish for what it lacks", async () => {
+    const world = await terminalWorld();
+    await world.ask(6, "How do I schedule a report?");
+    await world.ask(
+      6,
+      "it would be great if reports could go out hourly, can you pass that on as a suggestion?",
+    );
+    expect(await world.newTickets()).toMatchObject([{ topic: "question.suggestion" }]);
   });
 
   test("does not become the ticket: the report does", async () => {
@@ -209,6 +282,14 @@ describe("a first message", () => {
       sources: ["download-invoices.md"],
       escalation: null,
     });
+  });
+
+  test.each([
+    "We have run our studio on you for years and never had to write in. Since Tuesday, moving one lesson shifts the whole series by a day, and it has done the same every time since.",
+    "GET /v2/bookings returns 500 about one call in twenty, request id req_55b0e",
+  ])("that tells of a fault at length gets a ticket: %j", async (text) => {
+    const world = await terminalWorld();
+    expect(await world.ask(6, text)).toMatchObject({ tickets: [expect.any(Number)], escalation: null });
   });
 
   test("that only points at a quoted mail is that mail", async () => {
