@@ -1,4 +1,4 @@
-import type { Act } from "../../../src/domain/acts.ts";
+import { type Act, findAct } from "../../../src/domain/acts.ts";
 import type { HelpOutcome, Passage } from "../../../src/domain/help.ts";
 import { clarifyingOptions, FEEDBACK } from "../choices.ts";
 import { withoutRepeat } from "../help/find.ts";
@@ -8,6 +8,9 @@ import { isQuestion } from "../understand/request.ts";
 import { file } from "./filing.ts";
 
 // Answers a question from the pages, or says that they don't.
+
+/** In words. */
+const LONGEST_REMARK = 12;
 
 type Outcome = Partial<SupportResponse>;
 
@@ -38,7 +41,8 @@ function withoutPage(act: Act, state: State, turn: TurnContext): Outcome | Promi
   if (act.ticketId !== null) return file({ ...act, type: "add" }, state, turn);
   if (act.intent === "billing_dispute")
     return { lines: [line("refund_needs_person")], offerLabel: "label_pass_on" };
-  if (act.topic === "task" && findings.records.length > 0) return {};
+  const isMetByRecords = act.topic === "task" || !findAct(route.acts, "look_up", "change");
+  if (isMetByRecords && findings.records.length > 0) return {};
   if (act.topic === "story")
     return file({ ...act, type: "report", intent: "report_problem", topic: "fault" }, state, turn);
   const options = route.mayMean ? clarifyingOptions(route.mayMean) : [];
@@ -72,7 +76,9 @@ export function answer(act: Act, state: State, turn: TurnContext): Outcome | Pro
     };
   }
   // A remark on a page asks nothing, so there is nothing to decline.
-  if (matter?.page && act.topic === "follow_up" && act.ticketId === null && !isQuestion(act.words))
+  const isRemark =
+    act.topic === "follow_up" && !isQuestion(act.words) && act.words.split(/\s+/).length <= LONGEST_REMARK;
+  if (isRemark && matter?.page && act.ticketId === null && !route.details.negated)
     return { lines: [line("acknowledge")] };
   return found?.answer && act.ticketId === null
     ? { ...unanswered(act), lines: [line("nothing_further")] }

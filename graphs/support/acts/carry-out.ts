@@ -1,7 +1,8 @@
 import { type Act, isNewMatter } from "../../../src/domain/acts.ts";
+import { shareOfWords } from "../../../src/domain/problems.ts";
 import type { Template } from "../../../src/domain/wording.ts";
 import { fixOptions } from "../choices.ts";
-import { aboutAsker } from "../memory.ts";
+import { aboutAsker, lastAnswerIn } from "../memory.ts";
 import { combineResponses, type State, type SupportResponse, type TurnContext } from "../state.ts";
 import { readConsent } from "../understand/consent.ts";
 import { isQuestion } from "../understand/request.ts";
@@ -10,6 +11,10 @@ import { callsLeads, file } from "./filing.ts";
 import { settleTicket, tellOfTicket } from "./following.ts";
 
 type Outcome = Partial<SupportResponse>;
+
+const SAME_AS_PAGE = 0.5;
+/** In words. A longer remark tends to list what was tried. */
+const LONGEST_CONFIRMATION = 10;
 
 const SMALL_TALK: Template[] = [
   "greeting",
@@ -35,6 +40,21 @@ async function report(act: Act, state: State, turn: TurnContext): Promise<Outcom
     !aboutAsker(state.memory, input).matter &&
     state.route.details.otherWords.length <= 2;
   return hasNothingToFile ? { lines: [line("ask_for_problem")] } : file(act, state, turn);
+}
+
+/** "I did change my password", just after a page that names that as the cause, does not say that its fix has failed. */
+function confirmsCause(act: Act, { route, memory }: State, { input, transcript }: TurnContext): boolean {
+  const isDetail = act.topic === "detail" && act.ticketId === null && !route.details.negated;
+  const isCalm = !route.isUrgent && !route.isChosen && !isQuestion(act.words);
+  const isBrief = act.words.split(/\s+/).length <= LONGEST_CONFIRMATION;
+  const hasFix = Boolean(aboutAsker(memory, input).matter?.page);
+  return (
+    isDetail &&
+    isCalm &&
+    isBrief &&
+    hasFix &&
+    shareOfWords(act.words, lastAnswerIn(transcript)) >= SAME_AS_PAGE
+  );
 }
 
 function chat(act: Act, state: State, turn: TurnContext): Outcome {
@@ -70,6 +90,7 @@ function carryOutOne(act: Act, state: State, turn: TurnContext): Outcome | Promi
     case "add":
       return page ? answer(act, state, turn) : file(act, state, turn);
     case "not_solved":
+      if (confirmsCause(act, state, turn)) return { lines: [turn.line("try_fix")], choice: fixOptions(act) };
       return page ? report(act, state, turn) : file(act, state, turn);
     case "dispute":
     case "sensitive":

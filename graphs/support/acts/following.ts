@@ -6,13 +6,14 @@ import type { Page } from "../../../src/domain/tools.ts";
 import { closingOptions } from "../choices.ts";
 import { aboutAsker } from "../memory.ts";
 import type { State, SupportResponse, TurnContext } from "../state.ts";
-import { ticketByWords } from "../understand/tickets.ts";
+import { BEYOND_DOUBT, ticketByWords } from "../understand/tickets.ts";
 
 // The acts that follow a ticket: asking after it, chasing it and closing it.
 
 const MOST_TICKETS = 3;
 const SUBJECT_LENGTH = 60;
-const SURELY_OVER = 0.85;
+const SURELY_OVER = 0.95;
+const SURELY_ONLY_ASKS = 0.85;
 
 /** `subject` is set for a ticket from elsewhere, which the asker may not know by its number. */
 type Followed = Pick<TicketInHand, "id" | "status" | "priority" | "respondBy"> & { subject?: string };
@@ -86,7 +87,10 @@ export async function tellOfTicket(
   }
   const chased =
     act.type === "chase" && tickets.length === 1 ? tickets.filter(({ status }) => status !== "resolved") : [];
+  // Asking what the priority is and asking for a higher one have the same words.
+  const mayWantMore = act.topic === "priority" && act.confidence < SURELY_ONLY_ASKS;
   return {
+    offerLabel: mayWantMore ? "label_person" : null,
     lines: tickets.flatMap((ticket) => answerAbout(ticket, act, turn)),
     steps: chased.map(({ id }) => ({ does: "chase", ticketId: id })),
     focus: chased[0] ? { customerId: turn.input.caller.person.customerId, ticketId: chased[0].id } : null,
@@ -113,7 +117,8 @@ export async function settleTicket(
     return { lines: [line(isAskedFor ? "ticket_stays_closed" : "solved", { ticket: ticket.id })] };
   if (others.length > 0)
     return { lines: [...tickets.map((one) => say(standing(one, turn))), line("which_to_close")] };
-  const isBeyondDoubt = act.confidence >= SURELY_OVER && (act.ticketId !== null || isNamed);
+  const isBeyondDoubt =
+    act.confidence >= (isAskedFor ? BEYOND_DOUBT : SURELY_OVER) && (act.ticketId !== null || isNamed);
   if (isBeyondDoubt)
     return { lines: isAskedFor ? [] : [line("solved")], steps: [{ does: "resolve", ticketId: ticket.id }] };
   const named = ticket.subject ? `${ticket.id} (“${ticket.subject}”)` : ticket.id;

@@ -8,6 +8,8 @@ import type { LookUp } from "../findings.ts";
 const QUERY_LENGTH = 1000;
 const EARLIER_LENGTH = 300;
 const MOST_EARLIER = 5;
+/** The share of a question's words that a paragraph must have to be quoted again. */
+const WORTH_REPEATING = 0.3;
 
 export interface HelpQuestion {
   /** One question, or one report of a fault. */
@@ -80,7 +82,10 @@ export async function findHelp(question: HelpQuestion, tools: ToolSession): Prom
 /** A long quotation is not said twice. It is cut to the line with most of the question's words, or null if none has any. */
 export function withoutRepeat(passage: Passage, question: string, quoted: string): Passage | null {
   const lines = passage.text.split(/\n+/);
-  if (lines.length <= 2 || !lines.every((line) => quoted.includes(line.trim()))) return passage;
+  if (!lines.every((line) => quoted.includes(line.trim()))) return passage;
+  const isOneSentence = lines.length === 1 && !/[.!?] /.test(passage.text);
+  if (lines.length <= 2)
+    return isOneSentence || shareOfWords(question, passage.text) >= WORTH_REPEATING ? passage : null;
   const statements = lines.filter((line) => !/(?::|\*\*)$/.test(line));
   const shares = statements.map((line) => shareOfWords(question, line));
   const best = Math.max(0, ...shares);

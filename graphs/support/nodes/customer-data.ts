@@ -3,11 +3,12 @@ import { isStaff, mayShowRecords } from "../../../src/domain/people.ts";
 import type { Customer } from "../../../src/domain/records.ts";
 import { combineFindings, type Findings } from "../findings.ts";
 import { searchForActs, wantsHelp } from "../help/search.ts";
-import { aboutAsker } from "../memory.ts";
+import { type AboutPerson, aboutAsker } from "../memory.ts";
 import { type Settlement, settle } from "../records/changes.ts";
 import { serveRecords } from "../records/serve.ts";
 import { idAsList, lookUp, ownerOfReport } from "../records/subject.ts";
 import type { Route, State, SupportNode, TurnContext } from "../state.ts";
+import { mayNameSomeone } from "../understand/details.ts";
 
 const TICKETS_AS_BACKGROUND = 10;
 
@@ -65,6 +66,17 @@ async function ownTier({ input, tools, line }: TurnContext): Promise<Partial<Fin
     : {};
 }
 
+/** What staff ask about a customer by name, and no page answers, is best met with that customer's record. */
+async function customerNamedIn(
+  { acts, details }: Route,
+  about: AboutPerson,
+  turn: TurnContext,
+): Promise<Partial<Findings>[]> {
+  if (!isStaff(turn.input.caller.person) || !findAct(acts, "ask") || !mayNameSomeone(details)) return [];
+  const served = await serveRecords([{ intent: "account_info", topic: "record" }], details, about, turn);
+  return served.filter(({ focus }) => focus?.customerId);
+}
+
 /** Carries out the acts that show or change a record. */
 export async function serveActs(
   { route, memory, help }: State,
@@ -76,11 +88,10 @@ export async function serveActs(
   const requests = route.acts
     .filter((act) => isAboutRecords(act, route) && !isAnsweredByPage(act))
     .map((act) => (act.topic === "task" ? { intent: "ticket_status" as const, topic: "one" } : act));
-  const served =
-    requests.length > 0
-      ? await serveRecords(requests, route.details, aboutAsker(memory, turn.input), turn)
-      : [];
+  const about = aboutAsker(memory, turn.input);
   const hasPage = [...help.values()].some(({ answer }) => answer);
+  if (requests.length === 0 && !hasPage) return customerNamedIn(route, about, turn);
+  const served = requests.length > 0 ? await serveRecords(requests, route.details, about, turn) : [];
   const asksOfOwnPlan = hasPage && findAct(route.acts, "ask")?.topic === "own_plan";
   return [
     ...served.filter(({ obstacle }) => !(hasPage && obstacle === "not_linked")),

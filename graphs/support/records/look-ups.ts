@@ -32,7 +32,18 @@ export function lookUpEach(turn: TurnContext, tool: string, calls: ToolArguments
 }
 
 /** The tickets that a request names by number. */
-export function namedTickets({ request: { topic }, details }: Ask, turn: TurnContext): Promise<LookUp[]> {
+export function namedTickets(ask: Ask, turn: TurnContext): Promise<LookUp[]> {
+  const {
+    request: { topic },
+    details,
+    lastTicketId,
+  } = ask;
+  const namesNothing =
+    !ask.isByName &&
+    !details.mentionsCustomers &&
+    details.customerIds.length + details.bareNumbers.length + details.ticketIds.length === 0;
+  if (topic === "news" && lastTicketId && namesNothing && ask.unread.length === 0)
+    return lookUpEach(turn, "get_ticket", [{ ticket_id: lastTicketId }]);
   const numbersAreTickets = topic === "one" || (topic === "news" && details.otherWords.length === 0);
   const ids = details.ticketIds.length === 0 && numbersAreTickets ? details.bareNumbers : details.ticketIds;
   const calls = ids.map((ticket_id) => ({ ticket_id }));

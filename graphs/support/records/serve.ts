@@ -39,7 +39,13 @@ export async function serveRecords(
   const served: Partial<Findings>[] = [];
   for (const request of requests) {
     const handler = HANDLERS[request.intent]?.[isStaff(turn.input.caller.person) ? "forStaff" : "forOthers"];
-    if (handler) served.push(await handler({ request, details, search, narrows, ...subject }, turn));
+    if (handler)
+      served.push(
+        await handler(
+          { request, details, search, narrows, lastTicketId: about.focus?.ticketId, ...subject },
+          turn,
+        ),
+      );
   }
   // Two requests in one message may come to the same list.
   return [...new Map(served.map((findings) => [JSON.stringify(findings), findings])).values()];

@@ -39,6 +39,8 @@ export interface Ask extends Subject, Omit<Message, "requests"> {
   request: RecordRequest;
   /** The list that it narrows, as "any of those" does. */
   narrows?: ToolArguments | undefined;
+  /** The ticket just shown, which "it" means. */
+  lastTicketId?: number | null | undefined;
 }
 
 /** What to say when it cannot be settled who is meant. */

@@ -64,6 +64,11 @@ export function wordsIn(text: string): string[] {
   return (text.match(/[\p{L}\p{N}]+(?:'\p{L}+)?/gu) ?? []).map((word) => word.replace(/'s$/, ""));
 }
 
+/** Some word has a capital that its place at the start does not explain. */
+export function mayNameSomeone({ otherWords, wording }: Details): boolean {
+  return otherWords.some((word) => /^\p{Lu}\p{Ll}/u.test(word) && !wording.startsWith(word));
+}
+
 export function readDetails(message: string): Details {
   const text = head(message, READ_LENGTH).replaceAll("’", "'").replace(/\s+/g, " ");
   const few = (ids: number[]): number[] => [...new Set(ids)].slice(0, MOST_IDS);

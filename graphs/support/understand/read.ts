@@ -4,7 +4,7 @@ import type { Content } from "../../../src/domain/message.ts";
 import { readConsent } from "./consent.ts";
 import { type Details, readDetails } from "./details.ts";
 import { isQuestion, requestIn } from "./request.ts";
-import { asCustomers, asStaffs, followsProblem, guess } from "./second-look.ts";
+import { asCustomers, asStaffs, followsProblem, guess, questionBeside } from "./second-look.ts";
 import { BEYOND_DOUBT, placeAct, type Situation } from "./tickets.ts";
 
 const LEAD_IN_LENGTH = 80;
@@ -53,7 +53,10 @@ function asAwaitedValue(
 /** A message that says both "it works" and something against that closes nothing. */
 function withoutContradiction(acts: Act[]): Act[] {
   const isContradicted = (solved: Act): boolean =>
-    acts.some(({ type, ticketId }) => ["add", "not_solved"].includes(type) && ticketId === solved.ticketId);
+    acts.some(
+      ({ type, ticketId }) =>
+        ["add", "not_solved"].includes(type) && [null, solved.ticketId].includes(ticketId),
+    );
   return acts.filter((act) => act.type !== "solved" || !isContradicted(act));
 }
 
@@ -111,7 +114,8 @@ function readWords(text: string, situation: Situation, classifier: IntentClassif
   }
 
   const read = sure ? intents.map(actOf) : [guess(request, classified, details, situation)];
-  const acts = read
+  const asked = questionBeside(read, request);
+  const acts = [...read.filter(({ type }) => asked.length === 0 || type === "solved"), ...asked]
     .map((act) =>
       situation.fromStaff
         ? asStaffs(act, details, situation)

@@ -1,7 +1,7 @@
 import { type Act, actOf } from "../../../src/domain/acts.ts";
 import type { Classification, Intent } from "../../../src/domain/intent.ts";
-import type { Details } from "./details.ts";
-import { isQuestion } from "./request.ts";
+import { type Details, mayNameSomeone } from "./details.ts";
+import { isQuestion, questionsIn } from "./request.ts";
 import { BEYOND_DOUBT, namedTicket, type Situation, ticketByWords } from "./tickets.ts";
 
 // The classifier sees only words. These rules correct it by who wrote them, and after what.
@@ -9,6 +9,8 @@ import { BEYOND_DOUBT, namedTicket, type Situation, ticketByWords } from "./tick
 const ALL_BUT_CERTAIN = 0.9;
 /** In words. An unclear statement of this length is most likely a problem, told as a story. */
 const STORY_LENGTH = 10;
+/** In words. Anything shorter is a tag, as in "ok?". */
+const SHORTEST_QUESTION = 5;
 const RESERVATION = /\b(?:but|though|tho|however|except)\b(?!.*\b(?:now|fine|sorted|fixed|thanks)\b)/i;
 
 export function followsProblem({ tickets, resolved, about }: Situation): boolean {
@@ -57,13 +59,11 @@ export function asStaffs(act: Act, details: Details, { about }: Situation): Act 
   if (answersAnalytics) return { ...act, type: "analyse", intent: "report", topic: "follow_up" };
   if (act.type === "chase" || act.type === "ask_ticket") return { ...act, type: "look_up", topic: "news" };
   // Staff speak of calls and meetings with customers far more often than they want a colleague fetched.
-  const namesSomeone = details.otherWords.some(
-    (word) => /^\p{Lu}\p{Ll}/u.test(word) && !act.words.startsWith(word),
-  );
-  if (act.type === "want_person" && act.confidence < ALL_BUT_CERTAIN && namesSomeone)
-    return { ...act, type: "look_up", intent: "account_info", topic: "record" };
+  if (act.type === "want_person" && act.confidence < ALL_BUT_CERTAIN && mayNameSomeone(details))
+    return { ...act, type: "ask", intent: "question", topic: "general" };
   const meansTheirTickets = details.mentionsTickets && details.refersBack && about.focus?.customerId;
-  if (act.topic === "task" && meansTheirTickets && about.focus?.ticketId === null)
+  const asksOfThem = act.topic === "task" || (act.type === "analyse" && !about.lastQuestion);
+  if (asksOfThem && meansTheirTickets && about.focus?.ticketId === null)
     return { ...act, type: "look_up", intent: "ticket_status", topic: "list" };
   const asksAboutProblem = ["report", "dispute", "sensitive"].includes(act.type) && act.words.endsWith("?");
   if ((asksAboutProblem && !details.mentionsTickets) || act.topic === "close")
@@ -103,10 +103,25 @@ export function asCustomers(
   const callsOut = ["lead_in", "greeting"].includes(act.topic) && act.words.includes("?");
   if (callsOut && tickets.length > 0)
     return actOf({ intent: "ticket_status", topic: "news", words: act.words });
+  // "It's been an hour, still nothing" is about the fix that was offered, where there is no ticket to chase.
+  if (act.topic === "news" && about.matter?.isProblem && tickets.length === 0 && !details.mentionsTickets)
+    return actOf({ intent: "report_problem", topic: "again", words: act.words });
   if (act.topic === "annoyed" && (tickets.length > 0 || about.justChased)) return { ...act, type: "chase" };
   const isUnlikeList =
     !details.mentionsTickets && details.otherWords.length > 2 && act.confidence < ALL_BUT_CERTAIN;
   if (act.type === "look_up" && act.topic === "list" && isUnlikeList)
     return { ...act, type: "ask", intent: "question", topic: about.matter ? "follow_up" : "general" };
   return act.type === "analyse" ? { ...act, type: "ask" } : act;
+}
+
+/** "Found it, thanks. Can the date be changed?" is thanks, and a question too. */
+export function questionBeside(acts: Act[], request: string): Act[] {
+  const onlyCourtesies = acts.every(({ topic }) =>
+    ["solved", "thanks", "acknowledge", "wait"].includes(topic),
+  );
+  const words = questionsIn(request);
+  const asks = isQuestion(request) && words.split(/\s+/).length >= SHORTEST_QUESTION;
+  return onlyCourtesies && asks
+    ? [actOf({ intent: "question", topic: "general", words, confidence: 0 })]
+    : [];
 }

@@ -8,7 +8,7 @@ import { isQuestion } from "./request.ts";
 
 /** Below this, an act that would open a second ticket or close one is in doubt. */
 export const BEYOND_DOUBT = 0.7;
-const CERTAIN = 0.99;
+const CERTAIN = 0.995;
 const SURELY_OF_TICKET = 0.9;
 const SHORT_REMARK_WORDS = 6;
 const MOSTLY_SAME_WORDS = 0.5;
@@ -46,7 +46,7 @@ function lastDiscussed({ tickets, about }: Situation): TicketInHand | undefined 
 }
 
 /** A ticket from another conversation that the writer has just asked after. */
-export function chasedTicketId({ about, fromStaff }: Situation): number | null {
+function chasedTicketId({ about, fromStaff }: Situation): number | null {
   return (!fromStaff && about.justChased && about.focus?.ticketId) || null;
 }
 
@@ -157,15 +157,18 @@ function placeTicketQuestion(act: Act, situation: Situation): Act[] {
   const meant = named ? [named] : tickets.slice(-3);
   if (meant.length > 0) return meant.map(({ id }) => ({ ...act, ticketId: id }));
   // "How long will that take?" after a page is about the page.
-  if (about.matter?.page && act.topic !== "news")
+  const ticketId = resolved?.isHere ? resolved.id : chasedTicketId(situation);
+  const hasNothingToFollow = act.topic === "next" && ticketId === null;
+  if ((about.matter?.page && act.topic !== "news") || hasNothingToFollow)
     return [{ ...act, type: "ask", intent: "question", topic: "follow_up" }];
-  return [{ ...act, ticketId: resolved?.isHere ? resolved.id : chasedTicketId(situation) }];
+  return [{ ...act, ticketId }];
 }
 
 function placeQuestion(act: Act, situation: Situation): Act {
   const { tickets, about } = situation;
   const last = lastDiscussed(situation);
-  const leansOnTicket = act.confidence === 0 && !about.matter && last?.topic !== "question.suggestion";
+  const mayBeDetail = act.confidence === 0 || !isQuestion(act.words);
+  const leansOnTicket = mayBeDetail && !about.matter && last?.topic !== "question.suggestion";
   const ticket = tickets.findLast(
     (one) =>
       shareOfWords(act.words, one.issue) >= MOSTLY_SAME_WORDS ||

@@ -167,6 +167,8 @@ test("staff's next question narrows the list, or the customer, that they were ju
   expect(await heading("what's the oldest?")).toMatch(/^Unresolved unassigned tickets, oldest first/);
   expect(await heading("I'm on a call with Tidewell in 10, what do I need to know")).toContain("Priya Raman");
   expect(await heading("what was her last ticket about")).toMatch(/^Tickets of Priya Raman/);
+  await heading("ticket 142");
+  expect(await heading("who's it assigned to")).toBe("Ticket #142");
   expect(await world.newTickets()).toEqual([]);
 });
 

@@ -209,6 +209,20 @@ describe("the page just cited", () => {
     );
   });
 
+  test("gets its chance when the asker only confirms the cause that it names", async () => {
+    const world = await terminalWorld();
+    await world.ask(6, "my calendar sync stopped working");
+    expect((await world.ask(6, "my calendar password was changed on Sunday")).tickets).toEqual([]);
+    expect((await world.ask(6, "been half an hour, still nothing")).tickets).toHaveLength(1);
+  });
+
+  test("answers a question that comes with thanks", async () => {
+    const world = await terminalWorld();
+    await world.ask(6, "Where are our invoices?");
+    const { text } = await world.ask(6, "Got them, thanks. Can the VAT number on an old one be corrected?");
+    expect(text).toContain("Reissue");
+  });
+
   test("does not answer a wish for what it lacks", async () => {
     const world = await terminalWorld();
     await world.ask(6, "How do I schedule a report?");

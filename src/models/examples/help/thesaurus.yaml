@@ -488,7 +488,7 @@ phrases:
   when will|do|does|can|is: howsoon
   how often|frequently: frequency
   come with: include
-  team size: member
+  team size|of: member
   mid month|year|cycle: anytime
   business partner: member
   where my order|parcel|package|delivery: track order
