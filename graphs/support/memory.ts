@@ -47,7 +47,7 @@ export interface AboutPerson {
   awaiting: AwaitedValue | null;
   /** Their last message opened a ticket or added to one, so the next may be more about it. */
   justReported: boolean;
-  /** They have asked after the ticket in `focus`, and spoken of nothing else since. */
+  /** They have asked after their tickets, or the one in `focus`, and spoken of nothing else since. */
   justChased?: boolean;
   /** The arguments of the list of tickets that staff were last shown, which "those" narrows. */
   lastList?: ToolArguments;

@@ -69,7 +69,8 @@ export function answer(act: Act, state: State, turn: TurnContext): Outcome | Pro
   const passage =
     found?.answer && found.isFromCitedPage ? withoutRepeat(found.answer, act.words, quoted) : found?.answer;
   if (found && passage) {
-    const offersReview = act.intent === "billing_dispute" && act.ticketId === null;
+    const followsRefund = found.isFromCitedPage && matter?.topic.startsWith("billing_dispute.");
+    const offersReview = (act.intent === "billing_dispute" || followsRefund) && act.ticketId === null;
     return {
       ...quote(passage, found.isFromCitedPage, turn),
       ...(offersReview ? { offerLabel: "label_pass_on" } : { choice: FEEDBACK }),

@@ -3,16 +3,16 @@ import type { Ticket } from "../../../src/domain/records.ts";
 import { type Reply, say } from "../../../src/domain/reply.ts";
 import { truncate } from "../../../src/domain/text.ts";
 import type { Page } from "../../../src/domain/tools.ts";
-import { closingOptions } from "../choices.ts";
+import { closingOptions, fixOptions } from "../choices.ts";
 import { aboutAsker } from "../memory.ts";
 import type { State, SupportResponse, TurnContext } from "../state.ts";
-import { BEYOND_DOUBT, ticketByWords } from "../understand/tickets.ts";
+import { BEYOND_DOUBT, SURELY_OVER, ticketByWords } from "../understand/tickets.ts";
 
 // The acts that follow a ticket: asking after it, chasing it and closing it.
 
 const MOST_TICKETS = 3;
 const SUBJECT_LENGTH = 60;
-const SURELY_OVER = 0.95;
+const SURELY_FIXED = 0.85;
 const SURELY_ONLY_ASKS = 0.85;
 
 /** `subject` is set for a ticket from elsewhere, which the asker may not know by its number. */
@@ -108,6 +108,14 @@ export async function settleTicket(
   const isNamed = state.route.details.ticketIds.length > 0;
   // "You can close that" after a fix from the pages means no older ticket.
   const isOfMatter = aboutAsker(state.memory, turn.input).matter?.isProblem;
+  if (
+    act.ticketId === null &&
+    isOfMatter &&
+    !isAskedFor &&
+    act.confidence > 0 &&
+    act.confidence < SURELY_FIXED
+  )
+    return { lines: [line("offer_fix")], choice: fixOptions({ ...act, topic: "again" }) };
   if (act.ticketId === null && !isNamed && (!isAskedFor || isOfMatter)) return { lines: [line("solved")] };
   const tickets = await ticketsMeant(act, state, turn);
   if (typeof tickets === "string") return { lines: [say(tickets)] };

@@ -6,6 +6,7 @@ import { isQuestion, questionsIn } from "../understand/request.ts";
 import { findHelp, type HelpSearch } from "./find.ts";
 
 const SURE_OF_RECORD = 0.9;
+const SURE_OF_FAULT = 0.9;
 const SURE_OF_DETAIL = 0.8;
 
 /** A problem that may have a fix in the pages, and that nobody has said is pressing. */
@@ -64,7 +65,10 @@ export async function searchForActs(
       leansOnLast: act.topic === "follow_up",
       isProblem,
     };
-    const search = await findHelp(question, tools);
+    const first = await findHelp(question, tools);
+    // "I sent it to the wrong address, can I fix that?" may be a question after all.
+    const mayOnlyAsk = isProblem && !first.answer && act.confidence < SURE_OF_FAULT && isQuestion(act.words);
+    const search = mayOnlyAsk ? await findHelp({ ...question, isProblem: false }, tools) : first;
     // Whoever has just read a page and still wishes for something has not found it there.
     const isRead = act.type === "suggest" && search.answer?.path === citedPath;
     found.set(act, isRead ? { ...search, answer: null } : search);

@@ -79,6 +79,7 @@ function aboutAskerAfter(
     justReported: reported !== undefined,
     justChased:
       response.steps.some(({ does }) => does === "chase") ||
+      (lastList !== undefined && !isStaff(input.caller.person)) ||
       (before.justChased === true && route.acts.every(({ type }) => type === "chatter" || type === "add")),
     ...(lastList && isStaff(input.caller.person) && { lastList }),
     lastQuestion: report?.last ?? null,

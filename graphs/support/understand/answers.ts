@@ -145,6 +145,7 @@ function verdictOnOffer(
 ): Verdict | null {
   const [next] = opening?.others ?? [];
   const putsOff =
+    opening?.answer === "yes" &&
     next?.isDoubtful &&
     next.isSure &&
     !asksOfProduct(next.onwards, classifier) &&

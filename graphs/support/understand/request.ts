@@ -46,7 +46,7 @@ const QUESTION_OPENING =
 
 /** The verb before its subject marks a question anywhere, as in "if I pay today when will I get it". */
 const INVERSION =
-  /\b(?:(?:how(?: long| much)?|where|what|when|why) (?:would|will|do|does|can|should) (?:i|we|you|it)|if .{1,80} (?:would|will|do|can) (?:i|we))\b/i;
+  /\b(?:(?:how(?: long| much)?|which \w+|where|what|when|why) (?:would|will|do|does|can|should) (?:i|we|you|it)|if .{1,80} (?:would|will|do|can) (?:i|we))\b/i;
 
 /** By its form alone. */
 export function isQuestion(text: string): boolean {

@@ -2,7 +2,7 @@ import { type Act, actOf } from "../../../src/domain/acts.ts";
 import type { Classification, Intent } from "../../../src/domain/intent.ts";
 import { type Details, mayNameSomeone } from "./details.ts";
 import { isQuestion, questionsIn } from "./request.ts";
-import { BEYOND_DOUBT, namedTicket, type Situation, ticketByWords } from "./tickets.ts";
+import { BEYOND_DOUBT, namedTicket, type Situation, SURELY_OVER, ticketByWords } from "./tickets.ts";
 
 // The classifier sees only words. These rules correct it by who wrote them, and after what.
 
@@ -31,6 +31,8 @@ export function guess(
   const onlyGivesNumber = details.bareNumbers.length > 0 && details.otherWords.length <= 1;
   if (fromStaff && about.focus && onlyGivesNumber && !about.justReported)
     return about.focus.ticketId === null ? as("account_info", "record") : as("ticket_status", "one");
+  if (fromStaff && about.focus?.ticketId && isQuestion(words) && details.otherWords.length <= 1)
+    return as("ticket_status", "news");
   if (details.otherWords.length === 0 && details.ticketIds.length > 0) return as("ticket_status", "one");
   if (details.otherWords.length === 0 && details.customerIds.length > 0) return as("account_info", "record");
 
@@ -43,7 +45,7 @@ export function guess(
     !isQuestion(words) && (likeliest.type !== "ask" || best.confidence === 0 || !about.matter);
   if (hasProblem && tellsMore) return as("report_problem", "detail");
   if (likeliest.type === "solved" && !isQuestion(words) && !(isOpening && isStory))
-    return { ...likeliest, type: "chatter" };
+    return as("small_talk", "acknowledge");
   // What is said after a question is more often its circumstances than a fault.
   const soundsBroken = ["report", "not_solved"].includes(likeliest.type) && !about.matter;
   if (!fromStaff && (urgent || soundsBroken))
@@ -95,8 +97,9 @@ export function asCustomers(
   const mayBeQuestion = act.topic === "chat" || (act.topic === "outage" && act.confidence < BEYOND_DOUBT);
   if (mayBeQuestion && isQuestion(act.words) && act.confidence < ALL_BUT_CERTAIN)
     return { ...act, type: "ask", intent: "question", topic: "general" };
-  // "It loads now, but slowly" is not over.
-  if (act.topic === "solved" && hasReservation(act.words, situation))
+  // "It loads now, but slowly" is not over, and nor is a late answer to staff's question.
+  const mayBeLateAnswer = situation.resolved?.isAbandoned && act.confidence < SURELY_OVER;
+  if (act.topic === "solved" && (mayBeLateAnswer || hasReservation(act.words, situation)))
     return followsProblem(situation)
       ? { ...act, type: "add", intent: "report_problem", topic: "detail" }
       : { ...act, type: "ask", intent: "question", topic: "follow_up" };

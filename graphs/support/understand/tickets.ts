@@ -8,6 +8,8 @@ import { isQuestion } from "./request.ts";
 
 /** Below this, an act that would open a second ticket or close one is in doubt. */
 export const BEYOND_DOUBT = 0.7;
+/** Details have the words of a problem's end ("it went through", "now it says"), so "it works" needs more. */
+export const SURELY_OVER = 0.95;
 const CERTAIN = 0.995;
 const SURELY_OF_TICKET = 0.9;
 const SHORT_REMARK_WORDS = 6;
