@@ -28,7 +28,7 @@ export function findAnswer(
 ): Answer | null {
   const question = readQuestion(text, thread, isProblem, library);
   const pages = candidatesFor(question, library).filter((page) => mayAnswer(question, page));
-  const page = bestPage(question, pages, weights.page);
+  const page = bestPage(question, pages, weights.page, library);
   const [best, next] = page ? rankPassages(question, page, weights.passage) : [];
   if (!best) return null;
   const candidate = best.item;

@@ -14,6 +14,8 @@ import {
 import { asPagesWrite } from "./wording.ts";
 
 const SENTENCE_END = /[.,!?]\s|\n/;
+/** A count or a sum of the asker's own. Three digits are as often an error's code. */
+const OWN_FIGURE = /^(?:\d{1,2}|\d+000)$/;
 const MOST_CONCEPTS = 40;
 const VAGUE_WEIGHT = 0.1;
 /** Even a word that every page has is part of what was asked. */
@@ -50,7 +52,8 @@ export function conceptsOf(written: string, words: WordIndex): Concept[] {
     .map((word): Concept => {
       const fault = faultOf(word);
       const weight = LEAST_WEIGHT + (1 - LEAST_WEIGHT) * words.rarityOf(termOf(word));
-      const share = !fault && (isOrdinary(word) || circumstances.includes(word)) ? MINOR_SHARE : 1;
+      const isMinor = isOrdinary(word) || circumstances.includes(word) || OWN_FIGURE.test(word);
+      const share = isMinor && !fault ? MINOR_SHARE : 1;
       const synonyms = (fault ? [fault] : synonymsOf(word)).map(termOf);
       return {
         word,

@@ -5,7 +5,7 @@ import { blocksOf, isHeading, isList } from "./parts.ts";
 
 /** What is no longer than this is read at a glance, and is not cut. */
 const SHORT = 550;
-const SHORT_FOR_TWO = 700;
+const SHORT_FOR_TWO = 1000;
 
 /** The passage's blocks, and the steps that follow it under the same heading. */
 function blocksWithSteps({ passage, blocks }: Candidate, passages: PagePassage[]): string[] {

@@ -5,6 +5,7 @@ import {
   type Concept,
   coverage,
   credit,
+  type Library,
   naming,
   telling,
   topics,
@@ -20,6 +21,10 @@ const SHORT_QUESTION = 3;
 const SHORT_REPORT = 4;
 /** "Is the site down?" asks about an outage, and "how do I scroll down?" does not. */
 const ASKS_IF_DOWN = /\b(?:is|are)(?: \S+){0,3} (?:down|back up)(?: again| now| yet)?[\s?!.]*$/i;
+/** In log odds. */
+const CAUTION = 0.7;
+const CAUTION_WITH_SIZE = 0.08;
+const PAGES_IN_EXAMPLES = 12;
 const FIGURE = /^\d+$/;
 
 const most = (values: number[]): number => Math.max(0, ...values);
@@ -152,14 +157,20 @@ export function mayAnswer({ text, concepts, thread, isProblem }: Question, page:
   return faults.length === 0 || coverage(faults, page.title.terms, ...headings) > 0;
 }
 
-/** The page that answers, if any does: the one with the highest score above zero. */
+/** A wrong page costs more than none, so even odds are not enough. Among more pages, more share words by chance. */
+function leastScore({ pages }: Library): number {
+  return CAUTION + CAUTION_WITH_SIZE * Math.log(Math.max(1, pages.length / PAGES_IN_EXAMPLES));
+}
+
+/** The page that answers, if any does. */
 export function bestPage(
   question: Question,
   pages: CandidatePage[],
   weights: PageFeatures,
+  library: Library,
 ): CandidatePage | undefined {
   const [best] = rank(pages, weights, (page) => pageFeatures(question, page, pages));
-  if (!best || best.score <= 0) return undefined;
+  if (!best || best.score <= leastScore(library)) return undefined;
   // "Can I do it from my phone?" is about the cited page, but is not answered there if none of its words are.
   const { said } = question;
   const isUnmet = inBestPassage(said, best.item) === 0 && said.some(({ weight }) => weight > WEIGHTY);

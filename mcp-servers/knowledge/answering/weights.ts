@@ -1,68 +1,68 @@
 // `npm run fit-help` writes these numbers. It fits them to the model-written examples/conversations/*/questions.jsonl,
-// but keeps them near fitting/prior.ts, an earlier fit that cannot be repeated and that still decides most of them.
+// and keeps them near fitting/prior.ts where those say little.
 // They are log odds, and depend on each other: after changing a feature or the thesaurus, fit them again.
 
 const PAGE_WEIGHTS = {
-  /** The threshold: a page answers when the sum is above zero. */
-  base: -1.17,
+  /** To decline scores zero. */
+  base: -1.06,
   /** Its place in the search by words, which is trusted more for a longer question. */
-  standing: 0.71,
-  lead: 0.66,
+  standing: 1.21,
+  lead: 0.77,
   /** How much more of the question it holds than the next page. */
-  margin: 0.65,
-  titleNamed: 1,
-  headingNamed: 0.82,
+  margin: 0.39,
+  titleNamed: 0.64,
+  headingNamed: 0.19,
   /** No title, heading or keyword has what is asked about. */
-  onlyInPassing: -0.71,
-  allInOneSentence: 2.01,
-  sharedWords: 0.91,
+  onlyInPassing: -0.35,
+  allInOneSentence: 1.88,
+  sharedWords: 0.54,
   /** Only those of the clauses that ask. */
-  missingWords: -0.74,
+  missingWords: -0.76,
   /** Every word of a short question matters. */
-  shortAndPartial: -0.86,
+  shortAndPartial: -0.28,
   /** Part of the message is a story, which no page need have. */
-  story: 1.22,
+  story: 0.9,
   /** A long page shares words by chance. */
-  pageSize: -0.85,
+  pageSize: -0.37,
 
   /** It has one weighty word of the question at most, and lacks another. */
-  oneWordOnly: -0.32,
+  oneWordOnly: -0.45,
 
-  cited: 4.91,
-  citedAndLeans: 1.58,
+  cited: 4.19,
+  citedAndLeans: 1.02,
   /** A long question tends to have a subject of its own. */
-  citedAndLong: -1.96,
-  citedButMissing: -1.51,
+  citedAndLong: -1.55,
+  citedButMissing: -0.77,
   /** It asks about several things that no page has. */
-  citedButUnknown: -1.23,
+  citedButUnknown: -1.19,
   /** Another page than the cited one, for a question that leans on the thread. */
-  leavesThread: -0.67,
+  leavesThread: -0.33,
   /** Such a page, which also speaks of the thread's subject. */
-  keepsSubject: 0.89,
+  keepsSubject: 1.03,
 
   /** A wrong fix costs more than a wrong answer. */
-  problem: -2.53,
+  problem: -2.44,
   /** Its title or a heading names some fault. */
-  fix: 1.24,
+  fix: 1.41,
   /** A sentence such as "If the button is greyed out…". */
-  faultExplained: 1.72,
-  sameFault: 1.15,
+  faultExplained: 1.75,
+  sameFault: 1.06,
   /** The share of a short report that it lacks. */
-  shortReport: -4.35,
-  fixNotAsked: -1.15,
+  shortReport: -4.14,
+  fixNotAsked: -0.92,
 };
 
 const PASSAGE_WEIGHTS = {
-  saidInPassage: 3.02,
-  saidInSentence: 3.35,
-  headingNamed: 2.08,
-  foundByWords: 0.7,
-  subjectInPassage: 1.01,
-  subjectInHeading: 1.24,
+  saidInPassage: 2.43,
+  saidInSentence: 2.87,
+  headingNamed: 1.75,
+  foundByWords: 0.76,
+  subjectInPassage: 1.34,
+  subjectInHeading: 0.9,
   /** Who asks for no more than the title is best served from the top. */
-  opening: 0.98,
-  stepsAsked: 2.17,
-  depth: -0.32,
+  opening: 1.14,
+  stepsAsked: 1.42,
+  depth: -0.18,
 };
 
 export type PageFeatures = typeof PAGE_WEIGHTS;

@@ -9,7 +9,7 @@ import { PRIOR } from "./prior.ts";
 import type { Example } from "./questions.ts";
 import { type Choice, fitWeights } from "./regression.ts";
 
-/** How firmly the weights are held to the prior. The examples are all short pages, and real ones are not. */
+/** How firmly the weights are held to the prior. The example help centres are all small, and real ones are not. */
 const PULL = 10;
 
 export const OUTCOMES = [

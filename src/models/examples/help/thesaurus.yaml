@@ -489,6 +489,9 @@ phrases:
   how often|frequently: frequency
   come with: include
   team size|of: member
+  how much more|extra: cost
+  how big|large: limit size
+  whats|what most|longest|biggest: limit
   mid month|year|cycle: anytime
   business partner: member
   where my order|parcel|package|delivery: track order
