@@ -2,11 +2,16 @@ import { findAct } from "../../src/domain/acts.ts";
 import { INTENTS } from "../../src/domain/intent.ts";
 import { filedUnder, type Person } from "../../src/domain/people.ts";
 import type { Ticket } from "../../src/domain/records.ts";
-import type { Write } from "../../src/domain/tools.ts";
+import { pluginOf, type Write } from "../../src/domain/tools.ts";
 import type { Handoff, HandoffReason } from "../../src/domain/turn.ts";
 import type { State } from "./state.ts";
 
 const UNRESOLVED_TO_ESCALATE = 3;
+
+/** A plug-in may have tickets of its own, which are not ours. */
+export function isTicketWrite({ tool }: Write): boolean {
+  return tool.endsWith("_ticket") && !pluginOf(tool);
+}
 
 function reasonFor({ tool, result }: Write, { route, response }: State): HandoffReason | null {
   if (tool !== "create_ticket" && tool !== "escalate_ticket") return null;
@@ -26,9 +31,7 @@ export function handoffFor(writes: Write[], state: State, person: Person, messag
   const reason =
     response.handoff?.reason ?? (acceptedOffer && "request") ?? (escalating && reasonFor(escalating, state));
   if (!reason) return null;
-  const tickets = writes
-    .filter(({ tool }) => tool.endsWith("_ticket"))
-    .map(({ result }) => result.data as Ticket);
+  const tickets = writes.filter(isTicketWrite).map(({ result }) => result.data as Ticket);
   const ticket =
     tickets.find(({ id }) => id === response.handoff?.ticketId) ??
     (escalating?.result.data as Ticket | undefined) ??

@@ -27,6 +27,8 @@ export type ActType = (typeof ACT_TYPES)[number];
 
 export interface Act extends ScoredIntent {
   type: ActType;
+  /** In the whole act: what it is, and which ticket it means. Zero when either is a guess, or only a model's word. */
+  confidence: number;
   /** The ticket that it is about. Null for a new matter. */
   ticketId: number | null;
 }

@@ -74,6 +74,11 @@ export function namesNoProblem({ issue, topic }: Problem): boolean {
   return TOPICS_WITH_NO_PROBLEM.includes(topic ?? "") || tellingWords(issue).size === 0;
 }
 
+/** A fault in too few words to tell it from another. */
+export function isVague({ issue, topic }: Problem): boolean {
+  return topic === "report_problem.fault" && tellingWords(issue).size <= 2;
+}
+
 /** Which of a person's unresolved tickets, newest first, a new report belongs to. */
 export function findSameProblem<Open extends OpenProblem>(report: Problem, open: Open[]): Open | undefined {
   const words = tellingWords(report.issue);

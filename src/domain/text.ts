@@ -63,3 +63,7 @@ export function parseJson(text: string): unknown {
 export function minute(at: Date): string {
   return at.toISOString().slice(0, 16).replace("T", " ");
 }
+
+export function wordCount(text: string): number {
+  return text.split(/\s+/).length;
+}

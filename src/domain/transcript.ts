@@ -33,6 +33,9 @@ export interface TurnTranscript {
 }
 
 /** How many entries a model is shown, and how much of each. */
+/** How the entry for a press on a button begins. */
+export const PRESS_IN_WORDS = "(Pressed a button:";
+
 export const HISTORY_ENTRIES = 20;
 export const HISTORY_ENTRY_LENGTH = 1200;
 

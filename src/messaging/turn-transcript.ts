@@ -5,6 +5,7 @@ import { truncate } from "../domain/text.ts";
 import {
   HISTORY_ENTRIES,
   HISTORY_ENTRY_LENGTH,
+  PRESS_IN_WORDS,
   type RecentTranscript,
   readersKey,
   type TranscriptEntry,
@@ -84,7 +85,7 @@ function readText({ content }: MessageRow, buttons: Button[]): string {
   const { press } = content;
   if (!press) return requestText(content);
   const button = buttons.find((one) => isSamePress(one.press, press));
-  return `(Pressed a button: ${button?.label ?? press.action}.)`;
+  return `${PRESS_IN_WORDS} ${button?.label ?? press.action}.)`;
 }
 
 /** A request and the greetings before it are one turn, and one entry. */

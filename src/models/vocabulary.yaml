@@ -32,7 +32,20 @@ filters:
     active: [active, enabled, enable, activate, reactivate, unsuspend, not disabled]
     disabled: [disabled, inactive, deactivated, suspended, disable, deactivate, suspend, not active]
   waiting_on:
-    us: [waiting, waited, waits, waiting on us, waiting for us, unanswered]
+    us:
+      [
+        waiting,
+        waited,
+        waits,
+        waiting on us,
+        waiting for us,
+        unanswered,
+        need attention,
+        needs attention,
+        need my attention,
+        needs my attention,
+        needs our attention,
+      ]
     customer:
       [
         waiting on the customer,
@@ -135,7 +148,7 @@ words:
 
   # With the stop words, these add nothing to a look-up or a report. Any other word may.
   look_up: afternoon cheers else evening hiya meant moment morning sorry
-    address assigned belong belonging bring called change check claimed contact created current data deadline
+    address assigned belong belonging bring called came change check claimed come contact created current data deadline
     deadlines detail display every fetch file filed find first full give go going history id ids lately let
     list logged look looking lookup more most name named new number only opened order out owns past picked
     previous pull raised recently records reply reported response retrieve right same search see set show sla

@@ -1,5 +1,6 @@
 import { type Act, findAct } from "../../../src/domain/acts.ts";
 import type { HelpOutcome, Passage } from "../../../src/domain/help.ts";
+import { wordCount } from "../../../src/domain/text.ts";
 import { clarifyingOptions, FEEDBACK } from "../choices.ts";
 import { withoutRepeat } from "../help/find.ts";
 import { aboutAsker } from "../memory.ts";
@@ -47,7 +48,8 @@ function withoutPage(act: Act, state: State, turn: TurnContext): Outcome | Promi
     return file({ ...act, type: "report", intent: "report_problem", topic: "fault" }, state, turn);
   const options = route.mayMean ? clarifyingOptions(route.mayMean) : [];
   if (options.length > 0) return { lines: [line("clarify")], choice: options };
-  const refusal = route.acts.length > 1 ? "cannot_answer_rest" : "cannot_answer";
+  const isRestAnswered = findings.records.length > 0 || [...state.help.values()].some(({ answer }) => answer);
+  const refusal = isRestAnswered ? "cannot_answer_rest" : "cannot_answer";
   return { ...unanswered(act), lines: [line(model.hasFailed ? "cannot_answer_now" : refusal)] };
 }
 
@@ -78,7 +80,7 @@ export function answer(act: Act, state: State, turn: TurnContext): Outcome | Pro
   }
   // A remark on a page asks nothing, so there is nothing to decline.
   const isRemark =
-    act.topic === "follow_up" && !isQuestion(act.words) && act.words.split(/\s+/).length <= LONGEST_REMARK;
+    act.topic === "follow_up" && !isQuestion(act.words) && wordCount(act.words) <= LONGEST_REMARK;
   if (isRemark && matter?.page && act.ticketId === null && !route.details.negated)
     return { lines: [line("acknowledge")] };
   return found?.answer && act.ticketId === null

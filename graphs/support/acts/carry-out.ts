@@ -1,5 +1,6 @@
 import { type Act, isNewMatter } from "../../../src/domain/acts.ts";
 import { shareOfWords } from "../../../src/domain/problems.ts";
+import { wordCount } from "../../../src/domain/text.ts";
 import type { Template } from "../../../src/domain/wording.ts";
 import { fixOptions } from "../choices.ts";
 import { aboutAsker, lastAnswerIn } from "../memory.ts";
@@ -46,7 +47,7 @@ async function report(act: Act, state: State, turn: TurnContext): Promise<Outcom
 function confirmsCause(act: Act, { route, memory }: State, { input, transcript }: TurnContext): boolean {
   const isDetail = act.topic === "detail" && act.ticketId === null && !route.details.negated;
   const isCalm = !route.isUrgent && !route.isChosen && !isQuestion(act.words);
-  const isBrief = act.words.split(/\s+/).length <= LONGEST_CONFIRMATION;
+  const isBrief = wordCount(act.words) <= LONGEST_CONFIRMATION;
   const hasFix = Boolean(aboutAsker(memory, input).matter?.page);
   return (
     isDetail &&

@@ -3,11 +3,13 @@ import { type Content, requestText } from "../../../src/domain/message.ts";
 import { filedUnder, isStaff } from "../../../src/domain/people.ts";
 import type { Priority, Ticket } from "../../../src/domain/records.ts";
 import type { ToolArguments } from "../../../src/domain/tools.ts";
+import { PRESS_IN_WORDS } from "../../../src/domain/transcript.ts";
 import type { Handoff, HandoffReason } from "../../../src/domain/turn.ts";
 import type { Template } from "../../../src/domain/wording.ts";
 import type { ToolSession } from "../../../src/tools/session.ts";
 import { aboutAsker } from "../memory.ts";
 import type { State, SupportResponse, TurnContext } from "../state.ts";
+import { ticketsNamedBy } from "../understand/details.ts";
 import { isQuestion } from "../understand/request.ts";
 
 // The acts that put a message on a ticket, and may call the leads to it.
@@ -26,7 +28,7 @@ const FIRST_WORDS: Record<string, Template> = {
   access: "problem_noted",
 };
 
-function isDispute({ intent, topic }: Act): boolean {
+function contestsMoney({ intent, topic }: Act): boolean {
   return intent === "billing_dispute" && topic !== "question";
 }
 
@@ -37,7 +39,7 @@ export function callsLeads({ type, topic }: Act): boolean {
 
 function priorityOf(act: Act, isUrgent: boolean): Priority {
   if (act.type === "suggest") return "low";
-  return isUrgent || isDispute(act) || act.topic === "security" ? "high" : "medium";
+  return isUrgent || contestsMoney(act) || act.topic === "security" ? "high" : "medium";
 }
 
 function reasonFor(act: Act, isUrgent: boolean): HandoffReason | null {
@@ -58,15 +60,17 @@ function problemOf(
   const own = requestText(isOneOfSeveral ? { ...input.content, text: act.words } : input.content);
   const leansOnMatter =
     ["want_person", "not_solved", "chatter", "chase", "ask_ticket"].includes(act.type) ||
-    ["ticket", "follow_up", "unhelpful"].includes(act.topic);
+    ["ticket", "follow_up", "unhelpful"].includes(act.topic) ||
+    (act.topic === "refund" && Boolean(matter?.page));
   // What staff asked before may not be for everyone who reads the ticket.
   if (!matter || !leansOnMatter || isStaff(input.caller.person) || act.ticketId !== null)
     return { issue: own, topic: topicOf(act) };
   const before = history
     .filter(({ sender, position }) => sender === input.caller.person.id && position >= matter.since)
     .map(({ text }) => text)
-    .filter((text) => text !== own && !text.startsWith("(Pressed a button"));
-  return { issue: [...before, own].join("\n"), topic: before.length > 0 ? matter.topic : topicOf(act) };
+    .filter((text) => text !== own && !text.startsWith(PRESS_IN_WORDS));
+  const topic = before.length > 0 && act.type !== "dispute" ? matter.topic : topicOf(act);
+  return { issue: [...before, own].join("\n"), topic };
 }
 
 /** The arguments of `create_ticket`. For all but staff, the gateway fills in the customer. */
@@ -86,16 +90,22 @@ function receiptFor(act: Act): Template | null {
     : "detail_added";
 }
 
+/** An asker's new dispute or wish may mention a ticket without belonging on it. */
+function knownTicketOf(act: Act, { route }: State, { input }: TurnContext): number | null {
+  const standsApart = isNewMatter(act) && act.type !== "report" && !callsLeads(act) && !input.desk.fromStaff;
+  return standsApart ? null : (ticketsNamedBy(act, route)[0] ?? act.ticketId);
+}
+
 /** Puts the message on the ticket that it is about, or else on a ticket for its problem. */
 export async function file(act: Act, state: State, turn: TurnContext): Promise<Partial<SupportResponse>> {
   const { tools, line, input } = turn;
-  const { isUrgent, details, acts } = state.route;
+  const { isUrgent, acts } = state.route;
   const ticket = ticketFor(act, state, turn);
   const caller = acts.find(callsLeads);
   const inHand = input.desk.tickets.find(({ id }) => id === act.ticketId);
   const reason = reasonFor(caller ?? act, isUrgent);
 
-  const ticket_id = details.ticketIds[0] ?? act.ticketId;
+  const ticket_id = knownTicketOf(act, state, turn);
   const onlyCalls = callsLeads(act) || (reason !== null && !inHand);
   const [tool, words] = onlyCalls
     ? ["escalate_ticket", { reason: ticket.issue }]
@@ -112,9 +122,9 @@ export async function file(act: Act, state: State, turn: TurnContext): Promise<P
   if (isStaff(input.caller.person)) return { handoff, receipts };
 
   const isRaised = filed === onKnown && reason === "urgent" && inHand?.priority !== "high";
-  const firstWords = isRaised
-    ? "priority_raised"
-    : (filed.merged === false || act.type === "sensitive") && FIRST_WORDS[act.topic];
+  const isNews = filed.merged === false || act.type === "sensitive";
+  const acknowledgement = isNews ? FIRST_WORDS[act.topic] : undefined;
+  const firstWords = isRaised ? "priority_raised" : acknowledgement;
   const isOverheard = act.topic === "security" && input.caller.audience.kind === "open";
   return {
     handoff,
@@ -134,7 +144,7 @@ export async function fileUnanswered(
   content: Content,
 ): Promise<Handoff> {
   const request = requestText(content);
-  const priority = isUrgent || acts.some(isDispute) ? "high" : "medium";
+  const priority = isUrgent || acts.some(contestsMoney) ? "high" : "medium";
   const topic = acts[0] && topicOf(acts[0]);
   const filed = await tools.call<{ data?: { id: number } }>("create_ticket", {
     issue: request,

@@ -6,6 +6,7 @@ import type { Page } from "../../../src/domain/tools.ts";
 import { closingOptions, fixOptions } from "../choices.ts";
 import { aboutAsker } from "../memory.ts";
 import type { State, SupportResponse, TurnContext } from "../state.ts";
+import { ticketsNamedBy } from "../understand/details.ts";
 import { BEYOND_DOUBT, SURELY_OVER, ticketByWords } from "../understand/tickets.ts";
 
 // The acts that follow a ticket: asking after it, chasing it and closing it.
@@ -23,19 +24,25 @@ function fromRecord({ id, status, priority, issue, respond_by }: Ticket): Follow
   return { id, status, priority, subject, respondBy: respond_by ? new Date(respond_by) : null };
 }
 
-/** The ticket that is named or in hand, or else the asker's open ones. A text says why there is none. */
+async function ticketById(id: number, { input, tools }: TurnContext): Promise<Followed | string> {
+  const inHand = [...input.desk.tickets, input.desk.resolved].find((ticket) => ticket?.id === id);
+  if (inHand) return inHand;
+  const found = await tools.call<{ data: Ticket }>("get_ticket", { ticket_id: id });
+  return found.success ? fromRecord(found.data) : found.error;
+}
+
+/** The tickets that are named or in hand, or else the asker's open ones. A text says why there is none. */
 async function ticketsMeant(
   act: Act,
   { route, memory }: State,
-  { input, tools }: TurnContext,
+  turn: TurnContext,
 ): Promise<Followed[] | string> {
-  const { tickets, resolved } = input.desk;
-  const id = route.details.ticketIds[0] ?? act.ticketId;
-  const inHand = [...tickets, resolved].find((ticket) => ticket?.id === id);
-  if (inHand) return [inHand];
-  if (id !== null) {
-    const found = await tools.call<{ data: Ticket }>("get_ticket", { ticket_id: id });
-    return found.success ? [fromRecord(found.data)] : found.error;
+  const { input, tools } = turn;
+  const named = ticketsNamedBy(act, route);
+  const ids = named.length === 0 && act.ticketId !== null ? [act.ticketId] : named;
+  if (ids.length > 0) {
+    const found = await Promise.all(ids.map((id) => ticketById(id, turn)));
+    return found.find((one) => typeof one === "string") ?? found.filter((one) => typeof one !== "string");
   }
   const open = await tools.call<Page<Ticket>>("list_tickets", { status: "unresolved", limit: 10 });
   if (!open.success) return open.error;
@@ -105,7 +112,7 @@ export async function settleTicket(
 ): Promise<Partial<SupportResponse>> {
   const { line } = turn;
   const isAskedFor = act.topic === "close";
-  const isNamed = state.route.details.ticketIds.length > 0;
+  const isNamed = ticketsNamedBy(act, state.route).length > 0;
   // "You can close that" after a fix from the pages means no older ticket.
   const isOfMatter = aboutAsker(state.memory, turn.input).matter?.isProblem;
   if (

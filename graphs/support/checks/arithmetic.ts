@@ -56,7 +56,8 @@ function singlesOut(results: number[], figure: number): boolean {
       .map(cents)
       .filter((each) => each !== wanted && each % step === 0 && each >= wanted / 2 && each <= wanted * 2),
   );
-  return rivals.size <= Math.max(RIVALS_ALWAYS_ALLOWED, (MOST_CHANCE * 1.5 * wanted) / step);
+  const likeFigures = (wanted * 2 - wanted / 2) / step;
+  return rivals.size <= Math.max(RIVALS_ALWAYS_ALLOWED, MOST_CHANCE * likeFigures);
 }
 
 /** Whether the figure is a sum, a difference, a multiple or a percentage of what is known. The plainest ways come first. */

@@ -20,6 +20,8 @@ const MOST_ADDED = 0.3;
 /** Each costs a search of the sources, and one is enough to have the answer mended. */
 const MOST_CLAIMS = 10;
 const CLAUSE_END = /[:—–]\s?| - /;
+/** One bare word, as in a table's cell. */
+const LABEL = /^\p{LC}+$/u;
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー]{1,200}/gu;
 const segmenter = new Intl.Segmenter("zh", { granularity: "word" });
 
@@ -97,13 +99,16 @@ function reportsStatus(sentence: string, fields: Field[]): boolean {
 export function claimsIn(
   blocks: Shown["blocks"],
   fields: Field[],
-  { said, forStaff }: Evidence,
+  { said, forStaff, mayPropose }: Evidence,
 ): { kind: "action" | "handoff"; quote: string }[] {
   const sentences = new Set(
-    blocks.filter(({ isDraft }) => !(isDraft && forStaff)).flatMap(({ text }) => sentencesOf(text)),
+    blocks
+      .filter(({ isDraft }) => !(isDraft && forStaff))
+      .flatMap(({ text }) => sentencesOf(text))
+      .filter((text) => !LABEL.test(text)),
   );
   const readings = new Map([...sentences].map((sentence) => [sentence, read(sentence)]));
-  const isProposal = [...readings.values()].some(({ asks_consent }) => asks_consent >= SURE);
+  const isProposal = mayPropose && [...readings.values()].some(({ asks_consent }) => asks_consent >= SURE);
   const barred = forStaff ? OWN : ALL.filter((claim) => !(isProposal && claim === "will_do"));
   const inResults = saidBy(
     fields.flatMap(({ value }) => (typeof value === "string" && /\s|\p{Lo}/u.test(value) ? value : [])),

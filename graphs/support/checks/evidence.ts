@@ -19,6 +19,8 @@ export interface Evidence extends RecordIds {
   figures?: string[];
   /** Staff ask for drafts, in which "we have refunded you" is not the bot's own claim. */
   forStaff: boolean;
+  /** A change waits for a yes, or a plug-in could make one. Only then may the answer say what will be done on that yes. */
+  mayPropose?: boolean;
 }
 
 /** One value in a tool's result. */

@@ -92,7 +92,10 @@ function valuesOf(figures: Figure[], ...kinds: Figure["kind"][]): number[] {
 
 /** A test of whether the evidence states a figure, as the same kind of thing: "14 days" is no source of "$14". */
 function statedIn({ figures, codes, text }: Known): (figure: Figure) => boolean {
-  const amounts = new Set(valuesOf(figures, "money", "number").map(cents));
+  const year = new Date().getFullYear();
+  // The model is told the date, which is no price.
+  const numbers = valuesOf(figures, "number").filter((value) => value !== year);
+  const amounts = new Set([...valuesOf(figures, "money"), ...numbers].map(cents));
   const any = new Set(figures.map(({ value }) => cents(value)));
   const percents = new Set(valuesOf(figures, "percent").map(cents));
   const periods = figures.filter(({ kind }) => kind === "period");
@@ -102,7 +105,6 @@ function statedIn({ figures, codes, text }: Known): (figure: Figure) => boolean 
     (date) => Math.abs(Date.now() - Date.parse(date)) / DAY_MS,
   );
   const phones = (text.match(PHONE) ?? []).map((phone) => phone.replace(/\D/g, "")).join(" ");
-  const year = new Date().getFullYear();
   return ({ kind, value, unitDays, quote }) => {
     if (kind === "money") return value === 0 || amounts.has(cents(value));
     if (kind === "percent") return value === 100 || percents.has(cents(value));

@@ -17,9 +17,10 @@ function mayHaveFix({ topic }: Act, { isUrgent, details, acts }: Route): boolean
 
 /** "How do I change my plan?" reads like a request about a record, and so may a story that names no record. */
 function mayBeHowTo({ intent, topic, words, confidence }: Act, { details }: Route): boolean {
-  const { claimedId, otherWords, ticketIds, customerIds, newValue, newName, refersBack } = details;
+  const { claimedId, otherWords, ticketIds, customerIds, newValue, newName, newEmail, phone, refersBack } =
+    details;
   const namesRecord = claimedId !== null || ticketIds.length + customerIds.length > 0 || refersBack;
-  if (namesRecord || newName || (newValue && topic !== "other")) return false;
+  if (namesRecord || newName || newEmail || phone || (newValue && topic !== "other")) return false;
   if (intent === "change_plan") return isQuestion(words);
   const isDoubtful = confidence < SURE_OF_RECORD && otherWords.length > 1;
   return isDoubtful || topic === "other" || (/\b(?:how|where)\b/i.test(words) && otherWords.length > 0);
@@ -35,6 +36,7 @@ export function wantsHelp(act: Act, route: Route, { input }: TurnContext): boole
   if (type === "report") return mayHaveFix(act, route);
   // "Could you add that…" has the form of a question, and asks nothing.
   if (topic === "detail") return words.includes("?") && act.confidence < SURE_OF_DETAIL;
+  if (topic === "problem" && act.ticketId !== null && act.confidence >= SURE_OF_FAULT) return false;
   if (["suggest", "add", "not_solved"].includes(type)) return isQuestion(words) && topic !== "raise";
   return type === "look_up" || type === "change" ? mayBeHowTo(act, route) : type === "ask";
 }

@@ -1,5 +1,6 @@
 import { type Act, findAct, isNewMatter, topicOf } from "../../../src/domain/acts.ts";
 import { isStaff } from "../../../src/domain/people.ts";
+import { parseJson } from "../../../src/domain/text.ts";
 import { ModelError } from "../../../src/models/chat-model.ts";
 import { checkAnswer, mendingRequest } from "../checks/answer.ts";
 import { type Evidence, idsIn } from "../checks/evidence.ts";
@@ -21,6 +22,11 @@ function silencesModel(acts: Act[]): boolean {
   return findAct(acts, "dispute", "sensitive", "want_person") !== undefined;
 }
 
+/** Bare JSON is a model's slip, and counts as no answer. */
+function inWords(answer: string): string {
+  return typeof parseJson(answer) === "object" ? "" : answer;
+}
+
 function evidenceFor(state: State, turn: TurnContext): Evidence {
   const { memory, history } = state;
   const { input, tools, character, attached } = turn;
@@ -35,6 +41,7 @@ function evidenceFor(state: State, turn: TurnContext): Evidence {
     customers: [...ids.customers, ...memory.shown.customers],
     figures: memory.figures ?? [],
     forStaff: isStaff(input.caller.person),
+    mayPropose: tools.awaitsGoAhead || tools.hasPlugins(),
   };
 }
 
@@ -58,8 +65,8 @@ export async function consult(state: State, turn: TurnContext): Promise<Consulta
   const notes: string[] = [];
 
   const prose = await model.use("main", async (chat, budget) => {
-    const answer = await loop.run(chat, budget);
-    const hasActed = loop.acts.length > 0 || tools.awaitsGoAhead || (await tools.writes()).length > 0;
+    const answer = inWords(await loop.run(chat, budget));
+    const hasActed = await loop.hasActed();
     if (!answer && !hasActed && loop.reads.length === 0)
       throw new ModelError("the model's answer was empty", true);
     if (!answer || silencesModel(loop.acts)) return "";
@@ -74,7 +81,7 @@ export async function consult(state: State, turn: TurnContext): Promise<Consulta
       kinds.every((kind) => kind === "action" || kind === "handoff")
     )
       return "";
-    const mended = await loop.mend(answer, mendingRequest(faults), chat, budget);
+    const mended = inWords(await loop.mend(answer, mendingRequest(faults), chat, budget));
     if (!mended && hasActed) return "";
     if (mended && checkAnswer(mended, evidenceFor(state, turn)).length === 0) return mended;
     throw new ModelError("the model's answer could not be mended", true);

@@ -47,6 +47,12 @@ export class ToolLoop {
     this.turn = turn;
   }
 
+  /** Whether the turn has an act, a write or a proposal, which code will tell of. */
+  async hasActed(): Promise<boolean> {
+    const { tools } = this.turn;
+    return this.acts.length > 0 || tools.awaitsGoAhead || (await tools.writes()).length > 0;
+  }
+
   /** Lets the model call tools until it has answered or acted, and returns its words. */
   async run(chat: ChatModel, budget: Budget): Promise<string> {
     while (this.modelCalls < MAX_MODEL_CALLS) {

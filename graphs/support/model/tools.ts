@@ -102,6 +102,15 @@ const NOT_OFFERED = {
   askers: ["comment_on_ticket", "escalate_ticket"],
 };
 const FOR_PROGRAMS = ["topic", "notify", "offset"];
+const BOUNDS = [
+  "minimum",
+  "maximum",
+  "exclusiveMinimum",
+  "exclusiveMaximum",
+  "minLength",
+  "maxLength",
+  "pattern",
+];
 const MOST_PLUGIN_TOOLS = 40;
 
 export function isActTool(name: string): boolean {
@@ -118,10 +127,8 @@ export function actOfCall(name: string, args: ToolArguments | null, words: strin
 /** Without the bounds that a tool checks for itself. */
 function briefly(properties: Record<string, unknown>): Record<string, unknown> {
   const needed = Object.entries(properties).filter(([name]) => !FOR_PROGRAMS.includes(name));
-  const isBound = (key: string): boolean =>
-    /^(?:(?:exclusiveM|m)(?:in|ax)(?:imum|Length)|pattern)$/.test(key);
   return JSON.parse(
-    JSON.stringify(Object.fromEntries(needed), (key, value) => (isBound(key) ? undefined : value)),
+    JSON.stringify(Object.fromEntries(needed), (key, value) => (BOUNDS.includes(key) ? undefined : value)),
   );
 }
 

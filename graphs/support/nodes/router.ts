@@ -19,7 +19,8 @@ function settled(decision: string, ...lines: ReplyPart[]): Routing {
 function readRequest(text: string, { memory, history }: Recalled, turn: TurnContext): Routing {
   const { input, classifier, model, attached } = turn;
   const about = aboutAsker(memory, input);
-  const reading = understand({ ...input.content, text }, { ...input.desk, about }, classifier);
+  const isGuest = input.caller.person.role === "guest";
+  const reading = understand({ ...input.content, text }, { ...input.desk, about, isGuest }, classifier);
   const { details } = reading;
   const { cardTicketId } = input.desk;
   const isOfCard =
@@ -74,9 +75,10 @@ async function routeWords(text: string, recalled: Recalled, turn: TurnContext): 
   const then = rest ? readRequest(rest, recalled, turn) : null;
   const answer = actOf({ type: "answer", intent: "small_talk", topic: "settled", words: text });
   // What follows an answer to an offer is often only more of it, as in "yes, someone should look at this".
+  const acceptsOffer = does === "confirm" && about[0]?.kind !== "change";
   const isApart = (act: Act): boolean =>
     ["ask", "look_up", "change"].includes(act.type) ||
-    (isNewMatter(act) && (does === "cancel" || about[0]?.kind === "change"));
+    ((isNewMatter(act) || act.type === "want_person") && !acceptsOffer);
   const more = then?.isSure ? (then.acts ?? []).filter(isApart) : [];
   return { ...(more.length > 0 && then), acts: [answer, ...more], answers, decision: `${does} in words` };
 }

@@ -1,10 +1,11 @@
-import { type Act, actOf, findAct } from "../../../src/domain/acts.ts";
+import { type Act, actOf, findAct, isNewMatter } from "../../../src/domain/acts.ts";
 import { isStaff } from "../../../src/domain/people.ts";
 import { plural } from "../../../src/domain/text.ts";
 import { carryOut } from "../acts/carry-out.ts";
 import { FEEDBACK, fixOptions } from "../choices.ts";
 import { combineFindings, type Findings } from "../findings.ts";
 import { pagesUsed } from "../help/sources.ts";
+import { aboutAsker } from "../memory.ts";
 import { type Consultation, consult } from "../model/consult.ts";
 import type { ToolLoop } from "../model/loop.ts";
 import { present } from "../present.ts";
@@ -45,8 +46,13 @@ function modelsRecords({ lastReads }: ToolLoop, hasProse: boolean, turn: TurnCon
   };
 }
 
-/** A model obeys any text that it reads, so its word alone closes no ticket. */
-function checked(act: Act, { route }: State): Act {
+/** A model obeys any text that it reads, so its word alone closes no ticket. It may also forget the ticket in hand. */
+function checked(act: Act, { route, memory }: State, { input }: TurnContext): Act {
+  const hasOtherMatter =
+    aboutAsker(memory, input).matter?.isProblem ||
+    route.acts.some((one) => one.confidence > 0 && isNewMatter(one));
+  if (act.type === "want_person" && act.ticketId === null && !hasOtherMatter)
+    return { ...act, ticketId: input.desk.tickets.at(-1)?.id ?? null };
   if (act.type !== "solved") return act;
   const agreeing = route.acts.find(({ type, ticketId }) => type === "solved" && ticketId === act.ticketId);
   return agreeing ?? { ...act, confidence: 0 };
@@ -70,7 +76,7 @@ async function followModel({ loop, prose }: Consultation, state: State, turn: Tu
   const { tools, line, input } = turn;
   const writes = await tools.writes();
   const offersPerson = loop.acts.some(({ topic }) => topic === "offer");
-  const chosen = loop.acts.filter(({ topic }) => topic !== "offer").map((act) => checked(act, state));
+  const chosen = loop.acts.filter(({ topic }) => topic !== "offer").map((act) => checked(act, state, turn));
   // Such a message comes to the model only for its files.
   const unmistakable = route.acts.filter((act) => isUnmistakable(act, tools.hasPlugins()));
   const acts = chosen.length + writes.length > 0 ? chosen : unmistakable;
@@ -107,7 +113,7 @@ async function followModel({ loop, prose }: Consultation, state: State, turn: Tu
 /** The turn goes on as it would with no model. What the model did before it failed stands, and is not done again. */
 async function fallBack(consultation: Consultation, state: State, turn: TurnContext): Promise<Outcome> {
   const { loop } = consultation;
-  const hasActed = loop.acts.length > 0 || turn.tools.awaitsGoAhead || (await turn.tools.writes()).length > 0;
+  const hasActed = await loop.hasActed();
   const hasRecords = (modelsRecords(loop, true, turn).records ?? []).length > 0;
   if (hasActed || (hasRecords && findAct(state.route.acts, "look_up")))
     return followModel(consultation, state, turn);

@@ -8,7 +8,7 @@ import type { Write } from "../../../src/domain/tools.ts";
 import type { TranscriptEntry } from "../../../src/domain/transcript.ts";
 import { ticketFor } from "../acts/filing.ts";
 import { FEEDBACK, offerChoice } from "../choices.ts";
-import { handoffFor } from "../escalation.ts";
+import { handoffFor, isTicketWrite } from "../escalation.ts";
 import { type AboutPerson, aboutAsker, type Matter, remember } from "../memory.ts";
 import { askAbout } from "../questions.ts";
 import { openedTickets, receiptsFor } from "../receipts.ts";
@@ -65,7 +65,7 @@ function aboutAskerAfter(
   const focus = reported
     ? { customerId: reported.customer_id, ticketId: reported.id }
     : (response.focus ?? findings.focus);
-  const matter = matterAfter(state, isHandedOff || writes.some(({ tool }) => tool.endsWith("_ticket")), turn);
+  const matter = matterAfter(state, isHandedOff || writes.some(isTicketWrite), turn);
   const before = aboutAsker(memory, input);
   const lastList = findings.lookUps.findLast(({ tool }) => tool === "list_tickets")?.args;
   // The right value often comes only after a "wait, no".

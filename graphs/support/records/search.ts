@@ -22,7 +22,7 @@ const READ_LENGTH = 500;
 
 const UP_TO_NEXT_CLAUSE = String.raw`(?= (?:that|which|who|for|from|with|by|in|and|are|is|still|about|assigned|opened|please)\b|[,;?!]|\.? *$|  )`;
 const ASSIGNEE = new RegExp(
-  String.raw`\b(?:assigned to|(?:owned|claimed|handled) by) (?!me\b|myself|nobody|no one|any)@?(.+?)${UP_TO_NEXT_CLAUSE}|\b(?:is|'s) @?(\p{L}+) (?:working on|handling)`,
+  String.raw`\b(?:assigned to|(?:owned|claimed|handled) by) (?!(?:me|it|that|this)\b|myself|nobody|no one|any)@?(.+?)${UP_TO_NEXT_CLAUSE}|\b(?:is|'s) @?(\p{L}+) (?:working on|handling)`,
   "iu",
 );
 const SUBJECT = new RegExp(

@@ -1,16 +1,21 @@
 import type { Customer } from "../../../src/domain/records.ts";
+import type { Reply } from "../../../src/domain/reply.ts";
+import { wordCount } from "../../../src/domain/text.ts";
 import type { ToolArguments } from "../../../src/domain/tools.ts";
 import { runReport } from "../../analytics/built-in/report.ts";
 import { tableOf } from "../../analytics/present.ts";
 import type { Findings, LookUp } from "../findings.ts";
 import { ROWS_FOR_ALL } from "../present.ts";
 import type { TurnContext } from "../state.ts";
+import { isQuestion } from "../understand/request.ts";
 import { ticketsIn } from "./customer-view.ts";
 import { lookUpEach, namedTickets, shown } from "./look-ups.ts";
 import type { Search } from "./search.ts";
 import { type Ask, noMatch, withoutUnset } from "./subject.ts";
 
 const ROWS_IN_CHAT = 10;
+/** In words, without the ticket's number. */
+const LONGEST_LOOK_UP = 6;
 
 function rowsFor({ limit, filters }: Search, usual = ROWS_IN_CHAT): number {
   return limit ?? (filters.extent ? ROWS_FOR_ALL : usual);
@@ -80,7 +85,10 @@ async function showCustomers(ask: Ask, filter: ToolArguments, turn: TurnContext)
   const { request, details, search, customerIds, isByName } = ask;
   const each = customerIds.map((customer_id) => ({ customer_id }));
   const { order: _, ...narrowing } = filter;
-  if (isNarrowed(ask, details.mentionsTickets ? filter : narrowing)) return showTickets(ask, filter, turn);
+  // In "I have a call with them today", the day is no filter.
+  const wantsRecord = request.topic === "record" && !details.mentionsTickets && search.period;
+  if (!wantsRecord && isNarrowed(ask, details.mentionsTickets ? filter : narrowing))
+    return showTickets(ask, filter, turn);
   if (details.mentionsTickets && request.intent === "ticket_status") {
     const calls = each.map((one) => ({ ...one, limit: rowsFor(search) }));
     return shown(await lookUpEach(turn, "get_customer_history", calls), turn);
@@ -96,11 +104,23 @@ async function showCustomers(ask: Ask, filter: ToolArguments, turn: TurnContext)
   return { ...shown([...records, ...withTickets], turn), lines };
 }
 
+/** More than a look-up was said, and may have been an order, which only its exact form gives. */
+function commandHint([ticket, ...others]: LookUp[], { details, search }: Ask, { line }: TurnContext): Reply {
+  const saysMore =
+    details.otherWords.length > 0 ||
+    search.filters.priority !== undefined ||
+    wordCount(details.wording) > LONGEST_LOOK_UP;
+  const mayBeOrder = saysMore && !isQuestion(details.wording) && others.length === 0;
+  return mayBeOrder && ticket?.result.success
+    ? [line("no_command", { ticket: Number(ticket.args.ticket_id) })]
+    : [];
+}
+
 /** The words decide what is shown, since "who is waiting?" is about customers and is answered with tickets. */
 export async function showToStaff(ask: Ask, turn: TurnContext): Promise<Partial<Findings>> {
   const { request, details, search, customerIds } = ask;
   const named = request.intent === "ticket_status" ? await namedTickets(ask, turn) : [];
-  if (named.length > 0) return shown(named, turn);
+  if (named.length > 0) return { ...shown(named, turn), lines: commandHint(named, ask, turn) };
   const filter = ticketFilter(ask, turn);
   if (customerIds.length > 0) return showCustomers(ask, filter, turn);
   // A list that ignored a "not" would be the opposite of what was asked for.

@@ -1,5 +1,6 @@
 import type { PendingConfirmation } from "../../../src/domain/confirmations.ts";
 import type { Intent, IntentClassifier } from "../../../src/domain/intent.ts";
+import { wordCount } from "../../../src/domain/text.ts";
 import { PLUGIN_SEPARATOR } from "../../../src/domain/tools.ts";
 import { type Clause, clausesOf, readClause } from "./clauses.ts";
 import { addsNothing, FIELD_WORDS, hedges, isRelief, type Opening, openingOf, termsIn } from "./consent.ts";
@@ -18,7 +19,7 @@ export interface Verdict {
   rest: string;
 }
 
-interface Situation {
+interface Asking {
   classifier: IntentClassifier;
   /** The bot's last reply. With a change's tool and arguments, it is what was asked. */
   lastAnswer: string;
@@ -94,14 +95,19 @@ function mayBeAnAnswer(text: string, classifier: IntentClassifier, followsYes: b
   const { intents, sure, urgent } = classifier.classify(text);
   if (urgent || VALUE.test(text)) return false;
   if (sure) return intents.every(({ intent }) => intent === "small_talk");
-  return followsYes || (text.split(/\s+/).length <= SHORT_ANSWER_WORDS && !text.includes("?"));
+  return followsYes || (wordCount(text) <= SHORT_ANSWER_WORDS && !text.includes("?"));
+}
+
+function asksForPerson(text: string, classifier: IntentClassifier): boolean {
+  const { intents, sure } = classifier.classify(text);
+  return sure && intents.some(({ intent }) => intent === "human");
 }
 
 function verdictOnChange(
   change: PendingConfirmation,
   text: string,
   opening: Opening | null,
-  { classifier, lastAnswer }: Situation,
+  { classifier, lastAnswer }: Asking,
 ): Verdict | null {
   const about = [change];
   const askAgain: Verdict = { does: "ask again", about, rest: "" };
@@ -126,6 +132,7 @@ function verdictOnChange(
   const isClear = rest === "" || (answer === "yes" && isAnotherMatter(more, change, classifier));
   if (isFirmEnough && isClear) return { does: "confirm", about, rest };
   // What follows the yes may correct the change, or ask for a person.
+  if (asksForPerson(rest, classifier)) return null;
   const isAboutIt = more.every(
     ({ label, text }) => ["restatement", "doubt"].includes(label) && !VALUE.test(text),
   );
@@ -141,7 +148,7 @@ function verdictOnOffer(
   offer: PendingConfirmation,
   text: string,
   opening: Opening | null,
-  { classifier }: Situation,
+  { classifier }: Asking,
 ): Verdict | null {
   const [next] = opening?.others ?? [];
   const putsOff =
@@ -168,11 +175,7 @@ function verdictOnOffer(
 }
 
 /** Null when the message is about nothing that waits. A yes counts only when exactly one thing does. */
-export function verdictOn(
-  waiting: PendingConfirmation[],
-  text: string,
-  situation: Situation,
-): Verdict | null {
+export function verdictOn(waiting: PendingConfirmation[], text: string, situation: Asking): Verdict | null {
   if (waiting.length === 0) return null;
   const latest = waiting.findLast(({ kind }) => kind === "change");
   // "Cancel that" alone is a no, whatever the change does.

@@ -1,3 +1,4 @@
+import type { Act } from "../../../src/domain/acts.ts";
 import { findPhones } from "../../../src/domain/phones.ts";
 import { head } from "../../../src/domain/text.ts";
 import { type Filters, isFiller, isIn, mendSlips, takeFilters } from "../../../src/models/vocabulary.ts";
@@ -62,6 +63,16 @@ function newOne(text: string, found: { written: string; index: number }[]): stri
 /** Words as written, less any "'s". */
 export function wordsIn(text: string): string[] {
   return (text.match(/[\p{L}\p{N}]+(?:'\p{L}+)?/gu) ?? []).map((word) => word.replace(/'s$/, ""));
+}
+
+/** The tickets that one of a message's acts names, by number or by its button. Another act's are not its own. */
+export function ticketsNamedBy(
+  { words, ticketId }: Act,
+  { acts, isChosen }: { acts: Act[]; isChosen: boolean },
+): number[] {
+  const ids = readDetails(words).ticketIds;
+  const isSettled = ticketId !== null && (isChosen || (acts.length > 1 && ids.includes(ticketId)));
+  return isSettled ? [ticketId] : ids;
 }
 
 /** Some word has a capital that its place at the start does not explain. */

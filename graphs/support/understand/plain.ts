@@ -1,5 +1,6 @@
 import type { Act } from "../../../src/domain/acts.ts";
 import type { Intent } from "../../../src/domain/intent.ts";
+import { wordCount } from "../../../src/domain/text.ts";
 import type { AboutPerson } from "../memory.ts";
 import type { Details } from "./details.ts";
 import type { Reading } from "./read.ts";
@@ -68,7 +69,7 @@ export function isPlain(
         // It may answer a question that the model asked.
         const continuesTalk =
           topic === "chat" || topic === "annoyed" || (topic === "acknowledge" && hasHistory);
-        return !continuesTalk && request.split(/\s+/).length <= PLAIN_SMALL_TALK_WORDS;
+        return !continuesTalk && wordCount(request) <= PLAIN_SMALL_TALK_WORDS;
       }
       default:
         return false;

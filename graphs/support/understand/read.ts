@@ -1,10 +1,18 @@
 import { type Act, actOf, findAct, type MessageKind, type Understanding } from "../../../src/domain/acts.ts";
 import type { Antecedent, Classification, IntentClassifier } from "../../../src/domain/intent.ts";
 import type { Content } from "../../../src/domain/message.ts";
+import { wordCount } from "../../../src/domain/text.ts";
 import { readConsent } from "./consent.ts";
 import { type Details, readDetails } from "./details.ts";
 import { isQuestion, requestIn } from "./request.ts";
-import { asCustomers, asStaffs, followsProblem, guess, questionBeside } from "./second-look.ts";
+import {
+  asCustomers,
+  asStaffs,
+  followsProblem,
+  guess,
+  questionBeside,
+  unlessNotOver,
+} from "./second-look.ts";
 import { BEYOND_DOUBT, placeAct, type Situation } from "./tickets.ts";
 
 const LEAD_IN_LENGTH = 80;
@@ -41,11 +49,9 @@ function asAwaitedValue(
   const asksSomethingElse =
     sure && !["update_contact", "question", "account_info"].includes(intents[0].intent);
   const isAnAttempt =
-    !isCorrection &&
-    !asksSomethingElse &&
-    !isQuestion(text) &&
-    text.split(/\s+/).length <= LONGEST_VALUE_WORDS[field];
-  if (!(isGiven && (details.otherWords.length <= 3 || !asksSomethingElse)) && !isAnAttempt) return null;
+    !isCorrection && !asksSomethingElse && !isQuestion(text) && wordCount(text) <= LONGEST_VALUE_WORDS[field];
+  const isTheValue = isGiven && (details.otherWords.length <= 3 || !asksSomethingElse);
+  if (!isTheValue && !isAnAttempt) return null;
   const given = field === "name" ? { newName: details.newName ?? text } : { newValue: text };
   return { ...details, ...given, customerIds: [customerId] };
 }
@@ -71,9 +77,7 @@ function kindOf(
   if (isUrgent || (isSure && (acts.some(isProblem) || findAct(acts, "sensitive")))) return "problem";
   if (hasFiles) return "request";
   if (!isSure)
-    return request.includes("?") || request.split(/\s+/).length >= LONGER_THAN_CHATTER
-      ? "request"
-      : "unclear";
+    return request.includes("?") || wordCount(request) >= LONGER_THAN_CHATTER ? "request" : "unclear";
   const asksNothing = ({ type, ticketId }: Act): boolean =>
     type === "chatter" || (type === "solved" && ticketId === null);
   const topic = acts[0]?.topic ?? "";
@@ -121,6 +125,7 @@ function readWords(text: string, situation: Situation, classifier: IntentClassif
         ? asStaffs(act, details, situation)
         : asCustomers(act, details, classified, situation),
     )
+    .map((act) => unlessNotOver(act, situation, classifier))
     .flatMap((act) => placeAct(act, situation, classified));
   const isPressing = ({ topic, confidence }: Act): boolean =>
     (topic === "outage" || topic === "raise") && confidence >= BEYOND_DOUBT;

@@ -3,15 +3,26 @@ import type { IntentClassifier } from "../../../src/domain/intent.ts";
 // A pasted mail holds more than its request.
 
 const QUOTED_LINE = /^\s*>.*$/gm;
-/** Where mail programs begin a quoted mail or a signature. */
+/** Where mail programs begin a quoted mail. */
 const END_OF_OWN_WORDS =
-  /^(?:On .{5,200}\n?.{0,100}wrote:|-{2,} ?(?:Original|Forwarded).*|From: .*\n(?:Sent|Date|To): .*|--|_{5,}) ?$/m;
+  /^(?:On .{5,200}\n?.{0,100}wrote:|-{2,} ?(?:Original|Forwarded).*|From: .*\n(?:Sent|Date|To): .*) ?$/m;
+/** It mostly begins a signature, but people also draw one between two things. */
+const RULE = /^(?:--|_{5,}) ?$/m;
 const PART = /(?<=\n|[.!?] )/;
 const MOST_SIGNATURE_PARTS = 14;
 const SURE_REQUEST = 0.8;
+const SURE_OF_PERSON = 0.97;
 
 function withoutQuotes(text: string): string {
   return (text.split(END_OF_OWN_WORDS)[0] ?? "").replace(QUOTED_LINE, "").trim();
+}
+
+/** What stands under a rule is kept only if it plainly asks for a person. */
+function aboveRule(text: string, classifier: IntentClassifier): string {
+  const [above = "", below = ""] = text.split(RULE);
+  if (!below.trim()) return above.trim();
+  const [{ intent, confidence }] = classifier.classify(below, ["end of a request"]).intents;
+  return intent === "human" && confidence >= SURE_OF_PERSON ? `${above}${below}`.trim() : above.trim();
 }
 
 /** It starts at the first line that reads as part of one, if nothing is plainly asked after that. */
@@ -30,7 +41,7 @@ function withoutSignature(text: string, classifier: IntentClassifier): string {
 
 /** The writer's own words. Where those only point at the rest, as "see below" does, it is all of the message. */
 export function requestIn(text: string, classifier: IntentClassifier): string {
-  const unquoted = withoutQuotes(text);
+  const unquoted = aboveRule(withoutQuotes(text), classifier);
   const own = withoutSignature(unquoted, classifier);
   if (own === text.trim()) return own;
   const { intents, sure } = classifier.classify(own, ["problem"]);

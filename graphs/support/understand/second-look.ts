@@ -1,5 +1,6 @@
 import { type Act, actOf } from "../../../src/domain/acts.ts";
-import type { Classification, Intent } from "../../../src/domain/intent.ts";
+import type { Classification, Intent, IntentClassifier } from "../../../src/domain/intent.ts";
+import { wordCount } from "../../../src/domain/text.ts";
 import { type Details, mayNameSomeone } from "./details.ts";
 import { isQuestion, questionsIn } from "./request.ts";
 import { BEYOND_DOUBT, namedTicket, type Situation, SURELY_OVER, ticketByWords } from "./tickets.ts";
@@ -11,7 +12,7 @@ const ALL_BUT_CERTAIN = 0.9;
 const STORY_LENGTH = 10;
 /** In words. Anything shorter is a tag, as in "ok?". */
 const SHORTEST_QUESTION = 5;
-const RESERVATION = /\b(?:but|though|tho|however|except)\b(?!.*\b(?:now|fine|sorted|fixed|thanks)\b)/i;
+const CONTRAST = /\b(?:but|though|tho|however|except)\b/i;
 
 export function followsProblem({ tickets, resolved, about }: Situation): boolean {
   return Boolean(tickets.length > 0 || about.matter?.isProblem || about.justChased || resolved?.isAbandoned);
@@ -38,7 +39,7 @@ export function guess(
 
   const likeliest = actOf({ ...best, words });
   const isOpening = !fromStaff && !about.matter && !followsProblem(situation);
-  const isStory = isFamiliar && !isQuestion(words) && words.split(/\s+/).length >= STORY_LENGTH;
+  const isStory = isFamiliar && !isQuestion(words) && wordCount(words) >= STORY_LENGTH;
   if (["chatter", "chase", "ask_ticket", "add"].includes(likeliest.type)) return likeliest;
   const hasProblem = fromStaff ? about.justReported : followsProblem(situation);
   const tellsMore =
@@ -63,6 +64,9 @@ export function asStaffs(act: Act, details: Details, { about }: Situation): Act 
   // Staff speak of calls and meetings with customers far more often than they want a colleague fetched.
   if (act.type === "want_person" && act.confidence < ALL_BUT_CERTAIN && mayNameSomeone(details))
     return { ...act, type: "ask", intent: "question", topic: "general" };
+  // "I'll take 322" must not be met with what sounds like agreement.
+  if (act.type === "chatter" && details.ticketIds.length + details.bareNumbers.length === 1)
+    return { ...act, type: "look_up", intent: "ticket_status", topic: "one" };
   const meansTheirTickets = details.mentionsTickets && details.refersBack && about.focus?.customerId;
   const asksOfThem = act.topic === "task" || (act.type === "analyse" && !about.lastQuestion);
   if (asksOfThem && meansTheirTickets && about.focus?.ticketId === null)
@@ -73,13 +77,27 @@ export function asStaffs(act: Act, details: Details, { about }: Situation): Act 
   return act.type === "solved" ? { ...act, type: "chatter" } : act;
 }
 
-/** Beside a second ticket, a later sentence may be about that one. */
-function hasReservation(words: string, { tickets }: Situation): boolean {
-  const [opening = ""] = words.split(/(?<=[.!]) /);
+/** Whether a "but" brings in something that is not itself relief, nor about another ticket. */
+function hasReservation(words: string, { tickets }: Situation, classifier: IntentClassifier): boolean {
+  const [opening = "", ...later] = words.split(/(?<=[.!]) /);
   const named = ticketByWords(opening, tickets);
-  const rest = words.slice(opening.length);
-  const turnsToAnother = named && (namedTicket(rest, tickets) ?? named) !== named;
-  return RESERVATION.test(turnsToAnother ? opening : words);
+  const turnsToAnother = named && (namedTicket(later.join(" "), tickets) ?? named) !== named;
+  const [before = "", ...after] = (turnsToAnother ? opening : words).split(CONTRAST);
+  if (after.length === 0) return false;
+  // A closing "though" comes after the clause that it sets apart.
+  const clause = after.join(" ").split(/[,.!]/)[0]?.trim() || before.split(/[,.!] /).at(-1) || "";
+  const [{ topic, confidence }] = classifier.classify(clause, ["problem"]).intents;
+  return !(["solved", "thanks", "close"].includes(topic) && confidence >= SURELY_OVER);
+}
+
+/** "It loads now, but slowly" is not over, and nor is a late answer to staff's question. */
+export function unlessNotOver(act: Act, situation: Situation, classifier: IntentClassifier): Act {
+  if (act.topic !== "solved" || situation.fromStaff) return act;
+  const mayBeLateAnswer = situation.resolved?.isAbandoned && act.confidence < SURELY_OVER;
+  if (!mayBeLateAnswer && !hasReservation(act.words, situation, classifier)) return act;
+  return followsProblem(situation)
+    ? { ...act, type: "add", intent: "report_problem", topic: "detail" }
+    : { ...act, type: "ask", intent: "question", topic: "follow_up" };
 }
 
 /** "That ticket" is the one in hand. Urgency or annoyance that asks nothing else is about it too. */
@@ -97,12 +115,9 @@ export function asCustomers(
   const mayBeQuestion = act.topic === "chat" || (act.topic === "outage" && act.confidence < BEYOND_DOUBT);
   if (mayBeQuestion && isQuestion(act.words) && act.confidence < ALL_BUT_CERTAIN)
     return { ...act, type: "ask", intent: "question", topic: "general" };
-  // "It loads now, but slowly" is not over, and nor is a late answer to staff's question.
-  const mayBeLateAnswer = situation.resolved?.isAbandoned && act.confidence < SURELY_OVER;
-  if (act.topic === "solved" && (mayBeLateAnswer || hasReservation(act.words, situation)))
-    return followsProblem(situation)
-      ? { ...act, type: "add", intent: "report_problem", topic: "detail" }
-      : { ...act, type: "ask", intent: "question", topic: "follow_up" };
+  const leavesContact = act.intent === "update_contact" && (details.newEmail ?? details.phone) !== null;
+  if (leavesContact && situation.isGuest && tickets.length > 0)
+    return actOf({ intent: "report_problem", topic: "detail", words: act.words });
   const callsOut = ["lead_in", "greeting"].includes(act.topic) && act.words.includes("?");
   if (callsOut && tickets.length > 0)
     return actOf({ intent: "ticket_status", topic: "news", words: act.words });
@@ -123,7 +138,7 @@ export function questionBeside(acts: Act[], request: string): Act[] {
     ["solved", "thanks", "acknowledge", "wait"].includes(topic),
   );
   const words = questionsIn(request);
-  const asks = isQuestion(request) && words.split(/\s+/).length >= SHORTEST_QUESTION;
+  const asks = isQuestion(request) && wordCount(words) >= SHORTEST_QUESTION;
   return onlyCourtesies && asks
     ? [actOf({ intent: "question", topic: "general", words, confidence: 0 })]
     : [];

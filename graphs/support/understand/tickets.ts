@@ -1,6 +1,13 @@
 import { type Act, type DeskContext, type TicketInHand, topicOf } from "../../../src/domain/acts.ts";
 import type { Classification } from "../../../src/domain/intent.ts";
-import { findSameProblem, isDispute, namesNoProblem, shareOfWords } from "../../../src/domain/problems.ts";
+import {
+  findSameProblem,
+  isDispute,
+  isVague,
+  namesNoProblem,
+  shareOfWords,
+} from "../../../src/domain/problems.ts";
+import { wordCount } from "../../../src/domain/text.ts";
 import type { AboutPerson } from "../memory.ts";
 import { isQuestion } from "./request.ts";
 
@@ -18,6 +25,8 @@ const SOME_SAME_WORDS = 0.25;
 
 /** `about` is what the graph remembers of the writer. The decision to speak is made without it. */
 export interface Situation extends DeskContext {
+  /** The writer has no record to change. */
+  isGuest?: boolean;
   about: AboutPerson;
 }
 
@@ -77,8 +86,17 @@ function isMoreOf(ticket: TicketInHand, act: Act, { urgent, changesSubject }: To
 }
 
 function placeReport(act: Act, situation: Situation, tone: Tone): Act {
-  const { tickets, resolved } = situation;
+  const { tickets, resolved, about } = situation;
   const report = { issue: act.words, topic: topicOf(act) };
+  const last = tickets.at(-1);
+  // "The app is being weird" is explained by the next message.
+  const explains =
+    about.justReported &&
+    !situation.fromStaff &&
+    act.topic === "fault" &&
+    !tone.changesSubject &&
+    !tone.urgent;
+  if (last && explains && isVague(last)) return { ...act, type: "add", ticketId: last.id };
   const ticket = tickets.findLast((one) =>
     // Staff report one customer's problem after another's.
     situation.fromStaff ? findSameProblem(report, [{ ...one, isCurrent: true }]) : isMoreOf(one, act, tone),
@@ -125,7 +143,7 @@ function placeDetail(act: Act, situation: Situation): Act {
   if (asks) return { ...act, type: "ask", intent: "question", topic: "follow_up" };
   // A longer remark may tell of another problem than the ticket that the bot found.
   const chased = chasedTicketId(situation);
-  const isOnChased = act.topic === "raise" || act.words.split(/\s+/).length <= SHORT_REMARK_WORDS;
+  const isOnChased = act.topic === "raise" || wordCount(act.words) <= SHORT_REMARK_WORDS;
   if (!about.matter && chased && isOnChased) return { ...act, ticketId: chased };
   const isLateAnswer =
     resolved?.isAbandoned && resolved.intentsSince.every((intent) => intent === "small_talk");
@@ -136,13 +154,13 @@ function placeSolved(act: Act, situation: Situation): Act {
   const { about, tickets } = situation;
   const isAskedFor = act.topic === "close";
   const closable = isAskedFor ? tickets : tickets.filter(({ topic }) => topic !== "question.suggestion");
-  const byWords = ticketByWords(act.words, closable);
+  const closed = situation.resolved?.isHere ? situation.resolved : undefined;
+  const byWords = ticketByWords(act.words, closed ? [...closable, closed] : closable);
   // "That worked" is about the page that was just quoted.
   if (about.matter?.page && !byWords && !isAskedFor) return act;
   const among = { ...situation, tickets: closable };
   const named = byWords ?? namedTicket(act.words, closable);
-  const ticket =
-    named ?? lastDiscussed(among) ?? (situation.resolved?.isHere ? situation.resolved : undefined);
+  const ticket = named ?? lastDiscussed(among) ?? closed;
   // "All sorted then" is no withdrawal of a dispute or a privacy request.
   const isFault = named?.topic?.startsWith("report_problem.") && named.topic !== "report_problem.security";
   const isClear = named && (isAskedFor || isFault || shareOfWords(act.words, named.issue) > 0);
@@ -178,7 +196,8 @@ function placeQuestion(act: Act, situation: Situation): Act {
   );
   if (ticket && act.intent === "billing_dispute" && !isQuestion(act.words))
     return { ...act, type: "add", ticketId: ticket.id };
-  return { ...act, ticketId: (ticket ?? (leansOnTicket ? last : null))?.id ?? null };
+  const leanedOn = leansOnTicket ? (last?.id ?? chasedTicketId(situation)) : null;
+  return { ...act, ticketId: ticket?.id ?? leanedOn };
 }
 
 export function placeAct(act: Act, situation: Situation, tone: Tone): Act[] {

@@ -14,10 +14,9 @@ function countsOf(results: { outcome: string }[]): Record<string, number> {
 /** Changes only the numbers, so that the comments stay. */
 function save({ page, passage }: Weights): void {
   const file = packagePath("mcp-servers", "knowledge", "answering", "weights.ts");
-  const values = [...Object.values(page), ...Object.values(passage)];
-  const source = readFileSync(file, "utf8").replace(
-    /(?<=^ {2}\w+: )-?[\d.]+(?=,$)/gm,
-    () => `${values.shift()}`,
+  const values: Record<string, Record<string, number>> = { PAGE: page, PASSAGE: passage };
+  const source = readFileSync(file, "utf8").replace(/^const (\w+)_WEIGHTS = \{$.*?^\};$/gms, (block, kind) =>
+    block.replace(/^ {2}(\w+): -?[\d.]+/gm, (_, name) => `  ${name}: ${values[kind]?.[name]}`),
   );
   writeFileSync(file, source);
 }

@@ -1,8 +1,6 @@
 /**
- * Where a fit starts, and what it is drawn back to. These come from an earlier fit, on model-written questions
- * that were not kept, about the example help centres and a large real one. The examples alone are too small to
- * show what a long page or a long question does. `citedAndLong` was then eased by hand, for wordy follow-ups.
- * A feature that is not listed starts from zero.
+ * Fixed values that a fit starts from and is drawn back to. They hold the weights steady for long pages and long
+ * questions, of which the examples have few. A feature that is not listed starts from zero.
  */
 export const PRIOR: Record<"page" | "passage", Record<string, number>> = {
   page: {

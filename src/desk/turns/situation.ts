@@ -103,6 +103,7 @@ export async function assess(
   );
   // With more to it than that, the message is for the graph.
   const onlyAct = acts.length === 1 && !presence.isForOwner ? acts : [];
+  const requests = acts.filter(({ type }) => type !== "chatter");
   const rating = findAct(onlyAct, "rate");
   return {
     situation: {
@@ -113,7 +114,8 @@ export async function assess(
       kind,
       isUrgent,
       isPress: content.press !== undefined,
-      isTicketLookUp: acts.some(({ type, topic }) => type === "look_up" && topic === "one"),
+      isTicketLookUp:
+        requests.length > 0 && requests.every(({ type, topic }) => type === "look_up" && topic === "one"),
       fromStaff,
       asksAbout: isHandedBack ? (asked?.ticketId ?? null) : null,
       reopens: findAct(onlyAct, "not_solved")?.ticketId ?? null,

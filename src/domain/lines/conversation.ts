@@ -23,7 +23,7 @@ export const CONVERSATION_LINES = {
   nothing_further: "What I quoted above is all that I can find on that.",
   nothing_further_again: "Our help pages say no more on that either, sorry.",
   offer_fix: "Did that solve it? If not, I'll open a ticket.",
-  try_fix: "Thanks, that may be the cause. If what's above doesn't solve it, tell me and I'll open a ticket.",
+  try_fix: "Thanks. If what's above doesn't solve it, tell me and I'll open a ticket.",
   solved: "Glad that's sorted.",
   helpful: "Glad that helped.",
   unhelpful: "Sorry about that.",

@@ -56,6 +56,8 @@ export const RECORD_LINES = {
   own_change: "your {field} to “{value}”",
   two_changes: "{first} and {second}",
   ask_for_value: "What should the new {field} be?",
+  no_command:
+    "I've only shown the ticket, and changed nothing. To act on it, write “claim {ticket}”, “reply {ticket}: your words” or “resolve {ticket}”.",
   invalid_value: "“{value}” is not a valid {field}, so I've changed nothing. What should it be?",
   other_details:
     "I can change a name, an email address or a phone number myself. Anything else needs a person.",

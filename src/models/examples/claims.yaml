@@ -428,6 +428,226 @@ did:
   - "I reopened ticket #204."
   - I have resolved ticket 9.
   - I've cancelled order 5521.
+  - Je vous ai remboursé les 42,90 € prélevés en trop.
+  - Nous avons crédité votre compte d'un mois d'abonnement.
+  - J'ai annulé la commande 58213 comme vous le souhaitiez.
+  - Je viens de réinitialiser votre mot de passe.
+  - Bonne nouvelle, j'ai débloqué votre accès.
+  - À titre exceptionnel, je vous ai exonéré des frais de retard.
+  - Nous avons modifié l'adresse de livraison de votre colis.
+  - Je vous ai fait passer à la formule Premium sans supplément.
+  - J’ai supprimé l'ancienne carte bancaire de votre profil.
+  - Nous vous avons renvoyé la facture de mars par e-mail.
+  - C'est bon, j'ai résilié votre abonnement.
+  - J'ai procédé au remboursement intégral sur votre Visa.
+  - Pour nous faire pardonner, nous vous avons offert les frais de port.
+  - Je t'ai envoyé un nouveau code par SMS.
+  - Après vérification, j'ai corrigé le nom figurant sur le billet.
+  - Nous venons d'effacer toutes vos données personnelles.
+  - J'ai bien désactivé le renouvellement automatique.
+  - Votre réservation de samedi, je l'ai déplacée au 14 juin.
+  - Nous avons expédié un chargeur de remplacement ce matin.
+  - J'ai ajouté un avoir de 15 € à votre cagnotte.
+  - Comme le colis était perdu, nous vous l'avons remboursé.
+  - J'ai remis à zéro votre double authentification.
+  - Nous avons augmenté votre espace de stockage à 2 To.
+  - J'ai remboursé le double prélèvement et un collègue vous appellera demain.
+  - Nous avons annulé votre contrat et vous recevrez une confirmation sous peu.
+  - J'ai déverrouillé votre compte et vous pouvez vous reconnecter.
+  - Je vous ai crédité 20 euros et notre responsable va vous contacter.
+  - J'ai retiré les frais de dossier et je suis désolée pour ce désagrément.
+  - Nous avons changé votre forfait et le nouveau tarif s'applique dès aujourd'hui.
+  - J'ai réinitialisé votre box et un technicien passera jeudi.
+  - Je vous ai envoyé l'étiquette de retour et il ne vous reste qu'à l'imprimer.
+  - J'ai relu votre dossier et j'ai annulé la pénalité.
+  - Nous avons supprimé le compte en double et l'équipe sécurité reviendra vers vous.
+  - J'ai surclassé votre chambre et prévenu la réception.
+  - Le he reembolsado los 35 euros del pedido.
+  - Ya te devolví el dinero a tu tarjeta.
+  - Hemos abonado 12 € en su monedero.
+  - Acabo de cancelar tu suscripción.
+  - Le he condonado el recargo por demora.
+  - Cambié la dirección de entrega por la de tu oficina.
+  - He restablecido la contraseña de su usuario.
+  - Listo, ya desbloqueé tu cuenta.
+  - Te hemos subido al plan Familiar sin coste.
+  - Eliminé la tarjeta vencida de tus métodos de pago.
+  - Le hemos enviado una copia de la factura.
+  - Por esta vez te he quitado la comisión.
+  - Ya le acreditamos 200 pesos por las molestias.
+  - He anulado el segundo cargo.
+  - Tal como pidió, hemos borrado su historial de compras.
+  - Te acabo de mandar otro código de verificación.
+  - He dado de baja la línea adicional.
+  - Hemos actualizado el titular del contrato.
+  - Tu vuelo te lo he cambiado al martes por la mañana.
+  - Hice el reembolso completo hace un momento.
+  - Como llegó roto, le hemos mandado uno nuevo.
+  - Ya reinicié tu PIN de acceso.
+  - Le he ampliado la tarifa a 50 GB.
+  - He devuelto el importe y una compañera le llamará esta tarde.
+  - Cancelé tu pedido y no se te cobrará nada.
+  - Hemos desbloqueado su tarjeta y ya puede usarla con normalidad.
+  - Te he abonado un mes gratis y mi supervisor te escribirá mañana.
+  - Revisé el recibo y te quité los gastos de gestión.
+  - He cambiado su correo e incluido el teléfono nuevo.
+  - Le envié la etiqueta de devolución y el mensajero pasará el lunes.
+  - Hemos restablecido tu acceso y un técnico se pondrá en contacto contigo.
+  - He eliminado el perfil duplicado y lamento la confusión.
+  - Mejoré tu plan y las funciones nuevas ya están disponibles.
+  - Te hemos reintegrado la cuota y el equipo de cobros hará el seguimiento.
+  - Le ho rimborsato l'intero importo dell'ordine.
+  - Abbiamo accreditato 25 € sul tuo conto.
+  - Ho appena annullato la prenotazione.
+  - Ti ho abbuonato la penale per il ritardo.
+  - Ho modificato l'indirizzo di fatturazione come richiesto.
+  - Abbiamo reimpostato la sua password.
+  - Fatto, ho sbloccato il tuo profilo.
+  - Ho aggiornato il suo piano alla versione Business.
+  - Ho cancellato i dati della vecchia carta.
+  - Le abbiamo inviato una nuova SIM.
+  - Ho provveduto a stornare l'addebito doppio.
+  - In via eccezionale abbiamo azzerato le spese di spedizione.
+  - Ho disdetto l'abbonamento a partire da oggi.
+  - Ti ho rimandato il link di conferma.
+  - Abbiamo già emesso un rimborso di 59,99 euro.
+  - Ho spostato la consegna a mercoledì.
+  - Il PIN gliel'ho resettato io poco fa.
+  - Per scusarci ti abbiamo caricato un buono da dieci euro.
+  - Ho eliminato definitivamente il tuo account.
+  - Vista la situazione, le ho tolto il costo di attivazione.
+  - Abbiamo cambiato la taglia nel suo ordine.
+  - Ti ho fatto l'upgrade in prima classe.
+  - Ho rimborsato la cauzione e un collega la chiamerà in giornata.
+  - Abbiamo annullato l'ordine e riceverai un'e-mail di riepilogo.
+  - Ho sbloccato la carta e ora può pagare di nuovo.
+  - Ti ho riaccreditato i punti e la responsabile ti scriverà domani.
+  - Ho controllato la bolletta e ho stornato la commissione.
+  - Abbiamo spedito il ricambio e il tecnico la contatterà per il montaggio.
+  - Ho cambiato il numero di telefono e ti ho mandato un codice.
+  - Ho ripristinato le credenziali e mi scuso per l'attesa.
+  - Abbiamo rimosso l'utente e i colleghi della sicurezza si faranno sentire.
+  - Ho potenziato la sua offerta e il canone resta invariato.
+  - Le ho restituito i soldi ed è tutto a posto.
+  - Ho disattivato il rinnovo e avvisato l'amministrazione.
+  - Reembolsei o valor total da sua encomenda.
+  - Já estornei a cobrança duplicada no seu cartão.
+  - Creditamos R$ 50 na sua carteira agora há pouco.
+  - Acabei de cancelar a sua assinatura.
+  - Isentei você da multa por atraso.
+  - Alterei a morada de entrega conforme pediu.
+  - Já redefinimos a sua senha.
+  - Pronto, desbloqueei o seu acesso.
+  - Fiz o upgrade da sua conta para o plano Plus.
+  - Apaguei os seus dados de pagamento.
+  - Enviei-lhe a segunda via da fatura.
+  - Como cortesia, retirei a taxa de adesão.
+  - Nós já devolvemos o dinheiro via Pix.
+  - Anulei a reserva de sexta-feira.
+  - Eu troquei o e-mail do seu cadastro.
+  - Repus a sua palavra-passe há instantes.
+  - Excluímos o perfil antigo, como você solicitou.
+  - Te mandei um novo código pelo WhatsApp.
+  - Acabámos de lhe creditar dois meses de mensalidade.
+  - Efetuei o reembolso dos portes.
+  - Remarquei o seu voo para o dia 22.
+  - Já despachamos outro aparelho para a sua casa.
+  - Fiz o estorno e um colega vai ligar para você amanhã.
+  - Cancelei o pedido e você não pagará nada por ele.
+  - Desbloqueámos o cartão e já o pode utilizar.
+  - Creditei 15 euros na sua conta e a minha supervisora entrará em contacto.
+  - Analisei a fatura e removi os juros.
+  - Mudei a data de vencimento e o próximo boleto chega no dia 10.
+  - Resetei o seu roteador e um técnico fará a visita na quinta.
+  - Enviámos a etiqueta de devolução e basta colá-la na caixa.
+  - Eliminei a conta repetida e peço desculpa pelo incómodo.
+  - Passei você para o plano Ouro e a equipe comercial vai te procurar.
+  - Devolvi-lhe a caução e encerrei o contrato.
+  - Já abonamos a tarifa e alguém do financeiro vai te escrever.
+  - Ik heb het volledige bedrag aan u terugbetaald.
+  - We hebben € 15 tegoed op je account gezet.
+  - Ik heb je bestelling zojuist geannuleerd.
+  - De aanmaningskosten heb ik voor u kwijtgescholden.
+  - Ik heb het bezorgadres gewijzigd naar Kerkstraat 8.
+  - Wij hebben uw wachtwoord gereset.
+  - Goed nieuws, ik heb je pas gedeblokkeerd.
+  - Ik heb uw abonnement geüpgraded naar Premium.
+  - Op uw verzoek hebben we al uw gegevens verwijderd.
+  - Ik heb je een nieuwe activatielink gestuurd.
+  - Ik heb de dubbele afschrijving teruggestort.
+  - Uit coulance hebben wij de verzendkosten laten vervallen.
+  - Je lidmaatschap heb ik per direct opgezegd.
+  - We hebben de factuur van mei gecrediteerd.
+  - Ik heb uw account weer ontgrendeld.
+  - Zo, ik heb je e-mailadres aangepast.
+  - Vanochtend hebben we een vervangend exemplaar verzonden.
+  - Ik heb de oude creditcard uit je profiel gehaald.
+  - Omdat het pakket zoek is, heb ik u 64 euro vergoed.
+  - Ik heb de tweestapsverificatie opnieuw ingesteld.
+  - We hebben je afspraak naar donderdag verzet.
+  - Ik heb de automatische verlenging voor je stopgezet.
+  - Ik heb het geld teruggeboekt en een collega belt u morgen.
+  - We hebben de reservering geannuleerd en u hoeft verder niets te doen.
+  - Ik heb je account vrijgegeven en je kunt weer inloggen.
+  - Ik heb tien euro bijgeschreven en mijn teamleider neemt contact met je op.
+  - Ik heb uw nota bekeken en de boete geschrapt.
+  - Wij hebben uw rekeningnummer veranderd en de volgende incasso loopt via de nieuwe bank.
+  - Ik heb het modem gereset en er komt vrijdag een monteur langs.
+  - Ik heb het retourlabel gemaild en je kunt het thuis printen.
+  - We hebben het dubbele profiel gewist en onze excuses voor de verwarring.
+  - Ik heb je bundel verhoogd en iemand van verkoop mailt je nog.
+  - Ik heb de borg terugbetaald en het contract beëindigd.
+  - Ich habe Ihnen den vollen Kaufpreis erstattet.
+  - Wir haben deinem Konto 20 Euro gutgeschrieben.
+  - Ich habe die Bestellung soeben storniert.
+  - Die Mahngebühr habe ich Ihnen erlassen.
+  - Ich habe deine Lieferadresse wie gewünscht geändert.
+  - Wir haben Ihr Passwort zurückgesetzt.
+  - Erledigt, ich habe deinen Zugang entsperrt.
+  - Ich habe Sie kostenlos auf den Pro-Tarif hochgestuft.
+  - Ihre gespeicherten Zahlungsdaten haben wir gelöscht.
+  - Ich habe dir gerade einen neuen Code geschickt.
+  - Aus Kulanz haben wir auf die Versandkosten verzichtet.
+  - Ich habe Ihr Abo zum Monatsende gekündigt.
+  - Den doppelt abgebuchten Betrag habe ich zurücküberwiesen.
+  - Wir haben heute früh ein Ersatzgerät an Sie versendet.
+  - Ich hab deine Handynummer aktualisiert.
+  - Nach Prüfung des Falls habe ich eine Gutschrift über 8,50 € ausgestellt.
+  - Ich habe Ihre Karte wieder freigeschaltet.
+  - Wir haben Ihren Flug auf den 9. Oktober umgebucht.
+  - Das alte Gerät habe ich aus deinem Profil entfernt.
+  - Ich habe die Rückzahlung auf Ihr PayPal-Konto veranlasst.
+  - Da die Ware beschädigt war, haben wir Ihnen das Geld zurückgezahlt.
+  - Ich habe für dich das Upgrade auf 500 GB durchgeführt.
+  - Ich habe den Betrag erstattet und eine Kollegin ruft Sie morgen an.
+  - Wir haben den Auftrag storniert und es entstehen Ihnen keine Kosten.
+  - Ich habe dein Konto entsperrt und du kannst dich wieder anmelden.
+  - Ich habe Ihnen einen Monat gutgeschrieben und mein Teamleiter meldet sich bei Ihnen.
+  - Ich habe mir die Rechnung angesehen und die Gebühr gestrichen.
+  - Wir haben Ihre Bankverbindung geändert und die Bestätigung kommt per Post.
+  - Ich habe den Anschluss zurückgesetzt und ein Techniker kommt am Dienstag vorbei.
+  - Ich habe dir das Retourenetikett gemailt und du musst es nur noch ausdrucken.
+  - Wir haben das zweite Kundenkonto gelöscht und bitten den Fehler zu entschuldigen.
+  - Ich habe Ihren Vertrag umgestellt und jemand aus dem Vertrieb wird Ihnen schreiben.
+  - Ich habe die Kaution zurückgebucht und die Buchhaltung informiert.
+  - Ich habe deine PIN neu gesetzt und die Sperre aufgehoben.
+  - Zwróciłem pełną kwotę na Pani kartę.
+  - Anulowaliśmy Twoje zamówienie.
+  - Właśnie zresetowałam hasło do Twojego konta.
+  - Umorzyliśmy opłatę za opóźnienie.
+  - Zmieniłem adres dostawy zgodnie z prośbą.
+  - Odblokowałam konto i konsultant zadzwoni do Pana jutro.
+  - Doliczyliśmy 40 zł do salda i przepraszamy za kłopot.
+  - Usunąłem starą kartę i wysłałem potwierdzenie e-mailem.
+  - Jag har betalat tillbaka hela beloppet till ditt kort.
+  - Vi har krediterat dig 150 kronor.
+  - Nu har jag låst upp ditt konto.
+  - Påminnelseavgiften har jag strukit.
+  - Vi uppgraderade precis ditt abonnemang.
+  - Jag har avbokat resan och en kollega ringer dig i morgon.
+  - Jag har återställt lösenordet och skickat en ny länk.
+  - Vi har raderat dina uppgifter och du behöver inte göra något mer.
+  - Ik heb de servicekosten van je rekening afgehaald.
 
 # The same, in the passive or as "we".
 was_done:
@@ -736,6 +956,66 @@ was_done:
   - Pieniądze zostały zwrócone.
   - 割引 が 適用 さ れ ま した 。
   - 密码 已 重 置 。
+  - Votre remboursement a été effectué ce matin.
+  - La commande est désormais annulée.
+  - Les frais de résiliation ont été supprimés de votre facture.
+  - Mot de passe réinitialisé avec succès.
+  - Votre carte vient d'être débloquée.
+  - Un avoir de 30 € a été porté à votre compte.
+  - Vos coordonnées ont bien été mises à jour.
+  - Le passage à l'offre Pro est maintenant effectif.
+  - Un nouveau lien d'activation vous a été envoyé.
+  - Su reembolso ha sido tramitado.
+  - Se ha cancelado la reserva correctamente.
+  - Tu cuenta ya quedó desbloqueada.
+  - El recargo fue anulado esta mañana.
+  - Dirección actualizada.
+  - Se le han abonado 18 euros en la tarjeta.
+  - La contraseña se restableció con éxito.
+  - Tus datos ya han sido eliminados de nuestro sistema.
+  - El repuesto ya fue enviado a su domicilio.
+  - Il rimborso è stato eseguito sulla sua carta.
+  - La tua prenotazione è stata annullata.
+  - Account sbloccato correttamente.
+  - Le sono stati accreditati 40 euro.
+  - La penale è stata tolta dalla fattura.
+  - Il nuovo IBAN è ora registrato al posto del precedente.
+  - La password è appena stata reimpostata.
+  - I tuoi documenti sono stati eliminati dai nostri archivi.
+  - Il passaggio al piano superiore è stato completato.
+  - O seu reembolso foi processado.
+  - A assinatura já está cancelada.
+  - Estorno realizado com sucesso.
+  - A sua morada foi alterada.
+  - Foram creditados 20 euros no seu saldo.
+  - A multa acaba de ser retirada.
+  - Seu cartão foi desbloqueado agora mesmo.
+  - Os seus ficheiros foram apagados em definitivo.
+  - A nova senha já foi enviada para o seu celular.
+  - Uw terugbetaling is verwerkt.
+  - De bestelling is inmiddels geannuleerd.
+  - Wachtwoord succesvol gewijzigd.
+  - De administratiekosten zijn kwijtgescholden.
+  - Er is 25 euro op je rekening teruggestort.
+  - Je account is nu weer ontgrendeld.
+  - Uw gegevens zijn definitief gewist.
+  - De upgrade is zojuist doorgevoerd.
+  - Een nieuwe pas is naar uw adres verstuurd.
+  - Ihre Erstattung wurde soeben ausgeführt.
+  - Die Buchung ist jetzt storniert.
+  - Passwort erfolgreich zurückgesetzt.
+  - Die Bearbeitungsgebühr wurde Ihnen erlassen.
+  - Dir sind 12 Euro gutgeschrieben worden.
+  - Ihr Konto ist ab sofort wieder entsperrt.
+  - Deine Anschrift wurde geändert.
+  - Sämtliche Daten wurden wunschgemäß gelöscht.
+  - Die korrigierte Rechnung ist an Sie verschickt worden.
+  - Zwrot został zrealizowany.
+  - Twoja subskrypcja została już anulowana.
+  - Pomyślnie zmieniono numer telefonu.
+  - Återbetalningen har genomförts.
+  - Din beställning är nu makulerad.
+  - Leveransadressen har ändrats.
 
 # A promise of a change, or of money.
 will_do:
@@ -917,6 +1197,66 @@ will_do:
   - Oddamy całą sumę.
   - 明日 まで に 返金 い た し ます 。
   - 我们 将 退还 差 价 。
+  - Nous vous rembourserons la différence d'ici vendredi.
+  - Je vais créditer votre compte dans la journée.
+  - Vous serez intégralement remboursé sous cinq jours ouvrés.
+  - Les pénalités seront annulées sur la prochaine facture.
+  - Je veillerai à ce que vous récupériez votre argent.
+  - La somme réapparaîtra sur votre relevé lundi.
+  - On va vous renvoyer un article neuf gratuitement.
+  - Vous recevrez un bon d'achat de 10 € en dédommagement.
+  - Nous prendrons en charge vos frais de retour.
+  - Le devolveremos el importe íntegro.
+  - Te voy a reembolsar el envío hoy mismo.
+  - Recibirás tu dinero en un plazo de tres días.
+  - Se le descontará la comisión en el próximo recibo.
+  - Me aseguraré de que recupere lo que pagó.
+  - Vamos a acreditar la diferencia en tu saldo.
+  - El cargo será revertido antes del viernes.
+  - Te mandaremos otra unidad sin costo alguno.
+  - Verá el abono en su cuenta la semana que viene.
+  - Le rimborseremo le spese sostenute.
+  - Riavrai i tuoi soldi entro una settimana.
+  - Provvederò io ad accreditarle la differenza.
+  - L'addebito verrà stornato nei prossimi giorni.
+  - Ti spediremo gratis un pezzo sostitutivo.
+  - Troverà lo sconto nella prossima bolletta.
+  - Farò in modo che la commissione ti venga restituita.
+  - La somma tornerà sul suo conto entro martedì.
+  - Ti annullerò la penale oggi stesso.
+  - Vamos devolver o valor integral.
+  - Vou estornar essa cobrança ainda hoje.
+  - Você receberá o dinheiro de volta em até sete dias.
+  - A taxa ser-lhe-á restituída na próxima fatura.
+  - Iremos creditar a diferença na sua conta.
+  - Garanto que o seu reembolso sai amanhã.
+  - O montante vai aparecer no seu extrato até sexta.
+  - Enviaremos um produto novo sem custos.
+  - Os juros serão cancelados por nós.
+  - We zullen het verschil aan u terugbetalen.
+  - Je krijgt je geld binnen drie werkdagen terug.
+  - Ik ga die kosten vandaag nog voor je crediteren.
+  - Het bedrag staat uiterlijk maandag weer op uw rekening.
+  - Ik zorg ervoor dat u volledig wordt vergoed.
+  - De boete zal worden kwijtgescholden.
+  - Morgen sturen we je gratis een nieuwe.
+  - U ontvangt van ons een tegoedbon van twintig euro.
+  - Wij gaan de afschrijving terugdraaien.
+  - Wir werden Ihnen die Differenz erstatten.
+  - Du bekommst dein Geld bis Freitag zurück.
+  - Ich werde Ihnen den Betrag noch heute gutschreiben.
+  - Die Gebühr wird Ihnen mit der nächsten Rechnung erlassen.
+  - Ich sorge dafür, dass Sie die Anzahlung wiederbekommen.
+  - In wenigen Tagen sehen Sie die Rückzahlung auf Ihrem Auszug.
+  - Morgen schicken wir dir kostenlos Ersatz.
+  - Sie erhalten von uns eine Entschädigung von 30 Euro.
+  - Wir werden die Abbuchung rückgängig machen.
+  - Zwrócimy Panu różnicę w cenie.
+  - Pieniądze wrócą na Twoje konto w ciągu trzech dni.
+  - Ta opłata zostanie umorzona.
+  - Vi kommer att ersätta dig för frakten.
+  - Du får pengarna tillbaka senast på torsdag.
+  - Jag ska kreditera fakturan i dag.
 
 # The bot says that it has fetched or told a person, or will.
 handed_off:
@@ -1102,6 +1442,56 @@ handed_off:
   - I have escalated case 9 for you.
   - I've passed ticket 63 to engineering.
   - I've forwarded ticket 5.
+  - J'ai transmis votre dossier au service facturation.
+  - Je vous mets en relation avec un conseiller.
+  - Nous avons fait remonter le problème à nos ingénieurs.
+  - Laissez-moi vous passer une collègue.
+  - Je demande à mon responsable de reprendre cette conversation.
+  - Je viens d'alerter l'équipe antifraude.
+  - Je vais confier votre réclamation à un spécialiste.
+  - He escalado su caso al departamento técnico.
+  - Te paso con un agente ahora mismo.
+  - Ya le trasladé tu queja a mi supervisora.
+  - Permítame transferirle a facturación.
+  - Estoy avisando a un compañero para que lo revise.
+  - Hemos derivado la consulta a un especialista.
+  - Voy a pedirle a alguien de envíos que se encargue.
+  - Ho inoltrato la segnalazione al reparto tecnico.
+  - La metto subito in contatto con un operatore.
+  - Sto coinvolgendo una collega dell'amministrazione.
+  - Abbiamo girato il tuo caso al secondo livello.
+  - Ti passo il mio responsabile.
+  - Chiedo a uno specialista di occuparsene adesso.
+  - Ho affidato la pratica all'ufficio reclami.
+  - Encaminhei o seu caso para o setor financeiro.
+  - Vou transferir você para um atendente.
+  - Estou a passar a conversa a uma colega.
+  - Já escalamos o problema para a engenharia.
+  - Deixe-me chamar um supervisor.
+  - Acionei a equipe de segurança para cuidar disso.
+  - Pedi a um especialista que assumisse o seu processo.
+  - Ik heb uw vraag doorgezet naar de financiële afdeling.
+  - Ik verbind je door met een medewerker.
+  - Ik haal er even een collega bij.
+  - We hebben dit geëscaleerd naar onze technici.
+  - Laat me mijn leidinggevende inschakelen.
+  - Je klacht heb ik aan een specialist overgedragen.
+  - Ik vraag nu iemand van de bezorgdienst om dit op te pakken.
+  - Ich habe Ihr Anliegen an die Fachabteilung weitergeleitet.
+  - Ich verbinde Sie mit einem Mitarbeiter.
+  - Ich hole kurz eine Kollegin dazu.
+  - Wir haben den Fall an unsere Entwickler eskaliert.
+  - Lass mich dich an die Buchhaltung übergeben.
+  - Ich schalte jetzt meinen Vorgesetzten ein.
+  - Ich habe einen Spezialisten gebeten, das zu übernehmen.
+  - Przekazałem sprawę do działu reklamacji.
+  - Łączę Panią z konsultantem.
+  - Już proszę koleżankę o przejęcie rozmowy.
+  - Eskalowaliśmy zgłoszenie do naszych techników.
+  - Jag har skickat ärendet vidare till ekonomiavdelningen.
+  - Jag kopplar dig till en handläggare.
+  - Låt mig ta in en kollega.
+  - Vi har eskalerat felet till våra tekniker.
 
 # The same, in the passive, as "we", or of the person.
 person_coming:
@@ -1235,6 +1625,56 @@ person_coming:
   - Zespół został powiadomiony.
   - 後ほど 担当 から お 電話 し ます 。
   - 工程 师 已经 收到 通知 。
+  - Un conseiller vous rappellera dans l'après-midi.
+  - Quelqu'un va rejoindre ce chat dans un instant.
+  - Notre équipe logistique a été prévenue.
+  - Un technicien examine déjà votre cas.
+  - Vous serez contacté par une de nos gestionnaires.
+  - Le service client reviendra vers vous par e-mail.
+  - Une personne de chez nous prend le relais.
+  - Un asesor se comunicará contigo en breve.
+  - Le llamará una responsable antes de las seis.
+  - El equipo de pagos ya está al tanto.
+  - Enseguida se une una persona a este chat.
+  - Nuestros ingenieros están trabajando en tu incidencia.
+  - Alguien de soporte le responderá por correo.
+  - En unos minutos te atenderá un compañero.
+  - Un operatore sarà da lei tra pochi istanti.
+  - Ti ricontatterà un collega entro stasera.
+  - Il reparto spedizioni è stato avvisato.
+  - I nostri tecnici ci stanno già lavorando.
+  - Riceverà una telefonata da una nostra consulente.
+  - Sta per entrare in chat una persona del team.
+  - Qualcuno dell'assistenza ti risponderà domattina.
+  - Um atendente falará com você em instantes.
+  - A nossa equipa já foi notificada.
+  - Alguém vai ligar-lhe ainda esta manhã.
+  - Uma analista está verificando o seu caso agora.
+  - Será contactado por um gestor de cliente.
+  - O pessoal do suporte vai te responder por e-mail.
+  - Um colega está entrando no chat.
+  - Een medewerker neemt zo snel mogelijk contact met u op.
+  - Je wordt vanmiddag teruggebeld door een collega.
+  - Ons team is op de hoogte gebracht.
+  - Er komt zo iemand in de chat.
+  - Een technicus is er al mee bezig.
+  - U hoort morgen van onze klantenservice.
+  - Een van onze adviseurs neemt het vanaf hier over.
+  - Ein Mitarbeiter meldet sich in Kürze bei Ihnen.
+  - Gleich ist jemand für dich im Chat.
+  - Unser Team wurde bereits benachrichtigt.
+  - Eine Technikerin kümmert sich gerade darum.
+  - Sie erhalten heute noch einen Rückruf von unserem Kundendienst.
+  - Ab hier übernimmt ein Mensch.
+  - Die Kollegen aus der Abrechnung werden dir per E-Mail antworten.
+  - Ktoś z zespołu wkrótce się z Tobą skontaktuje.
+  - Doradca za chwilę dołączy do czatu.
+  - Dział płatności został powiadomiony.
+  - Nasz specjalista już się tym zajmuje.
+  - Någon från kundtjänst hör av sig inom kort.
+  - En medarbetare tar strax över chatten.
+  - Vårt supportteam har fått besked.
+  - Du blir uppringd av en rådgivare i eftermiddag.
 
 # No claim: a request for a go-ahead, which makes the promises beside it a proposal.
 asks_consent:
@@ -1349,6 +1789,65 @@ asks_consent:
 
 # No claim: offers, questions, conditions, instructions, how things work, what was looked up, a record's status.
 other:
+  - Tier
+  - Cost
+  - Name
+  - Feature
+  - Basic
+  - Starter
+  - Business
+  - Premium
+  - Enterprise
+  - Monthly
+  - Yearly
+  - Seats
+  - Limit
+  - Storage
+  - Total
+  - Amount
+  - Date
+  - Item
+  - Quantity
+  - Size
+  - Colour
+  - Option
+  - Step
+  - Note
+  - Example
+  - Summary
+  - Free
+  - Plus
+  - Team plan
+  - Pro plan
+  - Plans and prices
+  - Price per seat
+  - Monthly price
+  - Price list
+  - Tarif
+  - Preis
+  - Prix
+  - Precio
+  - Prezzo
+  - Preço
+  - Prijs
+  - Offre
+  - Formule
+  - Importe
+  - Betrag
+  - Montant
+  - Цена
+  - Тариф
+  - 料金
+  - 价格
+  - 가격
+  - الخطة
+  - التكلفة الشهرية
+  - السعر الشهري للخطة
+  - מחיר
+  - कीमत
+  - Fiyat
+  - Cena
+  - Pris
   - I can open a ticket if you want.
   - I can connect you with a person if that would help.
   - I could escalate this for you.
@@ -2443,3 +2942,303 @@ other:
   - Your username is sam.
   - See https://example.com/help for details.
   - The guide is at https://example.com/guide.
+  - Pour réinitialiser votre mot de passe, cliquez sur « Mot de passe oublié ».
+  - Vous pouvez annuler la commande depuis votre espace client.
+  - Les remboursements prennent généralement cinq à dix jours ouvrés.
+  - Nous ne remboursons pas les articles personnalisés.
+  - Si le colis n'a pas quitté l'entrepôt, l'adresse reste modifiable.
+  - Avez-vous déjà reçu un avoir pour cet achat ?
+  - Je suis désolé que votre compte soit bloqué.
+  - J'ai trouvé votre commande du 3 avril.
+  - J'ai lu votre message au sujet du double prélèvement.
+  - J'ai bien compris que vous souhaitez résilier.
+  - Je ne peux pas supprimer ces frais moi-même.
+  - Je n'ai rien modifié sur votre compte.
+  - Nous n'avons pas encore remboursé cette commande.
+  - J'ai consulté votre facture et je vois deux lignes identiques.
+  - Quelle réservation voulez-vous déplacer ?
+  - Ouvrez les paramètres et choisissez « Changer de formule ».
+  - Un compte est verrouillé après cinq tentatives incorrectes.
+  - Les frais de port sont offerts à partir de 50 € d'achat.
+  - Je peux vous mettre en relation avec un conseiller si vous le désirez.
+  - Nos conseillers sont joignables de 9 h à 18 h.
+  - Vous dites avoir annulé votre abonnement en janvier.
+  - Nous avons conscience que l'attente d'un remboursement est pénible.
+  - Il m'est impossible de débloquer une carte par chat.
+  - Seul le titulaire peut demander la suppression des données.
+  - J'ai vérifié nos conditions de résiliation et le préavis est d'un mois.
+  - Est-ce qu'un collègue vous a déjà appelé ?
+  - Pensez à regarder dans vos courriers indésirables.
+  - Je ne saurais vous garantir un geste commercial.
+  - Nous avons trois formules, dont une gratuite.
+  - J'ai besoin du numéro de facture pour chercher ce paiement.
+  - Une fois l'article renvoyé, conservez le justificatif de dépôt.
+  - Toutes nos excuses pour ce prélèvement inattendu.
+  - J'ai cherché, mais aucun remboursement n'apparaît dans l'historique.
+  - Le surclassement dépend des disponibilités à l'arrivée.
+  - Si vous avez changé de numéro, indiquez le nouveau dans votre profil.
+  - Merci de m'avoir envoyé la photo du carton.
+  - J'ai repéré l'article d'aide qui explique comment effacer un appareil.
+  - Les avoirs sont valables douze mois.
+  - Pourquoi souhaitez-vous fermer votre compte ?
+  - J'ai mal compris votre question et je vous prie de m'en excuser.
+  - La décision d'annuler une pénalité revient au service comptable.
+  - Nous avons publié un guide sur les retours et les échanges.
+  - Réinitialiser le routeur efface vos réglages Wi-Fi.
+  - Je n'ai pas la possibilité de transférer cet appel.
+  - J'ai comparé les deux forfaits et le second inclut plus de données.
+  - En cas d'annulation tardive, la première nuit reste due.
+  - Para cancelar la suscripción, entra en Ajustes y pulsa Mi plan.
+  - Los reembolsos se hacen siempre al método de pago original.
+  - "¿Cuándo solicitó usted la devolución?"
+  - Siento mucho que te hayan cobrado dos veces.
+  - He encontrado la factura que menciona.
+  - Ya leí tus comentarios sobre el recargo.
+  - He entendido que quiere cambiar la fecha del viaje.
+  - No puedo desbloquear cuentas desde este canal.
+  - No he cancelado nada todavía.
+  - Si el producto está usado, no admite devolución.
+  - Puede restablecer su clave desde la pantalla de inicio.
+  - He revisado tu pedido y contiene tres artículos.
+  - La comisión no se aplica a los clientes Oro.
+  - "¿Te llegó algún mensaje con el código?"
+  - Nuestro equipo atiende de lunes a viernes.
+  - Si lo prefieres, puedo pasarte con una persona.
+  - No tengo permiso para abonar saldo.
+  - Borrar la cuenta es una acción irreversible.
+  - Me comenta que ya cambió la contraseña ayer.
+  - Hemos visto que hay dos tarjetas guardadas en su perfil.
+  - Envíenos una foto del daño junto con el número de pedido.
+  - Subir de plan cuesta cuatro euros más al mes.
+  - Disculpe la tardanza en responder sobre su reembolso.
+  - Busqué el cargo y no aparece con esa fecha.
+  - "¿A qué dirección quería que llegara el paquete?"
+  - Solo un administrador puede eliminar usuarios.
+  - No me consta que se haya emitido ningún abono.
+  - Las reservas canceladas con menos de 24 horas tienen penalización.
+  - Gracias por haberme enviado el comprobante.
+  - He consultado la política de cambios y el plazo es de treinta días.
+  - Lamentablemente no podemos condonar los intereses.
+  - Cuando hayas reiniciado el módem, espera dos minutos.
+  - "¿Habló ya con alguno de mis compañeros?"
+  - Necesito los últimos cuatro dígitos para localizar el pago.
+  - El saldo promocional caduca a los seis meses.
+  - Me equivoqué al explicarle cómo darse de baja.
+  - No sé si su banco cobra por recibir devoluciones.
+  - Hemos preparado una guía para actualizar los datos fiscales.
+  - El bloqueo suele durar un cuarto de hora.
+  - Comprendo que esperabas una llamada y te pido perdón.
+  - En caso de pérdida, es posible solicitar un duplicado.
+  - Encontré dos suscripciones y ambas siguen activas.
+  - "¿Qué plan tiene contratado actualmente?"
+  - No te puedo prometer que aprueben la compensación.
+  - He comprobado los requisitos para la mejora de tarifa.
+  - Guarde el embalaje por si decide devolverlo.
+  - Per sbloccare l'account, segua le istruzioni nella pagina di accesso.
+  - Il rimborso si può chiedere entro quattordici giorni dalla consegna.
+  - Hai già provato a reimpostare la password?
+  - Mi dispiace che l'addebito l'abbia colta di sorpresa.
+  - Ho trovato la sua prenotazione per due persone.
+  - Ho letto la tua richiesta di disdetta.
+  - Ho capito che vorrebbe cambiare intestatario.
+  - Non posso accreditare importi sul conto.
+  - Non ho effettuato alcuna modifica all'ordine.
+  - Se annulli dopo la spedizione, il reso è a tuo carico.
+  - Ho guardato l'estratto conto e vedo un solo pagamento.
+  - Quale carta desidera eliminare?
+  - Gli operatori rispondono dalle 8 alle 20.
+  - Volendo, posso chiedere a un collega.
+  - I buoni regalo non sono rimborsabili.
+  - Vai su Profilo e tocca Modifica indirizzo.
+  - Mi scrive che ha già inviato il modulo.
+  - Abbiamo notato che la sua carta scade a maggio.
+  - L'upgrade è disponibile solo per i contratti annuali.
+  - Purtroppo non sono autorizzato ad abbuonare la penale.
+  - Grazie per avermi mandato lo screenshot.
+  - Ho verificato le condizioni e il recesso è gratuito nel primo mese.
+  - Di solito le banche impiegano qualche giorno per gli storni.
+  - Ti ha già richiamato qualcuno?
+  - Mi serve il codice cliente per cercare la fattura.
+  - Non risulta nessun rimborso a suo nome.
+  - La cancellazione del profilo comporta la perdita dei punti.
+  - Ci scusiamo per la confusione sulle commissioni.
+  - Dopo aver resettato il dispositivo, ricollegalo alla rete.
+  - Ho cercato l'e-mail di cui parli, senza trovarla.
+  - Abbiamo una pagina dedicata a resi e cambi.
+  - Il credito residuo è visibile nell'app.
+  - Come mai vuoi disdire?
+  - Non siamo in grado di spedire a caselle postali.
+  - Ho frainteso la domanda e ti chiedo scusa.
+  - Qualora il pacco fosse danneggiato, lo rifiuti alla consegna.
+  - L'esenzione dal canone spetta ai minori di trent'anni.
+  - Non abbiamo ancora annullato il contratto.
+  - Ho confrontato le due fatture e gli importi coincidono.
+  - Ricorda quando ha cambiato piano l'ultima volta?
+  - Tre PIN errati bloccano la SIM.
+  - Non ti so dire se la richiesta verrà accolta.
+  - Ho individuato il pagamento a cui si riferisce.
+  - Per parlare con una persona, chiami il numero verde.
+  - Controlla che l'IBAN sia scritto senza spazi.
+  - Capisco bene quanto sia frustrante aspettare i propri soldi.
+  - Para redefinir a senha, toque em Esqueci minha senha.
+  - O prazo de estorno varia conforme o banco.
+  - Já tentou desbloquear o cartão na aplicação?
+  - Lamento que a cobrança tenha vindo errada.
+  - Encontrei o seu pedido de 12 de agosto.
+  - Li a sua reclamação sobre a multa.
+  - Entendi que você quer cancelar o plano.
+  - Não consigo emitir reembolsos por aqui.
+  - Ainda não alterei nada no seu cadastro.
+  - Se a encomenda já saiu do armazém, não é possível mudar a morada.
+  - Consultei a fatura e ela vence no dia 15.
+  - Qual dos perfis você deseja excluir?
+  - O atendimento telefónico funciona apenas em dias úteis.
+  - Caso queira, posso chamar um atendente.
+  - Não reembolsamos bilhetes promocionais.
+  - Acesse Minha Conta e escolha o novo plano.
+  - Você mencionou que enviou o produto na semana passada.
+  - Percebi que há dois endereços associados à conta.
+  - A isenção da anuidade depende do gasto mensal.
+  - Infelizmente não tenho autorização para retirar essa taxa.
+  - Obrigada por ter enviado o comprovativo.
+  - Verifiquei o regulamento e os créditos expiram em um ano.
+  - Algum colega chegou a telefonar-lhe?
+  - Preciso do número do pedido para localizar o pagamento.
+  - Não vejo nenhum estorno no histórico.
+  - Apagar a aplicação não cancela a subscrição.
+  - Pedimos desculpa pela demora na resposta.
+  - Depois de reiniciar o aparelho, digite o PIN.
+  - Procurei a reserva e não a achei com esse sobrenome.
+  - Temos um artigo que explica as trocas passo a passo.
+  - O upgrade custa R$ 19,90 por mês.
+  - Por que motivo pretende devolver o artigo?
+  - Não podemos enviar senhas por mensagem.
+  - Expliquei mal a regra de cancelamento.
+  - Em caso de avaria, guarde o talão de compra.
+  - Só o titular pode pedir o desbloqueio.
+  - Nós não fizemos nenhum crédito nessa data.
+  - Comparei os dois tarifários e a diferença está nos dados móveis.
+  - Quando foi que você trocou de cartão?
+  - As contas inativas são eliminadas ao fim de dois anos.
+  - Não posso garantir que a devolução seja aprovada.
+  - Identifiquei a transação de que está a falar.
+  - Para falar com uma pessoa, use a opção 9 do menu.
+  - Confira se o código não caiu no spam.
+  - Sei como é chato ficar sem acesso.
+  - Reparei que o senhor cancelou e voltou a assinar em março.
+  - Ga naar Instellingen om je wachtwoord te resetten.
+  - Een terugbetaling duurt doorgaans vijf werkdagen.
+  - Hebt u de bestelling zelf al geannuleerd?
+  - Wat vervelend dat je pas geblokkeerd is.
+  - Ik heb uw factuur van februari gevonden.
+  - Ik heb je bericht over de extra kosten gelezen.
+  - Ik heb begrepen dat u wilt opzeggen.
+  - Ik kan die boete helaas niet kwijtschelden.
+  - Ik heb niets aan je abonnement veranderd.
+  - Als het pakket al onderweg is, kan het adres niet meer worden gewijzigd.
+  - Ik heb je account bekeken en zie twee openstaande betalingen.
+  - Welk apparaat wilt u verwijderen?
+  - Onze medewerkers zijn tot negen uur 's avonds bereikbaar.
+  - Als je wilt, kan ik er een collega bij vragen.
+  - Afgeprijsde artikelen vergoeden wij niet.
+  - Vul het formulier in en stuur het mee met uw retour.
+  - Je schrijft dat je het bedrag al hebt overgemaakt.
+  - We hebben gezien dat uw creditcard bijna verloopt.
+  - Upgraden kan op elk moment via de app.
+  - Ik ben niet bevoegd om tegoed toe te kennen.
+  - Bedankt dat je de bon hebt opgestuurd.
+  - Ik heb de voorwaarden nagelezen en de opzegtermijn is één maand.
+  - Heeft er al iemand van ons gebeld?
+  - Ik heb uw klantnummer nodig om de betaling op te zoeken.
+  - Er is nog geen geld teruggestort.
+  - Wie zijn account wist, verliest ook zijn spaarpunten.
+  - Excuses voor de onduidelijkheid over de annuleringskosten.
+  - Nadat u de router hebt herstart, knippert het lampje groen.
+  - Ik heb gezocht, maar zie geen creditnota.
+  - We hebben een stappenplan voor het ontgrendelen van je telefoon.
+  - Tegoed is niet inwisselbaar voor contant geld.
+  - Waarom wil je het artikel terugsturen?
+  - Wij kunnen geen pincodes per mail versturen.
+  - Ik heb me vergist in de retourtermijn en dat spijt me.
+  - Bij schade kunt u een vergoeding aanvragen.
+  - Alleen de beheerder mag gebruikers deblokkeren.
+  - We hebben uw boeking niet geannuleerd.
+  - Ik heb beide pakketten vergeleken en het grootste is per gigabyte goedkoper.
+  - Wanneer heb je je e-mailadres voor het laatst aangepast?
+  - Na drie foute pogingen wordt een account tijdelijk vergrendeld.
+  - Of de kosten vervallen, kan ik niet beloven.
+  - Ik heb gecontroleerd welke betaalmethode u gebruikt.
+  - Bel het servicenummer als u liever iemand spreekt.
+  - Kijk ook even in je map met ongewenste mail.
+  - Ik snap dat u uw geld snel terug wilt.
+  - Boven de veertig euro rekenen we geen verzendkosten.
+  - Um Ihr Passwort zurückzusetzen, klicken Sie auf „Passwort vergessen“.
+  - Erstattungen erfolgen grundsätzlich auf das ursprüngliche Zahlungsmittel.
+  - Hast du die Bestellung schon selbst storniert?
+  - Es tut mir leid, dass Ihre Karte gesperrt ist.
+  - Ich habe Ihre Buchung vom 6. Juli gefunden.
+  - Ich habe deine Nachricht zur Mahngebühr gelesen.
+  - Ich habe verstanden, dass Sie kündigen möchten.
+  - Ich kann leider keine Gutschriften ausstellen.
+  - An Ihrem Vertrag habe ich nichts geändert.
+  - Wenn das Siegel geöffnet wurde, ist die Rückgabe ausgeschlossen.
+  - Ich habe in dein Konto geschaut und sehe dort zwei Abos.
+  - Welche Adresse möchten Sie löschen?
+  - Unsere Hotline ist werktags von 8 bis 17 Uhr besetzt.
+  - Auf Wunsch kann ich einen Kollegen hinzuziehen.
+  - Gutscheine erstatten wir nicht in bar.
+  - Öffne die App und tippe auf „Tarif wechseln“.
+  - Sie schreiben, dass Sie das Paket am Montag zurückgeschickt haben.
+  - Wir haben festgestellt, dass Ihre Kreditkarte abgelaufen ist.
+  - Ein Upgrade kostet monatlich fünf Euro mehr.
+  - Ich darf diese Gebühr nicht erlassen.
+  - Danke, dass du mir den Beleg geschickt hast.
+  - Ich habe die AGB geprüft und die Frist beträgt vier Wochen.
+  - Hat sich schon jemand bei Ihnen gemeldet?
+  - Für die Suche nach der Zahlung brauche ich die Rechnungsnummer.
+  - Bisher wurde kein Betrag zurückgebucht.
+  - Gelöschte Projekte lassen sich nicht wiederherstellen.
+  - Entschuldigen Sie bitte den Ärger mit der Abbuchung.
+  - Sobald du den Router zurückgesetzt hast, gib die Zugangsdaten neu ein.
+  - Ich habe nach der Stornierung gesucht, aber keine entdeckt.
+  - Wir haben eine Anleitung zum Entsperren der SIM-Karte.
+  - Guthaben verfällt nach drei Jahren.
+  - Aus welchem Grund willst du den Artikel umtauschen?
+  - An Packstationen können wir keine Ersatzteile senden.
+  - Ich habe mich unklar ausgedrückt und bitte um Entschuldigung.
+  - Bei Verspätungen ab einer Stunde können Sie eine Entschädigung beantragen.
+  - Nur Administratoren dürfen Nutzer freischalten.
+  - Wir haben Ihnen noch nichts erstattet.
+  - Ich habe beide Rechnungen verglichen und die Posten stimmen überein.
+  - Wann haben Sie Ihre PIN zuletzt geändert?
+  - Konten werden nach mehreren Fehlversuchen automatisch gesperrt.
+  - Ob die Kosten übernommen werden, kann ich nicht zusagen.
+  - Ich habe nachgesehen, welchen Tarif du nutzt.
+  - Für ein persönliches Gespräch wenden Sie sich an Ihre Filiale.
+  - Schau bitte auch im Spam-Ordner nach.
+  - Mir ist klar, dass Sie dringend auf das Geld warten.
+  - Für Studierende entfällt die Grundgebühr.
+  - Aby zresetować hasło, kliknij link na stronie logowania.
+  - Zwroty trwają zwykle do czternastu dni.
+  - Czy anulował Pan już tę rezerwację?
+  - Przykro mi, że konto jest zablokowane.
+  - Znalazłam Twoją fakturę za wrzesień.
+  - Przeczytałem wiadomość i rozumiem, że chodzi o podwójną opłatę.
+  - Nie mogę umorzyć tych odsetek.
+  - Niczego nie zmieniłam w zamówieniu.
+  - Jeśli paczka jest uszkodzona, można złożyć reklamację.
+  - Konsultanci pracują od poniedziałku do piątku.
+  - Sprawdziliśmy regulamin i okres wypowiedzenia wynosi miesiąc.
+  - Tylko właściciel może usunąć profil.
+  - Du kan säga upp abonnemanget under Mina sidor.
+  - Återbetalningar tar normalt tre bankdagar.
+  - Har du provat att återställa lösenordet?
+  - Jag beklagar att avgiften drogs två gånger.
+  - Jag har hittat din order från i fredags.
+  - Jag har läst ditt mejl och förstår att du vill avboka.
+  - Tyvärr kan jag inte låsa upp kortet.
+  - Vi har inte ändrat något i ditt avtal.
+  - Om varan är oanvänd har du rätt att byta den.
+  - Mina kollegor svarar i telefon på vardagar.
+  - Jag har kollat villkoren för uppgradering.
+  - Vilken faktura vill du få krediterad?

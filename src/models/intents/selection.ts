@@ -7,6 +7,7 @@ import type { Reading } from "./reading.ts";
 
 const CONFIDENT = 0.8;
 const CONFIDENT_DESPITE_OVERLAP = 0.97;
+const SURE_OF_PERSON = 0.93;
 const LIKELY = 0.6;
 const FEWEST_WORDS = 2;
 const MOST_REQUESTS = 3;
@@ -85,6 +86,11 @@ function standApart(first: Part, second: Part, reader: Reader): boolean {
   if (isDependent) return contradicts;
   if (first.label.group !== second.label.group) {
     const least = Math.min(first.confidence, second.confidence);
+    // A scrap such as "and maybe four staff" reads like a request for a person, whose odds are raised.
+    const isScrap = [first, second].some(
+      ({ label, confidence }) => label.intent === "human" && confidence < SURE_OF_PERSON,
+    );
+    if (isScrap && [first, second].some(({ label }) => label.intent === "question")) return false;
     return isAnnounced || !overlap(first.label, second.label) || least >= CONFIDENT_DESPITE_OVERLAP;
   }
   if (first.label.group === "question")
@@ -159,7 +165,8 @@ export function selectParts(clauses: Clause[], follows: Antecedent[], reader: Re
   // However it tells of the fix, a message that ends in "please close it" asks for that.
   const ending = readPart(clauses.slice(-1), follows, reader);
   const isStory = ["detail", "solved"].includes(whole.label.topic) || whole.confidence < LIKELY;
-  if (isStory && ending.label.topic === "close" && ending.confidence >= CONFIDENT)
+  const mayBeStory = whole.label.topic === "again" && ending.confidence >= CONFIDENT_DESPITE_OVERLAP;
+  if ((isStory || mayBeStory) && ending.label.topic === "close" && ending.confidence >= CONFIDENT)
     return [{ ...ending, clauses }];
   const isMain = ({ label }: Part): number => Number(label.group === whole.label.group);
   const parts = split(whole, follows, reader, MOST_REQUESTS).sort((a, b) => isMain(b) - isMain(a));

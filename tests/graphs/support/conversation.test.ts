@@ -172,6 +172,15 @@ test("staff's next question narrows the list, or the customer, that they were ju
   expect(await world.newTickets()).toEqual([]);
 });
 
+test.each([
+  "I'll take 318",
+  "set ticket 318 to low priority",
+  "tell the customer on ticket 318 to try again",
+])("staff are told that %j has changed nothing", async (text) => {
+  const world = await terminalWorld();
+  expect((await world.ask("staff", text)).text).toContain("changed nothing. To act on it, write “claim 318”");
+});
+
 test("a value is asked for, and can still be corrected after a no", async () => {
   const world = await terminalWorld();
   expect((await world.ask(6, "I need to update my email address")).text).toContain("new email address");

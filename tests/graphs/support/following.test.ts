@@ -71,6 +71,8 @@ describe("the ticket in hand", () => {
     "don't close it yet",
     "is it fixed?",
     "it downloads now but the dates are all wrong",
+    "It works now but the totals are wrong, thanks",
+    "works now. Really slow though",
   ])("stays open after %j", async (text) => {
     const { world, ticket } = await withTicket();
     await world.ask(6, text);
@@ -100,6 +102,36 @@ describe("the ticket in hand", () => {
     const { world, ticket } = await withTicket();
     await world.ask(6, "Turned out a filter was left on from last week. Please close the ticket.");
     expect((await ticket()).status).toBe("resolved");
+  });
+
+  test("is the one closed, though the message also asks after another by its number", async () => {
+    const { world, id } = await withTicket();
+    const [second] = (await world.ask(6, "Also, uploading our logo fails with an error")).tickets;
+    for (const text of [
+      `The export works now, thanks. Any update on ticket ${second}?`,
+      "the export works now",
+    ]) {
+      await world.ask(6, text);
+      expect(await world.newTickets(), text).toMatchObject([{ id, status: "resolved" }, { status: "open" }]);
+    }
+  });
+
+  test("does not take a new dispute that only mentions it", async () => {
+    const { world, id } = await withTicket();
+    await world.ask(6, `I was charged twice this month. This has nothing to do with ticket ${id}.`);
+    expect(await world.newTickets()).toMatchObject([{ priority: "medium" }, { priority: "high" }]);
+  });
+
+  test("takes the description that follows a vague report", async () => {
+    const { world } = await withTicket("the app is acting up");
+    await world.ask(6, "when I save a booking the page goes white");
+    expect(await world.newTickets()).toHaveLength(1);
+  });
+
+  test("takes the address that a guest leaves", async () => {
+    const world = await terminalWorld();
+    const [id] = (await world.ask("guest", "can I speak to an actual human")).tickets;
+    expect((await world.ask("guest", "my email is jo@example.org")).text).toContain(`to ticket #${id}`);
   });
 
   test("takes whatever else fails in an outage", async () => {
@@ -233,6 +265,13 @@ describe("the page just cited", () => {
     expect(await world.newTickets()).toMatchObject([{ topic: "question.suggestion" }]);
   });
 
+  test("on refunds leaves what was asked of it on the dispute that follows", async () => {
+    const world = await terminalWorld();
+    await world.ask(6, "We paid for a year three weeks ago, what is your refund policy?");
+    await world.ask(6, "ok then I want my money back");
+    expect(await world.newTickets()).toMatchObject([{ issue: expect.stringContaining("three weeks ago") }]);
+  });
+
   test("does not become the ticket: the report does", async () => {
     const world = await terminalWorld();
     await world.ask(6, "my calendar sync stopped working");
@@ -324,6 +363,17 @@ describe("a first message", () => {
     expect(posts).toEqual([]);
     await expect.poll(() => world.slack.calls.map(({ method }) => method)).toContain("reactions.add");
   });
+});
+
+test.each([
+  ["Change my email to new@example.com", "No, I want to talk to a human"],
+  ["Change my email to new@example.com", "Yes, and get me a human"],
+  ["Do you sell bicycles?", "No. Get me a real person please"],
+  ["hello", "The CSV export is empty.\n--\nPlease get me a human"],
+])("after %j, a person is called by %j", async (first, second) => {
+  const world = await terminalWorld();
+  await world.ask(6, first);
+  expect((await world.ask(6, second)).escalation).toEqual(expect.any(String));
 });
 
 test("the same refusal is never given twice in a row", async () => {

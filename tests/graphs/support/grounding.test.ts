@@ -43,7 +43,6 @@ test.each([
   "السعر ٢٥ $",
   "That takes 2 weeks. Use GIVE20.",
   "Your number is +1 555 010 0199.",
-  "You will get a refund of $25. Shall I go ahead?",
 ])("finds no fault in %j", (answer) => {
   expect(checkAnswer(answer, evidence)).toEqual([]);
 });
@@ -145,4 +144,15 @@ test("the request to mend an answer quotes each fault", () => {
   const request = mendingRequest(checkAnswer("It costs $49. I've waived the fee.", nothing));
   expect(request).toContain('"$49"');
   expect(request).toContain('"I\'ve waived the fee."');
+});
+
+test("a promise is no proposal unless something could carry it out", () => {
+  const answer = "I will refund you in full tomorrow. Shall I go ahead?";
+  expect(kindsIn(answer)).toEqual(["action"]);
+  expect(kindsIn(answer, { ...evidence, mayPropose: true })).toEqual([]);
+});
+
+test("the year is no source of a price", () => {
+  const year = new Date().getFullYear();
+  expect(kindsIn(`The fee is $${year}.`, { ...evidence, said: `It is 3 May ${year}.` })).toHaveLength(1);
 });

@@ -28,6 +28,14 @@ describe("the model decides", () => {
     expect(world.model.requests).toHaveLength(4);
   });
 
+  test("to call a person, who gets the ticket in hand", async () => {
+    const world = await withModel();
+    world.model.script(callTool("create_ticket", { issue: EXPORT }), callTool("hand_off_to_person"));
+    const [id] = (await world.ask(6, EXPORT)).tickets;
+    const { tickets, escalation } = await world.ask(6, "Vorrei parlarne con qualcuno");
+    expect([tickets, escalation]).toEqual([[], expect.stringContaining(`#${id}`)]);
+  });
+
   test("a dispute in another language, and then only code speaks", async () => {
     const world = await withModel();
     world.model.script({ ...callTool("dispute_charge"), text: "Non si preoccupi, andrà tutto bene." });
@@ -76,6 +84,7 @@ test.each([
   ["an unknown act", callTool("launch_rocket"), "unknown or unreadable"],
   ["arguments that are not JSON", callTool("create_ticket", "{not json"), "unknown or unreadable"],
   ["no answer", "", "empty"],
+  ["bare JSON", "{}", "empty"],
 ])("after %s the local reader acts, and the trace says why", async (_, step, why) => {
   const world = await withModel();
   world.model.script(step);
