@@ -22,6 +22,7 @@ filters:
         unsolved,
         ongoing,
         backlog,
+        queue,
         not resolved,
         not closed,
         not solved,
@@ -58,7 +59,18 @@ filters:
   order:
     oldest: [oldest, earliest, longest]
     newest: [newest, latest, recent, most recent, last one]
-    soonest_due: [may breach, might breach, about to breach, close to breaching, at risk, due soon, due next]
+    soonest_due:
+      [
+        may breach,
+        might breach,
+        about to breach,
+        close to breaching,
+        at risk,
+        due soon,
+        due next,
+        pick up first,
+        pick up next,
+      ]
   deadline:
     missed:
       [

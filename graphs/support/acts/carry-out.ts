@@ -58,6 +58,13 @@ function confirmsCause(act: Act, { route, memory }: State, { input, transcript }
   );
 }
 
+/** The policy alone would read as a yes to "did you refund it?", so the ticket's standing goes with it. */
+async function answerBesideDispute(act: Act, state: State, turn: TurnContext): Promise<Outcome> {
+  const answered = await answer(act, state, turn);
+  if (!answered.sources) return answered;
+  return combineResponses([answered, await tellOfTicket({ ...act, type: "ask_ticket" }, state, turn)]);
+}
+
 function chat(act: Act, state: State, turn: TurnContext): Outcome {
   const { line, input } = turn;
   if (act.topic === "settled") return {};
@@ -84,7 +91,9 @@ function carryOutOne(act: Act, state: State, turn: TurnContext): Outcome | Promi
   const page = state.help.get(act)?.answer;
   switch (act.type) {
     case "ask":
-      return answer(act, state, turn);
+      return page && act.intent === "billing_dispute" && act.ticketId !== null
+        ? answerBesideDispute(act, state, turn)
+        : answer(act, state, turn);
     case "report":
       return report(act, state, turn);
     case "suggest":

@@ -19,9 +19,10 @@ const CLOSE = 0.7;
 const MOST_ADDED = 0.3;
 /** Each costs a search of the sources, and one is enough to have the answer mended. */
 const MOST_CLAIMS = 10;
+const FEWEST_WORDS_TO_JUDGE = 4;
 const CLAUSE_END = /[:—–]\s?| - /;
-/** One bare word, as in a table's cell. */
-const LABEL = /^\p{LC}+$/u;
+/** One bare word or figure, as in a table's cell. */
+const LABEL = /^(?:\p{LC}+|\P{L}+)$/u;
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー]{1,200}/gu;
 const segmenter = new Intl.Segmenter("zh", { granularity: "word" });
 
@@ -43,10 +44,12 @@ function chanceOf(claims: Claim[], reading: Reading): number {
   return best / (best + Math.max(...rest.map(([, chance]) => chance)));
 }
 
-/** The whole sentence, where what follows the last colon or dash is too short to judge. */
-function lastClause(sentence: string): string {
-  const clause = sentence.split(CLAUSE_END).at(-1) ?? "";
-  return (clause.match(/\p{L}+/gu) ?? []).length >= 4 ? clause : sentence;
+/** The parts of a sentence in which a claim could be drowned by the rest: its end, or what comes before a closing question. */
+function partsOf(sentence: string): string[] {
+  const beforeQuestion = /^(.*),[^,]*\?$/.exec(sentence)?.[1];
+  return [sentence.split(CLAUSE_END).at(-1) ?? "", beforeQuestion ?? ""].filter(
+    (part) => part !== sentence && (part.match(/\p{L}+/gu) ?? []).length >= FEWEST_WORDS_TO_JUDGE,
+  );
 }
 
 function termsOf(text: string): Set<string> {
@@ -117,9 +120,8 @@ export function claimsIn(
 
   const claims: ReturnType<typeof claimsIn> = [];
   for (const [quote, whole] of readings) {
-    // A claim at the end of a long sentence would be drowned by the rest of it.
-    const reading = chanceOf(barred, whole) >= SURE ? whole : read(lastClause(quote));
-    if (chanceOf(barred, reading) < SURE || inResults(quote)) continue;
+    const reading = [whole, ...partsOf(quote).map(read)].find((one) => chanceOf(barred, one) >= SURE);
+    if (!reading || inResults(quote)) continue;
     // A product's name in a list is no sentence.
     if (fields.some(({ key, value }) => key === "name" && value === quote)) continue;
     // A status or an earlier reply shows that a thing happened, but not that the bot has done it now.

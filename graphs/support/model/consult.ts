@@ -22,9 +22,11 @@ function silencesModel(acts: Act[]): boolean {
   return findAct(acts, "dispute", "sensitive", "want_person") !== undefined;
 }
 
-/** Bare JSON is a model's slip, and counts as no answer. */
+const CALL_AS_TEXT = /\{\s*"name"\s*:\s*"\w+"\s*,\s*"(?:arguments|parameters)"/;
+
+/** Bare JSON, or a tool call written out, is a model's slip, and counts as no answer. */
 function inWords(answer: string): string {
-  return typeof parseJson(answer) === "object" ? "" : answer;
+  return typeof parseJson(answer) === "object" || CALL_AS_TEXT.test(answer) ? "" : answer;
 }
 
 function evidenceFor(state: State, turn: TurnContext): Evidence {

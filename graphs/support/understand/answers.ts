@@ -132,7 +132,10 @@ function verdictOnChange(
   const isClear = rest === "" || (answer === "yes" && isAnotherMatter(more, change, classifier));
   if (isFirmEnough && isClear) return { does: "confirm", about, rest };
   // What follows the yes may correct the change, or ask for a person.
-  if (asksForPerson(rest, classifier)) return null;
+  if (asksForPerson(rest, classifier)) {
+    const isBoth = isFirmEnough && more[0]?.followsAnd && !more.some(({ text }) => hedges(text, "request"));
+    return isBoth ? { does: "confirm", about, rest } : null;
+  }
   const isAboutIt = more.every(
     ({ label, text }) => ["restatement", "doubt"].includes(label) && !VALUE.test(text),
   );

@@ -67,10 +67,11 @@ export function wordsIn(text: string): string[] {
 
 /** The tickets that one of a message's acts names, by number or by its button. Another act's are not its own. */
 export function ticketsNamedBy(
-  { words, ticketId }: Act,
+  { words, ticketId, topic }: Act,
   { acts, isChosen }: { acts: Act[]; isChosen: boolean },
 ): number[] {
-  const ids = readDetails(words).ticketIds;
+  const { ticketIds, bareNumbers } = readDetails(words);
+  const ids = ticketIds.length === 0 && topic === "close" ? bareNumbers : ticketIds;
   const isSettled = ticketId !== null && (isChosen || (acts.length > 1 && ids.includes(ticketId)));
   return isSettled ? [ticketId] : ids;
 }

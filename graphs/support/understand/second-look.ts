@@ -65,7 +65,9 @@ export function asStaffs(act: Act, details: Details, { about }: Situation): Act 
   if (act.type === "want_person" && act.confidence < ALL_BUT_CERTAIN && mayNameSomeone(details))
     return { ...act, type: "ask", intent: "question", topic: "general" };
   // "I'll take 322" must not be met with what sounds like agreement.
-  if (act.type === "chatter" && details.ticketIds.length + details.bareNumbers.length === 1)
+  const mayBeOrder =
+    act.type === "chatter" || ((act.topic === "general" || act.topic === "close") && !isQuestion(act.words));
+  if (mayBeOrder && details.ticketIds.length + details.bareNumbers.length === 1)
     return { ...act, type: "look_up", intent: "ticket_status", topic: "one" };
   const meansTheirTickets = details.mentionsTickets && details.refersBack && about.focus?.customerId;
   const asksOfThem = act.topic === "task" || (act.type === "analyse" && !about.lastQuestion);

@@ -22,6 +22,9 @@ const SURELY_OF_TICKET = 0.9;
 const SHORT_REMARK_WORDS = 6;
 const MOSTLY_SAME_WORDS = 0.5;
 const SOME_SAME_WORDS = 0.25;
+/** The shape of "the export ticket" and "our sync is fixed". */
+const NAMED_THING = /\b(?:the|my|our) ((?:\w+ ){1,3}?)(?:ticket|one|issue|problem|is|are|works)\b/gi;
+const ANY_TICKET = "ticket issue problem bug thing";
 
 /** `about` is what the graph remembers of the writer. The decision to speak is made without it. */
 export interface Situation extends DeskContext {
@@ -150,6 +153,13 @@ function placeDetail(act: Act, situation: Situation): Act {
   return { ...act, type: "not_solved", ticketId: isLateAnswer ? resolved.id : null };
 }
 
+/** "The login is fixed" says nothing of a ticket on exports, though that is the one in hand. */
+function namesOtherThing(words: string, { issue, recentWords }: TicketInHand): boolean {
+  return [...words.matchAll(NAMED_THING)].some(
+    ([, thing = ""]) => shareOfWords(thing, `${issue} ${recentWords} ${ANY_TICKET}`) === 0,
+  );
+}
+
 function placeSolved(act: Act, situation: Situation): Act {
   const { about, tickets } = situation;
   const isAskedFor = act.topic === "close";
@@ -164,7 +174,8 @@ function placeSolved(act: Act, situation: Situation): Act {
   // "All sorted then" is no withdrawal of a dispute or a privacy request.
   const isFault = named?.topic?.startsWith("report_problem.") && named.topic !== "report_problem.security";
   const isClear = named && (isAskedFor || isFault || shareOfWords(act.words, named.issue) > 0);
-  return { ...act, ticketId: ticket?.id ?? null, confidence: isClear ? act.confidence : 0 };
+  const isSure = isClear && !namesOtherThing(act.words, named);
+  return { ...act, ticketId: ticket?.id ?? null, confidence: isSure ? act.confidence : 0 };
 }
 
 /** A question that names no ticket is about each of them. */

@@ -73,6 +73,9 @@ describe("the ticket in hand", () => {
     "it downloads now but the dates are all wrong",
     "It works now but the totals are wrong, thanks",
     "works now. Really slow though",
+    "close 313",
+    "the mobile app login is fixed, close that ticket",
+    "close the calendar ticket, not the export one",
   ])("stays open after %j", async (text) => {
     const { world, ticket } = await withTicket();
     await world.ask(6, text);
@@ -374,6 +377,15 @@ test.each([
   const world = await terminalWorld();
   await world.ask(6, first);
   expect((await world.ask(6, second)).escalation).toEqual(expect.any(String));
+});
+
+test("a yes that goes on to ask for a person does both", async () => {
+  const world = await terminalWorld();
+  await world.ask(6, "change my phone to 030 555222");
+  expect(await world.ask(6, "yes, and can I talk to someone please")).toMatchObject({
+    text: expect.stringContaining("I've changed the phone number"),
+    escalation: expect.any(String),
+  });
 });
 
 test("the same refusal is never given twice in a row", async () => {

@@ -149,6 +149,7 @@ test("the request to mend an answer quotes each fault", () => {
 test("a promise is no proposal unless something could carry it out", () => {
   const answer = "I will refund you in full tomorrow. Shall I go ahead?";
   expect(kindsIn(answer)).toEqual(["action"]);
+  expect(kindsIn("I'll refund this month right away, is there anything else?")).toEqual(["action"]);
   expect(kindsIn(answer, { ...evidence, mayPropose: true })).toEqual([]);
 });
 

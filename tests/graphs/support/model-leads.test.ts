@@ -85,6 +85,7 @@ test.each([
   ["arguments that are not JSON", callTool("create_ticket", "{not json"), "unknown or unreadable"],
   ["no answer", "", "empty"],
   ["bare JSON", "{}", "empty"],
+  ["a call written as text", 'Sure. {"name":"create_ticket","arguments":{}}', "empty"],
 ])("after %s the local reader acts, and the trace says why", async (_, step, why) => {
   const world = await withModel();
   world.model.script(step);
