@@ -20,6 +20,12 @@ const WORDS_OF_COMPLAINT = new Set(
   "broken error even every fail fix happen immediately right same since time up yet".split(" ").map(termOf),
 );
 
+const VAGUE_WORDS = new Set(
+  "acting app issue odd playing problem site something strange system thing website weird working wrong"
+    .split(" ")
+    .map(termOf),
+);
+
 /** One person has one of these at a time, however they word it. */
 const SINGULAR_TOPICS = ["report_problem.access", "report_problem.outage", "human.request"];
 /** These are about the person who writes, so a colleague's is another ticket even in the same words. */
@@ -74,9 +80,9 @@ export function namesNoProblem({ issue, topic }: Problem): boolean {
   return TOPICS_WITH_NO_PROBLEM.includes(topic ?? "") || tellingWords(issue).size === 0;
 }
 
-/** A fault in too few words to tell it from another. */
+/** A fault that names nothing in particular. */
 export function isVague({ issue, topic }: Problem): boolean {
-  return topic === "report_problem.fault" && tellingWords(issue).size <= 2;
+  return topic === "report_problem.fault" && [...tellingWords(issue)].every((word) => VAGUE_WORDS.has(word));
 }
 
 /** Which of a person's unresolved tickets, newest first, a new report belongs to. */

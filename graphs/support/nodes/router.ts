@@ -1,4 +1,4 @@
-import { type Act, actOf, findAct, isNewMatter, topicOf } from "../../../src/domain/acts.ts";
+import { type Act, actOf, findAct, topicOf } from "../../../src/domain/acts.ts";
 import { MAX_MESSAGE_LENGTH } from "../../../src/domain/message.ts";
 import type { ReplyPart } from "../../../src/domain/reply.ts";
 import { type Confirmation, pluginToolInWords } from "../../../src/domain/tools.ts";
@@ -7,6 +7,7 @@ import { aboutAsker, lastAnswerIn, type Recalled, recall } from "../memory.ts";
 import { askAbout } from "../questions.ts";
 import type { Route, SupportNode, TurnContext } from "../state.ts";
 import { verdictOn } from "../understand/answers.ts";
+import { hedges } from "../understand/consent.ts";
 import { isPlain } from "../understand/plain.ts";
 import { understand } from "../understand/read.ts";
 
@@ -76,9 +77,12 @@ async function routeWords(text: string, recalled: Recalled, turn: TurnContext): 
   const answer = actOf({ type: "answer", intent: "small_talk", topic: "settled", words: text });
   // What follows an answer to an offer is often only more of it, as in "yes, someone should look at this".
   const acceptsOffer = does === "confirm" && about[0]?.kind !== "change";
-  const isApart = (act: Act): boolean =>
-    ["ask", "look_up", "change"].includes(act.type) ||
-    ((isNewMatter(act) || act.type === "want_person") && !acceptsOffer);
+  const isApart = ({ type, words }: Act): boolean => {
+    if (acceptsOffer) return ["ask", "look_up", "change", "sensitive"].includes(type);
+    // "No, I'll ask my manager first" wants nobody of ours.
+    if (type === "want_person") return !hedges(words, "request");
+    return !["chatter", "answer", "solved", "rate"].includes(type);
+  };
   const more = then?.isSure ? (then.acts ?? []).filter(isApart) : [];
   return { ...(more.length > 0 && then), acts: [answer, ...more], answers, decision: `${does} in words` };
 }

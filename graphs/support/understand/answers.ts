@@ -154,6 +154,9 @@ function verdictOnOffer(
   { classifier }: Asking,
 ): Verdict | null {
   const [next] = opening?.others ?? [];
+  // A break-in calls the leads itself, and must not go to them as the question that was waiting.
+  const unprompted = classifier.classify(text);
+  if (unprompted.sure && unprompted.intents.some(({ topic }) => topic === "security")) return null;
   const putsOff =
     opening?.answer === "yes" &&
     next?.isDoubtful &&

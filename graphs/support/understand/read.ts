@@ -2,17 +2,11 @@ import { type Act, actOf, findAct, type MessageKind, type Understanding } from "
 import type { Antecedent, Classification, IntentClassifier } from "../../../src/domain/intent.ts";
 import type { Content } from "../../../src/domain/message.ts";
 import { wordCount } from "../../../src/domain/text.ts";
+import { unlessNotOver, withNumberedTicket } from "./closing.ts";
 import { readConsent } from "./consent.ts";
 import { type Details, readDetails } from "./details.ts";
 import { isQuestion, requestIn } from "./request.ts";
-import {
-  asCustomers,
-  asStaffs,
-  followsProblem,
-  guess,
-  questionBeside,
-  unlessNotOver,
-} from "./second-look.ts";
+import { asCustomers, asStaffs, followsProblem, guess, questionBeside } from "./second-look.ts";
 import { BEYOND_DOUBT, placeAct, type Situation } from "./tickets.ts";
 
 const LEAD_IN_LENGTH = 80;
@@ -126,6 +120,7 @@ function readWords(text: string, situation: Situation, classifier: IntentClassif
         : asCustomers(act, details, classified, situation),
     )
     .map((act) => unlessNotOver(act, situation, classifier))
+    .map((act) => (act.type === "solved" ? withNumberedTicket(act, request, situation) : act))
     .flatMap((act) => placeAct(act, situation, classified));
   const isPressing = ({ topic, confidence }: Act): boolean =>
     (topic === "outage" || topic === "raise") && confidence >= BEYOND_DOUBT;

@@ -17,12 +17,14 @@ function withoutQuotes(text: string): string {
   return (text.split(END_OF_OWN_WORDS)[0] ?? "").replace(QUOTED_LINE, "").trim();
 }
 
-/** What stands under a rule is kept only if it plainly asks for a person. */
+/** What stands under a rule is kept only if it plainly needs a person. */
 function aboveRule(text: string, classifier: IntentClassifier): string {
-  const [above = "", below = ""] = text.split(RULE);
-  if (!below.trim()) return above.trim();
-  const [{ intent, confidence }] = classifier.classify(below, ["end of a request"]).intents;
-  return intent === "human" && confidence >= SURE_OF_PERSON ? `${above}${below}`.trim() : above.trim();
+  const [above = "", ...below] = text.split(RULE);
+  const needsPerson = (section: string): boolean => {
+    const [{ intent, confidence }] = classifier.classify(section, ["end of a request"]).intents;
+    return (intent === "human" || intent === "billing_dispute") && confidence >= SURE_OF_PERSON;
+  };
+  return [above, ...below.slice(0, MOST_SIGNATURE_PARTS).filter(needsPerson)].join("").trim();
 }
 
 /** It starts at the first line that reads as part of one, if nothing is plainly asked after that. */

@@ -1,9 +1,9 @@
 import { type Act, actOf } from "../../../src/domain/acts.ts";
-import type { Classification, Intent, IntentClassifier } from "../../../src/domain/intent.ts";
+import type { Classification, Intent } from "../../../src/domain/intent.ts";
 import { wordCount } from "../../../src/domain/text.ts";
 import { type Details, mayNameSomeone } from "./details.ts";
 import { isQuestion, questionsIn } from "./request.ts";
-import { BEYOND_DOUBT, namedTicket, type Situation, SURELY_OVER, ticketByWords } from "./tickets.ts";
+import { BEYOND_DOUBT, type Situation } from "./tickets.ts";
 
 // The classifier sees only words. These rules correct it by who wrote them, and after what.
 
@@ -12,7 +12,6 @@ const ALL_BUT_CERTAIN = 0.9;
 const STORY_LENGTH = 10;
 /** In words. Anything shorter is a tag, as in "ok?". */
 const SHORTEST_QUESTION = 5;
-const CONTRAST = /\b(?:but|though|tho|however|except)\b/i;
 
 export function followsProblem({ tickets, resolved, about }: Situation): boolean {
   return Boolean(tickets.length > 0 || about.matter?.isProblem || about.justChased || resolved?.isAbandoned);
@@ -66,7 +65,7 @@ export function asStaffs(act: Act, details: Details, { about }: Situation): Act 
     return { ...act, type: "ask", intent: "question", topic: "general" };
   // "I'll take 322" must not be met with what sounds like agreement.
   const mayBeOrder =
-    act.type === "chatter" || ((act.topic === "general" || act.topic === "close") && !isQuestion(act.words));
+    act.type === "chatter" || (["general", "task", "close"].includes(act.topic) && !isQuestion(act.words));
   if (mayBeOrder && details.ticketIds.length + details.bareNumbers.length === 1)
     return { ...act, type: "look_up", intent: "ticket_status", topic: "one" };
   const meansTheirTickets = details.mentionsTickets && details.refersBack && about.focus?.customerId;
@@ -77,29 +76,6 @@ export function asStaffs(act: Act, details: Details, { about }: Situation): Act 
   if ((asksAboutProblem && !details.mentionsTickets) || act.topic === "close")
     return { ...act, type: "ask", intent: "question", topic: "task" };
   return act.type === "solved" ? { ...act, type: "chatter" } : act;
-}
-
-/** Whether a "but" brings in something that is not itself relief, nor about another ticket. */
-function hasReservation(words: string, { tickets }: Situation, classifier: IntentClassifier): boolean {
-  const [opening = "", ...later] = words.split(/(?<=[.!]) /);
-  const named = ticketByWords(opening, tickets);
-  const turnsToAnother = named && (namedTicket(later.join(" "), tickets) ?? named) !== named;
-  const [before = "", ...after] = (turnsToAnother ? opening : words).split(CONTRAST);
-  if (after.length === 0) return false;
-  // A closing "though" comes after the clause that it sets apart.
-  const clause = after.join(" ").split(/[,.!]/)[0]?.trim() || before.split(/[,.!] /).at(-1) || "";
-  const [{ topic, confidence }] = classifier.classify(clause, ["problem"]).intents;
-  return !(["solved", "thanks", "close"].includes(topic) && confidence >= SURELY_OVER);
-}
-
-/** "It loads now, but slowly" is not over, and nor is a late answer to staff's question. */
-export function unlessNotOver(act: Act, situation: Situation, classifier: IntentClassifier): Act {
-  if (act.topic !== "solved" || situation.fromStaff) return act;
-  const mayBeLateAnswer = situation.resolved?.isAbandoned && act.confidence < SURELY_OVER;
-  if (!mayBeLateAnswer && !hasReservation(act.words, situation, classifier)) return act;
-  return followsProblem(situation)
-    ? { ...act, type: "add", intent: "report_problem", topic: "detail" }
-    : { ...act, type: "ask", intent: "question", topic: "follow_up" };
 }
 
 /** "That ticket" is the one in hand. Urgency or annoyance that asks nothing else is about it too. */

@@ -74,6 +74,9 @@ describe("the ticket in hand", () => {
     "It works now but the totals are wrong, thanks",
     "works now. Really slow though",
     "close 313",
+    "Ticket 12. It works now, please close it.",
+    "Still broken. Please close the ticket when it is fixed",
+    "It was broken this morning, but it works now, except the totals are wrong",
     "the mobile app login is fixed, close that ticket",
     "close the calendar ticket, not the export one",
   ])("stays open after %j", async (text) => {
@@ -129,6 +132,16 @@ describe("the ticket in hand", () => {
     const { world } = await withTicket("the app is acting up");
     await world.ask(6, "when I save a booking the page goes white");
     expect(await world.newTickets()).toHaveLength(1);
+    await world.ask(7, "The export is empty", "other");
+    expect((await world.ask(7, "Uploading our logo fails with an error", "other")).tickets).toHaveLength(1);
+  });
+
+  test("takes what is said of it after a no", async () => {
+    const { world, id } = await withTicket();
+    await world.ask(6, "Change my email to new@example.com");
+    expect((await world.ask(6, "No. The export is still broken, only in Chrome")).text).toContain(`#${id}`);
+    await world.ask(6, "Change my email to new@example.com");
+    expect((await world.ask(6, "No, I will talk to my manager first")).escalation).toBeNull();
   });
 
   test("takes the address that a guest leaves", async () => {
@@ -372,6 +385,7 @@ test.each([
   ["Change my email to new@example.com", "No, I want to talk to a human"],
   ["Change my email to new@example.com", "Yes, and get me a human"],
   ["Do you sell bicycles?", "No. Get me a real person please"],
+  ["hello", "How do I invite someone?\n--\nJo Smith\n--\nI was charged twice this month"],
   ["hello", "The CSV export is empty.\n--\nPlease get me a human"],
 ])("after %j, a person is called by %j", async (first, second) => {
   const world = await terminalWorld();
