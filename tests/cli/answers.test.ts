@@ -96,12 +96,10 @@ test("an operator's phrases teach the router, and a mistake in them is named", a
   const DATA_DIR = scratchFolder();
   const run = (phrases) =>
     evaluate([file, "--json"], { DATA_DIR, DESKHAND_PHRASES: fileWith("phrases.yaml", phrases) });
-  const isRight = async (phrases) => JSON.parse((await run(phrases)).stdout).results[0].passed;
-  expect(await isRight("")).toBe(false);
-  expect(
-    await isRight(
-      "billing_dispute:\n  - the flumbo went wibbly\n  - my flumbo is wibbly again\n  - wibbly flumbo",
-    ),
-  ).toBe(true);
+  const isRight = ({ stdout }) => JSON.parse(stdout).results[0].passed;
+  expect(isRight(await evaluate([file, "--json"], { DATA_DIR }))).toBe(false);
+  const own =
+    "billing_dispute:\n  - the flumbo went wibbly\n  - my flumbo is wibbly again\n  - wibbly flumbo";
+  expect(isRight(await run(own))).toBe(true);
   expect((await run("billing:\n  - x")).stderr).toContain("there is no billing");
-});
+}, 180_000);

@@ -29,12 +29,17 @@ export async function serveRecords(
   turn: TurnContext,
 ): Promise<Partial<Findings>[]> {
   const search = readSearch(details, turn.analytics.timeZone);
-  const subject = await subjectOf({ requests, details, search }, about, turn);
-  if ("instead" in subject) return [subject.instead];
-
   // "What's the oldest?" names nothing to be the oldest of.
   const onlyOrders = search.filters.order && !details.mentionsTickets && !details.mentionsCustomers;
   const narrows = onlyOrders || OF_LAST_LIST.test(details.wording) ? about.lastList : undefined;
+  // A list that is narrowed brings its own customer, if it has one.
+  const subject = await subjectOf(
+    { requests, details, search },
+    narrows && !details.refersBack ? { ...about, focus: null } : about,
+    turn,
+  );
+  if ("instead" in subject) return [subject.instead];
+
   // In order, since a handler may propose a change, and a turn numbers its proposals.
   const served: Partial<Findings>[] = [];
   for (const request of requests) {

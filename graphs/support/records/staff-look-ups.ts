@@ -78,7 +78,12 @@ async function showTickets(ask: Ask, filter: ToolArguments, turn: TurnContext): 
     if (any && ticketsIn(any)?.total) return shown(await list(ask, { ...filter, ...guess }, turn), turn);
   }
   if (ask.unknownName) return noMatch(ask.unknownName, turn);
-  return withUnread(shown(await list(ask, filter, turn), turn), ask, turn);
+  const lookUps = await list(ask, filter, turn);
+  // After "show me the oldest", "that" and "they" mean the first row.
+  const [ordered] = filter.order && ask.narrows ? lookUps : [];
+  const first = ordered && ticketsIn(ordered)?.data[0];
+  const focus = first && { focus: { customerId: first.customer_id, ticketId: first.id } };
+  return withUnread({ ...shown(lookUps, turn), ...focus }, ask, turn);
 }
 
 async function showCustomers(ask: Ask, filter: ToolArguments, turn: TurnContext): Promise<Partial<Findings>> {

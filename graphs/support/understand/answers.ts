@@ -5,6 +5,7 @@ import { PLUGIN_SEPARATOR } from "../../../src/domain/tools.ts";
 import { type Clause, clausesOf, readClause } from "./clauses.ts";
 import { addsNothing, FIELD_WORDS, hedges, isRelief, type Opening, openingOf, termsIn } from "./consent.ts";
 import { CONTACT_FIELDS, readDetails } from "./details.ts";
+import { SURELY_OVER } from "./tickets.ts";
 
 // What a typed message does to the changes and offers that wait for its writer.
 
@@ -157,6 +158,9 @@ function verdictOnOffer(
   // A break-in calls the leads itself, and must not go to them as the question that was waiting.
   const unprompted = classifier.classify(text);
   if (unprompted.sure && unprompted.intents.some(({ topic }) => topic === "security")) return null;
+  // "Yep, that did it" needs nobody any more.
+  const [{ topic, confidence }] = unprompted.intents;
+  if (topic === "solved" && confidence >= SURELY_OVER) return null;
   const putsOff =
     opening?.answer === "yes" &&
     next?.isDoubtful &&

@@ -12,6 +12,8 @@ import { BEYOND_DOUBT, placeAct, type Situation } from "./tickets.ts";
 const LEAD_IN_LENGTH = 80;
 /** In words. A message this long that the classifier cannot place may be a request in another language. */
 const LONGER_THAN_CHATTER = 8;
+/** The word on a button under "How did we do?", typed. */
+const RATING_BUTTON = /^(good|bad)[.!]*$/i;
 const LONGEST_VALUE_WORDS = { name: 5, email: 1, phone: 1 };
 
 export interface Reading extends Understanding {
@@ -94,6 +96,15 @@ function readWords(text: string, situation: Situation, classifier: IntentClassif
       details: value,
       acts: [actOf({ intent: "update_contact", topic: field, words: text })],
     };
+  const rating = RATING_BUTTON.exec(request)?.[1]?.toLowerCase();
+  if (rating && antecedentsIn(situation).includes("rating request")) {
+    const acts = placeAct(
+      actOf({ intent: "small_talk", topic: rating, words: request }),
+      situation,
+      classified,
+    );
+    return { ...plain, details: readDetails(request), acts };
+  }
   // A new phone number on a line of its own looks like a signature.
   const details = readDetails(
     intents[0].intent === "update_contact" && !readDetails(request).newValue ? text : request,

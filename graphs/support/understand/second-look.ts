@@ -69,7 +69,7 @@ export function asStaffs(act: Act, details: Details, { about }: Situation): Act 
   if (mayBeOrder && details.ticketIds.length + details.bareNumbers.length === 1)
     return { ...act, type: "look_up", intent: "ticket_status", topic: "one" };
   const meansTheirTickets = details.mentionsTickets && details.refersBack && about.focus?.customerId;
-  const asksOfThem = act.topic === "task" || (act.type === "analyse" && !about.lastQuestion);
+  const asksOfThem = act.type === "ask" || (act.type === "analyse" && !about.lastQuestion);
   if (asksOfThem && meansTheirTickets && about.focus?.ticketId === null)
     return { ...act, type: "look_up", intent: "ticket_status", topic: "list" };
   const asksAboutProblem = ["report", "dispute", "sensitive"].includes(act.type) && act.words.endsWith("?");

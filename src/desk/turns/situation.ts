@@ -97,7 +97,9 @@ export async function assess(
   const { acts, kind, isUrgent } = understanding;
   const here = relateToTickets(open, acts, caller.person);
   const presence = presenceOf(here, takenAt, resolutions);
-  const asked = acts.find(({ intent, ticketId }) => intent === "question" && ticketId !== null);
+  const asked = acts.find(
+    ({ type, intent, ticketId }) => (type === "ask" || intent === "question") && ticketId !== null,
+  );
   const isHandedBack = open.some(
     ({ id, ownership }) => id === asked?.ticketId && ownership === "handed_back",
   );

@@ -6,6 +6,8 @@ const MOST_REMEMBERED_STEMS = 10_000;
 const WORD = /<(?:url|email|money|phone)>|[\p{L}\p{N}]+|\?/gu;
 const EMAIL = /[^@]@[^@.]+\.\p{L}/u;
 const URL = /https?:\/\/|^www\./;
+/** How a mention reads where Slack gives no name. It would pass for a ticket's number. */
+const CHANNEL_ID = /^#[cg](?=[a-z]*\d)[a-z\d]{8,}/;
 const PHONE = /\+?\(?\d(?:[ ().-]{0,2}\d){6,14}/g;
 const DATE = /\b\d{4}-\d\d-\d\d\b/g;
 const MONEY = /[$€£] ?\d[\d.,]*|\b\d[\d.,]{0,12} ?(?:[$€£]|(?:dollar|euro|pound|buck)s?\b)/g;
@@ -64,6 +66,7 @@ function normalise(word: string): string {
 
 function hideAddress(chunk: string): string {
   if (URL.test(chunk)) return "<url>";
+  if (CHANNEL_ID.test(chunk)) return chunk.replace(CHANNEL_ID, "channel");
   return EMAIL.test(chunk) ? "<email>" : chunk;
 }
 

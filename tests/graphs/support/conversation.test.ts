@@ -165,6 +165,7 @@ test("staff's next question narrows the list, or the customer, that they were ju
   await heading("show open tickets");
   expect(await heading("which of those are unassigned?")).toMatch(/^Unresolved unassigned tickets/);
   expect(await heading("what's the oldest?")).toMatch(/^Unresolved unassigned tickets, oldest first/);
+  expect(await heading("who's the customer on that?")).toMatch(/^Customer \d+: /);
   expect(await heading("I'm on a call with Tidewell in 10, what do I need to know")).toContain("Priya Raman");
   expect(await heading("what was her last ticket about")).toMatch(/^Tickets of Priya Raman/);
   await heading("ticket 142");

@@ -40,6 +40,7 @@ describe("the ticket in hand", () => {
     for (const text of [
       "What's the status of that ticket?",
       "any update on this?",
+      "that's a long time, could you nudge somebody",
       "Do you know when someone will look at it?",
     ])
       expect((await world.ask(6, text)).text, text).toMatch(

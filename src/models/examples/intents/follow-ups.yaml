@@ -2819,6 +2819,12 @@ follow_up:
     - same happen with reservation 803344 and 803351
     - A-1172 went through, but A-1173, A-1175 and A-1180 didn't
     - "builds #4410, #4412, #4417 show it too"
+    - now three have come through and the link says it has expired
+    - ok it arrived but the link is invalid
+    - the code came but it says expired
+    - they've all come at once and none of them work
+    - it says delivered on my side
+    - the status shows as sent
   question:
     - If it turns out the mistake was on your side, will you be contacting the people who got the wrong email or do we?
     - I don't want to make things worse, so should I leave the stuck import alone or is it ok to cancel it?
@@ -3807,6 +3813,10 @@ follow_up:
     - Can we see who tried so we can email them?
     - has the other lady been able to see hers as well?
     - Will the staff connections keep running in the meantime?
+    - now two have turned up, which one do I use
+    - ok several arrived together, which do I open
+    - got four of them now, which is the right one
+    - they all came at once, which should I click
   raise:
     - When I reported it only one person was stuck, but it's now the whole warehouse, so please treat it as critical
     - I have a room full of trainees arriving at half one and nothing to show them, can this be pushed ahead
@@ -6611,6 +6621,14 @@ follow_up:
     - it's a repeat prescription but from a different surgery
     - haven't tried the steps yet but I do have two accounts with the same number
     - the seal is broken on one of the bottles
+    - so nobody on sundays?
+    - so no one at the weekend?
+    - nobody there after five then?
+    - so there's no one overnight?
+    - and nobody on bank holidays?
+    - so no cover on a saturday?
+    - where was that setting again
+    - which menu was that under again
   unhelpful:
     - I followed the link and it's all about setting up a new account, when I've had mine for years and only want to edit it
     - The article assumes I can see a Billing section, and on my account there's only Profile and Notifications

@@ -799,6 +799,14 @@ report_problem:
     - Can't raise a single invoice, it errors for all of us, and lorries can't leave without one
     - Checkout on all our order forms is failing, not one payment since 6am and it's our only sales channel
     - our chat is dead for the whole hospital admin team, blank white screen for everybody
+    - nobody in the office can log in, bad gateway
+    - none of us can sign in, we all get 502
+    - no one here can get in, it says service unavailable
+    - nobody can log in, just a gateway timeout
+    - none of my staff can log in this morning
+    - everyone here gets bad gateway
+    - nobody on our team can log in, error 503
+    - no one at either branch can sign in
   fault:
     - the app crashes when I open it
     - I get an error when I save

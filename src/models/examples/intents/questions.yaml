@@ -4314,6 +4314,12 @@ question:
     - Will you ask them to consider a left-handed version of the mouse?
     - Can you send feedback that I'd love to compare two policies side by side?
     - my team keeps asking for voice notes in comments, could you pass the wish on?
+    - "one idea for you: let managers approve from their phone"
+    - an idea for you, show the totals at the top
+    - "here's an idea: reminders by text, nobody reads email"
+    - just an idea, let us pin a favourite view
+    - "idea for the product team: bulk edit"
+    - one thought for your roadmap, a weekly digest
   own_plan:
     - does my plan include single sign-on
     - is the api part of our plan

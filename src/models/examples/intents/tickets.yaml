@@ -1112,6 +1112,38 @@ ticket_status:
     - Dare I ask?
     - 40 mins and counting
     - stil no answer??
+    - can you chase that for me
+    - could you chase it up
+    - please chase them
+    - chase it please
+    - can u chase the latest one
+    - chase the newest one for me
+    - would you chase the team on it
+    - that's ages, please chase
+    - too long, can you chase it up
+    - can you give them a nudge
+    - nudge them for me please
+    - could you nudge the team
+    - give it a nudge would you
+    - that's slow, give them a prod
+    - can you prod someone about it
+    - could you poke the team
+    - please ping whoever has it
+    - can you remind them about it
+    - send them a reminder about my ticket
+    - can you hurry them along
+    - could you follow up with them for me
+    - follow it up please
+    - can you bump it
+    - bump the latest one please
+    - it's holding us up, can you nudge them
+    - not good enough, chase them please
+    - can you light a fire under them
+    - would you give them a push
+    - what's happening with the latest one
+    - and the newest one, any movement
+    - what's going on with the first one
+    - how is the top one getting on
   when:
     - when will my ticket be resolved
     - is there an eta on my ticket
@@ -1528,6 +1560,12 @@ ticket_status:
     - any chance they get back to me before lunch
     - Now it's in the queue, when does someone message me?
     - whats the latest i should have heard from them by
+    - when can I expect to hear about the double charge
+    - when will I hear about the refund I asked for
+    - when should I hear back about the wrong invoice
+    - when can we expect an answer on the billing thing
+    - when will I hear about that overpayment
+    - when can I expect news on the disputed amount
   close:
     - please close my ticket, it's solved
     - I've talked it over with my manager and we're not going to pursue it, so you can close the case whenever you like
