@@ -158,9 +158,10 @@ function verdictOnOffer(
   // A break-in calls the leads itself, and must not go to them as the question that was waiting.
   const unprompted = classifier.classify(text);
   if (unprompted.sure && unprompted.intents.some(({ topic }) => topic === "security")) return null;
-  // "Yep, that did it" needs nobody any more.
+  // "Yep, that did it" needs nobody any more, and "ok, now it crashes" has moved on.
   const [{ topic, confidence }] = unprompted.intents;
-  if (topic === "solved" && confidence >= SURELY_OVER) return null;
+  const hasMovedOn = topic === "solved" || (topic === "fault" && opening?.answer !== "yes");
+  if (hasMovedOn && confidence >= SURELY_OVER) return null;
   const putsOff =
     opening?.answer === "yes" &&
     next?.isDoubtful &&

@@ -71,12 +71,16 @@ function untrainedModel(
 function descend(model: Model, vector: SparseVector, rightLabel: number, step: number): void {
   const { weights, labelCount } = model;
   const { rows, values } = vector;
-  predict(model, vector).forEach((probability, label) => {
-    const error = (label === rightLabel ? 1 : 0) - probability;
-    if (Math.abs(error) < NEGLIGIBLE_ERROR) return;
-    for (let at = 0; at < rows.length; at++) {
-      const index = (rows[at] as number) * labelCount + label;
-      weights[index] = (weights[index] as number) + step * error * (values[at] as number);
-    }
-  });
+  const errors = predict(model, vector).map(
+    (probability, label) => (label === rightLabel ? 1 : 0) - probability,
+  );
+  const labels = [...errors.keys()].filter((label) => Math.abs(errors[label] as number) >= NEGLIGIBLE_ERROR);
+  // Row by row, as the weights lie in memory.
+  for (let at = 0; at < rows.length; at++) {
+    const offset = (rows[at] as number) * labelCount;
+    const value = values[at] as number;
+    for (const label of labels)
+      weights[offset + label] =
+        (weights[offset + label] as number) + step * (errors[label] as number) * value;
+  }
 }

@@ -42,7 +42,7 @@ export function withOwnPhrases(phrases: Phrases, source: string, fileName: strin
       const target = cues ?? extended.byLabel[index];
       if (!target)
         throw new SetupError(
-          `DESKHAND_PHRASES: ${fileName}: there is no ${[section, heading].filter(Boolean).join(".")}. See docs/answers.md.`,
+          `DESKHAND_PHRASES: ${fileName}: there is no ${[section, heading].filter(Boolean).join(".")}. See docs/conversations.md.`,
         );
       for (let copy = 0; copy < (cues ? 1 : WEIGHT); copy++) target.push(...added);
     }

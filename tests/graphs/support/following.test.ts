@@ -394,6 +394,15 @@ test.each([
   expect((await world.ask(6, second)).escalation).toEqual(expect.any(String));
 });
 
+test.each(["yep that did it", "ok now the upload page crashes as soon as I press submit"])(
+  "%j does not accept the offer of a person",
+  async (text) => {
+    const world = await terminalWorld();
+    await world.ask(6, "Do you sell bicycles?");
+    expect((await world.ask(6, text)).escalation).toBeNull();
+  },
+);
+
 test("a yes that goes on to ask for a person does both", async () => {
   const world = await terminalWorld();
   await world.ask(6, "change my phone to 030 555222");

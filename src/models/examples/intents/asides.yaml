@@ -2,7 +2,7 @@
 # account_info/record and background is an unsure question/general.
 # `aside.transition` and `urgency` are not examples but cues, matched word for word. A message is urgent when it holds an
 # urgent cue that is not negated ("not urgent") and no calm cue. Calm cues include harmless uses of urgent words.
-# Model-written, not taken from real customers. docs/answers.md says how to add to them.
+# Model-written, not taken from real customers. CONTRIBUTING.md says how to add to them.
 
 aside:
   introduction:

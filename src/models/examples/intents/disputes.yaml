@@ -1,5 +1,5 @@
 # Disputed charges and refunds. A `question` only asks, and calls no lead.
-# Model-written, not taken from real customers. docs/answers.md says how to add to them.
+# Model-written, not taken from real customers. CONTRIBUTING.md says how to add to them.
 
 billing_dispute:
   double_charge:

@@ -1,5 +1,5 @@
 # What can be said only after something else: a problem, a help page, a request for a rating, or a report.
-# Model-written, not taken from real customers. docs/answers.md says how to add to them.
+# Model-written, not taken from real customers. CONTRIBUTING.md says how to add to them.
 
 follow_up:
   detail:

@@ -1,5 +1,5 @@
 # Requests for a person.
-# Model-written, not taken from real customers. docs/answers.md says how to add to them.
+# Model-written, not taken from real customers. CONTRIBUTING.md says how to add to them.
 
 human:
   request:

@@ -1,5 +1,5 @@
 # Reports of problems.
-# Model-written, not taken from real customers. docs/answers.md says how to add to them.
+# Model-written, not taken from real customers. CONTRIBUTING.md says how to add to them.
 
 report_problem:
   access:

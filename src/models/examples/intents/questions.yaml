@@ -1,5 +1,5 @@
 # Questions and suggestions. `integration` is a question about the asker's own customers, charges or accounts.
-# Model-written, not taken from real customers. docs/answers.md says how to add to them.
+# Model-written, not taken from real customers. CONTRIBUTING.md says how to add to them.
 
 question:
   general:

@@ -1,5 +1,5 @@
 # Requests to see or change an account, and staff's questions of the data.
-# Model-written, not taken from real customers. docs/answers.md says how to add to them.
+# Model-written, not taken from real customers. CONTRIBUTING.md says how to add to them.
 
 account_info:
   record:

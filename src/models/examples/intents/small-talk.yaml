@@ -1,5 +1,5 @@
 # Courtesies, and word that a problem is gone.
-# Model-written, not taken from real customers. docs/answers.md says how to add to them.
+# Model-written, not taken from real customers. CONTRIBUTING.md says how to add to them.
 
 small_talk:
   greeting:

@@ -1,5 +1,5 @@
 # Requests to see tickets, and questions about one that was raised.
-# Model-written, not taken from real customers. docs/answers.md says how to add to them.
+# Model-written, not taken from real customers. CONTRIBUTING.md says how to add to them.
 
 ticket_status:
   list:
