@@ -6,7 +6,7 @@ const MOST_REMEMBERED_STEMS = 10_000;
 const WORD = /<(?:url|email|money|phone)>|[\p{L}\p{N}]+|\?/gu;
 const EMAIL = /[^@]@[^@.]+\.\p{L}/u;
 const URL = /https?:\/\/|^www\./;
-/** How a mention reads where Slack gives no name. It would pass for a ticket's number. */
+/** A mention of a channel that came without its name. It would pass for a ticket's number. */
 const CHANNEL_ID = /^#[cg](?=[a-z]*\d)[a-z\d]{8,}/;
 const PHONE = /\+?\(?\d(?:[ ().-]{0,2}\d){6,14}/g;
 const DATE = /\b\d{4}-\d\d-\d\d\b/g;
