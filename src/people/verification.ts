@@ -3,6 +3,7 @@ import { findCustomerByEmail } from "../customers/store.ts";
 import type { Content } from "../domain/message.ts";
 import type { Outcome } from "../domain/outcome.ts";
 import type { Address } from "../domain/people.ts";
+import { wordCount } from "../domain/text.ts";
 import type { TurnMessage } from "../domain/turn.ts";
 import { sha256 } from "../infra/hashing.ts";
 import type { Database, Transaction, TransactionStep } from "../infra/postgres/database.ts";
@@ -150,8 +151,7 @@ export async function verificationStep(
     return async (tx) =>
       cancelCodes(tx, person.id).then(() => ({ text: message.voice.wording("verify_public") }));
   }
-  const isShort =
-    text.split(/\s+/).length <= MOST_WORDS_AROUND_ADDRESS && !/\b(?:change|update)\b/i.test(text);
+  const isShort = wordCount(text) <= MOST_WORDS_AROUND_ADDRESS && !/\b(?:change|update)\b/i.test(text);
   const givesAddress =
     email !== undefined && (asks || text === email || (isShort && (was_asked || has_code)));
   if (email && givesAddress && isPrivate) return (tx) => sendCode(options, tx, message, email);

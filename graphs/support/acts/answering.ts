@@ -2,7 +2,7 @@ import { type Act, findAct } from "../../../src/domain/acts.ts";
 import type { HelpOutcome, Passage } from "../../../src/domain/help.ts";
 import { wordCount } from "../../../src/domain/text.ts";
 import { clarifyingOptions, FEEDBACK } from "../choices.ts";
-import { withoutRepeat } from "../help/find.ts";
+import { foundAnyAnswer, withoutRepeat } from "../help/find.ts";
 import { aboutAsker } from "../memory.ts";
 import type { State, SupportResponse, TurnContext } from "../state.ts";
 import { isQuestion } from "../understand/request.ts";
@@ -48,7 +48,7 @@ function withoutPage(act: Act, state: State, turn: TurnContext): Outcome | Promi
     return file({ ...act, type: "report", intent: "report_problem", topic: "fault" }, state, turn);
   const options = route.mayMean ? clarifyingOptions(route.mayMean) : [];
   if (options.length > 0) return { lines: [line("clarify")], choice: options };
-  const isRestAnswered = findings.records.length > 0 || [...state.help.values()].some(({ answer }) => answer);
+  const isRestAnswered = findings.records.length > 0 || foundAnyAnswer(state.help);
   const refusal = isRestAnswered ? "cannot_answer_rest" : "cannot_answer";
   return { ...unanswered(act), lines: [line(model.hasFailed ? "cannot_answer_now" : refusal)] };
 }

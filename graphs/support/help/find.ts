@@ -32,6 +32,10 @@ export interface HelpSearch {
   isFromCitedPage: boolean;
 }
 
+export function foundAnyAnswer(help: Map<unknown, HelpSearch>): boolean {
+  return [...help.values()].some(({ answer }) => answer);
+}
+
 /** The passages that a search or the reading of a page returned. None for any other tool. */
 export function passagesIn({ tool, result }: LookUp): Passage[] {
   const isHelp = tool === "search_help" || tool === "read_help_page";

@@ -2,6 +2,7 @@ import { type Act, findAct, isNewMatter } from "../../../src/domain/acts.ts";
 import { isStaff, mayShowRecords } from "../../../src/domain/people.ts";
 import type { Customer } from "../../../src/domain/records.ts";
 import { combineFindings, type Findings } from "../findings.ts";
+import { foundAnyAnswer } from "../help/find.ts";
 import { searchForActs, wantsHelp } from "../help/search.ts";
 import { type AboutPerson, aboutAsker } from "../memory.ts";
 import { type Settlement, settle } from "../records/changes.ts";
@@ -89,7 +90,7 @@ export async function serveActs(
     .filter((act) => isAboutRecords(act, route) && !isAnsweredByPage(act))
     .map((act) => (act.topic === "task" ? { intent: "ticket_status" as const, topic: "one" } : act));
   const about = aboutAsker(memory, turn.input);
-  const hasPage = [...help.values()].some(({ answer }) => answer);
+  const hasPage = foundAnyAnswer(help);
   if (requests.length === 0 && !hasPage) return customerNamedIn(route, about, turn);
   const served = requests.length > 0 ? await serveRecords(requests, route.details, about, turn) : [];
   const asksOfOwnPlan = hasPage && findAct(route.acts, "ask")?.topic === "own_plan";

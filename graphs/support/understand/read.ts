@@ -84,7 +84,8 @@ function kindOf(
 
 function readWords(text: string, situation: Situation, classifier: IntentClassifier): Omit<Reading, "kind"> {
   const request = requestIn(text, classifier);
-  const classified = classifier.classify(request, antecedentsIn(situation));
+  const follows = antecedentsIn(situation);
+  const classified = classifier.classify(request, follows);
   const { intents, sure } = classified;
   const plain = { request, isSure: true, isUrgent: false, mayMean: null };
 
@@ -96,19 +97,19 @@ function readWords(text: string, situation: Situation, classifier: IntentClassif
       details: value,
       acts: [actOf({ intent: "update_contact", topic: field, words: text })],
     };
+  const ofRequest = readDetails(request);
   const rating = RATING_BUTTON.exec(request)?.[1]?.toLowerCase();
-  if (rating && antecedentsIn(situation).includes("rating request")) {
+  if (rating && follows.includes("rating request")) {
     const acts = placeAct(
       actOf({ intent: "small_talk", topic: rating, words: request }),
       situation,
       classified,
     );
-    return { ...plain, details: readDetails(request), acts };
+    return { ...plain, details: ofRequest, acts };
   }
   // A new phone number on a line of its own looks like a signature.
-  const details = readDetails(
-    intents[0].intent === "update_contact" && !readDetails(request).newValue ? text : request,
-  );
+  const details =
+    intents[0].intent === "update_contact" && !ofRequest.newValue ? readDetails(text) : ofRequest;
   const consent = readConsent(request);
   const isAboutMore =
     sure &&

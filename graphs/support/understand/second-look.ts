@@ -115,9 +115,8 @@ export function questionBeside(acts: Act[], request: string): Act[] {
   const onlyCourtesies = acts.every(({ topic }) =>
     ["solved", "thanks", "acknowledge", "wait"].includes(topic),
   );
+  if (!onlyCourtesies || !isQuestion(request)) return [];
   const words = questionsIn(request);
-  const asks = isQuestion(request) && wordCount(words) >= SHORTEST_QUESTION;
-  return onlyCourtesies && asks
-    ? [actOf({ intent: "question", topic: "general", words, confidence: 0 })]
-    : [];
+  if (wordCount(words) < SHORTEST_QUESTION) return [];
+  return [actOf({ intent: "question", topic: "general", words, confidence: 0 })];
 }

@@ -136,12 +136,10 @@ function placeNotSolved(act: Act, situation: Situation): Act {
 function placeDetail(act: Act, situation: Situation): Act {
   const { about, tickets, resolved } = situation;
   const isOfMatter = about.matter?.isProblem && !ticketByWords(act.words, tickets);
-  const ticket = isOfMatter
-    ? undefined
-    : (namedTicket(act.words, situation.tickets) ?? lastDiscussed(situation));
+  const named = namedTicket(act.words, tickets);
+  const ticket = isOfMatter ? undefined : (named ?? lastDiscussed(situation));
   const asks = act.intent === "question" || (act.topic === "detail" && isQuestion(act.words));
-  if (ticket && act.topic === "detail" && !namedTicket(act.words, situation.tickets))
-    return { ...act, ticketId: ticket.id, confidence: 0 };
+  if (ticket && act.topic === "detail" && !named) return { ...act, ticketId: ticket.id, confidence: 0 };
   if (ticket) return { ...act, ticketId: ticket.id };
   if (asks) return { ...act, type: "ask", intent: "question", topic: "follow_up" };
   // A longer remark may tell of another problem than the ticket that the bot found.
