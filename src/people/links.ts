@@ -12,8 +12,9 @@ export async function link(
   { who, customerId }: { who: Address; customerId: number },
 ): Promise<void> {
   await tx.query(
-    `insert into links (address, customer_id) values ($1, $2)
-     on conflict (address) do update set customer_id = excluded.customer_id, created_at = now()`,
+    `insert into links (address, customer_id, sees_all) values ($1, $2, false)
+     on conflict (address) do update set customer_id = excluded.customer_id, created_at = now(),
+       sees_all = links.sees_all and links.customer_id = excluded.customer_id`,
     [who, customerId],
   );
   await tickets.adoptGuestTickets(tx, actor, { guest: who, customerId });

@@ -1,0 +1,16 @@
+import { Refused } from "../domain/errors.ts";
+
+export const MOST_TAGS = 20;
+const TAG = /^[\p{L}\p{N}][\p{L}\p{M}\p{N}_./:+&-]{0,39}$/u;
+
+/** A tag as it is stored: in lower case, with hyphens for spaces. Null for text that cannot be one. */
+export function asTag(written: string): string | null {
+  const tag = written.normalize().trim().toLowerCase().replace(/^#/, "").replace(/\s+/g, "-");
+  return TAG.test(tag) ? tag : null;
+}
+
+export function requireTag(written: string): string {
+  const tag = asTag(written);
+  if (tag) return tag;
+  throw new Refused("A tag is up to 40 letters, digits or hyphens, so I've changed nothing.");
+}
