@@ -2,8 +2,8 @@ import { Argument, Command } from "commander";
 import { stringify } from "csv-stringify/sync";
 import { readAddress } from "../../adapters/platforms.ts";
 import { openPlatforms } from "../app/config.ts";
-import { type ListedChannel, listChannels } from "../desk/channel-list.ts";
-import { setMode, setPaused } from "../desk/channels.ts";
+import { type ListedChannel, listChannels, unlinkedChannels } from "../desk/channel-list.ts";
+import { setMode, setModeEverywhere, setPaused } from "../desk/channels.ts";
 import { SetupError } from "../domain/errors.ts";
 import { guardFormula } from "../domain/formulas.ts";
 import { MODE_MEANINGS, MODES, type Mode, modeProblem } from "../domain/modes.ts";
@@ -20,17 +20,36 @@ function nameOf(customer: Customer | null): string {
   return customer ? `${customer.id} ${customer.company ?? customer.name}` : "";
 }
 
+function cannotList(error: unknown): never {
+  throw new SetupError(`Cannot list the channels: ${errorText(error)}`);
+}
+
 async function known({ config, storage: { db }, log }: Context): Promise<ListedChannel[]> {
   const platforms = await openPlatforms(config, db, log);
   const adapters = platforms.map(({ adapter }) => adapter);
-  return listChannels(db, adapters).catch((error) => {
-    throw new SetupError(`Cannot list the channels: ${errorText(error)}`);
-  });
+  return listChannels(db, adapters).catch(cannotList);
 }
 
 function checkDrafts({ config }: Context, mode: Mode | undefined): void {
   const problem = modeProblem(mode, config.settings.DESKHAND_TRIAGE);
   if (problem) throw new SetupError(problem);
+}
+
+async function setAll({ config, storage: { db }, log }: Context, mode: Mode): Promise<void> {
+  const { createDesk } = await import("../app/desk.ts");
+  const { roster } = await createDesk({ config, db, log });
+  const adapters = (await openPlatforms(config, db, log)).map(({ adapter }) => adapter);
+  const unlinked = await unlinkedChannels(db, adapters, roster).catch(cannotList);
+  const withOutsiders = unlinked.filter(({ hasOutsiders }) => hasOutsiders).map(({ channel }) => channel);
+  const set = await transaction(db, (tx) =>
+    setModeEverywhere(tx, mode, "command line", { roster, withOutsiders }),
+  );
+  print(`Set ${plural(set.length, "channel")} to ${mode} mode: “${MODE_MEANINGS[mode]}”.`);
+  print(`A channel that is linked later starts in ${mode} mode too.`);
+  const left = unlinked.filter(({ channel }) => !set.includes(channel));
+  if (left.length === 0) return;
+  print(`Left alone ${plural(left.length, "channel")} with no link and no outsider that I can see:`);
+  for (const { channel, name } of left) print(cleanText(`  ${channel} ${name}`));
 }
 
 export const channels = new Command("channels")
@@ -74,14 +93,24 @@ channels
 
 channels
   .command("mode")
-  .description("set when the bot speaks in a channel")
-  .argument("<channel>", "as PLATFORM:ID")
-  .addArgument(new Argument("<mode>").choices(MODES))
-  .addHelpText("after", "\nExample:\n  deskhand channels mode PLATFORM:ID draft")
-  .action((given: string, mode: Mode, _options: object, command: Command) => {
-    const channel = readAddress(given, "The channel");
+  .description("set when the bot speaks in a channel, or in all that face customers")
+  .usage("[options] <channel> <mode>")
+  .argument("[channel]", "as PLATFORM:ID, or all")
+  .addArgument(new Argument("[mode]").choices(MODES))
+  .option("--all", "in place of a channel, the same as all")
+  .addHelpText(
+    "after",
+    "\nExample:\n  deskhand channels mode PLATFORM:ID draft\n  deskhand channels mode all draft",
+  )
+  .action((_channel: unknown, _mode: unknown, { all }: { all?: boolean }, command: Command) => {
+    const [given, written, ...more] = all ? ["all", ...command.args] : command.args;
+    const mode = MODES.find((one) => one === written);
+    if (!given || !mode || more.length > 0)
+      throw new SetupError(`Give a channel or all, and then a mode: ${MODES.join(", ")}.`);
+    const channel = given.toLowerCase() === "all" ? null : readAddress(given, "The channel");
     return withContext(command, {}, async (context) => {
       checkDrafts(context, mode);
+      if (!channel) return setAll(context, mode);
       await transaction(context.storage.db, (sql) => setMode(sql, channel, mode, "command line"));
       print(`${channel} is now in ${mode} mode: “${MODE_MEANINGS[mode]}”.`);
     });

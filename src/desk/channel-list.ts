@@ -5,6 +5,7 @@ import { type Address, address } from "../domain/people.ts";
 import type { Customer } from "../domain/records.ts";
 import type { Sql } from "../infra/postgres/database.ts";
 import { linkedCustomers } from "../people/links.ts";
+import { isStaffChannel, type Roster, staffRole } from "../people/roster.ts";
 import { channelState, channelsWithModes } from "./channels.ts";
 
 /** Words that channel names and company names carry, and that say nothing of who it is. */
@@ -74,4 +75,39 @@ export async function listChannels(sql: Sql, adapters: Adapter[]): Promise<Liste
     listed.push({ channel, name, mode: (await channelState(sql, channel)).mode, linkedTo, proposed });
   }
   return listed.sort((a, b) => a.name.localeCompare(b.name));
+}
+
+async function hasOutsiders(adapter: Adapter, roster: Roster, channel: string): Promise<boolean> {
+  const readers = await adapter.readers(channel);
+  if (!readers || readers.shared) return readers !== null;
+  for (const user of readers.members) {
+    const profile = await adapter.profile(user);
+    if (profile.standing !== "outsider" || profile.isBot) continue;
+    if (!(await staffRole(roster, adapter, user, profile))) return true;
+  }
+  return false;
+}
+
+export interface UnlinkedChannel {
+  channel: Address;
+  name: string;
+  /** It is shared with another organisation, or has a guest who is not staff. False when its members cannot be listed. */
+  hasOutsiders: boolean;
+}
+
+/** The channels that the bot is in, but for linked and staff ones. It asks the platforms, so call it outside a transaction. */
+export async function unlinkedChannels(
+  sql: Sql,
+  adapters: Adapter[],
+  roster: Roster,
+): Promise<UnlinkedChannel[]> {
+  const found: UnlinkedChannel[] = [];
+  for (const adapter of adapters) {
+    for (const { id, name } of (await adapter.channels?.()) ?? []) {
+      const channel = address(adapter.platform, id);
+      if (isStaffChannel(roster, channel) || (await channelState(sql, channel)).isLinked) continue;
+      found.push({ channel, name, hasOutsiders: await hasOutsiders(adapter, roster, id) });
+    }
+  }
+  return found;
 }

@@ -1,22 +1,38 @@
 import type { Mode } from "../domain/modes.ts";
 import type { Address } from "../domain/people.ts";
-import { one, type Sql } from "../infra/postgres/database.ts";
+import { lockKey, one, type Sql, type Transaction } from "../infra/postgres/database.ts";
+import { isStaffChannel, type Roster } from "../people/roster.ts";
 import { type AuditEntry, audit } from "../tools/audit.ts";
+
+/** In place of an address, for the mode of linked channels that have none of their own. */
+const ALL_LINKED = "*";
 
 export interface ChannelState {
   mode: Mode;
   /** Of the whole bot. */
   paused: boolean;
+  /** To a customer. */
+  isLinked: boolean;
 }
 
-/** A channel with no mode of its own is `auto` once it is linked to a customer, and `mention` until then. */
+/** A channel with no mode of its own is in `mention` until it is linked, and then in the last mode set for all, or `auto`. */
 export function channelState(sql: Sql, channel: Address): Promise<ChannelState> {
   return one<ChannelState>(
     sql,
     `select coalesce((select mode from channel_modes where address = $1),
+                     (select mode from channel_modes, linked_channels l where channel_modes.address = $2 and l.address = $1),
                      (select 'auto' from linked_addresses where address = $1), 'mention') as mode,
-            exists (select from pause) as paused`,
-    [channel],
+            exists (select from pause) as paused,
+            exists (select from linked_addresses where address = $1) as "isLinked"`,
+    [channel, ALL_LINKED],
+  );
+}
+
+async function storeMode(sql: Sql, channels: Address[], mode: Mode, followsAll: boolean): Promise<void> {
+  await sql.query(
+    `insert into channel_modes (address, mode, follows_all) select unnest($1::text[]), $2, $3
+     on conflict (address) do update set mode = excluded.mode, follows_all = excluded.follows_all`,
+    [channels, mode, followsAll],
   );
 }
 
@@ -26,17 +42,54 @@ export async function setMode(
   mode: Mode,
   actor: AuditEntry["actor"],
 ): Promise<void> {
-  await sql.query(
-    "insert into channel_modes values ($1, $2) on conflict (address) do update set mode = excluded.mode",
-    [channel, mode],
-  );
+  await storeMode(sql, [channel], mode, false);
   await audit(sql, { actor, action: `mode_${mode}`, subject: channel });
 }
 
-export async function channelsWithModes(sql: Sql): Promise<Address[]> {
-  return (await sql.query<{ address: Address }>("select address from channel_modes")).rows.map(
-    (row) => row.address,
+async function addresses(sql: Sql, query: string, values: string[] = []): Promise<Address[]> {
+  return (await sql.query<{ address: Address }>(query, values)).rows.map((row) => row.address);
+}
+
+/**
+ * Sets the mode of every channel that faces customers, and of those that are linked later. Returns the channels.
+ * They are the linked ones, those where the bot listens unasked or that were set this way before, and `withOutsiders`.
+ * Any other may be internal, where `auto` and `draft` would answer and store colleagues' talk.
+ */
+export async function setModeEverywhere(
+  tx: Transaction,
+  mode: Mode,
+  actor: AuditEntry["actor"],
+  { roster, withOutsiders = [] }: { roster: Roster; withOutsiders?: Address[] },
+): Promise<Address[]> {
+  await lockKey(tx, "the mode of all channels");
+  const linked = await addresses(tx, "select address from linked_channels");
+  const listening = await addresses(
+    tx,
+    "select address from channel_modes where address <> $1 and (follows_all or mode in ('auto', 'draft'))",
+    [ALL_LINKED],
   );
+  // A staff channel that is also linked would change with the others, unless it has a mode of its own.
+  for (const channel of linked.filter((one) => isStaffChannel(roster, one)))
+    await storeMode(tx, [channel], (await channelState(tx, channel)).mode, false);
+
+  const channels = [...new Set([...linked, ...listening, ...withOutsiders])].filter(
+    (channel) => !isStaffChannel(roster, channel),
+  );
+  const isLinked = new Set(linked);
+  // With no mode of its own, a channel goes back to `mention` when its link is removed.
+  await tx.query("delete from channel_modes where address = any($1)", [channels]);
+  await storeMode(tx, [ALL_LINKED, ...channels.filter((channel) => !isLinked.has(channel))], mode, true);
+  await audit(tx, {
+    actor,
+    action: `mode_${mode}`,
+    subject: "all channels",
+    args: { channels: channels.length },
+  });
+  return channels;
+}
+
+export function channelsWithModes(sql: Sql): Promise<Address[]> {
+  return addresses(sql, "select address from channel_modes where address <> $1", [ALL_LINKED]);
 }
 
 /** Returns what to tell whoever threw the switch. */
