@@ -1,11 +1,12 @@
 import { Annotation } from "@langchain/langgraph";
-import type { QueryMemory, ReportRequest, Rows } from "../../src/domain/analytics.ts";
+import type { QueryMemory, Rows } from "../../src/domain/analytics.ts";
 import type { Passage } from "../../src/domain/help.ts";
 import type { StoredFile } from "../../src/domain/message.ts";
 import type { Reply } from "../../src/domain/reply.ts";
 import type { ToolArguments, ToolResult } from "../../src/domain/tools.ts";
 import type { TraceStep } from "../../src/domain/turn.ts";
 import type { TurnModel } from "../common/turn-model.ts";
+import type { ReportRequest } from "./built-in/request.ts";
 import type { ChartSpec } from "./charts/spec.ts";
 
 /** How often SQL is repaired, and how often a review sends the work back. */

@@ -1,11 +1,21 @@
-import type { ReportRequest } from "../../src/domain/analytics.ts";
+import { type ReportRequest as BasicRequest, GROUPS } from "../../src/domain/analytics.ts";
 import { Refused } from "../../src/domain/errors.ts";
+import { asTag } from "../../src/tickets/tags.ts";
 
-type Group = NonNullable<ReportRequest["by"]>[number];
+export const ALL_GROUPS = [...GROUPS, "account", "topic", "tag"] as const;
+
+type Group = (typeof ALL_GROUPS)[number];
+
+interface ReportRequest extends Omit<BasicRequest, "by" | "only"> {
+  by?: Group[] | undefined;
+  only?: (BasicRequest["only"] & { tag?: string | undefined }) | undefined;
+}
 
 interface Source {
   view: string;
   time: string;
+  /** Which of its rows count at all. */
+  counted?: string;
   groups: Partial<Record<Group, string>>;
 }
 
@@ -15,23 +25,34 @@ interface Report extends Source {
   measures: Record<string, string>;
   /** A column that it is always grouped by. */
   subject?: string;
+  /** Its subject is the customer, so going by account takes that column's place. */
+  isPerCustomer?: boolean;
 }
 
 const OF_A_CASE = {
   priority: "priority",
-  status: "status",
+  status: "case when merged_into is null then status else 'merged' end",
   assignee: "assignee",
   tier: "customer_tier",
   customer: "customer_name",
+  account: "account",
+  topic: "topic_name",
+  tag: "tag",
 };
-const TICKETS: Source = { view: "tickets", time: "created_at", groups: OF_A_CASE };
+/** What a row with no value is listed under, where "none" will not do. No tag has a space. */
+const WITHOUT: Partial<Record<Group, string>> = { account: "no account", topic: "no topic", tag: "no tag" };
+const REQUESTS = "not dismissed";
+/** A duplicate was opened, but its outcome and its times are those of the ticket that it went into. */
+const UNMERGED = "not dismissed and merged_into is null";
+const TICKETS: Source = { view: "tickets", time: "created_at", counted: REQUESTS, groups: OF_A_CASE };
 const ESCALATIONS: Source = {
-  view: "escalations",
+  view: "escalations\njoin (select id as ticket_id, account, topic_name, tags, merged_into, dismissed from reporting.tickets) ticket using (ticket_id)",
+  counted: REQUESTS,
   time: "opened_at",
   groups: { ...OF_A_CASE, reason: "reason" },
 };
 /** An old ticket that staff take up counts from then. */
-const WITH_CLOCKS: Source = { ...TICKETS, time: "clock_started_at" };
+const WITH_CLOCKS: Source = { ...TICKETS, time: "clock_started_at", counted: UNMERGED };
 const COUNT = "count(*)";
 const MISSED = {
   missed_response: "count(*) filter (where missed_response)",
@@ -50,6 +71,7 @@ const REPORTS: Record<ReportRequest["report"], Report> = {
   resolved: {
     ...TICKETS,
     time: "resolved_at",
+    counted: UNMERGED,
     where: "status = 'resolved'",
     measures: { resolved: COUNT, closed_with_no_answer: "count(*) filter (where closed_with_no_answer)" },
   },
@@ -57,19 +79,29 @@ const REPORTS: Record<ReportRequest["report"], Report> = {
   resolution_time: {
     ...TICKETS,
     time: "resolved_at",
+    counted: UNMERGED,
     where: "resolution_hours is not null",
-    measures: { ...typical("resolution_hours", "hours"), tickets: COUNT },
+    measures: {
+      ...typical("resolution_hours", "hours"),
+      tickets: COUNT,
+      ...typical("resolution_business_hours", "business_hours"),
+    },
   },
   top_customers: {
     ...TICKETS,
     where: "customer_id is not null",
     subject: "customer_name || ' (' || customer_id || ')' as customer",
+    isPerCustomer: true,
     measures: { tickets: COUNT },
   },
   ticket_response_time: {
     ...WITH_CLOCKS,
     where: "response_minutes is not null",
-    measures: { ...typical("response_minutes", "minutes"), tickets: COUNT },
+    measures: {
+      ...typical("response_minutes", "minutes"),
+      tickets: COUNT,
+      ...typical("response_business_minutes", "business_minutes"),
+    },
   },
   ticket_missed_deadlines: {
     ...WITH_CLOCKS,
@@ -81,8 +113,10 @@ const REPORTS: Record<ReportRequest["report"], Report> = {
     ...TICKETS,
     view: "tickets, lateral (values (respond_by, missed_response), (resolve_by, missed_resolution)) deadline (due, is_missed)",
     time: "due",
+    counted: UNMERGED,
     where: "is_missed",
     subject: "coalesce(customer_name || ' (' || customer_id || ')', 'no account') as customer",
+    isPerCustomer: true,
     measures: { missed_deadlines: COUNT, tickets: "count(distinct id)" },
   },
   ticket_ratings: {
@@ -94,11 +128,17 @@ const REPORTS: Record<ReportRequest["report"], Report> = {
   escalations: { ...ESCALATIONS, measures: { escalations: COUNT } },
   response_time: {
     ...ESCALATIONS,
+    counted: UNMERGED,
     where: "response_minutes is not null",
-    measures: { ...typical("response_minutes", "minutes"), escalations: COUNT },
+    measures: {
+      ...typical("response_minutes", "minutes"),
+      escalations: COUNT,
+      ...typical("reporting.business_minutes(opened_at, responded_at)", "business_minutes"),
+    },
   },
   missed_deadlines: {
     ...ESCALATIONS,
+    counted: UNMERGED,
     measures: { ...MISSED, escalations: COUNT },
   },
   ratings: { ...ESCALATIONS, where: "rating is not null", subject: "rating", measures: { ratings: COUNT } },
@@ -128,6 +168,17 @@ function literal(text: string): string {
   return `'${text.replaceAll("'", "''")}'`;
 }
 
+function condition(group: string, column: string, value: string): string {
+  if (group === "tag") {
+    const tag = asTag(value);
+    if (!tag) throw new Refused("A tag is up to 40 letters, digits or hyphens.");
+    return `tags @> array[${literal(tag)}]`;
+  }
+  return value === "unresolved"
+    ? `${column} not in ('resolved', 'handed_back', 'merged')`
+    : `${column} = ${literal(value)}`;
+}
+
 /** A step in which nothing happened still gets a row, or a chart would hide it. */
 function withEveryStep(
   grouped: string,
@@ -151,39 +202,39 @@ function withEveryStep(
 
 /** The SQL of a built-in report, with its values in place so that it can be shown and run by hand. */
 export function reportSql(request: ReportRequest): { sql: string; keys: string[] } {
-  const { period, per, by = [], only = {}, top } = request;
+  const { period, per, only = {}, top } = request;
+  const by = [...new Set(request.by)];
   const report = REPORTS[request.report];
-  const { view, time, measures, subject } = report;
+  const { view, time, measures } = report;
+  const subject = report.isPerCustomer && by.includes("account") ? undefined : report.subject;
   const columnOf = (group: string): string => {
     const column = report.groups[group as Group];
     if (!column) throw new Refused(`That report has no ${group} to go by.`);
     return column;
   };
   const conditions = [
+    report.counted,
     report.where,
     period && `${time} >= date '${period.from}' and ${time} < date '${period.to}' + 1`,
-    ...Object.entries(only).map(
-      ([group, value]) =>
-        value &&
-        `${columnOf(group)} ${value === "unresolved" ? "not in ('resolved', 'handed_back')" : `= ${literal(value)}`}`,
-    ),
+    ...Object.entries(only).map(([group, value]) => value && condition(group, columnOf(group), value)),
   ].filter(Boolean);
   const groups = [
     ...(subject ? [subject] : []),
-    ...by.map((group) => `coalesce(${columnOf(group)}, 'none') as ${group}`),
+    ...by.map((group) => `coalesce(${columnOf(group)}, ${literal(WITHOUT[group] ?? "none")}) as ${group}`),
   ];
   const names = groups.map((group) => group.split(" ").at(-1) ?? "");
-  const from = `from reporting.${view}${conditions.length > 0 ? `\nwhere ${conditions.join("\n  and ")}` : ""}`;
+  const where = conditions.length > 0 ? `\nwhere ${conditions.join("\n  and ")}` : "";
+  const eachTag = by.includes("tag") ? "\nleft join unnest(tags) tag on true" : "";
   const columns = [...(per ? [`date_trunc('${per}', ${time})::date as ${per}`] : []), ...groups];
   const [first] = Object.keys(measures);
   // Over time, the top few are those of the whole period.
   const leaders =
     per && top && request.report === "top_customers"
-      ? `\n  and customer_id in (select customer_id ${from.replaceAll(/\n */g, " ")} group by 1 order by count(*) desc, 1 limit ${top})`
+      ? `\n  and customer_id in (select customer_id from reporting.${view}${where.replaceAll(/\n */g, " ")} group by 1 order by count(*) desc, 1 limit ${top})`
       : "";
   const grouped = [
     `select ${[...columns, ...Object.entries(measures).map(([name, sql]) => `${sql} as ${name}`)].join(", ")}`,
-    from + leaders,
+    `from reporting.${view}${eachTag}${where}${leaders}`,
     ...(columns.length > 0 ? [`group by ${columns.map((_, index) => index + 1).join(", ")}`] : []),
   ].join("\n");
 

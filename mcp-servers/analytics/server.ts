@@ -1,11 +1,11 @@
 import type { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { z } from "zod";
-import { GROUPS, REPORTS, STEPS } from "../../src/domain/analytics.ts";
+import { REPORTS, STEPS } from "../../src/domain/analytics.ts";
 import { Refused } from "../../src/domain/errors.ts";
 import { termOf, wordsOf } from "../../src/domain/words.ts";
 import { text } from "../common/inputs.ts";
 import { createServer, defineTool } from "../common/server.ts";
-import { reportSql } from "./reports.ts";
+import { ALL_GROUPS, reportSql } from "./reports.ts";
 import { type Table, Warehouse, type WarehouseOptions } from "./warehouse.ts";
 
 const NAME_WEIGHT = 3;
@@ -101,9 +101,13 @@ export function createAnalyticsServer(options: WarehouseOptions): McpServer {
           .optional()
           .describe("The first and the last day"),
         per: z.enum(STEPS).optional(),
-        by: z.array(z.enum(GROUPS)).max(3).optional(),
+        by: z
+          .array(z.enum(ALL_GROUPS))
+          .max(3)
+          .optional()
+          .describe("account keeps each customer apart; customer goes by the contact's name alone"),
         only: z
-          .strictObject({ priority: text(50), status: text(50), tier: text(50) })
+          .strictObject({ priority: text(50), status: text(50), tier: text(50), tag: text(50) })
           .partial()
           .optional(),
         top: z.int().min(1).max(200).optional(),

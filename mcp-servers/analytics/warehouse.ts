@@ -6,6 +6,8 @@ import { errorText } from "../../src/domain/text.ts";
 import { type Database, withClient } from "../../src/infra/postgres/database.ts";
 import { type ReadLimits, readUntrusted } from "../../src/infra/postgres/read-only.ts";
 import { MINUTE_MS, SECOND_MS } from "../../src/infra/time.ts";
+import type { Hours } from "../../src/tickets/hours.ts";
+import { storeBusinessHours } from "./business-hours.ts";
 import { refusalOf } from "./guard.ts";
 import { readerUrl, withoutLogin } from "./login.ts";
 
@@ -17,7 +19,7 @@ export interface WarehouseOptions {
   ownUrl: string;
   /** Another Postgres to query, in place of the reporting views. */
   otherUrl: string | undefined;
-  timeZone: string;
+  hours: Hours;
   limits?: ReadLimits;
 }
 
@@ -75,19 +77,26 @@ export class Warehouse {
     const { url, volatile } = await this.known.forceFetch("catalogue");
     const refusal = await refusalOf(sql, volatile);
     if (refusal) throw new Refused(`Refused: ${refusal}.`);
+    if (!this.options.otherUrl) await this.storeHours();
     return this.read(url, sql, planOnly);
   }
 
   /** For SQL that our own code wrote. It is always about our own data, and needs no other login. */
-  report(sql: string): Promise<Rows> {
+  async report(sql: string): Promise<Rows> {
+    await this.storeHours();
     return this.read(this.options.ownUrl, sql, false);
   }
 
+  /** A worker stores them too, but a command may run with none. */
+  private storeHours(): Promise<void> {
+    return storeBusinessHours(this.options.db, this.options.hours);
+  }
+
   private read(url: string, sql: string, planOnly: boolean): Promise<Rows> {
-    const { timeZone, limits = LIMITS } = this.options;
+    const { hours, limits = LIMITS } = this.options;
     if (this.inTurn.pendingCount >= QUERIES_AT_ONCE)
       throw new Refused("Too many queries are running. Try again in a moment.");
-    return this.inTurn(readUntrusted, url, sql, { limits, timeZone, planOnly }).catch(
+    return this.inTurn(readUntrusted, url, sql, { limits, timeZone: hours.zone, planOnly }).catch(
       (error: { code?: string; hint?: string }) => {
         const why =
           error.code === "57014"

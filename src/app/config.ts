@@ -1,7 +1,7 @@
 import { readMailSettings } from "../../adapters/mail/settings.ts";
 import { type OpenPlatform, PLATFORMS, readAddress } from "../../adapters/platforms.ts";
 import { readWebSettings, type WebSettings } from "../../adapters/web/settings.ts";
-import { loadPolicy } from "../desk/policy/load.ts";
+import { openPolicyFile, type PolicyFile } from "../desk/policy/file.ts";
 import type { Policy } from "../desk/policy/schema.ts";
 import type { Adapter, Platform } from "../domain/adapter.ts";
 import { CONSOLE_TRIAGE } from "../domain/web.ts";
@@ -13,6 +13,8 @@ import type { Sql } from "../infra/postgres/database.ts";
 export interface Config {
   settings: Settings;
   policy: Policy;
+  /** Where a running service looks for a new policy; null to keep this one. */
+  policyFile: PolicyFile | null;
   /** Opens the mailer; null when there is no mail server. */
   mail: (() => Promise<Adapter>) | null;
   /** The platforms that are set up. */
@@ -22,8 +24,13 @@ export interface Config {
   tracing: Environment;
 }
 
+function policyFileOf(environment: Environment): PolicyFile {
+  return openPolicyFile(environment, (written) => readAddress(written, "it"));
+}
+
 export function readPolicy(environment: Environment): Policy {
-  return loadPolicy(environment.DESKHAND_CONFIG, (written) => readAddress(written, "it"), environment);
+  const { parse, text } = policyFileOf(environment);
+  return parse(text);
 }
 
 /** Validates every setting, once, before anything starts. */
@@ -36,9 +43,11 @@ export function loadConfig(environment: Environment): Config {
     DESKHAND_STAFF: given.DESKHAND_STAFF.map((entry) => readAddress(entry, "DESKHAND_STAFF")),
   };
   const mailSettings = readMailSettings(environment);
+  const policyFile = policyFileOf(environment);
   return {
     settings,
-    policy: readPolicy(environment),
+    policy: policyFile.parse(policyFile.text),
+    policyFile,
     mail:
       mailSettings &&
       (async () => (await import("../../adapters/mail/adapter.ts")).createMailer(mailSettings)),
@@ -56,6 +65,7 @@ export function isolated(config: Config): Config {
     ...config,
     platforms: [],
     mail: null,
+    policyFile: null,
     policy: {
       ...config.policy,
       routing: [],

@@ -1,9 +1,11 @@
+import type { Models } from "../../graphs/common/turn-model.ts";
 import { createSupportAgent } from "../../graphs/support/graph.ts";
 import { queryMemory } from "../../mcp-servers/analytics/memory.ts";
 import type { Presses } from "../desk/commands/presses.ts";
 import { readCommand } from "../desk/commands/read.ts";
 import { deliveryListener } from "../desk/deliveries.ts";
 import type { Adapter, Adapters } from "../domain/adapter.ts";
+import type { IntentClassifier } from "../domain/intent.ts";
 import { splitAddress } from "../domain/people.ts";
 import { say } from "../domain/reply.ts";
 import type { Agent } from "../domain/turn.ts";
@@ -30,6 +32,7 @@ import type { Config } from "./config.ts";
 import type { Desk } from "./desk.ts";
 import { createDesk } from "./desk.ts";
 import { openClassifier, openModels } from "./models.ts";
+import { SharedSources } from "./shared-sources.ts";
 import { connectTools } from "./tools.ts";
 import { createTurns } from "./turns.ts";
 
@@ -58,12 +61,31 @@ export interface Core {
   leaseMs: number;
 }
 
-export async function createCore(options: CoreOptions): Promise<Core> {
+/** What is slow to make or has a state, and is kept when the policy changes. */
+export interface LastingParts {
+  classifier: IntentClassifier;
+  model: Models | null;
+  /** Opened apart, with its own circuit breaker: parts that fail together must not cost the answer its model. */
+  translating: Models | null;
+  sources: SharedSources;
+}
+
+export async function openLastingParts({ config: { settings }, db }: CoreOptions): Promise<LastingParts> {
+  return {
+    classifier: openClassifier(settings),
+    model: await openModels(settings, db),
+    translating: await openModels(settings, db),
+    sources: new SharedSources(),
+  };
+}
+
+/** Makes all that depends on the policy. A running service calls it again for each new one, so it must start no timer. */
+export async function createCore(options: CoreOptions, lasting?: LastingParts): Promise<Core> {
+  const { classifier, model, translating, sources } = lasting ?? (await openLastingParts(options));
   const { config, db, adapters, wake, log, leaseMs = LEASE_MS, subscribers } = options;
   const { settings, policy } = config;
   const desk = await createDesk({ config, db, log, chats: adapters, wake, subscribers });
-  const gateway = await connectTools(desk, config);
-  const model = await openModels(settings, db);
+  const gateway = await connectTools(desk, config, sources);
   const modelLimitMs = settings.OPENAI_TIMEOUT_SECONDS * SECOND_MS;
   const { voices } = desk;
   const agent = createSupportAgent({
@@ -74,7 +96,7 @@ export async function createCore(options: CoreOptions): Promise<Core> {
       const adapter = desk.adapters.get(splitAddress(person).platform);
       return adapter ? desk.identity.staffMember(adapter, person) : null;
     },
-    classifier: openClassifier(settings),
+    classifier,
     model,
     modelLimitMs,
     modelTakesImages: settings.OPENAI_IMAGES === "on",
@@ -100,8 +122,6 @@ export async function createCore(options: CoreOptions): Promise<Core> {
   const pacer = new Pacer(limits, desk.outbox, async (sql, language) => [
     say((await voices.of(sql, language)).wording("slow_down")),
   ]);
-  // Opened apart, with its own circuit breaker: parts that fail together must not cost the answer its model.
-  const translating = await openModels(settings, db);
   const translator =
     translating && new Translator({ db, voices, model: translating.router, limitMs: modelLimitMs, log });
   const { reception, handler, presses } = createTurns(desk, agent, gateway, {

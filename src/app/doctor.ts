@@ -1,6 +1,7 @@
 import { MAIL_HELP } from "../../adapters/mail/settings.ts";
 import { PLATFORMS, SETUP_PAGES } from "../../adapters/platforms.ts";
 import { WEB_HELP } from "../../adapters/web/settings.ts";
+import { unmendedMistake } from "../desk/policy/mistakes.ts";
 import type { Finding } from "../domain/adapter.ts";
 import { errorText } from "../domain/text.ts";
 import { examine } from "../health/doctor.ts";
@@ -27,7 +28,7 @@ async function examineWith(config: Config, { db, url }: Storage, log: Log): Prom
   const desk = await createDesk({ config, db, log, chats });
   const models = await openModels(settings, db);
   const gateway = await connectTools(desk, config);
-  return examine({
+  const findings = await examine({
     adapters: desk.adapters,
     identity: desk.identity,
     roster: desk.roster,
@@ -38,6 +39,9 @@ async function examineWith(config: Config, { db, url }: Storage, log: Log): Prom
     models: models ? [models.main, models.router] : [],
     plugins: gateway.plugins,
   }).finally(() => gateway.close());
+  // The file has been read without fault here, but the service may lack a setting that it names, or have another copy.
+  const problem = await unmendedMistake(db);
+  return problem ? [{ what: "policy", problem }, ...findings] : findings;
 }
 
 /** Opens everything that is set up, for the doctor to examine. */

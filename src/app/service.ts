@@ -1,8 +1,9 @@
 import { createA2aAdapter } from "../../adapters/a2a/adapter.ts";
+import { PolicyWatcher } from "../desk/policy/watcher.ts";
 import { errorText } from "../domain/text.ts";
 import { BackgroundTasks } from "../health/background.ts";
 import { checksOf } from "../health/checks.ts";
-import { watchReadiness } from "../health/readiness.ts";
+import { type Check, watchReadiness } from "../health/readiness.ts";
 import { metricsPage, startTracing } from "../health/telemetry.ts";
 import { serveHttp } from "../http/server.ts";
 import type { Log } from "../infra/log.ts";
@@ -13,16 +14,21 @@ import { SECOND_MS, within } from "../infra/time.ts";
 import { liveToken } from "../people/tokens.ts";
 import type { TicketSubscriber } from "../tickets/events.ts";
 import { type Config, openPlatforms, withDemoTriage } from "./config.ts";
-import { createCore } from "./core.ts";
+import { LiveCore, perCore } from "./live-core.ts";
 import { createRouters } from "./routes.ts";
 import { startWorkers } from "./workers.ts";
 
 const FLUSH_LIMIT_MS = 5 * SECOND_MS;
+/** Longer than a new plug-in may take to connect. */
+const LOOK_LIMIT_MS = 6 * SECOND_MS;
+const POLICY_PAUSE_MS = SECOND_MS / 2;
 
 export interface ServiceOptions {
   /** A `web` process takes messages in, and a `worker` answers them. */
   role?: "web" | "worker" | "both";
   leaseMs?: number | undefined;
+  /** Between two looks at the policy file. */
+  policyPauseMs?: number | undefined;
   /** They hear of the changes that this process makes, so give every process the same. */
   subscribers?: TicketSubscriber[];
 }
@@ -42,7 +48,7 @@ export async function startService(
   given: Config,
   storage: Storage,
   log: Log,
-  { role = "both", leaseMs, subscribers }: ServiceOptions = {},
+  { role = "both", leaseMs, policyPauseMs = POLICY_PAUSE_MS, subscribers }: ServiceOptions = {},
 ): Promise<Service> {
   const config = storage.isDemo ? withDemoTriage(given) : given;
   const { settings } = config;
@@ -68,37 +74,52 @@ export async function startService(
     );
     // Before the classifier is trained, which can hold up a connection for longer than it may take.
     await queue.connect();
-    const core = await createCore({ config, db, adapters, wake: queue.wake, log, leaseMs, subscribers });
-    const { desk, inbox, sender, model, gateway } = core;
-    undo.push(() => gateway.close());
+    const live = await LiveCore.open({ config, db, adapters, wake: queue.wake, log, leaseMs, subscribers });
+    const { model } = live.current;
+    undo.push(() => live.close());
     // The workers have stopped by now, so the replies of the last turns are sent from here.
-    if (isWorker) undo.push(() => within(FLUSH_LIMIT_MS, sender.flush()));
+    if (isWorker) undo.push(() => within(FLUSH_LIMIT_MS, live.current.sender.flush()));
     undo.push(() => queue.close());
 
     const listeners = new Map(
-      isWeb ? platforms.map(({ adapter, listen }) => [adapter.platform, listen(inbox)]) : [],
+      isWeb ? platforms.map(({ adapter, listen }) => [adapter.platform, listen(live.intake)]) : [],
     );
     for (const listener of listeners.values()) {
       undo.push(() => listener.stop());
       await listener.start();
     }
 
+    const watcher =
+      config.policyFile &&
+      new PolicyWatcher({
+        file: config.policyFile,
+        db,
+        log,
+        triage: () => ({ outbox: live.current.desk.outbox, channel: live.current.desk.roster.triage }),
+        apply: (policy) => live.replace(policy),
+      });
     const tasks = new BackgroundTasks(log);
     const hasPlatforms = names.length > 0 || config.web.WEB_CHAT_ORIGINS.length > 0;
-    const checks = checksOf({
-      db,
-      inbox,
-      adapters: desk.adapters,
-      plugins: gateway.plugins,
-      model,
-      triage: desk.roster.triage,
-      queue,
-      listeners,
-      tasks,
-      isWorker,
-      hasPlatforms,
-    });
-    const problem = await checks.find(({ name }) => name === "model")?.problem();
+    const checksFor = perCore(({ desk, inbox, gateway }) =>
+      checksOf({
+        db,
+        inbox,
+        adapters: desk.adapters,
+        plugins: gateway.plugins,
+        model,
+        triage: desk.roster.triage,
+        queue,
+        listeners,
+        tasks,
+        isWorker,
+        hasPlatforms,
+        policyProblem: () => watcher?.problem() ?? null,
+      }),
+    );
+    const checks = (): Check[] => checksFor(live.current);
+    const problem = await checks()
+      .find(({ name }) => name === "model")
+      ?.problem();
     if (problem)
       log.warn({ problem }, "The model check failed. Turns that cannot use the model go on without it");
 
@@ -109,14 +130,20 @@ export async function startService(
       webhooks: Object.assign({}, ...[...listeners.values()].map(({ webhooks }) => webhooks)),
       readiness,
       metrics: metricsPage(db),
-      routers: isWeb ? createRouters(core, { settings: config.web, hasDemo, publicUrl, readiness }) : [],
+      routers: isWeb ? createRouters(live, { settings: config.web, hasDemo, publicUrl, readiness }) : [],
     };
     // Workers often share a machine and its settings with a web process, whose port they must leave alone.
     const http = await serveHttp(settings, isWeb ? "PORT" : "WORKER_PORT", routes, log);
     undo.push(() => http.close());
 
-    if (isWorker) undo.push(await startWorkers(core, queue, tasks));
+    if (isWorker) undo.push(await startWorkers(live, queue, tasks));
     undo.push(stopWatching);
+    if (watcher) {
+      // Apart from the workers' tasks: every role has it, and it must stop first, so that no new core starts a turn.
+      const looking = new BackgroundTasks(log);
+      looking.start("following the policy file", policyPauseMs, () => watcher.look());
+      undo.push(() => within(LOOK_LIMIT_MS, looking.stop()));
+    }
     return {
       url: http.url,
       platforms: names,

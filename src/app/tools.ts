@@ -13,13 +13,18 @@ import type { ToolSource } from "../tools/tool.ts";
 import type { Config } from "./config.ts";
 import type { Desk } from "./desk.ts";
 import { openEmbedder } from "./models.ts";
+import { SharedSources } from "./shared-sources.ts";
 
-async function startPlugins({ db, log, policy }: Desk): Promise<ToolSource[]> {
+async function startPlugins({ db, log, policy }: Desk, shared: SharedSources): Promise<ToolSource[]> {
   const configured = Object.entries(policy.mcpServers);
   if (configured.length === 0) return [];
   const { Plugin } = await import("../tools/plugins/plugin.ts");
   const parts = { db, log, customer: (id: number) => findCustomer(db, id) };
-  return Promise.all(configured.map(([name, settings]) => new Plugin(name, settings, parts).start()));
+  return Promise.all(
+    configured.map(([name, settings]) =>
+      shared.open({ name, settings }, () => new Plugin(name, settings, parts).start()),
+    ),
+  );
 }
 
 export function analyticsServer(
@@ -31,26 +36,31 @@ export function analyticsServer(
     db,
     ownUrl,
     otherUrl: settings.ANALYTICS_DATABASE_URL,
-    timeZone: policy.hours.zone,
+    hours: policy.hours,
   });
 }
 
 /** The gateway, with the built-in servers and the operator's plug-ins behind it. */
-export async function connectTools(desk: Desk, config: Config): Promise<Gateway> {
+export async function connectTools(
+  desk: Desk,
+  config: Config,
+  shared = new SharedSources(),
+): Promise<Gateway> {
   const { db } = desk;
-  const servers = [
-    createCustomersServer(
-      db,
-      changeCustomer(desk.outbox, desk.voices.standard.wording, canMail(desk.adapters)),
+  const changes = changeCustomer(desk.outbox, desk.voices.standard.wording, canMail(desk.adapters));
+  const servers = await Promise.all([
+    builtIn(createCustomersServer(db, changes)),
+    // It holds the index of the help pages, and nothing of the policy.
+    shared.open("knowledge", async () =>
+      builtIn(createKnowledgeServer(db, await openEmbedder(config.settings))),
     ),
-    createKnowledgeServer(db, await openEmbedder(config.settings)),
-    analyticsServer(config, db),
-    createTicketsServer(db, desk.tickets),
-  ];
+    builtIn(analyticsServer(config, db)),
+    builtIn(createTicketsServer(db, desk.tickets)),
+  ]);
   return new Gateway(
     db,
-    await Promise.all(servers.map(builtIn)),
-    await startPlugins(desk),
+    servers,
+    await startPlugins(desk, shared),
     approvalRules(db, desk.policy.approvals.tools),
   );
 }

@@ -1,3 +1,4 @@
+import { storeBusinessHours } from "../../mcp-servers/analytics/business-hours.ts";
 import { writeBriefs } from "../desk/cards/briefs.ts";
 import { scheduleDigest } from "../desk/digest.ts";
 import type { BackgroundTasks } from "../health/background.ts";
@@ -8,32 +9,47 @@ import { sweep } from "../messaging/sweeper.ts";
 import { fireTimers } from "../messaging/timers.ts";
 import { prune } from "../transfer/retention.ts";
 import type { Core } from "./core.ts";
+import type { LiveCore } from "./live-core.ts";
 
 const PAUSE_MS = SECOND_MS / 2;
 const CLOCK_PAUSE_MS = 2 * SECOND_MS;
 const PRUNE_PAUSE_MS = 15 * MINUTE_MS;
 
+/** Brings the rows that follow from a policy into line with it. */
+async function storePolicy({ desk: { db, policy } }: Core): Promise<void> {
+  await scheduleDigest(db, { hours: policy.hours, at: policy.digest.at });
+  await storeBusinessHours(db, policy.hours);
+}
+
 /** Starts the queue's workers and the background tasks. What it returns stops those tasks, and any new turn. */
 export async function startWorkers(
-  { desk, agent, runner, sender, leaseMs }: Core,
+  live: LiveCore,
   queue: WakeQueue,
   tasks: BackgroundTasks,
 ): Promise<() => Promise<void>> {
-  const { db, log, policy } = desk;
-  await scheduleDigest(db, { hours: policy.hours, at: policy.digest.at });
-  await queue.work("quick", (id) => runner.drainQuick(id));
-  await queue.work("turn", (id) => runner.drain(id));
-  await queue.work("post", (id) => sender.drain(id));
-  tasks.start("the sweeper", PAUSE_MS, () => sweep(db, [...desk.adapters.keys()], queue.wake));
-  tasks.start("timers", PAUSE_MS, () => fireTimers(db, desk.timers, log));
-  tasks.start("briefs", PAUSE_MS, () => writeBriefs(db, desk.board, agent));
-  tasks.start("retention", PRUNE_PAUSE_MS, () => prune(db, policy.retention));
-  tasks.start("the clock check", CLOCK_PAUSE_MS, async () => {
+  const { db, log } = live.current.desk;
+  // Each job and each run of a task takes the core of the policy that is in force by then.
+  const every = (task: string, pauseMs: number, run: (core: Core) => Promise<unknown>): void =>
+    tasks.start(task, pauseMs, () => live.use(run));
+  let stored = live.current;
+  await storePolicy(stored);
+  await queue.work("quick", (id) => live.use(({ runner }) => runner.drainQuick(id)));
+  await queue.work("turn", (id) => live.use(({ runner }) => runner.drain(id)));
+  await queue.work("post", (id) => live.use(({ sender }) => sender.drain(id)));
+  every("the sweeper", PAUSE_MS, ({ desk }) => sweep(db, [...desk.adapters.keys()], queue.wake));
+  every("timers", PAUSE_MS, ({ desk }) => fireTimers(db, desk.timers, log));
+  every("briefs", PAUSE_MS, ({ desk, agent }) => writeBriefs(db, desk.board, agent));
+  every("retention", PRUNE_PAUSE_MS, ({ desk }) => prune(db, desk.policy.retention));
+  every("storing a new policy", PAUSE_MS, async (core) => {
+    if (core !== stored) await storePolicy(core);
+    stored = core;
+  });
+  every("the clock check", CLOCK_PAUSE_MS, async ({ leaseMs }) => {
     if (await undoClockStep(db, leaseMs)) log.warn("The database's clock went back. What waited goes on");
   });
 
   return async () => {
-    runner.stop();
+    live.current.runner.stop();
     // A summary that a slow model is still writing is not worth waiting for.
     await within(2 * SECOND_MS, tasks.stop()).catch(() => {});
   };

@@ -97,6 +97,7 @@ export interface Running {
   tasks: BackgroundTasks;
   isWorker: boolean;
   hasPlatforms: boolean;
+  policyProblem(): string | null;
 }
 
 /** What `/readyz` and the console's Health page show. */
@@ -112,6 +113,7 @@ export function checksOf(running: Running): Check[] {
     backlogCheck("answering", () => stuckMessages(db)),
     backlogCheck("posting", () => stuckPosts(db)),
     ...(isWorker ? [{ name: "background", vital: false, problem: () => tasks.problem() }] : []),
+    { name: "policy", vital: false, problem: running.policyProblem },
     ...plugins.map(pluginCheck),
     ...(model ? [modelCheck(model)] : []),
     ...(hasPlatforms ? [triageCheck(db, triage)] : []),

@@ -1,3 +1,4 @@
+import { unmendedMistake } from "../desk/policy/mistakes.ts";
 import type { Platform } from "../domain/adapter.ts";
 import type { Database } from "../infra/postgres/database.ts";
 import { SECOND_MS, within } from "../infra/time.ts";
@@ -9,6 +10,7 @@ const TOKEN_LIMIT_MS = 3 * SECOND_MS;
 export async function findProblems(db: Database, platforms: Platform[]): Promise<string[]> {
   const problems = await Promise.all([
     storingProblem(db),
+    unmendedMistake(db),
     ...platforms.map(
       ({ adapter }) =>
         adapter.tokenProblem && within(TOKEN_LIMIT_MS, adapter.tokenProblem()).catch(() => null),

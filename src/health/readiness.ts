@@ -33,9 +33,9 @@ export interface Watched extends Repeating {
 }
 
 /** Logs each check that starts or stops failing, also when nobody asks for readiness. */
-export function watchReadiness(checks: Check[], log: Log): Watched {
+export function watchReadiness(checks: () => Check[], log: Log): Watched {
   const failing = new Set<string>();
-  async function read(some = checks): Promise<Readiness> {
+  async function read(some = checks()): Promise<Readiness> {
     const readiness = await checkReadiness(some);
     for (const [check, problem] of Object.entries(readiness.checks)) {
       if (problem === "ok") {
@@ -48,10 +48,10 @@ export function watchReadiness(checks: Check[], log: Log): Watched {
     return readiness;
   }
   // The model's check is a call that may be paid for, so it is made only on request.
-  const free = checks.filter(({ name }) => name !== "model");
+  const free = (): Check[] => checks().filter(({ name }) => name !== "model");
   const { stop } = repeat(
     WATCH_PAUSE_MS,
-    () => read(free),
+    () => read(free()),
     (error) => log.error({ error: errorText(error) }, "The health checks could not be run"),
   );
   return { read: () => read(), stop };

@@ -1,11 +1,20 @@
 import { DateTime } from "luxon";
-import type { ReportRequest } from "../../../src/domain/analytics.ts";
+import type { ReportRequest as BasicRequest } from "../../../src/domain/analytics.ts";
 import { head } from "../../../src/domain/text.ts";
 import { isFiller, isIn, mendSlips, takeFilters } from "../../../src/models/vocabulary.ts";
 import { takePeriod, toPeriod } from "./period.ts";
+import { takeTag } from "./tag.ts";
 
-type Report = ReportRequest["report"];
-type Group = NonNullable<ReportRequest["by"]>[number];
+type Report = BasicRequest["report"];
+/** Whoever says "by customer" is given accounts, which keep two of one name apart. */
+type Group = Exclude<NonNullable<BasicRequest["by"]>[number], "customer"> | "account" | "topic" | "tag";
+
+export interface ReportRequest extends Omit<BasicRequest, "by" | "only"> {
+  by?: Group[] | undefined;
+  only?: (BasicRequest["only"] & { tag?: string | undefined }) | undefined;
+  /** The table has both kinds of time. This chooses the one to chart. */
+  inBusinessHours?: boolean | undefined;
+}
 
 /** Some patterns below look back over the whole question from each of its words. */
 const READ_LENGTH = 1000;
@@ -62,11 +71,16 @@ const GROUP_WORDS: Record<Group, string> = {
   priority: "priorit(?:y|ies)",
   status: "status(?:es)?",
   assignee: "assignees?|agents?|owners?",
-  tier: "tiers?|plans?",
-  customer: "customers?",
+  tier: "(?:customer |account )?(?:tiers?|plans?)",
+  account: "(?:customers?|accounts?|clients?|compan(?:y|ies)|organi[sz]ations?|orgs?)\\b(?! tier| plan)",
+  topic: "topics?|categor(?:y|ies)",
+  tag: "tags?|labels?",
   reason: "reasons?",
   platform: "platforms?",
 };
+const PER_ACCOUNT: Report[] = ["top_customers", "customers_with_missed_deadlines"];
+const BUSINESS_HOURS = /\b(?:business|working|office|opening)[ -](?:hours?|minutes|time)\b/g;
+const WHICH_KINDS = /\b(?:which|what|top|most common) (topics|tags|categories)\b/;
 const STEP =
   /\b(?:(?:per|by|each|a|every|which|busiest) (day|week|month|quarter|year)|(dai|week|month|quarter|year)ly)\b/;
 const OVER_TIME = /\b(?:trend\w*|over time|going up|why|chart|graph|plot)\b/;
@@ -124,7 +138,7 @@ function isUnread(word: string): boolean {
 }
 
 function withDefaults(request: ReportRequest, today: DateTime, isAllTime: boolean): ReportRequest {
-  const { report, per, by = [] } = request;
+  const { report, per } = request;
   const isAboutNow = (report === "backlog" || report === "customers" || request.only?.status) && !per;
   // Whole steps, so that the first is not a short one.
   const stepsBack = { day: 29, week: 12, month: 11, quarter: 3, year: 2 };
@@ -134,10 +148,6 @@ function withDefaults(request: ReportRequest, today: DateTime, isAllTime: boolea
     period: isAllTime
       ? undefined
       : (request.period ?? (isAboutNow ? undefined : toPeriod([from, today], today))),
-    by: by.filter(
-      (group) =>
-        group !== "customer" || !["top_customers", "customers_with_missed_deadlines"].includes(report),
-    ),
     ...(report === "top_customers" && { top: request.top ?? 10 }),
   };
 }
@@ -148,14 +158,17 @@ export function readRequest(
   previous: ReportRequest | null,
   today: DateTime,
 ): { request: ReportRequest; ignored: string[] } | null {
-  const text = mendSlips(head(question, READ_LENGTH).toLowerCase().replaceAll("’", "'"));
+  // The tag goes first, since it may be any word, such as "urgent" or "march".
+  const { tag, rest: untagged } = takeTag(head(question, READ_LENGTH).toLowerCase().replaceAll("’", "'"));
+  const [businessHours] = untagged.match(BUSINESS_HOURS) ?? [];
+  const text = mendSlips(untagged.replace(BUSINESS_HOURS, "time").replace(WHICH_KINDS, "tickets by $1"));
   const { period, rest } = takePeriod(text, today);
   const reader = new Reader(rest);
   const isAllTime = reader.take(/\b(?:all[ -]time|ever|overall)\b/) !== null;
   const [, stepNamed, stepAdverb] = reader.take(STEP) ?? [];
   const step = (stepNamed ?? stepAdverb?.replace("dai", "day")) as ReportRequest["per"];
   const by = readGroups(reader);
-  const only = readFilters(reader);
+  const only = { ...readFilters(reader), ...(tag && { tag }) };
   const match = REPORTS.find(([, , words]) => reader.rest.search(words) >= 0);
   // In a follow-up, "only premium customers" does not ask for another report.
   const isNarrowing =
@@ -180,6 +193,7 @@ export function readRequest(
   const isBare = !previous && by.length === 0 && !/\bhow many|count|number|total/.test(reader.rest);
   const isTrend = OVER_TIME.test(reader.rest) ? by.length === 0 : isBare && report === "volume";
   const days = period ? DateTime.fromISO(period.to).diff(DateTime.fromISO(period.from), "days").days : 90;
+  const isTime = report.endsWith("_time");
 
   const request = {
     report,
@@ -188,6 +202,7 @@ export function readRequest(
     by: by.length > 0 ? by : (previous?.by ?? (report === "backlog" && isBare ? ["status" as const] : [])),
     only: { ...previous?.only, ...only, ...(status && { status }) },
     top: top ?? previous?.top,
+    ...(isTime && (businessHours || previous?.inBusinessHours) && { inBusinessHours: true }),
   };
   const ignored = (reader.rest.match(/[\p{L}\p{N}']+/gu) ?? []).filter(isUnread);
   return {
@@ -196,14 +211,24 @@ export function readRequest(
       today,
       isAllTime || (previous !== null && !named && !request.period && !request.per),
     ),
-    ignored: [...(miscounted ? [`how many ${miscounted}`] : []), ...ignored].slice(0, 8),
+    ignored: [
+      ...(miscounted ? [`how many ${miscounted}`] : []),
+      ...(businessHours && !isTime ? [businessHours] : []),
+      ...ignored,
+    ].slice(0, 8),
   };
 }
 
+/** The groups to ask the tool for. A report that lists customers always goes by account. */
+export function groupsOf({ report, by = [] }: ReportRequest): Group[] {
+  return PER_ACCOUNT.includes(report) ? [...new Set<Group>(["account", ...by])] : by;
+}
+
 /** Names the period and every filter, so that a reader can see if one was missed. */
-export function titleOf({ report, period, per, by = [], only = {} }: ReportRequest): string {
+export function titleOf({ report, period, per, by: groups = [], only = {} }: ReportRequest): string {
+  const by = groups.filter((group) => group !== "account" || !PER_ACCOUNT.includes(report));
   const filters = Object.entries(only).flatMap(([group, value]) =>
-    value ? `${group} ${value.replace("_", " ")}` : [],
+    value ? `${group} ${group === "status" ? value.replace("_", " ") : value}` : [],
   );
   const name =
     report === "backlog" && period

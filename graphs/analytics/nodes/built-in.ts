@@ -5,7 +5,7 @@ import type { AnalyticsNode } from "../state.ts";
 
 const WHAT_THERE_IS =
   "I can report ticket volume, the backlog, response and resolution times, missed deadlines, ratings, top customers, " +
-  "and how conversations ended. Try “tickets per week by priority”. Other questions need a model.";
+  "and how conversations ended. Try “tickets per week by priority”, or by account, topic or tag. Other questions need a model.";
 
 /** Answers the common questions with no model, and names any words that it could not apply. */
 export const builtIn: AnalyticsNode = async ({ notes }, { question, previous, tools, timeZone }) => {
@@ -20,6 +20,7 @@ export const builtIn: AnalyticsNode = async ({ notes }, { question, previous, to
     ...(ignored.length > 0
       ? [`I couldn't take “${ignored.join(" ")}” into account, so this may not be what you asked.`]
       : []),
+    ...(request.by?.includes("tag") ? ["A ticket with several tags counts under each."] : []),
     ...(request.report === "outcomes"
       ? ["“No feedback” means that the asker fell silent. It is not counted as resolved."]
       : []),

@@ -33,6 +33,15 @@ test.each([
   ["backlog per month", "Still unresolved, of tickets opened per month by status, 2025-04-01 to 2026-03-18"],
   ["ratings in 2025", "Ratings, 2025-01-01 to 2025-12-31"],
   ["how many active customers per tier", "Customers by tier (status active), now"],
+  ["tickets by organisation in 2025", "Tickets opened by account, 2025-01-01 to 2025-12-31"],
+  ["backlog by customer and topic", "Unresolved tickets by account and topic, now"],
+  ["which topics have the most tickets ever?", "Tickets opened by topic, all time"],
+  ["backlog by customer tier", "Unresolved tickets by tier, now"],
+  ["missed deadlines by tag ever", "Deadlines missed, of tickets opened by tag, all time"],
+  ["how many open tickets are tagged urgent?", "Unresolved tickets (tag urgent), now"],
+  ['ratings for tickets tagged "last march" ever', "Ratings (tag last march), all time"],
+  ["backlog with the sso_v2 tag by topic", "Unresolved tickets by topic (tag sso_v2), now"],
+  ["response time in business hours by account ever", "Time to a first response by account, all time"],
 ])("%s", (question, title) => {
   const { request, ignored } = readRequest(question, null, TODAY);
   expect([titleOf(request), ignored]).toEqual([title, []]);
@@ -53,6 +62,14 @@ test("words that no report can apply are handed back, and a question about none 
       readRequest("by priority", readRequest("how many tickets ever", null, TODAY).request, TODAY).request,
     ),
   ).toBe("Tickets opened by priority, all time");
+  for (const [question, ignored] of [
+    ["how many tickets are not tagged billing", ["not", "tagged", "billing"]],
+    ["how many tickets were tagged last month", ["tagged"]],
+    ["how many tickets came in business hours", ["business hours"]],
+  ]) {
+    const read = readRequest(question, null, TODAY);
+    expect([read.request.only, read.ignored]).toEqual([{}, ignored]);
+  }
   expect(readRequest("revenue by region", null, TODAY)).toBeNull();
 });
 

@@ -10,9 +10,11 @@ import { createPool, withClient } from "../../../src/infra/postgres/database.ts"
 import { outsideData } from "../../support/outside-data.ts";
 import { silentLog, testDatabase } from "../../support/servers.ts";
 
+const ALWAYS = { zone: "UTC", holidays: [] };
+
 async function open(options = {}) {
   const database = await testDatabase();
-  const warehouse = new Warehouse({ db: database.db, ownUrl: database.url, timeZone: "UTC", ...options });
+  const warehouse = new Warehouse({ db: database.db, ownUrl: database.url, hours: ALWAYS, ...options });
   return { ...database, warehouse, query: (sql) => warehouse.query(sql, false) };
 }
 
@@ -81,7 +83,7 @@ test.each(["Asia/Tokyo", "America/Denver"])(
   async (zone) => {
     vi.stubEnv("TZ", zone);
     onTestFinished(() => vi.unstubAllEnvs());
-    const { query } = await open({ timeZone: "Europe/Berlin" });
+    const { query } = await open({ hours: { ...ALWAYS, zone: "Europe/Berlin" } });
     const { data } = await query(
       "select at::date, at, 2::bigint as n, 3 as n from (select timestamptz '2026-05-31T23:30Z') t(at)",
     );
@@ -119,11 +121,27 @@ test("an ordinary ticket counts in the reports on tickets, and in none of those 
   );
   const period = { from: "2001-02-03", to: "2001-02-03" };
   const expected = {
-    ticket_response_time: [{ median_minutes: 45, mean_minutes: 45, tickets: 2 }],
+    ticket_response_time: [
+      {
+        median_minutes: 45,
+        mean_minutes: 45,
+        tickets: 2,
+        median_business_minutes: 45,
+        mean_business_minutes: 45,
+      },
+    ],
     ticket_missed_deadlines: [{ missed_response: 1, missed_resolution: 0, tickets: 2 }],
     ticket_ratings: [{ rating: "bad", ratings: 1 }],
     resolved: [{ resolved: 3, closed_with_no_answer: 1 }],
-    response_time: [{ median_minutes: null, mean_minutes: null, escalations: 0 }],
+    response_time: [
+      {
+        median_minutes: null,
+        mean_minutes: null,
+        escalations: 0,
+        median_business_minutes: null,
+        mean_business_minutes: null,
+      },
+    ],
     missed_deadlines: [{ missed_response: 0, missed_resolution: 0, escalations: 0 }],
     ratings: [],
   };
@@ -138,7 +156,7 @@ test("where the login cannot be made, SQL is off, the message says what to run, 
   await rows(`create role ${plain.username} login in role pg_read_all_data, pg_write_all_data`);
   const db = createPool(plain.href, silentLog);
   onTestFinished(() => db.end());
-  const warehouse = new Warehouse({ db, ownUrl: plain.href, timeZone: "UTC" });
+  const warehouse = new Warehouse({ db, ownUrl: plain.href, hours: ALWAYS });
   await expect(warehouse.query("select 1", false)).rejects.toThrow(/Free-form SQL is off.*create role/s);
   expect((await warehouse.report(reportSql({ report: "backlog" }).sql)).data).toEqual([{ unresolved: 10 }]);
 });
@@ -156,7 +174,7 @@ test.skipIf(!folder)("several hundred correct queries on other databases all run
     await withClient(url, (client) =>
       client.query(readFileSync(join(folder, "databases", `${name}.sql`), "utf8")),
     );
-    const warehouse = new Warehouse({ otherUrl: url, timeZone: "UTC" });
+    const warehouse = new Warehouse({ otherUrl: url, hours: ALWAYS });
     for (const { sql } of queries.filter(({ db }) => db === name))
       await warehouse.query(sql, false).catch(({ message }) => failures.push({ sql, message }));
   }
