@@ -23,7 +23,7 @@ export interface RouterOptions {
 /** Routes that are made anew for each policy. */
 function followingPolicy(live: LiveCore, make: (core: Core) => Router): Router {
   const routesOf = perCore(make);
-  return changingRoutes((serve) => live.use((core) => serve(routesOf(core))));
+  return changingRoutes(routesOf(live.current), (serve) => live.use((core) => serve(routesOf(core))));
 }
 
 /** What a web process serves to programs and browsers. */

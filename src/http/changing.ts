@@ -1,4 +1,4 @@
-import { Router } from "express";
+import { type RequestHandler, Router } from "express";
 
 export type { Router };
 
@@ -6,18 +6,15 @@ export type { Router };
 export type LendRoutes = (serve: (routes: Router) => Promise<void>) => Promise<void>;
 
 /** Routes that can be replaced while the server runs. A request keeps the ones that it began with. */
-export function changingRoutes(lend: LendRoutes): Router {
-  return Router().use((request, response, next) =>
-    lend(
-      (routes) =>
-        new Promise((done) => {
-          if (response.closed) return done();
-          response.once("close", done);
-          routes(request, response, (error) => {
-            done();
-            next(error);
-          });
-        }),
-    ),
-  );
+export function changingRoutes(first: Router, lend: LendRoutes): Router {
+  // Express reads a router's stack once as a request enters it. Mounted so, the routes can still be listed.
+  const mounted = Object.assign(Router(), { stack: first.stack });
+  const borrow: RequestHandler = (_request, response, next) =>
+    lend(async ({ stack }) => {
+      const closed = response.closed || new Promise((done) => response.once("close", done));
+      mounted.stack = stack;
+      next();
+      await closed;
+    });
+  return Router().use(borrow, mounted);
 }
