@@ -10,7 +10,7 @@ import { testDatabase } from "./support/servers.ts";
 const OWNERS = {
   "src/messaging/": "conversations turns inbox outbox files timers adapter_state restored_work",
   "src/tickets/": "tickets ticket_events ticket_participants escalations",
-  "src/customers/": "customers",
+  "src/customers/": "customers contacts customer_domains",
   "src/people/": "links tokens sign_ins verifications deferred_requests",
   "src/pending/": "confirmations approvals drafts",
   "src/desk/": "cards ticketless_alerts channel_modes pause carried_focus help_questions",

@@ -10,6 +10,7 @@ import type { TurnContext } from "./state.ts";
 /** The most that a list in a chat holds. */
 export const ROWS_FOR_ALL = 50;
 const EVENTS_SHOWN = 5;
+const CONTACTS_SHOWN = 10;
 const WAITING: Record<WaitingOn, string> = {
   us: "waiting on us",
   customer: "waiting on the customer",
@@ -54,6 +55,15 @@ function table(
   return rows.length < total ? { ...part, note: `Showing ${rows.length} of ${count}. ${advice}` } : part;
 }
 
+function contactList({ contacts = [], contact_count = contacts.length }: Customer): string {
+  const listed = contacts.slice(0, CONTACTS_SHOWN).map(({ name, email, phone }) => {
+    const reach = email ?? phone;
+    return name && reach ? `${name} (${reach})` : (name ?? reach);
+  });
+  const more = contact_count - listed.length;
+  return listed.join(", ") + (more > 0 ? ` and ${more} more` : "");
+}
+
 export function customerRecord(customer: Customer): ReplyPart {
   return fields(`Customer ${customer.id}: ${customer.name}`, [
     ["Email", customer.email],
@@ -61,6 +71,9 @@ export function customerRecord(customer: Customer): ReplyPart {
     ["Company", customer.company],
     ["Tier", customer.tier],
     ["Status", customer.status],
+    ["Owner", customer.owner],
+    ["Domains", customer.domains?.join(", ")],
+    ["Contacts", contactList(customer)],
     ["External id", customer.external_id],
     ["Customer since", day(customer.created_at)],
   ]);

@@ -5,6 +5,15 @@ import { CUSTOMER_STATUSES, PRIORITIES, TICKET_STATUSES, WAITING_ON } from "../.
 
 const text = z.string().nullable();
 
+export const contact = z.looseObject({
+  id: z.int(),
+  customer_id: z.int(),
+  name: text,
+  email: text,
+  phone: text,
+  external_id: text,
+});
+
 export const customer = z.looseObject({
   id: z.int(),
   name: z.string(),
@@ -14,8 +23,15 @@ export const customer = z.looseObject({
   tier: z.string(),
   status: z.enum(CUSTOMER_STATUSES),
   external_id: text.optional(),
+  owner: text.optional(),
   created_at: z.string(),
   updated_at: z.string(),
+});
+
+export const account = customer.extend({
+  domains: z.array(z.string()).optional(),
+  contacts: z.array(contact).optional().describe("The first of contact_count"),
+  contact_count: z.int().optional(),
 });
 
 export const ticket = z.looseObject({
@@ -33,6 +49,8 @@ export const ticket = z.looseObject({
   snoozed_until: text.optional(),
   respond_by: text.optional(),
   resolve_by: text.optional(),
+  tags: z.array(z.string()).optional(),
+  merged_into: z.int().nullable().optional(),
   created_at: z.string(),
   updated_at: z.string(),
   resolved_at: text,

@@ -5,7 +5,15 @@ import { maybeOne, one, type Sql } from "../infra/postgres/database.ts";
 import { Conditions, listPage, type Paging } from "../infra/postgres/listing.ts";
 
 const CUSTOMER_COLUMNS =
-  "c.id, c.name, c.email, c.phone, c.company, c.tier, c.status, c.external_id, c.created_at, c.updated_at";
+  "c.id, c.name, c.email, c.phone, c.company, c.tier, c.status, c.external_id, c.owner, c.created_at, c.updated_at";
+
+// As arrays, the accounts that are found through their contacts and domains leave the customers' own indexes in use.
+const HOLDS_PART = `searchable(c.name, c.email, c.company, c.phone, c.external_id) ilike any(?)
+  or c.id = any(array(
+    select customer_id from contacts where searchable(name, email, null, phone, external_id) ilike any(?)
+    union select customer_id from customer_domains where '@' || domain ilike any(?)))`;
+const HAS_WHOLE = `lower(c.name) = lower(?) or lower(c.email) = lower(?)
+  or c.id = any(array(select customer_id from contacts where lower(name) = lower(?) or lower(email) = lower(?)))`;
 
 export interface CustomerFilter extends Paging {
   status?: CustomerStatus | undefined;
@@ -41,10 +49,7 @@ function customerConditions({ status, tier, query }: CustomerFilter): Conditions
   return new Conditions()
     .add("c.status = ?", status)
     .add("c.tier = lower(?)", tier)
-    .add(
-      "searchable(c.name, c.email, c.company, c.phone, c.external_id) ilike any(?)",
-      query && likePatterns(query),
-    );
+    .add(HOLDS_PART, query && likePatterns(query));
 }
 
 /** A query that is someone's whole name or address finds only them. Any other is looked for inside the fields. */
@@ -57,11 +62,7 @@ export async function listCustomers(sql: Sql, filter: CustomerFilter): Promise<P
     );
   const { query, ...rest } = filter;
   const isWhole = query !== undefined && /[ @]/.test(query);
-  const exact =
-    isWhole &&
-    (await list(
-      customerConditions(rest).add("lower(c.name) = lower(?) or lower(c.email) = lower(?)", query),
-    ));
+  const exact = isWhole && (await list(customerConditions(rest).add(HAS_WHOLE, query)));
   return exact && exact.total > 0 ? exact : list(customerConditions(filter));
 }
 
@@ -91,6 +92,16 @@ export function updateCustomer(
   );
 }
 
+/** Null, or blank text, leaves the account with no owner. */
+export async function setOwner(sql: Sql, id: number, owner: string | null): Promise<Customer> {
+  await requireCustomer(sql, id);
+  return one<Customer>(
+    sql,
+    `update customers c set owner = $2, updated_at = now() where id = $1 returning ${CUSTOMER_COLUMNS}`,
+    [id, owner?.trim() || null],
+  );
+}
+
 /** Null unless exactly one customer has this address. */
 export async function findCustomerByEmail(sql: Sql, email: string): Promise<Customer | null> {
   const { rows } = await sql.query<Customer>(
@@ -100,8 +111,10 @@ export async function findCustomerByEmail(sql: Sql, email: string): Promise<Cust
   return rows.length === 1 ? (rows[0] ?? null) : null;
 }
 
+/** Those that have the address themselves, or on a contact. */
 export async function customersWithEmail(sql: Sql, email: string): Promise<number[]> {
-  const query = "select id from customers where lower(email) = lower($1) order by id";
+  const query = `select id from customers where lower(email) = lower($1)
+    union select customer_id from contacts where lower(email) = lower($1) order by id`;
   return (await sql.query<{ id: number }>(query, [email])).rows.map(({ id }) => id);
 }
 

@@ -16,6 +16,16 @@ export function isHigher(priority: Priority, than: Priority): boolean {
 
 // Field names are those of the MCP tools. Optional ones are left out for all but staff.
 
+/** One of an account's people. */
+export interface Contact {
+  id: number;
+  customer_id: number;
+  name: string | null;
+  email: string | null;
+  phone: string | null;
+  external_id: string | null;
+}
+
 export interface Customer {
   id: number;
   name: string;
@@ -25,6 +35,12 @@ export interface Customer {
   tier: string;
   status: CustomerStatus;
   external_id?: string | null;
+  /** The colleague who looks after the account: a chat address, a name or an email address. */
+  owner?: string | null;
+  /** Only a look-up of one customer has these three. `contacts` may be the first few of `contact_count`. */
+  domains?: string[];
+  contacts?: Contact[];
+  contact_count?: number;
   created_at: string;
   updated_at: string;
 }
@@ -53,6 +69,8 @@ export interface Ticket {
   snoozed_until?: string | null;
   respond_by?: string | null;
   resolve_by?: string | null;
+  tags?: string[];
+  merged_into?: number | null;
   created_at: string;
   updated_at: string;
   resolved_at: string | null;

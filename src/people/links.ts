@@ -4,21 +4,32 @@ import type { Actor } from "../tickets/actor.ts";
 import type { HandlingCommands } from "../tickets/handling.ts";
 import { audit } from "../tools/audit.ts";
 
+export interface NewLink {
+  who: Address;
+  customerId: number;
+  /** One of that customer's contacts. Without it, a link to the same customer keeps the one that it has. */
+  contactId?: number | null | undefined;
+}
+
+const IS_SAME_CUSTOMER = "links.customer_id = excluded.customer_id";
+
 /** Links a person or a channel, and records who did. What a guest has opened goes with them. */
 export async function link(
   tx: Transaction,
   tickets: Pick<HandlingCommands, "adoptGuestTickets">,
   actor: Actor,
-  { who, customerId }: { who: Address; customerId: number },
+  { who, customerId, contactId }: NewLink,
 ): Promise<void> {
   await tx.query(
-    `insert into links (address, customer_id, sees_all) values ($1, $2, false)
-     on conflict (address) do update set customer_id = excluded.customer_id, created_at = now(),
-       sees_all = links.sees_all and links.customer_id = excluded.customer_id`,
-    [who, customerId],
+    `insert into links (address, customer_id, contact_id, sees_all) values ($1, $2, $3, false)
+     on conflict (address) do update set customer_id = excluded.customer_id,
+       contact_id = coalesce(excluded.contact_id, case when ${IS_SAME_CUSTOMER} then links.contact_id end),
+       created_at = case when ${IS_SAME_CUSTOMER} then links.created_at else now() end,
+       sees_all = links.sees_all and ${IS_SAME_CUSTOMER}`,
+    [who, customerId, contactId],
   );
   await tickets.adoptGuestTickets(tx, actor, { guest: who, customerId });
-  const args = { customer_id: customerId };
+  const args = { customer_id: customerId, contact_id: contactId ?? null };
   await audit(tx, { actor: actor.person ?? "command line", action: "link", subject: who, args });
 }
 

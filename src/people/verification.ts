@@ -1,5 +1,5 @@
 import { randomInt } from "node:crypto";
-import { findCustomerByEmail } from "../customers/store.ts";
+import { findAddressee } from "../customers/addressees.ts";
 import type { Content } from "../domain/message.ts";
 import type { Outcome } from "../domain/outcome.ts";
 import type { Address } from "../domain/people.ts";
@@ -19,7 +19,7 @@ import { link } from "./links.ts";
 const MINUTES_VALID = 10;
 const TRIES_A_CODE = 5;
 const CODES_AN_HOUR = 3;
-/** For one customer, whoever asks. It bounds both guessing and unwanted mail. */
+/** For one address on an account, whoever asks. It bounds both guessing and unwanted mail. */
 const MAILS_A_DAY = 6;
 
 const EMAIL = /[\p{L}\p{N}.%+'-][\p{L}\p{N}._%+'-]{0,63}@(?:[\p{L}\p{N}-]{1,63}\.){1,8}\p{L}{2,}/u;
@@ -54,27 +54,28 @@ async function sendCode(
   { caller: { person }, voice: { wording } }: TurnMessage,
   email: string,
 ): Promise<Outcome> {
-  const found = await findCustomerByEmail(sql, email);
+  const found = await findAddressee(sql, email);
   const { own, mailed } = await one<{ own: number; mailed: number }>(
     sql,
     `select count(*) filter (where person = $1 and created_at > now() - interval '1 hour')::int as own,
-            count(*) filter (where customer_id = $2)::int as mailed
+            count(*) filter (where customer_id = $2 and contact_id is not distinct from $3)::int as mailed
      from verifications where created_at > now() - interval '1 day' and (person = $1 or customer_id = $2)`,
-    [person.id, found?.id],
+    [person.id, found?.customerId, found?.contactId],
   );
   if (own >= CODES_AN_HOUR) return { text: wording("verify_limit"), refused: true };
 
-  const customer = mailed < MAILS_A_DAY ? found : null;
+  const addressee = mailed < MAILS_A_DAY ? found : null;
   const code = String(randomInt(1_000_000)).padStart(6, "0");
   await sql.query(
-    "insert into verifications (person, customer_id, code_hash, expires_at) values ($1, $2, $3, now() + $4 * interval '1 minute')",
-    [person.id, customer?.id, hashOf(person.id, code), MINUTES_VALID],
+    `insert into verifications (person, customer_id, contact_id, code_hash, expires_at)
+     values ($1, $2, $3, $4, now() + $5 * interval '1 minute')`,
+    [person.id, addressee?.customerId, addressee?.contactId, hashOf(person.id, code), MINUTES_VALID],
   );
-  if (customer?.email)
+  if (addressee)
     await outbox.post(
       sql,
       mail(
-        customer.email,
+        addressee.email,
         wording("code_mail_subject"),
         wording("code_mail", { code, minutes: MINUTES_VALID }),
       ),
@@ -93,10 +94,15 @@ async function checkCode(
   const { person } = caller;
   const { wording } = message.voice;
   // Only the latest code counts, and each try is counted before it is compared.
-  const latest = await one<{ customer_id: number | null; tries: number; is_right: boolean }>(
+  const latest = await one<{
+    customer_id: number | null;
+    contact_id: number | null;
+    tries: number;
+    is_right: boolean;
+  }>(
     sql,
     `update verifications set tries = tries + 1 where id = (select max(id) from verifications where person = $1)
-     returning customer_id, tries, code_hash = $2 and expires_at > now() as is_right`,
+     returning customer_id, contact_id, tries, code_hash = $2 and expires_at > now() as is_right`,
     [person.id, hashOf(person.id, code)],
   );
   if (latest.tries > TRIES_A_CODE || !latest.is_right || latest.customer_id === null) {
@@ -105,7 +111,11 @@ async function checkCode(
   }
 
   await cancelCodes(sql, person.id);
-  await link(sql, tickets, actorOf(message), { who: person.id, customerId: latest.customer_id });
+  await link(sql, tickets, actorOf(message), {
+    who: person.id,
+    customerId: latest.customer_id,
+    contactId: latest.contact_id,
+  });
   const deferred = await maybeOne<{ content: Content; is_recent: boolean }>(
     sql,
     "delete from deferred_requests where person = $1 returning content, created_at > now() - interval '1 hour' as is_recent",

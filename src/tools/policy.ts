@@ -30,6 +30,8 @@ export const POLICIES: Record<string, BuiltInPolicy> = {
     arguments: ["customer_id", "name", "email", "phone"],
     write: { target: "customer_id", confirm: true },
   },
+  // With no target, a second contact for an account does not replace the first while both wait for a yes.
+  add_contact: { access: "staff", write: { target: null, confirm: true } },
   get_customer_history: { access: "customer", arguments: ["customer_id", ...PAGING] },
   get_customers_with_open_tickets: { access: "staff" },
   get_open_tickets: { access: "staff" },
