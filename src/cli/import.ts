@@ -8,8 +8,8 @@ import { drawProgress, printAll } from "./common/output.ts";
 const SOME_REFUSED = 2;
 
 export const importCommand = new Command("import")
-  .description("add or update customers or tickets from a file")
-  .addArgument(new Argument("<what>").choices(["customers", "tickets"]))
+  .description("add or update customers, their contacts or tickets from a file")
+  .addArgument(new Argument("<what>").choices(["customers", "contacts", "tickets"]))
   .argument("<file>", "CSV, TSV, xlsx or JSON Lines")
   .option("--dry-run", "report what would happen, and change nothing")
   .option(
@@ -34,7 +34,7 @@ export const importCommand = new Command("import")
   .option("--json", "print JSON")
   .addHelpText(
     "after",
-    '\nExample:\n  deskhand import customers contacts.csv --map "tier=Support level" --dry-run',
+    '\nExample:\n  deskhand import customers accounts.csv --map "tier=Support level" --dry-run',
   )
   .action((kind: RecordKind, path: string, options: ImportOptions & { json?: boolean }, command: Command) =>
     withContext(command, {}, async (context) => {

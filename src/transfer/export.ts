@@ -1,5 +1,5 @@
 import { stringify } from "csv-stringify/sync";
-import { customersExport } from "../customers/export.ts";
+import { contactsExport, customersExport } from "../customers/export.ts";
 import { guardFormula } from "../domain/formulas.ts";
 import { type Reply, replyAsText } from "../domain/reply.ts";
 import { batchesOf, type Export } from "../infra/postgres/bulk.ts";
@@ -16,6 +16,7 @@ type Entry = Record<string, unknown> & { body?: Reply | null };
 
 const EXPORTS: Record<ExportKind, Export> = {
   customers: customersExport(LINK_COLUMNS),
+  contacts: contactsExport(LINK_COLUMNS),
   tickets: ticketsExport,
   conversations: conversationsExport,
   audit: auditExport,

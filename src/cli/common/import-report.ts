@@ -14,7 +14,7 @@ export async function* reportAsText(
   summary: Summary,
   refusals: AsyncIterable<Refusal>,
 ): AsyncGenerator<string> {
-  const { kind, columns, unusedColumns, customersAdded } = summary;
+  const { kind, columns, unusedColumns, customersAdded, contactsAdded } = summary;
   const used = Object.entries(columns).map(([field, column]) =>
     field === column ? field : `${field}=${column}`,
   );
@@ -26,8 +26,11 @@ export async function* reportAsText(
   for await (const { line, reason, value } of refusals)
     yield `Refused line ${line}: ${reason}${value ? `: ${JSON.stringify(value)}` : ""}\n`;
   const counts = OUTCOMES.map((outcome) => `${summary[outcome]} ${outcome}`).join(", ");
-  const owners =
-    kind === "tickets" && customersAdded > 0 ? ` ${plural(customersAdded, "customer")} added with them.` : "";
+  const people = [
+    ...(customersAdded > 0 ? [plural(customersAdded, "customer")] : []),
+    ...(contactsAdded > 0 ? [plural(contactsAdded, "contact")] : []),
+  ].join(" and ");
+  const owners = kind === "tickets" && people ? ` ${people} added with them.` : "";
   yield `${plural(summary.rows, "row")} of ${kind}: ${counts}.${owners}\n`;
   if (summary.dryRun) yield "This was a dry run: nothing was written.\n";
 }

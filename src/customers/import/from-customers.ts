@@ -14,6 +14,7 @@ const VALUES = merged("c", [
   "company",
   "tier",
   "status",
+  "owner",
   "created_at",
 ]);
 const BATCH = batchOf("customer_plan", "incoming");
@@ -48,8 +49,8 @@ function refuseDamagedTwins(sql: Sql): Promise<void> {
 
 export async function writeCustomers(sql: Sql, bounds: number[]): Promise<void> {
   await sql.query(
-    `insert into customers (id, external_id, name, email, phone, company, tier, status, created_at, updated_at)
-     select plan.id, external_id, coalesce(name, email, company), email, phone, company, coalesce(tier, 'standard'),
+    `insert into customers (id, external_id, name, email, phone, company, owner, tier, status, created_at, updated_at)
+     select plan.id, external_id, coalesce(name, email, company), email, phone, company, owner, coalesce(tier, 'standard'),
             coalesce(status, 'active'), coalesce(created_at, updated_at, now()), coalesce(updated_at, created_at, now())
      from ${BATCH} where is_new`,
     bounds,
@@ -68,8 +69,8 @@ export async function matchCustomers(sql: Sql): Promise<void> {
   await keepStoredValues(sql, {
     table: "customers",
     known: "matches",
-    keptIfDamaged: ["external_id", "name", "email", "phone", "company", "tier", "status"],
-    textColumns: ["name", "email", "company"],
+    keptIfDamaged: ["external_id", "name", "email", "phone", "company", "tier", "status", "owner"],
+    textColumns: ["name", "email", "company", "owner"],
     phoneColumns: ["phone"],
   });
 }
@@ -90,6 +91,7 @@ export async function planCustomers(sql: Sql, alsoChanged: string, isDryRun: boo
        select line, email, count(*) over (partition by lower(email) collate "C") as holders from (
          select line, email from incoming join customer_plan using (line) where is_new
          union all select null, email from customers
+         union all select null, email from contacts
        ) everyone where email is not null
      ) counted where line is not null and holders > 1`,
   );
@@ -97,5 +99,5 @@ export async function planCustomers(sql: Sql, alsoChanged: string, isDryRun: boo
 
 /** Until the planner has new statistics, look-ups are planned for the table as it was. */
 export async function analyzeCustomers(sql: Sql): Promise<void> {
-  await sql.query("analyze customers");
+  await sql.query("analyze customers, contacts, customer_domains");
 }

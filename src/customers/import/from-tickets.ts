@@ -15,7 +15,8 @@ export async function planOwners(sql: Sql, isDryRun: boolean): Promise<void> {
      order by line;
      analyze customer_plan;
      create temp table owners as
-     select person_key, coalesce(c.id, plan.id) as customer_id, coalesce(c.name, p.name) as name, is_tied
+     select person_key, coalesce(c.id, plan.id) as customer_id, coalesce(c.name, p.name) as name, is_tied,
+            line in (select line from account_people) as is_contact
      from people p left join customer_plan plan using (line) left join matches m using (line)
      left join customers c on c.id = m.id and not is_tied;
      analyze owners`,
@@ -34,7 +35,7 @@ export async function planOwners(sql: Sql, isDryRun: boolean): Promise<void> {
   await warn(
     sql,
     "it goes to the customer with its email address, who has another name",
-    `select line, p.name from ${rows} where starts_with(person_key, 'email ') and lower(p.name) <> lower(o.name)`,
+    `select line, p.name from ${rows} where starts_with(person_key, 'email ') and not is_contact and lower(p.name) <> lower(o.name)`,
   );
 }
 

@@ -14,7 +14,15 @@ export function detailsAfter(customer: string): Record<string, string> {
     issue: `case when p.id is null and starts_with(t.issue, p.issue || E'\\n\\n') then t.issue
                  else coalesce(p.issue, t.issue) end`,
     customer_id: `coalesce(${customer}, t.customer_id)`,
-    ...merged("t", ["external_id", "requester", "issue_is_internal", "topic", "created_at"]),
+    ...merged("t", [
+      "external_id",
+      "requester",
+      "issue_is_internal",
+      "topic",
+      "tags",
+      "is_private",
+      "created_at",
+    ]),
   };
 }
 

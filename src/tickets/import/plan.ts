@@ -1,11 +1,13 @@
 import { planOwners } from "../../customers/import/from-tickets.ts";
 import { matchPeople } from "../../customers/import/matching.ts";
+import { matchAccountPeople, planNewContacts } from "../../customers/import/requesters.ts";
 import { refuse, STRANGER } from "../../infra/import/notes.ts";
 import { differs, newId } from "../../infra/import/plan.ts";
 import type { IdColumn } from "../../infra/import/rounded-ids.ts";
 import { keepStoredValues } from "../../infra/import/stored-values.ts";
 import type { Sql } from "../../infra/postgres/database.ts";
 import { valuesAfter } from "./fields.ts";
+import { planMerges } from "./merges.ts";
 
 export const TICKET_IDS: IdColumn = {
   field: "external_id",
@@ -18,6 +20,11 @@ export const TICKET_IDS: IdColumn = {
 /** What would best tell who the customer is has been damaged. A ticket that we have then stays with its customer. */
 const IS_PERSON_IN_DOUBT = `(starts_with(person_key, 'email ') and damaged && '{customer_id,email}'
   or starts_with(person_key, 'name ') and damaged && '{customer_id,email,name,company,phone}')`;
+
+/** A ticket that we have never leaves its customer for the account of a contact. */
+const CUSTOMER = "coalesce(case when is_contact then t.customer_id end, o.customer_id)";
+const UNPLACED_LINES = `select line from incoming left join known_tickets k using (line) left join tickets t on t.id = k.id
+  where t.customer_id is null`;
 
 /** `people` gets one row for each customer that the file mentions, and `known_tickets` the rows that we have already. */
 async function match(sql: Sql): Promise<void> {
@@ -35,6 +42,7 @@ async function match(sql: Sql): Promise<void> {
      create index on people (line); analyze people`,
   );
   await matchPeople(sql, "people");
+  await matchAccountPeople(sql);
   await matchByContent(sql);
 }
 
@@ -91,7 +99,7 @@ function refuseDamagedTwins(sql: Sql): Promise<void> {
   );
 }
 
-/** Fills `ticket_plan`, and `customer_plan` with the customers that the file names and we lack. */
+/** Fills `ticket_plan`, and `customer_plan` and `contact_plan` with the people that the file names and we lack. */
 export async function planTickets(sql: Sql, isDryRun: boolean): Promise<void> {
   await match(sql);
   await refuseDoubtful(sql);
@@ -99,16 +107,18 @@ export async function planTickets(sql: Sql, isDryRun: boolean): Promise<void> {
   await keepStoredValues(sql, {
     table: "tickets",
     known: "known_tickets",
-    keptIfDamaged: ["external_id", "requester", "issue", "topic", "status", "assignee"],
+    keptIfDamaged: ["external_id", "requester", "issue", "topic", "status", "assignee", "tags"],
     textColumns: ["issue", "assignee"],
   });
   await planOwners(sql, isDryRun);
+  await planNewContacts(sql, UNPLACED_LINES);
+  await planMerges(sql);
   await sql.query(
     `create temp table ticket_plan as
      select line, coalesce(t.id, p.id, ${await newId(sql, "tickets", "select id from incoming", isDryRun)}) as id,
-            t.id is null as is_new, o.customer_id
+            t.id is null as is_new, ${CUSTOMER} as customer_id
      from incoming p left join known_tickets k using (line) left join tickets t on t.id = k.id left join owners o using (person_key)
-     where t.id is null or ${differs("t", valuesAfter("o.customer_id"))}
+     where t.id is null or ${differs("t", valuesAfter(CUSTOMER))} or line in (select line from merge_plan)
      order by line`,
   );
 }

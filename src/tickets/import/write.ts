@@ -38,9 +38,9 @@ interface Commanded {
 async function insertNew(tx: Transaction, bounds: number[]): Promise<void> {
   await tx.query(
     `insert into tickets (id, external_id, customer_id, requester, issue, issue_is_internal, topic, status, priority,
-                          assignee, created_at, updated_at, resolved_at)
+                          assignee, tags, is_private, created_at, updated_at, resolved_at)
      select plan.id, external_id, plan.customer_id, requester, issue, coalesce(issue_is_internal, false), topic,
-            coalesce(status, 'open'), coalesce(priority, 'medium'), assignee,
+            coalesce(status, 'open'), coalesce(priority, 'medium'), assignee, coalesce(tags, '{}'), coalesce(is_private, false),
             coalesce(created_at, least(updated_at, resolved_at, now())),
             coalesce(updated_at, greatest(created_at, resolved_at), now()), case when status = 'resolved' then resolved_at end
      from ${BATCH} where is_new`,

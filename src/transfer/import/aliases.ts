@@ -31,6 +31,25 @@ const CUSTOMER = {
   status: "status, customer status, account status",
   active: "active, is active, enabled",
   suspended: "suspended, blocked, disabled",
+  domains:
+    "domains, domain, domain names, domain name, company domain name, company domain, company domains, " +
+    "domains for this company, email domains",
+  owner:
+    "owner, account owner, company owner, owner name, owner email, account manager, customer success manager, csm, " +
+    "contact owner",
+};
+
+const CONTACT = {
+  ...SHARED,
+  external_id: "contact id, id, record id, user id, vid, external id",
+  name: "name, full name, contact name, display name, contact",
+  email: `${EMAIL}, contact email`,
+  phone: `${PHONE}, contact phone`,
+  deskhand_customer_id: "deskhand customer id",
+  customer_id:
+    "customer id, account id, organization id, organisation id, company id, primary associated company id, " +
+    "associated company id, associated company ids, customer external id, account external id",
+  company: `${COMPANY}, account, customer name, customer`,
 };
 
 const TICKET = {
@@ -49,6 +68,9 @@ const TICKET = {
     "closed time, date time closed, date closed, resolution date, time to resolution",
   issue_is_internal: "issue is internal, is internal, internal",
   public: "is public",
+  is_private: "is private",
+  tags: "tags, ticket tags, tag, labels",
+  merged_into: "",
   topic: "",
   chat_address: "",
   deskhand_customer_id: "deskhand customer id",
@@ -71,11 +93,27 @@ const LINKS = Object.fromEntries(
 export type Field = keyof typeof CUSTOMER | keyof typeof TICKET | (typeof LINK_COLUMNS)[number]["column"];
 export type Aliases = Partial<Record<Field, string>>;
 
-export const ALIASES: Record<RecordKind, Aliases> = { customers: { ...CUSTOMER, ...LINKS }, tickets: TICKET };
+export const ALIASES: Record<RecordKind, Aliases> = {
+  customers: { ...CUSTOMER, ...LINKS },
+  contacts: { ...CONTACT, ...LINKS },
+  tickets: TICKET,
+};
+
+/** In a file of people these are their employer's, so they count only in a file of companies. */
+export const COMPANY_ALIASES = {
+  domains: "website, website url",
+  external_id: "account id, company id, organization id, organisation id",
+};
 
 /** The columns that mean something else in Deskhand's own export. */
 export const OWN_ALIASES: Record<RecordKind, Aliases> = {
   customers: { deskhand_id: "id", external_id: "external id" },
+  contacts: {
+    deskhand_id: "id",
+    external_id: "external id",
+    deskhand_customer_id: "customer id",
+    customer_id: "",
+  },
   tickets: {
     deskhand_id: "id",
     external_id: "external id",
@@ -83,6 +121,7 @@ export const OWN_ALIASES: Record<RecordKind, Aliases> = {
     customer_id: "",
     chat_address: "requester",
     topic: "topic",
+    merged_into: "merged into",
   },
 };
 

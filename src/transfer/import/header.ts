@@ -1,8 +1,8 @@
 import { SetupError } from "../../domain/errors.ts";
 import { cleanText, truncate } from "../../domain/text.ts";
-import { OWN_COLUMNS, type RecordKind } from "../own-columns.ts";
+import { LATER_COLUMNS, OWN_COLUMNS, type RecordKind } from "../own-columns.ts";
 import { HEADER_ROWS, MAX_NAME_LENGTH, type Row, type Sheet } from "../reading/sheet.ts";
-import { ALIASES, bare, type Field, OWN_ALIASES } from "./aliases.ts";
+import { ALIASES, bare, COMPANY_ALIASES, type Field, OWN_ALIASES } from "./aliases.ts";
 import type { Mapping } from "./mapping.ts";
 
 export interface Columns {
@@ -15,9 +15,20 @@ export type Header = Row & Columns;
 
 /** One of these sets of fields makes a file usable: to add records, or to change them by id. */
 const ENOUGH: Record<RecordKind, Field[][]> = {
-  customers: [["name"], ["first_name"], ["last_name"], ["email"], ["external_id", "tier"]],
+  customers: [
+    ["name"],
+    ["first_name"],
+    ["last_name"],
+    ["email"],
+    ["external_id", "tier"],
+    ["external_id", "domains"],
+    ["external_id", "owner"],
+  ],
+  contacts: [["name"], ["first_name"], ["last_name"], ["email"], ["external_id", "phone"]],
   tickets: [["subject"], ["description"], ["external_id", "status"]],
 };
+
+const OF_A_PERSON: Field[] = ["first_name", "last_name", "email"];
 
 /** Without the prefixes that data warehouses add, or a note such as "(UTC)". */
 function columnName(cell: string): string {
@@ -29,7 +40,7 @@ function columnName(cell: string): string {
 function isOwnExport(kind: RecordKind, names: string[]): boolean {
   const own = OWN_COLUMNS[kind].map(bare);
   return (
-    own.every((name) => names.includes(name)) ||
+    OWN_COLUMNS[kind].every((name) => LATER_COLUMNS.includes(name) || names.includes(bare(name))) ||
     (names.includes("id") &&
       names.includes("externalid") &&
       names.every((name) => !name || own.includes(name)))
@@ -50,12 +61,25 @@ export function matchColumns(kind: RecordKind, cells: string[], mapping: Mapping
   // In Stripe's export, which this column gives away, Status is the subscription's and not the customer's.
   const isBilling = kind === "customers" && cells.some((cell) => bare(cell) === "createdutc");
   const aliases = { ...ALIASES[kind], ...(isOwn && OWN_ALIASES[kind]), ...(isBilling && { status: "" }) };
-  for (const [field, list] of Object.entries(aliases) as [Field, string][]) {
-    if (!list || mapping.columns.some((mapped) => mapped.field === field)) continue;
+  const takeByName = (field: Field, list: string): void => {
+    if (!list || positions.has(field) || mapping.columns.some((mapped) => mapped.field === field)) return;
     const found = list.split(",").map((alias) => names.indexOf(bare(alias)));
     take(field, found.find((position) => position !== -1) ?? -1);
+  };
+  for (const [field, list] of Object.entries(aliases) as [Field, string][]) takeByName(field, list);
+  if (kind === "customers" && !OF_A_PERSON.some((field) => positions.has(field))) {
+    takeByName("domains", COMPANY_ALIASES.domains);
+    if (!positions.has("name")) takeByName("external_id", COMPANY_ALIASES.external_id);
   }
   return { positions, isOwn };
+}
+
+/** In a file of companies, the company's name is the customer's. One that sets tiers by id renames nobody. */
+function nameByCompany({ positions }: Columns): void {
+  const company = positions.get("company");
+  const hasName = positions.has("name") || OF_A_PERSON.some((field) => positions.has(field));
+  const setsTiers = positions.has("external_id") && positions.has("tier");
+  if (company !== undefined && !hasName && !setsTiers) positions.set("name", company);
 }
 
 function width(header: Header | undefined): number {
@@ -85,8 +109,9 @@ export async function findHeader(kind: RecordKind, sheet: Sheet, mapping: Mappin
   const missing = mapping.columns.find(({ field, column }) => column && !positions.has(field));
   if (missing)
     throw new SetupError(`--map names the column "${missing.column}", which the file lacks. ${listed}`);
+  if (kind === "customers") nameByCompany(best);
   if (ENOUGH[kind].some((fields) => fields.every((field) => positions.has(field)))) return best;
   const [needed, field] =
-    kind === "customers" ? ["a name or an email address", "name"] : ["a subject or a description", "subject"];
+    kind === "tickets" ? ["a subject or a description", "subject"] : ["a name or an email address", "name"];
   throw new SetupError(`No column holds ${needed}. Name one, as in --map "${field}=COLUMN". ${listed}`);
 }

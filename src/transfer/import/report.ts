@@ -6,6 +6,7 @@ import type { RecordKind } from "../own-columns.ts";
 import type { Header } from "./header.ts";
 
 const EXAMPLES = 5;
+const NO_PLAN = { added: 0, changed: 0 };
 
 /** The rows that share a reason, with the first few of their lines and values. */
 export interface Remark {
@@ -27,6 +28,7 @@ export interface Summary
   kind: RecordKind;
   dryRun: boolean;
   customersAdded: number;
+  contactsAdded: number;
   /** For each field, the column that it is read from. */
   columns: Record<string, string>;
   unusedColumns: string[];
@@ -53,8 +55,13 @@ export async function summarise(
   { cells, positions }: Header,
   known: Pick<Summary, "kind" | "dryRun" | "rows" | "assumptions">,
 ): Promise<Summary> {
-  const customers = await countPlan(sql, "customer_plan");
-  const { added, changed } = known.kind === "tickets" ? await countPlan(sql, "ticket_plan") : customers;
+  const { kind } = known;
+  const plans = {
+    customers: kind === "contacts" ? NO_PLAN : await countPlan(sql, "customer_plan"),
+    contacts: kind === "customers" ? NO_PLAN : await countPlan(sql, "contact_plan"),
+    tickets: kind === "tickets" ? await countPlan(sql, "ticket_plan") : NO_PLAN,
+  };
+  const { added, changed } = plans[kind];
   const { taken, ...leftOut } = await one<Record<"taken" | "skipped" | "refused", number>>(
     sql,
     `select (select count(*)::int from incoming) as taken, count(*) filter (where kind = 'skipped')::int as skipped,
@@ -68,7 +75,8 @@ export async function summarise(
     changed,
     unchanged: taken - added - changed,
     ...leftOut,
-    customersAdded: customers.added,
+    customersAdded: plans.customers.added,
+    contactsAdded: plans.contacts.added,
     columns: Object.fromEntries(
       [...positions].sort(([, a], [, b]) => a - b).map(([field, at]) => [field, names[at] ?? ""]),
     ),

@@ -3,7 +3,7 @@ import type { RecordKind } from "../own-columns.ts";
 import type { Row } from "../reading/sheet.ts";
 import { Cells, type Layout, type Note } from "./cells.ts";
 import type { Header } from "./header.ts";
-import { customerValues, ticketValues, type Values } from "./values.ts";
+import { VALUES_OF, type Values } from "./values.ts";
 
 const TOTAL = /^(?:grand |sub)?totals?\s*(?:$|[:(]|\d)/i;
 const REMARK =
@@ -39,7 +39,6 @@ function misfit({ cells }: Row, header: Header, needed: number): string | undefi
 export function rowReader(kind: RecordKind, layout: Layout): (row: Row) => ReadRow | null {
   const { header } = layout;
   const needed = Math.max(...header.positions.values()) + 1;
-  const valuesOf = kind === "customers" ? customerValues : ticketValues;
   let followsGap = false;
   return (row) => {
     const { line } = row;
@@ -54,7 +53,7 @@ export function rowReader(kind: RecordKind, layout: Layout): (row: Row) => ReadR
     const reason = misfit(row, header, needed);
     if (reason) return { notes: [{ line, kind: "refused", reason }] };
     const cells = new Cells(layout, row);
-    const values = valuesOf(cells);
+    const values = VALUES_OF[kind](cells);
     const verdict = cells.notes.find((note) => note.kind !== "warning");
     return verdict ? { notes: [verdict] } : { values, notes: cells.notes };
   };

@@ -82,9 +82,9 @@ export async function importFile<Result>(
   report: (summary: Summary, refusals: AsyncIterable<Refusal>) => Promise<Result>,
 ): Promise<Result> {
   const { dryRun = false, notify = false, onProgress = () => {} } = options;
-  if (notify && kind === "customers")
+  if (notify && kind !== "tickets")
     throw new SetupError(
-      "--notify gives tickets their cards and tells of those resolved, and a file of customers has no tickets. Leave it out.",
+      `--notify gives tickets their cards and tells of those resolved, and a file of ${kind} has no tickets. Leave it out.`,
     );
   const importer = IMPORTERS[kind];
   return withClient(url, async (sql) => {

@@ -14,9 +14,11 @@ const BATCH_CHARACTERS = 2_000_000;
 const SHARED_COLUMNS = `line integer, key text collate "C", id integer, external_id text, name text, email text,
   phone text, company text, status text, created_at timestamptz, updated_at timestamptz, damaged text[]`;
 const COLUMNS: Record<RecordKind, string> = {
-  customers: "tier text, links text[]",
+  customers: "tier text, owner text, domains text[], links text[]",
+  contacts: "customer_id integer, customer_external_id text, links text[]",
   tickets: `person_key text collate "C", customer_id integer, customer_external_id text, requester text, issue text,
-    issue_is_internal boolean, topic text, priority text, assignee text, resolved_at timestamptz`,
+    issue_is_internal boolean, topic text, priority text, assignee text, resolved_at timestamptz,
+    tags text[], merged_into integer, is_private boolean`,
 };
 
 async function insert(sql: Sql, table: string, rows: string[]): Promise<void> {

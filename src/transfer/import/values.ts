@@ -1,12 +1,10 @@
-import { readAddress } from "../../../adapters/platforms.ts";
-import { SetupError } from "../../domain/errors.ts";
-import { type Address, address } from "../../domain/people.ts";
 import { maskSecrets } from "../../domain/secrets.ts";
 import { sha256 } from "../../infra/hashing.ts";
-import { LINK_COLUMNS } from "../own-columns.ts";
+import type { RecordKind } from "../own-columns.ts";
 import type { Field } from "./aliases.ts";
 import type { Cells } from "./cells.ts";
 import { contactOf, personKey } from "./contact.ts";
+import { domainsOf, linksOf, tagsOf } from "./lists.ts";
 
 /** A row of a staging table. Rows with the same key are the same record. */
 export interface Values {
@@ -35,20 +33,7 @@ function refuseFor(cells: Cells, reason: string): undefined {
   return cells.note("refused", cause ? `${reason}: ${cause.reason}` : reason, cause?.value);
 }
 
-function linksOf(cells: Cells): Address[] {
-  return LINK_COLUMNS.flatMap(({ platform, column }) =>
-    (cells.code(column)?.match(/[^\s,]{1,254}/g) ?? []).flatMap((id) => {
-      try {
-        return readAddress(id.startsWith(`${platform}:`) ? id : address(platform, id), column);
-      } catch (error) {
-        if (!(error instanceof SetupError)) throw error;
-        return cells.note("warning", `${column} is not an id, and is not linked`, id) ?? [];
-      }
-    }),
-  );
-}
-
-export function customerValues(cells: Cells): Values | undefined {
+function customerValues(cells: Cells): Values | undefined {
   if (cells.flag("deleted")) return cells.note("skipped", "it is marked as deleted");
   const id = cells.ownId("deskhand_id");
   const external_id = cells.sourceId("external_id");
@@ -68,6 +53,37 @@ export function customerValues(cells: Cells): Values | undefined {
       ((active ?? suspended) === undefined ? undefined : flagged),
     created_at: cells.date("created_at"),
     updated_at: cells.date("updated_at"),
+    owner: cells.text("owner"),
+    domains: domainsOf(cells),
+    links: linksOf(cells),
+    damaged: damagedColumns(cells),
+  };
+}
+
+function contactValues(cells: Cells): Values | undefined {
+  if (cells.flag("deleted")) return cells.note("skipped", "it is marked as deleted");
+  const id = cells.ownId("deskhand_id");
+  const external_id = cells.sourceId("external_id");
+  const customer_id = cells.ownId("deskhand_customer_id");
+  const customer_external_id = cells.sourceId("customer_id");
+  const contact = contactOf(cells);
+  // Namesakes at two accounts are two people.
+  const account = [customer_id, customer_external_id, contact.company].join("\n");
+  const key = personKey(id, external_id, {
+    ...contact,
+    name: contact.name ?? contact.phone,
+    company: account,
+  });
+  if (!key) return refuseFor(cells, "it has no name, email address, phone number or id");
+  return {
+    key,
+    id,
+    external_id,
+    customer_id,
+    customer_external_id,
+    ...contact,
+    created_at: cells.date("created_at"),
+    updated_at: cells.date("updated_at"),
     links: linksOf(cells),
     damaged: damagedColumns(cells),
   };
@@ -85,7 +101,7 @@ function fingerprint(...parts: (string | undefined)[]): string {
   return `row:${sha256(parts.join("\0")).toString("hex").slice(0, 20)}`;
 }
 
-export function ticketValues(cells: Cells): Values | undefined {
+function ticketValues(cells: Cells): Values | undefined {
   const status = cells.word("status", cells.layout.words.status);
   if (status === "deleted" || cells.flag("deleted")) return cells.note("skipped", "it is marked as deleted");
   const customer_id = cells.ownId("deskhand_customer_id");
@@ -97,6 +113,11 @@ export function ticketValues(cells: Cells): Values | undefined {
   const id = cells.ownId("deskhand_id");
   const sourceId = cells.sourceId("external_id");
   if (id === undefined && cells.damaged.has("external_id")) return refuseFor(cells, "it has no usable id");
+  const notesBefore = cells.notes.length;
+  const is_private = cells.flag("is_private");
+  // Left out, it would show the ticket to the whole account.
+  if (is_private === undefined && cells.notes.length > notesBefore)
+    return cells.note("refused", "is_private is neither true nor false", cells.notes.at(-1)?.value);
   const external_id = sourceId ?? (id === undefined ? fingerprint(person_key, issue, created_at) : undefined);
   return {
     key: id === undefined ? `source ${external_id}` : `id ${id}`,
@@ -116,6 +137,15 @@ export function ticketValues(cells: Cells): Values | undefined {
     created_at,
     updated_at: cells.date("updated_at"),
     resolved_at,
+    tags: tagsOf(cells),
+    merged_into: cells.ownId("merged_into"),
+    is_private,
     damaged: damagedColumns(cells),
   };
 }
+
+export const VALUES_OF: Record<RecordKind, (cells: Cells) => Values | undefined> = {
+  customers: customerValues,
+  contacts: contactValues,
+  tickets: ticketValues,
+};
