@@ -1,5 +1,8 @@
 import { Command } from "commander";
+import { EXAMPLE_PERSON } from "../../adapters/platforms.ts";
+import { SetupError } from "../domain/errors.ts";
 import { cleanText, plural } from "../domain/text.ts";
+import type { Storage } from "../infra/postgres/storage.ts";
 import type { Erasure } from "../transfer/erasure/erase.ts";
 import { withContext } from "./common/context.ts";
 import { wholeNumber } from "./common/options.ts";
@@ -13,6 +16,7 @@ function listOf(counts: [noun: string, count: number | undefined][]): string {
 function printReach({ removed, stripped: { rows, charts }, kept }: Erasure): void {
   const { inbox, outbox, tickets, files, memories, ...rest } = rows;
   const theirs = listOf([
+    ["contact", removed.contacts],
     ["ticket", removed.tickets],
     ["message", removed.messages],
     ["post", removed.posts],
@@ -46,28 +50,79 @@ function printReach({ removed, stripped: { rows, charts }, kept }: Erasure): voi
   );
 }
 
+interface Options {
+  person?: string;
+  yes?: boolean;
+  dryRun?: boolean;
+}
+
+/** Whoever is to be erased. */
+interface Target {
+  /** For the report, which may be kept, and so holds no name. */
+  label: string;
+  question: string;
+  erase(dryRun: boolean): Promise<Erasure>;
+}
+
+async function customerTarget(storage: Storage, id: number): Promise<Target> {
+  const { requireKnownCustomer } = await import("../customers/known.ts");
+  const { eraseCustomer } = await import("../transfer/erasure/erase.ts");
+  const customer = await requireKnownCustomer(storage, id);
+  return {
+    label: `customer ${id}`,
+    question: `Erase ${cleanText(customer.name)} and their tickets?`,
+    erase: (dryRun) => eraseCustomer(storage.db, customer, { dryRun }),
+  };
+}
+
+async function personTarget(storage: Storage, given: string): Promise<Target> {
+  const { requirePersonToErase } = await import("../transfer/erasure/subject.ts");
+  const { erasePerson } = await import("../transfer/erasure/erase.ts");
+  const person = await requirePersonToErase(storage, given);
+  const { contact, addresses } = person;
+  const knownAs = contact
+    ? [`contact ${contact.id} of customer ${contact.customer_id}`, ...addresses]
+    : addresses;
+  return {
+    label: `one person (${knownAs.join(", ")})`,
+    question: `Erase ${cleanText(contact?.name ?? given)} and their private tickets, and keep their account?`,
+    erase: (dryRun) => erasePerson(storage.db, person, { dryRun }),
+  };
+}
+
+function findTarget(storage: Storage, id: number | undefined, person: string | undefined): Promise<Target> {
+  if (id !== undefined && person === undefined) return customerTarget(storage, id);
+  if (id === undefined && person !== undefined) return personTarget(storage, person);
+  throw new SetupError("Give either a customer's id or --person, as in: deskhand erase 5");
+}
+
 export const erase = new Command("erase")
-  .description("remove a customer and their personal data from everything that Deskhand keeps")
-  .argument("<id>", "the customer's id", wholeNumber)
+  .description(
+    "remove a customer, or one person, and their personal data from everything that Deskhand keeps",
+  )
+  .argument("[id]", "the customer's id", wholeNumber)
+  .option(
+    "--person <who>",
+    "erase only this person and keep their account: PLATFORM:ID, or a contact's email address",
+  )
   .option("-y, --yes", "do not ask first")
   .option("--dry-run", "show what would go, and change nothing")
-  .addHelpText("after", "\nExample:\n  deskhand erase 5 --dry-run\n  deskhand erase 5")
-  .action((id: number, { yes, dryRun = false }: { yes?: boolean; dryRun?: boolean }, command: Command) =>
+  .addHelpText(
+    "after",
+    `\nExample:\n  deskhand erase 5 --dry-run\n  deskhand erase 5\n  deskhand erase --person ${EXAMPLE_PERSON}`,
+  )
+  .action((id: number | undefined, { person, yes, dryRun = false }: Options, command: Command) =>
     withContext(command, {}, async ({ storage }) => {
-      const [{ requireKnownCustomer }, { eraseCustomer }] = await Promise.all([
-        import("../customers/known.ts"),
-        import("../transfer/erasure/erase.ts"),
-      ]);
-      const customer = await requireKnownCustomer(storage, id);
+      const target = await findTarget(storage, id, person);
       if (!yes && !dryRun && process.stdin.isTTY) {
-        const message = `Erase ${cleanText(customer.name)} and their tickets? It cannot be undone.`;
+        const message = `${target.question} It cannot be undone.`;
         if ((await (await import("@clack/prompts")).confirm({ message, initialValue: false })) !== true)
           return print("Nothing was erased.");
       }
-      const erasure = await eraseCustomer(storage.db, customer, { dryRun });
+      const erasure = await target.erase(dryRun);
       const { removed, conversations, searchedFor } = erasure;
       print(
-        `${dryRun ? "This would erase" : "Erased"} customer ${id}, ${plural(removed.tickets, "ticket")}, ` +
+        `${dryRun ? "This would erase" : "Erased"} ${target.label}, ${plural(removed.tickets, "ticket")}, ` +
           `and what ${plural(conversations, "conversation")} held of them.`,
       );
       // Only beforehand: the output of a real erasure may well be kept as its proof.

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { actedForThem, isBuiltIn, namesTheirRecord } from "../infra/erasure/conditions.ts";
+import { actedForThem, isBuiltIn, namesTheirRecord, THE_PERSON } from "../infra/erasure/conditions.ts";
 import type { Mentions } from "../infra/erasure/mentions.ts";
 import { countChanged, type ErasurePart } from "../infra/erasure/part.ts";
 import { stripColumns } from "../infra/erasure/rewrite.ts";
@@ -25,7 +25,8 @@ export const pendingErasure: ErasurePart = {
       select id from confirmations
       where ${isAboutThem("person in (table staff_addresses)")}
         or conversation_id in (table their_conversations)
-        or person in (table their_people) and args ->> 'customer_id' is null`,
+        or person in (table their_people) and args ->> 'customer_id' is null
+        or person in ${THE_PERSON}`,
 
     their_approvals: `
       select id, card_id from approvals

@@ -1,5 +1,5 @@
 import type { Address } from "../domain/people.ts";
-import type { Sql, Transaction } from "../infra/postgres/database.ts";
+import { maybeOne, type Sql, type Transaction } from "../infra/postgres/database.ts";
 import type { Actor } from "../tickets/actor.ts";
 import type { HandlingCommands } from "../tickets/handling.ts";
 import { audit } from "../tools/audit.ts";
@@ -38,6 +38,19 @@ export async function unlink(sql: Sql, who: Address): Promise<boolean> {
   const { rowCount } = await sql.query("delete from links where address = $1", [who]);
   if (rowCount) await audit(sql, { actor: "command line", action: "unlink", subject: who });
   return Boolean(rowCount);
+}
+
+export function findLink(
+  sql: Sql,
+  who: Address,
+): Promise<{ customerId: number; contactId: number | null } | null> {
+  const query = `select customer_id as "customerId", contact_id as "contactId" from links where address = $1`;
+  return maybeOne(sql, query, [who]);
+}
+
+export async function addressesOfContact(sql: Sql, contactId: number): Promise<Address[]> {
+  const query = "select address from links where contact_id = $1 order by address";
+  return (await sql.query<{ address: Address }>(query, [contactId])).rows.map(({ address }) => address);
 }
 
 /** Never cached, so that a link or its removal takes effect with the next message. */

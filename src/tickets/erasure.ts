@@ -1,4 +1,10 @@
-import { actedForThem, chatNameOf, THE_CUSTOMER } from "../infra/erasure/conditions.ts";
+import {
+  actedForThem,
+  chatNameOf,
+  IS_ONE_PERSON,
+  THE_CUSTOMER,
+  THE_PERSON,
+} from "../infra/erasure/conditions.ts";
 import { ERASED } from "../infra/erasure/mentions.ts";
 import { countChanged, type ErasurePart } from "../infra/erasure/part.ts";
 import { stripColumns } from "../infra/erasure/rewrite.ts";
@@ -6,6 +12,7 @@ import { ISSUE_START_LENGTH } from "../infra/erasure/shown-records.ts";
 import type { Sql } from "../infra/postgres/database.ts";
 
 // Their tickets go, with all that refers to them. On another's ticket, only their part goes.
+// To one person, a ticket that their account can see is another's, also if they raised it.
 // Timers stay: one whose ticket is gone does nothing.
 
 const IS_ON_OTHERS_TICKET = "e.ticket_id not in (table their_tickets)";
@@ -20,8 +27,17 @@ const IS_BY_THEM = `author in (table their_people)
     select from ticket_participants p
     where p.ticket_id = e.ticket_id and person ->> 'id' = author and ${IS_KEPT_PARTICIPANT})`;
 
-/** Of the event `e`. A reply goes to everyone on the ticket who shares its recipient's conversation. */
-const IS_REPLY_TO_THEM_ALONE = `type = 'replied'
+/** Of the ticket `t`: the one person raised it in private or as a guest, and nobody but staff has joined it. */
+const IS_THE_PERSONS_ALONE = `requester in ${THE_PERSON} and (is_private or customer_id is null)
+  and not exists (
+    select from ticket_participants
+    where ticket_id = t.id and person ->> 'id' not in ${THE_PERSON} and person ->> 'role' in ('customer', 'guest'))`;
+
+/**
+ * Of the event `e`. A reply goes to everyone on the ticket who shares its recipient's conversation. What one person
+ * was told in a channel was told to their account too.
+ */
+const IS_REPLY_TO_THEM_ALONE = `type = 'replied' and (private_to is not null or not ${IS_ONE_PERSON})
   and e.ticket_id in (select ticket_id from their_participants)
   and change -> 'participantIds' ?| array(select id::text from their_participants)
   and not exists (
@@ -51,6 +67,7 @@ async function leaveOthersTickets(sql: Sql): Promise<void> {
     `update tickets set resolved_by = null
      where id in (select ticket_id from their_events_elsewhere) and resolved_by ->> 'id' in (table their_people)`,
   );
+  await sql.query(`update tickets set requester = null where requester in ${THE_PERSON}`);
   await sql.query("delete from ticket_participants where id in (select id from their_participants)");
 }
 
@@ -59,13 +76,16 @@ export async function lockTheirTickets(sql: Sql): Promise<void> {
   await sql.query(
     `select from tickets
      where id in (table their_tickets union select ticket_id from their_participants union select ticket_id from their_events_elsewhere)
+       or requester in ${THE_PERSON}
      order by id for update`,
   );
 }
 
 export const ticketsErasure: ErasurePart = {
   finds: {
-    their_tickets: `select id from tickets where customer_id = ${THE_CUSTOMER}`,
+    their_tickets: `
+      select id from tickets where customer_id = ${THE_CUSTOMER}
+      union select id from tickets t where ${IS_THE_PERSONS_ALONE}`,
 
     their_issues: `
       select id::text, left(issue, ${ISSUE_START_LENGTH}) as "issueStart",
@@ -91,7 +111,11 @@ export const ticketsErasure: ErasurePart = {
       select 'name' as field, ${chatNameOf("person")} as value from ticket_participants
       where ${actedForThem("person")}`,
 
-    shared_conversations: `select conversation_id from ticket_participants p where ${IS_KEPT_PARTICIPANT}`,
+    // The thread of a ticket that stays with one person's account is the account's too.
+    shared_conversations: `
+      select conversation_id from ticket_participants p
+      where ${IS_KEPT_PARTICIPANT}
+        or ${IS_ONE_PERSON} and ticket_id not in (table their_tickets) and place ->> 'kind' <> 'direct'`,
 
     their_events_elsewhere: `
       select id, ticket_id, type, turn_id, created_at from ticket_events e

@@ -1,11 +1,22 @@
+import type { Address } from "../domain/people.ts";
 import { isBuiltIn, namesTheirRecord, THE_CUSTOMER } from "../infra/erasure/conditions.ts";
 import type { ErasurePart } from "../infra/erasure/part.ts";
 import { stripColumns } from "../infra/erasure/rewrite.ts";
+import { maybeOne, type Sql } from "../infra/postgres/database.ts";
 
 // The audit log holds only ids, and stays as it is.
 
 const CHANGED_THEIR_ACCOUNT = `tool = 'update_customer' and result #>> '{data,id}' = ${THE_CUSTOMER}::text`;
-const WRITING_ACTIONS = "^(create_|comment_on_|update_|escalate_|reply$|link_customer$)";
+const CHANGED_THEIR_CONTACT = `tool = 'add_contact' and result #>> '{data,id}' in (select id::text from their_contacts)`;
+const CHANGED_THEIR_DETAILS = `(${CHANGED_THEIR_ACCOUNT} or ${CHANGED_THEIR_CONTACT})`;
+const IS_BY_STAFF = "role in ('staff', 'lead')";
+const WRITING_ACTIONS = "^(add_contact$|create_|comment_on_|update_|escalate_|reply$|link_customer$)";
+
+export async function hasActedAsStaff(sql: Sql, who: Address): Promise<boolean> {
+  return (
+    (await maybeOne(sql, `select from audit_log where actor = $1 and ${IS_BY_STAFF} limit 1`, [who])) !== null
+  );
+}
 
 export const toolsErasure: ErasurePart = {
   finds: {
@@ -13,9 +24,9 @@ export const toolsErasure: ErasurePart = {
     their_details: `
       select detail.key as field, detail.value
       from tool_writes, json_each_text(result -> 'data') detail
-      where ${CHANGED_THEIR_ACCOUNT} and detail.key in ('name', 'email', 'phone')`,
+      where ${CHANGED_THEIR_DETAILS} and detail.key in ('name', 'email', 'phone')`,
 
-    staff_addresses: "select distinct actor from audit_log where role in ('staff', 'lead')",
+    staff_addresses: `select distinct actor from audit_log where ${IS_BY_STAFF}`,
 
     // The calls that got to one of our records. A refused one did not.
     record_uses: `
@@ -46,7 +57,7 @@ export const toolsErasure: ErasurePart = {
        where ${isBuiltIn("tool")} and (
          turn_id in (select turn_id from their_messages where is_own)
          or ${namesTheirRecord("result -> 'data'")}
-         or ${CHANGED_THEIR_ACCOUNT})`,
+         or ${CHANGED_THEIR_DETAILS})`,
     );
     // Null arguments would mark a write of the first release, and a retry of its turn would look for it by another key.
     await sql.query(

@@ -14,22 +14,8 @@ import { httpPlugin } from "../support/fake-plugin.ts";
 import { shown } from "../support/fake-slack.ts";
 import { PEOPLE } from "../support/fake-teams.ts";
 import { listen, respond, until } from "../support/servers.ts";
+import { tablesHolding } from "../support/tables-holding.ts";
 import { slackWorld } from "../support/world.ts";
-
-/** The tables, of whatever schema, in which any row matches. */
-async function tablesHolding({ rows }, pattern) {
-  const tables = await rows(
-    "select format('%I.%I', schemaname, tablename) as name from pg_tables where schemaname in ('public', 'langgraph', 'bullmq')",
-  );
-  const holding = [];
-  for (const { name } of tables) {
-    const text = JSON.stringify(await rows(`select * from ${name}`), (_, value) =>
-      value?.type === "Buffer" ? Buffer.from(value.data).toString() : value,
-    );
-    if (pattern.test(text)) holding.push(name);
-  }
-  return holding.sort();
-}
 
 test("erasing a customer leaves nothing of them in any table, and leaves others alone", async () => {
   const hook = await listen((_request, _body, response) => respond(response, 200, {}));

@@ -4,7 +4,13 @@ import { WEB } from "../../domain/web.ts";
 
 // Pieces of SQL that several parts of an erasure use. Each argument is SQL too.
 
-export const THE_CUSTOMER = "(select id from the_customer)";
+/** Null when one person is erased, so that nothing is theirs for being their account's. */
+export const THE_CUSTOMER = "(select customer_id from erased)";
+export const IS_ONE_PERSON = `(${THE_CUSTOMER} is null)`;
+
+/** The one person's contact, if they have one, and their chat addresses. Null and none when a customer is erased. */
+export const THE_CONTACT = "(select contact_id from erased)";
+export const THE_PERSON = "(select unnest(addresses) from erased)";
 
 /** A plug-in's ids are its own, so its customer 5 may not be ours. */
 export function isBuiltIn(tool: string): string {
@@ -24,10 +30,10 @@ export function customerOf(person: string): string {
   return `coalesce(${person} ->> 'customerId', ${person} ->> 'channelCustomerId')::int`;
 }
 
-/** Of a stored `Person`. Someone who acts for two customers keeps what they asked for the other. */
+/** Of a stored `Person`. When one of two customers goes, someone who acts for both keeps what they asked for the other. */
 export function actedForThem(person: string): string {
   return `(${person} ->> 'id' in (table their_people)
-    and coalesce(${customerOf(person)}, ${THE_CUSTOMER}) = ${THE_CUSTOMER})`;
+    and coalesce(${customerOf(person)} = ${THE_CUSTOMER}, true))`;
 }
 
 /** Of a stored `Person`: what they are called in chat, or null where that name is ours and other people have it too. */

@@ -61,6 +61,11 @@ function sieveOf(value: string): string {
   );
 }
 
+/** The ticket's words where a card lists it, as in "#41 It will not load (open)". */
+function listingOf(ticketId: string): string {
+  return String.raw`(?<=#${ticketId} ).{1,60}?(?= \((?:open|in progress|resolved)\))`;
+}
+
 /** Finds and strips a person's names, addresses and phone numbers in what others wrote. */
 export class Mentions {
   /** Those of the values that are searched for, longest first. */
@@ -71,13 +76,17 @@ export class Mentions {
   /** The other values, which count only where one fills a cell of a table. */
   private readonly singleWords: string[];
 
-  constructor(values: (string | null)[]) {
+  /** `ticketIds` are of tickets that go, but that may be listed among others which stay. */
+  constructor(values: (string | null)[], ticketIds: string[] = []) {
     const given = [...new Set(values.flatMap((value) => value?.trim() || []))];
     this.values = given.filter((value) => IDENTIFYING.test(value)).sort((a, b) => b.length - a.length);
     this.singleWords = given.filter((value) => !IDENTIFYING.test(value));
     const starts = [...this.values.map(sieveOf), ...this.singleWords.map((word) => `"${sieveOf(word)}`)];
-    this.sieve = starts.join("|") || "(?!)";
-    this.pattern = new RegExp(this.values.map(patternOf).join("|") || "(?!)", "giu");
+    this.sieve = [...starts, ...ticketIds.map((id) => `[#"]${id}[ "]`)].join("|") || "(?!)";
+    this.pattern = new RegExp(
+      [...ticketIds.map(listingOf), ...this.values.map(patternOf)].join("|") || "(?!)",
+      "giu",
+    );
   }
 
   areIn(text: string): boolean {

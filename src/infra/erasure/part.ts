@@ -4,6 +4,7 @@ import type { ShownRecords } from "./shown-records.ts";
 
 /** How many of the customer's own rows went, of the kinds that are reported. */
 export interface Removed {
+  contacts: number;
   tickets: number;
   messages: number;
   posts: number;
@@ -23,11 +24,11 @@ export interface Forgetting {
   records: ShownRecords;
 }
 
-/** A module's share in erasing a customer. Every part finds, then every part removes, then every part strips. */
+/** A module's share in erasing a customer, or one person. Every part finds, then every part removes, then every part strips. */
 export interface ErasurePart {
   /**
-   * Queries, each of which fills the temporary table of its name. That is how parts tell each other what is the
-   * customer's: a query may read any part's tables, and where several parts give one name, the table has all their rows.
+   * Queries, each of which fills the temporary table of its name. That is how parts tell each other what is
+   * theirs: a query may read any part's tables, and where several parts give one name, the table has all their rows.
    * Rows are theirs by who wrote them and which records they are about, never by the words in them.
    */
   finds?: Record<string, string>;

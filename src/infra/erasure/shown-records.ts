@@ -14,14 +14,15 @@ export interface TheirTicket {
 
 /** Takes a customer's records out of an answer that shows other records too, and their mentions out of the rest. */
 export class ShownRecords {
-  private readonly customerId: string;
+  private readonly customerId: string | null;
   private readonly ticketIds: Set<string>;
   private readonly issueStarts: Set<string>;
   private readonly issueHashes: Set<string>;
   private readonly mentions: Mentions;
 
-  constructor(customerId: number, tickets: TheirTicket[], mentions: Mentions) {
-    this.customerId = String(customerId);
+  /** With no `customerId`, only the tickets are theirs. */
+  constructor(customerId: number | null, tickets: TheirTicket[], mentions: Mentions) {
+    this.customerId = customerId === null ? null : String(customerId);
     this.ticketIds = new Set(tickets.map(({ id }) => id));
     this.issueStarts = new Set(tickets.map(({ issueStart }) => issueStart));
     this.issueHashes = new Set(tickets.map(({ issueHash }) => issueHash));
@@ -36,8 +37,7 @@ export class ShownRecords {
 
   outOfRow(cells: string[]): string[] {
     const isMentioned = cells.some((cell) => this.mentions.fill(cell) || this.mentions.areIn(cell));
-    if (this.isTheirRow(cells[0] ?? "", isMentioned))
-      return cells.map((cell, index) => (index === 0 ? cell : ERASED));
+    if (this.isTheirRow(cells, isMentioned)) return cells.map((cell, index) => (index === 0 ? cell : ERASED));
     return cells.map((cell) =>
       this.mentions.fill(cell) || (isMentioned && this.startsAsTheirIssue(cell))
         ? ERASED
@@ -74,12 +74,14 @@ export class ShownRecords {
 
   private isTheirTitle(title: string): boolean {
     const ticket = /^Ticket #(\d+)$/.exec(title)?.[1];
-    return ticket ? this.ticketIds.has(ticket) : title.startsWith(`Customer ${this.customerId}: `);
+    if (ticket) return this.ticketIds.has(ticket);
+    return this.customerId !== null && title.startsWith(`Customer ${this.customerId}: `);
   }
 
-  /** A bare number could count anything, so it takes a mention beside it. */
-  private isTheirRow(firstCell: string, isMentioned: boolean): boolean {
+  /** A bare number could count anything, so it takes a mention or the ticket's words beside it. */
+  private isTheirRow([firstCell = "", ...others]: string[], isMentioned: boolean): boolean {
     if (firstCell.startsWith("#")) return this.ticketIds.has(firstCell.slice(1));
-    return isMentioned && (firstCell === this.customerId || this.ticketIds.has(firstCell));
+    if (isMentioned) return firstCell === this.customerId || this.ticketIds.has(firstCell);
+    return this.ticketIds.has(firstCell) && others.some((cell) => this.startsAsTheirIssue(cell));
   }
 }

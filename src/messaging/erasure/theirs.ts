@@ -1,6 +1,6 @@
-import { THE_CUSTOMER } from "../../infra/erasure/conditions.ts";
+import { IS_ONE_PERSON, THE_CUSTOMER, THE_PERSON } from "../../infra/erasure/conditions.ts";
 
-// Which messages, conversations and posts are the customer's.
+// Which messages, conversations and posts are the customer's, or the one person's.
 
 export const OPENING_LENGTH = 200;
 
@@ -44,23 +44,29 @@ const TOLD_TO_STAFF = `
   union select id from outbox
   where status = 'sent' and id in (table shared_cards) or kind = 'update' and under_id in (table shared_cards)`;
 
-/** An event from before they were linked names no customer. */
+/** An event from before they were linked names no customer, and one about a person's private ticket names their account. */
 const TOLD_TO_WEBHOOKS = `
   select id from outbox where kind = 'event' and (
     ${EVENT} ~ ('"customer_id":' || ${THE_CUSTOMER} || '[,}]')
-    or ${EVENT} ~ '"customer_id":null' and (
+    or (${IS_ONE_PERSON} or ${EVENT} ~ '"customer_id":null') and (
       substring(${EVENT} from '"ticket_id":([0-9]+)') in (select id::text from their_tickets)
       or ${EVENT} ~ '"ticket_id":null' and ${IS_CAUSED_BY_THEM}))`;
+
+/** An escalation's events quote whoever asked for it. One that waits still goes, since the ticket stays. */
+const QUOTED_TO_WEBHOOKS = `
+  select id from outbox where kind = 'event' and status = 'sent' and ${EVENT} ~ '"escalation_id":'
+    and substring(${EVENT} from '"ticket_id":([0-9]+)') in (
+      select ticket_id::text from their_events_elsewhere where type = 'escalated')`;
 
 export const MESSAGING_FINDS: Record<string, string> = {
   written_by_them: `${BY_THEIR_PEOPLE} union ${IN_THEIR_CHANNELS}`,
 
-  // Those that concern someone else too.
+  // Those that concern someone else too. One person's own look-ups of their account do not make it so.
   shared_conversations: `
     select conversation_id from inbox
     where sender not in (table staff_addresses) and not exists (select from written_by_them where id = inbox.id)
     union
-    select conversation_id from turns join record_uses on turn_id = turns.id where not is_theirs`,
+    select conversation_id from turns join record_uses on turn_id = turns.id where not is_theirs and actor not in ${THE_PERSON}`,
 
   // Those that they began, or that are in their channel.
   their_conversations: `
@@ -99,7 +105,9 @@ export const MESSAGING_FINDS: Record<string, string> = {
     where conversation_id in (table touched_conversations)
     group by conversation_id, opening`,
 
-  their_posts: [SAID_TO_THEM, CAUSED_BY_THEM, TOLD_TO_STAFF, TOLD_TO_WEBHOOKS].join(" union "),
+  their_posts: [SAID_TO_THEM, CAUSED_BY_THEM, TOLD_TO_STAFF, TOLD_TO_WEBHOOKS, QUOTED_TO_WEBHOOKS].join(
+    " union ",
+  ),
 
   posts_of_waiting_changes: `
     select outbox.id from waiting_confirmations change join outbox using (conversation_id)

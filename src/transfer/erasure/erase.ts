@@ -14,10 +14,11 @@ import { countConversations, messagingErasure, stopTurns } from "../../messaging
 import { type KeptChanges, keptChanges, pendingErasure } from "../../pending/erasure.ts";
 import { peopleErasure } from "../../people/erasure.ts";
 import { lockTheirTickets, ticketsErasure } from "../../tickets/erasure.ts";
-import { audit } from "../../tools/audit.ts";
+import { type AuditEntry, audit } from "../../tools/audit.ts";
 import { toolsErasure } from "../../tools/erasure.ts";
-import { findTheirs } from "./findings.ts";
+import { findTheirs, type Subject } from "./findings.ts";
 import { memoryErasure } from "./memory.ts";
+import type { PersonToErase } from "./subject.ts";
 
 export interface Erasure {
   /** The names, addresses and phone numbers that were looked for in other people's words. */
@@ -58,9 +59,11 @@ async function column(sql: Sql, text: string): Promise<string[]> {
   return (await sql.query<{ value: string }>(text)).rows.map(({ value }) => value);
 }
 
-async function whatToForget(sql: Sql, customerId: number): Promise<Forgetting> {
-  const mentions = new Mentions(await column(sql, "select value from their_details order by value"));
+async function whatToForget(sql: Sql, customerId: number | null): Promise<Forgetting> {
   const { rows: issues } = await sql.query<TheirTicket>("table their_issues");
+  // One person's tickets are listed with their account's, where nothing names them.
+  const listed = customerId === null ? issues.map(({ id }) => id) : [];
+  const mentions = new Mentions(await column(sql, "select value from their_details order by value"), listed);
   return {
     people: new Set(await column(sql, "select address as value from their_people")),
     mentions,
@@ -68,9 +71,10 @@ async function whatToForget(sql: Sql, customerId: number): Promise<Forgetting> {
   };
 }
 
-async function erase(sql: Sql, { id }: Customer): Promise<Erasure> {
-  await findTheirs(sql, [...PARTS, ownAddresses(id)], id);
-  const forgetting = await whatToForget(sql, id);
+async function erase(sql: Sql, subject: Subject): Promise<Erasure> {
+  const { customerId } = subject;
+  await findTheirs(sql, customerId === null ? PARTS : [...PARTS, ownAddresses(customerId)], subject);
+  const forgetting = await whatToForget(sql, customerId);
   const { mentions } = forgetting;
   await stopTurns(sql, mentions);
   await lockTheirTickets(sql);
@@ -92,16 +96,38 @@ async function erase(sql: Sql, { id }: Customer): Promise<Erasure> {
   };
 }
 
-/**
- * Removes a customer and all that is theirs, and strips their name, addresses and phone numbers from what is other
- * people's, in one transaction. A dry run does the same and takes it back, so that its counts are the real ones.
- */
-export function eraseCustomer(db: Database, customer: Customer, { dryRun = false } = {}): Promise<Erasure> {
+/** A dry run does the same and takes it back, so that its counts are the real ones. */
+function eraseAtOnce(
+  db: Database,
+  subject: Subject,
+  entry: Omit<AuditEntry, "actor">,
+  dryRun: boolean,
+): Promise<Erasure> {
   return transaction(db, async (sql) => {
     await sql.query("savepoint erasure");
-    const erasure = await erase(sql, customer);
+    const erasure = await erase(sql, subject);
     if (dryRun) await sql.query("rollback to erasure");
-    else await audit(sql, { actor: "command line", action: "erase", args: { customer_id: customer.id } });
+    else await audit(sql, { actor: "command line", ...entry });
     return erasure;
   });
+}
+
+/**
+ * Removes a customer and all that is theirs, and strips their and their contacts' names, addresses and phone numbers
+ * from what is other people's, in one transaction.
+ */
+export function eraseCustomer(db: Database, { id }: Customer, { dryRun = false } = {}): Promise<Erasure> {
+  const subject = { customerId: id, contactId: null, addresses: [] };
+  return eraseAtOnce(db, subject, { action: "erase", args: { customer_id: id } }, dryRun);
+}
+
+/** The same for one person. Their account stays, with its other people and the tickets that it can see. */
+export function erasePerson(
+  db: Database,
+  { contact, addresses }: PersonToErase,
+  { dryRun = false } = {},
+): Promise<Erasure> {
+  const contactId = contact?.id ?? null;
+  const entry = { action: "erase_person", subject: addresses[0], args: { contact_id: contactId } };
+  return eraseAtOnce(db, { customerId: null, contactId, addresses }, entry, dryRun);
 }
