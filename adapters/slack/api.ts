@@ -1,5 +1,5 @@
 import { type Logger, LogLevel, webApi } from "@slack/bolt";
-import { PlatformUnavailable, type SendFailure } from "../../src/domain/adapter.ts";
+import { PlatformUnavailable, RateLimited, type SendFailure } from "../../src/domain/adapter.ts";
 import { errorText } from "../../src/domain/text.ts";
 import { SECOND_MS } from "../../src/infra/time.ts";
 import type { SlackSettings } from "./settings.ts";
@@ -55,6 +55,8 @@ export async function ask<Answer>(question: () => Promise<Answer>): Promise<Answ
     if (error instanceof PlatformUnavailable) throw error;
     const failure = toSendFailure(error);
     if (failure.outcome === "refused") return null;
+    if (failure.outcome === "retry" && failure.afterMs)
+      throw new RateLimited(`Slack: ${failure.reason}`, failure.afterMs);
     throw new PlatformUnavailable(`Slack: ${failure.reason}`);
   }
 }

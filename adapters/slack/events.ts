@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { IncomingMessage } from "../../src/domain/message.ts";
+import type { Address } from "../../src/domain/people.ts";
 import { address } from "../../src/domain/people.ts";
 import { optional } from "../common/payloads.ts";
 import { id, messageKey, placeOf } from "./ids.ts";
@@ -30,9 +31,17 @@ const messageFields = z.object({
   ),
 });
 
-const messageEvent = z.object({
+const envelope = z.object({
   type: z.literal("event_callback"),
   authorizations: optional(z.array(z.object({ user_id: optional(id), is_bot: optional(z.boolean()) }))),
+  is_ext_shared_channel: optional(z.boolean()),
+});
+
+const joinEvent = envelope.extend({
+  event: z.object({ type: z.literal("member_joined_channel"), user: id, channel: id }),
+});
+
+const messageEvent = envelope.extend({
   event: messageFields.extend({
     type: z.enum(["message", "app_mention"]),
     subtype: optional(z.string()),
@@ -47,18 +56,32 @@ export type SlackEvent =
   | Interaction
   | { kind: "message"; message: IncomingMessage }
   | { kind: "edit"; key: string; text: string }
-  | { kind: "delete"; key: string };
+  | { kind: "delete"; key: string }
+  | { kind: "joined"; channel: string };
+
+function botUsersOf(
+  { authorizations = [] }: z.infer<typeof envelope>,
+  botUser: string | undefined,
+): string[] {
+  const authorised = authorizations.map(({ is_bot, user_id }) => (is_bot ? user_id : undefined));
+  return [botUser, ...authorised].flatMap((user) => user ?? []);
+}
+
+function mentionsIn(text: string, botUsers: string[]): Address[] {
+  const users = new Set([...text.matchAll(/<@([\w.-]{1,100})[>|]/g)].map(([, user = ""]) => user));
+  return [...users].filter((user) => !botUsers.includes(user)).map((user) => address(SLACK, user));
+}
 
 function decodeMessage(
-  { event, authorizations = [] }: z.infer<typeof messageEvent>,
+  payload: z.infer<typeof messageEvent>,
   botUser: string | undefined,
 ): SlackEvent | null {
-  const botUsers = [
-    botUser,
-    ...authorizations.map(({ is_bot, user_id }) => (is_bot ? user_id : undefined)),
-  ].flatMap((user) => user ?? []);
+  const { event } = payload;
+  const botUsers = botUsersOf(payload, botUser);
   const { channel, subtype, user, ts, thread_ts, text = "", files = [] } = event;
 
+  // An app that is not told of members who join still gets this notice.
+  if (subtype === "channel_join" && user && botUsers.includes(user)) return { kind: "joined", channel };
   if (subtype === "message_deleted" && event.deleted_ts)
     return { kind: "delete", key: messageKey(channel, event.deleted_ts) };
   if (subtype === "message_changed" && event.message?.edited && !event.message.bot_id) {
@@ -83,15 +106,17 @@ function decodeMessage(
     botUsers.some((bot) => text.includes(`<@${bot}>`) || text.includes(`<@${bot}|`));
   const addressee =
     mentioned || place.kind === "direct" ? "bot" : /^\s*(?:\w+,? )?<@/.test(text) ? "colleague" : "anyone";
+  const mentions = mentionsIn(text, botUsers);
   const sentAt = new Date(Number(ts) * 1000);
   return {
     kind: "message",
     message: {
       key: messageKey(channel, ts),
       sender: address(SLACK, user),
-      place,
+      place: payload.is_ext_shared_channel && place.kind !== "direct" ? { ...place, isShared: true } : place,
       content: {
         text: decodeText(text, botUsers),
+        ...(mentions.length > 0 && { mentions }),
         ...(files.length > 0 && {
           files: files.map((file) => ({
             name: file.name ?? "a file",
@@ -107,8 +132,13 @@ function decodeMessage(
   };
 }
 
-/** Null for whatever is not a person's message, a change to one, or a press on one of our buttons. */
+/** Null for whatever is not a person's message, a change to one, a press on one of our buttons, or the bot's arrival. */
 export function decodeEvent(payload: unknown, botUser: string | undefined): SlackEvent | null {
+  const join = joinEvent.safeParse(payload).data;
+  if (join)
+    return botUsersOf(join, botUser).includes(join.event.user)
+      ? { kind: "joined", channel: join.event.channel }
+      : null;
   const message = messageEvent.safeParse(payload);
   return message.success ? decodeMessage(message.data, botUser) : decodeInteraction(payload);
 }

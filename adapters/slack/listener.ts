@@ -1,6 +1,7 @@
 import type { webApi } from "@slack/bolt";
 import type { Intake, Listener } from "../../src/domain/adapter.ts";
 import { SetupError } from "../../src/domain/errors.ts";
+import { address } from "../../src/domain/people.ts";
 import { errorText } from "../../src/domain/text.ts";
 import type { Log } from "../../src/infra/log.ts";
 import { type Repeating, repeat, SECOND_MS } from "../../src/infra/time.ts";
@@ -8,6 +9,7 @@ import { BAD_TOKEN, clientOptions, errorCode } from "./api.ts";
 import { decodeEvent } from "./events.ts";
 import { formView } from "./forms.ts";
 import type { SlackSettings } from "./settings.ts";
+import { SLACK } from "./settings.ts";
 import { SlackSocket } from "./socket.ts";
 import { eventsWebhook, type Store } from "./webhook.ts";
 import type { Workspace } from "./workspace.ts";
@@ -35,6 +37,7 @@ export function listenToSlack(
     if (event?.kind === "message") await intake.accept(event.message);
     if (event?.kind === "edit") await intake.edit(event.key, event.text);
     if (event?.kind === "delete") await intake.retract(event.key);
+    if (event?.kind === "joined") await intake.joined(address(SLACK, event.channel));
   };
   const socket = appToken ? new SlackSocket(appToken, clientOptions(settings), store, log) : null;
   let signingIn: Repeating | undefined;

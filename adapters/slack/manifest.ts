@@ -34,7 +34,7 @@ export function slackManifest({ name, description, publicUrl }: ManifestOptions)
       interactivity: { is_enabled: true, ...endpoint },
       event_subscriptions: {
         ...endpoint,
-        bot_events: ["app_mention", ...PLACES.map((place) => `message.${place}`)],
+        bot_events: ["app_mention", "member_joined_channel", ...PLACES.map((place) => `message.${place}`)],
       },
     },
   });

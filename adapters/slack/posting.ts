@@ -4,9 +4,9 @@ import type { Reply } from "../../src/domain/reply.ts";
 import { head } from "../../src/domain/text.ts";
 import { MINUTE_MS, SECOND_MS } from "../../src/infra/time.ts";
 import { ask, errorCode, toSendFailure } from "./api.ts";
+import type { Installation } from "./installation.ts";
 import { SLACK_LIMITS } from "./limits.ts";
 import { toBlocks, toText } from "./render.ts";
-import type { Installation } from "./workspace.ts";
 
 const BLOCKS_REFUSED = ["msg_blocks_too_long", "msg_too_long", "invalid_blocks", "invalid_blocks_format"];
 /** Allows for a clock that is ahead of Slack's. */

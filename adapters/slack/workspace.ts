@@ -1,63 +1,49 @@
 import type { webApi } from "@slack/bolt";
 import { LRUCache } from "lru-cache";
 import { PlatformUnavailable, type Profile, type Readers } from "../../src/domain/adapter.ts";
-import { cleanText, truncate } from "../../src/domain/text.ts";
 import { MINUTE_MS } from "../../src/infra/time.ts";
 import { ask, toSendFailure } from "./api.ts";
+import type { Installation } from "./installation.ts";
+import { Profiles } from "./profiles.ts";
 
-/** Each member of a channel is looked up, so a larger one counts as open. */
+/** A larger channel counts as open. */
 const MOST_READERS = 500;
 
-export interface Installation {
-  botUser: string;
-  botId: string | undefined;
-  team: string | undefined;
-  enterprise: string | undefined;
-  url: string | undefined;
+type Channel = NonNullable<webApi.ConversationsInfoResponse["channel"]>;
+
+/** Null unless the channel is shared with exactly one workspace, and that is none of our own organisation's. */
+function soleGuestOrganisation(channel: Channel, home: Installation): string | null {
+  const {
+    connected_team_ids = [],
+    shared_team_ids = [],
+    connected_limited_team_ids = [],
+    internal_team_ids = [],
+  } = channel;
+  const teams = new Set([
+    ...connected_team_ids,
+    ...shared_team_ids,
+    ...connected_limited_team_ids,
+    ...internal_team_ids,
+  ]);
+  const [only, ...others] = [...teams].filter((team) => team !== home.team && team !== home.enterprise);
+  return only && others.length === 0 && !internal_team_ids.includes(only) ? only : null;
 }
 
-type User = NonNullable<webApi.UsersInfoResponse["user"]>;
-
-function toProfile(id: string, user: User | undefined, home: Installation): Profile {
-  const name = truncate(cleanText(user?.real_name || user?.profile?.real_name || user?.name || id), 80);
-  const isBot = Boolean(user?.is_bot) || id === home.botUser;
-  if (!user?.team_id || user.deleted) return { name, isBot, standing: "unknown", organisation: null };
-
-  // No flag means "external": is_stranger is false for a customer who shares a channel with us.
-  const atHome =
-    user.team_id === home.team || Boolean(home.team && user.enterprise_user?.teams?.includes(home.team));
-  if (atHome) {
-    const isGuest = user.is_restricted || user.is_ultra_restricted;
-    return { name, isBot, standing: isGuest ? "outsider" : "member", organisation: null };
-  }
-  const inSisterWorkspace =
-    home.enterprise !== undefined && user.enterprise_user?.enterprise_id === home.enterprise;
-  return {
-    name,
-    isBot,
-    standing: inSisterWorkspace ? "unknown" : "outsider",
-    organisation: user.enterprise_user?.enterprise_id ?? user.team_id,
-  };
-}
-
-/** Who is who in the Slack workspace. People are cached for a minute; a channel's readers never are. */
+/** Who is who in the Slack workspace. People and groups are cached; a channel's members never are. */
 export class Workspace {
   /** Set once Slack has said who we are. */
   known: Installation | undefined;
   private readonly client: webApi.WebClient;
-  private readonly profiles: LRUCache<string, Profile>;
+  private readonly profiles: Profiles;
   private readonly groups: LRUCache<string, string[]>;
 
   constructor(client: webApi.WebClient) {
     this.client = client;
-    const caching = { max: 10_000, ttl: MINUTE_MS, ignoreFetchAbort: true };
-    this.profiles = new LRUCache({
-      ...caching,
-      fetchMethod: async (user) =>
-        toProfile(user, (await ask(() => client.users.info({ user })))?.user, await this.installation()),
-    });
+    this.profiles = new Profiles(client, () => this.installation());
     this.groups = new LRUCache({
-      ...caching,
+      max: 10_000,
+      ttl: MINUTE_MS,
+      ignoreFetchAbort: true,
       fetchMethod: async (usergroup) =>
         (await ask(() => client.usergroups.users.list({ usergroup })))?.users ?? [],
     });
@@ -79,7 +65,7 @@ export class Workspace {
   }
 
   profile(user: string): Promise<Profile> {
-    return this.profiles.forceFetch(user);
+    return this.profiles.one(user);
   }
 
   async groupMembers(id: string): Promise<string[] | null> {
@@ -93,9 +79,12 @@ export class Workspace {
         this.members(channel),
       ]);
       if (!info || !members) return null;
-      const { botUser } = await this.installation();
+      const home = await this.installation();
+      const people = members.filter((member) => member !== home.botUser);
       return {
-        members: members.filter((member) => member !== botUser),
+        members: people,
+        name: info.name,
+        profiles: () => this.profiles.ofMembers(people, soleGuestOrganisation(info, home)),
         shared: Boolean(info.is_ext_shared || info.is_pending_ext_shared),
       };
     });

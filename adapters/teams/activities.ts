@@ -7,6 +7,7 @@ import {
   type Place,
   type Press,
 } from "../../src/domain/message.ts";
+import type { Address } from "../../src/domain/people.ts";
 import { address } from "../../src/domain/people.ts";
 import { optional } from "../common/payloads.ts";
 import { decodeText } from "./incoming-text.ts";
@@ -81,6 +82,7 @@ const sharedFile = z.object({ downloadUrl: z.string() });
 export type TeamsEvent =
   | { kind: "message" | "edit"; message: IncomingMessage }
   | { kind: "delete"; key: string }
+  | { kind: "joined"; channel: string }
   | { kind: "removed" };
 
 /** The Entra id is stable. Someone who has none is known by the id that Teams gives them for this bot. */
@@ -124,6 +126,13 @@ function filesIn({ attachments = [] }: Activity): Attachment[] {
     }));
 }
 
+/** Bots, channels and tags can be mentioned too, and have ids of other forms. */
+function mentionsIn({ entities = [] }: Activity): Address[] {
+  return entities.flatMap(({ type, mentioned: { id, aadObjectId } = {} }) =>
+    type === "mention" && id?.startsWith("29:") ? address(TEAMS, userIdOf({ id, aadObjectId })) : [],
+  );
+}
+
 /** Null for whatever needs nothing from us. */
 export function decodeActivity(activity: Activity): TeamsEvent | null {
   const { type, from, recipient, action = "" } = activity;
@@ -148,7 +157,7 @@ export function decodeActivity(activity: Activity): TeamsEvent | null {
   ): IncomingMessage => ({
     key,
     sender: address(TEAMS, userIdOf(from)),
-    place,
+    place: activity.channelData?.channel?.type === "shared" ? { ...place, isShared: true } : place,
     content,
     sentAt: Number.isNaN(sentAt.getTime()) ? new Date() : sentAt,
     addressee,
@@ -159,7 +168,7 @@ export function decodeActivity(activity: Activity): TeamsEvent | null {
   if ((isInstallation && action === "add") || includesBot(activity.membersAdded)) {
     return place.kind === "direct"
       ? { kind: "message", message: message(keyOf("welcome"), { text: "" }, "bot") }
-      : null;
+      : { kind: "joined", channel: place.channel };
   }
   const pressed = type === "message" || type === "invoke" ? pressIn(activity) : undefined;
   if (pressed)
@@ -175,8 +184,10 @@ export function decodeActivity(activity: Activity): TeamsEvent | null {
   if (isAnotherAppsButton) return null;
   const addressee =
     mentionsBot || place.kind === "direct" ? "bot" : startsWithColleague ? "colleague" : "anyone";
+  const mentions = mentionsIn(activity);
+  const content = { text, ...(files.length > 0 && { files }), ...(mentions.length > 0 && { mentions }) };
   return {
     kind: type === "message" ? "message" : "edit",
-    message: message(keyOf(activity.id), { text, ...(files.length > 0 && { files }) }, addressee),
+    message: message(keyOf(activity.id), content, addressee),
   };
 }

@@ -154,7 +154,7 @@ export class Directory {
 
   readers(channel: string): Promise<Readers | null> {
     return ask(async () => {
-      const { connector, tenant, shared = false } = await this.chat(channel);
+      const { connector, tenant, name, shared = false } = await this.chat(channel);
       const members: string[] = [];
       let next: string | undefined;
       do {
@@ -167,7 +167,7 @@ export class Directory {
         }
         next = page.continuationToken;
       } while (next && members.length <= MOST_READERS);
-      return members.length <= MOST_READERS ? { members, shared } : null;
+      return members.length <= MOST_READERS ? { members, shared, name } : null;
     });
   }
 
@@ -183,6 +183,8 @@ export class Directory {
       standing: isGuest || (tenant && tenant !== home) ? "outsider" : tenant ? "member" : "unknown",
       organisation: tenant && tenant !== home ? tenant : null,
       isBot: member.id?.startsWith("28:") ?? false,
+      // A tenant must prove that it owns the domain of a sign-in name, but can give its people any `email`.
+      ...(member.userPrincipalName?.includes("@") && !isGuest && { email: member.userPrincipalName }),
     };
     this.profiles.set(user, profile);
     return profile;

@@ -1,5 +1,6 @@
 import type { Intake, Listener, Webhook, WebhookResponse } from "../../src/domain/adapter.ts";
 import { SetupError } from "../../src/domain/errors.ts";
+import { address } from "../../src/domain/people.ts";
 import { errorText, parseJson } from "../../src/domain/text.ts";
 import type { Log } from "../../src/infra/log.ts";
 import { type Repeating, repeat, SECOND_MS } from "../../src/infra/time.ts";
@@ -7,7 +8,7 @@ import { type Activity, activitySchema, decodeActivity, tenantOf } from "./activ
 import { CredentialsRefused } from "./app-token.ts";
 import type { Directory } from "./directory.ts";
 import type { BotFramework } from "./framework.ts";
-import { isAllowedService, isAllowedTenant, type TeamsSettings } from "./settings.ts";
+import { isAllowedService, isAllowedTenant, TEAMS, type TeamsSettings } from "./settings.ts";
 
 /** Other types tell us nothing, not even an address to store. */
 const KNOWN_TYPES = [
@@ -62,6 +63,7 @@ function messagesWebhook({ settings, framework, directory, log }: TeamsParts, in
     await directory.note(activity, { removed: event?.kind === "removed" });
     if (event?.kind === "message") await intake.accept(event.message);
     if (event?.kind === "delete") await intake.retract(event.key);
+    if (event?.kind === "joined") await intake.joined(address(TEAMS, event.channel));
     if (event?.kind === "edit") {
       await intake.edit(event.message.key, event.message.content.text);
       // The edit may be what adds the mention. If the message is already stored, this is one more copy.

@@ -36,6 +36,8 @@ function receipt({ tool, result }: Write, wording: Wording, reworded: Reworded):
       return wording("ticket_commented", { ticket });
     case "update_ticket":
       return wording(fields ? "ticket_changed" : "already_so", { ticket, fields });
+    case "merge_ticket":
+      return wording("ticket_merged", { ticket });
     case "update_customer":
       return wording(fields ? "account_changed" : "already_so", { fields });
     default:

@@ -1,15 +1,8 @@
-import { type ReportRequest as BasicRequest, GROUPS } from "../../src/domain/analytics.ts";
+import type { GROUPS, ReportRequest } from "../../src/domain/analytics.ts";
 import { Refused } from "../../src/domain/errors.ts";
 import { asTag } from "../../src/tickets/tags.ts";
 
-export const ALL_GROUPS = [...GROUPS, "account", "topic", "tag"] as const;
-
-type Group = (typeof ALL_GROUPS)[number];
-
-interface ReportRequest extends Omit<BasicRequest, "by" | "only"> {
-  by?: Group[] | undefined;
-  only?: (BasicRequest["only"] & { tag?: string | undefined }) | undefined;
-}
+type Group = (typeof GROUPS)[number];
 
 interface Source {
   view: string;

@@ -1,11 +1,11 @@
 import type { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { z } from "zod";
-import { REPORTS, STEPS } from "../../src/domain/analytics.ts";
+import { GROUPS, REPORTS, STEPS } from "../../src/domain/analytics.ts";
 import { Refused } from "../../src/domain/errors.ts";
 import { termOf, wordsOf } from "../../src/domain/words.ts";
 import { text } from "../common/inputs.ts";
 import { createServer, defineTool } from "../common/server.ts";
-import { ALL_GROUPS, reportSql } from "./reports.ts";
+import { reportSql } from "./reports.ts";
 import { type Table, Warehouse, type WarehouseOptions } from "./warehouse.ts";
 
 const NAME_WEIGHT = 3;
@@ -102,7 +102,7 @@ export function createAnalyticsServer(options: WarehouseOptions): McpServer {
           .describe("The first and the last day"),
         per: z.enum(STEPS).optional(),
         by: z
-          .array(z.enum(ALL_GROUPS))
+          .array(z.enum(GROUPS))
           .max(3)
           .optional()
           .describe("account keeps each customer apart; customer goes by the contact's name alone"),

@@ -52,6 +52,7 @@ export const readTools: ToolDefinition[] = [
       opened: days.optional(),
       resolved: days.optional(),
       about: text(200).optional().describe("Words of the issue"),
+      tag: text(60).optional(),
       order: z.enum(["newest", "oldest", "longest_waiting", "soonest_due"]).optional(),
       ...paging,
     }),

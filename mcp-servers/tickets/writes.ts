@@ -4,6 +4,8 @@ import { MAX_MESSAGE_LENGTH } from "../../src/domain/message.ts";
 import { isStaff } from "../../src/domain/people.ts";
 import { changedFields, PRIORITIES, TICKET_STATUSES, WAITING_ON } from "../../src/domain/records.ts";
 import type { CallContext } from "../../src/domain/tools.ts";
+import type { Sql } from "../../src/infra/postgres/database.ts";
+import { colleagueNamed, listColleagues } from "../../src/people/colleagues.ts";
 import type { Actor } from "../../src/tickets/actor.ts";
 import { isInteractive } from "../../src/tickets/actor.ts";
 import type { TicketCommands } from "../../src/tickets/commands.ts";
@@ -11,12 +13,15 @@ import type { Recipient } from "../../src/tickets/recipients.ts";
 import { recipientsOf } from "../../src/tickets/recipients.ts";
 import { countUnresolved, requireTicket } from "../../src/tickets/records.ts";
 import { lockTicket } from "../../src/tickets/store.ts";
-import { customerId, text, ticketId } from "../common/inputs.ts";
+import { MOST_TAGS } from "../../src/tickets/tags.ts";
+import type { Owner } from "../../src/tickets/ticket.ts";
+import { customerId, text, ticketId, wholeNumber } from "../common/inputs.ts";
 import * as outputs from "../common/outputs.ts";
 import type { ToolDefinition } from "../common/server.ts";
 import { defineTool } from "../common/server.ts";
 
 const priority = z.enum(PRIORITIES);
+const tags = z.array(text(60)).min(1).max(MOST_TAGS).optional();
 /** A turn can join a few short messages to one of the greatest length. */
 const message = text(2 * MAX_MESSAGE_LENGTH);
 
@@ -102,16 +107,27 @@ function commentOnTicketTool({ requests, handling, replies }: TicketCommands): T
   });
 }
 
+/** A program's assignee is any text. In a chat it must be a colleague, once the platform has named any. */
+async function assigneeFor(sql: Sql, actor: Actor, written: string): Promise<Owner | string> {
+  const colleagues = await listColleagues(sql);
+  const isCheckable = isInteractive(actor) && colleagues.length > 0 && written !== actor.person?.id;
+  if (isCheckable && actor.person) return colleagueNamed(sql, written, [], actor.person);
+  const known = colleagues.find(({ id }) => id === written);
+  return known ? { id: known.id, name: known.name } : written;
+}
+
 function updateTicketTool({ handling }: TicketCommands): ToolDefinition {
   return defineTool({
     name: "update_ticket",
     description:
-      "Change a ticket's status, priority or assignee, or whose turn it is. In a conversation, the asker confirms first.",
+      "Change a ticket's status, priority, assignee or tags, or whose turn it is. In a conversation, the asker confirms first.",
     input: z.strictObject({
       ticket_id: ticketId,
       status: z.enum(TICKET_STATUSES).optional(),
       priority: priority.optional(),
       assignee: text(200).optional(),
+      add_tags: tags,
+      remove_tags: tags,
       waiting_on: z.enum(WAITING_ON).optional().describe("Deadlines rest while it is the customer's turn"),
       snoozed_until: z.iso.datetime({ offset: true }).optional().describe("Snoozes it until this time"),
       notify: notifyArgument(
@@ -122,12 +138,17 @@ function updateTicketTool({ handling }: TicketCommands): ToolDefinition {
     writes: "replaces",
     async run({ ticket_id: ticketId, notify, ...wanted }, tx, call) {
       const { person } = call.caller;
-      const { status, priority, assignee, waiting_on: waitingOn, snoozed_until: until } = wanted;
+      const actor = actorOfCall(call);
+      const { add_tags: addTags, remove_tags: removeTags, ...fields } = wanted;
+      const { status, priority, waiting_on: waitingOn, snoozed_until: until } = fields;
       if (Object.keys(wanted).length === 0 && !notify)
-        throw new Refused("Give a status, priority or assignee to change, or whose turn it is.");
-      const changed = changedFields(await requireTicket(tx, ticketId, person), wanted);
+        throw new Refused("Give a status, priority, assignee or tags to change, or whose turn it is.");
+      const before = await requireTicket(tx, ticketId, person);
+      const assignee = fields.assignee && (await assigneeFor(tx, actor, fields.assignee));
       const snoozedUntil = until ? new Date(until) : undefined;
-      await handling.edit(tx, actorOfCall(call), {
+      await handling.edit(tx, actor, {
+        addTags,
+        removeTags,
         ticketId,
         status,
         priority,
@@ -136,7 +157,24 @@ function updateTicketTool({ handling }: TicketCommands): ToolDefinition {
         snoozedUntil,
         notify,
       });
-      return { data: await requireTicket(tx, ticketId, person), changed };
+      const data = await requireTicket(tx, ticketId, person);
+      const hasNewTags = String(data.tags) !== String(before.tags);
+      return { data, changed: [...changedFields(before, fields), ...(hasNewTags ? ["tags"] : [])] };
+    },
+  });
+}
+
+function mergeTicketTool({ merge }: TicketCommands): ToolDefinition {
+  return defineTool({
+    name: "merge_ticket",
+    description:
+      "Close a duplicate ticket, and move its askers to another ticket of the same customer. In a conversation, the asker confirms first.",
+    input: z.strictObject({ ticket_id: ticketId, into_ticket_id: wholeNumber(0, "The ticket that stays") }),
+    output: { data: outputs.ticket.describe("The ticket that stays") },
+    writes: "replaces",
+    async run({ ticket_id: ticketId, into_ticket_id: intoId }, tx, call) {
+      await merge(tx, actorOfCall(call), { ticketId, intoId });
+      return { data: await requireTicket(tx, intoId, call.caller.person) };
     },
   });
 }
@@ -160,7 +198,7 @@ function escalateTicketTool({ requests }: TicketCommands): ToolDefinition {
 }
 
 export function writeTools(commands: TicketCommands): ToolDefinition[] {
-  return [createTicketTool, commentOnTicketTool, updateTicketTool, escalateTicketTool].map((define) =>
-    define(commands),
+  return [createTicketTool, commentOnTicketTool, updateTicketTool, mergeTicketTool, escalateTicketTool].map(
+    (define) => define(commands),
   );
 }

@@ -1,8 +1,9 @@
 import type { Models } from "../../graphs/common/turn-model.ts";
 import { createSupportAgent } from "../../graphs/support/graph.ts";
 import { queryMemory } from "../../mcp-servers/analytics/memory.ts";
+import { askWhoseChannel } from "../desk/channel-questions.ts";
 import type { Presses } from "../desk/commands/presses.ts";
-import { readCommand } from "../desk/commands/read.ts";
+import { isExactCommand } from "../desk/commands/read.ts";
 import { deliveryListener } from "../desk/deliveries.ts";
 import type { Adapter, Adapters } from "../domain/adapter.ts";
 import type { IntentClassifier } from "../domain/intent.ts";
@@ -91,7 +92,7 @@ export async function createCore(options: CoreOptions, lasting?: LastingParts): 
   const agent = createSupportAgent({
     checkpointer: new Checkpoints(db),
     tools: { db, gateway, confirmations: confirmationStore(db) },
-    transcript: turnTranscript(db, (text) => readCommand(text) !== null),
+    transcript: turnTranscript(db, isExactCommand),
     async staffMember(person) {
       const adapter = desk.adapters.get(splitAddress(person).platform);
       return adapter ? desk.identity.staffMember(adapter, person) : null;
@@ -145,7 +146,14 @@ export async function createCore(options: CoreOptions, lasting?: LastingParts): 
     gateway,
     model: model?.main ?? null,
     leaseMs,
-    inbox: new Inbox({ db, admit: (message) => reception.admit(message), pacer, wake, log }),
+    inbox: new Inbox({
+      db,
+      admit: (message) => reception.admit(message),
+      onJoined: (channel) => askWhoseChannel(db, channel),
+      pacer,
+      wake,
+      log,
+    }),
     runner: new TurnRunner({
       db,
       adapters: desk.adapters,

@@ -4,12 +4,17 @@ import { createWebhooks } from "../../adapters/webhook/adapter.ts";
 import { findCustomer } from "../customers/store.ts";
 import { CardBoard } from "../desk/cards/board.ts";
 import { cardSubscriber } from "../desk/cards/subscriber.ts";
+import { ChannelQuestions } from "../desk/channel-questions.ts";
 import { CARD_RETRY_TIMER, cardRetry } from "../desk/deliveries.ts";
 import { DIGEST_TIMER, digestTimer } from "../desk/digest.ts";
 import { noticeSubscriber } from "../desk/notices.ts";
 import { routeFor, targetsFor } from "../desk/policy/rules.ts";
 import type { Policy } from "../desk/policy/schema.ts";
+import { staffNamedIn } from "../desk/policy/staffing.ts";
+import { Staffing } from "../desk/staffing.ts";
+import type { LinkTo } from "../desk/ticket-list.ts";
 import { TICKETLESS_TIMER, TicketlessAlerts } from "../desk/turns/ticketless.ts";
+import { WATCH_TIMER, Watcher } from "../desk/watching/watcher.ts";
 import type { Adapter, Adapters } from "../domain/adapter.ts";
 import type { Place } from "../domain/message.ts";
 import type { Log } from "../infra/log.ts";
@@ -23,12 +28,14 @@ import { Drafts } from "../pending/drafts.ts";
 import { Identity } from "../people/identity.ts";
 import type { Roster } from "../people/roster.ts";
 import { namedLeads } from "../people/roster.ts";
+import { StaffDirectory } from "../people/staff-directory.ts";
 import type { ClockRules } from "../tickets/clocks.ts";
 import type { TicketCommands } from "../tickets/commands.ts";
 import { EventLog } from "../tickets/event-log.ts";
 import type { TicketSubscriber } from "../tickets/events.ts";
 import { HandlingCommands } from "../tickets/handling.ts";
 import { formatTime } from "../tickets/hours.ts";
+import { merge } from "../tickets/merging.ts";
 import { ReplyCommands } from "../tickets/replies.ts";
 import { RequestCommands } from "../tickets/requests.ts";
 import { ticketTimers } from "../tickets/timers.ts";
@@ -50,6 +57,11 @@ export interface Desk {
   alerts: TicketlessAlerts;
   approvals: Approvals;
   drafts: Drafts;
+  staffing: Staffing;
+  staff: StaffDirectory;
+  watcher: Watcher;
+  channels: ChannelQuestions;
+  linkTo: LinkTo;
   timers: Record<string, TimerKind>;
 }
 
@@ -70,7 +82,7 @@ function rosterOf({ settings, policy }: Config): Roster {
   return {
     triage: settings.DESKHAND_TRIAGE ?? null,
     leads: settings.DESKHAND_LEADS,
-    staff: settings.DESKHAND_STAFF,
+    staff: [...settings.DESKHAND_STAFF, ...staffNamedIn(policy.assignment, policy.on_call)],
     cardChannels: channels.filter((channel) => typeof channel === "string"),
     ruleLeads: policy.routing.flatMap(({ leads }) => leads ?? []),
   };
@@ -113,21 +125,23 @@ export async function createDesk(options: DeskOptions): Promise<Desk> {
     linkTo,
     chatPlatforms: [...PLATFORMS.keys()],
   });
+  const staffing = new Staffing(policy);
   const webhooks = new Webhooks(policy.webhooks, outbox, clockRules);
 
   // In the order in which their posts are queued.
   const subscribers: TicketSubscriber[] = [
     noticeSubscriber({ outbox, voices, ratingPauseMs: policy.ratings.at_most_every }),
-    cardSubscriber({ board, outbox, hours, leads: namedLeads(roster), log }),
+    cardSubscriber({ board, outbox, hours, leads: namedLeads(roster), staffing, log }),
     webhooks.subscriber,
     ...(options.subscribers ?? []),
   ];
   const silence = { nudgeAfterMs: policy.tickets.nudge_after, closeAfterMs: policy.tickets.close_after };
-  const events = new EventLog(clockRules, silence, subscribers);
+  const events = new EventLog(clockRules, silence, subscribers, staffing.chooseOwner);
   const tickets: TicketCommands = {
     requests: new RequestCommands(events),
     handling: new HandlingCommands(events, outbox),
     replies: new ReplyCommands(events, outbox, voices),
+    merge: (tx, actor, input) => merge(events, tx, actor, input),
   };
 
   const alerts = new TicketlessAlerts({
@@ -136,6 +150,12 @@ export async function createDesk(options: DeskOptions): Promise<Desk> {
     roster,
     onAlert: webhooks.onTicketlessAlert,
     onMerged: webhooks.onTicketlessAlertMerged,
+  });
+  const watcher = new Watcher({
+    requests: tickets.requests,
+    board,
+    rules: clockRules,
+    afterMs: policy.unanswered.ticket_after,
   });
   const approvals = new Approvals({ outbox, roster, voices, expireAfterMs: policy.approvals.expire_after });
   return {
@@ -152,12 +172,18 @@ export async function createDesk(options: DeskOptions): Promise<Desk> {
     alerts,
     approvals,
     drafts: new Drafts({ outbox, triage, linkTo, voices }),
+    staffing,
+    staff: new StaffDirectory({ db, adapters, roster, among: policy.assignment.among }),
+    watcher,
+    channels: new ChannelQuestions({ db, outbox, adapters, roster, handling: tickets.handling }),
+    linkTo,
     timers: {
       ...ticketTimers(events, outbox, voices, silence),
+      [WATCH_TIMER]: watcher.timer,
       [CARD_RETRY_TIMER]: cardRetry(board),
       [TICKETLESS_TIMER]: { fire: alerts.openTicket },
       [APPROVAL_TIMER]: { fire: approvals.expire },
-      [DIGEST_TIMER]: { fire: digestTimer({ outbox, hours, at: policy.digest.at, triage }) },
+      [DIGEST_TIMER]: { fire: digestTimer({ outbox, hours, at: policy.digest.at, triage, linkTo }) },
     },
   };
 }

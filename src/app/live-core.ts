@@ -33,6 +33,7 @@ export class LiveCore {
     accept: (message, options) => this.core.inbox.accept(message, options),
     edit: (key, text) => this.core.inbox.edit(key, text),
     retract: (key) => this.core.inbox.retract(key),
+    joined: (channel) => this.core.inbox.joined(channel),
   };
 
   /** Runs `work` under one policy from its start to its end. */

@@ -1,7 +1,11 @@
+import { PLATFORMS } from "../../adapters/platforms.ts";
+import { AccountCommands } from "../desk/commands/accounts.ts";
 import { DeskCommands } from "../desk/commands/desk-commands.ts";
 import { Dispatcher } from "../desk/commands/dispatcher.ts";
 import { Presses } from "../desk/commands/presses.ts";
+import { TeamCommands } from "../desk/commands/team.ts";
 import { TicketActions } from "../desk/commands/ticket-actions.ts";
+import { TicketEdits } from "../desk/commands/ticket-edits.ts";
 import { Reception } from "../desk/reception.ts";
 import { Takeovers } from "../desk/takeovers.ts";
 import { TurnEndings } from "../desk/turns/endings.ts";
@@ -12,11 +16,13 @@ import { TurnTickets } from "../desk/turns/to-tickets.ts";
 import type { Place } from "../domain/message.ts";
 import type { Address, Caller } from "../domain/people.ts";
 import type { Agent } from "../domain/turn.ts";
+import { WEB } from "../domain/web.ts";
 import type { Translator } from "../languages/translator.ts";
 import { canMail } from "../messaging/mail.ts";
 import type { TurnHandler } from "../messaging/turns/runner.ts";
 import { ApprovalDecisions } from "../pending/approval-decisions.ts";
 import { verificationStep } from "../people/verification.ts";
+import { linkByVouchedAddress } from "../people/vouched.ts";
 import type { Gateway } from "../tools/gateway.ts";
 import type { Desk } from "./desk.ts";
 
@@ -35,6 +41,7 @@ export function createTurns(
 ): Turns {
   const { db, log, policy, voices, roster, adapters, identity, outbox, board, alerts, approvals, drafts } =
     desk;
+  const { staff, staffing, watcher, channels, linkTo } = desk;
   const { requests, handling, replies } = desk.tickets;
   const { hours } = policy;
   const { understand } = agent;
@@ -45,25 +52,62 @@ export function createTurns(
     return adapter ? identity.identify(adapter, asker, place) : null;
   };
   const decisions = new ApprovalDecisions({ db, approvals, gateway, identify });
-  const actions = new TicketActions({ handling, replies, hours, voice: voices.standard });
-  const presses = new Presses({ actions, approvals: decisions, drafts, wording: voices.standard.wording });
-  const deskCommands = new DeskCommands({ outbox, adapters, triage: roster.triage, publicUrl });
+  const edits = new TicketEdits({ tickets: desk.tickets, hours });
+  const actions = new TicketActions({ handling, replies, edits, staff, hours, voice: voices.standard });
+  const presses = new Presses({
+    actions,
+    approvals: decisions,
+    drafts,
+    channels,
+    wording: voices.standard.wording,
+  });
+  const team = new TeamCommands(staffing, hours);
+  const accounts = new AccountCommands({ handling, adapters, identity, staff, channels });
+  const deskCommands = new DeskCommands({
+    db,
+    outbox,
+    adapters,
+    roster,
+    publicUrl,
+    linkTo,
+    staff,
+    team,
+    accounts,
+  });
 
   const verification = { db, outbox, tickets: handling, canMail: canMail(adapters) };
-  const situations = { db, identity, understand, reopenWithinMs: policy.tickets.reopen_within };
+  const watchedPlatforms = watcher.isOn ? [...PLATFORMS.keys(), WEB] : [];
+  const situations = {
+    db,
+    identity,
+    understand,
+    watchedPlatforms,
+    reopenWithinMs: policy.tickets.reopen_within,
+  };
   const tickets = new TurnTickets({ db, requests, handling, board, alerts, hours, log });
   const posts = new TurnPosts({ outbox, approvals, drafts });
   return {
-    reception: new Reception({ db, adapters, identity, takeovers, understand }),
+    reception: new Reception({
+      db,
+      adapters,
+      identity,
+      takeovers,
+      understand,
+      roster,
+      fragmentsWithinMs: policy.bursts.within,
+      isWatching: watcher.isOn,
+    }),
     handler: deskTurns({
       db,
       voices,
       translator,
       identity,
+      understand,
+      linkByAddress: (adapter, sender) => linkByVouchedAddress({ db, tickets: handling }, adapter, sender),
       dispatcher: new Dispatcher({ db, presses, actions, deskCommands, hasModel: translator !== null }),
       verify: (message) => verificationStep(verification, message),
       assess: (attempt, message) => assess(situations, attempt, message),
-      endings: new TurnEndings({ db, agent, tickets, posts, takeovers, log }),
+      endings: new TurnEndings({ db, agent, tickets, posts, takeovers, watcher, log }),
     }),
     presses,
   };

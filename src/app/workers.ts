@@ -1,5 +1,6 @@
 import { storeBusinessHours } from "../../mcp-servers/analytics/business-hours.ts";
 import { writeBriefs } from "../desk/cards/briefs.ts";
+import { rollUpCards } from "../desk/cards/storm.ts";
 import { scheduleDigest } from "../desk/digest.ts";
 import type { BackgroundTasks } from "../health/background.ts";
 import type { WakeQueue } from "../infra/queue.ts";
@@ -7,12 +8,14 @@ import { MINUTE_MS, SECOND_MS, within } from "../infra/time.ts";
 import { undoClockStep } from "../messaging/clock-step.ts";
 import { sweep } from "../messaging/sweeper.ts";
 import { fireTimers } from "../messaging/timers.ts";
+import { nameAskers } from "../people/late-names.ts";
 import { prune } from "../transfer/retention.ts";
 import type { Core } from "./core.ts";
 import type { LiveCore } from "./live-core.ts";
 
 const PAUSE_MS = SECOND_MS / 2;
 const CLOCK_PAUSE_MS = 2 * SECOND_MS;
+const DESK_PAUSE_MS = 2 * SECOND_MS;
 const PRUNE_PAUSE_MS = 15 * MINUTE_MS;
 
 /** Brings the rows that follow from a policy into line with it. */
@@ -39,6 +42,12 @@ export async function startWorkers(
   every("the sweeper", PAUSE_MS, ({ desk }) => sweep(db, [...desk.adapters.keys()], queue.wake));
   every("timers", PAUSE_MS, ({ desk }) => fireTimers(db, desk.timers, log));
   every("briefs", PAUSE_MS, ({ desk, agent }) => writeBriefs(db, desk.board, agent));
+  every("lists of cards", DESK_PAUSE_MS, ({ desk }) => rollUpCards(db, desk.outbox, desk.linkTo));
+  every("new channels", DESK_PAUSE_MS, ({ desk }) => desk.channels.askAll());
+  every("people's names", DESK_PAUSE_MS, async ({ desk }) => {
+    if (await desk.staffing.needsColleagues(db)) await desk.staff.refresh();
+    await nameAskers(db, desk.adapters, desk.tickets.handling);
+  });
   every("retention", PRUNE_PAUSE_MS, ({ desk }) => prune(db, desk.policy.retention));
   every("storing a new policy", PAUSE_MS, async (core) => {
     if (core !== stored) await storePolicy(core);

@@ -1,5 +1,6 @@
 import { findCustomer, listCustomers } from "../customers/store.ts";
 import type { Adapter } from "../domain/adapter.ts";
+import { profilesOfReaders } from "../domain/directory.ts";
 import type { Mode } from "../domain/modes.ts";
 import { type Address, address } from "../domain/people.ts";
 import type { Customer } from "../domain/records.ts";
@@ -35,7 +36,7 @@ function wordsOf(name: string): string[] {
 }
 
 /** Null unless one customer fits better than all others. A wrong link would show one customer another's records. */
-async function proposeCustomer(sql: Sql, channelName: string): Promise<Customer | null> {
+export async function proposeCustomer(sql: Sql, channelName: string): Promise<Customer | null> {
   const words = wordsOf(channelName);
   // The start of a word finds "Harbor Dental" for "harbordental" too.
   const found = await Promise.all(
@@ -80,8 +81,7 @@ export async function listChannels(sql: Sql, adapters: Adapter[]): Promise<Liste
 async function hasOutsiders(adapter: Adapter, roster: Roster, channel: string): Promise<boolean> {
   const readers = await adapter.readers(channel);
   if (!readers || readers.shared) return readers !== null;
-  for (const user of readers.members) {
-    const profile = await adapter.profile(user);
+  for (const [user, profile] of await profilesOfReaders(adapter, readers)) {
     if (profile.standing !== "outsider" || profile.isBot) continue;
     if (!(await staffRole(roster, adapter, user, profile))) return true;
   }

@@ -20,19 +20,19 @@ export async function recordHelpOutcome(
   sql: Sql,
   turnId: string,
   { question, outcome }: HelpOutcome,
+  fromStaff: boolean,
 ): Promise<void> {
-  await sql.query("insert into help_questions (turn_id, question, outcome) values ($1, $2, $3)", [
-    turnId,
-    truncate(question, QUESTION_LENGTH),
-    outcome,
-  ]);
+  await sql.query(
+    "insert into help_questions (turn_id, question, outcome, from_staff) values ($1, $2, $3, $4)",
+    [turnId, truncate(question, QUESTION_LENGTH), outcome, fromStaff],
+  );
 }
 
-/** What went unanswered or did not help in the last `days`, grouped by shared words, commonest first. */
+/** What customers and guests asked in vain in the last `days`, grouped by shared words, commonest first. */
 export async function findGaps(sql: Sql, days: number): Promise<Gap[]> {
   const { rows } = await sql.query<{ question: string; outcome: "unanswered" | "unhelpful" }>(
     `select question, outcome from help_questions
-     where outcome <> 'helpful' and created_at > now() - least($1::float, 36500) * interval '1 day' order by id desc limit ${MOST_READ}`,
+     where outcome <> 'helpful' and not from_staff and created_at > now() - least($1::float, 36500) * interval '1 day' order by id desc limit ${MOST_READ}`,
     [days],
   );
   const groups: { words: Set<string>; gap: Gap }[] = [];

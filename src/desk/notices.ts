@@ -23,8 +23,9 @@ export interface NoticeOptions {
   ratingPauseMs: number;
 }
 
-/** When to expect someone. Empty while the desk is open. */
-export function outOfHoursText(hours: Hours, { wording, formatTime }: Voice): string {
+/** When to expect someone. Empty while the desk is open, and for a ticket that does not wait for that. */
+export function outOfHoursText(hours: Hours, { wording, formatTime }: Voice, ticket?: TicketState): string {
+  if (ticket?.isAroundTheClock) return "";
   const now = new Date();
   const opening = nextOpening(hours, now);
   return opening > now ? wording("out_of_hours", { when: formatTime(opening) }) : "";
@@ -34,8 +35,8 @@ export function reopenedLine(ticket: number, { wording }: Voice): string {
   return wording("reopened", { subject: wording("ticket_subject", { ticket }) });
 }
 
-export function reopenedText(ticketId: number, hours: Hours, voice: Voice): string {
-  return `${reopenedLine(ticketId, voice)} ${outOfHoursText(hours, voice)}`.trim();
+export function reopenedText(ticket: TicketState, hours: Hours, voice: Voice): string {
+  return `${reopenedLine(ticket.id, voice)} ${outOfHoursText(hours, voice, ticket)}`.trim();
 }
 
 /** Tells a ticket's askers when it is resolved, or handed back to the bot. */

@@ -1,34 +1,66 @@
 import { NO_CONTEXT } from "../domain/acts.ts";
 import type { Adapters } from "../domain/adapter.ts";
-import type { IncomingMessage, Place } from "../domain/message.ts";
+import type { IncomingMessage } from "../domain/message.ts";
 import type { Person } from "../domain/people.ts";
-import { address } from "../domain/people.ts";
+import { address, splitAddress } from "../domain/people.ts";
 import type { Agent } from "../domain/turn.ts";
 import type { Database, Transaction } from "../infra/postgres/database.ts";
-import { SECOND_MS, within } from "../infra/time.ts";
-import type { ConversationRef } from "../messaging/conversations.ts";
+import { MINUTE_MS, SECOND_MS, within } from "../infra/time.ts";
+import type { ConversationRef, ThreadStart } from "../messaging/conversations.ts";
 import {
   conversationAt,
   ensureConversation,
   hasJustAddressedBot,
+  isFollowed,
   threadsJustStarted,
 } from "../messaging/conversations.ts";
 import type { Admission, Admitted } from "../messaging/inbox/admission.ts";
 import { holdsCards, isUnderCard } from "../messaging/outbox/store.ts";
 import type { Identity } from "../people/identity.ts";
+import type { Roster } from "../people/roster.ts";
+import { isStaffChannel } from "../people/roster.ts";
 import { openTicketsIn } from "../tickets/store.ts";
 import { isWithStaff } from "../tickets/ticket.ts";
 import { ticketOfCard } from "./cards/store.ts";
+import { askWhoseChannel } from "./channel-questions.ts";
 import { channelState } from "./channels.ts";
-import { readCommand } from "./commands/read.ts";
+import type { Command } from "./commands/command.ts";
+import { isExactCommand, readCommand } from "./commands/read.ts";
 import { attemptedCommand } from "./commands/usage.ts";
 import type { Takeovers } from "./takeovers.ts";
+import { STAFF_TALKING } from "./turns/decision.ts";
 
 // Where an arriving message belongs. Whether the bot then speaks is for its turn to decide.
 
 /** Well inside the time that a platform allows for an acknowledgement. */
 const IDENTIFY_LIMIT_MS = SECOND_MS;
 const NOT_FOR_THE_BOT = { silentBecause: "not addressed to the bot" };
+
+/** So long, a "hi" or a file waits for the words that go with it. */
+const LEAD_INS_WITHIN_MS = 2 * MINUTE_MS;
+const UNSEEN_BY_CUSTOMERS: Command["name"][] = [
+  "claim",
+  "assign",
+  "assign_to",
+  "unassign",
+  "priority",
+  "note",
+  "tag",
+  "untag",
+  "waiting",
+  "snooze",
+  "snooze_until",
+  "unsnooze",
+  "merge",
+];
+
+interface Channel {
+  /** The bot answers here with no mention. */
+  listens: boolean;
+  /** Customers can write here. */
+  isWatched: boolean;
+  isForStaff: boolean;
+}
 
 type Home = Pick<Admitted, "conversationId" | "place">;
 
@@ -38,6 +70,11 @@ export interface ReceptionOptions {
   identity: Identity;
   takeovers: Takeovers;
   understand: Agent["understand"];
+  roster: Roster;
+  /** A person's top-level messages are one request while each follows the last within this time. */
+  fragmentsWithinMs: number;
+  /** False when the policy has turned the watch off. */
+  isWatching: boolean;
 }
 
 export class Reception {
@@ -47,63 +84,134 @@ export class Reception {
     this.options = options;
   }
 
-  async admit(message: IncomingMessage): Promise<Admission> {
-    if (message.startsThread) return this.admitTopLevel(message);
-    return message.addressee === "bot" ? this.inOwnConversation(message) : this.admitFollowUp(message);
+  async admit(arrived: IncomingMessage): Promise<Admission> {
+    const { message, channel } = await this.situate(arrived);
+    if (message.startsThread) return this.admitTopLevel(message, channel);
+    return message.addressee === "bot"
+      ? this.inOwnConversation(message)
+      : this.admitFollowUp(message, channel);
+  }
+
+  /** Finds out what kind of place a message is in. A shared channel that is nobody's yet is put to the leads. */
+  private async situate(message: IncomingMessage): Promise<{ message: IncomingMessage; channel: Channel }> {
+    const { db, roster, isWatching } = this.options;
+    const { place } = message;
+    if (place.kind === "direct")
+      return { message, channel: { listens: true, isWatched: true, isForStaff: false } };
+    const channel = address(place.platform, place.channel);
+    const { mode, isLinked } = await channelState(db, channel);
+    const isForStaff = isStaffChannel(roster, channel);
+    const mayBeCustomers = mode !== "off" && !isForStaff;
+    const isShared =
+      mayBeCustomers && !isLinked && (place.isShared || (await this.isFromOtherOrganisation(message)));
+    if (isShared && place.kind === "channel") await askWhoseChannel(db, channel);
+    return {
+      message: isShared ? { ...message, place: { ...place, isShared } } : message,
+      channel: {
+        listens: mode === "auto" || mode === "draft",
+        isWatched: isWatching && mayBeCustomers && (isLinked || isShared),
+        isForStaff,
+      },
+    };
+  }
+
+  private async isFromOtherOrganisation({ sender, place }: IncomingMessage): Promise<boolean> {
+    const adapter = this.options.adapters.get(place.platform);
+    if (!adapter?.channels) return false;
+    const profile = await within(IDENTIFY_LIMIT_MS, adapter.profile(splitAddress(sender).id)).catch(
+      () => null,
+    );
+    return profile?.standing === "outsider" && profile.organisation !== null;
   }
 
   /** The rest of a burst is answered in the thread of the message that began it. */
-  private async admitTopLevel(message: IncomingMessage): Promise<Admission> {
-    const { addressee, content, place } = message;
-    if (addressee === "colleague") return { silentBecause: "meant for a colleague" };
-    const isHeard = addressee === "bot" || (await this.listensUnasked(place));
-    const bringsFiles = addressee !== "bot" && content.files !== undefined;
-    const burst = (await threadsJustStarted(this.options.db, message)).find((earlier) => {
-      // A file belongs with the words before or after it, also when those have had their answer.
-      if (bringsFiles || earlier.isOnlyFiles) return true;
-      // A message that would be answered anyway keeps its own thread, unless the one before it was only a "hi".
-      return earlier.isPending && (earlier.isLeadIn || !isHeard);
-    });
-    if (burst) return this.admitted(message, burst);
-    return isHeard ? this.inOwnConversation(message) : NOT_FOR_THE_BOT;
+  private async admitTopLevel(message: IncomingMessage, channel: Channel): Promise<Admission> {
+    const { addressee } = message;
+    if (addressee === "colleague" && !channel.isWatched) return { silentBecause: "meant for a colleague" };
+    const isHeard = addressee === "bot" || (addressee === "anyone" && channel.listens);
+    const burst = await this.burstOf(message, channel, isHeard);
+    if (burst) {
+      const isOverheard = addressee === "colleague" || (burst.isOverheard && addressee !== "bot");
+      const place = { ...message.place, thread: burst.place.thread };
+      return { ...this.admitted(message, { ...burst, place }), isFragment: true, isOverheard };
+    }
+    return isHeard ? this.inOwnConversation(message) : this.overheard(message, channel);
   }
 
-  private async admitFollowUp(message: IncomingMessage): Promise<Admission> {
+  /** The earlier message whose request this one goes on with. */
+  private async burstOf(
+    message: IncomingMessage,
+    { isForStaff }: Channel,
+    isHeard: boolean,
+  ): Promise<ThreadStart | undefined> {
+    const { db, fragmentsWithinMs } = this.options;
+    const { addressee, content } = message;
+    const bringsFiles = addressee !== "bot" && content.files !== undefined;
+    // Staff's look-ups and commands follow each other quickly, and each is whole.
+    const mayBeFragment = !isForStaff && !isExactCommand(content.text);
+    const started = await threadsJustStarted(db, message, Math.max(fragmentsWithinMs, LEAD_INS_WITHIN_MS));
+    return started.find((earlier) => {
+      if (mayBeFragment && earlier.ageMs < fragmentsWithinMs) return true;
+      if (earlier.isOverheard || addressee === "colleague") return false;
+      // A file belongs with the words before or after it, also when those have had their answer.
+      if (bringsFiles || earlier.isOnlyFiles) return true;
+      return earlier.isPending && (earlier.isLeadIn || !isHeard);
+    });
+  }
+
+  private async admitFollowUp(message: IncomingMessage, channel: Channel): Promise<Admission> {
     const { db } = this.options;
     const { place, content } = message;
-    if (await this.isMeantAsReply(message)) return this.inOwnConversation({ ...message, addressee: "bot" });
+    if (await this.needsNoMention(message)) return this.inOwnConversation({ ...message, addressee: "bot" });
     if (place.thread !== null && (await isUnderCard(db, place)))
       return { silentBecause: "talk under a card" };
 
     const conversation = await conversationAt(db, place);
-    const listens = async (): Promise<boolean> => place.kind === "group" && this.listensUnasked(place);
-    if (!conversation) return (await listens()) ? this.inOwnConversation(message) : NOT_FOR_THE_BOT;
+    const listens = place.kind === "group" && channel.listens;
+    if (!conversation) return listens ? this.inOwnConversation(message) : this.overheard(message, channel);
+
     const home = { conversationId: conversation.id, place };
+    const isHeard = listens || (await this.carriesOn(message, conversation.id));
+    const admitted = { ...this.admitted(message, home), isOverheard: !isHeard };
     const staff = await this.staffTakingOver(message, conversation);
     if (staff) {
       // Here, not in a turn: the turn in hand may be about to talk over them.
       const run = (tx: Transaction): Promise<void> =>
-        this.options.takeovers.takeOver(tx, staff, { ...home, content }, message.addressee);
-      return { ...this.admitted(message, home), settled: { reason: "staff talking to the asker", run } };
+        this.options.takeovers.takeOver(
+          tx,
+          staff,
+          { ...home, content },
+          { addressee: message.addressee, isTopLevel: false },
+        );
+      return { ...admitted, settled: { reason: STAFF_TALKING, run } };
     }
-    const isHeard = (await this.carriesOn(message, conversation.id)) || (await listens());
-    return isHeard ? this.admitted(message, home) : NOT_FOR_THE_BOT;
+    // A thread that is being watched stays so, also when the platform does not say that its channel is shared.
+    return isHeard || channel.isWatched || place.kind === "channel" ? admitted : NOT_FOR_THE_BOT;
+  }
+
+  /** Where customers can write, what is not for the bot is kept, so that none of them waits unseen. */
+  private async overheard(message: IncomingMessage, { isWatched }: Channel): Promise<Admission> {
+    return isWatched ? { ...(await this.inOwnConversation(message)), isOverheard: true } : NOT_FOR_THE_BOT;
   }
 
   /**
-   * In triage, a reply is the one thing that needs no mention. Its writer must hear that nothing was sent if it is
-   * mistyped, or is under a card that a restore has lost.
+   * Under a card, a reply and an exact command that no customer sees need no mention. A reply's writer must hear that
+   * nothing was sent if it is mistyped, or is under a card that a restore has lost.
    */
-  private async isMeantAsReply({ place, content }: IncomingMessage): Promise<boolean> {
+  private async needsNoMention({ place, content: { text } }: IncomingMessage): Promise<boolean> {
     const { db } = this.options;
-    if (readCommand(content.text)?.name === "reply") return holdsCards(db, place);
-    return attemptedCommand(content.text)?.verb === "reply" && (await ticketOfCard(db, place)) !== null;
+    const command = readCommand(text);
+    if (command?.name === "reply") return holdsCards(db, place);
+    const isEdit = command !== null && UNSEEN_BY_CUSTOMERS.includes(command.name) && isExactCommand(text);
+    const isMistypedReply = /^reply|^replay:/i.test(text) && attemptedCommand(text)?.verb === "reply";
+    return (isEdit || isMistypedReply) && (await ticketOfCard(db, place)) !== null;
   }
 
   /** A group chat is one endless conversation, so only someone who is already talking to us carries it on. */
   private async carriesOn({ place, sender }: IncomingMessage, conversationId: string): Promise<boolean> {
     const { db } = this.options;
-    if (place.kind === "channel" || (await hasJustAddressedBot(db, conversationId, sender))) return true;
+    if (place.kind === "channel") return isFollowed(db, conversationId);
+    if (await hasJustAddressedBot(db, conversationId, sender)) return true;
     return (await openTicketsIn(db, conversationId)).some(
       (ticket) =>
         (ticket.escalation !== null || isWithStaff(ticket)) &&
@@ -127,11 +235,6 @@ export class Reception {
     return starter ? null : (writer ?? null);
   }
 
-  private async listensUnasked({ platform, channel }: Place): Promise<boolean> {
-    const { mode } = await channelState(this.options.db, address(platform, channel));
-    return mode === "auto" || mode === "draft";
-  }
-
   private async inOwnConversation(message: IncomingMessage): Promise<Admitted> {
     const { place, sender } = message;
     return this.admitted(message, {
@@ -142,7 +245,7 @@ export class Reception {
 
   private admitted({ content, addressee }: IncomingMessage, { conversationId, place }: Home): Admitted {
     const { kind } = this.options.understand(content, NO_CONTEXT);
-    const isQuick = content.press !== undefined || kind === "person" || readCommand(content.text) !== null;
+    const isQuick = content.press !== undefined || kind === "person" || isExactCommand(content.text);
     return { conversationId, place, addressee, isLeadIn: kind === "lead_in", isQuick };
   }
 }

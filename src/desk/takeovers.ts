@@ -1,5 +1,6 @@
-import type { IncomingMessage, Place } from "../domain/message.ts";
-import { type Person, splitAddress } from "../domain/people.ts";
+import type { Content, Place } from "../domain/message.ts";
+import { namesPerson } from "../domain/message.ts";
+import { isStaff, type Person } from "../domain/people.ts";
 import type { TurnMessage } from "../domain/turn.ts";
 import type { Transaction } from "../infra/postgres/database.ts";
 import { DAY_MS, HOUR_MS, MINUTE_MS } from "../infra/time.ts";
@@ -12,7 +13,9 @@ import { lockTicketsOfTurn } from "../tickets/store.ts";
 import type { TicketState } from "../tickets/ticket.ts";
 import { isWithStaff, takesPart } from "../tickets/ticket.ts";
 import { audit } from "../tools/audit.ts";
-import { readCommand } from "./commands/read.ts";
+import { isExactCommand } from "./commands/read.ts";
+import type { HowWritten } from "./watching/answers.ts";
+import { endAnsweredWatches } from "./watching/answers.ts";
 
 /** A group chat goes on to other matters sooner than a thread does. */
 const TAKEOVER_LASTS_MS = { channel: DAY_MS, group: 10 * MINUTE_MS, direct: 10 * MINUTE_MS };
@@ -37,26 +40,16 @@ function mayBeAnswered(ticket: TicketState, place: Place): boolean {
   return Date.now() - waitingSince < GROUP_ANSWERS_WITHIN_MS;
 }
 
-/** By a mention, which reaches us as their id or name, or by their first name. */
-function namesAsker({ participants }: TicketState, text: string): boolean {
-  const words = text.toLowerCase().split(/[\s,.:!?@]+/);
-  return participants.some(({ person }) =>
-    [splitAddress(person.id).id, person.name.split(" ")[0] ?? ""].some((name) =>
-      words.includes(name.toLowerCase()),
-    ),
-  );
-}
-
 /** Words that mention someone else, or are written where others have raised tickets too, must name its asker. */
 function isAnswerTo(
   ticket: TicketState,
-  text: string,
+  content: Content,
   isForColleague: boolean,
   askers: Pick<Person, "id">[],
 ): boolean {
-  if (readCommand(text)) return false;
+  if (isExactCommand(content.text)) return false;
   const mayBeForAnother = isForColleague || askers.some((asker) => !takesPart(ticket, asker));
-  return !mayBeForAnother || namesAsker(ticket, text);
+  return !mayBeForAnother || ticket.participants.some(({ person }) => namesPerson(content, person));
 }
 
 export class Takeovers {
@@ -68,14 +61,16 @@ export class Takeovers {
     this.replies = replies;
   }
 
-  /** A member of staff has written in someone's conversation. That silences the bot, and unless it is for a colleague, answers the ticket. */
+  /** One of our side has written in someone's conversation. That silences the bot, and staff's words to the asker answer the ticket. */
   async takeOver(
     tx: Transaction,
     person: Person,
     { conversationId, place, content }: Pick<TurnMessage, "conversationId" | "place" | "content">,
-    addressee: IncomingMessage["addressee"],
+    how: HowWritten,
   ): Promise<void> {
+    const { addressee } = how;
     await lockConversation(tx, conversationId);
+    await endAnsweredWatches(tx, person, { conversationId, place, content }, how);
     const open = await lockTicketsOfTurn(tx, conversationId);
     const resolutions = await resolutionsIn(tx, conversationId);
     // After a goodbye, the bot must still hear that the problem is back.
@@ -88,7 +83,9 @@ export class Takeovers {
     const ticket = ticketInHand(
       open.filter(
         (one) =>
-          mayBeAnswered(one, place) && isAnswerTo(one, content.text, addressee === "colleague", askers),
+          isStaff(person) &&
+          mayBeAnswered(one, place) &&
+          isAnswerTo(one, content, addressee === "colleague", askers),
       ),
     );
     if (ticket) {

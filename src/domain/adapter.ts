@@ -19,6 +19,8 @@ export interface Profile {
   /** The outside organisation that the person belongs to, if any. */
   organisation: string | null;
   isBot: boolean;
+  /** Only an address that the platform has checked to be theirs. */
+  email?: string;
   /** Set by an adapter that has itself established who this is. */
   vouched?: Pick<Person, "role" | "customerId">;
 }
@@ -28,6 +30,9 @@ export interface Readers {
   members: string[];
   /** The channel is shared, or about to be, with an outside organisation. */
   shared: boolean;
+  name?: string | undefined;
+  /** The members' profiles by id, from a platform that has a cheaper way than asking for each. */
+  profiles?(): Promise<Map<string, Profile>>;
 }
 
 export type Destination =
@@ -58,6 +63,16 @@ export interface Finding {
 
 /** A look-up failed for now. A platform's definite "no" is an ordinary result instead. */
 export class PlatformUnavailable extends Error {}
+
+/** A look-up was over the platform's rate limit. */
+export class RateLimited extends PlatformUnavailable {
+  readonly afterMs: number;
+
+  constructor(message: string, afterMs: number) {
+    super(message);
+    this.afterMs = afterMs;
+  }
+}
 
 /** What the desk and the outbox need from a chat platform. */
 export interface Adapter {
@@ -115,6 +130,8 @@ export interface Intake {
   edit(key: string, text: string): Promise<void>;
   /** Withdraws a message that the bot has not started on. */
   retract(key: string): Promise<void>;
+  /** The bot has been added to this channel. */
+  joined(channel: Address): Promise<void>;
 }
 
 export interface MessageOutcome {

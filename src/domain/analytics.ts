@@ -35,7 +35,18 @@ export const REPORTS = [
   "model_use",
 ] as const;
 export const STEPS = ["day", "week", "month", "quarter", "year"] as const;
-export const GROUPS = ["priority", "status", "assignee", "tier", "customer", "reason", "platform"] as const;
+export const GROUPS = [
+  "priority",
+  "status",
+  "assignee",
+  "tier",
+  "customer",
+  "reason",
+  "platform",
+  "account",
+  "topic",
+  "tag",
+] as const;
 
 /** One of the built-in reports, which need no model. */
 export interface ReportRequest {
@@ -44,7 +55,7 @@ export interface ReportRequest {
   period?: { from: string; to: string } | undefined;
   per?: (typeof STEPS)[number] | undefined;
   by?: (typeof GROUPS)[number][] | undefined;
-  only?: { [Group in "priority" | "status" | "tier"]?: string | undefined } | undefined;
+  only?: { [Group in "priority" | "status" | "tier" | "tag"]?: string | undefined } | undefined;
   top?: number | undefined;
 }
 

@@ -1,4 +1,4 @@
-import type { Adapter, Profile } from "./adapter.ts";
+import type { Adapter, Profile, Readers } from "./adapter.ts";
 import { PlatformUnavailable } from "./adapter.ts";
 
 /** The part of an adapter that says who people are. */
@@ -22,7 +22,18 @@ export function failClosed(adapter: Directory): Directory {
         .catch(
           whenUnavailable<Profile>({ name: user, standing: "unknown", organisation: null, isBot: false }),
         ),
-    readers: (channel) => adapter.readers(channel).catch(whenUnavailable(null)),
+    async readers(channel) {
+      const readers = await adapter.readers(channel).catch(whenUnavailable(null));
+      const profiles = readers && (await profilesOfReaders(adapter, readers).catch(whenUnavailable(null)));
+      return readers && profiles && { ...readers, profiles: async () => profiles };
+    },
     groupMembers: (id) => adapter.groupMembers(id).catch(whenUnavailable(null)),
   };
+}
+
+export async function profilesOfReaders(adapter: Directory, readers: Readers): Promise<Map<string, Profile>> {
+  if (readers.profiles) return readers.profiles();
+  return new Map(
+    await Promise.all(readers.members.map(async (user) => [user, await adapter.profile(user)] as const)),
+  );
 }

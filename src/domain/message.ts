@@ -1,4 +1,5 @@
-import type { Address } from "./people.ts";
+import type { Address, Person } from "./people.ts";
+import { splitAddress } from "./people.ts";
 
 export const MAX_MESSAGE_LENGTH = 40_000;
 
@@ -9,6 +10,8 @@ export interface Place {
   /** A direct or group chat is one conversation; a channel has one for each thread. */
   kind: "direct" | "group" | "channel";
   thread: string | null;
+  /** The channel is known to be shared with another organisation. */
+  isShared?: boolean;
 }
 
 /** The first five answer the bot's own questions. The rest are the desk's. */
@@ -23,6 +26,14 @@ export const ACTIONS = [
   "resolve",
   "hand_back",
   "link_customer",
+  "assign",
+  "priority",
+  "snooze",
+  "tag",
+  "note",
+  "dismiss",
+  "link_channel",
+  "leave_channel",
   "reopen",
   "rate_good",
   "rate_bad",
@@ -66,6 +77,8 @@ export interface Content {
   text: string;
   files?: Attachment[];
   press?: Press;
+  /** The people whom it mentions, other than the bot. */
+  mentions?: Address[];
   /** The text was over the limit, and only its start was kept. */
   tooLong?: boolean;
 }
@@ -96,4 +109,14 @@ export interface IncomingMessage {
 export function conversationKey(place: Place): string {
   const chat = `${place.platform}:${place.channel}`;
   return place.kind === "channel" ? `${chat}/${place.thread}` : chat;
+}
+
+/** By a mention, or by their first name. */
+export function namesPerson(
+  { text, mentions = [] }: Content,
+  { id, name }: Pick<Person, "id" | "name">,
+): boolean {
+  const words = text.toLowerCase().split(/[\s,.:!?@]+/);
+  const names = [splitAddress(id).id, name.split(" ")[0] ?? ""];
+  return mentions.includes(id) || names.some((one) => words.includes(one.toLowerCase()));
 }

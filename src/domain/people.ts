@@ -25,6 +25,15 @@ export interface Person {
    * that customer, but they may see none of the customer's records.
    */
   channelCustomerId?: number;
+  /**
+   * Which of the tickets that their account's contacts raised in private they may read here. Left out, it is all:
+   * they are the account itself, or were linked before it had contacts.
+   */
+  privateTickets?: "own" | "none";
+  /** A guest who is a full member of our own workspace. */
+  isMember?: boolean;
+  /** The platform could not be asked, so `name` is only their id. */
+  isUnnamed?: boolean;
 }
 
 /** Everyone who can read a place. Any doubt is `open`. */

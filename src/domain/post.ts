@@ -18,13 +18,17 @@ export interface Guard {
 export interface ConditionalLine {
   postId: string;
   ifSent: string;
+  /** For a post that only waits its turn. Without this, `otherwise` is said. */
+  ifQueued?: string;
   otherwise: string;
+  /** Follows `otherwise`, should the post get through after all. */
+  correction?: string;
   /** It speaks of the answer, and is dropped with it. */
   isAboutAnswer?: boolean;
 }
 
-/** From least to most. The outbox stores the index. */
-export const URGENCIES = ["ordinary", "escalated", "urgent"] as const;
+/** From least to most. The outbox stores the index. A `foremost` post is one that a person at the desk is waiting for. */
+export const URGENCIES = ["ordinary", "escalated", "urgent", "foremost"] as const;
 
 export type Urgency = (typeof URGENCIES)[number];
 
@@ -54,4 +58,6 @@ export interface Post {
   asker?: Address;
   /** Not sent until staff release it. */
   held?: boolean;
+  /** Not sent until this other post has been. */
+  followsPostId?: string;
 }

@@ -29,6 +29,10 @@ export function questionAbout(change: Confirmation, wording: Wording, asker: Per
     ];
   if (tool === "update_customer" && !isStaff(asker))
     return [say(wording("confirm_change", { change: describeOwnChange(change, wording) }))];
+  if (tool === "merge_ticket")
+    return [
+      say(wording("confirm_merge", { ticket: String(args.ticket_id), into: String(args.into_ticket_id) })),
+    ];
   if (tool.startsWith("update_"))
     return [say(wording("confirm_change", { change: describeArguments(args) }))];
 

@@ -105,6 +105,8 @@ export interface TurnResult {
   approvals: ApprovalRequest[];
   /** The request can go on once the asker has been linked. */
   needsLink: boolean;
+  /** The bot could not place the message, or only offered a person. */
+  isUnanswered: boolean;
   focus: Focus | null;
   /** What the message was taken for in the end. */
   acts: Act[];

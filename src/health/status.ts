@@ -1,5 +1,6 @@
 import { cardsOf } from "../desk/cards/store.ts";
 import { channelState } from "../desk/channels.ts";
+import { countWatches } from "../desk/watching/store.ts";
 import type { Sql } from "../infra/postgres/database.ts";
 import {
   type BacklogItem,
@@ -24,6 +25,8 @@ export interface Status {
   messages: MessageCounts;
   postsWaiting: number;
   paused: boolean;
+  /** The customers who have had no answer, and no ticket yet. */
+  unanswered: number;
   approvals: string[];
   waiting: BacklogItem[];
   failures: BacklogItem[];
@@ -62,6 +65,7 @@ export async function readStatus(sql: Sql): Promise<Status> {
     messages: await countMessages(sql),
     postsWaiting: (await backlogSize(sql)).posts_waiting,
     paused: (await channelState(sql, "")).paused,
+    unanswered: await countWatches(sql),
     approvals: (await pendingApprovals(sql)).map(describeApproval),
     waiting: await oldestWaiting(sql, MOST_LISTED),
     failures: await latestFailures(sql, MOST_LISTED),

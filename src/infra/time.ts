@@ -3,11 +3,13 @@ export const MINUTE_MS = 60 * SECOND_MS;
 export const HOUR_MS = 60 * MINUTE_MS;
 export const DAY_MS = 24 * HOUR_MS;
 
+export class TimedOut extends Error {}
+
 /** Rejects when `work` takes too long. The work itself is not stopped. */
 export async function within<Result>(limitMs: number, work: Promise<Result>): Promise<Result> {
   let timer: NodeJS.Timeout | undefined;
   const expiry = new Promise<never>((_, reject) => {
-    timer = setTimeout(() => reject(new Error(`no answer within ${limitMs} ms`)), limitMs);
+    timer = setTimeout(() => reject(new TimedOut(`no answer within ${limitMs} ms`)), limitMs);
   });
   try {
     return await Promise.race([work, expiry]);

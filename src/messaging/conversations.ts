@@ -2,6 +2,7 @@ import type { Intent } from "../domain/intent.ts";
 import type { IncomingMessage, Place } from "../domain/message.ts";
 import { conversationKey } from "../domain/message.ts";
 import type { Address } from "../domain/people.ts";
+import type { TurnMessage } from "../domain/turn.ts";
 import type { Sql, Transaction } from "../infra/postgres/database.ts";
 import { maybeOne, one } from "../infra/postgres/database.ts";
 
@@ -50,21 +51,26 @@ export interface ThreadStart {
   isPending: boolean;
   isLeadIn: boolean;
   isOnlyFiles: boolean;
+  isOverheard: boolean;
+  /** How long before the new message it was written. */
+  ageMs: number;
 }
 
-/** The top-level messages that this message's sender wrote in its channel in the two minutes before it, latest first. */
+/** The top-level messages that this message's sender wrote in its channel within `withinMs` before it, latest first. */
 export async function threadsJustStarted(
   sql: Sql,
   { sender, place, sentAt }: IncomingMessage,
+  withinMs: number,
 ): Promise<ThreadStart[]> {
   const { rows } = await sql.query<ThreadStart>(
     `select conversation_id as "conversationId", place, status = 'pending' as "isPending", is_lead_in as "isLeadIn",
-            content ? 'files' and content ->> 'text' = '' as "isOnlyFiles"
+            content ? 'files' and content ->> 'text' = '' as "isOnlyFiles", is_overheard as "isOverheard",
+            extract(epoch from $3 - sent_at)::float * 1000 as "ageMs"
      from inbox
      where sender = $1 and starts_thread and conversation_id is not null and place ->> 'channel' = $2
-       and received_at > now() - interval '1 hour' and $3 between sent_at and sent_at + interval '2 minutes'
+       and received_at > now() - interval '1 hour' and $3 between sent_at and sent_at + $4 * interval '1 ms'
      order by id desc limit 50`,
-    [sender, place.channel, sentAt],
+    [sender, place.channel, sentAt, withinMs],
   );
   return rows;
 }
@@ -132,4 +138,30 @@ export async function lastWordsOf(
     [conversationIds, sender, count],
   );
   return rows.map(({ text }) => text).reverse();
+}
+
+/** False while all that was said in it was overheard, and the desk has posted nothing there. */
+export async function isFollowed(sql: Sql, conversationId: string): Promise<boolean> {
+  const query = `select exists (select from inbox where conversation_id = $1 and not is_overheard)
+    or exists (select from outbox where conversation_id = $1 and kind = 'notice') as "isFollowed"`;
+  return (await one<{ isFollowed: boolean }>(sql, query, [conversationId])).isFollowed;
+}
+
+export interface Neighbours {
+  /** The message just before a turn's own. */
+  before: { sender: Address; text: string } | null;
+  /** Why each message since has been left unanswered, unless it was for a named person. */
+  reasonsSince: string[];
+}
+
+export function neighboursOf(sql: Sql, { conversationId, turnId }: TurnMessage): Promise<Neighbours> {
+  return one<Neighbours>(
+    sql,
+    `with own as (select min(id) as id from inbox where turn_id = $2)
+     select (select json_build_object('sender', sender, 'text', content ->> 'text') from inbox
+             where conversation_id = $1 and id < (table own) order by id desc limit 1) as before,
+            array(select reason from inbox
+                  where conversation_id = $1 and id > (table own) and reason is not null and addressee <> 'colleague') as "reasonsSince"`,
+    [conversationId, turnId],
+  );
 }

@@ -1,5 +1,6 @@
 import type { Sql } from "../infra/postgres/database.ts";
 import type { JobKind, Wake } from "../infra/queue.ts";
+import { RELEASE_CORRECTIONS } from "./outbox/conditional-lines.ts";
 
 const MOST_A_SWEEP = 200;
 
@@ -25,7 +26,7 @@ const CHANNELS = `select 'post', min(id)::text from (
  */
 export async function sweep(sql: Sql, platforms: string[], wake: Wake): Promise<void> {
   const { rows } = await sql.query<{ kind: JobKind; id: string }>(
-    `(${CONVERSATIONS}) union all (${CHANNELS})`,
+    `with released as (${RELEASE_CORRECTIONS}) (${CONVERSATIONS}) union all (${CHANNELS})`,
     [platforms, MOST_A_SWEEP],
   );
   for (const { kind, id } of rows) await wake(kind, id);

@@ -1,6 +1,7 @@
-import type { Profile } from "../domain/adapter.ts";
+import type { Profile, Readers } from "../domain/adapter.ts";
+import { PlatformUnavailable } from "../domain/adapter.ts";
 import type { Directory } from "../domain/directory.ts";
-import { failClosed, whenUnavailable } from "../domain/directory.ts";
+import { failClosed, profilesOfReaders, whenUnavailable } from "../domain/directory.ts";
 import type { Place } from "../domain/message.ts";
 import {
   type Address,
@@ -14,15 +15,38 @@ import {
 } from "../domain/people.ts";
 import type { Guard } from "../domain/post.ts";
 import type { Sql } from "../infra/postgres/database.ts";
+import { maybeOne } from "../infra/postgres/database.ts";
+import { Allowance, hurried } from "./hurried.ts";
 import { linkedCustomers } from "./links.ts";
 import { isStaffChannel, type Roster, staffRole } from "./roster.ts";
 
 const OPEN: Audience = { kind: "open" };
+/** A platform limits these look-ups, and in a storm triage's cards need them more. */
+const QUICK_CHANNEL_READS_A_MINUTE = 20;
+
+interface Link {
+  customerId: number;
+  seesAll: boolean;
+}
+
+function linkOf(sql: Sql, person: Address): Promise<Link | null> {
+  return maybeOne<Link>(
+    sql,
+    `select customer_id as "customerId", sees_all as "seesAll" from links where address = $1`,
+    [person],
+  );
+}
+
+function reachOf({ seesAll }: Link, audience: Audience): Pick<Person, "privateTickets"> {
+  if (audience.kind === "customer") return { privateTickets: "none" };
+  return seesAll ? {} : { privateTickets: "own" };
+}
 
 /** Works out who is asking and who can read the place. Nothing that a person writes has a say in it. */
 export class Identity {
   private readonly sql: Sql;
   private readonly roster: Roster;
+  private readonly channelReads = new Allowance(QUICK_CHANNEL_READS_A_MINUTE);
 
   constructor(sql: Sql, roster: Roster) {
     this.sql = sql;
@@ -31,37 +55,49 @@ export class Identity {
 
   async identify(adapter: Directory, sender: Address, place: Place): Promise<Caller> {
     const user = splitAddress(sender).id;
-    const [profile, audience, links] = await Promise.all([
+    const [profile, audience, link] = await Promise.all([
       adapter.profile(user),
       this.audienceOf(adapter, place),
-      linkedCustomers(this.sql, [sender]),
+      linkOf(this.sql, sender),
     ]);
-    const as = (role: Person["role"], customerId: number | null = null): Caller => ({
-      person: { id: sender, name: profile.name, role, customerId },
+    const as = (role: Person["role"], more: Partial<Person> = {}): Caller => ({
+      person: { id: sender, name: profile.name, role, customerId: null, ...more },
       audience,
     });
+    if (profile.vouched) return as(profile.vouched.role, { customerId: profile.vouched.customerId });
 
-    if (profile.vouched) return as(profile.vouched.role, profile.vouched.customerId);
     const role = await staffRole(this.roster, adapter, user, profile);
     if (role) return as(role);
-    const throughChannel =
-      audience.kind === "customer" && profile.standing === "outsider" ? audience.customerId : null;
-    const customerId = links.get(sender) ?? throughChannel;
-    const caller = as(customerId === null ? "guest" : "customer", customerId);
-    return customerId === null || links.has(sender)
-      ? caller
-      : { ...caller, person: { ...caller.person, viaChannel: true } };
+    if (link) return as("customer", { customerId: link.customerId, ...reachOf(link, audience) });
+    if (audience.kind === "customer" && profile.standing === "outsider")
+      return as("customer", { customerId: audience.customerId, viaChannel: true, privateTickets: "none" });
+    return as("guest", profile.standing === "member" ? { isMember: true } : {});
   }
 
   /** For when the platform has failed too often to wait for it. It grants nothing, but keeps a channel's link. */
   async identifyInOutage(adapter: Directory, sender: Address, place: Place): Promise<Caller> {
     const known = await this.identify(adapter, sender, place).catch(whenUnavailable(null));
-    if (known) return known;
+    return known ?? this.asFarAsKnown(adapter, sender, place);
+  }
+
+  /** For a message whose answer shows no record. It waits for no slow platform, and grants only what it can confirm. */
+  async identifyQuickly(adapter: Directory, sender: Address, place: Place): Promise<Caller> {
+    const isStaffPlace = isStaffChannel(this.roster, address(place.platform, place.channel));
+    const directory = hurried(adapter, isStaffPlace ? null : this.channelReads);
+    const known = await this.identify(directory, sender, place).catch(whenUnavailable(null));
+    return known ?? this.asFarAsKnown(directory, sender, place);
+  }
+
+  private async asFarAsKnown(adapter: Directory, sender: Address, place: Place): Promise<Caller> {
     const { person, audience } = await this.identify(failClosed(adapter), sender, place);
     const channel = address(place.platform, place.channel);
     const channelCustomerId = (await linkedCustomers(this.sql, [channel])).get(channel);
-    const isUnplaced = person.role === "guest" && channelCustomerId !== undefined;
-    return { person: isUnplaced ? { ...person, channelCustomerId } : person, audience };
+    const isUnplaced = person.role === "guest" && !person.isMember && channelCustomerId !== undefined;
+    const isUnnamed = person.name === splitAddress(sender).id;
+    return {
+      person: { ...person, ...(isUnplaced && { channelCustomerId }), ...(isUnnamed && { isUnnamed }) },
+      audience,
+    };
   }
 
   /** Null for anyone but staff. It needs no look-up of the place, and so is quick enough for the inbox. */
@@ -73,9 +109,19 @@ export class Identity {
   }
 
   /** Who can read a guarded post's place now, to compare with whom it was written for. */
-  async currentReaders(adapter: Directory, { place, asker }: Guard): Promise<string> {
-    if (asker) return rightsAndReadersKey(await this.identify(adapter, asker, place));
-    return audienceKey(await this.audienceOf(adapter, place));
+  async currentReaders(
+    adapter: Directory,
+    { place, asker, audienceKey: writtenFor }: Guard,
+  ): Promise<string> {
+    if (!asker) return audienceKey(await this.audienceOf(adapter, place));
+    const readers = async (directory: Directory): Promise<string> =>
+      rightsAndReadersKey(await this.identify(directory, asker, place));
+    return readers(adapter).catch(async (error) => {
+      // What they may read with no word from the platform need not wait for one.
+      if (error instanceof PlatformUnavailable && (await readers(failClosed(adapter))) === writtenFor)
+        return writtenFor;
+      throw error;
+    });
   }
 
   async audienceOf(adapter: Directory, place: Place): Promise<Audience> {
@@ -86,8 +132,8 @@ export class Identity {
     if (!forStaff && customerId === undefined) return OPEN;
 
     const readers = await adapter.readers(place.channel);
-    if (!readers) return OPEN;
-    const others = await this.nonStaff(adapter, readers.members);
+    if (!readers || (forStaff && readers.shared)) return OPEN;
+    const others = await this.nonStaff(adapter, readers);
     if (others.some(({ profile }) => profile.standing === "unknown")) return OPEN;
     const links = await linkedCustomers(
       this.sql,
@@ -96,7 +142,7 @@ export class Identity {
 
     if (customerId === undefined) {
       const onlyColleagues = links.size === 0 && others.every(({ profile }) => profile.standing === "member");
-      return onlyColleagues && !readers.shared ? { kind: "staff" } : OPEN;
+      return onlyColleagues ? { kind: "staff" } : OPEN;
     }
     const organisations = new Set(others.flatMap(({ profile }) => profile.organisation ?? []));
     const oneCustomer =
@@ -104,10 +150,9 @@ export class Identity {
     return oneCustomer ? { kind: "customer", customerId } : OPEN;
   }
 
-  private async nonStaff(adapter: Directory, users: string[]): Promise<{ id: Address; profile: Profile }[]> {
+  private async nonStaff(adapter: Directory, readers: Readers): Promise<{ id: Address; profile: Profile }[]> {
     const members = await Promise.all(
-      users.map(async (user) => {
-        const profile = await adapter.profile(user);
+      [...(await profilesOfReaders(adapter, readers))].map(async ([user, profile]) => {
         const ours =
           (profile.isBot && profile.organisation === null) ||
           (await staffRole(this.roster, adapter, user, profile));

@@ -17,14 +17,14 @@ export interface Roster {
   ruleLeads: Address[];
 }
 
-function idsOn(platform: string, entries: Address[]): string[] {
+export function idsOn(platform: string, entries: Address[]): string[] {
   return entries
     .map(splitAddress)
     .filter((entry) => entry.platform === platform)
     .map((entry) => entry.id);
 }
 
-async function isListed(
+export async function isListed(
   entries: Address[],
   adapter: Groups,
   user: string,

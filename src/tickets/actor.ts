@@ -44,6 +44,7 @@ export function hasStaffRights({ person }: Actor): boolean {
 }
 
 export const ONLY_STAFF = "Only staff can do that.";
+export const ONLY_LEADS = "Only a lead can do that.";
 
 export function requireStaff(actor: Actor): void {
   if (!hasStaffRights(actor)) throw new Refused(ONLY_STAFF);
@@ -58,4 +59,9 @@ export function requireStaffMember({ person }: Actor): Person {
 /** A person in a chat or the console. A program's command makes no card, and messages nobody, unless it asks to. */
 export function isInteractive({ origin }: Actor): boolean {
   return origin === "chat" || origin === "console";
+}
+
+export function requireLead({ person }: Actor): Person {
+  if (person?.role !== "lead") throw new Refused(ONLY_LEADS);
+  return person;
 }

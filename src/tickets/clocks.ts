@@ -21,6 +21,8 @@ export interface Targets {
   firstResponse: number;
   nextResponse: number;
   resolution: number;
+  /** Every hour counts, and not only the desk's. */
+  isAroundTheClock?: boolean;
 }
 
 export interface ClockRules {
@@ -33,6 +35,11 @@ export interface Timing {
   now: Date;
   hours: Hours;
   targets: Targets;
+}
+
+export function timingOf({ hours, targetsFor }: ClockRules, traits: TicketTraits, now: Date): Timing {
+  const targets = targetsFor(traits);
+  return { now, targets, hours: targets.isAroundTheClock ? { zone: hours.zone, holidays: [] } : hours };
 }
 
 export interface RunningDeadline {

@@ -2,6 +2,7 @@ import { tierOf } from "../customers/store.ts";
 import type { Sql, Transaction } from "../infra/postgres/database.ts";
 import type { Actor } from "./actor.ts";
 import type { ClockRules, Timing } from "./clocks.ts";
+import { timingOf } from "./clocks.ts";
 import { recordEscalation } from "./escalations.ts";
 import type { TicketChange, TicketEvent, TicketSubscriber } from "./events.ts";
 import { appendEvent } from "./history.ts";
@@ -9,17 +10,27 @@ import { participantsOf } from "./participants.ts";
 import type { SilenceRules } from "./schedule.ts";
 import { scheduleTimers } from "./schedule.ts";
 import { saveTicket } from "./store.ts";
-import type { TicketState } from "./ticket.ts";
-import { isTracked } from "./ticket.ts";
+import type { Owner, TicketState } from "./ticket.ts";
+import { isResolved, isTracked } from "./ticket.ts";
 import { applyChanges } from "./transitions.ts";
+
+/** Whom the policy gives a ticket that has just come to the desk. */
+export type OwnerChoice = (tx: Transaction, ticket: TicketState) => Promise<Owner | null>;
 
 /** The one way in which a ticket changes: its row, its history, its timers and its subscribers, in one transaction. */
 export class EventLog {
   private readonly rules: ClockRules;
   private readonly silence: SilenceRules;
   private readonly subscribers: TicketSubscriber[];
+  private readonly chooseOwner: OwnerChoice;
 
-  constructor(rules: ClockRules, silence: SilenceRules, subscribers: TicketSubscriber[]) {
+  constructor(
+    rules: ClockRules,
+    silence: SilenceRules,
+    subscribers: TicketSubscriber[],
+    chooseOwner: OwnerChoice,
+  ) {
+    this.chooseOwner = chooseOwner;
     this.rules = rules;
     this.silence = silence;
     this.subscribers = subscribers;
@@ -36,10 +47,12 @@ export class EventLog {
     const linked = changes.find((change) => change.type === "linked");
     const timingFor = await this.timing(tx, linked?.customerId ?? before.customerId);
     const participants = await participantsOf(tx, before.id);
-    const ticket = applyChanges({ ...before, participants }, changes, timingFor);
+    const changed = applyChanges({ ...before, participants }, changes, timingFor);
+    const assigned = await this.firstAssignment(tx, before, changed);
+    const ticket = applyChanges(changed, assigned, timingFor);
     await saveTicket(tx, ticket);
     const events: TicketEvent[] = [];
-    for (const change of changes) events.push(await appendEvent(tx, actor, ticket, change));
+    for (const change of [...changes, ...assigned]) events.push(await appendEvent(tx, actor, ticket, change));
 
     const update = { actor, before, ticket, events };
     await recordEscalation(tx, update);
@@ -48,11 +61,21 @@ export class EventLog {
     return ticket;
   }
 
+  /** It is part of the same update, so that the ticket's first card names its owner. */
+  private async firstAssignment(
+    tx: Transaction,
+    before: TicketState,
+    ticket: TicketState,
+  ): Promise<TicketChange[]> {
+    const needsOwner = !isTracked(before) && isTracked(ticket) && !ticket.owner && !isResolved(ticket);
+    const owner = needsOwner ? await this.chooseOwner(tx, ticket) : null;
+    return owner ? [{ type: "assigned", owner, isAutomatic: true }] : [];
+  }
+
   private async timing(sql: Sql, customerId: number | null): Promise<(ticket: TicketState) => Timing> {
-    const { hours, targetsFor } = this.rules;
     const tier = await tierOf(sql, customerId);
     const now = new Date();
-    return ({ intents, priority }) => ({ now, hours, targets: targetsFor({ intents, priority, tier }) });
+    return ({ intents, priority }) => timingOf(this.rules, { intents, priority, tier }, now);
   }
 }
 

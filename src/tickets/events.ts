@@ -8,6 +8,14 @@ import type { Escalation, Owner, Rating, TicketState } from "./ticket.ts";
 
 export type Deadline = "first_response" | "next_response" | "resolution";
 
+/** How a ticket is resolved. */
+export interface Closing {
+  notify: boolean;
+  isAbandoned: boolean;
+  isDismissed?: boolean;
+  mergedInto?: number;
+}
+
 /** One change to a ticket. `words` are a person's own, and are stored apart from the rest so that they can be erased. */
 export type TicketChange =
   | { type: "opened" }
@@ -50,8 +58,17 @@ export type TicketChange =
   /** `words` is empty when the ticket has them already. */
   | { type: "escalated_again"; reason: HandoffReason; words: string }
   | { type: "claimed"; owner: Owner }
-  | { type: "assigned"; owner: Owner }
+  /** `isAutomatic` when the policy chose the owner. */
+  | { type: "assigned"; owner: Owner; isAutomatic?: boolean }
+  | { type: "unassigned" }
   | { type: "handed_back"; owner: Owner }
+  | { type: "tagged"; added: string[]; removed: string[] }
+  /** The asker's next few words have become part of its issue. */
+  | { type: "continued" }
+  /** It has taken over another ticket's askers, and any response that they were owed. `words` are that ticket's issue. */
+  | { type: "absorbed"; ticketId: number; words: string; owedSince: Date | null }
+  /** The platform has said what one of its askers is called. */
+  | { type: "asker_named" }
   | { type: "priority_set"; priority: Priority }
   | { type: "status_set"; status: "open" | "in_progress" }
   | { type: "waiting_on_set"; waitingOn: WaitingOn; snoozedUntil: Date | null }
@@ -59,7 +76,7 @@ export type TicketChange =
   | { type: "nudged" }
   | { type: "deadline_near"; deadline: Deadline }
   | { type: "deadline_missed"; deadline: Deadline }
-  | { type: "resolved"; by: Owner | null; notify: boolean; isAbandoned: boolean }
+  | ({ type: "resolved"; by: Owner | null } & Closing)
   /** It is escalated again if it was when it was resolved. With `keepsClaim`, its owner has it as before. */
   | { type: "reopened"; escalation: Escalation | null; keepsClaim?: boolean }
   | { type: "rated"; rating: Rating }

@@ -9,9 +9,17 @@ import { isSameTime } from "./clocks.ts";
 import { resumeEscalation } from "./escalations.ts";
 import type { EventLog } from "./event-log.ts";
 import { trackIf } from "./event-log.ts";
-import type { TicketChange } from "./events.ts";
-import { markLinked, markRated, markResolved, markWaiting } from "./participants.ts";
-import { guestTicketIds, lockOpenTicket, lockTicket } from "./store.ts";
+import type { Closing, TicketChange } from "./events.ts";
+import {
+  markLinked,
+  markNamed,
+  markRated,
+  markResolved,
+  markWaiting,
+  ticketsOfUnnamed,
+} from "./participants.ts";
+import { guestTicketIds, lockOpenTicket, lockTicket, requireOpen } from "./store.ts";
+import { tagChange } from "./tags.ts";
 import type { Owner, Rating, TicketState } from "./ticket.ts";
 import { conversationsOf, isResolved, mayHandBack, mayWithdraw, takesPart, titleOf } from "./ticket.ts";
 
@@ -22,7 +30,10 @@ export interface OnTicket {
 export interface TicketEdit extends OnTicket {
   status?: TicketStatus | undefined;
   priority?: Priority | undefined;
-  assignee?: string | undefined;
+  /** Text is stored as it is, and null leaves the ticket to nobody. */
+  assignee?: Owner | string | null | undefined;
+  addTags?: string[] | undefined;
+  removeTags?: string[] | undefined;
   waitingOn?: WaitingOn | undefined;
   snoozedUntil?: Date | undefined;
   /** Give it a card if it has none, and tell its askers of a resolve. People's commands do; programs must ask. */
@@ -59,10 +70,18 @@ export async function resolving(
   tx: Transaction,
   { person }: Actor,
   ticket: TicketState,
-  how: { notify: boolean; isAbandoned: boolean },
+  how: Closing,
 ): Promise<TicketChange> {
   await markResolved(tx, ticket.id, how.notify);
   return { type: "resolved", by: person && asOwner(person), ...how };
+}
+
+function ownerChange({ person }: Actor, ticket: TicketState, { assignee }: TicketEdit): TicketChange[] {
+  if (assignee === undefined) return [];
+  if (assignee === null) return ticket.owner && !isResolved(ticket) ? [{ type: "unassigned" }] : [];
+  const given = typeof assignee === "string" ? { id: assignee, name: assignee } : assignee;
+  if (given.id === ticket.owner?.id) return [];
+  return [{ type: "assigned", owner: person?.id === given.id ? asOwner(person) : given }];
 }
 
 function waitingOnChange(ticket: TicketState, edit: TicketEdit): TicketChange[] {
@@ -124,6 +143,18 @@ export class HandlingCommands {
     return this.log.append(tx, actor, ticket, [resolved]);
   }
 
+  /** Closes a ticket that should not have been one. Its askers are not told, and are not shown it. */
+  async dismiss(tx: Transaction, actor: Actor, { ticketId }: OnTicket): Promise<TicketState> {
+    requireStaff(actor);
+    const ticket = await lockOpenTicket(tx, ticketId);
+    const dismissed = await resolving(tx, actor, ticket, {
+      notify: false,
+      isAbandoned: false,
+      isDismissed: true,
+    });
+    return this.log.append(tx, actor, ticket, [dismissed]);
+  }
+
   /** For an asker whose problem is gone. They know, so no notice is sent. */
   async withdraw(tx: Transaction, actor: Actor, { ticketId }: OnTicket): Promise<TicketState> {
     const ticket = await lockOpenTicket(tx, ticketId);
@@ -140,6 +171,7 @@ export class HandlingCommands {
     const isAsker = takesPart(ticket, actor.person);
     if (!isAsker) requireStaff(actor);
     if (!isResolved(ticket)) throw new Refused(`${titleOf(ticket)} is already open.`);
+    if (ticket.mergedInto !== null) requireOpen(ticket, ticketId);
     if (isAsker) await markWaiting(tx, ticketId, actor);
     return this.log.append(tx, actor, ticket, [
       await reopening(tx, ticket, { byAsker: isAsker }),
@@ -151,15 +183,15 @@ export class HandlingCommands {
   async edit(tx: Transaction, actor: Actor, edit: TicketEdit): Promise<TicketState> {
     requireStaff(actor);
     const ticket = await lockTicket(tx, edit.ticketId);
-    const { status = ticket.status, priority = ticket.priority, assignee } = edit;
+    const { status = ticket.status, priority = ticket.priority } = edit;
     const turn = waitingOnChange(ticket, edit);
 
     const changes: TicketChange[] = [];
     if (priority !== ticket.priority) changes.push({ type: "priority_set", priority });
-    if (assignee !== undefined && assignee !== ticket.owner?.id) {
-      const owner = actor.person?.id === assignee ? asOwner(actor.person) : { id: assignee, name: assignee };
-      changes.push({ type: "assigned", owner });
-    }
+    changes.push(
+      ...ownerChange(actor, ticket, edit),
+      ...tagChange(ticket.tags, edit.addTags, edit.removeTags),
+    );
     if (status !== ticket.status)
       changes.push(...(await this.statusChanges(tx, actor, ticket, edit, status)));
     changes.push(...turn);
@@ -207,6 +239,15 @@ export class HandlingCommands {
     { ticketId, fields }: OnTicket & { fields: string[] },
   ): Promise<void> {
     await this.log.append(tx, actor, await lockTicket(tx, ticketId), [{ type: "imported", fields }]);
+  }
+
+  /** For someone who wrote while the platform would not say who they are. */
+  async nameAsker(tx: Transaction, actor: Actor, asker: Pick<Person, "id" | "name">): Promise<void> {
+    for (const ticketId of await ticketsOfUnnamed(tx, asker.id)) {
+      const ticket = await lockTicket(tx, ticketId);
+      await markNamed(tx, ticketId, asker);
+      await this.log.append(tx, actor, ticket, [{ type: "asker_named" }]);
+    }
   }
 
   /** What someone opened as a guest becomes their customer's when they are linked, so that it stays in their sight. */

@@ -53,6 +53,15 @@ function askersLine({ words, isReport }: ChangeOf<"asker_wrote">, { person, chat
   };
 }
 
+function tagsInWords({ added, removed }: ChangeOf<"tagged">): string {
+  return [
+    added.length > 0 && `Tagged ${added.join(", ")}`,
+    removed.length > 0 && `Untagged ${removed.join(", ")}`,
+  ]
+    .filter(Boolean)
+    .join(". ");
+}
+
 function lineFor(change: TicketChange, actor: Actor, ticket: TicketState): Line {
   const nameOfParticipant = (id: string): string => recipientFor(ticket, id)?.name ?? "the asker";
   switch (change.type) {
@@ -89,6 +98,16 @@ function lineFor(change: TicketChange, actor: Actor, ticket: TicketState): Line 
       return forStaff(`Claimed by ${change.owner.name}`);
     case "assigned":
       return forStaff(`Set assignee to ${change.owner.name}`);
+    case "unassigned":
+      return forStaff("Unassigned");
+    case "tagged":
+      return forStaff(tagsInWords(change));
+    case "continued":
+      return forStaff("The asker's next message was added to the request");
+    case "absorbed":
+      return forStaff(`Ticket #${change.ticketId} was merged into this one: ${change.words}`, "comment");
+    case "asker_named":
+      return forStaff("An asker's name became known");
     case "handed_back":
       return forStaff(`Handed back by ${actorName(actor)}`);
     case "priority_set":
@@ -110,6 +129,8 @@ function lineFor(change: TicketChange, actor: Actor, ticket: TicketState): Line 
     case "deadline_missed":
       return forStaff(`The ${DEADLINE_NAMES[change.deadline]} deadline was missed`);
     case "resolved":
+      if (change.mergedInto) return forAll(`Merged into ticket #${change.mergedInto}`);
+      if (change.isDismissed) return forStaff(`Dismissed as not a request by ${actorName(actor)}`);
       if (change.isAbandoned) return forAll("Closed, since no answer came");
       return forAll(isInteractive(actor) ? `Resolved by ${actorName(actor)}` : "Set status to resolved");
     case "reopened":
@@ -162,7 +183,7 @@ export async function ticketHistory(
 ): Promise<HistoryEntry[]> {
   const { rows } = await sql.query<HistoryEntry>(
     `select kind, text, author, internal, created_at as at from ticket_events
-     where ticket_id = $1 and ($2 or not internal and (
+     where ticket_id = $1 and ($2 or not internal and ($3::text is not null or not (select is_private from tickets where id = $1)) and (
        private_to is null or private_to = $3
        or kind = 'comment' and not exists (
          select from ticket_participants where ticket_id = $1 and person ->> 'id' <> private_to)))

@@ -94,3 +94,7 @@ export function describeHours(hours: Hours): string {
   const week = spans.length > 0 ? `The support team's hours are ${spans.join(", ")} (${hours.zone}).` : "";
   return `${week} ${opening > now ? `The team is away until ${formatTime(hours, opening)}.` : ""}`.trim();
 }
+
+export function isOpen(hours: Hours, at: Date): boolean {
+  return nextOpening(hours, at) <= at;
+}

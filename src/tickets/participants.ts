@@ -177,3 +177,54 @@ export async function askersIn(sql: Sql, conversationId: string): Promise<Pick<P
   const query = "select distinct person ->> 'id' as id from ticket_participants where conversation_id = $1";
   return (await sql.query<Pick<Person, "id">>(query, [conversationId])).rows;
 }
+
+/** Some of the askers whose names the platform has yet to give, those who have waited longest first. */
+export async function unnamedAskers(sql: Sql, platforms: string[], count: number): Promise<Address[]> {
+  const { rows } = await sql.query<{ id: Address }>(
+    `select person ->> 'id' as id from ticket_participants p
+     where person ? 'isUnnamed' and split_part(person ->> 'id', ':', 1) = any($1) order by p.id limit $2`,
+    [platforms, count],
+  );
+  return [...new Set(rows.map(({ id }) => id))];
+}
+
+export async function ticketsOfUnnamed(sql: Sql, person: Address): Promise<number[]> {
+  const { rows } = await sql.query<{ id: number }>(
+    "select distinct ticket_id as id from ticket_participants where person ->> 'id' = $1 and person ? 'isUnnamed' order by 1",
+    [person],
+  );
+  return rows.map(({ id }) => id);
+}
+
+export async function markNamed(
+  tx: Transaction,
+  ticketId: number,
+  { id, name }: Pick<Person, "id" | "name">,
+): Promise<void> {
+  await tx.query(
+    "update ticket_participants set person = person - 'isUnnamed' || $3 where ticket_id = $1 and person ->> 'id' = $2",
+    [ticketId, id, { name }],
+  );
+}
+
+/** Someone who is on both tickets goes on getting replies where they got the remaining ticket's. */
+export async function moveParticipants(tx: Transaction, fromId: number, toId: number): Promise<void> {
+  const isSamePerson =
+    "kept.ticket_id = $2 and moved.ticket_id = $1 and kept.person ->> 'id' = moved.person ->> 'id'";
+  await tx.query(
+    `update ticket_participants kept set wrote_at = greatest(kept.wrote_at, moved.wrote_at) from ticket_participants moved
+     where ${isSamePerson} and moved.wrote_at > coalesce(moved.answered_at, '-infinity')`,
+    [fromId, toId],
+  );
+  await tx.query(
+    `delete from ticket_participants moved using ticket_participants kept
+     where ${isSamePerson} and kept.conversation_id = moved.conversation_id`,
+    [fromId, toId],
+  );
+  await tx.query(
+    `update ticket_participants moved set ticket_id = $2, delivery = null,
+       gets_replies = gets_replies and not exists (select from ticket_participants kept where ${isSamePerson} and kept.gets_replies)
+     where ticket_id = $1`,
+    [fromId, toId],
+  );
+}

@@ -62,7 +62,7 @@ export function recipientFor(ticket: TicketState, participantId: string): Recipi
   return recipientsOf(ticket).find(({ people }) => people.some(({ id }) => id === person?.id));
 }
 
-function isCalled({ id, name }: Person, typed: string): boolean {
+export function isCalled({ id, name }: Person, typed: string): boolean {
   const names = [id, splitAddress(id).id, name, ...name.split(" ")];
   return names.some((one) => one.toLowerCase() === typed);
 }

@@ -8,6 +8,7 @@ import { maybeOne, one, type Sql } from "../infra/postgres/database.ts";
 import { Conditions, listPage, type Paging } from "../infra/postgres/listing.ts";
 import { conversationNamed } from "../messaging/history.ts";
 import { subjectPatterns } from "./subjects.ts";
+import { requireTag } from "./tags.ts";
 import type { TicketState } from "./ticket.ts";
 
 const FROM = "tickets t left join customer_summaries c on c.id = t.customer_id";
@@ -48,22 +49,33 @@ export interface TicketFilter extends Paging {
   opened?: Days | undefined;
   resolved?: Days | undefined;
   about?: string | undefined;
+  tag?: string | undefined;
   order?: keyof typeof ORDERS | undefined;
 }
 
 /** What staff type about a customer can hold anything, so the customer sees only that there is a ticket. */
+function issueFor(person: Person): string {
+  if (isStaff(person)) return "t.issue";
+  const ifPrivate =
+    person.privateTickets === "none" ? `when t.is_private then '${RECORD_LINES.ticket_in_private}'` : "";
+  return `case when t.issue_is_internal then '${RECORD_LINES.ticket_by_staff}' ${ifPrivate} else t.issue end`;
+}
+
 function columnsFor(person: Person): string {
-  const issue = isStaff(person)
-    ? "t.issue"
-    : `case when t.issue_is_internal then '${RECORD_LINES.ticket_by_staff}' else t.issue end`;
-  return `t.id, t.customer_id, c.name as customer_name, ${issue} as issue, t.status, t.priority, t.assignee,
+  return `t.id, t.customer_id, c.name as customer_name, ${issueFor(person)} as issue, t.status, t.priority, t.assignee, t.tags, t.merged_into,
     ${ASSIGNEE_NAME} as assignee_name, ${WAITING_SINCE} as waiting_since,
     t.conversation_id, t.waiting_on, t.snoozed_until, t.respond_by, t.resolve_by, t.created_at, t.updated_at, t.resolved_at`;
 }
 
-/** A ticket belongs to its customer or, with none, to the person who asked. */
-function ownedBy(customerId: number | null, { id, channelCustomerId }: Person): Conditions {
-  if (customerId !== null) return new Conditions().add("t.customer_id = ?", customerId);
+const IS_PRIVATE_TO =
+  "t.requester = ? or exists (select from ticket_participants where ticket_id = t.id and person ->> 'id' = ?)";
+
+/** A ticket belongs to its customer or, with none, to the person who asked. A private one is its participants' alone. */
+function ownedBy(customerId: number | null, { id, channelCustomerId, privateTickets }: Person): Conditions {
+  if (customerId !== null)
+    return new Conditions()
+      .add("t.customer_id = ?", customerId)
+      .add(`not t.is_private or ${IS_PRIVATE_TO}`, privateTickets && id);
   const own = new Conditions().add("t.requester = ?", id);
   return channelCustomerId === undefined
     ? own.always("t.customer_id is null")
@@ -71,7 +83,7 @@ function ownedBy(customerId: number | null, { id, channelCustomerId }: Person): 
 }
 
 function visibleTo(person: Person): Conditions {
-  return isStaff(person) ? new Conditions() : ownedBy(person.customerId, person);
+  return isStaff(person) ? new Conditions() : ownedBy(person.customerId, person).always("not t.is_dismissed");
 }
 
 export function findTicket(sql: Sql, id: number, person: Person): Promise<Ticket | null> {
@@ -82,6 +94,9 @@ export function findTicket(sql: Sql, id: number, person: Person): Promise<Ticket
 /** People go on quoting an imported ticket by its old number. Where one of ours has that number, ours is meant. */
 export async function ticketNumbered(sql: Sql, number: number, person: Person): Promise<Ticket> {
   const own = await findTicket(sql, number, person);
+  // An asker knows their request by the number that they were given.
+  if (own?.merged_into && !isStaff(person))
+    return ticketNumbered(sql, own.merged_into, person).catch(() => own);
   if (own) return own;
   const where = visibleTo(person).add(
     "t.external_id in (?, lpad(?, greatest(length(?), 8), '0'))",
@@ -128,8 +143,11 @@ export function listTickets(sql: Sql, filter: TicketFilter, person: Person): Pro
       "position(lower(?) in lower(concat(t.issue, ' ', c.name))) > 0 or ltrim(?, '#') in (t.id::text, t.external_id)",
       filter.query,
     )
+    .add("t.tags @> array[?::text]", filter.tag && requireTag(filter.tag))
     .add("c.tier = lower(?)", filter.customer_tier)
     .add("c.status = ?", filter.customer_status);
+  if (!isStaff(person)) where.always("t.merged_into is null");
+  if (person.privateTickets === "none") where.always("not t.is_private");
   if (filter.status === "unresolved") where.always("t.status <> 'resolved'");
   else where.add("t.status = ?", filter.status);
   const orderBy = ORDERS[order];

@@ -18,7 +18,7 @@ import { reopening } from "./handling.ts";
 import { changesInTurn, wasJustChased } from "./history.ts";
 import { join, markWaiting } from "./participants.ts";
 import { openProblems } from "./records.ts";
-import { insertTicket, lockOpenTicket, lockTicket } from "./store.ts";
+import { appendToIssue, insertTicket, lockOpenTicket, lockTicket } from "./store.ts";
 import type { TicketState } from "./ticket.ts";
 import { isResolved, isTracked, takesPart } from "./ticket.ts";
 
@@ -29,6 +29,8 @@ export interface ProblemReport {
   topic: string | null;
   /** Give it its card and clocks now. A turn does that when it commits, once it knows whether to call the leads. */
   track: boolean;
+  /** Its words are a message that nobody answered. */
+  wasUnanswered?: boolean;
 }
 
 export interface Opened {
@@ -77,6 +79,11 @@ async function joinIfAsker(tx: Transaction, actor: Actor, ticket: TicketState): 
   return { ...ticket, conversationId: chat.conversationId };
 }
 
+/** A guest counts too, since they become a contact when they are linked. */
+function isContactInPrivate({ person, chat }: Actor): boolean {
+  return chat?.audience.kind === "private" && (person?.role === "guest" || person?.privateTickets === "own");
+}
+
 async function wasOpenedIn(tx: Transaction, turnId: string, ticketId: number): Promise<boolean> {
   const changes = await changesInTurn(tx, turnId);
   return changes.some((one) => one.ticketId === ticketId && one.change.type === "opened");
@@ -110,6 +117,8 @@ export class RequestCommands {
       requester: person?.id ?? null,
       issue,
       isInternal: chat !== undefined && hasStaffRights(actor),
+      isPrivate: isContactInPrivate(actor),
+      wasUnanswered: report.wasUnanswered ?? false,
       topic,
       priority,
       conversationId: chat?.conversationId ?? null,
@@ -143,6 +152,17 @@ export class RequestCommands {
         ? { type: "asker_wrote", words, isReport: true, expectsAnswer: true }
         : { type: "commented", words, isInternal: true },
     ]);
+  }
+
+  /** Makes the asker's next few words part of the request that they have just made. */
+  async continue(
+    tx: Transaction,
+    actor: Actor,
+    input: { ticketId: number; words: string },
+  ): Promise<TicketState> {
+    await lockOpenTicket(tx, input.ticketId);
+    await appendToIssue(tx, input.ticketId, input.words);
+    return this.log.append(tx, actor, await lockTicket(tx, input.ticketId), [{ type: "continued" }]);
   }
 
   /** Passes on what someone wrote in one of the ticket's conversations. */

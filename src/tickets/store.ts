@@ -37,10 +37,14 @@ const PLAIN_COLUMNS = {
   resolvedBy: "resolved_by",
   isAbandoned: "is_abandoned",
   rating: "rating",
+  tags: "tags",
+  mergedInto: "merged_into",
+  isDismissed: "is_dismissed",
+  isAroundTheClock: "is_around_the_clock",
 } satisfies Partial<Record<keyof TicketState, string>>;
 const PLAIN_FIELDS = Object.keys(PLAIN_COLUMNS) as (keyof typeof PLAIN_COLUMNS)[];
 
-const SELECT = `select t.id, issue, resolved_at as "resolvedAt",
+const SELECT = `select t.id, issue, resolved_at as "resolvedAt", is_private as "isPrivate", was_unanswered as "wasUnanswered",
     ${PLAIN_FIELDS.map((field) => `t.${PLAIN_COLUMNS[field]} as "${field}"`).join(", ")},
     case when assignee is not null then json_build_object('id', assignee, 'name', coalesce(t.assignee_name, assignee)) end as owner,
     escalation_id as "escalationId", e.reason, e.respond_by as "escalationRespondBy", ${PARTICIPANTS_OF_TICKET} as participants
@@ -67,6 +71,10 @@ export async function readTicket(sql: Sql, id: number): Promise<TicketState | nu
   return ticket ?? null;
 }
 
+export function readTickets(sql: Sql, ids: number[]): Promise<TicketState[]> {
+  return select(sql, "where t.id = any($1) order by t.id", [ids]);
+}
+
 /** It is read in a statement of its own, since one that has waited for a lock does not see new participants. */
 export async function lockTicketIfAny(tx: Transaction, id: number): Promise<TicketState | null> {
   await tx.query("select from tickets where id = $1::bigint for no key update", [id]);
@@ -81,6 +89,10 @@ function requireFound(ticket: TicketState | null, id: number): TicketState {
 export function requireOpen(found: TicketState | null, id: number): TicketState {
   const ticket = requireFound(found, id);
   if (!isResolved(ticket)) return ticket;
+  if (ticket.mergedInto !== null)
+    throw new Refused(
+      `${titleOf(ticket)} was merged into #${ticket.mergedInto}, so I've done nothing. Use that one.`,
+    );
   const by = ticket.resolvedBy ? ` by ${ticket.resolvedBy.name}` : "";
   throw new Refused(`${titleOf(ticket)} was already resolved${by}, so I've done nothing.`);
 }
@@ -150,19 +162,43 @@ export interface NewTicket {
   issue: string;
   /** Typed by staff in a chat, and so not shown to the customer. */
   isInternal: boolean;
+  isPrivate: boolean;
+  wasUnanswered: boolean;
   topic: string | null;
   priority: Priority;
   conversationId: string | null;
 }
 
 export async function insertTicket(tx: Transaction, ticket: NewTicket): Promise<TicketState> {
-  const { customerId, requester, issue, isInternal, topic, priority, conversationId } = ticket;
+  const {
+    customerId,
+    requester,
+    issue,
+    isInternal,
+    topic,
+    priority,
+    conversationId,
+    isPrivate,
+    wasUnanswered,
+  } = ticket;
   const intents = INTENTS.filter((intent) => topic?.startsWith(`${intent}.`));
   const { id } = await one<{ id: number }>(
     tx,
-    `insert into tickets (customer_id, requester, issue, issue_is_internal, topic, intents, priority, conversation_id)
-     values ($1, $2, $3, $4, $5, $6, $7, $8) returning id`,
-    [customerId, requester, issue, isInternal, topic, intents, priority, conversationId],
+    `insert into tickets (customer_id, requester, issue, issue_is_internal, topic, intents, priority, conversation_id,
+                          is_private, was_unanswered)
+     values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10) returning id`,
+    [
+      customerId,
+      requester,
+      issue,
+      isInternal,
+      topic,
+      intents,
+      priority,
+      conversationId,
+      isPrivate,
+      wasUnanswered,
+    ],
   );
   return (await readTicket(tx, id)) as TicketState;
 }
@@ -188,4 +224,18 @@ export async function guestTicketIds(sql: Sql, guest: Address): Promise<number[]
     [guest],
   );
   return rows.map(({ id }) => id);
+}
+
+export async function appendToIssue(tx: Transaction, id: number, words: string): Promise<void> {
+  await tx.query("update tickets set issue = issue || chr(10) || $2 where id = $1", [id, words]);
+}
+
+/** By owner: how many tickets they have to act on. Those that wait on others, or are snoozed, take none of their time. */
+export async function workloads(sql: Sql): Promise<Map<string, number>> {
+  const { rows } = await sql.query<{ assignee: string; count: number }>(
+    `select assignee, count(*)::int from tickets
+     where clocks_started_at is not null and status <> 'resolved' and waiting_on = 'us' and assignee is not null group by assignee`,
+    [],
+  );
+  return new Map(rows.map(({ assignee, count }) => [assignee, count]));
 }

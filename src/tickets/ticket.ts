@@ -63,6 +63,17 @@ export interface TicketState extends Clocks {
   /** It was resolved because the customer stopped answering. */
   isAbandoned: boolean;
   rating: Rating | null;
+  tags: string[];
+  /** The ticket that took its place, and its participants. */
+  mergedInto: number | null;
+  /** Staff closed it as no request at all. */
+  isDismissed: boolean;
+  /** A contact raised it in private, so the rest of their account is not shown it. */
+  isPrivate: boolean;
+  /** It was made of a message that nobody answered. */
+  wasUnanswered: boolean;
+  /** Its deadlines run outside business hours too. */
+  isAroundTheClock: boolean;
   participants: Participant[];
 }
 
@@ -123,4 +134,9 @@ export function conversationsOf({ participants }: TicketState): string[] {
 
 export function takesPart({ participants }: TicketState, someone: Pick<Person, "id"> | null): boolean {
   return participants.some(({ person }) => person.id === someone?.id);
+}
+
+/** It was made of words that the bot did not answer, and nobody has treated it as a request yet. */
+export function mayBeNoRequest({ wasUnanswered, escalation, firstRespondedAt }: TicketState): boolean {
+  return (wasUnanswered || escalation?.reason === "unanswered") && firstRespondedAt === null;
 }

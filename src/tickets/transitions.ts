@@ -65,6 +65,8 @@ function afterResolve(ticket: TicketState, change: ChangeOf<"resolved">, timing:
     resolvedAt: timing.now,
     resolvedBy: change.by,
     isAbandoned: change.isAbandoned,
+    isDismissed: change.isDismissed ?? false,
+    mergedInto: change.mergedInto ?? null,
     ownership: "unclaimed",
     escalation: null,
     waitingOn: "us",
@@ -87,8 +89,22 @@ function afterReopening(
     resolvedAt: null,
     resolvedBy: null,
     isAbandoned: false,
+    isDismissed: false,
+    mergedInto: null,
     escalation,
   };
+}
+
+/** Whoever has waited longest on either ticket sets the deadline. */
+function afterAbsorbing(
+  ticket: TicketState,
+  { owedSince }: ChangeOf<"absorbed">,
+  timing: Timing,
+): TicketState {
+  if (!owedSince) return ticket;
+  const ours = withWaitingOn(ticket, "us", timing);
+  const isEarlier = !ours.responseOwedSince || owedSince < ours.responseOwedSince;
+  return isEarlier ? { ...ours, responseOwedSince: owedSince } : ours;
 }
 
 function applyChange(ticket: TicketState, change: TicketChange, timing: Timing): TicketState {
@@ -108,6 +124,14 @@ function applyChange(ticket: TicketState, change: TicketChange, timing: Timing):
       return { ...ticket, owner: change.owner, ownership: "claimed", status: "in_progress" };
     case "assigned":
       return { ...ticket, owner: change.owner };
+    case "unassigned":
+      return { ...ticket, owner: null, ownership: "unclaimed", status: "open" };
+    case "tagged": {
+      const kept = ticket.tags.filter((tag) => !change.removed.includes(tag));
+      return { ...ticket, tags: [...kept, ...change.added] };
+    }
+    case "absorbed":
+      return afterAbsorbing(ticket, change, timing);
     case "handed_back": {
       const back = { owner: change.owner, handedBackAt: timing.now, escalation: null };
       const ours = withWaitingOn({ ...ticket, ...back }, "us", timing);
@@ -155,8 +179,10 @@ export function applyChanges(
       (change) =>
         change.type === "escalated" || (change.type === "imported" && change.fields.includes("customer_id")),
     );
+  const timing = timingFor(ticket);
   return {
     ...ticket,
-    ...setDeadlines(before, ticket, hasNewTargets && !isResolved(ticket), timingFor(ticket)),
+    ...setDeadlines(before, ticket, hasNewTargets && !isResolved(ticket), timing),
+    isAroundTheClock: timing.targets.isAroundTheClock ?? false,
   };
 }

@@ -8,6 +8,7 @@ import type { Handoff } from "../domain/turn.ts";
 import type { Sql, Transaction } from "../infra/postgres/database.ts";
 import type { Outbox } from "../messaging/outbox/outbox.ts";
 import type { ClockRules } from "../tickets/clocks.ts";
+import { timingOf } from "../tickets/clocks.ts";
 import type { TicketChange, TicketSubscriber, TicketUpdate } from "../tickets/events.ts";
 import { findEvent } from "../tickets/events.ts";
 import { addBusinessTime } from "../tickets/hours.ts";
@@ -21,6 +22,11 @@ const UPDATES: TicketChange["type"][] = [
   "replied",
   "claimed",
   "assigned",
+  "unassigned",
+  "tagged",
+  "continued",
+  "absorbed",
+
   "handed_back",
   "priority_set",
   "status_set",
@@ -34,7 +40,16 @@ interface WebhookEvent {
   data: object;
 }
 
-function ticketData({ id, customerId, status, priority, owner, issue, waitingOn }: TicketState): object {
+function ticketData({
+  id,
+  customerId,
+  status,
+  priority,
+  owner,
+  issue,
+  waitingOn,
+  tags,
+}: TicketState): object {
   return {
     ticket_id: id,
     customer_id: customerId,
@@ -42,6 +57,7 @@ function ticketData({ id, customerId, status, priority, owner, issue, waitingOn 
     priority,
     assignee: owner?.id ?? null,
     waiting_on: waitingOn,
+    tags,
     summary: truncate(issue, SUMMARY_LENGTH),
   };
 }
@@ -137,12 +153,9 @@ export class Webhooks {
     handoff: Handoff,
   ): Promise<void> => {
     const { intents = [], priority, customerId } = handoff;
-    const { firstResponse } = this.rules.targetsFor({
-      intents,
-      priority,
-      tier: await tierOf(tx, customerId),
-    });
-    const respondBy = addBusinessTime(this.rules.hours, new Date(), firstResponse);
+    const tier = await tierOf(tx, customerId);
+    const { hours, now, targets } = timingOf(this.rules, { intents, priority, tier }, new Date());
+    const respondBy = addBusinessTime(hours, now, targets.firstResponse);
     const data = { ...alertData(escalationId, handoff), ticket_id: null, respond_by: respondBy };
     await this.publish(tx, { type: "escalation.opened", data });
   };

@@ -37,8 +37,8 @@ test("a command that is mistyped, misplaced or not from staff changes nothing, a
     saying(`card of ticket #${id}`),
   ]);
   expect(await answerTo("USTAFF", "reply to Bob: Hello")).toEqual([saying("nobody called “Bob”")]);
-  expect(await answerTo("USTAFF", "<@UBOT> waiting on engineering")).toEqual([saying("“on someone else”")]);
-  expect(await answerTo("USTAFF", "<@UBOT> snooze till monday")).toEqual([saying(`“snooze ${id} 2d”`)]);
+  expect(await answerTo("USTAFF", "<@UBOT> waiting, I suppose")).toEqual([saying("“on someone else”")]);
+  expect(await answerTo("USTAFF", "<@UBOT> snooze till they answer")).toEqual([saying(`“snooze ${id} 2d”`)]);
   expect(await answerTo("USTAFF", "Reply - which browser?")).toEqual([saying("with the colon")]);
   expect(await answerTo("USTAFF", `<@UBOT> resolve ${other.id}`)).toEqual([saying(`card of ticket #${id}`)]);
   expect(await answerTo("USTAFF", "Replay the webhook and see")).toEqual([]);

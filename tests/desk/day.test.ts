@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { ARRANGEMENTS, stage } from "./stage.ts";
+import { EDITS } from "./tickets.ts";
 
 test.each(ARRANGEMENTS)(
   "a day with the customer on %s and the desk on %s, restarted between the steps",
@@ -13,7 +14,7 @@ test.each(ARRANGEMENTS)(
     expect(card.text).toMatch(
       /needs a person.*verified by their channel.*Dana Whitfield \(#5\), premium.*respond by.*opened ticket.*Recent tickets: #.*charged twice/s,
     );
-    expect(card.buttons).toEqual(["Claim", "Reply", "Resolve", "Hand back"]);
+    expect(card.buttons).toEqual(["Claim", "Reply", "Resolve", "Hand back", ...EDITS]);
     await world.restart();
 
     // Until someone claims it the bot still helps, and triage sees what is said.

@@ -92,7 +92,7 @@ test("the daily digest lists who is waiting, and comes again the next day", asyn
   await world.press("ULEAD", resolved, "Resolve");
   await world.fire("digest");
   expect(shown(world.slack.postsIn("CTRIAGE").at(-1))).toMatch(
-    /1 waiting.*Gil Guest.*nobody +first response\n```$/s,
+    /1 waiting.*No account, Gil Guest.*with nobody · waits for first response/s,
   );
   expect(await world.rows("select from timers where kind = 'digest' and due_at > now()")).toHaveLength(1);
 });

@@ -1,12 +1,12 @@
 import { expect, test } from "vitest";
 import { shown } from "../support/fake-slack.ts";
-import { labelsOf, saying, TRACKING, ticketWorld } from "./tickets.ts";
+import { EDITS, labelsOf, saying, TRACKING, ticketWorld } from "./tickets.ts";
 
 test("an ordinary ticket has a card that pings nobody, and is answered and resolved like any other", async () => {
   const world = await ticketWorld();
   const { card, id } = await world.raise("UCUSTOMER", TRACKING);
   expect(shown(card)).toMatch(/nobody has it yet.*respond by.*Priya Raman, in private.*our tracking/s);
-  expect(labelsOf(card)).toEqual(["Claim", "Reply", "Resolve"]);
+  expect(labelsOf(card)).toEqual(["Claim", "Reply", "Resolve", ...EDITS]);
   expect(JSON.stringify(world.slack.posts)).not.toContain("<@U");
   expect(world.toldTo("UCUSTOMER")).toEqual([
     expect.stringMatching(
@@ -53,7 +53,7 @@ test("its missed deadline goes to the digest or its owner, and to no pager", asy
   expect(world.notesUnder(card)).toEqual([]);
   expect(shown(card)).toContain("overdue");
   expect(shown(world.cards().at(-1))).toMatch(
-    new RegExp(`#${id} +Priya Raman.*nobody +first response \\(late\\)`),
+    new RegExp(`#${id}> .*Priya Raman.*with nobody · waits for first response \\(late\\)`),
   );
 
   await world.press("USTAFF", card, "Claim");
@@ -86,7 +86,7 @@ test.each([
   expect(world.cards()).toEqual([]);
   expect(world.cards("CQUIET").map(shown)).toEqual(Array(quietCards).fill(saying("our tracking")));
   await world.fire("digest");
-  expect(shown(world.slack.posts.at(-1))).toContain("1 waiting");
+  expect(shown(world.cards(quietCards ? "CQUIET" : "CTRIAGE").at(-1))).toContain("1 waiting");
 
   await world.dm("UCUSTOMER", "I want to talk to a human");
   expect(shown(world.cards().at(-1))).toMatch(/^<@ULEAD> .*our tracking.*talk to a human/s);
@@ -111,7 +111,7 @@ test("a ticket from before has no card until staff act on it, and says that it h
   await say("claim 313");
   const [card] = world.cards();
   expect(shown(card)).toMatch(/#313 is with Sam Staff.*resolve by.*Replies go to: nobody/s);
-  expect(labelsOf(card)).toEqual(["Resolve", "Hand back"]);
+  expect(labelsOf(card)).toEqual(["Resolve", "Hand back", ...EDITS]);
   expect(await world.timersOf(313)).toEqual(["resolution_breach", "resolution_warning"]);
 });
 

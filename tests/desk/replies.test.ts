@@ -48,7 +48,10 @@ describe("with two people on one ticket", () => {
     const { card, id } = await world.raise("UCUSTOMER", DISPUTE);
     const beforeOlga = structuredClone(card);
     await world.dm("UOTHER", "We were charged twice, on the card of my ex-husband");
-    expect(labelsOf(card).slice(-2)).toEqual(["Reply to Priya Raman", "Reply to Olga Other"]);
+    expect(labelsOf(card).filter((label) => label.startsWith("Reply"))).toEqual([
+      "Reply to Priya Raman",
+      "Reply to Olga Other",
+    ]);
 
     await world.writeUnder(card, "ULEAD", "reply: For whom?");
     await world.dm("ULEAD", `reply ${id} to Bob: For Bob`);
@@ -84,7 +87,9 @@ describe("with two people on one ticket", () => {
     await world.rows("insert into links values ('slack:UCUSTOMER', 6), ('slack:UOTHER', 6)");
     for (const user of ["UCUSTOMER", "UOTHER"]) await world.dm(user, DISPUTE);
     const [card] = teams.postsIn(TRIAGE);
-    const inputs = actionsOf(card).flatMap((action) => action.card?.body[0].id ?? []);
+    const inputs = actionsOf(card).flatMap((action) =>
+      action.title.startsWith("Reply") ? action.card.body[0].id : [],
+    );
     expect([inputs.length, new Set(inputs).size]).toEqual([2, 2]);
     await world.sendTeams(teams.press(PEOPLE.lead, card, "Reply to Olga Other", { typed: "Hello Olga" }));
     expect(world.slack.posts.filter((post) => shown(post).includes("Hello Olga"))).toMatchObject([

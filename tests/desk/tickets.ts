@@ -7,6 +7,8 @@ import { slackWorld } from "../support/world.ts";
 
 export const TRACKING = "our tracking stopped working after yesterday's deploy";
 export const DISPUTE = "I was charged twice";
+/** The last row of buttons on every open card. */
+export const EDITS = ["Assign", "Priority", "Snooze", "Tag", "Note"];
 export const saying = (words) => expect.stringContaining(words);
 export const labelsOf = (post) => buttonsOf(post).map(({ text }) => text.text);
 

@@ -24,7 +24,7 @@ export const DESK = {
 /** A database with the demo data, and a model if one is wanted. */
 async function basics(withModel, env, policy, ownDatabase?) {
   const DESKHAND_CONFIG = join(scratchFolder(), "deskhand.yaml");
-  writeFileSync(DESKHAND_CONFIG, stringify({ bursts: { wait: "0s" }, ...policy }));
+  writeFileSync(DESKHAND_CONFIG, stringify({ bursts: { wait: "0s", within: "0s" }, ...policy }));
   const database = ownDatabase ?? (await testDatabase());
   const model = withModel ? await fakeModel() : null;
   return {
@@ -58,7 +58,8 @@ async function basics(withModel, env, policy, ownDatabase?) {
     settled: () =>
       until(async () => {
         const busy = await database.rows(
-          "select from inbox where status = 'pending' union all select from outbox where status = 'pending'",
+          `select from inbox where status = 'pending' union all select from outbox where status = 'pending'
+           union all select from timers where kind = 'unanswered' and due_at <= now()`,
           [],
         );
         return busy.length === 0;

@@ -7,11 +7,11 @@ import { takeTag } from "./tag.ts";
 
 type Report = BasicRequest["report"];
 /** Whoever says "by customer" is given accounts, which keep two of one name apart. */
-type Group = Exclude<NonNullable<BasicRequest["by"]>[number], "customer"> | "account" | "topic" | "tag";
+type Group = Exclude<NonNullable<BasicRequest["by"]>[number], "customer">;
 
-export interface ReportRequest extends Omit<BasicRequest, "by" | "only"> {
+export interface ReportRequest extends Omit<BasicRequest, "by"> {
   by?: Group[] | undefined;
-  only?: (BasicRequest["only"] & { tag?: string | undefined }) | undefined;
+
   /** The table has both kinds of time. This chooses the one to chart. */
   inBusinessHours?: boolean | undefined;
 }

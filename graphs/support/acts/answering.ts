@@ -1,11 +1,11 @@
 import { type Act, findAct } from "../../../src/domain/acts.ts";
 import type { HelpOutcome, Passage } from "../../../src/domain/help.ts";
+import { isQuestion } from "../../../src/domain/question-form.ts";
 import { wordCount } from "../../../src/domain/text.ts";
 import { clarifyingOptions, FEEDBACK } from "../choices.ts";
 import { foundAnyAnswer, withoutRepeat } from "../help/find.ts";
 import { aboutAsker } from "../memory.ts";
 import type { State, SupportResponse, TurnContext } from "../state.ts";
-import { isQuestion } from "../understand/request.ts";
 import { file } from "./filing.ts";
 
 // Answers a question from the pages, or says that they don't.

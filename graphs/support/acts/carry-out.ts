@@ -1,12 +1,12 @@
 import { type Act, isNewMatter } from "../../../src/domain/acts.ts";
 import { shareOfWords } from "../../../src/domain/problems.ts";
+import { isQuestion } from "../../../src/domain/question-form.ts";
 import { wordCount } from "../../../src/domain/text.ts";
 import type { Template } from "../../../src/domain/wording.ts";
 import { fixOptions } from "../choices.ts";
 import { aboutAsker, lastAnswerIn } from "../memory.ts";
 import { combineResponses, type State, type SupportResponse, type TurnContext } from "../state.ts";
 import { readConsent } from "../understand/consent.ts";
-import { isQuestion } from "../understand/request.ts";
 import { answer, outcomeOf, quote } from "./answering.ts";
 import { callsLeads, file } from "./filing.ts";
 import { settleTicket, tellOfTicket } from "./following.ts";
@@ -76,6 +76,9 @@ function chat(act: Act, state: State, turn: TurnContext): Outcome {
       lines: [line(consent?.isFirm ? "nothing_pending" : "acknowledge")],
     };
   }
+  const tellsWhatItDoes =
+    ["greeting", "about_bot"].includes(act.topic) || (act.topic === "chat" && state.history.length === 0);
+  if (input.desk.fromStaff && tellsWhatItDoes) return { lines: [line("greeting_staff")] };
   // In the middle of a conversation, a remark needs no list of what the bot can do.
   const isRemark = state.history.length > 0 && !isQuestion(act.words);
   return {

@@ -1,7 +1,9 @@
 import { type Act, isNewMatter, topicOf, type Understanding } from "../../../src/domain/acts.ts";
 import { type Content, requestText } from "../../../src/domain/message.ts";
 import { filedUnder, isStaff } from "../../../src/domain/people.ts";
+import { isQuestion } from "../../../src/domain/question-form.ts";
 import type { Priority, Ticket } from "../../../src/domain/records.ts";
+import { say } from "../../../src/domain/reply.ts";
 import type { ToolArguments } from "../../../src/domain/tools.ts";
 import { PRESS_IN_WORDS } from "../../../src/domain/transcript.ts";
 import type { Handoff, HandoffReason } from "../../../src/domain/turn.ts";
@@ -10,7 +12,6 @@ import type { ToolSession } from "../../../src/tools/session.ts";
 import { aboutAsker } from "../memory.ts";
 import type { State, SupportResponse, TurnContext } from "../state.ts";
 import { ticketsNamedBy } from "../understand/details.ts";
-import { isQuestion } from "../understand/request.ts";
 
 // The acts that put a message on a ticket, and may call the leads to it.
 
@@ -93,7 +94,11 @@ function receiptFor(act: Act): Template | null {
 /** An asker's new dispute or wish may mention a ticket without belonging on it. */
 function knownTicketOf(act: Act, { route }: State, { input }: TurnContext): number | null {
   const standsApart = isNewMatter(act) && act.type !== "report" && !callsLeads(act) && !input.desk.fromStaff;
-  return standsApart ? null : (ticketsNamedBy(act, route)[0] ?? act.ticketId);
+  return standsApart
+    ? null
+    : (ticketsNamedBy(act, route)[0] ??
+        act.ticketId ??
+        (act.topic === "ticket" ? null : input.desk.cardTicketId));
 }
 
 /** Puts the message on the ticket that it is about, or else on a ticket for its problem. */
@@ -111,6 +116,8 @@ export async function file(act: Act, state: State, turn: TurnContext): Promise<P
     ? ["escalate_ticket", { reason: ticket.issue }]
     : ["comment_on_ticket", { text: ticket.issue }];
   const onKnown = ticket_id === null ? null : await tools.call(tool, { ticket_id, ...words });
+  // Staff meant that ticket, and no new one.
+  if (onKnown && !onKnown.success && input.desk.fromStaff) return { lines: [say(onKnown.error)] };
   const filed = onKnown?.success ? onKnown : await tools.call("create_ticket", ticket);
   const ticketId = (filed.success && (filed.data as Pick<Ticket, "id"> | undefined)?.id) || null;
   // A person is fetched even when the ticket could not be opened.

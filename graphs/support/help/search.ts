@@ -1,8 +1,9 @@
 import { type Act, findAct } from "../../../src/domain/acts.ts";
 import { isStaff } from "../../../src/domain/people.ts";
+import { isQuestion } from "../../../src/domain/question-form.ts";
 import { aboutAsker } from "../memory.ts";
 import type { Route, State, TurnContext } from "../state.ts";
-import { isQuestion, questionsIn } from "../understand/request.ts";
+import { questionsIn } from "../understand/request.ts";
 import { findHelp, type HelpSearch } from "./find.ts";
 
 const SURE_OF_RECORD = 0.9;

@@ -2,6 +2,7 @@ import { type Act, actOf, findAct, topicOf } from "../../../src/domain/acts.ts";
 import type { Passage } from "../../../src/domain/help.ts";
 import { requestText } from "../../../src/domain/message.ts";
 import { isStaff } from "../../../src/domain/people.ts";
+import { isQuestion } from "../../../src/domain/question-form.ts";
 import type { Ticket } from "../../../src/domain/records.ts";
 import { type Reply, replyAsText } from "../../../src/domain/reply.ts";
 import type { Write } from "../../../src/domain/tools.ts";
@@ -13,7 +14,6 @@ import { type AboutPerson, aboutAsker, type Matter, remember } from "../memory.t
 import { askAbout } from "../questions.ts";
 import { openedTickets, receiptsFor } from "../receipts.ts";
 import type { State, SupportNode, TurnContext } from "../state.ts";
-import { isQuestion } from "../understand/request.ts";
 
 const REPLIES_ON_CARD = 2;
 
@@ -146,16 +146,33 @@ async function questionsOf(state: State, isHandedOff: boolean, turn: TurnContext
   const { response, findings } = state;
   const { tools, input } = turn;
   const { text } = input.content;
-  const offerLabel = isHandedOff ? null : (response.offerLabel ?? findings.offerLabel);
+  const fromStaff = isStaff(input.caller.person);
+  const wouldOffer = isHandedOff ? null : (response.offerLabel ?? findings.offerLabel);
+  // Staff are the people who would be offered.
+  const offerLabel = fromStaff ? null : wouldOffer;
   const asked = actsOf(state).at(-1) ?? actOf({ intent: "question", topic: "general", words: text });
   const offers = offerLabel ? [await tools.confirmations.offerPerson(ticketFor(asked, state, turn))] : [];
   const isChoiceMoot =
     response.choice === FEEDBACK && (isHandedOff || offers.length > 0 || tools.awaitsGoAhead);
-  const options = isChoiceMoot ? [] : response.choice;
+  const options = isChoiceMoot
+    ? []
+    : response.choice.filter(({ intent }) => !fromStaff || intent !== "human");
   return [
+    ...(fromStaff && wouldOffer && response.sources.length === 0 ? [turn.line("see_commands")] : []),
     ...(options.length > 0 ? [await offerChoice({ text, options }, tools, turn.character.wording)] : []),
     ...askAbout([...tools.confirmations.proposedChanges, ...offers], turn, offerLabel ?? undefined),
   ];
+}
+
+function isUnanswered(state: State, { input }: TurnContext): boolean {
+  const { response, findings } = state;
+  const onlyOffers =
+    (response.offerLabel ?? findings.offerLabel) !== null &&
+    response.sources.length === 0 &&
+    findings.obstacle !== "not_linked";
+  const asksWhatIsMeant = response.choice.some(({ intent }) => intent === "human");
+  const hasOnlyFiles = input.content.files !== undefined && actsOf(state).length === 0;
+  return onlyOffers || asksWhatIsMeant || hasOnlyFiles;
 }
 
 /** Puts one reply together, decides who may read it, and leaves what the next turn needs in the memory. */
@@ -189,6 +206,7 @@ export const synthesize: SupportNode<"result" | "memory"> = async (state, turn) 
       steps: response.steps,
       approvals: tools.approvals,
       needsLink: findings.obstacle === "not_linked" && caller.person.role === "guest",
+      isUnanswered: isUnanswered(state, turn),
       focus: about.focus,
       acts: actsOf(state),
       openedTickets: openedTickets(writes),

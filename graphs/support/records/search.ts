@@ -11,6 +11,7 @@ export interface Search {
   period: ReportRequest["period"];
   assignee: string | undefined;
   about: string | undefined;
+  tag: string | undefined;
   /** As many rows as were asked for. */
   limit: number | undefined;
   /** Each run of words that is none of these: a customer, a colleague or a subject, or nothing that can be used. */
@@ -29,6 +30,8 @@ const SUBJECT = new RegExp(
   String.raw`(?<=\b(?:tickets?|cases?|issues?|requests?|ones|anything)\b.*)\b(?:about|regarding|concerning|mention(?:s|ing)?|(?:related|relating) to|containing) (.+?)${UP_TO_NEXT_CLAUSE}`,
   "iu",
 );
+const TAG =
+  /\b(?:(?:tagged|labell?ed)(?: as| with)?|with (?:the )?(?:tag|label)) ["“#]?([\p{L}\p{N}_-]+)["”]?/iu;
 const COUNT =
   /\b(?:top|first|last|oldest|newest|latest) ([1-9]\d?)\b|\b([1-9]\d?)(?= (?:\p{L}+ ){0,3}(?:tickets|cases|ones)\b)/iu;
 
@@ -55,8 +58,17 @@ export function readSearch({ wording }: Details, timeZone: string): Search {
     return value;
   };
   const assignee = take(ASSIGNEE);
+  const tag = take(TAG);
   const about = take(SUBJECT)?.replace(/^["'“]|["'”]$/g, "");
   const count = COUNT.exec(rest)?.slice(1).find(Boolean);
   const { values: filters, rest: left } = takeFilters(rest);
-  return { filters, period, assignee, about, limit: Number(count) || undefined, phrases: phrasesIn(left) };
+  return {
+    filters,
+    period,
+    assignee,
+    about,
+    tag,
+    limit: Number(count) || undefined,
+    phrases: phrasesIn(left),
+  };
 }

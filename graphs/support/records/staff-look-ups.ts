@@ -1,3 +1,4 @@
+import { isQuestion } from "../../../src/domain/question-form.ts";
 import type { Customer } from "../../../src/domain/records.ts";
 import type { Reply } from "../../../src/domain/reply.ts";
 import { wordCount } from "../../../src/domain/text.ts";
@@ -7,7 +8,6 @@ import { tableOf } from "../../analytics/present.ts";
 import type { Findings, LookUp } from "../findings.ts";
 import { ROWS_FOR_ALL } from "../present.ts";
 import type { TurnContext } from "../state.ts";
-import { isQuestion } from "../understand/request.ts";
 import { ticketsIn } from "./customer-view.ts";
 import { lookUpEach, namedTickets, shown } from "./look-ups.ts";
 import type { Search } from "./search.ts";
@@ -23,7 +23,7 @@ function rowsFor({ limit, filters }: Search, usual = ROWS_IN_CHAT): number {
 
 /** The arguments of `list_tickets` that the request sets, beside the customer and the priority. */
 function ticketFilter({ search, details }: Ask, { input, analytics }: TurnContext): ToolArguments {
-  const { filters, period, assignee, about } = search;
+  const { filters, period, assignee, about, tag } = search;
   const { owner, waiting_on, deadline, order } = filters;
   // Whoever asks who has a ticket, whose turn it is or what is urgent means work that is still to do.
   const isUrgent = /\b(?:urgent|critical)\b/i.test(details.wording);
@@ -43,6 +43,7 @@ function ticketFilter({ search, details }: Ask, { input, analytics }: TurnContex
     waiting_on: waiting_on?.[0],
     [dated]: period && { ...period, zone: analytics.timeZone },
     about,
+    tag,
     order: waiting_on?.[0] === "us" && order?.[0] !== "newest" ? "longest_waiting" : order?.[0],
   };
 }

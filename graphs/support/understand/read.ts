@@ -1,11 +1,12 @@
 import { type Act, actOf, findAct, type MessageKind, type Understanding } from "../../../src/domain/acts.ts";
 import type { Antecedent, Classification, IntentClassifier } from "../../../src/domain/intent.ts";
 import type { Content } from "../../../src/domain/message.ts";
+import { isQuestion } from "../../../src/domain/question-form.ts";
 import { wordCount } from "../../../src/domain/text.ts";
 import { unlessNotOver, withNumberedTicket } from "./closing.ts";
 import { readConsent } from "./consent.ts";
 import { type Details, readDetails } from "./details.ts";
-import { isQuestion, requestIn } from "./request.ts";
+import { requestIn } from "./request.ts";
 import { asCustomers, asStaffs, followsProblem, guess, questionBeside } from "./second-look.ts";
 import { BEYOND_DOUBT, placeAct, type Situation } from "./tickets.ts";
 
@@ -143,7 +144,8 @@ function readWords(text: string, situation: Situation, classifier: IntentClassif
     isSure: sure,
     isUrgent:
       acts.some(isPressing) || (classified.urgent && !acts.every(({ type }) => type === "ask_ticket")),
-    mayMean: sure || intents[0].confidence === 0 ? null : intents[0],
+    // An outage that was put as a question is answered as one, but a person must still hear of it.
+    mayMean: (sure && intents[0].topic !== "outage") || intents[0].confidence === 0 ? null : intents[0],
   };
 }
 

@@ -1,4 +1,5 @@
 import type { IntentClassifier } from "../../../src/domain/intent.ts";
+import { isQuestion } from "../../../src/domain/question-form.ts";
 
 // A pasted mail holds more than its request.
 
@@ -51,19 +52,6 @@ export function requestIn(text: string, classifier: IntentClassifier): string {
     ["greeting", "lead_in", "chat"].includes(intents[0].topic) || (!sure && !own.includes("?"));
   if (!onlyPoints) return own;
   return own === unquoted ? text.trim() : unquoted;
-}
-
-/** "When I click" and "what we need" open a statement. */
-const QUESTION_OPENING =
-  /(?:^|[,.;!\n])\W{0,5}(?:(?:ok|okay|and|so|but|also|hi|hey|oh|btw)\W{1,3}){0,3}(?:(?:how|where|what|when|why)(?! (?:i|we|you|they|it|the)\b)|(?:can|could|do|does|is|are|will|would|should) (?:i|we|you|they|it|that|this|there|the|my|our))(?:'?s)?\b|^(?:which|who)\b/i;
-
-/** The verb before its subject marks a question anywhere, as in "if I pay today when will I get it". */
-const INVERSION =
-  /\b(?:(?:how(?: long| much)?|which \w+|where|what|when|why) (?:would|will|do|does|can|should) (?:i|we|you|it)|if .{1,80} (?:would|will|do|can) (?:i|we))\b/i;
-
-/** By its form alone. */
-export function isQuestion(text: string): boolean {
-  return /[?？]/.test(text) || QUESTION_OPENING.test(text) || INVERSION.test(text);
 }
 
 /** The sentences that ask something. */

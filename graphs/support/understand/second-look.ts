@@ -1,12 +1,15 @@
-import { type Act, actOf } from "../../../src/domain/acts.ts";
+import { type Act, actOf, isNewMatter } from "../../../src/domain/acts.ts";
 import type { Classification, Intent } from "../../../src/domain/intent.ts";
+import { isQuestion } from "../../../src/domain/question-form.ts";
 import { wordCount } from "../../../src/domain/text.ts";
 import { type Details, mayNameSomeone } from "./details.ts";
-import { isQuestion, questionsIn } from "./request.ts";
+import { questionsIn } from "./request.ts";
 import { BEYOND_DOUBT, type Situation } from "./tickets.ts";
 
 // The classifier sees only words. These rules correct it by who wrote them, and after what.
 
+/** The shape of a command: a number that is no amount, first or after one word. */
+const ORDER_WITH_NUMBER = /^(?:\p{L}+ )?#?\d{1,10}(?=[\s:,]|$)/u;
 const ALL_BUT_CERTAIN = 0.9;
 /** In words. An unclear statement of this length is most likely a problem, told as a story. */
 const STORY_LENGTH = 10;
@@ -55,7 +58,7 @@ export function guess(
 }
 
 /** Staff talk about problems and tickets all day, without having one of their own. */
-export function asStaffs(act: Act, details: Details, { about }: Situation): Act {
+export function asStaffs(act: Act, details: Details, { about, cardTicketId }: Situation): Act {
   const answersAnalytics =
     about.lastQuestion?.clarifying && !["chatter", "want_person", "change"].includes(act.type);
   if (answersAnalytics) return { ...act, type: "analyse", intent: "report", topic: "follow_up" };
@@ -66,7 +69,14 @@ export function asStaffs(act: Act, details: Details, { about }: Situation): Act 
   // "I'll take 322" must not be met with what sounds like agreement.
   const mayBeOrder =
     act.type === "chatter" || (["general", "task", "close"].includes(act.topic) && !isQuestion(act.words));
-  if (mayBeOrder && details.ticketIds.length + details.bareNumbers.length === 1)
+  const isUnderCard = cardTicketId !== null && !["thanks", "greeting", "goodbye"].includes(act.topic);
+  if (mayBeOrder && (isUnderCard || details.ticketIds.length + details.bareNumbers.length === 1))
+    return { ...act, type: "look_up", intent: "ticket_status", topic: "one" };
+  // Words about a ticket that there is may be a command that was not understood, and must not open another.
+  const isAboutTicket =
+    cardTicketId !== null ||
+    (details.bareNumbers.length > 0 && details.customerIds.length === 0 && ORDER_WITH_NUMBER.test(act.words));
+  if (isAboutTicket && isNewMatter(act) && act.topic !== "ticket")
     return { ...act, type: "look_up", intent: "ticket_status", topic: "one" };
   const meansTheirTickets = details.mentionsTickets && details.refersBack && about.focus?.customerId;
   const asksOfThem = act.type === "ask" || (act.type === "analyse" && !about.lastQuestion);

@@ -7,9 +7,9 @@ import {
   namesNoProblem,
   shareOfWords,
 } from "../../../src/domain/problems.ts";
+import { isQuestion } from "../../../src/domain/question-form.ts";
 import { wordCount } from "../../../src/domain/text.ts";
 import type { AboutPerson } from "../memory.ts";
-import { isQuestion } from "./request.ts";
 
 // What each act means beside the tickets of the conversation, and beside a matter that has none yet.
 

@@ -37,6 +37,11 @@ function urgencyOf({ priority, escalation }: TicketState): Urgency {
   return priority === "high" ? "urgent" : "escalated";
 }
 
+function pingUrgency(ticket: TicketState, { callsLeads, isAwaited }: Ping): Urgency {
+  if (isAwaited) return "foremost";
+  return callsLeads ? urgencyOf(ticket) : "ordinary";
+}
+
 /** Posts tickets' cards, rewrites them, and writes in their threads. The ticket is locked, so its posts keep their order. */
 export class CardBoard {
   private readonly options: BoardOptions;
@@ -115,10 +120,11 @@ export class CardBoard {
     const { text, more = [] } = ping;
     const people = this.reachable(ping.people);
     await this.note(tx, ticket, card, [{ type: "mentions", people, text }, ...more], {
-      urgency: ping.callsLeads ? urgencyOf(ticket) : "ordinary",
+      urgency: pingUrgency(ticket, ping),
     });
     const direct = ping.direct ?? text;
-    await this.options.outbox.alert(tx, elsewhereThan(card.postId ? card.channel : null, people), direct);
+    const mentionedIn = card.postId && !ping.isAlsoDirect ? card.channel : null;
+    await this.options.outbox.alert(tx, elsewhereThan(mentionedIn, people), direct);
   }
 
   /** An assignee can be any text, and a token or a terminal cannot be written to. */
@@ -176,4 +182,8 @@ export interface Ping {
   more?: Reply;
   /** It does what a new card would, and so goes out as soon. */
   callsLeads?: boolean;
+  /** Its reader is talking with the asker, so it goes before any card. */
+  isAwaited?: boolean;
+  /** Its readers are not at the desk, and get a direct message too. */
+  isAlsoDirect?: boolean;
 }

@@ -7,6 +7,7 @@ import { say } from "../../domain/reply.ts";
 import { truncate } from "../../domain/text.ts";
 import { actorName } from "../../tickets/actor.ts";
 import type { ChangeOf, Deadline, TicketEvent, TicketUpdate } from "../../tickets/events.ts";
+import { findEvent } from "../../tickets/events.ts";
 import { DEADLINE_NAMES } from "../../tickets/history.ts";
 import type { Hours } from "../../tickets/hours.ts";
 import { formatTime } from "../../tickets/hours.ts";
@@ -39,6 +40,7 @@ function askerWrote({ actor, before, ticket }: TicketUpdate, event: ChangeOf<"as
     people: tellsOwner ? [ticket.owner?.id] : [],
     text: `${actorName(actor)} ${event.isChase ? "is waiting for news" : "wrote"}:`,
     direct: `${titleOf(ticket)} has a new message for you.`,
+    isAwaited: ticket.ownership === "claimed",
     more: quoted(event.words),
   };
 }
@@ -116,6 +118,12 @@ export function pingFor(update: TicketUpdate, event: TicketEvent, card: Card, ru
         ? { people, text: `${title} was assigned to you.` }
         : null;
     }
+    case "absorbed":
+      return {
+        people: [],
+        text: `${actorName(actor)} merged ticket #${event.ticketId} into this one:`,
+        more: quoted(event.words),
+      };
     case "reply_failed": {
       const text = `A ${event.what} on ticket #${ticket.id} was not delivered (${event.words}), so they have not seen it.`;
       return { people: [event.writer ?? undefined], text };
@@ -137,6 +145,27 @@ export function pingFor(update: TicketUpdate, event: TicketEvent, card: Card, ru
     default:
       return null;
   }
+}
+
+/** For a ticket whose deadlines run while the desk is closed. Null when the update gives nobody more to do. */
+export function onCallPing(update: TicketUpdate, card: Card, onCall: Address | null): Ping | null {
+  const { before, ticket } = update;
+  const isMissed = findEvent(update, "deadline_missed") !== undefined;
+  const isNewlyOwed =
+    ticket.respondBy !== null &&
+    (before.respondBy === null || !before.isAroundTheClock || isResolved(before));
+  const isPressing = isMissed || findEvent(update, "deadline_near") || findEvent(update, "escalated");
+  if (isResolved(ticket) || !(isNewlyOwed || isPressing)) return null;
+  const people = onCall && !isMissed ? [onCall] : [onCall ?? undefined, ...card.leads];
+  const what = isMissed ? "has missed a deadline, and needs an answer" : "needs an answer";
+  const text = `${titleOf(ticket)} ${what} before the desk opens${onCall && !isMissed ? ", and you are on call" : ""}.`;
+  return {
+    people,
+    text,
+    direct: `${text} Say “show ticket ${ticket.id}” to read it.`,
+    callsLeads: true,
+    isAlsoDirect: true,
+  };
 }
 
 /** What staff see of a reply that went through the desk. Each line waits to learn whether its post arrived. */

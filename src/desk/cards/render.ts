@@ -1,3 +1,4 @@
+import type { Action } from "../../domain/message.ts";
 import { standingOf } from "../../domain/people.ts";
 import type { Customer, Ticket } from "../../domain/records.ts";
 import type { Button, Reply, ReplyPart } from "../../domain/reply.ts";
@@ -13,7 +14,7 @@ import type { Recipient } from "../../tickets/recipients.ts";
 import { recipientsOf } from "../../tickets/recipients.ts";
 import { referenceTo } from "../../tickets/references.ts";
 import type { TicketState } from "../../tickets/ticket.ts";
-import { isResolved, isTracked, mayHandBack, titleOf } from "../../tickets/ticket.ts";
+import { isResolved, isTracked, mayBeNoRequest, mayHandBack, titleOf } from "../../tickets/ticket.ts";
 import type { Card } from "./store.ts";
 
 // A card is short enough to be one post on any platform.
@@ -35,8 +36,17 @@ const REASONS: Record<HandoffReason, string> = {
   request: "A request that needs a person",
   judgement: "Escalated for a lead to look at",
   failure: "The bot failed on this message",
-  unanswered: "The bot is paused or silenced here, so this has had no answer",
+  unanswered: "The bot is paused or keeps quiet here, so this has had no answer",
 };
+
+/** Each opens a form, whose text is read as the rest of the command of that name. */
+const EDITS: [action: Action, label: string, asks: string][] = [
+  ["assign", "Assign", "A colleague's name, “me” or “nobody”"],
+  ["priority", "Priority", "Low, medium or high"],
+  ["snooze", "Snooze", "For how long or until when, such as 2d or Tuesday"],
+  ["tag", "Tag", "Tags, with commas between them"],
+  ["note", "Note", "Only staff can read this"],
+];
 
 export interface CardContents {
   ticket: TicketState;
@@ -47,14 +57,18 @@ export interface CardContents {
   hours: Hours;
 }
 
-export function reasonInWords({ escalation, topic }: TicketState): string {
+export function reasonInWords({ escalation, topic, wasUnanswered }: TicketState): string {
   if (escalation) return REASONS[escalation.reason];
+  if (wasUnanswered) return "A message that nobody had answered";
   return topic === "question.suggestion" ? "Suggestion" : "Ticket";
 }
 
 function stateInWords(ticket: TicketState): string {
   const { owner, ownership, resolvedBy, rating } = ticket;
   if (isResolved(ticket)) {
+    if (ticket.mergedInto) return `was merged into #${ticket.mergedInto}.`;
+    if (ticket.isDismissed)
+      return `was dismissed as not a request${resolvedBy ? ` by ${resolvedBy.name}` : ""}.`;
     if (ticket.isAbandoned) return "was closed, since no answer came.";
     return `was resolved${resolvedBy ? ` by ${resolvedBy.name}` : ""}.${rating ? ` Rated ${rating}.` : ""}`;
   }
@@ -124,6 +138,7 @@ function details({ ticket, card, customer, others, hours }: CardContents): Reply
     ["From", truncate(askers.join("; "), LINE_LENGTH)],
     ["Customer", account ? account.filter(Boolean).join(", ") : "Not linked"],
     ["Priority", ticket.priority],
+    ["Tags", ticket.tags.join(", ")],
     ["Turn", turnInWords(ticket, hours)],
     ["Deadline", deadlineInWords(ticket, hours)],
     [
@@ -178,7 +193,11 @@ function buttons(ticket: TicketState, suggestion: string, showsNames: boolean): 
   const replyRows = named.map((one) => [
     replyButton(ticket, one, `Reply to ${truncate(one.name, NAME_LENGTH)}`, ""),
   ]);
-  return [row, ...replyRows].map((buttons) => ({ type: "buttons", buttons }));
+  if (mayBeNoRequest(ticket)) row.push({ label: "Not a request", press: { action: "dismiss", id } });
+  const edits = EDITS.map(
+    ([action, label, asks]): Button => ({ label, press: { action, id }, form: { label: asks, initial: "" } }),
+  );
+  return [row, ...replyRows, edits].map((buttons) => ({ type: "buttons", buttons }));
 }
 
 export function renderCard(contents: CardContents): Reply {

@@ -72,3 +72,9 @@ export async function latestCardProblem(sql: Sql): Promise<string | null> {
 export async function ticketOfCard(sql: Sql, place: Place): Promise<number | null> {
   return place.thread === null ? null : ticketOfPosts(sql, await cardPostsAt(sql, place));
 }
+
+export async function cardsWithPosts(sql: Sql, postIds: string[]): Promise<Card[]> {
+  return (
+    await sql.query<Card>(`select ${COLUMNS} from cards where post_id = any($1) and is_current`, [postIds])
+  ).rows;
+}

@@ -1,9 +1,10 @@
 import type { Address } from "../../domain/people.ts";
 import type { Log } from "../../infra/log.ts";
-import type { Transaction } from "../../infra/postgres/database.ts";
+import type { Sql, Transaction } from "../../infra/postgres/database.ts";
 import type { Outbox } from "../../messaging/outbox/outbox.ts";
 import { alertIfNoneCanBeMentioned } from "../../messaging/outbox/staff-posts.ts";
 import { setTimer } from "../../messaging/timers.ts";
+import { awayAmong } from "../../people/colleagues.ts";
 import { isSameTime } from "../../tickets/clocks.ts";
 import type {
   ChangeOf,
@@ -17,10 +18,11 @@ import type { Hours } from "../../tickets/hours.ts";
 import { referenceTo } from "../../tickets/references.ts";
 import type { TicketState } from "../../tickets/ticket.ts";
 import { isResolved, isTracked, titleOf } from "../../tickets/ticket.ts";
-import type { CardBoard } from "./board.ts";
+import type { Staffing } from "../staffing.ts";
+import type { CardBoard, Ping } from "./board.ts";
 import { BRIEF_TIMER } from "./briefs.ts";
 import type { PingRules } from "./pings.ts";
-import { pingFor, replyNote } from "./pings.ts";
+import { onCallPing, pingFor, replyNote } from "./pings.ts";
 import type { Card } from "./store.ts";
 import { cardOf, insertCard } from "./store.ts";
 
@@ -55,11 +57,21 @@ async function escalateCard(
   return { ...card, leads: route.leads, request: words, tried, brief: null };
 }
 
+/** What is for an owner who is away goes to the leads too. */
+async function withStandIns(sql: Sql, { owner }: TicketState, { leads }: Card, ping: Ping): Promise<Ping> {
+  const isAway =
+    owner !== null && ping.people.includes(owner.id) && (await awayAmong(sql, [owner.id])).length > 0;
+  return isAway
+    ? { ...ping, people: [...ping.people, ...leads], text: `(${owner.name} is away.) ${ping.text}` }
+    : ping;
+}
+
 export interface CardSubscriberOptions {
   board: CardBoard;
   outbox: Outbox;
   hours: Hours;
   leads: Address[];
+  staffing: Staffing;
   log: Log;
 }
 
@@ -69,6 +81,7 @@ export function cardSubscriber({
   outbox,
   hours,
   leads,
+  staffing,
   log,
 }: CardSubscriberOptions): TicketSubscriber {
   const rules: PingRules = { hours, leads, reachable: (people) => board.reachable(people) };
@@ -107,9 +120,11 @@ export function cardSubscriber({
         await board.note(tx, ticket, card, body, more);
       } else {
         const ping = pingFor(update, event, card, rules);
-        if (ping) await board.ping(tx, ticket, card, ping);
+        if (ping) await board.ping(tx, ticket, card, await withStandIns(tx, ticket, card, ping));
       }
     }
+    const call = staffing.isForOnCall(ticket) && onCallPing(update, card, await staffing.onCall(tx));
+    if (call) await board.ping(tx, ticket, card, call);
     if (!isNewPost && needsRewrite(update)) await board.show(tx, ticket, card);
   };
 }

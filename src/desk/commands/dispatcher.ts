@@ -11,11 +11,11 @@ import { conversationsOf, isResolved, mayHandBack, takesPart } from "../../ticke
 import { ticketOfCard } from "../cards/store.ts";
 import { ticketInHand } from "../takeovers.ts";
 import { audited, ticketIds } from "./audited.ts";
+import type { Command, TypedTicketAction } from "./command.ts";
 import type { DeskCommands } from "./desk-commands.ts";
 import type { Presses } from "./presses.ts";
 import { refuseIfTooLong } from "./presses.ts";
-import type { Command, TypedTicketAction } from "./read.ts";
-import { readCommand } from "./read.ts";
+import { isExactCommand, readCommand } from "./read.ts";
 import type { TicketActions } from "./ticket-actions.ts";
 import { attemptedCommand, usageOf } from "./usage.ts";
 
@@ -24,8 +24,8 @@ const WHICH_TICKET = "Which ticket? Put its number after the first word, as in â
 const NO_CARD_HERE = "I have no ticket on record for this thread, so I've sent and changed nothing.";
 /** These answer the bot's own questions, and so are for the graph. */
 const GRAPH_BUTTONS: Action[] = ["confirm", "cancel", "choose_1", "choose_2", "choose_3"];
-/** From a customer, "close ticket 41" or "reply to ticket 41: â€¦" is a request, which the graph answers. */
-const ASKERS_WORDS: Command["name"][] = ["resolve", "reopen", "reply"];
+/** Any other command could be a customer's request, as "close ticket 41" is, and from them is for the graph. */
+const STAFFS_WORDS: Command["name"][] = ["claim", "assign", "hand_back", "snooze", "merge"];
 
 export interface DispatcherOptions {
   db: Database;
@@ -74,13 +74,37 @@ export class Dispatcher {
     if (!command) return isAddressed ? this.adviceOn(message) : null;
     if (!isStaff(caller.person)) return this.stepForOthers(message, command, isAddressed);
     if (!isAddressed) return null;
-    if ("ticketId" in command) return (tx) => this.onTicket(tx, message, command);
-    if (command.name !== "approval") return (tx) => deskCommands.run(tx, message, command);
+    if ("ticketId" in command) return this.stepOnTicket(message, command);
+    if (command.name !== "approval") return deskCommands.prepare(message, command);
     return presses.prepare(
       actorOf(message),
       { action: command.approves ? "approve" : "decline", id: command.id },
       content,
     );
+  }
+
+  private async stepOnTicket(
+    message: TurnMessage,
+    typed: TypedTicketAction,
+  ): Promise<TransactionStep<Outcome> | null> {
+    const { actions } = this.options;
+    const { content } = message;
+    // With no ticket at hand, "urgent" or "waiting on Eli" is for the graph.
+    const isLoose =
+      typed.ticketId === null &&
+      !isExactCommand(content.text) &&
+      !attemptedCommand(content.text)?.isUnmistakable;
+    if (isLoose && !(await this.hasTicketAtHand(message))) return null;
+    const command = typed.name === "assign_to" ? { ...typed, mentions: content.mentions } : typed;
+    await actions.prepare(actorOf(message), command);
+    return (tx) => this.onTicket(tx, message, command);
+  }
+
+  /** In their own chat with the bot, staff's words are about a ticket only if they give its number. */
+  private async hasTicketAtHand({ place, conversationId, caller }: TurnMessage): Promise<boolean> {
+    const { db } = this.options;
+    if ((await ticketOfCard(db, place)) !== null) return true;
+    return (await openTicketsIn(db, conversationId)).some((ticket) => !takesPart(ticket, caller.person));
   }
 
   /** For words that are nearly a command. */
@@ -94,7 +118,9 @@ export class Dispatcher {
     if (wrongCard) return async () => wrongCard;
     if (hasModel && attempt.ticketId !== null) return null;
     const ticketId = cardsTicket ?? attempt.ticketId;
-    return ticketId === null ? null : async () => refuse(usageOf(attempt.verb, ticketId));
+    return ticketId === null && !attempt.isUnmistakable
+      ? null
+      : async () => refuse(usageOf(attempt.verb, ticketId));
   }
 
   /** For someone who is not staff. */
@@ -106,7 +132,8 @@ export class Dispatcher {
     if (!("ticketId" in command)) return null;
     if (await this.isOwnReopening(message, command)) return (tx) => this.onTicket(tx, message, command);
     const { name, ticketId } = command;
-    const isOnlyForStaff = ticketId !== null && !ASKERS_WORDS.includes(name);
+    const isOnlyForStaff =
+      ticketId !== null && STAFFS_WORDS.includes(name) && isExactCommand(message.content.text);
     const isMeantAsCommand = isOnlyForStaff || (await ticketOfCard(this.options.db, message.place)) !== null;
     if (!isAddressed || !isMeantAsCommand) return null;
     const attempt = { action: name, args: ticketIds(null, ticketId) };
@@ -139,7 +166,8 @@ export class Dispatcher {
       if (endsTakeover && (await endTakeover(tx, conversationId))) return { text: "I'll answer here again." };
       if (ticketId === null)
         return refuse(place.thread === null ? WHICH_TICKET : `${NO_CARD_HERE} ${WHICH_TICKET}`);
-      const wrongCard = refuseIfOtherCard(cardsTicket, ticketId);
+      const mergesIntoCard = command.name === "merge" && command.intoId === cardsTicket;
+      const wrongCard = !mergesIntoCard && refuseIfOtherCard(cardsTicket, ticketId);
       if (wrongCard) return wrongCard;
       refuseIfTooLong(content);
       const outcome = await this.options.actions.run(tx, actor, ticketId, command);

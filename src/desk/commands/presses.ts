@@ -11,14 +11,17 @@ import type { Actor } from "../../tickets/actor.ts";
 import type { TicketReference } from "../../tickets/references.ts";
 import { readReference } from "../../tickets/references.ts";
 import { readTicket } from "../../tickets/store.ts";
+import type { ChannelQuestions } from "../channel-questions.ts";
 import { audited, ticketIds } from "./audited.ts";
-import type { TicketAction } from "./read.ts";
+import type { TicketAction } from "./command.ts";
 import type { TicketActions } from "./ticket-actions.ts";
+import { assigning } from "./ticket-forms.ts";
 
 export interface PressOptions {
   actions: TicketActions;
   approvals: ApprovalDecisions;
   drafts: Drafts;
+  channels: ChannelQuestions;
   /** For someone who is not in a chat. */
   wording: Wording;
 }
@@ -37,6 +40,17 @@ function ticketAction(name: Action, { participantId }: TicketReference, text: st
       return { name, text, to: participantId === null ? null : { participantId } };
     case "link_customer":
       return { name, text, participantId };
+    case "assign":
+      return assigning(text);
+    case "priority":
+      return { name, priority: text };
+    case "snooze":
+      return { name: "snooze_until", until: text.replace(/^(?:for|until|till) /i, "") };
+    case "tag":
+      return { name, tags: text };
+    case "note":
+      return { name, text };
+    case "dismiss":
     case "claim":
     case "resolve":
     case "hand_back":
@@ -63,10 +77,14 @@ export class Presses {
 
   /** An approved call runs here, since it cannot share a transaction. All else is left to the step. */
   async prepare(actor: Actor, { action, id }: Press, content: Content): Promise<TransactionStep<Outcome>> {
-    const { approvals, drafts } = this.options;
+    const { actions, approvals, drafts, channels } = this.options;
     const { wording } = actor.voice ?? this.options;
     const draftDecision = DRAFT_DECISIONS[action];
     const isApproval = action === "approve" || action === "decline";
+    if (action === "link_channel" || action === "leave_channel")
+      return (tx) =>
+        audited(tx, actor, { action }, () => channels.answer(tx, actor, { action, id }, content.text));
+    if (action === "assign") await actions.prepare(actor, assigning(content.text));
     if (!isApproval && !draftDecision) return (tx) => this.onTicket(tx, actor, { action, id }, content);
     if (!ROW_ID.test(id)) return async () => refuse(wording("button_unknown"));
     if (draftDecision)

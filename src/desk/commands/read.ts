@@ -1,103 +1,69 @@
-import type { Mode } from "../../domain/modes.ts";
-import type { WaitingOn } from "../../domain/records.ts";
-import { DAY_MS, HOUR_MS, MINUTE_MS } from "../../infra/time.ts";
-import type { Addressing } from "../../tickets/recipients.ts";
+import type { Command, Form } from "./command.ts";
+import { DESK_FORMS } from "./desk-forms.ts";
+import { NOTE_FORM, TICKET_FORMS } from "./ticket-forms.ts";
 
-/** What can be done to a ticket by a button, in words, or in the console. */
-export type TicketAction =
-  | { name: "claim" | "assign" | "resolve" | "hand_back" | "reopen" | "rate_good" | "rate_bad" }
-  | { name: "reply"; text: string; to: Addressing }
-  | { name: "link_customer"; text: string; participantId: string | null }
-  | { name: "waiting"; waitingOn: Exclude<WaitingOn, "snoozed"> }
-  | { name: "snooze"; forMs: number };
-
-/** With no number, it is for the ticket of the card or conversation that it is typed in. */
-export type TypedTicketAction = TicketAction & { ticketId: number | null };
-
-/** Something that is typed to the desk, in its exact form. Anything else is for the graph. */
-export type Command =
-  | TypedTicketAction
-  | { name: "approval"; id: string; approves: boolean }
-  | { name: "approvals" }
-  | { name: "console" }
-  | { name: "mode"; mode: Mode }
-  | { name: "pause"; paused: boolean };
-
-const TICKET = String.raw`(?: (?:ticket )?#?(\d{1,10})| (?:it|this|my ticket|the ticket|this ticket))?`;
 /** "Reply to this: …" names nobody, and so stays private talk. */
 const REPLY =
   /^reply(?: (?:to )?(?:ticket )?#?(\d{1,10}))?(?: to (?!this\b|that\b)([^:\n]{1,80}?))? ?:(.*)$/is;
-/** As in "*reply:* Hello". */
-const BOLD_OPENING = /^([*_]+)([^*_\n]+)\1/;
-const VERBS = {
-  claim: "claim",
-  resolve: "resolve",
-  close: "resolve",
-  "hand back": "hand_back",
-  reopen: "reopen",
-} as const;
-const TURNS = {
-  us: "us",
-  customer: "customer",
-  "someone else": "third_party",
-  "third party": "third_party",
-} as const;
-const UNITS_MS = { m: MINUTE_MS, h: HOUR_MS, d: DAY_MS, w: 7 * DAY_MS };
+/** As in "*reply:* Hello", or a command that was copied with its backticks. */
+const MARKED_OPENING = /^([*_`]+)([^*_`\n]+)\1/;
+const POLITE_OPENING =
+  /^(?:(?:hey|hi|ok|okay|so|also|and|just|now|actually|please|pls|plz|kindly|(?:can|could|would|will) (?:you|u|we)|(?:we|you) can|let'?s|go ahead and|i(?:'d like| want| need)(?: you)? to)[,!]? ){1,5}/i;
+const POLITE_CLOSING =
+  /(?:[,.!?]? (?:please|pls|plz|thanks|thank you|thx|ta|cheers|for me|for now|instead)){0,3} ?[.!?]{0,3}$/i;
+const NUMBER_FIRST =
+  /^(?:ticket )?#?(\d{1,10})[:,]? (assign|priority|prio|note|tag|untag|snooze|merge|resolve|close|claim|reopen)(?:s\b|\b)/i;
+/** Only a note or a reply is longer. */
+const LONGEST_COMMAND = 300;
 
-function numberIn(digits: string | undefined): number | null {
-  return digits ? Number(digits) : null;
+function compile([patterns, read]: Form): [RegExp[], Form[1]] {
+  return [patterns.map((pattern) => new RegExp(`^(?:${pattern})$`, "isu")), read];
 }
 
-const FORMS: [form: string, read: (groups: string[]) => Command][] = [
-  [
-    `(${Object.keys(VERBS).join("|")})${TICKET}`,
-    ([verb, ticket]) => ({ name: VERBS[verb as keyof typeof VERBS], ticketId: numberIn(ticket) }),
-  ],
-  [`assign${TICKET} to (?:me|myself)`, ([ticket]) => ({ name: "assign", ticketId: numberIn(ticket) })],
-  [
-    `waiting${TICKET} (?:on|for) (?:the |a )?(${Object.keys(TURNS).join("|")})`,
-    ([ticket, turn]) => ({
-      name: "waiting",
-      waitingOn: TURNS[turn as keyof typeof TURNS],
-      ticketId: numberIn(ticket),
-    }),
-  ],
-  [
-    String.raw`snooze${TICKET} (?:for )?(\d{1,4}) ?(m|min|minutes?|h|hours?|d|days?|w|weeks?)`,
-    ([ticket, count, unit = ""]) => ({
-      name: "snooze",
-      forMs: Number(count) * UNITS_MS[unit.charAt(0) as keyof typeof UNITS_MS],
-      ticketId: numberIn(ticket),
-    }),
-  ],
-  [
-    String.raw`(approve|decline) #?(\d{1,10})`,
-    ([verb, id = ""]) => ({ name: "approval", id, approves: verb === "approve" }),
-  ],
-  ["(?:show |list )?(?:pending )?approvals", () => ({ name: "approvals" })],
-  ["(?:open |sign in to |log in to )?(?:the )?console(?: link)?", () => ({ name: "console" })],
-  [
-    "(?:set )?(?:this |the )?(?:channel(?: mode)?|mode):? (?:to )?(auto|mention|draft|off)(?: mode)?",
-    ([mode]) => ({ name: "mode", mode: mode as Mode }),
-  ],
-  [
-    "(pause|resume|unpause)(?: (?:the bot|answering|all answering|everything))?",
-    ([verb]) => ({ name: "pause", paused: verb === "pause" }),
-  ],
-];
+const NOTES = [compile(NOTE_FORM)];
+const OTHERS = [...DESK_FORMS, ...TICKET_FORMS].map(compile);
 
-const PATTERNS = FORMS.map(
-  ([form, read]) => [new RegExp(`^(?:please |pls )?${form}(?:,? (?:please|pls))?[.!]?$`), read] as const,
-);
-
-export function readCommand(text: string): Command | null {
-  const [isReply, ticket, name, words = ""] = REPLY.exec(text.trim().replace(BOLD_OPENING, "$2")) ?? [];
-  if (isReply)
-    return { name: "reply", ticketId: numberIn(ticket), text: words.trim(), to: name ? { name } : null };
-  const typed = text.toLowerCase().replace(/\s+/g, " ");
-  for (const [pattern, read] of PATTERNS) {
-    const match = pattern.exec(typed);
-    if (match) return read(match.slice(1));
+function firstMatch(forms: typeof OTHERS, text: string): Command | null {
+  for (const [patterns, read] of forms) {
+    for (const pattern of patterns) {
+      const match = pattern.exec(text);
+      const command = match && read(match.groups ?? {});
+      if (command) return command;
+    }
   }
   return null;
+}
+
+function withoutMarks(text: string): string {
+  return text.trim().replace(MARKED_OPENING, "$2");
+}
+
+/** The message from its first telling word on. */
+export function withoutOpening(text: string): string {
+  return withoutMarks(text).replace(POLITE_OPENING, "");
+}
+
+export function readCommand(text: string): Command | null {
+  const [isReply, ticket, name, words = ""] = REPLY.exec(withoutMarks(text)) ?? [];
+  if (isReply)
+    return {
+      name: "reply",
+      ticketId: ticket ? Number(ticket) : null,
+      text: words.trim(),
+      to: name ? { name } : null,
+    };
+  // "41 tag billing" is "tag 41 billing".
+  const asked = withoutOpening(text).replace(NUMBER_FIRST, "$2 $1");
+  const note = firstMatch(NOTES, asked);
+  if (note || asked.length > LONGEST_COMMAND) return note;
+  return firstMatch(OTHERS, asked.replace(/\s+/g, " ").replaceAll("’", "'").replace(POLITE_CLOSING, ""));
+}
+
+/** First words that are seldom said but to the desk. */
+const DESK_WORD =
+  /^(?:please |pls )?(?:reply|claim|resolve|close|hand back|reopen|assign|unassign|priority|tag|untag|snooze|unsnooze|merge|dismiss|queue|approve|decline|approvals|console|mode|pause|resume|waiting(?: #?\d|$| on (?:us|the customer|someone else))|note(?: #?\d+)?:)/i;
+
+/** Whether the words are a command whoever they are said to. "I'll take this" is one only when it is said to the bot. */
+export function isExactCommand(text: string): boolean {
+  return DESK_WORD.test(withoutMarks(text)) && readCommand(text) !== null;
 }

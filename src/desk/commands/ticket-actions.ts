@@ -1,16 +1,16 @@
 import { findCustomer, findCustomerByEmail } from "../../customers/store.ts";
 import { Refused } from "../../domain/errors.ts";
 import type { Outcome } from "../../domain/outcome.ts";
+import { isStaff } from "../../domain/people.ts";
 import type { Voice } from "../../domain/wording.ts";
 import { lockKey, type Transaction } from "../../infra/postgres/database.ts";
 import { takeFiles } from "../../messaging/files.ts";
 import { link, linkedCustomers } from "../../people/links.ts";
+import type { StaffDirectory } from "../../people/staff-directory.ts";
 import type { Actor } from "../../tickets/actor.ts";
 import { requireStaff } from "../../tickets/actor.ts";
 import type { HandlingCommands } from "../../tickets/handling.ts";
-import { WAITING_ON_NAMES } from "../../tickets/history.ts";
 import type { Hours } from "../../tickets/hours.ts";
-import { formatTime } from "../../tickets/hours.ts";
 import type { Addressing } from "../../tickets/recipients.ts";
 import { recipientsOf } from "../../tickets/recipients.ts";
 import type { ReplyCommands } from "../../tickets/replies.ts";
@@ -18,11 +18,14 @@ import { readTicket, requireOpen } from "../../tickets/store.ts";
 import type { TicketState } from "../../tickets/ticket.ts";
 import { titleOf } from "../../tickets/ticket.ts";
 import { reopenedText } from "../notices.ts";
-import type { TicketAction } from "./read.ts";
+import type { TicketAction } from "./command.ts";
+import type { TicketEdits } from "./ticket-edits.ts";
 
 export interface TicketActionOptions {
   handling: HandlingCommands;
   replies: ReplyCommands;
+  edits: TicketEdits;
+  staff: StaffDirectory;
   hours: Hours;
   /** For someone who is not in a chat. */
   voice: Voice;
@@ -34,6 +37,12 @@ export class TicketActions {
 
   constructor(options: TicketActionOptions) {
     this.options = options;
+  }
+
+  /** Asks the platform what the action will need, since that cannot be done in its transaction. */
+  async prepare({ person }: Actor, action: TicketAction | null): Promise<void> {
+    if (action?.name === "assign_to" && person && isStaff(person))
+      await this.options.staff.refreshWith(action.mentions);
   }
 
   async run(tx: Transaction, actor: Actor, ticketId: number, action: TicketAction): Promise<Outcome> {
@@ -53,23 +62,19 @@ export class TicketActions {
       case "hand_back":
         await handling.handBack(tx, actor, { ticketId });
         return done(`${title} is back with the bot. It stays open, with its deadlines.`);
-      case "waiting":
-        await handling.edit(tx, actor, { ticketId, waitingOn: action.waitingOn });
-        return done(`${title} is ${WAITING_ON_NAMES[action.waitingOn]}.`);
-      case "snooze": {
-        const snoozedUntil = new Date(Date.now() + action.forMs);
-        await handling.edit(tx, actor, { ticketId, snoozedUntil });
-        return done(`${title} is snoozed until ${formatTime(hours, snoozedUntil)}. Its deadlines still run.`);
-      }
+      case "dismiss":
+        await handling.dismiss(tx, actor, { ticketId });
+        return done(`${title} is dismissed as not a request. Nobody is told.`);
       case "reopen":
-        await handling.reopen(tx, actor, { ticketId });
-        return { text: reopenedText(ticketId, hours, voice) };
+        return { text: reopenedText(await handling.reopen(tx, actor, { ticketId }), hours, voice) };
       case "rate_good":
       case "rate_bad":
         await handling.rate(tx, actor, { ticketId, rating: action.name === "rate_good" ? "good" : "bad" });
         return { text: voice.wording("rated") };
       case "link_customer":
         return this.linkCustomer(tx, actor, ticketId, action);
+      default:
+        return this.options.edits.run(tx, actor, ticketId, action);
     }
   }
 

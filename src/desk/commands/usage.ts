@@ -1,43 +1,99 @@
-/** By first word, the right form of each command on a ticket. */
+import { distance } from "fastest-levenshtein";
+import { withoutOpening } from "./read.ts";
+
+/** By first word, the right form of each command. */
 const USAGE: Record<string, string> = {
   reply: "“reply {ticket}: your words”, with the colon",
   claim: "“claim {ticket}”",
   "hand back": "“hand back {ticket}”",
-  assign: "“assign {ticket} to me”. A colleague can take it in the same way",
+  assign: "“assign {ticket} to @name”, “to me” or “to nobody”",
+  priority: "“priority {ticket} low”, “medium” or “high”",
+  note: "“note {ticket}: your words”",
+  tag: "“tag {ticket} billing, refund”, or “untag {ticket} billing”",
   resolve: "“resolve {ticket}”, for one ticket at a time",
   reopen: "“reopen {ticket}”",
   waiting: "“waiting {ticket} on us”, “on the customer” or “on someone else”",
-  snooze: "“snooze {ticket} 2d”, in minutes, hours, days or weeks",
+  snooze: "“snooze {ticket} 2d” or “snooze {ticket} until Tuesday”",
+  merge: "“merge {ticket} into 40”, which closes the first and keeps the second",
+  dismiss: "“dismiss {ticket}”",
 };
 
 /** Words that people type for a command's first. */
 const SPELLINGS: Record<string, string> = {
   "replay:": "reply",
   close: "resolve",
-  unclaim: "hand back",
   handback: "hand back",
   unsnooze: "waiting",
+  reassign: "assign",
+  unassign: "assign",
+  prio: "priority",
+  prioritise: "priority",
+  prioritize: "priority",
+  deprioritise: "priority",
+  deprioritize: "priority",
+  untag: "tag",
+  label: "tag",
 };
 
-const FIRST_WORDS = [...Object.keys(USAGE), ...Object.keys(SPELLINGS)].join("|");
+/** No question or report begins with one of these, so with no ticket in sight they still mean a command. */
+const ONLY_COMMANDS = ["assign", "snooze", "merge", "tag"];
+/** Shorter words, and "reply", are one slip from too many others. */
+const CORRECTED = ["assign", "priority", "snooze", "merge", "resolve", "reopen", "claim"];
 /** As in a reply, "to this" or "to that" makes it talk. */
-const OPENING = new RegExp(
-  String.raw`^(?:please )?(${FIRST_WORDS})(?![a-z])(?! to (?:this|that)\b)(?: (?:to )?(?:ticket )?#?(\d{1,10})\b)?`,
-);
+const OPENING =
+  /^(hand back|replay:|\p{L}+)(?!\p{L})(?! to (?:this|that)\b)(?: (?:to |on |of )?(?:ticket )?#?(\d{1,10})\b)?/u;
+const EXAMPLE_TICKET = 41;
 
 /** Words that begin as a command on a ticket does. */
 export interface AttemptedCommand {
   verb: string;
   ticketId: number | null;
+  /** They can be nothing else, also with no ticket in sight. */
+  isUnmistakable: boolean;
+}
+
+function verbOf(word: string, hasNumber: boolean): string | undefined {
+  if (Object.hasOwn(USAGE, word)) return word;
+  if (Object.hasOwn(SPELLINGS, word)) return SPELLINGS[word];
+  const sorted = (letters: string): string => [...letters].sort().join("");
+  const isSlip = (verb: string): boolean => distance(verb, word) <= 1 || sorted(verb) === sorted(word);
+  return hasNumber ? CORRECTED.find(isSlip) : undefined;
 }
 
 export function attemptedCommand(text: string): AttemptedCommand | null {
-  const [, word, number] = OPENING.exec(text.trim().toLowerCase()) ?? [];
-  return word ? { verb: SPELLINGS[word] ?? word, ticketId: number ? Number(number) : null } : null;
+  const [, word, number] = OPENING.exec(withoutOpening(text).toLowerCase()) ?? [];
+  const verb = word && verbOf(word, number !== undefined);
+  if (!verb) return null;
+  return { verb, ticketId: number ? Number(number) : null, isUnmistakable: ONLY_COMMANDS.includes(verb) };
 }
 
 /** What to tell someone whose words are not quite that command. */
-export function usageOf(verb: string, ticketId: number): string {
-  const form = USAGE[verb]?.replace("{ticket}", String(ticketId));
-  return `I couldn't read that as a command, so I've sent and changed nothing. Write ${form}.`;
+export function usageOf(verb: string, ticketId: number | null): string {
+  const form = USAGE[verb]?.replaceAll("{ticket}", String(ticketId ?? EXAMPLE_TICKET));
+  return `I couldn't read that as a command, so I've sent and changed nothing. Write ${form}. “help” lists the commands.`;
 }
+
+export const HELP = `On a ticket. Under its card, leave out the number.
+• reply 41: your words (the customer gets them)
+• note 41: your words (only staff see them)
+• claim 41 · assign 41 to @name · hand back 41
+• priority 41 low, medium or high
+• tag 41 billing · untag 41 billing
+• waiting 41 (on the customer) · waiting 41 on us · waiting 41 on engineering
+• snooze 41 2d · snooze 41 until Tuesday · unsnooze 41
+• merge 41 into 40 · escalate ticket 41
+• resolve 41 · reopen 41 · dismiss 41 (not a request)
+
+The desk
+• queue · my queue · queue unassigned · queue billing (a tag)
+• away · away until Monday · back · team (who is away or on call)
+• approvals · console
+
+Accounts
+• owner of Acme is @name · add domain acme.com to Acme
+• add contact Dana Lee dana@acme.com to Acme
+
+For leads
+• link this channel to Acme · mode auto, mention, draft or off · mode draft everywhere · pause · resume
+
+You can also ask me about tickets, customers and reports in your own words.`;

@@ -45,7 +45,12 @@ export function routeFor(
 }
 
 export function targetsFor(policy: Policy, traits: TicketTraits): Targets {
-  const { first_response, next_response, resolution } =
-    policy.deadlines.find(({ when }) => matches(when, traits)) ?? STANDARD_TARGETS[traits.priority];
-  return { firstResponse: first_response, nextResponse: next_response ?? first_response, resolution };
+  const rule = policy.deadlines.find(({ when }) => matches(when, traits));
+  const { first_response, next_response, resolution } = rule ?? STANDARD_TARGETS[traits.priority];
+  return {
+    firstResponse: first_response,
+    nextResponse: next_response ?? first_response,
+    resolution,
+    ...(rule?.around_the_clock && { isAroundTheClock: true }),
+  };
 }

@@ -8,47 +8,12 @@ import { errorText } from "../../domain/text.ts";
 import { CONSOLE_TRIAGE } from "../../domain/web.ts";
 import { languageName, placeholdersIn, TEMPLATES } from "../../domain/wording.ts";
 import type { Environment } from "../../infra/config/environment.ts";
-import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from "../../infra/time.ts";
 import { WEEKDAYS } from "../../tickets/hours.ts";
 import { type PluginSettings, pluginsSchema } from "../../tools/plugins/settings.ts";
 import { WRITE_TOOLS } from "../../tools/policy.ts";
-
-const UNITS: Record<string, number> = { s: SECOND_MS, m: MINUTE_MS, h: HOUR_MS, d: DAY_MS };
-
-const NOT_A_DURATION = "must be a length of time, such as 30s, 15m, 4h or 2d";
-/** In milliseconds. */
-const anyDuration = z
-  .string({ error: NOT_A_DURATION })
-  .regex(/^\d{1,5}(?:\.\d+)? ?[smhd]$/, NOT_A_DURATION)
-  .transform((text) => Number.parseFloat(text) * (UNITS[text.slice(-1)] ?? 0));
-const duration = anyDuration.refine((ms) => ms <= 90 * DAY_MS, "must be 90 days at most");
-/** A platform can deliver a message again a day later, and its first copy must still be here. */
-const keptFor = z
-  .union(
-    [z.literal("forever").transform(() => Number.POSITIVE_INFINITY), anyDuration],
-    `${NOT_A_DURATION}, or forever`,
-  )
-  .refine((ms) => ms >= 2 * DAY_MS, "must be 2 days at least");
-
-const TIME = "(?:[01]?\\d|2[0-3]):[0-5]\\d";
-const minutesOf = (time: string): number =>
-  time.split(":").reduce((total, part) => total * 60 + Number(part), 0);
-
-const NOT_A_SPAN = "must be a span within one day, such as 09:00-17:30";
-/** In minutes after midnight. */
-const span = z
-  .string({ error: NOT_A_SPAN })
-  .regex(new RegExp(`^${TIME} ?[-–] ?(?:${TIME}|24:00)$`), NOT_A_SPAN)
-  .transform((text) => {
-    const [from = 0, to = 0] = text.split(/[-–]/).map(minutesOf);
-    return { from, to };
-  })
-  .refine(({ from, to }) => from < to, `${NOT_A_SPAN}; split a night shift at midnight`);
-
-/** One value, or a list of them. */
-function oneOrMore<Item>(item: z.ZodType<Item>): z.ZodType<Item[]> {
-  return z.preprocess((value) => (Array.isArray(value) ? value : [value]), z.array(item));
-}
+import type { AssignmentPolicy, OnCallPolicy } from "./staffing.ts";
+import { assignmentSchema, onCallSchema } from "./staffing.ts";
+import { duration, keptFor, NOT_A_DURATION, oneOrMore, span, TIME } from "./values.ts";
 
 const spans = oneOrMore(span)
   .transform((list) => list.toSorted((a, b) => a.from - b.from))
@@ -135,6 +100,7 @@ const sections = z.strictObject({
         first_response: duration,
         next_response: duration.optional(),
         resolution: duration,
+        around_the_clock: z.boolean("must be true or false").default(false),
       }),
     )
     .default([]),
@@ -157,7 +123,8 @@ const sections = z.strictObject({
     })
     .prefault({}),
   ratings: z.strictObject({ at_most_every: duration.prefault("7d") }).prefault({}),
-  bursts: z.strictObject({ wait: duration.prefault("5s") }).prefault({}),
+  bursts: z.strictObject({ wait: duration.prefault("5s"), within: duration.prefault("1m") }).prefault({}),
+  unanswered: z.strictObject({ ticket_after: durationOrOff.prefault("30m") }).prefault({}),
   flood: z
     .strictObject({ messages_a_minute: z.int().min(1).default(30), then_one_every: duration.prefault("1s") })
     .prefault({}),
@@ -173,6 +140,8 @@ export type Policy = z.infer<typeof sections> & {
   routing: RoutingRule[];
   /** `cards` is where an ordinary ticket's card goes. With null, it goes where an escalation's would. */
   tickets: z.infer<typeof ticketTimes> & { cards: Address | null };
+  assignment: AssignmentPolicy;
+  on_call: OnCallPolicy;
   mcpServers: Record<string, PluginSettings>;
   webhooks: Record<string, WebhookTarget>;
 };
@@ -226,6 +195,8 @@ export function policySchema(
   return sections.extend({
     tickets: tickets.prefault({}),
     routing: z.array(rule).default([]),
+    assignment: assignmentSchema(address).prefault({}),
+    on_call: onCallSchema(address).prefault({}),
     mcpServers: pluginsSchema(text, duration),
     webhooks: z.record(z.string().regex(/^[\w-]+$/), webhook).default({}),
   });

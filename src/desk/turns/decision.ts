@@ -13,6 +13,18 @@ export interface Situation extends ChannelState {
   /** It only asks to be shown a ticket. */
   isTicketLookUp: boolean;
   fromStaff: boolean;
+  /** One of our own workspace, staff or not, writes in a customer's channel. */
+  isOursAmongCustomers: boolean;
+  /** A customer or a guest writes where customers can, so somebody must answer. */
+  isWatched: boolean;
+  /** It was kept only to be watched. */
+  isOverheard: boolean;
+  /** It is about an open ticket of this conversation. */
+  hasTicket: boolean;
+  /** The ticket, just opened, whose request it goes on with. */
+  continues: number | null;
+  /** It only adds a few words to a message that the bot could not answer, or left alone. */
+  addsToUnanswered: boolean;
   /** The writer has spoken to the bot in this conversation before, or been answered by it. */
   isEngaged: boolean;
   /** The conversation is between staff and someone else. */
@@ -44,8 +56,11 @@ export type TurnDecision =
   | { does: "answer"; asDraft: boolean }
   | { does: "ask_owner"; ticketId: number; asDraft: boolean }
   | { does: "reopen"; ticketId: number }
+  | { does: "continue"; ticketId: number }
   | ({ does: "rate" } & GivenRating)
   | Silence;
+
+export const STAFF_TALKING = "staff talking to the asker";
 
 function quiet(because: string): Silence {
   return { does: "nothing", because };
@@ -76,14 +91,19 @@ function leftToStaff(situation: Situation): Silence | null {
   return { does: wouldGoUnseen ? "escalate" : "leave_to_staff", because: "a person has this conversation" };
 }
 
-/** The one decision on a message. Every silence has its reason, which is recorded. */
-export function decide(situation: Situation): TurnDecision {
+function decideOnWords(situation: Situation): TurnDecision {
   const { mode, paused, addressee, kind, isPress, fromStaff, isEscalated, isWithAsker, asksAbout, reopens } =
     situation;
   const isAddressed = addressee === "bot";
-  if (mode === "off") return quiet("the channel is off");
-  if (fromStaff && !isAddressed && isWithAsker)
-    return { does: "take_over", because: "staff talking to the asker" };
+  const talksToAsker = (fromStaff && isWithAsker) || (situation.isOursAmongCustomers && !situation.isEngaged);
+  if (talksToAsker && !isAddressed) return { does: "take_over", because: STAFF_TALKING };
+  if (situation.continues !== null) return { does: "continue", ticketId: situation.continues };
+  if (situation.addsToUnanswered) return quiet("part of the request before it");
+  if (situation.isOverheard)
+    return (
+      leftToStaff(situation) ??
+      quiet(addressee === "colleague" ? "meant for a colleague" : "not addressed to the bot")
+    );
   if (reopens !== null) return { does: "reopen", ticketId: reopens };
   if (situation.rates) return { does: "rate", ...situation.rates };
   const leftAlone = leftToStaff(situation);
@@ -96,4 +116,13 @@ export function decide(situation: Situation): TurnDecision {
   if (!paused) return { does: "answer", asDraft };
   const asksNothing = ["lead_in", "thanks", "chatter"].includes(kind);
   return asksNothing || isEscalated ? quiet("paused") : { does: "escalate", because: "paused" };
+}
+
+/** The one decision on a message. Every silence has its reason, which is recorded. */
+export function decide(situation: Situation): TurnDecision {
+  if (situation.mode === "off") return quiet("the channel is off");
+  const decision = decideOnWords(situation);
+  const isLeftAlone = decision.does === "nothing" || decision.does === "leave_to_staff";
+  const cannotWait = situation.isWatched && situation.isUrgent && !situation.hasTicket;
+  return isLeftAlone && cannotWait ? { ...decision, does: "escalate" } : decision;
 }

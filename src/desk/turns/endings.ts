@@ -20,6 +20,7 @@ import { lockOpenTicket } from "../../tickets/store.ts";
 import type { TicketState } from "../../tickets/ticket.ts";
 import { recordHelpOutcome } from "../help-gaps.ts";
 import type { Takeovers } from "../takeovers.ts";
+import type { Watcher } from "../watching/watcher.ts";
 import { carriedFocus, carryFocus } from "./carried-focus.ts";
 import type { GivenRating, Silence } from "./decision.ts";
 import type { TurnPosts } from "./posts.ts";
@@ -36,6 +37,7 @@ export interface EndingOptions {
   tickets: TurnTickets;
   posts: TurnPosts;
   takeovers: Takeovers;
+  watcher: Watcher;
   log: Log;
 }
 
@@ -72,11 +74,13 @@ export class TurnEndings {
   ): Promise<void> {
     const { tickets, posts } = this.options;
     return attempt.commit(async (tx) => {
-      const { text, quiet, warnings = [] } = await step(tx);
+      const { text, quiet, more = [], warnings = [] } = await step(tx);
       const lines = quiet ? [] : await tickets.replyLines(tx, await changesInTurn(tx, message.turnId));
       // A reply's writer is told whom it reached, in place of that it is on its way.
       const said = quiet || lines.length > 0 ? [] : [say(text)];
-      const posted = await posts.queue(tx, message, receiptOnly(said, [...warnings, ...lines]));
+      // What it lists is no receipt, and is withheld if the readers change.
+      const output = { ...receiptOnly(said, [...warnings, ...lines]), reply: [...said, ...more] };
+      const posted = await posts.queue(tx, message, output);
       return { status: "answered", report: { ...EMPTY_REPORT, ...posted, acts } };
     });
   }
@@ -87,7 +91,7 @@ export class TurnEndings {
     assessment: Assessment,
     { does, because }: Silence,
   ): Promise<void> {
-    const { agent, tickets, takeovers } = this.options;
+    const { agent, tickets, takeovers, watcher } = this.options;
     const { turn, adapter } = attempt;
     const { caller, content } = message;
     const wanted =
@@ -98,10 +102,17 @@ export class TurnEndings {
     await attempt.commit(async (tx) => {
       if (agent.refuses(turn.lastContent))
         await cancelChanges(tx, turn.ref, caller.person.id, caller.audience.kind === "private");
-      if (does === "take_over") await takeovers.takeOver(tx, caller.person, message, turn.addressee);
-      else if (handoff)
-        await tickets.finish(tx, message, (await tickets.lock(tx, message, true)).changes, handoff);
-      else await this.passOnInSilence(tx, message, assessment, does);
+      if (does === "take_over") await takeovers.takeOver(tx, caller.person, message, turn);
+      else {
+        if (handoff)
+          await tickets.finish(tx, message, (await tickets.lock(tx, message, true)).changes, handoff);
+        const isOnTicket = handoff !== null || (await this.passOnInSilence(tx, message, assessment, does));
+        if (assessment.situation.isWatched)
+          await watcher.afterSilence(tx, message, assessment.understanding, {
+            isOnTicket,
+            isFragment: turn.isFragment,
+          });
+      }
       return { status: "silent", reason: because };
     });
     if (does === "react") await adapter.react?.(turn.messageKey).catch(() => {});
@@ -117,6 +128,20 @@ export class TurnEndings {
       text: await this.options.tickets.reopen(tx, message, understanding, ticketId),
     });
     return this.command(attempt, message, reopen, ["not_solved"]);
+  }
+
+  /** The reply to the request's first words stands for all of them. */
+  async continueRequest(
+    attempt: TurnAttempt,
+    message: TurnMessage,
+    { understanding }: Assessment,
+    ticketId: number,
+  ): Promise<void> {
+    await attempt.commit(async (tx) => {
+      await this.options.tickets.continueRequest(tx, message, understanding, ticketId);
+      return { status: "silent", reason: "part of the request before it" };
+    });
+    if (!attempt.turn.isOverheard) await attempt.adapter.react?.(attempt.turn.messageKey).catch(() => {});
   }
 
   rate(attempt: TurnAttempt, message: TurnMessage, given: GivenRating): Promise<void> {
@@ -139,7 +164,7 @@ export class TurnEndings {
       await tickets.passOn(tx, message, understanding, [{ ticket, expectsAnswer: true }]);
       const line = await tickets.whetherSeen(
         tx,
-        ticket.id,
+        ticket,
         voice.wording("passed_to_owner", { ticket: ticket.id }),
         voice,
       );
@@ -202,18 +227,21 @@ export class TurnEndings {
     log.error({ turn: ref.id }, "A message kept failing and was set aside");
   }
 
+  /** False when no ticket has heard it. */
   private async passOnInSilence(
     tx: Transaction,
     message: TurnMessage,
     { understanding }: Assessment,
     does: Silence["does"],
-  ): Promise<void> {
+  ): Promise<boolean> {
     const { tickets } = this.options;
     const { open } = await tickets.lock(tx, message, false);
     const { here, presence } = await presenceNow(tx, message, understanding, open);
     if (does === "leave_to_staff" && !isWithPerson(presence))
       throw new SituationChanged("Its ticket was resolved or handed back meanwhile.");
-    await tickets.passOn(tx, message, understanding, hearersOf(here, message, understanding, false));
+    const hearers = hearersOf(here, message, understanding, false);
+    await tickets.passOn(tx, message, understanding, hearers);
+    return hearers.length > 0;
   }
 
   private async commitAnswer(
@@ -223,7 +251,7 @@ export class TurnEndings {
     result: TurnResult,
     asDraft: boolean,
   ): Promise<TurnEnding> {
-    const { tickets, posts } = this.options;
+    const { tickets, posts, watcher } = this.options;
     const { turnId, conversationId, caller } = message;
     const { handoff, receipts, acts, steps, sources, trace, checkpointId } = result;
     const mayHaveWritten = handoff !== null || receipts.length > 0;
@@ -234,15 +262,15 @@ export class TurnEndings {
 
     const { lines, escalation } = await tickets.finish(tx, message, changes, handoff);
     for (const step of steps) lines.push(await tickets.take(tx, message, step));
-    if (!handoff && changes.length === 0 && steps.length === 0) {
+    let isOnTicket = handoff !== null || changes.length > 0;
+    if (!isOnTicket && steps.length === 0) {
       // The graph knows more than the desk did, such as the page that a follow-up is about.
       const understanding = { ...assessment.understanding, acts };
       const here = relateToTickets(open, acts, caller.person);
       const elsewhere = named.map((ticket) => ({ ticket, expectsAnswer: true }));
-      await tickets.passOn(tx, message, understanding, [
-        ...hearersOf(here, message, understanding, !wasOvertaken),
-        ...elsewhere,
-      ]);
+      const hearers = [...hearersOf(here, message, understanding, !wasOvertaken), ...elsewhere];
+      await tickets.passOn(tx, message, understanding, hearers);
+      isOnTicket = hearers.some(({ expectsAnswer }) => expectsAnswer);
     }
     const output = wasOvertaken
       ? { ...receiptOnly(receipts, lines), approvals: result.approvals }
@@ -250,7 +278,14 @@ export class TurnEndings {
     const posted = await posts.queue(tx, message, output, { asDraft: asDraft && !wasOvertaken });
 
     if (result.focus && output.privateReply.length > 0) await carryFocus(tx, caller.person.id, result.focus);
-    if (result.help) await recordHelpOutcome(tx, turnId, result.help);
+    if (result.help) await recordHelpOutcome(tx, turnId, result.help, isStaff(caller.person));
+    if (assessment.situation.isWatched && !wasOvertaken)
+      await watcher.afterReply(tx, message, assessment.understanding, {
+        isUnanswered: result.isUnanswered,
+        isOnTicket,
+        draftPostId: asDraft ? posted.replyId : null,
+        question: result.help?.question,
+      });
     if (result.needsLink) await deferRequest(tx, message);
     const fromStaff = isStaff(caller.person);
     const report = {

@@ -1,6 +1,10 @@
+import type { Understanding } from "../../domain/acts.ts";
+import { findAct, NO_CONTEXT } from "../../domain/acts.ts";
+import type { Adapter } from "../../domain/adapter.ts";
 import type { Outcome } from "../../domain/outcome.ts";
+import type { Person } from "../../domain/people.ts";
 import { type Caller, isStaff } from "../../domain/people.ts";
-import type { TurnMessage } from "../../domain/turn.ts";
+import type { Agent, TurnMessage } from "../../domain/turn.ts";
 import type { Voice } from "../../domain/wording.ts";
 import type { TransactionStep } from "../../infra/postgres/database.ts";
 import { keepFiles } from "../../messaging/files.ts";
@@ -8,6 +12,7 @@ import { recordAudience } from "../../messaging/turn-transcript.ts";
 import type { TurnAttempt, TurnHandler } from "../../messaging/turns/runner.ts";
 import type { Identity } from "../../people/identity.ts";
 import type { Dispatcher } from "../commands/dispatcher.ts";
+import { readCommand } from "../commands/read.ts";
 import { decide } from "./decision.ts";
 import type { TurnEndings } from "./endings.ts";
 import { followLanguage, type LanguageOptions } from "./language.ts";
@@ -18,7 +23,10 @@ const ATTEMPTS_TO_IDENTIFY = 4;
 
 export interface DeskTurnsOptions extends LanguageOptions {
   identity: Identity;
+  understand: Agent["understand"];
   dispatcher: Dispatcher;
+  /** True when it has linked the sender by an address that their platform vouches for. */
+  linkByAddress(adapter: Adapter, sender: Person): Promise<boolean>;
   /** The step of linking by a mailed code that a message is, if any. */
   verify(message: TurnMessage): Promise<TransactionStep<Outcome> | null>;
   assess(attempt: TurnAttempt, message: TurnMessage): Promise<Assessment>;
@@ -30,17 +38,33 @@ function messageOf({ turn }: TurnAttempt, caller: Caller, voice: Voice): TurnMes
   return { turnId: ref.id, conversationId: ref.conversationId, caller, place, content, voice };
 }
 
+/** Its answer is a receipt, which shows no record. */
+function onlyCallsLeads({ kind, acts, isUrgent }: Understanding): boolean {
+  const callsLeads = kind === "person" || isUrgent || findAct(acts, "dispute", "sensitive") !== undefined;
+  return callsLeads && !findAct(acts, "look_up", "change", "analyse");
+}
+
 /** What is done with a message: a command is carried out, and anything else is decided on once. */
 export function deskTurns(options: DeskTurnsOptions): TurnHandler {
   const { db, voices, identity, dispatcher, verify, assess, endings } = options;
   const voiceSoFar = ({ conversation }: TurnAttempt, { person }: Caller): Promise<Voice> =>
     voices.of(db, isStaff(person) ? null : conversation.language);
+  function callerOf({ adapter, turn }: TurnAttempt): Promise<Caller> {
+    const { sender, place, lastContent, attempts } = turn;
+    if (attempts > ATTEMPTS_TO_IDENTIFY) return identity.identifyInOutage(adapter, sender, place);
+    const isChat = adapter.channels !== undefined;
+    return isChat &&
+      onlyCallsLeads(options.understand(lastContent, NO_CONTEXT)) &&
+      !readCommand(lastContent.text)
+      ? identity.identifyQuickly(adapter, sender, place)
+      : identity.identify(adapter, sender, place);
+  }
+
   return {
     async handle(attempt) {
       const { adapter, turn } = attempt;
-      const caller = await (turn.attempts <= ATTEMPTS_TO_IDENTIFY
-        ? identity.identify(adapter, turn.sender, turn.place)
-        : identity.identifyInOutage(adapter, turn.sender, turn.place));
+      const known = await callerOf(attempt);
+      const caller = (await options.linkByAddress(adapter, known.person)) ? await callerOf(attempt) : known;
       const message = messageOf(attempt, caller, await voiceSoFar(attempt, caller));
       await recordAudience(db, turn.ref, caller);
       const files = await keepFiles(db, adapter, message);
@@ -59,6 +83,8 @@ export function deskTurns(options: DeskTurnsOptions): TurnHandler {
       );
       if ("because" in decision) return endings.silence(attempt, message, assessment, decision);
       if (decision.does === "reopen") return endings.reopen(attempt, message, assessment, decision.ticketId);
+      if (decision.does === "continue")
+        return endings.continueRequest(attempt, message, assessment, decision.ticketId);
       if (decision.does === "rate") return endings.rate(attempt, message, decision);
       const verifying = await verify(message);
       if (verifying) return endings.command(attempt, message, verifying);

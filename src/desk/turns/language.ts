@@ -32,7 +32,7 @@ export async function followLanguage(
     : await languageAfter(request, conversation.language);
   if (language !== conversation.language) await setLanguage(db, conversation, language);
 
-  if ("because" in decision) return voice;
+  if ("because" in decision || decision.does === "continue") return voice;
   if (language && translator && mayUseModel) {
     const translating = (): Promise<void> => translator.complete(language);
     const isDraft = "asDraft" in decision && decision.asDraft;

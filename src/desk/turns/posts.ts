@@ -82,6 +82,7 @@ export class TurnPosts {
       to: inPlace(place),
       body: [...reply, ...fixedLines],
       conditionalLines,
+      ...(caller.audience.kind === "staff" && { urgency: "foremost" }),
       ifTakenOver: [...receipts, ...fixedLines],
       // What was written for an open place is fit for anyone.
       ...(caller.audience.kind !== "open" && { guard: guard([...receipts, ...fixedLines]) }),
@@ -116,10 +117,15 @@ export class TurnPosts {
     const { approvals } = this.options;
     const { wording } = message.voice;
     const otherwise = wording("approval_unseen");
+    const lineAboutCard = {
+      ifSent: wording("approval_asked"),
+      ifQueued: wording("approval_queued"),
+      correction: wording("approval_at_last"),
+    };
     const lines: DeskLine[] = [];
     for (const request of output.approvals) {
       const postId = await approvals.ask(tx, actorOf(message), request);
-      lines.push(postId ? { postId, ifSent: wording("approval_asked"), otherwise } : otherwise);
+      lines.push(postId ? { postId, ...lineAboutCard, otherwise } : otherwise);
     }
     return lines;
   }

@@ -1,18 +1,24 @@
+import type { Act } from "../../domain/acts.ts";
 import { type DeskContext, findAct, type Understanding } from "../../domain/acts.ts";
+import type { Content } from "../../domain/message.ts";
+import type { Person } from "../../domain/people.ts";
 import { address, isStaff } from "../../domain/people.ts";
+import { isQuestion } from "../../domain/question-form.ts";
 import type { Agent, TurnMessage } from "../../domain/turn.ts";
 import type { Database } from "../../infra/postgres/database.ts";
 import { takenOverAt } from "../../messaging/conversations.ts";
 import type { TurnAttempt } from "../../messaging/turns/runner.ts";
+import type { Turn } from "../../messaging/turns/store.ts";
 import { engagementIn } from "../../messaging/turns/store.ts";
 import type { Identity } from "../../people/identity.ts";
 import type { ResolutionHistory } from "../../tickets/participants.ts";
 import { resolutionsIn } from "../../tickets/participants.ts";
 import { openTicketsIn } from "../../tickets/store.ts";
-import { isTracked, isWithStaff, type TicketState } from "../../tickets/ticket.ts";
+import { isTracked, isWithStaff, type TicketState, takesPart } from "../../tickets/ticket.ts";
 import { writesOfTurn } from "../../tools/writes.ts";
 import { channelState } from "../channels.ts";
 import { isTakenOver } from "../takeovers.ts";
+import { watchesOf } from "../watching/store.ts";
 import { deskContext } from "./context.ts";
 import type { Situation } from "./decision.ts";
 import type { TicketsHere } from "./tickets-here.ts";
@@ -24,6 +30,8 @@ export interface SituationOptions {
   understand: Agent["understand"];
   /** So long after a resolve, "still broken" reopens the ticket. */
   reopenWithinMs: number;
+  /** The platforms on which what nobody answers is watched. */
+  watchedPlatforms: string[];
 }
 
 /** A message in its situation. */
@@ -76,6 +84,39 @@ async function withoutOwnTickets(
   return open.filter(({ id }) => !filed.includes(id));
 }
 
+/** The name that a message to a colleague begins with says nothing of what it asks. */
+function withoutAddress({ addressee, lastContent }: Turn): Content {
+  if (addressee !== "colleague") return lastContent;
+  return {
+    ...lastContent,
+    text: lastContent.text.replace(/(?<!\S)@\S+(?: \p{Lu}\p{Ll}+\b(?!'))?[,:]?/gu, "").trim(),
+  };
+}
+
+/** A fragment that only says more of the problem is part of the ticket that the one before it opened. */
+function ticketContinued(
+  { isFragment, lastContent }: Turn,
+  open: TicketState[],
+  { acts, kind }: Understanding,
+  writer: Person,
+): number | null {
+  const saysMore = ({ type, words }: Act): boolean =>
+    ["report", "add", "not_solved", "ask"].includes(type) && !isQuestion(words);
+  if (
+    !isFragment ||
+    lastContent.files ||
+    isStaff(writer) ||
+    kind === "person" ||
+    acts.length === 0 ||
+    !acts.every(saysMore)
+  )
+    return null;
+  return (
+    open.findLast((ticket) => isTracked(ticket) && takesPart(ticket, writer) && !isWithStaff(ticket))?.id ??
+    null
+  );
+}
+
 export async function assess(
   options: SituationOptions,
   attempt: TurnAttempt,
@@ -93,7 +134,7 @@ export async function assess(
   ]);
   const known = attempt.turn.attempts > 1 ? await withoutOwnTickets(db, message, open) : open;
   const desk = await deskContext(db, message, known, reopenWithinMs);
-  const understanding = understand(attempt.turn.lastContent, desk);
+  const understanding = understand(withoutAddress(attempt.turn), desk);
   const { acts, kind, isUrgent } = understanding;
   const here = relateToTickets(open, acts, caller.person);
   const presence = presenceOf(here, takenAt, resolutions);
@@ -107,6 +148,13 @@ export async function assess(
   const onlyAct = acts.length === 1 && !presence.isForOwner ? acts : [];
   const requests = acts.filter(({ type }) => type !== "chatter");
   const rating = findAct(onlyAct, "rate");
+  const { turn } = attempt;
+  const isAfterthought =
+    turn.isFragment && turn.addressee !== "bot" && (kind === "unclear" || kind === "chatter");
+  const isCustomersChannel = channel.isLinked || place.isShared === true || turn.isOverheard;
+  const isOursAmongCustomers = isCustomersChannel && (fromStaff || caller.person.isMember === true);
+  const canCustomersWrite =
+    options.watchedPlatforms.includes(place.platform) && (place.kind === "direct" || isCustomersChannel);
   return {
     situation: {
       ...channel,
@@ -119,6 +167,12 @@ export async function assess(
       isTicketLookUp:
         requests.length > 0 && requests.every(({ type, topic }) => type === "look_up" && topic === "one"),
       fromStaff,
+      isOursAmongCustomers,
+      isWatched: canCustomersWrite && channel.mode !== "off" && !fromStaff && !isOursAmongCustomers,
+      isOverheard: turn.isOverheard,
+      hasTicket: here.relevant.some(isTracked),
+      continues: ticketContinued(turn, known, understanding, caller.person),
+      addsToUnanswered: isAfterthought && (await watchesOf(db, conversationId, caller.person)).length > 0,
       asksAbout: isHandedBack ? (asked?.ticketId ?? null) : null,
       reopens: findAct(onlyAct, "not_solved")?.ticketId ?? null,
       rates: rating?.ticketId

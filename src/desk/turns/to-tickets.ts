@@ -5,6 +5,7 @@ import { namesNoProblem } from "../../domain/problems.ts";
 import { replyAsText } from "../../domain/reply.ts";
 import { errorText } from "../../domain/text.ts";
 import type { Handoff, TurnMessage, TurnRef } from "../../domain/turn.ts";
+import { SituationChanged } from "../../domain/turn.ts";
 import type { Voice } from "../../domain/wording.ts";
 import type { Log } from "../../infra/log.ts";
 import type { Database, Sql, Transaction } from "../../infra/postgres/database.ts";
@@ -18,7 +19,7 @@ import { changesInTurn } from "../../tickets/history.ts";
 import type { Hours } from "../../tickets/hours.ts";
 import { ownTicketsNamedIn } from "../../tickets/participants.ts";
 import type { RequestCommands } from "../../tickets/requests.ts";
-import { lockTicketsOfTurn, readTicket } from "../../tickets/store.ts";
+import { lockTicket, lockTicketsOfTurn, readTicket } from "../../tickets/store.ts";
 import type { TicketState } from "../../tickets/ticket.ts";
 import { isResolved, isTracked, mayWithdraw } from "../../tickets/ticket.ts";
 import { onceForKey } from "../../tools/writes.ts";
@@ -197,6 +198,28 @@ export class TurnTickets {
     return message.voice.wording("rated");
   }
 
+  async continueRequest(
+    tx: Transaction,
+    message: TurnMessage,
+    { isUrgent }: Understanding,
+    ticketId: number,
+  ): Promise<void> {
+    const { requests } = this.options;
+    const actor = actorOf(message);
+    const words = message.content.text;
+    if (isResolved(await lockTicket(tx, ticketId)))
+      throw new SituationChanged("Its ticket was resolved meanwhile.");
+    await requests.continue(tx, actor, { ticketId, words });
+    if (isUrgent)
+      await requests.escalate(tx, actor, {
+        ticketId,
+        words,
+        areWordsShown: true,
+        reason: "urgent",
+        priority: "high",
+      });
+  }
+
   /** For "still broken". */
   async reopen(
     tx: Transaction,
@@ -217,12 +240,12 @@ export class TurnTickets {
         priority: "high",
       });
     await this.passFilesOn(tx, message, [ticket]);
-    return reopenedText(ticketId, hours, message.voice);
+    return reopenedText(ticket, hours, message.voice);
   }
 
   /** `told` if the last post under the ticket's card gets through, and otherwise that nobody has seen it. */
-  async whetherSeen(sql: Sql, ticketId: number, told: string, voice: Voice): Promise<DeskLine> {
-    return this.ifSent(await this.lastPostOn(sql, ticketId), told, voice);
+  async whetherSeen(sql: Sql, ticket: TicketState, told: string, voice: Voice): Promise<DeskLine> {
+    return this.ifSent(await this.lastPostOn(sql, ticket.id), told, voice, ticket);
   }
 
   private async lastPostOn(sql: Sql, ticketId: number): Promise<string | null> {
@@ -243,12 +266,19 @@ export class TurnTickets {
       : [];
   }
 
-  private ifSent(postId: string | null, told: string, voice: Voice): DeskLine {
-    const { hours } = this.options;
-    const otherwise = voice.wording("handed_off_unseen");
-    return postId
-      ? { postId, ifSent: `${told} ${outOfHoursText(hours, voice)}`.trim(), otherwise }
-      : otherwise;
+  private ifSent(postId: string | null, told: string, voice: Voice, ticket?: TicketState): DeskLine {
+    const { wording } = voice;
+    const otherwise = wording("handed_off_unseen");
+    if (!postId) return otherwise;
+    const withHours = (text: string): string =>
+      `${text} ${outOfHoursText(this.options.hours, voice, ticket)}`.trim();
+    return {
+      postId,
+      ifSent: withHours(told),
+      ifQueued: withHours(wording("handed_off_queued")),
+      otherwise,
+      correction: wording("handed_off_at_last"),
+    };
   }
 
   private async handOff(
@@ -275,7 +305,7 @@ export class TurnTickets {
     });
     const card = await cardOf(tx, ticketId);
     return {
-      lines: [await this.whetherSeen(tx, ticketId, told, voice)],
+      lines: [await this.whetherSeen(tx, ticket, told, voice)],
       escalation: card && replyAsText(await board.render(tx, ticket, card)),
     };
   }

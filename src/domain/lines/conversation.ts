@@ -4,6 +4,8 @@ const WHAT_I_DO =
 /** What the bot says as it answers, asks and acts. */
 export const CONVERSATION_LINES = {
   greeting: `Hello! ${WHAT_I_DO} What do you need?`,
+  greeting_staff:
+    "Hello! Ask me about tickets, customers or reports, or say “queue”. “help” lists the commands.",
   lead_in: "Of course. What do you need?",
   thanks: "You're welcome!",
   goodbye: "Goodbye! Write any time.",
@@ -56,6 +58,7 @@ export const CONVERSATION_LINES = {
   confirm_ticket: "Shall I open this ticket? Staff and connected systems will be able to read it.",
   confirm_escalation:
     "Shall I escalate ticket #{ticket} with these words? Staff and connected systems will be able to read them.",
+  confirm_merge: "Shall I close ticket #{ticket}, and move its askers to ticket #{into}?",
   confirm_plugin: "Shall I send this to another system ({tool})?",
   how_to_confirm: 'Press Confirm, or reply "yes".',
   change_declined: "All right, I've changed nothing.",
@@ -87,6 +90,7 @@ export const CONVERSATION_LINES = {
   priority_raised: "Understood. Ticket #{ticket} now has high priority.",
   ticket_commented: "I've added a comment to ticket #{ticket}.",
   ticket_changed: "I've changed the {fields} of ticket #{ticket}.",
+  ticket_merged: "I've merged it into ticket #{ticket}.",
   ticket_failed: "I couldn't open a ticket. {reason}",
   account_changed: "I've changed the {fields} on the account.",
   plugin_done: "That is done ({tool}).",

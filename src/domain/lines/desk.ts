@@ -3,6 +3,9 @@ export const DESK_LINES = {
   handed_off: "I've passed this to our support team. A person will follow up with you.",
   handed_off_unseen:
     "I've saved this for our support team, but I couldn't notify them, so nobody has seen it yet.",
+  handed_off_queued:
+    "This is in our support team's queue. They have a lot coming in, and a person will follow up with you.",
+  handed_off_at_last: "I've now been able to notify our support team. A person will follow up with you.",
   out_of_hours: "The team is away just now. You can expect someone from {when}.",
   reply_due: "You can expect a reply by {when}.",
   chased: "I've told the team that you're waiting.",
@@ -29,6 +32,9 @@ export const DESK_LINES = {
 
   approval_asked: "That needs a lead's approval, so I've asked for it. I'll tell you here what they decide.",
   approval_unseen: "That needs a lead's approval. I've saved the request, but I couldn't notify them yet.",
+  approval_queued:
+    "That needs a lead's approval, and is in their queue. I'll tell you here what they decide.",
+  approval_at_last: "I've now been able to ask a lead for their approval.",
   approval_granted: "A lead has approved your request, and the change is made.",
   approval_unknown:
     "A lead has approved your request, but no answer came when I ran it. They will have to check whether it happened.",

@@ -40,6 +40,7 @@ export const RECORD_LINES = {
   status_open: "open",
   status_in_progress: "in progress",
   status_resolved: "resolved",
+  ticket_in_private: "(Raised in a private chat)",
   ticket_by_staff: "Opened for you by our team",
   ticket_news: "The latest on it, from {day}: “{words}”",
   no_such_ticket: "I can't find ticket {ticket}.",
@@ -57,7 +58,8 @@ export const RECORD_LINES = {
   two_changes: "{first} and {second}",
   ask_for_value: "What should the new {field} be?",
   no_command:
-    "I've only shown the ticket, and changed nothing. To act on it, write “claim {ticket}”, “reply {ticket}: your words” or “resolve {ticket}”.",
+    "I've only shown the ticket, and changed nothing. To act on it, write “claim {ticket}”, “reply {ticket}: your words” or “resolve {ticket}”. “help” lists all the commands.",
+  see_commands: "If you meant a command, “help” lists them.",
   invalid_value: "“{value}” is not a valid {field}, so I've changed nothing. What should it be?",
   other_details:
     "I can change a name, an email address or a phone number myself. Anything else needs a person.",

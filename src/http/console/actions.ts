@@ -1,6 +1,6 @@
 import { z } from "zod";
+import type { TicketAction } from "../../desk/commands/command.ts";
 import type { Presses } from "../../desk/commands/presses.ts";
-import type { TicketAction } from "../../desk/commands/read.ts";
 import { MAX_MESSAGE_LENGTH } from "../../domain/message.ts";
 import type { Outcome } from "../../domain/outcome.ts";
 import type { Person } from "../../domain/people.ts";

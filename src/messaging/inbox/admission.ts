@@ -11,6 +11,10 @@ export interface Admitted {
   isLeadIn: boolean;
   /** A press, a command or a request for a person. It must not wait behind messages that a model is answering. */
   isQuick: boolean;
+  /** It is kept only to be watched. The bot says nothing to it. */
+  isOverheard?: boolean;
+  /** A top-level message that goes to the thread of its writer's last one. */
+  isFragment?: boolean;
   /** Set when it must not wait for a turn. `run` shares the transaction that stores it, and the bot says nothing. */
   settled?: { reason: string; run(tx: Transaction): Promise<void> };
 }

@@ -1,5 +1,6 @@
 import type { Intake } from "../../domain/adapter.ts";
 import { type Content, type IncomingMessage, MAX_MESSAGE_LENGTH } from "../../domain/message.ts";
+import type { Address } from "../../domain/people.ts";
 import { maskSecrets } from "../../domain/secrets.ts";
 import { cleanJson, cleanText, errorText, head } from "../../domain/text.ts";
 import type { Log } from "../../infra/log.ts";
@@ -27,6 +28,7 @@ export interface InboxOptions {
   db: Database;
   /** Finds a message's conversation, or the reason that it has none. */
   admit(message: IncomingMessage): Promise<Admission>;
+  onJoined(channel: Address): Promise<void>;
   pacer: Pacer;
   wake: Wake;
   log: Log;
@@ -109,6 +111,10 @@ export class Inbox implements Intake {
       "update inbox set content = content - 'tooLong' || $2 where key = $1 and status = 'pending' and turn_id is null",
       [key, storableText(text)],
     );
+  }
+
+  joined(channel: Address): Promise<void> {
+    return this.options.onJoined(channel);
   }
 
   async retract(key: string): Promise<void> {

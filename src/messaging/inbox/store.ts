@@ -6,27 +6,29 @@ import type { Admitted } from "./admission.ts";
 
 // Each of these returns the new row's id, or null for a copy of a message that is already stored.
 
-type Home = Pick<Admitted, "place" | "addressee" | "isQuick"> & { conversationId: string | null };
+type Home = Pick<Admitted, "place" | "addressee" | "isQuick" | "isOverheard" | "isFragment"> & {
+  conversationId: string | null;
+};
 
 async function insert(
   sql: Sql,
   { key, sender, content, startsThread, sentAt, network }: IncomingMessage,
-  { conversationId, place, addressee, isQuick }: Home,
+  { conversationId, place, addressee, isQuick, isOverheard = false, isFragment = false }: Home,
   { silentBecause, rateLimit }: { silentBecause?: string; rateLimit?: number },
 ): Promise<string | null> {
   // A message that was not for the bot comes again when an edit adds the mention.
   const stored = await maybeOne<{ id: string }>(
     sql,
     `insert into inbox (key, conversation_id, sender, place, content, addressee, starts_thread, status, reason, sent_at, trace,
-                        is_quick, network)
-     select $1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $13, $14
+                        is_quick, network, is_overheard, is_fragment)
+     select $1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $13, $14, $15, $16
      where $12::int is null or (
        (select count(*) from inbox where sender = $3 and received_at > now() - interval '1 minute') < $12
        and not exists (select from inbox where sender = $3 and status = 'pending' and (is_lead_in or is_slowed)))
      on conflict (key) do update
        set conversation_id = excluded.conversation_id, content = excluded.content, addressee = excluded.addressee,
-           status = excluded.status, reason = null, is_quick = excluded.is_quick
-       where inbox.conversation_id is null and excluded.addressee = 'bot'
+           status = excluded.status, reason = null, is_quick = excluded.is_quick, is_overheard = false, turn_id = null
+       where (inbox.conversation_id is null or inbox.is_overheard and inbox.status = 'silent') and excluded.addressee = 'bot'
      returning id`,
     [
       key,
@@ -43,6 +45,8 @@ async function insert(
       rateLimit,
       isQuick,
       network,
+      isOverheard,
+      isFragment,
     ],
   );
   return stored?.id ?? null;

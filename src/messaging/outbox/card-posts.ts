@@ -1,4 +1,5 @@
 import type { Place } from "../../domain/message.ts";
+import type { Address } from "../../domain/people.ts";
 import type { Sql } from "../../infra/postgres/database.ts";
 import { maybeOne, one } from "../../infra/postgres/database.ts";
 
@@ -32,4 +33,43 @@ export interface PostState {
 
 export async function statesOf(sql: Sql, postIds: string[]): Promise<PostState[]> {
   return (await sql.query<PostState>("select id, status from outbox where id = any($1)", [postIds])).rows;
+}
+
+/** The platform's ids of those of these posts that have been sent. */
+export async function platformIdsOf(sql: Sql, postIds: string[]): Promise<Map<string, string>> {
+  const { rows } = await sql.query<{ id: string; platform_post_id: string }>(
+    "select id, platform_post_id from outbox where id = any($1) and platform_post_id is not null",
+    [postIds],
+  );
+  return new Map(rows.map(({ id, platform_post_id }) => [id, platform_post_id]));
+}
+
+/** Below `ordinary`. */
+const DEFERRED = -1;
+
+/** The waiting cards of each channel that has at least `count`, is taking posts, and has left one for `waitMs`. */
+export async function cardBacklogs(
+  sql: Sql,
+  count: number,
+  waitMs: number,
+): Promise<{ channel: Address; postIds: string[] }[]> {
+  const { rows } = await sql.query<{ channel: Address; postIds: string[] }>(
+    `select channel_key as channel, array_agg(id::text) as "postIds" from outbox
+     where status = 'pending' and kind = 'card' and urgency > ${DEFERRED} and maybe_sent_since is null
+     group by channel_key having count(*) >= $1 and min(created_at) < now() - $2 * interval '1 ms' and not bool_or(is_failing)`,
+    [count, waitMs],
+  );
+  return rows;
+}
+
+/** Lets all other posts go before these cards, which then mention nobody. Returns those that still waited. */
+export async function deferCards(sql: Sql, postIds: string[]): Promise<string[]> {
+  const { rows } = await sql.query<{ id: string }>(
+    `update outbox set urgency = ${DEFERRED}, body = jsonb_set(body, '{0,people}', '[]', false),
+       guard = jsonb_set(guard, '{withheld,0,people}', '[]', false)
+     where id in (select id from outbox where id = any($1) and status = 'pending' and urgency > ${DEFERRED} for update skip locked)
+     returning id`,
+    [postIds],
+  );
+  return rows.map(({ id }) => id);
 }

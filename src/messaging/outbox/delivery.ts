@@ -2,6 +2,7 @@ import {
   type Adapter,
   type Destination,
   PlatformUnavailable,
+  RateLimited,
   type SendAttempt,
   type SendFailure,
   type SendResult,
@@ -12,7 +13,8 @@ import { errorText } from "../../domain/text.ts";
 import { metrics } from "../../infra/metrics.ts";
 import { transaction } from "../../infra/postgres/database.ts";
 import { faultPoint } from "../../infra/steps.ts";
-import { decideLines } from "./conditional-lines.ts";
+import type { ClosingLine } from "./conditional-lines.ts";
+import { decideLines, holdCorrections } from "./conditional-lines.ts";
 import { copyToMembers } from "./groups.ts";
 import { type Page, pagesOf } from "./pages.ts";
 import * as progress from "./progress.ts";
@@ -51,7 +53,10 @@ export class Delivery {
     try {
       return (await this.endUnsent()) ?? (await this.sendPages());
     } catch (error) {
-      return this.onFailure(unknownOutcome(error));
+      if (!(error instanceof RateLimited)) return this.onFailure(unknownOutcome(error));
+      // The limit is on a look-up, so the channel's other posts can go on.
+      const failure: SendFailure = { outcome: "retry", reason: error.message, afterMs: error.afterMs };
+      return this.retryLater(failure, { pausesChannel: false });
     }
   }
 
@@ -98,8 +103,7 @@ export class Delivery {
         return { status: "pending" };
       }
       const renewedAt = performance.now();
-      if (!(await progress.markInFlight(db, post, isFirstToGo ? closing : [], leaseMs)))
-        return { status: "pending" };
+      if (!(await this.markInFlight(isFirstToGo ? closing : []))) return { status: "pending" };
       if (platformId === null) {
         // This process may have been frozen since, and another have posted in its place.
         if (performance.now() - renewedAt > leaseMs / 2) return { status: "pending" };
@@ -114,6 +118,18 @@ export class Delivery {
     metrics.posts.inc({ platform: adapter.platform, outcome: "sent" });
     log.info({ post: post.id, kind: post.kind }, "Posted");
     return { status: "sent" };
+  }
+
+  private markInFlight(closing: ClosingLine[]): Promise<boolean> {
+    const { post } = this;
+    const { db, leaseMs } = this.options;
+    if (!closing.some(({ correction }) => correction))
+      return progress.markInFlight(db, post, closing, leaseMs);
+    return transaction(db, async (tx) => {
+      const isOurs = await progress.markInFlight(tx, post, closing, leaseMs);
+      if (isOurs) await holdCorrections(tx, post, closing);
+      return isOurs;
+    });
   }
 
   private async transmit(page: Page, attempt: SendAttempt): Promise<SendResult> {
@@ -188,7 +204,12 @@ export class Delivery {
     const { outcome, reason } = failure;
     metrics.posts.inc({ platform: post.to.platform, outcome });
     const maybePosted = outcome === "unknown" || post.inFlightSince !== null;
-    await progress.markAttemptFailed(db, post, { reason, maybePosted, pausesChannel });
+    await progress.markAttemptFailed(db, post, {
+      reason,
+      maybePosted,
+      pausesChannel,
+      isFailing: !retries.isRateLimit(failure),
+    });
     log.warn({ post: post.id, outcome, reason }, "A post did not go through and will be tried again");
     return {
       status: "paused",

@@ -56,14 +56,22 @@ export function markPageSent(
   return change(sql, post, isLast ? `${page}, ${done}` : page, [platformPostId]);
 }
 
+interface FailedAttempt {
+  reason: string;
+  maybePosted: boolean;
+  pausesChannel: boolean;
+  /** It was no rate limit. */
+  isFailing: boolean;
+}
+
 export function markAttemptFailed(
   sql: Sql,
   post: Leased,
-  { reason, maybePosted, pausesChannel }: { reason: string; maybePosted: boolean; pausesChannel: boolean },
+  { reason, maybePosted, pausesChannel, isFailing }: FailedAttempt,
 ): Promise<boolean> {
   const assignments = `failures = failures + 1, last_error = $3, in_flight_since = case when $4 then in_flight_since end,
-    pauses_channel = $5, taken_at = null`;
-  return change(sql, post, assignments, [reason, maybePosted, pausesChannel]);
+    pauses_channel = $5, is_failing = $6, taken_at = null`;
+  return change(sql, post, assignments, [reason, maybePosted, pausesChannel, isFailing]);
 }
 
 export function countUploadFailure(sql: Sql, post: Leased): Promise<boolean> {
@@ -79,7 +87,7 @@ export function markFailed(sql: Sql, post: Leased, reason: string): Promise<bool
   return change(
     sql,
     post,
-    `status = 'failed', refusals = refusals + 1, last_error = $3, finished_at = now(), ${FORGET_MAIL}`,
+    `status = 'failed', is_failing = true, refusals = refusals + 1, last_error = $3, finished_at = now(), ${FORGET_MAIL}`,
     [reason],
   );
 }

@@ -17,6 +17,7 @@ export interface LeasedPost {
   fence: number;
   marker: string;
   kind: Post["kind"];
+  conversationId: string | null;
   to: Destination;
   body: Reply;
   guard: Guard | null;
@@ -36,7 +37,7 @@ export interface LeasedPost {
   maybeSentSince: Date | null;
   failures: number;
   refusals: number;
-  /** Its urgency is more than ordinary. */
+  /** It is `escalated` or `urgent`. */
   isPressing: boolean;
   ageMs: number;
   trace: TraceRef | null;
@@ -98,11 +99,11 @@ function take(sql: Sql, id: string, leaseMs: number): Promise<LeasedPost | null>
     `update outbox post set fence = fence + 1, busy_until = now() + $2 * interval '1 ms', taken_at = now(),
        pauses_channel = false, resumed_at = case when maybe_sent_since is not null then coalesce(resumed_at, now()) end
      where id = $1 and status = 'pending' and busy_until <= now()
-     returning id, fence, marker, kind, destination as "to", body, notices as "conditionalLines",
+     returning id, fence, marker, kind, conversation_id as "conversationId", destination as "to", body, notices as "conditionalLines",
        guard || jsonb_build_object('audienceKey', guard -> 'clearance') as guard, under_id as "underPostId",
        (select platform_post_id from outbox where id = post.under_id) as "underPlatformId",
        file_id as "fileId", attaches_long_text as "attachesLongText", upload_failures as "uploadFailures",
-       upload_problem as "uploadProblem", delivery_ref as "deliveryRef", refusals, urgency > 0 as "isPressing", trace, pages_sent as "pagesSent",
+       upload_problem as "uploadProblem", delivery_ref as "deliveryRef", refusals, urgency in (1, 2) as "isPressing", trace, pages_sent as "pagesSent",
        in_flight_since as "inFlightSince", maybe_sent_since as "maybeSentSince", failures,
        extract(epoch from now() - greatest(created_at, resumed_at))::float * 1000 as "ageMs"`,
     [id, leaseMs],

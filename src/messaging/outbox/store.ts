@@ -39,10 +39,10 @@ export async function enqueue(sql: Sql, given: Post): Promise<string> {
     sql,
     `insert into outbox (kind, conversation_id, platform, lane, destination, guard, under_id, file_id, status, trace,
                          body, notices, if_taken_over, marker, delivery_ref, urgency, attaches_long_text,
-                         maybe_sent_since, fairness_key)
+                         maybe_sent_since, fairness_key, follows_id)
      values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17,
              (select waiting_since from restored_work where trace_id = $18),
-             md5(coalesce((select network from inbox where sender = $19 order by received_at desc limit 1), $19)))
+             md5(coalesce((select network from inbox where sender = $19 order by received_at desc limit 1), $19)), $20)
      returning id`,
     [
       post.kind,
@@ -53,7 +53,7 @@ export async function enqueue(sql: Sql, given: Post): Promise<string> {
       storedGuard(post.guard),
       post.underPostId,
       post.fileId,
-      post.held ? "held" : "pending",
+      post.held || post.followsPostId ? "held" : "pending",
       currentTrace(),
       JSON.stringify(post.body),
       JSON.stringify(post.conditionalLines ?? []),
@@ -64,6 +64,7 @@ export async function enqueue(sql: Sql, given: Post): Promise<string> {
       post.kind === "note",
       traceId,
       post.asker ?? post.guard?.asker ?? post.conversationId,
+      post.followsPostId,
     ],
   );
   return id;

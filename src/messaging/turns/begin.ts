@@ -6,12 +6,16 @@ import type { Conversation, Turn } from "./store.ts";
 // Leasing a conversation, and making turns of the messages that wait in it.
 
 const MAX_MESSAGES_A_TURN = 5;
-const MESSAGE_COLUMNS = "id, turn_id, key, sender, place, content, addressee, is_lead_in, trace";
+const MESSAGE_COLUMNS =
+  "id, turn_id, key, sender, place, content, addressee, is_lead_in, starts_thread, is_overheard, is_fragment, trace";
 
 interface PendingMessage extends Pick<IncomingMessage, "key" | "sender" | "place" | "content" | "addressee"> {
   id: string;
   turn_id: string | null;
   is_lead_in: boolean;
+  starts_thread: boolean;
+  is_overheard: boolean;
+  is_fragment: boolean;
   trace: TraceRef | null;
 }
 
@@ -108,6 +112,9 @@ function assemble(
     content: { ...last.content, text: messages.map(({ content }) => content.text).join("\n") },
     lastContent: last.content,
     messageKey: last.key,
+    isTopLevel: last.starts_thread,
+    isOverheard: messages.every(({ is_overheard }) => is_overheard),
+    isFragment: last.is_fragment,
     trace: last.trace,
     addressee: messages.some(({ addressee }) => addressee === "bot") ? "bot" : last.addressee,
   };

@@ -29,6 +29,11 @@ export interface Turn {
   /** Of the last message alone, without the greetings before it. */
   lastContent: Content;
   messageKey: string;
+  isTopLevel: boolean;
+  /** It is kept only to be watched. */
+  isOverheard: boolean;
+  /** It was written at the top level, and went to the thread of its writer's last message. */
+  isFragment: boolean;
   addressee: IncomingMessage["addressee"];
   trace: TraceRef | null;
   /** The quick messages in this turn and behind it: none, only presses, or a typed one too. */

@@ -807,6 +807,68 @@ report_problem:
     - everyone here gets bad gateway
     - nobody on our team can log in, error 503
     - no one at either branch can sign in
+    - is it only us or is the app not loading for anybody
+    - is this just me or are you down
+    - is anyone else unable to load anything
+    - just us, or is it broken for everybody?
+    - nothing is working
+    - help, nothing works at all
+    - nothing's loading here
+    - please help, none of it works
+    - can't get to any part of the app
+    - we can't get into anything right now
+    - are you having problems today? we can't open a thing
+    - rough morning on your side? nothing responds
+    - something going on over there? we lost access to all of it
+    - did you push a release? it all stopped working just now
+    - did something change on your end, everything started failing minutes ago
+    - everything just broke
+    - all of it broke at the same moment
+    - did a cable come out somewhere, we lost you completely
+    - we've lost our connection to you everywhere
+    - the app got slower and slower and now it's gone entirely
+    - the site has just disappeared
+    - it was lagging and now there's nothing there at all
+    - your API is gone, we get no response
+    - our alerts are firing and they all point at your API
+    - our on-call just got paged because your service isn't answering
+    - our monitoring says your endpoints are dead
+    - every alarm we have is going off and it's your platform
+    - is there an incident right now
+    - any ongoing incident on your side?
+    - is there a current incident?
+    - do you have an incident open, we see failures everywhere
+    - when will the service be back up
+    - any estimate for when you're back online
+    - how long until the platform is up again
+    - are you up
+    - is the service up for you? dead for us
+    - looks like the US region just went over
+    - seems the asia cluster has fallen over
+    - your east region is not answering
+    - connection timed out on both the site and the api
+    - ERR_CONNECTION_REFUSED on all your hosts
+    - DNS_PROBE_FINISHED_NXDOMAIN for your whole domain
+    - 500s on everything
+    - 502 502 502
+    - 503 on all calls
+    - every single request is a 500
+    - all calls to you time out
+    - error rate is 100 percent since ten minutes
+    - every page says something went wrong
+    - we only get your maintenance page
+    - the whole admin is a white screen for all of us
+    - all pipelines are stuck, not one job starts
+    - ingestion has stopped for all our projects
+    - no orders at all for an hour, checkout is dead
+    - whole team got thrown out and can't get back in
+    - the whole company is locked out
+    - it's down again
+    - down again
+    - its unusable for the entire team, every page fails
+    - the server has not answered for an hour and we cannot work
+    - your status page says fine but we are down
+    - our shop only shows a server error page
   fault:
     - the app crashes when I open it
     - I get an error when I save

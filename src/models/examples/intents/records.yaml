@@ -2316,3 +2316,26 @@ report:
     - how many chats ended with the customer saying it was solved
     - which tier rates us highest
     - roughly how many new tickets an hour are we getting
+    - tickets opened by account
+    - tickets opened by customer last month
+    - tickets opened by company
+    - tickets by organisation
+    - tickets opened by tag
+    - tickets by tag
+    - tickets per tag this month
+    - tickets by topic
+    - resolved tickets by tag
+    - backlog by account
+    - backlog by tag
+    - top tags
+    - top topics this quarter
+    - most common tags
+    - ratings by tag
+    - ratings for tickets tagged billing
+    - ratings tagged onboarding
+    - response time by account
+    - response time for tickets tagged vip
+    - response time in business hours
+    - resolution time by topic
+    - missed deadlines by account
+    - how many tickets tagged bug

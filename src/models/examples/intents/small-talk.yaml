@@ -2627,6 +2627,35 @@ small_talk:
     - Do you ever get tired?
     - It has been quite a year, as you may gather.
     - I'm far too soft, that's my trouble.
+    - fyi I'm on holiday next week, Jo is covering for me
+    - heads up, we're closed on Friday for the public holiday
+    - just so you know I'll be offline this afternoon
+    - our team is at an offsite tomorrow so we'll be slow to reply
+    - sorry, wrong channel
+    - ignore that, wrong window
+    - oops, meant for someone else
+    - cc for visibility
+    - adding my colleague here so she's in the loop
+    - looping in Raj
+    - running five minutes late for the call
+    - joining the call in a sec
+    - be there in two minutes
+    - hi all, I'm Lena, new on the finance team, good to meet you
+    - hello everyone, just joined this channel
+    - really liking the new editor
+    - the new reports look great by the way
+    - love the redesign
+    - launch went really smoothly, great work all
+    - biggest week we've had and it all held up, well done
+    - the stickers arrived, everyone loves them
+    - got the mugs, they're lovely
+    - what a game yesterday
+    - did anyone watch the final
+    - well that aged badly
+    - story of my life
+    - coffee anyone?
+    - lunch?
+    - drinks after work?
   solved:
     - good, the money is back in my account
     - brilliant, the payment came back this morning

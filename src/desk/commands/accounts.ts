@@ -1,0 +1,134 @@
+import type { ContactDetails } from "../../customers/contacts.ts";
+import { addContact } from "../../customers/contacts.ts";
+import { addDomain, removeDomain } from "../../customers/domains.ts";
+import { accountName, accountNamed } from "../../customers/naming.ts";
+import { setOwner } from "../../customers/store.ts";
+import type { Adapters } from "../../domain/adapter.ts";
+import { Refused } from "../../domain/errors.ts";
+import type { Outcome } from "../../domain/outcome.ts";
+import { refuse } from "../../domain/outcome.ts";
+import type { Address, Person } from "../../domain/people.ts";
+import { address, mayShowRecords, splitAddress } from "../../domain/people.ts";
+import type { TurnMessage } from "../../domain/turn.ts";
+import type { Sql, Transaction, TransactionStep } from "../../infra/postgres/database.ts";
+import { colleagueNamed } from "../../people/colleagues.ts";
+import type { Identity } from "../../people/identity.ts";
+import { link, linkedCustomers } from "../../people/links.ts";
+import type { StaffDirectory } from "../../people/staff-directory.ts";
+import { actorOf } from "../../tickets/actor.ts";
+import type { HandlingCommands } from "../../tickets/handling.ts";
+import type { ChannelQuestions } from "../channel-questions.ts";
+import type { AccountCommand } from "./command.ts";
+import { assigning } from "./ticket-forms.ts";
+
+const ADDRESS = /<?([^\s<>(),]+@[^\s<>(),]+)>?/;
+
+/** As in "Dana Lee <dana@acme.com>", or a mention of her. */
+function contactIn(text: string, mentioned: Pick<Person, "name"> | undefined): ContactDetails {
+  const name = text.replace(ADDRESS, "").replace(/[(),]/g, " ").replace(/\s+/g, " ").trim();
+  return { name: mentioned?.name ?? name, email: ADDRESS.exec(text)?.[1] };
+}
+
+export interface AccountCommandOptions {
+  handling: HandlingCommands;
+  adapters: Adapters;
+  identity: Identity;
+  staff: StaffDirectory;
+  channels: ChannelQuestions;
+}
+
+/** What staff type to say who belongs to an account, and who looks after it. A refusal is thrown. */
+export class AccountCommands {
+  private readonly options: AccountCommandOptions;
+
+  constructor(options: AccountCommandOptions) {
+    this.options = options;
+  }
+
+  /** The platform is asked about anyone who is named here, since that cannot be done in a transaction. */
+  async prepare(message: TurnMessage, command: AccountCommand): Promise<TransactionStep<Outcome>> {
+    const { mentions = [] } = message.content;
+    if (command.name === "account_owner") await this.options.staff.refreshWith(mentions);
+    const mentioned =
+      command.name === "add_contact" && mentions[0] ? await this.personAt(mentions[0]) : undefined;
+    return (tx) => this.run(tx, message, command, mentioned);
+  }
+
+  private async personAt(id: Address): Promise<Mentioned | undefined> {
+    const { adapters, identity } = this.options;
+    const adapter = adapters.get(splitAddress(id).platform);
+    if (!adapter) return undefined;
+    const { name, standing } = await adapter.profile(splitAddress(id).id);
+    return { id, name, isOutsider: standing === "outsider" && !(await identity.staffMember(adapter, id)) };
+  }
+
+  private async run(
+    tx: Transaction,
+    message: TurnMessage,
+    command: AccountCommand,
+    mentioned: Mentioned | undefined,
+  ): Promise<Outcome> {
+    const { caller, content, place } = message;
+    const isHidden = !mayShowRecords(caller);
+    // A refusal can list other customers, and a success names this one.
+    const account = await accountNamed(tx, command.account).catch((error) => {
+      throw isHidden && error instanceof Refused
+        ? new Refused("I can't find exactly one such customer, so I've changed nothing. Give its id.")
+        : error;
+    });
+    const title = isHidden ? `customer ${account.id}` : `${accountName(account)} (customer ${account.id})`;
+    switch (command.name) {
+      case "account_owner": {
+        const isNobody = assigning(command.who).name === "unassign";
+        const owner = isNobody
+          ? null
+          : await colleagueNamed(tx, command.who, content.mentions ?? [], caller.person);
+        await setOwner(tx, account.id, owner?.id ?? null);
+        return { text: `${owner?.name ?? "Nobody"} now looks after ${title}.` };
+      }
+      case "add_domain":
+        return { text: `I've added ${await addDomain(tx, account.id, command.domain)} to ${title}.` };
+      case "remove_domain":
+        return { text: `I've removed ${await removeDomain(tx, account.id, command.domain)} from ${title}.` };
+      case "add_contact": {
+        if (mentioned) await refuseUnlessFree(tx, mentioned, account.id);
+        const contact = await addContact(tx, account.id, contactIn(command.contact, mentioned));
+        if (mentioned)
+          await link(tx, this.options.handling, actorOf(message), {
+            who: mentioned.id,
+            customerId: account.id,
+            contactId: contact.id,
+          });
+        return {
+          text: `${contact.name ?? contact.email} is a contact of ${title}${mentioned ? ", and is linked to it" : ""}.`,
+        };
+      }
+      case "link_channel":
+        if (place.kind === "direct") return refuse("Say that in the channel that you mean.");
+        await this.options.channels.link(
+          tx,
+          actorOf(message),
+          address(place.platform, place.channel),
+          account,
+        );
+        return { text: `This channel now belongs to ${title}.` };
+    }
+  }
+}
+
+interface Mentioned extends Pick<Person, "id" | "name"> {
+  isOutsider: boolean;
+}
+
+/** A link decides whose records a person sees, so a passing command never moves one. */
+async function refuseUnlessFree(
+  sql: Sql,
+  { id, name, isOutsider }: Mentioned,
+  customerId: number,
+): Promise<void> {
+  if (!isOutsider)
+    throw new Refused(`${name} is not known to be from outside our workspace, so I've changed nothing.`);
+  const linkedTo = (await linkedCustomers(sql, [id])).get(id) ?? customerId;
+  if (linkedTo !== customerId)
+    throw new Refused(`${name} is linked to customer ${linkedTo}, so I've changed nothing.`);
+}

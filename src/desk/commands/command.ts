@@ -1,0 +1,58 @@
+import type { Mode } from "../../domain/modes.ts";
+import type { Address } from "../../domain/people.ts";
+import type { WaitingOn } from "../../domain/records.ts";
+import type { Addressing } from "../../tickets/recipients.ts";
+
+/** What changes a ticket's fields. `who`, `priority` and `until` are as they were typed. */
+export type TicketEditAction =
+  | { name: "assign_to"; who: string; mentions?: Address[] | undefined }
+  | { name: "unassign" | "unsnooze" }
+  | { name: "priority"; priority: string }
+  | { name: "note"; text: string }
+  | { name: "tag" | "untag"; tags: string }
+  | { name: "waiting"; waitingOn: Exclude<WaitingOn, "snoozed"> }
+  /** On someone who is given by name. */
+  | { name: "waiting_for"; who: string }
+  | { name: "snooze"; forMs: number }
+  | { name: "snooze_until"; until: string }
+  | { name: "merge"; intoId: number };
+
+/** What can be done to a ticket by a button, in words, or in the console. */
+export type TicketAction =
+  | TicketEditAction
+  | { name: "claim" | "assign" | "resolve" | "dismiss" | "hand_back" | "reopen" | "rate_good" | "rate_bad" }
+  | { name: "reply"; text: string; to: Addressing }
+  | { name: "link_customer"; text: string; participantId: string | null };
+
+/** With no number, it is for the ticket of the card or conversation that it is typed in. */
+export type TypedTicketAction = TicketAction & { ticketId: number | null };
+
+export type TeamCommand =
+  { name: "away"; who: string; until: string | undefined } | { name: "back"; who: string } | { name: "team" };
+
+/** `account` is an id, a name or an address, as it was typed. */
+export type AccountCommand = { account: string } & (
+  | { name: "account_owner"; who: string }
+  | { name: "add_domain" | "remove_domain"; domain: string }
+  | { name: "add_contact"; contact: string }
+  | { name: "link_channel" }
+);
+
+export type DeskCommand =
+  | { name: "approvals" }
+  | { name: "console" }
+  | { name: "help" }
+  | { name: "queue"; only: string | undefined }
+  | { name: "mode"; mode: Mode; isEverywhere?: boolean }
+  | { name: "pause"; paused: boolean };
+
+/** Something that is typed to the desk. Anything else is for the graph. */
+export type Command =
+  | TypedTicketAction
+  | TeamCommand
+  | AccountCommand
+  | DeskCommand
+  | { name: "approval"; id: string; approves: boolean };
+
+/** The ways to write a command, as patterns with named groups, and the command that a match gives. Null passes the words on. */
+export type Form = [patterns: string[], read: (groups: Record<string, string | undefined>) => Command | null];

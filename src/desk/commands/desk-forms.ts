@@ -1,0 +1,115 @@
+import type { Mode } from "../../domain/modes.ts";
+import type { Form } from "./command.ts";
+import { PERSON } from "./ticket-forms.ts";
+import { isTime, REST_OF_DAY } from "./times.ts";
+
+// The ways to write the commands that are about no one ticket.
+
+const SHOW = "(?:(?:show|list|give)(?: me)? |what(?:'s| is) (?:in |on )?)?";
+const ACCOUNT = "(?:(?:customer|account) )?(?<account>.{1,80}?)";
+const MODE = "(?<mode>auto|mention|draft|off)(?: mode)?";
+const EVERYWHERE = "(?:everywhere|(?:in |for |of )?(?:all(?: channels)?|every channel))";
+const AWAY =
+  "(?:away|afk|off(?: sick)?|out(?: sick)?|ooo|out of (?:the )?office|on (?:leave|holiday|vacation|pto))";
+const UNTIL = "(?:,? (?:for |until |till? |back )?(?<until>.{1,40}))?";
+const I_AM = "(?:i'?m |i am |i'll be |(?:mark|set) me (?:as )?)";
+const DOMAIN = String.raw`(?<domain>\S+)`;
+
+export const DESK_FORMS: Form[] = [
+  [
+    [String.raw`(?<verb>approve|decline) #?(?<id>\d{1,10})`],
+    ({ verb, id = "" }) => ({ name: "approval", id, approves: verb?.toLowerCase() === "approve" }),
+  ],
+  [["(?:show |list )?(?:pending )?approvals"], () => ({ name: "approvals" })],
+  [["(?:open |sign in to |log in to )?(?:the )?console(?: link)?"], () => ({ name: "console" })],
+  [
+    [
+      "help(?: me)?",
+      "how (?:do i use (?:this|you)|does (?:this|snooz|merg|tagg|assign)\\w* work)",
+      `${SHOW}(?:the |your |all )?commands`,
+      "(?:what|which) commands (?:are there|do you (?:know|have)|can i use)",
+    ],
+    () => ({ name: "help" }),
+  ],
+  [[`${SHOW}my queue`], () => ({ name: "queue", only: "mine" })],
+  [
+    [
+      `${SHOW}(?:the |our )?(?:ticket |support )?queue(?: (?:for |tagged |tag )?(?<only>\\S+(?: \\S+)?))?`,
+      `${SHOW}(?:the )?(?<only>\\S+) queue`,
+      "what(?:'s| is) next|what should i (?:work on|do|pick up)(?: next)?",
+    ],
+    ({ only }) => ({ name: "queue", only }),
+  ],
+  [
+    [
+      `(?:set )?mode:? (?:to )?${MODE} ${EVERYWHERE}`,
+      `(?:set )?(?:the )?(?:mode ${EVERYWHERE}|all channels):? (?:to )?${MODE}`,
+    ],
+    ({ mode = "" }) => ({ name: "mode", mode: mode.toLowerCase() as Mode, isEverywhere: true }),
+  ],
+  [
+    [`(?:set )?(?:this |the )?(?:channel(?: mode)?|mode):? (?:to )?${MODE}`],
+    ({ mode = "" }) => ({ name: "mode", mode: mode.toLowerCase() as Mode }),
+  ],
+  [
+    ["(?<verb>pause|resume|unpause)(?: (?:the bot|answering|all answering|everything))?"],
+    ({ verb }) => ({ name: "pause", paused: verb?.toLowerCase() === "pause" }),
+  ],
+
+  [
+    [
+      "team",
+      "rota",
+      "(?:who(?:'s| is) )?on[ -]?call(?: today| tonight| this week)?",
+      "who(?:'s| is) (?:away|here|available)(?: today)?",
+    ],
+    () => ({ name: "team" }),
+  ],
+  [
+    [
+      `${I_AM}?${AWAY}${UNTIL}`,
+      `(?:mark|set) ${PERSON} (?:as )?${AWAY}${UNTIL}`,
+      `(?<who>@\\S+(?: \\p{L}+)?) is ${AWAY}${UNTIL}`,
+    ],
+    ({ who = "me", until }) =>
+      until === undefined || REST_OF_DAY.test(until) || isTime(until) ? { name: "away", who, until } : null,
+  ],
+  [
+    [
+      `${I_AM}?(?:back|available)(?: now| again| online| from \\p{L}+)?`,
+      `(?:mark|set) ${PERSON} (?:as )?(?:back|available)`,
+      "(?<who>@\\S+(?: \\p{L}+)?) is back",
+    ],
+    ({ who = "me" }) => ({ name: "back", who }),
+  ],
+
+  [
+    [
+      `(?:(?:set|change) (?:the )?)?(?:account )?owner (?:of |for )(?!ticket|#|this|it\\b)${ACCOUNT}(?: is| to|:) ${PERSON}`,
+      `make ${PERSON} (?:the )?(?:account )?owner (?:of|for) (?!ticket|#|this|it\\b)${ACCOUNT}`,
+    ],
+    ({ account = "", who = "" }) => ({ name: "account_owner", account, who }),
+  ],
+  [
+    [
+      `add (?:the )?domain ${DOMAIN} (?:to|for) ${ACCOUNT}`,
+      `add ${DOMAIN} as a domain (?:to|for|of) ${ACCOUNT}`,
+    ],
+    ({ account = "", domain = "" }) => ({ name: "add_domain", account, domain }),
+  ],
+  [
+    [`remove (?:the )?domain ${DOMAIN} from ${ACCOUNT}`],
+    ({ account = "", domain = "" }) => ({ name: "remove_domain", account, domain }),
+  ],
+  [
+    [
+      `add (?:a |the )?(?:new )?contact:? (?<contact>.{1,200}) (?:to|for) ${ACCOUNT}`,
+      `add (?<contact>.{1,200}) as a contact (?:to|for|of|at|on) ${ACCOUNT}`,
+    ],
+    ({ account = "", contact = "" }) => ({ name: "add_contact", account, contact }),
+  ],
+  [
+    [`link (?:this channel|channel|this|here) (?:to|with) ${ACCOUNT}`],
+    ({ account = "" }) => ({ name: "link_channel", account }),
+  ],
+];

@@ -1,0 +1,203 @@
+import { tierOf } from "../../customers/store.ts";
+import type { Understanding } from "../../domain/acts.ts";
+import { requestText } from "../../domain/message.ts";
+import { filedUnder } from "../../domain/people.ts";
+import type { TurnMessage } from "../../domain/turn.ts";
+import type { Transaction } from "../../infra/postgres/database.ts";
+import { lockConversation, neighboursOf } from "../../messaging/conversations.ts";
+import { statesOf } from "../../messaging/outbox/card-posts.ts";
+import type { TimerKind } from "../../messaging/timers.ts";
+import { setTimer } from "../../messaging/timers.ts";
+import type { ClockRules } from "../../tickets/clocks.ts";
+import { timingOf } from "../../tickets/clocks.ts";
+import { addBusinessTime } from "../../tickets/hours.ts";
+import type { RequestCommands } from "../../tickets/requests.ts";
+import { lockTicketsOfTurn } from "../../tickets/store.ts";
+import { isTracked, takesPart } from "../../tickets/ticket.ts";
+import type { CardBoard } from "../cards/board.ts";
+import { channelState } from "../channels.ts";
+import { STAFF_TALKING } from "../turns/decision.ts";
+import { endsRequest, isPressing, isRequest, readingOf } from "./rules.ts";
+import type { Watch } from "./store.ts";
+import { channelOf, endWatches, insertWatch, readWatch, watchesOf } from "./store.ts";
+
+export const WATCH_TIMER = "unanswered";
+
+export interface WatcherOptions {
+  requests: RequestCommands;
+  board: CardBoard;
+  rules: ClockRules;
+  /** In business time. Null turns the watch off. */
+  afterMs: number | null;
+}
+
+/** How the bot's turn has left a message. */
+export interface BotReply {
+  /** It said that it could not help. */
+  isUnanswered: boolean;
+  /** The message, or one before it, is on a ticket now. */
+  isOnTicket: boolean;
+  draftPostId: string | null;
+  /** The question, where the message is only a press. */
+  question: string | undefined;
+}
+
+/** Keeps an eye on what customers write and the bot does not answer, and makes a ticket of it if nobody else does. */
+export class Watcher {
+  private readonly options: WatcherOptions;
+
+  constructor(options: WatcherOptions) {
+    this.options = options;
+  }
+
+  get isOn(): boolean {
+    return this.options.afterMs !== null;
+  }
+
+  /** For a message that the bot has said nothing to. */
+  async afterSilence(
+    tx: Transaction,
+    message: TurnMessage,
+    understanding: Understanding,
+    { isOnTicket, isFragment }: { isOnTicket: boolean; isFragment: boolean },
+  ): Promise<void> {
+    if (isOnTicket)
+      return this.hasten(tx, await watchesOf(tx, message.conversationId, message.caller.person));
+    const { before, reasonsSince } = await neighboursOf(tx, message);
+    const othersWords = before && before.sender !== message.caller.person.id ? before.text : null;
+    const earlier = await watchesOf(tx, message.conversationId, message.caller.person);
+    if (endsRequest(understanding, othersWords)) return endWatches(tx, earlier);
+    if (understanding.kind === "thanks")
+      return endWatches(
+        tx,
+        earlier.filter(({ hadReply }) => hadReply),
+      );
+    const counts = isRequest(understanding, othersWords) || (isFragment && earlier.length > 0);
+    // A takeover does not wait for the turn, so the answer may have come already.
+
+    if (counts && !reasonsSince.includes(STAFF_TALKING))
+      await this.watch(tx, message, understanding, {
+        words: requestText(message.content),
+        // It stands or falls with the words that it goes on from.
+        hadReply: isFragment && earlier.length > 0 && earlier.every(({ hadReply }) => hadReply),
+        draftPostId: null,
+      });
+  }
+
+  async afterReply(
+    tx: Transaction,
+    message: TurnMessage,
+    understanding: Understanding,
+    reply: BotReply,
+  ): Promise<void> {
+    const { isUnanswered, isOnTicket, draftPostId, question } = reply;
+    const earlier = await watchesOf(tx, message.conversationId, message.caller.person);
+    if (isOnTicket) return this.hasten(tx, earlier);
+    if (endsRequest(understanding, null)) return endWatches(tx, earlier);
+    const words = message.content.press ? question : requestText(message.content);
+    // A help page is no answer to what may be an outage.
+    if (isUnanswered || draftPostId || understanding.mayMean?.topic === "outage") {
+      if (words && isRequest(understanding, null))
+        await this.watch(tx, message, understanding, { words, hadReply: draftPostId === null, draftPostId });
+    } else if (understanding.kind !== "lead_in")
+      await endWatches(
+        tx,
+        earlier.filter(({ hadReply }) => hadReply),
+      );
+  }
+
+  readonly timer: TimerKind = {
+    async lock(tx, { subject }) {
+      const watch = await readWatch(tx, subject);
+      if (watch) await lockConversation(tx, watch.conversationId);
+    },
+    fire: async (tx, { subject }) => {
+      const watch = await readWatch(tx, subject);
+      if (watch) await this.giveUpWaiting(tx, watch);
+    },
+  };
+
+  private async watch(
+    tx: Transaction,
+    { caller, conversationId, place, content }: TurnMessage,
+    understanding: Understanding,
+    left: Pick<Watch, "words" | "hadReply" | "draftPostId">,
+  ): Promise<void> {
+    const { rules, afterMs } = this.options;
+    const { person, audience } = caller;
+    const reading = readingOf(understanding);
+    const actor = { person, origin: "chat" as const, chat: { conversationId, place, audience } };
+    const id = await insertWatch(tx, {
+      ...left,
+      conversationId,
+      actor,
+      reading,
+      mentions: content.mentions ?? [],
+    });
+    const { hours, now } = timingOf(
+      rules,
+      { ...reading, tier: await tierOf(tx, filedUnder(person)) },
+      new Date(),
+    );
+    const dueAt = isPressing(understanding) ? now : addBusinessTime(hours, now, afterMs ?? 0);
+    await setTimer(tx, { kind: WATCH_TIMER, subject: id }, dueAt);
+  }
+
+  /** Their writer has a ticket here now, and what they said before belongs on it. */
+  private async hasten(tx: Transaction, watches: Watch[]): Promise<void> {
+    for (const { id } of watches.slice(0, 1))
+      await setTimer(tx, { kind: WATCH_TIMER, subject: id }, new Date());
+  }
+
+  /** All that one person has left unanswered in a conversation is one request. */
+  private async giveUpWaiting(tx: Transaction, due: Watch): Promise<void> {
+    const { person, chat } = due.actor;
+    const all = await watchesOf(tx, chat.conversationId, person);
+    const drafts = await statesOf(
+      tx,
+      all.flatMap(({ draftPostId }) => draftPostId ?? []),
+    );
+    const sent = drafts.filter(({ status }) => status === "sent" || status === "pending").map(({ id }) => id);
+    const unanswered = all.filter(({ draftPostId }) => !sent.includes(draftPostId ?? ""));
+    if (!unanswered.some(({ id }) => id === due.id)) return endWatches(tx, [due]);
+    await endWatches(tx, all);
+    if ((await channelState(tx, channelOf(chat.place))).mode !== "off")
+      await this.putOnTicket(tx, due.actor, unanswered);
+  }
+
+  private async putOnTicket(tx: Transaction, actor: Watch["actor"], watches: Watch[]): Promise<void> {
+    const { requests, board } = this.options;
+    const { person, chat } = actor;
+    const readings = watches.map(({ reading }) => reading);
+    const main = readings.find(({ reason }) => reason) ?? readings.find(({ topic }) => topic) ?? readings[0];
+    const { topic = null, priority = "medium", reason = null, intents = [] } = main ?? {};
+    const said = [...new Set(watches.map(({ words }) => words))];
+
+    const own = (await lockTicketsOfTurn(tx, chat.conversationId)).findLast(
+      (one) => isTracked(one) && takesPart(one, person),
+    );
+    const words = said.filter((one) => !own?.issue.includes(one)).join("\n");
+    if (!words) return;
+    const report = {
+      customerId: person.customerId,
+      issue: words,
+      priority,
+      topic,
+      track: reason === null,
+      wasUnanswered: true,
+    };
+    const ticket = own
+      ? await requests.hear(tx, actor, { ticketId: own.id, words, expectsAnswer: true })
+      : (await requests.open(tx, actor, report)).ticket;
+    if (reason)
+      await requests.escalate(tx, actor, {
+        ticketId: ticket.id,
+        reason,
+        words,
+        priority,
+        intents,
+        areWordsShown: true,
+      });
+    await board.passFilesOn(tx, [ticket], chat.conversationId, null);
+  }
+}

@@ -1,0 +1,89 @@
+import type { Adapter, Adapters, Profile } from "../domain/adapter.ts";
+import { profilesOfReaders, whenUnavailable } from "../domain/directory.ts";
+import type { Address } from "../domain/people.ts";
+import { address, splitAddress } from "../domain/people.ts";
+import type { Database } from "../infra/postgres/database.ts";
+import { MINUTE_MS } from "../infra/time.ts";
+import type { FoundColleague } from "./colleagues.ts";
+import { keepOnlyColleagues, listColleagues, saveColleagues } from "./colleagues.ts";
+import type { Roster } from "./roster.ts";
+import { idsOn, isListed, staffRole } from "./roster.ts";
+
+const FRESH_FOR_MS = 10 * MINUTE_MS;
+
+export interface StaffDirectoryOptions {
+  db: Database;
+  adapters: Adapters;
+  roster: Roster;
+  /** Who shares the tickets. Left out, it is all staff. */
+  among: Address[] | undefined;
+}
+
+/** Asks the chat platforms who the staff are, and stores that. */
+export class StaffDirectory {
+  private readonly options: StaffDirectoryOptions;
+  private readAt = Number.NEGATIVE_INFINITY;
+
+  constructor(options: StaffDirectoryOptions) {
+    this.options = options;
+  }
+
+  /** Where a platform cannot be asked, what was last stored stands. */
+  async refresh(): Promise<void> {
+    if (performance.now() - this.readAt < FRESH_FOR_MS) return;
+    const chats = [...this.options.adapters.values()].filter((adapter) => adapter.channels);
+    const read = await Promise.all(
+      chats.map((adapter) => this.read(adapter).then(() => true, whenUnavailable(false))),
+    );
+    if (read.every(Boolean)) this.readAt = performance.now();
+  }
+
+  /** Before a command that names a colleague. Someone whom it mentions may be staff, and yet be found nowhere else. */
+  async refreshWith(mentioned: Address[] = []): Promise<void> {
+    const { db, adapters } = this.options;
+    await this.refresh();
+    const known = await listColleagues(db);
+    for (const person of mentioned.filter((one) => !known.some(({ id }) => id === one))) {
+      const { platform, id } = splitAddress(person);
+      const adapter = adapters.get(platform);
+      const found = adapter ? await this.ifStaff(adapter, id, await adapter.profile(id)) : [];
+      await saveColleagues(
+        db,
+        found.map((one) => ({ ...one, takesTickets: false })),
+      );
+    }
+  }
+
+  /** No platform lists staff, so they are looked for in triage and among those whom the settings name. */
+  private async read(adapter: Adapter): Promise<void> {
+    const { db, roster } = this.options;
+    const { platform } = adapter;
+    const [triage] = idsOn(platform, roster.triage ? [roster.triage] : []);
+    const readers = triage ? await adapter.readers(triage) : null;
+    const profiles = readers ? await profilesOfReaders(adapter, readers) : new Map<string, Profile>();
+    for (const id of idsOn(platform, [...roster.leads, ...roster.ruleLeads, ...roster.staff])) {
+      for (const user of (await adapter.groupMembers(id)) ?? [id])
+        if (!profiles.has(user)) profiles.set(user, await adapter.profile(user));
+    }
+    const found = await Promise.all(
+      [...profiles].map(([user, profile]) => this.ifStaff(adapter, user, profile)),
+    );
+    await saveColleagues(db, found.flat());
+    await keepOnlyColleagues(
+      db,
+      platform,
+      found.flat().map(({ id }) => id),
+    );
+  }
+
+  private async ifStaff(adapter: Adapter, user: string, profile: Profile): Promise<FoundColleague[]> {
+    const { roster, among } = this.options;
+    // The settings also name channels, and people who have left.
+    if (profile.isBot || profile.standing === "unknown" || !(await staffRole(roster, adapter, user, profile)))
+      return [];
+    const takesTickets = among === undefined || (await isListed(among, adapter, user, profile));
+    return [
+      { id: address(adapter.platform, user), name: profile.name, email: profile.email ?? null, takesTickets },
+    ];
+  }
+}
