@@ -394,6 +394,13 @@ test.each([
   if (given !== left) expect(JSON.stringify(given)).toMatch(new RegExp(MENTIONS.sieve, "i"));
 });
 
+test("the mentions of an account's many contacts are all stripped", () => {
+  const many = new Mentions(Array.from({ length: 2000 }, (_, n) => `Person ${n}`));
+  const text = "Person 7 and Person 1999, not Person 2000";
+  expect(many.strip(text)).toBe("(erased) and (erased), not Person 2000");
+  expect(text).toMatch(new RegExp(many.sieve));
+});
+
 test("a tool's JSON loses mentions under any key, in keys and in numbers", () => {
   const given = { user_id: "ann@shop.example", "ann@shop.example": [{ phone: 55501, count: 3 }], note: null };
   expect(MENTIONS.stripEverywhere(given)).toEqual({

@@ -7,6 +7,9 @@ const IDENTIFYING = /\S[ @]\S|\d{5}|\d[.-]\d|^\p{sc=Han}{3}/u;
 /** A table cuts a name or an address short, and ends it with an ellipsis, somewhere between these lengths. */
 const SHORTEST_CUT = 19;
 const LONGEST_CUT = 60;
+/** An account can have thousands of contacts, which is more than one regular expression can hold. */
+const VALUES_A_PATTERN = 50;
+const MOST_IN_SIEVE = 300;
 const SHORTEST_PHONE = 7;
 const NATIONAL_DIGITS = 10;
 const PHONE_GAP = "[ ().-]{0,3}";
@@ -62,17 +65,33 @@ function sieveOf(value: string): string {
 }
 
 /** The ticket's words where a card lists it, as in "#41 It will not load (open)". */
-function listingOf(ticketId: string): string {
-  return String.raw`(?<=#${ticketId} ).{1,60}?(?= \((?:open|in progress|resolved)\))`;
+function listingOf(ticketId: string): RegExp {
+  return new RegExp(String.raw`(?<=#${ticketId} ).{1,60}?(?= \((?:open|in progress|resolved)\))`, "g");
+}
+
+/** A few values' mentions. Their pattern is slow to compile and to run, so a text must pass their sieve first. */
+interface Search {
+  sieve: RegExp;
+  pattern: RegExp;
+}
+
+function searchesFor(values: string[]): Search[] {
+  return Array.from({ length: Math.ceil(values.length / VALUES_A_PATTERN) }, (_, index) => {
+    const few = values.slice(index * VALUES_A_PATTERN, (index + 1) * VALUES_A_PATTERN);
+    return {
+      sieve: new RegExp(few.map(sieveOf).join("|"), "isu"),
+      pattern: new RegExp(few.map(patternOf).join("|"), "giu"),
+    };
+  });
 }
 
 /** Finds and strips a person's names, addresses and phone numbers in what others wrote. */
 export class Mentions {
   /** Those of the values that are searched for, longest first. */
   readonly values: string[];
-  /** A pattern for Postgres that every text with a mention matches, and a few others. */
+  /** A pattern for Postgres that every text with a mention matches, and a few others. With too many values, any text does. */
   readonly sieve: string;
-  private readonly pattern: RegExp;
+  private readonly searches: Search[];
   /** The other values, which count only where one fills a cell of a table. */
   private readonly singleWords: string[];
 
@@ -82,15 +101,14 @@ export class Mentions {
     this.values = given.filter((value) => IDENTIFYING.test(value)).sort((a, b) => b.length - a.length);
     this.singleWords = given.filter((value) => !IDENTIFYING.test(value));
     const starts = [...this.values.map(sieveOf), ...this.singleWords.map((word) => `"${sieveOf(word)}`)];
-    this.sieve = [...starts, ...ticketIds.map((id) => `[#"]${id}[ "]`)].join("|") || "(?!)";
-    this.pattern = new RegExp(
-      [...ticketIds.map(listingOf), ...this.values.map(patternOf)].join("|") || "(?!)",
-      "giu",
-    );
+    const sieves = [...starts, ...ticketIds.map((id) => `[#"]${id}[ "]`)];
+    this.sieve = sieves.length > MOST_IN_SIEVE ? "." : sieves.join("|") || "(?!)";
+    const listings = ticketIds.map((id) => ({ sieve: new RegExp(`#${id} `), pattern: listingOf(id) }));
+    this.searches = [...listings, ...searchesFor(this.values)];
   }
 
   areIn(text: string): boolean {
-    return text.search(this.pattern) >= 0;
+    return this.searches.some(({ sieve, pattern }) => sieve.test(text) && text.search(pattern) >= 0);
   }
 
   fill(cell: string): boolean {
@@ -99,7 +117,7 @@ export class Mentions {
 
   /** From a text, or from the texts in a JSON value. Its keys and its shape stay as they are. */
   strip<Value>(value: Value): Value {
-    if (typeof value === "string") return value.replace(this.pattern, ERASED) as Value;
+    if (typeof value === "string") return this.stripText(value) as Value;
     if (Array.isArray(value)) return value.map((item) => this.strip(item)) as Value;
     if (value === null || typeof value !== "object") return value;
     const entries = Object.entries(value).map(([key, item]) => [
@@ -116,6 +134,13 @@ export class Mentions {
     if (value === null || typeof value !== "object") return this.strip(value);
     return Object.fromEntries(
       Object.entries(value).map(([key, item]) => [this.strip(key), this.stripEverywhere(item)]),
+    );
+  }
+
+  private stripText(text: string): string {
+    return this.searches.reduce(
+      (left, { sieve, pattern }) => (sieve.test(left) ? left.replace(pattern, ERASED) : left),
+      text,
     );
   }
 }
