@@ -2,9 +2,12 @@ import { createRequire } from "node:module";
 import { domainToUnicode } from "node:url";
 import { parse } from "tldts";
 
-/** Node 20 warns about an import of JSON. The package's list lacks the few that follow it. */
+// Node 20 warns about an import of JSON.
+const require = createRequire(import.meta.url);
+
+/** The package's list lacks the few that follow it. */
 const MAIL_PROVIDERS = new Set<string>([
-  ...createRequire(import.meta.url)("email-providers/all.json"),
+  ...require("email-providers/all.json"),
   ..."duck.com fastmail.com posteo.de tuta.com tuta.io tutanota.com".split(" "),
 ]);
 /** No registry has these endings, which are kept for samples and trials. */
