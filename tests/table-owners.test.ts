@@ -11,14 +11,15 @@ const OWNERS = {
   "src/messaging/": "conversations turns inbox outbox files timers adapter_state restored_work",
   "src/tickets/": "tickets ticket_events ticket_participants escalations",
   "src/customers/": "customers contacts customer_domains",
-  "src/people/": "links tokens sign_ins verifications deferred_requests",
+  "src/people/": "links tokens sign_ins verifications deferred_requests colleagues",
   "src/pending/": "confirmations approvals drafts",
-  "src/desk/": "cards ticketless_alerts channel_modes pause carried_focus help_questions",
+  "src/desk/":
+    "cards ticketless_alerts channel_modes pause carried_focus help_questions watches channel_questions policy_mistakes",
   "src/languages/": "translations",
   "src/tools/": "tool_writes audit_log",
   "src/models/": "model_usage",
   "mcp-servers/knowledge/": "help_sources help_pages",
-  "mcp-servers/analytics/": "reporting_login remembered_queries",
+  "mcp-servers/analytics/": "reporting_login remembered_queries business_hours",
   "src/infra/postgres/migrate.ts": MIGRATIONS_TABLE,
   "src/infra/postgres/checkpoints.ts":
     "langgraph.checkpoints langgraph.checkpoint_blobs langgraph.checkpoint_writes langgraph.checkpoint_migrations",

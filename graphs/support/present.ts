@@ -152,6 +152,7 @@ function ticketsTitle(args: ToolArguments, first: Ticket | undefined, askerId: s
     (customer_status || customer_tier) &&
       `of ${[customer_status, customer_tier].filter(Boolean).join(" ")} customers`,
     args.about && `about “${args.about}”`,
+    args.tag && `tagged ${args.tag}`,
     assignee && `assigned to ${assignee}`,
     waiting_on && WAITING[waiting_on as WaitingOn],
     args.opened && `opened ${during(args.opened)}`,

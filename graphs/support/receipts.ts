@@ -36,6 +36,8 @@ function receipt({ tool, result }: Write, wording: Wording, reworded: Reworded):
       return wording("ticket_commented", { ticket });
     case "update_ticket":
       return wording(fields ? "ticket_changed" : "already_so", { ticket, fields });
+    case "add_contact":
+      return wording("contact_added");
     case "merge_ticket":
       return wording("ticket_merged", { ticket });
     case "update_customer":

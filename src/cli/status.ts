@@ -19,6 +19,7 @@ function describe({
   messages,
   postsWaiting,
   paused,
+  unanswered,
   approvals,
   escalations,
   waiting,
@@ -29,6 +30,7 @@ function describe({
     ...problems.map((problem) => say(`Problem: ${problem}.`)),
     say(`Messages: ${counts.join(", ")}\nPosts waiting: ${postsWaiting}`),
     ...(paused ? [say("Answering is paused.")] : []),
+    ...(unanswered > 0 ? [say(`People waiting for an answer, with no ticket yet: ${unanswered}`)] : []),
     ...approvals.map(say),
     ...table(
       "Open escalations",

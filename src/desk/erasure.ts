@@ -5,7 +5,7 @@ import { stripColumns } from "../infra/erasure/rewrite.ts";
 // The cards of their tickets go with the tickets.
 
 const ASKER = "actor -> 'person'";
-/** Of a ticketless alert. If it stayed, its timer would try for ever to open a ticket for a customer who is gone. */
+/** Of a ticketless alert or a watch. If it stayed, its timer would try for ever to open a ticket for a customer who is gone. */
 const IS_FOR_THEIR_ACCOUNT = `${customerOf(ASKER)} = ${THE_CUSTOMER}`;
 
 export const deskErasure: ErasurePart = {
@@ -14,7 +14,8 @@ export const deskErasure: ErasurePart = {
       where ${IS_FOR_THEIR_ACCOUNT} and ${ASKER} ->> 'role' in ('customer', 'guest')`,
 
     their_details: `
-      select 'name' as field, ${chatNameOf(ASKER)} as value from ticketless_alerts where ${actedForThem(ASKER)}`,
+      select 'name' as field, ${chatNameOf(ASKER)} as value
+      from (select actor from ticketless_alerts union all select actor from watches) waiting where ${actedForThem(ASKER)}`,
 
     their_cards: "select post_id as id from cards where ticket_id in (table their_tickets)",
 
@@ -41,6 +42,8 @@ export const deskErasure: ErasurePart = {
     // A model may have retold their words in any of its own.
     await sql.query("update cards set brief = null where post_id in (table shared_cards)");
     await sql.query("delete from help_questions where turn_id in (select turn_id from their_messages)");
+    await sql.query(`delete from watches where ${IS_FOR_THEIR_ACCOUNT} or ${actedForThem(ASKER)}`);
+    await sql.query("delete from channel_questions where channel in (table their_links)");
     await sql.query("delete from carried_focus where person in (table their_people)");
     return {};
   },
@@ -50,5 +53,6 @@ export const deskErasure: ErasurePart = {
       { table: "cards", columns: ["request", "tried", "brief"] },
       { table: "ticketless_alerts", columns: ["handoff"] },
       { table: "help_questions", columns: ["question"] },
+      { table: "watches", columns: ["words"] },
     ]),
 };

@@ -7,8 +7,10 @@ function isLongResolved(ticketId: string): string {
 export const deskRetention: RetentionPart = {
   holds: {
     conversation: (id) =>
-      `exists (select from ticketless_alerts where (actor #>> '{chat,conversationId}')::uuid = ${id})`,
-    post: (id) => `exists (select from cards where post_id = ${id} and not ${isLongResolved("ticket_id")})`,
+      `exists (select from ticketless_alerts where (actor #>> '{chat,conversationId}')::uuid = ${id})
+       or exists (select from watches where conversation_id = ${id})`,
+    post: (id) => `exists (select from cards where post_id = ${id} and not ${isLongResolved("ticket_id")})
+      or exists (select from channel_questions where post_id = ${id} and not is_answered)`,
   },
   rules: () => [
     oldRows({

@@ -20,6 +20,8 @@ export interface Person {
   customerId: number | null;
   /** They act for the customer only because they write in that customer's channel. */
   viaChannel?: boolean;
+  /** They are one of the account's contacts, so its own name and address are not theirs. */
+  isContact?: boolean;
   /**
    * For a guest in a customer's channel, when the platform would not say who is in it. Their tickets are filed under
    * that customer, but they may see none of the customer's records.

@@ -5,6 +5,7 @@ import { describeArguments, type Template, type Wording } from "./wording.ts";
 
 function templateFor({ tool, args }: Confirmation): Template {
   if (tool === "create_ticket") return "confirm_ticket";
+  if (tool === "add_contact") return "confirm_contact";
   if (tool === "escalate_ticket") return "confirm_escalation";
   return args.internal === false ? "confirm_comment" : "confirm_note";
 }

@@ -47,7 +47,14 @@ export function withoutRepeats(wording: Wording, lastAnswer: string): Wording {
   };
 }
 
-const FIELD_NAMES: Record<string, string> = { email: "email address", phone: "phone number" };
+const FIELD_NAMES: Record<string, string> = {
+  email: "email address",
+  phone: "phone number",
+  add_domains: "new domains",
+  remove_domains: "domains to remove",
+  add_tags: "new tags",
+  remove_tags: "tags to remove",
+};
 
 function fieldName(field: string): string {
   return FIELD_NAMES[field] ?? field;

@@ -148,18 +148,19 @@ export async function isFollowed(sql: Sql, conversationId: string): Promise<bool
 }
 
 export interface Neighbours {
-  /** The message just before a turn's own. */
+  /** The last message before a turn's own. */
   before: { sender: Address; text: string } | null;
-  /** Why each message since has been left unanswered, unless it was for a named person. */
+  /** Why each message since has been left unanswered. */
   reasonsSince: string[];
 }
 
+/** Messages that are for a named person do not count. */
 export function neighboursOf(sql: Sql, { conversationId, turnId }: TurnMessage): Promise<Neighbours> {
   return one<Neighbours>(
     sql,
     `with own as (select min(id) as id from inbox where turn_id = $2)
      select (select json_build_object('sender', sender, 'text', content ->> 'text') from inbox
-             where conversation_id = $1 and id < (table own) order by id desc limit 1) as before,
+             where conversation_id = $1 and id < (table own) and addressee <> 'colleague' order by id desc limit 1) as before,
             array(select reason from inbox
                   where conversation_id = $1 and id > (table own) and reason is not null and addressee <> 'colleague') as "reasonsSince"`,
     [conversationId, turnId],

@@ -14,7 +14,8 @@ export function approvalRules(db: Database, markedTools: string[]): ApprovalRule
       if (holders.length > 0 && !isOwnAlready)
         return { reason: `Customer ${holders[0]} already has that address.` };
     }
-    const isSensitive = changesAccount && ("status" in args || person.viaChannel === true);
+    const isSensitive =
+      changesAccount && ("status" in args || person.viaChannel === true || person.isContact === true);
     return isSensitive || markedTools.includes(tool) ? { reason: null } : null;
   };
 }

@@ -15,27 +15,14 @@ import {
 } from "../domain/people.ts";
 import type { Guard } from "../domain/post.ts";
 import type { Sql } from "../infra/postgres/database.ts";
-import { maybeOne } from "../infra/postgres/database.ts";
 import { Allowance, hurried } from "./hurried.ts";
-import { linkedCustomers } from "./links.ts";
+import type { Link } from "./links.ts";
+import { linkedCustomers, linkOf } from "./links.ts";
 import { isStaffChannel, type Roster, staffRole } from "./roster.ts";
 
 const OPEN: Audience = { kind: "open" };
 /** A platform limits these look-ups, and in a storm triage's cards need them more. */
 const QUICK_CHANNEL_READS_A_MINUTE = 20;
-
-interface Link {
-  customerId: number;
-  seesAll: boolean;
-}
-
-function linkOf(sql: Sql, person: Address): Promise<Link | null> {
-  return maybeOne<Link>(
-    sql,
-    `select customer_id as "customerId", sees_all as "seesAll" from links where address = $1`,
-    [person],
-  );
-}
 
 function reachOf({ seesAll }: Link, audience: Audience): Pick<Person, "privateTickets"> {
   if (audience.kind === "customer") return { privateTickets: "none" };
@@ -68,7 +55,12 @@ export class Identity {
 
     const role = await staffRole(this.roster, adapter, user, profile);
     if (role) return as(role);
-    if (link) return as("customer", { customerId: link.customerId, ...reachOf(link, audience) });
+    if (link)
+      return as("customer", {
+        customerId: link.customerId,
+        ...(link.isContact && { isContact: true }),
+        ...reachOf(link, audience),
+      });
     if (audience.kind === "customer" && profile.standing === "outsider")
       return as("customer", { customerId: audience.customerId, viaChannel: true, privateTickets: "none" });
     return as("guest", profile.standing === "member" ? { isMember: true } : {});
@@ -106,6 +98,12 @@ export class Identity {
     const profile = await adapter.profile(user);
     const role = profile.vouched?.role ?? (await staffRole(this.roster, adapter, user, profile));
     return role === "lead" || role === "staff" ? { id, name: profile.name, role, customerId: null } : null;
+  }
+
+  /** Known to be neither staff nor of our own workspace. */
+  async isOutsider(adapter: Directory, id: Address): Promise<boolean> {
+    const { standing } = await adapter.profile(splitAddress(id).id);
+    return standing === "outsider" && !(await this.staffMember(adapter, id));
   }
 
   /** Who can read a guarded post's place now, to compare with whom it was written for. */

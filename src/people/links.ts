@@ -61,3 +61,18 @@ export async function linkedCustomers(sql: Sql, addresses: Address[]): Promise<M
   );
   return new Map(rows.map((row) => [row.address, row.customer_id]));
 }
+
+export interface Link {
+  customerId: number;
+  isContact: boolean;
+  /** It was made before accounts had contacts, and reaches all of the account's tickets. */
+  seesAll: boolean;
+}
+
+export function linkOf(sql: Sql, person: Address): Promise<Link | null> {
+  return maybeOne<Link>(
+    sql,
+    `select customer_id as "customerId", contact_id is not null as "isContact", sees_all as "seesAll" from links where address = $1`,
+    [person],
+  );
+}

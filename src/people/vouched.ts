@@ -1,4 +1,5 @@
-import { addContact, findContactByEmail } from "../customers/contacts.ts";
+import { findAddressee } from "../customers/addressees.ts";
+import { addContact } from "../customers/contacts.ts";
 import { customerOfDomain } from "../customers/domains.ts";
 import { customersWithEmail } from "../customers/store.ts";
 import type { Directory } from "../domain/directory.ts";
@@ -35,15 +36,11 @@ export async function linkByVouchedAddress(
   return transaction(db, async (tx) => {
     await lockKey(tx, `link of ${person.id}`);
     if ((await linkedCustomers(tx, [person.id])).size > 0) return true;
-    const contact =
-      (await findContactByEmail(tx, email)) ??
-      (await addContact(tx, customerId, { name: person.name, email }));
-    await link(
-      tx,
-      tickets,
-      { person, origin: "chat" },
-      { who: person.id, customerId, contactId: contact.id },
-    );
+    const known = await findAddressee(tx, email);
+    const contactId = known
+      ? known.contactId
+      : (await addContact(tx, customerId, { name: person.name, email })).id;
+    await link(tx, tickets, { person, origin: "chat" }, { who: person.id, customerId, contactId });
     return true;
   }).catch((error) => {
     if (error instanceof Refused) return false;

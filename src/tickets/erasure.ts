@@ -44,6 +44,9 @@ const IS_REPLY_TO_THEM_ALONE = `type = 'replied' and (private_to is not null or 
     select from ticket_participants named join ticket_participants p using (ticket_id, conversation_id)
     where named.ticket_id = e.ticket_id and change -> 'participantIds' ? named.id::text and ${IS_KEPT_PARTICIPANT})`;
 
+const QUOTES_THEIR_DUPLICATE =
+  "type = 'absorbed' and change ->> 'ticketId' in (select id::text from their_tickets)";
+
 async function leaveOthersTickets(sql: Sql): Promise<void> {
   await sql.query(
     `update ticket_events
@@ -119,7 +122,7 @@ export const ticketsErasure: ErasurePart = {
 
     their_events_elsewhere: `
       select id, ticket_id, type, turn_id, created_at from ticket_events e
-      where ${IS_ON_OTHERS_TICKET} and (${IS_BY_THEM} or ${IS_REPLY_TO_THEM_ALONE})`,
+      where ${IS_ON_OTHERS_TICKET} and (${IS_BY_THEM} or ${IS_REPLY_TO_THEM_ALONE} or ${QUOTES_THEIR_DUPLICATE})`,
 
     // Those in which staff wrote to them, or on their tickets.
     turns_for_them: `

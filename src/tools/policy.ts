@@ -57,6 +57,7 @@ export const POLICIES: Record<string, BuiltInPolicy> = {
     write: { target: "ticket_id", wordsGoTo: () => "staff" },
   },
   update_ticket: { access: "staff", write: { target: "ticket_id", confirm: true } },
+  merge_ticket: { access: "staff", write: { target: "ticket_id", confirm: true } },
 };
 
 /** Every field of a result that someone other than staff may see, at any depth. */

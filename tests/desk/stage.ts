@@ -6,10 +6,13 @@ import { slackWorld } from "../support/world.ts";
 // People are "lead", "staff", "member" and "customer". The customer's channel holds staff and the customer.
 
 const TEAMS_SHARED = "19:shared@thread.tacv2";
+const MENTION = /@(lead|staff|member|customer)\b/g;
 
 function slackSide(world) {
   const fake = world.slack;
   const userOf = (who) => `U${who.toUpperCase()}`;
+  const marked = (text) =>
+    text.replace("@bot", `<@${BOT}>`).replace(MENTION, (_, who) => `<@${userOf(who)}>`);
   const wrap = (post) => ({
     post,
     get text() {
@@ -24,11 +27,11 @@ function slackSide(world) {
     channel: "slack:CSHARED",
     /** Starts a thread in the customer's channel, and returns it. */
     async start(who, text) {
-      const event = fake.event(userOf(who), text.replace("@bot", `<@${BOT}>`), { channel: "CSHARED" });
+      const event = fake.event(userOf(who), marked(text), { channel: "CSHARED" });
       await world.send(event);
       return { channel: "CSHARED", thread_ts: event.event.ts };
     },
-    write: (who, thread, text) => world.dm(userOf(who), text.replace("@bot", `<@${BOT}>`), thread),
+    write: (who, thread, text) => world.dm(userOf(who), marked(text), thread),
     async press(who, { post }, label, typed?) {
       await world.press(userOf(who), post, label);
       if (typed !== undefined) await world.send(fake.submit(userOf(who), typed));
@@ -51,10 +54,22 @@ function teamsSide(world) {
   const fake = world.teams;
   fake.channels[TEAMS_SHARED] = [PEOPLE.staff, PEOPLE.guest];
   const userOf = (who) => PEOPLE[who === "customer" ? "guest" : who];
-  const activity = (who, text, where) =>
-    text.startsWith("@bot ")
+  const activity = (who, written, where) => {
+    const entities = [];
+    const text = written.replace(MENTION, (_, other) => {
+      const mentioned = {
+        id: `29:${userOf(other)}`,
+        aadObjectId: userOf(other),
+        name: fake.users[userOf(other)].name,
+      };
+      entities.push({ type: "mention", text: `<at>${mentioned.name}</at>`, mentioned });
+      return entities.at(-1).text;
+    });
+    const sent = text.startsWith("@bot ")
       ? fake.mention(userOf(who), text.slice(5), where)
       : fake.message(userOf(who), text, where);
+    return { ...sent, entities: [...(sent.entities ?? []), ...entities] };
+  };
   const wrap = (post) => ({
     post,
     get text() {

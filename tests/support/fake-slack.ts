@@ -69,6 +69,7 @@ export async function fakeSlack() {
   const nextTs = () => `${Math.floor(Date.now() / 1000)}.${String(++clock).padStart(6, "0")}`;
 
   const limits = {};
+  const allowances = {};
   /** Posts and uploads use up one allowance a second for the channel and all its threads. */
   function isOverLimit(method, { channel, channel_id = channel }) {
     const limit = limits[channel_id];
@@ -89,6 +90,17 @@ export async function fakeSlack() {
     "apps.connections.open": () => ({ url: url.replace("http", "ws") }),
     "users.info": ({ user }) =>
       users[user] ? { user: { id: user, team_id: HOME, ...users[user] } } : "user_not_found",
+    // It has nobody from another workspace.
+    "users.list": ({ cursor = 0, limit }) => {
+      const all = Object.entries(users).flatMap(([id, user]) =>
+        user.team_id ? [] : { id, team_id: HOME, ...user },
+      );
+      const end = Number(cursor) + Math.min(Number(limit), 200);
+      return {
+        members: all.slice(cursor, end),
+        response_metadata: { next_cursor: end < all.length ? `${end}` : "" },
+      };
+    },
     "usergroups.users.list": ({ usergroup }) =>
       groups[usergroup] ? { users: groups[usergroup] } : "no_such_subteam",
     "conversations.info": ({ channel }) =>
@@ -99,7 +111,7 @@ export async function fakeSlack() {
       const members = channels[channel]?.members;
       if (!members) return "channel_not_found";
       // Slack may return fewer than asked for.
-      const end = Number(cursor) + 3;
+      const end = Number(cursor) + (members.length > 100 ? 200 : 3);
       return {
         members: members.slice(cursor, end),
         response_metadata: { next_cursor: end < members.length ? `${end}` : "" },
@@ -179,6 +191,7 @@ export async function fakeSlack() {
     await fault?.before?.();
     if (fault?.status) return respond(response, fault.status, {}, { "retry-after": "1" });
     if (isOverLimit(method, args)) return respond(response, 429, {}, { "retry-after": "1" });
+    if (allowances[method]-- <= 0) return respond(response, 429, {}, { "retry-after": "60" });
     const result = fault?.error ?? methods[method]?.(args) ?? "unknown_method";
     await fault?.after?.();
     if (fault?.loseResponse) return response.destroy();
@@ -238,6 +251,10 @@ export async function fakeSlack() {
     limit(channel, postsASecond) {
       limits[channel] = { postsASecond, taken: [] };
     },
+    /** Answers 429, and asks for a minute's pause, after this many more calls of a method. */
+    allow(method, calls) {
+      allowances[method] = calls;
+    },
     /** An event as Slack delivers it. With no channel, it is a direct message. */
     event(user, text, { channel = `D${user}`, ...fields } = {}) {
       const channel_type = channel.startsWith("D") ? "im" : "channel";
@@ -246,6 +263,7 @@ export async function fakeSlack() {
         event_id: `Ev${++clock}`,
         team_id: HOME,
         authorizations: [{ user_id: BOT, is_bot: true }],
+        is_ext_shared_channel: channels[channel]?.is_ext_shared === true,
         event: { type: "message", user, text, channel, channel_type, ts: nextTs(), ...fields },
       };
     },

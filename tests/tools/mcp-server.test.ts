@@ -44,7 +44,11 @@ test("staff can call every tool over HTTP, and each result fits its schema", asy
     sql: "select 1",
     report: "backlog",
   };
-  const MORE = { update_customer: { phone: "555 010 1234" }, update_ticket: { priority: "low" } };
+  const MORE = {
+    update_customer: { phone: "555 010 1234" },
+    update_ticket: { priority: "low" },
+    add_contact: { name: "Bo Lind" },
+  };
   for (const { name, inputSchema, outputSchema } of tools) {
     const args = Object.fromEntries(
       (inputSchema.required ?? []).map((argument) => [argument, ARGUMENTS[argument]]),

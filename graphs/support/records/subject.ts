@@ -102,8 +102,10 @@ async function findByName(
   let several: Unsettled | undefined;
   for (const query of [...new Set(queries)].slice(0, MOST_NAMES_TRIED)) {
     const { matches: all, ...found } = await findCustomers(query, turn);
-    const matches = all.filter(({ name, company }) => {
+    const matches = all.filter(({ name, company, email }) => {
       const words = ` ${name} ${company} `.toLowerCase();
+      // An account is also found by its contacts, but a change for one of them is not a change to the account.
+      if (!onlyReads && !`${words}${email}`.toLowerCase().includes(query.toLowerCase())) return false;
       // A stray lower-case word is a name only if it is a whole word of one, and so is a word like "SSO".
       return (names.length > 0 && /\p{Ll}/u.test(query)) || words.includes(` ${query.toLowerCase()} `);
     });

@@ -58,8 +58,8 @@ export class AccountCommands {
     const { adapters, identity } = this.options;
     const adapter = adapters.get(splitAddress(id).platform);
     if (!adapter) return undefined;
-    const { name, standing } = await adapter.profile(splitAddress(id).id);
-    return { id, name, isOutsider: standing === "outsider" && !(await identity.staffMember(adapter, id)) };
+    const { name } = await adapter.profile(splitAddress(id).id);
+    return { id, name, isOutsider: await identity.isOutsider(adapter, id) };
   }
 
   private async run(

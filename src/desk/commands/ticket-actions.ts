@@ -1,4 +1,5 @@
-import { findCustomer, findCustomerByEmail } from "../../customers/store.ts";
+import { findAddressee } from "../../customers/addressees.ts";
+import { findCustomer } from "../../customers/store.ts";
 import { Refused } from "../../domain/errors.ts";
 import type { Outcome } from "../../domain/outcome.ts";
 import { isStaff } from "../../domain/people.ts";
@@ -112,12 +113,17 @@ export class TicketActions {
     if (!guest || (await linkedCustomers(tx, [guest.id])).size > 0)
       throw new Refused("They are already linked.");
     const id = /^#?(\d{1,10})$/.exec(text)?.[1];
-    const customer = id ? await findCustomer(tx, Number(id)) : await findCustomerByEmail(tx, text);
-    if (!customer)
+    const addressee = id ? null : await findAddressee(tx, text);
+    const customerId = id ? (await findCustomer(tx, Number(id)))?.id : addressee?.customerId;
+    if (customerId === undefined)
       throw new Refused(
         "I can't find exactly one customer with that id or email address, so I linked nobody.",
       );
-    await link(tx, this.options.handling, actor, { who: guest.id, customerId: customer.id });
+    await link(tx, this.options.handling, actor, {
+      who: guest.id,
+      customerId,
+      contactId: addressee?.contactId,
+    });
     return { text: "They are linked.", quiet: true };
   }
 }

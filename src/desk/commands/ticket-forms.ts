@@ -100,6 +100,7 @@ export const TICKET_FORMS: Form[] = [
     [
       `(?:resolve|close|solve)${MAYBE_TICKET}(?: out)?`,
       `(?:mark|set|close)${MAYBE_TICKET}(?: as| to)? ${DONE}`,
+      `(?:${TICKET}(?:${IS}| can be)? |all )?${DONE}(?:,? (?:so |you can )?close it(?: out)?)?`,
     ],
     () => ({ name: "resolve" }),
   ),

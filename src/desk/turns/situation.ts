@@ -1,5 +1,6 @@
 import type { Act } from "../../domain/acts.ts";
 import { type DeskContext, findAct, type Understanding } from "../../domain/acts.ts";
+import { failClosed } from "../../domain/directory.ts";
 import type { Content } from "../../domain/message.ts";
 import type { Person } from "../../domain/people.ts";
 import { address, isStaff } from "../../domain/people.ts";
@@ -117,6 +118,20 @@ function ticketContinued(
   );
 }
 
+/** Customers also talk to each other in their channel. Only a problem that is told that way concerns us. */
+async function isForOwnPeople(
+  { identity }: SituationOptions,
+  { turn, adapter }: TurnAttempt,
+  { kind }: Understanding,
+): Promise<boolean> {
+  const { mentions = [] } = turn.lastContent;
+  if (turn.addressee !== "colleague" || mentions.length === 0 || kind === "problem" || kind === "person")
+    return false;
+  return (await Promise.all(mentions.map((one) => identity.isOutsider(failClosed(adapter), one)))).every(
+    Boolean,
+  );
+}
+
 export async function assess(
   options: SituationOptions,
   attempt: TurnAttempt,
@@ -155,6 +170,7 @@ export async function assess(
   const isOursAmongCustomers = isCustomersChannel && (fromStaff || caller.person.isMember === true);
   const canCustomersWrite =
     options.watchedPlatforms.includes(place.platform) && (place.kind === "direct" || isCustomersChannel);
+  const isCustomers = canCustomersWrite && channel.mode !== "off" && !fromStaff && !isOursAmongCustomers;
   return {
     situation: {
       ...channel,
@@ -168,7 +184,7 @@ export async function assess(
         requests.length > 0 && requests.every(({ type, topic }) => type === "look_up" && topic === "one"),
       fromStaff,
       isOursAmongCustomers,
-      isWatched: canCustomersWrite && channel.mode !== "off" && !fromStaff && !isOursAmongCustomers,
+      isWatched: isCustomers && !(await isForOwnPeople(options, attempt, understanding)),
       isOverheard: turn.isOverheard,
       hasTicket: here.relevant.some(isTracked),
       continues: ticketContinued(turn, known, understanding, caller.person),

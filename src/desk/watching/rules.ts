@@ -6,10 +6,17 @@ import type { WatchReading } from "./store.ts";
 // Which messages count as requests, and how pressing each is.
 
 const EMOJI = /:[\w+-]+:/g;
+const SURELY_SOLVED = 0.9;
 const SENSITIVE: HandoffReason[] = ["security", "privacy", "leaving"];
 
 /** `before` is someone else's message just before it, if there is one. In doubt it counts: a quiet card is the cheap mistake. */
-export function isRequest({ kind, acts, mayMean, request }: Understanding, before: string | null): boolean {
+export function isRequest(
+  { kind, acts, mayMean, request }: Understanding,
+  before: string | null,
+  isFirst = false,
+): boolean {
+  const isOnlyEmoji = request !== "" && !/[\p{L}\p{N}?]/u.test(request.replace(EMOJI, ""));
+  if (isOnlyEmoji) return false;
   switch (kind) {
     case "problem":
     case "person":
@@ -17,11 +24,17 @@ export function isRequest({ kind, acts, mayMean, request }: Understanding, befor
     case "request":
       return mayMean?.intent !== "small_talk" || request.includes("?");
     case "unclear":
-      return /\p{L}{2}/u.test(request.replace(EMOJI, "")) && mayMean?.intent !== "small_talk";
+      return request !== "" && mayMean?.intent !== "small_talk";
     case "lead_in":
       return request.includes("?");
     case "answer":
       return findAct(acts, "answer") !== undefined && before?.includes("?") === true;
+    case "thanks":
+      // "It's gone" can be said of a fault or of the whole service. With nothing before it, it is not taken on trust.
+      return (
+        isFirst &&
+        acts.some(({ type, confidence }) => type === "solved" && confidence > 0 && confidence < SURELY_SOLVED)
+      );
     default:
       return false;
   }

@@ -66,13 +66,14 @@ export class Watcher {
     const { before, reasonsSince } = await neighboursOf(tx, message);
     const othersWords = before && before.sender !== message.caller.person.id ? before.text : null;
     const earlier = await watchesOf(tx, message.conversationId, message.caller.person);
-    if (endsRequest(understanding, othersWords)) return endWatches(tx, earlier);
-    if (understanding.kind === "thanks")
+    if (earlier.length > 0 && endsRequest(understanding, othersWords)) return endWatches(tx, earlier);
+    if (earlier.length > 0 && understanding.kind === "thanks")
       return endWatches(
         tx,
         earlier.filter(({ hadReply }) => hadReply),
       );
-    const counts = isRequest(understanding, othersWords) || (isFragment && earlier.length > 0);
+    const counts =
+      isRequest(understanding, othersWords, before === null) || (isFragment && earlier.length > 0);
     // A takeover does not wait for the turn, so the answer may have come already.
 
     if (counts && !reasonsSince.includes(STAFF_TALKING))

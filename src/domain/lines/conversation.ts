@@ -59,6 +59,7 @@ export const CONVERSATION_LINES = {
   confirm_escalation:
     "Shall I escalate ticket #{ticket} with these words? Staff and connected systems will be able to read them.",
   confirm_merge: "Shall I close ticket #{ticket}, and move its askers to ticket #{into}?",
+  confirm_contact: "Shall I add this contact? Whoever proves the email address can then act for the account.",
   confirm_plugin: "Shall I send this to another system ({tool})?",
   how_to_confirm: 'Press Confirm, or reply "yes".',
   change_declined: "All right, I've changed nothing.",
@@ -93,6 +94,7 @@ export const CONVERSATION_LINES = {
   ticket_merged: "I've merged it into ticket #{ticket}.",
   ticket_failed: "I couldn't open a ticket. {reason}",
   account_changed: "I've changed the {fields} on the account.",
+  contact_added: "I've added the contact to the account.",
   plugin_done: "That is done ({tool}).",
   plugin_failed: "That did not go through ({tool}).",
   plugin_unknown:

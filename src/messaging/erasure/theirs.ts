@@ -44,6 +44,11 @@ const TOLD_TO_STAFF = `
   union select id from outbox
   where status = 'sent' and id in (table shared_cards) or kind = 'update' and under_id in (table shared_cards)`;
 
+/** A digest, a queue or a storm's list has a line for each ticket, with the start of its words. */
+const LISTED_FOR_STAFF = String.raw`
+  select outbox.id from outbox, regexp_matches(body::text, 'Ticket #([0-9]+)(?:\]\(\S+\))? · ', 'g') line
+  where kind in ('alert', 'reply') and guard is not null and line[1] in (select id::text from their_tickets)`;
+
 /** An event from before they were linked names no customer, and one about a person's private ticket names their account. */
 const TOLD_TO_WEBHOOKS = `
   select id from outbox where kind = 'event' and (
@@ -105,9 +110,14 @@ export const MESSAGING_FINDS: Record<string, string> = {
     where conversation_id in (table touched_conversations)
     group by conversation_id, opening`,
 
-  their_posts: [SAID_TO_THEM, CAUSED_BY_THEM, TOLD_TO_STAFF, TOLD_TO_WEBHOOKS, QUOTED_TO_WEBHOOKS].join(
-    " union ",
-  ),
+  their_posts: [
+    SAID_TO_THEM,
+    CAUSED_BY_THEM,
+    TOLD_TO_STAFF,
+    LISTED_FOR_STAFF,
+    TOLD_TO_WEBHOOKS,
+    QUOTED_TO_WEBHOOKS,
+  ].join(" union "),
 
   posts_of_waiting_changes: `
     select outbox.id from waiting_confirmations change join outbox using (conversation_id)

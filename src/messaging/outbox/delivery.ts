@@ -13,6 +13,7 @@ import { errorText } from "../../domain/text.ts";
 import { metrics } from "../../infra/metrics.ts";
 import { transaction } from "../../infra/postgres/database.ts";
 import { faultPoint } from "../../infra/steps.ts";
+import { statesOf } from "./card-posts.ts";
 import type { ClosingLine } from "./conditional-lines.ts";
 import { decideLines, holdCorrections } from "./conditional-lines.ts";
 import { copyToMembers } from "./groups.ts";
@@ -64,8 +65,12 @@ export class Delivery {
   private async endUnsent(): Promise<DeliveryResult | null> {
     const { adapter, post } = this;
     const { db, wake } = this.options;
-    // Nothing is taken while its card waits, so that card has failed. If it is posted again, it is written afresh.
+    // Nothing is chosen while its card waits, so that card has failed. If it is posted again, it is written afresh.
+
     const lacksCard = post.underPostId !== null && post.underPlatformId === null;
+    // Unless it has been posted again since this post was chosen.
+    const [card] = lacksCard && post.underPostId ? await statesOf(db, [post.underPostId]) : [];
+    if (card?.status === "pending") return { status: "pending" };
     if (post.kind === "update" && (lacksCard || (!post.deliveryRef && (await isSuperseded(db, post))))) {
       await progress.markDropped(db, post);
       return { status: "dropped" };

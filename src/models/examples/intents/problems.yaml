@@ -869,6 +869,30 @@ report_problem:
     - the server has not answered for an hour and we cannot work
     - your status page says fine but we are down
     - our shop only shows a server error page
+    - getting 500s across the board
+    - errors across the board since noon
+    - we're seeing 503s everywhere
+    - we are getting timeouts on all of it
+    - seeing 5xx on every endpoint
+    - 502s on all pages
+    - the app's gone
+    - your website is gone
+    - dashboard has vanished, so has the api
+    - everything's gone dark
+    - nothing has worked for the last half hour
+    - not a thing has loaded since 10
+    - nothing is coming up for any of us
+    - are you having issues right now?
+    - having problems on your end?
+    - any issues on your side at the moment? we can't connect
+    - is something broken over there?
+    - is something wrong with your servers
+    - has something gone wrong on your end, it all stopped
+    - what's going on with the platform, it's all failing
+    - bad gateway
+    - service unavailable
+    - gateway timeout everywhere
+    - is there an incident going on
   fault:
     - the app crashes when I open it
     - I get an error when I save
