@@ -14,6 +14,8 @@ export type OpenPlatform = (sql: Sql, log: Log) => Promise<Platform>;
 interface PlatformKind {
   /** The id in its usual spelling. Throws a `SetupError` that says what is wrong with it. */
   readId(id: string): string;
+  /** Whether an id is a channel's or a group chat's, and not a person's. */
+  isChannel(id: string): boolean;
   /** Its settings, with their meanings. */
   help: Environment;
   /** What `init` asks. */
@@ -31,6 +33,7 @@ export const PLATFORMS: ReadonlyMap<string, PlatformKind> = new Map<string, Plat
     SLACK,
     {
       readId: readSlackId,
+      isChannel: (id) => /^[CG]/.test(id),
       help: SLACK_HELP,
       questions: SLACK_QUESTIONS,
       canReadBack: true,
@@ -47,6 +50,7 @@ export const PLATFORMS: ReadonlyMap<string, PlatformKind> = new Map<string, Plat
     TEAMS,
     {
       readId: readTeamsId,
+      isChannel: (id) => id.startsWith("19:"),
       help: TEAMS_HELP,
       questions: TEAMS_QUESTIONS,
       canReadBack: false,
@@ -85,4 +89,9 @@ export function readAddress(written: string, where: string): Address {
       ? new SetupError(`${where} cannot hold "${written}": ${error.message}.`)
       : error;
   }
+}
+
+export function isChannelAddress(written: Address): boolean {
+  const { platform, id } = splitAddress(written);
+  return PLATFORMS.get(platform)?.isChannel(id) ?? false;
 }

@@ -1,4 +1,4 @@
-import { PLATFORMS } from "../../adapters/platforms.ts";
+import { isChannelAddress, PLATFORMS } from "../../adapters/platforms.ts";
 import { AccountCommands } from "../desk/commands/accounts.ts";
 import { DeskCommands } from "../desk/commands/desk-commands.ts";
 import { Dispatcher } from "../desk/commands/dispatcher.ts";
@@ -70,6 +70,7 @@ export function createTurns(
     roster,
     publicUrl,
     linkTo,
+    isChannel: isChannelAddress,
     staff,
     team,
     accounts,

@@ -1,6 +1,6 @@
 import { Argument, Command } from "commander";
 import { stringify } from "csv-stringify/sync";
-import { readAddress } from "../../adapters/platforms.ts";
+import { isChannelAddress, readAddress } from "../../adapters/platforms.ts";
 import { openPlatforms } from "../app/config.ts";
 import { type ListedChannel, listChannels, unlinkedChannels } from "../desk/channel-list.ts";
 import { setMode, setModeEverywhere, setPaused } from "../desk/channels.ts";
@@ -42,7 +42,7 @@ async function setAll({ config, storage: { db }, log }: Context, mode: Mode): Pr
   const unlinked = await unlinkedChannels(db, adapters, roster).catch(cannotList);
   const withOutsiders = unlinked.filter(({ hasOutsiders }) => hasOutsiders).map(({ channel }) => channel);
   const set = await transaction(db, (tx) =>
-    setModeEverywhere(tx, mode, "command line", { roster, withOutsiders }),
+    setModeEverywhere(tx, mode, "command line", { roster, withOutsiders, isChannel: isChannelAddress }),
   );
   print(`Set ${plural(set.length, "channel")} to ${mode} mode: “${MODE_MEANINGS[mode]}”.`);
   print(`A channel that is linked later starts in ${mode} mode too.`);

@@ -16,15 +16,16 @@ export interface ChannelState {
 }
 
 /** A channel with no mode of its own is in `mention` until it is linked, and then in the last mode set for all, or `auto`. */
-export function channelState(sql: Sql, channel: Address): Promise<ChannelState> {
+export function channelState(sql: Sql, channel: Address, { isDirect = false } = {}): Promise<ChannelState> {
   return one<ChannelState>(
     sql,
     `select coalesce((select mode from channel_modes where address = $1),
-                     (select mode from channel_modes, linked_channels l where channel_modes.address = $2 and l.address = $1),
+                     (select mode from channel_modes, linked_addresses l where channel_modes.address = $2 and l.address = $1),
                      (select 'auto' from linked_addresses where address = $1), 'mention') as mode,
             exists (select from pause) as paused,
             exists (select from linked_addresses where address = $1) as "isLinked"`,
-    [channel, ALL_LINKED],
+    // A direct chat can have the address of its person, who may be linked.
+    [channel, isDirect ? null : ALL_LINKED],
   );
 }
 
@@ -50,6 +51,13 @@ async function addresses(sql: Sql, query: string, values: string[] = []): Promis
   return (await sql.query<{ address: Address }>(query, values)).rows.map((row) => row.address);
 }
 
+export interface Everywhere {
+  roster: Roster;
+  withOutsiders: Address[];
+  /** People are linked too. */
+  isChannel(linked: Address): boolean;
+}
+
 /**
  * Sets the mode of every channel that faces customers, and of those that are linked later. Returns the channels.
  * They are the linked ones, those where the bot listens unasked or that were set this way before, and `withOutsiders`.
@@ -59,10 +67,10 @@ export async function setModeEverywhere(
   tx: Transaction,
   mode: Mode,
   actor: AuditEntry["actor"],
-  { roster, withOutsiders = [] }: { roster: Roster; withOutsiders?: Address[] },
+  { roster, withOutsiders, isChannel }: Everywhere,
 ): Promise<Address[]> {
   await lockKey(tx, "the mode of all channels");
-  const linked = await addresses(tx, "select address from linked_channels");
+  const linked = (await addresses(tx, "select address from linked_addresses")).filter(isChannel);
   const listening = await addresses(
     tx,
     "select address from channel_modes where address <> $1 and (follows_all or mode in ('auto', 'draft'))",

@@ -207,7 +207,7 @@ test("an ordinary ticket is in the queue, where staff set its turn and reply to 
   const world = await slackWorld({ isDemo: false });
   const staff = await deskOf(world, "USTAFF");
   for (const user of ["UCUSTOMER", "UGUEST"]) {
-    await world.link(user, 5);
+    await world.rows("insert into links values ($1, 5)", [`slack:${user}`]);
     await world.dm(user, "Please open a ticket: the export button gives a blank page");
   }
   const item = async () => (await staff.read("queue"))[0];

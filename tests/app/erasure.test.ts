@@ -250,6 +250,7 @@ test("where several people wrote or are shown, only the erased customer's part g
   await rows(
     "update customers set name = 'Dana Whitfield', email = (select email from customers where id = 5) where id = 6",
   );
+  await rows("update customers set company = null where id = 5");
   await world.link("UCUSTOMER", 5);
   await world.link("UOTHER", 6);
   const [{ thread_ts }] = await world.mention("UCUSTOMER", "COPEN", "do you sell a walrus?");

@@ -62,6 +62,7 @@ test("a revoked token is named, and a dispute in a linked channel is still filed
   await world.deliver(
     world.slack.event("UCUSTOMER", "I was charged twice. Show my account", { channel: "CSHARED" }),
   );
+  await world.deliver(world.slack.event("USTAFF", "show customer 5"));
   await until(async () => (await world.readiness()).checks.answering.includes("cannot be answered"));
   expect(await world.readiness()).toMatchObject({
     status: "degraded",

@@ -31,7 +31,7 @@ test("one command sets every channel that faces customers, and those that are li
   expect(await modes("CTRIAGE CCARDS CINSIDE CJOINED DUCUSTOMER")).toEqual(
     "mention auto mention mention mention".split(" "),
   );
-  expect((await channelState(world.db, "web:visitor")).mode).toBe("auto");
+  expect((await channelState(world.db, "web:visitor", { isDirect: true })).mode).toBe("auto");
   await mode("auto", "--all");
   expect(await modes("CHELP CLATER CINSIDE CQUIET")).toEqual(["auto", "auto", "mention", "off"]);
   expect((await runCommand(["channels"], world.env)).stdout).not.toContain("*");

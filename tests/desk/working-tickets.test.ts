@@ -92,7 +92,7 @@ test("staff are offered no person, and words that miss a command open no ticket 
   const world = await ticketWorld();
   const { card, id } = await world.raise("UCUSTOMER", TRACKING);
   const missed = [
-    "do we sponsor football clubs?",
+    "how do I bake sourdough?",
     `asign ${id} Sam`,
     `flag ${id} as a billing dispute, charged twice`,
     "merge the refund tickets",

@@ -70,6 +70,15 @@ export async function fakeSlack() {
 
   const limits = {};
   const allowances = {};
+  function secondsOverAllowance(method) {
+    const allowance = allowances[method];
+    if (!allowance) return 0;
+    if (performance.now() >= allowance.endsAt)
+      Object.assign(allowance, { used: 0, endsAt: performance.now() + 60_000 });
+    return ++allowance.used > allowance.callsAMinute
+      ? Math.ceil((allowance.endsAt - performance.now()) / 1000)
+      : 0;
+  }
   /** Posts and uploads use up one allowance a second for the channel and all its threads. */
   function isOverLimit(method, { channel, channel_id = channel }) {
     const limit = limits[channel_id];
@@ -191,7 +200,8 @@ export async function fakeSlack() {
     await fault?.before?.();
     if (fault?.status) return respond(response, fault.status, {}, { "retry-after": "1" });
     if (isOverLimit(method, args)) return respond(response, 429, {}, { "retry-after": "1" });
-    if (allowances[method]-- <= 0) return respond(response, 429, {}, { "retry-after": "60" });
+    const pause = secondsOverAllowance(method);
+    if (pause > 0) return respond(response, 429, {}, { "retry-after": `${pause}` });
     const result = fault?.error ?? methods[method]?.(args) ?? "unknown_method";
     await fault?.after?.();
     if (fault?.loseResponse) return response.destroy();
@@ -251,9 +261,9 @@ export async function fakeSlack() {
     limit(channel, postsASecond) {
       limits[channel] = { postsASecond, taken: [] };
     },
-    /** Answers 429, and asks for a minute's pause, after this many more calls of a method. */
-    allow(method, calls) {
-      allowances[method] = calls;
+    /** Answers 429 to a method for the rest of any minute in which it has had this many calls. */
+    allow(method, callsAMinute) {
+      allowances[method] = { callsAMinute, used: 0, endsAt: 0 };
     },
     /** An event as Slack delivers it. With no channel, it is a direct message. */
     event(user, text, { channel = `D${user}`, ...fields } = {}) {

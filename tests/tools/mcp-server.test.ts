@@ -32,6 +32,7 @@ const overHttp = (world, { secret }) =>
 test("staff can call every tool over HTTP, and each result fits its schema", async () => {
   const world = await slackWorld();
   const { tools, call } = await overHttp(world, await tokenFor(world, "staff"));
+  const duplicate = await call("create_ticket", { customer_id: 5, issue: "A duplicate" });
   const ARGUMENTS = {
     customer_id: 5,
     ticket_id: 1,
@@ -48,6 +49,7 @@ test("staff can call every tool over HTTP, and each result fits its schema", asy
     update_customer: { phone: "555 010 1234" },
     update_ticket: { priority: "low" },
     add_contact: { name: "Bo Lind" },
+    merge_ticket: { ticket_id: duplicate.data.id, into_ticket_id: 313 },
   };
   for (const { name, inputSchema, outputSchema } of tools) {
     const args = Object.fromEntries(
@@ -63,7 +65,9 @@ test("staff can call every tool over HTTP, and each result fits its schema", asy
   });
   expect(tools.filter(({ annotations }) => annotations.destructiveHint).map(({ name }) => name)).toEqual([
     "update_customer",
+    "add_contact",
     "update_ticket",
+    "merge_ticket",
   ]);
 });
 

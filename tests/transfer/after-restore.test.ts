@@ -134,7 +134,6 @@ test("posts and messages that waited in the backup go out once, whether or not t
   expect(slack.postsIn("DUGUEST").length).toBeGreaterThan(1);
   const before = slack.posts.length;
 
-  let pauseEnded: Promise<unknown>;
   const { waiting } = await replaceDatabase(world, async (database) => {
     const restored = await restoreBackup(database.url, path, silentLog);
     limited.clear();
@@ -142,15 +141,12 @@ test("posts and messages that waited in the backup go out once, whether or not t
     await database.rows(
       "update outbox set created_at = now() - interval '4 days', failures = 9 where lane like 'slack:DUOTHER%'",
     );
-    const endPause =
-      "update outbox set busy_until = now() where busy_until > now() + interval '30 s' returning id";
-    pauseEnded = until(async () => (await database.rows(endPause)).length > 0);
     slack.fault("conversations.history", { status: 429, when: ({ channel }) => channel === "DUOTHER" });
     await letGo(database);
     await retryFailed(database.db, null);
     return restored;
   });
-  await pauseEnded;
+
   expect(waiting).toEqual({ postsToReadBack: 7, postsInDoubt: 0, messages: 1, approvalsInDoubt: [] });
   await world.press("USTAFF", drafts[0], "Send");
   await world.press("USTAFF", drafts[1], "Edit");

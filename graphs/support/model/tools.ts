@@ -98,10 +98,11 @@ const NOT_OFFERED = {
     "run_report",
     "get_open_tickets",
     "get_premium_customers",
+    "add_contact",
   ],
   askers: ["comment_on_ticket", "escalate_ticket"],
 };
-const FOR_PROGRAMS = ["topic", "notify", "offset"];
+const FOR_PROGRAMS = ["topic", "notify", "offset", "owner", "add_domains", "remove_domains"];
 const BOUNDS = [
   "minimum",
   "maximum",

@@ -111,8 +111,13 @@ async function showCustomers(ask: Ask, filter: ToolArguments, turn: TurnContext)
 }
 
 /** More than a look-up was said, and may have been an order, which only its exact form gives. */
-function commandHint([ticket, ...others]: LookUp[], { details, search }: Ask, { line }: TurnContext): Reply {
+function commandHint(
+  [ticket, ...others]: LookUp[],
+  { details, search }: Ask,
+  { line, input }: TurnContext,
+): Reply {
   const saysMore =
+    (input.desk.cardTicketId !== null && !details.mentionsTickets) ||
     details.otherWords.length > 0 ||
     search.filters.priority !== undefined ||
     wordCount(details.wording) > LONGEST_LOOK_UP;

@@ -4,6 +4,7 @@ import type { Mode } from "../../domain/modes.ts";
 import { MODE_MEANINGS, modeProblem } from "../../domain/modes.ts";
 import type { Outcome } from "../../domain/outcome.ts";
 import { refuse } from "../../domain/outcome.ts";
+import type { Address } from "../../domain/people.ts";
 import { address, mayShowRecords } from "../../domain/people.ts";
 import type { Reply } from "../../domain/reply.ts";
 import { say } from "../../domain/reply.ts";
@@ -33,6 +34,7 @@ export interface DeskCommandOptions {
   roster: Roster;
   publicUrl: string;
   linkTo: LinkTo;
+  isChannel(linked: Address): boolean;
   staff: StaffDirectory;
   team: TeamCommands;
   accounts: AccountCommands;
@@ -100,7 +102,7 @@ export class DeskCommands {
   }
 
   private async prepareModeEverywhere(message: TurnMessage, mode: Mode): Promise<TransactionStep<Outcome>> {
-    const { db, adapters, roster } = this.options;
+    const { db, adapters, roster, isChannel } = this.options;
     const { person } = message.caller;
     const problem = person.role === "lead" ? modeProblem(mode, roster.triage) : ONLY_LEADS;
     if (problem)
@@ -108,7 +110,7 @@ export class DeskCommands {
     const unlinked = await unlinkedChannels(db, [...adapters.values()], roster);
     const withOutsiders = unlinked.filter(({ hasOutsiders }) => hasOutsiders).map(({ channel }) => channel);
     return async (tx) => {
-      const changed = await setModeEverywhere(tx, mode, person, { roster, withOutsiders });
+      const changed = await setModeEverywhere(tx, mode, person, { roster, withOutsiders, isChannel });
       return {
         text: `I've put ${plural(changed.length, "channel")} in ${mode} mode, and those that are linked later will follow. Internal channels stay as they were.`,
       };

@@ -141,7 +141,7 @@ export async function assess(
   const { conversationId, caller, place, content } = message;
   const fromStaff = isStaff(caller.person);
   const [channel, open, resolutions, takenAt, company] = await Promise.all([
-    channelState(db, address(place.platform, place.channel)),
+    channelState(db, address(place.platform, place.channel), { isDirect: place.kind === "direct" }),
     openTicketsIn(db, conversationId),
     resolutionsIn(db, conversationId),
     takenOverAt(db, conversationId),

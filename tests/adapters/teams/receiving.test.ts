@@ -270,6 +270,9 @@ test.each(SOURCES)(
     const world = await teamsWorld({
       env: { TEAMS_ALLOWED_TENANTS: cases[0].payload.conversation.tenantId },
     });
+    await world.sendTeams(
+      world.teams.activity(PEOPLE.lead, { type: "installationUpdate", action: "add" }, TRIAGE),
+    );
     const answeredIn = new Set();
     for (const { kind, payload, isAnswered, readAs } of cases) {
       const local = { ...payload, serviceUrl: world.teams.serviceUrl };

@@ -174,9 +174,8 @@ test("staff's next question narrows the list, or the customer, that they were ju
 });
 
 test.each([
-  "I'll take 318",
-  "bump 318 to high",
-  "set ticket 318 to low priority",
+  "I shall be dealing with 318 myself",
+  "ticket 318 deserves a lower priority",
   "tell the customer on ticket 318 to try again",
 ])("staff are told that %j has changed nothing", async (text) => {
   const world = await terminalWorld();

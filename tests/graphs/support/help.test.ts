@@ -92,13 +92,14 @@ describe("with no model", () => {
     const world = await terminalWorld();
     const unclear = [
       "card thing",
+      "the number on file",
       "the plan stuff",
       "account situation",
       "payment though",
       "money stuff",
       "charge thing",
       "subscription hmm",
-      "contact stuff",
+      "billing hmm",
     ];
     // Which of them the classifier cannot place depends on its examples.
     let question = { text: "" };

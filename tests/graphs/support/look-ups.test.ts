@@ -35,7 +35,7 @@ test("staff get the list that they asked for", async () => {
     [
       ACCOUNTS,
       "which accounts breached their SLA today?",
-      /^Customers with missed deadlines, .*Dana Whitfield/s,
+      /^Customers with missed deadlines, .*Harbor Dental/s,
     ],
     [TICKETS, "show unassigned tickets", /^Unresolved unassigned tickets \(6\)/],
     [

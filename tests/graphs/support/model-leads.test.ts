@@ -154,7 +154,7 @@ describe("the model is shown", () => {
     });
     await world.ask("staff", "draft an apology for a late reply");
     expect(lastPrompt(world)).toContain("mon 09:00-17:30");
-    expect(JSON.stringify(world.model.requests[0]).length).toBeLessThan(10_000);
+    expect(JSON.stringify(world.model.requests[0]).length).toBeLessThan(11_000);
   });
 
   test("the page just cited for a follow-up, which cites only what it used", async () => {

@@ -2984,6 +2984,9 @@ report_problem:
     - all of our old receipts have disappeared
     - all of our templates have gone missing
     - all our invoices from last year are gone from the list
+    - The program freezes on its first screen. What should I do?
+    - I started it this morning. It flashes and quits. What do I do?
+    - The editor goes grey and shuts itself. What should I do now?
   again:
     - still broken
     - it happened again
@@ -3958,6 +3961,10 @@ report_problem:
     - Downloaded it afresh, same warning.
     - Chose UTF-8 as described, it is garbled just the same.
     - repointed it at the new name, still no data
+    - emptied the cache, picked the bigger machine, same 139
+    - switched to the large size, same 500
+    - reinstalled, rebooted, same 404
+    - cleared cookies, set it to default, same code
   ticket:
     - please raise a ticket
     - can you create a ticket about this

@@ -1028,6 +1028,9 @@ update_contact:
     - Our legal name on the account also needs to change to Lumen Health Inc.
     - Can you change the name on my account to Noor Haddad, it still has my old surname
     - I've also gone back to my maiden name, so please amend the account to Ruth Calloway.
+    - I'd like to change my name
+    - I want to change the name you have for me
+    - I need to change my name
   other:
     - change my address
     - I moved house and need to update my address

@@ -2656,6 +2656,9 @@ small_talk:
     - coffee anyone?
     - lunch?
     - drinks after work?
+    - haha same
+    - same here lol
+    - ha, same
   solved:
     - good, the money is back in my account
     - brilliant, the payment came back this morning
@@ -4883,3 +4886,7 @@ small_talk:
     - sending good wishes to all in support
     - compliments of the season to you
     - happy halloween, hope the team gets plenty of sweets
+    - happy friday all
+    - happy friday, team
+    - happy monday everyone
+    - happy thursday

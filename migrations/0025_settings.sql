@@ -11,7 +11,3 @@ create table policy_mistakes (
 -- The mode was set for all channels at once, so the next such change takes this channel along.
 -- The row with the address '*' holds the mode of linked channels that have none of their own.
 alter table channel_modes add column follows_all boolean not null default false;
-
--- src/people: the links that are of channels and group chats, not of people.
-create view linked_channels as
-  select address from links where address ~ '^(slack:[CG]|teams:19:)';
