@@ -52,6 +52,7 @@ alter table inbox
 create table watches (
   id bigint primary key generated always as identity,
   conversation_id uuid not null references conversations on delete cascade,
+    turn_id uuid not null references turns on delete cascade,
   channel text not null,
   asker text not null,
   actor jsonb not null,
@@ -66,6 +67,7 @@ create table watches (
 );
 create index on watches (conversation_id);
 create index on watches (channel);
+create index on watches (turn_id);
 
 -- The shared channels whose owner the leads have been, or will be, asked for.
 create table channel_questions (
@@ -80,3 +82,6 @@ create table channel_questions (
 
 alter table help_questions add column from_staff boolean not null default false;
 update help_questions set from_staff = true from turns where turns.id = turn_id and report ->> 'fromStaff' = 'true';
+
+-- For the tickets of a channel that is being linked.
+create index on ticket_participants (((place ->> 'platform') || ':' || (place ->> 'channel')));

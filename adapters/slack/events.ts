@@ -76,7 +76,7 @@ function decodeMessage(
   payload: z.infer<typeof messageEvent>,
   botUser: string | undefined,
 ): SlackEvent | null {
-  const { event } = payload;
+  const { event, is_ext_shared_channel: isShared } = payload;
   const botUsers = botUsersOf(payload, botUser);
   const { channel, subtype, user, ts, thread_ts, text = "", files = [] } = event;
 
@@ -113,7 +113,7 @@ function decodeMessage(
     message: {
       key: messageKey(channel, ts),
       sender: address(SLACK, user),
-      place: payload.is_ext_shared_channel && place.kind !== "direct" ? { ...place, isShared: true } : place,
+      place: isShared === undefined || place.kind === "direct" ? place : { ...place, isShared },
       content: {
         text: decodeText(text, botUsers),
         ...(mentions.length > 0 && { mentions }),

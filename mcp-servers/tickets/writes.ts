@@ -11,7 +11,7 @@ import { isInteractive } from "../../src/tickets/actor.ts";
 import type { TicketCommands } from "../../src/tickets/commands.ts";
 import type { Recipient } from "../../src/tickets/recipients.ts";
 import { recipientsOf } from "../../src/tickets/recipients.ts";
-import { countUnresolved, requireTicket } from "../../src/tickets/records.ts";
+import { countUnresolved, inItsPlace, requireTicket } from "../../src/tickets/records.ts";
 import { lockTicket } from "../../src/tickets/store.ts";
 import { MOST_TAGS } from "../../src/tickets/tags.ts";
 import type { Owner } from "../../src/tickets/ticket.ts";
@@ -86,10 +86,10 @@ function commentOnTicketTool({ requests, handling, replies }: TicketCommands): T
     }),
     output: { data: outputs.ticket, sent_to: z.array(z.string()).describe("Whom it is on its way to") },
     writes: "adds",
-    async run({ ticket_id: ticketId, text: words, internal = true, to, notify }, tx, call) {
+    async run({ ticket_id: given, text: words, internal = true, to, notify }, tx, call) {
       const { person } = call.caller;
       const actor = actorOfCall(call);
-      await requireTicket(tx, ticketId, person);
+      const { id: ticketId } = await inItsPlace(tx, await requireTicket(tx, given, person), person);
       const notifies = isInteractive(actor) || notify === true;
       let recipients: Recipient[] = [];
       if (!isStaff(person))
@@ -186,10 +186,10 @@ function escalateTicketTool({ requests }: TicketCommands): ToolDefinition {
     input: z.object({ ticket_id: ticketId, reason: message }),
     output: { data: outputs.ticket },
     writes: "adds",
-    async run({ ticket_id: ticketId, reason: words }, tx, call) {
+    async run({ ticket_id: given, reason: words }, tx, call) {
       const { person } = call.caller;
       const actor = actorOfCall(call);
-      await requireTicket(tx, ticketId, person);
+      const { id: ticketId } = await inItsPlace(tx, await requireTicket(tx, given, person), person);
       if (call.turn) await requests.requestEscalation(tx, actor, { ticketId, words });
       else await requests.escalate(tx, actor, { ticketId, words, reason: "judgement" });
       return { data: await requireTicket(tx, ticketId, person) };

@@ -5,6 +5,7 @@ import { askWhoseChannel } from "../desk/channel-questions.ts";
 import type { Presses } from "../desk/commands/presses.ts";
 import { isExactCommand } from "../desk/commands/read.ts";
 import { deliveryListener } from "../desk/deliveries.ts";
+import { endWatchOfTurn } from "../desk/watching/store.ts";
 import type { Adapter, Adapters } from "../domain/adapter.ts";
 import type { IntentClassifier } from "../domain/intent.ts";
 import { splitAddress } from "../domain/people.ts";
@@ -150,6 +151,7 @@ export async function createCore(options: CoreOptions, lasting?: LastingParts): 
       db,
       admit: (message) => reception.admit(message),
       onJoined: (channel) => askWhoseChannel(db, channel),
+      onDeleted: (turnId) => endWatchOfTurn(db, turnId),
       pacer,
       wake,
       log,

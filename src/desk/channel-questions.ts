@@ -100,11 +100,10 @@ export class ChannelQuestions {
   async answer(tx: Transaction, actor: Actor, { action, id }: Press, typed: string): Promise<Outcome> {
     const lead = requireLead(actor);
     const [, questionId, customerId] = /^(\d{1,18})(?:-(\d{1,10}))?$/.exec(id) ?? [];
-    const question = await maybeOne<Question>(
-      tx,
-      `select ${COLUMNS} from channel_questions where id = $1 for update`,
-      [questionId],
-    );
+    const read = (): Promise<Question | null> =>
+      maybeOne(tx, `select ${COLUMNS} from channel_questions where id = $1`, [questionId]);
+    await lockKey(tx, `link of ${(await read())?.channel}`);
+    const question = await read();
     if (!question) return refuse("I no longer know that channel, so I've done nothing.");
     if (question.isAnswered) return refuse("That has been answered already, so I've done nothing.");
     if (action === "leave_channel")

@@ -24,7 +24,6 @@ import { isWithStaff } from "../tickets/ticket.ts";
 import { ticketOfCard } from "./cards/store.ts";
 import { askWhoseChannel } from "./channel-questions.ts";
 import { channelState } from "./channels.ts";
-import type { Command } from "./commands/command.ts";
 import { isExactCommand, readCommand } from "./commands/read.ts";
 import { attemptedCommand } from "./commands/usage.ts";
 import type { Takeovers } from "./takeovers.ts";
@@ -38,21 +37,6 @@ const NOT_FOR_THE_BOT = { silentBecause: "not addressed to the bot" };
 
 /** So long, a "hi" or a file waits for the words that go with it. */
 const LEAD_INS_WITHIN_MS = 2 * MINUTE_MS;
-const UNSEEN_BY_CUSTOMERS: Command["name"][] = [
-  "claim",
-  "assign",
-  "assign_to",
-  "unassign",
-  "priority",
-  "note",
-  "tag",
-  "untag",
-  "waiting",
-  "snooze",
-  "snooze_until",
-  "unsnooze",
-  "merge",
-];
 
 interface Channel {
   /** The bot answers here with no mention. */
@@ -60,6 +44,7 @@ interface Channel {
   /** Customers can write here. */
   isWatched: boolean;
   isForStaff: boolean;
+  isOff: boolean;
 }
 
 type Home = Pick<Admitted, "conversationId" | "place">;
@@ -97,13 +82,13 @@ export class Reception {
     const { db, roster, isWatching } = this.options;
     const { place } = message;
     if (place.kind === "direct")
-      return { message, channel: { listens: true, isWatched: true, isForStaff: false } };
+      return { message, channel: { listens: true, isWatched: true, isForStaff: false, isOff: false } };
     const channel = address(place.platform, place.channel);
     const { mode, isLinked } = await channelState(db, channel);
     const isForStaff = isStaffChannel(roster, channel);
     const mayBeCustomers = mode !== "off" && !isForStaff;
     const isShared =
-      mayBeCustomers && !isLinked && (place.isShared || (await this.isFromOtherOrganisation(message)));
+      mayBeCustomers && !isLinked && (place.isShared ?? (await this.isFromOtherOrganisation(message)));
     if (isShared && place.kind === "channel") await askWhoseChannel(db, channel);
     return {
       message: isShared ? { ...message, place: { ...place, isShared } } : message,
@@ -111,6 +96,7 @@ export class Reception {
         listens: mode === "auto" || mode === "draft",
         isWatched: isWatching && mayBeCustomers && (isLinked || isShared),
         isForStaff,
+        isOff: mode === "off",
       },
     };
   }
@@ -131,7 +117,7 @@ export class Reception {
     const isHeard = addressee === "bot" || (addressee === "anyone" && channel.listens);
     const burst = await this.burstOf(message, channel, isHeard);
     if (burst) {
-      const isOverheard = addressee === "colleague" || (burst.isOverheard && addressee !== "bot");
+      const isOverheard = !isHeard && (addressee === "colleague" || burst.isOverheard);
       const place = { ...message.place, thread: burst.place.thread };
       return { ...this.admitted(message, { ...burst, place }), isFragment: true, isOverheard };
     }
@@ -141,17 +127,19 @@ export class Reception {
   /** The earlier message whose request this one goes on with. */
   private async burstOf(
     message: IncomingMessage,
-    { isForStaff }: Channel,
+    { isForStaff, isWatched, isOff }: Channel,
     isHeard: boolean,
   ): Promise<ThreadStart | undefined> {
     const { db, fragmentsWithinMs } = this.options;
     const { addressee, content } = message;
     const bringsFiles = addressee !== "bot" && content.files !== undefined;
     // Staff's look-ups and commands follow each other quickly, and each is whole.
-    const mayBeFragment = !isForStaff && !isExactCommand(content.text);
+    const mayBeFragment = !isForStaff && !isOff && !isExactCommand(content.text);
     const started = await threadsJustStarted(db, message, Math.max(fragmentsWithinMs, LEAD_INS_WITHIN_MS));
     return started.find((earlier) => {
-      if (mayBeFragment && earlier.ageMs < fragmentsWithinMs) return true;
+      // In an internal channel, only a mention draws the next words in. Otherwise there would be no end to them.
+      const mayBeKept = isHeard || isWatched || earlier.mentionsBot;
+      if (mayBeFragment && mayBeKept && earlier.ageMs < fragmentsWithinMs) return true;
       if (earlier.isOverheard || addressee === "colleague") return false;
       // A file belongs with the words before or after it, also when those have had their answer.
       if (bringsFiles || earlier.isOnlyFiles) return true;
@@ -162,7 +150,8 @@ export class Reception {
   private async admitFollowUp(message: IncomingMessage, channel: Channel): Promise<Admission> {
     const { db } = this.options;
     const { place, content } = message;
-    if (await this.needsNoMention(message)) return this.inOwnConversation({ ...message, addressee: "bot" });
+    if (await this.isCommandUnderCard(message))
+      return this.inOwnConversation({ ...message, addressee: "bot" });
     if (place.thread !== null && (await isUnderCard(db, place)))
       return { silentBecause: "talk under a card" };
 
@@ -195,16 +184,21 @@ export class Reception {
   }
 
   /**
-   * Under a card, a reply and an exact command that no customer sees need no mention. A reply's writer must hear that
-   * nothing was sent if it is mistyped, or is under a card that a restore has lost.
+   * Under a card, a reply and an exact command need no mention. A reply's writer must hear that nothing was sent if it
+   * is mistyped, or is under a card that a restore has lost.
    */
-  private async needsNoMention({ place, content: { text } }: IncomingMessage): Promise<boolean> {
+  private async isCommandUnderCard({ place, content: { text } }: IncomingMessage): Promise<boolean> {
     const { db } = this.options;
     const command = readCommand(text);
     if (command?.name === "reply") return holdsCards(db, place);
-    const isEdit = command !== null && UNSEEN_BY_CUSTOMERS.includes(command.name) && isExactCommand(text);
-    const isMistypedReply = /^reply|^replay:/i.test(text) && attemptedCommand(text)?.verb === "reply";
-    return (isEdit || isMistypedReply) && (await ticketOfCard(db, place)) !== null;
+    // "Close it" is as often said to a colleague, and would tell the customer.
+    const isOnTicket =
+      command !== null &&
+      "ticketId" in command &&
+      isExactCommand(text) &&
+      !/^(?:please |pls )?close/i.test(text);
+    const isMistypedReply = /^repla?y/i.test(text) && attemptedCommand(text)?.verb === "reply";
+    return (isOnTicket || isMistypedReply) && (await ticketOfCard(db, place)) !== null;
   }
 
   /** A group chat is one endless conversation, so only someone who is already talking to us carries it on. */

@@ -139,6 +139,8 @@ export interface Understanding {
   /** False when the acts are a guess from the situation. */
   isSure: boolean;
   isUrgent: boolean;
+  /** It announces another matter, as "separate issue" does. */
+  changesSubject?: boolean;
   /** The classifier's best guess, where the acts did not follow it. */
   mayMean: ScoredIntent | null;
   /** The message without its signature and quoted mail. */

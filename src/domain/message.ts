@@ -10,7 +10,7 @@ export interface Place {
   /** A direct or group chat is one conversation; a channel has one for each thread. */
   kind: "direct" | "group" | "channel";
   thread: string | null;
-  /** The channel is known to be shared with another organisation. */
+  /** Whether the channel is shared with another organisation, where that is known. */
   isShared?: boolean;
 }
 
@@ -26,7 +26,7 @@ export const ACTIONS = [
   "resolve",
   "hand_back",
   "link_customer",
-  "assign",
+  "assign_to",
   "priority",
   "snooze",
   "tag",

@@ -23,7 +23,7 @@ export interface Person {
   /** They are one of the account's contacts, so its own name and address are not theirs. */
   isContact?: boolean;
   /**
-   * For a guest in a customer's channel, when the platform would not say who is in it. Their tickets are filed under
+   * For a colleague in a customer's channel, or anyone there when the platform would not say who is in it. Their tickets are filed under
    * that customer, but they may see none of the customer's records.
    */
   channelCustomerId?: number;

@@ -1,20 +1,18 @@
+import { crc32 } from "node:zlib";
+
 /** Gives a whole number from 0 up to, but not including, `limit`. */
 export type Random = (limit: number) => number;
 
 /** The same sequence on every run, so that the same input always gives the same output. */
-export function seededRandom(): Random {
-  let state = 1;
+export function seededRandom(seed = 1): Random {
+  let state = seed;
   return (limit) => {
     state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
     return Math.floor((state / 2 ** 32) * limit);
   };
 }
 
-export function shuffled<Item>(items: readonly Item[], random: Random): Item[] {
-  const result = [...items];
-  for (let last = result.length - 1; last > 0; last--) {
-    const other = random(last + 1);
-    [result[last], result[other]] = [result[other] as Item, result[last] as Item];
-  }
-  return result;
+/** A sequence of these words' own. Draws that come from it stay the same when other examples are added or removed. */
+export function randomFor(words: string[]): Random {
+  return seededRandom(crc32(words.join(" ")));
 }

@@ -52,6 +52,7 @@ export interface ThreadStart {
   isLeadIn: boolean;
   isOnlyFiles: boolean;
   isOverheard: boolean;
+  mentionsBot: boolean;
   /** How long before the new message it was written. */
   ageMs: number;
 }
@@ -64,7 +65,7 @@ export async function threadsJustStarted(
 ): Promise<ThreadStart[]> {
   const { rows } = await sql.query<ThreadStart>(
     `select conversation_id as "conversationId", place, status = 'pending' as "isPending", is_lead_in as "isLeadIn",
-            content ? 'files' and content ->> 'text' = '' as "isOnlyFiles", is_overheard as "isOverheard",
+            content ? 'files' and content ->> 'text' = '' as "isOnlyFiles", is_overheard as "isOverheard", addressee = 'bot' as "mentionsBot",
             extract(epoch from $3 - sent_at)::float * 1000 as "ageMs"
      from inbox
      where sender = $1 and starts_thread and conversation_id is not null and place ->> 'channel' = $2
@@ -147,22 +148,28 @@ export async function isFollowed(sql: Sql, conversationId: string): Promise<bool
   return (await one<{ isFollowed: boolean }>(sql, query, [conversationId])).isFollowed;
 }
 
+/** The message just before a turn's own. */
+export interface Before {
+  text: string;
+  /** Someone else wrote it, and not to a third person. */
+  isToWriter: boolean;
+}
+
 export interface Neighbours {
-  /** The last message before a turn's own. */
-  before: { sender: Address; text: string } | null;
-  /** Why each message since has been left unanswered. */
+  before: Before | null;
+  /** Why each message since has been left unanswered, unless it was for a named person. */
   reasonsSince: string[];
 }
 
-/** Messages that are for a named person do not count. */
-export function neighboursOf(sql: Sql, { conversationId, turnId }: TurnMessage): Promise<Neighbours> {
+export function neighboursOf(sql: Sql, { conversationId, turnId, caller }: TurnMessage): Promise<Neighbours> {
   return one<Neighbours>(
     sql,
     `with own as (select min(id) as id from inbox where turn_id = $2)
-     select (select json_build_object('sender', sender, 'text', content ->> 'text') from inbox
-             where conversation_id = $1 and id < (table own) and addressee <> 'colleague' order by id desc limit 1) as before,
+     select (select json_build_object('text', content ->> 'text', 'isToWriter',
+                      sender <> $3 and (addressee <> 'colleague' or coalesce(content -> 'mentions' ? $3, false)))
+             from inbox where conversation_id = $1 and id < (table own) order by id desc limit 1) as before,
             array(select reason from inbox
                   where conversation_id = $1 and id > (table own) and reason is not null and addressee <> 'colleague') as "reasonsSince"`,
-    [conversationId, turnId],
+    [conversationId, turnId, caller.person.id],
   );
 }

@@ -77,15 +77,18 @@ function nameWords(text: string): string[] {
 
 /** Those whom this means: by a chat id or an email address, else by a whole name, else by part of one. */
 export function colleaguesCalled<One extends FoundColleague>(colleagues: One[], written: string): One[] {
-  const typed = written.trim().replace(/^@/, "").toLowerCase();
+  // An account's owner can be stored as "Eli Ross <address>".
+  const typed = (/<(.+)>/.exec(written)?.[1] ?? written).trim().replace(/^@/, "").toLowerCase();
   const byId = colleagues.filter(({ id, email }) =>
     [id, splitAddress(id).id, email].some((one) => one?.toLowerCase() === typed),
   );
   if (byId.length > 0) return byId;
-  // A platform may keep addresses from us, but "eli.ross@" still names Eli Ross.
-  const words = nameWords(typed.split("@")[0] ?? "");
+  const [local = "", domain] = typed.split("@");
+  const words = nameWords(local);
   if (words.length === 0) return [];
   const byName = colleagues.filter(({ name }) => nameWords(name).join(" ") === words.join(" "));
+  // A platform may keep addresses from us, but "eli.ross@" still names Eli Ross.
+  if (domain !== undefined) return byName.filter(({ email }) => email === null);
   return byName.length > 0
     ? byName
     : colleagues.filter(({ name }) => words.every((word) => nameWords(name).includes(word)));

@@ -17,7 +17,7 @@ import type { Guard } from "../domain/post.ts";
 import type { Sql } from "../infra/postgres/database.ts";
 import { Allowance, hurried } from "./hurried.ts";
 import type { Link } from "./links.ts";
-import { linkedCustomers, linkOf } from "./links.ts";
+import { findLink, linkedCustomers } from "./links.ts";
 import { isStaffChannel, type Roster, staffRole } from "./roster.ts";
 
 const OPEN: Audience = { kind: "open" };
@@ -45,7 +45,7 @@ export class Identity {
     const [profile, audience, link] = await Promise.all([
       adapter.profile(user),
       this.audienceOf(adapter, place),
-      linkOf(this.sql, sender),
+      findLink(this.sql, sender),
     ]);
     const as = (role: Person["role"], more: Partial<Person> = {}): Caller => ({
       person: { id: sender, name: profile.name, role, customerId: null, ...more },
@@ -58,12 +58,17 @@ export class Identity {
     if (link)
       return as("customer", {
         customerId: link.customerId,
-        ...(link.isContact && { isContact: true }),
+        ...(link.contactId !== null && { isContact: true }),
         ...reachOf(link, audience),
       });
     if (audience.kind === "customer" && profile.standing === "outsider")
       return as("customer", { customerId: audience.customerId, viaChannel: true, privateTickets: "none" });
-    return as("guest", profile.standing === "member" ? { isMember: true } : {});
+    if (profile.standing !== "member") return as("guest");
+    // What a colleague reports in a customer's channel is that customer's matter.
+    return as("guest", {
+      isMember: true,
+      ...(audience.kind === "customer" && { channelCustomerId: audience.customerId }),
+    });
   }
 
   /** For when the platform has failed too often to wait for it. It grants nothing, but keeps a channel's link. */

@@ -40,14 +40,6 @@ export async function unlink(sql: Sql, who: Address): Promise<boolean> {
   return Boolean(rowCount);
 }
 
-export function findLink(
-  sql: Sql,
-  who: Address,
-): Promise<{ customerId: number; contactId: number | null } | null> {
-  const query = `select customer_id as "customerId", contact_id as "contactId" from links where address = $1`;
-  return maybeOne(sql, query, [who]);
-}
-
 export async function addressesOfContact(sql: Sql, contactId: number): Promise<Address[]> {
   const query = "select address from links where contact_id = $1 order by address";
   return (await sql.query<{ address: Address }>(query, [contactId])).rows.map(({ address }) => address);
@@ -64,15 +56,15 @@ export async function linkedCustomers(sql: Sql, addresses: Address[]): Promise<M
 
 export interface Link {
   customerId: number;
-  isContact: boolean;
+  contactId: number | null;
   /** It was made before accounts had contacts, and reaches all of the account's tickets. */
   seesAll: boolean;
 }
 
-export function linkOf(sql: Sql, person: Address): Promise<Link | null> {
+export function findLink(sql: Sql, person: Address): Promise<Link | null> {
   return maybeOne<Link>(
     sql,
-    `select customer_id as "customerId", contact_id is not null as "isContact", sees_all as "seesAll" from links where address = $1`,
+    `select customer_id as "customerId", contact_id as "contactId", sees_all as "seesAll" from links where address = $1`,
     [person],
   );
 }

@@ -47,21 +47,19 @@ export class StaffDirectory {
       const { platform, id } = splitAddress(person);
       const adapter = adapters.get(platform);
       const found = adapter ? await this.ifStaff(adapter, id, await adapter.profile(id)) : [];
-      await saveColleagues(
-        db,
-        found.map((one) => ({ ...one, takesTickets: false })),
-      );
+      await saveColleagues(db, found);
     }
   }
 
-  /** No platform lists staff, so they are looked for in triage and among those whom the settings name. */
+  /** No platform lists staff, so they are looked for in triage, in the settings, and among those who are known already. */
   private async read(adapter: Adapter): Promise<void> {
     const { db, roster } = this.options;
     const { platform } = adapter;
     const [triage] = idsOn(platform, roster.triage ? [roster.triage] : []);
     const readers = triage ? await adapter.readers(triage) : null;
     const profiles = readers ? await profilesOfReaders(adapter, readers) : new Map<string, Profile>();
-    for (const id of idsOn(platform, [...roster.leads, ...roster.ruleLeads, ...roster.staff])) {
+    const known = (await listColleagues(db)).map(({ id }) => id);
+    for (const id of idsOn(platform, [...roster.leads, ...roster.ruleLeads, ...roster.staff, ...known])) {
       for (const user of (await adapter.groupMembers(id)) ?? [id])
         if (!profiles.has(user)) profiles.set(user, await adapter.profile(user));
     }

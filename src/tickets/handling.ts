@@ -18,10 +18,18 @@ import {
   markWaiting,
   ticketsOfUnnamed,
 } from "./participants.ts";
-import { guestTicketIds, lockOpenTicket, lockTicket, requireOpen } from "./store.ts";
+import { guestTicketIds, lockOpenTicket, lockTicket, refuseIfMerged } from "./store.ts";
 import { tagChange } from "./tags.ts";
 import type { Owner, Rating, TicketState } from "./ticket.ts";
-import { conversationsOf, isResolved, mayHandBack, mayWithdraw, takesPart, titleOf } from "./ticket.ts";
+import {
+  conversationsOf,
+  isResolved,
+  mayBeNoRequest,
+  mayHandBack,
+  mayWithdraw,
+  takesPart,
+  titleOf,
+} from "./ticket.ts";
 
 export interface OnTicket {
   ticketId: number;
@@ -61,6 +69,7 @@ export async function reopening(
   ticket: TicketState,
   { byAsker = false } = {},
 ): Promise<TicketChange> {
+  refuseIfMerged(ticket);
   const escalation = await resumeEscalation(tx, ticket);
   const wasResolvedByOwner = ticket.owner !== null && ticket.owner.id === ticket.resolvedBy?.id;
   return { type: "reopened", escalation, keepsClaim: byAsker && wasResolvedByOwner && !escalation };
@@ -147,6 +156,10 @@ export class HandlingCommands {
   async dismiss(tx: Transaction, actor: Actor, { ticketId }: OnTicket): Promise<TicketState> {
     requireStaff(actor);
     const ticket = await lockOpenTicket(tx, ticketId);
+    if (!mayBeNoRequest(ticket))
+      throw new Refused(
+        `The customer knows of ticket #${ticketId}, so I've not dismissed it. “resolve ${ticketId}” closes it and tells them.`,
+      );
     const dismissed = await resolving(tx, actor, ticket, {
       notify: false,
       isAbandoned: false,
@@ -171,7 +184,7 @@ export class HandlingCommands {
     const isAsker = takesPart(ticket, actor.person);
     if (!isAsker) requireStaff(actor);
     if (!isResolved(ticket)) throw new Refused(`${titleOf(ticket)} is already open.`);
-    if (ticket.mergedInto !== null) requireOpen(ticket, ticketId);
+
     if (isAsker) await markWaiting(tx, ticketId, actor);
     return this.log.append(tx, actor, ticket, [
       await reopening(tx, ticket, { byAsker: isAsker }),
@@ -279,6 +292,8 @@ export class HandlingCommands {
       return [await resolving(tx, actor, ticket, { notify: edit.notify ?? byDefault, isAbandoned: false })];
     }
     if (!isResolved(ticket)) return [{ type: "status_set", status }];
+    // The file comes from a system that knows nothing of the merge.
+    if (ticket.mergedInto !== null && actor.origin === "import") return [];
     const reopened = await reopening(tx, ticket);
     return status === "open" ? [reopened] : [reopened, { type: "status_set", status }];
   }

@@ -174,7 +174,7 @@ export async function appendEvent(
 
 /**
  * The latest events that this caller may see, oldest first. What was said in a person's private chat is shown only to
- * them, in private. The exception is the comments of a ticket that has one participant, which their account can read.
+ * them, in private. The exception is the comments of a ticket whose one participant is the account itself, and no contact.
  */
 export async function ticketHistory(
   sql: Sql,
@@ -186,7 +186,7 @@ export async function ticketHistory(
      where ticket_id = $1 and ($2 or not internal and ($3::text is not null or not (select is_private from tickets where id = $1)) and (
        private_to is null or private_to = $3
        or kind = 'comment' and not exists (
-         select from ticket_participants where ticket_id = $1 and person ->> 'id' <> private_to)))
+         select from ticket_participants where ticket_id = $1 and (person ->> 'id' <> private_to or person ->> 'privateTickets' = 'own'))))
      order by id desc limit ${HISTORY_LENGTH}`,
     [ticketId, isStaff(person), audience.kind === "private" ? person.id : null],
   );

@@ -136,7 +136,7 @@ export async function markLinked(
 ): Promise<void> {
   await tx.query(
     "update ticket_participants set person = person || $3 where ticket_id = $1 and person ->> 'id' = $2",
-    [ticketId, person, { role: "customer", customerId }],
+    [ticketId, person, { role: "customer", customerId, privateTickets: "own" }],
   );
 }
 
@@ -207,13 +207,18 @@ export async function markNamed(
   );
 }
 
-/** Someone who is on both tickets goes on getting replies where they got the remaining ticket's. */
+/** Someone who is on both tickets gets replies in private if they did on either, and else where they got the remaining ticket's. */
 export async function moveParticipants(tx: Transaction, fromId: number, toId: number): Promise<void> {
   const isSamePerson =
     "kept.ticket_id = $2 and moved.ticket_id = $1 and kept.person ->> 'id' = moved.person ->> 'id'";
   await tx.query(
     `update ticket_participants kept set wrote_at = greatest(kept.wrote_at, moved.wrote_at) from ticket_participants moved
      where ${isSamePerson} and moved.wrote_at > coalesce(moved.answered_at, '-infinity')`,
+    [fromId, toId],
+  );
+  await tx.query(
+    `update ticket_participants kept set gets_replies = false from ticket_participants moved
+     where ${isSamePerson} and moved.gets_replies and moved.place ->> 'kind' = 'direct' and kept.conversation_id <> moved.conversation_id`,
     [fromId, toId],
   );
   await tx.query(

@@ -91,13 +91,17 @@ export function findTicket(sql: Sql, id: number, person: Person): Promise<Ticket
   return maybeOne<Ticket>(sql, `select ${columnsFor(person)} from ${FROM} where ${where}`, where.values);
 }
 
+/** An asker knows their request by the number that they were given, also once it has been merged into another ticket. */
+export async function inItsPlace(sql: Sql, ticket: Ticket, person: Person): Promise<Ticket> {
+  const kept =
+    ticket.merged_into && !isStaff(person) ? await findTicket(sql, ticket.merged_into, person) : null;
+  return kept ? inItsPlace(sql, kept, person) : ticket;
+}
+
 /** People go on quoting an imported ticket by its old number. Where one of ours has that number, ours is meant. */
 export async function ticketNumbered(sql: Sql, number: number, person: Person): Promise<Ticket> {
   const own = await findTicket(sql, number, person);
-  // An asker knows their request by the number that they were given.
-  if (own?.merged_into && !isStaff(person))
-    return ticketNumbered(sql, own.merged_into, person).catch(() => own);
-  if (own) return own;
+  if (own) return inItsPlace(sql, own, person);
   const where = visibleTo(person).add(
     "t.external_id in (?, lpad(?, greatest(length(?), 8), '0'))",
     String(number),

@@ -1,5 +1,6 @@
 import { requireCustomer } from "../customers/store.ts";
 import type { Intent } from "../domain/intent.ts";
+import type { Person } from "../domain/people.ts";
 import { isStaff } from "../domain/people.ts";
 import { findSameProblem } from "../domain/problems.ts";
 import type { Priority } from "../domain/records.ts";
@@ -18,7 +19,7 @@ import { reopening } from "./handling.ts";
 import { changesInTurn, wasJustChased } from "./history.ts";
 import { join, markWaiting } from "./participants.ts";
 import { openProblems } from "./records.ts";
-import { appendToIssue, insertTicket, lockOpenTicket, lockTicket } from "./store.ts";
+import { appendToIssue, insertTicket, lockOpenTicket, lockTicket, refuseIfMerged } from "./store.ts";
 import type { TicketState } from "./ticket.ts";
 import { isResolved, isTracked, takesPart } from "./ticket.ts";
 
@@ -71,12 +72,18 @@ function raiseTo(priority: Priority | undefined, ticket: TicketState): TicketCha
 /** Staff who report or escalate someone else's ticket do not become its asker. */
 async function joinIfAsker(tx: Transaction, actor: Actor, ticket: TicketState): Promise<TicketState> {
   const { person, chat } = actor;
+  refuseIfMerged(ticket);
   if (!person || !chat) return ticket;
   const isParticipant = takesPart(ticket, person);
   if (isStaff(person) && !isParticipant) return ticket;
   await join(tx, ticket, person, chat);
   await markWaiting(tx, ticket.id, actor);
   return { ...ticket, conversationId: chat.conversationId };
+}
+
+/** Two threads that report one problem at the same moment must see each other's ticket. It comes before any ticket's lock. */
+export function lockOpening(tx: Transaction, customerId: number | null, asker: Person): Promise<void> {
+  return lockKey(tx, `tickets of ${customerId ?? asker.id}`);
 }
 
 /** A guest counts too, since they become a contact when they are linked. */
@@ -103,8 +110,7 @@ export class RequestCommands {
     const { customerId, issue, priority, topic, track } = report;
     if (customerId !== null) await requireCustomer(tx, customerId);
     if (person && chat) {
-      // Two threads that report one problem at the same moment must see each other's ticket.
-      await lockKey(tx, `tickets of ${customerId ?? person.id}`);
+      await lockOpening(tx, customerId, person);
       const same = findSameProblem(report, await openProblems(tx, customerId, person, chat.conversationId));
       if (same)
         return {
@@ -207,6 +213,7 @@ export class RequestCommands {
   async escalate(tx: Transaction, actor: Actor, request: EscalationRequest): Promise<TicketState> {
     const { ticketId, reason, words, intents = [], tried = "", areWordsShown = false } = request;
     const locked = await lockTicket(tx, ticketId);
+    refuseIfMerged(locked);
     // In a turn, whoever asks has joined already.
     const ticket = actor.turnId ? locked : await joinIfAsker(tx, actor, locked);
     const changes: TicketChange[] = [

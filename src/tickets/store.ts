@@ -86,13 +86,17 @@ function requireFound(ticket: TicketState | null, id: number): TicketState {
   return ticket;
 }
 
-export function requireOpen(found: TicketState | null, id: number): TicketState {
-  const ticket = requireFound(found, id);
-  if (!isResolved(ticket)) return ticket;
+export function refuseIfMerged(ticket: TicketState): void {
   if (ticket.mergedInto !== null)
     throw new Refused(
       `${titleOf(ticket)} was merged into #${ticket.mergedInto}, so I've done nothing. Use that one.`,
     );
+}
+
+export function requireOpen(found: TicketState | null, id: number): TicketState {
+  const ticket = requireFound(found, id);
+  if (!isResolved(ticket)) return ticket;
+  refuseIfMerged(ticket);
   const by = ticket.resolvedBy ? ` by ${ticket.resolvedBy.name}` : "";
   throw new Refused(`${titleOf(ticket)} was already resolved${by}, so I've done nothing.`);
 }
@@ -215,11 +219,14 @@ export async function saveTicket(tx: Transaction, ticket: TicketState): Promise<
   );
 }
 
-/** Those that this person opened, or is on, as a guest. */
+/** Those that this person opened, or is on, as a guest. For a channel, those that guests opened in it. */
 export async function guestTicketIds(sql: Sql, guest: Address): Promise<number[]> {
   const { rows } = await sql.query<{ id: number }>(
     `select id from tickets where requester = $1 and customer_id is null and not issue_is_internal
      union select ticket_id from ticket_participants where person ->> 'id' = $1 and person ->> 'role' = 'guest'
+          union select t.id from ticket_participants p join tickets t on t.id = ticket_id and requester = person ->> 'id'
+       where (place ->> 'platform') || ':' || (place ->> 'channel') = $1 and place ->> 'kind' <> 'direct'
+         and customer_id is null and not issue_is_internal and not is_private
      order by id`,
     [guest],
   );

@@ -90,7 +90,6 @@ function afterReopening(
     resolvedBy: null,
     isAbandoned: false,
     isDismissed: false,
-    mergedInto: null,
     escalation,
   };
 }

@@ -1,8 +1,9 @@
 import { readFileSync } from "node:fs";
-import { seededRandom, shuffled } from "../../src/domain/random.ts";
+import { seededRandom } from "../../src/domain/random.ts";
 import { addCustomers, FIRST_CUSTOMER, mindOf, startProgram } from "../support/crowd.ts";
 import { deliver } from "../support/fake-slack.ts";
 import { testRedis } from "../support/servers.ts";
+import { shuffled } from "../support/shuffled.ts";
 import { surroundings } from "../support/world.ts";
 
 const CUSTOMERS = 2500;

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { shuffled } from "../../src/domain/random.ts";
 import { TEMPLATES } from "../../src/domain/wording.ts";
 import { addCustomers, FIRST_CUSTOMER } from "../support/crowd.ts";
 import { BOT, deliver, shown } from "../support/fake-slack.ts";
 import { shownInTeams } from "../support/fake-teams.ts";
+import { shuffled } from "../support/shuffled.ts";
 
 const FIRST_TICKET = 500_000;
 const QUESTIONS = {

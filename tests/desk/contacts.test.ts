@@ -25,6 +25,12 @@ test("what a contact raises in private is shown to its participants and to earli
     /^(?!.*tracking).*CSV export.*Raised in a private chat/s,
   );
 
+  // What she adds in private to the account's ticket stays hers.
+  await world.dm("UCUSTOMER", "the CSV export gives an empty file for our salaries");
+  expect(await textOf(world.dm("UOTHER", `show ticket ${shared.id}`))).toMatch(
+    /^(?!.*salaries).*CSV export/s,
+  );
+
   // The same words from a colleague are a ticket of their own, and neither can be merged into the other's sight.
   await world.dm("UOTHER", TRACKING);
   const twin = (await world.newTickets())[2];
@@ -101,10 +107,14 @@ describe.each(["slack", "teams"])("on %s", (platform) => {
       expect.stringMatching(/Whose is it.*Northwind Traders \(customer 7\)/s),
       [],
     ]);
+    if (platform === "slack") await world.mention("UCUSTOMER", "CNEW", TRACKING);
     await back.press("staff", card, "Link to Northwind Traders");
     expect(await world.rows("select from links where customer_id = 7")).toEqual([]);
     await back.press("lead", card, "Link to Northwind Traders");
     expect([card.text, card.buttons]).toEqual([saying("was linked to Northwind Traders"), []]);
+    expect((await world.newTickets()).map(({ customer_id }) => customer_id)).toEqual(
+      platform === "slack" ? [7] : [],
+    );
     expect(await world.rows("select address from links where customer_id = 7")).toEqual([
       { address: expect.stringMatching(/new/i) },
     ]);

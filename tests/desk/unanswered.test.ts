@@ -19,6 +19,7 @@ describe.each(["slack", "teams"])("on %s", (platform) => {
     const staffs = await front.start("staff", "Hi all, we shipped the new exporter today");
     await front.write("customer", staffs, "does it include archived projects?");
     await front.write("customer", staffs, "we need those for the audit");
+    await front.write("customer", staffs, "thanks in advance");
     expect([back.cards(), (await readStatus(world.db)).unanswered]).toEqual([[], 2]);
 
     await world.fire("unanswered");
@@ -59,14 +60,15 @@ describe.each(["slack", "teams"])("on %s", (platform) => {
     const thread = await front.start("customer", "@member can you send us the renewal quote?");
     await front.write("staff", thread, "@lead is this one yours?");
     await front.write("customer", thread, "thanks");
+    await front.write("member", thread, ":eyes:");
     expect(await watched(world)).toHaveLength(1);
     await front.write("member", thread, "Sent, have a look in your inbox");
     expect(await watched(world)).toEqual([]);
 
     await front.start("customer", "@staff where do I find the DPA?");
-    await front.start("lead", "Reminder: we have maintenance on Sunday");
+    await front.start("staff", "Reminder: we have maintenance on Sunday, as Priya and Gil know");
     expect(await watched(world)).toHaveLength(1);
-    await front.start("staff", "It's under Settings, Legal");
+    await front.start("staff", "You can find the DPA under Settings, Legal");
     expect(await watched(world)).toEqual([]);
   });
 
@@ -162,14 +164,18 @@ test("a draft that is discarded or forgotten becomes a ticket, and one that is s
   expect((await world.newTickets()).map(({ issue }) => issue).sort()).toEqual(questions.slice(1));
 });
 
-test("a question that the bot could not answer becomes a ticket, unless its asker declines a person or goes on", async () => {
+test("a question that the bot could not answer becomes a ticket, unless its asker declines a person", async () => {
   const world = await ticketWorld();
   const question = "do you sponsor local football clubs?";
+  await world.rows("delete from links");
   for (const user of ["UCUSTOMER", "UGUEST", "UOTHER"]) await world.dm(user, question);
   await world.press("UGUEST", world.slack.postsIn("DUGUEST")[0], "No thanks");
   await world.dm("UOTHER", "how do I download an invoice?");
   await world.fire("unanswered");
-  expect(await world.newTickets()).toMatchObject([{ issue: question, requester: "slack:UCUSTOMER" }]);
+  expect((await world.newTickets()).map(({ issue, requester }) => [issue, requester]).sort()).toEqual([
+    [question, "slack:UCUSTOMER"],
+    [question, "slack:UOTHER"],
+  ]);
   expect([labelsOf(world.cards()[0]), world.toldTo("UCUSTOMER").length]).toEqual([
     expect.arrayContaining(["Not a request"]),
     1,
@@ -191,6 +197,38 @@ test("the wait is in business hours, and what was left alone joins a ticket that
   await world.mention("UCUSTOMER", "CSHARED", TRACKING, { thread_ts: first.event.ts });
   expect(world.cards().map(shown)).toEqual([saying(TRACKING)]);
   expect(world.notesUnder(world.cards()[0])).toEqual([saying("DNS records")]);
+});
+
+test("a dispute for a colleague waits for nobody, a deleted message is let go, and a greeting mutes nothing", async () => {
+  const world = await ticketWorld({ policy: { bursts: { wait: "0s" } } });
+  const { slack } = world;
+  const channel = "CSHARED";
+  await world.link(channel, 6);
+  const deleted = slack.event("UOTHER", "<@USTAFF> please rotate our key abc123", { channel });
+  await world.send(deleted);
+  await world.send(
+    slack.event(undefined, undefined, { channel, subtype: "message_deleted", deleted_ts: deleted.event.ts }),
+  );
+  expect(await watched(world)).toEqual([]);
+
+  await world.dm("UOTHER", "<@USTAFF> we were charged twice this month", { channel });
+  expect(world.cards().map(shown)).toEqual([
+    expect.stringMatching(/needs a person.*@Sam Staff we were charged twice/s),
+  ]);
+  await world.dm("UCUSTOMER", "<@USTAFF> happy new year!", { channel });
+  expect((await world.dm("UCUSTOMER", "I want to talk to a person", { channel })).map(shown)).toContainEqual(
+    saying("passed this"),
+  );
+});
+
+test("in an internal channel only the words straight after a mention are kept", async () => {
+  const world = await slackWorld({ policy: { bursts: { wait: "0s" } } });
+  const after = (seconds) => ({ channel: "COPEN", ts: (Date.now() / 1000 + seconds).toFixed(6) });
+  await world.dm("UMEMBER", `<@UBOT> ${TRACKING}`, after(0));
+  await world.dm("UMEMBER", "it began at noon", after(50));
+  await world.dm("UMEMBER", "the secret launch is on friday", after(100));
+  expect(await world.newTickets()).toMatchObject([{ issue: `${TRACKING}\nit began at noon` }]);
+  expect(await world.rows("select from inbox where content::text like '%secret%'")).toEqual([]);
 });
 
 test("twenty ways to report an outage all reach a person", async () => {

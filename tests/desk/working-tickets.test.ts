@@ -22,6 +22,7 @@ test.each([
   ["tomorrow", "2027-03-29T09:00+02:00"],
   ["monday 3pm", "2027-03-29T15:00+02:00"],
   ["6 April 14:00", "2027-04-06T14:00+02:00"],
+  ["the 6th", "2027-04-06T09:00+02:00"],
 ])("“%s” is %s", (text, time) => {
   expect(readFutureTime(text, BERLIN, NOW)).toEqual(new Date(time));
 });
@@ -85,6 +86,16 @@ describe.each(["slack", "teams"])("on %s", (platform) => {
       new RegExp(`1 ticket.*#${id}.*Priya|1 ticket.*#${id}.*Gil`, "s"),
     );
     expect(front.read(thread)).toHaveLength(1);
+
+    expect(await answerTo("dismiss")).toContain("The customer knows");
+    await front.write("staff", thread, "@bot tag churn-risk");
+    await front.write("staff", thread, "@bot assign to Eli");
+    expect(
+      front
+        .read(thread)
+        .slice(1)
+        .map(({ text }) => text),
+    ).toEqual(["Done.", expect.not.stringContaining("Lee")]);
   });
 });
 
@@ -139,6 +150,12 @@ test("a merge keeps the askers, the urgency and the tags, and is refused across 
     saying("We are on it"),
     expect.stringMatching(new RegExp(`${first.id}.*in progress`, "is")),
   ]);
+  expect(await world.tool("update_ticket", { ticket_id: second.id, status: "open" })).toMatchObject({
+    error: saying("merged"),
+  });
+  expect(await world.tool("escalate_ticket", { ticket_id: second.id, reason: "Again" })).toMatchObject({
+    error: saying("merged"),
+  });
   expect(world.toldTo("UCUSTOMER")).toHaveLength(1);
 });
 

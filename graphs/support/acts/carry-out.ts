@@ -79,6 +79,9 @@ function chat(act: Act, state: State, turn: TurnContext): Outcome {
   const tellsWhatItDoes =
     ["greeting", "about_bot"].includes(act.topic) || (act.topic === "chat" && state.history.length === 0);
   if (input.desk.fromStaff && tellsWhatItDoes) return { lines: [line("greeting_staff")] };
+  // To staff, "all right" would sound as if something had been done.
+  const mayBeOrder = ["acknowledge", "chat", "wait"].includes(act.topic) && wordCount(act.words) > 3;
+  if (input.desk.fromStaff && mayBeOrder) return { lines: [line("nothing_changed"), line("see_commands")] };
   // In the middle of a conversation, a remark needs no list of what the bot can do.
   const isRemark = state.history.length > 0 && !isQuestion(act.words);
   return {

@@ -141,6 +141,7 @@ function readWords(text: string, situation: Situation, classifier: IntentClassif
     request,
     details,
     acts: withoutContradiction(acts),
+    changesSubject: classified.changesSubject,
     isSure: sure,
     isUrgent:
       acts.some(isPressing) || (classified.urgent && !acts.every(({ type }) => type === "ask_ticket")),

@@ -41,7 +41,7 @@ const REASONS: Record<HandoffReason, string> = {
 
 /** Each opens a form, whose text is read as the rest of the command of that name. */
 const EDITS: [action: Action, label: string, asks: string][] = [
-  ["assign", "Assign", "A colleague's name, “me” or “nobody”"],
+  ["assign_to", "Assign", "A colleague's name, “me” or “nobody”"],
   ["priority", "Priority", "Low, medium or high"],
   ["snooze", "Snooze", "For how long or until when, such as 2d or Tuesday"],
   ["tag", "Tag", "Tags, with commas between them"],
@@ -129,7 +129,12 @@ function details({ ticket, card, customer, others, hours }: CardContents): Reply
   const destinations = recipients.map((one) =>
     [`${one.name}, ${placeInWords(one)}`, deliveryInWords(one)].filter(Boolean).join(": "),
   );
-  const account = customer && [`${customer.name} (#${customer.id})`, customer.tier, customer.email];
+  const account = customer && [
+    customer.company === customer.name ? null : customer.company,
+    `${customer.name} (#${customer.id})`,
+    customer.tier,
+    customer.email,
+  ];
   const recent = others.map(
     ({ id, status, issue }) => `#${id} ${oneLine(issue, 50)} (${status.replace("_", " ")})`,
   );

@@ -83,7 +83,7 @@ export class AccountCommands {
         const owner = isNobody
           ? null
           : await colleagueNamed(tx, command.who, content.mentions ?? [], caller.person);
-        await setOwner(tx, account.id, owner?.id ?? null);
+        await setOwner(tx, account.id, owner && `${owner.name} <${owner.id}>`);
         return { text: `${owner?.name ?? "Nobody"} now looks after ${title}.` };
       }
       case "add_domain":
@@ -111,7 +111,7 @@ export class AccountCommands {
           address(place.platform, place.channel),
           account,
         );
-        return { text: `This channel now belongs to ${title}.` };
+        return { text: "This channel is linked." };
     }
   }
 }

@@ -11,7 +11,9 @@ const MODE = "(?<mode>auto|mention|draft|off)(?: mode)?";
 const EVERYWHERE = "(?:everywhere|(?:in |for |of )?(?:all(?: channels)?|every channel))";
 const AWAY =
   "(?:away|afk|off(?: sick)?|out(?: sick)?|ooo|out of (?:the )?office|on (?:leave|holiday|vacation|pto))";
-const UNTIL = "(?:,? (?:for |until |till? |back )?(?<until>.{1,40}))?";
+const UNTIL = "(?:,? (?:for |back |(?<namesTime>until |till? ))?(?<until>.{1,40}))?";
+const COLLEAGUE =
+  "(?<who>@\\S+(?: \\p{L}+)?|(?!(?:it|this|that|everything)\\b)\\p{L}+(?= is (?:away|on |ooo|off sick)))";
 const I_AM = "(?:i'?m |i am |i'll be |(?:mark|set) me (?:as )?)";
 const DOMAIN = String.raw`(?<domain>\S+)`;
 
@@ -43,7 +45,7 @@ export const DESK_FORMS: Form[] = [
   [
     [
       `(?:set )?mode:? (?:to )?${MODE} ${EVERYWHERE}`,
-      `(?:set )?(?:the )?(?:mode ${EVERYWHERE}|all channels):? (?:to )?${MODE}`,
+      `(?:set |switch |put )?(?:the )?(?:mode ${EVERYWHERE}|all channels):? (?:to |in )?${MODE}`,
     ],
     ({ mode = "" }) => ({ name: "mode", mode: mode.toLowerCase() as Mode, isEverywhere: true }),
   ],
@@ -61,7 +63,8 @@ export const DESK_FORMS: Form[] = [
       "team",
       "rota",
       "(?:who(?:'s| is) )?on[ -]?call(?: today| tonight| this week)?",
-      "who(?:'s| is) (?:away|here|available)(?: today)?",
+      "who(?:'s| is) (?:away|here|available|around)(?: today)?",
+      "(?:put|set|make) \\S+ on[ -]?call.*",
     ],
     () => ({ name: "team" }),
   ],
@@ -69,10 +72,12 @@ export const DESK_FORMS: Form[] = [
     [
       `${I_AM}?${AWAY}${UNTIL}`,
       `(?:mark|set) ${PERSON} (?:as )?${AWAY}${UNTIL}`,
-      `(?<who>@\\S+(?: \\p{L}+)?) is ${AWAY}${UNTIL}`,
+      `${COLLEAGUE} is ${AWAY}${UNTIL}`,
     ],
-    ({ who = "me", until }) =>
-      until === undefined || REST_OF_DAY.test(until) || isTime(until) ? { name: "away", who, until } : null,
+    ({ who = "me", until, namesTime }) =>
+      until === undefined || namesTime || REST_OF_DAY.test(until) || isTime(until)
+        ? { name: "away", who, until }
+        : null,
   ],
   [
     [
@@ -86,6 +91,7 @@ export const DESK_FORMS: Form[] = [
   [
     [
       `(?:(?:set|change) (?:the )?)?(?:account )?owner (?:of |for )(?!ticket|#|this|it\\b)${ACCOUNT}(?: is| to|:) ${PERSON}`,
+      `${PERSON} (?:now )?looks after ${ACCOUNT}(?: now)?`,
       `make ${PERSON} (?:the )?(?:account )?owner (?:of|for) (?!ticket|#|this|it\\b)${ACCOUNT}`,
     ],
     ({ account = "", who = "" }) => ({ name: "account_owner", account, who }),

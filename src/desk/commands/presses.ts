@@ -40,7 +40,7 @@ function ticketAction(name: Action, { participantId }: TicketReference, text: st
       return { name, text, to: participantId === null ? null : { participantId } };
     case "link_customer":
       return { name, text, participantId };
-    case "assign":
+    case "assign_to":
       return assigning(text);
     case "priority":
       return { name, priority: text };
@@ -84,7 +84,7 @@ export class Presses {
     if (action === "link_channel" || action === "leave_channel")
       return (tx) =>
         audited(tx, actor, { action }, () => channels.answer(tx, actor, { action, id }, content.text));
-    if (action === "assign") await actions.prepare(actor, assigning(content.text));
+    if (action === "assign_to") await actions.prepare(actor, assigning(content.text));
     if (!isApproval && !draftDecision) return (tx) => this.onTicket(tx, actor, { action, id }, content);
     if (!ROW_ID.test(id)) return async () => refuse(wording("button_unknown"));
     if (draftDecision)

@@ -13,6 +13,8 @@ const POLITE_CLOSING =
   /(?:[,.!?]? (?:please|pls|plz|thanks|thank you|thx|ta|cheers|for me|for now|instead)){0,3} ?[.!?]{0,3}$/i;
 const NUMBER_FIRST =
   /^(?:ticket )?#?(\d{1,10})[:,]? (assign|priority|prio|note|tag|untag|snooze|merge|resolve|close|claim|reopen)(?:s\b|\b)/i;
+const ASKS_A_FAVOUR = /\b(?:(?:can|could|would|will) (?:you|u|we)|please|pls)\b/i;
+const ONLY_SHOW: Command["name"][] = ["help", "queue", "team", "approvals", "console"];
 /** Only a note or a reply is longer. */
 const LONGEST_COMMAND = 300;
 
@@ -56,7 +58,13 @@ export function readCommand(text: string): Command | null {
   const asked = withoutOpening(text).replace(NUMBER_FIRST, "$2 $1");
   const note = firstMatch(NOTES, asked);
   if (note || asked.length > LONGEST_COMMAND) return note;
-  return firstMatch(OTHERS, asked.replace(/\s+/g, " ").replaceAll("’", "'").replace(POLITE_CLOSING, ""));
+  const command = firstMatch(
+    OTHERS,
+    asked.replace(/\s+/g, " ").replaceAll("’", "'").replace(POLITE_CLOSING, ""),
+  );
+  // "41 is resolved?" asks whether it is.
+  const onlyAsks = /\?\W*$/.test(asked) && !ASKS_A_FAVOUR.test(text);
+  return onlyAsks && command && !ONLY_SHOW.includes(command.name) ? null : command;
 }
 
 /** First words that are seldom said but to the desk. */

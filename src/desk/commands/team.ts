@@ -59,7 +59,13 @@ export class TeamCommands {
         return `• ${name}: ${[`${plural(loads.get(id) ?? 0, "ticket")} to act on`, away].filter(Boolean).join(", ")}`;
       });
     const name = colleagues.find(({ id }) => id === onCall)?.name ?? onCall;
-    return { text: [name ? `${name} is on call.` : "Nobody is on call.", ...lines].join("\n") };
+    return {
+      text: [
+        name ? `${name} is on call.` : "Nobody is on call.",
+        ...lines,
+        "The rota is set in the policy file.",
+      ].join("\n"),
+    };
   }
 
   /** Whoever is "away today" is back tomorrow. */

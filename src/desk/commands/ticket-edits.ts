@@ -4,6 +4,7 @@ import type { Person } from "../../domain/people.ts";
 import type { WaitingOn } from "../../domain/records.ts";
 import { wordCount } from "../../domain/text.ts";
 import type { Transaction } from "../../infra/postgres/database.ts";
+import { DAY_MS } from "../../infra/time.ts";
 import { awayAmong, colleagueNamed } from "../../people/colleagues.ts";
 import type { Actor } from "../../tickets/actor.ts";
 import { requireStaffMember } from "../../tickets/actor.ts";
@@ -42,6 +43,11 @@ function turnOf({ participants }: TicketState, who: string): WaitingOn {
   return participants.some(({ person }) => isCalled(person, typed)) ? "customer" : "third_party";
 }
 
+function snoozeUntil(snoozedUntil: Date): Pick<TicketEdit, "snoozedUntil"> {
+  if (snoozedUntil.getTime() - Date.now() <= 366 * DAY_MS) return { snoozedUntil };
+  throw new Refused("A snooze can last a year at most, so I've done nothing.");
+}
+
 function stateAfter(action: TicketEditAction, ticket: TicketState, hours: Hours): string {
   const { owner, priority, tags, waitingOn, snoozedUntil } = ticket;
   switch (action.name) {
@@ -68,7 +74,24 @@ export class TicketEdits {
     this.options = options;
   }
 
+  /** Where customers can read, the answer says nothing of the ticket or of colleagues. */
   async run(tx: Transaction, actor: Actor, ticketId: number, action: TicketEditAction): Promise<Outcome> {
+    const audience = actor.chat?.audience.kind ?? "private";
+    if (audience === "private" || audience === "staff") return this.apply(tx, actor, ticketId, action);
+    await this.apply(tx, actor, ticketId, action).catch((error) => {
+      throw error instanceof Refused
+        ? new Refused("I've changed nothing. Say it in a direct message, and I'll tell you why.")
+        : error;
+    });
+    return { text: "Done." };
+  }
+
+  private async apply(
+    tx: Transaction,
+    actor: Actor,
+    ticketId: number,
+    action: TicketEditAction,
+  ): Promise<Outcome> {
     const { tickets, hours } = this.options;
     const title = titleOf({ id: ticketId });
     const person = requireStaffMember(actor);
@@ -126,9 +149,9 @@ export class TicketEdits {
       case "unsnooze":
         return (await lockOpenTicket(tx, ticketId)).snoozedUntil ? { waitingOn: "us" } : {};
       case "snooze":
-        return { snoozedUntil: new Date(Date.now() + action.forMs) };
+        return snoozeUntil(new Date(Date.now() + action.forMs));
       case "snooze_until":
-        return { snoozedUntil: readFutureTime(action.until, this.options.hours, new Date()) };
+        return snoozeUntil(readFutureTime(action.until, this.options.hours, new Date()));
     }
   }
 }

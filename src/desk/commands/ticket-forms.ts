@@ -80,8 +80,10 @@ function snoozing({ until = "" }: Groups): TicketAction | null {
 }
 
 const SNOOZE = "(?:snooze|park|postpone|defer|hold|hide|remind me(?: about| of)?|put off|bring back)";
+const AFTER_AMOUNT =
+  "(?:[mhdw]|mins?|hrs?|wks?|(?:minute|hour|day|week|month)s?|[ap]m)\\b|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec";
 const UNTIL = "(?:for |until |till? |to )?(?<until>.{1,40})";
-const WAITING_ON = `(?: (?:on|for) (?:the |an? )?${PERSON})?`;
+const WAITING_ON = `(?: (?:on|for|to hear (?:back )?from) (?:the |an? )?${PERSON})?`;
 const DONE = "(?:resolved|solved|done|closed|fixed|sorted|completed?)";
 
 export const TICKET_FORMS: Form[] = [
@@ -98,7 +100,7 @@ export const TICKET_FORMS: Form[] = [
   ),
   form(
     [
-      `(?:resolve|close|solve)${MAYBE_TICKET}(?: out)?`,
+      `(?:resolve|close|solve)(?: out)?${MAYBE_TICKET}(?: out)?`,
       `(?:mark|set|close)${MAYBE_TICKET}(?: as| to)? ${DONE}`,
       `(?:${TICKET}(?:${IS}| can be)? |all )?${DONE}(?:,? (?:so |you can )?close it(?: out)?)?`,
     ],
@@ -107,7 +109,7 @@ export const TICKET_FORMS: Form[] = [
   form([`hand ?back${MAYBE_TICKET}`, `(?:hand|give) ${TICKET} back(?: to the bot)?`], () => ({
     name: "hand_back",
   })),
-  form([`re-?open${MAYBE_TICKET}`], () => ({ name: "reopen" })),
+  form([`re-?open${MAYBE_TICKET}`, `open ${TICKET} (?:back up|again)`], () => ({ name: "reopen" })),
   form(
     [`dismiss${MAYBE_TICKET}`, `not a request${MAYBE_TICKET}`, `${TICKET}(?:${IS} not| isn't) a request`],
     () => ({ name: "dismiss" }),
@@ -115,7 +117,7 @@ export const TICKET_FORMS: Form[] = [
   form(
     [
       `(?:merge|combine|fold)${MAYBE_TICKET} (?:into|in to|in|with|to|and|->) ${OTHER_TICKET}`,
-      `(?:${TICKET}${IS}? )?${DUPLICATE} ${OTHER_TICKET}(?:,? (?:so |please )?merge(?: it| them)?)?`,
+      `(?:${TICKET}${IS}? )?${DUPLICATE} ${OTHER_TICKET}(?:,? (?:so |please )?(?:merge|combine)(?: it| them)?)?`,
       `(?:close|mark)${MAYBE_TICKET} as ${DUPLICATE} ${OTHER_TICKET}`,
     ],
     ({ other }) => ({ name: "merge", intoId: Number(other) }),
@@ -128,7 +130,8 @@ export const TICKET_FORMS: Form[] = [
       `${CHANGE}(?: to| as)? ${LEVEL}(?:[ -]${PRIORITY})?`,
       `${TICKET}(?:'s)? ${PRIORITY}${SET_TO}${LEVEL}`,
       `${TICKET}(?:${IS}| should be| can be)?(?: an?)? ${LEVEL}(?:[ -]${PRIORITY})?`,
-      `${LEVEL}(?:[ -]${PRIORITY})?(?: (?:for |on )?${TICKET})?`,
+      `(?!top \\d)${LEVEL}(?:[ -]${PRIORITY})?(?: (?:for |on )?${TICKET})?`,
+      `${TICKET} (?:isn't|is not|is) \\p{L}+, ${CHANGE} it(?: up| down)? to ${LEVEL}(?:[ -]${PRIORITY})?`,
     ],
     ({ priority = "" }) => ({ name: "priority", priority }),
   ),
@@ -136,17 +139,17 @@ export const TICKET_FORMS: Form[] = [
   form([`(?:un-?snooze|wake(?: up)?)${MAYBE_TICKET}(?: up)?`], () => ({ name: "unsnooze" })),
   form(
     [
-      `(?:waiting|pending)${WAITING_ON} (?:for|on) ${NUMBER}`,
+      `(?:we(?:'re| are) )?(?:waiting|pending)${WAITING_ON} (?:for|on) ${NUMBER}`,
       `(?:waiting|pending)${MAYBE_TICKET}${WAITING_ON}`,
       `(?:pending|awaiting) (?:the |an? )?${PERSON}`,
       `(?:mark|set|move|put)${MAYBE_TICKET}(?: as| to| on)? (?:waiting|pending)${WAITING_ON}`,
-      `(?:${TICKET}${IS}?|we(?:'re| are)) (?:waiting|pending)${WAITING_ON}`,
+      `(?:${TICKET}${IS}?|we(?:'re| are)) (?:waiting|pending|blocked)${WAITING_ON}`,
     ],
 
     waiting,
   ),
-  // A number is a length of time before it is a ticket, as in "snooze 3 days".
-  form([`${SNOOZE} ${UNTIL}`], snoozing),
+  // A number is a ticket's unless a unit or a month follows it, as in "snooze 3 days".
+  form([`${SNOOZE} (?!\\d+ (?!${AFTER_AMOUNT}))${UNTIL}`], snoozing),
   form(
     [`${SNOOZE} ${TICKET} ${UNTIL}`, `(?:put|bring|push) ${TICKET} (?:off|back|on hold) ${UNTIL}`],
     snoozing,
@@ -178,6 +181,7 @@ export const TICKET_FORMS: Form[] = [
       `${TICKET} (?:goes to|should go to|->|→) ${PERSON}`,
       `(?:set|change) (?:the )?(?:owner|assignee)(?: (?:of|on|for) (?:${THIS_ONE}|(?:ticket |#)(?<ticket>\\d{1,10})))? to ${PERSON}`,
       `(?<who>@\\S+(?: \\p{L}+)?|\\p{L}+)(?:'ll| will| should| can| is going to) (?:take|handle) ${TICKET}`,
+      `put ${PERSON} on ${TICKET}`,
       `${TICKET}${IS} for (?<who>@\\S+(?: \\p{L}+)?|\\p{L}+)`,
       `(?:let|have|can|could) (?!you |we |i )${PERSON} (?:take|handle) ${TICKET}`,
     ],
@@ -185,7 +189,7 @@ export const TICKET_FORMS: Form[] = [
   ),
 ];
 
-const NOTE = "(?:(?:add|leave|put|make) (?:an? )?)?(?:internal |private )?(?:note|comment)";
+const NOTE = "(?:(?:add|leave|put|make) (?:an? )?)?(?:internal |private )?(?:note|comment|jot down)";
 
 /** A note keeps its lines and its closing words, and so is read before those are tidied away. */
 export const NOTE_FORM = form(

@@ -35,7 +35,7 @@ function parse(text: string, now: DateTime): ReturnType<typeof casual.parse>[num
 }
 
 export function isTime(text: string): boolean {
-  return readLength(text) !== null || parse(text, DateTime.utc()) !== undefined;
+  return readLength(text) !== null || parse(withMonth(text, DateTime.utc()), DateTime.utc()) !== undefined;
 }
 
 /** In the desk's zone. A day with no hour means when the desk opens on it. A time that cannot be used is refused. */
@@ -46,9 +46,20 @@ export function readFutureTime(text: string, hours: Hours, from: Date): Date {
   return time;
 }
 
+/** "The 8th" is the next such day. */
+function withMonth(text: string, now: DateTime): string {
+  const day = /^(?:the )?(\d{1,2})(?:st|nd|rd|th)$/i.exec(text)?.[1];
+  return day
+    ? `${day} ${now
+        .plus({ months: Number(day) > now.day ? 0 : 1 })
+        .setLocale("en")
+        .toFormat("LLLL yyyy")}`
+    : text;
+}
+
 function dateIn(text: string, hours: Hours, from: Date): Date {
   const now = DateTime.fromJSDate(from, { zone: hours.zone });
-  const start = AMBIGUOUS_DATE.test(text) ? undefined : parse(text, now)?.start;
+  const start = AMBIGUOUS_DATE.test(text) ? undefined : parse(withMonth(text, now), now)?.start;
   if (!start)
     throw new Refused(
       `I can't tell when “${truncate(text, 40)}” is, so I've done nothing. Write a time such as 2d, Tuesday or 4 March 14:00.`,

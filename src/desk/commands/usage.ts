@@ -73,7 +73,7 @@ export function usageOf(verb: string, ticketId: number | null): string {
   return `I couldn't read that as a command, so I've sent and changed nothing. Write ${form}. “help” lists the commands.`;
 }
 
-export const HELP = `On a ticket. Under its card, leave out the number.
+export const HELP = `On a ticket. Under its card, you can leave out the number and the mention.
 • reply 41: your words (the customer gets them)
 • note 41: your words (only staff see them)
 • claim 41 · assign 41 to @name · hand back 41

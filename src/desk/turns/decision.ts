@@ -95,7 +95,9 @@ function decideOnWords(situation: Situation): TurnDecision {
   const { mode, paused, addressee, kind, isPress, fromStaff, isEscalated, isWithAsker, asksAbout, reopens } =
     situation;
   const isAddressed = addressee === "bot";
-  const talksToAsker = (fromStaff && isWithAsker) || (situation.isOursAmongCustomers && !situation.isEngaged);
+  const talksToAsker = situation.isOursAmongCustomers
+    ? isWithAsker || !situation.isEngaged
+    : fromStaff && isWithAsker;
   if (talksToAsker && !isAddressed) return { does: "take_over", because: STAFF_TALKING };
   if (situation.continues !== null) return { does: "continue", ticketId: situation.continues };
   if (situation.addsToUnanswered) return quiet("part of the request before it");

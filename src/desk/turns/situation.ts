@@ -64,11 +64,15 @@ export function presenceOf(
 async function companyOf(
   { db, identity }: SituationOptions,
   { turn, conversation, adapter }: TurnAttempt,
-  fromStaff: boolean,
+  writer: Person,
 ): Promise<Pick<Situation, "isEngaged" | "isWithAsker">> {
   if (turn.addressee === "bot") return { isEngaged: true, isWithAsker: false };
   const { isEngaged, othersAsked } = await engagementIn(db, conversation.id, turn.sender);
-  if (!fromStaff) return { isEngaged, isWithAsker: false };
+  if (!isStaff(writer))
+    return {
+      isEngaged,
+      isWithAsker: writer.isMember === true && (othersAsked || conversation.startedBy !== turn.sender),
+    };
   if (conversation.startedBy === turn.sender) return { isEngaged, isWithAsker: !isEngaged && !othersAsked };
   return { isEngaged, isWithAsker: !(await identity.staffMember(adapter, conversation.startedBy)) };
 }
@@ -98,20 +102,13 @@ function withoutAddress({ addressee, lastContent }: Turn): Content {
 function ticketContinued(
   { isFragment, lastContent }: Turn,
   open: TicketState[],
-  { acts, kind }: Understanding,
+  { acts, kind, changesSubject }: Understanding,
   writer: Person,
 ): number | null {
   const saysMore = ({ type, words }: Act): boolean =>
     ["report", "add", "not_solved", "ask"].includes(type) && !isQuestion(words);
-  if (
-    !isFragment ||
-    lastContent.files ||
-    isStaff(writer) ||
-    kind === "person" ||
-    acts.length === 0 ||
-    !acts.every(saysMore)
-  )
-    return null;
+  const isPlainFragment = isFragment && !lastContent.files && !isStaff(writer) && !changesSubject;
+  if (!isPlainFragment || kind === "person" || acts.length === 0 || !acts.every(saysMore)) return null;
   return (
     open.findLast((ticket) => isTracked(ticket) && takesPart(ticket, writer) && !isWithStaff(ticket))?.id ??
     null
@@ -145,7 +142,7 @@ export async function assess(
     openTicketsIn(db, conversationId),
     resolutionsIn(db, conversationId),
     takenOverAt(db, conversationId),
-    companyOf(options, attempt, fromStaff),
+    companyOf(options, attempt, caller.person),
   ]);
   const known = attempt.turn.attempts > 1 ? await withoutOwnTickets(db, message, open) : open;
   const desk = await deskContext(db, message, known, reopenWithinMs);

@@ -18,7 +18,7 @@ import type { TurnChange } from "../../tickets/history.ts";
 import { changesInTurn } from "../../tickets/history.ts";
 import type { Hours } from "../../tickets/hours.ts";
 import { ownTicketsNamedIn } from "../../tickets/participants.ts";
-import type { RequestCommands } from "../../tickets/requests.ts";
+import type { EscalationRequest, RequestCommands } from "../../tickets/requests.ts";
 import { lockTicket, lockTicketsOfTurn, readTicket } from "../../tickets/store.ts";
 import type { TicketState } from "../../tickets/ticket.ts";
 import { isResolved, isTracked, mayWithdraw } from "../../tickets/ticket.ts";
@@ -53,6 +53,11 @@ export interface TicketWorkOptions {
 
 const CUT_SHORT =
   "[That is only its start: the message was over the limit, so ask them for the rest as a file.]";
+
+/** For words that are on the ticket already. */
+function asUrgent(ticketId: number, words: string): EscalationRequest {
+  return { ticketId, words, areWordsShown: true, reason: "urgent", priority: "high" };
+}
 
 function addsWords({ change }: TurnChange): boolean {
   return ["opened", "asker_wrote", "commented", "escalation_requested"].includes(change.type);
@@ -162,9 +167,9 @@ export class TurnTickets {
         topic: problem && namesNoProblem(ticket) ? topicOf(problem) : undefined,
       });
       if (!expectsAnswer || isStaff(caller.person)) continue;
-      const again = { ticketId, words, areWordsShown: true };
-      if (isUrgent) await requests.escalate(tx, actor, { ...again, reason: "urgent", priority: "high" });
-      else if (kind === "person") await requests.escalate(tx, actor, { ...again, reason: "asked" });
+      if (isUrgent) await requests.escalate(tx, actor, asUrgent(ticketId, words));
+      else if (kind === "person")
+        await requests.escalate(tx, actor, { ticketId, words, areWordsShown: true, reason: "asked" });
     }
     await this.passFilesOn(
       tx,
@@ -210,14 +215,7 @@ export class TurnTickets {
     if (isResolved(await lockTicket(tx, ticketId)))
       throw new SituationChanged("Its ticket was resolved meanwhile.");
     await requests.continue(tx, actor, { ticketId, words });
-    if (isUrgent)
-      await requests.escalate(tx, actor, {
-        ticketId,
-        words,
-        areWordsShown: true,
-        reason: "urgent",
-        priority: "high",
-      });
+    if (isUrgent) await requests.escalate(tx, actor, asUrgent(ticketId, words));
   }
 
   /** For "still broken". */
@@ -231,14 +229,7 @@ export class TurnTickets {
     const actor = actorOf(message);
     const words = message.content.text;
     const ticket = await requests.add(tx, actor, { ticketId, words, track: true });
-    if (isUrgent)
-      await requests.escalate(tx, actor, {
-        ticketId,
-        words,
-        areWordsShown: true,
-        reason: "urgent",
-        priority: "high",
-      });
+    if (isUrgent) await requests.escalate(tx, actor, asUrgent(ticketId, words));
     await this.passFilesOn(tx, message, [ticket]);
     return reopenedText(ticket, hours, message.voice);
   }

@@ -1,9 +1,11 @@
-import type { IncomingMessage } from "../../domain/message.ts";
+import type { Content, IncomingMessage } from "../../domain/message.ts";
 import { namesPerson } from "../../domain/message.ts";
 import type { Person } from "../../domain/people.ts";
+import { shareOfWords } from "../../domain/problems.ts";
 import type { TurnMessage } from "../../domain/turn.ts";
 import type { Transaction } from "../../infra/postgres/database.ts";
 import { isExactCommand } from "../commands/read.ts";
+import { hasWords } from "./rules.ts";
 import type { Watch } from "./store.ts";
 import { endWatches, watchesIn } from "./store.ts";
 
@@ -12,9 +14,18 @@ export interface HowWritten {
   isTopLevel: boolean;
 }
 
+/** The share of a question's telling words that an answer outside its thread must have. */
+const ON_THE_SUBJECT = 0.3;
+
+/** A first name counts only at the start, since Will and May are words too. */
+function speaksTo(content: Content, person: Person): boolean {
+  const opening = content.text.replace(/^(?:hi|hey|hello|thanks)\b\W*/i, "").split(/\s/)[0] ?? "";
+  return namesPerson({ ...content, text: /[,:!]$|^@/.test(opening) ? opening : "" }, person);
+}
+
 /**
  * One of our side has written. In a thread that answers its askers, unless it is for someone else. At the top level it
- * answers those whom it names, and those who had written to its writer.
+ * answers those whom it speaks to, and those who asked its writer about the same thing.
  */
 export async function endAnsweredWatches(
   tx: Transaction,
@@ -22,11 +33,14 @@ export async function endAnsweredWatches(
   { conversationId, place, content }: Pick<TurnMessage, "conversationId" | "place" | "content">,
   { addressee, isTopLevel }: HowWritten,
 ): Promise<void> {
-  if (isExactCommand(content.text)) return;
-  const isAnswered = (watch: Watch): boolean => {
-    const isNamed = namesPerson(content, watch.actor.person);
-    if (watch.conversationId === conversationId) return isNamed || addressee !== "colleague";
-    return isTopLevel && (isNamed || (addressee !== "colleague" && watch.mentions.includes(writer.id)));
+  if (isExactCommand(content.text) || !(hasWords(content.text) || content.files)) return;
+  const isAnswered = ({ conversationId: askedIn, actor, mentions, words }: Watch): boolean => {
+    if (askedIn === conversationId) return addressee !== "colleague" || namesPerson(content, actor.person);
+    const takesUp =
+      mentions.includes(writer.id) &&
+      addressee !== "colleague" &&
+      shareOfWords(words, content.text) >= ON_THE_SUBJECT;
+    return isTopLevel && (takesUp || speaksTo(content, actor.person));
   };
   await endWatches(tx, (await watchesIn(tx, place)).filter(isAnswered));
 }

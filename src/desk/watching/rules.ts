@@ -1,21 +1,23 @@
 import type { Understanding } from "../../domain/acts.ts";
 import { findAct, topicOf } from "../../domain/acts.ts";
+import type { Content } from "../../domain/message.ts";
+import { shareOfWords } from "../../domain/problems.ts";
 import type { HandoffReason } from "../../domain/turn.ts";
+import type { Before } from "../../messaging/conversations.ts";
 import type { WatchReading } from "./store.ts";
 
 // Which messages count as requests, and how pressing each is.
 
-const EMOJI = /:[\w+-]+:/g;
+/** The adapters take a colon off the start of a message. */
+const EMOJI = /(?:^|:)[\w+-]+:/g;
 const SURELY_SOLVED = 0.9;
+/** The share of a question's telling words that a rewording keeps. */
+const SAME_QUESTION = 0.3;
 const SENSITIVE: HandoffReason[] = ["security", "privacy", "leaving"];
 
-/** `before` is someone else's message just before it, if there is one. In doubt it counts: a quiet card is the cheap mistake. */
-export function isRequest(
-  { kind, acts, mayMean, request }: Understanding,
-  before: string | null,
-  isFirst = false,
-): boolean {
-  const isOnlyEmoji = request !== "" && !/[\p{L}\p{N}?]/u.test(request.replace(EMOJI, ""));
+/** In doubt it counts, since a quiet card is the cheap mistake. `before` is null for a conversation's first message. */
+export function isRequest({ kind, acts, mayMean, request }: Understanding, before: Before | null): boolean {
+  const isOnlyEmoji = request !== "" && !hasWords(request);
   if (isOnlyEmoji) return false;
   switch (kind) {
     case "problem":
@@ -28,27 +30,47 @@ export function isRequest(
     case "lead_in":
       return request.includes("?");
     case "answer":
-      return findAct(acts, "answer") !== undefined && before?.includes("?") === true;
+      return (
+        findAct(acts, "answer") !== undefined && before?.isToWriter === true && before.text.includes("?")
+      );
     case "thanks":
       // "It's gone" can be said of a fault or of the whole service. With nothing before it, it is not taken on trust.
       return (
-        isFirst &&
-        acts.some(({ type, confidence }) => type === "solved" && confidence > 0 && confidence < SURELY_SOLVED)
+        before === null &&
+        acts.some(({ type, confidence }) => type === "solved" && confidence < SURELY_SOLVED)
       );
     default:
       return false;
   }
 }
 
-/** Thanks end a request only after someone has said something. Straight after it, they are manners. */
-export function endsRequest({ kind, acts }: Understanding, before: string | null): boolean {
+export function hasWords(text: string): boolean {
+  return /[\p{L}\p{N}?]/u.test(text.replace(EMOJI, ""));
+}
+
+/** "It works now, but…" may leave what was asked before it open. */
+export function isSolved({ kind, acts }: Understanding): boolean {
+  return kind === "thanks" && findAct(acts, "solved") !== undefined;
+}
+
+/** Thanks end a request only after someone has said something to its writer. Straight after it, they are manners. */
+export function endsRequest(understanding: Understanding, before: Before | null): boolean {
+  return isSolved(understanding) || (understanding.kind === "thanks" && before?.isToWriter === true);
+}
+
+/** After the bot could not help, its asker lets the matter go with a press, a no, a thanks, or by putting it another way. */
+export function movesOnFrom(unanswered: string, { press, text }: Content, { kind }: Understanding): boolean {
   return (
-    kind !== "problem" && (findAct(acts, "solved") !== undefined || (kind === "thanks" && before !== null))
+    press !== undefined ||
+    ["answer", "thanks", "chatter"].includes(kind) ||
+    shareOfWords(unanswered, text) >= SAME_QUESTION
   );
 }
 
-export function isPressing({ isUrgent, acts, mayMean }: Understanding): boolean {
-  return isUrgent || [...acts, mayMean].some((one) => one?.topic === "outage");
+/** It does not wait for the policy's time. */
+export function isPressing(understanding: Understanding): boolean {
+  const { acts, mayMean } = understanding;
+  return reasonFor(understanding) !== null || [...acts, mayMean].some((one) => one?.topic === "outage");
 }
 
 function reasonFor(understanding: Understanding): HandoffReason | null {

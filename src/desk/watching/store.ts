@@ -22,6 +22,7 @@ export interface WatchReading {
 export interface Watch {
   id: string;
   conversationId: string;
+  turnId: string;
   actor: Actor & { person: Person; chat: ChatContext };
   words: string;
   mentions: Address[];
@@ -32,7 +33,7 @@ export interface Watch {
   draftPostId: string | null;
 }
 
-const COLUMNS = `id, conversation_id as "conversationId", actor, words, mentions, reading, had_reply as "hadReply", draft_post_id as "draftPostId"`;
+const COLUMNS = `id, conversation_id as "conversationId", turn_id as "turnId", actor, words, mentions, reading, had_reply as "hadReply", draft_post_id as "draftPostId"`;
 
 export function channelOf({ platform, channel }: Place): Address {
   return address(platform, channel);
@@ -42,8 +43,8 @@ export async function insertWatch(sql: Sql, watch: Omit<Watch, "id">): Promise<s
   const { conversationId, actor, words, mentions, reading, hadReply, draftPostId } = watch;
   const { id } = await one<{ id: string }>(
     sql,
-    `insert into watches (conversation_id, channel, asker, actor, words, mentions, reading, had_reply, draft_post_id)
-     values ($1, $2, $3, $4, $5, $6, $7, $8, $9) returning id`,
+    `insert into watches (conversation_id, channel, asker, actor, words, mentions, reading, had_reply, draft_post_id, turn_id)
+     values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10) returning id`,
     [
       conversationId,
       channelOf(actor.chat.place),
@@ -54,6 +55,7 @@ export async function insertWatch(sql: Sql, watch: Omit<Watch, "id">): Promise<s
       reading,
       hadReply,
       draftPostId,
+      watch.turnId,
     ],
   );
   return id;
@@ -82,6 +84,11 @@ export async function watchesOf(sql: Sql, conversationId: string, asker: Person)
 export async function endWatches(sql: Sql, watches: Watch[]): Promise<void> {
   if (watches.length > 0)
     await sql.query("delete from watches where id = any($1)", [watches.map(({ id }) => id)]);
+}
+
+/** For a message that its writer has deleted. */
+export async function endWatchOfTurn(sql: Sql, turnId: string): Promise<void> {
+  await sql.query("delete from watches where turn_id = $1", [turnId]);
 }
 
 export async function countWatches(sql: Sql): Promise<number> {

@@ -4,6 +4,7 @@ import { requestText } from "../../domain/message.ts";
 import { filedUnder } from "../../domain/people.ts";
 import type { TurnMessage } from "../../domain/turn.ts";
 import type { Transaction } from "../../infra/postgres/database.ts";
+import type { Before } from "../../messaging/conversations.ts";
 import { lockConversation, neighboursOf } from "../../messaging/conversations.ts";
 import { statesOf } from "../../messaging/outbox/card-posts.ts";
 import type { TimerKind } from "../../messaging/timers.ts";
@@ -12,16 +13,20 @@ import type { ClockRules } from "../../tickets/clocks.ts";
 import { timingOf } from "../../tickets/clocks.ts";
 import { addBusinessTime } from "../../tickets/hours.ts";
 import type { RequestCommands } from "../../tickets/requests.ts";
+import { lockOpening } from "../../tickets/requests.ts";
 import { lockTicketsOfTurn } from "../../tickets/store.ts";
 import { isTracked, takesPart } from "../../tickets/ticket.ts";
 import type { CardBoard } from "../cards/board.ts";
 import { channelState } from "../channels.ts";
 import { STAFF_TALKING } from "../turns/decision.ts";
-import { endsRequest, isPressing, isRequest, readingOf } from "./rules.ts";
+import { endsRequest, isPressing, isRequest, isSolved, movesOnFrom, readingOf } from "./rules.ts";
 import type { Watch } from "./store.ts";
 import { channelOf, endWatches, insertWatch, readWatch, watchesOf } from "./store.ts";
 
 export const WATCH_TIMER = "unanswered";
+
+/** What the bot answers is read as part of a conversation with it, whoever wrote last. */
+const AFTER_THE_BOT: Before = { isToWriter: false, text: "" };
 
 export interface WatcherOptions {
   requests: RequestCommands;
@@ -29,6 +34,12 @@ export interface WatcherOptions {
   rules: ClockRules;
   /** In business time. Null turns the watch off. */
   afterMs: number | null;
+}
+
+export interface BotSilence {
+  /** A ticket has heard the message. */
+  isOnTicket: boolean;
+  isFragment: boolean;
 }
 
 /** How the bot's turn has left a message. */
@@ -59,30 +70,28 @@ export class Watcher {
     tx: Transaction,
     message: TurnMessage,
     understanding: Understanding,
-    { isOnTicket, isFragment }: { isOnTicket: boolean; isFragment: boolean },
+    { isOnTicket, isFragment }: BotSilence,
   ): Promise<void> {
-    if (isOnTicket)
-      return this.hasten(tx, await watchesOf(tx, message.conversationId, message.caller.person));
-    const { before, reasonsSince } = await neighboursOf(tx, message);
-    const othersWords = before && before.sender !== message.caller.person.id ? before.text : null;
     const earlier = await watchesOf(tx, message.conversationId, message.caller.person);
-    if (earlier.length > 0 && endsRequest(understanding, othersWords)) return endWatches(tx, earlier);
-    if (earlier.length > 0 && understanding.kind === "thanks")
-      return endWatches(
-        tx,
-        earlier.filter(({ hadReply }) => hadReply),
-      );
-    const counts =
-      isRequest(understanding, othersWords, before === null) || (isFragment && earlier.length > 0);
-    // A takeover does not wait for the turn, so the answer may have come already.
+    if (isOnTicket) return this.hasten(tx, earlier);
+    const { before, reasonsSince } = await neighboursOf(tx, message);
+    const isSettled = endsRequest(understanding, before);
+    const isSatisfied = understanding.kind === "thanks";
+    await endWatches(
+      tx,
+      earlier.filter(({ hadReply }) => isSettled || (hadReply && isSatisfied)),
+    );
 
-    if (counts && !reasonsSince.includes(STAFF_TALKING))
-      await this.watch(tx, message, understanding, {
-        words: requestText(message.content),
-        // It stands or falls with the words that it goes on from.
-        hadReply: isFragment && earlier.length > 0 && earlier.every(({ hadReply }) => hadReply),
-        draftPostId: null,
-      });
+    const addsToEarlier = isFragment && earlier.length > 0 && !isSettled && !isSatisfied;
+    // A takeover does not wait for the turn, so the answer may have come already.
+    const isAnswered = reasonsSince.includes(STAFF_TALKING);
+    if (isAnswered || !(addsToEarlier || isRequest(understanding, before))) return;
+    await this.watch(tx, message, understanding, {
+      words: requestText(message.content),
+      // It stands or falls with the words that it goes on from.
+      hadReply: addsToEarlier && earlier.every(({ hadReply }) => hadReply),
+      draftPostId: null,
+    });
   }
 
   async afterReply(
@@ -91,20 +100,23 @@ export class Watcher {
     understanding: Understanding,
     reply: BotReply,
   ): Promise<void> {
-    const { isUnanswered, isOnTicket, draftPostId, question } = reply;
+    const { isOnTicket, question } = reply;
     const earlier = await watchesOf(tx, message.conversationId, message.caller.person);
     if (isOnTicket) return this.hasten(tx, earlier);
-    if (endsRequest(understanding, null)) return endWatches(tx, earlier);
-    const words = message.content.press ? question : requestText(message.content);
     // A help page is no answer to what may be an outage.
-    if (isUnanswered || draftPostId || understanding.mayMean?.topic === "outage") {
-      if (words && isRequest(understanding, null))
-        await this.watch(tx, message, understanding, { words, hadReply: draftPostId === null, draftPostId });
-    } else if (understanding.kind !== "lead_in")
-      await endWatches(
-        tx,
-        earlier.filter(({ hadReply }) => hadReply),
-      );
+    const isUnanswered = reply.isUnanswered || understanding.mayMean?.topic === "outage";
+    const isOver = ({ hadReply, words }: Watch): boolean =>
+      isSolved(understanding) ||
+      (hadReply && !isUnanswered && movesOnFrom(words, message.content, understanding));
+    await endWatches(tx, earlier.filter(isOver));
+
+    const words = message.content.press ? question : requestText(message.content);
+    if (!words || !(isUnanswered || reply.draftPostId) || !isRequest(understanding, AFTER_THE_BOT)) return;
+    await this.watch(tx, message, understanding, {
+      words,
+      hadReply: isUnanswered,
+      draftPostId: isUnanswered ? null : reply.draftPostId,
+    });
   }
 
   readonly timer: TimerKind = {
@@ -120,7 +132,7 @@ export class Watcher {
 
   private async watch(
     tx: Transaction,
-    { caller, conversationId, place, content }: TurnMessage,
+    { caller, conversationId, place, content, turnId }: TurnMessage,
     understanding: Understanding,
     left: Pick<Watch, "words" | "hadReply" | "draftPostId">,
   ): Promise<void> {
@@ -131,6 +143,7 @@ export class Watcher {
     const id = await insertWatch(tx, {
       ...left,
       conversationId,
+      turnId,
       actor,
       reading,
       mentions: content.mentions ?? [],
@@ -162,7 +175,10 @@ export class Watcher {
     const unanswered = all.filter(({ draftPostId }) => !sent.includes(draftPostId ?? ""));
     if (!unanswered.some(({ id }) => id === due.id)) return endWatches(tx, [due]);
     await endWatches(tx, all);
-    if ((await channelState(tx, channelOf(chat.place))).mode !== "off")
+    if (
+      (await channelState(tx, channelOf(chat.place), { isDirect: chat.place.kind === "direct" })).mode !==
+      "off"
+    )
       await this.putOnTicket(tx, due.actor, unanswered);
   }
 
@@ -174,6 +190,7 @@ export class Watcher {
     const { topic = null, priority = "medium", reason = null, intents = [] } = main ?? {};
     const said = [...new Set(watches.map(({ words }) => words))];
 
+    await lockOpening(tx, person.customerId, person);
     const own = (await lockTicketsOfTurn(tx, chat.conversationId)).findLast(
       (one) => isTracked(one) && takesPart(one, person),
     );

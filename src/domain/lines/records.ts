@@ -60,6 +60,7 @@ export const RECORD_LINES = {
   no_command:
     "I've only shown the ticket, and changed nothing. To act on it, write “claim {ticket}”, “reply {ticket}: your words” or “resolve {ticket}”. “help” lists all the commands.",
   see_commands: "If you meant a command, “help” lists them.",
+  nothing_changed: "I've changed nothing.",
   invalid_value: "“{value}” is not a valid {field}, so I've changed nothing. What should it be?",
   other_details:
     "I can change a name, an email address or a phone number myself. Anything else needs a person.",

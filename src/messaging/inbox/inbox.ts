@@ -6,7 +6,7 @@ import { cleanJson, cleanText, errorText, head } from "../../domain/text.ts";
 import type { Log } from "../../infra/log.ts";
 import { metrics } from "../../infra/metrics.ts";
 import type { Database } from "../../infra/postgres/database.ts";
-import { transaction } from "../../infra/postgres/database.ts";
+import { maybeOne, transaction } from "../../infra/postgres/database.ts";
 import type { Wake } from "../../infra/queue.ts";
 import { faultPoint } from "../../infra/steps.ts";
 import { SECOND_MS } from "../../infra/time.ts";
@@ -29,6 +29,8 @@ export interface InboxOptions {
   /** Finds a message's conversation, or the reason that it has none. */
   admit(message: IncomingMessage): Promise<Admission>;
   onJoined(channel: Address): Promise<void>;
+  /** The message of a turn that has begun, or ended, was deleted by its writer. */
+  onDeleted(turnId: string): Promise<void>;
   pacer: Pacer;
   wake: Wake;
   log: Log;
@@ -118,11 +120,18 @@ export class Inbox implements Intake {
   }
 
   async retract(key: string): Promise<void> {
-    await this.options.db.query(
+    const { db, onDeleted } = this.options;
+    await db.query(
       `update inbox set status = 'silent', reason = 'deleted by its writer', content = '{"text": ""}'
-       where key = $1 and status = 'pending' and turn_id is null`,
+              where key = $1 and status = 'pending' and turn_id is null`,
       [key],
     );
+    const begun = await maybeOne<{ turn_id: string }>(
+      db,
+      "select turn_id from inbox where key = $1 and turn_id is not null",
+      [key],
+    );
+    if (begun) await onDeleted(begun.turn_id);
   }
 
   /** Null for a copy. */

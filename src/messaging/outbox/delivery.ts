@@ -68,7 +68,7 @@ export class Delivery {
     // Nothing is chosen while its card waits, so that card has failed. If it is posted again, it is written afresh.
 
     const lacksCard = post.underPostId !== null && post.underPlatformId === null;
-    // Unless it has been posted again since this post was chosen.
+    // It may have been posted again since this post was chosen.
     const [card] = lacksCard && post.underPostId ? await statesOf(db, [post.underPostId]) : [];
     if (card?.status === "pending") return { status: "pending" };
     if (post.kind === "update" && (lacksCard || (!post.deliveryRef && (await isSuperseded(db, post))))) {
@@ -108,7 +108,7 @@ export class Delivery {
         return { status: "pending" };
       }
       const renewedAt = performance.now();
-      if (!(await this.markInFlight(isFirstToGo ? closing : []))) return { status: "pending" };
+      if (!(await this.fixWording(isFirstToGo ? closing : []))) return { status: "pending" };
       if (platformId === null) {
         // This process may have been frozen since, and another have posted in its place.
         if (performance.now() - renewedAt > leaseMs / 2) return { status: "pending" };
@@ -125,7 +125,8 @@ export class Delivery {
     return { status: "sent" };
   }
 
-  private markInFlight(closing: ClosingLine[]): Promise<boolean> {
+  /** Marks the post as on its way, with these closing lines and whatever may have to correct them. */
+  private fixWording(closing: ClosingLine[]): Promise<boolean> {
     const { post } = this;
     const { db, leaseMs } = this.options;
     if (!closing.some(({ correction }) => correction))

@@ -1,5 +1,6 @@
 import type { Destination } from "../../domain/adapter.ts";
 import type { ConditionalLine, Guard, Post } from "../../domain/post.ts";
+import { URGENCIES } from "../../domain/post.ts";
 import type { Reply } from "../../domain/reply.ts";
 import { maybeOne, type Sql } from "../../infra/postgres/database.ts";
 import { SECOND_MS } from "../../infra/time.ts";
@@ -10,6 +11,8 @@ import { LINE_WAIT_MS } from "./conditional-lines.ts";
 
 /** Posts to one destination go one at a time, so that they appear as they were chosen, unless one takes this long. */
 const SLOW_ATTEMPT_MS = SECOND_MS;
+
+const PRESSING = [URGENCIES.indexOf("escalated"), URGENCIES.indexOf("urgent")].join();
 
 /** A post that a sender has leased. */
 export interface LeasedPost {
@@ -103,7 +106,7 @@ function take(sql: Sql, id: string, leaseMs: number): Promise<LeasedPost | null>
        guard || jsonb_build_object('audienceKey', guard -> 'clearance') as guard, under_id as "underPostId",
        (select platform_post_id from outbox where id = post.under_id) as "underPlatformId",
        file_id as "fileId", attaches_long_text as "attachesLongText", upload_failures as "uploadFailures",
-       upload_problem as "uploadProblem", delivery_ref as "deliveryRef", refusals, urgency in (1, 2) as "isPressing", trace, pages_sent as "pagesSent",
+       upload_problem as "uploadProblem", delivery_ref as "deliveryRef", refusals, urgency in (${PRESSING}) as "isPressing", trace, pages_sent as "pagesSent",
        in_flight_since as "inFlightSince", maybe_sent_since as "maybeSentSince", failures,
        extract(epoch from now() - greatest(created_at, resumed_at))::float * 1000 as "ageMs"`,
     [id, leaseMs],

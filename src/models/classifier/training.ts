@@ -1,9 +1,9 @@
-import { type Random, seededRandom, shuffled } from "../../domain/random.ts";
+import { type Random, randomFor } from "../../domain/random.ts";
 import { extractFeatures, type Features } from "./features.ts";
 import { type Model, predict, type SparseVector, toVector } from "./model.ts";
 
 /** Raise this with any change to what is learned from the phrases, or how: it retires cached models. */
-export const ALGORITHM_VERSION = 9;
+export const ALGORITHM_VERSION = 10;
 
 // More passes make the model overconfident.
 const PASSES = 5;
@@ -27,12 +27,19 @@ export interface TrainingOptions {
 
 export function train(given: Example[], labelCount: number, options: TrainingOptions = {}): Model {
   const { featuresOf = extractFeatures, fewestUses = 1, droppedShare = 0 } = options;
-  const random = seededRandom();
+
   const model = untrainedModel(given, featuresOf, fewestUses, labelCount);
-  const vectors = given.map(({ words, label }) => ({ vector: toVector(model, featuresOf(words)), label }));
-  const order = Array.from({ length: PASSES }, () => shuffled(vectors, random)).flat();
+  const vectors = given.map(({ words, label }) => ({
+    vector: toVector(model, featuresOf(words)),
+    label,
+    random: randomFor([...words, String(label)]),
+  }));
+  // Each example draws its own place in each pass, so that a new one leaves the order of the others as it was.
+  const order = Array.from({ length: PASSES }, () =>
+    vectors.map((one) => ({ ...one, place: one.random(2 ** 32) })).sort((a, b) => a.place - b.place),
+  ).flat();
   // The step shrinks to nothing, so that the last few examples do not decide close cases.
-  order.forEach(({ vector, label }, done) => {
+  order.forEach(({ vector, label, random }, done) => {
     descend(model, thinned(vector, droppedShare, random), label, FIRST_STEP * (1 - done / order.length));
   });
   return model;

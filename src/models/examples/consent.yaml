@@ -1500,6 +1500,10 @@ request:
 
 # Hedges, conditions, times, corrections, questions about the change, and sarcasm.
 doubt:
+  - I have a question about the lamp
+  - I have a question about the jacket
+  - I have a question about the refund
+  - I had a question about the blender
   - but
   - but wait
   - but not yet

@@ -2,7 +2,6 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { LRUCache } from "lru-cache";
 import type { Antecedent, Classification, IntentClassifier } from "../../domain/intent.ts";
-import { seededRandom } from "../../domain/random.ts";
 import { respell } from "../../domain/spelling.ts";
 import { readTextFile } from "../../infra/config/text-file.ts";
 import { packagePath } from "../../infra/package-path.ts";
@@ -124,7 +123,7 @@ export function loadClassifier(extra?: { file: string; cacheDir: string }): Inte
 
 function learn({ byLabel, ...cues }: Phrases): Learned {
   const phrases = byLabel.map((texts) => texts.map(toWords));
-  const examples = buildExamples(phrases, cues.transitionCues.map(toWords), seededRandom());
+  const examples = buildExamples(phrases, cues.transitionCues.map(toWords));
   return {
     model: train(examples, LABELS.length, { ...TRAINING, featuresOf }),
     vocabulary: usedTwice(phrases.flat(2)),

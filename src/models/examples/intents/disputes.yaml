@@ -1489,6 +1489,12 @@ billing_dispute:
     - You agreed to refund my order, but I think it went to a card I closed last year, because I've never seen it. How do I get hold of that money?
     - Our internet was dead for nineteen days and I paid for every one of them. I am not interested in apologies or free add-ons. I expect that money to be refunded this week.
     - I've now been told on three separate occasions that my refund for the cancelled tour is being processed. It's 1,100 and I need it. Pay it by Friday or I'll go to my bank.
+    - refund last month please
+    - refund last quarter
+    - refund the last month
+    - refund this month
+    - If that money isn't returned I'll file a chargeback with my bank
+    - If I don't get my money back I will dispute it with the card company
   question:
     - when will my amount be credited back
     - can I get a refund for last month

@@ -893,6 +893,13 @@ report_problem:
     - service unavailable
     - gateway timeout everywhere
     - is there an incident going on
+    - our alarms all trace back to your service being unreachable
+    - your European region has gone over
+    - the platform is not answering anyone
+    - any idea when you will be up again
+    - the whole product just froze for all of us
+    - we cannot reach you from any office
+    - your login page and app are both dead
   fault:
     - the app crashes when I open it
     - I get an error when I save
@@ -3965,6 +3972,12 @@ report_problem:
     - switched to the large size, same 500
     - reinstalled, rebooted, same 404
     - cleared cookies, set it to default, same code
+    - ugh, the crash is back
+    - Ugh, the upload crash is back
+    - the login error is back
+    - argh the freeze is back
+    - the scanner crash is back again
+    - ugh it's back
   ticket:
     - please raise a ticket
     - can you create a ticket about this

@@ -3709,6 +3709,11 @@ question:
     - in what circumstances do you waive the fee
     - in what circumstances would an order be cancelled
     - in what situations can I get my deposit back
+    - is it SOC 2 compliant? we'd need the report
+    - is it GDPR compliant? we'd need a DPA signed
+    - is it PCI compliant? we would need that in writing
+    - is it HIPAA certified? we need a BAA
+    - is it ISO 27001 compliant? we'd need an NDA signed
   task:
     - has Lena ever disputed a bill
     - did this customer dispute a payment before

@@ -981,6 +981,11 @@ update_contact:
     - Change my number on file to 07700 900412, the old one's a dead landline.
     - my number is changed, please put +91 98765 43210
     - Could you swap my mobile to 07700 900871 and try that
+    - and the phone?
+    - and my number?
+    - what about my phone?
+    - and my mobile too?
+    - and my phone as well?
   name:
     - change my name to Maria Lopez
     - my name is spelled wrong on the account

@@ -301,6 +301,10 @@ small_talk:
     - as per the below
     - please see the message below from my colleague
     - passing this along
+    - I have a question about the lamp
+    - I have a question about the jacket
+    - I have a question about the blender
+    - got a question about the chair
   thanks:
     - thanks for speaking with me
     - the agent was very helpful, thank you
@@ -2362,6 +2366,8 @@ small_talk:
     - please do not downgrade us
     - please don't upgrade us
     - please don't cancel us
+    - sure, go for it
+    - yep go for it
   chat:
     - running a bit late, sorry everyone
     - sorry all, I will be ten minutes late
@@ -3989,6 +3995,8 @@ small_talk:
     - search is fixed on our end, keep the slow checkout ticket open until we hear back
     - I'm back in the course, thank you! Just make sure the grade appeal stays open.
     - backup restored ok so that ones finished. the other stays open yeah
+    - good, the money came back this morning
+    - great, the refund landed today
   annoyed:
     - this is ridiculous
     - I'm really frustrated

@@ -1144,6 +1144,9 @@ ticket_status:
     - and the newest one, any movement
     - what's going on with the first one
     - how is the top one getting on
+    - Is there any update on the Lisbon payment?
+    - Is there any update on the missing transfer?
+    - Is there any update on the Leeds delivery?
   when:
     - when will my ticket be resolved
     - is there an eta on my ticket
