@@ -60,3 +60,20 @@ export async function ask<Answer>(question: () => Promise<Answer>): Promise<Answ
     throw new PlatformUnavailable(`Slack: ${failure.reason}`);
   }
 }
+
+/** One method's rate limit. While Slack has asked for a pause, it is not asked again. */
+export class MethodLimit {
+  private pausedUntil = 0;
+
+  get isPaused(): boolean {
+    return this.pausedUntil > performance.now();
+  }
+
+  async ask<Answer>(question: () => Promise<Answer>): Promise<Answer | null> {
+    if (this.isPaused) throw new RateLimited("Slack: rate limited", this.pausedUntil - performance.now());
+    return ask(question).catch((error) => {
+      if (error instanceof RateLimited) this.pausedUntil = performance.now() + error.afterMs;
+      throw error;
+    });
+  }
+}

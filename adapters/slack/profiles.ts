@@ -5,7 +5,7 @@ import type { Profile } from "../../src/domain/adapter.ts";
 import { RateLimited } from "../../src/domain/adapter.ts";
 import { cleanText, truncate } from "../../src/domain/text.ts";
 import { MINUTE_MS } from "../../src/infra/time.ts";
-import { ask } from "./api.ts";
+import { MethodLimit } from "./api.ts";
 import type { Installation } from "./installation.ts";
 
 /** Up to this many people are asked for one by one. Slack allows about a hundred such calls a minute. */
@@ -47,8 +47,8 @@ export class Profiles {
   private readonly fresh: LRUCache<string, Profile>;
   private readonly kept = new LRUCache<string, Profile>({ max: 100_000, ttl: KEPT_MS });
   private readonly limit = pLimit(CALLS_AT_ONCE);
-  /** Slack has asked for no more single look-ups until then. */
-  private pausedUntil = 0;
+  private readonly lookUps = new MethodLimit();
+  private readonly lists = new MethodLimit();
   private listing: { startedAt: number; done: Promise<boolean> } | null = null;
   /** Where a list that was cut off by a rate limit goes on. */
   private cursor: string | undefined;
@@ -76,7 +76,7 @@ export class Profiles {
   async ofMembers(members: string[], guestOrganisation: string | null): Promise<Map<string, Profile>> {
     const unknown = (): number => members.filter((user) => !this.kept.has(user)).length;
     const isLarge = members.length > FEW;
-    const needsList = unknown() > (this.pausedUntil > performance.now() ? 0 : FEW);
+    const needsList = unknown() > (this.lookUps.isPaused ? 0 : FEW);
     // The list has everyone of our own workspace, so whoever it lacks is from the other.
     const othersAreOf = needsList && (await this.listAll()) && unknown() > FEW ? guestOrganisation : null;
     const profileOf = async (user: string): Promise<Profile> => {
@@ -89,12 +89,7 @@ export class Profiles {
   }
 
   private async lookUp(user: string): Promise<Profile> {
-    const waitMs = this.pausedUntil - performance.now();
-    if (waitMs > 0) throw new RateLimited("Slack: rate limited", waitMs);
-    const found = await ask(() => this.client.users.info({ user })).catch((error) => {
-      if (error instanceof RateLimited) this.pausedUntil = performance.now() + error.afterMs;
-      throw error;
-    });
+    const found = await this.lookUps.ask(() => this.client.users.info({ user }));
     const profile = toProfile(user, found?.user, await this.installation());
     this.kept.set(user, profile);
     return profile;
@@ -115,7 +110,9 @@ export class Profiles {
     const home = await this.installation();
     do {
       const { cursor } = this;
-      const page = await ask(() => this.client.users.list({ limit: PAGE_SIZE, ...(cursor && { cursor }) }));
+      const page = await this.lists.ask(() =>
+        this.client.users.list({ limit: PAGE_SIZE, ...(cursor && { cursor }) }),
+      );
       this.cursor = page?.response_metadata?.next_cursor || undefined;
       if (!page) return false;
       for (const user of page.members ?? [])

@@ -2,7 +2,7 @@ import type { webApi } from "@slack/bolt";
 import { LRUCache } from "lru-cache";
 import { PlatformUnavailable, type Profile, type Readers } from "../../src/domain/adapter.ts";
 import { MINUTE_MS } from "../../src/infra/time.ts";
-import { ask, toSendFailure } from "./api.ts";
+import { ask, MethodLimit, toSendFailure } from "./api.ts";
 import type { Installation } from "./installation.ts";
 import { Profiles } from "./profiles.ts";
 
@@ -35,6 +35,7 @@ export class Workspace {
   known: Installation | undefined;
   private readonly client: webApi.WebClient;
   private readonly profiles: Profiles;
+  private readonly channelReads = new MethodLimit();
   private readonly groups: LRUCache<string, string[]>;
 
   constructor(client: webApi.WebClient) {
@@ -73,7 +74,7 @@ export class Workspace {
   }
 
   readers(channel: string): Promise<Readers | null> {
-    return ask(async () => {
+    return this.channelReads.ask(async () => {
       const [{ channel: info }, members] = await Promise.all([
         this.client.conversations.info({ channel }),
         this.members(channel),

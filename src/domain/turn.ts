@@ -107,6 +107,8 @@ export interface TurnResult {
   needsLink: boolean;
   /** The bot could not place the message, or only offered a person. */
   isUnanswered: boolean;
+  /** The reply only says that the request has gone to the leads, and is fit for any reader. */
+  onlyHandsOff: boolean;
   focus: Focus | null;
   /** What the message was taken for in the end. */
   acts: Act[];

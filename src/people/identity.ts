@@ -1,5 +1,6 @@
+import { LRUCache } from "lru-cache";
 import type { Profile, Readers } from "../domain/adapter.ts";
-import { PlatformUnavailable } from "../domain/adapter.ts";
+import { PlatformUnavailable, RateLimited } from "../domain/adapter.ts";
 import type { Directory } from "../domain/directory.ts";
 import { failClosed, profilesOfReaders, whenUnavailable } from "../domain/directory.ts";
 import type { Place } from "../domain/message.ts";
@@ -15,14 +16,15 @@ import {
 } from "../domain/people.ts";
 import type { Guard } from "../domain/post.ts";
 import type { Sql } from "../infra/postgres/database.ts";
-import { Allowance, hurried } from "./hurried.ts";
+import { MINUTE_MS } from "../infra/time.ts";
+import { hurried } from "./hurried.ts";
 import type { Link } from "./links.ts";
 import { findLink, linkedCustomers } from "./links.ts";
 import { isStaffChannel, type Roster, staffRole } from "./roster.ts";
 
 const OPEN: Audience = { kind: "open" };
-/** A platform limits these look-ups, and in a storm triage's cards need them more. */
-const QUICK_CHANNEL_READS_A_MINUTE = 20;
+/** Longer than a rate limit lasts. */
+const STAFF_AUDIENCE_KEPT_MS = 2 * MINUTE_MS;
 
 function reachOf({ seesAll }: Link, audience: Audience): Pick<Person, "privateTickets"> {
   if (audience.kind === "customer") return { privateTickets: "none" };
@@ -33,7 +35,10 @@ function reachOf({ seesAll }: Link, audience: Audience): Pick<Person, "privateTi
 export class Identity {
   private readonly sql: Sql;
   private readonly roster: Roster;
-  private readonly channelReads = new Allowance(QUICK_CHANNEL_READS_A_MINUTE);
+  private readonly staffAudiences = new LRUCache<Address, Audience>({
+    max: 1000,
+    ttl: STAFF_AUDIENCE_KEPT_MS,
+  });
 
   constructor(sql: Sql, roster: Roster) {
     this.sql = sql;
@@ -79,8 +84,7 @@ export class Identity {
 
   /** For a message whose answer shows no record. It waits for no slow platform, and grants only what it can confirm. */
   async identifyQuickly(adapter: Directory, sender: Address, place: Place): Promise<Caller> {
-    const isStaffPlace = isStaffChannel(this.roster, address(place.platform, place.channel));
-    const directory = hurried(adapter, isStaffPlace ? null : this.channelReads);
+    const directory = hurried(adapter);
     const known = await this.identify(directory, sender, place).catch(whenUnavailable(null));
     return known ?? this.asFarAsKnown(directory, sender, place);
   }
@@ -130,12 +134,30 @@ export class Identity {
   async audienceOf(adapter: Directory, place: Place): Promise<Audience> {
     if (place.kind === "direct") return { kind: "private" };
     const channel = address(place.platform, place.channel);
-    const forStaff = isStaffChannel(this.roster, channel);
-    const customerId = forStaff ? undefined : (await linkedCustomers(this.sql, [channel])).get(channel);
-    if (!forStaff && customerId === undefined) return OPEN;
+    if (!isStaffChannel(this.roster, channel)) {
+      const customerId = (await linkedCustomers(this.sql, [channel])).get(channel);
+      return customerId === undefined ? OPEN : this.readAudience(adapter, place, customerId);
+    }
+    try {
+      const audience = await this.readAudience(adapter, place, undefined);
+      this.staffAudiences.set(channel, audience);
+      return audience;
+    } catch (error) {
+      // A storm's cards use up these look-ups. Whoever has joined since the last one can read the earlier cards anyway.
+      const last = error instanceof RateLimited && this.staffAudiences.get(channel);
+      if (!last) throw error;
+      return last;
+    }
+  }
 
+  /** With no customer, the channel is meant for staff. */
+  private async readAudience(
+    adapter: Directory,
+    place: Place,
+    customerId: number | undefined,
+  ): Promise<Audience> {
     const readers = await adapter.readers(place.channel);
-    if (!readers || (forStaff && readers.shared)) return OPEN;
+    if (!readers || (customerId === undefined && readers.shared)) return OPEN;
     const others = await this.nonStaff(adapter, readers);
     if (others.some(({ profile }) => profile.standing === "unknown")) return OPEN;
     const links = await linkedCustomers(

@@ -51,10 +51,11 @@ export async function join(
  */
 export async function markWaiting(tx: Transaction, ticketId: number, { person, chat }: Actor): Promise<void> {
   if (!person || !chat) return;
+  const isAudienceKnown = chat.audience.kind !== "open" || person.channelCustomerId === undefined;
   const { rowCount } = await tx.query(
-    `update ticket_participants set wrote_at = clock_timestamp(), audience = case when conversation_id = $3 then $4 else audience end
+    `update ticket_participants set wrote_at = clock_timestamp(), audience = case when conversation_id = $3 then coalesce($4, audience) else audience end
      where ticket_id = $1 and person ->> 'id' = $2`,
-    [ticketId, person.id, chat.conversationId, audienceKey(chat.audience)],
+    [ticketId, person.id, chat.conversationId, isAudienceKnown ? audienceKey(chat.audience) : null],
   );
   if (rowCount) return;
   await tx.query(

@@ -175,6 +175,14 @@ function isUnanswered(state: State, { input }: TurnContext): boolean {
   return onlyOffers || asksWhatIsMeant || hasOnlyFiles;
 }
 
+function showsNothing(state: State): boolean {
+  const { findings, response } = state;
+  const onlyRaises = actsOf(state).every(({ type }) =>
+    ["report", "dispute", "sensitive", "want_person"].includes(type),
+  );
+  return onlyRaises && findings.records.length + findings.lines.length + response.explanation.length === 0;
+}
+
 /** Puts one reply together, decides who may read it, and leaves what the next turn needs in the memory. */
 export const synthesize: SupportNode<"result" | "memory"> = async (state, turn) => {
   const { findings, response, report, memory } = state;
@@ -207,6 +215,7 @@ export const synthesize: SupportNode<"result" | "memory"> = async (state, turn) 
       approvals: tools.approvals,
       needsLink: findings.obstacle === "not_linked" && caller.person.role === "guest",
       isUnanswered: isUnanswered(state, turn),
+      onlyHandsOff: isHandedOff && questions.length === 0 && showsNothing(state),
       focus: about.focus,
       acts: actsOf(state),
       openedTickets: openedTickets(writes),

@@ -1,6 +1,7 @@
 import type { Understanding } from "../../domain/acts.ts";
 import { findAct, NO_CONTEXT } from "../../domain/acts.ts";
 import type { Adapter } from "../../domain/adapter.ts";
+import { PlatformUnavailable } from "../../domain/adapter.ts";
 import type { Directory } from "../../domain/directory.ts";
 import { failClosed } from "../../domain/directory.ts";
 import type { Content } from "../../domain/message.ts";
@@ -14,6 +15,8 @@ import { keepFiles } from "../../messaging/files.ts";
 import { recordAudience } from "../../messaging/turn-transcript.ts";
 import type { TurnAttempt, TurnHandler } from "../../messaging/turns/runner.ts";
 import type { Identity } from "../../people/identity.ts";
+import { openTicketsIn } from "../../tickets/store.ts";
+import { isWithStaff } from "../../tickets/ticket.ts";
 import type { Dispatcher } from "../commands/dispatcher.ts";
 import { readCommand } from "../commands/read.ts";
 import { decide } from "./decision.ts";
@@ -63,7 +66,8 @@ export function deskTurns(options: DeskTurnsOptions): TurnHandler {
   const { db, voices, identity, dispatcher, verify, assess, endings } = options;
   const voiceSoFar = ({ conversation }: TurnAttempt, { person }: Caller): Promise<Voice> =>
     voices.of(db, isStaff(person) ? null : conversation.language);
-  function callerOf({ adapter, turn }: TurnAttempt): Promise<Caller> {
+  function callerOf(attempt: TurnAttempt): Promise<Caller> {
+    const { adapter, turn } = attempt;
     const { sender, place, lastContent, attempts } = turn;
     if (attempts > ATTEMPTS_TO_IDENTIFY) return identity.identifyInOutage(adapter, sender, place);
     const isChat = adapter.channels !== undefined;
@@ -71,7 +75,19 @@ export function deskTurns(options: DeskTurnsOptions): TurnHandler {
       onlyCallsLeads(options.understand(lastContent, NO_CONTEXT)) &&
       !readCommand(lastContent.text)
       ? identity.identifyQuickly(adapter, sender, place)
-      : identity.identify(adapter, sender, place);
+      : identity.identify(adapter, sender, place).catch((error) => unlessAwaited(error, attempt));
+  }
+
+  /** Words to a member of staff who has the ticket do not wait for the platform to say who wrote them. */
+  async function unlessAwaited(error: unknown, { adapter, turn }: TurnAttempt): Promise<Caller> {
+    const open = error instanceof PlatformUnavailable ? await openTicketsIn(db, turn.ref.conversationId) : [];
+    const asker = open
+      .filter(isWithStaff)
+      .flatMap(({ participants }) => participants)
+      .find(({ person }) => person.id === turn.sender);
+    if (!asker || turn.content.press || isStaff(asker.person)) throw error;
+    const { person, audience } = await identity.identifyQuickly(adapter, turn.sender, turn.place);
+    return { person: { ...person, name: asker.person.name }, audience };
   }
 
   return {

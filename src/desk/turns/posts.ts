@@ -1,5 +1,5 @@
 import { directTo, inPlace } from "../../domain/adapter.ts";
-import { rightsAndReadersKey } from "../../domain/people.ts";
+import { isStaff, rightsAndReadersKey } from "../../domain/people.ts";
 import type { ConditionalLine, Guard, Post } from "../../domain/post.ts";
 import type { Reply } from "../../domain/reply.ts";
 import { replyAsText, say } from "../../domain/reply.ts";
@@ -18,6 +18,7 @@ export interface TurnOutput
   extends Pick<TurnResult, "reply" | "privateReply" | "receipts" | "files" | "approvals"> {
   /** What the desk adds to the reply. */
   lines: DeskLine[];
+  onlyHandsOff?: boolean;
 }
 
 export interface Posted {
@@ -78,14 +79,14 @@ export class TurnPosts {
 
     const conditionalLines = closing.filter((line) => typeof line !== "string");
     const fixedLines = closing.filter((line) => typeof line === "string").map(say);
+    const isForAnyone = caller.audience.kind === "open" || (output.onlyHandsOff && !isStaff(caller.person));
     const replyId = await post({
       to: inPlace(place),
       body: [...reply, ...fixedLines],
       conditionalLines,
       ...(caller.audience.kind === "staff" && { urgency: "foremost" }),
       ifTakenOver: [...receipts, ...fixedLines],
-      // What was written for an open place is fit for anyone.
-      ...(caller.audience.kind !== "open" && { guard: guard([...receipts, ...fixedLines]) }),
+      ...(!isForAnyone && { guard: guard([...receipts, ...fixedLines]) }),
     });
 
     const fileIds: string[] = [];

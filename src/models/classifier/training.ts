@@ -29,11 +29,14 @@ export function train(given: Example[], labelCount: number, options: TrainingOpt
   const { featuresOf = extractFeatures, fewestUses = 1, droppedShare = 0 } = options;
 
   const model = untrainedModel(given, featuresOf, fewestUses, labelCount);
-  const vectors = given.map(({ words, label }) => ({
-    vector: toVector(model, featuresOf(words)),
-    label,
-    random: randomFor([...words, String(label)]),
-  }));
+  // Copies of an example share one sequence, and so take different places.
+  const sequences = new Map<string, Random>();
+  const vectors = given.map(({ words, label }) => {
+    const key = [...words, String(label)];
+    const random = sequences.get(key.join(" ")) ?? randomFor(key);
+    sequences.set(key.join(" "), random);
+    return { vector: toVector(model, featuresOf(words)), label, random };
+  });
   // Each example draws its own place in each pass, so that a new one leaves the order of the others as it was.
   const order = Array.from({ length: PASSES }, () =>
     vectors.map((one) => ({ ...one, place: one.random(2 ** 32) })).sort((a, b) => a.place - b.place),

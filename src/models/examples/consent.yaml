@@ -1500,10 +1500,9 @@ request:
 
 # Hedges, conditions, times, corrections, questions about the change, and sarcasm.
 doubt:
-  - I have a question about the lamp
-  - I have a question about the jacket
-  - I have a question about the refund
-  - I had a question about the blender
+  - I have a question about the size
+  - I have a question about the colour
+  - I have a question about the timing
   - but
   - but wait
   - but not yet

@@ -92,7 +92,9 @@ describe("with no model", () => {
     const world = await terminalWorld();
     const unclear = [
       "card thing",
-      "the number on file",
+      "phone thing",
+      "my stuff",
+      "someone maybe",
       "the plan stuff",
       "account situation",
       "payment though",

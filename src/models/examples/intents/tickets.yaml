@@ -1147,6 +1147,10 @@ ticket_status:
     - Is there any update on the Lisbon payment?
     - Is there any update on the missing transfer?
     - Is there any update on the Leeds delivery?
+    - that's quite a wait, could you nudge them
+    - could you nudge somebody about it
+    - that is a long wait, can you give someone a nudge
+    - can you poke somebody about this
   when:
     - when will my ticket be resolved
     - is there an eta on my ticket
@@ -1947,6 +1951,11 @@ ticket_status:
     - Consider it resolved and close it your end.
     - Scrap the ticket, sorry to bother you
     - We're done with this one, close her up.
+    - please close ticket 52
+    - close ticket 208 please
+    - please close ticket 77 for me
+    - pls close ticket 1204
+    - could you close ticket 63
   priority:
     - what priority is it
     - is it high priority?
