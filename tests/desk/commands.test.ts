@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { guessCommand } from "../../src/desk/commands/loose.ts";
 import { readCommand } from "../../src/desk/commands/read.ts";
 import { shown } from "../support/fake-slack.ts";
 import { saying, TRACKING, ticketWorld } from "./tickets.ts";
@@ -102,4 +103,27 @@ test("a customer's “reply to ticket …” is their message, and reaches the c
   const { card, id } = await world.raise("UCUSTOMER", TRACKING);
   await world.dm("UCUSTOMER", `Reply to ticket ${id}: it still fails`);
   expect(world.notesUnder(card)).toEqual([saying("it still fails")]);
+});
+
+test.each([
+  ["leave 52 with me please", "claim 52"],
+  ["kick 52 over to @Eli Ross", "assign 52 to @Eli Ross"],
+  ["this one is Priya's", "assign to Priya"],
+  ["take 52 from high to normal", "priority 52 medium"],
+  ["52 is not that urgent, drop it down", "priority 52 low"],
+  ["ping me on 52 in 3 days", "snooze 52 3 days"],
+  ["revisit 52 next Tuesday", "snooze 52 next Tuesday"],
+  ["get rid of the churn-risk label on 52", "untag 52 churn-risk"],
+  ["write down on 52 that they don't want a call: email only", "note 52: they don't want a call: email only"],
+  ["lump 52 in with 7", "merge 52 into 7"],
+  ["on holiday till the 9th", "away the 9th"],
+  ["what have I got on?", "my queue"],
+  ["do not give 52 to Eli", undefined],
+  ["is 52 with the customer?", undefined],
+  ["hand 52 and 53 over to Eli", undefined],
+  ["come back to 52 later", undefined],
+  ["@Eli is heading home", undefined],
+  ["my laptop will not start", undefined],
+])("in staff's own words, “%s” is “%s”", (text, words) => {
+  expect(guessCommand(text)?.words).toBe(words);
 });

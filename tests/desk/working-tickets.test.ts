@@ -104,7 +104,7 @@ test("staff are offered no person, and words that miss a command open no ticket 
   const { card, id } = await world.raise("UCUSTOMER", TRACKING);
   const missed = [
     "how do I bake sourdough?",
-    `asign ${id} Sam`,
+    `asign ${id}`,
     `flag ${id} as a billing dispute, charged twice`,
     "merge the refund tickets",
 
@@ -120,6 +120,27 @@ test("staff are offered no person, and words that miss a command open no ticket 
     replies.map(shown).filter((text) => !/“help”|can't find ticket/.test(text) || /a person/.test(text)),
   ).toEqual([]);
   expect([(await world.newTickets()).length, await findGaps(world.db, 1)]).toEqual([1, []]);
+});
+
+test("staff's own words are carried out and repeated back, but a guess never resolves or takes a question for a command", async () => {
+  const world = await ticketWorld();
+  const { card, id } = await world.raise("UCUSTOMER", TRACKING);
+  const say = async (text) => (await world.writeUnder(card, "USTAFF", `<@UBOT> ${text}`)).map(shown).join();
+
+  expect(await say("let Lee look after this one")).toMatch(/I took that as “assign to Lee”.*Lee Lead/);
+  expect(await say("pop a carrier label on this")).toContain("is tagged carrier");
+  expect(await say("they confirmed, so wrap this up")).toContain("Did you mean “resolve”?");
+  await say("don't lower the priority");
+  await say("did you lower the priority?");
+  await world.dm("UCUSTOMER", `knock ${id} down a notch`);
+  expect(await world.newTickets()).toMatchObject([
+    { assignee: "slack:ULEAD", tags: ["carrier"], priority: "medium", status: "open" },
+  ]);
+
+  const tell = async (text) => (await world.dm("USTAFF", text)).map(shown).at(-1);
+  expect(await tell("back at my desk now")).not.toContain("You are back");
+  expect(await tell("signing off for the day")).toContain("You are away");
+  expect(await tell("back at my desk now")).toContain("You are back");
 });
 
 test("a merge keeps the askers, the urgency and the tags, and is refused across customers", async () => {

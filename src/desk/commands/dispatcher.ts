@@ -1,10 +1,14 @@
-import type { Action } from "../../domain/message.ts";
+import type { ActType, DeskContext, Understanding } from "../../domain/acts.ts";
+import { NO_CONTEXT } from "../../domain/acts.ts";
+import type { Action, Content } from "../../domain/message.ts";
 import type { Outcome } from "../../domain/outcome.ts";
 import { refuse } from "../../domain/outcome.ts";
 import { isStaff } from "../../domain/people.ts";
+import { truncate } from "../../domain/text.ts";
 import type { TurnMessage } from "../../domain/turn.ts";
 import type { Database, Sql, Transaction, TransactionStep } from "../../infra/postgres/database.ts";
 import { endTakeover } from "../../messaging/conversations.ts";
+import { awayAmong } from "../../people/colleagues.ts";
 import { actorOf, ONLY_STAFF } from "../../tickets/actor.ts";
 import { lastResolvedFor, openTicketsIn, readTicket } from "../../tickets/store.ts";
 import { conversationsOf, isResolved, mayHandBack, takesPart } from "../../tickets/ticket.ts";
@@ -13,6 +17,7 @@ import { ticketInHand } from "../takeovers.ts";
 import { audited, ticketIds } from "./audited.ts";
 import type { Command, TypedTicketAction } from "./command.ts";
 import type { DeskCommands } from "./desk-commands.ts";
+import { guessCommand } from "./loose.ts";
 import type { Presses } from "./presses.ts";
 import { refuseIfTooLong } from "./presses.ts";
 import { isExactCommand, readCommand } from "./read.ts";
@@ -26,12 +31,23 @@ const NO_CARD_HERE = "I have no ticket on record for this thread, so I've sent a
 const GRAPH_BUTTONS: Action[] = ["confirm", "cancel", "choose_1", "choose_2", "choose_3"];
 /** Any other command could be a customer's request, as "close ticket 41" is, and from them is for the graph. */
 const STAFFS_WORDS: Command["name"][] = ["claim", "assign", "hand_back", "snooze", "merge"];
+const GRAPH_ACTS: ActType[] = [
+  "ask",
+  "report",
+  "not_solved",
+  "sensitive",
+  "want_person",
+  "change",
+  "analyse",
+];
+const CERTAIN = 0.9;
 
 export interface DispatcherOptions {
   db: Database;
   presses: Presses;
   actions: TicketActions;
   deskCommands: DeskCommands;
+  understand: (content: Content, context: DeskContext) => Understanding;
   /** A model can carry out a command that is put in other words. */
   hasModel: boolean;
 }
@@ -65,22 +81,66 @@ export class Dispatcher {
 
   /** Null when the message is for the graph. */
   async stepFor(message: TurnMessage, isAddressed: boolean): Promise<TransactionStep<Outcome> | null> {
-    const { presses, deskCommands } = this.options;
+    const { presses } = this.options;
     const { caller, content } = message;
     const { press } = content;
     if (press)
       return GRAPH_BUTTONS.includes(press.action) ? null : presses.prepare(actorOf(message), press, content);
     const command = readCommand(content.text);
-    if (!command) return isAddressed ? this.adviceOn(message) : null;
+    if (!command) return isAddressed ? ((await this.stepForGuess(message)) ?? this.adviceOn(message)) : null;
     if (!isStaff(caller.person)) return this.stepForOthers(message, command, isAddressed);
-    if (!isAddressed) return null;
+    return isAddressed ? this.stepForStaff(message, command) : null;
+  }
+
+  private async stepForStaff(
+    message: TurnMessage,
+    command: Command,
+  ): Promise<TransactionStep<Outcome> | null> {
+    const { presses, deskCommands } = this.options;
     if ("ticketId" in command) return this.stepOnTicket(message, command);
     if (command.name !== "approval") return deskCommands.prepare(message, command);
     return presses.prepare(
       actorOf(message),
       { action: command.approves ? "approve" : "decline", id: command.id },
-      content,
+      message.content,
     );
+  }
+
+  /** For staff's own words. They are told what was made of them, or asked when it is in doubt. */
+  private async stepForGuess(message: TurnMessage): Promise<TransactionStep<Outcome> | null> {
+    const { caller, content } = message;
+    const isAmongStaff = isStaff(caller.person) && ["private", "staff"].includes(caller.audience.kind);
+    const guess = isAmongStaff ? guessCommand(content.text) : null;
+    const command = guess && readCommand(guess.words);
+    if (!command || (guess.changesAnything && !(await this.fits(message, command)))) return null;
+    if (!guess.isSure)
+      return this.options.hasModel
+        ? null
+        : async () =>
+            refuse(`Did you mean “${guess.words}”? I've changed nothing. Say that, and I'll do it.`);
+    const step = await this.stepForStaff(message, command);
+    if (!step || !guess.changesAnything) return step;
+    return async (tx) => {
+      const outcome = await step(tx);
+      return {
+        ...outcome,
+        text: `I took that as “${truncate(guess.words, 60)}”. ${outcome.text}`,
+        quiet: false,
+      };
+    };
+  }
+
+  /** Staff also ask for help themselves, and "we're back in" is then no command. */
+  private async fits(message: TurnMessage, command: Command): Promise<boolean> {
+    const { db, understand } = this.options;
+        // "Resolve 41 and 42" is no merge.
+    const verb = attemptedCommand(message.content.text)?.verb;
+    if (verb && !command.name.includes(verb)) return false;
+    const { acts, isSure } = understand(message.content, { ...NO_CONTEXT, fromStaff: true });
+    if (isSure && acts.some(({ type, confidence }) => GRAPH_ACTS.includes(type) && confidence >= CERTAIN))
+      return false;
+    if (command.name === "back") return (await awayAmong(db, [message.caller.person.id])).length > 0;
+    return !("ticketId" in command) || command.ticketId !== null || this.hasTicketAtHand(message);
   }
 
   private async stepOnTicket(

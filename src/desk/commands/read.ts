@@ -45,6 +45,16 @@ export function withoutOpening(text: string): string {
   return withoutMarks(text).replace(POLITE_OPENING, "");
 }
 
+/** On one line, with no "please" or "thanks" at either end. */
+export function withoutManners(text: string): string {
+  return withoutOpening(text).replace(/\s+/g, " ").replaceAll("’", "'").replace(POLITE_CLOSING, "");
+}
+
+/** "41 is resolved?" asks whether it is. */
+export function onlyAsks(text: string): boolean {
+  return /\?\W*$/.test(text) && !ASKS_A_FAVOUR.test(text);
+}
+
 export function readCommand(text: string): Command | null {
   const [isReply, ticket, name, words = ""] = REPLY.exec(withoutMarks(text)) ?? [];
   if (isReply)
@@ -58,13 +68,8 @@ export function readCommand(text: string): Command | null {
   const asked = withoutOpening(text).replace(NUMBER_FIRST, "$2 $1");
   const note = firstMatch(NOTES, asked);
   if (note || asked.length > LONGEST_COMMAND) return note;
-  const command = firstMatch(
-    OTHERS,
-    asked.replace(/\s+/g, " ").replaceAll("’", "'").replace(POLITE_CLOSING, ""),
-  );
-  // "41 is resolved?" asks whether it is.
-  const onlyAsks = /\?\W*$/.test(asked) && !ASKS_A_FAVOUR.test(text);
-  return onlyAsks && command && !ONLY_SHOW.includes(command.name) ? null : command;
+  const command = firstMatch(OTHERS, withoutManners(asked));
+  return command && onlyAsks(text) && !ONLY_SHOW.includes(command.name) ? null : command;
 }
 
 /** First words that are seldom said but to the desk. */

@@ -15,6 +15,7 @@ const IS = "(?: is|'s)";
 const SET_TO = "(?: ?(?::|=|->|→) ?| to | is | as | at | should be | )";
 /** A mention, an address, or a name of up to four words. */
 export const PERSON = String.raw`(?<who>@?\p{L}[^\s,]*(?: \p{L}[^\s,]*){0,3}?)`;
+const NO_PERSON = new RegExp(`^(?:${THIS_ONE}|to|(?:my|an?|the) .*)$`, "i");
 const TAGS = String.raw`(?<tags>[^\s,]+(?:(?:,? |,)[^\s,]+){0,11}?)`;
 const DUPLICATE = "(?:(?:an? )?(?:duplicate|dupe?|copy) of|(?:the )?same (?:issue |problem |thing )?as)";
 
@@ -185,7 +186,7 @@ export const TICKET_FORMS: Form[] = [
       `${TICKET}${IS} for (?<who>@\\S+(?: \\p{L}+)?|\\p{L}+)`,
       `(?:let|have|can|could) (?!you |we |i )${PERSON} (?:take|handle) ${TICKET}`,
     ],
-    ({ who = "" }) => (new RegExp(`^(?:${THIS_ONE}|to)$`, "i").test(who) ? null : assigning(who)),
+    ({ who = "" }) => (NO_PERSON.test(who) ? null : assigning(who)),
   ),
 ];
 

@@ -12,6 +12,12 @@ const UNITS_MS = { m: MINUTE_MS, h: HOUR_MS, d: DAY_MS, w: 7 * DAY_MS };
 const LENGTH = /^(\d{1,4}(?:\.\d)?) ?(m|mins?|minutes?|h|hrs?|hours?|d|days?|w|wks?|weeks?)$/i;
 /** 3/4 is March in one country and April in another. */
 const AMBIGUOUS_DATE = /\b(?:0?[1-9]|1[0-2])\/(?:0?[1-9]|1[0-2])\b/;
+const LENGTH_OR_DAY = new RegExp(
+  String.raw`\b${LENGTH.source.slice(1, -1)}\b|\bthe \d\d?(?:st|nd|rd|th)\b(?! of)`,
+  "i",
+);
+/** It could pass for a day of the month or an hour. */
+const TICKET_NUMBER = /(?<=#|\b(?:ticket|on|to|about) )\d+\b(?!:| ?[ap]m\b)/gi;
 const MORNING = 9;
 
 /** In milliseconds. Null unless it is a number and a unit. */
@@ -36,6 +42,14 @@ function parse(text: string, now: DateTime): ReturnType<typeof casual.parse>[num
 
 export function isTime(text: string): boolean {
   return readLength(text) !== null || parse(withMonth(text, DateTime.utc()), DateTime.utc()) !== undefined;
+}
+
+/** The last time that the words name. A bare number is a ticket's, so a length is looked for first. */
+export function timeIn(text: string): string | null {
+  const shape = LENGTH_OR_DAY.exec(text)?.[0];
+  if (shape) return shape;
+  const found = casual.parse(text.replace(TICKET_NUMBER, (number) => "_".repeat(number.length)));
+  return found.findLast((time) => !/now$/i.test(time.text))?.text ?? null;
 }
 
 /** In the desk's zone. A day with no hour means when the desk opens on it. A time that cannot be used is refused. */

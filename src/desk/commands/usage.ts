@@ -1,5 +1,5 @@
-import { distance } from "fastest-levenshtein";
 import { withoutOpening } from "./read.ts";
+import { isSlipFor } from "./slips.ts";
 
 /** By first word, the right form of each command. */
 const USAGE: Record<string, string> = {
@@ -55,9 +55,7 @@ export interface AttemptedCommand {
 function verbOf(word: string, hasNumber: boolean): string | undefined {
   if (Object.hasOwn(USAGE, word)) return word;
   if (Object.hasOwn(SPELLINGS, word)) return SPELLINGS[word];
-  const sorted = (letters: string): string => [...letters].sort().join("");
-  const isSlip = (verb: string): boolean => distance(verb, word) <= 1 || sorted(verb) === sorted(word);
-  return hasNumber ? CORRECTED.find(isSlip) : undefined;
+  return hasNumber ? CORRECTED.find((verb) => isSlipFor(verb, word)) : undefined;
 }
 
 export function attemptedCommand(text: string): AttemptedCommand | null {

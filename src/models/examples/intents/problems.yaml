@@ -399,6 +399,8 @@ report_problem:
     - I'm locked out and the VAT return's due tonight
     - None of my passwords work on the tech app and I've got a job in 20 min
     - Our admin left and now none of us can log in to the VPN console
+    - I get an error 500 when I click sign in
+    - clicking the login button gives me a 500
   outage:
     - everything is down
     - the site is down
@@ -900,6 +902,41 @@ report_problem:
     - the whole product just froze for all of us
     - we cannot reach you from any office
     - your login page and app are both dead
+    - so basically nothing is working
+    - ok so nothing loads at all
+    - yep, everything is broken again
+    - well, none of it works this morning
+    - upstream connect error on every request
+    - 503 service temporarily unavailable
+    - bad gateway everywhere
+    - ERR_CONNECTION_REFUSED on your domain
+    - every request times out
+    - all our calls to you are timing out
+    - did someone take prod down
+    - who turned the app off
+    - are your servers ok? nothing is answering
+    - is your hosting having a bad day? we get no response at all
+    - it keeps going up and down for all of us
+    - the service drops out every few minutes for the whole company
+    - we're doing everything on paper until you're back
+    - we've switched to manual until your system comes back
+    - are other customers unable to get in as well
+    - is it only us or can nobody connect
+    - we all get your maintenance page and none was announced
+    - nobody here can get on and your help site won't open either
+    - none of our staff can reach the site since this morning
+    - no orders have come through at all for the last half hour
+    - not one transaction is going through
+    - the whole team is locked out
+    - our customers can't check out and it's your side that errors
+    - the site is unavailable for everybody in the office
+    - your API has stopped responding altogether
+    - error page on every screen for all users
+    - the app won't load for anyone
+    - the portal is not opening for any of our employees
+    - sev 1, complete loss of service
+    - everything is frozen for all of our agents
+    - we've lost the dashboard, the API and the app all at once
   fault:
     - the app crashes when I open it
     - I get an error when I save

@@ -3895,6 +3895,8 @@ question:
     - which clients got billed wrongly in June
     - who among our accounts was overcharged in April
     - which of our clients asked for refunds this spring
+    - has customer 12 had sign-in trouble before
+    - did account 8 have login problems in the past
   suggestion:
     - it would be nice to have a bulk edit feature
     - would love a dark mode on the tablet app

@@ -305,6 +305,8 @@ small_talk:
     - I have a question about the jacket
     - I have a question about the blender
     - got a question about the chair
+    - phone question
+    - a phone related thing
   thanks:
     - thanks for speaking with me
     - the agent was very helpful, thank you
@@ -999,6 +1001,12 @@ small_talk:
     - cheers, still looking around at the moment
     - ta, only browsing today
     - thanks, weighing up a few providers
+    - thanks for the call earlier, really useful
+    - good call this morning, thanks for making the time
+    - enjoyed our chat today, thank you
+    - thanks for your time on the call
+    - great session, appreciate it
+    - that was a helpful meeting, cheers
   goodbye:
     - I will talk to you later
     - speak to you soon
@@ -2665,6 +2673,26 @@ small_talk:
     - haha same
     - same here lol
     - ha, same
+    - nothing needed from you, just sharing that we went live
+    - no need to reply, only keeping you in the loop
+    - fyi the migration finished without any trouble
+    - this month's run went perfectly
+    - everything ran smoothly today
+    - we hit our launch date, the team is thrilled
+    - the new look is really nice
+    - love the latest release
+    - it's my final week here, thanks for everything
+    - I'm moving to another team, it was great working with you
+    - oops, wrong channel
+    - sorry, my toddler got hold of the laptop
+    - ignore that, pocket typing
+    - our office is shut next week for the holidays
+    - welcome aboard, Nina
+    - say hello to our new analyst
+    - what a week
+    - TGIF
+    - the weather here is glorious
+    - happy team today
   solved:
     - good, the money is back in my account
     - brilliant, the payment came back this morning

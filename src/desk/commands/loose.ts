@@ -1,0 +1,152 @@
+import { classifierFromExamples } from "../../models/classifier/from-examples.ts";
+import { toWords } from "../../models/classifier/words.ts";
+import { onlyAsks, withoutManners } from "./read.ts";
+import { isSlipFor } from "./slips.ts";
+import { priorityMeant } from "./ticket-forms.ts";
+import { timeIn } from "./times.ts";
+
+// Staff's own words for a command. Examples teach which command is meant; code finds its ticket, time, name or tag.
+
+type Meaning =
+  | ("claim" | "assign" | "high" | "medium" | "low" | "note" | "tag" | "untag" | "snooze" | "waiting")
+  | ("merge" | "resolve" | "queue" | "my_queue" | "help" | "away" | "back" | "other");
+
+const classifier = classifierFromExamples<Meaning>("commands");
+const KNOWN_WORDS = new Set(Object.values(classifier.vocabulary).flatMap((words) => [...words]));
+
+/** As the examples write them. */
+const ANY_WORDS = "x";
+const ANY_TIME = "sometime";
+const LIKELY = 0.55;
+const SURE = 0.75;
+const SHORTEST_MENDED = 5;
+const MOST_WORDS = 25;
+const ONLY_SHOW: Meaning[] = ["queue", "my_queue", "help"];
+/** The customer is told of one, and the other cannot be undone. */
+const NEVER_GUESSED: Meaning[] = ["resolve", "merge"];
+
+const FORBIDS = /\b(?:don'?t|do not|never|shouldn'?t|should not|no need)\b/i;
+const NEGATES = /\bnot\b|n't\b|\bisnt\b/i;
+/** A time with none of these may be when the absence begins. */
+const GIVES_RETURN = /\b(?:until|till?|back|brb|see you|for|today)\b/i;
+const TICKET_NUMBER = /^#?(\d{1,10})$/;
+/** A mention has a full name. */
+const WORD = /@\S+(?: \p{Lu}\p{L}+)*|#?[\p{L}\p{N}][\p{L}\p{N}'_-]*/gu;
+const NOTE_START = /: ?|\s[-–—]\s|,? (?:that|saying) /;
+
+/** A command as the manual writes it. */
+export interface Guess {
+  words: string;
+  changesAnything: boolean;
+  /** It may be carried out without asking. */
+  isSure: boolean;
+}
+
+interface Parts {
+  /** As the examples would write the message. */
+  shape: string;
+  numbers: string[];
+  time: string | null;
+  /** Those that no example has. */
+  ownWords: string[];
+}
+
+function knownAs(word: string): string | undefined {
+  if (word.startsWith("@")) return undefined;
+  if (toWords(word).every((part) => KNOWN_WORDS.has(part))) return word;
+  if (word.length < SHORTEST_MENDED) return undefined;
+  return [...KNOWN_WORDS].find(
+    (known) => known.length >= SHORTEST_MENDED && isSlipFor(known, word.toLowerCase()),
+  );
+}
+
+function partsOf(text: string): Parts {
+  const time = timeIn(text);
+  const words = (time ? text.replace(time, ` ${ANY_TIME} `) : text).match(WORD) ?? [];
+  const known = words.map(knownAs);
+  return {
+    shape: words
+      .map((word, at) => known[at] ?? (word.endsWith("'s") ? `${ANY_WORDS}'s` : ANY_WORDS))
+      .filter((word, at, all) => word !== ANY_WORDS || all[at - 1] !== ANY_WORDS)
+      .join(" "),
+    numbers: words.flatMap((word) => TICKET_NUMBER.exec(word)?.[1] ?? []),
+    time,
+    ownWords: words.filter((_, at) => known[at] === undefined).map((word) => word.replace(/'s$/, "")),
+  };
+}
+
+function likeliest({ shape }: Parts): [Meaning, number] {
+  const odds = Object.entries(classifier.probabilities(shape)) as [Meaning, number][];
+  return odds.reduce((best, next) => (next[1] > best[1] ? next : best));
+}
+
+/** The last level that is named, as in "from high to low". "Not urgent" names none. */
+function levelIn(text: string): string | undefined {
+  if (NEGATES.test(text)) return undefined;
+  return (text.match(WORD) ?? []).flatMap((word) => priorityMeant(word) ?? []).at(-1);
+}
+
+/** Null when a part that the command needs is missing or in doubt. */
+function wordsFor(meaning: Meaning, text: string, { numbers, time, ownWords }: Parts): string | null {
+  if (meaning === "merge" && [1, 2].includes(numbers.length))
+    return ["merge", ...numbers.slice(0, -1), "into", numbers.at(-1)].join(" ");
+  if (numbers.length > 1) return null;
+  const onTicket = (verb: string, ...rest: string[]): string => [verb, ...numbers, ...rest].join(" ");
+  const mentions = ownWords.filter((word) => word.startsWith("@"));
+  const [named, ...others] = mentions.length > 0 ? mentions : ownWords;
+  const isAboutWriter = mentions.length === 0 && numbers.length === 0;
+  switch (meaning) {
+    case "claim":
+    case "waiting":
+    case "resolve":
+      return mentions.length === 0 ? onTicket(meaning) : null;
+    case "assign":
+      return named && others.length === 0 ? onTicket("assign", "to", named) : null;
+    case "tag":
+    case "untag":
+      return named && others.length === 0 && mentions.length === 0 ? onTicket(meaning, named) : null;
+    case "high":
+    case "medium":
+    case "low":
+      return onTicket("priority", levelIn(text) ?? meaning);
+    case "snooze":
+      return time && onTicket("snooze", time);
+    case "away":
+      if (!isAboutWriter || (time !== null && !GIVES_RETURN.test(text))) return null;
+      return time ? `away ${time}` : "away";
+    case "back":
+      return isAboutWriter && time === null ? "back" : null;
+    case "queue":
+    case "my_queue":
+    case "help":
+      return numbers.length === 0 && ownWords.length === 0 ? meaning.replace("_", " ") : null;
+    default:
+      return null;
+  }
+}
+
+/** Only what comes before a note's own words says that it is one. */
+function guessNote(text: string): Guess | null {
+  const start = NOTE_START.exec(text);
+  if (!start) return null;
+  const opening = partsOf(text.slice(0, start.index));
+  const [meaning, odds] = likeliest(opening);
+  if (meaning !== "note" || odds < LIKELY || opening.numbers.length > 1) return null;
+  const note = text.slice(start.index + start[0].length);
+  return { words: `${["note", ...opening.numbers].join(" ")}: ${note}`, changesAnything: true, isSure: true };
+}
+
+export function guessCommand(message: string): Guess | null {
+  const note = guessNote(message.trim());
+  if (note) return note;
+  const text = withoutManners(message);
+  if (text.split(" ").length > MOST_WORDS) return null;
+  const parts = partsOf(text);
+  const [meaning, odds] = likeliest(parts);
+  const changesAnything = !ONLY_SHOW.includes(meaning);
+  if (odds < LIKELY || (changesAnything && (onlyAsks(message) || FORBIDS.test(text)))) return null;
+  const words = wordsFor(meaning, text, parts);
+  return words === null
+    ? null
+    : { words, changesAnything, isSure: odds >= SURE && !NEVER_GUESSED.includes(meaning) };
+}

@@ -1,0 +1,1200 @@
+# What staff say to the bot, under the command that it means. All are model-written.
+# X stands for words that no example has, such as a name or a tag, and SOMETIME for a time. A note is given up to its own words.
+
+claim:
+  - put my name on it
+  - I'll take it from here
+  - leave this to me
+  - leave 41 with me
+  - I've got this one covered
+  - this one is mine
+  - that's mine
+  - give it to me
+  - give me 41
+  - gimme 41
+  - put me on it
+  - put me down for 41
+  - put it in my name
+  - put 41 under my name
+  - make me the owner
+  - I'll own this
+  - I'll own 41
+  - I'm picking this up
+  - picking 41 up
+  - I'll pick 41 up now
+  - I can pick it up
+  - I'll deal with it
+  - I'll deal with 41
+  - let me deal with this
+  - I'll look into it
+  - I'll look after 41
+  - I'll sort this one
+  - I'm on it
+  - on it
+  - on it now
+  - I'm working on 41
+  - working on this now
+  - I'm handling this
+  - handling 41
+  - jumping on this
+  - I'll jump on 41
+  - dibs
+  - I call dibs on this
+  - I'll have 41
+  - I'll grab this one
+  - grabbing
+  - I'll get this
+  - got it, mine
+  - I'll take over
+  - taking over 41
+  - taking ownership
+  - I'll take ownership of 41
+  - assign myself
+  - self assign 41
+  - claim this for me
+  - claiming
+  - I'm claiming this one
+  - I can take care of it
+  - I'll take care of 41
+  - 41 to me
+  - send it my way
+  - 41 is on me
+  - happy to take this
+  - sign me up for this one
+  - I'll run with it
+  - mine, thanks
+  - I know this one, I'll take it
+  - add me as the owner
+
+assign:
+  - give it to X
+  - give X 41
+  - hand this over to X
+  - pass 41 along to X
+  - pass to X
+  - send 41 to X
+  - send it over to X
+  - send this X's way
+  - route this to X
+  - forward 41 to X
+  - throw it to X
+  - kick this over to X
+  - bounce it to X
+  - over to X
+  - over to you X
+  - X, this one is yours
+  - X this is for you
+  - X all yours
+  - this one's for X
+  - one for X
+  - 41 for X
+  - 41 to X
+  - 41 is X's
+  - this is X's
+  - that belongs to X
+  - X should have this
+  - X should own 41
+  - X to take this
+  - X to pick up 41
+  - X to handle
+  - X owns this now
+  - X is taking 41
+  - X is going to look after it
+  - X will pick this up
+  - X can deal with it
+  - let X deal with 41
+  - let X look at it
+  - have X look into 41
+  - get X on this
+  - get X to take it
+  - ask X to pick it up
+  - X can you take this
+  - X please take 41
+  - X can you pick this up
+  - owner X
+  - "owner: X"
+  - new owner X
+  - make X the owner
+  - make X the assignee on 41
+  - set X as the owner
+  - assignee X
+  - put it in X's name
+  - put 41 in X's queue
+  - put this on X's plate
+  - put X on it
+  - put 41 with X
+  - leave it with X
+  - leave 41 to X
+  - delegate 41 to X
+  - allocate this to X
+  - assign X
+  - assign 41 X
+  - assign it over to X
+  - reassign to X
+  - switch 41 to X
+  - transfer to X
+  - move it to X
+  - this should go to X
+  - X knows this best, give it to him
+  - X knows them, hand it to her
+
+high:
+  - this is urgent
+  - this is really urgent
+  - this one is critical
+  - 41 is top priority
+  - make it urgent
+  - mark urgent
+  - flag 41 as critical
+  - bump this
+  - bump it up
+  - bump 41
+  - bump the priority
+  - bump up the prio on 41
+  - raise the priority
+  - raise 41
+  - up the priority on this
+  - increase priority
+  - prioritise this
+  - prioritize 41
+  - this needs to be high
+  - needs to be high priority
+  - 41 needs higher priority
+  - treat it as urgent
+  - treat 41 as a p1
+  - p1 this
+  - should be high really
+  - put it at the top
+  - move 41 to the top of the queue
+  - this jumps the queue
+  - crank it up to high
+  - set high
+  - go high on 41
+  - high prio on this one
+  - priority up
+  - this can't wait, make it high
+  - they are blocked, bump to high
+  - escalate the priority to high
+  - 41 high
+  - from low to high
+  - highest priority
+  - this is a big one, high
+  - upgrade the priority
+
+low:
+  - this isn't urgent
+  - not urgent
+  - 41 is not that urgent
+  - no rush on this one
+  - no rush, low
+  - no hurry with 41
+  - this can wait, make it low
+  - not a big deal, low priority
+  - deprioritise this
+  - deprioritize 41
+  - lower the priority
+  - lower 41
+  - lower it
+  - drop the priority
+  - drop the prio on 41
+  - drop it down
+  - knock it down
+  - knock 41 down to low
+  - bring the priority down
+  - turn it down to low
+  - downgrade this
+  - downgrade the priority of 41
+  - reduce priority
+  - priority down
+  - put it at the bottom
+  - back burner for 41
+  - it's minor
+  - only cosmetic, set low
+  - just a nice to have, low
+  - set low
+  - 41 low
+  - low prio on this one
+  - should be low really
+  - treat it as low priority
+  - from high to low
+  - lowest priority
+  - p3 this
+  - hardly urgent, drop it
+
+medium:
+  - medium is fine
+  - medium is enough for 41
+  - normal priority is fine
+  - put it back to normal
+  - back to medium
+  - knock it down to medium
+  - bump it to medium
+  - bring 41 down to normal
+  - set medium
+  - 41 medium
+  - make this a normal one
+  - regular priority
+  - standard priority for 41
+  - middle priority
+  - mid prio
+  - should be medium really
+  - treat it as normal priority
+  - from high to medium
+  - p2 this
+  - not high, medium
+  - change the prio to normal
+  - medium on this one
+
+note:
+  - note
+  - note to self
+  - a note
+  - add a note
+  - add note to 41
+  - add this note
+  - add to the notes
+  - on 41 add a note
+  - for 41 leave a note
+  - leave a comment
+  - leave a comment on 41
+  - comment on this
+  - make a note
+  - make a note on 41
+  - take a note
+  - note down
+  - note on the ticket
+  - quick note
+  - side note
+  - internal
+  - internal only
+  - internal comment
+  - private
+  - privately note
+  - staff note
+  - log
+  - log on 41
+  - log this
+  - record
+  - record on 41
+  - write down
+  - write on the ticket
+  - jot this down
+  - jot down on 41
+  - put on the ticket
+  - put in the notes for 41
+  - nb
+  - for the notes
+  - for the file
+  - for the team
+  - for our records
+  - for whoever picks this up
+  - 41 internal note
+  - save a note
+  - worth noting
+  - attach a note to 41
+  - stick a note on it
+  - pop a note on 41
+  - annotate 41
+  - memo
+
+tag:
+  - tag it X
+  - tag this one as X
+  - tag 41 with X and X
+  - tag with X
+  - tag X
+  - 41 label X
+  - label it X
+  - label as X
+  - add X to 41
+  - add X to the tags
+  - add X as a tag
+  - add a X tag
+  - add the X label to it
+  - put X on it as a tag
+  - put a X label on 41
+  - stick a X tag on this
+  - slap the X label on it
+  - pop a X tag on 41
+  - give it the X tag
+  - give 41 a X label
+  - mark it with the X tag
+  - mark this with X
+  - this needs the X tag
+  - 41 needs a X label
+  - should be tagged X
+  - should have the X tag
+  - file under X
+  - file this under X
+  - categorise as X
+  - categorize 41 as X
+  - category X
+  - class it as X
+  - it's a X one, tag it
+  - this is X, tag it so
+  - apply the X tag
+  - apply X label to 41
+  - new tag X
+  - tags X and X
+  - X tag
+  - X tag on 41
+  - X label for this
+  - also tag X
+  - flag it with the X tag
+  - attach the X label
+
+untag:
+  - remove X from 41
+  - remove the X tag
+  - remove tag X from this
+  - take X off
+  - take X off 41
+  - take off the X tag
+  - take the X label away
+  - drop X from the tags
+  - drop the X tag from it
+  - get rid of the X tag
+  - get rid of X on 41
+  - delete the X label
+  - lose the X tag
+  - ditch the X label on 41
+  - strip the X tag
+  - clear the X tag
+  - pull the X tag off this
+  - unlabel X
+  - unlabel 41 X
+  - untag X on 41
+  - untag it X
+  - the X tag is wrong, remove it
+  - wrong tag, take X off
+  - this isn't X, remove the tag
+  - not X, untag it
+  - it shouldn't be tagged X
+  - 41 shouldn't have the X tag
+  - no longer X, drop the label
+  - X tag can go
+  - X tag off
+  - kill the X tag
+  - no X tag on this one
+
+snooze:
+  - snooze SOMETIME
+  - snooze it for SOMETIME
+  - snooze 41 until SOMETIME
+  - snooze this one till SOMETIME
+  - come back to it SOMETIME
+  - come back to 41 on SOMETIME
+  - get back to this in SOMETIME
+  - I'll look at it again SOMETIME
+  - revisit SOMETIME
+  - revisit 41 in SOMETIME
+  - check back SOMETIME
+  - check again in SOMETIME
+  - circle back on SOMETIME
+  - follow up in SOMETIME
+  - follow up on 41 SOMETIME
+  - remind me SOMETIME
+  - remind me on this in SOMETIME
+  - remind me about 41 at SOMETIME
+  - ping me about it SOMETIME
+  - nudge me in SOMETIME
+  - poke me on 41 SOMETIME
+  - bring it back SOMETIME
+  - bring this up again on SOMETIME
+  - resurface it SOMETIME
+  - wake it up SOMETIME
+  - push it to SOMETIME
+  - push 41 out SOMETIME
+  - push back by SOMETIME
+  - move this to SOMETIME
+  - kick it to SOMETIME
+  - bump it to SOMETIME
+  - delay 41 SOMETIME
+  - postpone to SOMETIME
+  - defer till SOMETIME
+  - shelve it for SOMETIME
+  - park this until SOMETIME
+  - sleep SOMETIME
+  - put it to sleep for SOMETIME
+  - mute 41 for SOMETIME
+  - pause this until SOMETIME
+  - hold off until SOMETIME
+  - on hold till SOMETIME
+  - put it aside for SOMETIME
+  - set aside until SOMETIME
+  - hide it till SOMETIME
+  - leave it until SOMETIME
+  - this can wait until SOMETIME
+  - nothing to do until SOMETIME
+  - nothing to do here before SOMETIME, snooze it
+  - zzz SOMETIME
+  - give it SOMETIME
+  - they are away, snooze for SOMETIME
+  - out of my queue until SOMETIME
+
+waiting:
+  - waiting on the customer
+  - waiting for them to reply
+  - waiting to hear back
+  - waiting for their answer
+  - wait 41
+  - wait for the customer
+  - we wait for them now
+  - still waiting on the client for 41
+  - 41 awaiting customer
+  - awaiting their reply
+  - awaiting a response on 41
+  - pending customer reply
+  - pending their answer
+  - set pending
+  - mark as waiting on the customer
+  - mark it waiting
+  - move 41 to waiting for customer
+  - put it in waiting
+  - status waiting
+  - flip to pending
+  - it's with the customer
+  - 41 is with them now
+  - over to the customer
+  - back with the client
+  - ball is in their court
+  - the ball's with the customer on 41
+  - their turn
+  - it's the customer's turn
+  - their move now
+  - it's on them now
+  - blocked on the customer
+  - stuck on the client until they answer
+  - need to hear back from them
+  - we need their reply first
+  - need more info from the customer
+  - I asked them for X, waiting
+  - asked for X, mark it pending
+  - I've replied, now waiting on them
+  - sent them a question, set to waiting
+  - they owe us X
+  - they need to get back to us
+  - the customer has to send X
+  - waiting for the customer to send X
+  - waiting for them to confirm
+  - on hold for the customer
+  - nothing to do until they reply
+
+merge:
+  - merge 41 40
+  - merge 41 and 40
+  - merge this to 40
+  - merge with 40
+  - merge these, 41 and 40
+  - join 41 and 40
+  - join it with 40
+  - combine 41 with 40
+  - combine with 40
+  - roll 41 into 40
+  - roll this up into 40
+  - fold it in with 40
+  - lump it in with 40
+  - put 41 together with 40
+  - consolidate 41 into 40
+  - absorb 41 into 40
+  - move this into 40
+  - 41 and 40 are the same
+  - 41 and 40 are duplicates
+  - 41 duplicates 40
+  - this duplicates 40
+  - dupe of 40
+  - dup 40
+  - duplicate, see 40
+  - same thing as 40, merge them
+  - same problem as in 40
+  - this belongs with 40
+  - it's already in 40, merge
+  - we already have 40 for this
+  - already covered by 40
+  - 41 is a repeat of 40
+  - they raised it twice, keep 40
+  - they wrote in twice, merge it with 40
+  - 41 should be part of 40
+
+resolve:
+  - mark done
+  - mark it solved
+  - this is done
+  - that's done now
+  - done with this
+  - done with 41
+  - done here
+  - we're done
+  - all done, close it
+  - finished
+  - finished with 41
+  - all sorted
+  - sorted now
+  - that's fixed now
+  - fixed, close it
+  - it's been fixed
+  - this is solved
+  - problem solved
+  - 41 has been resolved
+  - resolved now
+  - resolve this one
+  - close it out
+  - close it off
+  - close up 41
+  - closing this
+  - closing 41
+  - good to close
+  - ok to close
+  - safe to close 41
+  - can be closed now
+  - this can close
+  - wrap it up
+  - wrap up 41
+  - that's a wrap
+  - customer confirmed, close it
+  - they confirmed it works, resolve
+  - they're happy, close
+  - all good now, close it
+  - nothing more to do, close
+  - nothing left to do here
+  - dealt with
+  - 41 is dealt with
+  - taken care of
+  - case closed
+  - tick this off
+  - put it to bed
+  - shut this one
+  - complete 41
+  - set the status to done
+  - X sent, close it
+  - X is done, resolve 41
+
+queue:
+  - what's open
+  - what's still open
+  - what is outstanding
+  - what's left
+  - what's left to do
+  - what's waiting
+  - what's waiting for us
+  - anything waiting
+  - anything open
+  - anything to pick up
+  - anything in the queue
+  - what needs doing
+  - what needs attention
+  - what needs picking up
+  - what have we got
+  - what do we have open
+  - what's in the backlog
+  - backlog
+  - show the backlog
+  - inbox
+  - show the inbox
+  - how's the queue
+  - how is the queue looking
+  - what does the queue look like
+  - queue status
+  - check the queue
+  - pull up the queue
+  - let me see the queue
+  - see the queue
+  - current queue
+  - queue now
+  - q
+  - run me through the queue
+  - what's on the board
+  - where are we with the queue
+  - what's on today
+  - give me the rundown
+
+my_queue:
+  - what's on my plate
+  - what have I got
+  - what have I got on
+  - what do I have open
+  - what am I working on
+  - what's assigned to me
+  - what is mine
+  - anything for me
+  - anything assigned to me
+  - anything waiting on me
+  - what's on my list
+  - what's in my name
+  - my workload
+  - my work
+  - my backlog
+  - my inbox
+  - my todo list
+  - show my assigned tickets
+  - tickets assigned to me
+  - which ones are mine
+  - what do I own
+  - how's my queue looking
+
+help:
+  - what can I type
+  - what do I type
+  - what can I type here
+  - what can I say to you
+  - what can I tell you to do
+  - what are my options
+  - options
+  - what are the commands
+  - commands again
+  - remind me of the commands
+  - I forgot the commands
+  - command list
+  - list of commands
+  - which commands exist
+  - what commands do you take
+  - what do you understand
+  - cheat sheet
+  - is there a cheat sheet
+  - usage
+  - syntax
+  - what's the syntax
+  - what's the syntax for snooze
+  - what's the command to assign
+  - what was the command for tags again
+  - how do I merge tickets
+  - how do I snooze a ticket
+  - how do I assign a ticket
+  - how do I tag a ticket
+  - how do I claim one
+  - how do I add a note to a ticket
+  - how do I set myself away
+  - how do I drive this thing
+  - how do I work this bot
+  - I'm new, how do I use you
+  - new here, what do I type
+  - show help
+  - help menu
+  - halp
+
+away:
+  - set me away
+  - set me to away
+  - set my status to away
+  - mark me out
+  - mark me as unavailable
+  - put me down as away
+  - put me on away until SOMETIME
+  - status away
+  - going away
+  - I'm unavailable
+  - I'm not available until SOMETIME
+  - I'm not around SOMETIME
+  - I won't be around
+  - I'm not in SOMETIME
+  - I'm out for the day
+  - out for SOMETIME
+  - off for the day
+  - I'm off now
+  - I'm off till SOMETIME
+  - done for the day
+  - that's me for SOMETIME
+  - calling it a day
+  - logging off
+  - logging off, see you SOMETIME
+  - signing off
+  - signing off until SOMETIME
+  - clocking out
+  - heading out
+  - heading home
+  - heading off, back SOMETIME
+  - stepping away
+  - stepping out for SOMETIME
+  - stepping out for a bit
+  - going offline
+  - brb
+  - brb SOMETIME
+  - be right back
+  - back in SOMETIME
+  - back at SOMETIME
+  - I'll be back on SOMETIME
+  - going to lunch
+  - out to lunch
+  - at lunch, back in SOMETIME
+  - on a break
+  - taking a break
+  - in meetings, skip me
+  - in a meeting until SOMETIME
+  - on holiday till SOMETIME
+  - on vacation from now
+  - on leave until SOMETIME
+  - off sick SOMETIME
+  - I'm sick, mark me away
+  - afk for a bit
+  - ooo, back SOMETIME
+  - skip me
+  - skip me for now
+  - take me out of the rotation
+  - take me off the rota
+  - no new tickets for me
+  - no more tickets for me SOMETIME
+  - stop assigning me tickets
+  - stop sending me tickets until SOMETIME
+  - pause my assignments
+  - at the X, back SOMETIME
+
+back:
+  - I'm back now
+  - back again
+  - back at my desk
+  - back at it
+  - back in
+  - back in the office
+  - back from lunch
+  - back from my break
+  - back from holiday, put me back in
+  - back online
+  - back on
+  - I'm here
+  - here now
+  - I'm in
+  - I'm around again
+  - I'm online
+  - online again
+  - I have returned
+  - returned
+  - just got back
+  - ok I'm back
+  - morning, I'm back
+  - I'm available again
+  - available now
+  - free again
+  - I'm free now
+  - no longer away
+  - not away any more
+  - I'm not away
+  - unaway
+  - clear my away status
+  - turn off away
+  - remove my away
+  - set me active
+  - set me as online
+  - set my status to available
+  - mark me as in
+  - put me back in the rotation
+  - put me back on the rota
+  - add me back
+  - count me in again
+  - ready for tickets
+  - ready to take tickets again
+  - I can take tickets again
+  - start assigning me again
+  - send me tickets again
+  - clocking in
+  - signing on
+  - logging on
+
+# For the graph, or for nobody.
+other:
+  - X
+  - X X
+  - X 41
+  - 41
+  - 41 X
+  - X X 41
+  - the X is X
+  - X is X
+  - my X is X
+  - my X isn't working
+  - I need X
+  - I need a new X
+  - I want to X
+  - can I X
+  - can I have X
+  - can you X
+  - X the X
+  - X my X
+  - X to X
+  - X for X
+  - X on X
+  - X it
+  - X this
+  - this is X
+  - it's X
+  - that was X
+  - we X
+  - they X
+  - I X
+  - I have X
+  - I'm X
+  - I'm X X
+  - we have X with X
+  - X SOMETIME
+  - SOMETIME
+  - X is down
+  - it's down
+  - it is still broken
+  - it happened again
+  - I can't log in
+  - I can't get in to X
+  - X stopped working SOMETIME
+  - is X up
+  - yes
+  - yes please
+  - no
+  - no thanks
+  - ok
+  - okay
+  - sure
+  - go ahead
+  - do it
+  - cancel
+  - never mind
+  - undo that
+  - stop
+  - wait
+  - wait a moment
+  - hold on
+  - thanks
+  - thank you
+  - thanks, that helps
+  - nice one
+  - great
+  - good bot
+  - got it
+  - hello
+  - hi there
+  - good morning
+  - bye
+  - lol
+  - hmm
+  - oops
+  - sorry
+  - my bad
+  - wrong thread
+  - ignore that
+  - show 41
+  - show me ticket 41
+  - open 41
+  - look up 41
+  - pull up 41
+  - details on 41
+  - status of 41
+  - what's the status of 41
+  - what's 41 about
+  - what is this about
+  - what happened on 41
+  - any update on 41
+  - any news
+  - summarise this
+  - summary of 41
+  - tell me about 41
+  - history of this ticket
+  - who has 41
+  - who owns this
+  - who is on it
+  - who is this assigned to
+  - who raised 41
+  - who closed it
+  - is 41 closed
+  - is this resolved
+  - is it urgent
+  - is this mine
+  - is anyone on this
+  - is 41 a duplicate of 40
+  - was it merged
+  - did they reply
+  - has the customer answered
+  - have we heard back
+  - why is this high
+  - why was 41 snoozed
+  - when is it due
+  - when was this opened
+  - how old is 41
+  - how long have they been waiting
+  - what priority is this
+  - what tags are on 41
+  - what did they say
+  - what did X say
+  - show the notes on 41
+  - who is the customer
+  - what plan are they on
+  - what plan is X on
+  - look up X
+  - find X
+  - show customer 41
+  - show me X's tickets
+  - tickets for customer 41
+  - open tickets for X
+  - list tickets
+  - show open tickets
+  - list all high priority tickets
+  - my tickets
+  - show my open tickets
+  - what is their email
+  - how many tickets did we close SOMETIME
+  - how many tickets are open
+  - how many tickets came in SOMETIME
+  - how many customers do we have
+  - tickets by priority
+  - tickets per tag
+  - average response time SOMETIME
+  - report for SOMETIME
+  - who resolved the most
+  - which customers have open tickets
+  - what's our X
+  - top X by X
+  - what is the X policy
+  - how do I X
+  - how do I X my X
+  - how do I reset my password
+  - how does X work
+  - where is the X
+  - where do I find X
+  - do we support X
+  - does it have X
+  - what is X
+  - what are the X
+  - what are your hours
+  - what can you do
+  - who are you
+  - I need help with X
+  - help with my X
+  - open a ticket
+  - create a ticket for X
+  - "new ticket: X"
+  - raise a ticket about X
+  - escalate this
+  - escalate 41
+  - get me a person
+  - I want to talk to someone
+  - call the leads
+  - change their plan to X
+  - upgrade customer 41 to X
+  - move customer 41 to X
+  - move them to the X plan
+  - downgrade my plan
+  - update the email to X
+  - change my X
+  - disable customer 41
+  - close my account
+  - remove X from the account
+  - add X to the account
+  - add a user
+  - refund them
+  - give them a refund
+  - send them X
+  - tell the customer X
+  - tell them it's fixed
+  - ask them for X
+  - draft a reply
+  - reply to them
+  - leave it
+  - leave it as it is
+  - leave this open
+  - keep it open
+  - keep 41 as it is
+  - not done yet
+  - this isn't fixed
+  - not resolved yet
+  - still not sorted
+  - it's not a duplicate
+  - 41 and 40 are different
+  - 41 and 40 are not the same
+  - no need to assign it
+  - no need to snooze
+  - no need to change the priority
+  - hold off on closing
+  - wait before you close it
+  - I can't take this
+  - I won't get to this
+  - not mine
+  - not me
+  - not it
+  - someone should take this
+  - nobody has this
+  - I might take it later
+  - maybe we should close it
+  - we may have to merge these
+  - I closed 41 SOMETIME
+  - I merged those already
+  - X took 41 SOMETIME
+  - X closed it
+  - X looked at this SOMETIME
+  - X said it was X
+  - X is out SOMETIME
+  - X is back SOMETIME
+  - X is on holiday
+  - the customer is away until SOMETIME
+  - they are back SOMETIME
+  - they came back
+  - the customer is angry
+  - this one is odd
+  - that was a tough one
+  - this keeps happening
+  - looks like a bug
+  - I think it's X
+  - 41 was a mess
+  - busy day
+  - the queue is huge SOMETIME
+  - I talked to them SOMETIME
+  - we shipped a fix SOMETIME
+  - good work on 41 X
+  - thanks X
+  - I'll X
+  - I'll X it
+  - I'll X X SOMETIME
+  - I'll try that
+  - I'll think it over
+  - I'll let you know
+  - I'll check and tell you
+  - I'll pass on that
+  - I'll leave it there
+  - I'll leave that with you
+  - I'll take a break from X
+  - I'll take your word for it
+  - I'll keep an eye on it
+  - I'll get back to you
+  - I'll have a X
+  - give me X
+  - give me a second
+  - give me the X
+  - give me their X
+  - let me X
+  - let me think
+  - let me check
+  - let me see
+  - take me to X
+  - help me
+  - help me out with X
+  - can you help me out
+  - right away
+  - do it right away
+  - hi again
+  - me again
+  - not again
+  - try again
+  - X again
+  - down again
+  - working again
+  - it's back
+  - X is back up
+  - we're back up
+  - they are back online
+  - it came back
+  - put it back
+  - put the X back
+  - go back
+  - call me back SOMETIME
+  - I can log in now
+  - I'm in the X
+  - I'm in a hurry
+  - over to you
+  - that's for you
+  - one for you
+  - all yours
+  - up to you
+  - good for you
+  - your X
+  - your team
+  - with your team
+  - thanks to your team
+  - I want to X with your team
+  - put me through to X
+  - put them on X
+  - put her on the X plan
+  - move us to X
+  - upgrade to X
+  - send everything to X
+  - send it to the customer
+  - X over
+  - it's over
+  - should be X
+  - should we
+  - probably
+  - who is the owner
+  - who's the assignee
+  - who is looking into it
+  - who will take it
+  - X per owner
+  - on and off
+  - it is off
+  - turn X off
+  - I'm off SOMETIME week, what happens to my tickets
+  - write an out of office
+  - how urgent is this
+  - that's a high X
+  - the X is low
+  - X is too high
+  - it was urgent SOMETIME
+  - I'm waiting
+  - I'm still waiting for my X
+  - been waiting since SOMETIME
+  - why are we waiting
+  - what are we waiting for
+  - I have to wait
+  - note taken
+  - noted
+  - I need to X by SOMETIME
+  - it is due SOMETIME
+  - it started SOMETIME
+  - since SOMETIME
+  - they need it by SOMETIME
+  - see you SOMETIME
+  - the meeting is SOMETIME
+  - it takes SOMETIME
+  - can it be done by SOMETIME
+  - remind me what this is about
+  - what's up
+  - what's new
+  - what's this
+  - what's that
+  - what's wrong
+  - what's X
+  - what happened
+  - what now
+  - anything else
+  - any X
+  - how is it going
+  - how are you
+  - what do you think
+  - what do you mean
+  - what do I do
+  - what do I tell them
+  - what have I done
+  - how do I X a X
+  - how do I add a X
+  - how do I use X
+  - how do I set up X
+  - options for X
+  - add a X
+  - add X
+  - add me to X
+  - remove X
+  - delete my X
+  - take a look
+  - take it easy
+  - happy SOMETIME
+  - happy X
+  - for SOMETIME
+  - and for SOMETIME
+  - until SOMETIME then
+  - just the high ones
+  - only the urgent ones
+  - list the low priority ones
+  - show the medium ones too
+  - high priority tickets
+  - low priority only
+  - sort by priority, highest first
+  - the top 41
+  - leave out the ones waiting on the customer
+  - everything that is waiting
+  - all the pending ones
+  - it's back to normal
+  - make it shorter
+  - make it more X
+  - thanks for taking it
+  - thanks for picking this up
+  - thanks for X me out
+  - X all
+  - X as well
+  - as X
+  - how do I upgrade
+  - how do I make a X
+  - how do I start a X
+  - just bumping this
