@@ -937,6 +937,20 @@ report_problem:
     - sev 1, complete loss of service
     - everything is frozen for all of our agents
     - we've lost the dashboard, the API and the app all at once
+    - none of our people have been able to reach the app for an hour
+    - our users have not been able to get in since noon, could you look into it
+    - the platform has been inaccessible to everyone here since lunch
+    - the system is inaccessible for the entire team, any ETA
+    - our account has been unreachable for all employees for twenty minutes
+    - our whole workspace is unavailable, is there an ETA for a fix
+    - our users are complaining that they cannot open anything
+    - we are swamped with calls, none of our clients can access their accounts
+    - hello team, nobody in our company can access the service, please take a look
+    - it was back briefly and now it is down again for all of us
+    - came up for a moment, now nobody can reach it again
+    - every single request has failed since 09:40
+    - our error rate against your API is 100%
+    - the service keeps dropping and coming back, nobody can work
   fault:
     - the app crashes when I open it
     - I get an error when I save

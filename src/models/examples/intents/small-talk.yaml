@@ -2693,6 +2693,16 @@ small_talk:
     - TGIF
     - the weather here is glorious
     - happy team today
+    - adding Omar from our side so he can follow this
+    - looping in Mei for visibility
+    - cc'ing our new project manager here
+    - ignore my previous message, that was my mistake
+    - disregard that, typo on my side
+    - we shared the instructions with the rest of the team
+    - I forwarded that to our staff
+    - our review is finished and it all went fine
+    - let's move this to our own channel
+    - I've already updated our sheet, no need for you to
   solved:
     - good, the money is back in my account
     - brilliant, the payment came back this morning
