@@ -133,7 +133,7 @@ export class Dispatcher {
   /** Staff also ask for help themselves, and "we're back in" is then no command. */
   private async fits(message: TurnMessage, command: Command): Promise<boolean> {
     const { db, understand } = this.options;
-        // "Resolve 41 and 42" is no merge.
+    // "Resolve 41 and 42" is no merge.
     const verb = attemptedCommand(message.content.text)?.verb;
     if (verb && !command.name.includes(verb)) return false;
     const { acts, isSure } = understand(message.content, { ...NO_CONTEXT, fromStaff: true });

@@ -103,7 +103,7 @@ export class Watcher {
     const { isOnTicket, question } = reply;
     const earlier = await watchesOf(tx, message.conversationId, message.caller.person);
     if (isOnTicket) return this.hasten(tx, earlier);
-        // A help page is no answer to what is urgent, or may be an outage.
+    // A help page is no answer to what is urgent, or may be an outage.
     const isUnanswered =
       reply.isUnanswered || understanding.isUrgent || understanding.mayMean?.topic === "outage";
     const isOver = ({ hadReply, words }: Watch): boolean =>
