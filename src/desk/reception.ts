@@ -191,12 +191,11 @@ export class Reception {
     const { db } = this.options;
     const command = readCommand(text);
     if (command?.name === "reply") return holdsCards(db, place);
-    // "Close it" is as often said to a colleague, and would tell the customer.
-    const isOnTicket =
-      command !== null &&
-      "ticketId" in command &&
-      isExactCommand(text) &&
-      !/^(?:please |pls )?close/i.test(text);
+    // "Resolve it" is as often said to a colleague, and would tell the customer.
+    const mayBeTalk =
+      (command?.name === "resolve" || command?.name === "reopen") &&
+      !/^\W*(?:resolve|reopen)(?: #?\d+)?\W*$/i.test(text);
+    const isOnTicket = command !== null && "ticketId" in command && isExactCommand(text) && !mayBeTalk;
     const isMistypedReply = /^repla?y/i.test(text) && attemptedCommand(text)?.verb === "reply";
     return (isOnTicket || isMistypedReply) && (await ticketOfCard(db, place)) !== null;
   }

@@ -140,7 +140,9 @@ export class Identity {
     }
     try {
       const audience = await this.readAudience(adapter, place, undefined);
-      this.staffAudiences.set(channel, audience);
+      // "Open" can also mean "not known", which must be asked again.
+      if (audience.kind === "staff") this.staffAudiences.set(channel, audience);
+      else this.staffAudiences.delete(channel);
       return audience;
     } catch (error) {
       // A storm's cards use up these look-ups. Whoever has joined since the last one can read the earlier cards anyway.

@@ -224,7 +224,7 @@ export async function guestTicketIds(sql: Sql, guest: Address): Promise<number[]
   const { rows } = await sql.query<{ id: number }>(
     `select id from tickets where requester = $1 and customer_id is null and not issue_is_internal
      union select ticket_id from ticket_participants where person ->> 'id' = $1 and person ->> 'role' = 'guest'
-          union select t.id from ticket_participants p join tickets t on t.id = ticket_id and requester = person ->> 'id'
+     union select t.id from ticket_participants p join tickets t on t.id = ticket_id and requester = person ->> 'id'
        where (place ->> 'platform') || ':' || (place ->> 'channel') = $1 and place ->> 'kind' <> 'direct'
          and customer_id is null and not issue_is_internal and not is_private
      order by id`,

@@ -14,6 +14,11 @@ test.each([
   ["reply to Dana: Hi", { name: "reply", ticketId: null, to: { name: "Dana" }, text: "Hi" }],
   ["**reply:** it is *done*", { name: "reply", ticketId: null, to: null, text: "it is *done*" }],
   ["_reply 41_: Hi", { name: "reply", ticketId: 41, to: null, text: "Hi" }],
+  ["tag is wrong", null],
+  ["tag 41 billing and resolve it", null],
+  ["Sam is back", { name: "back", who: "Sam" }],
+  ["off till Monday", { name: "away", who: "me", until: "Monday" }],
+  ["I'm off tomorrow", { name: "away", who: "me", until: "tomorrow", beginsLater: true }],
   ["pls reopen", { name: "reopen", ticketId: null }],
   ["Reply to this: I think he is lying", null],
   ["snooze 41 2d", { name: "snooze", ticketId: 41, forMs: 2 * 86_400_000 }],
@@ -69,6 +74,7 @@ test("a command that is mistyped, misplaced or not from staff changes nothing, a
   expect(await answerTo("USTAFF", "<@UBOT> snooze till they answer")).toEqual([saying(`“snooze ${id} 2d”`)]);
   expect(await answerTo("USTAFF", "Reply - which browser?")).toEqual([saying("with the colon")]);
   expect(await answerTo("USTAFF", `<@UBOT> resolve ${other.id}`)).toEqual([saying(`card of ticket #${id}`)]);
+  expect(await answerTo("USTAFF", "please resolve")).toEqual([]);
   expect(await answerTo("USTAFF", "Replay the webhook and see")).toEqual([]);
   expect(await answerTo("UMEMBER", "reply soon, they are a big account")).toEqual([
     "Only staff can do that.",
@@ -116,8 +122,11 @@ test.each([
   ["get rid of the churn-risk label on 52", "untag 52 churn-risk"],
   ["write down on 52 that they don't want a call: email only", "note 52: they don't want a call: email only"],
   ["lump 52 in with 7", "merge 52 into 7"],
-  ["on holiday till the 9th", "away the 9th"],
+  ["on holiday till the 9th", "away until the 9th"],
   ["what have I got on?", "my queue"],
+  ["drop 52 to low from high", "priority 52 low"],
+  ["take Eli off 52", undefined],
+  ["don't add a note: they are leaving", undefined],
   ["do not give 52 to Eli", undefined],
   ["is 52 with the customer?", undefined],
   ["hand 52 and 53 over to Eli", undefined],
@@ -126,4 +135,14 @@ test.each([
   ["my laptop will not start", undefined],
 ])("in staff's own words, “%s” is “%s”", (text, words) => {
   expect(guessCommand(text)?.words).toBe(words);
+});
+
+test.each([
+  "52 is not low priority",
+  "I'm not off today",
+  "I'll take this, 404 again",
+  "give 52 to Sam and make it low",
+  "keep 18 and merge 19 into it",
+])("“%s” is not carried out on a guess", (text) => {
+  expect(guessCommand(text)?.isSure).not.toBe(true);
 });

@@ -108,6 +108,7 @@ test("staff are offered no person, and words that miss a command open no ticket 
     `flag ${id} as a billing dispute, charged twice`,
     "merge the refund tickets",
 
+    `Sam should not get ${id}`,
     "hello",
     "note 99999: they were charged twice",
   ];
@@ -115,7 +116,7 @@ test("staff are offered no person, and words that miss a command open no ticket 
   for (const text of missed) replies.push(...(await world.dm("USTAFF", text)));
   for (const text of ["they were charged twice, billing", "the export is broken too", "ok sort that out"])
     replies.push(...(await world.writeUnder(card, "USTAFF", `<@UBOT> ${text}`)));
-  expect(replies).toHaveLength(9);
+  expect(replies).toHaveLength(10);
   expect(
     replies.map(shown).filter((text) => !/“help”|can't find ticket/.test(text) || /a person/.test(text)),
   ).toEqual([]);

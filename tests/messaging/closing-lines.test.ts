@@ -29,7 +29,9 @@ test("a reply that was rate-limited still says that it was passed on, after a ta
       async () => (await world.rows("select from reporting.escalations where status = 'claimed'")).length > 0,
     );
   });
-  const withheld = await rateLimitedThen("Urgent: production is down", () => world.link("CSHARED", 6));
+  const withheld = await rateLimitedThen("Urgent: production is down. Also, show my open tickets", () =>
+    world.link("CSHARED", 6),
+  );
   expect(withheld[0]).toContain("can read");
   for (const posts of [claimed, withheld]) expect(posts.join("\n").match(/passed this/g)).toHaveLength(1);
 });

@@ -75,7 +75,9 @@ export function asStaffs(act: Act, details: Details, { about, cardTicketId }: Si
   // Words about a ticket that there is may be a command that was not understood, and must not open another.
   const isAboutTicket =
     cardTicketId !== null ||
-    (details.bareNumbers.length > 0 && details.customerIds.length === 0 && ORDER_WITH_NUMBER.test(act.words));
+    (details.bareNumbers.length > 0 &&
+      details.customerIds.length === 0 &&
+      (ORDER_WITH_NUMBER.test(act.words) || act.confidence < ALL_BUT_CERTAIN));
   if (isAboutTicket && isNewMatter(act) && act.topic !== "ticket")
     return { ...act, type: "look_up", intent: "ticket_status", topic: "one" };
   const meansTheirTickets = details.mentionsTickets && details.refersBack && about.focus?.customerId;

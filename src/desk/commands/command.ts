@@ -28,7 +28,9 @@ export type TicketAction =
 export type TypedTicketAction = TicketAction & { ticketId: number | null };
 
 export type TeamCommand =
-  { name: "away"; who: string; until: string | undefined } | { name: "back"; who: string } | { name: "team" };
+  | { name: "away"; who: string; until: string | undefined; beginsLater?: true }
+  | { name: "back"; who: string }
+  | { name: "team" };
 
 /** `account` is an id, a name or an address, as it was typed. */
 export type AccountCommand = { account: string } & (

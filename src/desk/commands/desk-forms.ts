@@ -1,7 +1,7 @@
 import type { Mode } from "../../domain/modes.ts";
-import type { Form } from "./command.ts";
+import type { Command, Form } from "./command.ts";
 import { PERSON } from "./ticket-forms.ts";
-import { isTime, REST_OF_DAY } from "./times.ts";
+import { isTime, REST_OF_DAY, readLength } from "./times.ts";
 
 // The ways to write the commands that are about no one ticket.
 
@@ -11,11 +11,19 @@ const MODE = "(?<mode>auto|mention|draft|off)(?: mode)?";
 const EVERYWHERE = "(?:everywhere|(?:in |for |of )?(?:all(?: channels)?|every channel))";
 const AWAY =
   "(?:away|afk|off(?: sick)?|out(?: sick)?|ooo|out of (?:the )?office|on (?:leave|holiday|vacation|pto))";
-const UNTIL = "(?:,? (?:for |back |(?<namesTime>until |till? ))?(?<until>.{1,40}))?";
+const UNTIL = "(?:,? (?<end>for |back |until |till? )?(?<until>.{1,40}))?";
 const COLLEAGUE =
-  "(?<who>@\\S+(?: \\p{L}+)?|(?!(?:it|this|that|everything)\\b)\\p{L}+(?= is (?:away|on |ooo|off sick)))";
+  "(?<who>@\\S+(?: \\p{L}+)?|(?!(?:it|this|that|everything)\\b)\\p{L}+(?= is (?:away|on |ooo|(?:off|out) sick)))";
 const I_AM = "(?:i'?m |i am |i'll be |(?:mark|set) me (?:as )?)";
 const DOMAIN = String.raw`(?<domain>\S+)`;
+
+function away({ who = "me", until, end }: Record<string, string | undefined>): Command | null {
+  if (until === undefined || REST_OF_DAY.test(until) || readLength(until) !== null)
+    return { name: "away", who, until };
+  if (!isTime(until) && !/^(?:until|till?)/i.test(end ?? "") && !/^from /i.test(until)) return null;
+  // "Off tomorrow" says when it begins.
+  return end ? { name: "away", who, until } : { name: "away", who, until, beginsLater: true };
+}
 
 export const DESK_FORMS: Form[] = [
   [
@@ -74,10 +82,7 @@ export const DESK_FORMS: Form[] = [
       `(?:mark|set) ${PERSON} (?:as )?${AWAY}${UNTIL}`,
       `${COLLEAGUE} is ${AWAY}${UNTIL}`,
     ],
-    ({ who = "me", until, namesTime }) =>
-      until === undefined || namesTime || REST_OF_DAY.test(until) || isTime(until)
-        ? { name: "away", who, until }
-        : null,
+    away,
   ],
   [
     [
@@ -86,6 +91,10 @@ export const DESK_FORMS: Form[] = [
       "(?<who>@\\S+(?: \\p{L}+)?) is back",
     ],
     ({ who = "me" }) => ({ name: "back", who }),
+  ],
+  [
+    ["(?!(?:it|this|that|everything)\\b)(?<who>\\p{L}+) is back"],
+    ({ who = "" }) => (/^\p{Lu}\p{Ll}/u.test(who) ? { name: "back", who } : null),
   ],
 
   [

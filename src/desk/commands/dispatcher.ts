@@ -113,11 +113,15 @@ export class Dispatcher {
     const guess = isAmongStaff ? guessCommand(content.text) : null;
     const command = guess && readCommand(guess.words);
     if (!command || (guess.changesAnything && !(await this.fits(message, command)))) return null;
+    // "Resolve 41 and 42" is no merge.
+    const verb = attemptedCommand(content.text)?.verb;
+    if (verb && verb !== attemptedCommand(guess.words)?.verb) return null;
+    const effect = command.name === "merge" ? ` Only #${command.intoId} would stay open.` : "";
     if (!guess.isSure)
       return this.options.hasModel
         ? null
         : async () =>
-            refuse(`Did you mean “${guess.words}”? I've changed nothing. Say that, and I'll do it.`);
+            refuse(`Did you mean “${guess.words}”?${effect} I've changed nothing. Say that, and I'll do it.`);
     const step = await this.stepForStaff(message, command);
     if (!step || !guess.changesAnything) return step;
     return async (tx) => {
@@ -133,9 +137,6 @@ export class Dispatcher {
   /** Staff also ask for help themselves, and "we're back in" is then no command. */
   private async fits(message: TurnMessage, command: Command): Promise<boolean> {
     const { db, understand } = this.options;
-    // "Resolve 41 and 42" is no merge.
-    const verb = attemptedCommand(message.content.text)?.verb;
-    if (verb && !command.name.includes(verb)) return false;
     const { acts, isSure } = understand(message.content, { ...NO_CONTEXT, fromStaff: true });
     if (isSure && acts.some(({ type, confidence }) => GRAPH_ACTS.includes(type) && confidence >= CERTAIN))
       return false;

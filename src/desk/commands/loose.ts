@@ -21,7 +21,7 @@ const LIKELY = 0.55;
 const SURE = 0.75;
 const SHORTEST_MENDED = 5;
 const MOST_WORDS = 25;
-const ONLY_SHOW: Meaning[] = ["queue", "my_queue", "help"];
+const HARMLESS: Meaning[] = ["queue", "my_queue", "help"];
 /** The customer is told of one, and the other cannot be undone. */
 const NEVER_GUESSED: Meaning[] = ["resolve", "merge"];
 
@@ -29,7 +29,12 @@ const FORBIDS = /\b(?:don'?t|do not|never|shouldn'?t|should not|no need)\b/i;
 const NEGATES = /\bnot\b|n't\b|\bisnt\b/i;
 /** A time with none of these may be when the absence begins. */
 const GIVES_RETURN = /\b(?:until|till?|back|brb|see you|for|today)\b/i;
-const TICKET_NUMBER = /^#?(\d{1,10})$/;
+const SECOND_COMMAND = /\b(?:and|then)\b/i;
+/** As in "I'll take this, 404 again". */
+const OTHER_NUMBER = /\b(?:this|it)\b.*, \D*(?<!#)\b\d+\b/i;
+/** "Take Eli off it" is about a person. */
+const NAME = /^\p{Lu}\p{Ll}/u;
+const WHOLE_NUMBER = /^#?(\d{1,10})$/;
 /** A mention has a full name. */
 const WORD = /@\S+(?: \p{Lu}\p{L}+)*|#?[\p{L}\p{N}][\p{L}\p{N}'_-]*/gu;
 const NOTE_START = /: ?|\s[-–—]\s|,? (?:that|saying) /;
@@ -69,7 +74,7 @@ function partsOf(text: string): Parts {
       .map((word, at) => known[at] ?? (word.endsWith("'s") ? `${ANY_WORDS}'s` : ANY_WORDS))
       .filter((word, at, all) => word !== ANY_WORDS || all[at - 1] !== ANY_WORDS)
       .join(" "),
-    numbers: words.flatMap((word) => TICKET_NUMBER.exec(word)?.[1] ?? []),
+    numbers: words.flatMap((word) => WHOLE_NUMBER.exec(word)?.[1] ?? []),
     time,
     ownWords: words.filter((_, at) => known[at] === undefined).map((word) => word.replace(/'s$/, "")),
   };
@@ -80,10 +85,17 @@ function likeliest({ shape }: Parts): [Meaning, number] {
   return odds.reduce((best, next) => (next[1] > best[1] ? next : best));
 }
 
-/** The last level that is named, as in "from high to low". "Not urgent" names none. */
-function levelIn(text: string): string | undefined {
-  if (NEGATES.test(text)) return undefined;
-  return (text.match(WORD) ?? []).flatMap((word) => priorityMeant(word) ?? []).at(-1);
+/** Of two levels, the one to leave comes after "from". */
+function levelsIn(text: string): string[] {
+  return (text.replace(/\bfrom \w+/i, "").match(WORD) ?? []).flatMap((word) => priorityMeant(word) ?? []);
+}
+
+/** The classifier sees words, and little of how they bear on each other. */
+function isInDoubt(meaning: Meaning, text: string): boolean {
+  const levels = levelsIn(text);
+  const isNotUrgent = meaning === "low" && levels[0] === "high";
+  if (NEGATES.test(text)) return !isNotUrgent;
+  return new Set(levels).size > 1 || SECOND_COMMAND.test(text) || OTHER_NUMBER.test(text);
 }
 
 /** Null when a part that the command needs is missing or in doubt. */
@@ -104,16 +116,18 @@ function wordsFor(meaning: Meaning, text: string, { numbers, time, ownWords }: P
       return named && others.length === 0 ? onTicket("assign", "to", named) : null;
     case "tag":
     case "untag":
-      return named && others.length === 0 && mentions.length === 0 ? onTicket(meaning, named) : null;
+      if (!named || others.length > 0 || mentions.length > 0) return null;
+      return NAME.test(named) && !/tag|label/i.test(text) ? null : onTicket(meaning, named);
     case "high":
     case "medium":
     case "low":
-      return onTicket("priority", levelIn(text) ?? meaning);
+      return onTicket("priority", NEGATES.test(text) ? meaning : (levelsIn(text).at(-1) ?? meaning));
     case "snooze":
       return time && onTicket("snooze", time);
     case "away":
-      if (!isAboutWriter || (time !== null && !GIVES_RETURN.test(text))) return null;
-      return time ? `away ${time}` : "away";
+      if (!isAboutWriter || (time !== null && !GIVES_RETURN.test(text)) || /\bfrom\b/i.test(text))
+        return null;
+      return time ? `away until ${time}` : "away";
     case "back":
       return isAboutWriter && time === null ? "back" : null;
     case "queue":
@@ -129,7 +143,9 @@ function wordsFor(meaning: Meaning, text: string, { numbers, time, ownWords }: P
 function guessNote(text: string): Guess | null {
   const start = NOTE_START.exec(text);
   if (!start) return null;
-  const opening = partsOf(text.slice(0, start.index));
+  const head = text.slice(0, start.index);
+  if (NEGATES.test(head) || FORBIDS.test(head)) return null;
+  const opening = partsOf(head);
   const [meaning, odds] = likeliest(opening);
   if (meaning !== "note" || odds < LIKELY || opening.numbers.length > 1) return null;
   const note = text.slice(start.index + start[0].length);
@@ -143,10 +159,10 @@ export function guessCommand(message: string): Guess | null {
   if (text.split(" ").length > MOST_WORDS) return null;
   const parts = partsOf(text);
   const [meaning, odds] = likeliest(parts);
-  const changesAnything = !ONLY_SHOW.includes(meaning);
+  const changesAnything = !HARMLESS.includes(meaning);
   if (odds < LIKELY || (changesAnything && (onlyAsks(message) || FORBIDS.test(text)))) return null;
   const words = wordsFor(meaning, text, parts);
-  return words === null
-    ? null
-    : { words, changesAnything, isSure: odds >= SURE && !NEVER_GUESSED.includes(meaning) };
+  if (words === null) return null;
+  const isSure = odds >= SURE && !NEVER_GUESSED.includes(meaning) && !isInDoubt(meaning, text);
+  return { words, changesAnything, isSure };
 }

@@ -35,6 +35,10 @@ export class TeamCommands {
       await setAway(tx, colleague, null);
       return { text: `${subject} back, and can be given tickets again.` };
     }
+    if (command.beginsLater)
+      return refuse(
+        "An absence can only begin now, so I've changed nothing. When it does, say when it ends, as in “away until Monday”.",
+      );
     const until = command.until ? this.endOfAbsence(command.until) : null;
     await setAway(tx, colleague, until ?? "infinity");
     const when = until

@@ -16,6 +16,8 @@ const SET_TO = "(?: ?(?::|=|->|→) ?| to | is | as | at | should be | )";
 /** A mention, an address, or a name of up to four words. */
 export const PERSON = String.raw`(?<who>@?\p{L}[^\s,]*(?: \p{L}[^\s,]*){0,3}?)`;
 const NO_PERSON = new RegExp(`^(?:${THIS_ONE}|to|(?:my|an?|the) .*)$`, "i");
+/** As in "tag 41", "tag is wrong" and "tag billing and resolve it". */
+const NO_TAGS = new RegExp(`^${TICKET}$|^(?:is|was|should|looks|seems) | (?:it|this|that)$`, "i");
 const TAGS = String.raw`(?<tags>[^\s,]+(?:(?:,? |,)[^\s,]+){0,11}?)`;
 const DUPLICATE = "(?:(?:an? )?(?:duplicate|dupe?|copy) of|(?:the )?same (?:issue |problem |thing )?as)";
 
@@ -172,7 +174,7 @@ export const TICKET_FORMS: Form[] = [
       `(?:(?:add|put) (?:the |an? )?)?(?:tags?|labels?):?(?: as| with)? ${TAGS}(?: (?:to|on) ${TICKET})?`,
       `(?:add|put) (?:the |an? )?${TAGS} (?:tags?|labels?)(?: (?:to|on) ${TICKET})?`,
     ],
-    ({ tags = "" }) => (new RegExp(`^${TICKET}$`, "i").test(tags) ? null : { name: "tag", tags }),
+    ({ tags = "" }) => (NO_TAGS.test(tags) ? null : { name: "tag", tags }),
   ),
   form(
     [

@@ -75,12 +75,13 @@ export function deskTurns(options: DeskTurnsOptions): TurnHandler {
       onlyCallsLeads(options.understand(lastContent, NO_CONTEXT)) &&
       !readCommand(lastContent.text)
       ? identity.identifyQuickly(adapter, sender, place)
-      : identity.identify(adapter, sender, place).catch((error) => unlessAwaited(error, attempt));
+      : identity.identify(adapter, sender, place).catch((error) => askerOnRecordOr(error, attempt));
   }
 
   /** Words to a member of staff who has the ticket do not wait for the platform to say who wrote them. */
-  async function unlessAwaited(error: unknown, { adapter, turn }: TurnAttempt): Promise<Caller> {
-    const open = error instanceof PlatformUnavailable ? await openTicketsIn(db, turn.ref.conversationId) : [];
+  async function askerOnRecordOr(error: unknown, { adapter, turn }: TurnAttempt): Promise<Caller> {
+    if (!(error instanceof PlatformUnavailable)) throw error;
+    const open = await openTicketsIn(db, turn.ref.conversationId);
     const asker = open
       .filter(isWithStaff)
       .flatMap(({ participants }) => participants)

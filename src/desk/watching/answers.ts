@@ -23,6 +23,12 @@ function speaksTo(content: Content, person: Person): boolean {
   return namesPerson({ ...content, text: /[,:!]$|^@/.test(opening) ? opening : "" }, person);
 }
 
+/** "Sam, can you take this?" only passes on a message that was for Sam. */
+function passesOn({ text }: Content, asked: string): boolean {
+  const name = /^(\p{L}+)[,:] /u.exec(text)?.[1];
+  return name !== undefined && asked.toLowerCase().split(/[\s,]/).includes(`@${name.toLowerCase()}`);
+}
+
 /**
  * One of our side has written. In a thread that answers its askers, unless it is for someone else. At the top level it
  * answers those whom it speaks to, and those who asked its writer about the same thing.
@@ -35,11 +41,10 @@ export async function endAnsweredWatches(
 ): Promise<void> {
   if (isExactCommand(content.text) || !(hasWords(content.text) || content.files)) return;
   const isAnswered = ({ conversationId: askedIn, actor, mentions, words }: Watch): boolean => {
-    if (askedIn === conversationId) return addressee !== "colleague" || namesPerson(content, actor.person);
+    const isForColleague = addressee === "colleague" || passesOn(content, words);
+    if (askedIn === conversationId) return !isForColleague || namesPerson(content, actor.person);
     const takesUp =
-      mentions.includes(writer.id) &&
-      addressee !== "colleague" &&
-      shareOfWords(words, content.text) >= ON_THE_SUBJECT;
+      mentions.includes(writer.id) && !isForColleague && shareOfWords(words, content.text) >= ON_THE_SUBJECT;
     return isTopLevel && (takesUp || speaksTo(content, actor.person));
   };
   await endWatches(tx, (await watchesIn(tx, place)).filter(isAnswered));

@@ -4,7 +4,7 @@ import type { Content } from "../../domain/message.ts";
 import { shareOfWords } from "../../domain/problems.ts";
 import type { HandoffReason } from "../../domain/turn.ts";
 import type { Before } from "../../messaging/conversations.ts";
-import type { WatchReading } from "./store.ts";
+import type { Watch, WatchReading } from "./store.ts";
 
 // Which messages count as requests, and how pressing each is.
 
@@ -19,14 +19,17 @@ const SENSITIVE: HandoffReason[] = ["security", "privacy", "leaving"];
 export function isRequest({ kind, acts, mayMean, request }: Understanding, before: Before | null): boolean {
   const isOnlyEmoji = request !== "" && !hasWords(request);
   if (isOnlyEmoji) return false;
+  // A faint "it works" that answers nobody is as often sarcasm, or the start of a complaint.
+  const mayBeSolved = mayMean?.topic === "solved";
+  const mayBeChatter = mayMean?.intent === "small_talk" && (!mayBeSolved || before?.isToWriter === true);
   switch (kind) {
     case "problem":
     case "person":
       return true;
     case "request":
-      return mayMean?.intent !== "small_talk" || request.includes("?");
+      return !mayBeChatter || request.includes("?");
     case "unclear":
-      return request !== "" && mayMean?.intent !== "small_talk";
+      return request !== "" && !mayBeChatter;
     case "lead_in":
       return request.includes("?");
     case "answer":
@@ -58,11 +61,22 @@ export function endsRequest(understanding: Understanding, before: Before | null)
   return isSolved(understanding) || (understanding.kind === "thanks" && before?.isToWriter === true);
 }
 
+/** "Never mind the export" leaves the writer's other requests open. Words that name none mean all. */
+export function settledBy(text: string, watches: Watch[]): Watch[] {
+  const named = watches.filter(({ words }) => shareOfWords(words, text) > 0);
+  return named.length > 0 ? named : watches;
+}
+
 /** After the bot could not help, its asker lets the matter go with a press, a no, a thanks, or by putting it another way. */
-export function movesOnFrom(unanswered: string, { press, text }: Content, { kind }: Understanding): boolean {
+export function movesOnFrom(
+  unanswered: string,
+  { press, text }: Content,
+  { kind, acts }: Understanding,
+): boolean {
   return (
     press !== undefined ||
-    ["answer", "thanks", "chatter"].includes(kind) ||
+    kind === "thanks" ||
+    acts.some(({ type, topic }) => type === "answer" || topic === "thanks") ||
     shareOfWords(unanswered, text) >= SAME_QUESTION
   );
 }

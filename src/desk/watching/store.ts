@@ -27,7 +27,7 @@ export interface Watch {
   words: string;
   mentions: Address[];
   reading: WatchReading;
-  /** The bot replied that it could not help. */
+  /** The bot has replied, but with nothing that settles it. */
   hadReply: boolean;
   /** The answer that waits for staff to send it. */
   draftPostId: string | null;
@@ -78,6 +78,11 @@ export async function watchesIn(sql: Sql, place: Place): Promise<Watch[]> {
 export async function watchesOf(sql: Sql, conversationId: string, asker: Person): Promise<Watch[]> {
   const query = `select ${COLUMNS} from watches where conversation_id = $1 and asker = $2 order by id`;
   return (await sql.query<Watch>(query, [conversationId, asker.id])).rows;
+}
+
+export async function othersWaitIn(sql: Sql, conversationId: string, asker: Person): Promise<boolean> {
+  const query = "select from watches where conversation_id = $1 and asker <> $2 limit 1";
+  return (await sql.query(query, [conversationId, asker.id])).rows.length > 0;
 }
 
 /** Their timers stay, and do nothing. */

@@ -19,9 +19,9 @@ import { isTracked, takesPart } from "../../tickets/ticket.ts";
 import type { CardBoard } from "../cards/board.ts";
 import { channelState } from "../channels.ts";
 import { STAFF_TALKING } from "../turns/decision.ts";
-import { endsRequest, isPressing, isRequest, isSolved, movesOnFrom, readingOf } from "./rules.ts";
+import { endsRequest, isPressing, isRequest, isSolved, movesOnFrom, readingOf, settledBy } from "./rules.ts";
 import type { Watch } from "./store.ts";
-import { channelOf, endWatches, insertWatch, readWatch, watchesOf } from "./store.ts";
+import { channelOf, endWatches, insertWatch, othersWaitIn, readWatch, watchesOf } from "./store.ts";
 
 export const WATCH_TIMER = "unanswered";
 
@@ -75,11 +75,15 @@ export class Watcher {
     const earlier = await watchesOf(tx, message.conversationId, message.caller.person);
     if (isOnTicket) return this.hasten(tx, earlier);
     const { before, reasonsSince } = await neighboursOf(tx, message);
-    const isSettled = endsRequest(understanding, before);
+    // Someone who has only joined in the request has not answered it.
+    const isShared = await othersWaitIn(tx, message.conversationId, message.caller.person);
+    const isSettled = endsRequest(understanding, isShared ? null : before);
     const isSatisfied = understanding.kind === "thanks";
     await endWatches(
       tx,
-      earlier.filter(({ hadReply }) => isSettled || (hadReply && isSatisfied)),
+      isSettled
+        ? settledBy(understanding.request, earlier)
+        : earlier.filter(({ hadReply }) => hadReply && isSatisfied),
     );
 
     const addsToEarlier = isFragment && earlier.length > 0 && !isSettled && !isSatisfied;
@@ -106,10 +110,12 @@ export class Watcher {
     // A help page is no answer to what is urgent, or may be an outage.
     const isUnanswered =
       reply.isUnanswered || understanding.isUrgent || understanding.mayMean?.topic === "outage";
-    const isOver = ({ hadReply, words }: Watch): boolean =>
-      isSolved(understanding) ||
-      (hadReply && !isUnanswered && movesOnFrom(words, message.content, understanding));
-    await endWatches(tx, earlier.filter(isOver));
+    const isLetGo = ({ hadReply, words }: Watch): boolean =>
+      hadReply && !isUnanswered && movesOnFrom(words, message.content, understanding);
+    await endWatches(
+      tx,
+      isSolved(understanding) ? settledBy(understanding.request, earlier) : earlier.filter(isLetGo),
+    );
 
     const words = message.content.press ? question : requestText(message.content);
     if (!words || !(isUnanswered || reply.draftPostId) || !isRequest(understanding, AFTER_THE_BOT)) return;

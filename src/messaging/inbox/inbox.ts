@@ -123,12 +123,14 @@ export class Inbox implements Intake {
     const { db, onDeleted } = this.options;
     await db.query(
       `update inbox set status = 'silent', reason = 'deleted by its writer', content = '{"text": ""}'
-              where key = $1 and status = 'pending' and turn_id is null`,
+       where key = $1 and status = 'pending' and turn_id is null`,
       [key],
     );
+    // A turn's request is its last message. Any before it only lead in.
     const begun = await maybeOne<{ turn_id: string }>(
       db,
-      "select turn_id from inbox where key = $1 and turn_id is not null",
+      `select turn_id from inbox as deleted
+       where key = $1 and id = (select max(id) from inbox where turn_id = deleted.turn_id)`,
       [key],
     );
     if (begun) await onDeleted(begun.turn_id);

@@ -246,6 +246,7 @@ medium:
   - medium on this one
 
 note:
+  - fyi on 41
   - note
   - note to self
   - a note
@@ -385,7 +386,6 @@ snooze:
   - come back to it SOMETIME
   - come back to 41 on SOMETIME
   - get back to this in SOMETIME
-  - I'll look at it again SOMETIME
   - revisit SOMETIME
   - revisit 41 in SOMETIME
   - check back SOMETIME
@@ -1198,3 +1198,5 @@ other:
   - how do I make a X
   - how do I start a X
   - just bumping this
+  - I'll look at 41 SOMETIME
+  - I'll do it SOMETIME

@@ -1495,6 +1495,9 @@ billing_dispute:
     - refund this month
     - If that money isn't returned I'll file a chargeback with my bank
     - If I don't get my money back I will dispute it with the card company
+    - oh wonderful, the bill has doubled again
+    - brilliant, overcharged again, love that
+    - great, another invoice that is twice what it should be
   question:
     - when will my amount be credited back
     - can I get a refund for last month

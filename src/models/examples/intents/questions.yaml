@@ -3714,6 +3714,13 @@ question:
     - is it PCI compliant? we would need that in writing
     - is it HIPAA certified? we need a BAA
     - is it ISO 27001 compliant? we'd need an NDA signed
+    - could you send us a quote for next year's renewal
+    - please send over a quote for ten more seats
+    - can you email me the renewal paperwork
+    - send over the order form when you can
+    - we need a quote for the renewal
+    - please send the contract over for signing
+    - can you share pricing for our renewal
   task:
     - has Lena ever disputed a bill
     - did this customer dispute a payment before

@@ -493,6 +493,11 @@ ticket_status:
     - Let me see all the tickets under my email.
     - What tickets are open for our clinic?
     - can i get a list of our past incidents tickets
+    - show me all of customer 12's tickets
+    - list all of customer 7's tickets
+    - all of customer 40's tickets please
+    - pull up all of account 9's tickets
+    - every one of customer 3's tickets
   one:
     - status of ticket 41
     - "what's happening with ticket #12"
