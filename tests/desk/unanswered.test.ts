@@ -60,7 +60,7 @@ describe.each(["slack", "teams"])("on %s", (platform) => {
     const thread = await front.start("customer", "@staff can you send us the renewal quote?");
     await front.write("staff", thread, "@lead is this one yours?");
     await front.write("customer", thread, "thanks");
-    await front.write("lead", thread, "Sam, can you take this one?");
+    await front.write("lead", thread, "this one is yours I think, Sam");
     await front.write("member", thread, ":eyes:");
     expect(await watched(world)).toHaveLength(1);
     await front.write("member", thread, "Sent, have a look in your inbox");
@@ -227,12 +227,12 @@ test("a watch outlasts patience, thanks to someone who only joined in, and the e
   const thread = await front.start("staff", "Hi all, how is the rollout going?");
   await front.write("customer", thread, "the CSV export is missing rows");
   await front.write("customer", thread, "and could you change our billing address to 4 Mill Lane?");
-  await front.write("guest", thread, "we need the new address on invoices as well, can that be done?");
+  await front.write("guest", thread, "+1");
   await front.write("customer", thread, "thanks");
   await front.write("customer", thread, "never mind the export, it works now");
   await world.dm("UOTHER", "do you sell gift vouchers for llamas?");
   await world.dm("UOTHER", "I'll wait");
-  expect(await watched(world)).toEqual([saying("Mill Lane"), saying("invoices"), saying("llamas")]);
+  expect(await watched(world)).toEqual([saying("Mill Lane"), "+1", saying("llamas")]);
 });
 
 test("in an internal channel only the words straight after a mention are kept", async () => {

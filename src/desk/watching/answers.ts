@@ -23,10 +23,12 @@ function speaksTo(content: Content, person: Person): boolean {
   return namesPerson({ ...content, text: /[,:!]$|^@/.test(opening) ? opening : "" }, person);
 }
 
-/** "Sam, can you take this?" only passes on a message that was for Sam. */
-function passesOn({ text }: Content, asked: string): boolean {
-  const name = /^(\p{L}+)[,:] /u.exec(text)?.[1];
-  return name !== undefined && asked.toLowerCase().split(/[\s,]/).includes(`@${name.toLowerCase()}`);
+/** "This one's yours, Sam" only passes on a message that was for Sam. */
+function passesOn(writer: Person, { text }: Content, { words, mentions }: Watch): boolean {
+  if (mentions.includes(writer.id)) return false;
+  const written: string[] = text.toLowerCase().match(/\p{L}+/gu) ?? [];
+  const askedFor: string[] = words.toLowerCase().match(/(?<=(?<!\S)@)\p{L}+/gu) ?? [];
+  return askedFor.some((name) => written.includes(name));
 }
 
 /**
@@ -40,8 +42,9 @@ export async function endAnsweredWatches(
   { addressee, isTopLevel }: HowWritten,
 ): Promise<void> {
   if (isExactCommand(content.text) || !(hasWords(content.text) || content.files)) return;
-  const isAnswered = ({ conversationId: askedIn, actor, mentions, words }: Watch): boolean => {
-    const isForColleague = addressee === "colleague" || passesOn(content, words);
+  const isAnswered = (watch: Watch): boolean => {
+    const { conversationId: askedIn, actor, mentions, words } = watch;
+    const isForColleague = addressee === "colleague" || passesOn(writer, content, watch);
     if (askedIn === conversationId) return !isForColleague || namesPerson(content, actor.person);
     const takesUp =
       mentions.includes(writer.id) && !isForColleague && shareOfWords(words, content.text) >= ON_THE_SUBJECT;

@@ -42,6 +42,8 @@ export function isRequest({ kind, acts, mayMean, request }: Understanding, befor
         before === null &&
         acts.some(({ type, confidence }) => type === "solved" && confidence < SURELY_SOLVED)
       );
+    case "chatter":
+      return acts.some(({ topic }) => topic === "annoyed");
     default:
       return false;
   }
@@ -54,11 +56,6 @@ export function hasWords(text: string): boolean {
 /** "It works now, but…" may leave what was asked before it open. */
 export function isSolved({ kind, acts }: Understanding): boolean {
   return kind === "thanks" && findAct(acts, "solved") !== undefined;
-}
-
-/** Thanks end a request only after someone has said something to its writer. Straight after it, they are manners. */
-export function endsRequest(understanding: Understanding, before: Before | null): boolean {
-  return isSolved(understanding) || (understanding.kind === "thanks" && before?.isToWriter === true);
 }
 
 /** "Never mind the export" leaves the writer's other requests open. Words that name none mean all. */

@@ -80,11 +80,6 @@ export async function watchesOf(sql: Sql, conversationId: string, asker: Person)
   return (await sql.query<Watch>(query, [conversationId, asker.id])).rows;
 }
 
-export async function othersWaitIn(sql: Sql, conversationId: string, asker: Person): Promise<boolean> {
-  const query = "select from watches where conversation_id = $1 and asker <> $2 limit 1";
-  return (await sql.query(query, [conversationId, asker.id])).rows.length > 0;
-}
-
 /** Their timers stay, and do nothing. */
 export async function endWatches(sql: Sql, watches: Watch[]): Promise<void> {
   if (watches.length > 0)

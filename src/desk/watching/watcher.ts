@@ -19,9 +19,9 @@ import { isTracked, takesPart } from "../../tickets/ticket.ts";
 import type { CardBoard } from "../cards/board.ts";
 import { channelState } from "../channels.ts";
 import { STAFF_TALKING } from "../turns/decision.ts";
-import { endsRequest, isPressing, isRequest, isSolved, movesOnFrom, readingOf, settledBy } from "./rules.ts";
+import { isPressing, isRequest, isSolved, movesOnFrom, readingOf, settledBy } from "./rules.ts";
 import type { Watch } from "./store.ts";
-import { channelOf, endWatches, insertWatch, othersWaitIn, readWatch, watchesOf } from "./store.ts";
+import { channelOf, endWatches, insertWatch, readWatch, watchesOf } from "./store.ts";
 
 export const WATCH_TIMER = "unanswered";
 
@@ -75,9 +75,8 @@ export class Watcher {
     const earlier = await watchesOf(tx, message.conversationId, message.caller.person);
     if (isOnTicket) return this.hasten(tx, earlier);
     const { before, reasonsSince } = await neighboursOf(tx, message);
-    // Someone who has only joined in the request has not answered it.
-    const isShared = await othersWaitIn(tx, message.conversationId, message.caller.person);
-    const isSettled = endsRequest(understanding, isShared ? null : before);
+    // Thanks alone settle nothing: they may be manners, or for a colleague who has only joined in.
+    const isSettled = isSolved(understanding);
     const isSatisfied = understanding.kind === "thanks";
     await endWatches(
       tx,
