@@ -60,7 +60,7 @@ create table watches (
   mentions text[] not null,
   -- Its topic and priority, and why the leads would be called.
   reading jsonb not null,
-  -- The bot replied that it could not help. Whatever the asker goes on to ends the watch.
+  -- The bot has replied, but with nothing that settles it.
   had_reply boolean not null,
   -- The answer that waits for staff to send it.
   draft_post_id bigint references outbox on delete set null
