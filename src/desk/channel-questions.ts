@@ -14,10 +14,10 @@ import type { Button, Reply, ReplyPart } from "../domain/reply.ts";
 import { say } from "../domain/reply.ts";
 import { truncate } from "../domain/text.ts";
 import type { Database, Sql, Transaction } from "../infra/postgres/database.ts";
-import { lockKey, maybeOne, transaction } from "../infra/postgres/database.ts";
+import { maybeOne, transaction } from "../infra/postgres/database.ts";
 import type { Outbox } from "../messaging/outbox/outbox.ts";
 import { DETAILS_LEFT_OUT, staffPost } from "../messaging/outbox/staff-posts.ts";
-import { link, linkedCustomers } from "../people/links.ts";
+import { link, linkedCustomers, lockLink } from "../people/links.ts";
 import type { Roster } from "../people/roster.ts";
 import { isStaffChannel, namedLeads } from "../people/roster.ts";
 import type { Actor } from "../tickets/actor.ts";
@@ -102,8 +102,9 @@ export class ChannelQuestions {
     const [, questionId, customerId] = /^(\d{1,18})(?:-(\d{1,10}))?$/.exec(id) ?? [];
     const read = (): Promise<Question | null> =>
       maybeOne(tx, `select ${COLUMNS} from channel_questions where id = $1`, [questionId]);
-    await lockKey(tx, `link of ${(await read())?.channel}`);
-    const question = await read();
+    const unlocked = await read();
+    if (unlocked) await lockLink(tx, unlocked.channel);
+    const question = unlocked && (await read());
     if (!question) return refuse("I no longer know that channel, so I've done nothing.");
     if (question.isAnswered) return refuse("That has been answered already, so I've done nothing.");
     if (action === "leave_channel")
@@ -116,7 +117,7 @@ export class ChannelQuestions {
     const { roster, handling } = this.options;
     const lead = requireLead(actor);
     if (isStaffChannel(roster, channel)) throw new Refused("That is a staff channel, so I've not linked it.");
-    await lockKey(tx, `link of ${channel}`);
+    await lockLink(tx, channel);
     const linkedTo = (await linkedCustomers(tx, [channel])).get(channel) ?? customer.id;
     if (linkedTo !== customer.id)
       throw new Refused(

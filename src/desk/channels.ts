@@ -1,3 +1,5 @@
+import type { Place } from "../domain/message.ts";
+import { channelOf } from "../domain/message.ts";
 import type { Mode } from "../domain/modes.ts";
 import type { Address } from "../domain/people.ts";
 import { lockKey, one, type Sql, type Transaction } from "../infra/postgres/database.ts";
@@ -27,6 +29,10 @@ export function channelState(sql: Sql, channel: Address, { isDirect = false } = 
     // A direct chat can have the address of its person, who may be linked.
     [channel, isDirect ? null : ALL_LINKED],
   );
+}
+
+export function placeState(sql: Sql, place: Place): Promise<ChannelState> {
+  return channelState(sql, channelOf(place), { isDirect: place.kind === "direct" });
 }
 
 async function storeMode(sql: Sql, channels: Address[], mode: Mode, followsAll: boolean): Promise<void> {

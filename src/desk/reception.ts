@@ -1,8 +1,9 @@
 import { NO_CONTEXT } from "../domain/acts.ts";
 import type { Adapters } from "../domain/adapter.ts";
 import type { IncomingMessage } from "../domain/message.ts";
+import { channelOf } from "../domain/message.ts";
 import type { Person } from "../domain/people.ts";
-import { address, splitAddress } from "../domain/people.ts";
+import { splitAddress } from "../domain/people.ts";
 import type { Agent } from "../domain/turn.ts";
 import type { Database, Transaction } from "../infra/postgres/database.ts";
 import { MINUTE_MS, SECOND_MS, within } from "../infra/time.ts";
@@ -83,7 +84,7 @@ export class Reception {
     const { place } = message;
     if (place.kind === "direct")
       return { message, channel: { listens: true, isWatched: true, isForStaff: false, isOff: false } };
-    const channel = address(place.platform, place.channel);
+    const channel = channelOf(place);
     const { mode, isLinked } = await channelState(db, channel);
     const isForStaff = isStaffChannel(roster, channel);
     const mayBeCustomers = mode !== "off" && !isForStaff;

@@ -1,5 +1,5 @@
 import type { Address, Person } from "./people.ts";
-import { splitAddress } from "./people.ts";
+import { address, splitAddress } from "./people.ts";
 
 export const MAX_MESSAGE_LENGTH = 40_000;
 
@@ -109,6 +109,10 @@ export interface IncomingMessage {
 export function conversationKey(place: Place): string {
   const chat = `${place.platform}:${place.channel}`;
   return place.kind === "channel" ? `${chat}/${place.thread}` : chat;
+}
+
+export function channelOf({ platform, channel }: Place): Address {
+  return address(platform, channel);
 }
 
 /** By a mention, or by their first name. */

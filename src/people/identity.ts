@@ -4,6 +4,7 @@ import { PlatformUnavailable, RateLimited } from "../domain/adapter.ts";
 import type { Directory } from "../domain/directory.ts";
 import { failClosed, profilesOfReaders, whenUnavailable } from "../domain/directory.ts";
 import type { Place } from "../domain/message.ts";
+import { channelOf } from "../domain/message.ts";
 import {
   type Address,
   type Audience,
@@ -91,7 +92,7 @@ export class Identity {
 
   private async asFarAsKnown(adapter: Directory, sender: Address, place: Place): Promise<Caller> {
     const { person, audience } = await this.identify(failClosed(adapter), sender, place);
-    const channel = address(place.platform, place.channel);
+    const channel = channelOf(place);
     const channelCustomerId = (await linkedCustomers(this.sql, [channel])).get(channel);
     const isUnplaced = person.role === "guest" && !person.isMember && channelCustomerId !== undefined;
     const isUnnamed = person.name === splitAddress(sender).id;
@@ -133,7 +134,7 @@ export class Identity {
 
   async audienceOf(adapter: Directory, place: Place): Promise<Audience> {
     if (place.kind === "direct") return { kind: "private" };
-    const channel = address(place.platform, place.channel);
+    const channel = channelOf(place);
     if (!isStaffChannel(this.roster, channel)) {
       const customerId = (await linkedCustomers(this.sql, [channel])).get(channel);
       return customerId === undefined ? OPEN : this.readAudience(adapter, place, customerId);

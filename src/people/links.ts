@@ -1,5 +1,5 @@
 import type { Address } from "../domain/people.ts";
-import { maybeOne, type Sql, type Transaction } from "../infra/postgres/database.ts";
+import { lockKey, maybeOne, type Sql, type Transaction } from "../infra/postgres/database.ts";
 import type { Actor } from "../tickets/actor.ts";
 import type { HandlingCommands } from "../tickets/handling.ts";
 import { audit } from "../tools/audit.ts";
@@ -12,6 +12,11 @@ export interface NewLink {
 }
 
 const IS_SAME_CUSTOMER = "links.customer_id = excluded.customer_id";
+
+/** For whoever checks that an address is free before they link it. */
+export function lockLink(tx: Transaction, who: Address): Promise<void> {
+  return lockKey(tx, `link of ${who}`);
+}
 
 /** Links a person or a channel, and records who did. What a guest has opened goes with them. */
 export async function link(

@@ -8,9 +8,9 @@ import { Refused } from "../domain/errors.ts";
 import type { Person } from "../domain/people.ts";
 import { filedUnder, splitAddress } from "../domain/people.ts";
 import type { Database } from "../infra/postgres/database.ts";
-import { lockKey, transaction } from "../infra/postgres/database.ts";
+import { transaction } from "../infra/postgres/database.ts";
 import type { HandlingCommands } from "../tickets/handling.ts";
-import { link, linkedCustomers } from "./links.ts";
+import { link, linkedCustomers, lockLink } from "./links.ts";
 
 export interface VouchedOptions {
   db: Database;
@@ -34,7 +34,7 @@ export async function linkByVouchedAddress(
   if (customerId === null || others.length > 0 || (filedUnder(person) ?? customerId) !== customerId)
     return false;
   return transaction(db, async (tx) => {
-    await lockKey(tx, `link of ${person.id}`);
+    await lockLink(tx, person.id);
     if ((await linkedCustomers(tx, [person.id])).size > 0) return true;
     const known = await findAddressee(tx, email);
     const contactId = known

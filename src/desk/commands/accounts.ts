@@ -5,10 +5,11 @@ import { accountName, accountNamed } from "../../customers/naming.ts";
 import { setOwner } from "../../customers/store.ts";
 import type { Adapters } from "../../domain/adapter.ts";
 import { Refused } from "../../domain/errors.ts";
+import { channelOf } from "../../domain/message.ts";
 import type { Outcome } from "../../domain/outcome.ts";
 import { refuse } from "../../domain/outcome.ts";
 import type { Address, Person } from "../../domain/people.ts";
-import { address, mayShowRecords, splitAddress } from "../../domain/people.ts";
+import { mayShowRecords, splitAddress } from "../../domain/people.ts";
 import type { TurnMessage } from "../../domain/turn.ts";
 import type { Sql, Transaction, TransactionStep } from "../../infra/postgres/database.ts";
 import { colleagueNamed } from "../../people/colleagues.ts";
@@ -105,12 +106,7 @@ export class AccountCommands {
       }
       case "link_channel":
         if (place.kind === "direct") return refuse("Say that in the channel that you mean.");
-        await this.options.channels.link(
-          tx,
-          actorOf(message),
-          address(place.platform, place.channel),
-          account,
-        );
+        await this.options.channels.link(tx, actorOf(message), channelOf(place), account);
         return { text: "This channel is linked." };
     }
   }

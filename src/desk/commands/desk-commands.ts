@@ -1,11 +1,12 @@
 import type { Adapters } from "../../domain/adapter.ts";
 import { directTo } from "../../domain/adapter.ts";
+import { channelOf } from "../../domain/message.ts";
 import type { Mode } from "../../domain/modes.ts";
 import { MODE_MEANINGS, modeProblem } from "../../domain/modes.ts";
 import type { Outcome } from "../../domain/outcome.ts";
 import { refuse } from "../../domain/outcome.ts";
 import type { Address } from "../../domain/people.ts";
-import { address, mayShowRecords } from "../../domain/people.ts";
+import { mayShowRecords } from "../../domain/people.ts";
 import type { Reply } from "../../domain/reply.ts";
 import { say } from "../../domain/reply.ts";
 import { plural } from "../../domain/text.ts";
@@ -97,7 +98,7 @@ export class DeskCommands {
     if (place.kind === "direct") return refuse("Say that in the channel that you mean.");
     const problem = modeProblem(mode, this.options.roster.triage);
     if (problem) return refuse(problem);
-    await setMode(sql, address(place.platform, place.channel), mode, caller.person);
+    await setMode(sql, channelOf(place), mode, caller.person);
     return { text: `This channel is now in ${mode} mode: ${MODE_MEANINGS[mode]}.` };
   }
 

@@ -3,7 +3,7 @@ import { NO_CONTEXT } from "../../domain/acts.ts";
 import type { Action, Content } from "../../domain/message.ts";
 import type { Outcome } from "../../domain/outcome.ts";
 import { refuse } from "../../domain/outcome.ts";
-import { isStaff } from "../../domain/people.ts";
+import { isStaff, mayShowRecords } from "../../domain/people.ts";
 import { truncate } from "../../domain/text.ts";
 import type { TurnMessage } from "../../domain/turn.ts";
 import type { Database, Sql, Transaction, TransactionStep } from "../../infra/postgres/database.ts";
@@ -109,13 +109,14 @@ export class Dispatcher {
   /** For staff's own words. They are told what was made of them, or asked when it is in doubt. */
   private async stepForGuess(message: TurnMessage): Promise<TransactionStep<Outcome> | null> {
     const { caller, content } = message;
-    const isAmongStaff = isStaff(caller.person) && ["private", "staff"].includes(caller.audience.kind);
+    const isAmongStaff = isStaff(caller.person) && mayShowRecords(caller);
     const guess = isAmongStaff ? guessCommand(content.text) : null;
     const command = guess && readCommand(guess.words);
-    if (!command || (guess.changesAnything && !(await this.fits(message, command)))) return null;
+    if (!command) return null;
     // "Resolve 41 and 42" is no merge.
     const verb = attemptedCommand(content.text)?.verb;
     if (verb && verb !== attemptedCommand(guess.words)?.verb) return null;
+    if (guess.changesAnything && !(await this.fits(message, command))) return null;
     const effect = command.name === "merge" ? ` Only #${command.intoId} would stay open.` : "";
     if (!guess.isSure)
       return this.options.hasModel

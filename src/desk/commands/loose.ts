@@ -20,6 +20,7 @@ const ANY_TIME = "sometime";
 const LIKELY = 0.55;
 const SURE = 0.75;
 const SHORTEST_MENDED = 5;
+const MENDABLE_WORDS = [...KNOWN_WORDS].filter((word) => word.length >= SHORTEST_MENDED);
 const MOST_WORDS = 25;
 const HARMLESS: Meaning[] = ["queue", "my_queue", "help"];
 /** The customer is told of one, and the other cannot be undone. */
@@ -60,9 +61,7 @@ function knownAs(word: string): string | undefined {
   if (word.startsWith("@")) return undefined;
   if (toWords(word).every((part) => KNOWN_WORDS.has(part))) return word;
   if (word.length < SHORTEST_MENDED) return undefined;
-  return [...KNOWN_WORDS].find(
-    (known) => known.length >= SHORTEST_MENDED && isSlipFor(known, word.toLowerCase()),
-  );
+  return MENDABLE_WORDS.find((known) => isSlipFor(known, word.toLowerCase()));
 }
 
 function partsOf(text: string): Parts {

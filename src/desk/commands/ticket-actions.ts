@@ -4,9 +4,9 @@ import { Refused } from "../../domain/errors.ts";
 import type { Outcome } from "../../domain/outcome.ts";
 import { isStaff } from "../../domain/people.ts";
 import type { Voice } from "../../domain/wording.ts";
-import { lockKey, type Transaction } from "../../infra/postgres/database.ts";
+import type { Transaction } from "../../infra/postgres/database.ts";
 import { takeFiles } from "../../messaging/files.ts";
-import { link, linkedCustomers } from "../../people/links.ts";
+import { link, linkedCustomers, lockLink } from "../../people/links.ts";
 import type { StaffDirectory } from "../../people/staff-directory.ts";
 import type { Actor } from "../../tickets/actor.ts";
 import { requireStaff } from "../../tickets/actor.ts";
@@ -109,7 +109,7 @@ export class TicketActions {
     const guest = participants.find(
       ({ id, person }) => person.role === "guest" && (participantId ?? id) === id,
     )?.person;
-    if (guest) await lockKey(tx, `link of ${guest.id}`);
+    if (guest) await lockLink(tx, guest.id);
     if (!guest || (await linkedCustomers(tx, [guest.id])).size > 0)
       throw new Refused("They are already linked.");
     const id = /^#?(\d{1,10})$/.exec(text)?.[1];

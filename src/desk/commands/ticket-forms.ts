@@ -39,13 +39,14 @@ const PRIORITY_WORDS: Record<string, Priority> = {
   p0: "high",
   p1: "high",
 };
+const PRIORITY_OF_WORD = new Map(Object.entries(PRIORITY_WORDS));
 const LEVEL = `(?<priority>${Object.keys(PRIORITY_WORDS).join("|")})`;
 const PRIORITY = "(?:priority|prio|pri)";
 const CHANGE =
   "(?:set|make|mark|change|bump|raise|increase|lower|drop|move|put|downgrade|upgrade|update|flag)";
 
 export function priorityMeant(word: string): Priority | undefined {
-  return new Map(Object.entries(PRIORITY_WORDS)).get(word.trim().toLowerCase());
+  return PRIORITY_OF_WORD.get(word.trim().toLowerCase());
 }
 
 const TURNS: [RegExp, Exclude<WaitingOn, "snoozed">][] = [

@@ -3,7 +3,7 @@ import { type DeskContext, findAct, type Understanding } from "../../domain/acts
 import { failClosed } from "../../domain/directory.ts";
 import type { Content } from "../../domain/message.ts";
 import type { Person } from "../../domain/people.ts";
-import { address, isStaff } from "../../domain/people.ts";
+import { isStaff } from "../../domain/people.ts";
 import { isQuestion } from "../../domain/question-form.ts";
 import type { Agent, TurnMessage } from "../../domain/turn.ts";
 import type { Database } from "../../infra/postgres/database.ts";
@@ -17,7 +17,7 @@ import { resolutionsIn } from "../../tickets/participants.ts";
 import { openTicketsIn } from "../../tickets/store.ts";
 import { isTracked, isWithStaff, type TicketState, takesPart } from "../../tickets/ticket.ts";
 import { writesOfTurn } from "../../tools/writes.ts";
-import { channelState } from "../channels.ts";
+import { placeState } from "../channels.ts";
 import { isTakenOver } from "../takeovers.ts";
 import { watchesOf } from "../watching/store.ts";
 import { deskContext } from "./context.ts";
@@ -138,7 +138,7 @@ export async function assess(
   const { conversationId, caller, place, content } = message;
   const fromStaff = isStaff(caller.person);
   const [channel, open, resolutions, takenAt, company] = await Promise.all([
-    channelState(db, address(place.platform, place.channel), { isDirect: place.kind === "direct" }),
+    placeState(db, place),
     openTicketsIn(db, conversationId),
     resolutionsIn(db, conversationId),
     takenOverAt(db, conversationId),

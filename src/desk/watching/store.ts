@@ -1,7 +1,7 @@
 import type { Intent } from "../../domain/intent.ts";
 import type { Place } from "../../domain/message.ts";
+import { channelOf } from "../../domain/message.ts";
 import type { Address, Person } from "../../domain/people.ts";
-import { address } from "../../domain/people.ts";
 import type { Priority } from "../../domain/records.ts";
 import type { HandoffReason } from "../../domain/turn.ts";
 import type { Sql } from "../../infra/postgres/database.ts";
@@ -34,10 +34,6 @@ export interface Watch {
 }
 
 const COLUMNS = `id, conversation_id as "conversationId", turn_id as "turnId", actor, words, mentions, reading, had_reply as "hadReply", draft_post_id as "draftPostId"`;
-
-export function channelOf({ platform, channel }: Place): Address {
-  return address(platform, channel);
-}
 
 export async function insertWatch(sql: Sql, watch: Omit<Watch, "id">): Promise<string> {
   const { conversationId, actor, words, mentions, reading, hadReply, draftPostId } = watch;

@@ -17,11 +17,11 @@ import { lockOpening } from "../../tickets/requests.ts";
 import { lockTicketsOfTurn } from "../../tickets/store.ts";
 import { isTracked, takesPart } from "../../tickets/ticket.ts";
 import type { CardBoard } from "../cards/board.ts";
-import { channelState } from "../channels.ts";
+import { placeState } from "../channels.ts";
 import { STAFF_TALKING } from "../turns/decision.ts";
 import { isPressing, isRequest, isSolved, movesOnFrom, readingOf, settledBy } from "./rules.ts";
 import type { Watch } from "./store.ts";
-import { channelOf, endWatches, insertWatch, readWatch, watchesOf } from "./store.ts";
+import { endWatches, insertWatch, readWatch, watchesOf } from "./store.ts";
 
 export const WATCH_TIMER = "unanswered";
 
@@ -85,7 +85,7 @@ export class Watcher {
         : earlier.filter(({ hadReply }) => hadReply && isSatisfied),
     );
 
-    const addsToEarlier = isFragment && earlier.length > 0 && !isSettled && !isSatisfied;
+    const addsToEarlier = isFragment && earlier.length > 0 && !isSatisfied;
     // A takeover does not wait for the turn, so the answer may have come already.
     const isAnswered = reasonsSince.includes(STAFF_TALKING);
     if (isAnswered || !(addsToEarlier || isRequest(understanding, before))) return;
@@ -164,9 +164,8 @@ export class Watcher {
   }
 
   /** Their writer has a ticket here now, and what they said before belongs on it. */
-  private async hasten(tx: Transaction, watches: Watch[]): Promise<void> {
-    for (const { id } of watches.slice(0, 1))
-      await setTimer(tx, { kind: WATCH_TIMER, subject: id }, new Date());
+  private async hasten(tx: Transaction, [oldest]: Watch[]): Promise<void> {
+    if (oldest) await setTimer(tx, { kind: WATCH_TIMER, subject: oldest.id }, new Date());
   }
 
   /** All that one person has left unanswered in a conversation is one request. */
@@ -181,11 +180,8 @@ export class Watcher {
     const unanswered = all.filter(({ draftPostId }) => !sent.includes(draftPostId ?? ""));
     if (!unanswered.some(({ id }) => id === due.id)) return endWatches(tx, [due]);
     await endWatches(tx, all);
-    if (
-      (await channelState(tx, channelOf(chat.place), { isDirect: chat.place.kind === "direct" })).mode !==
-      "off"
-    )
-      await this.putOnTicket(tx, due.actor, unanswered);
+    const { mode } = await placeState(tx, chat.place);
+    if (mode !== "off") await this.putOnTicket(tx, due.actor, unanswered);
   }
 
   private async putOnTicket(tx: Transaction, actor: Watch["actor"], watches: Watch[]): Promise<void> {
