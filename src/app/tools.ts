@@ -12,7 +12,7 @@ import { Gateway } from "../tools/gateway.ts";
 import type { ToolSource } from "../tools/tool.ts";
 import type { Config } from "./config.ts";
 import type { Desk } from "./desk.ts";
-import { openEmbedder } from "./models.ts";
+import { openEmbedder } from "./readers.ts";
 import { SharedSources } from "./shared-sources.ts";
 
 async function startPlugins({ db, log, policy }: Desk, shared: SharedSources): Promise<ToolSource[]> {

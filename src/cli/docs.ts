@@ -30,7 +30,7 @@ docs
       return withContext(command, {}, async ({ config, storage }) => {
         const [{ syncPages }, { openEmbedder }] = await Promise.all([
           import("../../mcp-servers/knowledge/sync.ts"),
-          import("../app/models.ts"),
+          import("../app/readers.ts"),
         ]);
         const embedder = await openEmbedder(config.settings);
         const { failed, ...counts } = await syncPages(storage.db, source, {

@@ -15,6 +15,8 @@ export const SETTINGS_HELP: Record<keyof Settings, string> = {
   REDIS_URL: "Puts the queue on Redis. Set `maxmemory-policy noeviction`",
   ANALYTICS_DATABASE_URL: "Another Postgres for staff's questions of the data",
   CHART_FONT: "A font file for chart labels that DejaVu Sans lacks",
+  DESKHAND_ENCODER:
+    "A local model that reads meaning: `off`, `on`, a Hugging Face name or a folder. Off unless set, but on in the demo",
   DESKHAND_TRIAGE: "Where escalations go: a channel as PLATFORM:ID, or `web:console`",
   DESKHAND_LEADS: "A comma list of people and user groups, each as PLATFORM:ID",
   DESKHAND_STAFF:

@@ -44,6 +44,7 @@ export const settingsSchema = z.object({
   OPENAI_TIMEOUT_SECONDS: wholeNumber(1, 600).default(30),
   DESKHAND_CONFIG: z.string().optional(),
   DESKHAND_PHRASES: z.string().optional(),
+  DESKHAND_ENCODER: z.string().optional(),
   DESKHAND_TRIAGE: z.string().optional(),
   DESKHAND_LEADS: listSetting(),
   DESKHAND_STAFF: listSetting(),
