@@ -1,18 +1,15 @@
-import type { Element, Parents } from "hast";
+import type { Element, ElementContent, Parents } from "hast";
 import { fromHtml } from "hast-util-from-html";
 import { toMdast } from "hast-util-to-mdast";
 import type { Root } from "mdast";
 import { toString as textOf } from "mdast-util-to-string";
 import type { Document } from "./formats.ts";
+import { isFurniture, isHidden } from "./furniture.ts";
+import { findPanels, isHeading, labelText, type Panels } from "./html-panels.ts";
+import { MARKS } from "./panels.ts";
 
-const FURNITURE_TAGS = new Set(
-  "script style noscript template nav footer svg iframe video audio input select textarea dialog head".split(
-    " ",
-  ),
-);
-const FURNITURE_ROLES = new Set(["navigation", "banner", "contentinfo", "search", "complementary", "dialog"]);
-const FURNITURE_NAME =
-  /^(?:(?:site-|page-)?(?:nav|navbar|navigation|sidebar|footer)|breadcrumbs?|toc|table-of-contents|cookie-(?:banner|consent|notice)|skip-link|sr-only|hash-link|headerlink)$/i;
+/** These keep their meaning only as children of their list. */
+const ITEM_TAGS = new Set(["li", "dd"]);
 
 function elementsUnder(parent: Parents, found: Element[] = []): Element[] {
   for (const child of parent.children) {
@@ -23,28 +20,55 @@ function elementsUnder(parent: Parents, found: Element[] = []): Element[] {
   return found;
 }
 
-function isFurniture(element: Element, insideContent: boolean): boolean {
-  const { tagName, properties } = element;
-  if (FURNITURE_TAGS.has(tagName) || FURNITURE_ROLES.has(String(properties.role))) return true;
-  // Inside an article these hold its title and its notes.
-  if (!insideContent && (tagName === "header" || tagName === "aside")) return true;
-  // A button that unfolds something is the question of a list of answers.
-  if (tagName === "button") return properties.ariaExpanded === undefined;
-  if (properties.hidden === true) return true;
-  return [properties.className, properties.id].flat().some((name) => FURNITURE_NAME.test(String(name)));
+function elementOf(tagName: string, children: ElementContent[]): Element {
+  return { type: "element", tagName, properties: {}, children };
 }
 
-function dropFurniture(parent: Parents, insideContent: boolean): void {
-  parent.children = parent.children.filter((child) => {
-    if (child.type !== "element") return child.type === "text";
-    if (isFurniture(child, insideContent)) return false;
-    dropFurniture(child, insideContent || child.tagName === "article");
-    return true;
+function commentOf(mark: string): ElementContent {
+  return { type: "comment", value: mark.slice("<!--".length, -"-->".length) };
+}
+
+function labelBlocks(panel: Element, label: Element | undefined): ElementContent[] {
+  if (label?.tagName === "summary") {
+    // A summary may hold a heading and more, so it stays where it is.
+    label.tagName = "div";
+    return label.children.length > 0 ? [commentOf(MARKS.label)] : [];
+  }
+  const value = label ? labelText(label) : String(panel.properties.ariaLabel ?? "");
+  const tagName = label && isHeading(label) ? label.tagName : "p";
+  return value ? [commentOf(MARKS.label), elementOf(tagName, [{ type: "text", value }])] : [];
+}
+
+function marked(panel: Element, label: Element | undefined): Element {
+  const around = (content: ElementContent[]): ElementContent[] => [
+    commentOf(MARKS.start),
+    ...labelBlocks(panel, label),
+    ...content,
+    commentOf(MARKS.end),
+  ];
+  return ITEM_TAGS.has(panel.tagName)
+    ? elementOf(panel.tagName, around(panel.children))
+    : elementOf("div", around([panel]));
+}
+
+/** Drops furniture and hidden text, and puts each panel between marks with its label. */
+function keepContent(parent: Parents, panels: Panels, insideContent: boolean, insideTable = false): void {
+  parent.children = parent.children.flatMap((child): ElementContent[] => {
+    if (child.type !== "element") return child.type === "text" ? [child] : [];
+    const isPanel = panels.labels.has(child);
+    // A closed `details` is not hidden, so one that is hidden was meant to be.
+    const mayBeClosed = isPanel && child.tagName !== "details";
+    if (isFurniture(child, insideContent) || (isHidden(child) && !mayBeClosed)) return [];
+    // A table cannot be cut at a panel, so there a label stays beside its text.
+    if (panels.controls.has(child) && !insideTable) return [];
+    const { tagName } = child;
+    keepContent(child, panels, insideContent || tagName === "article", insideTable || tagName === "table");
+    return [isPanel && !insideTable ? marked(child, panels.labels.get(child)) : child];
   });
 }
 
 function toTree(content: Parents, insideContent: boolean): Root {
-  dropFurniture(content, insideContent);
+  keepContent(content, findPanels(content, insideContent), insideContent);
   return toMdast({ type: "root", children: content.children }) as Root;
 }
 

@@ -6,6 +6,7 @@ import { parse as parseYaml } from "yaml";
 import type { Document } from "./formats.ts";
 import { readHtmlFragment } from "./html.ts";
 import { stripMdx } from "./mdx.ts";
+import { isMark } from "./panels.ts";
 
 const FRONT_MATTER = /^\s*(---|\+\+\+)[ \t]*\n((?:.*\n)*?)\1[ \t]*(?:\n|$)/;
 const BLOCK_PARENTS = new Set(["root", "listItem", "blockquote"]);
@@ -35,7 +36,7 @@ function replaceHtml(parent: Parent): void {
   let linkStart: { at: number; url: string } | null = null;
   for (const child of parent.children) {
     if ("children" in child) replaceHtml(child);
-    if (child.type !== "html") children.push(child);
+    if (child.type !== "html" || isMark(child)) children.push(child);
     else if (BLOCK_PARENTS.has(parent.type)) children.push(...readHtmlFragment(child.value).children);
     else if (/^<(?:br|\/li|\/p)\b/.test(child.value)) children.push({ type: "text", value: " " });
     else if (child.value.startsWith("<a href="))

@@ -1,4 +1,5 @@
 // MDX is stripped, not parsed: help centres mix it with HTML that a strict parser refuses.
+import { panelTagMarker, withPanelTags } from "./mdx-panels.ts";
 
 const FENCED_CODE =
   /^[ \t>]*(?:(?:[-*+]|\d+\.) +)?(`{3,}(?=[^`\n]*$)|~{3,}).*\n[\s\S]*?(?:^[ \t>]*\1[`~]*[ \t]*$|(?![\s\S]))/gm;
@@ -41,7 +42,7 @@ function replaceConstructs(
   text: string,
   opener: RegExp,
   closer: string,
-  change: (found: string) => string,
+  change: (found: string, at: number) => string,
 ): string {
   let result = "";
   let done = 0;
@@ -51,7 +52,7 @@ function replaceConstructs(
     const end = endOf(text, match.index + 1, closer);
     if (end < 0 && ++unclosed > MAX_UNCLOSED) throw new Error("too many of its tags are never closed");
     if (end < 0) continue;
-    result += text.slice(done, match.index) + change(text.slice(match.index, end));
+    result += text.slice(done, match.index) + change(text.slice(match.index, end), match.index);
     done = end;
   }
   return result + text.slice(done);
@@ -59,11 +60,23 @@ function replaceConstructs(
 
 /** Components and layout go, and what they wrap stays. Other tags are left as plain HTML. */
 function simplifyTag(tag: string): string {
-  const label = /^<(?:Tab|TabItem|Step|Accordion)\s[^>]*?\b(?:label|title)="([^"]+)"/.exec(tag)?.[1];
+  const label = /^<Step\s[^>]*?\b(?:label|title)="([^"]+)"/.exec(tag)?.[1];
   if (label) return `\n\n**${label}**\n\n`;
   if (WRAPPER.test(tag)) return "";
   const name = /^<\/?[\w.-]+/.exec(tag)?.[0] ?? "<span";
   return `${name}${/\shref=(?:"[^"]*"|'[^']*')/.exec(tag)?.[0] ?? ""}>`;
+}
+
+function simplifyTags(text: string): string {
+  const marksFor = panelTagMarker();
+  // A mark takes a line of its own, which would end a table.
+  const isInTable = (at: number): boolean =>
+    text.slice(text.lastIndexOf("\n", at) + 1, at).trimStart()[0] === "|";
+  return replaceConstructs(text, TAG, ">", (tag, at) => {
+    const marks = marksFor(tag);
+    if (marks === undefined) return simplifyTag(tag);
+    return isInTable(at) ? " " : marks;
+  });
 }
 
 /** A string gives its text, and JSON in prose is no expression. What else would be computed is unknown. */
@@ -75,7 +88,9 @@ function simplifyExpression(expression: string): string {
 /** Markdown without imports, components, admonition fences, comments and heading ids. Code is untouched. */
 export function stripMdx(source: string): string {
   const code: string[] = [];
-  const setAside = (found: string): string => `${MARK}${code.push(found) - 1}${MARK}`;
+  // The indent stays, since it tells which tab the code is in.
+  const setAside = (found: string): string =>
+    found.replace(/\S[\s\S]*/, (rest) => `${MARK}${code.push(rest) - 1}${MARK}`);
   let text = `${source}\n\n`
     // Patterns that allow for indenting would take minutes over a very long run of blanks.
     .replace(/[ \t]{200,}/g, " ")
@@ -91,7 +106,7 @@ export function stripMdx(source: string): string {
     .replace(IMPORT, "")
     .replace(VARIABLE, (found, name: string) => (declared.has(name) ? "" : found));
   text = replaceConstructs(text, EXPORT, "\n\n", () => "\n");
-  text = replaceConstructs(text, TAG, ">", simplifyTag).replace(TEMPLATE_TAG, "");
+  text = simplifyTags(withPanelTags(text)).replace(TEMPLATE_TAG, "");
   text = replaceConstructs(text, EXPRESSION, "}", simplifyExpression);
   return text
     .replace(ADMONITION, (_, indent: string, title?: string) =>

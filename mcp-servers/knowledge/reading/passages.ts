@@ -1,14 +1,13 @@
 import type { Root, RootContent } from "mdast";
 import { gfmToMarkdown } from "mdast-util-gfm";
 import { toMarkdown } from "mdast-util-to-markdown";
-import { toString as textOf } from "mdast-util-to-string";
-import { cleanText, head, truncate } from "../../../src/domain/text.ts";
+import { cleanText, head } from "../../../src/domain/text.ts";
 import type { PagePassage } from "../page.ts";
+import { type Section, sectionsOf } from "./sections.ts";
 
 const MAX_LENGTH = 1200;
 /** Anything shorter seldom answers alone, and is joined to what follows. */
 const MIN_LENGTH = 200;
-const MAX_HEADING_LENGTH = 200;
 
 /** Where a long block may be cut, best first: list items, lines, sentences, words. */
 const CUTS = [/\n(?=(?:-|\d+\.) )/g, /\n/g, /[.!?](?:\s|(?=\p{Lu}\p{Ll}))|[。！？]/gu, /\s/g];
@@ -17,15 +16,6 @@ const WRITING = { bullet: "-" as const, extensions: [gfmToMarkdown({ tablePipeAl
 
 function write(node: RootContent): string {
   return cleanText(toMarkdown({ type: "root", children: [node] }, WRITING)).trim();
-}
-
-export function oneLine(text: string): string {
-  return truncate(
-    cleanText(text)
-      .replace(/[\s\u200b]+/g, " ")
-      .trim(),
-    MAX_HEADING_LENGTH,
-  );
 }
 
 function bestCut(text: string, maxLength: number): number {
@@ -77,29 +67,33 @@ function takeLeadIn(passage: PagePassage): string {
   return `${leadIn[1]}\n\n`;
 }
 
-/** Cuts a page at its headings, and a long section between its blocks. */
+function inBold(value: string): string {
+  return write({ type: "paragraph", children: [{ type: "strong", children: [{ type: "text", value }] }] });
+}
+
+/** "Run this:" before a row of tabs says nothing alone, so it moves into each of them. */
+function shareLeadIns(sections: Section[]): void {
+  for (const [index, { blocks, level }] of sections.entries()) {
+    const leadIn = blocks.at(-1);
+    if (leadIn?.type !== "paragraph" || (sections[index + 1]?.level ?? 0) <= level) continue;
+    if (!/^.{1,200}:$/.test(write(leadIn))) continue;
+    blocks.pop();
+    for (let at = index + 1; (sections[at]?.level ?? 0) > level; at++)
+      if (sections[at]?.isAtPanelEdge) sections[at]?.blocks.unshift(leadIn);
+  }
+}
+
+/** Cuts a page at its headings and panels, and a long section between its blocks. */
 export function cutPassages(tree: Root, title: string): PagePassage[] {
   const passages: PagePassage[] = [];
-  let headings: string[] = [];
-  let startsSection = false;
-  for (const block of tree.children) {
-    if (block.type === "heading") {
-      const words = oneLine(textOf(block));
-      // A heading with nothing under it but another heading is kept as that one's context.
-      headings = words === title ? [] : [...(startsSection ? headings.slice(-1) : []), words];
-      startsSection = true;
-      continue;
-    }
-    for (const piece of piecesOf(block)) {
-      const heading = headings.join(": ") || null;
-      const last = passages.at(-1);
-      const label =
-        startsSection && heading
-          ? write({
-              type: "paragraph",
-              children: [{ type: "strong", children: [{ type: "text", value: heading }] }],
-            })
-          : null;
+  const sections = sectionsOf(tree.children, title);
+  shareLeadIns(sections);
+  for (const { heading, blocks, isAtPanelEdge } of sections)
+    for (const [index, piece] of blocks.flatMap(piecesOf).entries()) {
+      const startsSection = index === 0;
+      // A panel shares no passage with what is outside it.
+      const last = startsSection && isAtPanelEdge ? undefined : passages.at(-1);
+      const label = startsSection && heading ? inBold(heading) : null;
       const joined = [last?.text, label, piece].filter(Boolean).join("\n\n");
       const isShort = last !== undefined && last.text.length < MIN_LENGTH;
       const room = isShort ? MAX_LENGTH + MIN_LENGTH : MAX_LENGTH;
@@ -107,8 +101,6 @@ export function cutPassages(tree: Root, title: string): PagePassage[] {
       const continues = !startsSection || (isShort && (last.heading === null || last.text.endsWith(":")));
       if (last && continues && joined.length <= room) last.text = joined;
       else passages.push({ heading, text: (last && !startsSection ? takeLeadIn(last) : "") + piece });
-      startsSection = false;
     }
-  }
   return passages;
 }

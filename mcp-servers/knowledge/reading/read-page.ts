@@ -8,8 +8,10 @@ import { type Origin, pageUrl, resolveLink } from "./addresses.ts";
 import type { Document, Format } from "./formats.ts";
 import { readHtml } from "./html.ts";
 import { readMarkdown } from "./markdown.ts";
-import { cutPassages, oneLine } from "./passages.ts";
+import { liftPanels } from "./panels.ts";
+import { cutPassages } from "./passages.ts";
 import { readPdf, readPlainText } from "./plain.ts";
+import { oneLine } from "./sections.ts";
 import { tidy } from "./tidy.ts";
 
 const MAX_PASSAGES = 2000;
@@ -44,6 +46,7 @@ export async function readPage(raw: RawPage): Promise<HelpPage | null> {
   const document = raw.format === "pdf" ? await readPdf(raw.bytes) : TEXT_READERS[raw.format](sourceOf(raw));
   if (document.draft) return null;
   const url = pageUrl(raw, document);
+  liftPanels(document.tree);
   tidy(document.tree, (link) => resolveLink(link, raw, url));
   const title = titleOf(document, raw.path);
   const passages = cutPassages(document.tree, title);

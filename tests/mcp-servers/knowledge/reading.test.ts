@@ -50,11 +50,11 @@ import a from "a";
 \`\`\`
 `,
   );
-  expect(page).toMatchObject({ title: "Guide", url: null, passages: [{ heading: "Install" }] });
+  expect(page).toMatchObject({ title: "Guide", url: null });
+  expect(page.passages.map(({ heading }) => heading)).toEqual(["Install", "Install: Linux", "Install"]);
   expect(textOf(page).split("\n\n")).toEqual([
     "**Be quick**",
     "Press Enter in `<Box {#id} />` as {name} .",
-    "**Linux**",
     "Ask [us](https://example.com/us).",
     "> Mind the gap.",
     '```js\nimport a from "a";\n```',
