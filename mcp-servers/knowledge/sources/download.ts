@@ -1,3 +1,5 @@
+import { STATUS_CODES } from "node:http";
+import { DateTime } from "luxon";
 import { errorText } from "../../../src/domain/text.ts";
 import { bodyWithin } from "../../../src/infra/response-body.ts";
 import { SECOND_MS } from "../../../src/infra/time.ts";
@@ -13,7 +15,30 @@ export interface Download {
   bytes: Buffer;
 }
 
-type SizeLimit = (contentType: string, url: URL) => number;
+export type SizeLimit = (contentType: string, url: URL) => number;
+
+/** Null when `Retry-After` is missing, unreadable or already over. */
+function askedWaitMs(headers: Headers): number | null {
+  const asked = headers.get("retry-after") ?? "";
+  // A date is by the site's clock, which may differ from ours.
+  const now = DateTime.fromHTTP(headers.get("date") ?? "").toMillis() || Date.now();
+  const waitMs = Number(asked) * SECOND_MS || DateTime.fromHTTP(asked).toMillis() - now;
+  return waitMs > 0 ? waitMs : null;
+}
+
+/** The site answered that it may serve the request later. */
+export class Busy extends Error {
+  readonly status: number;
+  readonly statusText: string;
+  readonly askedMs: number | null;
+
+  constructor({ status, headers }: Response) {
+    super(`the site answered ${status}`);
+    this.status = status;
+    this.statusText = `${status} (${STATUS_CODES[status]})`;
+    this.askedMs = askedWaitMs(headers);
+  }
+}
 
 async function readBody(response: Response, maxBytes: number): Promise<Buffer> {
   const bytes = await bodyWithin(maxBytes, response);
@@ -29,6 +54,7 @@ async function follow(start: URL, origin: string, limit: SizeLimit, signal: Abor
     const contentType = response.headers.get("content-type") ?? "";
     if (response.ok) return { url, contentType, bytes: await readBody(response, limit(contentType, url)) };
     await response.body?.cancel();
+    if (response.status === 429 || response.status === 503) throw new Busy(response);
     const location = response.headers.get("location");
     if (!location || response.status >= 400) throw new Error(`the site answered ${response.status}`);
     url = new URL(location, url);
@@ -36,7 +62,7 @@ async function follow(start: URL, origin: string, limit: SizeLimit, signal: Abor
   throw new Error("it redirects too often");
 }
 
-/** Sends no request outside `origin`, even when redirected. */
+/** Makes one attempt. Sends no request outside `origin`, even when redirected. */
 export async function download(url: URL, origin: string, limit: SizeLimit): Promise<Download> {
   const stop = new AbortController();
   const timer = setTimeout(() => stop.abort(new Error("the site did not answer in time")), TIMEOUT_MS);

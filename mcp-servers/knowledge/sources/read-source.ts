@@ -6,6 +6,7 @@ import { readPageWithinLimits } from "../reading/page-reader.ts";
 import { listFolder } from "./folder.ts";
 import { MAX_PAGES } from "./listing.ts";
 import { listSite } from "./site.ts";
+import type { WaitOptions } from "./site-client.ts";
 
 const PAGES_AT_ONCE = 4;
 /** Every worker holds all the text in memory. */
@@ -22,8 +23,9 @@ export async function readSource(
   source: string,
   baseUrl?: string,
   onProgress?: OnProgress,
+  waiting: WaitOptions = {},
 ): Promise<{ pages: HelpPage[]; failed: FailedPage[] }> {
-  const listed = isSite(source) ? await listSite(source) : await listFolder(source, baseUrl);
+  const listed = isSite(source) ? await listSite(source, waiting) : await listFolder(source, baseUrl);
   if (listed.length === 0) throw new SetupError(`${source} holds no Markdown, MDX, HTML, text or PDF pages.`);
   if (listed.length > MAX_PAGES) throw new SetupError(`${source} holds more than ${MAX_PAGES} pages.`);
 

@@ -2,8 +2,8 @@ import { SetupError } from "../../../src/domain/errors.ts";
 import { cleanText, errorText, head } from "../../../src/domain/text.ts";
 import { HOUR_MS } from "../../../src/infra/time.ts";
 import { type Format, formatOfDownload, MAX_BYTES, MEGABYTE } from "../reading/formats.ts";
-import { download } from "./download.ts";
 import { type ListedPage, MAX_ADDRESS_LENGTH } from "./listing.ts";
+import { SiteClient, type WaitOptions } from "./site-client.ts";
 import { addressesIn, readSitemap, type Sitemap } from "./sitemap.ts";
 
 const MAX_CRAWL_MS = HOUR_MS;
@@ -12,22 +12,23 @@ function namesSitemap(url: URL): boolean {
   return /\.xml(?:\.gz)?$|\/sitemap[^/]*$/i.test(url.pathname);
 }
 
-async function sitemapInRobots({ origin }: URL): Promise<Sitemap> {
-  const { bytes } = await download(new URL("/robots.txt", origin), origin, () => MEGABYTE);
+async function sitemapInRobots(client: SiteClient): Promise<Sitemap> {
+  const { origin } = client;
+  const { bytes } = await client.get(new URL("/robots.txt", origin), () => MEGABYTE);
   const nested = [...bytes.toString().matchAll(/^sitemap: *(\S+)/gim)].map((match) => match[1] ?? "");
   if (nested.length === 0) throw new Error("robots.txt names no sitemap");
   return { url: new URL(origin), pages: [], nested };
 }
 
 /** Looks beside the address, then at the site's root, then in robots.txt. */
-async function findSitemap(site: URL): Promise<Sitemap> {
-  if (namesSitemap(site)) return readSitemap(site, site.origin);
+async function findSitemap(site: URL, client: SiteClient): Promise<Sitemap> {
+  if (namesSitemap(site)) return readSitemap(site, client);
   const beside = new URL(`${site.origin}${site.pathname.replace(/\/?$/, "/")}sitemap.xml`);
   try {
-    return await readSitemap(beside, site.origin);
+    return await readSitemap(beside, client);
   } catch (firstError) {
-    return readSitemap(new URL("/sitemap.xml", site), site.origin)
-      .catch(() => sitemapInRobots(site))
+    return readSitemap(new URL("/sitemap.xml", site), client)
+      .catch(() => sitemapInRobots(client))
       .catch(() => Promise.reject(firstError));
   }
 }
@@ -38,16 +39,16 @@ function requireFormat(contentType: string, url: URL): Format {
   return format;
 }
 
-function listAddress(address: string, origin: string, deadline: number): ListedPage {
+function listAddress(address: string, client: SiteClient, deadline: number): ListedPage {
+  const { origin } = client;
   const path = head(cleanText(address), MAX_ADDRESS_LENGTH);
   return {
     path,
     async load() {
       if (Date.now() > deadline) throw new SetupError(`Reading ${origin} took more than an hour.`);
       if (path !== address || !URL.canParse(address, origin)) throw new Error("it is not a usable address");
-      const { url, contentType, bytes } = await download(
+      const { url, contentType, bytes } = await client.getPage(
         new URL(address, origin),
-        origin,
         (...response) => MAX_BYTES[requireFormat(...response)],
       );
       return { path, url: url.href, format: requireFormat(contentType, url), contentType, bytes };
@@ -55,17 +56,23 @@ function listAddress(address: string, origin: string, deadline: number): ListedP
   };
 }
 
-/** The pages of a sitemap; or of a site's sitemap, as far as they lie under the given address. */
-export async function listSite(source: string): Promise<ListedPage[]> {
+async function listPages(site: URL, client: SiteClient): Promise<ListedPage[]> {
   const deadline = Date.now() + MAX_CRAWL_MS;
+  const section = namesSitemap(site) ? "/" : site.pathname.replace(/\/?$/, "/");
+  const isWanted = (address: string): boolean =>
+    !URL.canParse(address, site.href) || `${new URL(address, site).pathname}/`.startsWith(section);
+  const addresses = await addressesIn(await findSitemap(site, client), client, isWanted);
+  return addresses.map((address) => listAddress(address, client, deadline));
+}
+
+/** The pages of a sitemap; or of a site's sitemap, as far as they lie under the given address. */
+export async function listSite(source: string, waiting: WaitOptions): Promise<ListedPage[]> {
+  let client: SiteClient | undefined;
   try {
     const site = new URL(source);
-    const section = namesSitemap(site) ? "/" : site.pathname.replace(/\/?$/, "/");
-    const isWanted = (address: string): boolean =>
-      !URL.canParse(address, source) || `${new URL(address, source).pathname}/`.startsWith(section);
-    const addresses = await addressesIn(await findSitemap(site), isWanted);
-    return addresses.map((address) => listAddress(address, site.origin, deadline));
+    client = new SiteClient(site.origin, waiting);
+    return await listPages(site, client);
   } catch (error) {
-    throw new SetupError(`Cannot read the sitemap of ${source}: ${errorText(error)}.`);
+    throw client?.failure ?? new SetupError(`Cannot read the sitemap of ${source}: ${errorText(error)}.`);
   }
 }

@@ -3,8 +3,8 @@ import { errorText } from "../../../src/domain/text.ts";
 import { decodeText } from "../../../src/infra/decoding.ts";
 import { xmlReader } from "../../../src/infra/xml.ts";
 import { MEGABYTE, tooLarge } from "../reading/formats.ts";
-import { download } from "./download.ts";
 import { MAX_ADDRESS_LENGTH, MAX_PAGES } from "./listing.ts";
+import type { SiteClient } from "./site-client.ts";
 
 const MAX_SITEMAPS = 200;
 const MAX_SITEMAP_BYTES = 20 * MEGABYTE;
@@ -24,8 +24,8 @@ function unzipped(bytes: Buffer): Buffer {
   }
 }
 
-export async function readSitemap(url: URL, origin: string): Promise<Sitemap> {
-  const { bytes } = await download(url, origin, () => MAX_SITEMAP_BYTES);
+export async function readSitemap(url: URL, client: SiteClient): Promise<Sitemap> {
+  const { bytes } = await client.get(url, () => MAX_SITEMAP_BYTES);
   const xml = decodeText(unzipped(bytes));
   if (!/<(?:urlset|sitemapindex)\b/.test(xml)) throw new Error("it is not a sitemap");
   const sitemap: Sitemap = { url, pages: [], nested: [] };
@@ -47,8 +47,11 @@ function toKeep(address: string): string {
  * The addresses in a sitemap and those nested in it. One that cannot be read fails them all,
  * because its pages would look deleted. One on another site is returned as a page, to be refused and listed.
  */
-export async function addressesIn(first: Sitemap, isWanted: (address: string) => boolean): Promise<string[]> {
-  const { origin } = first.url;
+export async function addressesIn(
+  first: Sitemap,
+  client: SiteClient,
+  isWanted: (address: string) => boolean,
+): Promise<string[]> {
   const addresses = new Set<string>();
   const sitemaps = new Set([first.url.href]);
 
@@ -70,10 +73,10 @@ export async function addressesIn(first: Sitemap, isWanted: (address: string) =>
     if (addresses.size > MAX_PAGES) break;
     if (href === first.url.href) continue;
     const url = new URL(href);
-    if (url.origin !== origin) addresses.add(href);
+    if (url.origin !== client.origin) addresses.add(href);
     else
       take(
-        await readSitemap(url, origin).catch((error: unknown) => {
+        await readSitemap(url, client).catch((error: unknown) => {
           throw new Error(`${href}: ${errorText(error)}`);
         }),
       );

@@ -65,8 +65,8 @@ test("a failing page or sitemap removes nothing, and a page that leaves the site
   });
   const source = `${url}/sitemap.xml`;
   await sync(source);
-  routes["/returns"] = 503;
-  expect(await sync(source)).toMatchObject({ removed: 0, failed: [{ reason: "the site answered 503" }] });
+  routes["/returns"] = 502;
+  expect(await sync(source)).toMatchObject({ removed: 0, failed: [{ reason: "the site answered 502" }] });
   routes["/pages.xml"] = 500;
   await expect(sync(source)).rejects.toThrow(/Cannot read the sitemap.*pages.xml: the site answered 500/);
   expect((await ask("returns")).passages).toHaveLength(1);
