@@ -28,7 +28,7 @@ import { synthesize } from "./nodes/synthesize.ts";
 import { receiptsFor } from "./receipts.ts";
 import { type Character, type State, SupportState, type TurnContext } from "./state.ts";
 import { readConsent } from "./understand/consent.ts";
-import { understand } from "./understand/read.ts";
+import { skim, understand } from "./understand/read.ts";
 
 const STEP_LIMIT = 8;
 
@@ -142,6 +142,8 @@ export function createSupportAgent(options: SupportAgentOptions): Agent {
 
     openTicket: (turn, caller, content, understanding) =>
       fileUnanswered(new ToolSession(tools, turn, caller), understanding, content),
+
+    skim: (content, desk) => skim(content, { ...desk, about: STRANGER }, classifier),
 
     understand: (content, desk) => understand(content, { ...desk, about: STRANGER }, classifier),
 

@@ -15,7 +15,11 @@ export async function intentsOf(
   classifier: IntentClassifier,
   model: TurnModel,
 ): Promise<Intent[]> {
-  const { acts, isSure, mayMean } = understand({ text }, { ...NO_CONTEXT, about: STRANGER }, classifier);
+  const { acts, isSure, mayMean } = await understand(
+    { text },
+    { ...NO_CONTEXT, about: STRANGER },
+    classifier,
+  );
   const named = isSure
     ? null
     : await model.use("router", (chat, budget) => chat.extract(intentsPrompt(text), modelIntents, budget));

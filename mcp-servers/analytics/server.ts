@@ -2,13 +2,12 @@ import type { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { z } from "zod";
 import { GROUPS, REPORTS, STEPS } from "../../src/domain/analytics.ts";
 import { Refused } from "../../src/domain/errors.ts";
-import { termOf, wordsOf } from "../../src/domain/words.ts";
+import type { Embedder } from "../../src/models/embedder.ts";
 import { text } from "../common/inputs.ts";
 import { createServer, defineTool } from "../common/server.ts";
 import { reportSql } from "./reports.ts";
-import { type Table, Warehouse, type WarehouseOptions } from "./warehouse.ts";
-
-const NAME_WEIGHT = 3;
+import { TableSearch } from "./table-search.ts";
+import { Warehouse, type WarehouseOptions } from "./warehouse.ts";
 
 const summary = { name: z.string(), description: z.string().nullable() };
 const rows = {
@@ -18,30 +17,12 @@ const rows = {
   time_zone: z.string(),
 };
 
-/** Best first. A word counts more in a table's name, and less the more tables have it. */
-function ranked(tables: Table[], query: string): Table[] {
-  const termsIn = (...texts: (string | null)[]): Set<string> => new Set(wordsOf(texts.join(" ")).map(termOf));
-  const indexed = tables.map((table) => ({
-    table,
-    inName: termsIn(table.name),
-    anywhere: termsIn(
-      table.name,
-      table.description,
-      ...table.columns.flatMap(({ name, description }) => [name, description]),
-    ),
-    score: 0,
-  }));
-  for (const term of termsIn(query)) {
-    const holders = indexed.filter(({ anywhere }) => anywhere.has(term));
-    for (const holder of holders)
-      holder.score +=
-        (holder.inName.has(term) ? NAME_WEIGHT : 1) * Math.log(1 + tables.length / holders.length);
-  }
-  return indexed.sort((a, b) => b.score - a.score).map(({ table }) => table);
-}
-
-export function createAnalyticsServer(options: WarehouseOptions): McpServer {
+export function createAnalyticsServer(
+  options: WarehouseOptions,
+  embedder: Embedder | null = null,
+): McpServer {
   const warehouse = new Warehouse(options);
+  const search = new TableSearch(embedder);
   return createServer("analytics", options.db, [
     defineTool({
       name: "list_tables",
@@ -52,7 +33,7 @@ export function createAnalyticsServer(options: WarehouseOptions): McpServer {
       output: { data: z.array(z.object(summary)) },
       async run({ query = "" }) {
         return {
-          data: ranked(await warehouse.tables(), query).map(({ name, description }) => ({
+          data: (await search.rank(await warehouse.tables(), query)).map(({ name, description }) => ({
             name,
             description,
           })),

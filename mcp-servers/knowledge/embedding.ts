@@ -1,19 +1,12 @@
 import { SetupError } from "../../src/domain/errors.ts";
 import { errorText } from "../../src/domain/text.ts";
-import { SECOND_MS, within } from "../../src/infra/time.ts";
-import type { Embedder } from "../../src/models/embedder.ts";
+import { SECOND_MS } from "../../src/infra/time.ts";
+import { type Embedder, embedInTime, unitVector } from "../../src/models/embedder.ts";
 import { type HelpPage, type PageVectors, withoutAddresses } from "./page.ts";
 
 const BATCH_SIZE = 32;
 /** Someone is waiting, and words alone give a fair answer. */
 const QUERY_TIMEOUT_MS = 3 * SECOND_MS;
-
-function unitVector(vector: number[] | undefined, dimension = vector?.length): Float32Array {
-  const length = Math.sqrt(vector?.reduce((sum, value) => sum + value * value, 0) ?? 0);
-  if (!vector || vector.length !== dimension || !(length > 0))
-    throw new Error("a vector is zero or of the wrong length");
-  return Float32Array.from(vector, (value) => value / length);
-}
 
 function cannotEmbed(embedder: Embedder, error: unknown): SetupError {
   return new SetupError(`Cannot make embeddings with ${embedder.name}: ${errorText(error)}.`);
@@ -59,9 +52,5 @@ export async function embedPages(
 
 /** Null when the embedder fails or is slow. */
 export async function embedQuery(embedder: Embedder, query: string): Promise<Float32Array | null> {
-  try {
-    return unitVector((await within(QUERY_TIMEOUT_MS, embedder.embed([query])))[0]);
-  } catch {
-    return null;
-  }
+  return (await embedInTime(embedder, [query], QUERY_TIMEOUT_MS))?.[0] ?? null;
 }

@@ -23,6 +23,11 @@ export interface PageState {
   dimension: number | null;
 }
 
+export interface StoredPage extends HelpPage {
+  source: string;
+  hash: string;
+}
+
 interface PageRow extends HelpPage {
   internal: boolean;
   dimension: number;
@@ -123,6 +128,37 @@ export async function insertPage(
       vectors && Buffer.from(vectors.values.buffer),
     ],
   );
+}
+
+/** A page that has no vectors or, if a model is named, none of that model. Processes that work together get different ones. */
+export function pageToEmbed(sql: Sql, model: string | null): Promise<StoredPage | null> {
+  return maybeOne<StoredPage>(
+    sql,
+    `select source, hash, path, title, description, url, passages from help_pages
+     where embedding_model is null or embedding_model <> $1 order by random() limit 1`,
+    [model],
+  );
+}
+
+/** A page that a sync has changed meanwhile is left alone. */
+export async function saveVectors(
+  sql: Sql,
+  { source, path, hash }: StoredPage,
+  { model, dimension, values }: PageVectors,
+): Promise<void> {
+  await sql.query(
+    `update help_pages set embedding_model = $4, embedding_dimension = $5, vectors = $6
+     where source = $1 and path = $2 and hash = $3`,
+    [source, path, hash, model, dimension, Buffer.from(values.buffer)],
+  );
+}
+
+/** Has every process read the pages again. */
+export function renewSources(db: Database): Promise<void> {
+  return transaction(db, async (sql) => {
+    await lockSources(sql);
+    await sql.query("update help_sources set version = gen_random_uuid()");
+  });
 }
 
 /** Differs whenever the pages that a search may see do. Empty when there are none. */

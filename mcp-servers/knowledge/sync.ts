@@ -23,6 +23,8 @@ export interface SyncOptions {
   embedder: Embedder | null;
   /** Counts the pages as they are read. With an embedder, it then starts again and counts passages. */
   onProgress?(done: number, total: number): void;
+  /** Told when a site asks for a wait. */
+  onWait?(notice: string): void;
   /** The source that the pages belong to: by default the absolute path or the address. */
   name?: string;
 }
@@ -55,7 +57,7 @@ async function embedStale(
   pages: HashedPage[],
   { embedder, onProgress }: SyncOptions,
 ): Promise<Map<string, PageVectors>> {
-  if (!embedder) return new Map();
+  if (!embedder?.isReady) return new Map();
   const dimension = await dimensionOf(embedder);
   const stored = await pageStates(db, name);
   const stale = pages.filter(({ path, hash }) => {
@@ -76,7 +78,7 @@ export async function syncPages(db: Database, source: string, options: SyncOptio
   if (options.baseUrl !== undefined && !webAddress(options.baseUrl))
     throw new SetupError(`The base URL must start with https:// or http://, but is ${options.baseUrl}`);
   const name = options.name ?? defaultName(source);
-  const read = await readSource(source, options.baseUrl, options.onProgress);
+  const read = await readSource(source, options.baseUrl, options.onProgress, { onWait: options.onWait });
   const pages = read.pages.map(withHash);
   const vectors = await embedStale(db, name, pages, options);
 

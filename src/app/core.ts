@@ -26,6 +26,7 @@ import { Sender } from "../messaging/outbox/sender.ts";
 import { turnTranscript } from "../messaging/turn-transcript.ts";
 import { TurnRunner } from "../messaging/turns/runner.ts";
 import type { ChatModel } from "../models/chat-model.ts";
+import type { Encoder } from "../models/encoder/encoder.ts";
 import { confirmationStore } from "../pending/confirmations.ts";
 import type { TicketSubscriber } from "../tickets/events.ts";
 import { describeHours } from "../tickets/hours.ts";
@@ -47,6 +48,7 @@ export interface CoreOptions {
   log: Log;
   leaseMs?: number | undefined;
   subscribers?: TicketSubscriber[];
+  encoder?: Encoder | null;
 }
 
 /** The pipeline that every way in shares. */
@@ -73,9 +75,13 @@ export interface LastingParts {
   sources: SharedSources;
 }
 
-export async function openLastingParts({ config: { settings }, db }: CoreOptions): Promise<LastingParts> {
+export async function openLastingParts({
+  config: { settings },
+  db,
+  encoder = null,
+}: CoreOptions): Promise<LastingParts> {
   return {
-    classifier: openClassifier(settings),
+    classifier: openClassifier(settings, encoder),
     model: await openModels(settings, db),
     translating: await openModels(settings, db),
     sources: new SharedSources(),
@@ -85,10 +91,10 @@ export async function openLastingParts({ config: { settings }, db }: CoreOptions
 /** Makes all that depends on the policy. A running service calls it again for each new one, so it must start no timer. */
 export async function createCore(options: CoreOptions, lasting?: LastingParts): Promise<Core> {
   const { classifier, model, translating, sources } = lasting ?? (await openLastingParts(options));
-  const { config, db, adapters, wake, log, leaseMs = LEASE_MS, subscribers } = options;
+  const { config, db, adapters, wake, log, leaseMs = LEASE_MS, subscribers, encoder = null } = options;
   const { settings, policy } = config;
   const desk = await createDesk({ config, db, log, chats: adapters, wake, subscribers });
-  const gateway = await connectTools(desk, config, sources);
+  const gateway = await connectTools(desk, config, encoder, sources);
   const modelLimitMs = settings.OPENAI_TIMEOUT_SECONDS * SECOND_MS;
   const { voices } = desk;
   const agent = createSupportAgent({

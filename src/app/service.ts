@@ -14,6 +14,7 @@ import { SECOND_MS, within } from "../infra/time.ts";
 import { liveToken } from "../people/tokens.ts";
 import type { TicketSubscriber } from "../tickets/events.ts";
 import { type Config, openPlatforms, withDemoTriage } from "./config.ts";
+import { startEncoderWork } from "./encoder-work.ts";
 import { LiveCore, perCore } from "./live-core.ts";
 import { createRouters } from "./routes.ts";
 import { startWorkers } from "./workers.ts";
@@ -39,6 +40,8 @@ export interface Service {
   triage: string | undefined;
   /** The model's name and anything wrong with it; null when there is none. */
   model: string | null;
+  /** The local encoder's name; null when it is off. */
+  encoder: string | null;
   /** Takes no more messages, and finishes the turns in hand. */
   stop(): Promise<void>;
 }
@@ -74,7 +77,19 @@ export async function startService(
     );
     // Before the classifier is trained, which can hold up a connection for longer than it may take.
     await queue.connect();
-    const live = await LiveCore.open({ config, db, adapters, wake: queue.wake, log, leaseMs, subscribers });
+    const encoding = isWorker ? startEncoderWork(settings, storage, log) : null;
+    if (encoding) undo.push(encoding.stop);
+    const encoder = encoding?.encoder ?? null;
+    const live = await LiveCore.open({
+      config,
+      db,
+      adapters,
+      wake: queue.wake,
+      log,
+      leaseMs,
+      subscribers,
+      encoder,
+    });
     const { model } = live.current;
     undo.push(() => live.close());
     // The workers have stopped by now, so the replies of the last turns are sent from here.
@@ -116,7 +131,7 @@ export async function startService(
         policyProblem: () => watcher?.problem() ?? null,
       }),
     );
-    const checks = (): Check[] => checksFor(live.current);
+    const checks = (): Check[] => [...checksFor(live.current), ...(encoding?.checks ?? [])];
     const problem = await checks()
       .find(({ name }) => name === "model")
       ?.problem();
@@ -149,6 +164,7 @@ export async function startService(
       platforms: names,
       triage: settings.DESKHAND_TRIAGE,
       model: model && [model.name, problem].filter(Boolean).join(", but "),
+      encoder: encoder?.model ?? null,
       stop,
     };
   } catch (error) {

@@ -5,6 +5,7 @@ import { TERMINAL } from "../domain/adapter.ts";
 import { address } from "../domain/people.ts";
 import type { Log } from "../infra/log.ts";
 import type { Storage } from "../infra/postgres/storage.ts";
+import type { Encoder } from "../models/encoder/encoder.ts";
 import type { Toolbox } from "../tools/mcp-server.ts";
 import type { ToolSource } from "../tools/tool.ts";
 import type { Config } from "./config.ts";
@@ -16,10 +17,11 @@ export async function withToolbox(
   { config, storage, log }: { config: Config; storage: Storage; log: Log },
   persona: Persona,
   work: (toolbox: Toolbox, plugins: ToolSource[]) => Promise<void>,
+  encoder: Encoder | null = null,
 ): Promise<void> {
   if (persona.customerId !== null) await requireKnownCustomer(storage, persona.customerId);
   const desk = await createDesk({ config, db: storage.db, log });
-  const gateway = await connectTools(desk, config);
+  const gateway = await connectTools(desk, config, encoder);
   const person = {
     id: address(TERMINAL, userOf(persona, "tools")),
     name: `Terminal ${persona.role}`,

@@ -6,6 +6,7 @@ import { changeCustomer } from "../customers/changes.ts";
 import { findCustomer } from "../customers/store.ts";
 import type { Database } from "../infra/postgres/database.ts";
 import { canMail } from "../messaging/mail.ts";
+import type { Encoder } from "../models/encoder/encoder.ts";
 import { approvalRules } from "../pending/approval-rules.ts";
 import { builtIn } from "../tools/built-in.ts";
 import { Gateway } from "../tools/gateway.ts";
@@ -30,20 +31,25 @@ async function startPlugins({ db, log, policy }: Desk, shared: SharedSources): P
 export function analyticsServer(
   { settings, policy }: Config,
   db: Database,
+  encoder: Encoder | null,
 ): ReturnType<typeof createAnalyticsServer> {
   const ownUrl = db.options.connectionString ?? "";
-  return createAnalyticsServer({
-    db,
-    ownUrl,
-    otherUrl: settings.ANALYTICS_DATABASE_URL,
-    hours: policy.hours,
-  });
+  return createAnalyticsServer(
+    {
+      db,
+      ownUrl,
+      otherUrl: settings.ANALYTICS_DATABASE_URL,
+      hours: policy.hours,
+    },
+    encoder,
+  );
 }
 
 /** The gateway, with the built-in servers and the operator's plug-ins behind it. */
 export async function connectTools(
   desk: Desk,
   config: Config,
+  encoder: Encoder | null = null,
   shared = new SharedSources(),
 ): Promise<Gateway> {
   const { db } = desk;
@@ -52,9 +58,9 @@ export async function connectTools(
     builtIn(createCustomersServer(db, changes)),
     // It holds the index of the help pages, and nothing of the policy.
     shared.open("knowledge", async () =>
-      builtIn(createKnowledgeServer(db, await openEmbedder(config.settings))),
+      builtIn(createKnowledgeServer(db, await openEmbedder(config.settings, encoder))),
     ),
-    builtIn(analyticsServer(config, db)),
+    builtIn(analyticsServer(config, db, encoder)),
     builtIn(createTicketsServer(db, desk.tickets)),
   ]);
   return new Gateway(

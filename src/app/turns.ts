@@ -44,7 +44,7 @@ export function createTurns(
   const { staff, staffing, watcher, channels, linkTo } = desk;
   const { requests, handling, replies } = desk.tickets;
   const { hours } = policy;
-  const { understand } = agent;
+  const { skim, understand } = agent;
   const takeovers = new Takeovers(outbox, replies);
 
   const identify = async (asker: Address, place: Place): Promise<Caller | null> => {
@@ -93,7 +93,7 @@ export function createTurns(
       adapters,
       identity,
       takeovers,
-      understand,
+      skim,
       roster,
       fragmentsWithinMs: policy.bursts.within,
       isWatching: watcher.isOn,
@@ -103,14 +103,14 @@ export function createTurns(
       voices,
       translator,
       identity,
-      understand,
+      skim,
       linkByAddress: (adapter, sender) => linkByVouchedAddress({ db, tickets: handling }, adapter, sender),
       dispatcher: new Dispatcher({
         db,
         presses,
         actions,
         deskCommands,
-        understand,
+        skim,
         hasModel: translator !== null,
       }),
       verify: (message) => verificationStep(verification, message),

@@ -4,8 +4,9 @@ import { findGaps } from "../desk/help-gaps.ts";
 import { SetupError } from "../domain/errors.ts";
 import { minute, plural, truncate } from "../domain/text.ts";
 import { withContext } from "./common/context.ts";
+import { awaitedEncoder } from "./common/encoder.ts";
 import { wholeNumber } from "./common/options.ts";
-import { drawProgress, print, printJson, printTable } from "./common/output.ts";
+import { drawProgress, print, printJson, printNotice, printTable } from "./common/output.ts";
 
 export const docs = new Command("docs")
   .description("manage the help pages that the bot answers from")
@@ -27,17 +28,22 @@ docs
       if (baseUrl !== undefined && !(URL.canParse(baseUrl) && /^https?:/.test(baseUrl))) {
         throw new SetupError("--base-url must be an address, such as https://help.example.com.");
       }
-      return withContext(command, {}, async ({ config, storage }) => {
+      return withContext(command, {}, async (context) => {
+        const { config, storage } = context;
         const [{ syncPages }, { openEmbedder }] = await Promise.all([
           import("../../mcp-servers/knowledge/sync.ts"),
           import("../app/readers.ts"),
         ]);
-        const embedder = await openEmbedder(config.settings);
+        const embedder = await openEmbedder(
+          config.settings,
+          config.settings.OPENAI_EMBEDDING_MODEL ? null : await awaitedEncoder(context),
+        );
         const { failed, ...counts } = await syncPages(storage.db, source, {
           internal,
           baseUrl,
           embedder,
           onProgress: drawProgress,
+          onWait: printNotice,
         });
         const totals = Object.entries(counts).map(([what, count]) => `${count} ${what}`);
         print(`Pages: ${totals.join(", ")}, ${failed.length} failed.`);

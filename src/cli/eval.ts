@@ -9,7 +9,7 @@ import { readEnvironment } from "../infra/config/environment.ts";
 import { createLog } from "../infra/log.ts";
 import type { Storage } from "../infra/postgres/storage.ts";
 import { withContext } from "./common/context.ts";
-import { printJson, printReply, table } from "./common/output.ts";
+import { drawProgress, printJson, printNotice, printReply, table } from "./common/output.ts";
 
 function whatWentWrong(result: Result): string {
   if ("sql" in result) return truncate(result.fault ?? "", 100);
@@ -19,7 +19,7 @@ function whatWentWrong(result: Result): string {
   return `${result.sources.slice(0, RANKS_THAT_COUNT).join(", ") || "nothing"}, not ${result.expected.join(" or ") || "a refusal"}`;
 }
 
-function describe({ model, modelFailures, results }: Evaluation): Reply {
+function describe({ model, modelFailures, encoder, results }: Evaluation): Reply {
   const scores = scoresOf(results).map(({ name, count, of }) => [
     name,
     `${((100 * count) / of).toFixed(1)}%`,
@@ -33,28 +33,51 @@ function describe({ model, modelFailures, results }: Evaluation): Reply {
     .map((result) => [String(result.line), truncate(result.text, 70), whatWentWrong(result)]);
   return [
     say(`Model: ${model ?? "none"}${modelFailures > 0 ? `, which failed on ${modelFailures} lines` : ""}`),
+    ...(encoder ? [say(`Encoder: ${encoder}`)] : []),
     ...table("Scores", ["Measure", "Share", "Count"], scores),
     ...(confusions.length > 0 ? table("Confusions", ["Expected", "Got", "Count"], confusions) : []),
     ...table("Misses", ["Line", "Text", "Got"], misses),
   ];
 }
 
+function print(evaluation: Evaluation, asJson = false): void {
+  const { results, ...run } = evaluation;
+  if (asJson) printJson({ ...run, scores: scoresOf(results), confusions: confusionsOf(results), results });
+  else printReply(describe(evaluation));
+}
+
+interface EvalFlags {
+  docs?: string;
+  json?: boolean;
+  withoutSources?: boolean;
+}
+
 export const evaluate = new Command("eval")
   .description("score the router, the search, analytics or whole conversations; nothing is sent or changed")
   .argument("<file>", "JSON Lines of {text, intent}, {text, sources}, {text, sql} or {conversation}")
   .option("--docs <folder>", "the help pages; sources are paths under it")
+  .option("--without-sources", "ask each question with its pages taken away, to see whether it is declined")
   .option("--json", "print the scores and every line's result as JSON")
   .addHelpText("after", "\nExample:\n  deskhand eval examples/eval.jsonl --docs examples/help-centre")
-  .action(async (path: string, { docs, json }: { docs?: string; json?: boolean }, command: Command) => {
+  .action(async (path: string, { docs, json, withoutSources = false }: EvalFlags, command: Command) => {
     const config = loadConfig(readEnvironment());
     const cases = readCases(path);
-    const { evaluateCases } = await import("../app/eval.ts");
+    const [{ evaluateCases }, { startEncoder }] = await Promise.all([
+      import("../app/eval.ts"),
+      import("../app/readers.ts"),
+    ]);
     const log = createLog(config.settings.LOG_LEVEL ?? "error");
+    const readsMessages = cases.some((one) => "intent" in one || "conversation" in one);
     const evaluateWith = async (storage: Storage | null): Promise<void> => {
-      const evaluation = await evaluateCases(config, cases, { docs, storage }, log);
-      const { results, ...run } = evaluation;
-      if (json) printJson({ ...run, scores: scoresOf(results), confusions: confusionsOf(results), results });
-      else printReply(describe(evaluation));
+      // A measure must not change with the data that it is run on, so the demo turns nothing on here.
+      const encoder = startEncoder(config.settings, { isDemo: false, readsMessages, tell: printNotice });
+      try {
+        await encoder?.settled();
+        const options = { docs, storage, encoder, removesSources: withoutSources, onProgress: drawProgress };
+        print(await evaluateCases(config, cases, options, log), json);
+      } finally {
+        await encoder?.close();
+      }
     };
     await (cases.some((one) => "sql" in one)
       ? withContext(command, {}, ({ storage }) => evaluateWith(storage))

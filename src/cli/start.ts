@@ -13,7 +13,7 @@ Open that address for the demo. Next:
 `;
 
 function describe(
-  { url, platforms, model, triage }: Service,
+  { url, platforms, model, encoder, triage }: Service,
   role: string,
   { config: { settings, web }, storage }: Context,
 ): string {
@@ -29,6 +29,10 @@ function describe(
       [...platforms, ...web.WEB_CHAT_ORIGINS.map((site) => `web chat on ${site}`)].join(", ") || "none",
     ],
     ["Model", model ?? "none: the local classifier and templates answer"],
+    [
+      "Encoder",
+      encoder ? `${encoder}, once the log says that it is ready` : "off: the bot goes by English words",
+    ],
     ["Triage", triage ?? "not set: escalations are seen only in the console and by `deskhand status`"],
   ];
   return [

@@ -55,7 +55,7 @@ export interface ReceptionOptions {
   adapters: Adapters;
   identity: Identity;
   takeovers: Takeovers;
-  understand: Agent["understand"];
+  skim: Agent["skim"];
   roster: Roster;
   /** A person's top-level messages are one request while each follows the last within this time. */
   fragmentsWithinMs: number;
@@ -238,7 +238,7 @@ export class Reception {
   }
 
   private admitted({ content, addressee }: IncomingMessage, { conversationId, place }: Home): Admitted {
-    const { kind } = this.options.understand(content, NO_CONTEXT);
+    const { kind } = this.options.skim(content, NO_CONTEXT);
     const isQuick = content.press !== undefined || kind === "person" || isExactCommand(content.text);
     return { conversationId, place, addressee, isLeadIn: kind === "lead_in", isQuick };
   }

@@ -30,6 +30,8 @@ export interface Classification {
   sure: boolean;
   /** Most of its words are known, which gibberish and other languages are not. */
   isFamiliar: boolean;
+  /** They are not, and the encoder has read it instead. */
+  isByMeaning: boolean;
   urgent: boolean;
   /** It announces another matter, as "also" and "separate issue" do. */
   changesSubject: boolean;
@@ -42,4 +44,6 @@ export type Antecedent =
 
 export interface IntentClassifier {
   classify(text: string, follows?: Antecedent[]): Classification;
+  /** The same classifier, but one that reads this text by its meaning too, if an encoder is ready. */
+  withMeaningOf(text: string): Promise<IntentClassifier>;
 }

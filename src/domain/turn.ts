@@ -128,7 +128,9 @@ export interface Brief {
 /** The graph, as the pipeline and the desk see it. */
 export interface Agent {
   run(input: TurnInput): Promise<TurnResult>;
-  understand(content: Content, desk: DeskContext): Understanding;
+  understand(content: Content, desk: DeskContext): Promise<Understanding>;
+  /** By its words alone, for what cannot wait for the encoder. */
+  skim(content: Content, desk: DeskContext): Understanding;
   /** Whether the message is a no, or begins with one. */
   refuses(content: Content): boolean;
   /** Puts a request on a ticket without answering it, and with no model. */

@@ -1,6 +1,6 @@
 import type { TurnModel } from "../../graphs/common/turn-model.ts";
 import { intentsOf } from "../../graphs/support/intents-only.ts";
-import { type HelpSearch, searchFolder } from "../../mcp-servers/knowledge/search.ts";
+import { type FolderSearch, type HelpSearch, searchFolder } from "../../mcp-servers/knowledge/search.ts";
 import { SetupError } from "../domain/errors.ts";
 import type { Found } from "../domain/help.ts";
 import type { IntentClassifier } from "../domain/intent.ts";
@@ -15,13 +15,20 @@ export interface Evaluation {
   model: string | null;
   /** The lines on which that model failed, and the classifier's guess stood. */
   modelFailures: number;
+  /** The local encoder, if one was in use. */
+  encoder: string | null;
   results: Result[];
 }
 
 export interface RunOptions {
   /** The folder of the help pages. */
   docs: string | undefined;
+  /** Each question is asked without the pages that answer it, and so should be declined. */
+  removesSources: boolean;
   embedder: Embedder | null;
+  encoderName: string | null;
+  /** Counts the passages as they are embedded. */
+  onProgress?(done: number, total: number): void;
   classifier: IntentClassifier;
   modelName: string | null;
   /** Each line gets its own, with a fresh limit of time. */
@@ -44,10 +51,12 @@ async function searchInThread(pages: HelpSearch, text: string, before: string[])
 }
 
 async function searchFor(
-  pages: HelpSearch,
+  folder: FolderSearch,
   { text, before = [], sources: given, line }: SourcesCase & { line: number },
+  removesSources: boolean,
 ): Promise<SourcesResult> {
-  const expected = given.map((path) => path.replaceAll("\\", "/").replace(/^\.\//, ""));
+  const paths = given.map((path) => path.replaceAll("\\", "/").replace(/^\.\//, ""));
+  const [pages, expected] = removesSources ? [await folder.without(paths), []] : [folder, paths];
   const { passages, confident } = await searchInThread(pages, text, before);
   const sources = passages.map(({ path }) => path);
   const passed =
@@ -65,9 +74,14 @@ export async function runCases(cases: Case[], options: RunOptions): Promise<Eval
     throw new SetupError(
       `Line ${needsPages.line} has sources, so --docs must name the folder that they are in.`,
     );
-  const pages = needsPages && docs ? await searchFolder(docs, embedder) : null;
+  const pages = needsPages && docs ? await searchFolder(docs, embedder, options.onProgress) : null;
 
-  const evaluation: Evaluation = { model: modelName, modelFailures: 0, results: [] };
+  const evaluation: Evaluation = {
+    model: modelName,
+    modelFailures: 0,
+    encoder: options.encoderName,
+    results: [],
+  };
   for (const one of cases) {
     if ("intent" in one) {
       const model = newModel();
@@ -84,7 +98,7 @@ export async function runCases(cases: Case[], options: RunOptions): Promise<Eval
       evaluation.results.push(await play(one));
     } else if ("sql" in one) {
       if (checkSql) evaluation.results.push(await checkSql(one));
-    } else if (pages) evaluation.results.push(await searchFor(pages, one));
+    } else if (pages) evaluation.results.push(await searchFor(pages, one, options.removesSources));
   }
   return evaluation;
 }

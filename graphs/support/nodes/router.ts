@@ -9,7 +9,7 @@ import type { Route, SupportNode, TurnContext } from "../state.ts";
 import { verdictOn } from "../understand/answers.ts";
 import { hedges } from "../understand/consent.ts";
 import { isPlain } from "../understand/plain.ts";
-import { understand } from "../understand/read.ts";
+import { skim, understand } from "../understand/read.ts";
 
 type Routing = Partial<Route> & { decision: string };
 
@@ -17,12 +17,12 @@ function settled(decision: string, ...lines: ReplyPart[]): Routing {
   return { decision, lines };
 }
 
-function readRequest(text: string, { memory, history }: Recalled, turn: TurnContext): Routing {
+async function readRequest(text: string, { memory, history }: Recalled, turn: TurnContext): Promise<Routing> {
   const { input, classifier, model, attached } = turn;
   const about = aboutAsker(memory, input);
   const isGuest = input.caller.person.role === "guest";
-  const reading = understand({ ...input.content, text }, { ...input.desk, about, isGuest }, classifier);
-  const { details } = reading;
+  const reading = await understand({ ...input.content, text }, { ...input.desk, about, isGuest }, classifier);
+  const { details, isSure, isByMeaning } = reading;
   const { cardTicketId } = input.desk;
   const isOfCard =
     cardTicketId !== null && details.ticketIds.length === 0 && !findAct(reading.acts, "analyse", "change");
@@ -38,7 +38,7 @@ function readRequest(text: string, { memory, history }: Recalled, turn: TurnCont
     ...(isOfCard &&
       reading.acts.every(isAboutOneTicket) && { details: { ...details, ticketIds: [cardTicketId] } }),
     isForModel: model.isAvailable && !isForCode,
-    decision: reading.isSure ? "by the local reader" : "the local reader is unsure",
+    decision: isSure ? `by the ${isByMeaning ? "encoder" : "local reader"}` : "the local reader is unsure",
   };
 }
 
@@ -73,7 +73,7 @@ async function routeWords(text: string, recalled: Recalled, turn: TurnContext): 
     );
   }
   const answers = about.map(({ id }) => ({ id, agrees: does === "confirm" }));
-  const then = rest ? readRequest(rest, recalled, turn) : null;
+  const then = rest ? await readRequest(rest, recalled, turn) : null;
   const answer = actOf({ type: "answer", intent: "small_talk", topic: "settled", words: text });
   // What follows an answer to an offer is often only more of it, as in "yes, someone should look at this".
   const acceptsOffer = does === "confirm" && about[0]?.kind !== "change";
@@ -87,13 +87,13 @@ async function routeWords(text: string, recalled: Recalled, turn: TurnContext): 
   return { ...(more.length > 0 && then), acts: [answer, ...more], answers, decision: `${does} in words` };
 }
 
-function routeMessage(recalled: Recalled, turn: TurnContext): Routing | Promise<Routing> {
+async function routeMessage(recalled: Recalled, turn: TurnContext): Promise<Routing> {
   const { text, files, press, tooLong } = turn.input.content;
   const { chosen, line } = turn;
   if (chosen && "obstacle" in chosen)
     return settled("a choice that is used up", line(`button_${chosen.obstacle}`));
   if (chosen) {
-    const { details, isUrgent } = readRequest(text, recalled, turn);
+    const { details, isUrgent } = await readRequest(text, recalled, turn);
     return {
       decision: "chosen by the asker",
       acts: [chosen.act],
@@ -110,7 +110,7 @@ function routeMessage(recalled: Recalled, turn: TurnContext): Routing | Promise<
   if (tooLong)
     return settled("too long", line("too_long", { limit: MAX_MESSAGE_LENGTH.toLocaleString("en") }));
   if (text.trim()) return routeWords(text.trim(), recalled, turn);
-  if (files?.length) return { ...readRequest("", recalled, turn), decision: "only files" };
+  if (files?.length) return { ...(await readRequest("", recalled, turn)), decision: "only files" };
   return { decision: "no words", acts: [actOf({ intent: "small_talk", topic: "greeting", words: "" })] };
 }
 
@@ -118,7 +118,7 @@ function routeMessage(recalled: Recalled, turn: TurnContext): Routing | Promise<
 export const router: SupportNode<"memory" | "history" | "route"> = async (state, turn) => {
   const { input, classifier, transcript } = turn;
   const recalled = recall(state.memory, transcript, input);
-  const nothing = understand(
+  const nothing = skim(
     { text: "" },
     { ...input.desk, about: aboutAsker(recalled.memory, input) },
     classifier,

@@ -7,6 +7,7 @@ import type { Reading } from "./read.ts";
 import { BEYOND_DOUBT } from "./tickets.ts";
 
 const UNMISTAKABLE = 0.9;
+const PLAINLY_MEANT = 0.85;
 const PLAIN_SMALL_TALK_WORDS = 7;
 
 export interface Setting {
@@ -35,10 +36,13 @@ function onlyNames(intent: Intent, { otherWords, ticketIds }: Details): boolean 
 
 /** Whether code acts at once, though there is a model. Anything else is the model's to decide. */
 export function isPlain(
-  { acts, isSure, details, request }: Reading,
+  { acts, isSure, details, request, isByMeaning }: Reading,
   about: AboutPerson,
   { hasHistory, followsQuestion, hasPlugins }: Setting,
 ): boolean {
+  // The model reads another language better, but a person must be reachable without it.
+  if (isByMeaning)
+    return acts.some(({ type, confidence }) => type === "want_person" && confidence >= PLAINLY_MEANT);
   const callsLeadsAtOnce = (act: Act): boolean =>
     act.type === "want_person" || isUnmistakable(act, hasPlugins);
   const isPlainAct = ({ type, intent, topic, confidence, ticketId }: Act): boolean => {

@@ -19,6 +19,8 @@ const LONGEST_VALUE_WORDS = { name: 5, email: 1, phone: 1 };
 
 export interface Reading extends Understanding {
   details: Details;
+  /** Its words are unknown, so whatever was made of it came from the encoder. */
+  isByMeaning?: boolean;
 }
 
 function antecedentsIn(situation: Situation): Antecedent[] {
@@ -143,6 +145,7 @@ function readWords(text: string, situation: Situation, classifier: IntentClassif
     acts: withoutContradiction(acts),
     changesSubject: classified.changesSubject,
     isSure: sure,
+    isByMeaning: classified.isByMeaning,
     isUrgent:
       acts.some(isPressing) || (classified.urgent && !acts.every(({ type }) => type === "ask_ticket")),
     // An outage that was put as a question is answered as one, but a person must still hear of it.
@@ -150,8 +153,18 @@ function readWords(text: string, situation: Situation, classifier: IntentClassif
   };
 }
 
-/** Reads a message in its situation, with no model. The decision to speak and the graph both go by this. */
-export function understand(
+/** Reads a message in its situation, with no chat model. The decision to speak and the graph both go by this. */
+export async function understand(
+  content: Content,
+  situation: Situation,
+  classifier: IntentClassifier,
+): Promise<Reading> {
+  const request = content.press ? "" : requestIn(content.text, classifier);
+  return skim(content, situation, request ? await classifier.withMeaningOf(request) : classifier);
+}
+
+/** The same at once, without waiting for the encoder. */
+export function skim(
   { text, press, files = [] }: Content,
   situation: Situation,
   classifier: IntentClassifier,

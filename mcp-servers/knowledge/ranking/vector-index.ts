@@ -1,4 +1,5 @@
 import { forEachPaced } from "../../../src/domain/pacing.ts";
+import { dot, standingOf } from "../../../src/models/embedder.ts";
 import type { IndexedPage } from "../page.ts";
 import { bestPositions } from "./best.ts";
 
@@ -15,14 +16,7 @@ interface Entry {
 export interface VectorMatch {
   page: number;
   passage: number;
-  /** 0 for a passage as near to the query as the average one, 1 for the same meaning. Raw cosines vary by model. */
   standing: number;
-}
-
-function dot(a: Float32Array, b: Float32Array): number {
-  let sum = 0;
-  for (let at = 0; at < a.length; at++) sum += (a[at] ?? 0) * (b[at] ?? 0);
-  return sum;
 }
 
 function countBits(word: number): number {
@@ -73,7 +67,7 @@ export class VectorIndex {
       .map(({ page, passage, vector }) => ({
         page,
         passage,
-        standing: (dot(query, vector) - average) / Math.max(1 - average, 0.01),
+        standing: standingOf(dot(query, vector), average),
       }))
       .filter(({ standing }) => standing > 0.001)
       .sort((a, b) => b.standing - a.standing);

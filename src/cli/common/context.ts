@@ -14,6 +14,8 @@ export interface Context {
   interrupted: Promise<void>;
   /** Aborts then too, for work that has something to clear away. */
   signal: AbortSignal;
+  /** Has this done when the command ends, before the database is left. */
+  atEnd(close: () => Promise<void>): void;
 }
 
 export interface ContextOptions {
@@ -51,13 +53,22 @@ export async function withContext(
     ? "demo"
     : (options.data?.(config) ?? "real");
   const storage = await openStorage(config.settings, choice, log);
+  const closing: (() => Promise<void>)[] = [];
   try {
-    const working = work({ config, storage, log, interrupted, signal });
+    const working = work({
+      config,
+      storage,
+      log,
+      interrupted,
+      signal,
+      atEnd: (close) => closing.push(close),
+    });
     const cutShort = (): void => {
       process.exitCode = 130;
     };
     await (options.stopsItself ? working : Promise.race([working, interrupted.then(cutShort)]));
   } finally {
+    for (const close of closing) await close();
     await storage.close();
   }
 }

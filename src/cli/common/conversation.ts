@@ -9,6 +9,7 @@ import { SetupError } from "../../domain/errors.ts";
 import type { Role } from "../../domain/people.ts";
 import { cleanText } from "../../domain/text.ts";
 import type { Context } from "./context.ts";
+import { promptEncoder } from "./encoder.ts";
 import { asOption } from "./options.ts";
 
 // What `ask` and `chat` share.
@@ -37,9 +38,15 @@ export function threadName(given: string | undefined): string {
 }
 
 /** The graph and its libraries are loaded here, so that other commands and `--help` start quickly. */
-export async function openChat({ config, storage, log }: Context): Promise<TerminalChat> {
+export async function openChat(context: Context): Promise<TerminalChat> {
+  const { config, storage, log } = context;
   const { openTerminalChat } = await import("../../app/terminal-chat.ts");
-  return openTerminalChat(storage.isDemo ? withDemoTriage(config) : config, storage, log);
+  return openTerminalChat(
+    storage.isDemo ? withDemoTriage(config) : config,
+    storage,
+    log,
+    await promptEncoder(context, true),
+  );
 }
 
 /** A terminal cannot show a chart. Returns where each file went. */

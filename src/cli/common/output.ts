@@ -40,3 +40,8 @@ export function drawProgress(done: number, total: number, unit = ""): void {
     `\r[${"#".repeat(filled).padEnd(BAR_WIDTH, "-")}] ${count}${done >= total ? "\n" : ""}`,
   );
 }
+
+/** Beside a command's output, and in place of a bar of progress if one is drawn. */
+export function printNotice(notice: string): void {
+  process.stderr.write(`${process.stderr.isTTY ? "\r\x1b[K" : ""}${notice}\n`);
+}

@@ -47,7 +47,7 @@ export interface DispatcherOptions {
   presses: Presses;
   actions: TicketActions;
   deskCommands: DeskCommands;
-  understand: (content: Content, context: DeskContext) => Understanding;
+  skim: (content: Content, context: DeskContext) => Understanding;
   /** A model can carry out a command that is put in other words. */
   hasModel: boolean;
 }
@@ -137,8 +137,8 @@ export class Dispatcher {
 
   /** Staff also ask for help themselves, and "we're back in" is then no command. */
   private async fits(message: TurnMessage, command: Command): Promise<boolean> {
-    const { db, understand } = this.options;
-    const { acts, isSure } = understand(message.content, { ...NO_CONTEXT, fromStaff: true });
+    const { db, skim } = this.options;
+    const { acts, isSure } = skim(message.content, { ...NO_CONTEXT, fromStaff: true });
     if (isSure && acts.some(({ type, confidence }) => GRAPH_ACTS.includes(type) && confidence >= CERTAIN))
       return false;
     if (command.name === "back") return (await awayAmong(db, [message.caller.person.id])).length > 0;

@@ -30,7 +30,7 @@ const MENTIONS_NAMED = 5;
 
 export interface DeskTurnsOptions extends LanguageOptions {
   identity: Identity;
-  understand: Agent["understand"];
+  skim: Agent["skim"];
   dispatcher: Dispatcher;
   /** True when it has linked the sender by an address that their platform vouches for. */
   linkByAddress(adapter: Adapter, sender: Person): Promise<boolean>;
@@ -71,9 +71,7 @@ export function deskTurns(options: DeskTurnsOptions): TurnHandler {
     const { sender, place, lastContent, attempts } = turn;
     if (attempts > ATTEMPTS_TO_IDENTIFY) return identity.identifyInOutage(adapter, sender, place);
     const isChat = adapter.channels !== undefined;
-    return isChat &&
-      onlyCallsLeads(options.understand(lastContent, NO_CONTEXT)) &&
-      !readCommand(lastContent.text)
+    return isChat && onlyCallsLeads(options.skim(lastContent, NO_CONTEXT)) && !readCommand(lastContent.text)
       ? identity.identifyQuickly(adapter, sender, place)
       : identity.identify(adapter, sender, place).catch((error) => askerOnRecordOr(error, attempt));
   }

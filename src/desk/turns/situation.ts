@@ -146,7 +146,7 @@ export async function assess(
   ]);
   const known = attempt.turn.attempts > 1 ? await withoutOwnTickets(db, message, open) : open;
   const desk = await deskContext(db, message, known, reopenWithinMs);
-  const understanding = understand(withoutAddress(attempt.turn), desk);
+  const understanding = await understand(withoutAddress(attempt.turn), desk);
   const { acts, kind, isUrgent } = understanding;
   const here = relateToTickets(open, acts, caller.person);
   const presence = presenceOf(here, takenAt, resolutions);

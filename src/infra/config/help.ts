@@ -17,6 +17,7 @@ export const SETTINGS_HELP: Record<keyof Settings, string> = {
   CHART_FONT: "A font file for chart labels that DejaVu Sans lacks",
   DESKHAND_ENCODER:
     "A local model that reads meaning: `off`, `on`, a Hugging Face name or a folder. Off unless set, but on in the demo",
+  HF_ENDPOINT: "The hub, or a mirror of it, that the encoder is fetched from",
   DESKHAND_TRIAGE: "Where escalations go: a channel as PLATFORM:ID, or `web:console`",
   DESKHAND_LEADS: "A comma list of people and user groups, each as PLATFORM:ID",
   DESKHAND_STAFF:

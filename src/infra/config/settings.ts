@@ -45,6 +45,9 @@ export const settingsSchema = z.object({
   DESKHAND_CONFIG: z.string().optional(),
   DESKHAND_PHRASES: z.string().optional(),
   DESKHAND_ENCODER: z.string().optional(),
+  HF_ENDPOINT: urlSetting(["http", "https"], "https://huggingface.co")
+    .transform((url) => url.replace(/\/$/, ""))
+    .default("https://huggingface.co"),
   DESKHAND_TRIAGE: z.string().optional(),
   DESKHAND_LEADS: listSetting(),
   DESKHAND_STAFF: listSetting(),

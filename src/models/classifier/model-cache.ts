@@ -13,29 +13,39 @@ const DRAFT_FILE = /^[a-z]+-[0-9a-f]{40}\.bin\.[0-9a-f-]{36}\.tmp$/;
 // A younger draft may belong to a process that is still writing it.
 const ABANDONED_DRAFT_MS = 60_000;
 
-/** What `build` makes of these phrases, from the cache if it can be. A broken cache only costs time. */
-export function cached<Value>(
-  { folder: cacheDir, name }: { folder: string; name: string },
-  phrasesSource: string,
-  build: () => Value,
-): Value {
-  const key = checksum(`${ALGORITHM_VERSION}\n${phrasesSource}`).toString("hex");
-  const file = join(cacheDir, `${name}-${key}.bin`);
-  attempt(() => removeOlderFiles(cacheDir, name, basename(file)));
-  const stored = attempt(() => read(file) as Value | undefined);
-  if (stored !== undefined) return stored;
+export interface CachePlace {
+  folder: string;
+  name: string;
+}
 
-  const value = build();
+function fileFor({ folder, name }: CachePlace, source: string): string {
+  return join(folder, `${name}-${checksum(`${ALGORITHM_VERSION}\n${source}`).toString("hex")}.bin`);
+}
+
+/** What was stored for this source, if anything. A broken cache only costs time. */
+export function readCached<Value>(place: CachePlace, source: string): Value | undefined {
+  const file = fileFor(place, source);
+  attempt(() => removeOlderFiles(place.folder, place.name, basename(file)));
+  return attempt(() => read(file) as Value | undefined);
+}
+
+export function writeCached<Value>(place: CachePlace, source: string, value: Value): Value {
+  const file = fileFor(place, source);
   // Renaming is atomic, so a process that starts meanwhile never reads half a file.
   const draft = `${file}.${randomUUID()}.tmp`;
   attempt(() => {
     const body = serialize(value);
-    mkdirSync(cacheDir, { recursive: true });
+    mkdirSync(place.folder, { recursive: true });
     writeFileSync(draft, Buffer.concat([checksum(body), body]));
     renameSync(draft, file);
   });
   attempt(() => rmSync(draft, { force: true }));
   return value;
+}
+
+/** What `build` makes of these phrases, from the cache if it can be. */
+export function cached<Value>(place: CachePlace, source: string, build: () => Value): Value {
+  return readCached(place, source) ?? writeCached(place, source, build());
 }
 
 /** The folder may be shared, so only files named as this cache names them are removed. */

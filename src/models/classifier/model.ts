@@ -1,13 +1,17 @@
 import type { Features } from "./features.ts";
 
-/** Multinomial logistic regression over the features seen in training. */
-export interface Model {
+/** Multinomial logistic regression. */
+export interface Weights {
   labelCount: number;
+  /** One weight for each label, row after row. */
+  weights: Float32Array;
+}
+
+/** Over the features seen in training. */
+export interface Model extends Weights {
   rowOfFeature: Map<number, number>;
   /** Inverse document frequency, by row. */
   rarity: Float32Array;
-  /** One weight for each label, row after row. */
-  weights: Float32Array;
 }
 
 export interface SparseVector {
@@ -35,7 +39,7 @@ export function toVector(model: Model, features: Features): SparseVector {
 }
 
 /** The probability of each label, by its number. */
-export function predict({ weights, labelCount }: Model, { rows, values }: SparseVector): number[] {
+export function predict({ weights, labelCount }: Weights, { rows, values }: SparseVector): number[] {
   const scores: number[] = new Array(labelCount).fill(0);
   for (let at = 0; at < rows.length; at++) {
     const offset = (rows[at] as number) * labelCount;

@@ -1,6 +1,6 @@
 import { type Random, randomFor } from "../../domain/random.ts";
 import { extractFeatures, type Features } from "./features.ts";
-import { type Model, predict, type SparseVector, toVector } from "./model.ts";
+import { type Model, predict, type SparseVector, toVector, type Weights } from "./model.ts";
 
 /** Raise this with any change to what is learned from the phrases, or how: it retires cached models. */
 export const ALGORITHM_VERSION = 10;
@@ -17,12 +17,32 @@ export interface Example {
   label: number;
 }
 
+interface Schedule {
+  passes: number;
+  firstStep: number;
+  droppedShare: number;
+}
+
 export interface TrainingOptions {
   featuresOf?: (words: string[]) => Features;
   /** A feature that fewer examples have is left out. */
   fewestUses?: number;
   /** The share of an example's features that each step leaves out, at random. */
   droppedShare?: number;
+}
+
+/** The steps of training. Each example draws its own place in each pass, so that a new one leaves the order of the others as it was. */
+export function* descent(
+  model: Weights,
+  examples: { vector: SparseVector; label: number; random: Random }[],
+  { passes, firstStep, droppedShare }: Schedule,
+): Generator<void> {
+  const order = Array.from({ length: passes }, () =>
+    examples.map((one) => ({ ...one, place: one.random(2 ** 32) })).sort((a, b) => a.place - b.place),
+  ).flat();
+  // The step shrinks to nothing, so that the last few examples do not decide close cases.
+  for (const [done, { vector, label, random }] of order.entries())
+    yield descend(model, thinned(vector, droppedShare, random), label, firstStep * (1 - done / order.length));
 }
 
 export function train(given: Example[], labelCount: number, options: TrainingOptions = {}): Model {
@@ -37,14 +57,7 @@ export function train(given: Example[], labelCount: number, options: TrainingOpt
     sequences.set(key.join(" "), random);
     return { vector: toVector(model, featuresOf(words)), label, random };
   });
-  // Each example draws its own place in each pass, so that a new one leaves the order of the others as it was.
-  const order = Array.from({ length: PASSES }, () =>
-    vectors.map((one) => ({ ...one, place: one.random(2 ** 32) })).sort((a, b) => a.place - b.place),
-  ).flat();
-  // The step shrinks to nothing, so that the last few examples do not decide close cases.
-  order.forEach(({ vector, label, random }, done) => {
-    descend(model, thinned(vector, droppedShare, random), label, FIRST_STEP * (1 - done / order.length));
-  });
+  Array.from(descent(model, vectors, { passes: PASSES, firstStep: FIRST_STEP, droppedShare }));
   return model;
 }
 
@@ -78,7 +91,7 @@ function untrainedModel(
 }
 
 /** One step of stochastic gradient descent on the cross-entropy of one example. */
-function descend(model: Model, vector: SparseVector, rightLabel: number, step: number): void {
+function descend(model: Weights, vector: SparseVector, rightLabel: number, step: number): void {
   const { weights, labelCount } = model;
   const { rows, values } = vector;
   const errors = predict(model, vector).map(

@@ -52,6 +52,10 @@ export function splitClauses(text: string): Clause[] {
   return [...byText.values()];
 }
 
+export function wordsIn(clauses: Clause[]): string[] {
+  return clauses.flatMap(({ joint, words }, at) => (at === 0 ? words : [...joint, ...words]));
+}
+
 export function toWindows(words: string[]): string[][] {
   if (words.length <= LONGEST_CLAUSE_WORDS) return [];
   const windows: string[][] = [];

@@ -52,11 +52,15 @@ export function featuresOf(words: string[]): Features {
   return addForm(extractFeatures(words), words);
 }
 
-export function read(model: Model, words: string[], follows: Antecedent[]): Reading {
-  const predicted = predict(model, toVector(model, featuresOf(words)));
+/** The probability of each label, by the words alone. */
+export function chancesOf(model: Model, words: string[]): number[] {
+  return predict(model, toVector(model, featuresOf(words)));
+}
+
+export function read(predicted: number[], wordCount: number, follows: Antecedent[]): Reading {
   const weighed = LABELS.map((label, at) => ({
     label,
-    odds: (predicted[at] ?? 0) * weightOf(label, follows, words.length),
+    odds: (predicted[at] ?? 0) * weightOf(label, follows, wordCount),
   }));
   const allOdds = weighed.reduce((sum, { odds }) => sum + odds, 0);
   const scored = weighed
@@ -73,5 +77,5 @@ export function read(model: Model, words: string[], follows: Antecedent[]): Read
     .filter(({ label }) => label.group === bestGroup)
     .map(({ label, score }) => ({ label, score: label.topic === "outage" ? score * OUTAGE_DISCOUNT : score }))
     .reduce((best, each) => (each.score > best.score ? each : best));
-  return { label, confidence: Math.min(1, total), wordCount: words.length };
+  return { label, confidence: Math.min(1, total), wordCount };
 }

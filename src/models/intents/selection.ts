@@ -1,5 +1,5 @@
 import type { Antecedent } from "../../domain/intent.ts";
-import { type Clause, isCondition, toTails, toWindows } from "./clauses.ts";
+import { type Clause, isCondition, toTails, toWindows, wordsIn } from "./clauses.ts";
 import { isRequest, type Label } from "./labels.ts";
 import type { Reading } from "./reading.ts";
 
@@ -105,10 +105,7 @@ function after({ intent }: Label, follows: Antecedent[]): Antecedent[] {
 }
 
 function readPart(clauses: Clause[], follows: Antecedent[], reader: Reader): Part {
-  const words = clauses.flatMap((clause, at) =>
-    at === 0 ? clause.words : [...clause.joint, ...clause.words],
-  );
-  return { ...reader.read(words, follows), clauses };
+  return { ...reader.read(wordsIn(clauses), follows), clauses };
 }
 
 function halvesOf(clauses: Clause[], follows: Antecedent[], reader: Reader): [Part, Part][] {
@@ -160,8 +157,8 @@ function personWanted(
 }
 
 /** The requests of a message, the main one first. */
-export function selectParts(clauses: Clause[], follows: Antecedent[], reader: Reader): Part[] {
-  const whole = readPart(clauses, follows, reader);
+export function selectParts(whole: Part, follows: Antecedent[], reader: Reader): Part[] {
+  const { clauses } = whole;
   // However it tells of the fix, a message that ends in "please close it" asks for that.
   const ending = readPart(clauses.slice(-1), follows, reader);
   const isStory = ["detail", "solved"].includes(whole.label.topic) || whole.confidence < LIKELY;

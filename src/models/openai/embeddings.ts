@@ -28,6 +28,7 @@ function isUsable(vector: unknown): boolean {
 /** Any server that speaks OpenAI's embeddings. */
 export class OpenAiEmbedder implements Embedder {
   readonly name: string;
+  readonly isReady = true;
   private readonly client: OpenAIEmbeddings;
   private dimension: number | undefined;
 

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { STRANGER } from "../../../graphs/support/memory.ts";
-import { understand } from "../../../graphs/support/understand/read.ts";
+import { skim } from "../../../graphs/support/understand/read.ts";
 import { replaceDemoPages } from "../../../src/demo/seed.ts";
 import { findAct, NO_CONTEXT } from "../../../src/domain/acts.ts";
 import { readCases } from "../../../src/eval/cases.ts";
@@ -37,7 +37,7 @@ test.skipIf(!openers)(
     const readings = readFileSync(openers, "utf8")
       .trim()
       .split("\n")
-      .map((line) => understand(JSON.parse(line), { ...NO_CONTEXT, about: STRANGER }, classifier));
+      .map((line) => skim(JSON.parse(line), { ...NO_CONTEXT, about: STRANGER }, classifier));
     const share = (counts) => readings.filter(counts).length / readings.length;
     expect(
       share(

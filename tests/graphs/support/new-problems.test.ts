@@ -1,13 +1,13 @@
 import { expect, test } from "vitest";
 import { STRANGER } from "../../../graphs/support/memory.ts";
-import { understand } from "../../../graphs/support/understand/read.ts";
+import { skim } from "../../../graphs/support/understand/read.ts";
 import { isNewMatter, NO_CONTEXT, topicOf } from "../../../src/domain/acts.ts";
 import { loadClassifier } from "../../../src/models/intents/classifier.ts";
 
 const classifier = loadClassifier();
 
 function actsOf(text, tickets = []) {
-  return understand({ text }, { ...NO_CONTEXT, tickets, about: STRANGER }, classifier).acts;
+  return skim({ text }, { ...NO_CONTEXT, tickets, about: STRANGER }, classifier).acts;
 }
 
 test.each([

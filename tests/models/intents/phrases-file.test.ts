@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { shippedPhrases } from "../../../src/models/intents/classifier.ts";
+import { shippedPhrases } from "../../../src/models/intents/learning.ts";
 import { parsePhrases } from "../../../src/models/intents/phrases-file.ts";
 
 // One phrase under each heading is enough, and quick to parse.

@@ -1,0 +1,2 @@
+/** The answer to a text. */
+export type Answer = { vector: number[] } | { reason: string };
