@@ -3,9 +3,9 @@ import type { Library } from "./concepts.ts";
 import { excerptOf, joinIfShort } from "./excerpt.ts";
 import { bestPage, mayAnswer } from "./fit.ts";
 import { sentencesFor } from "./follow-up.ts";
+import { WEIGHTS_WITH_MEANING } from "./meaning-weights.ts";
 import { rankPassages } from "./passage.ts";
-import { readQuestion } from "./question.ts";
-import type { Thread } from "./thread.ts";
+import type { Question } from "./question.ts";
 import { WEIGHTS } from "./weights.ts";
 
 /** With a smaller lead, the next passage is nearly as likely to be the one that answers. */
@@ -20,13 +20,11 @@ interface Answer {
 
 /** What to quote for a question, from the page just cited or from any other. Null when no page answers it. */
 export function findAnswer(
-  text: string,
-  thread: Thread,
-  isProblem: boolean,
+  question: Question,
   library: Library,
-  weights = WEIGHTS,
+  weights = question.meaning ? WEIGHTS_WITH_MEANING : WEIGHTS,
 ): Answer | null {
-  const question = readQuestion(text, thread, isProblem, library);
+  const { thread, isProblem } = question;
   const pages = candidatesFor(question, library).filter((page) => mayAnswer(question, page));
   const page = bestPage(question, pages, weights.page, library);
   const [best, next] = page ? rankPassages(question, page, weights.passage) : [];

@@ -6,6 +6,7 @@ import { type Label, type ReadPassage, readLabels, readPassage } from "./reading
 import { synonymsOf } from "./thesaurus.ts";
 
 const PAGES_READ = 6;
+const NEAREST_READ = 3;
 /** Of a longer page, only the passages around the best one are read. */
 const PASSAGES_READ = 40;
 /** For a question of so many informative words, its own words count as much as their synonyms. */
@@ -49,8 +50,8 @@ function readPage(page: number, around: number, { pages, words }: Library) {
   return { page, title, keywords, passages };
 }
 
-/** The cited page, and those that the question's own words or their synonyms find. */
-export function candidatesFor({ text, said, thread }: Question, library: Library): CandidatePage[] {
+/** The cited page, and those that the question's own words, their synonyms or its meaning find. */
+export function candidatesFor({ text, said, thread, meaning }: Question, library: Library): CandidatePage[] {
   const reworded = said.map(({ word }) => word);
   // The longer a question, the more words of its own it has, and the more their synonyms blur it.
   const ownShare = said.length / (said.length + EVEN_SHARES_AT);
@@ -67,11 +68,13 @@ export function candidatesFor({ text, said, thread }: Question, library: Library
       found.set(page, known);
     }
   }
-  if (thread.cited !== null && !found.has(thread.cited)) found.set(thread.cited, { passage: 0, standing: 0 });
+  const nearest = meaning?.matches.slice(0, NEAREST_READ) ?? [];
+  const alwaysRead = [...nearest, ...(thread.cited === null ? [] : [{ page: thread.cited, passage: 0 }])];
+  for (const { page, passage } of alwaysRead) if (!found.has(page)) found.set(page, { passage, standing: 0 });
   const ranked = [...found].sort(([, a], [, b]) => b.standing - a.standing);
   const runnerUp = ranked[1]?.[1].standing ?? 0;
   return ranked
-    .filter(([page], rank) => rank < PAGES_READ || page === thread.cited)
+    .filter(([page], rank) => rank < PAGES_READ || alwaysRead.some((one) => one.page === page))
     .map(([page, { passage, standing }]) => ({
       ...readPage(page, passage, library),
       found: standing > 0 ? passage : null,

@@ -12,6 +12,7 @@ import {
   WEIGHTY,
   weightOf,
 } from "./concepts.ts";
+import { pageNearness } from "./nearness.ts";
 import type { Question } from "./question.ts";
 import { BROKEN, beforePointers, isAction, isConditional, OUTAGE } from "./thesaurus.ts";
 import { type PageFeatures, rank } from "./weights.ts";
@@ -25,6 +26,8 @@ const ASKS_IF_DOWN = /\b(?:is|are)(?: \S+){0,3} (?:down|back up)(?: again| now| 
 const CAUTION = 0.7;
 const CAUTION_WITH_SIZE = 0.08;
 const PAGES_IN_EXAMPLES = 12;
+/** Those weights lean to declining already, since they are also fitted on questions whose pages were taken away. */
+const CAUTION_WITH_MEANING = { least: -0.5, withSize: 0.6, fewestPages: 50, mostPages: 200 };
 const FIGURE = /^\d+$/;
 
 const most = (values: number[]): number => Math.max(0, ...values);
@@ -134,6 +137,7 @@ export function pageFeatures(question: Question, page: CandidatePage, all: Candi
     ...wordFeatures(question, page, others),
     ...threadFeatures(question, page, all),
     ...faultFeatures(question, page),
+    ...pageNearness(question, page),
   };
 }
 
@@ -158,8 +162,10 @@ export function mayAnswer({ text, concepts, thread, isProblem }: Question, page:
 }
 
 /** A wrong page costs more than none, so even odds are not enough. Among more pages, more share words by chance. */
-function leastScore({ pages }: Library): number {
-  return CAUTION + CAUTION_WITH_SIZE * Math.log(Math.max(1, pages.length / PAGES_IN_EXAMPLES));
+function leastScore({ meaning }: Question, { pages }: Library): number {
+  if (!meaning) return CAUTION + CAUTION_WITH_SIZE * Math.log(Math.max(1, pages.length / PAGES_IN_EXAMPLES));
+  const { least, withSize, fewestPages, mostPages } = CAUTION_WITH_MEANING;
+  return least + withSize * Math.log(Math.min(Math.max(pages.length, fewestPages), mostPages) / fewestPages);
 }
 
 /** The page that answers, if any does. */
@@ -170,9 +176,10 @@ export function bestPage(
   library: Library,
 ): CandidatePage | undefined {
   const [best] = rank(pages, weights, (page) => pageFeatures(question, page, pages));
-  if (!best || best.score <= leastScore(library)) return undefined;
+  if (!best || best.score <= leastScore(question, library)) return undefined;
   // "Can I do it from my phone?" is about the cited page, but is not answered there if none of its words are.
-  const { said } = question;
+  const { said, meaning, thread } = question;
+  if (meaning && best.item.page !== thread.cited) return best.item;
   const isUnmet = inBestPassage(said, best.item) === 0 && said.some(({ weight }) => weight > WEIGHTY);
   return isUnmet ? undefined : best.item;
 }

@@ -1,5 +1,6 @@
 import type { Candidate, CandidatePage } from "./candidates.ts";
 import { asksHow, coverage, credit, naming } from "./concepts.ts";
+import { passageNearness } from "./nearness.ts";
 import { isList } from "./parts.ts";
 import type { Question } from "./question.ts";
 import { type PassageFeatures, rank, type Scored } from "./weights.ts";
@@ -27,6 +28,7 @@ export function passageFeatures(
     opening: passage === 0 && !followsUp ? coverage(concepts, title.terms, page.keywords.terms) : 0,
     stepsAsked: Number(asksHow(concepts) && blocks.some(isList)),
     depth: Math.log(1 + passage),
+    ...passageNearness(question, candidate),
   };
 }
 

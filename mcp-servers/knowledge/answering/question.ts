@@ -1,3 +1,4 @@
+import type { Meaning } from "../ranking/vector-index.ts";
 import { type Concept, conceptsOf, type Library, telling } from "./concepts.ts";
 import { BROKEN, faultOf, isNegated, meaningsOf, opensQuestion } from "./thesaurus.ts";
 import type { Thread } from "./thread.ts";
@@ -8,10 +9,15 @@ const CLAUSE_END = /(?<=[.,!?;:])\s+|\n|\s[-–—]\s|\s(?=(?:can|could|do|will)
 /** "…, like a logo?" is part of the clause before it. */
 const BEFORE_EXAMPLE = /,(?= (?:like|such as|say|for example|for instance)\b)/gi;
 
-export interface Question {
-  text: string;
+interface Setting {
   thread: Thread;
   isProblem: boolean;
+  /** Null with no embeddings. */
+  meaning: Meaning | null;
+}
+
+export interface Question extends Setting {
+  text: string;
   concepts: Concept[];
   /** Without the vague ones, unless there are no others. */
   said: Concept[];
@@ -21,7 +27,8 @@ export interface Question {
   subject: Concept[];
 }
 
-export function readQuestion(text: string, thread: Thread, isProblem: boolean, { words }: Library): Question {
+export function readQuestion(text: string, setting: Setting, { words }: Library): Question {
+  const { thread, isProblem } = setting;
   // "It is not syncing" names no fault, but says that something is broken.
   const impliesFault = isProblem && isNegated(text) && !meaningsOf(text).some(faultOf);
   const concepts = conceptsOf(impliesFault ? `${BROKEN} ${text}` : text, words);
@@ -32,5 +39,5 @@ export function readQuestion(text: string, thread: Thread, isProblem: boolean, {
     .filter((clause) => clause.endsWith("?") || opensQuestion(clause));
   const asked = isProblem ? [] : telling(conceptsOf(asking.join("\n"), words));
   const subject = telling(conceptsOf(thread.subject, words));
-  return { text, thread, isProblem, concepts, said, asked: asked.length > 0 ? asked : said, subject };
+  return { ...setting, text, concepts, said, asked: asked.length > 0 ? asked : said, subject };
 }

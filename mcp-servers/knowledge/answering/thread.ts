@@ -33,3 +33,8 @@ export function threadOf(query: string, context: QuestionContext, { pages, words
     subject: [...new Set([opening, questions.at(-1)])].join(" ").trim(),
   };
 }
+
+/** The question with as much of its thread as it needs to stand alone. */
+export function inThread(query: string, { leans, subject }: Thread): string {
+  return leans ? `${query} ${subject}` : query;
+}

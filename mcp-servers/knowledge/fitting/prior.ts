@@ -1,8 +1,16 @@
+type Prior = Record<"page" | "passage", Record<string, number>>;
+
+export interface Restraint {
+  prior: Prior;
+  /** How firmly the weights are held to it. */
+  pull: number;
+}
+
 /**
  * Fixed values that a fit starts from and is drawn back to. They hold the weights steady for long pages and long
  * questions, of which the examples have few. A feature that is not listed starts from zero.
  */
-export const PRIOR: Record<"page" | "passage", Record<string, number>> = {
+const PRIOR: Prior = {
   page: {
     base: -1.18,
     standing: 0.8,
@@ -42,3 +50,8 @@ export const PRIOR: Record<"page" | "passage", Record<string, number>> = {
     depth: -0.27,
   },
 };
+
+/** Its example help centres are all small, and real ones are not. */
+export const FOR_WORDS: Restraint = { prior: PRIOR, pull: 10 };
+/** It has larger ones too, and what holds for words alone would keep meaning from having its say. */
+export const FOR_MEANING: Restraint = { prior: { page: {}, passage: {} }, pull: 3 };

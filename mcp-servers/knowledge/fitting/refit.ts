@@ -2,15 +2,12 @@ import { findAnswer } from "../answering/answer.ts";
 import { candidatesFor } from "../answering/candidates.ts";
 import { mayAnswer, pageFeatures } from "../answering/fit.ts";
 import { passageFeatures } from "../answering/passage.ts";
-import { readQuestion } from "../answering/question.ts";
+import { type Question, readQuestion } from "../answering/question.ts";
 import { threadOf } from "../answering/thread.ts";
-import { WEIGHTS, type Weights } from "../answering/weights.ts";
-import { PRIOR } from "./prior.ts";
+import type { Weights } from "../answering/weights.ts";
+import type { Restraint } from "./prior.ts";
 import type { Example } from "./questions.ts";
 import { type Choice, fitWeights } from "./regression.ts";
-
-/** How firmly the weights are held to the prior. The example help centres are all small, and real ones are not. */
-const PULL = 10;
 
 export const OUTCOMES = [
   "answered",
@@ -21,8 +18,16 @@ export const OUTCOMES = [
   "wrongly answered",
 ] as const;
 
-function choicesIn({ text, context, library, pages, holds }: Example): Record<keyof Weights, Choice> {
-  const question = readQuestion(text, threadOf(text, context, library), context.isProblem ?? false, library);
+type Choices = Record<keyof Weights, Choice>;
+
+function questionOf({ text, context, library, meaning }: Example): Question {
+  const thread = threadOf(text, context, library);
+  return readQuestion(text, { thread, isProblem: context.isProblem ?? false, meaning }, library);
+}
+
+function choicesIn(example: Example): Choices {
+  const { library, pages, holds } = example;
+  const question = questionOf(example);
   const found = candidatesFor(question, library).filter((page) => mayAnswer(question, page));
   const right = found.filter(({ page }) => pages.includes(library.pages[page]?.path ?? ""));
   const options = found.map((page) => ({
@@ -41,33 +46,32 @@ function choicesIn({ text, context, library, pages, holds }: Example): Record<ke
   };
 }
 
-export function refit(examples: Example[]): Weights {
+/** What a fit learns from one example. */
+export function lessonsIn(example: Example): Choices[] {
+  const { context, pages } = example;
   // The router misses some follow-ups, so their answers must also be found without its hint.
-  const unhinted = examples
-    .filter(({ context, pages }) => context.isFollowUp && pages.length > 0)
-    .map((example) => ({ ...example, context: { ...example.context, isFollowUp: false } }));
-  const choices = [...examples, ...unhinted].map(choicesIn);
+  const unhinted =
+    context.isFollowUp && pages.length > 0
+      ? [{ ...example, context: { ...context, isFollowUp: false } }]
+      : [];
+  return [example, ...unhinted].map(choicesIn);
+}
+
+/** Fits anew the features that `current` has weights for. */
+export function refit(choices: Choices[], current: Weights, { prior, pull }: Restraint): Weights {
   const fit = <Kind extends keyof Weights>(kind: Kind) =>
     fitWeights(
-      Object.keys(WEIGHTS[kind]),
+      Object.keys(current[kind]),
       choices.map((one) => one[kind]),
-      PRIOR[kind],
-      PULL,
+      prior[kind],
+      pull,
     ) as Weights[Kind];
   return { page: fit("page"), passage: fit("passage") };
 }
 
-export function outcomeOf(
-  { text, context, library, pages, holds }: Example,
-  weights: Weights,
-): (typeof OUTCOMES)[number] {
-  const answer = findAnswer(
-    text,
-    threadOf(text, context, library),
-    context.isProblem ?? false,
-    library,
-    weights,
-  );
+export function outcomeOf(example: Example, weights: Weights): (typeof OUTCOMES)[number] {
+  const { library, pages, holds } = example;
+  const answer = findAnswer(questionOf(example), library, weights);
   if (pages.length === 0) return answer ? "wrongly answered" : "rightly declined";
   if (!answer) return "declined";
   if (!pages.includes(library.pages[answer.candidate.page]?.path ?? "")) return "wrong page";

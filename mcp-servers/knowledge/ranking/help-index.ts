@@ -2,48 +2,27 @@ import type { Found, Passage, QuestionContext } from "../../../src/domain/help.t
 import { head } from "../../../src/domain/text.ts";
 import type { Embedder } from "../../../src/models/embedder.ts";
 import { findAnswer } from "../answering/answer.ts";
-import { threadOf } from "../answering/thread.ts";
+import { readQuestion } from "../answering/question.ts";
+import { inThread, threadOf } from "../answering/thread.ts";
 import { embedQuery } from "../embedding.ts";
 import type { IndexedPage, PagePassage } from "../page.ts";
-import { VectorIndex, type VectorMatch } from "./vector-index.ts";
+import { fuseRanks, fuseScores } from "./fusion.ts";
+import { type Meaning, VectorIndex } from "./vector-index.ts";
 import { WordIndex } from "./word-index.ts";
 import { matchWords } from "./word-match.ts";
 
 const MAX_QUERY_LENGTH = 2000;
-/** In reciprocal rank fusion, a larger number flattens the difference between first and tenth. */
-const RANK_DAMPING = 10;
-/** Set by reasoning, not measured with a real model. */
-const CONVINCING_STANDING = 0.35;
-
-interface Hit {
-  page: number;
-  passage: number;
-  convincing: boolean;
-}
-
-/** Merges rankings by reciprocal rank. One that a convincing hit leads counts double. */
-function fuse(rankings: Hit[][]): Hit[] {
-  const byPage = new Map<number, { hit: Hit; score: number }>();
-  for (const ranking of rankings) {
-    const weight = ranking[0]?.convincing ? 2 : 1;
-    for (const [rank, hit] of ranking.entries()) {
-      const fused = byPage.get(hit.page) ?? { hit, score: 0 };
-      fused.score += weight / (RANK_DAMPING + rank);
-      if (hit.convincing && !fused.hit.convincing) fused.hit = hit;
-      byPage.set(hit.page, fused);
-    }
-  }
-  return [...byPage.values()].sort((a, b) => b.score - a.score).map(({ hit }) => hit);
-}
 
 /** A fixed set of pages, searched by words and by meaning. */
 export class HelpIndex {
   private readonly pages: IndexedPage[];
+  private readonly passageCount: number;
   private readonly words: WordIndex;
   private readonly vectorsByDimension: Map<number, VectorIndex>;
 
   private constructor(pages: IndexedPage[], words: WordIndex, vectorsByDimension: Map<number, VectorIndex>) {
     this.pages = pages;
+    this.passageCount = pages.reduce((sum, { passages }) => sum + passages.length, 0);
     this.words = words;
     this.vectorsByDimension = vectorsByDimension;
   }
@@ -63,24 +42,25 @@ export class HelpIndex {
   ): Promise<Found> {
     const { pages, words } = this;
     const query = head(text, MAX_QUERY_LENGTH);
-    const thread = threadOf(query, context, { pages, words });
-    const whole = thread.leans ? `${query} ${thread.subject}` : query;
-    const byMeaning = await this.matchMeaning(whole, embedder);
+    const library = { pages, words };
+    const thread = threadOf(query, context, library);
+    const whole = inThread(query, thread);
+    const nearness = await this.measure(whole, embedder);
     const byWords = [...new Set([whole, query])].map((one) => matchWords(words, one, limit));
-    const answer = findAnswer(query, thread, context.isProblem ?? false, { pages, words });
-    const hits = fuse([
-      ...byWords.map((matches) => matches.map((match) => ({ ...match, convincing: false }))),
-      byMeaning.map((match) => ({ ...match, convincing: match.standing >= CONVINCING_STANDING })),
-    ]);
+    // Where some pages have no vectors, the others would seem the nearest for that alone.
+    const meaning = nearness?.passageCount === this.passageCount ? nearness : null;
+    const question = readQuestion(query, { thread, isProblem: context.isProblem ?? false, meaning }, library);
+    const answer = findAnswer(question, library);
+    const hits = meaning
+      ? fuseScores(meaning, byWords[0] ?? [])
+      : fuseRanks([...byWords, nearness?.matches ?? []]);
     const ranked = answer
       ? [answer.candidate, ...hits.filter(({ page }) => page !== answer.candidate.page)]
       : hits;
     const passages = ranked.slice(0, limit).map(({ page, passage }) => this.passageOf(page, passage));
     if (answer && answer.text !== passages[0]?.text)
       return { passages, confident: true, excerpt: answer.text };
-    // Nearness in meaning shows the subject, but not that a page fixes a fault or answers a follow-up.
-    const isNear = hits[0]?.convincing === true && !context.isProblem && !thread.leans;
-    return { passages, confident: answer !== null || isNear };
+    return { passages, confident: answer !== null };
   }
 
   read(path: string): Passage[] {
@@ -88,10 +68,10 @@ export class HelpIndex {
     return this.pages[page]?.passages.map((_, passage) => this.passageOf(page, passage)) ?? [];
   }
 
-  private async matchMeaning(query: string, embedder: Embedder | null): Promise<VectorMatch[]> {
-    if (!embedder || this.vectorsByDimension.size === 0 || query.trim() === "") return [];
+  private async measure(query: string, embedder: Embedder | null): Promise<Meaning | null> {
+    if (!embedder || this.vectorsByDimension.size === 0 || query.trim() === "") return null;
     const vector = await embedQuery(embedder, query);
-    return (vector && this.vectorsByDimension.get(vector.length)?.match(vector)) ?? [];
+    return (vector && this.vectorsByDimension.get(vector.length)?.measure(vector)) ?? null;
   }
 
   private passageOf(page: number, passage: number): Passage {

@@ -13,10 +13,19 @@ interface Entry {
   vector: Float32Array;
 }
 
-export interface VectorMatch {
+interface VectorMatch {
   page: number;
   passage: number;
   standing: number;
+}
+
+/** How near a question is to the pages, by their vectors. */
+export interface Meaning {
+  /** The nearest pages, best first, each with its nearest passage. */
+  matches: VectorMatch[];
+  /** The standing of each of a page's passages. */
+  standingsIn(page: number): number[];
+  passageCount: number;
 }
 
 function countBits(word: number): number {
@@ -28,6 +37,7 @@ function countBits(word: number): number {
 /** Nearest passages. Comparing every vector is too slow, so one bit for each dimension picks a shortlist. */
 export class VectorIndex {
   private readonly entries: Entry[] = [];
+  private readonly entriesByPage = new Map<number, Entry[]>();
   private readonly mean: Float32Array;
   private readonly wordsPerSketch: number;
   private sketches = new Int32Array();
@@ -40,15 +50,16 @@ export class VectorIndex {
   /** Leaves out pages that have no vectors of this dimension. */
   static async build(pages: IndexedPage[], dimension: number): Promise<VectorIndex> {
     const index = new VectorIndex(dimension);
-    const { entries, mean, wordsPerSketch } = index;
+    const { entries, entriesByPage, mean, wordsPerSketch } = index;
     await forEachPaced(pages, ({ vectors, passages }, page) => {
       if (vectors?.dimension !== dimension) return;
-      for (const passage of passages.keys())
-        entries.push({
-          page,
-          passage,
-          vector: vectors.values.subarray(passage * dimension, (passage + 1) * dimension),
-        });
+      const own = passages.map((_, passage) => ({
+        page,
+        passage,
+        vector: vectors.values.subarray(passage * dimension, (passage + 1) * dimension),
+      }));
+      entriesByPage.set(page, own);
+      entries.push(...own);
     });
     await forEachPaced(entries, ({ vector }) => {
       for (let at = 0; at < dimension; at++) mean[at] = (mean[at] ?? 0) + (vector[at] ?? 0) / entries.length;
@@ -60,20 +71,22 @@ export class VectorIndex {
     return index;
   }
 
-  /** The nearest pages, best first, each with its nearest passage. */
-  match(query: Float32Array): VectorMatch[] {
+  /** How near a query is to the pages. */
+  measure(query: Float32Array): Meaning {
+    const { entries, entriesByPage } = this;
     const average = dot(query, this.mean);
+    const standing = ({ vector }: Entry): number => standingOf(dot(query, vector), average);
     const nearest = this.shortlist(query)
-      .map(({ page, passage, vector }) => ({
-        page,
-        passage,
-        standing: standingOf(dot(query, vector), average),
-      }))
-      .filter(({ standing }) => standing > 0.001)
+      .map((entry) => ({ page: entry.page, passage: entry.passage, standing: standing(entry) }))
+      .filter((match) => match.standing > 0.001)
       .sort((a, b) => b.standing - a.standing);
     const byPage = new Map<number, VectorMatch>();
     for (const match of nearest) if (!byPage.has(match.page)) byPage.set(match.page, match);
-    return [...byPage.values()].slice(0, MAX_MATCHES);
+    return {
+      matches: [...byPage.values()].slice(0, MAX_MATCHES),
+      standingsIn: (page) => entriesByPage.get(page)?.map(standing) ?? [],
+      passageCount: entries.length,
+    };
   }
 
   private sketch(vector: Float32Array): Int32Array {

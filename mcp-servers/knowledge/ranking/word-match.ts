@@ -10,7 +10,7 @@ const HEADING_COUNT = 2;
 /** Two query words so close together in a page count as a phrase. */
 const PHRASE_REACH = 2;
 
-interface WordMatch {
+export interface WordMatch {
   page: number;
   passage: number;
   score: number;

@@ -105,6 +105,6 @@ test("the shortlist of a large index keeps the nearest passage", async () => {
   const index = await VectorIndex.build(pages, 100);
   for (const page of [0, 777, 1999]) {
     const query = noise().map((value, at) => (value + pages[page].vectors.values[at]) / Math.SQRT2);
-    expect(index.match(query)[0].page).toBe(page);
+    expect(index.measure(query).matches[0].page).toBe(page);
   }
 });

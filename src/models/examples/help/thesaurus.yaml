@@ -39,6 +39,7 @@ shorthand:
 
 # Words that can stand in for each other. A word may be in several lines; the lines do not chain.
 synonyms:
+  - mac macos osx macbook
   - add invite onboard
   - invite invitation
   - add create

@@ -1,0 +1,29 @@
+import type { Candidate, CandidatePage } from "./candidates.ts";
+import { weightOf } from "./concepts.ts";
+import type { Question } from "./question.ts";
+
+// What embeddings say of whether a page answers. Nothing here rests on one model's scale of cosines, so the same
+// weights serve for any. Each feature is scaled to vary by about 1.
+
+/** Of a page that answers, with the encoders that were tried. */
+const USUAL_STANDING = 0.35;
+const SCALE = 10;
+
+export function pageNearness(
+  { meaning, said, thread }: Question,
+  { page }: CandidatePage,
+): Record<string, number> {
+  if (!meaning) return {};
+  const standing = Math.max(0, ...meaning.standingsIn(page));
+  const near = SCALE * (standing - USUAL_STANDING);
+  return {
+    near,
+    behindNearest: SCALE * ((meaning.matches[0]?.standing ?? 0) - standing),
+    citedAndNear: page === thread.cited ? near : 0,
+    allWordsUnknown: Number(weightOf(said.filter(({ isOnPages }) => isOnPages)) < weightOf(said) / 4),
+  };
+}
+
+export function passageNearness({ meaning }: Question, { page, passage }: Candidate): Record<string, number> {
+  return meaning ? { near: SCALE * (meaning.standingsIn(page)[passage] ?? 0) } : {};
+}
