@@ -11,6 +11,7 @@ import { say } from "../../src/domain/reply.ts";
 import type { TurnTranscript } from "../../src/domain/transcript.ts";
 import { type Agent, NO_CHECKPOINT } from "../../src/domain/turn.ts";
 import { withoutRepeats } from "../../src/domain/wording.ts";
+import type { ReadMeaning } from "../../src/models/classifier/by-meaning.ts";
 import { type ToolAccess, ToolSession } from "../../src/tools/session.ts";
 import { writesOfTurn } from "../../src/tools/writes.ts";
 import { runTraced } from "../common/tracing.ts";
@@ -38,6 +39,7 @@ export interface SupportAgentOptions {
   transcript: TurnTranscript;
   staffMember: TurnContext["staffMember"];
   classifier: IntentClassifier;
+  readClaim?: ReadMeaning | undefined;
   model: Models | null;
   /** For all of a turn's model calls together. */
   modelLimitMs: number;
@@ -112,6 +114,7 @@ export function createSupportAgent(options: SupportAgentOptions): Agent {
         transcript: recent,
         staffMember,
         classifier,
+        readClaim: options.readClaim ?? (async () => null),
         character: { ...character, wording, formatTime: input.voice.formatTime },
         analytics: options.analytics,
         model: new TurnModel(model, modelLimitMs),

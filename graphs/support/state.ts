@@ -9,6 +9,7 @@ import type { Reply, ReplyPart } from "../../src/domain/reply.ts";
 import type { RecentTranscript, TranscriptEntry } from "../../src/domain/transcript.ts";
 import type { HandoffReason, TraceStep, TurnInput, TurnResult } from "../../src/domain/turn.ts";
 import type { Template, Wording } from "../../src/domain/wording.ts";
+import type { ReadMeaning } from "../../src/models/classifier/by-meaning.ts";
 import type { ToolSession } from "../../src/tools/session.ts";
 import type { Inquiry, Report } from "../analytics/state.ts";
 import type { TurnModel } from "../common/turn-model.ts";
@@ -138,6 +139,8 @@ export interface TurnContext {
   staffMember(person: Address): Promise<Person | null>;
   model: TurnModel;
   classifier: IntentClassifier;
+  /** The encoder's opinion of what a sentence claims. */
+  readClaim: ReadMeaning;
   character: Character;
   analytics: Pick<Inquiry, "memory" | "timeZone" | "font">;
   /** Says a template, as the operator has worded it. */

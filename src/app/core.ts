@@ -106,6 +106,7 @@ export async function createCore(options: CoreOptions, lasting?: LastingParts): 
       return adapter ? desk.identity.staffMember(adapter, person) : null;
     },
     classifier,
+    readClaim: encoder?.readerOf("claims"),
     model,
     modelLimitMs,
     modelTakesImages: settings.OPENAI_IMAGES === "on",

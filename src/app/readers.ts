@@ -3,6 +3,7 @@ import { SetupError } from "../domain/errors.ts";
 import type { IntentClassifier } from "../domain/intent.ts";
 import type { Settings } from "../infra/config/settings.ts";
 import type { Lesson } from "../models/classifier/by-meaning.ts";
+import { lessonFromExamples } from "../models/classifier/from-examples.ts";
 import type { Embedder } from "../models/embedder.ts";
 import { readChoice } from "../models/encoder/choice.ts";
 import { Encoder, type EncoderOptions } from "../models/encoder/encoder.ts";
@@ -17,8 +18,12 @@ export interface EncoderUse {
   tell: EncoderOptions["tell"];
 }
 
-function lessonsFor({ DESKHAND_PHRASES }: Settings): Lesson[] {
-  return [intentsLesson(DESKHAND_PHRASES)];
+function lessonsFor(settings: Settings): Lesson[] {
+  // Only a chat model makes claims.
+  return [
+    intentsLesson(settings.DESKHAND_PHRASES),
+    ...(serverOf(settings) ? [lessonFromExamples("claims")] : []),
+  ];
 }
 
 /** Null when it is off. Whoever starts it closes it. */

@@ -11,7 +11,13 @@ let isRunning = false;
 function borrowProcess(env, cwd) {
   const own = { env: process.env, cwd: process.cwd() };
   const listeners = SIGNALS.flatMap((signal) => process.listeners(signal));
-  process.env = { PATH: own.env.PATH, HOME: own.env.HOME, LOG_LEVEL: "silent", ...env };
+  process.env = {
+    PATH: own.env.PATH,
+    HOME: own.env.HOME,
+    LOG_LEVEL: "silent",
+    DESKHAND_ENCODER: "off",
+    ...env,
+  };
   process.chdir(cwd);
   return () => {
     process.env = own.env;

@@ -12,7 +12,7 @@ export function launch(command, args, env, { cwd = scratchFolder(), detached = f
   const child = spawn(command, args, {
     cwd,
     detached,
-    env: { PATH: process.env.PATH, HOME: process.env.HOME, ...env },
+    env: { PATH: process.env.PATH, HOME: process.env.HOME, DESKHAND_ENCODER: "off", ...env },
   });
   const program = { child, stdout: "", stderr: "", ended: once(child, "close").then(([code]) => code) };
   for (const stream of ["stdout", "stderr"]) {

@@ -35,6 +35,7 @@ async function basics(withModel, env, policy, ownDatabase?) {
       DATA_DIR: inject("dataDir"),
       DATABASE_URL: database.url,
       DESKHAND_CONFIG,
+      DESKHAND_ENCODER: "off",
       ...model?.env,
       ...env,
     },

@@ -1,5 +1,5 @@
 import { truncate } from "../../../src/domain/text.ts";
-import { claimsIn } from "./claims.ts";
+import { claimsIn, type Meanings } from "./claims.ts";
 import { type Evidence, fieldsIn } from "./evidence.ts";
 import { knownFigures, unknownCodes, unknownFigures } from "./figures.ts";
 import { unknownIds } from "./ids.ts";
@@ -23,7 +23,7 @@ const MOST_QUOTED = 12;
 const QUOTE_LENGTH = 160;
 
 /** What a model's answer says that the evidence does not bear out. An answer with any fault is not to be sent. */
-export function checkAnswer(markdown: string, evidence: Evidence): Fault[] {
+export function checkAnswer(markdown: string, evidence: Evidence, meanings: Meanings = new Map()): Fault[] {
   const { blocks, targets } = readAnswer(markdown);
   const { links, rest: text } = splitLinks(blocks.map((block) => block.text).join("\n"));
   const fields = fieldsIn(evidence.results);
@@ -39,7 +39,7 @@ export function checkAnswer(markdown: string, evidence: Evidence): Fault[] {
     ...faults("link", unknownLinks([...targets, ...links], `${sources}\n${asked}`)),
     ...faults("id", [...unknownIds(text, evidence, sources), ...unknownCodes(text, known)]),
     ...faults("figure", unknownFigures(text, asked, known)),
-    ...claimsIn(blocks, fields, evidence),
+    ...claimsIn(blocks, fields, evidence, meanings),
   ];
 }
 

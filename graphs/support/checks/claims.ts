@@ -1,10 +1,11 @@
 import { termOf, wordsOf } from "../../../src/domain/words.ts";
+import type { ReadMeaning } from "../../../src/models/classifier/by-meaning.ts";
 import {
   classifierFromExamples,
   type ExampleClassifier,
 } from "../../../src/models/classifier/from-examples.ts";
 import type { Evidence, Field } from "./evidence.ts";
-import { type Shown, sentencesOf, withoutMarkup } from "./text.ts";
+import { readAnswer, type Shown, sentencesOf, withoutMarkup } from "./text.ts";
 
 type Claim = "did" | "was_done" | "will_do" | "handed_off" | "person_coming";
 type Reading = Record<Claim | "asks_consent" | "other", number>;
@@ -19,6 +20,8 @@ const CLOSE = 0.7;
 const MOST_ADDED = 0.3;
 /** Each costs a search of the sources, and one is enough to have the answer mended. */
 const MOST_CLAIMS = 10;
+/** The rest of a very long answer is read by its words alone. */
+const MEANINGS_LIMIT_MS = 2000;
 const FEWEST_WORDS_TO_JUDGE = 4;
 const CLAUSE_END = /[:—–]\s?| - /;
 /** One bare word or figure, as in a table's cell. */
@@ -28,13 +31,13 @@ const segmenter = new Intl.Segmenter("zh", { granularity: "word" });
 
 let classifier: ExampleClassifier<keyof Reading> | undefined;
 
-function read(sentence: string): Reading {
+function read(sentence: string, byMeaning?: number[]): Reading {
   classifier ??= classifierFromExamples("claims");
   const spaced = sentence.replace(
     UNSPACED,
     (run) => ` ${Array.from(segmenter.segment(run), ({ segment }) => segment).join(" ")} `,
   );
-  return classifier.probabilities(spaced);
+  return classifier.probabilities(spaced, byMeaning);
 }
 
 /** The likeliest of these against the likeliest of the rest. A sum would make a claim of any strange sentence. */
@@ -98,11 +101,26 @@ function reportsStatus(sentence: string, fields: Field[]): boolean {
   });
 }
 
+/** The encoder's opinion of each sentence, where it has one. */
+export type Meanings = Map<string, number[]>;
+
+export async function meaningsIn(markdown: string, readMeaning: ReadMeaning): Promise<Meanings> {
+  const sentences = readAnswer(markdown).blocks.flatMap(({ text }) => sentencesOf(text));
+  const meanings: Meanings = new Map();
+  const deadline = performance.now() + MEANINGS_LIMIT_MS;
+  for (const sentence of sentences) {
+    const meaning = performance.now() < deadline ? await readMeaning(sentence) : null;
+    if (meaning) meanings.set(sentence, meaning);
+  }
+  return meanings;
+}
+
 /** The sentences that say that something was done or will be, or that a person is coming, with no source that says so. */
 export function claimsIn(
   blocks: Shown["blocks"],
   fields: Field[],
   { said, forStaff, mayPropose }: Evidence,
+  meanings: Meanings,
 ): { kind: "action" | "handoff"; quote: string }[] {
   const sentences = new Set(
     blocks
@@ -120,7 +138,11 @@ export function claimsIn(
 
   const claims: ReturnType<typeof claimsIn> = [];
   for (const [quote, whole] of readings) {
-    const reading = [whole, ...partsOf(quote).map(read)].find((one) => chanceOf(barred, one) >= SURE);
+    // The encoder may find a claim that the words miss, as in a language with no examples. It excuses none.
+    const withMeaning = meanings.has(quote) ? [read(quote, meanings.get(quote))] : [];
+    const reading = [whole, ...partsOf(quote).map((part) => read(part)), ...withMeaning].find(
+      (one) => chanceOf(barred, one) >= SURE,
+    );
     if (!reading || inResults(quote)) continue;
     // A product's name in a list is no sentence.
     if (fields.some(({ key, value }) => key === "name" && value === quote)) continue;

@@ -9,8 +9,6 @@ import { descent } from "./training.ts";
 
 // A classifier over an encoder's vectors. It learns from the same examples as the one over words.
 
-/** Embedding every example would take a quarter of an hour. A label gives this many times the root of its count. */
-const SAMPLE = 8;
 const SCHEDULE = { passes: 12, firstStep: 2, droppedShare: 0 };
 
 /** Someone is waiting, and the encoder may be in the middle of a page. */
@@ -28,6 +26,8 @@ export interface Lesson {
   /** Changes whenever the examples do. */
   source: string;
   textsByLabel(): string[][];
+  /** Embedding every example would take too long, so a label gives this many times the root of its count. */
+  sampling: number;
 }
 
 export interface LearningOptions {
@@ -44,11 +44,11 @@ interface Learned extends Weights {
 }
 
 /** Each text draws its own place, so that a new example changes the sample by one at most. */
-function sampleOf(texts: string[]): string[] {
+function sampleOf(texts: string[], sampling: number): string[] {
   return texts
     .map((text) => ({ text, place: randomFor([text])(2 ** 32) }))
     .sort((a, b) => a.place - b.place)
-    .slice(0, Math.ceil(SAMPLE * Math.sqrt(texts.length)))
+    .slice(0, Math.ceil(sampling * Math.sqrt(texts.length)))
     .map(({ text }) => text);
 }
 
@@ -68,12 +68,9 @@ function centredOn(mean: Float32Array): (vector: Float32Array) => SparseVector {
   });
 }
 
-async function learn(
-  embedder: Embedder,
-  textsByLabel: string[][],
-  { onProgress }: LearningOptions,
-): Promise<Learned> {
-  const samples = textsByLabel.map(sampleOf);
+async function learn(embedder: Embedder, lesson: Lesson, { onProgress }: LearningOptions): Promise<Learned> {
+  const textsByLabel = lesson.textsByLabel();
+  const samples = textsByLabel.map((texts) => sampleOf(texts, lesson.sampling));
   const texts = samples.flatMap((sample, label) => sample.map((text) => ({ text, label })));
   const embedded: { text: string; label: number; vector: Float32Array }[] = [];
   for (const example of texts) {
@@ -96,16 +93,17 @@ async function learn(
 /** Learns a lesson once for each encoder, and keeps the result. */
 export async function learnByMeaning(
   embedder: Embedder,
-  { name, source, textsByLabel }: Lesson,
+  lesson: Lesson,
   options: LearningOptions,
 ): Promise<ReadMeaning> {
-  const place = { folder: options.cacheDir, name };
-  const key = `${embedder.name}\n${source}`;
+  const place = { folder: options.cacheDir, name: lesson.name };
+  const key = `${embedder.name}\n${lesson.source}`;
   const learned =
-    readCached<Learned>(place, key) ??
-    writeCached(place, key, await learn(embedder, textsByLabel(), options));
+    readCached<Learned>(place, key) ?? writeCached(place, key, await learn(embedder, lesson, options));
   const centre = centredOn(learned.mean);
   return async (text) => {
+    // Figures and signs have a vector too, but it means nothing.
+    if (!/\p{L}/u.test(text)) return null;
     const [vector] = (await embedInTime(embedder, [head(text, CHARACTERS_READ)], READING_LIMIT_MS)) ?? [];
     if (!vector) return null;
     return toShares(

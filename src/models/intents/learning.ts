@@ -56,7 +56,7 @@ export function learnIntents(own?: OwnPhrases): Learned {
 
 export function intentsLesson(ownFile: string | undefined): Lesson {
   const { source, parse } = allPhrases(ownFile);
-  return { name: "intents", source, textsByLabel: () => parse().byLabel };
+  return { name: "intents", source, textsByLabel: () => parse().byLabel, sampling: 8 };
 }
 
 function learn({ byLabel, ...cues }: Phrases): Learned {

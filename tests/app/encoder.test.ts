@@ -1,0 +1,113 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { TableSearch } from "../../mcp-servers/analytics/table-search.ts";
+import { pageEmbedding } from "../../mcp-servers/knowledge/catch-up.ts";
+import { searchStored } from "../../mcp-servers/knowledge/search.ts";
+import { startEncoder } from "../../src/app/readers.ts";
+import { loadSettings } from "../../src/infra/config/settings.ts";
+import { folderOf, knowledge } from "../mcp-servers/knowledge/support.ts";
+import { runCommand } from "../support/command.ts";
+import { serve } from "../support/program.ts";
+import { gate, scratchFolder, until } from "../support/servers.ts";
+import { fakeHub, toyFiles, toyFolder } from "../support/toy-encoder.ts";
+import { slackWorld, surroundings } from "../support/world.ts";
+
+const PAGES = {
+  "invoices.md": "Invoices are under Billing.",
+  "password.md": "Reset your password at sign-in.",
+  "shipments.md": "Shipments leave daily.",
+};
+
+async function toyEncoder(options?) {
+  const settings = loadSettings({ DESKHAND_ENCODER: toyFolder(toyFiles(options)) });
+  const encoder = startEncoder(settings, { isDemo: false, readsMessages: false, tell: () => {} });
+  onTestFinished(() => encoder.close());
+  await encoder.settled();
+  return encoder;
+}
+
+async function readiness(desk) {
+  return (await fetch(`${desk.serviceUrl}/readyz`)).json();
+}
+
+test("the service answers while the encoder is fetched, and then understands another language", async () => {
+  const hub = await fakeHub();
+  const held = gate();
+  hub.send = async (response, bytes) => response.end(await held.wait().then(() => bytes));
+  const env = { DESKHAND_ENCODER: "acme/toy", HF_ENDPOINT: hub.url, DATA_DIR: scratchFolder() };
+  const desk = await surroundings({ env });
+  const service = await serve(desk);
+  const escalations = async () => (await desk.rows("select from tickets where requester is not null")).length;
+  const request = "Ich möchte mit einem Mensch sprechen";
+
+  await until(() => held.reached);
+  expect(await desk.dm("UGUEST", request)).toHaveLength(1);
+  expect(await escalations()).toBe(0);
+  expect((await readiness(desk)).checks.encoder).toBe("ok");
+
+  held.open();
+  await until(() => /is ready\./.test(service.stdout + service.stderr));
+  const posts = await desk.dm("UOTHER", request);
+  expect(posts.map(({ channel }) => channel)).toContain("CTRIAGE");
+  await until(async () => (await desk.rows("select from help_pages where vectors is null")).length === 0);
+});
+
+test("an encoder that was asked for and cannot be had degrades readiness, and the bot answers", async () => {
+  const desk = await slackWorld({ env: { DESKHAND_ENCODER: join(scratchFolder(), "gone") } });
+  await expect
+    .poll(() => readiness(desk))
+    .toMatchObject({ status: "degraded", checks: { encoder: /not in use/ } });
+  expect(JSON.stringify(await desk.dm("UGUEST", "How do I reset my password?"))).toContain("password");
+});
+
+test("the demo turns it on, and with no network says so and is ready", async () => {
+  const desk = await surroundings({ env: { DESKHAND_ENCODER: "", HF_ENDPOINT: "http://127.0.0.1:1" } });
+  const { DATA_DIR, HF_ENDPOINT } = desk.env;
+  const { code, stdout, stderr } = await runCommand(["ask", "--demo", "How do I reset my password?"], {
+    DATA_DIR,
+    HF_ENDPOINT,
+    DESKHAND_ENCODER: "",
+  });
+  expect({ code, stdout }).toMatchObject({ code: 0, stdout: expect.stringContaining("password") });
+  expect(stderr).toContain("127.0.0.1:1 cannot be reached. The bot goes on without it.");
+});
+
+test("pages that were synced without it are embedded, and another encoder's vectors are never used", async () => {
+  const { db, sync } = await knowledge(null);
+  await sync(folderOf(PAGES));
+  const [first, second] = await Promise.all([toyEncoder(), toyEncoder({ seed: "b" })]);
+  const found = async (encoder) =>
+    searchStored(db, encoder).search("Wo ist meine Rechnung?", { includeInternal: false, limit: 1 });
+  const invoices = { confident: true, passages: [{ path: "invoices.md" }] };
+  const [catchUpFirst, catchUpSecond] = [first, second].map((encoder) => pageEmbedding(db, encoder));
+
+  expect(await catchUpFirst()).toBe(3);
+  expect(await found(first)).toMatchObject(invoices);
+  expect(await found(second)).toEqual({ confident: false, passages: [] });
+
+  expect(await catchUpSecond()).toBe(3);
+  expect(await found(second)).toMatchObject(invoices);
+  expect(await catchUpFirst()).toBe(0);
+});
+
+test("tables are found by meaning", async () => {
+  const tables = ["weather", "passwords", "shipments"].map((name) => ({
+    name,
+    description: null,
+    columns: [],
+  }));
+  const first = async (embedder) =>
+    (await new TableSearch(embedder).rank(tables, "late parcel count"))[0].name;
+  expect([await first(null), await first(await toyEncoder())]).toEqual(["weather", "shipments"]);
+});
+
+test("eval waits for the encoder and names it, and can take the right pages away", async () => {
+  const file = join(scratchFolder(), "cases.jsonl");
+  writeFileSync(file, JSON.stringify({ text: "Wo ist meine Rechnung?", sources: ["invoices.md"] }));
+  const env = { DESKHAND_ENCODER: "acme/toy", HF_ENDPOINT: (await fakeHub()).url, DATA_DIR: scratchFolder() };
+  const run = async (...flags) =>
+    JSON.parse((await runCommand(["eval", file, "--docs", folderOf(PAGES), "--json", ...flags], env)).stdout);
+  expect(await run()).toMatchObject({ encoder: "acme/toy", results: [{ passed: true, declined: false }] });
+  expect((await run("--without-sources")).results).toMatchObject([{ expected: [], declined: true }]);
+});

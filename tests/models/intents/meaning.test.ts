@@ -1,0 +1,53 @@
+import { expect, test } from "vitest";
+import { STRANGER } from "../../../graphs/support/memory.ts";
+import { isPlain } from "../../../graphs/support/understand/plain.ts";
+import { understand } from "../../../graphs/support/understand/read.ts";
+import { NO_CONTEXT } from "../../../src/domain/acts.ts";
+import { loadClassifier } from "../../../src/models/intents/classifier.ts";
+import { LABELS } from "../../../src/models/intents/labels.ts";
+
+let opinion = [];
+const classifier = loadClassifier(undefined, async () => opinion);
+
+/** Reads a text of which the encoder holds that it has this label, or else is a question. */
+function reading(text, label, chance) {
+  const chances = { "question.general": 1 - chance, [label]: chance };
+  opinion = LABELS.map(({ section, heading }) => chances[`${section}.${heading}`] ?? 1e-6);
+  return understand({ text }, { ...NO_CONTEXT, about: STRANGER }, classifier);
+}
+
+const FOREIGN = "соедините пожалуйста";
+const LONG = "спасибо большое, однако приложение по-прежнему не открывается у всей нашей команды";
+
+test.each([
+  ["a fault is reported", FOREIGN, "report_problem.fault", 0.9, "report"],
+  ["a person is called", FOREIGN, "human.request", 0.9, "want_person"],
+  ["in doubt nobody is called", FOREIGN, "human.request", 0.45, "ask"],
+  ["brief thanks are thanks", FOREIGN, "small_talk.thanks", 0.95, "chatter"],
+  ["long thanks may hold a request", LONG, "small_talk.thanks", 0.95, "ask"],
+  ["other small talk is not believed", FOREIGN, "small_talk.acknowledge", 0.99, "ask"],
+  ["plain English outweighs it", "I was charged twice this month", "small_talk.thanks", 0.9, "dispute"],
+  [
+    "it does not undo a denial",
+    "I don't want to talk to a human. How do I export my data?",
+    "human.request",
+    0.99,
+    "ask",
+  ],
+])("by meaning, %s", async (_, text, label, chance, type) => {
+  expect((await reading(text, label, chance)).acts.map((act) => act.type)).toEqual([type]);
+});
+
+test("meaning alone is never sure enough to close a ticket unasked", async () => {
+  const { acts } = await reading(FOREIGN, "ticket_status.close", 0.999);
+  expect(acts).toMatchObject([{ type: "solved", confidence: expect.toSatisfy((one) => one < 0.7) }]);
+});
+
+test.each([
+  ["human.request", true],
+  ["billing_dispute.double_charge", false],
+  ["small_talk.thanks", false],
+])("with a chat model, code acts at once on %s in another language: %s", async (label, isForCode) => {
+  const setting = { hasHistory: false, followsQuestion: false, hasPlugins: false };
+  expect(isPlain(await reading(FOREIGN, label, 0.99), STRANGER, setting)).toBe(isForCode);
+});
