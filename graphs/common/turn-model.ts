@@ -1,4 +1,10 @@
-import { type Budget, type ChatModel, ModelError } from "../../src/models/chat-model.ts";
+import {
+  type Budget,
+  type ChatModel,
+  ModelError,
+  type Notice,
+  type Usage,
+} from "../../src/models/chat-model.ts";
 
 export interface Models {
   main: ChatModel;
@@ -16,6 +22,7 @@ export class TurnModel {
   private answeredBy: string | null = null;
   private problem: string | null;
   private tokens = 0;
+  private readonly notices = new Set<string>();
 
   constructor(models: Models | null, limitMs: number) {
     this.models = models;
@@ -39,11 +46,14 @@ export class TurnModel {
   ): Promise<Result | null> {
     const model = this.models?.[role];
     if (!model || this.down.has(model)) return null;
-    const spend = (tokens: number): void => {
-      this.tokens += tokens;
+    const spend = ({ input, output }: Usage): void => {
+      this.tokens += input + output;
+    };
+    const note = ({ text }: Notice): void => {
+      this.notices.add(text);
     };
     try {
-      const result = await work(model, { deadline: this.deadline, spend });
+      const result = await work(model, { deadline: this.deadline, spend, note });
       this.answeredBy = model.name;
       this.problem = null;
       return result;
@@ -56,14 +66,14 @@ export class TurnModel {
     }
   }
 
-  /** For the trace: the model that answered since this was last asked, or why none did, and the tokens spent. */
+  /** For the trace: the model that answered since this was last asked, or why none did, any notices, and the tokens spent. */
   takeReport(): { model: string; tokens: number } {
     const { problem, answeredBy, tokens } = this;
     this.answeredBy = null;
     this.tokens = 0;
-    return {
-      model: problem ? `none: ${problem}` : (answeredBy ?? `${this.models?.main.name} (not needed)`),
-      tokens,
-    };
+    const outcome = problem ? `none: ${problem}` : (answeredBy ?? `${this.models?.main.name} (not needed)`);
+    const model = [outcome, ...this.notices].join("; ");
+    this.notices.clear();
+    return { model, tokens };
   }
 }

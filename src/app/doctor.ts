@@ -26,7 +26,7 @@ async function examineWith(config: Config, { db, url }: Storage, log: Log): Prom
   const { settings, web } = config;
   const chats = (await openPlatforms(config, db, log)).map(({ adapter }) => adapter);
   const desk = await createDesk({ config, db, log, chats });
-  const models = await openModels(settings, db);
+  const models = await openModels(settings, { db, log });
   const gateway = await connectTools(desk, config);
   const findings = await examine({
     adapters: desk.adapters,

@@ -45,7 +45,8 @@ function databaseCheck(db: Database, inbox: Running["inbox"]): Check {
 }
 
 function modelCheck(model: ChatModel): Check {
-  return { name: "model", vital: false, problem: atMostEvery(MINUTE_MS, () => model.check()) };
+  const listed = atMostEvery(MINUTE_MS, () => model.check());
+  return { name: "model", vital: false, problem: () => model.refusalProblem?.() ?? listed() };
 }
 
 /** Without a token, messages are still stored and other platforms answered, so it takes no process out of service. */

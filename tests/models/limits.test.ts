@@ -1,24 +1,10 @@
 import { expect, test } from "vitest";
-import { z } from "zod";
-import { OpenAiChat } from "../../src/models/openai/chat.ts";
-import { callTool, fakeModel } from "../support/fake-model.ts";
-
-const ASKED = [{ role: "user", content: "Hello" }];
+import { callTool, clientOf, fakeModel } from "../support/fake-model.ts";
 
 async function scripted(...steps) {
   const fake = await fakeModel();
   fake.script(...steps);
-  const model = new OpenAiChat({
-    apiKey: fake.env.OPENAI_API_KEY,
-    baseUrl: fake.env.OPENAI_BASE_URL,
-    model: "any",
-  });
-  const budget = { deadline: Date.now() + 60_000, spend() {} };
-  return {
-    fake,
-    chat: () => model.chat(ASKED, [], budget),
-    extract: () => model.extract(ASKED, z.object({ note: z.string() }), budget),
-  };
+  return { fake, ...clientOf(fake) };
 }
 
 test("prose is cut at 20,000 characters", async () => {

@@ -1,4 +1,6 @@
 import { expect, onTestFinished } from "vitest";
+import { z } from "zod";
+import { OpenAiChat } from "../../src/models/openai/chat.ts";
 import { listen, respond } from "./servers.ts";
 
 const API_KEY = "test-model-key";
@@ -19,7 +21,9 @@ function requestProblem(raw, { messages, tools = [], response_format }) {
   if (/\\ud[89ab]..(?!\\ud)|\\u0000/i.test(raw)) return "invalid Unicode";
   if (
     tools.some(
-      (tool) => !/^[\w-]{1,64}$/.test(tool.function.name) || tool.function.parameters.type !== "object",
+      (tool) =>
+        !/^[\w-]{1,64}$/.test(tool.function.name) ||
+        (tool.function.parameters ?? { type: "object" }).type !== "object",
     )
   )
     return "invalid tool";
@@ -27,6 +31,30 @@ function requestProblem(raw, { messages, tools = [], response_format }) {
   const answered = messages.flatMap((message) => message.tool_call_id ?? []);
   if (called.join() !== answered.join()) return "a tool call has no result";
   return response_format?.json_schema?.strict && strictSchemaProblem(response_format.json_schema.schema);
+}
+
+/** The real client, set up for a fake. `used` and `notices` fill as it is called. */
+export function clientOf({ env }, settings = {}) {
+  const model = new OpenAiChat({
+    apiKey: env.OPENAI_API_KEY,
+    baseUrl: env.OPENAI_BASE_URL,
+    model: "any",
+    ...settings,
+  });
+  const [used, notices] = [[], []];
+  const budget = {
+    deadline: Date.now() + 60_000,
+    spend: (usage) => used.push(usage),
+    note: ({ text }) => notices.push(text),
+  };
+  const hello = [{ role: "user", content: "Hello" }];
+  return {
+    used,
+    notices,
+    check: () => model.check(),
+    chat: (messages = hello, tools = []) => model.chat(messages, tools, budget),
+    extract: (schema = z.object({ note: z.string() })) => model.extract(hello, schema, budget),
+  };
 }
 
 export function callTool(name, args = {}) {
@@ -46,9 +74,10 @@ export function markedLines(request) {
 
 /**
  * An OpenAI-compatible server that refuses what the real one refuses. Each request takes the next scripted step:
- * text, `{tools, text}`, `{status, error, headers}`, or a function of the request that gives one. Past the script it is bland.
+ * text, `{tools, text}`, `{message}`, `{status, error, headers}`, or a function of the request that gives one. Past the script
+ * it is bland. Its `provider` is one of [these](./fake-providers.ts), whose refusals take no step and are listed in `refused`.
  */
-export async function fakeModel() {
+export async function fakeModel(provider = {}) {
   const steps = [];
   const requests = [];
   const violations = [];
@@ -59,10 +88,19 @@ export async function fakeModel() {
       : "Thanks for writing.";
 
   const { url } = await listen(async (incoming, raw, response) => {
+    if (incoming.url.endsWith("/models") && fake.provider.listing)
+      return respond(response, ...fake.provider.listing(incoming));
     if (incoming.headers.authorization !== `Bearer ${API_KEY}`)
       return respond(response, 401, { error: { message: "Incorrect API key" } });
     if (incoming.url === "/v1/models") return respond(response, 200, { data: [{ id: "gpt-4.1-mini" }] });
+    if (!incoming.url.endsWith("/v1/chat/completions"))
+      return response.writeHead(404).end("404 page not found");
     const request = JSON.parse(raw);
+    const refusal = fake.provider.refuse?.(request);
+    if (refusal) {
+      fake.refused.push(request);
+      return respond(response, ...refusal);
+    }
     // The summary for a card is asked for in the background, at no fixed moment, and so is kept apart.
     const isBrief = "summary" in (request.response_format?.json_schema?.schema.properties ?? {});
     // So are the bot's own lines, which are sent for translation before a turn in a new language.
@@ -85,18 +123,27 @@ export async function fakeModel() {
       type: "function",
       function: { name, arguments: typeof args === "string" ? args : JSON.stringify(args) },
     }));
-    const message = { role: "assistant", content: tool_calls ? (step.text ?? null) : step, tool_calls };
+    const plain = {
+      role: "assistant",
+      content: tool_calls ? (step.text ?? null) : step,
+      tool_calls,
+      ...step.message,
+    };
+    const message = fake.provider.dress?.(plain, request) ?? plain;
+    const prompt_tokens = fake.provider.count?.(request) ?? 100;
     respond(response, 200, {
       id: `chat-${answered}`,
       object: "chat.completion",
       model: request.model,
       choices: [{ index: 0, message, finish_reason: tool_calls ? "tool_calls" : "stop" }],
-      usage: { prompt_tokens: 100, completion_tokens: 10, total_tokens: 110 },
+      usage: { prompt_tokens, completion_tokens: 10, total_tokens: prompt_tokens + 10 },
     });
   });
   onTestFinished(() => expect(violations).toEqual([]));
 
   const fake = {
+    provider,
+    refused: [],
     unscripted: bland,
     briefs: [],
     translations: [],

@@ -69,7 +69,7 @@ export class ToolLoop {
       const results = await this.runAll(toolCalls);
       if (this.reads.length > readsBefore) this.lastReads = this.reads.slice(readsBefore);
       this.messages.push(
-        { role: "assistant", content: text, toolCalls },
+        { role: "assistant", content: text, toolCalls, providerFields: answer.providerFields },
         ...toolCalls.map(
           ({ id }, at): ChatMessage => ({
             role: "tool",

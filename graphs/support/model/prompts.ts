@@ -139,7 +139,7 @@ export function supportPrompt(state: State, history: ChatMessage[], turn: TurnCo
   const { person, audience } = input.caller;
   return [
     { role: "system", content: [introduction(character), SUPPORT, factsOf(state, turn)].join("\n\n") },
-    ...history,
+    ...history.map((message) => ({ ...message, isHistory: true })),
     ...(fetched.length > 0
       ? [{ role: "user" as const, content: `[Tool results for the next message]\n${fetched.join("\n")}` }]
       : []),

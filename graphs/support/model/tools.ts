@@ -103,15 +103,6 @@ const NOT_OFFERED = {
   askers: ["comment_on_ticket", "escalate_ticket"],
 };
 const FOR_PROGRAMS = ["topic", "notify", "offset", "owner", "add_domains", "remove_domains"];
-const BOUNDS = [
-  "minimum",
-  "maximum",
-  "exclusiveMinimum",
-  "exclusiveMaximum",
-  "minLength",
-  "maxLength",
-  "pattern",
-];
 const MOST_PLUGIN_TOOLS = 40;
 
 export function isActTool(name: string): boolean {
@@ -125,23 +116,18 @@ export function actOfCall(name: string, args: ToolArguments | null, words: strin
   return tool && input ? actOf({ ...tool.act(input), words, ticketId: input.ticket_id ?? null }) : null;
 }
 
-/** Without the bounds that a tool checks for itself. */
-function briefly(properties: Record<string, unknown>): Record<string, unknown> {
-  const needed = Object.entries(properties).filter(([name]) => !FOR_PROGRAMS.includes(name));
-  return JSON.parse(
-    JSON.stringify(Object.fromEntries(needed), (key, value) => (BOUNDS.includes(key) ? undefined : value)),
-  );
-}
-
 function described(
   name: string,
   description: string,
   { properties = {}, required }: Record<string, unknown>,
 ): ToolDescription {
+  const needed = Object.entries(properties as object).filter(
+    ([argument]) => !FOR_PROGRAMS.includes(argument),
+  );
   return {
     name,
     description,
-    inputSchema: { type: "object", properties: briefly(properties as Record<string, unknown>), required },
+    inputSchema: { type: "object", properties: Object.fromEntries(needed), required },
   };
 }
 

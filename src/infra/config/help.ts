@@ -27,6 +27,8 @@ export const SETTINGS_HELP: Record<keyof Settings, string> = {
   OPENAI_BASE_URL: "Any compatible server. It turns on the model without a key too",
   OPENAI_MODEL: "It must support tool calls",
   OPENAI_ROUTER_MODEL: "A cheaper model, for planning reports and translating the bot's lines",
+  OPENAI_REASONING_EFFORT:
+    "How hard a reasoning model thinks: `none`, `minimal`, `low`, `medium`, `high`, `xhigh` or `max`",
   OPENAI_EMBEDDING_MODEL: "Adds embeddings to the search of help pages",
   OPENAI_DAILY_TOKENS: "Chat tokens that all processes together may spend in a UTC day",
   OPENAI_TIMEOUT_SECONDS: "For all of a turn's model calls together",

@@ -8,6 +8,7 @@ function wholeNumber(min: number, max: number): z.ZodType<number> {
   return z.coerce.number({ error }).int({ error }).min(min, { error }).max(max, { error });
 }
 
+const EFFORTS = ["none", "minimal", "low", "medium", "high", "xhigh", "max"] as const;
 const LOG_LEVELS = ["debug", "info", "warn", "error", "silent"] as const;
 
 export const settingsSchema = z.object({
@@ -38,6 +39,7 @@ export const settingsSchema = z.object({
   OPENAI_BASE_URL: urlSetting(["http", "https"], "http://localhost:11434/v1").optional(),
   OPENAI_MODEL: z.string().default("gpt-4.1-mini"),
   OPENAI_ROUTER_MODEL: z.string().optional(),
+  OPENAI_REASONING_EFFORT: z.enum(EFFORTS, { error: `must be one of ${EFFORTS.join(", ")}.` }).optional(),
   OPENAI_EMBEDDING_MODEL: z.string().optional(),
   OPENAI_DAILY_TOKENS: wholeNumber(1, 1e12).optional(),
   OPENAI_IMAGES: z.enum(["on", "off"], { error: "must be on or off." }).default("off"),

@@ -1,52 +1,64 @@
-import { ModelError } from "../chat-model.ts";
+import { ModelError, ModelRefusal } from "../chat-model.ts";
+import { CONTEXT_ADVICE, isTooLong } from "./context.ts";
 import { OverLimit } from "./limits.ts";
+import { type Refusal, Refused } from "./transport.ts";
 
-interface ApiError {
-  name?: string;
-  message?: string;
-  status?: number;
-  code?: string;
-  type?: string;
-  headers?: Headers;
-  cause?: unknown;
+export const BAD_KEY = "the model server refused OPENAI_API_KEY";
+export const UNREACHABLE = "the model server cannot be reached; check OPENAI_BASE_URL";
+
+export function isBadKey({ status, message }: Refusal): boolean {
+  return (
+    status === 401 ||
+    (status < 500 && /(?:invalid|incorrect|valid) api.?key|api.?key (?:not valid|expired)/i.test(message))
+  );
 }
 
-export interface Failure {
-  error: ModelError;
-  /** How long the server asks us to wait; null when another try cannot help. */
-  retryAfterMs: number | null;
+function isOutOfQuota({ status, code }: Refusal): boolean {
+  return status === 402 || code === "insufficient_quota";
 }
 
-export function describeStatus(status: number): string {
-  if (status === 401 || status === 403) return "the model server refused OPENAI_API_KEY";
+function summaryOf(refusal: Refusal): string {
+  const { status } = refusal;
+  if (isBadKey(refusal)) return BAD_KEY;
+  if (isOutOfQuota(refusal)) return "the model's quota is used up";
+  if (isTooLong(refusal)) return `the request is too long for the model; ${CONTEXT_ADVICE}`;
+  if (status === 403) return "the key may not use this model; check OPENAI_MODEL and the key's permissions";
   if (status === 404) return "the model server knows no such model; check OPENAI_MODEL and OPENAI_BASE_URL";
-  return `the model server answered ${status}`;
+  return status === 429 || status >= 500
+    ? `the model server answered ${status}`
+    : "the model server refused the request";
 }
 
-/** Servers echo keys and prompts in their errors, so only the kind of failure is passed on. */
-export function classifyFailure(thrown: unknown): Failure {
-  const { name = "", message = "", status, code, type, headers, cause } = (thrown ?? {}) as ApiError;
-  const final = (reason: string, isBadOutput = false): Failure => ({
-    error: new ModelError(reason, isBadOutput, status),
-    retryAfterMs: null,
-  });
+/** The fault lies in this one request, and says nothing of the next. */
+export function isAboutRequest(refusal: Refusal): boolean {
+  return isTooLong(refusal) || ([400, 413, 422].includes(refusal.status) && !isBadKey(refusal));
+}
 
+export function refusalError(refusal: Refusal, mask: (text: string) => string): ModelRefusal {
+  const { status, code, param, message } = refusal;
+  const labels = [status, ...[code, param].filter(Boolean).map(mask)].join(", ");
+  return new ModelRefusal(
+    summaryOf(refusal),
+    `(${labels})${message && `: ${mask(message)}`}`,
+    isAboutRequest(refusal),
+  );
+}
+
+/** What the client threw, as the server's refusal or as an error of ours. */
+export function readFailure(thrown: unknown): Refusal | ModelError {
+  const { message = "", cause } = (thrown ?? {}) as Partial<Error>;
   // The client reports whatever its `fetch` throws as a failed connection.
-  if (cause instanceof OverLimit) return { error: cause, retryAfterMs: null };
-  if ([code, type].includes("insufficient_quota") || name === "InsufficientQuotaError") {
-    return final("the model's quota is used up");
-  }
-  if (status === undefined) {
-    const unreachable = /connection|fetch failed|terminated|timed out/i.test(message);
-    if (!unreachable) return final("the model's answer could not be read", true);
-    return {
-      error: new ModelError("the model server cannot be reached; check OPENAI_BASE_URL"),
-      retryAfterMs: 0,
-    };
-  }
-  if (status !== 429 && status < 500) return final(describeStatus(status), status === 400 || status === 422);
-  return {
-    error: new ModelError(describeStatus(status)),
-    retryAfterMs: Number(headers?.get?.("retry-after")) * 1000 || 0,
-  };
+  if (cause instanceof Refused) return cause.refusal;
+  if (cause instanceof OverLimit) return cause;
+  return /connection|fetch failed|terminated|timed out/i.test(message)
+    ? new ModelError(UNREACHABLE)
+    : new ModelError("the model's answer could not be read; check OPENAI_BASE_URL", true);
+}
+
+/** How long the server asks us to wait. Null when the same request would fail again. */
+export function retryAfterMs(failure: Refusal | ModelError): number | null {
+  if (failure instanceof ModelError) return failure.isBadOutput ? null : 0;
+  const isPassing =
+    (failure.status === 429 || failure.status >= 500) && !isOutOfQuota(failure) && !isTooLong(failure);
+  return isPassing ? failure.retryAfterMs : null;
 }

@@ -2,6 +2,7 @@ import { cleanJson, cleanText, parseJson, truncate } from "../../domain/text.ts"
 import type { ToolArguments } from "../../domain/tools.ts";
 import { bodyWithin } from "../../infra/response-body.ts";
 import { ModelError } from "../chat-model.ts";
+import { isObject } from "./json.ts";
 
 /** For prose, for JSON, and for the arguments of one tool call. */
 const MAX_LENGTH = 20_000;
@@ -42,11 +43,18 @@ export function readProse(text: string): string {
   return truncate(cleanText(text).trim(), MAX_LENGTH);
 }
 
-/** Null when the text, with or without a code fence, is not JSON. */
+/** The JSON object in a text, whatever fence or words stand around it. Null when there is none. */
 export function readJson(text: string): unknown {
-  return checked(parseJson(text.trim().replace(/^```(?:json)?|```$/g, "")) ?? null);
+  const candidates = [text.split(/```(?:json)?/)[1] ?? "", text].map((part) =>
+    parseJson(part.slice(part.indexOf("{"), part.lastIndexOf("}") + 1)),
+  );
+  return checked(parseJson(text) ?? candidates.find(Boolean) ?? null);
 }
 
-export function readArguments(args: ToolArguments | string | undefined): ToolArguments | null {
-  return typeof args === "object" && !Array.isArray(args) ? checked(args) : null;
+/** Null when they are not an object. Servers write no arguments as "", and some encode them twice. */
+export function readArguments(written: unknown): ToolArguments | null {
+  const decode = (value: unknown): unknown =>
+    typeof value === "string" ? parseJson(value.trim() || "{}") : value;
+  const args = decode(decode(written ?? ""));
+  return isObject(args) ? checked(args) : null;
 }
