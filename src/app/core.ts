@@ -73,11 +73,15 @@ export interface LastingParts {
   sources: SharedSources;
 }
 
-export async function openLastingParts({ config: { settings }, db }: CoreOptions): Promise<LastingParts> {
+export async function openLastingParts({
+  config: { settings },
+  db,
+  log,
+}: CoreOptions): Promise<LastingParts> {
   return {
     classifier: openClassifier(settings),
-    model: await openModels(settings, db),
-    translating: await openModels(settings, db),
+    model: await openModels(settings, { db, log }),
+    translating: await openModels(settings, { db, log }),
     sources: new SharedSources(),
   };
 }
