@@ -19,7 +19,7 @@ const OWNERS = {
   "src/tools/": "tool_writes audit_log",
   "src/models/": "model_usage",
   "mcp-servers/knowledge/": "help_sources help_pages",
-  "mcp-servers/analytics/": "reporting_login remembered_queries business_hours",
+  "mcp-servers/analytics/": "reporting_login remembered_queries business_hours model_prices",
   "src/infra/postgres/migrate.ts": MIGRATIONS_TABLE,
   "src/infra/postgres/checkpoints.ts":
     "langgraph.checkpoints langgraph.checkpoint_blobs langgraph.checkpoint_writes langgraph.checkpoint_migrations",

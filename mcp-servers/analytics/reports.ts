@@ -153,7 +153,13 @@ const REPORTS: Record<ReportRequest["report"], Report> = {
     time: "day",
     groups: {},
     subject: "model",
-    measures: { tokens: "sum(tokens)", calls: "sum(calls)" },
+    measures: {
+      tokens: "sum(tokens)",
+      calls: "sum(calls)",
+      cost: "round(sum(cost), 6)",
+      currency: "max(currency)",
+      unpriced_tokens: "sum(unpriced_tokens)",
+    },
   },
 };
 

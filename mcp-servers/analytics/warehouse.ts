@@ -1,6 +1,6 @@
 import { LRUCache } from "lru-cache";
 import pLimit from "p-limit";
-import type { Rows, TableSummary } from "../../src/domain/analytics.ts";
+import type { Prices, Rows, TableSummary } from "../../src/domain/analytics.ts";
 import { Refused } from "../../src/domain/errors.ts";
 import { errorText } from "../../src/domain/text.ts";
 import { type Database, withClient } from "../../src/infra/postgres/database.ts";
@@ -10,6 +10,7 @@ import type { Hours } from "../../src/tickets/hours.ts";
 import { storeBusinessHours } from "./business-hours.ts";
 import { refusalOf } from "./guard.ts";
 import { readerUrl, withoutLogin } from "./login.ts";
+import { storePrices } from "./prices.ts";
 
 const QUERIES_AT_ONCE = 4;
 const LIMITS: ReadLimits = { timeMs: 10 * SECOND_MS, rows: 5000, bytes: 5_000_000 };
@@ -20,6 +21,7 @@ export interface WarehouseOptions {
   /** Another Postgres to query, in place of the reporting views. */
   otherUrl: string | undefined;
   hours: Hours;
+  prices?: Prices;
   limits?: ReadLimits;
 }
 
@@ -77,19 +79,21 @@ export class Warehouse {
     const { url, volatile } = await this.known.forceFetch("catalogue");
     const refusal = await refusalOf(sql, volatile);
     if (refusal) throw new Refused(`Refused: ${refusal}.`);
-    if (!this.options.otherUrl) await this.storeHours();
+    if (!this.options.otherUrl) await this.storePolicy();
     return this.read(url, sql, planOnly);
   }
 
   /** For SQL that our own code wrote. It is always about our own data, and needs no other login. */
   async report(sql: string): Promise<Rows> {
-    await this.storeHours();
+    await this.storePolicy();
     return this.read(this.options.ownUrl, sql, false);
   }
 
-  /** A worker stores them too, but a command may run with none. */
-  private storeHours(): Promise<void> {
-    return storeBusinessHours(this.options.db, this.options.hours);
+  /** A worker stores these too, but a command may run with none. */
+  private async storePolicy(): Promise<void> {
+    const { db, hours, prices } = this.options;
+    await storeBusinessHours(db, hours);
+    if (prices) await storePrices(db, prices);
   }
 
   private read(url: string, sql: string, planOnly: boolean): Promise<Rows> {

@@ -1,4 +1,5 @@
 import { storeBusinessHours } from "../../mcp-servers/analytics/business-hours.ts";
+import { storePrices } from "../../mcp-servers/analytics/prices.ts";
 import { writeBriefs } from "../desk/cards/briefs.ts";
 import { rollUpCards } from "../desk/cards/storm.ts";
 import { scheduleDigest } from "../desk/digest.ts";
@@ -22,6 +23,7 @@ const PRUNE_PAUSE_MS = 15 * MINUTE_MS;
 async function storePolicy({ desk: { db, policy } }: Core): Promise<void> {
   await scheduleDigest(db, { hours: policy.hours, at: policy.digest.at });
   await storeBusinessHours(db, policy.hours);
+  await storePrices(db, policy.prices);
 }
 
 /** Starts the queue's workers and the background tasks. What it returns stops those tasks, and any new turn. */

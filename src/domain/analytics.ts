@@ -64,3 +64,9 @@ export interface QueryMemory {
   recall<Plan>(question: string): Promise<Plan | null>;
   remember(question: string, plan: object): Promise<void>;
 }
+
+/** What models cost. Each price is for a million tokens. */
+export interface Prices {
+  currency: string;
+  models: Record<string, { input: number; output: number }>;
+}

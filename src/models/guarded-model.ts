@@ -126,9 +126,10 @@ export class GuardedModel implements ChatModel {
   private async record(spent: Usage[]): Promise<void> {
     const sum = (part: keyof Usage): number => spent.reduce((total, usage) => total + usage[part], 0);
     await this.guards.sql.query(
-      `insert into model_usage as used values (${TODAY}, $1, $2, $3)
-       on conflict (day, model) do update set calls = used.calls + excluded.calls, tokens = used.tokens + excluded.tokens`,
-      [this.name, spent.length, sum("input") + sum("output")],
+      `insert into model_usage as used values (${TODAY}, $1, $2, $3::bigint + $4::bigint, $3, $4)
+       on conflict (day, model) do update set calls = used.calls + excluded.calls, tokens = used.tokens + excluded.tokens,
+         input_tokens = used.input_tokens + $3, output_tokens = used.output_tokens + $4`,
+      [this.name, spent.length, sum("input"), sum("output")],
     );
   }
 }

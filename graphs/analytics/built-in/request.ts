@@ -22,6 +22,13 @@ const READ_LENGTH = 1000;
 const ESCALATION_WORDS = /\b(?:escalat\w+|hand-?offs?)\b/g;
 const DEADLINE_WORDS = /\b(?:deadlines?|slas?|breach\w*|overdue|miss(?:ed)?)\b/g;
 const WHICH_CUSTOMERS = /\b(?:whose|who|(?<!\b(?:by|per|each) )(?:customers|accounts|clients|companies))\b/;
+const OF_MODELS = "\\b(?:tokens?|models?|llms?|ai|bot)\\b";
+const MONEY = "\\b(?:costs?|spen[dt]|spending|money)\\b";
+/** Money, and the bot, count only beside each other. */
+const MODEL_WORDS = new RegExp(
+  `\\b(?:tokens?|models?|usage)\\b|(?=${OF_MODELS}|${MONEY})(?<=^(?=.*${OF_MODELS})(?=.*${MONEY}).*)\\w+`,
+  "g",
+);
 
 /** The first that matches is the one meant, so the more particular come first. */
 const REPORTS: [Report, title: string, words: RegExp][] = [
@@ -43,7 +50,7 @@ const REPORTS: [Report, title: string, words: RegExp][] = [
   ],
   ["ticket_ratings", "Ratings", /\b(?:ratings?|rated|satisf\w+|csat|feedback)\b/g],
   ["outcomes", "How conversations ended", /\b(?:conversations?|chats?|outcomes?|end(?:ed)?|deflect\w*)\b/g],
-  ["model_use", "Model use", /\b(?:tokens?|model|usage)\b/g],
+  ["model_use", "Model use", MODEL_WORDS],
   [
     "top_customers",
     "Customers with the most tickets",

@@ -1,4 +1,5 @@
 import { DateTime } from "luxon";
+import { costRemarks } from "../built-in/cost.ts";
 import { runReport } from "../built-in/report.ts";
 import { readRequest } from "../built-in/request.ts";
 import type { AnalyticsNode } from "../state.ts";
@@ -21,6 +22,7 @@ export const builtIn: AnalyticsNode = async ({ notes }, { question, previous, to
       ? [`I couldn't take “${ignored.join(" ")}” into account, so this may not be what you asked.`]
       : []),
     ...(request.by?.includes("tag") ? ["A ticket with several tags counts under each."] : []),
+    ...(request.report === "model_use" ? costRemarks(result.data) : []),
     ...(request.report === "outcomes"
       ? ["“No feedback” means that the asker fell silent. It is not counted as resolved."]
       : []),

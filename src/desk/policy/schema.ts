@@ -81,6 +81,16 @@ const ticketTimes = z.strictObject({
   close_after: durationOrOff.prefault("off"),
 });
 
+const NOT_A_PRICE = "must be the price of a million tokens, such as 0.4";
+const price = z.number(NOT_A_PRICE).min(0, NOT_A_PRICE);
+const prices = z.strictObject({
+  currency: z
+    .string()
+    .regex(/^[A-Z]{3}$/, "must be a currency's code, such as USD")
+    .default("USD"),
+  models: z.record(z.string(), z.strictObject({ input: price, output: price })).default({}),
+});
+
 const sections = z.strictObject({
   bot: z
     .strictObject({
@@ -122,6 +132,7 @@ const sections = z.strictObject({
       finished: keptFor.prefault("7d"),
     })
     .prefault({}),
+  prices: prices.prefault({}),
   ratings: z.strictObject({ at_most_every: duration.prefault("7d") }).prefault({}),
   bursts: z.strictObject({ wait: duration.prefault("5s"), within: duration.prefault("1m") }).prefault({}),
   unanswered: z.strictObject({ ticket_after: durationOrOff.prefault("30m") }).prefault({}),

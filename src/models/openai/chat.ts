@@ -98,7 +98,8 @@ export class OpenAiChat implements ChatModel {
         this.account(request, outcome, budget);
         return outcome;
       }
-      if (signal.aborted) throw new ModelError("the model did not answer in time");
+      if (signal.aborted)
+        throw new ModelError("the model did not answer in time; OPENAI_TIMEOUT_SECONDS sets the limit");
 
       const isRefusal = !(outcome instanceof ModelError);
       const remedy =
