@@ -37,6 +37,7 @@ export function analyticsServer(
     ownUrl,
     otherUrl: settings.ANALYTICS_DATABASE_URL,
     hours: policy.hours,
+    prices: policy.prices,
   });
 }
 
