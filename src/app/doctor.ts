@@ -1,14 +1,20 @@
 import { MAIL_HELP } from "../../adapters/mail/settings.ts";
 import { PLATFORMS, SETUP_PAGES } from "../../adapters/platforms.ts";
 import { WEB_HELP } from "../../adapters/web/settings.ts";
+import type { Models } from "../../graphs/common/turn-model.ts";
+import { toolsToOffer } from "../../graphs/support/model/tools.ts";
 import { unmendedMistake } from "../desk/policy/mistakes.ts";
-import type { Finding } from "../domain/adapter.ts";
+import { type Finding, TERMINAL } from "../domain/adapter.ts";
+import { address, type Person } from "../domain/people.ts";
 import { errorText } from "../domain/text.ts";
 import { examine } from "../health/doctor.ts";
+import type { Trial } from "../health/model-trial.ts";
 import { SETTINGS_HELP } from "../infra/config/help.ts";
 import type { Log } from "../infra/log.ts";
 import type { DataChoice, Storage } from "../infra/postgres/storage.ts";
 import { WakeQueue } from "../infra/queue.ts";
+import { SECOND_MS } from "../infra/time.ts";
+import type { Gateway } from "../tools/gateway.ts";
 import { type Config, openPlatforms } from "./config.ts";
 import { createDesk } from "./desk.ts";
 import { openModels } from "./models.ts";
@@ -21,6 +27,16 @@ export const SETTING_NAMES = [
   MAIL_HELP,
   ...[...PLATFORMS.values()].map(({ help }) => help),
 ].flatMap(Object.keys);
+
+/** A lead may use every tool. */
+function trialsOf({ main, router }: Models, gateway: Gateway, limitMs: number): Trial[] {
+  const person: Person = { id: address(TERMINAL, "doctor"), name: "Doctor", role: "lead", customerId: null };
+  const tools = toolsToOffer(gateway.toolsFor(person), { person, mayHaveTicket: true, words: "" });
+  return [
+    { model: main, tools, limitMs },
+    ...(router === main ? [] : [{ model: router, tools: [], limitMs }]),
+  ];
+}
 
 async function examineWith(config: Config, { db, url }: Storage, log: Log): Promise<Finding[]> {
   const { settings, web } = config;
@@ -36,7 +52,7 @@ async function examineWith(config: Config, { db, url }: Storage, log: Log): Prom
     hasWayIn: chats.length + web.WEB_CHAT_ORIGINS.length > 0,
     setupPages: SETUP_PAGES,
     chatOrigins: web.WEB_CHAT_ORIGINS,
-    models: models ? [models.main, models.router] : [],
+    models: models ? trialsOf(models, gateway, settings.OPENAI_TIMEOUT_SECONDS * SECOND_MS) : [],
     plugins: gateway.plugins,
   }).finally(() => gateway.close());
   // The file has been read without fault here, but the service may lack a setting that it names, or have another copy.

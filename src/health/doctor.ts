@@ -6,10 +6,10 @@ import { errorText } from "../domain/text.ts";
 import { CONSOLE_TRIAGE } from "../domain/web.ts";
 import type { WakeQueue } from "../infra/queue.ts";
 import { SECOND_MS, within } from "../infra/time.ts";
-import type { ChatModel } from "../models/chat-model.ts";
 import type { Identity } from "../people/identity.ts";
 import type { Roster } from "../people/roster.ts";
 import type { ToolSource } from "../tools/tool.ts";
+import { type Trial, tryModel } from "./model-trial.ts";
 
 const LIMIT_MS = 20 * SECOND_MS;
 const LETTERS_FOR_A_SLIP = 7;
@@ -24,7 +24,7 @@ export interface SetUp {
   /** Where the manual says how. */
   setupPages: string;
   chatOrigins: string[];
-  models: ChatModel[];
+  models: Trial[];
   plugins: ToolSource[];
 }
 
@@ -114,7 +114,7 @@ export async function examine(setUp: SetUp): Promise<Finding[]> {
         adapter.diagnose?.().catch((error) => ({ what: adapter.platform, problem: errorText(error) })) ?? [],
     ),
     ...(hasWayIn ? deskChecks(setUp) : []),
-    ...[...new Set(models)].map((model) => check(`model ${model.name}`, () => model.check())),
+    ...models.map(tryModel),
     ...plugins.map((source) =>
       check(
         `plug-in ${source.name}`,
