@@ -10,6 +10,7 @@ import { policySchema } from "../desk/policy/schema.ts";
 import { SetupError } from "../domain/errors.ts";
 import { CONSOLE_TRIAGE, WEB } from "../domain/web.ts";
 import type { Environment } from "../infra/config/environment.ts";
+import { askEncoder, askModel } from "./common/model-questions.ts";
 import { print } from "./common/output.ts";
 import { type Ask, openQuestions, untilValid } from "./common/questions.ts";
 
@@ -127,9 +128,10 @@ export const init = new Command("init")
         waysIn.filter((name) => name !== WEB),
       ),
     );
-    const key = await ask("An OpenAI API key (empty for no model)", { isSecret: true });
-    if (key) settings.OPENAI_API_KEY = key;
+    Object.assign(settings, await askModel(ask));
     const policy = await askPolicy(ask);
+    // New questions go last, so that answers piped for an older release still fit.
+    Object.assign(settings, await askEncoder(ask));
 
     // Made afresh, since a file that exists keeps its permissions.
     rmSync(".env", { force: true });

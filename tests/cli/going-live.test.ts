@@ -51,6 +51,16 @@ test("init sets up a site's chat with the console as triage", async () => {
   });
 });
 
+test("init asks for a provider's details in its place, and about the encoder last", async () => {
+  const cwd = scratchFolder();
+  await runCommand(["init"], {}, { cwd, input: "none\nollama\n\ngranite4\nKit\n\n\nyes\n" });
+  expect(readEnvironment(join(cwd, ".env"), {})).toMatchObject({
+    OPENAI_MODEL: "granite4",
+    DESKHAND_ENCODER: "on",
+  });
+  expect(readFileSync(join(cwd, "deskhand.yaml"), "utf8")).toContain("name: Kit");
+});
+
 test.each([
   ["fax", '"fax" is not one of slack, teams, web'],
   ["slack", "slack cannot be set up"],
