@@ -15,6 +15,7 @@ import {
   refusal,
   STRICT_TEMPLATE,
 } from "../support/fake-providers.ts";
+import { listen, respond } from "../support/servers.ts";
 
 const user = (content, more = {}) => ({ role: "user", content, ...more });
 const SYSTEM = { role: "system", content: "Be brief." };
@@ -263,6 +264,53 @@ describe("reading an answer", () => {
     const { fake, chat } = await meet({});
     fake.script(callTool("offer_person", written));
     expect((await chat()).toolCalls).toMatchObject([{ name: "offer_person", args }]);
+  });
+
+  test("a model that has only the Responses API is read too", async () => {
+    const output = [
+      { type: "reasoning", id: "r", summary: [{ type: "summary_text", text: REASONING }] },
+      {
+        type: "message",
+        id: "m",
+        role: "assistant",
+        content: [{ type: "output_text", text: "Looking.", annotations: [] }],
+      },
+      { type: "function_call", id: "f", call_id: "c", name: "search_help", arguments: '{"query":"a"}' },
+    ];
+    const usage = { input_tokens: 7, output_tokens: 3, total_tokens: 10 };
+    const { url } = await listen(({ url: path }, _, response) =>
+      respond(response, path === "/responses" ? 200 : 404, { object: "response", output, usage }),
+    );
+    const { chat, used } = clientOf(
+      { env: { OPENAI_API_KEY: "key", OPENAI_BASE_URL: url } },
+      { model: "gpt-5.5-pro" },
+    );
+    expect(await chat(undefined, [SEARCH])).toMatchObject({
+      text: "Looking.",
+      toolCalls: [{ id: "c", name: "search_help", args: { query: "a" } }],
+    });
+    expect(used).toEqual([{ input: 7, output: 3 }]);
+  });
+
+  test("a stream that nobody asked for is put together", async () => {
+    const call = (piece) => ({ tool_calls: [{ index: 0, ...piece }] });
+    const deltas = [
+      { content: "One ", reasoning_content: REASONING },
+      { content: "moment.", ...call({ id: "c", function: { name: "search_help", arguments: '{"query"' } }) },
+      call({ function: { arguments: ':"a"}' } }),
+    ];
+    const events = [...deltas.map((delta) => ({ delta })), { finish_reason: "tool_calls" }].map(
+      (choice) => `data: ${JSON.stringify({ choices: [choice] })}\r\n\r\n`,
+    );
+    const { url } = await listen((_, __, response) =>
+      response.end(`: waiting\n\n${events.join("")}data: [DONE]\n`),
+    );
+    const { chat, used } = clientOf({ env: { OPENAI_API_KEY: "key", OPENAI_BASE_URL: url } });
+    expect(await chat()).toMatchObject({
+      text: "One moment.",
+      toolCalls: [{ id: "c", args: { query: "a" } }],
+    });
+    expect(used[0].output).toBeGreaterThan(0);
   });
 
   test("a model that declines is not taken to have said nothing", async () => {

@@ -38,7 +38,8 @@ test("a turn with a tool call is answered by each kind of server, and what it se
   expect((await world.ask("guest", "How do I download an invoice?", "strict")).text).toContain(
     "Thirty days.",
   );
-  for (const hidden of [SIGNATURE, REASONING]) expect(await tablesHolding(world, new RegExp(hidden))).toEqual([]);
+  for (const hidden of [SIGNATURE, REASONING])
+    expect(await tablesHolding(world, new RegExp(hidden))).toEqual([]);
 });
 
 test("a refusal is logged and traced, masked, and three degrade readiness until one is answered", async () => {

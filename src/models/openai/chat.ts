@@ -10,7 +10,7 @@ import { CONTEXT_ADVICE, CutDetector, sizeOf } from "./context.ts";
 import { readFailure, refusalError, retryAfterMs } from "./errors.ts";
 import { readJson } from "./limits.ts";
 import { listingProblem } from "./listing.ts";
-import { maskRefusal, withoutEchoes } from "./masking.ts";
+import { maskRefusal } from "./masking.ts";
 import { type Remedy, remediesFor } from "./remedies.ts";
 import { type Dialect, firstDialect, type Question, type Request, shapeRequest } from "./request.ts";
 import { answerSchema } from "./schemas.ts";
@@ -32,8 +32,7 @@ function nextRemedy(
   refusal: Refusal,
   refused: Request[],
 ): Remedy | undefined {
-  const message = withoutEchoes(refusal.message, question.messages);
-  return remediesFor({ ...refusal, message }, shapeRequest(question, dialect), dialect).find(({ change }) => {
+  return remediesFor(refusal, shapeRequest(question, dialect), dialect).find(({ change }) => {
     const mended = shapeRequest(question, { ...dialect, ...change });
     return !refused.some((request) => isDeepStrictEqual(request, mended));
   });
@@ -91,7 +90,9 @@ export class OpenAiChat implements ChatModel {
       const dialect = mended();
       const request = shapeRequest(question, dialect);
       const signal = AbortSignal.timeout(Math.max(budget.deadline - Date.now(), 0));
-      const outcome = await send(this.settings, request, signal).catch(readFailure);
+      const outcome = await send(this.settings, request, signal).catch((thrown) =>
+        readFailure(thrown, question.messages),
+      );
       if ("answer" in outcome) {
         this.dialect = mended();
         for (const { notice } of remedies) budget.note?.(notice);

@@ -4,11 +4,13 @@ import type { ChatMessage } from "../chat-model.ts";
 import type { Refusal } from "./transport.ts";
 
 export const CONTEXT_ADVICE =
-  "give it a context of 16384 tokens or more (OLLAMA_CONTEXT_LENGTH, or llama.cpp's --ctx-size)";
+  "a server of your own needs a context of 16384 tokens (OLLAMA_CONTEXT_LENGTH, or llama.cpp's --ctx-size)";
 
 const BYTES_PER_TOKEN = 4;
 /** The rest is for the answer. */
 const SHARE_FOR_PROMPT = 0.8;
+/** Hosted servers write tools far more tightly than JSON does, so a count may well be half of the estimate. */
+const LEAST_SHARE_READ = 0.4;
 const SHORTEST_CUT = 1000;
 const CUT_MARK = " [cut here, for lack of room]";
 /** Below this, a count is no context's size. */
@@ -90,7 +92,7 @@ export class CutDetector {
     const expected = estimateTokens(bytes);
     const isRound = Math.abs(tokens - 2 ** Math.round(Math.log2(tokens))) <= 4;
     if (!isRound || tokens < before.tokens || expected <= tokens)
-      return tokens < expected / 2 ? { maxBytes: null } : null;
+      return tokens < expected * LEAST_SHARE_READ ? { maxBytes: null } : null;
     const isSure = tokens === before.tokens && bytes !== before.bytes;
     return { maxBytes: isSure ? Math.floor(tokens * BYTES_PER_TOKEN * SHARE_FOR_PROMPT) : null };
   }

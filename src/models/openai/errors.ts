@@ -1,6 +1,7 @@
-import { ModelError, ModelRefusal } from "../chat-model.ts";
+import { type ChatMessage, ModelError, ModelRefusal } from "../chat-model.ts";
 import { CONTEXT_ADVICE, isTooLong } from "./context.ts";
 import { OverLimit } from "./limits.ts";
+import { withoutEchoes } from "./masking.ts";
 import { type Refusal, Refused } from "./transport.ts";
 
 export const BAD_KEY = "the model server refused OPENAI_API_KEY";
@@ -45,10 +46,11 @@ export function refusalError(refusal: Refusal, mask: (text: string) => string): 
 }
 
 /** What the client threw, as the server's refusal or as an error of ours. */
-export function readFailure(thrown: unknown): Refusal | ModelError {
+export function readFailure(thrown: unknown, sent: ChatMessage[]): Refusal | ModelError {
   const { message = "", cause } = (thrown ?? {}) as Partial<Error>;
   // The client reports whatever its `fetch` throws as a failed connection.
-  if (cause instanceof Refused) return cause.refusal;
+  if (cause instanceof Refused)
+    return { ...cause.refusal, message: withoutEchoes(cause.refusal.message, sent) };
   if (cause instanceof OverLimit) return cause;
   return /connection|fetch failed|terminated|timed out/i.test(message)
     ? new ModelError(UNREACHABLE)
