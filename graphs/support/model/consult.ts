@@ -8,6 +8,7 @@ import type { State, TurnContext } from "../state.ts";
 import { historyMessages } from "./history.ts";
 import { ToolLoop } from "./loop.ts";
 import { factsOf, supportPrompt } from "./prompts.ts";
+import { ticketInsteadOfNew } from "./ticket-in-hand.ts";
 import { toolsToOffer } from "./tools.ts";
 
 export interface Consultation {
@@ -63,7 +64,11 @@ export async function consult(state: State, turn: TurnContext): Promise<Consulta
   const needsWords = isStaff(person) || (route.isSure && findAct(route.acts, "ask") !== undefined);
   const topic = isStaff(person) ? undefined : problem ? topicOf(problem) : "report_problem.fault";
   const prompt = supportPrompt(state, await historyMessages(history, memory, turn), turn);
-  const loop = new ToolLoop(prompt, { offered, needsWords, topic }, turn);
+  const loop = new ToolLoop(
+    prompt,
+    { offered, needsWords, topic, ticketInHand: ticketInsteadOfNew(state, turn) },
+    turn,
+  );
   const notes: string[] = [];
 
   const prose = await model.use("main", async (chat, budget) => {

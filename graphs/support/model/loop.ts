@@ -15,6 +15,7 @@ import { actOfCall, isActTool } from "./tools.ts";
 const MAX_MODEL_CALLS = 6;
 const MAX_CALLS_AT_ONCE = 8;
 const MAX_WRITES = 5;
+const OPEN_A_TICKET = ["create_ticket", "record_suggestion"];
 const NO_SUCH_TOOL: ToolResult = {
   success: false,
   error: "There is no such tool, or it takes other arguments.",
@@ -27,6 +28,8 @@ export interface LoopOptions {
   needsWords: boolean;
   /** For a ticket that the model opens. */
   topic: string | undefined;
+  /** The ticket that gets the message, in place of any that the model opens. */
+  ticketInHand: number | null;
 }
 
 /** One turn's exchange with the model. What it has read and done is still here if it then fails. */
@@ -107,7 +110,11 @@ export class ToolLoop {
     const { tools, input } = this.turn;
     const { text } = input.content;
     if (!this.isReadable({ name, args })) return NO_SUCH_TOOL;
-    const act = actOfCall(name, args, text);
+    const { topic, ticketInHand } = this.options;
+    const act =
+      ticketInHand !== null && OPEN_A_TICKET.includes(name)
+        ? actOfCall("add_to_ticket", { ticket_id: ticketInHand }, text)
+        : actOfCall(name, args, text);
     if (act) this.acts.push(act);
     if (act || args === null) return ACT_NOTED;
     if (!tools.available().some((tool) => tool.name === name)) return NO_SUCH_TOOL;
@@ -117,7 +124,6 @@ export class ToolLoop {
       return result;
     }
     if (++this.writes > MAX_WRITES) return { success: false, error: "Too many changes for one message." };
-    const { topic } = this.options;
     return tools.callForModel(name, name === "create_ticket" && topic ? { ...args, topic } : args, text);
   }
 

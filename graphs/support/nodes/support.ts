@@ -5,9 +5,9 @@ import { carryOut } from "../acts/carry-out.ts";
 import { FEEDBACK, fixOptions } from "../choices.ts";
 import { combineFindings, type Findings } from "../findings.ts";
 import { pagesUsed } from "../help/sources.ts";
-import { aboutAsker } from "../memory.ts";
 import { type Consultation, consult } from "../model/consult.ts";
 import type { ToolLoop } from "../model/loop.ts";
+import { additionsToTickets, hasOtherMatter, ticketInsteadOfNew } from "../model/ticket-in-hand.ts";
 import { present } from "../present.ts";
 import {
   combineResponses,
@@ -47,12 +47,11 @@ function modelsRecords({ lastReads }: ToolLoop, hasProse: boolean, turn: TurnCon
 }
 
 /** A model obeys any text that it reads, so its word alone closes no ticket. It may also forget the ticket in hand. */
-function checked(act: Act, { route, memory }: State, { input }: TurnContext): Act {
-  const hasOtherMatter =
-    aboutAsker(memory, input).matter?.isProblem ||
-    route.acts.some((one) => one.confidence > 0 && isNewMatter(one));
-  if (act.type === "want_person" && act.ticketId === null && !hasOtherMatter)
-    return { ...act, ticketId: input.desk.tickets.at(-1)?.id ?? null };
+function checked(act: Act, state: State, turn: TurnContext): Act {
+  const { route } = state;
+  if (act.type === "want_person" && act.ticketId === null && !hasOtherMatter(state, turn))
+    return { ...act, ticketId: turn.input.desk.tickets.at(-1)?.id ?? null };
+  if (isNewMatter(act)) return { ...act, ticketId: ticketInsteadOfNew(state, turn) };
   if (act.type !== "solved") return act;
   const agreeing = route.acts.find(({ type, ticketId }) => type === "solved" && ticketId === act.ticketId);
   return agreeing ?? { ...act, confidence: 0 };
@@ -79,7 +78,10 @@ async function followModel({ loop, prose }: Consultation, state: State, turn: Tu
   const chosen = loop.acts.filter(({ topic }) => topic !== "offer").map((act) => checked(act, state, turn));
   // Such a message comes to the model only for its files.
   const unmistakable = route.acts.filter((act) => isUnmistakable(act, tools.hasPlugins()));
-  const acts = chosen.length + writes.length > 0 ? chosen : unmistakable;
+  const acts =
+    chosen.length + writes.length > 0
+      ? chosen
+      : [...new Set([...unmistakable, ...additionsToTickets(state, turn)])];
   const isUrgent = route.isUrgent || acts.some(({ topic }) => topic === "raise");
   const done = await carryOut(acts, { ...state, route: { ...route, isUrgent } }, turn);
 

@@ -36,6 +36,32 @@ describe("the model decides", () => {
     expect([tickets, escalation]).toEqual([[], expect.stringContaining(`#${id}`)]);
   });
 
+  test.each([
+    ["opens another", callTool("create_ticket", { issue: "Began at 14:07, with no deploy" })],
+    ["takes it for a wish", callTool("record_suggestion")],
+    ["only talks", "That is a pity."],
+  ])("little about a detail of the ticket in hand: it goes there though the model %s", async (_, step) => {
+    const world = await withModel();
+    world.model.script(callTool("create_ticket", { issue: EXPORT }), step);
+    const [id] = (await world.ask(6, EXPORT)).tickets;
+    expect((await world.ask(6, "it began at 14:07, we haven't deployed anything today")).text).toContain(
+      `added this to ticket #${id}`,
+    );
+    expect(await world.newTickets()).toHaveLength(1);
+  });
+
+  test("to open a second ticket, when the asker has told of a second problem", async () => {
+    const world = await withModel();
+    world.model.script(
+      callTool("create_ticket", { issue: EXPORT }),
+      "Since when?",
+      callTool("create_ticket", { issue: "Cannot sign in" }),
+    );
+    await world.ask(6, EXPORT);
+    await world.ask(6, "Separate issue: my colleague cannot sign in");
+    expect((await world.ask(6, "since this morning")).tickets).toHaveLength(1);
+  });
+
   test("a dispute in another language, and then only code speaks", async () => {
     const world = await withModel();
     world.model.script({ ...callTool("dispute_charge"), text: "Non si preoccupi, andrà tutto bene." });
