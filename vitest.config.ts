@@ -29,7 +29,7 @@ class SlowTestsFirst extends BaseSequencer {
   }
 }
 
-// `--mode chaos` and `--mode bench` run the long rigs, which use the same fakes as the tests.
+// `--mode chaos`, `--mode bench` and `--mode real-model` run the long rigs, which use the same fakes as the tests.
 export default defineConfig(({ mode }) => ({
   test: {
     globalSetup: "tests/support/global-setup.ts",
