@@ -1,5 +1,6 @@
 import { type Act, isNewMatter } from "../../../src/domain/acts.ts";
 import { isStaff } from "../../../src/domain/people.ts";
+import { isQuestion } from "../../../src/domain/question-form.ts";
 import { aboutAsker } from "../memory.ts";
 import type { State, TurnContext } from "../state.ts";
 
@@ -21,14 +22,15 @@ export function ticketInsteadOfNew(state: State, turn: TurnContext): number | nu
   return desk.tickets.find(({ id }) => acts.some(({ ticketId }) => ticketId === id))?.id ?? null;
 }
 
-/** What the local reader is sure belongs on a ticket, such as "it is broken again". Its owner must hear of it. */
+/**
+ * What the local reader would put on a ticket, such as "it is broken again". Its owner must hear of it, so a guess is
+ * enough, unless the words are a question, which the model has answered.
+ */
 export function additionsToTickets({ route, help }: State, { input }: TurnContext): Act[] {
-  if (!route.isSure || isStaff(input.caller.person)) return [];
-  return route.acts.filter(
-    (act) =>
-      ["add", "not_solved"].includes(act.type) &&
-      act.ticketId !== null &&
-      act.confidence > 0 &&
-      !help.get(act)?.answer,
-  );
+  if (isStaff(input.caller.person)) return [];
+  return route.acts
+    .filter(
+      (act) => ["add", "not_solved"].includes(act.type) && act.ticketId !== null && !help.get(act)?.answer,
+    )
+    .filter(({ confidence, words }) => (route.isSure && confidence > 0) || !isQuestion(words));
 }

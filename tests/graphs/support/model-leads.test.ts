@@ -50,6 +50,15 @@ describe("the model decides", () => {
     expect(await world.newTickets()).toHaveLength(1);
   });
 
+  test.each([
+    ["all our sites are down, production included", "it is broken again"],
+    ["I was charged twice, refund it", "I have their cancellation email if the team needs evidence"],
+  ])("nothing after %j, and the team still hears %j", async (first, remark) => {
+    const world = await withModel();
+    const [id] = (await world.ask(6, first)).tickets;
+    expect((await world.ask(6, remark)).text).toContain(`added this to ticket #${id}`);
+  });
+
   test("to open a second ticket, when the asker has told of a second problem", async () => {
     const world = await withModel();
     world.model.script(
