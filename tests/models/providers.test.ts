@@ -151,6 +151,10 @@ describe("tool schemas", () => {
   test.each([
     ["by its place in Gemini's list", GEMINI],
     ["by name", refusing("shop__sizes", "Invalid schema for function 'shop__sizes': no.")],
+    [
+      "by a part of its schema",
+      refusing("shop__sizes", 'Unrecognized schema: {"type":"integer","enum":[1,2]}'),
+    ],
     ["by its place", refusing("shop__sizes", "tools.1.custom.input_schema: JSON schema is invalid")],
   ])(
     "a plug-in's tool that is refused %s is left out and named, until its schema changes",

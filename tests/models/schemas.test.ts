@@ -23,6 +23,7 @@ test.each([
     { allOf: [{ properties: { a: TEXT }, required: ["a", "gone"] }, { properties: { pattern: TEXT } }] },
     { type: "object", properties: { a: TEXT, pattern: TEXT }, required: ["a"] },
   ],
+  [{ type: "datetime" }, {}],
   [true, {}],
 ])("the argument %j is sent as %j", (given, sent) => {
   const $defs = { text: TEXT, loop: { type: "array", items: { $ref: "#/$defs/loop" } } };

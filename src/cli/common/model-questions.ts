@@ -122,7 +122,7 @@ export async function askModel(ask: Ask): Promise<Environment> {
 
 /** A script that does not answer leaves it unset, which is off: it has agreed to no download. */
 export function askEncoder(ask: Ask): Promise<Environment> {
-  return untilValid(async () => {
+  return untilValid(async (): Promise<Environment> => {
     const answer = await ask(
       "Use the local encoder? It understands meaning and other languages with no key, and downloads about 120 MB from Hugging Face once (yes, no)",
       { fallback: process.stdin.isTTY ? "yes" : "" },

@@ -25,11 +25,14 @@ function remedy(change: Partial<Dialect>, text: string, isLoss = false): Remedy 
 const UNSUPPORTED =
   /unsupported|not (?:supported|permitted|allowed)|(?:does not|n't) support|unrecognized|unknown|extra input/i;
 
-/** Servers name a tool, or give its place in the list. */
+/** Servers name a tool, give its place in the list, or quote a part of its schema. */
 function toolNamedIn({ said, request: { tools } }: Case): ToolDescription | undefined {
   const place = /function_declarations\[(\d+)/.exec(said) ?? /\btools[[.](\d+)/.exec(said);
   const words = said.split(/[^\w-]+/);
-  return tools.find(({ name }) => words.includes(name)) ?? (place ? tools[Number(place[1])] : undefined);
+  const quoted = /schema: (\{.+\})/.exec(said)?.[1];
+  const isMeant = ({ name, inputSchema }: ToolDescription): boolean =>
+    words.includes(name) || (quoted !== undefined && JSON.stringify(inputSchema).includes(quoted));
+  return tools.find(isMeant) ?? (place ? tools[Number(place[1])] : undefined);
 }
 
 /** A field that the request can do without. */

@@ -7,6 +7,8 @@ import { isObject, type JsonObject, objectOf, objectsIn, omit, textOf } from "./
 const MAX_REFERENCES = 100;
 const MAX_DEPTH = 10;
 
+const TYPES = ["string", "number", "integer", "boolean", "null", "array", "object"];
+
 function propertiesOf(schemas: JsonObject[]): JsonObject {
   return Object.assign({}, ...schemas.map(({ properties }) => objectOf(properties)));
 }
@@ -90,7 +92,9 @@ class Simplifier {
       return { ...notes, anyOf: variants.map(inner) };
 
     const values = "const" in schema ? [schema.const] : schema.enum;
-    const type = schema.type ?? (schema.properties ? "object" : schema.items ? "array" : null);
+    const type =
+      TYPES.find((known) => known === schema.type) ??
+      (schema.properties ? "object" : schema.items ? "array" : null);
     const plain = { ...omit({ type, enum: values }, []), ...notes };
     if (type === "array") return { ...plain, items: inner(schema.items) };
     if (type !== "object") return plain;
