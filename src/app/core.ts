@@ -79,11 +79,12 @@ export async function openLastingParts({
   config: { settings },
   db,
   encoder = null,
+  log,
 }: CoreOptions): Promise<LastingParts> {
   return {
     classifier: openClassifier(settings, encoder),
-    model: await openModels(settings, db),
-    translating: await openModels(settings, db),
+    model: await openModels(settings, { db, log }),
+    translating: await openModels(settings, { db, log }),
     sources: new SharedSources(),
   };
 }
