@@ -40,6 +40,8 @@ const KEPT_TO = {
   "botframework-schema": ["adapters/teams"],
   "adapters/slack": ["adapters/slack", "adapters/platforms.ts"],
   "adapters/teams": ["adapters/teams", "adapters/platforms.ts"],
+  "@huggingface": ["src/models"],
+  "onnxruntime-web": ["src/models"],
   "@langchain": ["graphs", "src/models", "src/infra"],
   "@langchain/openai": ["src/models"],
   "@modelcontextprotocol": ["mcp-servers", "src/tools"],

@@ -18,6 +18,7 @@ import type { Gateway } from "../tools/gateway.ts";
 import { type Config, openPlatforms } from "./config.ts";
 import { createDesk } from "./desk.ts";
 import { openModels } from "./models.ts";
+import { startEncoder } from "./readers.ts";
 import { openStorage } from "./storage.ts";
 import { connectTools } from "./tools.ts";
 
@@ -60,6 +61,22 @@ async function examineWith(config: Config, { db, url }: Storage, log: Log): Prom
   return problem ? [{ what: "policy", problem }, ...findings] : findings;
 }
 
+/** Runs a model that is here. Of one that is not, it sees only that the download starts. */
+async function examineEncoder({ settings }: Config, { isDemo }: Storage): Promise<Finding[]> {
+  const troubles: string[] = [];
+  const tell = (news: string, isTrouble: boolean): void => {
+    if (isTrouble) troubles.push(news);
+  };
+  const encoder = startEncoder(settings, { isDemo, readsMessages: false, tell });
+  if (!encoder) return [];
+  await encoder.settled("downloading");
+  const what = encoder.stage === "downloading" ? "encoder, which `deskhand start` will fetch" : "encoder";
+  await encoder.close();
+  // The demo is whole without the encoder that it turns on by itself.
+  if (troubles.length > 0 && !settings.DESKHAND_ENCODER) return [];
+  return [{ what, problem: troubles.join(" ") || null }];
+}
+
 /** Opens everything that is set up, for the doctor to examine. */
 export async function diagnose(config: Config, data: DataChoice, log: Log): Promise<Finding[]> {
   const storage = await openStorage(config.settings, data, log).catch(errorText);
@@ -67,5 +84,6 @@ export async function diagnose(config: Config, data: DataChoice, log: Log): Prom
   return [
     { what: "database", problem: null },
     ...(await examineWith(config, storage, log).finally(() => storage.close())),
+    ...(await examineEncoder(config, storage)),
   ];
 }

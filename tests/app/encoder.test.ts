@@ -1,17 +1,20 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, inject, onTestFinished, test } from "vitest";
+import { checkAnswer } from "../../graphs/support/checks/answer.ts";
+import { meaningsIn } from "../../graphs/support/checks/claims.ts";
 import { TableSearch } from "../../mcp-servers/analytics/table-search.ts";
 import { pageEmbedding } from "../../mcp-servers/knowledge/catch-up.ts";
 import { searchStored } from "../../mcp-servers/knowledge/search.ts";
 import { startEncoder } from "../../src/app/readers.ts";
 import { loadSettings } from "../../src/infra/config/settings.ts";
+import { classifierFromExamples } from "../../src/models/classifier/from-examples.ts";
 import { folderOf, knowledge } from "../mcp-servers/knowledge/support.ts";
 import { runCommand } from "../support/command.ts";
 import { serve } from "../support/program.ts";
 import { gate, scratchFolder, until } from "../support/servers.ts";
 import { fakeHub, toyFiles, toyFolder } from "../support/toy-encoder.ts";
-import { slackWorld, surroundings } from "../support/world.ts";
+import { slackWorld, surroundings, terminalWorld } from "../support/world.ts";
 
 const PAGES = {
   "invoices.md": "Invoices are under Billing.",
@@ -57,13 +60,12 @@ test("an encoder that was asked for and cannot be had degrades readiness, and th
   const desk = await slackWorld({ env: { DESKHAND_ENCODER: join(scratchFolder(), "gone") } });
   await expect
     .poll(() => readiness(desk))
-    .toMatchObject({ status: "degraded", checks: { encoder: /not in use/ } });
+    .toMatchObject({ status: "degraded", checks: { encoder: expect.stringContaining("not in use") } });
   expect(JSON.stringify(await desk.dm("UGUEST", "How do I reset my password?"))).toContain("password");
 });
 
-test("the demo turns it on, and with no network says so and is ready", async () => {
-  const desk = await surroundings({ env: { DESKHAND_ENCODER: "", HF_ENDPOINT: "http://127.0.0.1:1" } });
-  const { DATA_DIR, HF_ENDPOINT } = desk.env;
+test("the demo turns it on, and with no network says so and answers", async () => {
+  const [DATA_DIR, HF_ENDPOINT] = [inject("dataDir"), "http://127.0.0.1:1"];
   const { code, stdout, stderr } = await runCommand(["ask", "--demo", "How do I reset my password?"], {
     DATA_DIR,
     HF_ENDPOINT,
@@ -110,4 +112,21 @@ test("eval waits for the encoder and names it, and can take the right pages away
     JSON.parse((await runCommand(["eval", file, "--docs", folderOf(PAGES), "--json", ...flags], env)).stdout);
   expect(await run()).toMatchObject({ encoder: "acme/toy", results: [{ passed: true, declined: false }] });
   expect((await run("--without-sources")).results).toMatchObject([{ expected: [], declined: true }]);
+});
+
+test("a claim that the words miss is caught by its meaning, and the encoder excuses none", async () => {
+  const labels = Object.keys(classifierFromExamples("claims").probabilities(""));
+  const holding = (label) => async () => labels.map((one) => (one === label ? 0.999 : 0.0001));
+  const nothing = { results: [], said: "", asked: "", tickets: [], customers: [], forStaff: false };
+  const faults = async (answer, readMeaning) =>
+    checkAnswer(answer, nothing, await meaningsIn(answer, readMeaning));
+  const korean = "요금을 환불해 드렸습니다.";
+  expect(await faults(korean, async () => null)).toEqual([]);
+  expect(await faults(korean, holding("did"))).toEqual([{ kind: "action", quote: korean }]);
+  expect(await faults("I have refunded the charge.", holding("other"))).toHaveLength(1);
+});
+
+test("doctor names what is wrong with the encoder", async () => {
+  const { env } = await terminalWorld({ env: { DESKHAND_ENCODER: toyFolder({ "model.onnx": "x" }) } });
+  expect((await runCommand(["doctor"], env)).stdout).toMatch(/FAIL {2}encoder: .*it has no tokenizer.json/);
 });

@@ -170,10 +170,13 @@ test("a process that is killed is named and replaced, and what was learnt is not
 });
 
 test("a real model from the real hub knows a paraphrase", async ({ skip }) => {
-  const setting = "Xenova/all-MiniLM-L6-v2@751bff37182d3f1213fa05d7196b954e230abad9";
-  const encoder = await settled(setting, { hubUrl: process.env.HF_ENDPOINT ?? "https://huggingface.co" });
-  if (/cannot be reached|answered|offers no|cut off/.test(encoder.problem ?? ""))
-    skip(`A real encoder was not tried: ${encoder.problem}.`);
+  const hubUrl = process.env.HF_ENDPOINT ?? "https://huggingface.co";
+  const probe = `${hubUrl}/Xenova/all-MiniLM-L6-v2/resolve/main/config.json`;
+  const response = await fetch(probe, { signal: AbortSignal.timeout(5000) }).catch(() => null);
+  if (!response?.ok) skip("A real encoder was not tried, since the hub cannot be reached.");
+  const encoder = await settled("Xenova/all-MiniLM-L6-v2@751bff37182d3f1213fa05d7196b954e230abad9", {
+    hubUrl,
+  });
   const long = `How do I get my money back? ${"It is a long story. ".repeat(500)}`;
   const [same, other] = await nearness(
     encoder,

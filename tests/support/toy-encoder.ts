@@ -94,7 +94,7 @@ export async function fakeHub(files = toyFiles()) {
   const { url } = await listen(async (request, _body, response) => {
     const { pathname } = new URL(request.url, hub.url);
     hub.requests.push(pathname);
-    if (pathname === "/api/models/acme/toy/revision/HEAD")
+    if (pathname === "/api/models/acme/toy/revision/main")
       return respond(response, 200, { id: "acme/toy", sha: revision });
     if (pathname === `/api/models/acme/toy/tree/${revision}`) {
       const entries = Object.entries(hub.files).map(([path, bytes]) => ({
@@ -108,12 +108,7 @@ export async function fakeHub(files = toyFiles()) {
     const bytes = hub.files[pathname.replace(`/acme/toy/resolve/${revision}/`, "")];
     // The real hub does not tell a missing model from a private one.
     if (!bytes) return respond(response, 401, { error: "Invalid username or password." });
-    const etag = `"${sha256(bytes)}"`;
-    if (request.headers.range === "bytes=0-0")
-      return response
-        .writeHead(206, { etag, "content-range": `bytes 0-0/${bytes.length}` })
-        .end(bytes.subarray(0, 1));
-    await hub.send(response.writeHead(200, { etag, "content-length": bytes.length }), bytes);
+    await hub.send(response.writeHead(200, { "content-length": bytes.length }), bytes);
   });
   return Object.assign(hub, { url });
 }

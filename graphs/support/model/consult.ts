@@ -2,7 +2,8 @@ import { type Act, findAct, isNewMatter, topicOf } from "../../../src/domain/act
 import { isStaff } from "../../../src/domain/people.ts";
 import { parseJson } from "../../../src/domain/text.ts";
 import { ModelError } from "../../../src/models/chat-model.ts";
-import { checkAnswer, mendingRequest } from "../checks/answer.ts";
+import { checkAnswer, type Fault, mendingRequest } from "../checks/answer.ts";
+import { meaningsIn } from "../checks/claims.ts";
 import { type Evidence, idsIn } from "../checks/evidence.ts";
 import type { State, TurnContext } from "../state.ts";
 import { historyMessages } from "./history.ts";
@@ -70,6 +71,8 @@ export async function consult(state: State, turn: TurnContext): Promise<Consulta
     turn,
   );
   const notes: string[] = [];
+  const faultsIn = async (answer: string): Promise<Fault[]> =>
+    checkAnswer(answer, evidenceFor(state, turn), await meaningsIn(answer, turn.readClaim));
 
   const prose = await model.use("main", async (chat, budget) => {
     const answer = inWords(await loop.run(chat, budget));
@@ -77,7 +80,7 @@ export async function consult(state: State, turn: TurnContext): Promise<Consulta
     if (!answer && !hasActed && loop.reads.length === 0)
       throw new ModelError("the model's answer was empty", true);
     if (!answer || silencesModel(loop.acts)) return "";
-    const faults = checkAnswer(answer, evidenceFor(state, turn));
+    const faults = await faultsIn(answer);
     if (faults.length === 0) return answer;
     const kinds = [...new Set(faults.map(({ kind }) => kind))];
     notes.push(`its answer failed a check (${kinds.join(", ")})`);
@@ -90,7 +93,7 @@ export async function consult(state: State, turn: TurnContext): Promise<Consulta
       return "";
     const mended = inWords(await loop.mend(answer, mendingRequest(faults), chat, budget));
     if (!mended && hasActed) return "";
-    if (mended && checkAnswer(mended, evidenceFor(state, turn)).length === 0) return mended;
+    if (mended && (await faultsIn(mended)).length === 0) return mended;
     throw new ModelError("the model's answer could not be mended", true);
   });
   return { loop, prose, notes };

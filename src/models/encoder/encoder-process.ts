@@ -10,8 +10,8 @@ import type { Answer } from "./process/messages.ts";
 
 /** The built file, also when this one runs from source. */
 const PROGRAM = packagePath("dist/src/models/encoder/process/main.js");
-/** Each of these saves about 100 MB: WebAssembly is compiled once, and freed memory goes back to the system. */
-const FRUGAL = { execArgv: ["--no-liftoff", "--expose-gc"], env: { MALLOC_MMAP_THRESHOLD_: "16384" } };
+/** Without these, what loading has freed stays with the process: about 250 MB. */
+const FRUGAL = { execArgv: ["--expose-gc"], env: { MALLOC_MMAP_THRESHOLD_: "16384" } };
 
 /** Runs an ONNX encoder in a process of its own, so that it neither holds up the event loop nor takes the bot down. */
 export class EncoderProcess implements Embedder {

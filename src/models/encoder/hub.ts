@@ -2,7 +2,7 @@ import { createWriteStream } from "node:fs";
 import { mkdir, stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { pipeline } from "node:stream/promises";
-import { downloadFile, HubApiError, type ListFileEntry, listFiles, modelInfo } from "@huggingface/hub";
+import { HubApiError, type ListFileEntry, listFiles, modelInfo } from "@huggingface/hub";
 import type { HubModel } from "./choice.ts";
 import { checksumOf, neededFiles } from "./files.ts";
 
@@ -22,13 +22,13 @@ interface Source {
   fetch: typeof fetch;
 }
 
-function refusal(error: unknown, hubUrl: string): Error {
+function refusal(status: number | undefined, hubUrl: string): Error {
   const { host } = new URL(hubUrl);
-  if (!(error instanceof HubApiError)) return new Error(`${host} cannot be reached`);
+  if (status === undefined) return new Error(`${host} cannot be reached`);
   // For a model that does not exist, the hub asks for a sign-in.
-  return [401, 403, 404].includes(error.statusCode)
+  return [401, 403, 404].includes(status)
     ? new Error(`${host} offers no public model of that name and revision`)
-    : new Error(`${host} answered ${error.statusCode}`);
+    : new Error(`${host} answered ${status}`);
 }
 
 async function listModel(
@@ -40,13 +40,18 @@ async function listModel(
     fetch: ((address, options) => fetch(address, { ...options, signal })) as typeof fetch,
   };
   try {
-    const pinned = revision ?? (await modelInfo({ ...hub, name: repo, additionalFields: ["sha"] })).sha;
-    const source = { ...hub, repo, revision: pinned };
+    const { sha } = await modelInfo({
+      ...hub,
+      name: repo,
+      revision: revision ?? "main",
+      additionalFields: ["sha"],
+    });
+    const source = { ...hub, repo, revision: sha };
     const files: ListFileEntry[] = [];
     for await (const file of listFiles({ ...source, recursive: true })) files.push(file);
     return { source, files };
   } catch (error) {
-    throw refusal(error, hubUrl);
+    throw refusal(error instanceof HubApiError ? error.statusCode : undefined, hubUrl);
   }
 }
 
@@ -56,14 +61,13 @@ async function save(
   target: string,
   count: (bytes: number) => void,
 ): Promise<void> {
-  const blob = await downloadFile({ ...source, path, xet: false }).catch((error: unknown) => {
-    throw refusal(error, source.hubUrl);
-  });
-  if (!blob) throw new Error(`the hub lists ${path}, but does not send it`);
+  const { hubUrl, repo, revision } = source;
+  const response = await source.fetch(`${hubUrl}/${repo}/resolve/${revision}/${path}`).catch(() => null);
+  if (!response?.ok || !response.body) throw refusal(response?.status, hubUrl);
   const cutOff = new Error(`the download of ${path} was cut off`);
-  async function* chunks(from: Blob): AsyncGenerator<Uint8Array> {
+  async function* chunks(body: ReadableStream<Uint8Array>): AsyncGenerator<Uint8Array> {
     try {
-      for await (const chunk of from.stream()) {
+      for await (const chunk of body) {
         count(chunk.length);
         yield chunk;
       }
@@ -72,7 +76,7 @@ async function save(
     }
   }
   await mkdir(dirname(target), { recursive: true });
-  await pipeline(chunks(blob), createWriteStream(target));
+  await pipeline(chunks(response.body), createWriteStream(target));
   if ((await stat(target)).size !== size) throw cutOff;
   if (lfs && (await checksumOf([target])) !== lfs.oid) throw new Error(`${path} arrived damaged`);
 }

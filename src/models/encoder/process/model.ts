@@ -1,7 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
+import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { Tokenizer } from "@huggingface/tokenizers";
-import { InferenceSession, Tensor } from "onnxruntime-web";
+import { env, InferenceSession, Tensor } from "onnxruntime-web";
 import { errorText, head } from "../../../domain/text.ts";
 import { POOLING, TOKENIZER, TOKENIZER_CONFIG } from "../files.ts";
 import { WEIGHTS_NAME, withoutWeights } from "./onnx-weights.ts";
@@ -10,6 +11,9 @@ import { WEIGHTS_NAME, withoutWeights } from "./onnx-weights.ts";
 const MAX_TOKENS = 192;
 /** More than fit in that many tokens. */
 const MAX_CHARACTERS = 2000;
+
+/** More threads would each take memory, and cores that the bot needs. */
+env.wasm.numThreads = Math.min(2, availableParallelism());
 
 async function named<Result>(file: string, read: () => Result | Promise<Result>): Promise<Result> {
   try {

@@ -3046,6 +3046,24 @@ report_problem:
     - I started it this morning. It flashes and quits. What do I do?
     - The editor goes grey and shuts itself. What should I do now?
   again:
+    - nope, the 500s are back
+    - no, timeouts are back
+    - 503s are back
+    - the 404s are back I'm afraid
+    - nope, errors are back
+    - hm no, the crashes are back
+    - spoke too soon, 504s are back
+    - nope, the duplicates are back
+    - failures are back
+    - no good, the 429s are back
+    - nope, the lag is back
+    - ugh, bounces are back
+    - nope the warnings are back
+    - the 403s have come back
+    - nah, dropouts are back
+    - scratch that, 500s are back
+    - nope, the blank screen is back
+    - and the gateway errors are back
     - still broken
     - it happened again
     - that didn't help
