@@ -9,7 +9,7 @@ const NEXT_STEPS = `
 Open that address for the demo. Next:
   In a terminal  npx deskhand demo, or npx deskhand chat --demo
   Go live        follow ${SETUP_PAGES}
-  Add a model    put OPENAI_API_KEY in .env
+  Add a model    put OPENAI_API_KEY in .env, or see docs/models.md
 `;
 
 function describe(

@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, inject, onTestFinished, test } from "vitest";
 import { checkAnswer } from "../../graphs/support/checks/answer.ts";
@@ -11,10 +11,9 @@ import { loadSettings } from "../../src/infra/config/settings.ts";
 import { classifierFromExamples } from "../../src/models/classifier/from-examples.ts";
 import { folderOf, knowledge } from "../mcp-servers/knowledge/support.ts";
 import { runCommand } from "../support/command.ts";
-import { serve } from "../support/program.ts";
 import { gate, scratchFolder, until } from "../support/servers.ts";
 import { fakeHub, toyFiles, toyFolder } from "../support/toy-encoder.ts";
-import { slackWorld, surroundings, terminalWorld } from "../support/world.ts";
+import { slackWorld, terminalWorld } from "../support/world.ts";
 
 const PAGES = {
   "invoices.md": "Invoices are under Billing.",
@@ -39,8 +38,7 @@ test("the service answers while the encoder is fetched, and then understands ano
   const held = gate();
   hub.send = async (response, bytes) => response.end(await held.wait().then(() => bytes));
   const env = { DESKHAND_ENCODER: "acme/toy", HF_ENDPOINT: hub.url, DATA_DIR: scratchFolder() };
-  const desk = await surroundings({ env });
-  const service = await serve(desk);
+  const desk = await slackWorld({ env });
   const escalations = async () => (await desk.rows("select from tickets where requester is not null")).length;
   const request = "Ich möchte mit einem Mensch sprechen";
 
@@ -50,7 +48,7 @@ test("the service answers while the encoder is fetched, and then understands ano
   expect((await readiness(desk)).checks.encoder).toBe("ok");
 
   held.open();
-  await until(() => /is ready\./.test(service.stdout + service.stderr));
+  await until(() => existsSync(join(env.DATA_DIR, "cache", "meanings")));
   const posts = await desk.dm("UOTHER", request);
   expect(posts.map(({ channel }) => channel)).toContain("CTRIAGE");
   await until(async () => (await desk.rows("select from help_pages where vectors is null")).length === 0);
