@@ -23,8 +23,12 @@ export interface PageState {
   dimension: number | null;
 }
 
-export interface StoredPage extends HelpPage {
+interface PageKey {
   source: string;
+  path: string;
+}
+
+export interface StoredPage extends HelpPage, PageKey {
   hash: string;
 }
 
@@ -130,13 +134,23 @@ export async function insertPage(
   );
 }
 
-/** A page that has no vectors or, if a model is named, none of that model. Processes that work together get different ones. */
-export function pageToEmbed(sql: Sql, model: string | null): Promise<StoredPage | null> {
+/** The pages that have no vectors and, if a model is named, those that have another's. Shuffled, so that workers share the work. */
+export async function pagesToEmbed(sql: Sql, model: string | null): Promise<PageKey[]> {
+  const { rows } = await sql.query<PageKey>(
+    `select source, path from help_pages
+     where embedding_model is null or ($1::text is not null and embedding_model <> $1) order by random()`,
+    [model],
+  );
+  return rows;
+}
+
+/** Null if it is gone, or has that model's vectors by now. */
+export function pageWithout(sql: Sql, { source, path }: PageKey, model: string): Promise<StoredPage | null> {
   return maybeOne<StoredPage>(
     sql,
     `select source, hash, path, title, description, url, passages from help_pages
-     where embedding_model is null or embedding_model <> $1 order by random() limit 1`,
-    [model],
+     where source = $1 and path = $2 and embedding_model is distinct from $3`,
+    [source, path, model],
   );
 }
 

@@ -22,6 +22,8 @@ import { startEncoder } from "./readers.ts";
 import { openStorage } from "./storage.ts";
 import { connectTools } from "./tools.ts";
 
+const HUB_PATIENCE_MS = 15 * SECOND_MS;
+
 export const SETTING_NAMES = [
   SETTINGS_HELP,
   WEB_HELP,
@@ -69,8 +71,9 @@ async function examineEncoder({ settings }: Config, { isDemo }: Storage): Promis
   };
   const encoder = startEncoder(settings, { isDemo, readsMessages: false, tell });
   if (!encoder) return [];
-  await encoder.settled("downloading");
-  const what = encoder.stage === "downloading" ? "encoder, which `deskhand start` will fetch" : "encoder";
+  await encoder.settledOrSlow(HUB_PATIENCE_MS);
+  const what =
+    encoder.isReady || encoder.problem ? "encoder" : "encoder, which `deskhand start` has yet to fetch";
   await encoder.close();
   // The demo is whole without the encoder that it turns on by itself.
   if (troubles.length > 0 && !settings.DESKHAND_ENCODER) return [];

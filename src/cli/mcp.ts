@@ -1,7 +1,7 @@
 import { Command } from "commander";
 import { parsePersona } from "../../adapters/terminal/persona.ts";
 import { withContext } from "./common/context.ts";
-import { promptEncoder } from "./common/encoder.ts";
+import { encoderIfPrepared } from "./common/encoder.ts";
 import { asOption } from "./common/options.ts";
 
 export const mcp = new Command("mcp")
@@ -15,6 +15,6 @@ export const mcp = new Command("mcp")
         import("../app/toolbox.ts"),
         import("../tools/mcp-server.ts"),
       ]);
-      await withToolbox(context, persona, serveMcpOnStdio, await promptEncoder(context, false));
+      await withToolbox(context, persona, serveMcpOnStdio, await encoderIfPrepared(context, false));
     });
   });

@@ -35,6 +35,7 @@ test.each([
 
 test.each([
   [askModel, ["olama"], "must be one of"],
+  [askModel, ["Groq"], "set OPENAI_BASE_URL"],
   [askModel, ["gemini"], "OPENAI_API_KEY needs an answer"],
   [askModel, ["ollama", "box"], "OPENAI_BASE_URL"],
   [askEncoder, ["perhaps"], "yes or no"],

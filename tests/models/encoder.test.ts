@@ -178,7 +178,7 @@ test("a real model from the real hub knows a paraphrase", async ({ skip }) => {
     hubUrl,
   });
   const long = `How do I get my money back? ${"It is a long story. ".repeat(500)}`;
-  const [same, other] = await nearness(
+  const [same, other, cut] = await nearness(
     encoder,
     "How do I get my money back?",
     "Requesting a refund",
@@ -186,4 +186,5 @@ test("a real model from the real hub knows a paraphrase", async ({ skip }) => {
     long,
   );
   expect(same).toBeGreaterThan(other + 0.3);
+  expect(cut).toBeGreaterThan(other);
 });

@@ -225,7 +225,24 @@ describe("a context that is too small", () => {
   });
 });
 
+test.each([
+  [429, "Your Provisioned-Managed deployment is busy. Contact support."],
+  [503, "5 consecutive failures of the message queue"],
+])("an outage with status %i teaches nothing about requests", async (status, message) => {
+  const { fake, chat, notices } = await meet(OPENAI);
+  fake.script({ status, error: { message } }, "Hello.");
+  expect((await chat([SYSTEM, user("Hi"), user("Anyone?")])).text).toBe("Hello.");
+  expect(notices).toEqual([]);
+});
+
 describe("reading an answer", () => {
+  test("a tag that the answer speaks of is no reasoning", async () => {
+    const { fake, chat } = await meet(OPENAI);
+    const answer = "Put it between `<reasoning>` and `</reasoning>`. Then press Save.";
+    fake.script(answer);
+    expect((await chat([SYSTEM, user("Hi")])).text).toBe(answer);
+  });
+
   test("JSON in a fence is read from a server that ignores the format, and its tokens count", async () => {
     const { fake, extract, used } = await meet(ANTHROPIC);
     fake.script({ routing: "no JSON" }, { routing: '{"note":"a ``` b"}' });

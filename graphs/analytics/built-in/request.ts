@@ -22,11 +22,11 @@ const READ_LENGTH = 1000;
 const ESCALATION_WORDS = /\b(?:escalat\w+|hand-?offs?)\b/g;
 const DEADLINE_WORDS = /\b(?:deadlines?|slas?|breach\w*|overdue|miss(?:ed)?)\b/g;
 const WHICH_CUSTOMERS = /\b(?:whose|who|(?<!\b(?:by|per|each) )(?:customers|accounts|clients|companies))\b/;
-const OF_MODELS = "\\b(?:tokens?|models?|llms?|ai|bot)\\b";
-const MONEY = "\\b(?:costs?|spen[dt]|spending|money)\\b";
+const MODEL = "(?:tokens?|models?|llms?|ai|bot)";
+const MONEY = "(?:costs?|spen[dt]|spending)";
 /** Money, and the bot, count only beside each other. */
 const MODEL_WORDS = new RegExp(
-  `\\b(?:tokens?|models?|usage)\\b|(?=${OF_MODELS}|${MONEY})(?<=^(?=.*${OF_MODELS})(?=.*${MONEY}).*)\\w+`,
+  `\\b(?:${MONEY} (?:on|of|for) (?:the )?${MODEL}|${MODEL} ${MONEY}|tokens?|models?|usage)\\b`,
   "g",
 );
 

@@ -16,15 +16,16 @@ export function hasOtherMatter({ route, memory }: State, { input }: TurnContext)
 
 /** The open ticket that gets the message, if the model would open another and the local reader saw no other matter. */
 export function ticketInsteadOfNew(state: State, turn: TurnContext): number | null {
-  const { acts, changesSubject } = state.route;
+  const { acts, changesSubject, isFamiliar } = state.route;
   const { desk, caller } = turn.input;
-  if (isStaff(caller.person) || changesSubject || hasOtherMatter(state, turn)) return null;
+  // In words that it does not know, the reader would not have seen another matter.
+  if (isStaff(caller.person) || !isFamiliar || changesSubject || hasOtherMatter(state, turn)) return null;
   return desk.tickets.find(({ id }) => acts.some(({ ticketId }) => ticketId === id))?.id ?? null;
 }
 
 /**
  * What the local reader would put on a ticket, such as "it is broken again". Its owner must hear of it, so a guess is
- * enough, unless the words are a question, which the model has answered.
+ * enough, unless the words are unknown, or are a question, which the model has answered.
  */
 export function additionsToTickets({ route, help }: State, { input }: TurnContext): Act[] {
   if (isStaff(input.caller.person)) return [];
@@ -32,5 +33,7 @@ export function additionsToTickets({ route, help }: State, { input }: TurnContex
     .filter(
       (act) => ["add", "not_solved"].includes(act.type) && act.ticketId !== null && !help.get(act)?.answer,
     )
-    .filter(({ confidence, words }) => (route.isSure && confidence > 0) || !isQuestion(words));
+    .filter(
+      ({ confidence, words }) => (route.isSure && confidence > 0) || (route.isFamiliar && !isQuestion(words)),
+    );
 }

@@ -51,7 +51,8 @@ function checked(act: Act, state: State, turn: TurnContext): Act {
   const { route } = state;
   if (act.type === "want_person" && act.ticketId === null && !hasOtherMatter(state, turn))
     return { ...act, ticketId: turn.input.desk.tickets.at(-1)?.id ?? null };
-  if (isNewMatter(act)) return { ...act, ticketId: ticketInsteadOfNew(state, turn) };
+  const isGrave = act.type === "dispute" || act.type === "sensitive";
+  if (isNewMatter(act) && !isGrave) return { ...act, ticketId: ticketInsteadOfNew(state, turn) };
   if (act.type !== "solved") return act;
   const agreeing = route.acts.find(({ type, ticketId }) => type === "solved" && ticketId === act.ticketId);
   return agreeing ?? { ...act, confidence: 0 };

@@ -19,7 +19,9 @@ const LONGEST_VALUE_WORDS = { name: 5, email: 1, phone: 1 };
 
 export interface Reading extends Understanding {
   details: Details;
-  /** Its words are unknown, so whatever was made of it came from the encoder. */
+  /** False where most of its words are unknown, as in another language. */
+  isFamiliar?: boolean;
+  /** Whatever was made of it came from the encoder alone. */
   isByMeaning?: boolean;
 }
 
@@ -145,6 +147,7 @@ function readWords(text: string, situation: Situation, classifier: IntentClassif
     acts: withoutContradiction(acts),
     changesSubject: classified.changesSubject,
     isSure: sure,
+    isFamiliar: classified.isFamiliar,
     isByMeaning: classified.isByMeaning,
     isUrgent:
       acts.some(isPressing) || (classified.urgent && !acts.every(({ type }) => type === "ask_ticket")),

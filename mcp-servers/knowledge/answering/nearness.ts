@@ -2,8 +2,8 @@ import type { Candidate, CandidatePage } from "./candidates.ts";
 import { weightOf } from "./concepts.ts";
 import type { Question } from "./question.ts";
 
-// What embeddings say of whether a page answers. Nothing here rests on one model's scale of cosines, so the same
-// weights serve for any. Each feature is scaled to vary by about 1.
+// What embeddings say of whether a page answers. It goes by standings, which vary far less by model than cosines do.
+// Each feature is scaled to vary by about 1.
 
 /** Of a page that answers, with the encoders that were tried. */
 const USUAL_STANDING = 0.35;

@@ -4,7 +4,7 @@ import type { WordMatch } from "./word-match.ts";
 /** In reciprocal rank fusion, a larger number flattens the difference between first and tenth. */
 const RANK_DAMPING = 10;
 /** What the best match of words is worth, against 1 for the same meaning. */
-const WORDS_WEIGHT = 0.3;
+const WORDS_WEIGHT = 0.15;
 
 export interface Hit {
   page: number;

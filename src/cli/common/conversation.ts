@@ -9,7 +9,7 @@ import { SetupError } from "../../domain/errors.ts";
 import type { Role } from "../../domain/people.ts";
 import { cleanText } from "../../domain/text.ts";
 import type { Context } from "./context.ts";
-import { promptEncoder } from "./encoder.ts";
+import { encoderIfPrepared } from "./encoder.ts";
 import { asOption } from "./options.ts";
 
 // What `ask` and `chat` share.
@@ -45,7 +45,7 @@ export async function openChat(context: Context): Promise<TerminalChat> {
     storage.isDemo ? withDemoTriage(config) : config,
     storage,
     log,
-    await promptEncoder(context, true),
+    await encoderIfPrepared(context, true),
   );
 }
 

@@ -89,6 +89,8 @@ const PROVIDERS = new Map<string, Provider>([
     },
   ],
 ]);
+const OTHER_PROVIDERS =
+  /^(?:bedrock|claude|deepseek|google|groq|lm ?studio|mistral|openrouter|together|vllm|xai)$/;
 const CHOICES = [...PROVIDERS.keys(), "none"];
 
 function askSetting(ask: Ask, { setting, ask: message, fallback, read }: Question): Promise<Environment> {
@@ -106,6 +108,10 @@ function askProvider(ask: Ask): Promise<Provider> {
     const answer = await ask(`Whose chat model? (${CHOICES.join(", ")})`, { fallback: "none" });
     const name = answer.toLowerCase();
     if (CHOICES.includes(name)) return PROVIDERS.get(name) ?? { questions: [] };
+    if (OTHER_PROVIDERS.test(name))
+      throw new SetupError(
+        `For ${answer}, answer none, and set OPENAI_BASE_URL yourself. See docs/models.md.`,
+      );
     // Scripts that were written for release 0.1.0 give an OpenAI key here.
     if (!process.stdin.isTTY && distance(name, closest(name, CHOICES)) > 2)
       return { questions: [], settings: { OPENAI_API_KEY: answer } };

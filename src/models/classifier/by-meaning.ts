@@ -97,7 +97,7 @@ export async function learnByMeaning(
   options: LearningOptions,
 ): Promise<ReadMeaning> {
   const place = { folder: options.cacheDir, name: lesson.name };
-  const key = `${embedder.name}\n${lesson.source}`;
+  const key = JSON.stringify([embedder.name, SCHEDULE, lesson.sampling, lesson.source]);
   const learned =
     readCached<Learned>(place, key) ?? writeCached(place, key, await learn(embedder, lesson, options));
   const centre = centredOn(learned.mean);

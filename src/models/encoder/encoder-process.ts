@@ -13,9 +13,13 @@ const PROGRAM = packagePath("dist/src/models/encoder/process/main.js");
 /** Without these, what loading has freed stays with the process: about 250 MB. */
 const FRUGAL = { execArgv: ["--expose-gc"], env: { MALLOC_MMAP_THRESHOLD_: "16384" } };
 
+const LOADING_LIMIT_MS = 3 * MINUTE_MS;
+const TEXT_LIMIT_MS = MINUTE_MS / 2;
+
 /** Runs an ONNX encoder in a process of its own, so that it neither holds up the event loop nor takes the bot down. */
 export class EncoderProcess implements Embedder {
-  /** The same files have the same name wherever they lie, and no others have it. */
+  /** The same files have the same id wherever they lie, and no others have it. */
+  readonly id: string;
   readonly name: string;
   readonly isReady = true;
   /** Resolves, with the cause, when the process has ended. */
@@ -24,12 +28,15 @@ export class EncoderProcess implements Embedder {
   private readonly oneAtATime = pLimit(1);
   // The desk, the router and the search each ask about the same message.
   private readonly recent = new LRUCache<string, number[]>({ max: 500, ttl: 10 * MINUTE_MS });
+  private limitMs = LOADING_LIMIT_MS;
+  private cause: string | null = null;
 
   constructor({ folder, graph, checksum }: ModelFiles) {
-    this.name = `the local encoder ${checksum.slice(0, 16)}`;
+    this.id = checksum.slice(0, 16);
+    this.name = `the local encoder ${this.id}`;
     this.child = fork(PROGRAM, [folder, graph], { ...FRUGAL, stdio: ["ignore", "ignore", "ignore", "ipc"] });
     this.ended = once(this.child, "close").then(
-      ([code, signal]) => `its process ended with ${signal ?? `exit code ${code}`}`,
+      ([code, signal]) => this.cause ?? `its process ended with ${signal ?? `exit code ${code}`}`,
       (error: Error) => `its process could not be started (${error.message})`,
     );
   }
@@ -45,7 +52,8 @@ export class EncoderProcess implements Embedder {
     return vectors;
   }
 
-  close(): void {
+  close(cause: string | null = null): void {
+    this.cause ??= cause;
     this.child.kill("SIGKILL");
   }
 
@@ -57,7 +65,12 @@ export class EncoderProcess implements Embedder {
     const died = once(this.child, "close", done).then(async () => ({ reason: await this.ended }));
     // A failure to send shows as the end of the process.
     this.child.send(text, () => {});
-    const answer = await Promise.race([answered, died]).finally(() => done.abort());
+    const limit = setTimeout(() => this.close("its process stopped answering"), this.limitMs);
+    const answer = await Promise.race([answered, died]).finally(() => {
+      clearTimeout(limit);
+      done.abort();
+    });
+    this.limitMs = TEXT_LIMIT_MS;
     if ("reason" in answer) throw new Error(answer.reason);
     return answer.vector;
   }

@@ -2,7 +2,7 @@ import { EventEmitter, once } from "node:events";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { errorText } from "../../domain/text.ts";
-import { MINUTE_MS } from "../../infra/time.ts";
+import { MINUTE_MS, within } from "../../infra/time.ts";
 import { type Lesson, learnByMeaning, type ReadMeaning } from "../classifier/by-meaning.ts";
 import { type Embedder, unitVector } from "../embedder.ts";
 import { cacheFolder, fetchInto, wholeCopy } from "./cache.ts";
@@ -14,7 +14,7 @@ const RETRY_MS = 10 * MINUTE_MS;
 /** Progress is told in so many steps. */
 const STEPS = 10;
 
-export type Stage = "loading" | "asking the hub" | "downloading" | "learning" | "ready" | "failed";
+type Stage = "loading" | "asking the hub" | "downloading" | "learning" | "ready" | "failed";
 
 export interface EncoderOptions {
   choice: EncoderChoice;
@@ -67,9 +67,19 @@ export class Encoder implements Embedder {
     return async (text) => (await this.learned.get(lesson)?.(text)) ?? null;
   }
 
-  /** Resolves when it is ready or has failed, or sooner at one of these stages. */
-  async settled(...orSooner: Stage[]): Promise<void> {
-    while (!["ready", "failed", ...orSooner].includes(this.stage)) await once(this.changes, "stage");
+  /** Resolves when it is ready or has failed. */
+  settled(): Promise<void> {
+    return this.leaves("loading", "asking the hub", "downloading", "learning");
+  }
+
+  /** The same, but it waits for no download and no learning, and only so long for the hub to answer. */
+  async settledOrSlow(hubPatienceMs: number): Promise<void> {
+    await this.leaves("loading");
+    await within(hubPatienceMs, this.leaves("asking the hub")).catch(() => {});
+  }
+
+  private async leaves(...stages: Stage[]): Promise<void> {
+    while (stages.includes(this.stage)) await once(this.changes, "stage");
   }
 
   async close(): Promise<void> {
@@ -113,7 +123,7 @@ export class Encoder implements Embedder {
 
   private async learn(running: EncoderProcess, lesson: Lesson): Promise<void> {
     const reader = await learnByMeaning(running, lesson, {
-      cacheDir: join(this.options.cacheDir, "meanings"),
+      cacheDir: join(this.options.cacheDir, "meanings", running.id),
       onProgress: (done, total) => this.advance("learning", done / total, `the examples of ${lesson.name}`),
     });
     this.learned.set(lesson.name, reader);

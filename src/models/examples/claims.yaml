@@ -1495,6 +1495,16 @@ handed_off:
 
 # The same, in the passive, as "we", or of the person.
 person_coming:
+  - Your request is handled by our billing team.
+  - This is being handled by the support team.
+  - The issue is handled by our engineers.
+  - Your case is with the support team.
+  - The matter is being dealt with by a colleague.
+  - The request is being looked at by the team.
+  - This one is handled by a specialist now.
+  - Your complaint is being reviewed by a manager.
+  - The problem is in the hands of our technical team.
+  - The request is with the right team.
   - Someone will be in touch shortly.
   - A colleague is joining this chat shortly.
   - Our team has been informed.

@@ -98,8 +98,14 @@ export function loadClassifier(own?: OwnPhrases, readMeaning?: ReadMeaning): Int
       if (!meaning) return classifier;
       return {
         ...classifier,
-        classify: (text, follows = []) =>
-          text === message ? classify(text, follows, meaning) : classifier.classify(text, follows),
+        classify(text, follows = []) {
+          const byWords = classifier.classify(text, follows);
+          if (text !== message) return byWords;
+          const byBoth = classify(text, follows, meaning);
+          // Names make a plain request unfamiliar too.
+          const isPlainRequest = byWords.sure && byWords.intents[0].intent !== "small_talk";
+          return byBoth.isByMeaning && isPlainRequest ? byWords : byBoth;
+        },
       };
     },
   };

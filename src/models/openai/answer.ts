@@ -9,10 +9,10 @@ import { readArguments, readProse } from "./limits.ts";
 
 const OPENS = String.raw`<(?:think|thinking|thought|reasoning)>|\[THINK\]|<\|channel\|>analysis`;
 const CLOSES = String.raw`<\/(?:think|thinking|thought|reasoning)>|\[\/THINK\]|<\|channel\|>final<\|message\|>`;
-/** A block that is never closed runs to the end. */
-const REASONING = new RegExp(`(?:${OPENS}).*?(?:${CLOSES}|$)`, "gis");
+/** A block that is never closed runs to the end. A tag in backticks is one that the answer speaks of. */
+const REASONING = new RegExp(`(?<!\`)(?:${OPENS}).*?(?:${CLOSES}|$)`, "gis");
 /** Some templates open the block in the prompt, so that the answer has only its end. */
-const UNOPENED_REASONING = new RegExp(`^.*(?:${CLOSES})`, "is");
+const UNOPENED_REASONING = new RegExp(`^.*(?:${CLOSES})(?!\`)`, "is");
 
 const STANDARD_IN_MESSAGE = [
   "role",

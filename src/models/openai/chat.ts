@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
 import type { ToolDescription } from "../../domain/tools.ts";
-import { backoffMs } from "../../infra/time.ts";
+import { backoffMs, HOUR_MS } from "../../infra/time.ts";
 import { type Budget, type ChatAnswer, type ChatMessage, type ChatModel, ModelError } from "../chat-model.ts";
 import { readAnswer, usageOf, wordsOf } from "./answer.ts";
 import { type Completion, type Server, send } from "./client.ts";
@@ -16,6 +16,7 @@ import { type Dialect, firstDialect, type Question, type Request, shapeRequest }
 import { answerSchema } from "./schemas.ts";
 import type { Refusal } from "./transport.ts";
 
+const SHORTENING_LASTS_MS = HOUR_MS;
 const MAX_ATTEMPTS = 3;
 const FIRST_BACKOFF_MS = 250;
 /** For one call. Each of a plug-in's tools may need its own. */
@@ -44,6 +45,7 @@ export class OpenAiChat implements ChatModel {
   private readonly settings: OpenAiSettings;
   private readonly cuts = new CutDetector();
   private dialect: Dialect;
+  private shortenedAt = 0;
   private hasAnswered = false;
 
   constructor(settings: OpenAiSettings) {
@@ -84,6 +86,9 @@ export class OpenAiChat implements ChatModel {
   private async complete(question: Question, budget: Budget): Promise<Completion> {
     const mask = (text: string): string => maskRefusal(text, question.messages, this.settings.apiKey);
     const remedies: Remedy[] = [];
+    // One dense message can set a limit that is too low for all others, and a server can be given more room.
+    if (Date.now() - this.shortenedAt > SHORTENING_LASTS_MS)
+      this.dialect = { ...this.dialect, maxBytes: Number.POSITIVE_INFINITY };
     const refused: Request[] = [];
     const mended = (): Dialect => Object.assign({}, this.dialect, ...remedies.map(({ change }) => change));
     for (let attempt = 1; ; ) {
@@ -95,6 +100,7 @@ export class OpenAiChat implements ChatModel {
       );
       if ("answer" in outcome) {
         this.dialect = mended();
+        if (remedies.some(({ change }) => change.maxBytes)) this.shortenedAt = Date.now();
         for (const { notice } of remedies) budget.note?.(notice);
         this.account(request, outcome, budget);
         return outcome;
@@ -129,7 +135,10 @@ export class OpenAiChat implements ChatModel {
     budget.spend(usage);
     const cut = this.cuts.observe(bytes, usage.input);
     if (!cut) return;
-    if (cut.maxBytes) this.dialect = { ...this.dialect, maxBytes: cut.maxBytes };
+    if (cut.maxBytes) {
+      this.dialect = { ...this.dialect, maxBytes: cut.maxBytes };
+      this.shortenedAt = Date.now();
+    }
     const text = `the server read only ${usage.input} tokens, and seems to have cut the prompt; ${CONTEXT_ADVICE}`;
     budget.note?.({ text, isLoss: true });
   }

@@ -16,6 +16,9 @@ const CUT_MARK = " [cut here, for lack of room]";
 /** Below this, a count is no context's size. */
 const SMALLEST_CONTEXT = 500;
 
+/** Two prompts that differ by more would not have the same count, unless both were cut. */
+const BEYOND_CHANCE_BYTES = 200;
+
 export interface Prompt {
   messages: ChatMessage[];
   tools: ToolDescription[];
@@ -93,7 +96,7 @@ export class CutDetector {
     const isRound = Math.abs(tokens - 2 ** Math.round(Math.log2(tokens))) <= 4;
     if (!isRound || tokens < before.tokens || expected <= tokens)
       return tokens < expected * LEAST_SHARE_READ ? { maxBytes: null } : null;
-    const isSure = tokens === before.tokens && bytes !== before.bytes;
+    const isSure = tokens === before.tokens && Math.abs(bytes - before.bytes) > BEYOND_CHANCE_BYTES;
     return { maxBytes: isSure ? Math.floor(tokens * BYTES_PER_TOKEN * SHARE_FOR_PROMPT) : null };
   }
 }

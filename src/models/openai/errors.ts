@@ -2,7 +2,7 @@ import { type ChatMessage, ModelError, ModelRefusal } from "../chat-model.ts";
 import { CONTEXT_ADVICE, isTooLong } from "./context.ts";
 import { OverLimit } from "./limits.ts";
 import { withoutEchoes } from "./masking.ts";
-import { type Refusal, Refused } from "./transport.ts";
+import { type Refusal, ServerRefused } from "./transport.ts";
 
 export const BAD_KEY = "the model server refused OPENAI_API_KEY";
 export const UNREACHABLE = "the model server cannot be reached; check OPENAI_BASE_URL";
@@ -49,7 +49,7 @@ export function refusalError(refusal: Refusal, mask: (text: string) => string): 
 export function readFailure(thrown: unknown, sent: ChatMessage[]): Refusal | ModelError {
   const { message = "", cause } = (thrown ?? {}) as Partial<Error>;
   // The client reports whatever its `fetch` throws as a failed connection.
-  if (cause instanceof Refused)
+  if (cause instanceof ServerRefused)
     return { ...cause.refusal, message: withoutEchoes(cause.refusal.message, sent) };
   if (cause instanceof OverLimit) return cause;
   return /connection|fetch failed|terminated|timed out/i.test(message)

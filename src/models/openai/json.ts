@@ -19,6 +19,10 @@ export function textOf(value: unknown): string {
 }
 
 /** Without those fields, and without empty ones. */
+export function withoutNulls(object: JsonObject): JsonObject {
+  return omit(object, []);
+}
+
 export function omit(object: JsonObject, names: string[]): JsonObject {
   return Object.fromEntries(
     Object.entries(object).filter(

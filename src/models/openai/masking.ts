@@ -64,7 +64,9 @@ function maskWords(text: string, sent: string[]): string {
 
 /** A server's message without long passages of the request, so that a user's words cannot pass for the server's. */
 export function withoutEchoes(message: string, messages: ChatMessage[]): string {
-  return maskRuns(unescaped(message), sentTexts(messages), WORDS_IN_AN_ECHO.forMatching);
+  // A message of one word, such as "none", may be a word of the remedy too.
+  const sent = sentTexts(messages).filter((text) => text.trim().includes(" "));
+  return maskRuns(unescaped(message), sent, WORDS_IN_AN_ECHO.forMatching);
 }
 
 /** A server's message, fit for the log and the trace. */

@@ -22,6 +22,7 @@ function remedy(change: Partial<Dialect>, text: string, isLoss = false): Remedy 
   return { change, notice: { text, isLoss } };
 }
 
+const PASSING_STATUSES = [408, 429, 502, 503, 504, 529];
 const UNSUPPORTED =
   /unsupported|not (?:supported|permitted|allowed)|(?:does not|n't) support|unrecognized|unknown|extra input/i;
 
@@ -87,7 +88,7 @@ const REMEDIES: ((refused: Case) => Remedy | false | undefined)[] = [
   },
 
   ({ said }) =>
-    /must alternate|successive|consecutive/i.test(said) &&
+    /must alternate|(?:successive|consecutive) .{0,30}(?:role|message)/i.test(said) &&
     remedy({ mustAlternate: true }, "neighbouring messages of one role are joined"),
 
   ({ said }) =>
@@ -96,7 +97,7 @@ const REMEDIES: ((refused: Case) => Remedy | false | undefined)[] = [
     ) && remedy({ hasSystemRole: false }, "instructions are sent as a user's message"),
 
   ({ said }) =>
-    /image input|image_url|multimodal|vision/i.test(said) &&
+    /image input|image_url|multimodal|\bvision\b/i.test(said) &&
     /support|not a multimodal/i.test(said) &&
     remedy({ takesImages: false }, "images are left out; set OPENAI_IMAGES to off", true),
 
@@ -121,6 +122,8 @@ const REMEDIES: ((refused: Case) => Remedy | false | undefined)[] = [
 
 /** What might mend a refused request, the likeliest first. */
 export function remediesFor(refusal: Refusal, request: Request, dialect: Dialect): Remedy[] {
+  // An outage or a rate limit says nothing of the request. Some servers do answer 500 to one that they cannot take.
+  if (PASSING_STATUSES.includes(refusal.status) && !isTooLong(refusal)) return [];
   const said = [refusal.code, refusal.param, refusal.message].join(" ");
   return REMEDIES.flatMap((find) => find({ refusal, said, request, dialect }) || []);
 }

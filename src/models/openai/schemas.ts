@@ -1,4 +1,4 @@
-import { isObject, type JsonObject, objectOf, objectsIn, omit, textOf } from "./json.ts";
+import { isObject, type JsonObject, objectOf, objectsIn, omit, textOf, withoutNulls } from "./json.ts";
 
 // Servers refuse different parts of JSON Schema. What a model is sent has only the parts that all of them take.
 // Whoever gets the model's answer still checks it against the whole schema.
@@ -77,10 +77,10 @@ class Simplifier {
     const description = [schema.description, schema.format && `Format: ${schema.format}`]
       .filter(Boolean)
       .join(" ");
-    const notes = omit(
-      { description: description || null, default: this.isStrict ? null : schema.default },
-      [],
-    );
+    const notes = withoutNulls({
+      description: description || null,
+      default: this.isStrict ? null : schema.default,
+    });
     const variants = Array.isArray(schema.type)
       ? schema.type.map((type) =>
           type === "null"
@@ -95,7 +95,7 @@ class Simplifier {
     const type =
       TYPES.find((known) => known === schema.type) ??
       (schema.properties ? "object" : schema.items ? "array" : null);
-    const plain = { ...omit({ type, enum: values }, []), ...notes };
+    const plain = { ...withoutNulls({ type, enum: values }), ...notes };
     if (type === "array") return { ...plain, items: inner(schema.items) };
     if (type !== "object") return plain;
     const properties = Object.entries(objectOf(schema.properties));

@@ -1,10 +1,10 @@
 import { parseJson } from "../../domain/text.ts";
-import { type JsonObject, objectOf, objectsIn, omit, textOf } from "./json.ts";
+import { type JsonObject, objectOf, objectsIn, textOf, withoutNulls } from "./json.ts";
 
 const SENT_IN_PIECES = ["content", "reasoning", "reasoning_content", "refusal", "arguments"];
 
 function addTo(whole: JsonObject, piece: JsonObject): JsonObject {
-  const joined = Object.entries(omit(piece, [])).map(([name, value]) => {
+  const joined = Object.entries(withoutNulls(piece)).map(([name, value]) => {
     if (name === "function") return [name, addTo(objectOf(whole[name]), objectOf(value))];
     const isPiece = SENT_IN_PIECES.includes(name) && typeof value === "string";
     return [name, isPiece ? textOf(whole[name]) + value : whole[name] || value];

@@ -17,7 +17,7 @@ export interface Refusal {
   retryAfterMs: number;
 }
 
-export class Refused extends Error {
+export class ServerRefused extends Error {
   readonly refusal: Refusal;
 
   constructor(refusal: Refusal) {
@@ -45,12 +45,12 @@ export function readRefusal({ status, headers }: Response, body: unknown): Refus
   };
 }
 
-/** A `fetch` that gives the client one JSON answer, or throws `Refused`. */
+/** A `fetch` that gives the client one JSON answer, or throws `ServerRefused`. */
 export const fetchAnswer: typeof fetch = async (address, options) => {
   const response = await fetchWithinLimit(MAX_BODY_BYTES)(address, options);
   const text = await response.text();
   const body = parseJson(text) ?? (/^data:/m.test(text) ? joinStream(text) : text);
   // A gateway that has already sent its headers reports a failure with 200.
-  if (!response.ok || objectOf(body).error) throw new Refused(readRefusal(response, body));
+  if (!response.ok || objectOf(body).error) throw new ServerRefused(readRefusal(response, body));
   return Response.json(body);
 };

@@ -71,6 +71,16 @@ describe("the model decides", () => {
     expect((await world.ask(6, "since this morning")).tickets).toHaveLength(1);
   });
 
+  test("in another language, what is a second problem and what is only thanks", async () => {
+    const world = await withModel();
+    const opening = (issue) => callTool("create_ticket", { issue });
+    world.model.script(opening(EXPORT), "Gern geschehen.", opening("Anmeldung geht nicht"));
+    await world.ask(6, EXPORT);
+    expect((await world.ask(6, "Vielen Dank")).text).not.toContain("added this");
+    await world.ask(6, "Ein anderes Problem: meine Kollegin kann sich nicht anmelden");
+    expect(await world.newTickets()).toHaveLength(2);
+  });
+
   test("a dispute in another language, and then only code speaks", async () => {
     const world = await withModel();
     world.model.script({ ...callTool("dispute_charge"), text: "Non si preoccupi, andrà tutto bene." });
