@@ -73,10 +73,11 @@ async function examineEncoder({ settings }: Config, { isDemo }: Storage): Promis
   if (!encoder) return [];
   await encoder.settledOrSlow(HUB_PATIENCE_MS);
   const what =
-    encoder.isReady || encoder.problem ? "encoder" : "encoder, which `deskhand start` has yet to fetch";
+    encoder.isReady || troubles.length > 0 ? "encoder" : "encoder, which `deskhand start` has yet to fetch";
   await encoder.close();
   // The demo is whole without the encoder that it turns on by itself.
-  if (troubles.length > 0 && !settings.DESKHAND_ENCODER) return [];
+  if (troubles.length > 0 && !settings.DESKHAND_ENCODER)
+    return [{ what: `the demo, though: ${troubles.join(" ")}`, problem: null }];
   return [{ what, problem: troubles.join(" ") || null }];
 }
 

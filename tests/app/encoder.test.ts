@@ -70,7 +70,7 @@ test("the demo turns it on, and with no network says so and answers", async () =
     DESKHAND_ENCODER: "",
   });
   expect({ code, stdout }).toMatchObject({ code: 0, stdout: expect.stringContaining("password") });
-  expect(stderr).toContain("127.0.0.1:1 cannot be reached. The bot goes on without it.");
+  expect(stderr).toContain("127.0.0.1:1 cannot be reached. The bot goes on without it");
 });
 
 test("pages that were synced without it are embedded, and another encoder's vectors are never used", async () => {

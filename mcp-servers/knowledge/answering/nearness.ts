@@ -16,11 +16,15 @@ export function pageNearness(
   if (!meaning) return {};
   const standing = Math.max(0, ...meaning.standingsIn(page));
   const near = SCALE * (standing - USUAL_STANDING);
+  const unknown = Number(weightOf(said.filter(({ isOnPages }) => isOnPages)) < weightOf(said) / 4);
+  const rival = meaning.matches.find((match) => match.page !== page)?.standing ?? 0;
   return {
     near,
     behindNearest: SCALE * ((meaning.matches[0]?.standing ?? 0) - standing),
     citedAndNear: page === thread.cited ? near : 0,
-    allWordsUnknown: Number(weightOf(said.filter(({ isOnPages }) => isOnPages)) < weightOf(said) / 4),
+    allWordsUnknown: unknown,
+    unknownAndLong: unknown * Math.sqrt(weightOf(said)),
+    unknownAndAhead: unknown * SCALE * (standing - rival),
   };
 }
 

@@ -84,6 +84,7 @@ export class Encoder implements Embedder {
 
   async close(): Promise<void> {
     this.closing.abort();
+    this.enter("failed");
     clearTimeout(this.retry);
     this.running?.close();
     await this.work;
@@ -112,7 +113,7 @@ export class Encoder implements Embedder {
     const folder = cacheFolder(cacheDir, model);
     const kept = await wholeCopy(folder);
     if (kept) return kept;
-    if (existsSync(folder)) this.tell(`has a damaged copy in ${folder}, and is fetched again`, true);
+    if (existsSync(folder)) this.tell(`has a damaged copy in ${folder}, which must be fetched again`, true);
     this.enter("asking the hub");
     return fetchInto(folder, model, {
       hubUrl,
@@ -135,7 +136,7 @@ export class Encoder implements Embedder {
     this.problem = problem;
     this.enter("failed");
     if (this.closing.signal.aborted) return;
-    this.tell(`is not in use: ${problem}. The bot goes on without it`, true);
+    this.tell(`is not in use: ${problem}. The bot goes on without it; see docs/encoder.md`, true);
     this.retry = setTimeout(() => {
       this.work = this.run();
     }, this.options.retryMs ?? RETRY_MS).unref();

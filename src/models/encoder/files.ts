@@ -23,10 +23,10 @@ export interface ModelFiles {
 }
 
 /** The files that an encoder is run from, the ONNX file first. */
-export function neededFiles(has: (path: string) => boolean): [string, ...string[]] {
+export function neededFiles(has: (path: string) => boolean, where = "it"): [string, ...string[]] {
   const graph = GRAPHS.flatMap((name) => [`onnx/${name}`, name]).find(has);
-  if (!graph) throw new Error("it has no ONNX file, such as onnx/model.onnx");
-  if (!has(TOKENIZER)) throw new Error(`it has no ${TOKENIZER}`);
+  if (!graph) throw new Error(`${where} has no ONNX file, such as onnx/model.onnx`);
+  if (!has(TOKENIZER)) throw new Error(`${where} has no ${TOKENIZER}`);
   return [graph, TOKENIZER, ...[TOKENIZER_CONFIG, POOLING].filter(has)];
 }
 

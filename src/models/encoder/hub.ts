@@ -84,7 +84,10 @@ async function save(
 /** Fetches a model's files into a folder, all from one revision. */
 export async function download(model: HubModel, folder: string, options: DownloadOptions): Promise<void> {
   const { source, files } = await listModel(model, options);
-  const needed = neededFiles((path) => files.some((file) => file.path === path));
+  const needed = neededFiles(
+    (path) => files.some((file) => file.path === path),
+    `its copy at ${new URL(options.hubUrl).host}`,
+  );
   const wanted = files.filter(({ path }) => needed.includes(path));
   const total = wanted.reduce((sum, { size }) => sum + size, 0);
   if (total > MAX_BYTES) throw new Error(`it is larger than the limit of ${MAX_BYTES / 1e9} GB`);

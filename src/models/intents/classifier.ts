@@ -1,14 +1,15 @@
 import { LRUCache } from "lru-cache";
 import type { Antecedent, Classification, IntentClassifier } from "../../domain/intent.ts";
 import { respell } from "../../domain/spelling.ts";
+import { head } from "../../domain/text.ts";
 import { SECOND_MS } from "../../infra/time.ts";
 import type { ReadMeaning } from "../classifier/by-meaning.ts";
-import { isNegated, isPlainWord } from "../classifier/words.ts";
+import { isNegated, isPlainWord, toWords } from "../classifier/words.ts";
 import { splitClauses, wordsIn } from "./clauses.ts";
 import { cueFinder } from "./cues.ts";
 import { isDenial } from "./labels.ts";
 import { learnIntents, type OwnPhrases } from "./learning.ts";
-import { readByMeaning, withMeaning } from "./meaning.ts";
+import { betterOf, isNonsense, readByMeaning, withMeaning } from "./meaning.ts";
 import { chancesOf, read } from "./reading.ts";
 import { type Reader, selectParts } from "./selection.ts";
 
@@ -95,16 +96,18 @@ export function loadClassifier(own?: OwnPhrases, readMeaning?: ReadMeaning): Int
     },
     async withMeaningOf(message) {
       const meaning = await readMeaning?.(message);
-      if (!meaning) return classifier;
+      if (!meaning || isNonsense(meaning)) return classifier;
       return {
         ...classifier,
         classify(text, follows = []) {
           const byWords = classifier.classify(text, follows);
-          if (text !== message) return byWords;
-          const byBoth = classify(text, follows, meaning);
-          // Names make a plain request unfamiliar too.
-          const isPlainRequest = byWords.sure && byWords.intents[0].intent !== "small_talk";
-          return byBoth.isByMeaning && isPlainRequest ? byWords : byBoth;
+          return text === message
+            ? betterOf(
+                byWords,
+                classify(text, follows, meaning),
+                toWords(head(text, CHARACTERS_READ_AT_EACH_END)),
+              )
+            : byWords;
         },
       };
     },

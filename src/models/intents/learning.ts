@@ -9,6 +9,7 @@ import { train } from "../classifier/training.ts";
 import { toWords } from "../classifier/words.ts";
 import { buildExamples } from "./examples.ts";
 import { LABELS } from "./labels.ts";
+import { nonsense } from "./nonsense.ts";
 import { withOwnPhrases } from "./own-phrases.ts";
 import { type Phrases, parsePhrases } from "./phrases-file.ts";
 import { featuresOf } from "./reading.ts";
@@ -54,9 +55,16 @@ export function learnIntents(own?: OwnPhrases): Learned {
   return cached({ folder: own?.cacheDir ?? TRAINED_BY_BUILD, name: "intents" }, source, () => learn(parse()));
 }
 
+/** Its last label, after those of `LABELS`, is for gibberish. */
 export function intentsLesson(ownFile: string | undefined): Lesson {
   const { source, parse } = allPhrases(ownFile);
-  return { name: "intents", source, textsByLabel: () => parse().byLabel, sampling: 8 };
+  const gibberish = nonsense();
+  return {
+    name: "intents",
+    source: source + gibberish.join(),
+    textsByLabel: () => [...parse().byLabel, gibberish],
+    sampling: 8,
+  };
 }
 
 function learn({ byLabel, ...cues }: Phrases): Learned {

@@ -59,7 +59,7 @@ const REMEDIES: ((refused: Case) => Remedy | false | undefined)[] = [
     ),
 
   ({ said }) =>
-    /reasoning.effort\W* to \W*none/i.test(said) &&
+    /reasoning.effort\W* to \W*none|tools with reasoning/i.test(said) &&
     remedy({ effortWithTools: "none" }, "requests with tools are sent with reasoning_effort none"),
 
   ({ said, request }) =>

@@ -10,9 +10,10 @@ let opinion = [];
 const classifier = loadClassifier(undefined, async () => opinion);
 
 /** Reads a text of which the encoder holds that it has this label, or else is a question. */
-function reading(text, label, chance) {
-  const chances = { "question.general": 1 - chance, [label]: chance };
+function reading(text, label, chance, more = {}) {
+  const chances = { "question.general": 1 - chance, [label]: chance, ...more };
   opinion = LABELS.map(({ section, heading }) => chances[`${section}.${heading}`] ?? 1e-6);
+  opinion.push(more.nonsense ?? 0);
   return understand({ text }, { ...NO_CONTEXT, about: STRANGER }, classifier);
 }
 
@@ -43,6 +44,21 @@ test.each([
   ],
 ])("by meaning, %s", async (_, text, label, chance, type) => {
   expect((await reading(text, label, chance)).acts.map((act) => act.type)).toEqual([type]);
+});
+
+test.each([["aside.denial"], ["nonsense"]])("nobody is called at a hint of %s", async (hint) => {
+  expect((await reading(FOREIGN, "human.request", 0.8, { [hint]: 0.15 })).acts).toMatchObject([
+    { type: "ask" },
+  ]);
+});
+
+test.each([
+  ["thank you", "report_problem.fault"],
+  ["I do not want to talk to a person, just tell me how to export", "human.request"],
+  ["please don't transfer me to an agent", "human.request"],
+])("the encoder does not overturn the words of %j", async (text, label) => {
+  const types = (await reading(text, label, 0.9999)).acts.map(({ type }) => type);
+  expect(types.filter((type) => !["ask", "chatter", "answer"].includes(type))).toEqual([]);
 });
 
 test("meaning alone is never sure enough to close a ticket unasked", async () => {

@@ -234,6 +234,37 @@ aside:
     - my manager wants it fixed
     - I contacted you last month
   denial:
+    - please don't put me through to an agent
+    - don't transfer me to anyone
+    - I'd rather not talk to a person
+    - I would rather not speak to anybody
+    - I don't want to speak with a human
+    - I do not want an agent
+    - no need to get a person involved
+    - do not pass me to a human
+    - don't connect me to an operator
+    - I'm not asking for a person
+    - I don't wish to speak to a representative
+    - I prefer not to talk to an agent
+    - please don't hand me over to anyone
+    - there is no need for a human
+    - I don't want to be transferred
+    - don't get anyone to call me
+    - I don't want a call from your staff
+    - no humans please
+    - I'd prefer not to deal with a person
+    - don't escalate this to a human
+    - I don't want to chat with an employee
+    - not looking for an agent
+    - I have no wish to talk with your support staff
+    - please do not forward me to a colleague
+    - I don't need an advisor
+    - you didn't charge me twice
+    - you have not billed me double
+    - you haven't overcharged me
+    - you did not take the money twice
+    - I haven't been charged incorrectly
+    - I'm not asking for my money back
     - I wasn't double charged
     - I was not billed twice
     - I wasn't charged two times
