@@ -39,18 +39,18 @@ test("the service answers while the encoder is fetched, and then understands ano
   hub.send = async (response, bytes) => response.end(await held.wait().then(() => bytes));
   const env = { DESKHAND_ENCODER: "acme/toy", HF_ENDPOINT: hub.url, DATA_DIR: scratchFolder() };
   const desk = await slackWorld({ env });
-  const escalations = async () => (await desk.rows("select from tickets where requester is not null")).length;
-  const request = "Ich möchte mit einem Mensch sprechen";
+  const tickets = async () => (await desk.rows("select from tickets where requester is not null")).length;
+  const request = "Seit gestern stürzt alles ab";
 
   await until(() => held.reached);
   expect(await desk.dm("UGUEST", request)).toHaveLength(1);
-  expect(await escalations()).toBe(0);
+  expect(await tickets()).toBe(0);
   expect((await readiness(desk)).checks.encoder).toBe("ok");
 
   held.open();
   await until(() => existsSync(join(env.DATA_DIR, "cache", "meanings")));
-  const posts = await desk.dm("UOTHER", request);
-  expect(posts.map(({ channel }) => channel)).toContain("CTRIAGE");
+  await desk.dm("UOTHER", request);
+  expect(await tickets()).toBe(1);
   await until(async () => (await desk.rows("select from help_pages where vectors is null")).length === 0);
 });
 
@@ -64,12 +64,12 @@ test("an encoder that was asked for and cannot be had degrades readiness, and th
 
 test("the demo turns it on, and with no network says so and answers", async () => {
   const [DATA_DIR, HF_ENDPOINT] = [inject("dataDir"), "http://127.0.0.1:1"];
-  const { code, stdout, stderr } = await runCommand(["ask", "--demo", "How do I reset my password?"], {
+  const { code, stdout, stderr } = await runCommand(["demo"], {
     DATA_DIR,
     HF_ENDPOINT,
     DESKHAND_ENCODER: "",
   });
-  expect({ code, stdout }).toMatchObject({ code: 0, stdout: expect.stringContaining("password") });
+  expect({ code, stdout }).toMatchObject({ code: 0, stdout: expect.stringContaining("ticket #") });
   expect(stderr).toContain("127.0.0.1:1 cannot be reached. The bot goes on without it");
 });
 

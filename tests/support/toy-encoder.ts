@@ -12,11 +12,7 @@ const WIDTH = 64;
 const GROUPS = [
   "invoice invoices rechnung facturas",
   "password passwort contrasena",
-  "human person mensch persona",
-  "speak talk sprechen hablar",
-  "thanks thank danke gracias",
-  "refunded rimborsato",
-  "have ho",
+  "crashes crashing freezes blank sturzt",
   "parcel shipment shipments",
   "weather",
 ];

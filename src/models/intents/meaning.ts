@@ -25,6 +25,7 @@ const ALARM = {
 
 /** A question that is taken for "show my record" gets no answer and no offer of a person. */
 const LEAST_CONFIDENCE_OF_RECORD = 0.8;
+const PLAIN_BY_WORDS = 0.97;
 const LEAST_NONSENSE = 0.1;
 /** In words. Most things that are said so briefly are among the examples. */
 const LONGEST_BRIEF = 3;
@@ -64,8 +65,9 @@ export function betterOf(byWords: Classification, byBoth: Classification, words:
   if (!byWords.sure) return byBoth;
   // Names make a plain request unfamiliar too.
   if (byBoth.isByMeaning) return byWords.intents[0].intent === "small_talk" ? byBoth : byWords;
+  const isPlain = words.length <= LONGEST_BRIEF || byWords.intents[0].confidence >= PLAIN_BY_WORDS;
   const deniesPerson = byBoth.intents[0].intent === "human" && isNegated(words, words.length, words.length);
-  return !byBoth.sure || words.length <= LONGEST_BRIEF || deniesPerson ? byWords : byBoth;
+  return !byBoth.sure || isPlain || deniesPerson ? byWords : byBoth;
 }
 
 /** A text whose words are unknown, as those of another language are. */
