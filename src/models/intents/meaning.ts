@@ -63,11 +63,15 @@ export function isNonsense(byMeaning: number[]): boolean {
 /** Where the words are sure, the encoder must have something to add. */
 export function betterOf(byWords: Classification, byBoth: Classification, words: string[]): Classification {
   if (!byWords.sure) return byBoth;
+  // A missed dispute or request for a person costs more than a needless call.
+  if (ALARM.groups.includes(byWords.intents[0].intent)) return byWords;
   // Names make a plain request unfamiliar too.
   if (byBoth.isByMeaning) return byWords.intents[0].intent === "small_talk" ? byBoth : byWords;
   const isPlain = words.length <= LONGEST_BRIEF || byWords.intents[0].confidence >= PLAIN_BY_WORDS;
-  const deniesPerson = byBoth.intents[0].intent === "human" && isNegated(words, words.length, words.length);
-  return !byBoth.sure || isPlain || deniesPerson ? byWords : byBoth;
+  // A vector hardly shows a "not", so there it may not turn the words' reading into a call for the leads.
+  const mayDenyAlarm =
+    ALARM.groups.includes(byBoth.intents[0].intent) && isNegated(words, words.length, words.length);
+  return !byBoth.sure || isPlain || mayDenyAlarm ? byWords : byBoth;
 }
 
 /** A text whose words are unknown, as those of another language are. */

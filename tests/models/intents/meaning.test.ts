@@ -34,6 +34,13 @@ test.each([
     0.9,
     "dispute",
   ],
+  [
+    "no call for a person is taken away",
+    "anyone real around to help me with this",
+    "question.general",
+    1,
+    "want_person",
+  ],
   ["plain English outweighs it", "I was charged twice this month", "small_talk.thanks", 0.9, "dispute"],
   [
     "it does not undo a denial",
@@ -53,12 +60,13 @@ test.each([["aside.denial"], ["nonsense"]])("nobody is called at a hint of %s", 
 });
 
 test.each([
+  ["Turns out I wasn't billed twice after all", "billing_dispute.double_charge"],
   ["thank you", "report_problem.fault"],
   ["I do not want to talk to a person, just tell me how to export", "human.request"],
   ["please don't transfer me to an agent", "human.request"],
 ])("the encoder does not overturn the words of %j", async (text, label) => {
   const types = (await reading(text, label, 0.9999)).acts.map(({ type }) => type);
-  expect(types.filter((type) => !["ask", "chatter", "answer"].includes(type))).toEqual([]);
+  expect(types.filter((type) => !["ask", "chatter", "answer", "solved"].includes(type))).toEqual([]);
 });
 
 test("meaning alone is never sure enough to close a ticket unasked", async () => {
