@@ -64,8 +64,8 @@ export class TableSearch {
   /** Empty until every table has its vector. */
   private async scoreMeaning(embedder: Embedder, tables: Table[], query: string): Promise<number[]> {
     const deadline = performance.now() + EMBEDDING_LIMIT_MS;
-    const embed = async (text: string): Promise<Float32Array | undefined> =>
-      (await embedInTime(embedder, [text], Math.max(Math.ceil(deadline - performance.now()), 0)))?.[0];
+    const embed = (text: string): Promise<Float32Array | null> =>
+      embedInTime(embedder, text, Math.max(Math.ceil(deadline - performance.now()), 0));
     const asked = await embed(query);
     if (!asked) return [];
     const current = new Map<string, Float32Array>();

@@ -1,12 +1,9 @@
 import { SetupError } from "../../src/domain/errors.ts";
 import { errorText } from "../../src/domain/text.ts";
-import { SECOND_MS } from "../../src/infra/time.ts";
-import { type Embedder, embedInTime, unitVector } from "../../src/models/embedder.ts";
+import { type Embedder, unitVector } from "../../src/models/embedder.ts";
 import { type HelpPage, type PageVectors, withoutAddresses } from "./page.ts";
 
 const BATCH_SIZE = 32;
-/** Someone is waiting, and words alone give a fair answer. */
-const QUERY_TIMEOUT_MS = 3 * SECOND_MS;
 
 function cannotEmbed(embedder: Embedder, error: unknown): SetupError {
   return new SetupError(`Cannot make embeddings with ${embedder.name}: ${errorText(error)}.`);
@@ -48,9 +45,4 @@ export async function embedPages(
     onProgress?.(start + batch.length, slots.length);
   }
   return byPath;
-}
-
-/** Null when the embedder fails or is slow. */
-export async function embedQuery(embedder: Embedder, query: string): Promise<Float32Array | null> {
-  return (await embedInTime(embedder, [query], QUERY_TIMEOUT_MS))?.[0] ?? null;
 }

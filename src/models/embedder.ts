@@ -27,16 +27,15 @@ export function standingOf(cosine: number, average: number): number {
   return (cosine - average) / Math.max(1 - average, 0.01);
 }
 
-/** Unit vectors for someone who is waiting. Null when the embedder fails or is slow, and words alone must do. */
+/** A unit vector for someone who is waiting. Null when the embedder fails or is slow, and words alone must do. */
 export async function embedInTime(
   embedder: Embedder,
-  texts: string[],
+  text: string,
   limitMs: number,
-): Promise<Float32Array[] | null> {
+): Promise<Float32Array | null> {
   if (!embedder.isReady) return null;
   try {
-    const vectors = await within(limitMs, embedder.embed(texts, AbortSignal.timeout(limitMs)));
-    return vectors.map((vector) => unitVector(vector));
+    return unitVector((await within(limitMs, embedder.embed([text], AbortSignal.timeout(limitMs))))[0]);
   } catch {
     return null;
   }

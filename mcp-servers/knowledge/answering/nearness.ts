@@ -14,7 +14,7 @@ export function pageNearness(
   { page }: CandidatePage,
 ): Record<string, number> {
   if (!meaning) return {};
-  const standing = Math.max(0, ...meaning.standingsIn(page));
+  const standing = meaning.ofPage(page);
   const near = SCALE * (standing - USUAL_STANDING);
   const unknown = Number(weightOf(said.filter(({ isOnPages }) => isOnPages)) < weightOf(said) / 4);
   const rival = meaning.matches.find((match) => match.page !== page)?.standing ?? 0;
@@ -29,5 +29,5 @@ export function pageNearness(
 }
 
 export function passageNearness({ meaning }: Question, { page, passage }: Candidate): Record<string, number> {
-  return meaning ? { near: SCALE * (meaning.standingsIn(page)[passage] ?? 0) } : {};
+  return meaning ? { near: SCALE * meaning.ofPassage(page, passage) } : {};
 }

@@ -31,7 +31,7 @@ export function fuseScores(meaning: Meaning, byWords: WordMatch[]): Hit[] {
   return [...hits.values()]
     .map((hit) => ({
       hit,
-      score: Math.max(0, ...meaning.standingsIn(hit.page)) + WORDS_WEIGHT * (shares.get(hit.page) ?? 0),
+      score: meaning.ofPage(hit.page) + WORDS_WEIGHT * (shares.get(hit.page) ?? 0),
     }))
     .sort((a, b) => b.score - a.score)
     .map(({ hit }) => hit);

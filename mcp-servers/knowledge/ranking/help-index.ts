@@ -1,10 +1,10 @@
 import type { Found, Passage, QuestionContext } from "../../../src/domain/help.ts";
 import { head } from "../../../src/domain/text.ts";
-import type { Embedder } from "../../../src/models/embedder.ts";
+import { SECOND_MS } from "../../../src/infra/time.ts";
+import { type Embedder, embedInTime } from "../../../src/models/embedder.ts";
 import { findAnswer } from "../answering/answer.ts";
 import { readQuestion } from "../answering/question.ts";
 import { inThread, threadOf } from "../answering/thread.ts";
-import { embedQuery } from "../embedding.ts";
 import type { IndexedPage, PagePassage } from "../page.ts";
 import { fuseRanks, fuseScores } from "./fusion.ts";
 import { type Meaning, VectorIndex } from "./vector-index.ts";
@@ -12,6 +12,8 @@ import { WordIndex } from "./word-index.ts";
 import { matchWords } from "./word-match.ts";
 
 const MAX_QUERY_LENGTH = 2000;
+/** Someone is waiting, and words alone give a fair answer. */
+const QUERY_TIMEOUT_MS = 3 * SECOND_MS;
 
 /** A fixed set of pages, searched by words and by meaning. */
 export class HelpIndex {
@@ -70,7 +72,7 @@ export class HelpIndex {
 
   private async measure(query: string, embedder: Embedder | null): Promise<Meaning | null> {
     if (!embedder || this.vectorsByDimension.size === 0 || query.trim() === "") return null;
-    const vector = await embedQuery(embedder, query);
+    const vector = await embedInTime(embedder, query, QUERY_TIMEOUT_MS);
     return (vector && this.vectorsByDimension.get(vector.length)?.measure(vector)) ?? null;
   }
 

@@ -23,8 +23,9 @@ interface VectorMatch {
 export interface Meaning {
   /** The nearest pages, best first, each with its nearest passage. */
   matches: VectorMatch[];
-  /** The standing of each of a page's passages. */
-  standingsIn(page: number): number[];
+  ofPassage(page: number, passage: number): number;
+  /** The standing of its nearest passage, and at least 0. */
+  ofPage(page: number): number;
   passageCount: number;
 }
 
@@ -84,7 +85,11 @@ export class VectorIndex {
     for (const match of nearest) if (!byPage.has(match.page)) byPage.set(match.page, match);
     return {
       matches: [...byPage.values()].slice(0, MAX_MATCHES),
-      standingsIn: (page) => entriesByPage.get(page)?.map(standing) ?? [],
+      ofPassage(page, passage) {
+        const entry = entriesByPage.get(page)?.[passage];
+        return entry ? standing(entry) : 0;
+      },
+      ofPage: (page) => Math.max(0, ...(entriesByPage.get(page) ?? []).map(standing)),
       passageCount: entries.length,
     };
   }

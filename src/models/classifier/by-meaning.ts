@@ -104,7 +104,7 @@ export async function learnByMeaning(
   return async (text) => {
     // Figures and signs have a vector too, but it means nothing.
     if (!/\p{L}/u.test(text)) return null;
-    const [vector] = (await embedInTime(embedder, [head(text, CHARACTERS_READ)], READING_LIMIT_MS)) ?? [];
+    const vector = await embedInTime(embedder, head(text, CHARACTERS_READ), READING_LIMIT_MS);
     if (!vector) return null;
     return toShares(
       predict(learned, centre(vector)).map((chance, label) => chance * (learned.standsFor[label] ?? 1)),

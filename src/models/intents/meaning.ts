@@ -10,7 +10,7 @@ import { type Reading, read } from "./reading.ts";
 const LEAST_SHARE = 0.35;
 /** The shares of known words between which they go from no say to their full say. */
 const FAMILIAR = { none: 0.3, full: 0.7 };
-/** Meaning alone is wrong about one time in six, so it is never unmistakable. */
+/** Meaning alone is too often wrong to be unmistakable. */
 const MOST_CONFIDENCE = 0.89;
 /** Too little to close a ticket without asking. */
 const MOST_CONFIDENCE_OF_SOLVED = 0.6;

@@ -18,11 +18,11 @@ export function textOf(value: unknown): string {
   return typeof value === "string" ? value : "";
 }
 
-/** Without those fields, and without empty ones. */
 export function withoutNulls(object: JsonObject): JsonObject {
   return omit(object, []);
 }
 
+/** Without those fields, and without empty ones. */
 export function omit(object: JsonObject, names: string[]): JsonObject {
   return Object.fromEntries(
     Object.entries(object).filter(
