@@ -40,7 +40,9 @@ export const PLATFORMS: ReadonlyMap<string, PlatformKind> = new Map<string, Plat
       configure(environment) {
         const settings = readSlackSettings(environment);
         return (
-          settings && (async (_sql, log) => (await import("./slack/platform.ts")).createSlack(settings, log))
+          settings &&
+          (async (sql, log) =>
+            (await import("./slack/platform.ts")).createSlack(settings, adapterStore(sql, SLACK), log))
         );
       },
       manifest: async (options) => (await import("./slack/manifest.ts")).slackManifest(options),

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { ChannelChange } from "../../src/domain/channel-change.ts";
 import type { IncomingMessage } from "../../src/domain/message.ts";
 import type { Address } from "../../src/domain/people.ts";
 import { address } from "../../src/domain/people.ts";
@@ -57,7 +58,8 @@ export type SlackEvent =
   | { kind: "message"; message: IncomingMessage }
   | { kind: "edit"; key: string; text: string }
   | { kind: "delete"; key: string }
-  | { kind: "joined"; channel: string };
+  | { kind: "joined"; channel: string }
+  | { kind: "channel"; channel: string; change: ChannelChange };
 
 function botUsersOf(
   { authorizations = [] }: z.infer<typeof envelope>,

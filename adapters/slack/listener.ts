@@ -1,5 +1,5 @@
 import type { webApi } from "@slack/bolt";
-import type { Intake, Listener } from "../../src/domain/adapter.ts";
+import type { AdapterStore, Intake, Listener } from "../../src/domain/adapter.ts";
 import { SetupError } from "../../src/domain/errors.ts";
 import { address } from "../../src/domain/people.ts";
 import { errorText } from "../../src/domain/text.ts";
@@ -14,14 +14,16 @@ import { SlackSocket } from "./socket.ts";
 import { eventsWebhook, type Store } from "./webhook.ts";
 import type { Workspace } from "./workspace.ts";
 
+export interface ListenerParts {
+  settings: SlackSettings;
+  client: webApi.WebClient;
+  workspace: Workspace;
+  state: AdapterStore;
+  log: Log;
+}
+
 /** Both transports hand their payloads to one function, and acknowledge when it resolves. */
-export function listenToSlack(
-  settings: SlackSettings,
-  client: webApi.WebClient,
-  workspace: Workspace,
-  intake: Intake,
-  log: Log,
-): Listener {
+export function listenToSlack({ settings, client, workspace, log }: ListenerParts, intake: Intake): Listener {
   const { SLACK_SIGNING_SECRET: signingSecret, SLACK_APP_TOKEN: appToken } = settings;
   if (!signingSecret && !appToken) {
     throw new SetupError(
@@ -38,6 +40,7 @@ export function listenToSlack(
     if (event?.kind === "edit") await intake.edit(event.key, event.text);
     if (event?.kind === "delete") await intake.retract(event.key);
     if (event?.kind === "joined") await intake.joined(address(SLACK, event.channel));
+    if (event?.kind === "channel") await intake.channelChanged(address(SLACK, event.channel), event.change);
   };
   const socket = appToken ? new SlackSocket(appToken, clientOptions(settings), store, log) : null;
   let signingIn: Repeating | undefined;

@@ -1,5 +1,5 @@
 import { webApi } from "@slack/bolt";
-import type { Platform } from "../../src/domain/adapter.ts";
+import type { AdapterStore, Platform } from "../../src/domain/adapter.ts";
 import type { Log } from "../../src/infra/log.ts";
 import { paginate } from "../common/paginate.ts";
 import { clientOptions } from "./api.ts";
@@ -16,11 +16,11 @@ function reactionTo(messageKey: string, name: string): { channel: string; timest
   return { channel, timestamp, name };
 }
 
-export function createSlack(settings: SlackSettings, log: Log): Platform {
+export function createSlack(settings: SlackSettings, state: AdapterStore, log: Log): Platform {
   const client = new webApi.WebClient(settings.SLACK_BOT_TOKEN, clientOptions(settings));
   const workspace = new Workspace(client);
   return {
-    listen: (intake) => listenToSlack(settings, client, workspace, intake, log),
+    listen: (intake) => listenToSlack({ settings, client, workspace, state, log }, intake),
     adapter: {
       platform: SLACK,
       profile: (user) => workspace.profile(user),

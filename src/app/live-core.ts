@@ -34,6 +34,7 @@ export class LiveCore {
     edit: (key, text) => this.core.inbox.edit(key, text),
     retract: (key) => this.core.inbox.retract(key),
     joined: (channel) => this.core.inbox.joined(channel),
+    channelChanged: (channel, change) => this.core.inbox.channelChanged(channel, change),
   };
 
   /** Runs `work` under one policy from its start to its end. */

@@ -1,3 +1,4 @@
+import type { ChannelChange } from "./channel-change.ts";
 import type { Attachment, IncomingMessage, Place, StoredFile } from "./message.ts";
 import { type Address, type Person, splitAddress } from "./people.ts";
 import type { Reply } from "./reply.ts";
@@ -53,6 +54,37 @@ export interface SendAttempt {
   marker: string;
   /** An earlier attempt may have got through. */
   isRepeat: boolean;
+}
+
+/** A message that was shown while its turn still ran, as it is stored until the outbox has turned it into the reply. */
+export interface Stream {
+  /** Null when the platform's answer to its start was lost, so that it may or may not be there. */
+  id: string | null;
+  /** Its own, and never that of the reply. */
+  marker: string;
+  /** In ISO 8601. */
+  startedAt: string;
+  /** Markdown. The platform shows this, or a start of it. */
+  text: string;
+}
+
+export interface StartedStream {
+  outcome: "sent";
+  postId: string;
+  /** Shows `text`, which begins with all that was shown before. After it rejects, it is not called again. */
+  extend(text: string): Promise<void>;
+}
+
+/** How a platform shows a message that is still being written. Each call makes one attempt. */
+export interface Streaming {
+  /** The answer's `words` as they come, or one line that is a sign of `progress`, or nothing. */
+  showsIn(place: Place): "words" | "progress" | null;
+  start(place: Place, text: string, marker: string): Promise<StartedStream | SendFailure>;
+  /**
+   * Takes the place of `send`, in any process and at any later time: afterwards `page` stands there once, and the
+   * stream's own words do not. `page` need not begin with them. Doing so twice does no harm.
+   */
+  finish(to: Destination, stream: Stream, page: Reply, attempt: SendAttempt): Promise<SendResult>;
 }
 
 export interface Finding {
@@ -111,6 +143,7 @@ export interface Adapter {
   channelProblem?(channel: string): Promise<string | null>;
   /** Shows for a few seconds that an answer is coming. */
   showTyping?(place: Place): Promise<void>;
+  readonly streaming?: Streaming;
 }
 
 /** What an adapter must remember between processes, such as where a conversation's replies go. */
@@ -132,6 +165,8 @@ export interface Intake {
   retract(key: string): Promise<void>;
   /** The bot has been added to this channel. */
   joined(channel: Address): Promise<void>;
+  /** Hearing of one change twice does no harm. */
+  channelChanged(channel: Address, change: ChannelChange): Promise<void>;
 }
 
 export interface MessageOutcome {

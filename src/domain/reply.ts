@@ -21,7 +21,7 @@ export interface TablePart {
 /** Only a `markdown` part holds markup. Every other string is shown exactly as it is. */
 export type ReplyPart =
   | { type: "text"; text: string }
-  | { type: "markdown"; text: string }
+  | { type: "markdown"; text: string; isByModel?: boolean }
   | { type: "fields"; title: string; fields: [label: string, value: string][] }
   | TablePart
   | { type: "link"; label: string; url: string }

@@ -1,7 +1,9 @@
 import { createHmac } from "node:crypto";
 import { expect, onTestFinished } from "vitest";
-import { WebSocketServer } from "ws";
 import { listen, respond } from "./servers.ts";
+import { fakeFiles } from "./slack/files.ts";
+import { fakeSocket } from "./slack/socket.ts";
+import { fakeViews } from "./slack/views.ts";
 
 export const BOT = "UBOT";
 const HOME = "THOME";
@@ -59,9 +61,6 @@ export async function fakeSlack() {
   };
   const groups = {};
   const posts = [];
-  const views = [];
-  const files = {};
-  const uploaded = {};
   const calls = [];
   const faults = [];
   const violations = [];
@@ -96,7 +95,6 @@ export async function fakeSlack() {
   });
   const methods = {
     "auth.test": () => ({ user_id: BOT, bot_id: "BBOT", team_id: HOME, url: "https://home.slack.test/" }),
-    "apps.connections.open": () => ({ url: url.replace("http", "ws") }),
     "users.info": ({ user }) =>
       users[user] ? { user: { id: user, team_id: HOME, ...users[user] } } : "user_not_found",
     // It has nobody from another workspace.
@@ -140,17 +138,6 @@ export async function fakeSlack() {
     }),
     "reactions.add": () => ({}),
     "reactions.remove": () => ({}),
-    "views.open": ({ view }) => ({ view: { id: `V${views.push(JSON.parse(view))}` } }),
-    "files.info": ({ file }) => ({ file: { name: file, url_private: `${url}/files/${file}` } }),
-    "files.getUploadURLExternal": ({ filename }) => ({
-      file_id: filename,
-      upload_url: `${url}/upload/${filename}`,
-    }),
-    "files.completeUploadExternal": ({ files: named, channel_id, thread_ts }) => {
-      const [{ id: name }] = JSON.parse(named);
-      posts.push({ channel: channel_id, thread_ts, ts: nextTs(), text: name, file: uploaded[name] });
-      return { files: [] };
-    },
     "chat.update": ({ channel, ts, text, blocks }) => {
       const post = posts.find((one) => one.channel === channel && one.ts === ts);
       const problem = post ? blockProblem(JSON.parse(blocks)) : "message_not_found";
@@ -181,13 +168,7 @@ export async function fakeSlack() {
   };
 
   const { server, url } = await listen(async (request, body, response) => {
-    const [, folder, name] = request.url.split("/");
-    if (folder === "upload") uploaded[name] = body;
-    if (folder === "upload") return response.end("OK");
-    if (folder === "files") {
-      const isAllowed = name in files && request.headers.authorization === `Bearer ${BOT_TOKEN}`;
-      return response.writeHead(isAllowed ? 200 : 403).end(files[name]);
-    }
+    if (files.serve(request, body, response)) return;
     const method = request.url.replace("/api/", "");
     const args = Object.fromEntries(new URLSearchParams(body));
     calls.push({ method, args });
@@ -213,18 +194,9 @@ export async function fakeSlack() {
     );
   });
 
-  const socket = { connections: 0, dropHandshakes: 0, acks: [], current: null };
-  new WebSocketServer({ server }).on("connection", (connection) => {
-    socket.connections++;
-    if (socket.dropHandshakes-- > 0) return connection.terminate();
-    socket.current = connection;
-    connection.on("message", (data) => socket.acks.push(JSON.parse(data).envelope_id));
-    connection.send(JSON.stringify({ type: "hello" }));
-  });
-  onTestFinished(() => {
-    socket.current?.terminate();
-    expect(violations).toEqual([]);
-  });
+  const shared = { url, server, methods, posts, channels, users, violations, nextTs };
+  const files = fakeFiles(shared, BOT_TOKEN);
+  onTestFinished(() => expect(violations).toEqual([]));
 
   const fake = {
     env: { SLACK_BOT_TOKEN: BOT_TOKEN, SLACK_SIGNING_SECRET: SIGNING_SECRET, SLACK_API_URL: `${url}/api/` },
@@ -233,26 +205,9 @@ export async function fakeSlack() {
     groups,
     posts,
     calls,
-    socket,
-    views,
-    /** A file as it stands in a message. */
-    file(name, content) {
-      if (content !== undefined) files[name] = content;
-      return { id: name, name, url_private: `${url}/files/${name}` };
-    },
-    /** Submits the form that was opened last. */
-    submit(user, value) {
-      const {
-        private_metadata,
-        blocks: [{ block_id, element }],
-      } = views.at(-1);
-      const state = { values: { [block_id]: { [element.action_id]: { type: element.type, value } } } };
-      return {
-        type: "view_submission",
-        user: { id: user },
-        view: { id: `V${views.length}`, private_metadata, state },
-      };
-    },
+    ...files.controls,
+    ...fakeViews(shared),
+    socket: fakeSocket(shared),
     nextTs,
     postsIn: (channel) => posts.filter((post) => post.channel === channel),
     /** Makes the next call of a method fail: `status`, `error`, `loseResponse`, or a wait `before` or `after` it. */

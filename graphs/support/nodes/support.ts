@@ -100,7 +100,7 @@ async function followModel({ loop, prose }: Consultation, state: State, turn: Tu
     {
       // With no act of the model's, the message stays what the local reader took it for.
       acts: acts.length > 0 ? [] : route.acts,
-      explanation: speaks ? [{ type: "markdown", text: prose }] : [],
+      explanation: speaks ? [{ type: "markdown", text: prose, isByModel: true }] : [],
       sources,
       isModels: true,
       lines: saysNothing ? [line(dispute ? "refund_needs_person" : "cannot_answer")] : [],

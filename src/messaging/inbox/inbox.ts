@@ -1,4 +1,5 @@
 import type { Intake } from "../../domain/adapter.ts";
+import type { ChannelChange } from "../../domain/channel-change.ts";
 import { type Content, type IncomingMessage, MAX_MESSAGE_LENGTH } from "../../domain/message.ts";
 import type { Address } from "../../domain/people.ts";
 import { maskSecrets } from "../../domain/secrets.ts";
@@ -29,6 +30,7 @@ export interface InboxOptions {
   /** Finds a message's conversation, or the reason that it has none. */
   admit(message: IncomingMessage): Promise<Admission>;
   onJoined(channel: Address): Promise<void>;
+  onChannelChanged?(channel: Address, change: ChannelChange): Promise<void>;
   /** The message of a turn that has begun, or ended, was deleted by its writer. */
   onDeleted(turnId: string): Promise<void>;
   pacer: Pacer;
@@ -117,6 +119,10 @@ export class Inbox implements Intake {
 
   joined(channel: Address): Promise<void> {
     return this.options.onJoined(channel);
+  }
+
+  async channelChanged(channel: Address, change: ChannelChange): Promise<void> {
+    await this.options.onChannelChanged?.(channel, change);
   }
 
   async retract(key: string): Promise<void> {
