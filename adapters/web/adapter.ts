@@ -1,9 +1,16 @@
-import type { Adapter } from "../../src/domain/adapter.ts";
+import type { Adapter, Streaming } from "../../src/domain/adapter.ts";
 import { conversationKey } from "../../src/domain/message.ts";
 import { address } from "../../src/domain/people.ts";
 import { CONSOLE_TRIAGE, WEB } from "../../src/domain/web.ts";
 import { FETCHED } from "../common/placeless.ts";
 import { vouchedFor } from "./visitors.ts";
+
+/** The page reads a stream's words from where they are stored, as it does a reply. */
+const FETCHED_STREAMS: Streaming = {
+  showsIn: ({ kind }) => (kind === "direct" ? "words" : null),
+  start: async (_place, _text, marker) => ({ outcome: "sent", postId: marker, extend: async () => {} }),
+  finish: (to, _stream, page, attempt) => FETCHED.send(to, page, attempt),
+};
 
 /** Each visitor has one private conversation. The only channel is the console, which only staff can open. */
 export function createWebAdapter(
@@ -13,6 +20,7 @@ export function createWebAdapter(
   return {
     ...FETCHED,
     platform: WEB,
+    streaming: FETCHED_STREAMS,
     linkTo: (place) => (publicUrl ? `${publicUrl}/console#conversations/${conversationKey(place)}` : null),
     readers: async (channel) =>
       address(WEB, channel) === CONSOLE_TRIAGE ? { members: [], shared: false } : null,

@@ -13,8 +13,11 @@ export interface PageEntry extends Omit<Entry, "body"> {
   body: PagePart[];
 }
 
-/** An event of the chat's stream: an entry that the page lacks, or after those, what the conversation now consists of. */
-export type ChatEvent = { entry: PageEntry } | { ids: string[]; pending: string[] };
+/**
+ * An event of the chat's stream: an entry that the page lacks, or after those, what the conversation now consists of.
+ * `writing` is the start of an answer that is no entry yet.
+ */
+export type ChatEvent = { entry: PageEntry } | { ids: string[]; pending: string[]; writing?: PagePart };
 
 export interface QueueRecipient {
   /** What a reply to them names. */

@@ -40,7 +40,7 @@ function toMarkup(node: Nodes): Markup {
   };
 }
 
-function markdownPart(text: string): PagePart {
+export function markdownPart(text: string): PagePart {
   const tree = parseMarkdown(text);
   return tree ? { type: "markup", markup: toMarkup(tree) } : { type: "text", text };
 }

@@ -8,7 +8,7 @@ import type { Entry } from "../../src/domain/web.ts";
 import { SECOND_MS } from "../../src/infra/time.ts";
 import { placeOf } from "./chat.ts";
 import type { ChatEvent, PageEntry } from "./page-types.ts";
-import { allForPage } from "./render.ts";
+import { allForPage, markdownPart } from "./render.ts";
 
 const POLL_MS = 400;
 /** A stream then ends and is opened again, so that a token is checked again and no proxy tires of it. */
@@ -18,7 +18,10 @@ const CUT_OFF_MS = 2 * STREAM_MS;
 /** A client that stops reading leaves this much, or one entry, in memory. */
 const BATCH_BYTES = 64_000;
 
-type Source = Outlines & Pick<Transcripts, "versionOf">;
+interface Source extends Outlines, Pick<Transcripts, "versionOf"> {
+  writingIn(conversationKey: string): Promise<string | null>;
+}
+
 type Load = (outline: OutlineEntry[]) => AsyncIterable<PageEntry>;
 
 export interface StreamOptions {
@@ -27,18 +30,29 @@ export interface StreamOptions {
   have: string[] | null;
 }
 
+interface View {
+  outline: OutlineEntry[];
+  writing: string | null;
+}
+
 /** It asks the database, so any web process can serve a stream. */
-async function* changingOutline(
+async function* changingView(
   source: Source,
   key: string,
+  withWriting: boolean,
   signal: AbortSignal,
-): AsyncGenerator<OutlineEntry[]> {
+): AsyncGenerator<View> {
   const end = Date.now() + STREAM_MS;
-  let sent: string | undefined;
+  let sent: (View & { version: string }) | undefined;
   while (Date.now() < end) {
     const version = await source.versionOf(key);
-    if (version !== sent) yield await source.outlineOf(key);
-    sent = version;
+    const isIdle =
+      version === sent?.version && !sent.writing && !sent.outline.some(({ isPending }) => isPending);
+    const writing = withWriting && !isIdle ? await source.writingIn(key) : null;
+    if (version !== sent?.version || writing !== sent.writing) {
+      sent = { version, writing, outline: await source.outlineOf(key) };
+      yield sent;
+    }
     await sleep(POLL_MS, null, { signal });
   }
 }
@@ -66,23 +80,20 @@ function asEvent(event: ChatEvent): string {
   return `data: ${JSON.stringify(event)}\n\n`;
 }
 
-async function* whatIsNew(
-  outlines: AsyncIterable<OutlineEntry[]>,
-  load: Load,
-  have: string[],
-): AsyncGenerator<string> {
+async function* whatIsNew(views: AsyncIterable<View>, load: Load, have: string[]): AsyncGenerator<string> {
   let held = new Set(have);
-  for await (const outline of outlines) {
+  for await (const { outline, writing } of views) {
     for await (const entry of load(outline.filter(({ id }) => !held.has(id)))) yield asEvent({ entry });
     const ids = outline.map(({ id }) => id);
-    yield asEvent({ ids, pending: outline.filter(({ isPending }) => isPending).map(({ id }) => id) });
+    const pending = outline.filter(({ isPending }) => isPending).map(({ id }) => id);
+    yield asEvent({ ids, pending, ...(writing && { writing: markdownPart(writing) }) });
     held = new Set(ids);
   }
 }
 
 /** A long list is written in pieces, and is never whole in memory. */
-async function* wholeLists(outlines: AsyncIterable<OutlineEntry[]>, load: Load): AsyncGenerator<string> {
-  for await (const outline of outlines) {
+async function* wholeLists(views: AsyncIterable<View>, load: Load): AsyncGenerator<string> {
+  for await (const { outline } of views) {
     let unsent = "data: [";
     let separator = "";
     for await (const entry of load(outline)) {
@@ -114,10 +125,10 @@ export async function streamTo(
   const closed = new AbortController();
   response.once("close", () => closed.abort());
   const cutOff = setTimeout(() => response.destroy(), CUT_OFF_MS);
-  const outlines = changingOutline(source, conversationKey(placeOf(visitor)), closed.signal);
+  const views = changingView(source, conversationKey(placeOf(visitor)), have !== null, closed.signal);
   response.writeHead(200, { "content-type": "text/event-stream", "x-accel-buffering": "no" });
   try {
-    await pipeline(have ? whatIsNew(outlines, load, have) : wholeLists(outlines, load), response);
+    await pipeline(have ? whatIsNew(views, load, have) : wholeLists(views, load), response);
   } catch (error) {
     // A client that leaves is no failure.
     if (!closed.signal.aborted) throw error;

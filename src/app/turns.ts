@@ -12,6 +12,7 @@ import { TurnEndings } from "../desk/turns/endings.ts";
 import { deskTurns } from "../desk/turns/handler.ts";
 import { TurnPosts } from "../desk/turns/posts.ts";
 import { assess } from "../desk/turns/situation.ts";
+import { TurnStreams } from "../desk/turns/streams.ts";
 import { TurnTickets } from "../desk/turns/to-tickets.ts";
 import type { Place } from "../domain/message.ts";
 import type { Address, Caller } from "../domain/people.ts";
@@ -87,6 +88,7 @@ export function createTurns(
   };
   const tickets = new TurnTickets({ db, requests, handling, board, alerts, hours, log });
   const posts = new TurnPosts({ outbox, approvals, drafts });
+  const streams = new TurnStreams({ outbox, identity, streamsWords: true });
   return {
     reception: new Reception({
       db,
@@ -115,7 +117,8 @@ export function createTurns(
       }),
       verify: (message) => verificationStep(verification, message),
       assess: (attempt, message) => assess(situations, attempt, message),
-      endings: new TurnEndings({ db, agent, tickets, posts, takeovers, watcher, log }),
+      endings: new TurnEndings({ db, agent, tickets, posts, streams, takeovers, watcher, log }),
+      streams,
     }),
     presses,
   };

@@ -37,6 +37,9 @@ export interface Focus {
 /** Given for a first turn. With no id at all, LangGraph would load whatever a crashed attempt left. */
 export const NO_CHECKPOINT = "00000000-0000-0000-0000-000000000000";
 
+/** Shows the asker the start of an answer, in Markdown. False when it cannot, and then it shows no more. */
+export type ShowWords = (text: string) => Promise<boolean>;
+
 export interface TurnInput {
   turn: TurnRef;
   /** An earlier attempt at this turn may have written something. */
@@ -55,6 +58,8 @@ export interface TurnInput {
   checkpointId: string | null;
   /** From an answer that went to this person's direct messages, when this is that chat. */
   carriedFocus: Focus | null;
+  /** Set where an answer can be shown as it is written. */
+  showWords?: ShowWords | undefined;
 }
 
 export type HandoffReason =

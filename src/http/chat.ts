@@ -10,6 +10,7 @@ import type { Log } from "../infra/log.ts";
 import type { Sql } from "../infra/postgres/database.ts";
 import { MINUTE_MS } from "../infra/time.ts";
 import { transcriptsIn } from "../messaging/transcript.ts";
+import { writingIn } from "../messaging/writing.ts";
 import { Refusal } from "./browser-rules.ts";
 import { MAX_BODY_BYTES } from "./server.ts";
 import { OpenStreams } from "./streams.ts";
@@ -28,7 +29,7 @@ export interface ChatOptions {
 /** What the web chat's page calls. */
 export function chatRoutes({ db, inbox, settings, log, isDemo }: ChatOptions): Router {
   const checks = { secret: settings.WEB_CHAT_SECRET, customerNamed: findCustomerId.bind(null, db) };
-  const transcripts = transcriptsIn(db);
+  const transcripts = { ...transcriptsIn(db), writingIn: (key: string) => writingIn(db, key) };
   const streams = new OpenStreams();
   const counts = new LRUCache<string, number>({ max: 100_000, ttl: MINUTE_MS, noUpdateTTL: true });
 

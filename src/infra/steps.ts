@@ -1,7 +1,7 @@
 import { channel } from "node:diagnostics_channel";
 
 /** The moments of a message's way at which a crash is hardest to recover from. */
-type FaultPoint = "stored" | "mid-graph" | "written" | "committed" | "posted";
+type FaultPoint = "stored" | "mid-graph" | "streaming" | "written" | "committed" | "posted";
 
 const steps = channel("deskhand:step");
 

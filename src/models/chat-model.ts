@@ -75,10 +75,18 @@ export interface Budget {
   note?(notice: Notice): void;
 }
 
+/** Hears an answer's words so far, until it calls a tool. They start over if the request is sent again. */
+export type OnWords = (soFar: string) => void;
+
 /** `chat` and `extract` reject with a `ModelError`. */
 export interface ChatModel {
   readonly name: string;
-  chat(messages: ChatMessage[], tools: ToolDescription[], budget: Budget): Promise<ChatAnswer>;
+  chat(
+    messages: ChatMessage[],
+    tools: ToolDescription[],
+    budget: Budget,
+    onWords?: OnWords,
+  ): Promise<ChatAnswer>;
   /** Strict servers refuse optional fields: make them nullable instead. */
   extract<Value>(messages: ChatMessage[], schema: z.ZodType<Value>, budget: Budget): Promise<Value>;
   /** What is wrong with the key, the address or the model's name, or null. It spends no tokens. */

@@ -12,6 +12,7 @@ import {
   ModelError,
   ModelRefusal,
   type Notice,
+  type OnWords,
   type Usage,
 } from "./chat-model.ts";
 import type { Refusals } from "./refusals.ts";
@@ -46,10 +47,15 @@ export class GuardedModel implements ChatModel {
     this.guards = guards;
   }
 
-  chat(messages: ChatMessage[], tools: ToolDescription[], budget: Budget): Promise<ChatAnswer> {
+  chat(
+    messages: ChatMessage[],
+    tools: ToolDescription[],
+    budget: Budget,
+    onWords?: OnWords,
+  ): Promise<ChatAnswer> {
     // Staff and customers are offered different tools.
     const kind = `${tools.length} tools, after a ${messages.at(-1)?.role} message`;
-    return this.guard(kind, budget, (counted) => this.model.chat(messages, tools, counted));
+    return this.guard(kind, budget, (counted) => this.model.chat(messages, tools, counted, onWords));
   }
 
   extract<Value>(messages: ChatMessage[], schema: z.ZodType<Value>, budget: Budget): Promise<Value> {

@@ -5,7 +5,8 @@ import { loadConfig } from "../../src/app/config.ts";
 import { startService } from "../../src/app/service.ts";
 import { findOnPath } from "../../src/infra/programs.ts";
 import { signInLink } from "../../src/people/sign-ins.ts";
-import { listen, silentLog } from "../support/servers.ts";
+import { pausingAfterFirstSentence } from "../support/model-stream.ts";
+import { gate, listen, silentLog } from "../support/servers.ts";
 import { siteToken, webWorld } from "../support/web.ts";
 import { terminalWorld } from "../support/world.ts";
 
@@ -55,6 +56,23 @@ describe.skipIf(!executablePath)("in Chromium", () => {
     const world = await webWorld({ isDemo: false, env: { WEB_CHAT_ORIGINS: site.url } });
     return { world, site };
   }
+
+  test("the chat shows an answer's first sentence while the rest is written, and then the answer once", async () => {
+    const world = await terminalWorld({ withModel: true });
+    const hold = gate();
+    const first = "Open Settings, then Billing, then Invoices.";
+    world.model.script(pausingAfterFirstSentence(`${first} Choose **Download PDF** there.`, hold));
+    const service = await startService(loadConfig(world.env), world.storage, silentLog);
+    onTestFinished(() => service.stop());
+    const page = await open(service.url);
+    await page.getByRole("button", { name: "How do I download an invoice?" }).click();
+    await page.getByText(first, { exact: true }).waitFor();
+    await picture(page, "streaming");
+
+    hold.open();
+    await page.getByText("Download PDF", { exact: true }).waitFor();
+    await expect.poll(() => page.getByText(first).count()).toBe(1);
+  });
 
   test("the demo takes a request from a question, through escalation, to its resolution", async () => {
     const world = await terminalWorld();

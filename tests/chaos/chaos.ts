@@ -9,6 +9,7 @@ import { makeThreads, play } from "./threads.ts";
 
 export const NOTHING_WRONG = {
   lost: 0,
+  halfWritten: 0,
   doubledTickets: 0,
   doubledInSlack: 0,
   outOfOrder: 0,
@@ -36,7 +37,7 @@ export async function runChaos(program, backend, phases) {
     withTeams: isOurs,
     env: { OPENAI_TIMEOUT_SECONDS: "3", ...(redis && { REDIS_URL: redis.url }) },
   });
-  const pace = Object.assign(mindOf(world.model), { delayMs: 100 });
+  const pace = Object.assign(mindOf(world.model), { delayMs: 100, writingMs: 1400 });
   world.slack.onPost = (post) => Object.assign(post, { at: Date.now() });
   if (world.teams)
     world.teams.onPost = (post, fault) =>

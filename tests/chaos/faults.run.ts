@@ -10,7 +10,9 @@ const PHASES = [
 const COLUMNS = {
   messages: "Messages",
   killed: "Kills",
+  streamed: "Streamed",
   lost: "Lost",
+  halfWritten: "Half written",
   doubledTickets: "Tickets x2",
   doubledInSlack: "Slack x2",
   outOfOrder: "Out of order",

@@ -59,7 +59,7 @@ async function failPosts({ world: { slack, teams }, random }) {
   const when = () => Date.now() < until && random(12) === 0;
   for (const how of [{ status: 429 }, { status: 500 }, { loseResponse: true }]) {
     const fault = { ...how, when, times: Number.POSITIVE_INFINITY };
-    slack.fault("chat.postMessage", fault);
+    for (const method of ["chat.postMessage", "chat.update"]) slack.fault(method, fault);
     teams?.fault(fault);
   }
 }
@@ -74,6 +74,7 @@ const KILLS = {
   "kill -9 at random": killAtRandom,
   "kill -9 after the inbox write": killAt("stored", "web"),
   "kill -9 mid-graph": killAt("mid-graph"),
+  "kill -9 in mid-stream": killAt("streaming"),
   "kill -9 after a tool's write": killAt("written"),
   "kill -9 after the commit": killAt("committed"),
   "kill -9 after the post": killAt("posted"),

@@ -1,3 +1,5 @@
+import { LAST_SENTENCE } from "../support/crowd.ts";
+
 /** How long before a crash a post can have been taken and not yet be recorded. */
 const IN_FLIGHT_MS = 2000;
 
@@ -7,6 +9,10 @@ export function repliesIn(thread) {
   return thread.messages.map(({ signs }) =>
     posts.filter(({ text }) => signs.some((sign) => text.includes(sign))),
   );
+}
+
+function isHalfWritten({ text }) {
+  return text.includes("You asked:") && !text.includes(LAST_SENTENCE);
 }
 
 /** Teams cannot be read back, so a post may show twice if its sender never learnt that it was taken. */
@@ -43,7 +49,9 @@ export async function tally(world, threads, { outages, kills }) {
   );
   const counts = {
     messages: 0,
+    streamed: 0,
     lost: 0,
+    halfWritten: 0,
     doubledTickets: 0,
     doubledInSlack: 0,
     outOfOrder: 0,
@@ -58,6 +66,8 @@ export async function tally(world, threads, { outages, kills }) {
     counts.lost += thread.messages.filter(
       ({ opensTicket }, index) => replies[index].length === 0 || (opensTicket && tickets === 0),
     ).length;
+    counts.streamed += thread.posts().filter(({ versions = [] }) => versions.some(isHalfWritten)).length;
+    counts.halfWritten += thread.posts().filter(isHalfWritten).length;
     counts.doubledTickets += Math.max(tickets - 1, 0);
     counts.outOfOrder += answered.filter(({ at }, index) => at < answered[index - 1]?.at).length;
     for (const copies of replies.filter(({ length }) => length > 1)) {

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { alignTable } from "../../src/domain/reply.ts";
 import { packagePath } from "../../src/infra/package-path.ts";
 import { callTool } from "./fake-model.ts";
+import { slowly } from "./model-stream.ts";
 import { launch, listeningAt } from "./program.ts";
 
 // What the chaos run and the benchmark share: many customers, a model that serves any of them, and the programs.
@@ -52,9 +53,11 @@ function think({ messages, tools = [], response_format }) {
   return canCall && !isKnown ? callTool(want.tool, want.args(want.asks.exec(text))) : `You asked: ${text}`;
 }
 
-/** Makes the fake model answer every request after `pace.delayMs`, or never while `pace.hangs`. */
+export const LAST_SENTENCE = "That is all for today.";
+
+/** Makes the fake model begin every answer after `pace.delayMs`, or never while `pace.hangs`. With `pace.writingMs`, its answers are longer and take that long. */
 export function mindOf(model) {
-  const pace = { delayMs: 0, hangs: false, calls: 0 };
+  const pace = { delayMs: 0, writingMs: 0, hangs: false, calls: 0 };
   const paced = (answer) => async (request) => {
     pace.calls++;
     // A long run would otherwise keep every request.
@@ -65,7 +68,13 @@ export function mindOf(model) {
   };
   const { brief } = model;
   model.brief = paced(() => brief);
-  model.unscripted = paced(think);
+  model.unscripted = paced((request) => {
+    const step = think(request);
+    const isProse = typeof step === "string" && !request.response_format;
+    return isProse && pace.writingMs > 0
+      ? slowly(pace.writingMs, `${step}\n\nThe page has more on it. It is worth reading. ${LAST_SENTENCE}`)
+      : step;
+  });
   return pace;
 }
 

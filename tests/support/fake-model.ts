@@ -1,6 +1,7 @@
 import { expect, onTestFinished } from "vitest";
 import { z } from "zod";
 import { OpenAiChat } from "../../src/models/openai/chat.ts";
+import { writeCompletion } from "./model-stream.ts";
 import { listen, respond } from "./servers.ts";
 
 const API_KEY = "test-model-key";
@@ -17,7 +18,8 @@ function strictSchemaProblem(schema) {
   return inner.map(strictSchemaProblem).find(Boolean);
 }
 
-function requestProblem(raw, { messages, tools = [], response_format }) {
+function requestProblem(raw, { messages, tools = [], response_format, stream, stream_options }) {
+  if (stream_options && !stream) return "stream_options is only allowed with stream";
   if (/\\ud[89ab]..(?!\\ud)|\\u0000/i.test(raw)) return "invalid Unicode";
   if (
     tools.some(
@@ -52,7 +54,7 @@ export function clientOf({ env }, settings = {}) {
     used,
     notices,
     check: () => model.check(),
-    chat: (messages = hello, tools = []) => model.chat(messages, tools, budget),
+    chat: (messages = hello, tools = [], onWords = undefined) => model.chat(messages, tools, budget, onWords),
     extract: (schema = z.object({ note: z.string() })) => model.extract(hello, schema, budget),
   };
 }
@@ -75,7 +77,7 @@ export function markedLines(request) {
 /**
  * An OpenAI-compatible server that refuses what the real one refuses. Each request takes the next scripted step:
  * text, `{tools, text}`, `{message}`, `{status, error, headers}`, or a function of the request that gives one. Past the script
- * it is bland. Its `provider` is one of [these](./fake-providers.ts), whose refusals take no step and are listed in `refused`.
+ * it is bland. A step's `beforeWord(word, index, count)` is awaited as each word is written. Its `provider` is one of [these](./fake-providers.ts), whose refusals take no step and are listed in `refused`.
  */
 export async function fakeModel(provider = {}) {
   const steps = [];
@@ -125,19 +127,20 @@ export async function fakeModel(provider = {}) {
     }));
     const plain = {
       role: "assistant",
-      content: tool_calls ? (step.text ?? null) : step,
+      content: typeof step === "string" ? step : (step.text ?? null),
       tool_calls,
       ...step.message,
     };
     const message = fake.provider.dress?.(plain, request) ?? plain;
     const prompt_tokens = fake.provider.count?.(request) ?? 100;
-    respond(response, 200, {
+    const completion = {
       id: `chat-${answered}`,
       object: "chat.completion",
       model: request.model,
       choices: [{ index: 0, message, finish_reason: tool_calls ? "tool_calls" : "stop" }],
       usage: { prompt_tokens, completion_tokens: 10, total_tokens: prompt_tokens + 10 },
-    });
+    };
+    await writeCompletion(response, request, completion, step.beforeWord);
   });
   onTestFinished(() => expect(violations).toEqual([]));
 

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Content } from "../../../src/domain/message.ts";
-import type { ChatEvent, PageEntry } from "../page-types.ts";
+import type { ChatEvent, PageEntry, PagePart } from "../page-types.ts";
 import { Composer } from "./composer.tsx";
 import { pause, post, Refused, randomHex, reasonFor, request } from "./server.ts";
 import { Transcript } from "./transcript.tsx";
@@ -26,20 +26,26 @@ async function* readEvents(path: string, options: RequestInit): AsyncGenerator<C
   }
 }
 
+interface Conversation {
+  entries: PageEntry[];
+  writing?: PagePart | undefined;
+}
+
 /** The conversation, each time that it changes. The server sends only the entries that `held` lacks. */
 async function* readConversation(
   held: Map<string, PageEntry>,
   options: RequestInit,
-): AsyncGenerator<PageEntry[]> {
+): AsyncGenerator<Conversation> {
   for await (const event of readEvents(`/chat/api/events?have=${[...held.keys()].join()}`, options)) {
     if ("entry" in event) {
       held.set(event.entry.id, event.entry);
       continue;
     }
     for (const id of held.keys()) if (!event.ids.includes(id)) held.delete(id);
-    yield event.ids
+    const entries = event.ids
       .flatMap((id) => held.get(id) ?? [])
       .map((entry) => ({ ...entry, isPending: event.pending.includes(entry.id) }));
+    yield { entries, writing: event.writing };
   }
 }
 
@@ -54,7 +60,7 @@ interface Props {
 }
 
 export function Chat({ credential, examples = [], isLive = true, isShown, onEntries }: Props): VNode {
-  const [entries, setEntries] = useState<PageEntry[]>([]);
+  const [{ entries, writing }, setConversation] = useState<Conversation>({ entries: [] });
   const [problem, setProblem] = useState("");
   const authorization = `Bearer ${credential}`;
 
@@ -68,9 +74,9 @@ export function Chat({ credential, examples = [], isLive = true, isShown, onEntr
             headers: { authorization },
             signal: leaving.signal,
           })) {
-            setEntries(latest);
+            setConversation(latest);
             setProblem("");
-            onEntries?.(latest);
+            onEntries?.(latest.entries);
             if (!isLive) break;
           }
           if (!isLive) await pause(GLANCE_MS);
@@ -98,7 +104,12 @@ export function Chat({ credential, examples = [], isLive = true, isShown, onEntr
   return (
     <>
       {entries.length > 0 ? (
-        <Transcript key={isShown} entries={entries} onPress={(press) => send({ text: "", press })} />
+        <Transcript
+          key={isShown}
+          entries={entries}
+          writing={writing}
+          onPress={(press) => send({ text: "", press })}
+        />
       ) : (
         <p class="empty">Ask a question, or ask for a person.</p>
       )}

@@ -157,12 +157,19 @@ function isUsedUp(part: PagePart, since: PageEntry[]): boolean {
   );
 }
 
+interface TranscriptProps {
+  entries: PageEntry[];
+  /** The start of an answer that is still being written. */
+  writing?: PagePart | undefined;
+  onPress?: OnPress;
+}
+
 /** With `onPress` it is the asker's own view; without, it is staff's, which names each writer. */
-export function Transcript({ entries, onPress }: { entries: PageEntry[]; onPress?: OnPress }): VNode {
+export function Transcript({ entries, writing, onPress }: TranscriptProps): VNode {
   const log = useRef<HTMLDivElement>(null);
   useLayoutEffect(
     () => log.current?.scrollTo({ top: log.current.scrollHeight }),
-    [entries.at(-1)?.id, entries.at(-1)?.isPending],
+    [entries.at(-1)?.id, entries.at(-1)?.isPending, writing],
   );
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard
@@ -189,7 +196,13 @@ export function Transcript({ entries, onPress }: { entries: PageEntry[]; onPress
           {trace && trace.length > 0 && <Trace steps={trace} />}
         </article>
       ))}
-      {entries.some(({ isPending }) => isPending) && <p class="quiet">Working on it…</p>}
+      {writing && (
+        // A screen reader would read it again each time that it grows. It reads the whole answer when that comes.
+        <article class="bot writing" aria-hidden="true">
+          <Part part={writing} onPress={undefined} />
+        </article>
+      )}
+      {(writing || entries.some(({ isPending }) => isPending)) && <p class="quiet">Working on it…</p>}
     </div>
   );
 }

@@ -14,6 +14,8 @@ export interface Shown {
 const BLOCKS = new Set(["paragraph", "heading", "tableCell", "code", "html"]);
 const DIGIT = /\p{Nd}/u;
 const SENTENCE_END = /\n|(?<=[.!?;])(?<!\b(?:no|nr|e\.g|i\.e)\.)\s|(?<=[。])|(?<=[!?])(?=\p{Lo})/iu;
+/** A step's number alone, or half a table's row. */
+const UNFINISHED_LINE = /^\s*(?:\d+\.|\|.*[^|])$/;
 
 /** Unicode gives each script's digits in a row, from zero. */
 function asciiDigit(digit: string): string {
@@ -43,6 +45,16 @@ export function sentencesOf(text: string): string[] {
     .split(SENTENCE_END)
     .map((sentence) => sentence.trim())
     .filter(Boolean);
+}
+
+/** Each start of an unfinished Markdown text that ends with a whole sentence or line, shortest first. */
+export function wholeSentenceStarts(markdown: string): string[] {
+  const ends = markdown.matchAll(new RegExp(SENTENCE_END, "giu"));
+  return [...ends].flatMap(({ index }) => {
+    const start = markdown.slice(0, index).trimEnd();
+    const lastLine = start.slice(start.lastIndexOf("\n") + 1);
+    return start && !UNFINISHED_LINE.test(lastLine) ? start : [];
+  });
 }
 
 /** A line that was only wrapped goes on in lower case. */

@@ -1,7 +1,7 @@
 import { type Act, findAct, isNewMatter, topicOf } from "../../../src/domain/acts.ts";
 import { isStaff } from "../../../src/domain/people.ts";
 import { parseJson } from "../../../src/domain/text.ts";
-import { ModelError } from "../../../src/models/chat-model.ts";
+import { ModelError, type OnWords } from "../../../src/models/chat-model.ts";
 import { checkAnswer, type Fault, mendingRequest } from "../checks/answer.ts";
 import { meaningsIn } from "../checks/claims.ts";
 import { type Evidence, idsIn } from "../checks/evidence.ts";
@@ -9,6 +9,8 @@ import type { State, TurnContext } from "../state.ts";
 import { historyMessages } from "./history.ts";
 import { ToolLoop } from "./loop.ts";
 import { factsOf, supportPrompt } from "./prompts.ts";
+import { areActsSettled } from "./settled.ts";
+import { AnswerStream } from "./streaming.ts";
 import { ticketInsteadOfNew } from "./ticket-in-hand.ts";
 import { toolsToOffer } from "./tools.ts";
 
@@ -16,6 +18,8 @@ export interface Consultation {
   loop: ToolLoop;
   /** It has passed the checks, whole. Empty when the model only acted, and null when it failed. */
   prose: string | null;
+  /** The prose is only the answer's start, which the asker had seen when a later sentence failed a check. */
+  isCutShort: boolean;
   notes: string[];
 }
 
@@ -65,17 +69,20 @@ export async function consult(state: State, turn: TurnContext): Promise<Consulta
   const needsWords = isStaff(person) || (route.isSure && findAct(route.acts, "ask") !== undefined);
   const topic = isStaff(person) ? undefined : problem ? topicOf(problem) : "report_problem.fault";
   const prompt = supportPrompt(state, await historyMessages(history, memory, turn), turn);
-  const loop = new ToolLoop(
-    prompt,
-    { offered, needsWords, topic, ticketInHand: ticketInsteadOfNew(state, turn) },
-    turn,
-  );
-  const notes: string[] = [];
   const faultsIn = async (answer: string): Promise<Fault[]> =>
     checkAnswer(answer, evidenceFor(state, turn), await meaningsIn(answer, turn.readClaim));
+  const passes = async (text: string): Promise<boolean> =>
+    inWords(text) !== "" && (await faultsIn(text)).length === 0;
+  const stream = input.showWords && new AnswerStream(input.showWords, passes);
+  const listener = async ({ acts }: ToolLoop): Promise<OnWords | undefined> =>
+    stream && (await areActsSettled(acts, state, turn)) ? stream.listen() : undefined;
+  const ticketInHand = ticketInsteadOfNew(state, turn);
+  const loop = new ToolLoop(prompt, { offered, needsWords, topic, ticketInHand, listener }, turn);
+  const notes: string[] = [];
+  let isCutShort = false;
 
   const prose = await model.use("main", async (chat, budget) => {
-    const answer = inWords(await loop.run(chat, budget));
+    const answer = inWords(await loop.run(chat, budget).finally(() => stream?.stop()));
     const hasActed = await loop.hasActed();
     if (!answer && !hasActed && loop.reads.length === 0)
       throw new ModelError("the model's answer was empty", true);
@@ -84,6 +91,10 @@ export async function consult(state: State, turn: TurnContext): Promise<Consulta
     if (faults.length === 0) return answer;
     const kinds = [...new Set(faults.map(({ kind }) => kind))];
     notes.push(`its answer failed a check (${kinds.join(", ")})`);
+    if (stream?.hasShownStartOf(answer)) {
+      isCutShort = true;
+      return stream.checkedStartOf(answer);
+    }
     // Code reports what was really done, so words that only claim it are not missed.
     if (
       hasActed &&
@@ -96,5 +107,5 @@ export async function consult(state: State, turn: TurnContext): Promise<Consulta
     if (mended && (await faultsIn(mended)).length === 0) return mended;
     throw new ModelError("the model's answer could not be mended", true);
   });
-  return { loop, prose, notes };
+  return { loop, prose, isCutShort, notes };
 }

@@ -5,6 +5,7 @@ import {
   type ChatMessage,
   type ChatModel,
   ModelError,
+  type OnWords,
   type ToolCall,
 } from "../../../src/models/chat-model.ts";
 import type { LookUp } from "../findings.ts";
@@ -30,6 +31,8 @@ export interface LoopOptions {
   topic: string | undefined;
   /** The ticket that gets the message, in place of any that the model opens. */
   ticketInHand: number | null;
+  /** Asked before each call, for whoever is to hear its words as they come. */
+  listener(loop: ToolLoop): Promise<OnWords | undefined>;
 }
 
 /** One turn's exchange with the model. What it has read and done is still here if it then fails. */
@@ -60,7 +63,8 @@ export class ToolLoop {
   async run(chat: ChatModel, budget: Budget): Promise<string> {
     while (this.modelCalls < MAX_MODEL_CALLS) {
       const isLastCall = ++this.modelCalls === MAX_MODEL_CALLS;
-      const answer = await chat.chat(this.messages, isLastCall ? [] : this.options.offered, budget);
+      const { offered, listener } = this.options;
+      const answer = await chat.chat(this.messages, isLastCall ? [] : offered, budget, await listener(this));
       const text = answer.text.trim();
       const toolCalls = answer.toolCalls.slice(0, MAX_CALLS_AT_ONCE);
       if (toolCalls.length === 0) return text;

@@ -71,7 +71,8 @@ function safetyNet({ route }: State, { line }: TurnContext): Partial<SupportResp
   return problem ? { lines: [line("offer_fix")], choice: fixOptions(problem) } : {};
 }
 
-async function followModel({ loop, prose }: Consultation, state: State, turn: TurnContext): Promise<Outcome> {
+async function followModel(consultation: Consultation, state: State, turn: TurnContext): Promise<Outcome> {
+  const { loop, prose, isCutShort } = consultation;
   const { route, findings, help } = state;
   const { tools, line, input } = turn;
   const writes = await tools.writes();
@@ -107,6 +108,7 @@ async function followModel({ loop, prose }: Consultation, state: State, turn: Tu
       offerLabel: offersPerson || saysNothing ? "label_person" : null,
       helpOutcome: offersPerson && asked ? { question: asked.words, outcome: "unanswered" } : null,
     },
+    isCutShort && speaks ? { lines: [line("unverified")], offerLabel: "label_person" } : {},
     hasActed || isStaff(input.caller.person) ? {} : safetyNet(state, turn),
     { choice: sources.length > 0 && !hasActed ? FEEDBACK : [] },
   ]);

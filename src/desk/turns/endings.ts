@@ -27,6 +27,7 @@ import type { TurnPosts } from "./posts.ts";
 import { receiptOnly } from "./posts.ts";
 import type { Assessment, Presence } from "./situation.ts";
 import { presenceOf } from "./situation.ts";
+import type { TurnStreams } from "./streams.ts";
 import type { TicketsHere } from "./tickets-here.ts";
 import { hearersOf, relateToTickets } from "./tickets-here.ts";
 import type { TurnTickets } from "./to-tickets.ts";
@@ -36,6 +37,7 @@ export interface EndingOptions {
   agent: Agent;
   tickets: TurnTickets;
   posts: TurnPosts;
+  streams: TurnStreams;
   takeovers: Takeovers;
   watcher: Watcher;
   log: Log;
@@ -179,7 +181,7 @@ export class TurnEndings {
     assessment: Assessment,
     { files, asDraft }: { files: StoredFile[]; asDraft: boolean },
   ): Promise<void> {
-    const { db, agent, tickets } = this.options;
+    const { db, agent, tickets, streams } = this.options;
     const { turn, conversation, adapter, mayUseModel } = attempt;
     const { caller, content } = message;
     const input: TurnInput = {
@@ -195,7 +197,9 @@ export class TurnEndings {
       checkpointId: conversation.checkpointId,
       carriedFocus: caller.audience.kind === "private" ? await carriedFocus(db, caller.person.id) : null,
     };
-    const result = await (asDraft ? agent.run(input) : whileTyping(adapter, turn, () => agent.run(input)));
+    const runInView = (): Promise<TurnResult> =>
+      streams.during(attempt, message, (showWords) => agent.run({ ...input, showWords }));
+    const result = await (asDraft ? agent.run(input) : whileTyping(adapter, turn, runInView));
     const handoff = result.handoff && (await tickets.withTicket(turn.ref, message, result.handoff));
     await attempt.commit((tx) => this.commitAnswer(tx, message, assessment, { ...result, handoff }, asDraft));
   }

@@ -23,6 +23,7 @@ import { decide } from "./decision.ts";
 import type { TurnEndings } from "./endings.ts";
 import { followLanguage, type LanguageOptions } from "./language.ts";
 import type { Assessment } from "./situation.ts";
+import type { TurnStreams } from "./streams.ts";
 
 /** After these, a platform that will not say who someone is no longer holds up the answer. */
 const ATTEMPTS_TO_IDENTIFY = 4;
@@ -38,6 +39,7 @@ export interface DeskTurnsOptions extends LanguageOptions {
   verify(message: TurnMessage): Promise<TransactionStep<Outcome> | null>;
   assess(attempt: TurnAttempt, message: TurnMessage): Promise<Assessment>;
   endings: TurnEndings;
+  streams: TurnStreams;
 }
 
 function messageOf({ turn }: TurnAttempt, caller: Caller, voice: Voice): TurnMessage {
@@ -63,7 +65,7 @@ function onlyCallsLeads({ kind, acts, isUrgent }: Understanding): boolean {
 
 /** What is done with a message: a command is carried out, and anything else is decided on once. */
 export function deskTurns(options: DeskTurnsOptions): TurnHandler {
-  const { db, voices, identity, dispatcher, verify, assess, endings } = options;
+  const { db, voices, identity, dispatcher, verify, assess, endings, streams } = options;
   const voiceSoFar = ({ conversation }: TurnAttempt, { person }: Caller): Promise<Voice> =>
     voices.of(db, isStaff(person) ? null : conversation.language);
   function callerOf(attempt: TurnAttempt): Promise<Caller> {
@@ -90,11 +92,12 @@ export function deskTurns(options: DeskTurnsOptions): TurnHandler {
   }
 
   return {
-    async handle(attempt) {
-      const { adapter, turn } = attempt;
-      const known = await callerOf(attempt);
-      const caller = (await options.linkByAddress(adapter, known.person)) ? await callerOf(attempt) : known;
-      const message = messageOf(attempt, caller, await voiceSoFar(attempt, caller));
+    async handle(begun) {
+      const { adapter, turn } = begun;
+      const known = await callerOf(begun);
+      const caller = (await options.linkByAddress(adapter, known.person)) ? await callerOf(begun) : known;
+      const message = messageOf(begun, caller, await voiceSoFar(begun, caller));
+      const attempt = streams.closedByCommit(begun, message);
       if (turn.addressee === "colleague") message.content = await withNames(adapter, message.content);
       await recordAudience(db, turn.ref, caller);
       const files = await keepFiles(db, adapter, message);
@@ -129,7 +132,8 @@ export function deskTurns(options: DeskTurnsOptions): TurnHandler {
         audience: { kind: "open" },
       };
       const caller = await identity.identifyInOutage(attempt.adapter, sender, place).catch(() => anonymous);
-      await endings.failure(attempt, messageOf(attempt, caller, await voiceSoFar(attempt, caller)));
+      const message = messageOf(attempt, caller, await voiceSoFar(attempt, caller));
+      await endings.failure(streams.closedByCommit(attempt, message), message);
     },
   };
 }

@@ -44,6 +44,8 @@ export const CONVERSATION_LINES = {
   cannot_answer_rest: "I don't have an answer to the rest.",
   cannot_answer_now: "I can't work that out right now.",
   unverified: "I left out part of my answer, because I couldn't confirm it from our records.",
+  working: "Working on it…",
+  answer_stopped: "I've stopped my answer here.",
   set_aside: "Something went wrong on my side, and I couldn't handle your message.",
 
   answered_privately: "Others can read this conversation, so I've sent you the answer in a direct message.",

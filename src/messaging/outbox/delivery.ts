@@ -6,6 +6,7 @@ import {
   type SendAttempt,
   type SendFailure,
   type SendResult,
+  type Stream,
 } from "../../domain/adapter.ts";
 import { failClosed } from "../../domain/directory.ts";
 import { say } from "../../domain/reply.ts";
@@ -112,7 +113,9 @@ export class Delivery {
       if (platformId === null) {
         // This process may have been frozen since, and another have posted in its place.
         if (performance.now() - renewedAt > leaseMs / 2) return { status: "pending" };
-        const result = await this.transmit(page, attempt).catch(unknownOutcome);
+        const result = await this.transmit(page, attempt, index === 0 ? post.stream : null).catch(
+          unknownOutcome,
+        );
         if (result.outcome !== "sent")
           return "file" in page ? this.onUploadFailure(result) : this.onFailure(result);
         faultPoint("posted");
@@ -138,12 +141,13 @@ export class Delivery {
     });
   }
 
-  private async transmit(page: Page, attempt: SendAttempt): Promise<SendResult> {
+  private async transmit(page: Page, attempt: SendAttempt, stream: Stream | null): Promise<SendResult> {
     const { adapter, post, to } = this;
     if ("file" in page)
       return (
         adapter.sendFile?.(to, page.file, attempt) ?? { outcome: "refused", reason: "it takes no files" }
       );
+    if (stream && adapter.streaming) return adapter.streaming.finish(to, stream, page.words, attempt);
     return post.kind === "update" && post.underPlatformId && adapter.update
       ? adapter.update(to, post.underPlatformId, page.words)
       : adapter.send(to, page.words, attempt);

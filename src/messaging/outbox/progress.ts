@@ -51,7 +51,7 @@ export function markPageSent(
   isLast: boolean,
 ): Promise<boolean> {
   const page =
-    "pages_sent = pages_sent + 1, in_flight_since = null, platform_post_id = coalesce(platform_post_id, $3)";
+    "pages_sent = pages_sent + 1, in_flight_since = null, stream = null, platform_post_id = coalesce(platform_post_id, $3)";
   const done = `status = 'sent', finished_at = now(), last_message_id = (select max(id) from inbox), ${FORGET_MAIL}`;
   return change(sql, post, isLast ? `${page}, ${done}` : page, [platformPostId]);
 }
@@ -87,7 +87,7 @@ export function markFailed(sql: Sql, post: Leased, reason: string): Promise<bool
   return change(
     sql,
     post,
-    `status = 'failed', is_failing = true, refusals = refusals + 1, last_error = $3, finished_at = now(), ${FORGET_MAIL}`,
+    `status = 'failed', is_failing = true, refusals = refusals + 1, last_error = $3, finished_at = now(), stream = null, ${FORGET_MAIL}`,
     [reason],
   );
 }

@@ -1,4 +1,4 @@
-import type { Destination } from "../../domain/adapter.ts";
+import type { Destination, Stream } from "../../domain/adapter.ts";
 import type { ConditionalLine, Guard, Post } from "../../domain/post.ts";
 import { URGENCIES } from "../../domain/post.ts";
 import type { Reply } from "../../domain/reply.ts";
@@ -34,6 +34,8 @@ export interface LeasedPost {
   /** Why its upload was given up, if it was. */
   uploadProblem: string | null;
   deliveryRef: object | null;
+  /** What its first page takes the place of. */
+  stream: Stream | null;
   pagesSent: number;
   inFlightSince: Date | null;
   /** After a restore: the database that was lost may have sent any of its pages since then. */
@@ -106,7 +108,7 @@ function take(sql: Sql, id: string, leaseMs: number): Promise<LeasedPost | null>
        guard || jsonb_build_object('audienceKey', guard -> 'clearance') as guard, under_id as "underPostId",
        (select platform_post_id from outbox where id = post.under_id) as "underPlatformId",
        file_id as "fileId", attaches_long_text as "attachesLongText", upload_failures as "uploadFailures",
-       upload_problem as "uploadProblem", delivery_ref as "deliveryRef", refusals, urgency in (${PRESSING}) as "isPressing", trace, pages_sent as "pagesSent",
+       upload_problem as "uploadProblem", delivery_ref as "deliveryRef", refusals, urgency in (${PRESSING}) as "isPressing", trace, stream, pages_sent as "pagesSent",
        in_flight_since as "inFlightSince", maybe_sent_since as "maybeSentSince", failures,
        extract(epoch from now() - greatest(created_at, resumed_at))::float * 1000 as "ageMs"`,
     [id, leaseMs],

@@ -1,4 +1,4 @@
-import type { Destination } from "../../domain/adapter.ts";
+import type { Destination, Stream } from "../../domain/adapter.ts";
 import type { Place } from "../../domain/message.ts";
 import { type Guard, type Post, URGENCIES } from "../../domain/post.ts";
 import type { Reply } from "../../domain/reply.ts";
@@ -68,6 +68,24 @@ export async function enqueue(sql: Sql, given: Post): Promise<string> {
     ],
   );
   return id;
+}
+
+/**
+ * Has a new post take the place of a stream. It is then never dropped, since the stream would stay half written:
+ * `ifTakenOver` is said if nothing else would be. False for a post that is held.
+ */
+export async function replaceStream(
+  sql: Sql,
+  postId: string,
+  stream: Stream,
+  ifTakenOver: Reply,
+): Promise<boolean> {
+  const { rowCount } = await sql.query(
+    `update outbox set stream = $2, if_taken_over = case when if_taken_over = '[]' then $3 else if_taken_over end
+     where id = $1 and status = 'pending'`,
+    [postId, stream, JSON.stringify(ifTakenOver)],
+  );
+  return Boolean(rowCount);
 }
 
 /** Whether a place is the thread of one of our cards or, where there are no threads, a chat that holds any. */

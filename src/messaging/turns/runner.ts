@@ -17,6 +17,7 @@ import { beginTurn, jobNeeded, takeConversation } from "./begin.ts";
 import { waitForEarlierReply } from "./earlier-reply.ts";
 import { mayUseModel } from "./model-use.ts";
 import { type Conversation, endTurn, recordFailure, type Turn, type TurnEnding } from "./store.ts";
+import { TurnStream } from "./stream.ts";
 
 /** A turn is set aside after this many errors, or this many starts: a crash leaves no error. */
 const MAX_FAILURES = 3;
@@ -29,6 +30,7 @@ export interface TurnAttempt {
   adapter: Adapter;
   /** False when this message, or one behind it, must not wait for a model. */
   mayUseModel: boolean;
+  stream: TurnStream;
   /** Ends the turn, in one transaction with all that `run` does. It fails if the lease has been lost. */
   commit(run: (tx: Transaction) => Promise<TurnEnding>): Promise<void>;
 }
@@ -115,6 +117,7 @@ export class TurnRunner {
       conversation,
       adapter,
       mayUseModel: withModel,
+      stream: new TurnStream(db, adapter.streaming, turn, log),
       commit: (run) => this.commit(conversation, turn, run),
     };
     const isGivenUp = turn.failures >= MAX_FAILURES || turn.attempts > MAX_ATTEMPTS;

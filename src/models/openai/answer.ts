@@ -26,12 +26,21 @@ const STANDARD_IN_MESSAGE = [
 ];
 const STANDARD_IN_CALL = ["id", "type", "function", "index"];
 
+export function withoutReasoning(text: string): string {
+  return text.replace(REASONING, "").replace(UNOPENED_REASONING, "");
+}
+
+/** Such a model's reasoning cannot be told from its answer until it ends. */
+export function hasUnopenedReasoning({ answer }: Completion): boolean {
+  return UNOPENED_REASONING.test(answer.text.replace(REASONING, ""));
+}
+
 /** The answer's words, without the model's reasoning. */
 export function wordsOf({ answer, raw }: Completion): string {
   if (objectOf(answer.response_metadata).finish_reason === "content_filter")
     throw new ModelError("the model's answer was filtered", true);
   if (raw.refusal) throw new ModelError("the model declined to answer", true);
-  return answer.text.replace(REASONING, "").replace(UNOPENED_REASONING, "");
+  return withoutReasoning(answer.text);
 }
 
 /** As chat completions write them, also when the Responses API answered. */

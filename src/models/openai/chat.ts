@@ -3,12 +3,19 @@ import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
 import type { ToolDescription } from "../../domain/tools.ts";
 import { backoffMs, HOUR_MS } from "../../infra/time.ts";
-import { type Budget, type ChatAnswer, type ChatMessage, type ChatModel, ModelError } from "../chat-model.ts";
-import { readAnswer, usageOf, wordsOf } from "./answer.ts";
+import {
+  type Budget,
+  type ChatAnswer,
+  type ChatMessage,
+  type ChatModel,
+  ModelError,
+  type OnWords,
+} from "../chat-model.ts";
+import { hasUnopenedReasoning, readAnswer, usageOf, withoutReasoning, wordsOf } from "./answer.ts";
 import { type Completion, type Server, send } from "./client.ts";
 import { CONTEXT_ADVICE, CutDetector, sizeOf } from "./context.ts";
 import { readFailure, refusalError, retryAfterMs } from "./errors.ts";
-import { readJson } from "./limits.ts";
+import { readJson, readProse } from "./limits.ts";
 import { listingProblem } from "./listing.ts";
 import { maskRefusal } from "./masking.ts";
 import { type Remedy, remediesFor } from "./remedies.ts";
@@ -54,8 +61,16 @@ export class OpenAiChat implements ChatModel {
     this.dialect = firstDialect(settings.reasoningEffort);
   }
 
-  async chat(messages: ChatMessage[], tools: ToolDescription[], budget: Budget): Promise<ChatAnswer> {
-    return readAnswer(await this.complete({ messages, tools }, budget));
+  async chat(
+    messages: ChatMessage[],
+    tools: ToolDescription[],
+    budget: Budget,
+    onWords?: OnWords,
+  ): Promise<ChatAnswer> {
+    const listener = onWords && ((soFar: string) => onWords(readProse(withoutReasoning(soFar))));
+    const completion = await this.complete({ messages, tools, onWords: listener }, budget);
+    if (hasUnopenedReasoning(completion)) this.dialect = { ...this.dialect, canStream: false };
+    return readAnswer(completion);
   }
 
   async extract<Value>(messages: ChatMessage[], schema: z.ZodType<Value>, budget: Budget): Promise<Value> {
@@ -95,7 +110,7 @@ export class OpenAiChat implements ChatModel {
       const dialect = mended();
       const request = shapeRequest(question, dialect);
       const signal = AbortSignal.timeout(Math.max(budget.deadline - Date.now(), 0));
-      const outcome = await send(this.settings, request, signal).catch((thrown) =>
+      const outcome = await send(this.settings, request, signal, question.onWords).catch((thrown) =>
         readFailure(thrown, question.messages),
       );
       if ("answer" in outcome) {

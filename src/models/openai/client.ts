@@ -11,7 +11,7 @@ import {
   type ChatOpenAIFields,
   type OpenAIClient,
 } from "@langchain/openai";
-import type { ChatMessage } from "../chat-model.ts";
+import type { ChatMessage, OnWords } from "../chat-model.ts";
 import { type JsonObject, objectOf, objectsIn, omit } from "./json.ts";
 import type { Request } from "./request.ts";
 import { fetchAnswer } from "./transport.ts";
@@ -66,23 +66,24 @@ class Exchange extends ChatOpenAICompletions {
     this.request = request;
   }
 
-  // Streaming is off, but the method is declared for both kinds of answer.
+  // The method is declared for streams too, but our `fetch` has put any stream together.
   override async completionWithRetry(
     body: OpenAIClient.ChatCompletionCreateParams,
     options?: OpenAIClient.RequestOptions,
   ): Promise<never> {
-    const { messages, effort, omittedFields } = this.request;
+    const { messages, effort, omittedFields, isStreamed } = this.request;
     const sent = {
       ...body,
+      ...(isStreamed && { stream: true, stream_options: { include_usage: true } }),
       reasoning_effort: effort,
       messages: body.messages.map((one, at) => withProviderFields(one, messages[at], omittedFields)),
     };
     // This also makes the SDK's client.
     const clientOptions = this._getClientOptions({ signal: options?.signal });
-    const completion = await this.client.chat.completions.create(
-      omit(sent, omittedFields) as unknown as OpenAIClient.ChatCompletionCreateParamsNonStreaming,
-      clientOptions,
-    );
+    const completion = await this.client.post<OpenAIClient.ChatCompletion>("/chat/completions", {
+      ...clientOptions,
+      body: omit(sent, omittedFields),
+    });
     this.raw = objectOf(completion.choices[0]?.message);
     return completion as never;
   }
@@ -93,13 +94,14 @@ export async function send(
   { apiKey, baseUrl, model }: Server,
   request: Request,
   signal: AbortSignal,
+  onWords: OnWords | undefined,
 ): Promise<Completion> {
   const { messages, tools, effort, responseFormat } = request;
   const fields: ChatOpenAIFields = {
     model,
     apiKey,
     // The address is always given, because the library would otherwise take one from several variables.
-    configuration: { baseURL: baseUrl, fetch: fetchAnswer },
+    configuration: { baseURL: baseUrl, fetch: fetchAnswer(request.isStreamed ? onWords : undefined) },
     maxRetries: 0,
     streaming: false,
     ...(effort && { reasoning: { effort: effort as OpenAIClient.ReasoningEffort } }),

@@ -15,10 +15,10 @@ export class OverLimit extends ModelError {
 }
 
 /** A `fetch` that stops reading an answer at the limit. */
-export function fetchWithinLimit(maxBytes: number): typeof fetch {
+export function fetchWithinLimit(maxBytes: number, onChunk?: (chunk: Uint8Array) => void): typeof fetch {
   return async (address, options) => {
     const response = await fetch(address, options);
-    const body = await bodyWithin(maxBytes, response);
+    const body = await bodyWithin(maxBytes, response, onChunk);
     if (!body) throw new OverLimit(`the model server's answer is over the limit of ${maxBytes / 1e6} MB`);
     const { status, headers } = response;
     return new Response(response.body && body, { status, headers });

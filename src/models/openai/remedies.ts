@@ -43,7 +43,7 @@ function fieldNamedIn({ said, request }: Case): string | undefined {
     .flatMap(({ message, calls }) => [message, ...Object.values(calls)])
     .flatMap(Object.keys);
   const words = said.split(/\W+/);
-  return [...fields, "stream"].find(
+  return [...fields, "stream_options", "stream"].find(
     (field) => words.includes(field) && !request.omittedFields.includes(field),
   );
 }
@@ -100,6 +100,13 @@ const REMEDIES: ((refused: Case) => Remedy | false | undefined)[] = [
     /image input|image_url|multimodal|\bvision\b/i.test(said) &&
     /support|not a multimodal/i.test(said) &&
     remedy({ takesImages: false }, "images are left out; set OPENAI_IMAGES to off", true),
+
+  // OpenAI streams some models only to verified organisations, and older servers stream no tool calls.
+  ({ said, request }) =>
+    request.isStreamed &&
+    /\bstream(?:ing|ed)?\b/i.test(said) &&
+    !/stream_options/.test(said) &&
+    remedy({ canStream: false }, "answers are not streamed"),
 
   (refused) => {
     const field = UNSUPPORTED.test(refused.said) && fieldNamedIn(refused);

@@ -1,5 +1,5 @@
 import type { ToolDescription } from "../../domain/tools.ts";
-import type { ChatMessage } from "../chat-model.ts";
+import type { ChatMessage, OnWords } from "../chat-model.ts";
 import { fit, type Prompt } from "./context.ts";
 import { type JsonObject, objectOf } from "./json.ts";
 import { toolSchema } from "./schemas.ts";
@@ -20,6 +20,7 @@ export interface Dialect {
   hasSystemRole: boolean;
   mustAlternate: boolean;
   takesImages: boolean;
+  canStream: boolean;
   maxBytes: number;
 }
 
@@ -34,6 +35,7 @@ export function firstDialect(effort: string | undefined): Dialect {
     hasSystemRole: true,
     mustAlternate: false,
     takesImages: true,
+    canStream: true,
     maxBytes: Number.POSITIVE_INFINITY,
   };
 }
@@ -41,12 +43,14 @@ export function firstDialect(effort: string | undefined): Dialect {
 export interface Question extends Prompt {
   /** Of the JSON to answer with. */
   schema?: JsonObject;
+  onWords?: OnWords | undefined;
 }
 
 export interface Request extends Prompt {
   effort: string | undefined;
   responseFormat: JsonObject | undefined;
   omittedFields: string[];
+  isStreamed: boolean;
 }
 
 /** With its schema, so that a tool which has been mended is tried again. */
@@ -103,5 +107,6 @@ export function shapeRequest(question: Question, dialect: Dialect): Request {
     effort,
     responseFormat: formatOf(dialect.jsonFormat, question.schema),
     omittedFields: dialect.omittedFields,
+    isStreamed: dialect.canStream && question.onWords !== undefined,
   };
 }

@@ -1,11 +1,14 @@
 import { head, parseJson } from "../../domain/text.ts";
 import { SECOND_MS } from "../../infra/time.ts";
+import type { OnWords } from "../chat-model.ts";
 import { objectOf, objectsIn, textOf } from "./json.ts";
 import { fetchWithinLimit } from "./limits.ts";
-import { joinStream } from "./stream.ts";
+import { StreamedCompletion } from "./stream.ts";
 
 /** Far more than the longest answer, since some servers send the model's reasoning too. */
 const MAX_BODY_BYTES = 1_000_000;
+/** A stream wraps each token in a few hundred bytes. */
+const MAX_STREAM_BYTES = 20_000_000;
 const READ_LENGTH = 2000;
 
 /** An error as the server sent it. It may echo the key or the prompt, and is not fit to be shown. */
@@ -45,12 +48,16 @@ export function readRefusal({ status, headers }: Response, body: unknown): Refus
   };
 }
 
-/** A `fetch` that gives the client one JSON answer, or throws `ServerRefused`. */
-export const fetchAnswer: typeof fetch = async (address, options) => {
-  const response = await fetchWithinLimit(MAX_BODY_BYTES)(address, options);
-  const text = await response.text();
-  const body = parseJson(text) ?? (/^data:/m.test(text) ? joinStream(text) : text);
-  // A gateway that has already sent its headers reports a failure with 200.
-  if (!response.ok || objectOf(body).error) throw new ServerRefused(readRefusal(response, body));
-  return Response.json(body);
-};
+/** A `fetch` that gives the client one JSON answer, also for a stream, or throws `ServerRefused`. */
+export function fetchAnswer(onWords: OnWords | undefined): typeof fetch {
+  return async (address, options) => {
+    const stream = new StreamedCompletion(onWords);
+    const limit = onWords ? MAX_STREAM_BYTES : MAX_BODY_BYTES;
+    const response = await fetchWithinLimit(limit, (chunk) => stream.add(chunk))(address, options);
+    const text = await response.text();
+    const body = stream.end() ?? parseJson(text) ?? text;
+    // A gateway that has already sent its headers reports a failure with 200.
+    if (!response.ok || objectOf(body).error) throw new ServerRefused(readRefusal(response, body));
+    return Response.json(body);
+  };
+}

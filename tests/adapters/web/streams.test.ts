@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { streamTo } from "../../../adapters/web/stream.ts";
 import { OpenStreams } from "../../../src/http/streams.ts";
 import { transcriptsIn } from "../../../src/messaging/transcript.ts";
+import { writingIn } from "../../../src/messaging/writing.ts";
 import { until } from "../../support/servers.ts";
 import { newGuest, siteToken, visitor, webWorld } from "../../support/web.ts";
 
@@ -48,7 +49,7 @@ test("a stream sends only what its client lacks, waits for one that does not rea
     const streaming = streamTo(
       stalled,
       "customer-5",
-      { ...transcripts, fillIn },
+      { ...transcripts, fillIn, writingIn: (key) => writingIn(world.db, key) },
       { have, withTraces: false },
     );
     await until(() => stalled.writableNeedDrain);

@@ -1,0 +1,18 @@
+import { expect, test } from "vitest";
+import { wholeSentenceStarts } from "../../../graphs/support/checks/text.ts";
+
+test.each([
+  ["Open Settings", undefined],
+  ["Open Settings.", undefined],
+  ["Open Settings. Then", "Open Settings."],
+  ["It costs $4.", undefined],
+  ["Yes. It costs $4.50 a", "Yes."],
+  ["Yes. See https://example.com/a?b=1 or", "Yes."],
+  ["Use a card, e.g. a", undefined],
+  ["Do this:\n\n1. Open", "Do this:"],
+  ["Do this:\n\n1. Open it\n2. Cho", "Do this:\n\n1. Open it"],
+  ["| Plan | Note |\n| - | - |\n| Pro | Good. Bet", "| Plan | Note |\n| - | - |"],
+  ["打开设置。然后", "打开设置。"],
+])("of %j, what can be shown is %j", (soFar, whole) => {
+  expect(wholeSentenceStarts(soFar).at(-1)).toBe(whole);
+});
