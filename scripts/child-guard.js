@@ -26,9 +26,13 @@ process.on("exit", () => signalGroup("SIGKILL"));
 process.on("SIGTERM", stop);
 // The terminal sends these to us too, but Deskhand has turns to finish first.
 for (const signal of ["SIGINT", "SIGHUP"]) process.on(signal, () => {});
-child.on("exit", (code) => process.exit(code ?? 1));
+// Deskhand reads these two lines to say why a plug-in is down.
+child.on("exit", (code, signal) => {
+  console.error(`\nchild-guard: exited ${signal ? `signal ${signal}` : `code ${code}`}`);
+  process.exit(code ?? 1);
+});
 child.on("error", (error) => {
-  console.error(`cannot run ${command}: ${error.message}`);
+  console.error(`child-guard: cannot run ${"code" in error ? error.code : error.message}`);
   process.exit(127);
 });
 child.stdin.on("error", () => {});

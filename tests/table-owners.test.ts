@@ -16,7 +16,7 @@ const OWNERS = {
   "src/desk/":
     "cards ticketless_alerts channel_modes pause carried_focus help_questions watches channel_questions policy_mistakes",
   "src/languages/": "translations",
-  "src/tools/": "tool_writes audit_log",
+  "src/tools/": "tool_writes audit_log plugin_logins plugin_problems",
   "src/models/": "model_usage",
   "mcp-servers/knowledge/": "help_sources help_pages",
   "mcp-servers/analytics/": "reporting_login remembered_queries business_hours model_prices",

@@ -21,6 +21,7 @@ export class SharedSources {
     return {
       name: source.name,
       tools: () => source.tools(),
+      starting: () => source.starting?.() ?? null,
       problem: () => source.problem(),
       close: async () => {
         if (--entry.users > 0) return;

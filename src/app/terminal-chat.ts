@@ -7,6 +7,7 @@ import type { Log } from "../infra/log.ts";
 import type { Storage } from "../infra/postgres/storage.ts";
 import type { Wake } from "../infra/queue.ts";
 import type { Encoder } from "../models/encoder/encoder.ts";
+import { waitForPlugins } from "../tools/plugins/waiting.ts";
 import { type Config, openPlatforms } from "./config.ts";
 import { createCore } from "./core.ts";
 
@@ -19,6 +20,7 @@ export async function openTerminalChat(
   storage: Storage,
   log: Log,
   encoder: Encoder | null = null,
+  tell: (notice: string) => void = () => {},
 ): Promise<TerminalChat> {
   const { db } = storage;
   // The sample pages are few, and no sync is run for them.
@@ -33,7 +35,7 @@ export async function openTerminalChat(
   const wake: Wake = async (kind, id) => {
     if (kind === "post") woken.push(id);
   };
-  const { inbox, runner, sender, senderTo, desk } = await createCore({
+  const { inbox, runner, sender, senderTo, desk, gateway } = await createCore({
     config,
     db,
     adapters,
@@ -41,6 +43,7 @@ export async function openTerminalChat(
     log,
     encoder,
   });
+  await waitForPlugins(gateway.plugins, tell);
   // It leaves alone what is for another terminal, which shows it when its user next writes.
   const others = new Map([...desk.adapters].filter(([platform]) => platform !== TERMINAL));
   const elsewhere = senderTo(others);

@@ -10,6 +10,7 @@ import type { Encoder } from "../models/encoder/encoder.ts";
 import { approvalRules } from "../pending/approval-rules.ts";
 import { builtIn } from "../tools/built-in.ts";
 import { Gateway } from "../tools/gateway.ts";
+import { waitBriefly } from "../tools/plugins/waiting.ts";
 import type { ToolSource } from "../tools/tool.ts";
 import type { Config } from "./config.ts";
 import type { Desk } from "./desk.ts";
@@ -21,11 +22,13 @@ async function startPlugins({ db, log, policy }: Desk, shared: SharedSources): P
   if (configured.length === 0) return [];
   const { Plugin } = await import("../tools/plugins/plugin.ts");
   const parts = { db, log, customer: (id: number) => findCustomer(db, id) };
-  return Promise.all(
+  const plugins = await Promise.all(
     configured.map(([name, settings]) =>
-      shared.open({ name, settings }, () => new Plugin(name, settings, parts).start()),
+      shared.open({ name, settings }, async () => new Plugin(name, settings, parts).start()),
     ),
   );
+  await waitBriefly(plugins);
+  return plugins;
 }
 
 export function analyticsServer(

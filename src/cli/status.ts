@@ -58,7 +58,11 @@ export const status = new Command("status")
     withContext(command, {}, async ({ config, storage, log }) => {
       const { findProblems } = await import("../health/problems.ts");
       const current = {
-        problems: await findProblems(storage.db, await openPlatforms(config, storage.db, log)),
+        problems: await findProblems(
+          storage.db,
+          await openPlatforms(config, storage.db, log),
+          Object.keys(config.policy.mcpServers),
+        ),
         ...(await readStatus(storage.db)),
       };
       if (options.json) printJson(current);

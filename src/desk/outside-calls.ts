@@ -7,7 +7,7 @@ import { transaction } from "../infra/postgres/database.ts";
 import type { Approvals } from "../pending/approvals.ts";
 import { approvalWithKey, approvalWriteKey } from "../pending/approvals.ts";
 import type { Gateway } from "../tools/gateway.ts";
-import type { Toolbox } from "../tools/mcp-server.ts";
+import type { Toolbox } from "../tools/toolbox.ts";
 import { resultOfKey } from "../tools/writes.ts";
 
 /** For MCP clients and the command line. There is no asker to confirm, but what needs a lead's approval still waits for it. */
@@ -22,6 +22,7 @@ export function toolboxOf(
       const writeKey = idempotencyKey
         ? `outside:${person.id}:${tool}:${sha256(idempotencyKey).toString("hex")}`
         : null;
+      await gateway.waitFor(tool);
       const permission = gateway.permit(tool, given, person);
       const args = "args" in permission ? permission.args : null;
       const hold = args && person.role !== "lead" ? await gateway.approvalFor(tool, args, person) : null;

@@ -3,11 +3,16 @@ import type { Platform } from "../domain/adapter.ts";
 import type { Database } from "../infra/postgres/database.ts";
 import { SECOND_MS, within } from "../infra/time.ts";
 import { storingProblem, stuckMessages, stuckPosts } from "../messaging/problems.ts";
+import { notedProblems } from "../tools/plugins/problems.ts";
 
 const TOKEN_LIMIT_MS = 3 * SECOND_MS;
 
 /** What keeps messages from being stored or answered, as far as a command can tell with no running service. */
-export async function findProblems(db: Database, platforms: Platform[]): Promise<string[]> {
+export async function findProblems(
+  db: Database,
+  platforms: Platform[],
+  plugins: string[],
+): Promise<string[]> {
   const problems = await Promise.all([
     storingProblem(db),
     unmendedMistake(db),
@@ -19,6 +24,7 @@ export async function findProblems(db: Database, platforms: Platform[]): Promise
   const backlogs = [...(await stuckMessages(db)), ...(await stuckPosts(db))];
   return [
     ...problems.flatMap((problem) => problem ?? []),
+    ...(await notedProblems(db, plugins)),
     ...backlogs.map(({ what, why }) => `${what}: ${why}`),
   ];
 }

@@ -8,7 +8,8 @@ import type { Sql } from "../infra/postgres/database.ts";
 import { adapterStore } from "../messaging/adapter-store.ts";
 import { transcriptsIn } from "../messaging/transcript.ts";
 import { TOKEN, type Token, useToken } from "../people/tokens.ts";
-import { answerMcpRequest, type Toolbox } from "../tools/mcp-server.ts";
+import { answerMcpRequest } from "../tools/mcp-server.ts";
+import type { Toolbox } from "../tools/toolbox.ts";
 import { Refusal } from "./browser-rules.ts";
 import { MAX_BODY_BYTES } from "./server.ts";
 

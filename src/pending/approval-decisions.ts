@@ -105,6 +105,8 @@ export class ApprovalDecisions {
       context.caller = (await identify(asker.id, place)) ?? context.caller;
       context.askedIn = { conversationId, place };
     }
+    // An approval outlasts a restart, and would be used up on a plug-in that is only starting.
+    await gateway.waitFor(tool);
     return gateway.call(tool, args, context);
   }
 }

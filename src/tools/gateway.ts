@@ -1,10 +1,17 @@
 import type { ApprovalRequest } from "../domain/approvals.ts";
 import { isStaff, type Person } from "../domain/people.ts";
 import { maskJson, maskLargeJson } from "../domain/text.ts";
-import type { CallContext, ToolArguments, ToolResult } from "../domain/tools.ts";
+import {
+  CALL_LIMIT_MS,
+  type CallContext,
+  pluginOf,
+  type ToolArguments,
+  type ToolResult,
+} from "../domain/tools.ts";
 import type { Database } from "../infra/postgres/database.ts";
 import { faultPoint } from "../infra/steps.ts";
 import { type AuditEntry, audit } from "./audit.ts";
+import { waitBriefly } from "./plugins/waiting.ts";
 import { flatten } from "./policy.ts";
 import { mayUse, type Tool, type ToolSource } from "./tool.ts";
 
@@ -50,10 +57,19 @@ export class Gateway {
 
   permit(name: string, given: ToolArguments, person: Person): Permission {
     const tool = this.find(name);
-    if (!tool) return { refusal: "There is no such tool." };
+    if (!tool) {
+      const down = this.absentPluginOf(name);
+      return { refusal: down ? `${down.name} cannot be reached just now.` : "There is no such tool." };
+    }
     if (!mayUse(tool.policy, person)) return { refusal: `As a ${person.role}, you cannot use ${name}.` };
     const args = tool.restrict(maskJson(given), person);
     return typeof args === "string" ? { refusal: args } : { policy: tool.policy, run: tool.run, args };
+  }
+
+  /** Gives a tool's plug-in as long as a call to finish starting. It must come before any question about that tool. */
+  async waitFor(name: string): Promise<void> {
+    const absent = this.absentPluginOf(name);
+    if (absent) await waitBriefly([absent], CALL_LIMIT_MS);
   }
 
   describe(name: string): Pick<Tool, "listing" | "policy" | "isOpen"> | undefined {
@@ -90,6 +106,13 @@ export class Gateway {
 
   async close(): Promise<void> {
     await Promise.all(this.sources.map((source) => source.close()));
+  }
+
+  /** The plug-in that this tool would belong to, if it has yet to list any. */
+  private absentPluginOf(tool: string): ToolSource | undefined {
+    return this.plugins.find(
+      (source) => source.name === pluginOf(tool) && source.tools().length === 0 && source.problem(),
+    );
   }
 
   private find(name: string): Tool | undefined {

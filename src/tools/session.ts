@@ -163,6 +163,7 @@ export class ToolSession {
     if (!answer.agrees) return { outcome: "declined", confirmation };
     const { id, kind, tool, args } = confirmation;
     const writeKey = `confirmation:${id}`;
+    await this.gateway.waitFor(tool);
     const isPermitted = "policy" in this.gateway.permit(tool, args, this.caller.person);
     const hold = isPermitted && (await this.gateway.approvalFor(tool, args, this.caller.person));
     if (hold) {

@@ -33,7 +33,9 @@ export interface Tool {
 export interface ToolSource {
   readonly name: string;
   tools(): Tool[];
-  /** Why its tools cannot be called just now, or null. */
+  /** Resolves when its first attempt to connect ends, however it ends. Null after that. */
+  starting?(): Promise<void> | null;
+  /** Why its tools cannot be called just now and what to do, or null. It is for the operator, never for an asker. */
   problem(): string | null;
   close(): Promise<void>;
 }

@@ -7,10 +7,19 @@ import { listen, respond } from "./servers.ts";
 
 const PROPERTIES = { ms: { type: "number" }, account: { type: "string" }, repeat: { type: "number" } };
 
-/** An MCP server over HTTP, with sessions. Each tool waits for `ms`, and gives the next of `results`, or else echoes its name and arguments. */
+/** An MCP server over HTTP, with sessions. Each tool waits for `ms`, and gives the next of `results`, or else echoes its name and arguments. `intercept` sees each request first, and says whether it has answered it. */
 export async function httpPlugin(names = ["wait"]) {
   const sessions = new Map();
-  const plugin = { names, calls: [], results: [], headers: {}, sessionsOpened: 0, loseNextResponse: false };
+  const plugin = {
+    names,
+    calls: [],
+    results: [],
+    headers: {},
+    sessionsOpened: 0,
+    loseNextResponse: false,
+    definitions: {},
+    intercept: async (_request, _response, _body) => false,
+  };
 
   async function openSession() {
     const server = new Server(
@@ -23,6 +32,7 @@ export async function httpPlugin(names = ["wait"]) {
         description: "Does a thing. ".repeat(200),
         inputSchema: { type: "object", properties: PROPERTIES },
         annotations: { readOnlyHint: true },
+        ...plugin.definitions[name],
       })),
     }));
     server.setRequestHandler(CallToolRequestSchema, async ({ params: { name, arguments: args } }) => {
@@ -41,10 +51,11 @@ export async function httpPlugin(names = ["wait"]) {
   }
 
   const { url } = await listen(async (request, raw, response) => {
+    const body = raw ? JSON.parse(raw) : undefined;
+    if (await plugin.intercept(request, response, body)) return;
     const id = request.headers["mcp-session-id"];
     const session = id ? sessions.get(id) : await openSession();
     if (!session) return respond(response, 404, { error: "Session not found" });
-    const body = raw ? JSON.parse(raw) : undefined;
     plugin.headers = request.headers;
     if (body?.method === "tools/call") {
       plugin.calls.push(body.params);

@@ -1,3 +1,7 @@
+import {
+  Client as NewerClient,
+  StreamableHTTPClientTransport as NewerTransport,
+} from "@modelcontextprotocol/client";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
@@ -69,6 +73,31 @@ test("staff can call every tool over HTTP, and each result fits its schema", asy
     "update_ticket",
     "merge_ticket",
   ]);
+});
+
+test("a client of either revision is answered, with the same tools and keys", async () => {
+  const world = await slackWorld();
+  const token = await tokenFor(world, "customer", 5);
+  const { tools } = await overHttp(world, token);
+  const requestInit = { headers: { authorization: `Bearer ${token.secret}` } };
+  for (const [mode, era] of [
+    [{ pin: "2026-07-28" }, "modern"],
+    ["auto", "modern"],
+    ["legacy", "legacy"],
+  ]) {
+    const client = new NewerClient({ name: "test", version: "1" }, { versionNegotiation: { mode } });
+    await client.connect(new NewerTransport(new URL(`${world.serviceUrl}/mcp`), { requestInit }));
+    expect(client.getProtocolEra()).toBe(era);
+    const listed = await client.listTools();
+    expect(listed.tools).toEqual(tools);
+    // The list depends on the token, so no cache may share it.
+    if (era === "modern") expect(listed.cacheScope).toBe("private");
+    const _meta = { "deskhand/idempotency-key": "a" };
+    const created = await client.callTool({ name: "create_ticket", arguments: { issue: "Broken" }, _meta });
+    expect(created.structuredContent).toMatchObject({ success: true, data: { customer_id: 5 } });
+    await client.close();
+  }
+  expect(await world.newTickets()).toHaveLength(1);
 });
 
 test("a customer's token reaches no other customer by any tool or argument", async () => {

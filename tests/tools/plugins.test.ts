@@ -6,6 +6,7 @@ import { loadConfig, readPolicy } from "../../src/app/config.ts";
 import { withToolbox } from "../../src/app/toolbox.ts";
 import { packagePath } from "../../src/infra/package-path.ts";
 import { isAlive } from "../../src/infra/postgres/embedded/processes.ts";
+import { waitForPlugins } from "../../src/tools/plugins/waiting.ts";
 import { callTool, toolResults } from "../support/fake-model.ts";
 import { httpPlugin } from "../support/fake-plugin.ts";
 import { shown } from "../support/fake-slack.ts";
@@ -25,7 +26,10 @@ async function withTools(mcpServers, work, { as = { role: "staff", customerId: n
   await withToolbox(
     { config: loadConfig(world.env), storage: world.storage, log: silentLog },
     as,
-    (toolbox, plugins) => work(toolbox, plugins, world),
+    async (toolbox, plugins) => {
+      await waitForPlugins(plugins, () => {});
+      await work(toolbox, plugins, world);
+    },
   );
 }
 
@@ -48,6 +52,7 @@ describe("in a customer's chat", () => {
     const world = await slackWorld({ withModel: true, policy: { mcpServers: { orders: ORDERS } } });
     await world.link("UCUSTOMER", 5);
     await world.link("UOTHER", 6);
+    await until(async () => (await world.readiness()).checks["plug-in orders"] === "ok");
     const echo = (request) =>
       toolResults(request)
         .map((result) => result.data?.status ?? result.error)
@@ -184,7 +189,9 @@ test("server-everything is killed in mid-call with no harm to the others, and co
   };
   await withTools(mcpServers, async (toolbox, plugins, world) => {
     expect(plugins.at(-1).problem()).toContain("cannot run no-such-program");
-    expect(plugins.at(-2).problem()).toBe(`Error: Cannot find module '${packagePath("docs", "server.js")}'`);
+    expect(plugins.at(-2).problem()).toContain(
+      `code 1, after saying "Error: Cannot find module '${packagePath("docs", "server.js")}'"`,
+    );
     const environment = JSON.parse((await toolbox.call("everything__get-env", {})).data);
     expect(environment.ONLY).toBe("this");
     expect(Object.keys(environment).filter((name) => name.startsWith("VITEST"))).toEqual([]);
@@ -212,7 +219,7 @@ test("a child that ignores its input and SIGTERM does not outlive a killed Deskh
   );
   const child = wrapped(`node ${stubborn}`);
   const service = await serve(await surroundings({ policy: { mcpServers: { orders: started(child) } } }));
-  expect(isAlive(child.pid)).toBe(true);
+  await expect.poll(() => isAlive(child.pid)).toBe(true);
   await service.kill();
   await expect.poll(() => isAlive(child.pid)).toBe(false);
 });
@@ -221,6 +228,15 @@ test.each([
   [{ shop: { command: "x", tools: { a: { access: "customer" } } } }, "needs a pin"],
   [{ shop: { command: "x", env: { KEY: `\${MISSING}` } } }, "MISSING is not set"],
   [{ shop: { command: "x", url: "https://shop.example" } }, "a command or a url"],
+  [{ shop: { command: "x", args: [`--key=\${MISSING}`] } }, "MISSING is not set"],
+  [{ shop: { command: "x", start_timeout: "0s" } }, "from 1 second"],
+  [{ shop: { command: "x", oauth: {} } }, "only with a url"],
+  [{ shop: { url: "https://shop.example", oauth: { client_secret: "s" } } }, "needs a client_id"],
+  [
+    { shop: { url: "https://shop.example", oauth: { redirect_uri: "https://a.example" } } },
+    "on this machine",
+  ],
+  [{ shop: { url: "https://shop.example", oauth: {}, headers: { authorization: "a" } } }, "and not both"],
   [{ "my shop": { command: "x" } }, "must be named"],
 ])("a mistake in mcpServers is named: %j", (mcpServers, message) => {
   const file = join(scratchFolder(), "deskhand.yaml");

@@ -11,6 +11,7 @@ import { cleanText } from "../../domain/text.ts";
 import type { Context } from "./context.ts";
 import { encoderIfPrepared } from "./encoder.ts";
 import { asOption } from "./options.ts";
+import { printNotice } from "./output.ts";
 
 // What `ask` and `chat` share.
 
@@ -46,6 +47,7 @@ export async function openChat(context: Context): Promise<TerminalChat> {
     storage,
     log,
     await encoderIfPrepared(context, true),
+    printNotice,
   );
 }
 

@@ -1,15 +1,18 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { StreamableHTTPError } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import {
   type CallToolResult,
-  CallToolResultSchema,
-  ErrorCode,
-  McpError,
-} from "@modelcontextprotocol/sdk/types.js";
+  ProtocolError,
+  SdkError,
+  SdkErrorCode,
+  SdkHttpError,
+  type Tool,
+} from "@modelcontextprotocol/client";
+import { ErrorCode, type Tool as McpTool } from "@modelcontextprotocol/sdk/types.js";
 import { cleanJson, errorText, truncate } from "../../domain/text.ts";
 import { CALL_LIMIT_MS, type ToolArguments, type ToolResult } from "../../domain/tools.ts";
 import { backoffMs } from "../../infra/time.ts";
 import type { Connection } from "./connection.ts";
+import { NotAdmitted, networkCode, seconds } from "./failures.ts";
 
 const RESULT_LENGTH = 8000;
 const READ_RETRIES = 2;
@@ -30,28 +33,41 @@ function toResult({ content, structuredContent, isError }: CallToolResult): Tool
 
 /** A restarted server refuses the old session before it runs anything, and a stopped one refuses the connection. */
 function wasTurnedAway(error: unknown): boolean {
-  if (error instanceof StreamableHTTPError) return [400, 401, 403, 404, 429].includes(error.code ?? 0);
-  return (error as { cause?: { code?: string } }).cause?.code === "ECONNREFUSED";
+  if (error instanceof SdkHttpError) return [400, 404, 429].includes(error.status);
+  return error instanceof NotAdmitted || networkCode(error) === "ECONNREFUSED";
+}
+
+/** A proxy, such as `mcp-remote`, reports its own time-out or lost connection with the older SDK's codes. */
+function isUnanswered(error: unknown): boolean {
+  if (error instanceof SdkError) return error.code === SdkErrorCode.RequestTimeout;
+  return error instanceof ProtocolError && error.code === ErrorCode.RequestTimeout;
 }
 
 async function attempt(
   connection: Connection,
-  name: string,
+  tool: McpTool,
   args: ToolArguments,
   deadline: number,
 ): Promise<Attempt> {
-  const client = await connection.client().catch(() => null);
+  const client = await connection.client();
   if (!client) return "not sent";
   try {
-    const request = { method: "tools/call", params: { name, arguments: args } } as const;
-    return toResult(
-      await client.request(request, CallToolResultSchema, { timeout: Math.max(deadline - Date.now(), 1) }),
-    );
+    // Given the definition, the SDK repeats in headers the arguments that it asks for, and never sends a call again.
+    const options = { toolDefinition: tool as Tool, timeout: Math.max(deadline - Date.now(), 1) };
+    const result = await client.callTool({ name: tool.name, arguments: args }, options);
+    connection.noteCall(null);
+    return toResult(result);
   } catch (error) {
-    if (error instanceof McpError && error.code === ErrorCode.RequestTimeout) return "unknown";
-    if (error instanceof McpError && error.code !== ErrorCode.ConnectionClosed)
+    if (isUnanswered(error)) {
+      connection.noteCall(
+        `a call of ${tool.name} timed out (the limit is ${seconds(CALL_LIMIT_MS)}). Look in that server's log`,
+      );
+      return "unknown";
+    }
+    if (error instanceof ProtocolError && error.code !== ErrorCode.ConnectionClosed)
       return { success: false, error: errorText(error) };
     connection.drop(client, error);
+    if (error instanceof NotAdmitted) connection.noteCall(error.message);
     return wasTurnedAway(error) ? "not sent" : "unknown";
   }
 }
@@ -59,13 +75,13 @@ async function attempt(
 /** A read is tried up to three times within the limit. A write is sent again only if it never arrived. */
 export async function callPlugin(
   connection: Connection,
-  name: string,
+  tool: McpTool,
   args: ToolArguments,
   isRead: boolean,
 ): Promise<Attempt> {
   const deadline = Date.now() + CALL_LIMIT_MS;
   for (let retries = 0; ; retries++) {
-    const outcome = await attempt(connection, name, args, deadline);
+    const outcome = await attempt(connection, tool, args, deadline);
     const mayRetry = isRead
       ? typeof outcome === "string" && retries < READ_RETRIES
       : outcome === "not sent" && retries === 0;

@@ -72,44 +72,60 @@ export class Plugin implements ToolSource {
   private readonly dependencies: PluginDependencies;
   private readonly connection: Connection;
   private readonly results = new LRUCache<string, ToolResult>({ max: 1000, ttlAutopurge: true, ttl: 1 });
+  private firstAttempt: Promise<void> | null = null;
   private made: { from: McpTool[]; tools: Tool[] } = { from: [], tools: [] };
 
   constructor(name: string, settings: PluginSettings, dependencies: PluginDependencies) {
     this.name = name;
     this.settings = settings;
     this.dependencies = dependencies;
-    this.connection = new Connection(settings, dependencies.log.child({ plugin: name }));
+    this.connection = new Connection(
+      name,
+      settings,
+      dependencies.db,
+      dependencies.log.child({ plugin: name }),
+    );
   }
 
-  /** Resolves once the first attempt to connect has ended, however it ended. */
-  async start(): Promise<this> {
-    await this.connection.client().catch(() => {});
+  /** Begins to connect, and does not wait. */
+  start(): this {
+    this.firstAttempt = this.connection.connect().then(() => {
+      this.firstAttempt = null;
+    });
     return this;
   }
 
+  starting(): Promise<void> | null {
+    return this.firstAttempt;
+  }
+
   tools(): Tool[] {
-    const from = this.connection.tools;
+    const from = this.connection.listing.tools;
     if (this.made.from !== from) this.made = { from, tools: from.map((listed) => this.toTool(listed)) };
     return this.made.tools;
   }
 
   problem(): string | null {
-    const { problem, tools } = this.connection;
+    const { problem, listing } = this.connection;
     if (problem) return problem;
+    const { tools, unreadable } = listing;
+    const wanted = unreadable.find((name) => this.settingsOf({ name }).access !== "nobody");
+    if (wanted)
+      return `its definition of ${errorText(wanted)} is not valid MCP, so that tool is left out. Tell its makers, or give the tool access: nobody`;
     const missing = Object.keys(this.settings.tools).find(
-      (name) => name !== "*" && !tools.some((tool) => tool.name === name),
+      (name) => name !== "*" && !unreadable.includes(name) && !tools.some((tool) => tool.name === name),
     );
     const unpinned = tools.find((listed) => this.lacksPinnedArgument(listed));
     if (unpinned)
-      return `${unpinned.name} has no argument ${this.settingsOf(unpinned).pin?.argument}, so it is kept to staff`;
-    return missing ? `it has no tool ${missing}` : null;
+      return `${unpinned.name} has no argument ${this.settingsOf(unpinned).pin?.argument}, so it is kept to staff. Correct its pin`;
+    return missing ? `it has no tool ${missing}. Correct that name under its tools` : null;
   }
 
   close(): Promise<void> {
     return this.connection.close();
   }
 
-  private settingsOf({ name }: McpTool): ToolSettings {
+  private settingsOf({ name }: Pick<McpTool, "name">): ToolSettings {
     const { tools } = this.settings;
     return (Object.hasOwn(tools, name) ? tools[name] : tools["*"]) ?? DEFAULT_TOOL_SETTINGS;
   }
@@ -191,7 +207,7 @@ export class Plugin implements ToolSource {
     const key = JSON.stringify([person.id, person.role, listed.name, args]);
     const cached = this.results.get(key);
     if (cached) return cached;
-    const outcome = await callPlugin(this.connection, listed.name, args, true);
+    const outcome = await callPlugin(this.connection, listed, args, true);
     if (typeof outcome === "string") return this.unavailable();
     if (ttl && outcome.success) this.results.set(key, outcome, { ttl });
     return outcome;
@@ -204,7 +220,7 @@ export class Plugin implements ToolSource {
     context: CallContext,
   ): Promise<ToolResult> {
     const result = await writeAtMostOnce(this.dependencies.db, { tool: alias, args }, context, async () => {
-      const outcome = await callPlugin(this.connection, listed.name, args, false);
+      const outcome = await callPlugin(this.connection, listed, args, false);
       this.results.clear();
       return outcome === "unknown" ? OUTCOME_UNKNOWN : outcome === "not sent" ? null : outcome;
     });

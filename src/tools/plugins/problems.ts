@@ -1,0 +1,30 @@
+import { minute } from "../../domain/text.ts";
+import type { Sql } from "../../infra/postgres/database.ts";
+
+// A process that still cannot reach a plug-in notes that again with each try, so one row serves them all.
+
+export async function noteProblem(sql: Sql, plugin: string, problem: string | null): Promise<void> {
+  if (problem === null) await sql.query("delete from plugin_problems where plugin = $1", [plugin]);
+  else
+    await sql.query(
+      `insert into plugin_problems (plugin, problem) values ($1, $2)
+       on conflict (plugin) do update set problem = $2, seen_at = now()`,
+      [plugin, problem],
+    );
+}
+
+/** Running `doctor` against a new database must not make a restore take it for one in use. */
+export async function forgetProblems(sql: Sql): Promise<void> {
+  await sql.query("delete from plugin_problems");
+}
+
+/** As the last process to try these plug-ins found them. */
+export async function notedProblems(sql: Sql, plugins: string[]): Promise<string[]> {
+  const { rows } = await sql.query<{ plugin: string; problem: string; seen_at: Date }>(
+    "select plugin, problem, seen_at from plugin_problems where plugin = any($1) order by plugin",
+    [plugins],
+  );
+  return rows.map(
+    ({ plugin, problem, seen_at }) => `plug-in ${plugin}, at ${minute(seen_at)} UTC: ${problem}`,
+  );
+}
