@@ -4,6 +4,7 @@ import { withClient } from "../../src/infra/postgres/database.ts";
 import { Plugin } from "../../src/tools/plugins/plugin.ts";
 import { FIRST_CUSTOMER, printTable } from "../support/crowd.ts";
 import { httpPlugin } from "../support/fake-plugin.ts";
+import { pluginSettings } from "../support/plugins.ts";
 import { silentLog, testDatabase, until } from "../support/servers.ts";
 import { terminalWorld } from "../support/world.ts";
 import { conversation, percentile, residentMb, rig } from "./rig.ts";
@@ -254,12 +255,12 @@ test("more workers", async () => {
 test("plug-ins", async () => {
   const { url } = await httpPlugin();
   const { db } = await testDatabase();
-  const open = () =>
-    new Plugin(
-      "shop",
-      { url, args: [], env: {}, headers: {}, tools: { "*": { access: "staff", read_only: true } } },
-      { db, log: silentLog },
-    ).start();
+  const settings = pluginSettings({ url, tools: { "*": { read_only: true } } });
+  const open = async () => {
+    const plugin = new Plugin("shop", settings, { db, log: silentLog }).start();
+    await plugin.starting();
+    return plugin;
+  };
   const call = async (plugin, name, args = {}) => {
     const tool = plugin.tools().find(({ listing }) => listing.name === `shop__${name}`);
     expect(await tool.run(args, { caller: { person: { role: "staff" } } })).toMatchObject({ success: true });

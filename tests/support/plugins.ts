@@ -8,17 +8,25 @@ import { silentLog } from "./servers.ts";
 
 const STAFF = { id: "slack:USTAFF", name: "Sam", role: "staff", customerId: null };
 
-/** One entry of `mcpServers`, as a worker holds it once its first attempt to connect has ended. */
-export async function startPlugin(db, entry, { name = "shop", env = {}, log = silentLog } = {}) {
+/** One entry of `mcpServers`, with its defaults and variables filled in. */
+export function pluginSettings(shop, env = {}) {
   const { policyFile } = loadConfig({ DATA_DIR: inject("dataDir"), ...env });
-  const settings = policyFile.parse(stringify({ mcpServers: { [name]: entry } })).mcpServers[name];
-  const plugin = new Plugin(name, settings, { db, log, customer: async () => null }).start();
+  return policyFile.parse(stringify({ mcpServers: { shop } })).mcpServers.shop;
+}
+
+/** The plug-in `shop`, as a worker holds it once its first attempt to connect has ended. */
+export async function startPlugin(db, entry, { env = {}, log = silentLog } = {}) {
+  const plugin = new Plugin("shop", pluginSettings(entry, env), {
+    db,
+    log,
+    customer: async () => null,
+  }).start();
   onTestFinished(() => plugin.close());
   await plugin.starting();
   const call = (tool, args = {}, writeKey = null) =>
     plugin
       .tools()
-      .find(({ listing }) => listing.name === `${name}__${tool}`)
+      .find(({ listing }) => listing.name === `shop__${tool}`)
       .run(args, { ...outsideCall(STAFF), writeKey });
   return Object.assign(plugin, { call });
 }
