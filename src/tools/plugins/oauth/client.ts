@@ -4,7 +4,7 @@ import { networkProblem, PluginFailure, quote, seconds } from "../failures.ts";
 import type { OAuthSettings } from "../settings.ts";
 import type { Registration } from "./store.ts";
 
-export const REQUEST_LIMIT_MS = 20 * SECOND_MS;
+const REQUEST_LIMIT_MS = 20 * SECOND_MS;
 
 /** For discovery and the authorisation server. The SDK sets no time limit of its own. */
 export const oauthFetch: FetchLike = (url, init) =>
