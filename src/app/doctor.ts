@@ -15,6 +15,7 @@ import type { DataChoice, Storage } from "../infra/postgres/storage.ts";
 import { WakeQueue } from "../infra/queue.ts";
 import { SECOND_MS } from "../infra/time.ts";
 import type { Gateway } from "../tools/gateway.ts";
+import { waitForPlugins } from "../tools/plugins/waiting.ts";
 import { type Config, openPlatforms } from "./config.ts";
 import { createDesk } from "./desk.ts";
 import { openModels } from "./models.ts";
@@ -47,6 +48,7 @@ async function examineWith(config: Config, { db, url }: Storage, log: Log): Prom
   const desk = await createDesk({ config, db, log, chats });
   const models = await openModels(settings, { db, log });
   const gateway = await connectTools(desk, config);
+  await waitForPlugins(gateway.plugins, console.error);
   const findings = await examine({
     adapters: desk.adapters,
     identity: desk.identity,

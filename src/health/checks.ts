@@ -81,7 +81,10 @@ function pluginCheck(plugin: ToolSource): Check {
   return {
     name: `plug-in ${plugin.name}`,
     vital: false,
-    problem: () => plugin.problem() && "down, or not as the policy file expects; see `deskhand tools list`",
+    problem: () =>
+      plugin.starting?.()
+        ? "still starting"
+        : plugin.problem() && "down, or not as the policy file expects; see `deskhand tools list`",
   };
 }
 

@@ -115,12 +115,7 @@ export async function examine(setUp: SetUp): Promise<Finding[]> {
     ),
     ...(hasWayIn ? deskChecks(setUp) : []),
     ...models.map(tryModel),
-    ...plugins.map((source) =>
-      check(
-        `plug-in ${source.name}`,
-        async () => source.problem() && `${source.problem()}. Check its entry under mcpServers`,
-      ),
-    ),
+    ...plugins.map((source) => ({ what: `plug-in ${source.name}`, problem: source.problem() })),
   ]);
   return findings.flat();
 }
