@@ -19,20 +19,21 @@ import {
   TaskNotFoundError,
   UnsupportedOperationError,
 } from "@a2a-js/sdk/errors";
-import type { A2ARequestHandler, ServerCallContext } from "@a2a-js/sdk/server";
+import type { A2ARequestHandler, ServerCallContext, User } from "@a2a-js/sdk/server";
 import { z } from "zod";
 import type { AdapterStore, Intake, MessageOutcome, Transcripts } from "../../src/domain/adapter.ts";
 import { ACTIONS, type Content } from "../../src/domain/message.ts";
+import type { ProgressReader } from "../../src/domain/message-progress.ts";
 import { address } from "../../src/domain/people.ts";
 import { sha256 } from "../../src/infra/hashing.ts";
-import { MINUTE_MS } from "../../src/infra/time.ts";
+import { SECOND_MS } from "../../src/infra/time.ts";
 import { A2A } from "./adapter.ts";
-import { cancelButton, type TaskRecord, toTask } from "./tasks.ts";
+import { choosePage } from "./listing.ts";
+import { cancelButton, stateOf, type TaskRecord, toTask } from "./tasks.ts";
 
-/** After this, a blocking call returns its task as still working. */
-const WAIT_MS = MINUTE_MS;
-const POLL_MS = 100;
-const PAGE_SIZE = 50;
+/** A blocking call looks often at first, and less often the longer it has waited. */
+const FIRST_POLL_MS = 100;
+const SLOWEST_POLL_MS = SECOND_MS;
 const PLAIN_ID = /^[\x20-\x7e]{1,200}$/;
 
 const pressSchema = z.object({ action: z.enum(ACTIONS), id: z.string().max(100) });
@@ -41,7 +42,11 @@ export interface A2aParts {
   card(): AgentCard;
   intake: Intake;
   store: AdapterStore;
-  transcripts: Transcripts;
+  transcripts: Transcripts & ProgressReader;
+}
+
+export interface Caller extends User {
+  hasHungUp(): boolean;
 }
 
 function contentOf({ parts }: Message): Content {
@@ -58,6 +63,11 @@ function contentOf({ parts }: Message): Content {
 
 function userOf({ user }: ServerCallContext): string {
   return user?.userName ?? "";
+}
+
+function noneIfRemoved(error: unknown): [] {
+  if (error instanceof TaskNotFoundError) return [];
+  throw error;
 }
 
 function refuse(Kind: new () => Error): () => never {
@@ -111,16 +121,13 @@ export class TaskHandler implements A2ARequestHandler {
       const contextId = earlier?.record.contextId ?? (message.contextId || digest);
       await this.submit(user, id, { contextId, messageKey, isCancelled: false }, content);
     }
-    return this.awaitTask(
-      user,
-      id,
-      configuration?.returnImmediately ? 0 : WAIT_MS,
-      configuration?.historyLength,
-    );
+    return configuration?.returnImmediately
+      ? this.taskOf(user, id, configuration.historyLength)
+      : this.awaitTask(context, id, configuration?.historyLength);
   }
 
   getTask({ id, historyLength }: GetTaskRequest, context: ServerCallContext): Promise<Task> {
-    return this.awaitTask(userOf(context), id, 0, historyLength);
+    return this.taskOf(userOf(context), id, historyLength);
   }
 
   async cancelTask({ id }: { id: string }, context: ServerCallContext): Promise<Task> {
@@ -134,28 +141,29 @@ export class TaskHandler implements A2ARequestHandler {
       { ...record, messageKey: address(A2A, randomUUID()), isCancelled: true },
       { text: "", press },
     );
-    return this.awaitTask(user, id, WAIT_MS);
+    return this.awaitTask(context, id);
   }
 
-  async listTasks(
-    { contextId, status, pageSize, pageToken, historyLength }: ListTasksRequest,
-    context: ServerCallContext,
-  ): Promise<ListTasksResponse> {
+  async listTasks(request: ListTasksRequest, context: ServerCallContext): Promise<ListTasksResponse> {
+    const { store, transcripts } = this.parts;
+    const { contextId, historyLength, includeArtifacts } = request;
     const user = userOf(context);
-    const all = (await this.parts.store.list<TaskRecord>(`task:${user}:`)).filter(
+    const records = (await store.list<TaskRecord>(`task:${user}:`)).filter(
       ([, record]) => !contextId || record.contextId === contextId,
     );
-    const from = Number(pageToken) || 0;
-    const size = Math.min(pageSize || PAGE_SIZE, PAGE_SIZE);
-    const page = await Promise.all(
-      all.slice(from, from + size).map(([id]) => this.awaitTask(user, id, 0, historyLength).catch(() => [])),
+    const progress = await transcripts.progressOf(records.map(([, { messageKey }]) => messageKey));
+    const summaries = records.flatMap(([id, record]) => {
+      // Retention and erasure remove a task's message.
+      const found = progress.get(record.messageKey);
+      return found ? { id, state: stateOf(record, found), atMs: found.at.getTime() } : [];
+    });
+    const { ids, ...paging } = choosePage(summaries, request);
+    const tasks = await Promise.all(
+      ids.map((id) => this.taskOf(user, id, historyLength).catch(noneIfRemoved)),
     );
-    const tasks = page.flat().filter((task) => !status || task.status?.state === status);
     return {
-      tasks,
-      nextPageToken: from + size < all.length ? String(from + size) : "",
-      pageSize: size,
-      totalSize: all.length,
+      tasks: tasks.flat().map((task) => (includeArtifacts === false ? { ...task, artifacts: [] } : task)),
+      ...paging,
     };
   }
 
@@ -189,13 +197,19 @@ export class TaskHandler implements A2ARequestHandler {
     return { record, outcome };
   }
 
-  private async awaitTask(user: string, id: string, waitMs: number, historyLength?: number): Promise<Task> {
-    const deadline = Date.now() + waitMs;
+  private async taskOf(user: string, id: string, historyLength?: number): Promise<Task> {
+    const { record, outcome } = await this.read(user, id);
+    return toTask(id, record, outcome, historyLength);
+  }
+
+  /** Waits for as long as the caller does. The task goes on without them. */
+  private async awaitTask(context: ServerCallContext, id: string, historyLength?: number): Promise<Task> {
+    const caller = context.user as Caller;
+    const started = performance.now();
     for (;;) {
-      const { record, outcome } = await this.read(user, id);
-      const task = toTask(id, record, outcome, historyLength);
-      if (task.status?.state !== TaskState.TASK_STATE_WORKING || Date.now() >= deadline) return task;
-      await sleep(POLL_MS);
+      const task = await this.taskOf(userOf(context), id, historyLength);
+      if (task.status?.state !== TaskState.TASK_STATE_WORKING || caller.hasHungUp()) return task;
+      await sleep(Math.min(FIRST_POLL_MS + (performance.now() - started) / 50, SLOWEST_POLL_MS));
     }
   }
 }

@@ -1,6 +1,6 @@
 import { agentCardHandler, jsonRpcHandler } from "@a2a-js/sdk/server/express";
 import { agentCard } from "./card.ts";
-import { type A2aParts, TaskHandler } from "./handler.ts";
+import { type A2aParts, type Caller, TaskHandler } from "./handler.ts";
 
 type Handler = ReturnType<typeof jsonRpcHandler>;
 
@@ -17,7 +17,11 @@ export function a2aRoutes(
     rpc: jsonRpcHandler({
       requestHandler,
       legacyCompat,
-      userBuilder: async ({ res }) => ({ isAuthenticated: true, userName: String(res?.locals.token.id) }),
+      userBuilder: async ({ res }): Promise<Caller> => ({
+        isAuthenticated: true,
+        userName: String(res?.locals.token.id),
+        hasHungUp: () => res?.closed ?? true,
+      }),
     }),
   };
 }

@@ -1,7 +1,8 @@
-import { Task } from "@a2a-js/sdk";
+import { Task, TaskState } from "@a2a-js/sdk";
 import type { MessageOutcome } from "../../src/domain/adapter.ts";
 import type { Press } from "../../src/domain/message.ts";
-import { buttonsIn, type Reply, replyAsText } from "../../src/domain/reply.ts";
+import type { MessageProgress } from "../../src/domain/message-progress.ts";
+import { type Button, buttonsIn, type Reply, replyAsText } from "../../src/domain/reply.ts";
 
 /** What is kept of a task. The rest is read from its latest message's outcome. */
 export interface TaskRecord {
@@ -10,15 +11,19 @@ export interface TaskRecord {
   isCancelled: boolean;
 }
 
-export function cancelButton({ reply }: MessageOutcome): Press | undefined {
-  return buttonsIn(reply).find(({ press }) => press.action === "cancel")?.press;
+function cancelAmong(buttons: Button[]): Press | undefined {
+  return buttons.find(({ press }) => press.action === "cancel")?.press;
 }
 
-function stateOf({ isCancelled }: TaskRecord, outcome: MessageOutcome): string {
-  if (outcome.status === "pending") return "TASK_STATE_WORKING";
-  if (outcome.status === "failed") return "TASK_STATE_FAILED";
-  if (isCancelled) return "TASK_STATE_CANCELED";
-  return cancelButton(outcome) ? "TASK_STATE_INPUT_REQUIRED" : "TASK_STATE_COMPLETED";
+export function cancelButton({ reply }: MessageOutcome): Press | undefined {
+  return cancelAmong(buttonsIn(reply));
+}
+
+export function stateOf({ isCancelled }: TaskRecord, { status, buttons }: MessageProgress): TaskState {
+  if (status === "pending") return TaskState.TASK_STATE_WORKING;
+  if (status === "failed") return TaskState.TASK_STATE_FAILED;
+  if (isCancelled) return TaskState.TASK_STATE_CANCELED;
+  return cancelAmong(buttons) ? TaskState.TASK_STATE_INPUT_REQUIRED : TaskState.TASK_STATE_COMPLETED;
 }
 
 function partsOf(reply: Reply): object[] {
@@ -46,13 +51,13 @@ export function toTask(
     .filter(({ length }) => length > 0)
     .map((said, index) => message("ROLE_AGENT", partsOf(said), index + 1));
   const history = [message("ROLE_USER", [{ text }], 0), ...answers];
-  const state = stateOf(record, outcome);
+  const state = stateOf(record, { ...outcome, buttons: buttonsIn(reply) });
   return Task.fromJSON({
     id,
     contextId,
     status: { state, message: answers.at(-1), timestamp: at.toISOString() },
     artifacts:
-      state === "TASK_STATE_COMPLETED" && reply.length > 0
+      state === TaskState.TASK_STATE_COMPLETED && reply.length > 0
         ? [{ artifactId: "answer", name: "answer", parts: partsOf(reply) }]
         : [],
     history: history.slice(Math.max(history.length - (historyLength ?? history.length), 0)),

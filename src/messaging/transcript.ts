@@ -1,5 +1,6 @@
 import type { MessageOutcome, Transcripts } from "../domain/adapter.ts";
 import { isSamePress } from "../domain/message.ts";
+import type { MessageProgress, ProgressReader } from "../domain/message-progress.ts";
 import type { OutlineEntry, Outlines } from "../domain/outline.ts";
 import { type Button, say } from "../domain/reply.ts";
 import type { Entry } from "../domain/web.ts";
@@ -64,23 +65,39 @@ async function fillIn(sql: Sql, outline: OutlineEntry[]): Promise<Entry[]> {
   });
 }
 
+const MESSAGE_AND_REPLY = `inbox i left join turns t on t.id = turn_id
+  left join outbox reply on reply.id = (report ->> 'replyId')::bigint`;
+const NOTICES_SINCE = `outbox where conversation_id = i.conversation_id and platform = i.place ->> 'platform'
+  and kind = 'notice' and status = 'sent' and created_at > i.received_at`;
+const STATUS = "case when reply.status = 'pending' then 'pending' else i.status end";
+const SENT_REPLY = "case when reply.status = 'sent' then reply.body else '[]' end";
+const LAST_CHANGE = `greatest(coalesce(reply.finished_at, t.finished_at, received_at),
+  (select max(finished_at) from ${NOTICES_SINCE}))`;
+
+async function progressOf(sql: Sql, messageKeys: string[]): Promise<Map<string, MessageProgress>> {
+  // There may be thousands, so it is given a connection to itself.
+  const { rows } = await sql.query<MessageProgress & { key: string }>({
+    text: `select key, ${STATUS} as status, ${LAST_CHANGE} as at,
+                  jsonb_path_query_array(${SENT_REPLY}, '$[*].buttons[*]') as buttons
+           from ${MESSAGE_AND_REPLY} where key = any($1)`,
+    values: [messageKeys],
+  });
+  return new Map(rows.map(({ key, ...progress }) => [key, progress]));
+}
+
 /** For adapters whose clients fetch their replies. A post is theirs to see once the sender has marked it sent. */
-export function transcriptsIn(sql: Sql): Transcripts & Outlines {
+export function transcriptsIn(sql: Sql): Transcripts & Outlines & ProgressReader {
   return {
     outcomeOf: (messageKey) =>
       maybeOne<MessageOutcome>(
         sql,
-        `select case when reply.status = 'pending' then 'pending' else i.status end as status, content ->> 'text' as text,
-                case when reply.status = 'sent' then reply.body else '[]' end as reply,
-                coalesce(reply.finished_at, t.finished_at, received_at) as at,
-                (select coalesce(jsonb_agg(body order by id), '[]') from outbox
-                 where conversation_id = i.conversation_id and platform = i.place ->> 'platform' and kind = 'notice'
-                   and status = 'sent' and created_at > i.received_at) as notices
-         from inbox i left join turns t on t.id = turn_id left join outbox reply on reply.id = (report ->> 'replyId')::bigint
-         where key = $1`,
+        `select ${STATUS} as status, content ->> 'text' as text, ${SENT_REPLY} as reply, ${LAST_CHANGE} as at,
+                (select coalesce(jsonb_agg(body order by id), '[]') from ${NOTICES_SINCE}) as notices
+         from ${MESSAGE_AND_REPLY} where key = $1`,
         [messageKey],
       ),
 
+    progressOf: (messageKeys) => progressOf(sql, messageKeys),
     outlineOf: (conversation) => outlineOf(sql, conversation),
     fillIn: (outline) => fillIn(sql, outline),
     entriesOf: async (conversation) => fillIn(sql, await outlineOf(sql, conversation)),
