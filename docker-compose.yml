@@ -13,7 +13,9 @@ x-deskhand: &deskhand
     HOST: 0.0.0.0
     PORT: "3000"
     WORKER_PORT: "3000"
-  # For a policy file: volumes: [./deskhand.yaml:/app/deskhand.yaml:ro]
+  # A deskhand.yaml beside this file is built into the image. To change it without a build, see docs/hosting.md.
+  # For a model on this machine: OPENAI_BASE_URL=http://host.docker.internal:11434/v1
+  extra_hosts: ["host.docker.internal:host-gateway"]
   depends_on:
     postgres: { condition: service_healthy }
     redis: { condition: service_healthy }
@@ -38,7 +40,7 @@ services:
   postgres:
     image: postgres:17
     restart: unless-stopped
-    # Each Deskhand process holds up to 16 connections.
+    # Each Deskhand process takes up to DATABASE_CONNECTIONS, which is 20 unless set.
     command: [postgres, -c, max_connections=300]
     environment:
       POSTGRES_USER: deskhand

@@ -1,9 +1,11 @@
 import { LRUCache } from "lru-cache";
-import pLimit from "p-limit";
+import pLimit, { type LimitFunction } from "p-limit";
 import type { Prices, Rows, TableSummary } from "../../src/domain/analytics.ts";
 import { Refused } from "../../src/domain/errors.ts";
 import { errorText } from "../../src/domain/text.ts";
+import { MOST_REPORTS } from "../../src/infra/postgres/budget.ts";
 import { type Database, withClient } from "../../src/infra/postgres/database.ts";
+import { remedyFor } from "../../src/infra/postgres/failures.ts";
 import { type ReadLimits, readUntrusted } from "../../src/infra/postgres/read-only.ts";
 import { MINUTE_MS, SECOND_MS } from "../../src/infra/time.ts";
 import type { Hours } from "../../src/tickets/hours.ts";
@@ -12,7 +14,7 @@ import { refusalOf } from "./guard.ts";
 import { readerUrl, withoutLogin } from "./login.ts";
 import { storePrices } from "./prices.ts";
 
-const QUERIES_AT_ONCE = 4;
+const MOST_WAITING = 4;
 const LIMITS: ReadLimits = { timeMs: 10 * SECOND_MS, rows: 5000, bytes: 5_000_000 };
 
 export interface WarehouseOptions {
@@ -20,6 +22,8 @@ export interface WarehouseOptions {
   ownUrl: string;
   /** Another Postgres to query, in place of the reporting views. */
   otherUrl: string | undefined;
+  /** Each takes a connection. */
+  queriesAtOnce?: number;
   hours: Hours;
   prices?: Prices;
   limits?: ReadLimits;
@@ -60,15 +64,16 @@ function readCatalogue(url: string): Promise<Catalogue> {
 /** The database that staff's questions are put to. Its queries share no connection with the rest of Deskhand. */
 export class Warehouse {
   private readonly options: WarehouseOptions;
-  private readonly inTurn = pLimit(QUERIES_AT_ONCE);
+  private readonly inTurn: LimitFunction;
   private readonly known = new LRUCache<"catalogue", Catalogue>({
     max: 1,
     ttl: 5 * MINUTE_MS,
-    fetchMethod: () => this.connect(),
+    fetchMethod: () => this.inTurn(() => this.connect()),
   });
 
   constructor(options: WarehouseOptions) {
     this.options = options;
+    this.inTurn = pLimit(options.queriesAtOnce ?? MOST_REPORTS);
   }
 
   async tables(): Promise<Table[]> {
@@ -98,7 +103,7 @@ export class Warehouse {
 
   private read(url: string, sql: string, planOnly: boolean): Promise<Rows> {
     const { hours, limits = LIMITS } = this.options;
-    if (this.inTurn.pendingCount >= QUERIES_AT_ONCE)
+    if (this.inTurn.pendingCount >= MOST_WAITING)
       throw new Refused("Too many queries are running. Try again in a moment.");
     return this.inTurn(readUntrusted, url, sql, { limits, timeZone: hours.zone, planOnly }).catch(
       (error: { code?: string; hint?: string }) => {
@@ -116,9 +121,9 @@ export class Warehouse {
     try {
       return await readCatalogue(otherUrl ?? (await readerUrl(db, ownUrl)));
     } catch (error) {
-      throw otherUrl
-        ? new Refused(`Cannot read ANALYTICS_DATABASE_URL: ${errorText(error)}.`)
-        : withoutLogin(error);
+      if (!otherUrl) throw withoutLogin(error);
+      const why = `Cannot read ANALYTICS_DATABASE_URL: ${errorText(error)}.`;
+      throw new Refused([why, remedyFor(error)].filter(Boolean).join(" "));
     }
   }
 }

@@ -3,14 +3,17 @@ import { PLATFORMS, SETUP_PAGES } from "../../adapters/platforms.ts";
 import { WEB_HELP } from "../../adapters/web/settings.ts";
 import type { Models } from "../../graphs/common/turn-model.ts";
 import { toolsToOffer } from "../../graphs/support/model/tools.ts";
+import { Warehouse } from "../../mcp-servers/analytics/warehouse.ts";
 import { unmendedMistake } from "../desk/policy/mistakes.ts";
 import { type Finding, TERMINAL } from "../domain/adapter.ts";
 import { address, type Person } from "../domain/people.ts";
 import { errorText } from "../domain/text.ts";
 import { examine } from "../health/doctor.ts";
+import { dataApiExposure, describePolicy, localhostMistakes } from "../health/hosting.ts";
 import type { Trial } from "../health/model-trial.ts";
 import { SETTINGS_HELP } from "../infra/config/help.ts";
 import type { Log } from "../infra/log.ts";
+import { refuseTooFewConnections } from "../infra/postgres/capacity.ts";
 import type { DataChoice, Storage } from "../infra/postgres/storage.ts";
 import { WakeQueue } from "../infra/queue.ts";
 import { SECOND_MS } from "../infra/time.ts";
@@ -51,7 +54,7 @@ async function examineWith(config: Config, { db, url }: Storage, log: Log): Prom
     adapters: desk.adapters,
     identity: desk.identity,
     roster: desk.roster,
-    openQueue: () => new WakeQueue({ database: url, redis: settings.REDIS_URL }, 1, log),
+    openQueue: () => new WakeQueue(url, settings, log),
     hasWayIn: chats.length + web.WEB_CHAT_ORIGINS.length > 0,
     setupPages: SETUP_PAGES,
     chatOrigins: web.WEB_CHAT_ORIGINS,
@@ -60,7 +63,8 @@ async function examineWith(config: Config, { db, url }: Storage, log: Log): Prom
   }).finally(() => gateway.close());
   // The file has been read without fault here, but the service may lack a setting that it names, or have another copy.
   const problem = await unmendedMistake(db);
-  return problem ? [{ what: "policy", problem }, ...findings] : findings;
+  const what = problem ? "policy" : `policy: ${describePolicy(config.policyFile, settings)}`;
+  return [{ what, problem }, ...findings];
 }
 
 /** Runs a model that is here. Of one that is not, it sees only that the download starts. */
@@ -81,13 +85,40 @@ async function examineEncoder({ settings }: Config, { isDemo }: Storage): Promis
   return [{ what, problem: troubles.join(" ") || null }];
 }
 
+/** The reports' own login may be missing without harm to the rest, but another database was asked for by name. */
+async function examineFreeFormSql({ settings, policy }: Config, { db, url }: Storage): Promise<Finding> {
+  const otherUrl = settings.ANALYTICS_DATABASE_URL;
+  const warehouse = new Warehouse({ db, ownUrl: url, otherUrl, hours: policy.hours });
+  // In full, since it ends with what to run.
+  const problem = await warehouse.tables().then(
+    () => null,
+    (error: Error) => error.message,
+  );
+  return problem && !otherUrl
+    ? { what: `the built-in reports, though: ${problem}`, problem: null }
+    : { what: "free-form SQL", problem };
+}
+
+async function examineStored(config: Config, storage: Storage, log: Log): Promise<Finding[]> {
+  const { settings } = config;
+  const shortage = await refuseTooFewConnections(storage.url, settings).then(() => null, errorText);
+  // The other checks would each wait for a connection.
+  if (shortage) return [{ what: "database", problem: shortage }];
+  return [
+    { what: "database", problem: null },
+    ...(await dataApiExposure(storage.db)),
+    await examineFreeFormSql(config, storage),
+    ...(await localhostMistakes(settings)),
+    ...(await examineWith(config, storage, log)),
+  ];
+}
+
 /** Opens everything that is set up, for the doctor to examine. */
 export async function diagnose(config: Config, data: DataChoice, log: Log): Promise<Finding[]> {
   const storage = await openStorage(config.settings, data, log).catch(errorText);
   if (typeof storage === "string") return [{ what: "database", problem: storage }];
   return [
-    { what: "database", problem: null },
-    ...(await examineWith(config, storage, log).finally(() => storage.close())),
+    ...(await examineStored(config, storage, log).finally(() => storage.close())),
     ...(await examineEncoder(config, storage)),
   ];
 }

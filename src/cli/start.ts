@@ -2,6 +2,7 @@ import { setFlagsFromString } from "node:v8";
 import { Command, Option } from "commander";
 import { SETUP_PAGES } from "../../adapters/platforms.ts";
 import type { Service, ServiceOptions } from "../app/service.ts";
+import { describePolicy, localhostMistakes } from "../health/hosting.ts";
 import { type Context, servedData, withContext } from "./common/context.ts";
 import { print } from "./common/output.ts";
 
@@ -15,7 +16,7 @@ Open that address for the demo. Next:
 function describe(
   { url, platforms, model, encoder, triage }: Service,
   role: string,
-  { config: { settings, web }, storage }: Context,
+  { config: { settings, web, policyFile }, storage }: Context,
 ): string {
   const rows = [
     [
@@ -23,6 +24,7 @@ function describe(
       `${storage.isDemo ? "sample data (the demo)" : "your own"}, in ${settings.DATABASE_URL ? "DATABASE_URL" : settings.DATA_DIR}`,
     ],
     ["Role", role === "both" ? "web and worker" : role],
+    ["Policy", describePolicy(policyFile, settings)],
     ["Queue", settings.REDIS_URL ? "Redis" : "Postgres"],
     [
       "Platforms",
@@ -57,6 +59,8 @@ export const start = new Command("start")
       const service = await (await import("../app/service.ts")).startService(config, storage, log, { role });
       try {
         print(describe(service, role, context));
+        for (const { what, problem } of await localhostMistakes(config.settings))
+          print(`\n${what}: ${problem}`);
         if (storage.isDemo && service.platforms.length === 0) print(NEXT_STEPS);
         else if (role !== "worker")
           print(`\nFor the console, run \`npx deskhand console${storage.isDemo ? " --demo" : ""}\`.`);

@@ -1,8 +1,10 @@
 import { type BackendFactory, type ConnectionOptions, createPostgresBackend, Queue, Worker } from "bullmq";
-import { Redis } from "ioredis";
 import { errorText } from "../domain/text.ts";
 import type { Log } from "./log.ts";
+import { type Budget, FEWEST_FOR_QUEUE, shareConnections } from "./postgres/budget.ts";
 import { createPool, databaseName } from "./postgres/database.ts";
+import { cannotConnect, isOutOfConnections } from "./postgres/failures.ts";
+import { RedisConnection } from "./redis.ts";
 import { SECOND_MS, within } from "./time.ts";
 
 /** Each has a queue and workers of its own. `turn` and `quick` carry a conversation's id, and `post` an outbox row's. */
@@ -20,51 +22,51 @@ interface Backend {
   factory: BackendFactory | undefined;
   /** Postgres keeps queues apart by database, Redis by prefix. */
   naming: { prefix?: string };
-  /** Waits, where it must, for a new queue or worker to connect. */
+  /** Waits, where it must, for a new queue or worker to connect. Fails if it never could. */
   ready(client: Queue | Worker): Promise<unknown>;
   isConnected(): boolean;
   ping(): Promise<unknown>;
   close(): Promise<void>;
 }
 
-function postgresBackend(url: string, log: Log): Backend {
+function postgresBackend(url: string, connections: number, log: Log): Backend {
   // Our own pool, because BullMQ's does not handle the errors of a client that is in use.
-  const pool = createPool(url, log, { max: 8, options: "-c search_path=bullmq" });
+  const pool = createPool(url, log, { max: connections, fewest: FEWEST_FOR_QUEUE, searchPath: "bullmq" });
   return {
     // BullMQ's types tie the connection to the backend; past this point the code is the same for both.
     connection: pool as unknown as ConnectionOptions,
     factory: createPostgresBackend as unknown as BackendFactory,
     naming: {},
     // BullMQ never repeats a first connection that failed, so it is better not to start than to start deaf.
-    ready: (client) => client.waitUntilReady(),
+    ready: (client) =>
+      client.waitUntilReady().catch((error) => {
+        throw isOutOfConnections(error) ? cannotConnect("DATABASE_URL", error, "") : error;
+      }),
     isConnected: () => true,
     ping: () => pool.query("select"),
-    close: () => pool.end(),
+    close: async () => (pool.ending ? undefined : pool.end()),
   };
-}
-
-async function warnOfEviction(redis: Redis, log: Log): Promise<void> {
-  // Hosted servers often refuse to say.
-  const memory = await redis.info("memory").catch(() => "");
-  const policy = /maxmemory_policy:(\S+)/.exec(memory)?.[1] ?? "noeviction";
-  if (policy !== "noeviction") {
-    log.warn({ policy }, "Redis may evict jobs, which delays answers. Set maxmemory-policy to noeviction");
-  }
 }
 
 function redisBackend(url: string, prefix: string, log: Log): Backend {
-  const redis = new Redis(url, { maxRetriesPerRequest: null, retryStrategy: () => SECOND_MS / 2 });
-  redis.on("error", () => {});
-  redis.on("ready", () => void warnOfEviction(redis, log));
+  const redis = new RedisConnection(url, prefix, log);
+  let examined: Promise<void> | undefined;
   return {
-    connection: redis,
+    connection: redis.client,
     factory: undefined,
     naming: { prefix },
-    ready: async () => {},
-    isConnected: () => redis.status === "ready",
-    ping: () => redis.ping(),
-    close: async () => redis.disconnect(),
+    ready() {
+      examined ??= redis.refuseIfUnfit();
+      return examined;
+    },
+    isConnected: () => redis.isReady,
+    ping: () => redis.check(),
+    close: async () => redis.client.disconnect(),
   };
+}
+
+export interface QueueSettings extends Budget {
+  WORKER_CONCURRENCY: number;
 }
 
 /** Wakes workers. Postgres is the record of the work, so emptying this queue loses nothing. */
@@ -79,21 +81,29 @@ export class WakeQueue {
   private sendsInProcess = 0;
   private lastWarningAt = 0;
   private isClosed = false;
+  private hasConnected = false;
 
-  constructor(urls: { database: string; redis: string | undefined }, jobsAtOnce: number, log: Log) {
+  constructor(databaseUrl: string, settings: QueueSettings, log: Log) {
     this.log = log;
-    this.jobsAtOnce = jobsAtOnce;
-    this.backend = urls.redis
-      ? redisBackend(urls.redis, `deskhand-${databaseName(urls.database)}`, log)
-      : postgresBackend(urls.database, log);
+    this.jobsAtOnce = settings.WORKER_CONCURRENCY;
+    this.backend = settings.REDIS_URL
+      ? redisBackend(settings.REDIS_URL, `deskhand-${databaseName(databaseUrl)}`, log)
+      : postgresBackend(databaseUrl, shareConnections(settings).queue, log);
     const { connection, naming, factory } = this.backend;
     const open = (kind: JobKind): Queue =>
       new Queue(kind, { connection, ...naming }, factory as undefined).on("error", this.warnThrottled);
     this.queues = { turn: open("turn"), quick: open("quick"), post: open("post") };
   }
 
+  /** If it fails, nothing is left open. */
   async connect(): Promise<void> {
-    await Promise.all(Object.values(this.queues).map(this.backend.ready));
+    try {
+      await Promise.all(Object.values(this.queues).map(this.backend.ready));
+      this.hasConnected = true;
+    } catch (error) {
+      await this.close();
+      throw error;
+    }
   }
 
   readonly wake: Wake = async (kind, id) => {
@@ -161,9 +171,9 @@ export class WakeQueue {
     await within(SECOND_MS, this.backend.close()).catch(this.warnThrottled);
   }
 
-  /** An outage raises the same error many times a second. */
+  /** An outage raises the same error many times a second. A failure to connect is for `connect` to report. */
   private readonly warnThrottled = (error: unknown): void => {
-    if (Date.now() - this.lastWarningAt < 10 * SECOND_MS) return;
+    if (!this.hasConnected || Date.now() - this.lastWarningAt < 10 * SECOND_MS) return;
     this.lastWarningAt = Date.now();
     this.log.warn({ error: errorText(error) }, "The queue is not answering; work waits in Postgres");
   };

@@ -11,8 +11,10 @@ export const SETTINGS_HELP: Record<keyof Settings, string> = {
   LOG_LEVEL: "`debug`, `info`, `warn`, `error` or `silent`. Unless set, `info` for `start` and else `error`",
   DATA_DIR: "The embedded database, caches and saved charts",
   DATABASE_URL:
-    "Postgres 15 or later, in place of the embedded one. It must be a direct connection or a session pooler",
-  REDIS_URL: "Puts the queue on Redis. Set `maxmemory-policy noeviction`",
+    "Postgres 15 or later, in place of the embedded one. It must be a direct connection or a session pooler; see docs/hosting.md",
+  DATABASE_CONNECTIONS:
+    "The most connections to Postgres that one process takes in all. At least 7, or 3 with `REDIS_URL`",
+  REDIS_URL: "Puts the queue on Redis. Cluster mode must be off. Set `maxmemory-policy noeviction`",
   ANALYTICS_DATABASE_URL: "Another Postgres for staff's questions of the data",
   CHART_FONT: "A font file for chart labels that DejaVu Sans lacks",
   DESKHAND_ENCODER:
@@ -23,6 +25,7 @@ export const SETTINGS_HELP: Record<keyof Settings, string> = {
   DESKHAND_STAFF:
     "The same; also staff channels, and PLATFORM:members for every full member of your workspace",
   DESKHAND_CONFIG: "The policy file, if it is not `deskhand.yaml`",
+  DESKHAND_CONTAINER: "The Docker image sets it to `on`, so that errors give the remedy for a container",
   DESKHAND_PHRASES: "A file of your own example phrases for the router",
   OPENAI_API_KEY: "Turns on the model",
   OPENAI_BASE_URL: "Any compatible server. It turns on the model without a key too",

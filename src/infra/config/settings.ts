@@ -1,11 +1,18 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { z } from "zod";
+import { SetupError } from "../../domain/errors.ts";
+import { describeFewest, fewestConnections } from "../postgres/budget.ts";
 import { type Environment, listSetting, parseSettings, urlSetting } from "./environment.ts";
+import { withExplicitTls } from "./tls-mode.ts";
 
 function wholeNumber(min: number, max: number): z.ZodType<number> {
   const error = `must be a whole number from ${min} to ${max}.`;
   return z.coerce.number({ error }).int({ error }).min(min, { error }).max(max, { error });
+}
+
+function postgresUrl(example: string): z.ZodType<string> {
+  return urlSetting(["postgres", "postgresql"], example).transform(withExplicitTls);
 }
 
 const EFFORTS = ["none", "minimal", "low", "medium", "high", "xhigh", "max"] as const;
@@ -24,14 +31,9 @@ export const settingsSchema = z.object({
     .string()
     .default(".deskhand")
     .transform((path) => resolve(path)),
-  DATABASE_URL: urlSetting(
-    ["postgres", "postgresql"],
-    "postgres://user:password@host:5432/deskhand",
-  ).optional(),
-  ANALYTICS_DATABASE_URL: urlSetting(
-    ["postgres", "postgresql"],
-    "postgres://reader:password@host:5432/shop",
-  ).optional(),
+  DATABASE_URL: postgresUrl("postgres://user:password@host:5432/deskhand").optional(),
+  DATABASE_CONNECTIONS: wholeNumber(1, 1000).default(20),
+  ANALYTICS_DATABASE_URL: postgresUrl("postgres://reader:password@host:5432/shop").optional(),
   CHART_FONT: z.string().refine(existsSync, "must name a font file that exists.").optional(),
   REDIS_URL: urlSetting(["redis", "rediss"], "redis://host:6379").optional(),
   LOG_LEVEL: z.enum(LOG_LEVELS, { error: `must be one of ${LOG_LEVELS.join(", ")}.` }).optional(),
@@ -45,6 +47,7 @@ export const settingsSchema = z.object({
   OPENAI_IMAGES: z.enum(["on", "off"], { error: "must be on or off." }).default("off"),
   OPENAI_TIMEOUT_SECONDS: wholeNumber(1, 600).default(30),
   DESKHAND_CONFIG: z.string().optional(),
+  DESKHAND_CONTAINER: z.enum(["on", "off"], { error: "must be on or off." }).default("off"),
   DESKHAND_PHRASES: z.string().optional(),
   DESKHAND_ENCODER: z.string().optional(),
   HF_ENDPOINT: urlSetting(["http", "https"], "https://huggingface.co")
@@ -58,7 +61,10 @@ export const settingsSchema = z.object({
 export type Settings = z.infer<typeof settingsSchema>;
 
 export function loadSettings(environment: Environment): Settings {
-  return parseSettings(settingsSchema, environment);
+  const settings = parseSettings(settingsSchema, environment);
+  if (settings.DATABASE_CONNECTIONS < fewestConnections(settings))
+    throw new SetupError(`DATABASE_CONNECTIONS must be at least ${describeFewest(settings)}.`);
+  return settings;
 }
 
 /** Where a link to this service points. */

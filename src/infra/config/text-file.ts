@@ -8,6 +8,10 @@ export function readTextFile(path: string): string {
   try {
     return decodeText(readFileSync(path)).replace(/\r\n?/g, "\n");
   } catch (error) {
-    throw new SetupError(`Cannot read ${path}: ${errorText(error)}`);
+    const why =
+      (error as NodeJS.ErrnoException).code === "EISDIR"
+        ? "it is a folder. Docker makes one when it is told to mount a file that does not exist."
+        : errorText(error);
+    throw new SetupError(`Cannot read ${path}: ${why}`);
   }
 }

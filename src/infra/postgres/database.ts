@@ -1,7 +1,8 @@
 import pg from "pg";
 import { errorText } from "../../domain/text.ts";
 import type { Log } from "../log.ts";
-import { SECOND_MS } from "../time.ts";
+import type { AdaptingOptions } from "./adapting-pool.ts";
+import { CONNECT_LIMIT_MS, firstStatement, openConnection } from "./connection.ts";
 import { SharingPool } from "./pool.ts";
 
 /**
@@ -19,18 +20,40 @@ export type Database = pg.Pool;
 
 export const MINIMUM_VERSION = 15;
 
-export function createPool(url: string, log: Log, options: pg.PoolConfig = {}): Database {
+export interface PoolOptions extends Partial<AdaptingOptions> {
+  searchPath?: string;
+}
+
+/** As a statement, since a pooler refuses settings that come with the login. */
+function sessionSettings(url: string, searchPath: string | undefined): string {
+  // A frozen process must not keep row locks from the worker that takes over.
+  const timeout = "idle_in_transaction_session_timeout";
+  return [
+    ...(url.includes(`${timeout}=`) ? [] : [`set ${timeout} = '10s'`]),
+    ...(searchPath ? [`set search_path = ${searchPath}`] : []),
+  ].join("; ");
+}
+
+export function createPool(url: string, log: Log, { searchPath, ...options }: PoolOptions = {}): Database {
+  const settings = sessionSettings(url, searchPath);
   const pool = new SharingPool({
     connectionString: url,
     max: 16,
     keepAlive: true,
-    connectionTimeoutMillis: 5 * SECOND_MS,
-    // A frozen process must not keep row locks from the worker that takes over.
-    idle_in_transaction_session_timeout: 10 * SECOND_MS,
+    connectionTimeoutMillis: CONNECT_LIMIT_MS,
+    // The pool hands out a new client only once this has succeeded.
+    onConnect: (client) => {
+      // The pool listens only to idle clients. One that is in use would end the process when Postgres restarts.
+      client.on("error", () => {});
+      return firstStatement(client as pg.Client, settings);
+    },
+    onShortage: (connections) =>
+      log.warn(
+        { connections },
+        "Postgres or its pooler has no more connections, so work shares those that it has. Raise that limit, or lower DATABASE_CONNECTIONS",
+      ),
     ...options,
   });
-  // The pool listens only to idle clients. One that is in use would end the process when Postgres restarts.
-  pool.on("connect", (client) => client.on("error", () => {}));
   pool.on("error", (error) => log.debug({ error: errorText(error) }, "An idle database connection was lost"));
   return pool;
 }
@@ -116,10 +139,8 @@ export async function withClient<Result>(
   url: string,
   work: (client: pg.Client) => Promise<Result>,
 ): Promise<Result> {
-  const client = new pg.Client({ connectionString: url, connectionTimeoutMillis: 5 * SECOND_MS });
-  client.on("error", () => {});
+  const { client } = await openConnection(url);
   try {
-    await client.connect();
     return await work(client);
   } finally {
     await client.end();
@@ -128,6 +149,10 @@ export async function withClient<Result>(
 
 export function databaseName(url: string): string {
   return new pg.Client({ connectionString: url }).database ?? "postgres";
+}
+
+export function userName(url: string): string {
+  return new pg.Client({ connectionString: url }).user ?? "";
 }
 
 export function withDatabaseName(url: string, name: string): string {

@@ -1,5 +1,6 @@
 import { setImmediate as nextRound } from "node:timers/promises";
 import pg from "pg";
+import { type AdaptingOptions, AdaptingPool } from "./adapting-pool.ts";
 
 // A round trip to Postgres costs more than most of our statements do, and planning one more than running it.
 
@@ -52,10 +53,10 @@ interface Batch {
 }
 
 /** Sends a batch of reads over one connection, in one round trip. Each succeeds or fails by itself. */
-export class SharingPool extends pg.Pool {
+export class SharingPool extends AdaptingPool {
   private openBatch: Batch | null = null;
 
-  constructor(options: pg.PoolConfig) {
+  constructor(options: AdaptingOptions) {
     super({ Client: PipeliningClient, pipeline: true, ...options });
   }
 

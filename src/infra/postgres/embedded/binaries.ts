@@ -24,6 +24,8 @@ const VERSION_FOLDERS = [
   installFolder,
 ];
 
+export class MissingPrograms extends SetupError {}
+
 export type Account = { uid: number; gid: number } | Record<string, never>;
 
 /** Postgres refuses to run as root, so root runs it as another account. */
@@ -80,5 +82,5 @@ export async function findBinaries(account: Account, dataVersion: number | null)
     (await offerToRun(command, need));
   const folder = installed ? find() : undefined;
   if (folder) return folder;
-  throw new SetupError(`${need} Set DATABASE_URL to use a server of your own, or run:\n  ${command}`);
+  throw new MissingPrograms(`${need} Set DATABASE_URL to use a server of your own, or run:\n  ${command}`);
 }
