@@ -8,6 +8,7 @@ import { metricsPage, startTracing } from "../health/telemetry.ts";
 import { serveHttp } from "../http/server.ts";
 import type { Log } from "../infra/log.ts";
 import { isLoopback } from "../infra/loopback.ts";
+import { refuseTooFewConnections } from "../infra/postgres/capacity.ts";
 import type { Storage } from "../infra/postgres/storage.ts";
 import { WakeQueue } from "../infra/queue.ts";
 import { SECOND_MS, within } from "../infra/time.ts";
@@ -70,11 +71,8 @@ export async function startService(
 
   try {
     undo.push(await startTracing(config.tracing));
-    const queue = new WakeQueue(
-      { database: storage.url, redis: settings.REDIS_URL },
-      settings.WORKER_CONCURRENCY,
-      log,
-    );
+    await refuseTooFewConnections(storage.url, settings, { startingWith: db });
+    const queue = new WakeQueue(storage.url, settings, log);
     // Before the classifier is trained, which can hold up a connection for longer than it may take.
     await queue.connect();
     const encoding = isWorker ? startEncoderWork(settings, storage, log) : null;

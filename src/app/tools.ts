@@ -4,6 +4,7 @@ import { createKnowledgeServer } from "../../mcp-servers/knowledge/server.ts";
 import { createTicketsServer } from "../../mcp-servers/tickets/server.ts";
 import { changeCustomer } from "../customers/changes.ts";
 import { findCustomer } from "../customers/store.ts";
+import { shareConnections } from "../infra/postgres/budget.ts";
 import type { Database } from "../infra/postgres/database.ts";
 import { canMail } from "../messaging/mail.ts";
 import type { Encoder } from "../models/encoder/encoder.ts";
@@ -39,6 +40,7 @@ export function analyticsServer(
       db,
       ownUrl,
       otherUrl: settings.ANALYTICS_DATABASE_URL,
+      queriesAtOnce: shareConnections(settings).reports,
       hours: policy.hours,
       prices: policy.prices,
     },
