@@ -138,6 +138,7 @@ export async function createCore(options: CoreOptions, lasting?: LastingParts): 
   const { reception, handler, presses } = createTurns(desk, agent, gateway, {
     publicUrl: publicUrlOf(settings),
     translator,
+    streamsWords: settings.OPENAI_STREAMING === "on",
   });
   const senderTo = (reachable: Adapters): Sender =>
     new Sender({

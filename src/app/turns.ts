@@ -33,12 +33,18 @@ export interface Turns {
   presses: Presses;
 }
 
+export interface TurnsOptions {
+  publicUrl: string;
+  translator: Translator | null;
+  streamsWords: boolean;
+}
+
 /** Wires the way of a message through the desk. */
 export function createTurns(
   desk: Desk,
   agent: Agent,
   gateway: Gateway,
-  { publicUrl, translator }: { publicUrl: string; translator: Translator | null },
+  { publicUrl, translator, streamsWords }: TurnsOptions,
 ): Turns {
   const { db, log, policy, voices, roster, adapters, identity, outbox, board, alerts, approvals, drafts } =
     desk;
@@ -88,7 +94,7 @@ export function createTurns(
   };
   const tickets = new TurnTickets({ db, requests, handling, board, alerts, hours, log });
   const posts = new TurnPosts({ outbox, approvals, drafts });
-  const streams = new TurnStreams({ outbox, identity, streamsWords: true });
+  const streams = new TurnStreams({ outbox, identity, streamsWords });
   return {
     reception: new Reception({
       db,

@@ -36,5 +36,6 @@ export const SETTINGS_HELP: Record<keyof Settings, string> = {
   OPENAI_EMBEDDING_MODEL: "Adds embeddings to the search of help pages",
   OPENAI_DAILY_TOKENS: "Chat tokens that all processes together may spend in a UTC day",
   OPENAI_TIMEOUT_SECONDS: "For all of a turn's model calls together",
+  OPENAI_STREAMING: "`off` posts an answer whole, and not sentence by sentence as the model writes it",
   OPENAI_IMAGES: "`on` gives attached images to a model that takes them. Nothing in an image is masked",
 };

@@ -44,6 +44,7 @@ export const settingsSchema = z.object({
   OPENAI_REASONING_EFFORT: z.enum(EFFORTS, { error: `must be one of ${EFFORTS.join(", ")}.` }).optional(),
   OPENAI_EMBEDDING_MODEL: z.string().optional(),
   OPENAI_DAILY_TOKENS: wholeNumber(1, 1e12).optional(),
+  OPENAI_STREAMING: z.enum(["on", "off"], { error: "must be on or off." }).default("on"),
   OPENAI_IMAGES: z.enum(["on", "off"], { error: "must be on or off." }).default("off"),
   OPENAI_TIMEOUT_SECONDS: wholeNumber(1, 600).default(30),
   DESKHAND_CONFIG: z.string().optional(),
