@@ -71,7 +71,10 @@ export async function startService(
 
   try {
     undo.push(await startTracing(config.tracing));
-    await refuseTooFewConnections(storage.url, settings, { startingWith: db });
+    await refuseTooFewConnections(storage.url, settings, {
+      startingWith: db,
+      warn: (problem) => log.warn(problem),
+    });
     const queue = new WakeQueue(storage.url, settings, log);
     // Before the classifier is trained, which can hold up a connection for longer than it may take.
     await queue.connect();

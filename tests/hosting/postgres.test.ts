@@ -93,7 +93,8 @@ describe.skipIf(!canHost)("hosted Postgres", () => {
 
     // As a role may be limited after its tables were made.
     await database.rows(`alter role ${database.owner} connection limit 12`);
-    expect(await refusalOf(url)).toMatch(/role's CONNECTION LIMIT allows only 12 .* take 12 or fewer/);
+    const tooFew = expect.stringMatching(/role's CONNECTION LIMIT allows only 12 .* take 12 or fewer/);
+    expect(await runCommand(["doctor"], env)).toMatchObject({ code: 1, stdout: tooFew });
   });
 
   test("refuses what cannot work in one line with the remedy, and writes nothing", async () => {
@@ -177,6 +178,9 @@ describe.skipIf(!canHost)("hosted Postgres", () => {
     const limited = await emptyDatabase();
     await limited.rows(`alter database ${limited.name} connection limit 8`);
     const direct = await directAddress(limited);
+    const warn = (problem) => warnings.push(problem);
+    await refuseTooFewConnections(direct, budget(20), { warn });
+    expect(warnings.at(-1)).toContain("allows only 8");
     const start = () => refuseTooFewConnections(direct, budget(8), { startingWith: poolAt(direct) });
     await withClient(direct, () =>
       withClient(direct, () => expect(start()).rejects.toThrow(/database's CONNECTION LIMIT .* others hold/)),

@@ -68,16 +68,16 @@ async function countPooler(
   return found;
 }
 
-function refuseIfTooSmall({ limit, allowed }: Capacity, budget: Budget): void {
+function refuseIfTooSmall({ limit, allowed }: Capacity, budget: Budget, warn?: CapacityCheck["warn"]): void {
   const wanted = budget.DATABASE_CONNECTIONS;
   if (allowed >= wanted) return;
-  const remedy =
-    allowed >= fewestConnections(budget)
-      ? `Raise that limit, or set DATABASE_CONNECTIONS so that all processes together take ${allowed} or fewer.`
-      : `Raise that limit: a process needs at least ${describeFewest(budget)}.`;
-  throw new SetupError(
-    `${limit} allows only ${allowed} connections, and this process may take ${wanted}. ${remedy} ${HOSTING_PAGE}`,
-  );
+  const canWork = allowed >= fewestConnections(budget);
+  const remedy = canWork
+    ? `Raise that limit, or set DATABASE_CONNECTIONS so that all processes together take ${allowed} or fewer.`
+    : `Raise that limit: a process needs at least ${describeFewest(budget)}.`;
+  const problem = `${limit} allows only ${allowed} connections, and this process may take ${wanted}. ${remedy} ${HOSTING_PAGE}`;
+  if (!canWork || !warn) throw new SetupError(problem);
+  warn(problem);
 }
 
 function refuseIfTaken({ limit, allowed, free }: Capacity, needed: number): void {
@@ -91,6 +91,8 @@ function refuseIfTaken({ limit, allowed, free }: Capacity, needed: number): void
 export interface CapacityCheck {
   /** The pool of a service that is starting, which needs its fewest connections now. `doctor` may run beside one. */
   startingWith?: Database;
+  /** Takes the place of a refusal where Postgres itself allows less than the budget but enough to work. Release 0.1.0 started there. */
+  warn?(problem: string): void;
   patienceMs?: number;
 }
 
@@ -98,14 +100,14 @@ export interface CapacityCheck {
 export async function refuseTooFewConnections(
   url: string,
   budget: Budget,
-  { startingWith, patienceMs = POOLER_PATIENCE_MS }: CapacityCheck = {},
+  { startingWith, warn, patienceMs = POOLER_PATIENCE_MS }: CapacityCheck = {},
 ): Promise<void> {
   const { client, isPooled } = await openConnection(url).catch((error) => {
     throw cannotConnect("DATABASE_URL", error, "Try again.");
   });
   try {
     const { rows: limits } = await client.query<Capacity>(SERVER_LIMITS);
-    for (const limit of limits) refuseIfTooSmall(limit, budget);
+    for (const limit of limits) refuseIfTooSmall(limit, budget, warn);
     const needed = startingWith ? fewestConnections(budget) - startingWith.totalCount : 0;
     if (isPooled) {
       // Postgres counts a pooler's idle connections as taken, so only the pooler can show what is free.
