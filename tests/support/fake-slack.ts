@@ -1,9 +1,12 @@
 import { createHmac } from "node:crypto";
 import { expect, onTestFinished } from "vitest";
 import { listen, respond } from "./servers.ts";
+import { fakeChat } from "./slack/chat.ts";
 import { fakeFiles } from "./slack/files.ts";
 import { fakeSocket } from "./slack/socket.ts";
 import { fakeViews } from "./slack/views.ts";
+
+export { shown } from "./slack/chat.ts";
 
 export const BOT = "UBOT";
 const HOME = "THOME";
@@ -11,31 +14,8 @@ const BOT_TOKEN = "xoxb-test";
 export const APP_TOKEN = "xapp-test";
 const SIGNING_SECRET = "test-signing-secret";
 
-function blockProblem(blocks) {
-  if (blocks.length > 50) return "invalid_blocks";
-  if (JSON.stringify(blocks).length > 13_200) return "msg_blocks_too_long";
-  const isValid = (block) => {
-    if (block.block_id?.length > 255) return false;
-    if (block.type === "section") return block.text.text.length >= 1 && block.text.text.length <= 3000;
-    const ids = block.elements?.map((button) => button.action_id) ?? [];
-    return (
-      block.type === "actions" &&
-      ids.length > 0 &&
-      new Set(ids).size === ids.length &&
-      block.elements.every((button) => button.text.text.length <= 75 && button.value.length <= 2000)
-    );
-  };
-  return blocks.every(isValid) ? null : "invalid_blocks";
-}
-
-/** What a person sees of a post. */
-export function shown(post) {
-  const texts = post.blocks?.flatMap((block) => block.text?.text ?? []) ?? [post.text];
-  return texts.join("\n").replaceAll("&lt;", "<").replaceAll("&gt;", ">").replaceAll("&amp;", "&");
-}
-
 export function buttonsOf(post) {
-  return post.blocks?.flatMap((block) => block.elements ?? []) ?? [];
+  return post.blocks?.flatMap((block) => (block.type === "actions" ? block.elements : [])) ?? [];
 }
 
 export function sign(body, { secret = SIGNING_SECRET, at = Math.floor(Date.now() / 1000) } = {}) {
@@ -91,7 +71,7 @@ export async function fakeSlack() {
   const read = (filter, { include_all_metadata }) => ({
     messages: posts
       .filter(filter)
-      .map(({ metadata, ...post }) => (include_all_metadata ? { ...post, metadata } : post)),
+      .map(({ metadata, versions, ...post }) => (include_all_metadata ? { ...post, metadata } : post)),
   });
   const methods = {
     "auth.test": () => ({ user_id: BOT, bot_id: "BBOT", team_id: HOME, url: "https://home.slack.test/" }),
@@ -138,33 +118,6 @@ export async function fakeSlack() {
     }),
     "reactions.add": () => ({}),
     "reactions.remove": () => ({}),
-    "chat.update": ({ channel, ts, text, blocks }) => {
-      const post = posts.find((one) => one.channel === channel && one.ts === ts);
-      const problem = post ? blockProblem(JSON.parse(blocks)) : "message_not_found";
-      if (problem) violations.push(problem);
-      return problem ?? { ts: Object.assign(post, { text, blocks: JSON.parse(blocks) }).ts };
-    },
-    "chat.postMessage": (args) => {
-      const channel = args.channel.startsWith("U") ? `D${args.channel}` : args.channel;
-      if (channels[channel]?.refuses) return channels[channel].refuses;
-      const blocks = args.blocks && JSON.parse(args.blocks);
-      const problem = (!args.text && "no_text") || (blocks && blockProblem(blocks));
-      if (problem || args.unfurl_links !== "false") violations.push(problem || "links would be fetched");
-      if (problem) return problem;
-      const post = {
-        channel,
-        ts: nextTs(),
-        thread_ts: args.thread_ts,
-        user: BOT,
-        bot_id: "BBOT",
-        text: args.text,
-        blocks,
-        metadata: args.metadata && JSON.parse(args.metadata),
-      };
-      posts.push(post);
-      fake.onPost?.(post);
-      return { channel, ts: post.ts };
-    },
   };
 
   const { server, url } = await listen(async (request, body, response) => {
@@ -206,6 +159,7 @@ export async function fakeSlack() {
     posts,
     calls,
     ...files.controls,
+    ...fakeChat(shared, { user: BOT, bot_id: "BBOT" }, (post) => fake.onPost?.(post)),
     ...fakeViews(shared),
     socket: fakeSocket(shared),
     nextTs,
