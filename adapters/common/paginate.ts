@@ -1,4 +1,4 @@
-import type { Root } from "mdast";
+import type { Root, Table } from "mdast";
 import { parseMarkdown } from "../../src/domain/markdown.ts";
 import { type Reply, type ReplyPart, say } from "../../src/domain/reply.ts";
 import { head } from "../../src/domain/text.ts";
@@ -21,11 +21,18 @@ function halveText(text: string): Halves<string> {
   return [text.slice(0, cut), text.slice(cut)];
 }
 
-/** Cuts between blocks, so that links and code stay whole. A long code block becomes two. */
+/** Cuts between rows, and gives both halves the header. */
+function halveTable(text: string, { children: [, ...rows] }: Table): Halves<string> {
+  const [start, cut] = halveList(rows)?.map(([first]) => first?.position?.start.offset) ?? [];
+  return start && cut ? [text.slice(0, cut), text.slice(0, start) + text.slice(cut)] : halveText(text);
+}
+
+/** Cuts between blocks, so that links and code stay whole. A long code block or table becomes two. */
 function halveMarkdown(text: string, { children }: Root): Halves<string> {
   const cut = halveList(children)?.[1][0]?.position?.start.offset;
   if (cut) return [text.slice(0, cut), text.slice(cut)];
   const [only] = children;
+  if (only?.type === "table") return halveTable(text, only);
   const code = only?.type === "code" ? halveText(only.value) : null;
   return code ? [`\`\`\`\`\n${code[0]}\n\`\`\`\``, `\`\`\`\`\n${code[1]}\n\`\`\`\``] : halveText(text);
 }

@@ -39,7 +39,7 @@ export function errorCode(error: unknown): string | null {
 
 export function toSendFailure(error: unknown): SendFailure {
   if (error instanceof webApi.WebAPIRateLimitedError) {
-    return { outcome: "retry", reason: "rate limited", afterMs: error.retryAfter * SECOND_MS };
+    return { outcome: "retry", reason: "rate limited", afterMs: Math.ceil(error.retryAfter * SECOND_MS) };
   }
   const code = errorCode(error);
   if (code === null || PARTLY_DONE.includes(code))
@@ -58,22 +58,5 @@ export async function ask<Answer>(question: () => Promise<Answer>): Promise<Answ
     if (failure.outcome === "retry" && failure.afterMs)
       throw new RateLimited(`Slack: ${failure.reason}`, failure.afterMs);
     throw new PlatformUnavailable(`Slack: ${failure.reason}`);
-  }
-}
-
-/** One method's rate limit. While Slack has asked for a pause, it is not asked again. */
-export class MethodLimit {
-  private pausedUntil = 0;
-
-  get isPaused(): boolean {
-    return this.pausedUntil > performance.now();
-  }
-
-  async ask<Answer>(question: () => Promise<Answer>): Promise<Answer | null> {
-    if (this.isPaused) throw new RateLimited("Slack: rate limited", this.pausedUntil - performance.now());
-    return ask(question).catch((error) => {
-      if (error instanceof RateLimited) this.pausedUntil = performance.now() + error.afterMs;
-      throw error;
-    });
   }
 }

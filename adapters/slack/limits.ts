@@ -7,4 +7,10 @@ export const SLACK_LIMITS = {
   totalLength: 11_000,
   /** The `text` beside the blocks, which notifications and screen readers use. */
   summaryLength: 4000,
+  tables: 1,
+  /** With the header. */
+  tableRows: 100,
+  tableColumns: 20,
+  /** Of all its cells together. */
+  tableLength: 10_000,
 } as const;

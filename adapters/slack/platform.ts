@@ -1,30 +1,32 @@
-import { webApi } from "@slack/bolt";
 import type { AdapterStore, Platform } from "../../src/domain/adapter.ts";
 import type { Log } from "../../src/infra/log.ts";
 import { paginate } from "../common/paginate.ts";
-import { clientOptions } from "./api.ts";
+import { Pauses } from "../common/pauses.ts";
+import { SlackClient } from "./client.ts";
 import { channelProblem, diagnose, tokenProblem } from "./diagnosis.ts";
+import { EditBudget } from "./edit-budget.ts";
 import { download, upload } from "./files.ts";
+import { installationFindings } from "./installation.ts";
 import { listenToSlack } from "./listener.ts";
-import { findPost, post, rewrite } from "./posting.ts";
+import { post, rewrite } from "./posting.ts";
+import { ReadBack } from "./read-back.ts";
 import { fitsOnePost } from "./render.ts";
 import { SLACK, type SlackSettings } from "./settings.ts";
+import { StatusLine } from "./status.ts";
+import { SlackStreaming } from "./streaming.ts";
 import { Workspace } from "./workspace.ts";
 
-function reactionTo(messageKey: string, name: string): { channel: string; timestamp: string; name: string } {
-  const [, channel = "", timestamp = ""] = messageKey.split(":");
-  return { channel, timestamp, name };
-}
-
 export function createSlack(settings: SlackSettings, state: AdapterStore, log: Log): Platform {
-  const client = new webApi.WebClient(settings.SLACK_BOT_TOKEN, clientOptions(settings));
+  const client = new SlackClient(settings, new Pauses(state));
   const workspace = new Workspace(client);
+  const readBack = new ReadBack(client, () => workspace.installation());
+  const statusLine = new StatusLine(client, log);
   return {
     listen: (intake) => listenToSlack({ settings, client, workspace, state, log }, intake),
     adapter: {
       platform: SLACK,
       profile: (user) => workspace.profile(user),
-      readers: (channel) => workspace.readers(channel),
+      readers: (channel, options) => workspace.readers(channel, options),
       groupMembers: (id) => workspace.groupMembers(id),
       linkTo({ kind, channel, thread }) {
         const home = workspace.known?.url;
@@ -39,19 +41,16 @@ export function createSlack(settings: SlackSettings, state: AdapterStore, log: L
       uploadsWholeFiles: true,
       download: (attachment) => download(client, settings, attachment),
       async react(messageKey) {
-        await client.reactions.add(reactionTo(messageKey, "+1"));
+        const [, channel = "", timestamp = ""] = messageKey.split(":");
+        await client.reactions.add({ channel, timestamp, name: "+1" });
       },
-      async showBusy(messageKey) {
-        const hourglass = reactionTo(messageKey, "hourglass_flowing_sand");
-        await client.reactions.add(hourglass);
-        return async () => void (await client.reactions.remove(hourglass));
-      },
+      showBusy: (messageKey, place) => statusLine.show(messageKey, place),
+      streaming: new SlackStreaming(client, readBack, new EditBudget(state)),
       tokenProblem: () => tokenProblem(client),
-      diagnose: () => diagnose(client, settings),
+      diagnose: async () => [...(await diagnose(client, settings)), ...(await installationFindings(client))],
       channelProblem: (channel) => channelProblem(client, channel),
       channels: () => workspace.channels(),
-      findSent: async (to, marker, since) =>
-        findPost(client, await workspace.installation(), to, marker, since),
+      findSent: (to, marker, since) => readBack.findMarked(to, marker, since),
     },
   };
 }

@@ -5,11 +5,14 @@ import type { Profile } from "../../src/domain/adapter.ts";
 import { RateLimited } from "../../src/domain/adapter.ts";
 import { cleanText, truncate } from "../../src/domain/text.ts";
 import { MINUTE_MS } from "../../src/infra/time.ts";
-import { MethodLimit } from "./api.ts";
+import { ask } from "./api.ts";
+import type { SlackClient } from "./client.ts";
 import type { Installation } from "./installation.ts";
 
 /** Up to this many people are asked for one by one. Slack allows about a hundred such calls a minute. */
 const FEW = 20;
+/** The same, when the workspace is too large to list within the rate limit. */
+const FEW_WITHOUT_LIST = 60;
 const CALLS_AT_ONCE = 5;
 /** How old a profile may be in a large channel, and while Slack's rate limit holds. */
 const KEPT_MS = 10 * MINUTE_MS;
@@ -42,18 +45,16 @@ function toProfile(id: string, user: User | undefined, home: Installation): Prof
 
 /** People's profiles, for as few calls as will do. */
 export class Profiles {
-  private readonly client: webApi.WebClient;
+  private readonly client: SlackClient;
   private readonly installation: () => Promise<Installation>;
   private readonly fresh: LRUCache<string, Profile>;
   private readonly kept = new LRUCache<string, Profile>({ max: 100_000, ttl: KEPT_MS });
   private readonly limit = pLimit(CALLS_AT_ONCE);
-  private readonly lookUps = new MethodLimit();
-  private readonly lists = new MethodLimit();
   private listing: { startedAt: number; done: Promise<boolean> } | null = null;
   /** Where a list that was cut off by a rate limit goes on. */
   private cursor: string | undefined;
 
-  constructor(client: webApi.WebClient, installation: () => Promise<Installation>) {
+  constructor(client: SlackClient, installation: () => Promise<Installation>) {
     this.client = client;
     this.installation = installation;
     this.fresh = new LRUCache({
@@ -76,9 +77,15 @@ export class Profiles {
   async ofMembers(members: string[], guestOrganisation: string | null): Promise<Map<string, Profile>> {
     const unknown = (): number => members.filter((user) => !this.kept.has(user)).length;
     const isLarge = members.length > FEW;
-    const needsList = unknown() > (this.lookUps.isPaused ? 0 : FEW);
+    const needsList = unknown() > FEW || (unknown() > 0 && (await this.client.isPaused("users.info")));
+    const isListed =
+      needsList &&
+      (await this.listAll().catch((error) => {
+        if (error instanceof RateLimited && unknown() <= FEW_WITHOUT_LIST) return false;
+        throw error;
+      }));
     // The list has everyone of our own workspace, so whoever it lacks is from the other.
-    const othersAreOf = needsList && (await this.listAll()) && unknown() > FEW ? guestOrganisation : null;
+    const othersAreOf = isListed && unknown() > FEW ? guestOrganisation : null;
     const profileOf = async (user: string): Promise<Profile> => {
       const kept = isLarge ? this.kept.get(user) : undefined;
       if (kept) return kept;
@@ -89,7 +96,7 @@ export class Profiles {
   }
 
   private async lookUp(user: string): Promise<Profile> {
-    const found = await this.lookUps.ask(() => this.client.users.info({ user }));
+    const found = await ask(() => this.client.users.info({ user }));
     const profile = toProfile(user, found?.user, await this.installation());
     this.kept.set(user, profile);
     return profile;
@@ -110,9 +117,7 @@ export class Profiles {
     const home = await this.installation();
     do {
       const { cursor } = this;
-      const page = await this.lists.ask(() =>
-        this.client.users.list({ limit: PAGE_SIZE, ...(cursor && { cursor }) }),
-      );
+      const page = await ask(() => this.client.users.list({ limit: PAGE_SIZE, ...(cursor && { cursor }) }));
       this.cursor = page?.response_metadata?.next_cursor || undefined;
       if (!page) return false;
       for (const user of page.members ?? [])

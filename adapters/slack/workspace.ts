@@ -1,8 +1,10 @@
+import { isDeepStrictEqual } from "node:util";
 import type { webApi } from "@slack/bolt";
 import { LRUCache } from "lru-cache";
 import { PlatformUnavailable, type Profile, type Readers } from "../../src/domain/adapter.ts";
 import { MINUTE_MS } from "../../src/infra/time.ts";
-import { ask, MethodLimit, toSendFailure } from "./api.ts";
+import { ask, toSendFailure } from "./api.ts";
+import type { SlackClient } from "./client.ts";
 import type { Installation } from "./installation.ts";
 import { Profiles } from "./profiles.ts";
 
@@ -10,6 +12,11 @@ import { Profiles } from "./profiles.ts";
 const MOST_READERS = 500;
 
 type Channel = NonNullable<webApi.ConversationsInfoResponse["channel"]>;
+
+interface ChannelRead {
+  info: Channel;
+  members: string[];
+}
 
 /** Null unless the channel is shared with exactly one workspace, and that is none of our own organisation's. */
 function soleGuestOrganisation(channel: Channel, home: Installation): string | null {
@@ -33,12 +40,12 @@ function soleGuestOrganisation(channel: Channel, home: Installation): string | n
 export class Workspace {
   /** Set once Slack has said who we are. */
   known: Installation | undefined;
-  private readonly client: webApi.WebClient;
+  private readonly client: SlackClient;
   private readonly profiles: Profiles;
-  private readonly channelReads = new MethodLimit();
+  private readonly lastRead = new LRUCache<string, ChannelRead>({ max: 1000, ttl: MINUTE_MS });
   private readonly groups: LRUCache<string, string[]>;
 
-  constructor(client: webApi.WebClient) {
+  constructor(client: SlackClient) {
     this.client = client;
     this.profiles = new Profiles(client, () => this.installation());
     this.groups = new LRUCache({
@@ -73,13 +80,11 @@ export class Workspace {
     return id.startsWith("S") ? this.groups.forceFetch(id) : null;
   }
 
-  readers(channel: string): Promise<Readers | null> {
-    return this.channelReads.ask(async () => {
-      const [{ channel: info }, members] = await Promise.all([
-        this.client.conversations.info({ channel }),
-        this.members(channel),
-      ]);
-      if (!info || !members) return null;
+  readers(channel: string, { isPreliminary = false } = {}): Promise<Readers | null> {
+    return ask(async () => {
+      const read = await (isPreliminary ? this.readSparingly(channel) : this.read(channel));
+      if (!read) return null;
+      const { info, members } = read;
       const home = await this.installation();
       const people = members.filter((member) => member !== home.botUser);
       return {
@@ -101,6 +106,24 @@ export class Workspace {
       found.push(...(page.channels ?? []).map(({ id = "", name = "" }) => ({ id, name })));
     }
     return found;
+  }
+
+  private async read(channel: string, listing = this.members(channel)): Promise<ChannelRead | null> {
+    this.lastRead.delete(channel);
+    const [{ channel: info }, members] = await Promise.all([
+      this.client.conversations.info({ channel }),
+      listing,
+    ]);
+    if (!info || !members) return null;
+    this.lastRead.set(channel, { info, members });
+    return { info, members };
+  }
+
+  /** Slack allows half as many calls for a channel's details as for its members, so they are reused while those stay the same. */
+  private async readSparingly(channel: string): Promise<ChannelRead | null> {
+    const last = this.lastRead.get(channel);
+    const listing = this.members(channel);
+    return last && isDeepStrictEqual(await listing, last.members) ? last : this.read(channel, listing);
   }
 
   private async members(channel: string): Promise<string[] | null> {

@@ -16,8 +16,8 @@ export function hurried(adapter: Directory): Directory {
     platform: adapter.platform,
     profile: (user) => inTime(adapter.profile(user)),
     groupMembers: (id) => inTime(adapter.groupMembers(id)),
-    async readers(channel) {
-      const readers = await inTime(adapter.readers(channel));
+    async readers(channel, options) {
+      const readers = await inTime(adapter.readers(channel, options));
       return readers && { ...readers, profiles: () => inTime(profilesOfReaders(adapter, readers)) };
     },
   };

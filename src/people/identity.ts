@@ -32,6 +32,15 @@ function reachOf({ seesAll }: Link, audience: Audience): Pick<Person, "privateTi
   return seesAll ? {} : { privateTickets: "own" };
 }
 
+function preliminary(adapter: Directory): Directory {
+  return {
+    platform: adapter.platform,
+    profile: (user) => adapter.profile(user),
+    groupMembers: (id) => adapter.groupMembers(id),
+    readers: (channel) => adapter.readers(channel, { isPreliminary: true }),
+  };
+}
+
 /** Works out who is asking and who can read the place. Nothing that a person writes has a say in it. */
 export class Identity {
   private readonly sql: Sql;
@@ -46,7 +55,12 @@ export class Identity {
     this.roster = roster;
   }
 
-  async identify(adapter: Directory, sender: Address, place: Place): Promise<Caller> {
+  /** For the start of a turn. What the turn then posts is checked with `currentReaders`. */
+  identify(adapter: Directory, sender: Address, place: Place): Promise<Caller> {
+    return this.callerOf(preliminary(adapter), sender, place);
+  }
+
+  private async callerOf(adapter: Directory, sender: Address, place: Place): Promise<Caller> {
     const user = splitAddress(sender).id;
     const [profile, audience, link] = await Promise.all([
       adapter.profile(user),
@@ -123,7 +137,7 @@ export class Identity {
   ): Promise<string> {
     if (!asker) return audienceKey(await this.audienceOf(adapter, place));
     const readers = async (directory: Directory): Promise<string> =>
-      rightsAndReadersKey(await this.identify(directory, asker, place));
+      rightsAndReadersKey(await this.callerOf(directory, asker, place));
     return readers(adapter).catch(async (error) => {
       // What they may read with no word from the platform need not wait for one.
       if (error instanceof PlatformUnavailable && (await readers(failClosed(adapter))) === writtenFor)

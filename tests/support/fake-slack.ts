@@ -74,7 +74,13 @@ export async function fakeSlack() {
       .map(({ metadata, versions, ...post }) => (include_all_metadata ? { ...post, metadata } : post)),
   });
   const methods = {
-    "auth.test": () => ({ user_id: BOT, bot_id: "BBOT", team_id: HOME, url: "https://home.slack.test/" }),
+    "auth.test": () => ({
+      user_id: BOT,
+      bot_id: "BBOT",
+      team_id: HOME,
+      url: "https://home.slack.test/",
+      ...fake.installation,
+    }),
     "users.info": ({ user }) =>
       users[user] ? { user: { id: user, team_id: HOME, ...users[user] } } : "user_not_found",
     // It has nobody from another workspace.
@@ -117,7 +123,6 @@ export async function fakeSlack() {
       channels: Object.entries(channels).map(([id, { name = id.toLowerCase() }]) => ({ id, name })),
     }),
     "reactions.add": () => ({}),
-    "reactions.remove": () => ({}),
   };
 
   const { server, url } = await listen(async (request, body, response) => {
@@ -132,7 +137,8 @@ export async function fakeSlack() {
     const fault = faults.find((one) => one.method === method && one.times > 0 && (one.when?.(args) ?? true));
     if (fault) fault.times--;
     await fault?.before?.();
-    if (fault?.status) return respond(response, fault.status, {}, { "retry-after": "1" });
+    if (fault?.status)
+      return respond(response, fault.status, {}, { "retry-after": `${fault.retryAfter ?? 1}` });
     if (isOverLimit(method, args)) return respond(response, 429, {}, { "retry-after": "1" });
     const pause = secondsOverAllowance(method);
     if (pause > 0) return respond(response, 429, {}, { "retry-after": `${pause}` });
@@ -164,7 +170,7 @@ export async function fakeSlack() {
     socket: fakeSocket(shared),
     nextTs,
     postsIn: (channel) => posts.filter((post) => post.channel === channel),
-    /** Makes the next call of a method fail: `status`, `error`, `loseResponse`, or a wait `before` or `after` it. */
+    /** Makes the next call of a method fail: `status` and `retryAfter`, `error`, `loseResponse`, or a wait `before` or `after` it. */
     fault: (method, how) => faults.push({ method, times: 1, ...how }),
     /** Answers 429 past this many posts a second to a channel. The real limit is about one. */
     limit(channel, postsASecond) {

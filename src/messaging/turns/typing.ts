@@ -3,10 +3,10 @@ import { SECOND_MS, within } from "../../infra/time.ts";
 import type { Turn } from "./store.ts";
 
 const RENEW_MS = 3 * SECOND_MS;
-const SLOW_MS = 2 * SECOND_MS;
+const SLOW_MS = SECOND_MS;
 const LAST_WAIT_MS = 250;
 
-/** Shows progress for as long as `work` takes: by typing, or by a mark once it is slow. A failure to is no failure of the turn. */
+/** Shows progress for as long as `work` takes: by typing, or by a status line once it is slow. A failure to is no failure of the turn. */
 export async function whileTyping<Result>(
   adapter: Adapter,
   { place, messageKey }: Turn,
@@ -19,7 +19,7 @@ export async function whileTyping<Result>(
     typing = type();
   }, RENEW_MS);
   const slowness = setTimeout(() => {
-    marked = adapter.showBusy?.(messageKey).catch(() => async () => {});
+    marked = adapter.showBusy?.(messageKey, place).catch(() => async () => {});
   }, SLOW_MS);
   try {
     return await work();

@@ -8,7 +8,7 @@ import { callTool, toolResults } from "../../support/fake-model.ts";
 import { shown } from "../../support/fake-slack.ts";
 import { PEOPLE } from "../../support/fake-teams.ts";
 import { outsideData } from "../../support/outside-data.ts";
-import { gate, scratchFolder } from "../../support/servers.ts";
+import { scratchFolder } from "../../support/servers.ts";
 import { slackWorld, teamsWorld, terminalWorld } from "../../support/world.ts";
 
 const INVOICE = "how do I download an invoice?";
@@ -195,18 +195,6 @@ describe("with a model", () => {
     await world.ask("guest", "How do I arrange kite repairs?");
     expect(world.model.requests[0].messages[0].content).not.toContain("the reader is staff");
     expect(toolResults(world.model.requests[1])).toMatchObject([{ success: false }]);
-  });
-
-  test("a slow turn shows progress in Slack, and then takes it away", async () => {
-    const world = await slackWorld({ withModel: true });
-    const slow = gate();
-    const reactions = () =>
-      world.slack.calls.filter(({ method }) => method.startsWith("reactions")).map(({ method }) => method);
-    world.model.script(() => slow.wait().then(() => "Done thinking."));
-    await world.deliver(world.slack.event("UGUEST", INVOICE));
-    await expect.poll(reactions).toEqual(["reactions.add"]);
-    slow.open();
-    await expect.poll(reactions).toEqual(["reactions.add", "reactions.remove"]);
   });
 });
 
