@@ -1,8 +1,11 @@
 import { webApi } from "@slack/bolt";
-import { SECOND_MS } from "../../src/infra/time.ts";
+import { SECOND_MS, within } from "../../src/infra/time.ts";
 import type { Pauses } from "../common/pauses.ts";
 import { clientOptions } from "./api.ts";
 import type { SlackSettings } from "./settings.ts";
+
+/** A slow database must not use up the three seconds in which a form has to open. */
+const STORE_WAIT_MS = SECOND_MS;
 
 /** Slack counts calls by method, and posts by channel. */
 function limitOf(method: string, { channel }: Record<string, unknown>): string {
@@ -32,7 +35,7 @@ export class SlackClient extends webApi.WebClient {
       return await super.apiCall(method, options);
     } catch (error) {
       if (error instanceof webApi.WebAPIRateLimitedError)
-        await this.pauses.begin(limit, error.retryAfter * SECOND_MS).catch(() => {});
+        await within(STORE_WAIT_MS, this.pauses.begin(limit, error.retryAfter * SECOND_MS)).catch(() => {});
       throw error;
     }
   }
@@ -42,6 +45,6 @@ export class SlackClient extends webApi.WebClient {
   }
 
   private waitMs(limit: string): Promise<number> {
-    return this.pauses.remainingMs(limit).catch(() => 0);
+    return within(STORE_WAIT_MS, this.pauses.remainingMs(limit)).catch(() => 0);
   }
 }

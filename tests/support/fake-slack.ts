@@ -71,7 +71,7 @@ export async function fakeSlack() {
   const read = (filter, { include_all_metadata }) => ({
     messages: posts
       .filter(filter)
-      .map(({ metadata, versions, ...post }) => (include_all_metadata ? { ...post, metadata } : post)),
+      .map(({ metadata, ...post }) => (include_all_metadata ? { ...post, metadata } : post)),
   });
   const methods = {
     "auth.test": () => ({

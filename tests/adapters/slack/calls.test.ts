@@ -40,8 +40,13 @@ test("each kind of answer costs the calls that the manual says", async () => {
   expect(await cost(inLinkedChannel)).toEqual({ user: 1, info: 2, members: 2, post: 1 });
   expect(await cost(inLinkedChannel)).toEqual({ info: 1, members: 2, post: 1 });
 
-  const escalation = await cost(() => world.dm("UOTHER", "I want to talk to a person"));
-  expect(escalation).toEqual({ user: 2, info: 1, members: 1, post: 2 });
+  const escalation = await cost(async () => {
+    await world.dm("UOTHER", "I want to talk to a person");
+    // The model's summary is added to the card afterwards.
+    await until(() => slack.calls.some(({ method }) => method === "chat.update"));
+    await world.settled();
+  });
+  expect(escalation).toEqual({ user: 2, info: 2, members: 2, post: 2, update: 1 });
   const [card] = slack.postsIn("CTRIAGE");
   expect(await cost(() => world.press("ULEAD", card, "Claim"))).toEqual({ info: 1, members: 2, update: 1 });
   // The card is rewritten for the reply and for its delivery, or once if the delivery comes first.

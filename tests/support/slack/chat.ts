@@ -44,6 +44,8 @@ export function fakeChat({ methods, posts, channels, violations, nextTs }, bot, 
     // Slack rewrites such a block, and its id is lost.
     for (const block of markdown) delete block.block_id;
     Object.assign(post, { text, blocks });
+    // It is no part of what Slack holds, so it stays out of the post's JSON.
+    if (!post.versions) Object.defineProperty(post, "versions", { value: [] });
     post.versions.push({ at: performance.now(), text: shown(post) });
     return { channel: post.channel, ts: post.ts };
   }
@@ -56,7 +58,6 @@ export function fakeChat({ methods, posts, channels, violations, nextTs }, bot, 
       thread_ts,
       ...bot,
       metadata: metadataOf(args),
-      versions: [],
       ...fields,
     };
     const answer = show(post, content);
