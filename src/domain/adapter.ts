@@ -110,8 +110,8 @@ export class RateLimited extends PlatformUnavailable {
 export interface Adapter {
   readonly platform: string;
   profile(user: string): Promise<Profile>;
-  /** Null when the platform will not say. */
-  readers(channel: string): Promise<Readers | null>;
+  /** Null when the platform will not say. A preliminary look is repeated before anything is sent, and may reuse all but the members. */
+  readers(channel: string, options?: { isPreliminary: boolean }): Promise<Readers | null>;
   /** Null when `id` does not name a group. */
   groupMembers(id: string): Promise<string[] | null>;
   /** A link that takes staff to the place, where there is one. */
@@ -134,7 +134,7 @@ export interface Adapter {
   /** The channels that the bot is in. */
   channels?(): Promise<{ id: string; name: string }[]>;
   /** Marks the message with this inbox key as being worked on, until what this returns is called. */
-  showBusy?(messageKey: string): Promise<() => Promise<void>>;
+  showBusy?(messageKey: string, place: Place): Promise<() => Promise<void>>;
   /** Why the platform refuses the bot's token, with the remedy, or null. It rejects when the platform cannot be asked. */
   tokenProblem?(): Promise<string | null>;
   /** Tries its credentials, and posts nothing. */
