@@ -1,0 +1,33 @@
+import type { Nodes, RootContent } from "mdast";
+import { gfmToMarkdown } from "mdast-util-gfm";
+import { toMarkdown } from "mdast-util-to-markdown";
+import { toString as plainText } from "mdast-util-to-string";
+import { parseMarkdown } from "./markdown.ts";
+
+/** A person's formatting as Markdown, in which their words stay words. */
+export function asMarkdown(children: RootContent[]): string {
+  return toMarkdown(
+    { type: "root", children },
+    // Two spaces, because some clients show the Markdown as it is, and would show a backslash.
+    { extensions: [gfmToMarkdown()], bullet: "-", emphasis: "_", handlers: { break: () => "  \n" } },
+  ).trim();
+}
+
+/** Copies of the nodes without their first `length` characters, and without the blanks after those. */
+function withoutStart<Node extends Nodes>(nodes: Node[], length: number): Node[] {
+  const [first, ...rest] = nodes;
+  if (!first) return [];
+  const text = plainText(first);
+  if (!text.slice(length).trim()) return withoutStart(rest, Math.max(length - text.length, 0));
+  if ("children" in first)
+    return [{ ...first, children: withoutStart<Nodes>(first.children, length) }, ...rest];
+  return "value" in first ? [{ ...first, value: text.slice(length).trimStart() }, ...rest] : nodes;
+}
+
+/** What follows a command's opening, however that was formatted. Null when there is no such Markdown to be had. */
+export function markdownAfter(opening: RegExp, markdown: string): string | null {
+  const blocks = parseMarkdown(markdown)?.children ?? [];
+  const own = blocks.slice(blocks.findIndex(({ type }) => type !== "blockquote"));
+  const [found] = opening.exec(plainText(own)) ?? [];
+  return (found && asMarkdown(withoutStart(own, found.length))) || null;
+}

@@ -1,0 +1,66 @@
+// A message's text holds all that a person sees in it. These marks set apart what its writer did not say.
+
+/** What a platform carries along with the writer's words, and the label that it is quoted under. */
+const LABELS = {
+  forward: (from?: string): string => (from ? `Forwarded from ${from}` : "Forwarded"),
+  quote: (from?: string): string => `Quoting ${from || "a message"}`,
+  snippet: (name?: string): string => `Snippet: ${name || "untitled"}`,
+  clip: (name?: string): string => `Clip: ${name || "untitled"}`,
+};
+
+export type CarriedKind = keyof typeof LABELS;
+
+const QUOTED = /^\s*>/;
+const LABEL = /^> \[(?:Forwarded(?: from .*)?|Quoting .*|Snippet: .*|Clip: .*)\]$/;
+const UNREAD = /^\[Not read: (.*)\]$/;
+
+function oneLine(text: string): string {
+  return text.replace(/\s+/g, " ").trim();
+}
+
+export function labelOf(kind: CarriedKind, from?: string): string {
+  return `[${LABELS[kind](from && oneLine(from))}]`;
+}
+
+/** The line that stands for a part which cannot be read. */
+export function unreadMark(what: string): string {
+  return `[Not read: ${oneLine(what)}]`;
+}
+
+export function unreadParts(text: string): string[] {
+  return text.split("\n").flatMap((line) => UNREAD.exec(line)?.[1] ?? []);
+}
+
+function linesWhere(text: string, isKept: (line: string) => boolean): string {
+  return text.split("\n").filter(isKept).join("\n").trim();
+}
+
+/** Only these can be a command, a yes or a code. */
+export function ownWords(text: string): string {
+  return linesWhere(text, (line) => !QUOTED.test(line) && !UNREAD.test(line));
+}
+
+/** The words of its quotations, as if the writer had said them. */
+export function quotedWords(text: string): string {
+  return linesWhere(text, (line) => QUOTED.test(line) && !LABEL.test(line)).replace(/^[ \t>]+/gm, "");
+}
+
+export function withoutLabels(text: string): string {
+  return linesWhere(text, (line) => !LABEL.test(line));
+}
+
+export function fromFirstOwnLine(text: string): string {
+  const lines = text.split("\n");
+  const first = lines.findIndex((line) => ownWords(line) !== "");
+  return first === -1 ? "" : lines.slice(first).join("\n");
+}
+
+/** What the writer means to pass on: their words, quotations and forwards, without what the platform added. */
+export function wordsToSend(text: string): string {
+  let isAdded = false;
+  return linesWhere(text, (line) => {
+    if (LABEL.test(line)) isAdded ||= !line.startsWith("> [Forwarded");
+    if (!QUOTED.test(line)) isAdded = false;
+    return !isAdded && !UNREAD.test(line);
+  });
+}
