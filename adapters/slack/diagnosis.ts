@@ -1,15 +1,18 @@
 import { webApi } from "@slack/bolt";
 import type { Finding } from "../../src/domain/adapter.ts";
 import { BAD_TOKEN, clientOptions, errorCode, toSendFailure } from "./api.ts";
-import { SCOPES } from "./manifest.ts";
+import { OPTIONAL_FEATURES, SCOPES } from "./manifest.ts";
 import type { SlackSettings } from "./settings.ts";
 
 const COPY_TOKEN = "Copy SLACK_BOT_TOKEN again from the app's OAuth & Permissions page";
 const REINSTALL = "Update the app from `deskhand manifest slack`, and reinstall it";
 
 function failing(remedy: string): (error: unknown) => string {
-  return (error) =>
-    `${toSendFailure(error).reason}. ${errorCode(error) ? remedy : "Check that this machine can reach Slack"}`;
+  return (error) => {
+    const failure = toSendFailure(error);
+    if (failure.outcome === "retry" && failure.afterMs) return `${failure.reason}. Try again in a minute`;
+    return `${failure.reason}. ${errorCode(error) ? remedy : "Check that this machine can reach Slack"}`;
+  };
 }
 
 async function wayInProblem(settings: SlackSettings): Promise<string | null> {
@@ -31,11 +34,32 @@ export function tokenProblem(client: webApi.WebClient): Promise<string | null> {
   );
 }
 
+/** What an app may lack without failing. Slack lists a token's scopes, but never its app's events. */
+function optionalFindings(granted: string[] | undefined): Finding[] {
+  const off = OPTIONAL_FEATURES.flatMap(({ name, scopes }) => {
+    const missing = scopes.filter((scope) => granted && !granted.includes(scope));
+    return missing.length > 0 ? `${name} is off without the scope ${missing.join(", ")}` : [];
+  });
+  const unchecked = "Slack does not say which events an app has";
+  if (off.length === 0)
+    return [
+      { what: `slack features, though ${unchecked}. If one does nothing, see docs/slack.md`, problem: null },
+    ];
+  // An app that lacks these scopes was made from a manifest without these events.
+  const needs = OPTIONAL_FEATURES.filter(({ events }) => events.length > 0).map(
+    ({ name, events }) => `${name} needs ${events.join(", ")}`,
+  );
+  return [
+    { what: `slack features, though ${off.join(", and ")}. ${REINSTALL}`, problem: null },
+    { what: `slack features, though ${unchecked}: ${needs.join("; ")}`, problem: null },
+  ];
+}
+
 export async function diagnose(client: webApi.WebClient, settings: SlackSettings): Promise<Finding[]> {
   const auth = await client.auth.test().catch(failing(COPY_TOKEN));
   if (typeof auth === "string") return [{ what: "slack token", problem: auth }];
-  const granted = auth.response_metadata?.scopes ?? SCOPES;
-  const missing = SCOPES.filter((scope) => !granted.includes(scope));
+  const granted = auth.response_metadata?.scopes;
+  const missing = SCOPES.filter((scope) => granted && !granted.includes(scope));
   return [
     { what: "slack token", problem: null },
     {
@@ -43,6 +67,7 @@ export async function diagnose(client: webApi.WebClient, settings: SlackSettings
       problem: missing.length > 0 ? `missing ${missing.join(", ")}. ${REINSTALL}` : null,
     },
     { what: "slack events", problem: await wayInProblem(settings) },
+    ...optionalFindings(granted),
   ];
 }
 

@@ -2,14 +2,17 @@ import type { webApi } from "@slack/bolt";
 import type { AdapterStore, Intake, Listener } from "../../src/domain/adapter.ts";
 import { SetupError } from "../../src/domain/errors.ts";
 import { address } from "../../src/domain/people.ts";
+import type { DeskQueries } from "../../src/domain/surfaces.ts";
 import { errorText } from "../../src/domain/text.ts";
 import type { Log } from "../../src/infra/log.ts";
 import { type Repeating, repeat, SECOND_MS } from "../../src/infra/time.ts";
+import { Pauses } from "../common/pauses.ts";
 import { BAD_TOKEN, clientOptions, errorCode } from "./api.ts";
 import { decodeEvent } from "./events.ts";
 import { formView } from "./forms.ts";
+import { decodeMark } from "./marks.ts";
 import type { SlackSettings } from "./settings.ts";
-import { SLACK } from "./settings.ts";
+import { emojiMeanings, SLACK } from "./settings.ts";
 import { SlackSocket } from "./socket.ts";
 import { eventsWebhook, type Store } from "./webhook.ts";
 import type { Workspace } from "./workspace.ts";
@@ -23,7 +26,10 @@ export interface ListenerParts {
 }
 
 /** Both transports hand their payloads to one function, and acknowledge when it resolves. */
-export function listenToSlack({ settings, client, workspace, log }: ListenerParts, intake: Intake): Listener {
+export function listenToSlack(
+  { settings, client, workspace, state, log }: ListenerParts,
+  intake: Intake & DeskQueries,
+): Listener {
   const { SLACK_SIGNING_SECRET: signingSecret, SLACK_APP_TOKEN: appToken } = settings;
   if (!signingSecret && !appToken) {
     throw new SetupError(
@@ -31,18 +37,39 @@ export function listenToSlack({ settings, client, workspace, log }: ListenerPart
     );
   }
 
+  const meanings = emojiMeanings(settings);
+
   const store: Store = async (payload) => {
+    const marking = decodeMark(payload, workspace.known?.botUser, meanings);
+    if (marking) {
+      const { does, message } = marking.content.mark;
+      // These emoji are in everyday use, and leave no trace where they mean nothing to us.
+      if (does === "open_ticket" || (await intake.standsForOpenTicket(message))) await intake.accept(marking);
+      return;
+    }
     const event = decodeEvent(payload, workspace.known?.botUser);
     // Opening a form changes nothing, and Slack allows three seconds for it. Rights are checked when it is submitted.
-    if (event?.kind === "form")
-      await client.views.open({ trigger_id: event.triggerId, view: formView(event.form, event.origin) });
+    if (event?.kind === "form") {
+      const { person, triggerId, form, origin } = event;
+      const initial = await intake.formText(person, origin.press, form.initial);
+      await client.views.open({ trigger_id: triggerId, view: formView({ ...form, initial }, origin) });
+    }
+    if (event?.kind === "home") await intake.openHome(event.person, event.chat);
     if (event?.kind === "message") await intake.accept(event.message);
     if (event?.kind === "edit") await intake.edit(event.key, event.text);
     if (event?.kind === "delete") await intake.retract(event.key);
     if (event?.kind === "joined") await intake.joined(address(SLACK, event.channel));
     if (event?.kind === "channel") await intake.channelChanged(address(SLACK, event.channel), event.change);
   };
-  const socket = appToken ? new SlackSocket(appToken, clientOptions(settings), store, log) : null;
+  const socket = appToken
+    ? new SlackSocket({
+        appToken,
+        clientOptions: clientOptions(settings),
+        store,
+        pauses: new Pauses(state),
+        log,
+      })
+    : null;
   let signingIn: Repeating | undefined;
 
   return {

@@ -7,6 +7,7 @@ import { cardSubscriber } from "../desk/cards/subscriber.ts";
 import { ChannelQuestions } from "../desk/channel-questions.ts";
 import { CARD_RETRY_TIMER, cardRetry } from "../desk/deliveries.ts";
 import { DIGEST_TIMER, digestTimer } from "../desk/digest.ts";
+import { Homes } from "../desk/home/homes.ts";
 import { noticeSubscriber } from "../desk/notices.ts";
 import { routeFor, targetsFor } from "../desk/policy/rules.ts";
 import type { Policy } from "../desk/policy/schema.ts";
@@ -61,7 +62,9 @@ export interface Desk {
   staff: StaffDirectory;
   watcher: Watcher;
   channels: ChannelQuestions;
+  homes: Homes;
   linkTo: LinkTo;
+  wake: Wake;
   timers: Record<string, TimerKind>;
 }
 
@@ -158,6 +161,7 @@ export async function createDesk(options: DeskOptions): Promise<Desk> {
     afterMs: policy.unanswered.ticket_after,
   });
   const approvals = new Approvals({ outbox, roster, voices, expireAfterMs: policy.approvals.expire_after });
+  const identity = new Identity(db, roster);
   return {
     db,
     log,
@@ -165,7 +169,7 @@ export async function createDesk(options: DeskOptions): Promise<Desk> {
     voices,
     roster,
     adapters,
-    identity: new Identity(db, roster),
+    identity,
     outbox,
     board,
     tickets,
@@ -176,7 +180,9 @@ export async function createDesk(options: DeskOptions): Promise<Desk> {
     staff: new StaffDirectory({ db, adapters, roster, among: policy.assignment.among }),
     watcher,
     channels: new ChannelQuestions({ db, outbox, adapters, roster, handling: tickets.handling }),
+    homes: new Homes({ db, adapters, identity, voices, linkTo, log }),
     linkTo,
+    wake,
     timers: {
       ...ticketTimers(events, outbox, voices, silence),
       [WATCH_TIMER]: watcher.timer,

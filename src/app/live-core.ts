@@ -1,7 +1,9 @@
 import type { Policy } from "../desk/policy/schema.ts";
 import type { Intake } from "../domain/adapter.ts";
+import type { DeskQueries } from "../domain/surfaces.ts";
 import { errorText } from "../domain/text.ts";
 import { type Core, type CoreOptions, createCore, type LastingParts, openLastingParts } from "./core.ts";
+import { deskQueries } from "./surfaces.ts";
 
 /** The core of the policy in force. A new policy gets a new core, and the old one is closed when its work has ended. */
 export class LiveCore {
@@ -29,7 +31,8 @@ export class LiveCore {
   }
 
   /** For listeners, which outlast every core. */
-  readonly intake: Intake = {
+  readonly intake: Intake & DeskQueries = {
+    ...deskQueries(() => this.core.desk),
     accept: (message, options) => this.core.inbox.accept(message, options),
     edit: (key, text) => this.core.inbox.edit(key, text),
     retract: (key) => this.core.inbox.retract(key),

@@ -71,6 +71,7 @@ export class Reception {
   }
 
   async admit(arrived: IncomingMessage): Promise<Admission> {
+    if (arrived.content.mark) return this.inOwnConversation(arrived);
     const { message, channel } = await this.situate(arrived);
     if (message.startsThread) return this.admitTopLevel(message, channel);
     return message.addressee === "bot"
@@ -238,6 +239,7 @@ export class Reception {
   }
 
   private admitted({ content, addressee }: IncomingMessage, { conversationId, place }: Home): Admitted {
+    if (content.mark) return { conversationId, place, addressee, isLeadIn: false, isQuick: true };
     const { kind } = this.options.skim(content, NO_CONTEXT);
     const isQuick = content.press !== undefined || kind === "person" || isExactCommand(content.text);
     return { conversationId, place, addressee, isLeadIn: kind === "lead_in", isQuick };

@@ -15,7 +15,7 @@ import { titleOf } from "../tickets/ticket.ts";
 import type { Card } from "./cards/store.ts";
 import { cardsOf } from "./cards/store.ts";
 
-// Tickets as a list for staff, one line each: for the queue, the digest and a storm.
+// Tickets as a list for staff, one line each: for the queue, the digest, a storm and their home page.
 
 const NAME_LENGTH = 30;
 const ISSUE_LENGTH = 50;
@@ -55,8 +55,13 @@ function linkOf(card: Card | undefined, posted: Map<string, string>, linkTo: Lin
   return linkTo({ platform, channel, kind: "channel", thread }) ?? card.url;
 }
 
-/** It is built as a tree, so that people's words stay text. */
-export async function ticketList(sql: Sql, tickets: TicketState[], linkTo: LinkTo): Promise<ReplyPart> {
+export interface TicketLine {
+  ticket: TicketState;
+  url: string | null;
+  facts: string;
+}
+
+export async function ticketLines(sql: Sql, tickets: TicketState[], linkTo: LinkTo): Promise<TicketLine[]> {
   const cards = await cardsOf(sql, tickets);
   const posted = await platformIdsOf(
     sql,
@@ -66,18 +71,23 @@ export async function ticketList(sql: Sql, tickets: TicketState[], linkTo: LinkT
     sql,
     tickets.flatMap(({ customerId }) => customerId ?? []),
   );
-  const items = tickets.map((ticket): ListItem => {
+  return tickets.map((ticket) => ({
+    ticket,
+    url: linkOf(cards.get(ticket.id), posted, linkTo),
+    facts: factsOf(ticket, accounts.get(ticket.customerId ?? 0)),
+  }));
+}
+
+/** It is built as a tree, so that people's words stay text. */
+export async function ticketList(sql: Sql, tickets: TicketState[], linkTo: LinkTo): Promise<ReplyPart> {
+  const items = (await ticketLines(sql, tickets, linkTo)).map(({ ticket, url, facts }): ListItem => {
     const title: PhrasingContent = { type: "text", value: titleOf(ticket) };
-    const url = linkOf(cards.get(ticket.id), posted, linkTo);
-    const facts: PhrasingContent = {
-      type: "text",
-      value: ` · ${factsOf(ticket, accounts.get(ticket.customerId ?? 0))} · `,
-    };
+    const middle: PhrasingContent = { type: "text", value: ` · ${facts} · ` };
     const issue: PhrasingContent = {
       type: "inlineCode",
       value: truncate(ticket.issue, ISSUE_LENGTH).replace(/[\s`]+/g, " "),
     };
-    const line: PhrasingContent[] = [url ? { type: "link", url, children: [title] } : title, facts, issue];
+    const line: PhrasingContent[] = [url ? { type: "link", url, children: [title] } : title, middle, issue];
     return { type: "listItem", children: [{ type: "paragraph", children: line }] };
   });
   return {

@@ -81,6 +81,45 @@ export interface Content {
   mentions?: Address[];
   /** The text was over the limit, and only its start was kept. */
   tooLong?: boolean;
+  /** Its press was on the sender's home page, and its place is their direct chat. */
+  isFromHome?: boolean;
+  mark?: Mark;
+  raised?: Raised;
+}
+
+/** A message that is already on a platform. */
+export interface MarkedMessage {
+  platform: string;
+  channel: string;
+  /** The platform's own. */
+  id: string;
+  /** As in the inbox. */
+  key: string;
+}
+
+/** A message as it came with a mark, which may be from a place that the bot cannot read. */
+export interface MessageCopy {
+  thread: string | null;
+  content: Content;
+}
+
+/** A shortcut or an emoji that someone has used on a message. It has no words, and its place is its sender's own address. */
+export interface Mark {
+  does: "open_ticket" | "claim" | "resolve";
+  by: "shortcut" | "emoji";
+  message: MarkedMessage;
+  /** Of the message. It may be a bot, and is null when the platform names nobody. */
+  author: Address | null;
+  copy?: MessageCopy;
+}
+
+/** On the copy of a marked message that is to become its sender's ticket. */
+export interface Raised {
+  messageKey: string;
+  /** Who marked it. */
+  by: Address;
+  /** The bot cannot post where it was written, so its place is the sender's direct chat. */
+  isElsewhere: boolean;
 }
 
 /** The message as someone should read it later. */

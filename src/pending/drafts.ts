@@ -1,3 +1,4 @@
+import { ROW_ID } from "../domain/ids.ts";
 import type { Content, Place } from "../domain/message.ts";
 import type { Outcome } from "../domain/outcome.ts";
 import { refuse } from "../domain/outcome.ts";
@@ -148,6 +149,12 @@ export class Drafts {
     const questions = changes.map((change) => questionAbout(change, wording, draft.asker));
     return [say(text), ...questions.filter((question) => !text.includes(replyAsText(question))).flat()];
   }
+}
+
+/** The whole answer, of which a card and its buttons may hold only the start. */
+export async function draftAnswer(sql: Sql, id: string): Promise<string | null> {
+  if (!ROW_ID.test(id)) return null;
+  return (await maybeOne<Draft>(sql, "select answer from drafts where id = $1", [id]))?.answer ?? null;
 }
 
 /** Those whose answer is still held: not decided, and not overtaken. */

@@ -175,7 +175,7 @@ function replyButton(ticket: TicketState, recipient: Recipient, label: string, i
   return { label, press: { action: "reply", id: referenceTo(ticket, recipient) }, form };
 }
 
-function buttons(ticket: TicketState, suggestion: string, showsNames: boolean): Reply {
+export function cardButtons(ticket: TicketState, suggestion: string, showsNames: boolean): Reply {
   if (isResolved(ticket)) return [];
   const id = referenceTo(ticket);
   const recipients = recipientsOf(ticket);
@@ -217,11 +217,11 @@ export function renderCard(contents: CardContents): Reply {
     ...(brief ? [say(`Summary, written by the model: ${truncate(brief.summary, LINE_LENGTH)}`)] : []),
     ...(suggestion ? [say(`Suggested reply, written by the model: ${suggestion}`)] : []),
     ...(url ? [{ type: "link" as const, label: "Open the conversation", url }] : []),
-    ...buttons(ticket, suggestion, true),
+    ...cardButtons(ticket, suggestion, true),
   ];
 }
 
 /** For a channel that others than staff can read. */
 export function renderWithheldCard(ticket: TicketState, card: Card): Reply {
-  return [heading(ticket, card), DETAILS_LEFT_OUT, ...buttons(ticket, "", false)];
+  return [heading(ticket, card), DETAILS_LEFT_OUT, ...cardButtons(ticket, "", false)];
 }

@@ -1,6 +1,6 @@
 import type { ActType, DeskContext, Understanding } from "../../domain/acts.ts";
 import { NO_CONTEXT } from "../../domain/acts.ts";
-import type { Action, Content } from "../../domain/message.ts";
+import type { Action, Content, Press } from "../../domain/message.ts";
 import type { Outcome } from "../../domain/outcome.ts";
 import { refuse } from "../../domain/outcome.ts";
 import { isStaff, mayShowRecords } from "../../domain/people.ts";
@@ -13,6 +13,9 @@ import { actorOf, ONLY_STAFF } from "../../tickets/actor.ts";
 import { lastResolvedFor, openTicketsIn, readTicket } from "../../tickets/store.ts";
 import { conversationsOf, isResolved, mayHandBack, takesPart } from "../../tickets/ticket.ts";
 import { ticketOfCard } from "../cards/store.ts";
+import type { Homes } from "../home/homes.ts";
+import type { Marks } from "../marks/marks.ts";
+import type { Raising } from "../marks/raising.ts";
 import { ticketInHand } from "../takeovers.ts";
 import { audited, ticketIds } from "./audited.ts";
 import type { Command, TypedTicketAction } from "./command.ts";
@@ -47,6 +50,9 @@ export interface DispatcherOptions {
   presses: Presses;
   actions: TicketActions;
   deskCommands: DeskCommands;
+  homes: Homes;
+  marks: Marks;
+  raising: Raising;
   skim: (content: Content, context: DeskContext) => Understanding;
   /** A model can carry out a command that is put in other words. */
   hasModel: boolean;
@@ -71,7 +77,7 @@ async function ticketHere(
   return resolved && conversationsOf(resolved).includes(conversationId) ? resolved.id : null;
 }
 
-/** Finds the desk's own part in a message: a press, or a command in words. */
+/** Finds the desk's own part in a message: a press, a mark, or a command in words. */
 export class Dispatcher {
   private readonly options: DispatcherOptions;
 
@@ -81,15 +87,28 @@ export class Dispatcher {
 
   /** Null when the message is for the graph. */
   async stepFor(message: TurnMessage, isAddressed: boolean): Promise<TransactionStep<Outcome> | null> {
-    const { presses } = this.options;
+    const { marks, raising } = this.options;
     const { caller, content } = message;
-    const { press } = content;
-    if (press)
-      return GRAPH_BUTTONS.includes(press.action) ? null : presses.prepare(actorOf(message), press, content);
+    const { press, mark, raised } = content;
+    if (mark) return marks.prepare(message, mark);
+    if (raised) return (tx) => raising.open(tx, message, raised);
+    if (press) return GRAPH_BUTTONS.includes(press.action) ? null : this.stepForPress(message, press);
     const command = readCommand(content.text);
     if (!command) return isAddressed ? ((await this.stepForGuess(message)) ?? this.adviceOn(message)) : null;
     if (!isStaff(caller.person)) return this.stepForOthers(message, command, isAddressed);
     return isAddressed ? this.stepForStaff(message, command) : null;
+  }
+
+  private async stepForPress(message: TurnMessage, press: Press): Promise<TransactionStep<Outcome>> {
+    const { presses, homes } = this.options;
+    const { caller, place, content } = message;
+    const step = await presses.prepare(actorOf(message), press, content);
+    if (!content.isFromHome) return step;
+    return async (tx) => {
+      const outcome = await step(tx);
+      tx.afterCommit(() => homes.show(caller.person.id, place, outcome.text));
+      return outcome;
+    };
   }
 
   private async stepForStaff(

@@ -30,6 +30,24 @@ export const DESK_LINES = {
   label_bad: "Bad",
   rated: "Thank you for telling us.",
 
+  home_welcome: "Ask me anything in the Messages tab. You can ask for a person there too.",
+  home_open: "Your open tickets",
+  home_resolved: "Your latest resolved tickets",
+  home_unavailable: "I can't show your tickets just now. Please try again in a moment.",
+  label_refresh: "Refresh",
+
+  mark_opened: "I've opened ticket #{ticket} for this message.",
+  mark_quotation: "You wrote: “{words}”",
+  mark_on_ticket: "That message is already on ticket #{ticket}, so I've opened no other.",
+  mark_resolved:
+    "That message was on ticket #{ticket}, which is resolved, so I've opened no other. Send me “reopen {ticket}” to open it again.",
+  mark_not_yours: "You can make a ticket only of a message that you wrote, so I've opened none.",
+  mark_unreadable: "I can't read that message, so I've opened no ticket. It may have been deleted.",
+  mark_no_request: "That message is my own, or is under one of my cards, so I've opened no ticket.",
+  mark_channel_off: "I'm turned off in that channel, so I've opened no ticket.",
+  mark_out_of_reach:
+    "I can't post where that was written, or reach its writer in private, so I've opened no ticket. Invite me there, and try again.",
+
   approval_asked: "That needs a lead's approval, so I've asked for it. I'll tell you here what they decide.",
   approval_unseen: "That needs a lead's approval. I've saved the request, but I couldn't notify them yet.",
   approval_queued:
