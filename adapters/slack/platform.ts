@@ -14,6 +14,7 @@ import { fitsOnePost } from "./render.ts";
 import { SLACK, type SlackSettings } from "./settings.ts";
 import { StatusLine } from "./status.ts";
 import { SlackStreaming } from "./streaming.ts";
+import { slackSurfaces } from "./surfaces.ts";
 import { Workspace } from "./workspace.ts";
 
 export function createSlack(settings: SlackSettings, state: AdapterStore, log: Log): Platform {
@@ -46,6 +47,7 @@ export function createSlack(settings: SlackSettings, state: AdapterStore, log: L
       },
       showBusy: (messageKey, place) => statusLine.show(messageKey, place),
       streaming: new SlackStreaming(client, readBack, new EditBudget(state)),
+      surfaces: slackSurfaces(client, workspace),
       tokenProblem: () => tokenProblem(client),
       diagnose: async () => [...(await diagnose(client, settings)), ...(await installationFindings(client))],
       channelProblem: (channel) => channelProblem(client, channel),

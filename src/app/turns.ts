@@ -25,6 +25,7 @@ import { verificationStep } from "../people/verification.ts";
 import { linkByVouchedAddress } from "../people/vouched.ts";
 import type { Gateway } from "../tools/gateway.ts";
 import type { Desk } from "./desk.ts";
+import { surfaceSteps } from "./surfaces.ts";
 
 export interface Turns {
   reception: Reception;
@@ -112,6 +113,7 @@ export function createTurns(
         deskCommands,
         skim,
         hasModel: translator !== null,
+        ...surfaceSteps(desk, actions, skim),
       }),
       verify: (message) => verificationStep(verification, message),
       assess: (attempt, message) => assess(situations, attempt, message),

@@ -2,6 +2,7 @@ import type { ChannelChange } from "./channel-change.ts";
 import type { Attachment, IncomingMessage, Place, StoredFile } from "./message.ts";
 import { type Address, type Person, splitAddress } from "./people.ts";
 import type { Reply } from "./reply.ts";
+import type { DeskQueries, Surfaces } from "./surfaces.ts";
 import type { Entry } from "./web.ts";
 
 /** The platform whose "users" are email addresses. It only sends. */
@@ -144,6 +145,7 @@ export interface Adapter {
   /** Shows for a few seconds that an answer is coming. */
   showTyping?(place: Place): Promise<void>;
   readonly streaming?: Streaming;
+  readonly surfaces?: Surfaces;
 }
 
 /** What an adapter must remember between processes, such as where a conversation's replies go. */
@@ -212,7 +214,7 @@ export interface Listener {
 
 export interface Platform {
   adapter: Adapter;
-  listen(intake: Intake): Listener;
+  listen(intake: Intake & DeskQueries): Listener;
 }
 
 export type Adapters = ReadonlyMap<string, Adapter>;
