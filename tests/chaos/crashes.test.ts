@@ -3,6 +3,8 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { callTool } from "../support/fake-model.ts";
 import { deliver, fakeSlack, shown } from "../support/fake-slack.ts";
+import { PEOPLE, shownInTeams } from "../support/fake-teams.ts";
+import { pausingAfterFirstSentence } from "../support/model-stream.ts";
 import { launchDeskhand, listeningAt, serve } from "../support/program.ts";
 import { gate, scratchFolder, until } from "../support/servers.ts";
 import { DESK, serveHere, surroundings } from "../support/world.ts";
@@ -50,6 +52,28 @@ test("kill -9 after Slack took a post does not post it again, and the thread rem
     expect.stringContaining("Customer 5"),
     expect.stringContaining("Tickets of Dana Whitfield"),
   ]);
+});
+
+test("kill -9 in mid-stream leaves one whole answer in each chat", async () => {
+  const world = await surroundings({ withModel: true, withTeams: true });
+  const { slack, teams, model } = world;
+  const question = "Where can I get a copy of last month's invoice?";
+  const half = pausingAfterFirstSentence("Open Settings first. Then choose Billing.", gate());
+  const whole = "They are under Billing, in Settings.";
+  model.script(half, half, half, whole, whole, whole);
+  const first = await serve(world);
+  await world.deliver(slack.event("UGUEST", question));
+  await world.deliver(slack.event("UMEMBER", question, { thread_ts: slack.nextTs() }));
+  await teams.deliver(world.serviceUrl, teams.message(PEOPLE.guest, question));
+  await until(
+    async () => (await world.rows("select from turns where stream ->> 'id' is not null")).length === 3,
+  );
+  await first.kill();
+
+  await serveHere(world);
+  await world.settled();
+  const texts = [...slack.posts.map(shown), ...teams.posts.map(shownInTeams)];
+  expect(texts).toEqual(Array(3).fill(expect.stringMatching(new RegExp(`^${whole}`))));
 });
 
 test("a worker that is frozen past its lease is replaced, and its late writes are refused", async () => {

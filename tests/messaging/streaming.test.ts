@@ -1,9 +1,13 @@
 import { describe, expect, test } from "vitest";
 import { TEMPLATES } from "../../src/domain/wording.ts";
+import { markTakenOver } from "../../src/messaging/conversations.ts";
 import { callTool } from "../support/fake-model.ts";
+import { shown } from "../support/fake-slack.ts";
+import { OPEN, PEOPLE, shownInTeams } from "../support/fake-teams.ts";
 import { pausingAfterFirstSentence } from "../support/model-stream.ts";
 import { gate, until } from "../support/servers.ts";
 import { newGuest, visitor, webWorld } from "../support/web.ts";
+import { slackWorld } from "../support/world.ts";
 
 const QUESTION = "Where can I get a copy of last month's invoice?";
 const FIRST = "Open Settings, then Billing, then Invoices.";
@@ -72,5 +76,92 @@ describe("in the web chat", () => {
         "select from turns where stream is not null union all select from outbox where stream is not null",
       ),
     ).toEqual([]);
+  });
+});
+
+/** A private chat of each kind: how to ask there, and what stands there. */
+function chatsOf({ slack, teams, ...world }) {
+  const inSlack = (user, fields) => ({
+    ask: () => world.deliver(slack.event(user, QUESTION, fields)),
+    texts: () => slack.postsIn(`D${user}`).map(shown),
+  });
+  return {
+    direct: inSlack("UGUEST"),
+    thread: inSlack("UMEMBER", { thread_ts: slack.nextTs() }),
+    teams: {
+      ask: () => teams.deliver(world.serviceUrl, teams.message(PEOPLE.guest, QUESTION)),
+      texts: () => teams.postsIn(`a:${PEOPLE.guest}`).map(shownInTeams),
+    },
+  };
+}
+
+/** Asks in each chat, and returns once each shows the first sentence. The model goes on when the gate is opened. */
+async function halfAnswered(world, chats) {
+  const hold = gate();
+  world.model.script(...chats.map(() => pausingAfterFirstSentence(ANSWER, hold)));
+  await Promise.all(chats.map(({ ask }) => ask()));
+  await until(() => chats.every(({ texts }) => texts().at(-1) === FIRST));
+  return hold;
+}
+
+describe("in Slack and Teams", () => {
+  const wholeAnswer = [expect.stringContaining(ANSWER)];
+
+  test("the message that grew becomes the answer, and a direct message gets no thread", async () => {
+    const world = await slackWorld({ withModel: true, withTeams: true });
+    const chats = Object.values(chatsOf(world));
+    (await halfAnswered(world, chats)).open();
+    await world.settled();
+    expect(chats.map(({ texts }) => texts())).toEqual(chats.map(() => wholeAnswer));
+    expect(world.slack.postsIn("DUGUEST")[0].thread_ts).toBeUndefined();
+    expect([world.slack.deleted, world.teams.removed]).toEqual([[], []]);
+  });
+
+  test("at a rate limit the answer comes as a plain post", async () => {
+    const world = await slackWorld({ withModel: true });
+    const { direct, thread } = chatsOf(world);
+    const hold = await halfAnswered(world, [direct]);
+    world.slack.fault("chat.startStream", { status: 429, retryAfter: 60, before: hold.open });
+    world.slack.fault("chat.update", { status: 429, retryAfter: 60 });
+    world.model.script(pausingAfterFirstSentence(ANSWER, hold));
+    await thread.ask();
+    await world.settled();
+    expect([direct.texts(), thread.texts()]).toEqual([wholeAnswer, wholeAnswer]);
+    expect(world.slack.deleted.map(shown)).toEqual([FIRST]);
+  });
+
+  test("half an answer does not stay when staff take over, or the asker's rights change", async () => {
+    const world = await slackWorld({ withModel: true, withTeams: true });
+    const { direct, teams } = chatsOf(world);
+    const hold = await halfAnswered(world, [direct, teams]);
+    await world.link(`teams:${PEOPLE.guest}`, 5);
+    const [{ id }] = await world.rows("select id from conversations where platform = 'slack'");
+    await markTakenOver(world.db, id, 60_000);
+    hold.open();
+    await world.settled();
+    expect([direct.texts(), teams.texts()]).toEqual([[TEMPLATES.answer_stopped], [TEMPLATES.withheld]]);
+  });
+
+  test("a channel gets no words before the whole, and in Teams a sign of progress that becomes the answer", async () => {
+    const world = await slackWorld({ withModel: true, withTeams: true });
+    const { slack, teams, model } = world;
+    const hold = gate();
+    model.script(pausingAfterFirstSentence(ANSWER, hold), pausingAfterFirstSentence(ANSWER, hold));
+    await world.deliver(slack.event("UGUEST", `<@UBOT> ${QUESTION}`, { channel: "COPEN" }));
+    await teams.deliver(world.serviceUrl, teams.mention(PEOPLE.guest, QUESTION, `${OPEN};messageid=1`));
+    await until(() => teams.posts.length > 0);
+    expect([slack.posts, teams.posts.map(shownInTeams)]).toEqual([[], [TEMPLATES.working]]);
+    hold.open();
+    await world.settled();
+    expect([slack.posts.map(shown), teams.posts.map(shownInTeams)]).toEqual([wholeAnswer, wholeAnswer]);
+  });
+
+  test("no stream is asked of the model when it is turned off, or an act may yet come", async () => {
+    const world = await slackWorld({ withModel: true });
+    await world.dm("UGUEST", QUESTION);
+    await world.dm("UMEMBER", "The export button does nothing when I click it");
+    await world.restart({ OPENAI_STREAMING: "off" });
+    await world.dm("UOTHER", QUESTION);
+    expect(world.model.requests.map(({ stream }) => stream)).toEqual([true, false, false]);
   });
 });
