@@ -1,28 +1,61 @@
 import type { webApi } from "@slack/bolt";
+import { fromHtml } from "hast-util-from-html";
+import { toMdast } from "hast-util-to-mdast";
+import type { Root } from "mdast";
 import type { Destination, SendResult } from "../../src/domain/adapter.ts";
 import type { Attachment, StoredFile } from "../../src/domain/message.ts";
-import { fetchFile } from "../common/download.ts";
+import { type DownloadRules, fetchFile, isPageFile } from "../common/download.ts";
+import { written } from "../common/written.ts";
 import { ask, toSendFailure } from "./api.ts";
+import { attachmentOf, CANVAS } from "./reading/files.ts";
 import type { SlackSettings } from "./settings.ts";
+
+/** A canvas that is larger stays HTML. */
+const LARGEST_CANVAS_BYTES = 300_000;
+
+/** Slack's file hosts get the token. Its other hosts need none, and a file's address must not become a call in the bot's name. */
+export function slackHosts(apiUrl: string): DownloadRules["follows"] {
+  const api = new URL(apiUrl);
+  return ({ origin, protocol, host }) => {
+    // Another server that stands in for Slack has its files too.
+    if (origin === api.origin && host !== "slack.com") return "with the token";
+    if (protocol !== "https:") return null;
+    if (/^files[\w.-]*\.slack\.com$/.test(host)) return "with the token";
+    return /(?:^|\.)slack(?:-files|-edge)?\.com$/.test(host) ? "without it" : null;
+  };
+}
+
+/** When the token may not read a file, Slack sends a page with no error: from another path, and not as a download. */
+function mayBePage(attachment: Attachment, asked: URL): DownloadRules["mayBePage"] {
+  return (url, { headers }) =>
+    /^attachment/i.test(headers.get("content-disposition") ?? "") ||
+    ((isPageFile(attachment) || attachment.mimeType === CANVAS) && url.pathname === asked.pathname);
+}
+
+/** A canvas comes as HTML, which neither staff in a chat nor a model would read well. */
+function canvasAsText({ name, bytes }: StoredFile): StoredFile {
+  if (bytes.length > LARGEST_CANVAS_BYTES) return { name: `${name}.html`, mimeType: "text/html", bytes };
+  const { children } = toMdast(fromHtml(bytes.toString())) as Root;
+  return { name: `${name}.txt`, mimeType: "text/plain", bytes: Buffer.from(written(children).text) };
+}
 
 /** From a shared channel a file arrives as only its id, which then stands in `url`. */
 export async function download(
   client: webApi.WebClient,
   settings: SlackSettings,
-  attachment: Attachment,
+  given: Attachment,
 ): Promise<StoredFile> {
-  const { url: given = "" } = attachment;
-  const info = URL.canParse(given) ? undefined : (await client.files.info({ file: given })).file;
-  const url = new URL(info?.url_private ?? given);
-  // Our token goes with the request, and a file that is only a link to another service names that service's host.
-  const isSlacks =
-    (url.protocol === "https:" && url.hostname === "files.slack.com") ||
-    url.origin === new URL(settings.SLACK_API_URL).origin;
-  if (!isSlacks) throw new Error("it is not stored in Slack");
-  return fetchFile(url.href, settings.SLACK_BOT_TOKEN, {
-    name: info?.name ?? attachment.name,
-    mimeType: info?.mimetype ?? attachment.mimeType,
-  });
+  const { url: idOrUrl = "" } = given;
+  const attachment = URL.canParse(idOrUrl)
+    ? given
+    : attachmentOf({ name: given.name, ...(await client.files.info({ file: idOrUrl })).file });
+  const follows = slackHosts(settings.SLACK_API_URL);
+  const url = URL.canParse(attachment.url ?? "") ? new URL(attachment.url ?? "") : null;
+  // A file that is only a link to another service names that service's host.
+  if (!url || follows(url) !== "with the token") throw new Error("it is not stored in Slack");
+  const rules = { follows, mayBePage: mayBePage(attachment, url) };
+  const file = await fetchFile(url.href, settings.SLACK_BOT_TOKEN, attachment, rules);
+  return file.mimeType === CANVAS ? canvasAsText(file) : file;
 }
 
 export async function upload(
