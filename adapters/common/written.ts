@@ -47,7 +47,7 @@ function listAsText({ ordered, start, children }: List): string {
 }
 
 function quoted(text: string): string {
-  return text ? text.replace(/^/gm, "> ") : "";
+  return text ? `> ${text.replace(/\r\n?|\n/g, "\n> ")}` : "";
 }
 
 function asLines(blocks: Nodes[]): string {

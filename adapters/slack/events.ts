@@ -1,146 +1,120 @@
 import { z } from "zod";
-import type { ChannelChange } from "../../src/domain/channel-change.ts";
-import type { IncomingMessage } from "../../src/domain/message.ts";
-import type { Address } from "../../src/domain/people.ts";
+import type { IncomingMessage, SendingApp } from "../../src/domain/message.ts";
 import { address } from "../../src/domain/people.ts";
+import { truncate } from "../../src/domain/text.ts";
 import { optional } from "../common/payloads.ts";
+import { type ChannelEvent, decodeChannelEvent } from "./channel-events.ts";
 import { id, messageKey, placeOf } from "./ids.ts";
 import { decodeInteraction, type Interaction } from "./interactions.ts";
-import { decodeText } from "./mrkdwn.ts";
+import { readAddressed, readMessage } from "./reading/message.ts";
 import { SLACK } from "./settings.ts";
 
 /** Other subtypes are notices, such as a member joining. */
-const WRITTEN_BY_A_PERSON = [undefined, "file_share", "thread_broadcast", "me_message"];
+const WRITTEN = [undefined, "file_share", "thread_broadcast", "me_message", "bot_message"];
 const SYSTEM_USERS = ["USLACK", "USLACKBOT"];
 
-const messageFields = z.object({
+/** Loose, because what it shows is for `readMessage`. */
+const messageFields = z.looseObject({
   user: optional(id),
-  bot_id: optional(z.string()),
+  bot_id: optional(id),
+  app_id: optional(id),
+  workflow_id: optional(id),
+  username: optional(z.string()),
+  bot_profile: optional(z.object({ name: optional(z.string()) })),
   ts: id,
   thread_ts: optional(id),
   text: optional(z.string()),
-  edited: z.unknown().optional(),
-  files: optional(
-    z.array(
-      z.object({
-        id: optional(id),
-        name: optional(z.string()),
-        mimetype: optional(z.string()),
-        url_private: optional(z.string()),
-      }),
-    ),
-  ),
+});
+
+const messageEvent = messageFields.extend({
+  type: z.enum(["message", "app_mention"]),
+  subtype: optional(z.string()),
+  channel: id,
+  channel_type: optional(z.string()),
+  message: optional(messageFields),
+  deleted_ts: optional(id),
 });
 
 const envelope = z.object({
   type: z.literal("event_callback"),
+  api_app_id: optional(z.string()),
   authorizations: optional(z.array(z.object({ user_id: optional(id), is_bot: optional(z.boolean()) }))),
   is_ext_shared_channel: optional(z.boolean()),
+  event: z.unknown(),
 });
 
-const joinEvent = envelope.extend({
-  event: z.object({ type: z.literal("member_joined_channel"), user: id, channel: id }),
-});
-
-const messageEvent = envelope.extend({
-  event: messageFields.extend({
-    type: z.enum(["message", "app_mention"]),
-    subtype: optional(z.string()),
-    channel: id,
-    channel_type: optional(z.string()),
-    message: optional(messageFields),
-    deleted_ts: optional(id),
-  }),
-});
+type Envelope = z.infer<typeof envelope>;
+type MessageEvent = z.infer<typeof messageEvent>;
 
 export type SlackEvent =
   | Interaction
+  | ChannelEvent
   | { kind: "message"; message: IncomingMessage }
-  | { kind: "edit"; key: string; text: string }
-  | { kind: "delete"; key: string }
-  | { kind: "joined"; channel: string }
-  | { kind: "channel"; channel: string; change: ChannelChange };
+  | { kind: "edit"; key: string; text: string; markdown: string | undefined }
+  | { kind: "delete"; key: string };
 
-function botUsersOf(
-  { authorizations = [] }: z.infer<typeof envelope>,
-  botUser: string | undefined,
-): string[] {
+function botUsersOf({ authorizations = [] }: Envelope, botUser: string | undefined): string[] {
   const authorised = authorizations.map(({ is_bot, user_id }) => (is_bot ? user_id : undefined));
   return [botUser, ...authorised].flatMap((user) => user ?? []);
 }
 
-function mentionsIn(text: string, botUsers: string[]): Address[] {
-  const users = new Set([...text.matchAll(/<@([\w.-]{1,100})[>|]/g)].map(([, user = ""]) => user));
-  return [...users].filter((user) => !botUsers.includes(user)).map((user) => address(SLACK, user));
+/** The user whose message it may be. Whether one that comes with a `bot_id` is a person, only their profile tells. */
+function writerOf({ user, subtype, workflow_id }: MessageEvent): string | undefined {
+  return subtype === "bot_message" || workflow_id ? undefined : user;
 }
 
-function decodeMessage(
-  payload: z.infer<typeof messageEvent>,
-  botUser: string | undefined,
-): SlackEvent | null {
-  const { event, is_ext_shared_channel: isShared } = payload;
-  const botUsers = botUsersOf(payload, botUser);
-  const { channel, subtype, user, ts, thread_ts, text = "", files = [] } = event;
-
-  // An app that is not told of members who join still gets this notice.
-  if (subtype === "channel_join" && user && botUsers.includes(user)) return { kind: "joined", channel };
-  if (subtype === "message_deleted" && event.deleted_ts)
-    return { kind: "delete", key: messageKey(channel, event.deleted_ts) };
-  if (subtype === "message_changed" && event.message?.edited && !event.message.bot_id) {
-    return {
-      kind: "edit",
-      key: messageKey(channel, event.message.ts),
-      text: decodeText(event.message.text ?? "", botUsers),
-    };
-  }
-  if (
-    !user ||
-    event.bot_id ||
-    [...botUsers, ...SYSTEM_USERS].includes(user) ||
-    !WRITTEN_BY_A_PERSON.includes(subtype)
-  )
-    return null;
-
-  const place = placeOf(channel, event.channel_type, thread_ts, ts);
-  // Read from the text, so that either copy of a mention is enough.
-  const mentioned =
-    event.type === "app_mention" ||
-    botUsers.some((bot) => text.includes(`<@${bot}>`) || text.includes(`<@${bot}|`));
-  const addressee =
-    mentioned || place.kind === "direct" ? "bot" : /^\s*(?:\w+,? )?<@/.test(text) ? "colleague" : "anyone";
-  const mentions = mentionsIn(text, botUsers);
-  const sentAt = new Date(Number(ts) * 1000);
+function appOf({ workflow_id, bot_id, app_id, username, bot_profile }: MessageEvent): SendingApp | null {
+  if (!bot_id && !workflow_id) return null;
   return {
-    kind: "message",
-    message: {
-      key: messageKey(channel, ts),
-      sender: address(SLACK, user),
-      place: isShared === undefined || place.kind === "direct" ? place : { ...place, isShared },
-      content: {
-        text: decodeText(text, botUsers),
-        ...(mentions.length > 0 && { mentions }),
-        ...(files.length > 0 && {
-          files: files.map((file) => ({
-            name: file.name ?? "a file",
-            mimeType: file.mimetype,
-            url: file.url_private ?? file.id,
-          })),
-        }),
-      },
-      sentAt: Number.isNaN(sentAt.getTime()) ? new Date() : sentAt,
-      addressee,
-      startsThread: place.kind === "channel" && place.thread === ts,
-    },
+    name: truncate(username || bot_profile?.name || "Unnamed app", 80),
+    // The most lasting first: a workflow's `bot_id` can change.
+    ids: [workflow_id, bot_id, app_id].flatMap((one) => (one ? address(SLACK, one) : [])),
   };
 }
 
-/** Null for whatever is not a person's message, a change to one, a press on one of our buttons, or the bot's arrival. */
+function decodeWritten(event: MessageEvent, payload: Envelope, botUsers: string[]): IncomingMessage | null {
+  const { channel, ts, user = "" } = event;
+  const { api_app_id: ownApp, is_ext_shared_channel: isShared } = payload;
+  const [writer, app] = [writerOf(event), appOf(event)];
+  const sender = writer ? address(SLACK, writer) : app?.ids[0];
+  const isOurs = botUsers.includes(user) || (!writer && ownApp !== undefined && event.app_id === ownApp);
+  if (!sender || isOurs || SYSTEM_USERS.includes(writer ?? "")) return null;
+
+  const place = placeOf(channel, event.channel_type, event.thread_ts, ts);
+  const { content, botMention, startsWithColleague } = readAddressed(event, botUsers);
+  // Either copy of a mention is enough. Slack also reports one that is only quoted.
+  const isMentioned = botMention === "own" || (botMention === null && event.type === "app_mention");
+  const unlessForBot = startsWithColleague ? "colleague" : "anyone";
+  const sentAt = new Date(Number(ts) * 1000);
+  return {
+    key: messageKey(channel, ts),
+    sender,
+    place: isShared === undefined || place.kind === "direct" ? place : { ...place, isShared },
+    content: app ? { ...content, app } : content,
+    sentAt: Number.isNaN(sentAt.getTime()) ? new Date() : sentAt,
+    addressee: isMentioned || place.kind === "direct" ? "bot" : unlessForBot,
+    startsThread: place.kind === "channel" && place.thread === ts,
+  };
+}
+
+function decodeMessage(payload: Envelope, botUsers: string[]): SlackEvent | null {
+  const event = messageEvent.safeParse(payload.event).data;
+  if (!event) return null;
+  const { channel, subtype, deleted_ts, message: changed } = event;
+  if (subtype === "message_deleted" && deleted_ts)
+    return { kind: "delete", key: messageKey(channel, deleted_ts) };
+  if (subtype === "message_changed" && changed?.edited && !botUsers.includes(changed.user ?? "")) {
+    const { text, markdown } = readMessage(changed, botUsers);
+    return { kind: "edit", key: messageKey(channel, changed.ts), text, markdown };
+  }
+  const message = WRITTEN.includes(subtype) ? decodeWritten(event, payload, botUsers) : null;
+  return message && { kind: "message", message };
+}
+
+/** Null for whatever is not someone else's message, a change to one or to a channel, or a use of our buttons. */
 export function decodeEvent(payload: unknown, botUser: string | undefined): SlackEvent | null {
-  const join = joinEvent.safeParse(payload).data;
-  if (join)
-    return botUsersOf(join, botUser).includes(join.event.user)
-      ? { kind: "joined", channel: join.event.channel }
-      : null;
-  const message = messageEvent.safeParse(payload);
-  return message.success ? decodeMessage(message.data, botUser) : decodeInteraction(payload);
+  const wrapped = envelope.safeParse(payload).data;
+  const botUsers = wrapped ? botUsersOf(wrapped, botUser) : [];
+  const event = wrapped && (decodeChannelEvent(wrapped.event, botUsers) ?? decodeMessage(wrapped, botUsers));
+  return event ?? decodeInteraction(payload);
 }

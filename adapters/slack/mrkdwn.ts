@@ -2,7 +2,6 @@ import type { Nodes, Parent } from "mdast";
 import { toString as plainText } from "mdast-util-to-string";
 import { isLineBreakTag, isSafeLink, parseMarkdown } from "../../src/domain/markdown.ts";
 import { alignTable } from "../../src/domain/reply.ts";
-import { repeatsSignIn } from "../common/links.ts";
 
 /** Slack's three control characters. With them escaped, `<!channel>` and `<@U1>` notify nobody. */
 export function escapeText(text: string): string {
@@ -78,25 +77,4 @@ function render(node: Nodes): string {
 export function markdownToMrkdwn(markdown: string): string {
   const tree = parseMarkdown(markdown);
   return tree ? render(tree) : escapeText(markdown);
-}
-
-function unwrap(token: string, botUsers: string[]): string {
-  const [target = "", label] = token.split(/\|(.*)/s);
-  if (target.startsWith("@")) return botUsers.includes(target.slice(1)) ? "" : `@${label ?? target.slice(1)}`;
-  if (target.startsWith("#")) return `#${label || target.slice(1)}`;
-  if (target.startsWith("!")) return label ?? `@${target.slice(1)}`;
-  const bare = target.replace(/^(?:mailto:|tel:|https?:\/\/)/, "");
-  if (/^(?:mailto|tel):/.test(target)) return label ?? bare;
-  if (!label || label === target || repeatsSignIn(label, target)) return target;
-  return label === bare ? label : `${label} (${target})`;
-}
-
-/** What the person typed: Slack's links and mentions unwrapped, the bot's own mention gone, entities decoded. */
-export function decodeText(text: string, botUsers: string[]): string {
-  return text
-    .replace(/<([^<>]+)>/g, (_, token: string) => unwrap(token, botUsers))
-    .replaceAll("&lt;", "<")
-    .replaceAll("&gt;", ">")
-    .replaceAll("&amp;", "&")
-    .replace(/^[\s:,]+/, "");
 }

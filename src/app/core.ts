@@ -1,7 +1,9 @@
 import type { Models } from "../../graphs/common/turn-model.ts";
 import { createSupportAgent } from "../../graphs/support/graph.ts";
 import { queryMemory } from "../../mcp-servers/analytics/memory.ts";
-import { askWhoseChannel } from "../desk/channel-questions.ts";
+import { AppAdmission } from "../desk/apps/admission.ts";
+import { withForms } from "../desk/apps/forms.ts";
+import { ChannelLife } from "../desk/channel-life/life.ts";
 import type { Presses } from "../desk/commands/presses.ts";
 import { isExactCommand } from "../desk/commands/read.ts";
 import { deliveryListener } from "../desk/deliveries.ts";
@@ -139,6 +141,18 @@ export async function createCore(options: CoreOptions, lasting?: LastingParts): 
     publicUrl: publicUrlOf(settings),
     translator,
   });
+  const channels = new ChannelLife(desk);
+  const apps = new AppAdmission({
+    ...desk,
+    workflows: policy.workflows,
+    admitPerson: (message) => reception.admit(message),
+  });
+  const forms = {
+    ...desk,
+    requests: desk.tickets.requests,
+    skim: agent.skim,
+    wording: voices.standard.wording,
+  };
   const senderTo = (reachable: Adapters): Sender =>
     new Sender({
       db,
@@ -158,8 +172,11 @@ export async function createCore(options: CoreOptions, lasting?: LastingParts): 
     leaseMs,
     inbox: new Inbox({
       db,
-      admit: (message) => reception.admit(message),
-      onJoined: (channel) => askWhoseChannel(db, channel),
+      readdress: (message) => channels.learnFrom(message),
+      admit: (message) =>
+        message.content.app ? apps.admit(message, message.content.app) : reception.admit(message),
+      onJoined: (channel) => channels.joined(channel),
+      onChannelChanged: (channel, change) => channels.changed(channel, change),
       onDeleted: (turnId) => endWatchOfTurn(db, turnId),
       pacer,
       wake,
@@ -168,7 +185,7 @@ export async function createCore(options: CoreOptions, lasting?: LastingParts): 
     runner: new TurnRunner({
       db,
       adapters: desk.adapters,
-      handler,
+      handler: withForms(handler, forms),
       wake,
       log,
       leaseMs,

@@ -48,6 +48,10 @@ export async function askWhoseChannel(sql: Sql, channel: Address): Promise<void>
   );
 }
 
+export async function renameInQuestion(sql: Sql, channel: Address, name: string): Promise<void> {
+  await sql.query("update channel_questions set name = $2 where channel = $1", [channel, name]);
+}
+
 function titleOfChannel({ name, channel }: Pick<Question, "name" | "channel">): string {
   return name ? `#${name}` : channel;
 }

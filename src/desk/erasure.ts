@@ -44,6 +44,7 @@ export const deskErasure: ErasurePart = {
     await sql.query("delete from help_questions where turn_id in (select turn_id from their_messages)");
     await sql.query(`delete from watches where ${IS_FOR_THEIR_ACCOUNT} or ${actedForThem(ASKER)}`);
     await sql.query("delete from channel_questions where channel in (table their_links)");
+    await sql.query("update channels set name = null where address in (table their_links)");
     await sql.query("delete from carried_focus where person in (table their_people)");
     return {};
   },
@@ -54,5 +55,6 @@ export const deskErasure: ErasurePart = {
       { table: "ticketless_alerts", columns: ["handoff"] },
       { table: "help_questions", columns: ["question"] },
       { table: "watches", columns: ["words"] },
+      { table: "channels", columns: ["name"] },
     ]),
 };

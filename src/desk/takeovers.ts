@@ -1,6 +1,7 @@
 import type { Content, Place } from "../domain/message.ts";
 import { namesPerson } from "../domain/message.ts";
 import { isStaff, type Person } from "../domain/people.ts";
+import { ownWords } from "../domain/quotes.ts";
 import type { TurnMessage } from "../domain/turn.ts";
 import type { Transaction } from "../infra/postgres/database.ts";
 import { DAY_MS, HOUR_MS, MINUTE_MS } from "../infra/time.ts";
@@ -49,7 +50,8 @@ function isAnswerTo(
 ): boolean {
   if (isExactCommand(content.text)) return false;
   const mayBeForAnother = isForColleague || askers.some((asker) => !takesPart(ticket, asker));
-  return !mayBeForAnother || ticket.participants.some(({ person }) => namesPerson(content, person));
+  const own = { ...content, text: ownWords(content.text) };
+  return !mayBeForAnother || ticket.participants.some(({ person }) => namesPerson(own, person));
 }
 
 export class Takeovers {

@@ -13,6 +13,10 @@ export function asMarkdown(children: RootContent[]): string {
   ).trim();
 }
 
+export function escapeMarkdown(value: string): string {
+  return asMarkdown([{ type: "text", value }]);
+}
+
 /** Copies of the nodes without their first `length` characters, and without the blanks after those. */
 function withoutStart<Node extends Nodes>(nodes: Node[], length: number): Node[] {
   const [first, ...rest] = nodes;

@@ -45,8 +45,14 @@ export function quotedWords(text: string): string {
   return linesWhere(text, (line) => QUOTED.test(line) && !LABEL.test(line)).replace(/^[ \t>]+/gm, "");
 }
 
+/** All its words, with quotations still marked as such, and without the lines that a parser has added. */
 export function withoutLabels(text: string): string {
-  return linesWhere(text, (line) => !LABEL.test(line));
+  return linesWhere(text, (line) => !LABEL.test(line) && !UNREAD.test(line.replace(/^[ >]+/, "")));
+}
+
+/** Whether it holds a forward or a clip. A snippet or a quoted reply only backs up the writer's words. */
+export function handsOver(text: string): boolean {
+  return text.split("\n").some((line) => LABEL.test(line) && /^> \[(?:Forwarded|Clip)/.test(line));
 }
 
 export function fromFirstOwnLine(text: string): string {

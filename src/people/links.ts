@@ -38,6 +38,16 @@ export async function link(
   await audit(tx, { actor: actor.person ?? "command line", action: "link", subject: who, args });
 }
 
+/** For a channel that has a new id. A link that the new id has already is the later one, and stays. */
+export async function moveLink(sql: Sql, from: Address, to: Address): Promise<void> {
+  const { rowCount } = await sql.query(
+    "update links set address = $2 where address = $1 and not exists (select from links where address = $2)",
+    [from, to],
+  );
+  await sql.query("delete from links where address = $1", [from]);
+  if (rowCount) await audit(sql, { actor: "platform", action: "link", subject: to });
+}
+
 /** False when there was no link. */
 export async function unlink(sql: Sql, who: Address): Promise<boolean> {
   const { rowCount } = await sql.query("delete from links where address = $1", [who]);

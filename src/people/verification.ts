@@ -3,6 +3,7 @@ import { findAddressee } from "../customers/addressees.ts";
 import type { Content } from "../domain/message.ts";
 import type { Outcome } from "../domain/outcome.ts";
 import type { Address } from "../domain/people.ts";
+import { ownWords } from "../domain/quotes.ts";
 import { wordCount } from "../domain/text.ts";
 import type { TurnMessage } from "../domain/turn.ts";
 import { sha256 } from "../infra/hashing.ts";
@@ -143,7 +144,7 @@ export async function verificationStep(
   message: TurnMessage,
 ): Promise<TransactionStep<Outcome> | null> {
   const { person, audience } = message.caller;
-  const { text } = message.content;
+  const text = ownWords(message.content.text);
   const email = EMAIL.exec(text)?.[0];
   const code = CODE.exec(text)?.slice(1).join("");
   const asks = text.length < 200 && ASKS_TO_VERIFY.test(text);

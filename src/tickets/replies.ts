@@ -23,6 +23,8 @@ import { titleOf } from "./ticket.ts";
 export interface ReplyInput {
   ticketId: number;
   words: string;
+  /** The same words with their formatting, which are then what is sent. */
+  markdown?: string | null | undefined;
   to: Addressing;
   files?: { id: string; name: string }[];
   /** The customer may read it on the ticket even if it goes only to a colleague. */
@@ -69,7 +71,7 @@ export class ReplyCommands {
   async send(
     tx: Transaction,
     actor: Actor,
-    { ticketId, words, to, files = [], isPublic = false }: ReplyInput,
+    { ticketId, words, markdown, to, files = [], isPublic = false }: ReplyInput,
   ): Promise<Recipient[]> {
     const person = requireStaffMember(actor);
     const ticket = await lockOpenTicket(tx, ticketId);
@@ -81,7 +83,10 @@ export class ReplyCommands {
     for (const recipient of recipients) {
       const { id: participantId, participantIds, conversationId } = recipient;
       const { wording } = await this.voices.of(tx, recipient.language);
-      const body = [say(wording("staff_reply", { name: person.name })), say(words)];
+      const body: Reply = [
+        say(wording("staff_reply", { name: person.name })),
+        markdown ? { type: "markdown", text: markdown } : say(words),
+      ];
       if ((await openTicketsIn(tx, conversationId)).length > 1)
         body.push(say(wording("about_ticket", { ticket: ticketId })));
       const reply = {

@@ -3,8 +3,8 @@ import type { ToolArguments } from "../domain/tools.ts";
 import type { Sql } from "../infra/postgres/database.ts";
 
 export interface AuditEntry {
-  /** A person, or what else acted: the command line, or a timer. */
-  actor: Person | "command line" | "timer";
+  /** A person, or what else acted: the command line, a timer, or a chat platform that changed a channel. */
+  actor: Person | "command line" | "timer" | "platform";
   audience?: Audience;
   turnId?: string | undefined;
   action: string;

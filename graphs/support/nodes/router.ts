@@ -1,5 +1,6 @@
 import { type Act, actOf, findAct, topicOf } from "../../../src/domain/acts.ts";
 import { MAX_MESSAGE_LENGTH } from "../../../src/domain/message.ts";
+import { withoutLabels } from "../../../src/domain/quotes.ts";
 import type { ReplyPart } from "../../../src/domain/reply.ts";
 import { type Confirmation, pluginToolInWords } from "../../../src/domain/tools.ts";
 import type { TranscriptEntry } from "../../../src/domain/transcript.ts";
@@ -109,8 +110,9 @@ async function routeMessage(recalled: Recalled, turn: TurnContext): Promise<Rout
     };
   if (tooLong)
     return settled("too long", line("too_long", { limit: MAX_MESSAGE_LENGTH.toLocaleString("en") }));
-  if (text.trim()) return routeWords(text.trim(), recalled, turn);
+  if (withoutLabels(text)) return routeWords(text.trim(), recalled, turn);
   if (files?.length) return { ...(await readRequest("", recalled, turn)), decision: "only files" };
+  if (text.trim()) return settled("nothing that can be read", line("only_files"));
   return { decision: "no words", acts: [actOf({ intent: "small_talk", topic: "greeting", words: "" })] };
 }
 

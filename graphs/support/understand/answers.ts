@@ -1,7 +1,9 @@
 import type { PendingConfirmation } from "../../../src/domain/confirmations.ts";
 import type { Intent, IntentClassifier } from "../../../src/domain/intent.ts";
+import { ownWords, quotedWords } from "../../../src/domain/quotes.ts";
 import { wordCount } from "../../../src/domain/text.ts";
 import { PLUGIN_SEPARATOR } from "../../../src/domain/tools.ts";
+import { allWordsOf } from "../../../src/domain/words.ts";
 import { type Clause, clausesOf, readClause } from "./clauses.ts";
 import { addsNothing, FIELD_WORDS, hedges, isRelief, type Opening, openingOf, termsIn } from "./consent.ts";
 import { CONTACT_FIELDS, readDetails } from "./details.ts";
@@ -185,8 +187,27 @@ function verdictOnOffer(
     : null;
 }
 
-/** Null when the message is about nothing that waits. A yes counts only when exactly one thing does. */
+/** A platform may cut a quotation short, also within its last word. */
+function quotesOnly(quoted: string, question: string): boolean {
+  const asked = new Set(allWordsOf(question));
+  const words = allWordsOf(quoted);
+  const isCut = /(?:…|\.{3})$/.test(quoted);
+  return (isCut ? words.slice(0, -1) : words).every((word) => asked.has(word));
+}
+
+/** Null when the message is about nothing that waits. Only its writer's own words can answer. */
 export function verdictOn(waiting: PendingConfirmation[], text: string, situation: Asking): Verdict | null {
+  const [own, quoted] = [ownWords(text), quotedWords(text)];
+  const verdict = own ? verdictOnWords(waiting, own, situation) : null;
+  if (!verdict || quotesOnly(quoted, situation.lastAnswer)) return verdict;
+  // A yes beside other words than the question's may be a yes to those.
+  if (verdict.does === "confirm" && verdict.about.some(({ kind }) => kind === "change"))
+    return { ...verdict, does: "ask again", rest: "" };
+  return { ...verdict, rest: `${verdict.rest}\n${quoted.replace(/^/gm, "> ")}`.trim() };
+}
+
+/** A yes counts only when exactly one thing waits. */
+function verdictOnWords(waiting: PendingConfirmation[], text: string, situation: Asking): Verdict | null {
   if (waiting.length === 0) return null;
   const latest = waiting.findLast(({ kind }) => kind === "change");
   // "Cancel that" alone is a no, whatever the change does.

@@ -38,15 +38,23 @@ const PAUSE =
 const CLAUSE_END = new RegExp(`(?<emoji>${EMOJI.source})|${PAUSE.source}`, "giu");
 export const STRUCK_OR_QUOTED = /[~¿]|^\s*>/;
 const EMOJI_NAMES = {
-  thumbsup: ["👍", "✅", "✔", "+1", ":+1:"],
-  thumbsdown: ["👎", "❌", ":-1:"],
-  ok_hand: ["👌"],
-  smile: [..."🙏🙂😊😀😃😄☺❤🎉🙌"],
+  thumbsup: ["👍", "✅", "✔", "☑", "+1", ":+1:"],
+  thumbsdown: ["👎", "❌", "⛔", "🚫", "🙅", ":-1:"],
+  ok_hand: ["👌", "🆗"],
+  smile: [..."🙏🙂😊😀😃😄☺❤🎉🙌😁😌🥰😍🤗🤞🫶👏💙💚⭐🌟✨"],
 };
 
 const { probabilities, vocabulary } = classifierFromExamples<Label>("consent");
 export const WORDS_BY_LABEL = vocabulary;
 export const AGREEING_WORDS = new Set(AGREEMENTS.flatMap((label) => [...vocabulary[label]]));
+
+/** The classifier reads words, so a message that is only a wave or friendly emoji is given as what it says. */
+export function withEmojiSpoken(text: string): string {
+  const emoji: string[] = text.match(/\p{Extended_Pictographic}/gu) ?? [];
+  if (emoji.length === 0 || toWords(text).length > 0) return text;
+  if (emoji.includes("👋")) return "hello";
+  return emoji.every((one) => EMOJI_NAMES.smile.includes(one)) ? "thanks" : text;
+}
 
 function nameOf(emoji: string): string {
   const [name] = Object.entries(EMOJI_NAMES).find(([, forms]) => forms.includes(emoji)) ?? [];

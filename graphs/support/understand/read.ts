@@ -2,6 +2,7 @@ import { type Act, actOf, findAct, type MessageKind, type Understanding } from "
 import type { Antecedent, Classification, IntentClassifier } from "../../../src/domain/intent.ts";
 import type { Content } from "../../../src/domain/message.ts";
 import { isQuestion } from "../../../src/domain/question-form.ts";
+import { ownWords, quotedWords } from "../../../src/domain/quotes.ts";
 import { wordCount } from "../../../src/domain/text.ts";
 import { unlessNotOver, withNumberedTicket } from "./closing.ts";
 import { readConsent } from "./consent.ts";
@@ -67,6 +68,14 @@ function withoutContradiction(acts: Act[]): Act[] {
   return acts.filter((act) => act.type !== "solved" || !isContradicted(act));
 }
 
+/** Someone else's "it works now" closes and rates nothing in the name of whoever passes it on. */
+function asHearsay(act: Act): Act {
+  const settles = act.type === "solved" || act.type === "rate" || act.topic === "close";
+  return settles
+    ? actOf({ type: "chatter", intent: "small_talk", topic: "acknowledge", words: act.words })
+    : act;
+}
+
 function kindOf(
   { acts, isSure, isUrgent, request }: Omit<Understanding, "kind">,
   hasFiles: boolean,
@@ -89,18 +98,19 @@ function kindOf(
 
 function readWords(text: string, situation: Situation, classifier: IntentClassifier): Omit<Reading, "kind"> {
   const request = requestIn(text, classifier);
+  const own = ownWords(text);
   const follows = antecedentsIn(situation);
   const classified = classifier.classify(request, follows);
   const { intents, sure } = classified;
   const plain = { request, isSure: true, isUrgent: false, mayMean: null };
 
-  const value = asAwaitedValue(text, classified, situation);
+  const value = own ? asAwaitedValue(own, classified, situation) : null;
   const field = situation.about.awaiting?.field;
   if (value && field)
     return {
       ...plain,
       details: value,
-      acts: [actOf({ intent: "update_contact", topic: field, words: text })],
+      acts: [actOf({ intent: "update_contact", topic: field, words: own })],
     };
   const ofRequest = readDetails(request);
   const rating = RATING_BUTTON.exec(request)?.[1]?.toLowerCase();
@@ -128,7 +138,8 @@ function readWords(text: string, situation: Situation, classifier: IntentClassif
     return { ...plain, details, acts: [actOf({ type, intent: "small_talk", topic, words: request })] };
   }
 
-  const read = sure ? intents.map(actOf) : [guess(request, classified, details, situation)];
+  const all = sure ? intents.map(actOf) : [guess(request, classified, details, situation)];
+  const read = quotedWords(request) ? all.map(asHearsay) : all;
   const asked = questionBeside(read, request);
   const acts = [...read.filter(({ type }) => asked.length === 0 || type === "solved"), ...asked]
     .map((act) =>

@@ -1,5 +1,8 @@
 import type { IntentClassifier } from "../../../src/domain/intent.ts";
 import { isQuestion } from "../../../src/domain/question-form.ts";
+import { handsOver, withoutLabels } from "../../../src/domain/quotes.ts";
+import { wordsOf } from "../../../src/domain/words.ts";
+import { withEmojiSpoken } from "./clauses.ts";
 
 // A pasted mail holds more than its request.
 
@@ -11,6 +14,8 @@ const END_OF_OWN_WORDS =
 const RULE = /^(?:--|_{5,}) ?$/m;
 const PART = /(?<=\n|[.!?] )/;
 const MOST_SIGNATURE_PARTS = 14;
+/** Of the informative ones, as in "can you take a look at this?" */
+const MOST_WORDS_THAT_POINT = 2;
 const SURE_REQUEST = 0.8;
 const SURE_OF_PERSON = 0.97;
 
@@ -42,11 +47,24 @@ function withoutSignature(text: string, classifier: IntentClassifier): string {
   return parts.slice(0, start).join("").trim();
 }
 
+/** A comment such as "any idea?" or "thanks in advance" only hands the forward over, and would mislead the reader. */
+function besideForward(comment: string, text: string, classifier: IntentClassifier): string {
+  const { intents, sure, urgent } = classifier.classify(comment);
+  const intent = sure ? intents[0].intent : null;
+  const isShort = wordsOf(comment).length <= MOST_WORDS_THAT_POINT && !/\d/.test(comment);
+  if (intent === "human" || (intent && intent !== "small_talk" && !isShort)) return comment;
+  const saysMore = urgent || intent === "report_problem" || intent === "billing_dispute";
+  const onlyPoints = (isShort || intent === "small_talk") && !saysMore;
+  return (onlyPoints && text.match(QUOTED_LINE)?.join("\n").trim()) || text;
+}
+
 /** The writer's own words. Where those only point at the rest, as "see below" does, it is all of the message. */
-export function requestIn(text: string, classifier: IntentClassifier): string {
+export function requestIn(written: string, classifier: IntentClassifier): string {
+  const text = withEmojiSpoken(withoutLabels(written));
   const unquoted = aboveRule(withoutQuotes(text), classifier);
   const own = withoutSignature(unquoted, classifier);
   if (own === text.trim()) return own;
+  if (handsOver(written)) return besideForward(own, text, classifier);
   const { intents, sure } = classifier.classify(own, ["problem"]);
   const onlyPoints =
     ["greeting", "lead_in", "chat"].includes(intents[0].topic) || (!sure && !own.includes("?"));

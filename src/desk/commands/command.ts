@@ -17,11 +17,21 @@ export type TicketEditAction =
   | { name: "snooze_until"; until: string }
   | { name: "merge"; intoId: number };
 
+export interface ReplyAction {
+  name: "reply";
+  text: string;
+  to: Addressing;
+  /** The same words with their formatting, if they have any. */
+  markdown?: string | null;
+  /** The parts of the message that could not be read, and so are not sent. */
+  unread?: string[];
+}
+
 /** What can be done to a ticket by a button, in words, or in the console. */
 export type TicketAction =
   | TicketEditAction
   | { name: "claim" | "assign" | "resolve" | "dismiss" | "hand_back" | "reopen" | "rate_good" | "rate_bad" }
-  | { name: "reply"; text: string; to: Addressing }
+  | ReplyAction
   | { name: "link_customer"; text: string; participantId: string | null };
 
 /** With no number, it is for the ticket of the card or conversation that it is typed in. */

@@ -1,3 +1,4 @@
+import { fromFirstOwnLine, ownWords } from "../../domain/quotes.ts";
 import { classifierFromExamples } from "../../models/classifier/from-examples.ts";
 import { toWords } from "../../models/classifier/words.ts";
 import { onlyAsks, withoutManners } from "./read.ts";
@@ -151,8 +152,10 @@ function guessNote(text: string): Guess | null {
   return { words: `${["note", ...opening.numbers].join(" ")}: ${note}`, changesAnything: true, isSure: true };
 }
 
-export function guessCommand(message: string): Guess | null {
-  const note = guessNote(message.trim());
+export function guessCommand(written: string): Guess | null {
+  const message = ownWords(written);
+  // A note keeps what it quotes.
+  const note = guessNote(message) && guessNote(fromFirstOwnLine(written).trim());
   if (note) return note;
   const text = withoutManners(message);
   if (text.split(" ").length > MOST_WORDS) return null;

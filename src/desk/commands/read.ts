@@ -1,10 +1,14 @@
-import type { Command, Form } from "./command.ts";
+import { markdownAfter } from "../../domain/formatting.ts";
+import type { Content } from "../../domain/message.ts";
+import { fromFirstOwnLine, ownWords, unreadParts, wordsToSend } from "../../domain/quotes.ts";
+import type { Command, Form, TypedTicketAction } from "./command.ts";
 import { DESK_FORMS } from "./desk-forms.ts";
 import { NOTE_FORM, TICKET_FORMS } from "./ticket-forms.ts";
 
 /** "Reply to this: …" names nobody, and so stays private talk. */
 const REPLY =
   /^reply(?: (?:to )?(?:ticket )?#?(\d{1,10}))?(?: to (?!this\b|that\b)([^:\n]{1,80}?))? ?:(.*)$/is;
+const UP_TO_THE_WORDS = /^.*?reply[^:]*:/is;
 /** As in "*reply:* Hello", or a command that was copied with its backticks. */
 const MARKED_OPENING = /^([*_`]+)([^*_`\n]+)\1/;
 const POLITE_OPENING =
@@ -36,8 +40,9 @@ function firstMatch(forms: typeof OTHERS, text: string): Command | null {
   return null;
 }
 
+/** A quotation that it begins with is no part of a command. */
 function withoutMarks(text: string): string {
-  return text.trim().replace(MARKED_OPENING, "$2");
+  return fromFirstOwnLine(text).trim().replace(MARKED_OPENING, "$2");
 }
 
 /** The message from its first telling word on. */
@@ -61,15 +66,28 @@ export function readCommand(text: string): Command | null {
     return {
       name: "reply",
       ticketId: ticket ? Number(ticket) : null,
-      text: words.trim(),
+      text: wordsToSend(words),
       to: name ? { name } : null,
     };
   // "41 tag billing" is "tag 41 billing".
-  const asked = withoutOpening(text).replace(NUMBER_FIRST, "$2 $1");
-  const note = firstMatch(NOTES, asked);
+  const verbFirst = (words: string): string => withoutOpening(words).replace(NUMBER_FIRST, "$2 $1");
+  const note = firstMatch(NOTES, verbFirst(text));
+  const own = ownWords(text);
+  const asked = verbFirst(own);
   if (note || asked.length > LONGEST_COMMAND) return note;
   const command = firstMatch(OTHERS, withoutManners(asked));
-  return command && onlyAsks(text) && !ONLY_SHOW.includes(command.name) ? null : command;
+  return command && onlyAsks(own) && !ONLY_SHOW.includes(command.name) ? null : command;
+}
+
+/** Adds what a command takes from its message besides the words. */
+export function completed(
+  command: TypedTicketAction,
+  { text, markdown, mentions }: Content,
+): TypedTicketAction {
+  if (command.name === "assign_to") return { ...command, mentions };
+  if (command.name !== "reply") return command;
+  const formatted = markdown && command.text ? markdownAfter(UP_TO_THE_WORDS, markdown) : null;
+  return { ...command, markdown: formatted, unread: unreadParts(text) };
 }
 
 /** First words that are seldom said but to the desk. */

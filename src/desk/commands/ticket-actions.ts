@@ -12,14 +12,13 @@ import type { Actor } from "../../tickets/actor.ts";
 import { requireStaff } from "../../tickets/actor.ts";
 import type { HandlingCommands } from "../../tickets/handling.ts";
 import type { Hours } from "../../tickets/hours.ts";
-import type { Addressing } from "../../tickets/recipients.ts";
 import { recipientsOf } from "../../tickets/recipients.ts";
 import type { ReplyCommands } from "../../tickets/replies.ts";
 import { readTicket, requireOpen } from "../../tickets/store.ts";
 import type { TicketState } from "../../tickets/ticket.ts";
 import { titleOf } from "../../tickets/ticket.ts";
 import { reopenedText } from "../notices.ts";
-import type { TicketAction } from "./command.ts";
+import type { ReplyAction, TicketAction } from "./command.ts";
 import type { TicketEdits } from "./ticket-edits.ts";
 
 export interface TicketActionOptions {
@@ -83,16 +82,25 @@ export class TicketActions {
     tx: Transaction,
     actor: Actor,
     ticketId: number,
-    { text, to }: { text: string; to: Addressing },
+    { text, to, markdown, unread = [] }: ReplyAction,
   ): Promise<Outcome> {
     const { chat, turnId } = actor;
     const attached = chat && turnId ? await takeFiles(tx, chat.conversationId, turnId) : [];
     const files = attached.filter(({ problem }) => !problem);
-    const unsent = attached.flatMap(({ name, problem }) =>
-      problem ? `I couldn't fetch ${name}, so it was not sent: ${problem}.` : [],
-    );
+    const unsent = [
+      ...attached.flatMap(({ name, problem }) =>
+        problem ? `I couldn't fetch ${name}, so it was not sent: ${problem}.` : [],
+      ),
+      ...unread.map((part) => `I couldn't read ${part}, so it was not sent.`),
+    ];
     if (!text && files.length === 0 && unsent.length > 0) throw new Refused(unsent.join(" "));
-    const recipients = await this.options.replies.send(tx, actor, { ticketId, words: text, to, files });
+    const recipients = await this.options.replies.send(tx, actor, {
+      ticketId,
+      words: text,
+      markdown,
+      to,
+      files,
+    });
     const names = recipients.map(({ name }) => name).join(" and ");
     return { text: `Your reply is on its way to ${names}.`, quiet: unsent.length === 0, warnings: unsent };
   }

@@ -151,6 +151,8 @@ export type Policy = z.infer<typeof sections> & {
   routing: RoutingRule[];
   /** `cards` is where an ordinary ticket's card goes. With null, it goes where an escalation's would. */
   tickets: z.infer<typeof ticketTimes> & { cards: Address | null };
+  /** The workflows and apps whose messages open a ticket. */
+  workflows: Address[];
   assignment: AssignmentPolicy;
   on_call: OnCallPolicy;
   mcpServers: Record<string, PluginSettings>;
@@ -206,6 +208,7 @@ export function policySchema(
   return sections.extend({
     tickets: tickets.prefault({}),
     routing: z.array(rule).default([]),
+    workflows: oneOrMore(address).default([]),
     assignment: assignmentSchema(address).prefault({}),
     on_call: onCallSchema(address).prefault({}),
     mcpServers: pluginsSchema(text, duration),

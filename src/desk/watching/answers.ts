@@ -2,6 +2,7 @@ import type { Content, IncomingMessage } from "../../domain/message.ts";
 import { namesPerson } from "../../domain/message.ts";
 import type { Person } from "../../domain/people.ts";
 import { shareOfWords } from "../../domain/problems.ts";
+import { ownWords } from "../../domain/quotes.ts";
 import type { TurnMessage } from "../../domain/turn.ts";
 import type { Transaction } from "../../infra/postgres/database.ts";
 import { isExactCommand } from "../commands/read.ts";
@@ -42,13 +43,14 @@ export async function endAnsweredWatches(
   { addressee, isTopLevel }: HowWritten,
 ): Promise<void> {
   if (isExactCommand(content.text) || !(hasWords(content.text) || content.files)) return;
+  const own = { ...content, text: ownWords(content.text) };
   const isAnswered = (watch: Watch): boolean => {
     const { conversationId: askedIn, actor, mentions, words } = watch;
-    const isForColleague = addressee === "colleague" || passesOn(writer, content, watch);
-    if (askedIn === conversationId) return !isForColleague || namesPerson(content, actor.person);
+    const isForColleague = addressee === "colleague" || passesOn(writer, own, watch);
+    if (askedIn === conversationId) return !isForColleague || namesPerson(own, actor.person);
     const takesUp =
       mentions.includes(writer.id) && !isForColleague && shareOfWords(words, content.text) >= ON_THE_SUBJECT;
-    return isTopLevel && (takesUp || speaksTo(content, actor.person));
+    return isTopLevel && (takesUp || speaksTo(own, actor.person));
   };
   await endWatches(tx, (await watchesIn(tx, place)).filter(isAnswered));
 }

@@ -15,8 +15,17 @@ export interface Admitted {
   isOverheard?: boolean;
   /** A top-level message that goes to the thread of its writer's last one. */
   isFragment?: boolean;
+  /** A listed workflow's form. */
+  isForm?: boolean;
   /** Set when it must not wait for a turn. `run` shares the transaction that stores it, and the bot says nothing. */
   settled?: { reason: string; run(tx: Transaction): Promise<void> };
 }
 
-export type Admission = Admitted | { silentBecause: string };
+/** A message of which only who wrote where and when is kept. */
+export interface Unread {
+  silentBecause: string;
+  /** It runs in the transaction that records the message, just before that. */
+  first?(tx: Transaction): Promise<void>;
+}
+
+export type Admission = Admitted | Unread;

@@ -12,7 +12,7 @@ import type { Wake } from "../../infra/queue.ts";
 import { faultPoint } from "../../infra/steps.ts";
 import { SECOND_MS } from "../../infra/time.ts";
 import { inSpan } from "../../infra/tracing.ts";
-import type { Admission, Admitted } from "./admission.ts";
+import type { Admission, Admitted, Unread } from "./admission.ts";
 import type { Pacer } from "./pacing.ts";
 import { storeIfUnderLimit, storePending, storeSilent, storeUnread } from "./store.ts";
 
@@ -27,10 +27,12 @@ export interface Accepted {
 
 export interface InboxOptions {
   db: Database;
-  /** Finds a message's conversation, or the reason that it has none. */
-  admit(message: IncomingMessage): Promise<Admission>;
+  /** Gives a message the address that its channel has now. */
+  readdress(message: IncomingMessage): Promise<IncomingMessage>;
+  /** Finds a message's conversation, or the reason that it has none. Null leaves no record of it. */
+  admit(message: IncomingMessage): Promise<Admission | null>;
   onJoined(channel: Address): Promise<void>;
-  onChannelChanged?(channel: Address, change: ChannelChange): Promise<void>;
+  onChannelChanged(channel: Address, change: ChannelChange): Promise<void>;
   /** The message of a turn that has begun, or ended, was deleted by its writer. */
   onDeleted(turnId: string): Promise<void>;
   pacer: Pacer;
@@ -43,10 +45,19 @@ function isOutOfResources(error: unknown): boolean {
   return /^5[38]/.test((error as { code?: string }).code ?? "");
 }
 
-function storableText(raw: string): Pick<Content, "text" | "tooLong"> {
+function storableText(
+  raw: string,
+  markdown: string | undefined,
+): Pick<Content, "text" | "markdown" | "tooLong"> {
   const text = cleanText(raw).trim();
   const tooLong = text.length > MAX_MESSAGE_LENGTH && [...text].length > MAX_MESSAGE_LENGTH;
-  if (!tooLong) return { text: maskSecrets(text) };
+  if (!tooLong) {
+    const masked = maskSecrets(text);
+    // Marks in the middle of a secret would hide it from the masking, so such a message loses its formatting.
+    return markdown && masked === text
+      ? { text, markdown: maskSecrets(cleanText(markdown)) }
+      : { text: masked };
+  }
   // Masked before the final cut, which could leave half of a secret unrecognisable.
   return { text: head(maskSecrets(head(text, 10 * KEPT_OF_TOO_LONG)), KEPT_OF_TOO_LONG), tooLong };
 }
@@ -81,17 +92,20 @@ export class Inbox implements Intake {
   }
 
   private async receive(arrived: IncomingMessage, atOnce: boolean): Promise<Accepted | null> {
-    const { db, admit, wake, log } = this.options;
-    const message = {
+    const { db, readdress, admit, wake, log } = this.options;
+    const { text, markdown, ...rest } = arrived.content;
+    const message = await readdress({
       ...arrived,
-      content: cleanJson({ ...arrived.content, ...storableText(arrived.content.text) }),
-    };
+      content: cleanJson({ ...rest, ...storableText(text, markdown) }),
+    });
     const admission = await admit(message);
+    if (!admission) return null;
     if ("silentBecause" in admission) {
-      await storeUnread(db, message, admission.silentBecause);
+      await this.leaveUnread(message, admission);
       return null;
     }
-    const { conversationId, settled } = admission;
+    const { conversationId, settled, isForm } = admission;
+    if (isForm && message.content.app) message.content.app.isForm = true;
     if (settled) {
       await transaction(db, async (tx) => {
         if (await storeSilent(tx, message, admission, settled.reason)) await settled.run(tx);
@@ -110,10 +124,19 @@ export class Inbox implements Intake {
     return { messageId, conversationId };
   }
 
-  async edit(key: string, text: string): Promise<void> {
+  private async leaveUnread(message: IncomingMessage, { silentBecause, first }: Unread): Promise<void> {
+    const { db } = this.options;
+    if (!first) return void (await storeUnread(db, message, silentBecause));
+    await transaction(db, async (tx) => {
+      await first(tx);
+      await storeUnread(tx, message, silentBecause);
+    });
+  }
+
+  async edit(key: string, text: string, markdown?: string): Promise<void> {
     await this.options.db.query(
-      "update inbox set content = content - 'tooLong' || $2 where key = $1 and status = 'pending' and turn_id is null",
-      [key, storableText(text)],
+      "update inbox set content = content - 'tooLong' - 'markdown' || $2 where key = $1 and status = 'pending' and turn_id is null",
+      [key, storableText(text, markdown)],
     );
   }
 
@@ -121,8 +144,8 @@ export class Inbox implements Intake {
     return this.options.onJoined(channel);
   }
 
-  async channelChanged(channel: Address, change: ChannelChange): Promise<void> {
-    await this.options.onChannelChanged?.(channel, change);
+  channelChanged(channel: Address, change: ChannelChange): Promise<void> {
+    return this.options.onChannelChanged(channel, change);
   }
 
   async retract(key: string): Promise<void> {

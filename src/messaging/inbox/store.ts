@@ -27,7 +27,7 @@ async function insert(
        and not exists (select from inbox where sender = $3 and status = 'pending' and (is_lead_in or is_slowed)))
      on conflict (key) do update
        set conversation_id = excluded.conversation_id, content = excluded.content, addressee = excluded.addressee,
-           status = excluded.status, reason = null, is_quick = excluded.is_quick, is_overheard = false, turn_id = null
+           status = excluded.status, reason = excluded.reason, is_quick = excluded.is_quick, is_overheard = false, turn_id = null
        where (inbox.conversation_id is null or inbox.is_overheard and inbox.status = 'silent') and excluded.addressee = 'bot'
      returning id`,
     [

@@ -33,14 +33,18 @@ function envelope(event, more = {}) {
   };
 }
 
+function asElement(part) {
+  if (!part.startsWith("<")) return { type: "text", text: part.replaceAll("&amp;", "&") };
+  const [url, text] = part.slice(1, -1).split("|");
+  return url.startsWith("@") ? { type: "user", user_id: url.slice(1) } : { type: "link", url, text };
+}
+
 /** A client sends the words twice: as mrkdwn, and as rich text. */
 function written(user, second, text) {
   const elements = text
-    .split(/(<@\w+>)/)
+    .split(/(<[^<>]+>)/)
     .filter(Boolean)
-    .map((part) =>
-      part.startsWith("<@") ? { type: "user", user_id: part.slice(2, -1) } : { type: "text", text: part },
-    );
+    .map(asElement);
   return {
     type: "message",
     user,

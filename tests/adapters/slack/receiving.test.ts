@@ -62,12 +62,13 @@ describe("in a channel", () => {
 
   test("the bot keeps out of talk that is not for it, says why in its record, and keeps none of that text", async () => {
     const world = await slackWorld();
+    world.slack.users.UOTHERBOT = { is_bot: true };
     const [{ thread_ts }] = await world.mention("UGUEST", "COPEN", "hello");
     const posts = [
       ...(await world.dm("UMEMBER", "lunch is broken today", { channel: "COPEN" })),
       ...(await world.dm("UGUEST", "<@UMEMBER> did you see this?", { channel: "COPEN", thread_ts })),
       ...(await world.dm("USTAFF", "I'll refund you today", { channel: "COPEN", thread_ts })),
-      ...(await world.dm("UMEMBER", "I was charged twice", {
+      ...(await world.dm("UOTHERBOT", "I was charged twice", {
         channel: "COPEN",
         thread_ts,
         bot_id: "BOTHER",
