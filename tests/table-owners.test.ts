@@ -14,7 +14,7 @@ const OWNERS = {
   "src/people/": "links tokens sign_ins verifications deferred_requests colleagues",
   "src/pending/": "confirmations approvals drafts",
   "src/desk/":
-    "cards ticketless_alerts channel_modes pause carried_focus help_questions watches channel_questions policy_mistakes",
+    "cards ticketless_alerts channels channel_modes pause carried_focus help_questions watches channel_questions policy_mistakes",
   "src/languages/": "translations",
   "src/tools/": "tool_writes audit_log",
   "src/models/": "model_usage",

@@ -5,6 +5,7 @@ import { parseJson } from "../../src/domain/text.ts";
 import { optional } from "../common/payloads.ts";
 import { FORM_FIELD, type Form, readFormValue } from "./forms.ts";
 import { id, messageKey, placeOf } from "./ids.ts";
+import { withEmoji } from "./reading/emoji.ts";
 import { ACTION_PREFIX, SLACK } from "./settings.ts";
 
 const buttonPress = z.object({
@@ -107,7 +108,13 @@ function pressed(key: string, user: string, place: Place, press: Press, text: st
 
 function decodeSubmission({ user, view }: z.infer<typeof formSubmission>): Interaction {
   const { place, press } = view.private_metadata;
-  return pressed(view.id, user.id, place, press, view.state.values[FORM_FIELD][FORM_FIELD].value ?? "");
+  return pressed(
+    view.id,
+    user.id,
+    place,
+    press,
+    withEmoji(view.state.values[FORM_FIELD][FORM_FIELD].value ?? ""),
+  );
 }
 
 /** Null for whatever is not a press on one of our buttons, or one of our forms. */

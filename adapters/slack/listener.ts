@@ -37,7 +37,7 @@ export function listenToSlack({ settings, client, workspace, log }: ListenerPart
     if (event?.kind === "form")
       await client.views.open({ trigger_id: event.triggerId, view: formView(event.form, event.origin) });
     if (event?.kind === "message") await intake.accept(event.message);
-    if (event?.kind === "edit") await intake.edit(event.key, event.text);
+    if (event?.kind === "edit") await intake.edit(event.key, event.text, event.markdown);
     if (event?.kind === "delete") await intake.retract(event.key);
     if (event?.kind === "joined") await intake.joined(address(SLACK, event.channel));
     if (event?.kind === "channel") await intake.channelChanged(address(SLACK, event.channel), event.change);

@@ -31,7 +31,7 @@ export class LiveCore {
   /** For listeners, which outlast every core. */
   readonly intake: Intake = {
     accept: (message, options) => this.core.inbox.accept(message, options),
-    edit: (key, text) => this.core.inbox.edit(key, text),
+    edit: (key, text, markdown) => this.core.inbox.edit(key, text, markdown),
     retract: (key) => this.core.inbox.retract(key),
     joined: (channel) => this.core.inbox.joined(channel),
     channelChanged: (channel, change) => this.core.inbox.channelChanged(channel, change),

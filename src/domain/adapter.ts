@@ -160,7 +160,7 @@ export interface Intake {
   /** With `atOnce`, it waits for no rest of a burst and no flood limit. */
   accept(message: IncomingMessage, options?: { atOnce: boolean }): Promise<unknown>;
   /** Corrects a message that the bot has not started on. */
-  edit(key: string, text: string): Promise<void>;
+  edit(key: string, text: string, markdown?: string): Promise<void>;
   /** Withdraws a message that the bot has not started on. */
   retract(key: string): Promise<void>;
   /** The bot has been added to this channel. */

@@ -73,8 +73,21 @@ export interface StoredFile {
   bytes: Buffer;
 }
 
+/** The app or workflow that posted a message, for a person or for itself. */
+export interface SendingApp {
+  name: string;
+  /** The first is the message's sender when no person can be. */
+  ids: Address[];
+  /** Set when it is stored, for a workflow that the policy lists. */
+  isForm?: boolean;
+}
+
 export interface Content {
+  /** Plain words. See quotes.ts for the lines that are not the writer's own. */
   text: string;
+  /** The same with its formatting, if it has any. Only a reply to a ticket is sent on with that. */
+  markdown?: string;
+  app?: SendingApp;
   files?: Attachment[];
   press?: Press;
   /** The people whom it mentions, other than the bot. */

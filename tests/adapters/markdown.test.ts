@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { paginate } from "../../adapters/common/paginate.ts";
-import { decodeText, escapeText, markdownToMrkdwn } from "../../adapters/slack/mrkdwn.ts";
+import { escapeText, markdownToMrkdwn } from "../../adapters/slack/mrkdwn.ts";
+import { decodeEntities } from "../../adapters/slack/reading/text.ts";
 import * as slack from "../../adapters/slack/render.ts";
 import * as teams from "../../adapters/teams/render.ts";
 import { markdownToLines } from "../../adapters/teams/runs.ts";
@@ -94,7 +95,7 @@ test("markup repeated at any length is split into posts that fit, and the words 
 test("what is escaped for Slack reads back as it was written", () => {
   fc.assert(
     fc.property(markdown, (text) => {
-      expect(decodeText(escapeText(`a${text}`), [])).toBe(`a${text}`);
+      expect(decodeEntities(escapeText(`a${text}`))).toBe(`a${text}`);
     }),
     { seed: 1 },
   );

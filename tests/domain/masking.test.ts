@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { decodeText } from "../../adapters/slack/mrkdwn.ts";
+import { readMessage } from "../../adapters/slack/reading/message.ts";
 import { decodeText as decodeTeamsText } from "../../adapters/teams/incoming-text.ts";
 import { maskSecrets } from "../../src/domain/secrets.ts";
 
@@ -98,7 +98,7 @@ test.each([
   ["<ftp://a:pw@example.com/x|a:pw@example.com/x>", "ftp://a:[secret]@example.com/x"],
   ["mysql://a:<mailto:pw@example.com|pw@example.com>/x", "mysql://a:[secret]@example.com/x"],
 ])("Slack's %j is stored as %j", (text, masked) => {
-  expect(maskSecrets(decodeText(text, []))).toBe(masked);
+  expect(maskSecrets(readMessage({ text }, []).text)).toBe(masked);
 });
 
 test.each([

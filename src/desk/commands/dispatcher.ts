@@ -20,7 +20,7 @@ import type { DeskCommands } from "./desk-commands.ts";
 import { guessCommand } from "./loose.ts";
 import type { Presses } from "./presses.ts";
 import { refuseIfTooLong } from "./presses.ts";
-import { isExactCommand, readCommand } from "./read.ts";
+import { completed, isExactCommand, readCommand } from "./read.ts";
 import type { TicketActions } from "./ticket-actions.ts";
 import { attemptedCommand, usageOf } from "./usage.ts";
 
@@ -157,7 +157,7 @@ export class Dispatcher {
       !isExactCommand(content.text) &&
       !attemptedCommand(content.text)?.isUnmistakable;
     if (isLoose && !(await this.hasTicketAtHand(message))) return null;
-    const command = typed.name === "assign_to" ? { ...typed, mentions: content.mentions } : typed;
+    const command = completed(typed, content);
     await actions.prepare(actorOf(message), command);
     return (tx) => this.onTicket(tx, message, command);
   }

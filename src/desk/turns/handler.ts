@@ -2,12 +2,9 @@ import type { Understanding } from "../../domain/acts.ts";
 import { findAct, NO_CONTEXT } from "../../domain/acts.ts";
 import type { Adapter } from "../../domain/adapter.ts";
 import { PlatformUnavailable } from "../../domain/adapter.ts";
-import type { Directory } from "../../domain/directory.ts";
-import { failClosed } from "../../domain/directory.ts";
-import type { Content } from "../../domain/message.ts";
 import type { Outcome } from "../../domain/outcome.ts";
 import type { Person } from "../../domain/people.ts";
-import { type Caller, isStaff, splitAddress } from "../../domain/people.ts";
+import { type Caller, isStaff } from "../../domain/people.ts";
 import type { Agent, TurnMessage } from "../../domain/turn.ts";
 import type { Voice } from "../../domain/wording.ts";
 import type { TransactionStep } from "../../infra/postgres/database.ts";
@@ -19,6 +16,7 @@ import { openTicketsIn } from "../../tickets/store.ts";
 import { isWithStaff } from "../../tickets/ticket.ts";
 import type { Dispatcher } from "../commands/dispatcher.ts";
 import { readCommand } from "../commands/read.ts";
+import { withNames } from "../mentions.ts";
 import { decide } from "./decision.ts";
 import type { TurnEndings } from "./endings.ts";
 import { followLanguage, type LanguageOptions } from "./language.ts";
@@ -26,7 +24,6 @@ import type { Assessment } from "./situation.ts";
 
 /** After these, a platform that will not say who someone is no longer holds up the answer. */
 const ATTEMPTS_TO_IDENTIFY = 4;
-const MENTIONS_NAMED = 5;
 
 export interface DeskTurnsOptions extends LanguageOptions {
   identity: Identity;
@@ -43,16 +40,6 @@ export interface DeskTurnsOptions extends LanguageOptions {
 function messageOf({ turn }: TurnAttempt, caller: Caller, voice: Voice): TurnMessage {
   const { ref, place, content } = turn;
   return { turnId: ref.id, conversationId: ref.conversationId, caller, place, content, voice };
-}
-
-/** Some platforms give a mention as an id, which would mean nothing on a card. */
-async function withNames(adapter: Directory, content: Content): Promise<Content> {
-  let { text } = content;
-  for (const { id } of (content.mentions ?? []).slice(0, MENTIONS_NAMED).map(splitAddress)) {
-    const { name } = await failClosed(adapter).profile(id);
-    text = text.replaceAll(`@${id}`, () => `@${name}`);
-  }
-  return { ...content, text };
 }
 
 /** Its answer is a receipt, which shows no record. */
@@ -95,7 +82,8 @@ export function deskTurns(options: DeskTurnsOptions): TurnHandler {
       const known = await callerOf(attempt);
       const caller = (await options.linkByAddress(adapter, known.person)) ? await callerOf(attempt) : known;
       const message = messageOf(attempt, caller, await voiceSoFar(attempt, caller));
-      if (turn.addressee === "colleague") message.content = await withNames(adapter, message.content);
+      if (turn.addressee === "colleague" || readCommand(turn.content.text)?.name === "reply")
+        message.content = await withNames(adapter, message.content);
       await recordAudience(db, turn.ref, caller);
       const files = await keepFiles(db, adapter, message);
 

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { paginate } from "../../../adapters/common/paginate.ts";
-import { decodeText, markdownToMrkdwn } from "../../../adapters/slack/mrkdwn.ts";
+import { markdownToMrkdwn } from "../../../adapters/slack/mrkdwn.ts";
 import { fitsOnePost, toBlocks, toText } from "../../../adapters/slack/render.ts";
 
 test.each([
@@ -17,15 +17,6 @@ test.each([
   ["| a | b |\n|---|---|\n| 10 | 2 |", "```\na   b\n10  2\n```"],
 ])("Markdown %j becomes %j", (markdown, mrkdwn) => {
   expect(markdownToMrkdwn(markdown)).toBe(mrkdwn);
-});
-
-test.each([
-  ["<@UBOT>: mail <mailto:a@b.co|a@b.co>", "mail a@b.co"],
-  ["<http://x.io|x.io> and <https://x.io/a|the page>", "x.io and the page (https://x.io/a)"],
-  ["ask <@U2> in <#C1|help> <!here>", "ask @U2 in #help @here"],
-  ["&lt;!channel&gt; &amp;lt;", "<!channel> &lt;"],
-])("incoming %j reads as %j", (text, decoded) => {
-  expect(decodeText(text, ["UBOT"])).toBe(decoded);
 });
 
 const hostile = fc
