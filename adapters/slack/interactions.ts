@@ -6,6 +6,7 @@ import { parseJson } from "../../src/domain/text.ts";
 import { optional } from "../common/payloads.ts";
 import { FORM_FIELD, type Form, readFormValue, typedText } from "./forms.ts";
 import { id, messageKey, placeOf } from "./ids.ts";
+import { withEmoji } from "./reading/emoji.ts";
 import { ACTION_PREFIX, REFRESH_HOME, SLACK } from "./settings.ts";
 
 const buttonPress = z.object({
@@ -133,7 +134,7 @@ function decodeSubmission({ user, view }: z.infer<typeof formSubmission>): Inter
   const text = typedText(
     Object.entries(view.state.values).map(([field, typed]) => [field, typed[FORM_FIELD].value ?? ""]),
   );
-  return pressed(view.id, user.id, view.private_metadata, text);
+  return pressed(view.id, user.id, view.private_metadata, withEmoji(text));
 }
 
 function visit(user: string, channel: string): Interaction {

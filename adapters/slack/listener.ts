@@ -56,7 +56,7 @@ export function listenToSlack(
     }
     if (event?.kind === "home") await intake.openHome(event.person, event.chat);
     if (event?.kind === "message") await intake.accept(event.message);
-    if (event?.kind === "edit") await intake.edit(event.key, event.text);
+    if (event?.kind === "edit") await intake.edit(event.key, event.text, event.markdown);
     if (event?.kind === "delete") await intake.retract(event.key);
     if (event?.kind === "joined") await intake.joined(address(SLACK, event.channel));
     if (event?.kind === "channel") await intake.channelChanged(address(SLACK, event.channel), event.change);
