@@ -1,28 +1,13 @@
 import { LRUCache } from "lru-cache";
-import {
-  type AdapterStore,
-  PlatformUnavailable,
-  type Profile,
-  type Readers,
-} from "../../src/domain/adapter.ts";
+import type { AdapterStore, Profile, Readers } from "../../src/domain/adapter.ts";
 import { cleanText, truncate } from "../../src/domain/text.ts";
 import { MINUTE_MS } from "../../src/infra/time.ts";
-import { type Activity, placeOf, tenantOf, userIdOf } from "./activities.ts";
-import { type BotFramework, type Connector, ConnectorError, type Member } from "./framework.ts";
+import { type Activity, placeOf, userIdOf } from "./activities.ts";
+import type { Chat, Conversations } from "./conversations.ts";
+import { ask, type Connector, ConnectorError, type Member } from "./framework.ts";
 import type { TeamsSettings } from "./settings.ts";
 
 const MOST_READERS = 500;
-const NOT_MET_YET =
-  "Teams has sent nothing yet, so its address is unknown. Add the bot to a team or write to it once";
-
-/** The stored conversation reference: all that is needed to post there from any process. */
-interface Reference {
-  serviceUrl: string;
-  tenant?: string;
-  shared?: boolean;
-  removed?: boolean;
-  name?: string;
-}
 
 interface KnownUser {
   /** The id that Teams gives this person for this bot. */
@@ -33,88 +18,48 @@ interface KnownUser {
   personalChat?: string;
 }
 
-export interface Chat {
-  connector: Connector;
-  conversation: string;
+/** Null when Teams gives no list, or one that is too long. */
+async function membersOf(connector: Connector, roster: string): Promise<Member[] | null> {
+  const members: Member[] = [];
+  let next: string | undefined;
+  do {
+    const page = await connector.members(roster, next);
+    if (!page.members) return null;
+    members.push(...page.members);
+    next = page.continuationToken;
+  } while (next && members.length <= MOST_READERS);
+  return members.length <= MOST_READERS ? members : null;
 }
 
-/** Null when Teams says no. Throws when it cannot be asked just now. */
-async function ask<Answer>(question: () => Promise<Answer>): Promise<Answer | null> {
-  try {
-    return await question();
-  } catch (error) {
-    if (!(error instanceof ConnectorError)) throw error;
-    if (error.failure.outcome === "refused") return null;
-    throw new PlatformUnavailable(`Teams: ${error.message}`);
-  }
-}
-
-/** Who is who in Teams, and where each conversation's posts go. */
+/** Who is who in Teams. */
 export class Directory {
   private readonly settings: TeamsSettings;
-  private readonly framework: BotFramework;
+  private readonly conversations: Conversations;
   private readonly store: AdapterStore;
   private readonly profiles = new LRUCache<string, Profile>({ max: 10_000, ttl: MINUTE_MS });
 
-  constructor(settings: TeamsSettings, framework: BotFramework, store: AdapterStore) {
+  constructor(settings: TeamsSettings, conversations: Conversations, store: AdapterStore) {
     this.settings = settings;
-    this.framework = framework;
+    this.conversations = conversations;
     this.store = store;
   }
 
-  /** Service addresses are regional and can change, so every activity refreshes the stored one. */
-  async note(activity: Activity, { removed }: { removed: boolean }): Promise<void> {
-    const { serviceUrl, from, channelData } = activity;
+  async noteSender(activity: Activity): Promise<void> {
+    const { from } = activity;
+    if (!from) return;
     const { channel, kind } = placeOf(activity);
-    const tenant = tenantOf(activity);
-    const name =
-      kind === "channel" &&
-      [channelData?.team?.name, channelData?.channel?.name ?? activity.conversation.name]
-        .filter(Boolean)
-        .join(" / ");
-    const isHome = tenant?.toLowerCase() === (this.settings.TEAMS_TENANT_ID ?? tenant?.toLowerCase());
-    const user = from && {
+    await this.store.merge(`user:${userIdOf(from)}`, {
       accountId: from.id,
       name: from.name,
       seenIn: channel,
       ...(kind === "direct" && { personalChat: channel }),
-    };
-    await Promise.all([
-      this.store.merge(`conversation:${channel}`, {
-        serviceUrl,
-        tenant,
-        removed,
-        ...(name && { name }),
-        ...(channelData?.channel?.type === "shared" && { shared: true }),
-      }),
-      isHome && this.store.merge("home", { serviceUrl, tenant }),
-      from && user && !removed && this.store.merge(`user:${userIdOf(from)}`, user),
-    ]);
-  }
-
-  /** A channel that has sent nothing, such as triage, is taken to be in the home tenant. */
-  async chat(channel: string): Promise<Chat & Reference> {
-    const reference =
-      (await this.store.get<Reference>(`conversation:${channel}`)) ??
-      (await this.store.get<Reference>("home"));
-    if (!reference) throw new ConnectorError({ outcome: "retry", reason: NOT_MET_YET });
-    if (reference.removed)
-      throw new ConnectorError({ outcome: "refused", reason: "the app was removed there" });
-    return { ...reference, conversation: channel, connector: this.framework.connector(reference.serviceUrl) };
-  }
-
-  /** Teams has no call that lists them, so these are the ones that it has sent anything from. */
-  async channels(): Promise<{ id: string; name: string }[]> {
-    const known = await this.store.list<Reference>("conversation:19:");
-    return known
-      .filter(([, { removed }]) => !removed)
-      .map(([rest, { name = "" }]) => ({ id: `19:${rest}`, name }));
+    });
   }
 
   async personalChat(user: string): Promise<Chat> {
     const known = await this.store.get<KnownUser>(`user:${user}`);
-    if (known?.personalChat) return this.chat(known.personalChat);
-    const { connector, serviceUrl, tenant } = await this.chat(known?.seenIn ?? "");
+    if (known?.personalChat) return this.conversations.chat(known.personalChat);
+    const { connector, serviceUrl, tenant } = await this.conversations.chat(known?.seenIn ?? "");
     const conversation = await connector
       .openPersonalChat(known?.accountId ?? user, tenant)
       .catch((error: ConnectorError) => {
@@ -123,7 +68,7 @@ export class Directory {
           ? new ConnectorError({ outcome: "retry", reason: error.message })
           : error;
       });
-    await this.store.merge(`conversation:${conversation}`, { serviceUrl, tenant });
+    await this.conversations.save(conversation, { serviceUrl, tenant });
     if (known) await this.store.merge(`user:${user}`, { personalChat: conversation });
     return { connector, conversation };
   }
@@ -135,7 +80,7 @@ export class Directory {
     const found =
       known &&
       (await ask(async () => {
-        const { connector, conversation, tenant } = await this.chat(known.seenIn);
+        const { connector, conversation, tenant } = await this.conversations.chat(known.seenIn);
         return this.keep(
           user,
           { name: known.name ?? "", ...(await connector.member(conversation, known.accountId)) },
@@ -152,23 +97,40 @@ export class Directory {
     );
   }
 
+  /** For a mention, which is worth no call to Teams. */
+  async nameOf(user: string): Promise<string | undefined> {
+    const name = this.profiles.get(user)?.name ?? (await this.store.get<KnownUser>(`user:${user}`))?.name;
+    return name === user ? undefined : name;
+  }
+
   readers(channel: string): Promise<Readers | null> {
     return ask(async () => {
-      const { connector, tenant, name, shared = false } = await this.chat(channel);
-      const members: string[] = [];
-      let next: string | undefined;
-      do {
-        const page = await connector.members(channel, next);
-        if (!page.members) return null;
-        for (const member of page.members) {
+      const chat = await this.conversations.chat(channel);
+      const { rosters } = await this.conversations.rostersOf(chat);
+      const lists = await Promise.all(rosters.map((roster) => membersOf(chat.connector, roster)));
+      const profiles = new Map<string, Profile>();
+      for (const list of lists) {
+        if (!list) return null;
+        for (const member of list) {
           const user = userIdOf({ id: member.id, aadObjectId: member.aadObjectId ?? member.objectId });
-          this.keep(user, member, tenant);
-          members.push(user);
+          profiles.set(user, this.keep(user, member, chat.tenant));
         }
-        next = page.continuationToken;
-      } while (next && members.length <= MOST_READERS);
-      return members.length <= MOST_READERS ? { members, shared, name } : null;
+      }
+      return {
+        members: [...profiles.keys()],
+        shared: chat.shared ?? false,
+        name: (await this.conversations.nameOf(chat)) || undefined,
+        profiles: async () => profiles,
+      };
     });
+  }
+
+  /** Why the bot cannot work in this channel, with the remedy, or null. */
+  async channelProblem(channel: string): Promise<string | null> {
+    if (!(await this.readers(channel)))
+      return `the bot is not in it, or it has over ${MOST_READERS} members. Use a standard channel of a team that has only staff, add the app to that team, and mention the bot there once. A team's apps are not in its private or shared channels`;
+    const { isSure } = await this.conversations.rostersOf(await this.conversations.chat(channel));
+    return isSure ? null : "its team is not known, so a reader could be missed. Mention the bot there once";
   }
 
   /** A conversation's tenant is its host's, so only the member's own says where they are from. */

@@ -4,9 +4,9 @@ import { cleanText, head } from "../../src/domain/text.ts";
 import { fetchFile } from "../common/download.ts";
 import { isAllowedService, type TeamsSettings } from "./settings.ts";
 
-const MAX_IMAGE_BYTES = 1_000_000;
-const IMAGE_TYPES = ["image/png", "image/jpeg", "image/gif"];
 const EXCERPT_LENGTH = 6000;
+const NOT_GIVEN =
+  "Teams gives a bot files only when they are uploaded in a personal chat. Elsewhere, paste an image or a link into the message";
 
 /** A pasted image is at the connector and needs our token. A shared file has a signed SharePoint link, and must not get it. */
 export async function download(
@@ -14,7 +14,8 @@ export async function download(
   settings: TeamsSettings,
   token: () => Promise<string | null>,
 ): Promise<StoredFile> {
-  const { url = "" } = attachment;
+  const { url } = attachment;
+  if (url === undefined) throw new Error(NOT_GIVEN);
   if (isAllowedService(url, settings)) return fetchFile(url, await token(), attachment);
   const isSharePoint =
     settings.TEAMS_AUTH !== "off" &&
@@ -23,16 +24,6 @@ export async function download(
     new URL(url).hostname.endsWith(".sharepoint.com");
   if (!isSharePoint) throw new Error("it is not stored in Teams");
   return fetchFile(url, null, attachment);
-}
-
-export function inlineImage({ name, mimeType, bytes }: StoredFile): object | null {
-  if (!IMAGE_TYPES.includes(mimeType) || bytes.length > MAX_IMAGE_BYTES) return null;
-  return {
-    type: "message",
-    attachments: [
-      { name, contentType: mimeType, contentUrl: `data:${mimeType};base64,${bytes.toString("base64")}` },
-    ],
-  };
 }
 
 /** Null for a file that is not text. */

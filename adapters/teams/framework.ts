@@ -7,9 +7,11 @@ import {
   ManagedIdentityAppCredentials,
   MicrosoftAppCredentials,
   PasswordServiceClientCredentialFactory,
+  TeamsConnectorClient,
   TokenCredentials,
 } from "botframework-connector";
-import type { SendFailure } from "../../src/domain/adapter.ts";
+import { ConnectorMappers } from "botframework-connector/lib/connectorApi/connectorClient.js";
+import { PlatformUnavailable, RateLimited, type SendFailure } from "../../src/domain/adapter.ts";
 import { errorText } from "../../src/domain/text.ts";
 import { SECOND_MS } from "../../src/infra/time.ts";
 import { secretToken } from "./app-token.ts";
@@ -20,6 +22,9 @@ const CALL_LIMIT_MS = 8 * SECOND_MS;
 const NEVER_CONNECTED = ["ECONNREFUSED", "ENOTFOUND", "EAI_AGAIN"];
 /** Turned away before any work: our token, a clash with another write, the rate limit, maintenance. */
 const TRY_AGAIN = [401, 412, 429, 503];
+
+// The SDK would send only an entity's `type`, `text` and `mentioned`. Labels, citations and streams are in other fields.
+ConnectorMappers.Entity.type.additionalProperties = { type: { name: "Object" } };
 
 export class ConnectorError extends Error {
   readonly failure: SendFailure;
@@ -46,12 +51,21 @@ export interface Member {
 export interface Connector {
   send(conversation: string, activity: object): Promise<string>;
   update(conversation: string, id: string, activity: object): Promise<void>;
+  remove(conversation: string, id: string): Promise<void>;
   openPersonalChat(user: string, tenant: string | undefined): Promise<string>;
   member(conversation: string, user: string): Promise<Member>;
   members(
     conversation: string,
     continuationToken?: string,
   ): Promise<{ members?: Member[]; continuationToken?: string }>;
+  /** A team's standard channels. The first has the team's own id, and no name. */
+  channels(team: string): Promise<{ id?: string; name?: string }[]>;
+}
+
+interface Clients {
+  token: string | null;
+  conversations: ConnectorClient["conversations"];
+  teams: TeamsConnectorClient["teams"];
 }
 
 interface RestError {
@@ -72,6 +86,28 @@ function toConnectorError(thrown: unknown): ConnectorError {
   return new ConnectorError({ outcome: "retry", reason, ...(afterMs > 0 && { afterMs }) }, status);
 }
 
+/** For a look-up: null when Teams says no. Throws when it cannot be asked just now. */
+export async function ask<Answer>(question: () => Promise<Answer>): Promise<Answer | null> {
+  try {
+    return await question();
+  } catch (error) {
+    if (!(error instanceof ConnectorError)) throw error;
+    const { failure, message } = error;
+    if (failure.outcome === "refused") return null;
+    if (failure.outcome === "retry" && failure.afterMs)
+      throw new RateLimited(`Teams: ${message}`, failure.afterMs);
+    throw new PlatformUnavailable(`Teams: ${message}`);
+  }
+}
+
+/** The SDK would post again by itself after a 500 or a dropped connection, and has no option against that. */
+function withoutRetries<Client>(client: Client): Client {
+  const { pipeline } = (client as { client: { pipeline: { removePolicy(policy: { name: string }): void } } })
+    .client;
+  for (const name of ["defaultRetryPolicy", "redirectPolicy"]) pipeline.removePolicy({ name });
+  return client;
+}
+
 function tokenSource(settings: TeamsSettings): () => Promise<string | null> {
   if (settings.TEAMS_AUTH === "off") return async () => null;
   if (settings.TEAMS_AUTH === "secret") return secretToken(settings);
@@ -88,7 +124,7 @@ export class BotFramework {
   readonly token: () => Promise<string | null>;
   private readonly settings: TeamsSettings;
   private readonly authentication: ConfigurationBotFrameworkAuthentication | null;
-  private readonly clients = new Map<string, { token: string | null; client: ConnectorClient }>();
+  private readonly clients = new Map<string, Clients>();
 
   constructor(settings: TeamsSettings) {
     this.settings = settings;
@@ -134,20 +170,28 @@ export class BotFramework {
 
   connector(serviceUrl: string): Connector {
     const call = async <Result>(
-      work: (api: ConnectorClient["conversations"], options: Record<string, unknown>) => Promise<Result>,
+      work: (api: Clients, options: Record<string, unknown>) => Promise<Result>,
     ): Promise<Result> => {
-      const { conversations } = await this.clientFor(serviceUrl);
-      return work(conversations, { abortSignal: AbortSignal.timeout(CALL_LIMIT_MS) }).catch((error) => {
+      const clients = await this.clientsFor(serviceUrl);
+      return work(clients, { abortSignal: AbortSignal.timeout(CALL_LIMIT_MS) }).catch((error) => {
         throw toConnectorError(error);
       });
     };
     const bot = { id: `28:${this.settings.TEAMS_APP_ID ?? "deskhand"}`, name: "" };
     return {
-      send: async (to, activity) =>
-        (await call((api, options) => api.sendToConversation(to, { from: bot, ...activity }, options))).id ??
-        "",
+      async send(to, activity) {
+        const { id = "" } = await call(({ conversations }, options) =>
+          conversations.sendToConversation(to, { from: bot, ...activity }, options),
+        );
+        return id;
+      },
       async update(to, id, activity) {
-        await call((api, options) => api.updateActivity(to, id, { from: bot, id, ...activity }, options));
+        await call(({ conversations }, options) =>
+          conversations.updateActivity(to, id, { from: bot, id, ...activity }, options),
+        );
+      },
+      async remove(to, id) {
+        await call(({ conversations }, options) => conversations.deleteActivity(to, id, options));
       },
       async openPersonalChat(user, tenantId) {
         const chat = {
@@ -158,24 +202,31 @@ export class BotFramework {
           channelData: { tenant: { id: tenantId } },
         };
         return (
-          await call((api, options) =>
-            api.createConversation(chat as Parameters<typeof api.createConversation>[0], options),
+          await call(({ conversations }, options) =>
+            conversations.createConversation(
+              chat as Parameters<typeof conversations.createConversation>[0],
+              options,
+            ),
           )
         ).id;
       },
       member: (conversation, user) =>
-        call((api, options) => api.getConversationMember(conversation, user, options)),
+        call(({ conversations }, options) =>
+          conversations.getConversationMember(conversation, user, options),
+        ),
       members: (conversation, continuationToken) =>
-        call((api, options) =>
-          api.getConversationPagedMembers(
+        call(({ conversations }, options) =>
+          conversations.getConversationPagedMembers(
             conversation,
             Object.assign({ pageSize: 500, continuationToken: continuationToken as string }, options),
           ),
         ),
+      channels: async (team) =>
+        (await call(({ teams }, options) => teams.fetchChannelList(team, options))).conversations ?? [],
     };
   }
 
-  private async clientFor(serviceUrl: string): Promise<ConnectorClient> {
+  private async clientsFor(serviceUrl: string): Promise<Clients> {
     // Checked again here, since a stored address may be older than the settings.
     if (!isAllowedService(serviceUrl, this.settings))
       throw new ConnectorError({ outcome: "refused", reason: "the service host is not allowed" });
@@ -183,17 +234,13 @@ export class BotFramework {
       throw new ConnectorError({ outcome: "retry", reason: errorText(error) });
     });
     const known = this.clients.get(serviceUrl);
-    if (known?.token === token) return known.client;
+    if (known?.token === token) return known;
 
-    const client = new ConnectorClient(token ? new TokenCredentials(token) : MicrosoftAppCredentials.Empty, {
-      baseUri: serviceUrl,
-    });
-    // It would post again by itself after a 500 or a dropped connection, and has no option against that.
-    const { pipeline } = (
-      client as unknown as { client: { pipeline: { removePolicy(policy: { name: string }): void } } }
-    ).client;
-    for (const name of ["defaultRetryPolicy", "redirectPolicy"]) pipeline.removePolicy({ name });
-    this.clients.set(serviceUrl, { token, client });
-    return client;
+    const credentials = token ? new TokenCredentials(token) : MicrosoftAppCredentials.Empty;
+    const { conversations } = withoutRetries(new ConnectorClient(credentials, { baseUri: serviceUrl }));
+    const { teams } = withoutRetries(new TeamsConnectorClient(credentials, { baseUri: serviceUrl }));
+    const clients = { token, conversations, teams };
+    this.clients.set(serviceUrl, clients);
+    return clients;
   }
 }

@@ -3,10 +3,14 @@ import { SetupError } from "../../src/domain/errors.ts";
 import { address } from "../../src/domain/people.ts";
 import { errorText, parseJson } from "../../src/domain/text.ts";
 import type { Log } from "../../src/infra/log.ts";
-import { type Repeating, repeat, SECOND_MS } from "../../src/infra/time.ts";
-import { type Activity, activitySchema, decodeActivity, tenantOf } from "./activities.ts";
+import { MINUTE_MS, type Repeating, repeat, SECOND_MS } from "../../src/infra/time.ts";
+import { type Activity, activitySchema, tenantOf } from "./activities.ts";
 import { CredentialsRefused } from "./app-token.ts";
+import { channelEventIn } from "./channel-events.ts";
+import type { Conversations } from "./conversations.ts";
 import type { Directory } from "./directory.ts";
+import { decodeActivity, type TeamsEvent } from "./events.ts";
+import type { FeedbackButtons } from "./feedback.ts";
 import type { BotFramework } from "./framework.ts";
 import { isAllowedService, isAllowedTenant, TEAMS, type TeamsSettings } from "./settings.ts";
 
@@ -27,13 +31,16 @@ const UNAUTHORISED: WebhookResponse = {
 export interface TeamsParts {
   settings: TeamsSettings;
   framework: BotFramework;
+  conversations: Conversations;
   directory: Directory;
+  feedback: FeedbackButtons;
   log: Log;
 }
 
 function whyForeign(activity: Activity, settings: TeamsSettings): string | null {
   const tenants = [tenantOf(activity), activity.channelData?.tenant?.id ?? tenantOf(activity)];
-  if (activity.channelId !== "msteams" && settings.TEAMS_AUTH !== "off") return "Only Teams is served here.";
+  if (activity.channelId !== "msteams" && settings.TEAMS_AUTH !== "off")
+    return "Only Teams is served here, and not Web Chat or any other channel.";
   if (!tenants.every((tenant) => isAllowedTenant(tenant, settings)))
     return "This tenant is not in TEAMS_TENANT_ID or TEAMS_ALLOWED_TENANTS.";
   if (isAllowedService(activity.serviceUrl, settings)) return null;
@@ -42,16 +49,58 @@ function whyForeign(activity: Activity, settings: TeamsSettings): string | null 
     : "This service host is not in TEAMS_SERVICE_HOSTS.";
 }
 
+async function handOver(event: TeamsEvent, { feedback }: TeamsParts, intake: Intake): Promise<void> {
+  if (event.kind === "delete") return intake.retract(event.key);
+  if (event.kind === "joined") return intake.joined(address(TEAMS, event.channel));
+  const { message } = event;
+  if (event.kind === "feedback") {
+    const content = await feedback.contentOf(message.place.channel, event.postId, event.reaction);
+    if (content) await intake.accept({ ...message, content });
+    return;
+  }
+  if (event.kind === "edit") await intake.edit(message.key, message.content.text);
+  // An edit may be what adds the mention. If the message is already stored, this is one more copy.
+  if (event.kind === "message" || (message.place.kind !== "direct" && message.addressee === "bot"))
+    await intake.accept(message);
+}
+
+async function receive(activity: Activity, parts: TeamsParts, intake: Intake): Promise<TeamsEvent | null> {
+  const { conversations, directory } = parts;
+  const news = channelEventIn(activity);
+  // Teams will tell us nothing about someone in a place that we have left.
+  const isLeaving = news?.happened === "bot removed" || news?.happened === "deleted";
+  await Promise.all([conversations.note(activity), !isLeaving && directory.noteSender(activity)]);
+  if (news)
+    await conversations.follow(news, ({ channel, change }) =>
+      intake.channelChanged(address(TEAMS, channel), change),
+    );
+  const event = decodeActivity(activity);
+  if (event) await handOver(event, parts, intake);
+  return event;
+}
+
 /** Nothing of the request outlives it but what is stored: the reply comes later, from a worker. */
-function messagesWebhook({ settings, framework, directory, log }: TeamsParts, intake: Intake): Webhook {
+function messagesWebhook(parts: TeamsParts, intake: Intake): Webhook {
+  const { settings, framework, log } = parts;
+  let quietUntil = 0;
+  const refuseToken = (): WebhookResponse => {
+    // Anyone can send these, so they must not fill the log.
+    if (Date.now() >= quietUntil) {
+      quietUntil = Date.now() + MINUTE_MS;
+      log.warn(
+        "A request to /api/messages had no valid token. If it came from Teams, check TEAMS_APP_ID and the clock",
+      );
+    }
+    return UNAUTHORISED;
+  };
   return async ({ headers, body }) => {
     const authorization = String(headers.authorization ?? "");
-    if (!authorization && settings.TEAMS_AUTH !== "off") return UNAUTHORISED;
+    if (!authorization && settings.TEAMS_AUTH !== "off") return refuseToken();
     const activity = activitySchema.safeParse(parseJson(body.toString())).data;
     if (!activity || (activity.type === "message" && !(activity.id && activity.from))) {
       return { status: 400, body: "The body is not a Bot Framework activity." };
     }
-    if (!(await framework.isGenuine(activity.serviceUrl, authorization))) return UNAUTHORISED;
+    if (!(await framework.isGenuine(activity.serviceUrl, authorization))) return refuseToken();
     const foreign = whyForeign(activity, settings);
     if (foreign) {
       log.warn({ tenant: tenantOf(activity), reason: foreign }, "A Teams activity was refused");
@@ -59,17 +108,8 @@ function messagesWebhook({ settings, framework, directory, log }: TeamsParts, in
     }
     if (!KNOWN_TYPES.includes(activity.type)) return { status: 200 };
 
-    const event = decodeActivity(activity);
-    await directory.note(activity, { removed: event?.kind === "removed" });
-    if (event?.kind === "message") await intake.accept(event.message);
-    if (event?.kind === "delete") await intake.retract(event.key);
-    if (event?.kind === "joined") await intake.joined(address(TEAMS, event.channel));
-    if (event?.kind === "edit") {
-      await intake.edit(event.message.key, event.message.content.text);
-      // The edit may be what adds the mention. If the message is already stored, this is one more copy.
-      if (event.message.place.kind !== "direct" && event.message.addressee === "bot")
-        await intake.accept(event.message);
-    }
+    const event = await receive(activity, parts, intake);
+    if (activity.name === "message/submitAction") return { status: 200, body: {} };
     if (activity.name !== "adaptiveCard/action") return { status: 200 };
     // Without an answer of this shape, the client shows an error and presses again.
     const value = event ? "Got it." : "That button no longer does anything.";

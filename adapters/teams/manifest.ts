@@ -7,6 +7,14 @@ import { readAppId } from "./settings.ts";
 
 const SCHEMA_VERSION = "1.25";
 const ICONS = { color: "color.png", outline: "outline.png" };
+const SCOPES = ["personal", "team", "groupChat"];
+/** Some clients send the title and some the description, so each must work as a message. */
+const STARTER_PROMPTS = [
+  { title: "What can you do?", description: "What can you help me with?" },
+  { title: "Show my tickets", description: "What is the status of my tickets?" },
+  { title: "Show my account", description: "Show me my account details" },
+  { title: "Talk to a person", description: "I want to talk to a person" },
+];
 
 /** The app package: a zip of the manifest and its two icons. */
 export function teamsManifest(
@@ -33,9 +41,10 @@ export function teamsManifest(
     bots: [
       {
         botId: appId,
-        scopes: ["personal", "team", "groupChat"],
+        scopes: SCOPES,
         supportsFiles: true,
         isNotificationOnly: false,
+        commandLists: [{ scopes: SCOPES, commands: STARTER_PROMPTS }],
       },
     ],
     supportsChannelFeatures: "tier1",

@@ -1,20 +1,27 @@
-import { type AdapterStore, inPlace, type Platform } from "../../src/domain/adapter.ts";
+import type { AdapterStore, Platform } from "../../src/domain/adapter.ts";
 import { errorText } from "../../src/domain/text.ts";
 import type { Log } from "../../src/infra/log.ts";
 import { paginate } from "../common/paginate.ts";
 import { CredentialsRefused } from "./app-token.ts";
+import { Conversations } from "./conversations.ts";
 import { Directory } from "./directory.ts";
+import { FeedbackButtons } from "./feedback.ts";
 import { download } from "./files.ts";
 import { BotFramework } from "./framework.ts";
 import { listenToTeams } from "./listener.ts";
 import { Poster } from "./posting.ts";
 import { fitsOnePost } from "./render.ts";
 import { TEAMS, type TeamsSettings } from "./settings.ts";
+import { TeamsStreaming } from "./streaming.ts";
 
 export function createTeams(settings: TeamsSettings, store: AdapterStore, log: Log): Platform {
   const framework = new BotFramework(settings);
-  const directory = new Directory(settings, framework, store);
-  const poster = new Poster(directory, store, settings.TEAMS_POSTING === "two-step");
+  const conversations = new Conversations(settings, framework, store);
+  const directory = new Directory(settings, conversations, store);
+  const feedback = new FeedbackButtons(store);
+  const alwaysInTwoSteps = settings.TEAMS_POSTING === "two-step";
+  const poster = new Poster({ conversations, directory, store, feedback, alwaysInTwoSteps });
+  const streaming = new TeamsStreaming(poster, store, feedback);
   const tokenProblem = (): Promise<string | null> =>
     framework.token().then(
       () => null,
@@ -24,7 +31,8 @@ export function createTeams(settings: TeamsSettings, store: AdapterStore, log: L
       },
     );
   return {
-    listen: (intake) => listenToTeams({ settings, framework, directory, log }, intake),
+    listen: (intake) =>
+      listenToTeams({ settings, framework, conversations, directory, feedback, log }, intake),
     adapter: {
       platform: TEAMS,
       profile: (user) => directory.profile(user),
@@ -40,7 +48,7 @@ export function createTeams(settings: TeamsSettings, store: AdapterStore, log: L
       update: (to, postId, page) => poster.update(to, postId, page),
       sendFile: (to, file, attempt) => poster.sendFile(to, file, attempt),
       download: (attachment) => download(attachment, settings, framework.token),
-      channels: () => directory.channels(),
+      channels: () => conversations.channels(),
       tokenProblem,
       async diagnose() {
         const problem = await tokenProblem().catch(
@@ -48,12 +56,10 @@ export function createTeams(settings: TeamsSettings, store: AdapterStore, log: L
         );
         return [{ what: "teams token", problem }];
       },
-      channelProblem: async (channel) =>
-        (await directory.readers(channel))
-          ? null
-          : "the bot is not in it. Add the app to that team, and mention the bot there once",
+      channelProblem: (channel) => directory.channelProblem(channel),
       findSent: async () => null,
-      showTyping: (place) => poster.showTyping(inPlace(place)),
+      showTyping: (place) => streaming.showTyping(place),
+      streaming,
     },
   };
 }

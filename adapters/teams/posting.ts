@@ -1,16 +1,18 @@
 import type { AdapterStore, Destination, SendAttempt, SendResult } from "../../src/domain/adapter.ts";
 import type { StoredFile } from "../../src/domain/message.ts";
 import { type Reply, say } from "../../src/domain/reply.ts";
-import type { Chat, Directory } from "./directory.ts";
-import { excerptOf, inlineImage } from "./files.ts";
+import type { Chat, Conversations } from "./conversations.ts";
+import type { Directory } from "./directory.ts";
+import type { FeedbackButtons } from "./feedback.ts";
+import { excerptOf } from "./files.ts";
 import { ConnectorError } from "./framework.ts";
-import { mentionedUsers, type Names, smallerForm, toActivity } from "./render.ts";
+import { withThread } from "./ids.ts";
+import { inlineImage, isImage } from "./images.ts";
+import { type Message, mentionedUsers, type Names, smallerForm, toActivity } from "./render.ts";
 
 const TOO_LARGE = 413;
-/** A group chat has no threads, also when it serves as triage. */
-const GROUP_CHAT = /@(?:thread\.v2|unq\.gbl\.spaces)$/;
 
-async function asResult(send: () => Promise<string>): Promise<SendResult> {
+export async function asResult(send: () => Promise<string>): Promise<SendResult> {
   try {
     return { outcome: "sent", postId: await send() };
   } catch (error) {
@@ -29,81 +31,103 @@ async function inSmallerForms<Result>(page: Reply, send: (form: Reply) => Promis
   }
 }
 
+export interface PosterParts {
+  conversations: Conversations;
+  directory: Directory;
+  store: AdapterStore;
+  feedback: FeedbackButtons;
+  alwaysInTwoSteps: boolean;
+}
+
 /**
  * Teams has no idempotency key and no way to read a post back. Posting a placeholder and then filling it in makes
  * the answer repeatable, but a notification then shows the placeholder. So that is done only after an unknown
  * outcome, unless the operator asks for it always.
  */
 export class Poster {
-  private readonly directory: Directory;
-  private readonly store: AdapterStore;
-  private readonly alwaysInTwoSteps: boolean;
+  private readonly parts: PosterParts;
 
-  constructor(directory: Directory, store: AdapterStore, alwaysInTwoSteps: boolean) {
-    this.directory = directory;
-    this.store = store;
-    this.alwaysInTwoSteps = alwaysInTwoSteps;
+  constructor(parts: PosterParts) {
+    this.parts = parts;
   }
 
-  async send(to: Destination, page: Reply, { marker, isRepeat }: SendAttempt): Promise<SendResult> {
+  send(to: Destination, page: Reply, attempt: SendAttempt): Promise<SendResult> {
     return asResult(async () => {
-      const { connector, conversation } = await this.chatAt(to);
-      const names = await this.namesFor(page);
-      const post = (form: Reply): Promise<string> => connector.send(conversation, toActivity(form, names));
-      if (!isRepeat && !this.alwaysInTwoSteps) return inSmallerForms(page, post);
-
-      const key = `placeholder:${marker}`;
-      // An edit notifies nobody, so any mentions go in the placeholder.
-      const mentions = page.filter(({ type }) => type === "mentions");
-      const postId =
-        (await this.store.get<{ id: string }>(key))?.id ??
-        (await post(mentions.length > 0 ? mentions : [say("…")]));
-      await this.store.merge(key, { id: postId });
-      await inSmallerForms(page, (form) => connector.update(conversation, postId, toActivity(form, names)));
-      return postId;
+      const chat = await this.chatAt(to);
+      return this.needsTwoSteps(attempt) ? this.postOnce(chat, page, attempt) : this.post(chat, page);
     });
   }
 
-  async update(to: Destination, postId: string, page: Reply): Promise<SendResult> {
-    return asResult(async () => {
-      const { connector, conversation } = await this.chatAt(to);
-      const names = await this.namesFor(page);
-      await inSmallerForms(page, (form) => connector.update(conversation, postId, toActivity(form, names)));
-      return postId;
-    });
+  update(to: Destination, postId: string, page: Reply): Promise<SendResult> {
+    return asResult(async () => this.rewrite(await this.chatAt(to), postId, page));
   }
 
   /** A bot cannot upload to a channel. An image goes inside the message, and a text as its first lines. */
   async sendFile(to: Destination, file: StoredFile, attempt: SendAttempt): Promise<SendResult> {
-    const image = inlineImage(file);
-    if (!image) {
+    if (!isImage(file)) {
       const excerpt = excerptOf(file);
       return excerpt
         ? this.send(to, excerpt, attempt)
         : { outcome: "refused", reason: "Teams takes only small images and text from a bot" };
     }
+    const image = await inlineImage(file);
+    if (!image)
+      return { outcome: "refused", reason: "it is too large for Teams, and could not be scaled down" };
     return asResult(async () => {
       const { connector, conversation } = await this.chatAt(to);
       return connector.send(conversation, image);
     });
   }
 
-  async showTyping(to: Destination): Promise<void> {
-    const { connector, conversation } = await this.chatAt(to);
-    await connector.send(conversation, { type: "typing" });
+  async chatAt(to: Destination): Promise<Chat> {
+    const { conversations, directory } = this.parts;
+    if ("user" in to) return directory.personalChat(to.user);
+    const { connector } = await conversations.chat(to.channel);
+    return { connector, conversation: withThread(to.channel, to.thread) };
   }
 
-  private async chatAt(to: Destination): Promise<Chat> {
-    if ("user" in to) return this.directory.personalChat(to.user);
-    const { connector } = await this.directory.chat(to.channel);
-    const inThread = to.thread !== null && !GROUP_CHAT.test(to.channel);
-    return { connector, conversation: inThread ? `${to.channel};messageid=${to.thread}` : to.channel };
+  /** Stores the post's id under its marker, so that a later attempt rewrites it. */
+  async postOnce(chat: Chat, page: Reply, attempt: SendAttempt): Promise<string> {
+    const { store } = this.parts;
+    const key = `placeholder:${attempt.marker}`;
+    const earlier = await store.get<{ id: string }>(key);
+    if (earlier) return this.rewrite(chat, earlier.id, page);
+
+    const inTwoSteps = this.needsTwoSteps(attempt);
+    // An edit notifies nobody, so any mentions go in the placeholder.
+    const mentions = page.filter(({ type }) => type === "mentions");
+    const placeholder = mentions.length > 0 ? mentions : [say("…")];
+    const id = await this.post(chat, inTwoSteps ? placeholder : page);
+    await store.merge(key, { id, postedAt: new Date() });
+    return inTwoSteps ? this.rewrite(chat, id, page) : id;
+  }
+
+  rewrite(chat: Chat, postId: string, page: Reply): Promise<string> {
+    return this.show(chat, page, async (activity) => {
+      await chat.connector.update(chat.conversation, postId, activity);
+      return postId;
+    });
+  }
+
+  private post(chat: Chat, page: Reply): Promise<string> {
+    return this.show(chat, page, (activity) => chat.connector.send(chat.conversation, activity));
+  }
+
+  private async show(chat: Chat, page: Reply, put: (activity: Message) => Promise<string>): Promise<string> {
+    const names = await this.namesFor(page);
+    const postId = await inSmallerForms(page, (form) => put(toActivity(form, names)));
+    await this.parts.feedback.keep(chat.conversation, postId, page);
+    return postId;
+  }
+
+  private needsTwoSteps({ isRepeat }: SendAttempt): boolean {
+    return isRepeat || this.parts.alwaysInTwoSteps;
   }
 
   private async namesFor(page: Reply): Promise<Names> {
     const named = mentionedUsers(page).map(async (user) => {
-      const profile = await this.directory.profile(user).catch(() => null);
-      return profile && profile.name !== user ? [[user, profile.name] as const] : [];
+      const name = await this.parts.directory.nameOf(user);
+      return name ? [[user, name] as const] : [];
     });
     return new Map((await Promise.all(named)).flat());
   }

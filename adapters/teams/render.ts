@@ -1,11 +1,16 @@
+import { isSafeLink } from "../../src/domain/markdown.ts";
 import { type Address, splitAddress } from "../../src/domain/people.ts";
 import { type Button, type Reply, type ReplyPart, say, type TablePart } from "../../src/domain/reply.ts";
 import { truncate } from "../../src/domain/text.ts";
+import { labelsOf, numberSources, withoutFeedback } from "./labels.ts";
 import { type Line, linesToMarkdown, markdownToLines, type Run, toLines } from "./runs.ts";
 import { TEAMS } from "./settings.ts";
 
 /** Teams counts the whole activity as UTF-16. It documents about 100 KB, and has refused less. */
 const MAX_ACTIVITY_BYTES = 60_000;
+const BUTTON_LENGTH = 60;
+/** Teams hides any more in a menu. */
+const BUTTONS_IN_A_ROW = 6;
 const SHORTEST_CUT = 200;
 const CUT_NOTICE = "Teams would not take the whole reply, so I had to cut it.";
 
@@ -32,7 +37,7 @@ function linesOf(part: ReplyPart): Line[] {
     case "markdown":
       return markdownToLines(part.text);
     case "link":
-      return [[{ text: part.label, url: part.url }]];
+      return [[{ text: part.label, ...(isSafeLink(part.url) && { url: part.url }) }]];
     case "fields":
       return [
         ...toLines([{ text: part.title, bold: true }]),
@@ -44,19 +49,32 @@ function linesOf(part: ReplyPart): Line[] {
 }
 
 /** A `TextRun` is the one card element that reads no Markdown. It does expand `{{DATE(…)}}`, so that is broken up. */
-function textRun({ text, bold, italic, code, url }: Run): object {
+function textRun({ text, bold, italic, code }: Run): object {
   return {
     type: "TextRun",
     text: text.replaceAll("{{", "{\u200B{").replace(/<(?=\/?at\b)/gi, "<\u200B"),
     ...(bold && { weight: "Bolder" }),
     ...(italic && { italic }),
     ...(code && { fontType: "Monospace" }),
-    ...(url && { color: "Accent", selectAction: { type: "Action.OpenUrl", url } }),
   };
 }
 
 function richText(line: Line): object {
   return { type: "RichTextBlock", inlines: line.map(textRun) };
+}
+
+/** Teams' clients have often failed to open a link that is in a card's text, so each is a button. */
+function linkButtons(lines: Line[]): object[] {
+  const labels = new Map(lines.flat().flatMap(({ url, text }) => (url ? [[url, text] as const] : [])));
+  const actions = [...labels].map(([url, label]) => ({
+    type: "Action.OpenUrl",
+    title: truncate(label.trim() || url, BUTTON_LENGTH),
+    url,
+  }));
+  return Array.from({ length: Math.ceil(actions.length / BUTTONS_IN_A_ROW) }, (_, row) => ({
+    type: "ActionSet",
+    actions: actions.slice(row * BUTTONS_IN_A_ROW, (row + 1) * BUTTONS_IN_A_ROW),
+  }));
 }
 
 function table({ title, columns, rows, note = "" }: TablePart): object[] {
@@ -108,34 +126,58 @@ function action(button: Button): object {
 function cardElements(part: ReplyPart, names: Names): object[] {
   if (part.type === "table") return table(part);
   if (part.type === "buttons") return [{ type: "ActionSet", actions: part.buttons.map(action) }];
+  const lines = linesOf(part);
+  const links = linkButtons(lines);
+  if (part.type === "link" && links.length > 0) return links;
   const tags = mentionEntities([part], names).map(({ text }) => text);
-  const lines = linesOf(part).map((line, index) => ({
-    ...richText(line),
-    ...(index > 0 && part.type === "fields" && { spacing: "None" }),
-  }));
-  return tags.length > 0 ? [{ type: "TextBlock", text: tags.join(" "), wrap: true }, ...lines] : lines;
+  return [
+    ...(tags.length > 0 ? [{ type: "TextBlock", text: tags.join(" "), wrap: true }] : []),
+    ...lines.map((line, index) => ({
+      ...richText(line),
+      ...(index > 0 && part.type === "fields" && { spacing: "None" }),
+    })),
+    ...links,
+  ];
 }
 
-/** Plain words are a message; anything more is one card. Never both: Teams would split them and return no id. */
-export function toActivity(page: Reply, names: Names = new Map()): object {
-  const lines = page.flatMap(linesOf);
-  if (page.every(({ type }) => type === "text" || type === "markdown" || type === "link")) {
-    return { type: "message", textFormat: "markdown", text: linesToMarkdown(lines) };
-  }
+function asCard(parts: Reply, names: Names): object {
   const content = {
     type: "AdaptiveCard",
     version: "1.5",
-    body: page.flatMap((part) => cardElements(part, names)),
-    msteams: { width: "Full", entities: mentionEntities(page, names) },
+    body: parts.flatMap((part) => cardElements(part, names)),
+    msteams: { width: "Full", entities: mentionEntities(parts, names) },
   };
+  const [first] = parts.flatMap(linesOf);
   const firstLine =
-    lines[0]?.map(({ text }) => text).join("") ?? page.find((part) => part.type === "table")?.title ?? "";
+    first?.map(({ text }) => text).join("") ?? parts.find((part) => part.type === "table")?.title ?? "";
   return {
-    type: "message",
     // What a notification shows.
     summary: truncate(firstLine.replace(/[<>[\]*_`]/g, ""), 100),
     attachments: [{ contentType: "application/vnd.microsoft.card.adaptive", content }],
   };
+}
+
+export interface Message {
+  type: "message";
+  textFormat?: "markdown";
+  /** Not on a card. */
+  text?: string;
+  entities?: object[];
+}
+
+/** Plain words are a message; anything more is one card. Never both: Teams would split them and return no id. */
+export function toActivity(page: Reply, names: Names = new Map()): Message {
+  const parts = withoutFeedback(page);
+  if (!parts.every(({ type }) => type === "text" || type === "markdown" || type === "link"))
+    return { type: "message", ...asCard(parts, names), ...labelsOf(page, []) };
+  const sources = numberSources(parts);
+  const paragraphs = parts.map((part) => {
+    const words = linesToMarkdown(linesOf(part));
+    const source = sources.find((one) => one.part === part);
+    return source ? `${words} [${source.position}]` : words;
+  });
+  const text = paragraphs.filter(Boolean).join("\n\n");
+  return { type: "message", textFormat: "markdown", text, ...labelsOf(page, sources) };
 }
 
 export function fitsOnePost(page: Reply): boolean {

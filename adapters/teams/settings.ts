@@ -32,7 +32,9 @@ export const teamsSettingsSchema = z
     TEAMS_TENANT_ID: z.string().toLowerCase().optional(),
     TEAMS_APP_SECRET: z.string().optional(),
     TEAMS_ALLOWED_TENANTS: listSetting(),
-    TEAMS_SERVICE_HOSTS: listSetting("smba.trafficmanager.net,smba.infra.gcc.teams.microsoft.com"),
+    TEAMS_SERVICE_HOSTS: listSetting(
+      "smba.trafficmanager.net,smba.onyx.prod.teams.trafficmanager.net,smba.infra.gcc.teams.microsoft.com",
+    ),
     TEAMS_POSTING: z.enum(["direct", "two-step"], { error: "must be direct or two-step." }).default("direct"),
     TEAMS_OPENID_URL: trustedUrl("https://login.botframework.com/v1/.well-known/openidconfiguration"),
     TEAMS_LOGIN_URL: trustedUrl("https://login.microsoftonline.com"),

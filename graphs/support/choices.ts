@@ -1,5 +1,6 @@
 import { type Act, actOf } from "../../src/domain/acts.ts";
 import type { Undecidable } from "../../src/domain/confirmations.ts";
+import { withComment } from "../../src/domain/help.ts";
 import type { Intent, ScoredIntent } from "../../src/domain/intent.ts";
 import type { Action, Content, Press } from "../../src/domain/message.ts";
 import type { ReplyPart } from "../../src/domain/reply.ts";
@@ -62,6 +63,10 @@ export function clarifyingOptions({ intent, topic }: ScoredIntent): Option[] {
   return [{ label, intent, topic: topic === "question" ? "refund" : topic }, problem, A_PERSON];
 }
 
+function isFeedback(options: Option[]): boolean {
+  return options[0]?.topic === "helpful";
+}
+
 export async function offerChoice(choice: Choice, tools: ToolSession, wording: Wording): Promise<ReplyPart> {
   const { id } = await tools.confirmations.offerChoice({ ...choice });
   const buttons = CHOOSING.flatMap((action, index) =>
@@ -69,13 +74,17 @@ export async function offerChoice(choice: Choice, tools: ToolSession, wording: W
       .slice(index, index + 1)
       .map(({ label }) => ({ label: wording(label), press: { action, id } })),
   );
-  return { type: "buttons", buttons };
+  return { type: "buttons", buttons, ...(isFeedback(choice.options) && { isFeedback: true }) };
 }
 
 export type Chosen = { act: Act; content: Content } | { obstacle: Undecidable };
 
-/** Uses up the choice that a press belongs to. Null for any other press. */
-async function takeChoice(tools: ToolSession, press: Press | undefined): Promise<Chosen | null> {
+/** Uses up the choice that a press belongs to. Null for any other press. Feedback may come with a comment. */
+async function takeChoice(
+  tools: ToolSession,
+  press: Press | undefined,
+  comment = "",
+): Promise<Chosen | null> {
   const index = press ? CHOOSING.indexOf(press.action) : -1;
   if (!press || index === -1) return null;
   const stored = await tools.confirmations.choose(press.id);
@@ -83,7 +92,8 @@ async function takeChoice(tools: ToolSession, press: Press | undefined): Promise
   const { text, options } = stored as unknown as Choice;
   if (!options[index]) return { obstacle: "unknown" };
   const { intent, topic, ticketId = null } = options[index];
-  return { act: actOf({ intent, topic, ticketId, words: text }), content: { text } };
+  const words = isFeedback(options) ? withComment(text, comment) : text;
+  return { act: actOf({ intent, topic, ticketId, words }), content: { text: words } };
 }
 
 /** The choice that a message makes: by a button, or by a yes or a no to the question just asked. */
@@ -93,7 +103,7 @@ export async function choiceIn(
   hasModel: boolean,
 ): Promise<Chosen | null> {
   const { press, text } = content;
-  if (press || !text) return takeChoice(tools, press);
+  if (press || !text) return takeChoice(tools, press, text);
   const consent = readConsent(text);
   if (!consent || consent.rest || consent.answer === "praise") return null;
 

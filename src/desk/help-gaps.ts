@@ -1,4 +1,4 @@
-import type { HelpOutcome } from "../domain/help.ts";
+import { type HelpOutcome, withoutComment } from "../domain/help.ts";
 import { truncate } from "../domain/text.ts";
 import { termOf, wordsOf } from "../domain/words.ts";
 import type { Sql } from "../infra/postgres/database.ts";
@@ -37,7 +37,7 @@ export async function findGaps(sql: Sql, days: number): Promise<Gap[]> {
   );
   const groups: { words: Set<string>; gap: Gap }[] = [];
   for (const { question, outcome } of rows.reverse()) {
-    const words = new Set(wordsOf(question).map(termOf));
+    const words = new Set(wordsOf(withoutComment(question)).map(termOf));
     const isAlike = (other: Set<string>): boolean =>
       [...words].filter((word) => other.has(word)).length >=
       SHARED_WORDS_NEEDED * Math.max(words.size, other.size, 1);

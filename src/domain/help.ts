@@ -36,3 +36,14 @@ export interface HelpOutcome {
   question: string;
   outcome: "unanswered" | "helpful" | "unhelpful";
 }
+
+const COMMENT = "\nComment on the answer: ";
+
+/** A question with what its asker typed beside their feedback, which so goes wherever the question does. */
+export function withComment(question: string, comment: string): string {
+  return comment ? `${question}${COMMENT}${comment}` : question;
+}
+
+export function withoutComment(question: string): string {
+  return question.split(COMMENT)[0] ?? "";
+}

@@ -18,15 +18,22 @@ export interface TablePart {
   note?: string;
 }
 
+/** On a line that names a page which the answer is from, for a platform that shows citations. */
+interface Citing {
+  /** The page's title. */
+  source?: string;
+}
+
 /** Only a `markdown` part holds markup. Every other string is shown exactly as it is. */
 export type ReplyPart =
-  | { type: "text"; text: string }
+  | ({ type: "text"; text: string; isByModel?: boolean } & Citing)
   | { type: "markdown"; text: string; isByModel?: boolean }
   | { type: "fields"; title: string; fields: [label: string, value: string][] }
   | TablePart
-  | { type: "link"; label: string; url: string }
+  | ({ type: "link"; label: string; url: string } & Citing)
   | { type: "mentions"; people: Address[]; text: string }
-  | { type: "buttons"; buttons: Button[] };
+  /** With `isFeedback` there are two, for helpful and for not, and a platform may show its own in their place. */
+  | { type: "buttons"; buttons: Button[]; isFeedback?: boolean };
 
 /** What the bot says, in a form that no platform owns. */
 export type Reply = ReplyPart[];

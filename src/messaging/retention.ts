@@ -52,5 +52,11 @@ export const messagingRetention: RetentionPart = {
         and not ${holds.conversation("old.conversation_id")} and not ${holds.post("old.id")}`,
     }),
     oldRows({ keptFor: "finished", table: "inbox", where: "received_at < $1 and conversation_id is null" }),
+    // What an adapter knows of one post lasts as long as the post would.
+    oldRows({
+      keptFor: "transcripts",
+      table: "adapter_state",
+      where: "(value ->> 'postedAt')::timestamptz < $1",
+    }),
   ],
 };

@@ -1,6 +1,7 @@
 import { exportJWK, generateKeyPair, SignJWT } from "jose";
 import { expect, onTestFinished } from "vitest";
 import { listen, respond } from "./servers.ts";
+import { fakeMessages, refusal } from "./teams-messages.ts";
 
 const guid = (number) => `00000000-0000-4000-8000-${String(number).padStart(12, "0")}`;
 
@@ -28,11 +29,14 @@ function* walk(value) {
     if (name !== "fallback" && name !== "entities") yield* walk(inner);
 }
 
+const isLink = ({ type }) => type === "Action.OpenUrl";
+
 function cardAsLines(element) {
   const textIn = (part) =>
     [...walk(part)]
       .flatMap(({ type, text }) => (type === "TextRun" || type === "TextBlock" ? [text] : []))
       .join("");
+  if (element.type === "ActionSet") return element.actions.filter(isLink).map(({ title }) => title);
   return element.type === "Table"
     ? element.rows.map((row) => row.cells.map(textIn).join("  "))
     : [textIn(element)];
@@ -41,12 +45,7 @@ function cardAsLines(element) {
 /** What a person sees of a post. */
 export function shownInTeams({ activity }) {
   const card = activity.attachments?.[0]?.content;
-  if (card)
-    return card.body
-      .filter(({ type }) => type !== "ActionSet")
-      .flatMap(cardAsLines)
-      .filter(Boolean)
-      .join("\n");
+  if (card) return card.body.flatMap(cardAsLines).filter(Boolean).join("\n");
   return (activity.text ?? "")
     .replace(/\\(\W|_)/g, "$1")
     .replaceAll("&lt;", "<")
@@ -54,10 +53,15 @@ export function shownInTeams({ activity }) {
     .replaceAll("&amp;", "&");
 }
 
+/** A card's buttons, other than its links. */
 export function actionsOf({ activity }) {
   return [...walk(activity.attachments)].flatMap(({ type, actions }) =>
-    type === "ActionSet" ? actions : [],
+    type === "ActionSet" ? actions.filter((action) => !isLink(action)) : [],
   );
+}
+
+export function linksOf({ activity }) {
+  return [...walk(activity.attachments)].filter(isLink).map(({ url }) => url);
 }
 
 /** The Bot Framework connector, Entra's token endpoint and the key server. Like Teams, it has no idempotency. */
@@ -81,10 +85,19 @@ export async function fakeTeams() {
     users,
     channels,
     files: {},
+    /** A channel's team, by the id of the team's first channel. Any other is the first of a team of its own. */
+    teamOf: {},
+    /** Members whom a channel's own list leaves out, and its team's does not. */
+    unlisted: [],
+    /** Each has `versions`: what was shown and when, as `{ at, text, activity }`. A stream is one post. */
     posts: [],
+    /** Posts that the bot deleted. */
+    removed: [],
     typing: [],
+    allowsStreams: true,
     calls: [],
     maxBytes: 100_000,
+    pageSize: 2,
     needsToken: true,
   };
   const faults = [];
@@ -98,23 +111,13 @@ export async function fakeTeams() {
     userRole: "user",
     ...users[user],
   });
-  const refusal = (status, code) => [status, { error: { code, message: code } }];
+  const messages = fakeMessages(fake, { violations, nextId: () => `${++clock}`, show: shownInTeams });
+  const teamOf = (channel) => fake.teamOf[channel] ?? channel;
 
-  function take(conversation, activity, id) {
-    if (2 * JSON.stringify(activity).length > fake.maxBytes) return refusal(413, "MessageSizeTooBig");
-    if (activity.text && activity.attachments?.length)
-      violations.push("text and an attachment would be split");
-    if (activity.type === "typing") return [200, { id: `${fake.typing.push(conversation)}` }];
-    if (id === undefined) {
-      fake.posts.push({ conversation, id: `${++clock}`, activity });
-      return [201, { id: `${clock}` }];
-    }
-    const post = fake.posts.find(
-      (one) => one.id === id && one.conversation.split(";")[0] === conversation.split(";")[0],
-    );
-    return post
-      ? [200, { id: Object.assign(post, { activity }).id }]
-      : refusal(404, "ActivityNotFoundInConversation");
+  function channelsOf(team) {
+    if (!channels[team]) return refusal(404, "ConversationNotFound");
+    const ids = Object.keys(channels).filter((channel) => teamOf(channel) === team);
+    return [200, { conversations: ids.map((id) => ({ id })) }];
   }
 
   function connector(method, [conversation, resource, id], query, body) {
@@ -127,15 +130,18 @@ export async function fakeTeams() {
       return users[id.replace("29:", "")]
         ? [200, memberOf(id.replace("29:", ""))]
         : refusal(404, "MemberNotFoundInConversation");
-    if (resource === "activities") return take(conversation, body, method === "PUT" ? id : undefined);
-    const members = channels[conversation];
+    if (resource === "conversations") return channelsOf(conversation);
+    if (resource === "activities") return messages[method](conversation, body, id);
+    const isWholeList = teamOf(conversation) === conversation;
+    const members = channels[conversation]?.filter((user) => isWholeList || !fake.unlisted.includes(user));
     if (!members) return refusal(404, "ConversationNotFound");
     const start = Number(query.get("continuationToken") ?? 0);
+    const end = start + Math.min(fake.pageSize, Number(query.get("pageSize")));
     return [
       200,
       {
-        members: members.slice(start, start + 2).map(memberOf),
-        continuationToken: start + 2 < members.length ? `${start + 2}` : null,
+        members: members.slice(start, end).map(memberOf),
+        continuationToken: end < members.length ? `${end}` : null,
       },
     ];
   }
@@ -170,19 +176,29 @@ export async function fakeTeams() {
       });
 
     const path = pathname
-      .replace(/^\/amer\/v3\/conversations\/?/, "")
+      .replace(/^\/amer\/v3\/(?:conversations|teams)\/?/, "")
       .split("/")
       .map(decodeURIComponent);
     const body = raw ? JSON.parse(raw) : undefined;
-    const call = { method: request.method, conversation: path[0], isPost: body?.type === "message", body };
+    const call = {
+      method: request.method,
+      conversation: path[0],
+      resource: path[1],
+      isPost: body?.type === "message",
+      body,
+    };
     fake.calls.push(call);
     if (request.headers.authorization !== (fake.needsToken ? `Bearer ${ACCESS_TOKEN}` : undefined))
       return respond(response, ...refusal(401, "Unauthorized"));
 
-    const fault = call.isPost ? faults.find((one) => one.times > 0 && (one.when?.(call) ?? true)) : undefined;
+    const fault = faults.find(
+      (one) => one.times > 0 && (call.isPost || one.anyCall) && (one.when?.(call) ?? true),
+    );
     if (fault) fault.times--;
     if (fault?.status)
-      return respond(response, ...refusal(fault.status, fault.code ?? "Failure"), { "retry-after": "1" });
+      return respond(response, ...refusal(fault.status, fault.code ?? "Failure"), {
+        "retry-after": `${fault.retryAfter ?? 1}`,
+      });
     const postsBefore = fake.posts.length;
     const result = connector(request.method, path, searchParams, body);
     if (fake.posts.length > postsBefore) fake.onPost?.(fake.posts.at(-1), fault);
@@ -213,6 +229,7 @@ export async function fakeTeams() {
       : conversation.includes("@thread.v2")
         ? "groupChat"
         : "channel";
+    const [channel] = conversation.split(";");
     const inThread =
       conversationType === "channel" && !conversation.includes(";")
         ? `${conversation};messageid=${id}`
@@ -225,7 +242,10 @@ export async function fakeTeams() {
       from: { id: `29:${user}`, aadObjectId: user, name: users[user]?.name },
       recipient: BOT,
       conversation: { id: inThread, conversationType, tenantId: TENANT },
-      channelData: { tenant: { id: TENANT } },
+      channelData: {
+        tenant: { id: TENANT },
+        ...(conversationType === "channel" && { channel: { id: channel }, team: { id: teamOf(channel) } }),
+      },
       ...fields,
     };
   }
@@ -272,8 +292,23 @@ export async function fakeTeams() {
         isRoot ? `${post.conversation};messageid=${post.id}` : post.conversation,
       );
     },
+    /** Teams' own buttons under a post. `reaction` is `like` or `dislike`. */
+    feedback(user, post, reaction, feedbackText = "") {
+      expect(post.activity.channelData?.feedbackLoop).toEqual({ type: "default" });
+      const actionValue = { reaction, feedback: JSON.stringify({ feedbackText }) };
+      const value = { actionName: "feedback", actionValue };
+      return activity(
+        user,
+        { type: "invoke", name: "message/submitAction", value, replyToId: post.id },
+        post.conversation,
+      );
+    },
+    /** As when a stream's two minutes are over, or its reader stops it. */
+    endStreams: messages.endStreams,
+    /** What the bot did against Teams' rules. Any that are left fail the test. */
+    violations,
     postsIn: (conversation) => fake.posts.filter((post) => post.conversation.split(";")[0] === conversation),
-    /** Makes the next post or update fail: with a `status`, or by `loseResponse` after taking it. */
+    /** Makes the next post or update fail: with a `status`, or by `loseResponse` after taking it. With `anyCall`, any call can fail. */
     fault: (how) => faults.push({ times: 1, ...how }),
     async deliver(service, payload, token = sign()) {
       const headers = {

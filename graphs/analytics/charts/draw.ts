@@ -1,11 +1,11 @@
-import { initWasm, Resvg } from "@resvg/resvg-wasm";
 import { BarChart, LineChart, PieChart } from "echarts/charts";
 import { GridComponent, LegendComponent, TitleComponent } from "echarts/components";
 import { type EChartsCoreOption, init, use } from "echarts/core";
 import { SVGRenderer } from "echarts/renderers";
 import { truncate } from "../../../src/domain/text.ts";
+import { drawSvgAsPng } from "../../../src/infra/png.ts";
 import { cellText } from "../cells.ts";
-import { FONT_FAMILY, fontsFor, readBundled } from "./fonts.ts";
+import { FONT_FAMILY, fontsFor } from "./fonts.ts";
 import type { Chart } from "./spec.ts";
 
 // Some chats show an image of at most 1,024 pixels a side.
@@ -26,7 +26,6 @@ const COLOURS = [
 ];
 
 use([BarChart, LineChart, PieChart, GridComponent, LegendComponent, TitleComponent, SVGRenderer]);
-await initWasm(await readBundled("@resvg/resvg-wasm/index_bg.wasm"));
 
 const short = (label: string): string => truncate(label.replace(/\s+/g, " "), 30);
 
@@ -128,13 +127,9 @@ export function drawSvg(chart: Chart, scheme: "light" | "dark", width = WIDTH): 
 
 export async function drawPng(chart: Chart, font: string | undefined): Promise<Buffer> {
   const svg = drawSvg(chart, "light");
-  const renderer = new Resvg(svg, {
+  const { png } = drawSvgAsPng(svg, {
     background: "#fff",
     font: { fontBuffers: await fontsFor(svg, font), defaultFontFamily: FONT_FAMILY },
   });
-  const image = renderer.render();
-  const png = Buffer.from(image.asPng());
-  image.free();
-  renderer.free();
   return png;
 }

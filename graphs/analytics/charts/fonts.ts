@@ -14,7 +14,7 @@ const CJK = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}]/u;
 
 export const FONT_FAMILY = "DejaVu Sans";
 
-export function readBundled(path: string): Promise<Buffer> {
+function readBundled(path: string): Promise<Buffer> {
   return readFile(createRequire(import.meta.url).resolve(path));
 }
 

@@ -1,5 +1,5 @@
 import type { StoredFile } from "../../../src/domain/message.ts";
-import { say } from "../../../src/domain/reply.ts";
+import { type ReplyPart, say } from "../../../src/domain/reply.ts";
 import { plural } from "../../../src/domain/text.ts";
 import { toChart } from "../charts/spec.ts";
 import { checkFigures } from "../figures.ts";
@@ -44,12 +44,15 @@ export const answer: AnalyticsNode = async (state, inquiry) => {
     await inquiry.memory.remember(inquiry.question, { planned, queries });
 
   const shown = results.map((result) => ({ ...result, title: titled(result.title) }));
+  const prose = (text: string): ReplyPart =>
+    isBuiltIn ? say(text) : { type: "text", text, isByModel: true };
   const reply = [
-    ...(finding.text ? [say(finding.text)] : []),
+    ...(finding.text ? [prose(finding.text)] : []),
     ...(finding.dropped > 0
       ? [say("I left out part of the analysis, because its figures are not in the rows.")]
       : []),
-    ...[...(doubt ? [doubt] : []), ...notes].map(say),
+    ...(doubt ? [prose(doubt)] : []),
+    ...notes.map(say),
     ...shown.flatMap((result) => [tableOf(result), sqlOf(result)]),
     ...shown.slice(0, 1).map(({ time_zone }) => say(`Dates and times are in ${time_zone}.`)),
   ];

@@ -107,12 +107,11 @@ function distinct<Item>(items: Item[]): Item[] {
   return [...new Map(items.map((item) => [JSON.stringify(item), item])).values()];
 }
 
-function sourceLines(passages: Passage[], { character, line }: TurnContext): Reply {
-  const lines = passages.map(({ title, url }): Reply[number] =>
-    url
-      ? { type: "link", label: character.wording("source", { page: title }), url }
-      : line("source", { page: title }),
-  );
+function sourceLines(passages: Passage[], { character }: TurnContext): Reply {
+  const lines = passages.map(({ title, url }): Reply[number] => {
+    const label = character.wording("source", { page: title });
+    return url ? { type: "link", label, url, source: title } : { type: "text", text: label, source: title };
+  });
   return distinct(lines);
 }
 

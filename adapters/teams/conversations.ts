@@ -1,0 +1,217 @@
+import { LRUCache } from "lru-cache";
+import type { AdapterStore } from "../../src/domain/adapter.ts";
+import type { ChannelChange } from "../../src/domain/channel-change.ts";
+import { MINUTE_MS } from "../../src/infra/time.ts";
+import { Pauses } from "../common/pauses.ts";
+import { type Activity, placeOf, tenantOf } from "./activities.ts";
+import { type ChannelEvent, channelMeant, type Happening, hasOwnMembers, teamOf } from "./channel-events.ts";
+import { ask, type BotFramework, type Connector, ConnectorError } from "./framework.ts";
+import { isGroupChat } from "./ids.ts";
+import { withinLimits } from "./limits.ts";
+import type { TeamsSettings } from "./settings.ts";
+
+const NOT_MET_YET =
+  "Teams has sent nothing yet, so its address is unknown. Add the bot to a team or write to it once";
+
+interface Service {
+  serviceUrl: string;
+  tenant?: string | undefined;
+}
+
+/** The stored conversation reference: all that is needed to post there from any process. */
+interface Reference extends Service {
+  team?: string;
+  /** `standard`, `private` or `shared`. Teams does not always say. */
+  type?: string;
+  shared?: boolean;
+  removed?: boolean;
+  deleted?: boolean;
+  channelName?: string;
+  /** With its team's, as release 0.1.0 stored it. */
+  name?: string;
+}
+
+interface Team extends Service {
+  name?: string;
+  removed?: boolean;
+}
+
+export interface Chat {
+  connector: Connector;
+  conversation: string;
+}
+
+export interface Changed {
+  channel: string;
+  change: ChannelChange;
+}
+
+const STATE_AFTER: Partial<Record<Happening, Partial<Reference>>> = {
+  deleted: { deleted: true },
+  restored: { deleted: false },
+  // No event clears this. A channel that one team has left can still have people from another.
+  shared: { shared: true },
+  "bot added": { removed: false },
+  "bot removed": { removed: true },
+};
+
+function isGone({ removed, deleted }: Reference): boolean {
+  return removed === true || deleted === true;
+}
+
+/** Where each chat's and channel's posts go, and what has become of it. */
+export class Conversations {
+  private readonly settings: TeamsSettings;
+  private readonly framework: BotFramework;
+  private readonly store: AdapterStore;
+  /** Channels that no known team has listed. */
+  private readonly strays = new LRUCache<string, true>({ max: 1000, ttl: 10 * MINUTE_MS });
+
+  constructor(settings: TeamsSettings, framework: BotFramework, store: AdapterStore) {
+    this.settings = settings;
+    this.framework = framework;
+    this.store = store;
+  }
+
+  /** Service addresses are regional and can change, so every activity refreshes the stored one. */
+  async note(activity: Activity): Promise<void> {
+    const { serviceUrl, channelData, conversation, type } = activity;
+    const { channel, kind } = placeOf(activity);
+    const tenant = tenantOf(activity);
+    const team = teamOf(activity);
+    const meant = channelMeant(activity);
+    const isHome = tenant?.toLowerCase() === (this.settings.TEAMS_TENANT_ID ?? tenant?.toLowerCase());
+    const channelName = channelData?.channel?.name ?? (meant === channel ? conversation.name : undefined);
+    const channelType = channelData?.channel?.type;
+    const teamName = channelData?.team?.name;
+    await Promise.all([
+      this.save(meant, {
+        serviceUrl,
+        tenant,
+        ...(team && { team }),
+        ...(kind === "channel" && channelName && { channelName }),
+        ...(kind === "channel" && !team && teamName && { name: joinNames(teamName, channelName) }),
+        ...(channelType && { type: channelType }),
+        ...(channelType === "shared" && { shared: true }),
+        // A message proves that the bot is there, whatever event was missed.
+        ...(type === "message" && { removed: false, deleted: false }),
+      }),
+      team && this.store.merge(`team:${team}`, { serviceUrl, tenant, ...(teamName && { name: teamName }) }),
+      isHome && this.store.merge("home", { serviceUrl, tenant }),
+    ]);
+  }
+
+  /** Tells of the change to each channel before storing it, so that an event that is sent again still tells of it. */
+  async follow(event: ChannelEvent, tell: (changed: Changed) => Promise<void>): Promise<void> {
+    const { happened, team } = event;
+    const state = STATE_AFTER[happened] ?? {};
+    for (const [channel, before] of await this.touchedBy(event)) {
+      const change = await this.changeOf(happened, before);
+      if (change && channel.startsWith("19:")) await tell({ channel, change });
+      await this.save(channel, state);
+    }
+    if (team && state.removed !== undefined) await this.store.merge(`team:${team}`, state);
+  }
+
+  /** A channel that has sent nothing, such as triage, is taken to be in the home tenant. */
+  async chat(channel: string): Promise<Chat & Reference> {
+    const reference = (await this.stored(channel)) ?? (await this.store.get<Reference>("home"));
+    if (!reference) throw new ConnectorError({ outcome: "retry", reason: NOT_MET_YET });
+    if (isGone(reference)) {
+      const reason = reference.deleted ? "the channel was deleted" : "the app was removed there";
+      throw new ConnectorError({ outcome: "refused", reason });
+    }
+    return { ...reference, conversation: channel, connector: this.connectorAt(reference) };
+  }
+
+  save(conversation: string, fields: Partial<Reference>): Promise<void> {
+    return this.store.merge(`conversation:${conversation}`, fields);
+  }
+
+  /** The ones that Teams has sent anything from or about. */
+  async channels(): Promise<{ id: string; name: string }[]> {
+    const known = (await this.storedChannels()).filter(([, reference]) => !isGone(reference));
+    return Promise.all(known.map(async ([id, reference]) => ({ id, name: await this.nameOf(reference) })));
+  }
+
+  async nameOf({ team, channelName, name }: Reference): Promise<string> {
+    const teamName = team ? (await this.store.get<Team>(`team:${team}`))?.name : undefined;
+    if (name && !(teamName && channelName)) return name;
+    return joinNames(teamName, channelName);
+  }
+
+  /**
+   * The ids under which Teams may list who can read a chat or channel. Microsoft's sources disagree on whether a
+   * standard channel's own list is whole, so its team's counts too. `isSure` is false while that team is unknown.
+   */
+  async rostersOf(chat: Chat & Reference): Promise<{ rosters: string[]; isSure: boolean }> {
+    const { conversation, type, shared } = chat;
+    if (isGroupChat(conversation) || hasOwnMembers(type) || (shared && !chat.team))
+      return { rosters: [conversation], isSure: true };
+    const team = chat.team ?? (await this.findTeam(conversation));
+    return { rosters: [...new Set([conversation, team ?? conversation])], isSure: team !== undefined };
+  }
+
+  /** For a channel that has sent nothing, or nothing since teams were first stored. */
+  private async findTeam(channel: string): Promise<string | undefined> {
+    if (this.strays.has(channel)) return undefined;
+    const teams = (await this.store.list<Team>("team:")).filter(([, { removed }]) => !removed);
+    for (const [team, { serviceUrl, tenant }] of teams) {
+      const listed = await ask(() => this.connectorAt({ serviceUrl }).channels(team));
+      const found = listed?.find(({ id }) => id === channel);
+      if (!found) continue;
+      await this.save(channel, { serviceUrl, tenant, team, ...(found.name && { channelName: found.name }) });
+      return team;
+    }
+    if (teams.length > 0) this.strays.set(channel, true);
+    return undefined;
+  }
+
+  private async touchedBy({ happened, channel, team }: ChannelEvent): Promise<[string, Reference][]> {
+    if (!team) {
+      const reference = await this.stored(channel);
+      return reference ? [[channel, reference]] : [];
+    }
+    return (await this.storedChannels()).filter(([id, reference]) => {
+      // Adding the app to a team does not add it to the team's private and shared channels.
+      const isLeftOut = reference.deleted || (happened === "bot added" && hasOwnMembers(reference.type));
+      return id === channel || (reference.team === team && !isLeftOut);
+    });
+  }
+
+  private async changeOf(happened: Happening, before: Reference): Promise<ChannelChange | null> {
+    switch (happened) {
+      case "renamed":
+        return { became: "renamed", name: await this.nameOf(before) };
+      case "deleted":
+      case "bot removed":
+        return { became: "gone" };
+      case "restored":
+      case "unarchived":
+        return { became: "restored" };
+      case "bot added":
+        return before.removed ? { became: "restored" } : null;
+      case "created":
+        return null;
+      default:
+        return { became: happened };
+    }
+  }
+
+  private connectorAt({ serviceUrl }: Service): Connector {
+    return withinLimits(this.framework.connector(serviceUrl), new Pauses(this.store));
+  }
+
+  private stored(conversation: string): Promise<Reference | null> {
+    return this.store.get<Reference>(`conversation:${conversation}`);
+  }
+
+  private async storedChannels(): Promise<[string, Reference][]> {
+    const known = await this.store.list<Reference>("conversation:19:");
+    return known.map(([rest, reference]) => [`19:${rest}`, reference]);
+  }
+}
+
+function joinNames(team: string | undefined, channel: string | undefined): string {
+  return [team, channel].filter(Boolean).join(" / ");
+}
