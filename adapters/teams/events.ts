@@ -1,17 +1,11 @@
 import { createHash } from "node:crypto";
 import { z } from "zod";
-import {
-  ACTIONS,
-  type Attachment,
-  type Content,
-  type IncomingMessage,
-  type Press,
-} from "../../src/domain/message.ts";
-import { type Address, address } from "../../src/domain/people.ts";
+import { ACTIONS, type Content, type IncomingMessage, type Press } from "../../src/domain/message.ts";
+import { address } from "../../src/domain/people.ts";
 import { type Activity, placeOf, tenantOf, userIdOf } from "./activities.ts";
 import { botChangeIn } from "./channel-events.ts";
 import { type Reaction, reactionIn } from "./feedback.ts";
-import { decodeText } from "./incoming-text.ts";
+import { readMessage } from "./reading/message.ts";
 import { TEAMS } from "./settings.ts";
 
 const pressData = z
@@ -22,8 +16,6 @@ const pressValue = z.union([
   pressData,
   z.object({ action: z.object({ data: pressData }) }).transform(({ action }) => action.data),
 ]);
-
-const sharedFile = z.object({ downloadUrl: z.string() });
 
 export type TeamsEvent =
   | { kind: "message" | "edit"; message: IncomingMessage }
@@ -38,26 +30,6 @@ function pressIn({ value }: Activity): (Content & { press: Press }) | undefined 
   const typed = data?.[`${data.deskhand}_${data.id}`] ?? data?.[data.deskhand];
   return (
     data && { text: typeof typed === "string" ? typed : "", press: { action: data.deskhand, id: data.id } }
-  );
-}
-
-/** Teams repeats a message's body as an HTML attachment, and cards are not files. */
-function filesIn({ attachments = [] }: Activity): Attachment[] {
-  return attachments
-    .filter(
-      ({ contentType = "" }) =>
-        contentType !== "text/html" && !contentType.startsWith("application/vnd.microsoft.card"),
-    )
-    .map(({ name = "an image", contentUrl, content }) => ({
-      name,
-      url: sharedFile.safeParse(content).data?.downloadUrl ?? contentUrl,
-    }));
-}
-
-/** Bots, channels and tags can be mentioned too, and have ids of other forms. */
-function mentionsIn({ entities = [] }: Activity): Address[] {
-  return entities.flatMap(({ type, mentioned: { id, aadObjectId } = {} }) =>
-    type === "mention" && id?.startsWith("29:") ? address(TEAMS, userIdOf({ id, aadObjectId })) : [],
   );
 }
 
@@ -110,14 +82,11 @@ export function decodeActivity(activity: Activity): TeamsEvent | null {
     };
   if (type !== "message" && type !== "messageUpdate") return null;
 
-  const { text, mentionsBot, startsWithColleague } = decodeText(activity);
-  const files = filesIn(activity);
-  const isAnotherAppsButton = activity.value != null && text === "";
+  const { content, mentionsBot, startsWithColleague } = readMessage(activity);
+  const isAnotherAppsButton = activity.value != null && content.text === "";
   if (isAnotherAppsButton) return null;
   const addressee =
     mentionsBot || place.kind === "direct" ? "bot" : startsWithColleague ? "colleague" : "anyone";
-  const mentions = mentionsIn(activity);
-  const content = { text, ...(files.length > 0 && { files }), ...(mentions.length > 0 && { mentions }) };
   return {
     kind: type === "message" ? "message" : "edit",
     message: message(keyOf(activity.id), content, addressee),

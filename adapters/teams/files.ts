@@ -5,8 +5,6 @@ import { fetchFile } from "../common/download.ts";
 import { isAllowedService, type TeamsSettings } from "./settings.ts";
 
 const EXCERPT_LENGTH = 6000;
-const NOT_GIVEN =
-  "Teams gives a bot files only when they are uploaded in a personal chat. Elsewhere, paste an image or a link into the message";
 
 /** A pasted image is at the connector and needs our token. A shared file has a signed SharePoint link, and must not get it. */
 export async function download(
@@ -14,8 +12,7 @@ export async function download(
   settings: TeamsSettings,
   token: () => Promise<string | null>,
 ): Promise<StoredFile> {
-  const { url } = attachment;
-  if (url === undefined) throw new Error(NOT_GIVEN);
+  const { url = "" } = attachment;
   if (isAllowedService(url, settings)) return fetchFile(url, await token(), attachment);
   const isSharePoint =
     settings.TEAMS_AUTH !== "off" &&

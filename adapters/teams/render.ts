@@ -1,6 +1,13 @@
 import { isSafeLink } from "../../src/domain/markdown.ts";
 import { type Address, splitAddress } from "../../src/domain/people.ts";
-import { type Button, type Reply, type ReplyPart, say, type TablePart } from "../../src/domain/reply.ts";
+import {
+  type Button,
+  buttonsIn,
+  type Reply,
+  type ReplyPart,
+  say,
+  type TablePart,
+} from "../../src/domain/reply.ts";
 import { truncate } from "../../src/domain/text.ts";
 import { labelsOf, numberSources, withoutFeedback } from "./labels.ts";
 import { type Line, linesToMarkdown, markdownToLines, type Run, toLines } from "./runs.ts";
@@ -12,6 +19,8 @@ const BUTTON_LENGTH = 60;
 /** Teams hides any more in a menu. */
 const BUTTONS_IN_A_ROW = 6;
 const SHORTEST_CUT = 200;
+const FILES_NOTICE =
+  "Teams does not show me files that you attach here. To send one, paste an image or a link.";
 const CUT_NOTICE = "Teams would not take the whole reply, so I had to cut it.";
 
 /** The names of the people to mention, by their ids. */
@@ -140,11 +149,18 @@ function cardElements(part: ReplyPart, names: Names): object[] {
   ];
 }
 
+/** A file that is attached in a channel mostly leaves no trace in what Teams sends us, so staff are told beforehand. */
+function filesNotice(parts: Reply): object[] {
+  const takesReplies = buttonsIn(parts).some(({ press }) => press.action === "reply");
+  const run = { type: "TextRun", text: FILES_NOTICE, isSubtle: true, size: "Small" };
+  return takesReplies ? [{ type: "RichTextBlock", inlines: [run] }] : [];
+}
+
 function asCard(parts: Reply, names: Names): object {
   const content = {
     type: "AdaptiveCard",
     version: "1.5",
-    body: parts.flatMap((part) => cardElements(part, names)),
+    body: [...parts.flatMap((part) => cardElements(part, names)), ...filesNotice(parts)],
     msteams: { width: "Full", entities: mentionEntities(parts, names) },
   };
   const [first] = parts.flatMap(linesOf);

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { decodeText } from "../../adapters/slack/mrkdwn.ts";
-import { decodeText as decodeTeamsText } from "../../adapters/teams/incoming-text.ts";
+import { readMessage as readTeamsMessage } from "../../adapters/teams/reading/message.ts";
 import { maskSecrets } from "../../src/domain/secrets.ts";
 
 /** Adds the check digit, so that only its issuer, length or place can tell the number from a card. */
@@ -105,7 +105,7 @@ test.each([
   ['<a href="tel:40128888">4012 8888</a>&nbsp;8888 <i>1881</i>', MASKED],
   ['<a href="https://a:pw@example.com">a:pw@example.com</a>', "https://a:[secret]@example.com"],
 ])("Teams' %j is stored as %j", (text, masked) => {
-  expect(maskSecrets(decodeTeamsText({ text }).text)).toBe(masked);
+  expect(maskSecrets(readTeamsMessage({ text }).content.text)).toBe(masked);
 });
 
 test("a card of any issuer is masked in any spacing and markup, and the words around it stay", () => {

@@ -1,5 +1,8 @@
 // How Teams takes, rewrites, streams and deletes messages, for the fake connector.
 
+import { cardProblems } from "./teams-schemas.ts";
+
+const CARD = "application/vnd.microsoft.card.adaptive";
 const STREAM_LIFE_MS = 120_000;
 const LABELS = "https://schema.org/Message";
 
@@ -60,6 +63,9 @@ export function fakeMessages(fake, { violations, nextId, show }) {
     return breaks(
       activity.text && activity.attachments?.length && "text and an attachment would be split",
       ...labelProblems(activity),
+      ...(activity.attachments ?? []).flatMap(({ contentType, content }) =>
+        contentType === CARD ? cardProblems(content) : [],
+      ),
     );
   }
 

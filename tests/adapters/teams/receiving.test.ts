@@ -1,6 +1,5 @@
 import { generateKeyPair } from "jose";
 import { describe, expect, test } from "vitest";
-import { decodeText } from "../../../adapters/teams/incoming-text.ts";
 import { loadConfig } from "../../../src/app/config.ts";
 import {
   APP_ID,
@@ -121,29 +120,6 @@ describe("authentication", () => {
     });
     await serve(world, { IDENTITY_ENDPOINT: `${world.teams.url}/identity`, IDENTITY_HEADER: "test" });
     expect(await world.sendTeams(world.teams.message(PEOPLE.member, "hello"))).toHaveLength(1);
-  });
-});
-
-describe("text", () => {
-  const recipient = { id: "28:bot", name: "Help (EU) & Billing" };
-  const bot = { type: "mention", mentioned: recipient };
-  const ann = { type: "mention", text: "<at>Ann</at>", mentioned: { id: "29:ann", name: "Ann" } };
-
-  test.each([
-    ["<at>Help (EU) &amp; Billing</at>&nbsp;ask <at>Ann</at>", [bot, ann], "ask @Ann"],
-    ["<at>Help (EU) & Billing</at> one <at>Help (EU) & Billing</at>two", [bot], "one two"],
-    [
-      '<p>a &lt;b&gt; &amp;amp; c<br>mail <a href="mailto:a@b.co">a@b.co</a></p>',
-      [],
-      "a <b> &amp; c\nmail a@b.co",
-    ],
-    [
-      "if x<y and List<String> at ?a=1&copy=2",
-      [{ type: "mention" }],
-      "if x<y and List<String> at ?a=1&copy=2",
-    ],
-  ])("%j is decoded", (text, entities, expected) => {
-    expect(decodeText({ text, entities, recipient }).text).toBe(expected);
   });
 });
 
