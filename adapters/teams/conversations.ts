@@ -101,16 +101,18 @@ export class Conversations {
     ]);
   }
 
-  /** Tells of the change to each channel before storing it, so that an event that is sent again still tells of it. */
-  async follow(event: ChannelEvent, tell: (changed: Changed) => Promise<void>): Promise<void> {
+  /** Stores what an event has changed, and returns that for the desk. An event that comes again returns the same. */
+  async follow(event: ChannelEvent): Promise<Changed[]> {
     const { happened, team } = event;
     const state = STATE_AFTER[happened] ?? {};
-    for (const [channel, before] of await this.touchedBy(event)) {
-      const change = await this.changeOf(happened, before);
-      if (change && channel.startsWith("19:")) await tell({ channel, change });
-      await this.save(channel, state);
-    }
     if (team && state.removed !== undefined) await this.store.merge(`team:${team}`, state);
+    const changes: Changed[] = [];
+    for (const [channel, reference] of await this.touchedBy(event)) {
+      await this.save(channel, state);
+      const change = await this.changeOf(happened, reference);
+      if (change && channel.startsWith("19:")) changes.push({ channel, change });
+    }
+    return changes;
   }
 
   /** A channel that has sent nothing, such as triage, is taken to be in the home tenant. */
@@ -179,18 +181,20 @@ export class Conversations {
     });
   }
 
-  private async changeOf(happened: Happening, before: Reference): Promise<ChannelChange | null> {
+  private async changeOf(happened: Happening, reference: Reference): Promise<ChannelChange | null> {
     switch (happened) {
       case "renamed":
-        return { became: "renamed", name: await this.nameOf(before) };
+        return { became: "renamed", name: await this.nameOf(reference) };
       case "deleted":
       case "bot removed":
         return { became: "gone" };
       case "restored":
       case "unarchived":
-        return { became: "restored" };
       case "bot added":
-        return before.removed ? { became: "restored" } : null;
+        return { became: "restored" };
+      // One team has left it, but it is still a shared channel.
+      case "unshared":
+        return reference.type === "shared" ? null : { became: "unshared" };
       case "created":
         return null;
       default:

@@ -70,10 +70,8 @@ async function receive(activity: Activity, parts: TeamsParts, intake: Intake): P
   // Teams will tell us nothing about someone in a place that we have left.
   const isLeaving = news?.happened === "bot removed" || news?.happened === "deleted";
   await Promise.all([conversations.note(activity), !isLeaving && directory.noteSender(activity)]);
-  if (news)
-    await conversations.follow(news, ({ channel, change }) =>
-      intake.channelChanged(address(TEAMS, channel), change),
-    );
+  for (const { channel, change } of news ? await conversations.follow(news) : [])
+    await intake.channelChanged(address(TEAMS, channel), change);
   const event = decodeActivity(activity);
   if (event) await handOver(event, parts, intake);
   return event;

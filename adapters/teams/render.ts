@@ -16,8 +16,8 @@ import { TEAMS } from "./settings.ts";
 /** Teams counts the whole activity as UTF-16. It documents about 100 KB, and has refused less. */
 const MAX_ACTIVITY_BYTES = 60_000;
 const BUTTON_LENGTH = 60;
-/** Teams hides any more in a menu. */
-const BUTTONS_IN_A_ROW = 6;
+/** Teams documents six, and the Adaptive Cards library allows five by default. */
+const BUTTONS_IN_A_ROW = 5;
 const SHORTEST_CUT = 200;
 const FILES_NOTICE =
   "Teams does not show me files that you attach here. To send one, paste an image or a link.";
@@ -72,18 +72,23 @@ function richText(line: Line): object {
   return { type: "RichTextBlock", inlines: line.map(textRun) };
 }
 
-/** Teams' clients have often failed to open a link that is in a card's text, so each is a button. */
-function linkButtons(lines: Line[]): object[] {
-  const labels = new Map(lines.flat().flatMap(({ url, text }) => (url ? [[url, text] as const] : [])));
-  const actions = [...labels].map(([url, label]) => ({
-    type: "Action.OpenUrl",
-    title: truncate(label.trim() || url, BUTTON_LENGTH),
-    url,
-  }));
+function inRows(actions: object[]): object[] {
   return Array.from({ length: Math.ceil(actions.length / BUTTONS_IN_A_ROW) }, (_, row) => ({
     type: "ActionSet",
     actions: actions.slice(row * BUTTONS_IN_A_ROW, (row + 1) * BUTTONS_IN_A_ROW),
   }));
+}
+
+/** Teams' clients have often failed to open a link that is in a card's text, so each is a button. */
+function linkButtons(lines: Line[]): object[] {
+  const labels = new Map(lines.flat().flatMap(({ url, text }) => (url ? [[url, text] as const] : [])));
+  return inRows(
+    [...labels].map(([url, label]) => ({
+      type: "Action.OpenUrl",
+      title: truncate(label.trim() || url, BUTTON_LENGTH),
+      url,
+    })),
+  );
 }
 
 function table({ title, columns, rows, note = "" }: TablePart): object[] {
@@ -134,7 +139,7 @@ function action(button: Button): object {
 
 function cardElements(part: ReplyPart, names: Names): object[] {
   if (part.type === "table") return table(part);
-  if (part.type === "buttons") return [{ type: "ActionSet", actions: part.buttons.map(action) }];
+  if (part.type === "buttons") return inRows(part.buttons.map(action));
   const lines = linesOf(part);
   const links = linkButtons(lines);
   if (part.type === "link" && links.length > 0) return links;

@@ -59,6 +59,7 @@ test("the desk hears of a channel's whole life, and posts go only where the bot 
   const triage = (name = "Urgent") => ({ channel: { id: TRIAGE, name } });
   const both = (became) => [`general ${became}`, `triage ${became}`];
   await receive(teams.mention(PEOPLE.staff, "hi", OPEN));
+  expect(changes()).toEqual(["general restored"]);
 
   for (const [eventType, about, told, names] of [
     ["channelCreated", triage("Triage"), [], ["Support", "", "Support / Triage"]],
@@ -77,6 +78,7 @@ test("the desk hears of a channel's whole life, and posts go only where the bot 
     ["teamRestored", {}, both("restored"), ["Care", "", "Care / Urgent"]],
     ["channelShared", triage(), ["triage shared"]],
     ["channelUnShared", triage(), ["triage unshared"]],
+    ["channelUnshared", { channel: { id: "19:joint@thread.tacv2", type: "shared" } }, []],
   ]) {
     await update(eventType, about);
     expect(changes(), eventType).toEqual(told);

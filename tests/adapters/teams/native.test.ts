@@ -5,6 +5,7 @@ import { toActivity } from "../../../adapters/teams/render.ts";
 import { findGaps } from "../../../src/desk/help-gaps.ts";
 import { say } from "../../../src/domain/reply.ts";
 import { drawSvgAsPng } from "../../../src/infra/png.ts";
+import { messagingRetention } from "../../../src/messaging/retention.ts";
 import { actionsOf, linksOf, OPEN, PEOPLE, shownInTeams, TRIAGE } from "../../support/fake-teams.ts";
 import { teamsWorld } from "../../support/world.ts";
 import { teamsAdapter } from "./adapter.ts";
@@ -86,9 +87,13 @@ test("an answer cites its page, and Teams' own buttons act once, for the asker, 
   await world.sendTeams(teams.feedback(PEOPLE.member, second, "like"));
   expect(await outcomes()).toEqual(["unhelpful", "helpful"]);
 
-  const forgotten = { ...second, id: "1" };
-  expect(await world.sendTeams(teams.feedback(PEOPLE.member, forgotten, "like"))).toEqual([]);
-  await world.sendTeams(teams.feedback(PEOPLE.member, forgotten, "dislike", "Out of date"));
+  const forgetting = messagingRetention
+    .rules(messagingRetention.holds)
+    .find(({ name }) => name === "adapter_state");
+  expect(await forgetting.removeBatch(world.db, new Date(Date.now() - 60_000))).toBe(0);
+  expect(await forgetting.removeBatch(world.db, new Date())).toBe(2);
+  expect(await world.sendTeams(teams.feedback(PEOPLE.member, second, "dislike"))).toEqual([]);
+  await world.sendTeams(teams.feedback(PEOPLE.member, second, "dislike", "Out of date"));
   expect(await world.rows("select from inbox where content ->> 'text' like '%Out of date'")).toHaveLength(1);
 });
 
