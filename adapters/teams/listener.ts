@@ -58,7 +58,7 @@ async function handOver(event: TeamsEvent, { feedback }: TeamsParts, intake: Int
     if (content) await intake.accept({ ...message, content });
     return;
   }
-  if (event.kind === "edit") await intake.edit(message.key, message.content.text);
+  if (event.kind === "edit") await intake.edit(message.key, message.content.text, message.content.markdown);
   // An edit may be what adds the mention. If the message is already stored, this is one more copy.
   if (event.kind === "message" || (message.place.kind !== "direct" && message.addressee === "bot"))
     await intake.accept(message);

@@ -169,7 +169,7 @@ test("other people's words are never the sender's own, and call nobody", () => {
   expect(read(html(`${"<div>".repeat(5000)}yes`)).content.text).toBe("> yes");
 });
 
-test("a link, a quoted reply and a forward all reach triage", async () => {
+test("a link, a quoted reply and a forward reach triage, where a forward is no command and a lost file is named", async () => {
   const world = await teamsWorld();
   const { teams } = world;
   const asked = teams.mention(PEOPLE.guest, "I was charged twice, see this", OPEN);
@@ -185,4 +185,14 @@ test("a link, a quoted reply and a forward all reach triage", async () => {
   for (const words of ["https://x.example/bill/7", "Paid on Monday", "Two lines on the statement"])
     expect(inTriage).toContain(words);
   expect(inTriage).toContain("does not show me files");
+
+  const underCard = (body) =>
+    world.sendTeams(
+      teams.activity(PEOPLE.lead, html(body), `${TRIAGE};messageid=${teams.postsIn(TRIAGE)[0].id}`),
+    );
+  const toAsker = (posts) => posts.filter(({ conversation }) => conversation.startsWith(OPEN));
+  expect(toAsker(await underCard(forward("<p>reply: not mine</p>")))).toEqual([]);
+  const posts = await underCard('<p>reply: Refunded <b>today</b></p><attachment id="1"></attachment>');
+  expect(toAsker(posts).map(shownInTeams)).toEqual([expect.stringMatching(/Refunded \*\*today\*\*$/)]);
+  expect(posts.map(shownInTeams).join()).toContain(WITHHELD_FILE);
 });

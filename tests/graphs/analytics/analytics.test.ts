@@ -70,6 +70,9 @@ describe("with a model", () => {
       /^There are 4 with high priority\. That makes ten\.\n\nI left out part.*high\s+4.*where status <> 'resolved'.*in UTC/s,
     );
     expect(answer.files.map(({ name }) => name)).toEqual(["chart-1.png"]);
+    expect(answer.reply.filter(({ isByModel }) => isByModel).map(({ text }) => text)).toEqual([
+      "There are 4 with high priority. That makes ten.",
+    ]);
   });
 
   test("a clarifying question is asked once, and a follow-up sees the last SQL", async () => {
