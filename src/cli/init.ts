@@ -74,7 +74,7 @@ async function askDesk(ask: Ask, platforms: string[]): Promise<Environment> {
     ...(await askAddresses(
       ask,
       "DESKHAND_TRIAGE",
-      "The id of a private channel for escalations (empty for the console)",
+      "The id of a staff-only channel for escalations (empty for the console)",
       platforms,
     )),
     ...(await askAddresses(

@@ -58,9 +58,12 @@ async function fillIn(sql: Sql, outline: OutlineEntry[]): Promise<Entry[]> {
     text: CONTENTS_QUERY,
     values: [rowIds("m"), rowIds("p")],
   });
-  return outline.flatMap(({ label, bytes: _, ...entry }) => {
+  return outline.flatMap(({ label, bytes, ...entry }) => {
     const contents = rows.find(({ id }) => id === entry.id);
-    return contents ? { ...entry, ...contents, body: label ? [say(label)] : contents.body } : [];
+    if (!contents) return [];
+    // Feedback on an answer can come with a comment.
+    const comment = bytes && entry.press?.action.startsWith("choose_") ? contents.body : [];
+    return { ...entry, ...contents, body: label ? [say(label), ...comment] : contents.body };
   });
 }
 

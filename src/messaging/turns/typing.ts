@@ -13,12 +13,13 @@ export async function whileTyping<Result>(
   work: () => Promise<Result>,
 ): Promise<Result> {
   const type = async (): Promise<void> => adapter.showTyping?.(place).catch(() => {});
-  let typing = type();
+  let typing: Promise<void> | undefined;
   let marked: Promise<() => Promise<void>> | undefined;
   const renewal = setInterval(() => {
     typing = type();
   }, RENEW_MS);
   const slowness = setTimeout(() => {
+    typing = type();
     marked = adapter.showBusy?.(messageKey).catch(() => async () => {});
   }, SLOW_MS);
   try {
