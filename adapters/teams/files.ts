@@ -4,8 +4,6 @@ import { cleanText, head } from "../../src/domain/text.ts";
 import { fetchFile } from "../common/download.ts";
 import { isAllowedService, type TeamsSettings } from "./settings.ts";
 
-const MAX_IMAGE_BYTES = 1_000_000;
-const IMAGE_TYPES = ["image/png", "image/jpeg", "image/gif"];
 const EXCERPT_LENGTH = 6000;
 
 /** A pasted image is at the connector and needs our token. A shared file has a signed SharePoint link, and must not get it. */
@@ -23,16 +21,6 @@ export async function download(
     new URL(url).hostname.endsWith(".sharepoint.com");
   if (!isSharePoint) throw new Error("it is not stored in Teams");
   return fetchFile(url, null, attachment);
-}
-
-export function inlineImage({ name, mimeType, bytes }: StoredFile): object | null {
-  if (!IMAGE_TYPES.includes(mimeType) || bytes.length > MAX_IMAGE_BYTES) return null;
-  return {
-    type: "message",
-    attachments: [
-      { name, contentType: mimeType, contentUrl: `data:${mimeType};base64,${bytes.toString("base64")}` },
-    ],
-  };
 }
 
 /** Null for a file that is not text. */

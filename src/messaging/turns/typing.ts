@@ -6,19 +6,20 @@ const RENEW_MS = 3 * SECOND_MS;
 const SLOW_MS = SECOND_MS;
 const LAST_WAIT_MS = 250;
 
-/** Shows progress for as long as `work` takes: by typing, or by a status line once it is slow. A failure to is no failure of the turn. */
+/** Shows progress once `work` is slow, by typing or by a status line. A failure to is no failure of the turn. */
 export async function whileTyping<Result>(
   adapter: Adapter,
   { place, messageKey }: Turn,
   work: () => Promise<Result>,
 ): Promise<Result> {
   const type = async (): Promise<void> => adapter.showTyping?.(place).catch(() => {});
-  let typing = type();
+  let typing: Promise<void> | undefined;
   let marked: Promise<() => Promise<void>> | undefined;
   const renewal = setInterval(() => {
     typing = type();
   }, RENEW_MS);
   const slowness = setTimeout(() => {
+    typing = type();
     marked = adapter.showBusy?.(messageKey, place).catch(() => async () => {});
   }, SLOW_MS);
   try {
