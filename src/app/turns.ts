@@ -12,7 +12,7 @@ import { TurnEndings } from "../desk/turns/endings.ts";
 import { deskTurns } from "../desk/turns/handler.ts";
 import { TurnPosts } from "../desk/turns/posts.ts";
 import { assess } from "../desk/turns/situation.ts";
-import { TurnStreams } from "../desk/turns/streams.ts";
+import { StreamRules } from "../desk/turns/stream-rules.ts";
 import { TurnTickets } from "../desk/turns/to-tickets.ts";
 import type { Place } from "../domain/message.ts";
 import type { Address, Caller } from "../domain/people.ts";
@@ -95,7 +95,7 @@ export function createTurns(
   };
   const tickets = new TurnTickets({ db, requests, handling, board, alerts, hours, log });
   const posts = new TurnPosts({ outbox, approvals, drafts });
-  const streams = new TurnStreams({ outbox, identity, streamsWords });
+  const streams = new StreamRules({ outbox, identity, streamsWords });
   return {
     reception: new Reception({
       db,

@@ -65,7 +65,7 @@ export interface Stream {
   marker: string;
   /** In ISO 8601. */
   startedAt: string;
-  /** Markdown. The platform shows this, or a start of it. */
+  /** Markdown. The platform shows this, or a start of it. Empty after an erasure. */
   text: string;
 }
 

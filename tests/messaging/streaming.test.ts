@@ -1,11 +1,12 @@
 import { describe, expect, test } from "vitest";
 import { TEMPLATES } from "../../src/domain/wording.ts";
-import { markTakenOver } from "../../src/messaging/conversations.ts";
+import { runCommand } from "../support/command.ts";
 import { callTool } from "../support/fake-model.ts";
 import { shown } from "../support/fake-slack.ts";
 import { OPEN, PEOPLE, shownInTeams } from "../support/fake-teams.ts";
 import { pausingAfterFirstSentence } from "../support/model-stream.ts";
 import { gate, until } from "../support/servers.ts";
+import { tablesHolding } from "../support/tables-holding.ts";
 import { newGuest, visitor, webWorld } from "../support/web.ts";
 import { slackWorld } from "../support/world.ts";
 
@@ -133,13 +134,25 @@ describe("in Slack and Teams", () => {
   test("half an answer does not stay when staff take over, or the asker's rights change", async () => {
     const world = await slackWorld({ withModel: true, withTeams: true });
     const { direct, teams } = chatsOf(world);
+    await world.dm("UGUEST", "I want to talk to a person");
     const hold = await halfAnswered(world, [direct, teams]);
     await world.link(`teams:${PEOPLE.guest}`, 5);
-    const [{ id }] = await world.rows("select id from conversations where platform = 'slack'");
-    await markTakenOver(world.db, id, 60_000);
+    const underCard = { channel: "CTRIAGE", thread_ts: world.slack.postsIn("CTRIAGE")[0].ts };
+    await world.deliver(world.slack.event("ULEAD", "reply: Let me find that for you", underCard));
+    await until(() => direct.texts().at(-1).includes("Let me find that"));
     hold.open();
     await world.settled();
-    expect([direct.texts(), teams.texts()]).toEqual([[TEMPLATES.answer_stopped], [TEMPLATES.withheld]]);
+    expect([direct.texts()[1], teams.texts()]).toEqual([TEMPLATES.answer_stopped, [TEMPLATES.withheld]]);
+  });
+
+  test("an erasure takes the words of a stream, and those of a formatted message", async () => {
+    const world = await slackWorld({ withModel: true });
+    const { email } = (await world.rows("select email from customers where id = 5"))[0];
+    await world.dm("UMEMBER", `*urgent* my colleague ${email} cannot log in`);
+    await world.link("UGUEST", 5);
+    await halfAnswered(world, [chatsOf(world).direct]);
+    expect(await runCommand(["erase", "5"], world.env)).toMatchObject({ code: 0 });
+    for (const words of [FIRST, email.split("@")[0]]) expect(await tablesHolding(world, new RegExp(words))).toEqual([]);
   });
 
   test("a channel gets no words before the whole, and in Teams a sign of progress that becomes the answer", async () => {

@@ -77,7 +77,7 @@ export function markedLines(request) {
 /**
  * An OpenAI-compatible server that refuses what the real one refuses. Each request takes the next scripted step:
  * text, `{tools, text}`, `{message}`, `{status, error, headers}`, or a function of the request that gives one. Past the script
- * it is bland. A step's `beforeWord(word, index, count)` is awaited as each word is written. Its `provider` is one of [these](./fake-providers.ts), whose refusals take no step and are listed in `refused`.
+ * it is bland. A step's `beforeWord(index, count, write)` is awaited as each word is written. Its `provider` is one of [these](./fake-providers.ts), whose refusals take no step and are listed in `refused`.
  */
 export async function fakeModel(provider = {}) {
   const steps = [];

@@ -3,13 +3,20 @@ import { respond } from "./servers.ts";
 
 /** A step for the fake model that takes `ms` to write. */
 export function slowly(ms, text, step = {}) {
-  return { text, beforeWord: (_word, _index, count) => sleep(ms / count), ...step };
+  return { text, beforeWord: (_index, count) => sleep(ms / count), ...step };
 }
 
-/** A step that has been writing for long enough to be streamed when its second sentence begins, and then waits for `hold`. */
+/**
+ * A step that gets no further than the first word of its second sentence until `hold` opens. Meanwhile it writes a
+ * character that the client drops, since only a model that keeps writing is streamed.
+ */
 export function pausingAfterFirstSentence(text, hold, step = {}) {
-  const second = text.split(/(?<=\.) /)[0].split(" ").length;
-  const beforeWord = (_word, index) => (index === second ? sleep(850) : index === second + 1 && hold.wait());
+  const pauseAt = text.split(/(?<=\.) /)[0].split(" ").length + 1;
+  async function beforeWord(index, _count, write) {
+    if (index !== pauseAt) return;
+    const opened = hold.wait().then(() => true);
+    while (!(await Promise.race([opened, sleep(100)]))) write("\u0007");
+  }
   return { text, beforeWord, ...step };
 }
 
@@ -38,7 +45,7 @@ export async function writeCompletion(response, request, completion, beforeWord)
   sendDelta(rest);
   const words = typeof content === "string" ? content.split(/(?<=\S)(?=\s)/) : [content];
   for (const [index, word] of words.entries()) {
-    if (beforeWord) await beforeWord(word, index, words.length);
+    if (beforeWord) await beforeWord(index, words.length, (extra) => sendDelta({ content: extra }));
     sendDelta({ content: word });
   }
   if (!request.stream) return respond(response, 200, completion);

@@ -6,7 +6,7 @@ import { say } from "../../domain/reply.ts";
 import type { Agent, TurnInput, TurnMessage, TurnResult } from "../../domain/turn.ts";
 import { SituationChanged } from "../../domain/turn.ts";
 import type { Log } from "../../infra/log.ts";
-import type { Database, Transaction, TransactionStep } from "../../infra/postgres/database.ts";
+import type { Database, Sql, Transaction, TransactionStep } from "../../infra/postgres/database.ts";
 import { endTakeover, takenOverAt } from "../../messaging/conversations.ts";
 import type { TurnAttempt } from "../../messaging/turns/runner.ts";
 import type { TurnEnding } from "../../messaging/turns/store.ts";
@@ -16,7 +16,7 @@ import { cancelChanges } from "../../pending/confirmations.ts";
 import { deferRequest } from "../../people/verification.ts";
 import { changesInTurn } from "../../tickets/history.ts";
 import { resolutionsIn } from "../../tickets/participants.ts";
-import { lockOpenTicket } from "../../tickets/store.ts";
+import { lockOpenTicket, openTicketsIn } from "../../tickets/store.ts";
 import type { TicketState } from "../../tickets/ticket.ts";
 import { recordHelpOutcome } from "../help-gaps.ts";
 import type { Takeovers } from "../takeovers.ts";
@@ -27,7 +27,7 @@ import type { TurnPosts } from "./posts.ts";
 import { receiptOnly } from "./posts.ts";
 import type { Assessment, Presence } from "./situation.ts";
 import { presenceOf } from "./situation.ts";
-import type { TurnStreams } from "./streams.ts";
+import type { StreamRules } from "./stream-rules.ts";
 import type { TicketsHere } from "./tickets-here.ts";
 import { hearersOf, relateToTickets } from "./tickets-here.ts";
 import type { TurnTickets } from "./to-tickets.ts";
@@ -37,27 +37,31 @@ export interface EndingOptions {
   agent: Agent;
   tickets: TurnTickets;
   posts: TurnPosts;
-  streams: TurnStreams;
+  streams: StreamRules;
   takeovers: Takeovers;
   watcher: Watcher;
   log: Log;
 }
 
-/** Who has the conversation now. The tickets are locked, so a claim comes wholly before this commit or wholly after it. */
+/** Who has the conversation now. In a commit the tickets are locked, so a claim comes wholly before it or wholly after it. */
 async function presenceNow(
-  tx: Transaction,
+  sql: Sql,
   { conversationId, caller }: TurnMessage,
   { acts }: Understanding,
   open: TicketState[],
 ): Promise<{ here: TicketsHere; presence: Presence }> {
   const here = relateToTickets(open, acts, caller.person);
-  const takenAt = await takenOverAt(tx, conversationId);
-  const resolutions = takenAt ? await resolutionsIn(tx, conversationId) : { count: 0, lastEndedAt: null };
+  const takenAt = await takenOverAt(sql, conversationId);
+  const resolutions = takenAt ? await resolutionsIn(sql, conversationId) : { count: 0, lastEndedAt: null };
   return { here, presence: presenceOf(here, takenAt, resolutions) };
 }
 
 function isWithPerson({ isForOwner, isTakenOver }: Presence): boolean {
   return isForOwner || isTakenOver;
+}
+
+function hasPassedToPerson({ situation }: Assessment, now: Presence): boolean {
+  return isWithPerson(now) && !isWithPerson(situation);
 }
 
 /** The ways in which a turn ends. Each is one commit, with all that it changes and says. */
@@ -197,8 +201,13 @@ export class TurnEndings {
       checkpointId: conversation.checkpointId,
       carriedFocus: caller.audience.kind === "private" ? await carriedFocus(db, caller.person.id) : null,
     };
+    const isOvertaken = async (): Promise<boolean> => {
+      const open = await openTicketsIn(db, message.conversationId);
+      const { presence } = await presenceNow(db, message, assessment.understanding, open);
+      return hasPassedToPerson(assessment, presence);
+    };
     const runInView = (): Promise<TurnResult> =>
-      streams.during(attempt, message, (showWords) => agent.run({ ...input, showWords }));
+      streams.during(attempt, message, isOvertaken, (showWords) => agent.run({ ...input, showWords }));
     const result = await (asDraft ? agent.run(input) : whileTyping(adapter, turn, runInView));
     const handoff = result.handoff && (await tickets.withTicket(turn.ref, message, result.handoff));
     await attempt.commit((tx) => this.commitAnswer(tx, message, assessment, { ...result, handoff }, asDraft));
@@ -261,7 +270,7 @@ export class TurnEndings {
     const mayHaveWritten = handoff !== null || receipts.length > 0;
     const { changes, open, named } = await tickets.lock(tx, message, mayHaveWritten, steps);
     const { presence } = await presenceNow(tx, message, assessment.understanding, open);
-    const wasOvertaken = isWithPerson(presence) && !isWithPerson(assessment.situation);
+    const wasOvertaken = hasPassedToPerson(assessment, presence);
     if (handoff && assessment.situation.isTakenOver) await endTakeover(tx, conversationId);
 
     const { lines, escalation } = await tickets.finish(tx, message, changes, handoff);

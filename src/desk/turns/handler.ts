@@ -21,7 +21,7 @@ import { decide } from "./decision.ts";
 import type { TurnEndings } from "./endings.ts";
 import { followLanguage, type LanguageOptions } from "./language.ts";
 import type { Assessment } from "./situation.ts";
-import type { TurnStreams } from "./streams.ts";
+import type { StreamRules } from "./stream-rules.ts";
 
 /** After these, a platform that will not say who someone is no longer holds up the answer. */
 const ATTEMPTS_TO_IDENTIFY = 4;
@@ -36,7 +36,7 @@ export interface DeskTurnsOptions extends LanguageOptions {
   verify(message: TurnMessage): Promise<TransactionStep<Outcome> | null>;
   assess(attempt: TurnAttempt, message: TurnMessage): Promise<Assessment>;
   endings: TurnEndings;
-  streams: TurnStreams;
+  streams: StreamRules;
 }
 
 function messageOf({ turn }: TurnAttempt, caller: Caller, voice: Voice): TurnMessage {

@@ -1,3 +1,4 @@
+import type { Content } from "../../domain/message.ts";
 import type { ConditionalLine, Guard, Post } from "../../domain/post.ts";
 import { encodeEvent, eventJson } from "../../domain/post-bodies.ts";
 import { type Reply, say } from "../../domain/reply.ts";
@@ -60,19 +61,32 @@ async function stripPosts(sql: Sql, forgetting: Forgetting): Promise<number> {
   return count;
 }
 
+/** Markup can hide a mention from the search, so a message that has one loses its formatting. */
+function contentLeft(content: Content, { mentions }: Forgetting): Content {
+  const { markdown: _, ...plain } = content;
+  return mentions.strip(mentions.strip(content.text) === content.text ? content : plain);
+}
+
+/** Anyone's half-written answer may be about them. Its words are not needed to replace it. */
+async function blankStreams(sql: Sql): Promise<void> {
+  for (const table of ["turns", "outbox"])
+    await sql.query(`update ${table} set stream = stream || '{"text": ""}' where stream is not null`);
+}
+
 /** Besides tables, it counts the `charts` that it deleted. */
 export async function stripFromOthers(sql: Sql, forgetting: Forgetting): Promise<Record<string, number>> {
   const { mentions } = forgetting;
   const files = (await stripAttachments(sql, forgetting)) + (await stripResultFiles(sql, forgetting));
-  const inbox = await rewrite<{ content: object }>(sql, {
+  const inbox = await rewrite<{ content: Content }>(sql, {
     table: "inbox",
     select: "content",
     where: "content::text ~* $1",
     sieve: mentions.sieve,
-    change: ({ content }) => ({ content: mentions.strip(content) }),
+    change: ({ content }) => ({ content: contentLeft(content, forgetting) }),
     note: { conversation_id: "conversation_id" },
   });
   const outbox = await stripPosts(sql, forgetting);
+  await blankStreams(sql);
   const turns = await stripColumns(sql, mentions, [{ table: "turns", columns: ["report", "last_error"] }]);
   return { files, inbox, outbox, ...turns, charts: await deleteCharts(sql) };
 }

@@ -87,7 +87,7 @@ export function markFailed(sql: Sql, post: Leased, reason: string): Promise<bool
   return change(
     sql,
     post,
-    `status = 'failed', is_failing = true, refusals = refusals + 1, last_error = $3, finished_at = now(), stream = null, ${FORGET_MAIL}`,
+    `status = 'failed', is_failing = true, refusals = refusals + 1, last_error = $3, finished_at = now(), ${FORGET_MAIL}`,
     [reason],
   );
 }

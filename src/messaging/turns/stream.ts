@@ -4,11 +4,11 @@ import { errorText } from "../../domain/text.ts";
 import type { Log } from "../../infra/log.ts";
 import { maybeOne, type Sql } from "../../infra/postgres/database.ts";
 import { faultPoint } from "../../infra/steps.ts";
-import { SECOND_MS } from "../../infra/time.ts";
+import { LEASE_MS } from "../lease.ts";
 import type { Turn } from "./store.ts";
 
 /** A process that was frozen for longer may have lost the turn, and would write over the whole answer. */
-const STALE_MS = 2 * SECOND_MS;
+const STALE_MS = LEASE_MS / 2;
 
 /**
  * The message that one attempt shows while its turn runs. Its words are stored before they are shown, so that whoever
@@ -80,16 +80,12 @@ export class TurnStream {
     return true;
   }
 
-  /**
-   * Not once the lease is lost or staff have written there. None begins beside an earlier attempt's, or ahead of a post
-   * that still waits to be sent there.
-   */
+  /** Not once the lease is lost. None begins beside an earlier attempt's, or ahead of a post that waits to be sent there. */
   private async storeIfOurs(stream: Stream): Promise<boolean> {
     const { id, fence } = this.turn.ref;
     const { rowCount } = await this.db.query(
       `update turns set stream = $3 from conversations c
        where turns.id = $1 and finished_at is null and c.id = conversation_id and c.fence = $2
-         and (taken_at is null or taken_at < turns.created_at)
          and (stream ->> 'marker' = $4 or stream is null and not exists (
            select from outbox where conversation_id = c.id and status = 'pending' and kind in ('reply', 'notice')))`,
       [id, fence, stream, stream.marker],

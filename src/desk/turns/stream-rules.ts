@@ -12,7 +12,7 @@ import type { Identity } from "../../people/identity.ts";
 
 const SLOW_MS = 2 * SECOND_MS;
 
-export interface TurnStreamsOptions {
+export interface StreamRulesOptions {
   outbox: Outbox;
   identity: Identity;
   /** The operator lets answers be shown as they are written. */
@@ -20,21 +20,22 @@ export interface TurnStreamsOptions {
 }
 
 /** What the asker sees of a turn before it ends, and how that becomes its reply. */
-export class TurnStreams {
-  private readonly options: TurnStreamsOptions;
+export class StreamRules {
+  private readonly options: StreamRulesOptions;
 
-  constructor(options: TurnStreamsOptions) {
+  constructor(options: StreamRulesOptions) {
     this.options = options;
   }
 
-  /** Lets `work` show its words in a private chat. Where the platform has only a sign of progress, a slow one gets that. */
+  /** Lets `work` show its words in a private chat, until a person takes over. Where the platform has only a sign of progress, a slow one gets that. */
   async during<Result>(
     attempt: TurnAttempt,
     message: TurnMessage,
+    isOvertaken: () => Promise<boolean>,
     work: (showWords: ShowWords | undefined) => Promise<Result>,
   ): Promise<Result> {
     const { stream } = attempt;
-    if (stream.shows !== "progress") return work(this.wordsShower(attempt, message));
+    if (stream.shows !== "progress") return work(this.wordsShower(attempt, message, isOvertaken));
     let showing: Promise<boolean> | undefined;
     const slowness = setTimeout(() => {
       showing = stream.show(message.voice.wording("working"));
@@ -61,15 +62,15 @@ export class TurnStreams {
   private wordsShower(
     { stream, adapter }: TurnAttempt,
     { caller, place }: TurnMessage,
+    isOvertaken: () => Promise<boolean>,
   ): ShowWords | undefined {
     const { identity, streamsWords } = this.options;
     if (!streamsWords || stream.shows !== "words" || caller.audience.kind !== "private") return undefined;
     // The check that a post gets just before it is sent.
     const guard = { place, asker: caller.person.id, audienceKey: rightsAndReadersKey(caller), withheld: [] };
-    return async (text) => {
-      const readers = await identity.currentReaders(adapter, guard).catch(() => null);
-      return readers === guard.audienceKey && stream.show(text);
-    };
+    const mayShow = async (): Promise<boolean> =>
+      (await identity.currentReaders(adapter, guard)) === guard.audienceKey && !(await isOvertaken());
+    return async (text) => (await mayShow().catch(() => false)) && stream.show(text);
   }
 
   private async leaveToOutbox(
