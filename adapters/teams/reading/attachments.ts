@@ -3,7 +3,7 @@ import { z } from "zod";
 import type { Attachment } from "../../../src/domain/message.ts";
 import { parseJson } from "../../../src/domain/text.ts";
 import { optional } from "../../common/payloads.ts";
-import { type Carried, paragraph } from "../../common/written.ts";
+import { type Carried, paragraph, unread } from "../../common/written.ts";
 import type { Activity } from "../activities.ts";
 import { readHtml } from "./html.ts";
 
@@ -85,8 +85,8 @@ export function readAttachment(
     return { carried: { kind: "quote", from, body: [paragraph(known.messagePreview ?? "")] } };
   }
   if (contentType === "forwardedMessageReference") {
-    const { own, carried } = readHtml(known.originalMessageContent ?? "");
-    const body = [...own, ...carried.flatMap((inner) => inner.body)];
+    const { own, carried, media } = readHtml(known.originalMessageContent ?? "");
+    const body = [...own, ...carried.flatMap((inner) => inner.body), ...media.map(unread)];
     const from = known.originalMessageSender?.user?.displayName;
     return body.length > 0 ? { carried: { kind: "forward", from, body } } : { unread: "a forwarded message" };
   }

@@ -1,15 +1,24 @@
 import { ElementType, parseDocument } from "htmlparser2";
-import type { BlockContent, ListItem, PhrasingContent, RootContent, TableRow } from "mdast";
+import type { ListItem, PhrasingContent, RootContent, TableRow } from "mdast";
 import { toString as plainText } from "mdast-util-to-string";
 import { type Carried, paragraph } from "../../common/written.ts";
+import {
+  asBlocks,
+  isInline,
+  linked,
+  type Piece,
+  type Style,
+  styled,
+  withoutOuterBlanks,
+  words,
+} from "./pieces.ts";
 
 type Node = ReturnType<typeof parseDocument>["children"][number];
 type Element = Extract<Node, { attribs: unknown }>;
-type Piece = PhrasingContent | BlockContent;
 
 /** Reading recurses, and pasted mail can be nested without end. */
 const MAX_DEPTH = 60;
-const STYLES = new Map<string, "strong" | "emphasis" | "delete">([
+const STYLES = new Map<string, Style>([
   ["b", "strong"],
   ["strong", "strong"],
   ["i", "emphasis"],
@@ -34,7 +43,13 @@ const LINES = [
   "hr",
 ];
 const UNSEEN = ["style", "script", "head", "title"];
-const BLOCKS = ["paragraph", "heading", "blockquote", "list", "table", "code"];
+const MEDIA = new Map([
+  ["video", "a video"],
+  ["audio", "a recording"],
+  ["iframe", "an embedded page"],
+  ["object", "embedded content"],
+  ["embed", "embedded content"],
+]);
 
 /** What a message's body holds. */
 export interface Body {
@@ -47,6 +62,8 @@ export interface Body {
   /** Where its emoji's pictures are. */
   emojiUrls: string[];
   images: number;
+  /** What it plays or embeds, such as "a video". */
+  media: string[];
   /** Marks that say where an attachment goes. */
   attachments: number;
 }
@@ -55,21 +72,16 @@ function isElement(node: Node): node is Element {
   return "attribs" in node;
 }
 
-function isBlock(piece: Piece): piece is BlockContent {
-  return BLOCKS.includes(piece.type);
-}
-
-function isInline(piece: Piece): piece is PhrasingContent {
-  return !isBlock(piece);
-}
-
-function words(value: string): PhrasingContent {
-  return { type: "text", value };
-}
-
 /** Teams says what an element is in its `itemtype`, such as `http://schema.skype.com/Mention`. */
 function kindOf({ attribs }: Element): string {
   return attribs.itemtype?.split("/").at(-1) ?? "";
+}
+
+/** Pasted text can be struck through by CSS. */
+function stylesOf({ name, attribs }: Element): Style[] {
+  const style = STYLES.get(name);
+  const isStruck = style !== "delete" && attribs.style?.includes("line-through");
+  return [...(style ? [style] : []), ...(isStruck ? ["delete" as const] : [])];
 }
 
 function childElements({ children }: Element): Element[] {
@@ -96,47 +108,6 @@ function sourceText({ data, prev }: Extract<Node, { type: typeof ElementType.Tex
   return words(text.replace(/[\r\n][ \t\r\n]*|\u00A0/g, " "));
 }
 
-function withoutOuterBlanks(line: PhrasingContent[]): PhrasingContent[] {
-  const isSeen = (piece: PhrasingContent): boolean => piece.type !== "text" || piece.value.trim() !== "";
-  const seen = line.slice(Math.max(line.findIndex(isSeen), 0), line.findLastIndex(isSeen) + 1);
-  return seen.map((piece, index) => {
-    if (piece.type !== "text") return piece;
-    const value = index === 0 ? piece.value.trimStart() : piece.value;
-    return words(index === seen.length - 1 ? value.trimEnd() : value);
-  });
-}
-
-/** Teams writes each line as a paragraph of its own, so those that follow each other are joined. */
-function asBlocks(pieces: Piece[]): BlockContent[] {
-  const blocks: BlockContent[] = [];
-  let lines: PhrasingContent[][] = [];
-  let loose: PhrasingContent[] = [];
-  const endLine = (): void => {
-    const line = withoutOuterBlanks(loose);
-    if (line.length > 0) lines.push(line);
-    loose = [];
-  };
-  const endParagraph = (): void => {
-    endLine();
-    const children = withoutOuterBlanks(lines.flatMap((line) => [...line, words("\n")]));
-    if (children.length > 0) blocks.push({ type: "paragraph", children });
-    lines = [];
-  };
-  for (const piece of pieces) {
-    if (isInline(piece)) {
-      loose.push(piece);
-    } else if (piece.type === "paragraph") {
-      endLine();
-      lines.push(piece.children);
-    } else {
-      endParagraph();
-      blocks.push(piece);
-    }
-  }
-  endParagraph();
-  return blocks;
-}
-
 /** Reads Teams' HTML as a Markdown tree. The general converters take far too long over some tables and nesting. */
 class HtmlReader {
   readonly body: Body = {
@@ -146,6 +117,7 @@ class HtmlReader {
     mentioned: { own: [], quoted: [] },
     emojiUrls: [],
     images: 0,
+    media: [],
     attachments: 0,
   };
   private readonly botNames: string[];
@@ -161,7 +133,7 @@ class HtmlReader {
       if (!isElement(node) || UNSEEN.includes(node.name)) return [];
       // There is no telling whose words these are, so they do not count as the writer's.
       if (depth > MAX_DEPTH) return { type: "blockquote", children: [paragraph(rawText(node).trim())] };
-      return this.element(node, depth + 1);
+      return stylesOf(node).reduce((pieces, style) => styled(style, pieces), this.element(node, depth + 1));
     });
   }
 
@@ -177,13 +149,17 @@ class HtmlReader {
     if (name === "ul" || name === "ol") return this.list(element, depth);
     if (name === "table") return this.table(element, depth);
     if (name === "attachment") this.body.attachments++;
+    const medium = MEDIA.get(name);
+    if (medium) {
+      this.body.media.push(medium);
+      return [];
+    }
 
     const children = this.read(element.children, depth);
-    if (!children.every(isInline)) return LINES.includes(name) ? asBlocks(children) : children;
-    const style = STYLES.get(name);
-    if (style && plainText(children).trim()) return [{ type: style, children }];
-    if (name === "a" && attribs.href) return [{ type: "link", url: attribs.href, children }];
-    if (/^h[1-6]$/.test(name)) return [{ type: "heading", depth: 3, children: withoutOuterBlanks(children) }];
+    if (name === "a" && attribs.href) return linked(attribs.href, children);
+    const isHeading = /^h[1-6]$/.test(name);
+    if (!children.every(isInline)) return isHeading || LINES.includes(name) ? asBlocks(children) : children;
+    if (isHeading) return [{ type: "heading", depth: 3, children: withoutOuterBlanks(children) }];
     // An empty one only holds the place of the code block that follows it.
     if (kind === "CodeBlockEditor" && !plainText(children).trim()) return [];
     return LINES.includes(name) ? [{ type: "paragraph", children: withoutOuterBlanks(children) }] : children;

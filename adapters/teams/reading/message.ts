@@ -7,6 +7,7 @@ import { type Activity, userIdOf } from "../activities.ts";
 import { TEAMS } from "../settings.ts";
 import { readAttachment, WITHHELD_FILE } from "./attachments.ts";
 import { type Body, readHtml } from "./html.ts";
+import { asHtml } from "./text.ts";
 
 type Sent = Pick<Activity, "text" | "attachments" | "entities" | "recipient">;
 type Entity = NonNullable<Activity["entities"]>[number];
@@ -17,24 +18,14 @@ export interface Read {
   startsWithColleague: boolean;
 }
 
-/** Any "<" but that of a tag which Teams writes is the person's own. */
-const OWN_BRACKET =
-  /<(?!\/?(?:at|p|br|div|span|a|b|i|u|s|strong|em|strike|code|codeblock|pre|ul|ol|li|h\d|table|thead|tbody|tr|td|th|img|emoji|blockquote|quoted|attachment)(?:\s[^<>]{0,4000})?\/?>)/gi;
-const OWN_AMPERSAND = /&(?!#?\w{1,32};)/g;
-
-/** An activity's `text` is plain words with some of Teams' tags among them. */
-function asHtml(text: string): string {
-  return text.replace(OWN_AMPERSAND, "&amp;").replace(OWN_BRACKET, "&lt;").replace(/\r?\n/g, "<br>");
-}
-
 /** An entity may lack its own text, and a name of several words may come as one mention for each. */
 function namesOf({ text, mentioned }: Entity): string[] {
   const names = [text?.replace(/<\/?at\b[^<>]*>/g, ""), mentioned?.name];
   return names.flatMap((name) => (name ? decodeHTML(name).replaceAll("\u00A0", " ").trim() : []));
 }
 
-function isEmpty({ own, carried, images, attachments }: Body): boolean {
-  return own.length + carried.length + images + attachments === 0;
+function isEmpty({ own, carried, images, media, attachments }: Body): boolean {
+  return own.length + carried.length + media.length + images + attachments === 0;
 }
 
 /** The quoted replies that the body does not already show. */
@@ -70,6 +61,7 @@ export function readMessage({ text = "", attachments = [], entities = [], recipi
     ...parts.flatMap((part) => ("unread" in part ? part.unread : [])),
     ...(lacksFile ? [WITHHELD_FILE] : []),
     ...(body.images > images ? ["an image"] : []),
+    ...body.media,
   ];
   const carried = [
     ...body.carried,

@@ -31,6 +31,12 @@ test.each([
     "a <b> &amp; c\nmail a@b.co",
   ],
   ["if x<y and List<String> at ?a=1&copy=2", [{ type: "mention" }], "if x<y and List<String> at ?a=1&copy=2"],
+  ...["if a <b and c> d then", "<b and c> ends at </b>", "use <p> or <a href=x>, not </i>"].map((text) => [
+    text,
+    [],
+    text,
+  ]),
+  ["<b>x</b> if a <b and c> d<br>e", [], "x if a <b and c> d\ne"],
   ["one\r\n\r\n  two", [], "one\n\n  two"],
   ['<quoted messageId="17"/> why?', [quotedReply("It fails")], "why?\n\n> [Quoting Ada]\n> It fails"],
 ])("with no HTML, %j is read", (text, entities, expected) => {
@@ -45,6 +51,26 @@ test.each([
   ],
   ["lines", html("<p>one</p>\r\n<p>&nbsp;</p>\r\n<p>two<br>\nthree</p><p>&nbsp;</p>"), "one\n\ntwo\nthree"],
   ["formatting", html("<h2>Hi</h2><p><b>a</b> <u>b</u> <s>c</s> <code>d</code></p>"), "Hi\na b ~c~ d"],
+  [
+    "struck blocks",
+    html(
+      '<s>a<p>refund 900</p><ul><li>b</li></ul><pre>c</pre></s><p style="text-decoration: line-through">d</p><p>e</p>',
+    ),
+    "~a~\n~refund 900~\n• ~b~\n~c~\n~d~\ne",
+  ],
+  [
+    "a link around blocks",
+    html(
+      '<a href="https://x.example/a"> <div>Pay now</div></a><a href="https://x.example/b"><h2>A</h2><p>b</p></a>',
+    ),
+    "Pay now (https://x.example/a)\nA\nb\nhttps://x.example/b",
+  ],
+  [
+    "a video and a recording",
+    html('<div><b><p>x</p></b><video src="https://x.example/a">No player</video></div><audio></audio>'),
+    "x\n[Not read: a video]\n[Not read: a recording]",
+  ],
+  ["only a video", html("<video></video>"), "[Not read: a video]"],
   [
     "lists",
     html('<ol start="3">\n<li>a<ul><li>b</li></ul></li>\n<li><p>c</p></li></ol>'),
