@@ -3,9 +3,12 @@ import { strToU8, zipSync } from "fflate";
 import type { Manifest, ManifestOptions } from "../../src/domain/adapter.ts";
 import type { Environment } from "../../src/infra/config/environment.ts";
 import { packagePath } from "../../src/infra/package-path.ts";
+import { SECOND_MS } from "../../src/infra/time.ts";
 import { readAppId } from "./settings.ts";
 
 const SCHEMA_VERSION = "1.25";
+/** Late enough that the seconds since then fit a 32-bit number. */
+const COUNTED_FROM = Date.UTC(2025, 0);
 const ICONS = { color: "color.png", outline: "outline.png" };
 const SCOPES = ["personal", "team", "groupChat"];
 /** Some clients send the title and some the description, so each must work as a message. */
@@ -15,6 +18,15 @@ const STARTER_PROMPTS = [
   { title: "Show my account", description: "Show me my account details" },
   { title: "Talk to a person", description: "I want to talk to a person" },
 ];
+
+/**
+ * Teams takes an update only with a higher version, and the content also changes with the name and the address. So the
+ * last number is the time. Teams refuses a first number of 0.
+ */
+function packageVersion(release: string): string {
+  const [major, minor] = release.split(".");
+  return [Number(major) + 1, minor, Math.floor((Date.now() - COUNTED_FROM) / SECOND_MS)].join(".");
+}
 
 /** The app package: a zip of the manifest and its two icons. */
 export function teamsManifest(
@@ -27,8 +39,7 @@ export function teamsManifest(
   const manifest = {
     $schema: `https://developer.microsoft.com/json-schemas/teams/v${SCHEMA_VERSION}/MicrosoftTeams.schema.json`,
     manifestVersion: SCHEMA_VERSION,
-    // Teams refuses a version that starts with 0.
-    version: version.replace(/^\d+/, (major) => String(Number(major) + 1)),
+    version: packageVersion(version),
     id: appId,
     developer: { name, websiteUrl: site, privacyUrl: site, termsOfUseUrl: site },
     name: { short: name, full: `${name} support bot` },

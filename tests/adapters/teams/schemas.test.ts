@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { toActivity } from "../../../adapters/teams/render.ts";
 import { fakeTeams, PEOPLE } from "../../support/fake-teams.ts";
 import { cardProblems, manifestProblems } from "../../support/teams-schemas.ts";
@@ -9,6 +9,16 @@ test("the manifest passes Microsoft's schema, which a wrong one fails", async ()
   expect(await manifestProblems(manifest)).toEqual([]);
   delete manifest.bots[0].commandLists[0].commands[0].description;
   expect((await manifestProblems(manifest)).join()).toContain("description");
+});
+
+test("a package has a higher version than any made before it, as Teams needs for an update", () => {
+  vi.useFakeTimers({ toFake: ["Date"] });
+  onTestFinished(() => vi.useRealTimers());
+  const first = currentManifest().version;
+  vi.advanceTimersByTime(1000);
+  const second = currentManifest().version;
+  const compare = new Intl.Collator("en", { numeric: true }).compare;
+  expect([compare("1.1.0", first), compare(first, second)]).toEqual([-1, -1]);
 });
 
 test("Microsoft's library passes a card with every kind of part, and finds each kind of mistake", () => {
