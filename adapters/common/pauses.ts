@@ -28,7 +28,7 @@ export class Pauses {
   async begin(limit: string, ms: number): Promise<void> {
     const pause: Pause = { until: Date.now() + ms, ms };
     this.note(limit, pause);
-    await this.store.merge(`pause:${limit}`, pause);
+    await this.store.merge(`pause:${limit}`, { ...pause, expiresAt: new Date(pause.until) });
   }
 
   private knownMs(limit: string): number {

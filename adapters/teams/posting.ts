@@ -31,6 +31,10 @@ async function inSmallerForms<Result>(page: Reply, send: (form: Reply) => Promis
   }
 }
 
+function keyOf({ marker }: SendAttempt): string {
+  return `placeholder:${marker}`;
+}
+
 export interface PosterParts {
   conversations: Conversations;
   directory: Directory;
@@ -89,7 +93,7 @@ export class Poster {
   /** Stores the post's id under its marker, so that a later attempt rewrites it. */
   async postOnce(chat: Chat, page: Reply, attempt: SendAttempt): Promise<string> {
     const { store } = this.parts;
-    const key = `placeholder:${attempt.marker}`;
+    const key = keyOf(attempt);
     const earlier = await store.get<{ id: string }>(key);
     if (earlier) return this.rewrite(chat, earlier.id, page);
 
@@ -100,6 +104,11 @@ export class Poster {
     const id = await this.post(chat, inTwoSteps ? placeholder : page);
     await store.merge(key, { id, postedAt: new Date() });
     return inTwoSteps ? this.rewrite(chat, id, page) : id;
+  }
+
+  /** Whether `postOnce` has made this post. */
+  async hasPosted(attempt: SendAttempt): Promise<boolean> {
+    return (await this.parts.store.get(keyOf(attempt))) !== null;
   }
 
   rewrite(chat: Chat, postId: string, page: Reply): Promise<string> {

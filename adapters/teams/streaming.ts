@@ -20,6 +20,7 @@ import { type Message, toActivity } from "./render.ts";
 
 /** Teams ends a stream by itself after this long. */
 const STREAM_LIFE_MS = 2 * MINUTE_MS;
+const NOT_FOUND = 404;
 
 /** A personal chat's last stream, as all workers see it. */
 interface LastStream {
@@ -28,6 +29,8 @@ interface LastStream {
   /** How much of its text was shown, when the rest could not be. */
   stoppedAt: number | null;
 }
+
+type Shown = Stream & { id: string };
 
 function asMessage(markdown: string): Message {
   return toActivity([{ type: "markdown", text: markdown, isByModel: true }]);
@@ -48,9 +51,18 @@ async function isTaken(call: Promise<unknown>): Promise<boolean> {
   }
 }
 
+/** Also true when it was gone already, as after an earlier attempt. */
+function isRemoved({ connector, conversation }: Chat, id: string): Promise<boolean> {
+  return isTaken(
+    connector.remove(conversation, id).catch((error: ConnectorError) => {
+      if (error.status !== NOT_FOUND) throw error;
+    }),
+  );
+}
+
 /**
  * Signs that an answer is coming. Teams streams only in a personal chat, and shows no typing in a channel. There an
- * ordinary post is rewritten into the answer.
+ * ordinary post stands until the answer comes.
  */
 export class TeamsStreaming implements Streaming {
   private readonly poster: Poster;
@@ -91,14 +103,41 @@ export class TeamsStreaming implements Streaming {
       const chat = await poster.chatAt(to);
       if (id === null) return poster.postOnce(chat, page, attempt);
 
+      const shown = { ...stream, id };
       const isPersonal = "user" in to || to.thread === null;
-      if (isPersonal && (await this.end(chat, { ...stream, id }, page))) return id;
-      // An edit notifies nobody, so a page that mentions someone must be a new post.
-      const mentionsSomeone = page.some(({ type }) => type === "mentions");
-      if (!mentionsSomeone && (await isTaken(poster.rewrite(chat, id, page)))) return id;
-      await isTaken(chat.connector.remove(chat.conversation, id));
+      // Without its words, which erasure takes, Teams will not end a stream.
+      if (!isPersonal || stream.text === "") return this.replace(chat, shown, page, attempt);
+      if ((await this.end(chat, shown, page)) || (await this.rewrite(chat, id, page))) return id;
+      await isRemoved(chat, id);
       return poster.postOnce(chat, page, attempt);
     });
+  }
+
+  /** Removes what was shown and posts `page` afresh, since an edit notifies nobody. */
+  private async replace(
+    chat: Chat,
+    { id, marker }: Shown,
+    page: Reply,
+    attempt: SendAttempt,
+  ): Promise<string> {
+    const { poster } = this;
+    if (await poster.hasPosted(attempt)) return poster.postOnce(chat, page, attempt);
+    const last = await this.lastStreamIn(chat.conversation);
+    const openForMs = last?.marker === marker ? last.openUntil - Date.now() : 0;
+    if (await isRemoved(chat, id)) {
+      if (openForMs > 0) await this.note(chat.conversation, { openUntil: 0 });
+    } else if (openForMs > 0) {
+      // Microsoft does not say what rewriting an open stream does.
+      throw new ConnectorError({ outcome: "retry", reason: "the stream is still open", afterMs: openForMs });
+    } else if (await this.rewrite(chat, id, page)) {
+      return id;
+    }
+    return poster.postOnce(chat, page, attempt);
+  }
+
+  /** False when Teams refuses, and for a page that mentions someone, whom only a new post notifies. */
+  private async rewrite(chat: Chat, id: string, page: Reply): Promise<boolean> {
+    return !page.some(({ type }) => type === "mentions") && isTaken(this.poster.rewrite(chat, id, page));
   }
 
   private async open(chat: Chat, text: string, marker: string): Promise<StartedStream | SendFailure> {
@@ -140,7 +179,7 @@ export class TeamsStreaming implements Streaming {
    * Ends the stream, unless Teams already has. Its last message must begin with the streamed words, so that is `page`
    * only if `page` does. True when `page` now stands there.
    */
-  private async end(chat: Chat, stream: Stream & { id: string }, page: Reply): Promise<boolean> {
+  private async end(chat: Chat, stream: Shown, page: Reply): Promise<boolean> {
     const { connector, conversation } = chat;
     const last = await this.lastStreamIn(conversation);
     const isLast = last?.marker === stream.marker;
@@ -165,7 +204,8 @@ export class TeamsStreaming implements Streaming {
   }
 
   private note(conversation: string, fields: Partial<LastStream>): Promise<void> {
-    return this.store.merge(`stream:${conversation}`, fields);
+    const expiresAt = new Date(Date.now() + STREAM_LIFE_MS);
+    return this.store.merge(`stream:${conversation}`, { ...fields, expiresAt });
   }
 }
 

@@ -58,5 +58,11 @@ export const messagingRetention: RetentionPart = {
       table: "adapter_state",
       where: "(value ->> 'postedAt')::timestamptz < $1",
     }),
+    // Such as a rate limit's pause, whose key can name a person's chat.
+    oldRows({
+      keptFor: "finished",
+      table: "adapter_state",
+      where: "(value ->> 'expiresAt')::timestamptz < $1",
+    }),
   ],
 };

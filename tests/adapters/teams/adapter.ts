@@ -21,6 +21,7 @@ export async function teamsAdapter({ log = silentLog } = {}) {
   return {
     teams,
     store,
+    db,
     rows,
     heard,
     adapter,

@@ -1,6 +1,8 @@
 import { expect, test } from "vitest";
+import { Pauses } from "../../../adapters/common/pauses.ts";
 import { inPlace } from "../../../src/domain/adapter.ts";
 import { say } from "../../../src/domain/reply.ts";
+import { messagingRetention } from "../../../src/messaging/retention.ts";
 import { OPEN, PEOPLE, shownInTeams } from "../../support/fake-teams.ts";
 import { teamsAdapter } from "./adapter.ts";
 
@@ -16,7 +18,8 @@ const isChunk = ({ body }) => body?.entities?.[0].streamType === "streaming";
 
 /** Each `chat()` is a new personal chat, or a new thread in a channel. */
 async function streams() {
-  const { teams, adapter, another, receive } = await teamsAdapter();
+  const { receive, ...made } = await teamsAdapter();
+  const { teams, adapter, another } = made;
   await receive(teams.message(PEOPLE.guest, "hello"));
   let count = 0;
   function chat(kind = "direct") {
@@ -38,11 +41,12 @@ async function streams() {
         return started;
       },
       extend: (text) => started.extend(Object.assign(stream, { text }).text),
+      erase: () => Object.assign(stream, { text: "" }),
       finish: (page, isRepeat = false) =>
         another().streaming.finish(inPlace(place), stream, page, { marker: `${marker}-reply`, isRepeat }),
     };
   }
-  return { teams, adapter, another, chat };
+  return { ...made, chat };
 }
 
 test("a personal chat shows words as they come, and then one whole answer", async () => {
@@ -79,7 +83,9 @@ test("a personal chat shows words as they come, and then one whole answer", asyn
 });
 
 test("whatever became of a stream, finishing it twice leaves the page there once", async () => {
-  const { teams, chat } = await streams();
+  const { teams, store, db, rows, chat } = await streams();
+  const failRemoval = (how) =>
+    teams.fault({ ...how, anyCall: true, when: ({ method }) => method === "DELETE" });
   const OTHER = [say("Something else.")];
   const cases = {
     "other words": { page: OTHER },
@@ -109,22 +115,69 @@ test("whatever became of a stream, finishing it twice leaves the page there once
         expect(await one.finish(OTHER)).toMatchObject({ outcome: "unknown" });
       },
     },
-    "it is a sign of progress": { kind: "channel", page: OTHER },
+    "its words were erased": { page: OTHER, meanwhile: (one) => one.erase() },
+    "its words were erased, and a card follows": {
+      page: [RECORD],
+      shows: "Dana\nPlan: Pro",
+      meanwhile: (one) => one.erase(),
+    },
+    "its words were erased, and it cannot be removed": {
+      page: OTHER,
+      async meanwhile(one) {
+        one.erase();
+        failRemoval({ status: 403, times: 3 });
+        expect(await one.finish(OTHER)).toMatchObject({ outcome: "retry" });
+        teams.endStreams();
+        await store.merge(`stream:${one.place.channel}`, { openUntil: 0 });
+      },
+    },
+    "it is a sign of progress": { kind: "channel", page: OTHER, versions: 1 },
+    "the sign cannot be removed": {
+      kind: "channel",
+      page: OTHER,
+      versions: 2,
+      meanwhile: () => failRemoval({ status: 403, times: 2 }),
+    },
+    "the answer to the sign's removal is lost": {
+      kind: "channel",
+      page: OTHER,
+      versions: 1,
+      async meanwhile(one) {
+        failRemoval({ loseResponse: true });
+        expect(await one.finish(OTHER)).toMatchObject({ outcome: "unknown" });
+      },
+    },
     "the sign of progress was deleted": { kind: "channel", page: OTHER, meanwhile: () => teams.posts.pop() },
   };
-  for (const [name, { kind, first = "One.", page, shows = "Something else.", meanwhile }] of Object.entries(
-    cases,
-  )) {
+  for (const [
+    name,
+    { kind, first = "One.", page, shows = "Something else.", versions, meanwhile },
+  ] of Object.entries(cases)) {
     const one = chat(kind);
     await one.start(first);
     expect(one.shown(), name).toEqual([first]);
     await meanwhile?.(one);
-    const results = [await one.finish(page), await one.finish(page, true)];
+    const results = [await one.finish(page)];
+    // With one version it is a new post, which notifies.
+    if (versions) expect(one.posts()[0].versions, name).toHaveLength(versions);
+    results.push(await one.finish(page, true));
     expect(one.shown(), name).toEqual([shows]);
     const [{ id, stream }] = one.posts();
     expect(stream?.isOpen, name).toBeFalsy();
     expect(results, name).toEqual(Array(2).fill({ outcome: "sent", postId: id }));
   }
+
+  await new Pauses(store).begin("posts:a:1", 60_000);
+  const keptAfter = async (minutes) => {
+    for (const rule of messagingRetention.rules(messagingRetention.holds))
+      if (rule.name === "adapter_state") await rule.removeBatch(db, new Date(Date.now() + minutes * 60_000));
+    return (await rows("select key from adapter_state"))
+      .map(({ key }) => key)
+      .filter((key) => /:a:1$|^home/.test(key))
+      .sort();
+  };
+  expect(await keptAfter(0)).toEqual(["home", "pause:posts:a:1", "stream:a:1"]);
+  expect(await keptAfter(3)).toEqual(["home"]);
 });
 
 test("a stream that cannot start leaves the answer to a plain post, and a channel gets no typing", async () => {
