@@ -16,7 +16,7 @@ export type Happening =
 export interface ChannelEvent {
   happened: Happening;
   channel: string;
-  /** Set when it happened to the whole team. */
+  /** Set when it may have happened to the whole team. `inScope` settles that. */
   team?: string;
 }
 
@@ -43,7 +43,8 @@ export function teamOf({ channelData }: Activity): string | undefined {
 
 /** News of a channel comes through its team's first channel, and names the one that it is about. */
 export function channelMeant(activity: Activity): string {
-  const named = activity.type === "conversationUpdate" ? activity.channelData?.channel?.id : undefined;
+  const isNews = activity.type === "conversationUpdate" || activity.type === "installationUpdate";
+  const named = isNews ? activity.channelData?.channel?.id : undefined;
   return named ?? placeOf(activity).channel;
 }
 
@@ -66,7 +67,17 @@ export function channelEventIn(activity: Activity): ChannelEvent | null {
   const eventType = type === "conversationUpdate" ? (channelData?.eventType?.toLowerCase() ?? "") : "";
   const happened = botChangeIn(activity) ?? HAPPENINGS.get(eventType);
   if (!happened) return null;
-  const isOfOneChannel = eventType.startsWith("channel") || hasOwnMembers(channelData?.channel?.type);
-  const team = isOfOneChannel ? undefined : teamOf(activity);
+  const team = eventType.startsWith("channel") ? undefined : teamOf(activity);
   return { happened, channel: channelMeant(activity), ...(team && { team }) };
+}
+
+/**
+ * A private or shared channel's news is its own. So is a removal from a channel that may be one: if the app has left the
+ * whole team, Teams refuses the posts to its other channels.
+ */
+export function inScope(event: ChannelEvent, channelType: string | undefined): ChannelEvent {
+  const { happened, channel, team } = event;
+  const isStandard = channel === team || channelType === "standard";
+  const isOfOneChannel = hasOwnMembers(channelType) || (happened === "bot removed" && !isStandard);
+  return isOfOneChannel ? { happened, channel } : event;
 }

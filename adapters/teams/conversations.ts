@@ -1,11 +1,16 @@
-import { LRUCache } from "lru-cache";
 import type { AdapterStore } from "../../src/domain/adapter.ts";
 import type { ChannelChange } from "../../src/domain/channel-change.ts";
-import { MINUTE_MS } from "../../src/infra/time.ts";
 import { Pauses } from "../common/pauses.ts";
 import { type Activity, placeOf, tenantOf } from "./activities.ts";
-import { type ChannelEvent, channelMeant, type Happening, hasOwnMembers, teamOf } from "./channel-events.ts";
-import { ask, type BotFramework, type Connector, ConnectorError } from "./framework.ts";
+import {
+  type ChannelEvent,
+  channelMeant,
+  type Happening,
+  hasOwnMembers,
+  inScope,
+  teamOf,
+} from "./channel-events.ts";
+import { type BotFramework, type Connector, ConnectorError, type ListedChannel } from "./framework.ts";
 import { isGroupChat } from "./ids.ts";
 import { withinLimits } from "./limits.ts";
 import type { TeamsSettings } from "./settings.ts";
@@ -19,7 +24,9 @@ interface Service {
 }
 
 /** The stored conversation reference: all that is needed to post there from any process. */
-interface Reference extends Service {
+export interface Reference extends Service {
+  /** A group chat, which its id does not always show. */
+  isChat?: boolean;
   team?: string;
   /** `standard`, `private` or `shared`. Teams does not always say. */
   type?: string;
@@ -34,6 +41,10 @@ interface Reference extends Service {
 interface Team extends Service {
   name?: string;
   removed?: boolean;
+}
+
+export interface TeamAt extends Service {
+  id: string;
 }
 
 export interface Chat {
@@ -55,6 +66,10 @@ const STATE_AFTER: Partial<Record<Happening, Partial<Reference>>> = {
   "bot removed": { removed: true },
 };
 
+function ofType(type: string | undefined): Partial<Reference> {
+  return { ...(type && { type }), ...(type === "shared" && { shared: true }) };
+}
+
 function isGone({ removed, deleted }: Reference): boolean {
   return removed === true || deleted === true;
 }
@@ -64,8 +79,6 @@ export class Conversations {
   private readonly settings: TeamsSettings;
   private readonly framework: BotFramework;
   private readonly store: AdapterStore;
-  /** Channels that no known team has listed. */
-  private readonly strays = new LRUCache<string, true>({ max: 1000, ttl: 10 * MINUTE_MS });
 
   constructor(settings: TeamsSettings, framework: BotFramework, store: AdapterStore) {
     this.settings = settings;
@@ -82,7 +95,6 @@ export class Conversations {
     const meant = channelMeant(activity);
     const isHome = tenant?.toLowerCase() === (this.settings.TEAMS_TENANT_ID ?? tenant?.toLowerCase());
     const channelName = channelData?.channel?.name ?? (meant === channel ? conversation.name : undefined);
-    const channelType = channelData?.channel?.type;
     const teamName = channelData?.team?.name;
     await Promise.all([
       this.save(meant, {
@@ -91,8 +103,8 @@ export class Conversations {
         ...(team && { team }),
         ...(kind === "channel" && channelName && { channelName }),
         ...(kind === "channel" && !team && teamName && { name: joinNames(teamName, channelName) }),
-        ...(channelType && { type: channelType }),
-        ...(channelType === "shared" && { shared: true }),
+        ...(conversation.conversationType === "groupChat" && !team && { isChat: true }),
+        ...ofType(channelData?.channel?.type),
         // A message proves that the bot is there, whatever event was missed.
         ...(type === "message" && { removed: false, deleted: false }),
       }),
@@ -102,7 +114,8 @@ export class Conversations {
   }
 
   /** Stores what an event has changed, and returns that for the desk. An event that comes again returns the same. */
-  async follow(event: ChannelEvent): Promise<Changed[]> {
+  async follow(given: ChannelEvent): Promise<Changed[]> {
+    const event = inScope(given, (await this.stored(given.channel))?.type);
     const { happened, team } = event;
     const state = STATE_AFTER[happened] ?? {};
     if (team && state.removed !== undefined) await this.store.merge(`team:${team}`, state);
@@ -142,31 +155,35 @@ export class Conversations {
     return joinNames(teamName, channelName);
   }
 
-  /**
-   * The ids under which Teams may list who can read a chat or channel. Microsoft's sources disagree on whether a
-   * standard channel's own list is whole, so its team's counts too. `isSure` is false while that team is unknown.
-   */
-  async rostersOf(chat: Chat & Reference): Promise<{ rosters: string[]; isSure: boolean }> {
-    const { conversation, type, shared } = chat;
-    if (isGroupChat(conversation) || hasOwnMembers(type) || (shared && !chat.team))
-      return { rosters: [conversation], isSure: true };
-    const team = chat.team ?? (await this.findTeam(conversation));
-    return { rosters: [...new Set([conversation, team ?? conversation])], isSure: team !== undefined };
+  /** The teams that the app is in. */
+  async teams(): Promise<TeamAt[]> {
+    const known = (await this.store.list<Team>("team:")).filter(([, { removed }]) => !removed);
+    return known.map(([id, { serviceUrl, tenant }]) => ({ id, serviceUrl, tenant }));
   }
 
-  /** For a channel that has sent nothing, or nothing since teams were first stored. */
-  private async findTeam(channel: string): Promise<string | undefined> {
-    if (this.strays.has(channel)) return undefined;
-    const teams = (await this.store.list<Team>("team:")).filter(([, { removed }]) => !removed);
-    for (const [team, { serviceUrl, tenant }] of teams) {
-      const listed = await ask(() => this.connectorAt({ serviceUrl }).channels(team));
-      const found = listed?.find(({ id }) => id === channel);
-      if (!found) continue;
-      await this.save(channel, { serviceUrl, tenant, team, ...(found.name && { channelName: found.name }) });
-      return team;
-    }
-    if (teams.length > 0) this.strays.set(channel, true);
-    return undefined;
+  async channelsWithoutTeam(): Promise<TeamAt[]> {
+    return (await this.storedChannels())
+      .filter(
+        ([id, reference]) => !(reference.team || reference.isChat || isGroupChat(id) || isGone(reference)),
+      )
+      .map(([id, { serviceUrl, tenant }]) => ({ id, serviceUrl, tenant }));
+  }
+
+  /** Stores what a team's list of channels says of one. */
+  async noteListed(team: TeamAt, channel: string, { name, type }: ListedChannel): Promise<void> {
+    const { id, serviceUrl, tenant } = team;
+    await this.store.merge(`team:${id}`, { serviceUrl, tenant });
+    await this.save(channel, {
+      serviceUrl,
+      tenant,
+      team: id,
+      ...(name && { channelName: name }),
+      ...ofType(type),
+    });
+  }
+
+  connectorAt({ serviceUrl }: Service): Connector {
+    return withinLimits(this.framework.connector(serviceUrl), new Pauses(this.store));
   }
 
   private async touchedBy({ happened, channel, team }: ChannelEvent): Promise<[string, Reference][]> {
@@ -200,10 +217,6 @@ export class Conversations {
       default:
         return { became: happened };
     }
-  }
-
-  private connectorAt({ serviceUrl }: Service): Connector {
-    return withinLimits(this.framework.connector(serviceUrl), new Pauses(this.store));
   }
 
   private stored(conversation: string): Promise<Reference | null> {

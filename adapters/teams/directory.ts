@@ -5,6 +5,7 @@ import { MINUTE_MS } from "../../src/infra/time.ts";
 import { type Activity, placeOf, userIdOf } from "./activities.ts";
 import type { Chat, Conversations } from "./conversations.ts";
 import { ask, type Connector, ConnectorError, type Member } from "./framework.ts";
+import { Rosters } from "./rosters.ts";
 import type { TeamsSettings } from "./settings.ts";
 
 const MOST_READERS = 500;
@@ -35,12 +36,14 @@ async function membersOf(connector: Connector, roster: string): Promise<Member[]
 export class Directory {
   private readonly settings: TeamsSettings;
   private readonly conversations: Conversations;
+  private readonly rosters: Rosters;
   private readonly store: AdapterStore;
   private readonly profiles = new LRUCache<string, Profile>({ max: 10_000, ttl: MINUTE_MS });
 
   constructor(settings: TeamsSettings, conversations: Conversations, store: AdapterStore) {
     this.settings = settings;
     this.conversations = conversations;
+    this.rosters = new Rosters(conversations);
     this.store = store;
   }
 
@@ -105,9 +108,12 @@ export class Directory {
 
   readers(channel: string): Promise<Readers | null> {
     return ask(async () => {
+      await this.rosters.learn(channel);
+      const rosters = await this.rosters.of(channel);
       const chat = await this.conversations.chat(channel);
-      const { rosters } = await this.conversations.rostersOf(chat);
-      const lists = await Promise.all(rosters.map((roster) => membersOf(chat.connector, roster)));
+      const lists = await Promise.all(
+        (rosters ?? [channel]).map((roster) => membersOf(chat.connector, roster)),
+      );
       const profiles = new Map<string, Profile>();
       for (const list of lists) {
         if (!list) return null;
@@ -116,6 +122,8 @@ export class Directory {
           profiles.set(user, this.keep(user, member, chat.tenant));
         }
       }
+      // The channel's own list was still worth reading, for the names in mentions.
+      if (!rosters) return null;
       return {
         members: [...profiles.keys()],
         shared: chat.shared ?? false,
@@ -127,10 +135,21 @@ export class Directory {
 
   /** Why the bot cannot work in this channel, with the remedy, or null. */
   async channelProblem(channel: string): Promise<string | null> {
-    if (!(await this.readers(channel)))
-      return `the bot is not in it, or it has over ${MOST_READERS} members. Use a standard channel of a team that has only staff, add the app to that team, and mention the bot there once. A team's apps are not in its private or shared channels`;
-    const { isSure } = await this.conversations.rostersOf(await this.conversations.chat(channel));
-    return isSure ? null : "its team is not known, so a reader could be missed. Mention the bot there once";
+    if (await this.readers(channel)) return null;
+    const lacksOnlyTeam = await ask(async () => {
+      const { connector } = await this.conversations.chat(channel);
+      return !(await this.rosters.of(channel)) && (await membersOf(connector, channel)) !== null;
+    });
+    if (lacksOnlyTeam)
+      return "its team is not known, so it counts as open to anyone and cards have no details. Mention the bot there once";
+    return `the bot is not in it, or it has over ${MOST_READERS} members. Use a standard channel of a team that has only staff, add the app to that team, and mention the bot there once. A team's apps are not in its private or shared channels`;
+  }
+
+  async readersRemedy(channel: string): Promise<string | null> {
+    const lacksTeam = await ask(async () => !(await this.rosters.of(channel)));
+    return lacksTeam
+      ? "Mention me here once, or press a card's button, so that I learn this channel's team and can check who reads it."
+      : null;
   }
 
   /** A conversation's tenant is its host's, so only the member's own says where they are from. */

@@ -47,6 +47,12 @@ export interface Member {
   userPrincipalName?: string;
 }
 
+export interface ListedChannel {
+  id?: string;
+  name?: string;
+  type?: string;
+}
+
 /** One attempt at each call. Every failure is a `ConnectorError`. */
 export interface Connector {
   send(conversation: string, activity: object): Promise<string>;
@@ -58,8 +64,8 @@ export interface Connector {
     conversation: string,
     continuationToken?: string,
   ): Promise<{ members?: Member[]; continuationToken?: string }>;
-  /** A team's standard channels. The first has the team's own id, and no name. */
-  channels(team: string): Promise<{ id?: string; name?: string }[]>;
+  /** A team's standard channels, and perhaps others. The first has the team's own id, and no name. */
+  channels(team: string): Promise<ListedChannel[]>;
 }
 
 interface Clients {

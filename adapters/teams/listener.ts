@@ -6,7 +6,7 @@ import type { Log } from "../../src/infra/log.ts";
 import { MINUTE_MS, type Repeating, repeat, SECOND_MS } from "../../src/infra/time.ts";
 import { type Activity, activitySchema, tenantOf } from "./activities.ts";
 import { CredentialsRefused } from "./app-token.ts";
-import { channelEventIn } from "./channel-events.ts";
+import { channelEventIn, teamOf } from "./channel-events.ts";
 import type { Conversations } from "./conversations.ts";
 import type { Directory } from "./directory.ts";
 import { decodeActivity, type TeamsEvent } from "./events.ts";
@@ -104,7 +104,11 @@ function messagesWebhook(parts: TeamsParts, intake: Intake): Webhook {
       log.warn({ tenant: tenantOf(activity), reason: foreign }, "A Teams activity was refused");
       return { status: 403, body: foreign };
     }
-    if (!KNOWN_TYPES.includes(activity.type)) return { status: 200 };
+    if (!KNOWN_TYPES.includes(activity.type)) {
+      // Even a reaction says which team a channel is in.
+      if (teamOf(activity)) await parts.conversations.note(activity);
+      return { status: 200 };
+    }
 
     const event = await receive(activity, parts, intake);
     if (activity.name === "message/submitAction") return { status: 200, body: {} };

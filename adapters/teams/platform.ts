@@ -57,6 +57,7 @@ export function createTeams(settings: TeamsSettings, store: AdapterStore, log: L
         return [{ what: "teams token", problem }];
       },
       channelProblem: (channel) => directory.channelProblem(channel),
+      readersRemedy: (channel) => directory.readersRemedy(channel),
       findSent: async () => null,
       showTyping: (place) => streaming.showTyping(place),
       streaming,

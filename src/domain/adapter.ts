@@ -142,6 +142,8 @@ export interface Adapter {
   diagnose?(): Promise<Finding[]>;
   /** Why the bot cannot work in this channel, with the remedy, or null. */
   channelProblem?(channel: string): Promise<string | null>;
+  /** What a reader of this channel can do so that the bot can list its readers, or null. It makes no call to the platform. */
+  readersRemedy?(channel: string): Promise<string | null>;
   /** Shows for a few seconds that an answer is coming. */
   showTyping?(place: Place): Promise<void>;
   readonly streaming?: Streaming;
@@ -151,7 +153,7 @@ export interface Adapter {
 /** What an adapter must remember between processes, such as where a conversation's replies go. */
 export interface AdapterStore {
   get<Value>(key: string): Promise<Value | null>;
-  /** Sets these fields, and keeps the others. */
+  /** Sets these fields, and keeps the others. Retention deletes a value by its `postedAt` or `expiresAt`, if it has one. */
   merge(key: string, fields: object): Promise<void>;
   /** Every value whose key starts with `prefix`, by the rest of its key. */
   list<Value>(prefix: string): Promise<[string, Value][]>;

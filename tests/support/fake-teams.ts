@@ -87,6 +87,8 @@ export async function fakeTeams() {
     files: {},
     /** A channel's team, by the id of the team's first channel. Any other is the first of a team of its own. */
     teamOf: {},
+    /** The types that a team's list of channels gives. It need not give any. */
+    listedTypes: {},
     /** Members whom a channel's own list leaves out, and its team's does not. */
     unlisted: [],
     /** Each has `versions`: what was shown and when, as `{ at, text, activity }`. A stream is one post. */
@@ -115,9 +117,14 @@ export async function fakeTeams() {
   const teamOf = (channel) => fake.teamOf[channel] ?? channel;
 
   function channelsOf(team) {
-    if (!channels[team]) return refusal(404, "ConversationNotFound");
+    if (!channels[team] || teamOf(team) !== team) return refusal(404, "ConversationNotFound");
     const ids = Object.keys(channels).filter((channel) => teamOf(channel) === team);
-    return [200, { conversations: ids.map((id) => ({ id })) }];
+    const listed = (id) => ({
+      id,
+      name: id === team ? null : /\w+(?=@)/.exec(id)[0],
+      type: fake.listedTypes[id],
+    });
+    return [200, { conversations: ids.map(listed) }];
   }
 
   function connector(method, [conversation, resource, id], query, body) {

@@ -8,8 +8,9 @@ import {
   type SendResult,
   type Stream,
 } from "../../domain/adapter.ts";
-import { failClosed } from "../../domain/directory.ts";
-import { say } from "../../domain/reply.ts";
+import { failClosed, whenUnavailable } from "../../domain/directory.ts";
+import { audienceKey } from "../../domain/people.ts";
+import { type Reply, say } from "../../domain/reply.ts";
 import { errorText } from "../../domain/text.ts";
 import { metrics } from "../../infra/metrics.ts";
 import { transaction } from "../../infra/postgres/database.ts";
@@ -105,7 +106,7 @@ export class Delivery {
       let platformId = await this.readBack(attempt);
       if (platformId === null && !(await this.passesGuard())) {
         if (post.deliveryRef) return this.giveUp(READERS_CHANGED);
-        await progress.withhold(db, post);
+        await progress.withhold(db, post, await this.remedyForStaff());
         return { status: "pending" };
       }
       const renewedAt = performance.now();
@@ -169,6 +170,14 @@ export class Delivery {
     if (!post.guard) return true;
     const directory = retries.givesUpAudienceLookUp(post) ? failClosed(adapter) : adapter;
     return (await this.options.currentReaders(directory, post.guard)) === post.guard.audienceKey;
+  }
+
+  /** What staff can do to get the details that a post for them is about to lose. */
+  private async remedyForStaff(): Promise<Reply> {
+    const { guard } = this.post;
+    if (guard?.audienceKey !== audienceKey({ kind: "staff" }) || guard.withheld.length === 0) return [];
+    const remedy = await this.adapter.readersRemedy?.(guard.place.channel).catch(whenUnavailable(null));
+    return remedy ? [say(remedy)] : [];
   }
 
   private async recordPage(platformId: string, isLast: boolean): Promise<void> {

@@ -26,7 +26,7 @@ async function team() {
 }
 
 test("a standard channel's readers include its team's, and a private channel's do not", async () => {
-  const { teams, adapter, inTeam, receive } = await team();
+  const { teams, adapter, another, inTeam, receive } = await team();
   for (const channel of [TEAM, TRIAGE]) teams.channels[channel].push(PEOPLE.guest);
   teams.unlisted.push(PEOPLE.guest);
   const readers = await adapter.readers(TRIAGE);
@@ -38,12 +38,62 @@ test("a standard channel's readers include its team's, and a private channel's d
   expect((await adapter.readers(PRIVATE)).members).toEqual([PEOPLE.lead]);
 
   expect(await adapter.channelProblem("19:none@thread.tacv2")).toContain("Use a standard channel");
-  expect(await adapter.channelProblem(OPEN)).toContain("its team is not known");
-  await receive(teams.mention(PEOPLE.staff, "hi", OPEN));
-  expect(await adapter.channelProblem(OPEN)).toBeNull();
+
+  // Only the list's own word makes a channel private.
+  for (const [type, members] of [
+    [undefined, 3],
+    ["standard", 3],
+    ["private", 1],
+    ["shared", 1],
+  ]) {
+    const id = `19:${type}2@thread.tacv2`;
+    [teams.channels[id], teams.teamOf[id], teams.listedTypes[id]] = [[PEOPLE.lead], TEAM, type];
+    await receive(teams.mention(PEOPLE.lead, "hi", id));
+    expect(await adapter.readers(id), type).toMatchObject({
+      members: { length: members },
+      shared: type === "shared",
+    });
+    teams.calls.length = 0;
+    await (type ? another() : adapter).readers(id);
+    expect(
+      teams.calls.map(({ resource }) => resource),
+      type,
+    ).not.toContain("conversations");
+  }
 
   delete teams.channels[TEAM];
   expect(await adapter.readers(TRIAGE)).toBeNull();
+});
+
+test("a channel's readers are unknown until its team is found, by any means", async () => {
+  const { teams, adapter, another, store, receive } = await teamsAdapter();
+  const asReleased = { serviceUrl: teams.serviceUrl, tenant: TENANT, removed: false };
+  await store.merge("home", asReleased);
+  const means = {
+    stored: (team) => store.merge(`conversation:${team}`, asReleased),
+    elsewhere: (team) => receive(teams.mention(PEOPLE.lead, "hi", team)),
+    pressed: (_, id) => receive(teams.activity(PEOPLE.lead, { type: "invoke" }, id)),
+    liked: (_, id) => receive(teams.activity(PEOPLE.lead, { type: "messageReaction" }, id)),
+  };
+  for (const [name, reveal] of Object.entries(means)) {
+    const [team, id] = [`19:${name}Team@thread.tacv2`, `19:${name}@thread.tacv2`];
+    Object.assign(teams.channels, { [team]: [PEOPLE.lead, PEOPLE.guest], [id]: [PEOPLE.lead] });
+    teams.teamOf[id] = team;
+    await store.merge(`conversation:${id}`, asReleased);
+    const worker = another();
+    teams.fault({ status: 500, anyCall: true, when: ({ conversation }) => conversation === id });
+    expect(await worker.readers(id), name).toBeNull();
+    teams.calls.length = 0;
+    expect(await worker.channelProblem(id), name).toContain("its team is not known");
+    expect(
+      teams.calls.map(({ resource }) => resource),
+      name,
+    ).not.toContain("conversations");
+    await reveal(team, id);
+    expect((await worker.readers(id)).members, name).toEqual([PEOPLE.lead, PEOPLE.guest]);
+  }
+  // It is the first channel of its team.
+  expect(await adapter.channelProblem(OPEN)).toBeNull();
 });
 
 test("the desk hears of a channel's whole life, and posts go only where the bot still is", async () => {
@@ -89,11 +139,20 @@ test("the desk hears of a channel's whole life, and posts go only where the bot 
   const theBot = { membersRemoved: [{ id: `28:${APP_ID}` }] };
   await update("channelMemberRemoved", { channel: { id: PRIVATE, type: "private" } }, theBot);
   expect(changes()).toEqual(["private gone"]);
+  for (const [name, conversation] of [
+    ["private", PRIVATE],
+    ["private", TEAM],
+    ["untyped", "19:untyped@thread.tacv2"],
+  ]) {
+    const about = { channel: { id: `19:${name}@thread.tacv2` } };
+    await inTeam({ type: "installationUpdate", action: "remove" }, about, conversation);
+    expect(changes()).toEqual([`${name} gone`]);
+  }
   await inTeam({ type: "installationUpdate", action: "remove" });
   expect(changes()).toEqual(expect.arrayContaining(both("gone")));
   expect(await post(adapter, TRIAGE)).toEqual({ outcome: "refused", reason: "the app was removed there" });
   await inTeam({ type: "installationUpdate", action: "add" });
-  expect(changes()).toEqual(both("restored"));
+  expect(changes()).toEqual([...both("restored"), "untyped restored"]);
   expect([await post(adapter, TRIAGE), await post(adapter, PRIVATE)]).toMatchObject([
     { outcome: "sent" },
     { outcome: "refused" },

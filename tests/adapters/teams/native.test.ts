@@ -171,8 +171,8 @@ test("each kind of answer costs only the calls that it needs", async () => {
     "a first answer in a personal chat": { members: 1, POST: 1 },
     "the next": { POST: 1 },
     "a help answer in a channel": { POST: 1 },
-    // The channel's list and its team's, for the turn and again before the post.
-    "a record in a staff channel of 250": { members: 1, pagedmembers: 4, POST: 1 },
+    // The channel's list and its team's, for the turn and again before the post. Its type is looked up once.
+    "a record in a staff channel of 250": { conversations: 1, members: 1, pagedmembers: 4, POST: 1 },
     "a record that must go privately": { "new chat": 1, POST: 2 },
     "an escalation": { pagedmembers: 2, POST: 2 },
   });

@@ -37,9 +37,19 @@ test("escalations cross platforms both ways", async () => {
     DESKHAND_TRIAGE: `teams:${encodeURIComponent(TRIAGE)}`,
     DESKHAND_LEADS: `teams:${PEOPLE.lead}`,
   });
+  const { teams } = world;
+  teams.teamOf[TRIAGE] = "19:general@thread.tacv2";
+  teams.channels[teams.teamOf[TRIAGE]] = teams.channels[TRIAGE];
   const [reply] = await world.dm("UCUSTOMER", "I was charged twice");
-  expect(shownInTeams(world.teams.postsIn(TRIAGE)[0])).toMatch(/<at>Lee Lead<\/at>.*Priya Raman/s);
   expect(shown(reply)).toContain("passed this to our support team");
+
+  // Nothing has come from triage's team yet.
+  const [card] = teams.postsIn(TRIAGE);
+  expect(shownInTeams(card)).toMatch(/<at>Lee Lead<\/at>.*left out the details.*Mention me here once/s);
+  expect(shownInTeams(card)).not.toContain("Priya Raman");
+  await world.sendTeams(teams.press(PEOPLE.lead, card, "Claim"));
+  expect(shownInTeams(card)).toContain("Priya Raman");
+  expect(shownInTeams(card)).not.toContain("Mention me");
 });
 
 test("when Teams allows no private message, the bot says where to ask and shows nothing", async () => {
