@@ -1,4 +1,4 @@
-import { say } from "../../domain/reply.ts";
+import { type Reply, say } from "../../domain/reply.ts";
 import type { Sql } from "../../infra/postgres/database.ts";
 import type { ClosingLine } from "./conditional-lines.ts";
 
@@ -96,8 +96,8 @@ export function markDropped(sql: Sql, post: Leased): Promise<boolean> {
   return change(sql, post, "status = 'dropped', finished_at = now()");
 }
 
-/** Starts the post over with what its guard says instead. */
-export function withhold(sql: Sql, post: Leased): Promise<boolean> {
-  const assignments = `body = guard -> 'withheld', guard = null, file_id = null, in_flight_since = null, ${START_OVER}`;
-  return change(sql, post, assignments);
+/** Starts the post over with what its guard says instead, and `more` after that. */
+export function withhold(sql: Sql, post: Leased, more: Reply): Promise<boolean> {
+  const assignments = `body = (guard -> 'withheld') || $3, guard = null, file_id = null, in_flight_since = null, ${START_OVER}`;
+  return change(sql, post, assignments, [JSON.stringify(more)]);
 }
