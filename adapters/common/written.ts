@@ -1,10 +1,9 @@
-import type { Link, List, Nodes, Paragraph, PhrasingContent, RootContent } from "mdast";
-import { toString as plainText } from "mdast-util-to-string";
+import type { Nodes, Paragraph, PhrasingContent, RootContent } from "mdast";
 import { asMarkdown } from "../../src/domain/formatting.ts";
 import { isSafeLink } from "../../src/domain/markdown.ts";
 import { MAX_MESSAGE_LENGTH } from "../../src/domain/message.ts";
-import { type CarriedKind, labelOf, unreadMark, unreadParts } from "../../src/domain/quotes.ts";
-import { repeatsSignIn } from "./links.ts";
+import { asLines, asText, linkAsText } from "../../src/domain/plain-text.ts";
+import { type CarriedKind, isUnreadMark, labelOf, unreadMark, unreadParts } from "../../src/domain/quotes.ts";
 
 // Each platform's parser reads a message into a Markdown tree. This turns the tree into the message's text.
 
@@ -14,6 +13,8 @@ export interface Carried {
   /** Their author, or the name of their file. */
   from?: string | undefined;
   body: RootContent[];
+  /** What that message carried in its turn. */
+  inner?: Carried[];
 }
 
 /** What is left of "@Deskhand: hello" once the mention is gone. The colon of an emoji stays. */
@@ -27,58 +28,6 @@ export function paragraph(value: string): Paragraph {
 /** Stands for a part that cannot be read, such as "a call". */
 export function unread(what: string): Paragraph {
   return paragraph(unreadMark(what));
-}
-
-function linkAsText({ url, children }: Link): string {
-  const label = children.map(asText).join("");
-  const bare = url.replace(/^(?:mailto:|tel:|https?:\/\/)/, "");
-  if (url.startsWith("tel:")) return label || bare;
-  if (!label) return url.startsWith("mailto:") ? bare : url;
-  if (label === url || repeatsSignIn(label, url)) return url;
-  return label === bare ? label : `${label} (${url.replace(/^mailto:/, "")})`;
-}
-
-function listAsText({ ordered, start, children }: List): string {
-  const items = children.map((item, index) => {
-    const bullet = ordered ? `${(start ?? 1) + index}.` : "•";
-    return `${bullet} ${asLines(item.children).replaceAll("\n", "\n  ")}`;
-  });
-  return items.join("\n");
-}
-
-function quoted(text: string): string {
-  return text ? `> ${text.replace(/\r\n?|\n/g, "\n> ")}` : "";
-}
-
-function asLines(blocks: Nodes[]): string {
-  return blocks
-    .map((block) => asText(block).trimEnd())
-    .filter(Boolean)
-    .join("\n");
-}
-
-function asText(node: Nodes): string {
-  switch (node.type) {
-    case "link":
-      return linkAsText(node);
-    case "image":
-      return node.alt ? `${node.alt} (${node.url})` : node.url;
-    // Unlike other formatting, this changes what the words mean.
-    case "delete":
-      return `~${node.children.map(asText).join("")}~`;
-    case "break":
-      return "\n";
-    case "blockquote":
-      return quoted(asLines(node.children));
-    case "list":
-      return listAsText(node);
-    case "table":
-      return asLines(node.children);
-    case "tableRow":
-      return node.children.map((cell) => asText(cell).replaceAll("\n", " ")).join(" | ");
-    default:
-      return "children" in node ? node.children.map(asText).join("") : plainText(node);
-  }
 }
 
 function hasFormatting(node: Nodes): boolean {
@@ -101,18 +50,44 @@ function sendable<Node extends Nodes>(node: Node): Node {
   return "children" in node ? { ...node, children: node.children.map(sendable) } : node;
 }
 
-function asQuotation({ kind, from, body }: Carried): RootContent {
-  return { type: "blockquote", children: [paragraph(labelOf(kind, from)), ...(body as Paragraph[])] };
+/** Takes out each line that stands for an unread part, and nothing around it. */
+function withoutUnread(block: RootContent): RootContent[] {
+  if (block.type !== "paragraph" || unreadParts(asText(block)).length === 0) return [block];
+  const lines: PhrasingContent[][] = [[]];
+  for (const node of block.children.flatMap(sendableInline)) {
+    if (node.type === "break") lines.push([]);
+    else lines.at(-1)?.push(node);
+  }
+  const textOf = (line: PhrasingContent[]): string => line.map(asText).join("");
+  const kept = lines.filter((line) => !isUnreadMark(textOf(line)));
+  const hasWords = kept.map((line) => textOf(line).trim() !== "");
+  const children = kept
+    .slice(hasWords.indexOf(true), hasWords.lastIndexOf(true) + 1)
+    .flatMap((line, index): PhrasingContent[] =>
+      index === 0 ? line : [{ type: "text", value: "\n" }, ...line],
+    );
+  return children.length > 0 ? [{ ...block, children }] : [];
+}
+
+function asQuotation({ kind, from, body, inner = [] }: Carried): RootContent {
+  const nested = inner.length > 0 ? [paragraph(written([], inner).text)] : [];
+  return {
+    type: "blockquote",
+    children: [paragraph(labelOf(kind, from)), ...(body as Paragraph[]), ...nested],
+  };
+}
+
+function onlyForwards(carried: Carried[]): Carried[] {
+  return carried
+    .filter(({ kind }) => kind === "forward")
+    .map((forward) => ({ ...forward, inner: onlyForwards(forward.inner ?? []) }));
 }
 
 /** `markdown` is what a reply would send on, and is there only if that has formatting. */
 export function written(own: RootContent[], carried: Carried[] = []): { text: string; markdown?: string } {
   const parts = [asLines(own).replace(AFTER_A_MENTION, ""), ...carried.map(asQuotation).map(asText)];
   const text = parts.filter(Boolean).join("\n\n");
-  const toSend = [
-    ...own.filter((block) => unreadParts(plainText(block)).length === 0),
-    ...carried.filter(({ kind }) => kind === "forward").map(asQuotation),
-  ];
+  const toSend = [...own.flatMap(withoutUnread), ...onlyForwards(carried).map(asQuotation)];
   const isFormatted = text.length <= MAX_MESSAGE_LENGTH && toSend.some(hasFormatting);
   return isFormatted ? { text, markdown: asMarkdown(toSend.map(sendable)) } : { text };
 }

@@ -3,6 +3,7 @@ import { gfmToMarkdown } from "mdast-util-gfm";
 import { toMarkdown } from "mdast-util-to-markdown";
 import { toString as plainText } from "mdast-util-to-string";
 import { parseMarkdown } from "./markdown.ts";
+import { asLines } from "./plain-text.ts";
 
 /** A person's formatting as Markdown, in which their words stay words. */
 export function asMarkdown(children: RootContent[]): string {
@@ -28,10 +29,11 @@ function withoutStart<Node extends Nodes>(nodes: Node[], length: number): Node[]
   return "value" in first ? [{ ...first, value: text.slice(length).trimStart() }, ...rest] : nodes;
 }
 
-/** What follows a command's opening, however that was formatted. Null when there is no such Markdown to be had. */
-export function markdownAfter(opening: RegExp, markdown: string): string | null {
+/** What follows a command's opening, however that was formatted, and its plain words. Null when there is no such Markdown to be had. */
+export function markdownAfter(opening: RegExp, markdown: string): { markdown: string; text: string } | null {
   const blocks = parseMarkdown(markdown)?.children ?? [];
   const own = blocks.slice(blocks.findIndex(({ type }) => type !== "blockquote"));
   const [found] = opening.exec(plainText(own)) ?? [];
-  return (found && asMarkdown(withoutStart(own, found.length))) || null;
+  const rest = found ? withoutStart(own, found.length) : [];
+  return rest.length > 0 ? { markdown: asMarkdown(rest), text: asLines(rest) } : null;
 }

@@ -27,6 +27,10 @@ export function unreadMark(what: string): string {
   return `[Not read: ${oneLine(what)}]`;
 }
 
+export function isUnreadMark(line: string): boolean {
+  return UNREAD.test(line);
+}
+
 export function unreadParts(text: string): string[] {
   return text.split("\n").flatMap((line) => UNREAD.exec(line)?.[1] ?? []);
 }
@@ -61,12 +65,18 @@ export function fromFirstOwnLine(text: string): string {
   return first === -1 ? "" : lines.slice(first).join("\n");
 }
 
-/** What the writer means to pass on: their words, quotations and forwards, without what the platform added. */
+/** What a reply with no formatting passes on: its writer's words, quotations and forwards, without what the platform added. */
 export function wordsToSend(text: string): string {
-  let isAdded = false;
+  // Of the quotation that is being left out, which may be inside a forward.
+  let addedDepth = Infinity;
   return linesWhere(text, (line) => {
-    if (LABEL.test(line)) isAdded ||= !line.startsWith("> [Forwarded");
-    if (!QUOTED.test(line)) isAdded = false;
-    return !isAdded && !UNREAD.test(line);
+    const [marks = ""] = /^[\s>]*/.exec(line) ?? [];
+    const depth = marks.split(">").length - 1;
+    const innermost = `> ${line.slice(marks.length)}`;
+    if (depth < addedDepth) {
+      const isAdded = depth > 0 && LABEL.test(innermost) && !innermost.startsWith("> [Forwarded");
+      addedDepth = isAdded ? depth : Infinity;
+    }
+    return depth < addedDepth && !UNREAD.test(line);
   });
 }

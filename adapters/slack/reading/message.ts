@@ -3,7 +3,7 @@ import { toString as plainText } from "mdast-util-to-string";
 import type { Content } from "../../../src/domain/message.ts";
 import { address } from "../../../src/domain/people.ts";
 import { ownWords } from "../../../src/domain/quotes.ts";
-import { type Carried, paragraph, unread, written } from "../../common/written.ts";
+import { paragraph, unread, written } from "../../common/written.ts";
 import { SLACK } from "../settings.ts";
 import { readBlocks, unreadImage } from "./blocks.ts";
 import { type Fields, fieldsOf, listOf, stringOf } from "./fields.ts";
@@ -14,6 +14,7 @@ import { decodeEntities, linkTo, readMrkdwn } from "./text.ts";
 
 /** Forwards within forwards. */
 const DEEPEST = 3;
+const PERMALINK = /\/archives\/(\w+)\/p(\d+)/;
 
 export interface Addressed {
   content: Content;
@@ -50,9 +51,14 @@ function readCard(card: Fields, names: Names): RootContent[] {
   return card.fallback ? mrkdwn(card.fallback) : [unread("an attachment")];
 }
 
-function asCarried(kind: Carried["kind"], from: string, { own, carried }: Parts): Carried {
-  const inner = carried.length > 0 ? [paragraph(written([], carried).text)] : [];
-  return { kind, from, body: [...own, ...inner] };
+/** Whether the words link to that message. A link's host and form vary, so only its channel and its ts are compared. */
+function linksTo(words: string, shared: Fields, urls: string[]): boolean {
+  const [, linkedChannel, linkedTs] = PERMALINK.exec(urls.join(" ")) ?? [];
+  const channel = linkedChannel ?? stringOf(shared.channel_id);
+  const ts = linkedTs ?? stringOf(shared.ts).replace(".", "");
+  // One that does not say which message it is may be of any link.
+  if (!channel || !ts) return words.includes("://");
+  return words.split(/\s+/).some((word) => word.includes(channel) && word.replaceAll(".", "").includes(ts));
 }
 
 /** A message that was forwarded, or whose link was pasted. Only a forward hands over its files. */
@@ -67,7 +73,7 @@ function readShared(shared: Fields, isForward: boolean, names: Names, depth: num
     );
   const author = stringOf(shared.author_name) || stringOf(shared.author_subname);
   return {
-    carried: [asCarried(isForward ? "forward" : "quote", author, parts)],
+    carried: [{ kind: isForward ? "forward" : "quote", from: author, body: parts.own, inner: parts.carried }],
     files: isForward ? parts.files : [],
   };
 }
@@ -76,9 +82,15 @@ function readAttachment(attachment: Fields, words: string, names: Names, depth: 
   const urls = [attachment.original_url, attachment.from_url, attachment.app_unfurl_url]
     .map((url) => decodeEntities(stringOf(url)))
     .filter(Boolean);
-  const isOfTypedLink = urls.some((url) => words.includes(url.replace(/^https?:\/\/|\?.*|\/$/g, "")));
+  // A reply sends a forward on, so in any doubt it is only a preview.
   if (attachment.is_share || attachment.is_msg_unfurl)
-    return readShared(attachment, !isOfTypedLink, names, depth);
+    return readShared(
+      attachment,
+      attachment.is_share === true && !linksTo(words, attachment, urls),
+      names,
+      depth,
+    );
+  const isOfTypedLink = urls.some((url) => words.includes(url.replace(/^https?:\/\/|\?.*|\/$/g, "")));
   // The preview of a page is that page's words, and says nothing of what the writer wants.
   const [url] = urls;
   if (url) return isOfTypedLink ? {} : { own: [{ type: "paragraph", children: [linkTo(url, "")] }] };
@@ -91,7 +103,7 @@ function readParts(message: Fields, botUsers: string[], depth: number): Parts {
   const names = namesIn(stringOf(message.text), botUsers);
   const own = readWords(message, names);
   const attachments = listOf(message.attachments);
-  const words = attachments.length > 0 ? written(own).text : "";
+  const words = attachments.length > 0 ? `${written(own).text}\n${stringOf(message.text)}` : "";
   return together([
     { own },
     ...attachments.map((attachment) => readAttachment(attachment, words, names, depth)),

@@ -86,8 +86,11 @@ export function completed(
 ): TypedTicketAction {
   if (command.name === "assign_to") return { ...command, mentions };
   if (command.name !== "reply") return command;
-  const formatted = markdown && command.text ? markdownAfter(UP_TO_THE_WORDS, markdown) : null;
-  return { ...command, markdown: formatted, unread: unreadParts(text) };
+  // Its text is what is recorded, so it comes from whatever is sent.
+  const formatted = markdown ? markdownAfter(UP_TO_THE_WORDS, markdown) : null;
+  const sent = formatted ?? { text: command.text, markdown: null };
+  const unread = unreadParts(text).filter((part) => !unreadParts(sent.text).includes(part));
+  return { ...command, ...sent, unread };
 }
 
 /** First words that are seldom said but to the desk. */

@@ -230,7 +230,7 @@ describe("a command", () => {
     [{ text: "reply: a_b at 10:30:00" }, "a_b at 10:30:00", null],
     [
       rich(section(text("reply: "), text("one \ntwo ", { bold: true }), text("x"))),
-      "one \ntwo x",
+      "one\ntwo x",
       "**one**  \n**two** x",
     ],
     [rich(section(text("reply:\n")), list("ordered", 0, "a", "b")), "1. a\n2. b", "1. a\n2. b"],
