@@ -60,7 +60,7 @@ async function triageProblem({ adapters, identity }: SetUp, triage: Address): Pr
   });
   return kind === "staff"
     ? null
-    : "guests or outsiders can read it, or its members cannot be listed, so cards would have no details. Use a channel with only staff and the bot: a private one in Slack, and in Teams a standard one of a team that has only staff";
+    : "guests or outsiders can read it, or its members cannot be listed, so cards would have no details. Use a channel that only staff and the bot can read: a private one or, where bots cannot work in those, a standard one of a team that has only staff";
 }
 
 async function leadProblem(adapters: Adapters, lead: Address): Promise<string | null> {

@@ -5,7 +5,7 @@ import { wholeSentenceStarts } from "../checks/text.ts";
 
 /** A model may say a few words before it calls a tool. One that writes on for this long is giving its answer. */
 const PREAMBLE_MS = 800;
-/** Teams takes about one update a second. */
+/** The strictest platform takes about one update a second. */
 const PACE_MS = SECOND_MS;
 /** Code and tags at the start may be a tool call written out, which is no answer. */
 const NOT_PROSE = /^(?:[{<]|\[\s*\{|```)/;
