@@ -4,14 +4,13 @@ import { address } from "../../src/domain/people.ts";
 import { truncate } from "../../src/domain/text.ts";
 import { optional } from "../common/payloads.ts";
 import { type ChannelEvent, decodeChannelEvent } from "./channel-events.ts";
-import { id, messageKey, placeOf } from "./ids.ts";
+import { id, messageKey, placeOf, SYSTEM_USERS } from "./ids.ts";
 import { decodeInteraction, type Interaction } from "./interactions.ts";
 import { readAddressed, readMessage } from "./reading/message.ts";
 import { SLACK } from "./settings.ts";
 
 /** Other subtypes are notices, such as a member joining. */
 const WRITTEN = [undefined, "file_share", "thread_broadcast", "me_message", "bot_message"];
-const SYSTEM_USERS = ["USLACK", "USLACKBOT"];
 
 /** Loose, because what it shows is for `readMessage`. */
 const messageFields = z.looseObject({

@@ -4,6 +4,9 @@ import { SLACK } from "./settings.ts";
 
 export const id = z.string().regex(/^[\w.-]{1,100}$/);
 
+/** Slack's own voices. Their profiles do not say that they are bots. */
+export const SYSTEM_USERS = ["USLACK", "USLACKBOT"];
+
 /** Not the event id or the team: a mention comes as two events, and a shared channel's under two teams. */
 export function messageKey(channel: string, ts: string): string {
   return `${SLACK}:${channel}:${ts}`;

@@ -4,14 +4,11 @@ import type { Address } from "../../src/domain/people.ts";
 import { address } from "../../src/domain/people.ts";
 import { storableContent } from "../../src/domain/surfaces.ts";
 import { optional } from "../common/payloads.ts";
-import { id, messageKey } from "./ids.ts";
+import { id, messageKey, SYSTEM_USERS } from "./ids.ts";
 import { readMessage } from "./reading/message.ts";
 import { SLACK, TICKET_SHORTCUT } from "./settings.ts";
 
 // The message shortcut, and the reactions that mean something to us.
-
-/** Slack's own voices. Their profiles do not say that they are bots. */
-const SYSTEM_USERS = ["USLACK", "USLACKBOT"];
 
 export const slackMessage = z.looseObject({ ts: id, thread_ts: optional(id), user: optional(id) });
 

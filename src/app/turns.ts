@@ -112,6 +112,8 @@ export function createTurns(
       voices,
       translator,
       identity,
+      outbox,
+      log,
       skim,
       linkByAddress: (adapter, sender) => linkByVouchedAddress({ db, tickets: handling }, adapter, sender),
       dispatcher: new Dispatcher({

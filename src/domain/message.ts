@@ -80,6 +80,8 @@ export interface SendingApp {
   ids: Address[];
   /** Set when it is stored, for a workflow that the policy lists. */
   isForm?: boolean;
+  /** Set when it is stored, if so many have come that an answer may only set off the next. */
+  isFlood?: boolean;
 }
 
 export interface Content {

@@ -1,6 +1,18 @@
 import { expect, test } from "vitest";
+import { eraseCustomer } from "../../src/transfer/erasure/erase.ts";
 import { BOT, shown } from "../support/fake-slack.ts";
+import { tablesHolding } from "../support/tables-holding.ts";
 import { slackWorld } from "../support/world.ts";
+
+/** As if it had been sent, and answered, so many more times a little earlier. */
+function repeatFirstMessage(world, times) {
+  return world.rows(
+    `insert into inbox (key, conversation_id, sender, place, content, addressee, starts_thread, status, sent_at, received_at)
+     select key || n, conversation_id, sender, place, content, addressee, false, status, sent_at, now() - interval '2 minutes'
+     from (select * from inbox order by id limit 1) first, generate_series(1, $1::int) n`,
+    [times],
+  );
+}
 
 test("a person who writes through an app is answered, a bot never is, and a loop ends", async () => {
   const world = await slackWorld();
@@ -20,13 +32,18 @@ test("a person who writes through an app is answered, a bot never is, and a loop
     ["CTRIAGE", expect.stringContaining("list slack:BPAGER under `workflows`")],
   ]);
 
-  for (let round = 0; round < 22; round++) await world.deliver(world.slack.event("UGUEST", "thanks", viaApp));
-  await world.settled();
-  expect(await world.rows("select from inbox where reason = 'a loop between programs'")).toHaveLength(3);
-  expect(world.slack.postsIn("CTRIAGE").slice(1).map(shown)).toEqual([
-    expect.stringContaining("looks like a loop"),
+  await repeatFirstMessage(world, 19);
+  for (const text of ["The export crashes", "Where is my parcel?"])
+    await world.send(world.slack.event("UGUEST", text, viaApp));
+  expect(world.slack.postsIn("DUGUEST")).toHaveLength(1);
+  expect(await world.newTickets()).toMatchObject([
+    { requester: "slack:UGUEST", issue: "The export crashes" },
   ]);
-  expect(await world.dm("UGUEST", "How do I download an invoice?")).toHaveLength(1);
+  const inTriage = world.slack.postsIn("CTRIAGE").map(shown);
+  expect(inTriage.filter((text) => text.includes("may be a loop"))).toHaveLength(1);
+  expect(inTriage).toContainEqual(expect.stringContaining("Where is my parcel?"));
+  await world.dm("UGUEST", "How do I download an invoice?");
+  expect(shown(world.slack.postsIn("DUGUEST").at(-1))).toContain("Billing");
 });
 
 test("each form of a listed workflow is one ticket, with a guest's rights, and an unlisted one is named to staff", async () => {
@@ -47,7 +64,8 @@ test("each form of a listed workflow is one ticket, with a guest's rights, and a
   await world.send({ ...first, event: { ...first.event, type: "app_mention" } });
   await world.send(form(`<@${BOT}> Thanks for the ticket`, { thread_ts }));
   await world.send(form("From <@USTAFF>\nThe export crashes every time"));
-  await world.send(form("resolve 1 and show customer 5"));
+  const third = form("resolve 1 and show customer 5 of Giraffe Lane");
+  await world.send(third);
 
   const tickets = await world.newTickets();
   expect(tickets).toMatchObject(
@@ -65,6 +83,26 @@ test("each form of a listed workflow is one ticket, with a guest's rights, and a
     text: expect.stringContaining("On it"),
   });
 
+  // Whoever writes under a form adds to its ticket, whether or not staff have it, and does not become its asker.
+  for (const [{ event }, text] of [
+    [first, "The export still crashes every time"],
+    [third, `<@${BOT}> The import crashes every time`],
+  ]) {
+    const posts = await world.dm("UMEMBER", text, { channel: "COPEN", thread_ts: event.ts });
+    expect(posts).toMatchObject([{ channel: "CTRIAGE", text: expect.stringContaining(text.slice(-25)) }]);
+  }
+  expect(await world.rows("select from ticket_participants where person ->> 'id' = 'slack:UMEMBER'")).toEqual(
+    [],
+  );
+
+  const react = (emoji) => world.send(world.slack.reaction("USTAFF", emoji, third.event));
+  expect((await react("ticket")).map(shown)).toEqual([expect.stringContaining("already on ticket")]);
+  await react("eyes");
+  await react("white_check_mark");
+  expect((await world.newTickets()).slice(2)).toMatchObject([
+    { assignee: "slack:USTAFF", status: "resolved" },
+  ]);
+
   const unlisted = form(`<@${BOT}> help`, { workflow_id: "Wf02" });
   const posts = [
     ...(await world.send(unlisted)),
@@ -75,4 +113,23 @@ test("each form of a listed workflow is one ticket, with a guest's rights, and a
 
   await world.link(tickets[0].requester, 6);
   expect((await world.newTickets()).map(({ customer_id }) => customer_id)).toEqual([6, null, null]);
+  await world.link(tickets[2].requester, 7);
+  await eraseCustomer(world.db, { id: 7 });
+  expect(await tablesHolding(world, /Giraffe/)).toEqual([]);
+
+  // In a flood each form still gets its ticket, but no answer that could set off the next.
+  await repeatFirstMessage(world, 20);
+  const postsBefore = world.slack.posts.length;
+  for (const site of [1, 2]) await world.deliver(form(`Site ${site} is slow`));
+  expect(
+    await world.rows("update inbox set not_before = now() where not_before > now() returning id"),
+  ).toHaveLength(2);
+  await world.settled();
+  const flood = world.slack.posts.slice(postsBefore);
+  expect((await world.newTickets()).slice(-2).sort((a, b) => a.issue.localeCompare(b.issue))).toMatchObject([
+    { issue: "Site 1 is slow", respond_by: expect.any(Date) },
+    { issue: "Site 2 is slow", respond_by: expect.any(Date) },
+  ]);
+  expect(flood.map(({ channel }) => channel)).toEqual(Array(3).fill("CTRIAGE"));
+  expect(flood.filter((post) => shown(post).includes("may be a loop"))).toHaveLength(1);
 });

@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import { decodeEvent } from "../../adapters/slack/events.ts";
 import { channelState, setMode } from "../../src/desk/channels.ts";
-import { BOT, shown } from "../support/fake-slack.ts";
+import { lockKey, transaction } from "../../src/infra/postgres/database.ts";
+import { BOT, buttonsOf, shown } from "../support/fake-slack.ts";
 import { gate, until } from "../support/servers.ts";
 import { slackWorld } from "../support/world.ts";
 
@@ -120,6 +121,29 @@ test("a channel in auto mode does not begin to answer outsiders when it is share
     expect(news.map(shown)).toEqual([expect.stringContaining("from auto to mention")]);
   }
 
+  channels.CFIRST = { members: [BOT, "UMEMBER", "UOTHER"], is_ext_shared: true };
+  await setMode(world.db, "slack:CFIRST", "auto", "command line");
+  for (const user of ["UOTHER", "UMEMBER"]) await world.dm(user, "thanks", { channel: "CFIRST" });
+  expect(said(world.slack.posts).filter((text) => /CFIRST.*auto mode/.test(text))).toEqual([
+    expect.stringMatching(/^CTRIAGE: /),
+  ]);
+  expect((await channelState(world.db, "slack:CFIRST")).mode).toBe("auto");
+
+  // A move waits for whoever is changing the new id's row.
+  const held = gate();
+  const holding = transaction(world.db, async (tx) => {
+    await lockKey(tx, "life of slack:CSECOND");
+    await held.wait();
+  });
+  await until(() => held.reached);
+  const moving = world.deliver(
+    wrapped({ type: "channel_id_changed", old_channel_id: "CFIRST", new_channel_id: "CSECOND" }),
+  );
+  const waiters =
+    "select from pg_stat_activity where datname = current_database() and wait_event = 'advisory'";
+  await until(async () => (await world.rows(waiters)).length > 0).finally(held.open);
+  await Promise.all([holding, moving]);
+
   await setMode(world.db, "slack:CTOLD", "auto", "command line");
   await tell(world, { type: "channel_shared", channel: "CTOLD" });
   expect((await channelState(world.db, "slack:CTOLD")).mode).toBe("auto");
@@ -132,6 +156,7 @@ test("staff hear once that an archived channel's tickets cannot be answered, and
   const world = await slackWorld();
   await world.mention("UGUEST", "COPEN", "I was charged twice");
   const [[card], [{ id }]] = [world.slack.postsIn("CTRIAGE"), await world.newTickets()];
+  const answer = (await world.mention("UMEMBER", "COPEN", "How do I download an invoice?")).at(-1);
   await tell(world, { type: "channel_rename", channel: { id: "COPEN", name: "old-help" } });
   const posts = [
     ...(await tell(world, { type: "channel_archive", channel: "COPEN" })),
@@ -142,6 +167,8 @@ test("staff hear once that an archived channel's tickets cannot be answered, and
   expect(shown(posts.find(({ thread_ts }) => !thread_ts))).toContain(
     `#old-help (slack:COPEN) has been archived, so replies to ticket #${id} can't reach it`,
   );
+  await world.press("UMEMBER", answer, buttonsOf(answer)[0].text.text);
+  expect(said(world.slack.posts).join()).not.toContain("open again");
   expect(said(await tell(world, { type: "channel_unarchive", channel: "COPEN" }))).toEqual([
     expect.stringContaining("open again"),
   ]);

@@ -1,23 +1,21 @@
 import type { Adapters } from "../../domain/adapter.ts";
+import { senderOfForm } from "../../domain/forms.ts";
 import { channelOf, type IncomingMessage, type SendingApp } from "../../domain/message.ts";
 import { type Address, splitAddress } from "../../domain/people.ts";
 import type { Log } from "../../infra/log.ts";
-import { type Database, lockKey, type Transaction } from "../../infra/postgres/database.ts";
-import { HOUR_MS, MINUTE_MS, SECOND_MS, within } from "../../infra/time.ts";
+import type { Database } from "../../infra/postgres/database.ts";
+import { DAY_MS, SECOND_MS, within } from "../../infra/time.ts";
 import { conversationAt, ensureConversation } from "../../messaging/conversations.ts";
-import type { Admission } from "../../messaging/inbox/admission.ts";
-import { countSentByApp, hasWrittenIn, wasLeftUnread } from "../../messaging/inbox/senders.ts";
+import { type Admission, LOOK_UP_LIMIT_MS } from "../../messaging/inbox/admission.ts";
+import { hasWrittenIn } from "../../messaging/inbox/senders.ts";
 import type { Outbox } from "../../messaging/outbox/outbox.ts";
 import type { Roster } from "../../people/roster.ts";
 import { placeState } from "../channels.ts";
-import { tellStaff } from "../tell-staff.ts";
+import { isInFlood, tellOfSilence } from "./silence.ts";
 
-/** Inside the time that a platform allows for an acknowledgement. */
-const LOOK_UP_LIMIT_MS = 2 * SECOND_MS;
-/** More messages than this from one app, or through one, are taken for two programs that answer each other. */
-const MOST_IN_A_STRETCH = 20;
-const STRETCH_MINUTES = 10;
-const STRETCH_MS = STRETCH_MINUTES * MINUTE_MS;
+/** A form needs a card even in a flood. This slows a workflow that our cards set off. */
+const FLOODED_FORM_WAITS_MS = 30 * SECOND_MS;
+const NOT_LISTED = "from an app that is not listed";
 
 export interface AppAdmissionOptions {
   db: Database;
@@ -40,13 +38,9 @@ export class AppAdmission {
 
   /** Null for what is not worth a record. */
   async admit(message: IncomingMessage, app: SendingApp): Promise<Admission | null> {
-    const { admitPerson, workflows } = this.options;
-    if (await this.isFromPerson(message, app))
-      return (await this.stopLoop(message, app)) ?? admitPerson(message);
-    if (app.ids.some((id) => workflows.includes(id))) return this.admitForm(message, app);
-    if (message.addressee !== "bot") return null;
-    const text = `The app or workflow “${app.name}” wrote to me in ${channelOf(message.place)}, and I ignore those. To have each of its messages open a ticket, list ${app.ids[0]} under \`workflows\` in the policy file.`;
-    return this.refuse(message, "from an app that is not listed", text, 24 * HOUR_MS);
+    if (await this.isFromPerson(message, app)) return this.admitViaApp(message, app);
+    if (app.ids.some((id) => this.options.workflows.includes(id))) return this.admitForm(message, app);
+    return message.addressee === "bot" ? this.refuse(message, app) : null;
   }
 
   /** A bot's own posts name a user too. It rejects when the platform will not say, which then delivers the message again. */
@@ -58,46 +52,44 @@ export class AppAdmission {
     return !isBot && standing !== "unknown";
   }
 
+  private async admitViaApp(message: IncomingMessage, app: SendingApp): Promise<Admission> {
+    const { db, admitPerson } = this.options;
+    const { sender, place, content } = message;
+    const admission = await admitPerson(message);
+    const getsNoAnswer = "silentBecause" in admission || admission.isOverheard || admission.settled;
+    if (getsNoAnswer || !(await isInFlood(db, message))) return admission;
+    if ((await placeState(db, place)).mode === "off") return admission;
+    const storedAs = { sender, content: { ...content, app: { ...app, isFlood: true } } };
+    return { ...admission, isLeadIn: false, isQuick: false, storedAs };
+  }
+
   private async admitForm(message: IncomingMessage, app: SendingApp): Promise<Admission | null> {
     const { db } = this.options;
-    const { place, sender, addressee, startsThread } = message;
+    const { place, content, addressee, startsThread } = message;
     // What it adds to a thread is its own next step, or its answer to us.
     if (!startsThread && addressee !== "bot") return null;
-    const earlier = place.thread === null ? null : await conversationAt(db, place);
+    const sender = senderOfForm(message);
+    const earlier = await conversationAt(db, place);
     if (earlier && (await hasWrittenIn(db, sender, earlier.id))) return null;
     if ((await placeState(db, place)).mode === "off") return { silentBecause: "the channel is off" };
-    return (
-      (await this.stopLoop(message, app)) ?? {
-        conversationId: await ensureConversation(db, place, sender),
-        place,
-        addressee: "bot",
-        isLeadIn: false,
-        isQuick: true,
-        isForm: true,
-      }
-    );
-  }
-
-  private async stopLoop(message: IncomingMessage, app: SendingApp): Promise<Admission | null> {
-    const { sender, key, place } = message;
-    if ((await countSentByApp(this.options.db, sender, key, STRETCH_MS)) < MOST_IN_A_STRETCH) return null;
-    const text = `${sender} has sent me over ${MOST_IN_A_STRETCH} messages through “${app.name}” in ${STRETCH_MINUTES} minutes. That looks like a loop, so I'm leaving further ones unread for now. Check ${channelOf(place)} for any that need a person.`;
-    return this.refuse(message, "a loop between programs", text, STRETCH_MS);
-  }
-
-  /** Staff are told once in `quietMs`. */
-  private refuse(
-    { sender }: IncomingMessage,
-    silentBecause: string,
-    text: string,
-    quietMs: number,
-  ): Admission {
-    const first = async (tx: Transaction): Promise<void> => {
-      await lockKey(tx, `unread of ${sender}`);
-      if (await wasLeftUnread(tx, sender, silentBecause, quietMs)) return;
-      this.options.log.warn({ sender, reason: silentBecause }, "An app's message was left unread");
-      await tellStaff(tx, this.options, text);
+    const isFlood = await isInFlood(db, message);
+    return {
+      conversationId: await ensureConversation(db, place, sender),
+      place,
+      addressee: "bot",
+      isLeadIn: false,
+      isQuick: !isFlood,
+      waitMs: isFlood ? FLOODED_FORM_WAITS_MS : 0,
+      storedAs: { sender, content: { ...content, app: { ...app, isForm: true, isFlood } } },
     };
-    return { silentBecause, first };
+  }
+
+  /** Staff are told once a day. */
+  private refuse({ sender, place }: IncomingMessage, { name, ids }: SendingApp): Admission {
+    const text = `The app or workflow “${name}” wrote to me in ${channelOf(place)}, and I ignore those. To have each of its messages open a ticket, list ${ids[0]} under \`workflows\` in the policy file.`;
+    return {
+      silentBecause: NOT_LISTED,
+      first: (tx) => tellOfSilence(tx, this.options, { sender, reason: NOT_LISTED, text, quietMs: DAY_MS }),
+    };
   }
 }

@@ -7,7 +7,8 @@ import { type Address, splitAddress } from "../../domain/people.ts";
 import { cleanText } from "../../domain/text.ts";
 import type { Log } from "../../infra/log.ts";
 import { type Database, lockKey, type Transaction, transaction } from "../../infra/postgres/database.ts";
-import { SECOND_MS, within } from "../../infra/time.ts";
+import { within } from "../../infra/time.ts";
+import { LOOK_UP_LIMIT_MS } from "../../messaging/inbox/admission.ts";
 import type { Outbox } from "../../messaging/outbox/outbox.ts";
 import { linkedCustomers } from "../../people/links.ts";
 import { isStaffChannel, namedLeads, type Roster } from "../../people/roster.ts";
@@ -21,8 +22,6 @@ import { tellStaff } from "../tell-staff.ts";
 import { moveChannel } from "./move.ts";
 import { type ChannelFacts, factsOf, NOTHING_KNOWN, saveFacts } from "./store.ts";
 
-/** Inside the time that a platform allows for an acknowledgement. */
-const LOOK_UP_LIMIT_MS = 2 * SECOND_MS;
 const CLOSINGS = { archived: "has been archived", gone: "has been deleted, or I was removed from it" };
 
 export interface ChannelLifeOptions {
@@ -78,6 +77,8 @@ export class ChannelLife {
         key: key.replace(`${channel}:`, () => `${movedTo}:`),
         place: { ...place, channel: splitAddress(movedTo).id },
       };
+    // A button can be pressed on an old post, wherever that is.
+    if (message.content.press) return message;
     // A message that comes late says nothing of the present.
     const isLatest = !known || sentAt > known.changedAt;
     if (isClosed && isLatest) await this.apply(channel, { became: "restored" });
@@ -88,9 +89,15 @@ export class ChannelLife {
     return message;
   }
 
+  /** It may have been shared when its mode was set, so that stays. */
   private noteFirstSight(channel: Address, isShared: boolean): Promise<void> {
-    return this.withChannel(channel, async (tx, known) => {
-      if (known.isShared === null) await saveFacts(tx, channel, { ...known, isShared });
+    return this.withChannel(channel, [], async (tx, known) => {
+      if (known.isShared !== null) return;
+      await saveFacts(tx, channel, { ...known, isShared });
+      const { mode, isLinked } = await channelState(tx, channel);
+      if (!isShared || isLinked || mode !== "auto") return;
+      const text = `${known.title} is shared with another organisation, is linked to no customer, and is in auto mode, so I answer its outsiders unasked. If that is not meant, a lead can say “mode mention” to me there.`;
+      await tellStaff(tx, this.options, text);
     });
   }
 
@@ -106,19 +113,21 @@ export class ChannelLife {
     return problem !== undefined && (await within(LOOK_UP_LIMIT_MS, problem).catch(() => "unknown")) === null;
   }
 
+  /** `others` are the channels whose rows the work changes too. */
   private withChannel(
     address: Address,
+    others: Address[],
     work: (tx: Transaction, channel: Channel) => Promise<void>,
   ): Promise<void> {
     return transaction(this.options.db, async (tx) => {
-      await lockKey(tx, `life of ${address}`);
+      for (const one of [address, ...others].sort()) await lockKey(tx, `life of ${one}`);
       const facts = (await factsOf(tx, address)) ?? NOTHING_KNOWN;
       await work(tx, { ...facts, address, title: facts.name ? `#${facts.name} (${address})` : address });
     });
   }
 
   private apply(address: Address, change: ChannelChange): Promise<void> {
-    return this.withChannel(address, async (tx, channel) => {
+    return this.withChannel(address, change.became === "moved" ? [change.to] : [], async (tx, channel) => {
       const learnt = await this.follow(tx, channel, change);
       await saveFacts(tx, address, { ...channel, ...learnt });
     });

@@ -20,6 +20,7 @@ import { lockOpening } from "../../tickets/requests.ts";
 import type { TicketState } from "../../tickets/ticket.ts";
 import { isResolved, titleOf } from "../../tickets/ticket.ts";
 import type { CardBoard } from "../cards/board.ts";
+import { putOnTicket } from "../filing.ts";
 import { readingOf } from "../watching/rules.ts";
 import { endWatchOfTurn } from "../watching/store.ts";
 import { raisedKey, ticketsOfMessage } from "./tickets.ts";
@@ -89,7 +90,7 @@ export class Raising {
       return { text: "", quiet: true };
     }
 
-    const { ticket, isMerged } = await this.putOnTicket(tx, message);
+    const { ticket, isMerged } = await this.file(tx, message);
     const firstTurn = (await storedMessage(tx, raised.messageKey))?.turnId;
     if (firstTurn) {
       await endWatchOfTurn(tx, firstTurn);
@@ -111,24 +112,14 @@ export class Raising {
   }
 
   /** The leads are called for the same reasons as when nobody answers a message. */
-  private async putOnTicket(tx: Transaction, message: TurnMessage): Promise<Opened> {
+  private file(tx: Transaction, message: TurnMessage): Promise<Opened> {
     const { requests, skim } = this.options;
     const { caller, content } = message;
-    const actor = actorOf(message);
-    const fromStaff = isStaff(caller.person);
-    const { topic, priority, intents, reason } = readingOf(skim(content, NO_CONTEXT));
-    const words = requestText(content) || "(A message with no words.)";
-    const callsLeads = reason !== null && !fromStaff;
-    const opened = await requests.open(tx, actor, {
-      customerId: caller.person.customerId,
-      issue: words,
-      priority,
-      topic,
-      track: !callsLeads,
+    const reading = readingOf(skim(content, NO_CONTEXT));
+    return putOnTicket(tx, requests, actorOf(message), {
+      ...reading,
+      words: requestText(content) || "(A message with no words.)",
+      reason: isStaff(caller.person) ? null : reading.reason,
     });
-    const ticketId = opened.ticket.id;
-    if (callsLeads)
-      await requests.escalate(tx, actor, { ticketId, reason, words, priority, intents, areWordsShown: true });
-    return opened;
   }
 }

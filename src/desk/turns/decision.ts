@@ -29,7 +29,7 @@ export interface Situation extends ChannelState {
   isEngaged: boolean;
   /** The conversation is between staff and someone else. */
   isWithAsker: boolean;
-  /** Staff have a ticket here, and the message is no new problem. */
+  /** Staff have a ticket here, and the message is no new problem. Or it adds to a form, which only they deal with. */
   isForOwner: boolean;
   /** Staff wrote here lately, with no ticket to claim. */
   isTakenOver: boolean;

@@ -7,8 +7,10 @@ import type { Person } from "../../domain/people.ts";
 import { type Caller, isStaff } from "../../domain/people.ts";
 import type { Agent, TurnMessage } from "../../domain/turn.ts";
 import type { Voice } from "../../domain/wording.ts";
+import type { Log } from "../../infra/log.ts";
 import type { TransactionStep } from "../../infra/postgres/database.ts";
 import { keepFiles } from "../../messaging/files.ts";
+import type { Outbox } from "../../messaging/outbox/outbox.ts";
 import { recordAudience } from "../../messaging/turn-transcript.ts";
 import type { TurnAttempt, TurnHandler } from "../../messaging/turns/runner.ts";
 import type { Identity } from "../../people/identity.ts";
@@ -16,6 +18,7 @@ import { openTicketsIn } from "../../tickets/store.ts";
 import { isWithStaff } from "../../tickets/ticket.ts";
 import type { Dispatcher } from "../commands/dispatcher.ts";
 import { readCommand } from "../commands/read.ts";
+import { setMarkAside } from "../marks/set-aside.ts";
 import { withNames } from "../mentions.ts";
 import { decide } from "./decision.ts";
 import type { TurnEndings } from "./endings.ts";
@@ -28,6 +31,8 @@ const ATTEMPTS_TO_IDENTIFY = 4;
 
 export interface DeskTurnsOptions extends LanguageOptions {
   identity: Identity;
+  outbox: Outbox;
+  log: Log;
   skim: Agent["skim"];
   dispatcher: Dispatcher;
   /** True when it has linked the sender by an address that their platform vouches for. */
@@ -121,6 +126,7 @@ export function deskTurns(options: DeskTurnsOptions): TurnHandler {
       };
       const caller = await identity.identifyInOutage(attempt.adapter, sender, place).catch(() => anonymous);
       const message = messageOf(attempt, caller, await voiceSoFar(attempt, caller));
+      if (message.content.mark) return setMarkAside(options, attempt, message.voice.wording);
       await endings.failure(streams.closedByCommit(attempt, message), message);
     },
   };

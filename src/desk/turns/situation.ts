@@ -47,13 +47,13 @@ export interface Assessment {
 export type Presence = Pick<Situation, "isForOwner" | "isTakenOver" | "isEscalated">;
 
 export function presenceOf(
-  { open, relevant }: TicketsHere,
+  { open, relevant, isUnderForm }: TicketsHere,
   takenAt: Date | null,
   resolutions: ResolutionHistory,
 ): Presence {
   const isNewProblem = relevant.length === 0 && open.some(isTracked);
   return {
-    isForOwner: relevant.some(isWithStaff),
+    isForOwner: isUnderForm || relevant.some(isWithStaff),
     // Once they have a ticket, it is the ticket that they own.
     isTakenOver: !open.some(isWithStaff) && !isNewProblem && isTakenOver(takenAt, resolutions),
     isEscalated: relevant.some(({ escalation }) => escalation !== null),

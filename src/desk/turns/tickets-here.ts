@@ -1,4 +1,5 @@
 import { type Act, findAct, isNewMatter, type Understanding } from "../../domain/acts.ts";
+import { isSenderOfForm } from "../../domain/forms.ts";
 import type { Person } from "../../domain/people.ts";
 import { isStaff } from "../../domain/people.ts";
 import type { TurnMessage } from "../../domain/turn.ts";
@@ -13,6 +14,8 @@ export interface TicketsHere {
   relevant: TicketState[];
   /** Those of them that it shows itself to be about. */
   meant: TicketState[];
+  /** It is written under a form, and is for that form's ticket. */
+  isUnderForm: boolean;
 }
 
 export interface Hearer {
@@ -22,15 +25,26 @@ export interface Hearer {
   isChase?: boolean;
 }
 
+/** Nothing says who sent a form, so whoever writes in its thread may be its sender. They are heard, and gain no rights. */
+function formsToHear(open: TicketState[], writer: Person): TicketState[] {
+  if (isStaff(writer) || open.some((ticket) => takesPart(ticket, writer))) return [];
+  return open.filter(({ participants }) =>
+    participants.some(({ person, place }) => isSenderOfForm(person.id) && place?.kind === "channel"),
+  );
+}
+
 export function relateToTickets(open: TicketState[], acts: Act[], writer: Person): TicketsHere {
   const meant = open.filter(({ id }) =>
     acts.some(({ ticketId, confidence }) => ticketId === id && confidence > 0),
   );
   const isNew = acts.some((act) => isNewMatter(act) && act.confidence > 0);
+  const isOwnRequest = findAct(acts, "want_person") || (isNew && !findAct(acts, "report", "not_solved"));
+  const forms = isOwnRequest ? [] : formsToHear(open, writer);
+  if (forms.length > 0) return { open, relevant: forms, meant: forms, isUnderForm: true };
   // Replies to another's ticket would not be for them. If the problem is the same, opening theirs joins the two.
   const needsTicket = !isStaff(writer) && findAct(acts, "not_solved", "want_person") !== undefined;
   const relevant = isNew ? meant : open.filter((ticket) => !needsTicket || takesPart(ticket, writer));
-  return { open, relevant, meant };
+  return { open, relevant, meant, isUnderForm: false };
 }
 
 /** What staff write reaches a card only if they raised its ticket and a colleague has it. Their look-ups never do. */

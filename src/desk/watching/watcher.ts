@@ -13,11 +13,9 @@ import type { ClockRules } from "../../tickets/clocks.ts";
 import { timingOf } from "../../tickets/clocks.ts";
 import { addBusinessTime } from "../../tickets/hours.ts";
 import type { RequestCommands } from "../../tickets/requests.ts";
-import { lockOpening } from "../../tickets/requests.ts";
-import { lockTicketsOfTurn } from "../../tickets/store.ts";
-import { isTracked, takesPart } from "../../tickets/ticket.ts";
 import type { CardBoard } from "../cards/board.ts";
 import { placeState } from "../channels.ts";
+import { lockOwnTicket, putOnTicket } from "../filing.ts";
 import { STAFF_TALKING } from "../turns/decision.ts";
 import { isPressing, isRequest, isSolved, movesOnFrom, readingOf, settledBy } from "./rules.ts";
 import type { Watch } from "./store.ts";
@@ -181,10 +179,10 @@ export class Watcher {
     if (!unanswered.some(({ id }) => id === due.id)) return endWatches(tx, [due]);
     await endWatches(tx, all);
     const { mode } = await placeState(tx, chat.place);
-    if (mode !== "off") await this.putOnTicket(tx, due.actor, unanswered);
+    if (mode !== "off") await this.file(tx, due.actor, unanswered);
   }
 
-  private async putOnTicket(tx: Transaction, actor: Watch["actor"], watches: Watch[]): Promise<void> {
+  private async file(tx: Transaction, actor: Watch["actor"], watches: Watch[]): Promise<void> {
     const { requests, board } = this.options;
     const { person, chat } = actor;
     const readings = watches.map(({ reading }) => reading);
@@ -192,32 +190,11 @@ export class Watcher {
     const { topic = null, priority = "medium", reason = null, intents = [] } = main ?? {};
     const said = [...new Set(watches.map(({ words }) => words))];
 
-    await lockOpening(tx, person.customerId, person);
-    const own = (await lockTicketsOfTurn(tx, chat.conversationId)).findLast(
-      (one) => isTracked(one) && takesPart(one, person),
-    );
+    const own = await lockOwnTicket(tx, person, chat.conversationId);
     const words = said.filter((one) => !own?.issue.includes(one)).join("\n");
     if (!words) return;
-    const report = {
-      customerId: person.customerId,
-      issue: words,
-      priority,
-      topic,
-      track: reason === null,
-      wasUnanswered: true,
-    };
-    const ticket = own
-      ? await requests.hear(tx, actor, { ticketId: own.id, words, expectsAnswer: true })
-      : (await requests.open(tx, actor, report)).ticket;
-    if (reason)
-      await requests.escalate(tx, actor, {
-        ticketId: ticket.id,
-        reason,
-        words,
-        priority,
-        intents,
-        areWordsShown: true,
-      });
+    const filing = { words, topic, priority, reason, intents, wasUnanswered: true, addTo: own };
+    const { ticket } = await putOnTicket(tx, requests, actor, filing);
     await board.passFilesOn(tx, [ticket], chat.conversationId, null);
   }
 }

@@ -45,6 +45,8 @@ export const DESK_LINES = {
   mark_unreadable: "I can't read that message, so I've opened no ticket. It may have been deleted.",
   mark_no_request: "That message is my own, or is under one of my cards, so I've opened no ticket.",
   mark_channel_off: "I'm turned off in that channel, so I've opened no ticket.",
+  mark_failed:
+    "Something went wrong on my side, so your shortcut or emoji has changed nothing. Please try again.",
   mark_out_of_reach:
     "I can't post where that was written, or reach its writer in private, so I've opened no ticket. Invite me there, and try again.",
 

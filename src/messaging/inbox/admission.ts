@@ -1,5 +1,9 @@
 import type { IncomingMessage, Place } from "../../domain/message.ts";
 import type { Transaction } from "../../infra/postgres/database.ts";
+import { SECOND_MS } from "../../infra/time.ts";
+
+/** For a question to a platform as its event arrives. It is inside the time allowed for an acknowledgement. */
+export const LOOK_UP_LIMIT_MS = 2 * SECOND_MS;
 
 /** A message that belongs to a conversation. */
 export interface Admitted {
@@ -15,8 +19,10 @@ export interface Admitted {
   isOverheard?: boolean;
   /** A top-level message that goes to the thread of its writer's last one. */
   isFragment?: boolean;
-  /** A listed workflow's form. */
-  isForm?: boolean;
+  /** Its turn does not begin before this time has passed. */
+  waitMs?: number;
+  /** For an app's message, which is stored with what has been found out about it. */
+  storedAs?: Pick<IncomingMessage, "sender" | "content">;
   /** Set when it must not wait for a turn. `run` shares the transaction that stores it, and the bot says nothing. */
   settled?: { reason: string; run(tx: Transaction): Promise<void> };
 }

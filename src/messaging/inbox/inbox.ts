@@ -94,18 +94,18 @@ export class Inbox implements Intake {
   private async receive(arrived: IncomingMessage, atOnce: boolean): Promise<Accepted | null> {
     const { db, readdress, admit, wake, log } = this.options;
     const { text, markdown, ...rest } = arrived.content;
-    const message = await readdress({
+    const received = await readdress({
       ...arrived,
       content: cleanJson({ ...rest, ...storableText(text, markdown) }),
     });
-    const admission = await admit(message);
+    const admission = await admit(received);
     if (!admission) return null;
     if ("silentBecause" in admission) {
-      await this.leaveUnread(message, admission);
+      await this.leaveUnread(received, admission);
       return null;
     }
-    const { conversationId, settled, isForm } = admission;
-    if (isForm && message.content.app) message.content.app.isForm = true;
+    const { conversationId, settled, storedAs } = admission;
+    const message = { ...received, ...storedAs };
     if (settled) {
       await transaction(db, async (tx) => {
         if (await storeSilent(tx, message, admission, settled.reason)) await settled.run(tx);

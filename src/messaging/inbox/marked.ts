@@ -12,13 +12,14 @@ export interface StoredMessage {
   turnId: string | null;
   text: string;
   startsThread: boolean;
+  receivedAt: Date;
 }
 
 export function storedMessage(sql: Sql, key: IncomingMessage["key"]): Promise<StoredMessage | null> {
   return maybeOne<StoredMessage>(
     sql,
     `select sender, place, conversation_id as "conversationId", turn_id as "turnId", content ->> 'text' as text,
-            starts_thread as "startsThread"
+            starts_thread as "startsThread", received_at as "receivedAt"
      from inbox where key = $1`,
     [key],
   );

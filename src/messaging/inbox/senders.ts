@@ -3,15 +3,18 @@ import { maybeOne, one, type Sql } from "../../infra/postgres/database.ts";
 
 // What one sender has sent before.
 
-/** Whether a message of theirs was left unread for this reason, within that time. */
-export async function wasLeftUnread(
+/** A workflow's forms count as its own. */
+const FROM_SENDER = "(sender = $1 or starts_with(sender, $1 || '.form-'))";
+
+/** Whether a message of theirs got no answer for this reason, within that time. */
+export async function wasMetWithSilence(
   sql: Sql,
   sender: Address,
   reason: string,
   withinMs: number,
 ): Promise<boolean> {
   const query = `select from inbox
-    where sender = $1 and reason = $2 and received_at > now() - $3 * interval '1 ms' limit 1`;
+    where ${FROM_SENDER} and reason = $2 and received_at > now() - $3 * interval '1 ms' limit 1`;
   return (await maybeOne(sql, query, [sender, reason, withinMs])) !== null;
 }
 
@@ -23,7 +26,7 @@ export async function countSentByApp(
   withinMs: number,
 ): Promise<number> {
   const query = `select count(*)::int from inbox
-    where sender = $1 and key <> $2 and received_at > now() - $3 * interval '1 ms' and content ? 'app' and status <> 'silent'`;
+    where ${FROM_SENDER} and key <> $2 and received_at > now() - $3 * interval '1 ms' and content ? 'app' and status <> 'silent'`;
   return (await one<{ count: number }>(sql, query, [sender, exceptKey, withinMs])).count;
 }
 

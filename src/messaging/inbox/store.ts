@@ -6,28 +6,29 @@ import type { Admitted } from "./admission.ts";
 
 // Each of these returns the new row's id, or null for a copy of a message that is already stored.
 
-type Home = Pick<Admitted, "place" | "addressee" | "isQuick" | "isOverheard" | "isFragment"> & {
+type Home = Pick<Admitted, "place" | "addressee" | "isQuick" | "isOverheard" | "isFragment" | "waitMs"> & {
   conversationId: string | null;
 };
 
 async function insert(
   sql: Sql,
   { key, sender, content, startsThread, sentAt, network }: IncomingMessage,
-  { conversationId, place, addressee, isQuick, isOverheard = false, isFragment = false }: Home,
+  { conversationId, place, addressee, isQuick, isOverheard = false, isFragment = false, waitMs = 0 }: Home,
   { silentBecause, rateLimit }: { silentBecause?: string; rateLimit?: number },
 ): Promise<string | null> {
   // A message that was not for the bot comes again when an edit adds the mention.
   const stored = await maybeOne<{ id: string }>(
     sql,
     `insert into inbox (key, conversation_id, sender, place, content, addressee, starts_thread, status, reason, sent_at, trace,
-                        is_quick, network, is_overheard, is_fragment)
-     select $1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $13, $14, $15, $16
+                        is_quick, network, is_overheard, is_fragment, not_before)
+     select $1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $13, $14, $15, $16, now() + $17 * interval '1 ms'
      where $12::int is null or (
        (select count(*) from inbox where sender = $3 and received_at > now() - interval '1 minute') < $12
        and not exists (select from inbox where sender = $3 and status = 'pending' and (is_lead_in or is_slowed)))
      on conflict (key) do update
-       set conversation_id = excluded.conversation_id, content = excluded.content, addressee = excluded.addressee,
-           status = excluded.status, reason = excluded.reason, is_quick = excluded.is_quick, is_overheard = false, turn_id = null
+       set conversation_id = excluded.conversation_id, sender = excluded.sender, content = excluded.content,
+           addressee = excluded.addressee, status = excluded.status, reason = excluded.reason,
+           is_quick = excluded.is_quick, is_overheard = false, turn_id = null
        where (inbox.conversation_id is null or inbox.is_overheard and inbox.status = 'silent') and excluded.addressee = 'bot'
      returning id`,
     [
@@ -47,6 +48,7 @@ async function insert(
       network,
       isOverheard,
       isFragment,
+      waitMs,
     ],
   );
   return stored?.id ?? null;

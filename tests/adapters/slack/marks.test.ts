@@ -140,13 +140,16 @@ test("staff claim and resolve by emoji, on a card or on the message that raised 
   const { id } = await world.lastTicket();
   const [card] = world.cards();
   const later = await world.write("UCUSTOMER", "COPEN", "I will be away on Friday", { thread_ts: asked.ts });
+  const plea = await world.write("UCUSTOMER", "COPEN", "I want to talk to a person", { thread_ts: asked.ts });
+  const again = await world.write("UCUSTOMER", "COPEN", TRACKING, { thread_ts: asked.ts });
+  expect((await world.react("USTAFF", "ticket", plea)).map(shown)).toEqual([saying("already on ticket")]);
   const chat = await world.write("UMEMBER", "COPEN", "lunch, anyone?");
 
   const traces = async () => [slack.calls.length, await world.rows("select count(*) from inbox")];
   const before = await traces();
   await world.react("USTAFF", "tada", card);
   await world.react("USTAFF", "eyes", chat);
-  await world.react("USTAFF", "white_check_mark", later);
+  for (const message of [later, plea, again]) await world.react("USTAFF", "white_check_mark", message);
   await world.react(BOT, "white_check_mark", card);
   await world.react(BOT, "ticket", chat);
   expect(await traces()).toEqual(before);
