@@ -32,6 +32,8 @@ const ARGUMENTS = {
   file: ["1"],
   erase: ["5"],
   "tools call": ["list_customers"],
+  "tools login": ["crm"],
+  "tools logout": ["crm"],
   "token create": ["--as", "staff"],
   "token revoke": ["1"],
 };
