@@ -3,10 +3,11 @@ import { join } from "node:path";
 import { PassThrough } from "node:stream";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { createPool } from "../../src/infra/postgres/database.ts";
+import { Tokens } from "../../src/tools/plugins/oauth/tokens.ts";
 import { runCommand } from "../support/command.ts";
 import { oauthPlugin } from "../support/fake-authorization.ts";
 import { httpPlugin } from "../support/fake-plugin.ts";
-import { keptLog, startPlugin } from "../support/plugins.ts";
+import { keptLog, pluginSettings, startPlugin } from "../support/plugins.ts";
 import { gate, listen, respond, scratchFolder, silentLog, until } from "../support/servers.ts";
 import { tablesHolding } from "../support/tables-holding.ts";
 import { surroundings } from "../support/world.ts";
@@ -181,6 +182,37 @@ test("an outage keeps the login, so does a stop in mid-refresh, and a revoked on
     "its login has expired or was revoked. Run `deskhand tools login shop` again",
   );
   expect([authority.refreshes, server.calls.length]).toEqual([2, 1]);
+});
+
+test("a token outlasts a failed early refresh, and one that is refused when new is not refreshed again", async () => {
+  const { server, shop, world, authority } = await loggedIn();
+  const workers = [await startPlugin(world.db, shop), await startPlugin(world.db, shop)];
+  const watcher = new Tokens("shop", pluginSettings(shop), world.db);
+  await watcher.current();
+
+  authority.isDown = true;
+  await world.rows("update plugin_logins set refresh_at = now()");
+  expect.soft((await workers[0].call("refund", {}, "early")).success).toBe(true);
+
+  authority.isDown = false;
+  const admit = server.intercept;
+  server.intercept = async (_request, response) => {
+    respond(response, 401, {});
+    return true;
+  };
+  await workers[0].call("refund", {}, "a");
+  await workers[1].call("refund", {}, "b");
+  expect(workers[1].problem()).toContain("refused the login's token");
+  expect.soft(authority.refreshes).toBe(1);
+  expect.soft(await watcher.hasLoginChanged()).toBe(false);
+
+  // The pause ends, so a token that has lapsed meanwhile is replaced.
+  server.intercept = admit;
+  authority.expireTokens();
+  await world.rows("update plugin_logins set refresh_paused_until = now()");
+  expect((await workers[0].call("refund", {}, "c")).success).toBe(true);
+  await logIn(world);
+  expect(await watcher.hasLoginChanged()).toBe(true);
 });
 
 test("a login that cannot work says why", async () => {

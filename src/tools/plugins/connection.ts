@@ -172,7 +172,7 @@ export class Connection {
   }
 
   private async noticeLogin(): Promise<void> {
-    if (!this.problem || !(await this.tokens?.haveChanged())) return;
+    if (!this.problem || !(await this.tokens?.hasLoginChanged())) return;
     this.whyCallFailed = null;
     this.refreshIn(0);
   }

@@ -4,7 +4,7 @@ import {
   StreamableHTTPClientTransport,
 } from "@modelcontextprotocol/client";
 import { loginCommand, NotAdmitted, quote } from "./failures.ts";
-import type { Tokens } from "./oauth/tokens.ts";
+import type { Token, Tokens } from "./oauth/tokens.ts";
 import { hasOwnAuthorization, type PluginSettings } from "./settings.ts";
 
 function refusalOf(
@@ -34,10 +34,20 @@ function refusalOf(
     : `it needs credentials (401). Put a key under headers, or run ${login} if it uses OAuth`;
 }
 
-function withToken(init: RequestInit | undefined, token: string | null): RequestInit {
+/** Only a 401 is sent again, since the server has not run what it did not let in. Once, as the next token is new. */
+async function fetchWith(
+  tokens: Tokens | null,
+  token: Token | null,
+  url: string | URL,
+  init: RequestInit | undefined,
+): Promise<Response> {
   const headers = new Headers(init?.headers);
-  if (token) headers.set("authorization", `Bearer ${token}`);
-  return { ...init, headers };
+  if (token) headers.set("authorization", `Bearer ${token.value}`);
+  const response = await fetch(url, { ...init, headers });
+  if (response.status !== 401 || !tokens || !token) return response;
+  await response.body?.cancel();
+  const next = await tokens.afterRefusal(token);
+  return next ? fetchWith(tokens, next, url, init) : response;
 }
 
 /**
@@ -51,12 +61,7 @@ export function httpTransport(
 ): StreamableHTTPClientTransport {
   const send: FetchLike = async (url, init) => {
     const token = (await tokens?.current()) ?? null;
-    let response = await fetch(url, withToken(init, token));
-    // Only a 401 is sent again, and once: the server has not run what it did not let in.
-    if (response.status === 401 && tokens && token) {
-      await response.body?.cancel();
-      response = await fetch(url, withToken(init, await tokens.replace(token)));
-    }
+    const response = await fetchWith(tokens, token, url, init);
     if (response.status !== 401 && response.status !== 403) return response;
     await response.body?.cancel();
     throw new NotAdmitted(refusalOf(response, plugin, settings, token !== null));

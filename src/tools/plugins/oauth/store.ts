@@ -15,15 +15,18 @@ export interface Registration {
 }
 
 export interface Login {
+  /** A refresh keeps it. */
+  id: string;
   registration: Registration;
   /** Null once the authorisation server has ended the login. */
   accessToken: string | null;
   refreshToken: string | null;
   isDue: boolean;
+  isRefreshPaused: boolean;
 }
 
-const COLUMNS = `registration, access_token as "accessToken", refresh_token as "refreshToken",
-  coalesce(refresh_at <= now(), false) as "isDue"`;
+const COLUMNS = `id, registration, access_token as "accessToken", refresh_token as "refreshToken",
+  coalesce(refresh_at <= now(), false) as "isDue", coalesce(refresh_paused_until > now(), false) as "isRefreshPaused"`;
 
 /** A token is replaced a minute before its end, or a tenth of its life if that is less. */
 function secondsToRefresh({ expires_in: life }: OAuthTokens): number | null {
@@ -46,7 +49,7 @@ export async function saveLogin(
     `insert into plugin_logins (plugin, url_hash, registration, access_token, refresh_token, refresh_at)
      values ($1, $2, $3, $4, $5, now() + make_interval(secs => $6))
      on conflict (plugin) do update set url_hash = $2, registration = $3, access_token = $4, refresh_token = $5,
-       refresh_at = excluded.refresh_at, refreshing_until = null`,
+       id = excluded.id, refresh_at = excluded.refresh_at, refreshing_until = null, refresh_paused_until = null`,
     [plugin, sha256(url), registration, tokens.access_token, tokens.refresh_token, secondsToRefresh(tokens)],
   );
 }
@@ -72,6 +75,19 @@ export async function releaseLease(sql: Sql, plugin: string, stale: string): Pro
   await sql.query(query, [plugin, stale]);
 }
 
+export async function pauseRefresh(
+  sql: Sql,
+  plugin: string,
+  refused: string,
+  pauseMs: number,
+): Promise<void> {
+  await sql.query(
+    `update plugin_logins set refresh_paused_until = now() + $3 * interval '1 millisecond'
+     where plugin = $1 and access_token = $2`,
+    [plugin, refused, pauseMs],
+  );
+}
+
 /** With null, the login has ended. */
 export async function replaceTokens(
   sql: Sql,
@@ -81,7 +97,7 @@ export async function replaceTokens(
 ): Promise<void> {
   await sql.query(
     `update plugin_logins set access_token = $3, refresh_token = $4, refresh_at = now() + make_interval(secs => $5),
-       refreshing_until = null
+       refreshing_until = null, refresh_paused_until = null
      where plugin = $1 and access_token = $2`,
     [plugin, stale, tokens?.access_token, tokens?.refresh_token, tokens && secondsToRefresh(tokens)],
   );

@@ -7,18 +7,27 @@ import {
 } from "@modelcontextprotocol/client";
 import { errorText } from "../../../domain/text.ts";
 import type { Sql } from "../../../infra/postgres/database.ts";
-import { MINUTE_MS, SECOND_MS } from "../../../infra/time.ts";
+import { MINUTE_MS, SECOND_MS, within } from "../../../infra/time.ts";
 import { loginCommand, NotAdmitted, secretsOf } from "../failures.ts";
 import type { PluginSettings } from "../settings.ts";
 import { clientOf, describeOAuthFailure, oauthFetch } from "./client.ts";
-import { findLogin, type Login, releaseLease, replaceTokens, takeLease } from "./store.ts";
+import { findLogin, type Login, pauseRefresh, releaseLease, replaceTokens, takeLease } from "./store.ts";
 
 /** Well past a request's own limit: a refresh token that is spent twice may end the login. */
 const LEASE_MS = MINUTE_MS;
 const LEASE_POLL_MS = 100;
 const SAVE_ATTEMPTS = 5;
+/** How long a request waits for the refresh of a token that has not been refused. The refresh goes on without it. */
+const EARLY_PATIENCE_MS = 3 * SECOND_MS;
+const REFRESH_PAUSE_MS = 5 * MINUTE_MS;
 
 const CLIENT_REFUSALS: string[] = [OAuthErrorCode.InvalidClient, OAuthErrorCode.UnauthorizedClient];
+
+export interface Token {
+  value: string;
+  /** It was issued while this request waited. */
+  isNew: boolean;
+}
 
 /**
  * A plug-in's access token, as all processes share it. One of them refreshes it under a lease, and the others wait
@@ -29,8 +38,8 @@ export class Tokens {
   private readonly settings: PluginSettings;
   private readonly db: Sql;
   /** By the token that is being replaced. */
-  private readonly replacing = new Map<string, Promise<string | null>>();
-  private lastRead: string | null = null;
+  private readonly replacing = new Map<string, Promise<Token | null>>();
+  private lastLoginId: string | null = null;
   private isStopping = false;
 
   constructor(plugin: string, settings: PluginSettings, db: Sql) {
@@ -40,25 +49,30 @@ export class Tokens {
   }
 
   /** Null if nobody has logged in. It is read for each request, so a login or a logout needs no restart. */
-  async current(): Promise<string | null> {
+  async current(): Promise<Token | null> {
     const login = await this.read();
     if (!login) return null;
-    return login.isDue && login.refreshToken ? this.replace(login.accessToken) : login.accessToken;
+    const stored = { value: login.accessToken, isNew: false };
+    if (!login.isDue || !login.refreshToken) return stored;
+    // The stored one may still be good. If it is not, its 401 leads to the refresh, and to why that fails.
+    return within(EARLY_PATIENCE_MS, this.replace(stored.value)).catch(() => stored);
   }
 
-  /** The token to use in place of one that has expired or was refused. */
-  replace(stale: string): Promise<string | null> {
-    const replacing =
-      this.replacing.get(stale) ?? this.refreshOrWait(stale).finally(() => this.replacing.delete(stale));
-    this.replacing.set(stale, replacing);
-    return replacing;
+  /** The token to try in place of one that got a 401. Null when another would fare no better. */
+  async afterRefusal({ value, isNew }: Token): Promise<Token | null> {
+    if (isNew) {
+      await pauseRefresh(this.db, this.plugin, value, REFRESH_PAUSE_MS).catch(databaseFailure);
+      return null;
+    }
+    const login = await this.read();
+    return login?.accessToken === value && login.isRefreshPaused ? null : this.replace(value);
   }
 
-  /** Whether there has been a login, a logout or a refresh since the last look. */
-  async haveChanged(): Promise<boolean> {
-    const before = this.lastRead;
+  /** Whether there has been a login or a logout since the last look. A refresh is neither. */
+  async hasLoginChanged(): Promise<boolean> {
+    const before = this.lastLoginId;
     await this.find();
-    return this.lastRead !== before;
+    return this.lastLoginId !== before;
   }
 
   /** A process that ended in mid-refresh would take the only good refresh token with it. */
@@ -67,9 +81,16 @@ export class Tokens {
     await Promise.allSettled(this.replacing.values());
   }
 
+  private replace(stale: string): Promise<Token | null> {
+    const replacing =
+      this.replacing.get(stale) ?? this.refreshOrWait(stale).finally(() => this.replacing.delete(stale));
+    this.replacing.set(stale, replacing);
+    return replacing;
+  }
+
   private async find(): Promise<Login | null> {
     const login = await findLogin(this.db, this.plugin, this.settings.url ?? "").catch(databaseFailure);
-    this.lastRead = login?.accessToken ?? null;
+    this.lastLoginId = login?.id ?? null;
     return login;
   }
 
@@ -84,13 +105,14 @@ export class Tokens {
     return new NotAdmitted(`its login has expired or was revoked. Run ${loginCommand(this.plugin)} again`);
   }
 
-  private async refreshOrWait(stale: string): Promise<string | null> {
+  private async refreshOrWait(stale: string): Promise<Token | null> {
     while (!this.isStopping) {
       const leased = await takeLease(this.db, this.plugin, stale, LEASE_MS).catch(databaseFailure);
       if (leased) await this.refresh(leased, stale);
       const token = (await this.read())?.accessToken ?? null;
+      if (token === null) return null;
       // A server may give the same token a longer life.
-      if (leased || token !== stale) return token;
+      if (leased || token !== stale) return { value: token, isNew: true };
       await sleep(LEASE_POLL_MS);
     }
     throw new NotAdmitted("Deskhand is stopping");
