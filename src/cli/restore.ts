@@ -1,6 +1,5 @@
 import { Command } from "commander";
 import { plural } from "../domain/text.ts";
-import { forgetProblems } from "../tools/plugins/problems.ts";
 import type { Restored } from "../transfer/backup/restore.ts";
 import { withContext } from "./common/context.ts";
 import { wholeNumber } from "./common/options.ts";
@@ -42,7 +41,6 @@ export const restore = new Command("restore")
   .action((path: string, { skip }: { skip: number }, command: Command) =>
     withContext(command, { stopsItself: true }, async ({ storage, log, signal }) => {
       const { restoreBackup } = await import("../transfer/backup/restore.ts");
-      await forgetProblems(storage.db);
       report(await restoreBackup(storage.url, path, log, signal, skip));
     }),
   );

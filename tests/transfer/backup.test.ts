@@ -4,13 +4,15 @@ import { gunzipSync, gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { migrate } from "../../src/infra/postgres/migrate.ts";
 import { DAY_MS, HOUR_MS, SECOND_MS } from "../../src/infra/time.ts";
+import { audit } from "../../src/tools/audit.ts";
 import { listSequences, listTables } from "../../src/transfer/backup/catalogue.ts";
 import { writeBackup } from "../../src/transfer/backup/file.ts";
 import { gapFor } from "../../src/transfer/backup/numbering.ts";
 import { restoreBackup } from "../../src/transfer/backup/restore.ts";
 import { backUp, withSnapshot } from "../../src/transfer/backup/snapshot.ts";
+import { runCommand } from "../support/command.ts";
 import { scratchFolder, silentLog, testDatabase } from "../support/servers.ts";
-import { terminalWorld } from "../support/world.ts";
+import { surroundings, terminalWorld } from "../support/world.ts";
 import { emptyDatabase, saved } from "./support.ts";
 
 async function contents({ db, rows }) {
@@ -47,6 +49,44 @@ test("a restore brings back every table as it stood when the backup began", asyn
     expect(Number(after.sequences[name]), name).toBeGreaterThan(Number(last) + 10_000);
   await expect(target.db.query("delete from audit_log")).rejects.toThrow("append-only");
   await expect(restoreBackup(target.url, path, silentLog)).rejects.toThrow(/holds data.*customers/);
+});
+
+test("checking a new database does not keep a backup out of it, and what a user would miss is kept", async () => {
+  const policy = { mcpServers: { shop: { command: "no-such-program" } } };
+  const [source, target] = [await surroundings({ policy }), await emptyDatabase()];
+  const env = { ...source.env, DATABASE_URL: target.url };
+  for (const args of [["doctor"], ["status"], ["tools", "call", "list_customers"]])
+    await runCommand(args, env);
+  for (const [{ db }, token] of [
+    [source, "older"],
+    [target, "newer"],
+  ])
+    await db.query(`insert into model_usage values (current_date, 'm', 1, 30, 20, 10);
+      insert into adapter_state values ('slack', 'pause:auth.test', '{}');
+      insert into plugin_logins (plugin, url_hash, registration, access_token)
+      values ('crm', '', '{}', '${token}'), ('${token}', '', '{}', '${token}')`);
+  await audit(source.db, { actor: "command line", action: "pause" });
+  const path = join(scratchFolder(), "backup");
+  await backUp(source.url, path);
+
+  await target.rows("insert into adapter_state values ('teams', 'home', '{}')");
+  const before = await contents(target);
+  expect(before["public.reporting_login"]).toHaveLength(1);
+  expect((await runCommand(["restore", path], env)).stderr).toContain("holds data, in adapter_state. ");
+  expect(await contents(target)).toEqual(before);
+
+  await target.rows("delete from adapter_state where key = 'home'");
+  expect((await runCommand(["restore", path], env)).stderr).toBe("");
+  expect(await target.table("select calls, tokens::int from model_usage")).toEqual([[2, 60]]);
+  expect(await target.table("select plugin, access_token from plugin_logins order by 1")).toEqual([
+    ["crm", "newer"],
+    ["newer", "newer"],
+    ["older", "older"],
+  ]);
+  expect(await target.table("select action from audit_log order by id")).toEqual([
+    ["pause"],
+    ["list_customers"],
+  ]);
 });
 
 test("a damaged or newer file changes nothing, nor does an interrupted backup", async () => {

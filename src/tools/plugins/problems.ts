@@ -13,11 +13,6 @@ export async function noteProblem(sql: Sql, plugin: string, problem: string | nu
     );
 }
 
-/** Running `doctor` against a new database must not make a restore take it for one in use. */
-export async function forgetProblems(sql: Sql): Promise<void> {
-  await sql.query("delete from plugin_problems");
-}
-
 /** As the last process to try these plug-ins found them. */
 export async function notedProblems(sql: Sql, plugins: string[]): Promise<string[]> {
   const { rows } = await sql.query<{ plugin: string; problem: string; seen_at: Date }>(

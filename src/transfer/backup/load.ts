@@ -1,6 +1,7 @@
+import { TERMINAL } from "../../domain/adapter.ts";
 import { SetupError } from "../../domain/errors.ts";
 import { copyIn } from "../../infra/postgres/bulk.ts";
-import { type Sql, withClient } from "../../infra/postgres/database.ts";
+import { one, type Sql, withClient } from "../../infra/postgres/database.ts";
 import {
   copyTarget,
   listChecks,
@@ -17,10 +18,72 @@ const MAX_ROW_BYTES = 100_000_000;
 
 export type Finish<Result> = (sql: Sql, rows: number) => Promise<Result>;
 
+interface Trace {
+  /** Which of the table's rows. All, unless given. */
+  where?: string;
+  /** For rows that would be missed: adds them, as `kept`, to those of the backup. */
+  putBack?: string;
+}
+
+/** What `doctor`, `status` and `tools` leave in a database. It does not count as use. */
+const TRACES: Record<string, Trace> = {
+  // These are made again when they are needed.
+  "public.adapter_state": { where: "starts_with(key, 'pause:')" },
+  "public.business_hours": {},
+  "public.model_prices": {},
+  "public.plugin_problems": {},
+  "public.policy_mistakes": {},
+  "public.remembered_queries": {},
+  "public.reporting_login": {},
+
+  "public.audit_log": {
+    where: `starts_with(actor, '${TERMINAL}:') and turn_id is null`,
+    putBack: `insert into audit_log (at, actor, role, audience, action, outcome, subject, ids, fields)
+      select at, actor, role, audience, action, outcome, subject, ids, fields from kept order by id`,
+  },
+  "public.model_usage": {
+    putBack: `insert into model_usage as used select * from kept
+      on conflict (day, model) do update set calls = used.calls + excluded.calls, tokens = used.tokens + excluded.tokens,
+        input_tokens = used.input_tokens + excluded.input_tokens, output_tokens = used.output_tokens + excluded.output_tokens`,
+  },
+  // A login that was made here is the one that works: the backup's refresh token may have been spent since.
+  "public.plugin_logins": {
+    putBack: `insert into plugin_logins select * from kept
+      on conflict (plugin) do update
+      set (id, url_hash, registration, access_token, refresh_token, refresh_at, refreshing_until, refresh_paused_until) = (
+        select id, url_hash, registration, access_token, refresh_token, refresh_at, refreshing_until, refresh_paused_until
+        from kept where plugin = excluded.plugin)
+      where excluded.access_token is not null`,
+  },
+};
+
+function rowsInUse(table: string): string {
+  const trace = TRACES[table];
+  const isTrace = trace ? (trace.where ?? "true") : "false";
+  return `select from ${table} where (${isTrace}) is not true`;
+}
+
+/** Empties tables that hold only traces. Returns the statements that put back what is kept. */
+async function takeOutTraces(sql: Sql, tables: Table[]): Promise<{ text: string; values: string[] }[]> {
+  const statements = [];
+  for (const { name } of tables) {
+    const trace = TRACES[name];
+    if (!trace) continue;
+    const { json } = await one<{ json: string | null }>(
+      sql,
+      `with gone as (delete from ${name} returning *) select json_agg(gone)::text as json from gone`,
+    );
+    if (!json || !trace.putBack) continue;
+    const kept = `select * from json_populate_recordset(null::${name}, $1)`;
+    statements.push({ text: `with kept as (${kept}) ${trace.putBack}`, values: [json] });
+  }
+  return statements;
+}
+
 export async function refuseIfInUse(sql: Sql, tables: Table[]): Promise<void> {
   const { rows } = await sql.query<{ place: number }>(
     tables
-      .map(({ name }, place) => `select ${place} as place where exists (select from ${name})`)
+      .map(({ name }, place) => `select ${place} as place where exists (${rowsInUse(name)})`)
       .join(" union all "),
   );
   if (rows.length === 0) return;
@@ -68,6 +131,7 @@ export function load<Result>(
     // Tables may then come in any order, and no trigger does its work a second time.
     const checks = await listChecks(connection, tables);
     for (const { off } of checks) await connection.query(off);
+    const puttingBack = await takeOutTraces(connection, tables);
     let rows = 0;
     for (const table of manifest.tables)
       rows += await copyIn(connection, copyTarget(table), oneTable(pieces));
@@ -78,6 +142,7 @@ export function load<Result>(
       const last = manifest.sequences[name];
       if (last) await setSequence(connection, name, last);
     }
+    for (const statement of puttingBack) await connection.query(statement);
     await connection.query(`analyze ${tables.map(({ name }) => name)}`);
     const result = await finish(connection, rows);
     await connection.query("commit");
