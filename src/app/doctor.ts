@@ -103,11 +103,15 @@ async function examineFreeFormSql({ settings, policy }: Config, { db, url }: Sto
 
 async function examineStored(config: Config, storage: Storage, log: Log): Promise<Finding[]> {
   const { settings } = config;
-  const shortage = await refuseTooFewConnections(storage.url, settings).then(() => null, errorText);
+  const tightLimits: Finding[] = [];
+  const warn = (problem: string): void => {
+    tightLimits.push({ what: "database", problem });
+  };
+  const shortage = await refuseTooFewConnections(storage.url, settings, { warn }).then(() => null, errorText);
   // The other checks would each wait for a connection.
   if (shortage) return [{ what: "database", problem: shortage }];
   return [
-    { what: "database", problem: null },
+    ...(tightLimits.length > 0 ? tightLimits : [{ what: "database", problem: null }]),
     ...(await dataApiExposure(storage.db)),
     await examineFreeFormSql(config, storage),
     ...(await localhostMistakes(settings)),

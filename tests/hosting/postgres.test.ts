@@ -20,7 +20,7 @@ import {
   sharedPooler,
   withOwner,
 } from "../support/hosted.ts";
-import { scratchFolder, silentLog, testDatabase } from "../support/servers.ts";
+import { gate, scratchFolder, silentLog, testDatabase } from "../support/servers.ts";
 import { serveHere, surroundings } from "../support/world.ts";
 
 const emptyDatabase = async () => withOwner(await testDatabase({ template: "template0" }));
@@ -93,7 +93,9 @@ describe.skipIf(!canHost)("hosted Postgres", () => {
 
     // As a role may be limited after its tables were made.
     await database.rows(`alter role ${database.owner} connection limit 12`);
-    const tooFew = expect.stringMatching(/role's CONNECTION LIMIT allows only 12 .* take 12 or fewer/);
+    const tooFew = expect.stringMatching(
+      /role's CONNECTION LIMIT allows only 12 .* take 12 or fewer.*ok +queue/s,
+    );
     expect(await runCommand(["doctor"], env)).toMatchObject({ code: 1, stdout: tooFew });
   });
 
@@ -158,6 +160,9 @@ describe.skipIf(!canHost)("hosted Postgres", () => {
     await expect(refuseTooFewConnections(url, budget(20))).rejects.toThrow(
       /pooler allows only 8 .* 8 or fewer/,
     );
+    const told = [];
+    await refuseTooFewConnections(url, budget(20), { warn: (problem) => told.push(problem) });
+    expect(told).toEqual([expect.stringContaining("pooler allows only 8")]);
     await expect(refuseTooFewConnections(url, budget(8), { startingWith: poolAt(url) })).rejects.toThrow(
       "others hold so many",
     );
@@ -184,6 +189,23 @@ describe.skipIf(!canHost)("hosted Postgres", () => {
     const start = () => refuseTooFewConnections(direct, budget(8), { startingWith: poolAt(direct) });
     await withClient(direct, () =>
       withClient(direct, () => expect(start()).rejects.toThrow(/database's CONNECTION LIMIT .* others hold/)),
+    );
+
+    // A pool that could get only one connection takes a second as soon as there is one.
+    const shortage = gate();
+    const pool = poolAt(direct, { ...silentLog, warn: shortage.open });
+    await transaction(pool, async () => {
+      await limited.rows(`alter database ${limited.name} connection limit 1`);
+      const second = pool.query("select");
+      await shortage.wait();
+      await limited.rows(`alter database ${limited.name} connection limit 8`);
+      expect((await second).rowCount).toBe(1);
+    });
+    await transaction(pool, () =>
+      transaction(pool, () => {
+        pool.options.connectionTimeoutMillis = 1;
+        return expect(pool.query("select")).rejects.toThrow("No database connection came free");
+      }),
     );
 
     // A full pool does not refuse a client, but leaves it waiting.

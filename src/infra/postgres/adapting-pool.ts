@@ -1,11 +1,19 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import pg from "pg";
-import { SECOND_MS } from "../time.ts";
+import { backoffMs, SECOND_MS } from "../time.ts";
+import { CONNECT_LIMIT_MS } from "./connection.ts";
 import { isOutOfConnections } from "./failures.ts";
 
 const SHRUNK_FOR_MS = 30 * SECOND_MS;
+const FIRST_PAUSE_MS = 50;
+
+/** The driver's words when all of a pool's connections stayed busy. They read as if the server were away. */
+const POOL_TIMEOUT = "timeout exceeded when trying to connect";
+const NONE_FREE =
+  "No database connection came free in time. Look for slow statements, or allow more connections with DATABASE_CONNECTIONS and at the server";
 
 export interface AdaptingOptions extends pg.PoolConfig {
-  /** With fewer connections than this, waiting for one of them would not help. */
+  /** The pool never settles for fewer connections than this, and keeps asking the server for them. */
   fewest?: number;
   onShortage(connections: number): void;
 }
@@ -13,8 +21,8 @@ export interface AdaptingOptions extends pg.PoolConfig {
 type Connected = (error: Error | undefined, client: pg.PoolClient | undefined, release: () => void) => void;
 
 /**
- * When the server has no more connections to give, work waits for one that the pool already has, and does not fail.
- * The pool keeps to that size for a while.
+ * When the server has no more connections to give, work waits for one that the pool already has. It fails only
+ * if none comes free in time. The pool keeps to that size for a while.
  */
 export class AdaptingPool extends pg.Pool {
   private readonly established = new Set<pg.ClientBase>();
@@ -46,18 +54,26 @@ export class AdaptingPool extends pg.Pool {
   }
 
   private async connectOrWait(): Promise<pg.PoolClient> {
-    for (;;) {
+    let firstRefusal: number | undefined;
+    for (let attempt = 1; ; attempt++) {
       try {
         return await super.connect();
       } catch (error) {
-        if (!isOutOfConnections(error) || this.established.size < this.fewest) throw error;
+        if ((error as Error).message === POOL_TIMEOUT) throw new Error(NONE_FREE, { cause: error });
+        if (!isOutOfConnections(error) || this.established.size === 0) throw error;
         this.shrink();
+        if (this.established.size >= this.options.max) continue;
+        // The pool will ask the server again, so this must pause, and have an end.
+        firstRefusal ??= performance.now();
+        const leftMs = firstRefusal + CONNECT_LIMIT_MS - performance.now();
+        if (leftMs <= 0) throw error;
+        await sleep(Math.min(backoffMs(attempt, FIRST_PAUSE_MS), leftMs));
       }
     }
   }
 
   private shrink(): void {
-    this.options.max = this.established.size;
+    this.options.max = Math.min(Math.max(this.established.size, this.fewest), this.most);
     if (this.regrowth) return;
     this.onShortage(this.established.size);
     this.regrowth = setTimeout(() => {

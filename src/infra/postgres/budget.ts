@@ -17,7 +17,7 @@ export interface Budget {
 const QUEUE_LISTENERS = 3;
 export const FEWEST_FOR_QUEUE = QUEUE_LISTENERS + 1;
 /** One statement that waits for a lock must not keep leases from being renewed, nor messages from being stored. */
-const FEWEST_MAIN = 2;
+export const FEWEST_MAIN = 2;
 export const MOST_REPORTS = 4;
 const MOST_FOR_JOBS = 5;
 

@@ -91,7 +91,10 @@ function refuseIfTaken({ limit, allowed, free }: Capacity, needed: number): void
 export interface CapacityCheck {
   /** The pool of a service that is starting, which needs its fewest connections now. `doctor` may run beside one. */
   startingWith?: Database;
-  /** Takes the place of a refusal where Postgres itself allows less than the budget but enough to work. Release 0.1.0 started there. */
+  /**
+   * Takes the place of a refusal where less than the budget is allowed, but enough to work. Release 0.1.0 started there.
+   * A service that is starting is still refused such a pooler, which would leave its work waiting.
+   */
   warn?(problem: string): void;
   patienceMs?: number;
 }
@@ -111,9 +114,10 @@ export async function refuseTooFewConnections(
     const needed = startingWith ? fewestConnections(budget) - startingWith.totalCount : 0;
     if (isPooled) {
       // Postgres counts a pooler's idle connections as taken, so only the pooler can show what is free.
-      const wanted = { allowed: budget.DATABASE_CONNECTIONS, free: needed };
-      const pooler = await countPooler(url, client, wanted, patienceMs);
-      refuseIfTooSmall(pooler, budget);
+      // It cannot give more than Postgres allows, and is not to blame for that.
+      const allowed = Math.min(budget.DATABASE_CONNECTIONS, ...limits.map((limit) => limit.allowed));
+      const pooler = await countPooler(url, client, { allowed, free: needed }, patienceMs);
+      if (pooler.allowed < allowed) refuseIfTooSmall(pooler, budget, startingWith ? undefined : warn);
       refuseIfTaken(pooler, needed);
     } else {
       // This connection is about to be free too.

@@ -2,6 +2,7 @@ import pg from "pg";
 import { errorText } from "../../domain/text.ts";
 import type { Log } from "../log.ts";
 import type { AdaptingOptions } from "./adapting-pool.ts";
+import { FEWEST_MAIN } from "./budget.ts";
 import { CONNECT_LIMIT_MS, firstStatement, openConnection } from "./connection.ts";
 import { SharingPool } from "./pool.ts";
 
@@ -39,6 +40,7 @@ export function createPool(url: string, log: Log, { searchPath, ...options }: Po
   const pool = new SharingPool({
     connectionString: url,
     max: 16,
+    fewest: FEWEST_MAIN,
     keepAlive: true,
     connectionTimeoutMillis: CONNECT_LIMIT_MS,
     // The pool hands out a new client only once this has succeeded.
