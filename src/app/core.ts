@@ -33,6 +33,7 @@ import { confirmationStore } from "../pending/confirmations.ts";
 import type { TicketSubscriber } from "../tickets/events.ts";
 import { describeHours } from "../tickets/hours.ts";
 import type { Gateway } from "../tools/gateway.ts";
+import { waitBriefly } from "../tools/plugins/waiting.ts";
 import type { Config } from "./config.ts";
 import type { Desk } from "./desk.ts";
 import { createDesk } from "./desk.ts";
@@ -49,6 +50,8 @@ export interface CoreOptions {
   wake: Wake;
   log: Log;
   leaseMs?: number | undefined;
+  /** How long to wait for plug-ins that are starting. */
+  pluginWaitMs?: number | undefined;
   subscribers?: TicketSubscriber[];
   encoder?: Encoder | null;
 }
@@ -98,6 +101,7 @@ export async function createCore(options: CoreOptions, lasting?: LastingParts): 
   const { settings, policy } = config;
   const desk = await createDesk({ config, db, log, chats: adapters, wake, subscribers });
   const gateway = await connectTools(desk, config, encoder, sources);
+  await waitBriefly(gateway.plugins, options.pluginWaitMs);
   const modelLimitMs = settings.OPENAI_TIMEOUT_SECONDS * SECOND_MS;
   const { voices } = desk;
   const agent = createSupportAgent({

@@ -29,6 +29,8 @@ export interface ServiceOptions {
   /** A `web` process takes messages in, and a `worker` answers them. */
   role?: "web" | "worker" | "both";
   leaseMs?: number | undefined;
+  /** How long to wait for plug-ins that are starting. */
+  pluginWaitMs?: number | undefined;
   /** Between two looks at the policy file. */
   policyPauseMs?: number | undefined;
   /** They hear of the changes that this process makes, so give every process the same. */
@@ -52,7 +54,7 @@ export async function startService(
   given: Config,
   storage: Storage,
   log: Log,
-  { role = "both", leaseMs, policyPauseMs = POLICY_PAUSE_MS, subscribers }: ServiceOptions = {},
+  { role = "both", leaseMs, pluginWaitMs, policyPauseMs = POLICY_PAUSE_MS, subscribers }: ServiceOptions = {},
 ): Promise<Service> {
   const config = storage.isDemo ? withDemoTriage(given) : given;
   const { settings } = config;
@@ -88,6 +90,7 @@ export async function startService(
       wake: queue.wake,
       log,
       leaseMs,
+      pluginWaitMs,
       subscribers,
       encoder,
     });

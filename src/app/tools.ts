@@ -11,7 +11,6 @@ import type { Encoder } from "../models/encoder/encoder.ts";
 import { approvalRules } from "../pending/approval-rules.ts";
 import { builtIn } from "../tools/built-in.ts";
 import { Gateway } from "../tools/gateway.ts";
-import { waitBriefly } from "../tools/plugins/waiting.ts";
 import type { ToolSource } from "../tools/tool.ts";
 import type { Config } from "./config.ts";
 import type { Desk } from "./desk.ts";
@@ -23,13 +22,11 @@ async function startPlugins({ db, log, policy }: Desk, shared: SharedSources): P
   if (configured.length === 0) return [];
   const { Plugin } = await import("../tools/plugins/plugin.ts");
   const parts = { db, log, customer: (id: number) => findCustomer(db, id) };
-  const plugins = await Promise.all(
+  return Promise.all(
     configured.map(([name, settings]) =>
       shared.open({ name, settings }, async () => new Plugin(name, settings, parts).start()),
     ),
   );
-  await waitBriefly(plugins);
-  return plugins;
 }
 
 export function analyticsServer(
@@ -51,7 +48,7 @@ export function analyticsServer(
   );
 }
 
-/** The gateway, with the built-in servers and the operator's plug-ins behind it. */
+/** The gateway, with the built-in servers and the operator's plug-ins behind it. The plug-ins may still be starting. */
 export async function connectTools(
   desk: Desk,
   config: Config,

@@ -13,7 +13,7 @@ export const mcp = new Command("mcp")
     return withContext(command, {}, async (context) => {
       const [{ withToolbox }, { serveMcpOnStdio }] = await Promise.all([
         import("../app/toolbox.ts"),
-        import("../tools/mcp-2026.ts"),
+        import("../tools/mcp/stdio.ts"),
       ]);
       await withToolbox(context, persona, serveMcpOnStdio, await encoderIfPrepared(context, false));
     });

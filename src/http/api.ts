@@ -8,7 +8,6 @@ import type { Sql } from "../infra/postgres/database.ts";
 import { adapterStore } from "../messaging/adapter-store.ts";
 import { transcriptsIn } from "../messaging/transcript.ts";
 import { TOKEN, type Token, useToken } from "../people/tokens.ts";
-import { answerMcpRequest } from "../tools/mcp-server.ts";
 import type { Toolbox } from "../tools/toolbox.ts";
 import { Refusal } from "./browser-rules.ts";
 import { MAX_BODY_BYTES } from "./server.ts";
@@ -65,6 +64,8 @@ export function apiRoutes({ db, inbox, botName, toolboxFor, publicUrl }: ApiOpti
       // With no sessions there is no stream to open, and none to end.
       if (request.method !== "POST") return void response.status(405).set("allow", "POST").end();
       const { id, name, role, customerId }: Token = response.locals.token;
+      // Loaded on first use, since many a service never has an MCP client.
+      const { answerMcpRequest } = await import("../tools/mcp/http.ts");
       await answerMcpRequest(
         toolboxFor({ id: `${TOKEN}:${id}`, name, role, customerId }),
         request,

@@ -114,10 +114,10 @@ export async function surroundings({
 /** Starts the real service in this process, for a world from `surroundings`. */
 export async function serveHere(
   world,
-  { env = {}, leaseMs = undefined, log = silentLog, isDemo = true } = {},
+  { env = {}, leaseMs = undefined, pluginWaitMs = undefined, log = silentLog, isDemo = true } = {},
 ) {
   const config = loadConfig({ ...world.env, ...env });
-  const service = await startService(config, { ...world.storage, isDemo }, log, { leaseMs });
+  const service = await startService(config, { ...world.storage, isDemo }, log, { leaseMs, pluginWaitMs });
   onTestFinished(() => service.stop());
   world.serviceUrl = service.url;
   return service;
@@ -129,6 +129,7 @@ export async function serveHere(
  */
 export async function slackWorld({
   leaseMs = undefined,
+  pluginWaitMs = undefined,
   log = silentLog,
   isDemo = true,
   queue = "Redis",
@@ -136,7 +137,7 @@ export async function slackWorld({
 } = {}) {
   const world = await surroundings(options);
   if (queue === "Redis") world.env.REDIS_URL ??= inject("redisUrl");
-  const startAnother = (env = {}) => serveHere(world, { env, leaseMs, log, isDemo });
+  const startAnother = (env = {}) => serveHere(world, { env, leaseMs, pluginWaitMs, log, isDemo });
   let service = await startAnother();
   return Object.assign(world, {
     startAnother,

@@ -1,9 +1,10 @@
 import { once } from "node:events";
 import { toNodeHandler } from "@modelcontextprotocol/node";
 import { createMcpHandler } from "@modelcontextprotocol/server";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { packagePath } from "../../src/infra/package-path.ts";
 import { createToken } from "../../src/people/tokens.ts";
+import { waitBriefly } from "../../src/tools/plugins/waiting.ts";
 import { runCommand } from "../support/command.ts";
 import { callTool } from "../support/fake-model.ts";
 import { httpPlugin } from "../support/fake-plugin.ts";
@@ -92,6 +93,17 @@ test("a server that admits anyone but refuses calls stays a problem until one is
   expect([(await plugin.call("wait")).success, plugin.problem()]).toEqual([true, null]);
 });
 
+test("a start waits 5 s for a plug-in, and no longer", async () => {
+  vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
+  onTestFinished(() => vi.useRealTimers());
+  const ended = vi.fn();
+  void waitBriefly([{ starting: () => new Promise(() => {}) }]).then(ended);
+  await vi.advanceTimersByTimeAsync(4999);
+  expect(ended).not.toHaveBeenCalled();
+  await vi.advanceTimersByTimeAsync(1);
+  expect(ended).toHaveBeenCalled();
+});
+
 test("a slow starter holds up neither the service nor a turn, and only the operator learns why one is down", async () => {
   const [slow, locked] = [
     await httpPlugin(["refund"]),
@@ -101,7 +113,7 @@ test("a slow starter holds up neither the service nor a turn, and only the opera
     slow: { url: slow.url, tools: { refund: { access: "customer", pin: "account" } } },
     locked: { url: locked.url, headers: { authorization: KEY } },
   };
-  const world = await slackWorld({ withModel: true, policy: { mcpServers } });
+  const world = await slackWorld({ withModel: true, policy: { mcpServers }, pluginWaitMs: 0 });
   const isUp = async () => (await world.readiness()).checks["plug-in slow"] === "ok";
   await until(isUp);
   await world.link("UCUSTOMER", 5);

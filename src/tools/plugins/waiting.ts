@@ -2,7 +2,9 @@ import { SECOND_MS, within } from "../../infra/time.ts";
 import type { ToolSource } from "../tool.ts";
 
 /** Long enough for a server that has nothing to download, so that the first turns have its tools. */
-const QUICK_START_MS = 2 * SECOND_MS;
+const QUICK_START_MS = 5 * SECOND_MS;
+/** A command says nothing of a shorter wait. */
+const SILENT_WAIT_MS = 2 * SECOND_MS;
 
 /** Resolves when each has connected or failed, or else after `limitMs`. */
 export async function waitBriefly(plugins: ToolSource[], limitMs = QUICK_START_MS): Promise<void> {
@@ -11,6 +13,7 @@ export async function waitBriefly(plugins: ToolSource[], limitMs = QUICK_START_M
 
 /** For a command, which has no later chance. Each plug-in's `start_timeout` bounds the wait. */
 export async function waitForPlugins(plugins: ToolSource[], tell: (notice: string) => void): Promise<void> {
+  await waitBriefly(plugins, SILENT_WAIT_MS);
   await Promise.all(
     plugins.map((plugin) => {
       const starting = plugin.starting?.();

@@ -1,8 +1,8 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
-import { Server } from "@modelcontextprotocol/sdk/server/index.js";
-import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
-import { CallToolRequestSchema, ListToolsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
-import { answerCall, SERVER_INFO, type Toolbox } from "./toolbox.ts";
+import { NodeStreamableHTTPServerTransport, toNodeHandler } from "@modelcontextprotocol/node";
+import { createMcpHandler } from "@modelcontextprotocol/server";
+import type { Toolbox } from "../toolbox.ts";
+import { serverFor } from "./server.ts";
 
 /** From revision 2026-07-28 on there is no `initialize`, and each request names its revision. */
 function namesRevision(body: unknown): boolean {
@@ -18,13 +18,14 @@ export async function answerMcpRequest(
   body: unknown,
 ): Promise<void> {
   if (namesRevision(body)) {
-    const { answerNewerRequest } = await import("./mcp-2026.ts");
-    return answerNewerRequest(toolbox, request, response, body);
+    const handler = createMcpHandler(() => serverFor(toolbox), { legacy: "reject" });
+    response.on("close", () => void handler.close());
+    return toNodeHandler(handler)(request, response, body);
   }
-  const server = new Server(SERVER_INFO, { capabilities: { tools: {} } });
-  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: toolbox.list() }));
-  server.setRequestHandler(CallToolRequestSchema, ({ params }) => answerCall(toolbox, params));
-  const transport = new StreamableHTTPServerTransport({
+  // The handler above could serve older revisions too, but only as an event stream. Their clients have always had
+  // plain JSON here, and a script may read nothing else.
+  const server = serverFor(toolbox);
+  const transport = new NodeStreamableHTTPServerTransport({
     sessionIdGenerator: undefined,
     enableJsonResponse: true,
   });
