@@ -152,7 +152,8 @@ describe("in Slack and Teams", () => {
     await world.link("UGUEST", 5);
     await halfAnswered(world, [chatsOf(world).direct]);
     expect(await runCommand(["erase", "5"], world.env)).toMatchObject({ code: 0 });
-    for (const words of [FIRST, email.split("@")[0]]) expect(await tablesHolding(world, new RegExp(words))).toEqual([]);
+    for (const words of [FIRST, email.split("@")[0]])
+      expect(await tablesHolding(world, new RegExp(words))).toEqual([]);
   });
 
   test("a channel gets no words before the whole, and in Teams a sign of progress that becomes the answer", async () => {
