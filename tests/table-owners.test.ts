@@ -57,10 +57,10 @@ const BEFORE_TABLE = [
 ].join("|");
 
 function breaches(file, source) {
-  const strings = stringsIn(source);
+  const strings = stringsIn(source).map((text) => text.toLowerCase());
   const names = (before, name) => {
-    const pattern = new RegExp(`(?:${before})(?:public\\.)?${name}\\b`, "i");
-    return strings.some((text) => pattern.test(text));
+    const pattern = `(?:${before})(?:public\\.)?${name}\\b`;
+    return strings.some((text) => text.includes(name) && new RegExp(pattern).test(text));
   };
   return [
     ...OWNED.filter(({ owner, table }) => !file.startsWith(owner) && names(BEFORE_TABLE, table)).map(

@@ -14,8 +14,15 @@ export interface Shown {
 const BLOCKS = new Set(["paragraph", "heading", "tableCell", "code", "html"]);
 const DIGIT = /\p{Nd}/u;
 const SENTENCE_END = /\n|(?<=[.!?;])(?<!\b(?:no|nr|e\.g|i\.e)\.)\s|(?<=[。])|(?<=[!?])(?=\p{Lo})/iu;
-/** A step's number alone, or half a table's row. */
-const UNFINISHED_LINE = /^\s*(?:\d+\.|\|.*[^|])$/;
+/** Endings that only lead in to something else. */
+const LEAD_INS = [
+  /:[*_]*$/,
+  // A step's number, a heading, or half a table's row.
+  /(?:^|\n) *(?:\d+\.|#+ .*|\|.*[^|\n])$/,
+  // A table with no row yet.
+  /(?:^|\n\n)\|.*$|\n\|[\s|:-]+$/,
+];
+const FENCE = /^\s*```/gm;
 
 /** Unicode gives each script's digits in a row, from zero. */
 function asciiDigit(digit: string): string {
@@ -47,13 +54,13 @@ export function sentencesOf(text: string): string[] {
     .filter(Boolean);
 }
 
-/** Each start of an unfinished Markdown text that ends with a whole sentence or line, shortest first. */
+/** Each start of an unfinished Markdown text that could stand alone, shortest first. It ends with a whole sentence or line. */
 export function wholeSentenceStarts(markdown: string): string[] {
   const ends = markdown.matchAll(new RegExp(SENTENCE_END, "giu"));
   return [...ends].flatMap(({ index }) => {
     const start = markdown.slice(0, index).trimEnd();
-    const lastLine = start.slice(start.lastIndexOf("\n") + 1);
-    return start && !UNFINISHED_LINE.test(lastLine) ? start : [];
+    const isInCode = (start.match(FENCE)?.length ?? 0) % 2 === 1;
+    return start && !isInCode && !LEAD_INS.some((ending) => ending.test(start)) ? start : [];
   });
 }
 

@@ -1,7 +1,9 @@
-import { TERMINAL } from "../../domain/adapter.ts";
 import { SetupError } from "../../domain/errors.ts";
 import { copyIn } from "../../infra/postgres/bulk.ts";
 import { one, type Sql, withClient } from "../../infra/postgres/database.ts";
+import type { Traces } from "../../infra/postgres/traces.ts";
+import { MODEL_TRACES } from "../../models/restore.ts";
+import { TOOL_TRACES } from "../../tools/restore.ts";
 import {
   copyTarget,
   listChecks,
@@ -18,15 +20,8 @@ const MAX_ROW_BYTES = 100_000_000;
 
 export type Finish<Result> = (sql: Sql, rows: number) => Promise<Result>;
 
-interface Trace {
-  /** Which of the table's rows. All, unless given. */
-  where?: string;
-  /** For rows that would be missed: adds them, as `kept`, to those of the backup. */
-  putBack?: string;
-}
-
 /** What `doctor`, `status` and `tools` leave in a database. It does not count as use. */
-const TRACES: Record<string, Trace> = {
+const TRACES: Traces = {
   // These are made again when they are needed.
   "public.adapter_state": { where: "starts_with(key, 'pause:')" },
   "public.business_hours": {},
@@ -35,26 +30,8 @@ const TRACES: Record<string, Trace> = {
   "public.policy_mistakes": {},
   "public.remembered_queries": {},
   "public.reporting_login": {},
-
-  "public.audit_log": {
-    where: `starts_with(actor, '${TERMINAL}:') and turn_id is null`,
-    putBack: `insert into audit_log (at, actor, role, audience, action, outcome, subject, ids, fields)
-      select at, actor, role, audience, action, outcome, subject, ids, fields from kept order by id`,
-  },
-  "public.model_usage": {
-    putBack: `insert into model_usage as used select * from kept
-      on conflict (day, model) do update set calls = used.calls + excluded.calls, tokens = used.tokens + excluded.tokens,
-        input_tokens = used.input_tokens + excluded.input_tokens, output_tokens = used.output_tokens + excluded.output_tokens`,
-  },
-  // A login that was made here is the one that works: the backup's refresh token may have been spent since.
-  "public.plugin_logins": {
-    putBack: `insert into plugin_logins select * from kept
-      on conflict (plugin) do update
-      set (id, url_hash, registration, access_token, refresh_token, refresh_at, refreshing_until, refresh_paused_until) = (
-        select id, url_hash, registration, access_token, refresh_token, refresh_at, refreshing_until, refresh_paused_until
-        from kept where plugin = excluded.plugin)
-      where excluded.access_token is not null`,
-  },
+  ...MODEL_TRACES,
+  ...TOOL_TRACES,
 };
 
 function rowsInUse(table: string): string {
