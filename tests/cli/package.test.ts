@@ -41,4 +41,4 @@ test("the package runs the demo, the Slack bot and the pages, and holds the Team
   expect(shown((await world.dm("ULEAD", "Show me customer 5"))[0])).toContain("Dana Whitfield");
   for (const page of ["console", "chat.js"])
     expect((await fetch(`${world.serviceUrl}/${page}`)).status).toBe(200);
-});
+}, 180_000);

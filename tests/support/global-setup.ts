@@ -17,7 +17,7 @@ import { redisServer } from "./redis.ts";
 import { takeSnapshot } from "./snapshot.ts";
 
 /** This server is thrown away, and no test crashes it. */
-const SPARED_WORK = ["fsync", "full_page_writes", "synchronous_commit", "autovacuum"];
+const SPARED_WORK = ["fsync", "full_page_writes", "synchronous_commit", "autovacuum", "jit"];
 
 function findRedis() {
   const prefix = join(installFolder, "redis");
