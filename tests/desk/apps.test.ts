@@ -117,6 +117,19 @@ test("each form of a listed workflow is one ticket, with a guest's rights, and a
   await eraseCustomer(world.db, { id: 7 });
   expect(await tablesHolding(world, /Giraffe/)).toEqual([]);
 
+  for (const [answer, priority] of [
+    ["*Is it urgent?*\nNo", "medium"],
+    ["*Urgency*\nLow", "medium"],
+    ["*Why is it urgent?*\nIt can wait", "medium"],
+    ["*Is it urgent?*\nYes", "high"],
+  ]) {
+    await world.send(form(`*Request*\nCannot open reports\n${answer}`));
+    expect((await world.newTickets()).at(-1), answer).toMatchObject({
+      priority,
+      issue: expect.stringContaining(answer.replaceAll("*", "")),
+    });
+  }
+
   // In a flood each form still gets its ticket, but no answer that could set off the next.
   await repeatFirstMessage(world, 20);
   const postsBefore = world.slack.posts.length;

@@ -19,6 +19,7 @@ import type { CardBoard } from "../cards/board.ts";
 import { lockOwnTicket, putOnTicket } from "../filing.ts";
 import { withNames } from "../mentions.ts";
 import { readingOf } from "../watching/rules.ts";
+import { formAnswers } from "./form-answers.ts";
 import { endInFlood, type SilenceOptions } from "./silence.ts";
 
 export interface FormOptions extends SilenceOptions {
@@ -61,7 +62,9 @@ async function file(options: FormOptions, attempt: TurnAttempt, app: SendingApp)
   const content = await withNames(adapter, turn.content);
   await recordAudience(db, turn.ref, { person, audience });
   await keepFiles(db, adapter, { turnId, conversationId, content });
-  const reading = readingOf(skim(content, NO_CONTEXT));
+  const { text, isUrgent } = app.isForm ? formAnswers(content) : { text: content.text, isUrgent: false };
+  const understood = skim({ ...content, text }, NO_CONTEXT);
+  const reading = readingOf({ ...understood, isUrgent: isUrgent || understood.isUrgent });
   const words = requestText(content) || `(A ${app.isForm ? "form" : "message"} with no words.)`;
 
   await attempt.commit(async (tx) => {
