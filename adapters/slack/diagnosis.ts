@@ -36,23 +36,11 @@ export function tokenProblem(client: webApi.WebClient): Promise<string | null> {
 
 /** What an app may lack without failing. Slack lists a token's scopes, but never its app's events. */
 function optionalFindings(granted: string[] | undefined): Finding[] {
-  const off = OPTIONAL_FEATURES.flatMap(({ name, scopes }) => {
+  return OPTIONAL_FEATURES.flatMap(({ name, scopes }) => {
     const missing = scopes.filter((scope) => granted && !granted.includes(scope));
-    return missing.length > 0 ? `${name} is off without the scope ${missing.join(", ")}` : [];
+    const warning = `${name} needs the scope ${missing.join(", ")}. See docs/slack.md`;
+    return missing.length > 0 ? { what: "slack", problem: null, warning } : [];
   });
-  const unchecked = "Slack does not say which events an app has";
-  if (off.length === 0)
-    return [
-      { what: `slack features, though ${unchecked}. If one does nothing, see docs/slack.md`, problem: null },
-    ];
-  // An app that lacks these scopes was made from a manifest without these events.
-  const needs = OPTIONAL_FEATURES.filter(({ events }) => events.length > 0).map(
-    ({ name, events }) => `${name} needs ${events.join(", ")}`,
-  );
-  return [
-    { what: `slack features, though ${off.join(", and ")}. ${REINSTALL}`, problem: null },
-    { what: `slack features, though ${unchecked}: ${needs.join("; ")}`, problem: null },
-  ];
 }
 
 export async function diagnose(client: webApi.WebClient, settings: SlackSettings): Promise<Finding[]> {

@@ -92,6 +92,8 @@ export interface Finding {
   what: string;
   /** With its remedy; null when all is well. */
   problem: string | null;
+  /** Something optional is off, which fails nothing. */
+  warning?: string;
 }
 
 /** A look-up failed for now. A platform's definite "no" is an ordinary result instead. */

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { SCOPES } from "../../adapters/slack/manifest.ts";
 import { loadConfig } from "../../src/app/config.ts";
 import { diagnose } from "../../src/app/doctor.ts";
 import { readEnvironment } from "../../src/infra/config/environment.ts";
@@ -75,10 +76,12 @@ test.each([
 });
 
 test("doctor names a setting that is one slip from a real one, and leaves other names alone", async () => {
-  const { env } = await surroundings();
+  const { env, slack } = await surroundings();
+  slack.scopes = SCOPES.join();
   const cwd = scratchFolder();
   writeFileSync(join(cwd, ".env"), "OPENAI_APIKEY=hunter2\nSHOP_KEY=1\nHOME_PORT=1\nDESKHAND_TRIGE=\n");
   const { code, stdout } = await runCommand(["doctor"], env, { cwd });
+  expect(stdout).toMatch(/^WARN {2}slack: the message shortcut needs the scope commands/m);
   expect([code, stdout.match(/^FAIL.*/gm)]).toEqual([
     1,
     [

@@ -54,12 +54,13 @@ test("doctor passes an app from the released manifest, and names what to add to 
     slack.scopes = scopes;
     const findings = await diagnose(client, slack.env);
     expect(findings.filter(({ problem }) => problem)).toEqual([]);
-    return findings.map(({ what }) => what).join("\n");
+    return findings.map(({ what, warning }) => warning ?? what);
   }
-  expect(await reportWith(RELEASED_SCOPES)).toMatch(
-    /shortcut is off without the scope commands.*reactions:read.*reinstall.*does not say which events.*app_home_opened.*group_rename/s,
-  );
-  const current = await reportWith(manifestFor().oauth_config.scopes.bot.join());
-  expect(current).toContain("does not say which events");
-  expect(current).not.toContain("is off");
+  const passed = ["slack token", "slack scopes", "slack events"];
+  expect(await reportWith(RELEASED_SCOPES)).toEqual([
+    ...passed,
+    "the message shortcut needs the scope commands. See docs/slack.md",
+    "working tickets by emoji needs the scope reactions:read. See docs/slack.md",
+  ]);
+  expect(await reportWith(manifestFor().oauth_config.scopes.bot.join())).toEqual(passed);
 });
