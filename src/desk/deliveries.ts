@@ -2,6 +2,7 @@ import type { Destination } from "../domain/adapter.ts";
 import type { Address } from "../domain/people.ts";
 import { address } from "../domain/people.ts";
 import { say } from "../domain/reply.ts";
+import { ARCHIVED, failureInWords } from "../domain/send-failures.ts";
 import type { Transaction } from "../infra/postgres/database.ts";
 import { backoffMs, MINUTE_MS } from "../infra/time.ts";
 import type { Outbox } from "../messaging/outbox/outbox.ts";
@@ -48,11 +49,12 @@ async function alertLeads(
 ): Promise<void> {
   const leads = (ticket && (await cardOf(tx, ticket.id))?.leads) ?? namedLeads(roster);
   const what = ticket ? `${titleOf(ticket)} needs a person` : "Something waits for a lead";
+  const remedy = reason === ARCHIVED ? "Unarchive that channel and add me" : "Add me to that channel";
   await outbox.alert(
     tx,
     leads,
-    `${what}, but I can't post in ${addressOf(to)} (${reason}). ` +
-      "Reopen that channel and add me, or set another. `deskhand status` lists what waits.",
+    `${what}, but I can't post in ${addressOf(to)} (${failureInWords(reason)}). ` +
+      `${remedy}, or set another. \`deskhand status\` lists what waits.`,
   );
 }
 
@@ -87,7 +89,7 @@ async function onNoteRefused(
   await options.outbox.alert(
     tx,
     people,
-    `${titleOf(ticket)} needs you, but I can't post in ${addressOf(to)} (${reason}). Say “show ticket ${ticket.id}” to read it.`,
+    `${titleOf(ticket)} needs you, but I can't post in ${addressOf(to)} (${failureInWords(reason)}). Say “show ticket ${ticket.id}” to read it.`,
   );
 }
 
@@ -105,7 +107,9 @@ export function deliveryListener(options: DeliveryOptions): DeliveryListener {
       if ((kind !== "reply" && kind !== "notice") || !roster.triage) return;
       const what = fileId ? "file" : "reply";
       const body = [
-        say(`I couldn't deliver a ${what} to ${addressOf(to)} (${reason}), so they have not seen it.`),
+        say(
+          `I couldn't deliver a ${what} to ${addressOf(to)} (${failureInWords(reason)}), so they have not seen it.`,
+        ),
       ];
       await outbox.post(tx, staffPost(roster.triage, "alert", body, body));
     },

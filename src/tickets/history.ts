@@ -1,6 +1,7 @@
 import type { Address, Caller } from "../domain/people.ts";
 import { isStaff } from "../domain/people.ts";
 import type { HistoryEntry, WaitingOn } from "../domain/records.ts";
+import { failureInWords } from "../domain/send-failures.ts";
 import { minute } from "../domain/text.ts";
 import type { Sql, Transaction } from "../infra/postgres/database.ts";
 import { one } from "../infra/postgres/database.ts";
@@ -81,7 +82,7 @@ function lineFor(change: TicketChange, actor: Actor, ticket: TicketState): Line 
       return forStaff(`The reply reached ${nameOfParticipant(change.participantId)}`);
     case "reply_failed":
       return forStaff(
-        `A ${change.what} did not reach ${nameOfParticipant(change.participantId)}: ${change.words}`,
+        `A ${change.what} did not reach ${nameOfParticipant(change.participantId)}: ${failureInWords(change.words)}`,
       );
     case "escalation_requested":
       return forStaff(change.words, "escalated");

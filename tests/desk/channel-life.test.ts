@@ -110,7 +110,9 @@ test("a channel in auto mode does not begin to answer outsiders when it is share
   for (const channel of ["CTOLD", "CUNTOLD"]) {
     channels[channel] = { members: [BOT, "UMEMBER"] };
     await setMode(world.db, `slack:${channel}`, "auto", "command line");
-    expect(await ask("UMEMBER", channel)).toHaveLength(1);
+    await ask("UMEMBER", channel);
+    // Triage is asked whose the earlier channel is in the background, at any moment.
+    expect(world.slack.postsIn(channel)).toHaveLength(1);
     channels[channel] = { members: [BOT, "UMEMBER", "UOTHER"], is_ext_shared: true };
     if (channel === "CTOLD") await tell(world, { type: "channel_shared", channel });
     await ask("UOTHER", channel);
@@ -165,7 +167,7 @@ test("staff hear once that an archived channel's tickets cannot be answered, and
   expect(posts).toHaveLength(2);
   expect(shown(posts.find(({ thread_ts }) => thread_ts === card.ts))).toContain("Replies can't reach");
   expect(shown(posts.find(({ thread_ts }) => !thread_ts))).toContain(
-    `#old-help (slack:COPEN) has been archived, so replies to ticket #${id} can't reach it`,
+    `#old-help (slack:COPEN) has been archived, so replies to ticket #${id} can't reach it. Unarchive it`,
   );
   await world.press("UMEMBER", answer, buttonsOf(answer)[0].text.text);
   expect(said(world.slack.posts).join()).not.toContain("open again");

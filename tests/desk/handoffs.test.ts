@@ -33,7 +33,9 @@ test("an archived triage channel is tried once; the leads are alerted, and the c
     ),
   ).toHaveLength(1);
   expect(shown(world.slack.postsIn("DUGUEST")[0])).toContain("nobody has seen it yet");
-  expect(shown(world.slack.postsIn("DULEAD")[0])).toMatch(new RegExp(`#${id}.*is_archived`));
+  expect(shown(world.slack.postsIn("DULEAD")[0])).toMatch(
+    new RegExp(`#${id}.*the channel is archived.*Unarchive`),
+  );
   expect((await readStatus(world.db)).escalations).toMatchObject([{ ticket: id, card: "failed" }]);
   expect(await world.readiness()).toMatchObject({
     code: 200,

@@ -107,7 +107,7 @@ test("a reply that cannot be delivered leaves the clock running, and the card an
   expect(world.toldTo("ULEAD")).toEqual(["It has not reached Priya Raman."]);
   expect(shown(card)).toMatch(/respond by.*the last reply was not delivered/s);
   expect(world.notesUnder(card)).toContainEqual(
-    expect.stringMatching(/^<@ULEAD> .*not delivered \(channel_not_found\)/),
+    expect.stringMatching(/^<@ULEAD> .*not delivered \(the conversation is gone, or I am not in it\)/),
   );
   const responses = () => world.rows("select responded_at from reporting.escalations");
   expect([await responses(), await world.timersOf(id)]).toEqual([

@@ -62,6 +62,6 @@ test("a reply that is refused for good is shown to staff", async () => {
   world.slack.channels.COPEN.refuses = "not_in_channel";
   const posts = await world.mention("UGUEST", "COPEN", "hello");
   expect(posts).toMatchObject([
-    { channel: "CTRIAGE", text: expect.stringMatching(/slack:COPEN \(not_in_channel\)/) },
+    { channel: "CTRIAGE", text: expect.stringMatching(/slack:COPEN \(I am not in the channel\)/) },
   ]);
 });

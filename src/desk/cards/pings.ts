@@ -4,6 +4,7 @@ import type { ConditionalLine, Post } from "../../domain/post.ts";
 import { isHigher } from "../../domain/records.ts";
 import type { Reply } from "../../domain/reply.ts";
 import { say } from "../../domain/reply.ts";
+import { failureInWords } from "../../domain/send-failures.ts";
 import { truncate } from "../../domain/text.ts";
 import { actorName } from "../../tickets/actor.ts";
 import type { ChangeOf, Deadline, TicketEvent, TicketUpdate } from "../../tickets/events.ts";
@@ -125,7 +126,7 @@ export function pingFor(update: TicketUpdate, event: TicketEvent, card: Card, ru
         more: quoted(event.words),
       };
     case "reply_failed": {
-      const text = `A ${event.what} on ticket #${ticket.id} was not delivered (${event.words}), so they have not seen it.`;
+      const text = `A ${event.what} on ticket #${ticket.id} was not delivered (${failureInWords(event.words)}), so they have not seen it.`;
       return { people: [event.writer ?? undefined], text };
     }
     case "deadline_near":

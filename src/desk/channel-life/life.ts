@@ -22,7 +22,10 @@ import { tellStaff } from "../tell-staff.ts";
 import { moveChannel } from "./move.ts";
 import { type ChannelFacts, factsOf, NOTHING_KNOWN, saveFacts } from "./store.ts";
 
-const CLOSINGS = { archived: "has been archived", gone: "has been deleted, or I was removed from it" };
+const CLOSINGS = {
+  archived: { closing: "has been archived", mend: "Unarchive it and add me" },
+  gone: { closing: "has been deleted, or I was removed from it", mend: "Add me to it again" },
+};
 
 export interface ChannelLifeOptions {
   db: Database;
@@ -156,7 +159,7 @@ export class ChannelLife {
         return { movedTo: change.to, name: null };
       case "archived":
       case "gone":
-        if (!channel.isClosed) await this.onClosed(tx, channel, CLOSINGS[change.became]);
+        if (!channel.isClosed) await this.onClosed(tx, channel, change.became);
         return { isClosed: true };
       case "restored":
         if (channel.isClosed) await this.onRestored(tx, channel);
@@ -204,16 +207,21 @@ export class ChannelLife {
       );
   }
 
-  private async onClosed(tx: Transaction, { address, title }: Channel, closing: string): Promise<void> {
+  private async onClosed(
+    tx: Transaction,
+    { address, title }: Channel,
+    how: keyof typeof CLOSINGS,
+  ): Promise<void> {
+    const { closing, mend } = CLOSINGS[how];
     const { outbox, roster } = this.options;
     if (isStaffChannel(roster, address))
       await this.tellLeads(
         tx,
-        `The staff channel ${title} ${closing}, so I can't post there. Reopen it and add me, or set another. \`deskhand status\` lists what waits.`,
+        `The staff channel ${title} ${closing}, so I can't post there. ${mend}, or set another. \`deskhand status\` lists what waits.`,
       );
     const tickets = await ticketsAnsweredIn(tx, address);
     if (tickets.length === 0) return;
-    const remedy = "Reopen the channel and add me, or reach its people another way.";
+    const remedy = `${mend}, or reach its people another way.`;
     await this.noteUnderCards(
       tx,
       tickets,
