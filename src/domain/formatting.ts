@@ -4,6 +4,7 @@ import { toMarkdown } from "mdast-util-to-markdown";
 import { toString as plainText } from "mdast-util-to-string";
 import { parseMarkdown } from "./markdown.ts";
 import { asLines } from "./plain-text.ts";
+import { withoutUnreadMarks } from "./quotes.ts";
 
 /** A person's formatting as Markdown, in which their words stay words. */
 export function asMarkdown(children: RootContent[]): string {
@@ -16,6 +17,37 @@ export function asMarkdown(children: RootContent[]): string {
 
 export function escapeMarkdown(value: string): string {
   return asMarkdown([{ type: "text", value }]);
+}
+
+/** The numbers of the lines after which a paragraph goes on. */
+function linesThatRunOn(node: Nodes): number[] {
+  if (node.type !== "paragraph") return "children" in node ? node.children.flatMap(linesThatRunOn) : [];
+  const [first, last] = [node.position?.start.line ?? 0, node.position?.end.line ?? 0];
+  return Array.from({ length: last - first }, (_, offset) => first + offset);
+}
+
+/** In Markdown a bare line end is only a space, but a person who types one means it. */
+export function withLineEndsKept(markdown: string): string {
+  const tree = parseMarkdown(markdown);
+  const runOn = new Set(tree ? linesThatRunOn(tree) : []);
+  return markdown
+    .split("\n")
+    .map((line, at) => (runOn.has(at + 1) && !line.endsWith("\\") ? `${line.trimEnd()}  ` : line))
+    .join("\n");
+}
+
+/** Copies of the nodes without the marks of unread parts, and without what held nothing else. Code stays as it is. */
+function withoutUnread<Node extends Nodes>(nodes: Node[]): Node[] {
+  return nodes.flatMap((node) => {
+    if (node.type === "text") {
+      const value = withoutUnreadMarks(node.value);
+      return value ? [{ ...node, value }] : [];
+    }
+    if (!("children" in node)) return [node];
+    const children = withoutUnread<Nodes>(node.children);
+    const isEmptied = children.length === 0 && node.children.length > 0 && node.type !== "tableCell";
+    return isEmptied ? [] : [{ ...node, children }];
+  });
 }
 
 /** Copies of the nodes without their first `length` characters, and without the blanks after those. */
@@ -32,7 +64,7 @@ function withoutStart<Node extends Nodes>(nodes: Node[], length: number): Node[]
 /** What follows a command's opening, however that was formatted, and its plain words. Null when there is no such Markdown to be had. */
 export function markdownAfter(opening: RegExp, markdown: string): { markdown: string; text: string } | null {
   const blocks = parseMarkdown(markdown)?.children ?? [];
-  const own = blocks.slice(blocks.findIndex(({ type }) => type !== "blockquote"));
+  const own = withoutUnread(blocks.slice(blocks.findIndex(({ type }) => type !== "blockquote")));
   const [found] = opening.exec(plainText(own)) ?? [];
   const rest = found ? withoutStart(own, found.length) : [];
   return rest.length > 0 ? { markdown: asMarkdown(rest), text: asLines(rest) } : null;

@@ -12,7 +12,11 @@ export type CarriedKind = keyof typeof LABELS;
 
 const QUOTED = /^\s*>/;
 const LABEL = /^> \[(?:Forwarded(?: from .*)?|Quoting .*|Snippet: .*|Clip: .*)\]$/;
-const UNREAD = /^\[Not read: (.*)\]$/;
+const UNREAD = /^\[Not read: [^\]]*\]$/;
+/** The same mark anywhere in a line, with the blank before it. */
+const UNREAD_ANYWHERE = / ?\[Not read: ([^[\]\n]*)\]/g;
+/** Only around whole words, so "~5 or ~6" and "~/a:~/b" are not. */
+const STRUCK = /(?<!\S)(~~?)[^\s~](?:[^~\n]*[^\s~])?\1(?![^\s.,;:!?])[.,;:!?]* */g;
 
 function oneLine(text: string): string {
   return text.replace(/\s+/g, " ").trim();
@@ -24,7 +28,8 @@ export function labelOf(kind: CarriedKind, from?: string): string {
 
 /** The line that stands for a part which cannot be read. */
 export function unreadMark(what: string): string {
-  return `[Not read: ${oneLine(what)}]`;
+  // A stray bracket would hide where the mark ends.
+  return `[Not read: ${oneLine(what).replaceAll("[", "(").replaceAll("]", ")")}]`;
 }
 
 export function isUnreadMark(line: string): boolean {
@@ -32,7 +37,16 @@ export function isUnreadMark(line: string): boolean {
 }
 
 export function unreadParts(text: string): string[] {
-  return text.split("\n").flatMap((line) => UNREAD.exec(line)?.[1] ?? []);
+  return [...text.matchAll(UNREAD_ANYWHERE)].map(([, what = ""]) => what);
+}
+
+export function withoutUnreadMarks(text: string): string {
+  return text.replace(UNREAD_ANYWHERE, "");
+}
+
+/** Struck-out words are taken back. With nothing after them, as in "yes, ~go ahead~", they stay, and leave the text in doubt. */
+export function withoutStruck(text: string): string {
+  return /~[\s.,;:!?]*$/.test(text) ? text : text.replace(STRUCK, "");
 }
 
 function linesWhere(text: string, isKept: (line: string) => boolean): string {
@@ -41,7 +55,7 @@ function linesWhere(text: string, isKept: (line: string) => boolean): string {
 
 /** Only these can be a command, a yes or a code. */
 export function ownWords(text: string): string {
-  return linesWhere(text, (line) => !QUOTED.test(line) && !UNREAD.test(line));
+  return withoutStruck(linesWhere(text, (line) => !QUOTED.test(line) && !UNREAD.test(line)));
 }
 
 /** The words of its quotations, as if the writer had said them. */
@@ -65,8 +79,12 @@ export function fromFirstOwnLine(text: string): string {
   return first === -1 ? "" : lines.slice(first).join("\n");
 }
 
-/** What a reply with no formatting passes on: its writer's words, quotations and forwards, without what the platform added. */
-export function wordsToSend(text: string): string {
+export function startsWithQuotation(text: string): boolean {
+  return QUOTED.test(text);
+}
+
+/** Its writer's words, quotations and forwards, without the quotations that the platform added. */
+export function withoutPreviews(text: string): string {
   // Of the quotation that is being left out, which may be inside a forward.
   let addedDepth = Infinity;
   return linesWhere(text, (line) => {
@@ -77,6 +95,12 @@ export function wordsToSend(text: string): string {
       const isAdded = depth > 0 && LABEL.test(innermost) && !innermost.startsWith("> [Forwarded");
       addedDepth = isAdded ? depth : Infinity;
     }
-    return depth < addedDepth && !UNREAD.test(line);
+    return depth < addedDepth;
   });
+}
+
+/** What a reply with no formatting passes on. */
+export function wordsToSend(text: string): string {
+  const words = linesWhere(withoutPreviews(text), (line) => !UNREAD.test(line.replace(/^[ >]+/, "")));
+  return withoutUnreadMarks(words).trim();
 }

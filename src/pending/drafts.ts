@@ -11,13 +11,14 @@ import type { TurnMessage } from "../domain/turn.ts";
 import type { Sql, Transaction } from "../infra/postgres/database.ts";
 import { maybeOne, one } from "../infra/postgres/database.ts";
 import type { Voices } from "../languages/voices.ts";
-import { statesOf } from "../messaging/outbox/card-posts.ts";
+import { bodyOfPost, statesOf } from "../messaging/outbox/card-posts.ts";
 import type { Outbox } from "../messaging/outbox/outbox.ts";
 import { discardHeld } from "../messaging/outbox/recall.ts";
 import { staffPost } from "../messaging/outbox/staff-posts.ts";
 import type { Actor } from "../tickets/actor.ts";
 import { requireStaffMember } from "../tickets/actor.ts";
 import { changesAskedIn, withdrawQuestions } from "./confirmations.ts";
+import { editedReply } from "./edited-draft.ts";
 
 const SHOWN_LENGTH = 2400;
 const REQUEST_LENGTH = 800;
@@ -144,10 +145,12 @@ export class Drafts {
 
   /** An edit keeps the answer's buttons, so it must also keep saying what Confirm would change. */
   private async editedAnswer(sql: Sql, draft: Draft, text: string): Promise<Reply> {
-    const changes = await changesAskedIn(sql, draft.post_ids[0] ?? "");
+    const [postId = ""] = draft.post_ids;
+    const answer = editedReply(await bodyOfPost(sql, postId), text);
+    const changes = await changesAskedIn(sql, postId);
     const { wording } = await this.options.voices.of(sql, draft.language);
     const questions = changes.map((change) => questionAbout(change, wording, draft.asker));
-    return [say(text), ...questions.filter((question) => !text.includes(replyAsText(question))).flat()];
+    return [...answer, ...questions.filter((question) => !text.includes(replyAsText(question))).flat()];
   }
 }
 

@@ -157,8 +157,11 @@ test("a draft can be edited and sent from the console", async () => {
   const [{ id, answer }] = (await staff.read("decisions")).drafts;
   expect(answer).toContain("Source: Download your invoices");
 
-  await staff.act({ id, action: "edit_draft", text: "It is under Billing." });
-  expect(shown(world.slack.postsIn("CSHARED").at(-1))).toContain("It is under Billing.");
+  await staff.act({ id, action: "edit_draft", text: "It is under **Billing**, <!channel>." });
+  expect(world.slack.postsIn("CSHARED").at(-1).blocks[0]).toMatchObject({
+    type: "markdown",
+    text: "It is under **Billing**, &lt;!channel>.",
+  });
   expect((await staff.read("decisions")).drafts).toEqual([]);
 });
 

@@ -24,6 +24,12 @@ test("a forward is read as the request, with its files, and what cannot be read 
   const [unread] = await world.dm("UOTHER", "", { blocks: [{ type: "call" }] });
   expect(shown(unread)).toContain("can't read attachments");
 
+  for (const [comment, words] of [
+    ["FYI, this is sorted now, no need to do anything", "Everything is down, nobody can log in!"],
+    ["This is fixed now, thanks!", "I've been charged twice, please refund immediately!"],
+  ])
+    expect(await world.dm("UOTHER", comment, forward(words))).toMatchObject([{ channel: "DUOTHER" }]);
+
   await world.dm("UCUSTOMER", "The export crashes every time");
   await world.dm("UCUSTOMER", "", forward("It works now, thanks. You can close the ticket."));
   await world.dm("ULEAD", "", forward(`resolve ${(await world.newTickets())[0].id}`));
@@ -45,6 +51,8 @@ test("a yes counts however it is formatted, and only when it is the writer's own
   expect(await isConfirmedBy(() => ["*yes* please :slightly_smiling_face:"])).toBe(true);
   expect(await isConfirmedBy(() => [":+1::skin-tone-3:"])).toBe(true);
   expect(await isConfirmedBy((question) => [`&gt; ${question.split("\n")[0]}\nyes`])).toBe(true);
+  expect(await isConfirmedBy(() => ["~no~ yes"])).toBe(true);
+  expect(await isConfirmedBy(() => ["~yes~"])).toBe(false);
   expect(await isConfirmedBy(() => ["", forward("yes")])).toBe(false);
   expect(await isConfirmedBy(() => ["&gt; Shall we meet on Friday?\nyes"])).toBe(false);
 });
@@ -83,9 +91,13 @@ test("a reply reaches Slack, Teams and the web as it was written, and pings nobo
     expect.stringContaining("%PDF"),
   ]);
   expect(posts.map(shown).join()).toContain(
-    "I couldn't read a file that Slack no longer shows, so it was not sent.",
+    "I couldn't read a file that Slack no longer shows, so I sent the rest without it.",
   );
   expect(await world.rows("select from inbox where content::text like '%4242 4242%'")).toEqual([]);
+
+  expect((await reply(cards[0], "&gt; Can I export?\nreply: Yes.")).map(shown).join()).toContain(
+    "A quotation before “reply:” is no part of the reply, so I sent the rest without it.",
+  );
 
   await world.dm("USTAFF", "thanks");
   const holdTurns = (time) =>

@@ -15,6 +15,15 @@ export function namesIn(text: string, botUsers: string[]): Names {
   return { botUsers, labels: new Map([...labelled].map(([, id = "", label = ""]) => [id, label])) };
 }
 
+/** An id would mean nothing to a reader. */
+export function channelName(label: string | undefined): string {
+  return label ? `#${label}` : "a channel";
+}
+
+export function groupName(label: string | undefined): string {
+  return label ? `@${label.replace(/^@/, "")}` : "a group";
+}
+
 /** The bot's own is no part of what is asked of it. */
 export function mention(user: string, { botUsers }: Names, label = user): Mention {
   return { type: "text", value: botUsers.includes(user) ? "" : `@${label}`, user };

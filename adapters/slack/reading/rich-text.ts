@@ -4,7 +4,7 @@ import { minute } from "../../../src/domain/text.ts";
 import { unread, written } from "../../common/written.ts";
 import { emojiOf } from "./emoji.ts";
 import { type Fields, fieldsOf, listOf, stringOf } from "./fields.ts";
-import { mention, type Names } from "./mentions.ts";
+import { channelName, groupName, mention, type Names } from "./mentions.ts";
 import { decodeEntities, linkTo } from "./text.ts";
 
 // Reads a `rich_text` block, which is what Slack's own clients send.
@@ -33,7 +33,7 @@ function dateOf({ fallback, timestamp }: Fields): string {
 
 function readElement(element: Fields, names: Names): PhrasingContent {
   const field = (name: string): string => stringOf(element[name]);
-  const labelOf = (id: string): string => decodeEntities(names.labels.get(id) ?? id);
+  const labelOf = (id: string): string => decodeEntities(names.labels.get(id) ?? "");
   switch (element.type) {
     case "text":
       return text(field("text"));
@@ -44,9 +44,9 @@ function readElement(element: Fields, names: Names): PhrasingContent {
     case "user":
       return mention(field("user_id"), names);
     case "usergroup":
-      return text(`@${labelOf(field("usergroup_id"))}`);
+      return text(groupName(labelOf(field("usergroup_id"))));
     case "channel":
-      return text(`#${labelOf(field("channel_id"))}`);
+      return text(channelName(labelOf(field("channel_id"))));
     case "broadcast":
       return text(`@${field("range")}`);
     case "date":

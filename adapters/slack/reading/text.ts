@@ -2,7 +2,7 @@ import type { BlockContent, Link, Nodes, PhrasingContent, RootContent } from "md
 import { parseMarkdown } from "../../../src/domain/markdown.ts";
 import { paragraph, written } from "../../common/written.ts";
 import { EMOJI_RUN, withEmoji } from "./emoji.ts";
-import { mention, type Names } from "./mentions.ts";
+import { channelName, groupName, mention, type Names } from "./mentions.ts";
 
 // Reads mrkdwn, the markup of a message's `text` and of most blocks.
 
@@ -30,8 +30,9 @@ function readToken(token: string, names: Names): PhrasingContent {
   const [target = "", label = ""] = token.split(/\|(.*)/s).map(decodeEntities);
   const id = target.slice(1);
   if (target.startsWith("@")) return mention(id, names, label || id);
-  if (target.startsWith("#")) return { type: "text", value: `#${label || id}` };
-  if (target.startsWith("!")) return { type: "text", value: label || `@${id.replace("subteam^", "")}` };
+  if (target.startsWith("#")) return { type: "text", value: channelName(label) };
+  if (target.startsWith("!subteam^")) return { type: "text", value: groupName(label) };
+  if (target.startsWith("!")) return { type: "text", value: label || `@${id}` };
   return linkTo(target, label);
 }
 

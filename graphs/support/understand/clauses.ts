@@ -1,3 +1,4 @@
+import { withoutStruck } from "../../../src/domain/quotes.ts";
 import { classifierFromExamples } from "../../../src/models/classifier/from-examples.ts";
 import { toWords } from "../../../src/models/classifier/words.ts";
 
@@ -36,6 +37,7 @@ const EMOJI = /:[a-z_+-][\w+-]*:|(?<!\S)\+1(?![\s(-]*\d)|\p{Extended_Pictographi
 const PAUSE =
   /(?<=[?？])(?![?？])|[.;:]{1,5}(?=[\s"”*_)]|$)|,(?!\d)|[!\n。、，！—–…]|\s-\s|(?<!\S)and(?![\w-])|$/u;
 const CLAUSE_END = new RegExp(`(?<emoji>${EMOJI.source})|${PAUSE.source}`, "giu");
+export const CONTRAST = /\b(?:but|though|tho|however|except)\b/i;
 export const STRUCK_OR_QUOTED = /[~¿]|^\s*>/;
 const EMOJI_NAMES = {
   thumbsup: ["👍", "✅", "✔", "☑", "+1", ":+1:"],
@@ -98,7 +100,7 @@ function withYesApart(clause: Clause): Clause[] {
 }
 
 export function clausesOf(message: string): Clause[] {
-  const text = message.replace(/:skin-tone-\d:/g, "");
+  const text = withoutStruck(message).replace(/:skin-tone-\d:/g, "");
   const clauses: Clause[] = [];
   let start = 0;
   let followsAnd = false;

@@ -1,5 +1,6 @@
 import type { Act } from "../../../src/domain/acts.ts";
 import type { IntentClassifier } from "../../../src/domain/intent.ts";
+import { CONTRAST } from "./clauses.ts";
 import { readDetails } from "./details.ts";
 import { followsProblem } from "./second-look.ts";
 import { namedTicket, type Situation, SURELY_OVER, ticketByWords } from "./tickets.ts";
@@ -7,7 +8,6 @@ import { namedTicket, type Situation, SURELY_OVER, ticketByWords } from "./ticke
 // Closing a ticket changes a record, so words that sound like it are checked once more.
 
 const CLOSE_LATER = /^(?:when|once)\b|\bclose\b[^.!]*\b(?:when|once|after|as soon as)\b/i;
-const CONTRAST = /\b(?:but|though|tho|however|except)\b/i;
 
 /** Whether a "but" brings in something that is not itself relief, nor about another ticket. */
 function hasReservation(words: string, { tickets }: Situation, classifier: IntentClassifier): boolean {

@@ -2,7 +2,7 @@ import type { IntentClassifier } from "../../../src/domain/intent.ts";
 import { isQuestion } from "../../../src/domain/question-form.ts";
 import { handsOver, withoutLabels } from "../../../src/domain/quotes.ts";
 import { wordsOf } from "../../../src/domain/words.ts";
-import { withEmojiSpoken } from "./clauses.ts";
+import { CONTRAST, withEmojiSpoken } from "./clauses.ts";
 
 // A pasted mail holds more than its request.
 
@@ -47,8 +47,21 @@ function withoutSignature(text: string, classifier: IntentClassifier): string {
   return parts.slice(0, start).join("").trim();
 }
 
+/** "Is this fixed?" and "that was fixed, but now this" do not say so. */
+function saysItIsSolved(comment: string, classifier: IntentClassifier): boolean {
+  const { intents, sure } = classifier.classify(comment);
+  return (
+    sure &&
+    intents.some(({ topic }) => topic === "solved") &&
+    intents.every(({ intent }) => intent === "small_talk") &&
+    !comment.includes("?") &&
+    !CONTRAST.test(comment)
+  );
+}
+
 /** A comment such as "any idea?" or "thanks in advance" only hands the forward over, and would mislead the reader. */
 function besideForward(comment: string, text: string, classifier: IntentClassifier): string {
+  if (saysItIsSolved(comment, classifier)) return comment;
   const { intents, sure, urgent } = classifier.classify(comment);
   const intent = sure ? intents[0].intent : null;
   const isShort = wordsOf(comment).length <= MOST_WORDS_THAT_POINT && !/\d/.test(comment);

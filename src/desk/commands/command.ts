@@ -25,6 +25,8 @@ export interface ReplyAction {
   markdown?: string | null;
   /** The parts of the message that could not be read, and so are not sent. */
   unread?: string[];
+  /** A quotation stands before the command. It may be of private talk, and so is not sent. */
+  followsQuotation?: boolean;
 }
 
 /** What can be done to a ticket by a button, in words, or in the console. */

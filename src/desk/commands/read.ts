@@ -1,6 +1,13 @@
 import { markdownAfter } from "../../domain/formatting.ts";
 import type { Content } from "../../domain/message.ts";
-import { fromFirstOwnLine, ownWords, unreadParts, wordsToSend } from "../../domain/quotes.ts";
+import {
+  fromFirstOwnLine,
+  ownWords,
+  startsWithQuotation,
+  unreadParts,
+  withoutPreviews,
+  wordsToSend,
+} from "../../domain/quotes.ts";
 import type { Command, Form, TypedTicketAction } from "./command.ts";
 import { DESK_FORMS } from "./desk-forms.ts";
 import { NOTE_FORM, TICKET_FORMS } from "./ticket-forms.ts";
@@ -89,8 +96,8 @@ export function completed(
   // Its text is what is recorded, so it comes from whatever is sent.
   const formatted = markdown ? markdownAfter(UP_TO_THE_WORDS, markdown) : null;
   const sent = formatted ?? { text: command.text, markdown: null };
-  const unread = unreadParts(text).filter((part) => !unreadParts(sent.text).includes(part));
-  return { ...command, ...sent, unread };
+  const unread = unreadParts(withoutPreviews(text)).filter((part) => !unreadParts(sent.text).includes(part));
+  return { ...command, ...sent, unread, followsQuotation: startsWithQuotation(text) };
 }
 
 /** First words that are seldom said but to the desk. */

@@ -82,18 +82,21 @@ export class TicketActions {
     tx: Transaction,
     actor: Actor,
     ticketId: number,
-    { text, to, markdown, unread = [] }: ReplyAction,
+    { text, to, markdown, unread = [], followsQuotation }: ReplyAction,
   ): Promise<Outcome> {
     const { chat, turnId } = actor;
     const attached = chat && turnId ? await takeFiles(tx, chat.conversationId, turnId) : [];
     const files = attached.filter(({ problem }) => !problem);
+    const isEmpty = !text && files.length === 0;
+    const so = isEmpty ? "so I sent nothing" : "so I sent the rest without it";
     const unsent = [
       ...attached.flatMap(({ name, problem }) =>
-        problem ? `I couldn't fetch ${name}, so it was not sent: ${problem}.` : [],
+        problem ? `I couldn't fetch ${name}, ${so}: ${problem}.` : [],
       ),
-      ...unread.map((part) => `I couldn't read ${part}, so it was not sent.`),
+      ...unread.map((part) => `I couldn't read ${part}, ${so}.`),
+      ...(followsQuotation ? [`A quotation before “reply:” is no part of the reply, ${so}.`] : []),
     ];
-    if (!text && files.length === 0 && unsent.length > 0) throw new Refused(unsent.join(" "));
+    if (isEmpty && unsent.length > 0) throw new Refused(unsent.join(" "));
     const recipients = await this.options.replies.send(tx, actor, {
       ticketId,
       words: text,

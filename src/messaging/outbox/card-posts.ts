@@ -1,5 +1,6 @@
 import type { Place } from "../../domain/message.ts";
 import type { Address } from "../../domain/people.ts";
+import type { Reply } from "../../domain/reply.ts";
 import type { Sql } from "../../infra/postgres/database.ts";
 import { maybeOne, one } from "../../infra/postgres/database.ts";
 
@@ -24,6 +25,12 @@ export async function lastPostInThread(sql: Sql, cardPostId: string): Promise<st
 export async function problemOfPost(sql: Sql, postId: string): Promise<string | null> {
   const query = "select last_error from outbox where id = $1 and status <> 'sent'";
   return (await maybeOne<{ last_error: string | null }>(sql, query, [postId]))?.last_error ?? null;
+}
+
+export async function bodyOfPost(sql: Sql, postId: string): Promise<Reply> {
+  return (
+    (await maybeOne<{ body: Reply }>(sql, "select body from outbox where id = $1", [postId]))?.body ?? []
+  );
 }
 
 export interface PostState {

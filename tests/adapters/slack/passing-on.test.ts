@@ -64,6 +64,44 @@ test.each([
     { text: "Done", markdown: "**Done**", unread: ["Slack's “canvas”"] },
   ],
   [
+    rich(section(words("reply: See "), canvas, words(" for more"))),
+    { text: "See for more", markdown: null, unread: ["Slack's “canvas”"] },
+  ],
+  [
+    rich(
+      section(
+        words("reply: "),
+        words("See", { italic: true }),
+        words(" "),
+        { ...canvas, style: { bold: true } },
+        words("."),
+      ),
+    ),
+    { text: "See .", markdown: "_See_ .", unread: ["Slack's “canvas”"] },
+  ],
+  [rich(section(words("reply: "), canvas)), { text: "", unread: ["Slack's “canvas”"] }],
+  [
+    { text: "reply: See", attachments: [{ is_share: true, text: "hi", blocks: [{ type: "call" }] }] },
+    { text: "See\n> [Forwarded]\n> hi", unread: ["Slack's “call”"] },
+  ],
+  [
+    { text: `reply: See <${LINK}>`, attachments: [linked] },
+    { unread: [], followsQuotation: false },
+  ],
+  [
+    { text: "&gt; Can I export?\nreply: Yes.\n&gt; Can I import?\nNo." },
+    { text: "Yes.\n> Can I import?\nNo.", followsQuotation: true },
+  ],
+  [
+    rich(
+      section(words("reply: Ask "), { type: "usergroup", usergroup_id: "S1" }, words(" in "), {
+        type: "channel",
+        channel_id: "C1",
+      }),
+    ),
+    { text: "Ask a group in a channel" },
+  ],
+  [
     { text: "reply: Run this\n```\n&gt; [Quoting x]\n&gt; npm i\n```" },
     { text: "Run this\n> [Quoting x]\n> npm i", markdown: expect.stringContaining("npm i") },
   ],

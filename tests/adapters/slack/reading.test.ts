@@ -33,6 +33,7 @@ test.each([
     "x.io and the page (https://x.io/a_b_?c=1&d)",
   ],
   ["ask <@U2> in <#C1|help> <!here> <!subteam^S1|@leads>", "ask @U2 in #help @here @leads"],
+  ["ask in <#C1|> or <#C2>, and <!subteam^S1>", "ask in a channel or a channel, and a group"],
   ["&lt;!channel&gt; &amp;lt;", "<!channel> &lt;"],
   ["*yes* _please_ *_now_*, `code *here*`", "yes please now, code *here*"],
   ["~yes~ no", "~yes~ no"],
