@@ -58,6 +58,23 @@ test.each([
   expect(remedyFor(failure)).toContain(remedy);
 });
 
+test.each([
+  ["?sslmode=verify_full", "sslmode is not one of"],
+  ["?sslmode=require?sslrootcert=ca.pem", "a second ?"],
+  ["?sslmode=verify-full&sslrootcert=package.json", "holds no certificate"],
+  ["?sslmode=verify-full", "authority that is not trusted"],
+])("an address that ends in %s is taken, and a failure of TLS names its cause", (options, cause) => {
+  const { DATABASE_URL } = loadSettings({ DATABASE_URL: `postgres://me:pw@db.example.com/desk${options}` });
+  expect(remedyFor({ code: "SELF_SIGNED_CERT_IN_CHAIN" }, DATABASE_URL)).toContain(cause);
+  expect(remedyFor({ code: "28P01" }, DATABASE_URL)).toBeNull();
+});
+
+test.each(["#", "/", "?"])("a password with %s gets the hint to encode it", (character) => {
+  const withPassword = (start) => `postgres://me:${start}${character}w@db.example.com/desk`;
+  expect(() => loadSettings({ DATABASE_URL: withPassword("p") })).toThrow("write # as %23");
+  expect(remedyFor({ code: "ENOTFOUND" }, withPassword("12"))).toContain("write # as %23");
+});
+
 test("tables that Supabase's Data API could serve are found, and the remedy closes them", async () => {
   const client = await (await testDatabase()).db.connect();
   try {

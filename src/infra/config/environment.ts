@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { parseEnv } from "node:util";
 import { z } from "zod";
 import { SetupError } from "../../domain/errors.ts";
+import { ENCODE_PASSWORD, hasBrokenPassword } from "./passwords.ts";
 import { readTextFile } from "./text-file.ts";
 
 export type Environment = Record<string, string>;
@@ -47,10 +48,10 @@ export function parseSettings<Settings>(schema: z.ZodType<Settings>, environment
 export function urlSetting(protocols: string[], example: string): z.ZodString {
   return z
     .string()
-    .refine(
-      (value) => URL.canParse(value) && protocols.includes(new URL(value).protocol.slice(0, -1)),
-      `must be a URL such as ${example}.`,
-    );
+    .refine((value) => URL.canParse(value) && protocols.includes(new URL(value).protocol.slice(0, -1)), {
+      error: ({ input }) =>
+        `must be a URL such as ${example}.${hasBrokenPassword(String(input)) ? ` ${ENCODE_PASSWORD}` : ""}`,
+    });
 }
 
 export function listSetting(fallback = ""): z.ZodType<string[]> {

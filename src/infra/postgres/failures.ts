@@ -1,6 +1,8 @@
 import { SetupError } from "../../domain/errors.ts";
 import { errorText, truncate } from "../../domain/text.ts";
 import { isUntrustedCertificate } from "../certificates.ts";
+import { ENCODE_PASSWORD, hasBrokenPassword } from "../config/passwords.ts";
+import { tlsMistakeIn } from "./address-mistakes.ts";
 import { NoFreeConnection } from "./connection.ts";
 
 type Failure = Partial<NodeJS.ErrnoException> & { hostname?: string };
@@ -44,7 +46,7 @@ function tlsRemedy(error: Failure): string | null {
 }
 
 /** What to do about a connection that failed, where its cause is one of those that hosted servers bring. */
-export function remedyFor(error: unknown): string | null {
+export function remedyFor(error: unknown, url = ""): string | null {
   const failure = error as Failure;
   const { code, message = "", hostname = "" } = failure;
   if (isOutOfConnections(error))
@@ -55,12 +57,15 @@ export function remedyFor(error: unknown): string | null {
     return "Supabase's pooler needs the user as ROLE.PROJECT-REF, and the host that the project's dashboard shows.";
   if (code === "ENETUNREACH" || (code === "ENOTFOUND" && /^db\..*\.supabase\.co$/.test(hostname)))
     return "The host may have only an IPv6 address, which this machine cannot reach. Use your provider's session pooler.";
-  return tlsRemedy(failure);
+  const remedy = tlsRemedy(failure);
+  if (remedy) return tlsMistakeIn(url) ?? remedy;
+  // A password that begins with digits is then read as a port.
+  return hasBrokenPassword(url) ? ENCODE_PASSWORD : null;
 }
 
 /** Never quotes the address, which holds a password. */
-export function cannotConnect(setting: string, error: unknown, otherwise: string): SetupError {
-  const remedy = remedyFor(error);
+export function cannotConnect(setting: string, error: unknown, otherwise: string, url = ""): SetupError {
+  const remedy = remedyFor(error, url);
   const cause = truncate(errorText(error), LONGEST_CAUSE).replace(/[.:\s]+$/, "");
   return new SetupError(
     `Cannot connect to ${setting}: ${cause}. ${remedy ? `${remedy} ${HOSTING_PAGE}` : otherwise}`,

@@ -59,6 +59,7 @@ async function usable(url: string, settings: Settings): Promise<string> {
       "DATABASE_URL",
       error,
       isMisdirected ? LOCALHOST_IN_CONTAINER : `Correct it${otherWay}.`,
+      url,
     );
   });
   return url;
