@@ -128,15 +128,20 @@ export class Conversations {
     return changes;
   }
 
-  /** A channel that has sent nothing, such as triage, is taken to be in the home tenant. */
-  async chat(channel: string): Promise<Chat & Reference> {
+  /** Also for one that is gone. A channel that has sent nothing, such as triage, is taken to be in the home tenant. */
+  async serviceOf(channel: string): Promise<Chat & Reference> {
     const reference = (await this.stored(channel)) ?? (await this.store.get<Reference>("home"));
     if (!reference) throw new ConnectorError({ outcome: "retry", reason: NOT_MET_YET });
+    return { ...reference, conversation: channel, connector: this.connectorAt(reference) };
+  }
+
+  async chat(channel: string): Promise<Chat & Reference> {
+    const reference = await this.serviceOf(channel);
     if (isGone(reference)) {
       const reason = reference.deleted ? "the channel was deleted" : "the app was removed there";
       throw new ConnectorError({ outcome: "refused", reason });
     }
-    return { ...reference, conversation: channel, connector: this.connectorAt(reference) };
+    return reference;
   }
 
   save(conversation: string, fields: Partial<Reference>): Promise<void> {

@@ -62,7 +62,8 @@ export class Directory {
   async personalChat(user: string): Promise<Chat> {
     const known = await this.store.get<KnownUser>(`user:${user}`);
     if (known?.personalChat) return this.conversations.chat(known.personalChat);
-    const { connector, serviceUrl, tenant } = await this.conversations.chat(known?.seenIn ?? "");
+    // The channel where they were last seen may be the very one whose loss they must hear of.
+    const { connector, serviceUrl, tenant } = await this.conversations.serviceOf(known?.seenIn ?? "");
     const conversation = await connector
       .openPersonalChat(known?.accountId ?? user, tenant)
       .catch((error: ConnectorError) => {

@@ -50,7 +50,7 @@ export class FeedbackButtons {
     { reaction, comment }: Reaction,
   ): Promise<Content | null> {
     const feedback = await this.store.get<Feedback>(keyOf(conversation, postId));
-    if (feedback) return { text: comment, press: feedback[reaction] };
+    if (feedback) return { text: comment, press: feedback[reaction], isFeedback: true };
     return comment ? { text: `About an earlier answer: ${comment}` } : null;
   }
 }

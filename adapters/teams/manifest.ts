@@ -11,11 +11,10 @@ const SCHEMA_VERSION = "1.25";
 const COUNTED_FROM = Date.UTC(2025, 0);
 const ICONS = { color: "color.png", outline: "outline.png" };
 const SCOPES = ["personal", "team", "groupChat"];
-/** Some clients send the title and some the description, so each must work as a message. */
+/** Some clients send the title and some the description, so each must work as a message, for staff too. */
 const STARTER_PROMPTS = [
   { title: "What can you do?", description: "What can you help me with?" },
   { title: "Show my tickets", description: "What is the status of my tickets?" },
-  { title: "Show my account", description: "Show me my account details" },
   { title: "Talk to a person", description: "I want to talk to a person" },
 ];
 

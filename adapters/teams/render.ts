@@ -44,7 +44,8 @@ function linesOf(part: ReplyPart): Line[] {
     case "mentions":
       return toLines([{ text: part.text }]);
     case "markdown":
-      return markdownToLines(part.text);
+      // A model's words may be streamed. What was sent cannot change then, as a block's end and its columns would.
+      return markdownToLines(part.text, !part.isByModel);
     case "link":
       return [[{ text: part.label, ...(isSafeLink(part.url) && { url: part.url }) }]];
     case "fields":
@@ -58,18 +59,27 @@ function linesOf(part: ReplyPart): Line[] {
 }
 
 /** A `TextRun` is the one card element that reads no Markdown. It does expand `{{DATE(…)}}`, so that is broken up. */
-function textRun({ text, bold, italic, code }: Run): object {
+function textRun({ text, bold, italic, struck, code }: Run): object {
   return {
     type: "TextRun",
     text: text.replaceAll("{{", "{\u200B{").replace(/<(?=\/?at\b)/gi, "<\u200B"),
     ...(bold && { weight: "Bolder" }),
     ...(italic && { italic }),
+    ...(struck && { strikethrough: true }),
     ...(code && { fontType: "Monospace" }),
   };
 }
 
 function richText(line: Line): object {
   return { type: "RichTextBlock", inlines: line.map(textRun) };
+}
+
+/** Not every client keeps a run's line ends and spaces, so a block is lines with no gap between them. */
+function blockLines(block: Run): object[] {
+  return block.text.split("\n").map((line, index) => {
+    const text = (line || " ").replace(/^ +| {2,}/g, (spaces) => "\u00A0".repeat(spaces.length));
+    return { ...richText([{ ...block, text }]), ...(index > 0 && { spacing: "None" }) };
+  });
 }
 
 function inRows(actions: object[]): object[] {
@@ -146,10 +156,11 @@ function cardElements(part: ReplyPart, names: Names): object[] {
   const tags = mentionEntities([part], names).map(({ text }) => text);
   return [
     ...(tags.length > 0 ? [{ type: "TextBlock", text: tags.join(" "), wrap: true }] : []),
-    ...lines.map((line, index) => ({
-      ...richText(line),
-      ...(index > 0 && part.type === "fields" && { spacing: "None" }),
-    })),
+    ...lines.flatMap((line, index) =>
+      line[0]?.isBlock
+        ? blockLines(line[0])
+        : { ...richText(line), ...(index > 0 && part.type === "fields" && { spacing: "None" }) },
+    ),
     ...links,
   ];
 }
@@ -170,7 +181,9 @@ function asCard(parts: Reply, names: Names): object {
   };
   const [first] = parts.flatMap(linesOf);
   const firstLine =
-    first?.map(({ text }) => text).join("") ?? parts.find((part) => part.type === "table")?.title ?? "";
+    first?.map(({ text, struck }) => (struck ? `~${text}~` : text)).join("") ??
+    parts.find((part) => part.type === "table")?.title ??
+    "";
   return {
     // What a notification shows.
     summary: truncate(firstLine.replace(/[<>[\]*_`]/g, ""), 100),

@@ -1,39 +1,74 @@
-import type { Nodes } from "mdast";
+import type { Nodes, Table } from "mdast";
 import { toString as plainText } from "mdast-util-to-string";
 import { isLineBreakTag, isSafeLink, parseMarkdown } from "../../src/domain/markdown.ts";
+import { alignTable } from "../../src/domain/reply.ts";
+
+/** A wider table would wrap, and lose its columns. */
+const WIDEST_TABLE = 120;
 
 /** Literal text with its style. Messages and cards are both written from these, so neither takes markup from outside. */
 export interface Run {
   text: string;
   bold?: boolean;
   italic?: boolean;
+  struck?: boolean;
   code?: boolean;
+  /** Code that is a line by itself, and keeps its own line ends. */
+  isBlock?: boolean;
   url?: string;
 }
 
 export type Line = Run[];
 type Style = Omit<Run, "text">;
 
-function joined(nodes: Nodes[], style: Style, separator: string): Run[] {
+/** Teams reads HTML even inside a code block, and a fence would end it. */
+function suitsBlock(text: string): boolean {
+  return text.trim() !== "" && !/<|```|&#?\w+;/.test(text);
+}
+
+/** What a code block would lose. */
+function needsMarkup(node: Nodes): boolean {
+  if (["link", "image", "delete", "html"].includes(node.type)) return true;
+  return "children" in node && node.children.some(needsMarkup);
+}
+
+/** A message can hold no table, so its columns are aligned. Null when its rows read better as lines. */
+function alignedTable(table: Table): string | null {
+  if (needsMarkup(table)) return null;
+  const [columns = [], ...rows] = table.children.map((row) => row.children.map((cell) => plainText(cell)));
+  if ([columns, ...rows].flat().some((cell) => cell.length > WIDEST_TABLE)) return null;
+  const lines = alignTable({ type: "table", title: "", columns, rows });
+  return lines.every((line) => line.length <= WIDEST_TABLE) ? lines.join("\n") : null;
+}
+
+function blockOf(node: Nodes): Run | null {
+  const text = node.type === "table" ? alignedTable(node) : node.type === "code" ? node.value : null;
+  return text && suitsBlock(text) ? { text, code: true, isBlock: true } : null;
+}
+
+function joined(nodes: Nodes[], style: Style, separator: string, hasBlocks = false): Run[] {
   return nodes.flatMap((node, index) => [
     ...(index > 0 && separator ? [{ text: separator }] : []),
-    ...runsOf(node, style),
+    ...runsOf(node, style, hasBlocks),
   ]);
 }
 
-function runsOf(node: Nodes, style: Style): Run[] {
+function runsOf(node: Nodes, style: Style, hasBlocks: boolean): Run[] {
+  const block = hasBlocks && blockOf(node);
+  if (block) return [block];
   switch (node.type) {
     case "root":
     case "blockquote":
     case "listItem":
     case "table":
-      return joined(node.children, style, "\n");
+      return joined(node.children, style, "\n", hasBlocks);
     case "tableRow":
       return joined(node.children, style, " · ");
     case "paragraph":
     case "tableCell":
-    case "delete":
       return joined(node.children, style, "");
+    case "delete":
+      return joined(node.children, { ...style, struck: true }, "");
     case "heading":
     case "strong":
       return joined(node.children, { ...style, bold: true }, "");
@@ -42,11 +77,11 @@ function runsOf(node: Nodes, style: Style): Run[] {
     case "list":
       return node.children.flatMap((item, index) => [
         { text: `${index > 0 ? "\n" : ""}${node.ordered ? `${(node.start ?? 1) + index}.` : "•"} ` },
-        ...runsOf(item, style),
+        ...runsOf(item, style, hasBlocks),
       ]);
     case "code":
     case "inlineCode":
-      return [{ text: node.value, code: true }];
+      return [{ text: node.value, code: true, ...(style.struck && { struck: true }) }];
     // An image becomes a link, because Teams would fetch it.
     case "link":
     case "image":
@@ -66,6 +101,10 @@ function runsOf(node: Nodes, style: Style): Run[] {
 export function toLines(runs: Run[]): Line[] {
   const lines: Line[] = [[]];
   for (const run of runs) {
+    if (run.isBlock) {
+      lines.push([run], []);
+      continue;
+    }
     for (const [index, text] of run.text.split("\n").entries()) {
       if (index > 0) lines.push([]);
       if (text) lines.at(-1)?.push({ ...run, text });
@@ -74,9 +113,10 @@ export function toLines(runs: Run[]): Line[] {
   return lines.filter((line) => line.length > 0);
 }
 
-export function markdownToLines(markdown: string): Line[] {
+/** Without `hasBlocks`, each line of code and each row of a table is a line like any other. */
+export function markdownToLines(markdown: string, hasBlocks = true): Line[] {
   const tree = parseMarkdown(markdown);
-  return toLines(tree ? runsOf(tree, {}) : [{ text: markdown }]);
+  return toLines(tree ? runsOf(tree, {}, hasBlocks) : [{ text: markdown }]);
 }
 
 function escapeMarkdown(text: string): string {
@@ -87,7 +127,8 @@ function escapeMarkdown(text: string): string {
     .replace(/[\\`*~[\]|]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu, "\\$&");
 }
 
-function runToMarkdown({ text, bold, italic, code, url }: Run): string {
+function runToMarkdown({ text, bold, italic, code, isBlock, url }: Run): string {
+  if (isBlock) return `\`\`\`\n${text}\n\`\`\``;
   // Teams reads HTML even inside code, so code that holds any is shown as ordinary text.
   if (code && !/[`<>&]/.test(text)) return `\`${text}\``;
   const marks = `${bold ? "**" : ""}${italic ? "*" : ""}`;
@@ -101,13 +142,25 @@ function runToMarkdown({ text, bold, italic, code, url }: Run): string {
     : text;
 }
 
+/** Struck runs that follow each other share one pair of marks, since four tildes in a row are no mark. */
+function lineToMarkdown(line: Line): string {
+  const stretches: { struck: boolean; text: string }[] = [];
+  for (const run of line) {
+    const struck = run.struck === true;
+    const last = stretches.at(-1);
+    if (last?.struck === struck) last.text += runToMarkdown(run);
+    else stretches.push({ struck, text: runToMarkdown(run) });
+  }
+  return stretches
+    .map(({ struck, text }) => (struck ? text.replace(/\S(?:.*\S)?/, "~~$&~~") : text))
+    .join("");
+}
+
 export function linesToMarkdown(lines: Line[]): string {
   // A line must not turn into a heading, a list or a rule by how it starts.
   return lines
     .map((line) =>
-      line
-        .map(runToMarkdown)
-        .join("")
+      lineToMarkdown(line)
         .trim()
         .replace(/^(?=#+ |[-+=])/, "\\"),
     )

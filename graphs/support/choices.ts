@@ -2,7 +2,7 @@ import { type Act, actOf } from "../../src/domain/acts.ts";
 import type { Undecidable } from "../../src/domain/confirmations.ts";
 import { withComment } from "../../src/domain/help.ts";
 import type { Intent, ScoredIntent } from "../../src/domain/intent.ts";
-import type { Action, Content, Press } from "../../src/domain/message.ts";
+import type { Action, Content } from "../../src/domain/message.ts";
 import type { ReplyPart } from "../../src/domain/reply.ts";
 import type { Template, Wording } from "../../src/domain/wording.ts";
 import type { ToolSession } from "../../src/tools/session.ts";
@@ -80,14 +80,11 @@ export async function offerChoice(choice: Choice, tools: ToolSession, wording: W
 export type Chosen = { act: Act; content: Content } | { obstacle: Undecidable };
 
 /** Uses up the choice that a press belongs to. Null for any other press. Feedback may come with a comment. */
-async function takeChoice(
-  tools: ToolSession,
-  press: Press | undefined,
-  comment = "",
-): Promise<Chosen | null> {
+async function takeChoice(tools: ToolSession, content: Content): Promise<Chosen | null> {
+  const { press, text: comment } = content;
   const index = press ? CHOOSING.indexOf(press.action) : -1;
   if (!press || index === -1) return null;
-  const stored = await tools.confirmations.choose(press.id);
+  const stored = await tools.confirmations.choose(press.id, content.isFeedback);
   if (typeof stored === "string") return { obstacle: stored };
   const { text, options } = stored as unknown as Choice;
   if (!options[index]) return { obstacle: "unknown" };
@@ -103,7 +100,7 @@ export async function choiceIn(
   hasModel: boolean,
 ): Promise<Chosen | null> {
   const { press, text } = content;
-  if (press || !text) return takeChoice(tools, press, text);
+  if (press || !text) return takeChoice(tools, content);
   const consent = readConsent(text);
   if (!consent || consent.rest || consent.answer === "praise") return null;
 
@@ -114,5 +111,6 @@ export async function choiceIn(
   // After a fix, "ok" only means "I'll try it", and with a model a yes or a no may answer its own question.
   const isInDoubt = topic === "solved" && (hasModel || consent.answer === "mild yes");
   if (!asked || !YES_TOPICS.includes(topic) || isInDoubt) return null;
-  return takeChoice(tools, { action: consent.answer === "no" ? "choose_2" : "choose_1", id: asked.id });
+  const action = consent.answer === "no" ? "choose_2" : "choose_1";
+  return takeChoice(tools, { text: "", press: { action, id: asked.id } });
 }

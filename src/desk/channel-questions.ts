@@ -125,7 +125,7 @@ export class ChannelQuestions {
     const linkedTo = (await linkedCustomers(tx, [channel])).get(channel) ?? customer.id;
     if (linkedTo !== customer.id)
       throw new Refused(
-        "That channel belongs to another customer, so I've changed nothing. `deskhand link` can move it.",
+        "That channel belongs to another customer, so I've changed nothing. “deskhand link” can move it.",
       );
     await link(tx, handling, actor, { who: channel, customerId: customer.id });
     const { mode } = await channelState(tx, channel);

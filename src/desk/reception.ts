@@ -25,8 +25,10 @@ import { isWithStaff } from "../tickets/ticket.ts";
 import { ticketOfCard } from "./cards/store.ts";
 import { askWhoseChannel } from "./channel-questions.ts";
 import { channelState } from "./channels.ts";
+import { withoutAsides } from "./commands/asides.ts";
 import { isExactCommand, readCommand } from "./commands/read.ts";
 import { attemptedCommand } from "./commands/usage.ts";
+import { isIdleFeedback } from "./feedback.ts";
 import type { Takeovers } from "./takeovers.ts";
 import { STAFF_TALKING } from "./turns/decision.ts";
 
@@ -72,6 +74,8 @@ export class Reception {
 
   async admit(arrived: IncomingMessage): Promise<Admission> {
     if (arrived.content.mark) return this.inOwnConversation(arrived);
+    if (await isIdleFeedback(this.options.db, arrived))
+      return { silentBecause: "feedback that changes nothing" };
     const { message, channel } = await this.situate(arrived);
     if (message.startsThread) return this.admitTopLevel(message, channel);
     return message.addressee === "bot"
@@ -196,7 +200,7 @@ export class Reception {
     // "Resolve it" is as often said to a colleague, and would tell the customer.
     const mayBeTalk =
       (command?.name === "resolve" || command?.name === "reopen") &&
-      !/^\W*(?:resolve|reopen)(?: #?\d+)?\W*$/i.test(text);
+      !/^\W*(?:resolve|reopen)(?: #?\d+)?\W*$/i.test(withoutAsides(text));
     const isOnTicket = command !== null && "ticketId" in command && isExactCommand(text) && !mayBeTalk;
     const isMistypedReply = /^repla?y/i.test(text) && attemptedCommand(text)?.verb === "reply";
     return (isOnTicket || isMistypedReply) && (await ticketOfCard(db, place)) !== null;

@@ -26,6 +26,8 @@ export interface PendingConfirmation extends Confirmation {
 
 /** A yes or a no to one confirmation. */
 export interface ConfirmationAnswer {
+  /** A platform's own like or dislike may come late, and may take back the one before. */
+  isFeedback?: boolean;
   id: string;
   agrees: boolean;
 }

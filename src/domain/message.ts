@@ -92,6 +92,8 @@ export interface Content {
   app?: SendingApp;
   files?: Attachment[];
   press?: Press;
+  /** Its press was on the platform's own like or dislike, which anyone can press, and more than once. */
+  isFeedback?: boolean;
   /** The people whom it mentions, other than the bot. */
   mentions?: Address[];
   /** The text was over the limit, and only its start was kept. */

@@ -1,4 +1,5 @@
 import { latestCardProblem } from "../desk/cards/store.ts";
+import { factsOf } from "../desk/channel-life/store.ts";
 import type { Adapters, Listener } from "../domain/adapter.ts";
 import type { Address } from "../domain/people.ts";
 import { errorText } from "../domain/text.ts";
@@ -68,12 +69,20 @@ function backlogCheck(name: string, find: () => Promise<Blockage[]>): Check {
   return { name, vital: false, problem: shared(describe) };
 }
 
+async function triageProblem(sql: Sql, triage: Address): Promise<string | null> {
+  if ((await factsOf(sql, triage))?.isClosed)
+    return "the channel is archived or deleted, or the bot was removed from it";
+  return latestCardProblem(sql);
+}
+
 function triageCheck(sql: Sql, triage: Address | null): Check {
   return {
     name: "triage",
     vital: false,
     problem: () =>
-      triage ? within(CHECK_LIMIT_MS, latestCardProblem(sql)).catch(errorText) : "DESKHAND_TRIAGE is not set",
+      triage
+        ? within(CHECK_LIMIT_MS, triageProblem(sql, triage)).catch(errorText)
+        : "DESKHAND_TRIAGE is not set",
   };
 }
 

@@ -1,3 +1,4 @@
+import type { Action } from "../domain/message.ts";
 import type { Address } from "../domain/people.ts";
 import { buttonsIn, type Reply } from "../domain/reply.ts";
 import type { TurnRef } from "../domain/turn.ts";
@@ -66,4 +67,19 @@ export async function findQuestions(sql: Sql, search: QuestionSearch): Promise<A
 export async function buttonIdsIn(sql: Sql, postId: string): Promise<string[]> {
   const post = await maybeOne<{ body: Reply }>(sql, "select body from outbox where id = $1", [postId]);
   return buttonsIn(post?.body ?? []).map(({ press }) => press.id);
+}
+
+/** What someone has pressed so far, of the buttons with this id. */
+export async function pressesOn(
+  sql: Sql,
+  conversationId: string,
+  sender: Address,
+  buttonId: string,
+): Promise<Action[]> {
+  const { rows } = await sql.query<{ action: Action }>(
+    `select content #>> '{press,action}' as action from inbox
+     where conversation_id = $1 and sender = $2 and content #>> '{press,id}' = $3`,
+    [conversationId, sender, buttonId],
+  );
+  return rows.map(({ action }) => action);
 }

@@ -103,15 +103,16 @@ async function decide(
   sql: Sql,
   turn: TurnRef,
   person: Address,
-  { agrees, id }: ConfirmationAnswer,
+  { agrees, id, isFeedback = false }: ConfirmationAnswer,
 ): Promise<Confirmation | Undecidable> {
   if (!UUID.test(id)) return "unknown";
   const decided = await maybeOne<Confirmation>(
     sql,
     `update confirmations set status = $4, decided_in = $3
-     where id = $1 and person = $2 and (status = 'pending' and expires_at > now() or decided_in = $3)
+     where id = $1 and person = $2 and (status = 'pending' and expires_at > now() or decided_in = $3
+       or $5 and kind = 'choice' and status in ('pending', 'confirmed'))
      returning ${COLUMNS}`,
-    [id, person, turn.id, agrees ? "confirmed" : "cancelled"],
+    [id, person, turn.id, agrees ? "confirmed" : "cancelled", isFeedback],
   );
   if (decided) return decided;
   const obstacle = await maybeOne<{ why: Undecidable }>(
@@ -135,6 +136,14 @@ export function confirmationStore(db: Database): ConfirmationStore {
     pending: (turn, caller) => pending(db, turn, caller),
     decide: (turn, person, answer) => fenced(turn, (sql) => decide(sql, turn, person, answer)),
   };
+}
+
+export async function personAsked(sql: Sql, id: string): Promise<Address | null> {
+  if (!UUID.test(id)) return null;
+  const row = await maybeOne<{ person: Address }>(sql, "select person from confirmations where id = $1", [
+    id,
+  ]);
+  return row?.person ?? null;
 }
 
 /** For a "no" that the bot may not answer, since a person has the conversation. */

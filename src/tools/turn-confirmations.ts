@@ -51,8 +51,8 @@ export class TurnConfirmations {
   }
 
   /** Uses up a choice, and returns what was stored with it. */
-  async choose(id: string): Promise<ToolArguments | Undecidable> {
-    const choice = await this.decide({ id, agrees: true });
+  async choose(id: string, isFeedback = false): Promise<ToolArguments | Undecidable> {
+    const choice = await this.decide({ id, agrees: true, isFeedback });
     if (typeof choice === "string") return choice;
     return choice.kind === "choice" ? choice.args : "unknown";
   }

@@ -58,6 +58,25 @@ test.each([
   expect(readCommand(text)).toEqual(command);
 });
 
+test.each([
+  ["resolve 319 👍", "resolve 319"],
+  ["resolve 319👍🏽 ❤️ thanks :tada:", "resolve 319"],
+  ["assign 319 to Eli 🙏", "assign 319 to Eli"],
+  ["priority 319 ~high~ low", "priority 319 low"],
+  ["priority 319 low ~high~ ✅", "priority 319 low"],
+  ["reply ~318~ 319: Done", "reply 319: Done"],
+])("“%s” is the command “%s”", (text, plain) => {
+  expect(readCommand(plain)).not.toBeNull();
+  expect(readCommand(text)).toEqual(readCommand(plain));
+});
+
+test("an aside that casts doubt stops a command, and a reply or a note keeps its own", () => {
+  for (const text of ["resolve 319 👎🏽", "resolve 319 ❓", "resolve 319? :smile:", "~resolve 319~"])
+    expect(readCommand(text), text).toBeNull();
+  for (const opening of ["reply:", "note 319:"])
+    expect(readCommand(`${opening} ~$50~ $20 👍`).text).toBe("~$50~ $20 👍");
+});
+
 test("a command that is mistyped, misplaced or not from staff changes nothing, and says why", async () => {
   const world = await ticketWorld();
   const { card, id } = await world.raise("UCUSTOMER", TRACKING);

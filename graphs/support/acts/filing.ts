@@ -1,4 +1,5 @@
 import { type Act, isNewMatter, topicOf, type Understanding } from "../../../src/domain/acts.ts";
+import { withoutComment } from "../../../src/domain/help.ts";
 import { type Content, requestText } from "../../../src/domain/message.ts";
 import { filedUnder, isStaff } from "../../../src/domain/people.ts";
 import { isQuestion } from "../../../src/domain/question-form.ts";
@@ -69,7 +70,7 @@ function problemOf(
   const before = history
     .filter(({ sender, position }) => sender === input.caller.person.id && position >= matter.since)
     .map(({ text }) => text)
-    .filter((text) => text !== own && !text.startsWith(PRESS_IN_WORDS));
+    .filter((text) => text !== own && text !== withoutComment(own) && !text.startsWith(PRESS_IN_WORDS));
   const topic = before.length > 0 && act.type !== "dispute" ? matter.topic : topicOf(act);
   return { issue: [...before, own].join("\n"), topic };
 }

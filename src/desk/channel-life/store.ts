@@ -28,3 +28,9 @@ export async function saveFacts(sql: Sql, channel: Address, facts: ChannelFacts)
     [channel, facts.name, facts.isShared, facts.isClosed, facts.movedTo],
   );
 }
+
+/** For staff to read: its name where that is known. */
+export async function nameOfChannel(sql: Sql, channel: Address): Promise<string> {
+  const name = (await factsOf(sql, channel))?.name;
+  return name ? `#${name}` : channel;
+}

@@ -125,7 +125,7 @@ export class DeskCommands {
   ): Promise<Outcome> {
     const { outbox, adapters, publicUrl } = this.options;
     if (!adapters.get(place.platform)?.channels)
-      return refuse("I can't send a link here. Run `deskhand console` for one.");
+      return refuse("I can't send a link here. Run “deskhand console” for one.");
     const url = await signInLink(tx, publicUrl, person);
     const body: Reply = [
       { type: "link", label: "Open the console", url },

@@ -48,7 +48,7 @@ export async function noteMistake(
     [fingerprint, problem, soundAt],
   );
   if (!isNews || !channel) return;
-  const withheld = [say(`${KEPT} \`deskhand doctor\` names it.`)];
+  const withheld = [say(`${KEPT} “deskhand doctor” names it.`)];
   await outbox.post(tx, staffPost(channel, "alert", [say(`${KEPT}\n${problem}`)], withheld));
 }
 

@@ -36,7 +36,7 @@ export async function pagesOf(sql: Sql, adapter: Adapter, post: LeasedPost, body
   const file = fileId !== null && adapter.sendFile ? await loadFile(sql, fileId) : null;
   if (file) {
     if (uploadProblem === null) return [{ file }];
-    const notice = `I have ${file.name}, but couldn't post it here (${uploadProblem}). \`deskhand file ${fileId}\` saves it.`;
+    const notice = `I have ${file.name}, but couldn't post it here (${uploadProblem}). “deskhand file ${fileId}” saves it.`;
     return inWords(adapter, [say(notice)]);
   }
   // A card is rewritten in place, and so must stay one post.

@@ -26,6 +26,33 @@ test("only a model's words are labelled, in a message or a card", () => {
   expect(pages.map((page) => isLabelled(toActivity(page)))).toEqual([true, true, false, false]);
 });
 
+const TABLE = "| Plan | Price |\n| - | - |\n| Enterprise | $20 |";
+
+test.each([
+  ["It costs ~~$50~~ $20", "It costs ~~$50~~ $20"],
+  ["~~**a**, `b` [c](https://c.example)~~ d", "~~**a**, `b` [c](https://c.example)~~ d"],
+  ["Run:\n```sh\na && b\n\n  c > d\n```\nDone", "Run:\n\n```\na && b\n\n  c > d\n```\n\nDone"],
+  ["```\n<img src=x>\n```", "&lt;img src=x&gt;"],
+  ["````\n```\n[a](b)\n````", "\\`\\`\\`\n\n`[a](b)`"],
+  [TABLE, "```\nPlan        Price\nEnterprise  $20\n```"],
+  [TABLE.replace("$20", "~~$50~~ $20"), "Plan · Price\n\nEnterprise · ~~$50~~ $20"],
+])("%j keeps its meaning in a message", (text, sent) => {
+  expect(toActivity([{ type: "markdown", text }]).text).toBe(sent);
+});
+
+test("a card keeps a strike-through, and a table's columns", () => {
+  const { summary, attachments } = toActivity([
+    { type: "markdown", text: `~~$50~~ $20\n\n${TABLE}` },
+    { type: "buttons", buttons: [] },
+  ]);
+  expect(summary).toBe("~$50~ $20");
+  expect(attachments[0].content.body).toMatchObject([
+    { inlines: [{ text: "$50", strikethrough: true }, { text: " $20" }] },
+    { inlines: [{ text: `Plan${"\u00A0".repeat(8)}Price`, fontType: "Monospace" }] },
+    { spacing: "None" },
+  ]);
+});
+
 test("citations keep within Teams' limits, and every source is still named", () => {
   const sources = Array.from({ length: 21 }, (_, index) => ({
     ...say(`Source ${index}`),
@@ -72,20 +99,34 @@ test("an answer cites its page, and Teams' own buttons act once, for the asker, 
   expect(answer.activity.entities[0].citation).toHaveLength(1);
   expect(isLabelled(answer.activity)).toBe(false);
 
-  await world.sendTeams(teams.feedback(PEOPLE.member, answer, "dislike"));
+  expect(await world.sendTeams(teams.feedback(PEOPLE.member, answer, "dislike"))).toEqual([]);
   expect(await outcomes()).toEqual([]);
   const dislike = teams.feedback(PEOPLE.guest, answer, "dislike", "The button is grey");
   const [offer] = await world.sendTeams(dislike);
   expect(await world.sendTeams({ ...dislike, id: "f:again" })).toEqual([]);
-  await world.sendTeams(teams.feedback(PEOPLE.guest, answer, "like"));
+  for (const [person, reaction] of [
+    [PEOPLE.guest, "like"],
+    [PEOPLE.guest, "dislike"],
+    [PEOPLE.member, "like"],
+  ])
+    expect(await world.sendTeams(teams.feedback(person, answer, reaction))).toEqual([]);
   expect(await outcomes()).toEqual(["unhelpful"]);
   expect((await findGaps(world.db, 1))[0].question).toMatch(/invoice.*The button is grey/s);
-  await world.sendTeams(teams.press(PEOPLE.guest, offer, "Talk to a person"));
+  expect(titles(offer)).toContain("Talk to a person");
+  await world.sendTeams({ ...teams.mention(PEOPLE.guest, "yes", OPEN), conversation: dislike.conversation });
+  const newestIssue = async () =>
+    (await world.rows("select issue from tickets order by id desc limit 1"))[0].issue;
+  expect(await newestIssue()).toBe(`${QUESTION}\nComment on the answer: The button is grey`);
   expect(shownInTeams(teams.postsIn(TRIAGE)[0])).toContain("The button is grey");
 
   const [second] = await world.sendTeams(teams.message(PEOPLE.member, QUESTION));
   await world.sendTeams(teams.feedback(PEOPLE.member, second, "like"));
   expect(await outcomes()).toEqual(["unhelpful", "helpful"]);
+  expect(await world.sendTeams(teams.feedback(PEOPLE.member, second, "like", "Really"))).toEqual([]);
+  await world.sendTeams(teams.feedback(PEOPLE.member, second, "dislike", "It failed after all"));
+  await world.sendTeams(teams.message(PEOPLE.member, "yes"));
+  expect(await outcomes()).toEqual(["unhelpful", "helpful", "unhelpful"]);
+  expect(await newestIssue()).toBe(`${QUESTION}\nComment on the answer: It failed after all`);
 
   const forgetting = messagingRetention
     .rules(messagingRetention.holds)
@@ -95,6 +136,19 @@ test("an answer cites its page, and Teams' own buttons act once, for the asker, 
   expect(await world.sendTeams(teams.feedback(PEOPLE.member, second, "dislike"))).toEqual([]);
   await world.sendTeams(teams.feedback(PEOPLE.member, second, "dislike", "Out of date"));
   expect(await world.rows("select from inbox where content ->> 'text' like '%Out of date'")).toHaveLength(1);
+
+  const news = (eventType) => {
+    const activity = teams.activity(PEOPLE.lead, { type: "conversationUpdate" }, TRIAGE);
+    const channel = { id: TRIAGE, name: "Escalations" };
+    return { ...activity, channelData: { ...activity.channelData, eventType, channel } };
+  };
+  await world.sendTeams(news("channelRenamed"));
+  await world.sendTeams(news("channelDeleted"));
+  expect(await (await fetch(`${world.serviceUrl}/readyz`)).text()).toMatch(/degraded.*archived or deleted/s);
+  await world.sendTeams(teams.message(PEOPLE.external, "I was charged twice"));
+  const told = teams.postsIn(`a:${PEOPLE.lead}`).map(shownInTeams).join("\n");
+  expect(told).toMatch(/can't post in #.*Escalations.*“deskhand status”/);
+  expect(told).not.toContain("`");
 });
 
 test("each starter prompt does what it says, by its title and by its description", async () => {
@@ -102,7 +156,7 @@ test("each starter prompt does what it says, by its title and by its description
   const { teams } = world;
   await world.link(`teams:${PEOPLE.guest}`, 5);
   const [{ commands }] = currentManifest().bots[0].commandLists;
-  const expected = [/I can /, /#\d+/, /Dana/, /passed this to our support team/];
+  const expected = [/I can /, /#\d+/, /passed this to our support team/];
   expect(commands).toHaveLength(expected.length);
   for (const [index, { title, description }] of commands.entries())
     for (const [way, text] of [title, description].entries()) {
