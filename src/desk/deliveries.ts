@@ -18,6 +18,7 @@ import { lockTicketIfAny, readTicket } from "../tickets/store.ts";
 import { isResolved, type TicketState, titleOf } from "../tickets/ticket.ts";
 import type { CardBoard } from "./cards/board.ts";
 import { cardOf, ticketOfPosts } from "./cards/store.ts";
+import { nameOfChannel } from "./channel-life/store.ts";
 
 /** A refusal does not pass by itself, so a card is tried again only as often as someone might have mended the channel. */
 const FIRST_RETRY_MS = MINUTE_MS / 2;
@@ -53,8 +54,8 @@ async function alertLeads(
   await outbox.alert(
     tx,
     leads,
-    `${what}, but I can't post in ${addressOf(to)} (${failureInWords(reason)}). ` +
-      `${remedy}, or set another. \`deskhand status\` lists what waits.`,
+    `${what}, but I can't post in ${await nameOfChannel(tx, addressOf(to))} (${failureInWords(reason)}). ` +
+      `${remedy}, or set another. “deskhand status” lists what waits.`,
   );
 }
 
@@ -89,7 +90,7 @@ async function onNoteRefused(
   await options.outbox.alert(
     tx,
     people,
-    `${titleOf(ticket)} needs you, but I can't post in ${addressOf(to)} (${failureInWords(reason)}). Say “show ticket ${ticket.id}” to read it.`,
+    `${titleOf(ticket)} needs you, but I can't post in ${await nameOfChannel(tx, addressOf(to))} (${failureInWords(reason)}). Say “show ticket ${ticket.id}” to read it.`,
   );
 }
 
@@ -108,7 +109,7 @@ export function deliveryListener(options: DeliveryOptions): DeliveryListener {
       const what = fileId ? "file" : "reply";
       const body = [
         say(
-          `I couldn't deliver a ${what} to ${addressOf(to)} (${failureInWords(reason)}), so they have not seen it.`,
+          `I couldn't deliver a ${what} to ${await nameOfChannel(tx, addressOf(to))} (${failureInWords(reason)}), so they have not seen it.`,
         ),
       ];
       await outbox.post(tx, staffPost(roster.triage, "alert", body, body));

@@ -182,7 +182,7 @@ export class ChannelLife {
       return tellStaff(
         tx,
         { outbox, roster },
-        `${news}. It stays linked to ${accountName(customer)} (customer ${customer.id}), whose tickets the outsiders there can see. If they are someone else, run \`deskhand unlink ${address}\`.`,
+        `${news}. It stays linked to ${accountName(customer)} (customer ${customer.id}), whose tickets the outsiders there can see. If they are someone else, run “deskhand unlink ${address}”.`,
       );
     await askWhoseChannel(tx, address);
     if ((await channelState(tx, address)).mode !== "auto") return;
@@ -217,7 +217,7 @@ export class ChannelLife {
     if (isStaffChannel(roster, address))
       await this.tellLeads(
         tx,
-        `The staff channel ${title} ${closing}, so I can't post there. ${mend}, or set another. \`deskhand status\` lists what waits.`,
+        `The staff channel ${title} ${closing}, so I can't post there. ${mend}, or set another. “deskhand status” lists what waits.`,
       );
     const tickets = await ticketsAnsweredIn(tx, address);
     if (tickets.length === 0) return;

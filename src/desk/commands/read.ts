@@ -8,6 +8,7 @@ import {
   withoutPreviews,
   wordsToSend,
 } from "../../domain/quotes.ts";
+import { LONGEST_COMMAND, withOpeningMended, withoutAsides } from "./asides.ts";
 import type { Command, Form, TypedTicketAction } from "./command.ts";
 import { DESK_FORMS } from "./desk-forms.ts";
 import { NOTE_FORM, TICKET_FORMS } from "./ticket-forms.ts";
@@ -26,8 +27,6 @@ const NUMBER_FIRST =
   /^(?:ticket )?#?(\d{1,10})[:,]? (assign|priority|prio|note|tag|untag|snooze|merge|resolve|close|claim|reopen)(?:s\b|\b)/i;
 const ASKS_A_FAVOUR = /\b(?:(?:can|could|would|will) (?:you|u|we)|please|pls)\b/i;
 const ONLY_SHOW: Command["name"][] = ["help", "queue", "team", "approvals", "console"];
-/** Only a note or a reply is longer. */
-const LONGEST_COMMAND = 300;
 
 function compile([patterns, read]: Form): [RegExp[], Form[1]] {
   return [patterns.map((pattern) => new RegExp(`^(?:${pattern})$`, "isu")), read];
@@ -49,7 +48,7 @@ function firstMatch(forms: typeof OTHERS, text: string): Command | null {
 
 /** A quotation that it begins with is no part of a command. */
 function withoutMarks(text: string): string {
-  return fromFirstOwnLine(text).trim().replace(MARKED_OPENING, "$2");
+  return withOpeningMended(fromFirstOwnLine(text).trim()).replace(MARKED_OPENING, "$2");
 }
 
 /** The message from its first telling word on. */
@@ -79,10 +78,10 @@ export function readCommand(text: string): Command | null {
   // "41 tag billing" is "tag 41 billing".
   const verbFirst = (words: string): string => withoutOpening(words).replace(NUMBER_FIRST, "$2 $1");
   const note = firstMatch(NOTES, verbFirst(text));
-  const own = ownWords(text);
+  const own = withoutAsides(ownWords(text));
   const asked = verbFirst(own);
   if (note || asked.length > LONGEST_COMMAND) return note;
-  const command = firstMatch(OTHERS, withoutManners(asked));
+  const command = firstMatch(OTHERS, withoutAsides(withoutManners(asked)));
   return command && onlyAsks(own) && !ONLY_SHOW.includes(command.name) ? null : command;
 }
 
@@ -106,5 +105,5 @@ const DESK_WORD =
 
 /** Whether the words are a command whoever they are said to. "I'll take this" is one only when it is said to the bot. */
 export function isExactCommand(text: string): boolean {
-  return DESK_WORD.test(withoutMarks(text)) && readCommand(text) !== null;
+  return DESK_WORD.test(withoutAsides(withoutMarks(text))) && readCommand(text) !== null;
 }
