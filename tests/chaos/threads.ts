@@ -48,7 +48,8 @@ function inSlack({ slack }, index) {
       return payload;
     },
     deliver,
-    posts: () => slack.postsIn(channel).map((post) => ({ ...post, text: shown(post) })),
+    posts: () =>
+      slack.postsIn(channel).map((post) => ({ ...post, versions: post.versions, text: shown(post) })),
   };
 }
 
