@@ -33,7 +33,9 @@ async function readiness(desk) {
   return (await fetch(`${desk.serviceUrl}/readyz`)).json();
 }
 
-test("the service answers while the encoder is fetched, and then understands another language", async () => {
+test("the service answers while the encoder is fetched, and then understands another language", {
+  tags: ["long"],
+}, async () => {
   const hub = await fakeHub();
   const held = gate();
   hub.send = async (response, bytes) => response.end(await held.wait().then(() => bytes));

@@ -9,7 +9,7 @@ const file = outsideData("routing/messages.jsonl");
 
 test.skipIf(!file)(
   "each of a few hundred real messages, sent to `npm start`, gets one reply and causes no error",
-  { timeout: 240_000 },
+  { tags: ["long"] },
   async () => {
     const world = await surroundings();
     const service = launch("npm", ["start", "--silent"], world.env, { cwd: packagePath() });

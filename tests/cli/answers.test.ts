@@ -91,7 +91,9 @@ test("eval names each malformed line by its number", async () => {
   ]);
 });
 
-test("an operator's phrases teach the router, and a mistake in them is named", async () => {
+test("an operator's phrases teach the router, and a mistake in them is named", {
+  tags: ["long"],
+}, async () => {
   const file = lines({ text: "my flumbo has gone all wibbly", intent: "billing_dispute" });
   const DATA_DIR = scratchFolder();
   const run = (phrases) =>
@@ -102,4 +104,4 @@ test("an operator's phrases teach the router, and a mistake in them is named", a
     "billing_dispute:\n  - the flumbo went wibbly\n  - my flumbo is wibbly again\n  - wibbly flumbo";
   expect(isRight(await run(own))).toBe(true);
   expect((await run("billing:\n  - x")).stderr).toContain("there is no billing");
-}, 180_000);
+});

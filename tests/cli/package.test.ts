@@ -24,7 +24,9 @@ function install() {
   return join(folder, "package", bin.deskhand);
 }
 
-test("the package runs the demo, the Slack bot and the pages, and holds the Teams icons", async () => {
+test("the package runs the demo, the Slack bot and the pages, and holds the Teams icons", {
+  tags: ["long"],
+}, async () => {
   const deskhand = install();
   const imports = 'import("deskhand").then(({ startService }) => console.log(typeof startService))';
   const options = { cwd: dirname(deskhand), encoding: "utf8" };
@@ -41,4 +43,4 @@ test("the package runs the demo, the Slack bot and the pages, and holds the Team
   expect(shown((await world.dm("ULEAD", "Show me customer 5"))[0])).toContain("Dana Whitfield");
   for (const page of ["console", "chat.js"])
     expect((await fetch(`${world.serviceUrl}/${page}`)).status).toBe(200);
-}, 180_000);
+});

@@ -169,7 +169,7 @@ test("a process that is killed is named and replaced, and what was learnt is not
   expect(password).toBeGreaterThan(2 * invoice);
 });
 
-test("a real model from the real hub knows a paraphrase", async ({ skip }) => {
+test("a real model from the real hub knows a paraphrase", { tags: ["long"] }, async ({ skip }) => {
   const hubUrl = process.env.HF_ENDPOINT ?? "https://huggingface.co";
   const probe = `${hubUrl}/Xenova/all-MiniLM-L6-v2/resolve/main/config.json`;
   const response = await fetch(probe, { signal: AbortSignal.timeout(5000) }).catch(() => null);

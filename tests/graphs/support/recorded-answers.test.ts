@@ -26,30 +26,26 @@ function turnsOf(messages) {
   return turns.filter(({ answer }) => answer);
 }
 
-test.skipIf(!file)(
-  "95 in 100 of a real model's replies arrive whole",
-  async () => {
-    const conversations = readFileSync(file, "utf8").trim().split("\n").map(JSON.parse);
-    const called = conversations.flat().flatMap(({ calls = [] }) => calls.map(({ name }) => name));
-    const shop = await httpPlugin([...new Set(called)]);
-    const tools = { "*": { access: "guest", read_only: true } };
-    const world = await terminalWorld({
-      withModel: true,
-      policy: { mcpServers: { shop: { url: shop.url, tools } }, flood: { messages_a_minute: 1000 } },
-    });
-    const lost = [];
-    const turns = conversations.flatMap((messages, thread) =>
-      turnsOf(messages).map((turn) => ({ ...turn, thread })),
-    );
-    for (const { text, steps, results, answer, thread } of turns) {
-      shop.results = results;
-      // Asked to mend its answer, the model says the same again.
-      world.model.unscripted = () => steps.shift() ?? answer;
-      const { reply, trace } = await world.ask("guest", text, `recorded ${thread}`);
-      if (!reply.some((part) => part.text === answer.trim()))
-        lost.push(`${text}\n  ${trace.map(({ decision }) => decision).join("; ")}`);
-    }
-    expect(lost.length / turns.length, lost.join("\n")).toBeLessThanOrEqual(0.05);
-  },
-  120_000,
-);
+test.skipIf(!file)("95 in 100 of a real model's replies arrive whole", { tags: ["long"] }, async () => {
+  const conversations = readFileSync(file, "utf8").trim().split("\n").map(JSON.parse);
+  const called = conversations.flat().flatMap(({ calls = [] }) => calls.map(({ name }) => name));
+  const shop = await httpPlugin([...new Set(called)]);
+  const tools = { "*": { access: "guest", read_only: true } };
+  const world = await terminalWorld({
+    withModel: true,
+    policy: { mcpServers: { shop: { url: shop.url, tools } }, flood: { messages_a_minute: 1000 } },
+  });
+  const lost = [];
+  const turns = conversations.flatMap((messages, thread) =>
+    turnsOf(messages).map((turn) => ({ ...turn, thread })),
+  );
+  for (const { text, steps, results, answer, thread } of turns) {
+    shop.results = results;
+    // Asked to mend its answer, the model says the same again.
+    world.model.unscripted = () => steps.shift() ?? answer;
+    const { reply, trace } = await world.ask("guest", text, `recorded ${thread}`);
+    if (!reply.some((part) => part.text === answer.trim()))
+      lost.push(`${text}\n  ${trace.map(({ decision }) => decision).join("; ")}`);
+  }
+  expect(lost.length / turns.length, lost.join("\n")).toBeLessThanOrEqual(0.05);
+});

@@ -163,20 +163,24 @@ test("where the login cannot be made, SQL is off, the message says what to run, 
 
 const folder = outsideData("sql");
 
-test.skipIf(!folder)("several hundred correct queries on other databases all run", async () => {
-  const queries = readFileSync(join(folder, "queries.jsonl"), "utf8")
-    .trim()
-    .split("\n")
-    .map((line) => JSON.parse(line));
-  const failures = [];
-  for (const name of new Set(queries.map(({ db }) => db))) {
-    const { url } = await testDatabase({ template: "template0" });
-    await withClient(url, (client) =>
-      client.query(readFileSync(join(folder, "databases", `${name}.sql`), "utf8")),
-    );
-    const warehouse = new Warehouse({ otherUrl: url, hours: ALWAYS });
-    for (const { sql } of queries.filter(({ db }) => db === name))
-      await warehouse.query(sql, false).catch(({ message }) => failures.push({ sql, message }));
-  }
-  expect([queries.length, failures]).toEqual([287, []]);
-});
+test.skipIf(!folder)(
+  "several hundred correct queries on other databases all run",
+  { tags: ["long"] },
+  async () => {
+    const queries = readFileSync(join(folder, "queries.jsonl"), "utf8")
+      .trim()
+      .split("\n")
+      .map((line) => JSON.parse(line));
+    const failures = [];
+    for (const name of new Set(queries.map(({ db }) => db))) {
+      const { url } = await testDatabase({ template: "template0" });
+      await withClient(url, (client) =>
+        client.query(readFileSync(join(folder, "databases", `${name}.sql`), "utf8")),
+      );
+      const warehouse = new Warehouse({ otherUrl: url, hours: ALWAYS });
+      for (const { sql } of queries.filter(({ db }) => db === name))
+        await warehouse.query(sql, false).catch(({ message }) => failures.push({ sql, message }));
+    }
+    expect([queries.length, failures]).toEqual([287, []]);
+  },
+);

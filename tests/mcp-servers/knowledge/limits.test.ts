@@ -5,7 +5,9 @@ import { pdfOf } from "./support.ts";
 
 const page = (format, content) => ({ path: "page", format, bytes: Buffer.from(content) });
 
-test("a page that takes too much time or memory fails alone, with the limit", async () => {
+test("a page that takes too much time or memory fails alone, with the limit", {
+  tags: ["long"],
+}, async () => {
   // The stream is inflated into a buffer, which no limit on the heap would notice.
   const inflating = pdfOf(
     deflateSync(deflateSync(Buffer.alloc(300e6, " "), { level: 1 })),

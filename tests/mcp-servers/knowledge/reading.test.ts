@@ -126,19 +126,23 @@ test("long blocks are cut into passages that are whole Markdown", async () => {
 
 const helpCentre = outsideData("help-centre");
 
-test.skipIf(!helpCentre)("a real Docusaurus help centre is read without debris, and answers", async () => {
-  const docs = join(helpCentre, "docs");
-  const { pages, failed } = await readSource(docs);
-  expect(failed).toEqual([]);
-  for (const page of pages) {
-    const prose = textOf(page).replace(/(`+)[\s\S]*?\1/g, "");
-    expect(prose, page.path).not.toMatch(/^import |:::|<[A-Z]|<div|<img|useBaseUrl|\{#|!\[|&#x/m);
-  }
-  const help = await searchFolder(docs, null);
-  expect(
-    await help.search("how do I download an invoice?", { includeInternal: false, limit: 1 }),
-  ).toMatchObject({
-    confident: true,
-    passages: [{ path: "download-invoices.md", text: expect.stringContaining("Account Settings") }],
-  });
-});
+test.skipIf(!helpCentre)(
+  "a real Docusaurus help centre is read without debris, and answers",
+  { tags: ["long"] },
+  async () => {
+    const docs = join(helpCentre, "docs");
+    const { pages, failed } = await readSource(docs);
+    expect(failed).toEqual([]);
+    for (const page of pages) {
+      const prose = textOf(page).replace(/(`+)[\s\S]*?\1/g, "");
+      expect(prose, page.path).not.toMatch(/^import |:::|<[A-Z]|<div|<img|useBaseUrl|\{#|!\[|&#x/m);
+    }
+    const help = await searchFolder(docs, null);
+    expect(
+      await help.search("how do I download an invoice?", { includeInternal: false, limit: 1 }),
+    ).toMatchObject({
+      confident: true,
+      passages: [{ path: "download-invoices.md", text: expect.stringContaining("Account Settings") }],
+    });
+  },
+);

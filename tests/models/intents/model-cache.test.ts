@@ -58,7 +58,7 @@ it("works without a writable folder", () => {
   expect(cached({ folder: join(file, "cache"), name: "intents" }, "phrases", () => "built")).toBe("built");
 });
 
-it("classifies alike when trained twice and when read from the cache", { timeout: 120_000 }, () => {
+it("classifies alike when trained twice and when read from the cache", { tags: ["long"] }, () => {
   const text = "urgent, my pasword fails and I want a person";
   const expected = loadClassifier().classify(text);
 
