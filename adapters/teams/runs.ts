@@ -23,7 +23,7 @@ type Style = Omit<Run, "text">;
 
 /** Teams reads HTML even inside a code block, and a fence would end it. */
 function suitsBlock(text: string): boolean {
-  return text.trim() !== "" && !/<|```|&#?\w+;/.test(text);
+  return text.trim() !== "" && !/<(?![\s=\d$])|```|&#?\w+;/.test(text);
 }
 
 /** What a code block would lose. */

@@ -1,3 +1,4 @@
+import { isSenderOfForm } from "../domain/forms.ts";
 import type { Button, Reply } from "../domain/reply.ts";
 import { say } from "../domain/reply.ts";
 import type { Voice } from "../domain/wording.ts";
@@ -45,12 +46,18 @@ export function noticeSubscriber({ outbox, voices, ratingPauseMs }: NoticeOption
     const id = referenceTo(ticket);
     for (const recipient of recipientsOf(ticket)) {
       const { wording } = await voices.of(tx, recipient.language);
+      // Only an asker can press the buttons, and a form's asker is its workflow.
+      const isForm = recipient.people.every(({ id }) => isSenderOfForm(id));
       const text = ticket.isAbandoned
         ? wording("closed_unanswered", { ticket: ticket.id })
-        : wording("resolved", {
+        : wording(isForm ? "resolved_form" : "resolved", {
             name: ticket.resolvedBy?.name ?? wording("support_team"),
             subject: wording("ticket_subject", { ticket: ticket.id }),
           });
+      if (isForm) {
+        await outbox.post(tx, noticeTo(recipient, [say(text)]));
+        continue;
+      }
       const ratings: Button[] = [
         { label: wording("label_good"), press: { action: "rate_good", id } },
         { label: wording("label_bad"), press: { action: "rate_bad", id } },

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { eraseCustomer } from "../../src/transfer/erasure/erase.ts";
-import { BOT, shown } from "../support/fake-slack.ts";
+import { BOT, buttonsOf, shown } from "../support/fake-slack.ts";
 import { tablesHolding } from "../support/tables-holding.ts";
 import { slackWorld } from "../support/world.ts";
 
@@ -98,7 +98,8 @@ test("each form of a listed workflow is one ticket, with a guest's rights, and a
   const react = (emoji) => world.send(world.slack.reaction("USTAFF", emoji, third.event));
   expect((await react("ticket")).map(shown)).toEqual([expect.stringContaining("already on ticket")]);
   await react("eyes");
-  await react("white_check_mark");
+  const notice = (await react("white_check_mark")).find(({ thread_ts }) => thread_ts === third.event.ts);
+  expect([shown(notice), buttonsOf(notice)]).toEqual([expect.stringContaining("fill in the form again"), []]);
   expect((await world.newTickets()).slice(2)).toMatchObject([
     { assignee: "slack:USTAFF", status: "resolved" },
   ]);

@@ -64,6 +64,8 @@ test.each([
   ["assign 319 to Eli 🙏", "assign 319 to Eli"],
   ["priority 319 ~high~ low", "priority 319 low"],
   ["priority 319 low ~high~ ✅", "priority 319 low"],
+  ["~note:~ reply: Done", "reply: Done"],
+  ["~reply:~ note: slow payer", "note: slow payer"],
   ["reply ~318~ 319: Done", "reply 319: Done"],
 ])("“%s” is the command “%s”", (text, plain) => {
   expect(readCommand(plain)).not.toBeNull();

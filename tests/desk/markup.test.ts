@@ -84,10 +84,10 @@ test("a reply reaches Slack, Teams and the web as it was written, and pings nobo
   );
 
   const files = [world.slack.file("credit.pdf", "%PDF"), { mode: "tombstone" }];
-  const posts = await reply(cards[0], "reply: Card 4242 *4242 4242* 4242", { files });
+  const posts = await reply(cards[0], "reply: ~$80~ Card 4242 *4242 4242* 4242", { files });
   const [words, pdf] = posts.filter(({ channel }) => channel === "DUGUEST");
   expect([shown(words), pdf.file]).toEqual([
-    expect.stringMatching(/\[card ending 4242\]$/),
+    expect.stringMatching(/^[^$]*\[card ending 4242\]$/),
     expect.stringContaining("%PDF"),
   ]);
   expect(posts.map(shown).join()).toContain(

@@ -19,6 +19,8 @@ const LEAD_INS = [
   /:[*_]*$/,
   // A step's number, a heading, or half a table's row.
   /(?:^|\n) *(?:\d+\.|#+ .*|\|.*[^|\n])$/,
+  // A bold line that serves as a heading.
+  /(?:^|\n)\*\*[^*\n]*[^*\n.!?]\*\*$/,
   // A table with no row yet.
   /(?:^|\n\n)\|.*$|\n\|[\s|:-]+$/,
 ];

@@ -3,6 +3,8 @@ import { withoutStruck } from "../../domain/quotes.ts";
 const LAST_EMOJI =
   /(?:\p{Extended_Pictographic}|\p{Emoji_Modifier}|\u200D|\uFE0F|(?<![\p{L}\p{N}]):[a-z+-][\w+-]*:)$/u;
 const LAST_STRUCK = /(?<!\S)(~~?)[^\s~][^~\n]*\1[.!]?$/;
+/** Up to the first colon that is not struck out. */
+const OPENING = /^(?:~~[^~\n]+~~|~[^~\n]+~|[^:~\n])*:/;
 /** These take the words back, or make a question of them. */
 const DOUBT = /[👎❌❎🚫⛔🛑🙅❓❔⁉🤔🤷]|:(?:-1|thumbsdown|x|no|no_entry\w*|question|thinking\w*):/u;
 /** Only a note or a reply is longer. */
@@ -19,5 +21,5 @@ export function withoutAsides(text: string): string {
 
 /** The words of a reply or a note follow its colon, and stay as they are. */
 export function withOpeningMended(text: string): string {
-  return text.replace(/^[^:\n]*:/, withoutStruck);
+  return text.replace(OPENING, withoutStruck);
 }

@@ -16,6 +16,7 @@ export const DESK_LINES = {
   about_ticket: "(This is about ticket #{ticket}.)",
   handed_back: "{name} has handed this back to me. What can I do for you?",
   resolved: "{name} has resolved {subject}. If it isn't sorted, you can reopen it.",
+  resolved_form: "{name} has resolved {subject}. If it isn't sorted, please fill in the form again.",
   ticket_subject: "ticket #{ticket}",
   support_team: "Our support team",
   reopened: "I've reopened {subject}.",

@@ -2,6 +2,7 @@ import type { Intake } from "../../domain/adapter.ts";
 import type { ChannelChange } from "../../domain/channel-change.ts";
 import { type Content, type IncomingMessage, MAX_MESSAGE_LENGTH } from "../../domain/message.ts";
 import type { Address } from "../../domain/people.ts";
+import { withoutStruck } from "../../domain/quotes.ts";
 import { maskSecrets } from "../../domain/secrets.ts";
 import { cleanJson, cleanText, errorText, head } from "../../domain/text.ts";
 import type { Log } from "../../infra/log.ts";
@@ -53,10 +54,10 @@ function storableText(
   const tooLong = text.length > MAX_MESSAGE_LENGTH && [...text].length > MAX_MESSAGE_LENGTH;
   if (!tooLong) {
     const masked = maskSecrets(text);
+    if (!markdown) return { text: masked };
+    if (masked === text) return { text, markdown: maskSecrets(cleanText(markdown)) };
     // Marks in the middle of a secret would hide it from the masking, so such a message loses its formatting.
-    return markdown && masked === text
-      ? { text, markdown: maskSecrets(cleanText(markdown)) }
-      : { text: masked };
+    return { text: withoutStruck(masked) };
   }
   // Masked before the final cut, which could leave half of a secret unrecognisable.
   return { text: head(maskSecrets(head(text, 10 * KEPT_OF_TOO_LONG)), KEPT_OF_TOO_LONG), tooLong };

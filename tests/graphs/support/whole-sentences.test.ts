@@ -16,6 +16,7 @@ test.each([
   ["Do this:\n\n1. Open it\n2. Cho", "Do this:\n\n1. Open it"],
   ["| Plan | Note |\n| - | - |\n| Pro | Good. Bet", undefined],
   ["| Plan |\n| - |\n| Pro |\n| Fr", "| Plan |\n| - |\n| Pro |"],
+  ["Yes.\n\n## Older ones\n\n**Pricing**\n\nThe", "Yes."],
   ["打开设置。然后", "打开设置。"],
 ])("of %j, what can be shown is %j", (soFar, whole) => {
   expect(wholeSentenceStarts(soFar).at(-1)).toBe(whole);
