@@ -21,7 +21,9 @@ const COLUMNS = {
 };
 
 async function runAndPrint(program, backend) {
-  const results = await runChaos(program, backend, PHASES);
+  // The baseline has no stream to be killed in.
+  const phases = PHASES.filter(({ name }) => program === "deskhand" || !name.includes("mid-stream"));
+  const results = await runChaos(program, backend, phases);
   const counted = Object.keys(COLUMNS);
   const rows = results.map((result) => [
     result.name,
