@@ -23,7 +23,7 @@ type Style = Omit<Run, "text">;
 
 /** Teams reads HTML even inside a code block, and a fence would end it. */
 function suitsBlock(text: string): boolean {
-  return text.trim() !== "" && !/<(?![\s=\d$])|```|&#?\w+;/.test(text);
+  return text.trim() !== "" && !/<|```|&#?\w+;/.test(text);
 }
 
 /** What a code block would lose. */
@@ -131,6 +131,7 @@ function runToMarkdown({ text, bold, italic, code, isBlock, url }: Run): string 
   if (isBlock) return `\`\`\`\n${text}\n\`\`\``;
   // Teams reads HTML even inside code, so code that holds any is shown as ordinary text.
   if (code && !/[`<>&]/.test(text)) return `\`${text}\``;
+  if (code) return escapeMarkdown(text).replace(/^ +/, (indent) => "&nbsp;".repeat(indent.length));
   const marks = `${bold ? "**" : ""}${italic ? "*" : ""}`;
   const label = escapeMarkdown(text.trim());
   const target = url?.replace(

@@ -1,3 +1,4 @@
+/** @module-tag long */
 import { DateTime } from "luxon";
 import { expect, test } from "vitest";
 import { shown } from "../support/fake-slack.ts";

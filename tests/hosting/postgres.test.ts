@@ -20,7 +20,7 @@ import {
   sharedPooler,
   withOwner,
 } from "../support/hosted.ts";
-import { gate, scratchFolder, silentLog, testDatabase } from "../support/servers.ts";
+import { gate, scratchFolder, silentLog, testDatabase, until } from "../support/servers.ts";
 import { serveHere, surroundings } from "../support/world.ts";
 
 const emptyDatabase = async () => withOwner(await testDatabase({ template: "template0" }));
@@ -170,7 +170,8 @@ describe.skipIf(!canHost)("hosted Postgres", () => {
     // A running process that cannot have its whole share does its work with fewer.
     const warnings = [];
     const db = poolAt(url, { ...silentLog, warn: (_, message) => warnings.push(message) });
-    await db.query("select");
+    // The pooler takes a moment to notice that the count's connections have gone.
+    await until(() => db.query("select").catch(() => false));
     const work = Array.from({ length: 16 }, () => [
       db.query("select"),
       transaction(db, (tx) => tx.query("select")),

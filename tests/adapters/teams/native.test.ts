@@ -32,7 +32,7 @@ test.each([
   ["It costs ~~$50~~ $20", "It costs ~~$50~~ $20"],
   ["~~**a**, `b` [c](https://c.example)~~ d", "~~**a**, `b` [c](https://c.example)~~ d"],
   ["Run:\n```sh\na && b\n\n  c > d\n```\nDone", "Run:\n\n```\na && b\n\n  c > d\n```\n\nDone"],
-  ["```\nif:\n  size < 5\n```", "```\nif:\n  size < 5\n```"],
+  ["```\nif:\n  size < 5\n```", "`if:`\n\n&nbsp;&nbsp;size &lt; 5"],
   ["```\n<img src=x>\n```", "&lt;img src=x&gt;"],
   ["````\n```\n[a](b)\n````", "\\`\\`\\`\n\n`[a](b)`"],
   [TABLE, "```\nPlan        Price\nEnterprise  $20\n```"],
