@@ -156,21 +156,24 @@ describe.skipIf(!canHost)("hosted Postgres", () => {
     const budget = (DATABASE_CONNECTIONS) => ({ DATABASE_CONNECTIONS });
     const { url } = await pgBouncer(database, { max_client_conn: 8 });
     const others = await Promise.all([1, 2, 3].map(() => openConnection(url)));
-    await refuseTooFewConnections(url, budget(8));
-    await expect(refuseTooFewConnections(url, budget(20))).rejects.toThrow(
-      /pooler allows only 8 .* 8 or fewer/,
-    );
+    // The pooler takes a moment to notice that an earlier count's connections have gone.
+    const verdict = (connections, check = {}) =>
+      expect.poll(() =>
+        refuseTooFewConnections(url, budget(connections), check).then(
+          () => "fits",
+          ({ message }) => message,
+        ),
+      );
+    await verdict(8).toBe("fits");
+    await verdict(20).toMatch(/pooler allows only 8 .* 8 or fewer/);
     const told = [];
-    await refuseTooFewConnections(url, budget(20), { warn: (problem) => told.push(problem) });
-    expect(told).toEqual([expect.stringContaining("pooler allows only 8")]);
-    await expect(refuseTooFewConnections(url, budget(8), { startingWith: poolAt(url) })).rejects.toThrow(
-      "others hold so many",
-    );
+    await verdict(20, { warn: (problem) => told.push(problem) }).toBe("fits");
+    expect(told.at(-1)).toContain("pooler allows only");
+    await verdict(8, { startingWith: poolAt(url) }).toContain("others hold so many");
 
     // A running process that cannot have its whole share does its work with fewer.
     const warnings = [];
     const db = poolAt(url, { ...silentLog, warn: (_, message) => warnings.push(message) });
-    // The pooler takes a moment to notice that the count's connections have gone.
     await until(() => db.query("select").catch(() => false));
     const work = Array.from({ length: 16 }, () => [
       db.query("select"),
