@@ -9,11 +9,10 @@ import type { State, TurnContext } from "../state.ts";
 export async function areActsSettled(modelsActs: Act[], state: State, turn: TurnContext): Promise<boolean> {
   const { route, help } = state;
   const { tools, input } = turn;
-  if (route.isUrgent || findAct([...modelsActs, ...route.acts], "dispute", "sensitive", "want_person"))
-    return false;
+  if (modelsActs.length > 0) return false;
+  if (route.isUrgent || findAct(route.acts, "dispute", "sensitive", "want_person")) return false;
   const writes = await tools.writes();
-  if (modelsActs.length > 0 || handoffFor(writes, state, input.caller.person, input.content.text))
-    return false;
+  if (handoffFor(writes, state, input.caller.person, input.content.text)) return false;
   const needsOnlyWords = (act: Act): boolean =>
     ["ask", "look_up", "chatter"].includes(act.type) || Boolean(help.get(act)?.answer);
   return writes.length > 0 || route.acts.every(needsOnlyWords);
