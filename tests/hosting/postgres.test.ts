@@ -166,9 +166,12 @@ describe.skipIf(!canHost)("hosted Postgres", () => {
       );
     await verdict(8).toBe("fits");
     await verdict(20).toMatch(/pooler allows only 8 .* 8 or fewer/);
-    const told = [];
-    await verdict(20, { warn: (problem) => told.push(problem) }).toBe("fits");
-    expect(told.at(-1)).toContain("pooler allows only");
+    const warningsOfCount = async () => {
+      const told = [];
+      await refuseTooFewConnections(url, budget(20), { warn: (problem) => told.push(problem) });
+      return told;
+    };
+    await expect.poll(warningsOfCount).toEqual([expect.stringContaining("pooler allows only 8")]);
     await verdict(8, { startingWith: poolAt(url) }).toContain("others hold so many");
 
     // A running process that cannot have its whole share does its work with fewer.
