@@ -7,6 +7,23 @@ import type { Entry } from "../../src/domain/web.ts";
 export type Markup = string | { tag: string; href?: string; children: Markup[] };
 export type PagePart = Exclude<ReplyPart, { type: "markdown" }> | { type: "markup"; markup: Markup };
 
+/** An attachment. `url` is null when it could not be fetched, and `problem` then says why. */
+export interface FileLink {
+  name: string;
+  bytes: number | null;
+  url: string | null;
+  /** Its bytes are those of a picture that a browser can show. */
+  isImage: boolean;
+  problem: string | null;
+}
+
+/** What an upload is answered with. A message then names it by its id. */
+export interface Upload {
+  id: string;
+  name: string;
+  bytes: number;
+}
+
 export interface PageEntry extends Omit<Entry, "body"> {
   /** For staff. */
   senderName?: string | undefined;

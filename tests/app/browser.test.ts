@@ -83,7 +83,7 @@ describe.skipIf(!executablePath)("in Chromium", () => {
     await page.getByText("No model is in use").waitFor();
 
     await chat.getByRole("button", { name: "How do I download an invoice?" }).click();
-    await chat.getByText("router → customer-data → support → synthesize").click();
+    await chat.getByText("How this came about").click();
     await chat.getByText("search_help").waitFor();
     await chat.getByRole("button", { name: "charged twice" }).click();
     await chat.getByText("I've passed this to our support team").waitFor();

@@ -2,7 +2,6 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { DemoSetUp } from "../page-types.ts";
 import { Chat } from "./chat.tsx";
-import { Queue } from "./console/queue.tsx";
 import { randomHex, useLoaded } from "./server.ts";
 
 /** A guest is whoever holds this secret. Where storage is blocked, it lasts until the page is left. */
@@ -56,7 +55,6 @@ export function Demo(): VNode {
             <h2>Triage</h2>
             <span class="quiet">What the leads see</span>
           </div>
-          <Queue />
         </section>
       </main>
     </>

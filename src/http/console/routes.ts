@@ -13,6 +13,7 @@ import type { Gateway } from "../../tools/gateway.ts";
 import { Refusal } from "../browser-rules.ts";
 import { MAX_BODY_BYTES } from "../server.ts";
 import { act, actionRequest } from "./actions.ts";
+import { read, recordId } from "./input.ts";
 import { channelListings, failureListings, gapListings, healthListings } from "./listings.ts";
 import { decisionsFor, queueItemOf, queueOf } from "./queue.ts";
 import { customerListings, searchListings, ticketListings, transcriptFor } from "./records.ts";
@@ -26,14 +27,6 @@ export interface ConsoleOptions extends SessionOptions {
   triage: Address | null;
   timeZone: string;
   readiness(): Promise<Readiness>;
-}
-
-const recordId = z.coerce.number().int();
-
-function read<Value>(schema: z.ZodType<Value>, given: unknown): Value {
-  const { data, error } = schema.safeParse(given);
-  if (error) throw new Refusal(400, z.prettifyError(error));
-  return data;
 }
 
 export function consoleRoutes(options: ConsoleOptions): Router {

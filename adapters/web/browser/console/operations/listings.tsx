@@ -1,9 +1,9 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { MODES } from "../../../../src/domain/modes.ts";
-import type { Listing } from "../../page-types.ts";
-import { useLoaded } from "../server.ts";
-import { Table } from "../transcript.tsx";
+import { MODES } from "../../../../../src/domain/modes.ts";
+import type { Listing } from "../../../page-types.ts";
+import { Table } from "../../parts.tsx";
+import { useLoaded } from "../../server.ts";
 import { type Act, useAction } from "./actions.tsx";
 
 type Row = Listing["rows"][number];

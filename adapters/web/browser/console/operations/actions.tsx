@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import type { Action } from "../../../../src/domain/message.ts";
-import { post, randomHex, reasonFor } from "../server.ts";
+import type { Action } from "../../../../../src/domain/message.ts";
+import { post, randomHex, reasonFor } from "../../server.ts";
 
 export const QUEUE_PATH = "/console/api/queue";
 const SHOWN_MS = 10_000;

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
-import type { PageEntry } from "../../page-types.ts";
-import { useLoaded } from "../server.ts";
-import { Transcript } from "../transcript.tsx";
+import type { PageEntry } from "../../../page-types.ts";
+import { useLoaded } from "../../server.ts";
+import { Transcript } from "../../transcript.tsx";
 
 export const REFRESH_MS = 1500;
 

@@ -1,0 +1,103 @@
+import { useEffect, useRef, useState } from "preact/hooks";
+import type { Topic } from "../../../../src/domain/changes.ts";
+import { pause, post, Refused, randomHex, reasonFor, request } from "../server.ts";
+import { announce, useEvents } from "./events.ts";
+
+export const API = "/console/api/";
+
+/** On a busy desk, a view is loaded no more often than this. */
+const RELOAD_GAP_MS = 500;
+
+function noteSignOut(error: unknown): never {
+  if (error instanceof Refused && error.status === 401) announce({ type: "signed_out" });
+  throw error;
+}
+
+export async function load<Value>(path: string, signal?: AbortSignal): Promise<Value> {
+  return (await request(API + path, { signal }).catch(noteSignOut)).json();
+}
+
+export function send<Answer>(path: string, body: object): Promise<Answer> {
+  return post<Answer>(API + path, body).catch(noteSignOut);
+}
+
+export interface Live<Value> {
+  value: Value | undefined;
+  problem: string | undefined;
+  reload(): void;
+}
+
+/** By topic: the ids whose changes matter, or true for all. */
+export type Concerns = Partial<Record<Topic, true | (string | number)[]>>;
+
+function isConcerned(wanted: Concerns[Topic], changed: string[] | null): boolean {
+  if (wanted === undefined) return false;
+  return wanted === true || changed === null || wanted.some((id) => changed.includes(String(id)));
+}
+
+/** Loads `path`, and again whenever the server says that something of `concerns` has changed. */
+export function useLive<Value>(path: string, concerns: Concerns = {}): Live<Value> {
+  const [state, setState] = useState<{ path?: string; value?: Value; problem?: string }>({});
+  const reloader = useRef(() => {});
+  useEffect(() => {
+    const leaving = new AbortController();
+    let isStale = false;
+    let isLoading = false;
+    async function refresh(): Promise<void> {
+      isStale = true;
+      if (isLoading) return;
+      isLoading = true;
+      while (isStale && !leaving.signal.aborted) {
+        isStale = false;
+        try {
+          setState({ path, value: await load<Value>(path, leaving.signal) });
+        } catch (error) {
+          if (leaving.signal.aborted) return;
+          setState((last) => ({ ...(last.path === path && last), path, problem: reasonFor(error) }));
+        }
+        if (isStale) await pause(RELOAD_GAP_MS);
+      }
+      isLoading = false;
+    }
+    reloader.current = () => void refresh();
+    reloader.current();
+    return () => leaving.abort();
+  }, [path]);
+  useEvents((event) => {
+    const isStale = event.type === "changed" && isConcerned(concerns[event.topic], event.ids);
+    if (isStale || event.type === "ready") reloader.current();
+  });
+  const { value, problem } = state.path === path ? state : {};
+  return { value, problem, reload: () => reloader.current() };
+}
+
+export interface Command {
+  /** Resolves to whether it was done. A second call while the first is under way does nothing. */
+  run(body: object): Promise<boolean>;
+  isBusy: boolean;
+  /** What the server said: one of the two. */
+  done: string | undefined;
+  problem: string | undefined;
+}
+
+/** Posts to a route that answers with `{ text }`. Each control has its own, so that a refusal shows beside it. */
+export function useCommand(path: string, afterwards?: () => void): Command {
+  const [{ isBusy = false, done, problem }, setState] = useState<Partial<Omit<Command, "run">>>({});
+  const isRunning = useRef(false);
+  async function run(body: object): Promise<boolean> {
+    if (isRunning.current) return false;
+    isRunning.current = true;
+    setState({ isBusy: true });
+    try {
+      setState({ done: (await send<{ text: string }>(path, { key: randomHex(), ...body })).text });
+      return true;
+    } catch (error) {
+      setState({ problem: reasonFor(error) });
+      return false;
+    } finally {
+      isRunning.current = false;
+      afterwards?.();
+    }
+  }
+  return { run, isBusy, done, problem };
+}

@@ -1,0 +1,55 @@
+import { CloudOff, KeyRound } from "lucide-preact";
+import type { ComponentChildren, VNode } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { post, Refused, reasonFor } from "../server.ts";
+import { Empty } from "../ui/blocks.tsx";
+import { API, load } from "./api.ts";
+import { useEvents } from "./events.ts";
+import { type Me, MeContext } from "./me.ts";
+
+const SIGN_IN = "#sign-in=";
+const RETRY_MS = 3000;
+
+type State = { me: Me } | { refusal: string } | { isUnreachable: true } | null;
+
+/** A link's secret is taken out of the address first, so that it stays in no history. */
+async function enter(): Promise<State> {
+  const secret = location.hash.startsWith(SIGN_IN) && location.hash.slice(SIGN_IN.length);
+  try {
+    if (secret) {
+      history.replaceState(null, "", location.pathname);
+      await post(`${API}sign-in`, { secret });
+    }
+    return { me: await load<Me>("me") };
+  } catch (error) {
+    return error instanceof Refused ? { refusal: reasonFor(error) } : { isUnreachable: true };
+  }
+}
+
+/** Draws its children only for someone who is signed in. */
+export function Session({ children }: { children: ComponentChildren }): VNode | null {
+  const [state, setState] = useState<State>(null);
+  useEffect(() => {
+    void enter().then(setState);
+  }, []);
+  useEvents(({ type }) => type === "signed_out" && setState({ refusal: "Your session has ended." }));
+  useEffect(() => {
+    if (!state || !("isUnreachable" in state)) return;
+    const timer = setTimeout(() => void enter().then(setState), RETRY_MS);
+    return () => clearTimeout(timer);
+  }, [state]);
+
+  if (!state) return null;
+  if ("me" in state) return <MeContext.Provider value={state.me}>{children}</MeContext.Provider>;
+  if ("isUnreachable" in state)
+    return (
+      <Empty icon={CloudOff} title="The server cannot be reached">
+        This page keeps trying.
+      </Empty>
+    );
+  return (
+    <Empty icon={KeyRound} title={state.refusal}>
+      For a new link, say “console” to the bot, or run <code>deskhand console</code>.
+    </Empty>
+  );
+}

@@ -1,0 +1,26 @@
+import type { VNode } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { agoInWords, momentInWords } from "./times.ts";
+
+const TICK_MS = 30_000;
+
+/** The time, for words that must keep up with it. */
+export function useNow(): Date {
+  const [, setTicks] = useState(0);
+  useEffect(() => {
+    const timer = setInterval(() => setTicks((count) => count + 1), TICK_MS);
+    return () => clearInterval(timer);
+  }, []);
+  return new Date();
+}
+
+/** With `ago`, it says how long ago that was. The full date is in its tooltip. */
+export function Time({ at, ago }: { at: string; ago?: boolean }): VNode {
+  const time = new Date(at);
+  const inWords = ago ? agoInWords : momentInWords;
+  return (
+    <time dateTime={at} title={time.toLocaleString([], { dateStyle: "full", timeStyle: "short" })}>
+      {inWords(time, useNow())}
+    </time>
+  );
+}
