@@ -1,7 +1,11 @@
-import { render } from "preact";
-import { Console } from "./console/console.tsx";
-import { Demo } from "./demo.tsx";
-import { Widget } from "./widget.tsx";
+import { type FunctionComponent, render } from "preact";
 
-const Page = { console: Console, chat: Widget }[location.pathname.split("/")[1] ?? ""] ?? Demo;
+/** Each is loaded by itself, so that a site's visitors do not fetch the console. */
+async function pageAt(path: string): Promise<FunctionComponent> {
+  if (path.startsWith("/console")) return (await import("./console/console.tsx")).Console;
+  if (path.startsWith("/chat")) return (await import("./widget.tsx")).Widget;
+  return (await import("./demo.tsx")).Demo;
+}
+
+const Page = await pageAt(location.pathname);
 render(<Page />, document.body);

@@ -29,7 +29,9 @@ export function go(href: string, { replace = false } = {}): void {
 
 function currentAddress(): PageAddress {
   const [, page = "", name = "", query] = /^#?([^/?]*)\/?([^?]*)(.*)$/.exec(location.hash) ?? [];
-  return { page, name, query: Object.fromEntries(new URLSearchParams(query)) };
+  // Bookmarks may still call the inbox the queue.
+  const isInbox = page === "" || page === "queue";
+  return { page: isInbox ? "inbox" : page, name, query: Object.fromEntries(new URLSearchParams(query)) };
 }
 
 export function useAddress(): PageAddress {

@@ -36,7 +36,7 @@ function isConcerned(wanted: Concerns[Topic], changed: string[] | null): boolean
 }
 
 /** Loads `path`, and again whenever the server says that something of `concerns` has changed. */
-export function useLive<Value>(path: string, concerns: Concerns = {}): Live<Value> {
+export function useLive<Value>(path: string, concerns: Concerns | ((value: Value | undefined) => Concerns) = {}): Live<Value> {
   const [state, setState] = useState<{ path?: string; value?: Value; problem?: string }>({});
   const reloader = useRef(() => {});
   useEffect(() => {
@@ -63,11 +63,12 @@ export function useLive<Value>(path: string, concerns: Concerns = {}): Live<Valu
     reloader.current();
     return () => leaving.abort();
   }, [path]);
+  const { value, problem } = state.path === path ? state : {};
   useEvents((event) => {
-    const isStale = event.type === "changed" && isConcerned(concerns[event.topic], event.ids);
+    const wanted = typeof concerns === "function" ? concerns(value) : concerns;
+    const isStale = event.type === "changed" && isConcerned(wanted[event.topic], event.ids);
     if (isStale || event.type === "ready") reloader.current();
   });
-  const { value, problem } = state.path === path ? state : {};
   return { value, problem, reload: () => reloader.current() };
 }
 

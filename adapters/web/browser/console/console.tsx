@@ -1,16 +1,21 @@
-import { Compass, Menu } from "lucide-preact";
+import { Compass } from "lucide-preact";
 import type { VNode } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect } from "preact/hooks";
 import { Empty } from "../ui/blocks.tsx";
 import { useAddress } from "./address.ts";
+import { InboxPage, TicketPage } from "./inbox/inbox-page.tsx";
 import { Navigation } from "./navigation.tsx";
+import { ConnectionBanner, Notices } from "./notices.tsx";
+import { DeskBanner } from "./operations/desk-banner.tsx";
 import { OPERATION_PAGES } from "./operations/pages.tsx";
 import type { Pages } from "./pages.ts";
 import { RECORD_PAGES } from "./records/pages.tsx";
 import { Session } from "./session.tsx";
+import { listenToServer } from "./stream.ts";
+import { AnsweringContext, useAllAnswering } from "./ticket/answering.ts";
 import "./console.css";
 
-const PAGES: Pages = { ...RECORD_PAGES, ...OPERATION_PAGES };
+const PAGES: Pages = { inbox: InboxPage, tickets: TicketPage, ...RECORD_PAGES, ...OPERATION_PAGES };
 
 function NoSuchPage(): VNode {
   return (
@@ -22,37 +27,33 @@ function NoSuchPage(): VNode {
 
 function Desk(): VNode {
   const address = useAddress();
-  const [isMenuOpen, setMenuOpen] = useState(false);
-  useEffect(() => setMenuOpen(false), [address]);
+  const answering = useAllAnswering();
+  useEffect(listenToServer, []);
   const Page = (Object.hasOwn(PAGES, address.page) && PAGES[address.page]) || NoSuchPage;
   return (
-    <div class="console">
-      <header class="top-bar">
-        <button
-          type="button"
-          class="plain icon"
-          aria-label="Menu"
-          aria-expanded={isMenuOpen}
-          onClick={() => setMenuOpen(!isMenuOpen)}
-        >
-          <Menu />
-        </button>
-        <b>Deskhand</b>
-      </header>
-      <Navigation address={address} isOpen={isMenuOpen} />
+    <AnsweringContext.Provider value={answering}>
+      <Navigation address={address} />
       <div class="workspace">
+        <ConnectionBanner />
+        <DeskBanner />
         <main>
           <Page {...address} />
         </main>
+        <Notices address={address} />
       </div>
-    </div>
+    </AnsweringContext.Provider>
   );
 }
 
+/** It lays itself out by its own width, so the demo can show it beside a chat. */
 export function Console(): VNode {
   return (
-    <Session>
-      <Desk />
-    </Session>
+    <div class="console-frame">
+      <div class="console">
+        <Session>
+          <Desk />
+        </Session>
+      </div>
+    </div>
   );
 }

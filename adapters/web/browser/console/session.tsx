@@ -29,10 +29,19 @@ async function enter(): Promise<State> {
 /** Draws its children only for someone who is signed in. */
 export function Session({ children }: { children: ComponentChildren }): VNode | null {
   const [state, setState] = useState<State>(null);
+  const isIn = state !== null && "me" in state;
   useEffect(() => {
     void enter().then(setState);
   }, []);
-  useEvents(({ type }) => type === "signed_out" && setState({ refusal: "Your session has ended." }));
+  // A new link may be opened in this tab, or in another.
+  useEffect(() => {
+    const leaving = new AbortController();
+    const { signal } = leaving;
+    addEventListener("hashchange", () => location.hash.startsWith(SIGN_IN) && location.reload(), { signal });
+    if (!isIn) addEventListener("focus", () => enter().then((next) => next && "me" in next && setState(next)), { signal });
+    return () => leaving.abort();
+  }, [isIn]);
+  useEvents(({ type }) => isIn && type === "signed_out" && setState({ refusal: "Your session has ended." }));
   useEffect(() => {
     if (!state || !("isUnreachable" in state)) return;
     const timer = setTimeout(() => void enter().then(setState), RETRY_MS);
@@ -49,7 +58,7 @@ export function Session({ children }: { children: ComponentChildren }): VNode | 
     );
   return (
     <Empty icon={KeyRound} title={state.refusal}>
-      For a new link, say “console” to the bot, or run <code>deskhand console</code>.
+      To sign in, say “console” to the bot, or run <code>deskhand console</code>, and open the link that you get. Drafts are kept unless you signed out.
     </Empty>
   );
 }

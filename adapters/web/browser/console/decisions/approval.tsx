@@ -1,0 +1,53 @@
+import type { VNode } from "preact";
+import type { Decision } from "../../../inbox-types.ts";
+import { Table } from "../../parts.tsx";
+import { Time } from "../../ui/time.tsx";
+import { useMe } from "../me.ts";
+
+interface Props {
+  approval: Extract<Decision, { kind: "approval" }>;
+  isOpen: boolean;
+  decide(action: "approve" | "decline"): void;
+}
+
+export function ApprovalCard({ approval, isOpen, decide }: Props): VNode {
+  const { account, changes, reason, expiresAt, begun, outcome } = approval;
+  const isLead = useMe().role === "lead";
+  const hasBefore = changes.some(({ from }) => from !== null);
+  const rows = changes.map(({ field, from, to }) => {
+    const after = <b key="to">{to}</b>;
+    return hasBefore ? [field, from ?? "Nothing", after] : [field, after];
+  });
+  const button = (action: "approve" | "decline", label: string): VNode => (
+    <button
+      type="button"
+      class={action === "approve" ? "primary" : ""}
+      disabled={!isOpen || !isLead || (begun !== null && begun !== action)}
+      onClick={() => decide(action)}
+    >
+      {label}
+    </button>
+  );
+  return (
+    <div class="card">
+      {account && (
+        <p>
+          The account is <a href={`#customers/${account.id}`}>{account.name}</a>, number {account.id}.
+        </p>
+      )}
+      {rows.length > 0 && <Table title="What would change" columns={hasBefore ? ["What", "Now", "After"] : ["What", "Value"]} rows={rows} />}
+      {reason && <p>{reason}</p>}
+      <div class="row">
+        {button("approve", "Approve")}
+        {button("decline", "Decline")}
+        {!outcome && (
+          <span class="quiet small">
+            {!isLead && "Only a lead can decide this. "}
+            {begun && `You chose to ${begun} this, and were cut short. Press it again to finish. `}
+            It expires <Time at={expiresAt} />.
+          </span>
+        )}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,78 @@
+import { CloudOff, X } from "lucide-preact";
+import type { VNode } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import type { PageAddress } from "./address.ts";
+import { useEvents } from "./events.ts";
+import { useOutgoing } from "./ticket/outgoing.ts";
+
+const RESEND_MS = 10_000;
+
+const OUTAGES = {
+  offline: "The server cannot be reached. Check your network, and that Deskhand is running.",
+  interrupted: "Deskhand has lost its database.",
+};
+
+/** Says so while the page cannot hear of changes. */
+export function ConnectionBanner(): VNode | null {
+  const [outage, setOutage] = useState<keyof typeof OUTAGES | null>(null);
+  useEvents(({ type }) => {
+    if (type === "offline" || type === "interrupted") setOutage(type);
+    if (type === "ready") setOutage(null);
+  });
+  if (!outage) return null;
+  return (
+    <p class="notice alarm connection" role="alert">
+      <CloudOff />
+      <span>
+        <b>{OUTAGES[outage]}</b> What you see may be out of date. This page keeps trying, and keeps what you write.
+      </span>
+    </p>
+  );
+}
+
+/** Sends what waits, wherever in the console its writer has gone. */
+function useResending(): void {
+  const { all, flush } = useOutgoing();
+  const isAnyWaiting = all.some(({ state }) => state === "waiting");
+  useEvents(({ type }) => type === "ready" && flush());
+  useEffect(() => {
+    if (!isAnyWaiting) return;
+    const timer = setInterval(flush, RESEND_MS);
+    return () => clearInterval(timer);
+  }, [isAnyWaiting]);
+}
+
+/** What colleagues have done to the reader's tickets, and what the reader wrote elsewhere that has not gone. */
+export function Notices({ address: { page, name, query } }: { address: PageAddress }): VNode {
+  const [told, setTold] = useState<{ ticketId: number; text: string }[]>([]);
+  const dismiss = (id: number): void => setTold((all) => all.filter(({ ticketId }) => ticketId !== id));
+  useEvents((event) => {
+    if (event.type !== "told") return;
+    dismiss(event.ticketId);
+    setTold((all) => [...all, event]);
+  });
+  useResending();
+  const openId = Number(page === "tickets" ? name : query.open);
+  const stuck = useOutgoing().all.filter(({ state, ticketId }) => state !== "sending" && ticketId !== openId);
+  return (
+    <div class="notices" role="status">
+      {told.map(({ ticketId, text }) => (
+        <p key={ticketId} class="notice caution">
+          <span class="grows">
+            {text} {ticketId !== openId && <a href={`#tickets/${ticketId}`}>Open it</a>}
+          </span>
+          <button type="button" class="link" aria-label="Dismiss" onClick={() => dismiss(ticketId)}>
+            <X />
+          </button>
+        </p>
+      ))}
+      {stuck.map(({ key, mode, ticketId }) => (
+        <p key={key} class="notice alarm">
+          <span>
+            Your {mode} on ticket #{ticketId} has not been sent. <a href={`#tickets/${ticketId}`}>Open it</a>
+          </span>
+        </p>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,69 @@
+import type { VNode } from "preact";
+import { useRef, useState } from "preact/hooks";
+import type { ActionRequest, ActionResult, InboxAction } from "../../../inbox-types.ts";
+import { randomHex, reasonFor } from "../../server.ts";
+import { useQuestion } from "../../ui/question.tsx";
+import { send } from "../api.ts";
+import { useDrafts } from "./drafts.ts";
+import { allSent, useOutgoing } from "./outgoing.ts";
+
+/** A ticket as it was when it was looked at. */
+export type Seen = ActionRequest["tickets"][number];
+
+/** After these, a reply that is still in the box would not go where it was meant to. */
+const ENDINGS: InboxAction["name"][] = ["resolve", "dismiss", "merge", "hand_back"];
+
+async function post(request: Omit<ActionRequest, "key">): Promise<ActionResult[]> {
+  try {
+    return await send<ActionResult[]>("inbox/actions", { ...request, key: randomHex() });
+  } catch (error) {
+    return request.tickets.map((ticket) => ({ ...ticket, status: "refused", text: reasonFor(error) }));
+  }
+}
+
+export interface Actions {
+  /** Null when nothing was tried: another action is under way, or the person chose not to. */
+  act(tickets: Seen[], action: InboxAction): Promise<ActionResult[] | null>;
+  isBusy: boolean;
+  /** To be drawn: what the person is being asked. */
+  question: VNode | null;
+}
+
+export function useActions(): Actions {
+  const { ask, dialog } = useQuestion();
+  const drafts = useDrafts();
+  const outgoing = useOutgoing();
+  const [isBusy, setBusy] = useState(false);
+  const isActing = useRef(false);
+
+  async function mayLeaveReplies(tickets: Seen[]): Promise<boolean> {
+    await allSent();
+    const unsent = tickets.filter(({ id }) => drafts.of(id, "reply").text || outgoing.of(id).length > 0);
+    const lines = unsent.map(({ id }) => `What you wrote on ticket #${id} has not been sent.`);
+    return unsent.length === 0 || ask({ title: "Go on without sending it?", lines, yes: "Go on" });
+  }
+
+  async function carryOut(tickets: Seen[], action: InboxAction): Promise<ActionResult[] | null> {
+    if (ENDINGS.includes(action.name) && !(await mayLeaveReplies(tickets))) return null;
+    const results = await post({ tickets, action });
+    const held = results.filter(({ status }) => status === "unconfirmed");
+    if (held.length === 0) return results;
+    const others = results.filter((result) => !held.includes(result));
+    const lines = held.map(({ text }) => text);
+    if (!(await ask({ title: "A colleague is working on this", lines, yes: "Go ahead" })))
+      return others.length > 0 ? others : null;
+    const again = tickets.filter(({ id }) => held.some((result) => result.id === id));
+    return [...others, ...(await post({ tickets: again, action, isConfirmed: true }))];
+  }
+
+  async function act(tickets: Seen[], action: InboxAction): Promise<ActionResult[] | null> {
+    if (isActing.current) return null;
+    isActing.current = true;
+    setBusy(true);
+    const results = await carryOut(tickets, action);
+    isActing.current = false;
+    setBusy(false);
+    return results;
+  }
+  return { act, isBusy, question: dialog };
+}

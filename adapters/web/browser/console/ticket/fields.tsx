@@ -1,0 +1,103 @@
+import { Bot, ChevronDown, GitMerge, Link, Plus, Siren, Trash2, X } from "lucide-preact";
+import type { VNode } from "preact";
+import type { TicketDetail } from "../../../inbox-types.ts";
+import { Time } from "../../ui/time.tsx";
+import { useShortcuts } from "../shortcuts.ts";
+import type { Controls } from "./controls.tsx";
+import type { EditName } from "./edit-dialog.tsx";
+import { Result } from "./result.tsx";
+import { PRIORITY_NAMES, TURN_NAMES } from "./words.ts";
+
+interface Props {
+  ticket: TicketDetail;
+  controls: Controls;
+}
+
+/** The rarer actions. One that does not apply stays in its place, so that the next does not slide under the pointer. */
+function MoreActions({ ticket, controls: { run, edit } }: Props): VNode {
+  const { isResolved, isEscalated, mayHandBack, mayDismiss, hasGuest } = ticket;
+  const actions = [
+    { icon: GitMerge, label: "Merge into another", applies: true, start: () => edit("merge") },
+    { icon: Siren, label: "Escalate to the leads", applies: !isEscalated, start: () => run({ name: "escalate" }, "fields") },
+    { icon: Bot, label: "Hand back to the bot", applies: mayHandBack, start: () => run({ name: "hand_back" }, "fields") },
+    { icon: Link, label: "Link to a customer", applies: hasGuest, start: () => edit("link") },
+    { icon: Trash2, label: "Not a request", applies: mayDismiss, start: () => run({ name: "dismiss" }, "fields") },
+  ];
+  return (
+    <div class="more-actions">
+      {actions.map(({ icon: Icon, label, applies, start }) => {
+        const isPossible = applies && !isResolved;
+        return (
+          <button key={label} type="button" class="plain" aria-disabled={!isPossible} onClick={() => isPossible && start()}>
+            <Icon />
+            {label}
+          </button>
+        );
+      })}
+    </div>
+  );
+}
+
+function Tags({ ticket, controls }: Props): VNode {
+  // The second click of a pair would land on the next tag.
+  const remove = (tags: string, { detail }: MouseEvent): unknown =>
+    detail <= 1 && controls.run({ name: "untag", tags }, "fields");
+  return (
+    <div class="tags">
+      <button type="button" class="badge" onClick={() => controls.edit("tag")}>
+        <Plus />
+        Add a tag
+      </button>
+      {ticket.tags.map((tag) => (
+        <span key={tag} class="badge accent">
+          <span class="one-line">{tag}</span>
+          <button type="button" class="link" aria-label={`Remove the tag ${tag}`} onClick={(event) => remove(tag, event)}>
+            <X />
+          </button>
+        </span>
+      ))}
+    </div>
+  );
+}
+
+export function TicketFields({ ticket, controls }: Props): VNode {
+  const { owner, priority, waitingOn, isResolved, openedAt, rating } = ticket;
+  const { edit } = controls;
+  useShortcuts({
+    assign: () => edit("assign"),
+    priority: () => edit("priority"),
+    waiting: () => edit("waiting"),
+    tag: () => edit("tag"),
+    merge: () => edit("merge"),
+  });
+  const field = (name: EditName, label: string, value: string): VNode => (
+    <>
+      <dt>{label}</dt>
+      <dd>
+        <button type="button" class="plain value" aria-label={`${label}: ${value}`} onClick={() => edit(name)}>
+          <span class="one-line grows">{value}</span>
+          <ChevronDown />
+        </button>
+      </dd>
+    </>
+  );
+  return (
+    <section aria-label="Ticket">
+      <dl class="facts">
+        {field("assign", "Assignee", owner?.name ?? "Nobody")}
+        {field("priority", "Priority", PRIORITY_NAMES[priority])}
+        {field("waiting", "Status", isResolved ? "Resolved" : TURN_NAMES[waitingOn])}
+        <dt>Opened</dt>
+        <dd class="fixed">
+          <Time at={openedAt} />
+        </dd>
+      </dl>
+      <MoreActions ticket={ticket} controls={controls} />
+      <Tags ticket={ticket} controls={controls} />
+      <Result controls={controls} spot="fields" />
+      {rating && (
+        <p class={rating === "good" ? "notice good" : "notice alarm"}>The customer rated this {rating}.</p>
+      )}
+    </section>
+  );
+}

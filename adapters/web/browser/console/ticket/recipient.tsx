@@ -1,0 +1,47 @@
+import type { VNode } from "preact";
+import type { TicketDetail } from "../../../inbox-types.ts";
+
+const EVERYONE = "all";
+
+export function whyNoReply({ isResolved, recipients }: TicketDetail): string | null {
+  if (isResolved) return "A resolved ticket takes no reply.";
+  return recipients.length === 0 ? "There is nobody to reply to, since this was not raised in a chat." : null;
+}
+
+/** It never guesses between two: an answer to what one said in private must not reach the other. */
+export function recipientOf({ recipients }: TicketDetail, chosen: string | undefined): string | undefined {
+  const ids = recipients.map(({ id }) => id);
+  if (ids.length === 1) return ids[0];
+  return [...ids, EVERYONE].find((id) => id === chosen);
+}
+
+interface Props {
+  ticket: TicketDetail;
+  to: string | undefined;
+  onChoose(id: string): void;
+}
+
+/** Says who will read a reply, and asks where there is a choice. */
+export function RecipientChoice({ ticket, to, onChoose }: Props): VNode {
+  const { recipients } = ticket;
+  const [first] = recipients;
+  const obstacle = whyNoReply(ticket);
+  if (obstacle || recipients.length === 1)
+    return <p class="audience small">{obstacle ?? `To ${first?.name}, ${first?.where}`}</p>;
+  return (
+    <label class="audience small line">
+      To
+      <select value={to ?? ""} onChange={(event) => onChoose(event.currentTarget.value)}>
+        <option value="" disabled>
+          Choose whom this is for
+        </option>
+        {recipients.map(({ id, name, where }) => (
+          <option key={id} value={id}>
+            {name}, {where}
+          </option>
+        ))}
+        <option value={EVERYONE}>All {recipients.length} of them</option>
+      </select>
+    </label>
+  );
+}

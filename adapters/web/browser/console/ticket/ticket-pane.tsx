@@ -1,0 +1,95 @@
+import { FileQuestion, X } from "lucide-preact";
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import type { TicketDetail } from "../../../inbox-types.ts";
+import { Empty } from "../../ui/blocks.tsx";
+import { type Concerns, useLive } from "../api.ts";
+import { Account, OtherTickets } from "./account.tsx";
+import { Composer } from "./composer.tsx";
+import { type Controls, useControls } from "./controls.tsx";
+import { TicketFields } from "./fields.tsx";
+import { TicketHeader } from "./header.tsx";
+import { Result } from "./result.tsx";
+import { TicketTimeline } from "./timeline.tsx";
+import "./ticket.css";
+
+export interface PaneProps {
+  id: string;
+  /** The address of this page with that one open, or with none. */
+  hrefWith(id: string | number | null): string;
+}
+
+interface OpenProps extends Pick<PaneProps, "hrefWith"> {
+  ticket: TicketDetail;
+}
+
+function Ending({ ticket, hrefWith, controls }: OpenProps & { controls: Controls }): VNode | null {
+  const { isResolved, mergedInto } = ticket;
+  if (!isResolved) return null;
+  if (mergedInto !== null)
+    return (
+      <p class="notice">
+        <span>
+          This was merged into <a href={hrefWith(mergedInto)}>ticket #{mergedInto}</a>.
+        </span>
+      </p>
+    );
+  return (
+    <div class="notice">
+      <span class="grows">This ticket is resolved. Reopen it to reply.</span>
+      <button type="button" onClick={() => controls.run({ name: "reopen" }, "foot")}>
+        Reopen
+      </button>
+    </div>
+  );
+}
+
+function OpenTicket({ ticket, hrefWith, reload }: OpenProps & { reload(): void }): VNode {
+  const controls = useControls(ticket, reload);
+  const [showsDetails, setShowsDetails] = useState(false);
+  return (
+    <div class="ticket">
+      <section class="conversation" aria-label={`Ticket ${ticket.id}`}>
+        <TicketHeader ticket={ticket} controls={controls} backHref={hrefWith(null)} onDetails={() => setShowsDetails(true)} />
+        <TicketTimeline ticket={ticket} />
+        <div class="ticket-foot">
+          <Result controls={controls} spot="foot" />
+          <Ending ticket={ticket} hrefWith={hrefWith} controls={controls} />
+          <Composer ticket={ticket} />
+        </div>
+      </section>
+      <aside class={showsDetails ? "details open" : "details"} aria-label="Details">
+        <div class="line details-head">
+          <h3 class="grows">Ticket #{ticket.id}</h3>
+          <button type="button" class="plain icon" aria-label="Close the details" onClick={() => setShowsDetails(false)}>
+            <X />
+          </button>
+        </div>
+        <TicketFields ticket={ticket} controls={controls} />
+        <Account ticket={ticket} />
+        <OtherTickets ticket={ticket} hrefWith={hrefWith} />
+      </aside>
+      {controls.dialogs}
+    </div>
+  );
+}
+
+function concernsOf(id: string, ticket: TicketDetail | undefined): Concerns {
+  const others = ticket?.others.rows.map((other) => other.id) ?? [];
+  return { tickets: [id, ...others], accounts: ticket?.customer ? [ticket.customer.id] : [] };
+}
+
+export function TicketPane({ id, hrefWith }: PaneProps): VNode {
+  const path = `inbox/tickets/${encodeURIComponent(id)}`;
+  const { value: ticket, problem, reload } = useLive<TicketDetail>(path, (loaded) => concernsOf(id, loaded));
+  if (ticket) return <OpenTicket ticket={ticket} hrefWith={hrefWith} reload={reload} />;
+  return (
+    <div class="ticket">
+      {problem && (
+        <Empty icon={FileQuestion} title={problem}>
+          <a href={hrefWith(null)}>Back to the list</a>
+        </Empty>
+      )}
+    </div>
+  );
+}

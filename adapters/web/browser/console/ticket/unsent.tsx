@@ -1,0 +1,68 @@
+import { CircleAlert, Clock } from "lucide-preact";
+import type { VNode } from "preact";
+import { Avatar } from "../../ui/blocks.tsx";
+import { useMe } from "../me.ts";
+import { useDrafts } from "./drafts.ts";
+import { type Outgoing, useOutgoing } from "./outgoing.ts";
+
+function Failure({ message }: { message: Outgoing }): VNode {
+  const { ticketId, mode, state, problem, to, version } = message;
+  const drafts = useDrafts();
+  const outgoing = useOutgoing();
+  function takeBack(): void {
+    const since = drafts.of(ticketId, mode);
+    const text = [message.text, since.text].filter(Boolean).join("\n");
+    // Words for one person are not joined to words for another without asking whom they are for.
+    const isForSame = since.to === undefined || since.to === to;
+    drafts.change(ticketId, mode, { text, files: [...message.files, ...since.files], version, to: isForSame ? to : undefined });
+    outgoing.remove(message);
+  }
+  const isRefused = state === "refused";
+  return (
+    <div class="delivery failed" role="alert">
+      <CircleAlert />
+      <div class="stack">
+        <p>
+          {isRefused ? `Not sent. ${problem}` : "Not sent yet: the server cannot be reached. It goes by itself when the server is back."}
+        </p>
+        <div class="row">
+          <button type="button" onClick={() => (isRefused ? outgoing.sendAgain(message) : outgoing.flush())}>
+            {isRefused ? "Send anyway" : "Try now"}
+          </button>
+          <button type="button" onClick={takeBack}>
+            Put it back in the box
+          </button>
+        </div>
+      </div>
+    </div>
+  );
+}
+
+/** A reply or a note that the server has not taken. */
+export function UnsentMessage({ message }: { message: Outgoing }): VNode {
+  const { name } = useMe();
+  return (
+    <article class={`said unsent ${message.mode}`}>
+      <Avatar name={name} isStaff />
+      <div class="line byline">
+        <b>{name}</b>
+      </div>
+      <div class="words" dir="auto">
+        <p>{message.text}</p>
+        {message.files.map((file) => (
+          <p key={file.id} class="small">
+            Attached: {file.name}
+          </p>
+        ))}
+      </div>
+      {message.state === "sending" ? (
+        <p class="delivery">
+          <Clock />
+          Sending…
+        </p>
+      ) : (
+        <Failure message={message} />
+      )}
+    </article>
+  );
+}
