@@ -12,7 +12,7 @@ const SLOW_TESTS = [
   "contract/",
   "messaging/",
   "upgrade/",
-  "app/browser",
+  "browser/",
   "app/operations",
   "desk/handoffs",
   "cli/package",

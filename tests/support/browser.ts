@@ -45,7 +45,8 @@ export function useBrowser() {
   /** Signs in as `deskhand console --name NAME` would, and goes to an address such as `#search`. */
   async function openConsole(world, { name = "Ada", role = "lead", at = "", ...options } = {}) {
     const person = { id: `terminal:${role}-${name}`, name, role, customerId: null };
-    const page = await open(await signInLink(world.storage.db, world.serviceUrl, person), options);
+    const newLink = () => signInLink(world.storage.db, world.serviceUrl, person);
+    const page = Object.assign(await open(await newLink(), options), { newLink });
     await page.getByRole("main").waitFor();
     if (at) await page.goto(`${world.serviceUrl}/console${at}`);
     return page;

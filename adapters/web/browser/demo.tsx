@@ -1,8 +1,12 @@
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import type { DemoSetUp } from "../page-types.ts";
-import { Chat } from "./chat.tsx";
-import { randomHex, useLoaded } from "./server.ts";
+import { Chat } from "./chat/chat.tsx";
+import { Console } from "./console/console.tsx";
+import { useKept } from "./kept.ts";
+import { randomHex, reasonFor, request } from "./server.ts";
+import { Problem } from "./ui/blocks.tsx";
+import "./demo.css";
 
 /** A guest is whoever holds this secret. Where storage is blocked, it lasts until the page is left. */
 function guestCredential(): string {
@@ -15,48 +19,72 @@ function guestCredential(): string {
   }
 }
 
-export function Demo(): VNode {
-  const { value: demo, problem } = useLoaded<DemoSetUp>("/demo/api");
-  const [chosen, setChosen] = useState<string>();
-  const person = demo?.people.find(({ as }) => as === chosen) ?? demo?.people[0];
-  if (!demo || !person) return <p class="empty">{problem}</p>;
-  const credential = person.as === "guest" ? guestCredential() : `demo.${person.as}`;
+function DemoChat({ people }: DemoSetUp): VNode | null {
+  const [chosen, choose] = useKept<string>("demo person");
+  const [guest] = useState(guestCredential);
+  const person = people.find(({ as }) => as === chosen) ?? people[0];
+  if (!person) return null;
+  const credential = person.as === "guest" ? guest : `demo.${person.as}`;
   return (
     <>
-      <header>
-        <h1>Deskhand</h1>
-        <p class="quiet grows">
+      <label class="line demo-person">
+        <span class="quiet">You are</span>
+        <select class="grows" value={person.as} onChange={(event) => choose(event.currentTarget.value)}>
+          {people.map(({ as, label }) => (
+            <option key={as} value={as}>
+              {label}
+            </option>
+          ))}
+        </select>
+      </label>
+      <Chat key={credential} credential={credential} examples={person.examples} />
+    </>
+  );
+}
+
+/** A customer's chat beside the console. Where both do not fit, one is shown at a time. */
+export function Demo(): VNode {
+  const [{ demo, problem }, setLoaded] = useState<{ demo?: DemoSetUp; problem?: string }>({});
+  const [side, setSide] = useState<"chat" | "desk">("desk");
+  useEffect(() => {
+    request("/demo/api")
+      .then(async (response) => setLoaded({ demo: await response.json() }))
+      .catch((error) => setLoaded({ problem: reasonFor(error) }));
+  }, []);
+  const switchTo = (name: typeof side, label: string): VNode => (
+    <button
+      type="button"
+      class={side === name ? "primary" : ""}
+      aria-pressed={side === name}
+      onClick={() => setSide(name)}
+    >
+      {label}
+    </button>
+  );
+  return (
+    <>
+      <section class="demo-bar" aria-label="About this demo">
+        <b>Deskhand demo</b>
+        <p class="quiet grows one-line">
           Sample data.{" "}
-          {demo.model
-            ? `The model is ${demo.model}.`
-            : "No model is in use: a local classifier routes, and help pages are quoted."}
+          {demo &&
+            (demo.model ? `The model is ${demo.model}.` : "No model is in use, so help pages are quoted.")}
         </p>
+        <div class="line sides">
+          {switchTo("chat", "Chat")}
+          {switchTo("desk", "Desk")}
+        </div>
         <a href="/console">Open the console</a>
-      </header>
-      <main class="halves">
-        <section class="pane" aria-label="Chat">
-          <div class="pane-head">
-            <h2>Chat</h2>
-            <label>
-              You are{" "}
-              <select value={person.as} onChange={(event) => setChosen(event.currentTarget.value)}>
-                {demo.people.map(({ as, label }) => (
-                  <option key={as} value={as}>
-                    {label}
-                  </option>
-                ))}
-              </select>
-            </label>
-          </div>
-          <Chat key={credential} credential={credential} examples={person.examples} />
+      </section>
+      <div class={`demo shows-${side}`}>
+        <section class="demo-chat" aria-label="Chat">
+          <Problem text={problem} />
+          {demo && <DemoChat {...demo} />}
         </section>
-        <section class="pane" aria-label="Triage">
-          <div class="pane-head">
-            <h2>Triage</h2>
-            <span class="quiet">What the leads see</span>
-          </div>
+        <section class="demo-desk" aria-label="Desk">
+          <Console />
         </section>
-      </main>
+      </div>
     </>
   );
 }

@@ -36,7 +36,10 @@ function isConcerned(wanted: Concerns[Topic], changed: string[] | null): boolean
 }
 
 /** Loads `path`, and again whenever the server says that something of `concerns` has changed. */
-export function useLive<Value>(path: string, concerns: Concerns | ((value: Value | undefined) => Concerns) = {}): Live<Value> {
+export function useLive<Value>(
+  path: string,
+  concerns: Concerns | ((value: Value | undefined) => Concerns) = {},
+): Live<Value> {
   const [state, setState] = useState<{ path?: string; value?: Value; problem?: string }>({});
   const reloader = useRef(() => {});
   useEffect(() => {

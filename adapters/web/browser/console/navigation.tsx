@@ -104,7 +104,14 @@ export function Navigation({ address }: { address: PageAddress }): VNode {
           <Search />
         </a>
       </header>
-      {isOpen && <button type="button" class="menu-backdrop" aria-label="Close the menu" onClick={() => setOpen(false)} />}
+      {isOpen && (
+        <button
+          type="button"
+          class="menu-backdrop"
+          aria-label="Close the menu"
+          onClick={() => setOpen(false)}
+        />
+      )}
       <nav class={isOpen ? "navigation open" : "navigation"} aria-label="Console">
         <p class="brand">Deskhand</p>
         <PageLink path="search" label="Search" icon={Search} isCurrent={address.page === "search"} />

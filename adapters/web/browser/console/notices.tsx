@@ -24,7 +24,8 @@ export function ConnectionBanner(): VNode | null {
     <p class="notice alarm connection" role="alert">
       <CloudOff />
       <span>
-        <b>{OUTAGES[outage]}</b> What you see may be out of date. This page keeps trying, and keeps what you write.
+        <b>{OUTAGES[outage]}</b> What you see may be out of date. This page keeps trying, and keeps what you
+        write.
       </span>
     </p>
   );

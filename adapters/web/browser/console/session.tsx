@@ -38,7 +38,10 @@ export function Session({ children }: { children: ComponentChildren }): VNode | 
     const leaving = new AbortController();
     const { signal } = leaving;
     addEventListener("hashchange", () => location.hash.startsWith(SIGN_IN) && location.reload(), { signal });
-    if (!isIn) addEventListener("focus", () => enter().then((next) => next && "me" in next && setState(next)), { signal });
+    if (!isIn)
+      addEventListener("focus", () => enter().then((next) => next && "me" in next && setState(next)), {
+        signal,
+      });
     return () => leaving.abort();
   }, [isIn]);
   useEvents(({ type }) => isIn && type === "signed_out" && setState({ refusal: "Your session has ended." }));
@@ -58,7 +61,8 @@ export function Session({ children }: { children: ComponentChildren }): VNode | 
     );
   return (
     <Empty icon={KeyRound} title={state.refusal}>
-      To sign in, say “console” to the bot, or run <code>deskhand console</code>, and open the link that you get. Drafts are kept unless you signed out.
+      To sign in, say “console” to the bot, or run <code>deskhand console</code>, and open the link that you
+      get. Drafts are kept unless you signed out.
     </Empty>
   );
 }

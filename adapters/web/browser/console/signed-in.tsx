@@ -17,7 +17,9 @@ export function SignedIn(): VNode {
   const { run, problem } = useCommand("sign-out");
   async function signOut(): Promise<void> {
     const hasUnsent = drafts.count + outgoing.all.length > 0;
-    const lines = ["You have drafts or replies that have not been sent. Signing out removes them from this browser."];
+    const lines = [
+      "You have drafts or replies that have not been sent. Signing out removes them from this browser.",
+    ];
     if (hasUnsent && !(await ask({ title: "Sign out?", lines, yes: "Sign out" }))) return;
     if (!(await run({}))) return;
     drafts.clear();

@@ -35,7 +35,13 @@ export function ApprovalCard({ approval, isOpen, decide }: Props): VNode {
           The account is <a href={`#customers/${account.id}`}>{account.name}</a>, number {account.id}.
         </p>
       )}
-      {rows.length > 0 && <Table title="What would change" columns={hasBefore ? ["What", "Now", "After"] : ["What", "Value"]} rows={rows} />}
+      {rows.length > 0 && (
+        <Table
+          title="What would change"
+          columns={hasBefore ? ["What", "Now", "After"] : ["What", "Value"]}
+          rows={rows}
+        />
+      )}
       {reason && <p>{reason}</p>}
       <div class="row">
         {button("approve", "Approve")}

@@ -18,7 +18,9 @@ function DecisionSummary({ kind, title, asker, askedAt }: DecisionPage["rows"][n
       </span>
       <span class="one-line">{title}</span>
       <span class="line">
-        <span class="badge">{kind === "approval" ? "A change for a lead to approve" : "The bot's draft"}</span>
+        <span class="badge">
+          {kind === "approval" ? "A change for a lead to approve" : "The bot's draft"}
+        </span>
       </span>
     </>
   );

@@ -11,7 +11,11 @@ import "./decisions.css";
 
 /** One that has been decided stays open with its outcome, so that a second click cannot decide the next. */
 export function DecisionPane({ id, hrefWith }: PaneProps): VNode | null {
-  const { value: decision, problem, reload } = useLive<Decision>(`inbox/decisions/${encodeURIComponent(id)}`, { decisions: true });
+  const {
+    value: decision,
+    problem,
+    reload,
+  } = useLive<Decision>(`inbox/decisions/${encodeURIComponent(id)}`, { decisions: true });
   const command = useCommand("queue", reload);
   if (!decision)
     return problem ? (
@@ -23,7 +27,8 @@ export function DecisionPane({ id, hrefWith }: PaneProps): VNode | null {
   const { title, asker, askedAt, conversationId, outcome } = decision;
   const ending = command.done ?? outcome;
   const isOpen = !ending && !command.isBusy;
-  const decide = (action: string, text = ""): Promise<boolean> => command.run({ id: decision.id, action, text });
+  const decide = (action: string, text = ""): Promise<boolean> =>
+    command.run({ id: decision.id, action, text });
   return (
     <section class="decision" aria-label={title}>
       <div class="line">

@@ -31,10 +31,20 @@ export function DraftCard({ draft: { key, request, answer }, isOpen, decide }: P
       </div>
       <label class="field">
         <span>The answer, which you can edit</span>
-        <textarea rows={10} readOnly={!isOpen} value={text} onInput={(event) => edit(event.currentTarget.value)} />
+        <textarea
+          rows={10}
+          readOnly={!isOpen}
+          value={text}
+          onInput={(event) => edit(event.currentTarget.value)}
+        />
       </label>
       <div class="row">
-        <button type="button" class="primary" disabled={!isOpen} onClick={() => end(isEdited ? "edit_draft" : "send_draft")}>
+        <button
+          type="button"
+          class="primary"
+          disabled={!isOpen}
+          onClick={() => end(isEdited ? "edit_draft" : "send_draft")}
+        >
           {isEdited ? "Send as edited" : "Send"}
         </button>
         <button type="button" disabled={!isOpen} onClick={() => end("discard_draft")}>

@@ -77,7 +77,12 @@ export function Filters({ accountName, hasStatus, ...props }: FilterProps): VNod
     <fieldset class="filters" aria-label="Filters" onPointerEnter={reload} onFocusIn={reload}>
       {hasStatus && <Choice {...props} name="status" label="Status" options={Object.entries(STATUS_NAMES)} />}
       {props.query.account ? (
-        <button type="button" class="chip is-set" title="Show every account" onClick={() => props.onChange({ account: null })}>
+        <button
+          type="button"
+          class="chip is-set"
+          title="Show every account"
+          onClick={() => props.onChange({ account: null })}
+        >
           <span class="one-line">{accountName ?? "One account"}</span>
           <X />
         </button>
@@ -87,8 +92,18 @@ export function Filters({ accountName, hasStatus, ...props }: FilterProps): VNod
         </button>
       )}
       <Choice {...props} name="tag" label="Tag" options={[["", "Tag"], ...tags]} />
-      <Choice {...props} name="priority" label="Priority" options={[["", "Priority"], ...Object.entries(PRIORITY_NAMES)]} />
-      <Choice {...props} name="assignee" label="Assignee" options={[["", "Assignee"], ["nobody", "Nobody"], ...people]} />
+      <Choice
+        {...props}
+        name="priority"
+        label="Priority"
+        options={[["", "Priority"], ...Object.entries(PRIORITY_NAMES)]}
+      />
+      <Choice
+        {...props}
+        name="assignee"
+        label="Assignee"
+        options={[["", "Assignee"], ["nobody", "Nobody"], ...people]}
+      />
       {isPicking && (
         <Dialog title="Show one account's tickets" onClose={() => setPicking(false)}>
           <AccountPicker onPick={pick} />

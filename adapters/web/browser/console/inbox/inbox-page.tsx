@@ -13,7 +13,8 @@ import "./inbox.css";
 /** A view's list, and beside it what the address has `open`. */
 export function InboxPage({ name, query: { open, ...query } }: PageAddress): VNode {
   const view = viewNamed(name);
-  const hrefWith = (key: string | number | null): string => hrefOf(`inbox/${view.name}`, { ...query, open: key });
+  const hrefWith = (key: string | number | null): string =>
+    hrefOf(`inbox/${view.name}`, { ...query, open: key });
   const [Items, Pane] = view.name === "decisions" ? [DecisionList, DecisionPane] : [TicketList, TicketPane];
   return (
     <div class={open ? "inbox has-open" : "inbox"}>

@@ -36,7 +36,8 @@ export function List<Row>({ rows, keyOf, openKey, hrefOf, draw, beside, empty }:
   }
   function step(by: number): void {
     const place = shown.current.findIndex(({ key }) => key === openKey);
-    const onward = by > 0 ? shown.current.slice(place + 1) : shown.current.slice(0, Math.max(place, 0)).reverse();
+    const onward =
+      by > 0 ? shown.current.slice(place + 1) : shown.current.slice(0, Math.max(place, 0)).reverse();
     const next = onward.find(({ hasLeft }) => !hasLeft);
     if (next) go(hrefOf(next.key));
   }
@@ -68,7 +69,13 @@ export function List<Row>({ rows, keyOf, openKey, hrefOf, draw, beside, empty }:
         </ul>
       )}
       {isOutOfOrder && (
-        <button type="button" class="plain icon settle" aria-label="Update the list" title="Update the list" onClick={settle}>
+        <button
+          type="button"
+          class="plain icon settle"
+          aria-label="Update the list"
+          title="Update the list"
+          onClick={settle}
+        >
           <RefreshCw />
         </button>
       )}
@@ -84,7 +91,13 @@ export function Pager({ page, pageSize, total, hrefOf }: PagerProps): VNode | nu
   const last = Math.min(page * pageSize, total);
   if (total <= pageSize) return null;
   const turn = (to: number, label: string, isPossible: boolean, icon: ComponentChildren): VNode => (
-    <button type="button" class="plain icon" aria-label={label} disabled={!isPossible} onClick={() => go(hrefOf(to))}>
+    <button
+      type="button"
+      class="plain icon"
+      aria-label={label}
+      disabled={!isPossible}
+      onClick={() => go(hrefOf(to))}
+    >
       {icon}
     </button>
   );

@@ -37,9 +37,11 @@ export function TicketList({ view, query, open, hrefWith }: ListPaneProps): VNod
   const areAllSelected = rows.length > 0 && rows.every(isSelected);
 
   function toggle(ticket: TicketRow | undefined): void {
-    if (ticket) select(isSelected(ticket) ? selected.filter(({ id }) => id !== ticket.id) : [...selected, ticket]);
+    if (ticket)
+      select(isSelected(ticket) ? selected.filter(({ id }) => id !== ticket.id) : [...selected, ticket]);
   }
-  const hrefAfter = (change: Query): string => hrefOf(`inbox/${view.name}`, { ...query, page: null, ...change, open });
+  const hrefAfter = (change: Query): string =>
+    hrefOf(`inbox/${view.name}`, { ...query, page: null, ...change, open });
   const narrowing = { query, onChange: (change: Query) => go(hrefAfter(change)) };
   useShortcuts({ select: () => toggle(rows.find(({ id }) => String(id) === open)) });
 

@@ -12,7 +12,9 @@ export function TicketSummary({ ticket, hasDraft }: { ticket: TicketRow; hasDraf
   return (
     <>
       <span class="line">
-        {awaitsReply && <span class="dot" role="img" aria-label="Waits for a reply" title="Waits for a reply" />}
+        {awaitsReply && (
+          <span class="dot" role="img" aria-label="Waits for a reply" title="Waits for a reply" />
+        )}
         <span class="one-line grows">
           <b>{name}</b> {account && account.name !== name && <span class="quiet">{account.name}</span>}
         </span>

@@ -24,7 +24,9 @@ export function Account({ ticket: { customer, hasGuest } }: { ticket: TicketDeta
     return (
       <section aria-label="Account">
         <h3>Account</h3>
-        <p class="quiet">{hasGuest ? "None. The asker is a guest, and has not proved who they are." : "None."}</p>
+        <p class="quiet">
+          {hasGuest ? "None. The asker is a guest, and has not proved who they are." : "None."}
+        </p>
       </section>
     );
   const { id, name, company, email, phone, tier, isDisabled, owner } = customer;

@@ -20,7 +20,8 @@ export function useAllAnswering(): Answering[] {
   useEvents((event) => {
     if (event.type !== "answering" || event.person.id === me.id) return;
     const heard = { ticketId: event.ticketId, personId: event.person.id, name: event.person.name };
-    const isOther = (one: Answering): boolean => one.ticketId !== heard.ticketId || one.personId !== heard.personId;
+    const isOther = (one: Answering): boolean =>
+      one.ticketId !== heard.ticketId || one.personId !== heard.personId;
     setAll((before) => [...before.filter(isOther), ...(event.isAnswering ? [heard] : [])]);
     setTimeout(() => setAll((before) => before.filter((one) => one !== heard)), ANSWERING_MS);
   });

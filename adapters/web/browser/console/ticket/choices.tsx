@@ -21,7 +21,14 @@ export function Choices({ options }: { options: Option[] }): VNode {
   return (
     <div class="choices">
       {options.map(({ label, isCurrent, choose }, place) => (
-        <button key={label} type="button" autofocus={place === 0} aria-current={isCurrent} onClick={choose} onKeyDown={followArrows}>
+        <button
+          key={label}
+          type="button"
+          autofocus={place === 0}
+          aria-current={isCurrent}
+          onClick={choose}
+          onKeyDown={followArrows}
+        >
           <span class="one-line grows">{label}</span>
           {isCurrent && <Check />}
         </button>

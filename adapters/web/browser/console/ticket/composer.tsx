@@ -108,7 +108,10 @@ export function Composer({ ticket }: { ticket: TicketDetail }): VNode {
   const hasDraft = (mode: Mode): boolean => isWritten(drafts.of(ticket.id, mode));
   const startsOnNote = !hasDraft("reply") && (hasDraft("note") || whyNoReply(ticket) !== null);
   // Only the writer changes it, so that words which were begun as a note can never go on as a reply.
-  const [{ mode, focusRequests }, setBox] = useState({ mode: (startsOnNote ? "note" : "reply") as Mode, focusRequests: 0 });
+  const [{ mode, focusRequests }, setBox] = useState({
+    mode: (startsOnNote ? "note" : "reply") as Mode,
+    focusRequests: 0,
+  });
   const begin = (next: Mode): void => setBox({ mode: next, focusRequests: focusRequests + 1 });
   useShortcuts({ reply: () => begin("reply"), note: () => begin("note") });
 

@@ -39,7 +39,9 @@ export function useControls(ticket: TicketDetail, reload: () => void): Controls 
     const result = editing && (await attempt(action, editing.version));
     if (!result) return;
     const isDone = result.status === "done";
-    setEditing((open) => (open && !isDone ? { ...open, version: result.version, problem: result.text } : null));
+    setEditing((open) =>
+      open && !isDone ? { ...open, version: result.version, problem: result.text } : null,
+    );
     // Also a refusal, since the dialog may have been closed meanwhile.
     setLast({ result, spot: "header" });
   }
@@ -54,7 +56,9 @@ export function useControls(ticket: TicketDetail, reload: () => void): Controls 
     dismissResult: () => setLast(null),
     dialogs: (
       <>
-        {editing && <EditDialog {...editing} ticket={ticket} onChoose={finishEdit} onClose={() => setEditing(null)} />}
+        {editing && (
+          <EditDialog {...editing} ticket={ticket} onChoose={finishEdit} onClose={() => setEditing(null)} />
+        )}
         {question}
       </>
     ),

@@ -71,7 +71,8 @@ function SetTurn({ ticket, onChoose }: FormProps): VNode {
 function Snooze({ ticket, onChoose }: FormProps): VNode {
   const snooze = (until: string): void => onChoose({ name: "snooze", until });
   const options = Object.entries(SNOOZES).map(([label, until]) => ({ label, choose: () => snooze(until) }));
-  if (ticket?.snoozedUntil) options.unshift({ label: "End the snooze", choose: () => onChoose({ name: "unsnooze" }) });
+  if (ticket?.snoozedUntil)
+    options.unshift({ label: "End the snooze", choose: () => onChoose({ name: "unsnooze" }) });
   return (
     <>
       <Choices options={options} />
@@ -106,8 +107,8 @@ function Merge({ ticket, onChoose }: FormProps): VNode {
   return (
     <>
       <p>
-        {ticket ? `Ticket #${ticket.id} is` : "The others are"} closed, and the ticket that stays gets the askers
-        and the request. Nobody is told. This cannot be undone.
+        {ticket ? `Ticket #${ticket.id} is` : "The others are"} closed, and the ticket that stays gets the
+        askers and the request. Nobody is told. This cannot be undone.
       </p>
       {options.length > 0 && <Choices options={options} />}
       <TypedChoice
@@ -130,14 +131,19 @@ function Link({ onChoose }: FormProps): VNode {
   return (
     <>
       <p>
-        The guest will be able to see the details and tickets of <b>{account.name}</b>. Link them only if you are sure who they are.
+        The guest will be able to see the details and tickets of <b>{account.name}</b>. Link them only if you
+        are sure who they are.
       </p>
       <div class="row">
         <span class="grows" />
         <button type="button" onClick={() => setAccount(undefined)}>
           Choose another
         </button>
-        <button type="button" class="primary" onClick={() => onChoose({ name: "link_customer", customerId: account.id })}>
+        <button
+          type="button"
+          class="primary"
+          onClick={() => onChoose({ name: "link_customer", customerId: account.id })}
+        >
           Link
         </button>
       </div>

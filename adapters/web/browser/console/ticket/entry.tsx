@@ -88,7 +88,8 @@ export function Entry({ entry }: { entry: TimelineEntry }): VNode {
       <div class="words" dir="auto">
         <Contents entry={entry} />
       </div>
-      {entry.kind === "reply" && entry.deliveries.map((delivery, index) => <DeliveryLine key={index} {...delivery} />)}
+      {entry.kind === "reply" &&
+        entry.deliveries.map((delivery, index) => <DeliveryLine key={index} {...delivery} />)}
     </article>
   );
 }

@@ -18,17 +18,38 @@ function MoreActions({ ticket, controls: { run, edit } }: Props): VNode {
   const { isResolved, isEscalated, mayHandBack, mayDismiss, hasGuest } = ticket;
   const actions = [
     { icon: GitMerge, label: "Merge into another", applies: true, start: () => edit("merge") },
-    { icon: Siren, label: "Escalate to the leads", applies: !isEscalated, start: () => run({ name: "escalate" }, "fields") },
-    { icon: Bot, label: "Hand back to the bot", applies: mayHandBack, start: () => run({ name: "hand_back" }, "fields") },
+    {
+      icon: Siren,
+      label: "Escalate to the leads",
+      applies: !isEscalated,
+      start: () => run({ name: "escalate" }, "fields"),
+    },
+    {
+      icon: Bot,
+      label: "Hand back to the bot",
+      applies: mayHandBack,
+      start: () => run({ name: "hand_back" }, "fields"),
+    },
     { icon: Link, label: "Link to a customer", applies: hasGuest, start: () => edit("link") },
-    { icon: Trash2, label: "Not a request", applies: mayDismiss, start: () => run({ name: "dismiss" }, "fields") },
+    {
+      icon: Trash2,
+      label: "Not a request",
+      applies: mayDismiss,
+      start: () => run({ name: "dismiss" }, "fields"),
+    },
   ];
   return (
     <div class="more-actions">
       {actions.map(({ icon: Icon, label, applies, start }) => {
         const isPossible = applies && !isResolved;
         return (
-          <button key={label} type="button" class="plain" aria-disabled={!isPossible} onClick={() => isPossible && start()}>
+          <button
+            key={label}
+            type="button"
+            class="plain"
+            aria-disabled={!isPossible}
+            onClick={() => isPossible && start()}
+          >
             <Icon />
             {label}
           </button>
@@ -51,7 +72,12 @@ function Tags({ ticket, controls }: Props): VNode {
       {ticket.tags.map((tag) => (
         <span key={tag} class="badge accent">
           <span class="one-line">{tag}</span>
-          <button type="button" class="link" aria-label={`Remove the tag ${tag}`} onClick={(event) => remove(tag, event)}>
+          <button
+            type="button"
+            class="link"
+            aria-label={`Remove the tag ${tag}`}
+            onClick={(event) => remove(tag, event)}
+          >
             <X />
           </button>
         </span>
@@ -74,7 +100,12 @@ export function TicketFields({ ticket, controls }: Props): VNode {
     <>
       <dt>{label}</dt>
       <dd>
-        <button type="button" class="plain value" aria-label={`${label}: ${value}`} onClick={() => edit(name)}>
+        <button
+          type="button"
+          class="plain value"
+          aria-label={`${label}: ${value}`}
+          onClick={() => edit(name)}
+        >
           <span class="one-line grows">{value}</span>
           <ChevronDown />
         </button>

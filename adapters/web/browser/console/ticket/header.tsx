@@ -46,11 +46,21 @@ export function TicketHeader({ ticket, controls, backHref, onDetails }: Props): 
           <StateBadges ticket={ticket} />
         </span>
         <div class="buttons">
-          <button type="button" title={`Make it yours (${keyInWords("claim")})`} aria-disabled={isResolved || isMine} onClick={claim}>
+          <button
+            type="button"
+            title={`Make it yours (${keyInWords("claim")})`}
+            aria-disabled={isResolved || isMine}
+            onClick={claim}
+          >
             <UserCheck />
             {isMine ? "Yours" : "Claim"}
           </button>
-          <button type="button" title={`Snooze (${keyInWords("snooze")})`} aria-disabled={isResolved} onClick={snooze}>
+          <button
+            type="button"
+            title={`Snooze (${keyInWords("snooze")})`}
+            aria-disabled={isResolved}
+            onClick={snooze}
+          >
             <Moon />
             Snooze
           </button>

@@ -52,7 +52,9 @@ async function attempt(message: Outgoing): Promise<Partial<Outgoing> | null> {
   try {
     const [result] = await send<[ActionResult]>("inbox/actions", requestFor(message));
     announce({ type: "changed", topic: "tickets", ids: [String(message.ticketId)] });
-    return result.status === "done" ? null : { state: "refused", problem: result.text, version: result.version };
+    return result.status === "done"
+      ? null
+      : { state: "refused", problem: result.text, version: result.version };
   } catch (error) {
     const isFinal = error instanceof Refused && error.status !== 401;
     return isFinal ? { state: "refused", problem: error.message } : { state: "waiting" };

@@ -50,7 +50,12 @@ function OpenTicket({ ticket, hrefWith, reload }: OpenProps & { reload(): void }
   return (
     <div class="ticket">
       <section class="conversation" aria-label={`Ticket ${ticket.id}`}>
-        <TicketHeader ticket={ticket} controls={controls} backHref={hrefWith(null)} onDetails={() => setShowsDetails(true)} />
+        <TicketHeader
+          ticket={ticket}
+          controls={controls}
+          backHref={hrefWith(null)}
+          onDetails={() => setShowsDetails(true)}
+        />
         <TicketTimeline ticket={ticket} />
         <div class="ticket-foot">
           <Result controls={controls} spot="foot" />
@@ -61,7 +66,12 @@ function OpenTicket({ ticket, hrefWith, reload }: OpenProps & { reload(): void }
       <aside class={showsDetails ? "details open" : "details"} aria-label="Details">
         <div class="line details-head">
           <h3 class="grows">Ticket #{ticket.id}</h3>
-          <button type="button" class="plain icon" aria-label="Close the details" onClick={() => setShowsDetails(false)}>
+          <button
+            type="button"
+            class="plain icon"
+            aria-label="Close the details"
+            onClick={() => setShowsDetails(false)}
+          >
             <X />
           </button>
         </div>

@@ -28,7 +28,10 @@ interface Loaded {
 
 function useTimeline({ id, conversationIds }: TicketDetail): Loaded {
   const path = `inbox/tickets/${id}/timeline`;
-  const { value: latest, problem } = useLive<Timeline>(path, { tickets: [id], conversations: conversationIds });
+  const { value: latest, problem } = useLive<Timeline>(path, {
+    tickets: [id],
+    conversations: conversationIds,
+  });
   const held = useRef<Timeline>(undefined);
   const [earlier, setEarlier] = useState<{ problem?: string }>({});
   held.current = latest && joined(held.current, latest);

@@ -14,7 +14,12 @@ function Failure({ message }: { message: Outgoing }): VNode {
     const text = [message.text, since.text].filter(Boolean).join("\n");
     // Words for one person are not joined to words for another without asking whom they are for.
     const isForSame = since.to === undefined || since.to === to;
-    drafts.change(ticketId, mode, { text, files: [...message.files, ...since.files], version, to: isForSame ? to : undefined });
+    drafts.change(ticketId, mode, {
+      text,
+      files: [...message.files, ...since.files],
+      version,
+      to: isForSame ? to : undefined,
+    });
     outgoing.remove(message);
   }
   const isRefused = state === "refused";
@@ -23,7 +28,9 @@ function Failure({ message }: { message: Outgoing }): VNode {
       <CircleAlert />
       <div class="stack">
         <p>
-          {isRefused ? `Not sent. ${problem}` : "Not sent yet: the server cannot be reached. It goes by itself when the server is back."}
+          {isRefused
+            ? `Not sent. ${problem}`
+            : "Not sent yet: the server cannot be reached. It goes by itself when the server is back."}
         </p>
         <div class="row">
           <button type="button" onClick={() => (isRefused ? outgoing.sendAgain(message) : outgoing.flush())}>

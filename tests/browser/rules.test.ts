@@ -1,0 +1,35 @@
+import { expect, test } from "vitest";
+import { steadyRows } from "../../adapters/web/browser/console/inbox/steady-rows.ts";
+import { agoInWords, lengthInWords } from "../../adapters/web/browser/ui/times.ts";
+
+const rows = (keys) => [...keys].map((key) => ({ key, row: key, hasLeft: false }));
+
+// A capital is a row that is still shown though it has left the view.
+test.each([
+  { before: "abc", latest: "dca", isHeld: false, openKey: undefined, shown: "dca" },
+  { before: "abc", latest: "dca", isHeld: true, openKey: undefined, shown: "aBcd" },
+  { before: "abc", latest: "ac", isHeld: false, openKey: "b", shown: "aBc" },
+  { before: "abc", latest: "bca", isHeld: false, openKey: "a", shown: "abc" },
+  { before: "abc", latest: "", isHeld: false, openKey: "c", shown: "C" },
+  { before: "", latest: "ab", isHeld: true, openKey: "z", shown: "ab" },
+])(
+  "$before, then $latest, held $isHeld with $openKey open, shows $shown",
+  ({ before, latest, shown, ...how }) => {
+    const result = steadyRows(rows(before), rows(latest), how);
+    expect(result.map(({ key, hasLeft }) => (hasLeft ? key.toUpperCase() : key)).join("")).toBe(shown);
+  },
+);
+
+test.each([
+  [0.2, "1 min"],
+  [-89, "89 min"],
+  [90, "2 h"],
+  [47 * 60, "47 h"],
+  [48 * 60, "2 days"],
+])("%d minutes are “%s”", (minutes, words) => {
+  expect(lengthInWords(minutes * 60_000)).toBe(words);
+});
+
+test("a time that a fast clock puts in the future was just now", () => {
+  expect(agoInWords(new Date(5000), new Date(0))).toBe("just now");
+});
