@@ -48,6 +48,7 @@ export function TicketHeader({ ticket, controls, backHref, onDetails }: Props): 
         <div class="buttons">
           <button
             type="button"
+            class="claim"
             title={`Make it yours (${keyInWords("claim")})`}
             aria-disabled={isResolved || isMine}
             onClick={claim}
