@@ -9,6 +9,7 @@ import { serveHttp } from "../http/server.ts";
 import type { Log } from "../infra/log.ts";
 import { isLoopback } from "../infra/loopback.ts";
 import { refuseTooFewConnections } from "../infra/postgres/capacity.ts";
+import { PostgresChanges } from "../infra/postgres/changes.ts";
 import type { Storage } from "../infra/postgres/storage.ts";
 import { WakeQueue } from "../infra/queue.ts";
 import { SECOND_MS, within } from "../infra/time.ts";
@@ -145,11 +146,14 @@ export async function startService(
     const publicUrl = (): string => settings.PUBLIC_URL ?? http.url;
     const { read: readiness, stop: stopWatching } = watchReadiness(checks, log);
     const hasDemo = storage.isDemo && isLoopback(settings.HOST);
+    const changes = isWeb ? await PostgresChanges.open(db, log) : null;
+    if (changes) undo.push(() => changes.close());
+    const forPages = changes && { settings: config.web, hasDemo, publicUrl, readiness, changes };
     const routes = {
       webhooks: Object.assign({}, ...[...listeners.values()].map(({ webhooks }) => webhooks)),
       readiness,
       metrics: metricsPage(db),
-      routers: isWeb ? createRouters(live, { settings: config.web, hasDemo, publicUrl, readiness }) : [],
+      routers: forPages ? createRouters(live, forPages) : [],
     };
     // Workers often share a machine and its settings with a web process, whose port they must leave alone.
     const http = await serveHttp(settings, isWeb ? "PORT" : "WORKER_PORT", routes, log);

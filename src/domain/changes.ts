@@ -3,3 +3,29 @@
  * and `desk` is the pause, the channels' modes and who is away.
  */
 export type Topic = "tickets" | "conversations" | "accounts" | "decisions" | "failures" | "desk" | "health";
+
+/**
+ * What can be subscribed to, and what its ids are.
+ * - `tickets`: their numbers. A message or a delivery in one of a ticket's conversations counts too.
+ * - `conversations`: their ids. Only web chats and those on a ticket are heard of.
+ * - `chats`: web chats by their keys, which are known before they exist. A streamed answer's growth counts too.
+ * - `accounts`: customers' ids.
+ * - `sessions`: the addresses of people who have signed out.
+ * - The rest have no ids.
+ */
+export type Subject = Topic | "chats" | "sessions";
+
+/** `ids` is null when they are many or unknown, as after a lost connection. Anything may then have changed. */
+export type ChangeListener = (ids: string[] | null) => void;
+
+export type Unsubscribe = () => void;
+
+/** What any process has committed. To miss nothing, subscribe first and read afterwards. */
+export interface Changes {
+  /** With null for `ids`, it hears of the whole subject. */
+  subscribe(subject: Subject, ids: string[] | null, listener: ChangeListener): Unsubscribe;
+  /** False while the database cannot be reached. */
+  readonly isConnected: boolean;
+  /** Called with false when the database is lost, and with true at the end of every gap. */
+  onConnection(listener: (isConnected: boolean) => void): Unsubscribe;
+}
