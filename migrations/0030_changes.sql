@@ -175,5 +175,5 @@ begin
   return null;
 end $$;
 
-create trigger notify after delete on sign_ins for each row
+create trigger notify after update or delete on sign_ins for each row
   when (old.kind = 'session') execute function notify_sign_out();

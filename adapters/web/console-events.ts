@@ -16,3 +16,6 @@ export type ConsoleEvent =
   | { type: "signed_out" };
 
 export const ANSWERING_MS = 30_000;
+
+/** While nothing changes, a stream carries only a comment this often, so that no proxy closes it. */
+export const KEEP_ALIVE_MS = 50_000;

@@ -109,6 +109,9 @@ export async function startService(
       await listener.start();
     }
 
+    const changes = isWeb ? await PostgresChanges.open(db, log) : null;
+    if (changes) undo.push(() => changes.close());
+
     const watcher =
       config.policyFile &&
       new PolicyWatcher({
@@ -116,7 +119,12 @@ export async function startService(
         db,
         log,
         triage: () => ({ outbox: live.current.desk.outbox, channel: live.current.desk.roster.triage }),
-        apply: (policy) => live.replace(policy),
+        apply: async (policy) => {
+          await live.replace(policy);
+          changes?.tell("desk");
+          // A policy can name staff.
+          changes?.tell("sessions");
+        },
       });
     const tasks = new BackgroundTasks(log);
     const hasPlatforms = names.length > 0 || config.web.WEB_CHAT_ORIGINS.length > 0;
@@ -144,11 +152,19 @@ export async function startService(
       log.warn({ problem }, "The model check failed. Turns that cannot use the model go on without it");
 
     const publicUrl = (): string => settings.PUBLIC_URL ?? http.url;
-    const { read: readiness, stop: stopWatching } = watchReadiness(checks, log);
+    const { read: readiness, stop: stopWatching } = watchReadiness(checks, log, () =>
+      changes?.tell("health"),
+    );
     const hasDemo = storage.isDemo && isLoopback(settings.HOST);
-    const changes = isWeb ? await PostgresChanges.open(db, log) : null;
-    if (changes) undo.push(() => changes.close());
-    const forPages = changes && { settings: config.web, hasDemo, publicUrl, readiness, changes };
+    const closing = new AbortController();
+    const forPages = changes && {
+      settings: config.web,
+      hasDemo,
+      publicUrl,
+      readiness,
+      changes,
+      closing: closing.signal,
+    };
     const routes = {
       webhooks: Object.assign({}, ...[...listeners.values()].map(({ webhooks }) => webhooks)),
       readiness,
@@ -158,6 +174,8 @@ export async function startService(
     // Workers often share a machine and its settings with a web process, whose port they must leave alone.
     const http = await serveHttp(settings, isWeb ? "PORT" : "WORKER_PORT", routes, log);
     undo.push(() => http.close());
+    // Streams end first, or the server would wait for them.
+    undo.push(async () => closing.abort());
 
     if (isWorker) undo.push(await startWorkers(live, queue, tasks));
     undo.push(stopWatching);

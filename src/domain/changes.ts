@@ -10,7 +10,7 @@ export type Topic = "tickets" | "conversations" | "accounts" | "decisions" | "fa
  * - `conversations`: their ids. Only web chats and those on a ticket are heard of.
  * - `chats`: web chats by their keys, which are known before they exist. A streamed answer's growth counts too.
  * - `accounts`: customers' ids.
- * - `sessions`: the addresses of people who have signed out.
+ * - `sessions`: the addresses of people whose session in the console may have ended.
  * - The rest have no ids.
  */
 export type Subject = Topic | "chats" | "sessions";
@@ -20,10 +20,16 @@ export type ChangeListener = (ids: string[] | null) => void;
 
 export type Unsubscribe = () => void;
 
+/** News for staff in the console, which is stored nowhere. It reaches the pages that are open at that moment. */
+export type Signal =
+  | { type: "answering"; ticketId: number; person: { id: string; name: string }; isAnswering: boolean }
+  | { type: "told"; ticketId: number; to: string; text: string };
+
 /** What any process has committed. To miss nothing, subscribe first and read afterwards. */
 export interface Changes {
   /** With null for `ids`, it hears of the whole subject. */
   subscribe(subject: Subject, ids: string[] | null, listener: ChangeListener): Unsubscribe;
+  onSignal(listener: (signal: Signal) => void): Unsubscribe;
   /** False while the database cannot be reached. */
   readonly isConnected: boolean;
   /** Called with false when the database is lost, and with true at the end of every gap. */

@@ -32,18 +32,22 @@ export interface Watched extends Repeating {
   read(): Promise<Readiness>;
 }
 
-/** Logs each check that starts or stops failing, also when nobody asks for readiness. */
-export function watchReadiness(checks: () => Check[], log: Log): Watched {
+/** Logs each check that starts or stops failing, and calls `onChange`, also when nobody asks for readiness. */
+export function watchReadiness(checks: () => Check[], log: Log, onChange = (): void => {}): Watched {
   const failing = new Set<string>();
   async function read(some = checks()): Promise<Readiness> {
     const readiness = await checkReadiness(some);
     for (const [check, problem] of Object.entries(readiness.checks)) {
-      if (problem === "ok") {
-        if (failing.delete(check)) log.info({ check }, "A health check passes again");
-      } else if (!failing.has(check)) {
+      const isFailing = problem !== "ok";
+      if (isFailing === failing.has(check)) continue;
+      if (isFailing) {
         failing.add(check);
         log.error({ check, problem }, "A health check failed");
+      } else {
+        failing.delete(check);
+        log.info({ check }, "A health check passes again");
       }
+      onChange();
     }
     return readiness;
   }

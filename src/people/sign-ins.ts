@@ -34,9 +34,18 @@ export async function signIn(sql: Sql, linkSecret: string): Promise<string | nul
   return issue(sql, "session", link.person, SESSION_MS);
 }
 
-export async function holderOfSession(sql: Sql, secret: string): Promise<Person | null> {
-  const query = "select person from sign_ins where hash = $1 and kind = 'session' and expires_at > now()";
-  return (await maybeOne<{ person: Person }>(sql, query, [sha256(secret)]))?.person ?? null;
+export interface Session {
+  person: Person;
+  leftMs: number;
+}
+
+export function findSession(sql: Sql, secret: string): Promise<Session | null> {
+  return maybeOne<Session>(
+    sql,
+    `select person, extract(epoch from expires_at - now())::float * 1000 as "leftMs"
+     from sign_ins where hash = $1 and kind = 'session' and expires_at > now()`,
+    [sha256(secret)],
+  );
 }
 
 export async function signOut(sql: Sql, secret: string): Promise<void> {

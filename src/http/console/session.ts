@@ -3,7 +3,7 @@ import { type Adapters, TERMINAL } from "../../domain/adapter.ts";
 import { address, type Person, splitAddress } from "../../domain/people.ts";
 import type { Sql } from "../../infra/postgres/database.ts";
 import type { Identity } from "../../people/identity.ts";
-import { holderOfSession, SESSION_MS, signIn, signOut } from "../../people/sign-ins.ts";
+import { findSession, SESSION_MS, signIn, signOut } from "../../people/sign-ins.ts";
 import { Refusal } from "../browser-rules.ts";
 
 const COOKIE = "deskhand_session";
@@ -27,20 +27,38 @@ function secretIn({ headers }: Request): string {
 }
 
 /** Someone who signed in from a chat must still be staff there. A link from the command line has nobody to ask. */
-async function staffBehind(
-  { db, adapters, identity }: SessionOptions,
-  secret: string,
+export async function stillStaff(
+  { adapters, identity }: SessionOptions,
+  holder: Person,
 ): Promise<Person | null> {
-  const holder = await holderOfSession(db, secret);
-  const platform = holder && splitAddress(holder.id).platform;
-  if (!holder || !platform || platform === TERMINAL) return holder;
+  const { platform } = splitAddress(holder.id);
+  if (!platform || platform === TERMINAL) return holder;
   const adapter = adapters.get(platform);
   return adapter ? identity.staffMember(adapter, holder.id) : null;
 }
 
+export interface SignedIn {
+  person: Person;
+  /** Null for the demo's lead, who needs no session. */
+  leftMs: number | null;
+}
+
+export async function signedInAs(options: SessionOptions, request: Request): Promise<SignedIn | null> {
+  const session = await findSession(options.db, secretIn(request));
+  const person = session && (await stillStaff(options, session.person));
+  if (person) return { person, leftMs: session.leftMs };
+  return options.isDemo(request) ? { person: DEMO_LEAD, leftMs: null } : null;
+}
+
+export async function requireSignIn(options: SessionOptions, request: Request): Promise<SignedIn> {
+  const signedIn = await signedInAs(options, request);
+  if (!signedIn) throw new Refusal(401, "You are not signed in.");
+  return signedIn;
+}
+
 /** Signs in and out, and lets nothing past without a member of staff, who is then in `response.locals.person`. */
 export function sessionRoutes(options: SessionOptions): Router {
-  const { db, publicUrl, isDemo } = options;
+  const { db, publicUrl } = options;
   const cookie = ({ secure }: Request): CookieOptions => ({
     httpOnly: true,
     sameSite: "strict",
@@ -54,9 +72,8 @@ export function sessionRoutes(options: SessionOptions): Router {
       response.cookie(COOKIE, session, { ...cookie(request), maxAge: SESSION_MS }).json({});
     })
     .use(async (request, response, next) => {
-      response.locals.person =
-        (await staffBehind(options, secretIn(request))) ?? (isDemo(request) ? DEMO_LEAD : null);
-      next(response.locals.person ? undefined : new Refusal(401, "You are not signed in."));
+      response.locals.person = (await requireSignIn(options, request)).person;
+      next();
     })
     .get("/me", (_request, response) =>
       response.json({ ...response.locals.person, canSignOut: response.locals.person !== DEMO_LEAD }),

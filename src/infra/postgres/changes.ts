@@ -1,14 +1,34 @@
 import { z } from "zod";
-import type { ChangeListener, Changes, Subject, Unsubscribe } from "../../domain/changes.ts";
+import type { ChangeListener, Changes, Signal, Subject, Unsubscribe } from "../../domain/changes.ts";
 import { errorText } from "../../domain/text.ts";
 import type { Log } from "../log.ts";
-import type { Database } from "./database.ts";
+import type { Database, Sql } from "./database.ts";
 import { Listener, type ListenerOptions } from "./listener.ts";
 
 /** The migrations' `notify_change` sends on it. */
-const CHANNEL = "deskhand_changes";
+const CHANGES = "deskhand_changes";
+const SIGNALS = "deskhand_signals";
+/** Postgres refuses a longer notice, and fails its transaction. */
+const MOST_BYTES = 7999;
 
 const noticeSchema = z.object({ subject: z.string(), ids: z.array(z.string()).nullable() });
+
+const signalSchema = z.discriminatedUnion("type", [
+  z.object({
+    type: z.literal("answering"),
+    ticketId: z.int(),
+    person: z.object({ id: z.string(), name: z.string() }),
+    isAnswering: z.boolean(),
+  }),
+  z.object({ type: z.literal("told"), ticketId: z.int(), to: z.string(), text: z.string() }),
+]);
+
+/** To every web process. In a transaction, it is sent only if that commits. */
+export async function sendSignal(sql: Sql, signal: Signal): Promise<void> {
+  const payload = JSON.stringify(signal);
+  if (Buffer.byteLength(payload) > MOST_BYTES) return;
+  await sql.query({ text: "select pg_notify($1, $2)", values: [SIGNALS, payload] });
+}
 
 interface Subscription {
   subject: string;
@@ -22,6 +42,7 @@ export class PostgresChanges implements Changes {
   private readonly log: Log;
   private readonly listener: Listener;
   private readonly subscriptions = new Set<Subscription>();
+  private readonly signalListeners = new Set<(signal: Signal) => void>();
   private readonly connectionListeners = new Set<(isConnected: boolean) => void>();
 
   static async open(
@@ -38,8 +59,8 @@ export class PostgresChanges implements Changes {
     this.log = log;
     this.listener = new Listener(db, log, {
       ...probes,
-      channel: CHANNEL,
-      onNotice: (payload) => this.guarded(() => this.hear(payload)),
+      channels: [CHANGES, SIGNALS],
+      onNotice: (channel, payload) => this.guarded(() => this.hear(channel, JSON.parse(payload))),
       onListening: () => {
         this.setConnected(true);
         for (const { listener } of this.subscriptions) this.guarded(() => listener(null));
@@ -54,6 +75,11 @@ export class PostgresChanges implements Changes {
     return () => this.subscriptions.delete(subscription);
   }
 
+  onSignal(listener: (signal: Signal) => void): Unsubscribe {
+    this.signalListeners.add(listener);
+    return () => this.signalListeners.delete(listener);
+  }
+
   onConnection(listener: (isConnected: boolean) => void): Unsubscribe {
     this.connectionListeners.add(listener);
     return () => this.connectionListeners.delete(listener);
@@ -63,8 +89,17 @@ export class PostgresChanges implements Changes {
     return this.listener.stop();
   }
 
-  private hear(payload: string): void {
-    const { subject, ids } = noticeSchema.parse(JSON.parse(payload));
+  /** For a change that only this process can see, such as one of its health. */
+  tell(subject: Subject): void {
+    this.passOn({ subject, ids: null });
+  }
+
+  private hear(channel: string, payload: unknown): void {
+    if (channel === CHANGES) this.passOn(noticeSchema.parse(payload));
+    else for (const listener of this.signalListeners) listener(signalSchema.parse(payload));
+  }
+
+  private passOn({ subject, ids }: z.infer<typeof noticeSchema>): void {
     for (const { subject: wanted, ids: only, listener } of this.subscriptions) {
       if (wanted !== subject) continue;
       const matching = ids && only ? ids.filter((id) => only.includes(id)) : ids;

@@ -8,12 +8,13 @@ import type { Database } from "./database.ts";
 
 const PROBE_PAUSE_MS = 15 * SECOND_MS;
 const PROBE_LIMIT_MS = 5 * SECOND_MS;
+const STOP_LIMIT_MS = SECOND_MS;
 const FIRST_RETRY_MS = 100;
 const LONGEST_RETRY_MS = 2 * SECOND_MS;
 
 export interface ListenerOptions {
-  channel: string;
-  onNotice(payload: string): void;
+  channels: string[];
+  onNotice(channel: string, payload: string): void;
   /** At the start and after every gap, in which notices were lost. */
   onListening(): void;
   /** The connection is lost, and a new one could not be had at once. */
@@ -51,7 +52,8 @@ export class Listener {
 
   async stop(): Promise<void> {
     this.stopping.abort();
-    await this.running;
+    // A connection that is still being made goes back to the pool when it comes.
+    await within(STOP_LIMIT_MS, this.running).catch(() => {});
   }
 
   private async keepListening(onAttempt: () => void): Promise<void> {
@@ -79,11 +81,11 @@ export class Listener {
 
   private async listenUntilLost(onListening: () => void): Promise<void> {
     const { db } = this;
-    const { channel, onNotice, probePauseMs = PROBE_PAUSE_MS } = this.options;
+    const { channels, onNotice, probePauseMs = PROBE_PAUSE_MS } = this.options;
     const client = await db.connect();
     let holder: "listener" | "pool" | "borrower" = "listener";
 
-    const hear = ({ payload = "" }: pg.Notification): void => onNotice(payload);
+    const hear = ({ channel, payload = "" }: pg.Notification): void => onNotice(channel, payload);
     const lent = (one: pg.PoolClient): void => {
       if (one === client) holder = "borrower";
     };
@@ -113,7 +115,7 @@ export class Listener {
 
     try {
       if (this.stopping.signal.aborted) return;
-      await this.ask(client, `listen ${channel}`);
+      await this.ask(client, channels.map((channel) => `listen ${channel}`).join("; "));
       shareIfShort();
       onListening();
       await finished;
@@ -122,7 +124,17 @@ export class Listener {
       this.stopping.signal.removeEventListener("abort", finish);
       db.off("acquire", lent).off("release", returned);
       client.off("notification", hear).off("end", finish);
-      if (holder === "listener") client.release(true);
+      if (holder === "listener") await this.giveBack(client);
+    }
+  }
+
+  private async giveBack(client: pg.PoolClient): Promise<void> {
+    try {
+      await within(STOP_LIMIT_MS, client.query("unlisten *"));
+      client.release();
+    } catch {
+      client.connection.stream.destroy();
+      client.release(true);
     }
   }
 
