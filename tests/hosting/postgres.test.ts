@@ -20,6 +20,7 @@ import {
   sharedPooler,
   withOwner,
 } from "../support/hosted.ts";
+import { colleague, openStream, sessionFor } from "../support/live.ts";
 import { gate, scratchFolder, silentLog, testDatabase, until } from "../support/servers.ts";
 import { serveHere, surroundings } from "../support/world.ts";
 
@@ -55,6 +56,7 @@ describe.skipIf(!canHost)("hosted Postgres", () => {
     await seedDemo(storage.db);
     const service = await serveHere(Object.assign(world, { storage }), { log, isDemo: false });
     await world.link("UCUSTOMER", 5);
+    const page = await openStream(service.url, await sessionFor(storage.db, colleague("Ada")));
 
     const events = [
       ...Array.from({ length: 20 }, () => ["UGUEST", "<@UBOT> what can you do?", { channel: "COPEN" }]),
@@ -69,6 +71,7 @@ describe.skipIf(!canHost)("hosted Postgres", () => {
       { status: "answered", count: events.length },
     ]);
     expect(await world.newTickets()).toHaveLength(1);
+    await expect.poll(() => page.of("changed").map(({ topic }) => topic)).toContain("tickets");
     expect(JSON.stringify(world.slack.posts.filter(({ channel }) => channel === "DULEAD"))).toMatch(
       /medium/i,
     );
