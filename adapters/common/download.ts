@@ -1,8 +1,8 @@
+import { imageType, MAX_FILE_BYTES } from "../../src/domain/files.ts";
 import type { Attachment, StoredFile } from "../../src/domain/message.ts";
 import { bodyWithin } from "../../src/infra/response-body.ts";
 import { SECOND_MS } from "../../src/infra/time.ts";
 
-const MAX_FILE_BYTES = 10_000_000;
 const TOO_LARGE = "it is over the limit of 10 MB";
 const MOST_REDIRECTS = 3;
 
@@ -65,13 +65,6 @@ export async function fetchFile(
   const bytes = await bodyWithin(MAX_FILE_BYTES, response);
   if (!bytes) throw new Error(TOO_LARGE);
   const { name, mimeType } = attachment;
+  // Platforms often say only "an image".
   return { name, bytes, mimeType: imageType(bytes) ?? mimeType ?? "application/octet-stream" };
-}
-
-/** Platforms often say only "an image". */
-function imageType(bytes: Buffer): string | undefined {
-  const start = bytes.subarray(0, 4).toString("latin1");
-  if (start === "\x89PNG") return "image/png";
-  if (start === "GIF8") return "image/gif";
-  return start.startsWith("\xff\xd8\xff") ? "image/jpeg" : undefined;
 }

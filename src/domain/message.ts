@@ -63,6 +63,8 @@ export interface Attachment {
   mimeType?: string | undefined;
   /** For the adapter that received it. */
   url?: string | undefined;
+  /** In place of `url`, for a file that a browser has uploaded. */
+  uploadId?: string;
 }
 
 export interface StoredFile {

@@ -16,7 +16,7 @@ export function pageHeaders(framedBy: string[] = []): RequestHandler {
   const ancestors = framedBy.length > 0 ? framedBy.join(" ") : "'none'";
   return (_request, response, next) => {
     response.set({
-      "content-security-policy": `default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'self'; frame-ancestors ${ancestors}`,
+      "content-security-policy": `default-src 'self'; img-src 'self' data: blob:; base-uri 'none'; form-action 'self'; frame-ancestors ${ancestors}`,
       "x-content-type-options": "nosniff",
       "referrer-policy": "same-origin",
       "cache-control": "no-store",

@@ -9,6 +9,7 @@ import type { Settings } from "../infra/config/settings.ts";
 import { isSameSecret } from "../infra/hashing.ts";
 import type { Log } from "../infra/log.ts";
 import { SECOND_MS, within } from "../infra/time.ts";
+import { Refusal } from "./browser-rules.ts";
 
 export const MAX_BODY_BYTES = 1_000_000;
 
@@ -30,7 +31,7 @@ function errorHandler(log: Log): ErrorRequestHandler {
     if (response.headersSent) return;
     if (status >= 500) log.error({ error: errorText(error) }, "A request failed, and was not acknowledged");
     const reason =
-      status === 413
+      status === 413 && !(error instanceof Refusal)
         ? "The body is over the limit of 1 MB."
         : status >= 500
           ? "That failed on our side. Try again."

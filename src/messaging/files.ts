@@ -1,10 +1,11 @@
 import type { Adapter } from "../domain/adapter.ts";
+import { MOST_FILES } from "../domain/files.ts";
 import type { Attachment, Content, StoredFile } from "../domain/message.ts";
 import { cleanText, errorText } from "../domain/text.ts";
 import { maybeOne, one, type Sql } from "../infra/postgres/database.ts";
 import { maskFile } from "./file-masking.ts";
 
-const MOST_FILES = 10;
+const STORED_FILE = `id, name, mime_type as "mimeType", bytes`;
 
 /** The turn that a file belongs to, and is deleted with. */
 interface FileOwner {
@@ -23,12 +24,27 @@ async function masked(file: StoredFile): Promise<StoredFile> {
   return { ...file, bytes: await maskFile(file.bytes) };
 }
 
+/** An upload was masked when it was stored, and only changes hands. */
+function adoptUpload(
+  sql: Sql,
+  { turnId, conversationId }: FileOwner,
+  uploadId: string,
+  position: number,
+): Promise<StoredFile | null> {
+  return maybeOne<StoredFile>(
+    sql,
+    `update files set turn_id = $2, conversation_id = $3, position = $4 where id = $1 returning ${STORED_FILE}`,
+    [uploadId, turnId, conversationId, position],
+  );
+}
+
 async function fetchFile(
   adapter: Adapter,
   attachment: Attachment,
   position: number,
 ): Promise<StoredFile | string> {
   if (position >= MOST_FILES) return `only the first ${MOST_FILES} files of a message are fetched`;
+  if (attachment.uploadId) return "it has been removed";
   if (!adapter.download) return "this platform's files cannot be fetched";
   return adapter.download(attachment).then(masked).catch(errorText);
 }
@@ -40,6 +56,9 @@ export async function keepFiles(
   { turnId, conversationId, content }: FileOwner & { content: Content },
 ): Promise<StoredFile[]> {
   const kept = (content.files ?? []).map(async (attachment, position) => {
+    const { uploadId } = attachment;
+    const uploaded = uploadId && (await adoptUpload(sql, { turnId, conversationId }, uploadId, position));
+    if (uploaded) return uploaded;
     const fetched = await fetchFile(adapter, attachment, position);
     const file = typeof fetched === "string" ? null : fetched;
     await sql.query(
@@ -97,10 +116,12 @@ export async function takeFiles(
   return rows;
 }
 
+export function isFileId(id: string): boolean {
+  return /^[1-9]\d{0,17}$/.test(id);
+}
+
 export function loadFile(sql: Sql, id: string): Promise<StoredFile | null> {
-  return maybeOne<StoredFile>(
-    sql,
-    `select id, name, mime_type as "mimeType", bytes from files where id = $1 and bytes is not null`,
-    [id],
-  );
+  return maybeOne<StoredFile>(sql, `select ${STORED_FILE} from files where id = $1 and bytes is not null`, [
+    id,
+  ]);
 }

@@ -1,0 +1,157 @@
+import { useRef, useState } from "preact/hooks";
+import { MOST_FILES, sizeProblem, TOO_MANY_FILES } from "../../../../src/domain/files.ts";
+import type { Upload } from "../../page-types.ts";
+import { Refused, randomHex, reasonFor, request } from "../server.ts";
+
+export interface AttachOptions {
+  /** Such as "/console/api/files". */
+  path: string;
+  headers?: Record<string, string> | undefined;
+  /** The finished ones, which the caller keeps with its draft. */
+  uploads: Upload[];
+  /** Apply `change` to the draft as it is at that moment. An upload can finish after its box has been left. */
+  onChange(change: (uploads: Upload[]) => Upload[]): void;
+}
+
+/** A file that is on its way, or has failed. */
+export interface Transfer {
+  key: string;
+  file: File;
+  problem: string | null;
+  mayRetry: boolean;
+  stop: AbortController;
+}
+
+export interface Attachments {
+  uploads: Upload[];
+  transfers: Transfer[];
+  /** Why the message should not be sent yet: a file is on its way, or has failed. */
+  notReady: string | null;
+  /** A file is being held over the box. */
+  isDropping: boolean;
+  add(files: File[]): void;
+  retry(transfer: Transfer): void;
+  cancel(transfer: Transfer): void;
+  remove(upload: Upload): void;
+  /** Spread these on the element that takes pasted and dropped files, such as the form. */
+  target: {
+    onPaste(event: ClipboardEvent): void;
+    onDragOver(event: DragEvent): void;
+    onDragLeave(): void;
+    onDrop(event: DragEvent): void;
+  };
+}
+
+function hasFiles({ dataTransfer }: DragEvent): boolean {
+  return dataTransfer?.types.includes("Files") ?? false;
+}
+
+/** A word processor or a spreadsheet adds a picture of the text that was copied. The text is what is meant. */
+function pastedFiles({ clipboardData }: ClipboardEvent): File[] {
+  if (!clipboardData) return [];
+  const isRichText = clipboardData.types.includes("text/html") && clipboardData.getData("text/plain") !== "";
+  return isRichText ? [] : [...clipboardData.files];
+}
+
+function whyNotReady(transfers: Transfer[]): string | null {
+  if (transfers.some(({ problem }) => problem))
+    return "A file was not attached. Remove it to send without it.";
+  return transfers.length > 0 ? "A file is still uploading." : null;
+}
+
+/**
+ * Uploads files as they are picked, pasted or dropped. Draw it with `AttachButton` and `AttachedFiles`, and send
+ * `uploads.map(({ id }) => id)` unless it is `notReady`. Give the component that calls it a `key` for each draft.
+ */
+export function useAttachments({ path, headers = {}, uploads, onChange }: AttachOptions): Attachments {
+  const [transfers, setTransfers] = useState<Transfer[]>([]);
+  const [isDropping, setDropping] = useState(false);
+  // One at a time, so that files keep the order in which they were attached.
+  const queue = useRef(Promise.resolve());
+  const room = MOST_FILES - uploads.length - transfers.filter(({ problem }) => !problem).length;
+
+  function amend(key: string, change: Partial<Transfer>): void {
+    setTransfers((all) => all.map((one) => (one.key === key ? { ...one, ...change } : one)));
+  }
+
+  function cancel({ key, stop }: Transfer): void {
+    stop.abort();
+    setTransfers((all) => all.filter((one) => one.key !== key));
+  }
+
+  async function upload(transfer: Transfer): Promise<void> {
+    const { key, file, stop } = transfer;
+    // A dropped folder, or a file that has moved, would otherwise look like a fault of the network.
+    const body = await file.arrayBuffer().catch(() => null);
+    if (!body) return amend(key, { problem: "That cannot be read. Is it a folder?" });
+    try {
+      const response = await request(`${path}?${new URLSearchParams({ name: file.name || "file", key })}`, {
+        method: "POST",
+        headers: { ...headers, "content-type": "application/octet-stream" },
+        body,
+        signal: stop.signal,
+      });
+      const finished: Upload = await response.json();
+      onChange((all) => [...all.filter(({ id }) => id !== finished.id), finished]);
+      cancel(transfer);
+    } catch (error) {
+      // A proxy's own limit is answered with its own page.
+      const isTooLarge = error instanceof Refused && error.status === 413;
+      const problem = isTooLarge ? "That file is too large for this server." : reasonFor(error);
+      amend(key, { problem, mayRetry: !isTooLarge });
+    }
+  }
+
+  function start(transfer: Transfer): void {
+    queue.current = queue.current.then(() => upload(transfer));
+  }
+
+  function add(files: File[]): void {
+    let left = room;
+    for (const file of files) {
+      const problem = sizeProblem(file.size) ?? (left > 0 ? null : TOO_MANY_FILES);
+      const transfer = { key: randomHex(), file, problem, mayRetry: false, stop: new AbortController() };
+      setTransfers((all) => [...all, transfer]);
+      if (problem) continue;
+      left--;
+      start(transfer);
+    }
+  }
+
+  return {
+    uploads,
+    transfers,
+    notReady: whyNotReady(transfers),
+    isDropping,
+    add,
+    cancel,
+    retry(transfer) {
+      amend(transfer.key, room > 0 ? { problem: null, mayRetry: false } : { problem: TOO_MANY_FILES });
+      if (room > 0) start(transfer);
+    },
+    remove({ id }) {
+      onChange((all) => all.filter((one) => one.id !== id));
+      // If this fails, the server removes it within a day or so.
+      request(`${path}/${id}`, { method: "DELETE", headers }).catch(() => {});
+    },
+    target: {
+      onPaste(event) {
+        const files = pastedFiles(event);
+        if (files.length > 0) event.preventDefault();
+        add(files);
+      },
+      onDragOver(event) {
+        if (!hasFiles(event)) return;
+        event.preventDefault();
+        setDropping(true);
+      },
+      onDragLeave: () => setDropping(false),
+      onDrop(event) {
+        if (!hasFiles(event)) return;
+        event.preventDefault();
+        setDropping(false);
+        add([...(event.dataTransfer?.files ?? [])]);
+      },
+    },
+  };
+}
