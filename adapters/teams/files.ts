@@ -4,7 +4,7 @@ import { cleanText, head } from "../../src/domain/text.ts";
 import { fetchFile } from "../common/download.ts";
 import { isAllowedService, type TeamsSettings } from "./settings.ts";
 
-const EXCERPT_LENGTH = 6000;
+export const EXCERPT_LENGTH = 6000;
 
 /** A pasted image is at the connector and needs our token. A shared file has a signed SharePoint link, and must not get it. */
 export async function download(
@@ -24,13 +24,10 @@ export async function download(
 }
 
 /** Null for a file that is not text. */
-export function excerptOf({ id, name, bytes }: StoredFile): Reply | null {
+export function excerptOf({ id, name, bytes }: StoredFile): { reply: Reply; isWhole: boolean } | null {
   if (bytes.includes(0) || bytes.subarray(0, 4).toString() === "%PDF") return null;
   const text = cleanText(bytes.toString());
-  return [
-    say(
-      text.length > EXCERPT_LENGTH ? `${name} (\`deskhand file ${id}\` saves all of it) begins:` : `${name}:`,
-    ),
-    say(head(text, EXCERPT_LENGTH)),
-  ];
+  const isWhole = text.length <= EXCERPT_LENGTH;
+  const heading = isWhole ? `${name}:` : `${name} (\`deskhand file ${id}\` saves all of it) begins:`;
+  return { reply: [say(heading), say(head(text, EXCERPT_LENGTH))], isWhole };
 }

@@ -1,16 +1,23 @@
-import type { AdapterStore, Destination, SendAttempt, SendResult } from "../../src/domain/adapter.ts";
+import type {
+  AdapterStore,
+  Destination,
+  FileAttempt,
+  SendAttempt,
+  SendResult,
+} from "../../src/domain/adapter.ts";
 import type { StoredFile } from "../../src/domain/message.ts";
 import { type Reply, say } from "../../src/domain/reply.ts";
 import type { Chat, Conversations } from "./conversations.ts";
 import type { Directory } from "./directory.ts";
 import type { FeedbackButtons } from "./feedback.ts";
-import { excerptOf } from "./files.ts";
+import { EXCERPT_LENGTH, excerptOf } from "./files.ts";
 import { ConnectorError } from "./framework.ts";
 import { withThread } from "./ids.ts";
 import { inlineImage, isImage } from "./images.ts";
 import { type Message, mentionedUsers, type Names, smallerForm, toActivity } from "./render.ts";
 
 const TOO_LARGE = 413;
+const TOO_LONG = `Teams takes no files from a bot, and this text is over ${EXCERPT_LENGTH.toLocaleString("en")} characters`;
 
 export async function asResult(send: () => Promise<string>): Promise<SendResult> {
   try {
@@ -67,12 +74,13 @@ export class Poster {
   }
 
   /** A bot cannot upload to a channel. An image goes inside the message, and a text as its first lines. */
-  async sendFile(to: Destination, file: StoredFile, attempt: SendAttempt): Promise<SendResult> {
+  async sendFile(to: Destination, file: StoredFile, attempt: FileAttempt): Promise<SendResult> {
     if (!isImage(file)) {
       const excerpt = excerptOf(file);
-      return excerpt
-        ? this.send(to, excerpt, attempt)
-        : { outcome: "refused", reason: "Teams takes only small images and text from a bot" };
+      if (!excerpt)
+        return { outcome: "refused", reason: "Teams takes only small images and text from a bot" };
+      if (attempt.mustBeWhole && !excerpt.isWhole) return { outcome: "refused", reason: TOO_LONG };
+      return this.send(to, excerpt.reply, attempt);
     }
     const image = await inlineImage(file);
     if (!image)

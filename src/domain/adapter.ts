@@ -57,6 +57,11 @@ export interface SendAttempt {
   isRepeat: boolean;
 }
 
+export interface FileAttempt extends SendAttempt {
+  /** Its sender will be told that it was delivered, so an excerpt will not do. */
+  mustBeWhole?: boolean;
+}
+
 /** A message that was shown while its turn still ran, as it is stored until the outbox has turned it into the reply. */
 export interface Stream {
   /** Null when the platform's answer to its start was lost, so that it may or may not be there. */
@@ -127,7 +132,7 @@ export interface Adapter {
   findSent(to: Destination, marker: string, since: Date): Promise<string | null>;
   /** Rewrites an earlier post. Doing so twice does no harm. */
   update?(to: Destination, postId: string, page: Reply): Promise<SendResult>;
-  sendFile?(to: Destination, file: StoredFile, attempt: SendAttempt): Promise<SendResult>;
+  sendFile?(to: Destination, file: StoredFile, attempt: FileAttempt): Promise<SendResult>;
   /** `sendFile` takes any file, and shows all of it. */
   readonly uploadsWholeFiles?: boolean;
   /** Rejects with the reason when the file cannot be had. */

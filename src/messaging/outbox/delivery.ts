@@ -144,10 +144,13 @@ export class Delivery {
 
   private async transmit(page: Page, attempt: SendAttempt, stream: Stream | null): Promise<SendResult> {
     const { adapter, post, to } = this;
-    if ("file" in page)
-      return (
-        adapter.sendFile?.(to, page.file, attempt) ?? { outcome: "refused", reason: "it takes no files" }
-      );
+    if ("file" in page) {
+      const sending = adapter.sendFile?.(to, page.file, {
+        ...attempt,
+        mustBeWhole: Boolean(post.deliveryRef),
+      });
+      return sending ?? { outcome: "refused", reason: "it takes no files" };
+    }
     if (stream && adapter.streaming) return adapter.streaming.finish(to, stream, page.words, attempt);
     return post.kind === "update" && post.underPlatformId && adapter.update
       ? adapter.update(to, post.underPlatformId, page.words)
