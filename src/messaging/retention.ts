@@ -1,6 +1,7 @@
 import { deleteCheckpoints } from "../infra/postgres/checkpoints.ts";
 import { type Database, transaction } from "../infra/postgres/database.ts";
 import { type Holds, oldRows, RETENTION_BATCH, type RetentionPart } from "../infra/postgres/retention.ts";
+import { DAY_MS } from "../infra/time.ts";
 
 function forgetIdle(db: Database, cutOff: Date, holds: Holds): Promise<number> {
   return transaction(db, async (sql) => {
@@ -50,6 +51,14 @@ export const messagingRetention: RetentionPart = {
       table: "outbox",
       where: `created_at < $1 and status not in ('held', 'pending')
         and not ${holds.conversation("old.conversation_id")} and not ${holds.post("old.id")}`,
+    }),
+    // An upload that was never sent, or whose message or posts have gone. Other files go with their turn or their ticket.
+    oldRows({
+      keptFor: DAY_MS,
+      table: "files",
+      where: `turn_id is null and not is_note and uploaded_at < $1
+        and not exists (select from inbox where key = old.message_key)
+        and not exists (select from outbox where file_id = old.id)`,
     }),
     oldRows({ keptFor: "finished", table: "inbox", where: "received_at < $1 and conversation_id is null" }),
     // What an adapter knows of one post lasts as long as the post would.

@@ -133,7 +133,7 @@ export async function takeUploads(
     const file = await maybeOne<{ id: string; name: string }>(
       tx,
       `with moved as (
-         update files set ticket_id = $3, is_note = $4, upload_key = null
+         update files set ticket_id = $3, is_note = $4, upload_key = null, uploaded_at = now()
          where id = $1 and uploaded_by = $2 and ${IS_UNSENT} returning id, name
        ), copied as (
          insert into files (position, name, mime_type, bytes, uploaded_by, uploaded_at, ticket_id, is_note)
@@ -162,7 +162,7 @@ export async function attachUploads(
   return transaction(db, async (tx) => {
     const { rows } = await tx.query<Attachment>(
       `with taken as (
-         update files set message_key = $3, upload_key = null
+         update files set message_key = $3, upload_key = null, uploaded_at = now()
          where id = any($1) and uploaded_by = $2
            and (message_key = $3 or ${IS_UNSENT} and not exists (select from inbox where key = $3))
          returning id, name, mime_type

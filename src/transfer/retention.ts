@@ -35,7 +35,9 @@ export async function prune(
 ): Promise<Record<string, number>> {
   const counts: Record<string, number> = {};
   for (const { name, keptFor, removeBatch } of RULES) {
-    const keptMs = Math.min(...keptFor.map((kind) => periods[kind]));
+    const keptMs = Math.min(
+      ...keptFor.map((period) => (typeof period === "number" ? period : periods[period])),
+    );
     for (let more = Number.isFinite(keptMs); more; ) {
       const count = await removeBatch(db, new Date(now - keptMs));
       counts[name] = (counts[name] ?? 0) + count;

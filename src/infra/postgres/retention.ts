@@ -5,11 +5,13 @@ export const RETENTION_BATCH = 1000;
 /** How long each kind of thing is kept, in milliseconds. */
 export type RetentionPeriods = Record<"transcripts" | "checkpoints" | "finished", number>;
 
+type Period = keyof RetentionPeriods | number;
+
 export interface RetentionRule {
   /** What its count is reported under. */
   name: string;
-  /** The shortest of these applies. */
-  keptFor: (keyof RetentionPeriods)[];
+  /** The shortest of these applies. A number is a time in milliseconds that the policy cannot change. */
+  keptFor: Period[];
   /** Removes at most a batch of what is older, and returns how many that was. */
   removeBatch(db: Database, cutOff: Date): Promise<number>;
 }
@@ -29,7 +31,7 @@ export interface RetentionPart {
 }
 
 export interface OldRows {
-  keptFor: keyof RetentionPeriods;
+  keptFor: Period;
   table: string;
   /** About the row `old`. `$1` is the cut-off. */
   where: string;

@@ -9,13 +9,18 @@ import { TRACE_ID } from "./theirs.ts";
 
 // Takes a customer out of files that are other people's. The bot's own files have a negative position.
 
-/** The names of all, and the text of those that came with a message about them. Call it before messages are stripped. */
+/**
+ * The names of all, and the text of those that came with a message about them or that staff put on a ticket. Call it
+ * before messages are stripped.
+ */
 export function stripAttachments(sql: Sql, { mentions }: Forgetting): Promise<number> {
   return rewrite<{ name: string; bytes: Buffer | null }>(sql, {
     table: "files",
     select: "name, bytes",
-    where: `position >= 0 and (name ~* $1 or turn_id in (
-      select turn_id from inbox where content::text ~* $1 union select turn_id from turns_about_them))`,
+    where: `position >= 0 and (name ~* $1
+      or turn_id in (select turn_id from inbox where content::text ~* $1 union select turn_id from turns_about_them)
+      or message_key in (select key from inbox where content::text ~* $1)
+      or ticket_id is not null and mime_type = 'text/plain')`,
     sieve: mentions.sieve,
     rowsAtOnce: 1,
     change: ({ name, bytes }) => ({

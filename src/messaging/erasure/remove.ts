@@ -2,7 +2,7 @@ import { say } from "../../domain/reply.ts";
 import { ERASED } from "../../infra/erasure/mentions.ts";
 import { countChanged, type Removed } from "../../infra/erasure/part.ts";
 import { deleteCheckpoints } from "../../infra/postgres/checkpoints.ts";
-import type { Sql } from "../../infra/postgres/database.ts";
+import { one, type Sql } from "../../infra/postgres/database.ts";
 import { TRACE_ID } from "./theirs.ts";
 
 const BLANK_BODY = `'${JSON.stringify([say(ERASED)])}'`;
@@ -63,6 +63,12 @@ async function forgetConversations(sql: Sql): Promise<void> {
   );
 }
 
+/** Some have gone with their tickets already, and are counted too. */
+async function removeUploads(sql: Sql): Promise<number> {
+  await sql.query("delete from files where id in (table their_uploads)");
+  return (await one<{ count: number }>(sql, "select count(*)::int from their_uploads")).count;
+}
+
 export async function removeTheirs(sql: Sql): Promise<Partial<Removed>> {
   const messages = await blankMessages(sql);
   const posts = await blankPosts(sql);
@@ -70,6 +76,7 @@ export async function removeTheirs(sql: Sql): Promise<Partial<Removed>> {
     `update turns set report = report - 'escalation', last_error = null
      where id in ${THEIR_TURNS} or id in (select turn_id from turns_about_them)`,
   );
+  const uploads = await removeUploads(sql);
   const files = await countChanged(
     sql,
     `delete from files
@@ -78,5 +85,5 @@ export async function removeTheirs(sql: Sql): Promise<Partial<Removed>> {
   );
   await forgetInAdapters(sql);
   await forgetConversations(sql);
-  return { messages, ...posts, files };
+  return { messages, ...posts, files: files + uploads };
 }

@@ -63,6 +63,15 @@ const QUOTED_TO_WEBHOOKS = `
     and substring(${EVENT} from '"ticket_id":([0-9]+)') in (
       select ticket_id::text from their_events_elsewhere where type = 'escalated')`;
 
+/** Those from a browser that no turn has: their own, their tickets', and those of replies that were for them alone. */
+const UPLOADS = `
+  select id from files where turn_id is null and (
+    message_key in (select key from inbox where id in (select id from their_messages))
+    or ticket_id in (table their_tickets)
+    or uploaded_by in (table their_people)
+      and (ticket_id is null or is_note and ticket_id in (select ticket_id from their_events_elsewhere))
+    or (select bool_and(outbox.id in (table their_posts)) from outbox where file_id = files.id))`;
+
 export const MESSAGING_FINDS: Record<string, string> = {
   written_by_them: `${BY_THEIR_PEOPLE} union ${IN_THEIR_CHANNELS}`,
 
@@ -118,6 +127,8 @@ export const MESSAGING_FINDS: Record<string, string> = {
     TOLD_TO_WEBHOOKS,
     QUOTED_TO_WEBHOOKS,
   ].join(" union "),
+
+  their_uploads: UPLOADS,
 
   posts_of_waiting_changes: `
     select outbox.id from waiting_confirmations change join outbox using (conversation_id)
