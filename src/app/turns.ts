@@ -61,7 +61,15 @@ export function createTurns(
   };
   const decisions = new ApprovalDecisions({ db, approvals, gateway, identify });
   const edits = new TicketEdits({ tickets: desk.tickets, hours });
-  const actions = new TicketActions({ handling, replies, edits, staff, hours, voice: voices.standard });
+  const actions = new TicketActions({
+    handling,
+    replies,
+    requests,
+    edits,
+    staff,
+    hours,
+    voice: voices.standard,
+  });
   const presses = new Presses({
     actions,
     approvals: decisions,

@@ -5,7 +5,13 @@ import type { Address } from "../domain/people.ts";
 import type { Sql, Transaction } from "../infra/postgres/database.ts";
 import { lockKey } from "../infra/postgres/database.ts";
 import type { Colleague } from "../people/colleagues.ts";
-import { awayAmong, colleaguesCalled, listColleagues, markAssigned } from "../people/colleagues.ts";
+import {
+  awayAmong,
+  colleaguesCalled,
+  listColleagues,
+  markAssigned,
+  usesOnlyConsole,
+} from "../people/colleagues.ts";
 import type { OwnerChoice } from "../tickets/event-log.ts";
 import { isOpen, WEEKDAYS } from "../tickets/hours.ts";
 import { workloads } from "../tickets/store.ts";
@@ -70,7 +76,10 @@ export class Staffing {
   private async accountOwner(sql: Sql, ticket: TicketState): Promise<Colleague | undefined> {
     if (ticket.customerId === null || this.isForOnCall(ticket)) return undefined;
     const owner = (await findCustomer(sql, ticket.customerId))?.owner;
-    const called = owner ? colleaguesCalled(await listColleagues(sql), owner) : [];
+    if (!owner) return undefined;
+    // Someone who uses only the console would not hear that a ticket is theirs, so only a colleague gives them one.
+    const inChats = (await listColleagues(sql)).filter(({ id }) => !usesOnlyConsole(id));
+    const called = colleaguesCalled(inChats, owner);
     const isOnePerson = new Set(called.map(({ name }) => name)).size === 1;
     return isOnePerson && !called.some(({ isAway }) => isAway) ? called[0] : undefined;
   }

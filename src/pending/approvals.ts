@@ -151,8 +151,8 @@ export class Approvals {
     const { outbox, voices } = this.options;
     const { id, conversation_id: conversationId, place, asker, triage, card_id: cardId } = approval;
     const { toAsker, toStaff, details = [], isForLeads = false } = announcement;
-    const first = "update approvals set is_announced = true where id = $1 and not is_announced";
-    if (!(await tx.query(first, [id])).rowCount) return;
+    const first = "update approvals set is_announced = true, outcome = $2 where id = $1 and not is_announced";
+    if (!(await tx.query(first, [id, toStaff])).rowCount) return;
     if (place) {
       const { wording } = await voices.of(tx, await languageIn(tx, conversationId));
       await outbox.post(tx, {

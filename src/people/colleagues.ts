@@ -1,3 +1,4 @@
+import { TERMINAL } from "../domain/adapter.ts";
 import { Refused } from "../domain/errors.ts";
 import type { Address, Person } from "../domain/people.ts";
 import { splitAddress } from "../domain/people.ts";
@@ -5,7 +6,9 @@ import { truncate } from "../domain/text.ts";
 import type { Sql } from "../infra/postgres/database.ts";
 import type { Owner } from "../tickets/ticket.ts";
 
-// The staff whom the chat platforms have named, and who of them is away.
+// The staff whom the chat platforms have named or who use the console, and who of them is away.
+
+const CONSOLE_USERS_KEPT = "interval '90 days'";
 
 export interface Colleague {
   id: Address;
@@ -37,6 +40,26 @@ export async function saveColleagues(sql: Sql, found: FoundColleague[]): Promise
      select * from jsonb_to_recordset($1) as found (id text, name text, email text, "takesTickets" boolean)
      on conflict (address) do update set name = excluded.name, email = excluded.email, takes_tickets = excluded.takes_tickets`,
     [JSON.stringify(found)],
+  );
+}
+
+/** Their link came from the command line, so no platform knows them. */
+export function usesOnlyConsole(id: Address): boolean {
+  return splitAddress(id).platform === TERMINAL;
+}
+
+/** Lets colleagues give tickets to someone who uses only the console. It writes at most once a day. */
+export async function noteInConsole(sql: Sql, { id, name }: Person): Promise<void> {
+  if (!usesOnlyConsole(id)) return;
+  const isNoted = "select from colleagues where address = $1 and in_console_at > now() - interval '1 day'";
+  if ((await sql.query(isNoted, [id])).rowCount) return;
+  await sql.query(
+    `insert into colleagues (address, name, in_console_at) values ($1, $2, now())
+     on conflict (address) do update set name = excluded.name, in_console_at = now()`,
+    [id, name],
+  );
+  await sql.query(
+    `delete from colleagues where in_console_at < now() - ${CONSOLE_USERS_KEPT} and coalesce(away_until < now(), true)`,
   );
 }
 

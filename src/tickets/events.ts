@@ -33,7 +33,7 @@ export type TicketChange =
       topic?: string;
     }
   /** Staff's words that are sent to nobody. `isUnsent` when they were meant to be. */
-  | { type: "commented"; words: string; isInternal: boolean; isUnsent?: boolean }
+  | { type: "commented"; words: string; isInternal: boolean; isUnsent?: boolean; fileIds?: string[] }
   /** `postIds` has each recipient's post. It is empty when staff wrote in the conversation themselves. */
   | {
       type: "replied";
@@ -42,6 +42,7 @@ export type TicketChange =
       postIds: string[];
       isInternal: boolean;
       privateTo: Address | null;
+      fileIds?: string[];
     }
   | { type: "reply_delivered"; participantId: string }
   /** `words` is the platform's reason. */

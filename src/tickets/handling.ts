@@ -156,10 +156,12 @@ export class HandlingCommands {
   async dismiss(tx: Transaction, actor: Actor, { ticketId }: OnTicket): Promise<TicketState> {
     requireStaff(actor);
     const ticket = await lockOpenTicket(tx, ticketId);
-    if (!mayBeNoRequest(ticket))
+    if (!mayBeNoRequest(ticket)) {
+      const resolve = actor.origin === "console" ? "Resolve" : `“resolve ${ticketId}”`;
       throw new Refused(
-        `The customer knows of ticket #${ticketId}, so I've not dismissed it. “resolve ${ticketId}” closes it and tells them.`,
+        `The customer knows of ticket #${ticketId}, so I've not dismissed it. ${resolve} closes it and tells them.`,
       );
+    }
     const dismissed = await resolving(tx, actor, ticket, {
       notify: false,
       isAbandoned: false,
@@ -219,14 +221,25 @@ export class HandlingCommands {
   async comment(
     tx: Transaction,
     actor: Actor,
-    input: OnTicket & { words: string; isInternal: boolean; notify?: boolean | undefined },
+    input: OnTicket & {
+      words: string;
+      isInternal: boolean;
+      notify?: boolean | undefined;
+      fileIds?: string[];
+    },
   ): Promise<TicketState> {
     requireStaff(actor);
-    const { ticketId, words, isInternal, notify = isInteractive(actor) } = input;
+    const { ticketId, words, isInternal, notify = isInteractive(actor), fileIds = [] } = input;
     const ticket = await lockTicket(tx, ticketId);
     return this.log.append(tx, actor, ticket, [
       ...trackIf(notify && !isResolved(ticket), ticket),
-      { type: "commented", words, isInternal, isUnsent: notify && !isInternal },
+      {
+        type: "commented",
+        words,
+        isInternal,
+        isUnsent: notify && !isInternal,
+        ...(fileIds.length > 0 && { fileIds }),
+      },
     ]);
   }
 

@@ -16,6 +16,9 @@ import type { TicketState } from "./ticket.ts";
 const HISTORY_LENGTH = 50;
 const WORDS_RECALLED = 10;
 
+/** Stands for the words of a message, a reply or a note that has none. */
+export const ONLY_A_FILE = "Sent a file";
+
 export const DEADLINE_NAMES: Record<Deadline, string> = {
   first_response: "first response",
   next_response: "next response",
@@ -48,7 +51,7 @@ function askersLine({ words, isReport }: ChangeOf<"asker_wrote">, { person, chat
   const isTheirsAlone = !isReport || chat?.audience.kind === "private";
   return {
     kind: isReport ? "comment" : "message",
-    text: words || "Sent a file",
+    text: words || ONLY_A_FILE,
     isInternal: person !== null && isStaff(person),
     privateTo: isTheirsAlone ? (person?.id ?? null) : null,
   };
@@ -73,10 +76,10 @@ function lineFor(change: TicketChange, actor: Actor, ticket: TicketState): Line 
     case "asker_wrote":
       return askersLine(change, actor);
     case "commented":
-      return { kind: "comment", text: change.words, isInternal: change.isInternal };
+      return { kind: "comment", text: change.words || ONLY_A_FILE, isInternal: change.isInternal };
     case "replied": {
       const { words, isInternal, privateTo } = change;
-      return { kind: "comment", text: words || "Sent a file", isInternal, privateTo };
+      return { kind: "comment", text: words || ONLY_A_FILE, isInternal, privateTo };
     }
     case "reply_delivered":
       return forStaff(`The reply reached ${nameOfParticipant(change.participantId)}`);
@@ -88,7 +91,7 @@ function lineFor(change: TicketChange, actor: Actor, ticket: TicketState): Line 
       return forStaff(change.words, "escalated");
     case "escalated":
       // In a turn, the words are on the ticket already.
-      return actor.turnId
+      return actor.turnId || !change.words
         ? forStaff(`Escalated (${change.escalation.reason})`)
         : forStaff(change.words, "escalated");
     case "escalated_again":

@@ -24,7 +24,7 @@ function askersOf({ participants }: TicketState): Set<string> {
 }
 
 /** Whoever takes part in a ticket can read it, so a merge must bring nobody to words that were not for them. */
-function refuseIfApart(duplicate: TicketState, kept: TicketState): void {
+function refuseIfApart({ origin }: Actor, duplicate: TicketState, kept: TicketState): void {
   const both = `${titleOf(duplicate)} and #${kept.id}`;
   if (duplicate.customerId !== kept.customerId)
     throw new Refused(`${both} belong to different customers, so I've not merged them.`);
@@ -34,7 +34,11 @@ function refuseIfApart(duplicate: TicketState, kept: TicketState): void {
       `${both} were raised by different guests, so I've not merged them. Link both to their customer first.`,
     );
   if (bringsOthers && kept.isPrivate) {
-    const otherWay = duplicate.isPrivate ? "" : ` You can say “merge ${kept.id} into ${duplicate.id}”.`;
+    const reverse =
+      origin === "console"
+        ? `merge #${kept.id} into #${duplicate.id}`
+        : `say “merge ${kept.id} into ${duplicate.id}”`;
+    const otherWay = duplicate.isPrivate ? "" : ` You can ${reverse}.`;
     throw new Refused(
       `${titleOf(kept)} was raised in private, and the askers of #${duplicate.id} would be able to read it, so I've not merged them.${otherWay}`,
     );
@@ -74,7 +78,7 @@ export async function merge(
   for (const id of [ticketId, intoId].sort((a, b) => a - b)) await lockTicket(tx, id);
   const duplicate = await lockOpenTicket(tx, ticketId);
   const kept = await lockOpenTicket(tx, intoId);
-  refuseIfApart(duplicate, kept);
+  refuseIfApart(actor, duplicate, kept);
 
   await moveParticipants(tx, ticketId, intoId);
   const closed = await resolving(tx, actor, duplicate, {

@@ -112,7 +112,15 @@ export class ReplyCommands {
     await this.log.append(tx, actor, ticket, [
       ...trackIf(true, ticket),
       ...taken,
-      { type: "replied", words, participantIds, postIds, isInternal, privateTo: privateTo(recipients) },
+      {
+        type: "replied",
+        words,
+        participantIds,
+        postIds,
+        isInternal,
+        privateTo: privateTo(recipients),
+        ...(files.length > 0 && { fileIds: files.map(({ id }) => id) }),
+      },
     ]);
     return recipients;
   }

@@ -25,7 +25,7 @@ const NAME_LENGTH = 40;
 /** With more, the rest are answered in words or from the console. */
 const MOST_REPLY_BUTTONS = 4;
 
-const REASONS: Record<HandoffReason, string> = {
+export const REASONS: Record<HandoffReason, string> = {
   asked: "They asked for a person",
   billing: "Billing dispute",
   security: "Security report",

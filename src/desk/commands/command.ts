@@ -8,7 +8,7 @@ export type TicketEditAction =
   | { name: "assign_to"; who: string; mentions?: Address[] | undefined }
   | { name: "unassign" | "unsnooze" }
   | { name: "priority"; priority: string }
-  | { name: "note"; text: string }
+  | { name: "note"; text: string; uploadIds?: string[] }
   | { name: "tag" | "untag"; tags: string }
   | { name: "waiting"; waitingOn: Exclude<WaitingOn, "snoozed"> }
   /** On someone who is given by name. */
@@ -27,12 +27,16 @@ export interface ReplyAction {
   unread?: string[];
   /** A quotation stands before the command. It may be of private talk, and so is not sent. */
   followsQuotation?: boolean;
+  /** Files that were uploaded in the console. In a chat, they are the message's. */
+  uploadIds?: string[];
 }
 
 /** What can be done to a ticket by a button, in words, or in the console. */
 export type TicketAction =
   | TicketEditAction
   | { name: "claim" | "assign" | "resolve" | "dismiss" | "hand_back" | "reopen" | "rate_good" | "rate_bad" }
+  /** In a chat, the graph's tool does this. */
+  | { name: "escalate" }
   | ReplyAction
   | { name: "link_customer"; text: string; participantId: string | null };
 

@@ -96,15 +96,20 @@ export class Presses {
     return (tx) => audited(tx, actor, { action, args: { approval_id: id } }, () => announce(tx));
   }
 
-  /** For what staff do in the console with no button on a chat's card: setting the turn, and reopening. */
+  /** For what staff do in the console, where a ticket has more controls than its card has buttons. */
   async withoutButton(tx: Transaction, actor: Actor, id: string, action: TicketAction): Promise<Outcome> {
     const { actions, wording } = this.options;
     const reference = await readReference(tx, id);
     const ticket = reference && (await readTicket(tx, reference.ticketId));
     if (!ticket) return refuse(wording("button_unknown"));
-    return audited(tx, actor, { action: action.name, args: ticketIds(ticket, ticket.id) }, () =>
-      actions.run(tx, actor, ticket.id, action),
-    );
+    return audited(tx, actor, { action: action.name, args: ticketIds(ticket, ticket.id) }, async () => {
+      // A reply takes its uploads before it can be refused.
+      await tx.query("savepoint action");
+      return actions.run(tx, actor, ticket.id, action).catch(async (error) => {
+        if (error instanceof Refused) await tx.query("rollback to action");
+        throw error;
+      });
+    });
   }
 
   private async onTicket(tx: Transaction, actor: Actor, press: Press, content: Content): Promise<Outcome> {

@@ -6,15 +6,17 @@ import { isStaff } from "../../domain/people.ts";
 import type { Voice } from "../../domain/wording.ts";
 import type { Transaction } from "../../infra/postgres/database.ts";
 import { takeFiles } from "../../messaging/files.ts";
+import { takeUploads } from "../../messaging/uploads.ts";
 import { link, linkedCustomers, lockLink } from "../../people/links.ts";
 import type { StaffDirectory } from "../../people/staff-directory.ts";
 import type { Actor } from "../../tickets/actor.ts";
-import { requireStaff } from "../../tickets/actor.ts";
+import { requireStaff, requireStaffMember } from "../../tickets/actor.ts";
 import type { HandlingCommands } from "../../tickets/handling.ts";
 import type { Hours } from "../../tickets/hours.ts";
 import { recipientsOf } from "../../tickets/recipients.ts";
 import type { ReplyCommands } from "../../tickets/replies.ts";
-import { readTicket, requireOpen } from "../../tickets/store.ts";
+import type { RequestCommands } from "../../tickets/requests.ts";
+import { lockOpenTicket, readTicket, requireOpen } from "../../tickets/store.ts";
 import type { TicketState } from "../../tickets/ticket.ts";
 import { titleOf } from "../../tickets/ticket.ts";
 import { reopenedText } from "../notices.ts";
@@ -24,6 +26,7 @@ import type { TicketEdits } from "./ticket-edits.ts";
 export interface TicketActionOptions {
   handling: HandlingCommands;
   replies: ReplyCommands;
+  requests: RequestCommands;
   edits: TicketEdits;
   staff: StaffDirectory;
   hours: Hours;
@@ -67,6 +70,12 @@ export class TicketActions {
         return done(`${title} is dismissed as not a request. Nobody is told.`);
       case "reopen":
         return { text: reopenedText(await handling.reopen(tx, actor, { ticketId }), hours, voice) };
+      case "escalate":
+        requireStaff(actor);
+        if ((await lockOpenTicket(tx, ticketId)).escalation)
+          throw new Refused(`${title} is escalated already.`);
+        await this.options.requests.escalate(tx, actor, { ticketId, reason: "judgement", words: "" });
+        return done(`${title} is escalated to the leads.`);
       case "rate_good":
       case "rate_bad":
         await handling.rate(tx, actor, { ticketId, rating: action.name === "rate_good" ? "good" : "bad" });
@@ -82,11 +91,13 @@ export class TicketActions {
     tx: Transaction,
     actor: Actor,
     ticketId: number,
-    { text, to, markdown, unread = [], followsQuotation }: ReplyAction,
+    { text, to, markdown, unread = [], followsQuotation, uploadIds: ids }: ReplyAction,
   ): Promise<Outcome> {
     const { chat, turnId } = actor;
     const attached = chat && turnId ? await takeFiles(tx, chat.conversationId, turnId) : [];
-    const files = attached.filter(({ problem }) => !problem);
+    const files = ids
+      ? await takeUploads(tx, { uploader: requireStaffMember(actor).id, ids, ticketId, isNote: false })
+      : attached.filter(({ problem }) => !problem);
     const isEmpty = !text && files.length === 0;
     const so = isEmpty ? "so I sent nothing" : "so I sent the rest without it";
     const unsent = [

@@ -5,6 +5,7 @@ import type { WaitingOn } from "../../domain/records.ts";
 import { wordCount } from "../../domain/text.ts";
 import type { Transaction } from "../../infra/postgres/database.ts";
 import { DAY_MS } from "../../infra/time.ts";
+import { takeUploads } from "../../messaging/uploads.ts";
 import { awayAmong, colleagueNamed } from "../../people/colleagues.ts";
 import type { Actor } from "../../tickets/actor.ts";
 import { requireStaffMember } from "../../tickets/actor.ts";
@@ -96,8 +97,11 @@ export class TicketEdits {
     const title = titleOf({ id: ticketId });
     const person = requireStaffMember(actor);
     if (action.name === "note") {
-      if (!action.text) throw new Refused("That note is empty, so I've added nothing.");
-      await tickets.handling.comment(tx, actor, { ticketId, words: action.text, isInternal: true });
+      const { text: words, uploadIds: ids = [] } = action;
+      if (!words && ids.length === 0) throw new Refused("That note is empty, so I've added nothing.");
+      const files = await takeUploads(tx, { uploader: person.id, ids, ticketId, isNote: true });
+      const fileIds = files.map(({ id }) => id);
+      await tickets.handling.comment(tx, actor, { ticketId, words, isInternal: true, fileIds });
       return { text: `I've added your note to ticket #${ticketId}. Only staff can read it.`, quiet: true };
     }
     if (action.name === "merge") {

@@ -1,0 +1,152 @@
+import type { ActionRequest, ActionResult, InboxAction } from "../../../../adapters/web/inbox-types.ts";
+import type { TicketAction } from "../../../desk/commands/command.ts";
+import type { Presses } from "../../../desk/commands/presses.ts";
+import type { Person } from "../../../domain/people.ts";
+import type { Database, Transaction } from "../../../infra/postgres/database.ts";
+import { lockKey, transaction } from "../../../infra/postgres/database.ts";
+import { listColleagues } from "../../../people/colleagues.ts";
+import { lockLink } from "../../../people/links.ts";
+import { referenceTo } from "../../../tickets/references.ts";
+import { guestTicketIds, lockTicketIfAny, readTicket } from "../../../tickets/store.ts";
+import type { StoredEvent } from "../../../tickets/story/events.ts";
+import type { TicketState } from "../../../tickets/ticket.ts";
+import { titleOf } from "../../../tickets/ticket.ts";
+import { changesByOthers, versionOf } from "../../../tickets/versions.ts";
+import { onceForKey, resultOfKey } from "../../../tools/writes.ts";
+import { commandFor, resultInConsole } from "./action-request.ts";
+import { type NameSources, Names } from "./names.ts";
+import { peopleIn, sentenceFor } from "./sentences.ts";
+
+const CHANGES_TOLD = 3;
+
+/** What takes a ticket out of the hands of whoever has claimed it. */
+const QUESTIONS: Partial<Record<InboxAction["name"], string>> = {
+  claim: "Take it from them?",
+  assign: "Reassign it anyway?",
+  hand_back: "Hand it back to the bot anyway?",
+  resolve: "Resolve it anyway?",
+  dismiss: "Dismiss it anyway?",
+  merge: "Merge it anyway?",
+};
+
+export interface ActionOptions extends NameSources {
+  db: Database;
+  presses: Presses;
+}
+
+type Target = ActionRequest["tickets"][number];
+
+/** A result before it has its names, which a platform may have to give, and so not in a transaction. */
+type Attempt = Omit<ActionResult, "id"> & { changes?: StoredEvent[] };
+
+/** The other tickets that the command will lock. */
+async function ticketsInvolved(tx: Transaction, ticketId: number, action: InboxAction): Promise<number[]> {
+  if (action.name === "merge") return [action.into];
+  if (action.name !== "link_customer") return [];
+  const guest = (await readTicket(tx, ticketId))?.participants.find(({ person }) => person.role === "guest");
+  if (!guest) return [];
+  await lockLink(tx, guest.person.id);
+  return guestTicketIds(tx, guest.person.id);
+}
+
+/** Takes all of the command's locks, in the command's order. */
+async function lockFor(tx: Transaction, ticketId: number, action: InboxAction): Promise<TicketState | null> {
+  const ids = new Set([ticketId, ...(await ticketsInvolved(tx, ticketId, action))]);
+  let ticket: TicketState | null = null;
+  for (const id of [...ids].sort((a, b) => a - b)) {
+    const locked = await lockTicketIfAny(tx, id);
+    if (id === ticketId) ticket = locked;
+  }
+  return ticket;
+}
+
+function questionBefore(action: InboxAction, ticket: TicketState, me: Person): string | null {
+  const { owner, ownership } = ticket;
+  const question = QUESTIONS[action.name];
+  if (!question || ownership !== "claimed" || !owner || owner.id === me.id) return null;
+  if (action.name === "assign" && action.to === owner.id) return null;
+  return `${owner.name} has claimed ticket #${ticket.id}, and may be answering it. ${question}`;
+}
+
+/** One request's action, on each of its tickets. */
+class Action {
+  private readonly options: ActionOptions;
+  private readonly me: Person;
+  private readonly request: ActionRequest;
+  private readonly command: TicketAction;
+
+  constructor(options: ActionOptions, me: Person, request: ActionRequest) {
+    this.options = options;
+    this.me = me;
+    this.request = request;
+    this.command = commandFor(request, me);
+  }
+
+  /** Only what was done is stored under the key, so a request that was turned down can be sent again. */
+  async once(tx: Transaction, target: Target): Promise<Attempt> {
+    const key = `console:${this.me.id}:${this.request.key}:${target.id}`;
+    await lockKey(tx, key);
+    const first = await resultOfKey(tx, key);
+    if (first) return first as Attempt;
+    const attempt = { ...(await this.attempt(tx, target)), version: await versionOf(tx, target.id) };
+    if (attempt.status !== "done") return attempt;
+    return onceForKey(tx, { key, turn: null, tool: this.command.name }, async () => attempt);
+  }
+
+  private async attempt(tx: Transaction, { id, version }: Target): Promise<Omit<Attempt, "version">> {
+    const { me, request, command } = this;
+    const { action, tickets, isConfirmed } = request;
+    const title = titleOf({ id });
+    const ticket = await lockFor(tx, id, action);
+    if (!ticket) return { status: "refused", text: `There is no ticket #${id}.` };
+    const changes = await changesByOthers(tx, id, version, me.id);
+    if (changes.length > 0) return { status: "changed", text: "", changes };
+    if (action.name === "merge" && action.into === id && tickets.length > 1)
+      return { status: "done", text: `${title} is the one that stays.` };
+    if (command.name === "assign_to" && !(await this.isColleague(tx, command.who)))
+      return { status: "refused", text: "That person is not on the team, so the ticket was not assigned." };
+    const question = isConfirmed ? null : questionBefore(action, ticket, me);
+    if (question) return { status: "unconfirmed", text: question };
+
+    const actor = { person: me, origin: "console" as const };
+    const { text, refused } = await this.options.presses.withoutButton(
+      tx,
+      actor,
+      referenceTo(ticket),
+      command,
+    );
+    return refused
+      ? { status: "refused", text }
+      : { status: "done", text: resultInConsole(action, title) ?? text };
+  }
+
+  private async isColleague(tx: Transaction, who: string): Promise<boolean> {
+    return who === "me" || (await listColleagues(tx)).some(({ id }) => id === who);
+  }
+}
+
+function whatChanged(changes: StoredEvent[], names: Names): string {
+  const sentences = [...new Set(changes.map((change) => `${sentenceFor(change, names)}.`))];
+  const more = sentences.length > CHANGES_TOLD ? ["There were earlier changes too."] : [];
+  return [...sentences.slice(-CHANGES_TOLD), ...more].join(" ");
+}
+
+/** Each ticket has its own transaction, so a refusal for one leaves the others done. */
+export async function actOnTickets(
+  options: ActionOptions,
+  me: Person,
+  request: ActionRequest,
+): Promise<ActionResult[]> {
+  const action = new Action(options, me, request);
+  const attempts: (Attempt & { id: number })[] = [];
+  for (const target of request.tickets)
+    attempts.push({ id: target.id, ...(await transaction(options.db, (tx) => action.once(tx, target))) });
+  const names = await Names.find(
+    options,
+    attempts.flatMap(({ text, changes = [] }) => [text, ...changes.flatMap(peopleIn)]),
+  );
+  return attempts.map(({ changes, text, ...result }) => ({
+    ...result,
+    text: changes ? whatChanged(changes, names) : names.inPlaceOfAddresses(text),
+  }));
+}
