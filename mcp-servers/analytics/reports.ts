@@ -163,6 +163,10 @@ const REPORTS: Record<ReportRequest["report"], Report> = {
   },
 };
 
+export function canGoBy(report: ReportRequest["report"], group: Group): boolean {
+  return group in REPORTS[report].groups;
+}
+
 function literal(text: string): string {
   return `'${text.replaceAll("'", "''")}'`;
 }
@@ -181,19 +185,26 @@ function condition(group: string, column: string, value: string): string {
 /** A step in which nothing happened still gets a row, or a chart would hide it. */
 function withEveryStep(
   grouped: string,
-  { per, period }: ReportRequest,
+  { per, period, top }: ReportRequest,
   keys: string[],
-  { measures }: Report,
+  { measures, subject }: Report,
 ): string {
-  const values = Object.entries(measures).map(([name, sql]) =>
-    /^(?:count|sum)/.test(sql) ? `coalesce(${name}, 0) as ${name}` : name,
+  const counts = Object.entries(measures).flatMap(([name, sql]) => (/^(?:count|sum)/.test(sql) ? name : []));
+  const values = Object.keys(measures).map((name) =>
+    counts.includes(name) ? `coalesce(${name}, 0) as ${name}` : name,
   );
+  const size = "missed_response" in measures ? Object.keys(MISSED).join(" + ") : counts[0];
+  const largestFirst = [`sum(${size}) desc`, ...keys].join(", ");
+  const kinds =
+    top && !subject
+      ? `select ${keys.join(", ")} from counted group by ${keys.join(", ")} order by ${largestFirst} limit ${top}`
+      : `select distinct ${keys.join(", ")} from counted`;
   const step = per === "quarter" ? "3 months" : `1 ${per}`;
   return [
     `with counted as (\n${grouped.replace(/^/gm, "  ")}\n)`,
     `select ${[per, ...keys, ...values].join(", ")}`,
     `from (select generate_series(date_trunc('${per}', date '${period?.from}'), date '${period?.to}', '${step}')::date as ${per}) steps`,
-    ...(keys.length > 0 ? [`cross join (select distinct ${keys.join(", ")} from counted) kinds`] : []),
+    ...(keys.length > 0 ? [`cross join (${kinds}) kinds`] : []),
     `left join counted using (${[per, ...keys].join(", ")})`,
     `order by ${[per, ...keys].join(", ")}`,
   ].join("\n");

@@ -60,22 +60,36 @@ export async function proposeCustomer(sql: Sql, channelName: string): Promise<Cu
   return best && best.score > (next?.score ?? 0) ? best.customer : null;
 }
 
-/** The channels that the bot is in, and any other that has been given a mode. */
-export async function listChannels(sql: Sql, adapters: Adapter[]): Promise<ListedChannel[]> {
+/** The channels that the bot is in, and any other that has been given a mode, whose name is empty. In order of name. */
+export async function namedChannels(
+  sql: Sql,
+  adapters: Pick<Adapter, "platform" | "channels">[],
+): Promise<[channel: Address, name: string][]> {
   const names = new Map<Address, string>((await channelsWithModes(sql)).map((channel) => [channel, ""]));
   for (const adapter of adapters) {
     for (const { id, name } of (await adapter.channels?.()) ?? [])
       names.set(address(adapter.platform, id), name);
   }
-  const links = await linkedCustomers(sql, [...names.keys()]);
+  return [...names].sort(([, a], [, b]) => a.localeCompare(b));
+}
+
+export async function describeChannels(sql: Sql, named: [Address, string][]): Promise<ListedChannel[]> {
+  const links = await linkedCustomers(
+    sql,
+    named.map(([channel]) => channel),
+  );
   const listed: ListedChannel[] = [];
-  for (const [channel, name] of names) {
+  for (const [channel, name] of named) {
     const customerId = links.get(channel);
     const linkedTo = customerId === undefined ? null : await findCustomer(sql, customerId);
     const proposed = linkedTo ? null : await proposeCustomer(sql, name);
     listed.push({ channel, name, mode: (await channelState(sql, channel)).mode, linkedTo, proposed });
   }
-  return listed.sort((a, b) => a.name.localeCompare(b.name));
+  return listed;
+}
+
+export async function listChannels(sql: Sql, adapters: Adapter[]): Promise<ListedChannel[]> {
+  return describeChannels(sql, await namedChannels(sql, adapters));
 }
 
 async function hasOutsiders(adapter: Adapter, roster: Roster, channel: string): Promise<boolean> {

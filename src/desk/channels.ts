@@ -2,7 +2,7 @@ import type { Place } from "../domain/message.ts";
 import { channelOf } from "../domain/message.ts";
 import type { Mode } from "../domain/modes.ts";
 import type { Address } from "../domain/people.ts";
-import { lockKey, one, type Sql, type Transaction } from "../infra/postgres/database.ts";
+import { lockKey, maybeOne, one, type Sql, type Transaction } from "../infra/postgres/database.ts";
 import { isStaffChannel, type Roster } from "../people/roster.ts";
 import { type AuditEntry, audit } from "../tools/audit.ts";
 
@@ -106,9 +106,22 @@ export function channelsWithModes(sql: Sql): Promise<Address[]> {
   return addresses(sql, "select address from channel_modes where address <> $1", [ALL_LINKED]);
 }
 
+export interface Pause {
+  since: Date;
+  /** Null for the command line. */
+  by: string | null;
+}
+
+/** Null while the bot is answering. */
+export function readPause(sql: Sql): Promise<Pause | null> {
+  return maybeOne<Pause>(sql, 'select since, paused_by as "by" from pause', []);
+}
+
 /** Returns what to tell whoever threw the switch. */
 export async function setPaused(sql: Sql, paused: boolean, actor: AuditEntry["actor"]): Promise<string> {
-  await sql.query(paused ? "insert into pause default values on conflict do nothing" : "delete from pause");
+  const name = typeof actor === "string" ? null : actor.name;
+  if (paused) await sql.query("insert into pause (paused_by) values ($1) on conflict do nothing", [name]);
+  else await sql.query("delete from pause");
   await audit(sql, { actor, action: paused ? "pause" : "resume" });
   return paused
     ? "Paused: only staff are answered, and everyone else's requests go to triage."

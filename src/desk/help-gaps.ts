@@ -2,9 +2,11 @@ import { type HelpOutcome, withoutComment } from "../domain/help.ts";
 import { truncate } from "../domain/text.ts";
 import { termOf, wordsOf } from "../domain/words.ts";
 import type { Sql } from "../infra/postgres/database.ts";
+import { DAY_MS } from "../infra/time.ts";
 
 const QUESTION_LENGTH = 500;
-const MOST_READ = 2000;
+export const MOST_QUESTIONS_READ = 2000;
+const MOST_DAYS = 36_500;
 const SHARED_WORDS_NEEDED = 0.5;
 
 export interface Gap {
@@ -28,12 +30,18 @@ export async function recordHelpOutcome(
   );
 }
 
-/** What customers and guests asked in vain in the last `days`, grouped by shared words, commonest first. */
-export async function findGaps(sql: Sql, days: number): Promise<Gap[]> {
+/** What customers and guests asked in vain in the last `days`. */
+export function findGaps(sql: Sql, days: number): Promise<Gap[]> {
+  return findGapsBetween(sql, new Date(Date.now() - Math.min(days, MOST_DAYS) * DAY_MS), "infinity");
+}
+
+/** Grouped by shared words, commonest first. */
+export async function findGapsBetween(sql: Sql, since: Date, before: Date | "infinity"): Promise<Gap[]> {
   const { rows } = await sql.query<{ question: string; outcome: "unanswered" | "unhelpful" }>(
     `select question, outcome from help_questions
-     where outcome <> 'helpful' and not from_staff and created_at > now() - least($1::float, 36500) * interval '1 day' order by id desc limit ${MOST_READ}`,
-    [days],
+     where outcome <> 'helpful' and not from_staff and created_at >= $1 and created_at < $2
+     order by id desc limit ${MOST_QUESTIONS_READ}`,
+    [since, before],
   );
   const groups: { words: Set<string>; gap: Gap }[] = [];
   for (const { question, outcome } of rows.reverse()) {

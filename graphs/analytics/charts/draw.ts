@@ -5,25 +5,13 @@ import { SVGRenderer } from "echarts/renderers";
 import { truncate } from "../../../src/domain/text.ts";
 import { drawSvgAsPng } from "../../../src/infra/png.ts";
 import { cellText } from "../cells.ts";
+import { COLOURS } from "./colours.ts";
 import { FONT_FAMILY, fontsFor } from "./fonts.ts";
 import type { Chart } from "./spec.ts";
 
 // Some chats show an image of at most 1,024 pixels a side.
 const WIDTH = 960;
 const BAR_ROOM = 17;
-/** These differ also to people who confuse red and green. */
-const COLOURS = [
-  "#0072b2",
-  "#e69f00",
-  "#009e73",
-  "#cc79a7",
-  "#56b4e9",
-  "#d55e00",
-  "#7f7f7f",
-  "#b8a800",
-  "#332288",
-  "#882255",
-];
 
 use([BarChart, LineChart, PieChart, GridComponent, LegendComponent, TitleComponent, SVGRenderer]);
 

@@ -1,19 +1,21 @@
 import type { StoredFile } from "../../../src/domain/message.ts";
 import { type ReplyPart, say } from "../../../src/domain/reply.ts";
 import { plural } from "../../../src/domain/text.ts";
+import { chartsOfReport } from "../built-in/charts.ts";
 import { toChart } from "../charts/spec.ts";
 import { checkFigures } from "../figures.ts";
 import { csvOf, sqlOf, tableOf } from "../present.ts";
 import type { AnalyticsNode, Inquiry, State } from "../state.ts";
 
 async function drawCharts(
-  { analysis, results }: State,
+  { analysis, results, last }: State,
   titled: (title: string) => string,
   { font }: Inquiry,
 ): Promise<StoredFile[]> {
-  const charts = (analysis?.charts ?? []).flatMap(
-    (spec) => toChart({ ...spec, title: titled(spec.title) }, results[spec.query - 1]) ?? [],
-  );
+  const specs = analysis?.charts ?? [];
+  const charts = last?.report
+    ? chartsOfReport(specs, results[0])
+    : specs.flatMap((spec) => toChart({ ...spec, title: titled(spec.title) }, results[spec.query - 1]) ?? []);
   if (charts.length === 0) return [];
   const { drawPng } = await import("../charts/draw.ts");
   return Promise.all(

@@ -1,5 +1,5 @@
 import { DateTime } from "luxon";
-import { costRemarks } from "../built-in/cost.ts";
+import { remarksOn } from "../built-in/remarks.ts";
 import { runReport } from "../built-in/report.ts";
 import { readRequest } from "../built-in/request.ts";
 import type { AnalyticsNode } from "../state.ts";
@@ -21,16 +21,7 @@ export const builtIn: AnalyticsNode = async ({ notes }, { question, previous, to
     ...(ignored.length > 0
       ? [`I couldn't take “${ignored.join(" ")}” into account, so this may not be what you asked.`]
       : []),
-    ...(request.by?.includes("tag") ? ["A ticket with several tags counts under each."] : []),
-    ...(request.report === "model_use" ? costRemarks(result.data) : []),
-    ...(request.report === "outcomes"
-      ? ["“No feedback” means that the asker fell silent. It is not counted as resolved."]
-      : []),
-    ...(request.report === "resolved" && result.data.some((row) => row.closed_with_no_answer)
-      ? [
-          "Those closed with no answer are among the resolved. The customer fell silent, and confirmed nothing.",
-        ]
-      : []),
+    ...remarksOn(request, result.data),
   ];
   return {
     results: [result],

@@ -1,5 +1,6 @@
 import type { Outcome } from "../../domain/outcome.ts";
 import { refuse } from "../../domain/outcome.ts";
+import type { Person } from "../../domain/people.ts";
 import { plural } from "../../domain/text.ts";
 import type { TurnMessage } from "../../domain/turn.ts";
 import type { Sql, Transaction } from "../../infra/postgres/database.ts";
@@ -7,9 +8,12 @@ import { colleagueNamed, listColleagues, setAway } from "../../people/colleagues
 import type { Hours } from "../../tickets/hours.ts";
 import { formatTime } from "../../tickets/hours.ts";
 import { workloads } from "../../tickets/store.ts";
+import type { Owner } from "../../tickets/ticket.ts";
 import type { Staffing } from "../staffing.ts";
 import type { TeamCommand } from "./command.ts";
 import { REST_OF_DAY, readFutureTime } from "./times.ts";
+
+type Absence = { name: "away"; until: string | undefined; beginsLater?: true } | { name: "back" };
 
 /** Who is away, and who is on call. */
 export class TeamCommands {
@@ -26,8 +30,12 @@ export class TeamCommands {
     { caller, content }: TurnMessage,
     command: Exclude<TeamCommand, { name: "team" }>,
   ): Promise<Outcome> {
-    const { person } = caller;
-    const colleague = await colleagueNamed(tx, command.who, content.mentions ?? [], person);
+    const colleague = await colleagueNamed(tx, command.who, content.mentions ?? [], caller.person);
+    return this.mark(tx, caller.person, colleague, command);
+  }
+
+  /** For a colleague who has been found already. */
+  async mark(tx: Transaction, person: Person, colleague: Owner, command: Absence): Promise<Outcome> {
     const isOwn = colleague.id === person.id;
     if (!isOwn && person.role !== "lead") return refuse("Only a lead can say that for a colleague.");
     const subject = isOwn ? "You are" : `${colleague.name} is`;

@@ -47,7 +47,8 @@ export async function channelListings(sql: Sql, adapters: Adapters): Promise<Lis
   return [{ title: "Channels", columns: ["Channel", "Linked to", "Mode"], rows }];
 }
 
-export function healthListings({ status, checks }: Readiness): Listing[] {
+export function healthListings({ status, checks }: Readiness, isPaused = false): Listing[] {
   const rows = Object.entries({ model: "none is configured", ...checks }).map((cells) => ({ cells }));
-  return [{ title: `The service is ${status}`, columns: ["Part", "State"], rows }];
+  const title = `The service is ${status}${isPaused ? ", and the bot is paused" : ""}`;
+  return [{ title, columns: ["Part", "State"], rows }];
 }

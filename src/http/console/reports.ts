@@ -1,9 +1,9 @@
 import { DateTime } from "luxon";
 import type { Listing } from "../../../adapters/web/page-types.ts";
+import { chartsOfReport } from "../../../graphs/analytics/built-in/charts.ts";
 import { runReport } from "../../../graphs/analytics/built-in/report.ts";
 import { readRequest } from "../../../graphs/analytics/built-in/request.ts";
 import { cellText } from "../../../graphs/analytics/cells.ts";
-import { toChart } from "../../../graphs/analytics/charts/spec.ts";
 import type { Inquiry } from "../../../graphs/analytics/state.ts";
 import type { Person } from "../../domain/people.ts";
 import { outsideCall } from "../../domain/tools.ts";
@@ -47,13 +47,13 @@ export async function reportListings(
       columns.every((name) => typeof row[name] !== "number" || row[name] === 0),
     );
     const data = isEmpty ? [] : report.result.data;
-    const chart = !isEmpty && report.charts[0] && toChart({ ...report.charts[0], title: "" }, report.result);
+    const [chart] = isEmpty ? [] : chartsOfReport(report.charts, report.result);
     listings.push({
       title,
       columns,
       rows: data.map((row) => ({ cells: columns.map((name) => cellText(row[name])) })),
       ...(chart && {
-        chart: `data:image/svg+xml;base64,${Buffer.from(drawSvg(chart, isDark ? "dark" : "light", CHART_WIDTH)).toString("base64")}`,
+        chart: `data:image/svg+xml;base64,${Buffer.from(drawSvg({ ...chart, title: "" }, isDark ? "dark" : "light", CHART_WIDTH)).toString("base64")}`,
       }),
     });
   }

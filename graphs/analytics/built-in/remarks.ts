@@ -1,0 +1,19 @@
+import type { Rows } from "../../../src/domain/analytics.ts";
+import { costRemarks } from "./cost.ts";
+import type { ReportRequest } from "./request.ts";
+
+/** What a reader must know so as not to misread a report's rows. */
+export function remarksOn({ report, by }: ReportRequest, rows: Rows["data"]): string[] {
+  return [
+    ...(by?.includes("tag") ? ["A ticket with several tags counts under each."] : []),
+    ...(report === "model_use" ? costRemarks(rows) : []),
+    ...(report === "outcomes"
+      ? ["“No feedback” means that the asker fell silent. It is not counted as resolved."]
+      : []),
+    ...(report === "resolved" && rows.some((row) => row.closed_with_no_answer)
+      ? [
+          "Those closed with no answer are among the resolved. The customer fell silent, and confirmed nothing.",
+        ]
+      : []),
+  ];
+}
