@@ -11,7 +11,7 @@ const MOST_BARS = 12;
 export const MOST_COLOURS = 6;
 const LABEL_LENGTH = 80;
 const STEPS = ["day", "week", "month"] as const;
-/** So that each has the same place and colour in every chart. */
+/** These have an order of their own, which size does not change. */
 const FIXED_ORDERS: Record<string, string[]> = {
   priority: PRIORITIES.toReversed(),
   status: ["open", "in_progress", "resolved"],
@@ -54,9 +54,12 @@ export function figuresOf(report: RanReport, hasKinds: boolean, inWords: InWords
   const { result, keys, drawn } = report;
   const [across = "", split] = hasKinds ? keys.toReversed() : keys;
   const step = STEPS.find((one) => one === across) ?? null;
-  const notes = result.truncated
-    ? ["There are too many rows to count them all. Choose a shorter period."]
-    : [];
+  // A single count comes largest first, so the rows that are cut off would not have been shown.
+  const isUnharmed = keys.length === 1 && drawn.length === 1 && !drawn.some(isAverage);
+  const notes =
+    result.truncated && !isUnharmed
+      ? ["There are too many rows to count them all. Choose a shorter period."]
+      : [];
   function largest(column: string, most: number): string[] {
     const values = rankedValues(report, column);
     if (values.length > most)

@@ -57,7 +57,7 @@ const CHECKS = new Map<string, Words>(
       working: "Staff are told of new tickets.",
       failing: "New tickets are not being announced to staff.",
       remedy:
-        "Watch the inbox meanwhile. Set DESKHAND_TRIAGE to a channel that the bot is in, or to web:console.",
+        "Watch the inbox meanwhile. Restore the channel and invite the bot to it, or name another in DESKHAND_TRIAGE.",
     },
     model: {
       name: "Language model",

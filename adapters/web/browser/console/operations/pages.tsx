@@ -1,10 +1,16 @@
 import type { Pages } from "../pages.ts";
-import { Channels, Failures, Listings } from "./listings.tsx";
+import { Channels } from "./channels.tsx";
+import { Failures } from "./failures.tsx";
+import { Health } from "./health.tsx";
+import { Reports } from "./reports/reports.tsx";
+import { Team } from "./team.tsx";
+import { Unanswered } from "./unanswered.tsx";
 
 export const OPERATION_PAGES: Pages = {
-  reports: () => <Listings path="reports" />,
-  unanswered: () => <Listings path="gaps" />,
-  failures: Failures,
+  reports: Reports,
+  unanswered: Unanswered,
+  team: Team,
   channels: Channels,
-  health: () => <Listings path="health" />,
+  failures: Failures,
+  health: Health,
 };

@@ -1,0 +1,114 @@
+import { Download } from "lucide-preact";
+import type { VNode } from "preact";
+import { useId, useState } from "preact/hooks";
+import type { Figures } from "../../../../operations-types.ts";
+import { reasonFor, request } from "../../../server.ts";
+import { Problem } from "../../../ui/blocks.tsx";
+import { API, useLive } from "../../api.ts";
+import { LoadState } from "../frame.tsx";
+import { Charts } from "./charts.tsx";
+import { figureInWords, labelsOf } from "./labels.ts";
+
+/** It is fetched first, so that a refusal is shown here and not saved as the file. */
+async function save(path: string): Promise<void> {
+  const response = await request(API + path);
+  const link = document.createElement("a");
+  link.download =
+    /filename="(.+)"/.exec(response.headers.get("content-disposition") ?? "")?.[1] ?? "report.csv";
+  link.href = URL.createObjectURL(await response.blob());
+  link.click();
+  URL.revokeObjectURL(link.href);
+}
+
+function FigureTable({
+  title,
+  figures: { across, split, measures },
+}: {
+  title: string;
+  figures: Figures;
+}): VNode {
+  const [isOpen, setOpen] = useState(false);
+  const rows = labelsOf(across).flatMap((label, at) =>
+    (split?.labels ?? [""]).map((kind, kindAt) => (
+      <tr key={`${at} ${kindAt}`}>
+        <th scope="row">{label}</th>
+        {split && <th scope="row">{kind}</th>}
+        {measures.map(({ name, values }) => (
+          <td key={name}>{figureInWords(values[kindAt]?.[at])}</td>
+        ))}
+      </tr>
+    )),
+  );
+  return (
+    <details onToggle={(event) => setOpen(event.currentTarget.open)}>
+      <summary>Figures</summary>
+      {isOpen && (
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard
+        <section class="scrolls figure-table" aria-label={`${title}: figures`} tabIndex={0}>
+          <table>
+            <thead>
+              <tr>
+                <th>{across.step === "week" ? "Week of" : across.name}</th>
+                {split && <th>{split.name}</th>}
+                {measures.map(({ name }) => (
+                  <th key={name} class="number">
+                    {name}
+                  </th>
+                ))}
+              </tr>
+            </thead>
+            <tbody>{rows}</tbody>
+          </table>
+        </section>
+      )}
+    </details>
+  );
+}
+
+export function ReportCard({ name, title, query }: { name: string; title: string; query: string }): VNode {
+  const report = useLive<Figures>(`reports/${name}${query}`);
+  const [{ isSaving, problem }, setDownload] = useState<{ isSaving?: boolean; problem?: string }>({});
+  const titleId = useId();
+  const figures = report.value;
+  const isEmpty = figures?.measures.every(({ values }) => !values.flat().some(Boolean));
+  function download({ detail: clicks }: MouseEvent): void {
+    if (isSaving || clicks > 1) return;
+    setDownload({ isSaving: true });
+    save(`reports/${name}/csv${query}`).then(
+      () => setDownload({}),
+      (error) => setDownload({ problem: reasonFor(error) }),
+    );
+  }
+  return (
+    <section class="card report" aria-labelledby={titleId}>
+      <header>
+        <div class="grows">
+          <h2 id={titleId}>{title}</h2>
+          <p class="quiet small">{figures?.grouping}</p>
+        </div>
+        <button
+          type="button"
+          class="plain"
+          aria-label={`Download ${title} as CSV`}
+          aria-disabled={isSaving}
+          onClick={download}
+        >
+          <Download />
+          CSV
+        </button>
+      </header>
+      <Problem text={problem} />
+      <div class="report-body">
+        <LoadState {...report} />
+        {isEmpty && <p class="empty">Nothing to count.</p>}
+        {figures && !isEmpty && <Charts figures={figures} />}
+      </div>
+      {figures?.notes.map((note) => (
+        <p key={note} class="quiet small">
+          {note}
+        </p>
+      ))}
+      {figures && !isEmpty && <FigureTable title={title} figures={figures} />}
+    </section>
+  );
+}

@@ -1,0 +1,52 @@
+import { CircleCheck } from "lucide-preact";
+import type { VNode } from "preact";
+import type { UnansweredPage } from "../../../operations-types.ts";
+import { Empty } from "../../ui/blocks.tsx";
+import { type PageAddress, queryText } from "../address.ts";
+import { useLive } from "../api.ts";
+import { Frame, LoadState, Pager } from "./frame.tsx";
+import { PeriodPicker, periodInWords, periodQuery } from "./period.tsx";
+
+export function Unanswered(address: PageAddress): VNode {
+  const gaps = useLive<UnansweredPage>(
+    `unanswered${queryText({ ...periodQuery(address), page: address.query.page })}`,
+  );
+  const { value } = gaps;
+  return (
+    <Frame
+      title="Unanswered"
+      about="What customers asked that the help pages missed, commonest first."
+      controls={
+        <div class="choices">
+          <PeriodPicker address={address} shown={value?.period} />
+        </div>
+      }
+    >
+      <LoadState {...gaps} />
+      {value && <p class="quiet small">{periodInWords(value.period)}</p>}
+      {value?.note && <p class="notice">{value.note}</p>}
+      {value?.total === 0 && (
+        <Empty icon={CircleCheck} title="Nothing was missed in this period">
+          A question shows here when no help page answers it, or the asker says that the answer did not help.
+        </Empty>
+      )}
+      {value && value.total > 0 && (
+        <ul class="card lines wraps">
+          {value.rows.map(({ question, variants, unanswered, unhelpful }) => (
+            <li key={question}>
+              <div class="grows">
+                <b>{question}</b>
+                {variants.length > 0 && (
+                  <p class="quiet small">Also asked as {variants.map((one) => `“${one}”`).join(", ")}</p>
+                )}
+              </div>
+              {unanswered > 0 && <span class="badge">{unanswered} with no answer</span>}
+              {unhelpful > 0 && <span class="badge">{unhelpful} not helped</span>}
+            </li>
+          ))}
+        </ul>
+      )}
+      {value && <Pager of={value} address={address} />}
+    </Frame>
+  );
+}
