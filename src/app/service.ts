@@ -9,6 +9,7 @@ import { serveHttp } from "../http/server.ts";
 import type { Log } from "../infra/log.ts";
 import { isLoopback } from "../infra/loopback.ts";
 import { refuseTooFewConnections } from "../infra/postgres/capacity.ts";
+import { PostgresChanges } from "../infra/postgres/changes.ts";
 import type { Storage } from "../infra/postgres/storage.ts";
 import { WakeQueue } from "../infra/queue.ts";
 import { SECOND_MS, within } from "../infra/time.ts";
@@ -108,6 +109,9 @@ export async function startService(
       await listener.start();
     }
 
+    const changes = isWeb ? await PostgresChanges.open(db, log) : null;
+    if (changes) undo.push(() => changes.close());
+
     const watcher =
       config.policyFile &&
       new PolicyWatcher({
@@ -115,7 +119,12 @@ export async function startService(
         db,
         log,
         triage: () => ({ outbox: live.current.desk.outbox, channel: live.current.desk.roster.triage }),
-        apply: (policy) => live.replace(policy),
+        apply: async (policy) => {
+          await live.replace(policy);
+          changes?.tell("desk");
+          // A policy can name staff.
+          changes?.tell("sessions");
+        },
       });
     const tasks = new BackgroundTasks(log);
     const hasPlatforms = names.length > 0 || config.web.WEB_CHAT_ORIGINS.length > 0;
@@ -143,17 +152,30 @@ export async function startService(
       log.warn({ problem }, "The model check failed. Turns that cannot use the model go on without it");
 
     const publicUrl = (): string => settings.PUBLIC_URL ?? http.url;
-    const { read: readiness, stop: stopWatching } = watchReadiness(checks, log);
+    const { read: readiness, stop: stopWatching } = watchReadiness(checks, log, () =>
+      changes?.tell("health"),
+    );
     const hasDemo = storage.isDemo && isLoopback(settings.HOST);
+    const closing = new AbortController();
+    const forPages = changes && {
+      settings: config.web,
+      hasDemo,
+      publicUrl,
+      readiness,
+      changes,
+      closing: closing.signal,
+    };
     const routes = {
       webhooks: Object.assign({}, ...[...listeners.values()].map(({ webhooks }) => webhooks)),
       readiness,
       metrics: metricsPage(db),
-      routers: isWeb ? createRouters(live, { settings: config.web, hasDemo, publicUrl, readiness }) : [],
+      routers: forPages ? createRouters(live, forPages) : [],
     };
     // Workers often share a machine and its settings with a web process, whose port they must leave alone.
     const http = await serveHttp(settings, isWeb ? "PORT" : "WORKER_PORT", routes, log);
     undo.push(() => http.close());
+    // Streams end first, or the server would wait for them.
+    undo.push(async () => closing.abort());
 
     if (isWorker) undo.push(await startWorkers(live, queue, tasks));
     undo.push(stopWatching);
