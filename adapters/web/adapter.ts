@@ -1,7 +1,7 @@
 import type { Adapter, Streaming } from "../../src/domain/adapter.ts";
 import { conversationKey } from "../../src/domain/message.ts";
 import { address } from "../../src/domain/people.ts";
-import { CONSOLE_TRIAGE, WEB } from "../../src/domain/web.ts";
+import { CONSOLE_TRIAGE, VISITOR_NAME, WEB } from "../../src/domain/web.ts";
 import { FETCHED } from "../common/placeless.ts";
 import { vouchedFor } from "./visitors.ts";
 
@@ -28,7 +28,7 @@ export function createWebAdapter(
       const vouched = vouchedFor(visitor);
       const name =
         (vouched?.customerId && (await nameOf(vouched.customerId))) ||
-        (vouched?.role === "staff" ? "Demo staff" : "A visitor");
+        (vouched?.role === "staff" ? "Demo staff" : VISITOR_NAME);
       return { name, standing: "outsider", organisation: null, isBot: false, ...(vouched && { vouched }) };
     },
   };

@@ -7,15 +7,7 @@ import type { Entry } from "../../src/domain/web.ts";
 export type Markup = string | { tag: string; href?: string; children: Markup[] };
 export type PagePart = Exclude<ReplyPart, { type: "markdown" }> | { type: "markup"; markup: Markup };
 
-/** An attachment. `url` is null when it could not be fetched, and `problem` then says why. */
-export interface FileLink {
-  name: string;
-  bytes: number | null;
-  url: string | null;
-  /** Its bytes are those of a picture that a browser can show. */
-  isImage: boolean;
-  problem: string | null;
-}
+export type { FileLink } from "../../src/domain/files.ts";
 
 /** What an upload is answered with. A message then names it by its id. */
 export interface Upload {
@@ -29,12 +21,6 @@ export interface PageEntry extends Omit<Entry, "body"> {
   senderName?: string | undefined;
   body: PagePart[];
 }
-
-/**
- * An event of the chat's stream: an entry that the page lacks, or after those, what the conversation now consists of.
- * `writing` is the start of an answer that is no entry yet.
- */
-export type ChatEvent = { entry: PageEntry } | { ids: string[]; pending: string[]; writing?: PagePart };
 
 export interface QueueRecipient {
   /** What a reply to them names. */

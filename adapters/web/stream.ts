@@ -1,16 +1,14 @@
 import type { ServerResponse } from "node:http";
 import { pipeline } from "node:stream/promises";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Transcripts } from "../../src/domain/adapter.ts";
-import { conversationKey } from "../../src/domain/message.ts";
-import type { OutlineEntry, Outlines } from "../../src/domain/outline.ts";
-import type { Entry } from "../../src/domain/web.ts";
+import type { Changes, Unsubscribe } from "../../src/domain/changes.ts";
+import type { OutlineEntry } from "../../src/domain/outline.ts";
 import { SECOND_MS } from "../../src/infra/time.ts";
-import { placeOf } from "./chat.ts";
-import type { ChatEvent, PageEntry } from "./page-types.ts";
-import { allForPage, markdownPart } from "./render.ts";
+import type { ChatEntry, ChatEvent } from "./chat-types.ts";
+import type { ChatSource, View } from "./view.ts";
 
-const POLL_MS = 400;
+/** Changes that come closer together than this are read as one. */
+const BETWEEN_READS_MS = 50;
 /** A stream then ends and is opened again, so that a token is checked again and no proxy tires of it. */
 const STREAM_MS = 45 * SECOND_MS;
 /** For a client that has not read to the end by then. */
@@ -18,42 +16,58 @@ const CUT_OFF_MS = 2 * STREAM_MS;
 /** A client that stops reading leaves this much, or one entry, in memory. */
 const BATCH_BYTES = 64_000;
 
-interface Source extends Outlines, Pick<Transcripts, "versionOf"> {
-  writingIn(conversationKey: string): Promise<string | null>;
-}
-
-type Load = (outline: OutlineEntry[]) => AsyncIterable<PageEntry>;
+type Load = (outline: OutlineEntry[]) => AsyncIterable<ChatEntry>;
 
 export interface StreamOptions {
-  withTraces: boolean;
+  changes: Changes;
   /** The ids of the entries that the client holds. Null asks for the whole list in every event. */
   have: string[] | null;
 }
 
-interface View {
-  outline: OutlineEntry[];
-  writing: string | null;
-}
-
-/** It asks the database, so any web process can serve a stream. */
+/** Reads the chat at first, and again when Postgres says that it may have changed. So any web process can serve a stream. */
 async function* changingView(
-  source: Source,
-  key: string,
-  withWriting: boolean,
+  source: ChatSource,
+  changes: Changes,
   signal: AbortSignal,
 ): AsyncGenerator<View> {
-  const end = Date.now() + STREAM_MS;
-  let sent: (View & { version: string }) | undefined;
-  while (Date.now() < end) {
-    const version = await source.versionOf(key);
-    const isIdle =
-      version === sent?.version && !sent.writing && !sent.outline.some(({ isPending }) => isPending);
-    const writing = withWriting && !isIdle ? await source.writingIn(key) : null;
-    if (version !== sent?.version || writing !== sent.writing) {
-      sent = { version, writing, outline: await source.outlineOf(key) };
-      yield sent;
+  const endsAt = Date.now() + STREAM_MS;
+  let changed = new AbortController();
+  let subscriptions: Unsubscribe[] = [];
+  let followed = "";
+
+  /** False if it followed these already. */
+  function follow(subjects: View["subjects"]): boolean {
+    if (JSON.stringify(subjects) === followed) return false;
+    followed = JSON.stringify(subjects);
+    for (const unsubscribe of subscriptions) unsubscribe();
+    subscriptions = subjects.map(([subject, ids]) => changes.subscribe(subject, ids, () => changed.abort()));
+    return true;
+  }
+
+  try {
+    follow(source.subjects);
+    while (Date.now() < endsAt && !signal.aborted) {
+      changed = new AbortController();
+      const view = await source.read();
+      // What it did not follow yet may have changed during that read.
+      if (follow(view.subjects)) changed.abort();
+      yield view;
+      const woken = AbortSignal.any([changed.signal, signal]);
+      await sleep(Math.max(0, endsAt - Date.now()), null, { signal: woken }).catch(() => {});
+      await sleep(BETWEEN_READS_MS);
     }
-    await sleep(POLL_MS, null, { signal });
+  } finally {
+    for (const unsubscribe of subscriptions) unsubscribe();
+  }
+}
+
+/** Leaves out a view in which nothing has changed that the client is sent. */
+async function* distinct(views: AsyncIterable<View>, sentOf: (view: View) => unknown): AsyncGenerator<View> {
+  let last = "";
+  for await (const view of views) {
+    const sent = JSON.stringify(sentOf(view));
+    if (sent !== last) yield view;
+    last = sent;
   }
 }
 
@@ -72,28 +86,22 @@ function* inBatches(outline: OutlineEntry[]): Generator<OutlineEntry[]> {
   if (batch.length > 0) yield batch;
 }
 
-function withoutWorkings({ reason: _reason, trace: _trace, ...entry }: Entry): Entry {
-  return entry;
-}
-
 function asEvent(event: ChatEvent): string {
   return `data: ${JSON.stringify(event)}\n\n`;
 }
 
 async function* whatIsNew(views: AsyncIterable<View>, load: Load, have: string[]): AsyncGenerator<string> {
   let held = new Set(have);
-  for await (const { outline, writing } of views) {
+  for await (const { outline, state } of distinct(views, ({ state }) => state)) {
     for await (const entry of load(outline.filter(({ id }) => !held.has(id)))) yield asEvent({ entry });
-    const ids = outline.map(({ id }) => id);
-    const pending = outline.filter(({ isPending }) => isPending).map(({ id }) => id);
-    yield asEvent({ ids, pending, ...(writing && { writing: markdownPart(writing) }) });
-    held = new Set(ids);
+    yield asEvent(state);
+    held = new Set(state.ids);
   }
 }
 
 /** A long list is written in pieces, and is never whole in memory. */
 async function* wholeLists(views: AsyncIterable<View>, load: Load): AsyncGenerator<string> {
-  for await (const { outline } of views) {
+  for await (const { outline } of distinct(views, ({ outline }) => outline)) {
     let unsent = "data: [";
     let separator = "";
     for await (const entry of load(outline)) {
@@ -110,22 +118,18 @@ async function* wholeLists(views: AsyncIterable<View>, load: Load): AsyncGenerat
 /** Sends the conversation and its changes, no faster than the client reads. It resolves when the stream has closed. */
 export async function streamTo(
   response: ServerResponse,
-  visitor: string,
-  source: Source,
-  { withTraces, have }: StreamOptions,
+  source: ChatSource,
+  { changes, have }: StreamOptions,
 ): Promise<void> {
-  async function* load(outline: OutlineEntry[]): AsyncGenerator<PageEntry> {
-    for (const batch of inBatches(outline)) {
-      const entries = await source.fillIn(batch);
-      yield* await allForPage(withTraces ? entries : entries.map(withoutWorkings));
-    }
+  async function* load(outline: OutlineEntry[]): AsyncGenerator<ChatEntry> {
+    for (const batch of inBatches(outline)) yield* await source.fillIn(batch);
   }
 
   if (response.destroyed) return;
   const closed = new AbortController();
   response.once("close", () => closed.abort());
   const cutOff = setTimeout(() => response.destroy(), CUT_OFF_MS);
-  const views = changingView(source, conversationKey(placeOf(visitor)), have !== null, closed.signal);
+  const views = changingView(source, changes, closed.signal);
   response.writeHead(200, { "content-type": "text/event-stream", "x-accel-buffering": "no" });
   try {
     await pipeline(have ? whatIsNew(views, load, have) : wholeLists(views, load), response);

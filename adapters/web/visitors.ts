@@ -11,17 +11,26 @@ export interface Checks {
   customerNamed(claims: { id?: string; external_id?: string }): Promise<number | null>;
 }
 
-export type Identified = { visitor: string; warning?: string } | { refusal: string };
+export interface Visitor {
+  visitor: string;
+  warning?: string;
+  /** The guest that the same token made its holder, if it was used before its customer was imported. */
+  formerly?: string;
+}
+
+export type Identified = Visitor | { refusal: string };
+
+export const GUEST_PREFIX = "guest-";
 
 const NOT_VALID = "Your sign-in is not valid";
 const LONGEST_TOKEN_MS = 366 * DAY_MS;
 
 function guest(secret: string): string {
-  return `guest-${sha256(secret).toString("hex").slice(0, 32)}`;
+  return `${GUEST_PREFIX}${sha256(secret).toString("hex").slice(0, 32)}`;
 }
 
 export function isGuest(visitor: string): boolean {
-  return visitor.startsWith("guest-");
+  return visitor.startsWith(GUEST_PREFIX);
 }
 
 function refusalFor(error: unknown): string {
@@ -45,12 +54,10 @@ async function holderOf(token: string, { secret, customerNamed }: Checks): Promi
   const named = external_id ? { external_id: String(external_id) } : { id: String(sub) };
   const customerId = await customerNamed(named);
   // Someone who has not been imported yet must still be able to reach a person.
+  const asGuest = guest(JSON.stringify(named));
   return customerId === null
-    ? {
-        visitor: guest(JSON.stringify(named)),
-        warning: "A site's token names no known customer, so its holder is a guest",
-      }
-    : { visitor: `customer-${customerId}` };
+    ? { visitor: asGuest, warning: "A site's token names no known customer, so its holder is a guest" }
+    : { visitor: `customer-${customerId}`, formerly: asGuest };
 }
 
 /** A guest's credential is a random secret of their browser's own. */

@@ -1,10 +1,18 @@
-import type { Press } from "./message.ts";
+import type { Place, Press } from "./message.ts";
 import type { Reply } from "./reply.ts";
 import type { TraceStep } from "./turn.ts";
 
 export const WEB = "web";
 /** As `DESKHAND_TRIAGE`, it makes the console the only place where escalations are seen. */
 export const CONSOLE_TRIAGE = "web:console";
+export const VISITOR_NAME = "A visitor";
+/** At the end of a site's address, it opens the chat. */
+export const OPEN_CHAT = "#support-chat";
+
+/** Each visitor has one private conversation, whose key is their address. */
+export function webChatOf(visitor: string): Place {
+  return { platform: WEB, channel: visitor, kind: "direct", thread: null };
+}
 
 /** A message or a post in a conversation, for a page to show. */
 export interface Entry {

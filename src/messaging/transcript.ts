@@ -37,10 +37,19 @@ const CONTENTS_QUERY = `
          (select report -> 'trace' from turns where conversation_id = o.conversation_id and report ->> 'replyId' = o.id::text)
   from outbox o where id = any($2)`;
 
-/** A press on a button that is not among these entries is left out. */
-async function outlineOf(sql: Sql, conversation: string): Promise<OutlineEntry[]> {
+type OutlineRow = OutlineEntry & { buttons: Button[] };
+
+async function latestIn(sql: Sql, conversation: string): Promise<OutlineRow[]> {
   const query = outlineQuery(conversation.includes(":") ? "key" : "id");
-  const { rows } = await sql.query<OutlineEntry & { buttons: Button[] }>(query, [conversation]);
+  return (await sql.query<OutlineRow>(query, [conversation])).rows;
+}
+
+/** The latest entries of these conversations, as one. A press on a button that is not among them is left out. */
+export async function outlineOf(sql: Sql, conversations: string[]): Promise<OutlineEntry[]> {
+  const rows = (await Promise.all(conversations.map((one) => latestIn(sql, one))))
+    .flat()
+    .sort((a, b) => new Date(b.at).getTime() - new Date(a.at).getTime())
+    .slice(0, MOST_ENTRIES);
   const allButtons = rows.flatMap(({ buttons }) => buttons);
   return rows.reverse().flatMap(({ buttons: _, ...entry }) => {
     const { press } = entry;
@@ -50,14 +59,17 @@ async function outlineOf(sql: Sql, conversation: string): Promise<OutlineEntry[]
   });
 }
 
+/** The inbox's ids of the messages among these entries, or the outbox's of the posts. */
+export function rowIdsOf(entries: { id: string }[], letter: "m" | "p"): string[] {
+  return entries.flatMap(({ id }) => (id.startsWith(letter) ? id.slice(1) : []));
+}
+
 /** An entry that has been erased since is left out. */
 async function fillIn(sql: Sql, outline: OutlineEntry[]): Promise<Entry[]> {
-  const rowIds = (letter: string): string[] =>
-    outline.flatMap(({ id }) => (id.startsWith(letter) ? id.slice(1) : []));
   // It may read large files, so it is given a connection to itself.
   const { rows } = await sql.query<Pick<Entry, "id" | "body" | "file" | "trace">>({
     text: CONTENTS_QUERY,
-    values: [rowIds("m"), rowIds("p")],
+    values: [rowIdsOf(outline, "m"), rowIdsOf(outline, "p")],
   });
   return outline.flatMap(({ label, bytes, ...entry }) => {
     const contents = rows.find(({ id }) => id === entry.id);
@@ -101,20 +113,8 @@ export function transcriptsIn(sql: Sql): Transcripts & Outlines & ProgressReader
       ),
 
     progressOf: (messageKeys) => progressOf(sql, messageKeys),
-    outlineOf: (conversation) => outlineOf(sql, conversation),
+    outlineOf: (conversation) => outlineOf(sql, [conversation]),
     fillIn: (outline) => fillIn(sql, outline),
-    entriesOf: async (conversation) => fillIn(sql, await outlineOf(sql, conversation)),
-
-    async versionOf(key) {
-      const found = await maybeOne<{ version: string }>(
-        sql,
-        `select format('%s/%s/%s', (select max(id) from inbox where conversation_id = c.id),
-                  (select min(id) from inbox where conversation_id = c.id and status = 'pending'),
-                  (select max(id) from outbox where conversation_id = c.id and status = 'sent')) as version
-         from conversations c where key = $1`,
-        [key],
-      );
-      return found?.version ?? "";
-    },
+    entriesOf: async (conversation) => fillIn(sql, await outlineOf(sql, [conversation])),
   };
 }

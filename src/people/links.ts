@@ -1,7 +1,10 @@
-import type { Address } from "../domain/people.ts";
+import { type Address, splitAddress } from "../domain/people.ts";
+import { VISITOR_NAME, WEB, webChatOf } from "../domain/web.ts";
 import { lockKey, maybeOne, type Sql, type Transaction } from "../infra/postgres/database.ts";
+import { conversationAt } from "../messaging/conversations.ts";
 import type { Actor } from "../tickets/actor.ts";
 import type { HandlingCommands } from "../tickets/handling.ts";
+import { returnTickets } from "../tickets/signed-in.ts";
 import { audit } from "../tools/audit.ts";
 
 export interface NewLink {
@@ -11,11 +14,19 @@ export interface NewLink {
   contactId?: number | null | undefined;
 }
 
+const MOST_LINKED_CHATS = 20;
 const IS_SAME_CUSTOMER = "links.customer_id = excluded.customer_id";
 
 /** For whoever checks that an address is free before they link it. */
 export function lockLink(tx: Transaction, who: Address): Promise<void> {
   return lockKey(tx, `link of ${who}`);
+}
+
+/** A web chat's guest takes back the tickets that followed them into a customer's chat. */
+async function endSharedHistory(sql: Sql, who: Address): Promise<void> {
+  const { platform, id } = splitAddress(who);
+  const chat = platform === WEB && (await conversationAt(sql, webChatOf(id)));
+  if (chat) await returnTickets(sql, { id: who, name: VISITOR_NAME }, chat.id);
 }
 
 /** Links a person or a channel, and records who did. What a guest has opened goes with them. */
@@ -25,14 +36,18 @@ export async function link(
   actor: Actor,
   { who, customerId, contactId }: NewLink,
 ): Promise<void> {
+  const earlier = await findLink(tx, who);
   await tx.query(
-    `insert into links (address, customer_id, contact_id, sees_all) values ($1, $2, $3, false)
+    `insert into links (address, customer_id, contact_id, sees_all, is_proved) values ($1, $2, $3, false, $4)
      on conflict (address) do update set customer_id = excluded.customer_id,
        contact_id = coalesce(excluded.contact_id, case when ${IS_SAME_CUSTOMER} then links.contact_id end),
        created_at = case when ${IS_SAME_CUSTOMER} then links.created_at else now() end,
-       sees_all = links.sees_all and ${IS_SAME_CUSTOMER}`,
-    [who, customerId, contactId],
+       sees_all = links.sees_all and ${IS_SAME_CUSTOMER},
+       is_proved = excluded.is_proved or links.is_proved and ${IS_SAME_CUSTOMER}
+         and coalesce(excluded.contact_id, links.contact_id) is not distinct from links.contact_id`,
+    [who, customerId, contactId, actor.person?.id === who],
   );
+  if (earlier && (earlier.customerId !== customerId || contactId)) await endSharedHistory(tx, who);
   await tickets.adoptGuestTickets(tx, actor, { guest: who, customerId });
   const args = { customer_id: customerId, contact_id: contactId ?? null };
   await audit(tx, { actor: actor.person ?? "command line", action: "link", subject: who, args });
@@ -51,6 +66,7 @@ export async function moveLink(sql: Sql, from: Address, to: Address): Promise<vo
 /** False when there was no link. */
 export async function unlink(sql: Sql, who: Address): Promise<boolean> {
   const { rowCount } = await sql.query("delete from links where address = $1", [who]);
+  await endSharedHistory(sql, who);
   if (rowCount) await audit(sql, { actor: "command line", action: "unlink", subject: who });
   return Boolean(rowCount);
 }
@@ -58,6 +74,21 @@ export async function unlink(sql: Sql, who: Address): Promise<boolean> {
 export async function addressesOfContact(sql: Sql, contactId: number): Promise<Address[]> {
   const query = "select address from links where contact_id = $1 order by address";
   return (await sql.query<{ address: Address }>(query, [contactId])).rows.map(({ address }) => address);
+}
+
+/** Those with this prefix who are linked as the account itself, and not as one of its contacts. In a transaction, their links stay until it ends. */
+export async function linkedAsAccount(
+  sql: Sql,
+  customerId: number,
+  prefix: string,
+  { hold = false } = {},
+): Promise<Address[]> {
+  const { rows } = await sql.query<{ address: Address }>(
+    `select address from links where customer_id = $1 and contact_id is null and starts_with(address, $2)
+     order by created_at desc limit ${MOST_LINKED_CHATS} ${hold ? "for share" : ""}`,
+    [customerId, prefix],
+  );
+  return rows.map(({ address }) => address);
 }
 
 /** Never cached, so that a link or its removal takes effect with the next message. */
@@ -74,12 +105,15 @@ export interface Link {
   contactId: number | null;
   /** It was made before accounts had contacts, and reaches all of the account's tickets. */
   seesAll: boolean;
+  /** They made it themselves, with a mailed code or by signing in. */
+  isProved: boolean;
 }
 
 export function findLink(sql: Sql, person: Address): Promise<Link | null> {
   return maybeOne<Link>(
     sql,
-    `select customer_id as "customerId", contact_id as "contactId", sees_all as "seesAll" from links where address = $1`,
+    `select customer_id as "customerId", contact_id as "contactId", sees_all as "seesAll", is_proved as "isProved"
+     from links where address = $1`,
     [person],
   );
 }

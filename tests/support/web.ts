@@ -1,5 +1,6 @@
 import { randomBytes, randomUUID } from "node:crypto";
 import { SignJWT } from "jose";
+import { expect } from "vitest";
 import { slackWorld } from "./world.ts";
 
 const SECRET = "the site's secret, of a fair length";
@@ -32,6 +33,12 @@ export function visitor(url, credential, more = {}) {
         headers,
         body: JSON.stringify({ id, ...content }),
       }),
+    seen: (receipt) =>
+      fetch(`${url}/chat/api/seen`, { method: "POST", headers, body: JSON.stringify(receipt) }),
+    /** What the conversation consists of, as the page is told it. */
+    async state() {
+      for await (const event of events("?have=")) if (event.ids) return event;
+    },
     async entries() {
       for await (const entries of events()) return entries;
     },
@@ -43,4 +50,11 @@ export function webWorld({ env = {}, ...options } = {}) {
     ...options,
     env: { WEB_CHAT_ORIGINS: "https://www.example.com", WEB_CHAT_SECRET: SECRET, ...env },
   });
+}
+
+/** Has a visitor ask for a person, and returns their ticket. */
+export async function escalate(world, chat, text = "I want to talk to a person") {
+  expect((await chat.send({ text })).status).toBe(202);
+  await world.settled();
+  return (await world.newTickets()).at(-1);
 }

@@ -153,6 +153,8 @@ export type Policy = z.infer<typeof sections> & {
   tickets: z.infer<typeof ticketTimes> & { cards: Address | null };
   /** The workflows and apps whose messages open a ticket. */
   workflows: Address[];
+  /** `mail_after` is how long a reply from staff may go unseen before its visitor is mailed. Null for never. */
+  web_chat: { guest_uploads: boolean; mail_after: number | null };
   assignment: AssignmentPolicy;
   on_call: OnCallPolicy;
   mcpServers: Record<string, PluginSettings>;
@@ -205,7 +207,16 @@ export function policySchema(
       path: ["close_after"],
       error: "needs nudge_after, since it is counted from the nudge",
     });
+  const webChat = z.strictObject({
+    guest_uploads: z.boolean("must be true or false").default(false),
+    mail_after: durationOrOff.prefault("off").superRefine((after, context) => {
+      const missing = ["SMTP_URL", "WEB_CHAT_ORIGINS"].filter((name) => !environment[name]);
+      if (after !== null && missing.length > 0)
+        context.addIssue(`needs ${missing.join(" and ")} to be set, in the environment or in .env`);
+    }),
+  });
   return sections.extend({
+    web_chat: webChat.prefault({}),
     tickets: tickets.prefault({}),
     routing: z.array(rule).default([]),
     workflows: oneOrMore(address).default([]),

@@ -1,9 +1,8 @@
 import { Writable } from "node:stream";
 import { expect, test } from "vitest";
 import { streamTo } from "../../../adapters/web/stream.ts";
+import { chatSource } from "../../../adapters/web/view.ts";
 import { OpenStreams } from "../../../src/http/streams.ts";
-import { transcriptsIn } from "../../../src/messaging/transcript.ts";
-import { writingIn } from "../../../src/messaging/writing.ts";
 import { until } from "../../support/servers.ts";
 import { newGuest, siteToken, visitor, webWorld } from "../../support/web.ts";
 
@@ -28,7 +27,7 @@ test("a stream sends only what its client lacks, waits for one that does not rea
   ]);
 
   const stream = dana.events(`?have=${ids.slice(1)}`);
-  expect(await nextChange(stream)).toEqual({ sent: [whole[0]], ids, pending: [] });
+  expect(await nextChange(stream)).toMatchObject({ sent: [whole[0]], ids, pending: [] });
   await dana.send({ text: "show my account" });
   const sent = [];
   while (sent.length < 2) sent.push(...(await nextChange(stream)).sent);
@@ -39,19 +38,15 @@ test("a stream sends only what its client lacks, waits for one that does not rea
   await stream.return();
 
   for (const have of [[], null]) {
-    const transcripts = transcriptsIn(world.db);
+    const source = chatSource(world.db, "customer-5", { filePrefix: "/", fromPolicy: () => ({}) });
     const loaded = [];
     const fillIn = (outline) => {
       loaded.push(...outline);
-      return transcripts.fillIn(outline);
+      return source.fillIn(outline);
     };
     const stalled = Object.assign(new Writable({ write() {} }), { writeHead() {} });
-    const streaming = streamTo(
-      stalled,
-      "customer-5",
-      { ...transcripts, fillIn, writingIn: (key) => writingIn(world.db, key) },
-      { have, withTraces: false },
-    );
+    const changes = { subscribe: () => () => {} };
+    const streaming = streamTo(stalled, { ...source, fillIn }, { have, changes });
     await until(() => stalled.writableNeedDrain);
     await dana.entries();
     stalled.destroy();

@@ -1,133 +1,136 @@
+import { ArrowDown, LogIn, WifiOff } from "lucide-preact";
 import type { VNode } from "preact";
-import { useEffect, useState } from "preact/hooks";
-import type { Content } from "../../../src/domain/message.ts";
-import type { ChatEvent, PageEntry, PagePart } from "../page-types.ts";
-import { Composer } from "./composer.tsx";
-import { pause, post, Refused, randomHex, reasonFor, request } from "./server.ts";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { Problem } from "../ui/blocks.tsx";
+import { Composer, useDraft } from "./composer.tsx";
+import { useConversation } from "./conversation.ts";
+import { type Frame, Header } from "./header.tsx";
+import { type Draft, type Unsent, useOutgoing } from "./outgoing.ts";
+import { useScrolling } from "./scrolling.ts";
+import { useUnseen } from "./seen.ts";
+import { ownShelf, type Shelf } from "./shelf.ts";
 import { Transcript } from "./transcript.tsx";
+import "./chat.css";
 
-const RECONNECT_MS = 2000;
-/** Tabs past the limit must not use up the requests that the others need. */
-const AFTER_REFUSAL_MS = 15_000;
-const GLANCE_MS = 30_000;
+const GREETING = "Hello! Ask me a question, or ask for a person.";
 
-/** `EventSource` cannot send a credential in a header, so the stream is read by hand. */
-async function* readEvents(path: string, options: RequestInit): AsyncGenerator<ChatEvent> {
-  const reader = (await request(path, options)).body?.pipeThrough(new TextDecoderStream()).getReader();
-  let unread = "";
-  try {
-    for (let chunk = await reader?.read(); chunk && !chunk.done; chunk = await reader?.read()) {
-      const events = (unread + chunk.value).split("\n\n");
-      unread = events.pop() ?? "";
-      for (const event of events) yield JSON.parse(event.slice("data: ".length));
-    }
-  } finally {
-    await reader?.cancel();
-  }
-}
-
-interface Conversation {
-  entries: PageEntry[];
-  writing?: PagePart | undefined;
-}
-
-/** The conversation, each time that it changes. The server sends only the entries that `held` lacks. */
-async function* readConversation(
-  held: Map<string, PageEntry>,
-  options: RequestInit,
-): AsyncGenerator<Conversation> {
-  for await (const event of readEvents(`/chat/api/events?have=${[...held.keys()].join()}`, options)) {
-    if ("entry" in event) {
-      held.set(event.entry.id, event.entry);
-      continue;
-    }
-    for (const id of held.keys()) if (!event.ids.includes(id)) held.delete(id);
-    const entries = event.ids
-      .flatMap((id) => held.get(id) ?? [])
-      .map((entry) => ({ ...entry, isPending: event.pending.includes(entry.id) }));
-    yield { entries, writing: event.writing };
-  }
+/** What the chat has in a site's frame. */
+export interface InFrame extends Frame {
+  shelf: Shelf;
+  isOpen: boolean;
+  wasOpened: boolean;
+  page: string | undefined;
+  greeting: string | undefined;
+  onUnread(count: number): void;
 }
 
 interface Props {
+  /** It may be renewed. For another visitor, give the chat another `key`. */
   credential: string;
   examples?: string[];
-  /** If not, it only glances at the conversation now and then, which costs the server far less. */
-  isLive?: boolean;
-  /** Turns true when a frame opens, and the chat then takes the focus. */
-  isShown?: boolean;
-  onEntries?(entries: PageEntry[]): void;
+  frame?: InFrame;
 }
 
-export function Chat({ credential, examples = [], isLive = true, isShown, onEntries }: Props): VNode {
-  const [{ entries, writing }, setConversation] = useState<Conversation>({ entries: [] });
-  const [problem, setProblem] = useState("");
-  const authorization = `Bearer ${credential}`;
+/** It fills a flex column. */
+export function Chat({ credential, examples = [], frame }: Props): VNode {
+  const [shelf] = useState(() => frame?.shelf ?? ownShelf(credential));
+  const { conversation, problem } = useConversation(credential, frame?.wasOpened ?? true);
+  const outgoing = useOutgoing(shelf, credential);
+  const [draft, changeDraft] = useDraft(shelf);
+  const { ref: log, isAtEnd, toEnd } = useScrolling();
+  const isInView = isAtEnd && (frame?.isOpen ?? true);
+  const unseen = useUnseen({ credential, conversation, isInView, page: frame?.page });
+  const box = useRef<HTMLTextAreaElement>(null);
+  const headers = { authorization: `Bearer ${credential}` };
+  const isConnected = conversation !== undefined && !problem;
 
+  useLayoutEffect(
+    () => outgoing.drop(conversation?.entries.flatMap(({ sentAs }) => (sentAs ? { id: sentAs } : [])) ?? []),
+    [conversation],
+  );
   useEffect(() => {
-    const leaving = new AbortController();
-    const held = new Map<string, PageEntry>();
-    async function listen(): Promise<void> {
-      while (!leaving.signal.aborted) {
-        try {
-          for await (const latest of readConversation(held, {
-            headers: { authorization },
-            signal: leaving.signal,
-          })) {
-            setConversation(latest);
-            setProblem("");
-            onEntries?.(latest.entries);
-            if (!isLive) break;
-          }
-          if (!isLive) await pause(GLANCE_MS);
-        } catch (error) {
-          setProblem(reasonFor(error));
-          if (error instanceof Refused && error.status !== 429) return;
-          await pause(error instanceof Refused ? AFTER_REFUSAL_MS : RECONNECT_MS);
-        }
-      }
-    }
-    void listen();
-    return () => leaving.abort();
-  }, [authorization]);
+    if (isConnected) void outgoing.send();
+  }, [isConnected]);
+  useEffect(() => frame?.onUnread(unseen), [unseen]);
+  useLayoutEffect(() => {
+    // On a phone, the keyboard would cover what there is to read.
+    if (frame?.isOpen && !matchMedia("(pointer: coarse)").matches) box.current?.focus();
+  }, [frame?.isOpen]);
 
-  function send(content: Content): Promise<boolean> {
-    return post("/chat/api/messages", { id: randomHex(), ...content }, { authorization }).then(
-      () => true,
-      (error) => {
-        setProblem(`That was not sent. ${reasonFor(error)}`);
-        return false;
-      },
-    );
+  function send(message: Draft): void {
+    outgoing.add(message);
+    toEnd();
+  }
+
+  function takeBack(message: Unsent): void {
+    if (!message.press)
+      changeDraft(({ text, uploads }) => ({
+        text: [message.text, text].filter(Boolean).join("\n"),
+        uploads: [...message.uploads, ...uploads],
+      }));
+    outgoing.drop([message]);
+    box.current?.focus();
   }
 
   return (
-    <>
-      {entries.length > 0 ? (
-        <Transcript
-          key={isShown}
-          entries={entries}
-          writing={writing}
-          onPress={(press) => send({ text: "", press })}
-        />
-      ) : (
-        <p class="empty">Ask a question, or ask for a person.</p>
-      )}
-      {problem && (
-        <p class="problem" role="alert">
-          {problem}
-        </p>
-      )}
-      {examples.length > 0 && (
-        <div class="row examples">
-          {examples.map((text) => (
-            <button key={text} type="button" onClick={() => send({ text })}>
-              {text}
-            </button>
-          ))}
+    <div class="chat">
+      <Header state={conversation} frame={frame} />
+      <div class="chat-body">
+        {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard */}
+        <div class="chat-log" role="log" aria-label="Conversation" tabIndex={0} ref={log}>
+          <Transcript
+            conversation={conversation}
+            unsent={outgoing.messages}
+            greeting={frame?.greeting ?? GREETING}
+            headers={headers}
+            onPress={(press, label) => send({ text: label, uploads: [], press })}
+            onRetry={(message) => outgoing.retry(message)}
+            onTakeBack={takeBack}
+          />
         </div>
-      )}
-      <Composer label="Your message" action="Send" takesFocus={isShown} onSend={(text) => send({ text })} />
-    </>
+        {!isAtEnd && (
+          <button type="button" class={unseen > 0 ? "chat-jump primary" : "chat-jump"} onClick={toEnd}>
+            <ArrowDown />
+            {unseen > 0 ? "New reply" : "Latest"}
+          </button>
+        )}
+      </div>
+      <div class="chat-foot">
+        {problem?.isFinal && <Problem text={problem.text} />}
+        {problem && !problem.isFinal && (
+          <p class="notice small" role="status">
+            <WifiOff />
+            {problem.text} Reconnecting…
+          </p>
+        )}
+        {conversation?.repliesNeedSignIn && (
+          <p class="notice small">
+            <LogIn />
+            Our team now replies in your account's chat. Sign in on this site to read it.
+          </p>
+        )}
+        {examples.length > 0 && (
+          <div class="chat-examples">
+            {examples.map((text) => (
+              <button
+                key={text}
+                type="button"
+                onClick={({ detail }) => detail > 1 || send({ text, uploads: [] })}
+              >
+                {text}
+              </button>
+            ))}
+          </div>
+        )}
+        <Composer
+          box={box}
+          draft={draft}
+          onChange={changeDraft}
+          mayAttach={conversation?.mayAttach ?? false}
+          headers={headers}
+          onSend={send}
+        />
+      </div>
+    </div>
   );
 }

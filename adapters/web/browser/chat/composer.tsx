@@ -1,51 +1,105 @@
-import type { VNode } from "preact";
+import { ArrowUp } from "lucide-preact";
+import type { RefObject, VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { MOST_FILES, TOO_MANY_FILES } from "../../../../src/domain/files.ts";
+import { MAX_MESSAGE_LENGTH } from "../../../../src/domain/message.ts";
+import { AttachButton, AttachedFiles } from "../ui/attach.tsx";
+import { Problem } from "../ui/blocks.tsx";
+import { useAttachments } from "../ui/use-attachments.ts";
+import type { Draft } from "./outgoing.ts";
+import type { Shelf } from "./shelf.ts";
 
-/** What has been typed and not sent, by the name of its box. It outlasts a visit to another page of the console. */
-export const unsent = new Map<string, string>();
+const EMPTY: Draft = { text: "", uploads: [] };
+
+type ChangeDraft = (change: (draft: Draft) => Draft) => void;
+
+/** Each change is kept at once, since the page may be left at any moment. */
+export function useDraft(shelf: Shelf): [Draft, ChangeDraft] {
+  const [draft, setDraft] = useState<Draft>({ ...EMPTY, ...(shelf.kept.draft as Draft | undefined) });
+  const latest = useRef(draft);
+  const change: ChangeDraft = (changed) => {
+    const next = changed(latest.current);
+    latest.current = next;
+    shelf.keep("draft", next.text || next.uploads.length > 0 ? next : undefined);
+    setDraft(next);
+  };
+  return [draft, change];
+}
+
+function whyTooMuch({ text, uploads }: Draft): string | null {
+  if (uploads.length > MOST_FILES) return TOO_MANY_FILES;
+  return [...text.trim()].length > MAX_MESSAGE_LENGTH
+    ? `A message can have at most ${MAX_MESSAGE_LENGTH.toLocaleString()} characters. Send it in parts.`
+    : null;
+}
 
 interface Props {
-  label: string;
-  action: string;
-  initial?: string | undefined;
-  keptAs?: string;
-  takesFocus?: boolean;
-  /** Resolves to whether it went. If not, the text is put back. */
-  onSend(text: string): Promise<boolean>;
+  box: RefObject<HTMLTextAreaElement | null>;
+  draft: Draft;
+  onChange: ChangeDraft;
+  mayAttach: boolean;
+  headers: Record<string, string>;
+  onSend(draft: Draft): void;
 }
 
 /** Enter sends, and Shift+Enter starts a line. */
-export function Composer({ label, action, initial = "", keptAs = "", takesFocus, onSend }: Props): VNode {
-  const [text, setText] = useState(unsent.get(keptAs) || initial);
-  const box = useRef<HTMLTextAreaElement>(null);
+export function Composer({ box, draft, onChange, mayAttach, headers, onSend }: Props): VNode {
+  const [wasHeldUp, setHeldUp] = useState(false);
+  const attachments = useAttachments({
+    path: "/chat/api/files",
+    headers,
+    uploads: draft.uploads,
+    onChange: (change) => onChange((last) => ({ ...last, uploads: change(last.uploads) })),
+  });
+  const obstacle = attachments.notReady ?? whyTooMuch(draft);
+  useLayoutEffect(() => setHeldUp(false), [obstacle]);
   useLayoutEffect(() => {
-    if (keptAs) unsent.set(keptAs, text === initial ? "" : text);
-  }, [text]);
-  useLayoutEffect(() => {
-    if (takesFocus) box.current?.focus();
-  }, [takesFocus]);
+    const element = box.current;
+    if (!element) return;
+    element.style.height = "auto";
+    if (draft.text) element.style.height = `${element.scrollHeight}px`;
+  }, [draft.text]);
 
-  async function submit(event: Event): Promise<void> {
+  function submit(event: Event): void {
     event.preventDefault();
-    if (!text.trim()) return;
-    setText("");
-    if (!(await onSend(text))) setText((since) => [text, since].filter(Boolean).join("\n"));
+    box.current?.focus();
+    setHeldUp(obstacle !== null);
+    if (obstacle) return;
+    onChange((last) => {
+      if (last.text.trim() || last.uploads.length > 0) onSend({ ...last, text: last.text.trim() });
+      return EMPTY;
+    });
   }
 
   return (
-    <form class="composer" onSubmit={submit}>
-      <textarea
-        ref={box}
-        aria-label={label}
-        placeholder={label}
-        rows={2}
-        value={text}
-        onInput={(event) => setText(event.currentTarget.value)}
-        onKeyDown={(event) => event.key === "Enter" && !event.shiftKey && !event.isComposing && submit(event)}
-      />
-      <button type="submit" class="primary">
-        {action}
-      </button>
+    <form class="chat-composer" onSubmit={submit} {...(mayAttach && attachments.target)}>
+      <Problem text={wasHeldUp ? obstacle : null} />
+      <AttachedFiles attachments={attachments} />
+      <div class="chat-box">
+        <textarea
+          ref={box}
+          aria-label="Your message"
+          placeholder="Write a message…"
+          dir="auto"
+          rows={1}
+          enterkeyhint="send"
+          value={draft.text}
+          onInput={({ currentTarget: { value } }) => onChange((last) => ({ ...last, text: value }))}
+          onKeyDown={(event) =>
+            event.key === "Enter" && !event.shiftKey && !event.isComposing && submit(event)
+          }
+        />
+        {mayAttach && <AttachButton attachments={attachments} />}
+        <button
+          type="submit"
+          class="primary icon"
+          aria-label="Send"
+          title="Send"
+          aria-disabled={!draft.text.trim() && draft.uploads.length === 0}
+        >
+          <ArrowUp />
+        </button>
+      </div>
     </form>
   );
 }

@@ -1,0 +1,58 @@
+import { findCustomer } from "../../src/customers/store.ts";
+import type { Press } from "../../src/domain/message.ts";
+import { type Address, address, type Person, splitAddress } from "../../src/domain/people.ts";
+import { VISITOR_NAME, WEB, webChatOf } from "../../src/domain/web.ts";
+import { type Database, type Sql, transaction } from "../../src/infra/postgres/database.ts";
+import { conversationAt, ensureConversation } from "../../src/messaging/conversations.ts";
+import { carryQuestion } from "../../src/pending/signed-in.ts";
+import { findLink, link, linkedAsAccount, lockLink } from "../../src/people/links.ts";
+import type { HandlingCommands } from "../../src/tickets/handling.ts";
+import { carryTickets } from "../../src/tickets/signed-in.ts";
+import { GUEST_PREFIX, type Visitor, vouchedFor } from "./visitors.ts";
+
+// One history for a customer who began as a guest. It rests on links alone, and never on sharing a browser.
+
+const GUESTS = address(WEB, GUEST_PREFIX);
+
+/** All of an account's people share its signed-in chat, so a guest who is linked as one contact is left out. */
+async function guestsOf(sql: Sql, visitor: string): Promise<Address[]> {
+  const customerId = vouchedFor(visitor)?.customerId;
+  return customerId ? linkedAsAccount(sql, customerId, GUESTS) : [];
+}
+
+/** The visitors whose conversations this one reads, with this one first. A guest reads only their own. */
+export async function historyOf(sql: Sql, visitor: string): Promise<string[]> {
+  return [visitor, ...(await guestsOf(sql, visitor)).map((guest) => splitAddress(guest).id)];
+}
+
+/** Links the guest that a token made its holder before their customer was imported. A link that staff made stays. */
+export async function linkFormerGuest(
+  db: Database,
+  tickets: Pick<HandlingCommands, "adoptGuestTickets">,
+  { visitor, formerly }: Visitor,
+): Promise<void> {
+  const customerId = vouchedFor(visitor)?.customerId;
+  if (!formerly || !customerId || !(await conversationAt(db, webChatOf(formerly)))) return;
+  const who = address(WEB, formerly);
+  if (await findLink(db, who)) return;
+  await transaction(db, async (tx) => {
+    await lockLink(tx, who);
+    const person: Person = { id: who, name: VISITOR_NAME, role: "guest", customerId: null };
+    if (!(await findLink(tx, who))) await link(tx, tickets, { person, origin: "chat" }, { who, customerId });
+  });
+}
+
+/** Before a signed-in visitor's message is stored, so that it finds the tickets and buttons that they had as a guest. */
+export async function carryOver(db: Database, visitor: string, press: Press | undefined): Promise<void> {
+  const customerId = vouchedFor(visitor)?.customerId;
+  if (!customerId || (await guestsOf(db, visitor)).length === 0) return;
+  const name = (await findCustomer(db, customerId))?.name ?? VISITOR_NAME;
+  const person: Person = { id: address(WEB, visitor), name, role: "customer", customerId };
+  const place = webChatOf(visitor);
+  const conversationId = await ensureConversation(db, place, person.id);
+  await transaction(db, async (tx) => {
+    const guests = await linkedAsAccount(tx, customerId, GUESTS, { hold: true });
+    await carryTickets(tx, guests, person, { conversationId, place });
+    if (press) await carryQuestion(tx, press.id, guests, person.id);
+  });
+}

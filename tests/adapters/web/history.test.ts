@@ -1,0 +1,87 @@
+import { expect, test } from "vitest";
+import { addContact } from "../../../src/customers/contacts.ts";
+import { buttonsIn } from "../../../src/domain/reply.ts";
+import { transaction } from "../../../src/infra/postgres/database.ts";
+import { unlink } from "../../../src/people/links.ts";
+import { escalate, newGuest, siteToken, visitor, webWorld } from "../../support/web.ts";
+
+const said = async (chat) => JSON.stringify((await chat.entries()).map(({ body }) => body));
+
+async function press(world, chat, label) {
+  const buttons = (await chat.entries()).flatMap(({ body }) => buttonsIn(body));
+  await chat.send({ press: buttons.findLast((button) => button.label === label).press });
+  await world.settled();
+}
+
+test("a linked guest who signs in has one history and one ticket, the guest sees none of what follows, and an unlink ends it", async () => {
+  const world = await webWorld({ isDemo: false });
+  const guest = visitor(world.serviceUrl, newGuest());
+  const dana = visitor(world.serviceUrl, await siteToken({ sub: "5" }));
+  const { id, requester } = await escalate(world, guest);
+  expect((await guest.state()).answerer).toEqual({ is: "team" });
+  await world.dm("ULEAD", `reply ${id}: Before the link.`);
+  expect(await dana.entries()).toEqual([]);
+
+  await world.link(requester, 5);
+  await world.dm("ULEAD", `reply ${id}: After the link.`);
+  expect(await said(dana)).toMatch(/talk to a person.*Before the link.*After the link/);
+  const { answerer } = await dana.state();
+  expect(answerer).toEqual({ is: "person", name: (await dana.entries()).at(-1).staff.name });
+
+  await dana.send({ text: "The reference is walrus" });
+  await world.settled();
+  expect(JSON.stringify(world.slack.postsIn("CTRIAGE"))).toContain("The reference is walrus");
+  await world.dm("ULEAD", `reply ${id}: Found the walrus.`);
+  expect(await said(dana)).toMatch(/reference is walrus.*Found the walrus/);
+  await guest.send({ text: `show ticket ${id}` });
+  await world.settled();
+  expect(await said(guest)).toContain("After the link");
+  expect(await said(guest)).not.toContain("walrus");
+  expect(await guest.state()).toMatchObject({ repliesNeedSignIn: true });
+  expect(await world.newTickets()).toHaveLength(1);
+
+  await unlink(world.db, requester);
+  await world.dm("ULEAD", `reply ${id}: After the unlink.`);
+  expect(await said(dana)).not.toMatch(/talk to a person|the link|the unlink/);
+  expect(await said(guest)).toContain("After the unlink");
+  expect(await said(guest)).not.toContain("walrus");
+});
+
+test("a guest's buttons work when they have signed in, and a contact's chat stays theirs alone", async () => {
+  const world = await webWorld({ isDemo: false });
+  const [guest, colleague] = [1, 2].map(() => visitor(world.serviceUrl, newGuest()));
+  const dana = visitor(world.serviceUrl, await siteToken({ sub: "5" }));
+  const { id, requester } = await escalate(world, guest);
+  await world.link(requester, 5);
+  await world.dm("ULEAD", `resolve ${id}`);
+  await guest.send({ text: "Change my phone number to +1 415 555 0134" });
+  await world.settled();
+  await press(world, dana, "Confirm");
+  await press(world, dana, "Reopen");
+  expect(await world.newTickets()).toMatchObject([{ id, resolved_at: null }]);
+  expect((await world.rows("select phone from customers where id = 5"))[0].phone).toMatch(/0134$/);
+
+  const theirs = await escalate(world, colleague, "I want to talk to a person about my manager");
+  const contact = await transaction(world.db, (tx) => addContact(tx, 5, { email: "sam@example.org" }));
+  await world.link(theirs.requester, 5);
+  await world.db.query("update links set contact_id = $2 where address = $1", [theirs.requester, contact.id]);
+  await dana.send({ text: "hello" });
+  await world.settled();
+  await world.dm("ULEAD", `reply ${theirs.id}: About your manager.`);
+  expect(await said(dana)).not.toContain("manager");
+  expect(await said(colleague)).toContain("About your manager");
+});
+
+test("a token's holder keeps their history when their customer is imported", async () => {
+  const world = await webWorld({ isDemo: false });
+  const holder = visitor(world.serviceUrl, await siteToken({ external_id: "late-1" }));
+  const { id } = await escalate(world, holder);
+  await world.dm("ULEAD", `reply ${id}: Who are you?`);
+  await world.db.query("update customers set external_id = 'late-1' where id = 6");
+  expect(await said(holder)).toContain("Who are you?");
+  await holder.send({ text: "The reference is walrus" });
+  await world.settled();
+  await world.dm("ULEAD", `reply ${id}: Thanks.`);
+  expect(await said(holder)).toMatch(/walrus.*Thanks/);
+  expect(await world.newTickets()).toMatchObject([{ id, customer_id: 6 }]);
+});
