@@ -56,6 +56,7 @@ export const start = new Command("start")
       const { config, storage, log, interrupted } = context;
       // On a large machine V8 lets the heap reach four times what is live, though collecting sooner costs little.
       setFlagsFromString("--heap-growing-percent=40");
+      if (storage.isDemo) await (await import("../app/demo-day.ts")).openDemoDay(config, storage, log);
       const service = await (await import("../app/service.ts")).startService(config, storage, log, { role });
       try {
         print(describe(service, role, context));

@@ -19,6 +19,7 @@ import type { Group, Overview } from "../tickets/overview.ts";
 import { overviewSince } from "../tickets/overview.ts";
 import { trackedTickets } from "../tickets/store.ts";
 import type { TicketState } from "../tickets/ticket.ts";
+import { staysInConsole } from "../tickets/ticket.ts";
 import { cardsOf } from "./cards/store.ts";
 import type { LinkTo } from "./ticket-list.ts";
 import { ticketList } from "./ticket-list.ts";
@@ -93,7 +94,7 @@ export function digestTimer(options: DigestOptions): TimerHandler {
   const { outbox, hours, at, triage, linkTo } = options;
   return async (tx) => {
     if (at === "off") return;
-    const tickets = await trackedTickets(tx);
+    const tickets = (await trackedTickets(tx)).filter((ticket) => !staysInConsole(ticket));
     const cards = await cardsOf(tx, tickets);
     const approvals = await pendingApprovals(tx);
     const drafts = await pendingDrafts(tx);

@@ -1,7 +1,7 @@
 import type { Sql } from "../infra/postgres/database.ts";
 import { one } from "../infra/postgres/database.ts";
 
-// Figures on all tickets, with or without a card, for the digest.
+// Figures on all tickets, with or without a card, for the digest. The demo's day is left out.
 
 const LARGEST_GROUPS = 6;
 
@@ -30,10 +30,10 @@ function largest(key: string, from = "open"): string {
 export function overviewSince(sql: Sql, since: Date): Promise<Overview> {
   return one<Overview>(
     sql,
-    `with open as (select customer_id, tags from tickets where status <> 'resolved'),
-     recent as (select * from tickets where updated_at > $1 and not is_dismissed and merged_into is null)
+    `with open as (select id, customer_id, tags from tickets where status <> 'resolved' and not is_sample),
+     recent as (select * from tickets where updated_at > $1 and not is_dismissed and merged_into is null and not is_sample)
      select (select count(*)::int from open) as open, ${largest("customer_id")} as accounts, 
-            ${largest("topic_name", "reporting.tickets where status <> 'resolved'")} as topics,
+            ${largest("topic_name", "reporting.tickets join open using (id)")} as topics,
             ${largest("tag", "open, unnest(tags) tag")} as tags,
             (select count(*)::int from recent where created_at > $1) as opened,
             (select count(*)::int from recent where resolved_at > $1) as resolved,

@@ -20,14 +20,21 @@ async function insertSampleEscalations(sql: Sql): Promise<void> {
   );
 }
 
-/** Sample tickets are those that nobody asked for. They move by whole days, so that they always end today. */
+/**
+ * Sample tickets are those that nobody asked for. They move by whole days, so that they always end today. The demo's
+ * day moves those that it has taken up, and the rest then end two days before it.
+ */
 export async function moveSamplesToToday(sql: Sql): Promise<void> {
   await sql.query(
-    `with latest as (select date_trunc('day', now() - max(created_at)) as gap from tickets where requester is null),
+    `with latest as (
+       select date_trunc('day', now() - max(created_at) filter (where not is_sample)
+                                - case when bool_or(is_sample) then interval '2 days' else '0' end) as gap
+       from tickets where requester is null
+     ),
      moved as (
        update escalations set opened_at = opened_at + gap, respond_by = respond_by + gap, resolve_by = resolve_by + gap,
          responded_at = responded_at + gap, closed_at = closed_at + gap
-       from latest where ticket_id in (select id from tickets where requester is null) and ending = 'resolved'
+       from latest where ticket_id in (select id from tickets where requester is null and not is_sample) and ending = 'resolved'
          and gap >= interval '1 day'
      )
      update tickets set created_at = created_at + gap, updated_at = least(updated_at + gap, now()),
@@ -35,7 +42,7 @@ export async function moveSamplesToToday(sql: Sql): Promise<void> {
        first_clocks_started_at = first_clocks_started_at + gap, first_respond_by = first_respond_by + gap,
        first_responded_at = first_responded_at + gap,
        resolve_by = case when status = 'resolved' then resolve_by + gap else resolve_by end
-     from latest where requester is null and gap >= interval '1 day'`,
+     from latest where requester is null and not is_sample and gap >= interval '1 day'`,
   );
 }
 

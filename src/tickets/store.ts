@@ -45,6 +45,7 @@ const PLAIN_COLUMNS = {
 const PLAIN_FIELDS = Object.keys(PLAIN_COLUMNS) as (keyof typeof PLAIN_COLUMNS)[];
 
 const SELECT = `select t.id, issue, resolved_at as "resolvedAt", is_private as "isPrivate", was_unanswered as "wasUnanswered",
+    is_sample as "isSample",
     ${PLAIN_FIELDS.map((field) => `t.${PLAIN_COLUMNS[field]} as "${field}"`).join(", ")},
     case when assignee is not null then json_build_object('id', assignee, 'name', coalesce(t.assignee_name, assignee)) end as owner,
     escalation_id as "escalationId", e.reason, e.respond_by as "escalationRespondBy", ${PARTICIPANTS_OF_TICKET} as participants

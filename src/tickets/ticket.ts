@@ -3,6 +3,7 @@ import type { Place } from "../domain/message.ts";
 import type { Person } from "../domain/people.ts";
 import type { Priority, TicketStatus, WaitingOn } from "../domain/records.ts";
 import type { HandoffReason } from "../domain/turn.ts";
+import { WEB } from "../domain/web.ts";
 
 export type Ownership = "unclaimed" | "claimed" | "handed_back";
 export type Rating = "good" | "bad";
@@ -74,6 +75,8 @@ export interface TicketState extends Clocks {
   wasUnanswered: boolean;
   /** Its deadlines run outside business hours too. */
   isAroundTheClock: boolean;
+  /** It belongs to the demo's day. */
+  isSample: boolean;
   participants: Participant[];
 }
 
@@ -108,6 +111,11 @@ export function isResolved({ status }: TicketState): boolean {
 /** It has a card and clocks. */
 export function isTracked({ clocksStartedAt }: TicketState): boolean {
   return clocksStartedAt !== null;
+}
+
+/** No chat platform or webhook hears of a sample, unless someone has joined it from outside the web chat. */
+export function staysInConsole({ isSample, participants }: TicketState): boolean {
+  return isSample && participants.every(({ place }) => place?.platform === WEB);
 }
 
 /** Its participants are talking to a person, so their words go to the ticket and the bot stays silent. */

@@ -13,6 +13,7 @@ import type { TicketChange, TicketSubscriber, TicketUpdate } from "../tickets/ev
 import { findEvent } from "../tickets/events.ts";
 import { addBusinessTime } from "../tickets/hours.ts";
 import type { TicketState } from "../tickets/ticket.ts";
+import { staysInConsole } from "../tickets/ticket.ts";
 
 const SUMMARY_LENGTH = 200;
 
@@ -141,7 +142,7 @@ export class Webhooks {
   }
 
   readonly subscriber: TicketSubscriber = async (tx, update) => {
-    if (Object.keys(this.targets).length === 0) return;
+    if (Object.keys(this.targets).length === 0 || staysInConsole(update.ticket)) return;
     for (const event of [...ticketEvents(update), ...(await escalationEvents(tx, update))])
       await this.publish(tx, event);
   };

@@ -4,6 +4,7 @@ import type { Address } from "../../domain/people.ts";
 import type { Post, Urgency } from "../../domain/post.ts";
 import type { Reply } from "../../domain/reply.ts";
 import { say } from "../../domain/reply.ts";
+import { CONSOLE_TRIAGE } from "../../domain/web.ts";
 import type { Sql, Transaction } from "../../infra/postgres/database.ts";
 import { takeFiles } from "../../messaging/files.ts";
 import { statesOf } from "../../messaging/outbox/card-posts.ts";
@@ -14,7 +15,7 @@ import type { Hours } from "../../tickets/hours.ts";
 import { recipientsOf } from "../../tickets/recipients.ts";
 import { otherTickets } from "../../tickets/records.ts";
 import type { TicketState } from "../../tickets/ticket.ts";
-import { titleOf } from "../../tickets/ticket.ts";
+import { staysInConsole, titleOf } from "../../tickets/ticket.ts";
 import type { CardRoute } from "../policy/rules.ts";
 import { renderCard, renderWithheldCard } from "./render.ts";
 import type { Card } from "./store.ts";
@@ -51,6 +52,7 @@ export class CardBoard {
   }
 
   async routeFor(sql: Sql, ticket: TicketState): Promise<CardRoute> {
+    if (staysInConsole(ticket)) return { channel: CONSOLE_TRIAGE, leads: [] };
     const { intents, priority, customerId, escalation } = ticket;
     return this.options.route(
       { intents, priority, tier: await tierOf(sql, customerId) },
@@ -118,7 +120,7 @@ export class CardBoard {
   /** Mentions these people under the card. Those whom that cannot reach get the same line, without `more`, directly. */
   async ping(tx: Transaction, ticket: TicketState, card: Card, ping: Ping): Promise<void> {
     const { text, more = [] } = ping;
-    const people = this.reachable(ping.people);
+    const people = staysInConsole(ticket) ? [] : this.reachable(ping.people);
     await this.note(tx, ticket, card, [{ type: "mentions", people, text }, ...more], {
       urgency: pingUrgency(ticket, ping),
     });

@@ -17,7 +17,7 @@ import { findEvent } from "../../tickets/events.ts";
 import type { Hours } from "../../tickets/hours.ts";
 import { referenceTo } from "../../tickets/references.ts";
 import type { TicketState } from "../../tickets/ticket.ts";
-import { isResolved, isTracked, titleOf } from "../../tickets/ticket.ts";
+import { isResolved, isTracked, staysInConsole, titleOf } from "../../tickets/ticket.ts";
 import type { Staffing } from "../staffing.ts";
 import type { CardBoard, Ping } from "./board.ts";
 import { BRIEF_TIMER } from "./briefs.ts";
@@ -99,8 +99,10 @@ export function cardSubscriber({
   }
 
   return async (tx, update) => {
-    const { ticket, events } = update;
-    const stored = await cardOf(tx, ticket.id);
+    const { before, ticket, events } = update;
+    // A sample that a real asker has joined needs a card where staff look for one.
+    const hasLeftConsole = staysInConsole(before) && !staysInConsole(ticket);
+    const stored = hasLeftConsole ? null : await cardOf(tx, ticket.id);
     if (!stored && (!isTracked(ticket) || isResolved(ticket))) return;
     const escalated = findEvent(update, "escalated");
     const isRaisedAgain = escalated ?? findEvent(update, "escalated_again");
