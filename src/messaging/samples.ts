@@ -30,6 +30,11 @@ export function nextSampleTimer(sql: Sql, subjects: string[]): Promise<(Timer & 
   );
 }
 
+export async function hasMessagesSince(sql: Sql, id: string, since: Date): Promise<boolean> {
+  const query = "select from inbox where conversation_id = $1 and received_at > $2 limit 1";
+  return (await maybeOne(sql, query, [id, since])) !== null;
+}
+
 /** Ends the leases of a process that was killed while it played. */
 export async function releaseSampleConversation(sql: Sql, id: string): Promise<void> {
   await sql.query("update conversations set busy_until = '-infinity' where id = $1", [id]);

@@ -11,7 +11,7 @@ import { saveColleagues } from "../../people/colleagues.ts";
 import type { TicketSubscriber } from "../../tickets/events.ts";
 import { addSampleResponses, markAsSample } from "../../tickets/sample-day.ts";
 import { JONAS, MEI } from "../staff.ts";
-import { moveScene, timerSubjectsOf } from "./clock.ts";
+import { makePresent, timerSubjectsOf } from "./clock.ts";
 import {
   addTicket,
   beginScene,
@@ -41,14 +41,14 @@ async function passTime(tx: Transaction, { timers }: Stage, visitor: string, ago
     const until = progress.opensAt.getTime() - ago;
     const timer = await nextSampleTimer(tx, timerSubjectsOf(progress));
     if (!timer || timer.dueAt.getTime() > until) {
-      await moveScene(tx, progress, Date.now() - until);
+      await makePresent(tx, progress, until);
       return progress;
     }
     await cancelTimers(tx, [timer.kind], [timer.subject]);
     // The desk has no handler for a card's summary, which only a model can write.
     const kind = timers[timer.kind];
     if (!kind) continue;
-    await moveScene(tx, progress, Date.now() - timer.dueAt.getTime());
+    await makePresent(tx, progress, timer.dueAt.getTime());
     await kind.fire(tx, timer);
   }
 }
@@ -87,7 +87,7 @@ async function playScene(stage: Stage, scene: Scene, log: Log): Promise<void> {
     for (const step of scene.steps.slice(stepsPlayed)) await playStep(stage, visitor, step);
   } catch (error) {
     if (!(error instanceof Refused)) throw error;
-    log.warn({ visitor, reason: error.message }, "A scene of the demo's day was cut short");
+    log.info({ visitor, reason: error.message }, "A scene of the demo's day was cut short");
   }
   await transaction(stage.db, async (tx) => {
     await passTime(tx, stage, visitor, 0);

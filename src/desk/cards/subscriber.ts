@@ -24,7 +24,7 @@ import { BRIEF_TIMER } from "./briefs.ts";
 import type { PingRules } from "./pings.ts";
 import { onCallPing, pingFor, replyNote } from "./pings.ts";
 import type { Card } from "./store.ts";
-import { cardOf, insertCard } from "./store.ts";
+import { cardOf, insertCard, saveCard } from "./store.ts";
 
 /** These change nothing that a card shows. */
 const UNSEEN: TicketChange["type"][] = ["commented", "escalation_requested", "deadline_near", "nudged"];
@@ -114,6 +114,8 @@ export function cardSubscriber({
     const isNewPost = card.postId === null;
     if (isNewPost && isResolved(ticket)) return;
     if (isNewPost) card = await board.show(tx, ticket, card);
+    // The console reads the ticket itself, so nobody would see a sample's notes or rewrites.
+    if (staysInConsole(ticket)) return saveCard(tx, card);
 
     for (const event of events) {
       if (event.type === "escalated" && isNewPost) await announce(tx, ticket, card);

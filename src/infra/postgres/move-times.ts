@@ -26,8 +26,11 @@ async function timeColumnsOf(sql: Sql, table: string): Promise<string[]> {
 
 /** Adds `ms` to every time in these rows. It is for sample data: a real record's times never move. */
 export async function moveTimes(sql: Sql, chosen: ChosenRows[], ms: number): Promise<void> {
-  for (const { table, where, key } of chosen) {
-    const moves = (await timeColumnsOf(sql, table)).map((name) => `${name} = ${name} + $2 * interval '1 ms'`);
-    await sql.query(`update ${table} set ${moves.join(", ")} where ${where}`, [key, ms]);
-  }
+  const columns = await Promise.all(chosen.map(({ table }) => timeColumnsOf(sql, table)));
+  // Sent together, they take one round trip.
+  const updates = chosen.map(({ table, where, key }, index) => {
+    const moves = columns[index]?.map((name) => `${name} = ${name} + $2 * interval '1 ms'`).join(", ");
+    return sql.query(`update ${table} set ${moves} where ${where}`, [key, ms]);
+  });
+  await Promise.all(updates);
 }
