@@ -15,6 +15,7 @@ const OWNERS = {
   "src/pending/": "confirmations approvals drafts",
   "src/desk/":
     "cards ticketless_alerts channels channel_modes pause carried_focus help_questions watches channel_questions policy_mistakes",
+  "src/demo/": "sample_scenes",
   "src/languages/": "translations",
   "src/tools/": "tool_writes audit_log plugin_logins plugin_problems",
   "src/models/": "model_usage",

@@ -69,6 +69,8 @@ export type InboxCounts = Record<View | "decisions" | "needSomeone", number>;
 /** `GET inbox/choices`: what the filters and a ticket's fields offer. */
 export interface InboxChoices {
   colleagues: (Named & { isAway: boolean })[];
+  /** For the filter: the colleagues, and anyone else who owns an open ticket. */
+  assignees: Named[];
   tags: string[];
 }
 

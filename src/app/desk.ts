@@ -1,5 +1,6 @@
 import { PLATFORMS } from "../../adapters/platforms.ts";
 import { createWebAdapter } from "../../adapters/web/adapter.ts";
+import { REPLY_MAIL_TIMER, replyMail } from "../../adapters/web/reply-mail.ts";
 import { createWebhooks } from "../../adapters/webhook/adapter.ts";
 import { findCustomer } from "../customers/store.ts";
 import { CardBoard } from "../desk/cards/board.ts";
@@ -8,6 +9,7 @@ import { ChannelQuestions } from "../desk/channel-questions.ts";
 import { CARD_RETRY_TIMER, cardRetry } from "../desk/deliveries.ts";
 import { DIGEST_TIMER, digestTimer } from "../desk/digest.ts";
 import { Homes } from "../desk/home/homes.ts";
+import { lostClaimSubscriber } from "../desk/lost-claims.ts";
 import { noticeSubscriber } from "../desk/notices.ts";
 import { routeFor, targetsFor } from "../desk/policy/rules.ts";
 import type { Policy } from "../desk/policy/schema.ts";
@@ -130,12 +132,20 @@ export async function createDesk(options: DeskOptions): Promise<Desk> {
   });
   const staffing = new Staffing(policy);
   const webhooks = new Webhooks(policy.webhooks, outbox, clockRules);
+  const missedReplies = replyMail({
+    outbox,
+    voices,
+    afterMs: config.mail ? policy.web_chat.mail_after : null,
+    origins: config.web.WEB_CHAT_ORIGINS,
+  });
 
   // In the order in which their posts are queued.
   const subscribers: TicketSubscriber[] = [
     noticeSubscriber({ outbox, voices, ratingPauseMs: policy.ratings.at_most_every }),
     cardSubscriber({ board, outbox, hours, leads: namedLeads(roster), staffing, log }),
+    lostClaimSubscriber(board),
     webhooks.subscriber,
+    missedReplies.subscriber,
     ...(options.subscribers ?? []),
   ];
   const silence = { nudgeAfterMs: policy.tickets.nudge_after, closeAfterMs: policy.tickets.close_after };
@@ -185,6 +195,7 @@ export async function createDesk(options: DeskOptions): Promise<Desk> {
     wake,
     timers: {
       ...ticketTimers(events, outbox, voices, silence),
+      [REPLY_MAIL_TIMER]: missedReplies.timer,
       [WATCH_TIMER]: watcher.timer,
       [CARD_RETRY_TIMER]: cardRetry(board),
       [TICKETLESS_TIMER]: { fire: alerts.openTicket },

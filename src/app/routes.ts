@@ -1,12 +1,15 @@
 import type { WebSettings } from "../../adapters/web/settings.ts";
 import { DEMO_PEOPLE } from "../demo/examples.ts";
 import { toolboxOf } from "../desk/outside-calls.ts";
+import type { Changes } from "../domain/changes.ts";
 import type { Readiness } from "../health/readiness.ts";
 import { apiRoutes } from "../http/api.ts";
 import { isLocal } from "../http/browser-rules.ts";
 import { changingRoutes, type Router } from "../http/changing.ts";
 import { chatRoutes } from "../http/chat.ts";
+import { liveRoutes } from "../http/console/live/routes.ts";
 import { consoleRoutes } from "../http/console/routes.ts";
+import type { SessionOptions } from "../http/console/session.ts";
 import type { Routes } from "../http/server.ts";
 import { webRoutes } from "../http/web.ts";
 import type { Core } from "./core.ts";
@@ -18,6 +21,9 @@ export interface RouterOptions {
   hasDemo: boolean;
   publicUrl(): string;
   readiness(): Promise<Readiness>;
+  changes: Changes;
+  /** Aborted when the server is about to close. */
+  closing: AbortSignal;
 }
 
 /** Routes that are made anew for each policy. */
@@ -29,7 +35,7 @@ function followingPolicy(live: LiveCore, make: (core: Core) => Router): Router {
 /** What a web process serves to programs and browsers. */
 export function createRouters(
   live: LiveCore,
-  { settings, hasDemo, publicUrl, readiness }: RouterOptions,
+  { settings, hasDemo, publicUrl, readiness, changes, closing }: RouterOptions,
 ): Routes["routers"] {
   const {
     desk: { db, log },
@@ -37,6 +43,10 @@ export function createRouters(
   } = live.current;
   const inbox = live.intake;
   const isDemo = hasDemo ? isLocal : () => false;
+  const session = (): SessionOptions => {
+    const { adapters, identity } = live.current.desk;
+    return { db, adapters, identity, publicUrl, isDemo };
+  };
   return [
     followingPolicy(live, ({ desk: { policy, approvals }, gateway }) =>
       apiRoutes({
@@ -49,22 +59,28 @@ export function createRouters(
     ),
     webRoutes({
       // Made once, so that its counts of streams and requests go on.
-      chatApi: chatRoutes({ db, inbox, settings, log, isDemo }),
-      consoleApi: followingPolicy(
-        live,
-        ({ desk: { policy, roster, adapters, identity }, gateway, presses }) =>
-          consoleRoutes({
-            db,
-            adapters,
-            identity,
-            presses,
-            gateway,
-            triage: roster.triage,
-            timeZone: policy.hours.zone,
-            readiness,
-            publicUrl,
-            isDemo,
-          }),
+      chatApi: chatRoutes({ db, inbox, changes, settings, log, desk: () => live.current.desk, isDemo }),
+      // A stream lasts for hours, and must not keep an old policy's core open.
+      consoleApi: liveRoutes({ changes, closing, log, session }).use(
+        followingPolicy(
+          live,
+          ({ desk: { policy, roster, adapters, identity, staffing, staff, channels }, gateway, presses }) =>
+            consoleRoutes({
+              db,
+              adapters,
+              identity,
+              presses,
+              gateway,
+              roster,
+              policy,
+              staffing,
+              staff,
+              channels,
+              readiness,
+              publicUrl,
+              isDemo,
+            }),
+        ),
       ),
       chatOrigins: settings.WEB_CHAT_ORIGINS,
       demo: { model: model?.name ?? null, people: DEMO_PEOPLE },

@@ -36,7 +36,7 @@ export interface DeliveryRef {
   ticketId: number;
   participantId: string;
   /** Null for a nudge. It answers all the participants who share its recipient's place. */
-  reply: { writer: Address; writtenAt: string; participantIds: string[] } | null;
+  reply: { writer: Address; writerName?: string; writtenAt: string; participantIds: string[] } | null;
   /** One of a reply's files. Only its failure matters. */
   isFile?: boolean;
 }
@@ -91,6 +91,7 @@ export class ReplyCommands {
         body.push(say(wording("about_ticket", { ticket: ticketId })));
       const reply = {
         writer: person.id,
+        writerName: person.name,
         writtenAt: await markSending(tx, ticketId, participantIds),
         participantIds,
       };

@@ -55,7 +55,7 @@ async function forgetInAdapters(sql: Sql): Promise<void> {
 
 async function forgetConversations(sql: Sql): Promise<void> {
   const { rows } = await sql.query<{ id: string }>(
-    "update conversations set checkpoint_id = null where id in (table their_conversations) returning id",
+    "update conversations set checkpoint_id = null, page = null where id in (table their_conversations) returning id",
   );
   await deleteCheckpoints(
     sql,

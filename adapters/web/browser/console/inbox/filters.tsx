@@ -68,7 +68,7 @@ export function Filters({ accountName, hasStatus, ...props }: FilterProps): VNod
   const { value: choices, reload } = useLive<InboxChoices>("inbox/choices");
   const [isPicking, setPicking] = useState(false);
   const tags = choices?.tags.map((tag): [string, string] => [tag, tag]) ?? [];
-  const people = choices?.colleagues.map(({ id, name }): [string, string] => [id, name]) ?? [];
+  const people = choices?.assignees.map(({ id, name }): [string, string] => [id, name]) ?? [];
   function pick({ id }: { id: number }): void {
     setPicking(false);
     props.onChange({ account: id });
