@@ -11,7 +11,7 @@ export function lengthInWords(ms: number): string {
 }
 
 function dayOf(time: Date, now: Date): string {
-  const year = time.getFullYear() === now.getFullYear() ? undefined : "numeric";
+  const year = Math.abs(now.getTime() - time.getTime()) < 180 * DAY_MS ? undefined : "numeric";
   return time.toLocaleDateString([], { day: "numeric", month: "short", year });
 }
 

@@ -25,6 +25,7 @@ export function TicketSummary({ ticket, hasDraft }: { ticket: TicketRow; hasDraf
       <span class="line">
         {priority === "high" && <ChevronsUp class="high" role="img" aria-label="High priority" />}
         <span class="one-line grows">{subject}</span>
+        {hasDraft && <b class="draft-mark small">Draft</b>}
         <span class="quiet small">#{id}</span>
       </span>
       <span class="line">
@@ -35,7 +36,6 @@ export function TicketSummary({ ticket, hasDraft }: { ticket: TicketRow; hasDraf
               {colleague} is answering
             </span>
           )}
-          {hasDraft && <span class="badge accent">Draft</span>}
           <StateBadges ticket={ticket} />
           {tags.map((tag) => (
             <span key={tag} class="badge">

@@ -26,57 +26,54 @@ export function TicketHeader({ ticket, controls, backHref, onDetails }: Props): 
 
   return (
     <header class="ticket-head">
-      <div class="line">
+      <div class="line who">
         <a class="button plain icon back" href={backHref} aria-label="Back to the list">
           <ArrowLeft />
         </a>
-        <h2 class="one-line grows" title={subject}>
-          {subject}
-        </h2>
-        <button type="button" class="plain details-switch" onClick={onDetails}>
-          <PanelRight />
-          Details
+        <h2 class="one-line">{asker ?? account?.name ?? "No asker"}</h2>
+        <span class="quiet">#{id}</span>
+      </div>
+      <div class="buttons">
+        <button
+          type="button"
+          class="claim"
+          title={`Make it yours (${keyInWords("claim")})`}
+          aria-disabled={isResolved || isMine}
+          onClick={claim}
+        >
+          <UserCheck />
+          {isMine ? "Yours" : "Claim"}
+        </button>
+        <button
+          type="button"
+          title={`Snooze (${keyInWords("snooze")})`}
+          aria-disabled={isResolved}
+          onClick={snooze}
+        >
+          <Moon />
+          Snooze
+        </button>
+        <button
+          type="button"
+          class="primary"
+          title={`Resolve, and tell the customer (${keyInWords("resolve")})`}
+          aria-disabled={isResolved}
+          onClick={resolve}
+        >
+          <Check />
+          Resolve
         </button>
       </div>
-      <div class="state">
-        <span class="badges grows">
-          <span class="quiet small one-line">
-            #{id} · {asker ?? account?.name ?? "No asker"}
-          </span>
-          <StateBadges ticket={ticket} />
+      <div class="line state">
+        <span class="quiet one-line grows" title={subject}>
+          {subject}
         </span>
-        <div class="buttons">
-          <button
-            type="button"
-            class="claim"
-            title={`Make it yours (${keyInWords("claim")})`}
-            aria-disabled={isResolved || isMine}
-            onClick={claim}
-          >
-            <UserCheck />
-            {isMine ? "Yours" : "Claim"}
-          </button>
-          <button
-            type="button"
-            title={`Snooze (${keyInWords("snooze")})`}
-            aria-disabled={isResolved}
-            onClick={snooze}
-          >
-            <Moon />
-            Snooze
-          </button>
-          <button
-            type="button"
-            class="primary"
-            title={`Resolve, and tell the customer (${keyInWords("resolve")})`}
-            aria-disabled={isResolved}
-            onClick={resolve}
-          >
-            <Check />
-            Resolve
-          </button>
-        </div>
+        <StateBadges ticket={ticket} />
       </div>
+      <button type="button" class="plain details-switch" onClick={onDetails}>
+        <PanelRight />
+        Details
+      </button>
       <Result controls={controls} spot="header" />
     </header>
   );
