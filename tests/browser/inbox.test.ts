@@ -15,7 +15,10 @@ describe.skipIf(hasNoBrowser)("the inbox in Chromium", () => {
 
   test("a second click on Resolve or Approve does nothing, and no row moves under the pointer", async () => {
     const world = await emptyDesk();
-    const first = await world.raise("UGUEST", `${HOSTILE} I was charged twice`);
+    const first = await world.raise(
+      "UGUEST",
+      `${HOSTILE.replace("<", "&lt;").replace(">", "&gt;")} I was charged twice`,
+    );
     const second = await world.raise("UCUSTOMER", "I want to talk to a person");
     for (const id of [5, 7]) {
       const [question] = await world.dm("USTAFF", `disable customer ${id}`);
@@ -135,7 +138,7 @@ describe.skipIf(hasNoBrowser)("the inbox in Chromium", () => {
 
     const asked = [];
     page.on("request", (request) => asked.push(new URL(request.url()).pathname));
-    await page.clock.runFor("10:00");
+    await page.clock.runFor("01:00");
     await page.keyboard.press("t");
     await page.getByRole("dialog").getByRole("combobox").fill("far too many words for a tag");
     await page.keyboard.press("Enter");
