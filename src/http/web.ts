@@ -3,6 +3,9 @@ import type { DemoSetUp } from "../../adapters/web/page-types.ts";
 import { packagePath } from "../infra/package-path.ts";
 import { ownPagesOnly, pageHeaders } from "./browser-rules.ts";
 
+/** A browser that has the script can then show the button, and say what is wrong, while the service is down. */
+const SCRIPT_HEADERS = { "cache-control": "public, max-age=300, stale-while-revalidate=604800" };
+
 export interface WebOptions {
   chatApi: Router;
   consoleApi: Router;
@@ -26,7 +29,7 @@ export function webRoutes({ chatApi, consoleApi, chatOrigins, demo, publicUrl, i
     .get("/", (_request, response) => response.redirect("/console"))
     .get("/console", pageHeaders(), page)
     .get("/chat", pageHeaders(chatOrigins), page)
-    .get("/chat.js", (_request, response) => response.sendFile("chat.js", { root, maxAge: "5m" }))
+    .get("/chat.js", (_request, response) => response.sendFile("chat.js", { root, headers: SCRIPT_HEADERS }))
     .use("/assets", express.static(`${root}/assets`, { immutable: true, maxAge: "1y" }))
     .get("/demo/api", onlyInDemo, ...guards, (_request, response) => response.json(demo))
     .use("/chat/api", ...guards, chatApi)

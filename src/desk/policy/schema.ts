@@ -210,8 +210,9 @@ export function policySchema(
   const webChat = z.strictObject({
     guest_uploads: z.boolean("must be true or false").default(false),
     mail_after: durationOrOff.prefault("off").superRefine((after, context) => {
+      if (after === null) return;
       const missing = ["SMTP_URL", "WEB_CHAT_ORIGINS"].filter((name) => !environment[name]);
-      if (after !== null && missing.length > 0)
+      if (missing.length > 0)
         context.addIssue(`needs ${missing.join(" and ")} to be set, in the environment or in .env`);
     }),
   });

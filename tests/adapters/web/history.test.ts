@@ -33,8 +33,9 @@ test("a linked guest who signs in has one history and one ticket, the guest sees
   expect(JSON.stringify(world.slack.postsIn("CTRIAGE"))).toContain("The reference is walrus");
   await world.dm("ULEAD", `reply ${id}: Found the walrus.`);
   expect(await said(dana)).toMatch(/reference is walrus.*Found the walrus/);
-  await guest.send({ text: `show ticket ${id}` });
+  for (const text of [`show ticket ${id}`, "I am signed out now"]) await guest.send({ text });
   await world.settled();
+  expect(JSON.stringify(world.slack.postsIn("CTRIAGE"))).toContain("I am signed out now");
   expect(await said(guest)).toContain("After the link");
   expect(await said(guest)).not.toContain("walrus");
   expect(await guest.state()).toMatchObject({ repliesNeedSignIn: true });

@@ -74,7 +74,7 @@ export function Chat({ credential, examples = [], frame }: Props): VNode {
 
   return (
     <div class="chat">
-      <Header state={conversation} frame={frame} />
+      <Header state={conversation} hasGivenUp={problem?.isFinal ?? false} frame={frame} />
       <div class="chat-body">
         {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard */}
         <div class="chat-log" role="log" aria-label="Conversation" tabIndex={0} ref={log}>

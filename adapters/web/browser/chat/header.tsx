@@ -22,15 +22,21 @@ export interface Frame {
   onClose(): void;
 }
 
+interface Props {
+  state: ChatState | undefined;
+  hasGivenUp: boolean;
+  frame: Frame | undefined;
+}
+
 /** Says who has the conversation. In a site's frame it is also the title bar. */
-export function Header({ state, frame }: { state: ChatState | undefined; frame: Frame | undefined }): VNode {
+export function Header({ state, hasGivenUp, frame }: Props): VNode {
   return (
     <div class={frame ? "chat-head framed" : "chat-head"}>
       <Face of={state?.answerer ?? { is: "team" }} />
       <div class="grows">
         {frame && <h1 class="one-line">{frame.title}</h1>}
         <p class="one-line small" role="status">
-          {state ? inWords(state) : "Connecting…"}
+          {hasGivenUp ? "Not connected" : state ? inWords(state) : "Connecting…"}
         </p>
       </div>
       {frame && (

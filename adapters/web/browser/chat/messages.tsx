@@ -66,7 +66,7 @@ export function UnsentBody({ message, onRetry, onTakeBack }: UnsentProps): VNode
         <div class="chat-failure small">
           <p role="alert">
             <CircleAlert /> Not sent. {problem}
-            {!isRefused && " It is kept, and will go by itself."}
+            {!isRefused && " We will keep trying."}
           </p>
           <button
             type="button"

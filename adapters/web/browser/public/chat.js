@@ -279,7 +279,7 @@
     if (!words.querySelector("b"))
       words.replaceChildren(
         element("b", "", "We can't reach support just now"),
-        "The chat will open here by itself as soon as we can.",
+        "We will keep trying, and the chat will open here.",
       );
     timer = setTimeout(load, isOpen ? RETRY_MS.open : RETRY_MS.closed);
   }
@@ -342,6 +342,9 @@
 
   /** @returns {void} */
   function mount() {
+    // A site may add the tag again for another visitor, and the last one's chat must not stay.
+    document.querySelector(`deskhand-chat[data-origin="${origin}"]`)?.remove();
+    host.dataset.origin = origin;
     document.body.append(host);
     openIfLinked();
     loadIfExpected();
