@@ -6,7 +6,6 @@ import { WEB, webChatOf } from "../../src/domain/web.ts";
 import { sha256 } from "../../src/infra/hashing.ts";
 import type { Database } from "../../src/infra/postgres/database.ts";
 import { attachUploads } from "../../src/messaging/uploads.ts";
-import { carryOver } from "./history.ts";
 import { isGuest } from "./visitors.ts";
 
 export const messageSchema = z
@@ -34,7 +33,6 @@ export async function acceptFrom(
 ): Promise<void> {
   const message = { key: address(WEB, `${visitor}/${id}`), sender: address(WEB, visitor) };
   const files = await attachUploads(db, message, uploads);
-  await carryOver(db, visitor, press);
   await inbox.accept({
     ...message,
     place: webChatOf(visitor),

@@ -1,11 +1,10 @@
 import type { ServerResponse } from "node:http";
 import { pipeline } from "node:stream/promises";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Changes, Unsubscribe } from "../../src/domain/changes.ts";
+import type { Changes, Subject, Unsubscribe } from "../../src/domain/changes.ts";
 import type { OutlineEntry } from "../../src/domain/outline.ts";
 import { SECOND_MS } from "../../src/infra/time.ts";
-import type { ChatEntry, ChatEvent } from "./chat-types.ts";
-import type { ChatSource, View } from "./view.ts";
+import type { ChatEntry, ChatEvent, ChatState } from "./chat-types.ts";
 
 /** Changes that come closer together than this are read as one. */
 const BETWEEN_READS_MS = 50;
@@ -15,6 +14,21 @@ const STREAM_MS = 45 * SECOND_MS;
 const CUT_OFF_MS = 2 * STREAM_MS;
 /** A client that stops reading leaves this much, or one entry, in memory. */
 const BATCH_BYTES = 64_000;
+
+/** A visitor's chat as it is now, without its entries' contents. */
+export interface View {
+  outline: OutlineEntry[];
+  state: ChatState;
+  /** What must be followed to hear of its changes. */
+  subjects: [Subject, string[]][];
+}
+
+export interface ChatSource {
+  /** Those that are known before it is read. */
+  subjects: View["subjects"];
+  read(): Promise<View>;
+  fillIn(outline: OutlineEntry[]): Promise<ChatEntry[]>;
+}
 
 type Load = (outline: OutlineEntry[]) => AsyncIterable<ChatEntry>;
 

@@ -1,8 +1,8 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { pageOnSite } from "../../../adapters/web/reply-mail.ts";
 import { readPolicy } from "../../../src/app/config.ts";
+import { pageOnSite } from "../../../src/http/chat/reply-mail.ts";
 import { fakeMail } from "../../support/fake-mail.ts";
 import { scratchFolder } from "../../support/servers.ts";
 import { escalate, newGuest, siteToken, visitor, webWorld } from "../../support/web.ts";

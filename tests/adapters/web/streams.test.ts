@@ -1,7 +1,7 @@
 import { Writable } from "node:stream";
 import { expect, test } from "vitest";
 import { streamTo } from "../../../adapters/web/stream.ts";
-import { chatSource } from "../../../adapters/web/view.ts";
+import { chatSource } from "../../../src/http/chat/view.ts";
 import { OpenStreams } from "../../../src/http/streams.ts";
 import { until } from "../../support/servers.ts";
 import { newGuest, siteToken, visitor, webWorld } from "../../support/web.ts";

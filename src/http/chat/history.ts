@@ -1,14 +1,14 @@
-import { findCustomer } from "../../src/customers/store.ts";
-import type { Press } from "../../src/domain/message.ts";
-import { type Address, address, type Person, splitAddress } from "../../src/domain/people.ts";
-import { VISITOR_NAME, WEB, webChatOf } from "../../src/domain/web.ts";
-import { type Database, type Sql, transaction } from "../../src/infra/postgres/database.ts";
-import { conversationAt, ensureConversation } from "../../src/messaging/conversations.ts";
-import { carryQuestion } from "../../src/pending/signed-in.ts";
-import { findLink, link, linkedAsAccount, lockLink } from "../../src/people/links.ts";
-import type { HandlingCommands } from "../../src/tickets/handling.ts";
-import { carryTickets } from "../../src/tickets/signed-in.ts";
-import { GUEST_PREFIX, type Visitor, vouchedFor } from "./visitors.ts";
+import { GUEST_PREFIX, type Visitor, vouchedFor } from "../../../adapters/web/visitors.ts";
+import { findCustomer } from "../../customers/store.ts";
+import type { Press } from "../../domain/message.ts";
+import { type Address, address, type Person, splitAddress } from "../../domain/people.ts";
+import { VISITOR_NAME, WEB, webChatOf } from "../../domain/web.ts";
+import { type Database, type Sql, transaction } from "../../infra/postgres/database.ts";
+import { conversationAt, ensureConversation } from "../../messaging/conversations.ts";
+import { carryQuestion } from "../../pending/signed-in.ts";
+import { findLink, link, linkedAsAccount, lockLink } from "../../people/links.ts";
+import type { HandlingCommands } from "../../tickets/handling.ts";
+import { carryTickets } from "../../tickets/signed-in.ts";
 
 // One history for a customer who began as a guest. It rests on links alone, and never on sharing a browser.
 

@@ -1,34 +1,18 @@
-import type { Subject } from "../../src/domain/changes.ts";
-import type { OutlineEntry } from "../../src/domain/outline.ts";
-import { address } from "../../src/domain/people.ts";
-import { type Entry, WEB, webChatOf } from "../../src/domain/web.ts";
-import type { Sql } from "../../src/infra/postgres/database.ts";
-import { conversationAt } from "../../src/messaging/conversations.ts";
-import { detailsOf } from "../../src/messaging/entry-details.ts";
-import { outlineOf, transcriptsIn } from "../../src/messaging/transcript.ts";
-import { unseenIn } from "../../src/messaging/visits.ts";
-import { writingIn } from "../../src/messaging/writing.ts";
-import { openTicketsIn } from "../../src/tickets/store.ts";
-import { isTracked, isWithStaff, type TicketState } from "../../src/tickets/ticket.ts";
-import type { Answerer, ChatEntry, ChatState } from "./chat-types.ts";
+import type { Answerer, ChatState } from "../../../adapters/web/chat-types.ts";
+import { allForPage, markdownPart } from "../../../adapters/web/render.ts";
+import type { ChatSource, View } from "../../../adapters/web/stream.ts";
+import { isGuest, vouchedFor } from "../../../adapters/web/visitors.ts";
+import { address } from "../../domain/people.ts";
+import { type Entry, WEB, webChatOf } from "../../domain/web.ts";
+import type { Sql } from "../../infra/postgres/database.ts";
+import { conversationAt } from "../../messaging/conversations.ts";
+import { detailsOf } from "../../messaging/entry-details.ts";
+import { outlineOf, transcriptsIn } from "../../messaging/transcript.ts";
+import { unseenIn } from "../../messaging/visits.ts";
+import { writingIn } from "../../messaging/writing.ts";
+import { openTicketsIn } from "../../tickets/store.ts";
+import { isTracked, isWithStaff, type TicketState } from "../../tickets/ticket.ts";
 import { historyOf } from "./history.ts";
-import { allForPage, markdownPart } from "./render.ts";
-import { isGuest, vouchedFor } from "./visitors.ts";
-
-/** A visitor's chat as it is now, without its entries' contents. */
-export interface View {
-  outline: OutlineEntry[];
-  state: ChatState;
-  /** What must be followed to hear of its changes. */
-  subjects: [Subject, string[]][];
-}
-
-export interface ChatSource {
-  /** Those that are known before it is read. */
-  subjects: View["subjects"];
-  read(): Promise<View>;
-  fillIn(outline: OutlineEntry[]): Promise<ChatEntry[]>;
-}
 
 export interface SourceOptions {
   withTraces: boolean;

@@ -1,17 +1,17 @@
-import { findContact } from "../../src/customers/contacts.ts";
-import { findCustomer } from "../../src/customers/store.ts";
-import { type Address, splitAddress } from "../../src/domain/people.ts";
-import { OPEN_CHAT, WEB } from "../../src/domain/web.ts";
-import type { Sql } from "../../src/infra/postgres/database.ts";
-import type { Voices } from "../../src/languages/voices.ts";
-import { lockConversation } from "../../src/messaging/conversations.ts";
-import { mail } from "../../src/messaging/mail.ts";
-import type { Outbox } from "../../src/messaging/outbox/outbox.ts";
-import { setTimer, type TimerKind } from "../../src/messaging/timers.ts";
-import { takeMissedReply } from "../../src/messaging/visits.ts";
-import { findLink } from "../../src/people/links.ts";
-import { findEvent, type TicketSubscriber } from "../../src/tickets/events.ts";
-import { vouchedFor } from "./visitors.ts";
+import { vouchedFor } from "../../../adapters/web/visitors.ts";
+import { findContact } from "../../customers/contacts.ts";
+import { findCustomer } from "../../customers/store.ts";
+import { type Address, splitAddress } from "../../domain/people.ts";
+import { OPEN_CHAT, WEB } from "../../domain/web.ts";
+import type { Sql } from "../../infra/postgres/database.ts";
+import type { Voices } from "../../languages/voices.ts";
+import { lockConversation } from "../../messaging/conversations.ts";
+import { mail } from "../../messaging/mail.ts";
+import type { Outbox } from "../../messaging/outbox/outbox.ts";
+import { setTimer, type TimerKind } from "../../messaging/timers.ts";
+import { takeMissedReply } from "../../messaging/visits.ts";
+import { findLink } from "../../people/links.ts";
+import { findEvent, type TicketSubscriber } from "../../tickets/events.ts";
 
 export const REPLY_MAIL_TIMER = "reply_mail";
 
