@@ -1,5 +1,5 @@
-import { placeOf } from "../../../adapters/web/chat.ts";
 import { moveSampleQuestions } from "../../desk/samples.ts";
+import { webChatOf } from "../../domain/web.ts";
 import { type Database, type Transaction, transaction } from "../../infra/postgres/database.ts";
 import { HOUR_MS, SECOND_MS } from "../../infra/time.ts";
 import { conversationAt } from "../../messaging/conversations.ts";
@@ -27,7 +27,7 @@ export function timerSubjectsOf({ ticketIds }: Progress): string[] {
 /** In the order in which locks are taken: the conversation, its tickets, their timers. */
 export async function moveScene(tx: Transaction, progress: Progress, ms: number): Promise<void> {
   const { visitor, ticketIds, opensAt } = progress;
-  const conversation = await conversationAt(tx, placeOf(visitor));
+  const conversation = await conversationAt(tx, webChatOf(visitor));
   if (conversation) {
     await moveSampleQuestions(tx, await moveSampleConversation(tx, conversation.id, ms), ms);
     await moveSampleConfirmations(tx, conversation.id, ms);
@@ -53,7 +53,7 @@ export async function moveDayToToday(db: Database): Promise<void> {
       const { lastAt, isByPerson } = await activitySince(tx, ticketIds, opensAt);
       const breakMs = Date.now() - (lastAt ?? opensAt).getTime();
       if (isByPerson || breakMs < SHORTEST_BREAK_MS) return;
-      const conversation = await conversationAt(tx, placeOf(visitor));
+      const conversation = await conversationAt(tx, webChatOf(visitor));
       if (conversation && (await hasMessagesSince(tx, conversation.id, opensAt))) return;
       await moveScene(tx, progress, breakMs);
     });

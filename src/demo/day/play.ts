@@ -1,7 +1,7 @@
-import { placeOf } from "../../../adapters/web/chat.ts";
 import { findCustomer } from "../../customers/store.ts";
 import { endWatches, watchesIn } from "../../desk/watching/store.ts";
 import { Refused } from "../../domain/errors.ts";
+import { webChatOf } from "../../domain/web.ts";
 import type { Log } from "../../infra/log.ts";
 import { type Database, type Transaction, transaction } from "../../infra/postgres/database.ts";
 import { conversationAt } from "../../messaging/conversations.ts";
@@ -69,7 +69,7 @@ async function playStep(stage: Stage, visitor: string, step: Step): Promise<void
 async function beginOrResume(stage: Stage, scene: Scene): Promise<Progress> {
   const { db } = stage;
   const visitor = visitorIn(scene);
-  const conversation = await conversationAt(db, placeOf(visitor));
+  const conversation = await conversationAt(db, webChatOf(visitor));
   if (!(await hasBegun(db, visitor))) {
     const isGone = typeof scene.who === "number" && !(await findCustomer(db, scene.who));
     await beginScene(db, visitor, new Date(), isGone || conversation !== null);
@@ -92,7 +92,7 @@ async function playScene(stage: Stage, scene: Scene, log: Log): Promise<void> {
   await transaction(stage.db, async (tx) => {
     await passTime(tx, stage, visitor, 0);
     // The service would make a ticket of a watched message, and that would be no sample.
-    await endWatches(tx, await watchesIn(tx, placeOf(visitor)));
+    await endWatches(tx, await watchesIn(tx, webChatOf(visitor)));
     await endScene(tx, visitor);
   });
 }

@@ -1,9 +1,8 @@
-import { placeOf } from "../../../adapters/web/chat.ts";
 import { Refused } from "../../domain/errors.ts";
 import { type Content, conversationKey } from "../../domain/message.ts";
 import { address } from "../../domain/people.ts";
 import { buttonsIn } from "../../domain/reply.ts";
-import { WEB } from "../../domain/web.ts";
+import { WEB, webChatOf } from "../../domain/web.ts";
 import type { Database, Transaction } from "../../infra/postgres/database.ts";
 import { conversationAt } from "../../messaging/conversations.ts";
 import type { Inbox } from "../../messaging/inbox/inbox.ts";
@@ -64,7 +63,7 @@ export function actAsStaff(
 
 async function contentOf(db: Database, progress: Progress, step: VisitorStep): Promise<Content> {
   if ("says" in step) return { text: step.says.replace("{ticket}", () => String(ticketInHand(progress))) };
-  const entries = await transcriptsIn(db).entriesOf(conversationKey(placeOf(progress.visitor)));
+  const entries = await transcriptsIn(db).entriesOf(conversationKey(webChatOf(progress.visitor)));
   const button = entries
     .flatMap(({ body }) => buttonsIn(body))
     .findLast(({ label }) => label === step.presses);
@@ -79,7 +78,7 @@ export async function actAsVisitor(
   step: VisitorStep,
 ): Promise<void> {
   const { visitor, stepsPlayed } = progress;
-  const place = placeOf(visitor);
+  const place = webChatOf(visitor);
   const key = address(WEB, `${visitor}/sample-${stepsPlayed}`);
   const content = await contentOf(db, progress, step);
   const sender = address(WEB, visitor);
@@ -96,6 +95,6 @@ export async function actAsVisitor(
 }
 
 export async function deliverPosts({ db, sender }: Stage, visitor: string): Promise<void> {
-  const conversation = await conversationAt(db, placeOf(visitor));
+  const conversation = await conversationAt(db, webChatOf(visitor));
   if (conversation) await sender.flush(conversation.id);
 }
