@@ -59,7 +59,7 @@ export function replyMail({ outbox, voices, afterMs, origins }: ReplyMailOptions
     async subscriber(tx, update) {
       const participantId = findEvent(update, "reply_delivered")?.participantId;
       const reached = update.ticket.participants.find(({ id }) => id === participantId);
-      if (afterMs === null || reached?.place?.platform !== WEB) return;
+      if (afterMs === null || reached?.place?.platform !== WEB || update.ticket.isSample) return;
       const timer = { kind: REPLY_MAIL_TIMER, subject: reached.conversationId };
       await setTimer(tx, timer, new Date(Date.now() + afterMs));
     },

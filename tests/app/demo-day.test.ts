@@ -8,7 +8,7 @@ import { moveScene } from "../../src/demo/day/clock.ts";
 import { finishedScenes } from "../../src/demo/day/progress.ts";
 import { visitorIn } from "../../src/demo/day/scene.ts";
 import { STORY } from "../../src/demo/day/story.ts";
-import { DEMO_LEAD } from "../../src/demo/staff.ts";
+import { DEMO_LEAD, JONAS, MEI } from "../../src/demo/staff.ts";
 import { transaction } from "../../src/infra/postgres/database.ts";
 import { DAY_MS } from "../../src/infra/time.ts";
 import { moveSamplesToToday } from "../../src/tickets/samples.ts";
@@ -24,18 +24,24 @@ const minutesTo = (time) => `round(extract(epoch from ${time} - now()) / 60)::in
 const openDay = (world, isDemo = true) =>
   openDemoDay(loadConfig(world.env), { ...world.storage, isDemo }, silentLog);
 
-async function command(world, work) {
-  const { tickets } = await createDesk({ config: loadConfig(world.env), db: world.db, log: silentLog });
-  await transaction(world.db, (tx) => work(tickets.handling, tx, { person: DEMO_LEAD, origin: "console" }));
+async function inConsole(world, path, body?) {
+  const response = await fetch(`${world.serviceUrl}/console/api/${path}`, {
+    method: body ? "POST" : "GET",
+    headers: { "content-type": "application/json" },
+    body: body && JSON.stringify({ key: randomUUID(), ...body }),
+  });
+  return response.json();
 }
 
-async function pressInConsole(world, body) {
-  const response = await fetch(`${world.serviceUrl}/console/api/queue`, {
-    method: "POST",
-    headers: { "content-type": "application/json" },
-    body: JSON.stringify({ key: randomUUID(), ...body }),
+async function act(world, id, action) {
+  const { version } = await inConsole(world, `inbox/tickets/${id}`);
+  const result = await inConsole(world, "inbox/actions", {
+    tickets: [{ id, version }],
+    action,
+    isConfirmed: true,
   });
-  expect(response.status, await response.text()).toBe(200);
+  expect(result, action.name).toMatchObject([{ status: "done" }]);
+  await world.settled();
 }
 
 /** Fires every timer that there is, however far off. */
@@ -124,8 +130,13 @@ test("the day is made once, whole, and is today's when the demo is started again
   const [worked] = await column(
     "select id from tickets where issue = 'Logo looks blurred on invoices' and is_sample",
   );
-  await command(world, (handling, tx, actor) =>
-    handling.edit(tx, actor, { ticketId: worked, addTags: ["pdf"] }),
+  const { tickets } = await createDesk({ config: loadConfig(world.env), db, log: silentLog });
+  await transaction(db, (tx) =>
+    tickets.handling.edit(
+      tx,
+      { person: DEMO_LEAD, origin: "console" },
+      { ticketId: worked, addTags: ["pdf"] },
+    ),
   );
   for (const scene of await finishedScenes(db))
     await transaction(db, (tx) => moveScene(tx, scene, -9 * DAY_MS));
@@ -162,13 +173,18 @@ test("the day posts nothing to a connected platform, until a real asker joins on
   const mail = await fakeMail();
   const world = await surroundings({
     withTeams: true,
-    env: { ...mail.env, DESKHAND_LEADS: `slack:ULEAD,teams:${PEOPLE.lead}` },
+    env: {
+      ...mail.env,
+      WEB_CHAT_ORIGINS: "https://www.example.com",
+      DESKHAND_LEADS: `slack:ULEAD,teams:${PEOPLE.lead}`,
+    },
     policy: {
       webhooks: { tracker: { url: hook.url, secret: "a secret of some length" } },
       tickets: { nudge_after: "1h", close_after: "1h" },
       hours: { week: { mon: "00:00-00:01" } },
       deadlines: [{ first_response: "1h", resolution: "8h", around_the_clock: true }],
       on_call: { rota: ["slack:USTAFF"] },
+      web_chat: { mail_after: "5m" },
       assignment: { by: "in_turn" },
     },
   });
@@ -203,31 +219,26 @@ test("the day posts nothing to a connected platform, until a real asker joins on
       "Currency",
     ].map(idOf),
   );
+  const reply = (text) => ({ name: "reply", text, to: "all", files: [] });
+  const { colleagues } = await inConsole(world, "inbox/choices");
+  expect(colleagues.map(({ id }) => id)).toEqual(expect.arrayContaining([JONAS.id, MEI.id, "slack:USTAFF"]));
+  for (const [id, action] of [
+    [late, reply("Refunded, and sorry.")],
+    [late, { name: "resolve" }],
+    [late, { name: "reopen" }],
+    [refunded, { name: "reopen" }],
+    [webhooks, reply("They are on their way.")],
+    [webhooks, { name: "waiting", waitingOn: "customer" }],
+    [guests, { name: "link_customer", customerId: 15 }],
+    [guests, { name: "snooze", until: "2d" }],
+    [sameLinks, { name: "merge", into: links }],
+    [links, { name: "assign", to: "slack:USTAFF" }],
+    [links, { name: "note", text: "Yours now.", files: [] }],
+    [reminders, { name: "escalate" }],
+  ])
+    await act(world, id, action);
   const [{ id: approval }] = await rows("select id from approvals");
-  for (const body of [
-    { action: "reply", id: `t${late}`, text: "Refunded, and sorry." },
-    { action: "resolve", id: `t${late}` },
-    { action: "reopen", id: `t${late}` },
-    { action: "reopen", id: `t${refunded}` },
-    { action: "reply", id: `t${webhooks}`, text: "They are on their way." },
-    { action: "waiting", id: `t${webhooks}`, waitingOn: "customer" },
-    { action: "link_customer", id: `t${guests}`, text: "15" },
-    { action: "snooze", id: `t${guests}`, minutes: 60 },
-    { action: "approve", id: approval },
-  ]) {
-    await pressInConsole(world, body);
-    await world.settled();
-  }
-  const { tickets } = await createDesk({ config: loadConfig(world.env), db: world.db, log: silentLog });
-  await transaction(world.db, async (tx) => {
-    const actor = { person: DEMO_LEAD, origin: "console" };
-    await tickets.merge(tx, actor, { ticketId: sameLinks, intoId: links });
-    await tickets.handling.edit(tx, actor, {
-      ticketId: links,
-      assignee: { id: "slack:USTAFF", name: "Sam" },
-    });
-    await tickets.requests.escalate(tx, actor, { ticketId: reminders, reason: "asked", words: "Urgent" });
-  });
+  await inConsole(world, "queue", { action: "approve", id: approval });
   expect(await rows("select status from customers where id = 3")).toEqual([{ status: "active" }]);
 
   // It waits again, to expire. The second round closes the ticket whose customer was nudged in the first.
