@@ -15,7 +15,7 @@ export function fakeFiles({ url, methods, posts, nextTs }, token) {
     "files.info": ({ file }) => ({ file: fileObject(file) }),
     "files.getUploadURLExternal": ({ filename }) => ({
       file_id: filename,
-      upload_url: `${url}/upload/${filename}`,
+      upload_url: `${url}/upload/${encodeURIComponent(filename)}`,
     }),
     "files.completeUploadExternal": ({ files: named, channel_id, thread_ts }) => {
       const [{ id: name }] = JSON.parse(named);
@@ -39,7 +39,7 @@ export function fakeFiles({ url, methods, posts, nextTs }, token) {
     serve(request, body, response) {
       const [, folder, name] = request.url.split("/");
       if (folder === "upload") {
-        uploaded[name] = body;
+        uploaded[decodeURIComponent(name)] = body;
         response.end("OK");
       } else if (folder === "sign-in") {
         response.writeHead(200, { "content-type": "text/html; charset=utf-8" }).end(SIGN_IN_PAGE);

@@ -7,8 +7,6 @@ import { Dialog } from "./dialog.tsx";
 import { type RequestHeaders, saveFile, usePicture } from "./file-fetching.ts";
 import "./files.css";
 
-const DOUBLE_CLICK_MS = 600;
-
 interface FileProps {
   file: FileLink;
   url: string;
@@ -30,10 +28,8 @@ export function FileLabel({ name, detail }: { name: string; detail: string }): V
 function SaveButton({ file: { name, bytes }, url, headers }: FileProps): VNode {
   const [problem, setProblem] = useState<string | null>(null);
   const [isBusy, setBusy] = useState(false);
-  const savedAt = useRef(Number.NEGATIVE_INFINITY);
-  async function save({ timeStamp }: MouseEvent): Promise<void> {
-    if (isBusy || timeStamp - savedAt.current < DOUBLE_CLICK_MS) return;
-    savedAt.current = timeStamp;
+  async function save({ detail: clicks }: MouseEvent): Promise<void> {
+    if (isBusy || clicks > 1) return;
     setBusy(true);
     setProblem(await saveFile(url, name, headers ?? {}).then(() => null, reasonFor));
     setBusy(false);
