@@ -1,6 +1,6 @@
 import { CircleAlert, FileText, LoaderCircle, Paperclip, RotateCw, X } from "lucide-preact";
 import type { VNode } from "preact";
-import { useRef } from "preact/hooks";
+import { useEffect, useRef } from "preact/hooks";
 import { sizeInWords } from "../../../../src/domain/files.ts";
 import { FileLabel } from "./files.tsx";
 import type { Attachments, Transfer } from "./use-attachments.ts";
@@ -49,8 +49,13 @@ function RemoveButton({ name, onClick }: { name: string; onClick(): void }): VNo
 
 function TransferChip({ attachments, transfer }: Props & { transfer: Transfer }): VNode {
   const { file, problem, mayRetry } = transfer;
+  const chip = useRef<HTMLLIElement>(null);
+  // A long list scrolls, and would hide the failure.
+  useEffect(() => {
+    if (problem) chip.current?.scrollIntoView({ block: "nearest" });
+  }, [problem]);
   return (
-    <li class={problem ? "attachment failed" : "attachment"}>
+    <li ref={chip} class={problem ? "attachment failed" : "attachment"}>
       {problem ? <CircleAlert /> : <LoaderCircle class="attachment-spinner" />}
       <FileLabel name={file.name} detail={problem ?? "Uploading…"} />
       {mayRetry && (
