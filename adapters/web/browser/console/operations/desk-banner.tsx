@@ -1,25 +1,21 @@
 import { CircleCheck, CirclePause, TriangleAlert } from "lucide-preact";
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
+import { useAddress } from "../address.ts";
 import { useCommand } from "../api.ts";
 import { useMe } from "../me.ts";
 import { useDeskState } from "./desk-state.ts";
 import "./desk-banner.css";
-
-/** The line stays after Resume, so that a second click does not land on the page that would move up under it. */
-const RESUMED_MS = 4000;
 
 /** One line on top of every page, while the bot is paused or a part of the service fails. */
 export function DeskBanner(): VNode | null {
   const { value, reload } = useDeskState();
   const resume = useCommand("desk/pause", reload);
   const isLead = useMe().role === "lead";
+  // The line stays after Resume until the page is left, so that nothing moves up under the pointer.
   const [hasResumed, setResumed] = useState(false);
-  useEffect(() => {
-    if (!hasResumed) return;
-    const timer = setTimeout(() => setResumed(false), RESUMED_MS);
-    return () => clearTimeout(timer);
-  }, [hasResumed]);
+  const { page } = useAddress();
+  useEffect(() => setResumed(false), [page]);
 
   const failing = value?.parts.filter(({ state }) => state === "failing") ?? [];
   const [first] = failing;
@@ -51,7 +47,11 @@ export function DeskBanner(): VNode | null {
         {failing.length > 1
           ? `${failing.length} parts of the service are not working.`
           : (first?.text ?? "The bot is answering again.")}{" "}
-        {health}
+        {health ?? (
+          <button type="button" class="link" onClick={() => setResumed(false)}>
+            Dismiss
+          </button>
+        )}
       </p>
     </section>
   );

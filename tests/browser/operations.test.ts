@@ -1,0 +1,195 @@
+import { readFileSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import {
+  accessibilityFaults,
+  HOSTILE,
+  hasNoBrowser,
+  PHONE,
+  picture,
+  useBrowser,
+} from "../support/browser.ts";
+import { shown } from "../support/fake-slack.ts";
+import { addMarchTickets, MARCH } from "../support/missed-deadlines.ts";
+import { slackWorld } from "../support/world.ts";
+
+const NOT_FOR_PEOPLE = /slack:U|terminal:|\b[a-z]+_[a-z]+\b|\d{4}-\d\d-\d\dT/;
+
+/** Nothing is off the side of the page, too small to read, or a code. */
+async function expectFinished(page) {
+  const found = await page.locator(".page").evaluate((root) => ({
+    fits: root.scrollWidth <= root.clientWidth,
+    smallest: Math.min(
+      ...[...root.querySelectorAll("*")].map((one) => Number.parseFloat(getComputedStyle(one).fontSize)),
+    ),
+  }));
+  expect([found.fits, found.smallest >= 11]).toEqual([true, true]);
+  expect((await page.locator(".page").allInnerTexts()).join()).not.toMatch(NOT_FOR_PEOPLE);
+  expect(await accessibilityFaults(page)).toEqual([]);
+}
+
+const button = (within, name) => within.getByRole("button", { name, exact: true });
+
+describe.skipIf(hasNoBrowser)("the pages about the desk", () => {
+  const { openConsole } = useBrowser();
+
+  test("reports take a period and a grouping from the address, and one failure blanks nothing else", async () => {
+    const world = await slackWorld({ policy: { hours: { zone: "Europe/Berlin" } } });
+    await addMarchTickets(world, HOSTILE);
+    const page = await openConsole(world, {
+      at: "#reports?period=never",
+      ...PHONE,
+      timezoneId: "America/Los_Angeles",
+    });
+    await page.getByText("There is no such period").waitFor();
+    await page.getByLabel("Period").first().selectOption("Last month");
+    await page.getByText("in the desk's time zone (Europe/Berlin)").waitFor();
+    expect(page.url()).toMatch(/#reports\?period=last-month$/);
+
+    await page.route("**/reports/ratings?*", (route) =>
+      route.fulfill({ status: 409, body: "Too many queries are running." }),
+    );
+    await page.goto(`${world.serviceUrl}/console#reports?${MARCH}`);
+    await page.getByText(/^Mar 1\s–\s31, 2020/).waitFor();
+    const deadlines = page.getByRole("region", { name: "Deadlines missed", exact: true });
+    await deadlines.getByRole("figure").waitFor();
+    expect(await deadlines.locator("figcaption span").allInnerTexts()).toEqual([
+      "First responses missed",
+      "Resolutions missed",
+    ]);
+    const drawn = await deadlines
+      .locator(".bars > i")
+      .evaluateAll((bars) => bars.filter((bar) => bar.offsetHeight > 0).length);
+    expect(drawn).toBe(4 + 7);
+    await page.getByRole("region", { name: "Ratings" }).getByText("Too many queries").waitFor();
+
+    await page.getByLabel("Step").selectOption("Whole period");
+    await page.waitForURL(/per=period/);
+    await page.getByLabel("Group by").selectOption("Account");
+    await deadlines.getByText("By account").waitFor();
+    await deadlines.getByText("Figures").click();
+    expect(await deadlines.getByRole("row", { name: HOSTILE }).locator("td").allInnerTexts()).toEqual([
+      "1",
+      "1",
+      "3",
+    ]);
+    const [download] = await Promise.all([
+      page.waitForEvent("download"),
+      deadlines.getByRole("button").click(),
+    ]);
+    expect(download.suggestedFilename()).toBe("Deadlines missed 2020-03-01 to 2020-03-31.csv");
+    expect(readFileSync(await download.path(), "utf8")).toContain(
+      "Account,First responses missed,Resolutions missed",
+    );
+    await expectFinished(page);
+    await picture(page, "reports-phone");
+    await page.goBack();
+    await deadlines.getByText("By priority").waitFor();
+  });
+
+  test("a lead pauses the bot, marks a colleague away, sets up a channel and retries a post, and staff cannot", async () => {
+    const world = await slackWorld({
+      isDemo: false,
+      policy: {
+        on_call: {
+          rota: ["slack:USTAFF", "slack:ULEAD"],
+          starts: new Date(Date.now() - 3 * 86_400_000).toISOString().slice(0, 10),
+        },
+      },
+    });
+    const page = await openConsole(world, { at: "#health" });
+    const visit = (at) => page.goto(`${world.serviceUrl}/console#${at}`);
+    const dialog = page.getByRole("dialog");
+    const row = (text) => page.getByRole("listitem").filter({ hasText: text });
+
+    await page.getByText("Everything is working").waitFor();
+    await button(page, "Pause the bot").click();
+    await button(dialog, "Pause").click();
+    await page.getByText("Paused by Ada, since").waitFor();
+    expect(await world.rows("select paused_by from pause")).toEqual([{ paused_by: "Ada" }]);
+
+    const staff = await openConsole(world, { name: "Bo", role: "staff", at: "#health", ...PHONE });
+    await staff.getByText("A lead can resume the bot.").waitFor();
+    const refusals = await staff.evaluate(
+      async (requests) => {
+        const headers = { "content-type": "application/json" };
+        const post = ([path, body]) =>
+          fetch(`/console/api/${path}`, { method: "POST", headers, body: JSON.stringify(body) }).then(
+            (answer) => answer.text(),
+          );
+        return Promise.all(Object.entries(requests).map(post));
+      },
+      {
+        "desk/pause": { paused: false },
+        team: { id: "slack:USTAFF", isAway: true },
+        channels: { id: "slack:COPEN", mode: "off" },
+        "channels/link": { id: "slack:CSHARED", accountId: 5 },
+      },
+    );
+    expect(refusals).toEqual(Array(4).fill(expect.stringContaining("Only a lead")));
+    await staff.getByText("The bot is paused.").waitFor();
+    expect(await button(staff, "Resume").count()).toBe(0);
+
+    await visit("team");
+    await page.reload();
+    await button(page, "Resume").click();
+    await page.getByText("The bot is answering again.").waitFor();
+    expect(await world.rows("select from pause")).toEqual([]);
+    await row("Sam Staff").getByText("On call").waitFor();
+    expect(await row("Sam Staff").getByRole("link").getAttribute("href")).toBe(
+      "#inbox/all?assignee=slack%3AUSTAFF",
+    );
+    await button(page, "Mark away: Sam Staff").click();
+    await button(dialog, "Mark away").click();
+    await row("Sam Staff").getByText("Away until").waitFor();
+    await row("Lee Lead").getByText("On call").waitFor();
+    await expectFinished(page);
+
+    await visit("channels");
+    await row("shared").getByRole("button", { name: "Link account" }).click();
+    await dialog.getByRole("combobox").fill("Harbor Dental");
+    await dialog.getByRole("option", { name: "Harbor Dental" }).click();
+    await button(dialog, "Link").click();
+    await row("shared").getByText("Automatic").waitFor();
+    await row("shared").getByRole("button", { name: "Change mode" }).click();
+    await dialog.getByLabel("Drafts first").check();
+    await button(dialog, "Save").click();
+    await row("shared").getByText("Harbor Dental").waitFor();
+    await expect
+      .poll(() => world.rows("select address, mode from channel_modes"))
+      .toEqual([{ address: "slack:CSHARED", mode: "draft" }]);
+
+    for (const user of ["UGUEST", "UOTHER"]) {
+      world.slack.fault("chat.postMessage", {
+        error: "is_archived",
+        when: ({ channel }) => channel === `D${user}`,
+      });
+      await world.dm(user, "How do I export my zeppelin to the moon?");
+    }
+    await visit("failures");
+    const places = () =>
+      button(page, "Retry").evaluateAll((all) => all.map((one) => one.getBoundingClientRect().top));
+    await row("Gil Guest").getByText("The channel is archived").waitFor();
+    const before = await places();
+    await button(row("Olga Other"), "Retry").dblclick();
+    await row("Olga Other").getByText("Delivered").waitFor();
+    await expect.poll(() => world.slack.postsIn("DUOTHER").map(shown)).toHaveLength(1);
+    expect([await places(), world.slack.postsIn("DUGUEST")]).toEqual([before, []]);
+    expect(await world.rows("select from audit_log where action = 'retry'")).toHaveLength(1);
+
+    await staff.goto(`${world.serviceUrl}/console#failures`);
+    await button(staff, "Retry").waitFor();
+    await expectFinished(staff);
+
+    await visit("unanswered");
+    await row("zeppelin").getByText("2 with no answer").waitFor();
+    await page.getByLabel("Period").selectOption("Last month");
+    await page.getByText("Nothing was missed in this period").waitFor();
+
+    await world.db.query("insert into channels (address, is_closed) values ('slack:CTRIAGE', true)");
+    await staff.reload();
+    await staff.getByRole("link", { name: "See Health" }).click();
+    await staff.getByText("Restore the channel and invite the bot").waitFor();
+    await expectFinished(staff);
+    await picture(staff, "health-phone");
+  });
+});
