@@ -52,12 +52,23 @@ function createTicketTool({ requests }: TicketCommands): ToolDefinition {
       priority: priority.default("medium"),
       topic: text(60).optional().describe("Set by Deskhand's router; leave it out"),
       notify: notifyArgument("Give it a card and deadlines."),
+      internal: z
+        .boolean()
+        .optional()
+        .describe("Hide the issue from the customer. A conversation does so anyway"),
     }),
     output: { data: outputs.ticket, merged: z.boolean(), unresolved_count: z.int() },
     writes: "adds",
-    async run({ customer_id: customerId = null, issue, priority, topic = null, notify }, tx, call) {
+    async run({ customer_id: customerId = null, issue, priority, topic = null, notify, internal }, tx, call) {
       const { person } = call.caller;
-      const report = { customerId, issue, priority, topic, track: tracksNow(call, notify) };
+      const report = {
+        customerId,
+        issue,
+        priority,
+        topic,
+        isInternal: internal,
+        track: tracksNow(call, notify),
+      };
       const { ticket, isMerged } = await requests.open(tx, actorOfCall(call), report);
       return {
         data: await requireTicket(tx, ticket.id, person),

@@ -1,57 +1,64 @@
 import { randomUUID } from "node:crypto";
 import { isStaff, type Person } from "../domain/people.ts";
-import { outsideCall, type ToolResult } from "../domain/tools.ts";
+import { outsideCall, type ToolArguments, type ToolResult } from "../domain/tools.ts";
 import { sha256 } from "../infra/hashing.ts";
 import type { Database } from "../infra/postgres/database.ts";
 import { transaction } from "../infra/postgres/database.ts";
-import type { Approvals } from "../pending/approvals.ts";
+import type { Approval, Approvals } from "../pending/approvals.ts";
 import { approvalWithKey, approvalWriteKey } from "../pending/approvals.ts";
 import type { Gateway } from "../tools/gateway.ts";
 import type { Toolbox } from "../tools/toolbox.ts";
 import { resultOfKey } from "../tools/writes.ts";
 
-/** For MCP clients and the command line. There is no asker to confirm, but what needs a lead's approval still waits for it. */
-export function toolboxOf(
-  { db, gateway, approvals }: { db: Database; gateway: Gateway; approvals: Approvals },
-  person: Person,
-): Toolbox {
-  const context = outsideCall(person);
-  return {
-    list: () => gateway.toolsFor(person),
-    async call(tool, given, idempotencyKey) {
-      const writeKey = idempotencyKey
-        ? `outside:${person.id}:${tool}:${sha256(idempotencyKey).toString("hex")}`
-        : null;
-      await gateway.waitFor(tool);
-      const permission = gateway.permit(tool, given, person);
-      const args = "args" in permission ? permission.args : null;
-      const hold = args && person.role !== "lead" ? await gateway.approvalFor(tool, args, person) : null;
-      const isHeld = args !== null && hold !== null;
-      const result = await gateway.call(tool, given, {
-        ...context,
-        writeKey: isHeld ? null : writeKey,
-        dryRun: isHeld,
-      });
-      if (!isHeld || !result.success) return result;
+export interface OutsideCalls {
+  db: Database;
+  gateway: Gateway;
+  approvals: Approvals;
+}
 
-      const key = writeKey ?? randomUUID();
-      const approval = await transaction(db, async (tx) => {
-        if (!(await approvalWithKey(tx, key)))
-          await approvals.ask(tx, { person, origin: "tool" }, { key, tool, args, ...hold });
-        return approvalWithKey(tx, key);
-      });
-      const ran =
-        approval?.status === "approved" ? await resultOfKey(db, approvalWriteKey(approval.id)) : null;
-      // Only staff may see a stored result whole.
-      if (ran)
-        return {
-          success: true,
-          ...(isStaff(person) ? ran : { error: ran.error, success: ran.success ?? true }),
-        } as ToolResult;
-      return {
-        success: false,
-        error: `That needs a lead, and is approval ${approval?.id}: ${approval?.status}. It has not run.`,
-      };
-    },
+/** There is no asker to confirm, but what needs a lead's approval still waits for it. */
+export async function callFromOutside(
+  { db, gateway, approvals }: OutsideCalls,
+  person: Person,
+  tool: string,
+  given: ToolArguments,
+  idempotencyKey?: string,
+): Promise<{ result: ToolResult; approval: Pick<Approval, "id" | "status"> | null }> {
+  const writeKey = idempotencyKey
+    ? `outside:${person.id}:${tool}:${sha256(idempotencyKey).toString("hex")}`
+    : null;
+  await gateway.waitFor(tool);
+  const permission = gateway.permit(tool, given, person);
+  const args = "args" in permission ? permission.args : null;
+  const hold = args && person.role !== "lead" ? await gateway.approvalFor(tool, args, person) : null;
+  const isHeld = args !== null && hold !== null;
+  const result = await gateway.call(tool, given, {
+    ...outsideCall(person),
+    writeKey: isHeld ? null : writeKey,
+    dryRun: isHeld,
+  });
+  if (!isHeld || !result.success) return { result, approval: null };
+
+  const key = writeKey ?? randomUUID();
+  const approval = await transaction(db, async (tx) => {
+    if (!(await approvalWithKey(tx, key)))
+      await approvals.ask(tx, { person, origin: "tool" }, { key, tool, args, ...hold });
+    return approvalWithKey(tx, key);
+  });
+  const ran = approval?.status === "approved" ? await resultOfKey(db, approvalWriteKey(approval.id)) : null;
+  // Only staff may see a stored result whole.
+  if (ran) {
+    const shown = isStaff(person) ? ran : { error: ran.error, success: ran.success ?? true };
+    return { result: { success: true, ...shown } as ToolResult, approval };
+  }
+  const error = `That needs a lead, and is approval ${approval?.id}: ${approval?.status}. It has not run.`;
+  return { result: { success: false, error }, approval };
+}
+
+/** For MCP clients and the command line. */
+export function toolboxOf(calls: OutsideCalls, person: Person): Toolbox {
+  return {
+    list: () => calls.gateway.toolsFor(person),
+    call: async (tool, given, key) => (await callFromOutside(calls, person, tool, given, key)).result,
   };
 }

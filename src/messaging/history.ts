@@ -29,15 +29,20 @@ export interface PastMessage {
   replyStatus: string | null;
 }
 
-/** In SQL: `reader` may open the conversation `c`. A colleague's direct chat can hold what only leads may see. */
-function isOpenTo(reader: string): string {
+/**
+ * In SQL: `reader` may open the conversation `c`. A colleague's direct chat can hold what only leads may see. It is known
+ * by its audience, or in what release 0.1.0 stored, by a turn's report.
+ */
+export function isOpenTo(reader: string): string {
   return `(${reader}::text is null or c.started_by = ${reader} or not exists (
-    select from inbox said join turns on turns.id = said.turn_id
-    where said.conversation_id = c.id and said.place ->> 'kind' = 'direct' and (report -> 'fromStaff')::boolean))`;
+    select from turns join inbox said on said.turn_id = turns.id
+    where turns.conversation_id = c.id and report -> 'fromStaff' = 'true' and said.place ->> 'kind' = 'direct'
+  ) and not exists (
+    select from inbox said where said.conversation_id = c.id and audience in ('lead@private', 'staff@private')))`;
 }
 
 /** Null for someone who may read everything: a lead, or whoever runs a command. */
-function limitedReader(person: Person | null): Address | null {
+export function limitedReader(person: Person | null): Address | null {
   return person && person.role !== "lead" ? person.id : null;
 }
 
@@ -46,20 +51,13 @@ export async function mayRead(sql: Sql, person: Person, conversationId: string):
   return (await maybeOne(sql, query, [conversationId, limitedReader(person)])) !== null;
 }
 
-/** With `words`, only those in which someone wrote them, or whose writer's address holds them. */
-export async function recentConversations(
-  sql: Sql,
-  limit: number,
-  words = "",
-  reader: Person | null = null,
-): Promise<ConversationSummary[]> {
+export async function recentConversations(sql: Sql, limit: number): Promise<ConversationSummary[]> {
   const { rows } = await sql.query<ConversationSummary>({
     text: `select c.id, c.key, started_by as "startedBy", max(received_at) as "lastAt", (array_agg(text order by received_at desc))[1] as text
            from (select conversation_id, received_at, content ->> 'text' as text from inbox
-                 where conversation_id is not null and position(lower($2) in lower(concat(sender, ' ', content ->> 'text'))) > 0
-                 order by id desc limit 50 * $1) latest
-           join conversations c on c.id = conversation_id where ${isOpenTo("$3")} group by c.id order by 4 desc limit $1`,
-    values: [limit, words, limitedReader(reader)],
+                 where conversation_id is not null order by id desc limit 50 * $1) latest
+           join conversations c on c.id = conversation_id group by c.id order by 4 desc limit $1`,
+    values: [limit],
   });
   return rows;
 }

@@ -32,6 +32,8 @@ export interface ProblemReport {
   track: boolean;
   /** Its words are a message that nobody answered. */
   wasUnanswered?: boolean;
+  /** The customer may not read its words. That is always so for what staff type in a chat. */
+  isInternal?: boolean | undefined;
 }
 
 export interface Opened {
@@ -122,7 +124,7 @@ export class RequestCommands {
       customerId: customerId ?? person?.channelCustomerId ?? null,
       requester: person?.id ?? null,
       issue,
-      isInternal: chat !== undefined && hasStaffRights(actor),
+      isInternal: (chat !== undefined || report.isInternal === true) && hasStaffRights(actor),
       isPrivate: isContactInPrivate(actor),
       wasUnanswered: report.wasUnanswered ?? false,
       topic,

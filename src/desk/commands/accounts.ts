@@ -30,6 +30,37 @@ function contactIn(text: string, mentioned: Pick<Person, "name"> | undefined): C
   return { name: mentioned?.name ?? name, email: ADDRESS.exec(text)?.[1] };
 }
 
+/** What staff can change both in a chat and in the console. */
+export type AccountChange =
+  | { name: "account_owner"; who: string; mentions: Address[] }
+  | { name: "add_domain" | "remove_domain"; domain: string }
+  | { name: "add_contact"; details: ContactDetails };
+
+/** `title` is what the answer calls the account. A refusal is thrown. */
+export async function changeAccount(
+  tx: Transaction,
+  asker: Person,
+  { id, title }: { id: number; title: string },
+  change: AccountChange,
+): Promise<Outcome> {
+  switch (change.name) {
+    case "account_owner": {
+      const isNobody = assigning(change.who).name === "unassign";
+      const owner = isNobody ? null : await colleagueNamed(tx, change.who, change.mentions, asker);
+      await setOwner(tx, id, owner && `${owner.name} <${owner.id}>`);
+      return { text: `${owner?.name ?? "Nobody"} now looks after ${title}.` };
+    }
+    case "add_domain":
+      return { text: `I've added ${await addDomain(tx, id, change.domain)} to ${title}.` };
+    case "remove_domain":
+      return { text: `I've removed ${await removeDomain(tx, id, change.domain)} from ${title}.` };
+    case "add_contact": {
+      const { name, email, phone } = await addContact(tx, id, change.details);
+      return { text: `${name ?? email ?? phone} is a contact of ${title}.` };
+    }
+  }
+}
+
 export interface AccountCommandOptions {
   handling: HandlingCommands;
   adapters: Adapters;
@@ -78,31 +109,24 @@ export class AccountCommands {
         : error;
     });
     const title = isHidden ? `customer ${account.id}` : `${accountName(account)} (customer ${account.id})`;
+    const subject = { id: account.id, title };
     switch (command.name) {
-      case "account_owner": {
-        const isNobody = assigning(command.who).name === "unassign";
-        const owner = isNobody
-          ? null
-          : await colleagueNamed(tx, command.who, content.mentions ?? [], caller.person);
-        await setOwner(tx, account.id, owner && `${owner.name} <${owner.id}>`);
-        return { text: `${owner?.name ?? "Nobody"} now looks after ${title}.` };
-      }
+      case "account_owner":
+        return changeAccount(tx, caller.person, subject, { ...command, mentions: content.mentions ?? [] });
       case "add_domain":
-        return { text: `I've added ${await addDomain(tx, account.id, command.domain)} to ${title}.` };
       case "remove_domain":
-        return { text: `I've removed ${await removeDomain(tx, account.id, command.domain)} from ${title}.` };
+        return changeAccount(tx, caller.person, subject, command);
       case "add_contact": {
-        if (mentioned) await refuseUnlessFree(tx, mentioned, account.id);
-        const contact = await addContact(tx, account.id, contactIn(command.contact, mentioned));
-        if (mentioned)
-          await link(tx, this.options.handling, actorOf(message), {
-            who: mentioned.id,
-            customerId: account.id,
-            contactId: contact.id,
-          });
-        return {
-          text: `${contact.name ?? contact.email} is a contact of ${title}${mentioned ? ", and is linked to it" : ""}.`,
-        };
+        const details = contactIn(command.contact, mentioned);
+        if (!mentioned) return changeAccount(tx, caller.person, subject, { name: command.name, details });
+        await refuseUnlessFree(tx, mentioned, account.id);
+        const contact = await addContact(tx, account.id, details);
+        await link(tx, this.options.handling, actorOf(message), {
+          who: mentioned.id,
+          customerId: account.id,
+          contactId: contact.id,
+        });
+        return { text: `${contact.name ?? contact.email} is a contact of ${title}, and is linked to it.` };
       }
       case "link_channel":
         if (place.kind === "direct") return refuse("Say that in the channel that you mean.");

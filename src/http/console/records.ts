@@ -1,24 +1,31 @@
 import type { Listing, PageEntry } from "../../../adapters/web/page-types.ts";
 import { allForPage } from "../../../adapters/web/render.ts";
-import { findCustomer, listCustomers } from "../../customers/store.ts";
+import { customersById } from "../../customers/search.ts";
+import { findCustomer } from "../../customers/store.ts";
 import type { Adapters } from "../../domain/adapter.ts";
 import type { Person } from "../../domain/people.ts";
 import type { Customer, Ticket } from "../../domain/records.ts";
 import { minute, truncate } from "../../domain/text.ts";
 import type { Page } from "../../domain/tools.ts";
-import type { Sql } from "../../infra/postgres/database.ts";
-import { mayRead, recentConversations } from "../../messaging/history.ts";
+import type { Database, Sql } from "../../infra/postgres/database.ts";
 import { transcriptsIn } from "../../messaging/transcript.ts";
 import { ticketHistory } from "../../tickets/history.ts";
-import { findConversation, findTicket, listTickets } from "../../tickets/records.ts";
+import { findTicket, listTickets } from "../../tickets/records.ts";
 import { Refusal } from "../browser-rules.ts";
 import { namesOf } from "./names.ts";
+import { requireConversation } from "./records/conversation.ts";
+import { namesFor } from "./records/naming.ts";
+import { findRecords } from "./records/search.ts";
+
+// The routes of release 0.1.0, which answer with tables. The console's own pages use those in `records/`.
 
 const LIMIT = 25;
 
 type Row = Listing["rows"][number];
 
-function ticketTable({ data, truncated }: Page<Ticket>): Listing {
+type ListedTicket = Pick<Ticket, "id" | "customer_name" | "status" | "priority" | "issue">;
+
+function ticketTable({ data, truncated }: Pick<Page<ListedTicket>, "data" | "truncated">): Listing {
   return {
     title: truncated ? `The latest ${data.length} tickets` : "Tickets",
     columns: ["Ticket", "Customer", "Status", "Priority", "Issue"],
@@ -29,7 +36,7 @@ function ticketTable({ data, truncated }: Page<Ticket>): Listing {
   };
 }
 
-function customerTable(title: string, customers: Customer[]): Listing {
+function customerTable(title: string, customers: Omit<Customer, "created_at" | "updated_at">[]): Listing {
   return {
     title,
     columns: ["Name", "Id", "Email", "Phone", "Company", "Tier", "Status"],
@@ -41,29 +48,40 @@ function customerTable(title: string, customers: Customer[]): Listing {
 }
 
 export async function searchListings(
-  sql: Sql,
+  db: Database,
   adapters: Adapters,
   person: Person,
-  words: string,
+  text: string,
 ): Promise<Listing[]> {
-  const filter = { query: words || undefined, limit: LIMIT };
-  const [conversations, customers, tickets] = await Promise.all([
-    recentConversations(sql, LIMIT, words, person),
-    listCustomers(sql, filter),
-    listTickets(sql, filter, person),
-  ]);
-  const names = await namesOf(
-    adapters,
-    conversations.map(({ startedBy }) => startedBy),
+  const groups = ["conversations", "tickets", "customers"] as const;
+  const { conversations, tickets, customers } = await findRecords(db, person, {
+    text,
+    groups,
+    page: 1,
+    pageSize: LIMIT,
+  });
+  const [chats, found] = [conversations?.rows ?? [], tickets?.rows ?? []];
+  const nameOf = await namesFor(
+    { db, adapters },
+    chats.map(({ startedBy }) => startedBy),
   );
-  const rows = conversations.map(({ id, text, startedBy, lastAt }) => ({
+  const accounts = await customersById(
+    db,
+    found.flatMap(({ customer_id }) => customer_id ?? []),
+  );
+  const rows = chats.map(({ id, said, startedBy, lastAt }) => ({
     opens: `conversations/${id}`,
-    cells: [truncate(text, 100) || "(A button or a file)", names.get(startedBy) ?? startedBy, minute(lastAt)],
+    cells: [said ? truncate(said.text, 100) : "(A button or a file)", nameOf(startedBy), minute(lastAt)],
   }));
+  const data = found.map((ticket) => ({
+    ...ticket,
+    customer_name: accounts.get(ticket.customer_id ?? -1)?.name ?? null,
+  }));
+  const hasMore = (page: { total: number } | null): boolean => (page?.total ?? 0) > LIMIT;
   return [
     { title: "Conversations", columns: ["Latest message", "From", "When (UTC)"], rows },
-    ticketTable(tickets),
-    customerTable(customers.truncated ? `The first ${LIMIT} customers` : "Customers", customers.data),
+    ticketTable({ data, truncated: hasMore(tickets) }),
+    customerTable(hasMore(customers) ? `The first ${LIMIT} customers` : "Customers", customers?.rows ?? []),
   ];
 }
 
@@ -108,10 +126,7 @@ export async function transcriptFor(
   person: Person,
   name: string,
 ): Promise<PageEntry[]> {
-  const id = await findConversation(sql, name);
-  if (!id) throw new Refusal(404, "There is no such conversation.");
-  if (!(await mayRead(sql, person, id)))
-    throw new Refusal(403, "Only a lead can read a colleague's direct chat.");
+  const { id } = await requireConversation(sql, person, name);
   const entries = await allForPage(await transcriptsIn(sql).entriesOf(id));
   const names = await namesOf(
     adapters,

@@ -41,7 +41,9 @@ export function AccountPicker({ onPick }: { onPick(account: AccountName): void }
   return (
     <div class="account-picker stack">
       <input
-        type="search"
+        type="text"
+        // Preact's types allow this role only beside a `list`.
+        list={undefined}
         role="combobox"
         aria-label="Find an account"
         aria-autocomplete="list"
@@ -50,7 +52,6 @@ export function AccountPicker({ onPick }: { onPick(account: AccountName): void }
         aria-activedescendant={accounts[active] && `${listId}-${active}`}
         placeholder="Name, company, email address or id"
         autocomplete="off"
-        // biome-ignore lint/a11y/noAutofocus: it is what its dialog is opened for
         autofocus
         maxLength={LONGEST_SEARCH}
         value={typed}

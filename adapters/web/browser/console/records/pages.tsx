@@ -1,9 +1,11 @@
-import { Listings, Search } from "../operations/listings.tsx";
 import type { Pages } from "../pages.ts";
+import { AccountPage } from "./account.tsx";
 import { Conversation } from "./conversation.tsx";
+import { SearchPage } from "./search.tsx";
+import "./records.css";
 
 export const RECORD_PAGES: Pages = {
-  search: Search,
-  customers: ({ name }) => <Listings path={`customers/${name}`} />,
-  conversations: ({ name }) => <Conversation id={name} />,
+  search: SearchPage,
+  customers: (address) => <AccountPage key={address.name} {...address} />,
+  conversations: (address) => <Conversation key={address.name} {...address} />,
 };
