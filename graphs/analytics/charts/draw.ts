@@ -2,10 +2,10 @@ import { BarChart, LineChart, PieChart } from "echarts/charts";
 import { GridComponent, LegendComponent, TitleComponent } from "echarts/components";
 import { type EChartsCoreOption, init, use } from "echarts/core";
 import { SVGRenderer } from "echarts/renderers";
+import { COLOURS } from "../../../src/domain/chart-colours.ts";
 import { truncate } from "../../../src/domain/text.ts";
 import { drawSvgAsPng } from "../../../src/infra/png.ts";
 import { cellText } from "../cells.ts";
-import { COLOURS } from "./colours.ts";
 import { FONT_FAMILY, fontsFor } from "./fonts.ts";
 import type { Chart } from "./spec.ts";
 

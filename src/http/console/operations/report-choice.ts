@@ -65,7 +65,7 @@ export interface Choice extends Omit<ReportView, "reports"> {
   by: ReportGroup | undefined;
 }
 
-export function countSteps({ from, to }: Period, step: (typeof STEPS)[number]): number {
+function countSteps({ from, to }: Period, step: (typeof STEPS)[number]): number {
   const [first, last] = [DateTime.fromISO(from, { zone: "utc" }), DateTime.fromISO(to, { zone: "utc" })];
   return last.startOf(step).diff(first.startOf(step), step).get(step) + 1;
 }

@@ -68,7 +68,7 @@ export function Channels(address: PageAddress): VNode {
       title="Channels"
       about={`When the bot speaks in each channel, and whose channel it is.${isLead ? "" : " A lead can change these."}`}
       controls={
-        <form class="choices" onSubmit={find}>
+        <form class="view-choices" onSubmit={find}>
           <input
             key={q}
             type="search"

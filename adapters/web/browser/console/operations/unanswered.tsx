@@ -17,7 +17,7 @@ export function Unanswered(address: PageAddress): VNode {
       title="Unanswered"
       about="What customers asked that the help pages missed, commonest first."
       controls={
-        <div class="choices">
+        <div class="view-choices">
           <PeriodPicker address={address} shown={value?.period} />
         </div>
       }

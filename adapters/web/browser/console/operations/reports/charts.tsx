@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { COLOURS } from "../../../../../../graphs/analytics/charts/colours.ts";
+import { COLOURS } from "../../../../../../src/domain/chart-colours.ts";
 import type { Figures } from "../../../../operations-types.ts";
 import { figureInWords, labelsOf } from "./labels.ts";
 import "./charts.css";

@@ -26,7 +26,7 @@ export function Reports(address: PageAddress): VNode {
       title="Reports"
       about={value ? periodInWords(value.period) : "The same figures that the bot gives in chat."}
     >
-      <div class="choices">
+      <div class="view-choices">
         <PeriodPicker address={address} shown={value?.period} />
         <Select
           label="Step"
