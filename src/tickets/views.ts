@@ -49,7 +49,7 @@ const SORTS = {
   newest: "t.created_at desc, t.id desc",
   oldest: "t.created_at, t.id",
   updated: "t.updated_at desc, t.id desc",
-  priority: `case priority when 'high' then 0 when 'medium' then 1 else 2 end, ${BY_NEED}`,
+  priority: `t.status = 'resolved', case priority when 'high' then 0 when 'medium' then 1 else 2 end, ${BY_NEED}`,
 };
 
 export interface ViewQuery {

@@ -1,0 +1,103 @@
+import { expect, test } from "vitest";
+import { DISPUTE, saying, TRACKING, ticketWorld } from "../../desk/tickets.ts";
+import { asLine, inboxOf, lastTicket } from "./desk.ts";
+
+const QUESTION = "how do I download an invoice?";
+
+test("a timeline tells one ticket's story, once, and in pages", async () => {
+  const world = await ticketWorld({ isDemo: false });
+  const [ada, bo] = [await inboxOf(world, "Ada"), await inboxOf(world, "Bo", "staff")];
+  await world.dm("UGUEST", QUESTION);
+  await world.rows(
+    `update inbox set received_at = received_at - interval '1 day';
+     update outbox set created_at = created_at - interval '1 day', finished_at = finished_at - interval '1 day'`,
+  );
+  await world.dm("UGUEST", "hello");
+  const { id, card } = await world.raise("UGUEST", DISPUTE);
+  await world.writeUnder(card, "USTAFF", "reply: Which day?");
+  await world.dm("UGUEST", "", { subtype: "file_share", files: [world.slack.file("bank.log", "twice")] });
+  const upload = async (name) => (await ada.json(`files?name=${name}`, "words")).id;
+  await ada.act(id, { name: "note", text: "", files: [await upload("ledger.txt")] });
+  world.slack.fault("chat.postMessage", {
+    error: "not_in_channel",
+    when: ({ channel }) => channel === "DUGUEST",
+  });
+  await ada.act(id, { name: "reply", text: "Refunded", to: "all", files: [await upload("receipt.txt")] });
+
+  const failed = (await bo.timeline(id)).at(-1);
+  expect(failed).toMatchObject({
+    files: [{ name: "receipt.txt" }],
+    deliveries: [{ to: "Gil Guest", state: "failed", problem: "the bot is not in the channel" }],
+  });
+  for (const retryId of failed.deliveries[0].retryIds) await bo.json("failures", { id: retryId });
+  await world.settled();
+  await ada.act(id, { name: "resolve" }, { isConfirmed: true });
+  await world.dm("UGUEST", QUESTION);
+  const entries = await bo.timeline(id);
+  expect(entries.map(asLine)).toEqual([
+    "message by Gil Guest: hello",
+    saying("bot: Hello"),
+    `message by Gil Guest: ${DISPUTE}`,
+    `Ticket #${id} was opened`,
+    "The bot escalated the ticket: Billing dispute",
+    saying(`bot: I've opened ticket #${id}`),
+    "Sam Staff claimed the ticket",
+    "reply by Sam Staff: Which day?",
+    "message by Gil Guest: ",
+    "note by Ada: ",
+    "reply by Ada: Refunded",
+    "Ada resolved the ticket",
+  ]);
+  expect(entries.flatMap(({ files = [] }) => files.map(({ name }) => name))).toEqual([
+    "bank.log",
+    "ledger.txt",
+    "receipt.txt",
+  ]);
+  expect(entries.flatMap(({ deliveries = [] }) => deliveries.map(({ state }) => state))).toEqual([
+    "delivered",
+    "delivered",
+  ]);
+
+  // A duplicate's words, and an answer that staff typed in the thread.
+  const kept = await world.raiseInThread("UCUSTOMER", "CSHARED", TRACKING);
+  await world.writeUnder(kept.thread, "USTAFF", "Looking now");
+  const duplicate = await world.raise("UOTHER", DISPUTE);
+  await ada.act(duplicate.id, { name: "note", text: "Same account", files: [] });
+  await ada.act(duplicate.id, { name: "merge", into: kept.id });
+  expect(
+    (await bo.story(kept.id)).filter((line) => / by |merged/.test(line) && !line.startsWith("bot")),
+  ).toEqual([
+    expect.stringMatching(`^message by .*: ${TRACKING}`),
+    "reply by Sam Staff: Looking now",
+    expect.stringMatching(`^message by .*: ${DISPUTE}`),
+    "note by Ada: Same account",
+    `Ada merged #${duplicate.id} into this ticket`,
+  ]);
+
+  await world.dm("ULEAD", "show customer 5");
+  await world.dm("ULEAD", "open a ticket for customer 7: the invoice is wrong");
+  const leads = await lastTicket(world);
+  expect((await ada.story(leads)).join()).toContain("show customer 5");
+  expect((await bo.story(leads)).filter((line) => /^(?:message|bot)/.test(line))).toEqual([
+    expect.stringMatching(/^message by Lee Lead: .*the invoice is wrong/),
+  ]);
+
+  // As the first release stored it, with all of its events at one moment.
+  const long = "語".repeat(40_000);
+  await world.rows("insert into tickets (id, customer_id, issue) values (900, 5, $1)", [long]);
+  await world.rows(
+    `insert into ticket_events (ticket_id, kind, author, text, internal)
+     select 900, 'comment', 'slack:USTAFF', n || repeat('.', 2000), true from generate_series(1, 120) n
+     union all select 900, 'changed', 'slack:ULEAD', 'Set assignee to slack:USTAFF', true
+     union all select 900, 'changed', 'slack:ULEAD', 'Set status to in_progress', false`,
+  );
+  expect((await (await bo.call("inbox/tickets/900/timeline")).arrayBuffer()).byteLength).toBeLessThan(65_000);
+  const [request, ...later] = await bo.timeline(900);
+  expect(later.map((entry) => asLine(entry).replaceAll(".", ""))).toEqual([
+    ...Array.from({ length: 120 }, (_, index) => `note by Sam Staff: ${index + 1}`),
+    "Lee Lead set the assignee to Sam Staff",
+    "Lee Lead set the status to in progress",
+  ]);
+  expect(request.author).toBe("Dana Whitfield");
+  expect(await (await bo.call(request.body.at(-1).url.replace("/console/api/", ""))).text()).toBe(long);
+});
