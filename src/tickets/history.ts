@@ -76,7 +76,7 @@ function lineFor(change: TicketChange, actor: Actor, ticket: TicketState): Line 
     case "asker_wrote":
       return askersLine(change, actor);
     case "commented":
-      return { kind: "comment", text: change.words || ONLY_A_FILE, isInternal: change.isInternal };
+      return { kind: "comment", text: change.words, isInternal: change.isInternal };
     case "replied": {
       const { words, isInternal, privateTo } = change;
       return { kind: "comment", text: words || ONLY_A_FILE, isInternal, privateTo };

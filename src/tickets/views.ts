@@ -12,7 +12,6 @@ export const PAGE_SIZE = 50;
 const DUE_SOON_HOURS = 4;
 const ISSUE_START = 400;
 const MOST_TAGS_OFFERED = 200;
-const MOST_OWNERS_OFFERED = 200;
 
 const IS_OPEN = "t.status <> 'resolved'";
 const RUNNING_RESOLVE_BY = "case when resting_since is null then resolve_by end";
@@ -179,14 +178,6 @@ export async function tagsInUse(sql: Sql): Promise<string[]> {
      order by count(*) filter (where ${IS_OPEN}) desc, count(*) desc, tag limit ${MOST_TAGS_OFFERED}`,
   );
   return rows.map(({ tag }) => tag).sort();
-}
-
-export async function ownersInUse(sql: Sql): Promise<Owner[]> {
-  const { rows } = await sql.query<Owner>(
-    `select assignee as id, coalesce(max(assignee_name), assignee) as name from tickets t
-     where ${IS_OPEN} and assignee is not null group by assignee order by count(*) desc, 1 limit ${MOST_OWNERS_OFFERED}`,
-  );
-  return rows;
 }
 
 /** What these people were called when they last raised a ticket. The first release kept an address in place of a name. */

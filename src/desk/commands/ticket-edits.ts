@@ -11,7 +11,7 @@ import type { Actor } from "../../tickets/actor.ts";
 import { requireStaffMember } from "../../tickets/actor.ts";
 import type { TicketCommands } from "../../tickets/commands.ts";
 import type { TicketEdit } from "../../tickets/handling.ts";
-import { WAITING_ON_NAMES } from "../../tickets/history.ts";
+import { ONLY_A_FILE, WAITING_ON_NAMES } from "../../tickets/history.ts";
 import type { Hours } from "../../tickets/hours.ts";
 import { formatTime } from "../../tickets/hours.ts";
 import { isCalled } from "../../tickets/recipients.ts";
@@ -97,10 +97,11 @@ export class TicketEdits {
     const title = titleOf({ id: ticketId });
     const person = requireStaffMember(actor);
     if (action.name === "note") {
-      const { text: words, uploadIds: ids = [] } = action;
-      if (!words && ids.length === 0) throw new Refused("That note is empty, so I've added nothing.");
+      const { text, uploadIds: ids = [] } = action;
+      if (!text && ids.length === 0) throw new Refused("That note is empty, so I've added nothing.");
       const files = await takeUploads(tx, { uploader: person.id, ids, ticketId, isNote: true });
       const fileIds = files.map(({ id }) => id);
+      const words = text || ONLY_A_FILE;
       await tickets.handling.comment(tx, actor, { ticketId, words, isInternal: true, fileIds });
       return { text: `I've added your note to ticket #${ticketId}. Only staff can read it.`, quiet: true };
     }

@@ -25,7 +25,6 @@ export interface StoryOutline {
   turnIds: string[];
   /** A `tstzmultirange`: the times near something that was said on it, while it was unresolved. */
   spans: string;
-  requesters: Address[];
   /** Those who have replied on it. */
   repliers: Address[];
 }
@@ -67,7 +66,6 @@ export async function outlineOfStory(sql: Sql, ticketId: number): Promise<StoryO
        array(select distinct turn_id::text from ticket_events
              where ticket_id = any($1) and turn_id is not null and ${CARRIES_REQUEST}) as "turnIds",
        (select coalesce(range_agg(${SPANS_OF_TICKET}), '{}')::text from tickets t where id = any($1)) as spans,
-       array(select distinct requester from tickets where id = any($1) and requester is not null) as requesters,
        array(select distinct author from ticket_events where ticket_id = any($1) and type = 'replied' and author is not null) as repliers`,
     [ticketIds],
   );

@@ -7,6 +7,7 @@ const reply = (text, files = []) => ({ name: "reply", text, to: "all", files });
 
 test("an action is done once, and never over what someone else has just done", async () => {
   const world = await ticketWorld({ isDemo: false, policy: { assignment: { by: "account_owner" } } });
+  await world.link("CSHARED", 6);
   const [ada, bo] = [await inboxOf(world, "Ada"), await inboxOf(world, "Bo", "staff")];
   await bo.json("inbox/counts");
   await world.rows("update customers set owner = 'Bo' where id = 6");

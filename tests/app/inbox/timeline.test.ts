@@ -6,6 +6,7 @@ const QUESTION = "how do I download an invoice?";
 
 test("a timeline tells one ticket's story, once, and in pages", async () => {
   const world = await ticketWorld({ isDemo: false });
+  await world.link("CSHARED", 6);
   const [ada, bo] = [await inboxOf(world, "Ada"), await inboxOf(world, "Bo", "staff")];
   await world.dm("UGUEST", QUESTION);
   await world.rows(
@@ -27,7 +28,7 @@ test("a timeline tells one ticket's story, once, and in pages", async () => {
   const failed = (await bo.timeline(id)).at(-1);
   expect(failed).toMatchObject({
     files: [{ name: "receipt.txt" }],
-    deliveries: [{ to: "Gil Guest", state: "failed", problem: "the bot is not in the channel" }],
+    deliveries: [{ to: "Gil Guest", state: "failed", problem: "The bot is not in the channel." }],
   });
   for (const retryId of failed.deliveries[0].retryIds) await bo.json("failures", { id: retryId });
   await world.settled();

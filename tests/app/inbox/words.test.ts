@@ -61,9 +61,9 @@ test.each([
   [["sent", "pending"], { state: "sending", problem: null, retryIds: [] }],
   [
     ["sent", "failed"],
-    { state: "failed", problem: "the file a.png did not arrive: file too large", retryIds: ["p1"] },
+    { state: "failed", problem: "The file a.png did not arrive. File too large.", retryIds: ["p1"] },
   ],
-  [["failed", "failed"], { state: "failed", problem: "file too large", retryIds: ["p0", "p1"] }],
+  [["failed", "failed"], { state: "failed", problem: "File too large.", retryIds: ["p0", "p1"] }],
 ])("a reply and its file that are %j", (statuses, delivery) => {
   const posts = statuses.map((status, id) => ({
     id,

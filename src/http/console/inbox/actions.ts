@@ -84,6 +84,9 @@ class Action {
 
   /** Only what was done is stored under the key, so a request that was turned down can be sent again. */
   async once(tx: Transaction, target: Target): Promise<Attempt> {
+    const { action, tickets } = this.request;
+    if (action.name === "merge" && action.into === target.id && tickets.length > 1)
+      return { status: "done", text: `${titleOf(target)} is the one that stays.`, version: target.version };
     const key = `console:${this.me.id}:${this.request.key}:${target.id}`;
     await lockKey(tx, key);
     const first = await resultOfKey(tx, key);
@@ -95,14 +98,12 @@ class Action {
 
   private async attempt(tx: Transaction, { id, version }: Target): Promise<Omit<Attempt, "version">> {
     const { me, request, command } = this;
-    const { action, tickets, isConfirmed } = request;
+    const { action, isConfirmed } = request;
     const title = titleOf({ id });
     const ticket = await lockFor(tx, id, action);
     if (!ticket) return { status: "refused", text: `There is no ticket #${id}.` };
     const changes = await changesByOthers(tx, id, version, me.id);
     if (changes.length > 0) return { status: "changed", text: "", changes };
-    if (action.name === "merge" && action.into === id && tickets.length > 1)
-      return { status: "done", text: `${title} is the one that stays.` };
     if (command.name === "assign_to" && !(await this.isColleague(tx, command.who)))
       return { status: "refused", text: "That person is not on the team, so the ticket was not assigned." };
     const question = isConfirmed ? null : questionBefore(action, ticket, me);

@@ -1,4 +1,6 @@
+import { DateTime } from "luxon";
 import type { Decision } from "../../../../adapters/web/inbox-types.ts";
+import { capitalised } from "../../../domain/capitalised.ts";
 import type { Customer } from "../../../domain/records.ts";
 import { PLUGIN_SEPARATOR, type ToolArguments } from "../../../domain/tools.ts";
 import { WAITING_ON_NAMES } from "../../../tickets/history.ts";
@@ -48,13 +50,22 @@ function spaced(name: string): string {
 }
 
 function asLabel(name: string): string {
-  return spaced(name).replace(/^./, (letter) => letter.toUpperCase());
+  return capitalised(spaced(name));
 }
 
 function valueInWords(value: unknown): string {
   if (typeof value === "boolean") return value ? "Yes" : "No";
   const isEmpty = value === null || value === "" || typeof value === "object";
   return isEmpty ? NOTHING : String(value);
+}
+
+function fieldInWords(name: string, value: unknown): string {
+  if (Array.isArray(value)) return value.join(", ");
+  if (name === "snoozed_until")
+    return DateTime.fromISO(String(value), { setZone: true, locale: "en" }).toFormat(
+      "ccc d LLL yyyy, HH:mm (ZZZZ)",
+    );
+  return VALUES[name]?.[String(value)] ?? valueInWords(value);
 }
 
 /** A row for each value in it, however deep, under the path that leads there. */
@@ -96,10 +107,8 @@ export function changesOf(call: Call): Change[] {
     return Object.entries(call.args).flatMap(([name, value]) => rowsOf(asLabel(name), value));
   const present = presentValues(call);
   return Object.entries(ownArguments(call)).map(([name, value]) => {
-    const inWords = (one: unknown): string =>
-      Array.isArray(one) ? one.join(", ") : (VALUES[name]?.[String(one)] ?? valueInWords(one));
-    const from = name in present ? inWords(present[name]) : null;
-    return { field: FIELDS.get(name) ?? asLabel(name), from, to: inWords(value) };
+    const from = name in present ? fieldInWords(name, present[name]) : null;
+    return { field: FIELDS.get(name) ?? asLabel(name), from, to: fieldInWords(name, value) };
   });
 }
 

@@ -15,14 +15,16 @@ import { cleanText, truncate } from "../../../domain/text.ts";
 import type { Sql } from "../../../infra/postgres/database.ts";
 import { waitingDecisions } from "../../../pending/decisions.ts";
 import { listColleagues } from "../../../people/colleagues.ts";
+import { ownersOfOpenTickets } from "../../../tickets/owners.ts";
 import { asTag } from "../../../tickets/tags.ts";
 import type { TicketSummary } from "../../../tickets/views.ts";
-import { countViews, ownersInUse, PAGE_SIZE, pageOfView, tagsInUse } from "../../../tickets/views.ts";
+import { countViews, PAGE_SIZE, pageOfView, tagsInUse } from "../../../tickets/views.ts";
 import { recordId } from "../input.ts";
 import { type NameSources, Names } from "./names.ts";
 
 const SUBJECT_LENGTH = 140;
 const NAME_LENGTH = 80;
+const MOST_OWNERS_OFFERED = 200;
 const NOBODY = "nobody";
 
 export const pageNumber = z.coerce
@@ -104,7 +106,12 @@ function distinct<One extends Named>(people: One[]): One[] {
 
 export async function inboxChoices(sources: NameSources, me: Person): Promise<InboxChoices> {
   const { db } = sources;
-  const [known, owners, tags] = await Promise.all([listColleagues(db), ownersInUse(db), tagsInUse(db)]);
+  const [known, allOwners, tags] = await Promise.all([
+    listColleagues(db),
+    ownersOfOpenTickets(db),
+    tagsInUse(db),
+  ]);
+  const owners = allOwners.sort((a, b) => b.count - a.count).slice(0, MOST_OWNERS_OFFERED);
   const names = await Names.find(
     sources,
     owners.map(({ name }) => name),

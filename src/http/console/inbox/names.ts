@@ -44,8 +44,12 @@ export class Names {
     this.names = names;
   }
 
-  /** `texts` are addresses, or hold some. */
-  static async find({ db, adapters }: NameSources, texts: (string | null | undefined)[]): Promise<Names> {
+  /** `texts` are addresses, or hold some. `known` are people whose names came with them. */
+  static async find(
+    { db, adapters }: NameSources,
+    texts: (string | null | undefined)[],
+    known: Owner[] = [],
+  ): Promise<Names> {
     const people = [...new Set(texts.flatMap((text) => addressesIn(text ?? "")))];
     if (people.length === 0) return new Names(new Map());
     const [names, colleagues, tokens] = await Promise.all([
@@ -53,7 +57,7 @@ export class Names {
       listColleagues(db),
       people.some((person) => splitAddress(person).platform === TOKEN) ? listTokens(db) : [],
     ]);
-    for (const { id, name } of colleagues) names.set(id, name);
+    for (const { id, name } of [...known, ...colleagues]) if (name !== id) names.set(id, name);
     for (const { id, name } of tokens) names.set(`${TOKEN}:${id}`, name);
     for (const person of people) {
       const name = nameInAddress(person);

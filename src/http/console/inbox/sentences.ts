@@ -1,5 +1,4 @@
 import { REASONS } from "../../../desk/cards/render.ts";
-import { failureInWords } from "../../../domain/send-failures.ts";
 import type { ChangeOf, TicketChange } from "../../../tickets/events.ts";
 import { DEADLINE_NAMES, WAITING_ON_NAMES } from "../../../tickets/history.ts";
 import type { StoredEvent } from "../../../tickets/story/events.ts";
@@ -21,13 +20,6 @@ const IMPORTED_FIELDS: Record<string, string> = {
 
 function codeInWords(code: string): string {
   return code.replaceAll("_", " ");
-}
-
-/** In a chat the bot says these of itself. */
-export function problemInWords(reason: string): string {
-  const words = failureInWords(reason);
-  if (words !== reason) return words.replace("I am", "the bot is").replace(/\bme\b/, "the bot");
-  return /^[a-z_]+$/.test(reason) ? codeInWords(reason) : reason;
 }
 
 /** The texts in which an event may name people. */

@@ -1,17 +1,14 @@
 import type { Delivery } from "../../../../../adapters/web/inbox-types.ts";
-import { truncate } from "../../../../domain/text.ts";
 import type { PostFate } from "../../../../messaging/outbox/fates.ts";
-import { problemInWords } from "../sentences.ts";
-
-const PROBLEM_LENGTH = 200;
+import { reasonInWords } from "../../operations/work-words.ts";
 
 function hasFailed({ status }: PostFate): boolean {
   return status === "failed" || status === "dropped";
 }
 
 function problemOf({ error, fileName }: PostFate): string {
-  const why = error ? truncate(problemInWords(error), PROBLEM_LENGTH) : "it was withdrawn";
-  return fileName === null ? why : `the file ${fileName} did not arrive: ${why}`;
+  const why = error ? reasonInWords(error).replace(/[^.!?…]$/, "$&.") : "It was withdrawn.";
+  return fileName === null ? why : `The file ${fileName} did not arrive. ${why}`;
 }
 
 /** Of one recipient's post and its files. It is delivered once they all are. */

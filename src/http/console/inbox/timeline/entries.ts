@@ -5,6 +5,7 @@ import { truncate } from "../../../../domain/text.ts";
 import { positionText, timeOf } from "../../../../infra/postgres/positions.ts";
 import { linksOfFiles, linksOfMessages } from "../../../../messaging/file-links.ts";
 import { fatesOf, type PostFate } from "../../../../messaging/outbox/fates.ts";
+import { listColleagues } from "../../../../people/colleagues.ts";
 import type { ChangeOf } from "../../../../tickets/events.ts";
 import { ONLY_A_FILE } from "../../../../tickets/history.ts";
 import { readTicket } from "../../../../tickets/store.ts";
@@ -61,8 +62,10 @@ async function contextOf(
   const askers = participants.map(({ person }) => person);
   const events = rows.filter((row) => row.from === "event");
   const messageIds = rows.flatMap(({ from, position }) => (from === "message" ? String(position.id) : []));
-  const [names, filesOfMessages, filesById, fates] = await Promise.all([
-    Names.find(sources, [...rows.flatMap(peopleOf), ...askers.map(storedName)]),
+  const owners = events.flatMap(({ change }) => (change && "owner" in change ? change.owner : []));
+  const [names, colleagues, filesOfMessages, filesById, fates] = await Promise.all([
+    Names.find(sources, [...rows.flatMap(peopleOf), ...askers.map(storedName)], owners),
+    listColleagues(db),
     linksOfMessages(db, messageIds, CONSOLE_FILES),
     linksOfFiles(db, events.flatMap(fileIdsOf), CONSOLE_FILES),
     fatesOf(
@@ -70,7 +73,8 @@ async function contextOf(
       events.flatMap(({ change }) => (change?.type === "replied" ? change.postIds : [])),
     ),
   ]);
-  const repliers = outline.repliers.filter((person) => !askers.some(({ id }) => id === person));
+  const staff = [...outline.repliers, ...colleagues.map(({ id }) => id)];
+  const repliers = staff.filter((person) => !askers.some(({ id }) => id === person));
   return { names, participants, repliers, filesOfMessages, filesById, fates };
 }
 
