@@ -92,8 +92,11 @@ export interface Account extends Omit<FoundCustomer, keyof Match> {
   domains: string[];
   channels: Named[];
   /** The changes to it that wait for a lead. */
-  approvals: { id: string; text: string }[];
+  approvals: { id: string; text: string; changesStatus: boolean }[];
 }
+
+/** What `POST records/accounts/ID` says of a change that has become an approval. */
+export const AWAITS_LEAD = "A lead must approve this. Nothing changes until then.";
 
 export interface ConversationEntry {
   id: string;

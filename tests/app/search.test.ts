@@ -62,6 +62,10 @@ test("one search finds records by id, address and words, however they are spelt"
   for (const [index, [, ...searches]] of SPELLINGS.entries())
     for (const q of searches) expect(await ids(q, "customers"), q).toContain(70001 + index);
   expect(await ids("京東", "customers")).toEqual([]);
+  expect([await ids("qz@kestrel.ex", "customers"), await ids("q@kestrel.example", "customers")]).toEqual([
+    [80002],
+    [],
+  ]);
   expect(await ids("quilla zander", "customers")).toEqual([80002, 80001]);
 
   const ofAccount = ["80002", "crm-778", "QZ@kestrel.example", "freight kes", "@birdmail.example"];

@@ -74,6 +74,14 @@ describe.skipIf(hasNoBrowser)("the pages of records", () => {
     await page.getByLabel("New domain").fill("kestrel.io");
     await button(page, "Add").click();
     await button(page, "Remove kestrel.io").waitFor();
+    await world.rows("insert into customer_domains values ('a-kestrel.io', 900)");
+    await page.reload();
+    await button(page, "Remove a-kestrel.io").hover();
+    for (let click = 0; click < 2; click++) {
+      await page.mouse.down();
+      await page.mouse.up();
+      await button(page, "Remove a-kestrel.io").waitFor({ state: "detached" });
+    }
     await page.getByLabel("Owner").selectOption({ label: "Lee Lead" });
     await button(page, "Save").click();
     await page.getByText("Lee Lead now looks after").waitFor();
@@ -95,6 +103,9 @@ describe.skipIf(hasNoBrowser)("the pages of records", () => {
     await button(page, "Ask a lead").click();
     await page.getByText("Ada has asked to disable this account.").waitFor();
     await expectFinished(page, "account");
+    expect(await world.rows("select domain from customer_domains where customer_id = 900")).toEqual([
+      { domain: "kestrel.io" },
+    ]);
     expect(await world.rows("select from tickets where issue = 'Their scanner is broken'")).toHaveLength(1);
 
     await region(page, "Conversations").getByRole("link").click();

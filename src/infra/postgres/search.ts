@@ -41,24 +41,22 @@ export interface PageOf<Row> extends PageWanted {
   total: number;
 }
 
-/** `search_words` leaves no quote or backslash in a word. */
-function allOf(words: string[], ending: string): string {
-  return words.map((word) => `'${word}'${ending}`).join(" & ");
-}
-
-function startsOf(words: string[]): string {
+/** A word matches any that starts with it, unless it is among `complete`. `search_words` leaves no quote or backslash in one. */
+function allOf(words: string[], complete: string[] = []): string {
   const isImplied = (word: string): boolean =>
     words.some((other) => other !== word && other.startsWith(word));
-  return allOf(
-    words.filter((word) => !isImplied(word)),
-    ":*",
-  );
+  return words
+    .flatMap((word) => {
+      if (complete.includes(word)) return `'${word}'`;
+      return isImplied(word) ? [] : `'${word}':*`;
+    })
+    .join(" & ");
 }
 
 function phoneTerm(text: string, words: string[]): string | null {
   const digits = text.replace(/\D/g, "");
   if (!PHONE.test(text) || digits.length < FEWEST_PHONE_DIGITS) return null;
-  return `${startsOf(words)} | '${digits.replace(/^0(?=\d{7})/, "").slice(-PHONE_ENDING)}':*`;
+  return `${allOf(words)} | '${digits.replace(/^0(?=\d{7})/, "").slice(-PHONE_ENDING)}':*`;
 }
 
 function withoutCommonWords(typed: string[][]): string[][] {
@@ -68,10 +66,15 @@ function withoutCommonWords(typed: string[][]): string[][] {
 
 /** A bare id, such as U024BE7LH, is tried as an address on each of `platforms`. */
 export async function readSought(sql: Sql, text: string, platforms: string[]): Promise<Sought> {
-  const { rows } = await sql.query<{ words: string[] }>(
-    "select tsvector_to_array(search_words(piece)) as words from unnest($1::text[]) piece",
+  // Only the end of an email address can still be being typed, so ann@acme.com does not find anna@acme.com.
+  const { rows } = await sql.query<{ words: string[]; complete: string[] | null }>(
+    `select tsvector_to_array(search_words(piece)) as words,
+            tsvector_to_array(search_words(substring(piece from '^.*@(?:.*[.])?'))) as complete
+     from unnest($1::text[]) piece`,
     [text.split(/\s+/)],
   );
+  const complete = rows.flatMap((row) => row.complete ?? []);
+  const startsOf = (words: string[]): string => allOf(words, complete);
   const typed = rows.map(({ words }) => words).filter((words) => words.length > 0);
   const phone = phoneTerm(text, typed.flat());
   const number = NUMBER.exec(text)?.[1] ?? null;
@@ -83,7 +86,7 @@ export async function readSought(sql: Sql, text: string, platforms: string[]): P
     addresses: spellings.flatMap((id) => [id, ...platforms.map((platform) => `${platform}:${id}`)]),
     terms: phone ? [phone] : [...new Set(withoutCommonWords(typed).map(startsOf))].slice(0, MOST_TERMS),
     all: phone ?? startsOf(typed.flat()),
-    whole: allOf(typed.flat(), ""),
+    whole: allOf(typed.flat(), typed.flat()),
   };
 }
 

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { AWAITS_LEAD } from "../../../../adapters/web/record-types.ts";
 import { isEmailAddress } from "../../../customers/email-address.ts";
 import { accountName } from "../../../customers/naming.ts";
 import { type AccountChange, changeAccount } from "../../../desk/commands/accounts.ts";
@@ -95,8 +96,7 @@ async function callTool(
     key,
   );
   if (result.success) return { text: receipt(result.data) };
-  if (approval?.status === "pending")
-    return { text: "A lead must approve this. Nothing changes until then." };
+  if (approval?.status === "pending") return { text: AWAITS_LEAD };
   return refuse(result.error);
 }
 

@@ -74,6 +74,7 @@ export async function accountFor(sources: Sources, reader: Person, id: number): 
       .filter(({ args }) => Number(args.customer_id) === id)
       .map((approval) => ({
         id: approval.id,
+        changesStatus: "status" in approval.args,
         text: `${approval.asker.name} has asked to ${wishOf(approval)}.`,
       })),
   };

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
-import type { Account } from "../../../record-types.ts";
+import { type Account, AWAITS_LEAD } from "../../../record-types.ts";
 import { useKept } from "../../kept.ts";
 import { Problem } from "../../ui/blocks.tsx";
 import { Dialog } from "../../ui/dialog.tsx";
@@ -80,13 +80,7 @@ function statusForm({ name, isDisabled }: Account, isLead: boolean): Form {
   return {
     title: `${verb} the account of ${name}?`,
     submit: isLead ? `${verb} the account` : "Ask a lead",
-    fields: (
-      <p>
-        {isLead
-          ? "Its tickets and conversations are kept."
-          : "A lead must approve this. Nothing changes until then."}
-      </p>
-    ),
+    fields: <p>{isLead ? "Its tickets and conversations are kept." : AWAITS_LEAD}</p>,
     request: () => ({ status: isDisabled ? "active" : "disabled" }),
   };
 }

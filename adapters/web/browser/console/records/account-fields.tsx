@@ -65,6 +65,13 @@ export function Owner({ account: { id, owner, colleagues }, onChange }: Props): 
 export function Domains({ account: { id, domains }, onChange }: Props): VNode {
   const command = useCommand(`records/accounts/${id}`, onChange);
   const [typed, setTyped] = useState("");
+  // A removed domain keeps its row, or a second click would land on the one that had moved up.
+  const [removed, setRemoved] = useState<string[]>([]);
+  const listed = [...new Set([...domains, ...removed])].sort();
+  function remove(domain: string): void {
+    setRemoved([...removed, domain]);
+    void command.run({ action: "remove_domain", domain });
+  }
   async function add(event: Event): Promise<void> {
     event.preventDefault();
     if (typed && (await command.run({ action: "add_domain", domain: typed }))) setTyped("");
@@ -72,19 +79,24 @@ export function Domains({ account: { id, domains }, onChange }: Props): VNode {
   return (
     <section class="card" aria-label="Domains">
       <h2>Domains</h2>
-      {domains.length === 0 && <p class="quiet">This account has no email domains.</p>}
-      {domains.map((domain) => (
+      {listed.length === 0 && <p class="quiet">This account has no email domains.</p>}
+      {listed.map((domain) => (
         <div key={domain} class="account-entry account-domain">
-          <span class="one-line">{domain}</span>
-          <button
-            type="button"
-            class="plain icon"
-            aria-label={`Remove ${domain}`}
-            // The second click of a double click would land on the domain that has moved up.
-            onClick={({ detail }) => detail < 2 && command.run({ action: "remove_domain", domain })}
-          >
-            <X />
-          </button>
+          {domains.includes(domain) ? (
+            <>
+              <span class="one-line">{domain}</span>
+              <button
+                type="button"
+                class="plain icon"
+                aria-label={`Remove ${domain}`}
+                onClick={() => remove(domain)}
+              >
+                <X />
+              </button>
+            </>
+          ) : (
+            <s class="one-line quiet">{domain}</s>
+          )}
         </div>
       ))}
       <form class="account-entry" onSubmit={add}>

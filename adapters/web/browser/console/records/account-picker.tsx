@@ -44,6 +44,7 @@ export function AccountPicker({ onPick }: { onPick(account: AccountName): void }
         type="text"
         // Preact's types allow this role only beside a `list`.
         list={undefined}
+        // biome-ignore lint/a11y/noRedundantRoles: no `list` is rendered, so the role is not implied
         role="combobox"
         aria-label="Find an account"
         aria-autocomplete="list"

@@ -2,7 +2,7 @@ import { Hourglass, UserRoundX } from "lucide-preact";
 import type { ComponentChildren, FunctionComponent, VNode } from "preact";
 import { useState } from "preact/hooks";
 import { capitalised } from "../../../../../src/domain/capitalised.ts";
-import type { Account, Paged } from "../../../record-types.ts";
+import { type Account, AWAITS_LEAD, type Paged } from "../../../record-types.ts";
 import { Avatar, Empty, Problem } from "../../ui/blocks.tsx";
 import { Time } from "../../ui/time.tsx";
 import { hrefOf, type PageAddress, queryText } from "../address.ts";
@@ -127,17 +127,18 @@ export function AccountPage({ name, query }: PageAddress): VNode {
         </div>
         <div class="row">
           {opener("details", "Edit details")}
-          {opener("status", account.isDisabled ? "Enable" : "Disable")}
+          {!account.approvals.some(({ changesStatus }) => changesStatus) &&
+            opener("status", account.isDisabled ? "Enable" : "Disable")}
           {opener("open_ticket", "Open a ticket", "primary")}
         </div>
       </header>
       <Problem text={problem} />
       {receiptOf("details", "status", "open_ticket")}
       {account.approvals.map((approval) => (
-        <p key={approval.id} class="notice caution">
+        <p key={approval.id} class="notice caution" role="status">
           <Hourglass />
           <span>
-            {approval.text} <a href="#inbox/decisions">It waits for a lead's approval.</a>
+            {approval.text} <a href="#inbox/decisions">A lead must approve this.</a>
           </span>
         </p>
       ))}
@@ -174,7 +175,8 @@ export function AccountPage({ name, query }: PageAddress): VNode {
           onClose={() => setForm(null)}
           onDone={(text) => {
             setForm(null);
-            setReceipt({ form, text });
+            // The approval has a notice of its own, which goes once it is decided.
+            if (text !== AWAITS_LEAD) setReceipt({ form, text });
             refresh();
           }}
         />

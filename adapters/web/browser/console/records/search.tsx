@@ -104,7 +104,8 @@ export function SearchPage({ query }: PageAddress): VNode {
     lastSent.current = text;
     go(hrefOf("search", { q: text, in: only }), { replace: true });
   }
-  useAfterTyping(typed.trim(), search);
+  // One letter starts a word of nearly every text, so it waits for a second, or for Enter.
+  useAfterTyping(typed.trim(), (text) => /^[a-z]$/i.test(text) || search(text));
   useLayoutEffect(() => box.current?.focus(), []);
   useLayoutEffect(() => page.current?.scrollTo(0, 0), [query.page, only]);
   useLayoutEffect(() => {
