@@ -17,14 +17,14 @@ import { findEvent } from "../../tickets/events.ts";
 import type { Hours } from "../../tickets/hours.ts";
 import { referenceTo } from "../../tickets/references.ts";
 import type { TicketState } from "../../tickets/ticket.ts";
-import { isResolved, isTracked, titleOf } from "../../tickets/ticket.ts";
+import { isResolved, isTracked, staysInConsole, titleOf } from "../../tickets/ticket.ts";
 import type { Staffing } from "../staffing.ts";
 import type { CardBoard, Ping } from "./board.ts";
 import { BRIEF_TIMER } from "./briefs.ts";
 import type { PingRules } from "./pings.ts";
 import { onCallPing, pingFor, replyNote } from "./pings.ts";
 import type { Card } from "./store.ts";
-import { cardOf, insertCard } from "./store.ts";
+import { cardOf, insertCard, saveCard } from "./store.ts";
 
 /** These change nothing that a card shows. */
 const UNSEEN: TicketChange["type"][] = ["commented", "escalation_requested", "deadline_near", "nudged"];
@@ -99,8 +99,10 @@ export function cardSubscriber({
   }
 
   return async (tx, update) => {
-    const { ticket, events } = update;
-    const stored = await cardOf(tx, ticket.id);
+    const { before, ticket, events } = update;
+    // A sample that a real asker has joined needs a card where staff look for one.
+    const hasLeftConsole = staysInConsole(before) && !staysInConsole(ticket);
+    const stored = hasLeftConsole ? null : await cardOf(tx, ticket.id);
     if (!stored && (!isTracked(ticket) || isResolved(ticket))) return;
     const escalated = findEvent(update, "escalated");
     const isRaisedAgain = escalated ?? findEvent(update, "escalated_again");
@@ -112,6 +114,8 @@ export function cardSubscriber({
     const isNewPost = card.postId === null;
     if (isNewPost && isResolved(ticket)) return;
     if (isNewPost) card = await board.show(tx, ticket, card);
+    // The console reads the ticket itself, so nobody would see a sample's notes or rewrites.
+    if (staysInConsole(ticket)) return saveCard(tx, card);
 
     for (const event of events) {
       if (event.type === "escalated" && isNewPost) await announce(tx, ticket, card);
