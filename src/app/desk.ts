@@ -1,6 +1,5 @@
 import { PLATFORMS } from "../../adapters/platforms.ts";
 import { createWebAdapter } from "../../adapters/web/adapter.ts";
-import { REPLY_MAIL_TIMER, replyMail } from "../../adapters/web/reply-mail.ts";
 import { createWebhooks } from "../../adapters/webhook/adapter.ts";
 import { findCustomer } from "../customers/store.ts";
 import { CardBoard } from "../desk/cards/board.ts";
@@ -20,6 +19,7 @@ import { TICKETLESS_TIMER, TicketlessAlerts } from "../desk/turns/ticketless.ts"
 import { WATCH_TIMER, Watcher } from "../desk/watching/watcher.ts";
 import type { Adapter, Adapters } from "../domain/adapter.ts";
 import type { Place } from "../domain/message.ts";
+import { REPLY_MAIL_TIMER, replyMail } from "../http/chat/reply-mail.ts";
 import type { Log } from "../infra/log.ts";
 import type { Database } from "../infra/postgres/database.ts";
 import type { Wake } from "../infra/queue.ts";

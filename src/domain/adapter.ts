@@ -195,8 +195,6 @@ export interface Transcripts {
   outcomeOf(messageKey: string): Promise<MessageOutcome | null>;
   /** The latest of a conversation, by its key or id, oldest first. */
   entriesOf(conversation: string): Promise<Entry[]>;
-  /** Changes whenever the entries of the conversation with this key do. */
-  versionOf(conversationKey: string): Promise<string>;
 }
 
 export interface WebhookRequest {

@@ -1,18 +1,13 @@
 import { type CookieOptions, type Request, Router } from "express";
+import { DEMO_LEAD } from "../../demo/staff.ts";
 import { type Adapters, TERMINAL } from "../../domain/adapter.ts";
-import { address, type Person, splitAddress } from "../../domain/people.ts";
+import { type Person, splitAddress } from "../../domain/people.ts";
 import type { Sql } from "../../infra/postgres/database.ts";
 import type { Identity } from "../../people/identity.ts";
 import { findSession, SESSION_MS, signIn, signOut } from "../../people/sign-ins.ts";
 import { Refusal } from "../browser-rules.ts";
 
 const COOKIE = "deskhand_session";
-const DEMO_LEAD: Person = {
-  id: address(TERMINAL, "lead"),
-  name: "Demo lead",
-  role: "lead",
-  customerId: null,
-};
 
 export interface SessionOptions {
   db: Sql;
