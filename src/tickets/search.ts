@@ -127,16 +127,6 @@ export function ticketsOfConversation(sql: Sql, id: string, wanted: PageWanted):
   return ticketsWhere(sql, values, where, wanted);
 }
 
-/** What these people were called when they last asked for something. */
-export async function askerNames(sql: Sql, people: Address[]): Promise<[Address, string][]> {
-  const { rows } = await sql.query<{ id: Address; name: string }>(
-    `select distinct on (1) person ->> 'id' as id, person ->> 'name' as name from ticket_participants
-     where person ->> 'id' = any($1) and not person @> '{"isUnnamed": true}' order by 1, wrote_at desc`,
-    [people],
-  );
-  return rows.map(({ id, name }) => [id, name]);
-}
-
 /** By a post's id: the member of staff whose reply in this conversation it carries. */
 export async function replyAuthors(sql: Sql, conversationId: string): Promise<Map<string, Address>> {
   const { rows } = await sql.query<{ post: string; author: Address }>(

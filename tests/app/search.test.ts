@@ -1,6 +1,9 @@
 import { expect, test } from "vitest";
+import { requireKnownCustomer } from "../../src/customers/known.ts";
 import { fromFirstMatch, matchesIn } from "../../src/domain/search-marks.ts";
+import { eraseCustomer } from "../../src/transfer/erasure/erase.ts";
 import { consoleAs } from "../support/records.ts";
+import { tablesHolding } from "../support/tables-holding.ts";
 import { slackWorld } from "../support/world.ts";
 
 const SPELLINGS = [
@@ -172,4 +175,9 @@ test("an account is changed by the rules of a chat, and once for each key", asyn
   await world.dm("UGUEST", `show ticket ${ticket.id}`);
   const answer = JSON.stringify(world.slack.postsIn("DUGUEST"));
   expect([answer.includes(`#${ticket.id}`), answer.includes("leaving")]).toEqual([true, false]);
+
+  await twice(staff, { action: "add_contact", name: "Inés Okafor" });
+  await eraseCustomer(world.db, await requireKnownCustomer(world.storage, 5));
+  expect(await tablesHolding(world, /Inés|leaving us|(added|removed) kestrel/)).toEqual([]);
+  expect((await staff.read("records/search?q=ines+okafor")).contacts.total).toBe(0);
 });

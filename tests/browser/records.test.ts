@@ -113,6 +113,8 @@ describe.skipIf(hasNoBrowser)("the pages of records", () => {
     expect(await reply.locator("header").innerText()).toMatch(/^Lee Lead\s+Staff\s+\d/);
     await page.getByText("The bot left this to the person who has the conversation.").waitFor();
     await region(page, "Tickets").getByText(`#${id}`).waitFor();
+    await world.dm("UGUEST", "", { subtype: "file_share", files: [world.slack.file("scanner.log", "jam")] });
+    await page.getByRole("button", { name: /Download.*scanner\.log/ }).waitFor();
     await expectFinished(page, "conversation");
 
     // Messages that share an instant must not be lost between two pages.
@@ -128,5 +130,16 @@ describe.skipIf(hasNoBrowser)("the pages of records", () => {
     await page.getByRole("link", { name: "Earlier messages" }).click();
     await page.getByText("how do I download an invoice?").first().waitFor();
     expect(await page.getByText(/^Line \d+$/).count()).toBe(5);
+
+    await page.goto(`${world.serviceUrl}/console#inbox/all`);
+    await button(page, "Account").click();
+    await page.getByRole("combobox", { name: "Find an account" }).pressSequentially("kestrel");
+    await page
+      .locator("[aria-busy=false]")
+      .getByRole("option", { name: /José Álvarez/ })
+      .waitFor();
+    await picture(page, "account-picker");
+    await page.keyboard.press("Enter");
+    await page.waitForURL(/account=900/);
   });
 });

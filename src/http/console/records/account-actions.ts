@@ -75,6 +75,8 @@ function runCommand({ calls, person, account, key }: Acting, change: AccountChan
   const subject = { id: account.id, title: accountName(account) };
   return transaction(calls.db, (tx) =>
     onceForKey(tx, once, async () => ({
+      // An erasure finds the stored answer by this.
+      data: logged.args,
       ...(await audited(tx, { person, origin: "console" }, logged, () =>
         changeAccount(tx, person, subject, change),
       )),

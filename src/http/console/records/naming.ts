@@ -1,16 +1,13 @@
-import { unescape as percentDecoded } from "node:querystring";
 import { LRUCache } from "lru-cache";
 import { contactNames } from "../../../customers/search.ts";
 import { factsOf } from "../../../desk/channel-life/store.ts";
-import { type Adapter, type Adapters, TERMINAL } from "../../../domain/adapter.ts";
+import type { Adapter, Adapters } from "../../../domain/adapter.ts";
 import { type Address, splitAddress } from "../../../domain/people.ts";
 import { platformName } from "../../../domain/platform-names.ts";
 import type { Sql } from "../../../infra/postgres/database.ts";
 import { MINUTE_MS, SECOND_MS, within } from "../../../infra/time.ts";
 import type { ConversationHit } from "../../../messaging/search.ts";
-import { listColleagues } from "../../../people/colleagues.ts";
-import { askerNames } from "../../../tickets/search.ts";
-import { namesOf } from "../names.ts";
+import { Names } from "../inbox/names.ts";
 
 // People and places, as people say them.
 
@@ -22,8 +19,6 @@ export interface Sources {
 export type NameOf = (person: Address) => string;
 
 const LIMIT_MS = 2 * SECOND_MS;
-/** `deskhand console --name` puts the name in the address. */
-const NAMED_AT_SIGN_IN = new RegExp(`^${TERMINAL}:(?:lead|staff)-(.+)$`);
 
 /** A search asks at every pause in the typing, which a platform's rate limit would not bear. */
 const channelLists = new LRUCache<Adapter, { id: string; name: string }[]>({
@@ -32,27 +27,18 @@ const channelLists = new LRUCache<Adapter, { id: string; name: string }[]>({
   fetchMethod: async (adapter) => (await adapter.channels?.().catch(() => [])) ?? [],
 });
 
-/** A platform is asked only about those whose names are not stored. */
-export async function namesFor({ db, adapters }: Sources, people: Address[]): Promise<NameOf> {
-  const [askers, contacts, colleagues] = await Promise.all([
-    askerNames(db, people),
-    contactNames(db, people),
-    listColleagues(db),
-  ]);
-  const names = new Map([...askers, ...contacts]);
-  for (const { id, name } of colleagues) names.set(id, name);
-  for (const person of people) {
-    const given = NAMED_AT_SIGN_IN.exec(person)?.[1];
-    if (given) names.set(person, percentDecoded(given));
-  }
-  const asked = await namesOf(
-    adapters,
-    people.filter((person) => !names.has(person)),
+/** Someone who is linked to a contact goes by the contact's name. */
+export async function namesFor(sources: Sources, people: Address[]): Promise<NameOf> {
+  const contacts = new Map(await contactNames(sources.db, people));
+  const names = await Names.find(
+    sources,
+    people.filter((person) => !contacts.has(person)),
   );
   return (person) => {
     const { platform, id } = splitAddress(person);
-    const name = names.get(person) ?? asked.get(person);
-    return name && name !== id ? name : `Someone in ${platformName(platform)}`;
+    const stranger = `Someone in ${platformName(platform)}`;
+    const name = contacts.get(person) ?? names.of(person, stranger);
+    return name && name !== id ? name : stranger;
   };
 }
 

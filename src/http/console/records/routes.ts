@@ -4,6 +4,7 @@ import { GROUPS } from "../../../../adapters/web/record-types.ts";
 import { contactsOfAccount } from "../../../customers/search.ts";
 import { conversationsOfAccount } from "../../../desk/conversation-search.ts";
 import type { OutsideCalls } from "../../../desk/outside-calls.ts";
+import type { Policy } from "../../../desk/policy/schema.ts";
 import type { Adapters } from "../../../domain/adapter.ts";
 import { cleanText } from "../../../domain/text.ts";
 import { type PageWanted, searching } from "../../../infra/postgres/search.ts";
@@ -21,7 +22,7 @@ import { findings } from "./search.ts";
 export interface RecordOptions extends OutsideCalls {
   adapters: Adapters;
   staff: Pick<StaffDirectory, "refresh">;
-  botName: string;
+  policy: Pick<Policy, "bot">;
 }
 
 const PAGE_SIZES = { overview: 5, group: 25, account: 10 };
@@ -96,6 +97,7 @@ export function recordRoutes(options: RecordOptions): Router {
     })
     .get("/records/conversations", async ({ query }, response) => {
       const { name, before } = read(conversationQuery, query);
-      response.json(await conversationFor(options, response.locals.person, name, before));
+      const sources = { ...options, botName: options.policy.bot.name };
+      response.json(await conversationFor(sources, response.locals.person, name, before));
     });
 }
