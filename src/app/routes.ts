@@ -64,7 +64,11 @@ export function createRouters(
       consoleApi: liveRoutes({ changes, closing, log, session }).use(
         followingPolicy(
           live,
-          ({ desk: { policy, roster, adapters, identity, staffing, staff, channels }, gateway, presses }) =>
+          ({
+            desk: { policy, roster, adapters, identity, staffing, staff, channels, approvals },
+            gateway,
+            presses,
+          }) =>
             consoleRoutes({
               db,
               adapters,
@@ -76,6 +80,7 @@ export function createRouters(
               staffing,
               staff,
               channels,
+              approvals,
               readiness,
               publicUrl,
               isDemo,

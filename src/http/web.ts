@@ -1,3 +1,4 @@
+import compression from "compression";
 import express, { type Request, type RequestHandler, Router } from "express";
 import type { DemoSetUp } from "../../adapters/web/page-types.ts";
 import { packagePath } from "../infra/package-path.ts";
@@ -30,7 +31,7 @@ export function webRoutes({ chatApi, consoleApi, chatOrigins, demo, publicUrl, i
     .get("/console", pageHeaders(), page)
     .get("/chat", pageHeaders(chatOrigins), page)
     .get("/chat.js", (_request, response) => response.sendFile("chat.js", { root, headers: SCRIPT_HEADERS }))
-    .use("/assets", express.static(`${root}/assets`, { immutable: true, maxAge: "1y" }))
+    .use("/assets", compression(), express.static(`${root}/assets`, { immutable: true, maxAge: "1y" }))
     .get("/demo/api", onlyInDemo, ...guards, (_request, response) => response.json(demo))
     .use("/chat/api", ...guards, chatApi)
     .use("/console/api", ...guards, consoleApi);

@@ -10,7 +10,8 @@ import {
   useBrowser,
 } from "../support/browser.ts";
 import { button, rowsOf, timelineOf } from "../support/inbox-page.ts";
-import { silentLog } from "../support/servers.ts";
+import { pausingAfterFirstSentence } from "../support/model-stream.ts";
+import { gate, silentLog } from "../support/servers.ts";
 import { serveHere, terminalWorld } from "../support/world.ts";
 
 const FOR_MACHINES =
@@ -25,6 +26,20 @@ async function demoWorld() {
 
 describe.skipIf(hasNoBrowser)("the demo in Chromium", () => {
   const { open } = useBrowser();
+
+  test("the chat shows an answer's first sentence while the rest is written, and then the answer once", async () => {
+    const world = await terminalWorld({ withModel: true });
+    const hold = gate();
+    const first = "Open Settings, then Billing, then Invoices.";
+    world.model.script(pausingAfterFirstSentence(`${first} Choose **Download PDF** there.`, hold));
+    const page = await open((await serveHere(world)).url);
+    await page.getByRole("button", { name: "How do I download an invoice?" }).click();
+    await page.getByText(first, { exact: true }).waitFor();
+
+    hold.open();
+    await page.getByText("Download PDF", { exact: true }).waitFor();
+    await expect.poll(() => page.getByText(first).count()).toBe(1);
+  });
 
   test("it opens on a day at the desk, and takes a request from a question to its resolution", async () => {
     const world = await demoWorld();

@@ -1,5 +1,3 @@
-import { useEffect, useState } from "preact/hooks";
-
 const TRIES = 4;
 const RETRY_MS = 1000;
 
@@ -53,37 +51,4 @@ export async function post<Answer>(
       await pause(RETRY_MS * tries);
     }
   }
-}
-
-export interface Loaded<Value> {
-  value: Value | undefined;
-  problem: string | undefined;
-  reload(): void;
-}
-
-/** Loads `path`, and again every `everyMs` if that is given. */
-export function useLoaded<Value>(path: string, everyMs?: number): Loaded<Value> {
-  const [state, setState] = useState<{ path?: string; value?: Value; problem?: string }>({});
-  const [round, setRound] = useState(0);
-  const reload = (): void => setRound((count) => count + 1);
-  useEffect(() => {
-    const leaving = new AbortController();
-    let timer: ReturnType<typeof setTimeout> | undefined;
-    void request(path, { signal: leaving.signal })
-      .then(async (response) => setState({ path, value: await response.json() }))
-      .catch(
-        (error) =>
-          leaving.signal.aborted ||
-          setState((last) => ({ ...(last.path === path && last), path, problem: reasonFor(error) })),
-      )
-      .then(() => {
-        if (everyMs && !leaving.signal.aborted) timer = setTimeout(reload, everyMs);
-      });
-    return () => {
-      leaving.abort();
-      clearTimeout(timer);
-    };
-  }, [path, everyMs, round]);
-  const { value, problem } = state.path === path ? state : {};
-  return { value, problem, reload };
 }

@@ -3,19 +3,26 @@ import { z } from "zod";
 import type { Presses } from "../../desk/commands/presses.ts";
 import { cleanText } from "../../domain/text.ts";
 import type { Database } from "../../infra/postgres/database.ts";
+import type { Gateway } from "../../tools/gateway.ts";
 import { Refusal } from "../browser-rules.ts";
 import { act, actionRequest } from "./actions.ts";
 import { fileRoutes, jsonUnlessUpload } from "./files.ts";
 import { type InboxOptions, inboxRoutes } from "./inbox/routes.ts";
-import { read, recordId } from "./input.ts";
+import { read } from "./input.ts";
 import type { OperationOptions } from "./operations/options.ts";
 import { operationRoutes } from "./operations/routes.ts";
 import { decisionsFor, queueItemOf, queueOf } from "./queue.ts";
+import { type RecordOptions, recordRoutes } from "./records/routes.ts";
 import { customerListings, searchListings, ticketListings, transcriptFor } from "./records.ts";
 import { type SessionOptions, sessionRoutes } from "./session.ts";
 
-export interface ConsoleOptions extends SessionOptions, OperationOptions, InboxOptions {
+/** These routes answer 404 for a number of any size that names nothing. */
+const anyNumber = z.coerce.number().int();
+
+export interface ConsoleOptions extends SessionOptions, OperationOptions, InboxOptions, RecordOptions {
   db: Database;
+  gateway: Gateway;
+  policy: OperationOptions["policy"] & RecordOptions["policy"];
   presses: Presses;
 }
 
@@ -26,7 +33,7 @@ export function consoleRoutes(options: ConsoleOptions): Router {
     .use("/inbox", inboxRoutes(options))
     .get("/queue", async (_request, response) => response.json(await queueOf(db, response.locals.person)))
     .get("/queue/:id", async ({ params }, response) =>
-      response.json(await queueItemOf(db, response.locals.person, read(recordId, params.id))),
+      response.json(await queueItemOf(db, response.locals.person, read(anyNumber, params.id))),
     )
     .post("/queue", async ({ body }, response) => {
       const { text, refused } = await act(db, presses, response.locals.person, read(actionRequest, body));
@@ -40,10 +47,10 @@ export function consoleRoutes(options: ConsoleOptions): Router {
       response.json(await transcriptFor(db, adapters, response.locals.person, cleanText(params.name))),
     )
     .get("/tickets/:id", async ({ params }, response) =>
-      response.json(await ticketListings(db, response.locals.person, read(recordId, params.id))),
+      response.json(await ticketListings(db, response.locals.person, read(anyNumber, params.id))),
     )
     .get("/customers/:id", async ({ params }, response) =>
-      response.json(await customerListings(db, response.locals.person, read(recordId, params.id))),
+      response.json(await customerListings(db, response.locals.person, read(anyNumber, params.id))),
     )
     .get("/search", async ({ query }, response) =>
       response.json(
@@ -55,5 +62,5 @@ export function consoleRoutes(options: ConsoleOptions): Router {
         ),
       ),
     )
-    .use(operationRoutes(options));
+    .use(operationRoutes(options), recordRoutes(options));
 }

@@ -35,10 +35,11 @@ function isConcerned(wanted: Concerns[Topic], changed: string[] | null): boolean
   return wanted === true || changed === null || wanted.some((id) => changed.includes(String(id)));
 }
 
-/** Loads `path`, and again whenever the server says that something of `concerns` has changed. */
+/** Loads `path`, and again whenever the server says that something of `concerns` has changed. A hidden tab waits until it is shown. */
 export function useLive<Value>(
   path: string,
   concerns: Concerns | ((value: Value | undefined) => Concerns) = {},
+  { whileHidden = false } = {},
 ): Live<Value> {
   const [state, setState] = useState<{ path?: string; value?: Value; problem?: string }>({});
   const reloader = useRef(() => {});
@@ -70,7 +71,10 @@ export function useLive<Value>(
   useEvents((event) => {
     const wanted = typeof concerns === "function" ? concerns(value) : concerns;
     const isStale = event.type === "changed" && isConcerned(wanted[event.topic], event.ids);
-    if (isStale || event.type === "ready") reloader.current();
+    if (!isStale && event.type !== "ready") return;
+    if (document.hidden && !whileHidden)
+      document.addEventListener("visibilitychange", reloader.current, { once: true });
+    else reloader.current();
   });
   return { value, problem, reload: () => reloader.current() };
 }

@@ -57,7 +57,12 @@ function search(): void {
 
 /** On a narrow screen it is a menu. */
 export function Navigation({ address }: { address: PageAddress }): VNode {
-  const { value: counts } = useLive<InboxCounts>("inbox/counts", { tickets: true, decisions: true });
+  // They are in the tab's title.
+  const { value: counts } = useLive<InboxCounts>(
+    "inbox/counts",
+    { tickets: true, decisions: true },
+    { whileHidden: true },
+  );
   const failures = useFailureCount();
   const [isOpen, setOpen] = useState(false);
   const [showsKeys, setShowsKeys] = useState(false);
