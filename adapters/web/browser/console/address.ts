@@ -1,6 +1,6 @@
 import { useEffect, useState } from "preact/hooks";
 
-// Every view is named by what follows the #, such as #inbox/mine?tag=billing&ticket=41.
+// Every view is named by what follows the #, such as #inbox/mine?tag=billing&open=41.
 
 export interface PageAddress {
   /** Such as `inbox`, and then `mine`. */

@@ -7,6 +7,15 @@ export const API = "/console/api/";
 
 /** On a busy desk, a view is loaded no more often than this. */
 const RELOAD_GAP_MS = 500;
+const RETRY_MS = 5000;
+
+const headers: Record<string, string> = {};
+
+/** Tabs share a cookie. With this, a tab whose person has been replaced is refused, and does not act as the new one. */
+export function speakFor(personId: string | null): void {
+  if (personId === null) delete headers["x-deskhand-person"];
+  else headers["x-deskhand-person"] = encodeURIComponent(personId);
+}
 
 function noteSignOut(error: unknown): never {
   if (error instanceof Refused && error.status === 401) announce({ type: "signed_out" });
@@ -14,11 +23,11 @@ function noteSignOut(error: unknown): never {
 }
 
 export async function load<Value>(path: string, signal?: AbortSignal): Promise<Value> {
-  return (await request(API + path, { signal }).catch(noteSignOut)).json();
+  return (await request(API + path, { signal, headers }).catch(noteSignOut)).json();
 }
 
 export function send<Answer>(path: string, body: object): Promise<Answer> {
-  return post<Answer>(API + path, body).catch(noteSignOut);
+  return post<Answer>(API + path, body, headers).catch(noteSignOut);
 }
 
 export interface Live<Value> {
@@ -47,17 +56,25 @@ export function useLive<Value>(
     const leaving = new AbortController();
     let isStale = false;
     let isLoading = false;
+    let retry: ReturnType<typeof setTimeout> | undefined;
     async function refresh(): Promise<void> {
       isStale = true;
       if (isLoading) return;
       isLoading = true;
       while (isStale && !leaving.signal.aborted) {
         isStale = false;
+        clearTimeout(retry);
         try {
           setState({ path, value: await load<Value>(path, leaving.signal) });
         } catch (error) {
           if (leaving.signal.aborted) return;
-          setState((last) => ({ ...(last.path === path && last), path, problem: reasonFor(error) }));
+          const isFinal = error instanceof Refused && error.status !== 429;
+          setState((last) => ({
+            ...(last.path === path && !isFinal && last),
+            path,
+            problem: reasonFor(error),
+          }));
+          if (!isFinal) retry = setTimeout(reloader.current, RETRY_MS);
         }
         if (isStale) await pause(RELOAD_GAP_MS);
       }
@@ -92,14 +109,20 @@ export interface Command {
 export function useCommand(path: string, afterwards?: () => void): Command {
   const [{ isBusy = false, done, problem }, setState] = useState<Partial<Omit<Command, "run">>>({});
   const isRunning = useRef(false);
+  // A request whose answer was lost may have been carried out, so the same one goes again under the same key.
+  const unanswered = useRef<{ body: string; key: string } | null>(null);
   async function run(body: object): Promise<boolean> {
     if (isRunning.current) return false;
     isRunning.current = true;
     setState({ isBusy: true });
+    const asText = JSON.stringify(body);
+    const key = unanswered.current?.body === asText ? unanswered.current.key : randomHex();
+    unanswered.current = null;
     try {
-      setState({ done: (await send<{ text: string }>(path, { key: randomHex(), ...body })).text });
+      setState({ done: (await send<{ text: string }>(path, { key, ...body })).text });
       return true;
     } catch (error) {
+      if (!(error instanceof Refused)) unanswered.current = { body: asText, key };
       setState({ problem: reasonFor(error) });
       return false;
     } finally {

@@ -1,11 +1,9 @@
 import { CloudOff, X } from "lucide-preact";
 import type { VNode } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import type { PageAddress } from "./address.ts";
 import { useEvents } from "./events.ts";
-import { useOutgoing } from "./ticket/outgoing.ts";
-
-const RESEND_MS = 10_000;
+import { useOutgoing, useResending } from "./ticket/outgoing.ts";
 
 const OUTAGES = {
   offline: "The server cannot be reached. Check your network, and that Deskhand is running.",
@@ -29,18 +27,6 @@ export function ConnectionBanner(): VNode | null {
       </span>
     </p>
   );
-}
-
-/** Sends what waits, wherever in the console its writer has gone. */
-function useResending(): void {
-  const { all, flush } = useOutgoing();
-  const isAnyWaiting = all.some(({ state }) => state === "waiting");
-  useEvents(({ type }) => type === "ready" && flush());
-  useEffect(() => {
-    if (!isAnyWaiting) return;
-    const timer = setInterval(flush, RESEND_MS);
-    return () => clearInterval(timer);
-  }, [isAnyWaiting]);
 }
 
 /** What colleagues have done to the reader's tickets, and what the reader wrote elsewhere that has not gone. */

@@ -3,7 +3,7 @@ import type { ComponentChildren, VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { post, Refused, reasonFor } from "../server.ts";
 import { Empty } from "../ui/blocks.tsx";
-import { API, load } from "./api.ts";
+import { API, load, speakFor } from "./api.ts";
 import { useEvents } from "./events.ts";
 import { type Me, MeContext } from "./me.ts";
 
@@ -20,7 +20,10 @@ async function enter(): Promise<State> {
       history.replaceState(null, "", location.pathname);
       await post(`${API}sign-in`, { secret });
     }
-    return { me: await load<Me>("me") };
+    speakFor(null);
+    const me = await load<Me>("me");
+    speakFor(me.id);
+    return { me };
   } catch (error) {
     return error instanceof Refused ? { refusal: reasonFor(error) } : { isUnreachable: true };
   }

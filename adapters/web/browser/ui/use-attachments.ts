@@ -1,4 +1,4 @@
-import { useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { MOST_FILES, sizeProblem, TOO_MANY_FILES } from "../../../../src/domain/files.ts";
 import type { Upload } from "../../page-types.ts";
 import { Refused, randomHex, reasonFor, request } from "../server.ts";
@@ -7,6 +7,8 @@ export interface AttachOptions {
   /** Such as "/console/api/files". */
   path: string;
   headers?: Record<string, string> | undefined;
+  /** Names a draft whose box can be left and come back. Its files go on uploading meanwhile. */
+  draft?: string;
   /** The finished ones, which the caller keeps with its draft. */
   uploads: Upload[];
   /** Apply `change` to the draft as it is at that moment. An upload can finish after its box has been left. */
@@ -42,6 +44,23 @@ export interface Attachments {
   };
 }
 
+const transfersByDraft = new Map<string, Transfer[]>();
+const transferChanges = new EventTarget();
+
+function useTransfers(draft: string): [Transfer[], (change: (all: Transfer[]) => Transfer[]) => void] {
+  const [, setChanges] = useState(0);
+  useLayoutEffect(() => {
+    const redraw = (): void => setChanges((count) => count + 1);
+    transferChanges.addEventListener(draft, redraw);
+    return () => transferChanges.removeEventListener(draft, redraw);
+  }, [draft]);
+  function setTransfers(change: (all: Transfer[]) => Transfer[]): void {
+    transfersByDraft.set(draft, change(transfersByDraft.get(draft) ?? []));
+    transferChanges.dispatchEvent(new Event(draft));
+  }
+  return [transfersByDraft.get(draft) ?? [], setTransfers];
+}
+
 function hasFiles({ dataTransfer }: DragEvent): boolean {
   return dataTransfer?.types.includes("Files") ?? false;
 }
@@ -63,8 +82,9 @@ function whyNotReady(transfers: Transfer[]): string | null {
  * Uploads files as they are picked, pasted or dropped. Draw it with `AttachButton` and `AttachedFiles`, and send
  * `uploads.map(({ id }) => id)` unless it is `notReady`. Give the component that calls it a `key` for each draft.
  */
-export function useAttachments({ path, headers = {}, uploads, onChange }: AttachOptions): Attachments {
-  const [transfers, setTransfers] = useState<Transfer[]>([]);
+export function useAttachments({ path, headers = {}, draft, uploads, onChange }: AttachOptions): Attachments {
+  const [boxId] = useState(randomHex);
+  const [transfers, setTransfers] = useTransfers(draft ?? boxId);
   const [isDropping, setDropping] = useState(false);
   // One at a time, so that files keep the order in which they were attached.
   const queue = useRef(Promise.resolve());

@@ -46,8 +46,9 @@ export function BulkBar({ selected, select, afterwards }: Props): VNode | null {
     const answer = await act(selected, action);
     if (!answer) return;
     setResults(answer);
-    // What was refused stays selected, as it now is.
-    select(answer.filter(({ status }) => status !== "done"));
+    select(
+      selected.filter(({ id }) => !answer.some((result) => result.id === id && result.status === "done")),
+    );
     afterwards();
   }
   function close(): void {

@@ -1,10 +1,11 @@
 import { X } from "lucide-preact";
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import type { InboxChoices, InboxQuery } from "../../../inbox-types.ts";
 import { Dialog } from "../../ui/dialog.tsx";
 import type { Query } from "../address.ts";
 import { useLive } from "../api.ts";
+import { useEvents } from "../events.ts";
 import { AccountPicker } from "../records/account-picker.tsx";
 import { PRIORITY_NAMES } from "../ticket/words.ts";
 
@@ -66,6 +67,15 @@ interface FilterProps extends Props {
 
 export function Filters({ accountName, hasStatus, ...props }: FilterProps): VNode {
   const { value: choices, reload } = useLive<InboxChoices>("inbox/choices");
+  // They are loaded again only when they are about to be used, since most changes add no tag and no colleague.
+  const isStale = useRef(false);
+  useEvents((event) => {
+    if (event.type === "changed" && ["tickets", "desk"].includes(event.topic)) isStale.current = true;
+  });
+  function refresh(): void {
+    if (isStale.current) reload();
+    isStale.current = false;
+  }
   const [isPicking, setPicking] = useState(false);
   const tags = choices?.tags.map((tag): [string, string] => [tag, tag]) ?? [];
   const people = choices?.assignees.map(({ id, name }): [string, string] => [id, name]) ?? [];
@@ -74,7 +84,7 @@ export function Filters({ accountName, hasStatus, ...props }: FilterProps): VNod
     props.onChange({ account: id });
   }
   return (
-    <fieldset class="filters" aria-label="Filters" onPointerEnter={reload} onFocusIn={reload}>
+    <fieldset class="filters" aria-label="Filters" onPointerEnter={refresh} onFocusIn={refresh}>
       {hasStatus && <Choice {...props} name="status" label="Status" options={Object.entries(STATUS_NAMES)} />}
       {props.query.account ? (
         <button

@@ -29,10 +29,11 @@ export function TicketList({ view, query, open, hrefWith }: ListPaneProps): VNod
   const drafts = useDrafts();
   // A selection belongs to one page, so that nothing out of sight is acted on.
   const [selection, setSelection] = useState({ path, tickets: [] as Seen[] });
-  const selected = selection.path === path ? selection.tickets : [];
+  const rows = page?.rows ?? [];
+  const ticked = selection.path === path ? selection.tickets : [];
+  const selected = ticked.filter(({ id }) => rows.some((row) => row.id === id));
   const select = (tickets: Seen[]): void =>
     setSelection({ path, tickets: tickets.map(({ id, version }) => ({ id, version })) });
-  const rows = page?.rows ?? [];
   const isSelected = ({ id }: Seen): boolean => selected.some((one) => one.id === id);
   const areAllSelected = rows.length > 0 && rows.every(isSelected);
 

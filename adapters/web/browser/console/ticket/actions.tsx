@@ -13,6 +13,12 @@ export type Seen = ActionRequest["tickets"][number];
 /** After these, a reply that is still in the box would not go where it was meant to. */
 const ENDINGS: InboxAction["name"][] = ["resolve", "dismiss", "merge", "hand_back"];
 
+/** Both are asked in a dialog, so that a second click cannot overrule the refusal. */
+const QUESTIONS = {
+  changed: { title: "This has changed since you saw it", yes: "Do it anyway" },
+  unconfirmed: { title: "A colleague is working on this", yes: "Go ahead" },
+};
+
 async function post(request: Omit<ActionRequest, "key">): Promise<ActionResult[]> {
   try {
     return await send<ActionResult[]>("inbox/actions", { ...request, key: randomHex() });
@@ -43,17 +49,26 @@ export function useActions(): Actions {
     return unsent.length === 0 || ask({ title: "Go on without sending it?", lines, yes: "Go on" });
   }
 
+  /** Asks about the results that have this status, and tries those tickets again if the answer is yes. */
+  async function insist(
+    results: ActionResult[],
+    status: keyof typeof QUESTIONS,
+    request: Omit<ActionRequest, "key" | "tickets">,
+  ): Promise<ActionResult[]> {
+    const held = results.filter((result) => result.status === status);
+    if (held.length === 0 || !(await ask({ ...QUESTIONS[status], lines: held.map(({ text }) => text) })))
+      return results;
+    const again = await post({ ...request, tickets: held.map(({ id, version }) => ({ id, version })) });
+    return [...results.filter((result) => !held.includes(result)), ...again];
+  }
+
   async function carryOut(tickets: Seen[], action: InboxAction): Promise<ActionResult[] | null> {
     if (ENDINGS.includes(action.name) && !(await mayLeaveReplies(tickets))) return null;
-    const results = await post({ tickets, action });
-    const held = results.filter(({ status }) => status === "unconfirmed");
-    if (held.length === 0) return results;
-    const others = results.filter((result) => !held.includes(result));
-    const lines = held.map(({ text }) => text);
-    if (!(await ask({ title: "A colleague is working on this", lines, yes: "Go ahead" })))
-      return others.length > 0 ? others : null;
-    const again = tickets.filter(({ id }) => held.some((result) => result.id === id));
-    return [...others, ...(await post({ tickets: again, action, isConfirmed: true }))];
+    const first = await post({ tickets, action });
+    const current = await insist(first, "changed", { action });
+    const confirmed = await insist(current, "unconfirmed", { action, isConfirmed: true });
+    const results = confirmed.filter(({ status }) => status !== "unconfirmed");
+    return results.length > 0 ? results : null;
   }
 
   async function act(tickets: Seen[], action: InboxAction): Promise<ActionResult[] | null> {

@@ -27,20 +27,21 @@ function Box({ ticket, mode, focusRequests }: BoxProps): VNode {
   const tellAnswering = useTellAnswering(ticket.id);
   const box = useRef<HTMLTextAreaElement>(null);
   const [problem, setProblem] = useState<string | null>(null);
-  const [chosen, setChosen] = useState<string>();
   const draft = drafts.of(ticket.id, mode);
   const isReply = mode === "reply";
-  const to = recipientOf(ticket, draft.to ?? chosen);
+  const to = recipientOf(ticket, draft.to);
 
   function write(change: Partial<Draft>): void {
+    const before = drafts.of(ticket.id, mode);
     // The version is that of the first key, so that what happens while one writes stops the reply.
-    const { version = ticket.version } = drafts.of(ticket.id, mode);
-    drafts.change(ticket.id, mode, { version, to, ...change });
+    const version = isWritten(before) ? before.version : ticket.version;
+    drafts.change(ticket.id, mode, { version, ...change });
     if (isReply) tellAnswering(isWritten(drafts.of(ticket.id, mode)));
     setProblem(null);
   }
   const attachments = useAttachments({
     path: `${API}files`,
+    draft: `${mode} ${ticket.id}`,
     uploads: draft.files,
     onChange: (change) => write({ files: change(drafts.of(ticket.id, mode).files) }),
   });
@@ -55,16 +56,14 @@ function Box({ ticket, mode, focusRequests }: BoxProps): VNode {
     // A note reaches no customer, so it is not held up by what has happened in plain sight.
     const version = (isReply && written.version) || ticket.version;
     outgoing.add({ ...written, to, version, mode, ticketId: ticket.id });
-    write({ text: "", files: [] });
+    write({ text: "", files: [], to: undefined });
+    // What is typed next would otherwise be taken for shortcuts.
+    box.current?.focus();
   }
   function onKeyDown(event: KeyboardEvent): void {
     if (event.isComposing) return;
     if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) submit(event);
     if (event.key === "Escape") box.current?.blur();
-  }
-  function choose(id: string): void {
-    setChosen(id);
-    write({ to: id });
   }
   useLayoutEffect(() => {
     if (focusRequests > 0) box.current?.focus();
@@ -74,7 +73,7 @@ function Box({ ticket, mode, focusRequests }: BoxProps): VNode {
     <form onSubmit={submit} {...attachments.target}>
       <Problem text={problem} />
       {isReply ? (
-        <RecipientChoice ticket={ticket} to={to} onChoose={choose} />
+        <RecipientChoice ticket={ticket} to={to} onChoose={(id) => write({ to: id })} />
       ) : (
         <p class="audience small">Only staff can read this. It is sent to nobody.</p>
       )}

@@ -38,9 +38,9 @@ export function useControls(ticket: TicketDetail, reload: () => void): Controls 
   async function finishEdit(action: InboxAction): Promise<void> {
     const result = editing && (await attempt(action, editing.version));
     if (!result) return;
-    const isDone = result.status === "done";
+    const mayBeCorrected = result.status === "refused";
     setEditing((open) =>
-      open && !isDone ? { ...open, version: result.version, problem: result.text } : null,
+      open && mayBeCorrected ? { ...open, version: result.version, problem: result.text } : null,
     );
     // Also a refusal, since the dialog may have been closed meanwhile.
     setLast({ result, spot: "header" });

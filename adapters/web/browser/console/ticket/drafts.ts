@@ -40,14 +40,16 @@ export function useDrafts(): Drafts {
   const stored = (): Record<string, Draft> => readKept(name) ?? {};
   return {
     of: (on, mode) => stored()[`${mode} ${on}`] ?? NO_DRAFT,
-    hasAny: (on) => `reply ${on}` in drawn || `note ${on}` in drawn,
+    hasAny: (on) => [`reply ${on}`, `note ${on}`].some((key) => isWritten(drawn[key] ?? NO_DRAFT)),
     change(on, mode, change) {
       const key = `${mode} ${on}`;
       const { [key]: before = NO_DRAFT, ...others } = stored();
       const draft = { ...before, ...change };
-      keep(name, draft.text || draft.files.length > 0 ? { ...others, [key]: draft } : others);
+      // A recipient may be chosen before the first word.
+      const isKept = draft.text || draft.files.length > 0 || draft.to;
+      keep(name, isKept ? { ...others, [key]: draft } : others);
     },
-    count: Object.keys(drawn).length,
+    count: Object.values(drawn).filter(isWritten).length,
     clear: () => keep(name, undefined),
   };
 }

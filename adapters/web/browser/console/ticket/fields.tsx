@@ -1,5 +1,6 @@
 import { Bot, ChevronDown, GitMerge, Link, Plus, Siren, Trash2, X } from "lucide-preact";
 import type { VNode } from "preact";
+import { useRef } from "preact/hooks";
 import type { TicketDetail } from "../../../inbox-types.ts";
 import { Time } from "../../ui/time.tsx";
 import { useShortcuts } from "../shortcuts.ts";
@@ -59,29 +60,33 @@ function MoreActions({ ticket, controls: { run, edit } }: Props): VNode {
   );
 }
 
+/** A tag that is removed keeps its place, struck out, so that a second click cannot remove the next. */
 function Tags({ ticket, controls }: Props): VNode {
-  // The second click of a pair would land on the next tag.
-  const remove = (tags: string, { detail }: MouseEvent): unknown =>
-    detail <= 1 && controls.run({ name: "untag", tags }, "fields");
+  const seen = useRef(new Set<string>()).current;
+  for (const tag of ticket.tags) seen.add(tag);
   return (
     <div class="tags">
       <button type="button" class="badge" onClick={() => controls.edit("tag")}>
         <Plus />
         Add a tag
       </button>
-      {ticket.tags.map((tag) => (
-        <span key={tag} class="badge accent">
-          <span class="one-line">{tag}</span>
-          <button
-            type="button"
-            class="link"
-            aria-label={`Remove the tag ${tag}`}
-            onClick={(event) => remove(tag, event)}
-          >
-            <X />
-          </button>
-        </span>
-      ))}
+      {[...seen].map((tag) => {
+        const isRemoved = !ticket.tags.includes(tag);
+        return (
+          <span key={tag} class={isRemoved ? "badge" : "badge accent"}>
+            {isRemoved ? <del class="one-line">{tag}</del> : <span class="one-line">{tag}</span>}
+            <button
+              type="button"
+              class="link"
+              aria-label={`Remove the tag ${tag}`}
+              aria-disabled={isRemoved}
+              onClick={() => isRemoved || controls.run({ name: "untag", tags: tag }, "fields")}
+            >
+              <X />
+            </button>
+          </span>
+        );
+      })}
     </div>
   );
 }

@@ -1,8 +1,9 @@
+import { useEffect } from "preact/hooks";
 import type { ActionRequest, ActionResult } from "../../../inbox-types.ts";
 import { keep, readKept, useKept } from "../../kept.ts";
 import { Refused, randomHex } from "../../server.ts";
 import { send } from "../api.ts";
-import { announce } from "../events.ts";
+import { announce, useEvents } from "../events.ts";
 import { useMe } from "../me.ts";
 import type { Draft, Mode } from "./drafts.ts";
 
@@ -18,7 +19,11 @@ export interface Outgoing extends Draft {
   problem?: string | undefined;
 }
 
+const RESEND_MS = 10_000;
+
 let sending: Promise<void> = Promise.resolve();
+/** A round of sending waits for the one that is under way. */
+let isQueued = false;
 
 /** Resolves when all that this tab is sending has been tried. */
 export function allSent(): Promise<void> {
@@ -61,15 +66,16 @@ async function attempt(message: Outgoing): Promise<Partial<Outgoing> | null> {
   }
 }
 
-/** In the order in which they were written. None overtakes one that could not reach the server. */
+/** In the order in which they were written. None overtakes an earlier one on its ticket. */
 async function sendAll(name: string): Promise<void> {
-  let isCutOff = false;
-  for (const { key } of stored(name)) {
+  const heldUp = new Set<number>();
+  for (const { key, ticketId } of stored(name)) {
     const message = stored(name).find((one) => one.key === key);
     if (!message || message.state === "refused") continue;
-    change(name, key, { state: "sending" });
-    const outcome: Partial<Outgoing> | null = isCutOff ? { state: "waiting" } : await attempt(message);
-    isCutOff = outcome?.state === "waiting";
+    const outcome: Partial<Outgoing> | null = heldUp.has(ticketId)
+      ? { state: "waiting" }
+      : await attempt(message);
+    if (outcome?.state === "waiting") heldUp.add(ticketId);
     change(name, key, outcome);
   }
 }
@@ -89,7 +95,12 @@ export function useOutgoing(): OutgoingMessages {
   const name = `outgoing of ${useMe().id}`;
   const [all = []] = useKept<Outgoing[]>(name);
   function flush(): void {
-    sending = sending.then(() => sendAll(name));
+    if (isQueued) return;
+    isQueued = true;
+    sending = sending.then(() => {
+      isQueued = false;
+      return sendAll(name);
+    });
   }
   return {
     all,
@@ -105,4 +116,16 @@ export function useOutgoing(): OutgoingMessages {
     },
     remove: ({ key }) => change(name, key, null),
   };
+}
+
+/** Sends what waits, wherever in the console its writer has gone. */
+export function useResending(): void {
+  const { all, flush } = useOutgoing();
+  const isAnyWaiting = all.some(({ state }) => state === "waiting");
+  useEvents(({ type }) => type === "ready" && flush());
+  useEffect(() => {
+    if (!isAnyWaiting) return;
+    const timer = setInterval(flush, RESEND_MS);
+    return () => clearInterval(timer);
+  }, [isAnyWaiting]);
 }

@@ -2,18 +2,18 @@ import { CircleAlert, Clock } from "lucide-preact";
 import type { VNode } from "preact";
 import { Avatar } from "../../ui/blocks.tsx";
 import { useMe } from "../me.ts";
-import { useDrafts } from "./drafts.ts";
+import { isWritten, useDrafts } from "./drafts.ts";
 import { type Outgoing, useOutgoing } from "./outgoing.ts";
 
-function Failure({ message }: { message: Outgoing }): VNode {
-  const { ticketId, mode, state, problem, to, version } = message;
+function Refusal({ message }: { message: Outgoing }): VNode {
+  const { ticketId, mode, problem, to, version } = message;
   const drafts = useDrafts();
   const outgoing = useOutgoing();
   function takeBack(): void {
     const since = drafts.of(ticketId, mode);
     const text = [message.text, since.text].filter(Boolean).join("\n");
     // Words for one person are not joined to words for another without asking whom they are for.
-    const isForSame = since.to === undefined || since.to === to;
+    const isForSame = !isWritten(since) || since.to === undefined || since.to === to;
     drafts.change(ticketId, mode, {
       text,
       files: [...message.files, ...since.files],
@@ -22,19 +22,14 @@ function Failure({ message }: { message: Outgoing }): VNode {
     });
     outgoing.remove(message);
   }
-  const isRefused = state === "refused";
   return (
     <div class="delivery failed" role="alert">
       <CircleAlert />
       <div class="stack">
-        <p>
-          {isRefused
-            ? `Not sent. ${problem}`
-            : "Not sent yet: the server cannot be reached. It goes by itself when the server is back."}
-        </p>
+        <p>Not sent. {problem}</p>
         <div class="row">
-          <button type="button" onClick={() => (isRefused ? outgoing.sendAgain(message) : outgoing.flush())}>
-            {isRefused ? "Send anyway" : "Try now"}
+          <button type="button" onClick={() => outgoing.sendAgain(message)}>
+            Send anyway
           </button>
           <button type="button" onClick={takeBack}>
             Put it back in the box
@@ -42,6 +37,21 @@ function Failure({ message }: { message: Outgoing }): VNode {
         </div>
       </div>
     </div>
+  );
+}
+
+/** It cannot be taken back, since the server may have it already. */
+function Waiting(): VNode {
+  return (
+    <p class="delivery failed" role="alert">
+      <CircleAlert />
+      <span>
+        Not sent yet: the server cannot be reached. It goes by itself when the server is back.{" "}
+        <button type="button" class="link" onClick={useOutgoing().flush}>
+          Try now
+        </button>
+      </span>
+    </p>
   );
 }
 
@@ -62,14 +72,14 @@ export function UnsentMessage({ message }: { message: Outgoing }): VNode {
           </p>
         ))}
       </div>
-      {message.state === "sending" ? (
+      {message.state === "sending" && (
         <p class="delivery">
           <Clock />
           Sending…
         </p>
-      ) : (
-        <Failure message={message} />
       )}
+      {message.state === "waiting" && <Waiting />}
+      {message.state === "refused" && <Refusal message={message} />}
     </article>
   );
 }
