@@ -1,15 +1,8 @@
 import type { Mode } from "../../src/domain/modes.ts";
 import type { Named } from "./inbox-types.ts";
+import type { Paged } from "./paged.ts";
 
 // What the server sends to the console's pages about the desk itself. Times are ISO 8601, and days are YYYY-MM-DD.
-
-/** Pages count from 1. One that is past the end gives the last. */
-export interface Paged<Row> {
-  rows: Row[];
-  total: number;
-  page: number;
-  pageSize: number;
-}
 
 /** `GET desk` */
 export interface DeskState {

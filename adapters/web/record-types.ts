@@ -1,20 +1,13 @@
 import type { TraceStep } from "../../src/domain/turn.ts";
 import type { Named } from "./inbox-types.ts";
 import type { FileLink, PagePart } from "./page-types.ts";
+import type { Paged } from "./paged.ts";
 
 // What the search, an account's page and a conversation's page are sent. Times are ISO 8601.
 
 export const GROUPS = ["customers", "contacts", "tickets", "conversations"] as const;
 
 export type Group = (typeof GROUPS)[number];
-
-export interface Paged<Row> {
-  rows: Row[];
-  total: number;
-  /** From 1. It is the last page, if the one asked for is past it. */
-  page: number;
-  pageSize: number;
-}
 
 export interface AccountName {
   id: number;

@@ -12,6 +12,13 @@ if (!executablePath) console.warn("Skipping the browser tests: install Chromium,
 export const hasNoBrowser = !executablePath;
 export const PHONE = { viewport: { width: 390, height: 780 }, hasTouch: true, isMobile: true };
 export const HOSTILE = '<img src=x onerror="document.title=1">';
+/** What no page should show to a person: an id, a name in code, a raw time or a missing value. */
+export const FOR_MACHINES =
+  /\b(?:terminal|web|slack|teams):\w|\b[a-z]+_[a-z]+\b|\d{4}-\d\d-\d\d[T ]\d|undefined|null\b|NaN|\[object|\d UTC/;
+
+const SMALLEST_TEXT_PX = 11;
+
+export const button = (scope, name) => scope.getByRole("button", { name, exact: true });
 
 /** Starts Chromium for the tests of this `describe`. Each page that it opens is another person's browser. */
 export function useBrowser() {
@@ -73,4 +80,20 @@ export async function accessibilityFaults(page) {
   return violations
     .filter(({ impact }) => ["serious", "critical"].includes(impact))
     .flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html.slice(0, 160)}`));
+}
+
+/** As the page is now: nothing is off its side, too small to read, in words for machines, or a fault to axe. */
+export async function expectFinished(page, name) {
+  await picture(page, name);
+  const { text, tooWide, tooSmall } = await page.evaluate((smallest) => {
+    const tags = (selector, isFaulty) =>
+      [...document.querySelectorAll(selector)].filter(isFaulty).map((one) => one.cloneNode().outerHTML);
+    return {
+      text: document.body.innerText,
+      tooWide: tags("html, main, .page", (one) => one.scrollWidth > one.clientWidth),
+      tooSmall: tags("main *", (one) => Number.parseFloat(getComputedStyle(one).fontSize) < smallest),
+    };
+  }, SMALLEST_TEXT_PX);
+  expect(text, name).not.toMatch(FOR_MACHINES);
+  expect([...tooWide, ...tooSmall, ...(await accessibilityFaults(page))], name).toEqual([]);
 }

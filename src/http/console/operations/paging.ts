@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Paged } from "../../../../adapters/web/operations-types.ts";
+import type { Paged } from "../../../../adapters/web/paged.ts";
 import { read } from "../input.ts";
 
 const PAGE_SIZE = 25;

@@ -1,9 +1,9 @@
+import type { Paged } from "../../../../adapters/web/paged.ts";
 import type {
   FoundContact,
   FoundConversation,
   FoundCustomer,
   FoundTicket,
-  Paged,
   Quotation,
 } from "../../../../adapters/web/record-types.ts";
 import type { ContactHit, CustomerHit, NamedAccounts } from "../../../customers/search.ts";

@@ -6,8 +6,9 @@ import { Empty } from "../../ui/blocks.tsx";
 import { go, hrefOf, type PageAddress, queryText } from "../address.ts";
 import { useLive } from "../api.ts";
 import { useMe } from "../me.ts";
+import { Pager } from "../pager.tsx";
 import { LinkDialog, ModeDialog } from "./channel-dialogs.tsx";
-import { Frame, LoadState, Pager } from "./frame.tsx";
+import { Frame, LoadState } from "./frame.tsx";
 import { MODE_WORDS } from "./modes.ts";
 import "./channels.css";
 
@@ -99,7 +100,7 @@ export function Channels(address: PageAddress): VNode {
           ))}
         </ul>
       )}
-      {value && <Pager of={value} address={address} />}
+      {value && <Pager of="channels" list={value} hrefOf={(page) => hrefOf("channels", { q, page })} />}
     </Frame>
   );
 }

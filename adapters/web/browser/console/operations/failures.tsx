@@ -1,12 +1,14 @@
 import { CircleCheck, RefreshCw } from "lucide-preact";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { Failure, FailureState, Paged } from "../../../operations-types.ts";
+import type { Failure, FailureState } from "../../../operations-types.ts";
+import type { Paged } from "../../../paged.ts";
 import { Empty } from "../../ui/blocks.tsx";
 import { Time } from "../../ui/time.tsx";
 import { hrefOf, type PageAddress, queryText } from "../address.ts";
 import { useCommand, useLive } from "../api.ts";
-import { Frame, LoadState, Pager } from "./frame.tsx";
+import { Pager } from "../pager.tsx";
+import { Frame, LoadState } from "./frame.tsx";
 import "./failures.css";
 
 const RESULTS: Record<FailureState["status"], [text: string, tone: string]> = {
@@ -45,7 +47,7 @@ function FailureRow({ failure, state, reload }: RowProps): VNode {
         <p>{state.status === "failed" ? state.reason : failure.reason}</p>
         <p class="row quiet small">
           <Time at={failure.at} />
-          {ticketId !== null && <a href={hrefOf("inbox/all", { ticket: ticketId })}>Ticket #{ticketId}</a>}
+          {ticketId !== null && <a href={`#tickets/${ticketId}`}>Ticket #{ticketId}</a>}
           {conversationId && <a href={`#conversations/${conversationId}`}>Conversation</a>}
         </p>
       </div>
@@ -115,7 +117,7 @@ function FailurePage(address: PageAddress): VNode {
         </Empty>
       )}
       {shown && shown.total > 0 && <FailureRows rows={shown.rows} />}
-      {shown && <Pager of={shown} address={address} />}
+      {shown && <Pager of="failures" list={shown} hrefOf={(page) => hrefOf("failures", { page })} />}
       <LoadState {...list} />
     </Frame>
   );

@@ -1,8 +1,5 @@
-import { ChevronLeft, ChevronRight } from "lucide-preact";
 import type { ComponentChildren, VNode } from "preact";
-import type { Paged } from "../../../operations-types.ts";
 import { Problem } from "../../ui/blocks.tsx";
-import { hrefOf, type PageAddress } from "../address.ts";
 import type { Live } from "../api.ts";
 import "./frame.css";
 
@@ -43,33 +40,6 @@ export function LoadState({ value, problem, reload }: Live<unknown>): VNode | nu
       </div>
     );
   return value === undefined ? <p class="quiet">Loading…</p> : null;
-}
-
-export function Pager({ of, address }: { of: Paged<unknown>; address: PageAddress }): VNode | null {
-  const { page, pageSize, total } = of;
-  if (total <= pageSize) return null;
-  const hrefTo = (other: number): string =>
-    hrefOf(address.page, { ...address.query, page: other > 1 ? other : null });
-  const last = Math.min(page * pageSize, total);
-  return (
-    <nav class="row" aria-label="Pages">
-      <span class="quiet grows">
-        {(page - 1) * pageSize + 1}–{last} of {total.toLocaleString()}
-      </span>
-      {page > 1 && (
-        <a class="button" href={hrefTo(page - 1)}>
-          <ChevronLeft />
-          Previous
-        </a>
-      )}
-      {last < total && (
-        <a class="button" href={hrefTo(page + 1)}>
-          Next
-          <ChevronRight />
-        </a>
-      )}
-    </nav>
-  );
 }
 
 export function counted(count: number, noun: string): string {

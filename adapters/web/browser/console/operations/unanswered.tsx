@@ -2,9 +2,10 @@ import { CircleCheck } from "lucide-preact";
 import type { VNode } from "preact";
 import type { UnansweredPage } from "../../../operations-types.ts";
 import { Empty } from "../../ui/blocks.tsx";
-import { type PageAddress, queryText } from "../address.ts";
+import { hrefOf, type PageAddress, queryText } from "../address.ts";
 import { useLive } from "../api.ts";
-import { Frame, LoadState, Pager } from "./frame.tsx";
+import { Pager } from "../pager.tsx";
+import { Frame, LoadState } from "./frame.tsx";
 import { PeriodPicker, periodInWords, periodQuery } from "./period.tsx";
 
 export function Unanswered(address: PageAddress): VNode {
@@ -46,7 +47,13 @@ export function Unanswered(address: PageAddress): VNode {
           ))}
         </ul>
       )}
-      {value && <Pager of={value} address={address} />}
+      {value && (
+        <Pager
+          of="questions"
+          list={value}
+          hrefOf={(page) => hrefOf("unanswered", { ...address.query, page })}
+        />
+      )}
     </Frame>
   );
 }

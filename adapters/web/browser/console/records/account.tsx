@@ -2,15 +2,16 @@ import { Hourglass, UserRoundX } from "lucide-preact";
 import type { ComponentChildren, FunctionComponent, VNode } from "preact";
 import { useState } from "preact/hooks";
 import { capitalised } from "../../../../../src/domain/capitalised.ts";
-import { type Account, AWAITS_LEAD, type Paged } from "../../../record-types.ts";
+import type { Paged } from "../../../paged.ts";
+import { type Account, AWAITS_LEAD } from "../../../record-types.ts";
 import { Avatar, Empty, Problem } from "../../ui/blocks.tsx";
 import { Time } from "../../ui/time.tsx";
 import { hrefOf, type PageAddress, queryText } from "../address.ts";
 import { type Concerns, useLive } from "../api.ts";
 import { announce } from "../events.ts";
+import { Pager } from "../pager.tsx";
 import { AccountDialog, type FormName } from "./account-dialog.tsx";
 import { Domains, Owner } from "./account-fields.tsx";
-import { Pager } from "./pager.tsx";
 import { ContactRow, ConversationRow, Standing, TicketRow } from "./rows.tsx";
 import { useLastLoaded } from "./typing.ts";
 

@@ -6,7 +6,7 @@ import { type Findings, GROUPS, type Group } from "../../../record-types.ts";
 import { Empty, Problem } from "../../ui/blocks.tsx";
 import { go, hrefOf, type PageAddress, queryText } from "../address.ts";
 import { type Concerns, useLive } from "../api.ts";
-import { Pager } from "./pager.tsx";
+import { Pager } from "../pager.tsx";
 import { ContactRow, ConversationRow, CustomerRow, Sought, TicketRow } from "./rows.tsx";
 import { LONGEST_SEARCH, useAfterTyping, useLastLoaded } from "./typing.ts";
 

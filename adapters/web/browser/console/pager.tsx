@@ -1,7 +1,7 @@
 import { ChevronLeft, ChevronRight } from "lucide-preact";
 import type { VNode } from "preact";
-import type { Paged } from "../../../record-types.ts";
-import { go } from "../address.ts";
+import type { Paged } from "../../paged.ts";
+import { go } from "./address.ts";
 
 interface Props {
   /** What is listed, such as "tickets". */
@@ -10,6 +10,7 @@ interface Props {
   hrefOf(page: number): string;
 }
 
+/** It draws nothing for a list that fits on one page. */
 export function Pager({ of, list: { rows, total, page, pageSize }, hrefOf }: Props): VNode | null {
   if (total <= pageSize) return null;
   const first = (page - 1) * pageSize + 1;
@@ -18,7 +19,7 @@ export function Pager({ of, list: { rows, total, page, pageSize }, hrefOf }: Pro
   const step = (label: string, to: number, isPossible: boolean, icon: VNode): VNode => (
     <button
       type="button"
-      class="icon"
+      class="plain icon"
       aria-label={label}
       aria-disabled={!isPossible}
       onClick={() => isPossible && go(hrefOf(to))}
@@ -27,7 +28,7 @@ export function Pager({ of, list: { rows, total, page, pageSize }, hrefOf }: Pro
     </button>
   );
   return (
-    <nav class="row" aria-label={`Pages of ${of}`}>
+    <nav class="line" aria-label={`Pages of ${of}`}>
       <span class="grows quiet small" role="status">
         {first.toLocaleString()}–{last.toLocaleString()} of {total.toLocaleString()}
       </span>
