@@ -34,7 +34,7 @@ export interface TicketRow {
   /** The start of the request, on one line. */
   subject: string;
   asker: string | null;
-  account: { id: number; name: string; tier: string } | null;
+  account: { id: number; name: string; company: string | null; tier: string } | null;
   priority: Priority;
   owner: Named | null;
   isClaimed: boolean;
@@ -82,6 +82,8 @@ export interface TicketDetail extends TicketRow {
   mayHandBack: boolean;
   mayDismiss: boolean;
   hasGuest: boolean;
+  /** Those who can be linked to an account, each once, by the id of their part in the ticket. */
+  guests: Named[];
   rating: "good" | "bad" | null;
   /** The model's. `suggestedReply` is empty once it no longer fits. */
   brief: { summary: string; suggestedReply: string } | null;
@@ -147,11 +149,13 @@ export type InboxAction =
   /** A time, or words such as "2d" and "Tuesday". */
   | { name: "snooze"; until: string }
   | { name: "merge"; into: number }
-  | { name: "link_customer"; customerId: number };
+  /** `guest` is an id from the ticket's `guests`. It is needed when there are several. */
+  | { name: "link_customer"; customerId: number; guest?: string | undefined };
 
 /** `POST inbox/actions`. A request that is sent again with its key does nothing again. */
 export interface ActionRequest {
   key: string;
+  /** A reply or a note takes one. */
   tickets: Pick<TicketRow, "id" | "version">[];
   action: InboxAction;
   /** The sender has been asked, and means to act on a ticket that a colleague has claimed. */

@@ -1,3 +1,4 @@
+import querystring from "node:querystring";
 import { type CookieOptions, type Request, Router } from "express";
 import { DEMO_LEAD } from "../../demo/staff.ts";
 import { type Adapters, TERMINAL } from "../../domain/adapter.ts";
@@ -8,6 +9,8 @@ import { findSession, SESSION_MS, signIn, signOut } from "../../people/sign-ins.
 import { Refusal } from "../browser-rules.ts";
 
 const COOKIE = "deskhand_session";
+/** Tabs share the cookie, so each says whom it takes itself to be, by their URI-encoded id. */
+const PERSON_HEADER = "x-deskhand-person";
 
 export interface SessionOptions {
   db: Sql;
@@ -48,6 +51,9 @@ export async function signedInAs(options: SessionOptions, request: Request): Pro
 export async function requireSignIn(options: SessionOptions, request: Request): Promise<SignedIn> {
   const signedIn = await signedInAs(options, request);
   if (!signedIn) throw new Refusal(401, "You are not signed in.");
+  const expected = request.get(PERSON_HEADER);
+  if (expected !== undefined && querystring.unescape(expected) !== signedIn.person.id)
+    throw new Refusal(401, "Someone else has signed in with this browser.");
   return signedIn;
 }
 

@@ -8,6 +8,8 @@ import type { Person } from "../../../domain/people.ts";
 import { PRIORITIES } from "../../../domain/records.ts";
 import { maskSecrets } from "../../../domain/secrets.ts";
 import { cleanText } from "../../../domain/text.ts";
+import { recipientsOf } from "../../../tickets/recipients.ts";
+import { type TicketState, titleOf } from "../../../tickets/ticket.ts";
 import { recordId } from "../input.ts";
 
 const MOST_TICKETS = 100;
@@ -47,20 +49,32 @@ const action = z.discriminatedUnion(
     z.object({ name: z.literal("waiting"), waitingOn: z.enum(["us", "customer", "third_party"]) }),
     z.object({ name: z.literal("snooze"), until: line }),
     z.object({ name: z.literal("merge"), into: recordId }),
-    z.object({ name: z.literal("link_customer"), customerId: recordId }),
+    z.object({
+      name: z.literal("link_customer"),
+      customerId: recordId,
+      guest: z
+        .string()
+        .regex(/^\d{1,18}$/)
+        .optional(),
+    }),
   ],
   "That is not an action that Deskhand knows.",
 );
 
-export const actionRequest: z.ZodType<ActionRequest> = z.object({
-  key: z.string().regex(/^[\w-]{1,64}$/),
-  tickets: z
-    .array(z.object({ id: recordId, version: z.string().regex(/^\d{1,18}$/) }))
-    .min(1, "Choose a ticket first.")
-    .max(MOST_TICKETS, `An action can take ${MOST_TICKETS} tickets at most.`),
-  action,
-  isConfirmed: z.boolean().optional(),
-});
+export const actionRequest: z.ZodType<ActionRequest> = z
+  .object({
+    key: z.string().regex(/^[\w-]{1,64}$/),
+    tickets: z
+      .array(z.object({ id: recordId, version: z.string().regex(/^\d{1,18}$/) }))
+      .min(1, "Choose a ticket first.")
+      .max(MOST_TICKETS, `An action can take ${MOST_TICKETS} tickets at most.`),
+    action,
+    isConfirmed: z.boolean().optional(),
+  })
+  .refine(
+    ({ action, tickets }) => tickets.length === 1 || !["reply", "note"].includes(action.name),
+    "A reply or a note is for one ticket at a time.",
+  );
 
 /** The command that a chat has for the same thing. */
 export function commandFor({ action, isConfirmed }: ActionRequest, me: Person): TicketAction {
@@ -82,15 +96,22 @@ export function commandFor({ action, isConfirmed }: ActionRequest, me: Person): 
     case "merge":
       return { name: "merge", intoId: action.into };
     case "link_customer":
-      return { name: "link_customer", text: String(action.customerId), participantId: null };
+      return { name: "link_customer", text: String(action.customerId), participantId: action.guest ?? null };
     default:
       return action;
   }
 }
 
-/** For the actions whose answer in a chat is for an asker, or gives a time in the desk's zone. */
-export function resultInConsole(action: InboxAction, title: string): string | undefined {
+/** For the actions whose answer in a chat is for an asker, speaks as the bot, or gives a time in the desk's zone. */
+export function resultInConsole(action: InboxAction, ticket: TicketState): string | undefined {
+  const title = titleOf(ticket);
+  const whoHears =
+    recipientsOf(ticket).length > 0
+      ? "Whoever raised it will be told."
+      : "It was not raised in a chat, so nobody is told.";
   const results: Partial<Record<InboxAction["name"], string>> = {
+    resolve: `${title} is resolved. ${whoHears}`,
+    note: "Your note is added. Only staff can read it.",
     reopen: `${title} is open again.`,
     snooze: `${title} is snoozed. Its deadlines still run.`,
     link_customer: "The guest is linked to that account.",

@@ -16,6 +16,7 @@ import { onceForKey, resultOfKey } from "../../../tools/writes.ts";
 import { commandFor, resultInConsole } from "./action-request.ts";
 import { type NameSources, Names } from "./names.ts";
 import { peopleIn, sentenceFor } from "./sentences.ts";
+import { guestsOn } from "./ticket.ts";
 
 const CHANGES_TOLD = 3;
 
@@ -43,7 +44,9 @@ type Attempt = Omit<ActionResult, "id"> & { changes?: StoredEvent[] };
 async function ticketsInvolved(tx: Transaction, ticketId: number, action: InboxAction): Promise<number[]> {
   if (action.name === "merge") return [action.into];
   if (action.name !== "link_customer") return [];
-  const guest = (await readTicket(tx, ticketId))?.participants.find(({ person }) => person.role === "guest");
+  const guest = (await readTicket(tx, ticketId))?.participants.find(
+    ({ id, person }) => person.role === "guest" && (action.guest === undefined || action.guest === id),
+  );
   if (!guest) return [];
   await lockLink(tx, guest.person.id);
   return guestTicketIds(tx, guest.person.id);
@@ -99,13 +102,14 @@ class Action {
   private async attempt(tx: Transaction, { id, version }: Target): Promise<Omit<Attempt, "version">> {
     const { me, request, command } = this;
     const { action, isConfirmed } = request;
-    const title = titleOf({ id });
     const ticket = await lockFor(tx, id, action);
     if (!ticket) return { status: "refused", text: `There is no ticket #${id}.` };
     const changes = await changesByOthers(tx, id, version, me.id);
     if (changes.length > 0) return { status: "changed", text: "", changes };
     if (command.name === "assign_to" && !(await this.isColleague(tx, command.who)))
       return { status: "refused", text: "That person is not on the team, so the ticket was not assigned." };
+    if (action.name === "link_customer" && action.guest === undefined && guestsOn(ticket).length > 1)
+      return { status: "refused", text: `Ticket #${id} has more than one guest. Choose whom to link.` };
     const question = isConfirmed ? null : questionBefore(action, ticket, me);
     if (question) return { status: "unconfirmed", text: question };
 
@@ -118,7 +122,7 @@ class Action {
     );
     return refused
       ? { status: "refused", text }
-      : { status: "done", text: resultInConsole(action, title) ?? text };
+      : { status: "done", text: resultInConsole(action, ticket) ?? text };
   }
 
   private async isColleague(tx: Transaction, who: string): Promise<boolean> {

@@ -8,6 +8,7 @@ import type {
   TicketRow,
 } from "../../../../adapters/web/inbox-types.ts";
 import { SORTS, STATUSES, VIEWS } from "../../../../adapters/web/inbox-types.ts";
+import { customersById } from "../../../customers/search.ts";
 import { findCustomer } from "../../../customers/store.ts";
 import type { Person } from "../../../domain/people.ts";
 import { PRIORITIES } from "../../../domain/records.ts";
@@ -58,14 +59,18 @@ export function peopleOn({ asker, owner }: TicketSummary): (string | null | unde
   return [asker, owner?.name];
 }
 
-export function rowOf(summary: TicketSummary, names: Names): TicketRow {
+export function rowOf(summary: TicketSummary, names: Names, company: string | null = null): TicketRow {
   const { issueStart: _, dueAt, isDueToRespond, ...ticket } = summary;
   const { asker, account, owner } = ticket;
   return {
     ...ticket,
     subject: subjectOf(summary),
     asker: (asker && names.of(asker, "")) || null,
-    account: account && { ...account, name: truncate(account.name, NAME_LENGTH) },
+    account: account && {
+      ...account,
+      name: truncate(account.name, NAME_LENGTH),
+      company: company && truncate(company, NAME_LENGTH),
+    },
     owner: owner && { id: owner.id, name: names.ofOwner(owner) },
     snoozedUntil: ticket.snoozedUntil?.toISOString() ?? null,
     due: dueAt && { what: isDueToRespond ? "Respond" : "Resolve", at: dueAt.toISOString() },
@@ -80,9 +85,15 @@ export async function inboxPage(sources: NameSources, me: Person, query: InboxQu
   const filters = { tag: tag && (asTag(tag) ?? tag), assignee: assignee === NOBODY ? null : assignee };
   const { tickets, total, page } = await pageOfView(db, { ...query, ...filters }, me.id);
   const names = await Names.find(sources, tickets.flatMap(peopleOn));
+  const accounts = await customersById(
+    db,
+    tickets.flatMap((ticket) => ticket.account?.id ?? []),
+  );
   const accountName = account === undefined ? null : ((await findCustomer(db, account))?.name ?? null);
   return {
-    rows: tickets.map((ticket) => rowOf(ticket, names)),
+    rows: tickets.map((ticket) =>
+      rowOf(ticket, names, ticket.account && accounts.get(ticket.account.id)?.company),
+    ),
     total,
     page,
     pageSize: PAGE_SIZE,

@@ -9,7 +9,7 @@ import type { Sql } from "../../../infra/postgres/database.ts";
 import { mayRead } from "../../../messaging/history.ts";
 import { recipientsOf } from "../../../tickets/recipients.ts";
 import { readTicket } from "../../../tickets/store.ts";
-import type { TicketState } from "../../../tickets/ticket.ts";
+import type { Participant, TicketState } from "../../../tickets/ticket.ts";
 import { conversationsOf, isResolved, mayBeNoRequest, mayHandBack } from "../../../tickets/ticket.ts";
 import { othersOf, summariesOf } from "../../../tickets/views.ts";
 import { Refusal } from "../../browser-rules.ts";
@@ -27,6 +27,12 @@ export async function requireTicket(sql: Sql, id: number): Promise<TicketState> 
   const ticket = await readTicket(sql, id);
   if (!ticket) throw new Refusal(404, `There is no ticket #${id}.`);
   return ticket;
+}
+
+/** Someone who has written in two conversations takes part twice, but is one guest. */
+export function guestsOn({ participants }: TicketState): Participant[] {
+  const guests = participants.filter(({ person }) => person.role === "guest");
+  return [...new Map(guests.map((guest) => [guest.person.id, guest])).values()];
 }
 
 export async function readableAmong(sql: Sql, me: Person, conversationIds: string[]): Promise<string[]> {
@@ -63,9 +69,11 @@ export async function ticketDetail(sources: NameSources, me: Person, id: number)
   const ticket = await requireTicket(db, id);
   if (!summary) throw new Refusal(404, `There is no ticket #${id}.`);
   const recipients = recipientsOf(ticket).slice(0, RECIPIENTS_LISTED);
+  const guests = guestsOn(ticket).slice(0, RECIPIENTS_LISTED);
   const [names, card, others, customer, conversationIds] = await Promise.all([
     Names.find(sources, [
       ...peopleOn(summary),
+      ...guests.map(({ person }) => storedName(person)),
       ...recipients.flatMap(({ people }) => people.map(storedName)),
     ]),
     cardOf(db, id),
@@ -78,12 +86,13 @@ export async function ticketDetail(sources: NameSources, me: Person, id: number)
   const suggests = isOpen && recipients.length === 1 && !ticket.respondedAt;
   const brief = card?.brief ?? null;
   return {
-    ...rowOf(summary, names),
+    ...rowOf(summary, names, customer?.company),
     reason: ticket.escalation && REASONS[ticket.escalation.reason],
     mergedInto: ticket.mergedInto,
     mayHandBack: mayHandBack(ticket),
     mayDismiss: isOpen && mayBeNoRequest(ticket),
-    hasGuest: ticket.participants.some(({ person }) => person.role === "guest"),
+    hasGuest: guests.length > 0,
+    guests: guests.map((guest) => ({ id: guest.id, name: names.ofAll([guest.person]) })),
     rating: ticket.rating,
     brief: brief && { summary: brief.summary, suggestedReply: suggests ? brief.suggestedReply : "" },
     recipients: recipients.map((recipient) => ({
