@@ -3,26 +3,17 @@ import { loadConfig } from "../../src/app/config.ts";
 import { openDemoDay } from "../../src/app/demo-day.ts";
 import {
   accessibilityFaults,
-  fitsWidth,
+  button,
+  expectFinished,
   hasNoBrowser,
   PHONE,
   picture,
   useBrowser,
 } from "../support/browser.ts";
-import { button, rowsOf, timelineOf } from "../support/inbox-page.ts";
+import { rowsOf, timelineOf } from "../support/inbox-page.ts";
 import { pausingAfterFirstSentence } from "../support/model-stream.ts";
 import { gate, silentLog } from "../support/servers.ts";
 import { serveHere, terminalWorld } from "../support/world.ts";
-
-const FOR_MACHINES =
-  /\b(?:terminal|web|slack):\w|\b[a-z]+_[a-z]+\b|\d{4}-\d\d-\d\d[T ]\d|UTC|undefined|null\b|\[object/;
-
-async function demoWorld() {
-  const world = await terminalWorld();
-  await openDemoDay(loadConfig(world.env), world.storage, silentLog);
-  await serveHere(world);
-  return world;
-}
 
 describe.skipIf(hasNoBrowser)("the demo in Chromium", () => {
   const { open } = useBrowser();
@@ -41,8 +32,10 @@ describe.skipIf(hasNoBrowser)("the demo in Chromium", () => {
     await expect.poll(() => page.getByText(first).count()).toBe(1);
   });
 
-  test("it opens on a day at the desk, and takes a request from a question to its resolution", async () => {
-    const world = await demoWorld();
+  test("it opens on a day at the desk, takes a request to its resolution, and is readable on a phone and in the dark", async () => {
+    const world = await terminalWorld();
+    await openDemoDay(loadConfig(world.env), world.storage, silentLog);
+    await serveHere(world);
     const page = await open(world.serviceUrl, { viewport: { width: 1440, height: 860 } });
     const [chat, desk] = ["Chat", "Desk"].map((name) => page.getByRole("region", { name, exact: true }));
     await rowsOf(page).nth(4).waitFor();
@@ -67,17 +60,10 @@ describe.skipIf(hasNoBrowser)("the demo in Chromium", () => {
     await chat.getByRole("img", { name: "chart" }).waitFor();
     expect(await page.getByLabel("You are").inputValue()).toBe("staff");
     expect(await accessibilityFaults(page)).toEqual([]);
-  });
 
-  test("the inbox is readable on a phone and in the dark, in words for people", async () => {
-    const world = await demoWorld();
     for (const [name, options] of Object.entries({ phone: PHONE, dark: { colorScheme: "dark" } })) {
       const page = await open(`${world.serviceUrl}/console`, options);
-      async function look(view) {
-        await picture(page, `${name}-${view}`);
-        expect(await page.locator("body").innerText()).not.toMatch(FOR_MACHINES);
-        expect([await fitsWidth(page), await accessibilityFaults(page)]).toEqual([true, []]);
-      }
+      const look = (view) => expectFinished(page, `${name}-${view}`);
       await rowsOf(page).first().waitFor();
       await look("list");
       await rowsOf(page).first().click();

@@ -1,7 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { HOSTILE, hasNoBrowser, useBrowser } from "../support/browser.ts";
+import { button, HOSTILE, hasNoBrowser, useBrowser } from "../support/browser.ts";
 import {
-  button,
   clickTwice,
   emptyDesk,
   expectInSight,
@@ -125,6 +124,7 @@ describe.skipIf(hasNoBrowser)("the inbox in Chromium", () => {
     );
     const page = await openConsole(world);
     await page.clock.install();
+    await page.reload();
     const sizes = [];
     page.on(
       "response",
@@ -155,6 +155,11 @@ describe.skipIf(hasNoBrowser)("the inbox in Chromium", () => {
     await world.dm("ULEAD", `priority ${changed} low`);
     const bar = page.getByRole("region", { name: "Selected tickets" });
     await button(bar, "Resolve").click();
+    await page
+      .getByRole("dialog")
+      .getByText(/Lee Lead.*priority/)
+      .waitFor();
+    await button(page, "Cancel").click();
     await bar.getByText("Done for 1 of 2.").waitFor();
     await expectInSight(page, bar.getByText(/Lee Lead.*priority/));
     expect(await world.rows("select id from tickets where tags = '{rare}' and status = 'resolved'")).toEqual([
@@ -206,9 +211,10 @@ describe.skipIf(hasNoBrowser)("the inbox in Chromium", () => {
     await button(page, "Send reply").press("Enter");
     await timelineOf(page).getByRole("button", { name: "refund.txt" }).waitFor();
 
+    await page.keyboard.press("Escape");
     await page.keyboard.press("p");
     await page.getByRole("dialog").waitFor();
-    for (const key of ["ArrowDown", "ArrowDown", "Enter"]) await page.keyboard.press(key);
+    await page.keyboard.type("lo\n");
     await button(page, "Priority: Low").waitFor();
     await page.keyboard.press("Shift+E");
     await button(page, "Reopen").waitFor();
@@ -217,5 +223,63 @@ describe.skipIf(hasNoBrowser)("the inbox in Chromium", () => {
     expect([world.timesTold("UGUEST", "looking into it. Sorry!"), world.timesTold("UGUEST", "bank")]).toEqual(
       [1, 0],
     );
+  });
+
+  test("words for one asker never go to another, and tickets are assigned, snoozed and merged, and a draft is sent", async () => {
+    const world = await emptyDesk();
+    for (const user of ["UCUSTOMER", "UGUEST"]) await world.link(user, 5);
+    await world.rows("update links set sees_all = true");
+    const kept = await world.raise("UCUSTOMER", "Please open a ticket: the export button gives a blank page");
+    const duplicate = await world.raise("UGUEST", "I want to talk to a person");
+    const page = await openConsole(world, { at: `#inbox/all?open=${duplicate}` });
+    const dialog = page.getByRole("dialog");
+    await button(page, "Merge into another").click();
+    await dialog.getByRole("button", { name: `#${kept} ` }).click();
+    await button(dialog, "Merge").click();
+    await page.getByRole("link", { name: `ticket #${kept}` }).click();
+
+    const [box, to] = [page.getByLabel("Your reply"), page.getByRole("combobox", { name: /^To/ })];
+    await to.selectOption({ index: 1 });
+    await box.fill("For the first");
+    await world.dm("ULEAD", `priority ${kept} low`);
+    await button(page, "Send reply").click();
+    await to.selectOption({ index: 2 });
+    await box.fill("For the second");
+    await button(page, "Put it back in the box").click();
+    await button(page, "Send reply").click();
+    await page.getByRole("alert").getByText("Choose whom this reply is for").waitFor();
+    await box.fill("For the second");
+    await to.selectOption({ index: 2 });
+    await button(page, "Send reply").click();
+    await timelineOf(page)
+      .getByText(/^Delivered to/)
+      .waitFor();
+    expect(["UCUSTOMER", "UGUEST"].map((user) => world.timesTold(user, "For the"))).toEqual([0, 1]);
+
+    await button(page, "Assignee: Ada").click();
+    await button(dialog, "Sam Staff").waitFor();
+    await page.keyboard.type("sam\n");
+    await button(page, "Assignee: Sam Staff").waitFor();
+    await button(page, "Snooze").click();
+    await button(dialog, "4 hours").click();
+    await page.getByText(/is snoozed until|A colleague is working/).waitFor();
+    await page.getByRole("link", { name: "Snoozed 1" }).waitFor();
+
+    await world.mention("ULEAD", "COPEN", "mode draft");
+    await world.mention("UCUSTOMER", "COPEN", "how do I download an invoice?");
+    await page.getByRole("link", { name: "To approve 1" }).click();
+    await rowsOf(page).first().click();
+    await page.getByLabel("The answer").fill("It is under Billing.");
+    await button(page, "Send as edited").click();
+    await expect
+      .poll(() => JSON.stringify(world.slack.postsIn("COPEN").at(-1)))
+      .toContain("It is under Billing.");
+
+    await page.goto(`${world.serviceUrl}/console#tickets/${kept}`);
+    await box.fill("Left behind");
+    await button(page, "Sign out").click();
+    await button(dialog, "Sign out").click();
+    await page.getByText("Your session has ended").waitFor();
+    expect(await page.evaluate(() => JSON.stringify(localStorage))).not.toContain("Left behind");
   });
 });

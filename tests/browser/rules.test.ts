@@ -11,6 +11,8 @@ test.each([
   { before: "abc", latest: "ac", isHeld: false, openKey: "b", shown: "aBc" },
   { before: "abc", latest: "bca", isHeld: false, openKey: "a", shown: "abc" },
   { before: "abc", latest: "", isHeld: false, openKey: "c", shown: "C" },
+  { before: "abc", latest: "bc", isHeld: false, openKey: "b", shown: "bc" },
+  { before: "abc", latest: "xabyc", isHeld: false, openKey: "b", shown: "xabyc" },
   { before: "", latest: "ab", isHeld: true, openKey: "z", shown: "ab" },
 ])(
   "$before, then $latest, held $isHeld with $openKey open, shows $shown",

@@ -20,7 +20,6 @@ export async function emptyDesk(options = {}) {
   });
 }
 
-export const button = (scope, name) => scope.getByRole("button", { name, exact: true });
 export const rowsOf = (page) => page.locator(".list li");
 export const timelineOf = (page) => page.getByRole("main").getByRole("log");
 

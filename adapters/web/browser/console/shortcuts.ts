@@ -11,7 +11,7 @@ export const SHORTCUTS = {
   assign: { key: "a", does: "Assign" },
   priority: { key: "p", does: "Set the priority" },
   tag: { key: "t", does: "Add tags" },
-  waiting: { key: "w", does: "Set whose turn it is" },
+  waiting: { key: "w", does: "Set who it is waiting on" },
   snooze: { key: "s", does: "Snooze" },
   merge: { key: "m", does: "Merge" },
   // With Shift, since the customer is told and a stray key must not do that.

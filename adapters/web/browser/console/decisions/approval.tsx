@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import type { Decision } from "../../../inbox-types.ts";
 import { Table } from "../../parts.tsx";
 import { Time } from "../../ui/time.tsx";
+import { hrefOf } from "../address.ts";
 import { useMe } from "../me.ts";
 
 interface Props {
@@ -32,7 +33,8 @@ export function ApprovalCard({ approval, isOpen, decide }: Props): VNode {
     <div class="card">
       {account && (
         <p>
-          The account is <a href={`#customers/${account.id}`}>{account.name}</a>, number {account.id}.
+          The account is <a href={`#customers/${account.id}`}>{account.name}</a>, number {account.id}.{" "}
+          <a href={hrefOf("inbox/all", { account: account.id })}>See its open tickets</a>
         </p>
       )}
       {rows.length > 0 && (

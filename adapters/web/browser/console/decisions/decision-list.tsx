@@ -4,8 +4,9 @@ import { Empty, Problem } from "../../ui/blocks.tsx";
 import { Time } from "../../ui/time.tsx";
 import { hrefOf, queryText } from "../address.ts";
 import { useLive } from "../api.ts";
-import { List, Pager } from "../inbox/list.tsx";
+import { List } from "../inbox/list.tsx";
 import type { ListPaneProps } from "../inbox/views.ts";
+import { Pager } from "../pager.tsx";
 
 function DecisionSummary({ kind, title, asker, askedAt }: DecisionPage["rows"][number]): VNode {
   return (
@@ -50,7 +51,9 @@ export function DecisionList({ view, query, open, hrefWith }: ListPaneProps): VN
           <Problem text={problem} />
         </div>
       )}
-      {page && <Pager {...page} hrefOf={(number) => hrefOf("inbox/decisions", { page: number })} />}
+      {page && (
+        <Pager of="approvals" list={page} hrefOf={(number) => hrefOf("inbox/decisions", { page: number })} />
+      )}
     </>
   );
 }

@@ -9,7 +9,7 @@ const EDITS: [name: EditName, label: string][] = [
   ["assign", "Assign"],
   ["priority", "Priority"],
   ["tag", "Tag"],
-  ["waiting", "Turn"],
+  ["waiting", "Waiting"],
   ["snooze", "Snooze"],
   ["merge", "Merge"],
 ];

@@ -11,7 +11,7 @@ import { viewNamed } from "./views.ts";
 import "./inbox.css";
 
 /** A view's list, and beside it what the address has `open`. */
-export function InboxPage({ name, query: { open, ...query } }: PageAddress): VNode {
+export function InboxPage({ name, query: { open, details: _details, ...query } }: PageAddress): VNode {
   const view = viewNamed(name);
   const hrefWith = (key: string | number | null): string =>
     hrefOf(`inbox/${view.name}`, { ...query, open: key });
@@ -25,8 +25,8 @@ export function InboxPage({ name, query: { open, ...query } }: PageAddress): VNo
         <Pane key={open} id={open} hrefWith={hrefWith} />
       ) : (
         <div class="nothing-open">
-          <Empty icon={MessagesSquare} title="Choose one from the list">
-            Press <kbd>J</kbd> for the first, or <kbd>?</kbd> for all the keys.
+          <Empty icon={MessagesSquare} title="Nothing is open">
+            Press <kbd>?</kbd> for the keyboard's shortcuts.
           </Empty>
         </div>
       )}

@@ -1,7 +1,7 @@
-import { ChevronLeft, ChevronRight, RefreshCw } from "lucide-preact";
-import type { ComponentChildren, VNode } from "preact";
+import { RefreshCw } from "lucide-preact";
+import type { VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import type { InboxPage } from "../../../inbox-types.ts";
+import { isTouch } from "../../ui/touch.ts";
 import { go } from "../address.ts";
 import { useShortcuts } from "../shortcuts.ts";
 import { type Shown, steadyRows } from "./steady-rows.ts";
@@ -25,7 +25,7 @@ export function List<Row>({ rows, keyOf, openKey, hrefOf, draw, beside, empty }:
   const list = useRef<HTMLDivElement>(null);
   const latest = rows.map((row) => ({ key: keyOf(row), row, hasLeft: false }));
   // A finger gives no warning of where it will land, so a list that is in sight is always held for it.
-  const isHeld = isPointedAt || (matchMedia("(hover: none)").matches && openKey === undefined);
+  const isHeld = isPointedAt || (isTouch() && openKey === undefined);
   const settled = steadyRows(shown.current, latest, { isHeld: false, openKey });
   shown.current = steadyRows(shown.current, latest, { isHeld, openKey });
   const isOutOfOrder = shown.current.some(({ key }, place) => key !== settled[place]?.key);
@@ -80,34 +80,5 @@ export function List<Row>({ rows, keyOf, openKey, hrefOf, draw, beside, empty }:
         </button>
       )}
     </div>
-  );
-}
-
-interface PagerProps extends Pick<InboxPage, "page" | "pageSize" | "total"> {
-  hrefOf(page: number): string;
-}
-
-export function Pager({ page, pageSize, total, hrefOf }: PagerProps): VNode | null {
-  const last = Math.min(page * pageSize, total);
-  if (total <= pageSize) return null;
-  const turn = (to: number, label: string, isPossible: boolean, icon: ComponentChildren): VNode => (
-    <button
-      type="button"
-      class="plain icon"
-      aria-label={label}
-      disabled={!isPossible}
-      onClick={() => go(hrefOf(to))}
-    >
-      {icon}
-    </button>
-  );
-  return (
-    <nav class="pager" aria-label="Pages">
-      <span class="grows quiet small">
-        {((page - 1) * pageSize + 1).toLocaleString()}–{last.toLocaleString()} of {total.toLocaleString()}
-      </span>
-      {turn(page - 1, "Previous page", page > 1, <ChevronLeft />)}
-      {turn(page + 1, "Next page", last < total, <ChevronRight />)}
-    </nav>
   );
 }

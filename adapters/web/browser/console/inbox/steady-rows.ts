@@ -8,7 +8,7 @@ export interface Shown<Row> {
 export interface Steadying {
   /** The pointer is on the list, so no row may move. */
   isHeld: boolean;
-  /** The open row keeps its place, so that "next" is what stood below it. */
+  /** The open row keeps its neighbours, so that "next" is what stood below it. */
   openKey: string | undefined;
 }
 
@@ -27,5 +27,12 @@ export function steadyRows<Row>(
   const place = before.findIndex(({ key }) => key === openKey);
   const open = before[place];
   if (!open) return latest;
-  return latest.filter(({ key }) => key !== openKey).toSpliced(place, 0, renewed(open));
+  const others = latest.filter(({ key }) => key !== openKey);
+  const stoodBelow = (row: Shown<Row>): boolean => before.slice(place + 1).some(({ key }) => key === row.key);
+  const stoodAbove = (row: Shown<Row>): boolean => before.slice(0, place).some(({ key }) => key === row.key);
+  // It goes where it now belongs, if that is between its old neighbours.
+  const last = others.some(stoodBelow) ? others.findIndex(stoodBelow) : others.length;
+  const first = others.slice(0, last).findLastIndex(stoodAbove) + 1;
+  const belongs = latest.findIndex(({ key }) => key === openKey);
+  return others.toSpliced(Math.min(Math.max(belongs, first), last), 0, renewed(open));
 }

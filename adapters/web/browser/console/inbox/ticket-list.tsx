@@ -5,12 +5,13 @@ import type { InboxPage, TicketRow } from "../../../inbox-types.ts";
 import { Empty, Problem } from "../../ui/blocks.tsx";
 import { go, hrefOf, type Query, queryText } from "../address.ts";
 import { useLive } from "../api.ts";
+import { Pager } from "../pager.tsx";
 import { useShortcuts } from "../shortcuts.ts";
 import type { Seen } from "../ticket/actions.tsx";
 import { useDrafts } from "../ticket/drafts.ts";
 import { BulkBar } from "./bulk-bar.tsx";
 import { FILTERS, Filters, Sort } from "./filters.tsx";
-import { List, Pager } from "./list.tsx";
+import { List } from "./list.tsx";
 import { TicketSummary } from "./ticket-row.tsx";
 import type { ListPaneProps } from "./views.ts";
 
@@ -88,7 +89,7 @@ export function TicketList({ view, query, open, hrefWith }: ListPaneProps): VNod
         </div>
       )}
       <BulkBar key={`bulk ${path}`} selected={selected} select={select} afterwards={reload} />
-      {page && <Pager {...page} hrefOf={(number) => hrefAfter({ page: number })} />}
+      {page && <Pager of="tickets" list={page} hrefOf={(number) => hrefAfter({ page: number })} />}
     </>
   );
 }

@@ -9,6 +9,7 @@ export function TicketSummary({ ticket, hasDraft }: { ticket: TicketRow; hasDraf
   const { id, asker, account, subject, priority, owner, awaitsReply, openedAt, tags } = ticket;
   const [colleague] = useAnswering(id);
   const name = asker ?? account?.name ?? "Nobody";
+  const company = account?.company ?? account?.name;
   return (
     <>
       <span class="line">
@@ -16,7 +17,7 @@ export function TicketSummary({ ticket, hasDraft }: { ticket: TicketRow; hasDraf
           <span class="dot" role="img" aria-label="Waits for a reply" title="Waits for a reply" />
         )}
         <span class="one-line grows">
-          <b>{name}</b> {account && account.name !== name && <span class="quiet">{account.name}</span>}
+          <b>{name}</b> {company !== name && <span class="quiet">{company}</span>}
         </span>
         <span class="quiet small">
           <Time at={openedAt} ago />

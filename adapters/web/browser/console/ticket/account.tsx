@@ -48,7 +48,9 @@ export function Account({ ticket: { customer, hasGuest } }: { ticket: TicketDeta
           {facts.map(([label, value]) => (
             <Fragment key={label}>
               <dt>{label}</dt>
-              <dd>{value}</dd>
+              <dd class="one-line" title={value ?? undefined}>
+                {value}
+              </dd>
             </Fragment>
           ))}
         </dl>

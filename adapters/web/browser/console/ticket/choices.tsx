@@ -1,6 +1,7 @@
 import { Check } from "lucide-preact";
 import type { VNode } from "preact";
-import { useId, useState } from "preact/hooks";
+import { useId, useRef, useState } from "preact/hooks";
+import { isTouch } from "../../ui/touch.ts";
 
 interface Option {
   label: string;
@@ -21,18 +22,41 @@ export function Choices({ options }: { options: Option[] }): VNode {
   return (
     <div class="choices">
       {options.map(({ label, isCurrent, choose }, place) => (
-        <button
-          key={label}
-          type="button"
-          autofocus={place === 0}
-          aria-current={isCurrent}
-          onClick={choose}
-          onKeyDown={followArrows}
-        >
+        <button key={place} type="button" aria-current={isCurrent} onClick={choose} onKeyDown={followArrows}>
           <span class="one-line grows">{label}</span>
           {isCurrent && <Check />}
         </button>
       ))}
+    </div>
+  );
+}
+
+function folded(text: string): string {
+  return text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase().trim();
+}
+
+/** Typing narrows them, and Enter picks the one that is left. */
+export function TypeToChoose({ options }: { options: Option[] }): VNode {
+  const [typed, setTyped] = useState("");
+  const whole = useRef<HTMLDivElement>(null);
+  const matching = options.filter(({ label }) => ` ${folded(label)}`.includes(` ${folded(typed)}`));
+  function onKeyDown(event: KeyboardEvent): void {
+    if (event.key !== "Enter" && event.key !== "ArrowDown") return;
+    event.preventDefault();
+    if (event.key === "Enter" && matching.length === 1) matching[0]?.choose();
+    else whole.current?.querySelector("button")?.focus();
+  }
+  return (
+    <div class="stack" ref={whole}>
+      <input
+        aria-label="Type to choose"
+        placeholder="Type to choose"
+        autofocus={!isTouch()}
+        value={typed}
+        onInput={(event) => setTyped(event.currentTarget.value)}
+        onKeyDown={onKeyDown}
+      />
+      {matching.length > 0 ? <Choices options={matching} /> : <p class="quiet">Nothing here begins so.</p>}
     </div>
   );
 }
@@ -44,12 +68,11 @@ interface TypedProps {
   initial?: string;
   pattern?: string;
   suggestions?: string[] | undefined;
-  takesFocus?: boolean;
   onSubmit(text: string): void;
 }
 
 export function TypedChoice(props: TypedProps): VNode {
-  const { label, hint, action, initial = "", pattern, suggestions = [], takesFocus, onSubmit } = props;
+  const { label, hint, action, initial = "", pattern, suggestions = [], onSubmit } = props;
   const [text, setText] = useState(initial);
   const listId = useId();
   function submit(event: Event): void {
@@ -62,7 +85,7 @@ export function TypedChoice(props: TypedProps): VNode {
         <span>{label}</span>
         <input
           required
-          autofocus={takesFocus}
+          autofocus={!isTouch()}
           placeholder={hint}
           pattern={pattern}
           list={listId}

@@ -10,7 +10,7 @@ import { useShortcuts } from "../shortcuts.ts";
 import { useAnswering, useTellAnswering } from "./answering.ts";
 import { type Draft, isWritten, type Mode, useDrafts } from "./drafts.ts";
 import { useOutgoing } from "./outgoing.ts";
-import { RecipientChoice, recipientOf, whyNoReply } from "./recipient.tsx";
+import { OwnerWarning, RecipientChoice, recipientOf, whyNoReply } from "./recipient.tsx";
 import { Suggestion } from "./suggestion.tsx";
 import "./composer.css";
 
@@ -77,6 +77,7 @@ function Box({ ticket, mode, focusRequests }: BoxProps): VNode {
       ) : (
         <p class="audience small">Only staff can read this. It is sent to nobody.</p>
       )}
+      {isReply && <OwnerWarning ticket={ticket} />}
       <textarea
         ref={box}
         aria-label={isReply ? "Your reply" : "Your note"}

@@ -7,7 +7,7 @@ import { Dialog } from "../../ui/dialog.tsx";
 import { useLive } from "../api.ts";
 import { useMe } from "../me.ts";
 import { AccountPicker } from "../records/account-picker.tsx";
-import { Choices, TypedChoice } from "./choices.tsx";
+import { Choices, TypedChoice, TypeToChoose } from "./choices.tsx";
 import { PRIORITY_NAMES, TURN_NAMES } from "./words.ts";
 
 interface FormProps {
@@ -34,7 +34,7 @@ function Assign({ ticket, onChoose }: FormProps): VNode {
   }));
   return (
     <>
-      <Choices options={options} />
+      <TypeToChoose options={options} />
       <Problem text={problem} />
     </>
   );
@@ -48,7 +48,7 @@ function SetPriority({ ticket, onChoose }: FormProps): VNode {
   }));
   return (
     <>
-      <Choices options={options} />
+      <TypeToChoose options={options} />
       <p class="quiet small">The deadlines move with it.</p>
     </>
   );
@@ -62,7 +62,7 @@ function SetTurn({ ticket, onChoose }: FormProps): VNode {
   }));
   return (
     <>
-      <Choices options={options} />
+      <TypeToChoose options={options} />
       <p class="quiet small">Deadlines rest only while the customer has the turn.</p>
     </>
   );
@@ -91,7 +91,6 @@ function Tag({ ticket, onChoose }: FormProps): VNode {
       action="Add"
       suggestions={value?.tags.filter((tag) => !ticket?.tags.includes(tag))}
       onSubmit={(tags) => onChoose({ name: "tag", tags })}
-      takesFocus
     />
   );
 }
@@ -107,8 +106,8 @@ function Merge({ ticket, onChoose }: FormProps): VNode {
   return (
     <>
       <p>
-        {ticket ? `Ticket #${ticket.id} is` : "The others are"} closed, and the ticket that stays gets the
-        askers and the request. Nobody is told. This cannot be undone.
+        {ticket ? `Ticket #${ticket.id}` : "The others"} will be closed, and the ticket that stays will get
+        the askers and the request. Nobody is told. This cannot be undone.
       </p>
       {options.length > 0 && <Choices options={options} />}
       <TypedChoice
@@ -119,20 +118,23 @@ function Merge({ ticket, onChoose }: FormProps): VNode {
         initial={number}
         action="Merge"
         onSubmit={(typed) => onChoose({ name: "merge", into: Number(typed.replace("#", "")) })}
-        takesFocus={options.length === 0}
       />
     </>
   );
 }
 
-function Link({ onChoose }: FormProps): VNode {
+function Link({ ticket, onChoose }: FormProps): VNode {
   const [account, setAccount] = useState<{ id: number; name: string }>();
+  const guests = ticket?.guests ?? [];
+  const [guest, setGuest] = useState(guests.length === 1 ? guests[0] : undefined);
+  if (!guest)
+    return <Choices options={guests.map((one) => ({ label: one.name, choose: () => setGuest(one) }))} />;
   if (!account) return <AccountPicker onPick={setAccount} />;
   return (
     <>
       <p>
-        The guest will be able to see the details and tickets of <b>{account.name}</b>. Link them only if you
-        are sure who they are.
+        <b>{guest.name}</b> will be able to see the details and tickets of <b>{account.name}</b>. Link them
+        only if you are sure who they are.
       </p>
       <div class="row">
         <span class="grows" />
@@ -142,7 +144,7 @@ function Link({ onChoose }: FormProps): VNode {
         <button
           type="button"
           class="primary"
-          onClick={() => onChoose({ name: "link_customer", customerId: account.id })}
+          onClick={() => onChoose({ name: "link_customer", customerId: account.id, guest: guest.id })}
         >
           Link
         </button>
@@ -154,7 +156,7 @@ function Link({ onChoose }: FormProps): VNode {
 const FORMS = {
   assign: ["Assign to", Assign],
   priority: ["Priority", SetPriority],
-  waiting: ["Whose turn is it?", SetTurn],
+  waiting: ["Who is it waiting on?", SetTurn],
   snooze: ["Snooze for", Snooze],
   tag: ["Add tags", Tag],
   merge: ["Merge", Merge],

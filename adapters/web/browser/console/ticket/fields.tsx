@@ -7,14 +7,14 @@ import { useShortcuts } from "../shortcuts.ts";
 import type { Controls } from "./controls.tsx";
 import type { EditName } from "./edit-dialog.tsx";
 import { Result } from "./result.tsx";
-import { PRIORITY_NAMES, TURN_NAMES } from "./words.ts";
+import { PRIORITY_NAMES, WAITED_ON } from "./words.ts";
 
 interface Props {
   ticket: TicketDetail;
   controls: Controls;
 }
 
-/** The rarer actions. One that does not apply stays in its place, so that the next does not slide under the pointer. */
+/** The rarer actions. One that no longer applies stays in its place, so that the next does not slide under the pointer. */
 function MoreActions({ ticket, controls: { run, edit } }: Props): VNode {
   const { isResolved, isEscalated, mayHandBack, mayDismiss, hasGuest } = ticket;
   const actions = [
@@ -39,9 +39,12 @@ function MoreActions({ ticket, controls: { run, edit } }: Props): VNode {
       start: () => run({ name: "dismiss" }, "fields"),
     },
   ];
+  const offered = useRef(new Set<string>()).current;
+  for (const { label, applies } of actions) if (applies && !isResolved) offered.add(label);
+  const shown = [...offered].flatMap((label) => actions.filter((action) => action.label === label));
   return (
     <div class="more-actions">
-      {actions.map(({ icon: Icon, label, applies, start }) => {
+      {shown.map(({ icon: Icon, label, applies, start }) => {
         const isPossible = applies && !isResolved;
         return (
           <button
@@ -111,7 +114,9 @@ export function TicketFields({ ticket, controls }: Props): VNode {
           aria-label={`${label}: ${value}`}
           onClick={() => edit(name)}
         >
-          <span class="one-line grows">{value}</span>
+          <span class="one-line grows" title={value}>
+            {value}
+          </span>
           <ChevronDown />
         </button>
       </dd>
@@ -122,7 +127,7 @@ export function TicketFields({ ticket, controls }: Props): VNode {
       <dl class="facts">
         {field("assign", "Assignee", owner?.name ?? "Nobody")}
         {field("priority", "Priority", PRIORITY_NAMES[priority])}
-        {field("waiting", "Status", isResolved ? "Resolved" : TURN_NAMES[waitingOn])}
+        {field("waiting", "Waiting on", isResolved ? "Nobody" : WAITED_ON[waitingOn])}
         <dt>Opened</dt>
         <dd class="fixed">
           <Time at={openedAt} />

@@ -37,7 +37,7 @@ export function TicketHeader({ ticket, controls, backHref, onDetails }: Props): 
         <button
           type="button"
           class="claim"
-          title={`Make it yours (${keyInWords("claim")})`}
+          title={`Make it yours, and keep the bot out of this chat (${keyInWords("claim")})`}
           aria-disabled={isResolved || isMine}
           onClick={claim}
         >

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import type { TicketDetail } from "../../../inbox-types.ts";
+import { useMe } from "../me.ts";
 
 const EVERYONE = "all";
 
@@ -26,8 +27,13 @@ export function RecipientChoice({ ticket, to, onChoose }: Props): VNode {
   const { recipients } = ticket;
   const [first] = recipients;
   const obstacle = whyNoReply(ticket);
-  if (obstacle || recipients.length === 1)
-    return <p class="audience small">{obstacle ?? `To ${first?.name}, ${first?.where}`}</p>;
+  if (obstacle) return <p class="audience small">{obstacle}</p>;
+  if (recipients.length === 1)
+    return (
+      <p class="audience small">
+        To {first?.name}, {first?.where}
+      </p>
+    );
   return (
     <label class="audience small line">
       To
@@ -43,5 +49,22 @@ export function RecipientChoice({ ticket, to, onChoose }: Props): VNode {
         <option value={EVERYONE}>All {recipients.length} of them</option>
       </select>
     </label>
+  );
+}
+
+/** Says what a reply would do to a colleague's ticket. */
+export function OwnerWarning({
+  ticket: { owner, isClaimed, isResolved },
+}: {
+  ticket: TicketDetail;
+}): VNode | null {
+  const me = useMe();
+  if (!owner || owner.id === me.id || isResolved) return null;
+  return (
+    <p class="audience small warning">
+      {isClaimed
+        ? `${owner.name} has claimed this, and keeps it.`
+        : `This is assigned to ${owner.name}. Replying makes it yours.`}
+    </p>
   );
 }

@@ -1,8 +1,8 @@
 import { FileQuestion, X } from "lucide-preact";
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
 import type { TicketDetail } from "../../../inbox-types.ts";
 import { Empty } from "../../ui/blocks.tsx";
+import { go, hrefOf, useAddress } from "../address.ts";
 import { type Concerns, useLive } from "../api.ts";
 import { Account, OtherTickets } from "./account.tsx";
 import { Composer } from "./composer.tsx";
@@ -46,7 +46,11 @@ function Ending({ ticket, hrefWith, controls }: OpenProps & { controls: Controls
 
 function OpenTicket({ ticket, hrefWith, reload }: OpenProps & { reload(): void }): VNode {
   const controls = useControls(ticket, reload);
-  const [showsDetails, setShowsDetails] = useState(false);
+  // It is in the address, so that Back closes it.
+  const { page, name, query } = useAddress();
+  const showsDetails = Boolean(query.details);
+  const setShowsDetails = (isShown: boolean): void =>
+    go(hrefOf(`${page}/${name}`, { ...query, details: isShown ? "shown" : null }), { replace: !isShown });
   return (
     <div class="ticket">
       <section class="conversation" aria-label={`Ticket ${ticket.id}`}>

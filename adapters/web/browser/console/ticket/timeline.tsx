@@ -120,7 +120,11 @@ export function TicketTimeline({ ticket }: { ticket: TicketDetail }): VNode {
           </p>
         )}
         {unsent.map((message) => (
-          <UnsentMessage key={message.key} message={message} />
+          <UnsentMessage
+            key={message.key}
+            message={message}
+            maySend={message.mode === "note" || !ticket.isResolved}
+          />
         ))}
       </div>
       {hasMoreBelow && (

@@ -5,7 +5,13 @@ import { useMe } from "../me.ts";
 import { isWritten, useDrafts } from "./drafts.ts";
 import { type Outgoing, useOutgoing } from "./outgoing.ts";
 
-function Refusal({ message }: { message: Outgoing }): VNode {
+interface Props {
+  message: Outgoing;
+  /** The ticket, as it now is, would take it. */
+  maySend: boolean;
+}
+
+function Refusal({ message, maySend }: Props): VNode {
   const { ticketId, mode, problem, to, version } = message;
   const drafts = useDrafts();
   const outgoing = useOutgoing();
@@ -28,11 +34,16 @@ function Refusal({ message }: { message: Outgoing }): VNode {
       <div class="stack">
         <p>Not sent. {problem}</p>
         <div class="row">
-          <button type="button" onClick={() => outgoing.sendAgain(message)}>
-            Send anyway
-          </button>
+          {maySend && (
+            <button type="button" onClick={() => outgoing.sendAgain(message)}>
+              Send anyway
+            </button>
+          )}
           <button type="button" onClick={takeBack}>
             Put it back in the box
+          </button>
+          <button type="button" class="plain" onClick={() => outgoing.remove(message)}>
+            Discard
           </button>
         </div>
       </div>
@@ -56,7 +67,7 @@ function Waiting(): VNode {
 }
 
 /** A reply or a note that the server has not taken. */
-export function UnsentMessage({ message }: { message: Outgoing }): VNode {
+export function UnsentMessage({ message, maySend }: Props): VNode {
   const { name } = useMe();
   return (
     <article class={`said unsent ${message.mode}`}>
@@ -79,7 +90,7 @@ export function UnsentMessage({ message }: { message: Outgoing }): VNode {
         </p>
       )}
       {message.state === "waiting" && <Waiting />}
-      {message.state === "refused" && <Refusal message={message} />}
+      {message.state === "refused" && <Refusal message={message} maySend={maySend} />}
     </article>
   );
 }

@@ -8,3 +8,11 @@ export const TURN_NAMES: Record<WaitingOn, string> = {
   third_party: "Waiting on someone else",
   snoozed: "Snoozed",
 };
+
+/** After "Waiting on". */
+export const WAITED_ON: Record<WaitingOn, string> = {
+  us: "Us",
+  customer: "The customer",
+  third_party: "Someone else",
+  snoozed: "Its snooze",
+};

@@ -1,0 +1,4 @@
+/** The reader has a finger and no pointer. */
+export function isTouch(): boolean {
+  return matchMedia("(hover: none)").matches;
+}
