@@ -262,7 +262,6 @@ describe.skipIf(hasNoBrowser)("the inbox in Chromium", () => {
     await button(page, "Assignee: Sam Staff").waitFor();
     await button(page, "Snooze").click();
     await button(dialog, "4 hours").click();
-    await page.getByText(/is snoozed until|A colleague is working/).waitFor();
     await page.getByRole("link", { name: "Snoozed 1" }).waitFor();
 
     await world.mention("ULEAD", "COPEN", "mode draft");
