@@ -163,10 +163,6 @@ const REPORTS: Record<ReportRequest["report"], Report> = {
   },
 };
 
-export function canGoBy(report: ReportRequest["report"], group: Group): boolean {
-  return group in REPORTS[report].groups;
-}
-
 function literal(text: string): string {
   return `'${text.replaceAll("'", "''")}'`;
 }

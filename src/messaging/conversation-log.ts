@@ -2,15 +2,22 @@ import type { Address } from "../domain/people.ts";
 import type { Reply } from "../domain/reply.ts";
 import type { TraceStep } from "../domain/turn.ts";
 import type { Sql } from "../infra/postgres/database.ts";
+import type { Position } from "../infra/postgres/positions.ts";
+import {
+  byPosition,
+  latestBefore,
+  positionColumn,
+  positionText,
+  sliceValues,
+  timeOf,
+} from "../infra/postgres/positions.ts";
+import { LABEL_OF_PRESS } from "./excerpts.ts";
 
 // A conversation for staff to read, a page at a time. Unlike the transcript, it has the posts that have not arrived.
 
 const PAGE_ENTRIES = 40;
 /** A page ends early once its entries come to this. A single entry may be longer. */
 const PAGE_BYTES = 30_000;
-
-/** The microsecond and the id of an entry. */
-export const LOG_CURSOR = /^(\d{1,17})-([mp]\d{1,18})$/;
 
 export interface LoggedMessage {
   kind: "message";
@@ -28,6 +35,8 @@ export interface LoggedMessage {
 
 export interface LoggedPost {
   kind: "post";
+  /** The member of staff whose reply, or whose reply's file, it carries. */
+  writer: Address | null;
   body: Reply;
   fileId: string | null;
   status: "pending" | "sent" | "failed";
@@ -45,42 +54,38 @@ export interface LogPage {
   earlier: string | null;
 }
 
-const MESSAGE = `select jsonb_build_object(
-    'kind', 'message', 'sender', sender, 'text', content ->> 'text', 'isPress', content ? 'press',
-    'status', i.status, 'reason', reason, 'isFromStaff', coalesce(report -> 'fromStaff' = 'true', false),
-    'label', case when content ? 'press' then (
-      select button ->> 'label' from outbox asked, jsonb_path_query(asked.body, '$[*].buttons[*]') button
-      where asked.conversation_id = $1 and button -> 'press' = content -> 'press' limit 1) end,
-    'answer', case when reply.status in ('held', 'dropped') then reply.status when not reply.destination ? 'channel' then 'private' end)
-  from inbox i left join turns t on t.id = turn_id left join outbox reply on reply.id = (report ->> 'replyId')::bigint
-  where i.id = row_id`;
+const MESSAGES = `
+  select ${positionColumn("received_at", "m", "said.id")}, jsonb_build_object(
+    'kind', 'message', 'sender', sender, 'text', content ->> 'text', 'isPress', content ? 'press', 'label', ${LABEL_OF_PRESS},
+    'status', said.status, 'reason', reason, 'isFromStaff', coalesce(report -> 'fromStaff' = 'true', false),
+    'answer', case when reply.status in ('held', 'dropped') then reply.status when not reply.destination ? 'channel' then 'private' end
+  ) as entry
+  from (select * from inbox where conversation_id = $5 and ${latestBefore("received_at", "m", "id")}) said
+  left join turns t on t.id = turn_id left join outbox reply on reply.id = (report ->> 'replyId')::bigint`;
 
-const POST = `select jsonb_build_object(
-    'kind', 'post', 'body', body, 'fileId', file_id::text, 'status', status, 'error', last_error,
-    'trace', (select report -> 'trace' from turns where conversation_id = $1 and report ->> 'replyId' = o.id::text limit 1))
-  from outbox o where o.id = row_id`;
+const POSTED_AT = "case status when 'sent' then finished_at else created_at end";
 
-const PAGE = `
-  select letter || row_id as id, row_id as "rowId", at, micros, case letter when 'm' then (${MESSAGE}) else (${POST}) end as entry
-  from (
-    select * from (
-      select 'm' as letter, id as row_id, received_at as at from inbox where conversation_id = $1
-      union all
-      select 'p', id, case status when 'sent' then finished_at else created_at end from outbox
-      where conversation_id = $1 and status in ('pending', 'sent', 'failed') and kind in ('reply', 'notice') and destination ? 'channel'
-    ) said, lateral (select (extract(epoch from at) * 1000000)::bigint as micros) exact
-    where $2::bigint is null or (micros, letter, row_id) < ($2, $3::text, $4::bigint)
-    order by micros desc, letter desc, row_id desc limit ${PAGE_ENTRIES + 1}
-  ) latest order by micros desc, letter desc, row_id desc`;
+const POSTS = `
+  select ${positionColumn(POSTED_AT, "p", "id")}, jsonb_build_object(
+    'kind', 'post', 'writer', delivery_ref #>> '{reply,writer}', 'body', body, 'fileId', file_id::text,
+    'status', status, 'error', last_error,
+    'trace', (select report -> 'trace' from turns where conversation_id = $5 and report ->> 'replyId' = o.id::text limit 1)
+  ) as entry
+  from (select * from outbox
+        where conversation_id = $5 and status in ('pending', 'sent', 'failed') and kind in ('reply', 'notice')
+          and destination ? 'channel' and ${latestBefore(POSTED_AT, "p", "id")}) o`;
 
-type Row = Pick<LogEntry, "id" | "rowId" | "at"> & { micros: string; entry: LoggedMessage | LoggedPost };
+interface Row {
+  position: Position;
+  entry: LoggedMessage | LoggedPost;
+}
 
-export async function logPage(sql: Sql, conversationId: string, before = ""): Promise<LogPage> {
-  const [, micros, id] = LOG_CURSOR.exec(before) ?? [];
+export async function logPage(sql: Sql, conversationId: string, before: Position): Promise<LogPage> {
   const { rows } = await sql.query<Row>({
-    text: PAGE,
-    values: [conversationId, micros, id?.[0], id?.slice(1)],
+    text: `${MESSAGES} union all ${POSTS}`,
+    values: [...sliceValues({ before, count: PAGE_ENTRIES + 1 }), conversationId],
   });
+  rows.sort((a, b) => byPosition(b.position, a.position));
   const shown: Row[] = [];
   let bytes = 0;
   for (const row of rows.slice(0, PAGE_ENTRIES)) {
@@ -90,7 +95,12 @@ export async function logPage(sql: Sql, conversationId: string, before = ""): Pr
   }
   const [first] = shown;
   return {
-    entries: shown.map(({ id, rowId, at, entry }) => ({ id, rowId, at, ...entry })),
-    earlier: first && shown.length < rows.length ? `${first.micros}-${first.id}` : null,
+    entries: shown.map(({ position, entry }) => ({
+      id: `${position.letter}${position.id}`,
+      rowId: String(position.id),
+      at: timeOf(position),
+      ...entry,
+    })),
+    earlier: first && shown.length < rows.length ? positionText(first.position) : null,
   };
 }

@@ -67,6 +67,12 @@ export interface SaidMessage {
   label: string | null;
 }
 
+/** Of the message `said`: the label of the button that it pressed, if the button's post is still kept. */
+export const LABEL_OF_PRESS = `case when said.content ? 'press' then (
+  select button ->> 'label' from outbox asked, jsonb_path_query(asked.body, '$[*].buttons[*]') button
+  where asked.conversation_id = said.conversation_id and button -> 'press' = said.content -> 'press'
+  order by asked.id desc limit 1) end`;
+
 /** Of the message `said`: it is the copy that is made of a marked message, and stands beside the message itself. */
 const IS_COPY = `exists (
   select from inbox where key = said.content -> 'raised' ->> 'messageKey' and conversation_id = said.conversation_id)`;
@@ -83,10 +89,7 @@ export async function messagesBefore(
     text: `
       select ${positionColumn("received_at", "m", "id")}, conversation_id as "conversationId", turn_id as "turnId", sender,
              case when ${IS_COPY} then '' else left(content ->> 'text', $6) end as text,
-             case when content ? 'press' then (
-               select button ->> 'label' from outbox o, jsonb_path_query(body, '$[*].buttons[*]') button
-               where o.conversation_id = said.conversation_id and button -> 'press' = content -> 'press' order by o.id desc limit 1
-             ) end as label
+             ${LABEL_OF_PRESS} as label
       from (select i.* from ${messagesOf("$5")} where ${latestBefore("received_at", "m", "i.id")}) said`,
     values: [...sliceValues(slice), JSON.stringify(excerpt), length],
   });
@@ -123,6 +126,15 @@ export async function postsBefore(sql: Sql, excerpt: Excerpt, slice: Slice): Pro
     values: [...sliceValues(slice), JSON.stringify(excerpt)],
   });
   return rows;
+}
+
+/** Those of these turns in which the graph did not run, as for a command or a press. Their reports lack `fromStaff`. */
+export async function commandsAmong(sql: Sql, turnIds: string[]): Promise<string[]> {
+  const { rows } = await sql.query<{ id: string }>(
+    "select id from turns where id = any($1) and report -> 'fromStaff' is null",
+    [turnIds],
+  );
+  return rows.map(({ id }) => id);
 }
 
 export interface Quotation {

@@ -51,13 +51,20 @@ export async function mayRead(sql: Sql, person: Person, conversationId: string):
   return (await maybeOne(sql, query, [conversationId, limitedReader(person)])) !== null;
 }
 
-export async function recentConversations(sql: Sql, limit: number): Promise<ConversationSummary[]> {
+/** With `words`, only those in which someone wrote them, or whose writer's address holds them. */
+export async function recentConversations(
+  sql: Sql,
+  limit: number,
+  words = "",
+  reader: Person | null = null,
+): Promise<ConversationSummary[]> {
   const { rows } = await sql.query<ConversationSummary>({
     text: `select c.id, c.key, started_by as "startedBy", max(received_at) as "lastAt", (array_agg(text order by received_at desc))[1] as text
            from (select conversation_id, received_at, content ->> 'text' as text from inbox
-                 where conversation_id is not null order by id desc limit 50 * $1) latest
-           join conversations c on c.id = conversation_id group by c.id order by 4 desc limit $1`,
-    values: [limit],
+                 where conversation_id is not null and position(lower($2) in lower(concat(sender, ' ', content ->> 'text'))) > 0
+                 order by id desc limit 50 * $1) latest
+           join conversations c on c.id = conversation_id where ${isOpenTo("$3")} group by c.id order by 4 desc limit $1`,
+    values: [limit, words, limitedReader(reader)],
   });
   return rows;
 }

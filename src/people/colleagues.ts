@@ -1,3 +1,4 @@
+import { readOwner } from "../customers/owner.ts";
 import { TERMINAL } from "../domain/adapter.ts";
 import { Refused } from "../domain/errors.ts";
 import type { Address, Person } from "../domain/people.ts";
@@ -8,7 +9,8 @@ import type { Owner } from "../tickets/ticket.ts";
 
 // The staff whom the chat platforms have named or who use the console, and who of them is away.
 
-const CONSOLE_USERS_KEPT = "interval '90 days'";
+/** No platform says when someone who uses only the console has left. */
+const HAS_LEFT = "in_console_at < now() - interval '90 days' and coalesce(away_until < now(), true)";
 
 export interface Colleague {
   id: Address;
@@ -28,7 +30,7 @@ export async function listColleagues(sql: Sql): Promise<Colleague[]> {
   const { rows } = await sql.query<Colleague>(
     `select address as id, name, email, takes_tickets as "takesTickets", coalesce(away_until > now(), false) as "isAway",
             case when away_until > now() and isfinite(away_until) then away_until end as "backAt"
-     from colleagues order by assigned_at nulls first, address`,
+     from colleagues where (${HAS_LEFT}) is not true order by assigned_at nulls first, address`,
     [],
   );
   return rows;
@@ -57,9 +59,6 @@ export async function noteInConsole(sql: Sql, { id, name }: Person): Promise<voi
     `insert into colleagues (address, name, in_console_at) values ($1, $2, now())
      on conflict (address) do update set name = excluded.name, in_console_at = now()`,
     [id, name],
-  );
-  await sql.query(
-    `delete from colleagues where in_console_at < now() - ${CONSOLE_USERS_KEPT} and coalesce(away_until < now(), true)`,
   );
 }
 
@@ -100,8 +99,7 @@ function nameWords(text: string): string[] {
 
 /** Those whom this means: by a chat id or an email address, else by a whole name, else by part of one. */
 export function colleaguesCalled<One extends FoundColleague>(colleagues: One[], written: string): One[] {
-  // An account's owner can be stored as "Eli Ross <address>".
-  const typed = (/<(.+)>/.exec(written)?.[1] ?? written).trim().replace(/^@/, "").toLowerCase();
+  const typed = (readOwner(written).id ?? written).trim().replace(/^@/, "").toLowerCase();
   const byId = colleagues.filter(({ id, email }) =>
     [id, splitAddress(id).id, email].some((one) => one?.toLowerCase() === typed),
   );

@@ -3,13 +3,14 @@ import { profilesOfReaders, whenUnavailable } from "../domain/directory.ts";
 import type { Address } from "../domain/people.ts";
 import { address, splitAddress } from "../domain/people.ts";
 import type { Database } from "../infra/postgres/database.ts";
-import { MINUTE_MS } from "../infra/time.ts";
+import { MINUTE_MS, SECOND_MS, within } from "../infra/time.ts";
 import type { FoundColleague } from "./colleagues.ts";
 import { keepOnlyColleagues, listColleagues, saveColleagues } from "./colleagues.ts";
 import type { Roster } from "./roster.ts";
 import { idsOn, isListed, staffRole } from "./roster.ts";
 
 const FRESH_FOR_MS = 10 * MINUTE_MS;
+const BRIEF_WAIT_MS = 2 * SECOND_MS;
 
 export interface StaffDirectoryOptions {
   db: Database;
@@ -23,13 +24,26 @@ export interface StaffDirectoryOptions {
 export class StaffDirectory {
   private readonly options: StaffDirectoryOptions;
   private readAt = Number.NEGATIVE_INFINITY;
+  private reading: Promise<void> | null = null;
 
   constructor(options: StaffDirectoryOptions) {
     this.options = options;
   }
 
-  /** Where a platform cannot be asked, what was last stored stands. */
-  async refresh(): Promise<void> {
+  /** Where a platform cannot be asked, what was last stored stands. Callers who come together share one reading. */
+  refresh(): Promise<void> {
+    this.reading ??= this.readIfStale().finally(() => {
+      this.reading = null;
+    });
+    return this.reading;
+  }
+
+  /** For a page, which shows what was last stored rather than wait for a slow platform. The reading goes on. */
+  async refreshBriefly(): Promise<void> {
+    await within(BRIEF_WAIT_MS, this.refresh()).catch(() => {});
+  }
+
+  private async readIfStale(): Promise<void> {
     if (performance.now() - this.readAt < FRESH_FOR_MS) return;
     const chats = [...this.options.adapters.values()].filter((adapter) => adapter.channels);
     const read = await Promise.all(

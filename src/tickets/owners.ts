@@ -12,11 +12,11 @@ export async function ownersOfOpenTickets(sql: Sql): Promise<(Owner & { count: n
 }
 
 /** What these owners were called when they were given a ticket. */
-export async function ownerNames(sql: Sql, ids: string[]): Promise<Map<string, string>> {
+export async function namedOwners(sql: Sql, ids: string[]): Promise<Owner[]> {
   const { rows } = await sql.query<Owner>(
     `select assignee as id, max(assignee_name) as name from tickets
      where assignee = any($1) and assignee_name is not null group by assignee`,
     [ids],
   );
-  return new Map(rows.map(({ id, name }) => [id, name]));
+  return rows;
 }

@@ -126,14 +126,3 @@ export function ticketsOfConversation(sql: Sql, id: string, wanted: PageWanted):
   const where = `id in (select ticket_id from ticket_conversations where conversation_id = ${values.add(id, "uuid")})`;
   return ticketsWhere(sql, values, where, wanted);
 }
-
-/** By a post's id: the member of staff whose reply in this conversation it carries. */
-export async function replyAuthors(sql: Sql, conversationId: string): Promise<Map<string, Address>> {
-  const { rows } = await sql.query<{ post: string; author: Address }>(
-    `select jsonb_array_elements_text(change -> 'postIds') as post, author from ticket_events
-     where type = 'replied' and author is not null
-       and ticket_id in (select ticket_id from ticket_conversations where conversation_id = $1)`,
-    [conversationId],
-  );
-  return new Map(rows.map(({ post, author }) => [post, author]));
-}

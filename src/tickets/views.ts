@@ -1,3 +1,4 @@
+import { pageWithin } from "../domain/paging.ts";
 import type { Address } from "../domain/people.ts";
 import type { Priority, WaitingOn } from "../domain/records.ts";
 import type { Sql } from "../infra/postgres/database.ts";
@@ -24,9 +25,8 @@ function hasRecipient(condition: string): string {
 const AWAITS_REPLY = hasRecipient("wrote_at > coalesce(answered_at, '-infinity')");
 const HAS_FAILED_REPLY = hasRecipient("delivery = 'failed'");
 
-/** Each is narrowed to unresolved tickets, except that `all` can be asked for others. */
+/** The views that are the same for everyone, as `mine` is not. Each is narrowed to unresolved tickets, except that `all` can be asked for others. */
 const VIEWS = {
-  mine: "assignee = $1",
   unassigned: "assignee is null",
   waiting: "waiting_on = 'us'",
   due: `${FIRST_DEADLINE} < now() + interval '${DUE_SOON_HOURS} hours'`,
@@ -52,7 +52,7 @@ const SORTS = {
 };
 
 export interface ViewQuery {
-  view: keyof typeof VIEWS;
+  view: keyof typeof VIEWS | "mine";
   status: keyof typeof STATUSES;
   sort: keyof typeof SORTS;
   page: number;
@@ -107,9 +107,10 @@ export async function summariesOf(sql: Sql, ids: number[]): Promise<TicketSummar
 
 function conditionsOf(query: ViewQuery, me: Address): Conditions {
   const { view, status, account, tag, priority, assignee } = query;
-  // It comes first, so that its value is $1.
-  return new Conditions()
-    .add(`?::text is not null and ${VIEWS[view]}`, me)
+  const where = new Conditions();
+  if (view === "mine") where.add("assignee = ?", me);
+  else where.always(VIEWS[view]);
+  return where
     .always(view === "all" ? STATUSES[status] : IS_OPEN)
     .add("customer_id = ?", account)
     .add("tags <> '{}' and tags @> array[?::text]", tag)
@@ -127,11 +128,6 @@ async function countWhere(sql: Sql, where: Conditions): Promise<number> {
   return (await sql.query<{ count: number }>({ text, values: where.values })).rows[0]?.count ?? 0;
 }
 
-/** The page that is asked for, or the last one if that is past the end. */
-export function pageWithin(page: number, total: number): number {
-  return Math.max(1, Math.min(page, Math.ceil(total / PAGE_SIZE)));
-}
-
 export async function pageOfView(
   sql: Sql,
   query: ViewQuery,
@@ -139,7 +135,7 @@ export async function pageOfView(
 ): Promise<{ tickets: TicketSummary[]; total: number; page: number }> {
   const where = conditionsOf(query, me);
   const total = await countWhere(sql, where);
-  const page = pageWithin(query.page, total);
+  const page = pageWithin(query.page, total, PAGE_SIZE);
   const ids = await idsWhere(
     sql,
     where,
@@ -152,7 +148,7 @@ export function countViews(
   sql: Sql,
   me: Address,
 ): Promise<Record<ViewQuery["view"] | "needSomeone", number>> {
-  const counts = Object.entries({ ...VIEWS, needSomeone: NEEDS_SOMEONE }).map(
+  const counts = Object.entries({ mine: "assignee = $1", ...VIEWS, needSomeone: NEEDS_SOMEONE }).map(
     ([name, condition]) => `(count(*) filter (where ${condition}))::int as "${name}"`,
   );
   return one(sql, `select ${counts.join(", ")} from tickets t where ${IS_OPEN}`, [me]);

@@ -27,16 +27,17 @@ async function record(
   ]);
 }
 
-/** In a transaction: runs `write` unless this key has a result already, and stores the result with it. */
+/** In a transaction: runs `write` unless this key has a result already, and stores the result with it, if it `isKept`. */
 export async function onceForKey<Stored extends Result>(
   sql: Sql,
   { key, turn, tool }: { key: string; turn: CallContext["turn"]; tool: string },
   write: () => Promise<Stored>,
+  isKept: (result: Stored) => boolean = () => true,
 ): Promise<Stored> {
   const first = await lockFirstResult(sql, key);
   if (first) return first as Stored;
   const result = await write();
-  await record(sql, key, turn, tool, result);
+  if (isKept(result)) await record(sql, key, turn, tool, result);
   return result;
 }
 

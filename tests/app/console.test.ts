@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { searching } from "../../src/http/console/records/searching.ts";
 import { shown } from "../support/fake-slack.ts";
 import { slackWorld } from "../support/world.ts";
 
@@ -59,13 +60,46 @@ test("no route answers without a sign-in, to another site, or to someone who is 
   expect(await statuses({ cookie })).toEqual(new Set([200]));
   expect(await statuses({})).toEqual(new Set([401]));
   expect(await statuses({ cookie, origin: "https://other.example" })).toEqual(new Set([403]));
+  expect(await statuses({ cookie, "x-deskhand-person": "slack%3AUSTAFF" })).toEqual(new Set([200]));
+  for (const other of ["slack%3AULEAD", "%"])
+    expect(await statuses({ cookie, "x-deskhand-person": other })).toEqual(new Set([401]));
   for (const path of ["queue", "failures", "channels"])
     expect((await call(world, path, { body: {} })).status).toBe(401);
   expect((await call(world, "channels", { cookie, body: { id: "slack:COPEN", mode: "off" } })).status).toBe(
     403,
   );
+  const [found] = await (await call(world, "search?q=ell", { cookie })).json();
+  expect(found.rows[0].cells.slice(0, 2), "as released, in the middle of a word").toEqual([
+    "hello",
+    "Gil Guest",
+  ]);
   await world.restart({ DESKHAND_STAFF: "slack:UMEMBER" });
   expect(await statuses({ cookie })).toEqual(new Set([401]));
+});
+
+test("searches take turns, end with their page, and have a time limit", async () => {
+  const { db } = await slackWorld({ isDemo: false });
+  const [open, leaving] = [{ closed: false }, { closed: false }];
+  const steps = [];
+  const outcomes = await Promise.allSettled([
+    searching(db, leaving, async (sql) => {
+      steps.push((await sql.query("show statement_timeout")).rows[0].statement_timeout);
+      leaving.closed = true;
+      await sql.query("select 1");
+    }),
+    searching(db, leaving, async () => steps.push("abandoned")),
+    searching(db, open, async (sql) => {
+      steps.push("last");
+      await sql.query("set local statement_timeout = 1");
+      await sql.query("select pg_sleep(5)");
+    }),
+  ]);
+  expect(steps).toEqual(["5s", "last"]);
+  expect(outcomes).toMatchObject(
+    ["Nobody is waiting", "Nobody is waiting", "took too long"].map((words) => ({
+      reason: { message: expect.stringContaining(words) },
+    })),
+  );
 });
 
 test("a reply from the console reaches Slack once, and a failed post can be retried", async () => {

@@ -2,6 +2,7 @@ import type { ContactDetails } from "../../customers/contacts.ts";
 import { addContact } from "../../customers/contacts.ts";
 import { addDomain, removeDomain } from "../../customers/domains.ts";
 import { accountName, accountNamed } from "../../customers/naming.ts";
+import { ownerText } from "../../customers/owner.ts";
 import { setOwner } from "../../customers/store.ts";
 import type { Adapters } from "../../domain/adapter.ts";
 import { Refused } from "../../domain/errors.ts";
@@ -47,7 +48,7 @@ export async function changeAccount(
     case "account_owner": {
       const isNobody = assigning(change.who).name === "unassign";
       const owner = isNobody ? null : await colleagueNamed(tx, change.who, change.mentions, asker);
-      await setOwner(tx, id, owner && `${owner.name} <${owner.id}>`);
+      await setOwner(tx, id, owner && ownerText(owner));
       return { text: `${owner?.name ?? "Nobody"} now looks after ${title}.` };
     }
     case "add_domain":

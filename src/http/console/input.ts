@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { type Position, readPosition, THE_END } from "../../infra/postgres/positions.ts";
 import { Refusal } from "../browser-rules.ts";
 
 const LARGEST_ID = 2 ** 31 - 1;
@@ -8,6 +9,20 @@ export const recordId = z.coerce
   .int("That is not the number of a record.")
   .min(0, "That is not the number of a record.")
   .max(LARGEST_ID, "That number is too large to be a record's.");
+
+const NO_SUCH_PAGE = "There is no such page.";
+
+export const pageNumber = z.coerce.number(NO_SUCH_PAGE).int(NO_SUCH_PAGE).min(1, NO_SUCH_PAGE).default(1);
+
+/** The sender's own, so that a request which is sent again does nothing again. */
+export const requestKey = z.string().regex(/^[\w-]{1,64}$/);
+
+/** Where a page of a timeline or of a conversation ends. With none it ends at the latest entry. */
+export const cursor = z
+  .string()
+  .default("")
+  .transform((text) => (text ? readPosition(text) : THE_END))
+  .pipe(z.custom<Position>((position) => position !== null, "That is not a place in the timeline."));
 
 function inWords({ code, path }: z.core.$ZodRawIssue): string {
   const field = path?.findLast((step) => typeof step === "string") ?? "request";

@@ -1,6 +1,7 @@
+import { pageWithin } from "../../domain/paging.ts";
 import type { Address } from "../../domain/people.ts";
 import { isStopWord } from "../../domain/words.ts";
-import { type Database, type Sql, transaction } from "./database.ts";
+import type { Sql } from "./database.ts";
 
 // What the searches of customers, tickets and conversations share. The migration of `search_words` says what a word is.
 
@@ -130,22 +131,11 @@ export async function pageOf<Row extends object>(
       counted as (select count(*)::int as total from found),
       sliced as (
         select found.*, total from found, counted order by ${orderBy} limit ${size}
-        offset (select least(${values.add(page - 1, "int")}, greatest(total - 1, 0) / ${size}) * ${size} from counted)),
+        offset (select least(${values.add(page - 1, "bigint")}, greatest(total - 1, 0) / ${size}) * ${size} from counted)),
       page as materialized (select *, row_number() over () as place from sliced)
       ${details} order by page.place`,
     values: values.list,
   });
   const total = rows[0]?.total ?? 0;
-  return { rows, total, pageSize, page: Math.max(1, Math.min(page, Math.ceil(total / pageSize))) };
-}
-
-/** Runs a search on one connection, so that it cannot crowd out the bot. */
-export function searching<Result>(db: Database, search: (sql: Sql) => Promise<Result>): Promise<Result> {
-  return transaction(db, async (sql) => {
-    // With too little memory an index scan keeps only pages, and every text on them is split into words again.
-    await sql.query(
-      "set local work_mem = '32MB'; set local jit = off; set local max_parallel_workers_per_gather = 0",
-    );
-    return search(sql);
-  });
+  return { rows, total, pageSize, page: pageWithin(page, total, pageSize) };
 }

@@ -84,12 +84,22 @@ export async function requestsBefore(
 export const CARRIES_REQUEST = `type in
   ('opened', 'continued', 'asker_wrote', 'escalation_requested', 'escalated', 'escalated_again')`;
 
-/** Those of these turns that were about another ticket, or were only a command, which its own event tells. */
-export async function turnsAside(sql: Sql, ticketIds: number[], turnIds: string[]): Promise<Set<string>> {
+/** Of the event `e`. */
+const IS_BY_CUSTOMER_OR_GUEST = `exists (
+  select from ticket_participants p
+  where p.ticket_id = any($1) and person ->> 'id' = e.author and person ->> 'role' not in ('staff', 'lead'))`;
+
+/** Those of these turns that were about another ticket, and those of `commands` that staff gave, which their events tell. */
+export async function turnsAside(
+  sql: Sql,
+  ticketIds: number[],
+  turnIds: string[],
+  commands: string[],
+): Promise<Set<string>> {
   const { rows } = await sql.query<{ id: string }>(
-    `select turn_id as id from ticket_events where turn_id = any($2)
-     group by turn_id having not bool_or(ticket_id = any($1) and ${CARRIES_REQUEST})`,
-    [ticketIds, turnIds],
+    `select turn_id as id from ticket_events e where turn_id = any($2) group by turn_id
+     having not bool_or(ticket_id = any($1) and (turn_id <> all($3) or ${CARRIES_REQUEST} or ${IS_BY_CUSTOMER_OR_GUEST}))`,
+    [ticketIds, turnIds, commands],
   );
   return new Set(rows.map(({ id }) => id));
 }

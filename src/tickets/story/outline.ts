@@ -29,17 +29,26 @@ export interface StoryOutline {
   repliers: Address[];
 }
 
-/** Of the ticket `t`. */
-const SPANS_OF_TICKET = `
-  (select range_agg(tstzrange(at - ${BEFORE_AN_EVENT}, at + ${AFTER_AN_EVENT})) from (
-     select t.created_at as at union all
-     select created_at from ticket_events where ticket_id = t.id
-       and (kind in ('comment', 'message', 'escalated') or type in ('escalated', 'reopened', 'handed_back'))) said)
-  - (select coalesce(range_agg(tstzrange(ended, case when reopened is not null then greatest(ended, reopened - ${BEFORE_AN_EVENT}) end, '()')), '{}')
-     from (select type, created_at as ended, lead(created_at) over (order by id) as reopened
-           from ticket_events where ticket_id = t.id and type in ('resolved', 'reopened')) ends
-     where type = 'resolved')
-  - case when t.resolved_at is null then '{}' else tstzmultirange(tstzrange(t.resolved_at, null, '()')) end`;
+// Each of these is a `tstzmultirange`, of the ticket `t`.
+
+const NEAR_WHAT_WAS_SAID = `(
+  select range_agg(tstzrange(at - ${BEFORE_AN_EVENT}, at + ${AFTER_AN_EVENT})) from (
+    select t.created_at as at union all
+    select created_at from ticket_events where ticket_id = t.id
+      and (kind in ('comment', 'message', 'escalated') or type in ('escalated', 'reopened', 'handed_back'))) said)`;
+
+/** From each resolving until shortly before the next reopening, since the words that reopen a ticket come first. */
+const WHILE_RESOLVED = `(
+  select coalesce(range_agg(tstzrange(ended, case when reopened is not null then greatest(ended, reopened - ${BEFORE_AN_EVENT}) end, '()')), '{}')
+  from (select type, created_at as ended, lead(created_at) over (order by id) as reopened
+        from ticket_events where ticket_id = t.id and type in ('resolved', 'reopened')) ends
+  where type = 'resolved')`;
+
+/** For a ticket whose resolving has no typed event, as in the first release. */
+const SINCE_RESOLVED =
+  "case when t.resolved_at is null then '{}' else tstzmultirange(tstzrange(t.resolved_at, null, '()')) end";
+
+const SPANS_OF_TICKET = `${NEAR_WHAT_WAS_SAID} - ${WHILE_RESOLVED} - ${SINCE_RESOLVED}`;
 
 export async function outlineOfStory(sql: Sql, ticketId: number): Promise<StoryOutline> {
   const { ticketIds } = await one<Pick<StoryOutline, "ticketIds">>(

@@ -78,6 +78,36 @@ test("an action is done once, and never over what someone else has just done", a
     "That is over the limit of 40,000 characters. Shorten it, or attach it as a file.",
   );
 
+  for (const action of [reply("Hello all"), { name: "note", text: "Same fault" }]) {
+    const toTwo = await ada.call("inbox/actions", { key: "k", tickets: [seen, stale], action });
+    expect([toTwo.status, await toTwo.text()]).toEqual([
+      400,
+      "A reply or a note is for one ticket at a time.",
+    ]);
+  }
+
+  const ofGuest = await world.raise("UGUEST", DISPUTE);
+  await world.rows(
+    `insert into ticket_participants overriding system value
+     select (jsonb_populate_record(p, jsonb_build_object('id', 9000, 'person', person || '{"id": "slack:UGWEN", "name": "Gwen"}'))).*
+     from ticket_participants p where ticket_id = $1`,
+    [ofGuest.id],
+  );
+  const { guests } = await ada.ticket(ofGuest.id);
+  expect(guests.map(({ name }) => name)).toEqual(["Gil Guest", "Gwen"]);
+  const linking = { name: "link_customer", customerId: 7 };
+  expect(await ada.act(ofGuest.id, linking)).toMatchObject({
+    status: "refused",
+    text: saying("more than one guest"),
+  });
+  await ada.act(ofGuest.id, { ...linking, guest: guests[1].id });
+  expect(await world.rows("select address from links where customer_id = 7")).toEqual([
+    { address: "slack:UGWEN" },
+  ]);
+  expect((await ada.act(ofGuest.id, { name: "resolve" })).text).toBe(
+    `Ticket #${ofGuest.id} is resolved. Whoever raised it will be told.`,
+  );
+
   await world.dm("USTAFF", "disable customer 5");
   await world.dm("USTAFF", "yes");
   await world.mention("ULEAD", "COPEN", "mode draft");

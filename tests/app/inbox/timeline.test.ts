@@ -59,6 +59,41 @@ test("a timeline tells one ticket's story, once, and in pages", async () => {
     "delivered",
   ]);
 
+  // The conversation's own page.
+  const chat = (before = "") => bo.json(`records/conversations?name=slack:DUGUEST&before=${before}`);
+  const { entries: said, earlier } = await chat();
+  expect(earlier).toBeNull();
+  expect(said.flatMap(({ author, from, files }) => files.map(({ name }) => [name, author, from]))).toEqual([
+    ["bank.log", "Gil Guest", "asker"],
+    ["receipt.txt", "Ada", "staff"],
+  ]);
+  expect(said.filter(({ from }) => from === "staff").map(({ author }) => author)).toEqual([
+    "Sam Staff",
+    "Ada",
+    "Ada",
+  ]);
+  await world.rows(
+    `insert into outbox (conversation_id, platform, lane, kind, destination, body, status, created_at, finished_at)
+     select conversation_id, platform, lane, kind, destination, body, status, now(), now()
+     from (select * from outbox where destination ->> 'channel' = 'DUGUEST' order by id limit 1) first, generate_series(1, 45)`,
+  );
+  const latest = await chat();
+  const first = await chat(latest.earlier);
+  const ids = [...first.entries, ...latest.entries].map((entry) => entry.id);
+  expect([ids.slice(0, said.length), new Set(ids).size, ids.length, first.earlier]).toEqual([
+    said.map((entry) => entry.id),
+    said.length + 45,
+    said.length + 45,
+    null,
+  ]);
+
+  await world.rows(
+    `with contact as (insert into contacts (customer_id, name) values (7, 'Gilbert Novak') returning id)
+     insert into links (address, customer_id, contact_id) select 'slack:UGUEST', 7, id from contact`,
+  );
+  const { asker, recipients } = await bo.ticket(id);
+  expect([asker, recipients[0].name, (await chat()).startedBy]).toEqual(Array(3).fill("Gilbert Novak"));
+
   // A duplicate's words, and an answer that staff typed in the thread.
   const kept = await world.raiseInThread("UCUSTOMER", "CSHARED", TRACKING);
   await world.writeUnder(kept.thread, "USTAFF", "Looking now");
@@ -73,6 +108,18 @@ test("a timeline tells one ticket's story, once, and in pages", async () => {
     expect.stringMatching(`^message by .*: ${DISPUTE}`),
     "note by Ada: Same account",
     `Ada merged #${duplicate.id} into this ticket`,
+  ]);
+
+  await world.mention("USTAFF", "CSHARED", `priority ${kept.id} low`, { thread_ts: kept.thread.ts });
+  const ending = await bo.story(kept.id);
+  expect(ending).toContain("Sam Staff set the priority to low");
+  expect(ending.join(), "an event tells of staff's command").not.toContain(`priority ${kept.id} low`);
+
+  const own = await world.raise("UMEMBER", TRACKING);
+  await world.dm("UMEMBER", `please close ticket ${own.id}`);
+  expect((await bo.story(own.id)).slice(3, 5)).toEqual([
+    `message by Max Member: please close ticket ${own.id}`,
+    "Max Member resolved the ticket",
   ]);
 
   await world.dm("ULEAD", "show customer 5");

@@ -61,12 +61,29 @@ test("views hold every unresolved ticket, in a stable order and in pages", async
     "Ada,Bo,Jonas,Lee Lead,Max Member,Sam Staff",
   ]);
   expect(tags).toEqual(["old", "vip"]);
+  await world.rows("update colleagues set in_console_at = now() - interval '91 days' where name = 'Bo'");
+  expect((await ada.json("inbox/choices")).colleagues.map(({ name }) => name)).not.toContain("Bo");
+
+  await world.rows("update customers set company = 'Kestrel Freight' where id = 5");
+  const [row] = (await ada.json("inbox?view=mine")).rows;
+  expect([row.account.company, (await ada.ticket(1)).account.company]).toEqual([
+    "Kestrel Freight",
+    "Kestrel Freight",
+  ]);
+
+  const listings = () => world.slack.calls.filter(({ method }) => method === "users.conversations").length;
+  const channels = async () => (await ada.json("channels/list")).unreachable;
+  world.slack.fault("users.conversations", { status: 500 });
+  expect([await channels(), await channels()], "a failure is not kept").toEqual([["Slack"], []]);
+  const asked = listings();
+  await channels();
+  expect(listings()).toBe(asked);
 
   const refusals = {
     "inbox?view=theirs": "400 The view is missing, or is not of a kind that Deskhand knows.",
-    "inbox?page=0": "400 A page is a number from 1.",
+    "inbox?page=0": "400 There is no such page.",
     "inbox/tickets/999": "404 There is no ticket #999.",
-    "inbox/tickets/1/timeline?before=x": "400 That is not a place in this ticket's timeline.",
+    "inbox/tickets/1/timeline?before=x": "400 That is not a place in the timeline.",
     "inbox/decisions/approval-99999999999999999999":
       "404 There is no such approval or draft. It may have been removed.",
   };

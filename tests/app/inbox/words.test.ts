@@ -40,6 +40,15 @@ test.each([
     ],
   ],
   [
+    "create_ticket",
+    { customer_id: 5, notify: true, internal: true },
+    "Create ticket for Gil Novak",
+    [
+      ["Give it a card and deadlines", null, "Yes"],
+      ["Hide the request from the customer", null, "Yes"],
+    ],
+  ],
+  [
     "shop__issue_refund",
     { customer_id: 9, lines: [{ unitPrice: 0, note: "n".repeat(2000) }], options: {}, notify: false },
     "Run “issue refund” in shop for Gil Novak",

@@ -10,7 +10,7 @@ import { maskSecrets } from "../../../domain/secrets.ts";
 import { cleanText } from "../../../domain/text.ts";
 import { recipientsOf } from "../../../tickets/recipients.ts";
 import { type TicketState, titleOf } from "../../../tickets/ticket.ts";
-import { recordId } from "../input.ts";
+import { recordId, requestKey } from "../input.ts";
 
 const MOST_TICKETS = 100;
 const EVERYONE = "all";
@@ -63,7 +63,7 @@ const action = z.discriminatedUnion(
 
 export const actionRequest: z.ZodType<ActionRequest> = z
   .object({
-    key: z.string().regex(/^[\w-]{1,64}$/),
+    key: requestKey,
     tickets: z
       .array(z.object({ id: recordId, version: z.string().regex(/^\d{1,18}$/) }))
       .min(1, "Choose a ticket first.")

@@ -3,7 +3,6 @@ import type { TicketAction } from "../../../desk/commands/command.ts";
 import type { Presses } from "../../../desk/commands/presses.ts";
 import type { Person } from "../../../domain/people.ts";
 import type { Database, Transaction } from "../../../infra/postgres/database.ts";
-import { lockKey, transaction } from "../../../infra/postgres/database.ts";
 import { listColleagues } from "../../../people/colleagues.ts";
 import { lockLink } from "../../../people/links.ts";
 import { referenceTo } from "../../../tickets/references.ts";
@@ -12,9 +11,9 @@ import type { StoredEvent } from "../../../tickets/story/events.ts";
 import type { TicketState } from "../../../tickets/ticket.ts";
 import { titleOf } from "../../../tickets/ticket.ts";
 import { changesByOthers, versionOf } from "../../../tickets/versions.ts";
-import { onceForKey, resultOfKey } from "../../../tools/writes.ts";
+import { onceForRequest } from "../commands.ts";
+import { type NameSources, Names } from "../names.ts";
 import { commandFor, resultInConsole } from "./action-request.ts";
-import { type NameSources, Names } from "./names.ts";
 import { peopleIn, sentenceFor } from "./sentences.ts";
 import { guestsOn } from "./ticket.ts";
 
@@ -30,7 +29,7 @@ const QUESTIONS: Partial<Record<InboxAction["name"], string>> = {
   merge: "Merge it anyway?",
 };
 
-export interface ActionOptions extends NameSources {
+interface ActionOptions extends NameSources {
   db: Database;
   presses: Presses;
 }
@@ -86,17 +85,17 @@ class Action {
   }
 
   /** Only what was done is stored under the key, so a request that was turned down can be sent again. */
-  async once(tx: Transaction, target: Target): Promise<Attempt> {
+  async once(target: Target): Promise<Attempt> {
     const { action, tickets } = this.request;
     if (action.name === "merge" && action.into === target.id && tickets.length > 1)
       return { status: "done", text: `${titleOf(target)} is the one that stays.`, version: target.version };
-    const key = `console:${this.me.id}:${this.request.key}:${target.id}`;
-    await lockKey(tx, key);
-    const first = await resultOfKey(tx, key);
-    if (first) return first as Attempt;
-    const attempt = { ...(await this.attempt(tx, target)), version: await versionOf(tx, target.id) };
-    if (attempt.status !== "done") return attempt;
-    return onceForKey(tx, { key, turn: null, tool: this.command.name }, async () => attempt);
+    return onceForRequest<Attempt>(
+      this.options.db,
+      this.me,
+      { key: `${this.request.key}:${target.id}`, action: this.command.name },
+      async (tx) => ({ ...(await this.attempt(tx, target)), version: await versionOf(tx, target.id) }),
+      ({ status }) => status === "done",
+    );
   }
 
   private async attempt(tx: Transaction, { id, version }: Target): Promise<Omit<Attempt, "version">> {
@@ -144,8 +143,7 @@ export async function actOnTickets(
 ): Promise<ActionResult[]> {
   const action = new Action(options, me, request);
   const attempts: (Attempt & { id: number })[] = [];
-  for (const target of request.tickets)
-    attempts.push({ id: target.id, ...(await transaction(options.db, (tx) => action.once(tx, target))) });
+  for (const target of request.tickets) attempts.push({ id: target.id, ...(await action.once(target)) });
   const names = await Names.find(
     options,
     attempts.flatMap(({ text, changes = [] }) => [text, ...changes.flatMap(peopleIn)]),

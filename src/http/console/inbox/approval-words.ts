@@ -28,9 +28,17 @@ const FIELDS = new Map([
   ["add_tags", "Tags to add"],
   ["remove_tags", "Tags to remove"],
   ["waiting_on", "Whose turn"],
-  ["notify", "Tell the asker"],
   ["issue", "Request"],
   ["into_ticket_id", "Into ticket"],
+]);
+
+/** Arguments whose meaning depends on the tool. */
+const FIELDS_OF_TOOLS = new Map([
+  ["create_ticket notify", "Give it a card and deadlines"],
+  ["create_ticket internal", "Hide the request from the customer"],
+  ["comment_on_ticket notify", "Give it a card, and send the asker a comment that is not hidden"],
+  ["comment_on_ticket internal", "Hide the comment from the customer"],
+  ["update_ticket notify", "Give it a card, or tell the asker if this resolves it"],
 ]);
 
 const VALUES: Record<string, Record<string, string>> = {
@@ -108,7 +116,8 @@ export function changesOf(call: Call): Change[] {
   const present = presentValues(call);
   return Object.entries(ownArguments(call)).map(([name, value]) => {
     const from = name in present ? fieldInWords(name, present[name]) : null;
-    return { field: FIELDS.get(name) ?? asLabel(name), from, to: fieldInWords(name, value) };
+    const field = FIELDS_OF_TOOLS.get(`${call.tool} ${name}`) ?? FIELDS.get(name) ?? asLabel(name);
+    return { field, from, to: fieldInWords(name, value) };
   });
 }
 

@@ -1,6 +1,7 @@
 import type { Decision, DecisionPage } from "../../../../adapters/web/inbox-types.ts";
 import { findCustomer } from "../../../customers/store.ts";
 import { ROW_ID } from "../../../domain/ids.ts";
+import { pageWithin } from "../../../domain/paging.ts";
 import { type Person, standingOf } from "../../../domain/people.ts";
 import { truncate } from "../../../domain/text.ts";
 import type { Sql } from "../../../infra/postgres/database.ts";
@@ -8,10 +9,10 @@ import { fatesOf } from "../../../messaging/outbox/fates.ts";
 import type { DecisionRef, StoredApproval, StoredDraft } from "../../../pending/decisions.ts";
 import { findApproval, findDraft, waitingDecisions } from "../../../pending/decisions.ts";
 import { readTicket } from "../../../tickets/store.ts";
-import { PAGE_SIZE, pageWithin } from "../../../tickets/views.ts";
+import { PAGE_SIZE } from "../../../tickets/views.ts";
 import { Refusal } from "../../browser-rules.ts";
+import { type NameSources, Names } from "../names.ts";
 import { type Call, changesOf, isPlugin, titleOfCall } from "./approval-words.ts";
-import { type NameSources, Names, storedName } from "./names.ts";
 
 const TITLE_LENGTH = 160;
 const REQUEST_LENGTH = 10_000;
@@ -56,7 +57,7 @@ async function approvalDecision(
   const isOwner = (field: string): boolean => !isPlugin(call.tool) && ["Owner", "Assignee"].includes(field);
   const changes = changesOf(call);
   const owners = changes.filter(({ field }) => isOwner(field)).flatMap(({ from, to }) => [from, to]);
-  const names = await Names.find(sources, [storedName(asker), decided_by, ...owners]);
+  const names = await Names.find(sources, [asker, decided_by, ...owners]);
   const isUnfinished = decided_by === me.id && !is_announced;
   const outcome = isUnfinished ? null : outcomeOfApproval(approval, names);
   return {
@@ -91,7 +92,7 @@ function outcomeOfDraft({ status, decided_by }: StoredDraft, isHeld: boolean, na
 
 async function draftDecision(sources: NameSources, draft: StoredDraft): Promise<Decision> {
   const [post] = await fatesOf(sources.db, draft.post_ids.slice(0, 1));
-  const names = await Names.find(sources, [storedName(draft.asker), draft.decided_by]);
+  const names = await Names.find(sources, [draft.asker, draft.decided_by]);
   const asker = names.ofAll([draft.asker]);
   return {
     kind: "draft",
@@ -129,7 +130,7 @@ export async function decisionWithKey(sources: NameSources, me: Person, key: str
 
 export async function decisionPage(sources: NameSources, me: Person, wanted: number): Promise<DecisionPage> {
   const waiting = await waitingDecisions(sources.db, me);
-  const page = pageWithin(wanted, waiting.length);
+  const page = pageWithin(wanted, waiting.length, PAGE_SIZE);
   const shown = waiting.slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE);
   const decisions = await Promise.all(shown.map((ref) => findDecision(sources, me, ref)));
   return {

@@ -20,19 +20,13 @@ import { ownersOfOpenTickets } from "../../../tickets/owners.ts";
 import { asTag } from "../../../tickets/tags.ts";
 import type { TicketSummary } from "../../../tickets/views.ts";
 import { countViews, PAGE_SIZE, pageOfView, tagsInUse } from "../../../tickets/views.ts";
-import { recordId } from "../input.ts";
-import { type NameSources, Names } from "./names.ts";
+import { pageNumber, recordId } from "../input.ts";
+import { type NameSources, Names } from "../names.ts";
 
 const SUBJECT_LENGTH = 140;
 const NAME_LENGTH = 80;
 const MOST_OWNERS_OFFERED = 200;
 const NOBODY = "nobody";
-
-export const pageNumber = z.coerce
-  .number({ error: "A page is a number from 1." })
-  .int("A page is a number from 1.")
-  .min(1, "A page is a number from 1.")
-  .default(1);
 
 const filterText = z.string().max(300).transform(cleanText).optional();
 

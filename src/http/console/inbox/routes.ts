@@ -1,33 +1,16 @@
 import { Router } from "express";
-import { z } from "zod";
-import type { Position } from "../../../infra/postgres/positions.ts";
-import { readPosition, THE_END } from "../../../infra/postgres/positions.ts";
-import { SECOND_MS, within } from "../../../infra/time.ts";
 import { noteInConsole } from "../../../people/colleagues.ts";
-import type { StaffDirectory } from "../../../people/staff-directory.ts";
-import { Refusal } from "../../browser-rules.ts";
-import { read, recordId } from "../input.ts";
+import { cursor, pageNumber, read, recordId } from "../input.ts";
+import type { ConsoleOptions } from "../options.ts";
 import { actionRequest } from "./action-request.ts";
-import { type ActionOptions, actOnTickets } from "./actions.ts";
+import { actOnTickets } from "./actions.ts";
 import { decisionPage, decisionWithKey } from "./decisions.ts";
-import { inboxChoices, inboxCounts, inboxPage, inboxQuery, pageNumber } from "./lists.ts";
+import { inboxChoices, inboxCounts, inboxPage, inboxQuery } from "./lists.ts";
 import { ticketDetail } from "./ticket.ts";
 import { timelineOf, wholeEntry } from "./timeline/pages.ts";
 
-const PLATFORM_WAIT_MS = 2 * SECOND_MS;
-
-export interface InboxOptions extends ActionOptions {
-  staff: Pick<StaffDirectory, "refresh">;
-}
-
-function positionIn(cursor: unknown): Position {
-  const position = readPosition(read(z.string(), cursor));
-  if (!position) throw new Refusal(400, "That is not a place in this ticket's timeline.");
-  return position;
-}
-
 /** Mount it at `/inbox`, behind the sign-in. */
-export function inboxRoutes(options: InboxOptions): Router {
+export function inboxRoutes(options: ConsoleOptions): Router {
   const { db, staff } = options;
   return Router()
     .get("/", async ({ query }, response) =>
@@ -40,20 +23,19 @@ export function inboxRoutes(options: InboxOptions): Router {
     })
     .get("/choices", async (_request, response) => {
       await noteInConsole(db, response.locals.person);
-      // If a platform is slow to say who its staff are, what was last stored stands.
-      await within(PLATFORM_WAIT_MS, staff.refresh()).catch(() => {});
+      await staff.refreshBriefly();
       response.json(await inboxChoices(options, response.locals.person));
     })
     .get("/tickets/:id", async ({ params }, response) =>
       response.json(await ticketDetail(options, response.locals.person, read(recordId, params.id))),
     )
     .get("/tickets/:id/timeline", async ({ params, query }, response) => {
-      const before = query.before ? positionIn(query.before) : THE_END;
+      const before = read(cursor, query.before);
       response.json(await timelineOf(options, response.locals.person, read(recordId, params.id), before));
     })
     .get("/tickets/:id/timeline/:entry", async ({ params }, response) => {
       const id = read(recordId, params.id);
-      const text = await wholeEntry(options, response.locals.person, id, positionIn(params.entry));
+      const text = await wholeEntry(options, response.locals.person, id, read(cursor, params.entry));
       response.type("text").send(text);
     })
     .post("/actions", async ({ body }, response) =>

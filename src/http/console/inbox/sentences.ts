@@ -2,7 +2,7 @@ import { REASONS } from "../../../desk/cards/render.ts";
 import type { ChangeOf, TicketChange } from "../../../tickets/events.ts";
 import { DEADLINE_NAMES, WAITING_ON_NAMES } from "../../../tickets/history.ts";
 import type { StoredEvent } from "../../../tickets/story/events.ts";
-import type { Names } from "./names.ts";
+import type { Names } from "../names.ts";
 
 // A ticket's events as short sentences, for staff.
 

@@ -1,5 +1,6 @@
 import type { AccountSummary, TicketDetail } from "../../../../adapters/web/inbox-types.ts";
 import { firstContacts } from "../../../customers/first-contacts.ts";
+import { readOwner } from "../../../customers/owner.ts";
 import { findCustomer } from "../../../customers/store.ts";
 import { placeInWords, REASONS } from "../../../desk/cards/render.ts";
 import { cardOf } from "../../../desk/cards/store.ts";
@@ -13,8 +14,8 @@ import type { Participant, TicketState } from "../../../tickets/ticket.ts";
 import { conversationsOf, isResolved, mayBeNoRequest, mayHandBack } from "../../../tickets/ticket.ts";
 import { othersOf, summariesOf } from "../../../tickets/views.ts";
 import { Refusal } from "../../browser-rules.ts";
+import { type NameSources, Names } from "../names.ts";
 import { peopleOn, rowOf, subjectOf } from "./lists.ts";
-import { type NameSources, Names, storedName } from "./names.ts";
 
 const OTHERS_SHOWN = 8;
 const CONTACTS_SHOWN = 5;
@@ -46,8 +47,7 @@ async function accountSummary(sources: NameSources, customerId: number): Promise
   if (!customer) return null;
   const { id, name, company, email, phone, tier, status } = customer;
   const { contacts, total } = await firstContacts(db, id, CONTACTS_SHOWN);
-  // It can be stored as "Eli Ross <address>".
-  const owner = customer.owner?.replace(/(?<=\S)\s*<.+>$/, "");
+  const owner = customer.owner && readOwner(customer.owner).name;
   return {
     id,
     name,
@@ -73,8 +73,8 @@ export async function ticketDetail(sources: NameSources, me: Person, id: number)
   const [names, card, others, customer, conversationIds] = await Promise.all([
     Names.find(sources, [
       ...peopleOn(summary),
-      ...guests.map(({ person }) => storedName(person)),
-      ...recipients.flatMap(({ people }) => people.map(storedName)),
+      ...guests.map(({ person }) => person),
+      ...recipients.flatMap(({ people }) => people),
     ]),
     cardOf(db, id),
     othersOf(db, summary, OTHERS_SHOWN),

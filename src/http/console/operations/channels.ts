@@ -6,19 +6,19 @@ import { requireCustomer } from "../../../customers/store.ts";
 import { factsOf } from "../../../desk/channel-life/store.ts";
 import { describeChannels, type ListedChannel, namedChannels } from "../../../desk/channel-list.ts";
 import { setMode } from "../../../desk/channels.ts";
-import { whenUnavailable } from "../../../domain/directory.ts";
 import { MODES, modeProblem } from "../../../domain/modes.ts";
 import { type Address, splitAddress } from "../../../domain/people.ts";
 import { platformName } from "../../../domain/platform-names.ts";
 import type { Customer } from "../../../domain/records.ts";
 import { isStaffChannel } from "../../../people/roster.ts";
 import { Refusal } from "../../browser-rules.ts";
+import { channelsOf } from "../channel-lists.ts";
+import { answerFor, refuseUnlessLead, runCommand } from "../commands.ts";
 import { read, recordId } from "../input.ts";
-import { refuseUnlessLead, runCommand } from "./command.ts";
-import type { OperationOptions } from "./options.ts";
+import type { ConsoleOptions } from "../options.ts";
 import { paged } from "./paging.ts";
 
-type Options = Pick<OperationOptions, "db" | "adapters" | "roster" | "channels">;
+type Options = Pick<ConsoleOptions, "db" | "adapters" | "roster" | "channels">;
 
 const channelId = z.string().regex(/^\w+:[!-~]{1,200}$/);
 const listQuery = z.object({
@@ -34,7 +34,7 @@ async function knownChannels({
   const patient = [...adapters.values()].map((adapter) => ({
     platform: adapter.platform,
     async channels() {
-      const listed = await adapter.channels?.().catch(whenUnavailable(null));
+      const listed = await channelsOf(adapter).catch(() => null);
       if (listed === null) unreachable.push(platformName(adapter.platform));
       return listed ?? [];
     },
@@ -88,11 +88,11 @@ export function channelRoutes(options: Options): Router {
       // A person has an address of the same shape, and a link would show them the account.
       if (!(await knownChannels(options)).named.some(([channel]) => channel === id))
         throw new Refusal(404, "The bot is not in that channel, or its platform did not answer.");
-      const answer = await runCommand(db, person, "link_channel", async (tx) => {
+      const outcome = await runCommand(db, person, { action: "link_channel" }, async (tx) => {
         const account = await requireCustomer(tx, accountId);
         await channels.link(tx, { person, origin: "console" }, id, account);
         return { text: `That channel is linked to ${accountName(account)}.` };
       });
-      response.json(answer);
+      response.json(answerFor(outcome));
     });
 }

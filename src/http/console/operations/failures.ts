@@ -7,11 +7,11 @@ import { failedIn, retryFailed } from "../../../messaging/retry.ts";
 import { audit } from "../../../tools/audit.ts";
 import { Refusal } from "../../browser-rules.ts";
 import { read } from "../input.ts";
-import type { OperationOptions } from "./options.ts";
+import type { ConsoleOptions } from "../options.ts";
 import { paged } from "./paging.ts";
 import { reasonInWords, workInWords } from "./work-words.ts";
 
-type Options = Pick<OperationOptions, "db" | "adapters">;
+type Options = Pick<ConsoleOptions, "db" | "adapters">;
 
 const statesQuery = z.object({ ids: z.string().max(1000).default("") });
 

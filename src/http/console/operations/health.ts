@@ -7,13 +7,13 @@ import { transaction } from "../../../infra/postgres/database.ts";
 import { SECOND_MS } from "../../../infra/time.ts";
 import { backlogSize, oldestWaiting } from "../../../messaging/backlog.ts";
 import { workWithIds } from "../../../messaging/failures.ts";
+import { refuseUnlessLead } from "../commands.ts";
 import { read } from "../input.ts";
-import { refuseUnlessLead } from "./command.ts";
-import type { OperationOptions } from "./options.ts";
+import type { ConsoleOptions } from "../options.ts";
 import { partsOf } from "./service-parts.ts";
 import { reasonInWords, workInWords } from "./work-words.ts";
 
-type Options = Pick<OperationOptions, "db" | "adapters" | "readiness">;
+type Options = Pick<ConsoleOptions, "db" | "adapters" | "readiness">;
 
 const OLDEST_SHOWN = 8;
 

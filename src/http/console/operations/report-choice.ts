@@ -9,7 +9,6 @@ import {
   type ReportView,
 } from "../../../../adapters/web/operations-types.ts";
 import type { ReportRequest } from "../../../../graphs/analytics/built-in/request.ts";
-import { canGoBy } from "../../../../mcp-servers/analytics/reports.ts";
 import { read } from "../input.ts";
 import { readPeriod } from "./period.ts";
 
@@ -19,6 +18,8 @@ export interface ShownReport {
   name: string;
   title: string;
   report: ReportRequest["report"];
+  /** What it can go by, if that is not `TICKET_GROUPS`. */
+  groups?: ReportGroup[];
   /** It can be drawn day by day. */
   isOverTime?: true;
   /** It goes by this whatever is chosen. */
@@ -26,6 +27,8 @@ export interface ShownReport {
   /** Its first column is a few kinds, such as good and bad, into which a chosen grouping is split. */
   hasKinds?: true;
 }
+
+const TICKET_GROUPS: ReportGroup[] = ["priority", "status", "assignee", "account", "tier", "topic", "tag"];
 
 export const SHOWN_REPORTS: ShownReport[] = [
   { name: "opened", title: "Tickets opened", report: "volume", isOverTime: true },
@@ -38,12 +41,24 @@ export const SHOWN_REPORTS: ShownReport[] = [
   },
   { name: "resolution", title: "Time to resolution", report: "resolution_time", isOverTime: true },
   { name: "deadlines", title: "Deadlines missed", report: "ticket_missed_deadlines", isOverTime: true },
-  { name: "escalations", title: "Escalations", report: "escalations", isOverTime: true },
+  {
+    name: "escalations",
+    title: "Escalations",
+    report: "escalations",
+    groups: [...TICKET_GROUPS, "reason"],
+    isOverTime: true,
+  },
   { name: "backlog", title: "Unresolved tickets", report: "backlog", always: "status", hasKinds: true },
   { name: "ratings", title: "Ratings", report: "ticket_ratings", hasKinds: true },
   { name: "accounts", title: "Accounts with the most tickets", report: "top_customers", always: "account" },
   { name: "topics", title: "What tickets are about", report: "volume", always: "topic" },
-  { name: "outcomes", title: "How conversations ended", report: "outcomes", hasKinds: true },
+  {
+    name: "outcomes",
+    title: "How conversations ended",
+    report: "outcomes",
+    groups: ["platform"],
+    hasKinds: true,
+  },
 ];
 
 /** These keep a view small, and its bars wide enough to see. */
@@ -91,10 +106,10 @@ export function totalRequest({ report }: ShownReport, { from, to }: Period): Rep
 
 /** With `notes` on what of the choice does not apply. */
 export function requestFor(shown: ShownReport, choice: Choice): { request: ReportRequest; notes: string[] } {
-  const { report, isOverTime, always } = shown;
+  const { report, isOverTime, always, groups = TICKET_GROUPS } = shown;
   const whole = totalRequest(shown, choice.period);
   const per = isOverTime && choice.per !== "period" ? choice.per : undefined;
-  const chosen = choice.by && canGoBy(report, choice.by) ? choice.by : undefined;
+  const chosen = choice.by && groups.includes(choice.by) ? choice.by : undefined;
   const needsGroup = report === "backlog" || (isOverTime && !per);
   const by = [always, chosen ?? (needsGroup ? "priority" : undefined)].filter((group) => group !== undefined);
   const notes = [

@@ -9,12 +9,12 @@ import { platformName } from "../../../domain/platform-names.ts";
 import { listColleagues } from "../../../people/colleagues.ts";
 import { ownersOfOpenTickets } from "../../../tickets/owners.ts";
 import { Refusal } from "../../browser-rules.ts";
+import { answerFor, runCommand } from "../commands.ts";
 import { read } from "../input.ts";
-import { runCommand } from "./command.ts";
-import type { OperationOptions } from "./options.ts";
+import type { ConsoleOptions } from "../options.ts";
 import { dayText } from "./period.ts";
 
-type Options = Pick<OperationOptions, "db" | "policy" | "staff" | "staffing">;
+type Options = Pick<ConsoleOptions, "db" | "policy" | "staff" | "staffing">;
 
 const absence = z.object({
   id: z.string(),
@@ -25,7 +25,7 @@ const absence = z.object({
 
 /** No platform names those who sign in from the command line, so they are known by their tickets or their session. */
 async function membersOf({ db, staff, staffing }: Options, me: Person): Promise<TeamMember[]> {
-  await staff.refresh();
+  await staff.refreshBriefly();
   const [colleagues, owners, onCall] = await Promise.all([
     listColleagues(db),
     ownersOfOpenTickets(db),
@@ -73,8 +73,9 @@ export function teamRoutes(options: Options): Router {
       const member = (await membersOf(options, person)).find((one) => one.id === id);
       if (!member) throw new Refusal(404, "That person is not on the team.");
       const name = isAway ? "away" : "back";
-      response.json(
-        await runCommand(db, person, name, (tx) => commands.mark(tx, person, member, { name, until })),
+      const outcome = await runCommand(db, person, { action: name }, (tx) =>
+        commands.mark(tx, person, member, { name, until }),
       );
+      response.json(answerFor(outcome));
     });
 }

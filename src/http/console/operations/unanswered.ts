@@ -3,14 +3,14 @@ import { DateTime } from "luxon";
 import type { UnansweredPage } from "../../../../adapters/web/operations-types.ts";
 import { findGapsBetween, MOST_QUESTIONS_READ } from "../../../desk/help-gaps.ts";
 import { truncate } from "../../../domain/text.ts";
-import type { OperationOptions } from "./options.ts";
+import type { ConsoleOptions } from "../options.ts";
 import { paged } from "./paging.ts";
 import { readPeriod } from "./period.ts";
 
 const VARIANTS_SHOWN = 3;
 const VARIANT_LENGTH = 160;
 
-export function unansweredRoutes({ db, policy }: Pick<OperationOptions, "db" | "policy">): Router {
+export function unansweredRoutes({ db, policy }: Pick<ConsoleOptions, "db" | "policy">): Router {
   const { zone } = policy.hours;
   return Router().get("/unanswered", async ({ query }, response) => {
     const period = readPeriod(query, DateTime.now().setZone(zone));

@@ -4,8 +4,8 @@ import { platformName } from "../../../domain/platform-names.ts";
 import { failureInWords } from "../../../domain/send-failures.ts";
 import { truncate } from "../../../domain/text.ts";
 import type { Work } from "../../../messaging/failures.ts";
-import { namesOf } from "../names.ts";
-import type { OperationOptions } from "./options.ts";
+import { Names } from "../names.ts";
+import type { ConsoleOptions } from "../options.ts";
 
 const REASON_LENGTH = 300;
 
@@ -33,11 +33,11 @@ function whatItIs({ kind, ticketId }: Work, name: string | undefined): string {
 
 /** By id, what each one is, such as "A reply to Gil Novak in Slack". */
 export async function workInWords(
-  { db, adapters }: Pick<OperationOptions, "db" | "adapters">,
+  { db, adapters }: Pick<ConsoleOptions, "db" | "adapters">,
   work: Work[],
 ): Promise<Map<string, string>> {
-  const names = await namesOf(
-    adapters,
+  const names = await Names.find(
+    { db, adapters },
     work.flatMap(({ person }) => person ?? []),
   );
   async function inWords(one: Work): Promise<string> {

@@ -3,7 +3,6 @@ import { AWAITS_LEAD } from "../../../../adapters/web/record-types.ts";
 import { isEmailAddress } from "../../../customers/email-address.ts";
 import { accountName } from "../../../customers/naming.ts";
 import { type AccountChange, changeAccount } from "../../../desk/commands/accounts.ts";
-import { audited } from "../../../desk/commands/audited.ts";
 import { callFromOutside, type OutsideCalls } from "../../../desk/outside-calls.ts";
 import { MAX_MESSAGE_LENGTH } from "../../../domain/message.ts";
 import { type Outcome, refuse } from "../../../domain/outcome.ts";
@@ -12,8 +11,8 @@ import { isPhoneNumber } from "../../../domain/phones.ts";
 import { CUSTOMER_STATUSES, type Customer, PRIORITIES, type Ticket } from "../../../domain/records.ts";
 import { cleanText } from "../../../domain/text.ts";
 import type { ToolArguments } from "../../../domain/tools.ts";
-import { transaction } from "../../../infra/postgres/database.ts";
-import { onceForKey } from "../../../tools/writes.ts";
+import { runCommand } from "../commands.ts";
+import { requestKey } from "../input.ts";
 
 function typed(what: string, longest: number): z.ZodString {
   return z
@@ -23,10 +22,7 @@ function typed(what: string, longest: number): z.ZodString {
     .max(longest, `${what} can have ${longest.toLocaleString("en")} characters at most.`);
 }
 
-const common = z.object({
-  /** The page's own, so that a request which is sent again does nothing again. */
-  key: z.string().regex(/^[\w-]{1,64}$/),
-});
+const common = z.object({ key: requestKey });
 
 export const accountRequest = z.discriminatedUnion("action", [
   common.extend({ action: z.literal("owner"), owner: typed("An owner", 254).min(1).nullable() }),
@@ -69,19 +65,16 @@ interface Acting {
   key: string;
 }
 
-function runCommand({ calls, person, account, key }: Acting, change: AccountChange): Promise<Outcome> {
-  const once = { key: `console:${person.id}:${key}`, turn: null, tool: change.name };
-  const logged = { action: change.name, args: { customer_id: account.id } };
-  const subject = { id: account.id, title: accountName(account) };
-  return transaction(calls.db, (tx) =>
-    onceForKey(tx, once, async () => ({
-      // An erasure finds the stored answer by this.
-      data: logged.args,
-      ...(await audited(tx, { person, origin: "console" }, logged, () =>
-        changeAccount(tx, person, subject, change),
-      )),
-    })),
-  );
+function applyChange({ calls, person, account, key }: Acting, change: AccountChange): Promise<Outcome> {
+  const command = { action: change.name, args: { customer_id: account.id }, key };
+  return runCommand(calls.db, person, command, async (tx) => {
+    const title = accountName(account);
+    const outcome = await changeAccount(tx, person, { id: account.id, title }, change);
+    // In a chat, the bot tells of these in its own voice.
+    if (change.name === "add_domain") return { text: `You added ${change.domain} to ${title}.` };
+    if (change.name === "remove_domain") return { text: `You removed ${change.domain} from ${title}.` };
+    return outcome;
+  });
 }
 
 async function callTool(
@@ -113,14 +106,14 @@ export async function actOnAccount(
   switch (request.action) {
     case "owner": {
       const who = request.owner === person.id ? "me" : (request.owner ?? "nobody");
-      return runCommand(acting, { name: "account_owner", who, mentions: [] });
+      return applyChange(acting, { name: "account_owner", who, mentions: [] });
     }
     case "add_domain":
     case "remove_domain":
-      return runCommand(acting, { name: request.action, domain: request.domain });
+      return applyChange(acting, { name: request.action, domain: request.domain });
     case "add_contact": {
       const { name, email, phone } = request;
-      return runCommand(acting, { name: "add_contact", details: { name, email, phone } });
+      return applyChange(acting, { name: "add_contact", details: { name, email, phone } });
     }
     case "open_ticket": {
       const args = { issue: request.issue, priority: request.priority, notify: true, internal: true };

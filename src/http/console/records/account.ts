@@ -1,6 +1,7 @@
 import { isChannelAddress } from "../../../../adapters/platforms.ts";
 import type { Account } from "../../../../adapters/web/record-types.ts";
 import { domainsOf } from "../../../customers/domains.ts";
+import { readOwner } from "../../../customers/owner.ts";
 import { findCustomer } from "../../../customers/store.ts";
 import type { Person } from "../../../domain/people.ts";
 import type { Customer } from "../../../domain/records.ts";
@@ -10,7 +11,8 @@ import { type Approval, pendingApprovals } from "../../../pending/approvals.ts";
 import { addressesOfAccount } from "../../../people/account-links.ts";
 import { type Colleague, colleaguesCalled, listColleagues } from "../../../people/colleagues.ts";
 import { Refusal } from "../../browser-rules.ts";
-import { channelInWords, type Sources } from "./naming.ts";
+import type { NameSources } from "../names.ts";
+import { channelInWords } from "./places.ts";
 
 const DETAILS = { name: "name", email: "email address", phone: "phone number" };
 const AND = new Intl.ListFormat("en-GB");
@@ -21,13 +23,11 @@ export async function requireAccount(sql: Sql, id: number): Promise<Customer> {
   return customer;
 }
 
-/** An owner is stored as "Name <address>" by a command, and as any text by an import. */
 function ownerOf({ owner }: Customer, colleagues: Colleague[]): Account["owner"] {
   if (!owner) return null;
   const [only, ...others] = colleaguesCalled(colleagues, owner);
   if (only && others.length === 0) return { id: only.id, name: only.name };
-  const [, name = owner, id = null] = /^(.+) <(.+)>$/.exec(owner) ?? [];
-  return { id, name };
+  return readOwner(owner);
 }
 
 function wishOf({ tool, args }: Approval): string {
@@ -40,7 +40,7 @@ function wishOf({ tool, args }: Approval): string {
   return AND.format(wishes) || "change this account";
 }
 
-export async function accountFor(sources: Sources, reader: Person, id: number): Promise<Account> {
+export async function accountFor(sources: NameSources, reader: Person, id: number): Promise<Account> {
   const { db } = sources;
   const customer = await requireAccount(db, id);
   const [domains, addresses, colleagues, approvals] = await Promise.all([

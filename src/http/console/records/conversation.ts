@@ -13,16 +13,18 @@ import type { Person } from "../../../domain/people.ts";
 import { type Reply, say } from "../../../domain/reply.ts";
 import { WEB } from "../../../domain/web.ts";
 import type { Sql } from "../../../infra/postgres/database.ts";
+import type { Position } from "../../../infra/postgres/positions.ts";
 import { type LogEntry, type LoggedMessage, logPage } from "../../../messaging/conversation-log.ts";
 import { linksOfFiles, linksOfMessages } from "../../../messaging/file-links.ts";
 import type { ConversationHit } from "../../../messaging/search.ts";
 import { listColleagues } from "../../../people/colleagues.ts";
 import { linkedCustomers } from "../../../people/links.ts";
 import { findConversation } from "../../../tickets/records.ts";
-import { replyAuthors, ticketsOfConversation } from "../../../tickets/search.ts";
+import { ticketsOfConversation } from "../../../tickets/search.ts";
 import { Refusal } from "../../browser-rules.ts";
 import { CONSOLE_FILES } from "../files.ts";
-import { namesFor, placeInWords, type Sources } from "./naming.ts";
+import { type NameSources, Names } from "../names.ts";
+import { placeInWords } from "./places.ts";
 import { remarkOnMessage, remarkOnPost } from "./remarks.ts";
 import { ticketRows } from "./rows.ts";
 
@@ -31,7 +33,7 @@ const TICKETS_SHOWN = 10;
 const VOUCHED_CUSTOMER = /^\w+:customer-(\d{1,9})$/;
 
 /** `name` is the conversation's id or its key. */
-export async function requireConversation(sql: Sql, reader: Person, name: string): Promise<ConversationHit> {
+async function requireConversation(sql: Sql, reader: Person, name: string): Promise<ConversationHit> {
   const id = await findConversation(sql, name);
   if (!id) throw new Refusal(404, "There is no such conversation.");
   const conversation = await conversationSummary(sql, reader, id);
@@ -58,16 +60,14 @@ function partsOf({ id, at }: LogEntry, body: Reply): ConversationEntry["body"] {
 }
 
 async function entriesOf(
-  sources: Sources & { botName: string },
-  conversationId: string,
+  sources: NameSources & { botName: string },
   log: LogEntry[],
 ): Promise<ConversationEntry[]> {
   const { db, botName } = sources;
   const messages = log.filter((entry) => entry.kind === "message");
   const posts = log.filter((entry) => entry.kind === "post");
-  const [colleagues, writers, attached, posted] = await Promise.all([
+  const [colleagues, attached, posted] = await Promise.all([
     listColleagues(db),
-    replyAuthors(db, conversationId),
     linksOfMessages(
       db,
       messages.map(({ rowId }) => rowId),
@@ -79,9 +79,9 @@ async function entriesOf(
       CONSOLE_FILES,
     ),
   ]);
-  const nameOf = await namesFor(sources, [
+  const names = await Names.find(sources, [
     ...messages.map(({ sender }) => sender),
-    ...posts.flatMap(({ rowId }) => writers.get(rowId) ?? []),
+    ...posts.flatMap(({ writer }) => writer ?? []),
   ]);
   const isFromStaff = (message: LoggedMessage): boolean =>
     message.isFromStaff ||
@@ -92,20 +92,20 @@ async function entriesOf(
     if (entry.kind === "message")
       return {
         ...common,
-        author: nameOf(entry.sender),
+        author: names.of(entry.sender),
         from: isFromStaff(entry) ? "staff" : "asker",
         body: partsOf(entry, bodyOf(entry)),
         files: attached.get(entry.rowId) ?? [],
         remark: remarkOnMessage(entry),
         trace: null,
       };
-    const writer = writers.get(entry.rowId);
+    const { writer } = entry;
     const files: FileLink[] = posted.get(entry.fileId ?? "") ?? [];
     // The post of a file says only what the file is called.
     const body = entry.body.filter((part) => !files.some(({ name }) => "text" in part && part.text === name));
     return {
       ...common,
-      author: writer ? nameOf(writer) : botName,
+      author: writer ? names.of(writer) : botName,
       from: writer ? "staff" : "bot",
       body: partsOf(entry, body),
       files,
@@ -116,10 +116,10 @@ async function entriesOf(
 }
 
 export async function conversationFor(
-  sources: Sources & { botName: string },
+  sources: NameSources & { botName: string },
   reader: Person,
   name: string,
-  before: string | undefined,
+  before: Position,
 ): Promise<ConversationPage> {
   const { db, adapters } = sources;
   const conversation = await requireConversation(db, reader, name);
@@ -131,14 +131,14 @@ export async function conversationFor(
   );
   return {
     id,
-    startedBy: (await namesFor(sources, [startedBy]))(startedBy),
+    startedBy: (await Names.find(sources, [startedBy])).of(startedBy),
     startedAt: conversation.startedAt.toISOString(),
     where: await placeInWords(sources, conversation),
     // A web chat's link is this very page.
     url: place && place.platform !== WEB ? (adapters.get(place.platform)?.linkTo(place) ?? null) : null,
     account: (await accountOf(db, conversation)) ?? tickets.rows[0]?.account ?? null,
     tickets,
-    entries: await entriesOf(sources, id, entries),
+    entries: await entriesOf(sources, entries),
     earlier,
   };
 }

@@ -3,37 +3,20 @@ import { z } from "zod";
 import { GROUPS } from "../../../../adapters/web/record-types.ts";
 import { contactsOfAccount } from "../../../customers/search.ts";
 import { conversationsOfAccount } from "../../../desk/conversation-search.ts";
-import type { OutsideCalls } from "../../../desk/outside-calls.ts";
-import type { Policy } from "../../../desk/policy/schema.ts";
-import type { Adapters } from "../../../domain/adapter.ts";
 import { cleanText } from "../../../domain/text.ts";
-import { type PageWanted, searching } from "../../../infra/postgres/search.ts";
-import { LOG_CURSOR } from "../../../messaging/conversation-log.ts";
-import type { StaffDirectory } from "../../../people/staff-directory.ts";
+import type { PageWanted } from "../../../infra/postgres/search.ts";
 import { ticketsOfAccount } from "../../../tickets/search.ts";
-import { Refusal } from "../../browser-rules.ts";
-import { read, recordId } from "../input.ts";
+import { answerFor } from "../commands.ts";
+import { cursor, pageNumber, read, recordId } from "../input.ts";
+import type { ConsoleOptions } from "../options.ts";
 import { accountFor, requireAccount } from "./account.ts";
 import { accountRequest, actOnAccount } from "./account-actions.ts";
 import { conversationFor } from "./conversation.ts";
 import { contactRows, conversationRows, ticketRows } from "./rows.ts";
 import { findings } from "./search.ts";
-
-export interface RecordOptions extends OutsideCalls {
-  adapters: Adapters;
-  staff: Pick<StaffDirectory, "refresh">;
-  policy: Pick<Policy, "bot">;
-}
+import { searching } from "./searching.ts";
 
 const PAGE_SIZES = { overview: 5, group: 25, account: 10 };
-
-const NO_SUCH_PAGE = "There is no such page.";
-const pageNumber = z.coerce
-  .number(NO_SUCH_PAGE)
-  .int(NO_SUCH_PAGE)
-  .min(1, NO_SUCH_PAGE)
-  .max(1e7, NO_SUCH_PAGE)
-  .default(1);
 
 const searchQuery = z.object({
   q: z
@@ -48,11 +31,11 @@ const searchQuery = z.object({
 
 const conversationQuery = z.object({
   name: z.string("Say which conversation is meant.").overwrite(cleanText),
-  before: z.string().regex(LOG_CURSOR, NO_SUCH_PAGE).optional(),
+  before: cursor,
 });
 
 /** The search, accounts and conversations. Mount it behind the sign-in. */
-export function recordRoutes(options: RecordOptions): Router {
+export function recordRoutes(options: ConsoleOptions): Router {
   const { db, staff } = options;
 
   async function listOfAccount({ params, query }: Request): Promise<[id: number, wanted: PageWanted]> {
@@ -66,19 +49,17 @@ export function recordRoutes(options: RecordOptions): Router {
       const search = group
         ? { text, groups: [group], page, pageSize: PAGE_SIZES.group }
         : { text, groups: GROUPS, page: 1, pageSize: PAGE_SIZES.overview };
-      response.json(await findings(options, response.locals.person, search));
+      response.json(await findings(options, response, response.locals.person, search));
     })
     .get("/records/accounts/:id", async ({ params }, response) => {
-      await staff.refresh();
+      await staff.refreshBriefly();
       response.json(await accountFor(options, response.locals.person, read(recordId, params.id)));
     })
     .post("/records/accounts/:id", async ({ params, body }, response) => {
       const request = read(accountRequest, body);
       const account = await requireAccount(db, read(recordId, params.id));
-      if (request.action === "owner") await staff.refresh();
-      const { text, refused } = await actOnAccount(options, response.locals.person, account, request);
-      if (refused) throw new Refusal(409, text);
-      response.json({ text });
+      if (request.action === "owner") await staff.refreshBriefly();
+      response.json(answerFor(await actOnAccount(options, response.locals.person, account, request)));
     })
     .get("/records/accounts/:id/contacts", async (request, response) => {
       const [id, wanted] = await listOfAccount(request);
@@ -90,7 +71,7 @@ export function recordRoutes(options: RecordOptions): Router {
     })
     .get("/records/accounts/:id/conversations", async (request, response) => {
       const [id, wanted] = await listOfAccount(request);
-      const found = await searching(db, (sql) =>
+      const found = await searching(db, response, (sql) =>
         conversationsOfAccount(sql, response.locals.person, id, wanted),
       );
       response.json(await conversationRows(options, found));

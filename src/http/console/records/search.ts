@@ -5,11 +5,12 @@ import { accountsNamed, searchContacts, searchCustomers } from "../../../custome
 import { searchConversations } from "../../../desk/conversation-search.ts";
 import type { Person } from "../../../domain/people.ts";
 import type { Database } from "../../../infra/postgres/database.ts";
-import { type PageOf, type PageWanted, readSought, searching } from "../../../infra/postgres/search.ts";
+import { type PageOf, type PageWanted, readSought } from "../../../infra/postgres/search.ts";
 import type { ConversationHit } from "../../../messaging/search.ts";
 import { searchTickets, type TicketHit, ticketsNamed } from "../../../tickets/search.ts";
-import type { Sources } from "./naming.ts";
+import type { NameSources } from "../names.ts";
 import { contactRows, conversationRows, customerRows, ticketRows } from "./rows.ts";
+import { searching, type Waiter } from "./searching.ts";
 
 export interface Search extends PageWanted {
   text: string;
@@ -25,12 +26,13 @@ interface Hits {
   conversations: PageOf<ConversationHit> | null;
 }
 
-export function findRecords(
+function findRecords(
   db: Database,
+  waiter: Waiter,
   reader: Person,
   { text, groups, ...wanted }: Search,
 ): Promise<Hits> {
-  return searching(db, async (sql) => {
+  return searching(db, waiter, async (sql) => {
     const sought = await readSought(sql, text, WAYS_IN);
     const accounts = await accountsNamed(sql, sought);
     const named = { accounts: [...accounts.keys()], tickets: await ticketsNamed(sql, sought) };
@@ -48,12 +50,14 @@ export function findRecords(
 
 /** Platforms are asked for names only after the search's transaction has ended. */
 export async function findings(
-  sources: Sources & { db: Database },
+  sources: NameSources & { db: Database },
+  waiter: Waiter,
   reader: Person,
   search: Search,
 ): Promise<Findings> {
   const { accounts, customers, contacts, tickets, conversations } = await findRecords(
     sources.db,
+    waiter,
     reader,
     search,
   );

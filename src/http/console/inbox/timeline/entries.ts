@@ -13,7 +13,7 @@ import type { StoredEvent } from "../../../../tickets/story/events.ts";
 import type { StoryOutline } from "../../../../tickets/story/outline.ts";
 import type { Participant, TicketState } from "../../../../tickets/ticket.ts";
 import { CONSOLE_FILES } from "../../files.ts";
-import { type NameSources, Names, storedName } from "../names.ts";
+import { type NameSources, Names } from "../../names.ts";
 import { peopleIn, sentenceFor } from "../sentences.ts";
 import { botBody, typedBody } from "./bodies.ts";
 import { deliveryOf } from "./deliveries.ts";
@@ -64,7 +64,7 @@ async function contextOf(
   const messageIds = rows.flatMap(({ from, position }) => (from === "message" ? String(position.id) : []));
   const owners = events.flatMap(({ change }) => (change && "owner" in change ? change.owner : []));
   const [names, colleagues, filesOfMessages, filesById, fates] = await Promise.all([
-    Names.find(sources, [...rows.flatMap(peopleOf), ...askers.map(storedName)], owners),
+    Names.find(sources, [...rows.flatMap(peopleOf), ...askers], owners),
     listColleagues(db),
     linksOfMessages(db, messageIds, CONSOLE_FILES),
     linksOfFiles(db, events.flatMap(fileIdsOf), CONSOLE_FILES),

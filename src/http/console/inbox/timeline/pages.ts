@@ -4,7 +4,7 @@ import { replyAsText } from "../../../../domain/reply.ts";
 import type { Position } from "../../../../infra/postgres/positions.ts";
 import { byPosition, positionText } from "../../../../infra/postgres/positions.ts";
 import { Refusal } from "../../../browser-rules.ts";
-import type { NameSources } from "../names.ts";
+import type { NameSources } from "../../names.ts";
 import { requireTicket } from "../ticket.ts";
 import { bytesOf, SHOWN_LENGTH } from "./bodies.ts";
 import { entriesOf } from "./entries.ts";

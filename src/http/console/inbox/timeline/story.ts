@@ -4,6 +4,7 @@ import type { Position, Slice } from "../../../../infra/postgres/positions.ts";
 import { byPosition, timeOf } from "../../../../infra/postgres/positions.ts";
 import type { Excerpt, SaidMessage, SaidPost } from "../../../../messaging/excerpts.ts";
 import {
+  commandsAmong,
   excerptOf,
   messagesBefore,
   postsBefore,
@@ -87,15 +88,16 @@ async function withoutQuotations({ sql, excerpt }: Story, events: StoredEvent[])
   );
 }
 
-/** Leaves out what was said for another ticket, commands and their answers, and notices of what an event tells. */
+/** Leaves out what was said for another ticket, staff's commands and their answers, and notices of what an event tells. */
 async function aboutTicket(
   { sql, outline, excerpt }: Story,
   messages: SaidMessage[],
   posts: SaidPost[],
 ): Promise<StoryRow[]> {
   const turnIds = [...messages, ...posts].flatMap(({ turnId }) => turnId ?? []);
+  const commands = await commandsAmong(sql, turnIds);
   const [aside, told] = await Promise.all([
-    turnsAside(sql, outline.ticketIds, turnIds),
+    turnsAside(sql, outline.ticketIds, turnIds, commands),
     timesOfEvents(
       sql,
       excerpt.map(({ id }) => id),

@@ -1,31 +1,24 @@
-import type { Listing, PageEntry } from "../../../adapters/web/page-types.ts";
-import { allForPage } from "../../../adapters/web/render.ts";
-import { customersById } from "../../customers/search.ts";
-import { findCustomer } from "../../customers/store.ts";
-import type { Adapters } from "../../domain/adapter.ts";
-import type { Person } from "../../domain/people.ts";
-import type { Customer, Ticket } from "../../domain/records.ts";
-import { minute, truncate } from "../../domain/text.ts";
-import type { Page } from "../../domain/tools.ts";
-import type { Database, Sql } from "../../infra/postgres/database.ts";
-import { transcriptsIn } from "../../messaging/transcript.ts";
-import { ticketHistory } from "../../tickets/history.ts";
-import { findTicket, listTickets } from "../../tickets/records.ts";
-import { Refusal } from "../browser-rules.ts";
-import { namesOf } from "./names.ts";
-import { requireConversation } from "./records/conversation.ts";
-import { namesFor } from "./records/naming.ts";
-import { findRecords } from "./records/search.ts";
-
-// The routes of release 0.1.0, which answer with tables. The console's own pages use those in `records/`.
+import type { Listing, PageEntry } from "../../../../adapters/web/page-types.ts";
+import { allForPage } from "../../../../adapters/web/render.ts";
+import { findCustomer, listCustomers } from "../../../customers/store.ts";
+import type { Adapters } from "../../../domain/adapter.ts";
+import type { Person } from "../../../domain/people.ts";
+import type { Customer, Ticket } from "../../../domain/records.ts";
+import { minute, truncate } from "../../../domain/text.ts";
+import type { Page } from "../../../domain/tools.ts";
+import type { Sql } from "../../../infra/postgres/database.ts";
+import { mayRead, recentConversations } from "../../../messaging/history.ts";
+import { transcriptsIn } from "../../../messaging/transcript.ts";
+import { ticketHistory } from "../../../tickets/history.ts";
+import { findConversation, findTicket, listTickets } from "../../../tickets/records.ts";
+import { Refusal } from "../../browser-rules.ts";
+import { namesOnPlatforms } from "../names.ts";
 
 const LIMIT = 25;
 
 type Row = Listing["rows"][number];
 
-type ListedTicket = Pick<Ticket, "id" | "customer_name" | "status" | "priority" | "issue">;
-
-function ticketTable({ data, truncated }: Pick<Page<ListedTicket>, "data" | "truncated">): Listing {
+function ticketTable({ data, truncated }: Page<Ticket>): Listing {
   return {
     title: truncated ? `The latest ${data.length} tickets` : "Tickets",
     columns: ["Ticket", "Customer", "Status", "Priority", "Issue"],
@@ -36,7 +29,7 @@ function ticketTable({ data, truncated }: Pick<Page<ListedTicket>, "data" | "tru
   };
 }
 
-function customerTable(title: string, customers: Omit<Customer, "created_at" | "updated_at">[]): Listing {
+function customerTable(title: string, customers: Customer[]): Listing {
   return {
     title,
     columns: ["Name", "Id", "Email", "Phone", "Company", "Tier", "Status"],
@@ -48,40 +41,29 @@ function customerTable(title: string, customers: Omit<Customer, "created_at" | "
 }
 
 export async function searchListings(
-  db: Database,
+  sql: Sql,
   adapters: Adapters,
   person: Person,
-  text: string,
+  words: string,
 ): Promise<Listing[]> {
-  const groups = ["conversations", "tickets", "customers"] as const;
-  const { conversations, tickets, customers } = await findRecords(db, person, {
-    text,
-    groups,
-    page: 1,
-    pageSize: LIMIT,
-  });
-  const [chats, found] = [conversations?.rows ?? [], tickets?.rows ?? []];
-  const nameOf = await namesFor(
-    { db, adapters },
-    chats.map(({ startedBy }) => startedBy),
+  const filter = { query: words || undefined, limit: LIMIT };
+  const [conversations, customers, tickets] = await Promise.all([
+    recentConversations(sql, LIMIT, words, person),
+    listCustomers(sql, filter),
+    listTickets(sql, filter, person),
+  ]);
+  const names = await namesOnPlatforms(
+    adapters,
+    conversations.map(({ startedBy }) => startedBy),
   );
-  const accounts = await customersById(
-    db,
-    found.flatMap(({ customer_id }) => customer_id ?? []),
-  );
-  const rows = chats.map(({ id, said, startedBy, lastAt }) => ({
+  const rows = conversations.map(({ id, text, startedBy, lastAt }) => ({
     opens: `conversations/${id}`,
-    cells: [said ? truncate(said.text, 100) : "(A button or a file)", nameOf(startedBy), minute(lastAt)],
+    cells: [truncate(text, 100) || "(A button or a file)", names.get(startedBy) ?? startedBy, minute(lastAt)],
   }));
-  const data = found.map((ticket) => ({
-    ...ticket,
-    customer_name: accounts.get(ticket.customer_id ?? -1)?.name ?? null,
-  }));
-  const hasMore = (page: { total: number } | null): boolean => (page?.total ?? 0) > LIMIT;
   return [
     { title: "Conversations", columns: ["Latest message", "From", "When (UTC)"], rows },
-    ticketTable({ data, truncated: hasMore(tickets) }),
-    customerTable(hasMore(customers) ? `The first ${LIMIT} customers` : "Customers", customers?.rows ?? []),
+    ticketTable(tickets),
+    customerTable(customers.truncated ? `The first ${LIMIT} customers` : "Customers", customers.data),
   ];
 }
 
@@ -126,9 +108,12 @@ export async function transcriptFor(
   person: Person,
   name: string,
 ): Promise<PageEntry[]> {
-  const { id } = await requireConversation(sql, person, name);
+  const id = await findConversation(sql, name);
+  if (!id) throw new Refusal(404, "There is no such conversation.");
+  if (!(await mayRead(sql, person, id)))
+    throw new Refusal(403, "Only a lead can read a colleague's direct chat.");
   const entries = await allForPage(await transcriptsIn(sql).entriesOf(id));
-  const names = await namesOf(
+  const names = await namesOnPlatforms(
     adapters,
     entries.flatMap(({ sender }) => sender ?? []),
   );

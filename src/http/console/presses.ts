@@ -1,3 +1,4 @@
+import { Router } from "express";
 import { z } from "zod";
 import type { TicketAction } from "../../desk/commands/command.ts";
 import type { Presses } from "../../desk/commands/presses.ts";
@@ -7,22 +8,22 @@ import type { Person } from "../../domain/people.ts";
 import { maskSecrets } from "../../domain/secrets.ts";
 import { cleanText } from "../../domain/text.ts";
 import { sha256 } from "../../infra/hashing.ts";
-import type { Database, TransactionStep } from "../../infra/postgres/database.ts";
-import { transaction } from "../../infra/postgres/database.ts";
+import type { TransactionStep } from "../../infra/postgres/database.ts";
 import { MINUTE_MS } from "../../infra/time.ts";
 import type { Actor } from "../../tickets/actor.ts";
-import { onceForKey } from "../../tools/writes.ts";
+import { answerFor, onceForRequest } from "./commands.ts";
+import { read, requestKey } from "./input.ts";
+import type { ConsoleOptions } from "./options.ts";
 
 const MINUTES_A_YEAR = 365 * 24 * 60;
 
 const common = z.object({
   id: z.string().regex(/^[\w-]{1,40}$/),
   text: z.string().max(MAX_MESSAGE_LENGTH).default(""),
-  /** The page's own, so that a request which is sent again does nothing again. */
-  key: z.string().regex(/^[\w-]{1,64}$/),
+  key: requestKey,
 });
 
-export const actionRequest = z.discriminatedUnion("action", [
+const actionRequest = z.discriminatedUnion("action", [
   common.extend({
     action: z.enum([
       "claim",
@@ -73,14 +74,14 @@ async function stepFor(
   }
 }
 
-/** Does what the same button or command does in a chat. */
-export async function act(
-  db: Database,
-  presses: Presses,
-  person: Person,
-  request: ActionRequest,
-): Promise<Outcome> {
-  const step = await stepFor(presses, person, request);
-  const once = { key: `console:${person.id}:${request.key}`, turn: null, tool: request.action };
-  return transaction(db, (tx) => onceForKey(tx, once, async () => ({ ...(await step(tx)) })));
+/** Does what the same button or command does in a chat. The pages decide approvals and drafts here, and the rest is for programs. */
+export function pressRoutes({ db, presses }: Pick<ConsoleOptions, "db" | "presses">): Router {
+  return Router().post("/queue", async ({ body }, response) => {
+    const request = read(actionRequest, body);
+    const { person } = response.locals;
+    const step = await stepFor(presses, person, request);
+    response.json(
+      answerFor(await onceForRequest(db, person, request, async (tx) => ({ ...(await step(tx)) }))),
+    );
+  });
 }

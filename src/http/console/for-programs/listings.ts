@@ -1,11 +1,11 @@
-import type { Listing } from "../../../adapters/web/page-types.ts";
-import { listChannels } from "../../desk/channel-list.ts";
-import { findGaps } from "../../desk/help-gaps.ts";
-import type { Adapters } from "../../domain/adapter.ts";
-import { minute, truncate } from "../../domain/text.ts";
-import type { Readiness } from "../../health/readiness.ts";
-import { readStatus } from "../../health/status.ts";
-import type { Sql } from "../../infra/postgres/database.ts";
+import type { Listing } from "../../../../adapters/web/page-types.ts";
+import { listChannels } from "../../../desk/channel-list.ts";
+import { findGaps } from "../../../desk/help-gaps.ts";
+import type { Adapters } from "../../../domain/adapter.ts";
+import { minute, truncate } from "../../../domain/text.ts";
+import type { Readiness } from "../../../health/readiness.ts";
+import { readStatus } from "../../../health/status.ts";
+import type { Sql } from "../../../infra/postgres/database.ts";
 
 const GAP_DAYS = 30;
 

@@ -1,14 +1,14 @@
 import { DateTime } from "luxon";
-import type { Listing } from "../../../adapters/web/page-types.ts";
-import { chartsOfReport } from "../../../graphs/analytics/built-in/charts.ts";
-import { runReport } from "../../../graphs/analytics/built-in/report.ts";
-import { readRequest } from "../../../graphs/analytics/built-in/request.ts";
-import { cellText } from "../../../graphs/analytics/cells.ts";
-import type { Inquiry } from "../../../graphs/analytics/state.ts";
-import type { Person } from "../../domain/people.ts";
-import { outsideCall } from "../../domain/tools.ts";
-import type { Gateway } from "../../tools/gateway.ts";
-import { Refusal } from "../browser-rules.ts";
+import type { Listing } from "../../../../adapters/web/page-types.ts";
+import { chartsOfReport } from "../../../../graphs/analytics/built-in/charts.ts";
+import { runReport } from "../../../../graphs/analytics/built-in/report.ts";
+import { readRequest } from "../../../../graphs/analytics/built-in/request.ts";
+import { cellText } from "../../../../graphs/analytics/cells.ts";
+import type { Inquiry } from "../../../../graphs/analytics/state.ts";
+import type { Person } from "../../../domain/people.ts";
+import { outsideCall } from "../../../domain/tools.ts";
+import type { Gateway } from "../../../tools/gateway.ts";
+import { Refusal } from "../../browser-rules.ts";
 
 const CHART_WIDTH = 600;
 
@@ -33,7 +33,7 @@ export async function reportListings(
   person: Person,
   isDark: boolean,
 ): Promise<Listing[]> {
-  const { drawSvg } = await import("../../../graphs/analytics/charts/draw.ts");
+  const { drawSvg } = await import("../../../../graphs/analytics/charts/draw.ts");
   const context = outsideCall(person);
   const tools = { call: (tool, args) => gateway.call(tool, args, context) } as Pick<Inquiry["tools"], "call">;
   const today = DateTime.now().setZone(timeZone);
