@@ -121,7 +121,7 @@ export interface ReportView {
   period: Period;
   per: ReportStep;
   note: string | null;
-  reports: { name: string; title: string }[];
+  reports: { name: string; title: string; fileName: string }[];
 }
 
 /** `GET reports/NAME`, with the same query. */

@@ -1,33 +1,10 @@
 import { readFileSync } from "node:fs";
-import { describe, expect, test } from "vitest";
-import {
-  accessibilityFaults,
-  HOSTILE,
-  hasNoBrowser,
-  PHONE,
-  picture,
-  useBrowser,
-} from "../support/browser.ts";
+import { describe, expect, inject, test } from "vitest";
+import { withClient } from "../../src/infra/postgres/database.ts";
+import { button, expectFinished, HOSTILE, hasNoBrowser, PHONE, useBrowser } from "../support/browser.ts";
 import { shown } from "../support/fake-slack.ts";
 import { addMarchTickets, MARCH } from "../support/missed-deadlines.ts";
 import { slackWorld } from "../support/world.ts";
-
-const NOT_FOR_PEOPLE = /slack:U|terminal:|\b[a-z]+_[a-z]+\b|\d{4}-\d\d-\d\dT/;
-
-/** Nothing is off the side of the page, too small to read, or a code. */
-async function expectFinished(page) {
-  const found = await page.locator(".page").evaluate((root) => ({
-    fits: root.scrollWidth <= root.clientWidth,
-    smallest: Math.min(
-      ...[...root.querySelectorAll("*")].map((one) => Number.parseFloat(getComputedStyle(one).fontSize)),
-    ),
-  }));
-  expect([found.fits, found.smallest >= 11]).toEqual([true, true]);
-  expect((await page.locator(".page").allInnerTexts()).join()).not.toMatch(NOT_FOR_PEOPLE);
-  expect(await accessibilityFaults(page)).toEqual([]);
-}
-
-const button = (within, name) => within.getByRole("button", { name, exact: true });
 
 describe.skipIf(hasNoBrowser)("the pages about the desk", () => {
   const { openConsole } = useBrowser();
@@ -80,8 +57,7 @@ describe.skipIf(hasNoBrowser)("the pages about the desk", () => {
     expect(readFileSync(await download.path(), "utf8")).toContain(
       "Account,First responses missed,Resolutions missed",
     );
-    await expectFinished(page);
-    await picture(page, "reports-phone");
+    await expectFinished(page, "reports");
     await page.goBack();
     await deadlines.getByText("By priority").waitFor();
   });
@@ -130,19 +106,18 @@ describe.skipIf(hasNoBrowser)("the pages about the desk", () => {
     expect(await button(staff, "Resume").count()).toBe(0);
 
     await visit("team");
-    await page.reload();
     await button(page, "Resume").click();
     await page.getByText("The bot is answering again.").waitFor();
     expect(await world.rows("select from pause")).toEqual([]);
     await row("Sam Staff").getByText("On call").waitFor();
-    expect(await row("Sam Staff").getByRole("link").getAttribute("href")).toBe(
-      "#inbox/all?assignee=slack%3AUSTAFF",
-    );
+    await row("Sam Staff").getByRole("link", { name: "0 open tickets" }).click();
+    await page.getByText("No ticket matches these filters").waitFor();
+    await page.goBack();
     await button(page, "Mark away: Sam Staff").click();
     await button(dialog, "Mark away").click();
     await row("Sam Staff").getByText("Away until").waitFor();
     await row("Lee Lead").getByText("On call").waitFor();
-    await expectFinished(page);
+    await expectFinished(page, "team");
 
     await visit("channels");
     await row("shared").getByRole("button", { name: "Link account" }).click();
@@ -176,9 +151,18 @@ describe.skipIf(hasNoBrowser)("the pages about the desk", () => {
     expect([await places(), world.slack.postsIn("DUGUEST")]).toEqual([before, []]);
     expect(await world.rows("select from audit_log where action = 'retry'")).toHaveLength(1);
 
+    await row("Gil Guest").getByRole("link", { name: "Conversation" }).click();
+    await page.getByRole("article").getByText("export my zeppelin").first().waitFor();
+    await world.rows(
+      "update tickets set conversation_id = (select id from conversations where key = 'slack:DUGUEST') where id = 1",
+    );
+    await visit("failures");
+    await row("Gil Guest").getByRole("link", { name: "Ticket #1" }).click();
+    await button(page, "Note").waitFor();
+
     await staff.goto(`${world.serviceUrl}/console#failures`);
     await button(staff, "Retry").waitFor();
-    await expectFinished(staff);
+    await expectFinished(staff, "failures");
 
     await visit("unanswered");
     await row("zeppelin").getByText("2 with no answer").waitFor();
@@ -189,7 +173,18 @@ describe.skipIf(hasNoBrowser)("the pages about the desk", () => {
     await staff.reload();
     await staff.getByRole("link", { name: "See Health" }).click();
     await staff.getByText("Restore the channel and invite the bot").waitFor();
-    await expectFinished(staff);
-    await picture(staff, "health-phone");
+    await expectFinished(staff, "health");
+
+    await visit("health");
+    await page.getByText("Something needs attention").waitFor();
+    const database = new URL(world.url).pathname.slice(1);
+    const onServer = (statement) => withClient(inject("postgresUrl"), (client) => client.query(statement));
+    await onServer(`alter database ${database} allow_connections false`);
+    await onServer(`select pg_terminate_backend(pid) from pg_stat_activity where datname = '${database}'`);
+    await page.getByRole("heading", { name: "Deskhand has lost its database" }).waitFor();
+    await page.getByRole("alert").getByText("lost its database").waitFor();
+    expect(await page.getByText("Working", { exact: true }).count()).toBe(0);
+    await onServer(`alter database ${database} allow_connections true`);
+    await page.getByText("Something needs attention").waitFor();
   });
 });

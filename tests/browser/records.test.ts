@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import {
-  accessibilityFaults,
+  button,
+  expectFinished,
   HOSTILE,
   hasNoBrowser,
   PHONE,
@@ -9,22 +10,6 @@ import {
 } from "../support/browser.ts";
 import { slackWorld } from "../support/world.ts";
 
-const NOT_FOR_PEOPLE = /slack:|terminal:|\b[a-z]+_[a-z]+\b|\d{4}-\d\d-\d\dT/;
-
-/** At a desk, and then on a phone in the dark: nothing is off the side of the page, a code, or a fault to axe. */
-async function expectFinished(page, name) {
-  const looks = { phone: [PHONE.viewport, "dark"], desk: [page.viewportSize(), "light"] };
-  for (const [look, [size, colorScheme]] of Object.entries(looks)) {
-    await page.setViewportSize(size);
-    await page.emulateMedia({ colorScheme });
-    await picture(page, `${name}-${look}`);
-    expect(await page.locator(".page").evaluate((root) => root.scrollWidth <= root.clientWidth)).toBe(true);
-  }
-  expect(await accessibilityFaults(page)).toEqual([]);
-  expect(await page.locator(".page").innerText()).not.toMatch(NOT_FOR_PEOPLE);
-}
-
-const button = (within, name) => within.getByRole("button", { name, exact: true });
 const region = (page, name) => page.getByRole("region", { name, exact: true });
 
 describe.skipIf(hasNoBrowser)("the pages of records", () => {
@@ -49,9 +34,22 @@ describe.skipIf(hasNoBrowser)("the pages of records", () => {
     await world.dm("ULEAD", `reply ${id}: It is under Billing.`);
     await world.dm("UGUEST", `And the old ones? ${HOSTILE}`);
 
-    const page = await openConsole(world, { role: "staff", at: "#search" });
+    const page = await openConsole(world, { role: "staff", at: "#search", ...PHONE, colorScheme: "dark" });
+    const box = page.locator("#search-box");
     await page.locator("#search-box:focus").waitFor();
-    await page.keyboard.type("alvarez jose");
+    for (const [words, customerId] of [
+      ["12345", 12345],
+      ["Kestrel Freight", 900],
+      ["Whitfield Dana", 5],
+    ]) {
+      await box.fill(words);
+      await box.press("Enter");
+      await region(page, "Customers")
+        .locator(`li:first-child > a[href="#customers/${customerId}"]`)
+        .waitFor();
+      expect(await region(page, "Tickets").getByRole("listitem").count(), words).toBeGreaterThan(0);
+    }
+    await box.fill("jose alvarez");
     await region(page, "Conversations").getByText("Direct message in Slack").waitFor();
     await region(page, "Customers").locator("mark", { hasText: "Álvarez" }).waitFor();
     await expectFinished(page, "search");
@@ -59,10 +57,13 @@ describe.skipIf(hasNoBrowser)("the pages of records", () => {
     await page.keyboard.press("Enter");
     await page.getByRole("heading", { name: "José Álvarez" }).waitFor();
     await page.goBack();
-    expect(await page.locator("#search-box").inputValue()).toBe("alvarez jose");
+    expect(await box.inputValue()).toBe("jose alvarez");
     await page.getByRole("link", { name: "Show all tickets" }).click();
     await button(page, "Next page").click();
     await page.getByText("26–50 of 62").waitFor();
+    await page.keyboard.press("Enter");
+    await page.getByText("51–62 of 62").waitFor();
+    expect(await page.locator(":focus").getAttribute("aria-label")).toBe("Next page");
 
     await page.goto(`${world.serviceUrl}/console#customers/900?tickets=99`);
     await region(page, "Tickets").getByText("pallet 61").waitFor();
@@ -74,8 +75,8 @@ describe.skipIf(hasNoBrowser)("the pages of records", () => {
     await page.getByLabel("New domain").fill("kestrel.io");
     await button(page, "Add").click();
     await button(page, "Remove kestrel.io").waitFor();
-    await world.rows("insert into customer_domains values ('a-kestrel.io', 900)");
-    await page.reload();
+    await page.getByLabel("New domain").fill("a-kestrel.io");
+    await button(page, "Add").click();
     await button(page, "Remove a-kestrel.io").hover();
     for (let click = 0; click < 2; click++) {
       await page.mouse.down();
@@ -98,6 +99,10 @@ describe.skipIf(hasNoBrowser)("the pages of records", () => {
     await picture(page, "account-dialog");
     await button(page, "Open the ticket").dblclick();
     await page.getByText("51–60 of 63").waitFor();
+    await button(page, "Open a ticket").click();
+    expect(await page.getByLabel("What is the problem?").inputValue()).toBe("");
+    await page.keyboard.type("They may be leaving us");
+    await button(page, "Cancel").click();
     await page.goto(`${world.serviceUrl}/console#customers/900`);
     await button(page, "Disable").click();
     await button(page, "Ask a lead").click();
@@ -141,5 +146,13 @@ describe.skipIf(hasNoBrowser)("the pages of records", () => {
     await picture(page, "account-picker");
     await page.keyboard.press("Enter");
     await page.waitForURL(/account=900/);
+
+    const stored = () => page.evaluate(() => JSON.stringify(localStorage));
+    expect(await stored()).toContain("leaving us");
+    await button(page, "Menu").click();
+    await button(page, "Sign out").click();
+    await button(page.getByRole("dialog"), "Sign out").click();
+    await page.getByText("Your session has ended.").waitFor();
+    expect(await stored()).not.toContain("leaving us");
   });
 });

@@ -85,15 +85,14 @@ export async function accessibilityFaults(page) {
 /** As the page is now: nothing is off its side, too small to read, in words for machines, or a fault to axe. */
 export async function expectFinished(page, name) {
   await picture(page, name);
-  const { text, tooWide, tooSmall } = await page.evaluate((smallest) => {
+  const { tooWide, tooSmall } = await page.evaluate((smallest) => {
     const tags = (selector, isFaulty) =>
       [...document.querySelectorAll(selector)].filter(isFaulty).map((one) => one.cloneNode().outerHTML);
     return {
-      text: document.body.innerText,
-      tooWide: tags("html, main, .page", (one) => one.scrollWidth > one.clientWidth),
+      tooWide: tags("html, main, .frame-body", (one) => one.scrollWidth > one.clientWidth),
       tooSmall: tags("main *", (one) => Number.parseFloat(getComputedStyle(one).fontSize) < smallest),
     };
   }, SMALLEST_TEXT_PX);
-  expect(text, name).not.toMatch(FOR_MACHINES);
+  expect(await page.locator("body").innerText(), name).not.toMatch(FOR_MACHINES);
   expect([...tooWide, ...tooSmall, ...(await accessibilityFaults(page))], name).toEqual([]);
 }

@@ -1,6 +1,7 @@
 import { X } from "lucide-preact";
 import type { ComponentChildren, VNode } from "preact";
 import { useId, useLayoutEffect, useRef } from "preact/hooks";
+import { Problem } from "./blocks.tsx";
 
 interface Props {
   title: string;
@@ -32,5 +33,49 @@ export function Dialog({ title, onClose, children }: Props): VNode {
         {children}
       </div>
     </dialog>
+  );
+}
+
+interface FormProps {
+  /** On the button that goes ahead. */
+  yes: string;
+  problem?: string | undefined;
+  isBusy?: boolean;
+  /** For a question with nothing to fill in, where a stray Enter must not agree. */
+  startsOnCancel?: boolean;
+  /** It is given the named fields. */
+  onSubmit(typed: Record<string, unknown>): void;
+  onCancel(): void;
+  children: ComponentChildren;
+}
+
+/** What a dialog asks, then its refusal and its two buttons. */
+export function DialogForm(props: FormProps): VNode {
+  const { yes, problem, isBusy, startsOnCancel, onSubmit, onCancel, children } = props;
+  function submit(event: SubmitEvent & { currentTarget: HTMLFormElement }): void {
+    event.preventDefault();
+    // The dialog may be drawn inside another form.
+    event.stopPropagation();
+    onSubmit(Object.fromEntries(new FormData(event.currentTarget)));
+  }
+  return (
+    <form class="stack" onSubmit={submit}>
+      {children}
+      <Problem text={problem} />
+      <div class="row">
+        <span class="grows" />
+        <button type="button" autofocus={startsOnCancel} onClick={onCancel}>
+          Cancel
+        </button>
+        <button
+          type="submit"
+          class="primary"
+          aria-disabled={isBusy}
+          onClick={(event) => event.detail > 1 && event.preventDefault()}
+        >
+          {yes}
+        </button>
+      </div>
+    </form>
   );
 }

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { Dialog } from "./dialog.tsx";
+import { Dialog, DialogForm } from "./dialog.tsx";
 
 export interface Question {
   title: string;
@@ -20,18 +20,16 @@ export function useQuestion(): { ask(question: Question): Promise<boolean>; dial
     ask: (question) => new Promise((resolve) => setAsked({ ...question, resolve })),
     dialog: asked && (
       <Dialog title={asked.title} onClose={() => answer(false)}>
-        {asked.lines.map((line) => (
-          <p key={line}>{line}</p>
-        ))}
-        <div class="row">
-          <span class="grows" />
-          <button type="button" autofocus onClick={() => answer(false)}>
-            Cancel
-          </button>
-          <button type="button" class="primary" onClick={() => answer(true)}>
-            {asked.yes}
-          </button>
-        </div>
+        <DialogForm
+          yes={asked.yes}
+          startsOnCancel
+          onSubmit={() => answer(true)}
+          onCancel={() => answer(false)}
+        >
+          {asked.lines.map((line) => (
+            <p key={line}>{line}</p>
+          ))}
+        </DialogForm>
       </Dialog>
     ),
   };

@@ -61,10 +61,19 @@ export function reportRoutes({
     return (column, value) => (column === "assignee" && names.get(value)) || valueInWords(column, value);
   }
 
+  function fileName(title: string, { period }: ReportRequest): string {
+    return `${title} ${period ? `${period.from} to ${period.to}` : now().toISODate()}.csv`;
+  }
+
   return Router()
     .get("/reports/view", ({ query }, response) => {
-      const { period, per, note } = readChoice(query, now());
-      const reports = SHOWN_REPORTS.map(({ name, title }) => ({ name, title }));
+      const choice = readChoice(query, now());
+      const { period, per, note } = choice;
+      const reports = SHOWN_REPORTS.map((shown) => ({
+        name: shown.name,
+        title: shown.title,
+        fileName: fileName(shown.title, requestFor(shown, choice).request),
+      }));
       response.json({ period, per, note, reports } satisfies ReportView);
     })
     .get("/reports/:name", async ({ params, query }, response) => {
@@ -91,7 +100,6 @@ export function reportRoutes({
       const request = withTop(requestFor(shown, readChoice(query, now())).request, MOST_GROUPS_IN_FILE);
       const report = await run(request, response);
       const csv = reportCsv(report, request.top && MOST_GROUPS_IN_FILE, await wordsFor(report));
-      const when = request.period ? `${request.period.from} to ${request.period.to}` : now().toISODate();
-      response.attachment(`${shown.title} ${when}.csv`).send(csv);
+      response.attachment(fileName(shown.title, request)).send(csv);
     });
 }

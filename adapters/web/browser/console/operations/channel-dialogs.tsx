@@ -2,10 +2,9 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { MODES } from "../../../../../src/domain/modes.ts";
 import type { ChannelRow } from "../../../operations-types.ts";
-import { Dialog } from "../../ui/dialog.tsx";
+import { Dialog, DialogForm } from "../../ui/dialog.tsx";
 import { useCommand } from "../api.ts";
 import { AccountPicker } from "../records/account-picker.tsx";
-import { closingAfter, DialogButtons } from "./frame.tsx";
 import { MODE_WORDS } from "./modes.ts";
 
 interface Props {
@@ -16,10 +15,13 @@ interface Props {
 
 export function ModeDialog({ channel, reload, onClose }: Props): VNode {
   const [mode, setMode] = useState(channel.mode);
-  const { run, problem } = useCommand("channels", reload);
+  const { run, problem, isBusy } = useCommand("channels", reload);
+  async function save(): Promise<void> {
+    if (await run({ id: channel.id, mode })) onClose();
+  }
   return (
     <Dialog title={`The bot in #${channel.name}`} onClose={onClose}>
-      <form class="stack" onSubmit={closingAfter(() => run({ id: channel.id, mode }), onClose)}>
+      <DialogForm yes="Save" problem={problem} isBusy={isBusy} onSubmit={save} onCancel={onClose}>
         <fieldset class="mode-choices" aria-label="Mode">
           {MODES.map((one) => (
             <label key={one}>
@@ -35,8 +37,7 @@ export function ModeDialog({ channel, reload, onClose }: Props): VNode {
             </label>
           ))}
         </fieldset>
-        <DialogButtons label="Save" problem={problem} onClose={onClose} />
-      </form>
+      </DialogForm>
     </Dialog>
   );
 }
@@ -44,14 +45,14 @@ export function ModeDialog({ channel, reload, onClose }: Props): VNode {
 /** A link shows an account's tickets to the channel, so picking one only leads to the question. */
 export function LinkDialog({ channel, reload, onClose }: Props): VNode {
   const [account, setAccount] = useState(channel.proposed);
-  const { run, problem } = useCommand("channels/link", reload);
+  const { run, problem, isBusy } = useCommand("channels/link", reload);
+  async function link(): Promise<void> {
+    if (await run({ id: channel.id, accountId: account?.id })) onClose();
+  }
   return (
     <Dialog title={`Link #${channel.name} to an account`} onClose={onClose}>
       {account ? (
-        <form
-          class="stack"
-          onSubmit={closingAfter(() => run({ id: channel.id, accountId: account.id }), onClose)}
-        >
+        <DialogForm yes="Link" problem={problem} isBusy={isBusy} onSubmit={link} onCancel={onClose}>
           <p>
             {account === channel.proposed && "By its name, it may be "}
             <b>{account.name}</b> (account {account.id}).{" "}
@@ -63,8 +64,7 @@ export function LinkDialog({ channel, reload, onClose }: Props): VNode {
             Once it is linked, the outsiders in this channel can see that account's tickets, and the bot may
             answer there without being mentioned.
           </p>
-          <DialogButtons label="Link" problem={problem} onClose={onClose} />
-        </form>
+        </DialogForm>
       ) : (
         <AccountPicker onPick={setAccount} />
       )}

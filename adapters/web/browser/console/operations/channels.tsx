@@ -5,10 +5,12 @@ import type { ChannelPage, ChannelRow } from "../../../operations-types.ts";
 import { Empty } from "../../ui/blocks.tsx";
 import { go, hrefOf, type PageAddress, queryText } from "../address.ts";
 import { useLive } from "../api.ts";
+import { Frame } from "../frame.tsx";
+import { useLastLoaded } from "../last-loaded.ts";
+import { LoadState } from "../load-state.tsx";
 import { useMe } from "../me.ts";
 import { Pager } from "../pager.tsx";
 import { LinkDialog, ModeDialog } from "./channel-dialogs.tsx";
-import { Frame, LoadState } from "./frame.tsx";
 import { MODE_WORDS } from "./modes.ts";
 import "./channels.css";
 
@@ -58,7 +60,7 @@ export function Channels(address: PageAddress): VNode {
     desk: true,
     accounts: true,
   });
-  const { value, reload } = channels;
+  const value = useLastLoaded(channels.value);
   const isLead = useMe().role === "lead";
   function find(event: SubmitEvent & { currentTarget: HTMLFormElement }): void {
     event.preventDefault();
@@ -68,21 +70,20 @@ export function Channels(address: PageAddress): VNode {
     <Frame
       title="Channels"
       about={`When the bot speaks in each channel, and whose channel it is.${isLead ? "" : " A lead can change these."}`}
-      controls={
-        <form class="view-choices" onSubmit={find}>
-          <input
-            key={q}
-            type="search"
-            name="q"
-            defaultValue={q}
-            aria-label="A channel's name"
-            placeholder="A channel's name"
-          />
-          <button type="submit">Find</button>
-        </form>
-      }
+      topOn={page}
     >
-      <LoadState {...channels} />
+      <form class="view-choices" onSubmit={find}>
+        <input
+          key={q}
+          type="search"
+          name="q"
+          defaultValue={q}
+          aria-label="A channel's name"
+          placeholder="A channel's name"
+        />
+        <button type="submit">Find</button>
+      </form>
+      <LoadState {...channels} value={value} />
       {value?.unreachable.map((platform) => (
         <p key={platform} class="notice caution">
           {platform} did not answer, so some of its channels are missing here.
@@ -96,7 +97,7 @@ export function Channels(address: PageAddress): VNode {
       {value && value.total > 0 && (
         <ul class="card lines wraps">
           {value.rows.map((channel) => (
-            <Channel key={channel.id} channel={channel} reload={reload} />
+            <Channel key={channel.id} channel={channel} reload={channels.reload} />
           ))}
         </ul>
       )}

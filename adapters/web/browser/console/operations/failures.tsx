@@ -7,8 +7,9 @@ import { Empty } from "../../ui/blocks.tsx";
 import { Time } from "../../ui/time.tsx";
 import { hrefOf, type PageAddress, queryText } from "../address.ts";
 import { useCommand, useLive } from "../api.ts";
+import { Frame } from "../frame.tsx";
+import { LoadState } from "../load-state.tsx";
 import { Pager } from "../pager.tsx";
-import { Frame, LoadState } from "./frame.tsx";
 import "./failures.css";
 
 const RESULTS: Record<FailureState["status"], [text: string, tone: string]> = {
@@ -51,7 +52,7 @@ function FailureRow({ failure, state, reload }: RowProps): VNode {
           {conversationId && <a href={`#conversations/${conversationId}`}>Conversation</a>}
         </p>
       </div>
-      <div class="retry">
+      <div class="failure-retry">
         <span role="status">{(hasResult || refusal) && <span class={`badge ${tone}`}>{result}</span>}</span>
         {mayRetry ? (
           <button type="button" aria-disabled={status !== "failed"} onClick={run}>

@@ -10,13 +10,14 @@ import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { DeskState, ServicePart } from "../../../operations-types.ts";
 import { Problem } from "../../ui/blocks.tsx";
-import { Dialog } from "../../ui/dialog.tsx";
+import { Dialog, DialogForm } from "../../ui/dialog.tsx";
 import { Time } from "../../ui/time.tsx";
 import { useCommand } from "../api.ts";
 import { useEvents } from "../events.ts";
+import { Frame } from "../frame.tsx";
+import { LoadState } from "../load-state.tsx";
 import { useMe } from "../me.ts";
 import { useDeskState } from "./desk-state.ts";
-import { closingAfter, DialogButtons, Frame, LoadState } from "./frame.tsx";
 import { Waiting } from "./waiting.tsx";
 import "./health.css";
 
@@ -55,6 +56,9 @@ function PauseControl({ isPaused, reload }: { isPaused: boolean; reload(): void 
   const pause = useCommand("desk/pause", reload);
   const resume = useCommand("desk/pause", reload);
   const close = (): void => setAsking(false);
+  async function pauseBot(): Promise<void> {
+    if (await pause.run({ paused: true })) close();
+  }
   if (useMe().role !== "lead")
     return <p class="quiet small">A lead can {isPaused ? "resume" : "pause"} the bot.</p>;
   return (
@@ -69,10 +73,16 @@ function PauseControl({ isPaused, reload }: { isPaused: boolean; reload(): void 
       <Problem text={resume.problem} />
       {isAsking && (
         <Dialog title="Pause the bot?" onClose={close}>
-          <form class="stack" onSubmit={closingAfter(() => pause.run({ paused: true }), close)}>
+          <DialogForm
+            yes="Pause"
+            problem={pause.problem}
+            isBusy={pause.isBusy}
+            startsOnCancel
+            onSubmit={pauseBot}
+            onCancel={close}
+          >
             <p>{WHILE_PAUSED} It stays paused until a lead resumes it.</p>
-            <DialogButtons label="Pause" problem={pause.problem} onClose={close} />
-          </form>
+          </DialogForm>
         </Dialog>
       )}
     </div>

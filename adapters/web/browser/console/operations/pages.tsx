@@ -5,6 +5,7 @@ import { Health } from "./health.tsx";
 import { Reports } from "./reports/reports.tsx";
 import { Team } from "./team.tsx";
 import { Unanswered } from "./unanswered.tsx";
+import "./operations.css";
 
 export const OPERATION_PAGES: Pages = {
   reports: Reports,

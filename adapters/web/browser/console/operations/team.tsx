@@ -3,12 +3,13 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { TeamMember, Team as TeamState } from "../../../operations-types.ts";
 import { Avatar, Problem } from "../../ui/blocks.tsx";
-import { Dialog } from "../../ui/dialog.tsx";
+import { Dialog, DialogForm } from "../../ui/dialog.tsx";
 import { Time } from "../../ui/time.tsx";
 import { hrefOf } from "../address.ts";
 import { useCommand, useLive } from "../api.ts";
+import { Frame } from "../frame.tsx";
+import { LoadState } from "../load-state.tsx";
 import { useMe } from "../me.ts";
-import { closingAfter, counted, DialogButtons, Frame, LoadState } from "./frame.tsx";
 import { zoneInWords } from "./period.tsx";
 
 interface Props {
@@ -19,11 +20,13 @@ interface Props {
 
 function AwayDialog({ member, team, reload, onClose }: Props & { onClose(): void }): VNode {
   const [until, setUntil] = useState(team.tomorrow);
-  const { run, problem } = useCommand("team", reload);
-  const submit = closingAfter(() => run({ id: member.id, isAway: true, until: until || undefined }), onClose);
+  const { run, problem, isBusy } = useCommand("team", reload);
+  async function markAway(): Promise<void> {
+    if (await run({ id: member.id, isAway: true, until: until || undefined })) onClose();
+  }
   return (
     <Dialog title={`Mark ${member.name} away`} onClose={onClose}>
-      <form class="stack" onSubmit={submit}>
+      <DialogForm yes="Mark away" problem={problem} isBusy={isBusy} onSubmit={markAway} onCancel={onClose}>
         <p>
           Someone who is away is given no new tickets and is not on call. The tickets that they have stay with
           them.
@@ -42,8 +45,7 @@ function AwayDialog({ member, team, reload, onClose }: Props & { onClose(): void
           The absence ends when the desk opens on that day ({zoneInWords(team.zone)}). With no day, it lasts
           until they are marked back.
         </p>
-        <DialogButtons label="Mark away" problem={problem} onClose={onClose} />
-      </form>
+      </DialogForm>
     </Dialog>
   );
 }
@@ -79,7 +81,9 @@ function Member(props: Props): VNode {
         </div>
         <p class="quiet small">
           {platform} ·{" "}
-          <a href={hrefOf("inbox/all", { assignee: id })}>{counted(openTickets, "open ticket")}</a>
+          <a href={hrefOf("inbox/all", { assignee: id })}>
+            {openTickets.toLocaleString()} open {openTickets === 1 ? "ticket" : "tickets"}
+          </a>
         </p>
         <Problem text={back.problem} />
       </div>

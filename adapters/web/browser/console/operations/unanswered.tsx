@@ -4,26 +4,27 @@ import type { UnansweredPage } from "../../../operations-types.ts";
 import { Empty } from "../../ui/blocks.tsx";
 import { hrefOf, type PageAddress, queryText } from "../address.ts";
 import { useLive } from "../api.ts";
+import { Frame } from "../frame.tsx";
+import { useLastLoaded } from "../last-loaded.ts";
+import { LoadState } from "../load-state.tsx";
 import { Pager } from "../pager.tsx";
-import { Frame, LoadState } from "./frame.tsx";
 import { PeriodPicker, periodInWords, periodQuery } from "./period.tsx";
 
 export function Unanswered(address: PageAddress): VNode {
   const gaps = useLive<UnansweredPage>(
     `unanswered${queryText({ ...periodQuery(address), page: address.query.page })}`,
   );
-  const { value } = gaps;
+  const value = useLastLoaded(gaps.value);
   return (
     <Frame
       title="Unanswered"
       about="What customers asked that the help pages missed, commonest first."
-      controls={
-        <div class="view-choices">
-          <PeriodPicker address={address} shown={value?.period} />
-        </div>
-      }
+      topOn={address.query.page}
     >
-      <LoadState {...gaps} />
+      <div class="view-choices">
+        <PeriodPicker address={address} shown={value?.period} />
+      </div>
+      <LoadState {...gaps} value={value} />
       {value && <p class="quiet small">{periodInWords(value.period)}</p>}
       {value?.note && <p class="notice">{value.note}</p>}
       {value?.total === 0 && (

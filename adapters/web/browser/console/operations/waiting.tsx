@@ -3,8 +3,8 @@ import type { VNode } from "preact";
 import type { WaitingWork } from "../../../operations-types.ts";
 import { Time } from "../../ui/time.tsx";
 import { useLive } from "../api.ts";
+import { LoadState } from "../load-state.tsx";
 import { useFailureCount } from "./desk-state.ts";
-import { LoadState } from "./frame.tsx";
 
 function Tile({
   label,

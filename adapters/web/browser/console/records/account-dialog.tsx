@@ -1,11 +1,10 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import { type Account, AWAITS_LEAD } from "../../../record-types.ts";
-import { useKept } from "../../kept.ts";
-import { Problem } from "../../ui/blocks.tsx";
-import { Dialog } from "../../ui/dialog.tsx";
+import { Dialog, DialogForm } from "../../ui/dialog.tsx";
 import { useCommand } from "../api.ts";
 import { useMe } from "../me.ts";
+import { useDrafts } from "../ticket/drafts.ts";
 
 export type FormName = "details" | "status" | "open_ticket" | "add_contact";
 
@@ -110,7 +109,9 @@ export function AccountDialog({ account: latest, form, onClose, onDone }: Props)
   const [account] = useState(latest);
   const me = useMe();
   const command = useCommand(`records/accounts/${account.id}`);
-  const [draft = "", setDraft] = useKept<string>(`new-ticket:${me.id}:${account.id}`);
+  const drafts = useDrafts();
+  const subject = `new ticket for ${account.id}`;
+  const setDraft = (text: string): void => drafts.change(subject, "note", { text });
   const forms: Record<FormName, Form> = {
     details: detailsForm(account),
     status: statusForm(account, me.role === "lead"),
@@ -118,44 +119,28 @@ export function AccountDialog({ account: latest, form, onClose, onDone }: Props)
     open_ticket: {
       title: `Open a ticket for ${account.name}`,
       submit: "Open the ticket",
-      fields: <TicketFields draft={draft} onDraft={(text) => setDraft(text || undefined)} />,
+      fields: <TicketFields draft={drafts.of(subject, "note").text} onDraft={setDraft} />,
     },
   };
   const { title, submit, fields, request = (typed) => typed } = forms[form];
   useLayoutEffect(() => {
     if (!command.done) return;
-    if (form === "open_ticket") setDraft(undefined);
+    if (form === "open_ticket") setDraft("");
     onDone(command.done);
   }, [command.done]);
 
   return (
     <Dialog title={title} onClose={onClose}>
-      <form
-        class="stack"
-        onSubmit={(event) => {
-          event.preventDefault();
-          void command.run({
-            action: form,
-            ...request(Object.fromEntries(new FormData(event.currentTarget))),
-          });
-        }}
+      <DialogForm
+        yes={submit}
+        problem={command.problem}
+        isBusy={command.isBusy}
+        startsOnCancel={form === "status"}
+        onSubmit={(typed) => command.run({ action: form, ...request(typed) })}
+        onCancel={onClose}
       >
         {fields}
-        <Problem text={command.problem} />
-        <div class="row">
-          <button
-            type="submit"
-            class="primary"
-            aria-disabled={command.isBusy}
-            onClick={(event) => event.detail > 1 && event.preventDefault()}
-          >
-            {submit}
-          </button>
-          <button type="button" onClick={onClose}>
-            Cancel
-          </button>
-        </div>
-      </form>
+      </DialogForm>
     </Dialog>
   );
 }

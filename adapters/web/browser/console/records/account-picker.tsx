@@ -4,7 +4,8 @@ import type { AccountName, Findings, FoundCustomer } from "../../../record-types
 import { Problem } from "../../ui/blocks.tsx";
 import { queryText } from "../address.ts";
 import { useLive } from "../api.ts";
-import { LONGEST_SEARCH, useAfterTyping, useLastLoaded } from "./typing.ts";
+import { useLastLoaded } from "../last-loaded.ts";
+import { LONGEST_SEARCH, useAfterTyping } from "./typing.ts";
 import "./account-picker.css";
 
 const SHOWN = 6;

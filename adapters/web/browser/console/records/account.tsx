@@ -4,16 +4,17 @@ import { useState } from "preact/hooks";
 import { capitalised } from "../../../../../src/domain/capitalised.ts";
 import type { Paged } from "../../../paged.ts";
 import { type Account, AWAITS_LEAD } from "../../../record-types.ts";
-import { Avatar, Empty, Problem } from "../../ui/blocks.tsx";
+import { Empty, Problem } from "../../ui/blocks.tsx";
 import { Time } from "../../ui/time.tsx";
 import { hrefOf, type PageAddress, queryText } from "../address.ts";
 import { type Concerns, useLive } from "../api.ts";
 import { announce } from "../events.ts";
+import { Frame } from "../frame.tsx";
+import { useLastLoaded } from "../last-loaded.ts";
 import { Pager } from "../pager.tsx";
 import { AccountDialog, type FormName } from "./account-dialog.tsx";
 import { Domains, Owner } from "./account-fields.tsx";
 import { ContactRow, ConversationRow, Standing, TicketRow } from "./rows.tsx";
-import { useLastLoaded } from "./typing.ts";
 
 interface ListProps<Row> {
   of: "tickets" | "conversations" | "contacts";
@@ -87,13 +88,19 @@ export function AccountPage({ name, query }: PageAddress): VNode {
   const { value: account, problem } = useLive<Account>(path, { accounts: [Number(name)], decisions: true });
   const [form, setForm] = useState<FormName | null>(null);
   const [receipt, setReceipt] = useState<{ form: FormName; text: string } | null>(null);
+  // What the heading's buttons have done is said at the top, which the reader may have scrolled past.
+  const [changes, setChanges] = useState(0);
   if (!account)
-    return problem ? (
-      <Empty icon={UserRoundX} title={problem}>
-        <a href="#search?in=customers">Search the customers</a>
-      </Empty>
-    ) : (
-      <p class="page quiet">Loading…</p>
+    return (
+      <Frame title="Account">
+        {problem ? (
+          <Empty icon={UserRoundX} title={problem}>
+            <a href="#search?in=customers">Search the customers</a>
+          </Empty>
+        ) : (
+          <p class="quiet">Loading…</p>
+        )}
+      </Frame>
     );
 
   const { id } = account;
@@ -119,20 +126,19 @@ export function AccountPage({ name, query }: PageAddress): VNode {
     ) : null;
 
   return (
-    <div class="page">
-      <header class="row account-heading">
-        <Avatar name={account.name} />
-        <div class="row grows">
-          <h1>{account.name}</h1>
-          <Standing {...account} />
-        </div>
-        <div class="row">
+    <Frame
+      title={account.name}
+      topOn={changes}
+      badges={<Standing {...account} />}
+      controls={
+        <>
           {opener("details", "Edit details")}
           {!account.approvals.some(({ changesStatus }) => changesStatus) &&
             opener("status", account.isDisabled ? "Enable" : "Disable")}
           {opener("open_ticket", "Open a ticket", "primary")}
-        </div>
-      </header>
+        </>
+      }
+    >
       <Problem text={problem} />
       {receiptOf("details", "status", "open_ticket")}
       {account.approvals.map((approval) => (
@@ -178,10 +184,11 @@ export function AccountPage({ name, query }: PageAddress): VNode {
             setForm(null);
             // The approval has a notice of its own, which goes once it is decided.
             if (text !== AWAITS_LEAD) setReceipt({ form, text });
+            if (form !== "add_contact") setChanges(changes + 1);
             refresh();
           }}
         />
       )}
-    </div>
+    </Frame>
   );
 }

@@ -8,6 +8,7 @@ import { Files } from "../../ui/files.tsx";
 import { Time } from "../../ui/time.tsx";
 import { hrefOf, type PageAddress, queryText } from "../address.ts";
 import { type Concerns, useLive } from "../api.ts";
+import { Frame } from "../frame.tsx";
 import { TicketRow } from "./rows.tsx";
 
 /** A reader who is this near the end is kept there as more is said. */
@@ -92,13 +93,15 @@ function About({ conversation }: { conversation: ConversationPage }): VNode {
   );
 }
 
+/** Its id and its tickets are known only once it has been loaded. */
+function concernsOf(conversation: ConversationPage | undefined): Concerns {
+  if (!conversation) return { conversations: true };
+  return { conversations: [conversation.id], tickets: conversation.tickets.rows.map(({ id }) => id) };
+}
+
 export function Conversation({ name, query: { before } }: PageAddress): VNode {
-  // Its id and its tickets are known only once it has been loaded.
-  const concerns = useRef<Concerns>({}).current;
   const path = `records/conversations${queryText({ name: decoded(name), before })}`;
-  const { value, problem, reload } = useLive<ConversationPage>(path, concerns);
-  concerns.conversations = value ? [value.id] : true;
-  concerns.tickets = value?.tickets.rows.map(({ id }) => id) ?? [];
+  const { value, problem, reload } = useLive<ConversationPage>(path, concernsOf);
   // No notice is raised for a conversation in Slack or Teams that has no ticket.
   useEffect(() => {
     addEventListener("focus", reload);
@@ -112,48 +115,49 @@ export function Conversation({ name, query: { before } }: PageAddress): VNode {
   }, [value]);
 
   if (!value)
-    return problem ? (
-      <Empty icon={MessagesSquare} title={problem}>
-        <a href="#search?in=conversations">Search the conversations</a>
-      </Empty>
-    ) : (
-      <p class="page quiet">Loading…</p>
+    return (
+      <Frame title="Conversation">
+        {problem ? (
+          <Empty icon={MessagesSquare} title={problem}>
+            <a href="#search?in=conversations">Search the conversations</a>
+          </Empty>
+        ) : (
+          <p class="quiet">Loading…</p>
+        )}
+      </Frame>
     );
   const here = `conversations/${name}`;
   return (
-    <div class="page conversation-page">
-      <header class="stack">
-        <h1>
-          Conversation with <bdi>{value.startedBy}</bdi>
-        </h1>
-        <Problem text={problem} />
-      </header>
-      <About conversation={value} />
-      <section
-        ref={log}
-        class="card conversation-log"
-        aria-label="Messages"
-        // biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard
-        tabIndex={0}
-        onScroll={({ currentTarget: { scrollHeight, scrollTop, clientHeight } }) => {
-          isAtEnd.current = scrollHeight - scrollTop - clientHeight < NEAR_END_PX;
-        }}
-      >
-        {value.earlier && (
-          <a class="button" href={hrefOf(here, { before: value.earlier })}>
-            Earlier messages
-          </a>
-        )}
-        {value.entries.length === 0 && <Empty icon={MessagesSquare} title="No messages are kept here" />}
-        {value.entries.map((entry) => (
-          <Said key={entry.id} entry={entry} />
-        ))}
-        {before && (
-          <a class="button" href={hrefOf(here)}>
-            Latest messages
-          </a>
-        )}
-      </section>
-    </div>
+    <Frame title={value.startedBy} badges={<span class="badge">Conversation</span>}>
+      <Problem text={problem} />
+      <div class="conversation-page">
+        <About conversation={value} />
+        <section
+          ref={log}
+          class="card conversation-log"
+          aria-label="Messages"
+          // biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard
+          tabIndex={0}
+          onScroll={({ currentTarget: { scrollHeight, scrollTop, clientHeight } }) => {
+            isAtEnd.current = scrollHeight - scrollTop - clientHeight < NEAR_END_PX;
+          }}
+        >
+          {value.earlier && (
+            <a class="button" href={hrefOf(here, { before: value.earlier })}>
+              Earlier messages
+            </a>
+          )}
+          {value.entries.length === 0 && <Empty icon={MessagesSquare} title="No messages are kept here" />}
+          {value.entries.map((entry) => (
+            <Said key={entry.id} entry={entry} />
+          ))}
+          {before && (
+            <a class="button" href={hrefOf(here)}>
+              Latest messages
+            </a>
+          )}
+        </section>
+      </div>
+    </Frame>
   );
 }

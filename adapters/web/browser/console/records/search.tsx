@@ -5,10 +5,12 @@ import { capitalised } from "../../../../../src/domain/capitalised.ts";
 import { type Findings, GROUPS, type Group } from "../../../record-types.ts";
 import { Empty, Problem } from "../../ui/blocks.tsx";
 import { go, hrefOf, type PageAddress, queryText } from "../address.ts";
-import { type Concerns, useLive } from "../api.ts";
+import { useLive } from "../api.ts";
+import { Frame } from "../frame.tsx";
+import { useLastLoaded } from "../last-loaded.ts";
 import { Pager } from "../pager.tsx";
 import { ContactRow, ConversationRow, CustomerRow, Sought, TicketRow } from "./rows.tsx";
-import { LONGEST_SEARCH, useAfterTyping, useLastLoaded } from "./typing.ts";
+import { LONGEST_SEARCH, useAfterTyping } from "./typing.ts";
 
 function rowsOf({
   customers,
@@ -88,15 +90,12 @@ export function SearchPage({ query }: PageAddress): VNode {
   const only = GROUPS.find((group) => group === query.in);
   const [typed, setTyped] = useState(words);
   const box = useRef<HTMLInputElement>(null);
-  const page = useRef<HTMLDivElement>(null);
   const lastSent = useRef(words);
   // A search is too dear to repeat for every change on the desk, so only the tickets in view are followed.
-  const concerns = useRef<Concerns>({}).current;
   const { value, problem } = useLive<Findings>(
     `records/search${queryText({ q: words, in: only, page: query.page })}`,
-    concerns,
+    (found) => ({ tickets: found?.tickets?.rows.map(({ id }) => id) ?? [] }),
   );
-  concerns.tickets = value?.tickets?.rows.map(({ id }) => id) ?? [];
   const shown = useLastLoaded(value && { found: value, words, only });
 
   function search(text: string): void {
@@ -107,7 +106,6 @@ export function SearchPage({ query }: PageAddress): VNode {
   // One letter starts a word of nearly every text, so it waits for a second, or for Enter.
   useAfterTyping(typed.trim(), (text) => /^[a-z]$/i.test(text) || search(text));
   useLayoutEffect(() => box.current?.focus(), []);
-  useLayoutEffect(() => page.current?.scrollTo(0, 0), [query.page, only]);
   useLayoutEffect(() => {
     // Back, Forward or a link has changed the address. What is being typed must outlive our own changes to it.
     if (words !== lastSent.current) setTyped(words);
@@ -116,44 +114,45 @@ export function SearchPage({ query }: PageAddress): VNode {
 
   const total = GROUPS.reduce((sum, group) => sum + (value?.[group]?.total ?? 0), 0);
   return (
-    // biome-ignore lint/a11y/noStaticElementInteractions: it only hears keys that are pressed on the box and the links in it
-    <div class="page search-page" ref={page} onKeyDown={moveFocus}>
-      <h1>Search</h1>
-      <search class="search-field">
-        <Search />
-        <input
-          ref={box}
-          id="search-box"
-          type="search"
-          aria-label="Search"
-          placeholder="A name, an id, an address or any words"
-          autocomplete="off"
-          maxLength={LONGEST_SEARCH}
-          value={typed}
-          onInput={({ currentTarget }) => setTyped(currentTarget.value)}
-          onKeyDown={({ key }) => key === "Enter" && search(typed.trim())}
-        />
-      </search>
-      <nav class="search-groups" aria-label="What to search">
-        {[undefined, ...GROUPS].map((group) => (
-          <a
-            key={group}
-            href={hrefOf("search", { q: words, in: group })}
-            aria-current={group === only ? "page" : undefined}
-          >
-            {capitalised(group ?? "all")}
-          </a>
-        ))}
-      </nav>
-      <Problem text={problem} />
-      <p class={shown ? "unseen" : "quiet"} role="status">
-        {value ? `${total.toLocaleString()} found` : !problem && "Searching…"}
-      </p>
-      {shown && (value || !problem) && (
-        <div class="stack" aria-busy={!value}>
-          <Results {...shown} />
-        </div>
-      )}
-    </div>
+    <Frame title="Search" topOn={`${only} ${query.page}`}>
+      {/* biome-ignore lint/a11y/noStaticElementInteractions: it only hears keys that are pressed on the box and the links in it */}
+      <div class="search-page" onKeyDown={moveFocus}>
+        <search class="search-field">
+          <Search />
+          <input
+            ref={box}
+            id="search-box"
+            type="search"
+            aria-label="Search"
+            placeholder="A name, an id, an address or any words"
+            autocomplete="off"
+            maxLength={LONGEST_SEARCH}
+            value={typed}
+            onInput={({ currentTarget }) => setTyped(currentTarget.value)}
+            onKeyDown={({ key }) => key === "Enter" && search(typed.trim())}
+          />
+        </search>
+        <nav class="search-groups" aria-label="What to search">
+          {[undefined, ...GROUPS].map((group) => (
+            <a
+              key={group}
+              href={hrefOf("search", { q: words, in: group })}
+              aria-current={group === only ? "page" : undefined}
+            >
+              {capitalised(group ?? "all")}
+            </a>
+          ))}
+        </nav>
+        <Problem text={problem} />
+        <p class={shown ? "unseen" : "quiet"} role="status">
+          {value ? `${total.toLocaleString()} found` : !problem && "Searching…"}
+        </p>
+        {shown && (value || !problem) && (
+          <div class="search-results" aria-busy={!value}>
+            <Results {...shown} />
+          </div>
+        )}
+      </div>
+    </Frame>
   );
 }

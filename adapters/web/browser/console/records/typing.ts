@@ -13,10 +13,3 @@ export function useAfterTyping(typed: string, settle: (typed: string) => void): 
     return () => clearTimeout(timer);
   }, [typed]);
 }
-
-/** What was last loaded, so that a list does not go blank while the next is on its way. */
-export function useLastLoaded<Value>(value: Value | undefined): Value | undefined {
-  const last = useRef(value);
-  last.current = value ?? last.current;
-  return last.current;
-}

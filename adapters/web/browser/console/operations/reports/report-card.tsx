@@ -1,24 +1,14 @@
 import { Download } from "lucide-preact";
 import type { VNode } from "preact";
 import { useId, useState } from "preact/hooks";
-import type { Figures } from "../../../../operations-types.ts";
-import { reasonFor, request } from "../../../server.ts";
+import type { Figures, ReportView } from "../../../../operations-types.ts";
+import { reasonFor } from "../../../server.ts";
 import { Problem } from "../../../ui/blocks.tsx";
+import { saveFile } from "../../../ui/file-fetching.ts";
 import { API, useLive } from "../../api.ts";
-import { LoadState } from "../frame.tsx";
+import { LoadState } from "../../load-state.tsx";
 import { Charts } from "./charts.tsx";
 import { figureInWords, labelsOf } from "./labels.ts";
-
-/** It is fetched first, so that a refusal is shown here and not saved as the file. */
-async function save(path: string): Promise<void> {
-  const response = await request(API + path);
-  const link = document.createElement("a");
-  link.download =
-    /filename="(.+)"/.exec(response.headers.get("content-disposition") ?? "")?.[1] ?? "report.csv";
-  link.href = URL.createObjectURL(await response.blob());
-  link.click();
-  URL.revokeObjectURL(link.href);
-}
 
 function FigureTable({
   title,
@@ -65,7 +55,9 @@ function FigureTable({
   );
 }
 
-export function ReportCard({ name, title, query }: { name: string; title: string; query: string }): VNode {
+type Props = ReportView["reports"][number] & { query: string };
+
+export function ReportCard({ name, title, fileName, query }: Props): VNode {
   const report = useLive<Figures>(`reports/${name}${query}`);
   const [{ isSaving, problem }, setDownload] = useState<{ isSaving?: boolean; problem?: string }>({});
   const titleId = useId();
@@ -74,7 +66,7 @@ export function ReportCard({ name, title, query }: { name: string; title: string
   function download({ detail: clicks }: MouseEvent): void {
     if (isSaving || clicks > 1) return;
     setDownload({ isSaving: true });
-    save(`reports/${name}/csv${query}`).then(
+    saveFile(`${API}reports/${name}/csv${query}`, fileName, {}).then(
       () => setDownload({}),
       (error) => setDownload({ problem: reasonFor(error) }),
     );

@@ -4,7 +4,8 @@ import { useState } from "preact/hooks";
 import { REPORT_GROUPS, REPORT_STEPS, type ReportView } from "../../../../operations-types.ts";
 import { type PageAddress, queryText } from "../../address.ts";
 import { useLive } from "../../api.ts";
-import { Frame, LoadState } from "../frame.tsx";
+import { Frame } from "../../frame.tsx";
+import { LoadState } from "../../load-state.tsx";
 import { choose, PeriodPicker, periodInWords, periodQuery, Select } from "../period.tsx";
 import { Headlines } from "./headlines.tsx";
 import { ReportCard } from "./report-card.tsx";
@@ -24,6 +25,12 @@ export function Reports(address: PageAddress): VNode {
   return (
     <Frame
       title="Reports"
+      controls={
+        <button type="button" onClick={refresh}>
+          <RefreshCw />
+          Refresh
+        </button>
+      }
       about={value ? periodInWords(value.period) : "The same figures that the bot gives in chat."}
     >
       <div class="view-choices">
@@ -40,18 +47,14 @@ export function Reports(address: PageAddress): VNode {
           options={{ "": "Nothing", ...REPORT_GROUPS }}
           onChoose={(one) => choose(address, { by: one })}
         />
-        <button type="button" onClick={refresh}>
-          <RefreshCw />
-          Refresh
-        </button>
       </div>
       <LoadState {...view} />
       {value?.note && <p class="notice">{value.note}</p>}
       {value && (
         <div key={round} class="reports">
           <Headlines query={queryText(periodQuery(address))} />
-          {value.reports.map(({ name, title }) => (
-            <ReportCard key={name} name={name} title={title} query={query} />
+          {value.reports.map((report) => (
+            <ReportCard key={report.name} {...report} query={query} />
           ))}
         </div>
       )}
