@@ -6,66 +6,78 @@ import { shown } from "../support/fake-slack.ts";
 import { addMarchTickets, MARCH } from "../support/missed-deadlines.ts";
 import { slackWorld } from "../support/world.ts";
 
+/** Reports take a period and a grouping from the address, and one failure blanks nothing else. */
+async function readReports(world, page) {
+  await addMarchTickets(world, HOSTILE);
+  await page.goto(`${world.serviceUrl}/console#reports?period=never`);
+  await page.getByText("There is no such period").waitFor();
+  await page.getByLabel("Period").first().selectOption("Last month");
+  await page.getByText("in the desk's time zone (Europe/Berlin)").waitFor();
+  expect(page.url()).toMatch(/#reports\?period=last-month$/);
+
+  await page.route("**/reports/ratings?*", (route) =>
+    route.fulfill({ status: 409, body: "Too many queries are running." }),
+  );
+  await page.goto(`${world.serviceUrl}/console#reports?${MARCH}`);
+  await page.getByText(/^Mar 1\s–\s31, 2020/).waitFor();
+  const deadlines = page.getByRole("region", { name: "Deadlines missed", exact: true });
+  await deadlines.getByRole("figure").waitFor();
+  expect(await deadlines.locator("figcaption span").allInnerTexts()).toEqual([
+    "First responses missed",
+    "Resolutions missed",
+  ]);
+  const drawn = await deadlines
+    .locator(".bars > i")
+    .evaluateAll((bars) => bars.filter((bar) => bar.offsetHeight > 0).length);
+  expect(drawn).toBe(4 + 7);
+  await page.getByRole("region", { name: "Ratings" }).getByText("Too many queries").waitFor();
+
+  await page.getByLabel("Step").selectOption("Whole period");
+  await page.waitForURL(/per=period/);
+  await page.getByLabel("Group by").selectOption("Account");
+  await deadlines.getByText("By account").waitFor();
+  await deadlines.getByText("Figures").click();
+  expect(await deadlines.getByRole("row", { name: HOSTILE }).locator("td").allInnerTexts()).toEqual([
+    "1",
+    "1",
+    "3",
+  ]);
+  const [download] = await Promise.all([
+    page.waitForEvent("download"),
+    deadlines.getByRole("button").click(),
+  ]);
+  expect(download.suggestedFilename()).toBe("Deadlines missed 2020-03-01 to 2020-03-31.csv");
+  expect(readFileSync(await download.path(), "utf8")).toContain(
+    "Account,First responses missed,Resolutions missed",
+  );
+  await expectFinished(page, "reports");
+  await page.goBack();
+  await deadlines.getByText("By priority").waitFor();
+}
+
+/** Health claims nothing while the database is lost, and recovers by itself. */
+async function loseDatabase(world, page) {
+  await page.goto(`${world.serviceUrl}/console#health`);
+  await page.getByText("Something needs attention").waitFor();
+  const database = new URL(world.url).pathname.slice(1);
+  const onServer = (statement) => withClient(inject("postgresUrl"), (client) => client.query(statement));
+  await onServer(`alter database ${database} allow_connections false`);
+  await onServer(`select pg_terminate_backend(pid) from pg_stat_activity where datname = '${database}'`);
+  await page.getByRole("heading", { name: "Deskhand has lost its database" }).waitFor();
+  await page.getByRole("alert").getByText("lost its database").waitFor();
+  expect(await page.getByText("Working", { exact: true }).count()).toBe(0);
+  await onServer(`alter database ${database} allow_connections true`);
+  await page.getByText("Something needs attention").waitFor();
+}
+
 describe.skipIf(hasNoBrowser)("the pages about the desk", () => {
   const { openConsole } = useBrowser();
 
-  test("reports take a period and a grouping from the address, and one failure blanks nothing else", async () => {
-    const world = await slackWorld({ policy: { hours: { zone: "Europe/Berlin" } } });
-    await addMarchTickets(world, HOSTILE);
-    const page = await openConsole(world, {
-      at: "#reports?period=never",
-      ...PHONE,
-      timezoneId: "America/Los_Angeles",
-    });
-    await page.getByText("There is no such period").waitFor();
-    await page.getByLabel("Period").first().selectOption("Last month");
-    await page.getByText("in the desk's time zone (Europe/Berlin)").waitFor();
-    expect(page.url()).toMatch(/#reports\?period=last-month$/);
-
-    await page.route("**/reports/ratings?*", (route) =>
-      route.fulfill({ status: 409, body: "Too many queries are running." }),
-    );
-    await page.goto(`${world.serviceUrl}/console#reports?${MARCH}`);
-    await page.getByText(/^Mar 1\s–\s31, 2020/).waitFor();
-    const deadlines = page.getByRole("region", { name: "Deadlines missed", exact: true });
-    await deadlines.getByRole("figure").waitFor();
-    expect(await deadlines.locator("figcaption span").allInnerTexts()).toEqual([
-      "First responses missed",
-      "Resolutions missed",
-    ]);
-    const drawn = await deadlines
-      .locator(".bars > i")
-      .evaluateAll((bars) => bars.filter((bar) => bar.offsetHeight > 0).length);
-    expect(drawn).toBe(4 + 7);
-    await page.getByRole("region", { name: "Ratings" }).getByText("Too many queries").waitFor();
-
-    await page.getByLabel("Step").selectOption("Whole period");
-    await page.waitForURL(/per=period/);
-    await page.getByLabel("Group by").selectOption("Account");
-    await deadlines.getByText("By account").waitFor();
-    await deadlines.getByText("Figures").click();
-    expect(await deadlines.getByRole("row", { name: HOSTILE }).locator("td").allInnerTexts()).toEqual([
-      "1",
-      "1",
-      "3",
-    ]);
-    const [download] = await Promise.all([
-      page.waitForEvent("download"),
-      deadlines.getByRole("button").click(),
-    ]);
-    expect(download.suggestedFilename()).toBe("Deadlines missed 2020-03-01 to 2020-03-31.csv");
-    expect(readFileSync(await download.path(), "utf8")).toContain(
-      "Account,First responses missed,Resolutions missed",
-    );
-    await expectFinished(page, "reports");
-    await page.goBack();
-    await deadlines.getByText("By priority").waitFor();
-  });
-
-  test("a lead pauses the bot, marks a colleague away, sets up a channel and retries a post, and staff cannot", async () => {
+  test("a lead pauses the bot and sets up the desk, which staff cannot, and reports and Health tell the truth", async () => {
     const world = await slackWorld({
       isDemo: false,
       policy: {
+        hours: { zone: "Europe/Berlin" },
         on_call: {
           rota: ["slack:USTAFF", "slack:ULEAD"],
           starts: new Date(Date.now() - 3 * 86_400_000).toISOString().slice(0, 10),
@@ -83,7 +95,13 @@ describe.skipIf(hasNoBrowser)("the pages about the desk", () => {
     await page.getByText("Paused by Ada, since").waitFor();
     expect(await world.rows("select paused_by from pause")).toEqual([{ paused_by: "Ada" }]);
 
-    const staff = await openConsole(world, { name: "Bo", role: "staff", at: "#health", ...PHONE });
+    const staff = await openConsole(world, {
+      name: "Bo",
+      role: "staff",
+      at: "#health",
+      ...PHONE,
+      timezoneId: "America/Los_Angeles",
+    });
     await staff.getByText("A lead can resume the bot.").waitFor();
     const refusals = await staff.evaluate(
       async (requests) => {
@@ -153,10 +171,8 @@ describe.skipIf(hasNoBrowser)("the pages about the desk", () => {
 
     await row("Gil Guest").getByRole("link", { name: "Conversation" }).click();
     await page.getByRole("article").getByText("export my zeppelin").first().waitFor();
-    await world.rows(
-      "update tickets set conversation_id = (select id from conversations where key = 'slack:DUGUEST') where id = 1",
-    );
-    await visit("failures");
+    await world.rows(`update outbox set delivery_ref = '{"ticketId": 1}' where status = 'failed'`);
+    await page.goBack();
     await row("Gil Guest").getByRole("link", { name: "Ticket #1" }).click();
     await button(page, "Note").waitFor();
 
@@ -175,16 +191,7 @@ describe.skipIf(hasNoBrowser)("the pages about the desk", () => {
     await staff.getByText("Restore the channel and invite the bot").waitFor();
     await expectFinished(staff, "health");
 
-    await visit("health");
-    await page.getByText("Something needs attention").waitFor();
-    const database = new URL(world.url).pathname.slice(1);
-    const onServer = (statement) => withClient(inject("postgresUrl"), (client) => client.query(statement));
-    await onServer(`alter database ${database} allow_connections false`);
-    await onServer(`select pg_terminate_backend(pid) from pg_stat_activity where datname = '${database}'`);
-    await page.getByRole("heading", { name: "Deskhand has lost its database" }).waitFor();
-    await page.getByRole("alert").getByText("lost its database").waitFor();
-    expect(await page.getByText("Working", { exact: true }).count()).toBe(0);
-    await onServer(`alter database ${database} allow_connections true`);
-    await page.getByText("Something needs attention").waitFor();
+    await readReports(world, staff);
+    await loseDatabase(world, page);
   });
 });
