@@ -116,10 +116,12 @@ test("a timeline tells one ticket's story, once, and in pages", async () => {
   expect(ending.join(), "an event tells of staff's command").not.toContain(`priority ${kept.id} low`);
 
   const own = await world.raise("UMEMBER", TRACKING);
-  await world.dm("UMEMBER", `please close ticket ${own.id}`);
-  expect((await bo.story(own.id)).slice(3, 5)).toEqual([
-    `message by Max Member: please close ticket ${own.id}`,
-    "Max Member resolved the ticket",
+  await ada.act(own.id, { name: "resolve" }, { isConfirmed: true });
+  await world.press("UMEMBER", world.slack.postsIn("DUMEMBER").at(-1), "Reopen");
+  expect((await bo.story(own.id)).slice(-3)).toEqual([
+    "message by Max Member: Reopen",
+    "Max Member reopened the ticket",
+    saying(`#${own.id}`),
   ]);
 
   await world.dm("ULEAD", "show customer 5");
