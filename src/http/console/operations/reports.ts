@@ -8,11 +8,11 @@ import type { ReportRequest } from "../../../../graphs/analytics/built-in/reques
 import { valueInWords } from "../../../../graphs/analytics/built-in/words.ts";
 import type { Inquiry } from "../../../../graphs/analytics/state.ts";
 import { outsideCall } from "../../../domain/tools.ts";
-import { listColleagues } from "../../../people/colleagues.ts";
-import { ownerNames } from "../../../tickets/owners.ts";
+import { namedOwners } from "../../../tickets/owners.ts";
 import { Refusal } from "../../browser-rules.ts";
+import { Names } from "../names.ts";
+import type { ConsoleOptions } from "../options.ts";
 import { figuresOf, type InWords, MOST_COLOURS } from "./figures.ts";
-import type { OperationOptions } from "./options.ts";
 import { readPeriod } from "./period.ts";
 import { readChoice, requestFor, SHOWN_REPORTS, type ShownReport, totalRequest } from "./report-choice.ts";
 import { reportCsv } from "./report-csv.ts";
@@ -33,9 +33,10 @@ function withTop(request: ReportRequest, most: number): ReportRequest {
 
 export function reportRoutes({
   db,
+  adapters,
   gateway,
   policy,
-}: Pick<OperationOptions, "db" | "gateway" | "policy">): Router {
+}: Pick<ConsoleOptions, "db" | "adapters" | "gateway" | "policy">): Router {
   const now = (): DateTime => DateTime.now().setZone(policy.hours.zone);
   // One at a time, so that open pages never fill the line of queries that chat also waits in.
   const inTurn = pLimit(1);
@@ -56,8 +57,8 @@ export function reportRoutes({
 
   async function wordsFor({ keys, result }: RanReport): Promise<InWords> {
     if (!keys.includes("assignee")) return valueInWords;
-    const names = await ownerNames(db, [...new Set(result.data.map(({ assignee }) => String(assignee)))]);
-    for (const { id, name } of await listColleagues(db)) names.set(id, name);
+    const assignees = [...new Set(result.data.map(({ assignee }) => String(assignee)))];
+    const names = await Names.find({ db, adapters }, assignees, await namedOwners(db, assignees));
     return (column, value) => (column === "assignee" && names.get(value)) || valueInWords(column, value);
   }
 

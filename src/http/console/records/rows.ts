@@ -14,7 +14,8 @@ import { truncate } from "../../../domain/text.ts";
 import type { ConversationHit } from "../../../messaging/search.ts";
 import { WAITING_ON_NAMES } from "../../../tickets/history.ts";
 import type { TicketHit } from "../../../tickets/search.ts";
-import { type NameOf, namesFor, placeInWords, type Sources } from "./naming.ts";
+import { type NameSources, Names } from "../names.ts";
+import { placeInWords } from "./places.ts";
 
 // Records as the rows of a list. `search` is what was typed, and is empty on a page that is no search.
 
@@ -32,10 +33,10 @@ function excerpt(text: string, search: string): string {
   return truncate(fromFirstMatch(text, search), EXCERPT_LENGTH);
 }
 
-function quotation(said: TicketHit["said"], nameOf: NameOf, search: string): Quotation | null {
+function quotation(said: TicketHit["said"], names: Names, search: string): Quotation | null {
   if (!said) return null;
-  const author = said.author ? nameOf(said.author) : "The desk";
-  return { author: field(author), text: excerpt(said.text, search), at: new Date(said.at).toISOString() };
+  const author = said.author ? names.of(said.author) : "The desk";
+  return { author, text: excerpt(said.text, search), at: new Date(said.at).toISOString() };
 }
 
 function byExternalId(id: string | null | undefined, search: string): string | null {
@@ -87,7 +88,7 @@ function stateOf({ status, merged_into, waiting_on }: TicketHit): string {
 }
 
 export async function ticketRows(
-  sources: Sources,
+  sources: NameSources,
   page: Paged<TicketHit>,
   search = "",
 ): Promise<Paged<FoundTicket>> {
@@ -95,7 +96,7 @@ export async function ticketRows(
     sources.db,
     page.rows.flatMap(({ customer_id }) => customer_id ?? []),
   );
-  const nameOf = await namesFor(
+  const names = await Names.find(
     sources,
     page.rows.flatMap(({ said }) => said?.author ?? []),
   );
@@ -112,7 +113,7 @@ export async function ticketRows(
       isResolved: ticket.status === "resolved",
       isUrgent: ticket.priority === "high",
       openedAt: ticket.created_at.toISOString(),
-      said: quotation(ticket.said, nameOf, search),
+      said: quotation(ticket.said, names, search),
       isExact: ticket.isExact,
       why: ticket.isExact ? byExternalId(ticket.external_id, search) : null,
     };
@@ -126,22 +127,22 @@ function whyFound({ rank, said }: ConversationHit, startedBy: string, search: st
 }
 
 export async function conversationRows(
-  sources: Sources,
+  sources: NameSources,
   page: Paged<ConversationHit>,
   search = "",
 ): Promise<Paged<FoundConversation>> {
-  const nameOf = await namesFor(
+  const names = await Names.find(
     sources,
     page.rows.flatMap(({ startedBy, said }) => [startedBy, said?.author ?? startedBy]),
   );
   const rows = page.rows.map(async (hit) => ({
     id: hit.id,
-    startedBy: field(nameOf(hit.startedBy)),
+    startedBy: names.of(hit.startedBy),
     where: await placeInWords(sources, hit),
     lastAt: hit.lastAt.toISOString(),
-    said: quotation(hit.said, nameOf, search),
+    said: quotation(hit.said, names, search),
     isExact: search !== "" && hit.rank === 0,
-    why: whyFound(hit, nameOf(hit.startedBy), search),
+    why: whyFound(hit, names.of(hit.startedBy), search),
   }));
   return { ...page, rows: await Promise.all(rows) };
 }
