@@ -90,7 +90,8 @@ create trigger notify_failure after update of status, is_failing on outbox for e
 create trigger notify_failure_gone after delete on outbox for each row
   when (old.status = 'failed') execute function notify_subject('failures');
 
--- A commit that notifies waits for every other such commit. So a conversation that no open page follows raises nothing.
+-- A commit that notifies waits for every other such commit. So only a web chat, or a conversation that is on a ticket,
+-- raises a notice. It does so whether or not a page is open.
 create function notify_conversation(conversation uuid) returns void language plpgsql as $$
 declare
   chat_key text;
@@ -156,8 +157,32 @@ begin
 end $$;
 
 create trigger notify_owner after update on tickets for each row
-  when ((old.assignee, old.ownership, old.status) is distinct from (new.assignee, new.ownership, new.status))
+  when ((old.assignee, old.assignee_name, old.ownership, old.status, old.waiting_on, old.escalation_id, old.clocks_started_at)
+        is distinct from
+        (new.assignee, new.assignee_name, new.ownership, new.status, new.waiting_on, new.escalation_id, new.clocks_started_at))
   execute function notify_owner();
+
+-- It also shows whether replies come to it.
+create function notify_participant() returns trigger language plpgsql as $$
+begin
+  perform notify_change('chats', array[key]) from conversations
+  where platform = 'web' and id in (old.conversation_id, new.conversation_id);
+  return null;
+end $$;
+
+create trigger notify_chat after insert or update of ticket_id, gets_replies or delete on ticket_participants for each row
+  execute function notify_participant();
+
+-- A signed-in chat shows the conversations of its customer's guests.
+create function notify_link() returns trigger language plpgsql as $$
+begin
+  if starts_with(coalesce(new.address, old.address), 'web:guest-') then
+    perform notify_change('chats', array_remove(array['web:customer-' || old.customer_id, 'web:customer-' || new.customer_id], null));
+  end if;
+  return null;
+end $$;
+
+create trigger notify_chat after insert or update or delete on links for each row execute function notify_link();
 
 create function notify_chat() returns trigger language plpgsql as $$
 begin

@@ -4,7 +4,8 @@ alter table files
   alter conversation_id drop not null,
   add uploaded_by text,
   add uploaded_at timestamptz,
-  add is_from_guest boolean not null default false,
+  -- For a guest's: two bytes of a hash of their network address.
+  add guest_network text,
   -- The same for every try at one upload.
   add upload_key text,
   -- Of the visitor's message that carries it. That message's turn then takes it as it does any attachment.

@@ -11,7 +11,7 @@ const OWNERS = {
   "src/messaging/": "conversations turns inbox outbox files timers adapter_state restored_work",
   "src/tickets/": "tickets ticket_events ticket_participants escalations",
   "src/customers/": "customers contacts customer_domains",
-  "src/people/": "links tokens sign_ins verifications deferred_requests colleagues",
+  "src/people/": "links former_links tokens sign_ins verifications deferred_requests colleagues",
   "src/pending/": "confirmations approvals drafts",
   "src/desk/":
     "cards ticketless_alerts channels channel_modes pause carried_focus help_questions watches channel_questions policy_mistakes",

@@ -20,7 +20,7 @@ export const messageSchema = z
   .refine(({ text, press, files }) => text.trim() || press || files.length > 0);
 
 /** Two bytes of a hash: few visitors at one time share them, and they are too few to give an address away. */
-function networkOf(ip: string): string {
+export function networkOf(ip: string): string {
   return sha256(ip).toString("hex", 0, 2);
 }
 

@@ -1,7 +1,7 @@
 import type { ServerResponse } from "node:http";
 import { pipeline } from "node:stream/promises";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Changes, Subject, Unsubscribe } from "../../src/domain/changes.ts";
+import type { Changes } from "../../src/domain/changes.ts";
 import type { OutlineEntry } from "../../src/domain/outline.ts";
 import { SECOND_MS } from "../../src/infra/time.ts";
 import type { ChatEntry, ChatEvent, ChatState } from "./chat-types.ts";
@@ -19,13 +19,13 @@ const BATCH_BYTES = 64_000;
 export interface View {
   outline: OutlineEntry[];
   state: ChatState;
-  /** What must be followed to hear of its changes. */
-  subjects: [Subject, string[]][];
+  /** Of the conversations that it shows. */
+  keys: string[];
 }
 
 export interface ChatSource {
-  /** Those that are known before it is read. */
-  subjects: View["subjects"];
+  /** Of the visitor's own conversation. */
+  key: string;
   read(): Promise<View>;
   fillIn(outline: OutlineEntry[]): Promise<ChatEntry[]>;
 }
@@ -46,32 +46,32 @@ async function* changingView(
 ): AsyncGenerator<View> {
   const endsAt = Date.now() + STREAM_MS;
   let changed = new AbortController();
-  let subscriptions: Unsubscribe[] = [];
-  let followed = "";
+  const wake = (): void => changed.abort();
+  let followed = [source.key];
+  let unsubscribe = changes.subscribe("chats", followed, wake);
 
   /** False if it followed these already. */
-  function follow(subjects: View["subjects"]): boolean {
-    if (JSON.stringify(subjects) === followed) return false;
-    followed = JSON.stringify(subjects);
-    for (const unsubscribe of subscriptions) unsubscribe();
-    subscriptions = subjects.map(([subject, ids]) => changes.subscribe(subject, ids, () => changed.abort()));
+  function follow(keys: string[]): boolean {
+    if (keys.join() === followed.join()) return false;
+    followed = keys;
+    unsubscribe();
+    unsubscribe = changes.subscribe("chats", keys, wake);
     return true;
   }
 
   try {
-    follow(source.subjects);
     while (Date.now() < endsAt && !signal.aborted) {
       changed = new AbortController();
       const view = await source.read();
       // What it did not follow yet may have changed during that read.
-      if (follow(view.subjects)) changed.abort();
+      if (follow(view.keys)) changed.abort();
       yield view;
       const woken = AbortSignal.any([changed.signal, signal]);
       await sleep(Math.max(0, endsAt - Date.now()), null, { signal: woken }).catch(() => {});
       await sleep(BETWEEN_READS_MS);
     }
   } finally {
-    for (const unsubscribe of subscriptions) unsubscribe();
+    unsubscribe();
   }
 }
 

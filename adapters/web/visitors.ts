@@ -1,5 +1,6 @@
 import { errors, jwtVerify } from "jose";
 import type { Person } from "../../src/domain/people.ts";
+import { signedInCustomer } from "../../src/domain/web.ts";
 import { sha256 } from "../../src/infra/hashing.ts";
 import { DAY_MS, SECOND_MS } from "../../src/infra/time.ts";
 
@@ -72,7 +73,6 @@ export async function visitorOf(credential: string, checks: Checks, isDemo: bool
 /** Nothing for a guest, whom staff may yet link to a customer. */
 export function vouchedFor(visitor: string): Pick<Person, "role" | "customerId"> | undefined {
   if (visitor === "demo-staff") return { role: "staff", customerId: null };
-  return visitor.startsWith("customer-")
-    ? { role: "customer", customerId: Number(visitor.slice("customer-".length)) }
-    : undefined;
+  const customerId = signedInCustomer(visitor);
+  return customerId === null ? undefined : { role: "customer", customerId };
 }

@@ -1,7 +1,8 @@
 import { Command } from "commander";
 import { EXAMPLE_PERSON, readAddress } from "../../adapters/platforms.ts";
+import { transaction } from "../infra/postgres/database.ts";
 import { unlink as removeLink } from "../people/links.ts";
-import { withContext } from "./common/context.ts";
+import { ticketCommandsOf, withContext } from "./common/context.ts";
 import { print } from "./common/output.ts";
 
 export const unlink = new Command("unlink")
@@ -11,7 +12,9 @@ export const unlink = new Command("unlink")
   .addHelpText("after", `\nExample:\n  deskhand unlink ${EXAMPLE_PERSON}`)
   .action((given: string, _customer: unknown, _options: object, command: Command) => {
     const who = readAddress(given, "The link");
-    return withContext(command, {}, async ({ storage }) => {
-      print((await removeLink(storage.db, who)) ? `Unlinked ${who}.` : `${who} was not linked.`);
+    return withContext(command, {}, async (context) => {
+      const { handling } = await ticketCommandsOf(context);
+      const wasLinked = await transaction(context.storage.db, (tx) => removeLink(tx, handling, who));
+      print(wasLinked ? `Unlinked ${who}.` : `${who} was not linked.`);
     });
   });

@@ -8,7 +8,8 @@ export type Topic = "tickets" | "conversations" | "accounts" | "decisions" | "fa
  * What can be subscribed to, and what its ids are.
  * - `tickets`: their numbers. A message or a delivery in one of a ticket's conversations counts too.
  * - `conversations`: their ids. Only web chats and those on a ticket are heard of.
- * - `chats`: web chats by their keys, which are known before they exist. A streamed answer's growth counts too.
+ * - `chats`: web chats by their keys, which are known before they exist. All that a chat shows counts: its
+ *   entries, a streamed answer's growth, who is answering, and the guests who are linked to it.
  * - `accounts`: customers' ids.
  * - `sessions`: the addresses of people whose session in the console may have ended.
  * - The rest have no ids.

@@ -14,6 +14,11 @@ export function webChatOf(visitor: string): Place {
   return { platform: WEB, channel: visitor, kind: "direct", thread: null };
 }
 
+/** The customer whom a visitor's id names. Null for a guest. */
+export function signedInCustomer(visitor: string): number | null {
+  return visitor.startsWith("customer-") ? Number(visitor.slice("customer-".length)) : null;
+}
+
 /** A message or a post in a conversation, for a page to show. */
 export interface Entry {
   id: string;

@@ -7,6 +7,7 @@ import { streamTo } from "../../adapters/web/stream.ts";
 import { isGuest, visitorOf } from "../../adapters/web/visitors.ts";
 import { findCustomerId } from "../customers/store.ts";
 import type { Policy } from "../desk/policy/schema.ts";
+import { pageOnSite } from "../desk/reply-mail.ts";
 import type { Intake } from "../domain/adapter.ts";
 import type { Changes } from "../domain/changes.ts";
 import { address } from "../domain/people.ts";
@@ -17,10 +18,9 @@ import { MINUTE_MS } from "../infra/time.ts";
 import { markSeen, notePage } from "../messaging/visits.ts";
 import type { TicketCommands } from "../tickets/commands.ts";
 import { Refusal } from "./browser-rules.ts";
+import { CHAT_FILES, chatFileRoutes } from "./chat/files.ts";
 import { carryOver, historyOf, linkFormerGuest } from "./chat/history.ts";
-import { pageOnSite } from "./chat/reply-mail.ts";
 import { chatSource } from "./chat/view.ts";
-import { CHAT_FILES, chatFileRoutes } from "./chat-files.ts";
 import { refusedAs } from "./files.ts";
 import { MAX_BODY_BYTES } from "./server.ts";
 import { OpenStreams } from "./streams.ts";
@@ -82,7 +82,7 @@ export function chatRoutes({ db, inbox, changes, settings, log, desk, isDemo }: 
       const sender = await visitor(request);
       const { data } = messageSchema.safeParse(request.body);
       if (!data) throw new Refusal(400, "A message needs an id, and text, a press or files.");
-      await carryOver(db, sender, data.press);
+      await carryOver(db, desk().tickets.handling, sender, data.press);
       await acceptFrom({ db, inbox }, sender, data, request.ip ?? "").catch(refusedAs(400));
       response.status(202).json({});
     })
@@ -108,12 +108,5 @@ export function chatRoutes({ db, inbox, changes, settings, log, desk, isDemo }: 
       const options = { changes, have: typeof have === "string" ? have.split(",") : null };
       await streams.admit(reader, request.ip ?? "", () => streamTo(response, source, options));
     })
-    .use(
-      chatFileRoutes({
-        db,
-        visitor: (request) => visitor(request, "files"),
-        mayUpload,
-        historyOf: (reader) => historyOf(db, reader),
-      }),
-    );
+    .use(chatFileRoutes({ db, visitor: (request) => visitor(request, "files"), mayUpload }));
 }

@@ -41,6 +41,14 @@ export async function keepTimer(sql: Sql, { kind, subject }: Timer, dueAt: Date)
   );
 }
 
+/** Like `setTimer`, but leaves alone one that is due sooner. */
+export async function setTimerNoLater(sql: Sql, { kind, subject }: Timer, dueAt: Date): Promise<void> {
+  await sql.query(
+    "insert into timers values ($1, $2, $3) on conflict (kind, subject) do update set due_at = least(timers.due_at, excluded.due_at)",
+    [kind, subject, dueAt],
+  );
+}
+
 /** Takes a due timer of these kinds, for work that is not tried again. */
 export function takeDueTimer(sql: Sql, kinds: string[]): Promise<Timer | null> {
   return maybeOne<Timer>(

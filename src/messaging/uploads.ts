@@ -5,7 +5,7 @@ import { imageType, MAX_FILE_BYTES, MOST_FILES, sizeInWords, TOO_MANY_FILES } fr
 import type { Attachment } from "../domain/message.ts";
 import type { Address } from "../domain/people.ts";
 import type { Database, Sql, Transaction } from "../infra/postgres/database.ts";
-import { maybeOne, one, transaction } from "../infra/postgres/database.ts";
+import { lockKey, maybeOne, one, transaction } from "../infra/postgres/database.ts";
 import { maskFile } from "./file-masking.ts";
 import { isFileId } from "./files.ts";
 
@@ -13,18 +13,17 @@ import { isFileId } from "./files.ts";
 
 /** What may wait unsent. One person has room for two full messages. */
 export const ROOM_OF_ONE = { files: 10 * MOST_FILES, bytes: 2 * MOST_FILES * MAX_FILE_BYTES };
-/** Anyone can be a new guest, so they also share one limit. */
+/** Anyone can be a new guest, so they also share one limit, of which those at one network address may use a tenth. */
+export const ROOM_OF_NETWORK = { files: 200, bytes: 100_000_000 };
 export const ROOM_OF_GUESTS = { files: 2000, bytes: 1_000_000_000 };
 
-/** In SQL, of a file. */
-const IS_UNSENT = "turn_id is null and not is_note and message_key is null and ticket_id is null";
+/** In SQL, of a file. It is given a message's key before that message is stored, which may then fail. */
+const IS_UNSENT = `turn_id is null and not is_note and ticket_id is null
+  and not exists (select from inbox where key = files.message_key)`;
 
 const GONE = "An attached file is no longer here. Remove it, and attach it again.";
 
-export interface Uploader {
-  id: Address;
-  isGuest: boolean;
-}
+export type Uploader = { id: Address; isGuest: false } | { id: Address; isGuest: true; network: string };
 
 export interface NewUpload {
   name: string;
@@ -46,21 +45,26 @@ function typeOf(bytes: Buffer): string {
 }
 
 /** Throws `Refused` if one more file of this size would be too much. */
-async function requireRoom(sql: Sql, { id, isGuest }: Uploader, bytes: number): Promise<void> {
-  const fits = async (room: typeof ROOM_OF_ONE, whose: string, value: unknown): Promise<boolean> => {
+async function requireRoom(sql: Sql, uploader: Uploader, bytes: number): Promise<void> {
+  const fits = async (room: typeof ROOM_OF_ONE, whose: string, ...values: string[]): Promise<boolean> => {
     const held = await one<typeof room>(
       sql,
       `select count(*)::int as files, coalesce(sum(octet_length(bytes)), 0)::float as bytes
-       from files where ${whose} = $1 and ${IS_UNSENT}`,
-      [value],
+       from files where ${whose} and ${IS_UNSENT}`,
+      values,
     );
     return held.files < room.files && held.bytes + bytes <= room.bytes;
   };
-  if (!(await fits(ROOM_OF_ONE, "uploaded_by", id)))
+  if (!(await fits(ROOM_OF_ONE, "uploaded_by = $1", uploader.id)))
     throw new Refused(
       `Your unsent files are at the limit of ${ROOM_OF_ONE.files} files or ${sizeInWords(ROOM_OF_ONE.bytes)}. Send or remove some first.`,
     );
-  if (isGuest && !(await fits(ROOM_OF_GUESTS, "is_from_guest", true)))
+  if (!uploader.isGuest) return;
+  if (!(await fits(ROOM_OF_NETWORK, "guest_network = $1", uploader.network)))
+    throw new Refused(
+      `Unsent files from your network are at the limit of ${ROOM_OF_NETWORK.files} files or ${sizeInWords(ROOM_OF_NETWORK.bytes)}. You can still send a message.`,
+    );
+  if (!(await fits(ROOM_OF_GUESTS, "guest_network is not null")))
     throw new Refused("There is no room for more files just now. You can still send a message.");
 }
 
@@ -78,9 +82,7 @@ export async function storeUpload(
     .digest("hex");
   return transaction(db, async (tx) => {
     // Uploads that share a limit are counted one at a time.
-    await tx.query("select pg_advisory_xact_lock(hashtextextended($1, 0))", [
-      `uploads of ${uploader.isGuest ? "guests" : uploader.id}`,
-    ]);
+    await lockKey(tx, `uploads of ${uploader.isGuest ? "guests" : uploader.id}`);
     const earlier = await maybeOne<{ id: string }>(
       tx,
       "update files set uploaded_at = now() where uploaded_by = $1 and upload_key = $2 returning id",
@@ -90,9 +92,9 @@ export async function storeUpload(
     await requireRoom(tx, uploader, bytes.length);
     const { id } = await one<{ id: string }>(
       tx,
-      `insert into files (position, name, mime_type, bytes, uploaded_by, uploaded_at, is_from_guest, upload_key)
+      `insert into files (position, name, mime_type, bytes, uploaded_by, uploaded_at, guest_network, upload_key)
        values (0, $1, $2, $3, $4, now(), $5, $6) returning id`,
-      [name, typeOf(bytes), bytes, uploader.id, uploader.isGuest, key],
+      [name, typeOf(bytes), bytes, uploader.id, uploader.isGuest ? uploader.network : null, key],
     );
     return { id, name, bytes: bytes.length };
   });
@@ -121,8 +123,8 @@ export interface TicketUploads {
 
 /**
  * Gives a writer's uploads to a reply or a note. Call it in the command's transaction, with the ticket locked, and pass
- * the result to `ReplyCommands.send`, or keep its ids in the note's event for `linksOfFiles`. An upload that has been
- * sent before is copied, so one reply can go to several tickets. Throws `Refused`.
+ * the result to `ReplyCommands.send`, or keep its ids in the note's event for `linksOfFiles`.
+ * Throws `Refused`.
  */
 export async function takeUploads(
   tx: Transaction,
@@ -132,14 +134,8 @@ export async function takeUploads(
   for (const id of checked(ids)) {
     const file = await maybeOne<{ id: string; name: string }>(
       tx,
-      `with moved as (
-         update files set ticket_id = $3, is_note = $4, upload_key = null, uploaded_at = now()
-         where id = $1 and uploaded_by = $2 and ${IS_UNSENT} returning id, name
-       ), copied as (
-         insert into files (position, name, mime_type, bytes, uploaded_by, uploaded_at, ticket_id, is_note)
-         select 0, name, mime_type, bytes, uploaded_by, now(), $3, $4 from files
-         where id = $1 and uploaded_by = $2 and not exists (table moved) returning id, name
-       ) table moved union all table copied`,
+      `update files set ticket_id = $3, is_note = $4, upload_key = null, uploaded_at = now()
+       where id = $1 and uploaded_by = $2 and ${IS_UNSENT} returning id, name`,
       [id, uploader, ticketId, isNote],
     );
     if (!file) throw new Refused(GONE);

@@ -4,6 +4,7 @@ import { DELIVERED_IN_PLACE } from "./transcript.ts";
 // What a web chat's visitor has seen, and where. Conversations are named by their keys.
 
 const UNSEEN_POSTS = `outbox where conversation_id = c.id and ${DELIVERED_IN_PLACE} and finished_at > c.seen_at`;
+const UNSEEN_REPLIES = `${UNSEEN_POSTS} and delivery_ref #>> '{reply,writer}' is not null`;
 
 /** As entries' ids. */
 export async function unseenIn(sql: Sql, keys: string[]): Promise<string[]> {
@@ -34,6 +35,17 @@ export async function notePage(sql: Sql, key: string, page: string): Promise<voi
   ]);
 }
 
+/** Of those from staff. */
+export function oldestUnseenReply(sql: Sql, conversationId: string): Promise<{ ageMs: number } | null> {
+  return maybeOne(
+    sql,
+    `select extract(epoch from now() - finished_at)::float * 1000 as "ageMs"
+     from conversations c, lateral (select finished_at from ${UNSEEN_REPLIES} order by finished_at limit 1) reply
+     where id = $1`,
+    [conversationId],
+  );
+}
+
 export interface MissedReply {
   key: string;
   page: string | null;
@@ -48,7 +60,7 @@ export function takeMissedReply(sql: Sql, conversationId: string): Promise<Misse
   return maybeOne<MissedReply>(
     sql,
     `update conversations c set mailed_at = now()
-     where id = $1 and exists (select from ${UNSEEN_POSTS} and delivery_ref #>> '{reply,writer}' is not null)
+     where id = $1 and exists (select from ${UNSEEN_REPLIES})
        and (mailed_at is null or exists (select from inbox where conversation_id = c.id and received_at > mailed_at))
      returning key, page, language`,
     [conversationId],

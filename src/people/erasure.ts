@@ -25,6 +25,7 @@ export const peopleErasure: ErasurePart = {
 
   async remove(sql) {
     await sql.query("delete from links where address in (table their_links)");
+    await sql.query("delete from former_links where address in (table their_people)");
     await sql.query("delete from deferred_requests where person in (table their_people)");
     await sql.query("delete from verifications where person in (table their_people)");
     return {};

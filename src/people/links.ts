@@ -1,10 +1,9 @@
 import { type Address, splitAddress } from "../domain/people.ts";
-import { VISITOR_NAME, WEB, webChatOf } from "../domain/web.ts";
+import { WEB, webChatOf } from "../domain/web.ts";
 import { lockKey, maybeOne, type Sql, type Transaction } from "../infra/postgres/database.ts";
 import { conversationAt } from "../messaging/conversations.ts";
-import type { Actor } from "../tickets/actor.ts";
+import { type Actor, COMMAND_LINE } from "../tickets/actor.ts";
 import type { HandlingCommands } from "../tickets/handling.ts";
-import { returnTickets } from "../tickets/signed-in.ts";
 import { audit } from "../tools/audit.ts";
 
 export interface NewLink {
@@ -14,6 +13,9 @@ export interface NewLink {
   contactId?: number | null | undefined;
 }
 
+/** What a link and its end do to a guest's tickets. */
+export type GuestCommands = Pick<HandlingCommands, "adoptGuestTickets" | "returnGuestTickets">;
+
 const MOST_LINKED_CHATS = 20;
 const IS_SAME_CUSTOMER = "links.customer_id = excluded.customer_id";
 
@@ -22,17 +24,27 @@ export function lockLink(tx: Transaction, who: Address): Promise<void> {
   return lockKey(tx, `link of ${who}`);
 }
 
-/** A web chat's guest takes back the tickets that followed them into a customer's chat. */
-async function endSharedHistory(sql: Sql, who: Address): Promise<void> {
+/** For a web chat's guest: notes whose they were, and takes back the tickets that followed them into that customer's chat. */
+async function endSharedHistory(
+  tx: Transaction,
+  tickets: GuestCommands,
+  actor: Actor,
+  { who, customerId }: NewLink,
+): Promise<void> {
   const { platform, id } = splitAddress(who);
-  const chat = platform === WEB && (await conversationAt(sql, webChatOf(id)));
-  if (chat) await returnTickets(sql, { id: who, name: VISITOR_NAME }, chat.id);
+  const chat = platform === WEB && (await conversationAt(tx, webChatOf(id)));
+  if (!chat) return;
+  await tx.query(
+    "insert into former_links (address, customer_id, conversation_id) values ($1, $2, $3) on conflict do nothing",
+    [who, customerId, chat.id],
+  );
+  await tickets.returnGuestTickets(tx, actor, who);
 }
 
 /** Links a person or a channel, and records who did. What a guest has opened goes with them. */
 export async function link(
   tx: Transaction,
-  tickets: Pick<HandlingCommands, "adoptGuestTickets">,
+  tickets: GuestCommands,
   actor: Actor,
   { who, customerId, contactId }: NewLink,
 ): Promise<void> {
@@ -47,7 +59,8 @@ export async function link(
          and coalesce(excluded.contact_id, links.contact_id) is not distinct from links.contact_id`,
     [who, customerId, contactId, actor.person?.id === who],
   );
-  if (earlier && (earlier.customerId !== customerId || contactId)) await endSharedHistory(tx, who);
+  if (earlier && (earlier.customerId !== customerId || contactId))
+    await endSharedHistory(tx, tickets, actor, { who, customerId: earlier.customerId });
   await tickets.adoptGuestTickets(tx, actor, { guest: who, customerId });
   const args = { customer_id: customerId, contact_id: contactId ?? null };
   await audit(tx, { actor: actor.person ?? "command line", action: "link", subject: who, args });
@@ -64,11 +77,16 @@ export async function moveLink(sql: Sql, from: Address, to: Address): Promise<vo
 }
 
 /** False when there was no link. */
-export async function unlink(sql: Sql, who: Address): Promise<boolean> {
-  const { rowCount } = await sql.query("delete from links where address = $1", [who]);
-  await endSharedHistory(sql, who);
-  if (rowCount) await audit(sql, { actor: "command line", action: "unlink", subject: who });
-  return Boolean(rowCount);
+export async function unlink(tx: Transaction, tickets: GuestCommands, who: Address): Promise<boolean> {
+  const ended = await maybeOne<NewLink>(
+    tx,
+    `delete from links where address = $1 returning address as who, customer_id as "customerId"`,
+    [who],
+  );
+  if (!ended) return false;
+  await endSharedHistory(tx, tickets, COMMAND_LINE, ended);
+  await audit(tx, { actor: "command line", action: "unlink", subject: who });
+  return true;
 }
 
 export async function addressesOfContact(sql: Sql, contactId: number): Promise<Address[]> {
@@ -76,7 +94,10 @@ export async function addressesOfContact(sql: Sql, contactId: number): Promise<A
   return (await sql.query<{ address: Address }>(query, [contactId])).rows.map(({ address }) => address);
 }
 
-/** Those with this prefix who are linked as the account itself, and not as one of its contacts. In a transaction, their links stay until it ends. */
+/**
+ * Those with this prefix who are linked as the account itself, not as one of its contacts, and have never been another
+ * account's. With `hold`, their links stay until the transaction ends.
+ */
 export async function linkedAsAccount(
   sql: Sql,
   customerId: number,
@@ -85,6 +106,7 @@ export async function linkedAsAccount(
 ): Promise<Address[]> {
   const { rows } = await sql.query<{ address: Address }>(
     `select address from links where customer_id = $1 and contact_id is null and starts_with(address, $2)
+       and not exists (select from former_links former where former.address = links.address and former.customer_id <> $1)
      order by created_at desc limit ${MOST_LINKED_CHATS} ${hold ? "for share" : ""}`,
     [customerId, prefix],
   );

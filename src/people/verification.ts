@@ -13,9 +13,8 @@ import { resubmit } from "../messaging/inbox/store.ts";
 import { mail } from "../messaging/mail.ts";
 import type { Outbox } from "../messaging/outbox/outbox.ts";
 import { actorOf } from "../tickets/actor.ts";
-import type { HandlingCommands } from "../tickets/handling.ts";
 import { audit } from "../tools/audit.ts";
-import { link } from "./links.ts";
+import { type GuestCommands, link } from "./links.ts";
 
 const MINUTES_VALID = 10;
 const TRIES_A_CODE = 5;
@@ -32,7 +31,7 @@ const MOST_WORDS_AROUND_ADDRESS = 8;
 export interface VerificationOptions {
   db: Database;
   outbox: Outbox;
-  tickets: Pick<HandlingCommands, "adoptGuestTickets">;
+  tickets: GuestCommands;
   canMail: boolean;
 }
 

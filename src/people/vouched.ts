@@ -9,12 +9,11 @@ import type { Person } from "../domain/people.ts";
 import { filedUnder, splitAddress } from "../domain/people.ts";
 import type { Database } from "../infra/postgres/database.ts";
 import { transaction } from "../infra/postgres/database.ts";
-import type { HandlingCommands } from "../tickets/handling.ts";
-import { link, linkedCustomers, lockLink } from "./links.ts";
+import { type GuestCommands, link, linkedCustomers, lockLink } from "./links.ts";
 
 export interface VouchedOptions {
   db: Database;
-  tickets: Pick<HandlingCommands, "adoptGuestTickets">;
+  tickets: GuestCommands;
 }
 
 /** Links an outsider whose platform vouches for an address of an account, or at one of its domains. False if nobody was linked. */

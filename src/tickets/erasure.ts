@@ -27,11 +27,12 @@ const IS_BY_THEM = `author in (table their_people)
     select from ticket_participants p
     where p.ticket_id = e.ticket_id and person ->> 'id' = author and ${IS_KEPT_PARTICIPANT})`;
 
-/** Of the ticket `t`: the one person raised it in private or as a guest, and nobody but staff has joined it. */
+/** Of the ticket `t`: the one person raised it in private or as a guest, and nobody but staff has joined it. Signing in is not joining. */
 const IS_THE_PERSONS_ALONE = `requester in ${THE_PERSON} and (is_private or customer_id is null)
   and not exists (
     select from ticket_participants
-    where ticket_id = t.id and person ->> 'id' not in ${THE_PERSON} and person ->> 'role' in ('customer', 'guest'))`;
+    where ticket_id = t.id and person ->> 'id' not in ${THE_PERSON} and person ->> 'role' in ('customer', 'guest')
+      and not is_only_carried)`;
 
 /**
  * Of the event `e`. A reply goes to everyone on the ticket who shares its recipient's conversation. What one person
@@ -95,9 +96,11 @@ export const ticketsErasure: ErasurePart = {
              encode(sha256(convert_to(issue, 'utf8')), 'hex') as "issueHash"
       from tickets where id in (table their_tickets)`,
 
+    // A signed-in chat is the whole account's, so it does not go with one guest who was carried there.
     seen_addresses: `
       select person ->> 'id' as address from ticket_participants
       where ticket_id in (table their_tickets) and person ->> 'role' in ('customer', 'guest')
+        and not (is_only_carried and ${IS_ONE_PERSON})
       union
       select requester from tickets
       where customer_id = ${THE_CUSTOMER} and conversation_id is not null

@@ -70,6 +70,8 @@ export type TicketChange =
   | { type: "absorbed"; ticketId: number; words: string; owedSince: Date | null }
   /** The platform has said what one of its askers is called. */
   | { type: "asker_named" }
+  /** A web chat's guest has signed in, or their link has ended. */
+  | { type: "replies_moved"; to: "signed_in" | "guest" }
   | { type: "priority_set"; priority: Priority }
   | { type: "status_set"; status: "open" | "in_progress" }
   | { type: "waiting_on_set"; waitingOn: WaitingOn; snoozedUntil: Date | null }

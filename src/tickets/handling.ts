@@ -18,6 +18,7 @@ import {
   markWaiting,
   ticketsOfUnnamed,
 } from "./participants.ts";
+import { type Carrying, carryTickets, returnTickets } from "./signed-in.ts";
 import { guestTicketIds, lockOpenTicket, lockTicket, refuseIfMerged } from "./store.ts";
 import { tagChange } from "./tags.ts";
 import type { Owner, Rating, TicketState } from "./ticket.ts";
@@ -290,6 +291,14 @@ export class HandlingCommands {
         { type: "linked", customerId: ticket.customerId ?? customerId },
       ]);
     }
+  }
+
+  carryGuestTickets(tx: Transaction, input: Carrying): Promise<void> {
+    return carryTickets(this.log, tx, input);
+  }
+
+  returnGuestTickets(tx: Transaction, actor: Actor, guest: Address): Promise<void> {
+    return returnTickets(this.log, tx, actor, guest);
   }
 
   private async statusChanges(

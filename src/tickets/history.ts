@@ -112,6 +112,12 @@ function lineFor(change: TicketChange, actor: Actor, ticket: TicketState): Line 
       return forStaff(`Ticket #${change.ticketId} was merged into this one: ${change.words}`, "comment");
     case "asker_named":
       return forStaff("An asker's name became known");
+    case "replies_moved":
+      return forStaff(
+        change.to === "signed_in"
+          ? "The guest signed in, so replies now go to their signed-in chat"
+          : "The guest's link ended, so replies go to the guest's chat again",
+      );
     case "handed_back":
       return forStaff(`Handed back by ${actorName(actor)}`);
     case "priority_set":

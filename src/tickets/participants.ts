@@ -12,13 +12,19 @@ export const PARTICIPANTS_OF_TICKET = `(
   select coalesce(json_agg(json_build_object(
     'id', p.id::text, 'person', person, 'conversationId', p.conversation_id, 'place', place, 'audience', audience,
     'language', ${languageOfConversation("p.conversation_id")},
-    'getsReplies', gets_replies, 'awaitsReply', wrote_at > coalesce(answered_at, '-infinity'), 'delivery', delivery,
+    'carriedTo', carried_to, 'getsReplies', gets_replies, 'awaitsReply', wrote_at > coalesce(answered_at, '-infinity'), 'delivery', delivery,
     'wasAskedToRate', rating_asked_at is not null, 'hasRated', has_rated) order by p.id), '[]')
   from ticket_participants p where p.ticket_id = t.id)`;
 
+/** As SQL, of a participant: the same as `askerOf`. */
+const ASKER = "coalesce(carried_to, person ->> 'id')";
+
 /** Every row of the people who are the participants $2 of ticket $1. A person has one for each place where they wrote. */
-const SAME_PEOPLE = `ticket_id = $1 and person ->> 'id' in (
-  select person ->> 'id' from ticket_participants where id = any($2))`;
+const SAME_PEOPLE = `ticket_id = $1 and ${ASKER} in (select ${ASKER} from ticket_participants where id = any($2))`;
+
+/** The same for the person whose address is $2. */
+const SAME_PERSON = `ticket_id = $1 and ${ASKER} in (
+  select ${ASKER} from ticket_participants where ticket_id = $1 and person ->> 'id' = $2)`;
 
 /** Replies follow a person, but never to where more people could read them than staff expect. */
 function repliesMoveTo(place: Place, earlier: Participant | undefined): boolean {
@@ -40,7 +46,8 @@ export async function join(
     `insert into ticket_participants (ticket_id, person, conversation_id, place, audience, gets_replies)
      values ($1, $2, $3, $4, $5, $6)
      on conflict (ticket_id, (person ->> 'id'), conversation_id) do update
-       set person = excluded.person, place = excluded.place, audience = excluded.audience, gets_replies = excluded.gets_replies`,
+       set person = excluded.person, place = excluded.place, audience = excluded.audience,
+           gets_replies = excluded.gets_replies and ticket_participants.carried_to is null`,
     [ticket.id, person, conversationId, place, audienceKey(audience), getsReplies],
   );
 }
@@ -54,7 +61,7 @@ export async function markWaiting(tx: Transaction, ticketId: number, { person, c
   const isAudienceKnown = chat.audience.kind !== "open" || person.channelCustomerId === undefined;
   const { rowCount } = await tx.query(
     `update ticket_participants set wrote_at = clock_timestamp(), audience = case when conversation_id = $3 then coalesce($4, audience) else audience end
-     where ticket_id = $1 and person ->> 'id' = $2`,
+     where ${SAME_PERSON}`,
     [ticketId, person.id, chat.conversationId, isAudienceKnown ? audienceKey(chat.audience) : null],
   );
   if (rowCount) return;
@@ -123,10 +130,7 @@ export async function askToRate(tx: Transaction, { id, person }: Participant, si
 }
 
 export async function markRated(tx: Transaction, ticketId: number, person: Address): Promise<void> {
-  await tx.query(
-    "update ticket_participants set has_rated = true where ticket_id = $1 and person ->> 'id' = $2",
-    [ticketId, person],
-  );
+  await tx.query(`update ticket_participants set has_rated = true where ${SAME_PERSON}`, [ticketId, person]);
 }
 
 export async function markLinked(
@@ -220,6 +224,13 @@ export async function moveParticipants(tx: Transaction, fromId: number, toId: nu
   await tx.query(
     `update ticket_participants kept set gets_replies = false from ticket_participants moved
      where ${isSamePerson} and moved.gets_replies and moved.place ->> 'kind' = 'direct' and kept.conversation_id <> moved.conversation_id`,
+    [fromId, toId],
+  );
+  await tx.query(
+    `update ticket_participants kept set carried_to = coalesce(kept.carried_to, moved.carried_to),
+       gets_replies = kept.gets_replies and moved.carried_to is null,
+       is_only_carried = kept.is_only_carried and moved.is_only_carried
+     from ticket_participants moved where ${isSamePerson} and kept.conversation_id = moved.conversation_id`,
     [fromId, toId],
   );
   await tx.query(

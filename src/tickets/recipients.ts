@@ -6,7 +6,7 @@ import { splitAddress } from "../domain/people.ts";
 import type { Post } from "../domain/post.ts";
 import type { Reply } from "../domain/reply.ts";
 import type { Participant, TicketState } from "./ticket.ts";
-import { titleOf } from "./ticket.ts";
+import { askerOf, titleOf } from "./ticket.ts";
 
 /** A place that replies go to. Those who share a thread are one recipient. */
 export interface Recipient extends Participant {
@@ -58,8 +58,9 @@ export function noticeTo({ conversationId, place, person }: Recipient, body: Rep
 
 /** Where replies go for the person who is this participant, also if that has moved since. */
 export function recipientFor(ticket: TicketState, participantId: string): Recipient | undefined {
-  const person = ticket.participants.find(({ id }) => id === participantId)?.person;
-  return recipientsOf(ticket).find(({ people }) => people.some(({ id }) => id === person?.id));
+  const participant = ticket.participants.find(({ id }) => id === participantId);
+  const asker = participant && askerOf(participant);
+  return recipientsOf(ticket).find(({ people }) => people.some(({ id }) => id === asker));
 }
 
 export function isCalled({ id, name }: Person, typed: string): boolean {

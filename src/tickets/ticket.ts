@@ -1,6 +1,6 @@
 import type { Intent } from "../domain/intent.ts";
 import type { Place } from "../domain/message.ts";
-import type { Person } from "../domain/people.ts";
+import type { Address, Person } from "../domain/people.ts";
 import type { Priority, TicketStatus, WaitingOn } from "../domain/records.ts";
 import type { HandoffReason } from "../domain/turn.ts";
 import { WEB } from "../domain/web.ts";
@@ -90,6 +90,8 @@ export interface Participant {
   audience: string | null;
   /** True in one of a person's conversations. */
   getsReplies: boolean;
+  /** For a web chat's guest who has signed in: their address there, which gets the replies. */
+  carriedTo: Address | null;
   /** That of their conversation. Null for English. */
   language: string | null;
   /** They have written since the last reply that reached them. */
@@ -128,9 +130,14 @@ export function mayHandBack(ticket: TicketState): boolean {
   return ticket.escalation !== null || isWithStaff(ticket);
 }
 
+/** The same for a guest and for the customer as whom they have signed in. */
+export function askerOf({ person, carriedTo }: Participant): Address {
+  return carriedTo ?? person.id;
+}
+
 /** An asker may close a ticket that is theirs alone. One that staff are discussing with them is for staff to close. */
 export function mayWithdraw(ticket: TicketState, asker: Person): boolean {
-  const isAskers = ticket.participants.every(({ person }) => person.id === asker.id);
+  const isAskers = ticket.participants.every((one) => askerOf(one) === asker.id);
   const isOfAccount =
     ticket.participants.length > 0 || (asker.customerId !== null && asker.customerId === ticket.customerId);
   return isAskers && isOfAccount && !isWithStaff(ticket);

@@ -43,6 +43,10 @@ test("files go both ways between the web chat and the console, and last, and go,
   for (const files of [[log], ["abc"], Array.from({ length: 11 }, (_, index) => String(index + 1))])
     expect((await other.send({ text: "mine", files })).ok).toBe(false);
 
+  // The files of a message that could not be stored are free for the next.
+  await world.rows("alter table inbox add constraint is_down check (key not like '%/lost')");
+  expect((await dana.send({ text: DISPUTE, files: [shot, log] }, "lost")).status).toBeGreaterThanOrEqual(500);
+
   // A message's files show while it waits for its turn, and a message that is sent again takes them once.
   await dana.send({ text: "thanks" });
   await world.settled();
@@ -119,7 +123,7 @@ test("files go both ways between the web chat and the console, and last, and go,
   expect(await namesAfter(91, { ...FOREVER, transcripts: 90 * DAY_MS })).toEqual(["calls.txt"]);
 });
 
-test("one reply's files reach Slack and Teams, and one that Teams cannot take fails in words", async () => {
+test("a reply's files reach Slack and Teams, and one that Teams cannot take fails in words", async () => {
   const world = await webWorld({ withTeams: true });
   const { slack, teams } = world;
   await world.dm("UGUEST", DISPUTE, { files: [slack.file("a.png", PNG), slack.file("gone.png")] });
@@ -138,12 +142,11 @@ test("one reply's files reach Slack and Teams, and one that Teams cannot take fa
     "all.log": "line\n".repeat(2000),
     "tool.zip": ZIP,
   };
-  const ids = [];
-  for (const [name, body] of Object.entries(files)) ids.push(await ada.upload(name, body));
-  expect(await ada.act([inSlack, inTeams], reply(...ids))).toMatchObject([
-    { status: "done" },
-    { status: "done" },
-  ]);
+  for (const ticket of [inSlack, inTeams]) {
+    const ids = [];
+    for (const [name, body] of Object.entries(files)) ids.push(await ada.upload(name, body));
+    expect(await ada.act([ticket], reply(...ids))).toMatchObject([{ status: "done" }]);
+  }
 
   expect(slack.postsIn("DUGUEST").flatMap(({ file, text }) => (file ? text : []))).toEqual(
     Object.keys(files),

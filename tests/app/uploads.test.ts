@@ -4,7 +4,7 @@ import { text } from "node:stream/consumers";
 import { expect, test } from "vitest";
 import { safeFileName } from "../../src/domain/file-names.ts";
 import { imageType, sizeInWords } from "../../src/domain/files.ts";
-import { ROOM_OF_GUESTS, ROOM_OF_ONE, storeUpload } from "../../src/messaging/uploads.ts";
+import { ROOM_OF_GUESTS, ROOM_OF_NETWORK, ROOM_OF_ONE, storeUpload } from "../../src/messaging/uploads.ts";
 import { consoleFiles, filesAt, PNG } from "../support/files.ts";
 import { slackWorld } from "../support/world.ts";
 
@@ -104,24 +104,27 @@ test("the console takes a file within the limits, and gives it back only as a do
   film.destroy();
   expect(await count()).toBe(6);
 
-  const fill = (uploader, files, isGuest) =>
+  const fill = (uploader, files, network) =>
     world.rows(
-      `insert into files (position, name, bytes, uploaded_by, uploaded_at, is_from_guest)
+      `insert into files (position, name, bytes, uploaded_by, uploaded_at, guest_network)
        select 0, 'a', 'a', replace($1, '#', n::text), now(), $3 from generate_series(1, $2) n`,
-      [uploader, files, isGuest],
+      [uploader, files, network],
     );
-  await fill("terminal:staff-Ben", ROOM_OF_ONE.files - 7, false);
+  await fill("terminal:staff-Ben", ROOM_OF_ONE.files - 7, null);
   const lastTwo = await Promise.all([ben.post("a.txt", "a"), ben.post("b.txt", "b")].map(refusal));
   expect(lastTwo.sort()).toEqual([
     expect.stringMatching(/^201/),
     "429 Your unsent files are at the limit of 100 files or 200 MB. Send or remove some first.",
   ]);
   expect(await log()).toBe(id);
-  await fill("web:guest-#", ROOM_OF_GUESTS.files, true);
   const upload = { name: "a.txt", bytes: Buffer.from("a"), key: "" };
-  await expect(storeUpload(world.db, { id: "web:guest-new", isGuest: true }, upload)).rejects.toThrow(
-    "no room",
-  );
+  const from = (network) =>
+    storeUpload(world.db, { id: `web:guest-at-${network}`, isGuest: true, network }, upload);
+  await fill("web:guest-#", ROOM_OF_NETWORK.files, "busy");
+  await expect(from("busy")).rejects.toThrow("from your network are at the limit of 200 files or 100 MB");
+  await from("quiet");
+  await fill("web:guest-#", ROOM_OF_GUESTS.files, "others");
+  await expect(from("new")).rejects.toThrow("no room");
   await ada.upload("a.txt", "a");
 
   // What a colleague shows the bot in private is for leads.

@@ -75,6 +75,12 @@ describe.skipIf(hasNoBrowser)("the web chat", () => {
       await route.abort();
     });
     await shop.route("**/chat/api/events*", (route) => route.abort());
+    // As in the oldest browsers that the chat supports.
+    await shop.addInitScript(() => {
+      delete AbortSignal.any;
+      delete ReadableStream.prototype[Symbol.asyncIterator];
+      for (const name of ["role", "ariaLabel", "ariaExpanded"]) delete Element.prototype[name];
+    });
     await shop.reload();
     await launcher.click();
     for (const text of ["hello", HOSTILE, "a mistake"]) await say(text);
@@ -242,5 +248,15 @@ describe.skipIf(hasNoBrowser)("the web chat", () => {
       "greeting",
       "position",
     ]);
+
+    // A second tag takes the first one's place, also for a mail's link.
+    await shop.locator("script").evaluate(async ({ src }) => {
+      const policy = trustedTypes.createPolicy("tags", { createScriptURL: (url) => url });
+      const tag = Object.assign(document.createElement("script"), { src: policy.createScriptURL(src) });
+      await new Promise((loaded) => document.body.appendChild(tag).addEventListener("load", loaded));
+      location.hash = "support-chat";
+    });
+    await log.getByText("Ask me a question").waitFor();
+    expect(await launcher.getAttribute("aria-expanded")).toBe("true");
   });
 });

@@ -1,5 +1,4 @@
 import { describe, expect, test } from "vitest";
-import { unlink } from "../../src/people/links.ts";
 import { callTool } from "../support/fake-model.ts";
 import { BOT, shown } from "../support/fake-slack.ts";
 import { gate, until } from "../support/servers.ts";
@@ -127,7 +126,7 @@ describe("links", () => {
     expect(whereDanaIsShown(await world.dm("UCUSTOMER", "show my account"))).toEqual([]);
     await world.link("UCUSTOMER", 5);
     expect(whereDanaIsShown(await world.dm("UCUSTOMER", "show my account"))).toEqual(["DUCUSTOMER"]);
-    await unlink(world.db, "slack:UCUSTOMER");
+    await world.unlink("slack:UCUSTOMER");
     await world.dm("UCUSTOMER", "Explain what you told me before");
     expect(JSON.stringify(world.model.requests.at(-1))).not.toContain("Dana");
   });

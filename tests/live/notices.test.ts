@@ -5,7 +5,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { createPool, transaction } from "../../src/infra/postgres/database.ts";
 import { openChanges } from "../support/live.ts";
 import { silentLog, testDatabase, until } from "../support/servers.ts";
-import { newGuest, visitor, webWorld } from "../support/web.ts";
+import { escalate, newGuest, visitor, webWorld } from "../support/web.ts";
 
 const SUBJECTS = ["tickets", "conversations", "chats", "accounts", "decisions", "failures", "desk"];
 
@@ -13,6 +13,7 @@ const SUBJECTS = ["tickets", "conversations", "chats", "accounts", "decisions", 
 async function overhear(db) {
   const changes = await openChanges(db);
   let heard = [];
+  changes.subscribe("accounts", [], () => heard.push("one that follows no account was woken"));
   for (const subject of SUBJECTS)
     changes.subscribe(subject, null, (ids) => heard.push(`${subject} ${ids ?? "all"}`));
   // Notices come in the order of their commits, so one of our own shows that all have come.
@@ -78,8 +79,20 @@ test("only the conversations that a page can follow are heard of", async () => {
   ]);
   expect(await noticesOf(`update outbox set body = '[]' ${inChat}`)).toEqual(ofChat);
 
+  // A chat follows only its own keys, so all that it shows must name them.
+  const chats = async (step) => (await distinct(step)).filter((notice) => notice.startsWith("chats"));
+  const inWebChat = await escalate(world, visitor(world.serviceUrl, newGuest()));
+  const ofGuest = [`chats ${inWebChat.requester}`];
+  for (const [step, notices] of [
+    [`update tickets set waiting_on = 'third_party' where id = ${inWebChat.id}`, ofGuest],
+    [`update ticket_participants set gets_replies = false where ticket_id = ${inWebChat.id}`, ofGuest],
+    [`insert into links (address, customer_id) values ('${chat.key}', 5)`, ["chats web:customer-5"]],
+    ["insert into customers (name) select 'Name ' || n from generate_series(1, 100) n", []],
+  ])
+    expect(await chats(step), step).toEqual(notices);
+
   await world.dm("UGUEST", "I want to talk to a manager");
-  const [{ id, conversation_id }] = await world.newTickets();
+  const { id, conversation_id } = (await world.newTickets()).at(-1);
   const ofTicket = [`conversations ${conversation_id}`, `tickets ${id}`];
   expect(await distinct(() => world.dm("UGUEST", "What is your policy on returns?"))).toEqual(ofTicket);
   await world.dm("ULEAD", `reply ${id}: On it`);

@@ -8,7 +8,7 @@ import { startService } from "../../src/app/service.ts";
 import { openTerminalChat } from "../../src/app/terminal-chat.ts";
 import { replyAsText } from "../../src/domain/reply.ts";
 import { transaction } from "../../src/infra/postgres/database.ts";
-import { link } from "../../src/people/links.ts";
+import { link, unlink } from "../../src/people/links.ts";
 import { COMMAND_LINE } from "../../src/tickets/actor.ts";
 import { fakeModel } from "./fake-model.ts";
 import { BOT, deliver, fakeSlack } from "./fake-slack.ts";
@@ -87,6 +87,10 @@ export async function surroundings({
       const { tickets } = await createDesk({ config: loadConfig(world.env), db: world.db, log: silentLog });
       const who = id.includes(":") ? id : `slack:${id}`;
       await transaction(world.db, (tx) => link(tx, tickets.handling, COMMAND_LINE, { who, customerId }));
+    },
+    async unlink(who) {
+      const { tickets } = await createDesk({ config: loadConfig(world.env), db: world.db, log: silentLog });
+      await transaction(world.db, (tx) => unlink(tx, tickets.handling, who));
     },
     deliver: (payload, headers?) => deliver(world.serviceUrl, payload, headers),
     /** Delivers a payload, waits for all that follows from it, and returns the posts that it caused. */

@@ -6,15 +6,14 @@ import { VISITOR_NAME, WEB, webChatOf } from "../../domain/web.ts";
 import { type Database, type Sql, transaction } from "../../infra/postgres/database.ts";
 import { conversationAt, ensureConversation } from "../../messaging/conversations.ts";
 import { carryQuestion } from "../../pending/signed-in.ts";
-import { findLink, link, linkedAsAccount, lockLink } from "../../people/links.ts";
+import { findLink, type GuestCommands, link, linkedAsAccount, lockLink } from "../../people/links.ts";
 import type { HandlingCommands } from "../../tickets/handling.ts";
-import { carryTickets } from "../../tickets/signed-in.ts";
 
 // One history for a customer who began as a guest. It rests on links alone, and never on sharing a browser.
 
 const GUESTS = address(WEB, GUEST_PREFIX);
 
-/** All of an account's people share its signed-in chat, so a guest who is linked as one contact is left out. */
+/** All of an account's people share its signed-in chat, so a guest who is one contact, or was another account's, is left out. */
 async function guestsOf(sql: Sql, visitor: string): Promise<Address[]> {
   const customerId = vouchedFor(visitor)?.customerId;
   return customerId ? linkedAsAccount(sql, customerId, GUESTS) : [];
@@ -28,7 +27,7 @@ export async function historyOf(sql: Sql, visitor: string): Promise<string[]> {
 /** Links the guest that a token made its holder before their customer was imported. A link that staff made stays. */
 export async function linkFormerGuest(
   db: Database,
-  tickets: Pick<HandlingCommands, "adoptGuestTickets">,
+  tickets: GuestCommands,
   { visitor, formerly }: Visitor,
 ): Promise<void> {
   const customerId = vouchedFor(visitor)?.customerId;
@@ -43,7 +42,12 @@ export async function linkFormerGuest(
 }
 
 /** Before a signed-in visitor's message is stored, so that it finds the tickets and buttons that they had as a guest. */
-export async function carryOver(db: Database, visitor: string, press: Press | undefined): Promise<void> {
+export async function carryOver(
+  db: Database,
+  tickets: Pick<HandlingCommands, "carryGuestTickets">,
+  visitor: string,
+  press: Press | undefined,
+): Promise<void> {
   const customerId = vouchedFor(visitor)?.customerId;
   if (!customerId || (await guestsOf(db, visitor)).length === 0) return;
   const name = (await findCustomer(db, customerId))?.name ?? VISITOR_NAME;
@@ -52,7 +56,7 @@ export async function carryOver(db: Database, visitor: string, press: Press | un
   const conversationId = await ensureConversation(db, place, person.id);
   await transaction(db, async (tx) => {
     const guests = await linkedAsAccount(tx, customerId, GUESTS, { hold: true });
-    await carryTickets(tx, guests, person, { conversationId, place });
+    await tickets.carryGuestTickets(tx, { guests, person, chat: { conversationId, place } });
     if (press) await carryQuestion(tx, press.id, guests, person.id);
   });
 }

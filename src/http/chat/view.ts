@@ -1,7 +1,7 @@
 import type { Answerer, ChatState } from "../../../adapters/web/chat-types.ts";
 import { allForPage, markdownPart } from "../../../adapters/web/render.ts";
-import type { ChatSource, View } from "../../../adapters/web/stream.ts";
-import { isGuest, vouchedFor } from "../../../adapters/web/visitors.ts";
+import type { ChatSource } from "../../../adapters/web/stream.ts";
+import { isGuest } from "../../../adapters/web/visitors.ts";
 import { address } from "../../domain/people.ts";
 import { type Entry, WEB, webChatOf } from "../../domain/web.ts";
 import type { Sql } from "../../infra/postgres/database.ts";
@@ -40,19 +40,9 @@ function withoutWorkings({ reason: _reason, trace: _trace, ...entry }: Entry): E
 
 export function chatSource(sql: Sql, visitor: string, options: SourceOptions): ChatSource {
   const transcripts = transcriptsIn(sql);
-  const customerId = vouchedFor(visitor)?.customerId;
-
-  function subjectsOf(keys: string[], open: TicketState[]): View["subjects"] {
-    return [
-      ["chats", keys],
-      ["tickets", open.map(({ id }) => String(id))],
-      // A link is a change to the account.
-      ["accounts", customerId ? [String(customerId)] : []],
-    ];
-  }
 
   return {
-    subjects: subjectsOf([address(WEB, visitor)], []),
+    key: address(WEB, visitor),
 
     async read() {
       // Asked each time, so that an open chat gains a link and loses it.
@@ -79,7 +69,7 @@ export function chatSource(sql: Sql, visitor: string, options: SourceOptions): C
         repliesNeedSignIn: isGuest(visitor) && !open.every(isAnsweredHere),
         ...options.fromPolicy(),
       };
-      return { outline, state, subjects: subjectsOf(keys, open) };
+      return { outline, state, keys };
     },
 
     async fillIn(outline) {

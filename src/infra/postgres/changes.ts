@@ -101,7 +101,7 @@ export class PostgresChanges implements Changes {
 
   private passOn({ subject, ids }: z.infer<typeof noticeSchema>): void {
     for (const { subject: wanted, ids: only, listener } of this.subscriptions) {
-      if (wanted !== subject) continue;
+      if (wanted !== subject || only?.length === 0) continue;
       const matching = ids && only ? ids.filter((id) => only.includes(id)) : ids;
       if (matching?.length !== 0) this.guarded(() => listener(matching));
     }

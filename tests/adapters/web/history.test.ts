@@ -1,11 +1,18 @@
 import { expect, test } from "vitest";
 import { addContact } from "../../../src/customers/contacts.ts";
+import { requireKnownCustomer } from "../../../src/customers/known.ts";
 import { buttonsIn } from "../../../src/domain/reply.ts";
 import { transaction } from "../../../src/infra/postgres/database.ts";
-import { unlink } from "../../../src/people/links.ts";
+import { eraseCustomer, erasePerson } from "../../../src/transfer/erasure/erase.ts";
+import { tablesHolding } from "../../support/tables-holding.ts";
 import { escalate, newGuest, siteToken, visitor, webWorld } from "../../support/web.ts";
 
 const said = async (chat) => JSON.stringify((await chat.entries()).map(({ body }) => body));
+
+async function recipients(world, ticketId) {
+  const query = "select person ->> 'id' as id from ticket_participants where ticket_id = $1 and gets_replies";
+  return (await world.rows(query, [ticketId])).map(({ id }) => id).sort();
+}
 
 async function press(world, chat, label) {
   const buttons = (await chat.entries()).flatMap(({ body }) => buttonsIn(body));
@@ -41,11 +48,66 @@ test("a linked guest who signs in has one history and one ticket, the guest sees
   expect(await guest.state()).toMatchObject({ repliesNeedSignIn: true });
   expect(await world.newTickets()).toHaveLength(1);
 
-  await unlink(world.db, requester);
+  await world.unlink(requester);
   await world.dm("ULEAD", `reply ${id}: After the unlink.`);
   expect(await said(dana)).not.toMatch(/talk to a person|the link|the unlink/);
   expect(await said(guest)).toContain("After the unlink");
   expect(await said(guest)).not.toContain("walrus");
+  expect(await world.rows("select text from ticket_events where type = 'replies_moved' order by id")).toEqual(
+    [
+      { text: "The guest signed in, so replies now go to their signed-in chat" },
+      { text: "The guest's link ended, so replies go to the guest's chat again" },
+    ],
+  );
+
+  // Another account gets nothing of a guest who was this one's, by way of an unlink or directly.
+  const moved = visitor(world.serviceUrl, newGuest());
+  const theirs = await escalate(world, moved);
+  await world.link(theirs.requester, 5);
+  await dana.send({ text: "hello" });
+  await world.settled();
+  for (const who of [requester, theirs.requester]) await world.link(who, 6);
+  const other = visitor(world.serviceUrl, await siteToken({ sub: "6" }));
+  expect(await other.entries()).toEqual([]);
+  await other.send({ text: "Thanks, penguin" });
+  await world.settled();
+  expect([await recipients(world, id), await recipients(world, theirs.id)]).toEqual([
+    [requester],
+    [theirs.requester],
+  ]);
+  await eraseCustomer(world.db, await requireKnownCustomer(world.storage, 5));
+  expect(await said(other)).toContain("penguin");
+});
+
+test("a carried guest is unlinked, or erased, by themselves", async () => {
+  const world = await webWorld({ isDemo: false });
+  const [one, two, three] = [1, 2, 3].map(() => visitor(world.serviceUrl, newGuest()));
+  const dana = visitor(world.serviceUrl, await siteToken({ sub: "5" }));
+  const [first, second] = [await escalate(world, one), await escalate(world, two)];
+  await three.send({ text: "hello" });
+  const [{ sender: third }] = await world.rows("select sender from inbox order by id desc limit 1");
+  for (const who of [first.requester, second.requester, third]) await world.link(who, 5);
+  const own = await escalate(world, three, "I want to talk to a person about the walrus");
+  expect(own).toMatchObject({ requester: third, is_private: true });
+  await dana.send({ text: "Thanks, penguin" });
+  await world.settled();
+  expect(await recipients(world, own.id)).toEqual(["web:customer-5"]);
+
+  const [refusal] = await world.dm("ULEAD", `merge ${second.id} into ${first.id}`);
+  expect(refusal.text).toContain("was raised in private");
+  const [shared] = await world.rows(
+    "insert into tickets (customer_id, issue) values (5, 'Exports fail') returning id",
+  );
+  for (const { id } of [first, second]) await world.dm("ULEAD", `merge ${id} into ${shared.id}`);
+  await world.unlink(first.requester);
+  expect(await recipients(world, shared.id)).toEqual(["web:customer-5", first.requester]);
+  await world.unlink(second.requester);
+  expect(await recipients(world, shared.id)).toEqual([first.requester, second.requester].sort());
+
+  const { removed } = await erasePerson(world.db, { contact: null, addresses: [third] });
+  expect(removed.tickets).toBe(1);
+  expect(await tablesHolding(world, /walrus/)).toEqual([]);
+  expect(await said(dana)).toContain("penguin");
 });
 
 test("a guest's buttons work when they have signed in, and a contact's chat stays theirs alone", async () => {

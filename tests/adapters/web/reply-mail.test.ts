@@ -2,7 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { readPolicy } from "../../../src/app/config.ts";
-import { pageOnSite } from "../../../src/http/chat/reply-mail.ts";
+import { pageOnSite } from "../../../src/desk/reply-mail.ts";
 import { fakeMail } from "../../support/fake-mail.ts";
 import { scratchFolder } from "../../support/servers.ts";
 import { escalate, newGuest, siteToken, visitor, webWorld } from "../../support/web.ts";
@@ -43,14 +43,30 @@ test("a verified visitor is mailed once for a run of replies that they have not 
   const see = async () =>
     dana.seen({ post: (await dana.state()).unseen.at(-1), page: `${SITE}/orders?key=secret` });
 
-  await reply(id);
-  await see();
-  await world.fire("reply_mail");
-  expect([mails, (await dana.state()).unseen]).toEqual([[], []]);
-  for (const _ of [1, 2]) {
-    await reply(id);
+  const timers = () => world.rows("select due_at from timers where kind = 'reply_mail'");
+  async function tenMinutesPass() {
+    await world.rows("update outbox set finished_at = finished_at - interval '10 minutes'");
+    await world.rows("update conversations set seen_at = seen_at - interval '10 minutes'");
     await world.fire("reply_mail");
   }
+
+  await reply(id);
+  await see();
+  await tenMinutesPass();
+  expect([mails, (await dana.state()).unseen, await timers()]).toEqual([[], [], []]);
+
+  // A later reply does not put the mail off, and has its own ten minutes once the earlier one is seen.
+  await reply(id);
+  const forFirst = await timers();
+  await see();
+  await reply(id);
+  expect(await timers()).toEqual(forFirst);
+  await world.fire("reply_mail");
+  expect(mails).toEqual([]);
+  await tenMinutesPass();
+  expect(mails).toHaveLength(1);
+  await reply(id);
+  await tenMinutesPass();
   const [{ email }] = await world.rows("select email from customers where id = 5");
   expect(mails).toEqual([{ to: email, text: expect.stringContaining(`${SITE}/orders#support-chat`) }]);
   expect(mails[0].text).not.toMatch(/walrus|secret/);
@@ -66,7 +82,7 @@ test("a verified visitor is mailed once for a run of replies that they have not 
   tickets.push(await escalate(world, proved));
   mails.length = 0;
   for (const ticket of [{ id }, ...tickets]) await reply(ticket.id);
-  await world.fire("reply_mail");
+  await tenMinutesPass();
   expect(Object.fromEntries(mails.map(({ to, text }) => [to, text]))).toEqual({
     [email]: expect.stringContaining("Nous avons repondu."),
     [other.email]: expect.stringContaining(`${SITE}/#support-chat`),

@@ -1,5 +1,4 @@
 import { describe, expect, test } from "vitest";
-import { unlink } from "../../../src/people/links.ts";
 import { shown } from "../../support/fake-slack.ts";
 import { slackWorld, terminalWorld } from "../../support/world.ts";
 
@@ -43,7 +42,7 @@ describe("confirmations", () => {
     await world.rows("update confirmations set expires_at = now()");
     expect(await answer("UCUSTOMER", first)).toContain("expired");
     const second = await ask();
-    await unlink(world.db, "slack:CSHARED");
+    await world.unlink("slack:CSHARED");
     expect(await answer("UCUSTOMER", second)).toContain("couldn't make that change");
     expect(await contact(world)).toEqual(BEFORE);
   });

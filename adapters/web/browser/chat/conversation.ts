@@ -1,5 +1,6 @@
 import { useEffect, useState } from "preact/hooks";
 import type { ChatEntry, ChatEvent, ChatState } from "../../chat-types.ts";
+import { eventsOf } from "../event-stream.ts";
 import { Refused, request } from "../server.ts";
 import { causeOf, isSignedOut } from "./problems.ts";
 
@@ -14,27 +15,13 @@ export interface Conversation extends ChatState {
   entries: ChatEntry[];
 }
 
-/** `EventSource` cannot send a credential in a header, so the stream is read by hand. */
-async function* readEvents(path: string, options: RequestInit): AsyncGenerator<ChatEvent> {
-  const reader = (await request(path, options)).body?.pipeThrough(new TextDecoderStream()).getReader();
-  let unread = "";
-  try {
-    for (let chunk = await reader?.read(); chunk && !chunk.done; chunk = await reader?.read()) {
-      const events = (unread + chunk.value).split("\n\n");
-      unread = events.pop() ?? "";
-      for (const event of events) yield JSON.parse(event.slice("data: ".length));
-    }
-  } finally {
-    await reader?.cancel();
-  }
-}
-
 /** The conversation, each time that it changes. The server sends only the entries that `held` lacks. */
 async function* readConversation(
   held: Map<string, ChatEntry>,
   options: RequestInit,
 ): AsyncGenerator<Conversation> {
-  for await (const event of readEvents(`/chat/api/events?have=${[...held.keys()].join()}`, options)) {
+  const response = await request(`/chat/api/events?have=${[...held.keys()].join()}`, options);
+  for await (const event of eventsOf<ChatEvent>(response)) {
     if ("entry" in event) {
       held.set(event.entry.id, event.entry);
       continue;
@@ -68,29 +55,38 @@ export function useConversation(credential: string, isLive: boolean): Followed {
   const [followed, setFollowed] = useState<Followed>({ conversation: undefined, problem: undefined });
   const [held] = useState(() => new Map<string, ChatEntry>());
   useEffect(() => {
-    const leaving = new AbortController();
+    let hasLeft = false;
+    let attempt = new AbortController();
     const headers = { authorization: `Bearer ${credential}` };
     async function listen(): Promise<void> {
-      while (!leaving.signal.aborted) {
+      while (!hasLeft) {
+        // Safari before 17.4 has no `AbortSignal.any` to join a time limit to this.
+        const mine = new AbortController();
+        attempt = mine;
+        const stalled = setTimeout(() => mine.abort(), STALLED_MS);
         try {
-          const signal = AbortSignal.any([leaving.signal, AbortSignal.timeout(STALLED_MS)]);
-          for await (const conversation of readConversation(held, { headers, signal })) {
+          for await (const conversation of readConversation(held, { headers, signal: mine.signal })) {
             setFollowed({ conversation, problem: undefined });
             if (!isLive) break;
           }
           if (!isLive) await pauseUnlessOnline(GLANCE_MS);
         } catch (error) {
-          if (leaving.signal.aborted) return;
+          if (hasLeft) return;
           const problem = { text: causeOf(error), isFinal: isSignedOut(error) };
           setFollowed((last) => ({ ...last, problem }));
           if (problem.isFinal) return;
           const afterFailureMs = error instanceof Refused ? AFTER_REFUSAL_MS : RECONNECT_MS;
           await pauseUnlessOnline(isLive ? afterFailureMs : GLANCE_MS);
+        } finally {
+          clearTimeout(stalled);
         }
       }
     }
     void listen();
-    return () => leaving.abort();
+    return () => {
+      hasLeft = true;
+      attempt.abort();
+    };
   }, [credential, isLive]);
   return followed;
 }

@@ -4,8 +4,8 @@ import type { Upload } from "../../page-types.ts";
 import { Refused, randomHex, request } from "../server.ts";
 import { causeOf, isSignedOut } from "./problems.ts";
 import type { Shelf } from "./shelf.ts";
+import { UNSENT } from "./site.ts";
 
-const PREFIX = "unsent:";
 const ANSWER_WITHIN_MS = 15_000;
 const FIRST_RETRY_MS = 2000;
 const LONGEST_RETRY_MS = 30_000;
@@ -46,11 +46,11 @@ export class Outgoing {
     this.shelf = shelf;
     this.onChange = onChange;
     this.messages = Object.entries(shelf.kept)
-      .flatMap(([name, value]) => (name.startsWith(PREFIX) && value ? [value as Unsent] : []))
+      .flatMap(([name, value]) => (name.startsWith(UNSENT) && value ? [value as Unsent] : []))
       .sort((a, b) => a.at.localeCompare(b.at));
     // Another tab has sent it, or taken it back.
     shelf.onRemoved = (name) =>
-      this.drop(this.messages.filter(({ id, state }) => PREFIX + id === name && state === "waiting"));
+      this.drop(this.messages.filter(({ id, state }) => UNSENT + id === name && state === "waiting"));
   }
 
   signIn(credential: string): void {
@@ -67,7 +67,7 @@ export class Outgoing {
     // Later than the last one whatever the clock does, since the time is also their order.
     const time = Math.max(Date.now(), Date.parse(this.messages.at(-1)?.at ?? "") + 1 || 0);
     const message: Unsent = { ...draft, id: randomHex(), at: new Date(time).toISOString(), state: "waiting" };
-    this.shelf.keep(PREFIX + message.id, message);
+    this.shelf.keep(UNSENT + message.id, message);
     this.messages = [...this.messages, message];
     this.onChange();
     void this.send();
@@ -82,7 +82,7 @@ export class Outgoing {
   drop(gone: Pick<Unsent, "id">[]): void {
     const left = this.messages.filter(({ id }) => !gone.some((one) => one.id === id));
     if (left.length === this.messages.length) return;
-    for (const one of this.messages) if (!left.includes(one)) this.shelf.keep(PREFIX + one.id, undefined);
+    for (const one of this.messages) if (!left.includes(one)) this.shelf.keep(UNSENT + one.id, undefined);
     this.messages = left;
     this.onChange();
   }
@@ -132,7 +132,7 @@ export class Outgoing {
       return false;
     }
     this.retryMs = FIRST_RETRY_MS;
-    this.shelf.keep(PREFIX + id, undefined);
+    this.shelf.keep(UNSENT + id, undefined);
     this.amend(message, { state: "sent", problem: undefined });
     return true;
   }

@@ -1,5 +1,8 @@
 // What `chat.js` on the site and the chat in its frame tell each other. Only an allowed origin can be the site.
 
+/** Starts the name under which an unsent message is kept. */
+export const UNSENT = "unsent:";
+
 /** All that is optional is missing while a browser still has an older `chat.js`. */
 export interface SiteState {
   credential: string;

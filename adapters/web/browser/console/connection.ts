@@ -1,4 +1,5 @@
 import { type ConsoleEvent, KEEP_ALIVE_MS } from "../../console-events.ts";
+import { eventsOf } from "../event-stream.ts";
 import { API } from "./api.ts";
 import type { PageEvent } from "./events.ts";
 
@@ -16,17 +17,12 @@ async function readEvents(attempt: AbortController, onEvent: (event: ConsoleEven
   try {
     const response = await fetch(`${API}events`, { signal: attempt.signal, cache: "no-store" });
     if (response.status === 401) onEvent({ type: "signed_out" });
-    if (!response.ok || !response.body) return;
-    const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
-    let unread = "";
-    for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
+    if (!response.ok) return;
+    const onChunk = (): void => {
       clearTimeout(silence);
       silence = setTimeout(() => attempt.abort(), SILENCE_LIMIT_MS);
-      const lines = (unread + chunk.value).split("\n");
-      unread = lines.pop() ?? "";
-      for (const line of lines)
-        if (line.startsWith("data: ")) onEvent(JSON.parse(line.slice("data: ".length)));
-    }
+    };
+    for await (const event of eventsOf<ConsoleEvent>(response, onChunk)) onEvent(event);
   } finally {
     clearTimeout(silence);
     attempt.abort();

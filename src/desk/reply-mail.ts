@@ -1,17 +1,16 @@
-import { vouchedFor } from "../../../adapters/web/visitors.ts";
-import { findContact } from "../../customers/contacts.ts";
-import { findCustomer } from "../../customers/store.ts";
-import { type Address, splitAddress } from "../../domain/people.ts";
-import { OPEN_CHAT, WEB } from "../../domain/web.ts";
-import type { Sql } from "../../infra/postgres/database.ts";
-import type { Voices } from "../../languages/voices.ts";
-import { lockConversation } from "../../messaging/conversations.ts";
-import { mail } from "../../messaging/mail.ts";
-import type { Outbox } from "../../messaging/outbox/outbox.ts";
-import { setTimer, type TimerKind } from "../../messaging/timers.ts";
-import { takeMissedReply } from "../../messaging/visits.ts";
-import { findLink } from "../../people/links.ts";
-import { findEvent, type TicketSubscriber } from "../../tickets/events.ts";
+import { findContact } from "../customers/contacts.ts";
+import { findCustomer } from "../customers/store.ts";
+import { type Address, splitAddress } from "../domain/people.ts";
+import { OPEN_CHAT, signedInCustomer, WEB } from "../domain/web.ts";
+import type { Sql } from "../infra/postgres/database.ts";
+import type { Voices } from "../languages/voices.ts";
+import { lockConversation } from "../messaging/conversations.ts";
+import { mail } from "../messaging/mail.ts";
+import type { Outbox } from "../messaging/outbox/outbox.ts";
+import { setTimerNoLater, type TimerKind } from "../messaging/timers.ts";
+import { oldestUnseenReply, takeMissedReply } from "../messaging/visits.ts";
+import { findLink } from "../people/links.ts";
+import { findEvent, type TicketSubscriber } from "../tickets/events.ts";
 
 export const REPLY_MAIL_TIMER = "reply_mail";
 
@@ -39,7 +38,7 @@ export function pageOnSite(page: unknown, origins: string[]): string | null {
 
 /** Only for someone who has proved who they are. A link that staff made proves nothing of an address. */
 async function emailOf(sql: Sql, visitor: Address): Promise<string | null> {
-  const signedIn = vouchedFor(splitAddress(visitor).id)?.customerId;
+  const signedIn = signedInCustomer(splitAddress(visitor).id);
   const link = signedIn
     ? { customerId: signedIn, contactId: null, isProved: true }
     : await findLink(sql, visitor);
@@ -61,12 +60,17 @@ export function replyMail({ outbox, voices, afterMs, origins }: ReplyMailOptions
       const reached = update.ticket.participants.find(({ id }) => id === participantId);
       if (afterMs === null || reached?.place?.platform !== WEB || update.ticket.isSample) return;
       const timer = { kind: REPLY_MAIL_TIMER, subject: reached.conversationId };
-      await setTimer(tx, timer, new Date(Date.now() + afterMs));
+      await setTimerNoLater(tx, timer, new Date(Date.now() + afterMs));
     },
     timer: {
       lock: (tx, { subject }) => lockConversation(tx, subject),
-      async fire(tx, { subject }) {
-        const missed = afterMs === null ? null : await takeMissedReply(tx, subject);
+      async fire(tx, timer) {
+        const unseen = await oldestUnseenReply(tx, timer.subject);
+        if (afterMs === null || !unseen) return;
+        // They have seen the reply that set this timer, but not a later one.
+        if (unseen.ageMs < afterMs)
+          return setTimerNoLater(tx, timer, new Date(Date.now() + afterMs - unseen.ageMs));
+        const missed = await takeMissedReply(tx, timer.subject);
         const email = missed && (await emailOf(tx, missed.key));
         const page = pageOnSite(missed?.page, origins) ?? pageOnSite(origins[0], origins);
         if (!missed || !email || !page) return;
