@@ -1,30 +1,19 @@
 import { useLayoutEffect, useState } from "preact/hooks";
+import { readStoredJson, store } from "./storage.ts";
 
-// What outlasts a reload. A browser may deny a page its storage, and it then lasts until the page is left.
+// What outlasts a reload.
 
 const PREFIX = "deskhand:";
-const unstored = new Map<string, unknown>();
 /** The browser raises `storage` only in other tabs. */
 const thisTab = new EventTarget();
 
 export function readKept<Value>(name: string): Value | undefined {
-  if (unstored.has(name)) return unstored.get(name) as Value | undefined;
-  try {
-    return JSON.parse(localStorage.getItem(PREFIX + name) ?? "null") ?? undefined;
-  } catch {
-    return undefined;
-  }
+  return readStoredJson(PREFIX + name) as Value | undefined;
 }
 
 /** Undefined removes it. */
 export function keep(name: string, value: unknown): void {
-  try {
-    if (value === undefined) localStorage.removeItem(PREFIX + name);
-    else localStorage.setItem(PREFIX + name, JSON.stringify(value));
-    unstored.delete(name);
-  } catch {
-    unstored.set(name, value);
-  }
+  store(PREFIX + name, JSON.stringify(value));
   thisTab.dispatchEvent(new Event(name));
 }
 
