@@ -13,6 +13,9 @@ export interface ChatEntry extends PageEntry {
   isOnlyFiles?: boolean;
 }
 
+/** As a site's token names one. */
+export type NamedCustomer = { id: string } | { external_id: string };
+
 /** Who has the conversation. */
 export type Answerer = { is: "bot" } | { is: "team" } | { is: "person"; name: string };
 
@@ -26,7 +29,7 @@ export interface ChatState {
   /** The start of an answer that is no entry yet. */
   writing?: PagePart;
   answerer: Answerer;
-  /** This guest has since written when signed in, and replies go there. */
+  /** The replies on this guest's tickets go to their signed-in chat. */
   repliesNeedSignIn: boolean;
   botName: string;
   mayAttach: boolean;

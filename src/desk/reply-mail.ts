@@ -75,8 +75,9 @@ export function replyMail({ outbox, voices, afterMs, origins }: ReplyMailOptions
         const page = pageOnSite(missed?.page, origins) ?? pageOnSite(origins[0], origins);
         if (!missed || !email || !page) return;
         const { wording } = await voices.of(tx, missed.language);
-        const text = `${wording("reply_mail")}\n\n${page}${OPEN_CHAT}`;
-        await outbox.post(tx, mail(email, wording("reply_mail_subject"), text));
+        const site = new URL(page).hostname;
+        const text = `${wording("reply_mail", { site })}\n\n${page}${OPEN_CHAT}`;
+        await outbox.post(tx, mail(email, wording("reply_mail_subject", { site }), text));
       },
     },
   };

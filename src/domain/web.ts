@@ -8,6 +8,9 @@ export const CONSOLE_TRIAGE = "web:console";
 export const VISITOR_NAME = "A visitor";
 /** At the end of a site's address, it opens the chat. */
 export const OPEN_CHAT = "#support-chat";
+export const SIGN_IN_TO_ATTACH = "Sign in on this site to attach files.";
+/** In one question about who has been signed in on a guest's browser. */
+export const MOST_SIGN_INS = 20;
 
 /** Each visitor has one private conversation, whose key is their address. */
 export function webChatOf(visitor: string): Place {

@@ -11,7 +11,7 @@ import { pageOnSite } from "../desk/reply-mail.ts";
 import type { Intake } from "../domain/adapter.ts";
 import type { Changes } from "../domain/changes.ts";
 import { address } from "../domain/people.ts";
-import { WEB } from "../domain/web.ts";
+import { MOST_SIGN_INS, WEB } from "../domain/web.ts";
 import type { Log } from "../infra/log.ts";
 import type { Database } from "../infra/postgres/database.ts";
 import { MINUTE_MS } from "../infra/time.ts";
@@ -19,7 +19,7 @@ import { markSeen, notePage } from "../messaging/visits.ts";
 import type { TicketCommands } from "../tickets/commands.ts";
 import { Refusal } from "./browser-rules.ts";
 import { CHAT_FILES, chatFileRoutes } from "./chat/files.ts";
-import { carryOver, historyOf, linkFormerGuest } from "./chat/history.ts";
+import { carryOver, endsWithSignOut, historyOf, linkFormerGuest } from "./chat/history.ts";
 import { chatSource } from "./chat/view.ts";
 import { refusedAs } from "./files.ts";
 import { MAX_BODY_BYTES } from "./server.ts";
@@ -35,6 +35,12 @@ const seenSchema = z.object({
     .regex(/^p\d{1,18}$/)
     .optional(),
   page: z.string().optional(),
+});
+
+const signedOutSchema = z.object({
+  customers: z
+    .array(z.union([z.object({ external_id: z.string() }), z.object({ id: z.string() })]))
+    .max(MOST_SIGN_INS),
 });
 
 export interface ChatOptions {
@@ -82,7 +88,7 @@ export function chatRoutes({ db, inbox, changes, settings, log, desk, isDemo }: 
       const sender = await visitor(request);
       const { data } = messageSchema.safeParse(request.body);
       if (!data) throw new Refusal(400, "A message needs an id, and text, a press or files.");
-      await carryOver(db, desk().tickets.handling, sender, data.press);
+      await carryOver(db, desk().tickets.handling, sender, { press: data.press });
       await acceptFrom({ db, inbox }, sender, data, request.ip ?? "").catch(refusedAs(400));
       response.status(202).json({});
     })
@@ -96,6 +102,16 @@ export function chatRoutes({ db, inbox, changes, settings, log, desk, isDemo }: 
       // Only a mail needs it.
       if (page && desk().policy.web_chat.mail_after !== null) await notePage(db, address(WEB, reader), page);
       response.json({});
+    })
+    .post("/signed-out", json, async (request, response) => {
+      const guest = await visitor(request, "receipts");
+      const { data } = signedOutSchema.safeParse(request.body);
+      if (!data || !isGuest(guest))
+        throw new Refusal(
+          400,
+          `As a guest, give up to ${MOST_SIGN_INS} customers, each by id or external_id.`,
+        );
+      response.json({ isEnded: await endsWithSignOut(db, desk().tickets.handling, guest, data.customers) });
     })
     .get("/events", async (request, response) => {
       const reader = await visitor(request);

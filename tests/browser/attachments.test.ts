@@ -46,7 +46,7 @@ describe.skipIf(hasNoBrowser)("attachments", () => {
     const chips = () =>
       chat.getByRole("list", { name: "Attached files" }).getByRole("listitem").allTextContents();
 
-    await page.route("**/files?name=page.html*", (route) => route.abort(), { times: 1 });
+    await page.route("**/files?name=page.html*", (route) => route.abort());
     await pick(
       file("shot.png", PNG, "image/png"),
       file("page.html", PAGE, "text/html"),
@@ -61,7 +61,7 @@ describe.skipIf(hasNoBrowser)("attachments", () => {
         "shot.png70 bytes",
         "pasted.txt10 bytes",
         `${HOSTILE}10 bytes`,
-        "page.htmlThe server cannot be reached.",
+        "page.htmlNo connection. Trying again…",
         "empty.txtThat file is empty.",
       ]);
     await box.press("Enter");
@@ -70,8 +70,11 @@ describe.skipIf(hasNoBrowser)("attachments", () => {
     const frame = page.frames().at(-1);
     expect(await accessibilityFaults(frame)).toEqual([]);
 
-    await chat.getByLabel("Try page.html again").click();
     for (const name of ["empty.txt", "pasted.txt"]) await chat.getByLabel(`Remove ${name}`).click();
+    await chat.getByRole("button", { name: "Send" }).click({ force: true });
+    await chat.getByText("A file will be attached when the connection is back").waitFor();
+    await page.unrouteAll();
+    await frame.evaluate(() => dispatchEvent(new Event("online")));
     await expect.poll(chips).toEqual(["shot.png70 bytes", `${HOSTILE}10 bytes`, "page.html50 bytes"]);
     await frame.evaluate(() => {
       const create = URL.createObjectURL;

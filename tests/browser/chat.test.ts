@@ -12,7 +12,8 @@ import {
 import { listen } from "../support/servers.ts";
 import { newGuest, siteToken, visitor, webWorld } from "../support/web.ts";
 
-const ROUGH_STYLES = `button { width: 100% } iframe, deskhand-chat { display: none !important }
+const ROUGH_STYLES = `body { transform: translateZ(0); height: 3000px }
+  button { width: 100% } iframe, deskhand-chat { display: none !important }
   * { font-size: 30px !important; color: red !important; letter-spacing: 4px !important; opacity: 1 !important }`;
 
 describe.skipIf(hasNoBrowser)("the web chat", () => {
@@ -82,9 +83,11 @@ describe.skipIf(hasNoBrowser)("the web chat", () => {
       for (const name of ["role", "ariaLabel", "ariaExpanded"]) delete Element.prototype[name];
     });
     await shop.reload();
-    await launcher.click();
+    await box.waitFor();
+    expect(await shop.evaluate(() => document.activeElement.tagName)).toBe("BODY");
     for (const text of ["hello", HOSTILE, "a mistake"]) await say(text);
-    await expect.poll(() => log.getByText("Not sent. Support cannot be reached").count()).toBe(3);
+    await expect.poll(() => log.getByText("Not sent yet").count()).toBe(3);
+    expect(await chat.getByText("Support cannot be reached").count()).toBe(1);
     await log.getByRole("button", { name: "Take back" }).last().click();
     expect(await box.inputValue()).toBe("a mistake");
     await picture(shop, "chat-failed");
@@ -94,10 +97,11 @@ describe.skipIf(hasNoBrowser)("the web chat", () => {
 
     site.attributes = `data-token="${await siteToken({ sub: "6" })}"`;
     await shop.goto(site.url);
-    await launcher.click();
     await log.getByText("Ask me a question").waitFor();
     expect([await box.inputValue(), await log.getByRole("article").count()]).toEqual(["", 1]);
     expect(await written(world)).toEqual(["web:customer-5 hello"]);
+
+    await launcher.click();
 
     // Their token is a new one, and they do not open the chat.
     site.attributes = `data-token="${await siteToken({ sub: "5" }, { expires: "2h" })}"`;
@@ -113,11 +117,25 @@ describe.skipIf(hasNoBrowser)("the web chat", () => {
     await log.getByText("Sent", { exact: true }).waitFor();
     expect(await box.inputValue()).toBe("a mistake");
 
+    const otherTab = await shop.context().newPage();
+    await otherTab.goto(`${site.url}#support-chat`);
+    await partsOf(otherTab).log.getByText(HOSTILE).waitFor();
     await shop.context().setOffline(true);
+    await partsOf(otherTab).say("from the other tab");
+    await log.getByText("from the other tab").waitFor();
     await box.press("Enter");
-    await log.getByText("Not sent. You are offline").waitFor();
+    await otherTab.close();
+    await chat.getByText("You are offline. We will keep trying").waitFor();
     await shop.context().setOffline(false);
-    await expect.poll(async () => (await written(world)).at(-1)).toBe("web:customer-5 a mistake");
+    await expect
+      .poll(async () => (await written(world)).slice(2))
+      .toEqual(["web:customer-5 from the other tab", "web:customer-5 a mistake"]);
+
+    await setToken(await siteToken({ sub: "5" }, { expires: "-1h" }));
+    await chat.getByText("Your sign-in has expired").waitFor();
+    await say("too late");
+    await chat.getByText("Reload the page. Your unsent messages are kept.").waitFor();
+    expect(await chat.getByText("keep trying").count()).toBe(0);
   });
 
   test("it says who answers, carries files both ways, leaves a reader in place, and follows a linked guest who signs in", async () => {
@@ -130,6 +148,12 @@ describe.skipIf(hasNoBrowser)("the web chat", () => {
     await log.getByText("Welcome to Acme.").waitFor();
     await chat.getByText("Deskhand, our bot, is answering").waitFor();
     expect(await chat.getByRole("button", { name: "Attach files" }).count()).toBe(0);
+    await log.evaluate((element) => {
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(new File(["a"], "a.png"));
+      element.dispatchEvent(new DragEvent("drop", { bubbles: true, dataTransfer }));
+    });
+    await chat.getByText("Sign in on this site to attach files.").waitFor();
     await say("I want to talk to a person");
     await chat.getByText("Waiting for our team").waitFor();
     const [{ id, requester }] = await world.newTickets();
@@ -167,6 +191,9 @@ describe.skipIf(hasNoBrowser)("the web chat", () => {
     const saving = log.getByRole("button", { name: "Download steps.txt" });
     await saving.waitFor();
     expect(await log.evaluate((element) => element.scrollTop)).toBe(0);
+    await launcher.click();
+    await expect.poll(() => launcher.locator(".count").innerText()).toBe("1");
+    await launcher.click();
     await chat.getByRole("button", { name: "New reply" }).click();
     const [download] = await Promise.all([shop.waitForEvent("download"), saving.click()]);
     expect(readFileSync(await download.path(), "utf8")).toBe("Turn it off and on.");
@@ -190,6 +217,66 @@ describe.skipIf(hasNoBrowser)("the web chat", () => {
       body: "a",
     });
     expect([upload.status, await upload.text()]).toEqual([403, "Sign in on this site to attach files."]);
+
+    await setToken(null);
+    await log.getByText("Welcome to Acme.").waitFor();
+    await chat.getByText("Deskhand, our bot, is answering").waitFor();
+    expect(await log.getByRole("article").count()).toBe(1);
+  });
+
+  test("a guest outlasts a stranger's sign-in, but not their own customer's, and can end the chat", async () => {
+    const { world, site } = await shopWith("");
+    const shop = await open(`${site.url}#support-chat`);
+    const { chat, box, log, launcher, say } = partsOf(shop);
+    await say("I want to talk to a person");
+    await chat.getByText("Waiting for our team").waitFor();
+    await box.fill("a draft");
+    const [{ id, requester }] = await world.newTickets();
+
+    /** Both happen between pages, and the chat does not load while they are signed in. */
+    async function signInAndOut(sub, meanwhile) {
+      await launcher.click();
+      site.attributes = `data-token="${await siteToken({ sub })}"`;
+      await shop.reload();
+      await launcher.waitFor();
+      await meanwhile();
+      site.attributes = "";
+      await shop.reload();
+      await launcher.click();
+    }
+    await signInAndOut("6", () => world.link(requester, 6).then(() => world.unlink(requester)));
+    await log.getByText("talk to a person").waitFor();
+    // A link that comes after the sign-out ends nothing.
+    await world.link(requester, 6);
+    await signInAndOut("5", () => {});
+    await log.getByText("talk to a person").waitFor();
+    expect(await box.inputValue()).toBe("a draft");
+
+    await world.unlink(requester);
+    await shop.route("**/signed-out", (route) => route.abort());
+    await signInAndOut("6", () => world.link(requester, 6));
+    await chat.getByText("Support cannot be reached").waitFor();
+    expect([await log.count(), await box.count()]).toEqual([0, 0]);
+    await shop.unrouteAll();
+    await shop.frames()[1].evaluate(() => dispatchEvent(new Event("online")));
+    await log.getByText("Ask me a question").waitFor();
+    expect([await box.inputValue(), await log.getByRole("article").count()]).toEqual(["", 1]);
+    await world.dm("ULEAD", `reply ${id}: Still here.`);
+    const customer = visitor(world.serviceUrl, await siteToken({ sub: "6" }));
+    expect(JSON.stringify(await customer.entries())).toMatch(/talk to a person.*Still here/);
+    expect(await world.rows("select from ticket_events where type = 'replies_moved'")).toHaveLength(1);
+
+    await say("a private matter");
+    await chat.getByRole("button", { name: "End chat on this computer" }).click();
+    await picture(shop, "chat-end");
+    await chat.getByRole("button", { name: "Cancel" }).click();
+    await box.fill("a private draft");
+    await chat.getByRole("button", { name: "End chat on this computer" }).click();
+    await chat.getByRole("button", { name: "End chat", exact: true }).click();
+    await log.getByText("a private matter").waitFor({ state: "detached" });
+    await log.getByText("Ask me a question").waitFor();
+    expect(await log.getByRole("article").count()).toBe(1);
+    expect(await shop.evaluate(() => JSON.stringify(localStorage))).not.toContain("private");
   });
 
   test("it keeps its look on a rough site, recovers from an outage, and fills a phone", async () => {
@@ -214,6 +301,7 @@ describe.skipIf(hasNoBrowser)("the web chat", () => {
       fontSize: "15px",
       letterSpacing: "normal",
       left: 20,
+      bottom: PHONE.viewport.height - 20,
     });
     expect((await look()).width).toBeLessThan(160);
     await picture(shop, "chat-launcher");
@@ -235,13 +323,17 @@ describe.skipIf(hasNoBrowser)("the web chat", () => {
     await picture(shop, "chat-phone");
     expect(await accessibilityFaults(shop.frames()[1])).toEqual([]);
     await chat.getByRole("button", { name: "Close" }).tap();
+    await launcher.tap();
+    await shop.reload();
     await launcher.waitFor();
+    expect(await launcher.getAttribute("aria-expanded")).toBe("false");
 
     const warnings = [];
     shop.on("console", (line) => line.type() === "warning" && warnings.push(line.text()));
     site.attributes = 'data-color="red; width: 100%" data-position="top" data-greeting=""';
     await shop.goto(`${site.url}/orders#support-chat`);
     await log.getByText("Ask me a question").waitFor();
+    expect(await shop.evaluate(() => scrollY)).toBe(0);
     expect(await look()).toMatchObject({ backgroundColor: "rgb(52, 81, 209)" });
     expect(warnings.flatMap((text) => /data-(\w+)=.* is ignored/.exec(text)?.[1] ?? [])).toEqual([
       "color",

@@ -73,9 +73,9 @@ export const DESK_LINES = {
   code_mail_subject: "Your {bot} verification code",
   code_mail:
     "Your code is {code}. It works for {minutes} minutes, in your direct messages with {bot}.\n\nIf you did not ask for it, give it to nobody.",
-  reply_mail_subject: "You have a reply from our support team",
+  reply_mail_subject: "You have a reply from support at {site}",
   reply_mail:
-    "Our support team has replied to you in the chat. To read it, open this link in the browser that you chatted in, or sign in there.",
+    "Our support team has replied to you in the chat on {site}. To read it, open this link in the browser that you chatted in, or sign in there.",
   email_changed_subject: "The email address on your account was changed",
   email_changed_mail:
     "The email address on your account is no longer this one. If you did not ask for that, contact our support team at once.",

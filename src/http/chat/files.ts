@@ -2,7 +2,7 @@ import { type Request, Router } from "express";
 import { networkOf } from "../../../adapters/web/chat.ts";
 import { isGuest } from "../../../adapters/web/visitors.ts";
 import { address } from "../../domain/people.ts";
-import { WEB } from "../../domain/web.ts";
+import { SIGN_IN_TO_ATTACH, WEB } from "../../domain/web.ts";
 import type { Database } from "../../infra/postgres/database.ts";
 import { visitorMayRead } from "../../messaging/file-readers.ts";
 import { discardUpload, type Uploader } from "../../messaging/uploads.ts";
@@ -30,7 +30,7 @@ export function chatFileRoutes({ db, visitor, mayUpload }: ChatFileOptions): Rou
   return Router()
     .post("/files", async (request, response) => {
       const sender = await visitor(request);
-      if (!mayUpload(sender)) throw new Refusal(403, "Sign in on this site to attach files.");
+      if (!mayUpload(sender)) throw new Refusal(403, SIGN_IN_TO_ATTACH);
       await receiveUpload(db, uploaderOf(sender, request), request, response);
     })
     .get("/files/:id", async (request, response) => {

@@ -1,5 +1,6 @@
+import type { NamedCustomer } from "../../../adapters/web/chat-types.ts";
 import { GUEST_PREFIX, type Visitor, vouchedFor } from "../../../adapters/web/visitors.ts";
-import { findCustomer } from "../../customers/store.ts";
+import { findCustomer, findCustomerId } from "../../customers/store.ts";
 import type { Press } from "../../domain/message.ts";
 import { type Address, address, type Person, splitAddress } from "../../domain/people.ts";
 import { VISITOR_NAME, WEB, webChatOf } from "../../domain/web.ts";
@@ -46,7 +47,7 @@ export async function carryOver(
   db: Database,
   tickets: Pick<HandlingCommands, "carryGuestTickets">,
   visitor: string,
-  press: Press | undefined,
+  { press, onlyGuest }: { press?: Press | undefined; onlyGuest?: Address },
 ): Promise<void> {
   const customerId = vouchedFor(visitor)?.customerId;
   if (!customerId || (await guestsOf(db, visitor)).length === 0) return;
@@ -55,8 +56,27 @@ export async function carryOver(
   const place = webChatOf(visitor);
   const conversationId = await ensureConversation(db, place, person.id);
   await transaction(db, async (tx) => {
-    const guests = await linkedAsAccount(tx, customerId, GUESTS, { hold: true });
+    const guests = await linkedAsAccount(tx, customerId, onlyGuest ?? GUESTS, { hold: true });
     await tickets.carryGuestTickets(tx, { guests, person, chat: { conversationId, place } });
     if (press) await carryQuestion(tx, press.id, guests, person.id);
   });
+}
+
+/**
+ * Whether a browser must give up its guest, now that these customers have signed out there. If so, the guest's tickets go
+ * to the signed-in chat. The browser's word is enough, since it can only give up what is its own.
+ */
+export async function endsWithSignOut(
+  db: Database,
+  tickets: Pick<HandlingCommands, "carryGuestTickets">,
+  guest: string,
+  signedOut: NamedCustomer[],
+): Promise<boolean> {
+  const onlyGuest = address(WEB, guest);
+  const linked = await findLink(db, onlyGuest);
+  if (!linked) return false;
+  const customerIds = await Promise.all(signedOut.map((named) => findCustomerId(db, named)));
+  if (!customerIds.includes(linked.customerId)) return false;
+  await carryOver(db, tickets, `customer-${linked.customerId}`, { onlyGuest });
+  return true;
 }

@@ -10,7 +10,7 @@ import { detailsOf } from "../../messaging/entry-details.ts";
 import { outlineOf, transcriptsIn } from "../../messaging/transcript.ts";
 import { unseenIn } from "../../messaging/visits.ts";
 import { writingIn } from "../../messaging/writing.ts";
-import { openTicketsIn } from "../../tickets/store.ts";
+import { lastResolvedFor, openTicketsIn } from "../../tickets/store.ts";
 import { isTracked, isWithStaff, type TicketState } from "../../tickets/ticket.ts";
 import { historyOf } from "./history.ts";
 
@@ -32,6 +32,20 @@ function answererOf(open: TicketState[]): Answerer {
   const owner = open.findLast(({ ownership, owner }) => ownership === "claimed" && owner)?.owner;
   if (owner) return { is: "person", name: owner.name };
   return { is: open.some(waitsForTeam) ? "team" : "bot" };
+}
+
+/** With no ticket open, the last one counts, since the guest's chat still lacks its answers. */
+async function isAnsweredElsewhere(
+  sql: Sql,
+  guest: string,
+  conversationId: string | undefined,
+  open: TicketState[],
+): Promise<boolean> {
+  if (!conversationId) return false;
+  const tickets = open.length > 0 ? open : [await lastResolvedFor(sql, conversationId, address(WEB, guest))];
+  return tickets.some((ticket) =>
+    ticket?.participants.some((one) => one.conversationId === conversationId && one.carriedTo),
+  );
 }
 
 function withoutWorkings({ reason: _reason, trace: _trace, ...entry }: Entry): Entry {
@@ -57,8 +71,6 @@ export function chatSource(sql: Sql, visitor: string, options: SourceOptions): C
       ]);
       const conversationIds = chats.flatMap((chat) => chat?.id ?? []);
       const open = (await Promise.all(conversationIds.map((id) => openTicketsIn(sql, id)))).flat();
-      const isAnsweredHere = ({ participants }: TicketState): boolean =>
-        participants.some((one) => one.getsReplies && conversationIds.includes(one.conversationId));
       const ids = outline.map(({ id }) => id);
       const state: ChatState = {
         ids,
@@ -66,7 +78,7 @@ export function chatSource(sql: Sql, visitor: string, options: SourceOptions): C
         unseen: unseen.filter((id) => ids.includes(id)),
         ...(writing && { writing: markdownPart(writing) }),
         answerer: answererOf(open),
-        repliesNeedSignIn: isGuest(visitor) && !open.every(isAnsweredHere),
+        repliesNeedSignIn: isGuest(visitor) && (await isAnsweredElsewhere(sql, visitor, chats[0]?.id, open)),
         ...options.fromPolicy(),
       };
       return { outline, state, keys };

@@ -47,6 +47,9 @@ test("a linked guest who signs in has one history and one ticket, the guest sees
   expect(await said(guest)).not.toContain("walrus");
   expect(await guest.state()).toMatchObject({ repliesNeedSignIn: true });
   expect(await world.newTickets()).toHaveLength(1);
+  await world.dm("ULEAD", `resolve ${id}`);
+  expect(await guest.state()).toMatchObject({ repliesNeedSignIn: true });
+  await world.dm("ULEAD", `reopen ${id}`);
 
   await world.unlink(requester);
   await world.dm("ULEAD", `reply ${id}: After the unlink.`);

@@ -69,6 +69,7 @@ test("a verified visitor is mailed once for a run of replies that they have not 
   await tenMinutesPass();
   const [{ email }] = await world.rows("select email from customers where id = 5");
   expect(mails).toEqual([{ to: email, text: expect.stringContaining(`${SITE}/orders#support-chat`) }]);
+  expect(mails[0].text).toContain("the chat on www.example.com.");
   expect(mails[0].text).not.toMatch(/walrus|secret/);
 
   await see();

@@ -1,15 +1,16 @@
-import { ArrowDown, LogIn, WifiOff } from "lucide-preact";
+import { ArrowDown, LogIn } from "lucide-preact";
 import type { VNode } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { Problem } from "../ui/blocks.tsx";
-import { Composer, useDraft } from "./composer.tsx";
+import { Composer, useDraft, useDraftFiles } from "./composer.tsx";
 import { useConversation } from "./conversation.ts";
+import { EndChat } from "./end-chat.tsx";
 import { type Frame, Header } from "./header.tsx";
 import { type Draft, type Unsent, useOutgoing } from "./outgoing.ts";
 import { useScrolling } from "./scrolling.ts";
 import { useUnseen } from "./seen.ts";
 import { ownShelf, type Shelf } from "./shelf.ts";
 import { Transcript } from "./transcript.tsx";
+import { TroubleNotice } from "./trouble-notice.tsx";
 import "./chat.css";
 
 const GREETING = "Hello! Ask me a question, or ask for a person.";
@@ -18,10 +19,13 @@ const GREETING = "Hello! Ask me a question, or ask for a person.";
 export interface InFrame extends Frame {
   shelf: Shelf;
   isOpen: boolean;
+  wantsFocus: boolean;
   wasOpened: boolean;
   page: string | undefined;
   greeting: string | undefined;
   onUnread(count: number): void;
+  /** For a guest: has the browser forget them. */
+  onEnd: (() => void) | undefined;
 }
 
 interface Props {
@@ -43,6 +47,11 @@ export function Chat({ credential, examples = [], frame }: Props): VNode {
   const box = useRef<HTMLTextAreaElement>(null);
   const headers = { authorization: `Bearer ${credential}` };
   const isConnected = conversation !== undefined && !problem;
+  const files = useDraftFiles({ draft, onChange: changeDraft, headers, mayAttach: conversation?.mayAttach });
+  const heldUpBy = outgoing.trouble();
+  const trouble = heldUpBy?.isFinal ? heldUpBy : (problem ?? heldUpBy);
+  const hasChatted =
+    outgoing.messages.length > 0 || (conversation ? conversation.entries.length > 0 : !!problem);
 
   useLayoutEffect(
     () => outgoing.drop(conversation?.entries.flatMap(({ sentAs }) => (sentAs ? { id: sentAs } : [])) ?? []),
@@ -54,8 +63,9 @@ export function Chat({ credential, examples = [], frame }: Props): VNode {
   useEffect(() => frame?.onUnread(unseen), [unseen]);
   useLayoutEffect(() => {
     // On a phone, the keyboard would cover what there is to read.
-    if (frame?.isOpen && !matchMedia("(pointer: coarse)").matches) box.current?.focus();
-  }, [frame?.isOpen]);
+    if (frame?.wantsFocus && !matchMedia("(pointer: coarse)").matches)
+      box.current?.focus({ preventScroll: true });
+  }, [frame?.wantsFocus]);
 
   function send(message: Draft): void {
     outgoing.add(message);
@@ -73,8 +83,8 @@ export function Chat({ credential, examples = [], frame }: Props): VNode {
   }
 
   return (
-    <div class="chat">
-      <Header state={conversation} hasGivenUp={problem?.isFinal ?? false} frame={frame} />
+    <div class="chat" {...files.attachments.target}>
+      <Header state={conversation} hasGivenUp={trouble?.isFinal ?? false} frame={frame} />
       <div class="chat-body">
         {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard */}
         <div class="chat-log" role="log" aria-label="Conversation" tabIndex={0} ref={log}>
@@ -96,14 +106,8 @@ export function Chat({ credential, examples = [], frame }: Props): VNode {
         )}
       </div>
       <div class="chat-foot">
-        {problem?.isFinal && <Problem text={problem.text} />}
-        {problem && !problem.isFinal && (
-          <p class="notice small" role="status">
-            <WifiOff />
-            {problem.text} Reconnecting…
-          </p>
-        )}
-        {conversation?.repliesNeedSignIn && (
+        <TroubleNotice trouble={trouble} hasUnsent={heldUpBy !== undefined} />
+        {conversation?.repliesNeedSignIn && !trouble && (
           <p class="notice small">
             <LogIn />
             Our team now replies in your account's chat. Sign in on this site to read it.
@@ -122,14 +126,8 @@ export function Chat({ credential, examples = [], frame }: Props): VNode {
             ))}
           </div>
         )}
-        <Composer
-          box={box}
-          draft={draft}
-          onChange={changeDraft}
-          mayAttach={conversation?.mayAttach ?? false}
-          headers={headers}
-          onSend={send}
-        />
+        <Composer box={box} draft={draft} onChange={changeDraft} files={files} onSend={send} />
+        {frame?.onEnd && hasChatted && <EndChat onEnd={frame.onEnd} />}
       </div>
     </div>
   );

@@ -3,9 +3,10 @@ import type { RefObject, VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { MOST_FILES, TOO_MANY_FILES } from "../../../../src/domain/files.ts";
 import { MAX_MESSAGE_LENGTH } from "../../../../src/domain/message.ts";
+import { SIGN_IN_TO_ATTACH } from "../../../../src/domain/web.ts";
 import { AttachButton, AttachedFiles } from "../ui/attach.tsx";
 import { Problem } from "../ui/blocks.tsx";
-import { useAttachments } from "../ui/use-attachments.ts";
+import { type Attachments, useAttachments } from "../ui/use-attachments.ts";
 import type { Draft } from "./outgoing.ts";
 import type { Shelf } from "./shelf.ts";
 
@@ -26,6 +27,34 @@ export function useDraft(shelf: Shelf): [Draft, ChangeDraft] {
   return [draft, change];
 }
 
+interface FileOptions {
+  draft: Draft;
+  onChange: ChangeDraft;
+  headers: Record<string, string>;
+  /** Undefined until the server has said. A file is then tried, and the server may refuse it. */
+  mayAttach: boolean | undefined;
+}
+
+interface DraftFiles {
+  attachments: Attachments;
+  mayAttach: boolean;
+  /** Why what was just pasted or dropped was not attached. It holds up no message. */
+  refusal: string | null;
+}
+
+export function useDraftFiles({ draft, onChange, headers, mayAttach }: FileOptions): DraftFiles {
+  const [refusal, setRefusal] = useState<string | null>(null);
+  useLayoutEffect(() => setRefusal(null), [draft.text, mayAttach]);
+  const attachments = useAttachments({
+    path: "/chat/api/files",
+    headers,
+    uploads: draft.uploads,
+    onChange: (change) => onChange((last) => ({ ...last, uploads: change(last.uploads) })),
+    onForbidden: mayAttach === false ? () => setRefusal(SIGN_IN_TO_ATTACH) : undefined,
+  });
+  return { attachments, mayAttach: mayAttach ?? false, refusal };
+}
+
 function whyTooMuch({ text, uploads }: Draft): string | null {
   if (uploads.length > MOST_FILES) return TOO_MANY_FILES;
   return [...text.trim()].length > MAX_MESSAGE_LENGTH
@@ -37,20 +66,14 @@ interface Props {
   box: RefObject<HTMLTextAreaElement | null>;
   draft: Draft;
   onChange: ChangeDraft;
-  mayAttach: boolean;
-  headers: Record<string, string>;
+  files: DraftFiles;
   onSend(draft: Draft): void;
 }
 
 /** Enter sends, and Shift+Enter starts a line. */
-export function Composer({ box, draft, onChange, mayAttach, headers, onSend }: Props): VNode {
+export function Composer({ box, draft, onChange, files, onSend }: Props): VNode {
   const [wasHeldUp, setHeldUp] = useState(false);
-  const attachments = useAttachments({
-    path: "/chat/api/files",
-    headers,
-    uploads: draft.uploads,
-    onChange: (change) => onChange((last) => ({ ...last, uploads: change(last.uploads) })),
-  });
+  const { attachments, mayAttach, refusal } = files;
   const obstacle = attachments.notReady ?? whyTooMuch(draft);
   useLayoutEffect(() => setHeldUp(false), [obstacle]);
   useLayoutEffect(() => {
@@ -72,8 +95,8 @@ export function Composer({ box, draft, onChange, mayAttach, headers, onSend }: P
   }
 
   return (
-    <form class="chat-composer" onSubmit={submit} {...(mayAttach && attachments.target)}>
-      <Problem text={wasHeldUp ? obstacle : null} />
+    <form class="chat-composer" onSubmit={submit}>
+      <Problem text={wasHeldUp ? obstacle : refusal} />
       <AttachedFiles attachments={attachments} />
       <div class="chat-box">
         <textarea

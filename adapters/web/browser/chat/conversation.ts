@@ -1,8 +1,9 @@
 import { useEffect, useState } from "preact/hooks";
 import type { ChatEntry, ChatEvent, ChatState } from "../../chat-types.ts";
 import { eventsOf } from "../event-stream.ts";
+import { pauseUnlessOnline } from "../pause.ts";
 import { Refused, request } from "../server.ts";
-import { causeOf, isSignedOut } from "./problems.ts";
+import { type Trouble, troubleOf } from "./problems.ts";
 
 const RECONNECT_MS = 2000;
 /** Tabs past the limit must not use up the requests that the others need. */
@@ -31,23 +32,10 @@ async function* readConversation(
   }
 }
 
-/** It ends early when the browser is back online. */
-function pauseUnlessOnline(ms: number): Promise<void> {
-  return new Promise((resolve) => {
-    const timer = setTimeout(end, ms);
-    function end(): void {
-      clearTimeout(timer);
-      removeEventListener("online", end);
-      resolve();
-    }
-    addEventListener("online", end);
-  });
-}
-
 export interface Followed {
   /** Undefined until it has first been read. */
   conversation: Conversation | undefined;
-  problem: { text: string; isFinal: boolean } | undefined;
+  problem: Trouble | undefined;
 }
 
 /** If it is not live, it only glances at the conversation now and then, which costs the server far less. */
@@ -72,7 +60,7 @@ export function useConversation(credential: string, isLive: boolean): Followed {
           if (!isLive) await pauseUnlessOnline(GLANCE_MS);
         } catch (error) {
           if (hasLeft) return;
-          const problem = { text: causeOf(error), isFinal: isSignedOut(error) };
+          const problem = troubleOf(error);
           setFollowed((last) => ({ ...last, problem }));
           if (problem.isFinal) return;
           const afterFailureMs = error instanceof Refused ? AFTER_REFUSAL_MS : RECONNECT_MS;

@@ -64,10 +64,13 @@ export function UnsentBody({ message, onRetry, onTakeBack }: UnsentProps): VNode
       <Files files={files} />
       {problem && (
         <div class="chat-failure small">
-          <p role="alert">
-            <CircleAlert /> Not sent. {problem}
-            {!isRefused && " We will keep trying."}
-          </p>
+          {isRefused ? (
+            <p role="alert">
+              <CircleAlert /> Not sent. {problem.text}
+            </p>
+          ) : (
+            <span>Not sent yet</span>
+          )}
           <button
             type="button"
             class="link"

@@ -2,7 +2,7 @@ import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import type { Press } from "../../../../src/domain/message.ts";
 import type { Upload } from "../../page-types.ts";
 import { Refused, randomHex, request } from "../server.ts";
-import { causeOf, isSignedOut } from "./problems.ts";
+import { type Trouble, troubleOf } from "./problems.ts";
 import type { Shelf } from "./shelf.ts";
 import { UNSENT } from "./site.ts";
 
@@ -26,12 +26,16 @@ export interface Unsent extends Draft {
   at: string;
   state: "waiting" | "sending" | "sent";
   /** Why it has not gone. */
-  problem?: string | undefined;
+  problem?: Trouble | undefined;
   /** It is tried again only by hand, and holds up no other. */
   isRefused?: boolean;
 }
 
-/** Sends one visitor's messages in order, and keeps each until the server has it. */
+function byTime(a: Unsent, b: Unsent): number {
+  return a.at.localeCompare(b.at) || a.id.localeCompare(b.id);
+}
+
+/** Sends one visitor's messages in order, those of their other tabs too, and keeps each until the server has it. */
 export class Outgoing {
   messages: Unsent[];
   private credential = "";
@@ -47,10 +51,12 @@ export class Outgoing {
     this.onChange = onChange;
     this.messages = Object.entries(shelf.kept)
       .flatMap(([name, value]) => (name.startsWith(UNSENT) && value ? [value as Unsent] : []))
-      .sort((a, b) => a.at.localeCompare(b.at));
-    // Another tab has sent it, or taken it back.
-    shelf.onRemoved = (name) =>
-      this.drop(this.messages.filter(({ id, state }) => UNSENT + id === name && state === "waiting"));
+      .sort(byTime);
+    shelf.onChanged = (name, value) => {
+      if (value) this.adopt(value as Unsent);
+      // Another tab has sent it, or taken it back.
+      else this.drop(this.messages.filter(({ id, state }) => UNSENT + id === name && state !== "sent"));
+    };
   }
 
   signIn(credential: string): void {
@@ -100,6 +106,24 @@ export class Outgoing {
     this.isBusy = false;
   }
 
+  /** What holds up those that will go by themselves. */
+  trouble(): Trouble | undefined {
+    return this.messages.find(({ problem, isRefused }) => problem && !isRefused)?.problem;
+  }
+
+  /** Its own tab gets the first try, but may be closed at any moment. */
+  private adopt(message: Unsent): void {
+    if (this.messages.some(({ id }) => id === message.id)) return;
+    this.messages = [...this.messages, { ...message, problem: this.trouble() }].sort(byTime);
+    this.onChange();
+    this.sendAfter(FIRST_RETRY_MS);
+  }
+
+  private sendAfter(ms: number): void {
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => this.send(), ms);
+  }
+
   private waiting(): Unsent[] {
     return this.messages.filter(({ state, isRefused }) => state === "waiting" && !isRefused);
   }
@@ -123,12 +147,11 @@ export class Outgoing {
       });
     } catch (error) {
       const isRefused = error instanceof Refused && FINAL_STATUSES.includes(error.status);
-      const problem = causeOf(error);
+      const problem = troubleOf(error);
       this.amend(message, { state: "waiting", problem, isRefused });
       if (isRefused || credential !== this.credential) return true;
       for (const behind of this.waiting()) this.amend(behind, { problem });
-      // A sign-in that has ended is mended only by a new one.
-      if (!isSignedOut(error)) this.retryLater();
+      if (!problem.isFinal) this.retryLater();
       return false;
     }
     this.retryMs = FIRST_RETRY_MS;
@@ -138,7 +161,7 @@ export class Outgoing {
   }
 
   private retryLater(): void {
-    this.timer = setTimeout(() => this.send(), this.retryMs);
+    this.sendAfter(this.retryMs);
     this.retryMs = Math.min(2 * this.retryMs, LONGEST_RETRY_MS);
   }
 }

@@ -21,10 +21,10 @@ interface Options {
   page: string | undefined;
 }
 
-/** Tells the server what the visitor has seen and where, and returns how many posts they have not. */
+/** Tells the server what the visitor has seen and where, and returns how many replies they have not. */
 export function useUnseen({ credential, conversation, isInView, page }: Options): number {
   const isLooking = useIsVisible() && isInView;
-  const { ids = [], unseen = [] } = conversation ?? {};
+  const { ids = [], unseen = [], entries = [] } = conversation ?? {};
   const seen = useRef(new Set<string>()).current;
   if (isLooking) for (const id of unseen) seen.add(id);
   const latest = unseen.length > 0 ? ids.findLast((id) => seen.has(id)) : undefined;
@@ -39,5 +39,8 @@ export function useUnseen({ credential, conversation, isInView, page }: Options)
       told.current = {};
     });
   }, [conversation, isLooking, page]);
-  return unseen.filter((id) => !seen.has(id)).length;
+  const posts = entries.filter(({ id }) => unseen.includes(id) && !seen.has(id));
+  // Each of a reply's files is a post of its own, after its words.
+  const replies = posts.filter(({ file, isOnlyFiles }) => !file && !isOnlyFiles);
+  return replies.length || Math.min(posts.length, 1);
 }

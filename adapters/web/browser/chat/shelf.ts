@@ -6,8 +6,8 @@ export interface Shelf {
   kept: Record<string, unknown>;
   /** Undefined removes it. */
   keep(name: string, value: unknown): void;
-  /** Set by the chat, and called when another tab removes something. */
-  onRemoved?(name: string): void;
+  /** Set by the chat, and called when another tab keeps something, or with no value removes it. */
+  onChanged?(name: string, value: unknown): void;
 }
 
 /** For a page that is no frame, and so has storage of its own. */

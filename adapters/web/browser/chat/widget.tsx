@@ -1,7 +1,8 @@
 import type { VNode } from "preact";
-import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { Chat } from "./chat.tsx";
 import type { Shelf } from "./shelf.ts";
+import { SignOutCheck } from "./sign-out-check.tsx";
 import type { FromSite, SiteState, ToSite } from "./site.ts";
 
 function tellSite(message: ToSite): void {
@@ -14,36 +15,43 @@ function takeColours({ colours }: SiteState): void {
   document.documentElement.style.setProperty("--on-accent", colours.onAccent);
 }
 
+function shelfFor({ person, kept = {} }: SiteState): Shelf {
+  return { kept, keep: (name, value) => person && tellSite({ person, keep: name, value }) };
+}
+
+/** Changes when the chat must start afresh. */
+function keyOf({ person, credential, signedOut = [] }: SiteState): string {
+  return JSON.stringify([person ?? credential, signedOut]);
+}
+
 /** The chat in a site's frame. */
 export function Widget(): VNode | null {
-  const [site, setSite] = useState<SiteState>();
+  const [visit, setVisit] = useState<{ site: SiteState; shelf: Shelf }>();
   const [wasOpened, setOpened] = useState(false);
-  const person = site?.person ?? site?.credential ?? "";
-  const shelf = useMemo<Shelf>(
-    () => ({
-      kept: site?.kept ?? {},
-      keep: (name, value) => site?.person && tellSite({ person, keep: name, value }),
-    }),
-    [person],
-  );
-  const current = useRef({ person, shelf });
-  current.current = { person, shelf };
 
   useLayoutEffect(() => {
+    let latest: typeof visit;
     addEventListener("message", ({ source, data }: MessageEvent<FromSite>) => {
       // The site's other scripts may write to every frame.
       if (source !== parent || typeof data !== "object" || !data) return;
-      if ("removed" in data && data.person === current.current.person)
-        current.current.shelf.onRemoved?.(data.removed);
+      if ("changed" in data && latest?.site.person === data.person) {
+        // The chat may not have begun yet.
+        latest.shelf.kept[data.changed] = data.value;
+        latest.shelf.onChanged?.(data.changed, data.value);
+      }
       if (!("credential" in data)) return;
       takeColours(data);
-      setSite(data);
+      latest = {
+        site: data,
+        shelf: latest && keyOf(latest.site) === keyOf(data) ? latest.shelf : shelfFor(data),
+      };
+      setVisit(latest);
       if (data.isOpen) setOpened(true);
     });
     addEventListener("keydown", ({ key, isComposing }) => {
       if (key === "Escape" && !isComposing && !document.querySelector("dialog[open]")) tellSite("close");
     });
-    // A file that is dropped beside the box must not take the chat's place.
+    // A file that nothing takes must not take the chat's place.
     for (const name of ["dragover", "drop"] as const)
       addEventListener(
         name,
@@ -52,24 +60,39 @@ export function Widget(): VNode | null {
     tellSite("ready");
   }, []);
 
-  if (!site) return null;
-  const { credential, label, isOpen, page, greeting } = site;
+  if (!visit) return null;
+  const { site, shelf } = visit;
+  const { credential, person = "", label, isOpen, isResumed, signedOut = [], page, greeting } = site;
+  const titleBar = { title: label, onClose: () => tellSite("close") };
+  const endGuest = (): void => tellSite({ person, isEnded: true });
   return (
     <main class="chat">
-      <Chat
-        key={person}
-        credential={credential}
-        frame={{
-          title: label,
-          shelf,
-          isOpen,
-          wasOpened,
-          page,
-          greeting,
-          onClose: () => tellSite("close"),
-          onUnread: (unread) => tellSite({ person, unread }),
-        }}
-      />
+      {signedOut.length > 0 ? (
+        <SignOutCheck
+          key={keyOf(site)}
+          credential={credential}
+          signedOut={signedOut}
+          frame={titleBar}
+          onEnded={endGuest}
+          onOutlasts={(outlasts) => tellSite({ person, outlasts })}
+        />
+      ) : (
+        <Chat
+          key={keyOf(site)}
+          credential={credential}
+          frame={{
+            ...titleBar,
+            shelf,
+            isOpen,
+            wantsFocus: isOpen && !isResumed,
+            wasOpened,
+            page,
+            greeting,
+            onUnread: (unread) => tellSite({ person, unread }),
+            onEnd: person.startsWith("guest") ? endGuest : undefined,
+          }}
+        />
+      )}
     </main>
   );
 }

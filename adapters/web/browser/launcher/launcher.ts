@@ -1,9 +1,20 @@
 import { OPEN_CHAT } from "../../../../src/domain/web.ts";
-import type { ToSite } from "../chat/site.ts";
+import { type ToSite, UNSENT } from "../chat/site.ts";
+import { readStoredJson } from "../storage.ts";
 import { ChatFrame } from "./frame.ts";
+import { noteOpen, staysOpen } from "./open-state.ts";
 import type { Settings } from "./settings.ts";
 import { createView } from "./view.ts";
-import { guestCredential, personOf, SiteShelf } from "./visitor.ts";
+import {
+  currentGuest,
+  customerIn,
+  forgetGuest,
+  GUEST_SECRET,
+  guestCredential,
+  personOf,
+  SIGNED_IN,
+  SiteShelf,
+} from "./visitor.ts";
 
 const RETRY_MS = { open: 2000, closed: 30_000 };
 
@@ -20,34 +31,53 @@ export function launch(tag: HTMLScriptElement, settings: Settings, signal: Abort
     onUnreachable: view.sayUnreachable,
     retryMs: () => (isOpen ? RETRY_MS.open : RETRY_MS.closed),
   });
-  let person = personOf(tag.dataset.token);
+  // Read once for each change, so that a credential never goes with another person's messages.
+  let { token } = tag.dataset;
+  let person = personOf(token);
   let unread = 0;
-  let isOpen = false;
+  let isOpen = staysOpen();
+  let isResumed = isOpen;
 
   const shelfOf = (whose: string): SiteShelf => new SiteShelf(origin, whose);
   const draw = (): void => view.draw({ isOpen, isReady: frame.isReady, unread });
 
+  /** The site may sign them out between pages, and the chat may never load meanwhile. */
+  function noteSignIn(): void {
+    const [guest, customer] = [currentGuest(), customerIn(token)];
+    if (guest && customer) shelfOf(guest).noteSignIn(customer);
+  }
+
+  function onToken(): void {
+    noteSignIn();
+    token = tag.dataset.token;
+    noteSignIn();
+    update();
+  }
+
   function update(): void {
-    // The token is read once, so that a credential never goes with another person's messages.
-    const { token } = tag.dataset;
+    const credential = frame.isReady && (token || guestCredential());
     if (person !== personOf(token)) unread = 0;
     person = personOf(token);
     draw();
+    const shelf = shelfOf(person);
+    const signedOut = shelf.signIns();
     // For someone who is not chatting, nothing loads until they ask.
-    if (!frame.element && shelfOf(person).isChatting()) frame.load();
-    if (!frame.isReady) return;
-    // The credential goes by message, so that it stands in no address and no log.
-    const credential = token || guestCredential();
+    if (!frame.element && (isOpen || signedOut.length > 0 || shelf.isChatting())) frame.load();
+    if (!credential) return;
     const page = location.origin + location.pathname;
-    frame.tell({ credential, label, isOpen, person, kept: shelfOf(person).read(), page, greeting, colours });
+    const look = { label, greeting, colours, isOpen, isResumed };
+    // The credential goes by message, so that it stands in no address and no log.
+    frame.tell({ ...look, credential, person, kept: shelf.read(), signedOut, page });
   }
 
   function show(opens: boolean): void {
     isOpen = opens;
+    isResumed = false;
+    noteOpen(isOpen);
     if (isOpen && !frame.isReady) frame.load();
     update();
     const chat = frame.isReady ? frame.element : view.cover;
-    (isOpen ? chat : view.launcher)?.focus();
+    (isOpen ? chat : view.launcher)?.focus({ preventScroll: true });
   }
 
   function onMessage(message: ToSite): void {
@@ -55,10 +85,17 @@ export function launch(tag: HTMLScriptElement, settings: Settings, signal: Abort
     else if (message === "ready") {
       const hadFocus = view.cover.contains(view.host.shadowRoot?.activeElement ?? null);
       update();
-      if (hadFocus) frame.element?.focus();
+      if (hadFocus) frame.element?.focus({ preventScroll: true });
     } else if ("keep" in message) {
       // It may be a late word from the chat of someone who has just signed out, and is then still theirs.
       shelfOf(message.person).keep(message.keep, message.value);
+    } else if ("outlasts" in message) {
+      for (const customer of message.outlasts) shelfOf(message.person).forgetSignIn(customer);
+      update();
+    } else if ("isEnded" in message) {
+      if (message.person === currentGuest()) forgetGuest();
+      shelfOf(message.person).clear();
+      update();
     } else if (message.person === person) {
       unread = message.unread;
       if (unread > 0) shelfOf(person).noteChat();
@@ -66,9 +103,20 @@ export function launch(tag: HTMLScriptElement, settings: Settings, signal: Abort
     }
   }
 
-  function onStorage({ key, newValue }: StorageEvent): void {
-    const removed = key !== null && newValue === null && shelfOf(person).nameOf(key);
-    if (removed) frame.tell({ person, removed });
+  function onStorage({ key }: StorageEvent): void {
+    const name = shelfOf(person).nameOf(key ?? "");
+    const isUnsent = name?.startsWith(UNSENT);
+    if (key && name && isUnsent) frame.tell({ person, changed: name, value: readStoredJson(key) });
+    if (isUnsent || key === null || key === GUEST_SECRET || name?.startsWith(SIGNED_IN)) update();
+  }
+
+  /** A page that Back restores has missed all that happened since it was left. */
+  function onPageShow({ persisted }: PageTransitionEvent): void {
+    if (!persisted) return;
+    isOpen = staysOpen();
+    isResumed = isOpen;
+    if (frame.element) frame.load();
+    update();
   }
 
   /** A mail's link ends so. */
@@ -83,14 +131,20 @@ export function launch(tag: HTMLScriptElement, settings: Settings, signal: Abort
   view.panel.addEventListener("keydown", ({ key }) => key === "Escape" && show(false));
   addEventListener("storage", onStorage, { signal });
   addEventListener("hashchange", openIfLinked, { signal });
-  const tokenWatch = new MutationObserver(update);
+  addEventListener("pageshow", onPageShow, { signal });
+  // Again on leaving, since a signed-out tab may have settled the first note before staff made a link.
+  addEventListener("pagehide", noteSignIn, { signal });
+  document.addEventListener("visibilitychange", noteSignIn, { signal });
+  const tokenWatch = new MutationObserver(onToken);
   tokenWatch.observe(tag, { attributeFilter: ["data-token"] });
   signal.addEventListener("abort", () => {
+    noteSignIn();
     tokenWatch.disconnect();
     view.host.remove();
   });
 
-  document.body.append(view.host);
+  view.mount();
+  noteSignIn();
   openIfLinked();
   update();
 }

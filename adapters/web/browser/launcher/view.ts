@@ -16,6 +16,8 @@ export interface View {
   /** Stands in for the chat until that is ready. */
   cover: HTMLElement;
   close: HTMLElement;
+  /** Puts it on the page. */
+  mount(): void;
   draw(state: { isOpen: boolean; isReady: boolean; unread: number }): void;
   sayUnreachable(): void;
 }
@@ -69,12 +71,22 @@ export function createView({ label, side, colours }: Settings): View {
       style.setProperty("--on-accent", colours.onAccent);
     }
 
+  const layer = element("div", "layer", launcher, panel);
+  const host = inShadow(layer);
+
   return {
-    host: inShadow(launcher, panel),
+    host,
     launcher,
     panel,
     cover,
     close,
+    mount() {
+      document.body.append(host);
+      // A transform or a filter on the body makes what is fixed scroll with it, except in the top layer.
+      if (!("showPopover" in layer)) return;
+      layer.popover = "manual";
+      layer.showPopover();
+    },
     draw({ isOpen, isReady, unread }) {
       const hasNews = unread > 0 && !isOpen;
       launcher.setAttribute("aria-label", hasNews ? `${label} · new reply` : label);

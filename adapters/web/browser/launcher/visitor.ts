@@ -1,29 +1,51 @@
+import type { NamedCustomer } from "../../chat-types.ts";
 import { UNSENT } from "../chat/site.ts";
 import { randomHex } from "../server.ts";
 import { readStored, readStoredJson, store, storedKeys } from "../storage.ts";
 
 const REPLY_EXPECTED_MS = 7 * 86_400_000;
-const GUEST_SECRET = "deskhandGuest";
+export const GUEST_SECRET = "deskhandGuest";
 const CHATTED_AT = "chattedAt";
+/** The first release kept the time of the last reply that was seen. */
+const SEEN_AT = "deskhandSeen";
+/** Starts the name under which a guest's shelf notes a customer who has been signed in. */
+export const SIGNED_IN = "signedIn:";
 
-/** Whose draft is whose. A token is new on each page, but names the same customer. */
-export function personOf(token: string | undefined): string {
-  if (!token) return "guest";
+export function customerIn(token: string | undefined): NamedCustomer | undefined {
   try {
-    const payload = token.split(".")[1] ?? "";
-    const { sub, external_id } = JSON.parse(atob(payload.replaceAll("-", "+").replaceAll("_", "/")));
-    if (external_id) return `external ${external_id}`;
-    if (sub) return `customer ${sub}`;
+    const payload = atob(token?.split(".")[1]?.replaceAll("-", "+").replaceAll("_", "/") ?? "");
+    const bytes = Uint8Array.from(payload, (letter) => letter.charCodeAt(0));
+    const { sub, external_id } = JSON.parse(new TextDecoder().decode(bytes));
+    if (external_id) return { external_id: String(external_id) };
+    if (sub) return { id: String(sub) };
   } catch {
     // The chat will say what is wrong with it.
   }
-  return `token ${token.slice(-16)}`;
+  return undefined;
+}
+
+/** Undefined until someone has opened the chat here as a guest. Each new guest is another person. */
+export function currentGuest(): string | undefined {
+  const secret = readStored(GUEST_SECRET);
+  return secret && `guest ${secret.slice(0, 12)}`;
+}
+
+/** Whose draft is whose. A token is new on each page, but names the same customer. */
+export function personOf(token: string | undefined): string {
+  if (!token) return currentGuest() ?? "guest";
+  const customer = customerIn(token);
+  if (!customer) return `token ${token.slice(-16)}`;
+  return "id" in customer ? `customer ${customer.id}` : `external ${customer.external_id}`;
+}
+
+export function forgetGuest(): void {
+  for (const key of [GUEST_SECRET, SEEN_AT]) store(key, undefined);
 }
 
 export function guestCredential(): string {
-  const secret = readStored(GUEST_SECRET) ?? randomHex();
-  store(GUEST_SECRET, secret);
-  return `guest.${secret}`;
+  // Never written back, which could undo another tab's forgetting it.
+  if (!readStored(GUEST_SECRET)) store(GUEST_SECRET, randomHex());
+  return `guest.${readStored(GUEST_SECRET)}`;
 }
 
 /** What the site's storage holds for one person, since browsers often deny a frame its own. */
@@ -54,6 +76,24 @@ export class SiteShelf {
     if (name.startsWith(UNSENT)) this.noteChat();
   }
 
+  clear(): void {
+    for (const name of Object.keys(this.read())) store(this.prefix + name, undefined);
+  }
+
+  noteSignIn(customer: NamedCustomer): void {
+    this.keep(SIGNED_IN + JSON.stringify(customer), customer);
+  }
+
+  forgetSignIn(customer: NamedCustomer): void {
+    this.keep(SIGNED_IN + JSON.stringify(customer), undefined);
+  }
+
+  signIns(): NamedCustomer[] {
+    return Object.entries(this.read()).flatMap(([name, value]) =>
+      name.startsWith(SIGNED_IN) ? [value as NamedCustomer] : [],
+    );
+  }
+
   noteChat(): void {
     this.keep(CHATTED_AT, Date.now());
   }
@@ -61,8 +101,7 @@ export class SiteShelf {
   /** A message waits to be sent, or they have chatted so lately that a reply may come. */
   isChatting(): boolean {
     const kept = this.read();
-    // The first release kept the time of the last reply that was seen.
-    const chattedAt = Number(kept[CHATTED_AT] ?? Date.parse(readStored("deskhandSeen") ?? ""));
+    const chattedAt = Number(kept[CHATTED_AT] ?? Date.parse(readStored(SEEN_AT) ?? ""));
     const hasUnsent = Object.keys(kept).some((name) => name.startsWith(UNSENT));
     return hasUnsent || Date.now() - chattedAt < REPLY_EXPECTED_MS;
   }

@@ -48,7 +48,7 @@ function RemoveButton({ name, onClick }: { name: string; onClick(): void }): VNo
 }
 
 function TransferChip({ attachments, transfer }: Props & { transfer: Transfer }): VNode {
-  const { file, problem, mayRetry } = transfer;
+  const { file, problem, mayRetry, isWaiting } = transfer;
   const chip = useRef<HTMLLIElement>(null);
   // A long list scrolls, and would hide the failure.
   useEffect(() => {
@@ -57,7 +57,10 @@ function TransferChip({ attachments, transfer }: Props & { transfer: Transfer })
   return (
     <li ref={chip} class={problem ? "attachment failed" : "attachment"}>
       {problem ? <CircleAlert /> : <LoaderCircle class="attachment-spinner" />}
-      <FileLabel name={file.name} detail={problem ?? "Uploading…"} />
+      <FileLabel
+        name={file.name}
+        detail={problem ?? (isWaiting ? "No connection. Trying again…" : "Uploading…")}
+      />
       {mayRetry && (
         <button
           type="button"

@@ -1,7 +1,11 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { MOST_FILES, sizeProblem, TOO_MANY_FILES } from "../../../../src/domain/files.ts";
 import type { Upload } from "../../page-types.ts";
-import { Refused, randomHex, reasonFor, request } from "../server.ts";
+import { pauseUnlessOnline } from "../pause.ts";
+import { Refused, randomHex, request } from "../server.ts";
+
+const FIRST_RETRY_MS = 2000;
+const LONGEST_RETRY_MS = 15_000;
 
 export interface AttachOptions {
   /** Such as "/console/api/files". */
@@ -13,6 +17,8 @@ export interface AttachOptions {
   uploads: Upload[];
   /** Apply `change` to the draft as it is at that moment. An upload can finish after its box has been left. */
   onChange(change: (uploads: Upload[]) => Upload[]): void;
+  /** Given while files may not be attached, and called when someone tries. */
+  onForbidden?: (() => void) | undefined;
 }
 
 /** A file that is on its way, or has failed. */
@@ -21,6 +27,8 @@ export interface Transfer {
   file: File;
   problem: string | null;
   mayRetry: boolean;
+  /** The server could not be reached, so it is tried again by itself. */
+  isWaiting?: boolean;
   stop: AbortController;
 }
 
@@ -73,8 +81,12 @@ function pastedFiles({ clipboardData }: ClipboardEvent): File[] {
 }
 
 function whyNotReady(transfers: Transfer[]): string | null {
+  if (transfers.some(({ mayRetry }) => mayRetry))
+    return "A file was not attached. Try it again, or remove it to send without it.";
   if (transfers.some(({ problem }) => problem))
     return "A file was not attached. Remove it to send without it.";
+  if (transfers.some(({ isWaiting }) => isWaiting))
+    return "A file will be attached when the connection is back. Send your message then, or remove the file.";
   return transfers.length > 0 ? "A file is still uploading." : null;
 }
 
@@ -82,13 +94,26 @@ function whyNotReady(transfers: Transfer[]): string | null {
  * Uploads files as they are picked, pasted or dropped. Draw it with `AttachButton` and `AttachedFiles`, and send
  * `uploads.map(({ id }) => id)` unless it is `notReady`. Give the component that calls it a `key` for each draft.
  */
-export function useAttachments({ path, headers = {}, draft, uploads, onChange }: AttachOptions): Attachments {
+export function useAttachments(options: AttachOptions): Attachments {
+  const { path, headers = {}, draft, uploads, onChange, onForbidden } = options;
   const [boxId] = useState(randomHex);
   const [transfers, setTransfers] = useTransfers(draft ?? boxId);
   const [isDropping, setDropping] = useState(false);
   // One at a time, so that files keep the order in which they were attached.
   const queue = useRef(Promise.resolve());
   const room = MOST_FILES - uploads.length - transfers.filter(({ problem }) => !problem).length;
+
+  // A later try needs the token as it is then.
+  const latestHeaders = useRef(headers);
+  latestHeaders.current = headers;
+  // Nobody can come back to a box whose draft has no name, as after signing out.
+  const isAbandoned = useRef(false);
+  useLayoutEffect(
+    () => () => {
+      isAbandoned.current = draft === undefined;
+    },
+    [],
+  );
 
   function amend(key: string, change: Partial<Transfer>): void {
     setTransfers((all) => all.map((one) => (one.key === key ? { ...one, ...change } : one)));
@@ -99,15 +124,15 @@ export function useAttachments({ path, headers = {}, draft, uploads, onChange }:
     setTransfers((all) => all.filter((one) => one.key !== key));
   }
 
-  async function upload(transfer: Transfer): Promise<void> {
+  async function upload(transfer: Transfer, retryMs: number): Promise<void> {
     const { key, file, stop } = transfer;
     // A dropped folder, or a file that has moved, would otherwise look like a fault of the network.
     const body = await file.arrayBuffer().catch(() => null);
-    if (!body) return amend(key, { problem: "That cannot be read. Is it a folder?" });
+    if (!body) return amend(key, { problem: "That cannot be read. Is it a folder?", isWaiting: false });
     try {
       const response = await request(`${path}?${new URLSearchParams({ name: file.name || "file", key })}`, {
         method: "POST",
-        headers: { ...headers, "content-type": "application/octet-stream" },
+        headers: { ...latestHeaders.current, "content-type": "application/octet-stream" },
         body,
         signal: stop.signal,
       });
@@ -115,18 +140,30 @@ export function useAttachments({ path, headers = {}, draft, uploads, onChange }:
       onChange((all) => [...all.filter(({ id }) => id !== finished.id), finished]);
       cancel(transfer);
     } catch (error) {
+      if (!(error instanceof Refused)) return void startLater(transfer, retryMs);
       // A proxy's own limit is answered with its own page.
-      const isTooLarge = error instanceof Refused && error.status === 413;
-      const problem = isTooLarge ? "That file is too large for this server." : reasonFor(error);
-      amend(key, { problem, mayRetry: !isTooLarge });
+      const isTooLarge = error.status === 413;
+      const problem = isTooLarge ? "That file is too large for this server." : error.message;
+      amend(key, { problem, mayRetry: !isTooLarge, isWaiting: false });
     }
   }
 
-  function start(transfer: Transfer): void {
-    queue.current = queue.current.then(() => upload(transfer));
+  function start(transfer: Transfer, retryMs = FIRST_RETRY_MS): void {
+    queue.current = queue.current.then(() => upload(transfer, retryMs));
+  }
+
+  async function startLater(transfer: Transfer, retryMs: number): Promise<void> {
+    amend(transfer.key, { isWaiting: true });
+    await pauseUnlessOnline(retryMs);
+    if (transfer.stop.signal.aborted || isAbandoned.current) return;
+    start(transfer, Math.min(2 * retryMs, LONGEST_RETRY_MS));
   }
 
   function add(files: File[]): void {
+    if (onForbidden) {
+      if (files.length > 0) onForbidden();
+      return;
+    }
     let left = room;
     for (const file of files) {
       const problem = sizeProblem(file.size) ?? (left > 0 ? null : TOO_MANY_FILES);
@@ -163,7 +200,7 @@ export function useAttachments({ path, headers = {}, draft, uploads, onChange }:
       onDragOver(event) {
         if (!hasFiles(event)) return;
         event.preventDefault();
-        setDropping(true);
+        setDropping(!onForbidden);
       },
       onDragLeave: () => setDropping(false),
       onDrop(event) {
