@@ -10,6 +10,14 @@ import {
 } from "../support/browser.ts";
 import { slackWorld } from "../support/world.ts";
 
+/** Axe is slow, so it runs only at the phone's width. */
+async function expectFinishedAtBothWidths(page, name) {
+  await page.setViewportSize({ width: 1360, height: 800 });
+  expect(await page.locator(".frame-body").evaluate((body) => body.scrollWidth - body.clientWidth)).toBe(0);
+  await page.setViewportSize(PHONE.viewport);
+  await expectFinished(page, name);
+}
+
 const region = (page, name) => page.getByRole("region", { name, exact: true });
 
 describe.skipIf(hasNoBrowser)("the pages of records", () => {
@@ -52,7 +60,7 @@ describe.skipIf(hasNoBrowser)("the pages of records", () => {
     await box.fill("jose alvarez");
     await region(page, "Conversations").getByText("Direct message in Slack").waitFor();
     await region(page, "Customers").locator("mark", { hasText: "Álvarez" }).waitFor();
-    await expectFinished(page, "search");
+    await expectFinishedAtBothWidths(page, "search");
     await page.keyboard.press("ArrowDown");
     await page.keyboard.press("Enter");
     await page.getByRole("heading", { name: "José Álvarez" }).waitFor();
@@ -107,7 +115,7 @@ describe.skipIf(hasNoBrowser)("the pages of records", () => {
     await button(page, "Disable").click();
     await button(page, "Ask a lead").click();
     await page.getByText("Ada has asked to disable this account.").waitFor();
-    await expectFinished(page, "account");
+    await expectFinishedAtBothWidths(page, "account");
     expect(await world.rows("select domain from customer_domains where customer_id = 900")).toEqual([
       { domain: "kestrel.io" },
     ]);
@@ -120,7 +128,7 @@ describe.skipIf(hasNoBrowser)("the pages of records", () => {
     await region(page, "Tickets").getByText(`#${id}`).waitFor();
     await world.dm("UGUEST", "", { subtype: "file_share", files: [world.slack.file("scanner.log", "jam")] });
     await page.getByRole("button", { name: /Download.*scanner\.log/ }).waitFor();
-    await expectFinished(page, "conversation");
+    await expectFinishedAtBothWidths(page, "conversation");
 
     // Messages that share an instant must not be lost between two pages.
     await world.rows(
