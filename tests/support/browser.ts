@@ -13,7 +13,7 @@ export const hasNoBrowser = !executablePath;
 export const PHONE = { viewport: { width: 390, height: 780 }, hasTouch: true, isMobile: true };
 export const HOSTILE = '<img src=x onerror="document.title=1">';
 /** What no page should show to a person: an id, a name in code, a raw time or a missing value. */
-export const FOR_MACHINES =
+const FOR_MACHINES =
   /\b(?:terminal|web|slack|teams):\w|\b[a-z]+_[a-z]+\b|\d{4}-\d\d-\d\d[T ]\d|undefined|null\b|NaN|\[object|\d UTC/;
 
 const SMALLEST_TEXT_PX = 11;

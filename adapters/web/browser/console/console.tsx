@@ -4,6 +4,7 @@ import { useEffect } from "preact/hooks";
 import { Empty } from "../ui/blocks.tsx";
 import { useAddress } from "./address.ts";
 import { InboxPage, TicketPage } from "./inbox/inbox-page.tsx";
+import { useMe } from "./me.ts";
 import { Navigation } from "./navigation.tsx";
 import { ConnectionBanner, Notices } from "./notices.tsx";
 import { DeskBanner } from "./operations/desk-banner.tsx";
@@ -28,7 +29,8 @@ function NoSuchPage(): VNode {
 function Desk(): VNode {
   const address = useAddress();
   const answering = useAllAnswering();
-  useEffect(listenToServer, []);
+  const { id } = useMe();
+  useEffect(() => listenToServer(id), [id]);
   const Page = (Object.hasOwn(PAGES, address.page) && PAGES[address.page]) || NoSuchPage;
   return (
     <AnsweringContext.Provider value={answering}>
