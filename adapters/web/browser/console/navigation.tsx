@@ -23,7 +23,7 @@ import { SignedIn } from "./signed-in.tsx";
 
 const DESK_LINKS: [page: string, label: string, icon: LucideIcon][] = [
   ["reports", "Reports", ChartColumn],
-  ["unanswered", "Unanswered", CircleHelp],
+  ["unanswered", "Help gaps", CircleHelp],
   ["team", "Team", Users],
   ["channels", "Channels", Hash],
   ["failures", "Failures", TriangleAlert],

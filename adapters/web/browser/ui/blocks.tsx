@@ -37,3 +37,15 @@ export function Problem({ text }: { text: string | null | undefined }): VNode | 
     </p>
   );
 }
+
+/** Where it is too long for a line, it breaks before its @. */
+export function EmailAddress({ address }: { address: string }): VNode {
+  const at = Math.max(address.lastIndexOf("@"), 0);
+  return (
+    <>
+      {address.slice(0, at)}
+      <wbr />
+      {address.slice(at)}
+    </>
+  );
+}

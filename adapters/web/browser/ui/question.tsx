@@ -1,6 +1,9 @@
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { Dialog, DialogForm } from "./dialog.tsx";
+
+/** The second click of a pair, however slow, must not answer the question that the first has raised. */
+const READING_MS = 700;
 
 export interface Question {
   title: string;
@@ -12,6 +15,12 @@ export interface Question {
 /** Asks before something is done. Draw `dialog`; `ask` resolves to the answer. */
 export function useQuestion(): { ask(question: Question): Promise<boolean>; dialog: VNode | null } {
   const [asked, setAsked] = useState<(Question & { resolve(isYes: boolean): void }) | null>(null);
+  const [read, setRead] = useState<Question | null>(null);
+  useEffect(() => {
+    const timer = setTimeout(() => setRead(asked), READING_MS);
+    return () => clearTimeout(timer);
+  }, [asked]);
+  const isRead = read === asked;
   function answer(isYes: boolean): void {
     asked?.resolve(isYes);
     setAsked(null);
@@ -23,7 +32,8 @@ export function useQuestion(): { ask(question: Question): Promise<boolean>; dial
         <DialogForm
           yes={asked.yes}
           startsOnCancel
-          onSubmit={() => answer(true)}
+          isBusy={!isRead}
+          onSubmit={() => isRead && answer(true)}
           onCancel={() => answer(false)}
         >
           {asked.lines.map((line) => (

@@ -102,7 +102,7 @@ function Member(props: Props): VNode {
 }
 
 function onCallInWords({ members, hasRota }: TeamState): string {
-  if (!hasRota) return "Nobody is on call: the policy file has no rota.";
+  if (!hasRota) return "Nobody is on call. Whoever runs Deskhand can add a rota to its policy file.";
   const onCall = members.find(({ isOnCall }) => isOnCall);
   return `${onCall?.name ?? "Nobody on the team"} is on call. The rota is set in the policy file.`;
 }

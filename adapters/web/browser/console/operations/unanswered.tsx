@@ -17,7 +17,7 @@ export function Unanswered(address: PageAddress): VNode {
   const value = useLastLoaded(gaps.value);
   return (
     <Frame
-      title="Unanswered"
+      title="Help gaps"
       about="What customers asked that the help pages missed, commonest first."
       topOn={address.query.page}
     >

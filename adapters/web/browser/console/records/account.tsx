@@ -4,7 +4,7 @@ import { useState } from "preact/hooks";
 import { capitalised } from "../../../../../src/domain/capitalised.ts";
 import type { Paged } from "../../../paged.ts";
 import { type Account, AWAITS_LEAD } from "../../../record-types.ts";
-import { Empty, Problem } from "../../ui/blocks.tsx";
+import { EmailAddress, Empty, Problem } from "../../ui/blocks.tsx";
 import { Time } from "../../ui/time.tsx";
 import { hrefOf, type PageAddress, queryText } from "../address.ts";
 import { type Concerns, useLive } from "../api.ts";
@@ -66,7 +66,7 @@ function Facts({ account }: { account: Account }): VNode {
   const { id, company, email, phone, externalId, createdAt, channels } = account;
   const facts = Object.entries({
     Company: company,
-    Email: email,
+    Email: email && <EmailAddress address={email} />,
     Phone: phone,
     Id: String(id),
     "External id": externalId,

@@ -1,7 +1,7 @@
 import { Check, Circle } from "lucide-preact";
 import { Fragment, type VNode } from "preact";
 import type { AccountSummary, TicketDetail } from "../../../inbox-types.ts";
-import { Avatar } from "../../ui/blocks.tsx";
+import { Avatar, EmailAddress } from "../../ui/blocks.tsx";
 import { hrefOf } from "../address.ts";
 
 function People({ id, contacts, contactCount }: AccountSummary): VNode | null {
@@ -30,7 +30,11 @@ export function Account({ ticket: { customer, hasGuest } }: { ticket: TicketDeta
       </section>
     );
   const { id, name, company, email, phone, tier, isDisabled, owner } = customer;
-  const facts = Object.entries({ Email: email, Phone: phone, Owner: owner }).filter(([, value]) => value);
+  const facts = Object.entries({
+    Email: email && <EmailAddress address={email} />,
+    Phone: phone,
+    Owner: owner,
+  }).filter(([, value]) => value);
   return (
     <>
       <section aria-label="Account">
@@ -48,9 +52,7 @@ export function Account({ ticket: { customer, hasGuest } }: { ticket: TicketDeta
           {facts.map(([label, value]) => (
             <Fragment key={label}>
               <dt>{label}</dt>
-              <dd class="one-line" title={value ?? undefined}>
-                {value}
-              </dd>
+              <dd>{value}</dd>
             </Fragment>
           ))}
         </dl>
