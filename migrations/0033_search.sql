@@ -48,10 +48,15 @@ begin
   return phone || ' ' || array_to_string(array(select substr(digits, start) from generate_series(1, length(digits) - 6) start), ' ');
 end $$;
 
+-- An index cannot call array_to_string, whose result for some other types depends on settings.
+create function tags_text(tags text[]) returns text language sql immutable strict parallel safe
+  return array_to_string(tags, ' ');
+
 create index customers_words on customers using gin (search_words(searchable(name, email, company, phone_words(phone), external_id)));
 create index contacts_words on contacts using gin (search_words(searchable(name, email, null, phone_words(phone), external_id)));
 create index customer_domains_words on customer_domains using gin (search_words(domain));
 create index tickets_words on tickets using gin (search_words(issue));
+create index tickets_tag_words on tickets using gin (search_words(tags_text(tags))) where tags <> '{}';
 create index ticket_participants_words on ticket_participants using gin (search_words(person ->> 'name'));
 -- Only what people wrote. The other events are the desk's own sentences.
 create index ticket_events_words on ticket_events using gin (search_words(text)) where kind in ('comment', 'message', 'escalated');

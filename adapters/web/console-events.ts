@@ -9,7 +9,7 @@ export type ConsoleEvent =
   | { type: "changed"; topic: Topic; ids: string[] | null }
   /** A colleague is writing on a ticket, or has stopped. It lapses after `ANSWERING_MS`. */
   | { type: "answering"; ticketId: number; person: Named; isAnswering: boolean }
-  /** A colleague has acted on a ticket that the reader had claimed. */
+  /** A colleague has given the reader a ticket, or acted on one that they had claimed. Of an action on many, it names the first. */
   | { type: "told"; ticketId: number; text: string }
   /** The service has lost the database, and hears of no changes until the next `ready`. */
   | { type: "interrupted" }

@@ -47,6 +47,8 @@ export interface TicketRow {
   tags: string[];
   /** An asker has written, and no reply has reached them since. */
   awaitsReply: boolean;
+  /** The start of the asker's latest message, on one line, if no reply has followed it. It may be the request. Null once resolved. */
+  unanswered: { text: string; at: string } | null;
   hasFailedReply: boolean;
   openedAt: string;
   updatedAt: string;

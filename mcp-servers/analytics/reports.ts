@@ -25,7 +25,7 @@ interface Report extends Source {
 const OF_A_CASE = {
   priority: "priority",
   status: "case when merged_into is null then status else 'merged' end",
-  assignee: "assignee",
+  assignee: "assignee_name",
   tier: "customer_tier",
   customer: "customer_name",
   account: "account",
@@ -104,7 +104,7 @@ const REPORTS: Record<ReportRequest["report"], Report> = {
   // A row for each deadline, so that it counts in the period in which it passed.
   customers_with_missed_deadlines: {
     ...TICKETS,
-    view: "tickets, lateral (values (respond_by, missed_response), (resolve_by, missed_resolution)) deadline (due, is_missed)",
+    view: "tickets cross join lateral (values (respond_by, missed_response), (resolve_by, missed_resolution)) deadline (due, is_missed)",
     time: "due",
     counted: UNMERGED,
     where: "is_missed",
@@ -230,6 +230,7 @@ export function reportSql(request: ReportRequest): { sql: string; keys: string[]
   ];
   const names = groups.map((group) => group.split(" ").at(-1) ?? "");
   const where = conditions.length > 0 ? `\nwhere ${conditions.join("\n  and ")}` : "";
+  const byName = by.includes("assignee") ? "\nleft join reporting.assignees using (assignee)" : "";
   const eachTag = by.includes("tag") ? "\nleft join unnest(tags) tag on true" : "";
   const columns = [...(per ? [`date_trunc('${per}', ${time})::date as ${per}`] : []), ...groups];
   const [first] = Object.keys(measures);
@@ -240,7 +241,7 @@ export function reportSql(request: ReportRequest): { sql: string; keys: string[]
       : "";
   const grouped = [
     `select ${[...columns, ...Object.entries(measures).map(([name, sql]) => `${sql} as ${name}`)].join(", ")}`,
-    `from reporting.${view}${eachTag}${where}${leaders}`,
+    `from reporting.${view}${byName}${eachTag}${where}${leaders}`,
     ...(columns.length > 0 ? [`group by ${columns.map((_, index) => index + 1).join(", ")}`] : []),
   ].join("\n");
 

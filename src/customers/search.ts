@@ -115,3 +115,13 @@ export async function contactNames(sql: Sql, addresses: string[]): Promise<[stri
   );
   return rows.map(({ address, name }) => [address, name]);
 }
+
+/** The names of the accounts that these chat addresses are linked to. A contact is not the account, and goes by their email address. */
+export async function linkedAccountNames(sql: Sql, addresses: string[]): Promise<[string, string][]> {
+  const { rows } = await sql.query<{ address: string; name: string }>(
+    `select address, coalesce(contacts.email, customers.name) as name from linked_addresses linked
+     join customers on customers.id = linked.customer_id left join contacts on contacts.id = contact_id where address = any($1)`,
+    [addresses],
+  );
+  return rows.map(({ address, name }) => [address, name]);
+}

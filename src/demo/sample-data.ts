@@ -1,6 +1,7 @@
 import { seededRandom } from "../domain/random.ts";
 import type { Priority, TicketStatus } from "../domain/records.ts";
 import { DAY_MS, HOUR_MS } from "../infra/time.ts";
+import { DEMO_LEAD, JONAS, MEI } from "./staff.ts";
 
 // Every person, company and ticket here is invented.
 
@@ -24,29 +25,36 @@ const CUSTOMERS: [id: number, name: string, company: string, tier: string, statu
   [12345, "Priya Raman", "Tidewell Software", "standard", "active"],
 ];
 
+// Topics, as the router names them.
+const ACCESS = "report_problem.access";
+const FAULT = "report_problem.fault";
+const QUESTION = "question.general";
+const SUGGESTION = "question.suggestion";
+
 type SampleTicket = [
   customerId: number,
   daysAgo: number,
   issue: string,
   priority: Priority,
+  topic: string,
   status: TicketStatus,
 ];
 
-const EVERYDAY_ISSUES: [issue: string, priority: Priority][] = [
-  ["Password reset email never arrives", "medium"],
-  ["Dashboard is slow to load in the morning", "medium"],
-  ["CSV export is missing the last row", "medium"],
-  ["Needs a copy of last month's invoice", "low"],
-  ["Invoice shows the old company address", "low"],
-  ["Cannot invite a new team member", "medium"],
-  ["Mobile app closes when a photo is attached", "medium"],
-  ["Asks how to schedule a weekly report", "low"],
-  ["Notifications arrive twice", "low"],
-  ["Calendar sync stopped working", "medium"],
-  ["Card was declined at renewal", "high"],
-  ["Whole team is locked out", "high"],
-  ["Wants a dark theme", "low"],
-  ["Search does not find accented names", "low"],
+const EVERYDAY_ISSUES: [issue: string, priority: Priority, topic: string][] = [
+  ["Password reset email never arrives", "medium", ACCESS],
+  ["Dashboard is slow to load in the morning", "medium", FAULT],
+  ["CSV export is missing the last row", "medium", FAULT],
+  ["Needs a copy of last month's invoice", "low", QUESTION],
+  ["Invoice shows the old company address", "low", "update_contact.other"],
+  ["Cannot invite a new team member", "medium", FAULT],
+  ["Mobile app closes when a photo is attached", "medium", FAULT],
+  ["Asks how to schedule a weekly report", "low", QUESTION],
+  ["Notifications arrive twice", "low", FAULT],
+  ["Calendar sync stopped working", "medium", FAULT],
+  ["Card was declined at renewal", "high", "billing_dispute.question"],
+  ["Whole team is locked out", "high", ACCESS],
+  ["Wants a dark theme", "low", SUGGESTION],
+  ["Search does not find accented names", "low", FAULT],
 ];
 
 /** The spike: a release broke single sign-on, five weeks ago. */
@@ -63,21 +71,21 @@ const SPIKE = {
 
 /** At most one each for most customers, so that a first report in the demo is not yet their third. */
 const UNRESOLVED: SampleTicket[] = [
-  [1, 0, "Scheduled shipments report is empty", "high", "open"],
-  [1, 6, "API returns 500 for large date ranges", "high", "in_progress"],
-  [2, 2, "Logo looks blurred on invoices", "low", "open"],
-  [3, 12, "Asks to have the account enabled again", "medium", "open"],
-  [4, 1, "Webhook deliveries are an hour late", "high", "in_progress"],
-  [5, 3, "Appointment reminders use the wrong time zone", "medium", "open"],
-  [8, 4, "Shared links expire too early", "medium", "in_progress"],
-  [10, 5, "Cannot remove a former employee", "medium", "open"],
-  [11, 1, "Currency totals differ between two reports", "high", "open"],
-  [14, 9, "Wants to merge two workspaces", "low", "open"],
+  [1, 0, "Scheduled shipments report is empty", "high", FAULT, "open"],
+  [1, 6, "API returns 500 for large date ranges", "high", FAULT, "in_progress"],
+  [2, 2, "Logo looks blurred on invoices", "low", FAULT, "open"],
+  [3, 12, "Asks to have the account enabled again", "medium", ACCESS, "open"],
+  [4, 1, "Webhook deliveries are an hour late", "high", FAULT, "in_progress"],
+  [5, 3, "Appointment reminders use the wrong time zone", "medium", FAULT, "open"],
+  [8, 4, "Shared links expire too early", "medium", FAULT, "in_progress"],
+  [10, 5, "Cannot remove a former employee", "medium", FAULT, "open"],
+  [11, 1, "Currency totals differ between two reports", "high", FAULT, "open"],
+  [14, 9, "Wants to merge two workspaces", "low", QUESTION, "open"],
 ];
 
 const DAYS_COVERED = 182;
 const EVERYDAY_TICKETS = 260;
-const ASSIGNEES = ["Ada", "Jonas", "Mei"];
+const ASSIGNEES = [DEMO_LEAD, JONAS, MEI].map(({ name }) => name);
 
 export function sampleCustomers(now: number): object[] {
   return CUSTOMERS.map(([id, name, company, tier, status], index) => ({
@@ -120,6 +128,7 @@ export function sampleTickets(now: number): object[] {
         ...someoneWithin(SPIKE.daysAgo, SPIKE.days),
         pick(SPIKE.issues),
         "high",
+        ACCESS,
         "resolved",
       ],
     ),
@@ -127,7 +136,7 @@ export function sampleTickets(now: number): object[] {
   ];
   return tickets
     .sort(([, aDaysAgo], [, bDaysAgo]) => bDaysAgo - aDaysAgo)
-    .map(([customer_id, daysAgo, issue, priority, status], index) => {
+    .map(([customer_id, daysAgo, issue, priority, topic, status], index) => {
       const created = now - daysAgo * DAY_MS;
       const hoursToResolve = 1 + random(priority === "high" ? 12 : 46);
       return {
@@ -135,6 +144,7 @@ export function sampleTickets(now: number): object[] {
         customer_id,
         issue,
         priority,
+        topic,
         status,
         assignee: status === "open" ? null : pick(ASSIGNEES),
         created_at: new Date(created),

@@ -1,10 +1,10 @@
 import { isStaff } from "../domain/people.ts";
-import { sendSignal } from "../infra/postgres/changes.ts";
 import type { TicketSubscriber, TicketUpdate } from "../tickets/events.ts";
 import { findEvent } from "../tickets/events.ts";
 import type { Owner } from "../tickets/ticket.ts";
 import type { CardBoard } from "./cards/board.ts";
 import { cardOf } from "./cards/store.ts";
+import { tellInConsole } from "./console-news.ts";
 
 /** Null when the ticket is still its holder's to answer. */
 function whatWasDone(update: TicketUpdate, holder: Owner): string | null {
@@ -29,10 +29,10 @@ export function lostClaimSubscriber(board: CardBoard): TicketSubscriber {
     const done = whatWasDone(update, holder);
     if (!done) return;
 
-    const text = `${actor.person.name} ${done}.`;
-    await sendSignal(tx, { type: "told", ticketId: ticket.id, to: holder.id, text });
+    const text = `${actor.person.name} ${done}`;
+    await tellInConsole(tx, actor, { ticketId: ticket.id, to: holder.id, text });
     const people = board.reachable([holder.id]);
     const card = people.length > 0 ? await cardOf(tx, ticket.id) : null;
-    if (card) await board.ping(tx, ticket, card, { people, text });
+    if (card) await board.ping(tx, ticket, card, { people, text: `${text}.` });
   };
 }

@@ -1,3 +1,5 @@
+import { otherFormsOf } from "./word-forms.ts";
+
 // Where a search's words stand in a text, for showing why it was found. Postgres decides what is found.
 
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}ー`;
@@ -6,13 +8,13 @@ const WORD = new RegExp(String.raw`([${UNSPACED}]+)|(?:(?![${UNSPACED}])[\p{L}\p
 /** It takes ø for o and ß for ss, and ignores case and accents. */
 const LETTERS = new Intl.Collator("en", { sensitivity: "base" });
 /** The same start of a word can be spelt with a few characters more or fewer. */
-const SPELLING_SLACK = [0, 1, -1, 2, -2];
+const LENGTH_DIFFERENCES = [0, 1, -1, 2, -2];
 const LEAD_IN = 30;
 
 export type Span = [start: number, end: number];
 
 function matchedLength(word: string, sought: string): number {
-  const lengths = SPELLING_SLACK.map((slack) => sought.length + slack);
+  const lengths = LENGTH_DIFFERENCES.map((difference) => sought.length + difference);
   return lengths.find((length) => length > 0 && LETTERS.compare(word.slice(0, length), sought) === 0) ?? 0;
 }
 
@@ -21,6 +23,7 @@ export function* matchesIn(text: string, search: string): Generator<Span> {
   const sought = (search.match(WORD) ?? []).sort((a, b) => b.length - a.length);
   if (sought.length === 0) return;
   const inRuns = new RegExp(sought.join("|"), "gu");
+  const forms = new Set(sought.flatMap((word) => otherFormsOf(word.toLowerCase())));
   const lengths = new Map<string, number>();
   for (const { 0: word, 1: run, index } of text.matchAll(WORD)) {
     if (run) {
@@ -28,6 +31,7 @@ export function* matchesIn(text: string, search: string): Generator<Span> {
         yield [index + found.index, index + found.index + found[0].length];
       continue;
     }
+    if (forms.has(word.toLowerCase())) lengths.set(word, word.length);
     const length = lengths.get(word) ?? Math.max(...sought.map((one) => matchedLength(word, one)));
     lengths.set(word, length);
     if (length > 0) yield [index, index + Math.min(length, word.length)];

@@ -1,6 +1,6 @@
 import { Refused } from "../domain/errors.ts";
 import type { Place } from "../domain/message.ts";
-import type { Audience, Person } from "../domain/people.ts";
+import type { Address, Audience, Person } from "../domain/people.ts";
 import { isStaff } from "../domain/people.ts";
 import type { TurnMessage } from "../domain/turn.ts";
 import type { Voice } from "../domain/wording.ts";
@@ -13,6 +13,13 @@ export interface ChatContext {
   audience: Audience;
 }
 
+/** What a colleague has done to someone's ticket. The text has no full stop. */
+export interface News {
+  to: Address;
+  ticketId: number;
+  text: string;
+}
+
 /** Who gives a command, and how. */
 export interface Actor {
   /** Null for a system: the command line, an import, a timer, or the outbox with news of a delivery. */
@@ -23,6 +30,8 @@ export interface Actor {
   turnId?: string | undefined;
   /** For what they are told, when they wrote in a chat. */
   voice?: Voice;
+  /** For a command that is one of many. What colleagues would be told in the console is put here, to be told once. */
+  heldNews?: News[];
 }
 
 export const COMMAND_LINE: Actor = { person: null, origin: "command" };

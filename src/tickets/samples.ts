@@ -48,8 +48,8 @@ export async function moveSamplesToToday(sql: Sql): Promise<void> {
 
 export async function insertSampleTickets(sql: Sql, rows: object[]): Promise<void> {
   await sql.query(
-    `insert into tickets (id, customer_id, issue, status, priority, assignee, created_at, updated_at, resolved_at)
-     select id, customer_id, issue, status, priority, assignee, created_at, coalesce(resolved_at, created_at), resolved_at
+    `insert into tickets (id, customer_id, issue, topic, status, priority, assignee, created_at, updated_at, resolved_at)
+     select id, customer_id, issue, topic, status, priority, assignee, created_at, coalesce(resolved_at, created_at), resolved_at
      from json_populate_recordset(null::tickets, $1)`,
     [JSON.stringify(rows)],
   );

@@ -37,8 +37,9 @@ function pageOfTickets(
   return pageOf(sql, values, { found, orderBy: "rank, created_at desc, id desc", details }, wanted);
 }
 
-function inRequest(term: string): string {
-  return `select id from tickets where search_words(issue) @@ ${term}`;
+function inRequestOrTags(term: string): string {
+  return `select id from tickets where search_words(issue) @@ ${term}
+    union all select id from tickets where tags <> '{}' and search_words(tags_text(tags)) @@ ${term}`;
 }
 
 function ofAccount(term: string): string {
@@ -53,7 +54,7 @@ function askedBy(addresses: string): string {
 
 function anywhere(term: string): string {
   const contacts = `select contact_id from contact_words where words @@ ${term}`;
-  return `${inRequest(term)} union all ${ofAccount(term)}
+  return `${inRequestOrTags(term)} union all ${ofAccount(term)}
     union all select ticket_id from ticket_events where ${IS_SAID} and search_words(text) @@ ${term}
     union all select ticket_id from asker_words where words @@ ${term}
     union all select ticket_id from ticket_participants
@@ -72,8 +73,8 @@ export async function ticketsNamed(sql: Sql, { text, number, spellings }: Sought
 }
 
 /**
- * Tickets that are named come first, then those of a named account or person, then those whose request or account has
- * all the words, and then those that have them anywhere. Newest first within each. An empty search finds all.
+ * Tickets that are named come first, then those of a named account or person, then those whose request, tags or
+ * account have all the words, and then those that have them anywhere. Newest first within each. An empty search finds all.
  */
 export function searchTickets(
   sql: Sql,
@@ -90,7 +91,7 @@ export function searchTickets(
         select unnest(${values.add(named.tickets, "int[]")}) as id, 0 as rank
         union all select id, 1 from tickets where customer_id = any(${values.add(named.accounts, "int[]")})
         union all select *, 1 from (${askedBy(values.add(sought.addresses, "text[]"))}) asked
-        union all select *, 2 from (${inRequest(all)} union all ${ofAccount(all)}) together
+        union all select *, 2 from (${inRequestOrTags(all)} union all ${ofAccount(all)}) together
         union all select *, 3 from (${withEveryTerm(values, sought.terms, anywhere)}) every
       ) hits group by id) ranked using (id)`;
   const said = `case when page.rank = 3 then (

@@ -25,6 +25,17 @@ function hasRecipient(condition: string): string {
 const AWAITS_REPLY = hasRecipient("wrote_at > coalesce(answered_at, '-infinity')");
 const HAS_FAILED_REPLY = hasRecipient("delivery = 'failed'");
 
+/** The start of an asker's last words, unless a reply came later. With neither, they are the request. */
+const UNANSWERED = `(
+  select json_build_object('text', left(text, ${ISSUE_START}), 'at', created_at) from (
+    (select id, type is not distinct from 'replied' as is_reply, text, created_at from ticket_events
+     where ticket_id = t.id and (type = 'replied' or (type = 'asker_wrote' or kind = 'message')
+       and not coalesce(change @> '{"isBystander": true, "expectsAnswer": false}', false))
+     order by id desc limit 1)
+    union all select 0, false, t.issue, t.created_at where ${AWAITS_REPLY}
+    order by id desc limit 1) latest
+  where not is_reply)`;
+
 /** The views that are the same for everyone, as `mine` is not. Each is narrowed to unresolved tickets, except that `all` can be asked for others. */
 const VIEWS = {
   unassigned: "assignee is null",
@@ -81,6 +92,7 @@ export interface TicketSummary {
   isDueToRespond: boolean | null;
   tags: string[];
   awaitsReply: boolean;
+  unanswered: { text: string; at: string } | null;
   hasFailedReply: boolean;
   openedAt: Date;
   updatedAt: Date;
@@ -98,6 +110,7 @@ export async function summariesOf(sql: Sql, ids: number[]): Promise<TicketSummar
        waiting_on as "waitingOn", snoozed_until as "snoozedUntil",
        ${FIRST_DEADLINE} as "dueAt", ${FIRST_DEADLINE} = respond_by as "isDueToRespond",
        ${IS_OPEN} and ${AWAITS_REPLY} as "awaitsReply", ${HAS_FAILED_REPLY} as "hasFailedReply",
+       case when ${IS_OPEN} then ${UNANSWERED} end as unanswered,
        t.created_at as "openedAt", t.updated_at as "updatedAt"
      from tickets t where t.id = any($1) order by array_position($1, t.id)`,
     [ids],

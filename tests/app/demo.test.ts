@@ -22,6 +22,12 @@ test("the demo has six months of mostly resolved tickets, with one spike that th
   );
   expect(busiest.tickets).toBeGreaterThan(2 * next.tickets);
   expect(busiest.explained).toBeGreaterThan(0.6);
+
+  const [named] = await rows(
+    `select array_agg(distinct assignee) filter (where assignee is not null) as team,
+            count(*) filter (where topic_name is null or topic_name = topic)::int as without_topic from reporting.tickets`,
+  );
+  expect(named).toEqual({ team: ["Alex Morgan", "Jonas", "Mei"], without_topic: 0 });
 });
 
 test("on a later day the sample tickets still end today", async () => {

@@ -1,5 +1,6 @@
 import { pageWithin } from "../../domain/paging.ts";
 import type { Address } from "../../domain/people.ts";
+import { otherFormsOf } from "../../domain/word-forms.ts";
 import { isStopWord } from "../../domain/words.ts";
 import type { Sql } from "./database.ts";
 
@@ -42,14 +43,19 @@ export interface PageOf<Row> extends PageWanted {
   total: number;
 }
 
-/** A word matches any that starts with it, unless it is among `complete`. `search_words` leaves no quote or backslash in one. */
-function allOf(words: string[], complete: string[] = []): string {
+/**
+ * A word matches any that starts with it, unless it is among `complete`, and its other forms, unless it is among
+ * `asSpelt`. `search_words` leaves no quote or backslash in one.
+ */
+function allOf(words: string[], complete: string[] = [], asSpelt: string[] = []): string {
   const isImplied = (word: string): boolean =>
     words.some((other) => other !== word && other.startsWith(word));
   return words
     .flatMap((word) => {
       if (complete.includes(word)) return `'${word}'`;
-      return isImplied(word) ? [] : `'${word}':*`;
+      if (isImplied(word)) return [];
+      const forms = asSpelt.includes(word) ? [] : otherFormsOf(word);
+      return `(${[`'${word}':*`, ...forms.map((form) => `'${form}'`)].join(" | ")})`;
     })
     .join(" & ");
 }
@@ -68,14 +74,15 @@ function withoutCommonWords(typed: string[][]): string[][] {
 /** A bare id, such as U024BE7LH, is tried as an address on each of `platforms`. */
 export async function readSought(sql: Sql, text: string, platforms: string[]): Promise<Sought> {
   // Only the end of an email address can still be being typed, so ann@acme.com does not find anna@acme.com.
-  const { rows } = await sql.query<{ words: string[]; complete: string[] | null }>(
-    `select tsvector_to_array(search_words(piece)) as words,
+  const { rows } = await sql.query<{ piece: string; words: string[]; complete: string[] | null }>(
+    `select piece, tsvector_to_array(search_words(piece)) as words,
             tsvector_to_array(search_words(substring(piece from '^.*@(?:.*[.])?'))) as complete
      from unnest($1::text[]) piece`,
     [text.split(/\s+/)],
   );
   const complete = rows.flatMap((row) => row.complete ?? []);
-  const startsOf = (words: string[]): string => allOf(words, complete);
+  const inAddresses = rows.flatMap(({ piece, words }) => (piece.includes("@") ? words : []));
+  const startsOf = (words: string[]): string => allOf(words, complete, inAddresses);
   const typed = rows.map(({ words }) => words).filter((words) => words.length > 0);
   const phone = phoneTerm(text, typed.flat());
   const number = NUMBER.exec(text)?.[1] ?? null;

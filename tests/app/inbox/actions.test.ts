@@ -27,7 +27,7 @@ test("an action is done once, and never over what someone else has just done", a
   const stale = await bo.act(seen, { name: "resolve" }, { key: "two" });
   expect(stale).toMatchObject({
     status: "changed",
-    text: "Ada claimed the ticket. Ada replied. Ada set the priority to low.",
+    text: "Ada claimed the ticket to answer it. Ada replied. Ada set the priority to low.",
   });
   for (const action of [
     ...["resolve", "hand_back", "dismiss", "claim"].map((name) => ({ name })),

@@ -42,7 +42,7 @@ test("a timeline tells one ticket's story, once, and in pages", async () => {
     `Ticket #${id} was opened`,
     "The bot escalated the ticket: Billing dispute",
     saying(`bot: I've opened ticket #${id}`),
-    "Sam Staff claimed the ticket",
+    "Sam Staff claimed the ticket to answer it",
     "reply by Sam Staff: Which day?",
     "message by Gil Guest: ",
     "note by Ada: ",

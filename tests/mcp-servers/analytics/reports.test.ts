@@ -122,3 +122,29 @@ test("staff ask for them in words, and a dismissed ticket does not make its conv
   await world.rows("update tickets set is_dismissed = true, status = 'resolved' where requester is not null");
   expect(await outcomes()).toEqual([{ outcome: "no feedback" }]);
 });
+
+test("a person is one row however tickets name them, and namesakes stay apart", async () => {
+  const { rows } = await testDatabase();
+  await rows(
+    `truncate tickets cascade;
+     insert into colleagues (address, name, email) values ('slack:U1', 'Mei Lin', 'mei@desk.example'),
+       ('teams:m', 'Mei Lin', null), ('slack:U2', 'Sam', null), ('slack:U3', 'Sam', null);
+     insert into tickets (issue, status, created_at, resolved_at, assignee, assignee_name)
+     select 'Help', 'resolved', now(), now() + hours * interval '1 hour', assignee, name from (values
+       (1, 'slack:U1', 'Mei'), (2, 'teams:m', null), (3, 'mei lin', null), (40, 'MEI@desk.example', null), (50, 'U1', null),
+       (6, 'slack:ULEFT', 'Jo'), (8, 'Jo', null), (9, 'slack:U2', 'Sam'), (10, 'slack:U3', 'Sam'), (11, 'Sam', null),
+       (12, 'Zed', null), (13, null, null)) given (hours, assignee, name)`,
+  );
+  const found = await rows(reportSql({ report: "resolution_time", by: ["assignee"] }).sql);
+  expect(Object.fromEntries(found.map((row) => [row.assignee, Number(row.median_hours)]))).toEqual({
+    "Mei Lin": 3,
+    Jo: 7,
+    "Sam (U2)": 9,
+    "Sam (U3)": 10,
+    Sam: 11,
+    Zed: 12,
+    none: 13,
+  });
+  for (const report of ["customers_with_missed_deadlines", "escalations"])
+    expect(await rows(reportSql({ report, by: ["assignee", "tag"] }).sql)).toEqual([]);
+});

@@ -95,6 +95,7 @@ test("every view and column is documented, and every built-in report runs, also 
   const { warehouse, query } = await open();
   const tables = await warehouse.tables();
   expect(tables.map(({ name }) => name)).toEqual([
+    "assignees",
     "conversations",
     "customers",
     "escalations",

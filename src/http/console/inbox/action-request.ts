@@ -102,7 +102,7 @@ export function commandFor({ action, isConfirmed }: ActionRequest, me: Person): 
   }
 }
 
-/** For the actions whose answer in a chat is for an asker, speaks as the bot, or gives a time in the desk's zone. */
+/** For the actions whose answer in a chat is for an asker, speaks as the bot, names an asker as their platform does, or gives a time in the desk's zone. */
 export function resultInConsole(action: InboxAction, ticket: TicketState): string | undefined {
   const title = titleOf(ticket);
   const whoHears =
@@ -111,6 +111,7 @@ export function resultInConsole(action: InboxAction, ticket: TicketState): strin
       : "It was not raised in a chat, so nobody is told.";
   const results: Partial<Record<InboxAction["name"], string>> = {
     resolve: `${title} is resolved. ${whoHears}`,
+    reply: "Your reply is on its way.",
     note: "Your note is added. Only staff can read it.",
     reopen: `${title} is open again.`,
     snooze: `${title} is snoozed. Its deadlines still run.`,

@@ -1,10 +1,12 @@
 import type { ActionRequest, ActionResult, InboxAction } from "../../../../adapters/web/inbox-types.ts";
 import type { TicketAction } from "../../../desk/commands/command.ts";
 import type { Presses } from "../../../desk/commands/presses.ts";
+import { tellTogether } from "../../../desk/console-news.ts";
 import type { Person } from "../../../domain/people.ts";
 import type { Database, Transaction } from "../../../infra/postgres/database.ts";
 import { listColleagues } from "../../../people/colleagues.ts";
 import { lockLink } from "../../../people/links.ts";
+import type { News } from "../../../tickets/actor.ts";
 import { referenceTo } from "../../../tickets/references.ts";
 import { guestTicketIds, lockTicketIfAny, readTicket } from "../../../tickets/store.ts";
 import type { StoredEvent } from "../../../tickets/story/events.ts";
@@ -72,6 +74,8 @@ function questionBefore(action: InboxAction, ticket: TicketState, me: Person): s
 
 /** One request's action, on each of its tickets. */
 class Action {
+  /** For colleagues, of the tickets that are done. */
+  readonly news: News[] = [];
   private readonly options: ActionOptions;
   private readonly me: Person;
   private readonly request: ActionRequest;
@@ -89,16 +93,26 @@ class Action {
     const { action, tickets } = this.request;
     if (action.name === "merge" && action.into === target.id && tickets.length > 1)
       return { status: "done", text: `${titleOf(target)} is the one that stays.`, version: target.version };
-    return onceForRequest<Attempt>(
+    const heldNews: News[] = [];
+    const attempt = await onceForRequest<Attempt>(
       this.options.db,
       this.me,
       { key: `${this.request.key}:${target.id}`, action: this.command.name },
-      async (tx) => ({ ...(await this.attempt(tx, target)), version: await versionOf(tx, target.id) }),
+      async (tx) => ({
+        ...(await this.attempt(tx, target, heldNews)),
+        version: await versionOf(tx, target.id),
+      }),
       ({ status }) => status === "done",
     );
+    if (attempt.status === "done") this.news.push(...heldNews);
+    return attempt;
   }
 
-  private async attempt(tx: Transaction, { id, version }: Target): Promise<Omit<Attempt, "version">> {
+  private async attempt(
+    tx: Transaction,
+    { id, version }: Target,
+    heldNews: News[],
+  ): Promise<Omit<Attempt, "version">> {
     const { me, request, command } = this;
     const { action, isConfirmed } = request;
     const ticket = await lockFor(tx, id, action);
@@ -112,7 +126,7 @@ class Action {
     const question = isConfirmed ? null : questionBefore(action, ticket, me);
     if (question) return { status: "unconfirmed", text: question };
 
-    const actor = { person: me, origin: "console" as const };
+    const actor = { person: me, origin: "console" as const, heldNews };
     const { text, refused } = await this.options.presses.withoutButton(
       tx,
       actor,
@@ -144,6 +158,7 @@ export async function actOnTickets(
   const action = new Action(options, me, request);
   const attempts: (Attempt & { id: number })[] = [];
   for (const target of request.tickets) attempts.push({ id: target.id, ...(await action.once(target)) });
+  await tellTogether(options.db, action.news);
   const names = await Names.find(
     options,
     attempts.flatMap(({ text, changes = [] }) => [text, ...changes.flatMap(peopleIn)]),

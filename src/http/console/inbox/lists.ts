@@ -45,8 +45,12 @@ export const inboxQuery = z.preprocess(
   }),
 );
 
+function startOf(text: string): string {
+  return truncate(text.replace(/\s+/g, " ").trim(), SUBJECT_LENGTH);
+}
+
 export function subjectOf({ issueStart }: TicketSummary): string {
-  return truncate(issueStart.replace(/\s+/g, " ").trim(), SUBJECT_LENGTH);
+  return startOf(issueStart);
 }
 
 export function peopleOn({ asker, owner }: TicketSummary): (string | null | undefined)[] {
@@ -55,7 +59,7 @@ export function peopleOn({ asker, owner }: TicketSummary): (string | null | unde
 
 export function rowOf(summary: TicketSummary, names: Names, company: string | null = null): TicketRow {
   const { issueStart: _, dueAt, isDueToRespond, ...ticket } = summary;
-  const { asker, account, owner } = ticket;
+  const { asker, account, owner, unanswered } = ticket;
   return {
     ...ticket,
     subject: subjectOf(summary),
@@ -68,6 +72,7 @@ export function rowOf(summary: TicketSummary, names: Names, company: string | nu
     owner: owner && { id: owner.id, name: names.ofOwner(owner) },
     snoozedUntil: ticket.snoozedUntil?.toISOString() ?? null,
     due: dueAt && { what: isDueToRespond ? "Respond" : "Resolve", at: dueAt.toISOString() },
+    unanswered: unanswered && { text: startOf(unanswered.text), at: new Date(unanswered.at).toISOString() },
     openedAt: ticket.openedAt.toISOString(),
     updatedAt: ticket.updatedAt.toISOString(),
   };

@@ -2,7 +2,7 @@ import { REASONS } from "../../../desk/cards/render.ts";
 import type { ChangeOf, TicketChange } from "../../../tickets/events.ts";
 import { DEADLINE_NAMES, WAITING_ON_NAMES } from "../../../tickets/history.ts";
 import type { StoredEvent } from "../../../tickets/story/events.ts";
-import type { Names } from "../names.ts";
+import type { Mention, Names } from "../names.ts";
 
 // A ticket's events as short sentences, for staff.
 
@@ -22,10 +22,11 @@ function codeInWords(code: string): string {
   return code.replaceAll("_", " ");
 }
 
-/** The texts in which an event may name people. */
-export function peopleIn({ author, change, kind, text }: StoredEvent): (string | null)[] {
+/** The texts in which an event may name people, and the account that it names. */
+export function peopleIn({ author, change, kind, text }: StoredEvent): Mention[] {
   const owner = change && "owner" in change ? change.owner.name : null;
-  return [author, owner, !change && kind === "changed" ? text : null];
+  const account = change?.type === "linked" ? change.customerId : null;
+  return [author, owner, account, !change && kind === "changed" ? text : null];
 }
 
 function actorOf({ author, origin }: Pick<StoredEvent, "author" | "origin">, names: Names): string {
@@ -60,7 +61,7 @@ function assigned(who: string, event: StoredEvent, change: ChangeOf<"assigned">,
   const owner = names.ofOwner(change.owner);
   if (change.isAutomatic) return `The ticket was assigned to ${owner}`;
   return change.owner.id === event.author
-    ? `${who} took the ticket`
+    ? `${who} assigned the ticket to themselves`
     : `${who} assigned the ticket to ${owner}`;
 }
 
@@ -86,7 +87,7 @@ function changeInWords(event: StoredEvent, change: TicketChange, names: Names): 
     case "escalated":
       return escalated(who, event, change);
     case "claimed":
-      return `${names.ofOwner(change.owner)} claimed the ticket`;
+      return `${names.ofOwner(change.owner)} claimed the ticket to answer it`;
     case "assigned":
       return assigned(who, event, change, names);
     case "unassigned":
@@ -119,7 +120,7 @@ function changeInWords(event: StoredEvent, change: TicketChange, names: Names): 
     case "imported":
       return `An import changed the ${LIST.format(change.fields.map((field) => IMPORTED_FIELDS[field] ?? codeInWords(field)))}`;
     case "linked":
-      return "The ticket was linked to an account";
+      return `${who} linked the ticket to ${names.ofAccount(change.customerId)}`;
     default:
       return event.text;
   }

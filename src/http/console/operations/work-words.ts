@@ -31,7 +31,7 @@ function whatItIs({ kind, ticketId }: Work, name: string | undefined): string {
   return FOR_STAFF[kind] ?? `A ${ticketId === null ? "notice" : "reply"} to ${name ?? "someone"}`;
 }
 
-/** By id, what each one is, such as "A reply to Gil Novak in Slack". */
+/** By id, what each one is, such as "A reply to Gil Novak in #billing". */
 export async function workInWords(
   { db, adapters }: Pick<ConsoleOptions, "db" | "adapters">,
   work: Work[],

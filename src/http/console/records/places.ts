@@ -10,7 +10,7 @@ import type { NameSources } from "../names.ts";
 
 const LIMIT_MS = 2 * SECOND_MS;
 
-/** Such as "#billing in Slack". */
+/** Its name and its platform's, as in "#billing in …". */
 export async function channelInWords({ db, adapters }: NameSources, channel: Address): Promise<string> {
   const { platform, id } = splitAddress(channel);
   const adapter = adapters.get(platform);

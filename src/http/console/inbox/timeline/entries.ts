@@ -13,7 +13,7 @@ import type { StoredEvent } from "../../../../tickets/story/events.ts";
 import type { StoryOutline } from "../../../../tickets/story/outline.ts";
 import type { Participant, TicketState } from "../../../../tickets/ticket.ts";
 import { CONSOLE_FILES } from "../../files.ts";
-import { type NameSources, Names } from "../../names.ts";
+import { type Mention, type NameSources, Names } from "../../names.ts";
 import { peopleIn, sentenceFor } from "../sentences.ts";
 import { botBody, typedBody } from "./bodies.ts";
 import { deliveryOf } from "./deliveries.ts";
@@ -44,7 +44,7 @@ function fileIdsOf({ change }: StoredEvent): string[] {
   return (change && "fileIds" in change && change.fileIds) || [];
 }
 
-function peopleOf(row: StoryRow): (string | null)[] {
+function peopleOf(row: StoryRow): Mention[] {
   if (row.from === "post") return [];
   if (row.from === "event") return peopleIn(row);
   return [row.from === "message" ? row.sender : row.author];
