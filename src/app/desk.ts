@@ -5,6 +5,7 @@ import { findCustomer } from "../customers/store.ts";
 import { CardBoard } from "../desk/cards/board.ts";
 import { cardSubscriber } from "../desk/cards/subscriber.ts";
 import { ChannelQuestions } from "../desk/channel-questions.ts";
+import { newOwnerSubscriber } from "../desk/console-news.ts";
 import { CARD_RETRY_TIMER, cardRetry } from "../desk/deliveries.ts";
 import { DIGEST_TIMER, digestTimer } from "../desk/digest.ts";
 import { Homes } from "../desk/home/homes.ts";
@@ -144,6 +145,7 @@ export async function createDesk(options: DeskOptions): Promise<Desk> {
     noticeSubscriber({ outbox, voices, ratingPauseMs: policy.ratings.at_most_every }),
     cardSubscriber({ board, outbox, hours, leads: namedLeads(roster), staffing, log }),
     lostClaimSubscriber(board),
+    newOwnerSubscriber,
     webhooks.subscriber,
     missedReplies.subscriber,
     ...(options.subscribers ?? []),
