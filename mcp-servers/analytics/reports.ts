@@ -25,7 +25,7 @@ interface Report extends Source {
 const OF_A_CASE = {
   priority: "priority",
   status: "case when merged_into is null then status else 'merged' end",
-  assignee: "assignee_name",
+  assignee: "assignee",
   tier: "customer_tier",
   customer: "customer_name",
   account: "account",
@@ -207,7 +207,10 @@ function withEveryStep(
 }
 
 /** The SQL of a built-in report, with its values in place so that it can be shown and run by hand. */
-export function reportSql(request: ReportRequest): { sql: string; keys: string[] } {
+export function reportSql(request: ReportRequest & { names?: boolean | undefined }): {
+  sql: string;
+  keys: string[];
+} {
   const { period, per, only = {}, top } = request;
   const by = [...new Set(request.by)];
   const report = REPORTS[request.report];
@@ -216,7 +219,7 @@ export function reportSql(request: ReportRequest): { sql: string; keys: string[]
   const columnOf = (group: string): string => {
     const column = report.groups[group as Group];
     if (!column) throw new Refused(`That report has no ${group} to go by.`);
-    return column;
+    return group === "assignee" && request.names ? "assignee_name" : column;
   };
   const conditions = [
     report.counted,
@@ -230,7 +233,8 @@ export function reportSql(request: ReportRequest): { sql: string; keys: string[]
   ];
   const names = groups.map((group) => group.split(" ").at(-1) ?? "");
   const where = conditions.length > 0 ? `\nwhere ${conditions.join("\n  and ")}` : "";
-  const byName = by.includes("assignee") ? "\nleft join reporting.assignees using (assignee)" : "";
+  const byName =
+    request.names && by.includes("assignee") ? "\nleft join reporting.assignees using (assignee)" : "";
   const eachTag = by.includes("tag") ? "\nleft join unnest(tags) tag on true" : "";
   const columns = [...(per ? [`date_trunc('${per}', ${time})::date as ${per}`] : []), ...groups];
   const [first] = Object.keys(measures);

@@ -92,6 +92,10 @@ export function createAnalyticsServer(
           .partial()
           .optional(),
         top: z.int().min(1).max(200).optional(),
+        names: z
+          .boolean()
+          .optional()
+          .describe("Group assignees by the person's name, not as tickets hold them"),
       }),
       output: {
         ...rows,

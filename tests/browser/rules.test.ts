@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { steadyRows } from "../../adapters/web/browser/console/inbox/steady-rows.ts";
+import { coloursOf } from "../../adapters/web/browser/console/operations/reports/colours.ts";
 import { agoInWords, lengthInWords } from "../../adapters/web/browser/ui/times.ts";
 
 const rows = (keys) => [...keys].map((key) => ({ key, row: key, hasLeft: false }));
@@ -34,4 +35,12 @@ test.each([
 
 test("a time that a fast clock puts in the future was just now", () => {
   expect(agoInWords(new Date(5000), new Date(0))).toBe("just now");
+});
+
+test("a group keeps its colour from chart to chart, and no two in one chart share one", () => {
+  const palette = new Map();
+  const [jonas, mei] = coloursOf(["Jonas", "Mei"], palette);
+  expect(coloursOf(["Ada", "Mei", "Jonas"], palette).slice(1)).toEqual([mei, jonas]);
+  coloursOf([..."abcdefgh"], palette);
+  expect(new Set(coloursOf(["h", "Jonas", "z", "Mei"], palette)).size).toBe(4);
 });

@@ -23,6 +23,7 @@ export async function runReport(
   const rows = await tools.call<Rows & { sql: string; keys: string[] }>("run_report", {
     ...args,
     by: groupsOf(request),
+    names: true,
   });
   if (!rows.success) return rows.error;
   const title = titleOf(request);

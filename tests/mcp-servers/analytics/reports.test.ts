@@ -135,7 +135,7 @@ test("a person is one row however tickets name them, and namesakes stay apart", 
        (6, 'slack:ULEFT', 'Jo'), (8, 'Jo', null), (9, 'slack:U2', 'Sam'), (10, 'slack:U3', 'Sam'), (11, 'Sam', null),
        (12, 'Zed', null), (13, null, null)) given (hours, assignee, name)`,
   );
-  const found = await rows(reportSql({ report: "resolution_time", by: ["assignee"] }).sql);
+  const found = await rows(reportSql({ report: "resolution_time", by: ["assignee"], names: true }).sql);
   expect(Object.fromEntries(found.map((row) => [row.assignee, Number(row.median_hours)]))).toEqual({
     "Mei Lin": 3,
     Jo: 7,
@@ -145,6 +145,8 @@ test("a person is one row however tickets name them, and namesakes stay apart", 
     Zed: 12,
     none: 13,
   });
+  const asStored = await rows(reportSql({ report: "resolution_time", by: ["assignee"] }).sql);
+  expect(asStored.map(({ assignee }) => assignee)).toContain("slack:U1");
   for (const report of ["customers_with_missed_deadlines", "escalations"])
-    expect(await rows(reportSql({ report, by: ["assignee", "tag"] }).sql)).toEqual([]);
+    expect(await rows(reportSql({ report, by: ["assignee", "tag"], names: true }).sql)).toEqual([]);
 });

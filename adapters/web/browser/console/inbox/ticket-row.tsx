@@ -6,7 +6,7 @@ import { useAnswering } from "../ticket/answering.ts";
 import { StateBadges } from "../ticket/badges.tsx";
 
 export function TicketSummary({ ticket, hasDraft }: { ticket: TicketRow; hasDraft: boolean }): VNode {
-  const { id, asker, account, subject, priority, owner, awaitsReply, openedAt, tags } = ticket;
+  const { id, asker, account, subject, priority, owner, awaitsReply, unanswered, openedAt, tags } = ticket;
   const [colleague] = useAnswering(id);
   const name = asker ?? account?.name ?? "Nobody";
   const company = account?.company ?? account?.name;
@@ -20,12 +20,14 @@ export function TicketSummary({ ticket, hasDraft }: { ticket: TicketRow; hasDraf
           <b>{name}</b> {company !== name && <span class="quiet">{company}</span>}
         </span>
         <span class="quiet small">
-          <Time at={openedAt} ago />
+          <Time at={unanswered?.at ?? openedAt} ago />
         </span>
       </span>
       <span class="line">
         {priority === "high" && <ChevronsUp class="high" role="img" aria-label="High priority" />}
-        <span class="one-line grows">{subject}</span>
+        <span class="one-line grows" title={subject}>
+          {unanswered?.text ?? subject}
+        </span>
         {hasDraft && <b class="draft-mark small">Draft</b>}
         <span class="quiet small">#{id}</span>
       </span>

@@ -133,8 +133,9 @@ function Link({ ticket, onChoose }: FormProps): VNode {
   return (
     <>
       <p>
-        <b>{guest.name}</b> will be able to see the details and tickets of <b>{account.name}</b>. Link them
-        only if you are sure who they are.
+        Whoever uses the browser or chat of <b>{guest.name}</b> will be able to see the details and tickets of{" "}
+        <b>{account.name}</b>, and change its name, email address or phone number. Link them only if you are
+        sure who they are.
       </p>
       <div class="row">
         <span class="grows" />

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
-import { COLOURS } from "../../../../../../src/domain/chart-colours.ts";
 import type { Figures } from "../../../../operations-types.ts";
+import { colourAt, coloursOf, type Palette } from "./colours.ts";
 import { figureInWords, labelsOf } from "./labels.ts";
 import "./charts.css";
 
@@ -157,13 +157,9 @@ function Chart({ caption, ...props }: Props & { caption: string | null }): VNode
   );
 }
 
-/** The accent first, and then the colours of the charts in chat. */
-function colourAt(index: number): string {
-  return (index > 0 && COLOURS[index]) || "var(--accent)";
-}
-
 /** The colours are the groups', with a chart for each measure. With no groups, they are the measures'. */
-export function Charts({ figures: { across, split, measures, shape } }: { figures: Figures }): VNode {
+export function Charts({ figures, palette }: { figures: Figures; palette: Palette }): VNode {
+  const { across, split, measures, shape } = figures;
   const drawn = measures.filter(({ isDrawn }) => isDrawn);
   if (!split) {
     const series = drawn.map(({ name, values: [values = []] }, at) => ({
@@ -175,13 +171,14 @@ export function Charts({ figures: { across, split, measures, shape } }: { figure
       <Chart caption={drawn.length === 1 ? (drawn[0]?.name ?? null) : null} {...{ across, shape, series }} />
     );
   }
+  const colours = coloursOf(split.labels, palette);
   return (
     <>
       {drawn.map(({ name: caption, values }) => {
         const series = split.labels.map((name, at) => ({
           name,
           values: values[at] ?? [],
-          colour: colourAt(at),
+          colour: colours[at] ?? colourAt(0),
         }));
         return <Chart key={caption} {...{ caption, across, shape, series }} />;
       })}

@@ -8,6 +8,7 @@ import { saveFile } from "../../../ui/file-fetching.ts";
 import { API, useLive } from "../../api.ts";
 import { LoadState } from "../../load-state.tsx";
 import { Charts } from "./charts.tsx";
+import type { Palette } from "./colours.ts";
 import { figureInWords, labelsOf } from "./labels.ts";
 
 function FigureTable({
@@ -55,9 +56,9 @@ function FigureTable({
   );
 }
 
-type Props = ReportView["reports"][number] & { query: string };
+type Props = ReportView["reports"][number] & { query: string; palette: Palette };
 
-export function ReportCard({ name, title, fileName, query }: Props): VNode {
+export function ReportCard({ name, title, fileName, query, palette }: Props): VNode {
   const report = useLive<Figures>(`reports/${name}${query}`);
   const [{ isSaving, problem }, setDownload] = useState<{ isSaving?: boolean; problem?: string }>({});
   const titleId = useId();
@@ -93,7 +94,7 @@ export function ReportCard({ name, title, fileName, query }: Props): VNode {
       <div class="report-body">
         <LoadState {...report} />
         {isEmpty && <p class="empty">Nothing to count.</p>}
-        {figures && !isEmpty && <Charts figures={figures} />}
+        {figures && !isEmpty && <Charts figures={figures} palette={palette} />}
       </div>
       {figures?.notes.map((note) => (
         <p key={note} class="quiet small">

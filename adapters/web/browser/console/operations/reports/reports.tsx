@@ -1,12 +1,13 @@
 import { RefreshCw } from "lucide-preact";
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 import { REPORT_GROUPS, REPORT_STEPS, type ReportView } from "../../../../operations-types.ts";
 import { type PageAddress, queryText } from "../../address.ts";
 import { useLive } from "../../api.ts";
 import { Frame } from "../../frame.tsx";
 import { LoadState } from "../../load-state.tsx";
 import { choose, PeriodPicker, periodInWords, periodQuery, Select } from "../period.tsx";
+import type { Palette } from "./colours.ts";
 import { Headlines } from "./headlines.tsx";
 import { ReportCard } from "./report-card.tsx";
 import "./reports.css";
@@ -16,6 +17,7 @@ export function Reports(address: PageAddress): VNode {
   const { per = "", by = "" } = address.query;
   const query = queryText({ ...periodQuery(address), per, by });
   const view = useLive<ReportView>(`reports/view${query}`);
+  const palette = useMemo((): Palette => new Map(), [address.query.by]);
   const [round, setRound] = useState(0);
   const { value } = view;
   function refresh(): void {
@@ -54,7 +56,7 @@ export function Reports(address: PageAddress): VNode {
         <div key={round} class="reports">
           <Headlines query={queryText(periodQuery(address))} />
           {value.reports.map((report) => (
-            <ReportCard key={report.name} {...report} query={query} />
+            <ReportCard key={report.name} {...report} query={query} palette={palette} />
           ))}
         </div>
       )}
