@@ -10,7 +10,9 @@ import { slackWorld, surroundings } from "../support/world.ts";
 
 const QUESTION = "how do I download an invoice?";
 
-test("a web process stores, a worker answers, and one trace id joins their logs and spans", async () => {
+test("a web process stores, a worker answers, and one trace id joins their logs and spans", {
+  tags: ["long"],
+}, async () => {
   const received = [];
   const collector = await listen((request, body, response) => {
     received.push({ path: request.url, body });
@@ -80,7 +82,9 @@ test("a web process stores, a worker answers, and one trace id joins their logs 
   );
 });
 
-test("retry runs a failed message and a refused post again, and repeats no write", async () => {
+test("retry runs a failed message and a refused post again, and repeats no write", {
+  tags: ["long"],
+}, async () => {
   const world = await slackWorld();
   await world.rows("alter table conversations add constraint broken check (checkpoint_id is null)");
   await world.dm("UGUEST", "Urgent: the export crashes every time");

@@ -124,21 +124,28 @@ describe.skipIf(hasNoBrowser)("the inbox in Chromium", () => {
     );
     const page = await openConsole(world);
     await page.clock.install();
+    const [sizes, loading] = [new Map(), new Set()];
+    page.on("request", (request) => request.url().includes("/api/inbox") && loading.add(request));
+    page.on("requestfailed", (request) => loading.delete(request));
+    page.on("requestfinished", async (request) => {
+      if (loading.has(request)) sizes.set(request.url(), (await request.sizes()).responseBodySize);
+      loading.delete(request);
+    });
     await page.reload();
-    const sizes = [];
-    page.on(
-      "response",
-      async (response) => response.url().includes("/api/inbox") && sizes.push((await response.body()).length),
-    );
     await button(page, "Next page").click();
     await page.getByText("51–100 of 2,000").waitFor();
     await rowsOf(page).last().click();
     await timelineOf(page).getByText("Trouble number 100 ").waitFor();
-    expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(100_000);
+    // The stream's first event has the page load its views once more, after a short pause.
+    for (let round = 0; round < 2; round++) {
+      await page.clock.runFor("00:01");
+      await expect.poll(() => loading.size).toBe(0);
+    }
+    expect([...sizes.values()].reduce((sum, size) => sum + size)).toBeLessThan(100_000);
 
     const asked = [];
     page.on("request", (request) => asked.push(new URL(request.url()).pathname));
-    await page.clock.runFor("01:00");
+    await page.clock.runFor("00:45");
     await page.keyboard.press("t");
     await page.getByRole("dialog").getByRole("combobox").fill("far too many words for a tag");
     await page.keyboard.press("Enter");
@@ -279,6 +286,6 @@ describe.skipIf(hasNoBrowser)("the inbox in Chromium", () => {
     await button(page, "Sign out").click();
     await button(dialog, "Sign out").click();
     await page.getByText("Your session has ended").waitFor();
-    expect(await page.evaluate(() => JSON.stringify(localStorage))).not.toContain("Left behind");
+    await expect.poll(() => page.evaluate(() => JSON.stringify(localStorage))).not.toContain("Left behind");
   });
 });

@@ -55,7 +55,7 @@ describe.skipIf(hasNoBrowser)("the pages of records", () => {
       await region(page, "Customers")
         .locator(`li:first-child > a[href="#customers/${customerId}"]`)
         .waitFor();
-      expect(await region(page, "Tickets").getByRole("listitem").count(), words).toBeGreaterThan(0);
+      await region(page, "Tickets").getByRole("listitem").first().waitFor();
     }
     await box.fill("jose alvarez");
     await region(page, "Conversations").getByText("Direct message in Slack").waitFor();
@@ -65,7 +65,7 @@ describe.skipIf(hasNoBrowser)("the pages of records", () => {
     await page.keyboard.press("Enter");
     await page.getByRole("heading", { name: "José Álvarez" }).waitFor();
     await page.goBack();
-    expect(await box.inputValue()).toBe("jose alvarez");
+    await expect.poll(() => box.inputValue()).toBe("jose alvarez");
     await page.getByRole("link", { name: "Show all tickets" }).click();
     await button(page, "Next page").click();
     await page.getByText("26–50 of 62").waitFor();
@@ -161,6 +161,6 @@ describe.skipIf(hasNoBrowser)("the pages of records", () => {
     await button(page, "Sign out").click();
     await button(page.getByRole("dialog"), "Sign out").click();
     await page.getByText("Your session has ended.").waitFor();
-    expect(await stored()).not.toContain("leaving us");
+    await expect.poll(stored).not.toContain("leaving us");
   });
 });

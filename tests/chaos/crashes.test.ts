@@ -54,7 +54,7 @@ test("kill -9 after Slack took a post does not post it again, and the thread rem
   ]);
 });
 
-test("kill -9 in mid-stream leaves one whole answer in each chat", async () => {
+test("kill -9 in mid-stream leaves one whole answer in each chat", { tags: ["long"] }, async () => {
   const world = await surroundings({ withModel: true, withTeams: true });
   const { slack, teams, model } = world;
   const question = "Where can I get a copy of last month's invoice?";
@@ -116,7 +116,9 @@ test("SIGTERM finishes the turn in hand and sends its reply", async () => {
   expect(world.slack.posts.map(shown)).toEqual(["Finished."]);
 });
 
-test("the service outlives its Postgres being killed, and starts the embedded one again", async () => {
+test("the service outlives its Postgres being killed, and starts the embedded one again", {
+  tags: ["long"],
+}, async () => {
   const slack = await fakeSlack();
   const DATA_DIR = scratchFolder();
   const url = await listeningAt(

@@ -10,7 +10,9 @@ import { launchDeskhand, listeningAt, runDeskhand } from "../support/program.ts"
 import { scratchFolder } from "../support/servers.ts";
 import { slackWorld, terminalWorld } from "../support/world.ts";
 
-test("with nothing configured, start runs the demo, other commands share its database, and real data stays apart", async () => {
+test("with nothing configured, start runs the demo, other commands share its database, and real data stays apart", {
+  tags: ["long"],
+}, async () => {
   const env = { DATA_DIR: scratchFolder(), PORT: "0" };
   const service = launchDeskhand(["start"], env);
   const url = await listeningAt(service);

@@ -43,7 +43,9 @@ async function refusalOf(DATABASE_URL, env = {}) {
 }
 
 describe.skipIf(!canHost)("hosted Postgres", () => {
-  test("serves everything through PgBouncer over TLS, within the fewest connections", async () => {
+  test("serves everything through PgBouncer over TLS, within the fewest connections", {
+    tags: ["long"],
+  }, async () => {
     const database = await emptyDatabase();
     // With auth_user, PgBouncer asks Postgres about a login that is not in its file, as the reports' is not.
     const { url, clients } = await pgBouncer(database, { tls: certificates(), auth_user: SUPERUSER });

@@ -6,7 +6,8 @@ import { findOnPath } from "../../src/infra/programs.ts";
 import { signInLink } from "../../src/people/sign-ins.ts";
 
 const executablePath =
-  process.env.CHROMIUM_PATH ?? findOnPath("chromium", "chromium-browser", "google-chrome");
+  process.env.CHROMIUM_PATH ??
+  findOnPath("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome");
 if (!executablePath) console.warn("Skipping the browser tests: install Chromium, or set CHROMIUM_PATH.");
 
 export const hasNoBrowser = !executablePath;

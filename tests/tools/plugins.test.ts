@@ -211,7 +211,9 @@ test("server-everything is killed in mid-call with no harm to the others, and co
   await expect.poll(() => isAlive(everything.pid)).toBe(false);
 });
 
-test("a child that ignores its input and SIGTERM does not outlive a killed Deskhand", async () => {
+test("a child that ignores its input and SIGTERM does not outlive a killed Deskhand", {
+  tags: ["long"],
+}, async () => {
   const stubborn = join(scratchFolder(), "stubborn.mjs");
   writeFileSync(
     stubborn,

@@ -52,7 +52,9 @@ function commandsUnder({ commands }) {
   );
 }
 
-test("every command and role refuses a database that a newer release has upgraded, and writes nothing", async () => {
+test("every command and role refuses a database that a newer release has upgraded, and writes nothing", {
+  tags: ["long"],
+}, async () => {
   const { url } = await newerDatabase();
   const before = await rowsIn(url);
   const checkout = await openCheckout(packagePath(), {

@@ -113,7 +113,7 @@ describe("authentication", () => {
     await expect.poll(() => teams.posts.length).toBe(1);
   });
 
-  test("a managed identity gets its token from the host", async () => {
+  test("a managed identity gets its token from the host", { tags: ["long"] }, async () => {
     const world = await surroundings({
       withTeams: true,
       env: { TEAMS_AUTH: "managed-identity", TEAMS_APP_SECRET: undefined },

@@ -10,7 +10,7 @@ import { DESK, serveHere, surroundings, teamsWorld } from "../../support/world.t
 const attempts = ({ teams }) => teams.calls.filter(({ isPost }) => isPost);
 const ask = (world, text = "show customer 5") => world.sendTeams(world.teams.message(PEOPLE.staff, text));
 
-test("a process that never saw the request replies from what was stored", async () => {
+test("a process that never saw the request replies from what was stored", { tags: ["long"] }, async () => {
   const world = await surroundings({ withTeams: true, withModel: true });
   const hang = gate();
   world.model.script(() => hang.wait().then(() => "Never read."), "Thirty days.");
