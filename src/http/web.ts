@@ -7,6 +7,11 @@ import { ownPagesOnly, pageHeaders } from "./browser-rules.ts";
 /** A browser that has the script can then show the button, and say what is wrong, while the service is down. */
 const SCRIPT_HEADERS = { "cache-control": "public, max-age=300, stale-while-revalidate=604800" };
 
+/** Not the stream, whose events would wait in the compressor, and not a file. */
+const compressedJson = compression({
+  filter: (_request, response) => String(response.getHeader("content-type")).startsWith("application/json"),
+});
+
 export interface WebOptions {
   chatApi: Router;
   consoleApi: Router;
@@ -34,5 +39,5 @@ export function webRoutes({ chatApi, consoleApi, chatOrigins, demo, publicUrl, i
     .use("/assets", compression(), express.static(`${root}/assets`, { immutable: true, maxAge: "1y" }))
     .get("/demo/api", onlyInDemo, ...guards, (_request, response) => response.json(demo))
     .use("/chat/api", ...guards, chatApi)
-    .use("/console/api", ...guards, consoleApi);
+    .use("/console/api", ...guards, compressedJson, consoleApi);
 }
