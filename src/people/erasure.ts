@@ -25,7 +25,8 @@ export const peopleErasure: ErasurePart = {
 
   async remove(sql) {
     await sql.query("delete from links where address in (table their_links)");
-    await sql.query("delete from former_links where address in (table their_people)");
+    // A conversation that another customer shares stays, and so does the row that keeps it from a third.
+    await sql.query("delete from former_links where conversation_id in (table their_conversations)");
     await sql.query("delete from deferred_requests where person in (table their_people)");
     await sql.query("delete from verifications where person in (table their_people)");
     return {};

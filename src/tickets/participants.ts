@@ -46,7 +46,7 @@ export async function join(
     `insert into ticket_participants (ticket_id, person, conversation_id, place, audience, gets_replies)
      values ($1, $2, $3, $4, $5, $6)
      on conflict (ticket_id, (person ->> 'id'), conversation_id) do update
-       set person = excluded.person, place = excluded.place, audience = excluded.audience,
+       set person = excluded.person, place = excluded.place, audience = excluded.audience, is_only_carried = false,
            gets_replies = excluded.gets_replies and ticket_participants.carried_to is null`,
     [ticket.id, person, conversationId, place, audienceKey(audience), getsReplies],
   );

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { steadyRows } from "../../adapters/web/browser/console/inbox/steady-rows.ts";
 import { coloursOf } from "../../adapters/web/browser/console/operations/reports/colours.ts";
+import { recipientOf } from "../../adapters/web/browser/console/ticket/addressing.ts";
 import { agoInWords, lengthInWords } from "../../adapters/web/browser/ui/times.ts";
 
 const rows = (keys) => [...keys].map((key) => ({ key, row: key, hasLeft: false }));
@@ -43,4 +44,15 @@ test("a group keeps its colour from chart to chart, and no two in one chart shar
   expect(coloursOf(["Ada", "Mei", "Jonas"], palette).slice(1)).toEqual([mei, jonas]);
   coloursOf([..."abcdefgh"], palette);
   expect(new Set(coloursOf(["h", "Jonas", "z", "Mei"], palette)).size).toBe(4);
+});
+
+test.each([
+  { ids: ["1"], chosen: undefined, to: "1" },
+  { ids: ["1", "2"], chosen: undefined, to: undefined },
+  { ids: ["1", "2"], chosen: "2", to: "2" },
+  { ids: ["1", "2"], chosen: "all", to: "all" },
+  { ids: ["2"], chosen: "all", to: "2" },
+  { ids: ["2"], chosen: "1", to: undefined },
+])("with the recipients $ids, a reply meant for $chosen goes to $to", ({ ids, chosen, to }) => {
+  expect(recipientOf({ recipients: ids.map((id) => ({ id })) }, chosen)).toBe(to);
 });

@@ -9,12 +9,12 @@ export const API = "/console/api/";
 const RELOAD_GAP_MS = 500;
 const RETRY_MS = 5000;
 
-const headers: Record<string, string> = {};
+export const personHeaders: Record<string, string> = {};
 
 /** Tabs share a cookie. With this, a tab whose person has been replaced is refused, and does not act as the new one. */
 export function speakFor(personId: string | null): void {
-  if (personId === null) delete headers["x-deskhand-person"];
-  else headers["x-deskhand-person"] = encodeURIComponent(personId);
+  if (personId === null) delete personHeaders["x-deskhand-person"];
+  else personHeaders["x-deskhand-person"] = encodeURIComponent(personId);
 }
 
 function noteSignOut(error: unknown): never {
@@ -23,11 +23,11 @@ function noteSignOut(error: unknown): never {
 }
 
 export async function load<Value>(path: string, signal?: AbortSignal): Promise<Value> {
-  return (await request(API + path, { signal, headers }).catch(noteSignOut)).json();
+  return (await request(API + path, { signal, headers: personHeaders }).catch(noteSignOut)).json();
 }
 
 export function send<Answer>(path: string, body: object): Promise<Answer> {
-  return post<Answer>(API + path, body, headers).catch(noteSignOut);
+  return post<Answer>(API + path, body, personHeaders).catch(noteSignOut);
 }
 
 export interface Live<Value> {

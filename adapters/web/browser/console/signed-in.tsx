@@ -2,6 +2,7 @@ import { LogOut } from "lucide-preact";
 import type { VNode } from "preact";
 import { Avatar, Problem } from "../ui/blocks.tsx";
 import { useQuestion } from "../ui/question.tsx";
+import { cancelAllTransfers } from "../ui/use-attachments.ts";
 import { useCommand } from "./api.ts";
 import { announce } from "./events.ts";
 import { useMe } from "./me.ts";
@@ -22,6 +23,7 @@ export function SignedIn(): VNode {
     ];
     if (hasUnsent && !(await ask({ title: "Sign out?", lines, yes: "Sign out" }))) return;
     if (!(await run({}))) return;
+    cancelAllTransfers();
     drafts.clear();
     for (const message of outgoing.all) outgoing.remove(message);
     announce({ type: "signed_out" });

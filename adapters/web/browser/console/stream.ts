@@ -16,9 +16,9 @@ function isInView(): boolean {
   return document.visibilityState === "visible";
 }
 
-/** A stream may have been opened under an older sign-in than the browser has now, so the end of one is checked. */
+/** A stream may have been opened under an older sign-in than the browser has now, so the end of one is checked. A 401 announces itself. */
 function hear(event: PageEvent): void {
-  if (event.type === "signed_out") load("me").catch(() => announce(event));
+  if (event.type === "signed_out") load("me").catch(() => {});
   else announce(event);
 }
 

@@ -55,6 +55,12 @@ export interface Attachments {
 const transfersByDraft = new Map<string, Transfer[]>();
 const transferChanges = new EventTarget();
 
+/** For when their owner signs out. */
+export function cancelAllTransfers(): void {
+  for (const { stop } of [...transfersByDraft.values()].flat()) stop.abort();
+  transfersByDraft.clear();
+}
+
 function useTransfers(draft: string): [Transfer[], (change: (all: Transfer[]) => Transfer[]) => void] {
   const [, setChanges] = useState(0);
   useLayoutEffect(() => {

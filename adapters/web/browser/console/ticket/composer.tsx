@@ -5,12 +5,14 @@ import type { TicketDetail } from "../../../inbox-types.ts";
 import { AttachButton, AttachedFiles } from "../../ui/attach.tsx";
 import { Problem } from "../../ui/blocks.tsx";
 import { useAttachments } from "../../ui/use-attachments.ts";
-import { API } from "../api.ts";
+import { API, personHeaders } from "../api.ts";
+import { useMe } from "../me.ts";
 import { useShortcuts } from "../shortcuts.ts";
+import { recipientOf, whyNoReply } from "./addressing.ts";
 import { useAnswering, useTellAnswering } from "./answering.ts";
 import { type Draft, isWritten, type Mode, useDrafts } from "./drafts.ts";
 import { useOutgoing } from "./outgoing.ts";
-import { OwnerWarning, RecipientChoice, recipientOf, whyNoReply } from "./recipient.tsx";
+import { OwnerWarning, RecipientChoice } from "./recipient.tsx";
 import { Suggestion } from "./suggestion.tsx";
 import "./composer.css";
 
@@ -41,7 +43,8 @@ function Box({ ticket, mode, focusRequests }: BoxProps): VNode {
   }
   const attachments = useAttachments({
     path: `${API}files`,
-    draft: `${mode} ${ticket.id}`,
+    headers: personHeaders,
+    draft: `${useMe().id} ${mode} ${ticket.id}`,
     uploads: draft.files,
     onChange: (change) => write({ files: change(drafts.of(ticket.id, mode).files) }),
   });

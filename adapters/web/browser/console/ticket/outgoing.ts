@@ -121,7 +121,8 @@ export function useOutgoing(): OutgoingMessages {
 /** Sends what waits, wherever in the console its writer has gone. */
 export function useResending(): void {
   const { all, flush } = useOutgoing();
-  const isAnyWaiting = all.some(({ state }) => state === "waiting");
+  // Also one that is being sent, since the tab that was sending it may have been closed.
+  const isAnyWaiting = all.some(({ state }) => state !== "refused");
   useEvents(({ type }) => type === "ready" && flush());
   useEffect(() => {
     if (!isAnyWaiting) return;

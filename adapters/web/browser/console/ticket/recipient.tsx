@@ -1,20 +1,7 @@
 import type { VNode } from "preact";
 import type { TicketDetail } from "../../../inbox-types.ts";
 import { useMe } from "../me.ts";
-
-const EVERYONE = "all";
-
-export function whyNoReply({ isResolved, recipients }: TicketDetail): string | null {
-  if (isResolved) return "A resolved ticket takes no reply.";
-  return recipients.length === 0 ? "There is nobody to reply to, since this was not raised in a chat." : null;
-}
-
-/** It never guesses between two: an answer to what one said in private must not reach the other. */
-export function recipientOf({ recipients }: TicketDetail, chosen: string | undefined): string | undefined {
-  const ids = recipients.map(({ id }) => id);
-  if (ids.length === 1) return ids[0];
-  return [...ids, EVERYONE].find((id) => id === chosen);
-}
+import { EVERYONE, whyNoReply } from "./addressing.ts";
 
 interface Props {
   ticket: TicketDetail;
@@ -28,7 +15,7 @@ export function RecipientChoice({ ticket, to, onChoose }: Props): VNode {
   const [first] = recipients;
   const obstacle = whyNoReply(ticket);
   if (obstacle) return <p class="audience small">{obstacle}</p>;
-  if (recipients.length === 1)
+  if (recipients.length === 1 && to !== undefined)
     return (
       <p class="audience small">
         To {first?.name}, {first?.where}
@@ -46,7 +33,7 @@ export function RecipientChoice({ ticket, to, onChoose }: Props): VNode {
             {name}, {where}
           </option>
         ))}
-        <option value={EVERYONE}>All {recipients.length} of them</option>
+        {recipients.length > 1 && <option value={EVERYONE}>All {recipients.length} of them</option>}
       </select>
     </label>
   );

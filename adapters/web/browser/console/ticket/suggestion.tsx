@@ -2,9 +2,9 @@ import { Sparkles } from "lucide-preact";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { TicketDetail } from "../../../inbox-types.ts";
+import { recipientOf, whyNoReply } from "./addressing.ts";
 import { useDrafts } from "./drafts.ts";
 import { useOutgoing } from "./outgoing.ts";
-import { recipientOf, whyNoReply } from "./recipient.tsx";
 
 /** The model's suggested reply. Nothing of it is sent until someone says so. */
 export function Suggestion({ ticket, onEdit }: { ticket: TicketDetail; onEdit(): void }): VNode | null {
