@@ -80,6 +80,15 @@ test("a linked guest who signs in has one history and one ticket, the guest sees
   ]);
   await eraseCustomer(world.db, await requireKnownCustomer(world.storage, 5));
   expect(await said(other)).toContain("penguin");
+
+  // Nor does a third, when the second has been erased.
+  const passedOn = await escalate(world, visitor(world.serviceUrl, newGuest()));
+  await world.link(passedOn.requester, 7);
+  await world.dm("ULEAD", `reply ${passedOn.id}: About the otter.`);
+  await world.link(passedOn.requester, 8);
+  await eraseCustomer(world.db, await requireKnownCustomer(world.storage, 8));
+  await world.link(passedOn.requester, 9);
+  expect(await said(visitor(world.serviceUrl, await siteToken({ sub: "9" })))).not.toContain("otter");
 });
 
 test("a carried guest is unlinked, or erased, by themselves", async () => {
@@ -111,6 +120,15 @@ test("a carried guest is unlinked, or erased, by themselves", async () => {
   expect(removed.tickets).toBe(1);
   expect(await tablesHolding(world, /walrus/)).toEqual([]);
   expect(await said(dana)).toContain("penguin");
+
+  // A customer who has reported the same problem is on the ticket in their own right.
+  const report = "Please open a ticket: the export button gives a blank page";
+  const reported = await escalate(world, visitor(world.serviceUrl, newGuest()), report);
+  await world.link(reported.requester, 6);
+  await visitor(world.serviceUrl, await siteToken({ sub: "6" })).send({ text: report });
+  await world.settled();
+  await world.unlink(reported.requester);
+  expect(await recipients(world, reported.id)).toEqual(["web:customer-6", reported.requester]);
 });
 
 test("a guest's buttons work when they have signed in, and a contact's chat stays theirs alone", async () => {
