@@ -19,7 +19,7 @@ import { markSeen, notePage } from "../messaging/visits.ts";
 import type { TicketCommands } from "../tickets/commands.ts";
 import { Refusal } from "./browser-rules.ts";
 import { CHAT_FILES, chatFileRoutes } from "./chat/files.ts";
-import { carryOver, endsWithSignOut, historyOf, linkFormerGuest } from "./chat/history.ts";
+import { carryOver, endsWithSignOut, historyOf, linkFormerGuest, noteChatEnded } from "./chat/history.ts";
 import { chatSource } from "./chat/view.ts";
 import { refusedAs } from "./files.ts";
 import { MAX_BODY_BYTES } from "./server.ts";
@@ -112,6 +112,12 @@ export function chatRoutes({ db, inbox, changes, settings, log, desk, isDemo }: 
           `As a guest, give up to ${MOST_SIGN_INS} customers, each by id or external_id.`,
         );
       response.json({ isEnded: await endsWithSignOut(db, desk().tickets.handling, guest, data.customers) });
+    })
+    .post("/ended", async (request, response) => {
+      const guest = await visitor(request);
+      if (!isGuest(guest)) throw new Refusal(400, "Only a guest's chat can be ended.");
+      await noteChatEnded(db, desk().tickets.handling, guest);
+      response.json({});
     })
     .get("/events", async (request, response) => {
       const reader = await visitor(request);

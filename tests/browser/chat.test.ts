@@ -266,17 +266,23 @@ describe.skipIf(hasNoBrowser)("the web chat", () => {
     expect(JSON.stringify(await customer.entries())).toMatch(/talk to a person.*Still here/);
     expect(await world.rows("select from ticket_events where type = 'replies_moved'")).toHaveLength(1);
 
-    await say("a private matter");
-    await chat.getByRole("button", { name: "End chat on this computer" }).click();
+    await say("a private matter: I want to talk to a person");
+    await chat.getByText("Waiting for our team").waitFor();
+    await chat.getByRole("button", { name: "End chat on this device" }).click();
     await picture(shop, "chat-end");
     await chat.getByRole("button", { name: "Cancel" }).click();
     await box.fill("a private draft");
-    await chat.getByRole("button", { name: "End chat on this computer" }).click();
+    await chat.getByRole("button", { name: "End chat on this device" }).click();
     await chat.getByRole("button", { name: "End chat", exact: true }).click();
     await log.getByText("a private matter").waitFor({ state: "detached" });
     await log.getByText("Ask me a question").waitFor();
     expect(await log.getByRole("article").count()).toBe(1);
     expect(await shop.evaluate(() => JSON.stringify(localStorage))).not.toContain("private");
+    const toldOn = () =>
+      world.rows(
+        "select ticket_id as id from ticket_events where internal and text like '%forgotten this chat%'",
+      );
+    await expect.poll(toldOn).toEqual([{ id: (await world.newTickets()).at(-1).id }]);
   });
 
   test("it keeps its look on a rough site, recovers from an outage, and fills a phone", async () => {

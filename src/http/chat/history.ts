@@ -9,6 +9,7 @@ import { conversationAt, ensureConversation } from "../../messaging/conversation
 import { carryQuestion } from "../../pending/signed-in.ts";
 import { findLink, type GuestCommands, link, linkedAsAccount, lockLink } from "../../people/links.ts";
 import type { HandlingCommands } from "../../tickets/handling.ts";
+import { lockTicketsOfTurn } from "../../tickets/store.ts";
 
 // One history for a customer who began as a guest. It rests on links alone, and never on sharing a browser.
 
@@ -68,7 +69,7 @@ export async function carryOver(
  */
 export async function endsWithSignOut(
   db: Database,
-  tickets: Pick<HandlingCommands, "carryGuestTickets">,
+  tickets: Pick<HandlingCommands, "carryGuestTickets" | "comment">,
   guest: string,
   signedOut: NamedCustomer[],
 ): Promise<boolean> {
@@ -78,5 +79,29 @@ export async function endsWithSignOut(
   const customerIds = await Promise.all(signedOut.map((named) => findCustomerId(db, named)));
   if (!customerIds.includes(linked.customerId)) return false;
   await carryOver(db, tickets, `customer-${linked.customerId}`, { onlyGuest });
+  await noteChatEnded(db, tickets, guest);
   return true;
+}
+
+const ENDED_NOTE = "The visitor's browser has forgotten this chat, so they will not see replies in it.";
+
+/** Tells staff, on each open ticket whose replies would still go to this guest. */
+export async function noteChatEnded(
+  db: Database,
+  tickets: Pick<HandlingCommands, "comment">,
+  guest: string,
+): Promise<void> {
+  const chat = await conversationAt(db, webChatOf(guest));
+  if (!chat) return;
+  await transaction(db, async (tx) => {
+    for (const { id, participants } of await lockTicketsOfTurn(tx, chat.id)) {
+      const isAnsweredHere = participants.some((one) => one.conversationId === chat.id && one.getsReplies);
+      if (isAnsweredHere)
+        await tickets.comment(
+          tx,
+          { person: null, origin: "chat" },
+          { ticketId: id, words: ENDED_NOTE, isInternal: true },
+        );
+    }
+  });
 }

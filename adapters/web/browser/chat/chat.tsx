@@ -127,7 +127,7 @@ export function Chat({ credential, examples = [], frame }: Props): VNode {
           </div>
         )}
         <Composer box={box} draft={draft} onChange={changeDraft} files={files} onSend={send} />
-        {frame?.onEnd && hasChatted && <EndChat onEnd={frame.onEnd} />}
+        {frame?.onEnd && hasChatted && <EndChat credential={credential} onEnd={frame.onEnd} />}
       </div>
     </div>
   );

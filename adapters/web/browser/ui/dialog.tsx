@@ -22,7 +22,7 @@ export function Dialog({ title, onClose, children }: Props): VNode {
   return (
     <dialog ref={dialog} aria-labelledby={titleId} onCancel={onClose}>
       <div class="stack">
-        <div class="row">
+        <div class="line">
           <h2 id={titleId} class="grows">
             {title}
           </h2>
