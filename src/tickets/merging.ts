@@ -51,10 +51,9 @@ async function inherited(
   duplicate: TicketState,
   kept: TicketState,
 ): Promise<TicketChange[]> {
-  const { id, issue, responseOwedSince, priority, owner, escalation, intents, tags } = duplicate;
+  const { id, issue, priority, owner, escalation, intents, tags } = duplicate;
   const changes: TicketChange[] = [
     ...trackIf(true, kept),
-    { type: "absorbed", ticketId: id, words: issue, owedSince: responseOwedSince },
     ...tagChange(kept.tags, tags.slice(0, MOST_TAGS - kept.tags.length)),
   ];
   if (isHigher(priority, kept.priority)) changes.push({ type: "priority_set", priority });
@@ -63,7 +62,10 @@ async function inherited(
     const begun = await beginEscalation(tx, kept.id, escalation.reason);
     changes.push({ type: "escalated", escalation: begun, intents, words: "", tried: "" });
   }
-  return changes;
+  // Last, since an escalation starts a missed deadline again, and whoever has waited longest must stay late.
+  const waits = [duplicate, kept].flatMap(({ responseOwedSince }) => responseOwedSince?.getTime() ?? []);
+  const owedSince = duplicate.responseOwedSince && new Date(Math.min(...waits));
+  return [...changes, { type: "absorbed", ticketId: id, words: issue, owedSince }];
 }
 
 /** Closes a ticket in favour of another, which gets its askers. They are told nothing, since their request goes on. */

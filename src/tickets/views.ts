@@ -25,13 +25,17 @@ function hasRecipient(condition: string): string {
 const AWAITS_REPLY = hasRecipient("wrote_at > coalesce(answered_at, '-infinity')");
 const HAS_FAILED_REPLY = hasRecipient("delivery = 'failed'");
 
-/** The start of an asker's last words, unless a reply came later. With neither, they are the request. */
+/** The start of an asker's last words or of a merged request, unless a reply came later. With neither, they are the request. */
 const UNANSWERED = `(
   select json_build_object('text', left(text, ${ISSUE_START}), 'at', created_at) from (
     (select id, type is not distinct from 'replied' as is_reply, text, created_at from ticket_events
      where ticket_id = t.id and (type = 'replied' or (type = 'asker_wrote' or kind = 'message')
        and not coalesce(change @> '{"isBystander": true, "expectsAnswer": false}', false))
      order by id desc limit 1)
+    union all
+    select e.id, false, duplicate.issue, (change ->> 'owedSince')::timestamptz
+    from ticket_events e join tickets duplicate on duplicate.id = (change ->> 'ticketId')::int
+    where e.ticket_id = t.id and type = 'absorbed' and change ->> 'owedSince' is not null
     union all select 0, false, t.issue, t.created_at where ${AWAITS_REPLY}
     order by id desc limit 1) latest
   where not is_reply)`;

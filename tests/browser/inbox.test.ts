@@ -166,6 +166,7 @@ describe.skipIf(hasNoBrowser)("the inbox in Chromium", () => {
       .getByRole("dialog")
       .getByText(/Lee Lead.*priority/)
       .waitFor();
+    await page.getByRole("dialog").getByText("It has been done for the other 1").waitFor();
     await button(page, "Cancel").click();
     await bar.getByText("Done for 1 of 2.").waitFor();
     await expectInSight(page, bar.getByText(/Lee Lead.*priority/));

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { readFutureTime } from "../../src/desk/commands/times.ts";
 import { findGaps } from "../../src/desk/help-gaps.ts";
+import { summariesOf } from "../../src/tickets/views.ts";
 import { shown } from "../support/fake-slack.ts";
 import { stage } from "./stage.ts";
 import { DISPUTE, saying, TRACKING, ticketWorld } from "./tickets.ts";
@@ -154,7 +155,12 @@ test("a merge keeps the askers, the urgency and the tags, and is refused across 
 
   expect(await say(`merge ${guests.id} into ${first.id}`)).toContain("different customers");
   expect(await say(`merge ${first.id} into ${first.id}`)).toContain("itself");
+  await world.rows("update tickets set response_owed_since = now() - interval '30 days' where id = $1", [
+    second.id,
+  ]);
   await world.writeUnder(first.card, "USTAFF", `merge ${second.id} into ${first.id}`);
+  const [merged] = await summariesOf(world.db, [first.id]);
+  expect([merged.dueAt < new Date(), merged.unanswered.text]).toEqual([true, DISPUTE]);
   expect(await world.ticket(first.id)).toMatchObject({
     priority: "high",
     tags: ["billing"],

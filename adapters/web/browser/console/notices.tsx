@@ -1,6 +1,7 @@
 import { CloudOff, X } from "lucide-preact";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import { Time } from "../ui/time.tsx";
 import type { PageAddress } from "./address.ts";
 import { useEvents } from "./events.ts";
 import { useOutgoing, useResending } from "./ticket/outgoing.ts";
@@ -31,22 +32,22 @@ export function ConnectionBanner(): VNode | null {
 
 /** What colleagues have done to the reader's tickets, and what the reader wrote elsewhere that has not gone. */
 export function Notices({ address: { page, name, query } }: { address: PageAddress }): VNode {
-  const [told, setTold] = useState<{ ticketId: number; text: string }[]>([]);
+  const [told, setTold] = useState<{ ticketId: number; text: string; at: string }[]>([]);
   const dismiss = (id: number): void => setTold((all) => all.filter(({ ticketId }) => ticketId !== id));
   useEvents((event) => {
     if (event.type !== "told") return;
     dismiss(event.ticketId);
-    setTold((all) => [...all, event]);
+    setTold((all) => [...all, { ...event, at: new Date().toISOString() }]);
   });
   useResending();
   const openId = Number(page === "tickets" ? name : query.open);
   const stuck = useOutgoing().all.filter(({ state, ticketId }) => state !== "sending" && ticketId !== openId);
   return (
     <div class="notices" role="status">
-      {told.map(({ ticketId, text }) => (
+      {told.map(({ ticketId, text, at }) => (
         <p key={ticketId} class="notice caution">
           <span class="grows">
-            {text} {ticketId !== openId && <a href={`#tickets/${ticketId}`}>Open it</a>}
+            <Time at={at} />: {text} {ticketId !== openId && <a href={`#tickets/${ticketId}`}>Open it</a>}
           </span>
           <button type="button" class="link" aria-label="Dismiss" onClick={() => dismiss(ticketId)}>
             <X />

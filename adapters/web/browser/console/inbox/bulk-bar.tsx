@@ -2,7 +2,7 @@ import { X } from "lucide-preact";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { ActionResult, InboxAction } from "../../../inbox-types.ts";
-import { type Seen, useActions } from "../ticket/actions.tsx";
+import { type Seen, useActions, withNumber } from "../ticket/actions.tsx";
 import { EditDialog, type EditName } from "../ticket/edit-dialog.tsx";
 
 const EDITS: [name: EditName, label: string][] = [
@@ -27,8 +27,8 @@ function Results({ results }: { results: ActionResult[] }): VNode {
       <b>
         Done for {results.length - undone.length} of {results.length}.
       </b>
-      {undone.map(({ id, text }) => (
-        <p key={id}>{text.includes(`#${id}`) ? text : `#${id}: ${text}`}</p>
+      {undone.map((result) => (
+        <p key={result.id}>{withNumber(result)}</p>
       ))}
     </div>
   );

@@ -19,6 +19,11 @@ const QUESTIONS = {
   unconfirmed: { title: "A colleague is working on this", yes: "Go ahead" },
 };
 
+/** For a result among those of several tickets. */
+export function withNumber({ id, text }: ActionResult): string {
+  return text.includes(`#${id}`) ? text : `#${id}: ${text}`;
+}
+
 async function post(request: Omit<ActionRequest, "key">): Promise<ActionResult[]> {
   try {
     return await send<ActionResult[]>("inbox/actions", { ...request, key: randomHex() });
@@ -56,8 +61,11 @@ export function useActions(): Actions {
     request: Omit<ActionRequest, "key" | "tickets">,
   ): Promise<ActionResult[]> {
     const held = results.filter((result) => result.status === status);
-    if (held.length === 0 || !(await ask({ ...QUESTIONS[status], lines: held.map(({ text }) => text) })))
-      return results;
+    if (held.length === 0) return results;
+    const done = results.filter((result) => result.status === "done").length;
+    const lines = results.length === 1 ? held.map(({ text }) => text) : held.map(withNumber);
+    if (done > 0) lines.push(`It has been done for the other ${done}, whatever you choose.`);
+    if (!(await ask({ ...QUESTIONS[status], lines }))) return results;
     const again = await post({ ...request, tickets: held.map(({ id, version }) => ({ id, version })) });
     return [...results.filter((result) => !held.includes(result)), ...again];
   }

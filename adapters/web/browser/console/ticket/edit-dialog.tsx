@@ -106,8 +106,8 @@ function Merge({ ticket, onChoose }: FormProps): VNode {
   return (
     <>
       <p>
-        {ticket ? `Ticket #${ticket.id}` : "The others"} will be closed, and the ticket that stays will get
-        the askers and the request. Nobody is told. This cannot be undone.
+        {ticket ? `Ticket #${ticket.id}` : "The others"} will be closed. The ticket that stays takes over the
+        messages and the people to answer. Nobody is told. This cannot be undone.
       </p>
       {options.length > 0 && <Choices options={options} />}
       <TypedChoice
@@ -133,9 +133,9 @@ function Link({ ticket, onChoose }: FormProps): VNode {
   return (
     <>
       <p>
-        Whoever uses the browser or chat of <b>{guest.name}</b> will be able to see the details and tickets of{" "}
-        <b>{account.name}</b>, and change its name, email address or phone number. Link them only if you are
-        sure who they are.
+        Whoever can write as this guest{guests.length > 1 && ` (${guest.name})`} will be able to see the
+        details and tickets of <b>{account.name}</b>, and change its name, email address or phone number. Link
+        them only if you are sure who they are.
       </p>
       <div class="row">
         <span class="grows" />
