@@ -83,7 +83,6 @@ export interface TicketDetail extends TicketRow {
   mergedInto: number | null;
   mayHandBack: boolean;
   mayDismiss: boolean;
-  hasGuest: boolean;
   /** Those who can be linked to an account, each once, by the id of their part in the ticket. */
   guests: Named[];
   rating: "good" | "bad" | null;

@@ -5,18 +5,17 @@ import { Chat } from "./chat/chat.tsx";
 import { Console } from "./console/console.tsx";
 import { useKept } from "./kept.ts";
 import { randomHex, reasonFor, request } from "./server.ts";
+import { readStored, store } from "./storage.ts";
 import { Problem } from "./ui/blocks.tsx";
 import "./demo.css";
 
-/** A guest is whoever holds this secret. Where storage is blocked, it lasts until the page is left. */
+const GUEST = "deskhandGuest";
+
+/** A guest is whoever holds this secret. */
 function guestCredential(): string {
-  const fresh = `guest.${randomHex()}`;
-  try {
-    localStorage.deskhandGuest ??= fresh;
-    return localStorage.deskhandGuest;
-  } catch {
-    return fresh;
-  }
+  const credential = readStored(GUEST) ?? `guest.${randomHex()}`;
+  store(GUEST, credential);
+  return credential;
 }
 
 function DemoChat({ people }: DemoSetUp): VNode | null {

@@ -1,4 +1,5 @@
-import { useLayoutEffect, useState } from "preact/hooks";
+import { useLayoutEffect } from "preact/hooks";
+import { useRedraw } from "./redraw.ts";
 import { readStoredJson, store } from "./storage.ts";
 
 // What outlasts a reload.
@@ -19,11 +20,10 @@ export function keep(name: string, value: unknown): void {
 
 /** It follows changes from this tab and from others. */
 export function useKept<Value>(name: string): [Value | undefined, (value: Value | undefined) => void] {
-  const [, setChanges] = useState(0);
+  const redraw = useRedraw();
   useLayoutEffect(() => {
     const leaving = new AbortController();
     const { signal } = leaving;
-    const redraw = (): void => setChanges((count) => count + 1);
     thisTab.addEventListener(name, redraw, { signal });
     addEventListener("storage", ({ key }) => key === PREFIX + name && redraw(), { signal });
     return () => leaving.abort();

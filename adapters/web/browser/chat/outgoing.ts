@@ -1,6 +1,7 @@
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import type { Press } from "../../../../src/domain/message.ts";
 import type { Upload } from "../../page-types.ts";
+import { useRedraw } from "../redraw.ts";
 import { Refused, randomHex, request } from "../server.ts";
 import { type Trouble, troubleOf } from "./problems.ts";
 import type { Shelf } from "./shelf.ts";
@@ -167,8 +168,8 @@ export class Outgoing {
 }
 
 export function useOutgoing(shelf: Shelf, credential: string): Outgoing {
-  const [, setChanges] = useState(0);
-  const [outgoing] = useState(() => new Outgoing(shelf, () => setChanges((count) => count + 1)));
+  const redraw = useRedraw();
+  const [outgoing] = useState(() => new Outgoing(shelf, redraw));
   useLayoutEffect(() => outgoing.signIn(credential), [credential]);
   useEffect(() => {
     const send = (): void => void outgoing.send();

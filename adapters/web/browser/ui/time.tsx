@@ -1,14 +1,15 @@
 import type { VNode } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect } from "preact/hooks";
+import { useRedraw } from "../redraw.ts";
 import { agoInWords, momentInWords } from "./times.ts";
 
 const TICK_MS = 30_000;
 
 /** The time, for words that must keep up with it. */
 export function useNow(): Date {
-  const [, setTicks] = useState(0);
+  const redraw = useRedraw();
   useEffect(() => {
-    const timer = setInterval(() => setTicks((count) => count + 1), TICK_MS);
+    const timer = setInterval(redraw, TICK_MS);
     return () => clearInterval(timer);
   }, []);
   return new Date();

@@ -1,6 +1,4 @@
-const MINUTE_MS = 60_000;
-const HOUR_MS = 60 * MINUTE_MS;
-const DAY_MS = 24 * HOUR_MS;
+import { DAY_MS, HOUR_MS, MINUTE_MS } from "../../../../src/infra/time.ts";
 
 /** A length of time in its largest useful unit: "5 min", "3 h", "2 days". */
 export function lengthInWords(ms: number): string {

@@ -2,6 +2,7 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { MOST_FILES, sizeProblem, TOO_MANY_FILES } from "../../../../src/domain/files.ts";
 import type { Upload } from "../../page-types.ts";
 import { pauseUnlessOnline } from "../pause.ts";
+import { useRedraw } from "../redraw.ts";
 import { Refused, randomHex, request } from "../server.ts";
 
 const FIRST_RETRY_MS = 2000;
@@ -62,9 +63,8 @@ export function cancelAllTransfers(): void {
 }
 
 function useTransfers(draft: string): [Transfer[], (change: (all: Transfer[]) => Transfer[]) => void] {
-  const [, setChanges] = useState(0);
+  const redraw = useRedraw();
   useLayoutEffect(() => {
-    const redraw = (): void => setChanges((count) => count + 1);
     transferChanges.addEventListener(draft, redraw);
     return () => transferChanges.removeEventListener(draft, redraw);
   }, [draft]);

@@ -91,7 +91,6 @@ export async function ticketDetail(sources: NameSources, me: Person, id: number)
     mergedInto: ticket.mergedInto,
     mayHandBack: mayHandBack(ticket),
     mayDismiss: isOpen && mayBeNoRequest(ticket),
-    hasGuest: guests.length > 0,
     guests: guests.map((guest) => ({ id: guest.id, name: names.ofAll([guest.person]) })),
     rating: ticket.rating,
     brief: brief && { summary: brief.summary, suggestedReply: suggests ? brief.suggestedReply : "" },

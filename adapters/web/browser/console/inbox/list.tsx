@@ -1,6 +1,7 @@
 import { RefreshCw } from "lucide-preact";
 import type { VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
+import { useRedraw } from "../../redraw.ts";
 import { isTouch } from "../../ui/touch.ts";
 import { go } from "../address.ts";
 import { useShortcuts } from "../shortcuts.ts";
@@ -20,7 +21,7 @@ interface ListProps<Row> {
 /** Rows that follow the server without moving under the pointer. Give it a new `key` for a new query. */
 export function List<Row>({ rows, keyOf, openKey, hrefOf, draw, beside, empty }: ListProps<Row>): VNode {
   const [isPointedAt, setPointedAt] = useState(false);
-  const [, setRounds] = useState(0);
+  const redraw = useRedraw();
   const shown = useRef<Shown<Row>[]>([]);
   const list = useRef<HTMLDivElement>(null);
   const latest = rows.map((row) => ({ key: keyOf(row), row, hasLeft: false }));
@@ -32,7 +33,7 @@ export function List<Row>({ rows, keyOf, openKey, hrefOf, draw, beside, empty }:
 
   function settle(): void {
     shown.current = settled;
-    setRounds((count) => count + 1);
+    redraw();
   }
   function step(by: number): void {
     const place = shown.current.findIndex(({ key }) => key === openKey);

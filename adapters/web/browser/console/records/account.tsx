@@ -4,7 +4,7 @@ import { useState } from "preact/hooks";
 import { capitalised } from "../../../../../src/domain/capitalised.ts";
 import type { Paged } from "../../../paged.ts";
 import { type Account, AWAITS_LEAD } from "../../../record-types.ts";
-import { EmailAddress, Empty, Problem } from "../../ui/blocks.tsx";
+import { EmailAddress, Problem } from "../../ui/blocks.tsx";
 import { Time } from "../../ui/time.tsx";
 import { hrefOf, type PageAddress, queryText } from "../address.ts";
 import { type Concerns, useLive } from "../api.ts";
@@ -14,6 +14,7 @@ import { useLastLoaded } from "../last-loaded.ts";
 import { Pager } from "../pager.tsx";
 import { AccountDialog, type FormName } from "./account-dialog.tsx";
 import { Domains, Owner } from "./account-fields.tsx";
+import { NotLoaded } from "./not-loaded.tsx";
 import { ContactRow, ConversationRow, Standing, TicketRow } from "./rows.tsx";
 
 interface ListProps<Row> {
@@ -90,18 +91,7 @@ export function AccountPage({ name, query }: PageAddress): VNode {
   const [receipt, setReceipt] = useState<{ form: FormName; text: string } | null>(null);
   // What the heading's buttons have done is said at the top, which the reader may have scrolled past.
   const [changes, setChanges] = useState(0);
-  if (!account)
-    return (
-      <Frame title="Account">
-        {problem ? (
-          <Empty icon={UserRoundX} title={problem}>
-            <a href="#search?in=customers">Search the customers</a>
-          </Empty>
-        ) : (
-          <p class="quiet">Loading…</p>
-        )}
-      </Frame>
-    );
+  if (!account) return <NotLoaded title="Account" icon={UserRoundX} among="customers" problem={problem} />;
 
   const { id } = account;
   /** The server's own notice may be slow, or its stream down. */

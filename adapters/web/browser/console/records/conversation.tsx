@@ -9,6 +9,7 @@ import { Time } from "../../ui/time.tsx";
 import { hrefOf, type PageAddress, queryText } from "../address.ts";
 import { type Concerns, useLive } from "../api.ts";
 import { Frame } from "../frame.tsx";
+import { NotLoaded } from "./not-loaded.tsx";
 import { TicketRow } from "./rows.tsx";
 
 /** A reader who is this near the end is kept there as more is said. */
@@ -115,17 +116,7 @@ export function Conversation({ name, query: { before } }: PageAddress): VNode {
   }, [value]);
 
   if (!value)
-    return (
-      <Frame title="Conversation">
-        {problem ? (
-          <Empty icon={MessagesSquare} title={problem}>
-            <a href="#search?in=conversations">Search the conversations</a>
-          </Empty>
-        ) : (
-          <p class="quiet">Loading…</p>
-        )}
-      </Frame>
-    );
+    return <NotLoaded title="Conversation" icon={MessagesSquare} among="conversations" problem={problem} />;
   const here = `conversations/${name}`;
   return (
     <Frame title={value.startedBy} badges={<span class="badge">Conversation</span>}>

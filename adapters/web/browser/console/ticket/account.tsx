@@ -19,13 +19,13 @@ function People({ id, contacts, contactCount }: AccountSummary): VNode | null {
   );
 }
 
-export function Account({ ticket: { customer, hasGuest } }: { ticket: TicketDetail }): VNode {
+export function Account({ ticket: { customer, guests } }: { ticket: TicketDetail }): VNode {
   if (!customer)
     return (
       <section aria-label="Account">
         <h3>Account</h3>
         <p class="quiet">
-          {hasGuest ? "None. The asker is a guest, and has not proved who they are." : "None."}
+          {guests.length > 0 ? "None. The asker is a guest, and has not proved who they are." : "None."}
         </p>
       </section>
     );

@@ -1,11 +1,12 @@
 import { Check, Clock, Moon } from "lucide-preact";
 import type { VNode } from "preact";
+import { HOUR_MS } from "../../../../../src/infra/time.ts";
 import type { TicketRow } from "../../../inbox-types.ts";
 import { Time, useNow } from "../../ui/time.tsx";
 import { lengthInWords } from "../../ui/times.ts";
 import { TURN_NAMES } from "./words.ts";
 
-const SOON_MS = 3_600_000;
+const SOON_MS = HOUR_MS;
 
 function Deadline({ what, at }: NonNullable<TicketRow["due"]>): VNode {
   const leftMs = Date.parse(at) - useNow().getTime();

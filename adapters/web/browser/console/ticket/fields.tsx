@@ -16,7 +16,7 @@ interface Props {
 
 /** The rarer actions. One that no longer applies stays in its place, so that the next does not slide under the pointer. */
 function MoreActions({ ticket, controls: { run, edit } }: Props): VNode {
-  const { isResolved, isEscalated, mayHandBack, mayDismiss, hasGuest } = ticket;
+  const { isResolved, isEscalated, mayHandBack, mayDismiss, guests } = ticket;
   const actions = [
     { icon: GitMerge, label: "Merge into another", applies: true, start: () => edit("merge") },
     {
@@ -31,7 +31,7 @@ function MoreActions({ ticket, controls: { run, edit } }: Props): VNode {
       applies: mayHandBack,
       start: () => run({ name: "hand_back" }, "fields"),
     },
-    { icon: Link, label: "Link to a customer", applies: hasGuest, start: () => edit("link") },
+    { icon: Link, label: "Link to a customer", applies: guests.length > 0, start: () => edit("link") },
     {
       icon: Trash2,
       label: "Not a request",
