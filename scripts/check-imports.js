@@ -17,7 +17,7 @@ const LAYERS = [
   ["src/people"],
   ["src/tickets"],
   ["src/customers"],
-  ["src/messaging", "src/languages"],
+  ["src/messaging", "src/languages", "src/procedures"],
   ["src/tools", "src/models"],
   ["src/infra"],
   ["src/domain"],

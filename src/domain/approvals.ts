@@ -6,4 +6,22 @@ export interface ApprovalRequest {
   args: Record<string, unknown>;
   /** For the lead alone: why it waits, where the arguments do not show that. */
   reason: string | null;
+  /** What it does, with its account, item and amount. */
+  words?: string | null;
+  /** The name of the procedure that waits. That makes the call, once it has checked its conditions again. */
+  procedure?: string | null;
+  /** How long a lead has, where that is not the policy's time. */
+  waitMs?: number;
+}
+
+export type ApprovalStatus = "pending" | "approved" | "declined" | "expired" | "withdrawn";
+
+/** The key of a call that its asker has confirmed, and of its approval if it needs one. */
+export function confirmationKey(id: string): string {
+  return `confirmation:${id}`;
+}
+
+/** The key under which an approved call's result is kept, so that it runs once. */
+export function approvalWriteKey(id: string): string {
+  return `approval:${id}`;
 }

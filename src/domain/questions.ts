@@ -22,7 +22,8 @@ function describeOwnChange({ args }: Confirmation, wording: Wording): string {
 
 /** Asks about a change, and shows all of the arguments that a go-ahead will run. */
 export function questionAbout(change: Confirmation, wording: Wording, asker: Person): Reply {
-  const { tool, args } = change;
+  const { tool, args, words } = change;
+  if (words) return [say(words)];
   if (tool.includes(PLUGIN_SEPARATOR))
     return [
       say(wording("confirm_plugin", { tool: pluginToolInWords(tool) })),

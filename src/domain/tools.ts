@@ -8,6 +8,8 @@ export interface ToolFailure {
   error: string;
   /** The arguments that were not valid. */
   invalid?: string[];
+  /** The tool gave no answer, as against answering with an error. */
+  unreachable?: true;
 }
 
 export type ToolResult<Fields = Record<string, unknown>> = ({ success: true } & Fields) | ToolFailure;
@@ -61,6 +63,8 @@ export interface CallContext {
   writeKey: string | null;
   /** Check the write and report what it would do, but change nothing. */
   dryRun: boolean;
+  /** A procedure's step. It may use the writes that are kept for procedures, and reads nothing from a cache. */
+  isProcedureStep?: boolean;
 }
 
 /** For a call from outside any conversation, whose result only this person reads. */
@@ -76,6 +80,7 @@ export interface ToolDescription {
 
 /** A write that has happened. */
 export interface Write {
+  key?: string;
   tool: string;
   /** Kept for a plug-in's write only. */
   args: ToolArguments | null;
@@ -84,8 +89,15 @@ export interface Write {
 
 export interface Confirmation {
   id: string;
-  /** A `change` waits for a go-ahead; an `offer` is the bot asking whether to fetch a person; a `choice` runs no tool. */
-  kind: "change" | "offer" | "choice";
+  /**
+   * A `change` waits for a go-ahead, and an `offer` is the bot asking whether to fetch a person. A `choice` runs no
+   * tool, and nor does a `question`, which is a procedure's request for a value.
+   */
+  kind: "change" | "offer" | "choice" | "question";
   tool: string;
   args: ToolArguments;
+  /** What a change does, with its account, item and amount. It is shown in place of the arguments. */
+  words?: string | null;
+  /** The name of the procedure that asks. Nothing else may act on the answer. */
+  procedure?: string | null;
 }

@@ -1,3 +1,4 @@
+import { approvalWriteKey } from "../domain/approvals.ts";
 import type { Place } from "../domain/message.ts";
 import type { Outcome } from "../domain/outcome.ts";
 import { refuse } from "../domain/outcome.ts";
@@ -15,7 +16,6 @@ import { liveToken, TOKEN } from "../people/tokens.ts";
 import type { Actor } from "../tickets/actor.ts";
 import type { Gateway } from "../tools/gateway.ts";
 import type { Approval, Approvals } from "./approvals.ts";
-import { approvalWriteKey } from "./approvals.ts";
 
 const RESULT_SHOWN = 2500;
 

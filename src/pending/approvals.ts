@@ -1,5 +1,5 @@
 import { directTo, inPlace } from "../domain/adapter.ts";
-import type { ApprovalRequest } from "../domain/approvals.ts";
+import type { ApprovalRequest, ApprovalStatus } from "../domain/approvals.ts";
 import type { Place } from "../domain/message.ts";
 import type { Address, Person } from "../domain/people.ts";
 import { standingOf } from "../domain/people.ts";
@@ -33,20 +33,17 @@ export interface Approval extends ApprovalRequest {
   asker: Person;
   triage: Address | null;
   card_id: string | null;
-  status: "pending" | "approved" | "declined" | "expired";
+  status: ApprovalStatus;
 }
 
-export function describeApproval({ id, asker, tool, args, reason }: Approval): string {
+export function describeApproval({ id, asker, tool, args, reason, words }: Approval): string {
+  const who = `Approval ${id}: ${asker.name} (${asker.id}, ${standingOf(asker)})`;
+  if (words) return [`${who} asks for this.`, words, reason].filter(Boolean).join("\n");
   const change = tool.startsWith("update_")
     ? `change ${describeArguments(args)}`
     : `run ${tool} with ${JSON.stringify(args)}`;
-  const request = `Approval ${id}: ${asker.name} (${asker.id}, ${standingOf(asker)}) asks to ${truncate(change, DESCRIPTION_LENGTH)}.`;
+  const request = `${who} asks to ${truncate(change, DESCRIPTION_LENGTH)}.`;
   return reason ? `${request} ${reason}` : request;
-}
-
-/** The key under which an approved call's result is kept, so that it runs once. */
-export function approvalWriteKey(id: string): string {
-  return `approval:${id}`;
 }
 
 export interface ApprovalOptions {
@@ -101,18 +98,18 @@ export class Approvals {
   async ask(
     tx: Transaction,
     actor: Actor,
-    { key, tool, args, reason }: ApprovalRequest,
+    { key, tool, args, reason, words, procedure, waitMs }: ApprovalRequest,
   ): Promise<string | null> {
     const { outbox, roster, expireAfterMs } = this.options;
     const { triage } = roster;
     const { person, chat, turnId } = actor;
     const conversationId = chat?.conversationId ?? null;
-    const expiresAt = new Date(Date.now() + expireAfterMs);
+    const expiresAt = new Date(Date.now() + (waitMs ?? expireAfterMs));
     const approval = await one<Approval>(
       tx,
-      `insert into approvals (key, conversation_id, place, asker, tool, args, triage, expires_at, reason)
-       values ($1, $2, $3, $4, $5, $6, $7, $8, $9) returning *`,
-      [key, conversationId, chat?.place, person, tool, args, triage, expiresAt, reason],
+      `insert into approvals (key, conversation_id, place, asker, tool, args, triage, expires_at, reason, words, procedure)
+       values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11) returning *`,
+      [key, conversationId, chat?.place, person, tool, args, triage, expiresAt, reason, words, procedure],
     );
     const { id, asker } = approval;
     await setTimer(tx, { kind: APPROVAL_TIMER, subject: id }, expiresAt);

@@ -16,10 +16,10 @@ import { type Database, maybeOne, one, type Sql, transaction } from "../infra/po
 import { holdFence } from "../infra/postgres/fence.ts";
 import { buttonIdsIn, findQuestions } from "../messaging/questions.ts";
 
-const LIFETIME = { change: "24 hours", offer: "7 days", choice: "7 days" };
-const COLUMNS = "id, kind, tool, args";
+const LIFETIME = { change: "24 hours", offer: "7 days", choice: "7 days", question: "24 hours" };
+const COLUMNS = "id, kind, tool, args, words, procedure";
 
-interface OpenRow extends Confirmation {
+interface OpenRow extends Required<Confirmation> {
   conversation_id: string;
   shown_privately: boolean;
   decided_in: string | null;
@@ -29,17 +29,17 @@ interface OpenRow extends Confirmation {
 async function propose(
   sql: Sql,
   turn: TurnRef,
-  { key, kind, person, shownPrivately, tool, args }: Proposal,
+  { key, kind, person, shownPrivately, tool, args, words, procedure }: Proposal,
   target: string | null,
 ): Promise<StoredProposal> {
   // Nobody has seen what an earlier attempt at this turn proposed, so this attempt's version stands.
   const confirmation = await one<Confirmation>(
     sql,
-    `insert into confirmations (key, kind, conversation_id, person, shown_privately, tool, args, expires_at)
-     values ($1, $2, $3, $4, $5, $6, $7, now() + $8::interval)
-     on conflict (key) do update set args = excluded.args, status = 'pending'
+    `insert into confirmations (key, kind, conversation_id, person, shown_privately, tool, args, expires_at, words, procedure)
+     values ($1, $2, $3, $4, $5, $6, $7, now() + $8::interval, $9, $10)
+     on conflict (key) do update set args = excluded.args, words = excluded.words, procedure = excluded.procedure, status = 'pending'
      returning ${COLUMNS}`,
-    [key, kind, turn.conversationId, person, shownPrivately, tool, args, LIFETIME[kind]],
+    [key, kind, turn.conversationId, person, shownPrivately, tool, args, LIFETIME[kind], words, procedure],
   );
   if (target === null) return { confirmation, replaced: [] };
   const changedFields = Object.keys(args).filter((name) => name !== target);
@@ -82,7 +82,7 @@ async function pending(
     buttonIds: open.map(({ id }) => id),
     privatePostsOf: sentToThisChat.map((row) => row.conversation_id),
   });
-  return open.flatMap(({ id, kind, tool, args, decided_in, restored_at }) => {
+  return open.flatMap(({ id, kind, tool, args, words, procedure, decided_in, restored_at }) => {
     const question = questions.find(({ buttonId }) => buttonId === id);
     if (!question) return [];
     // What was said between a backup and its restore is lost, so the question may not have been the last thing.
@@ -92,6 +92,8 @@ async function pending(
       kind,
       tool,
       args,
+      words,
+      procedure,
       isJustAsked: decided_in === turn.id || (question.isLastSaid && !isRestoredSince),
       wasAskedAgain: question.isRepeat,
       wasAskedPrivately: question.wentPrivately,

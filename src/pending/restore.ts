@@ -1,3 +1,4 @@
+import { approvalWriteKey } from "../domain/approvals.ts";
 import { say } from "../domain/reply.ts";
 import { minute } from "../domain/text.ts";
 import { PLUGIN_SEPARATOR } from "../domain/tools.ts";
@@ -5,7 +6,7 @@ import type { Sql } from "../infra/postgres/database.ts";
 import { staffPost } from "../messaging/outbox/staff-posts.ts";
 import { enqueue } from "../messaging/outbox/store.ts";
 import { markOutcomeUnknown } from "../tools/writes.ts";
-import { type Approval, approvalWriteKey } from "./approvals.ts";
+import type { Approval } from "./approvals.ts";
 
 // What was pending in a backup may have been decided afterwards, in the database that was lost.
 

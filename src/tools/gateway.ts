@@ -40,8 +40,16 @@ export class Gateway {
   private readonly sources: ToolSource[];
   private readonly db: Database;
   private readonly approvalRules: ApprovalRules;
+  private readonly procedureWrites: string[];
 
-  constructor(db: Database, servers: ToolSource[], plugins: ToolSource[], approvalRules: ApprovalRules) {
+  constructor(
+    db: Database,
+    servers: ToolSource[],
+    plugins: ToolSource[],
+    approvalRules: ApprovalRules,
+    procedureWrites: string[] = [],
+  ) {
+    this.procedureWrites = procedureWrites;
     this.db = db;
     this.plugins = plugins;
     this.sources = [...servers, ...plugins];
@@ -76,6 +84,11 @@ export class Gateway {
     return this.find(name);
   }
 
+  /** Called alone, a plug-in's write would skip the checks that a procedure puts before it. */
+  isKeptForProcedures(name: string): boolean {
+    return pluginOf(name) !== null && this.procedureWrites.includes(name);
+  }
+
   hasLeadsOnlyTools(): boolean {
     return this.plugins.some((source) => source.tools().some(({ policy }) => policy.access === "lead"));
   }
@@ -89,7 +102,9 @@ export class Gateway {
   /** A refusal or a bad argument is a result. A fault of ours, such as a lost database, is thrown. */
   async call(name: string, given: ToolArguments, context: CallContext): Promise<ToolResult> {
     const { person: actor, audience } = context.caller;
-    const permission = this.permit(name, given, actor);
+    const permission = this.skipsProcedure(name, context)
+      ? { refusal: `${name} runs only as a step of its procedure.` }
+      : this.permit(name, given, actor);
     const action = this.find(name) ? name : "unknown";
     const record = (outcome: NonNullable<AuditEntry["outcome"]>, args: ToolArguments): Promise<void> =>
       audit(this.db, { actor, audience, turnId: context.turn?.id, action, outcome, args });
@@ -106,6 +121,11 @@ export class Gateway {
 
   async close(): Promise<void> {
     await Promise.all(this.sources.map((source) => source.close()));
+  }
+
+  /** Staff may still make such a call themselves, outside any conversation, where no model chooses it. */
+  private skipsProcedure(name: string, { caller, turn, isProcedureStep }: CallContext): boolean {
+    return this.isKeptForProcedures(name) && !isProcedureStep && (turn !== null || !isStaff(caller.person));
   }
 
   /** The plug-in that this tool would belong to, if it has yet to list any. */

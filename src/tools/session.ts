@@ -1,4 +1,4 @@
-import type { ApprovalRequest } from "../domain/approvals.ts";
+import { type ApprovalRequest, confirmationKey } from "../domain/approvals.ts";
 import type {
   ConfirmationAnswer,
   ConfirmationStore,
@@ -20,6 +20,7 @@ import type { TraceStep, TurnRef } from "../domain/turn.ts";
 import type { Database } from "../infra/postgres/database.ts";
 import type { Gateway } from "./gateway.ts";
 import { countValues, needsConfirming, withoutInvisibles } from "./model-words.ts";
+import { ProcedureCalls } from "./procedure-calls.ts";
 import { TurnCalls } from "./turn-calls.ts";
 import { TurnConfirmations } from "./turn-confirmations.ts";
 
@@ -32,6 +33,8 @@ export interface ToolAccess {
 export type Decision =
   | { outcome: "done"; confirmation: Confirmation; result: ToolResult }
   | { outcome: "declined" | "for_approval"; confirmation: Confirmation }
+  /** Nothing has run. The procedure that asked goes on from here. */
+  | { outcome: "for_procedure"; confirmation: Confirmation }
   | { outcome: Undecidable };
 
 /** One turn's use of the tools. It decides whether a call runs now, waits for the asker, or waits for a lead. */
@@ -40,6 +43,9 @@ export class ToolSession {
   readonly approvals: ApprovalRequest[] = [];
   readonly confirmations: TurnConfirmations;
   readonly caller: Caller;
+  readonly forProcedure: ProcedureCalls;
+  /** The keys of the writes that the answer tells of in the operator's words. A plain receipt would repeat them. */
+  readonly toldWrites = new Set<string>();
 
   private readonly gateway: Gateway;
   private readonly calls: TurnCalls;
@@ -49,6 +55,7 @@ export class ToolSession {
     this.caller = caller;
     this.calls = new TurnCalls(db, gateway, turn, caller);
     this.confirmations = new TurnConfirmations(confirmations, turn, caller, this.calls);
+    this.forProcedure = new ProcedureCalls(db, gateway, this.calls, caller.person);
   }
 
   /** Takes over from an attempt that did not finish: its writes stand, its unseen proposals do not. */
@@ -88,7 +95,9 @@ export class ToolSession {
   }
 
   available(): ToolDescription[] {
-    return this.gateway.toolsFor(this.caller.person);
+    return this.gateway
+      .toolsFor(this.caller.person)
+      .filter(({ name }) => !this.gateway.isKeptForProcedures(name));
   }
 
   hasPlugins(): boolean {
@@ -160,9 +169,10 @@ export class ToolSession {
   async decide(answer: ConfirmationAnswer): Promise<Decision> {
     const confirmation = await this.confirmations.decide(answer);
     if (typeof confirmation === "string") return { outcome: confirmation };
+    if (confirmation.procedure) return { outcome: "for_procedure", confirmation };
     if (!answer.agrees) return { outcome: "declined", confirmation };
     const { id, kind, tool, args } = confirmation;
-    const writeKey = `confirmation:${id}`;
+    const writeKey = confirmationKey(id);
     await this.gateway.waitFor(tool);
     const isPermitted = "policy" in this.gateway.permit(tool, args, this.caller.person);
     const hold = isPermitted && (await this.gateway.approvalFor(tool, args, this.caller.person));

@@ -12,6 +12,7 @@ interface SendOptions {
   dryRun?: boolean;
   /** Where records may not be shown, the result is cut down to the id that its receipt needs. */
   receiptOnly?: boolean;
+  isProcedureStep?: boolean;
 }
 
 function outcomeOf(result: ToolResult, wasRefused: boolean, dryRun: boolean): string {
@@ -52,13 +53,13 @@ export class TurnCalls {
   }
 
   async send(tool: string, args: ToolArguments, options: SendOptions = {}): Promise<ToolResult> {
-    const { writeKey = null, dryRun = false, receiptOnly = false } = options;
+    const { writeKey = null, dryRun = false, receiptOnly = false, isProcedureStep = false } = options;
     const { caller, turn, gateway } = this;
     const startedAt = performance.now();
     const permission = gateway.permit(tool, args, caller.person);
     const wasRefused = "refusal" in permission;
     if (writeKey !== null) this.mayHaveWritten = true;
-    let result = await gateway.call(tool, args, { caller, turn, writeKey, dryRun });
+    let result = await gateway.call(tool, args, { caller, turn, writeKey, dryRun, isProcedureStep });
 
     const ms = Math.round(performance.now() - startedAt);
     this.untraced.push({ name: tool, outcome: outcomeOf(result, wasRefused, dryRun), ms });

@@ -27,19 +27,29 @@ export class TurnConfirmations {
   }
 
   /** `target` is the argument that names the record, if this may correct an earlier proposal for it. */
-  async proposeChange(tool: string, args: ToolArguments, target: string | null): Promise<void> {
-    const { confirmation, replaced } = await this.propose("change", tool, args, target);
+  async proposeChange(
+    tool: string,
+    args: ToolArguments,
+    target: string | null,
+    words: string | null = null,
+  ): Promise<void> {
+    const { confirmation, replaced } = await this.propose({ kind: "change", tool, args, words }, target);
     const standing = this.proposedChanges.filter(({ id }) => !replaced.includes(id));
     this.proposedChanges = [...standing, confirmation];
   }
 
   /** Stores an offer to open this ticket and fetch a person. */
   async offerPerson(ticket: ToolArguments): Promise<Confirmation> {
-    return (await this.propose("offer", "create_ticket", ticket, null)).confirmation;
+    return (await this.propose({ kind: "offer", tool: "create_ticket", args: ticket })).confirmation;
   }
 
   async offerChoice(choice: ToolArguments): Promise<Confirmation> {
-    return (await this.propose("choice", "none", choice, null)).confirmation;
+    return (await this.propose({ kind: "choice", tool: "none", args: choice })).confirmation;
+  }
+
+  /** A procedure shows its own questions, so this is not among `proposedChanges`. */
+  async askForProcedure(question: Omit<Confirmation, "id">): Promise<Confirmation> {
+    return (await this.propose(question)).confirmation;
   }
 
   pending(): Promise<PendingConfirmation[]> {
@@ -62,15 +72,14 @@ export class TurnConfirmations {
   }
 
   private propose(
-    kind: Confirmation["kind"],
-    tool: string,
-    args: ToolArguments,
-    target: string | null,
+    asked: Omit<Confirmation, "id">,
+    target: string | null = null,
   ): ReturnType<ConfirmationStore["propose"]> {
     const { caller, calls } = this;
+    const { kind, tool, args } = asked;
     const key = calls.keys.forRecord(`${kind}:${tool}`, args[target ?? "customer_id"]);
     const shownPrivately = calls.exposure.isTooMuchFor(caller);
-    const proposal = { key, kind, person: caller.person.id, shownPrivately, tool, args };
+    const proposal = { ...asked, key, person: caller.person.id, shownPrivately };
     return this.store.propose(this.turn, proposal, target);
   }
 }

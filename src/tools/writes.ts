@@ -72,7 +72,7 @@ export async function markOutcomeUnknown(sql: Sql, key: string, tool: string): P
 }
 
 export async function writesOfTurn(sql: Sql, turnId: string): Promise<Write[]> {
-  const query = "select tool, args, result from tool_writes where turn_id = $1 order by created_at";
+  const query = "select key, tool, args, result from tool_writes where turn_id = $1 order by created_at";
   return (await sql.query<Write>(query, [turnId])).rows;
 }
 

@@ -190,6 +190,8 @@ export const synthesize: SupportNode<"result" | "memory"> = async (state, turn) 
 
   const writes = await tools.writes();
   const receipts = receiptsFor(writes, character.wording, response.receipts);
+  const untold = writes.filter(({ key = "" }) => !tools.toldWrites.has(key));
+  const shownReceipts = receiptsFor(untold, character.wording, response.receipts);
   const handoff = handoffFor(writes, state, caller.person, requestText(content));
   const isHandedOff = handoff !== null;
   const answer = composeAnswer(state, isHandedOff, turn);
@@ -205,7 +207,7 @@ export const synthesize: SupportNode<"result" | "memory"> = async (state, turn) 
 
   return {
     result: {
-      reply: goesPrivately ? receipts : [...answer, ...receipts, ...questions],
+      reply: goesPrivately ? receipts : [...answer, ...shownReceipts, ...questions],
       privateReply: goesPrivately ? [...answer, ...questions] : [],
       receipts,
       files: report?.files ?? [],

@@ -195,18 +195,18 @@ export class Plugin implements ToolSource {
   }
 
   private unavailable(): ToolResult {
-    return { success: false, error: `${this.name} cannot be reached just now.` };
+    return { success: false, error: `${this.name} cannot be reached just now.`, unreachable: true };
   }
 
   private async read(
     listed: McpTool,
     args: ToolArguments,
-    { caller: { person } }: CallContext,
+    { caller: { person }, isProcedureStep }: CallContext,
   ): Promise<ToolResult> {
     const { cache: ttl } = this.settingsOf(listed);
     const key = JSON.stringify([person.id, person.role, listed.name, args]);
     const cached = this.results.get(key);
-    if (cached) return cached;
+    if (cached && !isProcedureStep) return cached;
     const outcome = await callPlugin(this.connection, listed, args, true);
     if (typeof outcome === "string") return this.unavailable();
     if (ttl && outcome.success) this.results.set(key, outcome, { ttl });

@@ -1,0 +1,12 @@
+-- A `question` is a procedure's request for a value.
+alter table confirmations drop constraint confirmations_kind_check;
+alter table confirmations add constraint confirmations_kind_check check (kind in ('change', 'offer', 'choice', 'question'));
+
+-- `words` say what a change does, and are shown in place of its arguments.
+-- With a `procedure`, only that procedure may act on the answer. Its progress is in the conversation's checkpoint.
+alter table confirmations add column words text, add column procedure text;
+alter table approvals add column words text, add column procedure text;
+
+alter table approvals drop constraint approvals_status_check;
+alter table approvals add constraint approvals_status_check
+  check (status in ('pending', 'approved', 'declined', 'expired', 'withdrawn'));
