@@ -10,3 +10,6 @@ alter table approvals add column words text, add column procedure text;
 alter table approvals drop constraint approvals_status_check;
 alter table approvals add constraint approvals_status_check
   check (status in ('pending', 'approved', 'declined', 'expired', 'withdrawn'));
+
+-- A lead has approved it, and the procedure's turn has yet to make the call.
+alter table approvals add column awaits_procedure boolean not null default false;

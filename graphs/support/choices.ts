@@ -3,6 +3,7 @@ import type { Undecidable } from "../../src/domain/confirmations.ts";
 import { withComment } from "../../src/domain/help.ts";
 import type { Intent, ScoredIntent } from "../../src/domain/intent.ts";
 import type { Action, Content } from "../../src/domain/message.ts";
+import type { Procedure } from "../../src/domain/procedures.ts";
 import type { ReplyPart } from "../../src/domain/reply.ts";
 import type { Template, Wording } from "../../src/domain/wording.ts";
 import type { ToolSession } from "../../src/tools/session.ts";
@@ -13,6 +14,8 @@ import { readConsent } from "./understand/consent.ts";
 export interface Option extends Pick<ScoredIntent, "intent" | "topic"> {
   label: Template;
   ticketId?: number;
+  /** Its title is on the button, in place of the label. */
+  procedure?: Pick<Procedure, "name" | "title">;
 }
 
 interface Choice {
@@ -21,9 +24,11 @@ interface Choice {
   options: Option[];
 }
 
-const CHOOSING: Action[] = ["choose_1", "choose_2", "choose_3"];
+export const CHOOSING: Action[] = ["choose_1", "choose_2", "choose_3"];
 /** A choice that begins with one of these was put as a question, which a yes or a no answers. */
-const YES_TOPICS = ["solved", "close"];
+const YES_TOPICS = ["solved", "close", "procedure"];
+/** The message is read again, as if there were no procedures. */
+export const NO_PROCEDURE = "no_procedure";
 
 const A_PERSON: Option = { label: "label_person", intent: "human", topic: "request" };
 export const FEEDBACK: Option[] = [
@@ -54,6 +59,13 @@ export function closingOptions(ticketId: number): Option[] {
   ];
 }
 
+export function procedureOptions({ name, title }: Procedure): Option[] {
+  return [
+    { label: "label_confirm", intent: "question", topic: "procedure", procedure: { name, title } },
+    { label: "label_something_else", intent: "question", topic: NO_PROCEDURE },
+  ];
+}
+
 /** The classifier's guess, a problem, and a person. None when it has no guess worth putting to the asker. */
 export function clarifyingOptions({ intent, topic }: ScoredIntent): Option[] {
   const problem: Option = { label: "label_problem", intent: "report_problem", topic: "fault" };
@@ -72,12 +84,16 @@ export async function offerChoice(choice: Choice, tools: ToolSession, wording: W
   const buttons = CHOOSING.flatMap((action, index) =>
     choice.options
       .slice(index, index + 1)
-      .map(({ label }) => ({ label: wording(label), press: { action, id } })),
+      .map(({ label, procedure }) => ({ label: procedure?.title ?? wording(label), press: { action, id } })),
   );
   return { type: "buttons", buttons, ...(isFeedback(choice.options) && { isFeedback: true }) };
 }
 
-export type Chosen = { act: Act; content: Content } | { obstacle: Undecidable };
+export type Chosen =
+  | { act: Act; content: Content }
+  /** One of the options of a procedure's question. */
+  | { questionId: string; index: number }
+  | { obstacle: Undecidable };
 
 /** Uses up the choice that a press belongs to. Null for any other press. Feedback may come with a comment. */
 async function takeChoice(tools: ToolSession, content: Content): Promise<Chosen | null> {
@@ -86,11 +102,13 @@ async function takeChoice(tools: ToolSession, content: Content): Promise<Chosen 
   if (!press || index === -1) return null;
   const stored = await tools.confirmations.choose(press.id, content.isFeedback);
   if (typeof stored === "string") return { obstacle: stored };
-  const { text, options } = stored as unknown as Choice;
+  if (stored.kind === "question") return { questionId: stored.id, index };
+  const { text, options } = stored.args as unknown as Choice;
   if (!options[index]) return { obstacle: "unknown" };
-  const { intent, topic, ticketId = null } = options[index];
+  const { intent, topic, ticketId = null, procedure } = options[index];
   const words = isFeedback(options) ? withComment(text, comment) : text;
-  return { act: actOf({ intent, topic, ticketId, words }), content: { text: words } };
+  const started = procedure && { procedure: { name: procedure.name, values: {} } };
+  return { act: actOf({ intent, topic, ticketId, words, ...started }), content: { text: words } };
 }
 
 /** The choice that a message makes: by a button, or by a yes or a no to the question just asked. */

@@ -18,7 +18,7 @@ import { runTraced } from "../common/tracing.ts";
 import { type Models, TurnModel } from "../common/turn-model.ts";
 import { fileUnanswered } from "./acts/filing.ts";
 import { choiceIn } from "./choices.ts";
-import { lastAnswerIn, STRANGER } from "./memory.ts";
+import { lastAnswerIn, type Memory, STRANGER } from "./memory.ts";
 import { readableFiles } from "./model/attachments.ts";
 import { briefPrompt } from "./model/prompts.ts";
 import { analytics, needsAnalytics } from "./nodes/analytics.ts";
@@ -26,6 +26,7 @@ import { customerData, needsRecords } from "./nodes/customer-data.ts";
 import { router } from "./nodes/router.ts";
 import { needsSupport, support } from "./nodes/support.ts";
 import { synthesize } from "./nodes/synthesize.ts";
+import type { WaitingProcedures } from "./procedures/types.ts";
 import { receiptsFor } from "./receipts.ts";
 import { type Character, type State, SupportState, type TurnContext } from "./state.ts";
 import { readConsent } from "./understand/consent.ts";
@@ -46,6 +47,9 @@ export interface SupportAgentOptions {
   modelTakesImages: boolean;
   character: Character;
   analytics: TurnContext["analytics"];
+  procedures: Omit<TurnContext["procedures"], "waitingIn">;
+  /** Null for a conversation that has none. */
+  committedCheckpoint(conversationId: string): Promise<string | null>;
 }
 
 const briefSchema = z.object({ summary: z.string(), suggested_reply: z.string() });
@@ -99,6 +103,12 @@ export function createSupportAgent(options: SupportAgentOptions): Agent {
   const { checkpointer, tools, transcript, staffMember, classifier, modelLimitMs, character } = options;
   const graph = supportGraph.compile({ checkpointer });
 
+  async function waitingIn(thread_id: string): Promise<WaitingProcedures> {
+    const checkpoint_id = (await options.committedCheckpoint(thread_id)) ?? NO_CHECKPOINT;
+    const saved = await checkpointer.get({ configurable: { thread_id, checkpoint_id } });
+    return (saved?.channel_values.memory as Memory | undefined)?.procedures ?? {};
+  }
+
   return {
     async run(input) {
       const model = input.mayUseModel ? options.model : null;
@@ -117,6 +127,7 @@ export function createSupportAgent(options: SupportAgentOptions): Agent {
         readClaim: options.readClaim ?? (async () => null),
         character: { ...character, wording, formatTime: input.voice.formatTime },
         analytics: options.analytics,
+        procedures: { ...options.procedures, waitingIn },
         model: new TurnModel(model, modelLimitMs),
         line: (...template) => say(wording(...template)),
         attached: readableFiles(model ? input.files : [], options.modelTakesImages),

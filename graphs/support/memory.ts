@@ -12,6 +12,7 @@ import { DAY_MS } from "../../src/infra/time.ts";
 import type { LastQuestion } from "../analytics/state.ts";
 import { idsIn, type RecordIds } from "./checks/evidence.ts";
 import { figuresToKeep } from "./checks/figures.ts";
+import type { WaitingProcedures } from "./procedures/types.ts";
 import type { ContactField } from "./understand/details.ts";
 
 const PEOPLE_KEPT = 20;
@@ -72,6 +73,8 @@ export interface Memory {
   /** The amounts and codes in what tools returned to a model, which it may repeat in a later answer. */
   figures?: string[];
   people: Record<Address, AboutPerson>;
+  /** These outlast a resolve, since a lead may take days. */
+  procedures?: WaitingProcedures;
 }
 
 /** As release 0.1.0 stored it, with a copy of the words. It stays so until its conversation's next turn. */
@@ -137,6 +140,7 @@ export function recall(
     historyStart: isFirstRun ? 0 : transcript.turnPosition,
     shown: { tickets: [], customers: [] },
     people: current?.people ?? {},
+    ...(stored?.procedures && { procedures: stored.procedures }),
   };
   return { memory, history: isFirstRun ? usableEntries(transcript, memory, null) : [] };
 }

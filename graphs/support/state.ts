@@ -17,6 +17,7 @@ import type { Chosen, Option } from "./choices.ts";
 import { combineFindings, type Findings, type NewFocus } from "./findings.ts";
 import type { HelpSearch } from "./help/find.ts";
 import type { Memory } from "./memory.ts";
+import type { Move, ProcedureAccess, ProcedureTurn, Run } from "./procedures/types.ts";
 import type { Reading } from "./understand/read.ts";
 
 /** What the router made of the message. */
@@ -29,7 +30,13 @@ export interface Route extends Reading {
   isChosen: boolean;
   /** The whole reply, when the message needs no other node. */
   lines: Reply;
+  /** The asker's procedures that wait, and what the message does about one. A model may choose otherwise. */
+  runs: Run[];
+  move: Move | null;
 }
+
+/** The part of a route that one way of reading settles, and why, for the trace. */
+export type Routing = Partial<Route> & { decision: string };
 
 /** What the asker said yes to in this message, where the rest of the turn depends on it. */
 export type Confirmed =
@@ -103,6 +110,7 @@ export const SupportState = Annotation.Root({
   help: forOneTurn(new Map<Act, HelpSearch>()),
   // support
   response: forOneTurn<SupportResponse>(combineResponses([])),
+  procedure: forOneTurn<ProcedureTurn | null>(null),
   // analytics
   report: forOneTurn<Report | null>(null),
   // synthesize
@@ -142,6 +150,7 @@ export interface TurnContext {
   /** The encoder's opinion of what a sentence claims. */
   readClaim: ReadMeaning;
   character: Character;
+  procedures: ProcedureAccess;
   analytics: Pick<Inquiry, "memory" | "timeZone" | "font">;
   /** Says a template, as the operator has worded it. */
   line(...args: Parameters<Wording>): ReplyPart;

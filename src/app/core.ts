@@ -30,6 +30,9 @@ import { TurnRunner } from "../messaging/turns/runner.ts";
 import type { ChatModel } from "../models/chat-model.ts";
 import type { Encoder } from "../models/encoder/encoder.ts";
 import { confirmationStore } from "../pending/confirmations.ts";
+import { toolsOf } from "../domain/procedures.ts";
+import { committedCheckpoint } from "../messaging/turns/store.ts";
+import { mistakesAgainstTools } from "../procedures/tool-check.ts";
 import type { TicketSubscriber } from "../tickets/events.ts";
 import { describeHours } from "../tickets/hours.ts";
 import type { Gateway } from "../tools/gateway.ts";
@@ -124,6 +127,15 @@ export async function createCore(options: CoreOptions, lasting?: LastingParts): 
       describeHours: () => describeHours(policy.hours),
       formatTime: voices.standard.formatTime,
     },
+    procedures: {
+      all: policy.procedures,
+      embedder: null,
+      async mistakesIn(procedure) {
+        await Promise.all(toolsOf(procedure).map((tool) => gateway.waitFor(tool)));
+        return mistakesAgainstTools(procedure, (tool) => gateway.describe(tool));
+      },
+    },
+    committedCheckpoint: (conversationId) => committedCheckpoint(db, conversationId),
     analytics: {
       memory: queryMemory(db, policy.hours.zone),
       timeZone: policy.hours.zone,

@@ -4,6 +4,7 @@ import { createKnowledgeServer } from "../../mcp-servers/knowledge/server.ts";
 import { createTicketsServer } from "../../mcp-servers/tickets/server.ts";
 import { changeCustomer } from "../customers/changes.ts";
 import { findCustomer } from "../customers/store.ts";
+import { writesOf } from "../domain/procedures.ts";
 import { shareConnections } from "../infra/postgres/budget.ts";
 import type { Database } from "../infra/postgres/database.ts";
 import { canMail } from "../messaging/mail.ts";
@@ -71,5 +72,6 @@ export async function connectTools(
     servers,
     await startPlugins(desk, shared),
     approvalRules(db, desk.policy.approvals.tools),
+    desk.policy.procedures.flatMap(writesOf),
   );
 }

@@ -22,6 +22,7 @@ import type { Translator } from "../languages/translator.ts";
 import { canMail } from "../messaging/mail.ts";
 import type { TurnHandler } from "../messaging/turns/runner.ts";
 import { ApprovalDecisions } from "../pending/approval-decisions.ts";
+import { confirmationStore } from "../pending/confirmations.ts";
 import { verificationStep } from "../people/verification.ts";
 import { linkByVouchedAddress } from "../people/vouched.ts";
 import type { Gateway } from "../tools/gateway.ts";
@@ -98,6 +99,7 @@ export function createTurns(
     db,
     identity,
     understand,
+    pending: policy.procedures.length > 0 ? confirmationStore(db).pending : null,
     watchedPlatforms,
     reopenWithinMs: policy.tickets.reopen_within,
   };

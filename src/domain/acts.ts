@@ -21,6 +21,7 @@ export const ACT_TYPES = [
   "answer",
   "rate",
   "chatter",
+  "procedure",
 ] as const;
 
 export type ActType = (typeof ACT_TYPES)[number];
@@ -31,6 +32,8 @@ export interface Act extends ScoredIntent {
   confidence: number;
   /** The ticket that it is about. Null for a new matter. */
   ticketId: number | null;
+  /** The procedure that a model or a button asks for, with values that are yet to be checked. */
+  procedure?: { name: string; values: Record<string, unknown> };
 }
 
 const TYPE_OF_INTENT: Record<Intent, ActType> = {

@@ -16,6 +16,20 @@ export interface ApprovalRequest {
 
 export type ApprovalStatus = "pending" | "approved" | "declined" | "expired" | "withdrawn";
 
+export interface ProcedureApproval {
+  id: string;
+  status: ApprovalStatus;
+  /** A lead has approved it, and no turn has finished with it yet. */
+  awaitsProcedure: boolean;
+}
+
+/** A procedure is done with an approval. One that no lead has decided is withdrawn. */
+export interface ApprovalEnding {
+  key: string;
+  /** For its card. */
+  outcome: string;
+}
+
 /** The key of a call that its asker has confirmed, and of its approval if it needs one. */
 export function confirmationKey(id: string): string {
   return `confirmation:${id}`;

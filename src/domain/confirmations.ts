@@ -1,4 +1,5 @@
-import type { Address, Caller } from "./people.ts";
+import type { ProcedureApproval } from "./approvals.ts";
+import type { Address, Caller, Person } from "./people.ts";
 import type { Confirmation } from "./tools.ts";
 import type { TurnRef } from "./turn.ts";
 
@@ -16,6 +17,8 @@ export interface StoredProposal {
 }
 
 export interface PendingConfirmation extends Confirmation {
+  /** Where it was asked for. */
+  conversationId: string;
   /** Its question was delivered, and nothing else was said between that and the message being handled. */
   isJustAsked: boolean;
   /** An earlier answer left it in doubt. */
@@ -30,6 +33,8 @@ export interface ConfirmationAnswer {
   isFeedback?: boolean;
   id: string;
   agrees: boolean;
+  /** It is neither agreed to nor refused: a correction takes its place. */
+  isReplaced?: boolean;
 }
 
 /** Why a person cannot answer a confirmation. */
@@ -45,4 +50,8 @@ export interface ConfirmationStore {
   pending(turn: TurnRef, caller: Caller): Promise<PendingConfirmation[]>;
   /** Uses up a confirmation, or says why this person cannot. */
   decide(turn: TurnRef, person: Address, answer: ConfirmationAnswer): Promise<Confirmation | Undecidable>;
+  /** The approval that this person asked for under this key. */
+  approvalUnder(person: Address, key: string): Promise<ProcedureApproval | null>;
+  /** Whether a procedure already waits for a lead with this very call, for this person or their account. */
+  isWithLead(person: Person, call: Pick<Confirmation, "tool" | "args">): Promise<boolean>;
 }

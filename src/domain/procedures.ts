@@ -125,3 +125,12 @@ export function mayRun({ who }: Procedure, { role }: Person): boolean {
 export function allSteps(steps: Step[]): Step[] {
   return steps.flatMap((step) => [step, ...allSteps(("otherwise" in step && step.otherwise) || [])]);
 }
+
+export function writesOf({ steps }: Procedure): string[] {
+  return allSteps(steps).flatMap((step) => (step.kind === "change" ? step.writes.map(({ tool }) => tool) : []));
+}
+
+export function toolsOf(procedure: Procedure): string[] {
+  const reads = allSteps(procedure.steps).flatMap((step) => (step.kind === "read" ? step.tool : []));
+  return [...reads, ...writesOf(procedure)];
+}

@@ -1,5 +1,5 @@
 import type { Act, DeskContext, TicketStep, Understanding } from "./acts.ts";
-import type { ApprovalRequest } from "./approvals.ts";
+import type { ApprovalEnding, ApprovalRequest } from "./approvals.ts";
 import type { HelpOutcome } from "./help.ts";
 import type { Intent } from "./intent.ts";
 import type { Content, Place, StoredFile } from "./message.ts";
@@ -108,6 +108,9 @@ export interface TurnResult {
   handoff: Handoff | null;
   steps: TicketStep[];
   approvals: ApprovalRequest[];
+  /** The title of the procedure that the turn ran. */
+  procedure: string | null;
+  approvalEnding: ApprovalEnding | null;
   /** The request can go on once the asker has been linked. */
   needsLink: boolean;
   /** The bot could not place the message, or only offered a person. */

@@ -1,3 +1,4 @@
+import { WAS_SAID } from "./transcript.ts";
 import type { Address } from "../domain/people.ts";
 import type { Reply } from "../domain/reply.ts";
 import type { TraceStep } from "../domain/turn.ts";
@@ -60,7 +61,7 @@ const MESSAGES = `
     'status', said.status, 'reason', reason, 'isFromStaff', coalesce(report -> 'fromStaff' = 'true', false),
     'answer', case when reply.status in ('held', 'dropped') then reply.status when not reply.destination ? 'channel' then 'private' end
   ) as entry
-  from (select * from inbox where conversation_id = $5 and ${latestBefore("received_at", "m", "id")}) said
+  from (select * from inbox where conversation_id = $5 and ${WAS_SAID} and ${latestBefore("received_at", "m", "id")}) said
   left join turns t on t.id = turn_id left join outbox reply on reply.id = (report ->> 'replyId')::bigint`;
 
 const POSTED_AT = "case status when 'sent' then finished_at else created_at end";

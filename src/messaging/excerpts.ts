@@ -4,7 +4,7 @@ import type { TraceStep } from "../domain/turn.ts";
 import type { Sql } from "../infra/postgres/database.ts";
 import type { Position, Slice } from "../infra/postgres/positions.ts";
 import { latestBefore, positionColumn, sliceValues } from "../infra/postgres/positions.ts";
-import { DELIVERED_IN_PLACE } from "./transcript.ts";
+import { DELIVERED_IN_PLACE, WAS_SAID } from "./transcript.ts";
 
 // Parts of several conversations' transcripts, read as one.
 
@@ -54,7 +54,7 @@ export async function excerptOf(
 /** In SQL: the messages `i` of the excerpt in this parameter. */
 function messagesOf(excerpt: string): string {
   return `jsonb_to_recordset(${excerpt}) as part (id uuid, times tstzmultirange)
-    join inbox i on i.conversation_id = part.id and received_at <@ times`;
+    join inbox i on i.conversation_id = part.id and received_at <@ times and ${WAS_SAID}`;
 }
 
 export interface SaidMessage {

@@ -14,6 +14,9 @@ const MESSAGE_BODY = `jsonb_build_array(jsonb_build_object('type', 'text', 'text
 export const DELIVERED_IN_PLACE =
   "status = 'sent' and kind in ('reply', 'notice') and destination ? 'channel'";
 
+/** In SQL, of a message: its sender wrote or pressed it. The one that resumes a procedure only bears their name. */
+export const WAS_SAID = `not content @> '{"press": {"action": "resume"}}'`;
+
 function outlineQuery(column: string): string {
   return `with c as (select id from conversations where ${column} = $1)
     select id, at, sender, press, "isPending", reason, buttons, bytes from (

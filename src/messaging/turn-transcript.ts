@@ -84,6 +84,7 @@ function unreadText({ content }: MessageRow, isDeskCommand: (text: string) => bo
 function readText({ content }: MessageRow, buttons: Button[]): string {
   const { press } = content;
   if (!press) return requestText(content);
+  if (press.action === "resume") return "";
   const button = buttons.find((one) => isSamePress(one.press, press));
   return `${PRESS_IN_WORDS} ${button?.label ?? press.action}.)`;
 }

@@ -71,7 +71,7 @@ export class ApprovalDecisions {
     );
     if (!approval) return async (tx) => refuse(await whyUndecidable(tx, id));
 
-    const result = approves ? await this.run(approval) : null;
+    const result = approves && !approval.procedure ? await this.run(approval) : null;
     const failure = result?.success === false ? result.error : null;
     const toStaff = `${approves ? "Approved" : "Declined"} by ${person.name}${failure ? ", but it failed." : "."}`;
     const isForLeads = gateway.describe(approval.tool)?.policy.access === "lead";

@@ -1,5 +1,5 @@
 import { directTo, inPlace } from "../domain/adapter.ts";
-import type { ApprovalRequest, ApprovalStatus } from "../domain/approvals.ts";
+import type { ApprovalEnding, ApprovalRequest, ApprovalStatus } from "../domain/approvals.ts";
 import type { Place } from "../domain/message.ts";
 import type { Address, Person } from "../domain/people.ts";
 import { standingOf } from "../domain/people.ts";
@@ -21,6 +21,7 @@ import type { Roster } from "../people/roster.ts";
 import { namedLeads } from "../people/roster.ts";
 import type { Actor } from "../tickets/actor.ts";
 import { audit } from "../tools/audit.ts";
+import { resumeProcedure } from "./procedure-approvals.ts";
 
 /** Beside the arguments, a description names the tool or the fields. */
 const DESCRIPTION_LENGTH = APPROVAL_LENGTH + 100;
@@ -150,7 +151,8 @@ export class Approvals {
     const { toAsker, toStaff, details = [], isForLeads = false } = announcement;
     const first = "update approvals set is_announced = true, outcome = $2 where id = $1 and not is_announced";
     if (!(await tx.query(first, [id, toStaff])).rowCount) return;
-    if (place) {
+    if (approval.procedure) await resumeProcedure(tx, approval);
+    else if (place) {
       const { wording } = await voices.of(tx, await languageIn(tx, conversationId));
       await outbox.post(tx, {
         kind: "notice",
@@ -166,6 +168,21 @@ export class Approvals {
     if (!triage || !cardId) return;
     const card = [say(describeApproval(approval)), say(toStaff), ...(isForLeads ? [] : details)];
     await outbox.post(tx, { ...staffPost(triage, "update", card, [say(toStaff)]), underPostId: cardId });
+  }
+
+  /** Writes on the card what a procedure has made of it. */
+  async end(tx: Transaction, { key, outcome }: ApprovalEnding): Promise<void> {
+    const approval = await maybeOne<Approval & { outcome: string }>(
+      tx,
+      `update approvals set status = case status when 'pending' then 'withdrawn' else status end,
+         is_announced = true, awaits_procedure = false, outcome = concat_ws(' ', outcome, $2::text)
+       where key = $1 returning *`,
+      [key, outcome],
+    );
+    if (!approval?.triage || !approval.card_id) return;
+    const ending = say(approval.outcome);
+    const update = staffPost(approval.triage, "update", [say(describeApproval(approval)), ending], [ending]);
+    await this.options.outbox.post(tx, { ...update, underPostId: approval.card_id });
   }
 
   readonly expire: TimerHandler = async (tx, { subject }) => {

@@ -15,6 +15,7 @@ import type { TurnRef } from "../domain/turn.ts";
 import { type Database, maybeOne, one, type Sql, transaction } from "../infra/postgres/database.ts";
 import { holdFence } from "../infra/postgres/fence.ts";
 import { buttonIdsIn, findQuestions } from "../messaging/questions.ts";
+import { approvalUnder, isWithLead } from "./procedure-approvals.ts";
 
 const LIFETIME = { change: "24 hours", offer: "7 days", choice: "7 days", question: "24 hours" };
 const COLUMNS = "id, kind, tool, args, words, procedure";
@@ -82,7 +83,7 @@ async function pending(
     buttonIds: open.map(({ id }) => id),
     privatePostsOf: sentToThisChat.map((row) => row.conversation_id),
   });
-  return open.flatMap(({ id, kind, tool, args, words, procedure, decided_in, restored_at }) => {
+  return open.flatMap(({ id, kind, tool, args, words, procedure, conversation_id, decided_in, restored_at }) => {
     const question = questions.find(({ buttonId }) => buttonId === id);
     if (!question) return [];
     // What was said between a backup and its restore is lost, so the question may not have been the last thing.
@@ -94,6 +95,7 @@ async function pending(
       args,
       words,
       procedure,
+      conversationId: conversation_id,
       isJustAsked: decided_in === turn.id || (question.isLastSaid && !isRestoredSince),
       wasAskedAgain: question.isRepeat,
       wasAskedPrivately: question.wentPrivately,
@@ -105,16 +107,17 @@ async function decide(
   sql: Sql,
   turn: TurnRef,
   person: Address,
-  { agrees, id, isFeedback = false }: ConfirmationAnswer,
+  { agrees, id, isReplaced, isFeedback = false }: ConfirmationAnswer,
 ): Promise<Confirmation | Undecidable> {
   if (!UUID.test(id)) return "unknown";
+  const refusal = isReplaced ? "replaced" : "cancelled";
   const decided = await maybeOne<Confirmation>(
     sql,
     `update confirmations set status = $4, decided_in = $3
      where id = $1 and person = $2 and (status = 'pending' and expires_at > now() or decided_in = $3
        or $5 and kind = 'choice' and status in ('pending', 'confirmed'))
      returning ${COLUMNS}`,
-    [id, person, turn.id, agrees ? "confirmed" : "cancelled", isFeedback],
+    [id, person, turn.id, agrees ? "confirmed" : refusal, isFeedback],
   );
   if (decided) return decided;
   const obstacle = await maybeOne<{ why: Undecidable }>(
@@ -137,6 +140,8 @@ export function confirmationStore(db: Database): ConfirmationStore {
     withdraw: (turn) => fenced(turn, (sql) => withdraw(sql, turn)),
     pending: (turn, caller) => pending(db, turn, caller),
     decide: (turn, person, answer) => fenced(turn, (sql) => decide(sql, turn, person, answer)),
+    approvalUnder: (person, key) => approvalUnder(db, person, key),
+    isWithLead: (person, call) => isWithLead(db, person, call),
   };
 }
 
@@ -157,7 +162,7 @@ export async function cancelChanges(
 ): Promise<void> {
   await sql.query(
     `update confirmations set status = 'cancelled', decided_in = $4
-     where person = $1 and kind = 'change' and status = 'pending' and (conversation_id = $2 or $3 and shown_privately)`,
+     where person = $1 and kind in ('change', 'question') and status = 'pending' and (conversation_id = $2 or $3 and shown_privately)`,
     [person, turn.conversationId, isPrivate, turn.id],
   );
 }

@@ -60,11 +60,18 @@ export class TurnConfirmations {
     return this.store.decide(this.turn, this.caller.person.id, answer);
   }
 
-  /** Uses up a choice, and returns what was stored with it. */
-  async choose(id: string, isFeedback = false): Promise<ToolArguments | Undecidable> {
+  /** Uses up a choice, or a procedure's question. */
+  async choose(id: string, isFeedback = false): Promise<Confirmation | Undecidable> {
     const choice = await this.decide({ id, agrees: true, isFeedback });
-    if (typeof choice === "string") return choice;
-    return choice.kind === "choice" ? choice.args : "unknown";
+    return typeof choice === "string" || ["choice", "question"].includes(choice.kind) ? choice : "unknown";
+  }
+
+  approvalUnder(key: string): ReturnType<ConfirmationStore["approvalUnder"]> {
+    return this.store.approvalUnder(this.caller.person.id, key);
+  }
+
+  isWithLead(call: Pick<Confirmation, "tool" | "args">): Promise<boolean> {
+    return this.store.isWithLead(this.caller.person, call);
   }
 
   withdrawEarlierAttempts(): Promise<void> {

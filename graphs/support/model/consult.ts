@@ -5,6 +5,7 @@ import { ModelError, type OnWords } from "../../../src/models/chat-model.ts";
 import { checkAnswer, type Fault, mendingRequest } from "../checks/answer.ts";
 import { meaningsIn } from "../checks/claims.ts";
 import { type Evidence, idsIn } from "../checks/evidence.ts";
+import { procedureTools } from "../procedures/for-model.ts";
 import type { State, TurnContext } from "../state.ts";
 import { historyMessages } from "./history.ts";
 import { ToolLoop } from "./loop.ts";
@@ -23,9 +24,9 @@ export interface Consultation {
   notes: string[];
 }
 
-/** In a turn that disputes money or hands off, only code speaks. */
+/** In a turn that disputes money, hands off or runs a procedure, only code speaks. */
 function silencesModel(acts: Act[]): boolean {
-  return findAct(acts, "dispute", "sensitive", "want_person") !== undefined;
+  return findAct(acts, "dispute", "sensitive", "want_person", "procedure") !== undefined;
 }
 
 const CALL_AS_TEXT = /\{\s*"name"\s*:\s*"\w+"\s*,\s*"(?:arguments|parameters)"/;
@@ -59,12 +60,13 @@ export async function consult(state: State, turn: TurnContext): Promise<Consulta
   const { input, tools, model } = turn;
   const { person } = input.caller;
   if (history.length > 0) tools.noteHistoryRead();
-  const offered = toolsToOffer(tools.available(), {
+  const toolsOffered = toolsToOffer(tools.available(), {
     person,
     mayHaveTicket:
       input.desk.tickets.length + route.details.ticketIds.length > 0 || person.customerId !== null,
     words: [...history.slice(-4).map(({ text }) => text), route.request].join("\n"),
   });
+  const offered = [...toolsOffered, ...procedureTools(route.runs, turn)];
   const problem = route.acts.find(isNewMatter);
   const needsWords = isStaff(person) || (route.isSure && findAct(route.acts, "ask") !== undefined);
   const topic = isStaff(person) ? undefined : problem ? topicOf(problem) : "report_problem.fault";

@@ -1,4 +1,4 @@
-import type { Act } from "../../../src/domain/acts.ts";
+import { type Act, findAct } from "../../../src/domain/acts.ts";
 import { pluginOf, type ToolDescription, type ToolResult } from "../../../src/domain/tools.ts";
 import {
   type Budget,
@@ -9,6 +9,7 @@ import {
   type ToolCall,
 } from "../../../src/models/chat-model.ts";
 import type { LookUp } from "../findings.ts";
+import { procedureActOfCall } from "../procedures/for-model.ts";
 import type { TurnContext } from "../state.ts";
 import { resultForModel } from "./prompts.ts";
 import { actOfCall, isActTool } from "./tools.ts";
@@ -88,7 +89,7 @@ export class ToolLoop {
       // Code reports acts and built-in writes itself, so the model need not hear how they went.
       const isReported = ({ name }: ToolCall, at: number): boolean =>
         results[at]?.success === true && !this.turn.tools.isRead(name) && !pluginOf(name);
-      const owesWords = this.options.needsWords && !text && toolCalls.some(({ name }) => !isActTool(name));
+      const owesWords = this.options.needsWords && !findAct(this.acts, "procedure") && !text && toolCalls.some(({ name }) => !isActTool(name));
       if (toolCalls.every(isReported) && !owesWords) return text;
     }
     throw new ModelError(`the model came to no answer in ${MAX_MODEL_CALLS} calls`, true);
@@ -105,6 +106,7 @@ export class ToolLoop {
   }
 
   private isReadable({ name, args }: Pick<ToolCall, "name" | "args">): boolean {
+    if (procedureActOfCall(name, args, this.turn)) return true;
     return isActTool(name)
       ? actOfCall(name, args, "") !== null
       : args !== null && this.turn.tools.exists(name);
@@ -118,7 +120,7 @@ export class ToolLoop {
     const act =
       ticketInHand !== null && OPEN_A_TICKET.includes(name)
         ? actOfCall("add_to_ticket", { ticket_id: ticketInHand }, text)
-        : actOfCall(name, args, text);
+        : (actOfCall(name, args, text) ?? procedureActOfCall(name, args, this.turn));
     if (act) this.acts.push(act);
     if (act || args === null) return ACT_NOTED;
     if (!tools.available().some((tool) => tool.name === name)) return NO_SUCH_TOOL;

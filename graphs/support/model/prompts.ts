@@ -5,6 +5,7 @@ import { replyAsText } from "../../../src/domain/reply.ts";
 import { truncate } from "../../../src/domain/text.ts";
 import type { ChatMessage } from "../../../src/models/chat-model.ts";
 import { aboutAsker } from "../memory.ts";
+import { factAbout, optionsOffered } from "../procedures/for-model.ts";
 import type { Character, State, TurnContext } from "../state.ts";
 
 const MESSAGE_LENGTH = 12_000;
@@ -102,6 +103,7 @@ export function factsOf({ memory, route, findings }: State, turn: TurnContext): 
     `It is now ${character.formatTime(new Date())}, ${new Date().getFullYear()}. ${character.describeHours()}`,
     whoAsks(turn),
     ...tickets,
+    ...route.runs.map(factAbout),
     desk.cardTicketId !== null &&
       `They write under the card of ticket #${desk.cardTicketId}, which is "this ticket".`,
     // Elsewhere even an id is a leak, unless a look-up has made the answer private.
@@ -130,6 +132,7 @@ export function supportPrompt(state: State, history: ChatMessage[], turn: TurnCo
         ({ tool, args, result }) =>
           `${tool}(${JSON.stringify(args)}) was already sent for this message, so don't send it again. It returned ${resultForModel(result)}`,
       ),
+    ...optionsOffered(state.route.runs, turn),
     ...attached.texts.map(
       ({ name, text }) => `The attached file ${JSON.stringify(name)} holds ${JSON.stringify(text)}`,
     ),

@@ -5,6 +5,7 @@ import { combineFindings, type Findings } from "../findings.ts";
 import { foundAnyAnswer } from "../help/find.ts";
 import { searchForActs, wantsHelp } from "../help/search.ts";
 import { type AboutPerson, aboutAsker } from "../memory.ts";
+import { moveOfAnswer } from "../procedures/moves.ts";
 import { type Settlement, settle } from "../records/changes.ts";
 import { serveRecords } from "../records/serve.ts";
 import { idAsList, lookUp, ownerOfReport } from "../records/subject.ts";
@@ -101,7 +102,7 @@ export async function serveActs(
 }
 
 /** Reads and changes records through the gateway, and searches the pages. It never uses the model. */
-export const customerData: SupportNode<"confirmed" | "findings" | "help"> = async (state, turn) => {
+export const customerData: SupportNode<"confirmed" | "findings" | "help" | "route"> = async (state, turn) => {
   const { route, memory } = state;
   const settled: Settlement[] = [];
   for (const answer of route.answers) settled.push(await settle(answer, turn));
@@ -118,6 +119,7 @@ export const customerData: SupportNode<"confirmed" | "findings" | "help"> = asyn
     ...served,
     { lookUps: [...help.values()].flatMap(({ lookUps }) => lookUps), ticketOwner: ticketOwner ?? null },
   ]);
+  const answered = settled.findLast((one) => one.forProcedure)?.forProcedure;
   const { lookUps, obstacle, awaiting } = findings;
   const notes = [
     settled.length > 0 && "settled a confirmation",
@@ -132,6 +134,7 @@ export const customerData: SupportNode<"confirmed" | "findings" | "help"> = asyn
     confirmed: settled.find((one) => one.confirmed)?.confirmed ?? null,
     findings,
     help,
+    route: answered ? { ...route, move: moveOfAnswer(route.runs, answered) } : route,
     decision: notes.filter(Boolean).join(", ") || "nothing to fetch",
   };
 };

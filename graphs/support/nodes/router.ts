@@ -5,20 +5,30 @@ import type { ReplyPart } from "../../../src/domain/reply.ts";
 import { type Confirmation, pluginToolInWords } from "../../../src/domain/tools.ts";
 import type { TranscriptEntry } from "../../../src/domain/transcript.ts";
 import { aboutAsker, lastAnswerIn, type Recalled, recall } from "../memory.ts";
+import { NO_PROCEDURE } from "../choices.ts";
+import { routeResume, withMove, withProcedureAskedFor, withProcedureChosen } from "../procedures/routing.ts";
+import { moveOn, moveToOption, moveToPerson } from "../procedures/moves.ts";
+import type { Run } from "../procedures/types.ts";
+import { runsOf } from "../procedures/waiting.ts";
+import type { PendingConfirmation } from "../../../src/domain/confirmations.ts";
 import { askAbout } from "../questions.ts";
-import type { Route, SupportNode, TurnContext } from "../state.ts";
+import type { Route, Routing, SupportNode, TurnContext } from "../state.ts";
 import { verdictOn } from "../understand/answers.ts";
 import { hedges } from "../understand/consent.ts";
 import { isPlain } from "../understand/plain.ts";
-import { skim, understand } from "../understand/read.ts";
+import { type Reading, skim, understand } from "../understand/read.ts";
 
-type Routing = Partial<Route> & { decision: string };
+/** What waits for the writer. */
+interface Awaited {
+  pending: PendingConfirmation[];
+  runs: Run[];
+}
 
 function settled(decision: string, ...lines: ReplyPart[]): Routing {
   return { decision, lines };
 }
 
-async function readRequest(text: string, { memory, history }: Recalled, turn: TurnContext): Promise<Routing> {
+async function readRequest(text: string, { memory, history }: Recalled, turn: TurnContext): Promise<Routing & Reading> {
   const { input, classifier, model, attached } = turn;
   const about = aboutAsker(memory, input);
   const isGuest = input.caller.person.role === "guest";
@@ -58,12 +68,21 @@ function whatWasAsked(waiting: Confirmation[], history: TranscriptEntry[], turn:
   return isBare && before ? `${before.text}\n${lastAnswer}` : lastAnswer;
 }
 
-async function routeWords(text: string, recalled: Recalled, turn: TurnContext): Promise<Routing> {
+async function routeWords(text: string, recalled: Recalled, { pending, runs }: Awaited, turn: TurnContext): Promise<Routing> {
   const { tools, classifier, line } = turn;
-  const waiting = await tools.confirmations.pending();
+  // A correction comes first, since "no, the other one" is more than a no.
+  const read = runs.length > 0 ? await readRequest(text, recalled, turn) : null;
+  const move = read && moveOn(runs, text, read, turn);
+  if (read && move) return withMove(read, move, turn);
+
+  const waiting = pending.filter(({ kind }) => kind !== "question");
   const lastAnswer = whatWasAsked(waiting, recalled.history, turn);
   const verdict = verdictOn(waiting, text, { classifier, lastAnswer });
-  if (!verdict) return readRequest(text, recalled, turn);
+  if (!verdict) {
+    const request = read ?? (await readRequest(text, recalled, turn));
+    const toPerson = moveToPerson(runs, request);
+    return toPerson ? withMove(request, toPerson, turn) : withProcedureAskedFor(request, turn);
+  }
   const { does, about, rest } = verdict;
   if (does === "ask again") {
     tools.showAgain(about);
@@ -88,11 +107,17 @@ async function routeWords(text: string, recalled: Recalled, turn: TurnContext): 
   return { ...(more.length > 0 && then), acts: [answer, ...more], answers, decision: `${does} in words` };
 }
 
-async function routeMessage(recalled: Recalled, turn: TurnContext): Promise<Routing> {
+async function routeMessage(recalled: Recalled, awaited: Awaited, turn: TurnContext): Promise<Routing> {
   const { text, files, press, tooLong } = turn.input.content;
   const { chosen, line } = turn;
   if (chosen && "obstacle" in chosen)
     return settled("a choice that is used up", line(`button_${chosen.obstacle}`));
+  if (chosen && "questionId" in chosen) {
+    const run = awaited.runs.find(({ id }) => id === chosen.questionId);
+    return { decision: "chosen by the asker", move: moveToOption(run, chosen.index) };
+  }
+  if (chosen?.act.topic === NO_PROCEDURE) return readRequest(text, recalled, turn);
+  if (chosen?.act.procedure) return withProcedureChosen(await readRequest(text, recalled, turn), chosen.act.procedure.name, turn);
   if (chosen) {
     const { details, isUrgent } = await readRequest(text, recalled, turn);
     return {
@@ -103,6 +128,7 @@ async function routeMessage(recalled: Recalled, turn: TurnContext): Promise<Rout
       isUrgent: isUrgent === true,
     };
   }
+  if (press?.action === "resume") return routeResume(press.id, awaited.runs);
   if (press)
     return {
       decision: `${press.action} by button`,
@@ -110,7 +136,7 @@ async function routeMessage(recalled: Recalled, turn: TurnContext): Promise<Rout
     };
   if (tooLong)
     return settled("too long", line("too_long", { limit: MAX_MESSAGE_LENGTH.toLocaleString("en") }));
-  if (withoutLabels(text)) return routeWords(text.trim(), recalled, turn);
+  if (withoutLabels(text)) return routeWords(text.trim(), recalled, awaited, turn);
   if (files?.length) return { ...(await readRequest("", recalled, turn)), decision: "only files" };
   if (text.trim()) return settled("nothing that can be read", line("only_files"));
   return { decision: "no words", acts: [actOf({ intent: "small_talk", topic: "greeting", words: "" })] };
@@ -125,8 +151,10 @@ export const router: SupportNode<"memory" | "history" | "route"> = async (state,
     { ...input.desk, about: aboutAsker(recalled.memory, input) },
     classifier,
   );
-  const { decision, ...found } = await routeMessage(recalled, turn);
-  const route: Route = { ...nothing, answers: [], isForModel: false, isChosen: false, lines: [], ...found };
+  const pending = await turn.tools.confirmations.pending();
+  const runs = await runsOf(recalled.memory, pending, turn);
+  const { decision, ...found } = await routeMessage(recalled, { pending, runs }, turn);
+  const route: Route = { ...nothing, answers: [], isForModel: false, isChosen: false, lines: [], runs, move: null, ...found };
   const acts = route.acts.map((act) => `${act.type}: ${topicOf(act)}`).join(", ");
   const notes = [decision, route.isUrgent && "urgent", route.isForModel && "for the model to decide"]
     .filter(Boolean)

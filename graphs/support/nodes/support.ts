@@ -8,6 +8,9 @@ import { pagesUsed } from "../help/sources.ts";
 import { type Consultation, consult } from "../model/consult.ts";
 import type { ToolLoop } from "../model/loop.ts";
 import { additionsToTickets, hasOtherMatter, ticketInsteadOfNew } from "../model/ticket-in-hand.ts";
+import { followProcedure } from "../procedures/follow.ts";
+import { moveOfModel } from "../procedures/for-model.ts";
+import type { Move } from "../procedures/types.ts";
 import { present } from "../present.ts";
 import {
   combineResponses,
@@ -30,7 +33,7 @@ export function needsSupport(state: State, turn: TurnContext): boolean {
   const { route, help } = state;
   const isServed = (act: Act): boolean =>
     (["look_up", "change"].includes(act.type) && !help.get(act)?.answer) || act.topic === "settled";
-  return !route.acts.every(isServed) || isForModel(state, turn);
+  return !route.acts.every(isServed) || route.move !== null || isForModel(state, turn);
 }
 
 /** The records that the model fetched last, and the customer whom they are about if there is just one. */
@@ -77,7 +80,7 @@ async function followModel(consultation: Consultation, state: State, turn: TurnC
   const { tools, line, input } = turn;
   const writes = await tools.writes();
   const offersPerson = loop.acts.some(({ topic }) => topic === "offer");
-  const chosen = loop.acts.filter(({ topic }) => topic !== "offer").map((act) => checked(act, state, turn));
+  const chosen = loop.acts.filter(({ topic }) => topic !== "offer" && topic !== "procedure").map((act) => checked(act, state, turn));
   // Such a message comes to the model only for its files.
   const unmistakable = route.acts.filter((act) => isUnmistakable(act, tools.hasPlugins()));
   const acts =
@@ -130,21 +133,68 @@ async function fallBack(consultation: Consultation, state: State, turn: TurnCont
   return { findings, response: await carryOut(acts, { ...state, findings }, turn) };
 }
 
+/** A model that has only talked, or has only called the leads to a charge, does not stop a procedure that was plainly asked for. */
+async function moveAfter({ loop, prose }: Consultation, state: State, turn: TurnContext): Promise<Move | null> {
+  const { move } = state.route;
+  // The asker's yes has been recorded, and no model can undo it.
+  if (move && move.does !== "start" && move.does !== "miss") return move;
+  const models = moveOfModel(loop.acts, state, turn);
+  if (models || !move) return models;
+  const hasOwnWay =
+    loop.acts.some((act) => !givesWayToProcedure(act)) ||
+    turn.tools.awaitsGoAhead ||
+    (await turn.tools.writes()).length > 0;
+  const hasAnswered = move.does === "miss" ? prose !== null : pagesUsed(prose ?? "", loop.reads).length > 0;
+  return hasOwnWay || hasAnswered ? null : move;
+}
+
+function givesWayToProcedure({ type, topic }: Act): boolean {
+  return type === "procedure" || type === "dispute" || topic === "offer";
+}
+
+/** Beside a procedure, only code speaks. */
+async function besideProcedure({ loop }: Consultation, state: State, turn: TurnContext): Promise<Outcome> {
+  const acts = loop.acts.filter((act) => !givesWayToProcedure(act)).map((act) => checked(act, state, turn));
+  // With a move of its own, the router has left in its acts only the message's other requests.
+  const hasOthers = state.route.move !== null && acts.length === 0 && !turn.tools.awaitsGoAhead;
+  const findings = combineFindings([state.findings, ...(hasOthers ? await serveActs(state, turn) : [])]);
+  return { findings, response: await carryOut(hasOthers ? state.route.acts : acts, { ...state, findings }, turn) };
+}
+
+async function withProcedure(
+  move: Move | null,
+  { response, findings }: Outcome,
+  state: State,
+  turn: TurnContext,
+): Promise<Outcome & Pick<State, "procedure">> {
+  if (!move) return { response, findings, procedure: null };
+  const followed = await followProcedure(move, state, turn);
+  return {
+    response: combineResponses([response, followed.response]),
+    findings: combineFindings([findings, followed.findings ?? {}]),
+    procedure: followed.procedure,
+  };
+}
+
 /** Carries out the message's acts: those that the model decides on, or else the local reader's. */
-export const support: SupportNode<"response" | "findings"> = async (state, turn) => {
+export const support: SupportNode<"response" | "findings" | "procedure"> = async (state, turn) => {
   const describe = ({ acts }: SupportResponse): string =>
     [...new Set(acts.map(({ type }) => type))].join(", ");
   if (!isForModel(state, turn)) {
     const response = await carryOut(state.route.acts, state, turn);
-    return { response, findings: state.findings, decision: describe(response) };
+    const outcome = await withProcedure(state.route.move, { response, findings: state.findings }, state, turn);
+    return { ...outcome, decision: describe(outcome.response) };
   }
   const consultation = await consult(state, turn);
   const { loop, prose, notes } = consultation;
-  const outcome = await (prose === null ? fallBack : followModel)(consultation, state, turn);
+  const move = await moveAfter(consultation, state, turn);
+  const respond = prose === null ? fallBack : followModel;
+  const responded = await (move ? besideProcedure : respond)(consultation, state, turn);
+  const outcome = await withProcedure(move, responded, state, turn);
   const ending =
     prose === null
       ? `fell back on the local reader: ${describe(outcome.response)}`
-      : loop.acts.length > 0 && describe(outcome.response);
+      : (loop.acts.length > 0 || move) && describe(outcome.response);
   return {
     ...outcome,
     decision: [plural(loop.modelCalls, "model call"), ...notes, ending].filter(Boolean).join(", "),

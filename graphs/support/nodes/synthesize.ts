@@ -1,16 +1,16 @@
 import { type Act, actOf, findAct, topicOf } from "../../../src/domain/acts.ts";
 import type { Passage } from "../../../src/domain/help.ts";
 import { requestText } from "../../../src/domain/message.ts";
-import { isStaff } from "../../../src/domain/people.ts";
+import { isStaff, mayShowRecords } from "../../../src/domain/people.ts";
 import { isQuestion } from "../../../src/domain/question-form.ts";
 import type { Ticket } from "../../../src/domain/records.ts";
 import { type Reply, replyAsText } from "../../../src/domain/reply.ts";
 import type { Write } from "../../../src/domain/tools.ts";
-import type { TranscriptEntry } from "../../../src/domain/transcript.ts";
 import { ticketFor } from "../acts/filing.ts";
 import { FEEDBACK, offerChoice } from "../choices.ts";
 import { handoffFor, isTicketWrite } from "../escalation.ts";
 import { type AboutPerson, aboutAsker, type Matter, remember } from "../memory.ts";
+import { askOnceMore, runToRemindOf } from "../procedures/asking.ts";
 import { askAbout } from "../questions.ts";
 import { openedTickets, receiptsFor } from "../receipts.ts";
 import type { State, SupportNode, TurnContext } from "../state.ts";
@@ -90,13 +90,14 @@ function aboutAskerAfter(
 
 /** For the card, which all staff read: the bot's last replies here, and this one. */
 function whatWasTried(
-  history: TranscriptEntry[],
+  { history, procedure }: State,
   answer: Reply,
   receipts: Reply,
   { input, tools }: TurnContext,
 ): string {
   const isColleaguesChat = isStaff(input.caller.person) && input.caller.audience.kind === "private";
   if (isColleaguesChat || tools.hasReadLeadsOnly) return replyAsText(receipts);
+  if (procedure?.note) return procedure.note;
   const earlier = history.filter(({ kind }) => kind === "answer").slice(-REPLIES_ON_CARD);
   return [...earlier.map(({ text }) => text), replyAsText([...answer, ...receipts])]
     .filter(Boolean)
@@ -140,6 +141,21 @@ function composeAnswer(
   ];
 }
 
+/** A procedure's question: a new one, or after a digression the one that waits. */
+function procedureQuestion(state: State, isHandedOff: boolean, turn: TurnContext): Reply {
+  const { procedure, route, response, findings } = state;
+  if (procedure) return procedure.question;
+  const run = runToRemindOf(route.runs);
+  const asksSomethingElse =
+    (response.offerLabel ?? findings.offerLabel ?? findings.awaiting) !== null ||
+    (response.choice.length > 0 && response.choice !== FEEDBACK) ||
+    route.lines.length > 0 ||
+    turn.tools.awaitsGoAhead;
+  // Where its records may not be shown, a reminder would take the whole answer out of the thread.
+  if (!run || route.move || isHandedOff || asksSomethingElse || !mayShowRecords(turn.input.caller)) return [];
+  return [turn.line("procedure_reminder", { title: run.progress.title }), ...askOnceMore(run, turn)];
+}
+
 /** The buttons that a reply ends with. */
 async function questionsOf(state: State, isHandedOff: boolean, turn: TurnContext): Promise<Reply> {
   const { response, findings } = state;
@@ -151,8 +167,9 @@ async function questionsOf(state: State, isHandedOff: boolean, turn: TurnContext
   const offerLabel = fromStaff ? null : wouldOffer;
   const asked = actsOf(state).at(-1) ?? actOf({ intent: "question", topic: "general", words: text });
   const offers = offerLabel ? [await tools.confirmations.offerPerson(ticketFor(asked, state, turn))] : [];
+  const ofProcedure = procedureQuestion(state, isHandedOff, turn);
   const isChoiceMoot =
-    response.choice === FEEDBACK && (isHandedOff || offers.length > 0 || tools.awaitsGoAhead);
+    response.choice === FEEDBACK && (isHandedOff || ofProcedure.length > 0 || offers.length > 0 || tools.awaitsGoAhead);
   const options = isChoiceMoot
     ? []
     : response.choice.filter(({ intent }) => !fromStaff || intent !== "human");
@@ -160,6 +177,7 @@ async function questionsOf(state: State, isHandedOff: boolean, turn: TurnContext
     ...(fromStaff && wouldOffer && response.sources.length === 0 ? [turn.line("see_commands")] : []),
     ...(options.length > 0 ? [await offerChoice({ text, options }, tools, turn.character.wording)] : []),
     ...askAbout([...tools.confirmations.proposedChanges, ...offers], turn, offerLabel ?? undefined),
+    ...ofProcedure,
   ];
 }
 
@@ -169,14 +187,14 @@ function isUnanswered(state: State, { input }: TurnContext): boolean {
     (response.offerLabel ?? findings.offerLabel) !== null &&
     response.sources.length === 0 &&
     findings.obstacle !== "not_linked";
-  const asksWhatIsMeant = response.choice.some(({ intent }) => intent === "human");
+  const asksWhatIsMeant = response.choice.some(({ intent, procedure }) => intent === "human" || procedure);
   const hasOnlyFiles = input.content.files !== undefined && actsOf(state).length === 0;
   return onlyOffers || asksWhatIsMeant || hasOnlyFiles;
 }
 
 function showsNothing(state: State): boolean {
   const { findings, response } = state;
-  const onlyRaises = actsOf(state).every(({ type }) =>
+  const onlyRaises = !state.procedure && actsOf(state).every(({ type }) =>
     ["report", "dispute", "sensitive", "want_person"].includes(type),
   );
   return onlyRaises && findings.records.length + findings.lines.length + response.explanation.length === 0;
@@ -184,7 +202,8 @@ function showsNothing(state: State): boolean {
 
 /** Puts one reply together, decides who may read it, and leaves what the next turn needs in the memory. */
 export const synthesize: SupportNode<"result" | "memory"> = async (state, turn) => {
-  const { findings, response, report, memory } = state;
+  const { findings, response, report, procedure } = state;
+  const memory = procedure ? { ...state.memory, procedures: procedure.waiting } : state.memory;
   const { input, tools, character } = turn;
   const { caller, content } = input;
 
@@ -211,9 +230,11 @@ export const synthesize: SupportNode<"result" | "memory"> = async (state, turn) 
       privateReply: goesPrivately ? [...answer, ...questions] : [],
       receipts,
       files: report?.files ?? [],
-      handoff: handoff && { ...handoff, tried: whatWasTried(state.history, answer, receipts, turn) },
+      handoff: handoff && { ...handoff, tried: whatWasTried(state, answer, receipts, turn) },
       steps: response.steps,
       approvals: tools.approvals,
+      procedure: procedure?.title ?? null,
+      approvalEnding: procedure?.approvalEnding ?? null,
       needsLink: findings.obstacle === "not_linked" && caller.person.role === "guest",
       isUnanswered: isUnanswered(state, turn),
       onlyHandsOff: isHandedOff && questions.length === 0 && showsNothing(state),

@@ -62,6 +62,8 @@ export async function changeContact(ask: Ask, turn: TurnContext): Promise<Partia
 export interface Settlement {
   findings?: Partial<Findings>;
   confirmed?: Confirmed;
+  /** It answers a procedure, which goes on from there. */
+  forProcedure?: ConfirmationAnswer;
 }
 
 function saying(line: ReplyPart): Settlement {
@@ -75,6 +77,7 @@ export async function settle(
 ): Promise<Settlement> {
   const decision = await tools.decide(answer);
   if (!("confirmation" in decision)) return saying(line(`button_${decision.outcome}`));
+  if (decision.outcome === "for_procedure") return { forProcedure: answer };
   const { kind, tool, args } = decision.confirmation;
   if (decision.outcome === "declined")
     return saying(line(kind === "offer" ? "offer_declined" : "change_declined"));

@@ -31,7 +31,7 @@ const WHICH_TICKET = "Which ticket? Put its number after the first word, as in â
 /** The thread may still begin with a card: one that was posted after the backup that this database came from. */
 const NO_CARD_HERE = "I have no ticket on record for this thread, so I've sent and changed nothing.";
 /** These answer the bot's own questions, and so are for the graph. */
-const GRAPH_BUTTONS: Action[] = ["confirm", "cancel", "choose_1", "choose_2", "choose_3"];
+const GRAPH_BUTTONS: Action[] = ["confirm", "cancel", "choose_1", "choose_2", "choose_3", "resume"];
 /** Any other command could be a customer's request, as "close ticket 41" is, and from them is for the graph. */
 const STAFFS_WORDS: Command["name"][] = ["claim", "assign", "hand_back", "snooze", "merge"];
 const GRAPH_ACTS: ActType[] = [

@@ -10,6 +10,10 @@ export interface Situation extends ChannelState {
   isUrgent: boolean;
   /** A press on one of the bot's own questions. */
   isPress: boolean;
+  /** A lead's decision has woken a procedure. Nobody wrote it. */
+  resumesProcedure: boolean;
+  /** It directly follows a procedure's question to its writer. */
+  answersProcedure: boolean;
   /** It only asks to be shown a ticket. */
   isTicketLookUp: boolean;
   fromStaff: boolean;
@@ -99,6 +103,8 @@ function decideOnWords(situation: Situation): TurnDecision {
     ? isWithAsker || !situation.isEngaged
     : fromStaff && isWithAsker;
   if (talksToAsker && !isAddressed) return { does: "take_over", because: STAFF_TALKING };
+  if (situation.answersProcedure && !isPress && !paused && addressee !== "colleague")
+    return { does: "answer", asDraft: mode === "draft" && !fromStaff };
   if (situation.continues !== null) return { does: "continue", ticketId: situation.continues };
   if (situation.addsToUnanswered) return quiet("part of the request before it");
   if (situation.isOverheard)
@@ -122,6 +128,7 @@ function decideOnWords(situation: Situation): TurnDecision {
 
 /** The one decision on a message. Every silence has its reason, which is recorded. */
 export function decide(situation: Situation): TurnDecision {
+  if (situation.resumesProcedure) return { does: "answer", asDraft: false };
   if (situation.mode === "off") return quiet("the channel is off");
   const decision = decideOnWords(situation);
   const isLeftAlone = decision.does === "nothing" || decision.does === "leave_to_staff";

@@ -286,7 +286,7 @@ export class TurnEndings {
       isOnTicket = hearers.some(({ expectsAnswer }) => expectsAnswer);
     }
     const output = wasOvertaken
-      ? { ...receiptOnly(receipts, lines), approvals: result.approvals }
+      ? { ...receiptOnly(receipts, lines), approvals: result.approvals, approvalEnding: result.approvalEnding }
       : { ...result, lines };
     const posted = await posts.queue(tx, message, output, { asDraft: asDraft && !wasOvertaken });
 
@@ -294,6 +294,7 @@ export class TurnEndings {
     if (result.help) await recordHelpOutcome(tx, turnId, result.help, isStaff(caller.person));
     if (assessment.situation.isWatched && !wasOvertaken)
       await watcher.afterReply(tx, message, assessment.understanding, {
+        ranProcedure: result.procedure !== null,
         isUnanswered: result.isUnanswered,
         isOnTicket,
         draftPostId: asDraft ? posted.replyId : null,

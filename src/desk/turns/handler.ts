@@ -112,7 +112,8 @@ export function deskTurns(options: DeskTurnsOptions): TurnHandler {
       if (decision.does === "continue")
         return endings.continueRequest(attempt, message, assessment, decision.ticketId);
       if (decision.does === "rate") return endings.rate(attempt, message, decision);
-      const verifying = await verify(message);
+      // A guest's address or number may be what a procedure has just asked for.
+      const verifying = assessment.situation.answersProcedure ? null : await verify(message);
       if (verifying) return endings.command(attempt, message, verifying);
       if (decision.does === "ask_owner") return endings.askOwner(attempt, message, assessment, decision);
       return endings.answer(attempt, message, assessment, { files, asDraft: decision.asDraft });

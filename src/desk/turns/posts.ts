@@ -19,6 +19,7 @@ export interface TurnOutput
   /** What the desk adds to the reply. */
   lines: DeskLine[];
   onlyHandsOff?: boolean;
+  approvalEnding?: TurnResult["approvalEnding"];
 }
 
 export interface Posted {
@@ -123,6 +124,7 @@ export class TurnPosts {
       ifQueued: wording("approval_queued"),
       correction: wording("approval_at_last"),
     };
+    if (output.approvalEnding) await approvals.end(tx, output.approvalEnding);
     const lines: DeskLine[] = [];
     for (const request of output.approvals) {
       const postId = await approvals.ask(tx, actorOf(message), request);

@@ -86,7 +86,7 @@ export function hearersOf(
   if (withStaff.length > 0) {
     // A "hello?" to a person who has gone quiet is a chase.
     const isChase = kind === "lead_in" || findAct(acts, "chase") !== undefined;
-    const isServed = isAnswered && acts.every(({ type }) => type === "look_up");
+    const isServed = isAnswered && acts.every(({ type }) => type === "look_up" || type === "procedure");
     return hear(
       meant.some(isWithStaff) ? meant : [...withStaff, ...meant],
       (asks && !isServed) || isChase,

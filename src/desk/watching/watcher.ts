@@ -42,6 +42,7 @@ export interface BotSilence {
 
 /** How the bot's turn has left a message. */
 export interface BotReply {
+  ranProcedure: boolean;
   /** It said that it could not help. */
   isUnanswered: boolean;
   /** The message, or one before it, is on a ticket now. */
@@ -106,7 +107,7 @@ export class Watcher {
     if (isOnTicket) return this.hasten(tx, earlier);
     // A help page is no answer to what is urgent, or may be an outage.
     const isUnanswered =
-      reply.isUnanswered || understanding.isUrgent || understanding.mayMean?.topic === "outage";
+      reply.isUnanswered || (understanding.isUrgent && !reply.ranProcedure) || understanding.mayMean?.topic === "outage";
     const isLetGo = ({ hadReply, words }: Watch): boolean =>
       hadReply && !isUnanswered && movesOnFrom(words, message.content, understanding);
     await endWatches(

@@ -123,6 +123,11 @@ export function endTurn(sql: Sql, turn: TurnRef, ending: TurnEnding): Promise<{ 
   );
 }
 
+export async function committedCheckpoint(sql: Sql, conversationId: string): Promise<string | null> {
+  const query = "select checkpoint_id as id from conversations where id = $1";
+  return (await maybeOne<{ id: string | null }>(sql, query, [conversationId]))?.id ?? null;
+}
+
 /** Whether this person, and whether anyone else, has called on the bot here or been answered by it. */
 export function engagementIn(
   sql: Sql,

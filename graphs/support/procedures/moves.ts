@@ -1,0 +1,123 @@
+import { type Act, actOf, findAct, topicOf } from "../../../src/domain/acts.ts";
+import type { ConfirmationAnswer } from "../../../src/domain/confirmations.ts";
+import { INTENTS } from "../../../src/domain/intent.ts";
+import { isStaff } from "../../../src/domain/people.ts";
+import { mayRun, type Procedure } from "../../../src/domain/procedures.ts";
+import { isQuestion } from "../../../src/domain/question-form.ts";
+import type { TurnContext } from "../state.ts";
+import { isUnmistakable } from "../understand/plain.ts";
+import { replyTo } from "../understand/procedures/reply.ts";
+import { procedureAskedFor } from "../understand/procedures/request.ts";
+import { readValues } from "../understand/procedures/values.ts";
+import { type Reading, skim } from "../understand/read.ts";
+import { STRANGER } from "../memory.ts";
+import type { Move, Run } from "./types.ts";
+import { procedureOf, wantedBy } from "./waiting.ts";
+
+// What the local reader takes a message to do about a procedure.
+
+const NO_TOPIC = "question.general";
+
+/** A procedure's turns count under the intent of the message that began it, by which a hand-off is routed too. */
+export function procedureAct(topic: string, words: string): Act {
+  const intent = INTENTS.find((one) => topic.startsWith(`${one}.`)) ?? "question";
+  return actOf({ type: "procedure", intent, topic: "procedure", words });
+}
+
+export function topicOfRequest({ acts, isSure }: Reading): string {
+  const act = isSure ? acts.find(({ type }) => ["dispute", "change", "report", "ask"].includes(type)) : undefined;
+  return act ? topicOf(act) : NO_TOPIC;
+}
+
+export function startOf(procedure: Procedure, reading: Reading): Move & { does: "start" } {
+  const values = readValues(reading.request, wantedBy(procedure, null), null);
+  return { does: "start", procedure, values, topic: topicOfRequest(reading) };
+}
+
+/** These need a person, whatever else the message asks for. */
+function outranksProcedures({ acts, isSure }: Reading): boolean {
+  const isGrave = ({ type, topic }: Act): boolean =>
+    type === "want_person" || topic === "outage" || topic === "security";
+  return isSure && acts.some(isGrave);
+}
+
+/** Null when it asks for none. */
+export async function moveToStart(reading: Reading, turn: TurnContext): Promise<Move | null> {
+  const { procedures, classifier, input, model } = turn;
+  const { person } = input.caller;
+  if (procedures.all.length === 0 || !reading.request || outranksProcedures(reading)) return null;
+  const asked = await procedureAskedFor(reading, procedures.all, { classifier, embedder: procedures.embedder });
+  if (!asked) return null;
+  const { procedure, isSure } = asked;
+  if (!mayRun(procedure, person)) {
+    // A guest's dispute reaches the leads, as it does where there is no procedure.
+    const needsOnlyLink = !isStaff(person) && procedure.who.includes("customer") && !findAct(reading.acts, "dispute");
+    return isSure && needsOnlyLink ? { does: "ask to link", procedure } : null;
+  }
+  if (isSure) return startOf(procedure, reading);
+  const cannotWait = reading.isUrgent || reading.acts.some((act) => isUnmistakable(act, true));
+  return model.isAvailable || cannotWait ? null : { does: "suggest", procedure };
+}
+
+/** The other requests in a message that starts a procedure. Its story and its complaint belong to the procedure. */
+export async function actsBeside(reading: Reading, turn: TurnContext): Promise<Act[]> {
+  const { procedures, classifier, input } = turn;
+  if (!reading.isSure || reading.acts.length < 2) return [];
+  const apart: Act[] = [];
+  for (const act of reading.acts) {
+    const isRequest = ["look_up", "change", "sensitive"].includes(act.type) || (act.type === "ask" && isQuestion(act.words));
+    if (!isRequest) continue;
+    const alone = skim({ text: act.words }, { ...input.desk, about: STRANGER }, classifier);
+    if (!(await procedureAskedFor(alone, procedures.all, { classifier, embedder: procedures.embedder }))) apart.push(act);
+  }
+  return apart;
+}
+
+function moveIn(run: Run, text: string, reading: Reading, turn: TurnContext): Move | null {
+  const { progress, isJustAsked } = run;
+  const { wait } = progress;
+  const procedure = procedureOf(run, turn);
+  if (!procedure || progress.customerId !== turn.input.caller.person.customerId) return null;
+  const waiting = {
+    procedure,
+    waitsFor: wait.for,
+    asked: wait.for === "value" ? wait.name : null,
+    wanted: wantedBy(procedure, progress),
+    isJustAsked,
+  };
+  const reply = replyTo(waiting, text, reading, turn.classifier);
+  if (reply.does !== "nothing") return { ...reply, run };
+  // A second yes, to a change that a lead now has.
+  const agreesAgain = wait.for === "approval" && isJustAsked && reading.acts.every(({ type }) => type === "answer");
+  return agreesAgain ? { does: "chase", run } : null;
+}
+
+/** Null when it is about none of them, or is a yes or a no, which the confirmation's own reader takes. */
+export function moveOn(runs: Run[], text: string, reading: Reading, turn: TurnContext): Move | null {
+  for (const run of runs.toReversed()) {
+    const move = moveIn(run, text, reading, turn);
+    if (move) return move;
+  }
+  return null;
+}
+
+/** Whoever asks for a person in the middle of a procedure takes it along to them. */
+export function moveToPerson(runs: Run[], { acts, isSure }: Reading): Move | null {
+  const run = runs.findLast(({ question }) => question !== null);
+  const onlyWantsPerson = isSure && findAct(acts, "want_person") && !findAct(acts, "report", "sensitive");
+  return run && onlyWantsPerson ? { does: "hand over", run } : null;
+}
+
+/** For a press on one of a question's options. */
+export function moveToOption(run: Run | undefined, index: number): Move {
+  const wait = run?.progress.wait;
+  if (!run || wait?.for !== "value") return { does: "lost" };
+  const option = run.progress.options[wait.name]?.[index];
+  return option ? { does: "give", run, values: { [wait.name]: option.value } } : { does: "miss", run };
+}
+
+/** For a yes or a no that has been recorded. */
+export function moveOfAnswer(runs: Run[], { id, agrees }: ConfirmationAnswer): Move {
+  const run = runs.find((one) => one.id === id && one.question);
+  return run ? { does: agrees ? "agree" : "stop", run } : { does: "lost" };
+}

@@ -1,0 +1,63 @@
+import type { PendingConfirmation } from "../../../src/domain/confirmations.ts";
+import type { Procedure } from "../../../src/domain/procedures.ts";
+import { DAY_MS } from "../../../src/infra/time.ts";
+import type { WaitingProgress } from "../../../src/procedures/progress.ts";
+import type { Memory } from "../memory.ts";
+import type { TurnContext } from "../state.ts";
+import type { Wanted } from "../understand/procedures/types.ts";
+import type { Run, WaitingProcedures } from "./types.ts";
+
+// The checkpoint holds a procedure's progress. The row of its question says whether that can still be answered.
+
+/** Longer than any question can be answered. */
+const KEPT_MS = 2 * DAY_MS;
+
+/** What was read for one account must not be shown once its asker is linked to another. */
+function isTheirs({ asker, customerId }: WaitingProgress, { input: { caller } }: TurnContext): boolean {
+  return asker === caller.person.id && customerId === caller.person.customerId;
+}
+
+async function runAsking(question: PendingConfirmation, memory: Memory, turn: TurnContext): Promise<Run[]> {
+  const { id, conversationId, isJustAsked } = question;
+  const isHere = conversationId === turn.input.turn.conversationId;
+  const progress = (isHere ? memory.procedures : await turn.procedures.waitingIn(conversationId))?.[id];
+  const isAsking = progress && progress.wait.for !== "approval" && isTheirs(progress, turn);
+  return isAsking ? [{ id, progress, question, isJustAsked }] : [];
+}
+
+/** Those of the asker. The one that spoke last is last. */
+export async function runsOf(memory: Memory, pending: PendingConfirmation[], turn: TurnContext): Promise<Run[]> {
+  const asking = await Promise.all(
+    pending.filter(({ procedure }) => procedure).map((question) => runAsking(question, memory, turn)),
+  );
+  const messages = turn.transcript.entries.filter(({ kind }) => kind === "message");
+  const withLeads = Object.entries(memory.procedures ?? {})
+    .filter(([, progress]) => progress.wait.for === "approval" && progress.asker === turn.input.caller.person.id)
+    .map(([id, progress]) => {
+      const isJustAsked = messages.filter(({ position }) => position >= progress.position).length <= 1;
+      return { id, progress, question: null, isJustAsked };
+    });
+  return [...withLeads, ...asking.flat()].sort((a, b) => a.progress.at.localeCompare(b.progress.at));
+}
+
+export function procedureOf({ progress }: Run, { procedures }: TurnContext): Procedure | undefined {
+  return procedures.all.find(({ name }) => name === progress.procedure);
+}
+
+/** The values that can still be given or corrected. One that a change has used is settled. */
+export function wantedBy(procedure: Procedure, progress: WaitingProgress | null): Wanted[] {
+  return procedure.values
+    .filter(({ name }) => !progress || !(name in progress.start.scope))
+    .map((spec) => ({
+      spec,
+      options: progress?.options[spec.name] ?? spec.choices,
+      current: progress?.values[spec.name] ?? null,
+    }));
+}
+
+/** One that waits for a lead stays until it has been resumed. */
+export function withoutLapsed(waiting: WaitingProcedures): WaitingProcedures {
+  const isAlive = ({ wait, at }: WaitingProgress): boolean =>
+    wait.for === "approval" || Date.now() - Date.parse(at) < KEPT_MS;
+  return Object.fromEntries(Object.entries(waiting).filter(([, progress]) => isAlive(progress)));
+}

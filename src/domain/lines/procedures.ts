@@ -1,0 +1,26 @@
+/** What the bot says in every procedure. A procedure's own sentences are in its file. */
+export const PROCEDURE_LINES = {
+  procedure_suggested: "Is this what you would like to do: “{title}”?",
+  procedure_missed: "I didn't catch the {label} in that.",
+  procedure_no_such: "“{value}” is not one that I can find.",
+  procedure_no_options: "I found no {label} that this could apply to.",
+  procedure_more_options: "There are {count} more. Tell me which, if it isn't listed.",
+  procedure_reminder: "Back to “{title}”:",
+  procedure_changed: "The details have changed since I asked, so I haven't done it yet.",
+  procedure_stopped: "All right, I've stopped.",
+  procedure_lost: "I no longer have that request, so I've done nothing with it. Please ask me again.",
+  procedure_failed: "Something went wrong, so I couldn't finish “{title}”.",
+  procedure_gave_up: "I couldn't work out the {label}, so a person should take it from here.",
+  procedure_unknown:
+    "I sent the change, but no answer came, so I can't tell whether it was made. I won't send it again.",
+  procedure_nothing_done: "Nothing has been changed.",
+  procedure_done_before: "This was done earlier: {receipts}",
+  procedure_nothing_else_done: "Nothing else has been changed.",
+  procedure_awaits_lead: "“{title}” is waiting for a lead's approval. I'll tell you what they decide.",
+  procedure_withdrawn: "I've withdrawn your request for a lead's approval.",
+  procedure_approved: "A lead has approved your request, “{title}”.",
+  procedure_declined: "A lead has declined your request, “{title}”.",
+  procedure_expired: "No lead answered your request, “{title}”, in time.",
+  label_never_mind: "Never mind",
+  label_something_else: "Something else",
+} as const;
