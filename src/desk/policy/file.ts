@@ -16,7 +16,7 @@ export interface PolicyFile {
   text: string;
   /** What it holds now. A missing file reads as an empty one. */
   read(): string;
-  /** Throws a `PolicyMistake`. */
+  /** Throws a `FileMistake`. */
   parse(text: string): Policy;
 }
 

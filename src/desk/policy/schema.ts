@@ -3,17 +3,18 @@ import { z } from "zod";
 import { EVENT_TYPES, type WebhookTarget } from "../../domain/events.ts";
 import { INTENTS } from "../../domain/intent.ts";
 import type { Address } from "../../domain/people.ts";
+import type { Procedure } from "../../domain/procedures.ts";
 import { PRIORITIES } from "../../domain/records.ts";
 import { errorText } from "../../domain/text.ts";
 import { CONSOLE_TRIAGE } from "../../domain/web.ts";
 import { languageName, placeholdersIn, TEMPLATES } from "../../domain/wording.ts";
 import type { Environment } from "../../infra/config/environment.ts";
+import { duration, keptFor, NOT_A_DURATION, oneOrMore, span, TIME } from "../../infra/config/values.ts";
 import { WEEKDAYS } from "../../tickets/hours.ts";
 import { type PluginSettings, pluginsSchema } from "../../tools/plugins/settings.ts";
 import { WRITE_TOOLS } from "../../tools/policy.ts";
 import type { AssignmentPolicy, OnCallPolicy } from "./staffing.ts";
 import { assignmentSchema, onCallSchema } from "./staffing.ts";
-import { duration, keptFor, NOT_A_DURATION, oneOrMore, span, TIME } from "./values.ts";
 
 const spans = oneOrMore(span)
   .transform((list) => list.toSorted((a, b) => a.from - b.from))
@@ -159,7 +160,14 @@ export type Policy = z.infer<typeof sections> & {
   on_call: OnCallPolicy;
   mcpServers: Record<string, PluginSettings>;
   webhooks: Record<string, WebhookTarget>;
+  procedures: Procedure[];
 };
+
+/** The policy before the files that it lists have been read. */
+type WrittenPolicy = Omit<Policy, "procedures"> & { procedures: string[] };
+
+const NOT_A_PATH = "must be the path of a file or a folder";
+export const procedurePaths = oneOrMore(z.string(NOT_A_PATH).trim().min(1, NOT_A_PATH)).default([]);
 
 /** A text in which each `${NAME}` is replaced by that setting, so that secrets stay out of the file. */
 function withVariables(environment: Environment): z.ZodType<string> {
@@ -176,7 +184,7 @@ function withVariables(environment: Environment): z.ZodType<string> {
 export function policySchema(
   readAddress: (written: string) => Address,
   environment: Environment,
-): z.ZodType<Policy> {
+): z.ZodType<WrittenPolicy> {
   const address = z.string().transform((written, context) => {
     try {
       return readAddress(written);
@@ -225,5 +233,6 @@ export function policySchema(
     on_call: onCallSchema(address).prefault({}),
     mcpServers: pluginsSchema(text, duration),
     webhooks: z.record(z.string().regex(/^[\w-]+$/), webhook).default({}),
+    procedures: procedurePaths,
   });
 }

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Address } from "../../domain/people.ts";
+import { oneOrMore, TIME } from "../../infra/config/values.ts";
 import { WEEKDAYS } from "../../tickets/hours.ts";
-import { oneOrMore, TIME } from "./values.ts";
 
 // The policy's sections on who gets a ticket, and who is on call.
 

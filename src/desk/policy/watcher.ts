@@ -1,9 +1,9 @@
 import { errorText } from "../../domain/text.ts";
+import { FileMistake } from "../../infra/config/yaml-file.ts";
 import { sha256 } from "../../infra/hashing.ts";
 import type { Log } from "../../infra/log.ts";
 import { type Database, transaction } from "../../infra/postgres/database.ts";
 import type { PolicyFile } from "./file.ts";
-import { PolicyMistake } from "./load.ts";
 import { type Mistake, noteMended, noteMistake, type Triage } from "./mistakes.ts";
 import type { Policy } from "./schema.ts";
 
@@ -77,7 +77,7 @@ export class PolicyWatcher {
     try {
       await apply(file.parse(text));
     } catch (error) {
-      return error instanceof PolicyMistake ? error.summary : `${file.name}: ${errorText(error)}`;
+      return error instanceof FileMistake ? error.summary : `${file.name}: ${errorText(error)}`;
     }
     this.textInForce = text;
     log.info({ file: file.name }, "The changed policy file is in force");

@@ -1,0 +1,164 @@
+import { createContext, Script } from "node:vm";
+import { type ASTNode, type ParseResult, serialize } from "@marcbachmann/cel-js";
+import { type Condition, ExpressionFailed, type Scope } from "../../domain/procedures.ts";
+import { errorText, truncate } from "../../domain/text.ts";
+import { suggest } from "../suggest.ts";
+import { ARITHMETIC_OPERATORS, language, tidy } from "./language.ts";
+import { adviceOn } from "./slips.ts";
+import { childrenOf, functionOf, isLoop, nodesOf, pathOf, pathsIn } from "./tree.ts";
+
+const MOST_CHARACTERS = 1000;
+const MOST_LOOPS = 6;
+const TIME_LIMIT_MS = 500;
+/** These put their arguments into words without changing them. */
+const SHOWING = ["money", "string"];
+
+/** What was written cannot be an expression. Its message says what to do. */
+export class BadExpression extends Error {}
+
+const RUN_WORK = new Script("work()");
+const watched = createContext({});
+
+/** Only `vm` can stop code that does not yield. It runs our own function, and no text from a file. */
+function withTimeLimit(work: () => unknown): unknown {
+  watched.work = work;
+  try {
+    return RUN_WORK.runInContext(watched, { timeout: TIME_LIMIT_MS });
+  } finally {
+    watched.work = null;
+  }
+}
+
+function reasonOf(error: unknown): string {
+  const { code, summary } = error as { code?: string; summary?: string };
+  return code === "ERR_SCRIPT_EXECUTION_TIMEOUT" ? "it takes too long" : errorText(summary ?? error);
+}
+
+/** In a `Map`, a field called `constructor` or `__proto__` is like any other. */
+function fromJson(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(fromJson);
+  if (typeof value !== "object" || value === null) return value;
+  if (value instanceof Date) return value.toISOString();
+  return new Map(Object.entries(value).map(([key, item]) => [key, fromJson(item)]));
+}
+
+function toJson(value: unknown): unknown {
+  if (value === null || typeof value === "string" || typeof value === "boolean") return value;
+  if (typeof value === "number" || typeof value === "bigint") {
+    // Beyond this, digits have been lost, and an id would name another record.
+    if (Math.abs(Number(value)) <= Number.MAX_SAFE_INTEGER) return Number(value);
+    throw new Error("it gives a number that is too large, or divides by zero");
+  }
+  if (Array.isArray(value)) return value.map(toJson);
+  if (value instanceof Date) return value.toISOString();
+  const isPlain = value?.constructor === Object;
+  if (!(value instanceof Map || isPlain)) throw new Error("it gives something that JSON cannot hold");
+  const entries = value instanceof Map ? [...value] : Object.entries(value as object);
+  return Object.fromEntries(entries.map(([key, item]) => [String(key), toJson(item)]));
+}
+
+function problemWithCall(node: ASTNode): string | null {
+  const name = functionOf(node);
+  if (name === null) return null;
+  const known = language()
+    .getDefinitions()
+    .functions.map((definition) => definition.name);
+  if (!known.includes(name) || name === "bind")
+    return `There is no function ${name}. ${suggest(name, known, "See docs/procedure-files.md")}`;
+  if (name !== "matches") return null;
+  const pattern = childrenOf(node).at(-1);
+  if (pattern?.op !== "value") return "Write the pattern of matches() in quotes. It cannot come from a value";
+  try {
+    new RegExp(String(pattern.args));
+    return null;
+  } catch (error) {
+    return errorText(error);
+  }
+}
+
+/** One piece of CEL. */
+export class Expression implements Condition {
+  readonly source: string;
+  /** The names that it reads, each with the fields that it takes. */
+  readonly paths: [string, ...string[]][];
+  /** CEL's name for what it gives. `dyn` where that depends on the data. */
+  readonly type: string;
+  private readonly run: ParseResult;
+  private readonly canBeSlow: boolean;
+  private readonly calculates: boolean;
+
+  /** Throws a `BadExpression`. */
+  constructor(source: string) {
+    this.source = source.trim();
+    if (source.length > MOST_CHARACTERS)
+      throw this.refusal(`It is longer than ${MOST_CHARACTERS} characters. Split it into several steps`);
+    try {
+      this.run = language().parse(this.source);
+    } catch (error) {
+      throw this.refusal(adviceOn(source) ?? reasonOf(error));
+    }
+    const nodes = nodesOf(this.run.ast);
+    const badCall = nodes.map(problemWithCall).find(Boolean);
+    if (badCall) throw this.refusal(adviceOn(source) ?? badCall);
+    if (nodes.filter(isLoop).length > MOST_LOOPS)
+      throw this.refusal(`It goes through more than ${MOST_LOOPS} lists. Split it into several steps`);
+    const { type, error } = this.run.check();
+    if (type === undefined) throw this.refusal(reasonOf(error));
+
+    this.type = type;
+    // CEL's own names, such as `string` in `type(x) == string`, are not in the scope.
+    this.paths = pathsIn(this.run.ast).filter(([name]) => !language().hasVariable(name));
+    this.canBeSlow = nodes.some((node) => isLoop(node) || functionOf(node) === "matches");
+    this.calculates = nodes.some(({ op }) => ARITHMETIC_OPERATORS.includes(op));
+  }
+
+  /** Whether it can give anything else another time. */
+  get varies(): boolean {
+    return (
+      this.paths.length > 0 || nodesOf(this.run.ast).some((node) => functionOf(node)?.startsWith("days_"))
+    );
+  }
+
+  /** Set when it is only a name, perhaps with fields. */
+  get path(): string[] | null {
+    return pathOf(this.run.ast);
+  }
+
+  /** Whether someone who reads this one's result has seen the other's. */
+  shows(other: Expression): boolean {
+    const { ast } = this.run;
+    const shown = [ast, ...(SHOWING.includes(functionOf(ast) ?? "") ? childrenOf(ast) : [])];
+    return shown.some((node) => serialize(node) === serialize(other.run.ast));
+  }
+
+  /** As JSON. Throws `ExpressionFailed`. */
+  value(scope: Scope): unknown {
+    const names = new Set(this.paths.map(([name]) => name).filter((name) => Object.hasOwn(scope, name)));
+    const work = (): unknown =>
+      toJson(this.run(new Map([...names].map((name) => [name, fromJson(scope[name])]))));
+    try {
+      const value = this.canBeSlow ? withTimeLimit(work) : work();
+      return this.calculates && typeof value === "number" ? tidy(value) : value;
+    } catch (error) {
+      throw this.failure(reasonOf(error));
+    }
+  }
+
+  holds(scope: Scope): boolean {
+    const value = this.value(scope);
+    if (typeof value !== "boolean") throw this.failure("it is neither true nor false");
+    return value;
+  }
+
+  failure(reason: string): ExpressionFailed {
+    return new ExpressionFailed(`${this.excerpt()} cannot be worked out: ${reason}`);
+  }
+
+  refusal(advice: string): BadExpression {
+    return new BadExpression(`\`${this.excerpt()}\` cannot be used. ${advice}`);
+  }
+
+  private excerpt(): string {
+    return truncate(this.source.replace(/\s+/g, " "), 80);
+  }
+}

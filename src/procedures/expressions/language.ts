@@ -1,0 +1,91 @@
+import { Environment } from "@marcbachmann/cel-js";
+import { DateTime } from "luxon";
+import { DAY_MS } from "../../infra/time.ts";
+
+// CEL, with the functions and the arithmetic that procedures add to it.
+
+const ARITHMETIC: Record<string, (left: number, right: number) => number> = {
+  "+": (left, right) => left + right,
+  "-": (left, right) => left - right,
+  "*": (left, right) => left * right,
+  "/": (left, right) => left / right,
+  "%": (left, right) => left % right,
+};
+
+export const ARITHMETIC_OPERATORS = Object.keys(ARITHMETIC);
+
+/** Drops what binary fractions add to a sum, so that 19.99 * 3 is 59.97. */
+export function tidy(number: number): number {
+  return Number.isInteger(number) ? number : Number(number.toPrecision(15));
+}
+
+/** Many systems give an amount as text, such as "19.99". */
+function amountOf(given: unknown): number {
+  const isNumeric = typeof given === "string" && /^-?\d+(?:\.\d+)?$/.test(given);
+  const amount = isNumeric || typeof given === "bigint" ? Number(given) : given;
+  if (typeof amount !== "number" || !Number.isFinite(amount)) throw new Error("the amount is not a number");
+  return amount;
+}
+
+function money(amount: unknown, currency: string): string {
+  if (!/^[a-z]{3}$/i.test(currency)) throw new Error("the currency is not a code, such as USD");
+  const usual = new Intl.NumberFormat("en", { style: "currency", currency }).resolvedOptions();
+  // Never rounded, since people agree to the amount that they are shown.
+  const options = { minimumFractionDigits: usual.minimumFractionDigits, maximumFractionDigits: 20 };
+  return new Intl.NumberFormat("en", { style: "currency", currency, ...options }).format(
+    tidy(amountOf(amount)),
+  );
+}
+
+function round(amount: unknown, digits = 0n): number {
+  const scale = 10 ** Number(digits);
+  const number = amountOf(amount);
+  return (Math.sign(number) * Math.round(tidy(Math.abs(number) * scale))) / scale;
+}
+
+/** Days of the calendar in UTC, from that date to today. */
+function daysSince(date: unknown): bigint {
+  const written = date instanceof Date ? date.toISOString() : date;
+  const isDate = typeof written === "string" && /^\d{4}-\d\d-\d\d/.test(written);
+  const time = isDate ? DateTime.fromISO(written.replace(" ", "T"), { zone: "utc" }) : null;
+  if (!time?.isValid) throw new Error("the date is not written as 2027-01-31 or 2027-01-31T09:30:00Z");
+  return BigInt(Math.floor(Date.now() / DAY_MS) - Math.floor(time.toMillis() / DAY_MS));
+}
+
+function create(): Environment {
+  const language = new Environment({
+    unlistedVariablesAreDyn: true,
+    homogeneousAggregateLiterals: false,
+    limits: { maxAstNodes: 300, maxDepth: 30, maxListElements: 250, maxMapEntries: 100, maxCallArguments: 4 },
+  })
+    .registerFunction("money(dyn, string): string", money)
+    .registerFunction("round(dyn): double", (amount) => round(amount))
+    .registerFunction("round(dyn, int): double", round)
+    .registerFunction("sum(list): double", (list: unknown[]) =>
+      tidy(list.reduce((total: number, amount) => total + amountOf(amount), 0)),
+    )
+    .registerFunction("days_since(dyn): int", daysSince)
+    .registerFunction("days_until(dyn): int", (date) => -daysSince(date))
+    .registerOperator("double % double", (left, right) => left % right);
+  // To CEL a number from JSON is a double and 2 is an int, and it would not mix them.
+  for (const [operator, work] of Object.entries(ARITHMETIC)) {
+    const mixed = (left: unknown, right: unknown): number => tidy(work(Number(left), Number(right)));
+    language.registerOperator(`double ${operator} int: double`, mixed);
+    language.registerOperator(`int ${operator} double: double`, mixed);
+  }
+  return language;
+}
+
+let made: Environment | undefined;
+
+export function language(): Environment {
+  made ??= create();
+  return made;
+}
+
+/** Whether an expression could not use this as the name of a value or a result. */
+export function isReserved(name: string): boolean {
+  if (["asker", "option", "constructor", "prototype"].includes(name) || language().hasVariable(name))
+    return true;
+  return language().check(name).type !== "dyn";
+}
