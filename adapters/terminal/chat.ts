@@ -1,7 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Content, StoredFile } from "../../src/domain/message.ts";
+import type { Content, Place, StoredFile } from "../../src/domain/message.ts";
 import { type Reply, say } from "../../src/domain/reply.ts";
 import type { Sql } from "../../src/infra/postgres/database.ts";
+import { conversationAt } from "../../src/messaging/conversations.ts";
+import { type StoredMessage, unsaidMessagesAt } from "../../src/messaging/inbox/unsaid.ts";
 import { loadFile } from "../../src/messaging/files.ts";
 import type { Inbox } from "../../src/messaging/inbox/inbox.ts";
 import type { Sender } from "../../src/messaging/outbox/sender.ts";
@@ -18,7 +20,8 @@ export interface Exchange extends TurnReport {
   files: StoredFile[];
 }
 
-export type TerminalChat = (persona: Persona, thread: string, content: Content) => Promise<Exchange>;
+/** With no content, it only tells what has come for this person since they last wrote. */
+export type TerminalChat = (persona: Persona, thread: string, content: Content | null) => Promise<Exchange>;
 
 export interface TerminalChatOptions {
   db: Sql;
@@ -37,10 +40,7 @@ export function terminalChat({
   sender,
   sendElsewhere,
 }: TerminalChatOptions): TerminalChat {
-  return async (persona, thread, content) => {
-    const accepted = await inbox.accept(terminalMessage(persona, thread, content), { atOnce: true });
-    if (!accepted) throw new Error("The message was not stored.");
-    const { conversationId, messageId } = accepted;
+  async function runTurn({ conversationId, messageId }: StoredMessage): Promise<Exchange> {
     // What staff have written since the last message is shown first.
     const earlier = (await waitingNotices(db, conversationId)).flat();
     for (;;) {
@@ -60,5 +60,26 @@ export function terminalChat({
       }
       await sleep(POLL_MS);
     }
+  }
+
+  async function takeNotices(place: Place): Promise<Exchange> {
+    const conversation = await conversationAt(db, place);
+    const reply = conversation ? (await waitingNotices(db, conversation.id)).flat() : [];
+    if (conversation) await sender.flush(conversation.id);
+    return { ...EMPTY_REPORT, files: [], reply };
+  }
+
+  return async (persona, thread, content) => {
+    const message = terminalMessage(persona, thread, content ?? { text: "" });
+    const exchanges: Exchange[] = [];
+    // No worker serves a terminal, so a procedure that a lead has woken goes on only now.
+    for (const unsaid of await unsaidMessagesAt(db, message.place)) exchanges.push(await runTurn(unsaid));
+    if (content) {
+      const accepted = await inbox.accept(message, { atOnce: true });
+      if (!accepted) throw new Error("The message was not stored.");
+      exchanges.push(await runTurn(accepted));
+    }
+    const last = exchanges.pop() ?? (await takeNotices(message.place));
+    return { ...last, reply: [...exchanges, last].flatMap(({ reply }) => reply) };
   };
 }

@@ -16,6 +16,7 @@ import { SECOND_MS, within } from "../infra/time.ts";
 import { liveToken } from "../people/tokens.ts";
 import type { TicketSubscriber } from "../tickets/events.ts";
 import { type Config, openPlatforms, withDemoTriage } from "./config.ts";
+import { withShopIfDemo } from "./demo-shop.ts";
 import { startEncoderWork } from "./encoder-work.ts";
 import { LiveCore, perCore } from "./live-core.ts";
 import { createRouters } from "./routes.ts";
@@ -57,7 +58,7 @@ export async function startService(
   log: Log,
   { role = "both", leaseMs, pluginWaitMs, policyPauseMs = POLICY_PAUSE_MS, subscribers }: ServiceOptions = {},
 ): Promise<Service> {
-  const config = storage.isDemo ? withDemoTriage(given) : given;
+  const config = await withShopIfDemo(storage.isDemo ? withDemoTriage(given) : given, storage);
   const { settings } = config;
   const { db } = storage;
   const platforms = await openPlatforms(config, db, log);

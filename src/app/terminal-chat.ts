@@ -21,7 +21,7 @@ export async function openTerminalChat(
   log: Log,
   encoder: Encoder | null = null,
   tell: (notice: string) => void = () => {},
-): Promise<TerminalChat> {
+): Promise<TerminalChat & { close(): Promise<void> }> {
   const { db } = storage;
   // The sample pages are few, and no sync is run for them.
   if (storage.isDemo && encoder?.stage === "ready" && !config.settings.OPENAI_EMBEDDING_MODEL)
@@ -52,8 +52,9 @@ export async function openTerminalChat(
   };
   const chat = terminalChat({ db, inbox, runner, sender, sendElsewhere });
 
-  return async (persona, thread, content) => {
+  const asKnownPerson: TerminalChat = async (persona, thread, content) => {
     if (persona.customerId !== null) await requireKnownCustomer(storage, persona.customerId);
     return chat(persona, thread, content);
   };
+  return Object.assign(asKnownPerson, { close: () => gateway.close() });
 }

@@ -19,6 +19,14 @@ function whatWentWrong(result: Result): string {
   return `${result.sources.slice(0, RANKS_THAT_COUNT).join(", ") || "nothing"}, not ${result.expected.join(" or ") || "a refusal"}`;
 }
 
+function isMiss(result: Result): boolean {
+  return !result.passed || ("declined" in result && result.declined && result.expected.length > 0);
+}
+
+function titleOf(result: Result): string {
+  return ("name" in result && result.name) || result.text;
+}
+
 function describe({ model, modelFailures, encoder, results }: Evaluation): Reply {
   const scores = scoresOf(results).map(({ name, count, of }) => [
     name,
@@ -27,10 +35,8 @@ function describe({ model, modelFailures, encoder, results }: Evaluation): Reply
   ]);
   const confusions = confusionsOf(results).map(({ expected, got, count }) => [expected, got, String(count)]);
   const misses = results
-    .filter(
-      (result) => !result.passed || ("declined" in result && result.declined && result.expected.length > 0),
-    )
-    .map((result) => [String(result.line), truncate(result.text, 70), whatWentWrong(result)]);
+    .filter(isMiss)
+    .map((result) => [String(result.line), truncate(titleOf(result), 70), whatWentWrong(result)]);
   return [
     say(`Model: ${model ?? "none"}${modelFailures > 0 ? `, which failed on ${modelFailures} lines` : ""}`),
     ...(encoder ? [say(`Encoder: ${encoder}`)] : []),
@@ -49,6 +55,7 @@ function print(evaluation: Evaluation, asJson = false): void {
 interface EvalFlags {
   docs?: string;
   json?: boolean;
+  failOnMiss?: boolean;
   withoutSources?: boolean;
 }
 
@@ -58,8 +65,10 @@ export const evaluate = new Command("eval")
   .option("--docs <folder>", "the help pages; sources are paths under it")
   .option("--without-sources", "ask each question with its pages taken away, to see whether it is declined")
   .option("--json", "print the scores and every line's result as JSON")
+  .option("--fail-on-miss", "exit with 1 if any line is missed, as a CI job needs")
   .addHelpText("after", "\nExample:\n  deskhand eval examples/eval.jsonl --docs examples/help-centre")
-  .action(async (path: string, { docs, json, withoutSources = false }: EvalFlags, command: Command) => {
+  .action(async (path: string, flags: EvalFlags, command: Command) => {
+    const { docs, json, failOnMiss, withoutSources = false } = flags;
     const config = loadConfig(readEnvironment());
     const cases = readCases(path);
     const [{ evaluateCases }, { startEncoder }] = await Promise.all([
@@ -74,7 +83,9 @@ export const evaluate = new Command("eval")
       try {
         await encoder?.settled();
         const options = { docs, storage, encoder, removesSources: withoutSources, onProgress: drawProgress };
-        print(await evaluateCases(config, cases, options, log), json);
+        const evaluation = await evaluateCases(config, cases, options, log);
+        print(evaluation, json);
+        if (failOnMiss && evaluation.results.some(isMiss)) process.exitCode = 1;
       } finally {
         await encoder?.close();
       }

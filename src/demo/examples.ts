@@ -1,3 +1,5 @@
+import type { Procedure } from "../domain/procedures.ts";
+
 /** Who one can be in the demo, and what each might ask. */
 export const DEMO_PEOPLE = [
   {
@@ -31,3 +33,17 @@ export const DEMO_PEOPLE = [
     ],
   },
 ];
+
+/** Priya's way through the example shop's procedure. */
+export const DEMO_PROCEDURE = {
+  as: "customer:12345",
+  request: "Please cancel my order",
+  answers: ["The wall display", "No, I meant the desk lamp", "Yes"],
+};
+
+/** The same people, with the shop's request among their examples if one of these procedures takes it. */
+export function demoPeople(procedures: Procedure[]): typeof DEMO_PEOPLE {
+  const { as, request } = DEMO_PROCEDURE;
+  if (!procedures.some(({ examples }) => examples.includes(request))) return DEMO_PEOPLE;
+  return DEMO_PEOPLE.map((one) => (one.as === as ? { ...one, examples: [...one.examples, request] } : one));
+}

@@ -1,56 +1,71 @@
 import { randomUUID } from "node:crypto";
 import type { Exchange, TerminalChat } from "../../adapters/terminal/chat.ts";
 import { parsePersona } from "../../adapters/terminal/persona.ts";
-import { SetupError } from "../domain/errors.ts";
-import { replyAsText } from "../domain/reply.ts";
+import { type Button, buttonsIn, replyAsText } from "../domain/reply.ts";
+import type { Call } from "../tools/procedure-calls.ts";
+import type { Backstage } from "./backstage.ts";
 import type { ConversationCase } from "./cases.ts";
+import { faultsInReply, faultsInWrites, isLabelled } from "./expectations.ts";
 import type { ConversationResult } from "./scores.ts";
 
-type Expectation = ConversationCase["conversation"][number]["expect"];
+type Step = ConversationCase["conversation"][number];
 
-function faultsIn(
-  { reply, intents, acts = [], sources, tickets, escalation }: Exchange,
-  expected: Expectation,
-): string[] {
-  const said = replyAsText(reply).toLowerCase();
-  return [
-    ...(expected.intents ?? [])
-      .filter((intent) => !intents.includes(intent))
-      .map((intent) => `not taken for ${intent}`),
-    ...(expected.acts ?? []).filter((act) => !acts.includes(act)).map((act) => `not read as ${act}`),
-    ...(expected.includes ?? [])
-      .filter((words) => !said.includes(words.toLowerCase()))
-      .map((words) => `does not say “${words}”`),
-    ...(expected.excludes ?? [])
-      .filter((words) => said.includes(words.toLowerCase()))
-      .map((words) => `says “${words}”`),
-    ...(expected.sources ?? [])
-      .filter((page) => !sources.some((source) => source.includes(page)))
-      .map((page) => `does not cite ${page}`),
-    ...(expected.tickets !== undefined && expected.tickets !== tickets.length
-      ? [`opened ${tickets.length} tickets, not ${expected.tickets}`]
-      : []),
-    ...(expected.escalates !== undefined && expected.escalates !== (escalation !== null)
-      ? [expected.escalates ? "does not escalate" : "escalates"]
-      : []),
-  ];
+/** One conversation as it goes, with the buttons that each of its people has been shown. */
+class Play {
+  private readonly chat: TerminalChat;
+  private readonly backstage: Backstage | undefined;
+  private readonly thread = randomUUID();
+  private readonly buttons = new Map<string, Button[]>();
+
+  constructor(chat: TerminalChat, backstage: Backstage | undefined) {
+    this.chat = chat;
+    this.backstage = backstage;
+  }
+
+  /** What this person is told, or why the step cannot be taken. */
+  async take(step: Step, who: string): Promise<Exchange | string> {
+    const exchange = await this.exchangeFor(step, who);
+    if (typeof exchange !== "string")
+      this.buttons.set(who, [...(this.buttons.get(who) ?? []), ...buttonsIn(exchange.reply)]);
+    return exchange;
+  }
+
+  private async exchangeFor({ text = "", press, lead }: Step, who: string): Promise<Exchange | string> {
+    const { chat, thread } = this;
+    const persona = parsePersona(who);
+    if (press) {
+      const button = this.buttons.get(who)?.findLast((one) => isLabelled(one, press));
+      return button ? chat(persona, thread, { text, press: button.press }) : `there is no button “${press}”`;
+    }
+    if (!lead) return chat(persona, thread, { text });
+    const id = await this.backstage?.waitingApproval();
+    if (!id) return "nothing waits for a lead";
+    await chat(parsePersona("lead"), randomUUID(), { text: `${lead} ${id}` });
+    return chat(persona, thread, null);
+  }
 }
 
+/** Without `backstage`, nothing waits for a lead and no write is seen. */
 export async function playConversation(
   chat: TerminalChat,
-  { as, conversation, line }: ConversationCase & { line: number },
+  { name, as, conversation, line }: ConversationCase & { line: number },
+  backstage?: Backstage,
 ): Promise<ConversationResult> {
-  try {
-    const thread = randomUUID();
-    const faults: string[] = [];
-    const replies: string[] = [];
-    for (const [index, step] of conversation.entries()) {
-      const exchange = await chat(parsePersona(step.as ?? as), thread, { text: step.text });
-      replies.push(replyAsText(exchange.reply));
-      faults.push(...faultsIn(exchange, step.expect).map((fault) => `reply ${index + 1} ${fault}`));
+  const play = new Play(chat, backstage);
+  const faults: string[] = [];
+  const replies: string[] = [];
+  const writes: Call[] = [];
+  for (const [index, step] of conversation.entries()) {
+    const exchange = await play.take(step, step.as ?? as);
+    if (typeof exchange === "string") {
+      faults.push(`step ${index + 1} cannot be taken: ${exchange}`);
+      break;
     }
-    return { line, text: conversation[0]?.text ?? "", passed: faults.length === 0, faults, replies };
-  } catch (error) {
-    throw error instanceof SetupError ? new SetupError(`Line ${line}: ${error.message}`) : error;
+    const calls = (await backstage?.takeCalls()) ?? { writes: [], unexpected: [] };
+    const found = [...faultsInReply(exchange, step.expect), ...faultsInWrites(calls, step.expect)];
+    faults.push(...found.map((fault) => `reply ${index + 1} ${fault}`));
+    replies.push(replyAsText(exchange.reply));
+    writes.push(...calls.writes);
   }
+  return { line, name, text: conversation[0]?.text ?? "", passed: faults.length === 0, faults, replies, writes };
 }

@@ -1,3 +1,4 @@
+import type { Call } from "../tools/procedure-calls.ts";
 import type { Intent } from "../domain/intent.ts";
 
 interface Line {
@@ -20,9 +21,12 @@ export interface SourcesResult extends Line {
 }
 
 export interface ConversationResult extends Line {
+  /** What the line calls itself. */
+  name?: string | undefined;
   /** How the replies fell short of what was expected. */
   faults: string[];
   replies: string[];
+  writes: Call[];
 }
 
 export interface SqlResult extends Line {

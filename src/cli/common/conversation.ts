@@ -5,6 +5,7 @@ import type { Command } from "commander";
 import type { Exchange, TerminalChat } from "../../../adapters/terminal/chat.ts";
 import { renderEscalation, renderReply, renderTrace } from "../../../adapters/terminal/render.ts";
 import { withDemoTriage } from "../../app/config.ts";
+import { withShopIfDemo } from "../../app/demo-shop.ts";
 import { SetupError } from "../../domain/errors.ts";
 import type { Role } from "../../domain/people.ts";
 import { cleanText } from "../../domain/text.ts";
@@ -43,7 +44,7 @@ export async function openChat(context: Context): Promise<TerminalChat> {
   const { config, storage, log } = context;
   const { openTerminalChat } = await import("../../app/terminal-chat.ts");
   return openTerminalChat(
-    storage.isDemo ? withDemoTriage(config) : config,
+    await withShopIfDemo(storage.isDemo ? withDemoTriage(config) : config, storage),
     storage,
     log,
     await encoderIfPrepared(context, true),

@@ -26,6 +26,8 @@ export type DataChoice = "real" | "demo" | "demo-if-empty" | "scratch";
 export interface Storage {
   db: Database;
   url: string;
+  /** Of the real database, from which those beside it are made and dropped. */
+  serverUrl: string;
   isDemo: boolean;
   close(): Promise<void>;
 }
@@ -126,7 +128,7 @@ export async function openDatabase(
     db = createPool(url, log, { max: shareConnections(settings).main });
     await migrate(url, db).catch(explainRefusal);
     if (isDemo) await demo.seed(db);
-    return { db, url, isDemo, close };
+    return { db, url, serverUrl: realUrl, isDemo, close };
   } catch (error) {
     await close();
     throw error;

@@ -16,6 +16,7 @@ import { Child } from "./child.ts";
 import { describeFailure, seconds } from "./failures.ts";
 import { handshake, type Listing, listTools } from "./handshake.ts";
 import { httpTransport } from "./http.ts";
+import { isInProcess } from "./in-process.ts";
 import { Tokens } from "./oauth/tokens.ts";
 import { noteProblem } from "./problems.ts";
 import { hasOwnAuthorization, type PluginSettings } from "./settings.ts";
@@ -118,7 +119,8 @@ export class Connection {
     let isAbandoned = false;
     const newTransport = (): Transport => {
       if (isAbandoned || this.isClosed) throw new Error("The attempt was given up");
-      this.transport = command ? new Child(command, settings) : httpTransport(name, settings, tokens);
+      if (isInProcess(settings)) this.transport = settings.openTransport() as Transport;
+      else this.transport = command ? new Child(command, settings) : httpTransport(name, settings, tokens);
       return this.transport;
     };
     const start = async (): Promise<[Client, Listing]> => {

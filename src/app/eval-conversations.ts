@@ -1,0 +1,70 @@
+import { replaceDemoPages } from "../demo/seed.ts";
+import { SetupError } from "../domain/errors.ts";
+import { Backstage } from "../eval/backstage.ts";
+import type { ConversationCase } from "../eval/cases.ts";
+import { playConversation } from "../eval/conversations.ts";
+import type { ConversationResult } from "../eval/scores.ts";
+import { StubbedPlugins } from "../eval/stubs.ts";
+import type { Log } from "../infra/log.ts";
+import { copyScratch } from "../infra/postgres/copies.ts";
+import type { Storage } from "../infra/postgres/storage.ts";
+import type { Encoder } from "../models/encoder/encoder.ts";
+import { type Config, isolated, withDemoTriage } from "./config.ts";
+import { openEmbedder } from "./readers.ts";
+import { openStorage } from "./storage.ts";
+import { openTerminalChat } from "./terminal-chat.ts";
+
+interface ScratchOptions {
+  config: Config;
+  /** A folder of help pages, in place of the sample's. */
+  docs: string | undefined;
+  encoder: Encoder | null;
+  log: Log;
+}
+
+/** Each conversation gets the whole pipeline, on a throwaway copy of the sample data, with no platform and no mail. */
+export class ScratchConversations {
+  private readonly options: ScratchOptions;
+  /** Made for the first conversation, and only ever copied. */
+  private sample: Storage | null = null;
+
+  constructor(options: ScratchOptions) {
+    this.options = options;
+  }
+
+  async play(one: ConversationCase & { line: number }): Promise<ConversationResult> {
+    const { config, log } = this.options;
+    const storage = await copyScratch(this.sample ?? (await this.openSample()), config.settings, log);
+    try {
+      return await this.playOn(storage, one);
+    } catch (error) {
+      throw error instanceof SetupError ? new SetupError(`Line ${one.line}: ${error.message}`) : error;
+    } finally {
+      await storage.close();
+    }
+  }
+
+  async close(): Promise<void> {
+    await this.sample?.close();
+  }
+
+  private async openSample(): Promise<Storage> {
+    const { config, docs, encoder, log } = this.options;
+    this.sample = await openStorage(config.settings, "scratch", log);
+    if (docs) await replaceDemoPages(this.sample.db, docs, await openEmbedder(config.settings, encoder));
+    return this.sample;
+  }
+
+  private async playOn(storage: Storage, one: ConversationCase & { line: number }): Promise<ConversationResult> {
+    const { config: real, encoder, log } = this.options;
+    const plugins = new StubbedPlugins(one.stubs ?? [], real.policy.mcpServers, real.policy.procedures);
+    const config = withDemoTriage(isolated(real));
+    const policy = { ...config.policy, mcpServers: plugins.servers };
+    const chat = await openTerminalChat({ ...config, policy }, storage, log, encoder);
+    try {
+      return await playConversation(chat, one, new Backstage(storage.db, plugins));
+    } finally {
+      await chat.close();
+    }
+  }
+}
