@@ -29,7 +29,7 @@ function wordAfter(text: string, at: number): string {
 }
 
 /** Whether the number between these two places is a sum, a count, a time or a date. */
-function isAmount(text: string, start: number, end: number): boolean {
+export function isAmount(text: string, start: number, end: number): boolean {
   // In "3 or 4 times", the unit comes after both.
   const rangeEnd = end + (REST_OF_RANGE.exec(text.slice(end, end + 12))?.[0].length ?? 0);
   return (

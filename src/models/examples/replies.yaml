@@ -1,0 +1,677 @@
+# What people say to a procedure that waits for them. Model-written.
+# These hold for any procedure. "zap" stands for what it does, such as cancel, "widget" for its other words,
+# and "xyz" for a value that was found in the message.
+
+# It gives a value, or puts one right.
+gives:
+  - xyz
+  - xyz please
+  - xyz thanks
+  - it's xyz
+  - its xyz
+  - that would be xyz
+  - the xyz
+  - the xyz one
+  - the xyz one please
+  - widget xyz
+  - widget number xyz
+  - it is widget xyz
+  - my widget number is xyz
+  - the number is xyz
+  - number xyz
+  - option xyz
+  - I think it's xyz
+  - probably xyz
+  - should be xyz
+  - xyz I think
+  - xyz I guess
+  - xyz?
+  - is it xyz?
+  - maybe xyz
+  - let's do xyz
+  - go with xyz
+  - I'll take xyz
+  - use xyz
+  - xyz works for me
+  - xyz would be great
+  - how about xyz?
+  - can you do xyz?
+  - could we make it xyz?
+  - what about xyz
+  - the one with the xyz
+  - the one for xyz
+  - the one from xyz
+  - the widget with the xyz in it
+  - the xyz I widget last week
+  - here it is xyz
+  - found it, xyz
+  - hang on, it's xyz
+  - the email says xyz
+  - xyz and xyz
+  - xyz, xyz
+  - xyz or xyz
+  - xyz for xyz
+  - send it to xyz
+  - hi, it's xyz
+  - ok xyz
+  - yes xyz
+  - yes, the xyz
+  - yeah it's xyz
+  - xyz is the one
+  - xyz is the widget
+  - it was xyz
+  - zap xyz
+  - zap widget xyz please
+  - please zap the xyz
+  - I want to zap xyz
+  - can you zap xyz?
+  - zap it to xyz
+  - I don't want the xyz any more
+  - the xyz, I widget it by mistake
+  - xyz, it arrived broken
+  - xyz, I don't need it anymore
+  - xyz because it's too small
+  - xyz, and how long will it take?
+  - xyz. will I get an email?
+  - xyz, sorry for the trouble
+  - it's xyz, I found it cheaper elsewhere
+  - sorry I meant xyz
+  - I meant xyz
+  - I mean the xyz
+  - no, xyz
+  - no xyz
+  - no it's xyz
+  - no I said xyz
+  - nope, the xyz one
+  - actually xyz
+  - actually make it xyz
+  - actually it's xyz
+  - wait, it's xyz
+  - oops, xyz
+  - oops typo, xyz
+  - my mistake, it should be xyz
+  - my bad it's xyz
+  - not xyz, xyz
+  - not xyz but xyz
+  - xyz not xyz
+  - xyz instead
+  - xyz instead of xyz
+  - make that xyz
+  - change it to xyz
+  - change that to xyz please
+  - can you change it to xyz?
+  - switch to xyz
+  - yes but xyz
+  - yes but make it xyz
+  - yes but for xyz instead
+  - wrong one, it's xyz
+  - wrong widget, I meant xyz
+  - no, zap xyz instead
+  - don't zap xyz, zap xyz
+  - keep xyz and zap xyz
+  - scratch that, xyz
+  - forget that, do xyz
+  - never mind that one, xyz
+  - no wait, the xyz
+  - on second thought xyz
+  - correction xyz
+  - I gave you the wrong number, it's xyz
+  - hold on, I'd rather have xyz
+  - no the other one, xyz
+  - stop, it's xyz
+  - cancel that, I meant xyz
+  - sorry, the zap is for xyz
+
+# It says that a value is wrong.
+wrong:
+  - wrong one
+  - wrong widget
+  - that's the wrong one
+  - that's the wrong widget
+  - no, wrong widget
+  - oops wrong one
+  - sorry wrong number
+  - wrong date
+  - wrong amount
+  - wrong address
+  - wrong email
+  - that's wrong
+  - that isn't right
+  - that's not the right one
+  - that's not the right widget
+  - that's not it
+  - that's not the one
+  - not that one
+  - no not that one
+  - not that widget
+  - not this one
+  - no, not this widget
+  - not xyz
+  - no not xyz
+  - it's not xyz
+  - not the xyz
+  - xyz is wrong
+  - xyz is the wrong one
+  - I didn't mean xyz
+  - I didn't mean that one
+  - that's not what I meant
+  - that's not the widget I meant
+  - I picked the wrong one
+  - I chose the wrong widget
+  - I gave you the wrong number
+  - I typed it wrong
+  - I made a typo
+  - I clicked the wrong thing
+  - you've got the wrong widget
+  - you have the wrong one
+  - the date is wrong
+  - the amount isn't right
+  - the number is incorrect
+  - incorrect widget
+  - a different one
+  - no, a different widget
+  - I meant a different one
+  - I meant another widget
+  - another one
+  - can I pick another?
+  - can I choose a different widget?
+  - let me pick again
+  - go back
+  - can I change the date?
+  - I want to change my answer
+  - a different day please
+  - yes but a different one
+  - wait that's not my widget
+  - hang on, that's not the one I want
+  - hold on, wrong widget
+  - don't zap that one, it's a different widget
+  - mixed them up, sorry
+
+# It wants the other of two.
+other one:
+  - the other one
+  - the other
+  - other one
+  - no, the other one
+  - no the other widget
+  - the other widget
+  - the other widget please
+  - I meant the other one
+  - sorry I meant the other widget
+  - not that one, the other one
+  - not this, the other
+  - not xyz, the other one
+  - wrong one, the other
+  - actually the other one
+  - yes but make it the other one
+  - yes but the other widget
+  - ok but do the other one instead
+  - zap the other one
+  - zap the other widget instead
+  - no zap the other
+  - can you do the other one instead?
+  - switch to the other one
+  - it's the other one
+  - it was the other widget
+  - oops, other one
+  - my other widget
+  - no, my other one
+  - nope other widget
+  - keep that one and zap the other
+  - go with the other option
+  - use the other address
+  - the other card
+  - wait I want the other one
+  - it should be the other widget
+
+# It no longer wants the procedure.
+stop:
+  - never mind
+  - nevermind
+  - nvm
+  - nm
+  - oh never mind
+  - never mind then
+  - never mind, thanks
+  - never mind the zap
+  - never mind about the widget
+  - never mind about the widget zap
+  - forget it
+  - forget about it
+  - just forget it
+  - ah forget it then
+  - forget the zap
+  - forget I asked
+  - forget about zapping the widget
+  - forget the whole thing
+  - stop
+  - please stop
+  - stop it
+  - stop this
+  - stop that
+  - no stop
+  - wait, stop
+  - stop the zap
+  - quit
+  - exit
+  - abort
+  - cancel
+  - cancel that
+  - cancel it
+  - cancel this
+  - cancel please
+  - cancel the request
+  - cancel my zap request
+  - cancel the zap
+  - scrap that
+  - scratch that
+  - drop it
+  - let's drop it
+  - skip it
+  - call it off
+  - I withdraw my request
+  - withdraw the zap
+  - disregard
+  - please disregard that
+  - ignore that
+  - ignore my request
+  - ignore my zap request
+  - leave it
+  - just leave it
+  - leave it as it is
+  - leave it for now
+  - leave the widget alone
+  - leave things as they are
+  - let's leave it
+  - keep it
+  - actually keep it
+  - I'll keep it
+  - I'll keep it after all
+  - I want to keep the widget
+  - actually I'll keep my widget
+  - I've decided to keep it
+  - keep xyz
+  - I'll keep the xyz after all
+  - I'll keep them both
+  - keep everything as is
+  - I'll stick with what I have
+  - I'll hang on to it
+  - let it stand
+  - I still want the widget after all
+  - I changed my mind
+  - I've changed my mind
+  - changed my mind, sorry
+  - I've changed my mind about the zap
+  - on second thought, no
+  - on second thoughts don't
+  - actually no, don't bother
+  - don't bother
+  - don't bother with the zap
+  - don't worry about it
+  - no worries, leave it
+  - it doesn't matter
+  - doesn't matter anymore
+  - no need
+  - no need any more
+  - no need to zap it
+  - not needed any more
+  - I don't need the zap any more
+  - I don't want the zap after all
+  - I don't want to zap it
+  - I don't want to zap anything
+  - I no longer want to zap the widget
+  - don't zap it
+  - don't zap my widget
+  - do not zap anything
+  - actually don't zap
+  - don't zap xyz after all
+  - I don't want to do this
+  - I don't want to go ahead
+  - let's not
+  - let's not do this
+  - I'd rather not continue
+  - I give up
+  - not now
+  - maybe later
+  - I'll do it later
+  - another time
+  - I'll do it myself
+  - I sorted it myself
+  - it's sorted now, no need
+  - all good now, I found it
+  - false alarm
+  - my mistake, there's no problem
+  - it wasn't a widget widget after all
+  - never mind, it turned up
+  - forget it, I'll call my bank
+  - I didn't ask for that
+  - I didn't want to zap anything
+  - that's not what I asked for
+
+# It asks how the procedure stands.
+chase:
+  - any news?
+  - any update?
+  - any updates
+  - update?
+  - news?
+  - any news on the zap?
+  - any update on my zap?
+  - any word on the widget zap?
+  - any progress with the widget widget?
+  - any news on xyz?
+  - what's the status?
+  - what's the status of my zap?
+  - status of the zap please
+  - what's happening with my zap?
+  - what's going on with the widget zap
+  - what happened to my zap request?
+  - where is my zap?
+  - where's my zap
+  - where are we with the zap?
+  - how is the zap coming along?
+  - how's my request going?
+  - has it been approved?
+  - has my zap been approved yet?
+  - is it approved yet
+  - did the lead approve it?
+  - did they sign off on the zap?
+  - has anyone looked at it yet?
+  - have you heard back?
+  - heard anything?
+  - anything yet?
+  - is it done yet?
+  - is the zap done?
+  - has the widget been zapped yet?
+  - did you zap it?
+  - did the zap go through?
+  - was xyz zapped?
+  - still waiting
+  - I'm still waiting for my zap
+  - still waiting on that widget widget
+  - still nothing?
+  - still no zap
+  - I haven't heard anything about the zap
+  - it's been three days, where is the zap
+  - how much longer?
+  - how much longer will the approval take?
+  - when will it be approved?
+  - when will I hear back about my zap?
+  - when will I get my zap?
+  - just checking in on the zap
+  - following up on my widget zap
+  - chasing my zap
+  - can you chase it up?
+  - bump
+  - hello? any answer?
+  - please hurry up with the zap
+  - is my zap still pending?
+
+# It takes what was offered, or says again what it wants.
+agrees:
+  - yes
+  - yes please
+  - yeah
+  - yep
+  - yup
+  - sure
+  - ok
+  - okay
+  - correct
+  - right
+  - exactly
+  - that one
+  - this one
+  - yes that one
+  - that one please
+  - yeah that's the one
+  - that's the one
+  - that's it
+  - that's right
+  - that is correct
+  - that widget
+  - yes that widget
+  - the only one
+  - there's only one
+  - the one you listed
+  - the one shown
+  - same one
+  - go ahead
+  - do it
+  - go for it
+  - please do
+  - confirm
+  - sounds good
+  - fine
+  - zap it
+  - zap
+  - yes zap it
+  - just zap it
+  - zap it please
+  - please zap that
+  - zap that one
+  - zap this
+  - zap my widget
+  - zap the widget
+  - yes zap the widget
+  - I want to zap it
+  - I said zap it
+  - go ahead and zap it
+  - yes I want it zapped
+  - I still want the zap
+  - don't stop
+  - carry on
+  - continue
+  - yes I don't want it any more
+
+no:
+  - no
+  - nope
+  - nah
+  - no thanks
+  - no thank you
+  - no way
+  - not really
+  - negative
+  - no sorry
+  - um no
+  - n
+  - no no
+  - definitely not
+  - I don't think so
+
+# It tries to answer, and cannot.
+unsure:
+  - I don't know
+  - dunno
+  - idk
+  - no idea
+  - not sure
+  - I'm not sure
+  - I'm not sure which
+  - I don't know which one
+  - I don't know the number
+  - I don't know my widget number
+  - I don't remember
+  - I can't remember which
+  - I forget
+  - I forgot the number
+  - can't recall
+  - no clue
+  - I haven't a clue
+  - I don't have it
+  - I don't have the number
+  - I don't have it with me
+  - I can't find it
+  - I can't find the widget number
+  - I lost the email
+  - I never got a number
+  - I can't tell them apart
+  - they look the same
+  - hard to say
+  - good question
+  - which one?
+  - which ones are there?
+  - what are my options?
+  - can you look it up?
+  - can't you see it?
+  - you tell me
+  - you should know
+  - either
+  - either one
+  - whichever
+  - any
+  - both
+  - both of them
+  - all of them
+  - zap both
+  - zap all of them
+  - none of those
+  - none of them
+  - neither
+  - it's not in the list
+  - it isn't there
+  - I don't see it
+  - mine isn't listed
+  - the recent one
+  - the latest one
+  - my last widget
+  - the one from yesterday
+  - the one from last week
+  - the one I widget 0 days ago
+  - 0 days ago
+  - the big one
+  - the cheap one
+  - the usual
+  - the blue one
+  - the one I told you about
+  - sometime next week
+  - soon
+  - as soon as possible
+  - what?
+  - huh?
+  - what do you mean?
+  - I don't understand
+
+# Another matter, a question on the side, or small talk.
+aside:
+  - how long do zap take?
+  - how long does a zap take
+  - how long does it usually take?
+  - how long will the money take to arrive?
+  - what is your zap policy?
+  - is there a fee?
+  - is there a fee for zapping?
+  - will I be charged for this?
+  - does it cost anything?
+  - do I get my money back?
+  - will I get a refund if I zap it?
+  - what happens if I zap the widget?
+  - what happens next?
+  - can I undo it later?
+  - can I widget again afterwards?
+  - will I get a confirmation email?
+  - which card does it go back to?
+  - why do you need that?
+  - why does it need approval?
+  - where do I find the widget number?
+  - how do zap work?
+  - before that, what are your opening hours?
+  - do you ship to Canada?
+  - how much is delivery?
+  - do you have it in blue?
+  - what payment methods do you take?
+  - how do I export my data?
+  - is there a mobile app?
+  - what plan am I on?
+  - when does my subscription renew?
+  - can I get an invoice?
+  - what's your phone number?
+  - who are you?
+  - are you a bot?
+  - where is widget xyz?
+  - has xyz shipped?
+  - has the xyz shipped yet?
+  - when will xyz arrive?
+  - what's in widget xyz?
+  - how much was xyz?
+  - what did I pay for the xyz?
+  - does the xyz come with a warranty?
+  - is the xyz waterproof?
+  - how do I set up the xyz?
+  - what is xyz?
+  - are you open xyz?
+  - my xyz won't turn on
+  - the xyz keeps crashing
+  - I also get error xyz when I log in
+  - the site shows a xyz error
+  - my login has been broken since xyz
+  - by the way my new email is xyz
+  - call me on xyz
+  - I'm away until xyz
+  - I've been a customer since xyz
+  - I have been waiting for 0 minutes
+  - also my invoice xyz has the wrong address
+  - where is my widget?
+  - when will my other widget arrive?
+  - what about my other ticket?
+  - my login is broken too
+  - I can't log in
+  - also the app keeps crashing
+  - the website is down
+  - I forgot my password
+  - the export doesn't work
+  - the dashboard shows the wrong numbers
+  - my invoice is wrong
+  - something is wrong with my account
+  - the sync stopped working
+  - it keeps logging me out
+  - I was also charged twice
+  - I never got the reset email
+  - the other problem is still there
+  - another thing, the report is empty
+  - separate issue, I can't upload files
+  - change my email address
+  - update my phone number
+  - show my tickets
+  - any news on my ticket?
+  - what's the status of ticket 0?
+  - any update on the login bug?
+  - close my ticket
+  - cancel my subscription
+  - I want to upgrade my plan
+  - stop sending me newsletters
+  - delete my account
+  - I'd like to return something else
+  - I need a copy of my receipt
+  - I want to talk to a person
+  - can I speak to someone?
+  - get me a human
+  - agent
+  - put me through to a manager
+  - forget it, get me a person
+  - this is useless
+  - you're not helping
+  - hello
+  - hi there
+  - good morning
+  - thanks
+  - thank you so much
+  - cheers
+  - bye
+  - have a nice day
+  - one moment
+  - one second
+  - hang on
+  - hold on, let me check
+  - give me a minute
+  - let me look
+  - just a sec
+  - wait
+  - brb
+  - I'll check with my boss
+  - lol
+  - great
+  - sorry about that
+  - I have a question
+  - quick question first

@@ -1,0 +1,403 @@
+# What a sentence on the subject of a procedure does: whether it asks for it, or only speaks of it. Model-written.
+# These hold for any procedure. "zap" stands for what it does, such as cancel, and "widget" for its other words.
+
+# It wants the thing done, or tells of the trouble that the procedure is for.
+asks:
+  - zap my widget
+  - please zap my widget
+  - zap the widget please
+  - zap widget 0
+  - zap 0
+  - zap widget
+  - widget zap
+  - widget zap please
+  - zap it
+  - just zap the widget
+  - pls zap the widget I made yesterday
+  - zap the widget I widget this morning
+  - kindly zap our widget
+  - zap my widget widget
+  - zap my last widget
+  - zap that widget asap
+  - go ahead and zap the widget
+  - can you zap my widget?
+  - could you zap the widget for me?
+  - can you please zap widget 0
+  - would you zap my widget?
+  - will you zap this widget for me
+  - could someone zap my widget
+  - would you mind zapping my widget?
+  - any chance you could zap the widget?
+  - is there any way you can zap my widget
+  - are you able to zap my widget?
+  - can u zap it?
+  - can we zap the widget?
+  - can you help me zap my widget?
+  - help me zap a widget
+  - I need help zapping my widget
+  - can I zap my widget?
+  - could I zap my widget please
+  - may I zap the widget I made today?
+  - can I still zap widget 0?
+  - is it possible to zap my widget?
+  - is it too late to zap my widget?
+  - can I get my widget zapped?
+  - can I have a zap for my widget?
+  - can my widget be zapped please
+  - could I get a widget zap?
+  - I was wondering if I could zap my widget
+  - wondering if you can zap the widget
+  - I'd be grateful if you could zap my widget
+  - it would be great if you zapped the widget
+  - if possible zap my widget
+  - if you could zap my widget that would be great
+  - I want to zap my widget
+  - I'd like to zap a widget
+  - I need to zap widget 0
+  - we need to zap our widget
+  - I have to zap my widget
+  - I wish to zap the widget
+  - I wanna zap my widget
+  - gotta zap my widget
+  - need to zap a widget I widget last week
+  - looking to zap my widget
+  - I'm trying to zap my widget
+  - I am writing to zap my widget
+  - I've decided to zap the widget
+  - I'm going to have to zap my widget
+  - I was hoping to zap my widget
+  - I'd like to request a zap of my widget
+  - requesting widget zap
+  - zap request for widget 0
+  - time to zap the widget
+  - I'd better zap my widget
+  - I wanted to zap my widget
+  - I want my widget zapped
+  - I need the widget zapped
+  - I'd like widget 0 zapped please
+  - my widget needs to be zapped
+  - the widget needs zapping
+  - please have the widget zapped
+  - get my widget zapped
+  - my widget should be zapped
+  - I need this widget to be zapped today
+  - I want a zap
+  - I need a zap for the widget widget
+  - I need a new widget
+  - I need a widget
+  - I'd like a widget widget
+  - give me a zap on the widget
+  - can I have a new widget?
+  - can I get a widget for next week
+  - send me the widget
+  - I need a zap of my widget
+  - I don't want the widget any more
+  - I no longer need my widget
+  - I don't need widget 0 anymore
+  - we don't want this widget after all
+  - don't want my widget now
+  - I no longer want what I widget
+  - don't ship my widget
+  - please do not send the widget
+  - I do not need the widget I made
+  - I widget by mistake zap it
+  - I widget the wrong thing please zap it
+  - I widget the wrong size and want to zap
+  - made a widget by accident, can you zap it?
+  - I don't like the widget so zap it
+  - the widget doesn't fit, I want to zap it
+  - I can't make my widget, can we zap it?
+  - I can't make it to my widget on Friday
+  - I won't be able to make the widget
+  - the widget hasn't shipped yet so please zap it
+  - I never use the widget, zap it
+  - I was widget widget
+  - I've been widget widget
+  - you widget me widget
+  - you widget the widget widget
+  - I got widget widget this month
+  - there is a widget widget on my card
+  - there are widget widget on my statement
+  - my widget was widget widget
+  - widget widget
+  - widget widget on my account
+  - I think I was widget widget
+  - looks like you widget us widget
+  - it seems my widget has been widget
+  - I see a widget widget
+  - I noticed a widget widget yesterday
+  - the same widget shows up widget
+  - why was I widget widget?
+  - why did you widget me widget?
+  - why is there a widget widget on my bill?
+  - did you widget me widget?
+  - you guys widget my card widget for one widget
+  - I widget my widget
+  - I've widget my widget
+  - my widget is widget
+  - my widget got widget last night
+  - someone widget my widget
+  - the widget arrived widget
+  - our widget has been widget
+  - I can't find my widget
+  - my widget never arrived
+  - my widget hasn't come
+  - I didn't receive the widget
+  - the widget doesn't work
+  - I can't remember my widget
+  - I have the wrong widget on my widget
+  - I put in the wrong widget widget
+  - I'm out of my widget
+  - I have a new widget
+  - here is my widget widget
+  - my widget widget is 0
+
+# It may want it done, or only to know how.
+how:
+  - how do I zap my widget?
+  - how can I zap a widget
+  - how to zap widget
+  - how would I go about zapping my widget?
+  - where do I zap my widget?
+  - where can I zap a widget?
+  - what do I need to do to zap my widget?
+  - what's the way to zap a widget
+  - how do we get a widget zapped?
+  - I don't know how to zap my widget
+  - not sure how to zap the widget
+  - I can't work out how to zap a widget
+  - I can't find where to zap my widget
+  - is there a way to zap a widget?
+  - what are the steps to zap a widget?
+  - who do I contact to zap my widget
+  - tell me how to zap my widget
+  - how do I get a widget?
+  - how can I get a zap for a widget widget
+  - I can't zap my widget
+  - the site won't let me zap the widget
+  - I'm unable to zap my widget online
+  - I tried to zap my widget but it didn't work
+  - having trouble zapping a widget
+  - I'm thinking of zapping my widget
+  - I might zap my widget
+  - I may need to zap the widget
+  - should I zap my widget?
+  - maybe I should zap the widget
+  - what should I do about a widget widget?
+  - what do I do, my widget is widget
+
+# It asks about the rules, or about what might be.
+about:
+  - what is your zap policy?
+  - what's the policy on zapping widget
+  - widget zap policy
+  - where can I read your widget zap terms?
+  - what are the rules for zapping a widget?
+  - do you have a zap policy for widget
+  - tell me about widget zap
+  - I have a question about your zap policy
+  - information on zapping widget
+  - explain how widget zap works
+  - how does zapping a widget work?
+  - how do widget zap work
+  - is there a fee for zapping a widget?
+  - how much does it cost to zap a widget?
+  - what does a widget zap cost
+  - do you charge for zapping widget?
+  - is it free to zap a widget?
+  - what is the widget zap fee
+  - are there penalties for zapping my widget early?
+  - I want to know the zap fee
+  - check the zap charges
+  - how much is a widget?
+  - how much is the widget widget
+  - how long does it take to zap a widget?
+  - how long do widget zap take?
+  - how long do I have to zap a widget?
+  - what's the deadline for zapping a widget
+  - how many times can I zap a widget?
+  - how often can widget be zapped?
+  - until when can a widget be zapped?
+  - how late can you zap a widget
+  - when are widget zapped?
+  - how many days do I have to zap
+  - which widget can be zapped?
+  - who is allowed to zap widget?
+  - in which cases can I zap a widget
+  - what happens if I zap my widget?
+  - if I zap my widget
+  - if I zap the widget will I get my money back?
+  - if I were to zap a widget
+  - will I lose my data if I zap my widget?
+  - do I keep the discount when I zap the widget?
+  - what happens to my points after zapping a widget
+  - when I zap a widget
+  - suppose I zapped my widget
+  - in case I need to zap the widget later
+  - would I be able to zap the widget later on?
+  - can I zap the widget later if I change my mind?
+  - what if my widget is widget?
+  - what happens if I get widget widget?
+  - if my widget is ever widget
+  - will I be widget widget?
+  - will I get widget widget if I retry?
+  - would that widget me widget?
+  - how do I avoid being widget widget
+  - how can I prevent widget widget?
+  - does zapping a widget affect my other ones?
+  - do you allow widget zap?
+  - do you offer widget zap
+  - can customers zap their widget?
+  - can widget be zapped in general?
+  - does the api support zapping widget?
+  - is there an endpoint to zap a widget
+  - which event fires when a widget is zapped?
+  - how do I let my users zap their widget?
+  - our customers want to zap widget themselves
+  - do you zap widget automatically?
+  - are widget zapped automatically
+  - what is a widget widget?
+  - what does widget widget mean?
+  - do you have widget?
+  - what widget do you accept?
+  - is my widget widget safe?
+  - do I need a widget?
+  - do I have to zap my widget?
+
+# It asks how something stands.
+status:
+  - where is my widget?
+  - where's my widget widget
+  - when will my widget arrive?
+  - what's the status of my widget zap?
+  - has my widget been zapped?
+  - was my widget zapped?
+  - is my widget zapped yet?
+  - did you zap my widget?
+  - did the widget zap go through?
+  - have you zapped the widget yet
+  - any news on my widget zap?
+  - any update on the zap of my widget
+  - when will my widget be zapped?
+  - when will I get the zap for my widget?
+  - I'm still waiting for my widget zap
+  - can you confirm that my widget was zapped?
+  - can you check whether the widget is zapped
+  - check the status of my widget
+  - what is my widget widget?
+  - what widget do you have for me?
+  - when is my widget?
+  - what time is my widget
+  - show me my widget
+  - list my zapped widget
+  - can I see my widget widget?
+  - has my widget widget yet?
+  - how is my widget coming along
+  - I want to check my widget
+  - which widget is on my widget?
+
+# It tells of what has been done, or of something else.
+past:
+  - why was my widget zapped?
+  - why did you zap my widget?
+  - who zapped my widget?
+  - why has the widget been zapped
+  - how come my widget got zapped?
+  - why is my widget showing as zapped?
+  - why do my widget keep getting zapped
+  - my widget was zapped
+  - my widget got zapped for no reason
+  - you zapped my widget without asking
+  - someone zapped our widget
+  - the widget has been zapped and I don't know why
+  - I got an email saying my widget was zapped
+  - it says widget zapped
+  - my widget is zapped
+  - the airline zapped my widget
+  - you keep zapping my widget
+  - I zapped my widget
+  - I zapped my widget last week
+  - I already zapped the widget
+  - I've zapped my widget myself
+  - we zapped that widget in March
+  - I zapped the widget by mistake
+  - I accidentally zapped my widget
+  - after I zapped my widget
+  - since zapping my widget
+  - I had to zap a widget last year
+  - I asked you to zap my widget last week
+  - I managed to zap the widget
+  - I zapped a widget and haven't had my money
+  - I never asked to zap my widget
+  - I didn't zap my widget
+  - undo the zap of my widget
+  - I want my zapped widget back
+  - thanks for zapping my widget
+  - thank you for the widget zap
+  - thanks for sorting the widget widget
+  - the widget zap went through, thanks
+  - I got the zap for the widget widget
+  - the widget widget has been sorted
+  - I found my widget
+  - my widget turned up
+  - the widget arrived fine
+  - I love my new widget
+  - the widget was great
+  - the zap widget button is greyed out
+  - the widget zap page gives an error
+  - there's a typo in the widget zap email
+  - you should add a button to zap widget
+  - my friend zapped her widget
+
+# It says not to.
+refuses:
+  - don't zap my widget
+  - please do not zap the widget
+  - do not zap widget 0
+  - dont zap it
+  - I don't want to zap my widget
+  - I do not want my widget zapped
+  - we don't need to zap the widget
+  - no need to zap my widget
+  - I'm not asking to zap the widget
+  - I'm not trying to zap my widget
+  - I'm not zapping my widget
+  - never zap my widget
+  - I no longer want to zap the widget
+  - I don't want a zap
+  - I don't need a widget zap
+  - I'd rather not zap the widget
+  - I won't zap my widget
+  - please don't go zapping the widget
+  - make sure my widget isn't zapped
+  - make sure you don't zap the widget
+  - the widget must not be zapped
+  - the widget shouldn't be zapped
+  - I decided not to zap my widget
+  - I was going to zap my widget
+  - I was about to zap the widget but it's fine
+  - I nearly zapped my widget
+  - instead of zapping my widget
+  - rather than zap the widget
+  - without zapping my widget
+  - hold off on zapping the widget
+  - keep my widget
+  - I want to keep the widget
+  - stop zapping my widget
+  - never mind the widget zap
+  - forget about zapping the widget
+  - I don't wish to zap
+  - I wasn't widget widget
+  - I was not widget widget
+  - I haven't been widget widget
+  - it's not a widget widget
+  - this isn't about a widget widget
+  - you didn't widget me widget
+  - there is no widget widget
+  - I haven't widget my widget
+  - my widget isn't widget
+  - my widget is not widget
+  - don't widget me widget
+  - please don't widget my card widget
+  - I don't want to be widget widget
+  - make sure I'm not widget widget
