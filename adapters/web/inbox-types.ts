@@ -187,6 +187,8 @@ export type Decision = {
       kind: "approval";
       /** Such as "Disable the account of Gil Novak". */
       title: string;
+      /** The lines of the question that the asker was shown, if it was put in words. */
+      words: string[];
       account: { id: number; name: string } | null;
       changes: { field: string; from: string | null; to: string }[];
       reason: string | null;

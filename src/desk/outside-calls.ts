@@ -1,7 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { approvalWriteKey } from "../domain/approvals.ts";
 import { isStaff, type Person } from "../domain/people.ts";
-import { outsideCall, type ToolArguments, type ToolResult } from "../domain/tools.ts";
+import { callInWords, forLead, type Read } from "../tools/call-words.ts";
+import { APPROVAL_LENGTH, outsideCall, type ToolArguments, type ToolResult } from "../domain/tools.ts";
 import { sha256 } from "../infra/hashing.ts";
 import type { Database } from "../infra/postgres/database.ts";
 import { transaction } from "../infra/postgres/database.ts";
@@ -15,6 +16,20 @@ export interface OutsideCalls {
   db: Database;
   gateway: Gateway;
   approvals: Approvals;
+}
+
+/** Null leaves the card to list the arguments, as far as it has room. */
+async function wordsForLead(
+  gateway: Gateway,
+  person: Person,
+  tool: string,
+  args: ToolArguments,
+): Promise<string | null> {
+  const words = gateway.describe(tool)?.policy.words;
+  if (!words || JSON.stringify(args).length > APPROVAL_LENGTH) return null;
+  const read: Read = (name, given) => gateway.call(name, given, outsideCall(person));
+  const said = await callInWords(words, await words.bind(args, person), read, forLead(tool));
+  return said.success ? said.words : null;
 }
 
 /** There is no asker to confirm, but what needs a lead's approval still waits for it. */
@@ -41,9 +56,10 @@ export async function callFromOutside(
   if (!isHeld || !result.success) return { result, approval: null };
 
   const key = writeKey ?? randomUUID();
+  const words = await wordsForLead(gateway, person, tool, args);
   const approval = await transaction(db, async (tx) => {
     if (!(await approvalWithKey(tx, key)))
-      await approvals.ask(tx, { person, origin: "tool" }, { key, tool, args, ...hold });
+      await approvals.ask(tx, { person, origin: "tool" }, { key, tool, args, words, ...hold });
     return approvalWithKey(tx, key);
   });
   const ran = approval?.status === "approved" ? await resultOfKey(db, approvalWriteKey(approval.id)) : null;

@@ -1,6 +1,7 @@
+import { argumentsInWords, nameInWords } from "./argument-words.ts";
 import { isStaff, type Person } from "./people.ts";
 import { type Reply, say } from "./reply.ts";
-import { type Confirmation, PLUGIN_SEPARATOR, pluginToolInWords } from "./tools.ts";
+import { type Confirmation, PLUGIN_SEPARATOR, pluginOf, pluginToolInWords } from "./tools.ts";
 import { describeArguments, type Template, type Wording } from "./wording.ts";
 
 function templateFor({ tool, args }: Confirmation): Template {
@@ -20,15 +21,39 @@ function describeOwnChange({ args }: Confirmation, wording: Wording): string {
   return others.reduce((all, second) => wording("two_changes", { first: all, second }), first);
 }
 
+/** What a plug-in's tool does, by its name: "cancel order". */
+function actionOf(tool: string): string {
+  return nameInWords(tool.slice(tool.indexOf(PLUGIN_SEPARATOR) + PLUGIN_SEPARATOR.length));
+}
+
+// The sentences for a plug-in's call that the policy gives no words.
+
+/** For an asker who must see what the plug-in would be told. */
+export function toAnotherSystem(tool: string, wording: Wording): string {
+  return wording("confirm_plugin", { tool: pluginToolInWords(tool) });
+}
+
+/** For `confirm: true`. */
+export function toGoAhead(tool: string, wording: Wording): string {
+  return wording("confirm_action", { action: actionOf(tool) });
+}
+
+/** For a lead, when the asker has not been asked. */
+export function toRun(tool: string): string {
+  return `Run “${actionOf(tool)}” in ${pluginOf(tool)}.`;
+}
+
+/** Whether this text opens with one of them, and so names no item. */
+export function isBareQuestion(text: string, tool: string, wording: Wording): boolean {
+  return [toAnotherSystem, toGoAhead].some((sentence) => text.startsWith(sentence(tool, wording)));
+}
+
 /** Asks about a change, and shows all of the arguments that a go-ahead will run. */
 export function questionAbout(change: Confirmation, wording: Wording, asker: Person): Reply {
   const { tool, args, words } = change;
   if (words) return [say(words)];
   if (tool.includes(PLUGIN_SEPARATOR))
-    return [
-      say(wording("confirm_plugin", { tool: pluginToolInWords(tool) })),
-      say(JSON.stringify(args, null, 2)),
-    ];
+    return [say([toAnotherSystem(tool, wording), ...argumentsInWords(args, wording)].join("\n"))];
   if (tool === "update_customer" && !isStaff(asker))
     return [say(wording("confirm_change", { change: describeOwnChange(change, wording) }))];
   if (tool === "merge_ticket")

@@ -3,11 +3,11 @@ import type { Place } from "../domain/message.ts";
 import type { Outcome } from "../domain/outcome.ts";
 import { refuse } from "../domain/outcome.ts";
 import type { Address, Caller } from "../domain/people.ts";
-import { splitAddress } from "../domain/people.ts";
+import { rightsAndReadersKey, splitAddress } from "../domain/people.ts";
 import type { Reply } from "../domain/reply.ts";
 import { say } from "../domain/reply.ts";
 import { truncate } from "../domain/text.ts";
-import type { CallContext, ToolResult } from "../domain/tools.ts";
+import type { CallContext, ToolArguments, ToolResult } from "../domain/tools.ts";
 import { outsideCall, PLUGIN_SEPARATOR } from "../domain/tools.ts";
 import type { Wording } from "../domain/wording.ts";
 import type { Database, Sql, TransactionStep } from "../infra/postgres/database.ts";
@@ -15,7 +15,9 @@ import { maybeOne } from "../infra/postgres/database.ts";
 import { liveToken, TOKEN } from "../people/tokens.ts";
 import type { Actor } from "../tickets/actor.ts";
 import type { Gateway } from "../tools/gateway.ts";
-import type { Approval, Approvals } from "./approvals.ts";
+import { withReceipt } from "../tools/call-words.ts";
+import { Exposure } from "../tools/exposure.ts";
+import type { Approval, Approvals, WordedReceipt } from "./approvals.ts";
 
 const RESULT_SHOWN = 2500;
 
@@ -71,15 +73,16 @@ export class ApprovalDecisions {
     );
     if (!approval) return async (tx) => refuse(await whyUndecidable(tx, id));
 
-    const result = approves ? await this.run(approval) : null;
+    const { result, receipt } = approves ? await this.run(approval) : { result: null, receipt: null };
     const failure = result?.success === false ? result.error : null;
     const toStaff = `${approves ? "Approved" : "Declined"} by ${person.name}${failure ? ", but it failed." : "."}`;
     const isForLeads = gateway.describe(approval.tool)?.policy.access === "lead";
     const announcement = {
       toAsker: (wording: Wording) => outcomeLine(result, wording),
       toStaff,
-      details: detailsOf(approval, result),
+      details: receipt && !isForLeads ? [say(receipt.text)] : detailsOf(approval, result),
       isForLeads,
+      receipt,
     };
     return async (tx) => {
       await approvals.announce(tx, approval, announcement);
@@ -95,18 +98,33 @@ export class ApprovalDecisions {
     conversation_id: conversationId,
     tool,
     args,
-  }: Approval): Promise<ToolResult> {
+  }: Approval): Promise<{ result: ToolResult; receipt: WordedReceipt | null }> {
     const { db, gateway, identify } = this.options;
     const { platform, id: tokenId } = splitAddress(asker.id);
     if (platform === TOKEN && !(await liveToken(db, Number(tokenId))))
-      return { success: false, error: "Its token has been revoked." };
-    const context: CallContext = { ...outsideCall(asker), writeKey: approvalWriteKey(id) };
+      return { result: { success: false, error: "Its token has been revoked." }, receipt: null };
+    const context: CallContext = outsideCall(asker);
     if (place && conversationId) {
       context.caller = (await identify(asker.id, place)) ?? context.caller;
       context.askedIn = { conversationId, place };
     }
     // An approval outlasts a restart, and would be used up on a plug-in that is only starting.
     await gateway.waitFor(tool);
-    return gateway.call(tool, args, context);
+    const { caller } = context;
+    const exposure = new Exposure();
+    const call = async (name: string, given: ToolArguments, writeKey: string | null): Promise<ToolResult> => {
+      const result = await gateway.call(name, given, { ...context, writeKey });
+      exposure.noteCall(name, gateway.describe(name)?.policy ?? { access: "lead" }, null, result);
+      return result;
+    };
+    const { result, receipt: text } = await withReceipt(
+      gateway.describe(tool)?.policy.words,
+      { args, person: caller.person },
+      (name, given) => call(name, given, null),
+      () => call(tool, args, approvalWriteKey(id)),
+    );
+    if (text === null) return { result, receipt: null };
+    const isTooMuchForPlace = exposure.isTooMuchFor(caller);
+    return { result, receipt: { text, audienceKey: rightsAndReadersKey(caller), isTooMuchForPlace } };
   }
 }

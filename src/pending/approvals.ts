@@ -6,7 +6,10 @@ import { standingOf } from "../domain/people.ts";
 import type { Button, Reply, ReplyPart } from "../domain/reply.ts";
 import { say } from "../domain/reply.ts";
 import { truncate } from "../domain/text.ts";
-import { APPROVAL_LENGTH } from "../domain/tools.ts";
+import { APPROVAL_LENGTH, pluginOf } from "../domain/tools.ts";
+import { toRun } from "../domain/questions.ts";
+import { STAFF_WORDING } from "../tools/call-words.ts";
+import { changeInWords } from "../tools/change-words.ts";
 import type { Wording } from "../domain/wording.ts";
 import { describeArguments } from "../domain/wording.ts";
 import type { Sql, Transaction } from "../infra/postgres/database.ts";
@@ -38,7 +41,10 @@ export interface Approval extends ApprovalRequest {
 
 export function describeApproval({ id, asker, tool, args, reason, words }: Approval): string {
   const who = `Approval ${id}: ${asker.name} (${asker.id}, ${standingOf(asker)})`;
-  if (words) return [`${who} asks for this.`, words, reason].filter(Boolean).join("\n");
+  if (words || pluginOf(tool)) {
+    const said = words ?? truncate(changeInWords(toRun(tool), null, args, STAFF_WORDING), DESCRIPTION_LENGTH);
+    return [`${who} asks for this.`, said, reason].filter(Boolean).join("\n");
+  }
   const change = tool.startsWith("update_")
     ? `change ${describeArguments(args)}`
     : `run ${tool} with ${JSON.stringify(args)}`;
@@ -53,12 +59,21 @@ export interface ApprovalOptions {
   expireAfterMs: number;
 }
 
+/** The result in the operator's words, which may name a record. */
+export interface WordedReceipt {
+  text: string;
+  /** Names the asker's rights and the place's readers, as they were when it was written. */
+  audienceKey: string;
+  isTooMuchForPlace: boolean;
+}
+
 export interface Announcement {
   toAsker(wording: Wording): string;
   toStaff: string;
   /** What the tool said. It goes on the card, or only to the asker when the tool is for leads. */
   details?: Reply;
   isForLeads?: boolean;
+  receipt?: WordedReceipt | null;
 }
 
 export const APPROVAL_TIMER = "approval_expiry";
@@ -147,17 +162,21 @@ export class Approvals {
   async announce(tx: Transaction, approval: Approval, announcement: Announcement): Promise<void> {
     const { outbox, voices } = this.options;
     const { id, conversation_id: conversationId, place, asker, triage, card_id: cardId } = approval;
-    const { toAsker, toStaff, details = [], isForLeads = false } = announcement;
+    const { toAsker, toStaff, details = [], isForLeads = false, receipt } = announcement;
     const first = "update approvals set is_announced = true, outcome = $2 where id = $1 and not is_announced";
     if (!(await tx.query(first, [id, toStaff])).rowCount) return;
     if (place) {
       const { wording } = await voices.of(tx, await languageIn(tx, conversationId));
-      await outbox.post(tx, {
-        kind: "notice",
-        conversationId,
-        to: inPlace(place),
-        body: [say(toAsker(wording))],
-      });
+      const outcome = [say(toAsker(wording))];
+      const notice = { kind: "notice" as const, conversationId, to: inPlace(place), body: outcome };
+      if (!receipt || receipt.isTooMuchForPlace) await outbox.post(tx, notice);
+      if (receipt)
+        await outbox.post(tx, {
+          ...notice,
+          ...(receipt.isTooMuchForPlace && { to: directTo(asker.id) }),
+          body: [...outcome, say(receipt.text)],
+          guard: { place, asker: asker.id, audienceKey: receipt.audienceKey, withheld: outcome },
+        });
     }
     if (place && isForLeads && details.length > 0) {
       const to = place.kind === "direct" ? inPlace(place) : directTo(asker.id);

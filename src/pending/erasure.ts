@@ -71,14 +71,14 @@ export const pendingErasure: ErasurePart = {
       { table: "drafts", columns: ["request", "answer", "sent_instead"] },
       ...["confirmations", "approvals"].map((table) => ({
         table,
-        columns: ["args"],
+        columns: ["args", "words"],
         ofCalls: true,
         unless: `id in (select id from waiting_${table})`,
       })),
     ]),
 };
 
-/** Other people's waiting changes whose arguments mention the customer, and are left as they are. */
+/** Other people's waiting changes whose arguments or words mention the customer, and are left as they are. */
 export interface KeptChanges {
   approvals: string[];
   confirmations: number;
@@ -86,12 +86,13 @@ export interface KeptChanges {
 
 export async function keptChanges(sql: Sql, mentions: Mentions): Promise<KeptChanges> {
   async function holding(table: string): Promise<string[]> {
-    const { rows } = await sql.query<{ id: string; args: object }>({
-      text: `select id, args from ${table} join waiting_${table} using (id) where args::text ~* $1 order by id`,
+    const { rows } = await sql.query<{ id: string; args: object; words: string | null }>({
+      text: `select id, args, words from ${table} join waiting_${table} using (id)
+             where concat_ws(' ', args, words) ~* $1 order by id`,
       values: [mentions.sieve],
     });
     return rows
-      .filter(({ args }) => !isDeepStrictEqual(mentions.stripEverywhere(args), args))
+      .filter(({ args, words }) => !isDeepStrictEqual(mentions.stripEverywhere([args, words]), [args, words]))
       .map(({ id }) => id);
   }
   return { approvals: await holding("approvals"), confirmations: (await holding("confirmations")).length };

@@ -18,6 +18,9 @@ import {
 } from "../domain/tools.ts";
 import type { TraceStep, TurnRef } from "../domain/turn.ts";
 import type { Database } from "../infra/postgres/database.ts";
+import type { Wording } from "../domain/wording.ts";
+import { STAFF_WORDING } from "./call-words.ts";
+import { ASKER_ASKED, LEAD_ASKED, PluginCalls, type WaitingCalls } from "./plugin-calls.ts";
 import type { Gateway } from "./gateway.ts";
 import { countValues, needsConfirming, withoutInvisibles } from "./model-words.ts";
 import { ProcedureCalls } from "./procedure-calls.ts";
@@ -28,6 +31,7 @@ export interface ToolAccess {
   db: Database;
   gateway: Gateway;
   confirmations: ConfirmationStore;
+  waiting: WaitingCalls;
 }
 
 export type Decision =
@@ -49,13 +53,26 @@ export class ToolSession {
 
   private readonly gateway: Gateway;
   private readonly calls: TurnCalls;
+  private readonly plugins: PluginCalls;
 
-  constructor({ db, gateway, confirmations }: ToolAccess, turn: TurnRef, caller: Caller) {
+  constructor(access: ToolAccess, turn: TurnRef, caller: Caller, wording: Wording = STAFF_WORDING) {
+    const { db, gateway, confirmations, waiting } = access;
     this.gateway = gateway;
     this.caller = caller;
     this.calls = new TurnCalls(db, gateway, turn, caller);
     this.confirmations = new TurnConfirmations(confirmations, turn, caller, this.calls);
     this.forProcedure = new ProcedureCalls(db, gateway, this.calls, caller.person);
+    this.plugins = new PluginCalls({
+      gateway,
+      waiting,
+      turn,
+      caller,
+      wording,
+      calls: this.calls,
+      confirmations: this.confirmations,
+      approvals: this.approvals,
+      toldWrites: this.toldWrites,
+    });
   }
 
   /** Takes over from an attempt that did not finish: its writes stand, its unseen proposals do not. */
@@ -71,7 +88,12 @@ export class ToolSession {
 
   /** A change of this turn waits for the asker or for a lead. */
   get awaitsGoAhead(): boolean {
-    return this.confirmations.proposedChanges.length > 0 || this.approvals.length > 0;
+    return this.confirmations.proposedChanges.length + this.approvals.length > 0 || this.plugins.hasMetWaitingCall;
+  }
+
+  /** What the answer is to say of plug-ins' calls, such as a receipt in the operator's words. */
+  get lines(): string[] {
+    return this.plugins.lines;
   }
 
   /** What the turn writes from now on may hold a record that this place may not see. */
@@ -89,9 +111,11 @@ export class ToolSession {
     if (this.mayHoldLeadsOnly(this.caller.audience.kind === "private")) this.calls.exposure.noteLeadsOnly();
   }
 
-  /** What earlier attempts sent to plug-ins, for the model to be shown. */
+  /** What earlier attempts, or a yes in this message, sent to plug-ins, for the model to be shown. */
   sentBefore(): Write[] {
-    return this.calls.readEarlierWrites();
+    const { confirmed } = this.plugins;
+    const earlier = this.calls.readEarlierWrites();
+    return [...earlier.filter(({ key }) => !confirmed.some((one) => one.key === key)), ...confirmed];
   }
 
   available(): ToolDescription[] {
@@ -141,7 +165,8 @@ export class ToolSession {
     if (!tool || "refusal" in permission) return this.calls.send(name, given);
 
     const { args } = permission;
-    const awaitsApproval = (await gateway.approvalFor(name, args, caller.person)) !== null;
+    const hold = await gateway.approvalFor(name, args, caller.person);
+    const awaitsApproval = hold !== null;
     if (awaitsApproval && JSON.stringify(args).length > APPROVAL_LENGTH)
       return {
         success: false,
@@ -150,12 +175,15 @@ export class ToolSession {
     const doubt = keys.doubtAbout(name, args);
     if (doubt === "this call") return OUTCOME_UNKNOWN;
     // Another call may be the unanswered one in other words. Only the asker can tell.
-    if (doubt || needsConfirming({ tool, args, caller, message, exposure, awaitsApproval }))
-      return this.proposeChange(name, args, this.mayCorrectEarlier(name) ? "ticket_id" : null);
+    const mustBeSeen = doubt !== null || needsConfirming({ tool, args, caller, message, exposure, awaitsApproval });
     const plugin = pluginOf(name);
-    if (plugin && !awaitsApproval && exposure.isNewsTo(plugin))
+    if (!plugin)
+      return mustBeSeen
+        ? this.proposeChange(name, args, this.mayCorrectEarlier(name) ? "ticket_id" : null)
+        : this.dispatch(name, args);
+    if (!mustBeSeen && !awaitsApproval && exposure.isNewsTo(plugin))
       exposure.valuesSentUnasked += countValues(args);
-    return this.dispatch(name, args);
+    return this.plugins.call({ tool: name, args }, { mustBeSeen, hold, message });
   }
 
   /** The reply is to ask about these again, and so to show their arguments. */
@@ -171,16 +199,19 @@ export class ToolSession {
     if (typeof confirmation === "string") return { outcome: confirmation };
     if (confirmation.procedure) return { outcome: "for_procedure", confirmation };
     if (!answer.agrees) return { outcome: "declined", confirmation };
-    const { id, kind, tool, args } = confirmation;
+    const { id, kind, tool, args, words = null } = confirmation;
     const writeKey = confirmationKey(id);
     await this.gateway.waitFor(tool);
     const isPermitted = "policy" in this.gateway.permit(tool, args, this.caller.person);
     const hold = isPermitted && (await this.gateway.approvalFor(tool, args, this.caller.person));
     if (hold) {
-      this.approvals.push({ key: writeKey, tool, args, ...hold });
+      const isRepeat = pluginOf(tool) !== null && (await this.plugins.awaitsLead({ tool, args }));
+      if (!isRepeat) this.approvals.push({ key: writeKey, tool, args, words, ...hold });
       return { outcome: "for_approval", confirmation };
     }
-    const result = await this.calls.send(tool, args, { writeKey, receiptOnly: kind === "offer" });
+    const result = pluginOf(tool)
+      ? await this.plugins.runConfirmed({ tool, args }, writeKey)
+      : await this.calls.send(tool, args, { writeKey, receiptOnly: kind === "offer" });
     return { outcome: "done", confirmation, result };
   }
 
@@ -223,7 +254,7 @@ export class ToolSession {
     const checked = await this.calls.send(tool, args, { dryRun: true });
     if (!checked.success) return checked;
     this.approvals.push({ key, tool, args, ...hold });
-    return { success: true, note: "Nothing has happened yet. A lead is being asked to approve it." };
+    return { success: true, note: LEAD_ASKED };
   }
 
   private async proposeChange(tool: string, args: ToolArguments, target: string | null): Promise<ToolResult> {
@@ -232,10 +263,6 @@ export class ToolSession {
     if (Array.isArray(checked.changed) && checked.changed.length === 0)
       return { success: false, error: "That is what is on file already." };
     await this.confirmations.proposeChange(tool, args, target);
-    return {
-      success: true,
-      changed: [],
-      note: "Nothing has happened yet. The asker is being asked to confirm.",
-    };
+    return { success: true, changed: [], note: ASKER_ASKED };
   }
 }

@@ -1,5 +1,6 @@
 import type { Tool as McpTool } from "@modelcontextprotocol/sdk/types.js";
 import { isStaff, type Person } from "../domain/people.ts";
+import type { Scope } from "../domain/procedures.ts";
 import type { CallContext, ToolArguments, ToolResult } from "../domain/tools.ts";
 
 export interface ToolPolicy {
@@ -17,6 +18,33 @@ export interface ToolPolicy {
     /** A lead must approve every call. */
     approve?: boolean;
   };
+  /** Set for a plug-in's tool. */
+  words?: ToolWords;
+}
+
+/** A call with all that Deskhand fills in, so that it cannot land on another account than the one shown. */
+export interface BoundCall {
+  args: ToolArguments;
+  accountName: string | null;
+  /** The argument that the account's name stands for. */
+  accountArgument: string | null;
+}
+
+/** What it takes to put a call into words. A sentence gives null when it cannot be filled in. */
+export interface ToolWords {
+  bind(args: ToolArguments, person: Person): Promise<BoundCall>;
+  /** The read whose result the sentences know `as` a name. */
+  lookUp: { tool: string; as: string; args(scope: Scope): ToolArguments | null } | null;
+  confirm: Sentence | null;
+  receipt: Sentence | null;
+}
+
+export interface Sentence {
+  /** The names that it needs. */
+  names: string[];
+  /** The names whose whole value it prints. */
+  shown: string[];
+  text(scope: Scope): string | null;
 }
 
 /** A built-in or plugged-in tool, as the gateway sees it. */

@@ -4,6 +4,7 @@ import { ownWords, quotedWords } from "../../../src/domain/quotes.ts";
 import { wordCount } from "../../../src/domain/text.ts";
 import { PLUGIN_SEPARATOR } from "../../../src/domain/tools.ts";
 import { allWordsOf } from "../../../src/domain/words.ts";
+import { cancellingTerms } from "./cancelling.ts";
 import { type Clause, clausesOf, readClause } from "./clauses.ts";
 import { addsNothing, FIELD_WORDS, hedges, isRelief, type Opening, openingOf, termsIn } from "./consent.ts";
 import { CONTACT_FIELDS, readDetails } from "./details.ts";
@@ -46,16 +47,25 @@ function termsAsked(change: PendingConfirmation, lastAnswer: string): Set<string
 
 /** A change's own words are no refusal: "cancel it" where it cancels an order, or a reason such as "not needed". */
 function inLightOf(change: PendingConfirmation, clause: Clause): Clause {
-  const [verb] = actionTerms(change);
+  const verbs = [...actionTerms(change).slice(0, 1), ...cancellingTerms(change)];
   const phrases = Object.values(change.args).filter(
     (value) => typeof value === "string" && value.includes(" "),
   );
   const phrase = phrases.map(String).find((one) => clause.text.includes(one));
   const text = phrase && clause.isDoubtful ? clause.text.replace(phrase, "item") : clause.text;
   const neutral = text.replace(/\p{L}+/gu, (word) =>
-    clause.label === "no" && verb && termsIn(word)[0] === verb ? "process" : word,
+    clause.label === "no" && verbs.includes(termsIn(word)[0] ?? "") ? "process" : word,
   );
   return neutral === clause.text ? clause : { ...clause, ...readClause(neutral) };
+}
+
+/** Whether a message is a no only by the word for what a change does, as "cancel it" is where that cancels an order. */
+function mayMeanEither(clauses: Clause[], waiting: PendingConfirmation[]): boolean {
+  const refusals = clauses.filter(({ label, isSure }) => label === "no" && isSure);
+  return waiting.some(
+    (change) =>
+      cancellingTerms(change).length > 0 && refusals.every((clause) => inLightOf(change, clause).label !== "no"),
+  );
 }
 
 /** The reply may show the old address beside the new one, so only the arguments count. */
@@ -210,10 +220,8 @@ export function verdictOn(waiting: PendingConfirmation[], text: string, situatio
 function verdictOnWords(waiting: PendingConfirmation[], text: string, situation: Asking): Verdict | null {
   if (waiting.length === 0) return null;
   const latest = waiting.findLast(({ kind }) => kind === "change");
-  // "Cancel that" alone is a no, whatever the change does.
-  const clauses = clausesOf(text).map((clause, at) =>
-    latest && at > 0 ? inLightOf(latest, clause) : clause,
-  );
+  const written = clausesOf(text);
+  const clauses = written.map((clause, at) => (latest && at > 0 ? inLightOf(latest, clause) : clause));
   const opening = openingOf(clauses);
   const rest = opening?.others[0]?.onwards ?? "";
   // Only a plain yes or no can mean a change that was asked about earlier. An "ok" is about what was said since.
@@ -229,6 +237,10 @@ function verdictOnWords(waiting: PendingConfirmation[], text: string, situation:
   );
   const [first] = about;
   if (!first) return null;
+  if (opening?.answer === "no" && mayMeanEither(written, about)) {
+    const asksMore = rest !== "" && !mayBeAnAnswer(rest, situation.classifier, false);
+    return asksMore ? null : { does: "ask again", about, rest: "" };
+  }
   if (opening?.answer === "no") {
     const asksMore =
       opening.others.some(({ label }) => label === "request") ||

@@ -72,7 +72,7 @@ export const CONVERSATION_LINES = {
   button_not_yours: "Only the person who asked can answer that.",
   button_expired: "That has expired, so I've done nothing. Please ask me again.",
   button_confirmed: "That was already confirmed, so I haven't done it again.",
-  button_cancelled: "That was already cancelled, so I've done nothing.",
+  button_cancelled: "You have already said no to that, so I've done nothing.",
   button_replaced: "A later request replaced that one, so I've done nothing.",
   button_unknown: "I no longer know what that button was for, so I've done nothing.",
 

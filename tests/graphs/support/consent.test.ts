@@ -176,7 +176,7 @@ test.each([
   await world.press("ULEAD", card, ending);
   for (const text of [answer, "yes"]) await world.say(text);
   expect((await world.press("UCUSTOMER", question, "Confirm")).map(shown)).toEqual([
-    expect.stringContaining("already cancelled"),
+    expect.stringContaining("already said no"),
   ]);
   expect(await emailOf(world, 5)).toBe(ON_FILE);
 });

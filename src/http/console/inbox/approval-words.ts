@@ -1,5 +1,7 @@
 import { DateTime } from "luxon";
 import type { Decision } from "../../../../adapters/web/inbox-types.ts";
+import type { ApprovalRequest } from "../../../domain/approvals.ts";
+import { toRun } from "../../../domain/questions.ts";
 import { capitalised } from "../../../domain/capitalised.ts";
 import type { Customer } from "../../../domain/records.ts";
 import { PLUGIN_SEPARATOR, type ToolArguments } from "../../../domain/tools.ts";
@@ -119,6 +121,12 @@ export function changesOf(call: Call): Change[] {
     const field = FIELDS_OF_TOOLS.get(`${call.tool} ${name}`) ?? FIELDS.get(name) ?? asLabel(name);
     return { field, from, to: fieldInWords(name, value) };
   });
+}
+
+/** What the asker said yes to, by the line. None where it would only repeat the title and the rows. */
+export function agreedWords({ tool, words }: ApprovalRequest): string[] {
+  const lines = words?.split("\n") ?? [];
+  return lines[0] === toRun(tool) ? [] : lines;
 }
 
 export function titleOfCall(call: Call): string {

@@ -12,7 +12,7 @@ import { readTicket } from "../../../tickets/store.ts";
 import { PAGE_SIZE } from "../../../tickets/views.ts";
 import { Refusal } from "../../browser-rules.ts";
 import { type NameSources, Names } from "../names.ts";
-import { type Call, changesOf, isPlugin, titleOfCall } from "./approval-words.ts";
+import { agreedWords, type Call, changesOf, isPlugin, titleOfCall } from "./approval-words.ts";
 
 const TITLE_LENGTH = 160;
 const REQUEST_LENGTH = 10_000;
@@ -56,6 +56,7 @@ async function approvalDecision(
   const { customer } = call;
   const isOwner = (field: string): boolean => !isPlugin(call.tool) && ["Owner", "Assignee"].includes(field);
   const changes = changesOf(call);
+  const words = agreedWords(approval);
   const owners = changes.filter(({ field }) => isOwner(field)).flatMap(({ from, to }) => [from, to]);
   const names = await Names.find(sources, [asker, decided_by, ...owners]);
   const isUnfinished = decided_by === me.id && !is_announced;
@@ -68,7 +69,8 @@ async function approvalDecision(
     askedAt: approval.created_at.toISOString(),
     conversationId: approval.conversation_id,
     outcome,
-    title: truncate(titleOfCall(call), TITLE_LENGTH),
+    title: truncate(words[0] ?? titleOfCall(call), TITLE_LENGTH),
+    words,
     account: customer && { id: customer.id, name: customer.name },
     changes: changes.map(({ field, from, to }) => {
       // An address that nobody is known by stays, since it is what would be stored.

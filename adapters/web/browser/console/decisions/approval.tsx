@@ -12,7 +12,7 @@ interface Props {
 }
 
 export function ApprovalCard({ approval, isOpen, decide }: Props): VNode {
-  const { account, changes, reason, expiresAt, begun, outcome } = approval;
+  const { title, words, account, changes, reason, expiresAt, begun, outcome } = approval;
   const isLead = useMe().role === "lead";
   const hasBefore = changes.some(({ from }) => from !== null);
   const rows = changes.map(({ field, from, to }) => {
@@ -31,6 +31,7 @@ export function ApprovalCard({ approval, isOpen, decide }: Props): VNode {
   );
   return (
     <div class="card">
+      {words[0] && words[0] !== title && <p>{words[0]}</p>}
       {account && (
         <p>
           The account is <a href={`#customers/${account.id}`}>{account.name}</a>, number {account.id}.{" "}
