@@ -73,7 +73,8 @@ export class ApprovalDecisions {
     );
     if (!approval) return async (tx) => refuse(await whyUndecidable(tx, id));
 
-    const { result, receipt } = approves ? await this.run(approval) : { result: null, receipt: null };
+    const runsNow = approves && !approval.procedure;
+    const { result, receipt } = runsNow ? await this.run(approval) : { result: null, receipt: null };
     const failure = result?.success === false ? result.error : null;
     const toStaff = `${approves ? "Approved" : "Declined"} by ${person.name}${failure ? ", but it failed." : "."}`;
     const isForLeads = gateway.describe(approval.tool)?.policy.access === "lead";
