@@ -55,7 +55,10 @@ export class ScratchConversations {
     return this.sample;
   }
 
-  private async playOn(storage: Storage, one: ConversationCase & { line: number }): Promise<ConversationResult> {
+  private async playOn(
+    storage: Storage,
+    one: ConversationCase & { line: number },
+  ): Promise<ConversationResult> {
     const { config: real, encoder, log } = this.options;
     const plugins = new StubbedPlugins(one.stubs ?? [], real.policy.mcpServers, real.policy.procedures);
     const config = withDemoTriage(isolated(real));

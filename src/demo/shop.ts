@@ -20,8 +20,18 @@ mcpServers:
 /** The example shop, run in this process, and its procedure for cancelling an order. It forgets its changes on stopping. */
 export async function demoShop(): Promise<Pick<Policy, "mcpServers" | "procedures">> {
   const example = (file: string): string => packagePath("examples", "orders", file);
-  const { createShop }: { createShop(): McpServerLike } = await import(pathToFileURL(example("shop.js")).href);
-  const { mcpServers, procedures } = parsePolicy(example("the demo's policy"), POLICY, (written) => written, {});
-  const servers = Object.entries(mcpServers).map(([name, settings]) => [name, servedInProcess(settings, createShop)]);
+  const { createShop }: { createShop(): McpServerLike } = await import(
+    pathToFileURL(example("shop.js")).href
+  );
+  const { mcpServers, procedures } = parsePolicy(
+    example("the demo's policy"),
+    POLICY,
+    (written) => written,
+    {},
+  );
+  const servers = Object.entries(mcpServers).map(([name, settings]) => [
+    name,
+    servedInProcess(settings, createShop),
+  ]);
   return { mcpServers: Object.fromEntries(servers), procedures };
 }

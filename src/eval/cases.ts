@@ -9,28 +9,30 @@ import { callPattern, describeIssues, readStubs, type Stub } from "./stub-files.
 
 const text = z.string().trim().min(1);
 
-const step = z.object({
-  as: z.string().optional(),
-  text: text.optional(),
-  press: text.optional(),
-  lead: z.enum(["approve", "decline"]).optional(),
-  expect: z
-    .strictObject({
-      intents: z.array(z.enum(INTENTS)).optional(),
-      acts: z.array(z.enum(ACT_TYPES)).optional(),
-      includes: z.array(z.string()).optional(),
-      excludes: z.array(z.string()).optional(),
-      sources: z.array(z.string()).optional(),
-      tickets: z.int().optional(),
-      escalates: z.boolean().optional(),
-      buttons: z.array(z.string()).optional(),
-      writes: z.array(callPattern).optional(),
-    })
-    .default({}),
-}).refine(
-  ({ text, press, lead }) => [text, press, lead].filter(Boolean).length === 1,
-  "needs one of text, press and lead",
-);
+const step = z
+  .object({
+    as: z.string().optional(),
+    text: text.optional(),
+    press: text.optional(),
+    lead: z.enum(["approve", "decline"]).optional(),
+    expect: z
+      .strictObject({
+        intents: z.array(z.enum(INTENTS)).optional(),
+        acts: z.array(z.enum(ACT_TYPES)).optional(),
+        includes: z.array(z.string()).optional(),
+        excludes: z.array(z.string()).optional(),
+        sources: z.array(z.string()).optional(),
+        tickets: z.int().optional(),
+        escalates: z.boolean().optional(),
+        buttons: z.array(z.string()).optional(),
+        writes: z.array(callPattern).optional(),
+      })
+      .default({}),
+  })
+  .refine(
+    ({ text, press, lead }) => [text, press, lead].filter(Boolean).length === 1,
+    "needs one of text, press and lead",
+  );
 
 const KINDS = {
   intent: z.object({ text, intent: z.enum(INTENTS) }),

@@ -67,5 +67,13 @@ export async function playConversation(
     replies.push(replyAsText(exchange.reply));
     writes.push(...calls.writes);
   }
-  return { line, name, text: conversation[0]?.text ?? "", passed: faults.length === 0, faults, replies, writes };
+  return {
+    line,
+    name,
+    text: conversation[0]?.text ?? "",
+    passed: faults.length === 0,
+    faults,
+    replies,
+    writes,
+  };
 }

@@ -27,7 +27,9 @@ export function faultsInReply(
     ...(expected.excludes ?? [])
       .filter((words) => said.includes(words.toLowerCase()))
       .map((words) => `says “${words}”`),
-    ...(expected.buttons ?? []).filter((label) => !buttonsIn(reply).some((button) => isLabelled(button, label))).map((label) => `has no button “${label}”`),
+    ...(expected.buttons ?? [])
+      .filter((label) => !buttonsIn(reply).some((button) => isLabelled(button, label)))
+      .map((label) => `has no button “${label}”`),
     ...(expected.sources ?? [])
       .filter((page) => !sources.some((source) => source.includes(page)))
       .map((page) => `does not cite ${page}`),

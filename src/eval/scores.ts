@@ -1,5 +1,5 @@
-import type { Call } from "../tools/procedure-calls.ts";
 import type { Intent } from "../domain/intent.ts";
+import type { Call } from "../tools/procedure-calls.ts";
 
 interface Line {
   line: number;

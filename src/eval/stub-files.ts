@@ -25,7 +25,8 @@ const stub = z
     no_answer: z.literal(true).optional(),
   })
   .refine(
-    ({ returns, error, no_answer }) => [returns, error, no_answer].filter((one) => one !== undefined).length === 1,
+    ({ returns, error, no_answer }) =>
+      [returns, error, no_answer].filter((one) => one !== undefined).length === 1,
     "needs one of returns, error and no_answer",
   );
 

@@ -10,7 +10,9 @@ import { matches, type Stub } from "./stub-files.ts";
 function toolUses(procedures: Procedure[]): ToolUse[] {
   return procedures
     .flatMap(({ steps }) => allSteps(steps))
-    .flatMap((step): ToolUse[] => (step.kind === "change" ? step.writes : step.kind === "read" ? [step] : []));
+    .flatMap((step): ToolUse[] =>
+      step.kind === "change" ? step.writes : step.kind === "read" ? [step] : [],
+    );
 }
 
 /** A type is stated only where every stub agrees on it. */
@@ -54,7 +56,9 @@ export class StubbedPlugins {
   private standIn(prefix: string, settings: PluginSettings): PluginSettings {
     const policyOf = (name: string): PluginSettings["tools"][string] | undefined =>
       settings.tools[name] ?? settings.tools["*"];
-    const used = [...this.stubs, ...this.uses].flatMap(({ tool }) => (tool.startsWith(prefix) ? [tool.slice(prefix.length)] : []));
+    const used = [...this.stubs, ...this.uses].flatMap(({ tool }) =>
+      tool.startsWith(prefix) ? [tool.slice(prefix.length)] : [],
+    );
     const names = new Set([...Object.keys(settings.tools).filter((name) => name !== "*"), ...used]);
     const tools = [...names].map((name) => ({
       name,
@@ -83,7 +87,8 @@ export class StubbedPlugins {
   }
 
   private answer(call: Call): StubAnswer {
-    const isDue = ({ after }: Stub): boolean => !after || this.made.some((earlier) => matches(after, earlier));
+    const isDue = ({ after }: Stub): boolean =>
+      !after || this.made.some((earlier) => matches(after, earlier));
     const stub = this.stubs.find((one) => matches(one, call) && isDue(one));
     if (!stub) {
       this.unexpected.push(call);

@@ -23,11 +23,51 @@ orders__list_charges:
   with: { customer_id: 12345 }
   returns:
     charges:
-      - { charge_id: CH-701, order_number: 1043, item: Wall display, amount: 249, currency: USD, date: 2026-12-14, status: paid }
-      - &large { charge_id: CH-702, order_number: 1043, item: Wall display, amount: 249, currency: USD, date: 2026-12-15, status: paid }
-      - { charge_id: CH-703, order_number: 1044, item: Desk lamp, amount: 39.5, currency: USD, date: 2026-12-18, status: paid }
-      - &small { charge_id: CH-704, order_number: 1044, item: Desk lamp, amount: 39.5, currency: USD, date: 2026-12-19, status: paid }
-      - &single { charge_id: CH-705, order_number: 1045, item: Badge reader, amount: 89, currency: USD, date: 2026-12-02, status: paid }
+      - {
+          charge_id: CH-701,
+          order_number: 1043,
+          item: Wall display,
+          amount: 249,
+          currency: USD,
+          date: 2026-12-14,
+          status: paid,
+        }
+      - &large {
+          charge_id: CH-702,
+          order_number: 1043,
+          item: Wall display,
+          amount: 249,
+          currency: USD,
+          date: 2026-12-15,
+          status: paid,
+        }
+      - {
+          charge_id: CH-703,
+          order_number: 1044,
+          item: Desk lamp,
+          amount: 39.5,
+          currency: USD,
+          date: 2026-12-18,
+          status: paid,
+        }
+      - &small {
+          charge_id: CH-704,
+          order_number: 1044,
+          item: Desk lamp,
+          amount: 39.5,
+          currency: USD,
+          date: 2026-12-19,
+          status: paid,
+        }
+      - &single {
+          charge_id: CH-705,
+          order_number: 1045,
+          item: Badge reader,
+          amount: 89,
+          currency: USD,
+          date: 2026-12-02,
+          status: paid,
+        }
 
 orders__get_charge:
   - { with: { charge_id: CH-702 }, returns: *large }

@@ -18,7 +18,9 @@ export async function copyScratch(original: Storage, settings: Settings, log: Lo
       "select pg_terminate_backend(pid) from pg_stat_activity where datname = $1 and usename = current_user",
       [template],
     );
-    await client.query(`create database ${pg.escapeIdentifier(name)} template ${pg.escapeIdentifier(template)}`);
+    await client.query(
+      `create database ${pg.escapeIdentifier(name)} template ${pg.escapeIdentifier(template)}`,
+    );
   });
   const url = withDatabaseName(original.url, name);
   const db = createPool(url, log, { max: shareConnections(settings).main });
