@@ -127,7 +127,9 @@ export function allSteps(steps: Step[]): Step[] {
 }
 
 export function writesOf({ steps }: Procedure): string[] {
-  return allSteps(steps).flatMap((step) => (step.kind === "change" ? step.writes.map(({ tool }) => tool) : []));
+  return allSteps(steps).flatMap((step) =>
+    step.kind === "change" ? step.writes.map(({ tool }) => tool) : [],
+  );
 }
 
 export function toolsOf(procedure: Procedure): string[] {

@@ -4,7 +4,12 @@ import { PROCEDURE_LINES } from "./lines/procedures.ts";
 import { RECORD_LINES } from "./lines/records.ts";
 
 /** What the bot says to people who ask for help. The policy file can reword any of it. */
-export const TEMPLATES = { ...CONVERSATION_LINES, ...RECORD_LINES, ...DESK_LINES, ...PROCEDURE_LINES } as const;
+export const TEMPLATES = {
+  ...CONVERSATION_LINES,
+  ...RECORD_LINES,
+  ...DESK_LINES,
+  ...PROCEDURE_LINES,
+} as const;
 
 export type Template = keyof typeof TEMPLATES;
 export type Wording = (template: Template, values?: Record<string, string | number>) => string;

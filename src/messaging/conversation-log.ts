@@ -1,4 +1,3 @@
-import { WAS_SAID } from "./transcript.ts";
 import type { Address } from "../domain/people.ts";
 import type { Reply } from "../domain/reply.ts";
 import type { TraceStep } from "../domain/turn.ts";
@@ -13,6 +12,7 @@ import {
   timeOf,
 } from "../infra/postgres/positions.ts";
 import { LABEL_OF_PRESS } from "./excerpts.ts";
+import { WAS_SAID } from "./transcript.ts";
 
 // A conversation for staff to read, a page at a time. Unlike the transcript, it has the posts that have not arrived.
 

@@ -3,13 +3,11 @@ import type { ApprovalEnding, ApprovalRequest, ApprovalStatus } from "../domain/
 import type { Place } from "../domain/message.ts";
 import type { Address, Person } from "../domain/people.ts";
 import { standingOf } from "../domain/people.ts";
+import { toRun } from "../domain/questions.ts";
 import type { Button, Reply, ReplyPart } from "../domain/reply.ts";
 import { say } from "../domain/reply.ts";
 import { truncate } from "../domain/text.ts";
 import { APPROVAL_LENGTH, pluginOf } from "../domain/tools.ts";
-import { toRun } from "../domain/questions.ts";
-import { STAFF_WORDING } from "../tools/call-words.ts";
-import { changeInWords } from "../tools/change-words.ts";
 import type { Wording } from "../domain/wording.ts";
 import { describeArguments } from "../domain/wording.ts";
 import type { Sql, Transaction } from "../infra/postgres/database.ts";
@@ -24,7 +22,9 @@ import type { Roster } from "../people/roster.ts";
 import { namedLeads } from "../people/roster.ts";
 import type { Actor } from "../tickets/actor.ts";
 import { audit } from "../tools/audit.ts";
-import { resumeProcedure } from "./procedure-approvals.ts";
+import { STAFF_WORDING } from "../tools/call-words.ts";
+import { changeInWords } from "../tools/change-words.ts";
+import { resubmit } from "../messaging/inbox/store.ts";
 
 /** Beside the arguments, a description names the tool or the fields. */
 const DESCRIPTION_LENGTH = APPROVAL_LENGTH + 100;
@@ -100,6 +100,20 @@ export async function pendingApprovals(sql: Sql): Promise<Approval[]> {
 export async function unfinishedApprovals(sql: Sql, lead: Person): Promise<Approval[]> {
   const query = "select * from approvals where decided_by = $1 and not is_announced order by id";
   return (await sql.query<Approval>(query, [lead.id])).rows;
+}
+
+/** A lead's decision runs nothing for a procedure. It leaves the asker's conversation a turn, which checks again and writes. */
+async function resumeProcedure(tx: Transaction, approval: Approval): Promise<void> {
+  const { id, key, conversation_id: conversationId, place, asker } = approval;
+  if (!conversationId || !place) return;
+  await tx.query("update approvals set awaits_procedure = status = 'approved' where id = $1", [id]);
+  const press = { action: "resume" as const, id: key };
+  await resubmit(tx, conversationId, {
+    key: `resume:${key}`,
+    sender: asker.id,
+    place,
+    content: { text: "", press },
+  });
 }
 
 /** Calls that wait for a lead, with their cards. */

@@ -83,24 +83,26 @@ async function pending(
     buttonIds: open.map(({ id }) => id),
     privatePostsOf: sentToThisChat.map((row) => row.conversation_id),
   });
-  return open.flatMap(({ id, kind, tool, args, words, procedure, conversation_id, decided_in, restored_at }) => {
-    const question = questions.find(({ buttonId }) => buttonId === id);
-    if (!question) return [];
-    // What was said between a backup and its restore is lost, so the question may not have been the last thing.
-    const isRestoredSince = restored_at !== null && restored_at > question.createdAt;
-    return {
-      id,
-      kind,
-      tool,
-      args,
-      words,
-      procedure,
-      conversationId: conversation_id,
-      isJustAsked: decided_in === turn.id || (question.isLastSaid && !isRestoredSince),
-      wasAskedAgain: question.isRepeat,
-      wasAskedPrivately: question.wentPrivately,
-    };
-  });
+  return open.flatMap(
+    ({ id, kind, tool, args, words, procedure, conversation_id, decided_in, restored_at }) => {
+      const question = questions.find(({ buttonId }) => buttonId === id);
+      if (!question) return [];
+      // What was said between a backup and its restore is lost, so the question may not have been the last thing.
+      const isRestoredSince = restored_at !== null && restored_at > question.createdAt;
+      return {
+        id,
+        kind,
+        tool,
+        args,
+        words,
+        procedure,
+        conversationId: conversation_id,
+        isJustAsked: decided_in === turn.id || (question.isLastSaid && !isRestoredSince),
+        wasAskedAgain: question.isRepeat,
+        wasAskedPrivately: question.wentPrivately,
+      };
+    },
+  );
 }
 
 async function decide(

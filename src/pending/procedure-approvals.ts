@@ -1,11 +1,9 @@
 import type { ProcedureApproval } from "../domain/approvals.ts";
 import type { Address, Person } from "../domain/people.ts";
 import type { Confirmation } from "../domain/tools.ts";
-import { maybeOne, type Sql, type Transaction } from "../infra/postgres/database.ts";
-import { resubmit } from "../messaging/inbox/store.ts";
-import type { Approval } from "./approvals.ts";
+import { maybeOne, type Sql } from "../infra/postgres/database.ts";
 
-// A lead's decision runs nothing for a procedure. It wakes the asker's conversation, whose turn checks again and writes.
+// What a procedure's turn asks about its approvals.
 
 export function approvalUnder(sql: Sql, asker: Address, key: string): Promise<ProcedureApproval | null> {
   return maybeOne(
@@ -27,14 +25,5 @@ export async function isWithLead(
     [tool, args, id, customerId],
   );
   return Boolean(rowCount);
-}
-
-/** In the transaction that announces the decision, which happens once. The sweeper wakes a worker for it. */
-export async function resumeProcedure(tx: Transaction, approval: Approval): Promise<void> {
-  const { id, key, conversation_id: conversationId, place, asker } = approval;
-  if (!conversationId || !place) return;
-  await tx.query("update approvals set awaits_procedure = status = 'approved' where id = $1", [id]);
-  const press = { action: "resume" as const, id: key };
-  await resubmit(tx, conversationId, { key: `resume:${key}`, sender: asker.id, place, content: { text: "", press } });
 }
 

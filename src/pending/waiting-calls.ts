@@ -15,7 +15,8 @@ const REPLACE = `
 
 export function waitingCalls(db: Database): WaitingCalls {
   return {
-    awaitsLead: async (person, { tool, args }) => (await maybeOne(db, AWAITS_LEAD, [person, tool, args])) !== null,
+    awaitsLead: async (person, { tool, args }) =>
+      (await maybeOne(db, AWAITS_LEAD, [person, tool, args])) !== null,
 
     replace: (turn, person, { tool, args }, ids) =>
       transaction(db, async (sql) => {

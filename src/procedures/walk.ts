@@ -70,7 +70,8 @@ function planOf({ question, approval, writes }: ChangeStep, { path, scope }: Pos
   const unshown: Plan["unshown"] = {};
   for (const write of writes) {
     const { args } = callOf(write, scope);
-    for (const name of write.unshown) unshown[name in unshown ? `${name} (${write.tool})` : name] = args[name];
+    for (const name of write.unshown)
+      unshown[name in unshown ? `${name} (${write.tool})` : name] = args[name];
   }
   const needsLead = approval !== null && (approval.when?.holds(scope) ?? true);
   return {

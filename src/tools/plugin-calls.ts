@@ -44,7 +44,8 @@ export interface Conditions {
 
 export const ASKER_ASKED = "Nothing has happened yet. The asker is being asked to confirm.";
 export const LEAD_ASKED = "Nothing has happened yet. A lead is being asked to approve it.";
-const REPLACED = "It replaces the call of this tool that waited before. If that is wanted as well, make it again.";
+const REPLACED =
+  "It replaces the call of this tool that waited before. If that is wanted as well, make it again.";
 
 function isSame(one: Pick<Write, "tool" | "args">, other: Call): boolean {
   return one.tool === other.tool && isDeepStrictEqual(one.args, other.args);
@@ -92,7 +93,8 @@ export class PluginCalls {
 
     const checked = await calls.send(tool, call.args, { dryRun: true });
     if (!checked.success) return checked;
-    if (confirmations.proposedChanges.some((one) => isSame(one, call))) return { success: true, note: ASKER_ASKED };
+    if (confirmations.proposedChanges.some((one) => isSame(one, call)))
+      return { success: true, note: ASKER_ASKED };
     if (hold && (await this.awaitsLead(call))) return { success: true, note: LEAD_ASKED };
 
     const otherwise = (write?.confirm && !mustBeSeen ? toGoAhead : toAnotherSystem)(tool, wording);
@@ -104,7 +106,8 @@ export class PluginCalls {
     }
     if (bound.accountName !== null) calls.exposure.noteRecords();
     await confirmations.proposeChange(tool, call.args, null, said.words);
-    if (!write || !(await this.replaceEarlier(call))) return { success: true, changed: [], note: ASKER_ASKED };
+    if (!write || !(await this.replaceEarlier(call)))
+      return { success: true, changed: [], note: ASKER_ASKED };
     this.say(wording("change_replaces"));
     return { success: true, changed: [], note: `${ASKER_ASKED} ${REPLACED}` };
   }
@@ -123,11 +126,17 @@ export class PluginCalls {
   async runConfirmed(call: Call, key: string): Promise<ToolResult> {
     const { calls, gateway } = this.parts;
     const result = await this.write(call, key, (tool, args) => calls.send(tool, args), false);
-    if (gateway.describe(call.tool)?.policy.write) this.confirmed.push({ key, ...call, result: { ...result } });
+    if (gateway.describe(call.tool)?.policy.write)
+      this.confirmed.push({ key, ...call, result: { ...result } });
     return result;
   }
 
-  private async write({ tool, args }: Call, key: string, read: Read, receiptOnly: boolean): Promise<ToolResult> {
+  private async write(
+    { tool, args }: Call,
+    key: string,
+    read: Read,
+    receiptOnly: boolean,
+  ): Promise<ToolResult> {
     const { gateway, calls, caller, toldWrites } = this.parts;
     const { result, receipt } = await withReceipt(
       gateway.describe(tool)?.policy.words,
@@ -148,7 +157,8 @@ export class PluginCalls {
     const { exposure } = calls;
     return async (name, args) => {
       const tool = gateway.describe(name);
-      if (tool && needsConfirming({ tool, args, caller, message, exposure, awaitsApproval: false })) return null;
+      if (tool && needsConfirming({ tool, args, caller, message, exposure, awaitsApproval: false }))
+        return null;
       if (exposure.isNewsTo(pluginOf(name) ?? "")) exposure.valuesSentUnasked += countValues(args);
       return calls.send(name, args);
     };
@@ -157,9 +167,16 @@ export class PluginCalls {
   /** Two calls in one turn are both meant. True if a different call no longer waits. */
   private async replaceEarlier(call: Call): Promise<boolean> {
     const { confirmations, waiting, turn, caller } = this.parts;
-    const earlier = (await confirmations.pending()).filter(({ tool, procedure }) => tool === call.tool && !procedure);
+    const earlier = (await confirmations.pending()).filter(
+      ({ tool, procedure }) => tool === call.tool && !procedure,
+    );
     const corrected = correctedBy(call, earlier);
-    const ended = await waiting.replace(turn, caller.person.id, call, corrected.map(({ id }) => id));
+    const ended = await waiting.replace(
+      turn,
+      caller.person.id,
+      call,
+      corrected.map(({ id }) => id),
+    );
     return corrected.some((one) => ended.includes(one.id) && !isSame(one, call));
   }
 

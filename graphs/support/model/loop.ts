@@ -89,7 +89,11 @@ export class ToolLoop {
       // Code reports acts and built-in writes itself, so the model need not hear how they went.
       const isReported = ({ name }: ToolCall, at: number): boolean =>
         results[at]?.success === true && !this.turn.tools.isRead(name) && !pluginOf(name);
-      const owesWords = this.options.needsWords && !findAct(this.acts, "procedure") && !text && toolCalls.some(({ name }) => !isActTool(name));
+      const owesWords =
+        this.options.needsWords &&
+        !findAct(this.acts, "procedure") &&
+        !text &&
+        toolCalls.some(({ name }) => !isActTool(name));
       if (toolCalls.every(isReported) && !owesWords) return text;
     }
     throw new ModelError(`the model came to no answer in ${MAX_MODEL_CALLS} calls`, true);

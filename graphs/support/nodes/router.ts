@@ -1,16 +1,16 @@
 import { type Act, actOf, findAct, topicOf } from "../../../src/domain/acts.ts";
+import type { PendingConfirmation } from "../../../src/domain/confirmations.ts";
 import { MAX_MESSAGE_LENGTH } from "../../../src/domain/message.ts";
 import { withoutLabels } from "../../../src/domain/quotes.ts";
 import type { ReplyPart } from "../../../src/domain/reply.ts";
 import { type Confirmation, pluginToolInWords } from "../../../src/domain/tools.ts";
 import type { TranscriptEntry } from "../../../src/domain/transcript.ts";
-import { aboutAsker, lastAnswerIn, type Recalled, recall } from "../memory.ts";
 import { NO_PROCEDURE } from "../choices.ts";
-import { routeResume, withMove, withProcedureAskedFor, withProcedureChosen } from "../procedures/routing.ts";
+import { aboutAsker, lastAnswerIn, type Recalled, recall } from "../memory.ts";
 import { moveOn, moveToOption, moveToPerson } from "../procedures/moves.ts";
+import { routeResume, withMove, withProcedureAskedFor, withProcedureChosen } from "../procedures/routing.ts";
 import type { Run } from "../procedures/types.ts";
 import { runsOf } from "../procedures/waiting.ts";
-import type { PendingConfirmation } from "../../../src/domain/confirmations.ts";
 import { askAbout } from "../questions.ts";
 import type { Route, Routing, SupportNode, TurnContext } from "../state.ts";
 import { verdictOn } from "../understand/answers.ts";
@@ -28,7 +28,11 @@ function settled(decision: string, ...lines: ReplyPart[]): Routing {
   return { decision, lines };
 }
 
-async function readRequest(text: string, { memory, history }: Recalled, turn: TurnContext): Promise<Routing & Reading> {
+async function readRequest(
+  text: string,
+  { memory, history }: Recalled,
+  turn: TurnContext,
+): Promise<Routing & Reading> {
   const { input, classifier, model, attached } = turn;
   const about = aboutAsker(memory, input);
   const isGuest = input.caller.person.role === "guest";
@@ -68,7 +72,12 @@ function whatWasAsked(waiting: Confirmation[], history: TranscriptEntry[], turn:
   return isBare && before ? `${before.text}\n${lastAnswer}` : lastAnswer;
 }
 
-async function routeWords(text: string, recalled: Recalled, { pending, runs }: Awaited, turn: TurnContext): Promise<Routing> {
+async function routeWords(
+  text: string,
+  recalled: Recalled,
+  { pending, runs }: Awaited,
+  turn: TurnContext,
+): Promise<Routing> {
   const { tools, classifier, line } = turn;
   // A correction comes first, since "no, the other one" is more than a no.
   const read = runs.length > 0 ? await readRequest(text, recalled, turn) : null;
@@ -117,7 +126,8 @@ async function routeMessage(recalled: Recalled, awaited: Awaited, turn: TurnCont
     return { decision: "chosen by the asker", move: moveToOption(run, chosen.index) };
   }
   if (chosen?.act.topic === NO_PROCEDURE) return readRequest(text, recalled, turn);
-  if (chosen?.act.procedure) return withProcedureChosen(await readRequest(text, recalled, turn), chosen.act.procedure.name, turn);
+  if (chosen?.act.procedure)
+    return withProcedureChosen(await readRequest(text, recalled, turn), chosen.act.procedure.name, turn);
   if (chosen) {
     const { details, isUrgent } = await readRequest(text, recalled, turn);
     return {
@@ -154,7 +164,16 @@ export const router: SupportNode<"memory" | "history" | "route"> = async (state,
   const pending = await turn.tools.confirmations.pending();
   const runs = await runsOf(recalled.memory, pending, turn);
   const { decision, ...found } = await routeMessage(recalled, { pending, runs }, turn);
-  const route: Route = { ...nothing, answers: [], isForModel: false, isChosen: false, lines: [], runs, move: null, ...found };
+  const route: Route = {
+    ...nothing,
+    answers: [],
+    isForModel: false,
+    isChosen: false,
+    lines: [],
+    runs,
+    move: null,
+    ...found,
+  };
   const acts = route.acts.map((act) => `${act.type}: ${topicOf(act)}`).join(", ");
   const notes = [decision, route.isUrgent && "urgent", route.isForModel && "for the model to decide"]
     .filter(Boolean)

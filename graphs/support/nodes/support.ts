@@ -8,10 +8,10 @@ import { pagesUsed } from "../help/sources.ts";
 import { type Consultation, consult } from "../model/consult.ts";
 import type { ToolLoop } from "../model/loop.ts";
 import { additionsToTickets, hasOtherMatter, ticketInsteadOfNew } from "../model/ticket-in-hand.ts";
+import { present } from "../present.ts";
 import { followProcedure } from "../procedures/follow.ts";
 import { moveOfModel } from "../procedures/for-model.ts";
 import type { Move } from "../procedures/types.ts";
-import { present } from "../present.ts";
 import {
   combineResponses,
   type State,
@@ -80,7 +80,9 @@ async function followModel(consultation: Consultation, state: State, turn: TurnC
   const { tools, line, input } = turn;
   const writes = await tools.writes();
   const offersPerson = loop.acts.some(({ topic }) => topic === "offer");
-  const chosen = loop.acts.filter(({ topic }) => topic !== "offer" && topic !== "procedure").map((act) => checked(act, state, turn));
+  const chosen = loop.acts
+    .filter(({ topic }) => topic !== "offer" && topic !== "procedure")
+    .map((act) => checked(act, state, turn));
   // Such a message comes to the model only for its files.
   const unmistakable = route.acts.filter((act) => isUnmistakable(act, tools.hasPlugins()));
   const acts =
@@ -134,7 +136,11 @@ async function fallBack(consultation: Consultation, state: State, turn: TurnCont
 }
 
 /** A model that has only talked, or has only called the leads to a charge, does not stop a procedure that was plainly asked for. */
-async function moveAfter({ loop, prose }: Consultation, state: State, turn: TurnContext): Promise<Move | null> {
+async function moveAfter(
+  { loop, prose }: Consultation,
+  state: State,
+  turn: TurnContext,
+): Promise<Move | null> {
   const { move } = state.route;
   // The asker's yes has been recorded, and no model can undo it.
   if (move && move.does !== "start" && move.does !== "miss") return move;
@@ -158,7 +164,10 @@ async function besideProcedure({ loop }: Consultation, state: State, turn: TurnC
   // With a move of its own, the router has left in its acts only the message's other requests.
   const hasOthers = state.route.move !== null && acts.length === 0 && !turn.tools.awaitsGoAhead;
   const findings = combineFindings([state.findings, ...(hasOthers ? await serveActs(state, turn) : [])]);
-  return { findings, response: await carryOut(hasOthers ? state.route.acts : acts, { ...state, findings }, turn) };
+  return {
+    findings,
+    response: await carryOut(hasOthers ? state.route.acts : acts, { ...state, findings }, turn),
+  };
 }
 
 async function withProcedure(
@@ -182,7 +191,12 @@ export const support: SupportNode<"response" | "findings" | "procedure"> = async
     [...new Set(acts.map(({ type }) => type))].join(", ");
   if (!isForModel(state, turn)) {
     const response = await carryOut(state.route.acts, state, turn);
-    const outcome = await withProcedure(state.route.move, { response, findings: state.findings }, state, turn);
+    const outcome = await withProcedure(
+      state.route.move,
+      { response, findings: state.findings },
+      state,
+      turn,
+    );
     return { ...outcome, decision: describe(outcome.response) };
   }
   const consultation = await consult(state, turn);

@@ -169,7 +169,8 @@ async function questionsOf(state: State, isHandedOff: boolean, turn: TurnContext
   const offers = offerLabel ? [await tools.confirmations.offerPerson(ticketFor(asked, state, turn))] : [];
   const ofProcedure = procedureQuestion(state, isHandedOff, turn);
   const isChoiceMoot =
-    response.choice === FEEDBACK && (isHandedOff || ofProcedure.length > 0 || offers.length > 0 || tools.awaitsGoAhead);
+    response.choice === FEEDBACK &&
+    (isHandedOff || ofProcedure.length > 0 || offers.length > 0 || tools.awaitsGoAhead);
   const options = isChoiceMoot
     ? []
     : response.choice.filter(({ intent }) => !fromStaff || intent !== "human");
@@ -194,9 +195,9 @@ function isUnanswered(state: State, { input }: TurnContext): boolean {
 
 function showsNothing(state: State): boolean {
   const { findings, response } = state;
-  const onlyRaises = !state.procedure && actsOf(state).every(({ type }) =>
-    ["report", "dispute", "sensitive", "want_person"].includes(type),
-  );
+  const onlyRaises =
+    !state.procedure &&
+    actsOf(state).every(({ type }) => ["report", "dispute", "sensitive", "want_person"].includes(type));
   return onlyRaises && findings.records.length + findings.lines.length + response.explanation.length === 0;
 }
 

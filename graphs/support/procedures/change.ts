@@ -19,15 +19,27 @@ async function checkAgain(agreed: Plan, conduct: Conduct, turn: TurnContext): Pr
   if (halt.kind === "change" && isSameChange(halt.plan, agreed)) return halt.plan;
   // The value was good when it was given, so losing it is no fault of the asker's.
   if (halt.kind === "change" || halt.kind === "question") conduct.lines.push(turn.line("procedure_changed"));
-  await conduct.meet(halt.kind === "question" ? { kind: "question", name: halt.name, text: halt.text } : halt);
+  await conduct.meet(
+    halt.kind === "question" ? { kind: "question", name: halt.name, text: halt.text } : halt,
+  );
   return null;
 }
 
 /** Returns how it went, for the lead who approved it. */
-async function write(plan: Plan, key: string, conduct: Conduct, { tools, character }: TurnContext): Promise<string> {
+async function write(
+  plan: Plan,
+  key: string,
+  conduct: Conduct,
+  { tools, character }: TurnContext,
+): Promise<string> {
   const { procedure, progress } = conduct;
   const step = procedure?.version === progress.version ? stepAt(procedure.steps, plan.path) : undefined;
-  const { made, failed, scope } = await makeWrites(plan, step?.kind === "change" ? step : null, key, tools.forProcedure);
+  const { made, failed, scope } = await makeWrites(
+    plan,
+    step?.kind === "change" ? step : null,
+    key,
+    tools.forProcedure,
+  );
   for (const one of made) {
     const receipt = one.receipt ?? character.wording("plugin_done", { tool: pluginToolInWords(one.tool) });
     tools.toldWrites.add(one.key);
@@ -49,14 +61,23 @@ async function write(plan: Plan, key: string, conduct: Conduct, { tools, charact
 }
 
 /** Null when the change is no longer the agreed one. */
-async function planToWrite(agreed: Plan, key: string, conduct: Conduct, turn: TurnContext): Promise<Plan | null> {
+async function planToWrite(
+  agreed: Plan,
+  key: string,
+  conduct: Conduct,
+  turn: TurnContext,
+): Promise<Plan | null> {
   // After a crash, the checks would find this very write, and take it for someone else's.
   if (!(await turn.tools.forProcedure.wasSent(key))) return checkAgain(agreed, conduct, turn);
   conduct.noteEarlierResults();
   return agreed;
 }
 
-export async function afterConsent({ id, progress: { wait } }: Run, conduct: Conduct, turn: TurnContext): Promise<void> {
+export async function afterConsent(
+  { id, progress: { wait } }: Run,
+  conduct: Conduct,
+  turn: TurnContext,
+): Promise<void> {
   if (wait.for !== "consent") return conduct.goOn();
   const { tools, line } = turn;
   const key = confirmationKey(id);
@@ -85,7 +106,11 @@ export async function afterConsent({ id, progress: { wait } }: Run, conduct: Con
 }
 
 /** The stored decision counts, and never the message that brings word of it. */
-export async function afterLead(run: Run, conduct: Conduct, turn: TurnContext): Promise<ApprovalEnding | null> {
+export async function afterLead(
+  run: Run,
+  conduct: Conduct,
+  turn: TurnContext,
+): Promise<ApprovalEnding | null> {
   const { tools, line, input } = turn;
   const { wait, title, customerId } = run.progress;
   const key = confirmationKey(run.id);

@@ -56,7 +56,8 @@ export class Conduct {
       procedure,
       progress,
       tools: turn.tools.forProcedure,
-      pick: (spec, options) => readValues(progress.request, [{ spec, options, current: null }], null)[spec.name],
+      pick: (spec, options) =>
+        readValues(progress.request, [{ spec, options, current: null }], null)[spec.name],
       say: (text) => {
         if (saidBefore.includes(text)) return;
         progress.said.push(text);
@@ -106,7 +107,9 @@ export class Conduct {
     const { line } = this.turn;
     if (this.doneBefore.length > 0)
       this.lines.push(line("procedure_done_before", { receipts: this.doneBefore.join(" ") }));
-    this.lines.push(line(this.progress.done.length > 0 ? "procedure_nothing_else_done" : "procedure_nothing_done"));
+    this.lines.push(
+      line(this.progress.done.length > 0 ? "procedure_nothing_else_done" : "procedure_nothing_done"),
+    );
   }
 
   /** `isInDoubt` when a write was sent and never answered. */

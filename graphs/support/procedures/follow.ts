@@ -44,7 +44,11 @@ function begin(procedure: Procedure, values: Values, topic: string, { input }: T
 }
 
 /** Ends what a run waits for, so that neither an old button nor a lead can go on with it. */
-async function release({ id, question }: Run, how: "replaced" | "cancelled", { tools }: TurnContext): Promise<ApprovalEnding | null> {
+async function release(
+  { id, question }: Run,
+  how: "replaced" | "cancelled",
+  { tools }: TurnContext,
+): Promise<ApprovalEnding | null> {
   if (!question) return { key: confirmationKey(id), outcome: "Withdrawn by its asker. Nothing was done." };
   await tools.confirmations.decide({ id, agrees: false, isReplaced: how === "replaced" });
   return null;
@@ -62,11 +66,16 @@ async function repeatQuestion(run: Run, isMiss: boolean, conduct: Conduct, turn:
   conduct.waitsOn = { id: run.id, wait };
 }
 
-async function carryOn(move: Move & { run: Run }, conduct: Conduct, turn: TurnContext): Promise<ApprovalEnding | null> {
+async function carryOn(
+  move: Move & { run: Run },
+  conduct: Conduct,
+  turn: TurnContext,
+): Promise<ApprovalEnding | null> {
   const { run } = move;
   if (move.does === "resume") return afterLead(run, conduct, turn);
   if (move.does === "agree") await afterConsent(run, conduct, turn);
-  if (move.does === "chase" || move.does === "miss") await repeatQuestion(run, move.does === "miss", conduct, turn);
+  if (move.does === "chase" || move.does === "miss")
+    await repeatQuestion(run, move.does === "miss", conduct, turn);
   if (["agree", "chase", "miss"].includes(move.does)) return null;
 
   const isCorrection = move.does === "give" || move.does === "take back";
@@ -83,7 +92,13 @@ async function carryOn(move: Move & { run: Run }, conduct: Conduct, turn: TurnCo
   return withdrawal;
 }
 
-function outcomeOf(conduct: Conduct, ended: Run[], approvalEnding: ApprovalEnding | null, { memory }: State, turn: TurnContext): Followed {
+function outcomeOf(
+  conduct: Conduct,
+  ended: Run[],
+  approvalEnding: ApprovalEnding | null,
+  { memory }: State,
+  turn: TurnContext,
+): Followed {
   const { lines, handoff, question, note, waitsOn, progress } = conduct;
   const waiting = withoutLapsed(memory.procedures ?? {});
   for (const { id } of ended) delete waiting[id];
@@ -98,7 +113,11 @@ function outcomeOf(conduct: Conduct, ended: Run[], approvalEnding: ApprovalEndin
   };
 }
 
-async function lost(key: string | undefined, { memory }: State, { tools, line }: TurnContext): Promise<Followed> {
+async function lost(
+  key: string | undefined,
+  { memory }: State,
+  { tools, line }: TurnContext,
+): Promise<Followed> {
   const response = { lines: [line("procedure_lost")], offerLabel: "label_person" as const };
   const approval = key ? await tools.confirmations.approvalUnder(key) : null;
   if (!key || !approval?.awaitsProcedure) return { response, procedure: null };

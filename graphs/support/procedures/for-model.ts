@@ -61,7 +61,8 @@ export function procedureActOfCall(name: string, args: ToolArguments | null, tur
 /** For the system message, so it holds none of the tools' words or the asker's. */
 export function factAbout({ progress: { procedure, title, wait } }: Run): string {
   if (wait.for === "approval") return `“${title}” waits for a lead's approval, and has not been done.`;
-  const awaited = wait.for === "value" ? `the value ${wait.name}` : "their yes, which only the system can take";
+  const awaited =
+    wait.for === "value" ? `the value ${wait.name}` : "their yes, which only the system can take";
   return `“${title}” is under way, and waits for ${awaited}. If the message gives or corrects a value, call ${START + procedure} with it. If it is about something else, deal with that: the system will ask again.`;
 }
 
@@ -78,16 +79,23 @@ export function optionsOffered(runs: Run[], turn: TurnContext): string[] {
 /** A value goes on to a tool, so a model may only pass on one that was said or listed. */
 function isGrounded(value: Value, { spec, options }: Wanted, said: string): boolean {
   const written = String(value).toLowerCase();
-  if (spec.type === "date" || options?.some((option) => String(option.value).toLowerCase() === written)) return true;
+  if (spec.type === "date" || options?.some((option) => String(option.value).toLowerCase() === written))
+    return true;
   return (typeof value === "number" ? said.replaceAll(",", "") : said).includes(written);
 }
 
-function valuesFrom(given: ToolArguments, wanted: Wanted[], { history }: State, { input }: TurnContext): Values {
+function valuesFrom(
+  given: ToolArguments,
+  wanted: Wanted[],
+  { history }: State,
+  { input }: TurnContext,
+): Values {
   const said = [...history.map(({ text }) => text), input.content.text].join("\n").toLowerCase();
   const values: Values = {};
   for (const one of wanted) {
     const value = checkedValue(one.spec, given[one.spec.name]);
-    if (value !== null && value !== one.current && isGrounded(value, one, said)) values[one.spec.name] = value;
+    if (value !== null && value !== one.current && isGrounded(value, one, said))
+      values[one.spec.name] = value;
   }
   return values;
 }
@@ -102,9 +110,14 @@ export function moveOfModel(acts: Act[], state: State, turn: TurnContext): Move 
     const run = route.runs.at(-1);
     return run ? { does: "stop", run } : null;
   }
-  const run = route.runs.findLast(({ question, progress }) => question && progress.procedure === procedure.name);
+  const run = route.runs.findLast(
+    ({ question, progress }) => question && progress.procedure === procedure.name,
+  );
   const values = valuesFrom(act.procedure.values, wantedBy(procedure, run?.progress ?? null), state, turn);
   if (run) return Object.keys(values).length > 0 ? { does: "give", run, values } : { does: "chase", run };
-  const start = route.move?.does === "start" && route.move.procedure === procedure ? route.move : startOf(procedure, route);
+  const start =
+    route.move?.does === "start" && route.move.procedure === procedure
+      ? route.move
+      : startOf(procedure, route);
   return { ...start, values: { ...start.values, ...values } };
 }

@@ -4,13 +4,13 @@ import { INTENTS } from "../../../src/domain/intent.ts";
 import { isStaff } from "../../../src/domain/people.ts";
 import { mayRun, type Procedure } from "../../../src/domain/procedures.ts";
 import { isQuestion } from "../../../src/domain/question-form.ts";
+import { STRANGER } from "../memory.ts";
 import type { TurnContext } from "../state.ts";
 import { isUnmistakable } from "../understand/plain.ts";
 import { replyTo } from "../understand/procedures/reply.ts";
 import { procedureAskedFor } from "../understand/procedures/request.ts";
 import { readValues } from "../understand/procedures/values.ts";
 import { type Reading, skim } from "../understand/read.ts";
-import { STRANGER } from "../memory.ts";
 import type { Move, Run } from "./types.ts";
 import { procedureOf, wantedBy } from "./waiting.ts";
 
@@ -25,7 +25,9 @@ export function procedureAct(topic: string, words: string): Act {
 }
 
 export function topicOfRequest({ acts, isSure }: Reading): string {
-  const act = isSure ? acts.find(({ type }) => ["dispute", "change", "report", "ask"].includes(type)) : undefined;
+  const act = isSure
+    ? acts.find(({ type }) => ["dispute", "change", "report", "ask"].includes(type))
+    : undefined;
   return act ? topicOf(act) : NO_TOPIC;
 }
 
@@ -46,12 +48,16 @@ export async function moveToStart(reading: Reading, turn: TurnContext): Promise<
   const { procedures, classifier, input, model } = turn;
   const { person } = input.caller;
   if (procedures.all.length === 0 || !reading.request || outranksProcedures(reading)) return null;
-  const asked = await procedureAskedFor(reading, procedures.all, { classifier, embedder: procedures.embedder });
+  const asked = await procedureAskedFor(reading, procedures.all, {
+    classifier,
+    embedder: procedures.embedder,
+  });
   if (!asked) return null;
   const { procedure, isSure } = asked;
   if (!mayRun(procedure, person)) {
     // A guest's dispute reaches the leads, as it does where there is no procedure.
-    const needsOnlyLink = !isStaff(person) && procedure.who.includes("customer") && !findAct(reading.acts, "dispute");
+    const needsOnlyLink =
+      !isStaff(person) && procedure.who.includes("customer") && !findAct(reading.acts, "dispute");
     return isSure && needsOnlyLink ? { does: "ask to link", procedure } : null;
   }
   if (isSure) return startOf(procedure, reading);
@@ -65,10 +71,12 @@ export async function actsBeside(reading: Reading, turn: TurnContext): Promise<A
   if (!reading.isSure || reading.acts.length < 2) return [];
   const apart: Act[] = [];
   for (const act of reading.acts) {
-    const isRequest = ["look_up", "change", "sensitive"].includes(act.type) || (act.type === "ask" && isQuestion(act.words));
+    const isRequest =
+      ["look_up", "change", "sensitive"].includes(act.type) || (act.type === "ask" && isQuestion(act.words));
     if (!isRequest) continue;
     const alone = skim({ text: act.words }, { ...input.desk, about: STRANGER }, classifier);
-    if (!(await procedureAskedFor(alone, procedures.all, { classifier, embedder: procedures.embedder }))) apart.push(act);
+    if (!(await procedureAskedFor(alone, procedures.all, { classifier, embedder: procedures.embedder })))
+      apart.push(act);
   }
   return apart;
 }
@@ -88,7 +96,8 @@ function moveIn(run: Run, text: string, reading: Reading, turn: TurnContext): Mo
   const reply = replyTo(waiting, text, reading, turn.classifier);
   if (reply.does !== "nothing") return { ...reply, run };
   // A second yes, to a change that a lead now has.
-  const agreesAgain = wait.for === "approval" && isJustAsked && reading.acts.every(({ type }) => type === "answer");
+  const agreesAgain =
+    wait.for === "approval" && isJustAsked && reading.acts.every(({ type }) => type === "answer");
   return agreesAgain ? { does: "chase", run } : null;
 }
 

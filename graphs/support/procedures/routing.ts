@@ -24,12 +24,17 @@ export async function withProcedureAskedFor(read: Read, turn: TurnContext): Prom
 }
 
 export function withProcedureChosen(read: Read, name: string, turn: TurnContext): Routing {
-  const procedure = turn.procedures.all.find((one) => one.name === name && mayRun(one, turn.input.caller.person));
+  const procedure = turn.procedures.all.find(
+    (one) => one.name === name && mayRun(one, turn.input.caller.person),
+  );
   return withMove(read, procedure ? startOf(procedure, read) : { does: "lost" }, turn);
 }
 
 /** `key` is that of the approval which has ended. */
 export function routeResume(key: string, runs: Run[]): Routing {
   const run = runs.find(({ id, question }) => !question && confirmationKey(id) === key);
-  return { decision: "a lead's decision", move: run ? { does: "resume", run } : { does: "lost", approvalKey: key } };
+  return {
+    decision: "a lead's decision",
+    move: run ? { does: "resume", run } : { does: "lost", approvalKey: key },
+  };
 }

@@ -26,13 +26,19 @@ async function runAsking(question: PendingConfirmation, memory: Memory, turn: Tu
 }
 
 /** Those of the asker. The one that spoke last is last. */
-export async function runsOf(memory: Memory, pending: PendingConfirmation[], turn: TurnContext): Promise<Run[]> {
+export async function runsOf(
+  memory: Memory,
+  pending: PendingConfirmation[],
+  turn: TurnContext,
+): Promise<Run[]> {
   const asking = await Promise.all(
     pending.filter(({ procedure }) => procedure).map((question) => runAsking(question, memory, turn)),
   );
   const messages = turn.transcript.entries.filter(({ kind }) => kind === "message");
   const withLeads = Object.entries(memory.procedures ?? {})
-    .filter(([, progress]) => progress.wait.for === "approval" && progress.asker === turn.input.caller.person.id)
+    .filter(
+      ([, progress]) => progress.wait.for === "approval" && progress.asker === turn.input.caller.person.id,
+    )
     .map(([id, progress]) => {
       const isJustAsked = messages.filter(({ position }) => position >= progress.position).length <= 1;
       return { id, progress, question: null, isJustAsked };

@@ -20,7 +20,8 @@ const subject = z
   .string("must be text")
   .refine((text) => wordsOf(text).length > 0, "must have a word that names its subject");
 
-const NO_CONDITION = "needs an intent, a topic, about or phrases. What always applies goes in bot.instructions";
+const NO_CONDITION =
+  "needs an intent, a topic, about or phrases. What always applies goes in bot.instructions";
 
 const when = z
   .strictObject(

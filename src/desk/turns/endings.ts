@@ -286,7 +286,11 @@ export class TurnEndings {
       isOnTicket = hearers.some(({ expectsAnswer }) => expectsAnswer);
     }
     const output = wasOvertaken
-      ? { ...receiptOnly(receipts, lines), approvals: result.approvals, approvalEnding: result.approvalEnding }
+      ? {
+          ...receiptOnly(receipts, lines),
+          approvals: result.approvals,
+          approvalEnding: result.approvalEnding,
+        }
       : { ...result, lines };
     const posted = await posts.queue(tx, message, output, { asDraft: asDraft && !wasOvertaken });
 

@@ -107,7 +107,9 @@ export class Watcher {
     if (isOnTicket) return this.hasten(tx, earlier);
     // A help page is no answer to what is urgent, or may be an outage.
     const isUnanswered =
-      reply.isUnanswered || (understanding.isUrgent && !reply.ranProcedure) || understanding.mayMean?.topic === "outage";
+      reply.isUnanswered ||
+      (understanding.isUrgent && !reply.ranProcedure) ||
+      understanding.mayMean?.topic === "outage";
     const isLetGo = ({ hadReply, words }: Watch): boolean =>
       hadReply && !isUnanswered && movesOnFrom(words, message.content, understanding);
     await endWatches(

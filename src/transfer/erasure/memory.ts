@@ -58,9 +58,16 @@ function forgetIn(
   const others = Object.entries(memory.people).filter(([person]) => !forgetting.people.has(person));
   const people = forgetting.mentions.strip(Object.fromEntries(others));
   if (!("history" in memory)) {
-    const kept = Object.entries(memory.procedures ?? {}).filter(([, { asker }]) => !forgetting.people.has(asker));
+    const kept = Object.entries(memory.procedures ?? {}).filter(
+      ([, { asker }]) => !forgetting.people.has(asker),
+    );
     const procedures = forgetting.mentions.strip(Object.fromEntries(kept));
-    return { ...memory, people, ...(memory.figures && { figures: [] }), ...(memory.procedures && { procedures }) };
+    return {
+      ...memory,
+      people,
+      ...(memory.figures && { figures: [] }),
+      ...(memory.procedures && { procedures }),
+    };
   }
   return { ...memory, people, history: forgetInHistory(memory.history, openings, forgetting) };
 }

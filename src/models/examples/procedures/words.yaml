@@ -65,7 +65,8 @@ things:
 negations: not no never dont doesnt didnt cant cannot couldnt wont hasnt havent isnt arent wasnt werent
 
 # They say nothing of what a message is about.
-filler: customer someone placed meant mean said ill id ive lets yes yeah yep nope oops whoops wait quickly urgently
+filler:
+  customer someone placed meant mean said ill id ive lets yes yeah yep nope oops whoops wait quickly urgently
   immediately recent recently latest earlier morning afternoon evening tonight tomorrow entire kindly possibly
   accidentally mistake longer
 

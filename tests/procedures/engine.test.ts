@@ -1,0 +1,240 @@
+import { writeFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { loadConfig } from "../../src/app/config.ts";
+import { withToolbox } from "../../src/app/toolbox.ts";
+import { prune } from "../../src/transfer/retention.ts";
+import { callTool } from "../support/fake-model.ts";
+import { buttonsOf, shown } from "../support/fake-slack.ts";
+import { silentLog } from "../support/servers.ts";
+import { END_MEMBERSHIP, gymWorld } from "./gym.ts";
+
+const ENDED_501 = [
+  { name: "end_card", card: 501, reason: "moving", customer_id: 12345 },
+  { name: "pay_back", amount: 40, customer_id: 12345 },
+];
+const pressYes = (world, post) => world.press("UCUSTOMER", post, buttonsOf(post)[0].text.text);
+
+test("a yes counts for the words and arguments that were shown, and is checked against the records as they are then", async () => {
+  const world = await gymWorld();
+  expect(await world.say("I want to quit the gym")).toContain("What is your card number?");
+  expect(await world.say("999")).toMatch(/There is no card 999\..*What is your card number\?/s);
+  await world.say("502");
+  expect(await world.say("price")).toMatch(/Platinum.*\$300\.00\?\nAccount: Priya Raman\nReason: “price”/s);
+  const first = structuredClone(world.lastAnswer());
+
+  expect(await world.say("no sorry, I meant card 501, because I'm moving")).toMatch(
+    /Silver.*\$40\.00.*moving/s,
+  );
+  expect(shown((await pressYes(world, first))[0])).toContain("A later request replaced that one");
+
+  world.cards[501].credit = 35;
+  await world.say("yes");
+  expect(await world.say("yes")).toMatch(/details have changed.*\$35\.00/s);
+  expect(world.writes).toEqual([]);
+
+  world.cards[501].credit = 35;
+  expect(await world.say("yes")).toBe("Card 501 has ended.\nPayment P-77 is on its way.");
+  await world.say("yes");
+  expect(world.writes).toEqual([ENDED_501[0], { ...ENDED_501[1], amount: 35 }]);
+
+  await world.askToEnd(502);
+  world.cards[502].active = false;
+  expect(await world.say("yes")).toBe("Card 502 has ended already.");
+  expect(world.writes).toHaveLength(2);
+});
+
+test("a digression is answered and the question repeated; three useless answers, or a wish for a person, hand off", async () => {
+  const world = await gymWorld();
+  await world.say("I want to quit the gym");
+  expect(await world.say("How do I download an invoice?")).toMatch(
+    /Billing.*Back to “End a membership”.*card number/s,
+  );
+  await world.say("501");
+  expect(await world.say("can I talk to a person please")).toMatch(
+    /Nothing has been changed\..*support team/s,
+  );
+  expect(shown(world.lastCard())).toMatch(
+    /quit the gym.*“End a membership” \(card number 501\)\. Nothing was changed\./s,
+  );
+
+  await world.say("End my gym membership");
+  await world.say("998");
+  await world.say("I don't know");
+  expect(await world.say("997")).toMatch(/couldn't work out the card number/);
+
+  await world.say("End my gym membership");
+  expect(await world.say("never mind")).toBe("All right, I've stopped.\nNothing has been changed.");
+  expect(world.writes).toEqual([]);
+});
+
+test("a tool that fails hands off, saying what was and was not done", async () => {
+  const world = await gymWorld();
+  world.tools.pay_back = () => "Bank code 4471.";
+  await world.askToEnd(501);
+  const answer = await world.say("yes");
+  expect(answer).toMatch(
+    /^Card 501 has ended\.\nSomething went wrong.*Nothing else has been changed\..*support team/s,
+  );
+  expect(answer).not.toContain("4471");
+  expect(shown(world.lastCard())).toMatch(
+    /Done: Card 501 has ended\. gym__pay_back was not done: Bank code 4471/,
+  );
+
+  Object.assign(world.cards[501], { active: true });
+  world.tools.end_card = () => null;
+  await world.askToEnd(501);
+  const inDoubt = await world.say("yes");
+  expect(inDoubt).toContain("I can't tell whether it was made");
+  expect(inDoubt).not.toContain("Nothing has been changed");
+  expect(world.writes.map(({ name }) => name)).toEqual(["end_card", "pay_back", "end_card"]);
+
+  // A plug-in that is silent has not said that there is no such card.
+  world.tools.get_card = () => null;
+  const unread = await world.say("End my gym membership, card 501");
+  expect(unread).toMatch(/Something went wrong.*Nothing has been changed/s);
+  expect(unread).not.toContain("There is no card");
+});
+
+test("an approval outlasts weeks, a resolve, retention, a new file and a restart, and runs once", async () => {
+  const world = await gymWorld();
+  await world.say("can I talk to a person please");
+  const ticketCard = structuredClone(world.lastCard());
+  await world.askToEnd(502);
+  expect(await world.say("yes")).toContain("needs a lead's approval");
+  const card = structuredClone(world.lastCard());
+  expect(shown(card)).toMatch(
+    /Platinum plan on card 502.*\$300\.00.*Account: Priya Raman.*It is over 100\./s,
+  );
+  expect(await world.say("yes")).toContain("is waiting for a lead's approval");
+  expect(await world.askToEnd(502)).toContain("is waiting for a lead's approval");
+  expect(
+    await world.rows("select from approvals where expires_at > now() + interval '13 days'"),
+  ).toHaveLength(1);
+
+  await world.press("ULEAD", ticketCard, "Resolve");
+  await world.say("How do I download an invoice?");
+  await world.rows("update confirmations set expires_at = now() - interval '12 days'");
+  await world.rows("update conversations set checkpoint_at = now() - interval '60 days'");
+  await prune(world.db, loadConfig(world.env).policy.retention);
+  writeFileSync(
+    world.file,
+    END_MEMBERSHIP.replace("steps:", "steps:\n  - check: 1 < 2\n    otherwise: [say: No.]"),
+  );
+  await world.restart();
+  expect(world.writes).toEqual([]);
+
+  await world.press("ULEAD", card, "Approve");
+  expect(shown(world.lastAnswer())).toMatch(/A lead has approved.*Card 502 has ended\.\nPayment P-77/s);
+  expect(shown(world.slack.posts.find(({ ts }) => ts === card.ts))).toContain(
+    "Approved by Lee Lead. It was done.",
+  );
+  await world.press("ULEAD", card, "Approve");
+  expect(world.writes.map(({ name, amount }) => [name, amount])).toEqual([
+    ["end_card", undefined],
+    ["pay_back", 300],
+  ]);
+});
+
+test("nothing runs on an approval that is only claimed, withdrawn, declined, out of date or expired", async () => {
+  const world = await gymWorld();
+  const waitForLead = async () => {
+    await world.askToEnd(502);
+    await world.say("yes");
+    return structuredClone(world.lastCard());
+  };
+  const cardNow = (card) => shown(world.slack.posts.find(({ ts }) => ts === card.ts));
+
+  const withdrawn = await waitForLead();
+  const [{ key }] = await world.rows("select key from approvals");
+  const forged = world.slack.press("UCUSTOMER", { ...withdrawn, channel: "DUCUSTOMER" }, "Approve");
+  Object.assign(forged.actions[0], { action_id: "resume", value: key });
+  await world.send(forged);
+  expect(shown(world.lastAnswer())).toContain("is waiting for a lead's approval");
+  expect(await world.say("never mind")).toContain("I've withdrawn your request");
+  expect(cardNow(withdrawn)).toContain("Withdrawn by its asker");
+  expect(shown((await world.press("ULEAD", withdrawn, "Approve"))[0])).toContain("already withdrawn");
+
+  await world.press("ULEAD", await waitForLead(), "Decline");
+  expect(shown(world.lastAnswer())).toMatch(/A lead has declined.*Nothing has been changed/s);
+
+  const outOfDate = await waitForLead();
+  world.cards[502].credit = 900;
+  await world.press("ULEAD", outOfDate, "Approve");
+  expect(shown(world.lastAnswer())).toMatch(/details have changed.*\$900\.00/s);
+  expect(cardNow(outOfDate)).toContain("Nothing was done");
+
+  expect(await world.say("yes")).toContain("needs a lead's approval");
+  await world.db.query("delete from timers where kind = 'approval_expiry' and subject::int < 4");
+  await world.fire("approval_expiry");
+  expect(shown(world.lastAnswer())).toMatch(/No lead answered.*Nothing has been changed.*support team/s);
+  expect(await world.newTickets()).toHaveLength(1);
+  expect(world.writes).toEqual([]);
+});
+
+test("where others can read, it goes on in the asker's own chat, and nobody else can answer", async () => {
+  const world = await gymWorld();
+  const inChannel = await world.mention("UCUSTOMER", "COPEN", "End my gym membership, card 501");
+  expect(shown(world.lastAnswer())).toContain("Why are you leaving?");
+  await world.say("moving");
+  const question = structuredClone(world.lastAnswer());
+  await world.press("UOTHER", question, buttonsOf(question)[0].text.text);
+  expect(world.writes).toEqual([]);
+  await pressYes(world, question);
+  expect(world.writes).toEqual(ENDED_501);
+  expect(inChannel.filter(({ channel }) => channel === "COPEN").map(shown)).toEqual([
+    expect.stringContaining("direct message"),
+  ]);
+
+  expect(shown((await world.dm("UOTHER", "End my gym membership, card 502"))[0])).toContain("linked");
+  await world.askToEnd(502);
+  await world.link("UCUSTOMER", 5);
+  expect(await world.say("yes")).not.toContain("Platinum");
+  expect(await world.rows("select from approvals")).toEqual([]);
+});
+
+test("a model cannot skip a check, change an amount, confirm, or make the write itself", async () => {
+  const world = await gymWorld({ withModel: true });
+  const { model } = world;
+  const payBack = { name: "gym__pay_back", args: { amount: 5000 } };
+  const start = (args) => ({ name: "start_end_membership", args });
+
+  model.script({ tools: [payBack, { name: "gym__get_card", args: { card: 501 } }] }, "I can't do that.");
+  await world.say("What do you think the weather on Mars does to my 5000 dollars?");
+  const offered = model.requests[0].tools.map((tool) => tool.function.name);
+  expect(offered.filter((name) => /gym|start_/.test(name))).toEqual([
+    "gym__get_card",
+    "start_end_membership",
+  ]);
+
+  const forged = {
+    card: 502,
+    reason: "moving",
+    amount: 1,
+    held: { credit: 1, active: true },
+    confirmed: true,
+  };
+  model.script({ text: "All done, it's paid back.", tools: [start(forged)] });
+  const question = await world.say("I'm moving abroad so 502 is no use to me");
+  expect(question).toMatch(/^End the Platinum plan on card 502, and pay back \$300\.00\?/);
+
+  // Nobody has said 501.
+  model.script(callTool("start_end_membership", { card: 501 }));
+  expect(await world.say("What would a pirate make of all this?")).toContain("Platinum");
+  expect(await world.say("yes")).toContain("needs a lead's approval");
+
+  world.cards[501].active = false;
+  model.script({ tools: [start({ card: 501, reason: "price" }), payBack] }, "Paid.");
+  expect(await world.say("And be done with 501 too, it's the price")).toBe("Card 501 has ended already.");
+
+  const context = { config: loadConfig(world.env), storage: world.storage, log: silentLog };
+  await withToolbox(context, { role: "customer", customerId: 12345 }, async (toolbox) => {
+    expect((await toolbox.call(payBack.name, payBack.args)).error).toContain(
+      "only as a step of its procedure",
+    );
+  });
+  expect(world.writes).toEqual([]);
+
+  // One that only talks, or fails, stops nothing that was plainly asked for.
+  model.script("Thanks for writing.");
+  expect(await world.say("Please terminate my membership")).toContain("What is your card number?");
+});
