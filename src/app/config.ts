@@ -29,8 +29,8 @@ function policyFileOf(environment: Environment): PolicyFile {
 }
 
 export function readPolicy(environment: Environment): Policy {
-  const { parse, text } = policyFileOf(environment);
-  return parse(text);
+  const { parse, text, listed } = policyFileOf(environment);
+  return parse(text, listed);
 }
 
 /** Validates every setting, once, before anything starts. */
@@ -46,7 +46,7 @@ export function loadConfig(environment: Environment): Config {
   const policyFile = policyFileOf(environment);
   return {
     settings,
-    policy: policyFile.parse(policyFile.text),
+    policy: policyFile.parse(policyFile.text, policyFile.listed),
     policyFile,
     mail:
       mailSettings &&

@@ -11,6 +11,7 @@ import { errorText } from "../domain/text.ts";
 import { examine } from "../health/doctor.ts";
 import { dataApiExposure, describePolicy, localhostMistakes } from "../health/hosting.ts";
 import type { Trial } from "../health/model-trial.ts";
+import { procedureFindings } from "../health/procedures.ts";
 import { SETTINGS_HELP } from "../infra/config/help.ts";
 import type { Log } from "../infra/log.ts";
 import { refuseTooFewConnections } from "../infra/postgres/capacity.ts";
@@ -52,6 +53,7 @@ async function examineWith(config: Config, { db, url }: Storage, log: Log): Prom
   const models = await openModels(settings, { db, log });
   const gateway = await connectTools(desk, config);
   await waitForPlugins(gateway.plugins, console.error);
+  const procedures = procedureFindings(config.policy.procedures, gateway);
   const findings = await examine({
     adapters: desk.adapters,
     identity: desk.identity,
@@ -66,7 +68,7 @@ async function examineWith(config: Config, { db, url }: Storage, log: Log): Prom
   // The file has been read without fault here, but the service may lack a setting that it names, or have another copy.
   const problem = await unmendedMistake(db);
   const what = problem ? "policy" : `policy: ${describePolicy(config.policyFile, settings)}`;
-  return [{ what, problem }, ...findings];
+  return [{ what, problem }, ...findings, ...procedures];
 }
 
 /** Runs a model that is here. Of one that is not, it sees only that the download starts. */

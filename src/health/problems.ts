@@ -12,6 +12,7 @@ export async function findProblems(
   db: Database,
   platforms: Platform[],
   plugins: string[],
+  procedures: string[] = [],
 ): Promise<string[]> {
   const problems = await Promise.all([
     storingProblem(db),
@@ -24,7 +25,7 @@ export async function findProblems(
   const backlogs = [...(await stuckMessages(db)), ...(await stuckPosts(db))];
   return [
     ...problems.flatMap((problem) => problem ?? []),
-    ...(await notedProblems(db, plugins)),
+    ...(await notedProblems(db, plugins, procedures)),
     ...backlogs.map(({ what, why }) => `${what}: ${why}`),
   ];
 }

@@ -4,7 +4,8 @@ import { SetupError } from "../../domain/errors.ts";
 import type { Address } from "../../domain/people.ts";
 import type { Environment } from "../../infra/config/environment.ts";
 import { readTextFile } from "../../infra/config/text-file.ts";
-import { parsePolicy } from "./load.ts";
+import { type Listed, readListed } from "../../procedures/loading/files.ts";
+import { parsePolicy, procedurePathsIn } from "./load.ts";
 import type { Policy } from "./schema.ts";
 
 const DEFAULT_FILE = "deskhand.yaml";
@@ -14,10 +15,14 @@ export interface PolicyFile {
   name: string;
   /** What it held when it was opened. */
   text: string;
+  /** What the procedure files that it lists held then. */
+  listed: Listed[];
   /** What it holds now. A missing file reads as an empty one. */
   read(): string;
+  /** What the procedure files that this text lists hold now. */
+  readListed(text: string): Listed[];
   /** Throws a `FileMistake`. */
-  parse(text: string): Policy;
+  parse(text: string, listed: Listed[]): Policy;
 }
 
 /** The file that `DESKHAND_CONFIG` names, or else `deskhand.yaml`, which need not exist. */
@@ -34,10 +39,16 @@ export function openPolicyFile(
   const read = (): string => (existsSync(path) ? readTextFile(path) : "");
   const text = read();
   const canReadAgain = statSync(path, { throwIfNoEntry: false })?.isFile() ?? true;
+  let latest = { text, paths: procedurePathsIn(text) };
   return {
     name,
     text,
+    listed: readListed(name, latest.paths),
+    readListed(written) {
+      if (written !== latest.text) latest = { text: written, paths: procedurePathsIn(written) };
+      return readListed(name, latest.paths);
+    },
     read: canReadAgain ? read : () => text,
-    parse: (written) => parsePolicy(name, written, readAddress, environment),
+    parse: (written, listed) => parsePolicy(name, written, readAddress, environment, listed),
   };
 }

@@ -1,9 +1,10 @@
 import { createContext, Script } from "node:vm";
-import { type ASTNode, type ParseResult, serialize } from "@marcbachmann/cel-js";
+import type { ASTNode, ParseResult } from "@marcbachmann/cel-js";
 import { type Condition, ExpressionFailed, type Scope } from "../../domain/procedures.ts";
 import { errorText, truncate } from "../../domain/text.ts";
 import { suggest } from "../suggest.ts";
-import { ARITHMETIC_OPERATORS, language, tidy } from "./language.ts";
+import { language } from "./language.ts";
+import { withPlainNumbers } from "./numbers.ts";
 import { adviceOn } from "./slips.ts";
 import { childrenOf, functionOf, isLoop, nodesOf, pathOf, pathsIn } from "./tree.ts";
 
@@ -47,7 +48,7 @@ function toJson(value: unknown): unknown {
   if (typeof value === "number" || typeof value === "bigint") {
     // Beyond this, digits have been lost, and an id would name another record.
     if (Math.abs(Number(value)) <= Number.MAX_SAFE_INTEGER) return Number(value);
-    throw new Error("it gives a number that is too large, or divides by zero");
+    throw new Error("it gives a number that is too large to be exact");
   }
   if (Array.isArray(value)) return value.map(toJson);
   if (value instanceof Date) return value.toISOString();
@@ -83,9 +84,9 @@ export class Expression implements Condition {
   readonly paths: [string, ...string[]][];
   /** CEL's name for what it gives. `dyn` where that depends on the data. */
   readonly type: string;
+  private readonly tree: ASTNode;
   private readonly run: ParseResult;
   private readonly canBeSlow: boolean;
-  private readonly calculates: boolean;
 
   /** Throws a `BadExpression`. */
   constructor(source: string) {
@@ -93,11 +94,12 @@ export class Expression implements Condition {
     if (source.length > MOST_CHARACTERS)
       throw this.refusal(`It is longer than ${MOST_CHARACTERS} characters. Split it into several steps`);
     try {
-      this.run = language().parse(this.source);
+      this.tree = language().parse(this.source).ast;
+      this.run = language().parse(withPlainNumbers(this.tree));
     } catch (error) {
       throw this.refusal(adviceOn(source) ?? reasonOf(error));
     }
-    const nodes = nodesOf(this.run.ast);
+    const nodes = nodesOf(this.tree);
     const badCall = nodes.map(problemWithCall).find(Boolean);
     if (badCall) throw this.refusal(adviceOn(source) ?? badCall);
     if (nodes.filter(isLoop).length > MOST_LOOPS)
@@ -107,28 +109,25 @@ export class Expression implements Condition {
 
     this.type = type;
     // CEL's own names, such as `string` in `type(x) == string`, are not in the scope.
-    this.paths = pathsIn(this.run.ast).filter(([name]) => !language().hasVariable(name));
+    this.paths = pathsIn(this.tree).filter(([name]) => name === "cel" || !language().hasVariable(name));
     this.canBeSlow = nodes.some((node) => isLoop(node) || functionOf(node) === "matches");
-    this.calculates = nodes.some(({ op }) => ARITHMETIC_OPERATORS.includes(op));
   }
 
   /** Whether it can give anything else another time. */
   get varies(): boolean {
-    return (
-      this.paths.length > 0 || nodesOf(this.run.ast).some((node) => functionOf(node)?.startsWith("days_"))
-    );
+    return this.paths.length > 0 || nodesOf(this.tree).some((node) => functionOf(node)?.startsWith("days_"));
   }
 
   /** Set when it is only a name, perhaps with fields. */
   get path(): string[] | null {
-    return pathOf(this.run.ast);
+    return pathOf(this.tree);
   }
 
   /** Whether someone who reads this one's result has seen the other's. */
   shows(other: Expression): boolean {
-    const { ast } = this.run;
-    const shown = [ast, ...(SHOWING.includes(functionOf(ast) ?? "") ? childrenOf(ast) : [])];
-    return shown.some((node) => serialize(node) === serialize(other.run.ast));
+    const { tree } = this;
+    const shown = [tree, ...(SHOWING.includes(functionOf(tree) ?? "") ? childrenOf(tree) : [])];
+    return shown.some((node) => withPlainNumbers(node) === withPlainNumbers(other.tree));
   }
 
   /** As JSON. Throws `ExpressionFailed`. */
@@ -137,8 +136,7 @@ export class Expression implements Condition {
     const work = (): unknown =>
       toJson(this.run(new Map([...names].map((name) => [name, fromJson(scope[name])]))));
     try {
-      const value = this.canBeSlow ? withTimeLimit(work) : work();
-      return this.calculates && typeof value === "number" ? tidy(value) : value;
+      return this.canBeSlow ? withTimeLimit(work) : work();
     } catch (error) {
       throw this.failure(reasonOf(error));
     }

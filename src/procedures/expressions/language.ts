@@ -1,23 +1,9 @@
 import { Environment } from "@marcbachmann/cel-js";
 import { DateTime } from "luxon";
 import { DAY_MS } from "../../infra/time.ts";
+import { registerNumbers, tidy } from "./numbers.ts";
 
 // CEL, with the functions and the arithmetic that procedures add to it.
-
-const ARITHMETIC: Record<string, (left: number, right: number) => number> = {
-  "+": (left, right) => left + right,
-  "-": (left, right) => left - right,
-  "*": (left, right) => left * right,
-  "/": (left, right) => left / right,
-  "%": (left, right) => left % right,
-};
-
-export const ARITHMETIC_OPERATORS = Object.keys(ARITHMETIC);
-
-/** Drops what binary fractions add to a sum, so that 19.99 * 3 is 59.97. */
-export function tidy(number: number): number {
-  return Number.isInteger(number) ? number : Number(number.toPrecision(15));
-}
 
 /** Many systems give an amount as text, such as "19.99". */
 function amountOf(given: unknown): number {
@@ -56,23 +42,17 @@ function create(): Environment {
   const language = new Environment({
     unlistedVariablesAreDyn: true,
     homogeneousAggregateLiterals: false,
-    limits: { maxAstNodes: 300, maxDepth: 30, maxListElements: 250, maxMapEntries: 100, maxCallArguments: 4 },
+    limits: { maxAstNodes: 2000, maxDepth: 100, maxCallArguments: 4 },
   })
     .registerFunction("money(dyn, string): string", money)
-    .registerFunction("round(dyn): double", (amount) => round(amount))
-    .registerFunction("round(dyn, int): double", round)
-    .registerFunction("sum(list): double", (list: unknown[]) =>
+    .registerFunction("round(dyn): dyn", (amount) => round(amount))
+    .registerFunction("round(dyn, int): dyn", round)
+    .registerFunction("sum(list): dyn", (list: unknown[]) =>
       tidy(list.reduce((total: number, amount) => total + amountOf(amount), 0)),
     )
     .registerFunction("days_since(dyn): int", daysSince)
-    .registerFunction("days_until(dyn): int", (date) => -daysSince(date))
-    .registerOperator("double % double", (left, right) => left % right);
-  // To CEL a number from JSON is a double and 2 is an int, and it would not mix them.
-  for (const [operator, work] of Object.entries(ARITHMETIC)) {
-    const mixed = (left: unknown, right: unknown): number => tidy(work(Number(left), Number(right)));
-    language.registerOperator(`double ${operator} int: double`, mixed);
-    language.registerOperator(`int ${operator} double: double`, mixed);
-  }
+    .registerFunction("days_until(dyn): int", (date) => -daysSince(date));
+  registerNumbers(language);
   return language;
 }
 

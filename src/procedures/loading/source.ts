@@ -15,6 +15,9 @@ const HINTS: [RegExp, string][] = [
   [/: .*:(?: |$)/, "Put a value that has a colon in quotes"],
 ];
 
+/** As in a postcode, a phone number or a long id. */
+const CHANGED_NUMBER = /^(?:0[\dxo]|\+|\d{16}|\d+e\d)/i;
+
 /** A procedure's file, with the mistakes that have been found in it. */
 export class Source {
   private readonly yaml: YamlFile;
@@ -46,7 +49,8 @@ export class Source {
   }
 
   refuse(path: Path, text: string): void {
-    this.add(this.lineOf(path), text);
+    // Anyone may read a health check, and a condition may hold a rule that is not public.
+    this.add(this.lineOf(path), text, text.replace(/^`.*` cannot be used/s, "an expression cannot be used"));
   }
 
   refuseKey(path: Path, key: string, words: string): void {
@@ -113,8 +117,7 @@ export class Source {
           refuse("YAML drops what follows a #. Put the whole value in quotes");
         if (
           typeof node.value === "number" &&
-          /^0\d|^\+|^\d{16,}$|^\./.test(node.source ?? "") &&
-          !/^\.\d/.test(node.source ?? "")
+          (CHANGED_NUMBER.test(node.source ?? "") || !Number.isFinite(node.value))
         )
           refuse("YAML would change this number. Put it in quotes");
       },

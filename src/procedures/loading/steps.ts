@@ -132,13 +132,13 @@ export class StepBuilder {
     return written.map(({ value, label }, index) => {
       const typed = asType(value, type);
       if (typed === null)
-        this.source.refuse([...path, index], `${value} is not of the type ${type}. Change one of them`);
+        this.source.refuse([...path, index], `this choice is not of the type ${type}. Change one of them`);
       if (
         written
           .slice(0, index)
           .some((other) => String(other.value) === String(value) || other.label === label)
       )
-        this.source.refuse([...path, index], `${label} is among the choices twice. Remove one`);
+        this.source.refuse([...path, index], "this choice is listed twice. Remove one");
       return { value: typed ?? value, label };
     });
   }

@@ -13,13 +13,27 @@ export async function noteProblem(sql: Sql, plugin: string, problem: string | nu
     );
 }
 
-/** As the last process to try these plug-ins found them. */
-export async function notedProblems(sql: Sql, plugins: string[]): Promise<string[]> {
+/** A procedure that does not fit its tools is noted beside the plug-ins, whose names have no spaces. */
+function keyOf(procedure: string): string {
+  return `procedure ${procedure}`;
+}
+
+export function noteProcedureProblem(sql: Sql, procedure: string, problem: string | null): Promise<void> {
+  return noteProblem(sql, keyOf(procedure), problem);
+}
+
+/** As the last process to try these plug-ins and procedures found them. */
+export async function notedProblems(
+  sql: Sql,
+  plugins: string[],
+  procedures: string[] = [],
+): Promise<string[]> {
   const { rows } = await sql.query<{ plugin: string; problem: string; seen_at: Date }>(
     "select plugin, problem, seen_at from plugin_problems where plugin = any($1) order by plugin",
-    [plugins],
+    [[...plugins, ...procedures.map(keyOf)]],
   );
-  return rows.map(
-    ({ plugin, problem, seen_at }) => `plug-in ${plugin}, at ${minute(seen_at)} UTC: ${problem}`,
-  );
+  return rows.map(({ plugin, problem, seen_at }) => {
+    const what = plugins.includes(plugin) ? `plug-in ${plugin}` : `${plugin} cannot run`;
+    return `${what}, at ${minute(seen_at)} UTC: ${problem}`;
+  });
 }

@@ -52,6 +52,12 @@ const CHECKS = new Map<string, Words>(
       failing: "The policy file has a mistake, so the last good policy is still in force.",
       remedy: "Correct the file. Deskhand reads it again without a restart.",
     },
+    procedures: {
+      name: "Procedures",
+      working: "Each fits the tools that it uses.",
+      failing: "A procedure cannot run, because a tool is missing or is not as it expects.",
+      remedy: "Have whoever runs Deskhand run “deskhand procedures”, which names the file and the line.",
+    },
     triage: {
       name: "Triage",
       working: "Staff are told of new tickets.",
