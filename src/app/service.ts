@@ -3,6 +3,7 @@ import { PolicyWatcher } from "../desk/policy/watcher.ts";
 import { errorText } from "../domain/text.ts";
 import { BackgroundTasks } from "../health/background.ts";
 import { checksOf } from "../health/checks.ts";
+import { procedureChecks } from "../health/procedures.ts";
 import { type Check, watchReadiness } from "../health/readiness.ts";
 import { metricsPage, startTracing } from "../health/telemetry.ts";
 import { serveHttp } from "../http/server.ts";
@@ -128,8 +129,8 @@ export async function startService(
       });
     const tasks = new BackgroundTasks(log);
     const hasPlatforms = names.length > 0 || config.web.WEB_CHAT_ORIGINS.length > 0;
-    const checksFor = perCore(({ desk, inbox, gateway }) =>
-      checksOf({
+    const checksFor = perCore(({ desk, inbox, gateway }) => [
+      ...checksOf({
         db,
         inbox,
         adapters: desk.adapters,
@@ -143,7 +144,8 @@ export async function startService(
         hasPlatforms,
         policyProblem: () => watcher?.problem() ?? null,
       }),
-    );
+      ...procedureChecks(db, desk.policy.procedures, gateway),
+    ]);
     const checks = (): Check[] => [...checksFor(live.current), ...(encoding?.checks ?? [])];
     const problem = await checks()
       .find(({ name }) => name === "model")

@@ -19,6 +19,7 @@ import { init } from "./init.ts";
 import { link } from "./link.ts";
 import { manifest } from "./manifest.ts";
 import { mcp } from "./mcp.ts";
+import { procedures } from "./procedures.ts";
 import { prune } from "./prune.ts";
 import { restore } from "./restore.ts";
 import { retry } from "./retry.ts";
@@ -62,6 +63,7 @@ for (const command of [
   erase,
   mcp,
   tools,
+  procedures,
   token,
   manifest,
 ])

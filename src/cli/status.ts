@@ -62,6 +62,7 @@ export const status = new Command("status")
           storage.db,
           await openPlatforms(config, storage.db, log),
           Object.keys(config.policy.mcpServers),
+          config.policy.procedures.map(({ name }) => name),
         ),
         ...(await readStatus(storage.db)),
       };

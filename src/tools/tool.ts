@@ -51,6 +51,8 @@ export interface Sentence {
 export interface Tool {
   listing: McpTool & { description: string };
   policy: ToolPolicy;
+  /** A plug-in's own schema for what its result has under `data`. */
+  dataSchema?: unknown;
   /** Whether someone who is not staff may give this argument. */
   isOpen(argument: string): boolean;
   /** The arguments as this person may use them, or why they may not. */

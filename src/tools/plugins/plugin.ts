@@ -155,6 +155,7 @@ export class Plugin implements ToolSource {
         isPublic: access === "guest",
         ...((approval || !read_only) && { write: { target: null, approve: approval } }),
       },
+      dataSchema: listed.outputSchema,
       isOpen,
       restrict(given, person) {
         // A server may heed an argument that it does not list, such as another spelling of the pinned one.
