@@ -1,13 +1,13 @@
 import { randomUUID } from "node:crypto";
 import { approvalWriteKey } from "../domain/approvals.ts";
 import { isStaff, type Person } from "../domain/people.ts";
-import { callInWords, forLead, type Read } from "../tools/call-words.ts";
 import { APPROVAL_LENGTH, outsideCall, type ToolArguments, type ToolResult } from "../domain/tools.ts";
 import { sha256 } from "../infra/hashing.ts";
 import type { Database } from "../infra/postgres/database.ts";
 import { transaction } from "../infra/postgres/database.ts";
 import type { Approval, Approvals } from "../pending/approvals.ts";
 import { approvalWithKey } from "../pending/approvals.ts";
+import { callInWords, forLead, type Read } from "../tools/call-words.ts";
 import type { Gateway } from "../tools/gateway.ts";
 import type { Toolbox } from "../tools/toolbox.ts";
 import { resultOfKey } from "../tools/writes.ts";

@@ -48,4 +48,3 @@ export function argumentsInWords(args: ToolArguments, wording: Wording): string[
       : [line(name, value)];
   });
 }
-

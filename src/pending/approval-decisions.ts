@@ -14,9 +14,9 @@ import type { Database, Sql, TransactionStep } from "../infra/postgres/database.
 import { maybeOne } from "../infra/postgres/database.ts";
 import { liveToken, TOKEN } from "../people/tokens.ts";
 import type { Actor } from "../tickets/actor.ts";
-import type { Gateway } from "../tools/gateway.ts";
 import { withReceipt } from "../tools/call-words.ts";
 import { Exposure } from "../tools/exposure.ts";
+import type { Gateway } from "../tools/gateway.ts";
 import type { Approval, Approvals, WordedReceipt } from "./approvals.ts";
 
 const RESULT_SHOWN = 2500;

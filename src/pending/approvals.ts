@@ -3,13 +3,11 @@ import type { ApprovalEnding, ApprovalRequest, ApprovalStatus } from "../domain/
 import type { Place } from "../domain/message.ts";
 import type { Address, Person } from "../domain/people.ts";
 import { standingOf } from "../domain/people.ts";
+import { toRun } from "../domain/questions.ts";
 import type { Button, Reply, ReplyPart } from "../domain/reply.ts";
 import { say } from "../domain/reply.ts";
 import { truncate } from "../domain/text.ts";
 import { APPROVAL_LENGTH, pluginOf } from "../domain/tools.ts";
-import { toRun } from "../domain/questions.ts";
-import { STAFF_WORDING } from "../tools/call-words.ts";
-import { changeInWords } from "../tools/change-words.ts";
 import type { Wording } from "../domain/wording.ts";
 import { describeArguments } from "../domain/wording.ts";
 import type { Sql, Transaction } from "../infra/postgres/database.ts";
@@ -24,6 +22,8 @@ import type { Roster } from "../people/roster.ts";
 import { namedLeads } from "../people/roster.ts";
 import type { Actor } from "../tickets/actor.ts";
 import { audit } from "../tools/audit.ts";
+import { STAFF_WORDING } from "../tools/call-words.ts";
+import { changeInWords } from "../tools/change-words.ts";
 import { resumeProcedure } from "./procedure-approvals.ts";
 
 /** Beside the arguments, a description names the tool or the fields. */

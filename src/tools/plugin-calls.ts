@@ -1,9 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import type { ApprovalRequest } from "../domain/approvals.ts";
-import type { Address, Caller } from "../domain/people.ts";
+import type { Caller } from "../domain/people.ts";
 import { toAnotherSystem, toGoAhead } from "../domain/questions.ts";
 import { type Confirmation, pluginOf, type ToolResult, type Write } from "../domain/tools.ts";
-import type { TurnRef } from "../domain/turn.ts";
 import type { Wording } from "../domain/wording.ts";
 import { callInWords, forLead, type Read, withReceipt } from "./call-words.ts";
 import type { Gateway, Hold } from "./gateway.ts";
@@ -12,20 +11,10 @@ import type { Call } from "./procedure-calls.ts";
 import type { TurnCalls } from "./turn-calls.ts";
 import type { TurnConfirmations } from "./turn-confirmations.ts";
 
-/** What earlier turns have left waiting, outside any procedure. */
-export interface WaitingCalls {
-  /** Whether this very call of this person's waits for a lead, wherever it was asked for. */
-  awaitsLead(person: Address, call: Call): Promise<boolean>;
-  /** Ends these confirmations, and any that asks this person for this very call. Returns those that still waited. */
-  replace(turn: TurnRef, person: Address, call: Call, ids: string[]): Promise<string[]>;
-}
-
 export interface PluginCallParts {
   gateway: Gateway;
-  waiting: WaitingCalls;
   calls: TurnCalls;
   confirmations: TurnConfirmations;
-  turn: TurnRef;
   caller: Caller;
   wording: Wording;
   /** The turn's own lists, which this adds to. */
@@ -44,7 +33,8 @@ export interface Conditions {
 
 export const ASKER_ASKED = "Nothing has happened yet. The asker is being asked to confirm.";
 export const LEAD_ASKED = "Nothing has happened yet. A lead is being asked to approve it.";
-const REPLACED = "It replaces the call of this tool that waited before. If that is wanted as well, make it again.";
+const REPLACED =
+  "It replaces the call of this tool that waited before. If that is wanted as well, make it again.";
 
 function isSame(one: Pick<Write, "tool" | "args">, other: Call): boolean {
   return one.tool === other.tool && isDeepStrictEqual(one.args, other.args);
@@ -92,7 +82,8 @@ export class PluginCalls {
 
     const checked = await calls.send(tool, call.args, { dryRun: true });
     if (!checked.success) return checked;
-    if (confirmations.proposedChanges.some((one) => isSame(one, call))) return { success: true, note: ASKER_ASKED };
+    if (confirmations.proposedChanges.some((one) => isSame(one, call)))
+      return { success: true, note: ASKER_ASKED };
     if (hold && (await this.awaitsLead(call))) return { success: true, note: LEAD_ASKED };
 
     const otherwise = (write?.confirm && !mustBeSeen ? toGoAhead : toAnotherSystem)(tool, wording);
@@ -103,17 +94,14 @@ export class PluginCalls {
       return { success: true, note: LEAD_ASKED };
     }
     if (bound.accountName !== null) calls.exposure.noteRecords();
-    await confirmations.proposeChange(tool, call.args, null, said.words);
-    if (!write || !(await this.replaceEarlier(call))) return { success: true, changed: [], note: ASKER_ASKED };
-    this.say(wording("change_replaces"));
-    return { success: true, changed: [], note: `${ASKER_ASKED} ${REPLACED}` };
+    return this.propose(call, said.words, write !== undefined);
   }
 
   /** Whether a lead has this very call already. If that is from an earlier turn, the asker is told. */
   async awaitsLead(call: Call): Promise<boolean> {
-    const { approvals, waiting, caller, wording } = this.parts;
+    const { approvals, confirmations, wording } = this.parts;
     if (approvals.some((one) => isSame(one, call))) return true;
-    if (!(await waiting.awaitsLead(caller.person.id, call))) return false;
+    if (!(await confirmations.isWithLead(call))) return false;
     this.hasMetWaitingCall = true;
     this.say(wording("approval_waits_already"));
     return true;
@@ -123,11 +111,17 @@ export class PluginCalls {
   async runConfirmed(call: Call, key: string): Promise<ToolResult> {
     const { calls, gateway } = this.parts;
     const result = await this.write(call, key, (tool, args) => calls.send(tool, args), false);
-    if (gateway.describe(call.tool)?.policy.write) this.confirmed.push({ key, ...call, result: { ...result } });
+    if (gateway.describe(call.tool)?.policy.write)
+      this.confirmed.push({ key, ...call, result: { ...result } });
     return result;
   }
 
-  private async write({ tool, args }: Call, key: string, read: Read, receiptOnly: boolean): Promise<ToolResult> {
+  private async write(
+    { tool, args }: Call,
+    key: string,
+    read: Read,
+    receiptOnly: boolean,
+  ): Promise<ToolResult> {
     const { gateway, calls, caller, toldWrites } = this.parts;
     const { result, receipt } = await withReceipt(
       gateway.describe(tool)?.policy.words,
@@ -148,19 +142,27 @@ export class PluginCalls {
     const { exposure } = calls;
     return async (name, args) => {
       const tool = gateway.describe(name);
-      if (tool && needsConfirming({ tool, args, caller, message, exposure, awaitsApproval: false })) return null;
+      if (tool && needsConfirming({ tool, args, caller, message, exposure, awaitsApproval: false }))
+        return null;
       if (exposure.isNewsTo(pluginOf(name) ?? "")) exposure.valuesSentUnasked += countValues(args);
       return calls.send(name, args);
     };
   }
 
-  /** Two calls in one turn are both meant. True if a different call no longer waits. */
-  private async replaceEarlier(call: Call): Promise<boolean> {
-    const { confirmations, waiting, turn, caller } = this.parts;
-    const earlier = (await confirmations.pending()).filter(({ tool, procedure }) => tool === call.tool && !procedure);
-    const corrected = correctedBy(call, earlier);
-    const ended = await waiting.replace(turn, caller.person.id, call, corrected.map(({ id }) => id));
-    return corrected.some((one) => ended.includes(one.id) && !isSame(one, call));
+  /** A write replaces one that still waits from an earlier turn. Two in one turn are both meant. */
+  private async propose(call: Call, words: string, isWrite: boolean): Promise<ToolResult> {
+    const { confirmations, wording } = this.parts;
+    const waiting = isWrite ? await confirmations.pending() : [];
+    const corrected = correctedBy(
+      call,
+      waiting.filter(({ tool }) => tool === call.tool),
+    );
+    const replaces = corrected.map(({ id }) => id);
+    const replaced = await confirmations.proposeChange(call.tool, call.args, null, { words, replaces });
+    if (!corrected.some((one) => replaced.includes(one.id) && !isSame(one, call)))
+      return { success: true, changed: [], note: ASKER_ASKED };
+    this.say(wording("change_replaces"));
+    return { success: true, changed: [], note: `${ASKER_ASKED} ${REPLACED}` };
   }
 
   private say(line: string): void {

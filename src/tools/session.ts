@@ -17,12 +17,12 @@ import {
   type Write,
 } from "../domain/tools.ts";
 import type { TraceStep, TurnRef } from "../domain/turn.ts";
-import type { Database } from "../infra/postgres/database.ts";
 import type { Wording } from "../domain/wording.ts";
+import type { Database } from "../infra/postgres/database.ts";
 import { STAFF_WORDING } from "./call-words.ts";
-import { ASKER_ASKED, LEAD_ASKED, PluginCalls, type WaitingCalls } from "./plugin-calls.ts";
 import type { Gateway } from "./gateway.ts";
 import { countValues, needsConfirming, withoutInvisibles } from "./model-words.ts";
+import { ASKER_ASKED, LEAD_ASKED, PluginCalls } from "./plugin-calls.ts";
 import { ProcedureCalls } from "./procedure-calls.ts";
 import { TurnCalls } from "./turn-calls.ts";
 import { TurnConfirmations } from "./turn-confirmations.ts";
@@ -31,7 +31,6 @@ export interface ToolAccess {
   db: Database;
   gateway: Gateway;
   confirmations: ConfirmationStore;
-  waiting: WaitingCalls;
 }
 
 export type Decision =
@@ -55,8 +54,12 @@ export class ToolSession {
   private readonly calls: TurnCalls;
   private readonly plugins: PluginCalls;
 
-  constructor(access: ToolAccess, turn: TurnRef, caller: Caller, wording: Wording = STAFF_WORDING) {
-    const { db, gateway, confirmations, waiting } = access;
+  constructor(
+    { db, gateway, confirmations }: ToolAccess,
+    turn: TurnRef,
+    caller: Caller,
+    wording: Wording = STAFF_WORDING,
+  ) {
     this.gateway = gateway;
     this.caller = caller;
     this.calls = new TurnCalls(db, gateway, turn, caller);
@@ -64,8 +67,6 @@ export class ToolSession {
     this.forProcedure = new ProcedureCalls(db, gateway, this.calls, caller.person);
     this.plugins = new PluginCalls({
       gateway,
-      waiting,
-      turn,
       caller,
       wording,
       calls: this.calls,
@@ -88,7 +89,9 @@ export class ToolSession {
 
   /** A change of this turn waits for the asker or for a lead. */
   get awaitsGoAhead(): boolean {
-    return this.confirmations.proposedChanges.length + this.approvals.length > 0 || this.plugins.hasMetWaitingCall;
+    return (
+      this.confirmations.proposedChanges.length + this.approvals.length > 0 || this.plugins.hasMetWaitingCall
+    );
   }
 
   /** What the answer is to say of plug-ins' calls, such as a receipt in the operator's words. */
@@ -175,7 +178,8 @@ export class ToolSession {
     const doubt = keys.doubtAbout(name, args);
     if (doubt === "this call") return OUTCOME_UNKNOWN;
     // Another call may be the unanswered one in other words. Only the asker can tell.
-    const mustBeSeen = doubt !== null || needsConfirming({ tool, args, caller, message, exposure, awaitsApproval });
+    const mustBeSeen =
+      doubt !== null || needsConfirming({ tool, args, caller, message, exposure, awaitsApproval });
     const plugin = pluginOf(name);
     if (!plugin)
       return mustBeSeen

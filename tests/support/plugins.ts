@@ -3,6 +3,7 @@ import { inject, onTestFinished } from "vitest";
 import { stringify } from "yaml";
 import { loadConfig } from "../../src/app/config.ts";
 import { outsideCall } from "../../src/domain/tools.ts";
+import { readPhrase } from "../../src/procedures/expressions/for-plugins.ts";
 import { Plugin } from "../../src/tools/plugins/plugin.ts";
 import { silentLog } from "./servers.ts";
 
@@ -19,7 +20,9 @@ export async function startPlugin(db, entry, { env = {}, log = silentLog } = {})
   const plugin = new Plugin("shop", pluginSettings(entry, env), {
     db,
     log,
+    readPhrase,
     customer: async () => null,
+    customerId: async () => null,
   }).start();
   onTestFinished(() => plugin.close());
   await plugin.starting();

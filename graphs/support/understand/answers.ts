@@ -64,7 +64,8 @@ function mayMeanEither(clauses: Clause[], waiting: PendingConfirmation[]): boole
   const refusals = clauses.filter(({ label, isSure }) => label === "no" && isSure);
   return waiting.some(
     (change) =>
-      cancellingTerms(change).length > 0 && refusals.every((clause) => inLightOf(change, clause).label !== "no"),
+      cancellingTerms(change).length > 0 &&
+      refusals.every((clause) => inLightOf(change, clause).label !== "no"),
   );
 }
 

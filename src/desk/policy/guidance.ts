@@ -3,8 +3,8 @@ import { topicOf } from "../../domain/acts.ts";
 import { GUIDANCE_LENGTH, type Guidance } from "../../domain/guidance.ts";
 import { INTENTS } from "../../domain/intent.ts";
 import { wordsOf } from "../../domain/words.ts";
+import { oneOrMore } from "../../infra/config/values.ts";
 import { LABELS } from "../../models/intents/labels.ts";
-import { oneOrMore } from "./values.ts";
 
 const TOPICS = LABELS.filter(({ section, intent }) => section === intent).map(topicOf);
 /** So that any two fit in a turn. */
@@ -20,7 +20,8 @@ const subject = z
   .string("must be text")
   .refine((text) => wordsOf(text).length > 0, "must have a word that names its subject");
 
-const NO_CONDITION = "needs an intent, a topic, about or phrases. What always applies goes in bot.instructions";
+const NO_CONDITION =
+  "needs an intent, a topic, about or phrases. What always applies goes in bot.instructions";
 
 const when = z
   .strictObject(

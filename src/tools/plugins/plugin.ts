@@ -14,11 +14,12 @@ import {
 import { sha256 } from "../../infra/hashing.ts";
 import type { Log } from "../../infra/log.ts";
 import type { Database } from "../../infra/postgres/database.ts";
-import type { Tool, ToolSource } from "../tool.ts";
+import type { BoundCall, Tool, ToolSource, ToolWords } from "../tool.ts";
 import { writeAtMostOnce } from "../writes.ts";
 import { callPlugin } from "./calls.ts";
 import { Connection } from "./connection.ts";
 import { DEFAULT_TOOL_SETTINGS, type PluginSettings, type ToolSettings } from "./settings.ts";
+import { type Listed, mistakeInWords, type ReadPhrase, sentencesOf } from "./words.ts";
 
 const NAME_LENGTH = 64;
 const DESCRIPTION_LENGTH = 1000;
@@ -38,6 +39,9 @@ export interface PluginDependencies {
   db: Database;
   log: Log;
   customer(id: number): Promise<Customer | null>;
+  /** By the field that a pin names. */
+  customerId(key: Record<string, string>): Promise<number | null>;
+  readPhrase: ReadPhrase;
 }
 
 /** A name that model APIs accept. It depends on no other tool, since a stored approval must still mean the same one. */
@@ -118,7 +122,11 @@ export class Plugin implements ToolSource {
     const unpinned = tools.find((listed) => this.lacksPinnedArgument(listed));
     if (unpinned)
       return `${unpinned.name} has no argument ${this.settingsOf(unpinned).pin?.argument}, so it is kept to staff. Correct its pin`;
-    return missing ? `it has no tool ${missing}. Correct that name under its tools` : null;
+    if (missing) return `it has no tool ${missing}. Correct that name under its tools`;
+    const { readPhrase } = this.dependencies;
+    return (
+      tools.map((listed) => mistakeInWords(...this.withLookUp(listed), readPhrase)).find(Boolean) ?? null
+    );
   }
 
   close(): Promise<void> {
@@ -136,8 +144,50 @@ export class Plugin implements ToolSource {
     return access === "customer" && !Object.hasOwn(listed.inputSchema.properties ?? {}, pin?.argument ?? "");
   }
 
+  /** A tool, and the one that its `look_up` names. */
+  private withLookUp(listed: McpTool): [Listed, Listed | undefined] {
+    const described = (one: McpTool): Listed => ({
+      listed: one,
+      alias: aliasOf(this.name, one.name),
+      settings: this.settingsOf(one),
+    });
+    const wanted = this.settingsOf(listed).look_up?.tool;
+    const lookUp = this.connection.listing.tools.find(({ name }) => name === wanted);
+    return [described(listed), lookUp && described(lookUp)];
+  }
+
+  private wordsOf(listed: McpTool): ToolWords {
+    const { log, readPhrase } = this.dependencies;
+    const warn = (key: string): void =>
+      log.warn(
+        { plugin: this.name, tool: listed.name, key },
+        "A sentence of the policy could not be filled in",
+      );
+    return {
+      ...sentencesOf(...this.withLookUp(listed), readPhrase, warn),
+      bind: (given, person) => this.bind(listed, given, person),
+    };
+  }
+
+  /** Staff name the account themselves, in the pinned argument. */
+  private async bind(listed: McpTool, given: ToolArguments, person: Person): Promise<BoundCall> {
+    const { pin } = this.settingsOf(listed);
+    const pinned = await this.pinned(listed, given, person);
+    const named = pin && isStaff(person) ? given[pin.argument] : undefined;
+    const id =
+      pin && named !== undefined
+        ? await this.dependencies.customerId({ [pin.field]: String(named) })
+        : person.customerId;
+    return {
+      // Arguments that cannot be pinned are refused when the call is checked.
+      args: typeof pinned === "string" ? given : pinned,
+      accountName: id === null ? null : ((await this.dependencies.customer(id))?.name ?? null),
+      accountArgument: pin && !isStaff(person) ? pin.argument : null,
+    };
+  }
+
   private toTool(listed: McpTool): Tool {
-    const { access, read_only, approval = !read_only, pin } = this.settingsOf(listed);
+    const { access, read_only, approval = !read_only, pin, confirm } = this.settingsOf(listed);
     const name = aliasOf(this.name, listed.name);
     const isOpen = (argument: string): boolean => argument !== pin?.argument;
     const known = Object.keys(listed.inputSchema.properties ?? {});
@@ -153,7 +203,10 @@ export class Plugin implements ToolSource {
       policy: {
         access: this.lacksPinnedArgument(listed) ? "staff" : access,
         isPublic: access === "guest",
-        ...((approval || !read_only) && { write: { target: null, approve: approval } }),
+        ...((approval || !read_only) && {
+          write: { target: null, approve: approval, confirm: Boolean(confirm) },
+        }),
+        words: this.wordsOf(listed),
       },
       isOpen,
       restrict(given, person) {

@@ -2,6 +2,8 @@ import { existsSync } from "node:fs";
 import { z } from "zod";
 import { isLoopback } from "../../infra/loopback.ts";
 import { MINUTE_MS, SECOND_MS } from "../../infra/time.ts";
+import { checkWords, type WordSettings, wordKeys } from "./word-settings.ts";
+import type { ReadPhrase } from "./words.ts";
 
 const CUSTOMER_FIELDS = ["id", "external_id"] as const;
 
@@ -13,7 +15,7 @@ const pin = z.union([
   z.strictObject({ argument: z.string(), field: z.enum(CUSTOMER_FIELDS) }),
 ]);
 
-export interface ToolSettings {
+export interface ToolSettings extends WordSettings {
   access: "guest" | "customer" | "staff" | "lead" | "nobody";
   read_only: boolean;
   approval?: boolean | undefined;
@@ -73,6 +75,7 @@ function argumentSchema(text: z.ZodType<string>): z.ZodType<{ value: string; fil
 export function pluginsSchema(
   text: z.ZodType<string>,
   duration: z.ZodType<number>,
+  readPhrase: ReadPhrase,
 ): z.ZodType<Record<string, PluginSettings>> {
   const tool = z
     .strictObject({
@@ -81,6 +84,7 @@ export function pluginsSchema(
       approval: z.boolean().optional(),
       pin: pin.optional(),
       cache: duration.refine((ms) => ms <= 5 * MINUTE_MS, "must be 5 minutes at most").optional(),
+      ...wordKeys(readPhrase),
     })
     .refine(
       ({ access, pin }) => access !== "customer" || pin,
@@ -120,7 +124,7 @@ export function pluginsSchema(
       start_timeout: duration
         .refine((ms) => ms >= SECOND_MS && ms <= 30 * MINUTE_MS, "must be from 1 second to 30 minutes")
         .default(START_TIMEOUT_MS),
-      tools: z.record(z.string(), tool).default({}),
+      tools: z.record(z.string(), tool).superRefine(checkWords).default({}),
     })
     .refine(
       ({ command, url }) => (command === undefined) !== (url === undefined),

@@ -1,8 +1,8 @@
 import { DateTime } from "luxon";
 import type { Decision } from "../../../../adapters/web/inbox-types.ts";
 import type { ApprovalRequest } from "../../../domain/approvals.ts";
-import { toRun } from "../../../domain/questions.ts";
 import { capitalised } from "../../../domain/capitalised.ts";
+import { toRun } from "../../../domain/questions.ts";
 import type { Customer } from "../../../domain/records.ts";
 import { PLUGIN_SEPARATOR, type ToolArguments } from "../../../domain/tools.ts";
 import { WAITING_ON_NAMES } from "../../../tickets/history.ts";
