@@ -1,4 +1,4 @@
-import type { ReadPhrase } from "../../tools/plugins/words.ts";
+import type { ReadPhrase } from "../../tools/plugins/tool-settings.ts";
 import { Expression } from "./expression.ts";
 import { TextPhrase } from "./phrase.ts";
 

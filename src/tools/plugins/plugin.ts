@@ -18,8 +18,9 @@ import type { BoundCall, Tool, ToolSource, ToolWords } from "../tool.ts";
 import { writeAtMostOnce } from "../writes.ts";
 import { callPlugin } from "./calls.ts";
 import { Connection } from "./connection.ts";
-import { DEFAULT_TOOL_SETTINGS, type PluginSettings, type ToolSettings } from "./settings.ts";
-import { type Listed, mistakeInWords, type ReadPhrase, sentencesOf } from "./words.ts";
+import type { PluginSettings } from "./settings.ts";
+import { DEFAULT_TOOL_SETTINGS, type ReadPhrase, type ToolSettings } from "./tool-settings.ts";
+import { type Listed, mistakeInWords, sentencesOf } from "./words.ts";
 
 const NAME_LENGTH = 64;
 const DESCRIPTION_LENGTH = 1000;

@@ -2,29 +2,14 @@ import { existsSync } from "node:fs";
 import { z } from "zod";
 import { isLoopback } from "../../infra/loopback.ts";
 import { MINUTE_MS, SECOND_MS } from "../../infra/time.ts";
-import { checkWords, type WordSettings, wordKeys } from "./word-settings.ts";
-import type { ReadPhrase } from "./words.ts";
-
-const CUSTOMER_FIELDS = ["id", "external_id"] as const;
-
-export type PinnedField = (typeof CUSTOMER_FIELDS)[number];
+import { CUSTOMER_FIELDS, type PinnedField, type ReadPhrase, type ToolSettings } from "./tool-settings.ts";
+import { checkWords, wordKeys } from "./word-settings.ts";
 
 /** An argument's name, or that name with the customer's field to put in it. An address will not do: its owner can change it. */
 const pin = z.union([
   z.string().transform((argument) => ({ argument, field: "id" as PinnedField })),
   z.strictObject({ argument: z.string(), field: z.enum(CUSTOMER_FIELDS) }),
 ]);
-
-export interface ToolSettings extends WordSettings {
-  access: "guest" | "customer" | "staff" | "lead" | "nobody";
-  read_only: boolean;
-  approval?: boolean | undefined;
-  pin?: z.infer<typeof pin> | undefined;
-  /** In milliseconds. */
-  cache?: number | undefined;
-}
-
-export const DEFAULT_TOOL_SETTINGS: ToolSettings = { access: "staff", read_only: false };
 
 /** Room for `npx -y` or `uvx` to download a server. */
 const START_TIMEOUT_MS = 2 * MINUTE_MS;

@@ -1,22 +1,12 @@
 import { z } from "zod";
 import { errorText } from "../../domain/text.ts";
-import type { ToolSettings } from "./settings.ts";
-import { RESULT, type ReadPhrase } from "./words.ts";
+import { RESULT, type ReadPhrase, type ToolSettings, type WordSettings } from "./tool-settings.ts";
 
 // What can be checked of a tool's sentences before its server has answered.
 
 const SENTENCE_LENGTH = 500;
 /** Each can use all that those before it can. */
 const ACCESS = ["guest", "customer", "staff", "lead", "nobody"];
-
-export interface WordSettings {
-  /** True, or the question. */
-  confirm?: boolean | string | undefined;
-  receipt?: string | undefined;
-  look_up?:
-    | { tool: string; as: string; with?: Record<string, string | number | boolean> | undefined }
-    | undefined;
-}
 
 type WordKeys = { [Key in keyof WordSettings]-?: z.ZodOptional<z.ZodType<NonNullable<WordSettings[Key]>>> };
 

@@ -1,19 +1,10 @@
 import type { Tool as McpTool } from "@modelcontextprotocol/sdk/types.js";
-import { ExpressionFailed, type Phrase, type Scope } from "../../domain/procedures.ts";
+import { ExpressionFailed, type Scope } from "../../domain/procedures.ts";
 import type { ToolArguments } from "../../domain/tools.ts";
 import type { Sentence, ToolWords } from "../tool.ts";
-import type { ToolSettings } from "./settings.ts";
+import { RESULT, type ReadPhrase, type ToolSettings } from "./tool-settings.ts";
 
 // The policy's sentences for a plug-in's tool, held against that tool's schema.
-
-/** Throws, with what to correct, if the text cannot be read. */
-export type ReadPhrase = (written: string) => {
-  phrase: Phrase;
-  /** The names that it reads, each with the fields that it takes. */
-  paths: [string, ...string[]][];
-  /** The names whose whole value it prints. */
-  shown: string[];
-};
 
 /** A tool as its server lists it, and as the policy has it. */
 export interface Listed {
@@ -22,17 +13,14 @@ export interface Listed {
   settings: ToolSettings;
 }
 
-/** What a receipt calls the write's result. */
-export const RESULT = "result";
-
 function argumentsOf({ listed }: Listed): string[] {
   return Object.keys(listed.inputSchema.properties ?? {});
 }
 
 /** Null where its schema does not list them all. */
 function fieldsOf(tool: Listed | undefined): string[] | null {
-  const { properties, additionalProperties } = tool?.listed.outputSchema ?? {};
-  return properties && !additionalProperties ? Object.keys(properties) : null;
+  const schema = tool?.listed.outputSchema;
+  return schema?.properties && !schema.additionalProperties ? Object.keys(schema.properties) : null;
 }
 
 /** With no `with`, a look-up gets those of the write's arguments that it has too. */
