@@ -1,9 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import type { ApprovalRequest } from "../domain/approvals.ts";
-import type { Address, Caller } from "../domain/people.ts";
+import type { Caller } from "../domain/people.ts";
 import { toAnotherSystem, toGoAhead } from "../domain/questions.ts";
 import { type Confirmation, pluginOf, type ToolResult, type Write } from "../domain/tools.ts";
-import type { TurnRef } from "../domain/turn.ts";
 import type { Wording } from "../domain/wording.ts";
 import { callInWords, forLead, type Read, withReceipt } from "./call-words.ts";
 import type { Gateway, Hold } from "./gateway.ts";
@@ -12,20 +11,10 @@ import type { Call } from "./procedure-calls.ts";
 import type { TurnCalls } from "./turn-calls.ts";
 import type { TurnConfirmations } from "./turn-confirmations.ts";
 
-/** What earlier turns have left waiting, outside any procedure. */
-export interface WaitingCalls {
-  /** Whether this very call of this person's waits for a lead, wherever it was asked for. */
-  awaitsLead(person: Address, call: Call): Promise<boolean>;
-  /** Ends these confirmations, and any that asks this person for this very call. Returns those that still waited. */
-  replace(turn: TurnRef, person: Address, call: Call, ids: string[]): Promise<string[]>;
-}
-
 export interface PluginCallParts {
   gateway: Gateway;
-  waiting: WaitingCalls;
   calls: TurnCalls;
   confirmations: TurnConfirmations;
-  turn: TurnRef;
   caller: Caller;
   wording: Wording;
   /** The turn's own lists, which this adds to. */
@@ -105,18 +94,14 @@ export class PluginCalls {
       return { success: true, note: LEAD_ASKED };
     }
     if (bound.accountName !== null) calls.exposure.noteRecords();
-    await confirmations.proposeChange(tool, call.args, null, said.words);
-    if (!write || !(await this.replaceEarlier(call)))
-      return { success: true, changed: [], note: ASKER_ASKED };
-    this.say(wording("change_replaces"));
-    return { success: true, changed: [], note: `${ASKER_ASKED} ${REPLACED}` };
+    return this.propose(call, said.words, write !== undefined);
   }
 
   /** Whether a lead has this very call already. If that is from an earlier turn, the asker is told. */
   async awaitsLead(call: Call): Promise<boolean> {
-    const { approvals, waiting, caller, wording } = this.parts;
+    const { approvals, confirmations, wording } = this.parts;
     if (approvals.some((one) => isSame(one, call))) return true;
-    if (!(await waiting.awaitsLead(caller.person.id, call))) return false;
+    if (!(await confirmations.isWithLead(call))) return false;
     this.hasMetWaitingCall = true;
     this.say(wording("approval_waits_already"));
     return true;
@@ -164,20 +149,20 @@ export class PluginCalls {
     };
   }
 
-  /** Two calls in one turn are both meant. True if a different call no longer waits. */
-  private async replaceEarlier(call: Call): Promise<boolean> {
-    const { confirmations, waiting, turn, caller } = this.parts;
-    const earlier = (await confirmations.pending()).filter(
-      ({ tool, procedure }) => tool === call.tool && !procedure,
-    );
-    const corrected = correctedBy(call, earlier);
-    const ended = await waiting.replace(
-      turn,
-      caller.person.id,
+  /** A write replaces one that still waits from an earlier turn. Two in one turn are both meant. */
+  private async propose(call: Call, words: string, isWrite: boolean): Promise<ToolResult> {
+    const { confirmations, wording } = this.parts;
+    const waiting = isWrite ? await confirmations.pending() : [];
+    const corrected = correctedBy(
       call,
-      corrected.map(({ id }) => id),
+      waiting.filter(({ tool }) => tool === call.tool),
     );
-    return corrected.some((one) => ended.includes(one.id) && !isSame(one, call));
+    const replaces = corrected.map(({ id }) => id);
+    const replaced = await confirmations.proposeChange(call.tool, call.args, null, { words, replaces });
+    if (!corrected.some((one) => replaced.includes(one.id) && !isSame(one, call)))
+      return { success: true, changed: [], note: ASKER_ASKED };
+    this.say(wording("change_replaces"));
+    return { success: true, changed: [], note: `${ASKER_ASKED} ${REPLACED}` };
   }
 
   private say(line: string): void {

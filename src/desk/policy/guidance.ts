@@ -3,8 +3,8 @@ import { topicOf } from "../../domain/acts.ts";
 import { GUIDANCE_LENGTH, type Guidance } from "../../domain/guidance.ts";
 import { INTENTS } from "../../domain/intent.ts";
 import { wordsOf } from "../../domain/words.ts";
+import { oneOrMore } from "../../infra/config/values.ts";
 import { LABELS } from "../../models/intents/labels.ts";
-import { oneOrMore } from "./values.ts";
 
 const TOPICS = LABELS.filter(({ section, intent }) => section === intent).map(topicOf);
 /** So that any two fit in a turn. */
