@@ -112,7 +112,7 @@ export function createSupportAgent(options: SupportAgentOptions): Agent {
   return {
     async run(input) {
       const model = input.mayUseModel ? options.model : null;
-      const session = new ToolSession(tools, input.turn, input.caller);
+      const session = new ToolSession(tools, input.turn, input.caller, input.voice.wording);
       if (input.isRetry) await session.resume();
       const chosen = await choiceIn(input.content, session, model !== null);
       const recent = await transcript.before(input.turn);

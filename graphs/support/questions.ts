@@ -3,6 +3,7 @@ import type { Reply, ReplyPart } from "../../src/domain/reply.ts";
 import type { Confirmation } from "../../src/domain/tools.ts";
 import type { Template } from "../../src/domain/wording.ts";
 import type { TurnContext } from "./state.ts";
+import { waysToAnswer } from "./understand/cancelling.ts";
 
 function buttons({ id }: Confirmation, yes: string, no: string): ReplyPart {
   return {
@@ -21,14 +22,14 @@ export function askAbout(
   offerLabel: Template = "label_person",
 ): Reply {
   const { wording } = character;
-  const hint = waiting.length === 1 ? [line("how_to_confirm")] : [];
-  return waiting.flatMap((one) =>
-    one.kind === "offer"
-      ? [line("offer_person"), buttons(one, wording(offerLabel), wording("label_no_thanks"))]
-      : [
-          ...questionAbout(one, wording, input.caller.person),
-          ...hint,
-          buttons(one, wording("label_confirm"), wording("label_cancel")),
-        ],
-  );
+  return waiting.flatMap((one) => {
+    if (one.kind === "offer")
+      return [line("offer_person"), buttons(one, wording(offerLabel), wording("label_no_thanks"))];
+    const { hint, yes, no } = waysToAnswer(one);
+    return [
+      ...questionAbout(one, wording, input.caller.person),
+      ...(waiting.length === 1 ? [line(hint)] : []),
+      buttons(one, wording(yes), wording(no)),
+    ];
+  });
 }

@@ -1,6 +1,7 @@
 import { Annotation, UntrackedValueChannel } from "@langchain/langgraph";
 import type { Act, TicketStep } from "../../src/domain/acts.ts";
 import type { ConfirmationAnswer } from "../../src/domain/confirmations.ts";
+import type { Guidance } from "../../src/domain/guidance.ts";
 import type { HelpOutcome, Passage } from "../../src/domain/help.ts";
 import type { IntentClassifier } from "../../src/domain/intent.ts";
 import type { StoredFile } from "../../src/domain/message.ts";
@@ -127,6 +128,7 @@ export interface Character {
   company?: string | undefined;
   tone?: string | undefined;
   instructions?: string | undefined;
+  guidance: Guidance[];
   wording: Wording;
   /** Guests can link themselves with a code by mail. */
   canVerify: boolean;

@@ -122,6 +122,7 @@ export async function createCore(options: CoreOptions, lasting?: LastingParts): 
     modelTakesImages: settings.OPENAI_IMAGES === "on",
     character: {
       ...policy.bot,
+      guidance: policy.guidance,
       wording: voices.standard.wording,
       canVerify: canMail(desk.adapters),
       describeHours: () => describeHours(policy.hours),

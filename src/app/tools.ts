@@ -3,13 +3,14 @@ import { createCustomersServer } from "../../mcp-servers/customers/server.ts";
 import { createKnowledgeServer } from "../../mcp-servers/knowledge/server.ts";
 import { createTicketsServer } from "../../mcp-servers/tickets/server.ts";
 import { changeCustomer } from "../customers/changes.ts";
-import { findCustomer } from "../customers/store.ts";
+import { findCustomer, findCustomerId } from "../customers/store.ts";
 import { writesOf } from "../domain/procedures.ts";
 import { shareConnections } from "../infra/postgres/budget.ts";
 import type { Database } from "../infra/postgres/database.ts";
 import { canMail } from "../messaging/mail.ts";
 import type { Encoder } from "../models/encoder/encoder.ts";
 import { approvalRules } from "../pending/approval-rules.ts";
+import { readPhrase } from "../procedures/expressions/for-plugins.ts";
 import { builtIn } from "../tools/built-in.ts";
 import { Gateway } from "../tools/gateway.ts";
 import type { ToolSource } from "../tools/tool.ts";
@@ -22,7 +23,13 @@ async function startPlugins({ db, log, policy }: Desk, shared: SharedSources): P
   const configured = Object.entries(policy.mcpServers);
   if (configured.length === 0) return [];
   const { Plugin } = await import("../tools/plugins/plugin.ts");
-  const parts = { db, log, customer: (id: number) => findCustomer(db, id) };
+  const parts = {
+    db,
+    log,
+    readPhrase,
+    customer: (id: number) => findCustomer(db, id),
+    customerId: (key: Record<string, string>) => findCustomerId(db, key),
+  };
   return Promise.all(
     configured.map(([name, settings]) =>
       shared.open({ name, settings }, async () => new Plugin(name, settings, parts).start()),

@@ -8,6 +8,8 @@ export interface Proposal extends Omit<Confirmation, "id"> {
   key: string;
   person: Address;
   shownPrivately: boolean;
+  /** The earlier proposals that it corrects. With this, it also replaces any for the very same call. */
+  replaces?: string[];
 }
 
 export interface StoredProposal {

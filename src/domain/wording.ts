@@ -1,3 +1,4 @@
+import { CHANGE_LINES } from "./lines/changes.ts";
 import { CONVERSATION_LINES } from "./lines/conversation.ts";
 import { DESK_LINES } from "./lines/desk.ts";
 import { PROCEDURE_LINES } from "./lines/procedures.ts";
@@ -9,6 +10,7 @@ export const TEMPLATES = {
   ...RECORD_LINES,
   ...DESK_LINES,
   ...PROCEDURE_LINES,
+  ...CHANGE_LINES,
 } as const;
 
 export type Template = keyof typeof TEMPLATES;

@@ -14,6 +14,7 @@ import type { Sql, Transaction } from "../infra/postgres/database.ts";
 import { lockKey, maybeOne, one } from "../infra/postgres/database.ts";
 import type { Voices } from "../languages/voices.ts";
 import { languageIn } from "../messaging/conversations.ts";
+import { resubmit } from "../messaging/inbox/store.ts";
 import type { Outbox } from "../messaging/outbox/outbox.ts";
 import { alertIfNoneCanBeMentioned, DETAILS_LEFT_OUT, staffPost } from "../messaging/outbox/staff-posts.ts";
 import type { TimerHandler } from "../messaging/timers.ts";
@@ -24,7 +25,6 @@ import type { Actor } from "../tickets/actor.ts";
 import { audit } from "../tools/audit.ts";
 import { STAFF_WORDING } from "../tools/call-words.ts";
 import { changeInWords } from "../tools/change-words.ts";
-import { resubmit } from "../messaging/inbox/store.ts";
 
 /** Beside the arguments, a description names the tool or the fields. */
 const DESCRIPTION_LENGTH = APPROVAL_LENGTH + 100;

@@ -30,7 +30,7 @@ interface OpenRow extends Required<Confirmation> {
 async function propose(
   sql: Sql,
   turn: TurnRef,
-  { key, kind, person, shownPrivately, tool, args, words, procedure }: Proposal,
+  { key, kind, person, shownPrivately, tool, args, words, procedure, replaces }: Proposal,
   target: string | null,
 ): Promise<StoredProposal> {
   // Nobody has seen what an earlier attempt at this turn proposed, so this attempt's version stands.
@@ -42,6 +42,7 @@ async function propose(
      returning ${COLUMNS}`,
     [key, kind, turn.conversationId, person, shownPrivately, tool, args, LIFETIME[kind], words, procedure],
   );
+  if (replaces) return { confirmation, replaced: await replaceCalls(sql, confirmation.id, replaces) };
   if (target === null) return { confirmation, replaced: [] };
   const changedFields = Object.keys(args).filter((name) => name !== target);
   const { rows } = await sql.query<{ id: string }>(
@@ -51,6 +52,17 @@ async function propose(
     [person, key, tool, target, String(args[target]), changedFields],
   );
   return { confirmation, replaced: rows.map(({ id }) => id) };
+}
+
+async function replaceCalls(sql: Sql, newId: string, ids: string[]): Promise<string[]> {
+  const { rows } = await sql.query<{ id: string }>(
+    `update confirmations earlier set status = 'replaced' from confirmations later
+     where later.id = $1 and earlier.id <> later.id and earlier.status = 'pending' and earlier.procedure is null
+       and (earlier.person, earlier.tool) = (later.person, later.tool) and (earlier.args = later.args or earlier.id = any($2))
+     returning earlier.id`,
+    [newId, ids],
+  );
+  return rows.map(({ id }) => id);
 }
 
 async function withdraw(sql: Sql, turn: TurnRef): Promise<void> {

@@ -20,10 +20,9 @@ export async function isWithLead(
 ): Promise<boolean> {
   const { rowCount } = await sql.query(
     `select from approvals
-     where procedure is not null and (status = 'pending' or awaits_procedure) and tool = $1 and args = $2
+     where (status = 'pending' or awaits_procedure) and tool = $1 and args = $2
        and (asker ->> 'id' = $3 or asker ->> 'customerId' = $4)`,
     [tool, args, id, customerId],
   );
   return Boolean(rowCount);
 }
-

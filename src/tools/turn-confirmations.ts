@@ -2,6 +2,7 @@ import type {
   ConfirmationAnswer,
   ConfirmationStore,
   PendingConfirmation,
+  Proposal,
   Undecidable,
 } from "../domain/confirmations.ts";
 import type { Caller } from "../domain/people.ts";
@@ -31,11 +32,12 @@ export class TurnConfirmations {
     tool: string,
     args: ToolArguments,
     target: string | null,
-    words: string | null = null,
-  ): Promise<void> {
-    const { confirmation, replaced } = await this.propose({ kind: "change", tool, args, words }, target);
+    more: Pick<Proposal, "words" | "replaces"> = {},
+  ): Promise<string[]> {
+    const { confirmation, replaced } = await this.propose({ kind: "change", tool, args, ...more }, target);
     const standing = this.proposedChanges.filter(({ id }) => !replaced.includes(id));
     this.proposedChanges = [...standing, confirmation];
+    return replaced;
   }
 
   /** Stores an offer to open this ticket and fetch a person. */
@@ -79,7 +81,7 @@ export class TurnConfirmations {
   }
 
   private propose(
-    asked: Omit<Confirmation, "id">,
+    asked: Omit<Confirmation, "id"> & Pick<Proposal, "replaces">,
     target: string | null = null,
   ): ReturnType<ConfirmationStore["propose"]> {
     const { caller, calls } = this;

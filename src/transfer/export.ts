@@ -5,11 +5,12 @@ import { type Reply, replyAsText } from "../domain/reply.ts";
 import { batchesOf, type Export } from "../infra/postgres/bulk.ts";
 import { type Sql, withClient } from "../infra/postgres/database.ts";
 import { conversationsExport } from "../messaging/export.ts";
+import { changesExport } from "../pending/changes-export.ts";
 import { ticketsExport } from "../tickets/export.ts";
 import { auditExport } from "../tools/export.ts";
 import { LINK_COLUMNS, type RecordKind } from "./own-columns.ts";
 
-export type ExportKind = RecordKind | "conversations" | "audit";
+export type ExportKind = RecordKind | "conversations" | "changes" | "audit";
 export type ExportFormat = "csv" | "jsonl";
 
 type Entry = Record<string, unknown> & { body?: Reply | null };
@@ -19,6 +20,7 @@ const EXPORTS: Record<ExportKind, Export> = {
   contacts: contactsExport(LINK_COLUMNS),
   tickets: ticketsExport,
   conversations: conversationsExport,
+  changes: changesExport,
   audit: auditExport,
 };
 

@@ -1,4 +1,5 @@
 import { type Act, findAct, isNewMatter, topicOf } from "../../../src/domain/acts.ts";
+import type { Guidance } from "../../../src/domain/guidance.ts";
 import { isStaff } from "../../../src/domain/people.ts";
 import { parseJson } from "../../../src/domain/text.ts";
 import { ModelError, type OnWords } from "../../../src/models/chat-model.ts";
@@ -7,6 +8,7 @@ import { meaningsIn } from "../checks/claims.ts";
 import { type Evidence, idsIn } from "../checks/evidence.ts";
 import { procedureTools } from "../procedures/for-model.ts";
 import type { State, TurnContext } from "../state.ts";
+import { chooseGuidance, guidanceText } from "./guidance.ts";
 import { historyMessages } from "./history.ts";
 import { ToolLoop } from "./loop.ts";
 import { factsOf, supportPrompt } from "./prompts.ts";
@@ -36,7 +38,7 @@ function inWords(answer: string): string {
   return typeof parseJson(answer) === "object" || CALL_AS_TEXT.test(answer) ? "" : answer;
 }
 
-function evidenceFor(state: State, turn: TurnContext): Evidence {
+function evidenceFor(state: State, turn: TurnContext, guidance: Guidance[]): Evidence {
   const { memory, history } = state;
   const { input, tools, character, attached } = turn;
   const ids = idsIn(tools.results);
@@ -44,7 +46,13 @@ function evidenceFor(state: State, turn: TurnContext): Evidence {
     history.filter(({ kind }) => (kind === "message") === isAskers).map(({ text }) => text);
   return {
     results: tools.results,
-    said: [character.company, character.instructions, factsOf(state, turn), ...textsOf(false)].join("\n"),
+    said: [
+      character.company,
+      character.instructions,
+      guidanceText(guidance),
+      factsOf(state, turn),
+      ...textsOf(false),
+    ].join("\n"),
     asked: [...textsOf(true), input.content.text, ...attached.texts.map(({ text }) => text)].join("\n"),
     tickets: [...ids.tickets, ...memory.shown.tickets, ...input.desk.tickets.map(({ id }) => id)],
     customers: [...ids.customers, ...memory.shown.customers],
@@ -70,9 +78,11 @@ export async function consult(state: State, turn: TurnContext): Promise<Consulta
   const problem = route.acts.find(isNewMatter);
   const needsWords = isStaff(person) || (route.isSure && findAct(route.acts, "ask") !== undefined);
   const topic = isStaff(person) ? undefined : problem ? topicOf(problem) : "report_problem.fault";
-  const prompt = supportPrompt(state, await historyMessages(history, memory, turn), turn);
+  const conversation = { message: input.content.text, meanings: route.acts, history };
+  const guidance = chooseGuidance(turn.character.guidance, conversation, turn.classifier);
+  const prompt = supportPrompt(state, await historyMessages(history, memory, turn), turn, guidance);
   const faultsIn = async (answer: string): Promise<Fault[]> =>
-    checkAnswer(answer, evidenceFor(state, turn), await meaningsIn(answer, turn.readClaim));
+    checkAnswer(answer, evidenceFor(state, turn, guidance), await meaningsIn(answer, turn.readClaim));
   const passes = async (text: string): Promise<boolean> =>
     inWords(text) !== "" && (await faultsIn(text)).length === 0;
   const stream = input.showWords && new AnswerStream(input.showWords, passes);
@@ -80,7 +90,7 @@ export async function consult(state: State, turn: TurnContext): Promise<Consulta
     stream && (await areActsSettled(acts, state, turn)) ? stream.listen() : undefined;
   const ticketInHand = ticketInsteadOfNew(state, turn);
   const loop = new ToolLoop(prompt, { offered, needsWords, topic, ticketInHand, listener }, turn);
-  const notes: string[] = [];
+  const notes = guidance.map(({ name }) => `guidance “${name}”`);
   let isCutShort = false;
 
   const prose = await model.use("main", async (chat, budget) => {

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { Guidance } from "../../../src/domain/guidance.ts";
 import { INTENTS } from "../../../src/domain/intent.ts";
 import { isStaff, mayShowRecords } from "../../../src/domain/people.ts";
 import { replyAsText } from "../../../src/domain/reply.ts";
@@ -7,6 +8,7 @@ import type { ChatMessage } from "../../../src/models/chat-model.ts";
 import { aboutAsker } from "../memory.ts";
 import { factAbout, optionsOffered } from "../procedures/for-model.ts";
 import type { Character, State, TurnContext } from "../state.ts";
+import { guidancePrompt } from "./guidance.ts";
 
 const MESSAGE_LENGTH = 12_000;
 const RESULT_LENGTH = 16_000;
@@ -119,7 +121,12 @@ export function factsOf({ memory, route, findings }: State, turn: TurnContext): 
     .join("\n");
 }
 
-export function supportPrompt(state: State, history: ChatMessage[], turn: TurnContext): ChatMessage[] {
+export function supportPrompt(
+  state: State,
+  history: ChatMessage[],
+  turn: TurnContext,
+  guidance: Guidance[],
+): ChatMessage[] {
   const { input, character, attached, tools } = turn;
   // Fetched records are not put in the system message, where text from a ticket would carry its authority.
   const fetched = [
@@ -141,7 +148,12 @@ export function supportPrompt(state: State, history: ChatMessage[], turn: TurnCo
   const words = truncate(input.content.text, MESSAGE_LENGTH) || noWords;
   const { person, audience } = input.caller;
   return [
-    { role: "system", content: [introduction(character), SUPPORT, factsOf(state, turn)].join("\n\n") },
+    {
+      role: "system",
+      content: [introduction(character), SUPPORT, ...guidancePrompt(guidance), factsOf(state, turn)].join(
+        "\n\n",
+      ),
+    },
     ...history.map((message) => ({ ...message, isHistory: true })),
     ...(fetched.length > 0
       ? [{ role: "user" as const, content: `[Tool results for the next message]\n${fetched.join("\n")}` }]

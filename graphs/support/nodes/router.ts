@@ -1,9 +1,10 @@
 import { type Act, actOf, findAct, topicOf } from "../../../src/domain/acts.ts";
 import type { PendingConfirmation } from "../../../src/domain/confirmations.ts";
 import { MAX_MESSAGE_LENGTH } from "../../../src/domain/message.ts";
+import { isBareQuestion } from "../../../src/domain/questions.ts";
 import { withoutLabels } from "../../../src/domain/quotes.ts";
 import type { ReplyPart } from "../../../src/domain/reply.ts";
-import { type Confirmation, pluginToolInWords } from "../../../src/domain/tools.ts";
+import type { Confirmation } from "../../../src/domain/tools.ts";
 import type { TranscriptEntry } from "../../../src/domain/transcript.ts";
 import { NO_PROCEDURE } from "../choices.ts";
 import { aboutAsker, lastAnswerIn, type Recalled, recall } from "../memory.ts";
@@ -65,9 +66,7 @@ function isAboutOneTicket({ topic }: Act): boolean {
 /** The words that a yes may repeat. Code's bare question about a plug-in shows only ids, so there the answer before it counts too. */
 function whatWasAsked(waiting: Confirmation[], history: TranscriptEntry[], turn: TurnContext): string {
   const lastAnswer = lastAnswerIn(turn.transcript);
-  const isBare = waiting.some(({ tool }) =>
-    lastAnswer.startsWith(turn.character.wording("confirm_plugin", { tool: pluginToolInWords(tool) })),
-  );
+  const isBare = waiting.some(({ tool }) => isBareQuestion(lastAnswer, tool, turn.character.wording));
   const before = history.filter(({ kind }) => kind === "answer").at(-2);
   return isBare && before ? `${before.text}\n${lastAnswer}` : lastAnswer;
 }

@@ -4,7 +4,7 @@ import { requestText } from "../../../src/domain/message.ts";
 import { isStaff, mayShowRecords } from "../../../src/domain/people.ts";
 import { isQuestion } from "../../../src/domain/question-form.ts";
 import type { Ticket } from "../../../src/domain/records.ts";
-import { type Reply, replyAsText } from "../../../src/domain/reply.ts";
+import { type Reply, replyAsText, say } from "../../../src/domain/reply.ts";
 import type { Write } from "../../../src/domain/tools.ts";
 import { ticketFor } from "../acts/filing.ts";
 import { FEEDBACK, offerChoice } from "../choices.ts";
@@ -135,6 +135,7 @@ function composeAnswer(
     ...findings.records,
     ...(report?.reply ?? []),
     ...sourceLines(report?.sources ?? [], turn),
+    ...turn.tools.lines.map(say),
     ...distinct([...route.lines, ...findings.lines, ...response.lines]),
     ...(findings.obstacle === "which_customer" && explanation.length === 0 ? [line("which_customer")] : []),
     ...(hasUnreadFiles ? [line(text ? "files_unread" : "only_files")] : []),

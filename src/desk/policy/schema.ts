@@ -10,9 +10,11 @@ import { CONSOLE_TRIAGE } from "../../domain/web.ts";
 import { languageName, placeholdersIn, TEMPLATES } from "../../domain/wording.ts";
 import type { Environment } from "../../infra/config/environment.ts";
 import { duration, keptFor, NOT_A_DURATION, oneOrMore, span, TIME } from "../../infra/config/values.ts";
+import { readPhrase } from "../../procedures/expressions/for-plugins.ts";
 import { WEEKDAYS } from "../../tickets/hours.ts";
 import { type PluginSettings, pluginsSchema } from "../../tools/plugins/settings.ts";
 import { WRITE_TOOLS } from "../../tools/policy.ts";
+import { guidanceSchema } from "./guidance.ts";
 import type { AssignmentPolicy, OnCallPolicy } from "./staffing.ts";
 import { assignmentSchema, onCallSchema } from "./staffing.ts";
 
@@ -101,6 +103,7 @@ const sections = z.strictObject({
       instructions: z.string().optional(),
     })
     .prefault({}),
+  guidance: guidanceSchema,
   templates: templates.default({}),
   translations: translations.default({}),
   hours: hours.prefault({}),
@@ -231,7 +234,7 @@ export function policySchema(
     workflows: oneOrMore(address).default([]),
     assignment: assignmentSchema(address).prefault({}),
     on_call: onCallSchema(address).prefault({}),
-    mcpServers: pluginsSchema(text, duration),
+    mcpServers: pluginsSchema(text, duration, readPhrase),
     webhooks: z.record(z.string().regex(/^[\w-]+$/), webhook).default({}),
     procedures: procedurePaths,
   });
