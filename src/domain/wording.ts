@@ -1,10 +1,17 @@
+import { CHANGE_LINES } from "./lines/changes.ts";
 import { CONVERSATION_LINES } from "./lines/conversation.ts";
 import { DESK_LINES } from "./lines/desk.ts";
 import { PROCEDURE_LINES } from "./lines/procedures.ts";
 import { RECORD_LINES } from "./lines/records.ts";
 
 /** What the bot says to people who ask for help. The policy file can reword any of it. */
-export const TEMPLATES = { ...CONVERSATION_LINES, ...RECORD_LINES, ...DESK_LINES, ...PROCEDURE_LINES } as const;
+export const TEMPLATES = {
+  ...CONVERSATION_LINES,
+  ...RECORD_LINES,
+  ...DESK_LINES,
+  ...PROCEDURE_LINES,
+  ...CHANGE_LINES,
+} as const;
 
 export type Template = keyof typeof TEMPLATES;
 export type Wording = (template: Template, values?: Record<string, string | number>) => string;

@@ -4,7 +4,7 @@ import { requestText } from "../../../src/domain/message.ts";
 import { isStaff, mayShowRecords } from "../../../src/domain/people.ts";
 import { isQuestion } from "../../../src/domain/question-form.ts";
 import type { Ticket } from "../../../src/domain/records.ts";
-import { type Reply, replyAsText } from "../../../src/domain/reply.ts";
+import { type Reply, replyAsText, say } from "../../../src/domain/reply.ts";
 import type { Write } from "../../../src/domain/tools.ts";
 import { ticketFor } from "../acts/filing.ts";
 import { FEEDBACK, offerChoice } from "../choices.ts";
@@ -135,6 +135,7 @@ function composeAnswer(
     ...findings.records,
     ...(report?.reply ?? []),
     ...sourceLines(report?.sources ?? [], turn),
+    ...turn.tools.lines.map(say),
     ...distinct([...route.lines, ...findings.lines, ...response.lines]),
     ...(findings.obstacle === "which_customer" && explanation.length === 0 ? [line("which_customer")] : []),
     ...(hasUnreadFiles ? [line(text ? "files_unread" : "only_files")] : []),
@@ -169,7 +170,8 @@ async function questionsOf(state: State, isHandedOff: boolean, turn: TurnContext
   const offers = offerLabel ? [await tools.confirmations.offerPerson(ticketFor(asked, state, turn))] : [];
   const ofProcedure = procedureQuestion(state, isHandedOff, turn);
   const isChoiceMoot =
-    response.choice === FEEDBACK && (isHandedOff || ofProcedure.length > 0 || offers.length > 0 || tools.awaitsGoAhead);
+    response.choice === FEEDBACK &&
+    (isHandedOff || ofProcedure.length > 0 || offers.length > 0 || tools.awaitsGoAhead);
   const options = isChoiceMoot
     ? []
     : response.choice.filter(({ intent }) => !fromStaff || intent !== "human");
@@ -194,9 +196,9 @@ function isUnanswered(state: State, { input }: TurnContext): boolean {
 
 function showsNothing(state: State): boolean {
   const { findings, response } = state;
-  const onlyRaises = !state.procedure && actsOf(state).every(({ type }) =>
-    ["report", "dispute", "sensitive", "want_person"].includes(type),
-  );
+  const onlyRaises =
+    !state.procedure &&
+    actsOf(state).every(({ type }) => ["report", "dispute", "sensitive", "want_person"].includes(type));
   return onlyRaises && findings.records.length + findings.lines.length + response.explanation.length === 0;
 }
 

@@ -2,27 +2,14 @@ import { existsSync } from "node:fs";
 import { z } from "zod";
 import { isLoopback } from "../../infra/loopback.ts";
 import { MINUTE_MS, SECOND_MS } from "../../infra/time.ts";
-
-const CUSTOMER_FIELDS = ["id", "external_id"] as const;
-
-export type PinnedField = (typeof CUSTOMER_FIELDS)[number];
+import { CUSTOMER_FIELDS, type PinnedField, type ReadPhrase, type ToolSettings } from "./tool-settings.ts";
+import { checkWords, wordKeys } from "./word-settings.ts";
 
 /** An argument's name, or that name with the customer's field to put in it. An address will not do: its owner can change it. */
 const pin = z.union([
   z.string().transform((argument) => ({ argument, field: "id" as PinnedField })),
   z.strictObject({ argument: z.string(), field: z.enum(CUSTOMER_FIELDS) }),
 ]);
-
-export interface ToolSettings {
-  access: "guest" | "customer" | "staff" | "lead" | "nobody";
-  read_only: boolean;
-  approval?: boolean | undefined;
-  pin?: z.infer<typeof pin> | undefined;
-  /** In milliseconds. */
-  cache?: number | undefined;
-}
-
-export const DEFAULT_TOOL_SETTINGS: ToolSettings = { access: "staff", read_only: false };
 
 /** Room for `npx -y` or `uvx` to download a server. */
 const START_TIMEOUT_MS = 2 * MINUTE_MS;
@@ -73,6 +60,7 @@ function argumentSchema(text: z.ZodType<string>): z.ZodType<{ value: string; fil
 export function pluginsSchema(
   text: z.ZodType<string>,
   duration: z.ZodType<number>,
+  readPhrase: ReadPhrase,
 ): z.ZodType<Record<string, PluginSettings>> {
   const tool = z
     .strictObject({
@@ -81,6 +69,7 @@ export function pluginsSchema(
       approval: z.boolean().optional(),
       pin: pin.optional(),
       cache: duration.refine((ms) => ms <= 5 * MINUTE_MS, "must be 5 minutes at most").optional(),
+      ...wordKeys(readPhrase),
     })
     .refine(
       ({ access, pin }) => access !== "customer" || pin,
@@ -120,7 +109,7 @@ export function pluginsSchema(
       start_timeout: duration
         .refine((ms) => ms >= SECOND_MS && ms <= 30 * MINUTE_MS, "must be from 1 second to 30 minutes")
         .default(START_TIMEOUT_MS),
-      tools: z.record(z.string(), tool).default({}),
+      tools: z.record(z.string(), tool).superRefine(checkWords).default({}),
     })
     .refine(
       ({ command, url }) => (command === undefined) !== (url === undefined),
