@@ -40,8 +40,8 @@ test("eval keeps the policy's pins and approvals, starts no server, names each m
       as: "customer:12345",
       stubs: STUBS,
       conversation: [
-        { text: "Cancel order 1044", expect: { buttons: ["Confirm", "Maybe"] } },
-        { press: "confirm", expect: { writes: ["orders__cancel_order"] } },
+        { text: "Cancel order 1044", expect: { buttons: ["Yes, go ahead", "Maybe"] } },
+        { press: "yes, go ahead", expect: { writes: ["orders__cancel_order"] } },
         { lead: "approve", expect: { writes: [{ tool: "orders__cancel_order", with: { order_number: 1043 } }] } },
         { text: "Update my email to p@tidewell.example" },
         { text: "yes", expect: { writes: [] } },

@@ -110,7 +110,7 @@ for (const setup of SETUPS) {
 
     for (const point of ["written", "committed"]) {
       await askToCancel(world);
-      expect(await world.killedAt(point, await world.priyasButton("Confirm"))).toEqual(CANCELLED);
+      expect(await world.killedAt(point, await world.priyasButton("Yes, go ahead"))).toEqual(CANCELLED);
       expect(writes.splice(0)).toEqual([cancellation(1044)]);
     }
     expect(await world.newTickets()).toEqual([]);

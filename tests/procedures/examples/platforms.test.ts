@@ -18,11 +18,11 @@ async function bothExamples(setup) {
   expect(await answerTo(await world.priyasButton("Order 1043: Wall display"))).toMatch(
     /Cancel order 1043, Wall display, for \$249\.00\?.*Priya Raman/s,
   );
-  const confirmWrongOrder = await world.priyasButton("Confirm");
+  const confirmWrongOrder = await world.priyasButton("Yes, go ahead");
   // Only a model can tell what the first of these means.
   const correction = setup.withModel ? "Oops, I was thinking of the thing with the bulb" : "no, the desk lamp";
   expect(await say(correction, cancelling({ order_number: 1044 }))).toContain("Cancel order 1044, Desk lamp");
-  const confirm = await world.priyasButton("Confirm");
+  const confirm = await world.priyasButton("Yes, go ahead");
   await answerTo(confirmWrongOrder);
   expect(writes).toEqual([]);
 
