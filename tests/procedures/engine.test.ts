@@ -28,11 +28,8 @@ test("a yes counts for the words and arguments that were shown, and is checked a
   expect(shown((await pressYes(world, first))[0])).toContain("A later request replaced that one");
 
   world.cards[501].credit = 35;
-  await world.say("yes");
   expect(await world.say("yes")).toMatch(/details have changed.*\$35\.00/s);
   expect(world.writes).toEqual([]);
-
-  world.cards[501].credit = 35;
   expect(await world.say("yes")).toBe("Card 501 has ended.\nPayment P-77 is on its way.");
   await world.say("yes");
   expect(world.writes).toEqual([ENDED_501[0], { ...ENDED_501[1], amount: 35 }]);
@@ -54,7 +51,7 @@ test("a digression is answered and the question repeated; three useless answers,
     /Nothing has been changed\..*support team/s,
   );
   expect(shown(world.lastCard())).toMatch(
-    /quit the gym.*“End a membership” \(card number 501\)\. Nothing was changed\./s,
+    /“End a membership” \(card number 501\)\. Nothing was changed\..*quit the gym/s,
   );
 
   await world.say("End my gym membership");
@@ -118,7 +115,10 @@ test("an approval outlasts weeks, a resolve, retention, a new file and a restart
   await prune(world.db, loadConfig(world.env).policy.retention);
   writeFileSync(
     world.file,
-    END_MEMBERSHIP.replace("steps:", "steps:\n  - check: 1 < 2\n    otherwise: [say: No.]"),
+    END_MEMBERSHIP.replace(
+      "steps:",
+      "steps:\n  - check: asker.role == 'customer'\n    otherwise: [say: No.]",
+    ),
   );
   await world.restart();
   expect(world.writes).toEqual([]);
@@ -147,7 +147,10 @@ test("nothing runs on an approval that is only claimed, withdrawn, declined, out
   const withdrawn = await waitForLead();
   const [{ key }] = await world.rows("select key from approvals");
   const forged = world.slack.press("UCUSTOMER", { ...withdrawn, channel: "DUCUSTOMER" }, "Approve");
-  Object.assign(forged.actions[0], { action_id: "resume", value: key });
+  Object.assign(forged.actions[0], {
+    action_id: forged.actions[0].action_id.replace("approve", "resume"),
+    value: key,
+  });
   await world.send(forged);
   expect(shown(world.lastAnswer())).toContain("is waiting for a lead's approval");
   expect(await world.say("never mind")).toContain("I've withdrawn your request");

@@ -6,7 +6,7 @@ import type { Plan } from "../../../src/procedures/progress.ts";
 import { pathAfter, stepAt } from "../../../src/procedures/walk.ts";
 import { isSameChange, makeWrites } from "../../../src/procedures/writes.ts";
 import type { TurnContext } from "../state.ts";
-import type { Conduct } from "./conduct.ts";
+import type { ProcedureRunner } from "./runner.ts";
 import type { Run } from "./types.ts";
 
 // From the asker's yes to the writes.
@@ -14,14 +14,12 @@ import type { Run } from "./types.ts";
 const LEADS_TIME_MS = 14 * DAY_MS;
 
 /** The plan as it stands now, if it is still the one that was agreed to. If not, the procedure goes where it now leads. */
-async function checkAgain(agreed: Plan, conduct: Conduct, turn: TurnContext): Promise<Plan | null> {
-  const halt = await conduct.walk();
+async function checkAgain(agreed: Plan, runner: ProcedureRunner, turn: TurnContext): Promise<Plan | null> {
+  const halt = await runner.walk();
   if (halt.kind === "change" && isSameChange(halt.plan, agreed)) return halt.plan;
   // The value was good when it was given, so losing it is no fault of the asker's.
-  if (halt.kind === "change" || halt.kind === "question") conduct.lines.push(turn.line("procedure_changed"));
-  await conduct.meet(
-    halt.kind === "question" ? { kind: "question", name: halt.name, text: halt.text } : halt,
-  );
+  if (halt.kind === "change" || halt.kind === "question") runner.lines.push(turn.line("procedure_changed"));
+  await runner.meet(halt.kind === "question" ? { kind: "question", name: halt.name, text: halt.text } : halt);
   return null;
 }
 
@@ -29,10 +27,10 @@ async function checkAgain(agreed: Plan, conduct: Conduct, turn: TurnContext): Pr
 async function write(
   plan: Plan,
   key: string,
-  conduct: Conduct,
+  runner: ProcedureRunner,
   { tools, character }: TurnContext,
 ): Promise<string> {
-  const { procedure, progress } = conduct;
+  const { procedure, progress } = runner;
   const step = procedure?.version === progress.version ? stepAt(procedure.steps, plan.path) : undefined;
   const { made, failed, scope } = await makeWrites(
     plan,
@@ -45,18 +43,18 @@ async function write(
     tools.toldWrites.add(one.key);
     progress.done.push(receipt);
     progress.sources.push(one.tool);
-    conduct.lines.push(say(receipt));
+    runner.lines.push(say(receipt));
   }
   if (failed) {
     const isInDoubt = "outcome" in failed.result;
     const reason = `${failed.tool} ${isInDoubt ? "was sent" : "was not done"}: ${failed.result.error}`;
     tools.toldWrites.add(failed.key);
-    await conduct.fail(reason, isInDoubt);
+    await runner.fail(reason, isInDoubt);
     return isInDoubt ? "It was sent, but no answer came." : `It failed${made.length > 0 ? " part-way" : ""}.`;
   }
   progress.start = { path: pathAfter(plan.path), scope };
   progress.said = [];
-  await conduct.goOn();
+  await runner.goOn();
   return "It was done.";
 }
 
@@ -64,33 +62,33 @@ async function write(
 async function planToWrite(
   agreed: Plan,
   key: string,
-  conduct: Conduct,
+  runner: ProcedureRunner,
   turn: TurnContext,
 ): Promise<Plan | null> {
   // After a crash, the checks would find this very write, and take it for someone else's.
-  if (!(await turn.tools.forProcedure.wasSent(key))) return checkAgain(agreed, conduct, turn);
-  conduct.noteEarlierResults();
+  if (!(await turn.tools.forProcedure.wasSent(key))) return checkAgain(agreed, runner, turn);
+  runner.noteEarlierResults();
   return agreed;
 }
 
 export async function afterConsent(
   { id, progress: { wait } }: Run,
-  conduct: Conduct,
+  runner: ProcedureRunner,
   turn: TurnContext,
 ): Promise<void> {
-  if (wait.for !== "consent") return conduct.goOn();
+  if (wait.for !== "consent") return runner.goOn();
   const { tools, line } = turn;
   const key = confirmationKey(id);
   const wasSent = await tools.forProcedure.wasSent(key);
-  const plan = await planToWrite(wait.plan, key, conduct, turn);
+  const plan = await planToWrite(wait.plan, key, runner, turn);
   if (!plan) return;
   const holds = await Promise.all(plan.calls.map((call) => tools.forProcedure.holdOn(call)));
   const needsLead = plan.approval !== null || holds.some(Boolean);
-  if (wasSent || !needsLead) return void (await write(plan, key, conduct, turn));
+  if (wasSent || !needsLead) return void (await write(plan, key, runner, turn));
 
-  const { procedure, title } = conduct.progress;
+  const { procedure, title } = runner.progress;
   if (await tools.confirmations.isWithLead(plan.calls[0])) {
-    conduct.lines.push(line("procedure_awaits_lead", { title }));
+    runner.lines.push(line("procedure_awaits_lead", { title }));
     return;
   }
   const reasons = [plan.approval?.reason, ...holds.map((hold) => hold?.reason)];
@@ -102,13 +100,13 @@ export async function afterConsent(
     procedure,
     waitMs: plan.approval?.waitMs ?? LEADS_TIME_MS,
   });
-  conduct.waitsOn = { id, wait: { ...wait, for: "approval", plan } };
+  runner.waitsOn = { id, wait: { ...wait, for: "approval", plan } };
 }
 
 /** The stored decision counts, and never the message that brings word of it. */
 export async function afterLead(
   run: Run,
-  conduct: Conduct,
+  runner: ProcedureRunner,
   turn: TurnContext,
 ): Promise<ApprovalEnding | null> {
   const { tools, line, input } = turn;
@@ -116,27 +114,27 @@ export async function afterLead(
   const key = confirmationKey(run.id);
   const approval = await tools.confirmations.approvalUnder(key);
   if (wait.for !== "approval" || !approval || approval.status === "withdrawn") {
-    conduct.lines.push(line("procedure_lost"));
+    runner.lines.push(line("procedure_lost"));
     return null;
   }
   if (approval.status === "pending") {
-    conduct.lines.push(line("procedure_awaits_lead", { title }));
-    conduct.waitsOn = { id: run.id, wait };
+    runner.lines.push(line("procedure_awaits_lead", { title }));
+    runner.waitsOn = { id: run.id, wait };
     return null;
   }
-  conduct.lines.push(line(`procedure_${approval.status}`, { title }));
+  runner.lines.push(line(`procedure_${approval.status}`, { title }));
   if (approval.status !== "approved") {
-    conduct.tellWhatWasDone();
-    if (approval.status === "expired") await conduct.handOff("unanswered", "No lead decided in time.");
+    runner.tellWhatWasDone();
+    if (approval.status === "expired") await runner.handOff("unanswered", "No lead decided in time.");
     return null;
   }
   if (customerId !== input.caller.person.customerId) {
-    await conduct.fail("Its asker is no longer linked to that account.");
+    await runner.fail("Its asker is no longer linked to that account.");
     return { key, outcome: "Nothing was done: its asker is no longer linked to that account." };
   }
   const writeKey = approvalWriteKey(approval.id);
-  const plan = await planToWrite(wait.plan, writeKey, conduct, turn);
-  if (plan) return { key, outcome: await write(plan, writeKey, conduct, turn) };
-  const why = conduct.handoff ? "it has been handed off" : "the records have changed since it was asked for";
+  const plan = await planToWrite(wait.plan, writeKey, runner, turn);
+  if (plan) return { key, outcome: await write(plan, writeKey, runner, turn) };
+  const why = runner.handoff ? "it has been handed off" : "the records have changed since it was asked for";
   return { key, outcome: `Nothing was done: ${why}.` };
 }

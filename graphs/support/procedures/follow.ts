@@ -8,8 +8,8 @@ import { notLinked } from "../records/subject.ts";
 import type { State, SupportResponse, TurnContext } from "../state.ts";
 import { askOnceMore } from "./asking.ts";
 import { afterConsent, afterLead } from "./change.ts";
-import { Conduct } from "./conduct.ts";
 import { procedureAct } from "./moves.ts";
+import { ProcedureRunner } from "./runner.ts";
 import type { Move, ProcedureTurn, Run } from "./types.ts";
 import { procedureOf, withoutLapsed } from "./waiting.ts";
 
@@ -54,52 +54,57 @@ async function release(
   return null;
 }
 
-async function repeatQuestion(run: Run, isMiss: boolean, conduct: Conduct, turn: TurnContext): Promise<void> {
+async function repeatQuestion(
+  run: Run,
+  isMiss: boolean,
+  runner: ProcedureRunner,
+  turn: TurnContext,
+): Promise<void> {
   const { wait, title } = run.progress;
-  if (wait.for === "approval") conduct.lines.push(turn.line("procedure_awaits_lead", { title }));
+  if (wait.for === "approval") runner.lines.push(turn.line("procedure_awaits_lead", { title }));
   if (wait.for === "value" && isMiss) {
-    if (!(await conduct.mayAskAgain(wait.name))) return void (await release(run, "cancelled", turn));
-    conduct.lines.push(turn.line("procedure_missed", { label: conduct.labelOf(wait.name) }));
+    if (!(await runner.mayAskAgain(wait.name))) return void (await release(run, "cancelled", turn));
+    runner.lines.push(turn.line("procedure_missed", { label: runner.labelOf(wait.name) }));
   }
-  if (wait.for === "consent") conduct.lines.push(turn.line("ask_again"));
-  conduct.question = askOnceMore(run, turn);
-  conduct.waitsOn = { id: run.id, wait };
+  if (wait.for === "consent") runner.lines.push(turn.line("ask_again"));
+  runner.question = askOnceMore(run, turn);
+  runner.waitsOn = { id: run.id, wait };
 }
 
 async function carryOn(
   move: Move & { run: Run },
-  conduct: Conduct,
+  runner: ProcedureRunner,
   turn: TurnContext,
 ): Promise<ApprovalEnding | null> {
   const { run } = move;
-  if (move.does === "resume") return afterLead(run, conduct, turn);
-  if (move.does === "agree") await afterConsent(run, conduct, turn);
+  if (move.does === "resume") return afterLead(run, runner, turn);
+  if (move.does === "agree") await afterConsent(run, runner, turn);
   if (move.does === "chase" || move.does === "miss")
-    await repeatQuestion(run, move.does === "miss", conduct, turn);
+    await repeatQuestion(run, move.does === "miss", runner, turn);
   if (["agree", "chase", "miss"].includes(move.does)) return null;
 
   const isCorrection = move.does === "give" || move.does === "take back";
   const withdrawal = await release(run, isCorrection ? "replaced" : "cancelled", turn);
-  if (withdrawal) conduct.lines.push(turn.line("procedure_withdrawn"));
-  if (move.does === "give") Object.assign(conduct.progress.values, move.values);
-  if (move.does === "take back") delete conduct.progress.values[move.name];
-  if (isCorrection) await conduct.goOn();
+  if (withdrawal) runner.lines.push(turn.line("procedure_withdrawn"));
+  if (move.does === "give") Object.assign(runner.progress.values, move.values);
+  if (move.does === "take back") delete runner.progress.values[move.name];
+  if (isCorrection) await runner.goOn();
   else {
-    if (move.does === "stop" && !withdrawal) conduct.lines.push(turn.line("procedure_stopped"));
-    conduct.tellWhatWasDone();
+    if (move.does === "stop" && !withdrawal) runner.lines.push(turn.line("procedure_stopped"));
+    runner.tellWhatWasDone();
   }
-  if (move.does === "hand over") await conduct.handOff("asked", "They asked for a person.");
+  if (move.does === "hand over") await runner.handOff("asked", "They asked for a person.");
   return withdrawal;
 }
 
 function outcomeOf(
-  conduct: Conduct,
+  runner: ProcedureRunner,
   ended: Run[],
   approvalEnding: ApprovalEnding | null,
   { memory }: State,
   turn: TurnContext,
 ): Followed {
-  const { lines, handoff, question, note, waitsOn, progress } = conduct;
+  const { lines, handoff, question, note, waitsOn, progress } = runner;
   const waiting = withoutLapsed(memory.procedures ?? {});
   for (const { id } of ended) delete waiting[id];
   if (waitsOn) {
@@ -130,16 +135,20 @@ export async function followProcedure(move: Move, state: State, turn: TurnContex
   const { line } = turn;
   if (move.does === "lost") return lost(move.approvalKey, state, turn);
   if ("run" in move) {
-    const conduct = new Conduct(procedureOf(move.run, turn), move.run.progress, turn);
-    return outcomeOf(conduct, [move.run], await carryOn(move, conduct, turn), state, turn);
+    const runner = new ProcedureRunner(procedureOf(move.run, turn), move.run.progress, turn);
+    return outcomeOf(runner, [move.run], await carryOn(move, runner, turn), state, turn);
   }
   if (move.does === "start") {
     // One question at a time waits for an asker, or their answer could be meant for either.
     const asking = state.route.runs.filter(({ question }) => question !== null);
     for (const run of asking) await release(run, "replaced", turn);
-    const conduct = new Conduct(move.procedure, begin(move.procedure, move.values, move.topic, turn), turn);
-    await conduct.goOn();
-    return outcomeOf(conduct, asking, null, state, turn);
+    const runner = new ProcedureRunner(
+      move.procedure,
+      begin(move.procedure, move.values, move.topic, turn),
+      turn,
+    );
+    await runner.goOn();
+    return outcomeOf(runner, asking, null, state, turn);
   }
   if (move.does === "ask to link") return { response: {}, findings: notLinked(turn), procedure: null };
   const lines = [line("procedure_suggested", { title: move.procedure.title })];

@@ -14,7 +14,7 @@ import { askForValue } from "./asking.ts";
 const MOST_MISSES = 3;
 
 /** One procedure in one turn: it walks the steps, and gathers what there is to say and to wait for. */
-export class Conduct {
+export class ProcedureRunner {
   readonly lines: Reply = [];
   question: Reply = [];
   waitsOn: { id: string; wait: Wait } | null = null;
