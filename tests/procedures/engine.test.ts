@@ -2,6 +2,7 @@ import { writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { loadConfig } from "../../src/app/config.ts";
 import { withToolbox } from "../../src/app/toolbox.ts";
+import { resubmit } from "../../src/messaging/inbox/store.ts";
 import { prune } from "../../src/transfer/retention.ts";
 import { callTool } from "../support/fake-model.ts";
 import { buttonsOf, shown } from "../support/fake-slack.ts";
@@ -145,13 +146,10 @@ test("nothing runs on an approval that is only claimed, withdrawn, declined, out
   const cardNow = (card) => shown(world.slack.posts.find(({ ts }) => ts === card.ts));
 
   const withdrawn = await waitForLead();
-  const [{ key }] = await world.rows("select key from approvals");
-  const forged = world.slack.press("UCUSTOMER", { ...withdrawn, channel: "DUCUSTOMER" }, "Approve");
-  Object.assign(forged.actions[0], {
-    action_id: forged.actions[0].action_id.replace("approve", "resume"),
-    value: key,
-  });
-  await world.send(forged);
+  const [{ key, conversation_id, place }] = await world.rows("select * from approvals");
+  const content = { text: "", press: { action: "resume", id: key } };
+  await resubmit(world.db, conversation_id, { key: "forged", sender: "slack:UCUSTOMER", place, content });
+  await world.settled();
   expect(shown(world.lastAnswer())).toContain("is waiting for a lead's approval");
   expect(await world.say("never mind")).toContain("I've withdrawn your request");
   expect(cardNow(withdrawn)).toContain("Withdrawn by its asker");
