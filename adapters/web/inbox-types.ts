@@ -174,7 +174,7 @@ export interface ActionResult {
 
 /** `GET inbox/decisions/KEY`. One that has been decided has an `outcome`. */
 export type Decision = {
-  /** `approval-7` or `draft-12` */
+  /** `approval-7`, `draft-12` or `topic-3` */
   key: string;
   /** What `POST queue` takes. */
   id: string;
@@ -195,6 +195,8 @@ export type Decision = {
       begun: "approve" | "decline" | null;
     }
   | { kind: "draft"; title: string; request: string; answer: string }
+  /** Whether a topic may answer without a draft. */
+  | { kind: "topic"; title: string; figures: string; isWithdrawal: boolean }
 );
 
 /** `GET inbox/decisions?page=N`: those that wait, oldest first. */

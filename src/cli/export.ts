@@ -5,7 +5,9 @@ import { printAll } from "./common/output.ts";
 
 export const exportCommand = new Command("export")
   .description("write records to standard output")
-  .addArgument(new Argument("<what>").choices(["customers", "contacts", "tickets", "conversations", "audit"]))
+  .addArgument(
+    new Argument("<what>").choices(["customers", "contacts", "tickets", "conversations", "audit", "topics"]),
+  )
   .addOption(new Option("--format <format>").choices(["csv", "jsonl"]).default("csv"))
   .addHelpText("after", "\nExample:\n  deskhand export tickets > tickets.csv")
   .action((kind: ExportKind, { format }: { format: ExportFormat }, command: Command) =>

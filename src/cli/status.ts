@@ -21,6 +21,7 @@ function describe({
   paused,
   unanswered,
   approvals,
+  topics,
   escalations,
   waiting,
   failures,
@@ -32,6 +33,7 @@ function describe({
     ...(paused ? [say("Answering is paused.")] : []),
     ...(unanswered > 0 ? [say(`People waiting for an answer, with no ticket yet: ${unanswered}`)] : []),
     ...approvals.map(say),
+    ...topics.map((topic) => say(`Waiting for a lead. ${topic}`)),
     ...table(
       "Open escalations",
       ["When (UTC)", "Ticket", "From", "Reason", "Card", "With"],

@@ -11,6 +11,7 @@ import { staffPost } from "../messaging/outbox/staff-posts.ts";
 import type { TimerHandler } from "../messaging/timers.ts";
 import { keepTimer } from "../messaging/timers.ts";
 import { pendingApprovals } from "../pending/approvals.ts";
+import { waitingTopicQuestions } from "../pending/autonomy/questions.ts";
 import { pendingDrafts } from "../pending/drafts.ts";
 import { byNeed } from "../tickets/clocks.ts";
 import type { Hours } from "../tickets/hours.ts";
@@ -98,6 +99,7 @@ export function digestTimer(options: DigestOptions): TimerHandler {
     const cards = await cardsOf(tx, tickets);
     const approvals = await pendingApprovals(tx);
     const drafts = await pendingDrafts(tx);
+    const topics = await waitingTopicQuestions(tx);
     const overview = await overviewSince(tx, new Date(Date.now() - DAY_MS));
     const channelOf = ({ id }: TicketState): Address | null => {
       const channel = cards.get(id)?.channel ?? triage;
@@ -106,7 +108,7 @@ export function digestTimer(options: DigestOptions): TimerHandler {
     const hasNews = tickets.length + overview.opened + overview.resolved > 0;
     const channels = [
       ...tickets.map(channelOf),
-      ...[...approvals, ...drafts].map((one) => one.triage),
+      ...[...approvals, ...drafts, ...topics].map((one) => one.triage),
       hasNews ? triage : null,
     ];
     for (const channel of new Set(channels)) {
@@ -120,6 +122,10 @@ export function digestTimer(options: DigestOptions): TimerHandler {
       );
       if (countHere(approvals) > 0)
         body.push(say(`Waiting for a lead: ${plural(countHere(approvals), "approval")}.`));
+      if (countHere(topics) > 0)
+        body.push(
+          say(`Waiting for a lead: ${plural(countHere(topics), "topic")}. Say “autonomy” to see which.`),
+        );
       if (countHere(drafts) > 0) body.push(say(`Waiting to be sent: ${plural(countHere(drafts), "draft")}.`));
       if (channel === triage) body.push(await overviewPart(tx, overview, hours));
       await outbox.post(tx, staffPost(channel, "alert", body));

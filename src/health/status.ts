@@ -13,6 +13,7 @@ import {
 } from "../messaging/backlog.ts";
 import { statesOf } from "../messaging/outbox/card-posts.ts";
 import { describeApproval, pendingApprovals } from "../pending/approvals.ts";
+import { describeQuestion, waitingTopicQuestions } from "../pending/autonomy/questions.ts";
 import { countUnclaimedEscalations, escalatedTickets } from "../tickets/store.ts";
 
 const MOST_LISTED = 50;
@@ -28,6 +29,8 @@ export interface Status {
   /** The customers who have had no answer, and no ticket yet. */
   unanswered: number;
   approvals: string[];
+  /** Those that a lead is asked about. */
+  topics: string[];
   waiting: BacklogItem[];
   failures: BacklogItem[];
   escalations: {
@@ -67,6 +70,7 @@ export async function readStatus(sql: Sql): Promise<Status> {
     paused: (await channelState(sql, "")).paused,
     unanswered: await countWatches(sql),
     approvals: (await pendingApprovals(sql)).map(describeApproval),
+    topics: (await waitingTopicQuestions(sql)).map(describeQuestion),
     waiting: await oldestWaiting(sql, MOST_LISTED),
     failures: await latestFailures(sql, MOST_LISTED),
     escalations: await openEscalations(sql),

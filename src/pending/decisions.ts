@@ -5,10 +5,10 @@ import { statesOf } from "../messaging/outbox/card-posts.ts";
 import type { Approval } from "./approvals.ts";
 import type { Draft } from "./drafts.ts";
 
-// Approvals and drafts as one list, for staff to decide.
+// Approvals, drafts and questions about topics as one list, for staff to decide.
 
 export interface DecisionRef {
-  kind: "approval" | "draft";
+  kind: "approval" | "draft" | "topic";
   id: string;
 }
 
@@ -34,6 +34,7 @@ export async function waitingDecisions(sql: Sql, person: Person): Promise<Decisi
     `select 'approval' as kind, id, created_at, null as "postId" from approvals
      where status = 'pending' and expires_at > now() or decided_by = $1 and not is_announced
      union all select 'draft', id, created_at, post_ids[1] from drafts where status = 'pending'
+     union all select 'topic', id, created_at, null from topic_questions where outcome is null
      order by created_at, kind, id`,
     [person.id],
   );
@@ -43,7 +44,7 @@ export async function waitingDecisions(sql: Sql, person: Person): Promise<Decisi
   );
   const held = new Set(states.filter(({ status }) => status === "held").map(({ id }) => id));
   return rows
-    .filter(({ kind, postId }) => kind === "approval" || held.has(postId ?? ""))
+    .filter(({ kind, postId }) => kind !== "draft" || held.has(postId ?? ""))
     .map(({ kind, id }) => ({ kind, id }));
 }
 

@@ -17,6 +17,9 @@ import { discardHeld } from "../messaging/outbox/recall.ts";
 import { staffPost } from "../messaging/outbox/staff-posts.ts";
 import type { Actor } from "../tickets/actor.ts";
 import { requireStaffMember } from "../tickets/actor.ts";
+import { tieToDraft, topicsOfDraft } from "./autonomy/answers.ts";
+import type { Autonomy } from "./autonomy/autonomy.ts";
+import type { Topic } from "./autonomy/topics.ts";
 import { changesAskedIn, withdrawQuestions } from "./confirmations.ts";
 import { editedReply } from "./edited-draft.ts";
 
@@ -46,7 +49,11 @@ const ENDINGS = {
   overtaken: "dropped, because a person took over",
 };
 
-function card({ id, asker, request, answer, link, status }: Draft, decidedBy?: Person): Reply {
+function card(
+  { id, asker, request, answer, link, status }: Draft,
+  topics: Topic[],
+  decidedBy?: Person,
+): Reply {
   const buttons: Button[] = [
     { label: "Send", press: { action: "send_draft", id }, primary: true },
     {
@@ -64,12 +71,20 @@ function card({ id, asker, request, answer, link, status }: Draft, decidedBy?: P
     say(`A draft for ${asker.name} ${state}.`),
     say(`They wrote: “${truncate(request, REQUEST_LENGTH)}”`),
     say(truncate(answer, SHOWN_LENGTH)),
+    ...topics.map((topic) => say(`Topic ${topic.id}: ${topic.name}`)),
     ...(link ? [{ type: "link" as const, label: "Open the conversation", url: link }] : []),
     ...(status === "pending" ? [{ type: "buttons" as const, buttons }] : []),
   ];
 }
 
+/** Whoever opens the form and sends it as it is has not edited the answer. */
+function isSameText(a: string, b: string): boolean {
+  const [first, second] = [a, b].map((text) => text.trim().replace(/\s+/g, " "));
+  return first === second;
+}
+
 export interface DraftOptions {
+  autonomy: Autonomy;
   outbox: Outbox;
   triage: Address | null;
   linkTo(place: Place): string | null;
@@ -91,7 +106,7 @@ export class Drafts {
 
   async offer(
     tx: Transaction,
-    { caller, content, place, voice }: TurnMessage,
+    { turnId, caller, content, place, voice }: TurnMessage,
     postIds: string[],
     answer: string,
   ): Promise<void> {
@@ -101,8 +116,9 @@ export class Drafts {
       "insert into drafts (post_ids, asker, request, answer, link, triage, language) values ($1, $2, $3, $4, $5, $6, $7) returning *",
       [postIds, caller.person, content.text, answer, linkTo(place), triage, voice.language],
     );
+    await tieToDraft(tx, turnId, draft.id);
     const cardId = await outbox.post(tx, {
-      ...staffPost(draft.triage, "card", card(draft)),
+      ...staffPost(draft.triage, "card", card(draft, await topicsOfDraft(tx, draft.id))),
       asker: caller.person.id,
     });
     await tx.query("update drafts set card_id = $2 where id = $1", [draft.id, cardId]);
@@ -116,7 +132,7 @@ export class Drafts {
     decision: DraftDecision,
     typed: Content,
   ): Promise<Outcome> {
-    const { outbox } = this.options;
+    const { outbox, autonomy } = this.options;
     const person = requireStaffMember(actor);
     const draft = await maybeOne<Draft>(tx, "select * from drafts where id = $1 for no key update", [id]);
     if (!draft) return refuse("I no longer have that draft.");
@@ -136,10 +152,13 @@ export class Drafts {
     );
     const shown = { ...draft, status, answer: status === "edited" ? typed.text : draft.answer };
     await outbox.post(tx, {
-      ...staffPost(draft.triage, "update", card(shown, person)),
+      ...staffPost(draft.triage, "update", card(shown, await topicsOfDraft(tx, id), person)),
       underPostId: draft.card_id,
     });
     if (status === "overtaken") return refuse(`That draft was ${ENDINGS.overtaken}.`);
+    const isUnchanged = edited === null || isSameText(edited, draft.answer);
+    const whenSent = isUnchanged ? "unchanged" : "edited";
+    await autonomy.afterDraft(tx, id, status === "discarded" ? status : whenSent);
     return { text: `The draft was ${ENDINGS[status]}.`, quiet: true };
   }
 

@@ -4,6 +4,7 @@ import type { Mentions } from "../infra/erasure/mentions.ts";
 import { countChanged, type ErasurePart } from "../infra/erasure/part.ts";
 import { stripColumns } from "../infra/erasure/rewrite.ts";
 import type { Sql } from "../infra/postgres/database.ts";
+import { forgetAskers } from "./autonomy/erasure.ts";
 
 /** The key of a confirmation or an approval begins with its turn. */
 const TURN = "split_part(key, ':', 1)";
@@ -57,18 +58,25 @@ export const pendingErasure: ErasurePart = {
     posts_of_waiting_changes: "select card_id as id from waiting_approvals where card_id is not null",
   },
 
-  remove: async (sql) => ({
-    confirmations: await countChanged(
-      sql,
-      "delete from confirmations where id in (table their_confirmations)",
-    ),
-    approvals: await countChanged(sql, "delete from approvals where id in (select id from their_approvals)"),
-    drafts: await countChanged(sql, "delete from drafts where id in (select id from their_drafts)"),
-  }),
+  async remove(sql) {
+    await forgetAskers(sql);
+    return {
+      confirmations: await countChanged(
+        sql,
+        "delete from confirmations where id in (table their_confirmations)",
+      ),
+      approvals: await countChanged(
+        sql,
+        "delete from approvals where id in (select id from their_approvals)",
+      ),
+      drafts: await countChanged(sql, "delete from drafts where id in (select id from their_drafts)"),
+    };
+  },
 
   strip: (sql, { mentions }) =>
     stripColumns(sql, mentions, [
       { table: "drafts", columns: ["request", "answer", "sent_instead"] },
+      { table: "answer_topics", columns: ["name"] },
       ...["confirmations", "approvals"].map((table) => ({
         table,
         columns: ["args"],

@@ -10,4 +10,5 @@ export async function movePending(tx: Transaction, from: Address, to: Address): 
   );
   await tx.query("update approvals set triage = $2 where triage = $1", [from, to]);
   await tx.query("update drafts set triage = $2 where triage = $1", [from, to]);
+  await tx.query("update topic_questions set triage = $2 where triage = $1", [from, to]);
 }

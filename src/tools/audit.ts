@@ -3,8 +3,8 @@ import type { ToolArguments } from "../domain/tools.ts";
 import type { Sql } from "../infra/postgres/database.ts";
 
 export interface AuditEntry {
-  /** A person, or what else acted: the command line, a timer, or a chat platform that changed a channel. */
-  actor: Person | "command line" | "timer" | "platform";
+  /** A person, or what else acted: the command line, a timer, a chat platform that changed a channel, or the bot by a rule. */
+  actor: Person | "command line" | "timer" | "platform" | "bot";
   audience?: Audience;
   turnId?: string | undefined;
   action: string;

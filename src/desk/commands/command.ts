@@ -58,6 +58,9 @@ export type AccountCommand = { account: string } & (
 
 export type DeskCommand =
   | { name: "approvals" }
+  /** `about` and `topic` are a number, or words of a name, as they were typed. */
+  | { name: "autonomy"; about: string | undefined }
+  | { name: "grant_topic" | "withdraw_topic"; topic: string }
   | { name: "console" }
   | { name: "help" }
   | { name: "queue"; only: string | undefined }

@@ -14,6 +14,7 @@ import type { TurnMessage } from "../../domain/turn.ts";
 import type { Database, Sql, Transaction, TransactionStep } from "../../infra/postgres/database.ts";
 import type { Outbox } from "../../messaging/outbox/outbox.ts";
 import { describeApproval, pendingApprovals } from "../../pending/approvals.ts";
+import type { Autonomy } from "../../pending/autonomy/autonomy.ts";
 import type { Roster } from "../../people/roster.ts";
 import { signInLink } from "../../people/sign-ins.ts";
 import type { StaffDirectory } from "../../people/staff-directory.ts";
@@ -23,6 +24,7 @@ import { setMode, setModeEverywhere, setPaused } from "../channels.ts";
 import type { LinkTo } from "../ticket-list.ts";
 import type { AccountCommands } from "./accounts.ts";
 import { audited } from "./audited.ts";
+import { decideNamedTopic, showTopics } from "./autonomy.ts";
 import type { AccountCommand, DeskCommand, TeamCommand } from "./command.ts";
 import { showQueue } from "./queue.ts";
 import type { TeamCommands } from "./team.ts";
@@ -39,6 +41,7 @@ export interface DeskCommandOptions {
   staff: StaffDirectory;
   team: TeamCommands;
   accounts: AccountCommands;
+  autonomy: Autonomy;
 }
 
 const OTHERS_CAN_READ = "Others can read this conversation. Ask me in a direct message.";
@@ -87,11 +90,24 @@ export class DeskCommands {
         ? showQueue(tx, person, command.only, this.options.linkTo)
         : refuse(OTHERS_CAN_READ);
     if (command.name === "approvals") return listApprovals(tx, message);
+    if (command.name === "autonomy" || "topic" in command) return this.onTopics(tx, message, command);
     if (command.name === "console") return this.sendSignInLink(tx, message);
     if (person.role !== "lead")
       return audited(tx, actorOf(message), { action: command.name }, async () => refuse(ONLY_LEADS));
     if (command.name === "mode") return this.changeMode(tx, message, command.mode);
     return { text: await setPaused(tx, command.paused, person) };
+  }
+
+  private async onTopics(
+    tx: Transaction,
+    message: TurnMessage,
+    command: Extract<DeskCommand, { name: "autonomy" } | { topic: string }>,
+  ): Promise<Outcome> {
+    const { autonomy } = this.options;
+    if (!mayShowRecords(message.caller)) return refuse(OTHERS_CAN_READ);
+    return command.name === "autonomy"
+      ? showTopics(tx, autonomy, command.about)
+      : decideNamedTopic(tx, autonomy, actorOf(message), command);
   }
 
   private async changeMode(sql: Sql, { caller, place }: TurnMessage, mode: Mode): Promise<Outcome> {

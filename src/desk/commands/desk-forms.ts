@@ -15,6 +15,7 @@ const UNTIL = "(?:,? (?<end>for |back |until |till? )?(?<until>.{1,40}))?";
 const COLLEAGUE =
   "(?<who>@\\S+(?: \\p{L}+)?|(?!(?:it|this|that|everything)\\b)\\p{L}+(?= is (?:away|on |ooo|(?:off|out) sick)))";
 const I_AM = "(?:i'?m |i am |i'll be |(?:mark|set) me (?:as )?)";
+const TOPIC = "(?<topic>.{1,200})";
 const DOMAIN = String.raw`(?<domain>\S+)`;
 
 function away({ who = "me", until, end }: Record<string, string | undefined>): Command | null {
@@ -31,6 +32,27 @@ export const DESK_FORMS: Form[] = [
     ({ verb, id = "" }) => ({ name: "approval", id, approves: verb?.toLowerCase() === "approve" }),
   ],
   [["(?:show |list )?(?:pending )?approvals"], () => ({ name: "approvals" })],
+  [
+    [
+      `(?:grant|automate|restore) topic ${TOPIC}`,
+      `(?:grant|give|restore) autonomy (?:to|for) (?:topic )?${TOPIC}`,
+    ],
+    ({ topic = "" }) => ({ name: "grant_topic", topic }),
+  ],
+  [
+    [
+      `(?:withdraw|decline) topic ${TOPIC}`,
+      `(?:withdraw|revoke) autonomy (?:from|for|of) (?:topic )?${TOPIC}`,
+    ],
+    ({ topic = "" }) => ({ name: "withdraw_topic", topic }),
+  ],
+  [
+    [
+      `${SHOW}autonomy(?::? (?:of |for )?(?:topic )?(?<about>.{1,200}))?`,
+      String.raw`${SHOW}topic (?<about>#?\d{1,9})`,
+    ],
+    ({ about }) => ({ name: "autonomy", about }),
+  ],
   [["(?:open |sign in to |log in to )?(?:the )?console(?: link)?"], () => ({ name: "console" })],
   [
     [

@@ -10,7 +10,7 @@ import { timeIn } from "./times.ts";
 
 type Meaning =
   | ("claim" | "assign" | "high" | "medium" | "low" | "note" | "tag" | "untag" | "snooze" | "waiting")
-  | ("merge" | "resolve" | "queue" | "my_queue" | "help" | "away" | "back" | "other");
+  | ("merge" | "resolve" | "queue" | "my_queue" | "help" | "away" | "back" | "autonomy" | "other");
 
 const classifier = classifierFromExamples<Meaning>("commands");
 const KNOWN_WORDS = new Set(Object.values(classifier.vocabulary).flatMap((words) => [...words]));
@@ -23,7 +23,7 @@ const SURE = 0.75;
 const SHORTEST_MENDED = 5;
 const MENDABLE_WORDS = [...KNOWN_WORDS].filter((word) => word.length >= SHORTEST_MENDED);
 const MOST_WORDS = 25;
-const HARMLESS: Meaning[] = ["queue", "my_queue", "help"];
+const HARMLESS: Meaning[] = ["queue", "my_queue", "help", "autonomy"];
 /** The customer is told of one, and the other cannot be undone. */
 const NEVER_GUESSED: Meaning[] = ["resolve", "merge"];
 
@@ -134,6 +134,9 @@ function wordsFor(meaning: Meaning, text: string, { numbers, time, ownWords }: P
     case "my_queue":
     case "help":
       return numbers.length === 0 && ownWords.length === 0 ? meaning.replace("_", " ") : null;
+    case "autonomy":
+      // Whichever way it asks, it only shows the topic, with the button that changes it.
+      return `autonomy ${numbers[0] ?? text}`;
     default:
       return null;
   }
@@ -165,6 +168,8 @@ export function guessCommand(written: string): Guess | null {
   if (odds < LIKELY || (changesAnything && (onlyAsks(message) || FORBIDS.test(text)))) return null;
   const words = wordsFor(meaning, text, parts);
   if (words === null) return null;
+  // It holds the whole message, which is not worth asking "did you mean" about.
+  if (meaning === "autonomy") return odds >= SURE ? { words, changesAnything, isSure: true } : null;
   const isSure = odds >= SURE && !NEVER_GUESSED.includes(meaning) && !isInDoubt(meaning, text);
   return { words, changesAnything, isSure };
 }

@@ -6,6 +6,7 @@ import { refuse } from "../../domain/outcome.ts";
 import type { Wording } from "../../domain/wording.ts";
 import type { Transaction, TransactionStep } from "../../infra/postgres/database.ts";
 import type { ApprovalDecisions } from "../../pending/approval-decisions.ts";
+import type { Autonomy } from "../../pending/autonomy/autonomy.ts";
 import type { DraftDecision, Drafts } from "../../pending/drafts.ts";
 import type { Actor } from "../../tickets/actor.ts";
 import type { TicketReference } from "../../tickets/references.ts";
@@ -13,6 +14,7 @@ import { readReference } from "../../tickets/references.ts";
 import { readTicket } from "../../tickets/store.ts";
 import type { ChannelQuestions } from "../channel-questions.ts";
 import { audited, ticketIds } from "./audited.ts";
+import { decidePressedTopic } from "./autonomy.ts";
 import type { TicketAction } from "./command.ts";
 import type { TicketActions } from "./ticket-actions.ts";
 import { assigning } from "./ticket-forms.ts";
@@ -21,6 +23,7 @@ export interface PressOptions {
   actions: TicketActions;
   approvals: ApprovalDecisions;
   drafts: Drafts;
+  autonomy: Autonomy;
   channels: ChannelQuestions;
   /** For someone who is not in a chat. */
   wording: Wording;
@@ -84,6 +87,8 @@ export class Presses {
     if (action === "link_channel" || action === "leave_channel")
       return (tx) =>
         audited(tx, actor, { action }, () => channels.answer(tx, actor, { action, id }, content.text));
+    if (action === "grant_topic" || action === "withdraw_topic")
+      return (tx) => decidePressedTopic(tx, this.options.autonomy, actor, { action, id });
     if (action === "assign_to") await actions.prepare(actor, assigning(content.text));
     if (!isApproval && !draftDecision) return (tx) => this.onTicket(tx, actor, { action, id }, content);
     if (!ROW_ID.test(id)) return async () => refuse(wording("button_unknown"));

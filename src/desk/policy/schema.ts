@@ -11,6 +11,7 @@ import type { Environment } from "../../infra/config/environment.ts";
 import { WEEKDAYS } from "../../tickets/hours.ts";
 import { type PluginSettings, pluginsSchema } from "../../tools/plugins/settings.ts";
 import { WRITE_TOOLS } from "../../tools/policy.ts";
+import { autonomySchema } from "./autonomy.ts";
 import type { AssignmentPolicy, OnCallPolicy } from "./staffing.ts";
 import { assignmentSchema, onCallSchema } from "./staffing.ts";
 import { duration, keptFor, NOT_A_DURATION, oneOrMore, span, TIME } from "./values.ts";
@@ -117,6 +118,7 @@ const sections = z.strictObject({
   approvals: z
     .strictObject({ tools: z.array(z.enum(WRITE_TOOLS)).default([]), expire_after: duration.prefault("1d") })
     .prefault({}),
+  autonomy: autonomySchema.prefault({}),
   digest: z
     .strictObject({
       at: z

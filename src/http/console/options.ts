@@ -12,7 +12,7 @@ import type { SessionOptions } from "./session.ts";
 /** All that the console's routes use. */
 export interface ConsoleOptions extends SessionOptions, OutsideCalls {
   db: Database;
-  policy: Pick<Policy, "bot" | "hours" | "on_call">;
+  policy: Pick<Policy, "bot" | "hours" | "on_call" | "autonomy">;
   presses: Presses;
   roster: Roster;
   staffing: Staffing;

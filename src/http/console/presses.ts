@@ -37,6 +37,8 @@ const actionRequest = z.discriminatedUnion("action", [
       "send_draft",
       "edit_draft",
       "discard_draft",
+      "grant_topic",
+      "withdraw_topic",
     ]),
   }),
   common.extend({ action: z.literal("waiting"), waitingOn: z.enum(["us", "customer", "third_party"]) }),
@@ -74,7 +76,7 @@ async function stepFor(
   }
 }
 
-/** Does what the same button or command does in a chat. The pages decide approvals and drafts here, and the rest is for programs. */
+/** Does what the same button or command does in a chat. The pages decide approvals, drafts and topics here, and the rest is for programs. */
 export function pressRoutes({ db, presses }: Pick<ConsoleOptions, "db" | "presses">): Router {
   return Router().post("/queue", async ({ body }, response) => {
     const request = read(actionRequest, body);

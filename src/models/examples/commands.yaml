@@ -789,8 +789,292 @@ back:
   - signing on
   - logging on
 
+# To see, grant or withdraw the topics that answer without a draft.
+autonomy:
+  - which topics answer by themselves
+  - which topics does the bot answer by itself
+  - what do you answer by yourself
+  - what can you answer on your own
+  - what does the bot answer without a draft
+  - what goes out without review
+  - what goes out without a draft
+  - which answers go out automatically
+  - which replies are automatic now
+  - which topics are automatic
+  - which topics are on autopilot
+  - which topics are still in drafts
+  - which topics still need review
+  - which topics are automated
+  - what have we automated so far
+  - list the automatic topics
+  - show me the topics and their records
+  - show the draft record for each topic
+  - show the record of topic 41
+  - what is the record for X drafts
+  - how are the drafts doing
+  - how are the X drafts doing
+  - how good are your drafts
+  - how often do drafts go out unchanged
+  - how many drafts were sent unchanged
+  - how often do we edit the bot's drafts
+  - how often are drafts edited or discarded
+  - is X ready to answer by itself
+  - is any topic ready to go automatic
+  - has any topic earned autonomy
+  - what has the bot earned autonomy for
+  - how much autonomy do you have
+  - where do we stand on autonomy
+  - why was X withdrawn
+  - why is X back in drafts
+  - why does X still need a draft
+  - does X go out without a draft
+  - do you answer X by yourself
+  - any topics waiting for a lead
+  - any proposed topics
+  - let X answer by itself
+  - let topic 41 answer by itself
+  - let the bot answer X by itself
+  - let the bot answer X questions on its own
+  - let the bot handle X alone
+  - let it reply to X automatically
+  - let X answers go out without review
+  - let X replies go straight out
+  - answer X by yourself from now on
+  - answer X questions on your own
+  - answer X questions automatically
+  - handle X yourself from now on
+  - you may answer X without asking us
+  - send X answers without a draft
+  - send X replies straight to the customer from now on
+  - no more drafts for X
+  - no drafts for X questions
+  - stop drafting X answers
+  - skip the draft for X
+  - skip review for X questions
+  - we no longer need to review X drafts
+  - we don't need to check X answers any more
+  - I trust you with X questions
+  - I trust the bot on X
+  - make X automatic
+  - make topic 41 automatic
+  - make the X topic automatic
+  - switch the X topic to automatic
+  - put X on autopilot
+  - automate X questions
+  - automate the X answers
+  - automate answers about X
+  - auto send X answers
+  - auto reply to X questions
+  - turn on autonomy for X
+  - give the bot autonomy on X
+  - allow the bot to answer X itself
+  - approve the X topic
+  - restore the X topic
+  - stop answering X by yourself
+  - stop answering X questions automatically
+  - stop the bot answering X on its own
+  - stop sending X answers without review
+  - stop automating X
+  - don't answer X on your own any more
+  - don't let the bot answer X by itself
+  - don't send X replies automatically
+  - no more automatic answers on X
+  - put X back in drafts
+  - put topic 41 back to drafts
+  - move X back to draft
+  - X goes back to drafts
+  - X should go to drafts again
+  - go back to drafting X answers
+  - draft X answers again
+  - I want to review X answers again
+  - we need to check X replies before they go out
+  - hold X answers for review
+  - X answers need a person to check them first
+  - take X off autopilot
+  - take away autonomy for X
+  - turn off autonomy for X
+  - turn off automatic answers for X
+  - withdraw the X topic
+  - revoke the X topic
+  - let the bot answer ticket status questions by itself
+  - let it handle account questions on its own
+  - send ticket updates without a draft
+  - stop answering account questions by yourself
+  - stop sending the X details answers automatically
+  - put the X page back in draft mode
+  - put ticket status replies back into drafts
+  - make X a problem automatic
+  - make requests for a person automatic
+  - make the X page answer by itself
+  - let the X procedure run without a draft
+  - let X and thanks go out without review
+  - you can send X answers without asking
+  - you can answer the X ones yourself now
+  - the bot can handle X itself from now on
+  - the bot can answer from the X page alone
+  - turn on auto replies for ticket X
+  - turn off auto replies for account X
+  - turn off auto answers about X
+  - I want the X answers reviewed before they are sent
+  - I want X replies checked by us again
+  - have staff approve X answers again
+  - X answers should be drafts again
+  - X replies no longer need approval
+  - answer customers about X without waiting for us
+  - show me how often your drafts get edited
+  - why did the X topic get withdrawn
+  - what is answering by itself right now
+  - are there topics ready to answer by themselves
+  - what are you trusted to answer
+  - which topics do we trust the bot with
+  - which topics is the bot allowed to answer alone
+  - which topics have autonomy
+  - which pages answer by themselves
+  - which procedures run without drafts
+  - is the X page automatic yet
+  - is X answering by itself
+  - is the X topic still in drafts
+  - is X still being drafted
+  - has the X page earned it yet
+  - how close is X to going automatic
+  - how many more drafts does X need
+  - what share of drafts do we accept
+  - what's the acceptance rate of your drafts
+  - how often are your drafts accepted
+  - draft stats
+  - draft stats for each topic
+  - show the draft statistics
+  - how accurate have the drafts been
+  - what percentage of drafts go out as they are
+  - what still gets drafted
+  - what do we still have to review
+  - X answers can go out unreviewed
+  - send X replies unreviewed from now on
+  - let X answers go out unchecked
+  - X questions don't need a draft
+  - X doesn't need drafts any more
+  - X no longer needs a human to check it
+  - stop holding X answers
+  - stop asking us to approve X answers
+  - don't bother drafting X, just send it
+  - just send the X answers yourself
+  - you can do the X questions yourself
+  - the bot can take X questions itself
+  - the bot may reply to X directly
+  - reply to X questions directly from now on
+  - the X drafts are always fine, send them yourself
+  - take X out of draft mode
+  - take the X page out of drafts
+  - set the X topic to auto
+  - enable automatic answers for X
+  - enable auto replies on X
+  - promote X to automatic
+  - let X fly solo
+  - let the bot run with X unsupervised
+  - trust the X answers from now on
+  - disable automatic answers for X
+  - disable auto replies on the X page
+  - switch off automatic replies about X
+  - set the X topic back to draft
+  - send X answers to triage first again
+  - run X answers past us first
+  - show us X answers before they go out
+  - I'd like to see X replies before they are sent
+  - I'd rather we checked X answers first
+  - we should approve X answers first
+  - check with us before answering X
+  - ask us before you answer X questions
+  - I don't trust the bot on X any more
+  - the bot shouldn't answer X alone
+  - the bot must not reply to X unsupervised
+  - X needs drafts again
+  - start drafting X again
+  - return X to drafts
+  - pull X back to drafts
+  - only draft X answers from now on
+  - no X answers without approval
+
 # For the graph, or for nobody.
 other:
+  - what are the top topics
+  - tickets by topic
+  - which topics have the most tickets
+  - which topics come up most SOMETIME
+  - which topics get the worst ratings
+  - what topic is 41
+  - how many questions did the bot answer SOMETIME
+  - how many tickets did the bot solve by itself
+  - what could the bot not answer
+  - draft a reply
+  - draft an answer for 41
+  - draft a reply to X about X
+  - write me a draft
+  - send the draft
+  - how do I save a draft X
+  - where are my draft X
+  - how do I turn on automatic X
+  - how do I automate X
+  - can X be sent automatically
+  - does X renew automatically
+  - can customers X by themselves
+  - it fixed itself
+  - the X went out by itself
+  - stop the X
+  - answer the customer
+  - answer my question
+  - review 41
+  - check the X
+  - what is the answer to X
+  - let X know
+  - let me know
+  - X without X
+  - the X is X without the X
+  - they X without us
+  - X without asking
+  - hey bot
+  - I don't want the X page
+  - the X page is X
+  - is the X page down
+  - open the X page
+  - is X ready yet
+  - what is our X rate
+  - I'd rather not
+  - before they go
+  - show the stats
+  - approve it
+  - who can approve this
+  - enable X
+  - disable X for customer 41
+  - do it yourself
+  - ask the customer first
+  - a different topic
+  - off topic
+  - new topic
+  - best and worst rated topics
+  - top X topics
+  - which topics get escalated most
+  - what questions can the bot not answer
+  - how often does the bot hand off
+  - why does the bot escalate so much
+  - what share of questions does the bot answer
+  - how many answers were marked not helpful
+  - show the record for X
+  - show me the record of customer 41
+  - how do I record X
+  - hello bot
+  - X bot
+  - good answer
+  - X answer
+  - thanks for the answer
+  - any answer yet
+  - how long until someone answers
+  - why
+  - why not
+  - how to enable automatic X
+  - can X go out automatically
+  - X go straight to X
+  - send replies to X from now on
+  - are their answers saved
   - X
   - X X
   - X 41

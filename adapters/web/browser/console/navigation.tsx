@@ -1,5 +1,6 @@
 import {
   Activity,
+  Bot,
   ChartColumn,
   CircleHelp,
   Hash,
@@ -24,6 +25,7 @@ import { SignedIn } from "./signed-in.tsx";
 const DESK_LINKS: [page: string, label: string, icon: LucideIcon][] = [
   ["reports", "Reports", ChartColumn],
   ["unanswered", "Help gaps", CircleHelp],
+  ["autonomy", "Autonomy", Bot],
   ["team", "Team", Users],
   ["channels", "Channels", Hash],
   ["failures", "Failures", TriangleAlert],

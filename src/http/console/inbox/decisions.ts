@@ -6,6 +6,12 @@ import { type Person, standingOf } from "../../../domain/people.ts";
 import { truncate } from "../../../domain/text.ts";
 import type { Sql } from "../../../infra/postgres/database.ts";
 import { fatesOf } from "../../../messaging/outbox/fates.ts";
+import {
+  findTopicQuestion,
+  referenceTo,
+  type TopicQuestion,
+  titleOfQuestion,
+} from "../../../pending/autonomy/questions.ts";
 import type { DecisionRef, StoredApproval, StoredDraft } from "../../../pending/decisions.ts";
 import { findApproval, findDraft, waitingDecisions } from "../../../pending/decisions.ts";
 import { readTicket } from "../../../tickets/store.ts";
@@ -108,11 +114,31 @@ async function draftDecision(sources: NameSources, draft: StoredDraft): Promise<
   };
 }
 
+function topicDecision(question: TopicQuestion): Decision {
+  const { id, kind, topic_id, topic_version, figures, outcome, created_at } = question;
+  return {
+    kind: "topic",
+    key: `topic-${id}`,
+    id: referenceTo({ id: topic_id, version: topic_version }),
+    asker: "The bot",
+    askedAt: created_at.toISOString(),
+    conversationId: null,
+    outcome,
+    title: titleOfQuestion(question),
+    figures,
+    isWithdrawal: kind === "withdrawal",
+  };
+}
+
 async function findDecision(
   sources: NameSources,
   me: Person,
   { kind, id }: DecisionRef,
 ): Promise<Decision | null> {
+  if (kind === "topic") {
+    const question = await findTopicQuestion(sources.db, id);
+    return question && topicDecision(question);
+  }
   if (kind === "draft") {
     const draft = await findDraft(sources.db, id);
     return draft && draftDecision(sources, draft);
@@ -122,7 +148,7 @@ async function findDecision(
 }
 
 export async function decisionWithKey(sources: NameSources, me: Person, key: string): Promise<Decision> {
-  const [, kind, id = ""] = /^(approval|draft)-(\d+)$/.exec(key) ?? [];
+  const [, kind, id = ""] = /^(approval|draft|topic)-(\d+)$/.exec(key) ?? [];
   const decision = ROW_ID.test(id) ? await findDecision(sources, me, { kind, id } as DecisionRef) : null;
   if (!decision) throw new Refusal(404, "There is no such approval or draft. It may have been removed.");
   return decision;

@@ -8,6 +8,12 @@ import { List } from "../inbox/list.tsx";
 import type { ListPaneProps } from "../inbox/views.ts";
 import { Pager } from "../pager.tsx";
 
+const KINDS = {
+  approval: "A change for a lead to approve",
+  draft: "The bot's draft",
+  topic: "A topic for a lead to decide",
+};
+
 function DecisionSummary({ kind, title, asker, askedAt }: DecisionPage["rows"][number]): VNode {
   return (
     <>
@@ -19,9 +25,7 @@ function DecisionSummary({ kind, title, asker, askedAt }: DecisionPage["rows"][n
       </span>
       <span class="one-line">{title}</span>
       <span class="line">
-        <span class="badge">
-          {kind === "approval" ? "A change for a lead to approve" : "The bot's draft"}
-        </span>
+        <span class="badge">{KINDS[kind]}</span>
       </span>
     </>
   );

@@ -7,6 +7,7 @@ import { useCommand, useLive } from "../api.ts";
 import type { PaneProps } from "../ticket/ticket-pane.tsx";
 import { ApprovalCard } from "./approval.tsx";
 import { DraftCard } from "./draft.tsx";
+import { TopicCard } from "./topic.tsx";
 import "./decisions.css";
 
 /** One that has been decided stays open with its outcome, so that a second click cannot decide the next. */
@@ -38,14 +39,12 @@ export function DecisionPane({ id, hrefWith }: PaneProps): VNode | null {
         <h2>{title}</h2>
       </div>
       <p class="quiet">
-        Asked by {asker}, <Time at={askedAt} />.{" "}
+        Asked by {decision.kind === "topic" ? "the bot" : asker}, <Time at={askedAt} />.{" "}
         {conversationId && <a href={`#conversations/${conversationId}`}>Read the conversation</a>}
       </p>
-      {decision.kind === "approval" ? (
-        <ApprovalCard approval={decision} isOpen={isOpen} decide={decide} />
-      ) : (
-        <DraftCard draft={decision} isOpen={isOpen} decide={decide} />
-      )}
+      {decision.kind === "approval" && <ApprovalCard approval={decision} isOpen={isOpen} decide={decide} />}
+      {decision.kind === "draft" && <DraftCard draft={decision} isOpen={isOpen} decide={decide} />}
+      {decision.kind === "topic" && <TopicCard topic={decision} isOpen={isOpen} decide={decide} />}
       <Problem text={command.problem} />
       {ending && (
         <p class="notice accent" role="status">

@@ -1,4 +1,5 @@
 import type { Pages } from "../pages.ts";
+import { Autonomy } from "./autonomy.tsx";
 import { Channels } from "./channels.tsx";
 import { Failures } from "./failures.tsx";
 import { Health } from "./health.tsx";
@@ -10,6 +11,7 @@ import "./operations.css";
 export const OPERATION_PAGES: Pages = {
   reports: Reports,
   unanswered: Unanswered,
+  autonomy: Autonomy,
   team: Team,
   channels: Channels,
   failures: Failures,

@@ -1,0 +1,28 @@
+import type { Act } from "../../src/domain/acts.ts";
+import { type AnswerTopic, topicsOfAnswer } from "../../src/domain/answer-topics.ts";
+import type { State, TurnContext } from "./state.ts";
+
+/** What a turn's answer is about. `procedure` is the title of the one that it ran. */
+export function topicsOfTurn(
+  { response, findings, help }: State,
+  { tools }: TurnContext,
+  acts: Act[],
+  procedure: string | null,
+): AnswerTopic[] {
+  const { sources, explanation, isModels, helpOutcome } = response;
+  const answered = [...help].flatMap(([{ words }, { answer }]) => (answer ? words : []));
+  const isMetByPage = ({ type, words }: Act): boolean => {
+    if (sources.length === 0) return false;
+    if (isModels) return type === "ask";
+    const mayHaveShownRecords = ["look_up", "change"].includes(type) && findings.records.length > 0;
+    return answered.includes(words) && !mayHaveShownRecords;
+  };
+  return topicsOfAnswer({
+    acts: acts.filter((act) => !isMetByPage(act)),
+    pages: sources,
+    procedure,
+    isByModel: explanation.some((part) => "isByModel" in part && part.isByModel),
+    isIncomplete: helpOutcome !== null && helpOutcome.outcome !== "helpful",
+    awaitsGoAhead: tools.awaitsGoAhead,
+  });
+}
