@@ -1,3 +1,4 @@
+import { approvalWriteKey } from "../domain/approvals.ts";
 import type { Place } from "../domain/message.ts";
 import type { Outcome } from "../domain/outcome.ts";
 import { refuse } from "../domain/outcome.ts";
@@ -15,7 +16,6 @@ import { liveToken, TOKEN } from "../people/tokens.ts";
 import type { Actor } from "../tickets/actor.ts";
 import type { Gateway } from "../tools/gateway.ts";
 import type { Approval, Approvals } from "./approvals.ts";
-import { approvalWriteKey } from "./approvals.ts";
 
 const RESULT_SHOWN = 2500;
 
@@ -71,7 +71,7 @@ export class ApprovalDecisions {
     );
     if (!approval) return async (tx) => refuse(await whyUndecidable(tx, id));
 
-    const result = approves ? await this.run(approval) : null;
+    const result = approves && !approval.procedure ? await this.run(approval) : null;
     const failure = result?.success === false ? result.error : null;
     const toStaff = `${approves ? "Approved" : "Declined"} by ${person.name}${failure ? ", but it failed." : "."}`;
     const isForLeads = gateway.describe(approval.tool)?.policy.access === "lead";

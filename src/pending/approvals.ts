@@ -1,5 +1,5 @@
 import { directTo, inPlace } from "../domain/adapter.ts";
-import type { ApprovalRequest } from "../domain/approvals.ts";
+import type { ApprovalEnding, ApprovalRequest, ApprovalStatus } from "../domain/approvals.ts";
 import type { Place } from "../domain/message.ts";
 import type { Address, Person } from "../domain/people.ts";
 import { standingOf } from "../domain/people.ts";
@@ -21,6 +21,7 @@ import type { Roster } from "../people/roster.ts";
 import { namedLeads } from "../people/roster.ts";
 import type { Actor } from "../tickets/actor.ts";
 import { audit } from "../tools/audit.ts";
+import { resumeProcedure } from "./procedure-approvals.ts";
 
 /** Beside the arguments, a description names the tool or the fields. */
 const DESCRIPTION_LENGTH = APPROVAL_LENGTH + 100;
@@ -33,20 +34,17 @@ export interface Approval extends ApprovalRequest {
   asker: Person;
   triage: Address | null;
   card_id: string | null;
-  status: "pending" | "approved" | "declined" | "expired";
+  status: ApprovalStatus;
 }
 
-export function describeApproval({ id, asker, tool, args, reason }: Approval): string {
+export function describeApproval({ id, asker, tool, args, reason, words }: Approval): string {
+  const who = `Approval ${id}: ${asker.name} (${asker.id}, ${standingOf(asker)})`;
+  if (words) return [`${who} asks for this.`, words, reason].filter(Boolean).join("\n");
   const change = tool.startsWith("update_")
     ? `change ${describeArguments(args)}`
     : `run ${tool} with ${JSON.stringify(args)}`;
-  const request = `Approval ${id}: ${asker.name} (${asker.id}, ${standingOf(asker)}) asks to ${truncate(change, DESCRIPTION_LENGTH)}.`;
+  const request = `${who} asks to ${truncate(change, DESCRIPTION_LENGTH)}.`;
   return reason ? `${request} ${reason}` : request;
-}
-
-/** The key under which an approved call's result is kept, so that it runs once. */
-export function approvalWriteKey(id: string): string {
-  return `approval:${id}`;
 }
 
 export interface ApprovalOptions {
@@ -101,18 +99,18 @@ export class Approvals {
   async ask(
     tx: Transaction,
     actor: Actor,
-    { key, tool, args, reason }: ApprovalRequest,
+    { key, tool, args, reason, words, procedure, waitMs }: ApprovalRequest,
   ): Promise<string | null> {
     const { outbox, roster, expireAfterMs } = this.options;
     const { triage } = roster;
     const { person, chat, turnId } = actor;
     const conversationId = chat?.conversationId ?? null;
-    const expiresAt = new Date(Date.now() + expireAfterMs);
+    const expiresAt = new Date(Date.now() + (waitMs ?? expireAfterMs));
     const approval = await one<Approval>(
       tx,
-      `insert into approvals (key, conversation_id, place, asker, tool, args, triage, expires_at, reason)
-       values ($1, $2, $3, $4, $5, $6, $7, $8, $9) returning *`,
-      [key, conversationId, chat?.place, person, tool, args, triage, expiresAt, reason],
+      `insert into approvals (key, conversation_id, place, asker, tool, args, triage, expires_at, reason, words, procedure)
+       values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11) returning *`,
+      [key, conversationId, chat?.place, person, tool, args, triage, expiresAt, reason, words, procedure],
     );
     const { id, asker } = approval;
     await setTimer(tx, { kind: APPROVAL_TIMER, subject: id }, expiresAt);
@@ -153,7 +151,8 @@ export class Approvals {
     const { toAsker, toStaff, details = [], isForLeads = false } = announcement;
     const first = "update approvals set is_announced = true, outcome = $2 where id = $1 and not is_announced";
     if (!(await tx.query(first, [id, toStaff])).rowCount) return;
-    if (place) {
+    if (approval.procedure) await resumeProcedure(tx, approval);
+    else if (place) {
       const { wording } = await voices.of(tx, await languageIn(tx, conversationId));
       await outbox.post(tx, {
         kind: "notice",
@@ -169,6 +168,21 @@ export class Approvals {
     if (!triage || !cardId) return;
     const card = [say(describeApproval(approval)), say(toStaff), ...(isForLeads ? [] : details)];
     await outbox.post(tx, { ...staffPost(triage, "update", card, [say(toStaff)]), underPostId: cardId });
+  }
+
+  /** Writes on the card what a procedure has made of it. */
+  async end(tx: Transaction, { key, outcome }: ApprovalEnding): Promise<void> {
+    const approval = await maybeOne<Approval & { outcome: string }>(
+      tx,
+      `update approvals set status = case status when 'pending' then 'withdrawn' else status end,
+         is_announced = true, awaits_procedure = false, outcome = concat_ws(' ', outcome, $2::text)
+       where key = $1 returning *`,
+      [key, outcome],
+    );
+    if (!approval?.triage || !approval.card_id) return;
+    const ending = say(approval.outcome);
+    const update = staffPost(approval.triage, "update", [say(describeApproval(approval)), ending], [ending]);
+    await this.options.outbox.post(tx, { ...update, underPostId: approval.card_id });
   }
 
   readonly expire: TimerHandler = async (tx, { subject }) => {

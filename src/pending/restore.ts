@@ -1,3 +1,4 @@
+import { approvalWriteKey } from "../domain/approvals.ts";
 import { say } from "../domain/reply.ts";
 import { minute } from "../domain/text.ts";
 import { PLUGIN_SEPARATOR } from "../domain/tools.ts";
@@ -5,7 +6,7 @@ import type { Sql } from "../infra/postgres/database.ts";
 import { staffPost } from "../messaging/outbox/staff-posts.ts";
 import { enqueue } from "../messaging/outbox/store.ts";
 import { markOutcomeUnknown } from "../tools/writes.ts";
-import { type Approval, approvalWriteKey } from "./approvals.ts";
+import type { Approval } from "./approvals.ts";
 
 // What was pending in a backup may have been decided afterwards, in the database that was lost.
 
@@ -13,7 +14,8 @@ import { type Approval, approvalWriteKey } from "./approvals.ts";
 export async function markApprovals(sql: Sql, backedUpAt: Date, granted: Set<string>): Promise<string[]> {
   const { rows } = await sql.query<Pick<Approval, "id" | "tool" | "status" | "triage" | "card_id">>(
     `select id, tool, status, triage, card_id from approvals
-     where position($1 in tool) > 0 and (status = 'pending' or status = 'approved' and not is_announced) order by id`,
+     where position($1 in tool) > 0 and (status = 'pending' or status = 'approved' and not is_announced or awaits_procedure)
+     order by id`,
     [PLUGIN_SEPARATOR],
   );
   for (const { id, tool, status, triage, card_id: cardId } of rows) {
