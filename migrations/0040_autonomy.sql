@@ -56,3 +56,13 @@ create index on topic_questions (card_id);
 
 create trigger notify after insert or update on answer_topics for each row execute function notify_subject('decisions');
 create trigger notify after insert or update or delete on topic_questions for each row execute function notify_subject('decisions');
+
+-- However a correction is made, a timer then brings it to the records of that answer's topics.
+create function time_topic_review() returns trigger language plpgsql as $$
+begin
+  insert into timers select 'topic_correction', new.turn_id::text, now()
+  where exists (select from topic_answers where turn_id = new.turn_id) on conflict do nothing;
+  return null;
+end $$;
+
+create trigger review_topics after insert on corrected_turns for each row execute function time_topic_review();

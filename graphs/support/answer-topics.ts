@@ -2,12 +2,11 @@ import type { Act } from "../../src/domain/acts.ts";
 import { type AnswerTopic, topicsOfAnswer } from "../../src/domain/answer-topics.ts";
 import type { State, TurnContext } from "./state.ts";
 
-/** What a turn's answer is about. `procedure` is the title of the one that it ran. */
+/** What a turn's answer is about. */
 export function topicsOfTurn(
-  { response, findings, help }: State,
+  { response, findings, help, procedure }: State,
   { tools }: TurnContext,
   acts: Act[],
-  procedure: string | null,
 ): AnswerTopic[] {
   const { sources, explanation, isModels, helpOutcome } = response;
   const answered = [...help].flatMap(([{ words }, { answer }]) => (answer ? words : []));
@@ -20,7 +19,7 @@ export function topicsOfTurn(
   return topicsOfAnswer({
     acts: acts.filter((act) => !isMetByPage(act)),
     pages: sources,
-    procedure,
+    procedure: procedure?.title ?? null,
     isByModel: explanation.some((part) => "isByModel" in part && part.isByModel),
     isIncomplete: helpOutcome !== null && helpOutcome.outcome !== "helpful",
     awaitsGoAhead: tools.awaitsGoAhead,

@@ -57,9 +57,9 @@ function requestTopic({ type, intent }: Act): AnswerTopic | null {
 /** None if any part of the answer has none, since that part would go out on the others' record. */
 export function topicsOfAnswer(facts: AnswerFacts): AnswerTopic[] {
   const { acts, pages, procedure, isByModel, isIncomplete, awaitsGoAhead } = facts;
-  const answersProcedure = ({ type, topic }: Act): boolean =>
-    procedure !== null && (type === "answer" || topic === "settled");
-  const requests = acts.filter((act) => !isCourtesy(act) && !answersProcedure(act));
+  const isForProcedure = ({ type, topic }: Act): boolean =>
+    procedure !== null && (type === "procedure" || type === "answer" || topic === "settled");
+  const requests = acts.filter((act) => !isCourtesy(act) && !isForProcedure(act));
   const onlyLooksUp =
     requests.length > 0 && requests.every(({ type, confidence }) => type === "look_up" && confidence > 0);
   const isFreeText = isByModel && pages.length === 0 && !onlyLooksUp;

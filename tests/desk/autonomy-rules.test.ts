@@ -54,6 +54,7 @@ test.each([
   [["report_problem.security"], { pages }, []],
   [["small_talk.settled"], {}, []],
   [["small_talk.settled"], { procedure: "Refund", awaitsGoAhead: true }, ["Procedure “Refund”"]],
+  [[], { procedure: "Refund", isByModel: true }, []],
   [[], { procedure: "Refund", pages }, [PAGE, "Procedure “Refund”"]],
 ])("an answer to %j with %j has the topics %j", (read, facts, names) => {
   const acts = read.map((one) => actOf({ intent: one.split(".")[0], topic: one.split(".")[1], words: "" }));

@@ -127,7 +127,10 @@ test("several unhappy customers or a correction withdraw a topic, and neither er
   await complain("UMEMBER");
   expect(world.inTriage("is back in drafts")).toHaveLength(1);
 
-  // CORRECTION
+  await world.db.query(
+    "insert into corrected_turns select turn_id from topic_answers order by id desc limit 1",
+  );
+  await expect.poll(() => world.inTriage("leads corrected 1 answer.")).toHaveLength(1);
 
   await world.db.query(
     "update topic_answers set at = at - interval '91 days', disliked_at = null, corrected_at = null",
@@ -167,7 +170,7 @@ test("on Teams a lead grants a kind of request, and a bad rating counts against 
   });
 });
 
-test("a model's answer skips the draft only when a granted page is behind it", async () => {
+test("a model's answer skips the draft only when a granted page is behind it, and no lead has paused meanwhile", async () => {
   const world = await draftWorld({}, { withModel: true });
   const fromPage = "Open Settings → Billing → Invoices and choose Download PDF beside the month you need.";
   world.model.script(fromPage, fromPage, "Happy to help with anything else.");
@@ -176,4 +179,11 @@ test("a model's answer skips the draft only when a granted page is behind it", a
   expect(shown(await world.ask("UGUEST", INVOICE))).toContain("Download PDF");
   expect(await world.ask("UGUEST", INVOICE)).toBeUndefined();
   expect(shown(world.inTriage("Happy to help")[0])).not.toContain("Topic");
+
+  world.model.script(async () => {
+    await world.db.query("insert into pause default values");
+    return fromPage;
+  });
+  expect(await world.ask("UGUEST", INVOICE)).toBeUndefined();
+  expect(world.inTriage("waits for you").map(shown).at(-1)).toContain("Topic 1: Help page");
 });
