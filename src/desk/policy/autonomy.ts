@@ -1,7 +1,7 @@
 import { z } from "zod";
+import { duration } from "../../infra/config/values.ts";
 import { HOUR_MS } from "../../infra/time.ts";
 import { MOST_DRAFTS_COUNTED } from "../../pending/autonomy/rule.ts";
-import { duration } from "./values.ts";
 
 function wholeNumber(least: number, most: number): z.ZodInt {
   const expected = `must be a whole number from ${least} to ${most}`;
