@@ -2,12 +2,14 @@ import { randomUUID } from "node:crypto";
 import { text as readText } from "node:stream/consumers";
 import { expect, test } from "vitest";
 import { findCustomer } from "../../src/customers/store.ts";
+import { setMode } from "../../src/desk/channels.ts";
 import { readStatus } from "../../src/health/status.ts";
 import { DAY_MS } from "../../src/infra/time.ts";
 import { eraseCustomer } from "../../src/transfer/erasure/erase.ts";
 import { exportRecords } from "../../src/transfer/export.ts";
 import { prune } from "../../src/transfer/retention.ts";
 import { inboxOf } from "../app/inbox/desk.ts";
+import { gymWorld } from "../procedures/gym.ts";
 import { buttonsOf, shown } from "../support/fake-slack.ts";
 import { slackWorld } from "../support/world.ts";
 import { stage } from "./stage.ts";
@@ -186,4 +188,15 @@ test("a model's answer skips the draft only when a granted page is behind it, an
   });
   expect(await world.ask("UGUEST", INVOICE)).toBeUndefined();
   expect(world.inTriage("waits for you").map(shown).at(-1)).toContain("Topic 1: Help page");
+});
+
+test("all the steps of a procedure are one topic", async () => {
+  const world = await gymWorld();
+  await setMode(world.db, "slack:DUCUSTOMER", "draft", "command line");
+  await world.dm("UCUSTOMER", "I want to quit the gym", { channel: "DUCUSTOMER" });
+  expect(shown(world.lastCard())).toContain("Topic 1: Procedure “End a membership”");
+  await world.press("USTAFF", world.lastCard(), "Send");
+  await world.dm("ULEAD", "grant topic end a membership");
+  expect(await world.askToEnd(501)).toContain("End the Silver plan");
+  expect(await world.say("yes")).toContain("Card 501 has ended.");
 });
