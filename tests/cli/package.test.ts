@@ -32,10 +32,12 @@ test("the package runs the demo, the Slack bot and the pages, and holds the Team
   const options = { cwd: dirname(deskhand), encoding: "utf8" };
   expect(execFileSync(process.execPath, ["-e", imports], options)).toBe("function\n");
   const world = await surroundings();
-  const demo = launch(deskhand, ["demo"], world.env);
+  const demo = launch(deskhand, ["demo"], { ...world.env, DESKHAND_CONFIG: undefined });
   expect([await demo.ended, demo.stdout]).toEqual([
     0,
-    expect.stringMatching(/Source: Download your invoices.*Saved .*\.png/s),
+    expect.stringMatching(
+      /Source: Download your invoices.*Saved .*\.png.*Order 1044 \(Desk lamp\) is cancelled/s,
+    ),
   ]);
   expect(await launch(deskhand, ["manifest", "teams"], { TEAMS_APP_ID: APP_ID }).ended).toBe(0);
 

@@ -42,13 +42,21 @@ test("eval keeps the policy's pins and approvals, starts no server, names each m
       conversation: [
         { text: "Cancel order 1044", expect: { buttons: ["Yes, go ahead", "Maybe"] } },
         { press: "yes, go ahead", expect: { writes: ["orders__cancel_order"] } },
-        { lead: "approve", expect: { writes: [{ tool: "orders__cancel_order", with: { order_number: 1043 } }] } },
+        {
+          lead: "approve",
+          expect: { writes: [{ tool: "orders__cancel_order", with: { order_number: 1043 } }] },
+        },
         { text: "Update my email to p@tidewell.example" },
         { text: "yes", expect: { writes: [] } },
         { lead: "approve" },
       ],
     },
-    { name: "Another's orders", as: "customer:5", stubs: STUBS, conversation: [{ text: "Please cancel my order" }, { press: "Order 1043: Wall display" }] },
+    {
+      name: "Another's orders",
+      as: "customer:5",
+      stubs: STUBS,
+      conversation: [{ text: "Please cancel my order" }, { press: "Order 1043: Wall display" }],
+    },
   );
   const { code, stdout } = await runCommand(["eval", file, "--json", "--fail-on-miss"], world.env);
   expect(JSON.parse(stdout).results.map(({ faults }) => faults)).toEqual([
@@ -76,8 +84,14 @@ test.each([
   [{ stubs: { get_order: { returns: 1 } } }, /get_order: must be a plug-in's tool/],
   [{ stubs: { a__b: [{ returns: 1, error: "No." }] } }, /a__b\.0: needs one of returns, error and no_answer/],
   [{ stubs: { a__b: { return: 1 } } }, /"return"/],
-  [{ conversation: [{ text: "yes", press: "Confirm" }] }, /conversation\.0: needs one of text, press and lead/],
-  [{ conversation: [{ text: "yes", expect: { writes: [{ tool: "a__b", args: {} }] } }] }, /writes\.0.*"args"/],
+  [
+    { conversation: [{ text: "yes", press: "Confirm" }] },
+    /conversation\.0: needs one of text, press and lead/,
+  ],
+  [
+    { conversation: [{ text: "yes", expect: { writes: [{ tool: "a__b", args: {} }] } }] },
+    /writes\.0.*"args"/,
+  ],
 ])("a mistake in a conversation's line is named: %j", (line, message) => {
   expect(() => readCases(fileOf({ conversation: [{ text: "Hello" }], ...line }))).toThrow(message);
 });

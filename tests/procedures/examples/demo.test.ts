@@ -1,27 +1,34 @@
-import { expect, test } from "vitest";
+import { writeFileSync } from "node:fs";
+import { expect, inject, test } from "vitest";
 import { loadConfig } from "../../../src/app/config.ts";
 import { withShopIfDemo } from "../../../src/app/demo-shop.ts";
 import { demoPeople } from "../../../src/demo/examples.ts";
-import { runCommand } from "../../support/command.ts";
-import { surroundings } from "../../support/world.ts";
+import { replyAsText } from "../../../src/domain/reply.ts";
+import { visitor } from "../../support/web.ts";
+import { serveHere, surroundings } from "../../support/world.ts";
 
-test("with no policy, in any folder, the demo cancels an order and still escalates a double charge", async () => {
-  const { DATA_DIR, DATABASE_URL } = (await surroundings()).env;
-  const { code, stdout } = await runCommand(["demo"], { DATA_DIR, DATABASE_URL });
-  const [examples, procedure] = stdout.split("> Please cancel my order");
-  expect(code).toBe(0);
-  expect(examples).toMatch(/refund immediately!\s+[^>]*ticket #\d+/);
-  expect(procedure).toMatch(/Which order.*Cancel order 1043.*Cancel order 1044.*1044 \(Desk lamp\) is cancelled/s);
-});
+const REQUEST = "Please cancel my order";
 
-test("only sample data with no policy gets the shop, and Priya's suggestion with it", async () => {
-  const isSuggested = async (config, isDemo) => {
-    const { policy } = await withShopIfDemo(config, { isDemo });
-    return demoPeople(policy.procedures)[0].examples.includes("Please cancel my order");
-  };
-  const loaded = loadConfig({});
-  const withPolicy = (text) => ({ ...loaded, policyFile: { ...loaded.policyFile, text } });
-  expect(await isSuggested(withPolicy(""), true)).toBe(true);
-  expect(await isSuggested(withPolicy(""), false)).toBe(false);
-  expect(await isSuggested(withPolicy("bot: { name: Ada }"), true)).toBe(false);
+test("with no policy, the demo's page offers to cancel an order, does so, and still escalates a double charge", async () => {
+  const world = await surroundings({ env: { REDIS_URL: inject("redisUrl") } });
+  const withOwnPolicy = await withShopIfDemo(loadConfig(world.env), { isDemo: true });
+  writeFileSync(world.env.DESKHAND_CONFIG, "");
+  const withRealData = await withShopIfDemo(loadConfig(world.env), { isDemo: false });
+  for (const { policy } of [withOwnPolicy, withRealData]) {
+    expect(policy.mcpServers).toEqual({});
+    expect(demoPeople(policy.procedures)[0].examples).not.toContain(REQUEST);
+  }
+
+  const { url } = await serveHere(world);
+  const priya = visitor(url, "demo.customer:12345");
+  async function say(text) {
+    await priya.send({ text });
+    await world.settled();
+    return replyAsText((await priya.entries()).at(-1).body);
+  }
+  expect(await say(REQUEST)).toContain("Which order");
+  await say("the desk lamp");
+  expect(await say("yes")).toBe("Order 1044 (Desk lamp) is cancelled.");
+  expect(await say("I've been charged twice, please refund immediately!")).toContain("support team");
+  expect((await (await fetch(`${url}/demo/api`)).json()).people[0].examples).toContain(REQUEST);
 });

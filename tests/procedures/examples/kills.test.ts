@@ -26,10 +26,13 @@ async function mortalWorld(setup) {
   const world = await shopWorld(setup);
   const CRASH_STEP_FILE = join(scratchFolder(), "step");
   const env = { CRASH_STEP_FILE, NODE_OPTIONS: `--import ${packagePath("tests/chaos/crash-at.js")}` };
-  let service;
+  let service = null;
   async function start() {
     service = await serve(world, env);
-    await until(async () => (await (await fetch(`${world.serviceUrl}/readyz`)).json()).checks["plug-in orders"] === "ok");
+    await until(
+      async () =>
+        (await (await fetch(`${world.serviceUrl}/readyz`)).json()).checks["plug-in orders"] === "ok",
+    );
   }
   await start();
 
@@ -68,7 +71,9 @@ const IN_DOUBT = onePost(/can't tell whether it was made.*support team/s);
 
 async function askToCancel(world) {
   world.shop.reset();
-  expect(await world.say("Cancel order 1044", cancelling({ order_number: 1044 }))).toEqual(onePost(/Desk lamp/));
+  expect(await world.say("Cancel order 1044", cancelling({ order_number: 1044 }))).toEqual(
+    onePost(/Desk lamp/),
+  );
 }
 
 async function askToRefund(world) {
@@ -92,7 +97,9 @@ test("kill -9 after the shop's write and before the commit ends in one write and
 });
 
 for (const setup of SETUPS) {
-  test(`on ${setup.name}, an order is cancelled once under kill -9 at each step`, { tags: ["long"] }, async () => {
+  test(`on ${setup.name}, an order is cancelled once under kill -9 at each step`, {
+    tags: ["long"],
+  }, async () => {
     const world = await mortalWorld(setup);
     const { writes } = world.shop;
     const says = (text, modelStep?) => () => world.says(text, modelStep);
@@ -121,12 +128,16 @@ for (const setup of SETUPS) {
     expect(await world.newTickets()).toHaveLength(1);
   });
 
-  test(`on ${setup.name}, a refund is approved and made once under kill -9 at each step`, { tags: ["long"] }, async () => {
+  test(`on ${setup.name}, a refund is approved and made once under kill -9 at each step`, {
+    tags: ["long"],
+  }, async () => {
     const world = await mortalWorld(setup);
     const { writes } = world.shop;
     const says = (text, modelStep?) => () => world.says(text, modelStep);
 
-    expect(await world.killedAt("committed", says("I was charged twice", refunding()))).toEqual(onePost(/Which charge/));
+    expect(await world.killedAt("committed", says("I was charged twice", refunding()))).toEqual(
+      onePost(/Which charge/),
+    );
     const answer = says("CH-702", refunding({ charge_id: "CH-702" }));
     expect(await world.killedAt("mid-graph", answer)).toEqual(onePost(/Refund \$249\.00/));
     expect(await world.killedAt("committed", says("yes"))).toEqual(onePost(/a lead's approval/));

@@ -14,13 +14,17 @@ async function bothExamples(setup) {
   const answerTo = async (act) => (await world.answersTo(act)).join("\n");
   const say = (text, modelStep?) => answerTo(() => world.says(text, modelStep));
 
-  expect(await say("I'd like to cancel an order", cancelling())).toMatch(/Which order.*Wall display.*Desk lamp/s);
+  expect(await say("I'd like to cancel an order", cancelling())).toMatch(
+    /Which order.*Wall display.*Desk lamp/s,
+  );
   expect(await answerTo(await world.priyasButton("Order 1043: Wall display"))).toMatch(
     /Cancel order 1043, Wall display, for \$249\.00\?.*Priya Raman/s,
   );
   const confirmWrongOrder = await world.priyasButton("Yes, go ahead");
   // Only a model can tell what the first of these means.
-  const correction = setup.withModel ? "Oops, I was thinking of the thing with the bulb" : "no, the desk lamp";
+  const correction = setup.withModel
+    ? "Oops, I was thinking of the thing with the bulb"
+    : "no, the desk lamp";
   expect(await say(correction, cancelling({ order_number: 1044 }))).toContain("Cancel order 1044, Desk lamp");
   const confirm = await world.priyasButton("Yes, go ahead");
   await answerTo(confirmWrongOrder);
@@ -34,7 +38,9 @@ async function bothExamples(setup) {
 
   expect(await say("I've been charged twice", refunding())).toContain("Which charge");
   expect(await say("CH-704", refunding({ charge_id: "CH-704" }))).toContain("Refund $39.50");
-  expect(await say("sorry, I meant CH-702", refunding({ charge_id: "CH-702", amount: 1 }))).toContain("Refund $249.00");
+  expect(await say("sorry, I meant CH-702", refunding({ charge_id: "CH-702", amount: 1 }))).toContain(
+    "Refund $249.00",
+  );
   expect(await answerTo(await world.priyasButton("Confirm"))).toContain("a lead's approval");
   await say("yes", refunding({ charge_id: "CH-702" }));
   expect((await world.triage.posts()).map(({ text }) => text)).toEqual([
@@ -49,5 +55,10 @@ async function bothExamples(setup) {
   expect(await world.newTickets()).toEqual([]);
 }
 
-for (const setup of SETUPS)
-  test(`on ${setup.name}, both examples write once, under corrections and a repeated yes`, () => bothExamples(setup));
+for (const setup of SETUPS) {
+  // The ordinary run has each platform once, and a model on one of them.
+  const tags = setup.withModel === (setup.platform === "Slack") ? [] : ["long"];
+  test(`on ${setup.name}, both examples write once, under corrections and a repeated yes`, { tags }, () =>
+    bothExamples(setup),
+  );
+}

@@ -58,7 +58,10 @@ const PLATFORMS = {
   Slack: {
     async chats(world) {
       await world.link("UCUSTOMER", 12345);
-      return { priya: slackChat(world, "UCUSTOMER", "DUCUSTOMER"), triage: slackChat(world, "ULEAD", "CTRIAGE") };
+      return {
+        priya: slackChat(world, "UCUSTOMER", "DUCUSTOMER"),
+        triage: slackChat(world, "ULEAD", "CTRIAGE"),
+      };
     },
   },
   Teams: {
@@ -83,7 +86,11 @@ const PLATFORMS = {
 };
 
 export const SETUPS = Object.keys(PLATFORMS).flatMap((platform) =>
-  [false, true].map((withModel) => ({ platform, withModel, name: `${platform}, with ${withModel ? "a" : "no"} model` })),
+  [false, true].map((withModel) => ({
+    platform,
+    withModel,
+    name: `${platform}, with ${withModel ? "a" : "no"} model`,
+  })),
 );
 
 /** The example shop, Priya and a lead on one platform, with no service yet. */

@@ -13,7 +13,11 @@ const { tools } = parse(readFileSync(packagePath("examples/orders/deskhand.yaml"
  */
 export async function httpShop() {
   const records = sampleRecords();
-  const shop = { writes: [], onCall: async (_tool) => {}, reset: () => Object.assign(records, sampleRecords()) };
+  const shop = {
+    writes: [],
+    onCall: async (_tool) => {},
+    reset: () => Object.assign(records, sampleRecords()),
+  };
   const { url } = await listen(async (request, raw, response) => {
     if (request.method !== "POST") return response.writeHead(405).end();
     const body = JSON.parse(raw);
@@ -26,9 +30,17 @@ export async function httpShop() {
     await createShop(records).connect(transport);
     await transport.handleRequest(request, response, body);
   });
-  const policy = { procedures: [packagePath("examples/orders/procedures")], mcpServers: { orders: { url, tools } } };
+  const policy = {
+    procedures: [packagePath("examples/orders/procedures")],
+    mcpServers: { orders: { url, tools } },
+  };
   return Object.assign(shop, { policy });
 }
 
 export const cancellation = (order_number) => ({ name: "cancel_order", order_number, customer_id: 12345 });
-export const refund = (charge_id, amount) => ({ name: "refund_charge", charge_id, amount, customer_id: 12345 });
+export const refund = (charge_id, amount) => ({
+  name: "refund_charge",
+  charge_id,
+  amount,
+  customer_id: 12345,
+});
