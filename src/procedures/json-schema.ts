@@ -25,8 +25,8 @@ function formsOf(schema: Schema): Schema[] {
 
 /** Null if it takes any. */
 export function typesOf(schema: Schema): string[] | null {
-  const types = formsOf(schema).map(({ type }) => type);
-  return types.every((type) => type !== undefined) ? types.flat() : null;
+  const types = formsOf(schema).flatMap(({ type }) => type);
+  return types.length > 0 && types.every((type) => typeof type === "string") ? types : null;
 }
 
 /** Null unless it lists all that the value can be. */

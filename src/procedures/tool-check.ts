@@ -9,10 +9,7 @@ import { asSchema, mainFormOf, propertyOf, type Schema, typesOf } from "./json-s
 import type { LoadedProcedure } from "./loading/parse.ts";
 import { suggest } from "./suggest.ts";
 
-type Described = Pick<Tool, "listing" | "policy" | "isOpen"> & {
-  /** A plug-in's own schema for what its result has under `data`. */
-  dataSchema?: unknown;
-};
+type Described = Pick<Tool, "listing" | "policy" | "isOpen" | "dataSchema">;
 
 export type Describe = (tool: string) => Described | undefined;
 

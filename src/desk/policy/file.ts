@@ -22,7 +22,7 @@ export interface PolicyFile {
   /** What the procedure files that this text lists hold now. */
   readListed(text: string): Listed[];
   /** Throws a `FileMistake`. */
-  parse(text: string, listed: Listed[]): Policy;
+  parse(text: string, listed?: Listed[]): Policy;
 }
 
 /** The file that `DESKHAND_CONFIG` names, or else `deskhand.yaml`, which need not exist. */

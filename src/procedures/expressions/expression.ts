@@ -11,6 +11,8 @@ import { childrenOf, functionOf, isLoop, nodesOf, pathOf, pathsIn } from "./tree
 const MOST_CHARACTERS = 1000;
 const MOST_LOOPS = 6;
 const TIME_LIMIT_MS = 500;
+/** Like loops, these can take far longer than their input is long. */
+const COSTLY = ["matches", "split", "join"];
 /** These put their arguments into words without changing them. */
 const SHOWING = ["money", "string"];
 
@@ -110,7 +112,7 @@ export class Expression implements Condition {
     this.type = type;
     // CEL's own names, such as `string` in `type(x) == string`, are not in the scope.
     this.paths = pathsIn(this.tree).filter(([name]) => name === "cel" || !language().hasVariable(name));
-    this.canBeSlow = nodes.some((node) => isLoop(node) || functionOf(node) === "matches");
+    this.canBeSlow = nodes.some((node) => isLoop(node) || COSTLY.includes(functionOf(node) ?? ""));
   }
 
   /** Whether it can give anything else another time. */

@@ -63,6 +63,9 @@ const choice = z.union(
   "must each be a text, a number, or a value with a label. Put true and false in quotes",
 );
 
+const NOT_A_ROLE = `must be ${ROLES.join(", ")}, or a list such as [customer, staff]`;
+const role = z.string(NOT_A_ROLE).toLowerCase().pipe(z.enum(ROLES, NOT_A_ROLE));
+
 const SOME_EXAMPLES = "a list of a few messages that should start the procedure";
 
 export const HEAD = keys(
@@ -72,7 +75,7 @@ export const HEAD = keys(
     description: text("a sentence that says when the procedure applies", 500),
     examples: messages(SOME_EXAMPLES).min(1, `is empty. It must be ${SOME_EXAMPLES}`),
     not_for: messages("a list of messages that must not start the procedure").nullish(),
-    who: oneOrMore(z.enum(ROLES, `must be ${ROLES.join(", ")}, or a list of those`))
+    who: oneOrMore(role)
       .refine((roles) => roles.length > 0, "must name at least one role")
       .default(["customer"]),
     steps: steps("a list of steps"),

@@ -6,7 +6,8 @@ import { suggest } from "../suggest.ts";
 /** Why a line that looks right is not YAML, by what it holds. */
 const HINTS: [RegExp, string][] = [
   [/^ *\t/, "Indent with spaces, not tabs"],
-  [/^ *[^\S ]/, "Indent with ordinary spaces. This line has another kind, such as a no-break space"],
+  [/^ *[^\S ]|[:-][^\S \t]/, "Use ordinary spaces. This line has another kind, such as a no-break space"],
+  [/^```/, "Remove the lines of backticks around it"],
   [
     /^[\s-]*(?!with:|options:)\w+: +[{!*&@`%"']/,
     "Put the whole value in quotes, or on the next line after >",
@@ -113,7 +114,9 @@ export class Source {
             'YAML does not read this as text. Put a value that has braces or commas in quotes, as in "{name}"',
           );
         if (!isScalar(node) || node.type !== "PLAIN") return;
-        if (/^ +#[{\d]/.test(this.text.slice(end)))
+        if (/^[“‘][^“”]*[”’]$/.test(node.source ?? ""))
+          refuse('YAML keeps curly quotes as part of the value. Write straight ones (")');
+        if (/^ +#(?:\d| ?\{)/.test(this.text.slice(end)))
           refuse("YAML drops what follows a #. Put the whole value in quotes");
         if (
           typeof node.value === "number" &&

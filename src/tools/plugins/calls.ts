@@ -53,7 +53,9 @@ async function attempt(
   if (!client) return "not sent";
   try {
     // Given the definition, the SDK repeats in headers the arguments that it asks for, and never sends a call again.
-    const options = { toolDefinition: tool as Tool, timeout: Math.max(deadline - Date.now(), 1) };
+    // Given the output schema too, it would throw away the result of a write that does not fit.
+    const { outputSchema: _, ...definition } = tool;
+    const options = { toolDefinition: definition as Tool, timeout: Math.max(deadline - Date.now(), 1) };
     const result = await client.callTool({ name: tool.name, arguments: args }, options);
     connection.noteCall(null);
     return toResult(result);

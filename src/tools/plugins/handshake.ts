@@ -16,16 +16,16 @@ export interface Listing {
   unreadable: string[];
 }
 
-/** Each tool is read by itself, so that a faulty one costs no other. Output schemas are not used, and so not read. */
+/** Each tool is read by itself, so that a faulty one costs no other. An output schema is only a hint, so it is kept unchecked. */
 export async function listTools(client: Client, timeout: number): Promise<Listing> {
   const listing: Listing = { tools: [], unreadable: [] };
   let cursor: string | null | undefined;
   do {
     const params = cursor ? { cursor } : {};
     const page = await client.request({ method: "tools/list", params }, PAGE, { timeout });
-    for (const { outputSchema: _, ...listed } of page.tools) {
+    for (const { outputSchema, ...listed } of page.tools) {
       const { data: tool } = ToolSchema.safeParse(listed);
-      if (tool) listing.tools.push(tool);
+      if (tool) listing.tools.push({ ...tool, outputSchema: outputSchema as McpTool["outputSchema"] });
       else listing.unreadable.push(listed.name);
     }
     cursor = page.tools.length > 0 ? page.nextCursor : undefined;
