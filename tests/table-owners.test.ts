@@ -12,7 +12,7 @@ const OWNERS = {
   "src/tickets/": "tickets ticket_events ticket_participants escalations",
   "src/customers/": "customers contacts customer_domains",
   "src/people/": "links former_links tokens sign_ins verifications deferred_requests colleagues",
-  "src/pending/": "confirmations approvals drafts",
+  "src/pending/": "confirmations approvals drafts answer_topics topic_answers topic_questions",
   "src/desk/":
     "cards ticketless_alerts channels channel_modes pause carried_focus help_questions watches channel_questions policy_mistakes",
   "src/demo/": "sample_scenes",

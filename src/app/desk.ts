@@ -28,6 +28,8 @@ import { Voices } from "../languages/voices.ts";
 import { Outbox } from "../messaging/outbox/outbox.ts";
 import type { TimerKind } from "../messaging/timers.ts";
 import { APPROVAL_TIMER, Approvals } from "../pending/approvals.ts";
+import { Autonomy } from "../pending/autonomy/autonomy.ts";
+import { badRatingSubscriber, CORRECTION_TIMER, correctionTimer } from "../pending/autonomy/complaints.ts";
 import { Drafts } from "../pending/drafts.ts";
 import { Identity } from "../people/identity.ts";
 import type { Roster } from "../people/roster.ts";
@@ -61,6 +63,7 @@ export interface Desk {
   alerts: TicketlessAlerts;
   approvals: Approvals;
   drafts: Drafts;
+  autonomy: Autonomy;
   staffing: Staffing;
   staff: StaffDirectory;
   watcher: Watcher;
@@ -139,6 +142,7 @@ export async function createDesk(options: DeskOptions): Promise<Desk> {
     afterMs: config.mail ? policy.web_chat.mail_after : null,
     origins: config.web.WEB_CHAT_ORIGINS,
   });
+  const autonomy = new Autonomy({ outbox, roster, rule: policy.autonomy });
 
   // In the order in which their posts are queued.
   const subscribers: TicketSubscriber[] = [
@@ -148,6 +152,7 @@ export async function createDesk(options: DeskOptions): Promise<Desk> {
     newOwnerSubscriber,
     webhooks.subscriber,
     missedReplies.subscriber,
+    badRatingSubscriber(autonomy),
     ...(options.subscribers ?? []),
   ];
   const silence = { nudgeAfterMs: policy.tickets.nudge_after, closeAfterMs: policy.tickets.close_after };
@@ -187,7 +192,8 @@ export async function createDesk(options: DeskOptions): Promise<Desk> {
     tickets,
     alerts,
     approvals,
-    drafts: new Drafts({ outbox, triage, linkTo, voices }),
+    drafts: new Drafts({ outbox, triage, linkTo, voices, autonomy }),
+    autonomy,
     staffing,
     staff: new StaffDirectory({ db, adapters, roster, among: policy.assignment.among }),
     watcher,
@@ -202,6 +208,7 @@ export async function createDesk(options: DeskOptions): Promise<Desk> {
       [CARD_RETRY_TIMER]: cardRetry(board),
       [TICKETLESS_TIMER]: { fire: alerts.openTicket },
       [APPROVAL_TIMER]: { fire: approvals.expire },
+      [CORRECTION_TIMER]: correctionTimer(autonomy),
       [DIGEST_TIMER]: { fire: digestTimer({ outbox, hours, at: policy.digest.at, triage, linkTo }) },
     },
   };

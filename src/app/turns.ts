@@ -50,7 +50,7 @@ export function createTurns(
 ): Turns {
   const { db, log, policy, voices, roster, adapters, identity, outbox, board, alerts, approvals, drafts } =
     desk;
-  const { staff, staffing, watcher, channels, linkTo } = desk;
+  const { staff, staffing, watcher, channels, linkTo, autonomy } = desk;
   const { requests, handling, replies } = desk.tickets;
   const { hours } = policy;
   const { skim, understand } = agent;
@@ -75,6 +75,7 @@ export function createTurns(
     actions,
     approvals: decisions,
     drafts,
+    autonomy,
     channels,
     wording: voices.standard.wording,
   });
@@ -91,6 +92,7 @@ export function createTurns(
     staff,
     team,
     accounts,
+    autonomy,
   });
 
   const verification = { db, outbox, tickets: handling, canMail: canMail(adapters) };
@@ -137,7 +139,7 @@ export function createTurns(
       }),
       verify: (message) => verificationStep(verification, message),
       assess: (attempt, message) => assess(situations, attempt, message),
-      endings: new TurnEndings({ db, agent, tickets, posts, streams, takeovers, watcher, log }),
+      endings: new TurnEndings({ db, agent, tickets, posts, streams, takeovers, watcher, autonomy, log }),
       streams,
     }),
     presses,

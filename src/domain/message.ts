@@ -42,6 +42,8 @@ export const ACTIONS = [
   "send_draft",
   "edit_draft",
   "discard_draft",
+  "grant_topic",
+  "withdraw_topic",
   // On no button. A lead's decision wakes the procedure that waits for it with this.
   "resume",
 ] as const;

@@ -1,4 +1,5 @@
 import type { Act, DeskContext, TicketStep, Understanding } from "./acts.ts";
+import type { AnswerTopic } from "./answer-topics.ts";
 import type { ApprovalEnding, ApprovalRequest } from "./approvals.ts";
 import type { HelpOutcome } from "./help.ts";
 import type { Intent } from "./intent.ts";
@@ -124,6 +125,8 @@ export interface TurnResult {
   /** The address, or else the path, of each help page behind the answer. */
   sources: string[];
   help: HelpOutcome | null;
+  /** What the answer is about. With none, it never skips a draft. */
+  topics: AnswerTopic[];
   trace: TraceStep[];
   checkpointId: string;
 }

@@ -5,12 +5,13 @@ import { type Reply, replyAsText } from "../domain/reply.ts";
 import { batchesOf, type Export } from "../infra/postgres/bulk.ts";
 import { type Sql, withClient } from "../infra/postgres/database.ts";
 import { conversationsExport } from "../messaging/export.ts";
+import { topicsExport } from "../pending/autonomy/topics.ts";
 import { changesExport } from "../pending/changes-export.ts";
 import { ticketsExport } from "../tickets/export.ts";
 import { auditExport } from "../tools/export.ts";
 import { LINK_COLUMNS, type RecordKind } from "./own-columns.ts";
 
-export type ExportKind = RecordKind | "conversations" | "changes" | "audit";
+export type ExportKind = RecordKind | "conversations" | "changes" | "audit" | "topics";
 export type ExportFormat = "csv" | "jsonl";
 
 type Entry = Record<string, unknown> & { body?: Reply | null };
@@ -22,6 +23,7 @@ const EXPORTS: Record<ExportKind, Export> = {
   conversations: conversationsExport,
   changes: changesExport,
   audit: auditExport,
+  topics: topicsExport,
 };
 
 function csvCell(value: unknown): string {

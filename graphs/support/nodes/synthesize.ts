@@ -7,6 +7,7 @@ import type { Ticket } from "../../../src/domain/records.ts";
 import { type Reply, replyAsText, say } from "../../../src/domain/reply.ts";
 import type { Write } from "../../../src/domain/tools.ts";
 import { ticketFor } from "../acts/filing.ts";
+import { topicsOfTurn } from "../answer-topics.ts";
 import { FEEDBACK, offerChoice } from "../choices.ts";
 import { handoffFor, isTicketWrite } from "../escalation.ts";
 import { type AboutPerson, aboutAsker, type Matter, remember } from "../memory.ts";
@@ -247,6 +248,7 @@ export const synthesize: SupportNode<"result" | "memory"> = async (state, turn) 
         [...response.sources, ...(report?.sources ?? [])].map(({ url, path }) => url ?? path),
       ),
       help: response.helpOutcome,
+      topics: topicsOfTurn(state, turn, actsOf(state)),
     },
     memory: remember(memory, caller.person.id, about, goesPrivately ? [] : tools.results, response.isModels),
     decision: notes.filter(Boolean).join(", "),

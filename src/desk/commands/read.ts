@@ -26,7 +26,7 @@ const POLITE_CLOSING =
 const NUMBER_FIRST =
   /^(?:ticket )?#?(\d{1,10})[:,]? (assign|priority|prio|note|tag|untag|snooze|merge|resolve|close|claim|reopen)(?:s\b|\b)/i;
 const ASKS_A_FAVOUR = /\b(?:(?:can|could|would|will) (?:you|u|we)|please|pls)\b/i;
-const ONLY_SHOW: Command["name"][] = ["help", "queue", "team", "approvals", "console"];
+const ONLY_SHOW: Command["name"][] = ["help", "queue", "team", "approvals", "autonomy", "console"];
 
 function compile([patterns, read]: Form): [RegExp[], Form[1]] {
   return [patterns.map((pattern) => new RegExp(`^(?:${pattern})$`, "isu")), read];

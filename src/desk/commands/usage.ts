@@ -85,7 +85,7 @@ export const HELP = `On a ticket. Under its card, you can leave out the number a
 The desk
 • queue · my queue · queue unassigned · queue billing (a tag)
 • away · away until Monday · back · team (who is away or on call)
-• approvals · console
+• approvals · autonomy (the topics that I answer without a draft) · console
 
 Accounts
 • owner of Acme is @name · add domain acme.com to Acme
@@ -93,5 +93,6 @@ Accounts
 
 For leads
 • link this channel to Acme · mode auto, mention, draft or off · mode draft everywhere · pause · resume
+• grant topic 3 · withdraw topic 3
 
 You can also ask me about tickets, customers and reports in your own words.`;

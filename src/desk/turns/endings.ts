@@ -12,6 +12,8 @@ import type { TurnAttempt } from "../../messaging/turns/runner.ts";
 import type { TurnEnding } from "../../messaging/turns/store.ts";
 import { EMPTY_REPORT } from "../../messaging/turns/store.ts";
 import { whileTyping } from "../../messaging/turns/typing.ts";
+import type { Autonomy } from "../../pending/autonomy/autonomy.ts";
+import { noteUnhelpful } from "../../pending/autonomy/complaints.ts";
 import { cancelChanges } from "../../pending/confirmations.ts";
 import { deferRequest } from "../../people/verification.ts";
 import { changesInTurn } from "../../tickets/history.ts";
@@ -23,6 +25,7 @@ import type { Takeovers } from "../takeovers.ts";
 import type { Watcher } from "../watching/watcher.ts";
 import { carriedFocus, carryFocus } from "./carried-focus.ts";
 import type { GivenRating, Silence } from "./decision.ts";
+import { needsDraft, saysUnhelpful } from "./holding.ts";
 import type { TurnPosts } from "./posts.ts";
 import { receiptOnly } from "./posts.ts";
 import type { Assessment, Presence } from "./situation.ts";
@@ -40,6 +43,7 @@ export interface EndingOptions {
   streams: StreamRules;
   takeovers: Takeovers;
   watcher: Watcher;
+  autonomy: Autonomy;
   log: Log;
 }
 
@@ -264,7 +268,7 @@ export class TurnEndings {
     result: TurnResult,
     asDraft: boolean,
   ): Promise<TurnEnding> {
-    const { tickets, posts, watcher } = this.options;
+    const { tickets, posts, watcher, autonomy } = this.options;
     const { turnId, conversationId, caller } = message;
     const { handoff, receipts, acts, steps, sources, trace, checkpointId } = result;
     const mayHaveWritten = handoff !== null || receipts.length > 0;
@@ -292,7 +296,9 @@ export class TurnEndings {
           approvalEnding: result.approvalEnding,
         }
       : { ...result, lines };
-    const posted = await posts.queue(tx, message, output, { asDraft: asDraft && !wasOvertaken });
+    if (saysUnhelpful(result)) await noteUnhelpful(tx, autonomy, message);
+    const isHeld = asDraft && !wasOvertaken && (await needsDraft(tx, autonomy, message, result.topics));
+    const posted = await posts.queue(tx, message, output, { asDraft: isHeld });
 
     if (result.focus && output.privateReply.length > 0) await carryFocus(tx, caller.person.id, result.focus);
     if (result.help) await recordHelpOutcome(tx, turnId, result.help, isStaff(caller.person));
@@ -301,7 +307,7 @@ export class TurnEndings {
         ranProcedure: result.procedure !== null,
         isUnanswered: result.isUnanswered,
         isOnTicket,
-        draftPostId: asDraft ? posted.replyId : null,
+        draftPostId: isHeld ? posted.replyId : null,
         question: result.help?.question,
       });
     if (result.needsLink) await deferRequest(tx, message);

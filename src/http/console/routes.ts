@@ -2,6 +2,7 @@ import { Router } from "express";
 import { fileRoutes, jsonUnlessUpload } from "./files.ts";
 import { routesForPrograms } from "./for-programs/routes.ts";
 import { inboxRoutes } from "./inbox/routes.ts";
+import { autonomyRoutes } from "./operations/autonomy.ts";
 import { channelRoutes } from "./operations/channels.ts";
 import { failureRoutes } from "./operations/failures.ts";
 import { healthRoutes } from "./operations/health.ts";
@@ -24,6 +25,7 @@ export function consoleRoutes(options: ConsoleOptions): Router {
     .use(recordRoutes(options))
     .use(reportRoutes(options))
     .use(unansweredRoutes(options))
+    .use(autonomyRoutes(options))
     .use(teamRoutes(options))
     .use(channelRoutes(options))
     .use(failureRoutes(options))
