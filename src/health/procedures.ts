@@ -34,7 +34,7 @@ export function examineProcedures(procedures: Procedure[], tools: Tools): Examin
 export function procedureFindings(procedures: Procedure[], tools: Tools): Finding[] {
   return examineProcedures(procedures, tools).flatMap(({ procedure, mistakes, warnings }) => {
     const what = `procedure ${procedure.name}`;
-    const findings = [
+    const findings: Finding[] = [
       ...mistakes.map((problem) => ({ what, problem })),
       ...warnings.map((warning) => ({ what, problem: null, warning })),
     ];
