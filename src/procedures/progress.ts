@@ -1,5 +1,5 @@
 import type { Address } from "../domain/people.ts";
-import type { Scope, ValueOption, Values } from "../domain/procedures.ts";
+import type { Scope, Value, ValueOption, Values } from "../domain/procedures.ts";
 import type { ToolArguments } from "../domain/tools.ts";
 import type { Call } from "../tools/procedure-calls.ts";
 
@@ -21,7 +21,10 @@ export interface Plan extends Position {
 }
 
 export type Wait =
-  | { for: "value"; name: string; question: string }
+  /** `listed` is how many of its options the question shows. */
+  | { for: "value"; name: string; question: string; listed: number }
+  /** It has ended with no change, as at a refusal. The very next message may still correct a value. */
+  | { for: "correction" }
   /** `words` are the question as it was shown, with the account. */
   | { for: "consent" | "approval"; plan: Plan; words: string };
 
@@ -39,8 +42,10 @@ export interface Progress {
   request: string;
   topic: string;
   values: Values;
-  /** By value, those that were last read. */
+  /** By value, those that were last read, in the order in which they are listed. */
   options: Record<string, ValueOption[]>;
+  /** By value, the options that the asker's words have left in doubt. Only these are listed. */
+  shortlists: Record<string, Value[]>;
   /** The first step, or the one after the last change. */
   start: Position;
   /** The receipts of its writes. */

@@ -20,8 +20,10 @@ export interface Question {
   kind: "question";
   name: string;
   text: string;
+  /** How many of its options to show. */
+  listed: number;
   /** The value that was given, when it is not among the options. */
-  refused?: Value;
+  refused?: Value | undefined;
   /** An answer to it has been turned down. */
   isRepeat?: boolean;
 }
@@ -39,8 +41,8 @@ export interface WalkOptions {
   /** The walk keeps its values, options and sources up to date. */
   progress: Progress;
   tools: Pick<ProcedureCalls, "read">;
-  /** Looks for a value in what the asker has written, now that its options are known. */
-  pick(spec: ValueSpec, options: ValueOption[]): Value | undefined;
+  /** The options that the request may mean, now that they are known. */
+  candidates(spec: ValueSpec, options: ValueOption[]): Value[];
   say(text: string): void;
 }
 
@@ -58,6 +60,10 @@ export function pathAfter(path: number[]): number[] {
 export function dataOf(result: ToolResult & { success: true }): unknown {
   const parsed = typeof result.data === "string" ? parseJson(result.data) : null;
   return typeof parsed === "object" && parsed !== null ? parsed : (result.data ?? null);
+}
+
+function optionFor(given: Value, options: ValueOption[]): ValueOption | undefined {
+  return options.find(({ value }) => String(value).toLowerCase() === String(given).toLowerCase());
 }
 
 function callOf({ tool, args }: ToolUse, scope: Scope): Call {
@@ -131,25 +137,36 @@ class Walk {
   }
 
   private ask(step: AskStep): Outcome {
-    const { progress, pick } = this.options;
+    const { progress } = this.options;
     const { name, label, choices } = step.value;
     const options = step.options?.(this.scope) ?? choices;
     if (options?.length === 0) return { kind: "no options", label };
-    const areNew = options !== null && !(name in progress.options);
-    if (options) progress.options[name] = options;
-    const question: Question = { kind: "question", name, text: step.question.text(this.scope) };
+    const listed = options ? this.list(step.value, options) : 0;
+    const question: Question = { kind: "question", name, text: step.question.text(this.scope), listed };
     this.questions.set(name, question);
 
-    const isAmong = (value: Value | undefined): ValueOption | undefined =>
-      options?.find((option) => String(option.value).toLowerCase() === String(value).toLowerCase());
-    const known = progress.values[name];
-    const given = areNew && !isAmong(known) ? (pick(step.value, options) ?? known) : known;
+    const given = progress.values[name];
     if (given === undefined) return question;
-    const value = options ? isAmong(given)?.value : given;
+    const value = options ? optionFor(given, options)?.value : given;
     if (value === undefined) return { ...this.askAgain(name), refused: given };
     progress.values[name] = value;
     this.scope[name] = value;
     return "next";
+  }
+
+  /** Stores the options with any shortlist first, and returns how many to show. */
+  private list(spec: ValueSpec, options: ValueOption[]): number {
+    const { progress, candidates } = this.options;
+    const { name } = spec;
+    const known = progress.values[name];
+    if (!(name in progress.options) && (known === undefined || !optionFor(known, options))) {
+      const [first, ...others] = candidates(spec, options);
+      if (first !== undefined && others.length === 0) progress.values[name] = first;
+      else if (first !== undefined) progress.shortlists[name] = [first, ...others];
+    }
+    const shortlist = options.filter(({ value }) => progress.shortlists[name]?.includes(value));
+    progress.options[name] = [...new Set([...shortlist, ...options])];
+    return shortlist.length || options.length;
   }
 
   private askAgain(name: string): Question {

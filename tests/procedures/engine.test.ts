@@ -38,6 +38,8 @@ test("a yes counts for the words and arguments that were shown, and is checked a
   await world.askToEnd(502);
   world.cards[502].active = false;
   expect(await world.say("yes")).toBe("Card 502 has ended already.");
+  world.cards[501].active = true;
+  expect(await world.say("oh, then 501")).toContain("End the Silver plan");
   expect(world.writes).toHaveLength(2);
 });
 

@@ -7,6 +7,7 @@ import { truncate } from "../../../src/domain/text.ts";
 import type { ChatMessage } from "../../../src/models/chat-model.ts";
 import { aboutAsker } from "../memory.ts";
 import { factAbout, optionsOffered } from "../procedures/for-model.ts";
+import { isUnderWay } from "../procedures/waiting.ts";
 import type { Character, State, TurnContext } from "../state.ts";
 import { guidancePrompt } from "./guidance.ts";
 
@@ -105,7 +106,7 @@ export function factsOf({ memory, route, findings }: State, turn: TurnContext): 
     `It is now ${character.formatTime(new Date())}, ${new Date().getFullYear()}. ${character.describeHours()}`,
     whoAsks(turn),
     ...tickets,
-    ...route.runs.map(factAbout),
+    ...route.runs.filter(isUnderWay).map(factAbout),
     desk.cardTicketId !== null &&
       `They write under the card of ticket #${desk.cardTicketId}, which is "this ticket".`,
     // Elsewhere even an id is a leak, unless a look-up has made the answer private.

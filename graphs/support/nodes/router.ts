@@ -15,7 +15,7 @@ import { runsOf } from "../procedures/waiting.ts";
 import { askAbout } from "../questions.ts";
 import type { Route, Routing, SupportNode, TurnContext } from "../state.ts";
 import { verdictOn } from "../understand/answers.ts";
-import { hedges } from "../understand/consent.ts";
+import { hedges, readConsent } from "../understand/consent.ts";
 import { isPlain } from "../understand/plain.ts";
 import { type Reading, skim, understand } from "../understand/read.ts";
 
@@ -93,6 +93,9 @@ async function routeWords(
   }
   const { does, about, rest } = verdict;
   if (does === "ask again") {
+    // Words that are no yes at all may be a correction, which a model can read.
+    const run = runs.find(({ id }) => about.length === 1 && id === about[0]?.id);
+    if (read && run && !readConsent(text)) return withMove(read, { does: "miss", run }, turn);
     tools.showAgain(about);
     return settled(
       "no clear answer",

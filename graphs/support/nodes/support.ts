@@ -150,7 +150,8 @@ async function moveAfter(
     loop.acts.some((act) => !givesWayToProcedure(act)) ||
     turn.tools.awaitsGoAhead ||
     (await turn.tools.writes()).length > 0;
-  const hasAnswered = move.does === "miss" ? prose !== null : pagesUsed(prose ?? "", loop.reads).length > 0;
+  const isAskedForValue = move.does === "miss" && move.run.progress.wait.for === "value";
+  const hasAnswered = isAskedForValue ? prose !== null : pagesUsed(prose ?? "", loop.reads).length > 0;
   return hasOwnWay || hasAnswered ? null : move;
 }
 

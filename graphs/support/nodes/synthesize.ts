@@ -149,7 +149,7 @@ function procedureQuestion(state: State, isHandedOff: boolean, turn: TurnContext
   if (procedure) return procedure.question;
   const run = runToRemindOf(route.runs);
   const asksSomethingElse =
-    (response.offerLabel ?? findings.offerLabel ?? findings.awaiting) !== null ||
+    (findings.offerLabel ?? findings.awaiting) !== null ||
     (response.choice.length > 0 && response.choice !== FEEDBACK) ||
     route.lines.length > 0 ||
     turn.tools.awaitsGoAhead;
@@ -164,12 +164,14 @@ async function questionsOf(state: State, isHandedOff: boolean, turn: TurnContext
   const { tools, input } = turn;
   const { text } = input.content;
   const fromStaff = isStaff(input.caller.person);
-  const wouldOffer = isHandedOff ? null : (response.offerLabel ?? findings.offerLabel);
+  const ofProcedure = procedureQuestion(state, isHandedOff, turn);
+  // Beside a procedure's question, a yes to an offer could mean either.
+  const wouldOffer =
+    isHandedOff || ofProcedure.length > 0 ? null : (response.offerLabel ?? findings.offerLabel);
   // Staff are the people who would be offered.
   const offerLabel = fromStaff ? null : wouldOffer;
   const asked = actsOf(state).at(-1) ?? actOf({ intent: "question", topic: "general", words: text });
   const offers = offerLabel ? [await tools.confirmations.offerPerson(ticketFor(asked, state, turn))] : [];
-  const ofProcedure = procedureQuestion(state, isHandedOff, turn);
   const isChoiceMoot =
     response.choice === FEEDBACK &&
     (isHandedOff || ofProcedure.length > 0 || offers.length > 0 || tools.awaitsGoAhead);

@@ -1,6 +1,7 @@
 import type { ValueOption } from "../../../src/domain/procedures.ts";
 import { type Button, type Reply, say } from "../../../src/domain/reply.ts";
 import { truncate } from "../../../src/domain/text.ts";
+import type { Wait } from "../../../src/procedures/progress.ts";
 import { CHOOSING } from "../choices.ts";
 import { askAbout } from "../questions.ts";
 import type { TurnContext } from "../state.ts";
@@ -10,7 +11,13 @@ const OPTIONS_LISTED = 10;
 const LINE_LENGTH = 200;
 const BUTTON_LENGTH = 40;
 
-export function askForValue(id: string, question: string, options: ValueOption[], turn: TurnContext): Reply {
+export function askForValue(
+  id: string,
+  { question, listed: count }: Wait & { for: "value" },
+  all: ValueOption[],
+  turn: TurnContext,
+): Reply {
+  const options = all.slice(0, count);
   const listed = options.slice(0, OPTIONS_LISTED);
   const lines = listed.map(({ label }, index) => `${index + 1}. ${truncate(label, LINE_LENGTH)}`);
   const optionButtons = CHOOSING.flatMap((action, index): Button[] => {
@@ -31,7 +38,7 @@ export function askOnceMore({ id, progress, question }: Run, turn: TurnContext):
   const { wait, options, sources } = progress;
   if (!question) return [];
   for (const tool of sources) turn.tools.forProcedure.noteUsedAgain(tool);
-  if (wait.for === "value") return askForValue(id, wait.question, options[wait.name] ?? [], turn);
+  if (wait.for === "value") return askForValue(id, wait, options[wait.name] ?? [], turn);
   turn.tools.showAgain([question]);
   return askAbout([question], turn);
 }

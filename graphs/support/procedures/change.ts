@@ -19,7 +19,7 @@ async function checkAgain(agreed: Plan, runner: ProcedureRunner, turn: TurnConte
   if (halt.kind === "change" && isSameChange(halt.plan, agreed)) return halt.plan;
   // The value was good when it was given, so losing it is no fault of the asker's.
   if (halt.kind === "change" || halt.kind === "question") runner.lines.push(turn.line("procedure_changed"));
-  await runner.meet(halt.kind === "question" ? { kind: "question", name: halt.name, text: halt.text } : halt);
+  await runner.meet(halt.kind === "question" ? { ...halt, refused: undefined, isRepeat: false } : halt);
   return null;
 }
 

@@ -35,6 +35,7 @@ function begin(procedure: Procedure, values: Values, topic: string, { input }: T
     topic,
     values,
     options: {},
+    shortlists: {},
     start: { path: [0], scope: { asker: { name, role, customer_id: customerId } } },
     done: [],
     said: [],
@@ -45,13 +46,13 @@ function begin(procedure: Procedure, values: Values, topic: string, { input }: T
 
 /** Ends what a run waits for, so that neither an old button nor a lead can go on with it. */
 async function release(
-  { id, question }: Run,
+  { id, question, progress }: Run,
   how: "replaced" | "cancelled",
   { tools }: TurnContext,
 ): Promise<ApprovalEnding | null> {
-  if (!question) return { key: confirmationKey(id), outcome: "Withdrawn by its asker. Nothing was done." };
-  await tools.confirmations.decide({ id, agrees: false, isReplaced: how === "replaced" });
-  return null;
+  if (question) await tools.confirmations.decide({ id, agrees: false, isReplaced: how === "replaced" });
+  if (progress.wait.for !== "approval") return null;
+  return { key: confirmationKey(id), outcome: "Withdrawn by its asker. Nothing was done." };
 }
 
 async function repeatQuestion(
@@ -71,30 +72,74 @@ async function repeatQuestion(
   runner.waitsOn = { id: run.id, wait };
 }
 
+/** Takes the steps again, after `change` to what the asker has given. */
+async function correct(
+  run: Run,
+  change: (progress: Progress) => void,
+  runner: ProcedureRunner,
+  turn: TurnContext,
+): Promise<ApprovalEnding | null> {
+  const withdrawal = await release(run, "replaced", turn);
+  if (withdrawal) runner.lines.push(turn.line("procedure_withdrawn"));
+  change(runner.progress);
+  await runner.goOn();
+  return withdrawal;
+}
+
+async function stop(run: Run, runner: ProcedureRunner, turn: TurnContext): Promise<ApprovalEnding | null> {
+  const withdrawal = await release(run, "cancelled", turn);
+  runner.lines.push(turn.line(withdrawal ? "procedure_withdrawn" : "procedure_stopped"));
+  runner.tellWhatWasDone();
+  return withdrawal;
+}
+
+async function handOver(run: Run, runner: ProcedureRunner, turn: TurnContext): Promise<void> {
+  await release(run, "cancelled", turn);
+  runner.tellWhatWasDone();
+  await runner.handOff("asked", "They asked for a person.");
+}
+
 async function carryOn(
-  move: Move & { run: Run },
+  move: Extract<Move, { run: Run }>,
   runner: ProcedureRunner,
   turn: TurnContext,
 ): Promise<ApprovalEnding | null> {
   const { run } = move;
-  if (move.does === "resume") return afterLead(run, runner, turn);
-  if (move.does === "agree") await afterConsent(run, runner, turn);
-  if (move.does === "chase" || move.does === "miss")
-    await repeatQuestion(run, move.does === "miss", runner, turn);
-  if (["agree", "chase", "miss"].includes(move.does)) return null;
-
-  const isCorrection = move.does === "give" || move.does === "take back";
-  const withdrawal = await release(run, isCorrection ? "replaced" : "cancelled", turn);
-  if (withdrawal) runner.lines.push(turn.line("procedure_withdrawn"));
-  if (move.does === "give") Object.assign(runner.progress.values, move.values);
-  if (move.does === "take back") delete runner.progress.values[move.name];
-  if (isCorrection) await runner.goOn();
-  else {
-    if (move.does === "stop" && !withdrawal) runner.lines.push(turn.line("procedure_stopped"));
-    runner.tellWhatWasDone();
+  switch (move.does) {
+    case "give":
+      return correct(run, ({ values }) => Object.assign(values, move.values), runner, turn);
+    case "narrow":
+      return correct(
+        run,
+        ({ shortlists }) => Object.assign(shortlists, { [move.name]: move.among }),
+        runner,
+        turn,
+      );
+    case "take back":
+      return correct(
+        run,
+        ({ values, shortlists }) => {
+          delete values[move.name];
+          delete shortlists[move.name];
+        },
+        runner,
+        turn,
+      );
+    case "stop":
+      return stop(run, runner, turn);
+    case "resume":
+      return afterLead(run, runner, turn);
+    case "agree":
+      await afterConsent(run, runner, turn);
+      return null;
+    case "hand over":
+      await handOver(run, runner, turn);
+      return null;
+    case "chase":
+    case "miss":
+      await repeatQuestion(run, move.does === "miss", runner, turn);
+      return null;
   }
-  if (move.does === "hand over") await runner.handOff("asked", "They asked for a person.");
-  return withdrawal;
 }
 
 function outcomeOf(
@@ -140,7 +185,7 @@ export async function followProcedure(move: Move, state: State, turn: TurnContex
   }
   if (move.does === "start") {
     // One question at a time waits for an asker, or their answer could be meant for either.
-    const asking = state.route.runs.filter(({ question }) => question !== null);
+    const asking = state.route.runs.filter(({ progress }) => progress.wait.for !== "approval");
     for (const run of asking) await release(run, "replaced", turn);
     const runner = new ProcedureRunner(
       move.procedure,

@@ -7,7 +7,7 @@ import type { Wanted } from "../understand/procedures/types.ts";
 import { checkedValue } from "../understand/procedures/values.ts";
 import { startOf } from "./moves.ts";
 import type { Move, Run } from "./types.ts";
-import { wantedBy } from "./waiting.ts";
+import { isUnderWay, wantedBy } from "./waiting.ts";
 
 // A model can start a procedure, give it values and stop it. These tools run nothing, and it sees no step.
 
@@ -46,7 +46,7 @@ export function procedureTools(runs: Run[], turn: TurnContext): ToolDescription[
     description: "The asker no longer wants what is under way.",
     inputSchema: { type: "object", properties: {} },
   };
-  return [...allowed(turn).map(toolFor), ...(runs.length > 0 ? [stop] : [])];
+  return [...allowed(turn).map(toolFor), ...(runs.some(isUnderWay) ? [stop] : [])];
 }
 
 /** Null for any other tool. */
@@ -107,7 +107,7 @@ export function moveOfModel(acts: Act[], state: State, turn: TurnContext): Move 
   if (!act) return null;
   const procedure = allowed(turn).find(({ name }) => name === act.procedure?.name);
   if (!procedure || !act.procedure) {
-    const run = route.runs.at(-1);
+    const run = route.runs.findLast(isUnderWay);
     return run ? { does: "stop", run } : null;
   }
   const run = route.runs.findLast(

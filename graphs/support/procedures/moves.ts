@@ -6,7 +6,9 @@ import { mayRun, type Procedure } from "../../../src/domain/procedures.ts";
 import { isQuestion } from "../../../src/domain/question-form.ts";
 import { STRANGER } from "../memory.ts";
 import type { TurnContext } from "../state.ts";
+import { readConsent } from "../understand/consent.ts";
 import { isUnmistakable } from "../understand/plain.ts";
+import { candidatesIn } from "../understand/procedures/candidates.ts";
 import { replyTo } from "../understand/procedures/reply.ts";
 import { procedureAskedFor } from "../understand/procedures/request.ts";
 import { readValues } from "../understand/procedures/values.ts";
@@ -24,7 +26,7 @@ export function procedureAct(topic: string, words: string): Act {
   return actOf({ type: "procedure", intent, topic: "procedure", words });
 }
 
-export function topicOfRequest({ acts, isSure }: Reading): string {
+function topicOfRequest({ acts, isSure }: Reading): string {
   const act = isSure
     ? acts.find(({ type }) => ["dispute", "change", "report", "ask"].includes(type))
     : undefined;
@@ -86,19 +88,23 @@ function moveIn(run: Run, text: string, reading: Reading, turn: TurnContext): Mo
   const { wait } = progress;
   const procedure = procedureOf(run, turn);
   if (!procedure || progress.customerId !== turn.input.caller.person.customerId) return null;
-  const waiting = {
-    procedure,
-    waitsFor: wait.for,
-    asked: wait.for === "value" ? wait.name : null,
-    wanted: wantedBy(procedure, progress),
-    isJustAsked,
-  };
+  const wanted = wantedBy(procedure, progress);
+  const asked = wanted.find(({ spec }) => wait.for === "value" && spec.name === wait.name);
+  const waitsFor = wait.for === "correction" ? "consent" : wait.for;
+  const waiting = { procedure, waitsFor, asked: asked?.spec.name ?? null, wanted, isJustAsked };
   const reply = replyTo(waiting, text, reading, turn.classifier);
+  if (wait.for === "correction")
+    return reply.does === "give" || reply.does === "take back" ? { ...reply, run } : null;
+  const among = asked && reply.does === "miss" ? candidatesIn(text, asked, true) : [];
+  const isNarrower = wait.for === "value" && among.length > 1 && among.length < wait.listed;
+  if (isNarrower) return { does: "narrow", run, name: wait.name, among };
   if (reply.does !== "nothing") return { ...reply, run };
-  // A second yes, to a change that a lead now has.
-  const agreesAgain =
-    wait.for === "approval" && isJustAsked && reading.acts.every(({ type }) => type === "answer");
-  return agreesAgain ? { does: "chase", run } : null;
+
+  // Right after "I've asked a lead", no question is left for a yes or a no to answer.
+  const consent = wait.for === "approval" && isJustAsked ? readConsent(text) : null;
+  if (!consent || consent.rest) return null;
+  if (consent.answer === "no") return { does: "stop", run };
+  return consent.answer === "yes" ? { does: "chase", run } : null;
 }
 
 /** Null when it is about none of them, or is a yes or a no, which the confirmation's own reader takes. */

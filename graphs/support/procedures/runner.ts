@@ -8,7 +8,7 @@ import { type Halt, type Question, walk } from "../../../src/procedures/walk.ts"
 import { changeInWords } from "../../../src/tools/change-words.ts";
 import { askAbout } from "../questions.ts";
 import type { SupportResponse, TurnContext } from "../state.ts";
-import { readValues } from "../understand/procedures/values.ts";
+import { candidatesIn } from "../understand/procedures/candidates.ts";
 import { askForValue } from "./asking.ts";
 
 const MOST_MISSES = 3;
@@ -56,8 +56,7 @@ export class ProcedureRunner {
       procedure,
       progress,
       tools: turn.tools.forProcedure,
-      pick: (spec, options) =>
-        readValues(progress.request, [{ spec, options, current: null }], null)[spec.name],
+      candidates: (spec, options) => candidatesIn(progress.request, { spec, options, current: null }, false),
       say: (text) => {
         if (saidBefore.includes(text)) return;
         progress.said.push(text);
@@ -83,6 +82,8 @@ export class ProcedureRunner {
       case "end":
         // It may end on words that it has said in an earlier turn.
         if (this.lines.length === 0) this.lines.push(...this.progress.said.slice(-1).map(say));
+        if (this.progress.done.length === 0)
+          this.waitsOn = { id: this.turn.input.turn.id, wait: { for: "correction" } };
     }
   }
 
@@ -142,7 +143,7 @@ export class ProcedureRunner {
       .join(" ");
   }
 
-  private async ask({ name, text, refused, isRepeat }: Question): Promise<void> {
+  private async ask({ name, text, listed, refused, isRepeat }: Question): Promise<void> {
     const { progress, turn } = this;
     if (refused !== undefined) this.lines.push(turn.line("procedure_no_such", { value: refused }));
     if (!isRepeat) progress.misses = 0;
@@ -153,8 +154,9 @@ export class ProcedureRunner {
       args: {},
       procedure: progress.procedure,
     });
-    this.question = askForValue(id, text, progress.options[name] ?? [], turn);
-    this.waitsOn = { id, wait: { for: "value", name, question: text } };
+    const wait = { for: "value" as const, name, question: text, listed };
+    this.question = askForValue(id, wait, progress.options[name] ?? [], turn);
+    this.waitsOn = { id, wait };
   }
 
   private async propose(plan: Plan): Promise<void> {

@@ -1,6 +1,6 @@
 import type { ApprovalEnding } from "../../../src/domain/approvals.ts";
 import type { PendingConfirmation } from "../../../src/domain/confirmations.ts";
-import type { Procedure, Values } from "../../../src/domain/procedures.ts";
+import type { Procedure, Value, Values } from "../../../src/domain/procedures.ts";
 import type { Reply } from "../../../src/domain/reply.ts";
 import type { Embedder } from "../../../src/models/embedder.ts";
 import type { WaitingProgress } from "../../../src/procedures/progress.ts";
@@ -21,7 +21,7 @@ export interface ProcedureAccess {
 export interface Run {
   id: string;
   progress: WaitingProgress;
-  /** What it has asked them. Null while it waits for a lead. */
+  /** What it has asked them. Null when it waits for a lead, or has just ended. */
   question: PendingConfirmation | null;
   isJustAsked: boolean;
 }
@@ -33,6 +33,8 @@ export type Move =
   | { does: "suggest" | "ask to link"; procedure: Procedure }
   | { does: "give"; run: Run; values: Values }
   | { does: "take back"; run: Run; name: string }
+  /** The answer fits several options. */
+  | { does: "narrow"; run: Run; name: string; among: Value[] }
   /** `resume` follows a lead's decision, or the end of their time. */
   | { does: "agree" | "stop" | "chase" | "miss" | "hand over" | "resume"; run: Run }
   /** It answers a question, or ends an approval, whose progress is gone. */

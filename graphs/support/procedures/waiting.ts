@@ -35,15 +35,17 @@ export async function runsOf(
     pending.filter(({ procedure }) => procedure).map((question) => runAsking(question, memory, turn)),
   );
   const messages = turn.transcript.entries.filter(({ kind }) => kind === "message");
-  const withLeads = Object.entries(memory.procedures ?? {})
-    .filter(
-      ([, progress]) => progress.wait.for === "approval" && progress.asker === turn.input.caller.person.id,
-    )
-    .map(([id, progress]) => {
-      const isJustAsked = messages.filter(({ position }) => position >= progress.position).length <= 1;
-      return { id, progress, question: null, isJustAsked };
-    });
-  return [...withLeads, ...asking.flat()].sort((a, b) => a.progress.at.localeCompare(b.progress.at));
+  const unasked = Object.entries(memory.procedures ?? {}).flatMap(([id, progress]) => {
+    const isJustAsked = messages.filter(({ position }) => position >= progress.position).length <= 1;
+    const isWithLead = progress.wait.for === "approval" && progress.asker === turn.input.caller.person.id;
+    const mayBeCorrected = progress.wait.for === "correction" && isJustAsked && isTheirs(progress, turn);
+    return isWithLead || mayBeCorrected ? { id, progress, question: null, isJustAsked } : [];
+  });
+  return [...unasked, ...asking.flat()].sort((a, b) => a.progress.at.localeCompare(b.progress.at));
+}
+
+export function isUnderWay({ progress }: Run): boolean {
+  return progress.wait.for !== "correction";
 }
 
 export function procedureOf({ progress }: Run, { procedures }: TurnContext): Procedure | undefined {
@@ -58,6 +60,7 @@ export function wantedBy(procedure: Procedure, progress: WaitingProgress | null)
       spec,
       options: progress?.options[spec.name] ?? spec.choices,
       current: progress?.values[spec.name] ?? null,
+      listed: progress?.shortlists[spec.name]?.length,
     }));
 }
 

@@ -12,6 +12,8 @@ export interface Wanted {
   spec: ValueSpec;
   /** In the order in which they are listed, from 1. Null when it has none, or they are not known yet. */
   options: ValueOption[] | null;
+  /** Set when only so many of them were shown. */
+  listed?: number | undefined;
   current: Value | null;
 }
 
