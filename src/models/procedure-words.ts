@@ -3,8 +3,20 @@ import { parse } from "yaml";
 import { packagePath } from "../infra/package-path.ts";
 import { stemOf } from "./classifier/words.ts";
 
-type WordList = "negations" | "filler" | "linking" | "leading" | "last" | "listed" | "numbers";
-type WordsFile = Record<WordList, string> & Record<"actions" | "things" | "rejecting" | "places", string[]>;
+type WordList =
+  | "negations"
+  | "filler"
+  | "telling"
+  | "correcting"
+  | "anything"
+  | "linking"
+  | "determiners"
+  | "leading"
+  | "last"
+  | "listed"
+  | "numbers";
+type WordsFile = Record<WordList, string> &
+  Record<"actions" | "things" | "idioms" | "rejecting" | "places", string[]>;
 
 interface HelpThesaurus {
   synonyms: string[];
@@ -34,7 +46,7 @@ const help = read<HelpThesaurus>("help", "thesaurus.yaml");
 
 const split = (line: string): string[] => line.split(" ");
 
-const EXPRESSIONS: Expression[] = [...file.actions, ...file.things].flatMap((line, at) =>
+const EXPRESSIONS: Expression[] = [...file.actions, ...file.things, ...file.idioms].flatMap((line, at) =>
   line.split(", ").map((written) => ({
     parts: split(written).map(stemOf),
     sense: line,
@@ -66,6 +78,10 @@ export function isOrdinary(stem: string): boolean {
   return ORDINARY.has(stem);
 }
 
+export function isStemListed(stem: string | undefined, list: WordList): boolean {
+  return split(file[list]).some((word) => stemOf(word) === stem);
+}
+
 export function isVague(stem: string): boolean {
   return VAGUE.has(stem);
 }
@@ -83,4 +99,9 @@ export function placeNamedBy(word: string): number | null {
 
 export function numberNamedBy(word: string): number | null {
   return isListed(word, "numbers") ? split(file.numbers).indexOf(word) : null;
+}
+
+/** Requests of all sorts, to compare a message with. */
+export function otherRequests(): string[] {
+  return read("procedures", "others.yaml");
 }

@@ -298,9 +298,6 @@ stop:
   - I'll hang on to it
   - let it stand
   - I still want the widget after all
-  - I changed my mind
-  - I've changed my mind
-  - changed my mind, sorry
   - I've changed my mind about the zap
   - on second thought, no
   - on second thoughts don't
@@ -312,9 +309,7 @@ stop:
   - it doesn't matter
   - doesn't matter anymore
   - no need
-  - no need any more
   - no need to zap it
-  - not needed any more
   - I don't need the zap any more
   - I don't want the zap after all
   - I don't want to zap it
@@ -347,6 +342,28 @@ stop:
   - I didn't ask for that
   - I didn't want to zap anything
   - that's not what I asked for
+
+# It gives up, unless the question was why.
+regret:
+  - I changed my mind
+  - I've changed my mind
+  - changed my mind, sorry
+  - changed my mind
+  - just changed my mind
+  - we changed our minds
+  - change of mind
+  - change of plans
+  - my plans have changed
+  - I had second thoughts
+  - no need any more
+  - not needed any more
+  - no longer needed
+  - I don't need it any more
+  - don't need it now
+  - we no longer need it
+  - I don't want it now
+  - it was a mistake
+  - I made a mistake
 
 # It asks how the procedure stands.
 chase:
@@ -675,3 +692,18 @@ aside:
   - sorry about that
   - I have a question
   - quick question first
+  - it's too small
+  - it arrived damaged
+  - the colour is different from the photo
+  - I found it cheaper elsewhere
+  - too expensive
+  - it stopped working after a week
+  - I'm moving abroad
+  - we switched to another provider
+  - it was a gift
+  - poor quality
+  - it takes too long
+  - 0 High Street, Leeds
+  - leave it with the neighbour
+  - leave it at the front desk
+  - keep it in the porch

@@ -92,6 +92,8 @@ asks:
   - send me the widget
   - I need a zap of my widget
   - I don't want the widget any more
+  - I changed my mind about the widget
+  - I've changed my mind on widget 0
   - I no longer need my widget
   - I don't need widget 0 anymore
   - we don't want this widget after all

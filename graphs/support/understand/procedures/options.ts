@@ -3,7 +3,7 @@ import { isStopWord } from "../../../../src/domain/words.ts";
 import { stemOf } from "../../../../src/models/classifier/words.ts";
 import { isListed, placeNamedBy, REJECTING } from "../../../../src/models/procedure-words.ts";
 import { overlaps, type Shape, shapesIn } from "./shapes.ts";
-import { mended } from "./terms.ts";
+import { mended, saysLittle } from "./terms.ts";
 import type { Wanted } from "./types.ts";
 
 /** A place where a text names a value. */
@@ -51,6 +51,8 @@ export function wordAfter(text: string, at: number): string | undefined {
 /** Whether a word says what the value is, as "order" does of an order number. */
 export function isLabelWord({ spec }: Wanted, word: string | undefined): boolean {
   if (!word || isListed(word, "linking") || isStopWord(word)) return false;
+  // "I ordered 2" has a verb, and no order's number.
+  if (word.endsWith("ed")) return false;
   return plainWords(`${spec.label} ${spec.name}`).some((own) => stemOf(own) === stemOf(word));
 }
 
@@ -80,7 +82,12 @@ function piecesOf(text: string, shapes: Shape[], expected = new Set<string>()): 
 }
 
 /** The options that a text names by words of their labels. One whose words are all among another's is not named. */
-export function byLabel(text: string, shapes: Shape[], wanted: Wanted, now: Date): Mention[] {
+export function byLabel(
+  text: string,
+  shapes: Shape[],
+  wanted: Wanted,
+  { isShown, now }: { isShown: boolean; now: Date },
+): Mention[] {
   const options = optionsOf(wanted).map(({ value, label }) => {
     const words = typeof value === "string" && !/\d/.test(value) ? `${label} ${value}` : label;
     return { value, words, keys: new Set(piecesOf(words, shapesIn(words, now)).map(({ key }) => key)) };
@@ -88,6 +95,7 @@ export function byLabel(text: string, shapes: Shape[], wanted: Wanted, now: Date
   if (options.length === 0) return [];
   const isTelling = ({ key, start, end }: Piece): boolean =>
     !isLabelWord(wanted, text.slice(start, end).toLowerCase()) &&
+    (isShown || !saysLittle(text.slice(start, end).toLowerCase())) &&
     (options.length === 1 || !options.every(({ keys }) => keys.has(key)));
   const pieces = piecesOf(text, shapes, new Set(options.flatMap(({ words }) => plainWords(words)))).filter(
     isTelling,
@@ -100,11 +108,18 @@ export function byLabel(text: string, shapes: Shape[], wanted: Wanted, now: Date
     const end =
       own.findLast((piece, at) => pieces.indexOf(piece) === pieces.indexOf(first) + at)?.end ?? first.end;
     const isRejected = isRejectedAt(text, first.start, wanted);
-    return { own, mention: { name: wanted.spec.name, value, start: first.start, end, isRejected } };
+    return {
+      own,
+      isWhole: [...keys].every((key) => own.some((piece) => piece.key === key)),
+      mention: { name: wanted.spec.name, value, start: first.start, end, isRejected },
+    };
   });
-  const isOutdone = (own: Piece[]): boolean =>
-    named.some((other) => other.own.length > own.length && own.every((piece) => other.own.includes(piece)));
-  return named.filter(({ own }) => !isOutdone(own)).map(({ mention }) => mention);
+  return named
+    .filter(({ own, isWhole }) => {
+      const rivals = named.filter((other) => own.every((piece) => other.own.includes(piece)));
+      return !rivals.some((other) => other.own.length > own.length || (other.isWhole && !isWhole));
+    })
+    .map(({ mention }) => mention);
 }
 
 /** "The second one" and "the last". */

@@ -76,7 +76,7 @@ function tokensIn(text: string): Shape[] {
     const { written, start, end } = place;
     const named = numberNamedBy(written.toLowerCase());
     if (named !== null) return { ...place, kind: "count", value: named };
-    if (!/\d/.test(written) || NUMBER_WITH_ENDING.test(written)) return [];
+    if (!/\d/.test(written) || NUMBER_WITH_ENDING.test(written) || ISO_DATE.test(written)) return [];
     const value = toNumber(written);
     if (value === null) return /[.,/]/.test(written) ? [] : { ...place, kind: "code", value: written };
     if (!/^\d+$/.test(written)) return { ...place, kind: "sum", value };

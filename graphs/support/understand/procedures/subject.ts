@@ -1,12 +1,19 @@
 import type { Procedure } from "../../../../src/domain/procedures.ts";
 import { toWords } from "../../../../src/models/classifier/words.ts";
+import { isStemListed } from "../../../../src/models/procedure-words.ts";
 import { LIKENESS, likeness, mended, type Term, termsOf } from "./terms.ts";
 
 /** What a procedure is about, as its title, description and examples have it. */
 export interface Subject {
   /** What it does, such as "cancel". */
   action: Term | null;
-  /** Each way in which it is asked for: the title, then the examples. */
+  /** What it does that to: the last term of the title. */
+  thing: Term | null;
+  /** That is an "item", which a message calls by its own name. */
+  takesAnything: boolean;
+  /** Its verb alone names it, as "reschedule" does and "change" does not. */
+  isActionTelling: boolean;
+  /** The ways in which it is asked for: its title, its examples, and pairs of their main terms. */
   wordings: Wording[];
   /** Those of its terms that are in the title, or that it uses more than once. */
   mainTerms: Term[];
@@ -15,6 +22,9 @@ export interface Subject {
 }
 
 export interface Wording {
+  isExample: boolean;
+  /** The most that a message can fit it. */
+  worth: number;
   words: string[];
   /** A term weighs more, the more of the procedure's texts have it. */
   terms: { term: Term; weight: number }[];
@@ -23,7 +33,10 @@ export interface Wording {
 /** The examples in starts.yaml and replies.yaml hold for any procedure, and have these in the place of its words. */
 export const STAND_INS = { action: "zap", done: "zapped", doing: "zapping", thing: "widget", value: "xyz" };
 
-const WEIGHT_OF_ORDINARY = 0.5;
+/** Two terms that no example has together are a weaker sign, unless they are the two that are used most. */
+const WORTH_OF_PAIR = 0.78;
+const MOST_PAIRED = 4;
+const WEIGHT_OF_SLIGHT = 0.5;
 
 const subjects = new WeakMap<Procedure, Subject>();
 
@@ -35,22 +48,45 @@ function study({ title, description, examples }: Procedure): Subject {
   const texts = [title, ...examples].map(toWords);
   const termsByText = [...texts, toWords(description)].map(termsOf);
   const [ofTitle = []] = termsByText;
+  const terms = termsByText.flat();
   const usesOf = (term: Term): number =>
-    [ofTitle, ...termsByText].filter((terms) => isAmong(term, terms, LIKENESS.synonym)).length;
-  const weighed = (words: string[]): Wording => ({
-    words,
-    terms: termsOf(words)
-      .filter((term, at, all) => !isAmong(term, all.slice(0, at), LIKENESS.same))
+    [ofTitle, ...termsByText].filter((some) => isAmong(term, some)).length;
+  // As "debit" is in "block my debit card", if no other example has it.
+  const isSlight = ({ isOrdinary, places }: Term, beside: Term[], uses: number): boolean =>
+    isOrdinary || (uses === 1 && beside.some((next) => next.places[0] === (places.at(-1) ?? 0) + 1));
+  const weighed = (some: Term[], least: number): Wording["terms"] =>
+    some
+      .filter((term, at) => !isAmong(term, some.slice(0, at), least))
       .map((term) => ({
         term,
-        weight: Math.sqrt(usesOf(term)) * (term.isOrdinary ? WEIGHT_OF_ORDINARY : 1),
-      })),
-  });
-  const terms = termsByText.flat();
+        weight: Math.sqrt(usesOf(term)) * (isSlight(term, some, usesOf(term)) ? WEIGHT_OF_SLIGHT : 1),
+      }))
+      .sort((a, b) => b.weight - a.weight);
+  const mainTerms = terms.filter((term) => usesOf(term) > 1 && !term.isOrdinary);
+  const action = ofTitle.find(({ isAction }) => isAction) ?? ofTitle[0] ?? null;
+  const main = weighed(mainTerms, LIKENESS.loose).slice(0, MOST_PAIRED);
+  const thing = ofTitle.findLast((term) => term !== action) ?? null;
+  const pairs = main
+    .flatMap((first, at) => main.slice(at + 1).map((second) => [first, second]))
+    .map((pair, at) => ({ isExample: false, worth: at === 0 ? 1 : WORTH_OF_PAIR, words: [], terms: pair }))
+    .filter(
+      ({ worth, terms: pair }) => worth === 1 || pair.some(({ term }) => thing && likeness(term, thing) > 0),
+    );
   return {
-    action: ofTitle.find(({ isAction }) => isAction) ?? ofTitle[0] ?? null,
-    wordings: texts.map(weighed),
-    mainTerms: terms.filter((term) => usesOf(term) > 1 && !term.isOrdinary),
+    action,
+    thing,
+    takesAnything: isStemListed(thing?.key, "anything"),
+    isActionTelling: action !== null && isStemListed(action.key, "telling"),
+    wordings: [
+      ...texts.map((words, at) => ({
+        isExample: at > 0,
+        worth: 1,
+        words,
+        terms: weighed(termsOf(words), LIKENESS.same),
+      })),
+      ...pairs,
+    ],
+    mainTerms,
     terms,
     words: new Set(texts.flat()),
   };
@@ -73,7 +109,7 @@ function standInFor(verb: string): string {
 
 /** The words with stand-ins for the procedure's own. `least` is how like its action a word must be. */
 export function withStandIns(
-  { action, mainTerms }: Subject,
+  { action, mainTerms, takesAnything }: Subject,
   words: string[],
   least = LIKENESS.synonym,
 ): string {
@@ -81,10 +117,13 @@ export function withStandIns(
   for (const term of termsOf(words)) {
     const [first = 0, ...others] = term.places;
     // "Don't want" may ask for it or refuse it, which only the words around can tell.
-    if (term.key.startsWith("not ") || term.isOrdinary) continue;
+    const isWish = term.key.startsWith("not ") || term.key.endsWith(" mind");
+    if (isWish || term.isOrdinary) continue;
     const likeAction = action ? likeness(term, action) : 0;
+    const isObject = takesAnything && !term.isAction && general.slice(0, first).includes(STAND_INS.action);
     if (likeAction >= least) general[first] = standInFor(words[first] ?? "");
-    else if (likeAction < LIKENESS.synonym && isAmong(term, mainTerms)) general[first] = STAND_INS.thing;
+    else if (likeAction < LIKENESS.synonym && (isAmong(term, mainTerms) || isObject))
+      general[first] = STAND_INS.thing;
     else continue;
     for (const place of others) general[place] = "";
   }

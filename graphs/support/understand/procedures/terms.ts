@@ -26,7 +26,7 @@ export interface Term {
   isOrdinary: boolean;
 }
 
-export const LIKENESS = { same: 1, synonym: 0.9, loose: 0.7 };
+export const LIKENESS = { same: 1, synonym: 0.9, loose: 0.75 };
 
 const LONGEST_GAP = 3;
 const SHORTEST_MENDED = 4;

@@ -3,32 +3,52 @@
 # and _ stands for up to three other words. An expression may be in several lines; the lines do not chain.
 
 actions:
-  - cancel, call _ off, scrap, scratch, stop, void, kill, axe, bin, ditch, drop, abort, withdraw, revoke, annul, nix, undo, terminate, discontinue, end, get rid, back out, pull out, pull the plug, not want, not need, no longer want, no longer need, not ship, not send, changed my mind, unsubscribe, quit
+  - cancel, call _ off, scrap, scratch, stop, void, kill, axe, bin, ditch, drop, abort, withdraw, revoke, annul, nix, undo, terminate, discontinue, end, get rid, back out, pull out, pull the plug, not want, not need, not longer want, not longer need, not ship, not send, changed my mind, unsubscribe, quit
   - refund, reimburse, repay, money back, pay _ back, give _ back, get _ back, want _ back, have _ back, credit _ back, put _ back, reverse
   - return, send _ back, ship _ back, post _ back, mail _ back, bring _ back, take _ back, give _ back, rma
   - exchange, swap, replace, trade, switch
   - change, update, edit, modify, amend, alter, correct, fix, adjust, switch, swap, set, revise, redirect, reroute
-  - reschedule, rebook, postpone, rearrange, move, shift, push, bump, defer, put _ back, bring _ forward, change, switch
+  - reschedule, rebook, postpone, rearrange, move, shift, push, bump, defer, put _ back, bring _ forward, not make, not _ to make, change, switch
   - transfer, move, hand _ over, reassign, port, wire, migrate
   - book, reserve, schedule, arrange, set up, make, organise, organize, fit _ in
   - delete, remove, erase, wipe, purge, close, shut, get rid, take _ off, deactivate, terminate, offboard, revoke, kick
-  - freeze, block, lock, suspend, disable, deactivate, stop, bar, turn _ off, switch _ off, shut _ off
+  - freeze, block, lock, suspend, disable, deactivate, stop, bar, cancel, kill, turn _ off, switch _ off, shut _ off
   - pause, suspend, freeze, on hold, hold, skip, snooze, take a break, break from
   - resume, unpause, restart, reactivate, reinstate, restore, unfreeze, unblock, unlock, turn _ back on, start _ again, reopen
   - activate, enable, turn _ on, switch _ on
   - reset, recover, regenerate, rotate, reissue, forgot, forgotten, not remember
   - resend, send, reissue, forward, copy, mail, issue
-  - add, invite, include, put _ on, onboard, register, enrol, enroll, sign _ up
+  - add, invite, include, put _ on, onboard, register, enrol, enroll, sign _ up, extra, additional, another, more, second
   - renew, extend, prolong, lengthen, more time, longer
   - refill, renew, repeat, reorder, top _ up, run out, ran out, running low
-  - increase, raise, bump, lift, higher, boost, more, upgrade
+  - increase, raise, bump, lift, higher, boost, more, extra, additional, upgrade
   - reduce, decrease, lower, cut, fewer, downgrade
   - track, trace, locate, where is, wheres, where are, whereabouts, status
   - redeem, apply, use, cash in, claim
   - dispute, contest, challenge, appeal, chargeback
-  - submit, report, file, log, give, lodge, record, enter
+  - submit, report, file, log, give, lodge, record, enter, send, provide, upload, hand in, put in, update, declare, notify
   - repair, fix, mend, service
   - pay, settle, clear
+  - turn _ off, switch _ off, disable, stop, cancel, opt _ out, unsubscribe, take _ off, remove
+  - request, apply for, ask for, put in for, order, obtain, send, issue
+  - replace, replacement, reissue, new, another, fresh
+  - unlock, unblock, locked out, let _ back in
+  - top _ up, recharge, reload, load, refill, add
+  - withdraw, take _ out, cash _ out, pay _ out, payout
+  - waive, write _ off, drop, remove, forgive, take _ off, reverse
+  - merge, combine, join, consolidate, link
+  - split, divide, spread
+  - download, export, copy
+  - verify, confirm, validate
+  - collect, pick _ up, pickup, fetch
+  - redeliver, redelivery, deliver _ again, try again
+  - expedite, speed _ up, rush, hurry, sooner, faster
+  - grant, give, allow, share
+  - rename, change, correct
+  - check, look _ up, view, show, how much, how many
+  - leave, quit, resign, terminate, give notice
+  - upgrade, move _ up, step up, bigger, higher
+  - downgrade, move _ down, step down, smaller, cheaper, lower
 
 things:
   - order, purchase, bought, buy, preorder
@@ -36,7 +56,7 @@ things:
   - item, product, goods, article, purchase, bought, order
   - delivery, deliver, shipping, ship, postal, mailing, dispatch, sent to
   - charge, bill, payment, pay, paid, debit, transaction, deduct, took _ money, take _ money, taken, took, money, amount, gone out, came out, come out, went out, went through, gone through
-  - twice, duplicate, double, dupe, dup, two times, second time, more than once, two identical, two of the same, doubly, repeated, multiple times, three times, thrice
+  - twice, duplicate, double, dupe, dup, two times, second time, more than once, two identical, two of the same, doubly, repeated, multiple times, three times, thrice, <number> times
   - subscription, sub, membership, plan, contract
   - appointment, appt, booking, reservation, slot, visit, session, consultation, checkup
   - flight, trip, journey
@@ -44,7 +64,7 @@ things:
   - invoice, receipt, bill
   - card, visa, mastercard, amex
   - lost, lose, missing, misplaced, mislaid, not find, stolen, stole, nicked, pinched, theft, gone, vanished, disappeared
-  - missing, not arrive, not come, not came, not receive, not turn up, not show up, not got, not deliver, no sign, lost
+  - missing, not arrive, not come, not came, not receive, not turn up, not show up, not got, not deliver, not sign of, lost
   - damaged, broken, broke, cracked, smashed, faulty, defective, dented, torn, shattered, crushed, not work
   - late, delayed, overdue
   - password, passcode, passphrase, pw, pwd
@@ -61,6 +81,56 @@ things:
   - key, token, credential
   - engineer, technician, installer
   - date, day
+  - bag, baggage, luggage, suitcase, case
+  - ticket, pass, admission
+  - table, reservation, booking
+  - passenger, traveller, traveler, guest
+  - driver, courier, rider
+  - ride, trip, taxi, cab
+  - food, meal, dish, takeaway, order
+  - policy, cover, insurance
+  - loan, mortgage, finance
+  - instalment, installment, repayment, payment
+  - fee, charge, penalty, fine, surcharge
+  - balance, credit, funds
+  - statement, summary, history
+  - certificate, letter, proof, confirmation, document
+  - payslip, paystub, pay slip, wage slip
+  - expense, receipt, costs
+  - points, rewards, miles
+  - trial, evaluation, demo
+  - newsletter, mailing list, marketing, promotional, mailshot
+  - automatic, automatically, auto, recurring
+  - sim, esim
+  - broadband, internet, wifi, fibre, fiber, connection
+  - router, modem, hub
+  - electricity, electric, elec, power, energy
+  - bin, rubbish, trash, garbage, waste, refuse, recycling
+  - flat, apartment, property, house, home
+  - tenancy, lease, rental, hire
+  - access, permission, rights
+  - workspace, organisation, organization, team, tenant
+  - server, instance, machine, vm
+  - badge, pass, fob, keycard
+  - child, kid, son, daughter
+  - pet, dog, cat, puppy, kitten
+  - exam, test, assessment
+  - donation, gift, pledge
+  - missed, skipped, not collect, not empty, not pick
+  - wrong, incorrect, mistaken
+  - expired, lapsed, out of date, run out
+  - rejected, declined, refused, denied, not accept, bounced
+  - different, another, other, later, earlier, new, elsewhere, somewhere else
+  - arrive, get here, turn up, show up, deliver
+
+# These have the words of a line above, and not its sense.
+idioms: [in order to, in order for, out of order, sort order, standing order, double check, end of, drop off, in charge, set up for, make sure, twice a]
+
+# In a title these stand for whatever was bought.
+anything: item product goods article
+
+# Verbs that a business mostly has one use for, so that "I need to reschedule" needs no object.
+telling: reschedule rebook postpone return exchange refill renew unsubscribe upgrade downgrade redeem pause
 
 negations: not no never dont doesnt didnt cant cannot couldnt wont hasnt havent isnt arent wasnt werent
 
@@ -74,6 +144,12 @@ rejecting: [not, isnt, wasnt, instead of, rather than, except, other than, never
 
 # These may stand between a value and the word that says what it is.
 linking: is was be s no nr num number id ref reference code the my our a an of its it for with one
+
+# These may stand between a verb and its object.
+determiners: the a an my our your his her their this that these those me us all both some more another
+
+# After these a small number puts an earlier answer right.
+correcting: meant mean said actually make but to option sorry oops wait not nope
 
 # After these a date or a sum is the one that is asked for, though nobody has asked yet.
 leading: to for until till by of from starting

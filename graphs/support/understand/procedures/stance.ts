@@ -1,0 +1,15 @@
+import { classifierFromExamples } from "../../../../src/models/classifier/from-examples.ts";
+import { type Subject, withStandIns } from "./subject.ts";
+
+/** What words on a procedure's subject do. They are the headings in src/models/examples/starts.yaml. */
+export type Stance = "asks" | "how" | "about" | "status" | "past" | "refuses";
+
+const starts = classifierFromExamples<Stance>("starts");
+
+export function stancesOf(subject: Subject, words: string[]): Record<Stance, number> {
+  return starts.probabilities(withStandIns(subject, words));
+}
+
+export function likeliest<Label extends string>(chances: Record<Label, number>): Label {
+  return (Object.keys(chances) as Label[]).reduce((best, one) => (chances[one] > chances[best] ? one : best));
+}

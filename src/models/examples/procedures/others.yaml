@@ -1,0 +1,67 @@
+# All sorts of things that customers ask. Model-written.
+# With the encoder, a message must be nearer to a procedure's examples than to any of these.
+# Those that ask for the procedure itself are left out of that comparison.
+- Cancel my subscription
+- Cancel my order
+- Cancel my booking
+- Close my account
+- Where is my order?
+- I want to place an order
+- I want to change my order
+- My order arrived damaged
+- I received the wrong item
+- I want to return an item
+- How much is delivery?
+- I want a refund
+- Where is my refund?
+- I was charged twice
+- I was charged the wrong amount
+- There is a payment that I don't recognise
+- My payment was declined
+- I want to pay my bill
+- How can I pay?
+- I need a copy of my invoice
+- What is my balance?
+- Show my recent transactions
+- I want to transfer money
+- My card doesn't work
+- I lost my card
+- I want a new card
+- Can I use my card abroad?
+- What is my limit?
+- I forgot my password
+- I can't log in
+- My account has been hacked
+- I want to open an account
+- Change my email address
+- Change my phone number
+- I have a new address
+- Upgrade my plan
+- What does it cost?
+- Is there a fee for that?
+- Do you have any discounts?
+- Add a user to our account
+- Remove a user from our account
+- I want to book an appointment
+- When is my appointment?
+- I need to move my appointment
+- What are your opening hours?
+- Where can I find you?
+- The app keeps crashing
+- The website is down
+- My internet is not working
+- I get an error message
+- I didn't get the email
+- How do I export my data?
+- How do I set this up?
+- Does it work with other software?
+- What is your policy?
+- Is this in stock?
+- Any news on my ticket?
+- I want to talk to a person
+- I want to make a complaint
+- I have a suggestion
+- I have a question
+- Hello, good morning
+- Thank you very much
+- Everything is fine now

@@ -1,0 +1,113 @@
+import { expect, test } from "vitest";
+import { embedExamples } from "../../../../graphs/support/understand/procedures/by-meaning.ts";
+import { procedureAskedFor } from "../../../../graphs/support/understand/procedures/request.ts";
+import { CANCEL, classifier, procedure, REFUND, RETURN, read } from "./fixtures.ts";
+
+const TRACK = procedure("Track a parcel", "The customer asks where their delivery is.", [
+  "Where is my parcel?",
+  "Has my order shipped yet?",
+  "When will my package arrive?",
+]);
+const RENEWAL = procedure("Turn off auto-renewal", "The member does not want their plan to renew.", [
+  "Don't renew my plan",
+  "Switch off automatic renewal",
+  "Stop my membership from renewing",
+]);
+
+async function outcome(text, procedures, embedder = null) {
+  const asked = await procedureAskedFor(read(text), procedures, { classifier, embedder });
+  return asked ? `${asked.isSure ? "starts" : "offers"} ${asked.procedure.name}` : "nothing";
+}
+
+test.each([
+  ["pls scrap the order i made yesterday", "starts cancel"],
+  ["cancle my oder", "starts cancel"],
+  [
+    "Hi! I bought a display on Monday but we have one. Could you cancel the order? Thanks, Jo",
+    "starts cancel",
+  ],
+  ["I placed an order this morning. Please cancel it.", "starts cancel"],
+  ["I no longer need the stuff I ordered", "starts cancel"],
+  ["cancel 1043", "starts cancel"],
+  ["you took the money twice!!", "starts refund"],
+  ["there are two charges for one order", "starts refund"],
+  ["I'd like to return the jacket I got last week", "starts return"],
+  ["how do I cancel my order?", "offers cancel"],
+  ["cancel the wall display I ordered", "offers cancel"],
+  ["Please cancel my order. Separate issue: I can't log in to the dashboard", "offers cancel"],
+  ["cancel my subscription", "nothing"],
+  ["I ordered a lamp. Also cancel my subscription", "nothing"],
+  ["in order to cancel my plan what do I do", "nothing"],
+  ["where is my order", "nothing"],
+  ["don't cancel my order", "nothing"],
+  ["why was my order cancelled?", "nothing"],
+  ["what is your cancellation policy?", "nothing"],
+  ["if I cancel my order do I get a refund?", "nothing"],
+  ["the cancel button on the order page is broken", "nothing"],
+  ["I got two emails", "nothing"],
+  ["I wasn't charged twice", "nothing"],
+  ["refund my payment", "nothing"],
+  ["the api returns a 500", "nothing"],
+  ["I want to talk to a human about cancelling my order", "nothing"],
+  ["> Please cancel my order", "nothing"],
+])("%j %s", async (text, expected) => {
+  expect(await outcome(text, [CANCEL, REFUND, RETURN])).toBe(expected);
+});
+
+test.each([
+  ["wheres my package", "starts track"],
+  ["my parcel arrived damaged", "nothing"],
+  ["I do not want my membership to renew", "starts turn"],
+  ["renew my plan", "nothing"],
+  ["turn on auto-renewal", "nothing"],
+])("where the examples ask or refuse, %j %s", async (text, expected) => {
+  expect(await outcome(text, [TRACK, RENEWAL])).toBe(expected);
+});
+
+test.each([
+  ["please cancel my wholesale order", "starts cancel", "nothing"],
+  ["how can I cancel my order", "offers cancel", "nothing"],
+  ["please cancel my order", "starts cancel", "starts cancel"],
+])("%j %s, and with the operator's look-alikes: %s", async (text, without, withThem) => {
+  const narrowed = { ...CANCEL, notFor: ["Cancel our wholesale order", "How do I cancel an order?"] };
+  expect([await outcome(text, [CANCEL]), await outcome(text, [narrowed])]).toEqual([without, withThem]);
+});
+
+test("of two procedures that fit alike, one is only offered", async () => {
+  expect(await outcome("cancel my order", [CANCEL, { ...CANCEL, name: "twin" }])).toBe("offers cancel");
+});
+
+const GERMAN = "Ich möchte meine Bestellung stornieren";
+
+function encoder(isBroken = () => false) {
+  const vectorOf = (text) =>
+    [/cancel (my|an) order|stornieren/i, /subscription|kündigen/].map((idea) => Number(idea.test(text)));
+  return {
+    name: "fake",
+    isReady: true,
+    async embed(texts) {
+      if (isBroken()) throw new Error("its process ended");
+      return texts.map((text) => [...vectorOf(text), 0.3]);
+    },
+  };
+}
+
+test("the encoder offers a procedure in another language, unless another request is nearer", async () => {
+  const embedder = encoder();
+  await embedExamples([CANCEL], embedder);
+
+  expect(await outcome(GERMAN, [CANCEL])).toBe("nothing");
+  expect(await outcome(GERMAN, [CANCEL], embedder)).toBe("offers cancel");
+  expect(await outcome("Ich möchte mein Abo kündigen", [CANCEL], embedder)).toBe("nothing");
+  expect(await outcome("don't cancel my order", [CANCEL], embedder)).toBe("nothing");
+});
+
+test("while the encoder fails the words decide, and it is used once it is back", async () => {
+  let isBroken = true;
+  const embedder = encoder(() => isBroken);
+  expect(await outcome(GERMAN, [CANCEL], embedder)).toBe("nothing");
+  expect(await outcome("cancel my order", [CANCEL], embedder)).toBe("starts cancel");
+
+  isBroken = false;
+  await expect.poll(() => outcome(GERMAN, [CANCEL], embedder)).toBe("offers cancel");
+});

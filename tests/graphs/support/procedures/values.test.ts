@@ -1,0 +1,148 @@
+import { expect, test } from "vitest";
+import { checkedValue, readValues } from "../../../../graphs/support/understand/procedures/values.ts";
+import { CHARGES, ORDERS, wanted } from "./wanted.ts";
+
+// A Wednesday.
+const NOW = new Date(2027, 0, 6, 12);
+
+const order = wanted("order number", "integer");
+const several = [
+  order,
+  wanted("amount", "number"),
+  wanted("charge", "id"),
+  wanted("email", "email"),
+  wanted("date", "date"),
+  wanted("reason", "text"),
+  wanted("seats", "integer"),
+];
+
+test.each([
+  ["cancel #1043", { order: 1043 }],
+  ["cancel 1043 please", { order: 1043 }],
+  ["order no. 1043", { order: 1043 }],
+  ["my order number is 7", { order: 7 }],
+  ["order 4155550123", { order: 4155550123 }],
+  ["not order 1042, order 1043", { order: 1043 }],
+  ["I don't want order 1042 any more", { order: 1042 }],
+  ["refund $1,200.50 of ch_204 for order 1043", { amount: 1200.5, charge: "ch_204", order: 1043 }],
+  ["it was 1.200,50 €", { amount: 1200.5 }],
+  ["add three seats and write to Jo@Example.com.", { seats: 3, email: "jo@example.com" }],
+  ["move it to Friday", { date: "2027-01-08" }],
+  ["move it from Monday to 14 January", { date: "2027-01-14" }],
+  ["I can't come on Tuesday", {}],
+  ["cancel the order 2 days ago", {}],
+  ["I placed 2 orders", {}],
+  ["call me on 415 555 0123 about my order", {}],
+  ["my zip code is 19122", {}],
+  ["see ticket 1043 and https://example.com/1044", {}],
+  ["order 1042 and order 1043", {}],
+  ["> cancel order 1042\nwhat is this?", {}],
+  ["cancel ~order 1042~ order 1043", { order: 1043 }],
+])("unasked, %j gives %j", (text, values) => {
+  const list = /#|cancel 1043/.test(text) ? [order] : several;
+  expect(readValues(text, list, null, NOW)).toEqual(values);
+});
+
+test.each([
+  ["1043", 1043],
+  ["2", 1043],
+  ["number two", 1043],
+  ["the second one", 1043],
+  ["2nd", 1043],
+  ["the last one", 1044],
+  ["the wall display", 1042],
+  ["the sensor one I got last week", 1043],
+  ["the dispaly", 1042],
+  ["not the wall display, the sensor", 1043],
+  ["not 1042, 1043", 1043],
+  ["1043 not 1042", 1043],
+  ["1043, I ordered 2 by mistake", 1043],
+  ["9999", 9999],
+  ["order 2", 2],
+  ["the wall one", undefined],
+  ["the display and the sensor", undefined],
+  ["not 1042", undefined],
+  ["my last order", undefined],
+  ["one second", undefined],
+  ["that one", undefined],
+  ["2 days ago", undefined],
+  ["+1 415 555 0123", undefined],
+])("asked which order, %j gives %j", (text, value) => {
+  expect(readValues(text, [{ ...order, options: ORDERS }], "order", NOW).order).toBe(value);
+});
+
+test.each([
+  ["CH_204", "ch_204"],
+  ["the $49 one", "ch_203"],
+  ["the 49 one", "ch_203"],
+  ["1200.50", "ch_204"],
+  ["the one from Dec 28", "ch_204"],
+  ["1", "ch_203"],
+  ["ch_999", "ch_999"],
+  ["the $50 one", undefined],
+])("asked which charge, %j gives %j", (text, value) => {
+  expect(readValues(text, [wanted("charge", "id", CHARGES)], "charge", NOW).charge).toBe(value);
+});
+
+const SIZES = ["small", "large", "extra large"].map((value) => ({ value, label: value }));
+const size = {
+  ...wanted("size", "text"),
+  spec: { name: "size", label: "size", type: "text", choices: SIZES },
+};
+
+test.each([
+  ["date", "tomorrow", { date: "2027-01-07" }],
+  ["date", "Monday", { date: "2027-01-11" }],
+  ["date", "it was on Monday", { date: "2027-01-04" }],
+  ["date", "2027-02-30", {}],
+  ["date", "right now", {}],
+  ["amount", "49", { amount: 49 }],
+  ["seats", "just one", { seats: 1 }],
+  ["order", "4155550123", { order: 4155550123 }],
+  ["reason", "It is 2 sizes too big", { reason: "It is 2 sizes too big" }],
+  ["size", "extra large please", { size: "extra large" }],
+  ["size", "large", { size: "large" }],
+  ["size", "2", { size: "large" }],
+  ["size", "tiny", {}],
+])("asked for the %s, %j gives %j", (asked, text, values) => {
+  expect(readValues(text, [...several, size], asked, NOW)).toEqual(values);
+});
+
+test("two days give two dates in their order", () => {
+  const dates = [wanted("start date", "date"), wanted("end date", "date")];
+  expect(readValues("pause it from 11 January to 20 January", dates, null, NOW)).toEqual({
+    start: "2027-01-11",
+    end: "2027-01-20",
+  });
+});
+
+test("someone who has not seen the list does not point into it", () => {
+  const listed = [{ ...order, options: ORDERS }];
+  expect(readValues("cancel the last order", listed, null)).toEqual({});
+  expect(readValues("cancel my order for the door sensor", listed, null)).toEqual({ order: 1043 });
+});
+
+test.each([
+  ["integer", "#1043", 1043],
+  ["integer", 10.5, null],
+  ["integer", -1, null],
+  ["integer", "1e3", null],
+  ["integer", "9".repeat(20), null],
+  ["integer", [1043], null],
+  ["number", "$1,200.50", 1200.5],
+  ["number", Number.NaN, null],
+  ["id", 204, "204"],
+  ["id", "ch_204 or any other", null],
+  ["email", " Jo@Example.com", "jo@example.com"],
+  ["email", "jo", null],
+  ["date", "2027-01-31", "2027-01-31"],
+  ["date", "2027-02-30", null],
+  ["text", "  ", null],
+  ["text", null, null],
+])("a model's %s %j is %j", (type, given, value) => {
+  expect(checkedValue(wanted("value", type).spec, given)).toBe(value);
+});
+
+test("a model's value must be among the choices", () => {
+  expect(["Large", "huge"].map((given) => checkedValue(size.spec, given))).toEqual(["large", null]);
+});
