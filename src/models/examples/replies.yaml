@@ -75,6 +75,36 @@ gives:
   - xyz. will I get an email?
   - xyz, sorry for the trouble
   - it's xyz, I found it cheaper elsewhere
+  - is xyz available?
+  - is xyz free?
+  - is xyz ok?
+  - would xyz work?
+  - is xyz possible?
+  - do you have anything on xyz?
+  - any chance of xyz?
+  - could I have xyz?
+  - can I do xyz?
+  - can you do xyz and let me know when it's done?
+  - do xyz and tell me what I get back
+  - xyz would suit me
+  - xyz if you can
+  - preferably xyz
+  - ideally xyz
+  - I'd like xyz
+  - we need xyz
+  - I paid xyz
+  - it came to xyz
+  - about xyz
+  - it ends in xyz
+  - my xyz widget
+  - my email is xyz
+  - the reference is xyz
+  - it says xyz on the receipt
+  - from xyz until xyz
+  - starting xyz
+  - the widget widget is xyz
+  - about the zap, it's xyz
+  - sorry for the delay, the widget is xyz
   - sorry I meant xyz
   - I meant xyz
   - I mean the xyz
@@ -342,6 +372,53 @@ stop:
   - I didn't ask for that
   - I didn't want to zap anything
   - that's not what I asked for
+  - zap that request
+  - zap the request
+  - zap my request please
+  - I'm good, thanks
+  - I'm all set
+  - we're fine as we are
+  - it's fine as it is
+  - it's ok, I'll manage
+  - you know what, leave it
+  - tell you what, don't
+  - thinking about it, I'll keep the widget
+  - I'd like to keep it
+  - I'd prefer to keep my widget
+  - I would rather keep things the same
+  - we'll stay as we are
+  - keep the old one
+  - keep my current widget
+  - stick with the original
+  - I'll come as planned
+  - don't change anything
+  - make no changes
+  - I found it
+  - oh, found it, no need
+  - it just turned up
+  - it has just arrived so no need
+  - it's working again
+  - someone else has done it
+  - already done it on the website
+  - it's been taken care of
+  - problem solved
+  - sorry, wrong chat
+  - that was meant for someone else
+  - I was only asking
+  - I was just curious
+  - I'll think about it
+  - let me think about it and come back
+  - I'll pass
+  - not today
+  - I'm not going to bother
+  - too much hassle
+  - let's stop here
+  - end this
+  - get me out of this
+  - I take it back
+  - no longer required, thanks
+  - you can close my zap request
+  - I don't want to go through with it
 
 # It gives up, unless the question was why.
 regret:
@@ -423,6 +500,27 @@ chase:
   - hello? any answer?
   - please hurry up with the zap
   - is my zap still pending?
+  - following up about the widget widget
+  - just chasing the widget widget
+  - checking in about my widget widget
+  - has the widget widget been dealt with?
+  - has the widget widget been sorted yet?
+  - did anyone look into the widget widget?
+  - what's the latest on the zap?
+  - any luck with the zap?
+  - any movement on my zap
+  - is there a decision yet?
+  - what did the manager say?
+  - have they decided?
+  - got an answer for me?
+  - any eta on the zap?
+  - when am I getting my money?
+  - when do I get my zap
+  - I still haven't had my zap
+  - my zap hasn't come through
+  - you said a lead would look at my zap
+  - this is taking ages
+  - reminder about my zap
 
 # It takes what was offered, or says again what it wants.
 agrees:
@@ -692,6 +790,19 @@ aside:
   - sorry about that
   - I have a question
   - quick question first
+  - I don't need the brochure any more
+  - stop emailing me
+  - stop calling my phone
+  - never mind about the login problem
+  - forget the report, I found it
+  - cancel my other booking
+  - my widget failed today
+  - I have a different problem with a widget
+  - are you open on xyz?
+  - do you deliver on xyz?
+  - how much is the xyz?
+  - what's the difference between xyz and xyz?
+  - why is xyz so expensive?
   - it's too small
   - it arrived damaged
   - the colour is different from the photo

@@ -21,6 +21,10 @@ asks:
   - zap that widget asap
   - go ahead and zap the widget
   - can you zap my widget?
+  - zap an old widget
+  - I need to zap an old widget
+  - I want to zap an old widget I made
+  - can I zap an old widget?
   - could you zap the widget for me?
   - can you please zap widget 0
   - would you zap my widget?
@@ -157,6 +161,11 @@ asks:
 # It may want it done, or only to know how.
 how:
   - how do I zap my widget?
+  - how do I zap an old widget?
+  - how do I zap a widget
+  - how can I zap my widget
+  - how can I zap the widget?
+  - how do you zap an old widget
   - how can I zap a widget
   - how to zap widget
   - how would I go about zapping my widget?

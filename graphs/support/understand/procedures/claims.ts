@@ -58,6 +58,7 @@ function valueFor({ type }: ValueSpec, { kind, value, written }: Shape): Value |
 function isWholeAnswer(text: string, { kind, written, start, end }: Shape): boolean {
   const words = `${text.slice(0, start)} ${text.slice(end)}`.toLowerCase().match(/\p{L}+/gu) ?? [];
   if (kind === "phone" && /\D/.test(written)) return false;
+  if (kind === "count" && isListed(wordsBefore(text, start)[0], "determiners")) return false;
   // "That one" and "one moment" have no number.
   if (written.toLowerCase() === "one")
     return words.every((word) => ["just", "only", "number", "option", "please"].includes(word));

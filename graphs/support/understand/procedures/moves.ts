@@ -18,11 +18,13 @@ export interface Reply {
   move: Move;
   chance: number;
   mentions: Mention[];
-  /** It speaks of what the procedure does, or does it to. */
-  isOnSubject: boolean;
+  /** It has the verb of the procedure's title. */
+  namesAction: boolean;
+  /** It speaks of what the procedure does that to. */
+  namesThing: boolean;
 }
 
-export const LIKELY = 0.5;
+export const LIKELY = 0.6;
 export const SURE = 0.8;
 
 const MOST_CLAUSES = 6;
@@ -62,9 +64,9 @@ export function readReply({ procedure, wanted, asked }: Waiting, text: string): 
 
   const whole = moveOf(general);
   // A reason or a story, as in "never mind, my wife found it", can hide the move from a reading of the whole.
-  const isHidden = whole.chance < LIKELY || (whole.move === "aside" && whole.chance < SURE);
+  const isHidden = whole.chance < SURE && !mentions.some(({ isRejected }) => !isRejected);
   const ofClause = (isHidden ? splitClauses(general).slice(0, MOST_CLAUSES) : [])
     .map(({ start, end }) => moveOf(general.slice(start, end)))
     .find(({ move, chance }) => chance >= SURE && TELLING.includes(move));
-  return { text, words, mentions, ...(ofClause ?? whole), isOnSubject: namesThing || namesAction };
+  return { text, words, mentions, ...(ofClause ?? whole), namesAction, namesThing };
 }

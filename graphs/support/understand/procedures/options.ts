@@ -128,7 +128,8 @@ export function byPlace(text: string, shapes: Shape[], wanted: Wanted): Mention[
     const end = start + word.length;
     const place = placeNamedBy(word.toLowerCase());
     const option = place && optionsOf(wanted).at(place > 0 ? place - 1 : place);
-    if (!option || shapes.some((shape) => overlaps(shape, { start, end }))) return [];
+    const isInDate = shapes.some((shape) => shape.written !== word && overlaps(shape, { start, end }));
+    if (!option || isInDate) return [];
     const [before] = wordsBefore(text, start);
     const after = wordAfter(text, end);
     // "One second" asks for time, and "my last order" is the newest, wherever it is listed.

@@ -2,6 +2,7 @@ import type { IntentClassifier } from "../../../../src/domain/intent.ts";
 import type { Value, Values } from "../../../../src/domain/procedures.ts";
 import { isQuestion } from "../../../../src/domain/question-form.ts";
 import { isListed } from "../../../../src/models/procedure-words.ts";
+import { CONTRAST } from "../clauses.ts";
 import { readConsent } from "../consent.ts";
 import type { Reading } from "../read.ts";
 import { LIKELY, type Reply, readReply, SURE } from "./moves.ts";
@@ -84,15 +85,26 @@ function isOtherRequest(text: string, classifier: IntentClassifier): boolean {
   );
 }
 
+/** In "yes, I ordered the wrong one" the rest says why, and corrects nothing. */
+function isYesWithReason({ waitsFor }: Waiting, { text, move, chance }: Reply): boolean {
+  const mayBeReason = move === "wrong" || move === "regret" || (move === "stop" && chance < SURE);
+  const [firstWord = ""] = text.split(/[\s,.!]/, 1);
+  return (
+    waitsFor === "consent" && mayBeReason && !CONTRAST.test(text) && readConsent(firstWord)?.answer === "yes"
+  );
+}
+
 function promptReply(waiting: Waiting, reply: Reply, classifier: IntentClassifier): ProcedureReply {
   const { text, chance, mentions } = reply;
   const move = chance >= LIKELY ? reply.move : null;
   const values = newValues(waiting, reply);
+  if (!values && isYesWithReason(waiting, reply)) return NOTHING;
   if ((move === "stop" || move === "regret") && !(values && (chance < SURE || move === "regret")))
     return { does: "stop" };
   if (move === "chase" && !values) return { does: "chase" };
   const isAside =
-    ["aside", "chase"].includes(reply.move) && (chance >= SURE || isOtherRequest(text, classifier));
+    ["aside", "chase"].includes(reply.move) &&
+    (chance >= SURE || (move !== null && isOtherRequest(text, classifier)));
   if (values) return isAside ? NOTHING : { does: "give", values };
 
   const rejectsOne = mentions.some(
@@ -113,10 +125,13 @@ function promptReply(waiting: Waiting, reply: Reply, classifier: IntentClassifie
 
 /** Other things have been said since, or days may have passed, so the message must show what it is about. */
 function lateReply(waiting: Waiting, reply: Reply, classifier: IntentClassifier): ProcedureReply {
-  const { move, chance, mentions, isOnSubject } = reply;
+  const { move, chance, mentions, namesAction, namesThing } = reply;
   if (chance < LIKELY) return NOTHING;
   // Where nothing has been said since the lead was asked, there is nothing else to chase.
   if (move === "chase" && waiting.isJustAsked) return { does: "chase" };
+  // To end it by mistake costs most, so there the name of its thing is enough only with very plain words.
+  const ends = move === "stop" || move === "regret";
+  const isOnSubject = namesAction || (namesThing && (!ends || chance >= SURE));
   if (!isOnSubject && !mentions.some((one) => isCurrent(waiting, one))) return NOTHING;
   return promptReply({ ...waiting, asked: null }, reply, classifier);
 }

@@ -24,6 +24,11 @@ const SUM = new RegExp(String.raw`(?:[$€£]|\b(?:usd|eur|gbp)) ?${FIGURE}k?\b|
 const TOKEN = /[\p{L}\p{N}]+(?:(?:[_-]|(?<=\d)[.,:/](?=\d))[\p{L}\p{N}]+)*/gu;
 /** As in "2nd", "3pm" and "5-day". */
 const NUMBER_WITH_ENDING = /^\d{1,3}(?:st|nd|rd|th|am|pm|x|k|-[a-z]+)$|:/i;
+const DAY_OF_MONTH = /(?<=\bthe )\d\d?(?:st|nd|rd|th)\b(?! (?:one|option|time|floor))/gi;
+const DAYS_IN_TWO_MONTHS = 62;
+/** The library gives these a day too. */
+const MOMENT = /\b(?:now|sec(?:ond)?s?|min(?:ute)?s?|hours?)\b/i;
+const PAST = /\b(?:last|past|was|were)\b/i;
 const ISO_DATE = /^\d{4}-\d\d-\d\d$/;
 
 /** Reads "1,200.50" and "1.200,50" alike. */
@@ -42,24 +47,30 @@ function matchesOf(text: string, pattern: RegExp): Omit<Shape, "kind" | "value">
   }));
 }
 
-function datesIn(text: string, now: Date): Shape[] {
+function daysIn(text: string, now: Date): Shape[] {
   const ahead = casual.parse(text, now, { forwardDate: true });
   return casual.parse(text, now).flatMap((found) => {
-    // "Now" and "in an hour" are times, and "sat" and "sun" are mostly other words.
-    const isTime = found.start.isCertain("second") && found.start.isCertain("millisecond");
     const isWeekday = found.start.isCertain("weekday") && !found.start.isCertain("day");
-    if (!isWeekday && (!found.start.isCertain("day") || (isTime && /now|sec|min|hour/i.test(found.text))))
-      return [];
+    if ((!isWeekday && !found.start.isCertain("day")) || MOMENT.test(found.text)) return [];
     // A bare "Friday" is the coming one, unless the sentence is in the past.
-    const isComing = isWeekday && !/\b(?:last|past|was|were)\b/i.test(text);
-    const { start: first, end: last } =
-      (isComing && ahead.find(({ index }) => index === found.index)) || found;
+    const coming =
+      isWeekday && !PAST.test(text) ? ahead.find(({ index }) => index === found.index) : undefined;
+    const { start: first, end: last } = coming ?? found;
+    const days = [first, last ?? first].map((day) => DateTime.fromJSDate(day.date()).toFormat("yyyy-MM-dd"));
     const place = { written: found.text, start: found.index, end: found.index + found.text.length };
-    return [first, ...(last ? [last] : [])].map((day) => ({
-      ...place,
-      kind: "date" as const,
-      value: DateTime.fromJSDate(day.date()).toFormat("yyyy-MM-dd"),
-    }));
+    return [...new Set(days)].map((value) => ({ ...place, kind: "date" as const, value }));
+  });
+}
+
+/** "The 14th", which the library does not read without its month. */
+function daysOfMonthIn(text: string, now: Date): Shape[] {
+  const step = PAST.test(text) ? -1 : 1;
+  return matchesOf(text, DAY_OF_MONTH).flatMap((place) => {
+    const days = Array.from({ length: DAYS_IN_TWO_MONTHS }, (_, at) =>
+      DateTime.fromJSDate(now).plus({ days: step * at }),
+    );
+    const date = days.find(({ day }) => day === Number.parseInt(place.written, 10));
+    return date ? { ...place, kind: "date" as const, value: date.toFormat("yyyy-MM-dd") } : [];
   });
 }
 
@@ -109,7 +120,8 @@ export function shapesIn(text: string, now: Date): Shape[] {
     asWritten("email", EMAIL),
     sumsIn(text),
     tokensIn(text).filter(({ kind, written }) => kind === "code" && /^\p{L}/u.test(written)),
-    datesIn(text, now),
+    daysIn(text, now),
+    daysOfMonthIn(text, now),
     phones,
     tokensIn(text),
   ])

@@ -30,7 +30,7 @@ actions:
   - repair, fix, mend, service
   - pay, settle, clear
   - turn _ off, switch _ off, disable, stop, cancel, opt _ out, unsubscribe, take _ off, remove
-  - request, apply for, ask for, put in for, order, obtain, send, issue
+  - request, apply for, ask for, put in for, obtain, send, issue
   - replace, replacement, reissue, new, another, fresh
   - unlock, unblock, locked out, let _ back in
   - top _ up, recharge, reload, load, refill, add

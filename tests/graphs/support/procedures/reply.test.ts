@@ -85,6 +85,8 @@ const CASES = {
       "cancel it",
       "yes the wall display",
       "is there a fee?",
+      "yes, I ordered the wrong one",
+      "sure, I don't need it any more",
       "yes, I already have 2",
     ],
   },
@@ -105,7 +107,14 @@ const CASES = {
     ],
     stop: ["forget the refund", "I don't need the refund any more"],
     "give ch_203": ["sorry, the duplicate is ch_203"],
-    nothing: ["never mind", "ch_203", "any news on my ticket?", "how long do refunds take?", "thanks"],
+    nothing: [
+      "never mind",
+      "ch_203",
+      "any news on my ticket?",
+      "stop charging my card",
+      "how long do refunds take?",
+      "thanks",
+    ],
   },
 };
 

@@ -48,7 +48,8 @@ test.each([
   ["2", 1043],
   ["number two", 1043],
   ["the second one", 1043],
-  ["2nd", 1043],
+  ["the 2nd", 1043],
+  ["all three", undefined],
   ["the last one", 1044],
   ["the wall display", 1042],
   ["the sensor one I got last week", 1043],
@@ -91,6 +92,7 @@ const size = {
 };
 
 test.each([
+  ["date", "the 2nd", { date: "2027-02-02" }],
   ["date", "tomorrow", { date: "2027-01-07" }],
   ["date", "Monday", { date: "2027-01-11" }],
   ["date", "it was on Monday", { date: "2027-01-04" }],
