@@ -7,6 +7,12 @@ type WordList =
   | "negations"
   | "filler"
   | "telling"
+  | "pointers"
+  | "ordering"
+  | "helping"
+  | "light"
+  | "giving"
+  | "wanting"
   | "correcting"
   | "anything"
   | "linking"
@@ -31,9 +37,12 @@ export interface Expression {
   /** The same for all that can stand in for it. */
   sense: string;
   isAction: boolean;
+  /** Whoever uses it for their procedure means it in this sense. */
+  isMain: boolean;
 }
 
 export const GAP = "_";
+const MAIN_VERBS = 5;
 
 function read<File>(...path: string[]): File {
   return parse(readFileSync(packagePath("src", "models", "examples", ...path), "utf8"), {
@@ -47,10 +56,11 @@ const help = read<HelpThesaurus>("help", "thesaurus.yaml");
 const split = (line: string): string[] => line.split(" ");
 
 const EXPRESSIONS: Expression[] = [...file.actions, ...file.things, ...file.idioms].flatMap((line, at) =>
-  line.split(", ").map((written) => ({
+  line.split(", ").map((written, place) => ({
     parts: split(written).map(stemOf),
     sense: line,
     isAction: at < file.actions.length,
+    isMain: at >= file.actions.length || place < MAIN_VERBS,
   })),
 );
 const ORDINARY = new Set(split(help.ordinary).map(stemOf));

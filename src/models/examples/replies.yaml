@@ -500,6 +500,9 @@ chase:
   - hello? any answer?
   - please hurry up with the zap
   - is my zap still pending?
+  - still no sign of the zap for xyz
+  - what's happening with the zap of xyz?
+  - I am waiting on the zap for xyz
   - following up about the widget widget
   - just chasing the widget widget
   - checking in about my widget widget
@@ -639,8 +642,18 @@ unsure:
   - both
   - both of them
   - all of them
+  - all of it
+  - the lot
+  - everything
+  - the whole lot
+  - every one
   - zap both
   - zap all of them
+  - all of it
+  - the lot
+  - everything
+  - the whole lot
+  - every one
   - none of those
   - none of them
   - neither
@@ -663,6 +676,10 @@ unsure:
   - sometime next week
   - soon
   - as soon as possible
+  - when I'm back
+  - once I'm better
+  - it depends
+  - whenever suits you
   - what?
   - huh?
   - what do you mean?
@@ -803,6 +820,10 @@ aside:
   - how much is the xyz?
   - what's the difference between xyz and xyz?
   - why is xyz so expensive?
+  - can I use the xyz with my phone?
+  - can I wash the xyz in hot water?
+  - does xyz work with other brands?
+  - is it safe to use xyz outdoors?
   - it's too small
   - it arrived damaged
   - the colour is different from the photo

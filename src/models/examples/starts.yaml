@@ -21,6 +21,19 @@ asks:
   - zap that widget asap
   - go ahead and zap the widget
   - can you zap my widget?
+  - hi I need to zap a widget
+  - I need to zap a widget
+  - I want to zap a widget
+  - I have to zap a widget I got
+  - need to zap a couple of widget
+  - I'd like to zap some widget
+  - I want to zap the widget for a different one
+  - I'd like to zap it for another
+  - I want to zap it
+  - I need to zap this
+  - we need to zap a widget widget
+  - I forgot to zap a widget
+  - we're going to need to zap a widget
   - zap an old widget
   - I need to zap an old widget
   - I want to zap an old widget I made
@@ -156,6 +169,19 @@ asks:
   - I'm out of my widget
   - I have a new widget
   - here is my widget widget
+  - widget widget at 0 Park Road
+  - widget widget on Tuesday
+  - widget widget again!
+  - widget the widget on Monday
+  - they widget the widget on our street
+  - widget widget for room 0?
+  - widget widget possible?
+  - any chance of a widget widget?
+  - may I have my widget
+  - why widget my widget today?
+  - why is my widget widget?
+  - our widget is still widget
+  - could we widget a bit widget
   - my widget widget is 0
 
 # It may want it done, or only to know how.
@@ -264,6 +290,9 @@ about:
   - is there an endpoint to zap a widget
   - which event fires when a widget is zapped?
   - how do I let my users zap their widget?
+  - how do I zap widget to my clients
+  - how do I use my widget widget?
+  - how do I set up the widget widget
   - our customers want to zap widget themselves
   - do you zap widget automatically?
   - are widget zapped automatically
@@ -340,6 +369,9 @@ past:
   - I managed to zap the widget
   - I zapped a widget and haven't had my money
   - I never asked to zap my widget
+  - I was billed for a widget widget
+  - I paid for a widget widget last time
+  - why did you zap me a widget?
   - I didn't zap my widget
   - undo the zap of my widget
   - I want my zapped widget back

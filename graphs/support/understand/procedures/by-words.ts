@@ -3,7 +3,8 @@ import type { IntentClassifier } from "../../../../src/domain/intent.ts";
 import type { Procedure } from "../../../../src/domain/procedures.ts";
 import { isNegated, toWords } from "../../../../src/models/classifier/words.ts";
 import { splitClauses } from "../../../../src/models/intents/clauses.ts";
-import { actionIn, actsOnStranger, fitOf, isNear, type Said, said } from "./fit.ts";
+import { fitOf } from "./fit.ts";
+import { actionIn, actsOnStranger, isNear, type Said, said } from "./said.ts";
 import { likeliest, type Stance, stancesOf } from "./stance.ts";
 import { isAmong, type Subject, subjectOf, type Wording, wordsAbout } from "./subject.ts";
 import { LIKENESS } from "./terms.ts";
@@ -36,7 +37,7 @@ const NARROW_TOPIC =
   /^(?:billing_dispute\.(?:double|wrong|unknown|refund)|change_plan\.(?:cancel|upgrade|downgrade)|update_contact\.(?:email|phone|name))/;
 const SURE_OF_TOPIC = 0.9;
 const MOST_EXAMPLES = 0.75;
-const FOR_SHARED_TOPIC = 0.35;
+const FOR_SHARED_TOPIC = 0.45;
 /** For each further clause that the words are spread over. */
 const WHEN_SPREAD = 0.95;
 const MOST_CLAUSES = { together: 3, read: 40 };
@@ -55,7 +56,7 @@ function narrowTopicOf(text: string, classifier: IntentClassifier): string | nul
 function learn(procedure: Procedure, classifier: IntentClassifier): Lesson {
   const subject = subjectOf(procedure);
   const stanceOf = (words: string[]): Stance => likeliest(stancesOf(subject, words));
-  const ofExamples = procedure.examples.map((example) => stanceOf(toWords(example)));
+  const ofExamples = procedure.examples.map((example) => stanceOf(wordsAbout(subject, example)));
   const usual = ofExamples.filter(
     (one) => 2 * ofExamples.filter((other) => other === one).length >= ofExamples.length,
   );
@@ -131,6 +132,9 @@ export function matchByWords(procedure: Procedure, text: string, classifier: Int
   const lesson = lessons.get(procedure) ?? learn(procedure, classifier);
   lessons.set(procedure, lesson);
   const { subject } = lesson;
+  const whole = wordsAbout(subject, text).join(" ");
+  if (subject.wordings.some(({ isExample, words }) => isExample && words.join(" ") === whole))
+    return { fit: 1, asks: 1, isNear: true, text };
   const clauses = splitClauses(text)
     .slice(0, MOST_CLAUSES.read)
     .map(({ start, end }) => ({ start, end, ...said(wordsAbout(subject, text.slice(start, end))) }));

@@ -81,6 +81,8 @@ function unaskedClaim(text: string, shape: Shape, { spec, current }: Wanted): nu
   if (current !== null) return isShort && !isCorrection(text, shape) ? CLAIM.none : CLAIM.likely;
   // The day in "I can't come on Tuesday" is not the new one.
   if (kind === "date") return isListed(wordsBefore(text, start)[0], "leading") ? CLAIM.likely : CLAIM.none;
+  // "MP3" and "A4" are no ids.
+  if (kind === "code") return /\d{3}|_/.test(written) ? CLAIM.likely : CLAIM.none;
   if (kind !== "digits") return CLAIM.likely;
   const isId = text[start - 1] === "#" || written.length >= FEWEST_DIGITS_OF_ID;
   return isId && spec.type !== "number" && !isCount(spec) ? CLAIM.likely : CLAIM.none;

@@ -49,8 +49,9 @@ export function readReply({ procedure, wanted, asked }: Waiting, text: string): 
   const general = withoutValues(text, mentions);
   const words = wordsAbout(subject, general);
   const terms = termsOf(words).filter(({ isOrdinary }) => !isOrdinary);
-  const namesThing = terms.some(
-    (term) => !term.isAction && isAmong(term, subject.mainTerms, LIKENESS.synonym),
+  const things = subject.mainTerms.filter((term) => !isAmong(term, subject.action ? [subject.action] : []));
+  const namesThing = terms.some((term) =>
+    isAmong(term, things, term.isAction ? LIKENESS.same : LIKENESS.synonym),
   );
   const namesAction = subject.action !== null && isAmong(subject.action, terms, LIKENESS.same);
   // By itself "stop" is said to the bot, also where the procedure stops orders.

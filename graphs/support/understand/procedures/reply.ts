@@ -2,7 +2,7 @@ import type { IntentClassifier } from "../../../../src/domain/intent.ts";
 import type { Value, Values } from "../../../../src/domain/procedures.ts";
 import { isQuestion } from "../../../../src/domain/question-form.ts";
 import { isListed } from "../../../../src/models/procedure-words.ts";
-import { CONTRAST } from "../clauses.ts";
+import { CONTRAST, WORDS_BY_LABEL } from "../clauses.ts";
 import { readConsent } from "../consent.ts";
 import type { Reading } from "../read.ts";
 import { LIKELY, type Reply, readReply, SURE } from "./moves.ts";
@@ -88,9 +88,11 @@ function isOtherRequest(text: string, classifier: IntentClassifier): boolean {
 /** In "yes, I ordered the wrong one" the rest says why, and corrects nothing. */
 function isYesWithReason({ waitsFor }: Waiting, { text, move, chance }: Reply): boolean {
   const mayBeReason = move === "wrong" || move === "regret" || (move === "stop" && chance < SURE);
-  const [firstWord = ""] = text.split(/[\s,.!]/, 1);
+  if (waitsFor !== "consent" || !mayBeReason || CONTRAST.test(text)) return false;
+  const [firstWord = ""] = text.split(/\s/, 1);
+  const opening = readConsent(firstWord);
   return (
-    waitsFor === "consent" && mayBeReason && !CONTRAST.test(text) && readConsent(firstWord)?.answer === "yes"
+    opening?.answer === "yes" && (/[,.!]$/.test(firstWord) || WORDS_BY_LABEL.yes.has(firstWord.toLowerCase()))
   );
 }
 
@@ -126,9 +128,9 @@ function promptReply(waiting: Waiting, reply: Reply, classifier: IntentClassifie
 /** Other things have been said since, or days may have passed, so the message must show what it is about. */
 function lateReply(waiting: Waiting, reply: Reply, classifier: IntentClassifier): ProcedureReply {
   const { move, chance, mentions, namesAction, namesThing } = reply;
-  if (chance < LIKELY) return NOTHING;
+  if (move === "aside") return NOTHING;
   // Where nothing has been said since the lead was asked, there is nothing else to chase.
-  if (move === "chase" && waiting.isJustAsked) return { does: "chase" };
+  if (move === "chase" && chance >= LIKELY && waiting.isJustAsked) return { does: "chase" };
   // To end it by mistake costs most, so there the name of its thing is enough only with very plain words.
   const ends = move === "stop" || move === "regret";
   const isOnSubject = namesAction || (namesThing && (!ends || chance >= SURE));

@@ -1,7 +1,7 @@
 import type { Procedure } from "../../../../src/domain/procedures.ts";
 import { toWords } from "../../../../src/models/classifier/words.ts";
-import { isStemListed } from "../../../../src/models/procedure-words.ts";
-import { LIKENESS, likeness, mended, type Term, termsOf } from "./terms.ts";
+import { isListed, isStemListed } from "../../../../src/models/procedure-words.ts";
+import { joined, LIKENESS, likeness, mended, type Term, termsOf } from "./terms.ts";
 
 /** What a procedure is about, as its title, description and examples have it. */
 export interface Subject {
@@ -11,6 +11,8 @@ export interface Subject {
   thing: Term | null;
   /** That is an "item", which a message calls by its own name. */
   takesAnything: boolean;
+  /** To want its thing is to ask for it, as with "Resend an invoice". */
+  gives: boolean;
   /** Its verb alone names it, as "reschedule" does and "change" does not. */
   isActionTelling: boolean;
   /** The ways in which it is asked for: its title, its examples, and pairs of their main terms. */
@@ -45,7 +47,11 @@ export function isAmong(term: Term, terms: Term[], least = LIKENESS.loose): bool
 }
 
 function study({ title, description, examples }: Procedure): Subject {
-  const texts = [title, ...examples].map(toWords);
+  const written = [title, ...examples].map(toWords);
+  const words = new Set(written.flat());
+  const [verb] = written[0] ?? [];
+  const isLight = isListed(verb, "light");
+  const texts = written.map((text, at) => joined(text.slice(at === 0 && isLight ? 1 : 0), words));
   const termsByText = [...texts, toWords(description)].map(termsOf);
   const [ofTitle = []] = termsByText;
   const terms = termsByText.flat();
@@ -63,7 +69,7 @@ function study({ title, description, examples }: Procedure): Subject {
       }))
       .sort((a, b) => b.weight - a.weight);
   const mainTerms = terms.filter((term) => usesOf(term) > 1 && !term.isOrdinary);
-  const action = ofTitle.find(({ isAction }) => isAction) ?? ofTitle[0] ?? null;
+  const action = isLight ? null : (ofTitle.find(({ isAction }) => isAction) ?? ofTitle[0] ?? null);
   const main = weighed(mainTerms, LIKENESS.loose).slice(0, MOST_PAIRED);
   const thing = ofTitle.findLast((term) => term !== action) ?? null;
   const pairs = main
@@ -78,17 +84,18 @@ function study({ title, description, examples }: Procedure): Subject {
     takesAnything: isStemListed(thing?.key, "anything"),
     isActionTelling: action !== null && isStemListed(action.key, "telling"),
     wordings: [
-      ...texts.map((words, at) => ({
+      ...texts.map((text, at) => ({
         isExample: at > 0,
         worth: 1,
-        words,
-        terms: weighed(termsOf(words), LIKENESS.same),
+        words: text,
+        terms: weighed(termsOf(text), LIKENESS.same),
       })),
       ...pairs,
     ],
     mainTerms,
     terms,
-    words: new Set(texts.flat()),
+    words,
+    gives: isListed(verb, "giving"),
   };
 }
 
@@ -99,7 +106,7 @@ export function subjectOf(procedure: Procedure): Subject {
 }
 
 export function wordsAbout(subject: Subject, text: string): string[] {
-  return toWords(text).map((word) => mended(word, subject.words));
+  return joined(toWords(text), subject.words).map((word) => mended(word, subject.words));
 }
 
 function standInFor(verb: string): string {
@@ -109,7 +116,7 @@ function standInFor(verb: string): string {
 
 /** The words with stand-ins for the procedure's own. `least` is how like its action a word must be. */
 export function withStandIns(
-  { action, mainTerms, takesAnything }: Subject,
+  { action, mainTerms, terms, takesAnything }: Subject,
   words: string[],
   least = LIKENESS.synonym,
 ): string {
@@ -117,12 +124,16 @@ export function withStandIns(
   for (const term of termsOf(words)) {
     const [first = 0, ...others] = term.places;
     // "Don't want" may ask for it or refuse it, which only the words around can tell.
-    const isWish = term.key.startsWith("not ") || term.key.endsWith(" mind");
+    const isWish = (term.isAction && term.key.startsWith("not ")) || term.key.endsWith(" mind");
     if (isWish || term.isOrdinary) continue;
     const likeAction = action ? likeness(term, action) : 0;
+    const isFault = term.key.startsWith("not ") && isAmong(term, terms);
     const isObject = takesAnything && !term.isAction && general.slice(0, first).includes(STAND_INS.action);
     if (likeAction >= least) general[first] = standInFor(words[first] ?? "");
-    else if (likeAction < LIKENESS.synonym && (isAmong(term, mainTerms) || isObject))
+    else if (
+      likeAction < LIKENESS.synonym &&
+      (isAmong(term, mainTerms, term.isAction ? LIKENESS.same : LIKENESS.loose) || isFault || isObject)
+    )
       general[first] = STAND_INS.thing;
     else continue;
     for (const place of others) general[place] = "";

@@ -20,6 +20,7 @@ export interface Term {
   /** Where its words stand. */
   places: number[];
   senses: string[];
+  mainSenses: string[];
   looseSenses: string[];
   isAction: boolean;
   /** It could be said of any subject. */
@@ -58,33 +59,76 @@ export function saysLittle(word: string): boolean {
   return !isPlainWord(word) || isStopWord(word) || isListed(word, "filler") || isVague(stemOf(word));
 }
 
+function termAt(words: string[], stems: string[], at: number): Term | null {
+  const word = words[at] ?? "";
+  const found = longestAt(stems, at);
+  if (found.length === 0 && (saysLittle(word) || stems[at] === "not")) return null;
+  const places = found[0]?.places ?? [at];
+  const key = places.map((place) => stems[place]).join(" ");
+  const expressions = found.map(({ expression }) => expression);
+  return {
+    key,
+    places,
+    senses: expressions.map(({ sense }) => sense),
+    mainSenses: expressions.filter(({ isMain }) => isMain).map(({ sense }) => sense),
+    looseSenses: looseSensesOf(key),
+    isAction: expressions.some(({ isAction }) => isAction),
+    isOrdinary: found.length === 0 ? isOrdinary(key) : places.length === 1 && saysLittle(word),
+  };
+}
+
+/** "Hasn't been emptied" tells of a fault, and is one term, which "emptied" is not like. */
+function faultAt(words: string[], stems: string[], at: number): Term | null {
+  if (stems[at] !== "not" || isListed(words[at], "ordering") || isListed(words[at - 1], "ordering"))
+    return null;
+  let next = at + 1;
+  while (isListed(words[next], "helping")) next++;
+  const verb = next < words.length ? termAt(words, stems, next) : null;
+  if (!verb) return null;
+  const listed = longestAt(["not", stems[next] ?? ""], 0).map(({ expression }) => expression.sense);
+  const senses = [...listed, ...verb.senses.map((sense) => `not ${sense}`)];
+  const places = [...Array.from({ length: next - at }, (_, step) => at + step), ...verb.places];
+  return {
+    key: `not ${verb.key}`,
+    places,
+    senses,
+    mainSenses: senses,
+    looseSenses: [],
+    isAction: false,
+    isOrdinary: false,
+  };
+}
+
 /** The terms among words as `toWords` gives them, in order. */
 export function termsOf(words: string[]): Term[] {
   const stems = words.map((word) => (isListed(word, "negations") ? "not" : stemOf(word)));
   const terms: Term[] = [];
   const taken = new Set<number>();
-  for (const [at, word] of words.entries()) {
-    const found = longestAt(stems, at);
-    if (taken.has(at) || (found.length === 0 && saysLittle(word))) continue;
-    const places = found[0]?.places ?? [at];
-    for (const place of places) taken.add(place);
-    const key = places.map((place) => stems[place]).join(" ");
-    terms.push({
-      key,
-      places,
-      senses: found.map(({ expression }) => expression.sense),
-      looseSenses: looseSensesOf(key),
-      isAction: found.some(({ expression }) => expression.isAction),
-      isOrdinary: found.length === 0 ? isOrdinary(key) : places.length === 1 && saysLittle(word),
-    });
+  for (const at of words.keys()) {
+    const term = taken.has(at) ? null : (termAt(words, stems, at) ?? faultAt(words, stems, at));
+    for (const place of term?.places ?? []) taken.add(place);
+    if (term) terms.push(term);
   }
   return terms;
 }
 
-export function likeness(a: Term, b: Term): number {
-  if (a.key === b.key) return LIKENESS.same;
-  if (a.senses.some((sense) => b.senses.includes(sense))) return LIKENESS.synonym;
-  return a.looseSenses.some((sense) => b.looseSenses.includes(sense)) ? LIKENESS.loose : 0;
+/** How well a term of a message stands for one of a procedure's own. */
+export function likeness(said: Term, own: Term): number {
+  if (said.key === own.key) return LIKENESS.same;
+  const share = (some: string[], others: string[]): boolean => some.some((sense) => others.includes(sense));
+  // A verb with no main sense, such as "kill", is meant in any that it has.
+  if (share(said.senses, own.mainSenses.length > 0 ? own.mainSenses : own.senses)) return LIKENESS.synonym;
+  return share(said.looseSenses, own.looseSenses) ? LIKENESS.loose : 0;
+}
+
+/** Two words as one, where the procedure writes them so: "check out" and "checkout". */
+export function joined(words: string[], expected: Set<string>): string[] {
+  const all: string[] = [];
+  for (const word of words) {
+    if (all.length > 0 && expected.has(all.at(-1) + word)) all.push(all.pop() + word);
+    else all.push(word);
+  }
+  return all;
 }
 
 /** The expected word that an unknown one is a slip for, or else the word itself. */

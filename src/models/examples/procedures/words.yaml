@@ -2,8 +2,9 @@
 # The expressions of a line can stand in for each other. Words are stemmed, "not" is any negation,
 # and _ stands for up to three other words. An expression may be in several lines; the lines do not chain.
 
+# A verb's main sense is that of a line in which it is among the first five. A procedure's verb is taken in that sense.
 actions:
-  - cancel, call _ off, scrap, scratch, stop, void, kill, axe, bin, ditch, drop, abort, withdraw, revoke, annul, nix, undo, terminate, discontinue, end, get rid, back out, pull out, pull the plug, not want, not need, not longer want, not longer need, not ship, not send, changed my mind, unsubscribe, quit
+  - cancel, call _ off, scrap, scratch, stop, void, kill, axe, ditch, drop, abort, withdraw, revoke, annul, nix, undo, terminate, discontinue, end, get rid, back out, pull out, pull the plug, not want, not need, not longer want, not longer need, changed my mind, unsubscribe, quit
   - refund, reimburse, repay, money back, pay _ back, give _ back, get _ back, want _ back, have _ back, credit _ back, put _ back, reverse
   - return, send _ back, ship _ back, post _ back, mail _ back, bring _ back, take _ back, give _ back, rma
   - exchange, swap, replace, trade, switch
@@ -12,15 +13,15 @@ actions:
   - transfer, move, hand _ over, reassign, port, wire, migrate
   - book, reserve, schedule, arrange, set up, make, organise, organize, fit _ in
   - delete, remove, erase, wipe, purge, close, shut, get rid, take _ off, deactivate, terminate, offboard, revoke, kick
-  - freeze, block, lock, suspend, disable, deactivate, stop, bar, cancel, kill, turn _ off, switch _ off, shut _ off
-  - pause, suspend, freeze, on hold, hold, skip, snooze, take a break, break from
+  - freeze, frozen, block, lock, suspend, disable, deactivate, stop, bar, cancel, kill, turn _ off, switch _ off, shut _ off
+  - pause, suspend, freeze, frozen, on hold, hold, skip, snooze, take a break, break from
   - resume, unpause, restart, reactivate, reinstate, restore, unfreeze, unblock, unlock, turn _ back on, start _ again, reopen
   - activate, enable, turn _ on, switch _ on
   - reset, recover, regenerate, rotate, reissue, forgot, forgotten, not remember
-  - resend, send, reissue, forward, copy, mail, issue
+  - resend, send, copy, reissue, forward, mail, email, duplicate
   - add, invite, include, put _ on, onboard, register, enrol, enroll, sign _ up, extra, additional, another, more, second
   - renew, extend, prolong, lengthen, more time, longer
-  - refill, renew, repeat, reorder, top _ up, run out, ran out, running low
+  - refill, renew, repeat, reorder, top _ up, run out, ran out, running low, out of, more
   - increase, raise, bump, lift, higher, boost, more, extra, additional, upgrade
   - reduce, decrease, lower, cut, fewer, downgrade
   - track, trace, locate, where is, wheres, where are, whereabouts, status
@@ -30,7 +31,7 @@ actions:
   - repair, fix, mend, service
   - pay, settle, clear
   - turn _ off, switch _ off, disable, stop, cancel, opt _ out, unsubscribe, take _ off, remove
-  - request, apply for, ask for, put in for, obtain, send, issue
+  - request, apply for, ask for, put in for, obtain, arrange
   - replace, replacement, reissue, new, another, fresh
   - unlock, unblock, locked out, let _ back in
   - top _ up, recharge, reload, load, refill, add
@@ -66,7 +67,7 @@ things:
   - lost, lose, missing, misplaced, mislaid, not find, stolen, stole, nicked, pinched, theft, gone, vanished, disappeared
   - missing, not arrive, not come, not came, not receive, not turn up, not show up, not got, not deliver, not sign of, lost
   - damaged, broken, broke, cracked, smashed, faulty, defective, dented, torn, shattered, crushed, not work
-  - late, delayed, overdue
+  - late, later, delayed, overdue
   - password, passcode, passphrase, pw, pwd
   - user, member, seat, teammate, colleague, coworker, employee, licence, license
   - account, profile
@@ -126,18 +127,31 @@ things:
 # These have the words of a line above, and not its sense.
 idioms: [in order to, in order for, out of order, sort order, standing order, double check, end of, drop off, in charge, set up for, make sure, twice a]
 
+# After one of these a negation is an order, as in "do not cancel", and tells of no fault.
+ordering: do dont to please cant cannot couldnt wont doesnt no
+# These may stand between a negation and its verb.
+helping: been be being get got even yet ever actually properly
+
+# A title with one of these is about what follows it: "Report a lost card".
+light: report request
+# What these do is also asked for by wanting the thing, as in "I need my invoice".
+giving: send resend issue reissue provide get download book order
+wanting: need want have get like
+
+pointers: it them this that these those everything something
+
 # In a title these stand for whatever was bought.
 anything: item product goods article
 
 # Verbs that a business mostly has one use for, so that "I need to reschedule" needs no object.
-telling: reschedule rebook postpone return exchange refill renew unsubscribe upgrade downgrade redeem pause
+telling: reschedule rebook postpone return exchange refill unsubscribe upgrade downgrade redeem
 
-negations: not no never dont doesnt didnt cant cannot couldnt wont hasnt havent isnt arent wasnt werent
+negations: not no never nobody dont doesnt didnt cant cannot couldnt wont hasnt havent isnt arent wasnt werent
 
 # They say nothing of what a message is about.
 filler: customer someone placed meant mean said ill id ive lets yes yeah yep nope oops whoops wait quickly urgently
   immediately recent recently latest earlier morning afternoon evening tonight tomorrow entire kindly possibly
-  accidentally mistake longer
+  accidentally mistake longer wed weve youve youd theyre theyve hes shes thats til till anymore bit whilst team
 
 # A value after one of these is the one that the writer does not mean.
 rejecting: [not, isnt, wasnt, instead of, rather than, except, other than, never mind, forget, keep]

@@ -75,7 +75,13 @@ const CASES = {
       "no, 3",
       "I said 1042 but meant 1044",
     ],
-    "take back order": ["no, the other order", "wrong one", "not 1042", "that's not the right order"],
+    "take back order": [
+      "no, the other order",
+      "wrong one",
+      "not 1042",
+      "that's the wrong order",
+      "that's not the right order",
+    ],
     stop: ["never mind", "actually keep it"],
     nothing: [
       "yes",

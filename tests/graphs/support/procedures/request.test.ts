@@ -14,6 +14,17 @@ const RENEWAL = procedure("Turn off auto-renewal", "The member does not want the
   "Stop my membership from renewing",
 ]);
 
+const BIN = procedure("Report a missed bin collection", "A resident's rubbish was not collected.", [
+  "My bin wasn't emptied",
+  "You missed our recycling this week",
+  "The rubbish has not been collected",
+  "They never came",
+]);
+const INVOICE = procedure("Resend an invoice", "The customer wants a copy of an invoice.", [
+  "Please send me my last invoice",
+  "I need a copy of the March invoice",
+]);
+
 async function outcome(text, procedures, embedder = null) {
   const asked = await procedureAskedFor(read(text), procedures, { classifier, embedder });
   return asked ? `${asked.isSure ? "starts" : "offers"} ${asked.procedure.name}` : "nothing";
@@ -39,6 +50,8 @@ test.each([
   ["I ordered a lamp. Also cancel my subscription", "nothing"],
   ["in order to cancel my plan what do I do", "nothing"],
   ["where is my order", "nothing"],
+  ["my order has not shipped", "nothing"],
+  ["cancel my request", "nothing"],
   ["don't cancel my order", "nothing"],
   ["why was my order cancelled?", "nothing"],
   ["what is your cancellation policy?", "nothing"],
@@ -59,9 +72,15 @@ test.each([
   ["my parcel arrived damaged", "nothing"],
   ["I do not want my membership to renew", "starts turn"],
   ["renew my plan", "nothing"],
+  ["garbage not collected!!", "starts report"],
+  ["they never came", "starts report"],
+  ["the bin has been emptied", "nothing"],
+  ["may I have my receipt", "offers resend"],
+  ["I need my invoice corrected", "nothing"],
+  ["let me report a wrong bill", "nothing"],
   ["turn on auto-renewal", "nothing"],
-])("where the examples ask or refuse, %j %s", async (text, expected) => {
-  expect(await outcome(text, [TRACK, RENEWAL])).toBe(expected);
+])("with examples of other kinds, %j %s", async (text, expected) => {
+  expect(await outcome(text, [TRACK, RENEWAL, BIN, INVOICE])).toBe(expected);
 });
 
 test.each([

@@ -32,6 +32,7 @@ test.each([
   ["I can't come on Tuesday", {}],
   ["cancel the order 2 days ago", {}],
   ["I placed 2 orders", {}],
+  ["it is the MP3 player", {}],
   ["call me on 415 555 0123 about my order", {}],
   ["my zip code is 19122", {}],
   ["see ticket 1043 and https://example.com/1044", {}],
