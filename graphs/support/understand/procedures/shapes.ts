@@ -20,7 +20,10 @@ const LINK = /(?:https?:\/\/|www\.)\S+/gi;
 const EMAIL = /[\p{L}\p{N}][\p{L}\p{N}._%+'-]{0,63}@[\p{L}\p{N}.-]{1,255}\.\p{L}{2,}/gu;
 const FIGURE = String.raw`\d(?:[\d,.]{0,18}\d)?`;
 const CURRENCY = String.raw`(?:[$€£]|(?:usd|eur|gbp|dollars?|euros?|pounds?|bucks|quid)\b)`;
-const SUM = new RegExp(String.raw`(?:[$€£]|\b(?:usd|eur|gbp)) ?${FIGURE}k?\b|\b${FIGURE} ?${CURRENCY}`, "gi");
+const SUM = new RegExp(
+  String.raw`(?:[$€£]|\b(?:usd|eur|gbp)) ?${FIGURE}k?\b|\b${FIGURE}(?:k\b| ?${CURRENCY})`,
+  "gi",
+);
 const TOKEN = /[\p{L}\p{N}]+(?:(?:[_-]|(?<=\d)[.,:/](?=\d))[\p{L}\p{N}]+)*/gu;
 /** As in "2nd", "3pm" and "5-day". */
 const NUMBER_WITH_ENDING = /^\d{1,3}(?:st|nd|rd|th|am|pm|x|k|-[a-z]+)$|:/i;

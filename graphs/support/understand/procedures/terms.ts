@@ -32,6 +32,11 @@ export const LIKENESS = { same: 1, synonym: 0.9, loose: 0.75 };
 const LONGEST_GAP = 3;
 const SHORTEST_MENDED = 4;
 
+/** The stemmer makes "ad" of "added" and "adding". */
+function stemFor(word: string): string {
+  return /^add(?:ed|ing)$/.test(word) ? "add" : stemOf(word);
+}
+
 /** Where the parts stand, if the stems go on that way from `at`. */
 function placesOf([part, ...rest]: string[], stems: string[], at: number): number[] | null {
   if (part === undefined) return [];
@@ -101,7 +106,7 @@ function faultAt(words: string[], stems: string[], at: number): Term | null {
 
 /** The terms among words as `toWords` gives them, in order. */
 export function termsOf(words: string[]): Term[] {
-  const stems = words.map((word) => (isListed(word, "negations") ? "not" : stemOf(word)));
+  const stems = words.map((word) => (isListed(word, "negations") ? "not" : stemFor(word)));
   const terms: Term[] = [];
   const taken = new Set<number>();
   for (const at of words.keys()) {

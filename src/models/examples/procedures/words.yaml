@@ -125,7 +125,21 @@ things:
   - arrive, get here, turn up, show up, deliver
 
 # These have the words of a line above, and not its sense.
-idioms: [in order to, in order for, out of order, sort order, standing order, double check, end of, drop off, in charge, set up for, make sure, twice a]
+idioms:
+  [
+    in order to,
+    in order for,
+    out of order,
+    sort order,
+    standing order,
+    double check,
+    end of,
+    drop off,
+    in charge,
+    set up for,
+    make sure,
+    twice a,
+  ]
 
 # After one of these a negation is an order, as in "do not cancel", and tells of no fault.
 ordering: do dont to please cant cannot couldnt wont doesnt no
@@ -149,7 +163,8 @@ telling: reschedule rebook postpone return exchange refill unsubscribe upgrade d
 negations: not no never nobody dont doesnt didnt cant cannot couldnt wont hasnt havent isnt arent wasnt werent
 
 # They say nothing of what a message is about.
-filler: customer someone placed meant mean said ill id ive lets yes yeah yep nope oops whoops wait quickly urgently
+filler:
+  customer someone placed meant mean said ill id ive lets yes yeah yep nope oops whoops wait quickly urgently
   immediately recent recently latest earlier morning afternoon evening tonight tomorrow entire kindly possibly
   accidentally mistake longer wed weve youve youd theyre theyve hes shes thats til till anymore bit whilst team
 

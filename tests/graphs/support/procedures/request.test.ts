@@ -92,6 +92,11 @@ test.each([
   expect([await outcome(text, [CANCEL]), await outcome(text, [narrowed])]).toEqual([without, withThem]);
 });
 
+test("a verb is known in any of its forms", async () => {
+  const driver = procedure("Add a driver", "", ["Please add a driver to my policy"]);
+  expect(await outcome("I need a driver added", [driver])).toBe("starts add");
+});
+
 test("of two procedures that fit alike, one is only offered", async () => {
   expect(await outcome("cancel my order", [CANCEL, { ...CANCEL, name: "twin" }])).toBe("offers cancel");
 });

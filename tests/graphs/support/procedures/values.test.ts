@@ -99,6 +99,7 @@ test.each([
   ["date", "it was on Monday", { date: "2027-01-04" }],
   ["date", "2027-02-30", {}],
   ["date", "right now", {}],
+  ["amount", "5k", { amount: 5000 }],
   ["amount", "49", { amount: 49 }],
   ["seats", "just one", { seats: 1 }],
   ["order", "4155550123", { order: 4155550123 }],
