@@ -35,7 +35,7 @@ const PAST = /\b(?:last|past|was|were)\b/i;
 const ISO_DATE = /^\d{4}-\d\d-\d\d$/;
 
 /** Reads "1,200.50" and "1.200,50" alike. */
-export function toNumber(figure: string): number | null {
+function toNumber(figure: string): number | null {
   if (/^(?:\d+|\d{1,3}(?:,\d{3})+)(?:\.\d+)?$/.test(figure)) return Number(figure.replaceAll(",", ""));
   if (/^(?:\d+|\d{1,3}(?:\.\d{3})+),\d{1,2}$/.test(figure))
     return Number(figure.replaceAll(".", "").replace(",", "."));
