@@ -3,8 +3,26 @@ import { parse } from "yaml";
 import { packagePath } from "../infra/package-path.ts";
 import { stemOf } from "./classifier/words.ts";
 
-type WordList = "negations" | "filler" | "linking" | "leading" | "last" | "listed" | "numbers";
-type WordsFile = Record<WordList, string> & Record<"actions" | "things" | "rejecting" | "places", string[]>;
+type WordList =
+  | "negations"
+  | "filler"
+  | "telling"
+  | "pointers"
+  | "ordering"
+  | "helping"
+  | "light"
+  | "giving"
+  | "wanting"
+  | "correcting"
+  | "anything"
+  | "linking"
+  | "determiners"
+  | "leading"
+  | "last"
+  | "listed"
+  | "numbers";
+type WordsFile = Record<WordList, string> &
+  Record<"actions" | "things" | "idioms" | "rejecting" | "places", string[]>;
 
 interface HelpThesaurus {
   synonyms: string[];
@@ -19,9 +37,12 @@ export interface Expression {
   /** The same for all that can stand in for it. */
   sense: string;
   isAction: boolean;
+  /** Whoever uses it for their procedure means it in this sense. */
+  isMain: boolean;
 }
 
 export const GAP = "_";
+const MAIN_VERBS = 5;
 
 function read<File>(...path: string[]): File {
   return parse(readFileSync(packagePath("src", "models", "examples", ...path), "utf8"), {
@@ -34,11 +55,12 @@ const help = read<HelpThesaurus>("help", "thesaurus.yaml");
 
 const split = (line: string): string[] => line.split(" ");
 
-const EXPRESSIONS: Expression[] = [...file.actions, ...file.things].flatMap((line, at) =>
-  line.split(", ").map((written) => ({
+const EXPRESSIONS: Expression[] = [...file.actions, ...file.things, ...file.idioms].flatMap((line, at) =>
+  line.split(", ").map((written, place) => ({
     parts: split(written).map(stemOf),
     sense: line,
     isAction: at < file.actions.length,
+    isMain: at >= file.actions.length || place < MAIN_VERBS,
   })),
 );
 const ORDINARY = new Set(split(help.ordinary).map(stemOf));
@@ -66,6 +88,10 @@ export function isOrdinary(stem: string): boolean {
   return ORDINARY.has(stem);
 }
 
+export function isStemListed(stem: string | undefined, list: WordList): boolean {
+  return split(file[list]).some((word) => stemOf(word) === stem);
+}
+
 export function isVague(stem: string): boolean {
   return VAGUE.has(stem);
 }
@@ -83,4 +109,9 @@ export function placeNamedBy(word: string): number | null {
 
 export function numberNamedBy(word: string): number | null {
   return isListed(word, "numbers") ? split(file.numbers).indexOf(word) : null;
+}
+
+/** Requests of all sorts, to compare a message with. */
+export function otherRequests(): string[] {
+  return read("procedures", "others.yaml");
 }

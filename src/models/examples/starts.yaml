@@ -21,6 +21,23 @@ asks:
   - zap that widget asap
   - go ahead and zap the widget
   - can you zap my widget?
+  - hi I need to zap a widget
+  - I need to zap a widget
+  - I want to zap a widget
+  - I have to zap a widget I got
+  - need to zap a couple of widget
+  - I'd like to zap some widget
+  - I want to zap the widget for a different one
+  - I'd like to zap it for another
+  - I want to zap it
+  - I need to zap this
+  - we need to zap a widget widget
+  - I forgot to zap a widget
+  - we're going to need to zap a widget
+  - zap an old widget
+  - I need to zap an old widget
+  - I want to zap an old widget I made
+  - can I zap an old widget?
   - could you zap the widget for me?
   - can you please zap widget 0
   - would you zap my widget?
@@ -92,6 +109,8 @@ asks:
   - send me the widget
   - I need a zap of my widget
   - I don't want the widget any more
+  - I changed my mind about the widget
+  - I've changed my mind on widget 0
   - I no longer need my widget
   - I don't need widget 0 anymore
   - we don't want this widget after all
@@ -150,11 +169,29 @@ asks:
   - I'm out of my widget
   - I have a new widget
   - here is my widget widget
+  - widget widget at 0 Park Road
+  - widget widget on Tuesday
+  - widget widget again!
+  - widget the widget on Monday
+  - they widget the widget on our street
+  - widget widget for room 0?
+  - widget widget possible?
+  - any chance of a widget widget?
+  - may I have my widget
+  - why widget my widget today?
+  - why is my widget widget?
+  - our widget is still widget
+  - could we widget a bit widget
   - my widget widget is 0
 
 # It may want it done, or only to know how.
 how:
   - how do I zap my widget?
+  - how do I zap an old widget?
+  - how do I zap a widget
+  - how can I zap my widget
+  - how can I zap the widget?
+  - how do you zap an old widget
   - how can I zap a widget
   - how to zap widget
   - how would I go about zapping my widget?
@@ -253,6 +290,9 @@ about:
   - is there an endpoint to zap a widget
   - which event fires when a widget is zapped?
   - how do I let my users zap their widget?
+  - how do I zap widget to my clients
+  - how do I use my widget widget?
+  - how do I set up the widget widget
   - our customers want to zap widget themselves
   - do you zap widget automatically?
   - are widget zapped automatically
@@ -329,6 +369,9 @@ past:
   - I managed to zap the widget
   - I zapped a widget and haven't had my money
   - I never asked to zap my widget
+  - I was billed for a widget widget
+  - I paid for a widget widget last time
+  - why did you zap me a widget?
   - I didn't zap my widget
   - undo the zap of my widget
   - I want my zapped widget back

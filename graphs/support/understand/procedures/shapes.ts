@@ -20,14 +20,22 @@ const LINK = /(?:https?:\/\/|www\.)\S+/gi;
 const EMAIL = /[\p{L}\p{N}][\p{L}\p{N}._%+'-]{0,63}@[\p{L}\p{N}.-]{1,255}\.\p{L}{2,}/gu;
 const FIGURE = String.raw`\d(?:[\d,.]{0,18}\d)?`;
 const CURRENCY = String.raw`(?:[$€£]|(?:usd|eur|gbp|dollars?|euros?|pounds?|bucks|quid)\b)`;
-const SUM = new RegExp(String.raw`(?:[$€£]|\b(?:usd|eur|gbp)) ?${FIGURE}k?\b|\b${FIGURE} ?${CURRENCY}`, "gi");
+const SUM = new RegExp(
+  String.raw`(?:[$€£]|\b(?:usd|eur|gbp)) ?${FIGURE}k?\b|\b${FIGURE}(?:k\b| ?${CURRENCY})`,
+  "gi",
+);
 const TOKEN = /[\p{L}\p{N}]+(?:(?:[_-]|(?<=\d)[.,:/](?=\d))[\p{L}\p{N}]+)*/gu;
 /** As in "2nd", "3pm" and "5-day". */
 const NUMBER_WITH_ENDING = /^\d{1,3}(?:st|nd|rd|th|am|pm|x|k|-[a-z]+)$|:/i;
+const DAY_OF_MONTH = /(?<=\bthe )\d\d?(?:st|nd|rd|th)\b(?! (?:one|option|time|floor))/gi;
+const DAYS_IN_TWO_MONTHS = 62;
+/** The library gives these a day too. */
+const MOMENT = /\b(?:now|sec(?:ond)?s?|min(?:ute)?s?|hours?)\b/i;
+const PAST = /\b(?:last|past|was|were)\b/i;
 const ISO_DATE = /^\d{4}-\d\d-\d\d$/;
 
 /** Reads "1,200.50" and "1.200,50" alike. */
-export function toNumber(figure: string): number | null {
+function toNumber(figure: string): number | null {
   if (/^(?:\d+|\d{1,3}(?:,\d{3})+)(?:\.\d+)?$/.test(figure)) return Number(figure.replaceAll(",", ""));
   if (/^(?:\d+|\d{1,3}(?:\.\d{3})+),\d{1,2}$/.test(figure))
     return Number(figure.replaceAll(".", "").replace(",", "."));
@@ -42,24 +50,30 @@ function matchesOf(text: string, pattern: RegExp): Omit<Shape, "kind" | "value">
   }));
 }
 
-function datesIn(text: string, now: Date): Shape[] {
+function daysIn(text: string, now: Date): Shape[] {
   const ahead = casual.parse(text, now, { forwardDate: true });
   return casual.parse(text, now).flatMap((found) => {
-    // "Now" and "in an hour" are times, and "sat" and "sun" are mostly other words.
-    const isTime = found.start.isCertain("second") && found.start.isCertain("millisecond");
     const isWeekday = found.start.isCertain("weekday") && !found.start.isCertain("day");
-    if (!isWeekday && (!found.start.isCertain("day") || (isTime && /now|sec|min|hour/i.test(found.text))))
-      return [];
+    if ((!isWeekday && !found.start.isCertain("day")) || MOMENT.test(found.text)) return [];
     // A bare "Friday" is the coming one, unless the sentence is in the past.
-    const isComing = isWeekday && !/\b(?:last|past|was|were)\b/i.test(text);
-    const { start: first, end: last } =
-      (isComing && ahead.find(({ index }) => index === found.index)) || found;
+    const coming =
+      isWeekday && !PAST.test(text) ? ahead.find(({ index }) => index === found.index) : undefined;
+    const { start: first, end: last } = coming ?? found;
+    const days = [first, last ?? first].map((day) => DateTime.fromJSDate(day.date()).toFormat("yyyy-MM-dd"));
     const place = { written: found.text, start: found.index, end: found.index + found.text.length };
-    return [first, ...(last ? [last] : [])].map((day) => ({
-      ...place,
-      kind: "date" as const,
-      value: DateTime.fromJSDate(day.date()).toFormat("yyyy-MM-dd"),
-    }));
+    return [...new Set(days)].map((value) => ({ ...place, kind: "date" as const, value }));
+  });
+}
+
+/** "The 14th", which the library does not read without its month. */
+function daysOfMonthIn(text: string, now: Date): Shape[] {
+  const step = PAST.test(text) ? -1 : 1;
+  return matchesOf(text, DAY_OF_MONTH).flatMap((place) => {
+    const days = Array.from({ length: DAYS_IN_TWO_MONTHS }, (_, at) =>
+      DateTime.fromJSDate(now).plus({ days: step * at }),
+    );
+    const date = days.find(({ day }) => day === Number.parseInt(place.written, 10));
+    return date ? { ...place, kind: "date" as const, value: date.toFormat("yyyy-MM-dd") } : [];
   });
 }
 
@@ -76,7 +90,7 @@ function tokensIn(text: string): Shape[] {
     const { written, start, end } = place;
     const named = numberNamedBy(written.toLowerCase());
     if (named !== null) return { ...place, kind: "count", value: named };
-    if (!/\d/.test(written) || NUMBER_WITH_ENDING.test(written)) return [];
+    if (!/\d/.test(written) || NUMBER_WITH_ENDING.test(written) || ISO_DATE.test(written)) return [];
     const value = toNumber(written);
     if (value === null) return /[.,/]/.test(written) ? [] : { ...place, kind: "code", value: written };
     if (!/^\d+$/.test(written)) return { ...place, kind: "sum", value };
@@ -109,7 +123,8 @@ export function shapesIn(text: string, now: Date): Shape[] {
     asWritten("email", EMAIL),
     sumsIn(text),
     tokensIn(text).filter(({ kind, written }) => kind === "code" && /^\p{L}/u.test(written)),
-    datesIn(text, now),
+    daysIn(text, now),
+    daysOfMonthIn(text, now),
     phones,
     tokensIn(text),
   ])
