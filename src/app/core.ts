@@ -130,7 +130,7 @@ export async function createCore(options: CoreOptions, lasting?: LastingParts): 
     },
     procedures: {
       all: policy.procedures,
-      embedder: null,
+      embedder: encoder,
       async mistakesIn(procedure) {
         await Promise.all(toolsOf(procedure).map((tool) => gateway.waitFor(tool)));
         return mistakesAgainstTools(procedure, (tool) => gateway.describe(tool));

@@ -127,7 +127,11 @@ export function byPlace(text: string, shapes: Shape[], wanted: Wanted): Mention[
   return [...text.matchAll(WORD)].flatMap(({ 0: word, index: start }) => {
     const end = start + word.length;
     const place = placeNamedBy(word.toLowerCase());
-    const option = place && optionsOf(wanted).at(place > 0 ? place - 1 : place);
+    const option =
+      place &&
+      optionsOf(wanted)
+        .slice(0, wanted.listed)
+        .at(place > 0 ? place - 1 : place);
     const isInDate = shapes.some((shape) => shape.written !== word && overlaps(shape, { start, end }));
     if (!option || isInDate) return [];
     const [before] = wordsBefore(text, start);

@@ -53,7 +53,7 @@ function correction(waiting: Waiting, reply: Reply): ProcedureReply {
   }
   const wrong = disputed(waiting, reply);
   if (!wrong) return question ? MISS : NOTHING;
-  const options = optionsOf(wrong);
+  const options = optionsOf(wrong).slice(0, wrong.listed);
   const [other, ...more] = options.filter(({ value }) => !isSame(value, wrong.current));
   const isTheOther = reply.move === "other one" && other && more.length === 0 && options.length === 2;
   return isTheOther ? give(wrong, other.value) : { does: "take back", name: wrong.spec.name };
