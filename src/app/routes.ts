@@ -1,5 +1,5 @@
 import type { WebSettings } from "../../adapters/web/settings.ts";
-import { DEMO_PEOPLE } from "../demo/examples.ts";
+import { demoPeople } from "../demo/examples.ts";
 import { toolboxOf } from "../desk/outside-calls.ts";
 import type { Changes } from "../domain/changes.ts";
 import type { Readiness } from "../health/readiness.ts";
@@ -67,7 +67,7 @@ export function createRouters(
         ),
       ),
       chatOrigins: settings.WEB_CHAT_ORIGINS,
-      demo: { model: model?.name ?? null, people: DEMO_PEOPLE },
+      demo: { model: model?.name ?? null, people: demoPeople(live.current.desk.policy.procedures) },
       publicUrl,
       isDemo,
     }),

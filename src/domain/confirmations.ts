@@ -54,6 +54,6 @@ export interface ConfirmationStore {
   decide(turn: TurnRef, person: Address, answer: ConfirmationAnswer): Promise<Confirmation | Undecidable>;
   /** The approval that this person asked for under this key. */
   approvalUnder(person: Address, key: string): Promise<ProcedureApproval | null>;
-  /** Whether a procedure already waits for a lead with this very call, for this person or their account. */
-  isWithLead(person: Person, call: Pick<Confirmation, "tool" | "args">): Promise<boolean>;
+  /** Whether this very call already waits for a lead, for this person or their account. */
+  isWithLead(person: Person, call: Pick<Confirmation, "tool" | "args" | "words">): Promise<boolean>;
 }

@@ -15,7 +15,7 @@ import type { TurnRef } from "../domain/turn.ts";
 import { type Database, maybeOne, one, type Sql, transaction } from "../infra/postgres/database.ts";
 import { holdFence } from "../infra/postgres/fence.ts";
 import { buttonIdsIn, findQuestions } from "../messaging/questions.ts";
-import { approvalUnder, isWithLead } from "./procedure-approvals.ts";
+import { approvalUnder, isWithLead } from "./approval-look-ups.ts";
 
 const LIFETIME = { change: "24 hours", offer: "7 days", choice: "7 days", question: "24 hours" };
 const COLUMNS = "id, kind, tool, args, words, procedure";

@@ -72,7 +72,7 @@ export class TurnConfirmations {
     return this.store.approvalUnder(this.caller.person.id, key);
   }
 
-  isWithLead(call: Pick<Confirmation, "tool" | "args">): Promise<boolean> {
+  isWithLead(call: Pick<Confirmation, "tool" | "args" | "words">): Promise<boolean> {
     return this.store.isWithLead(this.caller.person, call);
   }
 

@@ -87,7 +87,7 @@ export async function afterConsent(
   if (wasSent || !needsLead) return void (await write(plan, key, runner, turn));
 
   const { procedure, title } = runner.progress;
-  if (await tools.confirmations.isWithLead(plan.calls[0])) {
+  if (await tools.confirmations.isWithLead({ ...plan.calls[0], words: wait.words })) {
     runner.lines.push(line("procedure_awaits_lead", { title }));
     return;
   }

@@ -163,16 +163,16 @@ export class ProcedureRunner {
     const { progress, turn } = this;
     const { tools, line, character } = turn;
     const [first] = plan.calls;
-    if (await tools.confirmations.isWithLead(first)) {
-      this.lines.push(line("procedure_awaits_lead", { title: progress.title }));
-      return;
-    }
     for (const call of plan.calls) {
       const checked = await tools.forProcedure.rehearse(call);
       if (!checked.success) return this.fail(`${call.tool} would fail: ${checked.error}`);
     }
     const words = changeInWords(plan.question, await this.accountName(plan), plan.unshown, character.wording);
     const asked = { kind: "change" as const, ...first, words, procedure: progress.procedure };
+    if (await tools.confirmations.isWithLead(asked)) {
+      this.lines.push(line("procedure_awaits_lead", { title: progress.title }));
+      return;
+    }
     const confirmation = await tools.confirmations.askForProcedure(asked);
     progress.misses = 0;
     this.question = askAbout([confirmation], turn);

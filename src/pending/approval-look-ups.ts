@@ -3,7 +3,7 @@ import type { Address, Person } from "../domain/people.ts";
 import type { Confirmation } from "../domain/tools.ts";
 import { maybeOne, type Sql } from "../infra/postgres/database.ts";
 
-// What a procedure's turn asks about its approvals.
+// What a turn asks about approvals.
 
 export function approvalUnder(sql: Sql, asker: Address, key: string): Promise<ProcedureApproval | null> {
   return maybeOne(
@@ -13,16 +13,17 @@ export function approvalUnder(sql: Sql, asker: Address, key: string): Promise<Pr
   );
 }
 
+/** A procedure gives its words too, since they stand for all of its calls. */
 export async function isWithLead(
   sql: Sql,
   { id, customerId }: Person,
-  { tool, args }: Pick<Confirmation, "tool" | "args">,
+  { tool, args, words }: Pick<Confirmation, "tool" | "args" | "words">,
 ): Promise<boolean> {
   const { rowCount } = await sql.query(
     `select from approvals
-     where (status = 'pending' or awaits_procedure) and tool = $1 and args = $2
+     where (status = 'pending' or awaits_procedure) and tool = $1 and args = $2 and ($5::text is null or words = $5)
        and (asker ->> 'id' = $3 or asker ->> 'customerId' = $4)`,
-    [tool, args, id, customerId],
+    [tool, args, id, customerId, words],
   );
   return Boolean(rowCount);
 }
