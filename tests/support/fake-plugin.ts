@@ -7,7 +7,7 @@ import { listen, respond } from "./servers.ts";
 
 const PROPERTIES = { ms: { type: "number" }, account: { type: "string" }, repeat: { type: "number" } };
 
-/** An MCP server over HTTP, with sessions. Each tool waits for `ms`, and gives the next of `results`, or else echoes its name and arguments. `intercept` sees each request first, and says whether it has answered it. */
+/** An MCP server over HTTP, with sessions. Each tool waits for `ms`, and gives its `answer`, or the next of `results`, or else echoes its name and arguments. `intercept` sees each request first, and says whether it has answered it. */
 export async function httpPlugin(names = ["wait"]) {
   const sessions = new Map();
   const plugin = {
@@ -18,6 +18,7 @@ export async function httpPlugin(names = ["wait"]) {
     sessionsOpened: 0,
     loseNextResponse: false,
     definitions: {},
+    answer: (_name, _args) => null,
     intercept: async (_request, _response, _body) => false,
   };
 
@@ -37,6 +38,8 @@ export async function httpPlugin(names = ["wait"]) {
     }));
     server.setRequestHandler(CallToolRequestSchema, async ({ params: { name, arguments: args } }) => {
       if (args.ms) await sleep(args.ms);
+      const answer = plugin.answer(name, args);
+      if (answer) return { content: [{ type: "text", text: answer.text }], isError: answer.isError };
       const echo = `${name} ${JSON.stringify(args)}`.repeat(args.repeat ?? 1);
       return { content: [{ type: "text", text: plugin.results.shift() ?? echo }] };
     });

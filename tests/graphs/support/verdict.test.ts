@@ -24,6 +24,7 @@ const giveBack = asking(
   "I can return the lamp and the kettle from order #W1001, but only once. $84.50 will be refunded to your Visa card after they arrive. If that is not right, tell me first. Shall I proceed?",
 );
 const cancelOrder = asking("shop__cancel_order", { order_id: "#W123", reason: "not wanted now" }, "");
+const endPlan = asking("shop__set_plan", { plan: "none" }, "", { words: "Shall I cancel your Team plan?" });
 const offer = asking("escalate", {}, "Would you like me to pass this to a person?", { kind: "offer" });
 
 test.each([
@@ -41,7 +42,17 @@ test.each([
   [cancelOrder, "Yes, that's all correct, please cancel order #W123", "confirm", ""],
   [cancelOrder, "yes cancel it", "confirm", ""],
   [cancelOrder, "Yes. The reason is “not wanted now”.", "confirm", ""],
-  [cancelOrder, "cancel that", "cancel", ""],
+  [cancelOrder, "cancel that", "ask again", ""],
+  [cancelOrder, "Please cancel, thanks", "ask again", ""],
+  [cancelOrder, "just cancel it", "ask again", ""],
+  [cancelOrder, "no", "cancel", ""],
+  [cancelOrder, "no, cancel that", "cancel", ""],
+  [cancelOrder, "don't cancel it", "cancel", ""],
+  [cancelOrder, "never mind", "cancel", ""],
+  [giveBack, "cancel that", "cancel", ""],
+  [endPlan, "cancel it", "ask again", ""],
+  [endPlan, "yes, cancel it", "confirm", ""],
+  [endPlan, "stop", "cancel", ""],
   [cancelOrder, "no, don't cancel it", "cancel", ""],
   [offer, "yes please pass it on, it's quite important", "confirm", ""],
   [offer, "please do", "confirm", ""],
@@ -73,6 +84,7 @@ test.each([
 test.each([
   [email, "yes, but use dana@other.example"],
   [email, "show my tickets"],
+  [cancelOrder, "cancel order #W999 instead"],
   [email, "Everything is down for us!!"],
   [offer, "ok and how do I add a teammate?"],
   [offer, "no emails are arriving"],
