@@ -11,6 +11,7 @@ import { endWatchOfTurn } from "../desk/watching/store.ts";
 import type { Adapter, Adapters } from "../domain/adapter.ts";
 import type { IntentClassifier } from "../domain/intent.ts";
 import { splitAddress } from "../domain/people.ts";
+import { toolsOf } from "../domain/procedures.ts";
 import { say } from "../domain/reply.ts";
 import type { Agent } from "../domain/turn.ts";
 import { publicUrlOf } from "../infra/config/settings.ts";
@@ -27,11 +28,10 @@ import { canMail } from "../messaging/mail.ts";
 import { Sender } from "../messaging/outbox/sender.ts";
 import { turnTranscript } from "../messaging/turn-transcript.ts";
 import { TurnRunner } from "../messaging/turns/runner.ts";
+import { committedCheckpoint } from "../messaging/turns/store.ts";
 import type { ChatModel } from "../models/chat-model.ts";
 import type { Encoder } from "../models/encoder/encoder.ts";
 import { confirmationStore } from "../pending/confirmations.ts";
-import { toolsOf } from "../domain/procedures.ts";
-import { committedCheckpoint } from "../messaging/turns/store.ts";
 import { mistakesAgainstTools } from "../procedures/tool-check.ts";
 import type { TicketSubscriber } from "../tickets/events.ts";
 import { describeHours } from "../tickets/hours.ts";
@@ -122,6 +122,7 @@ export async function createCore(options: CoreOptions, lasting?: LastingParts): 
     modelTakesImages: settings.OPENAI_IMAGES === "on",
     character: {
       ...policy.bot,
+      guidance: policy.guidance,
       wording: voices.standard.wording,
       canVerify: canMail(desk.adapters),
       describeHours: () => describeHours(policy.hours),

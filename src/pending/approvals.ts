@@ -14,6 +14,7 @@ import type { Sql, Transaction } from "../infra/postgres/database.ts";
 import { lockKey, maybeOne, one } from "../infra/postgres/database.ts";
 import type { Voices } from "../languages/voices.ts";
 import { languageIn } from "../messaging/conversations.ts";
+import { resubmit } from "../messaging/inbox/store.ts";
 import type { Outbox } from "../messaging/outbox/outbox.ts";
 import { alertIfNoneCanBeMentioned, DETAILS_LEFT_OUT, staffPost } from "../messaging/outbox/staff-posts.ts";
 import type { TimerHandler } from "../messaging/timers.ts";
@@ -24,7 +25,6 @@ import type { Actor } from "../tickets/actor.ts";
 import { audit } from "../tools/audit.ts";
 import { STAFF_WORDING } from "../tools/call-words.ts";
 import { changeInWords } from "../tools/change-words.ts";
-import { resumeProcedure } from "./procedure-approvals.ts";
 
 /** Beside the arguments, a description names the tool or the fields. */
 const DESCRIPTION_LENGTH = APPROVAL_LENGTH + 100;
@@ -100,6 +100,20 @@ export async function pendingApprovals(sql: Sql): Promise<Approval[]> {
 export async function unfinishedApprovals(sql: Sql, lead: Person): Promise<Approval[]> {
   const query = "select * from approvals where decided_by = $1 and not is_announced order by id";
   return (await sql.query<Approval>(query, [lead.id])).rows;
+}
+
+/** A lead's decision runs nothing for a procedure. It leaves the asker's conversation a turn, which checks again and writes. */
+async function resumeProcedure(tx: Transaction, approval: Approval): Promise<void> {
+  const { id, key, conversation_id: conversationId, place, asker } = approval;
+  if (!conversationId || !place) return;
+  await tx.query("update approvals set awaits_procedure = status = 'approved' where id = $1", [id]);
+  const press = { action: "resume" as const, id: key };
+  await resubmit(tx, conversationId, {
+    key: `resume:${key}`,
+    sender: asker.id,
+    place,
+    content: { text: "", press },
+  });
 }
 
 /** Calls that wait for a lead, with their cards. */

@@ -209,6 +209,7 @@ export class Plugin implements ToolSource {
         }),
         words: this.wordsOf(listed),
       },
+      dataSchema: listed.outputSchema,
       isOpen,
       restrict(given, person) {
         // A server may heed an argument that it does not list, such as another spelling of the pinned one.
