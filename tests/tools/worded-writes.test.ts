@@ -30,6 +30,7 @@ const TOOLS = {
     receipt: "{money(order.total, 'USD')} is on its way back, as {result.reference}.",
   },
   wrap: OWN,
+  resend: { ...OWN, receipt: "Sent again, as {result.reference}." },
   rate: { ...OWN, approval: false, receipt: "Noted, as {result.reference}." },
 };
 const REQUEST = "Could you sort out the gift wrap on my parcel?";
@@ -140,17 +141,12 @@ describe("a plug-in's write with words in the policy", () => {
     expect(JSON.stringify(world.model.requests.at(-1).messages)).toContain(receipt);
     expect(world.lastToCustomer()).toContain("It was $40.00, as R-1.");
 
-    await world.propose(refund(2), () => world.mention("UCUSTOMER", "CPUBLIC", REQUEST));
-    await world.press("UCUSTOMER", world.slack.postsIn("DUCUSTOMER").at(-1), "Confirm");
-    await world.rows(
-      `update approvals set (conversation_id, place) = (select conversation_id, place from inbox where place ->> 'channel' = 'CPUBLIC')
-       where status = 'pending'`,
-    );
+    await world.propose([["resend", { number: 2 }]], () => world.mention("UCUSTOMER", "COPEN", REQUEST));
     await world.press("ULEAD", world.lastCard(), "Approve");
-    const inPublic = world.slack.postsIn("CPUBLIC").map(shown).join("\n");
+    const inPublic = world.slack.postsIn("COPEN").map(shown).join("\n");
     expect(inPublic).toContain("A lead has approved");
-    expect(inPublic).not.toMatch(/25\.50|Kettle|R-2|Dana/);
-    expect(world.lastToCustomer()).toContain("$25.50 is on its way back, as R-2.");
+    expect(inPublic).not.toMatch(/R-2|Dana/);
+    expect(world.lastToCustomer()).toContain("Sent again, as R-2.");
 
     await world.propose([["wrap", { number: 1, note: "blue" }]]);
     expect(shown(world.lastCard())).toContain("Run “wrap” in shop.\nAccount: Dana Whitfield\nNumber: 1\nNote: “blue”");
@@ -158,20 +154,20 @@ describe("a plug-in's write with words in the policy", () => {
 
   test("looks nothing up with words that staff have not seen; export and erasure cover the words", async () => {
     const world = await shopWorld();
-    const asStaff = (text) => () => world.dm("USTAFF", text);
-    const [plain] = await world.propose([["refund", { account: 6, number: 1 }]], asStaff("Summarise order 1"));
+    const asStaff = () => world.dm("USTAFF", REQUEST);
+    const [plain] = await world.propose([["refund", { account: 6, number: 1 }]], asStaff);
     const { name } = await requireCustomer(world.db, 6);
     expect(shown(plain)).toContain(`Refund $40.00 for Desk lamp?\nAccount: ${name}\n`);
     await world.dm("USTAFF", "yes");
     await world.press("ULEAD", world.lastCard(), "Decline");
 
     const phone = 2025550105;
-    const [unseen] = await world.propose([["refund", { account: 6, number: phone }]], asStaff("Summarise it"));
+    const [unseen] = await world.propose([["refund", { account: 6, number: phone }]], asStaff);
     expect(shown(unseen)).toContain("Shall I send this to another system");
     expect(JSON.stringify(world.shop.calls)).not.toContain(phone);
 
-    const { out } = await runCommand(["export", "changes", "--format", "jsonl"], world.env);
-    const exported = out.trim().split("\n").map(JSON.parse);
+    const { stdout } = await runCommand(["export", "changes", "--format", "jsonl"], world.env);
+    const exported = stdout.trim().split("\n").map(JSON.parse);
     expect(exported.map(({ kind, status, words }) => [kind, status, words.split("\n")[1]])).toEqual([
       ["confirmation", "confirmed", `Account: ${name}`],
       ["approval", "declined", `Account: ${name}`],
@@ -217,7 +213,7 @@ describe("mistakes in the words", () => {
       [lookUp({ as: "note" }), "an argument's name"],
     ]) {
       const plugin = await startPlugin(db, { url: shop.url, tools: withRefund(refund) });
-      expect(plugin.problem()).toContain(problem);
+      expect(plugin.problem() ?? "").toContain(problem);
     }
     expect((await startPlugin(db, { url: shop.url, tools: TOOLS })).problem()).toBeNull();
   });

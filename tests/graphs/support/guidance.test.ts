@@ -11,7 +11,7 @@ const guidance = {
     text: "Returns are free for 45 days. Suggest an exchange first.",
   },
   leaving: { when: { topic: "change_plan.cancel" }, text: "Mention that a plan can be paused." },
-  billing: { when: { intent: "billing_dispute" }, text: "Ask for the invoice's number." },
+  faults: { when: { intent: "report_problem" }, text: "Ask which version they run." },
 };
 
 function chosen(written, ...messages) {
@@ -27,9 +27,9 @@ test.each([
   [["Can you send me the manual?"], []],
   [["I want to end my subscription"], ["leaving"]],
   [["Please upgrade us to the bigger plan"], []],
-  [["You charged my card twice"], ["billing"]],
+  [["The app crashes when I log in"], ["faults"]],
   [["How do returns work?", "And how long have I got?"], ["returns"]],
-  [["How do returns and exchanges work?", "You charged my card twice"], ["billing", "returns"]],
+  [["How do returns and exchanges work?", "The app crashes when I log in"], ["faults", "returns"]],
   [["How do returns work?", "one", "two", "three", "four", "five"], []],
 ])("%j is given %j", (messages, names) => {
   expect(chosen(guidance, ...messages)).toEqual(names);
