@@ -6,7 +6,15 @@ import { printAll } from "./common/output.ts";
 export const exportCommand = new Command("export")
   .description("write records to standard output")
   .addArgument(
-    new Argument("<what>").choices(["customers", "contacts", "tickets", "conversations", "changes", "audit"]),
+    new Argument("<what>").choices([
+      "customers",
+      "contacts",
+      "tickets",
+      "conversations",
+      "changes",
+      "audit",
+      "topics",
+    ]),
   )
   .addOption(new Option("--format <format>").choices(["csv", "jsonl"]).default("csv"))
   .addHelpText("after", "\nExample:\n  deskhand export tickets > tickets.csv")

@@ -14,6 +14,7 @@ import { readPhrase } from "../../procedures/expressions/for-plugins.ts";
 import { WEEKDAYS } from "../../tickets/hours.ts";
 import { type PluginSettings, pluginsSchema } from "../../tools/plugins/settings.ts";
 import { WRITE_TOOLS } from "../../tools/policy.ts";
+import { autonomySchema } from "./autonomy.ts";
 import { guidanceSchema } from "./guidance.ts";
 import type { AssignmentPolicy, OnCallPolicy } from "./staffing.ts";
 import { assignmentSchema, onCallSchema } from "./staffing.ts";
@@ -121,6 +122,7 @@ const sections = z.strictObject({
   approvals: z
     .strictObject({ tools: z.array(z.enum(WRITE_TOOLS)).default([]), expire_after: duration.prefault("1d") })
     .prefault({}),
+  autonomy: autonomySchema.prefault({}),
   digest: z
     .strictObject({
       at: z
