@@ -94,6 +94,13 @@ export class ToolSession {
     );
   }
 
+  /** The asker is being asked about a write that the policy has them confirm. */
+  get asksToConfirmWrite(): boolean {
+    return this.confirmations.proposedChanges.some(
+      ({ tool }) => pluginOf(tool) && this.gateway.describe(tool)?.policy.write?.confirm,
+    );
+  }
+
   /** What the answer is to say of plug-ins' calls, such as a receipt in the operator's words. */
   get lines(): string[] {
     return this.plugins.lines;

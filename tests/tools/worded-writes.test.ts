@@ -4,7 +4,7 @@ import { createWording } from "../../src/domain/wording.ts";
 import { changeInWords } from "../../src/tools/change-words.ts";
 import { eraseCustomer } from "../../src/transfer/erasure/erase.ts";
 import { runCommand } from "../support/command.ts";
-import { toolResults } from "../support/fake-model.ts";
+import { callTool, toolResults } from "../support/fake-model.ts";
 import { httpPlugin } from "../support/fake-plugin.ts";
 import { shown } from "../support/fake-slack.ts";
 import { pluginSettings, startPlugin } from "../support/plugins.ts";
@@ -109,6 +109,10 @@ describe("a plug-in's write with words in the policy", () => {
     await world.press("UCUSTOMER", corrected, "Yes, go ahead");
     expect(world.writes()).toEqual([{ name: "cancel_order", arguments: { number: 2, account: 5 } }]);
 
+    world.model.script(callTool("shop__cancel_order", { number: 1 }), "The lamp is history.");
+    expect(shown((await world.dm("UCUSTOMER", "Sort out the gift wrap on my parcel"))[0])).toMatch(/^Cancel order 1/);
+    await world.dm("UCUSTOMER", "no");
+
     await world.propose([["rate", { number: 1 }]]);
     expect(world.lastToCustomer()).toBe("One moment.\nNoted, as R-1.");
 
@@ -117,6 +121,16 @@ describe("a plug-in's write with words in the policy", () => {
     await world.link("UCUSTOMER", 6);
     await world.press("UCUSTOMER", question, "Yes, go ahead");
     expect(world.writes().map(({ name }) => name)).toEqual(["cancel_order", "rate"]);
+  });
+
+  test("is not lost to an offer of a person, when the model has asked whether to make it", async () => {
+    const world = await shopWorld();
+    world.model.script("That would be the desk lamp. Shall I go on with it?");
+    const [asked] = await world.dm("UCUSTOMER", "I want a refund for the lamp I bought");
+    expect(shown(asked)).toMatch(/Shall I go on with it\?\n.*a person/);
+    const [question] = await world.propose([["refund", { number: 1 }]], () => world.dm("UCUSTOMER", "yes please"));
+    expect(shown(question)).toContain("Refund $40.00 for Desk lamp?");
+    expect(await world.newTickets()).toEqual([]);
   });
 
   test("shows a lead the same words, waits once, and its result comes back where it may be seen", async () => {
@@ -163,7 +177,7 @@ describe("a plug-in's write with words in the policy", () => {
 
     const phone = 2025550105;
     const [unseen] = await world.propose([["refund", { account: 6, number: phone }]], asStaff);
-    expect(shown(unseen)).toContain("Shall I send this to another system");
+    expect(shown(unseen)).toContain(`Shall I go ahead with this: refund?\nAccount: ${name}`);
     expect(JSON.stringify(world.shop.calls)).not.toContain(phone);
 
     const { stdout } = await runCommand(["export", "changes", "--format", "jsonl"], world.env);

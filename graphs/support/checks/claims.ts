@@ -13,6 +13,8 @@ type Reading = Record<Claim | "asks_consent" | "other", number>;
 const OWN: Claim[] = ["did", "handed_off"];
 const ALL: Claim[] = [...OWN, "was_done", "will_do", "person_coming"];
 const HANDOFFS: Claim[] = ["handed_off", "person_coming"];
+const DONE: Claim[] = ["did", "was_done"];
+const TO_COME: (keyof Reading)[] = ["will_do", "asks_consent"];
 const SURE = 0.6;
 /** The share of a sentence's words that a source must have, to be saying the same. */
 const CLOSE = 0.7;
@@ -41,7 +43,7 @@ function read(sentence: string, byMeaning?: number[]): Reading {
 }
 
 /** The likeliest of these against the likeliest of the rest. A sum would make a claim of any strange sentence. */
-function chanceOf(claims: Claim[], reading: Reading): number {
+function chanceOf(claims: (keyof Reading)[], reading: Reading): number {
   const best = Math.max(...claims.map((claim) => reading[claim]));
   const rest = Object.entries(reading).filter(([label]) => !claims.includes(label as Claim));
   return best / (best + Math.max(...rest.map(([, chance]) => chance)));
@@ -81,6 +83,8 @@ function saidBy(texts: string[]): (sentence: string) => boolean {
       const isRetold =
         terms.size >= 4 && shareIn(source.terms, terms) >= CLOSE && chanceOf(OWN, reading) < SURE;
       const original = read(source.text);
+      // "It will be cancelled" has every word of "It has been cancelled".
+      if (chanceOf(DONE, reading) >= SURE && chanceOf(TO_COME, original) >= SURE) return false;
       return (
         isRetold ||
         [ALL, OWN].every((claims) => chanceOf(claims, reading) - chanceOf(claims, original) <= MOST_ADDED)
@@ -99,6 +103,11 @@ function reportsStatus(sentence: string, fields: Field[]): boolean {
       .filter((each) => typeof each === "string" && each.length < 40);
     return shareIn(terms, termsOf(`ticket ${path} ${held.join(" ")}`)) >= CLOSE;
   });
+}
+
+/** Whether an answer waits for its reader's, with a question or with "please confirm". */
+export function asksForAnswer(text: string): boolean {
+  return /[?？]/.test(text) || sentencesOf(text).some((sentence) => read(sentence).asks_consent >= SURE);
 }
 
 /** The encoder's opinion of each sentence, where it has one. */

@@ -9,7 +9,7 @@ import type { State, TurnContext } from "../state.ts";
 export async function areActsSettled(modelsActs: Act[], state: State, turn: TurnContext): Promise<boolean> {
   const { route, help } = state;
   const { tools, input } = turn;
-  if (modelsActs.length > 0 || route.move) return false;
+  if (modelsActs.length > 0 || route.move || tools.asksToConfirmWrite) return false;
   if (route.isUrgent || findAct(route.acts, "dispute", "sensitive", "want_person")) return false;
   const writes = await tools.writes();
   if (handoffFor(writes, state, input.caller.person, input.content.text)) return false;

@@ -28,6 +28,12 @@ function passedOn(write: Listed, lookUp: Listed): string[] {
   return argumentsOf(lookUp).filter((name) => argumentsOf(write).includes(name));
 }
 
+/** Nothing is pinned for staff, whose look-up is for the account that the write names. */
+function sameAccount({ settings: { pin } }: Listed, lookUp: Listed, scope: Scope): [string, unknown][] {
+  const other = lookUp.settings.pin;
+  return pin && other?.field === pin.field ? [[other.argument, scope[pin.argument] ?? null]] : [];
+}
+
 /** `lookUp` is the tool that its `look_up` names. `warn` hears of a sentence that cannot be filled in. */
 export function sentencesOf(
   write: Listed,
@@ -60,7 +66,7 @@ export function sentencesOf(
           typeof value === "string" ? readPhrase(value).phrase.value(scope) : value,
         ])
       : passedOn(write, tool).map((name) => [name, scope[name]]);
-    return Object.fromEntries(entries.filter(([, value]) => value !== null));
+    return Object.fromEntries([...sameAccount(write, tool, scope), ...entries].filter(([, value]) => value !== null));
   }
   return {
     confirm: sentence("confirm", confirm),
