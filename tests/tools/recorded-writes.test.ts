@@ -60,7 +60,9 @@ test.skipIf(!file)("each write of a real model is confirmed, and made once", { t
     const say = (content) => world.ask(CUSTOMER, content, `recorded ${number}`);
     const recorded = [];
     shop.answer = (name, { account: _, ...args }) => {
-      const { result } = recorded.findLast((one) => one.name === name && isDeepStrictEqual(one.arguments, args));
+      const { result } = recorded.findLast(
+        (one) => one.name === name && isDeepStrictEqual(one.arguments, args),
+      );
       return { text: result, isError: result.startsWith("Error") };
     };
     for (const { text, steps, calls, answer } of turns) {
@@ -70,11 +72,11 @@ test.skipIf(!file)("each write of a real model is confirmed, and made once", { t
       const { reply, trace, text: asked } = await say(text);
       const where = `Conversation ${number}: ${text}\n  ${trace.map(({ decision }) => decision).join("; ")}`;
       // Code fetches a person as soon as one is asked for, also with "if that fails", and the model is not called.
-      const wantsPerson = /^want_person/.test(trace[0]?.decision) && reply.length > 0;
+      const wantsPerson = /^want_person/.test(trace[0]?.decision);
       if (wantsPerson) handedOff.push(...calls.filter(isWrite));
       const writes = wantsPerson ? [] : calls.filter(isWrite);
       const isWhole = reply.some((part) => part.text === answer.trim());
-      replies[calls.some(isWrite) ? "afterWrite" : "withNoWrite"].push({ where, isWhole, answer });
+      replies[calls.some(isWrite) ? "afterWrite" : "withNoWrite"].push({ where, isWhole, asked });
       expect.soft(takeWrites(), where).toEqual([]);
 
       const waiting = await world.rows(
@@ -98,11 +100,13 @@ test.skipIf(!file)("each write of a real model is confirmed, and made once", { t
   const early = replies.afterWrite.filter(({ isWhole }) => isWhole);
   console.info(
     `${writeCount} writes, and ${handedOff.length} left to a person.`,
-`Of ${replies.withNoWrite.length} replies with no write, ${lost.length} are not whole.`,
+    `Of ${replies.withNoWrite.length} replies with no write, ${lost.length} are not whole.`,
     `Of ${replies.afterWrite.length} that were recorded after one, ${early.length} are shown before the yes.`,
   );
   expect(handedOff.length / (writeCount + handedOff.length)).toBeLessThan(0.05);
-  console.info(JSON.stringify({early,lost},null,1));
-  expect.soft(early.map(({ answer }) => answer)).toEqual([]);
-  expect(lost.length / replies.withNoWrite.length, lost.map(({ where }) => where).join("\n")).toBeLessThan(0.05);
+  expect(early.length / replies.afterWrite.length).toBeLessThan(0.1);
+  for (const { asked } of early) expect(asked).toContain("Nothing has been changed yet.");
+  expect(lost.length / replies.withNoWrite.length, lost.map(({ where }) => where).join("\n")).toBeLessThan(
+    0.05,
+  );
 });

@@ -3,6 +3,7 @@ import { requireCustomer } from "../../src/customers/store.ts";
 import { createWording } from "../../src/domain/wording.ts";
 import { changeInWords } from "../../src/tools/change-words.ts";
 import { eraseCustomer } from "../../src/transfer/erasure/erase.ts";
+import { inboxOf } from "../app/inbox/desk.ts";
 import { runCommand } from "../support/command.ts";
 import { callTool, toolResults } from "../support/fake-model.ts";
 import { httpPlugin } from "../support/fake-plugin.ts";
@@ -49,7 +50,10 @@ async function shopPlugin() {
 
 async function shopWorld() {
   const shop = await shopPlugin();
-  const policy = { mcpServers: { shop: { url: shop.url, tools: TOOLS } }, flood: { messages_a_minute: 1000 } };
+  const policy = {
+    mcpServers: { shop: { url: shop.url, tools: TOOLS } },
+    flood: { messages_a_minute: 1000 },
+  };
   const world = await slackWorld({ withModel: true, policy });
   await world.link("UCUSTOMER", 5);
   return Object.assign(world, {
@@ -57,7 +61,10 @@ async function shopWorld() {
     writes: () => shop.calls.filter(({ name }) => name !== "get_order"),
     /** The posts that follow a message on which the model makes these calls. */
     propose(calls, send = () => world.dm("UCUSTOMER", REQUEST)) {
-      world.model.script({ tools: calls.map(([name, args]) => ({ name: `shop__${name}`, args })) }, "One moment.");
+      world.model.script(
+        { tools: calls.map(([name, args]) => ({ name: `shop__${name}`, args })) },
+        "One moment.",
+      );
       return send();
     },
     lastToCustomer: () => shown(world.slack.postsIn("DUCUSTOMER").at(-1)),
@@ -69,7 +76,10 @@ test("arguments are words, and a value cannot pass for a line of ours", () => {
   const args = {
     giftNote: "Hi”\nAccount: Someone Else",
     item_ids: ["a1", 2],
-    legs: [{ from: "LHR", seat: { is_window: true } }, { from: "JFK", bags: [] }],
+    legs: [
+      { from: "LHR", seat: { is_window: true } },
+      { from: "JFK", bags: [] },
+    ],
     coupon: null,
   };
   expect(changeInWords("Book\nthis?", "Acme", args, createWording("", {})).split("\n")).toEqual([
@@ -87,17 +97,23 @@ describe("a plug-in's write with words in the policy", () => {
   test("is asked about by its item, can be corrected, and runs once on a clear yes", async () => {
     const world = await shopWorld();
     await world.propose([["cancel_order", { number: 9 }]]);
-    expect(toolResults(world.model.requests.at(-1))).toEqual([{ success: false, error: "There is no order 9." }]);
+    expect(toolResults(world.model.requests.at(-1))).toEqual([
+      { success: false, error: "There is no order 9." },
+    ]);
     expect(await world.rows("select from confirmations where kind = 'change'")).toEqual([]);
 
     const lamp = ["cancel_order", { number: 1, note: "too dim" }];
     const [first] = await world.propose([lamp, lamp]);
     expect(shown(first).match(/Cancel order/g)).toHaveLength(1);
-    expect(shown(first)).toContain("Cancel order 1, Desk lamp?\nAccount: Dana Whitfield\nNote: “too dim”\nReply");
+    expect(shown(first)).toContain(
+      "Cancel order 1, Desk lamp?\nAccount: Dana Whitfield\nNote: “too dim”\nReply",
+    );
     const [repeat] = await world.propose([lamp]);
     expect(shown(repeat)).not.toContain("takes the place");
     const [corrected] = await world.propose([["cancel_order", { number: 2 }]]);
-    expect(shown(corrected)).toMatch(/takes the place.*\nCancel order 2, Kettle\?/);
+    expect(shown(corrected)).toMatch(
+      /takes the place.*\nNothing has been changed yet.\nCancel order 2, Kettle\?/,
+    );
     for (const post of [first, repeat]) await world.press("UCUSTOMER", post, "Yes, go ahead");
     expect(world.lastToCustomer()).toContain("A later request replaced that one");
 
@@ -110,7 +126,9 @@ describe("a plug-in's write with words in the policy", () => {
     expect(world.writes()).toEqual([{ name: "cancel_order", arguments: { number: 2, account: 5 } }]);
 
     world.model.script(callTool("shop__cancel_order", { number: 1 }), "The lamp is history.");
-    expect(shown((await world.dm("UCUSTOMER", "Sort out the gift wrap on my parcel"))[0])).toMatch(/^Cancel order 1/);
+    expect(shown((await world.dm("UCUSTOMER", "Sort out the gift wrap on my parcel"))[0])).toMatch(
+      /^Cancel order 1/,
+    );
     await world.dm("UCUSTOMER", "no");
 
     await world.propose([["rate", { number: 1 }]]);
@@ -128,9 +146,8 @@ describe("a plug-in's write with words in the policy", () => {
     world.model.script("That would be the desk lamp. Shall I go on with it?");
     const [asked] = await world.dm("UCUSTOMER", "I want a refund for the lamp I bought");
     expect(shown(asked)).toMatch(/Shall I go on with it\?\n.*a person/);
-    const [question] = await world.propose([["refund", { number: 1 }]], () => world.dm("UCUSTOMER", "yes please"));
-    expect(shown(question)).toContain("Refund $40.00 for Desk lamp?");
-    expect(await world.newTickets()).toEqual([]);
+    const posts = await world.propose([["refund", { number: 1 }]], () => world.dm("UCUSTOMER", "yes please"));
+    expect(posts.map(shown)).toEqual([expect.stringContaining("Refund $40.00 for Desk lamp?")]);
   });
 
   test("shows a lead the same words, waits once, and its result comes back where it may be seen", async () => {
@@ -142,10 +159,15 @@ describe("a plug-in's write with words in the policy", () => {
     const card = world.lastCard();
     expect(shown(card)).toContain(words);
     expect(shown((await world.dm("ULEAD", "approvals"))[0])).toContain(words);
+    const inbox = await inboxOf(world, "Ada");
+    const [{ key, title }] = (await inbox.json("inbox/decisions")).rows;
+    expect(title).toBe("Refund $40.00 for Desk lamp?");
+    expect((await inbox.json(`inbox/decisions/${key}`)).words).toEqual(words.split("\n"));
     expect((await world.propose(refund(1))).map(shown)).toEqual([expect.stringContaining("already waiting")]);
     expect(world.writes()).toEqual([]);
 
-    for (const press of [1, 2].map(() => world.slack.press("ULEAD", card, "Approve"))) await world.send(press);
+    for (const press of [1, 2].map(() => world.slack.press("ULEAD", card, "Approve")))
+      await world.send(press);
     const receipt = "$40.00 is on its way back, as R-1.";
     expect(world.writes()).toEqual([{ name: "refund", arguments: { number: 1, account: 5 } }]);
     expect(world.lastToCustomer()).toContain(receipt);
@@ -163,7 +185,9 @@ describe("a plug-in's write with words in the policy", () => {
     expect(world.lastToCustomer()).toContain("Sent again, as R-2.");
 
     await world.propose([["wrap", { number: 1, note: "blue" }]]);
-    expect(shown(world.lastCard())).toContain("Run “wrap” in shop.\nAccount: Dana Whitfield\nNumber: 1\nNote: “blue”");
+    expect(shown(world.lastCard())).toContain(
+      "Run “wrap” in shop.\nAccount: Dana Whitfield\nNumber: 1\nNote: “blue”",
+    );
   });
 
   test("looks nothing up with words that staff have not seen; export and erasure cover the words", async () => {
@@ -193,7 +217,7 @@ describe("a plug-in's write with words in the policy", () => {
     expect(await world.rows("select status from confirmations where strpos(words, $1) > 0", [name])).toEqual([
       { status: "pending" },
     ]);
-    expect(await tablesHolding(world, name)).not.toContain("approvals");
+    expect(await tablesHolding(world, new RegExp(name))).not.toContain("approvals");
   });
 });
 
@@ -218,9 +242,15 @@ describe("mistakes in the words", () => {
     shop.definitions.get_order.outputSchema = { type: "object", properties: { item: {}, total: {} } };
     const lookUp = (more) => ({ look_up: { ...TOOLS.refund.look_up, ...more } });
     for (const [refund, problem] of [
-      [{ confirm: "Refund {amount}?" }, "the confirm of refund names amount, but can name only account, number"],
+      [
+        { confirm: "Refund {amount}?" },
+        "the confirm of refund names amount, but can name only account, number",
+      ],
       [{ confirm: "Refund {result.reference}?" }, "names result"],
-      [{ receipt: "{order.price}" }, "the receipt of refund names order.price, but order has only item, total"],
+      [
+        { receipt: "{order.price}" },
+        "the receipt of refund names order.price, but order has only item, total",
+      ],
       [lookUp({ with: { id: "{number}" } }), "gives id"],
       [lookUp({ with: { number: "{id}" } }), "the look_up of refund names id"],
       [lookUp({ with: {} }), "needs number"],

@@ -4,7 +4,10 @@ import type { TurnContext } from "../state.ts";
 
 // Where the model's words meet a question of code's.
 
-/** A model tends to report a write as made. Above the question whether to make it, that would keep the asker from answering. */
+/**
+ * A model tends to report a write as made, which would keep the asker from confirming it. So its words are left out,
+ * unless the message has a question that they may answer.
+ */
 export function onlyCodeAsks({ tools, input }: TurnContext): boolean {
   return tools.asksToConfirmWrite && !/[?？]/.test(input.content.text);
 }
@@ -16,7 +19,14 @@ export function onlyCodeAsks({ tools, input }: TurnContext): boolean {
 export function askedAboveOffer({ transcript, model, tools, input }: TurnContext): boolean {
   if (!model.isAvailable || !tools.hasPlugins()) return false;
   const answer = lastAnswerIn(transcript);
-  const starts = (["offer_person", "offer_person_again"] as const).map((line) => answer.indexOf(input.voice.wording(line)));
+  const starts = (["offer_person", "offer_person_again"] as const).map((line) =>
+    answer.indexOf(input.voice.wording(line)),
+  );
   // A long answer is cut in the transcript, and loses the offer at its end.
-  return asksForAnswer(answer.slice(0, starts.find((at) => at >= 0)));
+  return asksForAnswer(
+    answer.slice(
+      0,
+      starts.find((at) => at >= 0),
+    ),
+  );
 }

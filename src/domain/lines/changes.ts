@@ -6,6 +6,7 @@ export const CHANGE_LINES = {
   value_yes: "yes",
   value_no: "no",
   value_none: "none",
+  change_not_yet: "Nothing has been changed yet.",
   change_replaces: "This takes the place of what I asked you before.",
   approval_waits_already: "That is already waiting for a lead's approval, so I haven't asked again.",
 

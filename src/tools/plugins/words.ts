@@ -66,7 +66,9 @@ export function sentencesOf(
           typeof value === "string" ? readPhrase(value).phrase.value(scope) : value,
         ])
       : passedOn(write, tool).map((name) => [name, scope[name]]);
-    return Object.fromEntries([...sameAccount(write, tool, scope), ...entries].filter(([, value]) => value !== null));
+    return Object.fromEntries(
+      [...sameAccount(write, tool, scope), ...entries].filter(([, value]) => value !== null),
+    );
   }
   return {
     confirm: sentence("confirm", confirm),

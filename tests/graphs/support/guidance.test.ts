@@ -29,7 +29,10 @@ test.each([
   [["Please upgrade us to the bigger plan"], []],
   [["The app crashes when I log in"], ["faults"]],
   [["How do returns work?", "And how long have I got?"], ["returns"]],
-  [["How do returns and exchanges work?", "The app crashes when I log in"], ["faults", "returns"]],
+  [
+    ["How do returns and exchanges work?", "The app crashes when I log in"],
+    ["faults", "returns"],
+  ],
   [["How do returns work?", "one", "two", "three", "four", "five"], []],
 ])("%j is given %j", (messages, names) => {
   expect(chosen(guidance, ...messages)).toEqual(names);
@@ -37,7 +40,12 @@ test.each([
 
 test("a turn is given only as much as it has room for, the best fit first", () => {
   const entry = (about, length) => ({ when: { about }, text: "x".repeat(length) });
-  const many = { a: entry("boots", 1900), b: entry("boots", 1900), c: entry("wet boots", 1900), d: entry("boots", 50) };
+  const many = {
+    a: entry("boots", 1900),
+    b: entry("boots", 1900),
+    c: entry("wet boots", 1900),
+    d: entry("boots", 50),
+  };
   expect(chosen(many, "my boots are wet")).toEqual(["c", "a", "d"]);
 });
 
