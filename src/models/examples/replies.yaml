@@ -75,6 +75,36 @@ gives:
   - xyz. will I get an email?
   - xyz, sorry for the trouble
   - it's xyz, I found it cheaper elsewhere
+  - is xyz available?
+  - is xyz free?
+  - is xyz ok?
+  - would xyz work?
+  - is xyz possible?
+  - do you have anything on xyz?
+  - any chance of xyz?
+  - could I have xyz?
+  - can I do xyz?
+  - can you do xyz and let me know when it's done?
+  - do xyz and tell me what I get back
+  - xyz would suit me
+  - xyz if you can
+  - preferably xyz
+  - ideally xyz
+  - I'd like xyz
+  - we need xyz
+  - I paid xyz
+  - it came to xyz
+  - about xyz
+  - it ends in xyz
+  - my xyz widget
+  - my email is xyz
+  - the reference is xyz
+  - it says xyz on the receipt
+  - from xyz until xyz
+  - starting xyz
+  - the widget widget is xyz
+  - about the zap, it's xyz
+  - sorry for the delay, the widget is xyz
   - sorry I meant xyz
   - I meant xyz
   - I mean the xyz
@@ -298,9 +328,6 @@ stop:
   - I'll hang on to it
   - let it stand
   - I still want the widget after all
-  - I changed my mind
-  - I've changed my mind
-  - changed my mind, sorry
   - I've changed my mind about the zap
   - on second thought, no
   - on second thoughts don't
@@ -312,9 +339,7 @@ stop:
   - it doesn't matter
   - doesn't matter anymore
   - no need
-  - no need any more
   - no need to zap it
-  - not needed any more
   - I don't need the zap any more
   - I don't want the zap after all
   - I don't want to zap it
@@ -347,6 +372,75 @@ stop:
   - I didn't ask for that
   - I didn't want to zap anything
   - that's not what I asked for
+  - zap that request
+  - zap the request
+  - zap my request please
+  - I'm good, thanks
+  - I'm all set
+  - we're fine as we are
+  - it's fine as it is
+  - it's ok, I'll manage
+  - you know what, leave it
+  - tell you what, don't
+  - thinking about it, I'll keep the widget
+  - I'd like to keep it
+  - I'd prefer to keep my widget
+  - I would rather keep things the same
+  - we'll stay as we are
+  - keep the old one
+  - keep my current widget
+  - stick with the original
+  - I'll come as planned
+  - don't change anything
+  - make no changes
+  - I found it
+  - oh, found it, no need
+  - it just turned up
+  - it has just arrived so no need
+  - it's working again
+  - someone else has done it
+  - already done it on the website
+  - it's been taken care of
+  - problem solved
+  - sorry, wrong chat
+  - that was meant for someone else
+  - I was only asking
+  - I was just curious
+  - I'll think about it
+  - let me think about it and come back
+  - I'll pass
+  - not today
+  - I'm not going to bother
+  - too much hassle
+  - let's stop here
+  - end this
+  - get me out of this
+  - I take it back
+  - no longer required, thanks
+  - you can close my zap request
+  - I don't want to go through with it
+
+# It gives up, unless the question was why.
+regret:
+  - I changed my mind
+  - I've changed my mind
+  - changed my mind, sorry
+  - changed my mind
+  - just changed my mind
+  - we changed our minds
+  - change of mind
+  - change of plans
+  - my plans have changed
+  - I had second thoughts
+  - no need any more
+  - not needed any more
+  - no longer needed
+  - I don't need it any more
+  - don't need it now
+  - we no longer need it
+  - I don't want it now
+  - it was a mistake
+  - I made a mistake
 
 # It asks how the procedure stands.
 chase:
@@ -406,6 +500,30 @@ chase:
   - hello? any answer?
   - please hurry up with the zap
   - is my zap still pending?
+  - still no sign of the zap for xyz
+  - what's happening with the zap of xyz?
+  - I am waiting on the zap for xyz
+  - following up about the widget widget
+  - just chasing the widget widget
+  - checking in about my widget widget
+  - has the widget widget been dealt with?
+  - has the widget widget been sorted yet?
+  - did anyone look into the widget widget?
+  - what's the latest on the zap?
+  - any luck with the zap?
+  - any movement on my zap
+  - is there a decision yet?
+  - what did the manager say?
+  - have they decided?
+  - got an answer for me?
+  - any eta on the zap?
+  - when am I getting my money?
+  - when do I get my zap
+  - I still haven't had my zap
+  - my zap hasn't come through
+  - you said a lead would look at my zap
+  - this is taking ages
+  - reminder about my zap
 
 # It takes what was offered, or says again what it wants.
 agrees:
@@ -524,8 +642,18 @@ unsure:
   - both
   - both of them
   - all of them
+  - all of it
+  - the lot
+  - everything
+  - the whole lot
+  - every one
   - zap both
   - zap all of them
+  - all of it
+  - the lot
+  - everything
+  - the whole lot
+  - every one
   - none of those
   - none of them
   - neither
@@ -548,6 +676,10 @@ unsure:
   - sometime next week
   - soon
   - as soon as possible
+  - when I'm back
+  - once I'm better
+  - it depends
+  - whenever suits you
   - what?
   - huh?
   - what do you mean?
@@ -675,3 +807,35 @@ aside:
   - sorry about that
   - I have a question
   - quick question first
+  - I don't need the brochure any more
+  - stop emailing me
+  - stop calling my phone
+  - never mind about the login problem
+  - forget the report, I found it
+  - cancel my other booking
+  - my widget failed today
+  - I have a different problem with a widget
+  - are you open on xyz?
+  - do you deliver on xyz?
+  - how much is the xyz?
+  - what's the difference between xyz and xyz?
+  - why is xyz so expensive?
+  - can I use the xyz with my phone?
+  - can I wash the xyz in hot water?
+  - does xyz work with other brands?
+  - is it safe to use xyz outdoors?
+  - it's too small
+  - it arrived damaged
+  - the colour is different from the photo
+  - I found it cheaper elsewhere
+  - too expensive
+  - it stopped working after a week
+  - I'm moving abroad
+  - we switched to another provider
+  - it was a gift
+  - poor quality
+  - it takes too long
+  - 0 High Street, Leeds
+  - leave it with the neighbour
+  - leave it at the front desk
+  - keep it in the porch
