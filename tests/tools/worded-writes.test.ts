@@ -146,8 +146,8 @@ describe("a plug-in's write with words in the policy", () => {
     world.model.script("That would be the desk lamp. Shall I go on with it?");
     const [asked] = await world.dm("UCUSTOMER", "I want a refund for the lamp I bought");
     expect(shown(asked)).toMatch(/Shall I go on with it\?\n.*a person/);
-    const posts = await world.propose([["refund", { number: 1 }]], () => world.dm("UCUSTOMER", "yes please"));
-    expect(posts.map(shown)).toEqual([expect.stringContaining("Refund $40.00 for Desk lamp?")]);
+    await world.propose([["refund", { number: 1 }]], () => world.dm("UCUSTOMER", "yes please"));
+    expect(world.lastToCustomer()).toContain("Refund $40.00 for Desk lamp?");
   });
 
   test("shows a lead the same words, waits once, and its result comes back where it may be seen", async () => {
