@@ -12,6 +12,7 @@ import { chooseGuidance, guidanceText } from "./guidance.ts";
 import { historyMessages } from "./history.ts";
 import { ToolLoop } from "./loop.ts";
 import { factsOf, supportPrompt } from "./prompts.ts";
+import { onlyCodeAsks } from "./questions.ts";
 import { areActsSettled } from "./settled.ts";
 import { AnswerStream } from "./streaming.ts";
 import { ticketInsteadOfNew } from "./ticket-in-hand.ts";
@@ -98,7 +99,7 @@ export async function consult(state: State, turn: TurnContext): Promise<Consulta
     const hasActed = await loop.hasActed();
     if (!answer && !hasActed && loop.reads.length === 0)
       throw new ModelError("the model's answer was empty", true);
-    if (!answer || silencesModel(loop.acts)) return "";
+    if (!answer || silencesModel(loop.acts) || onlyCodeAsks(turn)) return "";
     const faults = await faultsIn(answer);
     if (faults.length === 0) return answer;
     const kinds = [...new Set(faults.map(({ kind }) => kind))];

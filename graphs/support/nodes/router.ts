@@ -8,6 +8,7 @@ import type { Confirmation } from "../../../src/domain/tools.ts";
 import type { TranscriptEntry } from "../../../src/domain/transcript.ts";
 import { NO_PROCEDURE } from "../choices.ts";
 import { aboutAsker, lastAnswerIn, type Recalled, recall } from "../memory.ts";
+import { askedAboveOffer } from "../model/questions.ts";
 import { moveOn, moveToOption, moveToPerson } from "../procedures/moves.ts";
 import { routeResume, withMove, withProcedureAskedFor, withProcedureChosen } from "../procedures/routing.ts";
 import type { Run } from "../procedures/types.ts";
@@ -83,7 +84,9 @@ async function routeWords(
   const move = read && moveOn(runs, text, read, turn);
   if (read && move) return withMove(read, move, turn);
 
-  const waiting = pending.filter(({ kind }) => kind !== "question");
+  const waiting = pending.filter(
+    ({ kind }) => kind !== "question" && !(kind === "offer" && askedAboveOffer(turn)),
+  );
   const lastAnswer = whatWasAsked(waiting, recalled.history, turn);
   const verdict = verdictOn(waiting, text, { classifier, lastAnswer });
   if (!verdict) {

@@ -113,6 +113,7 @@ async function followModel(consultation: Consultation, state: State, turn: TurnC
       offerLabel: offersPerson || saysNothing ? "label_person" : null,
       helpOutcome: offersPerson && asked ? { question: asked.words, outcome: "unanswered" } : null,
     },
+    speaks && tools.asksToConfirmWrite ? { lines: [line("change_not_yet")] } : {},
     isCutShort && speaks ? { lines: [line("unverified")], offerLabel: "label_person" } : {},
     hasActed || isStaff(input.caller.person) ? {} : safetyNet(state, turn),
     { choice: sources.length > 0 && !hasActed ? FEEDBACK : [] },
