@@ -95,7 +95,7 @@ export interface Period {
 
 /** `GET unanswered?period=…&page=N` */
 export interface UnansweredPage
-  extends Paged<{ question: string; variants: string[]; unanswered: number; unhelpful: number }> {
+  extends Paged<{ id: string; question: string; variants: string[]; unanswered: number; unhelpful: number }> {
   period: Period;
   note: string | null;
 }

@@ -3,10 +3,12 @@ import { z } from "zod";
 import { Refused } from "../../src/domain/errors.ts";
 import type { Passage } from "../../src/domain/help.ts";
 import { type Caller, isStaff } from "../../src/domain/people.ts";
+import { isSavedAnswer } from "../../src/domain/saved-answers.ts";
 import type { Database } from "../../src/infra/postgres/database.ts";
 import type { Embedder } from "../../src/models/embedder.ts";
 import { text, wholeNumber } from "../common/inputs.ts";
 import { createServer, defineTool } from "../common/server.ts";
+import { SavedAnswerSearch, withNear } from "./saved/search.ts";
 import { searchStored } from "./search.ts";
 
 const DEFAULT_LIMIT = 3;
@@ -38,6 +40,7 @@ function maySeeInternal({ person, audience }: Caller): boolean {
 
 export function createKnowledgeServer(db: Database, embedder: Embedder | null): McpServer {
   const help = searchStored(db, embedder);
+  const saved = new SavedAnswerSearch(db);
   return createServer("knowledge", db, [
     defineTool({
       name: "search_help",
@@ -61,14 +64,19 @@ export function createKnowledgeServer(db: Database, embedder: Embedder | null): 
       }),
       output: { data: passages, confident: z.boolean(), excerpt: z.string() },
       async run({ query, limit = DEFAULT_LIMIT, earlier, page, follow_up, problem }, _sql, call) {
-        const { passages: data, ...verdict } = await help.search(query, {
+        const { answer, near } = await saved.find(query);
+        // Alone, so that a model is not shown the page that it corrects.
+        if (answer) return { data: [answer], confident: true };
+        const most = Math.min(limit, MAX_LIMIT);
+        const found = await help.search(query, {
           includeInternal: maySeeInternal(call.caller),
-          limit: Math.min(limit, MAX_LIMIT),
+          limit: most,
           earlier,
           page,
           isFollowUp: follow_up,
           isProblem: problem,
         });
+        const { passages: data, ...verdict } = withNear(found, near, most);
         return { data, ...verdict };
       },
     }),
@@ -79,7 +87,9 @@ export function createKnowledgeServer(db: Database, embedder: Embedder | null): 
       input: z.object({ path: text(4000).describe("The page's path, from search_help") }),
       output: { data: passages, truncated: z.boolean() },
       async run({ path }, _sql, call) {
-        const page = await help.read(path, maySeeInternal(call.caller));
+        const page = await (isSavedAnswer(path)
+          ? saved.read(path)
+          : help.read(path, maySeeInternal(call.caller)));
         // The same words for an internal page, so that nobody learns of it.
         if (page.length === 0) throw new Refused("There is no such help page.");
         const data = startOf(page);

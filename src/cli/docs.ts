@@ -1,8 +1,10 @@
 import { resolve } from "node:path";
 import { Command } from "commander";
+import { allSavedAnswers } from "../desk/answers/store.ts";
 import { findGaps } from "../desk/help-gaps.ts";
 import { SetupError } from "../domain/errors.ts";
 import { minute, plural, truncate } from "../domain/text.ts";
+import { evalLinesOf } from "../eval/saved-answers.ts";
 import { withContext } from "./common/context.ts";
 import { awaitedEncoder } from "./common/encoder.ts";
 import { wholeNumber } from "./common/options.ts";
@@ -98,12 +100,31 @@ docs
   .action(({ days, json }: { days: number; json?: boolean }, command: Command) =>
     withContext(command, {}, async ({ storage }) => {
       const gaps = await findGaps(storage.db, days);
-      if (json) return printJson(gaps);
+      if (json) return printJson(gaps.map(({ id: _, ...gap }) => gap));
       const rows = gaps.map(({ question, unanswered, unhelpful, variants }) => [
         String(unanswered),
         String(unhelpful),
         truncate([question, ...variants].join(" | "), 140),
       ]);
       printTable("Gaps", ["Unanswered", "Not helpful", "Asked as"], rows);
+    }),
+  );
+
+docs
+  .command("answers")
+  .description("show the answers that leads have saved")
+  .option("--eval", "print them as JSON Lines for `deskhand eval`")
+  .addHelpText("after", "\nExample:\n  deskhand docs answers --eval > answers.jsonl")
+  .action((flags: { eval?: boolean }, command: Command) =>
+    withContext(command, {}, async ({ storage }) => {
+      const saved = await allSavedAnswers(storage.db);
+      if (flags.eval) return print(saved.flatMap(evalLinesOf).join("\n"));
+      const rows = saved.map(({ id, questions, answer, savedAt }) => [
+        String(id),
+        truncate(questions.join(" | "), 70),
+        truncate(answer, 70),
+        minute(savedAt),
+      ]);
+      printTable("Saved answers", ["Number", "Question", "Answer", "Saved (UTC)"], rows);
     }),
   );

@@ -1,5 +1,6 @@
 import { stringify } from "csv-stringify/sync";
 import { contactsExport, customersExport } from "../customers/export.ts";
+import { answersExport } from "../desk/answers/data.ts";
 import { guardFormula } from "../domain/formulas.ts";
 import { type Reply, replyAsText } from "../domain/reply.ts";
 import { batchesOf, type Export } from "../infra/postgres/bulk.ts";
@@ -9,7 +10,7 @@ import { ticketsExport } from "../tickets/export.ts";
 import { auditExport } from "../tools/export.ts";
 import { LINK_COLUMNS, type RecordKind } from "./own-columns.ts";
 
-export type ExportKind = RecordKind | "conversations" | "audit";
+export type ExportKind = RecordKind | "conversations" | "audit" | "answers";
 export type ExportFormat = "csv" | "jsonl";
 
 type Entry = Record<string, unknown> & { body?: Reply | null };
@@ -20,6 +21,7 @@ const EXPORTS: Record<ExportKind, Export> = {
   tickets: ticketsExport,
   conversations: conversationsExport,
   audit: auditExport,
+  answers: answersExport,
 };
 
 function csvCell(value: unknown): string {

@@ -1,4 +1,5 @@
 import { analyticsRetention } from "../../mcp-servers/analytics/retention.ts";
+import { answersRetention } from "../desk/answers/data.ts";
 import { deskRetention } from "../desk/retention.ts";
 import type { Database } from "../infra/postgres/database.ts";
 import type { Holds, RetentionPart, RetentionPeriods } from "../infra/postgres/retention.ts";
@@ -12,6 +13,7 @@ import { toolsRetention } from "../tools/retention.ts";
 const PARTS: RetentionPart[] = [
   messagingRetention,
   deskRetention,
+  answersRetention,
   ticketsRetention,
   pendingRetention,
   peopleRetention,

@@ -1,5 +1,6 @@
 import type { Passage } from "../../../src/domain/help.ts";
 import { shareOfWords } from "../../../src/domain/problems.ts";
+import { isSavedAnswer } from "../../../src/domain/saved-answers.ts";
 import { head } from "../../../src/domain/text.ts";
 import type { ToolArguments } from "../../../src/domain/tools.ts";
 import type { ToolSession } from "../../../src/tools/session.ts";
@@ -73,7 +74,8 @@ export async function findHelp(question: HelpQuestion, tools: ToolSession): Prom
   const { citedPath, leansOnLast } = question;
   const search = await call("search_help", searchArguments(question));
   const answer = answerIn(search);
-  const isFromCitedPage = answer !== null && answer.path === citedPath;
+  // A saved answer is given whole each time.
+  const isFromCitedPage = answer !== null && answer.path === citedPath && !isSavedAnswer(answer.path);
   const needsPage = citedPath !== null && (leansOnLast || isFromCitedPage);
   const page = needsPage ? [await call("read_help_page", { path: citedPath })] : [];
   return {

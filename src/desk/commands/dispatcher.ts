@@ -12,6 +12,7 @@ import { awayAmong } from "../../people/colleagues.ts";
 import { actorOf, ONLY_STAFF } from "../../tickets/actor.ts";
 import { lastResolvedFor, openTicketsIn, readTicket } from "../../tickets/store.ts";
 import { conversationsOf, isResolved, mayHandBack, takesPart } from "../../tickets/ticket.ts";
+import type { AnswerCommands } from "../answers/commands.ts";
 import { ticketOfCard } from "../cards/store.ts";
 import type { Homes } from "../home/homes.ts";
 import type { Marks } from "../marks/marks.ts";
@@ -50,6 +51,7 @@ export interface DispatcherOptions {
   presses: Presses;
   actions: TicketActions;
   deskCommands: DeskCommands;
+  answers: AnswerCommands;
   homes: Homes;
   marks: Marks;
   raising: Raising;
@@ -87,22 +89,30 @@ export class Dispatcher {
 
   /** Null when the message is for the graph. */
   async stepFor(message: TurnMessage, isAddressed: boolean): Promise<TransactionStep<Outcome> | null> {
-    const { marks, raising } = this.options;
+    const { marks, raising, answers } = this.options;
     const { caller, content } = message;
     const { press, mark, raised } = content;
     if (mark) return marks.prepare(message, mark);
     if (raised) return (tx) => raising.open(tx, message, raised);
     if (press) return GRAPH_BUTTONS.includes(press.action) ? null : this.stepForPress(message, press);
+    const aboutAnswers = isAddressed ? await answers.forCommand(message) : null;
+    if (aboutAnswers) return aboutAnswers;
     const command = readCommand(content.text);
-    if (!command) return isAddressed ? ((await this.stepForGuess(message)) ?? this.adviceOn(message)) : null;
+    if (!command) return isAddressed ? this.stepForOwnWords(message) : null;
     if (!isStaff(caller.person)) return this.stepForOthers(message, command, isAddressed);
     return isAddressed ? this.stepForStaff(message, command) : null;
   }
 
+  private async stepForOwnWords(message: TurnMessage): Promise<TransactionStep<Outcome> | null> {
+    const aboutAnswers = await this.options.answers.forOwnWords(message);
+    return aboutAnswers ?? (await this.stepForGuess(message)) ?? this.adviceOn(message);
+  }
+
   private async stepForPress(message: TurnMessage, press: Press): Promise<TransactionStep<Outcome>> {
-    const { presses, homes } = this.options;
+    const { presses, homes, answers } = this.options;
     const { caller, place, content } = message;
-    const step = await presses.prepare(actorOf(message), press, content);
+    const step =
+      (await answers.forPress(message, press)) ?? (await presses.prepare(actorOf(message), press, content));
     if (!content.isFromHome) return step;
     return async (tx) => {
       const outcome = await step(tx);

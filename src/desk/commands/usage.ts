@@ -93,5 +93,6 @@ Accounts
 
 For leads
 • link this channel to Acme · mode auto, mention, draft or off · mode draft everywhere · pause · resume
+• correct: the right answer · save answer (your last reply) · gaps · saved answers · delete answer 3
 
 You can also ask me about tickets, customers and reports in your own words.`;

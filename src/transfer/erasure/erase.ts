@@ -1,6 +1,7 @@
 import { userOf } from "../../../adapters/terminal/persona.ts";
 import { analyticsErasure } from "../../../mcp-servers/analytics/erasure.ts";
 import { customersErasure } from "../../customers/erasure.ts";
+import { answersErasure } from "../../desk/answers/data.ts";
 import { deskErasure } from "../../desk/erasure.ts";
 import { TERMINAL } from "../../domain/adapter.ts";
 import { address } from "../../domain/people.ts";
@@ -38,6 +39,7 @@ export interface Erasure {
 /** Rows that refer to others go first. */
 const PARTS: ErasurePart[] = [
   deskErasure,
+  answersErasure,
   pendingErasure,
   peopleErasure,
   ticketsErasure,

@@ -3,6 +3,7 @@ import type { VNode } from "preact";
 import type { UnansweredPage } from "../../../operations-types.ts";
 import { Empty } from "../../ui/blocks.tsx";
 import { hrefOf, type PageAddress, queryText } from "../address.ts";
+import { AnswerButton } from "../answers/answer-dialog.tsx";
 import { useLive } from "../api.ts";
 import { Frame } from "../frame.tsx";
 import { useLastLoaded } from "../last-loaded.ts";
@@ -34,7 +35,7 @@ export function Unanswered(address: PageAddress): VNode {
       )}
       {value && value.total > 0 && (
         <ul class="card lines wraps">
-          {value.rows.map(({ question, variants, unanswered, unhelpful }) => (
+          {value.rows.map(({ id, question, variants, unanswered, unhelpful }) => (
             <li key={question}>
               <div class="grows">
                 <b>{question}</b>
@@ -44,6 +45,7 @@ export function Unanswered(address: PageAddress): VNode {
               </div>
               {unanswered > 0 && <span class="badge">{unanswered} with no answer</span>}
               {unhelpful > 0 && <span class="badge">{unhelpful} not helped</span>}
+              <AnswerButton from={`g${id}`} label="Answer" about={question} onPublished={gaps.reload} />
             </li>
           ))}
         </ul>

@@ -7,6 +7,7 @@ import { Avatar, Empty, Problem } from "../../ui/blocks.tsx";
 import { Files } from "../../ui/files.tsx";
 import { Time } from "../../ui/time.tsx";
 import { hrefOf, type PageAddress, queryText } from "../address.ts";
+import { SaveEntry } from "../answers/answer-dialog.tsx";
 import { type Concerns, useLive } from "../api.ts";
 import { Frame } from "../frame.tsx";
 import { NotLoaded } from "./not-loaded.tsx";
@@ -46,6 +47,7 @@ function Said({ entry }: { entry: ConversationEntry }): VNode {
         <Files files={files} />
         {remark && <p class={hasFailed ? "notice alarm" : "quiet small"}>{remark}</p>}
         {trace && <Trace steps={trace} />}
+        {(from === "staff" || Boolean(trace?.length)) && <SaveEntry id={entry.id} isBots={from === "bot"} />}
       </div>
     </article>
   );

@@ -5,6 +5,7 @@ import { MadeFile, Part, Trace } from "../../parts.tsx";
 import { Avatar } from "../../ui/blocks.tsx";
 import { Files } from "../../ui/files.tsx";
 import { Time } from "../../ui/time.tsx";
+import { SaveEntry } from "../answers/answer-dialog.tsx";
 import { useCommand } from "../api.ts";
 
 function Retry({ ids }: { ids: string[] }): VNode {
@@ -66,6 +67,7 @@ export function Entry({ entry }: { entry: TimelineEntry }): VNode {
         {entry.text} {entry.until && <Time at={entry.until} />} · <Time at={entry.at} />
       </p>
     );
+  const isBotsAnswer = entry.kind === "bot" && Boolean(entry.trace?.length);
   return (
     <article class={`said ${entry.kind}`}>
       {entry.kind === "bot" ? (
@@ -90,6 +92,7 @@ export function Entry({ entry }: { entry: TimelineEntry }): VNode {
       </div>
       {entry.kind === "reply" &&
         entry.deliveries.map((delivery, index) => <DeliveryLine key={index} {...delivery} />)}
+      {(entry.kind === "reply" || isBotsAnswer) && <SaveEntry id={entry.id} isBots={isBotsAnswer} />}
     </article>
   );
 }

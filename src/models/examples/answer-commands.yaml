@@ -1,0 +1,448 @@
+# What leads say to the bot about saved answers, under what it means. All are model-written.
+# X stands for the right answer, or for other words of the writer's own.
+
+correct:
+  - that's wrong
+  - that is wrong
+  - that answer is wrong
+  - this answer is wrong
+  - your answer is wrong
+  - that's not right
+  - that isn't right
+  - that answer isn't correct
+  - that's incorrect
+  - wrong answer
+  - you got that wrong
+  - you got this one wrong
+  - the bot got it wrong
+  - the bot got that wrong
+  - the bot's answer is wrong
+  - the bot answered this badly
+  - that answer is out of date
+  - that's outdated
+  - that's no longer true
+  - not quite right
+  - no, that's not true
+  - bad answer
+  - the answer on 41 was wrong
+  - the bot was wrong on ticket 41
+  - you gave them the wrong answer
+  - what you told them is false
+  - you were mistaken there
+  - your last reply was incorrect
+  - correct that answer
+  - correct this
+  - correct your answer
+  - fix that answer
+  - fix your answer
+  - fix the bot's answer
+  - fix the answer on 41
+  - correct the answer on ticket 41
+  - correct 41
+  - change that answer
+  - update your answer
+  - update the answer
+  - I want to correct that
+  - let me correct the bot
+  - let me fix your last answer
+  - this answer needs correcting
+  - that answer needs fixing
+  - replace that answer
+  - rewrite this answer
+  - edit that answer
+  - the right answer is X
+  - the correct answer is X
+  - the real answer is X
+  - the answer is X
+  - the answer should be X
+  - it should be X
+  - it should say X
+  - it should have been X
+  - you should have said X
+  - you should say X
+  - the bot should have said X
+  - the bot should say X
+  - the bot should answer X
+  - next time say X
+  - next time answer X
+  - next time tell them X
+  - from now on say X
+  - from now on answer X
+  - from now on tell people X
+  - in future say X
+  - in future answer with X
+  - tell people that X
+  - you should have told them that X
+  - change the answer to X
+  - correct that to X
+  - update the answer to X
+  - fix the answer to say X
+  - replace your answer with X
+  - when someone asks this say X
+  - if anyone asks this again answer X
+  - when people ask that tell them X
+  - the answer to this question is X
+  - going forward reply with X
+  - the answer is actually X
+  - the answer should read X
+  - that's wrong, you should have said X
+  - that is wrong, the answer should be X
+  - that answer is wrong, from now on say X
+  - this answer is wrong, it should have been X
+  - your answer is wrong, the answer to this question is X
+  - that's not right, when someone asks this say X
+  - that isn't right, when people ask that tell them X
+  - that answer isn't correct, correct that to X
+  - that's incorrect, next time say X
+  - wrong answer, it should say X
+  - you got that wrong, the answer to this question is X
+  - you got this one wrong, the correct answer is X
+  - the bot got it wrong, correct that to X
+  - the bot got that wrong, replace your answer with X
+  - the bot's answer is wrong, the right answer is X
+  - the bot answered this badly, when someone asks this say X
+  - that answer is out of date, from now on answer X
+  - that's outdated, next time answer X
+  - that's no longer true, it should say X
+  - not quite right, in future answer with X
+  - no, that's not true, the correct answer is X
+  - bad answer, the correct answer is X
+  - the answer on 41 was wrong, the correct answer is X
+  - the bot was wrong on ticket 41, the answer should read X
+  - you gave them the wrong answer, the right answer is X
+  - what you told them is false, correct that to X
+  - you were mistaken there, next time say X
+  - your last reply was incorrect, replace your answer with X
+  - "that's wrong: X"
+  - "that is wrong: X"
+  - "that answer is wrong: X"
+  - "this answer is wrong: X"
+  - "your answer is wrong: X"
+  - "that's not right: X"
+  - "that isn't right: X"
+  - "that answer isn't correct: X"
+  - "that's incorrect: X"
+  - "wrong answer: X"
+  - "you got that wrong: X"
+  - "you got this one wrong: X"
+  - "the bot got it wrong: X"
+  - "the bot got that wrong: X"
+  - "correct that answer: X"
+  - "correct this: X"
+  - "correct your answer: X"
+  - "fix that answer: X"
+  - "fix your answer: X"
+  - "fix the bot's answer: X"
+  - "fix the answer on 41: X"
+  - "correct the answer on ticket 41: X"
+  - "correct 41: X"
+  - "change that answer: X"
+  - "update your answer: X"
+  - "update the answer: X"
+  - "correction: X"
+  - "better answer: X"
+  - "right answer: X"
+  - "the proper answer: X"
+  - "save this as the answer: X"
+  - "use this answer instead: X"
+  - "say this instead: X"
+  - "learn this answer: X"
+  - "here is the right answer: X"
+  - "here's what you should have said: X"
+  - "teach the bot this answer: X"
+
+save_reply:
+  - save my reply as the answer
+  - save that as the answer
+  - save this as the answer
+  - save my answer
+  - save my reply
+  - save this reply
+  - save that reply
+  - save that answer
+  - save my last reply
+  - save my last message as the answer
+  - save my reply on 41 as the answer
+  - save the reply on ticket 41
+  - use my reply as the answer
+  - use my reply next time
+  - use my answer from now on
+  - use that answer in future
+  - use this reply whenever someone asks
+  - use what I wrote next time
+  - use my reply on 41 for this question
+  - make my reply the answer
+  - make that the standard answer
+  - make this the default answer
+  - make that a saved answer
+  - turn my reply into a saved answer
+  - turn this into an FAQ
+  - add my reply to the FAQ
+  - add that to the saved answers
+  - add my answer to the knowledge base
+  - add this to your answers
+  - learn from my reply
+  - learn this answer
+  - learn that for next time
+  - learn my answer
+  - keep my reply as the answer
+  - keep that answer for next time
+  - remember my reply for next time
+  - remember this answer
+  - remember my answer for the next person who asks
+  - answer like that next time
+  - answer it the way I did from now on
+  - next time say what I said
+  - give my answer when people ask this again
+  - reuse my reply
+  - reuse that answer for others
+  - store my response as the answer
+  - publish my reply as the answer
+  - teach the bot my reply
+  - teach yourself that answer
+  - my reply should be the answer from now on
+  - that should be the answer going forward
+  - save the edited draft as the answer
+  - save my edit
+  - save it for future questions
+  - save what I just told them
+  - save that
+  - save this
+
+delete_answer:
+  - remove answer 3
+  - remove saved answer 3
+  - forget answer 3
+  - forget saved answer 3
+  - drop answer 3
+  - get rid of answer 3
+  - get rid of saved answer 3
+  - unpublish answer 3
+  - take down answer 3
+  - delete the saved answer 3
+  - delete answer number 3
+  - stop using answer 3
+  - stop giving answer 3
+  - answer 3 can go
+  - scrap saved answer 3
+  - withdraw answer 3
+
+saved_answers:
+  - list saved answers
+  - list the saved answers
+  - show saved answers
+  - show me the saved answers
+  - show me all our saved answers
+  - what saved answers are there
+  - what answers have we saved
+  - which answers are saved
+  - which answers have been saved so far
+  - what have we taught you
+  - what have you learnt
+  - what have you learned from us
+  - list our corrections
+  - show the corrected answers
+  - do we have any saved answers
+  - can I see the saved answers
+  - list answers
+  - show the answers we published
+  - how many saved answers do we have
+  - what answers did I save
+
+gaps:
+  - show gaps
+  - list gaps
+  - show me the gaps
+  - list the help gaps
+  - help gaps
+  - knowledge gaps
+  - what are the gaps
+  - any gaps
+  - where are the gaps in the docs
+  - what gaps do the help pages have
+  - what couldn't you answer
+  - what could the bot not answer
+  - which questions couldn't you answer
+  - what questions can't you answer
+  - which questions did the help pages miss
+  - what is missing from the help pages
+  - what's missing in our docs
+  - what are people asking that you don't know
+  - questions you had no answer for
+  - what do you not know the answer to
+  - show me the content gaps
+  - which questions need a saved answer
+
+other:
+  - correct
+  - that's correct
+  - that is right
+  - that's right
+  - yes that's right
+  - that answer is right
+  - that answer is correct
+  - your answer was good
+  - good answer
+  - great answer
+  - nice reply
+  - the answer is fine
+  - that's not wrong
+  - nothing wrong with that answer
+  - is that correct
+  - is that right
+  - is that answer correct
+  - is this wrong
+  - was the answer wrong
+  - what is the answer
+  - what is the right answer
+  - what's wrong
+  - what is wrong with 41
+  - what went wrong
+  - what should I say
+  - what should I answer
+  - what should I tell them
+  - what did you say
+  - what did the bot say
+  - why did you say that
+  - what did you tell them
+  - who answered this
+  - did anyone reply
+  - answer this
+  - answer them
+  - answer the customer
+  - reply to them
+  - draft a reply
+  - suggest a reply
+  - write an answer for 41
+  - send my reply
+  - send that
+  - did my reply go out
+  - show my reply
+  - show me ticket 41
+  - show the queue
+  - show me the open tickets
+  - list customers
+  - list my tickets
+  - which tickets are unanswered
+  - which tickets need an answer
+  - how many tickets did we answer
+  - how many questions did the bot answer
+  - tell them X
+  - tell them that X
+  - tell the customer X
+  - "tell them: X"
+  - say X
+  - say hi
+  - let them know that X
+  - reply with X
+  - ask them X
+  - note that X
+  - "note: X"
+  - "add a note: X"
+  - "remember: X"
+  - remember that X
+  - remember this customer is X
+  - "remember for this account: X"
+  - forget that
+  - forget note 3
+  - forget memory 3
+  - delete note 3
+  - delete ticket 41
+  - remove the tag
+  - remove me from 41
+  - drop 41
+  - delete my reply
+  - don't save that
+  - do not save my reply
+  - don't use that answer yet
+  - never mind
+  - no need to correct it
+  - don't correct that
+  - save the ticket
+  - save the report
+  - save this as a file
+  - save me
+  - how do I save X
+  - how do I correct X
+  - how do I fix X
+  - how do saved answers work
+  - fix this
+  - fix it
+  - can we fix X
+  - the fix is X
+  - the problem is X
+  - the issue is X
+  - their email is wrong
+  - the email should be X
+  - the name is wrong, it should be X
+  - the priority is wrong
+  - the priority should be X
+  - that's the wrong ticket
+  - wrong customer
+  - wrong ticket, I meant 41
+  - that's the wrong account
+  - wrong channel
+  - that number is wrong
+  - those figures are wrong
+  - the chart is wrong
+  - change the email to X
+  - change that to X
+  - change it to X
+  - update the phone to X
+  - update the ticket
+  - update 41
+  - correct the email to X
+  - "correct their name: X"
+  - make it urgent
+  - make that high
+  - make this mine
+  - use last month
+  - use the other one
+  - keep it open
+  - keep this for me
+  - the customer is wrong
+  - the customer says X
+  - they said X
+  - I said X
+  - I was wrong
+  - I got that wrong
+  - my mistake
+  - sorry
+  - "no"
+  - "yes"
+  - ok
+  - thanks
+  - that's it
+  - that is all
+  - this is X
+  - that is X
+  - it is X
+  - that's X
+  - that X
+  - this X
+  - the X
+  - you X
+  - no X
+  - next X
+  - it should X
+  - the bot X
+  - the bot is X
+  - the bot is down
+  - you are X
+  - I'll answer this
+  - I'll reply next
+  - I have replied
+  - what do you know about X
+  - what have we said to X
+  - what can you do
+  - what is missing on 41
+  - "the invoice is wrong: X"
+  - "something is wrong: X"
+  - the export is incorrect, X
+  - "question: X"
+  - "update: X"
+  - "fyi: X"
+
+# With no mark before it, the right answer begins after one of these words.
+lead_in:
+  - is be been say said answer them that with to people read actually
