@@ -7,7 +7,7 @@ create table saved_answers (
   answer text not null,
   saved_by text,
   saved_by_name text,
-  -- Whose messages the questions came from, so that an erasure can find their names here.
+  -- Whose messages the questions came from, as addresses and as `customer:5`, so that an erasure can find their names here.
   askers text[] not null default '{}',
   saved_at timestamptz not null default now()
 );

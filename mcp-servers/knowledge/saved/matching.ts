@@ -40,6 +40,12 @@ function isTurnedRound(one: Reading, other: Reading): boolean {
   return one.origins.some((term) => other.destinations.includes(term) && !other.origins.includes(term));
 }
 
+function leavesOutOrigin(saved: Reading, question: Reading): boolean {
+  return (
+    question.origins.length === 0 && saved.destinations.some((term) => question.destinations.includes(term))
+  );
+}
+
 function areOpposed(a: Reading, b: Reading): boolean {
   const onlyIn = (one: Reading, other: Reading, words: string[]): boolean =>
     words.some((word) => one.allWords.includes(word) && !other.allWords.includes(word));
@@ -58,7 +64,11 @@ export function fit(saved: SavedQuestion, question: Reading): number {
   if (contrast(saved, question)) return 0;
   const isInAnswer = ({ term }: Word): boolean => saved.answerTerms.has(term);
   // What the first asker told of themselves counts where the answer rests on it.
-  const needed = telling([...saved.asked, ...saved.story.filter(isInAnswer)]);
+  const told = telling([...saved.asked, ...saved.story.filter(isInAnswer)]);
+  // "To annual billing" need not say from what.
+  const needed = told.filter(
+    ({ term }) => !(leavesOutOrigin(saved, question) && saved.origins.includes(term)),
+  );
   const missing = needed.filter((word) => !isAmong(word, wordsOf(question)));
   const added = telling(question.asked).filter((word) => !isAmong(word, wordsOf(saved)));
   const shared = telling(question.asked).length - added.length;

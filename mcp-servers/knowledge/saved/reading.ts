@@ -5,6 +5,7 @@ import { allWordsOf, isStopWord } from "../../../src/domain/words.ts";
 import { ERASED } from "../../../src/infra/erasure/mentions.ts";
 import { packagePath } from "../../../src/infra/package-path.ts";
 import {
+  BROKEN,
   faultOf,
   isNegated,
   isOrdinary,
@@ -30,6 +31,9 @@ const CLAUSE_END = /(?<=[.,!?;:])\s+|\n|\s[-–—]\s/;
 const SENTENCE_END = /(?<=[.!?])\s+|\n/;
 /** Inside a sentence, as a month, a place or a product is. */
 const PROPER_NAME = /(?<=[\p{L}\p{N}] )\p{Lu}\p{Ll}+/gu;
+/** "SOC2" is "SOC 2", and "non-profit" is "nonprofit". */
+const BEFORE_VERSION = /(?<=\b[a-z]{3,})(?=\d)/gi;
+const AFTER_PREFIX = /(?<=\b(?:non|pre|re|co|un|e))-(?=[a-z])/gi;
 const MOST_READ = 2000;
 
 export interface Word {
@@ -95,14 +99,18 @@ function termsAfter(markers: string, words: string[]): string[] {
 }
 
 export function readQuestion(written: string): Reading {
-  const text = writtenOut(written.slice(0, MOST_READ).replaceAll(ERASED, ""));
+  const text = writtenOut(written.slice(0, MOST_READ).replaceAll(ERASED, ""))
+    .replace(BEFORE_VERSION, " ")
+    .replace(AFTER_PREFIX, "");
   const { asking, story } = split(text);
   const allWords = allWordsOf(asking);
   const meanings = meaningsOf(asking);
+  // "It is not syncing" names no fault, but says that something is broken.
+  const impliesFault = isNegated(asking) && !meanings.some(faultOf);
   const isKind = (kind: string): boolean => meanings.includes(kind);
   return {
     plain: allWordsOf(text).join(" "),
-    asked: wordsIn(asking),
+    asked: wordsIn(impliesFault ? `${BROKEN} ${asking}` : asking),
     story: wordsIn(story),
     kinds: KINDS.filter(isKind),
     isNegated: isNegated(asking) || meanings.some(faultOf),

@@ -9,6 +9,8 @@ import { coversAll, fit, isNear, readSaved, type SavedQuestion } from "./matchin
 import { readQuestion } from "./reading.ts";
 
 const MOST_NEAR = 2;
+const FOR_THE_MODEL =
+  "Our team's answer to the question in this title. For that question it overrides the pages";
 
 interface Entry {
   passage: Passage;
@@ -74,5 +76,8 @@ export class SavedAnswerSearch {
 /** The pages' passages, then the saved answers that are near. Code quotes none of these, but a model may. */
 export function withNear(found: Found, near: Passage[], limit: number): Found {
   const pages = found.passages.slice(0, Math.max(1, limit - near.length));
-  return { ...found, passages: [...pages, ...near].slice(0, limit) };
+  return {
+    ...found,
+    passages: [...pages, ...near.map((passage) => ({ ...passage, heading: FOR_THE_MODEL }))].slice(0, limit),
+  };
 }

@@ -80,7 +80,6 @@ export class AnswerCommands {
       const question = `Did you mean “delete answer ${request.id}”? I've changed nothing. Say that, and I'll do it.`;
       return this.unseenByOthers(message, async () => refuse(question));
     }
-    // With no answer in sight, "that is wrong" is about something else.
     if (request && "ticketId" in request && !(await this.hasSource(message, request))) return null;
     return request && this.forRequest(message, request);
   }
@@ -139,9 +138,10 @@ export class AnswerCommands {
     };
   }
 
+  /** With no answer in sight, or after a lead's own look-up, "that is wrong" is about something else. */
   private hasSource(message: TurnMessage, request: AboutReply): Promise<boolean> {
     return this.sourceOf(message, request).then(
-      () => true,
+      ({ isAboutRecords, askers }) => !(isAboutRecords && askers[0]?.sender === message.caller.person.id),
       (error) => {
         if (error instanceof Refused) return false;
         throw error;

@@ -1,3 +1,4 @@
+import { IS_ONE_PERSON, THE_CUSTOMER } from "../../infra/erasure/conditions.ts";
 import { ERASED } from "../../infra/erasure/mentions.ts";
 import type { ErasurePart } from "../../infra/erasure/part.ts";
 import { rewrite, stripColumns } from "../../infra/erasure/rewrite.ts";
@@ -8,7 +9,7 @@ import { replaceKnown } from "./personal.ts";
 
 // The erasure, retention and export of saved answers.
 
-const THEM = "array(table their_people)";
+const THEM = `array(table their_people union select 'customer:' || ${THE_CUSTOMER} where not ${IS_ONE_PERSON})`;
 
 /** A published answer is the company's, and stays. What names the person goes. */
 export const answersErasure: ErasurePart = {
@@ -21,7 +22,7 @@ export const answersErasure: ErasurePart = {
     return {};
   },
 
-  async strip(sql, { mentions, people }) {
+  async strip(sql, { mentions }) {
     const { rows } = await sql.query<{ value: string }>(
       "select value from their_details where value is not null",
     );
@@ -36,10 +37,7 @@ export const answersErasure: ErasurePart = {
         answer: replaceKnown(answer, known, ERASED),
       }),
     });
-    await sql.query(
-      "update saved_answers set askers = array(select unnest(askers) except select unnest($1::text[])) where askers && $1",
-      [[...people]],
-    );
+    await sql.query(`update saved_answers set askers = '{}' where askers && ${THEM}`);
     const others = await stripColumns(sql, mentions, [
       { table: "saved_answers", columns: ["questions", "answer"] },
       { table: "answer_previews", columns: ["questions", "answer", "origin"] },

@@ -59,6 +59,11 @@ export function personalDetailsIn(text: string, known: string[]): PersonalDetail
   return found.filter((one, at) => !found.slice(0, at).some((longer) => longer.text.includes(one.text)));
 }
 
+/** For words that were cut from the middle of one. An address or a name such as "iOS" stays as it is. */
+export function asSentence(words: string): string {
+  return words.replace(/^\p{Ll}+(?=[\s,'’])/u, (word) => word.charAt(0).toUpperCase() + word.slice(1));
+}
+
 /** Without the greeting and the signature, which were for one person. */
 export function withoutAddressing(text: string, known: string[]): string {
   const body = text.trim().replace(GREETING, "").replace(SIGNATURE, "");
@@ -66,7 +71,7 @@ export function withoutAddressing(text: string, known: string[]): string {
   const isName = name !== "" && replaceKnown(name, known, "").trim() === "";
   const rest = isName ? body.slice(opening.length) : body;
   if (rest === "" || rest === text.trim()) return text.trim();
-  return rest.replace(/^\p{Ll}+(?=[\s,'’])/u, (word) => word.charAt(0).toUpperCase() + word.slice(1));
+  return asSentence(rest);
 }
 
 /** A customer's message on one line, without the sentences that ask nothing and hold something personal. */

@@ -3,7 +3,7 @@ import { findCustomer } from "../../customers/store.ts";
 import type { Adapters } from "../../domain/adapter.ts";
 import { Refused } from "../../domain/errors.ts";
 import { withLineEndsKept } from "../../domain/formatting.ts";
-import { type Address, filedUnder, isStaff, type Person } from "../../domain/people.ts";
+import { filedUnder, isStaff, type Person } from "../../domain/people.ts";
 import { ownWords } from "../../domain/quotes.ts";
 import {
   type AnswerText,
@@ -33,7 +33,8 @@ export const NO_SUCH_ANSWER = "There is no such saved answer. It may have been d
 
 /** What is kept of a source while a lead looks at its words. None of it becomes public. */
 export interface Origin {
-  askers: Address[];
+  /** Their addresses, and their accounts as `customer:5`. */
+  askers: string[];
   /** The askers' names, addresses and numbers. */
   known: string[];
   /** The question as it was written, whose gap this closes however it is edited. */
@@ -93,7 +94,7 @@ export class Publishing {
   async propose(source: Source): Promise<Proposal> {
     const { db } = this.options;
     const details = await Promise.all(source.askers.map((asker) => this.detailsOf(asker, source)));
-    const known = [...new Set(details.flat())];
+    const known = [...new Set(details.flatMap(({ values }) => values))];
     const asked = [publicQuestion(ownWords(source.question) || source.question, known)];
     // An answer that is corrected again keeps the ways to ask for it.
     const earlier = this.sameAs(await allSavedAnswers(db), asked);
@@ -104,7 +105,7 @@ export class Publishing {
       ),
       answer: withoutAddressing(source.answer, known),
       origin: {
-        askers: [...new Set(source.askers.map(({ sender }) => sender))],
+        askers: [...new Set(details.flatMap(({ keys }) => keys))],
         known,
         asked: source.question,
         correctsTurnId: source.correctsTurnId,
@@ -182,7 +183,10 @@ export class Publishing {
     return saved.filter((one) => one.questions.some((old) => questions.some((asked) => areSame(old, asked))));
   }
 
-  private async detailsOf({ sender, place }: Asker, source: Source): Promise<string[]> {
+  private async detailsOf(
+    { sender, place }: Asker,
+    source: Source,
+  ): Promise<{ keys: string[]; values: string[] }> {
     const { db, adapters, identity } = this.options;
     const adapter = place && adapters.get(place.platform);
     const person = adapter ? (await identity.identifyQuickly(adapter, sender, place)).person : null;
@@ -193,6 +197,11 @@ export class Publishing {
     // A web chat's guest has only the name that we gave them.
     const hasOwnName = person && !isStaff(person) && place?.platform !== WEB;
     const records = [customer, contact].flatMap((record) => [record?.name, record?.email, record?.phone]);
-    return [hasOwnName ? person.name : null, customer?.company, ...records].flatMap((value) => value || []);
+    return {
+      keys: customer ? [sender, `customer:${customer.id}`] : [sender],
+      values: [hasOwnName ? person.name : null, customer?.company, ...records].flatMap(
+        (value) => value || [],
+      ),
+    };
   }
 }

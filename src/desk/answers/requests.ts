@@ -1,8 +1,9 @@
 import { fromFirstOwnLine, wordsToSend } from "../../domain/quotes.ts";
 import { wordCount } from "../../domain/text.ts";
 import { classifierFromExamples } from "../../models/classifier/from-examples.ts";
-import { toWords } from "../../models/classifier/words.ts";
+import { isNegated, toWords } from "../../models/classifier/words.ts";
 import { withoutManners, withoutOpening } from "../commands/read.ts";
+import { asSentence } from "./personal.ts";
 
 // What staff type about saved answers: an exact command, or their own words, which are learnt from examples.
 
@@ -14,7 +15,8 @@ export type AnswerRequest =
   | { name: "saved_answers"; words: string }
   | { name: "gaps" };
 
-type Meaning = "lead_in" | "correct" | "save_reply" | "delete_answer" | "saved_answers" | "gaps" | "other";
+type Meaning =
+  "lead_in" | "subject" | "correct" | "save_reply" | "delete_answer" | "saved_answers" | "gaps" | "other";
 
 const classifier = classifierFromExamples<Meaning>("answer-commands");
 
@@ -27,6 +29,7 @@ const LIST = /^saved answers(?: about (.{1,80}))?$/i;
 /** Where a lead's own words may end, and the right answer begin. */
 const BREAK = /:\s*|\s[-–—]\s|[,.!]\s+|\s+/g;
 const MOST_WORDS = 16;
+const FEW_WORDS = 3;
 const SURE = 0.7;
 
 /** A command as the manual writes it, which needs no mention under a card. */
@@ -47,13 +50,15 @@ export function readAnswerCommand(message: string): AnswerRequest | null {
   return /^gaps$/i.test(line) ? { name: "gaps" } : null;
 }
 
-/** Words that none of its examples have are about something else. */
-function meaningOf(words: string, unknownAllowed: number): Meaning {
-  const odds = Object.entries(classifier.probabilities(words)) as [Meaning, number][];
+/** It must name its subject. Words that no example has are about something else, though a long message may have one. */
+function meaningOf(text: string, mayHaveNewWord: boolean): Meaning {
+  const { vocabulary } = classifier;
+  const words = toWords(text).filter((word) => word !== "?");
+  if (!words.some((word) => vocabulary.subject.has(word))) return "other";
+  const odds = Object.entries(classifier.probabilities(text)) as [Meaning, number][];
   const [meaning = "other"] = odds.find(([, share]) => share >= SURE) ?? [];
-  const known = [classifier.vocabulary[meaning], classifier.vocabulary.correct];
-  const unknown = toWords(words).filter((word) => word !== "?" && !known.some((set) => set.has(word)));
-  return unknown.length <= unknownAllowed ? meaning : "other";
+  const unknown = words.filter((word) => !vocabulary[meaning].has(word) && !vocabulary.correct.has(word));
+  return unknown.length <= (mayHaveNewWord && words.length > FEW_WORDS ? 1 : 0) ? meaning : "other";
 }
 
 function numberIn(words: string): number | null {
@@ -67,14 +72,16 @@ function correctionIn(text: string): AnswerRequest | null {
   const colon = breaks.findIndex(([mark]) => mark.startsWith(":"));
   for (const { 0: mark, index } of (colon === -1 ? breaks : breaks.slice(colon, colon + 1)).reverse()) {
     const opening = text.slice(0, index);
-    const last = toWords(opening).at(-1) ?? "";
-    const mayEndHere = mark.trim() !== "" || classifier.vocabulary.lead_in.has(last);
-    if (mayEndHere && meaningOf(`${opening} X`, colon === -1 ? 0 : 1) === "correct")
-      return {
-        name: "correct",
-        ticketId: numberIn(opening),
-        text: wordsToSend(text.slice(index + mark.length)),
-      };
+    const words = toWords(opening);
+    const leadsIn =
+      classifier.vocabulary.lead_in.has(words.at(-1) ?? "") && !isNegated(words, words.length - 1, 1);
+    const mayEndHere = mark.trim() !== "" || leadsIn;
+    if (!mayEndHere || meaningOf(`${opening} X`, colon !== -1) !== "correct") continue;
+    const rest = wordsToSend(text.slice(index + mark.length));
+    // "That's wrong. What is the policy?" asks again.
+    if (colon === -1 && rest.endsWith("?")) return null;
+    const answer = mark.trim() === "" ? rest.replace(/^that (?!is\b)/, "") : rest;
+    return { name: "correct", ticketId: numberIn(opening), text: colon === -1 ? asSentence(answer) : answer };
   }
   return null;
 }
@@ -84,7 +91,7 @@ export function guessAnswerRequest(message: string): AnswerRequest | null {
   const line = withoutManners(message);
   const isShort = wordCount(line) <= MOST_WORDS && !line.includes(":");
   const correction = correctionIn(withoutOpening(fromFirstOwnLine(message)));
-  const name = isShort ? meaningOf(line, correction ? 0 : 1) : "other";
+  const name = isShort ? meaningOf(line, correction === null) : "other";
   const number = numberIn(line);
   if (name === "correct" || name === "save_reply") return { name, ticketId: number, text: "" };
   if (name === "delete_answer") return number === null ? null : { name, id: number };

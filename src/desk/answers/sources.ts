@@ -23,16 +23,9 @@ import { STAFF_TALKING } from "../turns/decision.ts";
 
 // Finds the question and the answer that a lead means, as they were written.
 
-const ASKING: ActType[] = [
-  "ask",
-  "report",
-  "suggest",
-  "dispute",
-  "sensitive",
-  "look_up",
-  "change",
-  "analyse",
-];
+const ABOUT_RECORDS: ActType[] = ["look_up", "change", "analyse"];
+const ASKING: ActType[] = ["ask", "report", "suggest", "dispute", "sensitive", ...ABOUT_RECORDS];
+const MAY_BE_MISREAD: ActType[] = ["chatter", "add"];
 const NO_QUESTION = "I found no question there to save an answer for, so I've saved nothing.";
 const NO_REPLY = "I found no reply from staff there, so I've saved nothing. Say “correct: the right answer”.";
 
@@ -48,6 +41,8 @@ export interface Source {
   askers: Asker[];
   /** The account of the ticket, which may be known when its asker is not. */
   customerId?: number | null;
+  /** The bot took it for a request about records or reports. */
+  isAboutRecords?: boolean;
   /** The turn whose answer this takes the place of. */
   correctsTurnId: string | null;
 }
@@ -68,7 +63,9 @@ function wordsOfReply(body: Reply): string {
 
 /** The messages that asked for something, the latest first. "That didn't help" is about one of them. */
 async function questionsAmong(sql: Sql, exchanges: Exchange[]): Promise<Exchange[]> {
-  const asking = exchanges.filter(({ acts }) => acts.some((act) => ASKING.includes(act)));
+  const asking = exchanges.filter(({ acts, text }) =>
+    acts.some((act) => ASKING.includes(act) || (MAY_BE_MISREAD.includes(act) && isQuestion(text))),
+  );
   const feedback = await feedbackAmong(
     sql,
     asking.flatMap(({ turnId }) => turnId ?? []),
@@ -78,9 +75,16 @@ async function questionsAmong(sql: Sql, exchanges: Exchange[]): Promise<Exchange
 
 function correctionOf(asked: Exchange | undefined): Source {
   if (!asked) throw new Refused(NO_QUESTION);
-  const { text, sender, place, turnId, sources, reply } = asked;
+  const { text, sender, place, turnId, acts, sources, reply } = asked;
+  const isAboutRecords = sources.length === 0 && acts.some((act) => ABOUT_RECORDS.includes(act));
   const answer = reply && sources.length > 0 ? proseOf(reply) : "";
-  return { question: text, answer, askers: [{ sender, place }], correctsTurnId: reply && turnId };
+  return {
+    question: text,
+    answer,
+    askers: [{ sender, place }],
+    isAboutRecords,
+    correctsTurnId: reply && turnId,
+  };
 }
 
 /** The bot's last answer up to that moment. */

@@ -1,4 +1,4 @@
-import type { Address, Person } from "../../domain/people.ts";
+import type { Person } from "../../domain/people.ts";
 import { type AnswerText, questionLines, type SavedAnswer } from "../../domain/saved-answers.ts";
 import type { Sql } from "../../infra/postgres/database.ts";
 import { one } from "../../infra/postgres/database.ts";
@@ -33,7 +33,7 @@ export async function storeAnswer(
   id: number | null,
   { questions, answer }: AnswerText,
   lead: Person,
-  askers: Address[],
+  askers: string[],
 ): Promise<number> {
   const values = [questions.join("\n"), answer, lead.id, lead.name, askers];
   const insert = `insert into saved_answers (questions, answer, saved_by, saved_by_name, askers)

@@ -55,9 +55,7 @@ correct:
   - the real answer is X
   - the answer is X
   - the answer should be X
-  - it should be X
   - it should say X
-  - it should have been X
   - you should have said X
   - you should say X
   - the bot should have said X
@@ -274,6 +272,15 @@ gaps:
   - which questions need a saved answer
 
 other:
+  - it should be X
+  - this should be X
+  - that should be X
+  - it should have been X
+  - the bot should not reply in this channel
+  - the bot should stop answering
+  - you should not answer this one
+  - the bot should stay out of it
+  - you should ask them X
   - correct
   - that's correct
   - that is right
@@ -446,3 +453,8 @@ other:
 # With no mark before it, the right answer begins after one of these words.
 lead_in:
   - is be been say said answer them that with to people read actually
+
+# A message with none of these words is about something else.
+subject:
+  - answer answers answered reply response wrong incorrect correct correction corrections correcting right true false outdated mistaken
+  - say said tell told wrote save saved faq learn learnt learned taught teach gap gaps missing miss questions asking

@@ -17,6 +17,8 @@ opposites:
   - early late
   - minimum maximum
   - send receive
+  # How long something takes, and how long one has for it.
+  - take window deadline ask
 
 # "From A to B" is not "from B to A".
 origins: from
