@@ -12,9 +12,10 @@ import { eraseCustomer } from "../../src/transfer/erasure/erase.ts";
 import { prune } from "../../src/transfer/retention.ts";
 import { runCommand } from "../support/command.ts";
 import { shown } from "../support/fake-slack.ts";
-import { scratchFolder, silentLog, testDatabase } from "../support/servers.ts";
+import { scratchFolder, silentLog } from "../support/servers.ts";
 import { tablesHolding } from "../support/tables-holding.ts";
 import { terminalWorld } from "../support/world.ts";
+import { emptyDatabase } from "../transfer/support.ts";
 import { stage } from "./stage.ts";
 
 const REFUND = "How long does a refund take?";
@@ -184,7 +185,7 @@ test("with a model, a saved answer is given word for word; it outlasts retention
   expect(await passes()).toBe(true);
   const backup = join(scratchFolder(), "backup");
   await runCommand(["backup", backup], env);
-  const restored = await testDatabase({ template: "template0" });
+  const restored = await emptyDatabase();
   await restoreBackup(restored.url, backup, silentLog);
   expect((await withClient(restored.url, allSavedAnswers)).map(({ answer }) => answer)).toEqual([
     "It takes 2 days.",

@@ -63,13 +63,11 @@ export function answerRoutes(options: Options): Router {
     .get("/answers", async ({ query }, response) => {
       const saved = await allSavedAnswers(db);
       const page = await paged(query.page, saved.length, (start, end) =>
-        saved
-          .slice(start, end)
-          .map(({ answer, savedAt, ...row }) => ({
-            ...row,
-            body: rendered(answer),
-            savedAt: savedAt.toISOString(),
-          })),
+        saved.slice(start, end).map(({ answer, savedAt, ...row }) => ({
+          ...row,
+          body: rendered(answer),
+          savedAt: savedAt.toISOString(),
+        })),
       );
       response.json(page satisfies SavedAnswersPage);
     })

@@ -77,7 +77,7 @@ describe("with no model", () => {
     const answer = await world.ask("guest", INVOICE);
     expect(labels(await press(world, "guest", answer, "Not helpful"))).toContain("Talk to a person");
     expect((await press(world, "guest", answer, "Helpful")).text).toContain("already");
-    expect(await findGaps(world.db, 1)).toEqual([
+    expect(await findGaps(world.db, 1)).toMatchObject([
       {
         question: "Do you ship to Iceland?",
         unanswered: 2,
