@@ -12,6 +12,9 @@ create table saved_answers (
   saved_at timestamptz not null default now()
 );
 
+-- For the search. `version` changes with any write, also an erasure's.
+create view published_answers as select id, questions, answer, saved_at, id || ':' || xmin as version from saved_answers;
+
 -- What a lead was shown in chat. An edit makes a new row, so a press publishes only the words above its button.
 create table answer_previews (
   id uuid primary key default gen_random_uuid(),

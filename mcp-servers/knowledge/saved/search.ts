@@ -1,4 +1,3 @@
-import { allSavedAnswers, versionOfSavedAnswers } from "../../../src/desk/answers/store.ts";
 import type { Found, Passage } from "../../../src/domain/help.ts";
 import { asPassage } from "../../../src/domain/saved-answers.ts";
 import { respell } from "../../../src/domain/spelling.ts";
@@ -6,6 +5,7 @@ import { allWordsOf } from "../../../src/domain/words.ts";
 import type { Sql } from "../../../src/infra/postgres/database.ts";
 import { isEveryday } from "../answering/thesaurus.ts";
 import { coversAll, fit, isNear, readSaved, type SavedQuestion } from "./matching.ts";
+import { publishedAnswers, publishedVersion } from "./published.ts";
 import { readQuestion } from "./reading.ts";
 
 const MOST_NEAR = 2;
@@ -60,9 +60,9 @@ export class SavedAnswerSearch {
   }
 
   private async current(): Promise<Loaded> {
-    const version = await versionOfSavedAnswers(this.sql);
+    const version = await publishedVersion(this.sql);
     if (version === this.loaded.version) return this.loaded;
-    const saved = await allSavedAnswers(this.sql);
+    const saved = await publishedAnswers(this.sql);
     const entries = saved.flatMap((one) => {
       const passage = asPassage(one);
       return one.questions.map((question) => ({ passage, question: readSaved(question, one.answer) }));

@@ -21,12 +21,6 @@ export function allSavedAnswers(sql: Sql): Promise<StoredAnswer[]> {
   return answersFrom(sql, `select ${COLUMNS} from saved_answers order by saved_at desc, id desc`);
 }
 
-/** Changes with any write, also an erasure's. Empty when there are none. */
-export async function versionOfSavedAnswers(sql: Sql): Promise<string> {
-  const query = `select coalesce(md5(string_agg(id || ':' || xmin, ' ' order by id)), '') as version from saved_answers`;
-  return (await one<{ version: string }>(sql, query, [])).version;
-}
-
 /** With an `id`, it takes that answer's place. */
 export async function storeAnswer(
   sql: Sql,
