@@ -1,5 +1,6 @@
 import { stringify } from "csv-stringify/sync";
 import { contactsExport, customersExport } from "../customers/export.ts";
+import { answersExport } from "../desk/answers/data.ts";
 import { guardFormula } from "../domain/formulas.ts";
 import { type Reply, replyAsText } from "../domain/reply.ts";
 import { batchesOf, type Export } from "../infra/postgres/bulk.ts";
@@ -11,7 +12,7 @@ import { ticketsExport } from "../tickets/export.ts";
 import { auditExport } from "../tools/export.ts";
 import { LINK_COLUMNS, type RecordKind } from "./own-columns.ts";
 
-export type ExportKind = RecordKind | "conversations" | "changes" | "audit" | "topics";
+export type ExportKind = RecordKind | "conversations" | "changes" | "audit" | "topics" | "answers";
 export type ExportFormat = "csv" | "jsonl";
 
 type Entry = Record<string, unknown> & { body?: Reply | null };
@@ -24,6 +25,7 @@ const EXPORTS: Record<ExportKind, Export> = {
   changes: changesExport,
   audit: auditExport,
   topics: topicsExport,
+  answers: answersExport,
 };
 
 function csvCell(value: unknown): string {
