@@ -41,6 +41,7 @@ export interface SupportAgentOptions {
   staffMember: TurnContext["staffMember"];
   classifier: IntentClassifier;
   readClaim?: ReadMeaning | undefined;
+  findSaved?: TurnContext["findSaved"];
   model: Models | null;
   /** For all of a turn's model calls together. */
   modelLimitMs: number;
@@ -125,6 +126,7 @@ export function createSupportAgent(options: SupportAgentOptions): Agent {
         staffMember,
         classifier,
         readClaim: options.readClaim ?? (async () => null),
+        findSaved: options.findSaved,
         character: { ...character, wording, formatTime: input.voice.formatTime },
         analytics: options.analytics,
         procedures: { ...options.procedures, waitingIn },

@@ -29,6 +29,7 @@ export interface Route extends Reading {
   isForModel: boolean;
   /** The asker picked the act by button. */
   isChosen: boolean;
+  hasSavedAnswer?: boolean;
   /** The whole reply, when the message needs no other node. */
   lines: Reply;
   /** The asker's procedures that wait, and what the message does about one. A model may choose otherwise. */
@@ -151,6 +152,8 @@ export interface TurnContext {
   classifier: IntentClassifier;
   /** The encoder's opinion of what a sentence claims. */
   readClaim: ReadMeaning;
+  /** The saved answer to a message, and whether the message holds nothing but its question. */
+  findSaved?: ((text: string) => Promise<{ answer: Passage | null; isWhole: boolean }>) | undefined;
   character: Character;
   procedures: ProcedureAccess;
   analytics: Pick<Inquiry, "memory" | "timeZone" | "font">;

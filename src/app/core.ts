@@ -1,6 +1,7 @@
 import type { Models } from "../../graphs/common/turn-model.ts";
 import { createSupportAgent } from "../../graphs/support/graph.ts";
 import { queryMemory } from "../../mcp-servers/analytics/memory.ts";
+import { SavedAnswerSearch } from "../../mcp-servers/knowledge/saved/search.ts";
 import { AppAdmission } from "../desk/apps/admission.ts";
 import { withForms } from "../desk/apps/forms.ts";
 import { ChannelLife } from "../desk/channel-life/life.ts";
@@ -107,6 +108,7 @@ export async function createCore(options: CoreOptions, lasting?: LastingParts): 
   await waitBriefly(gateway.plugins, options.pluginWaitMs);
   const modelLimitMs = settings.OPENAI_TIMEOUT_SECONDS * SECOND_MS;
   const { voices } = desk;
+  const savedAnswers = new SavedAnswerSearch(db);
   const agent = createSupportAgent({
     checkpointer: new Checkpoints(db),
     tools: { db, gateway, confirmations: confirmationStore(db) },
@@ -117,6 +119,7 @@ export async function createCore(options: CoreOptions, lasting?: LastingParts): 
     },
     classifier,
     readClaim: encoder?.readerOf("claims"),
+    findSaved: (text) => savedAnswers.find(text),
     model,
     modelLimitMs,
     modelTakesImages: settings.OPENAI_IMAGES === "on",

@@ -1,7 +1,9 @@
 import { PLATFORMS } from "../../adapters/platforms.ts";
 import { createWebAdapter } from "../../adapters/web/adapter.ts";
 import { createWebhooks } from "../../adapters/webhook/adapter.ts";
+import { isSameQuestion } from "../../mcp-servers/knowledge/saved/matching.ts";
 import { findCustomer } from "../customers/store.ts";
+import { Publishing } from "../desk/answers/publishing.ts";
 import { CardBoard } from "../desk/cards/board.ts";
 import { cardSubscriber } from "../desk/cards/subscriber.ts";
 import { ChannelQuestions } from "../desk/channel-questions.ts";
@@ -69,6 +71,7 @@ export interface Desk {
   watcher: Watcher;
   channels: ChannelQuestions;
   homes: Homes;
+  publishing: Publishing;
   linkTo: LinkTo;
   wake: Wake;
   timers: Record<string, TimerKind>;
@@ -199,6 +202,7 @@ export async function createDesk(options: DeskOptions): Promise<Desk> {
     watcher,
     channels: new ChannelQuestions({ db, outbox, adapters, roster, handling: tickets.handling }),
     homes: new Homes({ db, adapters, identity, voices, linkTo, log }),
+    publishing: new Publishing({ db, adapters, identity, isSameQuestion }),
     linkTo,
     wake,
     timers: {

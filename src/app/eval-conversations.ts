@@ -1,4 +1,5 @@
 import { replaceDemoPages } from "../demo/seed.ts";
+import { copySavedAnswers } from "../desk/answers/store.ts";
 import { SetupError } from "../domain/errors.ts";
 import { Backstage } from "../eval/backstage.ts";
 import type { ConversationCase } from "../eval/cases.ts";
@@ -18,6 +19,8 @@ interface ScratchOptions {
   config: Config;
   /** A folder of help pages, in place of the sample's. */
   docs: string | undefined;
+  /** The real database, for a conversation that uses its saved answers. */
+  real: Storage | null;
   encoder: Encoder | null;
   log: Log;
 }
@@ -33,9 +36,10 @@ export class ScratchConversations {
   }
 
   async play(one: ConversationCase & { line: number }): Promise<ConversationResult> {
-    const { config, log } = this.options;
+    const { config, real, log } = this.options;
     const storage = await copyScratch(this.sample ?? (await this.openSample()), config.settings, log);
     try {
+      if (one.saved_answers && real) await copySavedAnswers(real.db, storage.db);
       return await this.playOn(storage, one);
     } catch (error) {
       throw error instanceof SetupError ? new SetupError(`Line ${one.line}: ${error.message}`) : error;

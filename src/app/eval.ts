@@ -15,7 +15,7 @@ import { openClassifier, openEmbedder } from "./readers.ts";
 import { analyticsServer } from "./tools.ts";
 
 interface EvalOptions extends Pick<RunOptions, "docs" | "removesSources" | "onProgress"> {
-  /** Cases with SQL need it. */
+  /** Cases with SQL or saved answers need it. */
   storage: Storage | null;
   encoder: Encoder | null;
 }
@@ -34,7 +34,7 @@ export async function evaluateCases(
     analyticsServer(config, storage.db, encoder),
     createKnowledgeServer(storage.db, embedder),
   ];
-  const conversations = new ScratchConversations({ config, docs: asked.docs, encoder, log });
+  const conversations = new ScratchConversations({ config, docs: asked.docs, real: storage, encoder, log });
   return runCases(cases, {
     ...asked,
     embedder,

@@ -1,4 +1,5 @@
 import { isChannelAddress, PLATFORMS } from "../../adapters/platforms.ts";
+import { AnswerCommands } from "../desk/answers/commands.ts";
 import { AccountCommands } from "../desk/commands/accounts.ts";
 import { DeskCommands } from "../desk/commands/desk-commands.ts";
 import { Dispatcher } from "../desk/commands/dispatcher.ts";
@@ -133,6 +134,7 @@ export function createTurns(
         presses,
         actions,
         deskCommands,
+        answers: new AnswerCommands({ db, outbox, publishing: desk.publishing }),
         skim,
         hasModel: translator !== null,
         ...surfaceSteps(desk, actions, skim),

@@ -90,7 +90,7 @@ export const evaluate = new Command("eval")
         await encoder?.close();
       }
     };
-    await (cases.some((one) => "sql" in one)
+    await (cases.some((one) => "sql" in one || ("conversation" in one && one.saved_answers))
       ? withContext(command, {}, ({ storage }) => evaluateWith(storage))
       : evaluateWith(null));
   });

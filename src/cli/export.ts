@@ -14,6 +14,7 @@ export const exportCommand = new Command("export")
       "changes",
       "audit",
       "topics",
+      "answers",
     ]),
   )
   .addOption(new Option("--format <format>").choices(["csv", "jsonl"]).default("csv"))

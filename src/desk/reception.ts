@@ -22,6 +22,7 @@ import type { Roster } from "../people/roster.ts";
 import { isStaffChannel } from "../people/roster.ts";
 import { openTicketsIn } from "../tickets/store.ts";
 import { isWithStaff } from "../tickets/ticket.ts";
+import { readAnswerCommand } from "./answers/requests.ts";
 import { ticketOfCard } from "./cards/store.ts";
 import { askWhoseChannel } from "./channel-questions.ts";
 import { channelState } from "./channels.ts";
@@ -195,6 +196,7 @@ export class Reception {
    */
   private async isCommandUnderCard({ place, content: { text } }: IncomingMessage): Promise<boolean> {
     const { db } = this.options;
+    if (readAnswerCommand(text)) return place.thread !== null && isUnderCard(db, place);
     const command = readCommand(text);
     if (command?.name === "reply") return holdsCards(db, place);
     // "Resolve it" is as often said to a colleague, and would tell the customer.

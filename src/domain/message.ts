@@ -46,6 +46,12 @@ export const ACTIONS = [
   "withdraw_topic",
   // On no button. A lead's decision wakes the procedure that waits for it with this.
   "resume",
+  "save_draft",
+  "answer_gap",
+  "edit_question",
+  "edit_answer",
+  "publish_answer",
+  "discard_answer",
 ] as const;
 
 export type Action = (typeof ACTIONS)[number];

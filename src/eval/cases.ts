@@ -42,6 +42,7 @@ const KINDS = {
     name: text.optional(),
     as: z.string().default("guest"),
     conversation: z.array(step).min(1),
+    saved_answers: z.boolean().optional(),
   }),
 };
 

@@ -63,6 +63,7 @@ function card(
     },
     { label: "Discard", press: { action: "discard_draft", id } },
   ];
+  const save: Button = { label: "Save as the answer", press: { action: "save_draft", id } };
   const state =
     status === "pending"
       ? "waits for you"
@@ -74,6 +75,7 @@ function card(
     ...topics.map((topic) => say(`Topic ${topic.id}: ${topic.name}`)),
     ...(link ? [{ type: "link" as const, label: "Open the conversation", url: link }] : []),
     ...(status === "pending" ? [{ type: "buttons" as const, buttons }] : []),
+    ...(status === "edited" ? [{ type: "buttons" as const, buttons: [save] }] : []),
   ];
 }
 

@@ -1,6 +1,7 @@
 import { type Act, findAct } from "../../../src/domain/acts.ts";
 import type { HelpOutcome, Passage } from "../../../src/domain/help.ts";
 import { isQuestion } from "../../../src/domain/question-form.ts";
+import { isSavedAnswer } from "../../../src/domain/saved-answers.ts";
 import { wordCount } from "../../../src/domain/text.ts";
 import { clarifyingOptions, FEEDBACK } from "../choices.ts";
 import { foundAnyAnswer, withoutRepeat } from "../help/find.ts";
@@ -19,7 +20,7 @@ type Outcome = Partial<SupportResponse>;
 export function quote(passage: Passage, isFromCitedPage: boolean, { line }: TurnContext): Outcome {
   const { title, heading, text } = passage;
   const page = heading && heading !== title ? `${title}: ${heading}` : title;
-  const introduction = isFromCitedPage ? [] : [line("from_help", { page })];
+  const introduction = isFromCitedPage || isSavedAnswer(passage.path) ? [] : [line("from_help", { page })];
   return { explanation: [...introduction, { type: "markdown", text }], sources: [passage] };
 }
 

@@ -7,6 +7,7 @@ import type { ReplyPart } from "../../../src/domain/reply.ts";
 import type { Confirmation } from "../../../src/domain/tools.ts";
 import type { TranscriptEntry } from "../../../src/domain/transcript.ts";
 import { NO_PROCEDURE } from "../choices.ts";
+import { savedQuestionIn } from "../help/saved.ts";
 import { aboutAsker, lastAnswerIn, type Recalled, recall } from "../memory.ts";
 import { askedAboveOffer } from "../model/questions.ts";
 import { moveOn, moveToOption, moveToPerson } from "../procedures/moves.ts";
@@ -49,6 +50,16 @@ async function readRequest(
     followsQuestion: !about.awaiting && lastAnswerIn(turn.transcript).includes("?"),
     hasPlugins: turn.tools.hasPlugins(),
   };
+  const saved = hasAttached ? null : await savedQuestionIn(reading, turn);
+  if (saved)
+    return {
+      ...reading,
+      acts: [saved],
+      isSure: true,
+      mayMean: null,
+      hasSavedAnswer: true,
+      decision: "it has a saved answer",
+    };
   const isForCode = isPlain(reading, about, setting) && (!hasAttached || reading.kind === "person");
   return {
     ...reading,

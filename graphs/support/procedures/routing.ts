@@ -1,5 +1,6 @@
 import { confirmationKey } from "../../../src/domain/approvals.ts";
 import { mayRun } from "../../../src/domain/procedures.ts";
+import { isQuestion } from "../../../src/domain/question-form.ts";
 import type { Routing, TurnContext } from "../state.ts";
 import type { Reading } from "../understand/read.ts";
 import { actsBeside, moveToStart, startOf } from "./moves.ts";
@@ -17,7 +18,9 @@ export function withMove(read: Read, move: Move, { model }: TurnContext): Routin
 
 export async function withProcedureAskedFor(read: Read, turn: TurnContext): Promise<Routing> {
   const move = await moveToStart(read, turn);
-  if (!move) return read;
+  // A saved answer may be a lead's correction of this very reading. Only a plain request goes past it.
+  const isPlainRequest = move?.does === "start" && !isQuestion(read.request);
+  if (!move || (read.hasSavedAnswer && !isPlainRequest)) return read;
   const routing = withMove(read, move, turn);
   if (move.does !== "start") return routing;
   return { ...routing, acts: await actsBeside(read, turn), isForModel: turn.model.isAvailable };

@@ -1,3 +1,4 @@
+import type { Publishing } from "../../desk/answers/publishing.ts";
 import type { ChannelQuestions } from "../../desk/channel-questions.ts";
 import type { Presses } from "../../desk/commands/presses.ts";
 import type { OutsideCalls } from "../../desk/outside-calls.ts";
@@ -14,6 +15,7 @@ export interface ConsoleOptions extends SessionOptions, OutsideCalls {
   db: Database;
   policy: Pick<Policy, "bot" | "hours" | "on_call" | "autonomy">;
   presses: Presses;
+  publishing: Publishing;
   roster: Roster;
   staffing: Staffing;
   staff: Pick<StaffDirectory, "refreshBriefly">;

@@ -1,4 +1,5 @@
 import { Router } from "express";
+import { answerRoutes } from "./answers.ts";
 import { fileRoutes, jsonUnlessUpload } from "./files.ts";
 import { routesForPrograms } from "./for-programs/routes.ts";
 import { inboxRoutes } from "./inbox/routes.ts";
@@ -26,6 +27,7 @@ export function consoleRoutes(options: ConsoleOptions): Router {
     .use(reportRoutes(options))
     .use(unansweredRoutes(options))
     .use(autonomyRoutes(options))
+    .use(answerRoutes(options))
     .use(teamRoutes(options))
     .use(channelRoutes(options))
     .use(failureRoutes(options))

@@ -1,5 +1,6 @@
 import {
   Activity,
+  BookmarkCheck,
   Bot,
   ChartColumn,
   CircleHelp,
@@ -26,6 +27,7 @@ const DESK_LINKS: [page: string, label: string, icon: LucideIcon][] = [
   ["reports", "Reports", ChartColumn],
   ["unanswered", "Help gaps", CircleHelp],
   ["autonomy", "Autonomy", Bot],
+  ["answers", "Saved answers", BookmarkCheck],
   ["team", "Team", Users],
   ["channels", "Channels", Hash],
   ["failures", "Failures", TriangleAlert],

@@ -1,3 +1,4 @@
+import { SavedAnswers } from "../answers/saved-answers.tsx";
 import type { Pages } from "../pages.ts";
 import { Autonomy } from "./autonomy.tsx";
 import { Channels } from "./channels.tsx";
@@ -12,6 +13,7 @@ export const OPERATION_PAGES: Pages = {
   reports: Reports,
   unanswered: Unanswered,
   autonomy: Autonomy,
+  answers: SavedAnswers,
   team: Team,
   channels: Channels,
   failures: Failures,
