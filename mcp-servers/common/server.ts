@@ -49,6 +49,7 @@ async function runTool(
       invalid: args.error.issues.map(({ path }) => path.join(".")),
     };
   }
+  if (call.checksOnly) return { success: true };
   try {
     const fields = tool.writes
       ? await writeOnce(db, tool.name, call, async (tx) => ({ ...(await tool.run(args.data, tx, call)) }))

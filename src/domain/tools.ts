@@ -61,6 +61,8 @@ export interface CallContext {
   writeKey: string | null;
   /** Check the write and report what it would do, but change nothing. */
   dryRun: boolean;
+  /** A dry run that ends once its arguments are checked, since the database cannot be written to. */
+  checksOnly?: boolean;
 }
 
 /** For a call from outside any conversation, whose result only this person reads. */

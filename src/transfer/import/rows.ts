@@ -2,7 +2,6 @@ import { plural } from "../../domain/text.ts";
 import type { RecordKind } from "../own-columns.ts";
 import type { Row } from "../reading/sheet.ts";
 import { Cells, type Layout, type Note } from "./cells.ts";
-import type { Header } from "./header.ts";
 import { VALUES_OF, type Values } from "./values.ts";
 
 const TOTAL = /^(?:grand |sub)?totals?\s*(?:$|[:(]|\d)/i;
@@ -16,7 +15,7 @@ export interface ReadRow {
   notes: Note[];
 }
 
-function isFooter({ cells }: Row, filled: string[], header: Header, followsGap: boolean): boolean {
+export function isFooter({ cells }: Row, filled: string[], header: Row, followsGap: boolean): boolean {
   const first = filled[0]?.trim() ?? "";
   if (filled.every((cell) => RULE.test(cell))) return true;
   // Total is a company's name too, but then its row holds more than figures.
@@ -28,7 +27,7 @@ function isFooter({ cells }: Row, filled: string[], header: Header, followsGap: 
 }
 
 /** With a cell too many or too few, values may be under the wrong column or cut short. */
-function misfit({ cells }: Row, header: Header, needed: number): string | undefined {
+export function misfit({ cells }: Row, header: Row, needed: number): string | undefined {
   const isMisfit = cells.length < needed || cells.slice(header.cells.length).some((cell) => cell.trim());
   return isMisfit
     ? `it has ${plural(cells.length, "cell")}, and the header has ${header.cells.length}`
