@@ -1,3 +1,5 @@
+import { SetupError } from "../domain/errors.ts";
+import { errorText } from "../domain/text.ts";
 import type { Bot } from "../eval/replay/run.ts";
 import { SCRATCH_TABLES, StandIns } from "../eval/replay/stand-ins.ts";
 import type { Log } from "../infra/log.ts";
@@ -29,6 +31,11 @@ export async function openReplayBot(options: ReplayOptions): Promise<Bot> {
   });
   const { db } = earlier;
   atEnd(() => db.end());
+  await earlier.goBackTo({ at: new Date() }).catch((error) => {
+    throw new SetupError(
+      `Cannot set up the replay: ${errorText(error)}. It needs one more connection, and the right to make temporary tables.`,
+    );
+  });
   const standIns = new StandIns(db, await nextTicketNumber(storage.db));
   const parts = { config, db, adapters: [], wake: async () => {}, log, encoder, standIns, pluginWaitMs: 0 };
   const lasting = await openLastingParts(parts);

@@ -82,6 +82,12 @@ async function findHeader(sheet: Sheet, mapping: Mapping): Promise<Row & { posit
   return { ...header, positions };
 }
 
+/** In a typed list with one column, a comma before a space is part of its question. */
+function rejoined(row: Row, header: Row): Row {
+  const isProse = header.cells.length === 1 && row.cells.slice(1).every((cell) => cell.startsWith(" "));
+  return isProse ? { ...row, cells: [row.cells.join(",")] } : row;
+}
+
 function isBlank({ cells, problem }: Row): boolean {
   return !problem && cells.every((cell) => !cell.trim());
 }
@@ -107,7 +113,7 @@ export async function readQuestionFile(
   const header = await findHeader(sheet, mapping);
   const { positions } = header;
   const rows: Row[] = [];
-  for await (const row of sheet.rows()) if (row.line > header.line) rows.push(row);
+  for await (const row of sheet.rows()) if (row.line > header.line) rows.push(rejoined(row, header));
   const bodyLength = withoutFooters(rows, header).length;
 
   const file: QuestionFile = { questions: [], notes: [...sheet.assumptions] };

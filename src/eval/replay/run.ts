@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { NO_CONTEXT, topicOf } from "../../domain/acts.ts";
 import { SetupError } from "../../domain/errors.ts";
+import { INTENTS } from "../../domain/intent.ts";
 import { type Content, MAX_MESSAGE_LENGTH } from "../../domain/message.ts";
 import { replyAsText } from "../../domain/reply.ts";
 import { errorText, head } from "../../domain/text.ts";
@@ -8,7 +9,6 @@ import type { Agent, TurnResult } from "../../domain/turn.ts";
 import type { EarlierDatabase } from "../../infra/postgres/earlier-database.ts";
 import { languageAfter } from "../../languages/detect.ts";
 import type { Voices } from "../../languages/voices.ts";
-import { LABELS } from "../../models/intents/labels.ts";
 import { type Action, actionsOf, type Outcome, outcomeOf } from "./outcomes.ts";
 import type { Question } from "./question.ts";
 import type { StandIns } from "./stand-ins.ts";
@@ -43,16 +43,14 @@ export interface Replayed {
 }
 
 const UNCLEAR = "unclear";
-const TOPICS = [...new Set(LABELS.flatMap((label) => [label.intent, topicOf(label)])), UNCLEAR];
 /** How a step of the trace begins when it had no model's answer. */
 const NO_ANSWER = "none: ";
 
-export function requireTopic(topic: string): string {
-  if (TOPICS.includes(topic)) return topic;
-  const [intent] = topic.split(".");
-  const near = TOPICS.filter((one) => one.startsWith(`${intent}.`));
-  const listed = near.length > 0 ? near : TOPICS.filter((one) => !one.includes("."));
-  throw new SetupError(`There is no topic "${topic}". Choose one of ${listed.join(", ")}.`);
+/** An intent, or an intent with one of its topics. */
+export function requireTopic(topic: string): void {
+  const intents = [...INTENTS, UNCLEAR];
+  if (!intents.includes(topic.split(".")[0] ?? ""))
+    throw new SetupError(`There is no topic "${topic}". It must begin with one of ${intents.join(", ")}.`);
 }
 
 function contentOf({ text }: Question): Content {

@@ -14,6 +14,7 @@ import {
 import type { Checkpoints } from "../../infra/postgres/checkpoints.ts";
 import type { Database } from "../../infra/postgres/database.ts";
 import { UnsavedCheckpoints } from "../../infra/postgres/earlier-database.ts";
+import { confirmationStore } from "../../pending/confirmations.ts";
 import { countUnresolved, openProblems, requireTicket } from "../../tickets/records.ts";
 import type { Tool, ToolSource } from "../../tools/tool.ts";
 import { onceForKey } from "../../tools/writes.ts";
@@ -28,6 +29,7 @@ export class StandIns {
   /** What the asker would have been asked to confirm or choose. */
   proposals: Confirmation[] = [];
   readonly checkpoints: Checkpoints;
+  readonly confirmations: ConfirmationStore;
 
   private readonly db: Database;
   private readonly newTicketId: number;
@@ -36,24 +38,22 @@ export class StandIns {
     this.db = db;
     this.newTicketId = newTicketId;
     this.checkpoints = new UnsavedCheckpoints(db);
+    this.confirmations = {
+      ...confirmationStore(db),
+      propose: async (_turn, proposal) => {
+        const confirmation = { ...proposal, id: randomUUID() };
+        this.proposals.push(confirmation);
+        return { confirmation, replaced: [] };
+      },
+      // Each question is the first message of its conversation.
+      pending: async () => [],
+    };
   }
 
   forget(): void {
     this.writes = [];
     this.proposals = [];
   }
-
-  /** Each question is the first message of its conversation, so nothing waits for an answer. */
-  readonly confirmations: ConfirmationStore = {
-    propose: async (_turn, { kind, tool, args }) => {
-      const confirmation = { id: randomUUID(), kind, tool, args };
-      this.proposals.push(confirmation);
-      return { confirmation, replaced: [] };
-    },
-    withdraw: async () => {},
-    pending: async () => [],
-    decide: async () => "unknown",
-  };
 
   /** The same tools, of which those that write only check their arguments. */
   readonly tools = (source: ToolSource): ToolSource => ({
