@@ -1,6 +1,7 @@
 import { Annotation, UntrackedValueChannel } from "@langchain/langgraph";
 import type { Act, TicketStep } from "../../src/domain/acts.ts";
 import type { ConfirmationAnswer } from "../../src/domain/confirmations.ts";
+import type { Guidance } from "../../src/domain/guidance.ts";
 import type { HelpOutcome, Passage } from "../../src/domain/help.ts";
 import type { IntentClassifier } from "../../src/domain/intent.ts";
 import type { StoredFile } from "../../src/domain/message.ts";
@@ -17,6 +18,7 @@ import type { Chosen, Option } from "./choices.ts";
 import { combineFindings, type Findings, type NewFocus } from "./findings.ts";
 import type { HelpSearch } from "./help/find.ts";
 import type { Memory } from "./memory.ts";
+import type { Move, ProcedureAccess, ProcedureTurn, Run } from "./procedures/types.ts";
 import type { Reading } from "./understand/read.ts";
 
 /** What the router made of the message. */
@@ -29,7 +31,13 @@ export interface Route extends Reading {
   isChosen: boolean;
   /** The whole reply, when the message needs no other node. */
   lines: Reply;
+  /** The asker's procedures that wait, and what the message does about one. A model may choose otherwise. */
+  runs: Run[];
+  move: Move | null;
 }
+
+/** The part of a route that one way of reading settles, and why, for the trace. */
+export type Routing = Partial<Route> & { decision: string };
 
 /** What the asker said yes to in this message, where the rest of the turn depends on it. */
 export type Confirmed =
@@ -103,6 +111,7 @@ export const SupportState = Annotation.Root({
   help: forOneTurn(new Map<Act, HelpSearch>()),
   // support
   response: forOneTurn<SupportResponse>(combineResponses([])),
+  procedure: forOneTurn<ProcedureTurn | null>(null),
   // analytics
   report: forOneTurn<Report | null>(null),
   // synthesize
@@ -119,6 +128,7 @@ export interface Character {
   company?: string | undefined;
   tone?: string | undefined;
   instructions?: string | undefined;
+  guidance: Guidance[];
   wording: Wording;
   /** Guests can link themselves with a code by mail. */
   canVerify: boolean;
@@ -142,6 +152,7 @@ export interface TurnContext {
   /** The encoder's opinion of what a sentence claims. */
   readClaim: ReadMeaning;
   character: Character;
+  procedures: ProcedureAccess;
   analytics: Pick<Inquiry, "memory" | "timeZone" | "font">;
   /** Says a template, as the operator has worded it. */
   line(...args: Parameters<Wording>): ReplyPart;

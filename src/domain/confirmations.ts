@@ -1,4 +1,5 @@
-import type { Address, Caller } from "./people.ts";
+import type { ProcedureApproval } from "./approvals.ts";
+import type { Address, Caller, Person } from "./people.ts";
 import type { Confirmation } from "./tools.ts";
 import type { TurnRef } from "./turn.ts";
 
@@ -7,6 +8,8 @@ export interface Proposal extends Omit<Confirmation, "id"> {
   key: string;
   person: Address;
   shownPrivately: boolean;
+  /** The earlier proposals that it corrects. With this, it also replaces any for the very same call. */
+  replaces?: string[];
 }
 
 export interface StoredProposal {
@@ -16,6 +19,8 @@ export interface StoredProposal {
 }
 
 export interface PendingConfirmation extends Confirmation {
+  /** Where it was asked for. */
+  conversationId: string;
   /** Its question was delivered, and nothing else was said between that and the message being handled. */
   isJustAsked: boolean;
   /** An earlier answer left it in doubt. */
@@ -30,6 +35,8 @@ export interface ConfirmationAnswer {
   isFeedback?: boolean;
   id: string;
   agrees: boolean;
+  /** It is neither agreed to nor refused: a correction takes its place. */
+  isReplaced?: boolean;
 }
 
 /** Why a person cannot answer a confirmation. */
@@ -45,4 +52,8 @@ export interface ConfirmationStore {
   pending(turn: TurnRef, caller: Caller): Promise<PendingConfirmation[]>;
   /** Uses up a confirmation, or says why this person cannot. */
   decide(turn: TurnRef, person: Address, answer: ConfirmationAnswer): Promise<Confirmation | Undecidable>;
+  /** The approval that this person asked for under this key. */
+  approvalUnder(person: Address, key: string): Promise<ProcedureApproval | null>;
+  /** Whether a procedure already waits for a lead with this very call, for this person or their account. */
+  isWithLead(person: Person, call: Pick<Confirmation, "tool" | "args">): Promise<boolean>;
 }

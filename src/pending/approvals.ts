@@ -1,18 +1,20 @@
 import { directTo, inPlace } from "../domain/adapter.ts";
-import type { ApprovalRequest } from "../domain/approvals.ts";
+import type { ApprovalEnding, ApprovalRequest, ApprovalStatus } from "../domain/approvals.ts";
 import type { Place } from "../domain/message.ts";
 import type { Address, Person } from "../domain/people.ts";
 import { standingOf } from "../domain/people.ts";
+import { toRun } from "../domain/questions.ts";
 import type { Button, Reply, ReplyPart } from "../domain/reply.ts";
 import { say } from "../domain/reply.ts";
 import { truncate } from "../domain/text.ts";
-import { APPROVAL_LENGTH } from "../domain/tools.ts";
+import { APPROVAL_LENGTH, pluginOf } from "../domain/tools.ts";
 import type { Wording } from "../domain/wording.ts";
 import { describeArguments } from "../domain/wording.ts";
 import type { Sql, Transaction } from "../infra/postgres/database.ts";
 import { lockKey, maybeOne, one } from "../infra/postgres/database.ts";
 import type { Voices } from "../languages/voices.ts";
 import { languageIn } from "../messaging/conversations.ts";
+import { resubmit } from "../messaging/inbox/store.ts";
 import type { Outbox } from "../messaging/outbox/outbox.ts";
 import { alertIfNoneCanBeMentioned, DETAILS_LEFT_OUT, staffPost } from "../messaging/outbox/staff-posts.ts";
 import type { TimerHandler } from "../messaging/timers.ts";
@@ -21,6 +23,8 @@ import type { Roster } from "../people/roster.ts";
 import { namedLeads } from "../people/roster.ts";
 import type { Actor } from "../tickets/actor.ts";
 import { audit } from "../tools/audit.ts";
+import { STAFF_WORDING } from "../tools/call-words.ts";
+import { changeInWords } from "../tools/change-words.ts";
 
 /** Beside the arguments, a description names the tool or the fields. */
 const DESCRIPTION_LENGTH = APPROVAL_LENGTH + 100;
@@ -33,20 +37,20 @@ export interface Approval extends ApprovalRequest {
   asker: Person;
   triage: Address | null;
   card_id: string | null;
-  status: "pending" | "approved" | "declined" | "expired";
+  status: ApprovalStatus;
 }
 
-export function describeApproval({ id, asker, tool, args, reason }: Approval): string {
+export function describeApproval({ id, asker, tool, args, reason, words }: Approval): string {
+  const who = `Approval ${id}: ${asker.name} (${asker.id}, ${standingOf(asker)})`;
+  if (words || pluginOf(tool)) {
+    const said = words ?? truncate(changeInWords(toRun(tool), null, args, STAFF_WORDING), DESCRIPTION_LENGTH);
+    return [`${who} asks for this.`, said, reason].filter(Boolean).join("\n");
+  }
   const change = tool.startsWith("update_")
     ? `change ${describeArguments(args)}`
     : `run ${tool} with ${JSON.stringify(args)}`;
-  const request = `Approval ${id}: ${asker.name} (${asker.id}, ${standingOf(asker)}) asks to ${truncate(change, DESCRIPTION_LENGTH)}.`;
+  const request = `${who} asks to ${truncate(change, DESCRIPTION_LENGTH)}.`;
   return reason ? `${request} ${reason}` : request;
-}
-
-/** The key under which an approved call's result is kept, so that it runs once. */
-export function approvalWriteKey(id: string): string {
-  return `approval:${id}`;
 }
 
 export interface ApprovalOptions {
@@ -56,12 +60,21 @@ export interface ApprovalOptions {
   expireAfterMs: number;
 }
 
+/** The result in the operator's words, which may name a record. */
+export interface WordedReceipt {
+  text: string;
+  /** Names the asker's rights and the place's readers, as they were when it was written. */
+  audienceKey: string;
+  isTooMuchForPlace: boolean;
+}
+
 export interface Announcement {
   toAsker(wording: Wording): string;
   toStaff: string;
   /** What the tool said. It goes on the card, or only to the asker when the tool is for leads. */
   details?: Reply;
   isForLeads?: boolean;
+  receipt?: WordedReceipt | null;
 }
 
 export const APPROVAL_TIMER = "approval_expiry";
@@ -89,6 +102,20 @@ export async function unfinishedApprovals(sql: Sql, lead: Person): Promise<Appro
   return (await sql.query<Approval>(query, [lead.id])).rows;
 }
 
+/** A lead's decision runs nothing for a procedure. It leaves the asker's conversation a turn, which checks again and writes. */
+async function resumeProcedure(tx: Transaction, approval: Approval): Promise<void> {
+  const { id, key, conversation_id: conversationId, place, asker } = approval;
+  if (!conversationId || !place) return;
+  await tx.query("update approvals set awaits_procedure = status = 'approved' where id = $1", [id]);
+  const press = { action: "resume" as const, id: key };
+  await resubmit(tx, conversationId, {
+    key: `resume:${key}`,
+    sender: asker.id,
+    place,
+    content: { text: "", press },
+  });
+}
+
 /** Calls that wait for a lead, with their cards. */
 export class Approvals {
   private readonly options: ApprovalOptions;
@@ -101,18 +128,18 @@ export class Approvals {
   async ask(
     tx: Transaction,
     actor: Actor,
-    { key, tool, args, reason }: ApprovalRequest,
+    { key, tool, args, reason, words, procedure, waitMs }: ApprovalRequest,
   ): Promise<string | null> {
     const { outbox, roster, expireAfterMs } = this.options;
     const { triage } = roster;
     const { person, chat, turnId } = actor;
     const conversationId = chat?.conversationId ?? null;
-    const expiresAt = new Date(Date.now() + expireAfterMs);
+    const expiresAt = new Date(Date.now() + (waitMs ?? expireAfterMs));
     const approval = await one<Approval>(
       tx,
-      `insert into approvals (key, conversation_id, place, asker, tool, args, triage, expires_at, reason)
-       values ($1, $2, $3, $4, $5, $6, $7, $8, $9) returning *`,
-      [key, conversationId, chat?.place, person, tool, args, triage, expiresAt, reason],
+      `insert into approvals (key, conversation_id, place, asker, tool, args, triage, expires_at, reason, words, procedure)
+       values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11) returning *`,
+      [key, conversationId, chat?.place, person, tool, args, triage, expiresAt, reason, words, procedure],
     );
     const { id, asker } = approval;
     await setTimer(tx, { kind: APPROVAL_TIMER, subject: id }, expiresAt);
@@ -150,17 +177,22 @@ export class Approvals {
   async announce(tx: Transaction, approval: Approval, announcement: Announcement): Promise<void> {
     const { outbox, voices } = this.options;
     const { id, conversation_id: conversationId, place, asker, triage, card_id: cardId } = approval;
-    const { toAsker, toStaff, details = [], isForLeads = false } = announcement;
+    const { toAsker, toStaff, details = [], isForLeads = false, receipt } = announcement;
     const first = "update approvals set is_announced = true, outcome = $2 where id = $1 and not is_announced";
     if (!(await tx.query(first, [id, toStaff])).rowCount) return;
-    if (place) {
+    if (approval.procedure) await resumeProcedure(tx, approval);
+    else if (place) {
       const { wording } = await voices.of(tx, await languageIn(tx, conversationId));
-      await outbox.post(tx, {
-        kind: "notice",
-        conversationId,
-        to: inPlace(place),
-        body: [say(toAsker(wording))],
-      });
+      const outcome = [say(toAsker(wording))];
+      const notice = { kind: "notice" as const, conversationId, to: inPlace(place), body: outcome };
+      if (!receipt || receipt.isTooMuchForPlace) await outbox.post(tx, notice);
+      if (receipt)
+        await outbox.post(tx, {
+          ...notice,
+          ...(receipt.isTooMuchForPlace && { to: directTo(asker.id) }),
+          body: [...outcome, say(receipt.text)],
+          guard: { place, asker: asker.id, audienceKey: receipt.audienceKey, withheld: outcome },
+        });
     }
     if (place && isForLeads && details.length > 0) {
       const to = place.kind === "direct" ? inPlace(place) : directTo(asker.id);
@@ -169,6 +201,21 @@ export class Approvals {
     if (!triage || !cardId) return;
     const card = [say(describeApproval(approval)), say(toStaff), ...(isForLeads ? [] : details)];
     await outbox.post(tx, { ...staffPost(triage, "update", card, [say(toStaff)]), underPostId: cardId });
+  }
+
+  /** Writes on the card what a procedure has made of it. */
+  async end(tx: Transaction, { key, outcome }: ApprovalEnding): Promise<void> {
+    const approval = await maybeOne<Approval & { outcome: string }>(
+      tx,
+      `update approvals set status = case status when 'pending' then 'withdrawn' else status end,
+         is_announced = true, awaits_procedure = false, outcome = concat_ws(' ', outcome, $2::text)
+       where key = $1 returning *`,
+      [key, outcome],
+    );
+    if (!approval?.triage || !approval.card_id) return;
+    const ending = say(approval.outcome);
+    const update = staffPost(approval.triage, "update", [say(describeApproval(approval)), ending], [ending]);
+    await this.options.outbox.post(tx, { ...update, underPostId: approval.card_id });
   }
 
   readonly expire: TimerHandler = async (tx, { subject }) => {

@@ -15,11 +15,12 @@ import type { TurnRef } from "../domain/turn.ts";
 import { type Database, maybeOne, one, type Sql, transaction } from "../infra/postgres/database.ts";
 import { holdFence } from "../infra/postgres/fence.ts";
 import { buttonIdsIn, findQuestions } from "../messaging/questions.ts";
+import { approvalUnder, isWithLead } from "./procedure-approvals.ts";
 
-const LIFETIME = { change: "24 hours", offer: "7 days", choice: "7 days" };
-const COLUMNS = "id, kind, tool, args";
+const LIFETIME = { change: "24 hours", offer: "7 days", choice: "7 days", question: "24 hours" };
+const COLUMNS = "id, kind, tool, args, words, procedure";
 
-interface OpenRow extends Confirmation {
+interface OpenRow extends Required<Confirmation> {
   conversation_id: string;
   shown_privately: boolean;
   decided_in: string | null;
@@ -29,18 +30,19 @@ interface OpenRow extends Confirmation {
 async function propose(
   sql: Sql,
   turn: TurnRef,
-  { key, kind, person, shownPrivately, tool, args }: Proposal,
+  { key, kind, person, shownPrivately, tool, args, words, procedure, replaces }: Proposal,
   target: string | null,
 ): Promise<StoredProposal> {
   // Nobody has seen what an earlier attempt at this turn proposed, so this attempt's version stands.
   const confirmation = await one<Confirmation>(
     sql,
-    `insert into confirmations (key, kind, conversation_id, person, shown_privately, tool, args, expires_at)
-     values ($1, $2, $3, $4, $5, $6, $7, now() + $8::interval)
-     on conflict (key) do update set args = excluded.args, status = 'pending'
+    `insert into confirmations (key, kind, conversation_id, person, shown_privately, tool, args, expires_at, words, procedure)
+     values ($1, $2, $3, $4, $5, $6, $7, now() + $8::interval, $9, $10)
+     on conflict (key) do update set args = excluded.args, words = excluded.words, procedure = excluded.procedure, status = 'pending'
      returning ${COLUMNS}`,
-    [key, kind, turn.conversationId, person, shownPrivately, tool, args, LIFETIME[kind]],
+    [key, kind, turn.conversationId, person, shownPrivately, tool, args, LIFETIME[kind], words, procedure],
   );
+  if (replaces) return { confirmation, replaced: await replaceCalls(sql, confirmation.id, replaces) };
   if (target === null) return { confirmation, replaced: [] };
   const changedFields = Object.keys(args).filter((name) => name !== target);
   const { rows } = await sql.query<{ id: string }>(
@@ -50,6 +52,17 @@ async function propose(
     [person, key, tool, target, String(args[target]), changedFields],
   );
   return { confirmation, replaced: rows.map(({ id }) => id) };
+}
+
+async function replaceCalls(sql: Sql, newId: string, ids: string[]): Promise<string[]> {
+  const { rows } = await sql.query<{ id: string }>(
+    `update confirmations earlier set status = 'replaced' from confirmations later
+     where later.id = $1 and earlier.id <> later.id and earlier.status = 'pending' and earlier.procedure is null
+       and (earlier.person, earlier.tool) = (later.person, later.tool) and (earlier.args = later.args or earlier.id = any($2))
+     returning earlier.id`,
+    [newId, ids],
+  );
+  return rows.map(({ id }) => id);
 }
 
 async function withdraw(sql: Sql, turn: TurnRef): Promise<void> {
@@ -82,37 +95,43 @@ async function pending(
     buttonIds: open.map(({ id }) => id),
     privatePostsOf: sentToThisChat.map((row) => row.conversation_id),
   });
-  return open.flatMap(({ id, kind, tool, args, decided_in, restored_at }) => {
-    const question = questions.find(({ buttonId }) => buttonId === id);
-    if (!question) return [];
-    // What was said between a backup and its restore is lost, so the question may not have been the last thing.
-    const isRestoredSince = restored_at !== null && restored_at > question.createdAt;
-    return {
-      id,
-      kind,
-      tool,
-      args,
-      isJustAsked: decided_in === turn.id || (question.isLastSaid && !isRestoredSince),
-      wasAskedAgain: question.isRepeat,
-      wasAskedPrivately: question.wentPrivately,
-    };
-  });
+  return open.flatMap(
+    ({ id, kind, tool, args, words, procedure, conversation_id, decided_in, restored_at }) => {
+      const question = questions.find(({ buttonId }) => buttonId === id);
+      if (!question) return [];
+      // What was said between a backup and its restore is lost, so the question may not have been the last thing.
+      const isRestoredSince = restored_at !== null && restored_at > question.createdAt;
+      return {
+        id,
+        kind,
+        tool,
+        args,
+        words,
+        procedure,
+        conversationId: conversation_id,
+        isJustAsked: decided_in === turn.id || (question.isLastSaid && !isRestoredSince),
+        wasAskedAgain: question.isRepeat,
+        wasAskedPrivately: question.wentPrivately,
+      };
+    },
+  );
 }
 
 async function decide(
   sql: Sql,
   turn: TurnRef,
   person: Address,
-  { agrees, id, isFeedback = false }: ConfirmationAnswer,
+  { agrees, id, isReplaced, isFeedback = false }: ConfirmationAnswer,
 ): Promise<Confirmation | Undecidable> {
   if (!UUID.test(id)) return "unknown";
+  const refusal = isReplaced ? "replaced" : "cancelled";
   const decided = await maybeOne<Confirmation>(
     sql,
     `update confirmations set status = $4, decided_in = $3
      where id = $1 and person = $2 and (status = 'pending' and expires_at > now() or decided_in = $3
        or $5 and kind = 'choice' and status in ('pending', 'confirmed'))
      returning ${COLUMNS}`,
-    [id, person, turn.id, agrees ? "confirmed" : "cancelled", isFeedback],
+    [id, person, turn.id, agrees ? "confirmed" : refusal, isFeedback],
   );
   if (decided) return decided;
   const obstacle = await maybeOne<{ why: Undecidable }>(
@@ -135,6 +154,8 @@ export function confirmationStore(db: Database): ConfirmationStore {
     withdraw: (turn) => fenced(turn, (sql) => withdraw(sql, turn)),
     pending: (turn, caller) => pending(db, turn, caller),
     decide: (turn, person, answer) => fenced(turn, (sql) => decide(sql, turn, person, answer)),
+    approvalUnder: (person, key) => approvalUnder(db, person, key),
+    isWithLead: (person, call) => isWithLead(db, person, call),
   };
 }
 
@@ -155,7 +176,7 @@ export async function cancelChanges(
 ): Promise<void> {
   await sql.query(
     `update confirmations set status = 'cancelled', decided_in = $4
-     where person = $1 and kind = 'change' and status = 'pending' and (conversation_id = $2 or $3 and shown_privately)`,
+     where person = $1 and kind in ('change', 'question') and status = 'pending' and (conversation_id = $2 or $3 and shown_privately)`,
     [person, turn.conversationId, isPrivate, turn.id],
   );
 }

@@ -1,11 +1,14 @@
 import { z } from "zod";
+import type { Guidance } from "../../../src/domain/guidance.ts";
 import { INTENTS } from "../../../src/domain/intent.ts";
 import { isStaff, mayShowRecords } from "../../../src/domain/people.ts";
 import { replyAsText } from "../../../src/domain/reply.ts";
 import { truncate } from "../../../src/domain/text.ts";
 import type { ChatMessage } from "../../../src/models/chat-model.ts";
 import { aboutAsker } from "../memory.ts";
+import { factAbout, optionsOffered } from "../procedures/for-model.ts";
 import type { Character, State, TurnContext } from "../state.ts";
+import { guidancePrompt } from "./guidance.ts";
 
 const MESSAGE_LENGTH = 12_000;
 const RESULT_LENGTH = 16_000;
@@ -102,6 +105,7 @@ export function factsOf({ memory, route, findings }: State, turn: TurnContext): 
     `It is now ${character.formatTime(new Date())}, ${new Date().getFullYear()}. ${character.describeHours()}`,
     whoAsks(turn),
     ...tickets,
+    ...route.runs.map(factAbout),
     desk.cardTicketId !== null &&
       `They write under the card of ticket #${desk.cardTicketId}, which is "this ticket".`,
     // Elsewhere even an id is a leak, unless a look-up has made the answer private.
@@ -117,7 +121,12 @@ export function factsOf({ memory, route, findings }: State, turn: TurnContext): 
     .join("\n");
 }
 
-export function supportPrompt(state: State, history: ChatMessage[], turn: TurnContext): ChatMessage[] {
+export function supportPrompt(
+  state: State,
+  history: ChatMessage[],
+  turn: TurnContext,
+  guidance: Guidance[],
+): ChatMessage[] {
   const { input, character, attached, tools } = turn;
   // Fetched records are not put in the system message, where text from a ticket would carry its authority.
   const fetched = [
@@ -130,6 +139,7 @@ export function supportPrompt(state: State, history: ChatMessage[], turn: TurnCo
         ({ tool, args, result }) =>
           `${tool}(${JSON.stringify(args)}) was already sent for this message, so don't send it again. It returned ${resultForModel(result)}`,
       ),
+    ...optionsOffered(state.route.runs, turn),
     ...attached.texts.map(
       ({ name, text }) => `The attached file ${JSON.stringify(name)} holds ${JSON.stringify(text)}`,
     ),
@@ -138,7 +148,12 @@ export function supportPrompt(state: State, history: ChatMessage[], turn: TurnCo
   const words = truncate(input.content.text, MESSAGE_LENGTH) || noWords;
   const { person, audience } = input.caller;
   return [
-    { role: "system", content: [introduction(character), SUPPORT, factsOf(state, turn)].join("\n\n") },
+    {
+      role: "system",
+      content: [introduction(character), SUPPORT, ...guidancePrompt(guidance), factsOf(state, turn)].join(
+        "\n\n",
+      ),
+    },
     ...history.map((message) => ({ ...message, isHistory: true })),
     ...(fetched.length > 0
       ? [{ role: "user" as const, content: `[Tool results for the next message]\n${fetched.join("\n")}` }]
