@@ -2,6 +2,8 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "csv-parse/sync";
 import { expect, onTestFinished, test } from "vitest";
+import { stringify } from "yaml";
+import { storeAnswer } from "../../src/desk/answers/store.ts";
 import { withClient } from "../../src/infra/postgres/database.ts";
 import { openEarlierDatabase } from "../../src/infra/postgres/earlier-database.ts";
 import { TICKET_HISTORY } from "../../src/tickets/past-requests.ts";
@@ -195,6 +197,40 @@ test("past questions come once each, newest first, with their asker's rights and
     Question: "Show me my account",
     "Staff reply": "'=1+1 Here it is",
   });
+});
+
+test("today's procedures run up to their first question, and saved answers are counted apart", async () => {
+  const plugin = await httpPlugin(["close"]);
+  const procedure = join(scratchFolder(), "close.yaml");
+  writeFileSync(
+    procedure,
+    stringify({
+      title: "Close a workspace",
+      description: "The customer wants a workspace closed.",
+      examples: ["Please close my workspace", "Shut down our workspace", "I want the workspace removed"],
+      who: "customer",
+      steps: [{ confirm: "Close your workspace?" }, { write: "shop__close", receipt: "It is closed." }],
+    }),
+  );
+  const tools = { close: { access: "customer", pin: "account", approval: false } };
+  const world = await surroundings({
+    policy: { procedures: [procedure], mcpServers: { shop: { url: plugin.url, tools } } },
+  });
+  const saved = { questions: ["Do you sell walrus food?"], answer: "Only on Mondays." };
+  await storeAnswer(world.db, null, saved, { id: "slack:ULEAD", name: "Lee" }, []);
+
+  const file = fileOf("question\nPlease close my workspace\nDo you sell walrus food?");
+  expect((await replay(world, file, "--as", "customer:5")).results).toMatchObject([
+    {
+      outcome: "acted",
+      actions: [
+        { type: "procedure" },
+        { type: "confirm", inWords: expect.stringContaining("Close your workspace?") },
+      ],
+    },
+    { outcome: "saved_answer", answer: expect.stringContaining("Only on Mondays.") },
+  ]);
+  expect(plugin.calls).toEqual([]);
 });
 
 test("a mistake is named before anything runs", async () => {
