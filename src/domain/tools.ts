@@ -63,6 +63,8 @@ export interface CallContext {
   writeKey: string | null;
   /** Check the write and report what it would do, but change nothing. */
   dryRun: boolean;
+  /** A dry run that ends once its arguments are checked, since the database cannot be written to. */
+  checksOnly?: boolean;
   /** A procedure's step. It may use the writes that are kept for procedures, and reads nothing from a cache. */
   isProcedureStep?: boolean;
 }
