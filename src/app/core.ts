@@ -15,6 +15,7 @@ import { splitAddress } from "../domain/people.ts";
 import { toolsOf } from "../domain/procedures.ts";
 import { say } from "../domain/reply.ts";
 import type { Agent } from "../domain/turn.ts";
+import type { StandIns } from "../eval/replay/stand-ins.ts";
 import { publicUrlOf } from "../infra/config/settings.ts";
 import type { Log } from "../infra/log.ts";
 import { Checkpoints } from "../infra/postgres/checkpoints.ts";
@@ -58,6 +59,8 @@ export interface CoreOptions {
   pluginWaitMs?: number | undefined;
   subscribers?: TicketSubscriber[];
   encoder?: Encoder | null;
+  /** For a replay, in place of the parts that write. */
+  standIns?: StandIns;
 }
 
 /** The pipeline that every way in shares. */
@@ -104,14 +107,14 @@ export async function createCore(options: CoreOptions, lasting?: LastingParts): 
   const { config, db, adapters, wake, log, leaseMs = LEASE_MS, subscribers, encoder = null } = options;
   const { settings, policy } = config;
   const desk = await createDesk({ config, db, log, chats: adapters, wake, subscribers });
-  const gateway = await connectTools(desk, config, encoder, sources);
+  const gateway = await connectTools(desk, config, encoder, sources, options.standIns?.tools);
   await waitBriefly(gateway.plugins, options.pluginWaitMs);
   const modelLimitMs = settings.OPENAI_TIMEOUT_SECONDS * SECOND_MS;
   const { voices } = desk;
   const savedAnswers = new SavedAnswerSearch(db);
   const agent = createSupportAgent({
-    checkpointer: new Checkpoints(db),
-    tools: { db, gateway, confirmations: confirmationStore(db) },
+    checkpointer: options.standIns?.checkpoints ?? new Checkpoints(db),
+    tools: { db, gateway, confirmations: options.standIns?.confirmations ?? confirmationStore(db) },
     transcript: turnTranscript(db, isExactCommand),
     async staffMember(person) {
       const adapter = desk.adapters.get(splitAddress(person).platform);

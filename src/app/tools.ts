@@ -62,6 +62,7 @@ export async function connectTools(
   config: Config,
   encoder: Encoder | null = null,
   shared = new SharedSources(),
+  wrap = (source: ToolSource): ToolSource => source,
 ): Promise<Gateway> {
   const { db } = desk;
   const changes = changeCustomer(desk.outbox, desk.voices.standard.wording, canMail(desk.adapters));
@@ -76,8 +77,8 @@ export async function connectTools(
   ]);
   return new Gateway(
     db,
-    servers,
-    await startPlugins(desk, shared),
+    servers.map(wrap),
+    (await startPlugins(desk, shared)).map(wrap),
     approvalRules(db, desk.policy.approvals.tools),
     desk.policy.procedures.flatMap(writesOf),
   );

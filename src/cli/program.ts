@@ -21,6 +21,7 @@ import { manifest } from "./manifest.ts";
 import { mcp } from "./mcp.ts";
 import { procedures } from "./procedures.ts";
 import { prune } from "./prune.ts";
+import { replay } from "./replay.ts";
 import { restore } from "./restore.ts";
 import { retry } from "./retry.ts";
 import { start } from "./start.ts";
@@ -54,6 +55,7 @@ for (const command of [
   backup,
   restore,
   evaluate,
+  replay,
   status,
   retry,
   trace,
