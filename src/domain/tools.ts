@@ -1,4 +1,5 @@
 import type { Caller, Person } from "./people.ts";
+import { parseJson } from "./text.ts";
 import type { TurnRef } from "./turn.ts";
 
 export type ToolArguments = Record<string, unknown>;
@@ -13,6 +14,12 @@ export interface ToolFailure {
 }
 
 export type ToolResult<Fields = Record<string, unknown>> = ({ success: true } & Fields) | ToolFailure;
+
+/** What a tool returned. Many plug-ins give their JSON as text. */
+export function dataOf({ data = null }: Record<string, unknown>): unknown {
+  const parsed = typeof data === "string" ? parseJson(data) : null;
+  return typeof parsed === "object" && parsed !== null ? parsed : data;
+}
 
 /** What a plugged-in write returns when nobody can tell whether it happened. */
 export const OUTCOME_UNKNOWN = {

@@ -11,8 +11,7 @@ import {
   type ValueOption,
   type ValueSpec,
 } from "../domain/procedures.ts";
-import { parseJson } from "../domain/text.ts";
-import type { ToolResult } from "../domain/tools.ts";
+import { dataOf } from "../domain/tools.ts";
 import type { Call, ProcedureCalls } from "../tools/procedure-calls.ts";
 import type { Plan, Position, Progress } from "./progress.ts";
 
@@ -54,12 +53,6 @@ export function stepAt(steps: Step[], [index = 0, ...deeper]: number[]): Step | 
 
 export function pathAfter(path: number[]): number[] {
   return [...path.slice(0, -1), (path.at(-1) ?? 0) + 1];
-}
-
-/** Many servers send their JSON as text. */
-export function dataOf(result: ToolResult & { success: true }): unknown {
-  const parsed = typeof result.data === "string" ? parseJson(result.data) : null;
-  return typeof parsed === "object" && parsed !== null ? parsed : (result.data ?? null);
 }
 
 function optionFor(given: Value, options: ValueOption[]): ValueOption | undefined {

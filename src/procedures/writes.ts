@@ -1,9 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import { type ChangeStep, ExpressionFailed, type Scope, type WriteStep } from "../domain/procedures.ts";
-import type { ToolFailure } from "../domain/tools.ts";
+import { dataOf, type ToolFailure } from "../domain/tools.ts";
 import type { ProcedureCalls } from "../tools/procedure-calls.ts";
 import type { Plan } from "./progress.ts";
-import { dataOf } from "./walk.ts";
 
 export interface Written {
   /** Those that succeeded. A receipt is null when the result does not fit its words. */

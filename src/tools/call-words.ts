@@ -1,8 +1,8 @@
 import type { Person } from "../domain/people.ts";
 import type { Scope } from "../domain/procedures.ts";
 import { toRun } from "../domain/questions.ts";
-import { parseJson } from "../domain/text.ts";
 import type { ToolArguments, ToolFailure, ToolResult } from "../domain/tools.ts";
+import { dataOf } from "../domain/tools.ts";
 import { createWording, type Wording } from "../domain/wording.ts";
 import { changeInWords } from "./change-words.ts";
 import type { BoundCall, Sentence, ToolWords } from "./tool.ts";
@@ -23,12 +23,6 @@ export const STAFF_WORDING = createWording("", {});
 
 export function forLead(tool: string): Speech {
   return { otherwise: toRun(tool), wording: STAFF_WORDING };
-}
-
-/** Many plug-ins give their JSON as text. */
-function dataOf({ data }: Record<string, unknown>): unknown {
-  const parsed = typeof data === "string" ? parseJson(data) : undefined;
-  return typeof parsed === "object" && parsed !== null ? parsed : data;
 }
 
 async function lookUpFor(
