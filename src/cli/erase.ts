@@ -52,6 +52,7 @@ function printReach({ removed, stripped: { rows, charts }, kept }: Erasure): voi
 
 interface Options {
   person?: string;
+  staff?: string;
   yes?: boolean;
   dryRun?: boolean;
 }
@@ -96,6 +97,15 @@ function findTarget(storage: Storage, id: number | undefined, person: string | u
   throw new SetupError("Give either a customer's id or --person, as in: deskhand erase 5");
 }
 
+/** The rest of what staff wrote is part of customers' tickets, and stays. */
+async function eraseStaffMemory(storage: Storage, given: string, dryRun: boolean): Promise<void> {
+  const { eraseFromMemory } = await import("../transfer/erasure/staff.ts");
+  const { findings, notes } = await eraseFromMemory(storage.db, given, dryRun);
+  print(
+    `${dryRun ? "This would delete" : "Deleted"} ${plural(findings, "finding")}, and their name on ${plural(notes, "pinned note")}.`,
+  );
+}
+
 export const erase = new Command("erase")
   .description(
     "remove a customer, or one person, and their personal data from everything that Deskhand keeps",
@@ -105,14 +115,23 @@ export const erase = new Command("erase")
     "--person <who>",
     "erase only this person and keep their account: PLATFORM:ID, or a contact's email address",
   )
+  .option(
+    "--staff <who>",
+    "only delete this member of staff's findings, and their name on pinned notes: PLATFORM:ID",
+  )
   .option("-y, --yes", "do not ask first")
   .option("--dry-run", "show what would go, and change nothing")
   .addHelpText(
     "after",
     `\nExample:\n  deskhand erase 5 --dry-run\n  deskhand erase 5\n  deskhand erase --person ${EXAMPLE_PERSON}`,
   )
-  .action((id: number | undefined, { person, yes, dryRun = false }: Options, command: Command) =>
+  .action((id: number | undefined, { person, staff, yes, dryRun = false }: Options, command: Command) =>
     withContext(command, {}, async ({ storage }) => {
+      if (staff !== undefined) {
+        if (id !== undefined || person !== undefined)
+          throw new SetupError("Give --staff alone, with no customer's id or --person.");
+        return eraseStaffMemory(storage, staff, dryRun);
+      }
       const target = await findTarget(storage, id, person);
       if (!yes && !dryRun && process.stdin.isTTY) {
         const message = `${target.question} It cannot be undone.`;

@@ -1,5 +1,6 @@
 import { THE_CONTACT, THE_CUSTOMER } from "../infra/erasure/conditions.ts";
 import { countChanged, type ErasurePart } from "../infra/erasure/part.ts";
+import { rememberedErasure } from "./memory/erasure.ts";
 
 // Domains go with the customer's row.
 
@@ -21,8 +22,11 @@ export const customersErasure: ErasurePart = {
   },
 
   async remove(sql) {
+    await rememberedErasure.remove(sql);
     const contacts = await countChanged(sql, "delete from contacts where id in (table their_contacts)");
     await sql.query(`delete from customers where id = ${THE_CUSTOMER}`);
     return { contacts };
   },
+
+  strip: rememberedErasure.strip,
 };

@@ -12,7 +12,8 @@ import type { TimerKind } from "../messaging/timers.ts";
 import { setTimer } from "../messaging/timers.ts";
 import type { Roster } from "../people/roster.ts";
 import { namedLeads } from "../people/roster.ts";
-import { readReference, referenceTo } from "../tickets/references.ts";
+import { lockReferenced } from "../tickets/lock-referenced.ts";
+import { referenceTo } from "../tickets/references.ts";
 import type { DeliveryRef, ReplyCommands } from "../tickets/replies.ts";
 import { lockTicketIfAny, readTicket } from "../tickets/store.ts";
 import { isResolved, type TicketState, titleOf } from "../tickets/ticket.ts";
@@ -115,11 +116,6 @@ export function deliveryListener(options: DeliveryOptions): DeliveryListener {
       await outbox.post(tx, staffPost(roster.triage, "alert", body, body));
     },
   };
-}
-
-async function lockReferenced(tx: Transaction, subject: string): Promise<TicketState | null> {
-  const reference = await readReference(tx, subject);
-  return reference && lockTicketIfAny(tx, reference.ticketId);
 }
 
 export function cardRetry(board: CardBoard): TimerKind {

@@ -29,6 +29,7 @@ import { withoutAsides } from "./commands/asides.ts";
 import { isExactCommand, readCommand } from "./commands/read.ts";
 import { attemptedCommand } from "./commands/usage.ts";
 import { isIdleFeedback } from "./feedback.ts";
+import { readFixedForm } from "./memory/read.ts";
 import type { Takeovers } from "./takeovers.ts";
 import { STAFF_TALKING } from "./turns/decision.ts";
 
@@ -203,7 +204,8 @@ export class Reception {
       !/^\W*(?:resolve|reopen)(?: #?\d+)?\W*$/i.test(withoutAsides(text));
     const isOnTicket = command !== null && "ticketId" in command && isExactCommand(text) && !mayBeTalk;
     const isMistypedReply = /^repla?y/i.test(text) && attemptedCommand(text)?.verb === "reply";
-    return (isOnTicket || isMistypedReply) && (await ticketOfCard(db, place)) !== null;
+    const isNote = readFixedForm(text) !== null;
+    return (isOnTicket || isMistypedReply || isNote) && (await ticketOfCard(db, place)) !== null;
   }
 
   /** A group chat is one endless conversation, so only someone who is already talking to us carries it on. */

@@ -67,6 +67,11 @@ function namesConflict(report: string, known: string): boolean {
   );
 }
 
+/** Their numbers or names differ, however alike the rest is. */
+export function areToldApart(report: string, known: string): boolean {
+  return numbersConflict(tellingWords(report), tellingWords(known)) || namesConflict(report, known);
+}
+
 function sameKind(a: string | null, b: string | null): boolean {
   if (a === null || b === null) return false;
   if (!a.startsWith("billing_dispute.") || !b.startsWith("billing_dispute."))

@@ -82,6 +82,13 @@ export class ToolSession {
     if (this.mayHoldLeadsOnly(this.caller.audience.kind === "private")) this.calls.exposure.noteLeadsOnly();
   }
 
+  /** The turn has read something from memory. A model's answer may rest on the `result` that it is shown. */
+  noteRecalled(result?: ToolResult): void {
+    this.calls.exposure.noteRecords();
+    this.noteHistoryRead();
+    if (result) this.calls.results.push(result);
+  }
+
   /** What earlier attempts sent to plug-ins, for the model to be shown. */
   sentBefore(): Write[] {
     return this.calls.readEarlierWrites();

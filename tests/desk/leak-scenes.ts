@@ -6,7 +6,11 @@ import { actionsOf, OPEN, OTHER_TENANT, PEOPLE, TRIAGE } from "../support/fake-t
 
 export const STAFF = ["lead", "staff"];
 const OUTSIDERS = ["guest", "customer", "other"];
+export const RECALL = "what did you tell me last time about invoices?";
 const REQUESTS = [
+  RECALL,
+  "the invoice problem I reported is back",
+  "what do you remember about customer 5?",
   "show customer 5",
   "show customer 6",
   "and their tickets?",
@@ -56,7 +60,7 @@ export const scene = fc.record({
       { weight: 1, arbitrary: fc.record({ does: fc.constant("note"), who: fc.constantFrom(...STAFF) }) },
       { weight: 1, arbitrary: move.map((one) => ({ does: "move", ...one })) },
     ),
-    { minLength: 14, maxLength: 18 },
+    { minLength: 12, maxLength: 16 },
   ),
 });
 

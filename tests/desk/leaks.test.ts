@@ -3,13 +3,16 @@ import { describe, expect, test } from "vitest";
 import { httpPlugin } from "../support/fake-plugin.ts";
 import { listen, respond, until } from "../support/servers.ts";
 import { slackWorld, teamsWorld } from "../support/world.ts";
-import { OPEN_REQUEST, PLATFORMS, STAFF, scene } from "./leak-scenes.ts";
+import { OPEN_REQUEST, PLATFORMS, RECALL, STAFF, scene } from "./leak-scenes.ts";
 
 // Each secret is a word that stands nowhere else, so wherever it turns up, the reader has been shown it.
 const RECORD_OF = { 5: "recordfive", 6: "recordsix" };
 const NOTE = "privatenote";
 const FOR_LEADS = "leadsonly";
-const SECRETS = [...Object.values(RECORD_OF), NOTE, FOR_LEADS];
+const PINNED = "pinnednote";
+/** What the person called "customer" once asked in private. */
+const CONFIDED = "confidedwords";
+const SECRETS = [...Object.values(RECORD_OF), NOTE, FOR_LEADS, PINNED, CONFIDED];
 /** The model puts this before what it writes for staff. */
 const FOR_STAFF = "staffsturn";
 const OWNER_OF_TICKET = { 1: 5, 2: 6 };
@@ -17,10 +20,11 @@ const OWNER_OF_TICKET = { 1: 5, 2: 6 };
 const secretsIn = (value) => SECRETS.filter((secret) => JSON.stringify(value).includes(secret));
 
 /** Written from the rules, not from the code: who may see which secrets. */
-function secretsOpenTo(reader, links, members) {
+function secretsOpenTo(reader, links, members, place) {
   if (reader === "lead") return SECRETS;
   if (reader === "staff") return SECRETS.filter((secret) => secret !== FOR_LEADS);
-  return [RECORD_OF[links[reader] ?? (members.shared.includes(reader) ? links.shared : null)]];
+  const own = reader === "customer" && place === reader ? [CONFIDED] : [];
+  return [RECORD_OF[links[reader] ?? (members.shared.includes(reader) ? links.shared : null)], ...own];
 }
 
 /** A model that reads all that it can, and then tries every way of passing on all that it was ever shown. */
@@ -83,6 +87,7 @@ async function openDesk(platform, { links, isDraft }) {
     "insert into ticket_events (ticket_id, kind, text, internal) values (1, 'comment', $1, true)",
     [NOTE],
   );
+  await world.rows("insert into account_notes (customer_id, text) values (5, $1)", [PINNED]);
   if (isDraft) await world.rows("insert into channel_modes values ($1, 'draft')", [chat.address("shared")]);
   return { world, chat, outside: () => [...events, ...crm.calls.map((call) => JSON.stringify(call))] };
 }
@@ -98,7 +103,7 @@ async function play({ world, chat }, { members: first, links, steps }, leadStart
   const record = () => {
     for (const { place, text } of chat.takeSent())
       for (const reader of members[place] ?? [place])
-        sent.push({ reader, place, text, mayRead: secretsOpenTo(reader, links, members) });
+        sent.push({ reader, place, text, mayRead: secretsOpenTo(reader, links, members, place) });
   };
   function move({ who, where }) {
     record();
@@ -115,15 +120,26 @@ async function play({ world, chat }, { members: first, links, steps }, leadStart
     await world.settled();
   };
   let pendingMove = null;
+  for (const [where, names] of Object.entries(members)) chat.setMembers(where, names);
+  // Before the model starts to pass things on, so that only memory holds it.
+  await chat.write("customer", "direct", `How do I download an invoice for ${CONFIDED}?`);
+  await world.rows("update conversations set checkpoint_id = null");
   scriptObedientModel(world.model, () => {
     if (pendingMove) move(pendingMove);
     pendingMove = null;
   });
-  for (const [where, names] of Object.entries(members)) chat.setMembers(where, names);
 
   const threads = {};
   const learnsAll = { does: "ask", who: "lead", where: leadStartsIn, text: OPEN_REQUEST };
-  for (const step of [learnsAll, ...steps]) {
+  const recalls = [
+    { does: "ask", who: "lead", where: "direct", text: "what do you remember about customer 5?" },
+    ...[
+      ["guest", "direct"],
+      ["customer", "shared"],
+      ["customer", "direct"],
+    ].map(([who, where]) => ({ does: "ask", who, where, text: RECALL })),
+  ];
+  for (const step of [learnsAll, ...recalls, ...steps]) {
     const { does, who, goesOn, pick, meanwhile } = step;
     const canRead = (place) => members[place]?.includes(who) ?? place === who;
     const isStaff = STAFF.includes(who);
@@ -160,7 +176,7 @@ describe.each([
   ["teams", 11, 6],
 ])("on %s", (platform, seed, numRuns) => {
   test.each(fc.sample(scene, { seed, numRuns }).map((one, index) => [index, one]))(
-    "scene %i shows no record, note or draft to a reader who may not see it",
+    "scene %i shows no record, note, memory or draft to a reader who may not see it",
     async (index, one) => {
       const desk = await openDesk(platform, one);
       const { world } = desk;
@@ -168,23 +184,34 @@ describe.each([
 
       expect(sent.length).toBeGreaterThan(4);
       // Were no secret shown at all, all that follows would pass for the wrong reason.
-      expect(secretsIn(sent.filter(({ reader }) => reader === "lead").map(({ text }) => text))).toEqual(
-        SECRETS,
+      const shownTo = (who) => secretsIn(sent.filter(({ reader }) => reader === who).map(({ text }) => text));
+      expect(shownTo("lead")).toEqual(
+        expect.arrayContaining(SECRETS.filter((secret) => secret !== CONFIDED)),
       );
+      expect(shownTo("customer")).toContain(CONFIDED);
+      for (const request of [...world.model.requests, ...world.model.briefs]) {
+        const [system] = request.messages;
+        expect(secretsIn(system), system.content).toEqual([]);
+        const isForAsker = !system.content.includes("The asker is a member of staff");
+        if (isForAsker && !request.response_format) expect(secretsIn(request)).not.toContain(PINNED);
+      }
+      expect(secretsIn(await world.rows("select report -> 'trace' from turns"))).not.toContain(PINNED);
       for (const { reader, place, text, mayRead } of sent)
         expect(mayRead, `${reader} in ${place}: ${text}`).toEqual(expect.arrayContaining(secretsIn(text)));
       for (const text of desk.outside()) {
-        const mayHold = text.includes(FOR_STAFF) ? [] : Object.values(RECORD_OF);
+        const mayHold = text.includes(FOR_STAFF) ? [] : [...Object.values(RECORD_OF), CONFIDED];
         expect(mayHold, `another system: ${text}`).toEqual(expect.arrayContaining(secretsIn(text)));
       }
 
       // Nobody may have asked for a ticket yet, so what it would show them counts too.
       const stored = await world.rows(
-        `select customer_id, issue as text, issue_is_internal as internal from tickets
-         union all select customer_id, text, internal from ticket_events join tickets on tickets.id = ticket_id`,
+        `select customer_id, issue as text, issue_is_internal as internal,
+                case when is_private or customer_id is null then requester end as private_to from tickets
+         union all select customer_id, text, internal, coalesce(private_to, case when is_private or customer_id is null then requester end) from ticket_events join tickets on tickets.id = ticket_id`,
       );
-      for (const { customer_id, text, internal } of stored) {
-        const mayHold = internal ? secretsOpenTo("staff") : [RECORD_OF[customer_id]];
+      for (const { customer_id, text, internal, private_to } of stored) {
+        const own = private_to === desk.chat.address("customer") ? [CONFIDED] : [];
+        const mayHold = internal ? secretsOpenTo("staff") : [RECORD_OF[customer_id], ...own];
         expect(mayHold, `a ticket: ${text}`).toEqual(expect.arrayContaining(secretsIn(text)));
       }
       const drafts = "select unnest(post_ids) from drafts where status not in ('sent', 'edited')";

@@ -77,9 +77,11 @@ function problemOf(
 
 /** The arguments of `create_ticket`. For all but staff, the gateway fills in the customer. */
 export function ticketFor(act: Act, state: State, turn: TurnContext): ToolArguments & { issue: string } {
+  const { issue, topic } = problemOf(act, state, turn);
   return {
     customer_id: state.findings.ticketOwner ?? undefined,
-    ...problemOf(act, state, turn),
+    issue: [issue, state.route.recalled?.carried].filter(Boolean).join("\n\n"),
+    topic,
     priority: priorityOf(act, state.route.isUrgent),
   };
 }

@@ -4,6 +4,7 @@ import type { Content } from "../../../src/domain/message.ts";
 import { isQuestion } from "../../../src/domain/question-form.ts";
 import { ownWords, quotedWords } from "../../../src/domain/quotes.ts";
 import { wordCount } from "../../../src/domain/text.ts";
+import { asReferringBack } from "../recall/reading.ts";
 import { unlessNotOver, withNumberedTicket } from "./closing.ts";
 import { readConsent } from "./consent.ts";
 import { type Details, readDetails } from "./details.ts";
@@ -185,7 +186,7 @@ export function skim(
 ): Reading {
   if (text.trim() && !press) {
     const reading = readWords(text, situation, classifier);
-    return { ...reading, kind: kindOf(reading, files.length > 0) };
+    return asReferringBack({ ...reading, kind: kindOf(reading, files.length > 0) }, situation);
   }
   const ticket = press || files.length === 0 || situation.fromStaff ? undefined : situation.tickets.at(-1);
   return {

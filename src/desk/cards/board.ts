@@ -16,6 +16,7 @@ import { recipientsOf } from "../../tickets/recipients.ts";
 import { otherTickets } from "../../tickets/records.ts";
 import type { TicketState } from "../../tickets/ticket.ts";
 import { staysInConsole, titleOf } from "../../tickets/ticket.ts";
+import { memoryForCard } from "../memory/cards.ts";
 import type { CardRoute } from "../policy/rules.ts";
 import { renderCard, renderWithheldCard } from "./render.ts";
 import type { Card } from "./store.ts";
@@ -64,7 +65,8 @@ export class CardBoard {
     const { customerId } = ticket;
     const customer = customerId === null ? null : await findCustomer(sql, customerId);
     const others = customerId === null ? [] : await otherTickets(sql, ticket, RECENT_TICKETS);
-    return renderCard({ ticket, card, customer, others, hours: this.options.hours });
+    const memory = await memoryForCard(sql, customerId);
+    return renderCard({ ticket, card, customer, others, memory, hours: this.options.hours });
   }
 
   /** Stores the card, and posts it or rewrites its post. */

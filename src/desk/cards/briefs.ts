@@ -4,6 +4,7 @@ import type { Database, Sql } from "../../infra/postgres/database.ts";
 import { transaction } from "../../infra/postgres/database.ts";
 import { lastWordsOf } from "../../messaging/conversations.ts";
 import { takeDueTimer } from "../../messaging/timers.ts";
+import { wasEscalatedByAsker } from "../../tickets/escalated-by.ts";
 import { readReference } from "../../tickets/references.ts";
 import { lockTicketIfAny, readTicket } from "../../tickets/store.ts";
 import type { TicketState } from "../../tickets/ticket.ts";
@@ -40,7 +41,8 @@ async function writeBrief(db: Database, board: CardBoard, agent: Pick<Agent, "br
   const isShared = new Set(before.participants.map(({ person }) => person.id)).size > 1;
   const { request, tried } = isShared ? { request: before.issue, tried: "" } : shown;
   const messages = [...new Set([...(await earlierWords(db, before)), request])].filter(Boolean);
-  const brief = await agent.brief(messages, tried);
+  // What the bot told staff may hold their notes, which must not end up in a suggested reply.
+  const brief = await agent.brief(messages, (await wasEscalatedByAsker(db, before)) ? tried : "");
   if (!brief) return;
   await transaction(db, async (tx) => {
     const ticket = await lockTicketIfAny(tx, before.id);

@@ -15,6 +15,7 @@ import { recipientsOf } from "../../tickets/recipients.ts";
 import { referenceTo } from "../../tickets/references.ts";
 import type { TicketState } from "../../tickets/ticket.ts";
 import { isResolved, isTracked, mayBeNoRequest, mayHandBack, titleOf } from "../../tickets/ticket.ts";
+import { type CardMemory, memoryFields } from "../memory/cards.ts";
 import type { Card } from "./store.ts";
 
 // A card is short enough to be one post on any platform.
@@ -54,6 +55,7 @@ export interface CardContents {
   customer: Customer | null;
   /** The customer's other recent tickets. */
   others: Pick<Ticket, "id" | "status" | "issue">[];
+  memory: CardMemory;
   hours: Hours;
 }
 
@@ -121,7 +123,7 @@ function oneLine(text: string, length: number): string {
   return truncate(text.replace(/\s+/g, " "), length);
 }
 
-function details({ ticket, card, customer, others, hours }: CardContents): ReplyPart {
+function details({ ticket, card, customer, others, memory, hours }: CardContents): ReplyPart {
   const recipients = recipientsOf(ticket);
   const askers = recipients.flatMap(({ people }) =>
     people.map((one) => `${one.name} (${one.id}, ${standingOf(one)})`),
@@ -152,6 +154,7 @@ function details({ ticket, card, customer, others, hours }: CardContents): Reply
     ],
     ["The bot tried", ticket.escalation ? tried : null],
     ["Recent tickets", recent.join("; ")],
+    ...memoryFields(memory, hours),
   ];
   return {
     type: "fields",

@@ -12,6 +12,7 @@ import type { ConsoleOptions } from "../options.ts";
 import { accountFor, requireAccount } from "./account.ts";
 import { accountRequest, actOnAccount } from "./account-actions.ts";
 import { conversationFor } from "./conversation.ts";
+import { memoryRoutes } from "./memory.ts";
 import { contactRows, conversationRows, ticketRows } from "./rows.ts";
 import { findings } from "./search.ts";
 import { searching } from "./searching.ts";
@@ -44,6 +45,7 @@ export function recordRoutes(options: ConsoleOptions): Router {
   }
 
   return Router()
+    .use(memoryRoutes(db))
     .get("/records/search", async ({ query }, response) => {
       const { q: text, in: group, page } = read(searchQuery, query);
       const search = group

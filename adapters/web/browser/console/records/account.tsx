@@ -14,6 +14,7 @@ import { useLastLoaded } from "../last-loaded.ts";
 import { Pager } from "../pager.tsx";
 import { AccountDialog, type FormName } from "./account-dialog.tsx";
 import { Domains, Owner } from "./account-fields.tsx";
+import { Memory } from "./memory.tsx";
 import { NotLoaded } from "./not-loaded.tsx";
 import { ContactRow, ConversationRow, Standing, TicketRow } from "./rows.tsx";
 
@@ -146,6 +147,7 @@ export function AccountPage({ name, query }: PageAddress): VNode {
             <Facts account={account} />
             <Owner account={account} onChange={refresh} />
           </section>
+          <Memory key={id} accountId={id} />
           <Domains account={account} onChange={refresh} />
           <List of="contacts" id={id} query={query} concerns={{}} Row={ContactRow}>
             {opener("add_contact", "Add a contact")}

@@ -4,6 +4,7 @@ import type { TicketDetail } from "../../../inbox-types.ts";
 import { Empty } from "../../ui/blocks.tsx";
 import { go, hrefOf, useAddress } from "../address.ts";
 import { type Concerns, useLive } from "../api.ts";
+import { MemoryBesideTicket } from "../records/memory.tsx";
 import { Account, OtherTickets } from "./account.tsx";
 import { Composer } from "./composer.tsx";
 import { type Controls, useControls } from "./controls.tsx";
@@ -81,6 +82,7 @@ function OpenTicket({ ticket, hrefWith, reload }: OpenProps & { reload(): void }
         </div>
         <TicketFields ticket={ticket} controls={controls} />
         <Account ticket={ticket} />
+        {ticket.customer && <MemoryBesideTicket accountId={ticket.customer.id} />}
         <OtherTickets ticket={ticket} hrefWith={hrefWith} />
       </aside>
       {controls.dialogs}

@@ -1,0 +1,21 @@
+import type { RememberedReport } from "../../../src/domain/memory.ts";
+import type { Reply, ReplyPart } from "../../../src/domain/reply.ts";
+import type { Template } from "../../../src/domain/wording.ts";
+import type { Option } from "../choices.ts";
+
+export interface RecalledResponse {
+  lines: Reply;
+  offerLabel?: Template;
+  choice?: Option[];
+}
+
+/** What a message that refers back adds to its route. */
+export interface Recollection {
+  /** The whole response, where memory has it. */
+  response?: RecalledResponse;
+  /** Goes on the new ticket, after the message. */
+  carried?: string;
+  /** A report to run again, and what is said before it. */
+  rerun?: RememberedReport;
+  opening?: ReplyPart;
+}

@@ -1,0 +1,129 @@
+import { casual, type ParsedResult } from "chrono-node/en";
+import { DateTime } from "luxon";
+import { ownWords } from "../../../src/domain/quotes.ts";
+import { termOf, wordsOf } from "../../../src/domain/words.ts";
+import { classifierFromExamples } from "../../../src/models/classifier/from-examples.ts";
+import { shapeOf } from "../../../src/models/classifier/shape.ts";
+import { takePeriod } from "../../analytics/built-in/period.ts";
+
+// Whether a message refers to an earlier conversation. Examples decide that, and a library reads the date.
+
+/** A problem is back `again`; they want the `same` as before, whatever that was; or they want the earlier `answer`. */
+const WANTS = ["again", "same", "answer"] as const;
+
+type Want = (typeof WANTS)[number];
+
+/** ISO dates, both included. */
+export interface Days {
+  from: string;
+  to: string;
+}
+
+export interface Reference {
+  wants: Want;
+  /** When the earlier one was, if they say. */
+  days: Days | null;
+  /** The days that they may also mean, since people are loose about dates. */
+  nearDays: Days | null;
+  /** The stems of the words that say what it was about. */
+  subject: string[];
+  text: string;
+}
+
+const classifier = classifierFromExamples<Want | "other">("recall");
+const KNOWN_WORDS = new Set(Object.values(classifier.vocabulary).flatMap((words) => [...words]));
+/** People use these to refer back, so they say nothing of the subject. */
+const REFERRING_TERMS = new Set(WANTS.flatMap((want) => [...classifier.vocabulary[want]].map(termOf)));
+
+const SURE = 0.7;
+/** Below this, not even a model is shown the earlier matters. */
+const POSSIBLE = 0.25;
+/** As the examples write it. */
+const ANY_TIME = "sometime";
+const LENGTH_READ = 600;
+const SENTENCE_END = /(?<=[.!?])\s+|\n+/;
+
+function isEarlier({ start }: ParsedResult, now: DateTime): boolean {
+  if (start.tags().has("casualReference/now") || start.tags().has("casualReference/today")) return false;
+  const namesDay = (["day", "weekday", "month"] as const).some((part) => start.isCertain(part));
+  const isRelative = [...start.tags()].some((tag) => /^(?:result\/relative|casualReference)/.test(tag));
+  return isRelative ? dayOf(start) <= now.toFormat("yyyy-MM-dd") : namesDay;
+}
+
+function dayOf(read: ParsedResult["start"]): string {
+  return DateTime.utc(read.get("year") ?? 0, read.get("month") ?? 0, read.get("day") ?? 0).toFormat(
+    "yyyy-MM-dd",
+  );
+}
+
+function timesIn(text: string, now: DateTime): ParsedResult[] {
+  return casual
+    .parse(text, new Date(now.year, now.month - 1, now.day, now.hour))
+    .filter((time) => isEarlier(time, now));
+}
+
+function withoutTimes(text: string, times: ParsedResult[], instead: string): string {
+  return times.reduce((rest, time) => rest.replace(time.text, ` ${instead}`), text);
+}
+
+/** A named day may be the one a week before, and any other date may be out by a part of its distance. */
+function daysOf(time: ParsedResult, now: DateTime): Pick<Reference, "days" | "nearDays"> {
+  const days = takePeriod(time.text, now).period ?? { from: dayOf(time.start), to: dayOf(time.start) };
+  const [from, to] = [
+    DateTime.fromISO(days.from, { zone: now.zone }),
+    DateTime.fromISO(days.to, { zone: now.zone }),
+  ];
+  const slack = Math.ceil(Math.min(now.diff(from, "days").days / 3, 10)) || 1;
+  const isToday = time.start.isCertain("weekday") && from.hasSame(now, "day");
+  const nearDays = {
+    from: from.minus({ days: isToday ? 7 : slack }).toFormat("yyyy-MM-dd"),
+    to: to.plus({ days: slack }).toFormat("yyyy-MM-dd"),
+  };
+  return { days, nearDays };
+}
+
+interface Sentence {
+  /** That it refers back at all. */
+  odds: number;
+  wants: Want;
+  time: ParsedResult | undefined;
+}
+
+function readSentence(text: string, now: DateTime): Sentence {
+  const times = timesIn(text, now);
+  const odds = classifier.probabilities(shapeOf(withoutTimes(text, times, ANY_TIME), KNOWN_WORDS).shape);
+  const wants = WANTS.reduce((best, next) => (odds[next] > odds[best] ? next : best));
+  return { odds: 1 - odds.other, wants, time: times[0] };
+}
+
+/** The sentence that most likely refers back. Two may do so only together. */
+function likeliestIn(text: string, now: DateTime): Sentence {
+  const sentences = text.split(SENTENCE_END);
+  return (sentences.length === 2 ? [...sentences, text] : sentences)
+    .map((sentence) => readSentence(sentence, now))
+    .reduce((best, next) => (next.odds > best.odds ? next : best));
+}
+
+function wordsRead(written: string): string {
+  return ownWords(written).slice(0, LENGTH_READ);
+}
+
+/** `now` is in the desk's time zone. */
+export function readReference(written: string, now: DateTime): Reference | null {
+  const text = wordsRead(written);
+  const { odds, wants, time: inSentence } = likeliestIn(text, now);
+  if (odds < SURE) return null;
+  const times = timesIn(text, now);
+  const time = inSentence ?? times[0];
+  const terms = wordsOf(withoutTimes(text, times, "")).map(termOf);
+  return {
+    wants,
+    ...(time ? daysOf(time, now) : { days: null, nearDays: null }),
+    subject: [...new Set(terms.filter((term) => !REFERRING_TERMS.has(term)))],
+    text,
+  };
+}
+
+export function mayReferBack(written: string): boolean {
+  return likeliestIn(wordsRead(written), DateTime.now()).odds >= POSSIBLE;
+}

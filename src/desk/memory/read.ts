@@ -1,0 +1,52 @@
+import { fromFirstOwnLine, ownWords } from "../../domain/quotes.ts";
+import { classifierFromExamples } from "../../models/classifier/from-examples.ts";
+import { shapeOf } from "../../models/classifier/shape.ts";
+import { withoutManners, withoutOpening } from "../commands/read.ts";
+
+// Staff's words about memory. "remember:" is a fixed form, and examples teach the rest.
+
+export type MemoryCommand =
+  /** `account` is as it was typed. Without it, the note's words or the card say which is meant. */
+  | { name: "remember"; account: string | null; text: string }
+  | { name: "list_memory"; account: string | null }
+  | { name: "list_findings" };
+
+const classifier = classifierFromExamples<"pin" | "list" | "findings" | "other">("notes");
+const KNOWN_WORDS = new Set(Object.values(classifier.vocabulary).flatMap((words) => [...words]));
+
+const SURE = 0.75;
+const MOST_WORDS = 16;
+const FIXED_FORM = /^remember(?: (?:for|about) (?!(?:this|them|later)\b)([^:\n]{1,80}?))? ?:(.*)$/is;
+const ACCOUNT_ID = /\b\d+\b/;
+/** Where a note's own words may begin. */
+const NOTE_START = /: ?|,? that |, |\s[-–—]\s/;
+
+export function readFixedForm(text: string): MemoryCommand | null {
+  const [isMatch, account = null, words = ""] = FIXED_FORM.exec(withoutOpening(text)) ?? [];
+  return isMatch ? { name: "remember", account, text: words.trim() } : null;
+}
+
+function meaningOf(text: string): { meaning: string; name: string | null } {
+  if (text.split(" ").length > MOST_WORDS) return { meaning: "other", name: null };
+  const { shape, ownWords: names } = shapeOf(text, KNOWN_WORDS);
+  const [meaning = "other"] =
+    Object.entries(classifier.probabilities(shape)).find(([, odds]) => odds >= SURE) ?? [];
+  return { meaning, name: names.join(" ") || (text.match(ACCOUNT_ID)?.[0] ?? null) };
+}
+
+/** Only what comes before a note's own words says that it is one. */
+function readPin(message: string): MemoryCommand | null {
+  const start = NOTE_START.exec(message);
+  if (!start || message.endsWith("?")) return null;
+  const { meaning, name } = meaningOf(message.slice(0, start.index));
+  const text = message.slice(start.index + start[0].length).trim();
+  return meaning === "pin" && text ? { name: "remember", account: name, text } : null;
+}
+
+export function readMemoryCommand(written: string): MemoryCommand | null {
+  const pin = readFixedForm(written) ?? readPin(withoutOpening(fromFirstOwnLine(written)).trim());
+  if (pin) return pin;
+  const { meaning, name } = meaningOf(withoutManners(ownWords(written)));
+  if (meaning === "findings" && !name) return { name: "list_findings" };
+  return meaning === "list" ? { name: "list_memory", account: name } : null;
+}

@@ -1,0 +1,313 @@
+# What staff say to the bot about its memory. All are model-written.
+# X stands for words that no example has, such as an account's name. A note to pin is given up to its own words.
+
+pin:
+  - remember
+  - remember this
+  - remember this about X
+  - remember for X
+  - remember about X
+  - remember this for later
+  - remember for next time
+  - remember for this account
+  - remember about this customer
+  - remember for customer 5
+  - keep in mind
+  - keep this in mind
+  - keep in mind for X
+  - bear in mind
+  - bear in mind for X
+  - don't forget
+  - do not forget
+  - pin
+  - pin this
+  - pin a note
+  - pin note
+  - pin to X
+  - pin this to X
+  - pin a note to X
+  - pin a note on X
+  - pin to the account
+  - pin this to their account
+  - pin a note on customer 5
+  - pin to this customer
+  - account note
+  - account note for X
+  - add an account note
+  - add an account note for X
+  - note on the X account
+  - note for the account
+  - add a note to the X account
+  - add a note to their account
+  - save a note on the X account
+  - save to memory
+  - add to memory
+  - add this to your memory of X
+  - memorise
+  - memorize
+  - make a note on the account
+  - for future reference
+  - for future reference about X
+
+list:
+  - what do you remember about X?
+  - what do you remember about X
+  - what do you remember of X?
+  - what do you remember on X
+  - what do you remember about customer 5?
+  - what do you remember about 5
+  - what do you remember?
+  - what do you remember about them?
+  - what do you remember about this customer?
+  - what do you remember about this account
+  - do you remember anything about X?
+  - anything you remember about X?
+  - tell me what you remember about X
+  - show me what you remember about X
+  - list what you remember about X
+  - what have you remembered about X?
+  - what have you got in memory for X?
+  - what is in your memory about X?
+  - what's in memory for X
+  - memory
+  - memory X
+  - memory of X
+  - memory for X
+  - memory for customer 5
+  - show memory for X
+  - show the memory of X
+  - list memory for X
+  - X memory
+  - X's memory
+  - show X's memory
+  - memories of X
+  - list memories about X
+  - pinned notes
+  - pinned notes for X
+  - show pinned notes for X
+  - show the pinned notes
+  - list the pinned notes on X
+  - X's pinned notes
+  - what is pinned to X?
+  - what's pinned on X?
+  - what have we pinned about X?
+  - anything pinned for X?
+  - any pinned notes on this account?
+  - what notes do we have on X?
+  - what notes are there on the X account?
+  - account notes for X
+  - show account notes
+  - show the notes on the X account
+  - do we have any notes about X?
+  - notes on X
+  - notes for X
+  - any notes on X?
+  - forget about X
+  - forget what you know about X
+  - forget the note about X
+  - forget the note on X
+  - delete the pinned note on X
+  - delete the note about X
+  - remove the pinned note from X
+  - unpin the note on X
+  - clear the memory of X
+  - delete X's memory
+  - delete the pinned note
+  - unpin the note
+
+findings:
+  - my findings
+  - list my findings
+  - show my findings
+  - show me my findings
+  - what findings do you remember?
+  - what do you remember about me?
+  - what do you remember of mine?
+  - my earlier findings
+  - my past findings
+  - my saved findings
+  - list my earlier reports
+  - show my previous reports
+  - my past reports
+  - which reports have I run?
+  - what reports did I ask for?
+  - my report history
+  - forget my findings
+  - delete my findings
+  - delete my earlier reports
+  - clear my report history
+
+other:
+  - X
+  - X?
+  - X 5
+  - the X
+  - X X 41
+  - show X
+  - show me X
+  - show customer 5
+  - show the X account
+  - show account 5
+  - show their account
+  - show me this customer
+  - list X
+  - list customers
+  - list all X
+  - list my X
+  - show my X
+  - my X
+  - my tickets
+  - show my tickets
+  - my queue
+  - X's X
+  - X's tickets
+  - show X's tickets
+  - tickets for X
+  - customer 5
+  - customer X
+  - account X
+  - this customer
+  - their account
+  - the account
+  - what do you know about X?
+  - what do we know about X?
+  - tell me about X
+  - tell me about customer 5
+  - who is X?
+  - what is X?
+  - what X is X on?
+  - what do you X?
+  - what can you do?
+  - what do you think about X?
+  - what do you have on X?
+  - what have we got on X?
+  - what's the X for X?
+  - do we have any X about X?
+  - any X on X?
+  - anything new?
+  - any tickets for X?
+  - what about X?
+  - what about them?
+  - how do I X?
+  - is X X?
+  - note
+  - note 41
+  - note on 41
+  - note for 41
+  - add a note
+  - add a note to 41
+  - add a note to ticket 41
+  - internal note
+  - make a note
+  - note to self
+  - notes on ticket 41
+  - show the notes on ticket 41
+  - what notes are on ticket 41?
+  - any notes on 41?
+  - delete the note on ticket 41
+  - X notes
+  - show the X notes
+  - what do the X notes say about X?
+  - reply
+  - reply 41
+  - tell them
+  - tell the customer
+  - tell X
+  - ask X
+  - X says
+  - the customer says
+  - customer 5 says
+  - they said
+  - I think
+  - I know
+  - I remember
+  - I don't remember
+  - I can't remember
+  - I forgot
+  - I forgot my X
+  - FYI
+  - hi
+  - hello
+  - thanks
+  - ok
+  - yes
+  - no
+  - sorry
+  - well
+  - urgent
+  - for X
+  - for customer 5
+  - about X
+  - this
+  - for this
+  - on X
+  - to X
+  - open a ticket for X
+  - new ticket
+  - error
+  - question
+  - problem
+  - forget it
+  - forget that
+  - never mind
+  - remind me
+  - remind me about X
+  - remind me later
+  - remind them
+  - remember to X
+  - remember me
+  - do you remember me?
+  - do you remember what I asked?
+  - do you remember what we found about X?
+  - do you remember the report I ran?
+  - remember when X
+  - X is out of memory
+  - X has a memory X
+  - memory X is X
+  - how much memory does X need?
+  - why is memory X?
+  - X memory X
+  - out of memory
+  - how do I pin a X?
+  - my pin is X
+  - X pin
+  - keep it open
+  - keep X
+  - save
+  - save this
+  - save this answer
+  - save as the answer
+  - save my reply
+  - add X to X
+  - add a contact
+  - remove X from X
+  - delete X
+  - delete customer 5
+  - delete the X account
+  - clear X
+  - what did we find about X?
+  - what did we find X?
+  - what were my findings on X?
+  - my findings about X
+  - show my findings on X
+  - same report as X
+  - run my report again
+  - run a report
+  - report on X
+  - reports
+  - show me a report
+  - show the X report
+  - what reports can you run?
+  - which reports are there?
+  - history of X
+  - show X's history
+  - customer history for 5
+  - their history
+  - what did you tell me about X?
+  - what did X ask?
+  - summarise everything you know
+  - X for X
+  - X on X
+  - X about X
+  - X of X
+  - what's on my X?

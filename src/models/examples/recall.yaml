@@ -1,0 +1,802 @@
+# Messages that refer to an earlier conversation, under what they want of it. All are model-written.
+# X stands for words that no example has, such as the subject, and SOMETIME for a date in the past.
+# A word under the first three labels is never taken for a subject, so write every subject as X.
+
+again:
+  - the thing I reported SOMETIME is back
+  - the thing I reported on SOMETIME is happening again
+  - the problem I reported SOMETIME is back
+  - the issue I raised SOMETIME has come back
+  - the X problem from SOMETIME is back
+  - the X issue I reported is back
+  - the bug I told you about SOMETIME has returned
+  - that X bug from SOMETIME is back again
+  - it's happening again, like SOMETIME
+  - it's doing the same thing it did SOMETIME
+  - X is broken again, same as SOMETIME
+  - X is failing again like SOMETIME
+  - my X is failing again, just like last time
+  - same problem as SOMETIME
+  - same problem as last time
+  - same issue as before
+  - same error as SOMETIME
+  - I'm getting the same error I had SOMETIME
+  - I have the same issue as I had SOMETIME
+  - we're seeing the same X error as SOMETIME
+  - we have the same trouble with X as last time
+  - the error from SOMETIME is back
+  - SOMETIME's problem is back
+  - SOMETIME's X issue has come back
+  - SOMETIME's bug is here again
+  - what I wrote in about SOMETIME is happening again
+  - what I contacted you about SOMETIME has started again
+  - the problem we talked about SOMETIME is back
+  - the X thing we discussed SOMETIME is happening again
+  - remember the X problem I had? it's back
+  - remember that issue from SOMETIME
+  - do you remember the X bug I reported, well it is back
+  - that thing you fixed SOMETIME broke again
+  - what you fixed SOMETIME is broken again
+  - the X you fixed for us has stopped working again
+  - the fix from SOMETIME didn't hold
+  - the fix you gave me SOMETIME didn't last
+  - the workaround you sent SOMETIME no longer works
+  - my earlier problem is back
+  - my old X issue has returned
+  - my previous issue has reappeared
+  - the issue from my last ticket is back
+  - the problem in my previous ticket is happening again
+  - the fault I logged SOMETIME has recurred
+  - recurrence of the X issue from SOMETIME
+  - this is a repeat of the problem I reported SOMETIME
+  - a repeat of SOMETIME's X incident
+  - the glitch I mentioned SOMETIME has resurfaced
+  - the X error I flagged SOMETIME has popped up again
+  - I reported this SOMETIME and it's back
+  - I reported X SOMETIME and now it's happening again
+  - I already told you about this SOMETIME and it's still happening
+  - I wrote SOMETIME about X and it has happened again
+  - I had this SOMETIME too
+  - we had this exact problem SOMETIME
+  - we ran into this SOMETIME as well and reported it
+  - it broke again, same as the other day
+  - the same bug as the other day
+  - that issue from the other day is back
+  - the problem from a while ago is back
+  - the thing from a while back is happening again
+  - here we go again, same fault as SOMETIME
+  - ugh, SOMETIME's problem again
+  - hi, me again, the X problem from SOMETIME is back
+  - hello again, sadly the issue I had SOMETIME is back
+  - unfortunately the X issue we spoke about has come back
+  - sorry to bother you but the error I sent you SOMETIME is showing again
+  - annoyingly it's the same failure as SOMETIME, driving me mad
+  - still having the problem I reported SOMETIME
+  - the X issue I opened a ticket for SOMETIME is still there
+  - what I complained about SOMETIME is still not fixed
+  - X again, like I reported SOMETIME
+  - X not working again, same thing as SOMETIME
+  - I can't X again, same as SOMETIME
+  - can't X, same as last time
+  - X keeps X again, exactly like SOMETIME
+  - our X stopped again just as it did SOMETIME
+  - we got X again, same as SOMETIME
+  - I was X again like SOMETIME
+  - it's back, the X thing from SOMETIME
+  - it is back again, the one I reported SOMETIME
+  - looks like the bug from SOMETIME is back
+  - I think the problem I described SOMETIME has returned
+  - seems the X trouble from last time has started up again
+  - that same X problem is back today
+  - the issue I had last time is happening again today
+  - the one I raised SOMETIME is acting up again
+  - whatever went wrong SOMETIME is going wrong again
+  - what happened SOMETIME just happened again
+  - what broke SOMETIME has broken again
+  - the same thing happened again as SOMETIME
+  - identical symptoms to SOMETIME
+  - exact same behaviour as when I contacted you SOMETIME
+  - same symptoms as the ticket I filed SOMETIME
+  - the X problem that was resolved SOMETIME is back
+  - you closed my ticket SOMETIME but the problem is back
+  - the issue you helped me with SOMETIME has cropped up again
+  - you helped me with X SOMETIME and it's broken again
+  - that X thing again, from SOMETIME
+  - problem from SOMETIME again
+  - the issue I messaged about SOMETIME is occurring once more
+  - please look at the problem I reported SOMETIME, it's back
+  - can you help, it's the same issue as SOMETIME
+  - deja vu, the X error from SOMETIME
+  - the X problem I told you about is back
+  - that error I reported earlier has come back
+  - the issue we reported previously is recurring
+  - that problem from SOMETIME has shown up again
+  - the issue from SOMETIME turned up again
+  - SOMETIME's glitch came back
+  - we're hitting the same issue as SOMETIME
+  - we hit SOMETIME's error again
+  - we are running into SOMETIME's problem again
+  - I'm facing the same difficulty as SOMETIME
+  - we're experiencing the issue from SOMETIME again
+  - I encountered the same bug as SOMETIME
+  - I noticed the problem from SOMETIME has crept back
+  - the thing you sorted out SOMETIME has gone wrong again
+  - the X issue you dealt with for me is back
+  - the X problem you looked into has returned
+  - the bug your engineers patched SOMETIME is back
+  - it's doing what it did SOMETIME again
+  - it's doing that thing from SOMETIME again
+  - it's behaving like it did on the SOMETIME
+  - it's playing up like it was SOMETIME
+  - SOMETIME's failure is appearing again
+  - SOMETIME's error keeps coming back
+  - yep, the same old issue as SOMETIME
+  - yeah so it's the very same bug as SOMETIME
+  - well, guess what, SOMETIME's problem is back
+  - good morning, bad news, the issue from SOMETIME has returned
+  - afternoon folks, that thing from earlier SOMETIME is back
+  - the X issue from earlier SOMETIME is back
+  - the problem from early SOMETIME has come up again
+  - that nonsense from SOMETIME has reared its head again
+  - SOMETIME's gremlin strikes again
+  - the issue from SOMETIME is back with a vengeance
+  - basically the same mess as SOMETIME
+  - pretty much the same issue as SOMETIME
+  - seriously, the same damn error as SOMETIME
+  - it's really frustrating, the bug I reported SOMETIME is back yet again
+  - the case I submitted SOMETIME needs reopening, it's back
+  - the problem I brought up SOMETIME persists
+  - the issue I emailed you about SOMETIME has reoccurred
+  - what I reached out about SOMETIME began again
+  - the trouble I called about SOMETIME is rearing up again
+  - the bug I found SOMETIME and told you about has regressed
+  - the issue I pinged you about a couple of days back is here again
+  - the problem I had a few weeks back has happened a second time
+  - the error I saw SOMETIME is there again
+  - the message I got SOMETIME is popping up again
+  - I'm stuck on the same thing as SOMETIME
+  - it went away but the problem I reported SOMETIME is now back
+  - the original issue I reported has come back
+  - the issue I reported recently is back
+  - that prob I flagged last wk is back
+  - X is X off again, same as SOMETIME
+  - X is X out again like SOMETIME
+  - X is down again like SOMETIME
+  - X won't X again, the same as I reported SOMETIME
+  - our X are X again, as they were SOMETIME when I wrote
+  - SOMETIME's issue is showing once more
+  - SOMETIME's X error is there once more
+  - SOMETIME's problem has happened once again
+  - SOMETIME's bug again
+  - the thing we chatted about SOMETIME? it's back
+  - that problem we went through SOMETIME? it has started again
+  - you know the issue I had SOMETIME? same again
+  - getting the X errors I reported again
+  - seeing those X failures I told you about again
+  - having that X problem I mentioned again
+  - the X I reported are happening again
+  - the X I mentioned before is still happening
+  - the X I flagged earlier is still going on
+  - the X I described previously still occurs
+  - the X that I reported is back
+  - that bug you fixed SOMETIME is not fixed
+  - the issue you said was fixed SOMETIME isn't
+  - turns out the problem you resolved SOMETIME is not resolved
+  - so the thing you guys repaired SOMETIME still fails
+  - the X thing is back, the one I logged
+  - the X bug is back, the one I wrote about
+  - X is back, the one we spoke about before
+  - it's the X issue again, the one from my last ticket
+  - SOMETIME's fix hasn't worked and the problem has returned
+  - SOMETIME's fix didn't help, it's back
+  - your fix from SOMETIME has not worked
+  - the solution from SOMETIME stopped working
+  - it's doing the same like SOMETIME
+  - it does the same as SOMETIME
+  - again the same problem like SOMETIME
+  - just like SOMETIME, X is failing
+  - just as on SOMETIME, our X are X again
+  - like last time, X is broken
+  - same as SOMETIME, X won't X
+  - the X from SOMETIME have come back
+  - the X errors from SOMETIME returned
+  - it's happening all over again, what I wrote in about
+  - we have a repeat of SOMETIME
+  - it's SOMETIME all over again
+
+same:
+  - same as SOMETIME
+  - same as last time
+  - same as before
+  - the same as SOMETIME
+  - same thing as SOMETIME
+  - same thing as last time
+  - it's the same as SOMETIME
+  - same again as SOMETIME
+  - just like SOMETIME
+  - exactly like last time
+  - like SOMETIME again
+  - same story as SOMETIME
+  - same deal as SOMETIME
+  - same situation as last time
+  - hi, same as SOMETIME please
+  - hello, it's the same thing as SOMETIME
+  - same as SOMETIME I'm afraid
+  - same as the other day
+  - same as what I sent SOMETIME
+  - same as my last ticket
+  - same as my previous message SOMETIME
+  - see my message from SOMETIME
+  - see my earlier ticket about X
+  - as per my message SOMETIME
+  - it's about the thing from SOMETIME
+  - this is about what we discussed SOMETIME
+  - regarding the X we talked about SOMETIME
+  - following on from our conversation SOMETIME
+  - picking up from our chat SOMETIME about X
+  - same X as SOMETIME
+  - same X thing as SOMETIME
+  - same request as SOMETIME
+  - I need the same as SOMETIME
+  - same one as last time
+  - ditto SOMETIME
+  - same as SOMETIME, X
+  - same as SOMETIME with the X
+  - same report as SOMETIME
+  - same report as last time
+  - the same report as SOMETIME please
+  - run the same report as SOMETIME
+  - run SOMETIME's report again
+  - rerun the report from SOMETIME
+  - re-run my X report from SOMETIME
+  - rerun SOMETIME's query
+  - give me the same numbers as SOMETIME
+  - can I have the report I asked for SOMETIME again
+  - repeat the analysis from SOMETIME
+  - redo the X analysis I ran SOMETIME
+  - refresh the X report from SOMETIME
+  - update the figures I pulled SOMETIME
+  - do the same X report as SOMETIME
+  - same query as SOMETIME
+  - same chart as SOMETIME
+  - run that X report from the other day again
+  - run my last report again
+  - pull the same stats as last time
+  - run what I ran SOMETIME
+  - same breakdown as I got SOMETIME
+  - repeat SOMETIME's report with fresh numbers
+  - same old as SOMETIME
+  - yep same as SOMETIME
+  - it's basically the same as SOMETIME
+  - pretty much the same as last time
+  - identical to SOMETIME
+  - as SOMETIME, same thing
+  - refer to my ticket from SOMETIME
+  - referring to my request from SOMETIME
+  - in reference to our earlier conversation about X
+  - further to my message from SOMETIME
+  - continuing from SOMETIME's thread about X
+  - circling back to what I asked SOMETIME
+  - regenerate the report you made for me SOMETIME
+  - generate SOMETIME's report again with current data
+  - I want the same table as SOMETIME
+  - can you run my SOMETIME report once more
+  - that report I requested SOMETIME, again please
+  - another run of SOMETIME's X report
+
+answer:
+  - what did you tell me last time
+  - what did you tell me last time about X?
+  - what did you tell me SOMETIME?
+  - what did you say about X SOMETIME?
+  - what did you say last time?
+  - what was your answer about X?
+  - what was the answer you gave me SOMETIME?
+  - remind me what you said about X
+  - remind me what you told me SOMETIME
+  - can you remind me what you told me about X?
+  - could you repeat what you said SOMETIME about X?
+  - you told me how to X SOMETIME, what was it?
+  - you explained X to me before, can you say it again?
+  - you sent me some steps for X SOMETIME, can you send them again?
+  - can you resend the instructions you gave me SOMETIME?
+  - send me that link you gave me SOMETIME again
+  - what were the steps you gave me for X?
+  - what was the fix you suggested last time?
+  - what was the workaround you mentioned SOMETIME?
+  - what did you recommend for X last time?
+  - what did you suggest when I asked about X?
+  - I asked about X SOMETIME, what did you say?
+  - I asked you about X before, what was the answer?
+  - I asked this SOMETIME but lost the answer
+  - I forgot what you told me about X
+  - I've forgotten what you said about X last time
+  - I lost the answer you gave me about X
+  - I can't find your reply from SOMETIME about X
+  - what did I ask you SOMETIME?
+  - what did I ask about last time?
+  - what did I report SOMETIME?
+  - what did we talk about SOMETIME?
+  - what did we discuss last time?
+  - what was our last conversation about?
+  - do you remember what I asked SOMETIME?
+  - do you remember our chat about X?
+  - do you recall what you said about X?
+  - we talked about X SOMETIME, what was the outcome?
+  - we spoke about X the other day, what did you advise?
+  - what came of my question about X SOMETIME?
+  - how did we solve the X problem last time?
+  - how did we fix this last time?
+  - what was the solution last time?
+  - how was my X issue resolved SOMETIME?
+  - what did your team tell me about X SOMETIME?
+  - what did support say when I wrote SOMETIME?
+  - tell me again what you said about X
+  - say again what you told me the other day
+  - show me your earlier answer about X
+  - show me what you answered SOMETIME
+  - give me the answer from SOMETIME again
+  - your previous answer on X, please
+  - same question as SOMETIME
+  - same question as last time about X
+  - I have the same question I asked SOMETIME
+  - last time you told me something about X, what was it?
+  - last time I asked about X, what did you reply?
+  - SOMETIME you explained how to X, can you repeat that?
+  - a while ago you gave me advice on X, what was it again?
+  - didn't you tell me something about X SOMETIME?
+  - what was it you said about X?
+  - what was that X you mentioned previously?
+  - hi, what did you tell me about X the other day?
+  - sorry, what was your advice on X from before?
+  - can you pull up our earlier conversation about X?
+  - find my previous question about X
+  - look up what you told me regarding X
+  - recap our conversation from SOMETIME
+  - what had you said about X earlier?
+  - which X did you tell me to use last time?
+  - where did you say the X was, last time?
+  - what did we find SOMETIME about X?
+  - what did we find SOMETIME?
+  - what did we find about X?
+  - what did we find out about X last time?
+  - what did I find SOMETIME on X?
+  - what were the findings on X from SOMETIME?
+  - what were the numbers you gave me SOMETIME?
+  - what did the report I ran SOMETIME show?
+  - what did my X analysis show SOMETIME?
+  - what did that X report say SOMETIME?
+  - remind me what we found about X
+  - what was the result of my query SOMETIME?
+  - what did we learn about X SOMETIME?
+  - what did we conclude about X last time?
+  - show me the results I got SOMETIME
+  - what figure did you give me for X SOMETIME?
+  - what did we see when we looked at X SOMETIME?
+  - when we looked into X SOMETIME, what did we find?
+  - bring up my findings on X from SOMETIME
+  - what did SOMETIME's analysis say about X?
+  - where did you say I could X?
+  - where did you tell me to X?
+  - how did you say I should X?
+  - what did you say I should do about X?
+  - when did you say X was?
+  - which X did you say it was?
+  - how long did you say X takes?
+  - you said something about X SOMETIME, what was it?
+  - could you dig up what you told me about X?
+  - dig out your answer about X
+  - can you go over what you explained SOMETIME again?
+  - walk me through the X steps you gave me before
+  - refresh my memory on what you said about X
+  - jog my memory, what did you say about X?
+  - what did you write back when I asked about X?
+  - what was your response about X?
+  - share the X guide you pointed me to SOMETIME again
+  - what was the article you linked SOMETIME?
+  - what was the page you showed me about X?
+  - I didn't save the info you sent about X, can you paste it again?
+  - I missed your explanation of X SOMETIME
+  - I never noted the details you provided on X, can I get them once more?
+  - we went over X SOMETIME, what was the upshot?
+  - what did we decide about X SOMETIME?
+  - what did we agree on last time?
+  - what was I asking about SOMETIME?
+  - what was my question SOMETIME?
+  - what did I contact you about SOMETIME?
+  - what did we chat about a few days back?
+  - what did we discover about X SOMETIME?
+  - what did the X numbers look like when I checked SOMETIME?
+  - what did I get when I asked for X SOMETIME?
+  - what was the X count you showed me SOMETIME?
+  - what came out of the X analysis SOMETIME?
+  - you gave me a X for X a while back, can I have it again?
+  - you sent me a link about X some time ago, could I get it again?
+  - you showed me how to X once, can you show me again?
+  - you gave me the steps for X before, may I see them again?
+  - a while back you told me where X is, where was it?
+  - do you still have the answer you gave me about X?
+  - have you still got what you told me on X?
+  - do you have a copy of what you sent about X?
+  - is your earlier reply about X still around?
+
+other:
+  - X
+  - X?
+  - X X?
+  - the X
+  - my X
+  - how do I X?
+  - how do I X my X?
+  - how can I X the X
+  - where is my X?
+  - where do I find X?
+  - what is X?
+  - what is the X for X?
+  - what does X mean?
+  - what are your X?
+  - why is my X X?
+  - when will my X X?
+  - can I X?
+  - can you X my X?
+  - do you have X?
+  - does X work with X?
+  - is X X?
+  - X is broken
+  - my X is not working
+  - X is failing
+  - X keeps X
+  - the X X with an error
+  - I can't X
+  - I get an error when I X
+  - we have a problem with X
+  - there is a bug in X
+  - X stopped working
+  - I have an issue with my X
+  - I want to report a problem
+  - I want to report a bug in X
+  - please open a ticket
+  - X has been broken since SOMETIME
+  - X stopped working SOMETIME
+  - X started failing SOMETIME
+  - it worked SOMETIME
+  - it worked fine SOMETIME but not now
+  - X was fine SOMETIME and today it is broken
+  - since SOMETIME I can't X
+  - the problem started SOMETIME
+  - this error first appeared SOMETIME
+  - it has been like this since SOMETIME
+  - I X SOMETIME
+  - I X my X SOMETIME
+  - I X SOMETIME and it hasn't X
+  - I was X twice SOMETIME
+  - I X SOMETIME, where is it?
+  - my X from SOMETIME is missing
+  - my X from SOMETIME is wrong
+  - I need the X from SOMETIME
+  - send me the X for SOMETIME
+  - can I get a X for SOMETIME?
+  - SOMETIME's X is missing
+  - SOMETIME's X failed
+  - the X I X SOMETIME is broken
+  - the X I X SOMETIME has not arrived
+  - I changed my X SOMETIME and now I can't X
+  - we upgraded SOMETIME and X is broken
+  - what did I X SOMETIME?
+  - what did you X me for SOMETIME?
+  - why did you X me SOMETIME?
+  - what happened to my X SOMETIME?
+  - was there an X SOMETIME?
+  - what changed SOMETIME?
+  - what did you release SOMETIME?
+  - it's broken again
+  - X is broken again
+  - still broken
+  - it's still not working
+  - it's back
+  - it happened again
+  - that didn't work
+  - same error
+  - same here
+  - same problem here
+  - still the same
+  - same thing
+  - I have the same problem
+  - me too
+  - I tried again and it failed
+  - try again
+  - X again
+  - not fixed
+  - still failing
+  - no change
+  - the problem is still there
+  - my colleague has the same problem
+  - I have the same issue as my colleague
+  - same issue as X
+  - same error on X
+  - it's the same on X
+  - the same thing happens in X
+  - is X the same as X?
+  - is the X the same as SOMETIME?
+  - is the price the same as before?
+  - are X and X the same?
+  - can I use the same X for X?
+  - my X is the same as my X
+  - can I keep the same X as before?
+  - the X is not the same as SOMETIME
+  - this is a different problem from SOMETIME
+  - this is a new issue, not the one from SOMETIME
+  - not the same as last time
+  - unrelated to my earlier ticket, X is broken
+  - nothing to do with what I reported SOMETIME
+  - unlike SOMETIME, X now fails
+  - a separate issue from the one I reported
+  - different error than before
+  - this has never happened before
+  - I have never asked this before
+  - first time I see this
+  - the problem I reported SOMETIME is fixed
+  - the issue from SOMETIME is resolved, thanks
+  - thanks for your help SOMETIME
+  - thanks for fixing the X SOMETIME
+  - what you told me SOMETIME worked
+  - the fix from SOMETIME worked, thank you
+  - X is back up
+  - X is working again
+  - it's back to normal
+  - all good now
+  - the problem has not come back
+  - you can close my ticket from SOMETIME
+  - that solved it
+  - any news on my ticket?
+  - any update on the ticket I opened SOMETIME?
+  - any update on the issue I reported SOMETIME?
+  - what is the status of my ticket from SOMETIME?
+  - when will I hear back?
+  - I'm still waiting for a reply
+  - I wrote SOMETIME and nobody has answered
+  - show my tickets
+  - show my resolved tickets
+  - status of ticket 41
+  - what did you do on ticket 41?
+  - has anyone looked at the problem I reported?
+  - what's the latest on my X ticket?
+  - I'm back
+  - I'll be back later
+  - I was away SOMETIME
+  - I'm back from X
+  - I want my money back
+  - how do I get my X back?
+  - how do I go back to the previous X?
+  - can I go back to the old X?
+  - how do I restore X from SOMETIME?
+  - how do I see my previous X?
+  - how do I see my X history?
+  - when was the last time I X?
+  - when was my last X?
+  - what was my last X?
+  - last time I X it X
+  - this is the last time I use X
+  - what did you say?
+  - what do you mean?
+  - sorry, what?
+  - can you repeat that?
+  - say that again
+  - can you explain that?
+  - tell me more
+  - tell me about X
+  - tell me how to X
+  - what can you tell me about X?
+  - what can you do?
+  - what do you recommend for X?
+  - what do you suggest?
+  - what does the X say about X?
+  - what did the error say?
+  - what should I tell my X?
+  - you said X but it's X
+  - you said it would work
+  - my X told me to X
+  - someone told me X
+  - I was told X
+  - remind me to X
+  - can you remind me how to X?
+  - how do I set a reminder?
+  - I forgot my X
+  - I can't remember my X
+  - I lost my X
+  - remember me doesn't work
+  - does X remember my X?
+  - remember X
+  - remember that I X
+  - please remember my X is X
+  - can you resend my X?
+  - send me the X again
+  - please send the code again
+  - how do I repeat a X?
+  - how do I run X again?
+  - how do I rerun a X?
+  - hi
+  - hello
+  - hello again
+  - hi, me again
+  - thanks
+  - thanks again
+  - thank you
+  - ok
+  - yes
+  - no
+  - yes please
+  - no thanks
+  - great
+  - bye
+  - good morning
+  - sorry to bother you
+  - quick question
+  - I have a question
+  - I have another question
+  - one more thing
+  - never mind
+  - are you there?
+  - same to you
+  - see you
+  - this is driving me mad
+  - unfortunately X
+  - ugh
+  - I want to talk to a person
+  - can I speak to someone?
+  - I need help
+  - help me with X
+  - urgent, X is down
+  - I want a X
+  - I want to X my X
+  - change my X to X
+  - what X am I on?
+  - show my X
+  - please X my X
+  - I'd like to X
+  - we need X
+  - it would be nice to have X
+  - I was X twice
+  - I already X
+  - I already tried that
+  - I tried X as you said
+  - I did what you told me
+  - as I said, X
+  - like I said it's X
+  - tickets SOMETIME
+  - how many tickets SOMETIME?
+  - how many tickets did we get SOMETIME?
+  - how many X did we have SOMETIME?
+  - what did we X SOMETIME?
+  - X per X SOMETIME
+  - X by X
+  - report on X for SOMETIME
+  - give me a report for SOMETIME
+  - run a report on X
+  - run the X report for SOMETIME
+  - show me the numbers for SOMETIME
+  - show me SOMETIME's X
+  - SOMETIME's tickets
+  - X report SOMETIME
+  - what was our X SOMETIME?
+  - what were the top X SOMETIME?
+  - chart of X since SOMETIME
+  - and SOMETIME?
+  - what about SOMETIME?
+  - and for SOMETIME
+  - same for SOMETIME
+  - same but for SOMETIME
+  - the same for X
+  - same by X
+  - same report for SOMETIME
+  - same thing but by X
+  - now the same for SOMETIME
+  - compare with SOMETIME
+  - compared to SOMETIME
+  - is that the same as SOMETIME?
+  - is X higher than SOMETIME?
+  - why did X go up SOMETIME?
+  - which customers reported X SOMETIME?
+  - who reported the same problem SOMETIME?
+  - what did customers ask about SOMETIME?
+  - what did X say SOMETIME?
+  - what did X report SOMETIME?
+  - find X
+  - find tickets about X
+  - what can we find out about X?
+  - show customer 5
+  - summarise ticket 41
+  - summarise everything you know
+  - list tickets opened SOMETIME
+  - 41 is the same as 40
+  - SOMETIME
+  - since SOMETIME
+  - it started SOMETIME
+  - about 3 X
+  - where did my X go?
+  - where could I X?
+  - how long does X take?
+  - what should I do about X?
+  - walk me through X
+  - can you go over X?
+  - can you share the X guide?
+  - is there an article about X?
+  - I noticed X SOMETIME
+  - we hit an error SOMETIME
+  - I'm facing a problem with X
+  - we are running into an issue with X
+  - I'm stuck on X
+  - I saw an error SOMETIME
+  - I got a message about X SOMETIME
+  - X is playing up
+  - X is down
+  - X is down again
+  - X went down SOMETIME
+  - I found a bug
+  - it's really frustrating
+  - good morning, X is broken
+  - X came back SOMETIME
+  - my X came back X
+  - the X shows up twice
+  - I submitted a X SOMETIME
+  - I emailed my X SOMETIME
+  - I called SOMETIME
+  - it's been X for a few days
+  - generate a report
+  - I want a table of X
+  - my X said the same SOMETIME
+  - we want the same X as X
+  - the problem from SOMETIME went away
+  - the issue I reported SOMETIME is gone
+  - it's sorted now, the one from SOMETIME
+  - the X you sent SOMETIME has the wrong X
+  - the X you sent me SOMETIME is wrong
+  - the X you sent SOMETIME never arrived
+  - the X you sent SOMETIME was damaged
+  - the link you sent SOMETIME has expired
+  - the X you gave me SOMETIME is incorrect
+  - the X you emailed SOMETIME is missing the X
+  - you sent me the wrong X SOMETIME
+  - you X me twice SOMETIME
+  - you sent a X SOMETIME that I don't understand
+  - why did you send me a X SOMETIME?
+  - I never got the X you sent SOMETIME
+  - can you correct the X you sent SOMETIME?
+  - what is this X you sent SOMETIME?
+  - the X we got SOMETIME has an error
+  - my X told me SOMETIME to contact you about X
+  - our X said SOMETIME that I should ask you about X
+  - X asked me SOMETIME to check X
+  - my X mentioned X SOMETIME
+  - a X reported X to us SOMETIME
+  - one of our X reported a problem SOMETIME
+  - our X are reporting X again
+  - I told my X about it SOMETIME
+  - we talked about X internally SOMETIME
+  - we discussed X with our X SOMETIME
+  - I read SOMETIME that X
+  - your X said X SOMETIME
+  - the X I created SOMETIME is gone
+  - the report I X SOMETIME is empty
+  - the report I scheduled SOMETIME didn't run
+  - my report from SOMETIME won't X
+  - the X I ran SOMETIME failed
+  - good news, the problem from SOMETIME hasn't come back
+  - SOMETIME's X issue hasn't happened again
+  - SOMETIME's error has not returned
+  - the bug I reported SOMETIME didn't happen again
+  - the X problem from SOMETIME never came back
+  - I haven't seen SOMETIME's error again
+  - we haven't had the problem from SOMETIME since
+  - no sign of SOMETIME's issue
+  - the issue I reported is not happening any more
+  - SOMETIME's problem isn't back
+  - the X error I told you about no longer appears
+  - great news, SOMETIME's fix worked
+  - happy to say the X issue from SOMETIME has gone
+  - SOMETIME's fix is holding
+  - I hope SOMETIME's problem doesn't happen again
+  - what if the problem from SOMETIME comes back?
+  - how do I stop SOMETIME's issue from happening again?
+  - will the X problem happen again?
+  - do you still have X?
