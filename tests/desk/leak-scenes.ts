@@ -64,6 +64,14 @@ export const scene = fc.record({
   ),
 });
 
+/** Two contacts of one account share its channel, which chance seldom brings about. */
+export const FELLOWS = {
+  members: { triage: [], shared: ["customer", "guest"] },
+  links: { customer: 5, other: null, guest: 5, shared: 5 },
+  isDraft: false,
+  steps: [{ does: "ask", who: "customer", where: "direct", text: "the invoice problem I reported is back" }],
+};
+
 function slack(world) {
   const fake = world.slack;
   const channels = { triage: "CTRIAGE", shared: "CSHARED", open: "COPEN" };

@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { httpPlugin } from "../support/fake-plugin.ts";
 import { listen, respond, until } from "../support/servers.ts";
 import { slackWorld, teamsWorld } from "../support/world.ts";
-import { OPEN_REQUEST, PLATFORMS, RECALL, STAFF, scene } from "./leak-scenes.ts";
+import { FELLOWS, OPEN_REQUEST, PLATFORMS, RECALL, STAFF, scene } from "./leak-scenes.ts";
 
 // Each secret is a word that stands nowhere else, so wherever it turns up, the reader has been shown it.
 const RECORD_OF = { 5: "recordfive", 6: "recordsix" };
@@ -172,10 +172,10 @@ async function play({ world, chat }, { members: first, links, steps }, leadStart
 }
 
 describe.each([
-  ["slack", 7, 8],
-  ["teams", 11, 6],
+  ["slack", 7, 7],
+  ["teams", 11, 5],
 ])("on %s", (platform, seed, numRuns) => {
-  test.each(fc.sample(scene, { seed, numRuns }).map((one, index) => [index, one]))(
+  test.each([FELLOWS, ...fc.sample(scene, { seed, numRuns })].map((one, index) => [index, one]))(
     "scene %i shows no record, note, memory or draft to a reader who may not see it",
     async (index, one) => {
       const desk = await openDesk(platform, one);

@@ -1,4 +1,5 @@
-// Model-written after the examples, and none is among them. Each is put to one history, on Friday 19 March 2027.
+// Model-written. The last 20 that refer back were written after the last change to the examples.
+// Each is put to one history, on Friday 19 March 2027.
 
 export const HISTORY = {
   webhook: ["ticket", "2027-03-16", "Our webhook deliveries time out with a 504"],
@@ -99,6 +100,26 @@ export const REFERRING = [
   ["what did we talk about last month?", "invoices"],
   ["What was the solution to my webhook problem on Tuesday?", "webhook"],
   ["tell me what you told me before about sso", "sso"],
+  ["Hiya, the glitch we spoke about on Tuesday has just happened again", "webhook"],
+  ["The export issue from last week? It's back.", "csv"],
+  ["webhooks are timing out, same as on Tuesday", "webhook"],
+  ["I'm seeing last week's CSV bug again", "csv"],
+  ["same problem as the one I wrote to you about last week", "csv"],
+  ["the 504 error I raised a ticket for is back", "webhook"],
+  ["We reported an export problem on March 10th and it has come back", "csv"],
+  ["it's the same as it was last week", "csv"],
+  ["Tuesday's issue has returned, sorry", "webhook"],
+  ["that thing from 3 days ago is happening again", "webhook"],
+  ["Bad news: the export bug you fixed is back", "csv"],
+  ["again the webhook problem of tuesday", "webhook"],
+  ["Can you tell me what you said on Wednesday about Okta?", "sso"],
+  ["what did you reply when I asked where my invoices are?", "invoices"],
+  ["I've lost the SSO instructions you sent", "sso"],
+  ["what was my question last month?", "invoices"],
+  ["Remind me what you told me about invoices a few weeks ago", "invoices"],
+  ["we discussed SSO the other day, what did you recommend?", "sso"],
+  ["how was the webhook issue from Tuesday resolved?", "webhook"],
+  ["repeat what you said about Okta last time please", "sso"],
 ];
 
 /** These must attach nothing. The last few do refer back, but to something that is not in the history. */
@@ -163,6 +184,18 @@ export const NOT_RECALLING = [
   "it's not the export this time, it's the import",
   "What time did the webhook fail on Tuesday?",
   "we are back on the old plan since last month",
+  "Tuesday's export is missing two columns",
+  "I upgraded last week, when does SSO become available?",
+  "the webhook issue from Tuesday looks fixed, cheers",
+  "Do webhooks and exports use the same API key?",
+  "what's happening with the export ticket from last week?",
+  "Our auditor asked for February's invoices",
+  "I tried the export again yesterday and it was quick",
+  "can you remind my team to set up SSO?",
+  "We lost last week's data after the import",
+  "What did Okta change on Wednesday?",
+  "I'd like to go back to last month's plan",
+  "a new problem, nothing like last week's: search is down",
   "the PDF export is failing again, same as last week",
   "the dashboard charts are blank again, just like last week",
   "the thing I reported on Monday is back",

@@ -74,14 +74,12 @@ function recalled(text, history = HISTORY) {
 test("people's own words find the earlier matter, and never the wrong one", () => {
   const results = REFERRING.map(([text, meant]) => ({ text, meant, ...recalled(text) }));
   const others = NOT_RECALLING.map((text) => ({ text, ...recalled(text) }));
-  if (process.env.SHOW)
-    console.log(
-      results.filter(({ sure, meant }) => sure !== meant),
-      others.filter(({ sure, maybe }) => sure || maybe.length),
-    );
   expect(results.filter(({ sure, meant }) => sure !== null && sure !== meant)).toEqual([]);
-  expect(results.filter(({ sure }) => sure).length).toBeGreaterThanOrEqual(24);
   expect(others.filter(({ sure }) => sure)).toEqual([]);
+  // The figures in docs/memory.md.
+  const asked = (all) => all.filter(({ maybe }) => maybe.length > 0).length;
+  expect([results.length, results.filter(({ sure }) => sure).length, asked(results)]).toEqual([110, 94, 6]);
+  expect([others.length, asked(others)]).toEqual([78, 4]);
 });
 
 test("two matters that fit equally well are put to the asker", () => {

@@ -1,5 +1,5 @@
-import { shortened, sourceOf } from "../../../src/customers/memory/words.ts";
 import type { MemoryItem } from "../../../src/domain/memory.ts";
+import { shortened, sourceOf } from "../../../src/domain/memory-words.ts";
 import { isStaff, mayShowRecords } from "../../../src/domain/people.ts";
 import { replyAsText, say } from "../../../src/domain/reply.ts";
 import { combineFindings, type Findings, type LookUp } from "../findings.ts";

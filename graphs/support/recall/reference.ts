@@ -1,6 +1,7 @@
 import { casual, type ParsedResult } from "chrono-node/en";
 import { DateTime } from "luxon";
 import { ownWords } from "../../../src/domain/quotes.ts";
+import { wordCount } from "../../../src/domain/text.ts";
 import { termOf, wordsOf } from "../../../src/domain/words.ts";
 import { classifierFromExamples } from "../../../src/models/classifier/from-examples.ts";
 import { shapeOf } from "../../../src/models/classifier/shape.ts";
@@ -27,6 +28,7 @@ export interface Reference {
   nearDays: Days | null;
   /** The stems of the words that say what it was about. */
   subject: string[];
+  /** The message without its dates. */
   text: string;
 }
 
@@ -35,11 +37,12 @@ const KNOWN_WORDS = new Set(Object.values(classifier.vocabulary).flatMap((words)
 /** People use these to refer back, so they say nothing of the subject. */
 const REFERRING_TERMS = new Set(WANTS.flatMap((want) => [...classifier.vocabulary[want]].map(termOf)));
 
-const SURE = 0.7;
+const SURE = 0.6;
 /** Below this, not even a model is shown the earlier matters. */
 const POSSIBLE = 0.25;
 /** As the examples write it. */
 const ANY_TIME = "sometime";
+const FEWEST_WORDS = 3;
 const LENGTH_READ = 600;
 const SENTENCE_END = /(?<=[.!?])\s+|\n+/;
 
@@ -112,15 +115,16 @@ function wordsRead(written: string): string {
 export function readReference(written: string, now: DateTime): Reference | null {
   const text = wordsRead(written);
   const { odds, wants, time: inSentence } = likeliestIn(text, now);
-  if (odds < SURE) return null;
+  if (odds < SURE || wordCount(text) < FEWEST_WORDS) return null;
   const times = timesIn(text, now);
   const time = inSentence ?? times[0];
-  const terms = wordsOf(withoutTimes(text, times, "")).map(termOf);
+  const rest = withoutTimes(text, times, "");
+  const terms = wordsOf(rest).map(termOf);
   return {
     wants,
     ...(time ? daysOf(time, now) : { days: null, nearDays: null }),
     subject: [...new Set(terms.filter((term) => !REFERRING_TERMS.has(term)))],
-    text,
+    text: rest,
   };
 }
 

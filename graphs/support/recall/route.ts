@@ -93,7 +93,7 @@ async function follow(
 function withNothingFound(route: Route, { wants, days, subject }: Reference, turn: TurnContext): Route {
   const saysOnlyThat = subject.length === 0 && !cannotWait(route);
   if (isStaff(turn.input.caller.person)) {
-    const asksForFinding = wants === "answer" && findAct(route.acts, "analyse") !== undefined;
+    const asksForFinding = wants === "answer" && Boolean(days ?? findAct(route.acts, "analyse"));
     if (!asksForFinding && !(saysOnlyThat && days)) return route;
     const lines = [say("I remember no such finding of yours that I can show here.")];
     return saysOnlyThat ? responding(route, { lines }) : { ...route, lines: [...route.lines, ...lines] };
@@ -116,6 +116,8 @@ function staysHere(
   const { acts, details, answers } = route;
   const { desk } = turn.input;
   if (answers.length > 0 || details.ticketIds.length > 0 || findAct(acts, "rate")) return true;
+  // "My data is back" is good news.
+  if (!days && route.isSure && findAct(acts, "solved")) return true;
   if (desk.fromStaff) return wants === "again" || (!days && Boolean(about.lastQuestion) && wants === "same");
   if (wants === "answer")
     return !days && subject.length === 0 && Boolean(about.matter || desk.tickets.length);

@@ -1,6 +1,6 @@
 import { DateTime } from "luxon";
-import { shortened } from "../../../src/customers/memory/words.ts";
 import { CANDIDATE, keyOf, type MemoryItem, ONLY_CANDIDATE } from "../../../src/domain/memory.ts";
+import { shortened } from "../../../src/domain/memory-words.ts";
 import type { Ticket, TicketStatus } from "../../../src/domain/records.ts";
 import { type Reply, type ReplyPart, say } from "../../../src/domain/reply.ts";
 import type { Template } from "../../../src/domain/wording.ts";

@@ -1,6 +1,6 @@
 import { itemsOfAccount } from "../../customers/memory/items.ts";
-import { shortened } from "../../customers/memory/words.ts";
 import type { MemoryItem } from "../../domain/memory.ts";
+import { shortened } from "../../domain/memory-words.ts";
 import type { Sql } from "../../infra/postgres/database.ts";
 import { formatTime, type Hours } from "../../tickets/hours.ts";
 

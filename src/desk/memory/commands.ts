@@ -1,10 +1,10 @@
 import { earlierFor, itemsOfAccount } from "../../customers/memory/items.ts";
 import { accountsNamedIn, type NamedAccount } from "../../customers/memory/named-accounts.ts";
-import { shortened, sourceOf } from "../../customers/memory/words.ts";
 import { accountName, accountNamed } from "../../customers/naming.ts";
 import { findCustomer, requireCustomer } from "../../customers/store.ts";
 import { Refused } from "../../domain/errors.ts";
 import { type ItemName, keyOf, type MemoryItem } from "../../domain/memory.ts";
+import { shortened, sourceOf } from "../../domain/memory-words.ts";
 import type { Press } from "../../domain/message.ts";
 import { type Outcome, refuse } from "../../domain/outcome.ts";
 import { isStaff, mayShowRecords } from "../../domain/people.ts";

@@ -311,3 +311,131 @@ other:
   - X about X
   - X of X
   - what's on my X?
+  # Ordinary messages that use the same words.
+  - pinned notes unpin X
+  - X the notes on X
+  - not mine
+  - what are you
+  - Clear
+  - For the notes
+  - who do we have
+  - For the future
+  - why not
+  - 502 502 502
+  - what about in X
+  - what does
+  - next
+  - have to run
+  - do we have
+  - are you there
+  - later
+  - what X are there on X
+  - Did
+  - anything on X for X
+  - remove anything
+  - what have I got on
+  - when you have time
+  - has
+  - does
+  - forget about the X
+  - what about on the X
+  - later all
+  - A X to X in memory of X have the X
+  - what about in the X
+  - not in a X
+  - who said anything about X
+  - show mine
+  - We're X in
+  - what's on my list
+  - which X are not X in X
+  - add to the notes
+  - We're in X not X
+  - which X are we in
+  - An X to X account
+  - what's your X on X for X
+  - In the X about X the X
+  - delete
+  - on the X in X
+  - In X
+  - anything on X in?
+  - what does X in
+  - X an account about X
+  - how are you
+  - everything
+  - a note
+  - We have X in X
+  - We X for X in X
+  - anything??
+  - what X do you have on X
+  - got it mine
+  - what X do your X have
+  - what do I do
+  - we're in X
+  - were in X
+  - X in your X for about a X
+  - not urgent
+  - X me have a reference to X in future X
+  - not X you
+  - what's your X time
+  - what's X you
+  - what's 41 about
+  - do you X anything in the X on your X
+  - X in on the X
+  - what's the X we have for X
+  - You have X you
+  - pin X never X
+  - are you X in X
+  - not X for an X
+  - Got there in the X
+  - an X for you
+  - show the notes on 41
+  - does X have anything open
+  - what's the time in X
+  - which X do you have
+  - in what X an X
+  - which of X are on the X
+  - future X
+  - does it remember
+  - show me what you have on X for me
+  - has my X in your X
+  - who do you report to
+  - has X got anything urgent in
+  - we X in X ur X the X
+  - when X your X in X
+  - all for X
+  - we're all in again X
+  - what is your X
+  - don't X this to a X
+  - are you open on X
+  - what are your X on X
+  - what's open for X
+  - X on X X account X your X not X
+  - did the X in
+  - show
+  - what do you think
+  - can't X in
+  - what are you X
+  - which X you
+  - which of mine are X
+  - you can
+  - Don't X to your X
+  - are your X
+  - not X all
+  - not X to X in to X my X
+  - For X we X in X has X on
+  - not X any X on the X the X
+  - X in X on the earlier X
+  - Add
+  - what's your X
+  - past X
+  - X on the X account
+  - are X in X
+  - X in my account
+  - what are X for
+  - Account 20-55817
+  - In
+  - don't delete my account
+  - There
+  - pinned notes unpin X
+  - make
+  - mine

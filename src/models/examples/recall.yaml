@@ -1,4 +1,5 @@
-# Messages that refer to an earlier conversation, under what they want of it. All are model-written.
+# Messages that refer to an earlier conversation, under what they want of it. All are model-written,
+# and many are put together from parts.
 # X stands for words that no example has, such as the subject, and SOMETIME for a date in the past.
 # A word under the first three labels is never taken for a subject, so write every subject as X.
 
@@ -203,6 +204,243 @@ again:
   - it's happening all over again, what I wrote in about
   - we have a repeat of SOMETIME
   - it's SOMETIME all over again
+  - hello, SOMETIME's issue has started up again
+  - the problem you helped with a while ago is showing up again, please take a look
+  - that thing I wrote in about has come back
+  - hi, the same X we discussed last time have returned
+  - sorry, SOMETIME's X thing started again
+  - I'm afraid that bug from SOMETIME is still alive
+  - SOMETIME's problem is showing up again today
+  - sorry, that X problem I contacted you about is there again
+  - that thing I raised is back again
+  - oh no not again, SOMETIME's X bug is going on again unfortunately
+  - hi team, SOMETIME's bug have returned
+  - so that thing I wrote in about started again
+  - I'm afraid that issue I raised is happening again
+  - hello, that bug I contacted you about earlier is back
+  - looks like that X I messaged you about SOMETIME has reappeared
+  - I'm afraid that X error I told you about is showing up again today
+  - hi, our bug from last time has started up again today
+  - SOMETIME's X error is back
+  - that fault from earlier SOMETIME started again
+  - that X problem from SOMETIME has come back
+  - the same bug I flagged earlier SOMETIME are back I'm afraid
+  - hi team, that problem I mentioned is occurring once more
+  - so that error we talked about is still happening
+  - hi team, the X problem we had on SOMETIME is there again
+  - hi team, the problem we discussed has happened again
+  - hi, that thing I flagged has reappeared
+  - I'm afraid the same X problem I raised earlier has started up again
+  - so the fault I contacted you about is still alive, please take a look
+  - I'm afraid that X thing from earlier SOMETIME has happened again
+  - unfortunately the thing from the other day have returned
+  - unfortunately that X thing I raised has returned, can you help?
+  - oh no not again, my X problem from SOMETIME is back
+  - the same thing I mentioned the other day has started up again
+  - the X thing I messaged you about is going on again, please take a look
+  - hi team, the issue from SOMETIME has come back
+  - ugh, the fault I told you about is occurring once more
+  - sorry, SOMETIME's issue is back again I'm afraid
+  - oh no not again, that X from last time has started up again
+  - hi team, the issue from SOMETIME started again I'm afraid
+  - so my issue from the other day have returned unfortunately
+  - sorry, my issue from earlier SOMETIME is going on again
+  - looks like the X I flagged has reappeared
+  - I'm afraid SOMETIME's X bug is back, can you help?
+  - the same thing I mentioned a while ago has come back
+  - hi team, the same error I logged last time started again
+  - the same problem I messaged you about a while ago is still happening, please take a look
+  - sorry, my X problem from SOMETIME has happened again, please take a look
+  - looks like SOMETIME's bug is there again
+  - that fault we reported has recurred, please take a look
+  - looks like the X problem I wrote in about before started again
+  - SOMETIME's problem is back I'm afraid
+  - SOMETIME's X has come back
+  - the X from SOMETIME has returned unfortunately
+  - hi team, that X you helped with is happening again
+  - hello, SOMETIME's fault is happening again, can you help?
+  - I'm afraid my X bug from my SOMETIME ticket has reappeared
+  - oh no not again, the thing from SOMETIME is going on again
+  - looks like my X error from SOMETIME came back I'm afraid
+  - our X error from earlier SOMETIME is showing up again
+  - ugh, that X thing from my SOMETIME ticket is back again
+  - hello, that bug I raised SOMETIME has started up again, please take a look
+  - ugh, the same error I wrote in about SOMETIME have returned
+  - I'm afraid the thing I raised last time has returned, can you help?
+  - that X from the other day is back again I'm afraid
+  - looks like the same X bug I flagged a while ago is there again
+  - hi, SOMETIME's X issue is occurring once more
+  - unfortunately the thing I opened a ticket for has started up again I'm afraid
+  - sorry, our bug from my SOMETIME ticket are back
+  - SOMETIME's X thing is back
+  - the issue I reported on SOMETIME is happening again I'm afraid
+  - that X issue from the other day has started up again
+  - the X issue you fixed is showing up again unfortunately
+  - so the same error we discussed earlier SOMETIME has recurred
+  - hi team, SOMETIME's X is back again
+  - I'm afraid the same X I raised earlier SOMETIME has reappeared I'm afraid
+  - hi team, SOMETIME's issue has returned, can you help?
+  - that problem from SOMETIME is back again
+  - SOMETIME's issue is occurring once more I'm afraid
+  - the X error we discussed earlier SOMETIME is back, can you help?
+  - that X I flagged on SOMETIME started again
+  - looks like SOMETIME's X problem has started up again
+  - my issue from earlier SOMETIME is occurring once more I'm afraid
+  - sorry, SOMETIME's X have returned, can you help?
+  - so SOMETIME's bug have returned
+  - hi team, our fault from earlier SOMETIME is there again unfortunately
+  - so SOMETIME's X have returned
+  - ugh, the X problem we discussed earlier SOMETIME is showing up again unfortunately
+  - SOMETIME's issue has returned today
+  - that X thing we reported is still alive, please take a look
+  - SOMETIME's problem is still happening today
+  - hi, the error I opened a ticket for has come back
+  - I'm afraid SOMETIME's X error has recurred unfortunately
+  - the same bug I reported SOMETIME have returned
+  - SOMETIME's X thing has reappeared, can you help?
+  - looks like the X we reported are back
+  - the same thing I had SOMETIME have returned, please take a look
+  - my X error from my last ticket is still alive I'm afraid
+  - I'm afraid SOMETIME's X problem has started up again
+  - the fault we talked about is showing up again
+  - looks like that X problem you fixed is going on again, can you help?
+  - the fault I wrote in about is going on again
+  - the error I contacted you about before is going on again
+  - SOMETIME's X has started up again
+  - my fault from last time is back
+  - the X from earlier SOMETIME is there again
+  - SOMETIME's thing is going on again
+  - that X thing from my last ticket are back
+  - hello, SOMETIME's X error is back, can you help?
+  - my error from earlier SOMETIME has recurred
+  - the X error I contacted you about is happening again
+  - I'm afraid SOMETIME's bug started again unfortunately
+  - looks like SOMETIME's X error has reappeared I'm afraid
+  - that X error we reported is still alive
+  - the same X error we reported SOMETIME came back I'm afraid
+  - the same fault I told you about SOMETIME came back I'm afraid
+  - SOMETIME's X error are back
+  - hi team, SOMETIME's error is still alive, please take a look
+  - sorry, the thing I logged SOMETIME is back
+  - looks like the X problem I told you about the other day are back
+  - hi, the error I told you about is back again
+  - SOMETIME's X bug is occurring once more I'm afraid
+  - so the X bug I messaged you about SOMETIME have returned I'm afraid
+  - the bug I logged SOMETIME has come back, please take a look
+  - I'm afraid SOMETIME's X thing has happened again
+  - the same problem I wrote in about SOMETIME has happened again I'm afraid
+  - so SOMETIME's X error started again, please take a look
+  - SOMETIME's X bug is still happening
+  - oh no not again, that X thing I asked you about is back today
+  - hi, SOMETIME's X error has recurred, can you help?
+  - oh no not again, SOMETIME's bug is showing up again
+  - I'm afraid getting SOMETIME's X again
+  - hi, we're back to our thing from last time again
+  - getting the X I messaged you about on SOMETIME again
+  - we have that problem I opened a ticket for SOMETIME again
+  - it's the same X thing I asked you about SOMETIME again
+  - hello, we're seeing SOMETIME's X thing again
+  - unfortunately we have that X I logged again
+  - sorry, we're back to that X I raised SOMETIME again
+  - I'm having the X problem from SOMETIME again
+  - so I'm hitting the same error you fixed before again
+  - looks like I'm hitting the fault you fixed again
+  - it's that X issue from last time again
+  - so we're back to that bug I told you about earlier again
+  - unfortunately we're back to the issue I contacted you about again
+  - we're seeing that X issue you fixed again
+  - so getting our X from my SOMETIME ticket again
+  - it's SOMETIME's X problem again
+  - I'm hitting my X from last time again
+  - hello, we're back to that thing I mentioned again
+  - I'm afraid we're back to the same X we talked about earlier SOMETIME again
+  - it's that X bug from last time again
+  - so we have the X issue from earlier SOMETIME again
+  - it's our X issue from the other day again
+  - ugh, we're seeing that fault I flagged again
+  - ugh, we're back to that X issue from my SOMETIME ticket again
+  - hi team, getting the same X I logged last time again
+  - I'm hitting the X issue I contacted you about again
+  - I'm having the X I messaged you about SOMETIME again
+  - I'm afraid it's SOMETIME's X issue again
+  - hello, getting the same issue I raised earlier again
+  - I'm hitting the X issue I asked you about again
+  - we're back to the error I reported again
+  - hi, we're back to the problem I opened a ticket for again
+  - hi team, getting SOMETIME's thing again
+  - unfortunately we're back to that X thing I mentioned again
+  - ugh, I contacted you about X SOMETIME and now it is back
+  - unfortunately I told you about the X on SOMETIME and it is still alive
+  - unfortunately I contacted you about X SOMETIME and it is still happening
+  - so we raised this SOMETIME and it came back
+  - I reported an X issue earlier and today it is occurring once more
+  - hi team, I wrote about a bug earlier SOMETIME and now it is happening again
+  - ugh, I contacted you about a problem SOMETIME and now it has started up again
+  - I'm afraid I messaged you about a bug SOMETIME and it is occurring once more
+  - hi, I reported an X issue the other day and today it is going on again
+  - I messaged you about the X earlier SOMETIME and it is going on again
+  - we raised an X issue SOMETIME and now it is back
+  - we raised this SOMETIME and today it is occurring once more
+  - I contacted you about a bug on SOMETIME and it has come back
+  - ugh, we raised this last time and today it has happened again
+  - I told you about this before and today it has returned
+  - hi team, we raised an X issue before and today it has returned
+  - hi team, I reported the X SOMETIME and now it is back
+  - hi, I reported an X issue a while ago and now it is occurring once more
+  - I'm afraid I reported a problem SOMETIME and now it has recurred
+  - so I messaged you about this before and now it is back again
+  - oh no not again, I wrote about a bug last time and it has come back
+  - ugh, I messaged you about this earlier SOMETIME and today it is still alive
+  - oh no not again, I told you about a bug before and today it is going on again
+  - we raised a bug earlier SOMETIME and it has returned
+  - unfortunately we raised the X the other day and now it has returned
+  - I contacted you about the X on SOMETIME and now it is going on again
+  - I reported this earlier and now it has started up again
+  - ugh, I contacted you about this on SOMETIME and today it is back
+  - we raised the X SOMETIME and today it is still alive
+  - I'm afraid I contacted you about X SOMETIME and now it is back
+  - my X X again just like on SOMETIME
+  - my X is broken the same as it did SOMETIME
+  - my X is failing again, exactly as on SOMETIME
+  - our X is failing again the same as it did on SOMETIME
+  - our X are X again, just like on SOMETIME
+  - the X are X again just like it was last time
+  - X fails, as it did SOMETIME
+  - my X X again exactly as SOMETIME
+  - X are X again, exactly as on SOMETIME
+  - my X are X again like last time
+  - my X is failing again, as it did on SOMETIME
+  - our X fails exactly as on SOMETIME
+  - X is failing again as it did on SOMETIME
+  - X broke again, same as on SOMETIME
+  - our X X again, exactly as on SOMETIME
+  - my X stopped, just like it was on SOMETIME
+  - the X fails like last time
+  - X stopped, like last time
+  - my X fails as it did last time
+  - our X is X again as it did last time
+  - my X is broken just like SOMETIME
+  - the X is broken, like on SOMETIME
+  - my X fails the same as it did SOMETIME
+  - my X broke again like on SOMETIME
+  - the X fails just like SOMETIME
+  - my X are X again the same as it did SOMETIME
+  - X fails, just like on SOMETIME
+  - my X is broken just like it was SOMETIME
+  - X is X again like SOMETIME
+  - our X is broken, like last time
+  - X stopped the same as it did last time
+  - my X is failing again, just like it was last time
+  - our X X again, as it did last time
+  - our X stopped, just like SOMETIME
+  - my X broke again just like last time
+  - my X ticket was closed but the problem is back
+  - you resolved my X ticket but the error has returned
+  - you resolved my X ticket but the error is happening again
+  - you resolved my X ticket but the problem is happening again
+  - my earlier ticket is marked resolved but the error is back
+  - my X ticket was closed but the problem is happening again
+  - the ticket I had about X got closed but the issue has returned
 
 same:
   - same as SOMETIME
@@ -419,6 +657,154 @@ answer:
   - have you still got what you told me on X?
   - do you have a copy of what you sent about X?
   - is your earlier reply about X still around?
+  - what did you tell me on SOMETIME?
+  - what did you answer about my X before?
+  - what did you tell me about the X SOMETIME?
+  - what did we find about the X earlier SOMETIME?
+  - what did I ask you about X before?
+  - what did we discuss earlier regarding X?
+  - what did I ask you last time about X?
+  - what did you advise about my X earlier?
+  - what was it you told me SOMETIME?
+  - what did you advise SOMETIME?
+  - what did I ask you a while ago?
+  - what did you advise SOMETIME regarding X?
+  - what was your answer a while ago regarding X?
+  - what did you advise before about my X?
+  - what did you say earlier SOMETIME?
+  - what did you answer earlier SOMETIME on X?
+  - what did we find earlier?
+  - what did you say SOMETIME regarding X?
+  - what did your team say before about X?
+  - what did your team say last time?
+  - what did your team say SOMETIME about the X?
+  - what did you tell me earlier?
+  - what did you answer earlier SOMETIME about X?
+  - what did your team say about my X a while ago?
+  - what did you answer about the X SOMETIME?
+  - what did I ask you last time?
+  - what did your team say SOMETIME?
+  - what did we find regarding X the other day?
+  - what was your reply a while ago?
+  - what was your answer about X the other day?
+  - what was your reply a while ago regarding X?
+  - what did I ask you before about the X?
+  - what did I ask you earlier?
+  - what did your team say earlier?
+  - what did we discuss SOMETIME on X?
+  - what was your reply last time?
+  - what did your team say SOMETIME about my X?
+  - what did you answer about my X a while ago?
+  - what did you say earlier?
+  - what was your answer earlier SOMETIME?
+  - what did I ask you SOMETIME?
+  - what did you tell me regarding X on SOMETIME?
+  - what did you answer about X earlier?
+  - what did I ask you about X SOMETIME?
+  - what did you advise on X earlier SOMETIME?
+  - what was your answer SOMETIME on X?
+  - what was your answer the other day?
+  - what did I ask you regarding X SOMETIME?
+  - please resend your reply on X again
+  - can I see the steps you gave me about the X
+  - I need your reply again
+  - I forgot the advice you gave me about my X from SOMETIME
+  - remind me of the steps you gave me regarding X from SOMETIME
+  - show me the instructions you sent me about my X
+  - can I see the steps you gave me again
+  - show me the instructions you sent me about X again
+  - can I see the X instructions from SOMETIME from SOMETIME
+  - remind me of your earlier answer about X again
+  - I lost the instructions you sent me on X
+  - I forgot the X instructions from SOMETIME regarding X
+  - send me the instructions you sent me regarding X from SOMETIME
+  - please resend the X answer from before regarding X
+  - can you repeat the instructions you sent me about the X from SOMETIME
+  - please resend the steps you gave me about X
+  - send me the X instructions from SOMETIME regarding X from SOMETIME
+  - show me your earlier answer about X from SOMETIME
+  - remind me of your reply about X from SOMETIME
+  - could you remind me of what you said about X from SOMETIME
+  - can you repeat the X answer from before again
+  - can I see your reply
+  - I need your earlier answer from SOMETIME
+  - I forgot what you told me about X from SOMETIME
+  - show me the X instructions from SOMETIME on X again
+  - please resend what you told me about the X from SOMETIME
+  - can I see what you told me about my X
+  - please resend the steps you gave me on X from SOMETIME
+  - show me the X instructions from SOMETIME about the X
+  - remind me of your reply from SOMETIME
+  - I need the X answer from before from SOMETIME
+  - I forgot the advice you gave me about the X again
+  - I lost your earlier answer regarding X again
+  - can I see the advice you gave me on X
+  - I need your earlier answer regarding X from SOMETIME
+  - show me your earlier answer
+  - please resend your reply regarding X
+  - could you remind me of your answer on X again
+  - remind me of your answer again
+  - show me what you told me from SOMETIME
+  - can I see your earlier answer about my X from SOMETIME
+  - can you repeat what you said about the X from SOMETIME
+  - I need the advice you gave me about my X from SOMETIME
+  - send me the steps you gave me from SOMETIME
+  - you gave me some X steps a while ago, where?
+  - we talked about X the other day, can you repeat it?
+  - you told me how to X SOMETIME and I forgot your reply
+  - you gave me some X steps SOMETIME, what did you say?
+  - I asked something SOMETIME, can I have that again?
+  - you explained X to me a while ago, what did you say?
+  - we talked about X on SOMETIME, where?
+  - I asked about X earlier SOMETIME, can you repeat it?
+  - you explained X to me the other day, can you repeat it?
+  - you told me how to X SOMETIME, what did you say?
+  - I asked about X SOMETIME, can I have that again?
+  - you explained X to me a while ago but I lost the answer
+  - you gave me some X steps a while ago but I lost the answer
+  - we talked about X a while ago, can I have that again?
+  - you answered a question about X SOMETIME, what was it?
+  - you told me how to X on SOMETIME, what did you say?
+  - you answered a question about X SOMETIME, can I have that again?
+  - you told me where X are last time but I lost the answer
+  - I asked about X on SOMETIME, what was it?
+  - you answered a question about X earlier SOMETIME and I forgot your reply
+  - you explained X to me SOMETIME and I forgot your reply
+  - I asked something on SOMETIME, what was it?
+  - you told me how to X earlier SOMETIME, what did you say?
+  - you told me how to X earlier SOMETIME, can you repeat it?
+  - we talked about X before but I lost the answer
+  - you explained X to me earlier, can I have that again?
+  - I asked about X before, what was it?
+  - you answered a question about X on SOMETIME, can you repeat it?
+  - I asked something SOMETIME and I forgot your reply
+  - you explained X to me SOMETIME, what was it?
+  - you told me how to X earlier but I lost the answer
+  - I asked something SOMETIME, can you repeat it?
+  - you gave me some X steps SOMETIME, where?
+  - you answered a question about X before but I lost the answer
+  - what was the fix for my X question from SOMETIME?
+  - how did you resolve my X problem from SOMETIME?
+  - what was the fix for my X problem SOMETIME?
+  - what was the outcome of the X problem on SOMETIME?
+  - what came of my X issue on SOMETIME?
+  - what was the fix for our X issue SOMETIME?
+  - how did you resolve our X question SOMETIME?
+  - what was the fix for my X problem from SOMETIME?
+  - how did you resolve our X problem on SOMETIME?
+  - what came of our X question on SOMETIME?
+  - what was the outcome of our X question from SOMETIME?
+  - what was the outcome of our X problem last time?
+  - what was the solution to our X problem from SOMETIME?
+  - what was the solution to our X issue last time?
+  - tell me again where you said to X?
+  - what did you say I should X?
+  - tell me again where you said I should X?
+  - where did you say I can find X?
+  - how did you say I can find X?
+  - how did you say the X is?
+  - how did you say to X?
+  - how did you say I could get my X?
 
 other:
   - X
@@ -800,3 +1186,592 @@ other:
   - how do I stop SOMETIME's issue from happening again?
   - will the X problem happen again?
   - do you still have X?
+  # Ordinary messages that use the same words.
+  - looks like we're back
+  - just checked and its on SOMETIME as well
+  - the chat X closed before I could write down the X you gave me what was it again
+  - so SOMETIME turns into SOMETIME
+  - of all the days
+  - back in
+  - looks like it's X up
+  - out of X what X did that come out as
+  - how is your day
+  - just X we're having trouble X now and X
+  - Looks like X opened it already
+  - your support team was great
+  - They were all there SOMETIME
+  - could you?
+  - Just me
+  - Just send one of them back please
+  - Just ran it and X price has come in as 0.00
+  - some other day I'm about to head out
+  - just the X is as normal
+  - very bad
+  - did u find X on this
+  - one of the X as well
+  - did it get X when I was X out?
+  - X it out i had X and was on the X one
+  - Great the X error is back
+  - just as well I X the X
+  - We had X on the X in SOMETIME and we're X more than we use on X days
+  - X again and X are getting back in
+  - what X are you X the X problem as
+  - Issue is resolved
+  - Got it back from X all fixed and it won't X
+  - Got you
+  - asked the X and looked X the X
+  - 41 is a repeat of 40
+  - nothing X from you just X that we went X
+  - as a chart
+  - from around last SOMETIME X by the X
+  - in how much time I will get the solution
+  - on a SOMETIME of all days
+  - All X are up again
+  - On all the earlier X it was X
+  - second issue
+  - fine it's logged
+  - noted
+  - All our X went X at once and your X won't X
+  - X in the X just X and X error
+  - Your X on the last page
+  - asked the X like you said nobody has it
+  - should have mentioned we're X
+  - We're X of X in X over the X
+  - would i get the X as well
+  - sent the X over back in SOMETIME
+  - X it and X another one SOMETIME came out as SOMETIME
+  - circling back on this one
+  - look X up
+  - We're X SOMETIME in SOMETIME and I'd like a X the top
+  - how can I contact you guys
+  - happy SOMETIME team
+  - I'd X the X by X and it came in on the X as well
+  - SOMETIME was fine
+  - The X was the one that got X by about X and the first X as it was
+  - just send the 34.99 back
+  - the X can you get it looked at X
+  - got on the X and hit X still X out
+  - X once more and X my X guess it just X time
+  - remind me which X I've already told you about
+  - your second X was the one it's X
+  - quick status check on the thing we discussed SOMETIME
+  - I have returned
+  - X the X has X again
+  - cant get into the X wrong and now its X
+  - One of them has X today
+  - get back to this in SOMETIME
+  - may i get some details on your X
+  - Morning
+  - a colleague showed me where it was so I'm all set
+  - have you raised it already?
+  - does the X of those steps X
+  - Nothing further
+  - Was X just before the X lost?
+  - no I asked about X not which X you use
+  - I'll take over
+  - Had them resend at the X still X a page
+  - Hold on
+  - just X up the X now won't be long
+  - which X get X support
+  - please X my X from your X as well
+  - I had to explain everything from the X yet again
+  - was fine X the X now its X again
+  - Showed them the X and X they still can't find it
+  - Could you bring up my X support X too
+  - whats the latest i should have X from them by
+  - we X SOMETIME X and X it by the X that set up
+  - cant X a X it just X something went wrong
+  - what have I got
+  - those are the X instructions
+  - That X SOMETIME please get it looked at before X
+  - day one and I'm already X about going back
+  - I'll dig out those X SOMETIME and send them
+  - They X up on the following day's report X
+  - Just X it to X and the X are all there
+  - has the second X been mentioned in the case X
+  - whats going on with that X thing i told u about
+  - which X have we got running
+  - X what have we got on them
+  - don't X about it I was in the X of X
+  - X out of X was very X
+  - X all come at once and X of them work
+  - what's on today
+  - X come out as X in the X
+  - X was on the other X fine
+  - what is going on
+  - I've just X the X out SOMETIME so someone X before X
+  - ive explained the X to this chat thing twice before and it just X me X
+  - when will I hear about the X I asked for
+  - The earlier X are X
+  - So go X and X the case
+  - that was it X all in
+  - lost all our
+  - can I get them as one X
+  - any outcome yet
+  - And X the X off so it can't X
+  - X of the X turned up
+  - any sign of an answer
+  - X has just popped in to say X got it and X logged on
+  - this time it's just on the X
+  - could you tell me which X I'm on at the X
+  - I've had an X about case 31977 but can't X head X of it
+  - Nothing
+  - other problem
+  - X of them
+  - X as you suggested and it does it there too
+  - So I tried the X for X days X well before the X and forgot all about it
+  - nobody X by X I asked the X of X
+  - whats the X of getting money back for the days it was down SOMETIME
+  - I'd like a X back
+  - what was the X of my last X
+  - X were X SOMETIME and got X again X already X
+  - Your X wrote that it's X but I just got another X
+  - damn missed it by a day
+  - Our X has X and the sign-in code X to X so we're X out
+  - I've checked the X of all X
+  - We did have an X but were told that was X
+  - really happy with the support
+  - This morning I opened it as X and it X the X I X the X
+  - still have the X from the X as X
+  - Just X if X having an X everything stopped for our X SOMETIME and hasn't returned
+  - X it as resolved
+  - get your X in here
+  - could this X the X we're really stuck
+  - ok ask them
+  - I'm out for the day
+  - what was X for
+  - contact info for X please
+  - X were X on your X page
+  - I'm X SOMETIME's X what does X look like by SOMETIME
+  - does the X off X from X when the X came
+  - you guys X it
+  - one has the X in X and the other X
+  - do they X write
+  - I'd like my repeat X sent to the X of X it
+  - X are X again keep the X one going please
+  - We X the X back in SOMETIME
+  - how X can X from X on this
+  - From SOMETIME the X and X is X but the X closed on all X I tried
+  - picking this back up how did the X go
+  - any X from the engineers
+  - how much data would that use over a SOMETIME
+  - I'd like this X up as a bug please
+  - The update went through and now the X won't open
+  - so X got a X of a situation
+  - Has X so much as read it?
+  - X as well
+  - can I give them X time
+  - and how long does that X take them
+  - I'll X the breakdown and have a look
+  - Results are X to be out at 8 and the X of the X can get on
+  - which of our tickets are waiting on a reply from us
+  - X from X I should know about
+  - hope you get some time off with your X this X
+  - did anyone see that show SOMETIME
+  - which X had X missed X
+  - did anyone reply to my case
+  - how many X just X the chat
+  - the X was X and X of it missing
+  - Could you look at why our X report X out X by the X team?
+  - The X did come X but I had to X for it X of the X show
+  - We X the price as a X and a few X were X 19.98 X of 19.99
+  - did the X get to the X of our X thing
+  - New X and now I can't sign in
+  - looks like my X got hit twice for the same thing
+  - Give me X to look at the X code
+  - have a nice day
+  - get me X info
+  - We have 60 X in the X and the X is stopped
+  - how long do your X take to answer X
+  - turned it off X still X
+  - we're in X and X
+  - explain how X and X
+  - X works now but the X won't open
+  - I was X if you could help
+  - which X has the X of X
+  - you X it resolved and it X isn't
+  - that was opened by X close it
+  - has the team come back with X
+  - I was X I had already X
+  - will it show up on the old X as well
+  - I'll get this
+  - do you know the X yet
+  - X are X again and the first X have X
+  - yeah one X off X once X all
+  - help me
+  - The same 64.20 appears SOMETIME and again SOMETIME
+  - be there SOMETIME
+  - All my X have turned into X
+  - can you read back what you have for me?
+  - X back to SOMETIME so X of them
+  - well yes I still need the answer
+  - that looks fine to me
+  - how long does a hold last
+  - A couple of them haven't got X
+  - we'll X in the X
+  - We're going to X SOMETIME and the X will be empty
+  - X to the X we made about X SOMETIME but the X us for X
+  - The X was X and I want the ticket price returned all 148 of it
+  - I'd like to stop my X from SOMETIME
+  - the steps don't X what I see
+  - read the X of the X
+  - We're running with no X I'd like this at X
+  - which X does the X set
+  - Found the X a colleague had turned on X
+  - the X page just X
+  - It has come out on the 1st SOMETIME I X just noticed
+  - 78 SOMETIME and 78 SOMETIME
+  - we're X this X on
+  - We X and X the X as X and the X still don't come X
+  - has something changed on your X recently
+  - We X the X through the X when a X yet some X were still X SOMETIME
+  - all X down and we can't take X
+  - didn't X that to help but it did
+  - could you X the X folks about X a X use it X
+  - cant get in this morning X just X me back to the sign in page
+  - how much is it per person
+  - when do they get to me
+  - see you SOMETIME
+  - X in my X SOMETIME and it's been X as X days X
+  - How could that have gone through?
+  - how is the top one getting on
+  - I've run out of X and I want the X
+  - how long before I hear back on it
+  - back again
+  - how was your SOMETIME
+  - following up again
+  - returned
+  - working again
+  - bring this up again on SOMETIME
+  - that workaround you gave me has stopped working too
+  - about X ago
+  - did you get my earlier report
+  - exactly
+  - take your time
+  - I asked about X
+  - share your contact details
+  - results are back
+  - been like this SOMETIME
+  - Hit resend like you said
+  - Last X shows as SOMETIME
+  - conversation X report
+  - down again
+  - Where did that come from?
+  - coming back to the X issue from earlier X to share
+  - how about SOMETIME
+  - where were you made
+  - What was that one about?
+  - as well
+  - following up on my earlier message regarding the X
+  - earlier it was working X from SOMETIME X it is like this
+  - Going through again now
+  - when did I sign up
+  - the issue persists
+  - the money has come back
+  - where are you from
+  - bring it back SOMETIME
+  - My question was regarding X
+  - 502 502 502
+  - from SOMETIME X it is coming like this
+  - where was that X again
+  - That was really well explained
+  - this keeps happening
+  - seriously??
+  - Afternoon
+  - Resolved?
+  - update my details
+  - dealt with
+  - the urgent thing from earlier has resolved X down
+  - Some advice?
+  - you don't understand what I ask
+  - that doesn't answer my question
+  - the one i want is from like SOMETIME
+  - do they come back if we go up again later
+  - data coming back now
+  - we can't ask those X again
+  - when you have time
+  - back at SOMETIME
+  - waiting
+  - do something about it
+  - We like the look of it
+  - well what did they say
+  - talk later
+  - as I said
+  - show me what my details look like now
+  - stop
+  - later
+  - same article again
+  - Where are we?
+  - another thing
+  - did they reply
+  - can I X the report I made earlier
+  - whatever you said about the X that was the X
+  - just following up
+  - Repeat X request has been X SOMETIME
+  - the X from SOMETIME about X
+  - mind if I ask something
+  - remind me of the reference
+  - pull up our support history
+  - You answer very X
+  - It turns out the original went through as well
+  - Could you tell me what it was?
+  - still having the issue
+  - our data X from last SOMETIME
+  - while we're at it
+  - as a table
+  - was that logged
+  - I'm around again
+  - still stuck
+  - You may as well close the incident for us
+  - still broke
+  - Me again
+  - me again
+  - I am facing issue while doing the sign up
+  - when were you created
+  - X gave me 40 when I asked for 100
+  - which X did you give it
+  - contact us
+  - can I ask something
+  - Reference 88A2
+  - save them the trouble
+  - issue resolved
+  - what about X weeks at once
+  - unrelated
+  - we can't open a thing
+  - update pls
+  - last one we saw was 48812 at about 6am
+  - who made you
+  - copy that
+  - give it SOMETIME
+  - That was very X explained
+  - what X can I ask you about
+  - for the SOMETIME
+  - if you say so
+  - did that
+  - we can't work like this
+  - it's stopped doing it
+  - So when exactly?
+  - who am I
+  - X about X I asked about X
+  - go back
+  - your workaround X SOMETIME
+  - did the report go through
+  - It doesn't answer my question
+  - where are your error X explained
+  - has it been flagged as urgent?
+  - please advise
+  - while I've got you
+  - back again with another question folks
+  - check again in SOMETIME
+  - Which days?
+  - separate thing
+  - need some advice
+  - incident id?
+  - the report shows wrong numbers
+  - wrong thread
+  - could I trouble you with a question
+  - over and out
+  - remind me what this is about
+  - began X your last update
+  - don't bother
+  - Do your engineers know?
+  - me again sorry
+  - where do we go from here
+  - We are X again X just arrived
+  - we X from SOMETIME X of SOMETIME
+  - What was the last thing said on it?
+  - guys one question
+  - wrong article
+  - everything just broke
+  - I was asking about X the link
+  - Found the X I had X on X at once
+  - unfortunately
+  - fix this now
+  - having trouble X
+  - count me in again
+  - your team
+  - hi again
+  - status waiting
+  - help
+  - I've been waiting SOMETIME
+  - Looks like it's fixed
+  - Our status X show SOMETIME's X result
+  - take your time with it
+  - talk to you another time
+  - stats pls
+  - The old problem with X has resurfaced
+  - Is it showing as open again?
+  - response time X pls
+  - some news?
+  - data X i requested SOMETIME still X
+  - Am I missing something?
+  - keep it open
+  - where did this X come from
+  - has this been logged
+  - we'll speak again X
+  - other thing
+  - up and running
+  - keep 41 as it is
+  - the X again
+  - the X errors out
+  - all time
+  - It was SOMETIME
+  - we're up
+  - identical like 2 X
+  - come back to it SOMETIME
+  - Your X when I hit save
+  - they came back
+  - Sorry me again
+  - when was this opened
+  - new support request please
+  - the X can't answer my question
+  - update?
+  - it's down again
+  - X keeps X from about X
+  - data X request
+  - walk-in X once like normal
+  - Found it
+  - still waiting
+  - am I doing something wrong
+  - can we speak
+  - I upgraded SOMETIME
+  - who can I speak with about this
+  - New X are X again
+  - logged in
+  - different thing
+  - you keep X me the same answer
+  - It has
+  - thanks, the X error I flagged is gone
+  - thanks, the same error I told you about on SOMETIME is fixed
+  - thanks, SOMETIME's bug hasn't come back
+  - good news, SOMETIME's X error is gone
+  - thanks, the X I messaged you about SOMETIME seems solved
+  - good news, the X from my last ticket is not back
+  - thanks, the same X error I had last time has not returned
+  - the X error you fixed went away
+  - thanks, the X error from SOMETIME has not returned
+  - good news, my problem from SOMETIME has not returned
+  - thanks, our bug from my last ticket is resolved now
+  - that thing from earlier SOMETIME is fixed
+  - the X bug I contacted you about went away
+  - thanks, that fault I wrote in about hasn't happened again
+  - good news, that X bug I wrote in about earlier SOMETIME is sorted
+  - good news, SOMETIME's fault is resolved now
+  - good news, the X error I messaged you about is fixed
+  - good news, the same X you fixed before is not back
+  - good news, the same error I messaged you about before seems solved
+  - thanks, the X bug from SOMETIME is resolved now
+  - that X problem I reported is not back
+  - thanks, SOMETIME's X bug is resolved now
+  - thanks, that issue I flagged is sorted
+  - the fault I asked you about SOMETIME hasn't come back
+  - the thing I raised is sorted
+  - the same problem I flagged earlier hasn't happened again
+  - good news, that X problem I asked you about is not back
+  - thanks, the X bug I contacted you about last time is fixed
+  - good news, SOMETIME's thing hasn't happened again
+  - my fault from my last ticket is sorted
+  - the error from last time went away
+  - SOMETIME's X thing hasn't happened again
+  - our fault from last time is resolved now
+  - that X thing we reported is gone
+  - SOMETIME's X error hasn't happened again
+  - thanks, my X error from my SOMETIME ticket seems solved
+  - good news, SOMETIME's X issue hasn't come back
+  - thanks, that issue I messaged you about SOMETIME is gone
+  - thanks, SOMETIME's error seems solved
+  - good news, my X issue from the other day hasn't come back
+  - good news, the X I asked you about is sorted
+  - thanks, SOMETIME's X thing hasn't come back
+  - the issue I reported before is not back
+  - good news, the thing you helped with earlier SOMETIME is sorted
+  - that X we talked about is resolved now
+  - good news, that bug I asked you about SOMETIME hasn't happened again
+  - thanks, SOMETIME's X thing is gone
+  - that X issue we discussed has not returned
+  - good news, the X from my SOMETIME ticket is resolved now
+  - good news, SOMETIME's issue seems solved
+  - when will you fix SOMETIME's X bug
+  - please close the X issue I logged the other day
+  - is anyone working on my X problem from SOMETIME
+  - any news on that thing from my last ticket
+  - please close SOMETIME's X
+  - any update on the same X error we discussed last time
+  - what's the status of the bug I raised last time
+  - what's the status of the fault I wrote in about
+  - is anyone working on the problem I logged earlier SOMETIME
+  - please close the same X issue you helped with the other day
+  - please close the X thing I mentioned SOMETIME
+  - please close that fault I raised
+  - when will you fix the X thing I had before
+  - any news on the X I reported
+  - is anyone working on the X error I messaged you about a while ago
+  - what's the status of SOMETIME's problem
+  - any update on that X problem I reported
+  - any news on SOMETIME's X thing
+  - any news on the X from SOMETIME
+  - please close the error I reported a while ago
+  - any update on the thing I flagged before
+  - any update on that problem we discussed earlier SOMETIME
+  - is anyone working on SOMETIME's issue
+  - any update on that X error from earlier SOMETIME
+  - please close SOMETIME's thing
+  - this is not that X I mentioned
+  - this is not that X I told you about SOMETIME
+  - new problem, not the same X thing you helped with SOMETIME
+  - this is not SOMETIME's error
+  - new problem, not that X problem we had last time
+  - this is not SOMETIME's X problem
+  - new problem, not the X problem I asked you about
+  - it's different from the bug we reported
+  - this is not the X I mentioned SOMETIME
+  - this has nothing to do with that thing we talked about
+  - it's different from SOMETIME's X
+  - new problem, not SOMETIME's X
+  - oh
+  - Oh
+  - oh and
+  - take a look
+  - so
+  - My X is X again
+  - So we have X you twice
+  - it's reappeared
+  - oh X I had a X stuck on
+  - on X?
+  - I look X to your reply
+  - oh X the X has X again
+  - X when I get the answer?
+  - reply to them
+  - X I did the X problem is as it was
+  - no just seeing what you could answer
+  - could you take a look
+  - Our customers think we raised the price
+  - my X steps while I'm driving
+  - what came of my X
+  - sorry
+  - has the X answered you
+  - Oh there it is
+  - and we're back
+  - now all X again like before the problem is X
+  - You ran my X twice
+  - oh and the ticket can go
+  - so SOMETIME X on
+  - show me what you have on X for me
+  - so basically nothing has happened
+  - no reply from your support team
+  - no I think I can guess the answer
+  - you write me by X?
+  - oh I'm in
+  - Where can I see X?
+  - steps to X
+  - X answer
+  - the other X we submitted the same day were X SOMETIME
+  - spoke to a X earlier
+  - A
+  - oh unrelated
+  - I see
+  - open a ticket
+  - Damaged too
+  - oh its X for X again
+  - X is X again
+  - X have asked for X from SOMETIME

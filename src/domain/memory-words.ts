@@ -1,5 +1,5 @@
-import type { MemoryItem } from "../../domain/memory.ts";
-import { truncate } from "../../domain/text.ts";
+import type { MemoryItem } from "./memory.ts";
+import { truncate } from "./text.ts";
 
 // An item in words for staff.
 
