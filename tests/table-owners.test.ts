@@ -10,7 +10,7 @@ import { testDatabase } from "./support/servers.ts";
 const OWNERS = {
   "src/messaging/": "conversations turns inbox outbox files timers adapter_state restored_work",
   "src/tickets/": "tickets ticket_events ticket_participants escalations",
-  "src/customers/": "customers contacts customer_domains",
+  "src/customers/": "customers contacts customer_domains account_notes remembered_turns forgotten_tickets",
   "src/people/": "links former_links tokens sign_ins verifications deferred_requests colleagues",
   "src/pending/": "confirmations approvals drafts answer_topics topic_answers topic_questions",
   "src/desk/":

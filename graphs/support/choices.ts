@@ -2,6 +2,7 @@ import { type Act, actOf } from "../../src/domain/acts.ts";
 import type { Undecidable } from "../../src/domain/confirmations.ts";
 import { withComment } from "../../src/domain/help.ts";
 import type { Intent, ScoredIntent } from "../../src/domain/intent.ts";
+import { ONLY_CANDIDATE } from "../../src/domain/memory.ts";
 import type { Action, Content } from "../../src/domain/message.ts";
 import type { Procedure } from "../../src/domain/procedures.ts";
 import type { ReplyPart } from "../../src/domain/reply.ts";
@@ -128,7 +129,8 @@ export async function choiceIn(
   const topic = (asked?.args as Choice | undefined)?.options[0]?.topic ?? "";
   // After a fix, "ok" only means "I'll try it", and with a model a yes or a no may answer its own question.
   const isInDoubt = topic === "solved" && (hasModel || consent.answer === "mild yes");
-  if (!asked || !YES_TOPICS.includes(topic) || isInDoubt) return null;
+  const takesYes = YES_TOPICS.includes(topic) || topic.startsWith(ONLY_CANDIDATE);
+  if (!asked || !takesYes || isInDoubt) return null;
   const action = consent.answer === "no" ? "choose_2" : "choose_1";
   return takeChoice(tools, { text: "", press: { action, id: asked.id } });
 }

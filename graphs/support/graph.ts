@@ -38,6 +38,7 @@ export interface SupportAgentOptions {
   checkpointer: BaseCheckpointSaver;
   tools: ToolAccess;
   transcript: TurnTranscript;
+  memories: TurnContext["memories"];
   staffMember: TurnContext["staffMember"];
   classifier: IntentClassifier;
   readClaim?: ReadMeaning | undefined;
@@ -123,6 +124,7 @@ export function createSupportAgent(options: SupportAgentOptions): Agent {
         chosen,
         tools: session,
         transcript: recent,
+        memories: options.memories,
         staffMember,
         classifier,
         readClaim: options.readClaim ?? (async () => null),

@@ -4,6 +4,7 @@ import type { ConfirmationAnswer } from "../../src/domain/confirmations.ts";
 import type { Guidance } from "../../src/domain/guidance.ts";
 import type { HelpOutcome, Passage } from "../../src/domain/help.ts";
 import type { IntentClassifier } from "../../src/domain/intent.ts";
+import type { Memories } from "../../src/domain/memory.ts";
 import type { StoredFile } from "../../src/domain/message.ts";
 import type { Address, Person } from "../../src/domain/people.ts";
 import type { Reply, ReplyPart } from "../../src/domain/reply.ts";
@@ -19,6 +20,7 @@ import { combineFindings, type Findings, type NewFocus } from "./findings.ts";
 import type { HelpSearch } from "./help/find.ts";
 import type { Memory } from "./memory.ts";
 import type { Move, ProcedureAccess, ProcedureTurn, Run } from "./procedures/types.ts";
+import type { Recollection } from "./recall/recollection.ts";
 import type { Reading } from "./understand/read.ts";
 
 /** What the router made of the message. */
@@ -35,6 +37,8 @@ export interface Route extends Reading {
   /** The asker's procedures that wait, and what the message does about one. A model may choose otherwise. */
   runs: Run[];
   move: Move | null;
+  /** Set when the message refers to something in memory. */
+  recalled?: Recollection;
 }
 
 /** The part of a route that one way of reading settles, and why, for the trace. */
@@ -146,6 +150,7 @@ export interface TurnContext {
   chosen: Chosen | null;
   tools: ToolSession;
   transcript: RecentTranscript;
+  memories: Memories;
   /** Null for anyone but staff. It names those in the history whom the bot has not answered. */
   staffMember(person: Address): Promise<Person | null>;
   model: TurnModel;

@@ -2,6 +2,7 @@ import type { Models } from "../../graphs/common/turn-model.ts";
 import { createSupportAgent } from "../../graphs/support/graph.ts";
 import { queryMemory } from "../../mcp-servers/analytics/memory.ts";
 import { SavedAnswerSearch } from "../../mcp-servers/knowledge/saved/search.ts";
+import { memoriesIn } from "../customers/memory/items.ts";
 import { AppAdmission } from "../desk/apps/admission.ts";
 import { withForms } from "../desk/apps/forms.ts";
 import { ChannelLife } from "../desk/channel-life/life.ts";
@@ -116,6 +117,7 @@ export async function createCore(options: CoreOptions, lasting?: LastingParts): 
     checkpointer: options.standIns?.checkpoints ?? new Checkpoints(db),
     tools: { db, gateway, confirmations: options.standIns?.confirmations ?? confirmationStore(db) },
     transcript: turnTranscript(db, isExactCommand),
+    memories: memoriesIn(db),
     async staffMember(person) {
       const adapter = desk.adapters.get(splitAddress(person).platform);
       return adapter ? desk.identity.staffMember(adapter, person) : null;

@@ -12,6 +12,7 @@ import { CARD_RETRY_TIMER, cardRetry } from "../desk/deliveries.ts";
 import { DIGEST_TIMER, digestTimer } from "../desk/digest.ts";
 import { Homes } from "../desk/home/homes.ts";
 import { lostClaimSubscriber } from "../desk/lost-claims.ts";
+import { CARD_MEMORY_TIMER, cardMemoryTimer } from "../desk/memory/changes.ts";
 import { noticeSubscriber } from "../desk/notices.ts";
 import { routeFor, targetsFor } from "../desk/policy/rules.ts";
 import type { Policy } from "../desk/policy/schema.ts";
@@ -210,6 +211,7 @@ export async function createDesk(options: DeskOptions): Promise<Desk> {
       [REPLY_MAIL_TIMER]: missedReplies.timer,
       [WATCH_TIMER]: watcher.timer,
       [CARD_RETRY_TIMER]: cardRetry(board),
+      [CARD_MEMORY_TIMER]: cardMemoryTimer(board),
       [TICKETLESS_TIMER]: { fire: alerts.openTicket },
       [APPROVAL_TIMER]: { fire: approvals.expire },
       [CORRECTION_TIMER]: correctionTimer(autonomy),

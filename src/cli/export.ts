@@ -15,6 +15,7 @@ export const exportCommand = new Command("export")
       "audit",
       "topics",
       "answers",
+      "memory",
     ]),
   )
   .addOption(new Option("--format <format>").choices(["csv", "jsonl"]).default("csv"))

@@ -44,14 +44,16 @@ export const ACTIONS = [
   "discard_draft",
   "grant_topic",
   "withdraw_topic",
-  // On no button. A lead's decision wakes the procedure that waits for it with this.
-  "resume",
   "save_draft",
   "answer_gap",
   "edit_question",
   "edit_answer",
   "publish_answer",
   "discard_answer",
+  "remember",
+  "forget",
+  // On no button. A lead's decision wakes the procedure that waits for it with this.
+  "resume",
 ] as const;
 
 export type Action = (typeof ACTIONS)[number];

@@ -3,6 +3,7 @@ import type { AnswerTopic } from "./answer-topics.ts";
 import type { ApprovalEnding, ApprovalRequest } from "./approvals.ts";
 import type { HelpOutcome } from "./help.ts";
 import type { Intent } from "./intent.ts";
+import type { Memorable } from "./memory.ts";
 import type { Content, Place, StoredFile } from "./message.ts";
 import type { Caller } from "./people.ts";
 import type { Priority } from "./records.ts";
@@ -127,6 +128,7 @@ export interface TurnResult {
   help: HelpOutcome | null;
   /** What the answer is about. With none, it never skips a draft. */
   topics: AnswerTopic[];
+  memorable: Memorable | null;
   trace: TraceStep[];
   checkpointId: string;
 }

@@ -1,6 +1,7 @@
 import { CHANGE_LINES } from "./lines/changes.ts";
 import { CONVERSATION_LINES } from "./lines/conversation.ts";
 import { DESK_LINES } from "./lines/desk.ts";
+import { MEMORY_LINES } from "./lines/memory.ts";
 import { PROCEDURE_LINES } from "./lines/procedures.ts";
 import { RECORD_LINES } from "./lines/records.ts";
 
@@ -10,6 +11,7 @@ export const TEMPLATES = {
   ...RECORD_LINES,
   ...DESK_LINES,
   ...PROCEDURE_LINES,
+  ...MEMORY_LINES,
   ...CHANGE_LINES,
 } as const;
 

@@ -1,5 +1,6 @@
 import { stringify } from "csv-stringify/sync";
 import { contactsExport, customersExport } from "../customers/export.ts";
+import { memoryExport } from "../customers/memory/export.ts";
 import { answersExport } from "../desk/answers/data.ts";
 import { guardFormula } from "../domain/formulas.ts";
 import { type Reply, replyAsText } from "../domain/reply.ts";
@@ -12,7 +13,7 @@ import { ticketsExport } from "../tickets/export.ts";
 import { auditExport } from "../tools/export.ts";
 import { LINK_COLUMNS, type RecordKind } from "./own-columns.ts";
 
-export type ExportKind = RecordKind | "conversations" | "changes" | "audit" | "topics" | "answers";
+export type ExportKind = RecordKind | "conversations" | "changes" | "audit" | "topics" | "answers" | "memory";
 export type ExportFormat = "csv" | "jsonl";
 
 type Entry = Record<string, unknown> & { body?: Reply | null };
@@ -23,6 +24,7 @@ const EXPORTS: Record<ExportKind, Export> = {
   tickets: ticketsExport,
   conversations: conversationsExport,
   changes: changesExport,
+  memory: memoryExport,
   audit: auditExport,
   topics: topicsExport,
   answers: answersExport,

@@ -6,6 +6,7 @@ import { foundAnyAnswer } from "../help/find.ts";
 import { searchForActs, wantsHelp } from "../help/search.ts";
 import { type AboutPerson, aboutAsker } from "../memory.ts";
 import { moveOfAnswer } from "../procedures/moves.ts";
+import { withMemory } from "../recall/background.ts";
 import { type Settlement, settle } from "../records/changes.ts";
 import { serveRecords } from "../records/serve.ts";
 import { idAsList, lookUp, ownerOfReport } from "../records/subject.ts";
@@ -132,7 +133,7 @@ export const customerData: SupportNode<"confirmed" | "findings" | "help" | "rout
   return {
     // A message can decline several things, but agree to only one.
     confirmed: settled.find((one) => one.confirmed)?.confirmed ?? null,
-    findings,
+    findings: await withMemory(findings, route, turn),
     help,
     route: answered ? { ...route, move: moveOfAnswer(route.runs, answered) } : route,
     decision: notes.filter(Boolean).join(", ") || "nothing to fetch",

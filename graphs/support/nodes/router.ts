@@ -15,6 +15,7 @@ import { routeResume, withMove, withProcedureAskedFor, withProcedureChosen } fro
 import type { Run } from "../procedures/types.ts";
 import { runsOf } from "../procedures/waiting.ts";
 import { askAbout } from "../questions.ts";
+import { withRecall } from "../recall/route.ts";
 import type { Route, Routing, SupportNode, TurnContext } from "../state.ts";
 import { verdictOn } from "../understand/answers.ts";
 import { hedges, readConsent } from "../understand/consent.ts";
@@ -180,7 +181,7 @@ export const router: SupportNode<"memory" | "history" | "route"> = async (state,
   const pending = await turn.tools.confirmations.pending();
   const runs = await runsOf(recalled.memory, pending, turn);
   const { decision, ...found } = await routeMessage(recalled, { pending, runs }, turn);
-  const route: Route = {
+  const read: Route = {
     ...nothing,
     answers: [],
     isForModel: false,
@@ -190,6 +191,7 @@ export const router: SupportNode<"memory" | "history" | "route"> = async (state,
     move: null,
     ...found,
   };
+  const route = read.move ? read : await withRecall(read, aboutAsker(recalled.memory, input), turn);
   const acts = route.acts.map((act) => `${act.type}: ${topicOf(act)}`).join(", ");
   const notes = [decision, route.isUrgent && "urgent", route.isForModel && "for the model to decide"]
     .filter(Boolean)

@@ -13,6 +13,7 @@ import { handoffFor, isTicketWrite } from "../escalation.ts";
 import { type AboutPerson, aboutAsker, type Matter, remember } from "../memory.ts";
 import { askOnceMore, runToRemindOf } from "../procedures/asking.ts";
 import { askAbout } from "../questions.ts";
+import { memorableIn } from "../recall/memorable.ts";
 import { openedTickets, receiptsFor } from "../receipts.ts";
 import type { State, SupportNode, TurnContext } from "../state.ts";
 
@@ -251,6 +252,7 @@ export const synthesize: SupportNode<"result" | "memory"> = async (state, turn) 
       ),
       help: response.helpOutcome,
       topics: topicsOfTurn(state, turn, actsOf(state)),
+      memorable: memorableIn(state, isHandedOff || writes.some(isTicketWrite), turn),
     },
     memory: remember(memory, caller.person.id, about, goesPrivately ? [] : tools.results, response.isModels),
     decision: notes.filter(Boolean).join(", "),

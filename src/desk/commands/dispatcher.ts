@@ -17,6 +17,7 @@ import { ticketOfCard } from "../cards/store.ts";
 import type { Homes } from "../home/homes.ts";
 import type { Marks } from "../marks/marks.ts";
 import type { Raising } from "../marks/raising.ts";
+import { memoryStep } from "../memory/commands.ts";
 import { ticketInHand } from "../takeovers.ts";
 import { audited, ticketIds } from "./audited.ts";
 import type { Command, TypedTicketAction } from "./command.ts";
@@ -94,6 +95,8 @@ export class Dispatcher {
     const { press, mark, raised } = content;
     if (mark) return marks.prepare(message, mark);
     if (raised) return (tx) => raising.open(tx, message, raised);
+    const onMemory = press || !readCommand(content.text) ? memoryStep(message, isAddressed) : null;
+    if (onMemory) return onMemory;
     if (press) return GRAPH_BUTTONS.includes(press.action) ? null : this.stepForPress(message, press);
     const aboutAnswers = isAddressed ? await answers.forCommand(message) : null;
     if (aboutAnswers) return aboutAnswers;

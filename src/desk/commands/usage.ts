@@ -90,6 +90,7 @@ The desk
 Accounts
 • owner of Acme is @name · add domain acme.com to Acme
 • add contact Dana Lee dana@acme.com to Acme
+• remember: Acme is self-hosted (only staff see it) · what do you remember about Acme? · my findings
 
 For leads
 • link this channel to Acme · mode auto, mention, draft or off · mode draft everywhere · pause · resume

@@ -21,6 +21,7 @@ import { resolutionsIn } from "../../tickets/participants.ts";
 import { lockOpenTicket, openTicketsIn } from "../../tickets/store.ts";
 import type { TicketState } from "../../tickets/ticket.ts";
 import { recordHelpOutcome } from "../help-gaps.ts";
+import { keepInMemory } from "../memory/keeping.ts";
 import type { Takeovers } from "../takeovers.ts";
 import type { Watcher } from "../watching/watcher.ts";
 import { carriedFocus, carryFocus } from "./carried-focus.ts";
@@ -301,6 +302,7 @@ export class TurnEndings {
     const posted = await posts.queue(tx, message, output, { asDraft: isHeld });
 
     if (result.focus && output.privateReply.length > 0) await carryFocus(tx, caller.person.id, result.focus);
+    if (!wasOvertaken) await keepInMemory(tx, message, result, posted.replyId);
     if (result.help) await recordHelpOutcome(tx, turnId, result.help, isStaff(caller.person));
     if (assessment.situation.isWatched && !wasOvertaken)
       await watcher.afterReply(tx, message, assessment.understanding, {
