@@ -11,5 +11,5 @@ alter table approvals drop constraint approvals_status_check;
 alter table approvals add constraint approvals_status_check
   check (status in ('pending', 'approved', 'declined', 'expired', 'withdrawn'));
 
--- A lead has approved it, and the procedure's turn has yet to make the call.
+-- It has been decided or has expired, and the procedure's turn has yet to deal with that.
 alter table approvals add column awaits_procedure boolean not null default false;

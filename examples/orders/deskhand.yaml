@@ -10,6 +10,6 @@ mcpServers:
       get_order: { access: customer, pin: customer_id, read_only: true, cache: 30s }
       list_charges: { access: customer, pin: customer_id, read_only: true }
       get_charge: { access: customer, pin: customer_id, read_only: true }
-      # The procedures ask for the customer's yes, and say when a lead must approve.
-      cancel_order: { access: customer, pin: customer_id, approval: false }
-      refund_charge: { access: customer, pin: customer_id, approval: false }
+      # Only the procedures call these. They ask for the customer's yes, and say when a lead must approve.
+      cancel_order: { access: customer, pin: customer_id, only_in_procedures: true }
+      refund_charge: { access: customer, pin: customer_id, only_in_procedures: true }

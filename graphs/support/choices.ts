@@ -17,6 +17,8 @@ export interface Option extends Pick<ScoredIntent, "intent" | "topic"> {
   ticketId?: number;
   /** Its title is on the button, in place of the label. */
   procedure?: Pick<Procedure, "name" | "title">;
+  /** The procedure that waits for a lead, and that the choice is about. */
+  runId?: string;
 }
 
 interface Choice {
@@ -27,7 +29,7 @@ interface Choice {
 
 export const CHOOSING: Action[] = ["choose_1", "choose_2", "choose_3"];
 /** A choice that begins with one of these was put as a question, which a yes or a no answers. */
-const YES_TOPICS = ["solved", "close", "procedure"];
+const YES_TOPICS = ["solved", "close", "procedure", "withdraw"];
 /** The message is read again, as if there were no procedures. */
 export const NO_PROCEDURE = "no_procedure";
 
@@ -67,6 +69,13 @@ export function procedureOptions({ name, title }: Procedure): Option[] {
   ];
 }
 
+export function withdrawalOptions(runId: string): Option[] {
+  return [
+    { label: "label_withdraw", intent: "question", topic: "withdraw", runId },
+    { label: "label_keep_request", intent: "question", topic: "keep", runId },
+  ];
+}
+
 /** The classifier's guess, a problem, and a person. None when it has no guess worth putting to the asker. */
 export function clarifyingOptions({ intent, topic }: ScoredIntent): Option[] {
   const problem: Option = { label: "label_problem", intent: "report_problem", topic: "fault" };
@@ -94,6 +103,7 @@ export type Chosen =
   | { act: Act; content: Content }
   /** One of the options of a procedure's question. */
   | { questionId: string; index: number }
+  | { runId: string; withdraws: boolean }
   | { obstacle: Undecidable };
 
 /** Uses up the choice that a press belongs to. Null for any other press. Feedback may come with a comment. */
@@ -106,7 +116,8 @@ async function takeChoice(tools: ToolSession, content: Content): Promise<Chosen 
   if (stored.kind === "question") return { questionId: stored.id, index };
   const { text, options } = stored.args as unknown as Choice;
   if (!options[index]) return { obstacle: "unknown" };
-  const { intent, topic, ticketId = null, procedure } = options[index];
+  const { intent, topic, ticketId = null, procedure, runId } = options[index];
+  if (runId) return { runId, withdraws: topic === "withdraw" };
   const words = isFeedback(options) ? withComment(text, comment) : text;
   const started = procedure && { procedure: { name: procedure.name, values: {} } };
   return { act: actOf({ intent, topic, ticketId, words, ...started }), content: { text: words } };

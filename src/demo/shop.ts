@@ -14,7 +14,7 @@ mcpServers:
       "*": { access: nobody }
       list_orders: { access: customer, pin: customer_id, read_only: true }
       get_order: { access: customer, pin: customer_id, read_only: true }
-      cancel_order: { access: customer, pin: customer_id, approval: false }
+      cancel_order: { access: customer, pin: customer_id, only_in_procedures: true }
 `;
 
 /** The example shop, run in this process, and its procedure for cancelling an order. It forgets its changes on stopping. */

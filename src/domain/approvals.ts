@@ -19,15 +19,16 @@ export type ApprovalStatus = "pending" | "approved" | "declined" | "expired" | "
 export interface ProcedureApproval {
   id: string;
   status: ApprovalStatus;
-  /** A lead has approved it, and no turn has finished with it yet. */
+  words: string | null;
+  /** It has been decided or has expired, and no turn has dealt with that yet. */
   awaitsProcedure: boolean;
 }
 
 /** A procedure is done with an approval. One that no lead has decided is withdrawn. */
 export interface ApprovalEnding {
   key: string;
-  /** For its card. */
-  outcome: string;
+  /** For its card. Null when the decision says it all. */
+  outcome: string | null;
 }
 
 /** The key of a call that its asker has confirmed, and of its approval if it needs one. */
@@ -38,4 +39,9 @@ export function confirmationKey(id: string): string {
 /** The key under which an approved call's result is kept, so that it runs once. */
 export function approvalWriteKey(id: string): string {
   return `approval:${id}`;
+}
+
+/** For the ticket of a request that is known only by its approval. */
+export function requestOfApproval(id: string): string {
+  return `Their request that waited for a lead, as approval ${id}, was not finished.`;
 }

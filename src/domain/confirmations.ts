@@ -55,5 +55,9 @@ export interface ConfirmationStore {
   /** The approval that this person asked for under this key. */
   approvalUnder(person: Address, key: string): Promise<ProcedureApproval | null>;
   /** Whether this very call already waits for a lead, for this person or their account. */
-  isWithLead(person: Person, call: Pick<Confirmation, "tool" | "args" | "words">): Promise<boolean>;
+  isWithLead(
+    person: Person,
+    call: Pick<Confirmation, "tool" | "args" | "words">,
+    exceptKey: string | null,
+  ): Promise<boolean>;
 }

@@ -8,7 +8,7 @@ import { maybeOne, type Sql } from "../infra/postgres/database.ts";
 export function approvalUnder(sql: Sql, asker: Address, key: string): Promise<ProcedureApproval | null> {
   return maybeOne(
     sql,
-    `select id, status, awaits_procedure as "awaitsProcedure" from approvals where key = $1 and asker ->> 'id' = $2`,
+    `select id, status, words, awaits_procedure as "awaitsProcedure" from approvals where key = $1 and asker ->> 'id' = $2`,
     [key, asker],
   );
 }
@@ -18,12 +18,14 @@ export async function isWithLead(
   sql: Sql,
   { id, customerId }: Person,
   { tool, args, words }: Pick<Confirmation, "tool" | "args" | "words">,
+  exceptKey: string | null,
 ): Promise<boolean> {
   const { rowCount } = await sql.query(
     `select from approvals
-     where (status = 'pending' or awaits_procedure) and tool = $1 and args = $2 and ($5::text is null or words = $5)
+     where (status = 'pending' or status = 'approved' and awaits_procedure) and key is distinct from $6
+       and tool = $1 and args = $2 and ($5::text is null or words = $5)
        and (asker ->> 'id' = $3 or asker ->> 'customerId' = $4)`,
-    [tool, args, id, customerId, words],
+    [tool, args, id, customerId, words, exceptKey],
   );
   return Boolean(rowCount);
 }

@@ -106,7 +106,7 @@ export async function unfinishedApprovals(sql: Sql, lead: Person): Promise<Appro
 async function resumeProcedure(tx: Transaction, approval: Approval): Promise<void> {
   const { id, key, conversation_id: conversationId, place, asker } = approval;
   if (!conversationId || !place) return;
-  await tx.query("update approvals set awaits_procedure = status = 'approved' where id = $1", [id]);
+  await tx.query("update approvals set awaits_procedure = true where id = $1", [id]);
   const press = { action: "resume" as const, id: key };
   await resubmit(tx, conversationId, {
     key: `resume:${key}`,
@@ -209,10 +209,10 @@ export class Approvals {
       tx,
       `update approvals set status = case status when 'pending' then 'withdrawn' else status end,
          is_announced = true, awaits_procedure = false, outcome = concat_ws(' ', outcome, $2::text)
-       where key = $1 returning *`,
+       where key = $1 and (status = 'pending' or not is_announced or awaits_procedure) returning *`,
       [key, outcome],
     );
-    if (!approval?.triage || !approval.card_id) return;
+    if (outcome === null || !approval?.triage || !approval.card_id) return;
     const ending = say(approval.outcome);
     const update = staffPost(approval.triage, "update", [say(describeApproval(approval)), ending], [ending]);
     await this.options.outbox.post(tx, { ...update, underPostId: approval.card_id });

@@ -155,7 +155,7 @@ export function confirmationStore(db: Database): ConfirmationStore {
     pending: (turn, caller) => pending(db, turn, caller),
     decide: (turn, person, answer) => fenced(turn, (sql) => decide(sql, turn, person, answer)),
     approvalUnder: (person, key) => approvalUnder(db, person, key),
-    isWithLead: (person, call) => isWithLead(db, person, call),
+    isWithLead: (person, call, exceptKey) => isWithLead(db, person, call, exceptKey),
   };
 }
 

@@ -53,7 +53,7 @@ export const pendingErasure: ErasurePart = {
 
     waiting_approvals: `
       select id, card_id from approvals
-      where (status = 'pending' or not is_announced) and id not in (select id from their_approvals)`,
+      where (status = 'pending' or not is_announced or awaits_procedure) and id not in (select id from their_approvals)`,
 
     posts_of_waiting_changes: "select card_id as id from waiting_approvals where card_id is not null",
   },

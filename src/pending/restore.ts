@@ -14,7 +14,7 @@ import type { Approval } from "./approvals.ts";
 export async function markApprovals(sql: Sql, backedUpAt: Date, granted: Set<string>): Promise<string[]> {
   const { rows } = await sql.query<Pick<Approval, "id" | "tool" | "status" | "triage" | "card_id">>(
     `select id, tool, status, triage, card_id from approvals
-     where position($1 in tool) > 0 and (status = 'pending' or status = 'approved' and not is_announced or awaits_procedure)
+     where position($1 in tool) > 0 and (status = 'pending' or status = 'approved' and (not is_announced or awaits_procedure))
      order by id`,
     [PLUGIN_SEPARATOR],
   );

@@ -122,6 +122,20 @@ function unlistedFields(procedure: Checked, describe: Describe): (Remark & { isC
   });
 }
 
+/** An approval's card is read by all staff, and its words may hold anything that was read. */
+function leadsOnlyMistakes(procedure: Procedure, describe: Describe): Remark[] {
+  const uses = usesOf(procedure);
+  const hasApproval =
+    allSteps(procedure.steps).some((step) => step.kind === "change" && step.approval) ||
+    uses.some(({ tool }) => describe(tool)?.policy.write?.approve);
+  return uses
+    .filter(({ tool, isWrite }) => hasApproval && !isWrite && describe(tool)?.policy.access === "lead")
+    .map(({ tool, line }) => ({
+      line,
+      text: `${tool} is for leads only, and an approval's card would show its result to all staff. Take the approval away, or change the tool's access`,
+    }));
+}
+
 function placed({ file }: Procedure, remarks: Remark[]): string[] {
   const lines = remarks.toSorted((a, b) => a.line - b.line).map(({ line, text }) => atLine(file, line, text));
   return [...new Set(lines)];
@@ -144,7 +158,12 @@ export function mistakesAgainstTools(procedure: Checked, describe: Describe): st
     return [...ofTheStep.map((text) => ({ line, text })), ...argumentMistakes(use, described, procedure)];
   });
   const fields = unlistedFields(procedure, describe).filter(({ isCertain }) => isCertain);
-  return placed(procedure, [...remarks, ...fields]);
+  return placed(procedure, [...remarks, ...fields, ...leadsOnlyMistakes(procedure, describe)]);
+}
+
+function isOpenWithoutProcedure(tool: Described | undefined): boolean {
+  const { write, isOnlyForProcedures } = tool?.policy ?? {};
+  return write !== undefined && !write.approve && !write.confirm && !isOnlyForProcedures;
 }
 
 /** What lets it run, but probably not as its writer meant. */
@@ -154,8 +173,14 @@ export function warningsAgainstTools(procedure: Checked, describe: Describe): st
     .filter(({ tool }) => describe(tool)?.policy.write?.approve)
     .map(({ tool, line }) => ({
       line,
-      text: `the policy has a lead approve every call of ${tool}, whatever this procedure's when says. Give the tool \`approval: false\` to leave that to the procedure`,
+      text: `the policy has a lead approve every call of ${tool}, whatever this procedure's when says. Give the tool \`only_in_procedures: true\` to leave that to the procedure`,
+    }));
+  const unguarded = usesOf(procedure)
+    .filter(({ tool, isWrite }) => isWrite && pluginOf(tool) && isOpenWithoutProcedure(describe(tool)))
+    .map(({ tool, line }) => ({
+      line,
+      text: `without this file, a model could call ${tool} with nobody asked. Give the tool \`only_in_procedures: true\``,
     }));
   const fields = unlistedFields(procedure, describe).filter(({ isCertain }) => !isCertain);
-  return placed(procedure, [...approvals, ...fields]);
+  return placed(procedure, [...approvals, ...unguarded, ...fields]);
 }

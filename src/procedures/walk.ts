@@ -37,12 +37,17 @@ export type Halt =
 
 export interface WalkOptions {
   procedure: Procedure;
-  /** The walk keeps its values, options and sources up to date. */
+  /** The walk keeps it up to date. */
   progress: Progress;
   tools: Pick<ProcedureCalls, "read">;
   /** The options that the request may mean, now that they are known. */
   candidates(spec: ValueSpec, options: ValueOption[]): Value[];
-  say(text: string): void;
+}
+
+export interface Walked {
+  halt: Halt;
+  /** What its `say` steps have said, less what earlier walks had. Its reason for a refusal is always there. */
+  lines: string[];
 }
 
 export function stepAt(steps: Step[], [index = 0, ...deeper]: number[]): Step | undefined {
@@ -93,12 +98,29 @@ class Walk {
   /** Those that it has passed, in case a later step asks one again. */
   private readonly questions = new Map<string, Question>();
 
+  /** Before the last question that had its answer, and since. */
+  private readonly saidEarlier: string[] = [];
+  private readonly saidLately: string[] = [];
+
   constructor(options: WalkOptions) {
     this.options = options;
     this.scope = { ...options.progress.start.scope };
   }
 
-  async run(): Promise<Halt> {
+  async run(): Promise<Walked> {
+    const { progress } = this.options;
+    const halt = await this.toHalt();
+    const goesOn = halt.kind === "change" || (halt.kind === "question" && !halt.isRepeat);
+    const isNew = (text: string): boolean => !progress.said.includes(text);
+    const lines = [
+      ...this.saidEarlier.filter(isNew),
+      ...(goesOn ? this.saidLately.filter(isNew) : this.saidLately),
+    ];
+    progress.said.push(...lines.filter(isNew));
+    return { halt, lines };
+  }
+
+  private async toHalt(): Promise<Halt> {
     let { path } = this.options.progress.start;
     for (;;) {
       const step = stepAt(this.options.procedure.steps, path);
@@ -122,7 +144,7 @@ class Walk {
       case "change":
         return { kind: "change", plan: planOf(step, { path, scope }) };
       case "say":
-        this.options.say(step.text.text(scope));
+        this.saidLately.push(step.text.text(scope));
         return "next";
       case "hand_off":
         return { kind: "hand_off", reason: step.reason.text(scope) };
@@ -144,6 +166,7 @@ class Walk {
     if (value === undefined) return { ...this.askAgain(name), refused: given };
     progress.values[name] = value;
     this.scope[name] = value;
+    this.saidEarlier.push(...this.saidLately.splice(0));
     return "next";
   }
 
@@ -184,11 +207,12 @@ class Walk {
   }
 }
 
-export async function walk(options: WalkOptions): Promise<Halt> {
+export async function walk(options: WalkOptions): Promise<Walked> {
   try {
     return await new Walk(options).run();
   } catch (error) {
-    if (error instanceof ExpressionFailed) return { kind: "failure", reason: error.message };
+    if (error instanceof ExpressionFailed)
+      return { halt: { kind: "failure", reason: error.message }, lines: [] };
     throw error;
   }
 }

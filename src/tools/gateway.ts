@@ -86,7 +86,8 @@ export class Gateway {
 
   /** Called alone, a plug-in's write would skip the checks that a procedure puts before it. */
   isKeptForProcedures(name: string): boolean {
-    return pluginOf(name) !== null && this.procedureWrites.includes(name);
+    if (pluginOf(name) === null) return false;
+    return this.procedureWrites.includes(name) || this.find(name)?.policy.isOnlyForProcedures === true;
   }
 
   hasLeadsOnlyTools(): boolean {

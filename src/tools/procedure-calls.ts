@@ -1,4 +1,5 @@
 import type { Person } from "../domain/people.ts";
+import type { Customer } from "../domain/records.ts";
 import type { ToolArguments, ToolResult } from "../domain/tools.ts";
 import type { Sql } from "../infra/postgres/database.ts";
 import type { Gateway, Hold } from "./gateway.ts";
@@ -40,6 +41,16 @@ export class ProcedureCalls {
   async rehearse({ tool, args }: Call): Promise<ToolResult> {
     await this.gateway.waitFor(tool);
     return this.calls.send(tool, args, { dryRun: true, isProcedureStep: true });
+  }
+
+  /** Of the account that a call would change. Staff name it among the arguments. */
+  async accountNameOf({ tool, args }: Call): Promise<string | null> {
+    const words = this.gateway.describe(tool)?.policy.words;
+    this.calls.exposure.noteRecords();
+    if (words) return (await words.bind(args, this.person)).accountName;
+    const customer_id = this.person.customerId ?? args.customer_id;
+    const found = customer_id === undefined ? null : await this.calls.send("get_customer", { customer_id });
+    return found?.success ? (found.data as Customer).name : null;
   }
 
   /** Null unless the policy wants a lead for this call, whatever the procedure says. */

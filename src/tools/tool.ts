@@ -8,6 +8,8 @@ export interface ToolPolicy {
   access: "guest" | "customer" | "staff" | "lead" | "nobody";
   /** It returns only what the place may see, so an answer from it need not go privately. */
   isPublic?: boolean;
+  /** It stays closed to models and customers, also while no procedure uses it. */
+  isOnlyForProcedures?: boolean;
   write?: {
     /** The argument that names the record. Null for a plug-in's tool. */
     target: string | null;

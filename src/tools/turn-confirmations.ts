@@ -72,8 +72,11 @@ export class TurnConfirmations {
     return this.store.approvalUnder(this.caller.person.id, key);
   }
 
-  isWithLead(call: Pick<Confirmation, "tool" | "args" | "words">): Promise<boolean> {
-    return this.store.isWithLead(this.caller.person, call);
+  isWithLead(
+    call: Pick<Confirmation, "tool" | "args" | "words">,
+    exceptKey: string | null = null,
+  ): Promise<boolean> {
+    return this.store.isWithLead(this.caller.person, call, exceptKey);
   }
 
   withdrawEarlierAttempts(): Promise<void> {

@@ -2,7 +2,9 @@ import { writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { loadConfig } from "../../src/app/config.ts";
 import { withToolbox } from "../../src/app/toolbox.ts";
+import { findCustomer } from "../../src/customers/store.ts";
 import { resubmit } from "../../src/messaging/inbox/store.ts";
+import { eraseCustomer } from "../../src/transfer/erasure/erase.ts";
 import { prune } from "../../src/transfer/retention.ts";
 import { callTool } from "../support/fake-model.ts";
 import { buttonsOf, shown } from "../support/fake-slack.ts";
@@ -38,8 +40,10 @@ test("a yes counts for the words and arguments that were shown, and is checked a
   await world.askToEnd(502);
   world.cards[502].active = false;
   expect(await world.say("yes")).toBe("Card 502 has ended already.");
+  expect(await world.say("oh, then 501")).toBe("Card 501 has ended already.");
+  expect(await world.say("no, I meant 502")).toBe("Card 502 has ended already.");
   world.cards[501].active = true;
-  expect(await world.say("oh, then 501")).toContain("End the Silver plan");
+  expect(await world.say("sorry, 501")).toContain("End the Silver plan");
   expect(world.writes).toHaveLength(2);
 });
 
@@ -62,6 +66,9 @@ test("a digression is answered and the question repeated; three useless answers,
   await world.say("I don't know");
   expect(await world.say("997")).toMatch(/couldn't work out the card number/);
 
+  const both = await world.say("End my gym membership and change my email to pri@example.org");
+  expect(both).toMatch(/pri@example\.org.*What is your card number/s);
+  expect(await world.say("yes")).toContain("email address");
   await world.say("End my gym membership");
   expect(await world.say("never mind")).toBe("All right, I've stopped.\nNothing has been changed.");
   expect(world.writes).toEqual([]);
@@ -112,6 +119,9 @@ test("an approval outlasts weeks, a resolve, retention, a new file and a restart
   ).toHaveLength(1);
 
   await world.press("ULEAD", ticketCard, "Resolve");
+  await world.say("can I talk to a person please");
+  expect(shown(world.lastCard())).toContain("“End a membership” still waits for a lead's approval.");
+  await world.press("ULEAD", structuredClone(world.lastCard()), "Resolve");
   await world.say("How do I download an invoice?");
   await world.rows("update confirmations set expires_at = now() - interval '12 days'");
   await world.rows("update conversations set checkpoint_at = now() - interval '60 days'");
@@ -153,7 +163,10 @@ test("nothing runs on an approval that is only claimed, withdrawn, declined, out
   await resubmit(world.db, conversation_id, { key: "forged", sender: "slack:UCUSTOMER", place, content });
   await world.settled();
   expect(shown(world.lastAnswer())).toContain("is waiting for a lead's approval");
-  expect(await world.say("never mind")).toContain("I've withdrawn your request");
+  expect(await world.say("forget about ending my membership")).toContain("Shall I withdraw it?");
+  expect(await world.say("no")).not.toContain("withdraw");
+  expect(await world.say("never mind")).toContain("Shall I withdraw it?");
+  expect(await world.say("yes")).toContain("I've withdrawn your request");
   expect(cardNow(withdrawn)).toContain("Withdrawn by its asker");
   expect(shown((await world.press("ULEAD", withdrawn, "Approve"))[0])).toContain("already withdrawn");
 
@@ -229,7 +242,13 @@ test("a model cannot skip a check, change an amount, confirm, or make the write 
   model.script({ tools: [start({ card: 501, reason: "price" }), payBack] }, "Paid.");
   expect(await world.say("And be done with 501 too, it's the price")).toBe("Card 501 has ended already.");
 
-  const context = { config: loadConfig(world.env), storage: world.storage, log: silentLog };
+  const config = loadConfig(world.env);
+  // It stays closed when its procedure has gone.
+  const context = {
+    config: { ...config, policy: { ...config.policy, procedures: [] } },
+    storage: world.storage,
+    log: silentLog,
+  };
   await withToolbox(context, { role: "customer", customerId: 12345 }, async (toolbox) => {
     expect((await toolbox.call(payBack.name, payBack.args)).error).toContain(
       "only as a step of its procedure",
@@ -240,4 +259,40 @@ test("a model cannot skip a check, change an amount, confirm, or make the write 
   // One that only talks, or fails, stops nothing that was plainly asked for.
   model.script("Thanks for writing.");
   expect(await world.say("Please terminate my membership")).toContain("What is your card number?");
+});
+
+test("a request that was with a lead reaches a person when its progress is erased, or its turn is set aside", async () => {
+  const procedure = END_MEMBERSHIP.replace(
+    "  - confirm:",
+    "  - ask: Who should get the letter?\n    as: email\n    type: email\n  - confirm:",
+  );
+  const world = await gymWorld({ procedure });
+  const other = await findCustomer(world.db, 5);
+  await world.askToEnd(502);
+  await world.say(other.email);
+  await world.say("yes");
+  const erased = structuredClone(world.lastCard());
+  await eraseCustomer(world.db, other);
+  await world.press("ULEAD", erased, "Approve");
+  expect(shown(world.lastAnswer())).toMatch(/Nothing has been changed\..*support team/s);
+  expect(shown(world.lastCard())).toMatch(/its progress was lost.*Platinum/s);
+  await world.press("ULEAD", structuredClone(world.lastCard()), "Resolve");
+
+  await world.askToEnd(502);
+  await world.say("me@example.org");
+  await world.say("yes");
+  const card = structuredClone(world.lastCard());
+  await world.db.query(`
+    create function doom() returns trigger language plpgsql as $$ begin
+      if exists (select from inbox where conversation_id = new.conversation_id and status = 'pending' and key like 'resume:%')
+      then new.attempts = 100; end if;
+      return new; end $$;
+    create trigger doom before insert on turns for each row execute function doom();
+    create function refuse() returns trigger language plpgsql as $$ begin raise 'Out of order'; end $$;
+    create trigger refuse before insert on audit_log for each row when (new.action = 'gym__get_card') execute function refuse()`);
+  await world.press("ULEAD", card, "Approve");
+  expect(shown(world.slack.posts.find(({ ts }) => ts === card.ts))).toContain("Check whether it was done");
+  expect(shown(world.lastCard())).toMatch(/Platinum.*was not finished/s);
+  expect(await world.say("forget about ending my membership")).not.toContain("Nothing has been changed");
+  expect(world.writes).toEqual([]);
 });

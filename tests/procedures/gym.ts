@@ -77,7 +77,10 @@ export async function gymWorld({ procedure = END_MEMBERSHIP, ...options } = {}) 
   const file = join(scratchFolder(), "end-membership.yaml");
   writeFileSync(file, procedure);
   const own = { access: "customer", pin: "customer_id" };
-  const access = { get_card: { ...own, read_only: true, cache: "5m" }, "*": { ...own, approval: false } };
+  const access = {
+    get_card: { ...own, read_only: true, cache: "5m" },
+    "*": { ...own, only_in_procedures: true },
+  };
   const policy = { procedures: [file], mcpServers: { gym: { url: plugin.url, tools: access } } };
   const world = await slackWorld({ ...options, policy });
   await world.link("UCUSTOMER", 12345);

@@ -29,7 +29,7 @@ const TOOLS = {
   ),
   shop__audit: tool({ access: "lead" }),
   shop__cancel: tool({ write: { approve: true } }),
-  shop__refund: tool({ write: { approve: false } }),
+  shop__refund: tool({ write: { approve: false }, isOnlyForProcedures: true }),
   get_customer: tool({}),
 };
 const describe = (name) => TOOLS[name];

@@ -91,10 +91,18 @@ async function routeWords(
   turn: TurnContext,
 ): Promise<Routing> {
   const { tools, classifier, line } = turn;
+  const readPart = (part: string): ReturnType<typeof readRequest> => readRequest(part, recalled, turn);
   // A correction comes first, since "no, the other one" is more than a no.
-  const read = runs.length > 0 ? await readRequest(text, recalled, turn) : null;
-  const move = read && moveOn(runs, text, read, turn);
-  if (read && move) return withMove(read, move, turn);
+  const read = runs.length > 0 ? await readPart(text) : null;
+  const answersOther = pending.some(
+    ({ isJustAsked, procedure, kind }) => isJustAsked && !procedure && kind !== "choice",
+  );
+  const move = read && !(answersOther && readConsent(text)) ? moveOn(runs, text, read, turn) : null;
+  if (read && move) {
+    // "I was also charged twice for the sensor" takes nothing back.
+    const anew = move.does === "ask to withdraw" ? await withProcedureAskedFor(read, readPart, turn) : null;
+    return anew?.move?.does === "start" ? anew : withMove(read, move, turn);
+  }
 
   const waiting = pending.filter(
     ({ kind }) => kind !== "question" && !(kind === "offer" && askedAboveOffer(turn)),
@@ -104,7 +112,7 @@ async function routeWords(
   if (!verdict) {
     const request = read ?? (await readRequest(text, recalled, turn));
     const toPerson = moveToPerson(runs, request);
-    return toPerson ? withMove(request, toPerson, turn) : withProcedureAskedFor(request, turn);
+    return toPerson ? withMove(request, toPerson, turn) : withProcedureAskedFor(request, readPart, turn);
   }
   const { does, about, rest } = verdict;
   if (does === "ask again") {
@@ -141,6 +149,13 @@ async function routeMessage(recalled: Recalled, awaited: Awaited, turn: TurnCont
   if (chosen && "questionId" in chosen) {
     const run = awaited.runs.find(({ id }) => id === chosen.questionId);
     return { decision: "chosen by the asker", move: moveToOption(run, chosen.index) };
+  }
+  if (chosen && "runId" in chosen) {
+    const run = awaited.runs.find(
+      ({ id, progress }) => id === chosen.runId && progress.wait.for === "approval",
+    );
+    if (!run) return settled("its request is over", line("button_unknown"));
+    return { decision: "chosen by the asker", move: { does: chosen.withdraws ? "stop" : "chase", run } };
   }
   if (chosen?.act.topic === NO_PROCEDURE) return readRequest(text, recalled, turn);
   if (chosen?.act.procedure)

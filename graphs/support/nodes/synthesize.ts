@@ -92,7 +92,7 @@ function aboutAskerAfter(
 
 /** For the card, which all staff read: the bot's last replies here, and this one. */
 function whatWasTried(
-  { history, procedure }: State,
+  { history, procedure, route }: State,
   answer: Reply,
   receipts: Reply,
   { input, tools }: TurnContext,
@@ -101,7 +101,10 @@ function whatWasTried(
   if (isColleaguesChat || tools.hasReadLeadsOnly) return replyAsText(receipts);
   if (procedure?.note) return procedure.note;
   const earlier = history.filter(({ kind }) => kind === "answer").slice(-REPLIES_ON_CARD);
-  return [...earlier.map(({ text }) => text), replyAsText([...answer, ...receipts])]
+  const withLeads = route.runs
+    .filter(({ progress }) => progress.wait.for === "approval")
+    .map(({ progress }) => `“${progress.title}” still waits for a lead's approval.`);
+  return [...withLeads, ...earlier.map(({ text }) => text), replyAsText([...answer, ...receipts])]
     .filter(Boolean)
     .join("\n");
 }

@@ -58,17 +58,15 @@ async function write(
   return "It was done.";
 }
 
-/** Null when the change is no longer the agreed one. */
-async function planToWrite(
+/** After a crash, the checks would find this very write, and take it for someone else's. */
+function finishWriting(
   agreed: Plan,
   key: string,
   runner: ProcedureRunner,
   turn: TurnContext,
-): Promise<Plan | null> {
-  // After a crash, the checks would find this very write, and take it for someone else's.
-  if (!(await turn.tools.forProcedure.wasSent(key))) return checkAgain(agreed, runner, turn);
+): Promise<string> {
   runner.noteEarlierResults();
-  return agreed;
+  return write(agreed, key, runner, turn);
 }
 
 export async function afterConsent(
@@ -79,12 +77,13 @@ export async function afterConsent(
   if (wait.for !== "consent") return runner.goOn();
   const { tools, line } = turn;
   const key = confirmationKey(id);
-  const wasSent = await tools.forProcedure.wasSent(key);
-  const plan = await planToWrite(wait.plan, key, runner, turn);
+  if (await tools.forProcedure.wasSent(key)) return void (await finishWriting(wait.plan, key, runner, turn));
+  const plan = await checkAgain(wait.plan, runner, turn);
   if (!plan) return;
   const holds = await Promise.all(plan.calls.map((call) => tools.forProcedure.holdOn(call)));
   const needsLead = plan.approval !== null || holds.some(Boolean);
-  if (wasSent || !needsLead) return void (await write(plan, key, runner, turn));
+  if (!needsLead) return void (await write(plan, key, runner, turn));
+  if (tools.hasReadLeadsOnly) return runner.fail("Its card would show all staff what is for leads only.");
 
   const { procedure, title } = runner.progress;
   if (await tools.confirmations.isWithLead({ ...plan.calls[0], words: wait.words })) {
@@ -126,14 +125,16 @@ export async function afterLead(
   if (approval.status !== "approved") {
     runner.tellWhatWasDone();
     if (approval.status === "expired") await runner.handOff("unanswered", "No lead decided in time.");
-    return null;
+    return { key, outcome: null };
   }
   if (customerId !== input.caller.person.customerId) {
     await runner.fail("Its asker is no longer linked to that account.");
     return { key, outcome: "Nothing was done: its asker is no longer linked to that account." };
   }
   const writeKey = approvalWriteKey(approval.id);
-  const plan = await planToWrite(wait.plan, writeKey, runner, turn);
+  if (await tools.forProcedure.wasSent(writeKey))
+    return { key, outcome: await finishWriting(wait.plan, writeKey, runner, turn) };
+  const plan = await checkAgain(wait.plan, runner, turn);
   if (plan) return { key, outcome: await write(plan, writeKey, runner, turn) };
   const why = runner.handoff ? "it has been handed off" : "the records have changed since it was asked for";
   return { key, outcome: `Nothing was done: ${why}.` };

@@ -1,8 +1,8 @@
-import { type ApprovalEnding, confirmationKey } from "../../../src/domain/approvals.ts";
+import { type ApprovalEnding, confirmationKey, requestOfApproval } from "../../../src/domain/approvals.ts";
 import type { Procedure, Values } from "../../../src/domain/procedures.ts";
 import { truncate } from "../../../src/domain/text.ts";
 import type { Progress } from "../../../src/procedures/progress.ts";
-import { procedureOptions } from "../choices.ts";
+import { procedureOptions, withdrawalOptions } from "../choices.ts";
 import type { Findings } from "../findings.ts";
 import { notLinked } from "../records/subject.ts";
 import type { State, SupportResponse, TurnContext } from "../state.ts";
@@ -44,15 +44,13 @@ function begin(procedure: Procedure, values: Values, topic: string, { input }: T
   };
 }
 
-/** Ends what a run waits for, so that neither an old button nor a lead can go on with it. */
+/** Ends a run's question, so that an old button cannot go on with it. */
 async function release(
-  { id, question, progress }: Run,
+  { id, question }: Run,
   how: "replaced" | "cancelled",
   { tools }: TurnContext,
-): Promise<ApprovalEnding | null> {
+): Promise<void> {
   if (question) await tools.confirmations.decide({ id, agrees: false, isReplaced: how === "replaced" });
-  if (progress.wait.for !== "approval") return null;
-  return { key: confirmationKey(id), outcome: "Withdrawn by its asker. Nothing was done." };
 }
 
 async function repeatQuestion(
@@ -78,19 +76,23 @@ async function correct(
   change: (progress: Progress) => void,
   runner: ProcedureRunner,
   turn: TurnContext,
-): Promise<ApprovalEnding | null> {
-  const withdrawal = await release(run, "replaced", turn);
-  if (withdrawal) runner.lines.push(turn.line("procedure_withdrawn"));
+): Promise<null> {
+  await release(run, "replaced", turn);
   change(runner.progress);
   await runner.goOn();
-  return withdrawal;
+  return null;
 }
 
 async function stop(run: Run, runner: ProcedureRunner, turn: TurnContext): Promise<ApprovalEnding | null> {
-  const withdrawal = await release(run, "cancelled", turn);
-  runner.lines.push(turn.line(withdrawal ? "procedure_withdrawn" : "procedure_stopped"));
+  const isWithLead = run.progress.wait.for === "approval";
+  await release(run, "cancelled", turn);
+  runner.lines.push(turn.line(isWithLead ? "procedure_withdrawn" : "procedure_stopped"));
   runner.tellWhatWasDone();
-  return withdrawal;
+  // The right value often comes only after a "no".
+  runner.awaitCorrection();
+  return isWithLead
+    ? { key: confirmationKey(run.id), outcome: "Withdrawn by its asker. Nothing was done." }
+    : null;
 }
 
 async function handOver(run: Run, runner: ProcedureRunner, turn: TurnContext): Promise<void> {
@@ -127,6 +129,11 @@ async function carryOn(
       );
     case "stop":
       return stop(run, runner, turn);
+    case "ask to withdraw":
+      runner.lines.push(turn.line("procedure_ask_withdraw", { title: run.progress.title }));
+      runner.choice = withdrawalOptions(run.id);
+      runner.waitsOn = { id: run.id, wait: run.progress.wait };
+      return null;
     case "resume":
       return afterLead(run, runner, turn);
     case "agree":
@@ -149,7 +156,7 @@ function outcomeOf(
   { memory }: State,
   turn: TurnContext,
 ): Followed {
-  const { lines, handoff, question, note, waitsOn, progress } = runner;
+  const { lines, choice, handoff, question, note, waitsOn, progress } = runner;
   const waiting = withoutLapsed(memory.procedures ?? {});
   for (const { id } of ended) delete waiting[id];
   if (waitsOn) {
@@ -158,22 +165,40 @@ function outcomeOf(
   }
   const act = procedureAct(progress.topic, turn.input.content.text);
   return {
-    response: { acts: [act], lines, handoff },
+    response: { acts: [act], lines, choice, handoff },
     procedure: { title: progress.title, question, waiting, note, approvalEnding },
   };
 }
 
+/** A request that was approved, or that no lead answered, must not vanish with its progress. */
 async function lost(
   key: string | undefined,
   { memory }: State,
   { tools, line }: TurnContext,
 ): Promise<Followed> {
-  const response = { lines: [line("procedure_lost")], offerLabel: "label_person" as const };
   const approval = key ? await tools.confirmations.approvalUnder(key) : null;
-  if (!key || !approval?.awaitsProcedure) return { response, procedure: null };
-  const approvalEnding = { key, outcome: "Nothing was done: the request was stopped or lost meanwhile." };
-  const waiting = memory.procedures ?? {};
-  return { response, procedure: { title: null, question: [], waiting, note: null, approvalEnding } };
+  if (!key || !approval?.awaitsProcedure)
+    return { response: { lines: [line("procedure_lost")], offerLabel: "label_person" }, procedure: null };
+  const ended = { title: null, question: [], waiting: memory.procedures ?? {} };
+  if (approval.status === "declined")
+    return {
+      response: { lines: [line("approval_declined")] },
+      procedure: { ...ended, note: null, approvalEnding: { key, outcome: null } },
+    };
+
+  const outcome = "Nothing was done: its progress was lost.";
+  const handoff = { reason: "failure" as const, request: requestOfApproval(approval.id), ticketId: null };
+  return {
+    response: { lines: [line("procedure_nothing_done")], handoff },
+    procedure: { ...ended, note: `${outcome} ${approval.words}`, approvalEnding: { key, outcome } },
+  };
+}
+
+/** One whose resuming turn was set aside is with a person now, who may find that it was done. */
+async function isOver({ id, progress }: Run, { tools }: TurnContext): Promise<boolean> {
+  if (progress.wait.for !== "approval") return false;
+  const approval = await tools.confirmations.approvalUnder(confirmationKey(id));
+  return !approval || (approval.status !== "pending" && !approval.awaitsProcedure);
 }
 
 export async function followProcedure(move: Move, state: State, turn: TurnContext): Promise<Followed> {
@@ -181,6 +206,11 @@ export async function followProcedure(move: Move, state: State, turn: TurnContex
   if (move.does === "lost") return lost(move.approvalKey, state, turn);
   if ("run" in move) {
     const runner = new ProcedureRunner(procedureOf(move.run, turn), move.run.progress, turn);
+    runner.ownApprovalKey = confirmationKey(move.run.id);
+    if (move.does !== "resume" && (await isOver(move.run, turn))) {
+      runner.lines.push(line("procedure_over", { title: move.run.progress.title }));
+      return outcomeOf(runner, [move.run], null, state, turn);
+    }
     return outcomeOf(runner, [move.run], await carryOn(move, runner, turn), state, turn);
   }
   if (move.does === "start") {

@@ -81,7 +81,8 @@ function isGrounded(value: Value, { spec, options }: Wanted, said: string): bool
   const written = String(value).toLowerCase();
   if (spec.type === "date" || options?.some((option) => String(option.value).toLowerCase() === written))
     return true;
-  return (typeof value === "number" ? said.replaceAll(",", "") : said).includes(written);
+  if (typeof value === "string") return said.includes(written);
+  return (said.replaceAll(",", "").match(/\d+(?:\.\d+)?/g) ?? []).map(Number).includes(value);
 }
 
 function valuesFrom(
@@ -108,7 +109,7 @@ export function moveOfModel(acts: Act[], state: State, turn: TurnContext): Move 
   const procedure = allowed(turn).find(({ name }) => name === act.procedure?.name);
   if (!procedure || !act.procedure) {
     const run = route.runs.findLast(isUnderWay);
-    return run ? { does: "stop", run } : null;
+    return run ? { does: run.question ? "stop" : "ask to withdraw", run } : null;
   }
   const run = route.runs.findLast(
     ({ question, progress }) => question && progress.procedure === procedure.name,

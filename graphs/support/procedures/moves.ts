@@ -2,8 +2,10 @@ import { type Act, actOf, findAct, topicOf } from "../../../src/domain/acts.ts";
 import type { ConfirmationAnswer } from "../../../src/domain/confirmations.ts";
 import { INTENTS } from "../../../src/domain/intent.ts";
 import { isStaff } from "../../../src/domain/people.ts";
+import { shareOfWords } from "../../../src/domain/problems.ts";
 import { mayRun, type Procedure } from "../../../src/domain/procedures.ts";
 import { isQuestion } from "../../../src/domain/question-form.ts";
+import { splitClauses } from "../../../src/models/intents/clauses.ts";
 import { STRANGER } from "../memory.ts";
 import type { TurnContext } from "../state.ts";
 import { readConsent } from "../understand/consent.ts";
@@ -11,6 +13,7 @@ import { isUnmistakable } from "../understand/plain.ts";
 import { candidatesIn } from "../understand/procedures/candidates.ts";
 import { replyTo } from "../understand/procedures/reply.ts";
 import { procedureAskedFor } from "../understand/procedures/request.ts";
+import type { ProcedureReply } from "../understand/procedures/types.ts";
 import { readValues } from "../understand/procedures/values.ts";
 import { type Reading, skim } from "../understand/read.ts";
 import type { Move, Run } from "./types.ts";
@@ -18,6 +21,7 @@ import { procedureOf, wantedBy } from "./waiting.ts";
 
 // What the local reader takes a message to do about a procedure.
 
+const SURE_OF_OTHER = 0.8;
 const NO_TOPIC = "question.general";
 
 /** A procedure's turns count under the intent of the message that began it, by which a hand-off is routed too. */
@@ -67,20 +71,34 @@ export async function moveToStart(reading: Reading, turn: TurnContext): Promise<
   return model.isAvailable || cannotWait ? null : { does: "suggest", procedure };
 }
 
-/** The other requests in a message that starts a procedure. Its story and its complaint belong to the procedure. */
-export async function actsBeside(reading: Reading, turn: TurnContext): Promise<Act[]> {
-  const { procedures, classifier, input } = turn;
-  if (!reading.isSure || reading.acts.length < 2) return [];
-  const apart: Act[] = [];
-  for (const act of reading.acts) {
-    const isRequest =
-      ["look_up", "change", "sensitive"].includes(act.type) || (act.type === "ask" && isQuestion(act.words));
-    if (!isRequest) continue;
-    const alone = skim({ text: act.words }, { ...input.desk, about: STRANGER }, classifier);
-    if (!(await procedureAskedFor(alone, procedures.all, { classifier, embedder: procedures.embedder })))
-      apart.push(act);
-  }
-  return apart;
+/** The clauses that ask for something else than the procedure. A story or a complaint beside it belongs to it. */
+export function otherRequestsIn(
+  request: string,
+  { title }: Procedure,
+  { classifier, input }: TurnContext,
+): string {
+  const clauses = splitClauses(request).map(({ start, end }) => request.slice(start, end));
+  const isApart = ({ type, intent, confidence, words }: Act): boolean => {
+    if (confidence < SURE_OF_OTHER || shareOfWords(title, words) > 0) return false;
+    if (type === "ask") return isQuestion(words);
+    return type === "sensitive" || type === "look_up" || intent === "update_contact";
+  };
+  const others = clauses.filter((text) => {
+    const { isSure, acts } = skim({ text }, { ...input.desk, about: STRANGER }, classifier);
+    return isSure && acts.some(isApart);
+  });
+  return others.length < clauses.length ? others.join(" ") : "";
+}
+
+/** A misread word must not undo what the asker has agreed to, so a stop or a correction is only put to them. */
+function moveWhileWithLead(run: Run, { does }: ProcedureReply, text: string): Move | null {
+  if (does === "chase" || does === "miss") return { does: "chase", run };
+  if (does !== "nothing") return { does: "ask to withdraw", run };
+  // Right after "I've asked a lead", no question is left for a yes or a no to answer.
+  const consent = run.isJustAsked ? readConsent(text) : null;
+  if (!consent || consent.rest) return null;
+  if (consent.answer === "no") return { does: "ask to withdraw", run };
+  return consent.answer === "yes" ? { does: "chase", run } : null;
 }
 
 function moveIn(run: Run, text: string, reading: Reading, turn: TurnContext): Move | null {
@@ -95,16 +113,11 @@ function moveIn(run: Run, text: string, reading: Reading, turn: TurnContext): Mo
   const reply = replyTo(waiting, text, reading, turn.classifier);
   if (wait.for === "correction")
     return reply.does === "give" || reply.does === "take back" ? { ...reply, run } : null;
+  if (wait.for === "approval") return moveWhileWithLead(run, reply, text);
   const among = asked && reply.does === "miss" ? candidatesIn(text, asked, true) : [];
   const isNarrower = wait.for === "value" && among.length > 1 && among.length < wait.listed;
   if (isNarrower) return { does: "narrow", run, name: wait.name, among };
-  if (reply.does !== "nothing") return { ...reply, run };
-
-  // Right after "I've asked a lead", no question is left for a yes or a no to answer.
-  const consent = wait.for === "approval" && isJustAsked ? readConsent(text) : null;
-  if (!consent || consent.rest) return null;
-  if (consent.answer === "no") return { does: "stop", run };
-  return consent.answer === "yes" ? { does: "chase", run } : null;
+  return reply.does === "nothing" ? null : { ...reply, run };
 }
 
 /** Null when it is about none of them, or is a yes or a no, which the confirmation's own reader takes. */

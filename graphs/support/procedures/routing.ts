@@ -3,7 +3,7 @@ import { mayRun } from "../../../src/domain/procedures.ts";
 import { isQuestion } from "../../../src/domain/question-form.ts";
 import type { Routing, TurnContext } from "../state.ts";
 import type { Reading } from "../understand/read.ts";
-import { actsBeside, moveToStart, startOf } from "./moves.ts";
+import { moveToStart, otherRequestsIn, startOf } from "./moves.ts";
 import type { Move, Run } from "./types.ts";
 
 // The router's part in procedures.
@@ -16,14 +16,21 @@ export function withMove(read: Read, move: Move, { model }: TurnContext): Routin
   return { ...read, acts: [], move, isForModel, isUrgent: false, decision: `procedure: ${move.does}` };
 }
 
-export async function withProcedureAskedFor(read: Read, turn: TurnContext): Promise<Routing> {
+export async function withProcedureAskedFor(
+  read: Read,
+  readPart: (text: string) => Promise<Read>,
+  turn: TurnContext,
+): Promise<Routing> {
   const move = await moveToStart(read, turn);
   // A saved answer may be a lead's correction of this very reading. Only a plain request goes past it.
   const isPlainRequest = move?.does === "start" && !isQuestion(read.request);
   if (!move || (read.hasSavedAnswer && !isPlainRequest)) return read;
   const routing = withMove(read, move, turn);
   if (move.does !== "start") return routing;
-  return { ...routing, acts: await actsBeside(read, turn), isForModel: turn.model.isAvailable };
+  const rest = otherRequestsIn(read.request, move.procedure, turn);
+  const other = rest ? await readPart(rest) : null;
+  const beside = other && { acts: other.acts, details: other.details, isSure: other.isSure };
+  return { ...routing, ...beside, isForModel: turn.model.isAvailable };
 }
 
 export function withProcedureChosen(read: Read, name: string, turn: TurnContext): Routing {

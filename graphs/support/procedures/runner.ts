@@ -1,6 +1,4 @@
-import { topicOf } from "../../../src/domain/acts.ts";
-import type { Procedure } from "../../../src/domain/procedures.ts";
-import type { Customer } from "../../../src/domain/records.ts";
+import { mayRun, type Procedure } from "../../../src/domain/procedures.ts";
 import { type Reply, say } from "../../../src/domain/reply.ts";
 import type { HandoffReason } from "../../../src/domain/turn.ts";
 import type { Plan, Progress, Wait } from "../../../src/procedures/progress.ts";
@@ -17,10 +15,13 @@ const MOST_MISSES = 3;
 export class ProcedureRunner {
   readonly lines: Reply = [];
   question: Reply = [];
+  choice: SupportResponse["choice"] = [];
   waitsOn: { id: string; wait: Wait } | null = null;
   handoff: SupportResponse["handoff"] = null;
   /** For staff: why it was handed off, and what was done. */
   note: string | null = null;
+  /** Of the approval that it resumes from, which is closed only at the commit. */
+  ownApprovalKey: string | null = null;
 
   readonly progress: Progress;
   /** Undefined when its file has been removed. */
@@ -45,24 +46,22 @@ export class ProcedureRunner {
   async walk(): Promise<Halt> {
     const { procedure, progress, turn } = this;
     if (!procedure) return { kind: "failure", reason: "Its file has been removed." };
+    if (!mayRun(procedure, turn.input.caller.person))
+      return { kind: "failure", reason: "They may no longer run it." };
     if (procedure.version !== progress.version && progress.done.length > 0)
       return { kind: "failure", reason: "Its steps were changed while it was half done." };
     progress.version = procedure.version;
     const [mistake] = await turn.procedures.mistakesIn(procedure);
     if (mistake) return { kind: "failure", reason: mistake };
 
-    const saidBefore = [...progress.said];
-    return walk({
+    const { halt, lines } = await walk({
       procedure,
       progress,
       tools: turn.tools.forProcedure,
       candidates: (spec, options) => candidatesIn(progress.request, { spec, options, current: null }, false),
-      say: (text) => {
-        if (saidBefore.includes(text)) return;
-        progress.said.push(text);
-        this.lines.push(say(text));
-      },
     });
+    this.lines.push(...lines.map(say));
+    return halt;
   }
 
   /** Asks, ends or hands off, as the halt requires. */
@@ -80,11 +79,13 @@ export class ProcedureRunner {
       case "failure":
         return this.fail(halt.reason);
       case "end":
-        // It may end on words that it has said in an earlier turn.
-        if (this.lines.length === 0) this.lines.push(...this.progress.said.slice(-1).map(say));
-        if (this.progress.done.length === 0)
-          this.waitsOn = { id: this.turn.input.turn.id, wait: { for: "correction" } };
+        return this.awaitCorrection();
     }
+  }
+
+  awaitCorrection(): void {
+    if (this.progress.done.length === 0)
+      this.waitsOn = { id: this.turn.input.turn.id, wait: { for: "correction" } };
   }
 
   async goOn(): Promise<void> {
@@ -104,21 +105,18 @@ export class ProcedureRunner {
     return this.procedure?.values.find((spec) => spec.name === name)?.label ?? name;
   }
 
-  tellWhatWasDone(): void {
+  /** `isInDoubt` when a write was sent and never answered. */
+  tellWhatWasDone(isInDoubt = false): void {
     const { line } = this.turn;
     if (this.doneBefore.length > 0)
       this.lines.push(line("procedure_done_before", { receipts: this.doneBefore.join(" ") }));
-    this.lines.push(
-      line(this.progress.done.length > 0 ? "procedure_nothing_else_done" : "procedure_nothing_done"),
-    );
+    const rest = this.progress.done.length > 0 ? "procedure_nothing_else_done" : "procedure_nothing_done";
+    this.lines.push(line(isInDoubt ? "procedure_unknown" : rest));
   }
 
-  /** `isInDoubt` when a write was sent and never answered. */
   async fail(reason: string, isInDoubt = false): Promise<void> {
-    const { line } = this.turn;
-    this.lines.push(line("procedure_failed", { title: this.progress.title }));
-    if (isInDoubt) this.lines.push(line("procedure_unknown"));
-    else this.tellWhatWasDone();
+    this.lines.push(this.turn.line("procedure_failed", { title: this.progress.title }));
+    this.tellWhatWasDone(isInDoubt);
     await this.handOff("failure", reason, isInDoubt);
   }
 
@@ -126,7 +124,7 @@ export class ProcedureRunner {
     const { tools, input } = this.turn;
     const { title, request, topic, values, done } = this.progress;
     const { text } = input.content;
-    const isAboutMoney = topic.startsWith(topicOf({ intent: "billing_dispute", topic: "" }));
+    const isAboutMoney = topic.startsWith("billing_dispute.");
     const issue = reason === "asked" && text ? `${request}\n${text}` : request;
     const priority = isAboutMoney || isInDoubt ? "high" : "medium";
     const filed = await tools.call<{ data?: { id: number } }>("create_ticket", { issue, topic, priority });
@@ -167,9 +165,10 @@ export class ProcedureRunner {
       const checked = await tools.forProcedure.rehearse(call);
       if (!checked.success) return this.fail(`${call.tool} would fail: ${checked.error}`);
     }
-    const words = changeInWords(plan.question, await this.accountName(plan), plan.unshown, character.wording);
+    const account = await tools.forProcedure.accountNameOf(first);
+    const words = changeInWords(plan.question, account, plan.unshown, character.wording);
     const asked = { kind: "change" as const, ...first, words, procedure: progress.procedure };
-    if (await tools.confirmations.isWithLead(asked)) {
+    if (await tools.confirmations.isWithLead(asked, this.ownApprovalKey)) {
       this.lines.push(line("procedure_awaits_lead", { title: progress.title }));
       return;
     }
@@ -177,13 +176,5 @@ export class ProcedureRunner {
     progress.misses = 0;
     this.question = askAbout([confirmation], turn);
     this.waitsOn = { id: confirmation.id, wait: { for: "consent", plan, words } };
-  }
-
-  /** Staff name the account among the arguments. */
-  private async accountName({ calls }: Plan): Promise<string | null> {
-    const customer_id = this.progress.customerId ?? Number(calls[0].args.customer_id);
-    if (!Number.isInteger(customer_id)) return null;
-    const found = await this.turn.tools.call<{ data: Customer }>("get_customer", { customer_id });
-    return found.success ? found.data.name : null;
   }
 }

@@ -36,7 +36,7 @@ export type Move =
   /** The answer fits several options. */
   | { does: "narrow"; run: Run; name: string; among: Value[] }
   /** `resume` follows a lead's decision, or the end of their time. */
-  | { does: "agree" | "stop" | "chase" | "miss" | "hand over" | "resume"; run: Run }
+  | { does: "agree" | "stop" | "chase" | "miss" | "hand over" | "resume" | "ask to withdraw"; run: Run }
   /** It answers a question, or ends an approval, whose progress is gone. */
   | { does: "lost"; approvalKey?: string };
 

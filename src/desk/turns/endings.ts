@@ -1,4 +1,5 @@
 import type { ActType, Understanding } from "../../domain/acts.ts";
+import { requestOfApproval } from "../../domain/approvals.ts";
 import type { StoredFile } from "../../domain/message.ts";
 import type { Outcome } from "../../domain/outcome.ts";
 import { filedUnder, isStaff } from "../../domain/people.ts";
@@ -12,6 +13,7 @@ import type { TurnAttempt } from "../../messaging/turns/runner.ts";
 import type { TurnEnding } from "../../messaging/turns/store.ts";
 import { EMPTY_REPORT } from "../../messaging/turns/store.ts";
 import { whileTyping } from "../../messaging/turns/typing.ts";
+import { approvalUnder } from "../../pending/approval-look-ups.ts";
 import type { Autonomy } from "../../pending/autonomy/autonomy.ts";
 import { noteUnhelpful } from "../../pending/autonomy/complaints.ts";
 import { cancelChanges } from "../../pending/confirmations.ts";
@@ -220,16 +222,19 @@ export class TurnEndings {
 
   /** For a message that keeps failing. A person gets it. */
   async failure(attempt: TurnAttempt, message: TurnMessage): Promise<void> {
-    const { agent, tickets, posts, log } = this.options;
-    const { voice } = message;
+    const { db, agent, tickets, posts, log } = this.options;
+    const { voice, content, caller } = message;
+    const key = content.press?.action === "resume" ? content.press.id : null;
+    const approval = key ? await approvalUnder(db, caller.person.id, key) : null;
     const { ref } = attempt.turn;
     const receipts = await agent.receiptsOf(ref, voice);
     const handoff = await tickets.withTicket(ref, message, {
       reason: "failure",
-      request: message.content.text,
+      request: approval ? requestOfApproval(approval.id) : content.text,
+      ...(approval?.words && { tried: approval.words }),
       priority: "medium",
       ticketId: null,
-      customerId: filedUnder(message.caller.person),
+      customerId: filedUnder(caller.person),
     });
     await attempt.commit(async (tx) => {
       // Where tickets cannot be written, none is touched, so that the alert still goes.
@@ -238,6 +243,10 @@ export class TurnEndings {
       const output = {
         ...receiptOnly(receipts, lines),
         reply: [say(voice.wording("set_aside")), ...receipts],
+        approvalEnding:
+          key && approval?.awaitsProcedure
+            ? { key, outcome: "I kept failing on it. Check whether it was done." }
+            : null,
       };
       const report = { ...EMPTY_REPORT, ...(await posts.queue(tx, message, output)), escalation };
       return { status: "failed", reason: "set aside after repeated failures", report };

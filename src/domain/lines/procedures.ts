@@ -17,10 +17,15 @@ export const PROCEDURE_LINES = {
   procedure_done_before: "This was done earlier: {receipts}",
   procedure_nothing_else_done: "Nothing else has been changed.",
   procedure_awaits_lead: "“{title}” is waiting for a lead's approval. I'll tell you what they decide.",
+  procedure_over:
+    "“{title}” no longer waits for a lead, so I can't change it. Ask me for a person if you need one.",
+  procedure_ask_withdraw: "“{title}” is waiting for a lead's approval. Shall I withdraw it?",
   procedure_withdrawn: "I've withdrawn your request for a lead's approval.",
   procedure_approved: "A lead has approved your request, “{title}”.",
   procedure_declined: "A lead has declined your request, “{title}”.",
   procedure_expired: "No lead answered your request, “{title}”, in time.",
+  label_withdraw: "Withdraw it",
+  label_keep_request: "Keep it",
   label_never_mind: "Never mind",
   label_something_else: "Something else",
 } as const;

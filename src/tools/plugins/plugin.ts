@@ -188,7 +188,9 @@ export class Plugin implements ToolSource {
   }
 
   private toTool(listed: McpTool): Tool {
-    const { access, read_only, approval = !read_only, pin, confirm } = this.settingsOf(listed);
+    const settings = this.settingsOf(listed);
+    const { access, read_only, only_in_procedures = false, pin, confirm } = settings;
+    const approval = settings.approval ?? (!read_only && !only_in_procedures);
     const name = aliasOf(this.name, listed.name);
     const isOpen = (argument: string): boolean => argument !== pin?.argument;
     const known = Object.keys(listed.inputSchema.properties ?? {});
@@ -204,6 +206,7 @@ export class Plugin implements ToolSource {
       policy: {
         access: this.lacksPinnedArgument(listed) ? "staff" : access,
         isPublic: access === "guest",
+        isOnlyForProcedures: only_in_procedures,
         ...((approval || !read_only) && {
           write: { target: null, approve: approval, confirm: Boolean(confirm) },
         }),

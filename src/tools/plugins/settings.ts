@@ -67,6 +67,7 @@ export function pluginsSchema(
       access: z.enum(["guest", "customer", "staff", "lead", "nobody"]).default("staff"),
       read_only: z.boolean().default(false),
       approval: z.boolean().optional(),
+      only_in_procedures: z.boolean().optional(),
       pin: pin.optional(),
       cache: duration.refine((ms) => ms <= 5 * MINUTE_MS, "must be 5 minutes at most").optional(),
       ...wordKeys(readPhrase),

@@ -19,6 +19,7 @@ export interface ToolSettings extends WordSettings {
   access: "guest" | "customer" | "staff" | "lead" | "nobody";
   read_only: boolean;
   approval?: boolean | undefined;
+  only_in_procedures?: boolean | undefined;
   pin?: { argument: string; field: PinnedField } | undefined;
   /** In milliseconds. */
   cache?: number | undefined;

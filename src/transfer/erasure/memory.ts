@@ -1,8 +1,10 @@
+import { isDeepStrictEqual } from "node:util";
 import type { LegacyMemory, Memory } from "../../../graphs/support/memory.ts";
 import { ERASED } from "../../infra/erasure/mentions.ts";
 import type { ErasurePart, Forgetting } from "../../infra/erasure/part.ts";
 import { rewriteMemories } from "../../infra/postgres/checkpoints.ts";
 import { OPENING_LENGTH } from "../../messaging/erasure/theirs.ts";
+import type { WaitingProgress } from "../../procedures/progress.ts";
 
 // Takes a customer out of what the support graph remembers of other people's conversations.
 
@@ -58,10 +60,15 @@ function forgetIn(
   const others = Object.entries(memory.people).filter(([person]) => !forgetting.people.has(person));
   const people = forgetting.mentions.strip(Object.fromEntries(others));
   if (!("history" in memory)) {
-    const kept = Object.entries(memory.procedures ?? {}).filter(
-      ([, { asker }]) => !forgetting.people.has(asker),
+    const mayBeAboutThem = openings.some(({ is_about_them }) => is_about_them);
+    // Someone else's procedure goes whole, since its values are what it would write.
+    const isUntouched = (progress: WaitingProgress): boolean =>
+      !forgetting.people.has(progress.asker) &&
+      !(mayBeAboutThem && progress.customerId === null) &&
+      isDeepStrictEqual(forgetting.mentions.strip(progress), progress);
+    const procedures = Object.fromEntries(
+      Object.entries(memory.procedures ?? {}).filter(([, progress]) => isUntouched(progress)),
     );
-    const procedures = forgetting.mentions.strip(Object.fromEntries(kept));
     return {
       ...memory,
       people,
