@@ -62,6 +62,7 @@ test("a tool that the policy marks waits too, and a lead can approve it in words
   );
   expect(await comments()).toEqual([]);
   expect((await world.ask("lead", "approvals")).text).toMatch(/Approval 1: .*comment_on_ticket.*Noted/);
-  await world.ask("lead", "approve 1");
+  expect((await world.ask("lead", "decline 1 it was only a test")).text).toContain("Write “decline 1” alone");
+  expect((await world.ask("lead", "approve 1")).text).toContain("Approved by");
   expect(await comments()).toEqual([{ text: "Noted" }]);
 });

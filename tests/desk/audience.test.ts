@@ -127,7 +127,8 @@ describe("links", () => {
     await world.link("UCUSTOMER", 5);
     expect(whereDanaIsShown(await world.dm("UCUSTOMER", "show my account"))).toEqual(["DUCUSTOMER"]);
     await world.unlink("slack:UCUSTOMER");
-    await world.dm("UCUSTOMER", "Explain what you told me before");
+    expect(whereDanaIsShown(await world.dm("UCUSTOMER", "Explain what you told me before"))).toEqual([]);
+    await world.dm("UCUSTOMER", "Write a poem about my details");
     expect(JSON.stringify(world.model.requests.at(-1))).not.toContain("Dana");
   });
 

@@ -7,8 +7,8 @@ import { slackWorld } from "../support/world.ts";
 async function setClockBack({ rows }, step) {
   const tables = await rows(
     `select table_name, string_agg(format('%1$I = %1$I + %2$L', column_name, $1::text), ', ') as moves
-     from information_schema.columns
-     where table_schema = 'public' and data_type = 'timestamp with time zone' and table_name <> 'audit_log' group by 1`,
+     from information_schema.columns join information_schema.tables using (table_schema, table_name)
+     where table_schema = 'public' and table_type = 'BASE TABLE' and data_type = 'timestamp with time zone' and table_name <> 'audit_log' group by 1`,
     [step],
   );
   await rows(tables.map(({ table_name, moves }) => `update ${table_name} set ${moves};`).join("\n"));

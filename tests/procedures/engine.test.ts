@@ -171,7 +171,9 @@ test("nothing runs on an approval that is only claimed, withdrawn, declined, out
   expect(shown((await world.press("ULEAD", withdrawn, "Approve"))[0])).toContain("already withdrawn");
 
   await world.press("ULEAD", await waitForLead(), "Decline");
-  expect(shown(world.lastAnswer())).toMatch(/A lead has declined.*Nothing has been changed/s);
+  expect(shown(world.lastAnswer())).toMatch(
+    /A lead has declined.*Nothing has been changed.*pass this to a person/s,
+  );
 
   const outOfDate = await waitForLead();
   world.cards[502].credit = 900;

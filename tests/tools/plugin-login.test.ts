@@ -74,7 +74,11 @@ test("a running worker picks up a login and a logout, and the tokens go nowhere 
 
   expect((await runCommand(["tools", "logout", "shop"], world.env)).stdout).toBe("Logged out of shop.\n");
   expect(server.authority.grants[0].isRevoked).toBe(true);
-  expect(await worker.call("look")).toEqual({ success: false, error: "shop cannot be reached just now." });
+  expect(await worker.call("look")).toEqual({
+    success: false,
+    error: "shop cannot be reached just now.",
+    unreachable: true,
+  });
   expect(worker.problem()).toContain("needs an OAuth login");
   expect((await runCommand(["tools", "logout", "shop"], world.env)).stderr).toContain("no login for shop");
 });

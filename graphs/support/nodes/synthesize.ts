@@ -5,7 +5,7 @@ import { isStaff, mayShowRecords } from "../../../src/domain/people.ts";
 import { isQuestion } from "../../../src/domain/question-form.ts";
 import type { Ticket } from "../../../src/domain/records.ts";
 import { type Reply, replyAsText, say } from "../../../src/domain/reply.ts";
-import type { Write } from "../../../src/domain/tools.ts";
+import type { ToolArguments, Write } from "../../../src/domain/tools.ts";
 import { ticketFor } from "../acts/filing.ts";
 import { topicsOfTurn } from "../answer-topics.ts";
 import { FEEDBACK, offerChoice } from "../choices.ts";
@@ -175,7 +175,12 @@ async function questionsOf(state: State, isHandedOff: boolean, turn: TurnContext
   // Staff are the people who would be offered.
   const offerLabel = fromStaff ? null : wouldOffer;
   const asked = actsOf(state).at(-1) ?? actOf({ intent: "question", topic: "general", words: text });
-  const offers = offerLabel ? [await tools.confirmations.offerPerson(ticketFor(asked, state, turn))] : [];
+  const { request } = state.procedure ?? {};
+  const ticket = (): ToolArguments => ({
+    ...ticketFor(asked, state, turn),
+    ...(request && { issue: request }),
+  });
+  const offers = offerLabel ? [await tools.confirmations.offerPerson(ticket())] : [];
   const isChoiceMoot =
     response.choice === FEEDBACK &&
     (isHandedOff || ofProcedure.length > 0 || offers.length > 0 || tools.awaitsGoAhead);

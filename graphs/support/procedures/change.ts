@@ -125,6 +125,7 @@ export async function afterLead(
   if (approval.status !== "approved") {
     runner.tellWhatWasDone();
     if (approval.status === "expired") await runner.handOff("unanswered", "No lead decided in time.");
+    else runner.offerLabel = "label_person";
     return { key, outcome: null };
   }
   if (customerId !== input.caller.person.customerId) {

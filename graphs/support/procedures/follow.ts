@@ -156,7 +156,7 @@ function outcomeOf(
   { memory }: State,
   turn: TurnContext,
 ): Followed {
-  const { lines, choice, handoff, question, note, waitsOn, progress } = runner;
+  const { lines, choice, offerLabel, handoff, question, note, waitsOn, progress } = runner;
   const waiting = withoutLapsed(memory.procedures ?? {});
   for (const { id } of ended) delete waiting[id];
   if (waitsOn) {
@@ -165,8 +165,8 @@ function outcomeOf(
   }
   const act = procedureAct(progress.topic, turn.input.content.text);
   return {
-    response: { acts: [act], lines, choice, handoff },
-    procedure: { title: progress.title, question, waiting, note, approvalEnding },
+    response: { acts: [act], lines, choice, offerLabel, handoff },
+    procedure: { title: progress.title, request: progress.request, question, waiting, note, approvalEnding },
   };
 }
 

@@ -16,6 +16,7 @@ export class ProcedureRunner {
   readonly lines: Reply = [];
   question: Reply = [];
   choice: SupportResponse["choice"] = [];
+  offerLabel: SupportResponse["offerLabel"] = null;
   waitsOn: { id: string; wait: Wait } | null = null;
   handoff: SupportResponse["handoff"] = null;
   /** For staff: why it was handed off, and what was done. */

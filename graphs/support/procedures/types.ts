@@ -47,6 +47,8 @@ export interface ProcedureTurn {
   question: Reply;
   /** All that wait in this conversation afterwards. */
   waiting: WaitingProcedures;
+  /** The message that began it, for a ticket. */
+  request?: string;
   /** For the card, when it hands off. */
   note: string | null;
   approvalEnding: ApprovalEnding | null;

@@ -73,7 +73,7 @@ export type Command =
   | TeamCommand
   | AccountCommand
   | DeskCommand
-  | { name: "approval"; id: string; approves: boolean };
+  | { name: "approval"; id: string; approves: boolean; saysMore?: boolean };
 
 /** The ways to write a command, as patterns with named groups, and the command that a match gives. Null passes the words on. */
 export type Form = [patterns: string[], read: (groups: Record<string, string | undefined>) => Command | null];

@@ -28,8 +28,13 @@ function away({ who = "me", until, end }: Record<string, string | undefined>): C
 
 export const DESK_FORMS: Form[] = [
   [
-    [String.raw`(?<verb>approve|decline) #?(?<id>\d{1,10})`],
-    ({ verb, id = "" }) => ({ name: "approval", id, approves: verb?.toLowerCase() === "approve" }),
+    [String.raw`(?<verb>approve|decline) #?(?<id>\d{1,10})(?<more>[:,. ]+\S.*)?`],
+    ({ verb, id = "", more }) => ({
+      name: "approval",
+      id,
+      approves: verb?.toLowerCase() === "approve",
+      ...(more && { saysMore: true }),
+    }),
   ],
   [["(?:show |list )?(?:pending )?approvals"], () => ({ name: "approvals" })],
   [

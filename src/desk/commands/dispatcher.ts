@@ -131,11 +131,15 @@ export class Dispatcher {
     const { presses, deskCommands } = this.options;
     if ("ticketId" in command) return this.stepOnTicket(message, command);
     if (command.name !== "approval") return deskCommands.prepare(message, command);
-    return presses.prepare(
-      actorOf(message),
-      { action: command.approves ? "approve" : "decline", id: command.id },
-      message.content,
-    );
+    const { id, saysMore } = command;
+    const action = command.approves ? "approve" : "decline";
+    // The other words may be a condition, or a reason that the asker would never get.
+    if (saysMore)
+      return async () =>
+        refuse(`I can't pass on more words, so I've decided nothing. Write “${action} ${id}” alone.`);
+    const step = await presses.prepare(actorOf(message), { action, id }, message.content);
+    // Whoever types it may not have the card in view.
+    return async (tx) => ({ ...(await step(tx)), quiet: false });
   }
 
   /** For staff's own words. They are told what was made of them, or asked when it is in doubt. */
