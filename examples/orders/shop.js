@@ -10,14 +10,15 @@ export function sampleRecords() {
     { order_number: 1045, customer_id: 12345, item: "Badge reader", total: 89, status: "shipped" },
   ].map((order) => ({ ...order, currency: "USD" }));
   const charges = [
-    { charge_id: "CH-701", order_number: 1043, date: "2026-12-14" },
-    { charge_id: "CH-702", order_number: 1043, date: "2026-12-15" },
-    { charge_id: "CH-703", order_number: 1044, date: "2026-12-18" },
-    { charge_id: "CH-704", order_number: 1044, date: "2026-12-19" },
-    { charge_id: "CH-705", order_number: 1045, date: "2026-12-02" },
+    { charge_id: "CH-701", order_number: 1043, paid_at: "2026-12-14T09:30:00Z" },
+    { charge_id: "CH-702", order_number: 1043, paid_at: "2026-12-15T09:30:00Z" },
+    { charge_id: "CH-703", order_number: 1044, paid_at: "2026-12-18T09:30:00Z" },
+    { charge_id: "CH-704", order_number: 1044, paid_at: "2026-12-19T09:30:00Z" },
+    { charge_id: "CH-705", order_number: 1045, paid_at: "2026-12-02T09:30:00Z" },
   ].map((charge) => {
     const { customer_id, item, total, currency } = find(orders, "order_number", charge.order_number);
-    return { ...charge, customer_id, item, amount: total, currency, status: "paid" };
+    const date = charge.paid_at.slice(0, 10);
+    return { ...charge, date, customer_id, item, amount: total, currency, status: "paid" };
   });
   return { orders, charges };
 }

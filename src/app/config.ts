@@ -4,6 +4,7 @@ import { readWebSettings, type WebSettings } from "../../adapters/web/settings.t
 import { openPolicyFile, type PolicyFile } from "../desk/policy/file.ts";
 import type { Policy } from "../desk/policy/schema.ts";
 import type { Adapter, Platform } from "../domain/adapter.ts";
+import { missingPlugins } from "../domain/procedures.ts";
 import { CONSOLE_TRIAGE } from "../domain/web.ts";
 import type { Environment } from "../infra/config/environment.ts";
 import { loadSettings, type Settings } from "../infra/config/settings.ts";
@@ -59,8 +60,9 @@ export function loadConfig(environment: Environment): Config {
   };
 }
 
-/** The same, but reaching no platform, mail server, plug-in or webhook. */
-export function isolated(config: Config): Config {
+/** The same, but reaching no platform, mail server, plug-in or webhook. A procedure stays if `standIns` has its plug-ins. */
+export function isolated(config: Config, standIns: Policy["mcpServers"] = {}): Config {
+  const present = Object.keys(standIns);
   return {
     ...config,
     platforms: [],
@@ -70,7 +72,8 @@ export function isolated(config: Config): Config {
       ...config.policy,
       routing: [],
       tickets: { ...config.policy.tickets, cards: null },
-      mcpServers: {},
+      mcpServers: standIns,
+      procedures: config.policy.procedures.filter((one) => missingPlugins(one, present).length === 0),
       webhooks: {},
     },
     settings: { ...config.settings, DESKHAND_TRIAGE: undefined, ANALYTICS_DATABASE_URL: undefined },

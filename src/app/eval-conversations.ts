@@ -1,6 +1,7 @@
 import { replaceDemoPages } from "../demo/seed.ts";
-import { copySavedAnswers } from "../desk/answers/store.ts";
+import { allSavedAnswers, copySavedAnswers } from "../desk/answers/store.ts";
 import { SetupError } from "../domain/errors.ts";
+import { missingPlugins } from "../domain/procedures.ts";
 import { Backstage } from "../eval/backstage.ts";
 import type { ConversationCase } from "../eval/cases.ts";
 import { playConversation } from "../eval/conversations.ts";
@@ -65,13 +66,28 @@ export class ScratchConversations {
   ): Promise<ConversationResult> {
     const { config: real, encoder, log } = this.options;
     const plugins = new StubbedPlugins(one.stubs ?? [], real.policy.mcpServers, real.policy.procedures);
-    const config = withDemoTriage(isolated(real));
-    const policy = { ...config.policy, mcpServers: plugins.servers };
-    const chat = await openTerminalChat({ ...config, policy }, storage, log, encoder);
+    const config = withDemoTriage(isolated(real, plugins.servers));
+    const chat = await openTerminalChat(config, storage, log, encoder);
     try {
-      return await playConversation(chat, one, new Backstage(storage.db, plugins));
+      const result = await playConversation(chat, one, new Backstage(storage.db, plugins));
+      return result.passed ? result : { ...result, hints: await this.hintsFor(one, plugins, storage) };
     } finally {
       await chat.close();
     }
+  }
+
+  /** What the line lacked, which may be why it was missed. */
+  private async hintsFor(one: ConversationCase, plugins: StubbedPlugins, { db }: Storage): Promise<string[]> {
+    const hints = this.options.config.policy.procedures.flatMap((procedure) => {
+      const missing = missingPlugins(procedure, Object.keys(plugins.servers)).join(" or ");
+      return missing
+        ? `The procedure ${procedure.name} was left out, since the line has no stubs for ${missing}.`
+        : [];
+    });
+    if (one.saved_answers && (await allSavedAnswers(db)).length === 0)
+      hints.push(
+        "The database has no saved answers. Does DATABASE_URL or --demo name the one that has them?",
+      );
+    return hints;
   }
 }

@@ -11,6 +11,8 @@ import type { Storage } from "../infra/postgres/storage.ts";
 import { withContext } from "./common/context.ts";
 import { drawProgress, printJson, printNotice, printReply, table } from "./common/output.ts";
 
+const REPLY_LENGTH = 600;
+
 function whatWentWrong(result: Result): string {
   if ("sql" in result) return truncate(result.fault ?? "", 100);
   if ("faults" in result) return result.faults.join("; ");
@@ -25,6 +27,15 @@ function isMiss(result: Result): boolean {
 
 function titleOf(result: Result): string {
   return ("name" in result && result.name) || result.text;
+}
+
+/** What the bot said in a conversation that was missed. */
+function detailsOf(result: Result): Reply {
+  if (result.passed || !("replies" in result)) return [];
+  const replies = result.replies.map(
+    (reply, at) => `Reply ${at + 1}: ${truncate(reply.replace(/\s+/g, " "), REPLY_LENGTH) || "(nothing)"}`,
+  );
+  return [say([`Line ${result.line}:`, ...replies, ...(result.hints ?? [])].join("\n"))];
 }
 
 function describe({ model, modelFailures, encoder, results }: Evaluation): Reply {
@@ -43,6 +54,7 @@ function describe({ model, modelFailures, encoder, results }: Evaluation): Reply
     ...table("Scores", ["Measure", "Share", "Count"], scores),
     ...(confusions.length > 0 ? table("Confusions", ["Expected", "Got", "Count"], confusions) : []),
     ...table("Misses", ["Line", "Text", "Got"], misses),
+    ...results.flatMap(detailsOf),
   ];
 }
 

@@ -1,4 +1,5 @@
 import { Command } from "commander";
+import { withShopIfDemo } from "../app/demo-shop.ts";
 import { cleanText } from "../domain/text.ts";
 import type { Examined } from "../health/procedures.ts";
 import { withContext } from "./common/context.ts";
@@ -31,7 +32,8 @@ export const procedures = new Command("procedures")
   .action(({ json }: { json?: boolean }, command: Command) =>
     withContext(command, {}, async (context) => {
       const { listProcedures } = await import("../app/procedure-list.ts");
-      const examined = await listProcedures(context, printNotice);
+      const config = await withShopIfDemo(context.config, context.storage);
+      const examined = await listProcedures({ ...context, config }, printNotice);
       if (examined.some(({ mistakes }) => mistakes.length > 0)) process.exitCode = 1;
       if (!json) return printList(examined);
       printJson(

@@ -74,6 +74,14 @@ export function audienceKey(audience: Audience): string {
   return audience.kind === "customer" ? `customer:${audience.customerId}` : audience.kind;
 }
 
+/** Undoes `audienceKey`. A private chat's key takes several forms, so `isDirect` tells that. Any doubt is `open`. */
+export function audienceFromKey(key: string | null, isDirect: boolean): Audience {
+  const customerId = /^customer:(\d+)$/.exec(key ?? "")?.[1];
+  if (customerId) return { kind: "customer", customerId: Number(customerId) };
+  if (key === "staff") return { kind: "staff" };
+  return { kind: isDirect ? "private" : "open" };
+}
+
 /** Changes whenever the asker's rights or the place's readers do. */
 export function rightsAndReadersKey({ person, audience }: Caller): string {
   return `${isStaff(person) ? "staff" : (person.customerId ?? "guest")}@${audienceKey(audience)}`;

@@ -1,4 +1,5 @@
 import type { Person, Role } from "./people.ts";
+import { pluginOf } from "./tools.ts";
 
 // A procedure as it has been loaded. docs/procedures.md describes its file.
 
@@ -59,7 +60,7 @@ export interface AskStep {
 
 export interface ReadStep extends ToolUse {
   kind: "read";
-  /** For when the tool answers with an error, such as "no such order". With null, that hands off. */
+  /** For when the tool answers with an error, which these know as `error`. With null, that hands off. */
   otherwise: Step[] | null;
 }
 
@@ -126,13 +127,23 @@ export function allSteps(steps: Step[]): Step[] {
   return steps.flatMap((step) => [step, ...allSteps(("otherwise" in step && step.otherwise) || [])]);
 }
 
-export function writesOf({ steps }: Procedure): string[] {
-  return allSteps(steps).flatMap((step) =>
-    step.kind === "change" ? step.writes.map(({ tool }) => tool) : [],
-  );
+export function toolUsesOf({ steps }: Procedure): (ToolUse & { isWrite: boolean })[] {
+  return allSteps(steps).flatMap((step) => {
+    const uses: ToolUse[] = step.kind === "read" ? [step] : step.kind === "change" ? step.writes : [];
+    return uses.map((use) => ({ ...use, isWrite: step.kind === "change" }));
+  });
+}
+
+export function writesOf(procedure: Procedure): string[] {
+  return toolUsesOf(procedure).flatMap(({ tool, isWrite }) => (isWrite ? tool : []));
 }
 
 export function toolsOf(procedure: Procedure): string[] {
-  const reads = allSteps(procedure.steps).flatMap((step) => (step.kind === "read" ? step.tool : []));
-  return [...reads, ...writesOf(procedure)];
+  return toolUsesOf(procedure).map(({ tool }) => tool);
+}
+
+/** Those whose tools it uses, but for the ones that are `present`. */
+export function missingPlugins(procedure: Procedure, present: string[]): string[] {
+  const used = new Set(toolsOf(procedure).flatMap((tool) => pluginOf(tool) ?? []));
+  return [...used].filter((plugin) => !present.includes(plugin));
 }

@@ -48,6 +48,13 @@ export function readersKey(caller: Caller): string {
   return caller.person.role === "lead" ? LEAD_ALONE : rightsAndReadersKey(caller);
 }
 
+/** The account in a private chat's `readersKey`: null for a guest's, and undefined for any other key. */
+export function accountInReadersKey(key: string | null): number | null | undefined {
+  const [, account] = /^(\d+|guest)@private$/.exec(key ?? "") ?? [];
+  if (account === undefined) return undefined;
+  return account === "guest" ? null : Number(account);
+}
+
 /** Whether words said to the readers `then` may be used for the readers `now`. Promotion to lead loses nothing. */
 export function suitsReaders(then: string | null, now: string): boolean {
   return then === now || (then === STAFF_ALONE && now === LEAD_ALONE);

@@ -5,7 +5,7 @@ import { type Button, buttonsIn, replyAsText } from "../domain/reply.ts";
 import type { Call } from "../tools/procedure-calls.ts";
 import type { Backstage } from "./backstage.ts";
 import type { ConversationCase } from "./cases.ts";
-import { faultsInReply, faultsInWrites, isLabelled } from "./expectations.ts";
+import { faultsInReply, faultsInWrites, isLabelled, listButtons } from "./expectations.ts";
 import type { ConversationResult } from "./scores.ts";
 
 type Step = ConversationCase["conversation"][number];
@@ -34,8 +34,10 @@ class Play {
     const { chat, thread } = this;
     const persona = parsePersona(who);
     if (press) {
-      const button = this.buttons.get(who)?.findLast((one) => isLabelled(one, press));
-      return button ? chat(persona, thread, { text, press: button.press }) : `there is no button “${press}”`;
+      const shown = this.buttons.get(who) ?? [];
+      const button = shown.findLast((one) => isLabelled(one, press));
+      if (!button) return `there is no button “${press}” (${listButtons(shown)})`;
+      return chat(persona, thread, { text, press: button.press });
     }
     if (!lead) return chat(persona, thread, { text });
     const id = await this.backstage?.waitingApproval();

@@ -11,6 +11,10 @@ export function isLabelled({ label }: Button, wanted: string): boolean {
   return label.toLowerCase() === wanted.toLowerCase();
 }
 
+export function listButtons(buttons: Button[]): string {
+  return `buttons: ${[...new Set(buttons.map(({ label }) => `“${label}”`))].join(", ") || "none"}`;
+}
+
 export function faultsInReply(
   { reply, intents, acts = [], sources, tickets, escalation }: Exchange,
   expected: Expectation,
@@ -29,7 +33,7 @@ export function faultsInReply(
       .map((words) => `says “${words}”`),
     ...(expected.buttons ?? [])
       .filter((label) => !buttonsIn(reply).some((button) => isLabelled(button, label)))
-      .map((label) => `has no button “${label}”`),
+      .map((label) => `has no button “${label}” (${listButtons(buttonsIn(reply))})`),
     ...(expected.sources ?? [])
       .filter((page) => !sources.some((source) => source.includes(page)))
       .map((page) => `does not cite ${page}`),

@@ -27,6 +27,8 @@ export interface ConversationResult extends Line {
   faults: string[];
   replies: string[];
   writes: Call[];
+  /** What may explain a miss. */
+  hints?: string[];
 }
 
 export interface SqlResult extends Line {

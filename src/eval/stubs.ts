@@ -1,19 +1,11 @@
 import { SetupError } from "../domain/errors.ts";
-import { allSteps, type Procedure, type ToolUse } from "../domain/procedures.ts";
+import { type Procedure, type ToolUse, toolUsesOf } from "../domain/procedures.ts";
 import { PLUGIN_SEPARATOR, pluginOf, type ToolArguments } from "../domain/tools.ts";
 import { servedInProcess } from "../tools/plugins/in-process.ts";
 import type { PluginSettings } from "../tools/plugins/settings.ts";
 import { type StubAnswer, stubServer } from "../tools/plugins/stub-server.ts";
 import type { Call } from "../tools/procedure-calls.ts";
 import { matches, type Stub } from "./stub-files.ts";
-
-function toolUses(procedures: Procedure[]): ToolUse[] {
-  return procedures
-    .flatMap(({ steps }) => allSteps(steps))
-    .flatMap((step): ToolUse[] =>
-      step.kind === "change" ? step.writes : step.kind === "read" ? [step] : [],
-    );
-}
 
 /** A type is stated only where every stub agrees on it. */
 function schemaOf(values: unknown[]): object {
@@ -42,7 +34,7 @@ export class StubbedPlugins {
 
   constructor(stubs: Stub[], plugins: Record<string, PluginSettings>, procedures: Procedure[]) {
     this.stubs = stubs;
-    this.uses = toolUses(procedures);
+    this.uses = procedures.flatMap(toolUsesOf);
     for (const name of new Set(stubs.map(({ tool }) => pluginOf(tool) ?? ""))) {
       const settings = Object.hasOwn(plugins, name) ? plugins[name] : undefined;
       if (!settings)

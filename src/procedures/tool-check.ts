@@ -1,5 +1,6 @@
-import type { Role } from "../domain/people.ts";
-import { allSteps, type Procedure, type ToolUse } from "../domain/procedures.ts";
+import { isStaff, type Person, type Role } from "../domain/people.ts";
+import { allSteps, type Procedure, toolUsesOf } from "../domain/procedures.ts";
+import { suggest } from "../domain/slips.ts";
 import { pluginOf } from "../domain/tools.ts";
 import { atLine } from "../infra/config/yaml-file.ts";
 import { mayUse, type Tool } from "../tools/tool.ts";
@@ -7,7 +8,6 @@ import { typeMistakes } from "./argument-types.ts";
 import { Argument } from "./expressions/phrase.ts";
 import { asSchema, mainFormOf, propertyOf, type Schema, typesOf } from "./json-schema.ts";
 import type { LoadedProcedure } from "./loading/parse.ts";
-import { suggest } from "./suggest.ts";
 
 type Described = Pick<Tool, "listing" | "policy" | "isOpen" | "dataSchema">;
 
@@ -21,19 +21,10 @@ interface Remark {
   text: string;
 }
 
-interface Use extends ToolUse {
-  isWrite: boolean;
-}
+type Use = ReturnType<typeof toolUsesOf>[number];
 
-function usesOf({ steps }: Procedure): Use[] {
-  return allSteps(steps).flatMap((step): Use[] => {
-    if (step.kind === "read") return [{ ...step, isWrite: false }];
-    return step.kind === "change" ? step.writes.map((write) => ({ ...write, isWrite: true })) : [];
-  });
-}
-
-function isStaffRole(role: Role): boolean {
-  return role === "staff" || role === "lead";
+function someone(role: Role): Person {
+  return { id: "", name: "", role, customerId: null };
 }
 
 function kindMistakes({ tool, isWrite }: Use, { policy, listing }: Described): string[] {
@@ -48,7 +39,7 @@ function kindMistakes({ tool, isWrite }: Use, { policy, listing }: Described): s
 }
 
 function accessMistakes({ tool }: Use, { policy }: Described, who: Role[]): string[] {
-  const barred = who.filter((role) => !mayUse(policy, { id: "", name: "", role, customerId: null }));
+  const barred = who.filter((role) => !mayUse(policy, someone(role)));
   if (barred.length === 0) return [];
   const orElse = pluginOf(tool) ? ", or the tool's access in the policy" : "";
   return [
@@ -60,7 +51,7 @@ function missingArguments({ tool, args }: Use, { listing, isOpen }: Described, w
   return (listing.inputSchema.required ?? []).flatMap((name) => {
     if (Object.hasOwn(args, name)) return [];
     if (isOpen(name)) return `${tool} needs the argument ${name}. Add it under with`;
-    return who.some(isStaffRole)
+    return who.map(someone).some(isStaff)
       ? `${tool} needs the argument ${name}, which is filled in only for customers. Add it under with, or change who`
       : [];
   });
@@ -69,7 +60,7 @@ function missingArguments({ tool, args }: Use, { listing, isOpen }: Described, w
 function argumentMistakes(use: Use, { listing, isOpen }: Described, { who, values }: Procedure): Remark[] {
   const schema = asSchema(listing.inputSchema);
   const known = Object.keys(schema.properties ?? {});
-  const isForStaff = who.every(isStaffRole);
+  const isForStaff = who.map(someone).every(isStaff);
   return Object.entries(use.args).flatMap(([name, given]) => {
     const line = given instanceof Argument ? given.line : use.line;
     const property = propertyOf(schema, name);
@@ -108,7 +99,7 @@ function unlistedField(
 }
 
 function unlistedFields(procedure: Checked, describe: Describe): (Remark & { isCertain: boolean })[] {
-  return usesOf(procedure).flatMap(({ tool, as }) => {
+  return toolUsesOf(procedure).flatMap(({ tool, as }) => {
     const described = describe(tool);
     const schema = asSchema(described?.dataSchema ?? described?.listing.outputSchema?.properties?.data);
     return (procedure.mentions ?? []).flatMap(({ expression, line }) =>
@@ -124,7 +115,7 @@ function unlistedFields(procedure: Checked, describe: Describe): (Remark & { isC
 
 /** An approval's card is read by all staff, and its words may hold anything that was read. */
 function leadsOnlyMistakes(procedure: Procedure, describe: Describe): Remark[] {
-  const uses = usesOf(procedure);
+  const uses = toolUsesOf(procedure);
   const hasApproval =
     allSteps(procedure.steps).some((step) => step.kind === "change" && step.approval) ||
     uses.some(({ tool }) => describe(tool)?.policy.write?.approve);
@@ -143,7 +134,7 @@ function placed({ file }: Procedure, remarks: Remark[]): string[] {
 
 /** Why the procedure cannot run with the tools as they are now. Each names the file and the line. */
 export function mistakesAgainstTools(procedure: Checked, describe: Describe): string[] {
-  const remarks = usesOf(procedure).flatMap((use): Remark[] => {
+  const remarks = toolUsesOf(procedure).flatMap((use): Remark[] => {
     const { tool, line } = use;
     const described = describe(tool);
     if (!described) {
@@ -175,7 +166,7 @@ export function warningsAgainstTools(procedure: Checked, describe: Describe): st
       line,
       text: `the policy has a lead approve every call of ${tool}, whatever this procedure's when says. Give the tool \`only_in_procedures: true\` to leave that to the procedure`,
     }));
-  const unguarded = usesOf(procedure)
+  const unguarded = toolUsesOf(procedure)
     .filter(({ tool, isWrite }) => isWrite && pluginOf(tool) && isOpenWithoutProcedure(describe(tool)))
     .map(({ tool, line }) => ({
       line,

@@ -18,14 +18,18 @@ function fileOf(...lines) {
   return file;
 }
 
-test.for(["cancel-order", "refund-duplicate-charge"])("the tests beside %s pass", async (name) => {
-  const { env } = await surroundings({ env: { DESKHAND_CONFIG: example("deskhand.yaml") } });
-  const file = example(`tests/${name}.jsonl`);
-  const { code, stdout } = await runCommand(["eval", file, "--json", "--fail-on-miss"], env);
-  const { results } = JSON.parse(stdout);
-  expect(results.filter(({ passed }) => !passed)).toEqual([]);
-  expect([code, results.length]).toEqual([0, readCases(file).length]);
-});
+test.for(["cancel-order", "refund-duplicate-charge"])(
+  "the tests beside %s pass",
+  { tags: ["long"] },
+  async (name) => {
+    const { env } = await surroundings({ env: { DESKHAND_CONFIG: example("deskhand.yaml") } });
+    const file = example(`tests/${name}.jsonl`);
+    const { code, stdout } = await runCommand(["eval", file, "--json", "--fail-on-miss"], env);
+    const { results } = JSON.parse(stdout);
+    expect(results.filter(({ passed }) => !passed)).toEqual([]);
+    expect([code, results.length]).toEqual([0, readCases(file).length]);
+  },
+);
 
 test("eval keeps the policy's pins and approvals, starts no server, names each miss, and can fail a CI job", async () => {
   const started = join(scratchFolder(), "started");
@@ -57,11 +61,20 @@ test("eval keeps the policy's pins and approvals, starts no server, names each m
       stubs: STUBS,
       conversation: [{ text: "Please cancel my order" }, { press: "Order 1043: Wall display" }],
     },
+    {
+      as: "customer:12345",
+      stubs: [STUBS, { orders__refund_charge: { no_answer: true } }],
+      conversation: [
+        { text: "I was charged twice", expect: { includes: ["CH-702", "CH-704"], excludes: ["CH-703"] } },
+        { text: "CH-704" },
+        { text: "yes", expect: { includes: ["can't tell"], writes: ["orders__refund_charge"] } },
+      ],
+    },
   );
   const { code, stdout } = await runCommand(["eval", file, "--json", "--fail-on-miss"], world.env);
   expect(JSON.parse(stdout).results.map(({ faults }) => faults)).toEqual([
     [
-      "reply 1 has no button “Maybe”",
+      expect.stringMatching(/^reply 1 has no button “Maybe” \(buttons: “Yes, go ahead”, /),
       "reply 2 does not write orders__cancel_order",
       'reply 3 does not write orders__cancel_order with {"order_number":1043}',
       'reply 3 writes orders__cancel_order with {"order_number":1044,"customer_id":12345}',
@@ -70,13 +83,27 @@ test("eval keeps the policy's pins and approvals, starts no server, names each m
     ],
     [
       'reply 1 calls orders__list_orders with {"customer_id":5}, which no stub fits',
-      "step 2 cannot be taken: there is no button “Order 1043: Wall display”",
+      expect.stringMatching(
+        /^step 2 cannot be taken: there is no button “Order 1043: Wall display” \(buttons: /,
+      ),
     ],
+    [],
   ]);
   expect([code, existsSync(started)]).toEqual([1, false]);
 
-  const unflagged = await runCommand(["eval", fileOf({ text: "hello", intent: "human" })], world.env);
-  expect(unflagged).toMatchObject({ code: 0, stdout: expect.stringContaining("not human") });
+  const unstubbed = {
+    as: "customer:12345",
+    saved_answers: true,
+    conversation: [{ text: "Please cancel my order", expect: { includes: ["Which order"] } }],
+  };
+  const unflagged = await runCommand(
+    ["eval", fileOf({ text: "hello", intent: "human" }, unstubbed)],
+    world.env,
+  );
+  expect(unflagged.code).toBe(0);
+  expect(unflagged.stdout).toMatch(
+    /not human.*Line 2:\nReply 1: \w.*cancel_order was left out, since the line has no stubs for orders.*no saved answers/s,
+  );
 });
 
 test.each([

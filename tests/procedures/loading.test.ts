@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { parsePolicy } from "../../src/desk/policy/load.ts";
 import { packagePath } from "../../src/infra/package-path.ts";
 import { parseProcedure } from "../../src/procedures/loading/parse.ts";
+import { walk } from "../../src/procedures/walk.ts";
 import { scratchFolder } from "../support/servers.ts";
 import { fileOf, HEAD, procedureOf } from "./files.ts";
 
@@ -84,6 +85,7 @@ test("a file becomes steps, with a confirm, its approval and its writes as one",
 test("the version follows the steps, and nothing else", () => {
   const { version } = procedureOf([SAY]);
   expect(procedureOf(["# A comment", '- say: "Bye."'], "not_for: [No]").version).toBe(version);
+  expect(procedureOf([`${SAY} # A comment`]).version).toBe(version);
   expect(procedureOf(["- say: Bye!"]).version).not.toBe(version);
 });
 
@@ -159,6 +161,21 @@ test.each([
   [["- { read: shop__get, with: { zip: 01234 } }", SAY], 5, "would change this number"],
   [[ASK, "- say: {id} is done"], 6, "Put the whole value in quotes"],
   [[ASK, "- say: Order #{id} is done"], 6, "drops what follows a #"],
+  [["- say: Post in #billing for help"], 5, "drops what follows a #"],
+  [["- say: Press # to go on"], 5, "drops what follows a #"],
+  [["- ask: Where?", "  as: it", "  choices:", "  - In #billing", SAY], 8, "drops what follows a #"],
+  ...[
+    ["integer", 'it > "8"', "Write a number without quotes"],
+    ["integer", 'it * 7 in ["7"]', "compares a number with a text"],
+    ["text", "it > 8", "An answer is text unless its ask has a type"],
+    ["date", 'it > "31/01/2027"', "texts that are not dates"],
+    ["id", "it == asker.customer_id", "compares a text with a number"],
+  ].map(([type, condition, words]) => [
+    [`- { ask: Which?, as: it, type: ${type} }`, `- check: ${condition}`, "  otherwise: { say: No }", SAY],
+    6,
+    words,
+  ]),
+  [["- say: Sorry, {error}"], 5, "supplies error"],
   [[ASK, "- say: Done: {id}"], 6, "in quotes"],
   [[ASK, "- say: Order {{id}}"], 6, "one pair of braces"],
   [[ASK, "- say: Order {id"], 6, "never closed"],
@@ -171,7 +188,10 @@ test.each([
 });
 
 test("a value may be asked again where its answer decides, and a check may follow the last write", () => {
-  const askAgain = ["- check: order.ok", "  otherwise: [say: Not that one., ask_again: id]"];
+  const askAgain = [
+    "- check: order.ids.all(id, id > 0) # A comment",
+    "  otherwise: [say: Not that one., ask_again: id]",
+  ];
   const verify = [
     "- { read: shop__get, as: after }",
     "- { check: after.ok, otherwise: { hand_off: Look. } }",
@@ -188,6 +208,10 @@ test("a summary, which anyone may read in a health check, quotes no condition", 
   expect(mistake.summary).toBe(
     "do-it.yaml, line 6: an expression cannot be used. Write == to compare, in place of =",
   );
+  for (const words of ["{{id.secret > 500}}", '{id.matches("secret(")}', "{secret(id)}", "{id secret}"]) {
+    const { message, summary } = mistakeIn(() => procedureOf([ASK, `- say: It is ${words}`]));
+    expect([message.includes("secret"), summary.includes("secret")], summary).toEqual([true, false]);
+  }
 });
 
 test("a policy lists files and folders from its own, however they were saved", () => {
@@ -222,11 +246,21 @@ test("a policy lists files and folders from its own, however they were saved", (
   ]);
 });
 
-test("the manual's procedure loads", () => {
+test("the manual's procedure loads, and tells an order that is not there from a shop that is down", async () => {
   const manual = readFileSync(packagePath("docs/procedure-files.md"), "utf8");
   const [, text] = /```yaml\n(title:.*?)```/s.exec(manual);
-  expect(parseProcedure("return-item.yaml", text).values.map(({ name }) => name)).toEqual([
-    "order_number",
-    "reason",
-  ]);
+  const procedure = parseProcedure("return-item.yaml", text);
+  const afterError = (error) => {
+    const start = { path: [0], scope: {} };
+    const progress = { start, values: { order_number: 7 }, said: [], sources: [] };
+    return walk({ procedure, progress, tools: { read: async () => ({ success: false, error }) } });
+  };
+  expect(await afterError("There is no such order.")).toMatchObject({
+    halt: { kind: "question", name: "order_number" },
+    lines: ["I can't find order 7."],
+  });
+  expect(await afterError("503")).toEqual({
+    halt: { kind: "hand_off", reason: "The shop could not look up order 7: 503" },
+    lines: [],
+  });
 });

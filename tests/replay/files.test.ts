@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { readQuestionFile } from "../../src/eval/replay/file-questions.ts";
 import { scratchFolder } from "../support/servers.ts";
+import { workbook } from "../transfer/support.ts";
 
 async function read(text, map = []) {
   const path = join(scratchFolder(), "questions");
@@ -38,6 +39,11 @@ test.each([
   ],
 ])("%j", async (text, expected) => {
   expect(await read(text)).toEqual(expected);
+});
+
+test("a workbook is read as a CSV file is", async () => {
+  const rows = [["Our questions"], [], ["ID", "Question", "Answer"], [1, "Why?", "Because"], [2, "How?"]];
+  expect(await read(await workbook({ Questions: rows }))).toEqual([["Why?", "Because"], "How?"]);
 });
 
 test("--map names a column, or leaves one out", async () => {

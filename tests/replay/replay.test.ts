@@ -241,6 +241,7 @@ test("a mistake is named before anything runs", async () => {
     [["--since", "2026-03-02", "--until", "2026-03-01"], "--until must not be before --since"],
     [["--ticket", "9999999999"], "There is no ticket 9999999999"],
     [["--topic", "refunds"], "It must begin with one of account_info"],
+    [["--topic", "billing_dispute.refnud"], "Did you mean billing_dispute.refund?"],
     [["--as", "guest"], "--as is for a file"],
     [[file, "--tag", "a"], "--tag chooses among past questions"],
     [[file, "--as", "staff"], "--as must be guest or customer:ID"],

@@ -29,7 +29,7 @@ steps:
 
   - check: order.status != "shipped"
     otherwise:
-      - say: Order {order_number} ({order.item}) has shipped, so I can't cancel it.
+      - say: Order {order_number} ({order.item}) has shipped, so I can't cancel it. To send it back, ask me for a person.
 
   - confirm: Cancel order {order_number}, {order.item}, for {money(order.total, order.currency)}?
 

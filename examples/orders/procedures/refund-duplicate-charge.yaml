@@ -16,7 +16,11 @@ steps:
     label: charge
     type: id
     options:
-      from: account.charges.filter(charge, charge.status == "paid")
+      # Only a charge that repeats an earlier one. With none, the bot hands off.
+      from: >
+        account.charges.filter(later, later.status == "paid" && account.charges.exists(first,
+          first.status == "paid" && first.paid_at < later.paid_at
+          && first.order_number == later.order_number && first.amount == later.amount))
       value: "{option.charge_id}"
       label: "{option.charge_id}: {money(option.amount, option.currency)} for {option.item}, on {option.date}"
 
@@ -40,4 +44,4 @@ steps:
     with: { charge_id: "{charge_id}", amount: "{charge.amount}" }
     receipt: I've refunded {money(charge.amount, charge.currency)} for {charge.item}.
 
-  - say: It can take five working days to reach your card.
+  - say: It can take 5 to 10 business days to reach your card.

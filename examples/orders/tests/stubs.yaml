@@ -30,6 +30,7 @@ orders__list_charges:
           amount: 249,
           currency: USD,
           date: 2026-12-14,
+          paid_at: 2026-12-14T09:30:00Z,
           status: paid,
         }
       - &large {
@@ -39,6 +40,7 @@ orders__list_charges:
           amount: 249,
           currency: USD,
           date: 2026-12-15,
+          paid_at: 2026-12-15T09:30:00Z,
           status: paid,
         }
       - {
@@ -48,6 +50,7 @@ orders__list_charges:
           amount: 39.5,
           currency: USD,
           date: 2026-12-18,
+          paid_at: 2026-12-18T09:30:00Z,
           status: paid,
         }
       - &small {
@@ -57,22 +60,23 @@ orders__list_charges:
           amount: 39.5,
           currency: USD,
           date: 2026-12-19,
+          paid_at: 2026-12-19T09:30:00Z,
           status: paid,
         }
-      - &single {
+      - {
           charge_id: CH-705,
           order_number: 1045,
           item: Badge reader,
           amount: 89,
           currency: USD,
           date: 2026-12-02,
+          paid_at: 2026-12-02T09:30:00Z,
           status: paid,
         }
 
 orders__get_charge:
   - { with: { charge_id: CH-702 }, returns: *large }
   - { with: { charge_id: CH-704 }, returns: *small }
-  - { with: { charge_id: CH-705 }, returns: *single }
 
 orders__refund_charge:
   returns: { status: refunded }

@@ -1,8 +1,8 @@
 import { fromFirstOwnLine, ownWords } from "../../domain/quotes.ts";
+import { isSlipFor } from "../../domain/slips.ts";
 import { classifierFromExamples } from "../../models/classifier/from-examples.ts";
 import { toWords } from "../../models/classifier/words.ts";
 import { onlyAsks, withoutManners } from "./read.ts";
-import { isSlipFor } from "./slips.ts";
 import { priorityMeant } from "./ticket-forms.ts";
 import { timeIn } from "./times.ts";
 

@@ -1,5 +1,5 @@
+import { isSlipFor } from "../../domain/slips.ts";
 import { withoutOpening } from "./read.ts";
-import { isSlipFor } from "./slips.ts";
 
 /** By first word, the right form of each command. */
 const USAGE: Record<string, string> = {

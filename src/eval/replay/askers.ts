@@ -1,5 +1,6 @@
 import { findCustomer } from "../../customers/store.ts";
-import type { Address, Audience, Caller, Person } from "../../domain/people.ts";
+import { type Address, audienceFromKey, type Caller, type Person } from "../../domain/people.ts";
+import { accountInReadersKey } from "../../domain/transcript.ts";
 import type { Sql } from "../../infra/postgres/database.ts";
 import type { Opener } from "../../messaging/past-questions.ts";
 import { findLink } from "../../people/links.ts";
@@ -8,14 +9,6 @@ import type { PastRequest } from "../../tickets/past-requests.ts";
 // Who asked, and who could read the place, from what was stored then. No platform is asked.
 
 const NOBODY: Address = "replay:asker";
-
-/** Any doubt is `open`. */
-function audienceOf(key: string | null, isDirect: boolean): Audience {
-  const customerId = /^customer:(\d+)$/.exec(key ?? "")?.[1];
-  if (customerId) return { kind: "customer", customerId: Number(customerId) };
-  if (key === "staff") return { kind: "staff" };
-  return { kind: isDirect ? "private" : "open" };
-}
 
 async function personOf(sql: Sql, id: Address, customerId: number | null): Promise<Person> {
   const customer = customerId === null ? null : await findCustomer(sql, customerId);
@@ -39,19 +32,19 @@ export async function askerOfTicket(
 ): Promise<Caller> {
   if (!asker) return unknownAsker(sql, customerId, requester ?? NOBODY);
   const isDirect = asker.audience === "private" || asker.place?.kind === "direct";
-  return { person: asker.person, audience: audienceOf(asker.audience, isDirect) };
+  return { person: asker.person, audience: audienceFromKey(asker.audience, isDirect) };
 }
 
 /** A private chat recorded its writer's account, or that they had none. Elsewhere, today's link says whose they are. */
 export async function askerOfMessage(sql: Sql, { sender, place, audience: key }: Opener): Promise<Caller> {
-  const audience = audienceOf(key, place.kind === "direct");
+  const audience = audienceFromKey(key, place.kind === "direct");
   const link = await findLink(sql, sender);
   if (audience.kind === "customer") {
     const person = await personOf(sql, sender, link?.customerId ?? audience.customerId);
     return { person: { ...person, viaChannel: link === null, privateTickets: "none" }, audience };
   }
-  const recorded = /^(\d+|guest)@private$/.exec(key ?? "")?.[1];
-  const customerId = recorded === "guest" ? null : recorded ? Number(recorded) : (link?.customerId ?? null);
+  const recorded = accountInReadersKey(key);
+  const customerId = recorded === undefined ? (link?.customerId ?? null) : recorded;
   const person = await personOf(sql, sender, customerId);
   if (link?.customerId !== customerId) return { person, audience };
   const reach = link.seesAll ? {} : { privateTickets: "own" as const };

@@ -4,11 +4,13 @@ import { SetupError } from "../../domain/errors.ts";
 import { INTENTS } from "../../domain/intent.ts";
 import { type Content, MAX_MESSAGE_LENGTH } from "../../domain/message.ts";
 import { replyAsText } from "../../domain/reply.ts";
+import { suggest } from "../../domain/slips.ts";
 import { errorText, head } from "../../domain/text.ts";
 import type { Agent, TurnResult } from "../../domain/turn.ts";
 import type { EarlierDatabase } from "../../infra/postgres/earlier-database.ts";
 import { languageAfter } from "../../languages/detect.ts";
 import type { Voices } from "../../languages/voices.ts";
+import { LABELS } from "../../models/intents/labels.ts";
 import { type Action, actionsOf, type Outcome, outcomeOf } from "./outcomes.ts";
 import type { Question } from "./question.ts";
 import type { StandIns } from "./stand-ins.ts";
@@ -49,8 +51,14 @@ const NO_ANSWER = "none: ";
 /** An intent, or an intent with one of its topics. */
 export function requireTopic(topic: string): void {
   const intents = [...INTENTS, UNCLEAR];
-  if (!intents.includes(topic.split(".")[0] ?? ""))
-    throw new SetupError(`There is no topic "${topic}". It must begin with one of ${intents.join(", ")}.`);
+  const topics = [...new Set(LABELS.map(topicOf))];
+  if ([...intents, ...topics].includes(topic)) return;
+  const siblings = topics.filter((one) => one.split(".")[0] === topic.split(".")[0]);
+  const choices =
+    siblings.length > 0 ? `be one of ${siblings.join(", ")}` : `begin with one of ${intents.join(", ")}`;
+  throw new SetupError(
+    `There is no topic "${topic}". ${suggest(topic, [...intents, ...topics], `It must ${choices}.`)}`,
+  );
 }
 
 function contentOf({ text }: Question): Content {

@@ -1,10 +1,12 @@
 import { createContext, Script } from "node:vm";
 import type { ASTNode, ParseResult } from "@marcbachmann/cel-js";
+import { capitalised } from "../../domain/capitalised.ts";
 import { type Condition, ExpressionFailed, type Scope } from "../../domain/procedures.ts";
+import { suggest } from "../../domain/slips.ts";
 import { errorText, truncate } from "../../domain/text.ts";
-import { suggest } from "../suggest.ts";
 import { language } from "./language.ts";
 import { withPlainNumbers } from "./numbers.ts";
+import { problemWithTypes, type Samples, sampleOfType } from "./samples.ts";
 import { adviceOn } from "./slips.ts";
 import { childrenOf, functionOf, isLoop, nodesOf, pathOf, pathsIn } from "./tree.ts";
 
@@ -17,7 +19,15 @@ const COSTLY = ["matches", "split", "join"];
 const SHOWING = ["money", "string"];
 
 /** What was written cannot be an expression. Its message says what to do. */
-export class BadExpression extends Error {}
+export class BadExpression extends Error {
+  /** The same, quoting nothing. Anyone may read a health check, and a condition may hold a rule that is not public. */
+  readonly safeText: string;
+
+  constructor(message: string, safeText = message) {
+    super(message);
+    this.safeText = safeText;
+  }
+}
 
 const RUN_WORK = new Script("work()");
 const watched = createContext({});
@@ -32,9 +42,25 @@ function withTimeLimit(work: () => unknown): unknown {
   }
 }
 
+/** The library's messages are for programmers. */
+const IN_PLAIN_WORDS: [RegExp, string][] = [
+  [/^Script execution timed out.*/, "it takes too long"],
+  [/^No such key: index out of bounds.*/, "the list has no item at that place"],
+  [/^No such key: (.*)/s, "there is no field $1. If it may be missing, test it with has() first"],
+  [/^no such overload.*/, "it uses an operator on a kind of value that the operator does not take"],
+  [
+    /^found no matching overload for '(?:.*?\.)?(\w+)\(.*/,
+    "$1() is given the wrong kind or number of values",
+  ],
+  [/^(double|int)\(\) type error.*/, "$1() is given something that it cannot turn into a number"],
+  [/.*(?:requires bool operands|must (?:be|return) bool).*/, "a part of it is neither true nor false"],
+  [/.*cannot be range of a comprehension.*/, "it goes through something that is not a list"],
+];
+
 function reasonOf(error: unknown): string {
-  const { code, summary } = error as { code?: string; summary?: string };
-  return code === "ERR_SCRIPT_EXECUTION_TIMEOUT" ? "it takes too long" : errorText(summary ?? error);
+  const reason = errorText((error as { summary?: string }).summary ?? (error as Error).message);
+  const plain = IN_PLAIN_WORDS.find(([shape]) => shape.test(reason));
+  return plain ? reason.replace(...plain) : reason;
 }
 
 /** In a `Map`, a field called `constructor` or `__proto__` is like any other. */
@@ -99,20 +125,21 @@ export class Expression implements Condition {
       this.tree = language().parse(this.source).ast;
       this.run = language().parse(withPlainNumbers(this.tree));
     } catch (error) {
-      throw this.refusal(adviceOn(source) ?? reasonOf(error));
+      throw this.unreadable(reasonOf(error));
     }
     const nodes = nodesOf(this.tree);
     const badCall = nodes.map(problemWithCall).find(Boolean);
-    if (badCall) throw this.refusal(adviceOn(source) ?? badCall);
+    if (badCall) throw this.unreadable(badCall);
     if (nodes.filter(isLoop).length > MOST_LOOPS)
       throw this.refusal(`It goes through more than ${MOST_LOOPS} lists. Split it into several steps`);
     const { type, error } = this.run.check();
-    if (type === undefined) throw this.refusal(reasonOf(error));
+    if (type === undefined) throw this.unreadable(reasonOf(error));
 
     this.type = type;
     // CEL's own names, such as `string` in `type(x) == string`, are not in the scope.
     this.paths = pathsIn(this.tree).filter(([name]) => name === "cel" || !language().hasVariable(name));
     this.canBeSlow = nodes.some((node) => isLoop(node) || COSTLY.includes(functionOf(node) ?? ""));
+    this.checkTypes(new Map());
   }
 
   /** Whether it can give anything else another time. */
@@ -123,6 +150,16 @@ export class Expression implements Condition {
   /** Set when it is only a name, perhaps with fields. */
   get path(): string[] | null {
     return pathOf(this.tree);
+  }
+
+  /** Throws a `BadExpression` if it could never work with values like these. */
+  checkTypes(samples: Samples): void {
+    const problem = problemWithTypes(this.tree, samples);
+    if (!problem) return;
+    const isAboutAnswer = this.paths.some(([name]) => samples.get(name) === sampleOfType("text"));
+    throw this.refusal(
+      `${capitalised(problem)}${isAboutAnswer ? ". An answer is text unless its ask has a type" : ""}`,
+    );
   }
 
   /** Whether someone who reads this one's result has seen the other's. */
@@ -154,8 +191,19 @@ export class Expression implements Condition {
     return new ExpressionFailed(`${this.excerpt()} cannot be worked out: ${reason}`);
   }
 
+  /** `advice` must quote nothing. */
   refusal(advice: string): BadExpression {
-    return new BadExpression(`\`${this.excerpt()}\` cannot be used. ${advice}`);
+    return new BadExpression(
+      `\`${this.excerpt()}\` cannot be used. ${advice}`,
+      `an expression cannot be used. ${advice}`,
+    );
+  }
+
+  /** `reason` may quote a part of it. */
+  private unreadable(reason: string): BadExpression {
+    const advice = adviceOn(this.source);
+    if (advice) return this.refusal(advice);
+    return new BadExpression(this.refusal(capitalised(reason)).message, "an expression cannot be read");
   }
 
   private excerpt(): string {

@@ -1,14 +1,12 @@
 import { Environment } from "@marcbachmann/cel-js";
-import { DateTime } from "luxon";
 import { DAY_MS } from "../../infra/time.ts";
 import { registerNumbers, tidy } from "./numbers.ts";
+import { isNumeral, timeOf } from "./operands.ts";
 
 // CEL, with the functions and the arithmetic that procedures add to it.
 
-/** Many systems give an amount as text, such as "19.99". */
 function amountOf(given: unknown): number {
-  const isNumeric = typeof given === "string" && /^-?\d+(?:\.\d+)?$/.test(given);
-  const amount = isNumeric || typeof given === "bigint" ? Number(given) : given;
+  const amount = isNumeral(given) || typeof given === "bigint" ? Number(given) : given;
   if (typeof amount !== "number" || !Number.isFinite(amount)) throw new Error("the amount is not a number");
   return amount;
 }
@@ -31,10 +29,8 @@ function round(amount: unknown, digits = 0n): number {
 
 /** Days of the calendar in UTC, from that date to today. */
 function daysSince(date: unknown): bigint {
-  const written = date instanceof Date ? date.toISOString() : date;
-  const isDate = typeof written === "string" && /^\d{4}-\d\d-\d\d/.test(written);
-  const time = isDate ? DateTime.fromISO(written.replace(" ", "T"), { zone: "utc" }) : null;
-  if (!time?.isValid) throw new Error("the date is not written as 2027-01-31 or 2027-01-31T09:30:00Z");
+  const time = timeOf(date instanceof Date ? date.toISOString() : date);
+  if (!time) throw new Error("the date is not written as 2027-01-31 or 2027-01-31T09:30:00Z");
   return BigInt(Math.floor(Date.now() / DAY_MS) - Math.floor(time.toMillis() / DAY_MS));
 }
 
@@ -65,7 +61,7 @@ export function language(): Environment {
 
 /** Whether an expression could not use this as the name of a value or a result. */
 export function isReserved(name: string): boolean {
-  if (["asker", "option", "constructor", "prototype"].includes(name) || language().hasVariable(name))
+  if (["asker", "option", "error", "constructor", "prototype"].includes(name) || language().hasVariable(name))
     return true;
   return language().check(name).type !== "dyn";
 }

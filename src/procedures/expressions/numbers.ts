@@ -1,4 +1,5 @@
-import type { ASTNode, Environment } from "@marcbachmann/cel-js";
+import type { ASTNode, Environment, ParseResult } from "@marcbachmann/cel-js";
+import { asInstants, COMPARISONS, ORDERINGS, problemWithOperands } from "./operands.ts";
 
 // To CEL a number from JSON is a double and 2 is an int. It would not mix them, 7 / 2 would be 3, and 0.1 + 0.2 would
 // not be 0.3. An operator expects one kind of number, which behaves as it does on paper.
@@ -19,9 +20,26 @@ export function tidy(number: number): number {
   return Number(Number(number.toPrecision(15)).toFixed(8));
 }
 
-/** CEL would call them unequal, and so let `id != order.id` pass for "1043" and 1043. */
-function refuseToCompare(): never {
-  throw new Error("it compares a text with a number. Convert one of them with string() or double()");
+/** Of two values. `&&` and `||` are left out, since they may not need both. */
+export function isOperator(operator: string): boolean {
+  return Object.hasOwn(ARITHMETIC, operator) || COMPARISONS.includes(operator);
+}
+
+/** CEL's own operators, for operands that have been checked. */
+function checkedOperators(
+  language: Environment,
+): (operator: string, left: unknown, right: unknown) => unknown {
+  const programs = new Map<string, ParseResult>();
+  return (operator, ...operands) => {
+    const problem = problemWithOperands(operator, ...operands);
+    if (problem) throw new Error(problem);
+    const [left, right] = (ORDERINGS.includes(operator) && asInstants(...operands)) || operands;
+    const run =
+      programs.get(operator) ??
+      language.parse(operator === "/" ? "left * 1.0 / right" : `left ${operator} right`);
+    programs.set(operator, run);
+    return run({ left, right });
+  };
 }
 
 export function registerNumbers(language: Environment): void {
@@ -30,10 +48,11 @@ export function registerNumbers(language: Environment): void {
     language.registerOperator(`double ${operator} int: double`, mixed);
     language.registerOperator(`int ${operator} double: double`, mixed);
   }
+  const operate = checkedOperators(language);
   language
     .registerOperator("double % double", (left, right) => left % right)
-    .registerOperator("string == double", refuseToCompare)
-    .registerOperator("string == int", refuseToCompare)
+    .registerFunction("compare(string, dyn, dyn): bool", operate)
+    .registerFunction("calculate(string, dyn, dyn): dyn", operate)
     .registerFunction("tidy(dyn): dyn", (value) => (typeof value === "number" ? tidy(value) : value));
 }
 
@@ -42,8 +61,8 @@ function list(nodes: ASTNode[]): string {
 }
 
 /**
- * The expression again, with each calculation passed through `tidy`. That also leaves its type open, so that it can
- * meet an int. The library's own `serialize` will not do, since it drops the brackets of `a - (b - c)`.
+ * The expression again, with each operator's operands checked, and each calculation passed through `tidy`. The library's
+ * own `serialize` will not do, since it drops the brackets of `a - (b - c)`.
  */
 export function withPlainNumbers(node: ASTNode): string {
   switch (node.op) {
@@ -78,8 +97,9 @@ export function withPlainNumbers(node: ASTNode): string {
     }
     default: {
       const [left, right] = node.args.map(withPlainNumbers);
-      if (node.op === "/") return `tidy(${left} * 1.0 / ${right})`;
-      return `${Object.hasOwn(ARITHMETIC, node.op) ? "tidy" : ""}(${left} ${node.op} ${right})`;
+      if (!isOperator(node.op)) return `(${left} ${node.op} ${right})`;
+      const args = `"${node.op}", ${left}, ${right}`;
+      return COMPARISONS.includes(node.op) ? `compare(${args})` : `tidy(calculate(${args}))`;
     }
   }
 }

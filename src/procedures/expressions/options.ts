@@ -1,5 +1,6 @@
 import type { Scope, Value, ValueOption, ValueSpec } from "../../domain/procedures.ts";
 import type { Expression } from "./expression.ts";
+import { isNumeral } from "./operands.ts";
 import type { TextPhrase } from "./phrase.ts";
 
 /** The value as its type holds it, or null if that type cannot. */
@@ -7,7 +8,7 @@ export function asType(given: unknown, type: ValueSpec["type"]): Value | null {
   if (typeof given !== "string" && typeof given !== "number") return null;
   if (type === "date") return /^\d{4}-\d\d-\d\d$/.test(String(given)) ? given : null;
   if (type !== "integer" && type !== "number") return String(given).trim() === "" ? null : String(given);
-  if (!/^-?\d+(?:\.\d+)?$/.test(String(given))) return null;
+  if (!isNumeral(String(given))) return null;
   return type === "number" || Number.isSafeInteger(Number(given)) ? Number(given) : null;
 }
 

@@ -31,7 +31,10 @@ function split(written: string): (string | Expression)[] {
     const source = rest.slice(1, end);
     if (source.trim() === "") throw new BadExpression(`{} is empty. Put a name in it. ${TO_WRITE_A_BRACE}`);
     if (/^\{[^:]*\}$/.test(source))
-      throw new BadExpression(`write ${source} with one pair of braces, not two`);
+      throw new BadExpression(
+        `write ${source} with one pair of braces, not two`,
+        "write one pair of braces, not two",
+      );
     parts.push(new Expression(source));
     rest = rest.slice(end + 1);
   }

@@ -1,5 +1,5 @@
+import { suggest } from "../../domain/slips.ts";
 import type { Path } from "../../infra/config/yaml-file.ts";
-import { suggest } from "../suggest.ts";
 import { type Kind, STEPS, type Written } from "./schema.ts";
 import type { Source } from "./source.ts";
 

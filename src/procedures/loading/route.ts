@@ -1,4 +1,7 @@
 import type { Expression } from "../expressions/expression.ts";
+import type { Samples } from "../expressions/samples.ts";
+
+const OF_ASKER = { "asker.name": "Ann", "asker.role": "customer", "asker.customer_id": 1 };
 
 interface Supplied {
   isValue: boolean;
@@ -11,12 +14,15 @@ interface Supplied {
 /** What is known at one step, on the one way through the procedure that leads there. */
 export class Route {
   readonly names = new Map<string, Supplied>();
+  /** Of the names whose type the file tells. No name is given twice, so all branches share them. */
+  readonly samples: Samples;
   /** The values that decide whether the `otherwise` blocks around this step are taken. */
   decidedBy: string[] = [];
   /** Something has been said or done since the last question. */
   hasAnswered = false;
 
-  constructor() {
+  constructor(samples: Samples = new Map(Object.entries(OF_ASKER))) {
+    this.samples = samples;
     this.supply("asker", []);
   }
 
@@ -31,7 +37,7 @@ export class Route {
 
   /** The way into an `otherwise`, which these expressions decide on. */
   branch(deciding: Expression[]): Route {
-    const route = new Route();
+    const route = new Route(this.samples);
     for (const [name, supplied] of this.names) route.names.set(name, supplied);
     route.decidedBy = [...this.decidedBy, ...this.valuesBehind(deciding)];
     return route;

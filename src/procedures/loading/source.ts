@@ -1,7 +1,7 @@
-import { isMap, isScalar, visit } from "yaml";
+import { isMap, isPair, isScalar, visit } from "yaml";
 import type { z } from "zod";
+import { suggest } from "../../domain/slips.ts";
 import { type Fault, FileMistake, type Path, safeKey, YamlFile } from "../../infra/config/yaml-file.ts";
-import { suggest } from "../suggest.ts";
 
 /** Why a line that looks right is not YAML, by what it holds. */
 const HINTS: [RegExp, string][] = [
@@ -18,6 +18,9 @@ const HINTS: [RegExp, string][] = [
 
 /** As in a postcode, a phone number or a long id. */
 const CHANGED_NUMBER = /^(?:0[\dxo]|\+|\d{16}|\d+e\d)/i;
+
+/** These hold sentences. Where one is unfinished, a # is as likely to be more of it as a comment. */
+const KEYS_OF_SENTENCES = ["ask", "confirm", "approve", "receipt", "say", "hand_off"];
 
 /** A procedure's file, with the mistakes that have been found in it. */
 export class Source {
@@ -49,9 +52,9 @@ export class Source {
     return this.yaml.lineOf(path, key);
   }
 
-  refuse(path: Path, text: string): void {
-    // Anyone may read a health check, and a condition may hold a rule that is not public.
-    this.add(this.lineOf(path), text, text.replace(/^`.*` cannot be used/s, "an expression cannot be used"));
+  /** `safeText` is for places that anyone may read. */
+  refuse(path: Path, text: string, safeText = text): void {
+    this.add(this.lineOf(path), text, safeText);
   }
 
   refuseKey(path: Path, key: string, words: string): void {
@@ -104,7 +107,7 @@ export class Source {
   /** Each of these is valid YAML, which drops or changes part of what was meant. */
   private findMisreadings(): void {
     visit(this.yaml.document, {
-      Node: (_, node) => {
+      Node: (_, node, ancestors) => {
         const [start = 0, end = 0] = node.range ?? [];
         const refuse = (text: string): void => this.add(this.yaml.lineAt(start), text);
         if (node.tag && !node.tag.startsWith("tag:yaml.org,2002:str"))
@@ -116,8 +119,11 @@ export class Source {
         if (!isScalar(node) || node.type !== "PLAIN") return;
         if (/^[“‘][^“”]*[”’]$/.test(node.source ?? ""))
           refuse('YAML keeps curly quotes as part of the value. Write straight ones (")');
-        if (/^ +#(?:\d| ?\{)/.test(this.text.slice(end)))
-          refuse("YAML drops what follows a #. Put the whole value in quotes");
+        const pair = ancestors.at(-1);
+        const isSentence = isPair(pair) && KEYS_OF_SENTENCES.includes(String(pair.key));
+        const isUnfinished = isSentence && !/[.?!]$/.test(node.source ?? "");
+        if ((isUnfinished ? /^[ \t]+#/ : /^[ \t]+#(?:\S| [\d{])/).test(this.text.slice(end)))
+          refuse("YAML drops what follows a #. Put the whole value in quotes, or a comment on its own line");
         if (
           typeof node.value === "number" &&
           (CHANGED_NUMBER.test(node.source ?? "") || !Number.isFinite(node.value))

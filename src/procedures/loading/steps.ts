@@ -8,6 +8,7 @@ import type {
   ValueSpec,
   WriteStep,
 } from "../../domain/procedures.ts";
+import { suggest } from "../../domain/slips.ts";
 import { pluginOf } from "../../domain/tools.ts";
 import type { Path } from "../../infra/config/yaml-file.ts";
 import { POLICIES } from "../../tools/policy.ts";
@@ -15,7 +16,7 @@ import type { Expression } from "../expressions/expression.ts";
 import { isReserved } from "../expressions/language.ts";
 import { asType, optionsFrom } from "../expressions/options.ts";
 import type { Argument, TextPhrase } from "../expressions/phrase.ts";
-import { suggest } from "../suggest.ts";
+import { sampleOfType } from "../expressions/samples.ts";
 import type { Outlined } from "./outline.ts";
 import type { Route } from "./route.ts";
 import type { Source } from "./source.ts";
@@ -124,6 +125,7 @@ export class StepBuilder {
       from.push(list);
     }
     this.supply(step, from, route);
+    route.samples.set(name, sampleOfType(type));
     route.hasAnswered = false;
     return { kind: "ask", value: { name, label, type, choices }, question, options };
   }
@@ -147,7 +149,9 @@ export class StepBuilder {
     const { keys, path } = step;
     this.checkTool(keys.read, [...path, "read"]);
     const args = this.wording.args(keys.with, [...path, "with"], route);
-    const otherwise = step.otherwise && this.build(step.otherwise, route.branch(expressionsOf(args)));
+    const failed = route.branch(expressionsOf(args));
+    failed.supply("error", expressionsOf(args));
+    const otherwise = step.otherwise && this.build(step.otherwise, failed);
     this.supply(step, expressionsOf(args), route);
     const line = this.source.lineOf(path, "read");
     return { kind: "read", tool: keys.read, args, as: keys.as ?? null, line, otherwise };

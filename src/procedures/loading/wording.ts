@@ -1,7 +1,7 @@
+import { suggest } from "../../domain/slips.ts";
 import type { Path } from "../../infra/config/yaml-file.ts";
 import { BadExpression, Expression } from "../expressions/expression.ts";
 import { Argument, type Shape, TextPhrase } from "../expressions/phrase.ts";
-import { suggest } from "../suggest.ts";
 import type { Route } from "./route.ts";
 import type { Source } from "./source.ts";
 
@@ -78,7 +78,7 @@ export class Wording {
       return read();
     } catch (error) {
       if (!(error instanceof BadExpression)) throw error;
-      this.source.refuse(path, error.message);
+      this.source.refuse(path, error.message, error.safeText);
       return null;
     }
   }
@@ -86,6 +86,7 @@ export class Wording {
   private checkNames(expressions: Expression[], path: Path, route: Route): void {
     for (const expression of expressions) {
       this.mentions.push({ expression, line: this.source.lineOf(path) });
+      this.attempt(path, () => expression.checkTypes(route.samples));
       for (const [name, field] of expression.paths) {
         const problem = problemWithName(name, field, route);
         if (problem) this.source.refuse(path, problem);

@@ -89,7 +89,7 @@ async function waitForLead(world) {
 }
 
 test("kill -9 after the shop's write and before the commit ends in one write and its receipt", async () => {
-  const world = await mortalWorld(SETUPS[0]);
+  const world = await mortalWorld(SETUPS.find(({ name }) => name === "Teams, with no model"));
   await askToCancel(world);
   const yes = () => world.says("yes");
   expect(await world.killedAt("written", yes, () => serveHere(world))).toEqual(CANCELLED);

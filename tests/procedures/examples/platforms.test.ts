@@ -49,15 +49,17 @@ async function bothExamples(setup) {
   expect(writes).toEqual([]);
 
   const approve = await world.leadsButton("Approve");
-  expect(await answerTo(approve)).toMatch(/I've refunded \$249\.00 for Wall display\..*five working days/s);
+  expect(await answerTo(approve)).toMatch(
+    /I've refunded \$249\.00 for Wall display\..*5 to 10 business days/s,
+  );
   expect(await answerTo(approve)).toBe("");
   expect(writes).toEqual([refund("CH-702", 249)]);
   expect(await world.newTickets()).toEqual([]);
 }
 
 for (const setup of SETUPS) {
-  // The ordinary run has each platform once, and a model on one of them.
-  const tags = setup.withModel === (setup.platform === "Slack") ? [] : ["long"];
+  // The ordinary run has Teams in kills.test.ts and the web in demo.test.ts, both with no model.
+  const tags = setup.withModel && setup.platform === "Slack" ? [] : ["long"];
   test(`on ${setup.name}, both examples write once, under corrections and a repeated yes`, { tags }, () =>
     bothExamples(setup),
   );
