@@ -1,4 +1,5 @@
 import { Command, InvalidArgumentError, Option } from "commander";
+import { withShopIfDemo } from "../app/demo-shop.ts";
 import { SetupError } from "../domain/errors.ts";
 import { plural } from "../domain/text.ts";
 import type { Replayed } from "../eval/replay/run.ts";
@@ -126,5 +127,8 @@ export const replay = new Command("replay")
   .addOption(new Option("--csv", "print every result as CSV, for a spreadsheet").conflicts("json"))
   .addHelpText("after", "\nExample:\n  deskhand replay --since 30d --limit 200 --csv > replay.csv")
   .action((path: string | undefined, flags: ReplayFlags, command: Command) =>
-    withContext(command, { stopsItself: true }, (context) => replayAndReport(context, path, flags)),
+    withContext(command, { stopsItself: true }, async (context) => {
+      const config = await withShopIfDemo(context.config, context.storage);
+      await replayAndReport({ ...context, config }, path, flags);
+    }),
   );
