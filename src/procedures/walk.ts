@@ -196,10 +196,12 @@ class Walk {
     const { progress, tools } = this.options;
     const result = await tools.read(callOf(step, this.scope));
     if (!progress.sources.includes(step.tool)) progress.sources.push(step.tool);
-    if (!result.success)
-      return step.otherwise && !result.unreachable
-        ? "otherwise"
-        : { kind: "failure", reason: `${step.tool} failed: ${result.error}` };
+    if (!result.success) {
+      if (!step.otherwise || result.unreachable)
+        return { kind: "failure", reason: `${step.tool} failed: ${result.error}` };
+      this.scope.error = result.error;
+      return "otherwise";
+    }
     if (result.truncated === true && typeof result.data === "string")
       return { kind: "failure", reason: `The result of ${step.tool} is too long to be read whole.` };
     if (step.as) this.scope[step.as] = dataOf(result);
