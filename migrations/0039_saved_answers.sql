@@ -7,13 +7,14 @@ create table saved_answers (
   answer text not null,
   saved_by text,
   saved_by_name text,
-  -- Whose messages the questions came from, as addresses and as `customer:5`, so that an erasure can find their names here.
-  askers text[] not null default '{}',
+  -- The help pages whose answers it corrects, each by its address or else its path.
+  corrects text[] not null default '{}',
   saved_at timestamptz not null default now()
 );
 
 -- For the search. `version` changes with any write, also an erasure's.
-create view published_answers as select id, questions, answer, saved_at, id || ':' || xmin as version from saved_answers;
+create view published_answers as
+  select id, questions, answer, corrects, saved_at, id || ':' || xmin as version from saved_answers;
 
 -- What a lead was shown in chat. An edit makes a new row, so a press publishes only the words above its button.
 create table answer_previews (
@@ -21,17 +22,11 @@ create table answer_previews (
   questions text not null,
   answer text not null,
   origin jsonb not null,
+  -- Of the saved answers that it said it would replace.
+  version text not null,
   status text not null default 'open' check (status in ('open', 'edited', 'published', 'discarded')),
   created_at timestamptz not null default now()
 );
-
--- The bot's answers in whose place a lead has published another.
-create table corrected_turns (
-  turn_id uuid primary key references turns on delete cascade,
-  created_at timestamptz not null default now()
-);
-
-create view answer_corrections as select turn_id, created_at from corrected_turns;
 
 -- Set once a saved answer has closed this gap.
 alter table help_questions add column saved_answer_id integer references saved_answers on delete set null;

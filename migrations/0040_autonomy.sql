@@ -6,8 +6,10 @@ create table answer_topics (
   is_automatic boolean not null default false,
   -- Grows with each decision, so that a button from before one does nothing.
   version integer not null default 1,
-  -- The last decision. Only what has happened since counts towards the next.
+  -- The last decision. Only the drafts since then count towards the next.
   record_since timestamptz not null default clock_timestamp(),
+  -- Only a lead's grant sets aside the complaints and corrections before it.
+  granted_at timestamptz,
   -- Of all time, so that retention cannot change them.
   unchanged integer not null default 0,
   edited integer not null default 0,
@@ -26,7 +28,8 @@ create table topic_answers (
   asker text not null,
   -- The asker's account, or else the asker. All the people of one account count as one customer.
   customer text not null,
-  outcome text not null check (outcome in ('held', 'unchanged', 'edited', 'discarded', 'automatic')),
+  -- `elsewhere` is for an answer that was given outside draft mode, and is here only because a lead corrected it.
+  outcome text not null check (outcome in ('held', 'unchanged', 'edited', 'discarded', 'automatic', 'elsewhere')),
   -- When it was written, and then when staff decided on it.
   at timestamptz not null default clock_timestamp(),
   disliked_at timestamptz,
@@ -56,13 +59,3 @@ create index on topic_questions (card_id);
 
 create trigger notify after insert or update on answer_topics for each row execute function notify_subject('decisions');
 create trigger notify after insert or update or delete on topic_questions for each row execute function notify_subject('decisions');
-
--- However a correction is made, a timer then brings it to the records of that answer's topics.
-create function time_topic_review() returns trigger language plpgsql as $$
-begin
-  insert into timers select 'topic_correction', new.turn_id::text, now()
-  where exists (select from topic_answers where turn_id = new.turn_id) on conflict do nothing;
-  return null;
-end $$;
-
-create trigger review_topics after insert on corrected_turns for each row execute function time_topic_review();

@@ -15,7 +15,7 @@ const OWNERS = {
   "src/pending/": "confirmations approvals drafts answer_topics topic_answers topic_questions",
   "src/desk/":
     "cards ticketless_alerts channels channel_modes pause carried_focus help_questions watches channel_questions policy_mistakes",
-  "src/desk/answers/": "saved_answers answer_previews corrected_turns",
+  "src/desk/answers/": "saved_answers answer_previews",
   "src/demo/": "sample_scenes",
   "src/languages/": "translations",
   "src/tools/": "tool_writes audit_log plugin_logins plugin_problems",

@@ -3,7 +3,7 @@ import type { Paged } from "./paged.ts";
 
 /**
  * What an answer is made from: a letter and an id. `p`, `m` and `e` are entries of a timeline or a conversation,
- * `g` is a gap, and `a` a saved answer that is being edited.
+ * `g` is a gap, `d` a draft, and `a` a saved answer that is being edited.
  */
 export type AnswerSource = string;
 
@@ -19,6 +19,8 @@ export interface AnswerReview {
   body: PagePart[];
   problem: string | null;
   notes: string[];
+  /** Sent back with the answer, which is refused if what it would replace has changed since. */
+  version: string;
 }
 
 export interface SavedAnswerRow {

@@ -196,7 +196,14 @@ export type Decision = {
       /** A decision that was cut short. It can be finished, but not changed. */
       begun: "approve" | "decline" | null;
     }
-  | { kind: "draft"; title: string; request: string; answer: string }
+  | {
+      kind: "draft";
+      title: string;
+      request: string;
+      answer: string;
+      warning: string | null;
+      isEdited: boolean;
+    }
   /** Whether a topic may answer without a draft. */
   | { kind: "topic"; title: string; figures: string; isWithdrawal: boolean }
 );

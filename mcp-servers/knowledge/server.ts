@@ -8,7 +8,7 @@ import type { Database } from "../../src/infra/postgres/database.ts";
 import type { Embedder } from "../../src/models/embedder.ts";
 import { text, wholeNumber } from "../common/inputs.ts";
 import { createServer, defineTool } from "../common/server.ts";
-import { SavedAnswerSearch, withNear } from "./saved/search.ts";
+import { correctionOf, SavedAnswerSearch, withNear } from "./saved/search.ts";
 import { searchStored } from "./search.ts";
 
 const DEFAULT_LIMIT = 3;
@@ -40,7 +40,7 @@ function maySeeInternal({ person, audience }: Caller): boolean {
 
 export function createKnowledgeServer(db: Database, embedder: Embedder | null): McpServer {
   const help = searchStored(db, embedder);
-  const saved = new SavedAnswerSearch(db);
+  const saved = new SavedAnswerSearch(db, embedder);
   return createServer("knowledge", db, [
     defineTool({
       name: "search_help",
@@ -64,19 +64,24 @@ export function createKnowledgeServer(db: Database, embedder: Embedder | null): 
       }),
       output: { data: passages, confident: z.boolean(), excerpt: z.string() },
       async run({ query, limit = DEFAULT_LIMIT, earlier, page, follow_up, problem }, _sql, call) {
-        const { answer, near } = await saved.find(query);
+        const matches = await saved.find(query);
         // Alone, so that a model is not shown the page that it corrects.
-        if (answer) return { data: [answer], confident: true };
+        if (matches.answer) return { data: [matches.answer], confident: true };
         const most = Math.min(limit, MAX_LIMIT);
+        const includeInternal = maySeeInternal(call.caller);
         const found = await help.search(query, {
-          includeInternal: maySeeInternal(call.caller),
+          includeInternal,
           limit: most,
           earlier,
           page,
           isFollowUp: follow_up,
           isProblem: problem,
         });
-        const { passages: data, ...verdict } = withNear(found, near, most);
+        const correction = await correctionOf(found, matches, (question) =>
+          help.search(question, { includeInternal, limit: 1 }),
+        );
+        if (correction) return { data: [correction], confident: true };
+        const { passages: data, ...verdict } = withNear(found, matches.near, most);
         return { data, ...verdict };
       },
     }),

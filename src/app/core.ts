@@ -112,7 +112,7 @@ export async function createCore(options: CoreOptions, lasting?: LastingParts): 
   await waitBriefly(gateway.plugins, options.pluginWaitMs);
   const modelLimitMs = settings.OPENAI_TIMEOUT_SECONDS * SECOND_MS;
   const { voices } = desk;
-  const savedAnswers = new SavedAnswerSearch(db);
+  const savedAnswers = new SavedAnswerSearch(db, encoder);
   const agent = createSupportAgent({
     checkpointer: options.standIns?.checkpoints ?? new Checkpoints(db),
     tools: { db, gateway, confirmations: options.standIns?.confirmations ?? confirmationStore(db) },

@@ -32,7 +32,7 @@ import { Outbox } from "../messaging/outbox/outbox.ts";
 import type { TimerKind } from "../messaging/timers.ts";
 import { APPROVAL_TIMER, Approvals } from "../pending/approvals.ts";
 import { Autonomy } from "../pending/autonomy/autonomy.ts";
-import { badRatingSubscriber, CORRECTION_TIMER, correctionTimer } from "../pending/autonomy/complaints.ts";
+import { badRatingSubscriber } from "../pending/autonomy/complaints.ts";
 import { Drafts } from "../pending/drafts.ts";
 import { Identity } from "../people/identity.ts";
 import type { Roster } from "../people/roster.ts";
@@ -203,7 +203,7 @@ export async function createDesk(options: DeskOptions): Promise<Desk> {
     watcher,
     channels: new ChannelQuestions({ db, outbox, adapters, roster, handling: tickets.handling }),
     homes: new Homes({ db, adapters, identity, voices, linkTo, log }),
-    publishing: new Publishing({ db, adapters, identity, isSameQuestion }),
+    publishing: new Publishing({ db, adapters, identity, autonomy, isSameQuestion }),
     linkTo,
     wake,
     timers: {
@@ -214,7 +214,6 @@ export async function createDesk(options: DeskOptions): Promise<Desk> {
       [CARD_MEMORY_TIMER]: cardMemoryTimer(board),
       [TICKETLESS_TIMER]: { fire: alerts.openTicket },
       [APPROVAL_TIMER]: { fire: approvals.expire },
-      [CORRECTION_TIMER]: correctionTimer(autonomy),
       [DIGEST_TIMER]: { fire: digestTimer({ outbox, hours, at: policy.digest.at, triage, linkTo }) },
     },
   };

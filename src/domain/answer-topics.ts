@@ -1,5 +1,6 @@
 import { type Act, topicOf } from "./acts.ts";
 import type { Passage } from "./help.ts";
+import { isSavedAnswer } from "./saved-answers.ts";
 
 /** What an answer is about, narrowly enough that a lead can trust all its answers alike. */
 export interface AnswerTopic {
@@ -68,7 +69,10 @@ export function topicsOfAnswer(facts: AnswerFacts): AnswerTopic[] {
   if (isIncomplete || isFreeText || hasOtherChange) return [];
 
   const topics = [
-    ...pages.map(({ path, title, url }) => ({ key: PAGE_KEY + (url ?? path), name: `Help page “${title}”` })),
+    ...pages.map(({ path, title, url }) => ({
+      key: PAGE_KEY + (url ?? path),
+      name: `${isSavedAnswer(path) ? "Saved answer" : "Help page"} “${title}”`,
+    })),
     ...(procedure === null ? [] : [{ key: `procedure:${procedure}`, name: `Procedure “${procedure}”` }]),
     ...requests.map(requestTopic),
   ];

@@ -19,6 +19,18 @@ export function escapeMarkdown(value: string): string {
   return asMarkdown([{ type: "text", value }]);
 }
 
+/** Without the backslashes that change nothing, as in `R\&D`. Some clients and every form would show them. */
+export function withoutNeedlessEscapes(markdown: string): string {
+  const wordsIn = (text: string): string => plainText(parseMarkdown(text) ?? { type: "text", value: text });
+  const words = wordsIn(markdown);
+  const without = (text: string, mark: string): string => {
+    const bare = text.replace(/\\(.)/g, (escaped, found) => (found === mark ? mark : escaped));
+    return bare !== text && wordsIn(bare) === words ? bare : text;
+  };
+  // The last three come last, since they make a link of an address, in which a backslash would be part of it.
+  return [..."_*~&#[]()!|+-=.:@"].reduce(without, markdown);
+}
+
 /** The numbers of the lines after which a paragraph goes on. */
 function linesThatRunOn(node: Nodes): number[] {
   if (node.type !== "paragraph") return "children" in node ? node.children.flatMap(linesThatRunOn) : [];

@@ -16,6 +16,8 @@ export interface AnswerText {
 
 export interface SavedAnswer extends AnswerText {
   id: number;
+  /** The help pages whose answers it corrects, each by its address or else its path. */
+  corrects: string[];
 }
 
 /** Whether `asked` asks what the saved `question` does. */
@@ -26,8 +28,12 @@ export function questionLines(text: string): string[] {
   return [...new Set(text.split("\n").flatMap((line) => line.trim() || []))];
 }
 
+export function pathOfSavedAnswer(id: number): string {
+  return `${PATH_START}${id}`;
+}
+
 export function asPassage({ id, questions: [title = ""], answer }: SavedAnswer): Passage {
-  return { path: `${PATH_START}${id}`, title, heading: null, url: null, text: answer, internal: false };
+  return { path: pathOfSavedAnswer(id), title, heading: null, url: null, text: answer, internal: false };
 }
 
 export function isSavedAnswer(path: string): boolean {

@@ -1,11 +1,11 @@
-import { ROW_ID } from "../domain/ids.ts";
+import { ROW_ID, UUID } from "../domain/ids.ts";
 import type { Content, Place } from "../domain/message.ts";
 import type { Outcome } from "../domain/outcome.ts";
 import { refuse } from "../domain/outcome.ts";
 import type { Address, Person } from "../domain/people.ts";
 import { questionAbout } from "../domain/questions.ts";
 import type { Button, Reply } from "../domain/reply.ts";
-import { replyAsText, say } from "../domain/reply.ts";
+import { buttonsIn, replyAsText, say } from "../domain/reply.ts";
 import { truncate } from "../domain/text.ts";
 import type { TurnMessage } from "../domain/turn.ts";
 import type { Sql, Transaction } from "../infra/postgres/database.ts";
@@ -22,6 +22,7 @@ import type { Autonomy } from "./autonomy/autonomy.ts";
 import type { Topic } from "./autonomy/topics.ts";
 import { changesAskedIn, withdrawQuestions } from "./confirmations.ts";
 import { editedReply } from "./edited-draft.ts";
+import { isOutdated, OUTDATED } from "./outdated-draft.ts";
 
 const SHOWN_LENGTH = 2400;
 const REQUEST_LENGTH = 800;
@@ -85,6 +86,19 @@ function isSameText(a: string, b: string): boolean {
   return first === second;
 }
 
+/** The buttons of each offer of a person whose question is no longer in the text. */
+async function offersEditedOut(sql: Sql, body: Reply, text: string): Promise<Reply> {
+  const ids = buttonsIn(body).map(({ press }) => press.id);
+  const { rows: offers } = await sql.query<{ id: string }>(
+    "select id from confirmations where kind = 'offer' and id = any($1)",
+    [ids.filter((id) => UUID.test(id))],
+  );
+  return body.filter((part, at) => {
+    const isOffer = buttonsIn([part]).some(({ press }) => offers.some(({ id }) => id === press.id));
+    return isOffer && !text.includes(replyAsText(body.slice(at - 1, at)));
+  });
+}
+
 export interface DraftOptions {
   autonomy: Autonomy;
   outbox: Outbox;
@@ -141,6 +155,10 @@ export class Drafts {
     if (draft.status !== "pending") return refuse(`That draft was already ${ENDINGS[draft.status]}.`);
     const edited = decision === "edited" ? typed.text : null;
     if (edited === "" || typed.tooLong) return refuse("That text is empty or too long, so I sent nothing.");
+    if (decision === "sent" && (await isOutdated(tx, draft)))
+      return refuse(
+        `${OUTDATED} I sent nothing. Press Edit to change it or to send it anyway, or discard it.`,
+      );
 
     let status: Draft["status"] = decision;
     if (decision === "discarded") await withdrawQuestions(tx, await discardHeld(tx, draft.post_ids));
@@ -167,11 +185,19 @@ export class Drafts {
   /** An edit keeps the answer's buttons, so it must also keep saying what Confirm would change. */
   private async editedAnswer(sql: Sql, draft: Draft, text: string): Promise<Reply> {
     const [postId = ""] = draft.post_ids;
-    const answer = editedReply(await bodyOfPost(sql, postId), text);
+    const body = await bodyOfPost(sql, postId);
+    const answer = editedReply(body, text);
+    const dropped = await offersEditedOut(sql, body, text);
+    await withdrawQuestions(sql, dropped);
+    const buttons = body.filter((part) => part.type === "buttons" && !dropped.includes(part));
     const changes = await changesAskedIn(sql, postId);
     const { wording } = await this.options.voices.of(sql, draft.language);
     const questions = changes.map((change) => questionAbout(change, wording, draft.asker));
-    return [...answer, ...questions.filter((question) => !text.includes(replyAsText(question))).flat()];
+    return [
+      ...answer,
+      ...questions.filter((question) => !text.includes(replyAsText(question))).flat(),
+      ...buttons,
+    ];
   }
 }
 

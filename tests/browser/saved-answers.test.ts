@@ -34,7 +34,7 @@ describe.skipIf(hasNoBrowser)("saved answers in the console", () => {
     await dialog.getByText("“884213” in the answer").waitFor();
     await expectFinished(page, "answer-dialog");
     await publish("2 days");
-    expect(await world.rows("select from answer_corrections")).toHaveLength(1);
+    expect(await world.rows("select from saved_answers where corrects <> '{}'")).toHaveLength(1);
     await button(page, "Save as the answer").click();
     await dialog.getByText("It replaces saved answer 1").waitFor();
     await publish("It takes 3 days.");
@@ -49,7 +49,7 @@ describe.skipIf(hasNoBrowser)("saved answers in the console", () => {
 
     await visit("unanswered");
     await button(page, "Answer: Do you ship to Norway?").click();
-    await answer.fill(`We do. ${HOSTILE}`);
+    await answer.fill(`Hi Sam, we do. ${HOSTILE}`);
     await publish("We do.");
     await page.getByText("Nothing was missed").waitFor();
     expect(shown((await world.dm("USTAFF", "do you deliver to Norway?"))[0])).toContain("We do.");
@@ -80,5 +80,18 @@ describe.skipIf(hasNoBrowser)("saved answers in the console", () => {
     await button(phone.getByRole("dialog"), "Delete").click();
     await phone.getByText("We do.").waitFor({ state: "hidden" });
     expect(await saved()).toEqual(["A week."]);
+
+    await world.mention("ULEAD", "COPEN", "mode draft");
+    await world.mention("UGUEST", "COPEN", "How long does a refund take?");
+    await world.dm("ULEAD", "delete answer 1");
+    await visit("inbox/decisions");
+    await page.getByRole("link", { name: /How long does a refund take/ }).click();
+    await button(page, "Send anyway").waitFor();
+    await expectFinished(page, "answer-outdated-draft");
+    await page.getByRole("textbox", { name: "The answer, which you can edit" }).fill("Ten days.");
+    await button(page, "Send as edited").click();
+    await button(page, "Save as the answer").click();
+    await publish("Ten days.");
+    expect(await saved()).toEqual(["Ten days."]);
   });
 });

@@ -129,10 +129,11 @@ test("several unhappy customers or a correction withdraw a topic, and neither er
   await complain("UMEMBER");
   expect(world.inTriage("is back in drafts")).toHaveLength(1);
 
-  await world.db.query(
-    "insert into corrected_turns select turn_id from topic_answers order by id desc limit 1",
-  );
-  await expect.poll(() => world.inTriage("leads corrected 1 answer.")).toHaveLength(1);
+  await world.dm("ULEAD", INVOICE);
+  const [preview] = await world.dm("ULEAD", "correct: They are under Billing.");
+  await world.press("ULEAD", preview, "Publish");
+  expect(world.inTriage("leads corrected 1 answer.")).toHaveLength(1);
+  expect(await world.tell("ULEAD", "autonomy 1")).toContain("leads corrected 1 answer");
 
   await world.db.query(
     "update topic_answers set at = at - interval '91 days', disliked_at = null, corrected_at = null",
@@ -151,7 +152,9 @@ test("several unhappy customers or a correction withdraw a topic, and neither er
   });
 });
 
-test("on Teams a lead grants a kind of request, and a bad rating counts against it", async () => {
+test("on Teams a lead grants a kind of request, and a bad rating counts against it", {
+  tags: ["long"],
+}, async () => {
   const { world, front, back, last } = await stage("teams", "teams", { policy: { autonomy: { drafts: 1 } } });
   await front.start("lead", "@bot mode draft");
   await front.start("customer", PLAN);
@@ -172,7 +175,9 @@ test("on Teams a lead grants a kind of request, and a bad rating counts against 
   });
 });
 
-test("a model's answer skips the draft only when a granted page is behind it, and no lead has paused meanwhile", async () => {
+test("a model's answer skips the draft only when a granted page is behind it, and no lead has paused meanwhile", {
+  tags: ["long"],
+}, async () => {
   const world = await draftWorld({}, { withModel: true });
   const fromPage = "Open Settings → Billing → Invoices and choose Download PDF beside the month you need.";
   world.model.script(fromPage, fromPage, "Happy to help with anything else.");

@@ -5,6 +5,7 @@ import { findCustomer } from "../../src/customers/store.ts";
 import { personalDetailsIn, publicQuestion, withoutAddressing } from "../../src/desk/answers/personal.ts";
 import { guessAnswerRequest, readAnswerCommand } from "../../src/desk/answers/requests.ts";
 import { allSavedAnswers } from "../../src/desk/answers/store.ts";
+import { escapeMarkdown, withoutNeedlessEscapes } from "../../src/domain/formatting.ts";
 import { withClient } from "../../src/infra/postgres/database.ts";
 import { DAY_MS } from "../../src/infra/time.ts";
 import { restoreBackup } from "../../src/transfer/backup/restore.ts";
@@ -32,6 +33,9 @@ test.each([
   ["that answer was wrong", { name: "correct", text: "" }],
   ["can you use my reply from now on?", { name: "save_reply" }],
   ["what are the biggest gaps in our help pages?", { name: "gaps" }],
+  ["no that's outdated, it's under Settings now", { name: "correct", text: "It's under Settings now" }],
+  ["nope thats wrong. we take paypal on all plans", { name: "correct", text: "We take paypal on all plans" }],
+  ["correct, thanks", null],
   ["correct", null],
   ["it should be urgent", null],
   ["and 2231?", null],
@@ -51,6 +55,11 @@ test("greetings, signatures and a story about the asker are taken out, and other
   const question =
     "Hi there, I'm Dana from Acme. Do you ship to Norway?\nCall me on +44 20 7946 0958.\nThanks, Dana";
   expect(publicQuestion(question, KNOWN)).toBe("Do you ship to Norway?");
+  expect(publicQuestion(`${REFUND} I want to talk to a person`, [])).toBe(REFUND);
+  expect(withoutAddressing("Hi Sam, it is simple. Open Settings. Best, Alex", [])).toBe(
+    "It is simple. Open Settings.",
+  );
+  expect(withoutAddressing("It is simple. Open Settings.", [])).toBe("It is simple. Open Settings.");
   expect(
     ["Hi Dana, we do.\n\nBest regards,\nLena", "dana, iOS works.", "Yes, we do.", "Hey Siri works too."].map(
       (text) => withoutAddressing(text, KNOWN),
@@ -65,6 +74,16 @@ test("greetings, signatures and a story about the asker are taken out, and other
   ).toEqual(["12 Mill Road", "ACME", "INV-88231", "bo@b.example"]);
 });
 
+test.each([
+  [
+    "bo@b.example or https://b.example/pay_by_cheque for R&D",
+    "bo@b.example or https://b.example/pay_by_cheque for R&D",
+  ],
+  ["*terms* <b> &amp;", String.raw`\*terms\* \<b> \&amp;`],
+])("%j keeps only the backslashes that it needs", (words, markdown) => {
+  expect(withoutNeedlessEscapes(escapeMarkdown(words))).toBe(markdown);
+});
+
 describe.each([
   ["slack", []],
   ["teams", ["long"]],
@@ -74,7 +93,6 @@ describe.each([
   }, async () => {
     const { world, front, back, last } = await stage(platform);
     const answerTo = async (text) => last(front, await front.start("customer", text)).text;
-    const corrections = async () => (await world.rows("select from answer_corrections")).length;
 
     const thread = await front.start("customer", REFUND);
     expect(last(front, thread).text).toContain("5 to 10 business days");
@@ -87,6 +105,7 @@ describe.each([
     expect(first.text).toContain(`Question: ${REFUND}`);
     expect(first.text).toContain("“884213” in the answer");
     expect(first.text).not.toContain("Dana");
+    expect(first.text).toContain("The help page “Refund policy” keeps its text");
     expect(await answerTo(REFUND)).toContain("5 to 10");
 
     await back.press("lead", first, "Edit answer", "It takes 2 days.");
@@ -97,14 +116,24 @@ describe.each([
     await back.press("lead", second, "Publish");
     await back.press("lead", second, "Publish");
     expect(await world.rows("select answer from saved_answers")).toEqual([{ answer: "It takes 2 days." }]);
-    expect(await corrections()).toBe(1);
+    expect(last(front, await front.start("customer", REFUND)).text).not.toMatch(/person|pass/);
     expect(await answerTo("how soon do I get my money back?")).toMatch(/^It takes 2 days\./);
+    expect(await answerTo(`${REFUND} And how do I download an invoice?`)).toMatch(/2 days.*Download PDF/s);
     expect(await answerTo("What is your refund policy?")).toContain("within 30 days");
 
+    await back.write(
+      "lead",
+      under,
+      "correct: Ask bo@b.example or see https://b.example/pay_by_cheque for R&D",
+    );
+    const overtaken = last(back, under);
+    expect(overtaken.text).toMatch(/bo@b\.example.*b\.example\/pay_by_cheque.*R&(amp;)?D/);
     await back.write("lead", under, "reply: Sorry, it takes 3 days now.");
     await back.write("lead", under, "@bot use my reply as the answer from now on");
     expect(last(back, under).text).toContain("It replaces saved answer 1");
     await back.press("lead", last(back, under), "Publish");
+    await back.press("lead", overtaken, "Publish");
+    expect(last(back, under).text).toMatch(/has changed since your preview.*Sorry, it takes 3 days/s);
     expect(await world.rows("select id, answer from saved_answers")).toEqual([
       { id: 1, answer: "Sorry, it takes 3 days now." },
     ]);
@@ -125,7 +154,27 @@ describe.each([
     const preview = last(back, back.under(draft));
     expect(preview.text).toMatch(/download my invoices\?\s+Answer:\s+They are under Billing\./);
     await back.press("lead", preview, "Publish");
-    expect(await corrections()).toBe(2);
+    expect(await world.rows("select outcome, corrected_at from topic_answers")).toEqual([
+      { outcome: "edited", corrected_at: null },
+    ]);
+
+    const held = await front.start("customer", REFUND);
+    const outdated = back.cards().at(-1);
+    expect(outdated.text).toContain(`Saved answer “${REFUND}”`);
+    await back.write("lead", under, "delete answer 1");
+    await back.press("staff", outdated, "Send");
+    expect(
+      front
+        .read(held)
+        .map(({ text }) => text)
+        .join(),
+    ).not.toContain("3 days");
+    await back.press("staff", outdated, "Edit", "A week.");
+    expect(last(front, held).text).toContain("A week.");
+
+    const unknown = await front.start("customer", "Do you sell gift cards for llamas?");
+    await back.press("staff", back.cards().at(-1), "Edit", "We don't.");
+    expect(last(front, unknown)).toMatchObject({ text: expect.stringContaining("We don't."), buttons: [] });
   });
 });
 
@@ -133,12 +182,13 @@ test("in the asker's thread the customer sees no preview, and an erasure takes t
   const { world, front, last } = await stage("slack");
   const customer = await findCustomer(world.db, 5);
   const [firstName] = customer.name.split(" ");
+  const word = firstName.toLowerCase();
   const thread = await front.start("customer", "Do you ship to Norway?");
-  await front.write("lead", thread, `We do, ${firstName}, by sea.`);
+  await front.write("lead", thread, `We do, ${customer.name}, by ${word}.`);
   const before = front.read(thread).length;
   const [preview, ...others] = await front.write("lead", thread, "@bot save that as the answer");
   expect([preview.channel, others, front.read(thread).length]).toEqual(["DULEAD", [], before]);
-  expect(shown(preview)).toContain(`“${firstName}” in the answer looks like one of the asker's details`);
+  expect(shown(preview)).toContain(`“${customer.name}” in the answer looks like one of the asker's details`);
   await front.write("customer", thread, "@bot correct: Everything is free.");
   expect(await world.rows("select from answer_previews")).toHaveLength(1);
   await world.press("ULEAD", preview, "Publish");
@@ -146,7 +196,7 @@ test("in the asker's thread the customer sees no preview, and an erasure takes t
 
   await eraseCustomer(world.db, customer);
   expect(shown((await world.dm("UMEMBER", "Do you ship to Norway?"))[0])).toContain(
-    "We do, (erased), by sea.",
+    `We do, (erased), by ${word}.`,
   );
   expect(await tablesHolding(world, /UCUSTOMER/)).not.toContain("saved_answers");
   expect(await world.rows("select from answer_previews")).toEqual([]);
@@ -173,9 +223,7 @@ test("with a model, a saved answer is given word for word; it outlasts retention
     { transcripts: DAY_MS, checkpoints: DAY_MS, finished: DAY_MS },
     Date.now() + 9 * DAY_MS,
   );
-  expect(await world.rows("select from answer_previews union all select from answer_corrections")).toEqual(
-    [],
-  );
+  expect(await world.rows("select from answer_previews")).toEqual([]);
   const env = { ...world.env, OPENAI_API_KEY: undefined, OPENAI_BASE_URL: undefined };
   expect((await runCommand(["export", "answers"], env)).stdout).toContain(`1,${REFUND},It takes 2 days.`);
   const file = join(scratchFolder(), "answers.jsonl");

@@ -73,7 +73,10 @@ export function answer(act: Act, state: State, turn: TurnContext): Outcome | Pro
     found?.answer && found.isFromCitedPage ? withoutRepeat(found.answer, act.words, quoted) : found?.answer;
   if (found && passage) {
     const followsRefund = found.isFromCitedPage && matter?.topic.startsWith("billing_dispute.");
-    const offersReview = (act.intent === "billing_dispute" || followsRefund) && act.ticketId === null;
+    // A lead's answer to a plain question about money is all that a person would say.
+    const isSettled = isSavedAnswer(passage.path) && act.topic === "question";
+    const offersReview =
+      (act.intent === "billing_dispute" || followsRefund) && act.ticketId === null && !isSettled;
     return {
       ...quote(passage, found.isFromCitedPage, turn),
       ...(offersReview ? { offerLabel: "label_pass_on" } : { choice: FEEDBACK }),

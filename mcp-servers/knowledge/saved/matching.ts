@@ -58,10 +58,17 @@ function contrast(a: Reading, b: Reading): boolean {
   return a.isNegated !== b.isNegated || differs(a, b) || differs(b, a) || areOpposed(a, b);
 }
 
-/** 0 when they are different questions. Of several that fit, the one with the highest is meant. */
-export function fit(saved: SavedQuestion, question: Reading): number {
-  if (saved.plain === question.plain) return saved.plain ? Number.MAX_SAFE_INTEGER : 0;
-  if (contrast(saved, question)) return 0;
+interface Comparison {
+  /** The saved question's words that count. */
+  needed: Word[];
+  missing: Word[];
+  added: Word[];
+  shared: number;
+  /** It names something of which neither the saved question nor its answer speaks. */
+  addsSubject: boolean;
+}
+
+function compare(saved: SavedQuestion, question: Reading): Comparison {
   const isInAnswer = ({ term }: Word): boolean => saved.answerTerms.has(term);
   // What the first asker told of themselves counts where the answer rests on it.
   const told = telling([...saved.asked, ...saved.story.filter(isInAnswer)]);
@@ -69,14 +76,34 @@ export function fit(saved: SavedQuestion, question: Reading): number {
   const needed = told.filter(
     ({ term }) => !(leavesOutOrigin(saved, question) && saved.origins.includes(term)),
   );
-  const missing = needed.filter((word) => !isAmong(word, wordsOf(question)));
   const added = telling(question.asked).filter((word) => !isAmong(word, wordsOf(saved)));
-  const shared = telling(question.asked).length - added.length;
+  return {
+    needed,
+    missing: needed.filter((word) => !isAmong(word, wordsOf(question))),
+    added,
+    shared: telling(question.asked).length - added.length,
+    addsSubject: added.some((word) => isKey(word) && !isInAnswer(word)),
+  };
+}
+
+/** The words allow that it is the same question, but do not show it. Something else must speak for it too. */
+export function isAlike(saved: SavedQuestion, question: Reading): boolean {
+  const { missing, added, shared, addsSubject } = compare(saved, question);
+  const missingKeys = missing.filter(isKey).length;
+  if (contrast(saved, question) || addsSubject || shared === 0) return false;
+  return missingKeys === 0 || (missingKeys === 1 && shared >= 2 && !added.some(isKey));
+}
+
+/** 0 when they are different questions. Of several that fit, the one with the highest is meant. */
+export function fit(saved: SavedQuestion, question: Reading): number {
+  if (saved.plain === question.plain) return saved.plain ? Number.MAX_SAFE_INTEGER : 0;
+  if (contrast(saved, question)) return 0;
+  const { needed, missing, added, shared, addsSubject } = compare(saved, question);
   const isSwapped = missing.length > 0 && added.length > 0;
   if (shared === 0 || isSwapped || missing.some(isKey)) return 0;
   // With so few words in common, any other may be the point.
   if (shared < 2 && missing.length + added.length > 0) return 0;
-  if (added.some((word) => isKey(word) && !isInAnswer(word))) return 0;
+  if (addsSubject) return 0;
   const verbatim = needed.filter(({ term }) => wordsOf(question).some((word) => word.term === term));
   return (needed.length - missing.length + verbatim.length) / (1 + missing.length + added.length);
 }

@@ -10,8 +10,8 @@ export async function publishedVersion(sql: Sql): Promise<string> {
 
 /** The newest first. */
 export async function publishedAnswers(sql: Sql): Promise<SavedAnswer[]> {
-  const { rows } = await sql.query<{ id: number; questions: string; answer: string }>(
-    "select id, questions, answer from published_answers order by saved_at desc, id desc",
+  const { rows } = await sql.query<Omit<SavedAnswer, "questions"> & { questions: string }>(
+    "select id, questions, answer, corrects from published_answers order by saved_at desc, id desc",
   );
   return rows.map((row) => ({ ...row, questions: questionLines(row.questions) }));
 }

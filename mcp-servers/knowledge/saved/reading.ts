@@ -6,6 +6,7 @@ import { ERASED } from "../../../src/infra/erasure/mentions.ts";
 import { packagePath } from "../../../src/infra/package-path.ts";
 import {
   BROKEN,
+  circumstancesIn,
   faultOf,
   isNegated,
   isOrdinary,
@@ -18,7 +19,11 @@ import {
 } from "../answering/thesaurus.ts";
 import { termOf } from "../terms.ts";
 
-type Contrasts = Record<"kinds" | "origins" | "destinations" | "frames", string> & { opposites: string[] };
+type Contrasts = Record<"kinds" | "origins" | "destinations" | "frames", string> & {
+  opposites: string[];
+  wordings: Record<string, string[]>;
+  unrelated: string[];
+};
 
 const file: Contrasts = parse(
   readFileSync(packagePath("src", "models", "examples", "help", "contrasts.yaml"), "utf8"),
@@ -26,6 +31,10 @@ const file: Contrasts = parse(
 const KINDS = file.kinds.split(" ");
 const FRAMES = file.frames.split(" ").map(termOf);
 export const OPPOSITES = file.opposites.map((line) => line.split(" "));
+export const UNRELATED = file.unrelated;
+const WORDINGS = Object.entries(file.wordings).map(
+  ([usual, others]) => [new RegExp(String.raw`\b(?:${others.join("|")})\b`, "gi"), usual] as const,
+);
 
 const CLAUSE_END = /(?<=[.,!?;:])\s+|\n|\s[-–—]\s/;
 const SENTENCE_END = /(?<=[.!?])\s+|\n/;
@@ -61,12 +70,12 @@ export interface Reading {
   destinations: string[];
 }
 
-function wordsIn(text: string): Word[] {
+function wordsIn(text: string, asides: string[] = []): Word[] {
   const names = (text.match(PROPER_NAME) ?? []).flatMap(allWordsOf);
   const weightOf = (word: string): Word["weight"] => {
     if (names.includes(word) || faultOf(word)) return "key";
     if (isVague(word) || FRAMES.includes(termOf(word))) return "vague";
-    return isOrdinary(word) ? "minor" : "key";
+    return isOrdinary(word) || asides.includes(word) ? "minor" : "key";
   };
   return meaningsOf(text).map((word) => ({
     term: termOf(word),
@@ -76,7 +85,7 @@ function wordsIn(text: string): Word[] {
 }
 
 /** A sentence that asks is kept whole from its first asking clause on, since what follows narrows it. */
-function split(text: string): { asking: string; story: string } {
+function split(text: string): { asking: string; story: string; asides: string[] } {
   const asking: string[] = [];
   const story: string[] = [];
   for (const sentence of text.split(SENTENCE_END)) {
@@ -88,7 +97,9 @@ function split(text: string): { asking: string; story: string } {
   }
   const question = asking.join(" ");
   const standsAlone = !pointsBack(question) && wordsIn(question).some(({ weight }) => weight === "key");
-  return standsAlone ? { asking: question, story: story.join("\n") } : { asking: text, story: "" };
+  if (standsAlone) return { asking: question, story: story.join("\n"), asides: [] };
+  // In "We use Xero for our books. Do you integrate with it?" the question needs its story, but not the books.
+  return { asking: text, story: "", asides: question ? story.flatMap(circumstancesIn) : [] };
 }
 
 function termsAfter(markers: string, words: string[]): string[] {
@@ -99,10 +110,11 @@ function termsAfter(markers: string, words: string[]): string[] {
 }
 
 export function readQuestion(written: string): Reading {
-  const text = writtenOut(written.slice(0, MOST_READ).replaceAll(ERASED, ""))
+  const whole = writtenOut(written.slice(0, MOST_READ).replaceAll(ERASED, ""));
+  const text = WORDINGS.reduce((rest, [others, usual]) => rest.replace(others, usual), whole)
     .replace(BEFORE_VERSION, " ")
     .replace(AFTER_PREFIX, "");
-  const { asking, story } = split(text);
+  const { asking, story, asides } = split(text);
   const allWords = allWordsOf(asking);
   const meanings = meaningsOf(asking);
   // "It is not syncing" names no fault, but says that something is broken.
@@ -110,7 +122,7 @@ export function readQuestion(written: string): Reading {
   const isKind = (kind: string): boolean => meanings.includes(kind);
   return {
     plain: allWordsOf(text).join(" "),
-    asked: wordsIn(impliesFault ? `${BROKEN} ${asking}` : asking),
+    asked: wordsIn(impliesFault ? `${BROKEN} ${asking}` : asking, asides),
     story: wordsIn(story),
     kinds: KINDS.filter(isKind),
     isNegated: isNegated(asking) || meanings.some(faultOf),

@@ -20,7 +20,7 @@ import { ticketInHand } from "../takeovers.ts";
 import { listGaps, listSavedAnswers } from "./lists.ts";
 import { withoutAddressing } from "./personal.ts";
 import { endPreview, lockPreview, showPreview, storePreview } from "./previews.ts";
-import type { Proposal, Publishing } from "./publishing.ts";
+import { CHANGED_MEANWHILE, type Proposal, type Publishing } from "./publishing.ts";
 import { type AnswerRequest, guessAnswerRequest, readAnswerCommand } from "./requests.ts";
 import {
   botsAnswerAt,
@@ -50,9 +50,10 @@ export interface AnswerCommandOptions {
   publishing: Publishing;
 }
 
-/** The answer that ends a message, with its formatting where a colon shows its start. */
+/** The answer that ends a message, with its formatting where a colon shows its start. With none it is Markdown, as in a form. */
 function typedAnswer(text: string, { markdown }: Content): string {
-  const formatted = markdown ? markdownAfter(/^[^:]*:/, markdown) : null;
+  if (!markdown) return text;
+  const formatted = markdownAfter(/^[^:]*:/, markdown);
   return formatted?.text === text ? formatted.markdown : escapeMarkdown(text);
 }
 
@@ -188,7 +189,13 @@ export class AnswerCommands {
     if (!preview) return refuse("I no longer have that preview, so I've saved nothing.");
     if (preview.status !== "open") return refuse(ENDED[preview.status]);
     if (action === "publish_answer") {
-      const savedId = await this.options.publishing.publish(tx, actorOf(message), preview);
+      const { publishing } = this.options;
+      const { replaces, version } = await publishing.review(tx, preview);
+      if (replaces.length > 0 && version !== preview.version) {
+        await endPreview(tx, id, "edited");
+        return { ...(await this.preview(tx, preview)), text: CHANGED_MEANWHILE };
+      }
+      const savedId = await publishing.publish(tx, actorOf(message), preview);
       await endPreview(tx, id, "published");
       return {
         text: `Published as saved answer ${savedId}. To take it back, say “delete answer ${savedId}”.`,
@@ -197,7 +204,10 @@ export class AnswerCommands {
     await endPreview(tx, id, action === "discard_answer" ? "discarded" : "edited");
     if (action === "discard_answer") return { text: "Discarded. I've saved nothing." };
     const { text } = message.content;
-    const edit = action === "edit_question" ? { questions: questionLines(text) } : { answer: text };
+    const edit =
+      action === "edit_question"
+        ? { questions: questionLines(text) }
+        : { answer: withoutAddressing(text, preview.origin.known) };
     return this.preview(tx, { ...preview, ...edit });
   }
 

@@ -1,8 +1,10 @@
+import type { Antecedent, IntentClassifier } from "../../domain/intent.ts";
 import { findPhones } from "../../domain/phones.ts";
 import { isQuestion } from "../../domain/question-form.ts";
 import { LONGEST_QUESTION } from "../../domain/saved-answers.ts";
 import { head } from "../../domain/text.ts";
 import { isStopWord } from "../../domain/words.ts";
+import { loadClassifier } from "../../models/intents/classifier.ts";
 
 // What looks personal in a text that is to be public. `known` is what we hold of its askers: names, addresses, numbers.
 
@@ -18,11 +20,12 @@ const SHAPES: [what: string, pattern: RegExp][] = [
     /#\d+|(?<![\w$€£.,-])(?!(?:19|20)\d\d\b)(?:[A-Z]{1,5}-?)?\d{4,}(?:-\d+)*\b/g,
   ],
 ];
-const GREETING =
-  /^(?:[Hh](?:i|ello|ey)|[Dd]ear|[Tt]hanks|Good \w+)\b(?: @?\p{Lu}[\p{L}.'-]*){0,3}(?: there| all| team)? *(?:[,!.:—–-]|\n)\s*/u;
-/** As in "Best regards, Dana Lee" or "– Dana". */
-const SIGNATURE =
-  /(?<=[.!?\n])\s*(?:(?:(?:Best|Kind|Many) )?(?:[Tt]hanks|[Rr]egards|Cheers|Best)[,!]?\s+|[—–]\s*)\p{Lu}\p{Ll}+(?: \p{Lu}\p{Ll}+)?\.?$/u;
+/** A few words, any name, and a mark, as in "Hi Dana,". The reader says whether the words greet. */
+const OPENING = /^(\p{L}+(?: \p{Ll}+){0,2})(?: @?\p{Lu}[\p{L}.'-]*){0,3} *(?:[,!.:—–-]|\n)\s*/u;
+/** A name at the very end, after a dash or a few words, as in "Best regards, Dana Lee". */
+const CLOSING =
+  /(?<=[.!?\n])\s*(?:[—–]\s*|(\p{L}+(?: \p{L}+){0,2}?)[,!]?\s+)\p{Lu}\p{Ll}+(?: \p{Lu}\p{Ll}+)?\.?$/u;
+const SURE = 0.8;
 const SHORTEST_NAME = 2;
 
 export interface PersonalDetail {
@@ -44,8 +47,8 @@ function patternOf(form: string): RegExp {
   return new RegExp(`(?<![\\p{L}\\p{N}])${literal}(?![\\p{L}\\p{N}])`, flags);
 }
 
-export function replaceKnown(text: string, known: string[], replacement: string): string {
-  return formsOf(known).reduce((rest, form) => rest.replace(patternOf(form), replacement), text);
+function withoutKnown(text: string, known: string[]): string {
+  return formsOf(known).reduce((rest, form) => rest.replace(patternOf(form), ""), text);
 }
 
 export function personalDetailsIn(text: string, known: string[]): PersonalDetail[] {
@@ -64,20 +67,44 @@ export function asSentence(words: string): string {
   return words.replace(/^\p{Ll}+(?=[\s,'’])/u, (word) => word.charAt(0).toUpperCase() + word.slice(1));
 }
 
+let reader: IntentClassifier | undefined;
+
+/** Whether the reader takes these words for one of those intents or topics. */
+function readsAs(kinds: string[], words: string, follows: Antecedent[] = []): boolean {
+  reader ??= loadClassifier();
+  return reader
+    .classify(words, follows)
+    .intents.every(
+      ({ intent, topic, confidence }) =>
+        confidence >= SURE && (kinds.includes(topic) || kinds.includes(intent)),
+    );
+}
+
+function withoutGreeting(text: string): string {
+  return text.replace(OPENING, (all, words) => (readsAs(["greeting", "thanks"], words) ? "" : all));
+}
+
+function withoutSignature(text: string): string {
+  const signsOff = (words: string): boolean =>
+    readsAs(["signature", "thanks", "goodbye"], words, ["end of a request"]);
+  return text.replace(CLOSING, (all, words) => (!words || signsOff(words) ? "" : all));
+}
+
 /** Without the greeting and the signature, which were for one person. */
 export function withoutAddressing(text: string, known: string[]): string {
-  const body = text.trim().replace(GREETING, "").replace(SIGNATURE, "");
+  const body = withoutSignature(withoutGreeting(text.trim()));
   const [opening = "", name = ""] = /^@?([^,:\n]{1,60})[,:]\s+/.exec(body) ?? [];
-  const isName = name !== "" && replaceKnown(name, known, "").trim() === "";
+  const isName = name !== "" && withoutKnown(name, known).trim() === "";
   const rest = isName ? body.slice(opening.length) : body;
   if (rest === "" || rest === text.trim()) return text.trim();
   return asSentence(rest);
 }
 
-/** A customer's message on one line, without the sentences that ask nothing and hold something personal. */
+/** A customer's message on one line, without the sentences that ask for a person, or that ask nothing and hold something personal. */
 export function publicQuestion(message: string, known: string[]): string {
   const sentences = withoutAddressing(head(message, 4 * LONGEST_QUESTION), known).split(/(?<=[.!?])\s+|\n+/);
-  const kept = sentences.filter((one) => isQuestion(one) || personalDetailsIn(one, known).length === 0);
-  const asks = kept.some(isQuestion);
-  return head((asks ? kept : sentences).join(" ").replace(/\s+/g, " ").trim(), LONGEST_QUESTION);
+  const forBot = sentences.filter((one) => !readsAs(["human"], one));
+  const kept = forBot.filter((one) => isQuestion(one) || personalDetailsIn(one, known).length === 0);
+  const rest = forBot.length > 0 ? forBot : sentences;
+  return head((kept.some(isQuestion) ? kept : rest).join(" ").replace(/\s+/g, " ").trim(), LONGEST_QUESTION);
 }

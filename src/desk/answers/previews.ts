@@ -3,26 +3,31 @@ import type { Button, Reply } from "../../domain/reply.ts";
 import { say } from "../../domain/reply.ts";
 import { questionLines } from "../../domain/saved-answers.ts";
 import { maybeOne, one, type Sql, type Transaction } from "../../infra/postgres/database.ts";
-import { notesOn, type Origin, type Proposal, type Review } from "./publishing.ts";
+import { notesOn, type Origin, type Review, type Reviewed } from "./publishing.ts";
 
 // What a lead is shown in chat before an answer is public.
 
 export type PreviewStatus = "open" | "edited" | "published" | "discarded";
 
-interface Preview extends Proposal {
+interface Preview extends Reviewed {
   status: PreviewStatus;
 }
 
-export async function storePreview(sql: Sql, { questions, answer }: Review, origin: Origin): Promise<string> {
-  const query = "insert into answer_previews (questions, answer, origin) values ($1, $2, $3) returning id";
-  return (await one<{ id: string }>(sql, query, [questions.join("\n"), answer, origin])).id;
+export async function storePreview(
+  sql: Sql,
+  { questions, answer, version }: Review,
+  origin: Origin,
+): Promise<string> {
+  const query =
+    "insert into answer_previews (questions, answer, origin, version) values ($1, $2, $3, $4) returning id";
+  return (await one<{ id: string }>(sql, query, [questions.join("\n"), answer, origin, version])).id;
 }
 
 export async function findPreview(sql: Sql, id: string, lock = ""): Promise<Preview | null> {
   if (!UUID.test(id)) return null;
   const row = await maybeOne<Omit<Preview, "questions"> & { questions: string }>(
     sql,
-    `select questions, answer, origin, status from answer_previews where id = $1 ${lock}`,
+    `select questions, answer, origin, version, status from answer_previews where id = $1 ${lock}`,
     [id],
   );
   return row && { ...row, questions: questionLines(row.questions) };

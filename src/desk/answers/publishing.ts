@@ -2,12 +2,13 @@ import { findContact } from "../../customers/contacts.ts";
 import { findCustomer } from "../../customers/store.ts";
 import type { Adapters } from "../../domain/adapter.ts";
 import { Refused } from "../../domain/errors.ts";
-import { withLineEndsKept } from "../../domain/formatting.ts";
+import { withLineEndsKept, withoutNeedlessEscapes } from "../../domain/formatting.ts";
 import { filedUnder, isStaff, type Person } from "../../domain/people.ts";
 import { ownWords } from "../../domain/quotes.ts";
 import {
   type AnswerText,
   type IsSameQuestion,
+  isSavedAnswer,
   LONGEST_ANSWER,
   LONGEST_QUESTION,
   MOST_QUESTIONS,
@@ -19,6 +20,8 @@ import { WEB } from "../../domain/web.ts";
 import { wordsOf } from "../../domain/words.ts";
 import type { Sql, Transaction } from "../../infra/postgres/database.ts";
 import { momentOfTurn } from "../../messaging/exchanges.ts";
+import type { Correction } from "../../pending/autonomy/answers.ts";
+import type { Autonomy } from "../../pending/autonomy/autonomy.ts";
 import type { Identity } from "../../people/identity.ts";
 import { findLink } from "../../people/links.ts";
 import { type Actor, requireLead } from "../../tickets/actor.ts";
@@ -26,9 +29,11 @@ import { audit } from "../../tools/audit.ts";
 import { closeGaps } from "../help-gaps.ts";
 import { personalDetailsIn, publicQuestion, withoutAddressing } from "./personal.ts";
 import type { Asker, Source } from "./sources.ts";
-import { allSavedAnswers, deleteAnswer, recordCorrection, storeAnswer } from "./store.ts";
+import { allSavedAnswers, deleteAnswer, type StoredAnswer, storeAnswer } from "./store.ts";
 
 const MOST_WARNINGS = 8;
+export const CHANGED_MEANWHILE =
+  "The saved answer to this question has changed since your preview, so I've saved nothing. Look again before you publish.";
 export const NO_SUCH_ANSWER = "There is no such saved answer. It may have been deleted.";
 
 /** What is kept of a source while a lead looks at its words. None of it becomes public. */
@@ -39,10 +44,10 @@ export interface Origin {
   known: string[];
   /** The question as it was written, whose gap this closes however it is edited. */
   asked: string | null;
-  correctsTurnId: string | null;
+  corrects: Correction | null;
 }
 
-export const NO_ORIGIN: Origin = { askers: [], known: [], asked: null, correctsTurnId: null };
+export const NO_ORIGIN: Origin = { askers: [], known: [], asked: null, corrects: null };
 
 export interface Proposal extends AnswerText {
   origin: Origin;
@@ -53,13 +58,21 @@ export interface Review extends AnswerText {
   problem: string | null;
   warnings: string[];
   /** The saved answers to the same question. */
-  replaces: SavedAnswer[];
+  replaces: StoredAnswer[];
+  /** Changes whenever one of those does, or another joins them. */
+  version: string;
+}
+
+/** A proposal as a lead was shown it. */
+export interface Reviewed extends Proposal {
+  version: string;
 }
 
 export interface PublishingOptions {
   db: Sql;
   adapters: Adapters;
   identity: Identity;
+  autonomy: Autonomy;
   isSameQuestion: IsSameQuestion;
 }
 
@@ -73,6 +86,10 @@ function problemWith({ questions, answer }: AnswerText): string | null {
     return `“${truncate(vague, 60)}” does not say what it is about. Write it so that it stands alone.`;
   if (answer === "") return "The answer is empty.";
   return answer.length > LONGEST_ANSWER ? `An answer can have ${LONGEST_ANSWER} characters at most.` : null;
+}
+
+function pagesCorrected({ corrects }: Origin): Correction["pages"] {
+  return corrects?.pages.filter(({ key }) => !isSavedAnswer(key)) ?? [];
 }
 
 export function notesOn({ warnings, replaces }: Review): string[] {
@@ -108,7 +125,7 @@ export class Publishing {
         askers: [...new Set(details.flatMap(({ keys }) => keys))],
         known,
         asked: source.question,
-        correctsTurnId: source.correctsTurnId,
+        corrects: source.corrects,
       },
     };
   }
@@ -116,7 +133,8 @@ export class Publishing {
   /** The words as they would be stored, and what a lead should know first. `id` is of the answer that is being edited. */
   async review(sql: Sql, proposal: Proposal, id: number | null = null): Promise<Review> {
     const questions = proposal.questions.map(maskSecrets);
-    const answer = withLineEndsKept(maskSecrets(proposal.answer).replace(/\r\n?/g, "\n").trim());
+    const typed = withoutNeedlessEscapes(proposal.answer.replace(/\r\n?/g, "\n").trim());
+    const answer = withLineEndsKept(maskSecrets(typed));
     const warningsOn = (part: string, text: string): string[] =>
       personalDetailsIn(text, proposal.origin.known).map(
         ({ text: found, what }) => `“${truncate(found, 80)}” in the ${part} looks like ${what}.`,
@@ -127,27 +145,42 @@ export class Publishing {
     const replaces = problem ? [] : this.sameAs(others, questions);
     const more =
       warnings.length > MOST_WARNINGS ? [`So do ${warnings.length - MOST_WARNINGS} more details.`] : [];
-    return { questions, answer, problem, warnings: [...warnings.slice(0, MOST_WARNINGS), ...more], replaces };
+    const pages = pagesCorrected(proposal.origin).map(
+      ({ title }) =>
+        `The help page “${title}” keeps its text, and other questions may still get it. If it is wrong, change it too.`,
+    );
+    const version = replaces.map((saved) => `${saved.id}:${saved.savedAt.getTime()}`).join(" ");
+    return {
+      questions,
+      answer,
+      problem,
+      warnings: [...warnings.slice(0, MOST_WARNINGS), ...more, ...pages],
+      replaces,
+      version,
+    };
   }
 
   /** Returns the saved answer's number. */
   async publish(
     tx: Transaction,
     actor: Actor,
-    proposal: Proposal,
+    proposal: Reviewed,
     id: number | null = null,
   ): Promise<number> {
-    const { isSameQuestion } = this.options;
+    const { isSameQuestion, autonomy } = this.options;
     const lead = await this.begin(tx, actor);
-    const { problem, replaces, ...text } = await this.review(tx, proposal, id);
+    const { problem, replaces, version, ...text } = await this.review(tx, proposal, id);
     if (problem) throw new Refused(`${problem} I've saved nothing.`);
     if (id !== null && !(await allSavedAnswers(tx)).some((saved) => saved.id === id))
       throw new Refused(NO_SUCH_ANSWER);
-    const { askers, known, asked, correctsTurnId } = proposal.origin;
-    const savedId = await storeAnswer(tx, id ?? replaces[0]?.id ?? null, text, lead, askers);
+    if (replaces.length > 0 && version !== proposal.version) throw new Refused(CHANGED_MEANWHILE);
+    const { known, asked, corrects } = proposal.origin;
+    const pages = [
+      ...pagesCorrected(proposal.origin).map(({ key }) => key),
+      ...replaces.flatMap((saved) => saved.corrects),
+    ];
+    const savedId = await storeAnswer(tx, id ?? replaces[0]?.id ?? null, text, lead, [...new Set(pages)]);
     for (const other of replaces) if (other.id !== savedId) await this.remove(tx, actor, other.id);
-    if (correctsTurnId && (await momentOfTurn(tx, correctsTurnId)))
-      await recordCorrection(tx, correctsTurnId);
     const isAnswered = (gap: string): boolean =>
       gap === asked ||
       text.questions.some((question) => isSameQuestion(question, text.answer, publicQuestion(gap, known)));
@@ -158,6 +191,7 @@ export class Publishing {
       action: "save_answer",
       args: { answer_id: savedId },
     });
+    if (corrects && (await momentOfTurn(tx, corrects.turnId))) await autonomy.afterCorrection(tx, corrects);
     return savedId;
   }
 
@@ -177,7 +211,7 @@ export class Publishing {
   }
 
   /** Each must ask the other, or a narrow question would take the place of a broad one. */
-  private sameAs(saved: SavedAnswer[], questions: string[]): SavedAnswer[] {
+  private sameAs(saved: StoredAnswer[], questions: string[]): StoredAnswer[] {
     const { isSameQuestion } = this.options;
     const areSame = (a: string, b: string): boolean => isSameQuestion(a, "", b) && isSameQuestion(b, "", a);
     return saved.filter((one) => one.questions.some((old) => questions.some((asked) => areSame(old, asked))));

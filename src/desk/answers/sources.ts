@@ -14,7 +14,8 @@ import {
   momentOfTurn,
   postedAs,
 } from "../../messaging/exchanges.ts";
-import type { DraftPost } from "../../pending/draft-posts.ts";
+import type { Correction } from "../../pending/autonomy/answers.ts";
+import { type DraftPost, postOfDraft } from "../../pending/draft-posts.ts";
 import { lastStaffReply, type StaffReply, staffReply } from "../../tickets/staff-replies.ts";
 import { readTicket } from "../../tickets/store.ts";
 import type { TicketState } from "../../tickets/ticket.ts";
@@ -43,8 +44,8 @@ export interface Source {
   customerId?: number | null;
   /** The bot took it for a request about records or reports. */
   isAboutRecords?: boolean;
-  /** The turn whose answer this takes the place of. */
-  correctsTurnId: string | null;
+  /** The bot's answer that this takes the place of. */
+  corrects: Correction | null;
 }
 
 /** Its prose, without the lines that code adds about sources. Records are never part of it. */
@@ -73,9 +74,15 @@ async function questionsAmong(sql: Sql, exchanges: Exchange[]): Promise<Exchange
   return asking.filter(({ turnId }) => !feedback.includes(turnId ?? ""));
 }
 
+function answerTo({ turnId, sender, sources, reply }: Exchange): Correction | null {
+  if (!reply || !turnId) return null;
+  const titles = reply.flatMap((part) => ("source" in part && part.source) || []);
+  return { turnId, asker: sender, pages: sources.map((key, at) => ({ key, title: titles[at] ?? key })) };
+}
+
 function correctionOf(asked: Exchange | undefined): Source {
   if (!asked) throw new Refused(NO_QUESTION);
-  const { text, sender, place, turnId, acts, sources, reply } = asked;
+  const { text, sender, place, acts, sources, reply } = asked;
   const isAboutRecords = sources.length === 0 && acts.some((act) => ABOUT_RECORDS.includes(act));
   const answer = reply && sources.length > 0 ? proseOf(reply) : "";
   return {
@@ -83,7 +90,7 @@ function correctionOf(asked: Exchange | undefined): Source {
     answer,
     askers: [{ sender, place }],
     isAboutRecords,
-    correctsTurnId: reply && turnId,
+    corrects: answerTo(asked),
   };
 }
 
@@ -101,7 +108,7 @@ async function questionBeforeReply(sql: Sql, moment: Moment): Promise<Source | n
   const asked = exchanges.find((one) => forBot.includes(one) || wasLeftToStaff(one));
   if (!asked) return null;
   // Where the bot had no answer, there was none to correct.
-  return { ...correctionOf(asked), correctsTurnId: asked.sources.length > 0 ? asked.turnId : null };
+  return { ...correctionOf(asked), corrects: asked.sources.length > 0 ? answerTo(asked) : null };
 }
 
 async function replyAt(sql: Sql, moment: Moment, answer: string): Promise<Source> {
@@ -112,7 +119,7 @@ async function replyAt(sql: Sql, moment: Moment, answer: string): Promise<Source
 
 function issueOf({ issue, participants, customerId }: TicketState): Source {
   const askers = participants.map(({ person, place }) => ({ sender: person.id, place }));
-  return { question: issue, answer: "", askers, customerId, correctsTurnId: null };
+  return { question: issue, answer: "", askers, customerId, corrects: null };
 }
 
 async function requireTicket(sql: Sql, id: number): Promise<TicketState> {
@@ -177,12 +184,13 @@ export async function ofGap(sql: Sql, id: string): Promise<Source> {
     question: gap.question,
     answer: "",
     askers: asker ? [{ sender: asker.sender, place: asker.place }] : [],
-    correctsTurnId: gap.outcome === "unhelpful" ? (asked?.turnId ?? null) : null,
+    corrects: gap.outcome === "unhelpful" && asked ? answerTo(asked) : null,
   };
 }
 
-/** An entry of a timeline or a conversation: `p` for a post, `m` for a message and `e` for a ticket's event. */
+/** An entry of a timeline or a conversation: `p` for a post, `m` for a message and `e` for a ticket's event. `d` is a draft. */
 export async function ofEntry(sql: Sql, letter: string, id: string): Promise<Source> {
+  if (letter === "d") return ofDraft(sql, await postOfDraft(sql, id));
   if (letter === "e") return ofTicketReply(sql, await staffReply(sql, id));
   const post = letter === "p" ? await postedAs(sql, id) : null;
   if (post) return post.writer ? replyAt(sql, post, wordsOfReply(post.body)) : botsAnswerAt(sql, post);

@@ -9,7 +9,7 @@ export interface StoredAnswer extends SavedAnswer {
   savedAt: Date;
 }
 
-const COLUMNS = `id, questions, answer, saved_by_name as "savedBy", saved_at as "savedAt"`;
+const COLUMNS = `id, questions, answer, corrects, saved_by_name as "savedBy", saved_at as "savedAt"`;
 
 async function answersFrom(sql: Sql, query: string, values: unknown[] = []): Promise<StoredAnswer[]> {
   const { rows } = await sql.query<Omit<StoredAnswer, "questions"> & { questions: string }>(query, values);
@@ -27,13 +27,13 @@ export async function storeAnswer(
   id: number | null,
   { questions, answer }: AnswerText,
   lead: Person,
-  askers: string[],
+  corrects: string[],
 ): Promise<number> {
-  const values = [questions.join("\n"), answer, lead.id, lead.name, askers];
-  const insert = `insert into saved_answers (questions, answer, saved_by, saved_by_name, askers)
+  const values = [questions.join("\n"), answer, lead.id, lead.name, corrects];
+  const insert = `insert into saved_answers (questions, answer, saved_by, saved_by_name, corrects)
     values ($1, $2, $3, $4, $5) returning id`;
   const update = `update saved_answers set questions = $1, answer = $2, saved_by = $3, saved_by_name = $4,
-    askers = array(select distinct unnest(askers || $5::text[])), saved_at = now() where id = $6 returning id`;
+    corrects = array(select distinct unnest(corrects || $5::text[])), saved_at = now() where id = $6 returning id`;
   const stored =
     id === null ? one<SavedAnswer>(sql, insert, values) : one<SavedAnswer>(sql, update, [...values, id]);
   return (await stored).id;
@@ -45,15 +45,12 @@ export async function deleteAnswer(sql: Sql, id: number): Promise<StoredAnswer |
   )[0];
 }
 
-export async function recordCorrection(sql: Sql, turnId: string): Promise<void> {
-  await sql.query("insert into corrected_turns (turn_id) values ($1) on conflict do nothing", [turnId]);
-}
-
-/** Puts their public words, and nothing else, into a throwaway database. */
+/** Puts them, with no word of who saved them, into a throwaway database. */
 export async function copySavedAnswers(from: Sql, to: Sql): Promise<void> {
-  for (const { id, questions, answer, savedAt } of await allSavedAnswers(from))
+  for (const { id, questions, answer, corrects, savedAt } of await allSavedAnswers(from))
     await to.query(
-      "insert into saved_answers (id, questions, answer, saved_at) overriding system value values ($1, $2, $3, $4)",
-      [id, questions.join("\n"), answer, savedAt],
+      `insert into saved_answers (id, questions, answer, corrects, saved_at)
+       overriding system value values ($1, $2, $3, $4, $5)`,
+      [id, questions.join("\n"), answer, corrects, savedAt],
     );
 }

@@ -3,6 +3,7 @@ import { z } from "zod";
 import type { AnswerReview, SavedAnswersPage, TypedAnswer } from "../../../adapters/web/answer-types.ts";
 import type { PagePart } from "../../../adapters/web/page-types.ts";
 import { forPage } from "../../../adapters/web/render.ts";
+import { withoutAddressing } from "../../desk/answers/personal.ts";
 import { NO_ORIGIN, NO_SUCH_ANSWER, notesOn, type Proposal } from "../../desk/answers/publishing.ts";
 import { ofEntry, ofGap } from "../../desk/answers/sources.ts";
 import { allSavedAnswers } from "../../desk/answers/store.ts";
@@ -18,7 +19,7 @@ import type { ConsoleOptions } from "./options.ts";
 
 type Options = Pick<ConsoleOptions, "db" | "publishing">;
 
-const source = z.object({ from: z.string().regex(/^[pmega]\d{1,15}$/) });
+const source = z.object({ from: z.string().regex(/^[pmegad]\d{1,15}$/) });
 const words = z.string().max(MAX_MESSAGE_LENGTH).transform(cleanText);
 const typed = source.extend({ questions: words, answer: words });
 
@@ -53,7 +54,7 @@ async function asTyped(
     if (error instanceof Refused) return { origin: NO_ORIGIN };
     throw error;
   });
-  return { questions: questionLines(questions), answer, origin };
+  return { questions: questionLines(questions), answer: withoutAddressing(answer, origin.known), origin };
 }
 
 /** Any member of staff may list saved answers. The rest is for leads. */
@@ -63,7 +64,7 @@ export function answerRoutes(options: Options): Router {
     .get("/answers", async ({ query }, response) => {
       const saved = await allSavedAnswers(db);
       const page = await paged(query.page, saved.length, (start, end) =>
-        saved.slice(start, end).map(({ answer, savedAt, ...row }) => ({
+        saved.slice(start, end).map(({ answer, savedAt, corrects: _, ...row }) => ({
           ...row,
           body: rendered(answer),
           savedAt: savedAt.toISOString(),
@@ -80,19 +81,20 @@ export function answerRoutes(options: Options): Router {
       await refuseUnlessLead(db, response.locals.person, "save_answer");
       const request = read(typed, body);
       const review = await publishing.review(db, await asTyped(options, request), editedId(request.from));
-      const { questions, answer, problem } = review;
+      const { questions, answer, problem, version } = review;
       response.json({
         questions,
         body: rendered(answer),
         problem,
+        version,
         notes: notesOn(review),
       } satisfies AnswerReview);
     })
     .post("/answers", async ({ body }, response) => {
       const { person } = response.locals;
       await refuseUnlessLead(db, person, "save_answer");
-      const request = read(typed.extend({ key: requestKey }), body);
-      const proposal = await asTyped(options, request);
+      const request = read(typed.extend({ key: requestKey, version: z.string().default("") }), body);
+      const proposal = { ...(await asTyped(options, request)), version: request.version };
       const published = onceForRequest(
         db,
         person,

@@ -35,7 +35,7 @@ export async function releaseHeld(sql: Sql, postIds: string[], body: Reply | und
   const { rows } = await sql.query<{ id: string }>(
     `update outbox set ${AFRESH}, if_taken_over = null,
        marker = case when ${isNew} then gen_random_uuid() else marker end,
-       body = case when ${isRewritten} then $2 || jsonb_path_query_array(body, '$[*] ? (@.type == "buttons")') else body end,
+       body = case when ${isRewritten} then $2 else body end,
        notices = case when ${isRewritten} then '[]' else notices end
      where id = any($1) and status = 'held' returning id`,
     [postIds, body && JSON.stringify(body), currentTraceId()],

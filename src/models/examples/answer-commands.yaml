@@ -148,6 +148,28 @@ correct:
   - "here is the right answer: X"
   - "here's what you should have said: X"
   - "teach the bot this answer: X"
+  - no that's outdated, X
+  - that's out of date, X
+  - no that's old, that's not true any more, X
+  - nope that's wrong, X
+  - nope wrong, X
+  - no that's wrong, X
+  - nah that's not right, X
+  - no that is incorrect, X
+  - nope that's not correct, X
+  - that's not true anymore, X
+  - no that's no longer right, X
+  - hmm that's wrong, X
+  - wrong, X
+  - incorrect, X
+  - nope, outdated, X
+  - sorry that's wrong, X
+  - that info is outdated, X
+  - this is out of date, X
+  - nah wrong answer, X
+  - not true, X
+  - nope that's wrong
+  - nah that's outdated
 
 save_reply:
   - save my reply as the answer
@@ -283,6 +305,18 @@ other:
   - you should ask them X
   - correct
   - that's correct
+  - correct, X
+  - yes correct, X
+  - that's correct, X
+  - that is right, X
+  - yep that's right, X
+  - right, X
+  - true, X
+  - that's true, X
+  - all correct, X
+  - good answer, X
+  - nope, X
+  - nah, X
   - that is right
   - that's right
   - yes that's right
@@ -456,5 +490,5 @@ lead_in:
 
 # A message with none of these words is about something else.
 subject:
-  - answer answers answered reply response wrong incorrect correct correction corrections correcting right true false outdated mistaken
+  - answer answers answered reply response wrong incorrect correct correction corrections correcting right true false outdated date mistaken
   - say said tell told wrote save saved faq learn learnt learned taught teach gap gaps missing miss questions asking

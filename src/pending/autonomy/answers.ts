@@ -17,6 +17,14 @@ export interface AnswerRef {
 
 export type Complaint = "disliked" | "corrected";
 
+/** One of the bot's answers, in whose place a lead has published another. */
+export interface Correction {
+  turnId: string;
+  asker: Address;
+  /** The pages and saved answers that it came from. `key` is the address, or else the path. */
+  pages: { key: string; title: string }[];
+}
+
 export async function addAnswer(
   tx: Transaction,
   { turnId, conversationId, caller: { person } }: TurnMessage,
@@ -28,6 +36,18 @@ export async function addAnswer(
     `insert into topic_answers (topic_id, turn_id, conversation_id, asker, customer, outcome)
      select unnest($1::int[]), $2, $3, $4, $5, $6 on conflict (turn_id, topic_id) do nothing`,
     [topics.map(({ id }) => id), turnId, conversationId, person.id, customer, outcome],
+  );
+}
+
+export async function addAnswerFromElsewhere(
+  tx: Transaction,
+  { turnId, asker }: Correction,
+  topics: Topic[],
+): Promise<void> {
+  await tx.query(
+    `insert into topic_answers (topic_id, turn_id, asker, customer, outcome)
+     select unnest($1::int[]), $2, $3, $3, 'elsewhere' on conflict (turn_id, topic_id) do nothing`,
+    [topics.map(({ id }) => id), turnId, asker],
   );
 }
 
@@ -82,7 +102,7 @@ export async function lastTurnWithPage(
   const last = await maybeOne<{ turn_id: string }>(
     sql,
     `select turn_id from topic_answers join answer_topics topic on topic.id = topic_id
-     where conversation_id = $1 and asker = $2 and starts_with(key, $3) and outcome not in ('held', 'discarded')
+     where conversation_id = $1 and asker = $2 and starts_with(key, $3) and outcome not in ('held', 'discarded', 'elsewhere')
        and at > now() - interval '1 day'
      order by at desc limit 1`,
     [conversationId, asker, PAGE_KEY],
@@ -96,7 +116,7 @@ export async function markAnswers(
   answers: AnswerRef[],
   complaint: Complaint,
 ): Promise<void> {
-  const applies = complaint === "disliked" ? WENT_AS_WRITTEN : "true";
+  const applies = complaint === "disliked" ? WENT_AS_WRITTEN : "outcome <> 'edited'";
   await tx.query(
     `update topic_answers set ${complaint}_at = clock_timestamp()
      where id = any($1) and ${complaint}_at is null and ${applies}`,
@@ -109,7 +129,7 @@ export function recordOf(sql: Sql, { id }: Topic, { drafts, within }: AutonomyRu
   return one<TopicRecord>(
     sql,
     `with starts as (
-       select record_since, greatest(record_since, now() - $3 * interval '1 millisecond') as period
+       select record_since, greatest(granted_at, now() - $3 * interval '1 millisecond') as period
        from answer_topics where id = $1
      ), latest as (
        select outcome from topic_answers

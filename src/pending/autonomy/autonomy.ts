@@ -1,15 +1,23 @@
-import type { AnswerTopic } from "../../domain/answer-topics.ts";
+import { type AnswerTopic, PAGE_KEY } from "../../domain/answer-topics.ts";
 import { type Outcome, refuse } from "../../domain/outcome.ts";
 import type { TurnMessage } from "../../domain/turn.ts";
 import type { Transaction } from "../../infra/postgres/database.ts";
 import { type Actor, requireLead } from "../../tickets/actor.ts";
 import { audit } from "../../tools/audit.ts";
-import type { AnswerRef, Complaint } from "./answers.ts";
-import { addAnswer, markAnswers, recordOf, settleAnswer, topicsOfDraft } from "./answers.ts";
+import type { AnswerRef, Complaint, Correction } from "./answers.ts";
+import {
+  addAnswer,
+  addAnswerFromElsewhere,
+  answersOfTurn,
+  markAnswers,
+  recordOf,
+  settleAnswer,
+  topicsOfDraft,
+} from "./answers.ts";
 import { askLeads, endQuestion, type Posting, questionAboutTopic } from "./questions.ts";
 import { type AutonomyRule, describeRecord, judge } from "./rule.ts";
 import type { AnswerOutcome, Topic } from "./topics.ts";
-import { countAnswer, lockOrAddTopics, lockTopics, startAfresh } from "./topics.ts";
+import { countAnswer, lockOrAddTopics, lockTopics, lockTopicsWithKeys, startAfresh } from "./topics.ts";
 
 export interface AutonomyOptions extends Posting {
   rule: AutonomyRule;
@@ -69,6 +77,19 @@ export class Autonomy {
     const topics = await lockTopics(tx, ids);
     await markAnswers(tx, answers, complaint);
     for (const topic of topics) await this.review(tx, topic);
+  }
+
+  /** A page that was wrong in a direct message is as wrong in a channel, so it counts wherever it was quoted. */
+  async afterCorrection(tx: Transaction, correction: Correction): Promise<void> {
+    const { turnId, pages } = correction;
+    if ((await answersOfTurn(tx, turnId)).length === 0) {
+      const topics = await lockTopicsWithKeys(
+        tx,
+        pages.map(({ key }) => PAGE_KEY + key),
+      );
+      await addAnswerFromElsewhere(tx, correction, topics);
+    }
+    await this.afterComplaint(tx, await answersOfTurn(tx, turnId), "corrected");
   }
 
   async decide(tx: Transaction, actor: Actor, { id, version, isAutomatic }: TopicDecision): Promise<Outcome> {

@@ -1,7 +1,6 @@
 import type { TurnMessage } from "../../domain/turn.ts";
 import type { Transaction } from "../../infra/postgres/database.ts";
 import { HOUR_MS } from "../../infra/time.ts";
-import type { TimerKind } from "../../messaging/timers.ts";
 import { findEvent, type TicketSubscriber } from "../../tickets/events.ts";
 import { conversationsOf } from "../../tickets/ticket.ts";
 import { turnThatAsked } from "../asking-turn.ts";
@@ -9,9 +8,6 @@ import { answersInPeriod, answersOfTurn, lastTurnWithPage } from "./answers.ts";
 import type { Autonomy } from "./autonomy.ts";
 
 // Finds the answers that a complaint is about.
-
-/** A trigger sets it when a lead corrects an answer. See migrations/0040_autonomy.sql. */
-export const CORRECTION_TIMER = "topic_correction";
 
 /** A direct chat is one long conversation, in which older answers were about other things. */
 const BEFORE_TICKET_MS = HOUR_MS;
@@ -27,14 +23,6 @@ export async function noteUnhelpful(
     ? await turnThatAsked(tx, content.press.id)
     : await lastTurnWithPage(tx, conversationId, caller.person.id);
   if (turnId) await autonomy.afterComplaint(tx, await answersOfTurn(tx, turnId), "disliked");
-}
-
-/** Its subject is the corrected turn. */
-export function correctionTimer(autonomy: Autonomy): TimerKind {
-  return {
-    fire: async (tx, { subject }) =>
-      autonomy.afterComplaint(tx, await answersOfTurn(tx, subject), "corrected"),
-  };
 }
 
 /** A bad rating counts against what the bot told that person, from just before the ticket until it was resolved. */

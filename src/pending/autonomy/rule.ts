@@ -16,13 +16,12 @@ export interface AutonomyRule {
   within: number;
 }
 
-/** What has happened to a topic since it was last decided on. */
 export interface TopicRecord {
-  /** These three are of its latest drafts, as many as the rule counts. */
+  /** These three are of its latest drafts since the last decision, as many as the rule counts. */
   unchanged: number;
   edited: number;
   discarded: number;
-  /** These three are of the rule's period. Each customer counts once. */
+  /** These three are of the rule's period, since the last grant. Each customer counts once. */
   customers: number;
   unhappy: number;
   corrections: number;

@@ -25,7 +25,10 @@ export async function lockOrAddTopics(tx: Transaction, topics: AnswerTopic[]): P
      where not exists (select from answer_topics where key = given.key) order by key on conflict (key) do nothing`,
     values,
   );
-  await tx.query("select from answer_topics where key = any($1) order by key for no key update", [values[0]]);
+  await lockTopicsWithKeys(
+    tx,
+    topics.map(({ key }) => key),
+  );
   const { rows } = await tx.query<Topic>(
     `update answer_topics topic set name = given.name from unnest($1::text[], $2::text[]) given (key, name)
      where topic.key = given.key returning topic.*`,
@@ -38,6 +41,14 @@ export async function lockTopics(tx: Transaction, ids: number[]): Promise<Topic[
   const { rows } = await tx.query<Topic>(
     "select * from answer_topics where id = any($1) order by key for no key update",
     [ids],
+  );
+  return rows;
+}
+
+export async function lockTopicsWithKeys(tx: Transaction, keys: string[]): Promise<Topic[]> {
+  const { rows } = await tx.query<Topic>(
+    "select * from answer_topics where key = any($1) order by key for no key update",
+    [keys],
   );
   return rows;
 }
@@ -56,11 +67,12 @@ export async function countAnswer(tx: Transaction, topics: Topic[], outcome: Ans
   ]);
 }
 
-/** Every decision begins a new record. */
+/** Every decision begins a new count of drafts. Only a grant sets complaints aside. */
 export function startAfresh(tx: Transaction, { id }: Topic, isAutomatic: boolean): Promise<Topic> {
   return one<Topic>(
     tx,
-    `update answer_topics set is_automatic = $2, version = version + 1, record_since = clock_timestamp()
+    `update answer_topics set is_automatic = $2, version = version + 1, record_since = clock_timestamp(),
+       granted_at = case when $2 then clock_timestamp() else granted_at end
      where id = $1 returning *`,
     [id, isAutomatic],
   );

@@ -14,6 +14,7 @@ import {
 } from "../../../pending/autonomy/questions.ts";
 import type { DecisionRef, StoredApproval, StoredDraft } from "../../../pending/decisions.ts";
 import { findApproval, findDraft, waitingDecisions } from "../../../pending/decisions.ts";
+import { isOutdated, OUTDATED } from "../../../pending/outdated-draft.ts";
 import { readTicket } from "../../../tickets/store.ts";
 import { PAGE_SIZE } from "../../../tickets/views.ts";
 import { Refusal } from "../../browser-rules.ts";
@@ -113,6 +114,8 @@ async function draftDecision(sources: NameSources, draft: StoredDraft): Promise<
     title: `An answer for ${asker}`,
     request: truncate(draft.request, REQUEST_LENGTH),
     answer: draft.sent_instead ?? draft.answer,
+    warning: post?.status === "held" && (await isOutdated(sources.db, draft)) ? OUTDATED : null,
+    isEdited: draft.status === "edited",
   };
 }
 
@@ -156,15 +159,20 @@ export async function decisionWithKey(sources: NameSources, me: Person, key: str
   return decision;
 }
 
+/** A row names its asker already, so a draft's shows what they asked. */
+function rowOf(decision: Decision): DecisionPage["rows"][number] {
+  const { key, kind, asker, askedAt } = decision;
+  const question = decision.kind === "draft" ? truncate(decision.request, TITLE_LENGTH) : "";
+  return { key, kind, title: question || decision.title, asker, askedAt };
+}
+
 export async function decisionPage(sources: NameSources, me: Person, wanted: number): Promise<DecisionPage> {
   const waiting = await waitingDecisions(sources.db, me);
   const page = pageWithin(wanted, waiting.length, PAGE_SIZE);
   const shown = waiting.slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE);
   const decisions = await Promise.all(shown.map((ref) => findDecision(sources, me, ref)));
   return {
-    rows: decisions
-      .filter((decision) => decision !== null)
-      .map(({ key, kind, title, asker, askedAt }) => ({ key, kind, title, asker, askedAt })),
+    rows: decisions.filter((decision) => decision !== null).map(rowOf),
     total: waiting.length,
     page,
     pageSize: PAGE_SIZE,

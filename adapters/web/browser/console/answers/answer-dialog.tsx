@@ -62,11 +62,10 @@ function AnswerForm({ from, proposed, onPublished, onClose }: FormProps): VNode 
 
   async function publish(): Promise<void> {
     // A press that comes before the preview has caught up must not get past a warning that nobody has seen.
-    if (reviewed?.of !== typed) {
-      const review = await check();
-      if (!review || review.notes.some((note) => !reviewed?.review.notes.includes(note))) return;
-    }
-    if (await run({ from, ...typed })) onPublished();
+    const review = reviewed?.of === typed ? reviewed.review : await check();
+    if (!review || review.notes.some((note) => !reviewed?.review.notes.includes(note))) return;
+    if (await run({ from, ...typed, version: review.version })) onPublished();
+    else await check();
   }
 
   const field = (name: keyof TypedAnswer, label: string, rows: number): VNode => (

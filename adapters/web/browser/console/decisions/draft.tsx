@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Decision } from "../../../inbox-types.ts";
+import { AnswerButton } from "../answers/answer-dialog.tsx";
 import { useDrafts } from "../ticket/drafts.ts";
 
 interface Props {
@@ -10,10 +11,12 @@ interface Props {
 }
 
 /** The bot's answer, which is held until someone sends it, as it is or edited. */
-export function DraftCard({ draft: { key, request, answer }, isOpen, decide }: Props): VNode {
+export function DraftCard({ draft, isOpen, decide }: Props): VNode {
+  const { id, key, request, answer, warning } = draft;
   const drafts = useDrafts();
   const [text, setText] = useState(drafts.of(key, "reply").text || answer);
   const isEdited = text !== answer;
+  const asItIs = warning ? "Send anyway" : "Send";
   function edit(words: string): void {
     setText(words);
     drafts.change(key, "reply", { text: words === answer ? "" : words });
@@ -38,19 +41,21 @@ export function DraftCard({ draft: { key, request, answer }, isOpen, decide }: P
           onInput={(event) => edit(event.currentTarget.value)}
         />
       </label>
+      {warning && <p class="notice caution">{warning}</p>}
       <div class="row">
         <button
           type="button"
           class="primary"
           disabled={!isOpen}
-          onClick={() => end(isEdited ? "edit_draft" : "send_draft")}
+          onClick={() => end(isEdited || warning ? "edit_draft" : "send_draft")}
         >
-          {isEdited ? "Send as edited" : "Send"}
+          {isEdited ? "Send as edited" : asItIs}
         </button>
         <button type="button" disabled={!isOpen} onClick={() => end("discard_draft")}>
           Discard
         </button>
       </div>
+      {draft.isEdited && <AnswerButton from={`d${id}`} label="Save as the answer" isLink />}
     </div>
   );
 }
