@@ -8,7 +8,7 @@ import type { Database } from "../../src/infra/postgres/database.ts";
 import type { Embedder } from "../../src/models/embedder.ts";
 import { text, wholeNumber } from "../common/inputs.ts";
 import { createServer, defineTool } from "../common/server.ts";
-import { correctionOf, SavedAnswerSearch, withNear } from "./saved/search.ts";
+import { SavedAnswerSearch, withNear } from "./saved/search.ts";
 import { searchStored } from "./search.ts";
 
 const DEFAULT_LIMIT = 3;
@@ -64,9 +64,9 @@ export function createKnowledgeServer(db: Database, embedder: Embedder | null): 
       }),
       output: { data: passages, confident: z.boolean(), excerpt: z.string() },
       async run({ query, limit = DEFAULT_LIMIT, earlier, page, follow_up, problem }, _sql, call) {
-        const matches = await saved.find(query);
+        const { answer, near } = await saved.find(query);
         // Alone, so that a model is not shown the page that it corrects.
-        if (matches.answer) return { data: [matches.answer], confident: true };
+        if (answer) return { data: [answer], confident: true };
         const most = Math.min(limit, MAX_LIMIT);
         const includeInternal = maySeeInternal(call.caller);
         const found = await help.search(query, {
@@ -77,11 +77,11 @@ export function createKnowledgeServer(db: Database, embedder: Embedder | null): 
           isFollowUp: follow_up,
           isProblem: problem,
         });
-        const correction = await correctionOf(found, matches, (question) =>
+        const correction = await saved.correctionOf(query, found, (question) =>
           help.search(question, { includeInternal, limit: 1 }),
         );
         if (correction) return { data: [correction], confident: true };
-        const { passages: data, ...verdict } = withNear(found, matches.near, most);
+        const { passages: data, ...verdict } = withNear(found, near, most);
         return { data, ...verdict };
       },
     }),

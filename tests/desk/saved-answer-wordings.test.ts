@@ -18,6 +18,12 @@ test.each([
   ],
   ["Can I get a refund after 30 days?", "Can I get a refund before 30 days?", false],
   ["Can I get a refund after 30 days?", "Can I get a refund after 90 days?", false],
+  ["Do you integrate with Xero?", "hi, we use xero for our books. do you integrate with it? thanks", true],
+  ["Do you integrate with Xero?", "We left Xero and use Sage. Do you integrate with it?", false],
+  ["Do you integrate with Xero?", "does it work with xero?", true],
+  ["How do I cancel my subscription?", "how do i end my subscription?", true],
+  ["How do I cancel my subscription?", "when does my subscription end?", false],
+  ["How long does a refund take?", "when will I get my refund?", true],
   ["Are you open on Saturday?", "Are you open on Monday?", false],
   ["Do you have a SOC 2 report?", "Is there a SOC2 report available?", true],
   ["Calendar sync is not working", "my calendar isn't syncing", true],
@@ -26,26 +32,51 @@ test.each([
   expect(isSameQuestion(question, "", asked)).toBe(isSame);
 });
 
-test("the figures in docs/learning.md, with no model", { tags: ["long"] }, async () => {
-  const saved = parse(readFileSync(new URL("saved-answer-wordings.yaml", import.meta.url), "utf8"));
+test("a like question gets the saved answer if it would get the corrected passage, or if an encoder agrees", async () => {
   const world = await terminalWorld();
-  for (const { question, answer } of saved) {
-    await world.ask("lead", question, question);
-    const { reply } = await world.ask("lead", `correct: ${answer}`, question);
-    await world.ask("lead", { text: "", press: reply.at(-1).buttons[0].press }, question);
-  }
-  const search = new SavedAnswerSearch(world.db);
-  const found = { itself: [], same: [], near: [], other: [] };
-  for (const { question, answer, ...wordings } of saved)
-    for (const [kind, texts] of Object.entries({ itself: [question], ...wordings }))
-      for (const text of texts as string[]) {
-        const said = (await world.ask("guest", text, `asked ${question} ${text}`)).text;
-        const { near } = await search.find(text);
-        if (said.includes(answer)) found[kind].push(text);
-        else if (kind === "same" && near.some((passage) => passage.text === answer)) found.near.push(text);
-      }
-  expect(found.itself).toHaveLength(saved.length);
-  expect(found.same.length).toBeGreaterThanOrEqual(47);
-  expect(found.same.length + found.near.length).toBeGreaterThanOrEqual(59);
-  expect(found.other).toEqual([]);
+  await world.ask("lead", "how do I add a user to my team?");
+  const { reply } = await world.ask("lead", "correct: Ask your account manager.");
+  await world.ask("lead", { text: "", press: reply.at(-1).buttons[0].press });
+  const answerTo = async (text) => (await world.ask("guest", text, text)).text;
+  expect(await answerTo("how do I invite a colleague?")).toContain("account manager");
+  expect(await answerTo("how long is an invitation valid?")).toContain("7 days");
+  expect(await answerTo("how do I remove a colleague?")).toContain("lose access");
+
+  const nearIf = (words) => ({
+    name: "fake",
+    isReady: true,
+    embed: async (texts) => texts.map((text) => (words.test(text) ? [1, 0] : [0, 1])),
+  });
+  const find = async (words, text) =>
+    (await new SavedAnswerSearch(world.db, nearIf(words)).find(text)).answer;
+  expect(await find(/user|colleague/, "how do I invite a colleague?")).not.toBeNull();
+  expect(await find(/user/, "how do I invite a colleague?")).toBeNull();
+  expect(await find(/user|colleague/, "how do I remove a colleague?")).toBeNull();
 });
+
+test.for([
+  { file: "saved-answer-wordings.yaml", same: 50, other: 0 },
+  { file: "corrected-answer-wordings.yaml", same: 21, other: 1 },
+])(
+  "the figures in docs/learning.md for $file, with no model",
+  { tags: ["long"] },
+  async ({ file, same, other }) => {
+    const saved = parse(readFileSync(new URL(file, import.meta.url), "utf8"));
+    const world = await terminalWorld();
+    for (const { question, answer } of saved) {
+      await world.ask("lead", question, question);
+      const { reply } = await world.ask("lead", `correct: ${answer}`, question);
+      await world.ask("lead", { text: "", press: reply.at(-1).buttons[0].press }, question);
+    }
+    const found = { itself: [], same: [], other: [] };
+    for (const { question, answer, ...wordings } of saved)
+      for (const [kind, texts] of Object.entries({ itself: [question], ...wordings }))
+        for (const text of texts as string[]) {
+          const said = (await world.ask("guest", text, `asked ${question} ${text}`)).text;
+          if (said.includes(answer)) found[kind].push(text);
+        }
+    expect(found.itself).toHaveLength(saved.length);
+    expect(found.same.length).toBeGreaterThanOrEqual(same);
+    expect(found.other.length).toBeLessThanOrEqual(other);
+  },
+);

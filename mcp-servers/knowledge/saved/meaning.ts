@@ -2,7 +2,7 @@ import { SECOND_MS } from "../../../src/infra/time.ts";
 import { dot, type Embedder, embedInTime, standingOf } from "../../../src/models/embedder.ts";
 import { UNRELATED } from "./reading.ts";
 
-const SAME_STANDING = 0.75;
+const SAME_STANDING = 0.67;
 const TIMEOUT_MS = 3 * SECOND_MS;
 
 /** Whether an encoder takes two questions to mean the same. False when it is slow or not ready. */

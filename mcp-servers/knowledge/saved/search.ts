@@ -8,7 +8,7 @@ import { isEveryday } from "../answering/thesaurus.ts";
 import { coversAll, fit, isAlike, isNear, readSaved, type SavedQuestion } from "./matching.ts";
 import { meanTheSame } from "./meaning.ts";
 import { publishedAnswers, publishedVersion } from "./published.ts";
-import { readQuestion } from "./reading.ts";
+import { type Reading, readQuestion, termsOf } from "./reading.ts";
 
 const MOST_NEAR = 2;
 const MOST_ALIKE = 3;
@@ -35,8 +35,11 @@ export interface SavedMatches {
   /** The text holds nothing but that question. */
   isWhole: boolean;
   near: Passage[];
-  /** Those that it may ask, as far as its words tell. */
-  alike: Entry[];
+}
+
+function readMended(text: string, words: Set<string>): Reading {
+  const mend = (word: string): string => (isEveryday(word) ? word : respell(word, words));
+  return readQuestion(text.replace(/\b[a-z]+\b/g, mend));
 }
 
 /** Finds saved answers, and notices a change by any process before the next search. */
@@ -52,16 +55,38 @@ export class SavedAnswerSearch {
 
   async find(text: string): Promise<SavedMatches> {
     const { entries, words } = await this.current();
-    if (entries.length === 0) return { answer: null, isWhole: false, near: [], alike: [] };
-    const mend = (word: string): string => (isEveryday(word) ? word : respell(word, words));
-    const asked = readQuestion(text.replace(/\b[a-z]+\b/g, mend));
+    if (entries.length === 0) return { answer: null, isWhole: false, near: [] };
+    const asked = readMended(text, words);
     const fits = entries.map(({ question }) => fit(question, asked));
     const highest = fits.reduce((most, one) => Math.max(most, one));
     const alike = entries.filter(({ question }) => isAlike(question, asked)).slice(0, MOST_ALIKE);
     const best = highest > 0 ? entries[fits.indexOf(highest)] : await this.byMeaning(alike, text);
-    if (best) return { answer: best.passage, isWhole: coversAll(best.question, asked), near: [], alike: [] };
+    if (best) return { answer: best.passage, isWhole: coversAll(best.question, asked), near: [] };
     const near = entries.filter(({ question }) => isNear(question, asked)).map(({ passage }) => passage);
-    return { answer: null, isWhole: false, near: [...new Set(near)].slice(0, MOST_NEAR), alike };
+    return { answer: null, isWhole: false, near: [...new Set(near)].slice(0, MOST_NEAR) };
+  }
+
+  /** The saved answer to a like question, if the pages would now repeat the very passage that it corrected. */
+  async correctionOf(
+    text: string,
+    found: Found,
+    search: (question: string) => Promise<Found>,
+  ): Promise<Passage | null> {
+    const [quoted] = found.passages;
+    const corrections = this.loaded.entries.filter(
+      ({ corrects }) => quoted && corrects.includes(quoted.url ?? quoted.path),
+    );
+    if (!quoted || !found.confident || corrections.length === 0) return null;
+    const asked = readMended(text, this.loaded.words);
+    // The passage's heading names its subject, and so adds no other.
+    const headingTerms = termsOf(quoted.heading ?? quoted.title);
+    for (const { passage, text: question, question: saved } of corrections) {
+      if (!isAlike({ ...saved, answerTerms: new Set([...saved.answerTerms, ...headingTerms]) }, asked))
+        continue;
+      const [wrong] = (await search(question)).passages;
+      if (wrong?.path === quoted.path && wrong.text === quoted.text) return passage;
+    }
+    return null;
   }
 
   async read(path: string): Promise<Passage[]> {
@@ -91,22 +116,6 @@ export class SavedAnswerSearch {
     this.loaded = { version, entries, words };
     return this.loaded;
   }
-}
-
-/** The saved answer to a like question, if the pages would now repeat the very passage that it corrected. */
-export async function correctionOf(
-  found: Found,
-  { alike }: SavedMatches,
-  search: (question: string) => Promise<Found>,
-): Promise<Passage | null> {
-  const [quoted] = found.passages;
-  if (!quoted || !found.confident) return null;
-  for (const { passage, text, corrects } of alike) {
-    if (!corrects.includes(quoted.url ?? quoted.path)) continue;
-    const [wrong] = (await search(text)).passages;
-    if (wrong?.path === quoted.path && wrong.text === quoted.text) return passage;
-  }
-  return null;
 }
 
 /** The pages' passages, then the saved answers that are near. Code quotes none of these, but a model may. */
