@@ -29,9 +29,21 @@ frames: accept support sell require receive obtain access recommend remember
 
 # Wordings that ask the same, under the one that they are read as.
 wordings:
-  integrate with: [work with, works with, compatible with, plug into, hook into, hook up to, play with, plays with]
+  integrate with:
+    [work with, works with, compatible with, plug into, hook into, hook up to, play with, plays with]
   cancel my: [end my, end our]
-  how long until: [when will i get, when will we get, when will i receive, when will we receive, when do i get, when do we get, when can i expect, when can we expect, when should i expect]
+  how long until:
+    [
+      when will i get,
+      when will we get,
+      when will i receive,
+      when will we receive,
+      when do i get,
+      when do we get,
+      when can i expect,
+      when can we expect,
+      when should i expect,
+    ]
 
 # Questions on other subjects. They show how near any two questions are for an encoder.
 unrelated:
