@@ -40,7 +40,7 @@ function maySeeInternal({ person, audience }: Caller): boolean {
 
 export function createKnowledgeServer(db: Database, embedder: Embedder | null): McpServer {
   const help = searchStored(db, embedder);
-  const saved = new SavedAnswerSearch(db);
+  const saved = new SavedAnswerSearch(db, embedder);
   return createServer("knowledge", db, [
     defineTool({
       name: "search_help",
@@ -68,14 +68,19 @@ export function createKnowledgeServer(db: Database, embedder: Embedder | null): 
         // Alone, so that a model is not shown the page that it corrects.
         if (answer) return { data: [answer], confident: true };
         const most = Math.min(limit, MAX_LIMIT);
+        const includeInternal = maySeeInternal(call.caller);
         const found = await help.search(query, {
-          includeInternal: maySeeInternal(call.caller),
+          includeInternal,
           limit: most,
           earlier,
           page,
           isFollowUp: follow_up,
           isProblem: problem,
         });
+        const correction = await saved.correctionOf(query, found, (question) =>
+          help.search(question, { includeInternal, limit: 1 }),
+        );
+        if (correction) return { data: [correction], confident: true };
         const { passages: data, ...verdict } = withNear(found, near, most);
         return { data, ...verdict };
       },
