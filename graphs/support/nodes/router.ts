@@ -7,7 +7,7 @@ import type { ReplyPart } from "../../../src/domain/reply.ts";
 import type { Confirmation } from "../../../src/domain/tools.ts";
 import type { TranscriptEntry } from "../../../src/domain/transcript.ts";
 import { NO_PROCEDURE } from "../choices.ts";
-import { savedQuestionIn } from "../help/saved.ts";
+import { savedQuestionsIn } from "../help/saved.ts";
 import { aboutAsker, lastAnswerIn, type Recalled, recall } from "../memory.ts";
 import { askedAboveOffer } from "../model/questions.ts";
 import { moveOn, moveToOption, moveToPerson } from "../procedures/moves.ts";
@@ -51,11 +51,12 @@ async function readRequest(
     followsQuestion: !about.awaiting && lastAnswerIn(turn.transcript).includes("?"),
     hasPlugins: turn.tools.hasPlugins(),
   };
-  const saved = hasAttached ? null : await savedQuestionIn(reading, turn);
-  if (saved)
+  const saved = hasAttached ? [] : await savedQuestionsIn(reading, turn);
+  if (saved.length > 0)
     return {
       ...reading,
-      acts: [saved],
+      acts: saved,
+      isForModel: saved.length > 1 && model.isAvailable,
       isSure: true,
       mayMean: null,
       hasSavedAnswer: true,
