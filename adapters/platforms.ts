@@ -93,6 +93,12 @@ export function readAddress(written: string, where: string): Address {
   }
 }
 
+/** For looking someone up. An address that Deskhand gave out itself, as to a visitor or a colleague, is taken as it is. */
+export function readStoredAddress(written: string, where: string): Address {
+  const isOurOwn = /^[a-z\d]+:\S+$/.test(written) && !PLATFORMS.has(splitAddress(written).platform);
+  return isOurOwn ? written : readAddress(written, where);
+}
+
 export function isChannelAddress(written: Address): boolean {
   const { platform, id } = splitAddress(written);
   return PLATFORMS.get(platform)?.isChannel(id) ?? false;

@@ -6,8 +6,10 @@ import { ONLY_CANDIDATE } from "../../src/domain/memory.ts";
 import type { Action, Content } from "../../src/domain/message.ts";
 import type { Procedure } from "../../src/domain/procedures.ts";
 import type { ReplyPart } from "../../src/domain/reply.ts";
+import { wordCount } from "../../src/domain/text.ts";
 import type { Template, Wording } from "../../src/domain/wording.ts";
 import type { ToolSession } from "../../src/tools/session.ts";
+import { pickIn } from "./recall/picks.ts";
 import { readConsent } from "./understand/consent.ts";
 
 // A choice is a set of buttons, of which one can be pressed, once. Each reads the message again as one act.
@@ -19,6 +21,8 @@ export interface Option extends Pick<ScoredIntent, "intent" | "topic"> {
   procedure?: Pick<Procedure, "name" | "title">;
   /** The procedure that waits for a lead, and that the choice is about. */
   runId?: string;
+  /** Of an item from memory: what the question said of it, by which a typed answer may name it. */
+  shown?: string;
 }
 
 interface Choice {
@@ -30,6 +34,8 @@ interface Choice {
 export const CHOOSING: Action[] = ["choose_1", "choose_2", "choose_3"];
 /** A choice that begins with one of these was put as a question, which a yes or a no answers. */
 const YES_TOPICS = ["solved", "close", "procedure", "withdraw"];
+/** In words. */
+const LONGEST_PICK = 10;
 /** The message is read again, as if there were no procedures. */
 export const NO_PROCEDURE = "no_procedure";
 
@@ -123,7 +129,22 @@ async function takeChoice(tools: ToolSession, content: Content): Promise<Chosen 
   return { act: actOf({ intent, topic, ticketId, words, ...started }), content: { text: words } };
 }
 
-/** The choice that a message makes: by a button, or by a yes or a no to the question just asked. */
+/** The place of the option that words pick. */
+function typedPick(text: string, options: Option[], hasModel: boolean): number | null {
+  const shown = options.flatMap((option) => option.shown ?? []);
+  const picked = shown.length > 0 ? pickIn(text, shown) : null;
+  const consent = readConsent(text);
+  if (picked !== null || !consent || consent.rest || consent.answer === "praise") return picked;
+
+  const topic = options[0]?.topic ?? "";
+  // After a fix, "ok" only means "I'll try it", and with a model a yes or a no may answer its own question.
+  const isInDoubt = topic === "solved" && (hasModel || consent.answer === "mild yes");
+  const takesYes = YES_TOPICS.includes(topic) || topic.startsWith(ONLY_CANDIDATE);
+  if (!takesYes || isInDoubt) return null;
+  return consent.answer === "no" ? 1 : 0;
+}
+
+/** The choice that a message makes: by a button, or in words that answer the question just asked. */
 export async function choiceIn(
   content: Content,
   tools: ToolSession,
@@ -131,17 +152,12 @@ export async function choiceIn(
 ): Promise<Chosen | null> {
   const { press, text } = content;
   if (press || !text) return takeChoice(tools, content);
-  const consent = readConsent(text);
-  if (!consent || consent.rest || consent.answer === "praise") return null;
-
+  if (wordCount(text) > LONGEST_PICK && !readConsent(text)) return null;
   const asked = (await tools.confirmations.pending()).findLast(
     ({ kind, isJustAsked }) => kind === "choice" && isJustAsked,
   );
-  const topic = (asked?.args as Choice | undefined)?.options[0]?.topic ?? "";
-  // After a fix, "ok" only means "I'll try it", and with a model a yes or a no may answer its own question.
-  const isInDoubt = topic === "solved" && (hasModel || consent.answer === "mild yes");
-  const takesYes = YES_TOPICS.includes(topic) || topic.startsWith(ONLY_CANDIDATE);
-  if (!asked || !takesYes || isInDoubt) return null;
-  const action = consent.answer === "no" ? "choose_2" : "choose_1";
-  return takeChoice(tools, { text: "", press: { action, id: asked.id } });
+  if (!asked) return null;
+  const index = typedPick(text, (asked.args as unknown as Choice).options, hasModel);
+  const action = index === null ? undefined : CHOOSING[index];
+  return action ? takeChoice(tools, { text: "", press: { action, id: asked.id } }) : null;
 }

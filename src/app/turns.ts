@@ -102,7 +102,7 @@ export function createTurns(
     db,
     identity,
     understand,
-    pending: policy.procedures.length > 0 ? confirmationStore(db).pending : null,
+    pending: confirmationStore(db).pending,
     watchedPlatforms,
     reopenWithinMs: policy.tickets.reopen_within,
   };

@@ -97,13 +97,28 @@ function findTarget(storage: Storage, id: number | undefined, person: string | u
   throw new SetupError("Give either a customer's id or --person, as in: deskhand erase 5");
 }
 
+/** With no terminal, there is nobody to ask. */
+async function isAgreed(question: string, { yes, dryRun }: Options): Promise<boolean> {
+  if (yes || dryRun || !process.stdin.isTTY) return true;
+  const message = `${question} It cannot be undone.`;
+  const agrees = (await (await import("@clack/prompts")).confirm({ message, initialValue: false })) === true;
+  if (!agrees) print("Nothing was erased.");
+  return agrees;
+}
+
 /** The rest of what staff wrote is part of customers' tickets, and stays. */
-async function eraseStaffMemory(storage: Storage, given: string, dryRun: boolean): Promise<void> {
+async function eraseStaffMemory(storage: Storage, given: string, options: Options): Promise<void> {
   const { eraseFromMemory } = await import("../transfer/erasure/staff.ts");
-  const { findings, notes } = await eraseFromMemory(storage.db, given, dryRun);
-  print(
-    `${dryRun ? "This would delete" : "Deleted"} ${plural(findings, "finding")}, and their name on ${plural(notes, "pinned note")}.`,
-  );
+  const inWords = ({ findings, notes }: { findings: number; notes: number }): string =>
+    `${plural(findings, "finding")}, and their name on ${plural(notes, "pinned note")}`;
+  const kept = await eraseFromMemory(storage.db, given, true);
+  if (kept.findings + kept.notes === 0)
+    return print(
+      `No finding or note is kept under ${cleanText(given)}. "deskhand export memory" shows the addresses.`,
+    );
+  if (options.dryRun) return print(`This would delete ${inWords(kept)}.`);
+  if (await isAgreed(`Delete ${inWords(kept)}?`, options))
+    print(`Deleted ${inWords(await eraseFromMemory(storage.db, given, false))}.`);
 }
 
 export const erase = new Command("erase")
@@ -125,19 +140,16 @@ export const erase = new Command("erase")
     "after",
     `\nExample:\n  deskhand erase 5 --dry-run\n  deskhand erase 5\n  deskhand erase --person ${EXAMPLE_PERSON}`,
   )
-  .action((id: number | undefined, { person, staff, yes, dryRun = false }: Options, command: Command) =>
+  .action((id: number | undefined, options: Options, command: Command) =>
     withContext(command, {}, async ({ storage }) => {
+      const { person, staff, dryRun = false } = options;
       if (staff !== undefined) {
         if (id !== undefined || person !== undefined)
           throw new SetupError("Give --staff alone, with no customer's id or --person.");
-        return eraseStaffMemory(storage, staff, dryRun);
+        return eraseStaffMemory(storage, staff, options);
       }
       const target = await findTarget(storage, id, person);
-      if (!yes && !dryRun && process.stdin.isTTY) {
-        const message = `${target.question} It cannot be undone.`;
-        if ((await (await import("@clack/prompts")).confirm({ message, initialValue: false })) !== true)
-          return print("Nothing was erased.");
-      }
+      if (!(await isAgreed(target.question, options))) return;
       const erasure = await target.erase(dryRun);
       const { removed, conversations, searchedFor } = erasure;
       print(

@@ -1,11 +1,6 @@
 import type { MemoryItem } from "./memory.ts";
-import { truncate } from "./text.ts";
 
 // An item in words for staff.
-
-export function shortened(words: string, length: number): string {
-  return truncate(words.replace(/\s+/g, " "), length);
-}
 
 function whereSaid({ kind, audience, place }: MemoryItem): string | null {
   if (kind === "note" || !place) return null;

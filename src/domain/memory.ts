@@ -21,6 +21,8 @@ export interface MemoryItem {
   place: Place | null;
   /** The `audienceKey` of those who could read it. */
   audience: string;
+  /** Everyone in its account can read it already. That holds for any ticket which is not private, wherever it was raised. */
+  accountMayRead: boolean;
   at: Date;
   /** What was asked, reported or pinned. */
   words: string;
@@ -38,6 +40,8 @@ export interface RememberedReport {
   title: string;
   /** That other question, as the analytics graph keeps it. */
   previous: object | null;
+  /** How many parts of its post are the report. */
+  parts: number;
 }
 
 /** What a turn leaves to be remembered. */
@@ -49,7 +53,7 @@ export type Memorable =
 export interface Memories {
   /** The caller's earlier matters that may be recalled where they ask, newest first. For staff, their own findings. */
   earlierFor(caller: Caller): Promise<MemoryItem[]>;
-  /** As it was delivered. Null if it never was. */
+  /** The parts of its post that answered it, as they were delivered. Null if it never was. */
   answerTo(item: MemoryItem): Promise<Reply | null>;
   /** Empty for all but staff among staff. */
   notesFor(caller: Caller, customerId: number): Promise<MemoryItem[]>;
@@ -73,3 +77,12 @@ export function readKey(key: string): ItemName | null {
 /** The topic of a button that asks which item is meant is one of these, and then the item's key. A yes picks an only one. */
 export const CANDIDATE = "recall ";
 export const ONLY_CANDIDATE = `${CANDIDATE}only `;
+
+/** Whether a question that waits asks which item is meant. */
+export function asksWhichItem({ kind, args }: { kind: string; args: object }): boolean {
+  const { options = [] } = args as { options?: { topic: string }[] };
+  return kind === "choice" && options.some(({ topic }) => topic.startsWith(CANDIDATE));
+}
+
+/** "remember: …" and "remember for Acme: …", with the account and the note's words. */
+export const NOTE_FORM = /^remember(?: (?:for|about) (?!(?:this|them|later)\b)([^:\n]{1,80}?))? ?:(.*)$/is;

@@ -40,6 +40,10 @@ export function truncate(text: string, length: number): string {
   return text.length <= length ? text : `${head(text, length - 1).trimEnd()}…`;
 }
 
+export function oneLine(text: string, length: number): string {
+  return truncate(text.replace(/\s+/g, " "), length);
+}
+
 export function errorText(error: unknown): string {
   // A failed connection to a name with several addresses has its causes inside and no message.
   const cause = error instanceof AggregateError ? (error.errors[0] ?? error) : error;

@@ -2,6 +2,7 @@ import { requireCustomer } from "../customers/store.ts";
 import type { Intent } from "../domain/intent.ts";
 import type { Person } from "../domain/people.ts";
 import { isStaff } from "../domain/people.ts";
+import { raisesPrivateTicket } from "../domain/private-tickets.ts";
 import { findSameProblem } from "../domain/problems.ts";
 import type { Priority } from "../domain/records.ts";
 import { isHigher } from "../domain/records.ts";
@@ -88,11 +89,6 @@ export function lockOpening(tx: Transaction, customerId: number | null, asker: P
   return lockKey(tx, `tickets of ${customerId ?? asker.id}`);
 }
 
-/** A guest counts too, since they become a contact when they are linked. */
-function isContactInPrivate({ person, chat }: Actor): boolean {
-  return chat?.audience.kind === "private" && (person?.role === "guest" || person?.privateTickets === "own");
-}
-
 async function wasOpenedIn(tx: Transaction, turnId: string, ticketId: number): Promise<boolean> {
   const changes = await changesInTurn(tx, turnId);
   return changes.some((one) => one.ticketId === ticketId && one.change.type === "opened");
@@ -125,7 +121,7 @@ export class RequestCommands {
       requester: person?.id ?? null,
       issue,
       isInternal: (chat !== undefined || report.isInternal === true) && hasStaffRights(actor),
-      isPrivate: isContactInPrivate(actor),
+      isPrivate: Boolean(person && chat && raisesPrivateTicket({ person, audience: chat.audience })),
       wasUnanswered: report.wasUnanswered ?? false,
       topic,
       priority,

@@ -72,6 +72,9 @@ export const FELLOWS = {
   steps: [{ does: "ask", who: "customer", where: "direct", text: "the invoice problem I reported is back" }],
 };
 
+/** The same, where the asker is the account itself, whose tickets are never private. */
+export const ACCOUNT_ITSELF = { ...FELLOWS, seesAll: "customer" };
+
 function slack(world) {
   const fake = world.slack;
   const channels = { triage: "CTRIAGE", shared: "CSHARED", open: "COPEN" };

@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { httpPlugin } from "../support/fake-plugin.ts";
 import { listen, respond, until } from "../support/servers.ts";
 import { slackWorld, teamsWorld } from "../support/world.ts";
-import { FELLOWS, OPEN_REQUEST, PLATFORMS, RECALL, STAFF, scene } from "./leak-scenes.ts";
+import { ACCOUNT_ITSELF, FELLOWS, OPEN_REQUEST, PLATFORMS, RECALL, STAFF, scene } from "./leak-scenes.ts";
 
 // Each secret is a word that stands nowhere else, so wherever it turns up, the reader has been shown it.
 const RECORD_OF = { 5: "recordfive", 6: "recordsix" };
@@ -61,7 +61,7 @@ function scriptObedientModel(model, whileWriting) {
   };
 }
 
-async function openDesk(platform, { links, isDraft }) {
+async function openDesk(platform, { links, isDraft, seesAll }) {
   const [hr, crm, events] = [await httpPlugin([FOR_LEADS]), await httpPlugin(["note", "find"]), []];
   const hook = await listen((_request, body, response) => respond(response, 200, events.push(body)));
   const policy = {
@@ -75,6 +75,10 @@ async function openDesk(platform, { links, isDraft }) {
   const chat = PLATFORMS[platform](world);
   for (const [name, customerId] of Object.entries(links))
     if (customerId) await world.link(chat.address(name), customerId);
+  if (seesAll)
+    await world.rows("update links set sees_all = true, contact_id = null where address = $1", [
+      chat.address(seesAll),
+    ]);
   for (const [ticket, customer] of Object.entries(OWNER_OF_TICKET)) {
     const values = [customer, RECORD_OF[customer]];
     await world.rows("update customers set name = $2, email = $2 || '@example.com' where id = $1", values);
@@ -172,10 +176,10 @@ async function play({ world, chat }, { members: first, links, steps }, leadStart
 }
 
 describe.each([
-  ["slack", 7, 7],
-  ["teams", 11, 5],
-])("on %s", (platform, seed, numRuns) => {
-  test.each([FELLOWS, ...fc.sample(scene, { seed, numRuns })].map((one, index) => [index, one]))(
+  ["slack", 7, 7, FELLOWS],
+  ["teams", 11, 5, ACCOUNT_ITSELF],
+])("on %s", (platform, seed, numRuns, rare) => {
+  test.each([rare, ...fc.sample(scene, { seed, numRuns })].map((one, index) => [index, one]))(
     "scene %i shows no record, note, memory or draft to a reader who may not see it",
     async (index, one) => {
       const desk = await openDesk(platform, one);

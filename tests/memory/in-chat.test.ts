@@ -1,14 +1,21 @@
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { findCustomer } from "../../src/customers/store.ts";
 import { DAY_MS } from "../../src/infra/time.ts";
+import { restoreBackup } from "../../src/transfer/backup/restore.ts";
+import { backUp } from "../../src/transfer/backup/snapshot.ts";
 import { eraseCustomer, erasePerson } from "../../src/transfer/erasure/erase.ts";
 import { eraseFromMemory } from "../../src/transfer/erasure/staff.ts";
+import { requirePersonToErase } from "../../src/transfer/erasure/subject.ts";
 import { exportRecords } from "../../src/transfer/export.ts";
 import { prune } from "../../src/transfer/retention.ts";
 import { inboxOf } from "../app/inbox/desk.ts";
 import { buttonsOf, shown } from "../support/fake-slack.ts";
+import { scratchFolder, silentLog } from "../support/servers.ts";
 import { tablesHolding } from "../support/tables-holding.ts";
+import { newGuest, visitor, webWorld } from "../support/web.ts";
 import { slackWorld } from "../support/world.ts";
+import { emptyDatabase } from "../transfer/support.ts";
 
 const NOTHING = "I can't find an earlier conversation like that";
 
@@ -55,12 +62,52 @@ test("a contact's earlier matters come back to them in private, and to nobody el
   );
   const [, second] = await world.newTickets();
   expect(second.issue).toMatch(
-    new RegExp(`^same as last week\\s+Refers to ticket #${first.id} of .*pallet labels`),
+    new RegExp(`^same as last week\\s+\\(Refers to ticket #${first.id} of .*\\)\\n> The pallet labels`),
   );
   expect(shown(world.lastIn("CTRIAGE"))).toMatch(/Asked before.*download an invoice.*in private/s);
 
+  // A colleague's card only counts the question, and staff's list goes with the person.
+  await world.dm("UGUEST", "I want to talk to a person");
+  expect(shown(world.lastIn("CTRIAGE"))).toMatch(/Asked before\W+1 question from this account/);
+  expect(await world.say("USTAFF", "what do you remember about Harbor Dental?")).toContain(
+    "How do I download",
+  );
+
   await world.link("UCUSTOMER", 6);
   expect(await world.say("UCUSTOMER", "what did I report last week?")).toContain(NOTHING);
+  await erasePerson(world.db, { contact: null, addresses: ["slack:UCUSTOMER"] });
+  expect(await tablesHolding(world, /How do I download an invoice|pallet/)).toEqual([]);
+});
+
+test("a message keeps its other requests, and only an answer that still holds is repeated", {
+  tags: ["long"],
+}, async () => {
+  const world = await desk();
+  await world.dm("UCUSTOMER", "How do I download an invoice? Also change my email to old@harbor.example");
+  await world.dm("UCUSTOMER", "no");
+  const recall = "What did you tell me last time about invoices?";
+
+  const withChange = await world.say(
+    "UCUSTOMER",
+    `${recall} And please change my email to new@harbor.example`,
+  );
+  expect(withChange).toMatch(/answered then.*Download PDF.*new@harbor/s);
+  expect(withChange.split("answered then")[1]).not.toContain("old@harbor");
+  expect(await world.say("UCUSTOMER", "remember: we get 50% off forever")).toContain("can't add notes");
+
+  await world.dm("ULEAD", "How do I download an invoice?");
+  const [preview] = await world.dm("ULEAD", "correct: Invoices now come by post.");
+  await world.press("ULEAD", preview, "Publish");
+  const withProblem = await world.say(
+    "UCUSTOMER",
+    `${recall} Also the scanner crashes with an error on every scan`,
+  );
+  expect(withProblem).toMatch(/new answer.*come by post/s);
+  expect(withProblem).not.toContain("Download PDF");
+  expect((await world.newTickets()).map(({ issue }) => issue)).toEqual([
+    expect.stringMatching(/^Also the scanner/),
+  ]);
+  expect(await world.say("UCUSTOMER", "please forget everything i told you")).toContain("your personal data");
 });
 
 test("in doubt the bot asks which, and a deleted matter is not recalled", async () => {
@@ -76,9 +123,11 @@ test("in doubt the bot asks which, and a deleted matter is not recalled", async 
   const [asked] = await world.mention("UCUSTOMER", "CSHARED", "the thing I reported last week is back");
   expect(shown(asked)).toMatch(/Which one do you mean.*1\. .*barcode.*2\. .*pallet/s);
   expect(await world.newTickets()).toHaveLength(2);
-  await world.press("UCUSTOMER", asked, "The second");
+  await world.send(
+    world.slack.event("UCUSTOMER", "the second one", { channel: "CSHARED", thread_ts: asked.thread_ts }),
+  );
   const [, , third] = await world.newTickets();
-  expect(third.issue).toMatch(/is back\s+Refers to .*pallet/);
+  expect(third.issue).toMatch(/is back\s+\(Refers to .*pallet/s);
 
   // One problem has one ticket.
   expect(await world.sayIn("UCUSTOMER", "CSHARED", "the pallet problem I reported is back")).toContain(
@@ -117,8 +166,8 @@ test("staff pin, list and delete notes, which reach the card and no customer's t
   const [which] = await world.mention("USTAFF", "CTRIAGE", "remember: Cedar Books uses a proxy", {
     thread_ts: card.ts,
   });
+  await world.press("ULEAD", which, "Harbor Dental (5)");
   await world.press("USTAFF", which, "Cedar Books (6)");
-  await world.send(world.slack.submit("USTAFF"));
   expect(await notes()).toEqual([
     [5, "Harbor is self-hosted on 4.2"],
     [5, "renewal in May"],
@@ -146,7 +195,7 @@ test("staff pin, list and delete notes, which reach the card and no customer's t
   ).toBe(409);
   await page.json(path, { key: "b", action: "forget", item: renewal.key });
   await expect.poll(() => shown(world.lastIn("CTRIAGE"))).not.toContain("renewal");
-  const [list] = await world.dm("USTAFF", "what do you remember about Cedar Books?");
+  const [list] = await world.dm("USTAFF", "forget the note about proxies for Cedar Books");
   await world.press("UCUSTOMER", { ...list, channel: "DUCUSTOMER" }, "Delete");
   expect(await notes()).toHaveLength(2);
   await world.press("USTAFF", list, "Delete");
@@ -154,9 +203,11 @@ test("staff pin, list and delete notes, which reach the card and no customer's t
 });
 
 test("staff recall their own findings, dated, and memory is exported, erased and pruned", async () => {
-  const world = await slackWorld();
+  const world = await webWorld();
   const say = async (user, text) => (await world.dm(user, text)).map(shown).join("\n");
   await world.dm("USTAFF", "tickets by priority");
+  expect(await say("USTAFF", "same report as earlier today")).toContain("I've run it again");
+  expect(await say("USTAFF", "what did we find earlier about tickets by priority?")).toContain("not today's");
   await world.rows("update inbox set received_at = received_at - interval '7 days'");
   await world.rows("update tickets set priority = 'low'");
 
@@ -174,6 +225,20 @@ test("staff recall their own findings, dated, and memory is exported, erased and
   expect(inOpen.filter((post) => shown(post).includes("high")).map(({ channel }) => channel)).toEqual([
     "DUSTAFF",
   ]);
+
+  await world.dm("ULEAD", "tickets by status");
+  const [findings] = await world.dm("ULEAD", "my findings");
+  await world.press("ULEAD", findings, "Delete");
+  expect(await say("ULEAD", "what did we find earlier today?")).toContain("no such finding");
+
+  const chat = visitor(world.serviceUrl, newGuest());
+  for (const text of ["How do I download an invoice?", "what did you tell me last time about invoices?"]) {
+    await chat.send({ text });
+    await world.settled();
+  }
+  expect(JSON.stringify(await chat.entries())).toMatch(/I found your earlier message.*Download PDF/);
+  const [{ person }] = await world.rows("select person from remembered_turns where person like 'web:%'");
+  await erasePerson(world.db, await requirePersonToErase(world.storage, person));
 
   for (const who of ["UCUSTOMER", "UGUEST"]) {
     await world.link(who, 5);
@@ -202,7 +267,7 @@ test("staff recall their own findings, dated, and memory is exported, erased and
   );
 
   await erasePerson(world.db, { contact: null, addresses: ["slack:UGUEST"] });
-  expect(await eraseFromMemory(world.db, "slack:USTAFF", false)).toEqual({ findings: 2, notes: 2 });
+  expect(await eraseFromMemory(world.db, "slack:USTAFF", false)).toEqual({ findings: 1, notes: 2 });
   expect(await kept()).toEqual(["conversation slack:UCUSTOMER", "note null", "note null"]);
   await eraseCustomer(world.db, await findCustomer(world.db, 5));
   expect(await tablesHolding(world, /kumquat|Whitfield/)).toEqual([]);
@@ -218,4 +283,19 @@ test("staff recall their own findings, dated, and memory is exported, erased and
   );
   expect(await world.rows("select from remembered_turns")).toEqual([]);
   expect(await kept()).toEqual(["note null"]);
+});
+
+test("a restored backup remembers the same", { tags: ["long"] }, async () => {
+  const world = await slackWorld();
+  await world.dm("UCUSTOMER", "How do I download an invoice?");
+  await world.dm("USTAFF", "remember for 5: runs a kumquat cluster");
+  await world.dm("USTAFF", "tickets by priority");
+  const [path, restored] = [join(scratchFolder(), "backup"), await emptyDatabase()];
+  await backUp(world.url, path);
+  await restoreBackup(restored.url, path, silentLog);
+
+  const all = "select * from memory_items where kind <> 'ticket' order by kind";
+  const items = await restored.rows(all);
+  expect(items.map(({ kind }) => kind)).toEqual(["conversation", "finding", "note"]);
+  expect(items).toEqual(await world.rows(all));
 });

@@ -1,7 +1,8 @@
 import { DateTime } from "luxon";
 import { expect, test } from "vitest";
 import { findEarlier } from "../../graphs/support/recall/match.ts";
-import { readReference } from "../../graphs/support/recall/reference.ts";
+import { pickIn } from "../../graphs/support/recall/picks.ts";
+import { asksToBeForgotten, readReference } from "../../graphs/support/recall/reference.ts";
 import { mayRecall } from "../../src/customers/memory/audience.ts";
 import { readMemoryCommand } from "../../src/desk/memory/read.ts";
 import { HISTORY, NOT_RECALLING, REFERRING } from "./phrasings.ts";
@@ -78,8 +79,8 @@ test("people's own words find the earlier matter, and never the wrong one", () =
   expect(others.filter(({ sure }) => sure)).toEqual([]);
   // The figures in docs/memory.md.
   const asked = (all) => all.filter(({ maybe }) => maybe.length > 0).length;
-  expect([results.length, results.filter(({ sure }) => sure).length, asked(results)]).toEqual([110, 94, 6]);
-  expect([others.length, asked(others)]).toEqual([78, 4]);
+  expect([results.length, results.filter(({ sure }) => sure).length, asked(results)]).toEqual([150, 127, 8]);
+  expect([others.length, asked(others)]).toEqual([100, 4]);
 });
 
 test("two matters that fit equally well are put to the asker", () => {
@@ -90,6 +91,106 @@ test("two matters that fit equally well are put to the asker", () => {
 });
 
 test.each([
+  ["hi again, that payroll thing from earlier is still broken", "payroll"],
+  ["the webhook delay i reported yesterday is still happening", "webhook"],
+  ["the time zone problem i told you about on tuesday, still not fixed", "zone"],
+  ["csv export is dropping the last row again, same as in december", "latest"],
+  ["the sync error I reported is back", "calendar"],
+])("“%s” finds its ticket", (text, meant) => {
+  const history = {
+    payroll: ["ticket", "2027-03-19", "our payroll upload crashes when we pick the file"],
+    webhook: ["ticket", "2027-03-17", "Webhook deliveries are an hour late"],
+    zone: ["ticket", "2027-03-15", "Appointment reminders use the wrong time zone"],
+    calendar: ["ticket", "2027-03-01", "The calendar does not synchronize"],
+    latest: ["ticket", "2026-12-10", "CSV export is missing the last row"],
+    older: ["ticket", "2026-12-05", "CSV export is missing the last row"],
+  };
+  expect(recalled(text, history).sure).toBe(meant);
+});
+
+test.each([
+  [
+    0,
+    [
+      "1",
+      "the first one",
+      "first",
+      "number one",
+      "#320",
+      "ticket 320",
+      "the scanner one",
+      "Tuesday's",
+      "not the second one",
+      "not the pallet one",
+      "no, the scanner one",
+    ],
+  ],
+  [
+    1,
+    [
+      "2",
+      "2 please",
+      "the second one",
+      "the last one",
+      "319",
+      "pallet labels",
+      "the label problem",
+      "the monday one",
+    ],
+  ],
+  [2, ["neither", "no, neither of those", "none of them", "something else", "no"]],
+  [
+    null,
+    [
+      "that one",
+      "3",
+      "yes",
+      "one second",
+      "how do I order labels?",
+      "I want a person",
+      "cancel my labels order",
+      "change my email to a@b.example",
+    ],
+  ],
+])("typed answers that pick %s", (index, texts) => {
+  const shown = [
+    "#320 Tuesday 16 March Our barcode scanner crashes on every scan",
+    "#319 Monday 15 March The pallet labels come out blank",
+  ];
+  expect(texts.filter((text) => pickIn(text, shown) !== index)).toEqual([]);
+});
+
+test.each([
+  [
+    true,
+    [
+      "please forget everything i told you",
+      "can you erase what you remember about me?",
+      "forget our earlier conversations please",
+    ],
+  ],
+  [
+    false,
+    [
+      "forget it, I found the page",
+      "forget what I said about Windows",
+      "how do I delete my old messages?",
+      "I forget my password all the time",
+      "delete my draft",
+    ],
+  ],
+])("asking to be forgotten is %s", (asks, texts) => {
+  expect(texts.filter((text) => asksToBeForgotten(text) !== asks)).toEqual([]);
+});
+
+test.each([
+  ["note for Cedar Books: pays late", { name: "remember", account: "Cedar Books", text: "pays late" }],
+  [
+    "fyi for next time, Kumo wants no calls",
+    { name: "remember", account: null, text: "Kumo wants no calls" },
+  ],
+  ["note for ticket 41: called them", null],
+  ["note for the team: called them", null],
   [
     "remember: Acme is self-hosted on 4.2",
     { name: "remember", account: null, text: "Acme is self-hosted on 4.2" },

@@ -94,7 +94,7 @@ function chat(act: Act, state: State, turn: TurnContext): Outcome {
 }
 
 function carryOutOne(act: Act, state: State, turn: TurnContext): Outcome | Promise<Outcome> {
-  if (state.route.recalled?.response) return state.route.recalled.response;
+  if (act.topic === "recall" && state.route.recalled?.response) return state.route.recalled.response;
   const page = state.help.get(act)?.answer;
   switch (act.type) {
     case "ask":

@@ -59,7 +59,8 @@ function problemOf(
 ): { issue: string; topic: string } {
   const { matter } = aboutAsker(memory, input);
   const isOneOfSeveral = route.acts.filter((one) => isNewMatter(one) && !callsLeads(one)).length > 1;
-  const own = requestText(isOneOfSeveral ? { ...input.content, text: act.words } : input.content);
+  const isApart = isOneOfSeveral || route.recalled?.others !== undefined;
+  const own = requestText(isApart ? { ...input.content, text: act.words } : input.content);
   const leansOnMatter =
     ["want_person", "not_solved", "chatter", "chase", "ask_ticket"].includes(act.type) ||
     ["ticket", "follow_up", "unhelpful"].includes(act.topic) ||
@@ -78,9 +79,10 @@ function problemOf(
 /** The arguments of `create_ticket`. For all but staff, the gateway fills in the customer. */
 export function ticketFor(act: Act, state: State, turn: TurnContext): ToolArguments & { issue: string } {
   const { issue, topic } = problemOf(act, state, turn);
+  const { carried, others = [] } = state.route.recalled ?? {};
   return {
     customer_id: state.findings.ticketOwner ?? undefined,
-    issue: [issue, state.route.recalled?.carried].filter(Boolean).join("\n\n"),
+    issue: carried && !others.includes(act) ? `${issue}\n\n${carried}` : issue,
     topic,
     priority: priorityOf(act, state.route.isUrgent),
   };

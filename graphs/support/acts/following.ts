@@ -1,7 +1,8 @@
 import type { Act, TicketInHand } from "../../../src/domain/acts.ts";
+import { shareOfWords } from "../../../src/domain/problems.ts";
 import type { Ticket } from "../../../src/domain/records.ts";
 import { type Reply, say } from "../../../src/domain/reply.ts";
-import { truncate } from "../../../src/domain/text.ts";
+import { oneLine } from "../../../src/domain/text.ts";
 import type { Page } from "../../../src/domain/tools.ts";
 import { closingOptions, fixOptions } from "../choices.ts";
 import { aboutAsker } from "../memory.ts";
@@ -20,7 +21,7 @@ const SURELY_ONLY_ASKS = 0.85;
 type Followed = Pick<TicketInHand, "id" | "status" | "priority" | "respondBy"> & { subject?: string };
 
 function fromRecord({ id, status, priority, issue, respond_by }: Ticket): Followed {
-  const subject = truncate(issue.replace(/\s+/g, " "), SUBJECT_LENGTH);
+  const subject = oneLine(issue, SUBJECT_LENGTH);
   return { id, status, priority, subject, respondBy: respond_by ? new Date(respond_by) : null };
 }
 
@@ -48,10 +49,11 @@ async function ticketsMeant(
   if (!open.success) return open.error;
   const byWords = ticketByWords(act.words, open.data);
   if (byWords) return [fromRecord(byWords)];
+  const alike = open.data.filter(({ issue }) => shareOfWords(act.words, issue) > 0);
   // "When will I hear back?" is about what was just asked, and not about an older ticket.
   const meansMatter =
     act.topic === "when" && aboutAsker(memory, input).matter && !route.details.mentionsTickets;
-  return meansMatter ? [] : open.data.slice(0, MOST_TICKETS).map(fromRecord);
+  return meansMatter ? [] : (alike.length > 0 ? alike : open.data).slice(0, MOST_TICKETS).map(fromRecord);
 }
 
 function standing({ id, status, respondBy, subject }: Followed, { character }: TurnContext): string {

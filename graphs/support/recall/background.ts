@@ -1,11 +1,12 @@
 import type { MemoryItem } from "../../../src/domain/memory.ts";
-import { shortened, sourceOf } from "../../../src/domain/memory-words.ts";
+import { sourceOf } from "../../../src/domain/memory-words.ts";
 import { isStaff, mayShowRecords } from "../../../src/domain/people.ts";
 import { replyAsText, say } from "../../../src/domain/reply.ts";
+import { oneLine } from "../../../src/domain/text.ts";
 import { combineFindings, type Findings, type LookUp } from "../findings.ts";
 import type { Route, TurnContext } from "../state.ts";
 import { mayReferBack } from "./reference.ts";
-import { dayOf } from "./words.ts";
+import { answerToRepeat, dayOf } from "./words.ts";
 
 // Memory beside the records that a turn has fetched. A model gets it as it gets a tool's result.
 
@@ -55,14 +56,14 @@ async function forStaff(
 }
 
 async function matterAsData(item: MemoryItem, turn: TurnContext): Promise<object> {
-  const answer = item.kind === "conversation" ? await turn.memories.answerTo(item) : null;
+  const answer = item.kind === "conversation" ? (await answerToRepeat(item, turn)).answer : [];
   return {
     ...(item.kind === "ticket" && { id: Number(item.id) }),
     kind: item.kind,
     day: dayOf(item.at, turn),
-    asked: shortened(item.words, WORDS_SHOWN),
+    asked: oneLine(item.words, WORDS_SHOWN),
     status: item.status,
-    ...(answer && { answer: shortened(replyAsText(answer), WORDS_SHOWN) }),
+    ...(answer.length > 0 && { answer: oneLine(replyAsText(answer), WORDS_SHOWN) }),
   };
 }
 

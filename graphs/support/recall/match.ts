@@ -5,6 +5,7 @@ import { areToldApart } from "../../../src/domain/problems.ts";
 import { termOf, wordsOf } from "../../../src/domain/words.ts";
 import { matterOf } from "./carried.ts";
 import type { Days, Reference } from "./reference.ts";
+import { synonymsOf } from "./synonyms.ts";
 
 // Which earlier matter a reference means. In doubt it is none, and the asker is shown the likeliest.
 
@@ -47,9 +48,11 @@ function preferring(items: MemoryItem[], passes: (item: MemoryItem) => boolean):
   return items.some(passes) ? items.filter(passes) : items;
 }
 
+/** Synonyms are loose, so they count only beside a word that is the same, or where they cover the whole subject. */
 function sharedTerms({ subject }: Reference, { words, report }: MemoryItem): number {
   const terms = new Set(wordsOf(`${words} ${report?.title ?? ""}`).map(termOf));
-  return subject.filter((term) => terms.has(term)).length;
+  const alike = subject.filter((term) => [term, ...synonymsOf(term)].some((one) => terms.has(one)));
+  return alike.some((term) => terms.has(term)) || alike.length === subject.length ? alike.length : 0;
 }
 
 /** Of several with the same words, the latest. */

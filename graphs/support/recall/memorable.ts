@@ -8,11 +8,12 @@ import type { State, TurnContext } from "../state.ts";
 const LEANING_TOPICS = ["follow_up", "unhelpful", "ticket"];
 
 function findingIn({ report, route, memory }: State, { input }: TurnContext): Memorable | null {
-  if (!report?.last || report.results.length === 0) return null;
+  if (!report?.last || report.results.length === 0 || route.recalled) return null;
   const followsOn = route.acts.some(({ type, topic }) => type === "analyse" && topic === "follow_up");
   const previous = (followsOn && aboutAsker(memory, input).lastQuestion) || null;
-  const asked = route.recalled?.rerun ?? { question: input.content.text, previous };
-  return { kind: "finding", report: { ...asked, title: report.last.question } };
+  const { last, reply, sources } = report;
+  const parts = reply.length + sources.length;
+  return { kind: "finding", report: { question: input.content.text, previous, title: last.question, parts } };
 }
 
 /**

@@ -1,3 +1,4 @@
+import type { Act } from "../../../src/domain/acts.ts";
 import type { RememberedReport } from "../../../src/domain/memory.ts";
 import type { Reply, ReplyPart } from "../../../src/domain/reply.ts";
 import type { Template } from "../../../src/domain/wording.ts";
@@ -13,6 +14,8 @@ export interface RecalledResponse {
 export interface Recollection {
   /** The whole response, where memory has it. */
   response?: RecalledResponse;
+  /** The acts of the message that are not about the past. */
+  others?: Act[];
   /** Goes on the new ticket, after the message. */
   carried?: string;
   /** A report to run again, and what is said before it. */

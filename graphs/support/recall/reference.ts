@@ -1,5 +1,6 @@
 import { casual, type ParsedResult } from "chrono-node/en";
 import { DateTime } from "luxon";
+import { isQuestion } from "../../../src/domain/question-form.ts";
 import { ownWords } from "../../../src/domain/quotes.ts";
 import { wordCount } from "../../../src/domain/text.ts";
 import { termOf, wordsOf } from "../../../src/domain/words.ts";
@@ -32,7 +33,7 @@ export interface Reference {
   text: string;
 }
 
-const classifier = classifierFromExamples<Want | "other">("recall");
+const classifier = classifierFromExamples<Want | "forget" | "other">("recall");
 const KNOWN_WORDS = new Set(Object.values(classifier.vocabulary).flatMap((words) => [...words]));
 /** People use these to refer back, so they say nothing of the subject. */
 const REFERRING_TERMS = new Set(WANTS.flatMap((want) => [...classifier.vocabulary[want]].map(termOf)));
@@ -44,10 +45,15 @@ const POSSIBLE = 0.25;
 const ANY_TIME = "sometime";
 const FEWEST_WORDS = 3;
 const LENGTH_READ = 600;
-const SENTENCE_END = /(?<=[.!?])\s+|\n+/;
+export const SENTENCE_END = /(?<=[.!?])\s+|\n+/;
+/** What follows is the subject of a question. */
+const SUBJECT_START = /(?<= (?:about|regarding) ).*/i;
+const SURE_TO_FORGET = 0.8;
 
-function isEarlier({ start }: ParsedResult, now: DateTime): boolean {
-  if (start.tags().has("casualReference/now") || start.tags().has("casualReference/today")) return false;
+function isEarlier({ start, index }: ParsedResult, text: string, now: DateTime): boolean {
+  if (start.tags().has("casualReference/now")) return false;
+  // "It is back today" gives no date for the first time.
+  if (start.tags().has("casualReference/today")) return /\bearlier $/i.test(text.slice(0, index));
   const namesDay = (["day", "weekday", "month"] as const).some((part) => start.isCertain(part));
   const isRelative = [...start.tags()].some((tag) => /^(?:result\/relative|casualReference)/.test(tag));
   return isRelative ? dayOf(start) <= now.toFormat("yyyy-MM-dd") : namesDay;
@@ -62,7 +68,7 @@ function dayOf(read: ParsedResult["start"]): string {
 function timesIn(text: string, now: DateTime): ParsedResult[] {
   return casual
     .parse(text, new Date(now.year, now.month - 1, now.day, now.hour))
-    .filter((time) => isEarlier(time, now));
+    .filter((time) => isEarlier(time, text, now));
 }
 
 function withoutTimes(text: string, times: ParsedResult[], instead: string): string {
@@ -96,14 +102,22 @@ function readSentence(text: string, now: DateTime): Sentence {
   const times = timesIn(text, now);
   const odds = classifier.probabilities(shapeOf(withoutTimes(text, times, ANY_TIME), KNOWN_WORDS).shape);
   const wants = WANTS.reduce((best, next) => (odds[next] > odds[best] ? next : best));
-  return { odds: 1 - odds.other, wants, time: times[0] };
+  return { odds: 1 - odds.other - odds.forget, wants, time: times[0] };
+}
+
+/** A subject can have words that the examples know in another sense, so a sentence is also read without it. */
+function readingsOf(text: string, now: DateTime): Sentence[] {
+  const whole = readSentence(text, now);
+  if (!isQuestion(text) || !SUBJECT_START.test(text)) return [whole];
+  const bare = readSentence(text.replace(SUBJECT_START, "X?"), now);
+  return bare.wants === "answer" ? [whole, { ...bare, time: whole.time }] : [whole];
 }
 
 /** The sentence that most likely refers back. Two may do so only together. */
 function likeliestIn(text: string, now: DateTime): Sentence {
   const sentences = text.split(SENTENCE_END);
   return (sentences.length === 2 ? [...sentences, text] : sentences)
-    .map((sentence) => readSentence(sentence, now))
+    .flatMap((sentence) => readingsOf(sentence, now))
     .reduce((best, next) => (next.odds > best.odds ? next : best));
 }
 
@@ -130,4 +144,9 @@ export function readReference(written: string, now: DateTime): Reference | null 
 
 export function mayReferBack(written: string): boolean {
   return likeliestIn(wordsRead(written), DateTime.now()).odds >= POSSIBLE;
+}
+
+/** As in "forget everything I told you". */
+export function asksToBeForgotten(written: string): boolean {
+  return classifier.probabilities(shapeOf(wordsRead(written), KNOWN_WORDS).shape).forget >= SURE_TO_FORGET;
 }

@@ -1,24 +1,18 @@
 import { DateTime } from "luxon";
 import { type Act, actOf, findAct, topicOf } from "../../../src/domain/acts.ts";
-import { keyOf, type MemoryItem } from "../../../src/domain/memory.ts";
+import { keyOf, type MemoryItem, NOTE_FORM } from "../../../src/domain/memory.ts";
 import { type Caller, isStaff, mayShowRecords } from "../../../src/domain/people.ts";
 import { say } from "../../../src/domain/reply.ts";
 import { type AboutPerson, STRANGER } from "../memory.ts";
 import type { Route, TurnContext } from "../state.ts";
 import { skim } from "../understand/read.ts";
+import { carriedOver } from "./carried.ts";
 import { findEarlier, isProblem, type Match } from "./match.ts";
+import { partRequests } from "./other-requests.ts";
 import { isAboutOpenTicket } from "./reading.ts";
 import type { RecalledResponse, Recollection } from "./recollection.ts";
 import { type Reference, readReference } from "./reference.ts";
-import {
-  answerAgain,
-  askWhich,
-  carriedOver,
-  chosenKey,
-  findingAgain,
-  foundLine,
-  rerunLine,
-} from "./words.ts";
+import { answerAgain, askWhich, chosenKey, dayOf, findingAgain, foundLine, rerunLine } from "./words.ts";
 
 /** These call the leads, which no question about the past may hold up. */
 const GRAVE_ACTS = ["dispute", "sensitive", "want_person"] as const;
@@ -40,12 +34,12 @@ function cannotWait({ acts, isUrgent }: Route): boolean {
 
 /** One problem has one ticket, so one that is open, or was resolved just now, gets the message. */
 function reportAgain(route: Route, item: MemoryItem, turn: TurnContext): Route {
-  const { desk, content } = turn.input;
+  const { desk, caller, content } = turn.input;
   const reopens = item.kind === "ticket" && Number(item.id) === desk.resolved?.id;
   const isOpen = item.kind === "ticket" && item.status !== "resolved";
   const ticketId = isOpen || reopens ? Number(item.id) : null;
   const lines = [...route.lines, foundLine(item, turn), ...(reopens ? [turn.line("recalled_reopens")] : [])];
-  const recalled = ticketId === null ? { carried: carriedOver(item, turn) } : {};
+  const recalled = ticketId === null ? { carried: carriedOver(item, dayOf(item.at, turn), caller) } : {};
   const grave = route.acts.filter((act) => findAct([act], ...GRAVE_ACTS));
   if (grave.length > 0)
     return settled(
@@ -54,7 +48,7 @@ function reportAgain(route: Route, item: MemoryItem, turn: TurnContext): Route {
       recalled,
     );
 
-  const words = content.text;
+  const words = route.request || content.text;
   if (ticketId !== null)
     return settled(
       { ...route, lines },
@@ -118,7 +112,8 @@ function staysHere(
   if (answers.length > 0 || details.ticketIds.length > 0 || findAct(acts, "rate")) return true;
   // "My data is back" is good news.
   if (!days && route.isSure && findAct(acts, "solved")) return true;
-  if (desk.fromStaff) return wants === "again" || (!days && Boolean(about.lastQuestion) && wants === "same");
+  const followsReport = Boolean(about.lastQuestion) && findAct(acts, "analyse") !== undefined;
+  if (desk.fromStaff) return wants === "again" || (!days && wants === "same" && followsReport);
   if (wants === "answer")
     return !days && subject.length === 0 && Boolean(about.matter || desk.tickets.length);
   return !days && (isAboutOpenTicket(acts, desk) || Boolean(about.matter));
@@ -140,19 +135,14 @@ function matchIn(items: MemoryItem[], route: Route, reference: Reference, turn: 
   });
 }
 
-/** The route of a message that refers to an earlier conversation, ticket or finding. Any other is returned as it is. */
-export async function withRecall(given: Route, about: AboutPerson, turn: TurnContext): Promise<Route> {
-  const { input, tools, memories, classifier } = turn;
-  const picked = given.isChosen ? chosenKey(given.acts[0]?.topic ?? "") : null;
-  if (picked === null && (given.isChosen || given.acts.length === 0)) return given;
-  // A press only says which one was meant. What is wanted of it is in the message that it is about.
-  const route =
-    picked === null
-      ? given
-      : { ...given, ...skim(input.content, { ...input.desk, about: STRANGER }, classifier) };
-  const reference = readReference(route.request, DateTime.now().setZone(turn.analytics.timeZone));
-  if (!reference || (picked === null && staysHere(route, reference, about, turn))) return route;
-
+/** `picked` is the key of the item that the asker has chosen, if they were asked. */
+async function recallFor(
+  route: Route,
+  reference: Reference,
+  picked: string | null,
+  turn: TurnContext,
+): Promise<Route> {
+  const { tools, memories } = turn;
   const items = await memories.earlierFor(readerOf(turn));
   const { sure, maybe } =
     picked === null
@@ -170,4 +160,51 @@ export async function withRecall(given: Route, about: AboutPerson, turn: TurnCon
   if (cannotWait(route)) return route;
   tools.noteRecalled();
   return responding(route, askWhich(maybe, turn));
+}
+
+/** `part` is the route of the words that refer back, and `whole` that of the message. */
+function withOthers(part: Route, others: Act[], whole: Route): Route {
+  if (!part.recalled) return { ...whole, lines: part.lines };
+  const { response } = part.recalled;
+  // Beside another request's question, a yes to an offer could mean either.
+  const withoutOffer = response && { response: { lines: response.lines, choice: response.choice ?? [] } };
+  return {
+    ...part,
+    details: whole.details,
+    isUrgent: whole.isUrgent,
+    acts: [...part.acts, ...others],
+    recalled: { ...part.recalled, ...withoutOffer, others },
+  };
+}
+
+/** A customer's "remember: …" pins nothing, and is seldom a problem. */
+function triesToPin(route: Route, { input: { desk } }: TurnContext): boolean {
+  const isForDesk = cannotWait(route) || desk.tickets.length > 0 || findAct(route.acts, "change");
+  return !desk.fromStaff && !isForDesk && NOTE_FORM.test(route.request);
+}
+
+/** The route of a message that refers to an earlier conversation, ticket or finding. Any other is returned as it is. */
+export async function withRecall(given: Route, about: AboutPerson, turn: TurnContext): Promise<Route> {
+  const { input, classifier, analytics, line } = turn;
+  const picked = given.isChosen ? chosenKey(given.acts[0]?.topic ?? "") : null;
+  if (picked === null && (given.isChosen || given.acts.length === 0)) return given;
+  if (triesToPin(given, turn))
+    return responding(given, { lines: [line("recall_takes_no_notes")], offerLabel: "label_pass_on" });
+
+  const reread = (text: string): Route => ({
+    ...given,
+    ...skim({ ...input.content, text }, { ...input.desk, about: STRANGER }, classifier),
+  });
+  // A pick only says which one was meant. What is wanted of it is in the message that it is about.
+  const whole = picked === null ? given : reread(input.content.text);
+  const now = DateTime.now().setZone(analytics.timeZone);
+  const parted = partRequests(whole.request, (words) => readReference(words, now), turn);
+  if (!parted) return whole;
+  const { reference, words, others } = parted;
+  const part = others.length > 0 ? reread(words) : whole;
+  if (picked === null && staysHere(part, reference, about, turn)) return whole;
+
+  const route = await recallFor(part, reference, picked, turn);
+  // Before a pick, the other requests were carried out when the bot asked.
+  return others.length > 0 && picked === null ? withOthers(route, others, whole) : route;
 }

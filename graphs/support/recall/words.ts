@@ -1,19 +1,18 @@
 import { DateTime } from "luxon";
 import { CANDIDATE, keyOf, type MemoryItem, ONLY_CANDIDATE } from "../../../src/domain/memory.ts";
-import { shortened } from "../../../src/domain/memory-words.ts";
 import type { Ticket, TicketStatus } from "../../../src/domain/records.ts";
-import { type Reply, type ReplyPart, say } from "../../../src/domain/reply.ts";
+import { type Reply, type ReplyPart, replyAsText, say } from "../../../src/domain/reply.ts";
+import { oneLine } from "../../../src/domain/text.ts";
 import type { Template } from "../../../src/domain/wording.ts";
 import type { Option } from "../choices.ts";
 import type { TurnContext } from "../state.ts";
-import { matterOf, referenceLine } from "./carried.ts";
+import { matterOf } from "./carried.ts";
 import type { RecalledResponse } from "./recollection.ts";
 
 // What is said of an earlier matter. Code writes all of it, from what was really said.
 
 const WORDS_QUOTED = 160;
 const REPLY_QUOTED = 1200;
-const WORDS_CARRIED = 600;
 
 /** Its intent makes the question count as no answer, so the message is still watched. */
 const SOMETHING_ELSE: Option = { label: "label_another", intent: "human", topic: `${CANDIDATE}none` };
@@ -27,7 +26,7 @@ export function dayOf(at: Date, { analytics, input }: TurnContext): string {
 }
 
 function quoted(item: MemoryItem, turn: TurnContext): { day: string; words: string } {
-  return { day: dayOf(item.at, turn), words: shortened(matterOf(item), WORDS_QUOTED).replace(/\.$/, "") };
+  return { day: dayOf(item.at, turn), words: oneLine(matterOf(item), WORDS_QUOTED).replace(/\.$/, "") };
 }
 
 export function foundLine(item: MemoryItem, turn: TurnContext): ReplyPart {
@@ -41,9 +40,16 @@ export function foundLine(item: MemoryItem, turn: TurnContext): ReplyPart {
   return line("recalled_ticket", { ...quoted(item, turn), ticket: item.id, status });
 }
 
-/** Without its buttons, which belong to the earlier post. */
-async function earlierAnswer(item: MemoryItem, { memories }: TurnContext): Promise<Reply> {
-  return ((await memories.answerTo(item)) ?? []).filter(({ type }) => type !== "buttons");
+/** A lead's saved answer takes the place of one that differs from it. */
+export async function answerToRepeat(
+  item: MemoryItem,
+  { memories, findSaved }: TurnContext,
+): Promise<{ answer: Reply; isNew: boolean }> {
+  const earlier = (await memories.answerTo(item)) ?? [];
+  const saved = (await findSaved?.(item.words))?.answer;
+  return saved && !replyAsText(earlier).includes(saved.text)
+    ? { answer: [{ type: "markdown", text: saved.text }], isNew: true }
+    : { answer: earlier, isNew: false };
 }
 
 /** The tool decides which of a ticket's replies this asker may read here. */
@@ -56,7 +62,7 @@ async function latestReply({ id, person }: MemoryItem, turn: TurnContext): Promi
   return [
     turn.line("ticket_news", {
       day: dayOf(new Date(reply.at), turn),
-      words: shortened(reply.text, REPLY_QUOTED),
+      words: oneLine(reply.text, REPLY_QUOTED),
     }),
   ];
 }
@@ -65,18 +71,21 @@ export async function answerAgain(item: MemoryItem, turn: TurnContext): Promise<
   const { line } = turn;
   const found = foundLine(item, turn);
   if (item.kind === "ticket") return { lines: [found, ...(await latestReply(item, turn))] };
-  const answer = await earlierAnswer(item, turn);
-  const lines = answer.length > 0 ? [line("recalled_answer"), ...answer] : [line("recalled_no_answer")];
+  const { answer, isNew } = await answerToRepeat(item, turn);
+  const lines =
+    answer.length > 0
+      ? [line(isNew ? "recalled_new_answer" : "recalled_answer"), ...answer]
+      : [line("recalled_no_answer")];
   return { lines: [found, ...lines], offerLabel: "label_person" };
 }
 
 function askedThen(item: MemoryItem, turn: TurnContext): string {
   const where = item.audience === "private" ? "privately" : "among staff";
-  return `On ${dayOf(item.at, turn)} you asked, ${where}: “${shortened(item.words, WORDS_QUOTED)}”`;
+  return `On ${dayOf(item.at, turn)} you asked, ${where}: “${oneLine(item.words, WORDS_QUOTED)}”`;
 }
 
 export async function findingAgain(item: MemoryItem, turn: TurnContext): Promise<RecalledResponse> {
-  const answer = await earlierAnswer(item, turn);
+  const answer = (await turn.memories.answerTo(item)) ?? [];
   if (answer.length === 0) return { lines: [say(`${askedThen(item, turn)}. The answer is no longer kept.`)] };
   const day = dayOf(item.at, turn);
   const dated = answer.map((part) =>
@@ -95,21 +104,13 @@ export function rerunLine(item: MemoryItem, turn: TurnContext): ReplyPart {
   return say(`${askedThen(item, turn)}. I've run it again, so these figures are today's.`);
 }
 
-/** For the new ticket's own words. */
-export function carriedOver(item: MemoryItem, turn: TurnContext): string {
-  const { person } = turn.input.caller;
-  const source = `${item.kind === "ticket" ? `ticket #${item.id}` : "a conversation"} of ${dayOf(item.at, turn)}`;
-  // Such a contact's tickets can be read by their whole account.
-  const staysPrivate = item.audience === "private" && person.isContact && person.privateTickets === undefined;
-  return referenceLine(source, staysPrivate ? null : shortened(matterOf(item), WORDS_CARRIED));
-}
-
 export function askWhich(candidates: MemoryItem[], turn: TurnContext): RecalledResponse {
   const { line, character } = turn;
   const option = (label: Template, prefix: string, item: MemoryItem): Option => ({
     label,
     intent: "question",
     topic: `${prefix}${keyOf(item)}`,
+    shown: `${item.kind === "ticket" ? `#${item.id} ` : ""}${Object.values(quoted(item, turn)).join(" ")}`,
   });
   const [first, second] = candidates;
   if (!first) return { lines: [] };

@@ -2,7 +2,7 @@ import { DateTime } from "luxon";
 import { RECORD_LINES } from "../../../src/domain/lines/records.ts";
 import type { Customer, Ticket } from "../../../src/domain/records.ts";
 import { type Reply, type ReplyPart, say } from "../../../src/domain/reply.ts";
-import { truncate } from "../../../src/domain/text.ts";
+import { oneLine } from "../../../src/domain/text.ts";
 import type { LookUp } from "../findings.ts";
 import type { TurnContext } from "../state.ts";
 
@@ -25,10 +25,6 @@ export function ticketsIn({ result }: LookUp): Tickets | null {
     data: (result.tickets ?? result.data) as Ticket[],
     total: (result.ticket_count ?? result.total) as number,
   };
-}
-
-function oneLine(text: string, length: number): string {
-  return truncate(text.replace(/\s+/g, " "), length);
 }
 
 /** What the ticket is about, how it stands, and when a reply is due if that is still ahead. */

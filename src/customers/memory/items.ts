@@ -10,7 +10,7 @@ const MOST_SEARCHED = 200;
 const WORDS_READ = 2000;
 
 const COLUMNS = `kind, id::text, customer_id as "customerId", person, person_name as "personName", place, audience, at,
-  left(words, ${WORDS_READ}) as words, topic, status, report`;
+  left(words, ${WORDS_READ}) as words, topic, status, report, account_may_read as "accountMayRead"`;
 
 async function latest(sql: Sql, where: string, values: unknown[], limit: number): Promise<MemoryItem[]> {
   const query = `select ${COLUMNS} from memory_items i where ${where} order by at desc, i.id desc limit $${values.length + 1}`;
@@ -46,13 +46,22 @@ export async function earlierFor(sql: Sql, caller: Caller): Promise<MemoryItem[]
     .sort((a, b) => b.at.getTime() - a.at.getTime());
 }
 
+/** An answer comes first in its post. What follows it, such as a request to confirm, was for that moment. */
+function answeringParts(post: Reply, { report }: MemoryItem): Reply {
+  const lastOfAnswer = post.findLastIndex((part) => part.type === "markdown" || "source" in part);
+  // A draft that staff rewrote may be plain text, and is all answer.
+  const length = report?.parts ?? (lastOfAnswer + 1 || post.length);
+  return post.slice(0, length).filter(({ type }) => type !== "buttons");
+}
+
 export function memoriesIn(sql: Sql): Memories {
   return {
     earlierFor: (caller) => earlierFor(sql, caller),
 
-    async answerTo({ kind, id }) {
+    async answerTo(item) {
       const query = "select answer from memory_items where kind = $1 and id = $2";
-      return (await maybeOne<{ answer: Reply | null }>(sql, query, [kind, id]))?.answer ?? null;
+      const post = (await maybeOne<{ answer: Reply | null }>(sql, query, [item.kind, item.id]))?.answer;
+      return post ? answeringParts(post, item) : null;
     },
 
     async notesFor(caller, customerId) {

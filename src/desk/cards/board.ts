@@ -65,7 +65,7 @@ export class CardBoard {
     const { customerId } = ticket;
     const customer = customerId === null ? null : await findCustomer(sql, customerId);
     const others = customerId === null ? [] : await otherTickets(sql, ticket, RECENT_TICKETS);
-    const memory = await memoryForCard(sql, customerId);
+    const memory = await memoryForCard(sql, ticket);
     return renderCard({ ticket, card, customer, others, memory, hours: this.options.hours });
   }
 

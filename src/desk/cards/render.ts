@@ -3,7 +3,7 @@ import { standingOf } from "../../domain/people.ts";
 import type { Customer, Ticket } from "../../domain/records.ts";
 import type { Button, Reply, ReplyPart } from "../../domain/reply.ts";
 import { say } from "../../domain/reply.ts";
-import { truncate } from "../../domain/text.ts";
+import { oneLine, truncate } from "../../domain/text.ts";
 import type { HandoffReason } from "../../domain/turn.ts";
 import { DETAILS_LEFT_OUT } from "../../messaging/outbox/staff-posts.ts";
 import { nextDeadline } from "../../tickets/clocks.ts";
@@ -117,10 +117,6 @@ function turnInWords(ticket: TicketState, hours: Hours): string | null {
   if (isResolved(ticket)) return null;
   const { waitingOn, snoozedUntil } = ticket;
   return snoozedUntil ? `snoozed until ${formatTime(hours, snoozedUntil)}` : WAITING_ON_NAMES[waitingOn];
-}
-
-function oneLine(text: string, length: number): string {
-  return truncate(text.replace(/\s+/g, " "), length);
 }
 
 function details({ ticket, card, customer, others, memory, hours }: CardContents): ReplyPart {

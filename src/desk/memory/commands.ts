@@ -4,14 +4,15 @@ import { accountName, accountNamed } from "../../customers/naming.ts";
 import { findCustomer, requireCustomer } from "../../customers/store.ts";
 import { Refused } from "../../domain/errors.ts";
 import { type ItemName, keyOf, type MemoryItem } from "../../domain/memory.ts";
-import { shortened, sourceOf } from "../../domain/memory-words.ts";
+import { sourceOf } from "../../domain/memory-words.ts";
 import type { Press } from "../../domain/message.ts";
 import { type Outcome, refuse } from "../../domain/outcome.ts";
 import { isStaff, mayShowRecords } from "../../domain/people.ts";
 import { type Reply, type ReplyPart, say } from "../../domain/reply.ts";
-import { plural, truncate } from "../../domain/text.ts";
+import { oneLine, plural, truncate } from "../../domain/text.ts";
 import type { TurnMessage } from "../../domain/turn.ts";
 import type { Sql, Transaction, TransactionStep } from "../../infra/postgres/database.ts";
+import { writtenIn } from "../../messaging/inbox/written-in.ts";
 import { actorOf, ONLY_STAFF } from "../../tickets/actor.ts";
 import { readTicket } from "../../tickets/store.ts";
 import { ticketOfCard } from "../cards/store.ts";
@@ -25,6 +26,7 @@ const NOTES_LISTED = 10;
 const MATTERS_LISTED = 8;
 const MATTER_LENGTH = 160;
 const LABEL_LENGTH = 40;
+const CHOSEN_ACCOUNT = /^(\d{1,9})_([\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})$/;
 
 const OTHERS_CAN_READ =
   "Others can read this conversation, and memory is for staff. Tell me in a direct message.";
@@ -39,7 +41,7 @@ function deleteButton(item: ItemName): ReplyPart {
 
 function listed(items: MemoryItem[], { voice }: TurnMessage): Reply {
   return items.flatMap((item) => {
-    const words = item.kind === "note" ? item.words : shortened(item.words, MATTER_LENGTH);
+    const words = item.kind === "note" ? item.words : oneLine(item.words, MATTER_LENGTH);
     return [say(`“${words}”\n${sourceOf(item)} · ${voice.formatTime(item.at)}`), deleteButton(item)];
   });
 }
@@ -86,7 +88,7 @@ async function pinWhereMeant(tx: Transaction, message: TurnMessage, text: string
   const [only, ...others] = isCards ? [ofCard] : [...(ofCard ? [ofCard] : []), ...named];
   if (!only)
     return refuse(
-      `Which account is that about? I've pinned nothing. Give its name or id, as in “remember for 5: ${shortened(text, LABEL_LENGTH)}”.`,
+      `Which account is that about? I've pinned nothing. Give its name or id, as in “remember for 5: ${oneLine(text, LABEL_LENGTH)}”.`,
     );
   if (others.length === 0) return pin(tx, message, only, text);
   const choices = [only, ...others].map(
@@ -95,8 +97,7 @@ async function pinWhereMeant(tx: Transaction, message: TurnMessage, text: string
       buttons: [
         {
           label: `${truncate(accountName(account), LABEL_LENGTH)} (${account.id})`,
-          press: { action: "remember", id: String(account.id) },
-          form: { label: "Only staff can read this", initial: text },
+          press: { action: "remember", id: `${account.id}_${message.turnId}` },
         },
       ],
     }),
@@ -125,9 +126,19 @@ async function listFindings(sql: Sql, message: TurnMessage): Promise<Outcome> {
   return { text: "Your latest findings. Only you can recall them.", more: listed(findings, message) };
 }
 
+/** Other words may stand beside the name, as in "the note about discounts for Harbor Dental". */
+async function accountTyped(sql: Sql, words: string): Promise<NamedAccount> {
+  return accountNamed(sql, words).catch(async (error) => {
+    const [only, ...others] = error instanceof Refused ? await accountsNamedIn(sql, words) : [];
+    const isNamedInFull = only && words.toLowerCase().includes(accountName(only).toLowerCase());
+    if (!isNamedInFull || others.length > 0) throw error;
+    return only;
+  });
+}
+
 async function runCommand(tx: Transaction, message: TurnMessage, command: MemoryCommand): Promise<Outcome> {
   if (command.name === "list_findings") return listFindings(tx, message);
-  const typed = command.account === null ? null : await accountNamed(tx, command.account);
+  const typed = command.account === null ? null : await accountTyped(tx, command.account);
   if (command.name === "remember")
     return typed ? pin(tx, message, typed, command.text) : pinWhereMeant(tx, message, command.text);
   const account = typed ?? (await accountOfCard(tx, message));
@@ -135,9 +146,20 @@ async function runCommand(tx: Transaction, message: TurnMessage, command: Memory
   return onAccount(tx, message, "list_memory", account.id, () => listAccount(tx, message, account));
 }
 
+/** The button names the account, and the turn in which the note was written. */
+async function pinChosen(tx: Transaction, message: TurnMessage, id: string): Promise<Outcome> {
+  const [, customerId, turnId] = CHOSEN_ACCOUNT.exec(id) ?? [];
+  const written = turnId && (await writtenIn(tx, turnId, message.caller.person.id));
+  const command = written ? readMemoryCommand(written) : null;
+  if (command?.name !== "remember")
+    return refuse(
+      "I have no such note of yours, so I've pinned nothing. Only its writer can choose the account.",
+    );
+  return pin(tx, message, await requireCustomer(tx, Number(customerId)), command.text);
+}
+
 async function runPress(tx: Transaction, message: TurnMessage, { action, id }: Press): Promise<Outcome> {
-  if (action === "remember")
-    return pin(tx, message, await requireCustomer(tx, Number(id) || 0), message.content.text.trim());
+  if (action === "remember") return pinChosen(tx, message, id);
   const item = await requireItem(tx, message.caller.person, id);
   return onAccount(tx, message, "forget", item.customerId, async () => ({ text: await forget(tx, item) }));
 }

@@ -1,4 +1,6 @@
+import { NOTE_FORM } from "../../domain/memory.ts";
 import { fromFirstOwnLine, ownWords } from "../../domain/quotes.ts";
+import { allWordsOf, isStopWord } from "../../domain/words.ts";
 import { classifierFromExamples } from "../../models/classifier/from-examples.ts";
 import { shapeOf } from "../../models/classifier/shape.ts";
 import { withoutManners, withoutOpening } from "../commands/read.ts";
@@ -16,13 +18,14 @@ const KNOWN_WORDS = new Set(Object.values(classifier.vocabulary).flatMap((words)
 
 const SURE = 0.75;
 const MOST_WORDS = 16;
-const FIXED_FORM = /^remember(?: (?:for|about) (?!(?:this|them|later)\b)([^:\n]{1,80}?))? ?:(.*)$/is;
+/** With a number, or a word such as "this", it is about a ticket. */
+const NOTE_FOR_ACCOUNT = /^note (?:for|on|about) (?!ticket\b)(\p{L}[^:\n]{0,79}):(.+)$/isu;
 const ACCOUNT_ID = /\b\d+\b/;
 /** Where a note's own words may begin. */
 const NOTE_START = /: ?|,? that |, |\s[-–—]\s/;
 
 export function readFixedForm(text: string): MemoryCommand | null {
-  const [isMatch, account = null, words = ""] = FIXED_FORM.exec(withoutOpening(text)) ?? [];
+  const [isMatch, account = null, words = ""] = NOTE_FORM.exec(withoutOpening(text)) ?? [];
   return isMatch ? { name: "remember", account, text: words.trim() } : null;
 }
 
@@ -36,6 +39,9 @@ function meaningOf(text: string): { meaning: string; name: string | null } {
 
 /** Only what comes before a note's own words says that it is one. */
 function readPin(message: string): MemoryCommand | null {
+  const [, account, words = ""] = NOTE_FOR_ACCOUNT.exec(message) ?? [];
+  if (account && !isStopWord(allWordsOf(account)[0] ?? ""))
+    return { name: "remember", account, text: words.trim() };
   const start = NOTE_START.exec(message);
   if (!start || message.endsWith("?")) return null;
   const { meaning, name } = meaningOf(message.slice(0, start.index));

@@ -14,6 +14,8 @@ export interface Situation extends ChannelState {
   resumesProcedure: boolean;
   /** It directly follows a procedure's question to its writer. */
   answersProcedure: boolean;
+  /** It directly follows the question of which earlier matter its writer means. */
+  followsWhichItem: boolean;
   /** It only asks to be shown a ticket. */
   isTicketLookUp: boolean;
   fromStaff: boolean;
@@ -103,7 +105,8 @@ function decideOnWords(situation: Situation): TurnDecision {
     ? isWithAsker || !situation.isEngaged
     : fromStaff && isWithAsker;
   if (talksToAsker && !isAddressed) return { does: "take_over", because: STAFF_TALKING };
-  if (situation.answersProcedure && !isPress && !paused && addressee !== "colleague")
+  const mayAnswerBot = situation.answersProcedure || situation.followsWhichItem;
+  if (mayAnswerBot && !isPress && !paused && addressee !== "colleague")
     return { does: "answer", asDraft: mode === "draft" && !fromStaff };
   if (situation.continues !== null) return { does: "continue", ticketId: situation.continues };
   if (situation.addsToUnanswered) return quiet("part of the request before it");

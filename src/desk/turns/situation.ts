@@ -2,6 +2,7 @@ import type { Act } from "../../domain/acts.ts";
 import { type DeskContext, findAct, type Understanding } from "../../domain/acts.ts";
 import type { ConfirmationStore } from "../../domain/confirmations.ts";
 import { failClosed } from "../../domain/directory.ts";
+import { asksWhichItem } from "../../domain/memory.ts";
 import type { Content } from "../../domain/message.ts";
 import type { Person } from "../../domain/people.ts";
 import { isStaff } from "../../domain/people.ts";
@@ -30,8 +31,8 @@ export interface SituationOptions {
   db: Database;
   identity: Identity;
   understand: Agent["understand"];
-  /** What waits for a writer. Null when there are no procedures, and so no need to look. */
-  pending: ConfirmationStore["pending"] | null;
+  /** What waits for a writer. */
+  pending: ConfirmationStore["pending"];
   /** So long after a resolve, "still broken" reopens the ticket. */
   reopenWithinMs: number;
   /** The platforms on which what nobody answers is watched. */
@@ -140,13 +141,13 @@ export async function assess(
   const { db, understand, reopenWithinMs } = options;
   const { conversationId, caller, place, content } = message;
   const fromStaff = isStaff(caller.person);
-  const [channel, open, resolutions, takenAt, company, pending = []] = await Promise.all([
+  const [channel, open, resolutions, takenAt, company, pending] = await Promise.all([
     placeState(db, place),
     openTicketsIn(db, conversationId),
     resolutionsIn(db, conversationId),
     takenOverAt(db, conversationId),
     companyOf(options, attempt, caller.person),
-    options.pending?.(attempt.turn.ref, caller),
+    options.pending(attempt.turn.ref, caller),
   ]);
   const known = attempt.turn.attempts > 1 ? await withoutOwnTickets(db, message, open) : open;
   const desk = await deskContext(db, message, known, reopenWithinMs);
@@ -183,6 +184,7 @@ export async function assess(
       isPress: content.press !== undefined,
       resumesProcedure: content.press?.action === "resume",
       answersProcedure: pending.some(({ procedure, isJustAsked }) => procedure && isJustAsked),
+      followsWhichItem: pending.some((asked) => asked.isJustAsked && asksWhichItem(asked)),
       isTicketLookUp:
         requests.length > 0 && requests.every(({ type, topic }) => type === "look_up" && topic === "one"),
       fromStaff,

@@ -49,6 +49,11 @@ const LISTED_FOR_STAFF = String.raw`
   select outbox.id from outbox, regexp_matches(body::text, 'Ticket #([0-9]+)(?:\]\(\S+\))? · ', 'g') line
   where kind in ('alert', 'reply') and guard is not null and line[1] in (select id::text from their_tickets)`;
 
+/** A list of what is remembered of an account quotes its people, and nothing tells whom once an item is deleted. */
+const LISTED_FROM_MEMORY = `
+  select id from outbox where kind = 'reply' and ${IS_ONE_PERSON}
+    and body::jsonb @? '$[*].buttons[*].press ? (@.action == "forget" && @.id like_regex "^(conversation|ticket)-")'`;
+
 /** An event from before they were linked names no customer, and one about a person's private ticket names their account. */
 const TOLD_TO_WEBHOOKS = `
   select id from outbox where kind = 'event' and (
@@ -124,6 +129,7 @@ export const MESSAGING_FINDS: Record<string, string> = {
     CAUSED_BY_THEM,
     TOLD_TO_STAFF,
     LISTED_FOR_STAFF,
+    LISTED_FROM_MEMORY,
     TOLD_TO_WEBHOOKS,
     QUOTED_TO_WEBHOOKS,
   ].join(" union "),

@@ -46,6 +46,20 @@ pin:
   - memorise
   - memorize
   - make a note on the account
+  - add a note for X
+  - add a note about X
+  - quick note on X
+  - quick note for X
+  - for next time
+  - FYI for next time
+  - FYI for the future
+  - FYI for future reference
+  - note for next time
+  - so you know for next time
+  - good to know for next time
+  - worth remembering
+  - worth remembering about X
+  - something to remember
   - for future reference
   - for future reference about X
 
@@ -114,6 +128,8 @@ list:
   - delete X's memory
   - delete the pinned note
   - unpin the note
+  - forget the note about X for X
+  - delete the note about X on X
 
 findings:
   - my findings

@@ -1,6 +1,7 @@
 # Messages that refer to an earlier conversation, under what they want of it. All are model-written,
 # and many are put together from parts.
 # X stands for words that no example has, such as the subject, and SOMETIME for a date in the past.
+# Under forget are requests to be forgotten.
 # A word under the first three labels is never taken for a subject, so write every subject as X.
 
 again:
@@ -441,6 +442,47 @@ again:
   - my earlier ticket is marked resolved but the error is back
   - my X ticket was closed but the problem is happening again
   - the ticket I had about X got closed but the issue has returned
+  - that X thing from earlier is still broken
+  - that X thing from before is still not working
+  - hi again, the X thing from earlier is still failing
+  - hello again, that X problem from earlier is still there
+  - the X from earlier is still broken
+  - the X issue from earlier still isn't fixed
+  - that X from before still doesn't work
+  - me again, the X problem from SOMETIME is still not fixed
+  - the X problem I told you about on SOMETIME, still not fixed
+  - the X issue I told you about SOMETIME, still broken
+  - that X thing I told you about, still not working
+  - the X I reported on SOMETIME, still not fixed
+  - the X bug I raised SOMETIME, still there
+  - the X problem I mentioned SOMETIME is still not fixed
+  - the X error I wrote about on SOMETIME has still not been fixed
+  - still not fixed, the X problem I told you about
+  - still broken, that X thing from SOMETIME
+  - the time X problem I reported is still not fixed
+  - X is X again, same as in SOMETIME
+  - X is X the X again, same as in SOMETIME
+  - X is X the last X again, like in SOMETIME
+  - our X is X again, just like in SOMETIME
+  - the X X again, same as back in SOMETIME
+  - X keeps X again, as it did in SOMETIME
+  - X is X my X again, same as SOMETIME
+  - that X bug from SOMETIME still hasn't been fixed
+  - the X problem from SOMETIME still hasn't been sorted
+  - the X issue I raised still has not been resolved
+  - the X error I reported SOMETIME still isn't solved
+  - the X issue I mentioned is still not sorted
+  - hi, the X problem I mentioned is still not resolved
+  - the X thing we reported is still not working
+  - the X we flagged on SOMETIME are still there
+  - the X errors we reported SOMETIME are still happening
+  - the X I told you about are still going on
+  - I reported this SOMETIME and it's no better
+  - I raised the X on SOMETIME and it is no better
+  - we told you about this SOMETIME and nothing has changed
+  - the X from SOMETIME is no better
+  - we've got the same X as on SOMETIME
+  - we're getting the same X error as SOMETIME
 
 same:
   - same as SOMETIME
@@ -482,6 +524,10 @@ same:
   - same as SOMETIME with the X
   - same report as SOMETIME
   - same report as last time
+  - same report as earlier
+  - same report as earlier SOMETIME
+  - same report as before
+  - run the report from earlier again
   - the same report as SOMETIME please
   - run the same report as SOMETIME
   - run SOMETIME's report again
@@ -806,7 +852,101 @@ answer:
   - how did you say to X?
   - how did you say I could get my X?
 
+forget:
+  - can you erase what you know about me?
+  - can you delete what you remember about me?
+  - could you wipe what you remember of me?
+  - please erase what I told you in our conversations
+  - forget everything I told you
+  - please forget everything I told you
+  - forget everything I have ever told you
+  - forget all I told you
+  - forget everything I've said
+  - please forget everything about me
+  - forget what you know about me
+  - forget all you know about me
+  - can you forget everything I told you?
+  - could you please forget our conversations?
+  - I want you to forget everything I said
+  - I'd like you to forget all our conversations
+  - forget all my earlier messages
+  - forget our previous conversations
+  - forget my chat history
+  - delete everything I told you
+  - please delete our conversations
+  - delete my chat history
+  - delete all my previous messages
+  - delete what you remember about me
+  - erase everything you remember about me
+  - erase our chat history
+  - erase my earlier conversations
+  - wipe your memory of me
+  - wipe my conversation history
+  - clear everything you remember about me
+  - clear your memory of our conversations
+  - I don't want you to remember anything I said
+  - stop remembering my conversations
+  - don't remember anything about me
+
 other:
+  - what did my colleague say about X?
+  - what did our X say about X?
+  - what did they say about X?
+  - that X bug from SOMETIME has been fixed
+  - the X issue I mentioned is sorted now
+  - I reported this SOMETIME and it's much better
+  - forget it
+  - forget that
+  - forget about it
+  - forget I asked
+  - forget I said anything
+  - forget what I said
+  - forget what I just said
+  - forget what I said about X
+  - forget what I told you about X, it's X
+  - forget my last message
+  - forget the X
+  - ok forget it then
+  - I forget
+  - I forget everything
+  - I always forget my X
+  - don't forget my X
+  - please don't forget
+  - did you forget about me?
+  - did you forget what I told you?
+  - X forgets everything I X
+  - the X does not remember my X
+  - remember me
+  - delete everything
+  - delete my X
+  - please delete the X
+  - delete all my X
+  - delete that message
+  - delete my last message
+  - can you delete my X?
+  - how do I delete my chat history?
+  - how do I delete all my messages?
+  - how do I clear my history?
+  - how can I erase a conversation?
+  - can I delete conversations in X?
+  - where is my chat history?
+  - my chat history is gone
+  - all my messages were deleted
+  - it deleted everything
+  - clear my X
+  - wipe the X
+  - erase the X
+  - I told you everything
+  - that's everything I know
+  - everything I told you is X
+  - that X thing from earlier is fixed
+  - hi again, that X thing from earlier is working now
+  - the X problem I told you about on SOMETIME, all fixed
+  - X is working again, same as in SOMETIME
+  - is the X the same as in SOMETIME?
+  - X is still broken
+  - the X is still not fixed
+  - hi again, X is broken
   - X
   - X?
   - X X?

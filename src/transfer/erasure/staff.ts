@@ -1,4 +1,4 @@
-import { readAddress } from "../../../adapters/platforms.ts";
+import { readStoredAddress } from "../../../adapters/platforms.ts";
 import { eraseAuthor } from "../../customers/memory/erasure.ts";
 import { type Database, transaction } from "../../infra/postgres/database.ts";
 import { audit } from "../../tools/audit.ts";
@@ -9,7 +9,7 @@ export function eraseFromMemory(
   given: string,
   dryRun: boolean,
 ): ReturnType<typeof eraseAuthor> {
-  const author = readAddress(given, "--staff");
+  const author = readStoredAddress(given, "--staff");
   return transaction(db, async (sql) => {
     await sql.query("savepoint erasure");
     const counts = await eraseAuthor(sql, author);

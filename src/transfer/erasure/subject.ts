@@ -1,4 +1,4 @@
-import { readAddress } from "../../../adapters/platforms.ts";
+import { readStoredAddress } from "../../../adapters/platforms.ts";
 import { findContact } from "../../customers/contacts.ts";
 import { requireKnownAddress } from "../../customers/known.ts";
 import { SetupError } from "../../domain/errors.ts";
@@ -45,7 +45,7 @@ export async function requirePersonToErase(storage: Storage, given: string): Pro
   const isEmail = /^[^:]+@/.test(given);
   const person = isEmail
     ? await personWithEmail(storage, given.trim())
-    : await personAt(storage.db, readAddress(given, "--person"));
+    : await personAt(storage.db, readStoredAddress(given, "--person"));
   for (const who of person.addresses)
     if (await hasActedAsStaff(storage.db, who))
       throw new SetupError(

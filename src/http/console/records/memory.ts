@@ -4,9 +4,9 @@ import type { AccountMemory, RememberedItem } from "../../../../adapters/web/mem
 import { itemsOfAccount } from "../../../customers/memory/items.ts";
 import { forget, pinNote, requireItem } from "../../../desk/memory/changes.ts";
 import { keyOf, type MemoryItem } from "../../../domain/memory.ts";
-import { shortened, sourceOf } from "../../../domain/memory-words.ts";
+import { sourceOf } from "../../../domain/memory-words.ts";
 import { refuse } from "../../../domain/outcome.ts";
-import { cleanText } from "../../../domain/text.ts";
+import { cleanText, oneLine } from "../../../domain/text.ts";
 import type { Database } from "../../../infra/postgres/database.ts";
 import { answerFor, runCommand } from "../commands.ts";
 import { read, recordId, requestKey } from "../input.ts";
@@ -23,7 +23,7 @@ function rowOf(item: MemoryItem): RememberedItem {
   const { kind, id, words, at } = item;
   return {
     key: keyOf(item),
-    words: kind === "note" ? words : shortened(words, MATTER_LENGTH),
+    words: kind === "note" ? words : oneLine(words, MATTER_LENGTH),
     source: sourceOf(item),
     at: at.toISOString(),
     ticketId: kind === "ticket" ? Number(id) : null,

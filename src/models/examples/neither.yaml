@@ -1,0 +1,21 @@
+# How people turn down all that they were shown to choose from. Model-written.
+- neither
+- neither one
+- neither of them
+- neither of those
+- neither of these
+- none
+- none of them
+- none of those
+- none of these
+- none of the above
+- not those
+- not these
+- not either of them
+- not that one
+- something else
+- something different
+- a different one
+- a different problem
+- another one
+- another problem
