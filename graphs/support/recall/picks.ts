@@ -13,7 +13,7 @@ import type { Wanted } from "../understand/procedures/types.ts";
 // A typed answer to "Which one do you mean?"
 
 const NEITHER: string[] = parse(
-  readFileSync(packagePath("src", "models", "examples", "neither.yaml"), "utf8"),
+  readFileSync(packagePath("src", "models", "examples", "picks", "neither.yaml"), "utf8"),
 );
 const SPEC = { name: "ticket", label: "ticket number option", type: "integer" } as ValueSpec;
 /** A message with more words of its own is a request by itself. */
