@@ -85,7 +85,7 @@ export interface LegacyMemory extends Pick<Memory, "readers" | "shown" | "people
   history: { by: string | null; text: string }[];
 }
 
-export interface Recalled {
+export interface Usable {
   memory: Memory;
   history: TranscriptEntry[];
 }
@@ -117,11 +117,11 @@ function usableEntries(
 }
 
 /** What this turn may use: nothing from before a resolve, and no history that was written for other readers. */
-export function recall(
+export function usableIn(
   checkpointed: Memory | LegacyMemory | undefined,
   transcript: RecentTranscript,
   { caller, historyEpoch }: Pick<TurnInput, "caller" | "historyEpoch">,
-): Recalled {
+): Usable {
   const readers = readersKey(caller);
   const stored =
     checkpointed && "chapter" in checkpointed ? fromLegacy(checkpointed, transcript) : checkpointed;

@@ -29,7 +29,7 @@ function mayBeHowTo({ intent, topic, words, confidence }: Act, { details }: Rout
 
 export function wantsHelp(act: Act, route: Route, { input }: TurnContext): boolean {
   const { type, topic, words } = act;
-  if (route.isChosen || topic === "unhelpful") return false;
+  if ((route.isChosen && !route.recalled?.others?.includes(act)) || topic === "unhelpful") return false;
   if (isStaff(input.caller.person)) {
     const isDoubtfulRecord = topic === "record" && act.confidence < SURE_OF_RECORD && mayBeHowTo(act, route);
     return (type === "ask" && topic !== "task") || isDoubtfulRecord;

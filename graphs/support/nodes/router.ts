@@ -8,7 +8,7 @@ import type { Confirmation } from "../../../src/domain/tools.ts";
 import type { TranscriptEntry } from "../../../src/domain/transcript.ts";
 import { NO_PROCEDURE } from "../choices.ts";
 import { savedQuestionsIn } from "../help/saved.ts";
-import { aboutAsker, lastAnswerIn, type Recalled, recall } from "../memory.ts";
+import { aboutAsker, lastAnswerIn, type Usable, usableIn } from "../memory.ts";
 import { askedAboveOffer } from "../model/questions.ts";
 import { moveOn, moveToOption, moveToPerson } from "../procedures/moves.ts";
 import { routeResume, withMove, withProcedureAskedFor, withProcedureChosen } from "../procedures/routing.ts";
@@ -34,7 +34,7 @@ function settled(decision: string, ...lines: ReplyPart[]): Routing {
 
 async function readRequest(
   text: string,
-  { memory, history }: Recalled,
+  { memory, history }: Usable,
   turn: TurnContext,
 ): Promise<Routing & Reading> {
   const { input, classifier, model, attached } = turn;
@@ -87,12 +87,12 @@ function whatWasAsked(waiting: Confirmation[], history: TranscriptEntry[], turn:
 
 async function routeWords(
   text: string,
-  recalled: Recalled,
+  usable: Usable,
   { pending, runs }: Awaited,
   turn: TurnContext,
 ): Promise<Routing> {
   const { tools, classifier, line } = turn;
-  const readPart = (part: string): ReturnType<typeof readRequest> => readRequest(part, recalled, turn);
+  const readPart = (part: string): ReturnType<typeof readRequest> => readRequest(part, usable, turn);
   // A correction comes first, since "no, the other one" is more than a no.
   const read = runs.length > 0 ? await readPart(text) : null;
   const answersOther = pending.some(
@@ -108,10 +108,10 @@ async function routeWords(
   const waiting = pending.filter(
     ({ kind }) => kind !== "question" && !(kind === "offer" && askedAboveOffer(turn)),
   );
-  const lastAnswer = whatWasAsked(waiting, recalled.history, turn);
+  const lastAnswer = whatWasAsked(waiting, usable.history, turn);
   const verdict = verdictOn(waiting, text, { classifier, lastAnswer });
   if (!verdict) {
-    const request = read ?? (await readRequest(text, recalled, turn));
+    const request = read ?? (await readRequest(text, usable, turn));
     const toPerson = moveToPerson(runs, request);
     return toPerson ? withMove(request, toPerson, turn) : withProcedureAskedFor(request, readPart, turn);
   }
@@ -128,7 +128,7 @@ async function routeWords(
     );
   }
   const answers = about.map(({ id }) => ({ id, agrees: does === "confirm" }));
-  const then = rest ? await readRequest(rest, recalled, turn) : null;
+  const then = rest ? await readRequest(rest, usable, turn) : null;
   const answer = actOf({ type: "answer", intent: "small_talk", topic: "settled", words: text });
   // What follows an answer to an offer is often only more of it, as in "yes, someone should look at this".
   const acceptsOffer = does === "confirm" && about[0]?.kind !== "change";
@@ -142,7 +142,7 @@ async function routeWords(
   return { ...(more.length > 0 && then), acts: [answer, ...more], answers, decision: `${does} in words` };
 }
 
-async function routeMessage(recalled: Recalled, awaited: Awaited, turn: TurnContext): Promise<Routing> {
+async function routeMessage(usable: Usable, awaited: Awaited, turn: TurnContext): Promise<Routing> {
   const { text, files, press, tooLong } = turn.input.content;
   const { chosen, line } = turn;
   if (chosen && "obstacle" in chosen)
@@ -158,11 +158,11 @@ async function routeMessage(recalled: Recalled, awaited: Awaited, turn: TurnCont
     if (!run) return settled("its request is over", line("button_unknown"));
     return { decision: "chosen by the asker", move: { does: chosen.withdraws ? "stop" : "chase", run } };
   }
-  if (chosen?.act.topic === NO_PROCEDURE) return readRequest(text, recalled, turn);
+  if (chosen?.act.topic === NO_PROCEDURE) return readRequest(text, usable, turn);
   if (chosen?.act.procedure)
-    return withProcedureChosen(await readRequest(text, recalled, turn), chosen.act.procedure.name, turn);
+    return withProcedureChosen(await readRequest(text, usable, turn), chosen.act.procedure.name, turn);
   if (chosen) {
-    const { details, isUrgent } = await readRequest(text, recalled, turn);
+    const { details, isUrgent } = await readRequest(text, usable, turn);
     return {
       decision: "chosen by the asker",
       acts: [chosen.act],
@@ -179,8 +179,8 @@ async function routeMessage(recalled: Recalled, awaited: Awaited, turn: TurnCont
     };
   if (tooLong)
     return settled("too long", line("too_long", { limit: MAX_MESSAGE_LENGTH.toLocaleString("en") }));
-  if (withoutLabels(text)) return routeWords(text.trim(), recalled, awaited, turn);
-  if (files?.length) return { ...(await readRequest("", recalled, turn)), decision: "only files" };
+  if (withoutLabels(text)) return routeWords(text.trim(), usable, awaited, turn);
+  if (files?.length) return { ...(await readRequest("", usable, turn)), decision: "only files" };
   if (text.trim()) return settled("nothing that can be read", line("only_files"));
   return { decision: "no words", acts: [actOf({ intent: "small_talk", topic: "greeting", words: "" })] };
 }
@@ -188,15 +188,11 @@ async function routeMessage(recalled: Recalled, awaited: Awaited, turn: TurnCont
 /** Reads the message, and decides whether code or the model acts on it. It calls no model itself. */
 export const router: SupportNode<"memory" | "history" | "route"> = async (state, turn) => {
   const { input, classifier, transcript } = turn;
-  const recalled = recall(state.memory, transcript, input);
-  const nothing = skim(
-    { text: "" },
-    { ...input.desk, about: aboutAsker(recalled.memory, input) },
-    classifier,
-  );
+  const usable = usableIn(state.memory, transcript, input);
+  const nothing = skim({ text: "" }, { ...input.desk, about: aboutAsker(usable.memory, input) }, classifier);
   const pending = await turn.tools.confirmations.pending();
-  const runs = await runsOf(recalled.memory, pending, turn);
-  const { decision, ...found } = await routeMessage(recalled, { pending, runs }, turn);
+  const runs = await runsOf(usable.memory, pending, turn);
+  const { decision, ...found } = await routeMessage(usable, { pending, runs }, turn);
   const read: Route = {
     ...nothing,
     answers: [],
@@ -207,10 +203,10 @@ export const router: SupportNode<"memory" | "history" | "route"> = async (state,
     move: null,
     ...found,
   };
-  const route = read.move ? read : await withRecall(read, aboutAsker(recalled.memory, input), turn);
+  const route = read.move ? read : await withRecall(read, aboutAsker(usable.memory, input), turn);
   const acts = route.acts.map((act) => `${act.type}: ${topicOf(act)}`).join(", ");
   const notes = [decision, route.isUrgent && "urgent", route.isForModel && "for the model to decide"]
     .filter(Boolean)
     .join(", ");
-  return { ...recalled, route, decision: acts ? `${acts} (${notes})` : notes };
+  return { ...usable, route, decision: acts ? `${acts} (${notes})` : notes };
 };

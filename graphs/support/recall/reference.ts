@@ -82,11 +82,11 @@ function daysOf(time: ParsedResult, now: DateTime): Pick<Reference, "days" | "ne
     DateTime.fromISO(days.from, { zone: now.zone }),
     DateTime.fromISO(days.to, { zone: now.zone }),
   ];
-  const slack = Math.ceil(Math.min(now.diff(from, "days").days / 3, 10)) || 1;
+  const leeway = Math.ceil(Math.min(now.diff(from, "days").days / 3, 10)) || 1;
   const isToday = time.start.isCertain("weekday") && from.hasSame(now, "day");
   const nearDays = {
-    from: from.minus({ days: isToday ? 7 : slack }).toFormat("yyyy-MM-dd"),
-    to: to.plus({ days: slack }).toFormat("yyyy-MM-dd"),
+    from: from.minus({ days: isToday ? 7 : leeway }).toFormat("yyyy-MM-dd"),
+    to: to.plus({ days: leeway }).toFormat("yyyy-MM-dd"),
   };
   return { days, nearDays };
 }

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { recall } from "../../../graphs/support/memory.ts";
+import { usableIn } from "../../../graphs/support/memory.ts";
 import { fakeMail } from "../../support/fake-mail.ts";
 import { shown } from "../../support/fake-slack.ts";
 import { gate, until } from "../../support/servers.ts";
@@ -152,7 +152,11 @@ test.each([
     wasGraphTurn,
   }));
   const caller = { person: { role }, audience: { kind: "private" } };
-  const { memory, history } = recall(checkpointed, { entries, turnPosition: 4 }, { caller, historyEpoch: 0 });
+  const { memory, history } = usableIn(
+    checkpointed,
+    { entries, turnPosition: 4 },
+    { caller, historyEpoch: 0 },
+  );
   expect(history.map(({ position }) => position)).toEqual(used);
   expect(Object.keys(memory).sort()).toEqual(["historyEpoch", "historyStart", "people", "readers", "shown"]);
 });
