@@ -151,6 +151,139 @@ gives:
   - stop, it's xyz
   - cancel that, I meant xyz
   - sorry, the zap is for xyz
+  - xyz is fine
+  - xyz is ok
+  - xyz is good
+  - xyz would be fine
+  - xyz was the widget one
+  - xyz was the extra one
+  - xyz was a mistake
+  - xyz is the one to zap
+  - xyz should be zapped
+  - the xyz one was widget widget
+  - xyz was fine, zap xyz
+  - I can't do xyz, make it xyz
+  - also make it xyz
+  - and also xyz
+  - xyz, I hurt my knee
+  - I told you, xyz
+  - I already said xyz
+  - xyz, I'm going on holiday
+  - for xyz weeks
+  - make it xyz weeks
+  - xyz weeks from xyz
+  - can we do xyz instead?
+  - how about the xyz?
+  - what about the xyz?
+  - the xyz?
+  - the xyz maybe?
+
+# It names the one that is not meant.
+spares:
+  - xyz was fine
+  - xyz was ok
+  - xyz was correct
+  - xyz was legit
+  - xyz is legit
+  - xyz is the genuine one
+  - xyz is the real one
+  - xyz was the proper widget
+  - xyz is the one I meant to pay
+  - xyz was intended
+  - xyz was fine, don't zap that one
+  - xyz is correct so don't zap it
+  - xyz is ok, leave that one
+  - the xyz one is right, don't touch it
+  - xyz is valid, no need to zap that one
+  - xyz should stay
+  - xyz can stay
+  - the xyz stays
+  - xyz I want to keep
+  - I still need the xyz
+  - I still want xyz
+  - don't zap xyz
+  - do not zap the xyz
+  - please don't zap the xyz one
+  - don't zap widget xyz
+  - don't touch xyz
+  - leave xyz alone
+  - leave the xyz as it is
+  - nothing wrong with xyz
+  - no problem with the xyz
+  - xyz isn't the one
+  - xyz is not the widget
+  - anything but xyz
+  - I can't do xyz
+  - I can't make xyz
+  - xyz doesn't work for me
+  - xyz is no good
+  - xyz won't do
+  - I'm busy on xyz
+
+# Any of the options will do.
+any:
+  - either
+  - either one
+  - whichever
+  - any
+  - they look the same
+  - either of them
+  - either is fine
+  - either will do
+  - either one is ok, they're identical
+  - they're the same
+  - they are identical
+  - they're both the same so either
+  - same thing, pick one
+  - any of them
+  - any one will do
+  - any is fine
+  - just pick one
+  - you choose
+  - you pick
+  - take your pick
+  - whichever you like
+  - whichever one, I don't mind
+  - I don't mind which
+  - I don't care which one
+  - doesn't matter which
+  - it makes no difference which
+  - one of them
+  - one of the two
+  - zap either one
+  - just zap one of them
+  - zap whichever
+  - either of the xyz ones
+  - one of the xyz widget
+  - any of the xyz
+
+# It wants more than one of the options.
+all:
+  - both
+  - both of them
+  - all of them
+  - all of it
+  - the lot
+  - everything
+  - the whole lot
+  - every one
+  - zap both
+  - zap all of them
+  - both please
+  - both widget
+  - all
+  - all three
+  - all my widget
+  - the two of them
+  - each of them
+  - can you do both?
+  - can I zap them all?
+  - I want both zapped
+  - zap everything
+  - both actually
+  - both of the xyz
+  - I need all of those zapped
+  - do them both
 
 # It says that a value is wrong.
 wrong:
@@ -216,6 +349,19 @@ wrong:
   - hold on, wrong widget
   - don't zap that one, it's a different widget
   - mixed them up, sorry
+  - change the reason
+  - I want to change the reason
+  - can I edit the reason?
+  - let me change the address
+  - change the date
+  - I need to correct the note
+  - the reason is wrong
+  - wrong reason
+  - wrong
+  - incorrect
+  - not right
+  - no, the later one
+  - I meant the earlier one
 
 # It wants the other of two.
 other one:
@@ -419,6 +565,12 @@ stop:
   - no longer required, thanks
   - you can close my zap request
   - I don't want to go through with it
+  - nah I'm good
+  - on second thought I'm fine with my current widget
+  - no need for the zap
+  - no need for a zap now
+  - the zap is no longer needed
+  - don't need the widget any more, thanks
 
 # It gives up, unless the question was why.
 regret:
@@ -524,6 +676,31 @@ chase:
   - you said a lead would look at my zap
   - this is taking ages
   - reminder about my zap
+  - no rush on the zap
+  - no hurry with the zap
+  - thanks, no hurry
+  - no rush
+  - there's no rush with my zap
+  - take your time with the zap
+  - no pressure on the zap
+  - the zap isn't urgent
+  - no worries if the zap takes a while
+  - I can wait for the zap
+  - don't forget the zap
+  - please don't forget about my zap
+  - do not forget to zap it
+  - don't forget about me
+  - hope you haven't forgotten my zap
+  - you won't forget the zap, will you?
+  - don't drop my zap request
+  - don't cancel my zap
+  - don't let the zap slip
+  - remember my zap
+  - make sure the zap goes through
+  - I'm not giving up on the zap
+  - has it gone out yet?
+  - has it been sent already?
+  - what's the status of the widget zap?
 
 # It takes what was offered, or says again what it wants.
 agrees:
@@ -625,7 +802,6 @@ unsure:
   - I lost the email
   - I never got a number
   - I can't tell them apart
-  - they look the same
   - hard to say
   - good question
   - which one?
@@ -635,25 +811,6 @@ unsure:
   - can't you see it?
   - you tell me
   - you should know
-  - either
-  - either one
-  - whichever
-  - any
-  - both
-  - both of them
-  - all of them
-  - all of it
-  - the lot
-  - everything
-  - the whole lot
-  - every one
-  - zap both
-  - zap all of them
-  - all of it
-  - the lot
-  - everything
-  - the whole lot
-  - every one
   - none of those
   - none of them
   - neither
@@ -684,6 +841,179 @@ unsure:
   - huh?
   - what do you mean?
   - I don't understand
+  - when I feel better
+  - when my doctor says so
+
+# It asks about the question itself.
+why:
+  - why do you need that?
+  - why?
+  - why do you ask?
+  - why are you asking me this
+  - what do you need it for?
+  - what's that for?
+  - why does it matter?
+  - why would you need to know that
+  - why do you want to know my reason?
+  - why should I tell you?
+  - do I have to say?
+  - do I have to answer that?
+  - do you really need that?
+  - is that necessary?
+  - is this required?
+  - do I need to give a reason?
+  - can I skip this question?
+  - what has that got to do with it?
+  - how is that relevant?
+  - why so many questions?
+  - don't you have that already?
+  - didn't I just say?
+  - who wants to know?
+
+# It asks for a moment.
+pause:
+  - one moment
+  - one second
+  - hang on
+  - hold on, let me check
+  - give me a minute
+  - let me look
+  - just a sec
+  - wait
+  - brb
+  - I'll check with my boss
+  - hold on
+  - hold on a moment
+  - hang on a minute
+  - wait a second
+  - one sec
+  - two secs
+  - just a moment please
+  - give me a sec
+  - gimme a min
+  - bear with me
+  - let me check
+  - let me see
+  - let me think
+  - let me find it
+  - let me check my calendar
+  - I'll go and look
+  - checking
+  - looking for it now
+  - be right back
+  - back in a minute
+  - I need to ask my wife first
+  - hmm
+  - um
+
+# A reason, a story, a grumble or a wish about how it is done. It neither answers nor stops.
+remark:
+  - it's too small
+  - it arrived damaged
+  - the colour is different from the photo
+  - I found it cheaper elsewhere
+  - too expensive
+  - it stopped working after a week
+  - I'm moving abroad
+  - we switched to another provider
+  - it was a gift
+  - poor quality
+  - it takes too long
+  - 0 High Street, Leeds
+  - leave it with the neighbour
+  - leave it at the front desk
+  - keep it in the porch
+  - I already told you
+  - I told you already, I hurt my back
+  - I just said that
+  - like I said, I'm ill
+  - as I said before, it's for work
+  - I've said it twice now
+  - read what I wrote
+  - you already asked me that
+  - see above
+  - that's my business
+  - it's not your business
+  - mind your own business
+  - none of your concern
+  - that's private
+  - it's personal
+  - I'd rather not say
+  - prefer not to say
+  - not telling you
+  - no comment
+  - no reason
+  - just because
+  - I broke my leg
+  - twisted my knee, can't walk
+  - injured, can't exercise
+  - had an operation and can't go
+  - I'm in hospital
+  - doctor's orders
+  - medical reasons
+  - I'm pregnant
+  - we're having a baby
+  - my mother is sick
+  - death in the family
+  - I've got the flu
+  - going on holiday
+  - I'm travelling for work
+  - away on business, can't come
+  - I lost my job
+  - can't afford it right now
+  - money is tight
+  - I'm too busy, no time
+  - my shifts changed
+  - something came up at work
+  - my car broke down
+  - the kids are off school
+  - I have exams
+  - we're moving house
+  - my son ordered it without asking
+  - I clicked twice by accident
+  - my bank shows it twice
+  - my statement shows 0 went out two times
+  - it's on my bank statement
+  - the money has left my account
+  - I need that money for rent
+  - this is so annoying
+  - what a hassle
+  - ugh, so many questions
+  - this is ridiculous
+  - this shouldn't be so hard
+  - it's the second time this has happened
+  - I've been a member for years
+  - that's a lot
+  - that's expensive
+  - that seems steep
+  - don't zap it to my old account
+  - do not zap to the expired card
+  - don't zap it onto that card, it's closed
+  - please don't zap it as store credit
+  - don't zap it to paypal
+  - don't send it to my work address
+  - zap it to my other card
+  - send the zap to my bank account
+  - I don't want the zap as a voucher
+  - no need to zap the postage
+  - no need to zap the delivery fee
+  - you don't have to zap the tax
+  - don't zap the tip, only the widget
+  - don't bother zapping the handling fee
+  - don't zap my whole account
+  - don't zap my other widget
+  - don't zap anything else
+  - no need to email me about the zap
+  - no need to call me
+  - no need for a receipt
+  - don't charge me for the zap
+  - don't zap it twice
+  - don't tell my husband about the zap
+  - my bank says I widget 0 widget?
+  - I can see 0 widget widget on my card??
+  - the app shows two widget of 0
+  - it was widget widget, seriously?
+  - you widget me widget!?
 
 # Another matter, a question on the side, or small talk.
 aside:
@@ -704,7 +1034,6 @@ aside:
   - can I widget again afterwards?
   - will I get a confirmation email?
   - which card does it go back to?
-  - why do you need that?
   - why does it need approval?
   - where do I find the widget number?
   - how do zap work?
@@ -792,16 +1121,6 @@ aside:
   - cheers
   - bye
   - have a nice day
-  - one moment
-  - one second
-  - hang on
-  - hold on, let me check
-  - give me a minute
-  - let me look
-  - just a sec
-  - wait
-  - brb
-  - I'll check with my boss
   - lol
   - great
   - sorry about that
@@ -824,18 +1143,22 @@ aside:
   - can I wash the xyz in hot water?
   - does xyz work with other brands?
   - is it safe to use xyz outdoors?
-  - it's too small
-  - it arrived damaged
-  - the colour is different from the photo
-  - I found it cheaper elsewhere
-  - too expensive
-  - it stopped working after a week
-  - I'm moving abroad
-  - we switched to another provider
-  - it was a gift
-  - poor quality
-  - it takes too long
-  - 0 High Street, Leeds
-  - leave it with the neighbour
-  - leave it at the front desk
-  - keep it in the porch
+  - I was also widget widget for the xyz
+  - I got widget widget for the xyz too
+  - the xyz was widget widget as well
+  - same thing happened with the xyz
+  - there's also a widget widget for xyz
+  - the whole site is down
+  - nobody can sign in
+  - your service is down for all our users
+  - the api returns errors
+  - the page won't load
+  - the app crashes when I open it
+  - my card reader is broken
+  - payments are failing at checkout
+  - someone hacked my account
+  - I think my password was stolen
+  - there's a login I don't recognise
+  - we have a data leak
+  - can I take xyz with other things?
+  - I get error 0 when I sign in

@@ -1,29 +1,20 @@
 import type { Value, ValueOption } from "../../../../src/domain/procedures.ts";
 import { isStopWord } from "../../../../src/domain/words.ts";
 import { stemOf } from "../../../../src/models/classifier/words.ts";
-import { isListed, placeNamedBy, REJECTING } from "../../../../src/models/procedure-words.ts";
-import { overlaps, type Shape, shapesIn } from "./shapes.ts";
+import { isListed, REJECTING } from "../../../../src/models/procedure-words.ts";
+import { anyOf } from "../../../../src/models/value-words.ts";
+import { partsOfDay } from "./days.ts";
+import { literalsIn, overlaps } from "./literals.ts";
 import { mended, saysLittle } from "./terms.ts";
-import type { Wanted } from "./types.ts";
+import type { Literal, Mention, Span, Wanted } from "./types.ts";
 
-/** A place where a text names a value. */
-export interface Mention {
-  name: string;
-  value: Value;
-  start: number;
-  end: number;
-  /** As in "not 1042". */
-  isRejected: boolean;
-}
-
-/** A word or a shape, as it is compared with those of a label. */
-interface Piece {
+/** A word or a literal, as it is compared with those of a label. */
+interface Piece extends Span {
   key: string;
-  start: number;
-  end: number;
 }
 
-const WORD = /[\p{L}\p{N}]+(?:['’]\p{L}+)?/gu;
+export const WORD = /[\p{L}\p{N}]+(?:['’]\p{L}+)?/gu;
+const CLAUSE_END = new RegExp(String.raw`[,;!?\n]|(?<!\b${anyOf("abbreviations")})\.\s`, "i");
 const LOOK_BACK = 60;
 
 export function isSame(a: Value | null, b: Value | null): boolean {
@@ -34,18 +25,22 @@ export function optionsOf({ options, spec }: Wanted): ValueOption[] {
   return options ?? spec.choices ?? [];
 }
 
-function plainWords(text: string): string[] {
+export function shownOptions(wanted: Wanted): ValueOption[] {
+  return optionsOf(wanted).slice(0, wanted.listed);
+}
+
+export function plainWords(text: string): string[] {
   return (text.toLowerCase().match(WORD) ?? []).map((word) => word.replace(/['’]/, ""));
 }
 
 /** The words of the same clause before a place, nearest first. */
 export function wordsBefore(text: string, at: number): string[] {
-  const clauses = text.slice(Math.max(at - LOOK_BACK, 0), at).split(/[,;!?\n]|(?<!\b(?:no|nr|ref))\.\s/i);
+  const clauses = text.slice(Math.max(at - LOOK_BACK, 0), at).split(CLAUSE_END);
   return plainWords(clauses.at(-1) ?? "").reverse();
 }
 
 export function wordAfter(text: string, at: number): string | undefined {
-  return /^ +(\p{L}+)/u.exec(text.slice(at, at + LOOK_BACK))?.[1]?.toLowerCase();
+  return /^(?: +|-)(\p{L}+)/u.exec(text.slice(at, at + LOOK_BACK))?.[1]?.toLowerCase();
 }
 
 /** Whether a word says what the value is, as "order" does of an order number. */
@@ -66,42 +61,55 @@ export function isRejectedAt(text: string, at: number, wanted: Wanted): boolean 
   return false;
 }
 
-function piecesOf(text: string, shapes: Shape[], expected = new Set<string>()): Piece[] {
+function piecesOf(text: string, literals: Literal[], expected = new Set<string>()): Piece[] {
   // "The blue one" has no number.
-  const figures = shapes.filter(({ kind, written }) => kind === "date" || /[\d@]/.test(written));
+  const figures = literals.filter(({ kind, written }) => kind === "date" || /[\d@]/.test(written));
   const words = [...text.matchAll(WORD)]
     .map(({ 0: word, index }) => ({ word: plainWords(word).join(), start: index, end: index + word.length }))
     .filter(
-      (one) => !isStopWord(one.word) && one.word !== "one" && !figures.some((shape) => overlaps(one, shape)),
+      (one) =>
+        !isStopWord(one.word) && one.word !== "one" && !figures.some((literal) => overlaps(one, literal)),
     )
     .map(({ word, ...place }) => ({ ...place, key: stemOf(mended(word, expected)) }));
   return [
     ...words,
-    ...figures.map(({ value, start, end }) => ({ key: String(value).toLowerCase(), start, end })),
+    ...figures.map(({ value, partOfDay, start, end }) => ({
+      key: partOfDay ?? String(value).toLowerCase(),
+      start,
+      end,
+    })),
   ].sort((a, b) => a.start - b.start);
 }
 
-/** The options that a text names by words of their labels. One whose words are all among another's is not named. */
+/**
+ * The options that a text names by words of their labels. One whose words are all among another's is not named.
+ * What is `taken` gives another value.
+ */
 export function byLabel(
   text: string,
-  shapes: Shape[],
+  literals: Literal[],
   wanted: Wanted,
-  { isShown, now }: { isShown: boolean; now: Date },
+  { isShown, taken, now }: { isShown: boolean; taken: Span[]; now: Date },
 ): Mention[] {
   const options = optionsOf(wanted).map(({ value, label }) => {
     const words = typeof value === "string" && !/\d/.test(value) ? `${label} ${value}` : label;
-    return { value, words, keys: new Set(piecesOf(words, shapesIn(words, now)).map(({ key }) => key)) };
+    const own = literalsIn(words, now);
+    const written = piecesOf(words, own).map(({ key }) => key);
+    const days = own.filter(({ kind }) => kind === "date").map((day) => String(day.value));
+    const ofDays = days.flatMap((day) => [day, ...Object.values(partsOfDay(day))]);
+    return { value, words, written, keys: new Set([...written, ...ofDays]) };
   });
   if (options.length === 0) return [];
   const isTelling = ({ key, start, end }: Piece): boolean =>
+    !taken.some((span) => overlaps(span, { start, end })) &&
     !isLabelWord(wanted, text.slice(start, end).toLowerCase()) &&
     (isShown || !saysLittle(text.slice(start, end).toLowerCase())) &&
     (options.length === 1 || !options.every(({ keys }) => keys.has(key)));
-  const pieces = piecesOf(text, shapes, new Set(options.flatMap(({ words }) => plainWords(words)))).filter(
+  const pieces = piecesOf(text, literals, new Set(options.flatMap(({ words }) => plainWords(words)))).filter(
     isTelling,
   );
 
-  const named = options.flatMap(({ value, keys }) => {
+  const named = options.flatMap(({ value, written, keys }) => {
     const own = pieces.filter(({ key }) => keys.has(key));
     const [first] = own;
     if (!first) return [];
@@ -110,7 +118,7 @@ export function byLabel(
     const isRejected = isRejectedAt(text, first.start, wanted);
     return {
       own,
-      isWhole: [...keys].every((key) => own.some((piece) => piece.key === key)),
+      isWhole: written.every((key) => own.some((piece) => piece.key === key)),
       mention: { name: wanted.spec.name, value, start: first.start, end, isRejected },
     };
   });
@@ -120,31 +128,4 @@ export function byLabel(
       return !rivals.some((other) => other.own.length > own.length || (other.isWhole && !isWhole));
     })
     .map(({ mention }) => mention);
-}
-
-/** "The second one" and "the last". */
-export function byPlace(text: string, shapes: Shape[], wanted: Wanted): Mention[] {
-  return [...text.matchAll(WORD)].flatMap(({ 0: word, index: start }) => {
-    const end = start + word.length;
-    const place = placeNamedBy(word.toLowerCase());
-    const option =
-      place &&
-      optionsOf(wanted)
-        .slice(0, wanted.listed)
-        .at(place > 0 ? place - 1 : place);
-    const isInDate = shapes.some((shape) => shape.written !== word && overlaps(shape, { start, end }));
-    if (!option || isInDate) return [];
-    const [before] = wordsBefore(text, start);
-    const after = wordAfter(text, end);
-    // "One second" asks for time, and "my last order" is the newest, wherever it is listed.
-    const isInList = before === undefined || before === "the" || after === "one";
-    if (!isInList || (after && !isListed(after, "listed") && !isLabelWord(wanted, after))) return [];
-    return {
-      name: wanted.spec.name,
-      value: option.value,
-      start,
-      end,
-      isRejected: isRejectedAt(text, start, wanted),
-    };
-  });
 }

@@ -1,17 +1,40 @@
 import type { IntentClassifier } from "../../../../src/domain/intent.ts";
 import type { Value, Values } from "../../../../src/domain/procedures.ts";
 import { isQuestion } from "../../../../src/domain/question-form.ts";
-import { isListed } from "../../../../src/models/procedure-words.ts";
+import { isKnownWord, isListed } from "../../../../src/models/procedure-words.ts";
+import { isIn } from "../../../../src/models/vocabulary.ts";
 import { CONTRAST, WORDS_BY_LABEL } from "../clauses.ts";
 import { readConsent } from "../consent.ts";
 import type { Reading } from "../read.ts";
-import { LIKELY, type Reply, readReply, SURE } from "./moves.ts";
-import { isLabelWord, isSame, type Mention, optionsOf } from "./options.ts";
-import type { ProcedureReply, Waiting, Wanted } from "./types.ts";
-import { isFreeText, readablePart, valuesAmong } from "./values.ts";
+import { isFreeText, newWordsFor } from "./free-text.ts";
+import { isLabelWord, isSame, optionsOf, shownOptions, WORD } from "./options.ts";
+import { isReplyWord, LIKELY, type ReadReply, type ReplyKind, readReply, SURE } from "./reply-kind.ts";
+import { saysLittle } from "./terms.ts";
+import type { Mention, ProcedureReply, Waiting, Wanted } from "./types.ts";
+import { readablePart, valuesAmong } from "./values.ts";
 
 const NOTHING: ProcedureReply = { does: "nothing" };
 const MISS: ProcedureReply = { does: "miss" };
+const STOP: ProcedureReply = { does: "stop" };
+const CHASE: ProcedureReply = { does: "chase" };
+
+/** These are said to the procedure, whatever else their words might be taken for. */
+const TO_PROCEDURE: ReplyKind[] = ["unsure", "why", "remark", "any", "all"];
+
+/** A message, with what the readers of all messages make of it. */
+interface Heard extends ReadReply {
+  /** It is a real question, or clearly another request. */
+  isOtherMatter: boolean;
+  changesSubject: boolean;
+}
+
+function isLikely({ kind, chance }: ReadReply, ...kinds: ReplyKind[]): boolean {
+  return chance >= LIKELY && kinds.includes(kind);
+}
+
+function isSure({ kind, chance }: ReadReply, ...kinds: ReplyKind[]): boolean {
+  return chance >= SURE && kinds.includes(kind);
+}
 
 function give({ spec }: Wanted, value: Value): ProcedureReply {
   return { does: "give", values: { [spec.name]: value } };
@@ -25,14 +48,14 @@ function isCurrent({ wanted }: Waiting, { name, value }: Pick<Mention, "name" | 
   return wanted.some(({ spec, current }) => spec.name === name && isSame(current, value));
 }
 
-function newValues(waiting: Waiting, { mentions }: Reply): Values | null {
+function newValues(waiting: Waiting, { mentions }: ReadReply): Values | null {
   const given = Object.entries(valuesAmong(mentions, waiting.wanted));
   const changed = given.filter(([name, value]) => !isCurrent(waiting, { name, value }));
   return changed.length > 0 ? Object.fromEntries(changed) : null;
 }
 
 /** The value that "wrong one" is about: the one named, or else the last that was picked from a list, or given. */
-function disputed({ wanted }: Waiting, { words, mentions }: Reply): Wanted | undefined {
+function disputed({ wanted }: Waiting, { words, mentions }: ReadReply): Wanted | undefined {
   const given = wanted.filter(({ current }) => current !== null);
   return (
     given.find(({ spec }) => mentions.some(({ name }) => name === spec.name)) ??
@@ -42,100 +65,172 @@ function disputed({ wanted }: Waiting, { words, mentions }: Reply): Wanted | und
   );
 }
 
-function correction(waiting: Waiting, reply: Reply): ProcedureReply {
+function correction(waiting: Waiting, reply: ReadReply): ProcedureReply {
   const question = questionOf(waiting);
   const ruledOut = reply.mentions.filter(({ name }) => name === waiting.asked);
   if (question && ruledOut.length > 0) {
-    const [left, ...more] = optionsOf(question).filter(
+    const [left, ...more] = shownOptions(question).filter(
       ({ value }) => !ruledOut.some((one) => one.value === value),
     );
     return left && more.length === 0 ? give(question, left.value) : MISS;
   }
   const wrong = disputed(waiting, reply);
   if (!wrong) return question ? MISS : NOTHING;
-  const options = optionsOf(wrong).slice(0, wrong.listed);
+  const options = shownOptions(wrong);
   const [other, ...more] = options.filter(({ value }) => !isSame(value, wrong.current));
-  const isTheOther = reply.move === "other one" && other && more.length === 0 && options.length === 2;
+  const isTheOther = reply.kind === "other one" && other && more.length === 0 && options.length === 2;
   return isTheOther ? give(wrong, other.value) : { does: "take back", name: wrong.spec.name };
 }
 
 /** Almost any words can be a reason or an address, so only the plainest are taken for anything else. */
-function answerInWords(waiting: Waiting, question: Wanted, reply: Reply, reading: Reading): ProcedureReply {
-  const { text, words, move, chance } = reply;
-  const isSure = chance >= SURE;
-  if (isSure && move === "stop") return { does: "stop" };
+function answerInWords(waiting: Waiting, question: Wanted, reply: Heard): ProcedureReply {
+  const { text, words } = reply;
+  if (isSure(reply, "stop")) return STOP;
+  if (isSure(reply, "pause")) return CHASE;
+  if (isLikely(reply, "why")) return MISS;
   // "Wrong item" is a reason, and "wrong order" a correction.
   const namesValue = waiting.wanted.some(
     (one) =>
       one.current !== null && words.some((word) => isLabelWord(one, word) && !isListed(word, "anything")),
   );
   const values = newValues(waiting, reply);
-  if (isSure && move === "gives" && values && namesValue) return { does: "give", values };
-  if (isSure && (move === "other one" || (move === "wrong" && namesValue))) return correction(waiting, reply);
-  return isQuestion(text) || reading.changesSubject ? NOTHING : give(question, text);
+  if (isSure(reply, "gives") && values && namesValue) return { does: "give", values };
+  if (isSure(reply, "other one") || (isSure(reply, "wrong") && namesValue)) return correction(waiting, reply);
+  if (!isQuestion(text) && !reply.changesSubject) return give(question, text);
+  return reply.isOtherMatter ? NOTHING : MISS;
 }
 
-/** By the words alone, since beside an open ticket the reading takes almost anything for a remark on that. */
-function isOtherRequest(text: string, classifier: IntentClassifier): boolean {
-  const { intents, changesSubject } = classifier.classify(text);
-  return (
-    changesSubject ||
-    isQuestion(text) ||
-    (intents[0].confidence >= SURE && intents[0].intent !== "small_talk")
-  );
+/** "Change the reason to travel". */
+function rewording(waiting: Waiting, reply: ReadReply): ProcedureReply | null {
+  if (isSure(reply, "aside", "why")) return null;
+  for (const one of waiting.wanted.filter((each) => isFreeText(each) && each.current !== null)) {
+    const words = newWordsFor(one, reply.text);
+    if (words === null || isSame(words, one.current)) continue;
+    // "The reason is wrong" gives no new one.
+    const onlyDisputes = isLikely(readReply(waiting, words), "wrong");
+    return onlyDisputes ? { does: "take back", name: one.spec.name } : give(one, words);
+  }
+  return null;
+}
+
+/** An id such as "ABCDEF" is known only by being no word that we know, and all that is said. */
+function idInLetters(question: Wanted, text: string): string | null {
+  if (question.spec.type !== "id" || optionsOf(question).length > 0) return null;
+  const written = text.match(WORD) ?? [];
+  const [id, ...more] = written.filter((each) => {
+    const word = each.toLowerCase().replace(/['’]/, "");
+    return !saysLittle(word) && !isListed(word, "linking") && !isLabelWord(question, word);
+  });
+  if (!id || more.length > 0 || !/^[a-z]{3,20}$/i.test(id)) return null;
+  const word = id.toLowerCase();
+  const isWord = isKnownWord(word) || isReplyWord(word) || readConsent(word) !== null;
+  return !isWord && (written.length === 1 || id === id.toUpperCase()) ? id : null;
+}
+
+/** The yes or no that a text opens with. "No rush" and "right after that" open with none. */
+function openingAnswer(text: string): string | null {
+  const [firstWord = ""] = text.split(/\s/, 1);
+  const standsAlone = /[,.!]$/.test(firstWord) || WORDS_BY_LABEL.yes.has(firstWord.toLowerCase());
+  return standsAlone ? (readConsent(firstWord)?.answer ?? null) : null;
 }
 
 /** In "yes, I ordered the wrong one" the rest says why, and corrects nothing. */
-function isYesWithReason({ waitsFor }: Waiting, { text, move, chance }: Reply): boolean {
-  const mayBeReason = move === "wrong" || move === "regret" || (move === "stop" && chance < SURE);
-  if (waitsFor !== "consent" || !mayBeReason || CONTRAST.test(text)) return false;
-  const [firstWord = ""] = text.split(/\s/, 1);
-  const opening = readConsent(firstWord);
-  return (
-    opening?.answer === "yes" && (/[,.!]$/.test(firstWord) || WORDS_BY_LABEL.yes.has(firstWord.toLowerCase()))
-  );
+function isYesWithReason({ waitsFor }: Waiting, { text, kind, chance }: ReadReply): boolean {
+  const mayBeReason = kind === "wrong" || kind === "regret" || (kind === "stop" && chance < SURE);
+  return waitsFor === "consent" && mayBeReason && !CONTRAST.test(text) && openingAnswer(text) === "yes";
 }
 
-function promptReply(waiting: Waiting, reply: Reply, classifier: IntentClassifier): ProcedureReply {
-  const { text, chance, mentions } = reply;
-  const move = chance >= LIKELY ? reply.move : null;
-  const values = newValues(waiting, reply);
-  if (!values && isYesWithReason(waiting, reply)) return NOTHING;
-  if ((move === "stop" || move === "regret") && !(values && (chance < SURE || move === "regret")))
-    return { does: "stop" };
-  if (move === "chase" && !values) return { does: "chase" };
-  const isAside =
-    ["aside", "chase"].includes(reply.move) &&
-    (chance >= SURE || (move !== null && isOtherRequest(text, classifier)));
-  if (values) return isAside ? NOTHING : { does: "give", values };
+/** A value beside a question on the side, or in "I was also charged twice for the sensor", is not given. */
+function isBeside({ asked }: Waiting, values: Values, reply: Heard): boolean {
+  if (isSure(reply, "aside", "chase")) return true;
+  if (isLikely(reply, "aside", "chase") && reply.isOtherMatter) return true;
+  const answers = asked !== null && asked in values;
+  return reply.changesSubject && !answers && !isSure(reply, "gives");
+}
 
+function disputes(waiting: Waiting, reply: ReadReply): boolean {
+  const { mentions } = reply;
+  if (isLikely(reply, "wrong")) return true;
+  if (mentions.some((one) => !one.isRejected && isCurrent(waiting, one))) return false;
   const rejectsOne = mentions.some(
     (one) => one.isRejected && (one.name === waiting.asked || isCurrent(waiting, one)),
   );
-  const keepsOne = mentions.some((one) => !one.isRejected && isCurrent(waiting, one)) && move !== "wrong";
-  if (!isAside && !keepsOne && (rejectsOne || move === "wrong" || move === "other one"))
-    return correction(waiting, reply);
-  const question = questionOf(waiting);
-  if (!question || isAside || move === "aside") return NOTHING;
+  return isLikely(reply, "other one") || (rejectsOne && !isLikely(reply, "aside"));
+}
 
-  const [only, ...others] = optionsOf(question);
-  const consent = readConsent(text);
-  const agrees = move === "agrees" || (consent?.answer === "yes" && !consent.rest);
-  if (agrees && only && others.length === 0) return give(question, only.value);
-  return move === null && isOtherRequest(text, classifier) ? NOTHING : MISS;
+/** What gives a value, takes one back, stops or chases. Null for anything else. */
+function steering(waiting: Waiting, reply: Heard): ProcedureReply | null {
+  const reworded = rewording(waiting, reply);
+  if (reworded) return reworded;
+  const values = newValues(waiting, reply);
+  if (values) {
+    if (isSure(reply, "stop")) return STOP;
+    return isBeside(waiting, values, reply) ? null : { does: "give", values };
+  }
+  if (isYesWithReason(waiting, reply)) return NOTHING;
+  if (isLikely(reply, "stop", "regret")) return STOP;
+  if (isLikely(reply, "chase")) return CHASE;
+  return disputes(waiting, reply) ? correction(waiting, reply) : null;
+}
+
+/** The option that "yes" takes where there is only one, and "either" where there are more. */
+function optionAccepted(question: Wanted, reply: ReadReply): Value | undefined {
+  const options = shownOptions(question).map(({ value }) => value);
+  if (isLikely(reply, "any")) {
+    const named = reply.mentions.find(({ name, isRejected }) => name === question.spec.name && !isRejected);
+    return named?.value ?? options[0];
+  }
+  const consent = readConsent(reply.text);
+  const agrees = isLikely(reply, "agrees") || (consent?.answer === "yes" && !consent.rest);
+  return agrees && options.length === 1 ? options[0] : undefined;
+}
+
+function answerTo(question: Wanted, reply: Heard): ProcedureReply {
+  const value = optionAccepted(question, reply) ?? idInLetters(question, reply.text);
+  if (value !== null) return give(question, value);
+  if (isLikely(reply, "pause")) return CHASE;
+  if (isLikely(reply, "all") && optionsOf(question).length > 1) return { does: "miss", wantsSeveral: true };
+  return reply.isOtherMatter ? NOTHING : MISS;
+}
+
+/** Whatever may be a yes or a no is left to the confirmation's own reader. */
+function replyToConfirmation(waiting: Waiting, reply: Heard): ProcedureReply {
+  const { text, kind, mentions, namesAction, isOtherMatter } = reply;
+  if (isOtherMatter || openingAnswer(text)) return NOTHING;
+  if (isSure(reply, "remark")) return MISS;
+  const repeatsIt = namesAction || mentions.some((one) => isCurrent(waiting, one));
+  const mayAnswer = kind === "agrees" || kind === "no" || repeatsIt || readConsent(text) !== null;
+  return mayAnswer ? NOTHING : MISS;
 }
 
 /** Other things have been said since, or days may have passed, so the message must show what it is about. */
-function lateReply(waiting: Waiting, reply: Reply, classifier: IntentClassifier): ProcedureReply {
-  const { move, chance, mentions, namesAction, namesThing } = reply;
-  if (move === "aside") return NOTHING;
+function lateReply(waiting: Waiting, reply: Heard): ProcedureReply {
+  const { kind, chance, mentions, namesAction, namesThing } = reply;
+  if (kind === "aside") return NOTHING;
   // Where nothing has been said since the lead was asked, there is nothing else to chase.
-  if (move === "chase" && chance >= LIKELY && waiting.isJustAsked) return { does: "chase" };
+  if (isLikely(reply, "chase") && waiting.isJustAsked) return CHASE;
   // To end it by mistake costs most, so there the name of its thing is enough only with very plain words.
-  const ends = move === "stop" || move === "regret";
+  const ends = kind === "stop" || kind === "regret";
   const isOnSubject = namesAction || (namesThing && (!ends || chance >= SURE));
   if (!isOnSubject && !mentions.some((one) => isCurrent(waiting, one))) return NOTHING;
-  return promptReply({ ...waiting, asked: null }, reply, classifier);
+  return steering({ ...waiting, asked: null }, reply) ?? NOTHING;
+}
+
+/** By the words alone, since beside an open ticket the reading takes almost anything for a remark on that. */
+function hear(reply: ReadReply, { acts }: Reading, classifier: IntentClassifier): Heard {
+  const { intents, changesSubject } = classifier.classify(reply.text);
+  const [{ intent, confidence }] = intents;
+  // "Has it shipped yet?" is about the matter in hand, and about no ticket.
+  const chasesThis =
+    acts.every(({ type }) => type === "chase") && !reply.words.some((word) => isIn(word, "ticket"));
+  const isRequest =
+    confidence >= SURE && intent !== "small_talk" && !isLikely(reply, "gives", "agrees", "no");
+  const isApart = changesSubject || isQuestion(reply.text) || isRequest || isSure(reply, "aside");
+  return {
+    ...reply,
+    changesSubject,
+    isOtherMatter: isApart && !chasesThis && !isLikely(reply, ...TO_PROCEDURE),
+  };
 }
 
 /** What a message does to a procedure that waits for its writer. */
@@ -147,13 +242,15 @@ export function replyTo(
 ): ProcedureReply {
   const text = readablePart(message);
   if (!text) return NOTHING;
-  const reply = readReply(waiting, text);
+  const reply = hear(readReply(waiting, text), reading, classifier);
   const wantsPerson = reading.acts.some(
-    ({ type, confidence }) => type === "want_person" && (confidence >= SURE || reply.move === "aside"),
+    ({ type, confidence }) => type === "want_person" && (confidence >= SURE || reply.kind === "aside"),
   );
   if (wantsPerson) return NOTHING;
-  if (!waiting.isJustAsked || waiting.waitsFor === "approval") return lateReply(waiting, reply, classifier);
+  if (!waiting.isJustAsked || waiting.waitsFor === "approval") return lateReply(waiting, reply);
   const question = questionOf(waiting);
-  if (question && isFreeText(question)) return answerInWords(waiting, question, reply, reading);
-  return promptReply(waiting, reply, classifier);
+  if (question && isFreeText(question)) return answerInWords(waiting, question, reply);
+  return (
+    steering(waiting, reply) ?? (question ? answerTo(question, reply) : replyToConfirmation(waiting, reply))
+  );
 }

@@ -17,6 +17,33 @@ export interface Wanted {
   current: Value | null;
 }
 
+/** A stretch of a text. */
+export interface Span {
+  start: number;
+  end: number;
+}
+
+/** Something in a text that has the form of a value. */
+export interface Literal extends Span {
+  /**
+   * A `count` has a unit or is in words, a `code` has both letters and digits, and a `shift` is "a day later".
+   * An `other`, such as a link, only keeps its digits from being read.
+   */
+  kind: "email" | "date" | "shift" | "sum" | "code" | "digits" | "count" | "phone" | "other";
+  value: Value;
+  written: string;
+  /** All that "Friday" or "the 15th" says of the day, which fits an option in any week or month. */
+  partOfDay?: string;
+}
+
+/** A place where a text names a value. */
+export interface Mention extends Span {
+  name: string;
+  value: Value;
+  /** As in "not 1042". */
+  isRejected: boolean;
+}
+
 /** A procedure that waits, as its asker's next message finds it. */
 export interface Waiting {
   procedure: Procedure;
@@ -35,9 +62,9 @@ export type ProcedureReply =
   /** It says that a value is wrong, and not what is right. */
   | { does: "take back"; name: string }
   | { does: "stop" }
-  /** It asks how the procedure stands. */
+  /** It asks how the procedure stands, or for a moment. */
   | { does: "chase" }
-  /** It is meant as the answer, but gives no value that can be used. */
-  | { does: "miss" }
+  /** It is said to the procedure, but is no answer that can be used. "Both" wants several. */
+  | { does: "miss"; wantsSeveral?: boolean }
   /** Anything else: a yes, a plain no to a confirmation, a request for a person, or another matter. */
   | { does: "nothing" };

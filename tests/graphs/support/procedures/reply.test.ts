@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { replyTo } from "../../../../graphs/support/understand/procedures/reply.ts";
-import { CANCEL, classifier, REFUND, RETURN, read } from "./fixtures.ts";
-import { CHARGES, ORDERS, wanted } from "./wanted.ts";
+import { CANCEL, classifier, procedure, REFUND, RETURN, read } from "./fixtures.ts";
+import { CHARGES, ORDERS, TWICE, wanted } from "./wanted.ts";
 
 const order = (options, current = null) => [wanted("order number", "integer", options, current)];
 const asking = {
@@ -13,6 +13,14 @@ const asking = {
 };
 const confirming = { ...asking, waitsFor: "consent", asked: null, wanted: order(ORDERS, 1042) };
 const charge = [wanted("charge", "id", CHARGES, "ch_204")];
+
+const FREEZE = procedure("Freeze a membership", "The member wants to pause their membership.", [
+  "I want to freeze my membership",
+]);
+const freeze = (weeks, reason) => [
+  wanted("weeks", "integer", null, weeks),
+  wanted("reason", "text", null, reason),
+];
 
 const WAITING = {
   "which of three": asking,
@@ -27,6 +35,15 @@ const WAITING = {
   "a yes to one of three": confirming,
   "a yes to one of two": { ...confirming, wanted: order(ORDERS.slice(0, 2), 1042) },
   "a yes to a refund": { ...confirming, procedure: REFUND, wanted: charge },
+  "which of two alike": {
+    ...asking,
+    procedure: REFUND,
+    asked: "charge",
+    wanted: [wanted("charge", "id", TWICE)],
+  },
+  "a code": { ...asking, asked: "booking", wanted: [wanted("booking reference", "id")] },
+  "how many weeks": { ...asking, procedure: FREEZE, asked: "weeks", wanted: freeze(null, null) },
+  "a yes to a freeze": { ...confirming, procedure: FREEZE, wanted: freeze(3, "work") },
   "a lead": { ...confirming, procedure: REFUND, waitsFor: "approval", wanted: charge, isJustAsked: false },
 };
 
@@ -41,14 +58,15 @@ const CASES = {
     ],
     "give 9999": ["9999"],
     stop: ["never mind", "forget it", "actually keep it", "stop", "oh nvm, my wife wants it after all"],
-    miss: ["I don't know", "the wall one", "cancel it", "yes", "both", "1042 and 1043"],
+    miss: ["I don't know", "the wall one", "cancel it", "yes", "1042 and 1043"],
+    "miss several": ["both", "all of them please"],
+    chase: ["hang on a sec", "has it shipped yet?"],
     nothing: [
       "how long do refunds take?",
       "my login is broken too",
       "has 1043 shipped yet?",
       "I get error 500 when I sign in",
       "I want to speak to a human",
-      "hang on a sec",
       "> never mind",
     ],
   },
@@ -65,7 +83,9 @@ const CASES = {
     "give 1043": ["sorry I meant order 1043"],
     "take back order": ["wait, wrong order"],
     stop: ["never mind", "cancel"],
-    nothing: ["why do you need to know?"],
+    miss: ["why do you need to know?"],
+    chase: ["hang on a sec"],
+    nothing: ["how long do refunds take?"],
   },
   "a yes to one of three": {
     "give 1044": [
@@ -103,12 +123,46 @@ const CASES = {
   "a yes to a refund": {
     stop: ["cancel it", "cancel the refund"],
     "give ch_203": ["no, the $49 one"],
-    nothing: ["refund it", "yes refund the $1,200.50"],
+    miss: ["please don't refund it to my old card", "no need to refund shipping"],
+    nothing: [
+      "refund it",
+      "yes refund the $1,200.50",
+      "yes please, to my new card ending 4411",
+      "I was also charged twice for the sensor",
+    ],
+  },
+  "which of two alike": {
+    "give CH-701": ["either one, they're the same", "the older one"],
+    "give CH-702": [
+      "the later one",
+      "the newer one",
+      "CH-701 was fine, don't refund that one",
+      "don't refund CH-701, refund CH-702",
+    ],
+    miss: ["my bank shows 249 taken two times??"],
+  },
+  "a code": {
+    "give ABCDEF": ["ABCDEF", "it's ABCDEF"],
+    stop: ["STOP"],
+    miss: ["dunno", "NOPE"],
+  },
+  "how many weeks": {
+    miss: ["I already told you, broke my ankle", "none of your business", "why do you need to know?"],
+    nothing: ["our whole dashboard is down", "I think someone got into my account", "any news on my ticket?"],
+  },
+  "a yes to a freeze": {
+    "give travel": ["change the reason to travel", "no, the reason should be travel", "reason: travel"],
+    "give away for 5 weeks": ["change the reason to away for 5 weeks"],
+    "take back reason": ["can I change the reason?", "the reason is wrong"],
+    miss: ["surgery, can't train"],
+    nothing: ["go ahead", "👍", "no, too expensive"],
   },
   "a lead": {
     chase: [
       "any news on the refund?",
       "has my refund been approved",
+      "thanks, no rush on the refund",
+      "don't forget my refund",
       "still waiting on that duplicate charge",
     ],
     stop: ["forget the refund", "I don't need the refund any more"],
@@ -118,6 +172,9 @@ const CASES = {
       "ch_203",
       "any news on my ticket?",
       "stop charging my card",
+      "please don't refund it to my old card",
+      "no need to refund shipping",
+      "I was also charged twice for the sensor",
       "how long do refunds take?",
       "thanks",
     ],
@@ -129,6 +186,11 @@ const rows = Object.entries(CASES).flatMap(([state, byReply]) =>
 );
 
 test.each(rows)("waiting for %s, %j is: %s", (state, text, expected) => {
-  const { does, values = {}, name = [] } = replyTo(WAITING[state], text, read(text), classifier);
-  expect([does, Object.values(values), name].flat().join(" ")).toBe(expected);
+  const {
+    does,
+    values = {},
+    name = [],
+    wantsSeveral,
+  } = replyTo(WAITING[state], text, read(text), classifier);
+  expect([does, Object.values(values), name, wantsSeveral ? "several" : []].flat().join(" ")).toBe(expected);
 });

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
+import { candidatesIn } from "../../../../graphs/support/understand/procedures/candidates.ts";
 import { checkedValue, readValues } from "../../../../graphs/support/understand/procedures/values.ts";
-import { CHARGES, ORDERS, wanted } from "./wanted.ts";
+import { CHARGES, CLASSES, LAMPS, ORDERS, TWICE, wanted } from "./wanted.ts";
 
 // A Wednesday.
 const NOW = new Date(2027, 0, 6, 12);
@@ -101,6 +102,18 @@ test.each([
   ["date", "right now", {}],
   ["amount", "5k", { amount: 5000 }],
   ["amount", "49", { amount: 49 }],
+  ["amount", ".50", { amount: 0.5 }],
+  ["amount", "$.50", { amount: 0.5 }],
+  ["amount", "-50", {}],
+  ["amount", "-$50", {}],
+  ["amount", "€1.200", {}],
+  ["amount", "20 euros", { amount: 20 }],
+  ["charge", "AB/123", { charge: "AB/123" }],
+  ["charge", "it's INV 2041", { charge: "INV 2041" }],
+  ["charge", "CHARGE 2041", { charge: "2041" }],
+  ["date", "a day later", {}],
+  ["date", "in a minute", {}],
+  ["date", "a week from now", { date: "2027-01-13" }],
   ["seats", "just one", { seats: 1 }],
   ["order", "4155550123", { order: 4155550123 }],
   ["reason", "It is 2 sizes too big", { reason: "It is 2 sizes too big" }],
@@ -110,6 +123,57 @@ test.each([
   ["size", "tiny", {}],
 ])("asked for the %s, %j gives %j", (asked, text, values) => {
   expect(readValues(text, [...several, size], asked, NOW)).toEqual(values);
+});
+
+test.each([
+  ["the one on the 15th", "CH-702"],
+  ["the one on the 2nd", "CH-703"],
+  ["the newest", "CH-702"],
+  ["the later lamp one", "CH-704"],
+  ["the lamp, the second one", "CH-704"],
+  ["the later one", undefined],
+  ["702", "CH-702"],
+  ["CH 702", "CH-702"],
+  ["249", undefined],
+  ["it went from my card ending 4411", undefined],
+])("asked which of four charges, %j gives %j", (text, value) => {
+  expect(readValues(text, [wanted("charge", "id", [...TWICE, ...LAMPS])], "charge", NOW).charge).toBe(value);
+});
+
+test.each([
+  ["booking", "the tuesday one", { booking: "B-11" }],
+  ["booking", "the friday one", {}],
+  ["booking", "spin, to tuesday", { booking: "B-12", day: "2027-01-12" }],
+  ["day", "next tuesday", { day: "2027-01-12" }],
+  ["day", "12 January, a morning if you can", { day: "2027-01-12" }],
+  ["day", "12 January, but I meant boxing", { booking: "B-13", day: "2027-01-12" }],
+  [null, "12 January", { day: "2027-01-12" }],
+  [null, "no, the tuesday one", { booking: "B-11" }],
+  [null, "no, the one on the 12th", { booking: "B-11" }],
+  [null, "a day later", { day: "2027-01-21" }],
+  [null, "make it a week earlier", { day: "2027-01-13" }],
+])("moving a class, asked for %s, %j gives %j", (asked, text, values) => {
+  const booking = wanted("booking", "id", CLASSES, asked === "booking" ? null : "B-12");
+  const day = wanted("day", "date", null, asked ? null : "2027-01-20");
+  expect(readValues(text, [booking, day], asked, NOW)).toEqual(values);
+});
+
+test.each([
+  ["freeze my membership for 10 weeks from Feb 1st", { weeks: 10, start: "2027-02-01" }],
+  ["from tomorrow for three weeks", { weeks: 3, start: "2027-01-07" }],
+  ["a 6-week freeze starting Monday", { weeks: 6, start: "2027-01-11" }],
+  ["freeze it for 4 weeks, starting in 2 weeks", { weeks: 4, start: "2027-01-20" }],
+])("a length of time is no day: %j", (text, values) => {
+  expect(readValues(text, [wanted("start", "date"), wanted("weeks", "integer")], null, NOW)).toEqual(values);
+});
+
+test.each([
+  ["move my class to 12 January 2027", CLASSES, []],
+  ["move spin to 12 January 2027", CLASSES, ["B-12"]],
+  ["my bank shows 249 taken two times??", TWICE, []],
+  ["refund CH-999", TWICE, ["CH-999"]],
+])("once the options are known, the request %j may mean only its own", (text, options, values) => {
+  expect(candidatesIn(text, wanted("item", "id", options), false, [wanted("day", "date")])).toEqual(values);
 });
 
 test("two days give two dates in their order", () => {
@@ -134,6 +198,8 @@ test.each([
   ["integer", "9".repeat(20), null],
   ["integer", [1043], null],
   ["number", "$1,200.50", 1200.5],
+  ["number", 1.125, 1.125],
+  ["id", "a/../b", null],
   ["number", Number.NaN, null],
   ["id", 204, "204"],
   ["id", "ch_204 or any other", null],

@@ -1,48 +1,43 @@
-import { casual } from "chrono-node";
 import { DateTime } from "luxon";
 import { z } from "zod";
 import { findPhones } from "../../../../src/domain/phones.ts";
 import type { Value, ValueSpec } from "../../../../src/domain/procedures.ts";
 import { numberNamedBy } from "../../../../src/models/procedure-words.ts";
+import { anyOf } from "../../../../src/models/value-words.ts";
 import { isAmount } from "../ids.ts";
-
-/** Something in a text that has the form of a value. */
-export interface Shape {
-  /** A `count` has a unit or is in words, and a `code` has both letters and digits. */
-  kind: "email" | "date" | "sum" | "code" | "digits" | "count" | "phone" | "link";
-  value: Value;
-  written: string;
-  start: number;
-  end: number;
-}
+import { daysIn, daysOfMonthIn } from "./days.ts";
+import type { Literal, Span } from "./types.ts";
 
 const LINK = /(?:https?:\/\/|www\.)\S+/gi;
 const EMAIL = /[\p{L}\p{N}][\p{L}\p{N}._%+'-]{0,63}@[\p{L}\p{N}.-]{1,255}\.\p{L}{2,}/gu;
 const FIGURE = String.raw`\d(?:[\d,.]{0,18}\d)?`;
-const CURRENCY = String.raw`(?:[$€£]|(?:usd|eur|gbp|dollars?|euros?|pounds?|bucks|quid)\b)`;
+/** As in ".50". */
+const FRACTION = String.raw`(?<![\p{L}\p{N}.])\.\d+`;
+const CURRENCY = String.raw`(?:[$€£]|(?<!\p{L})${anyOf("currencies")}\b)`;
 const SUM = new RegExp(
-  String.raw`(?:[$€£]|\b(?:usd|eur|gbp)) ?${FIGURE}k?\b|\b${FIGURE}(?:k\b| ?${CURRENCY})`,
-  "gi",
+  String.raw`${CURRENCY} ?(?:${FIGURE}k?|${FRACTION})\b|${FRACTION}\b|\b${FIGURE}(?:k\b| ?${CURRENCY})`,
+  "giu",
 );
+/** No value is below zero, and "-50" is not 50. */
+const NEGATIVE = new RegExp(String.raw`(?<![\p{L}\p{N}-])[-−][$€£]?\.?${FIGURE}`, "gu");
+/** As in "AB/123". */
+const CODE_WITH_SLASH = /(?<![\p{L}\p{N}-])\p{L}[\p{L}\p{N}-]{1,30}(?:\/[\p{L}\p{N}-]{1,30}){1,5}/gu;
 const TOKEN = /[\p{L}\p{N}]+(?:(?:[_-]|(?<=\d)[.,:/](?=\d))[\p{L}\p{N}]+)*/gu;
 /** As in "2nd", "3pm" and "5-day". */
 const NUMBER_WITH_ENDING = /^\d{1,3}(?:st|nd|rd|th|am|pm|x|k|-[a-z]+)$|:/i;
-const DAY_OF_MONTH = /(?<=\bthe )\d\d?(?:st|nd|rd|th)\b(?! (?:one|option|time|floor))/gi;
-const DAYS_IN_TWO_MONTHS = 62;
-/** The library gives these a day too. */
-const MOMENT = /\b(?:now|sec(?:ond)?s?|min(?:ute)?s?|hours?)\b/i;
-const PAST = /\b(?:last|past|was|were)\b/i;
 const ISO_DATE = /^\d{4}-\d\d-\d\d$/;
 
-/** Reads "1,200.50" and "1.200,50" alike. */
+/** Reads "1,200.50" and "1.200,50" alike. "1.200" could be either of two numbers, and so is none. */
 function toNumber(figure: string): number | null {
+  if (/^[1-9]\d{0,2}\.\d{3}$/.test(figure)) return null;
+  if (/^\.\d+$/.test(figure)) return Number(figure);
   if (/^(?:\d+|\d{1,3}(?:,\d{3})+)(?:\.\d+)?$/.test(figure)) return Number(figure.replaceAll(",", ""));
   if (/^(?:\d+|\d{1,3}(?:\.\d{3})+),\d{1,2}$/.test(figure))
     return Number(figure.replaceAll(".", "").replace(",", "."));
   return null;
 }
 
-function matchesOf(text: string, pattern: RegExp): Omit<Shape, "kind" | "value">[] {
+function matchesOf(text: string, pattern: RegExp): Omit<Literal, "kind" | "value">[] {
   return [...text.matchAll(pattern)].map(({ 0: written, index }) => ({
     written,
     start: index,
@@ -50,43 +45,16 @@ function matchesOf(text: string, pattern: RegExp): Omit<Shape, "kind" | "value">
   }));
 }
 
-function daysIn(text: string, now: Date): Shape[] {
-  const ahead = casual.parse(text, now, { forwardDate: true });
-  return casual.parse(text, now).flatMap((found) => {
-    const isWeekday = found.start.isCertain("weekday") && !found.start.isCertain("day");
-    if ((!isWeekday && !found.start.isCertain("day")) || MOMENT.test(found.text)) return [];
-    // A bare "Friday" is the coming one, unless the sentence is in the past.
-    const coming =
-      isWeekday && !PAST.test(text) ? ahead.find(({ index }) => index === found.index) : undefined;
-    const { start: first, end: last } = coming ?? found;
-    const days = [first, last ?? first].map((day) => DateTime.fromJSDate(day.date()).toFormat("yyyy-MM-dd"));
-    const place = { written: found.text, start: found.index, end: found.index + found.text.length };
-    return [...new Set(days)].map((value) => ({ ...place, kind: "date" as const, value }));
-  });
-}
-
-/** "The 14th", which the library does not read without its month. */
-function daysOfMonthIn(text: string, now: Date): Shape[] {
-  const step = PAST.test(text) ? -1 : 1;
-  return matchesOf(text, DAY_OF_MONTH).flatMap((place) => {
-    const days = Array.from({ length: DAYS_IN_TWO_MONTHS }, (_, at) =>
-      DateTime.fromJSDate(now).plus({ days: step * at }),
-    );
-    const date = days.find(({ day }) => day === Number.parseInt(place.written, 10));
-    return date ? { ...place, kind: "date" as const, value: date.toFormat("yyyy-MM-dd") } : [];
-  });
-}
-
-function sumsIn(text: string): Shape[] {
+function sumsIn(text: string): Literal[] {
   return matchesOf(text, SUM).flatMap((place) => {
-    const figure = toNumber(new RegExp(FIGURE).exec(place.written)?.[0] ?? "");
+    const figure = toNumber(new RegExp(`${FRACTION}|${FIGURE}`, "u").exec(place.written)?.[0] ?? "");
     if (figure === null) return [];
     return { ...place, kind: "sum" as const, value: /\dk$/i.test(place.written) ? figure * 1000 : figure };
   });
 }
 
-function tokensIn(text: string): Shape[] {
-  return matchesOf(text, TOKEN).flatMap((place): Shape | [] => {
+function tokensIn(text: string): Literal[] {
+  return matchesOf(text, TOKEN).flatMap((place): Literal | [] => {
     const { written, start, end } = place;
     const named = numberNamedBy(written.toLowerCase());
     if (named !== null) return { ...place, kind: "count", value: named };
@@ -102,13 +70,20 @@ function tokensIn(text: string): Shape[] {
   });
 }
 
-export function overlaps(a: { start: number; end: number }, b: { start: number; end: number }): boolean {
+export function overlaps(a: Span, b: Span): boolean {
   return a.start < b.end && b.start < a.end;
 }
 
-/** In order. No part of the text is in two of them, but for the two ends of a range of days. */
-export function shapesIn(text: string, now: Date): Shape[] {
-  const asWritten = (kind: Shape["kind"], pattern: RegExp): Shape[] =>
+function blanked(text: string, { start, end }: Span): string {
+  return text.slice(0, start) + "_".repeat(end - start) + text.slice(end);
+}
+
+/**
+ * In order. No part of the text is in two of them, but for the two ends of a range of days.
+ * `counts` have been found already, so that "10 weeks" is not taken for a day.
+ */
+export function literalsIn(text: string, now: Date, counts: Literal[] = []): Literal[] {
+  const asWritten = (kind: Literal["kind"], pattern: RegExp): Literal[] =>
     matchesOf(text, pattern).map((place) => ({ ...place, kind, value: place.written }));
   const phones = findPhones(text).map(({ written, index }) => ({
     kind: "phone" as const,
@@ -117,26 +92,32 @@ export function shapesIn(text: string, now: Date): Shape[] {
     start: index,
     end: index + written.length,
   }));
-  const shapes: Shape[] = [];
+  const literals: Literal[] = [];
   for (const found of [
-    asWritten("link", LINK),
+    asWritten("other", LINK),
     asWritten("email", EMAIL),
+    asWritten("other", NEGATIVE),
+    asWritten("code", CODE_WITH_SLASH).filter(({ written }) => /\d/.test(written)),
     sumsIn(text),
     tokensIn(text).filter(({ kind, written }) => kind === "code" && /^\p{L}/u.test(written)),
-    daysIn(text, now),
+    counts,
+    daysIn(counts.reduce(blanked, text), now),
     daysOfMonthIn(text, now),
     phones,
     tokensIn(text),
   ])
-    shapes.push(...found.filter((shape) => !shapes.some((earlier) => overlaps(shape, earlier))));
-  return shapes.sort((a, b) => a.start - b.start);
+    literals.push(...found.filter((literal) => !literals.some((earlier) => overlaps(literal, earlier))));
+  return literals.sort((a, b) => a.start - b.start);
 }
 
+/** As in "INV 2041". */
+export const SPACED_ID = /^\p{Lu}{2,5} \d{3,}$/u;
+const ID = /^[\p{L}\p{N}](?:[\p{L}\p{N}_.:-]|\/(?=[\p{L}\p{N}]))*$/u;
 const LONGEST_ID = 100;
 const LONGEST_TEXT = 2000;
 
 function asNumber(written: string): number | null {
-  const number = toNumber(written.replace(new RegExp(`^#|${CURRENCY}`, "gi"), "").trim());
+  const number = toNumber(written.replace(new RegExp(`^#|${CURRENCY}`, "giu"), "").trim());
   return number !== null && number <= Number.MAX_SAFE_INTEGER ? number : null;
 }
 
@@ -151,7 +132,7 @@ export function ofType(type: ValueSpec["type"], written: string): Value | null {
       return asNumber(written);
     case "id": {
       const id = written.replace(/^#/, "");
-      return id.length <= LONGEST_ID && /^[\p{L}\p{N}][\p{L}\p{N}_.:-]*$/u.test(id) ? id : null;
+      return id.length <= LONGEST_ID && (ID.test(id) || SPACED_ID.test(id)) ? id : null;
     }
     case "email":
       return z.email().safeParse(written).success ? written.toLowerCase() : null;

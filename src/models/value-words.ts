@@ -1,0 +1,27 @@
+import { readFileSync } from "node:fs";
+import { parse } from "yaml";
+import { packagePath } from "../infra/package-path.ts";
+
+type WordList =
+  | ("currencies" | "abbreviations" | "only" | "counting" | "introducing")
+  | ("moments" | "past" | "anchoring" | "ranked" | "dating" | "origin" | "shifting" | "ahead" | "away")
+  | ("later" | "latest" | "earlier" | "earliest");
+
+const file: Record<WordList, string> = parse(
+  readFileSync(packagePath("src", "models", "examples", "procedures", "values.yaml"), "utf8"),
+  { schema: "failsafe" },
+);
+
+/** The source of a pattern that matches any entry of these lists. */
+export function anyOf(...lists: WordList[]): string {
+  return `(?:${lists.flatMap((list) => file[list].split(", ")).join("|")})`;
+}
+
+export function isValueWord(word: string | undefined, list: WordList): boolean {
+  return file[list].split(", ").includes(word ?? "");
+}
+
+/** Whether an entry of the list stands anywhere in the text. */
+export function hasValueWord(text: string, list: WordList): boolean {
+  return new RegExp(String.raw`\b${anyOf(list)}\b`, "i").test(text);
+}
