@@ -40,7 +40,7 @@ export interface WalkOptions {
   /** The walk keeps it up to date. */
   progress: Progress;
   tools: Pick<ProcedureCalls, "read">;
-  /** The options that the request may mean, now that they are known. */
+  /** What the request may mean, now that the options are known. */
   candidates(spec: ValueSpec, options: ValueOption[]): Value[];
 }
 
@@ -176,6 +176,8 @@ class Walk {
     const { name } = spec;
     const known = progress.values[name];
     if (!(name in progress.options) && (known === undefined || !optionFor(known, options))) {
+      // It was read before the options were known, and may be any number in the request.
+      delete progress.values[name];
       const [first, ...others] = candidates(spec, options);
       if (first !== undefined && others.length === 0) progress.values[name] = first;
       else if (first !== undefined) progress.shortlists[name] = [first, ...others];

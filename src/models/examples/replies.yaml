@@ -570,7 +570,6 @@ stop:
   - no need for the zap
   - no need for a zap now
   - the zap is no longer needed
-  - don't need the widget any more, thanks
 
 # It gives up, unless the question was why.
 regret:

@@ -130,8 +130,9 @@ function idInLetters(question: Wanted, text: string): string | null {
 /** The yes or no that a text opens with. "No rush" and "right after that" open with none. */
 function openingAnswer(text: string): string | null {
   const [firstWord = ""] = text.split(/\s/, 1);
-  const standsAlone = /[,.!]$/.test(firstWord) || WORDS_BY_LABEL.yes.has(firstWord.toLowerCase());
-  return standsAlone ? (readConsent(firstWord)?.answer ?? null) : null;
+  const answer = readConsent(firstWord)?.answer ?? null;
+  const isPlainYes = answer === "yes" && WORDS_BY_LABEL.yes.has(firstWord.toLowerCase());
+  return isPlainYes || /[,.!]$/.test(firstWord) ? answer : null;
 }
 
 /** In "yes, I ordered the wrong one" the rest says why, and corrects nothing. */
@@ -197,7 +198,7 @@ function answerTo(question: Wanted, reply: Heard): ProcedureReply {
 function replyToConfirmation(waiting: Waiting, reply: Heard): ProcedureReply {
   const { text, kind, mentions, namesAction, isOtherMatter } = reply;
   if (isOtherMatter || openingAnswer(text)) return NOTHING;
-  if (isSure(reply, "remark")) return MISS;
+  if (isLikely(reply, "remark")) return MISS;
   const repeatsIt = namesAction || mentions.some((one) => isCurrent(waiting, one));
   const mayAnswer = kind === "agrees" || kind === "no" || repeatsIt || readConsent(text) !== null;
   return mayAnswer ? NOTHING : MISS;
