@@ -399,6 +399,9 @@ other one:
   - the other card
   - wait I want the other one
   - it should be the other widget
+  - xyz is fine, I mean the other one
+  - xyz is ok, it's the other
+  - xyz was right, zap the other one
 
 # It no longer wants the procedure.
 stop:
@@ -570,6 +573,11 @@ stop:
   - no need for the zap
   - no need for a zap now
   - the zap is no longer needed
+  - scrap the zap
+  - drop the zap
+  - ditch the zap request
+  - don't zap it, I'm keeping it
+  - don't zap it, someone else wants it
 
 # It gives up, unless the question was why.
 regret:
@@ -700,6 +708,9 @@ chase:
   - has it gone out yet?
   - has it been sent already?
   - what's the status of the widget zap?
+  - I don't need the zap right away
+  - I don't need the zap today, next week is fine
+  - I'm in no hurry for the zap
 
 # It takes what was offered, or says again what it wants.
 agrees:
@@ -757,6 +768,23 @@ agrees:
   - carry on
   - continue
   - yes I don't want it any more
+  - that works
+  - works for me
+  - that suits me
+  - looks right
+  - perfect
+  - book it
+  - send it
+  - lock it in
+  - that all looks fine
+  - I'm fine with it
+  - I'm happy with that
+  - let's do it
+  - let's go ahead
+  - proceed with it
+  - I confirm
+  - approved
+  - get it done
 
 no:
   - no
@@ -868,6 +896,8 @@ why:
   - don't you have that already?
   - didn't I just say?
   - who wants to know?
+  - what's it to you
+  - why can't you look it up yourself
 
 # It asks for a moment.
 pause:
@@ -992,6 +1022,11 @@ remark:
   - don't zap it to paypal
   - don't send it to my work address
   - zap it to my other card
+  - to my new account
+  - onto the card ending in 0
+  - to the visa that ends 0
+  - but use my new card
+  - send it to my new address
   - send the zap to my bank account
   - I don't want the zap as a voucher
   - no need to zap the postage
@@ -1013,6 +1048,16 @@ remark:
   - the app shows two widget of 0
   - it was widget widget, seriously?
   - you widget me widget!?
+  - personal reasons
+  - family
+  - other commitments
+  - I have other things on
+  - the trip was cancelled
+  - my sitter cancelled on me
+  - they cancelled my flight
+  - my partner dropped out
+  - my manager won't let me take the day
+  - work won't let me go
 
 # Another matter, a question on the side, or small talk.
 aside:
@@ -1051,6 +1096,8 @@ aside:
   - are you a bot?
   - where is widget xyz?
   - has xyz shipped?
+  - is xyz on the way?
+  - is xyz already out for delivery?
   - has the xyz shipped yet?
   - when will xyz arrive?
   - what's in widget xyz?

@@ -100,7 +100,9 @@ export function readReply({ procedure, wanted, asked }: Waiting, text: string): 
   const sparing = (found.length > 0 ? splitClauses(text).slice(0, MOST_CLAUSES) : []).filter((clause) =>
     spares(kindOf(withoutValues(text, found, clause))),
   );
-  const sparesAll = spares(whole) && new Set(found.map(({ start }) => start)).size === 1;
+  const wantsOther = whole.kind === "other one" && whole.chance >= LIKELY;
+  const sparesAll =
+    (spares(whole) || (wantsOther && asked !== null)) && new Set(found.map(({ start }) => start)).size === 1;
   const mentions = found.map((one) => ({
     ...one,
     isRejected: one.isRejected || sparesAll || sparing.some((clause) => isWithin(one, clause)),

@@ -1,6 +1,7 @@
 import type { IntentClassifier } from "../../../../src/domain/intent.ts";
 import type { Value, Values } from "../../../../src/domain/procedures.ts";
 import { isQuestion } from "../../../../src/domain/question-form.ts";
+import { splitClauses } from "../../../../src/models/intents/clauses.ts";
 import { isKnownWord, isListed } from "../../../../src/models/procedure-words.ts";
 import { isIn } from "../../../../src/models/vocabulary.ts";
 import { CONTRAST, WORDS_BY_LABEL } from "../clauses.ts";
@@ -113,18 +114,17 @@ function rewording(waiting: Waiting, reply: ReadReply): ProcedureReply | null {
   return null;
 }
 
-/** An id such as "ABCDEF" is known only by being no word that we know, and all that is said. */
+/** An id such as "ABCDEF" is known only by its capitals, and by being no word of the examples. */
 function idInLetters(question: Wanted, text: string): string | null {
   if (question.spec.type !== "id" || optionsOf(question).length > 0) return null;
-  const written = text.match(WORD) ?? [];
-  const [id, ...more] = written.filter((each) => {
+  const [id, ...more] = (text.match(WORD) ?? []).filter((each) => {
     const word = each.toLowerCase().replace(/['’]/, "");
     return !saysLittle(word) && !isListed(word, "linking") && !isLabelWord(question, word);
   });
-  if (!id || more.length > 0 || !/^[a-z]{3,20}$/i.test(id)) return null;
+  if (!id || more.length > 0 || !/^[A-Z]{3,20}$/.test(id)) return null;
   const word = id.toLowerCase();
   const isWord = isKnownWord(word) || isReplyWord(word) || readConsent(word) !== null;
-  return !isWord && (written.length === 1 || id === id.toUpperCase()) ? id : null;
+  return isWord ? null : id;
 }
 
 /** The yes or no that a text opens with. "No rush" and "right after that" open with none. */
@@ -135,10 +135,19 @@ function openingAnswer(text: string): string | null {
   return isPlainYes || /[,.!]$/.test(firstWord) ? answer : null;
 }
 
+function afterFirstClause(text: string): string {
+  return text.slice(splitClauses(text)[1]?.start ?? 0);
+}
+
+function isOnlyYes(text: string): boolean {
+  const consent = readConsent(text);
+  return consent?.answer === "yes" && !consent.rest;
+}
+
 /** In "yes, I ordered the wrong one" the rest says why, and corrects nothing. */
-function isYesWithReason({ waitsFor }: Waiting, { text, kind, chance }: ReadReply): boolean {
+function isYesWithReason({ text, kind, chance }: ReadReply): boolean {
   const mayBeReason = kind === "wrong" || kind === "regret" || (kind === "stop" && chance < SURE);
-  return waitsFor === "consent" && mayBeReason && !CONTRAST.test(text) && openingAnswer(text) === "yes";
+  return mayBeReason && !CONTRAST.test(text) && openingAnswer(text) === "yes";
 }
 
 /** A value beside a question on the side, or in "I was also charged twice for the sensor", is not given. */
@@ -168,7 +177,8 @@ function steering(waiting: Waiting, reply: Heard): ProcedureReply | null {
     if (isSure(reply, "stop")) return STOP;
     return isBeside(waiting, values, reply) ? null : { does: "give", values };
   }
-  if (isYesWithReason(waiting, reply)) return NOTHING;
+  // "Let's do it" is much like "let's not do it", and the reader of a yes or a no knows them better.
+  if (waiting.waitsFor === "consent" && (isOnlyYes(reply.text) || isYesWithReason(reply))) return NOTHING;
   if (isLikely(reply, "stop", "regret")) return STOP;
   if (isLikely(reply, "chase")) return CHASE;
   return disputes(waiting, reply) ? correction(waiting, reply) : null;
@@ -181,8 +191,7 @@ function optionAccepted(question: Wanted, reply: ReadReply): Value | undefined {
     const named = reply.mentions.find(({ name, isRejected }) => name === question.spec.name && !isRejected);
     return named?.value ?? options[0];
   }
-  const consent = readConsent(reply.text);
-  const agrees = isLikely(reply, "agrees") || (consent?.answer === "yes" && !consent.rest);
+  const agrees = isLikely(reply, "agrees") || isOnlyYes(reply.text);
   return agrees && options.length === 1 ? options[0] : undefined;
 }
 
@@ -197,7 +206,11 @@ function answerTo(question: Wanted, reply: Heard): ProcedureReply {
 /** Whatever may be a yes or a no is left to the confirmation's own reader. */
 function replyToConfirmation(waiting: Waiting, reply: Heard): ProcedureReply {
   const { text, kind, mentions, namesAction, isOtherMatter } = reply;
-  if (isOtherMatter || openingAnswer(text)) return NOTHING;
+  const opening = openingAnswer(text);
+  if (isOnlyYes(text) || opening === "no") return NOTHING;
+  // "Yes, to my new card" agrees to something else than was asked.
+  if (opening === "yes") return isSure(readReply(waiting, afterFirstClause(text)), "remark") ? MISS : NOTHING;
+  if (isOtherMatter) return NOTHING;
   if (isLikely(reply, "remark")) return MISS;
   const repeatsIt = namesAction || mentions.some((one) => isCurrent(waiting, one));
   const mayAnswer = kind === "agrees" || kind === "no" || repeatsIt || readConsent(text) !== null;
@@ -247,7 +260,7 @@ export function replyTo(
   const wantsPerson = reading.acts.some(
     ({ type, confidence }) => type === "want_person" && (confidence >= SURE || reply.kind === "aside"),
   );
-  if (wantsPerson) return NOTHING;
+  if (wantsPerson && !isSure(reply, "remark")) return NOTHING;
   if (!waiting.isJustAsked || waiting.waitsFor === "approval") return lateReply(waiting, reply);
   const question = questionOf(waiting);
   if (question && isFreeText(question)) return answerInWords(waiting, question, reply);

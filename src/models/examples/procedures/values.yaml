@@ -29,8 +29,8 @@ away: ago, later, earlier, time, from now
 # These pick an option by the day in its label: one of two, or one of any number.
 later: later, newer, more recent
 latest: latest, newest, most recent
-earlier: earlier, older
-earliest: earliest, oldest
+earlier: earlier, older, sooner
+earliest: earliest, oldest, soonest
 
 # These stand between the name of a value and its new words: "the reason should be travel".
 introducing: to, is, was, as, should, be, say, actually

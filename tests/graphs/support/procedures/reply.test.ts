@@ -123,13 +123,12 @@ const CASES = {
   "a yes to a refund": {
     stop: ["cancel it", "cancel the refund"],
     "give ch_203": ["no, the $49 one"],
-    miss: ["please don't refund it to my old card", "no need to refund shipping"],
-    nothing: [
-      "refund it",
-      "yes refund the $1,200.50",
+    miss: [
+      "please don't refund it to my old card",
+      "no need to refund shipping",
       "yes please, to my new card ending 4411",
-      "I was also charged twice for the sensor",
     ],
+    nothing: ["refund it", "yes refund the $1,200.50", "I was also charged twice for the sensor"],
   },
   "which of two alike": {
     "give CH-701": ["either one, they're the same", "the older one"],
@@ -155,7 +154,14 @@ const CASES = {
     "give away for 5 weeks": ["change the reason to away for 5 weeks"],
     "take back reason": ["can I change the reason?", "the reason is wrong"],
     miss: ["surgery, can't train"],
-    nothing: ["go ahead", "👍", "no, too expensive"],
+    nothing: [
+      "go ahead",
+      "let's do this",
+      "I don't mind at all",
+      "I approve the change",
+      "👍",
+      "no, too expensive",
+    ],
   },
   "a lead": {
     chase: [
