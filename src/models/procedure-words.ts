@@ -11,8 +11,10 @@ type WordList =
   | "ordering"
   | "helping"
   | "light"
-  | "giving"
-  | "wanting"
+  | "broad"
+  | "conditions"
+  | "reporting"
+  | "writer"
   | "correcting"
   | "anything"
   | "linking"
@@ -22,7 +24,7 @@ type WordList =
   | "listed"
   | "numbers";
 type WordsFile = Record<WordList, string> &
-  Record<"actions" | "things" | "idioms" | "rejecting" | "places", string[]>;
+  Record<"actions" | "things" | "idioms" | "rejecting" | "courtesies" | "places", string[]>;
 
 interface HelpThesaurus {
   synonyms: string[];
@@ -69,6 +71,8 @@ const HELP_SYNONYMS = help.synonyms.map((line) => ({ line, stems: new Set(split(
 const WRITTEN = new Set(JSON.stringify([file, help]).match(/[a-z]+/g));
 
 export const REJECTING: string[][] = file.rejecting.map(split);
+
+export const COURTESIES: string[] = file.courtesies;
 
 export function isListed(word: string | undefined, list: WordList): boolean {
   return split(file[list]).includes(word ?? "");

@@ -2,11 +2,7 @@ import { type Act, actOf, findAct, topicOf } from "../../../src/domain/acts.ts";
 import type { ConfirmationAnswer } from "../../../src/domain/confirmations.ts";
 import { INTENTS } from "../../../src/domain/intent.ts";
 import { isStaff } from "../../../src/domain/people.ts";
-import { shareOfWords } from "../../../src/domain/problems.ts";
 import { mayRun, type Procedure } from "../../../src/domain/procedures.ts";
-import { isQuestion } from "../../../src/domain/question-form.ts";
-import { splitClauses } from "../../../src/models/intents/clauses.ts";
-import { STRANGER } from "../memory.ts";
 import type { TurnContext } from "../state.ts";
 import { readConsent } from "../understand/consent.ts";
 import { isUnmistakable } from "../understand/plain.ts";
@@ -15,13 +11,12 @@ import { replyTo } from "../understand/procedures/reply.ts";
 import { procedureAskedFor } from "../understand/procedures/request.ts";
 import type { ProcedureReply } from "../understand/procedures/types.ts";
 import { readValues } from "../understand/procedures/values.ts";
-import { type Reading, skim } from "../understand/read.ts";
+import type { Reading } from "../understand/read.ts";
 import type { Move, Run } from "./types.ts";
 import { procedureOf, wantedBy } from "./waiting.ts";
 
 // What the local reader takes a message to do about a procedure.
 
-const SURE_OF_OTHER = 0.8;
 const NO_TOPIC = "question.general";
 
 /** A procedure's turns count under the intent of the message that began it, by which a hand-off is routed too. */
@@ -44,9 +39,7 @@ export function startOf(procedure: Procedure, reading: Reading): Move & { does: 
 
 /** These need a person, whatever else the message asks for. */
 function outranksProcedures({ acts, isSure }: Reading): boolean {
-  const isGrave = ({ type, topic }: Act): boolean =>
-    type === "want_person" || topic === "outage" || topic === "security";
-  return isSure && acts.some(isGrave);
+  return isSure && acts.some(({ topic }) => topic === "outage" || topic === "security");
 }
 
 /** Null when it asks for none. */
@@ -69,25 +62,6 @@ export async function moveToStart(reading: Reading, turn: TurnContext): Promise<
   if (isSure) return startOf(procedure, reading);
   const cannotWait = reading.isUrgent || reading.acts.some((act) => isUnmistakable(act, true));
   return model.isAvailable || cannotWait ? null : { does: "suggest", procedure };
-}
-
-/** The clauses that ask for something else than the procedure. A story or a complaint beside it belongs to it. */
-export function otherRequestsIn(
-  request: string,
-  { title }: Procedure,
-  { classifier, input }: TurnContext,
-): string {
-  const clauses = splitClauses(request).map(({ start, end }) => request.slice(start, end));
-  const isApart = ({ type, intent, confidence, words }: Act): boolean => {
-    if (confidence < SURE_OF_OTHER || shareOfWords(title, words) > 0) return false;
-    if (type === "ask") return isQuestion(words);
-    return type === "sensitive" || type === "look_up" || intent === "update_contact";
-  };
-  const others = clauses.filter((text) => {
-    const { isSure, acts } = skim({ text }, { ...input.desk, about: STRANGER }, classifier);
-    return isSure && acts.some(isApart);
-  });
-  return others.length < clauses.length ? others.join(" ") : "";
 }
 
 /** A misread word must not undo what the asker has agreed to, so a stop or a correction is only put to them. */

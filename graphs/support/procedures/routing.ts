@@ -1,9 +1,12 @@
 import { confirmationKey } from "../../../src/domain/approvals.ts";
-import { mayRun } from "../../../src/domain/procedures.ts";
+import { mayRun, type Procedure } from "../../../src/domain/procedures.ts";
 import { isQuestion } from "../../../src/domain/question-form.ts";
+import type { Reply } from "../../../src/domain/reply.ts";
+import { STRANGER } from "../memory.ts";
 import type { Routing, TurnContext } from "../state.ts";
-import type { Reading } from "../understand/read.ts";
-import { moveToStart, otherRequestsIn, startOf } from "./moves.ts";
+import { askedBeside } from "../understand/procedures/beside.ts";
+import { type Reading, skim } from "../understand/read.ts";
+import { moveToStart, startOf } from "./moves.ts";
 import type { Move, Run } from "./types.ts";
 
 // The router's part in procedures.
@@ -14,6 +17,25 @@ type Read = Routing & Reading;
 export function withMove(read: Read, move: Move, { model }: TurnContext): Routing {
   const isForModel = model.isAvailable && move.does === "miss";
   return { ...read, acts: [], move, isForModel, isUrgent: false, decision: `procedure: ${move.does}` };
+}
+
+function skimmed(text: string, { input, classifier }: TurnContext): Reading {
+  return skim({ text }, { ...input.desk, about: STRANGER }, classifier);
+}
+
+/** One procedure runs at a time, so the asker is told of any other. `rest` has the words of their other requests. */
+function besideStart(started: Procedure, read: Read, turn: TurnContext): { lines: Reply; rest: string } {
+  const others = turn.procedures.all.filter(
+    (one) => one !== started && mayRun(one, turn.input.caller.person),
+  );
+  const { procedures, rest } = askedBeside(started, read.request, others, turn.classifier, (text) =>
+    skimmed(text, turn),
+  );
+  return { lines: procedures.map(({ title }) => turn.line("procedure_one_at_a_time", { title })), rest };
+}
+
+function actsOf({ acts, details, isSure }: Reading): Partial<Routing> {
+  return { acts, details, isSure };
 }
 
 export async function withProcedureAskedFor(
@@ -27,17 +49,21 @@ export async function withProcedureAskedFor(
   if (!move || (read.hasSavedAnswer && !isPlainRequest)) return read;
   const routing = withMove(read, move, turn);
   if (move.does !== "start") return routing;
-  const rest = otherRequestsIn(read.request, move.procedure, turn);
-  const other = rest ? await readPart(rest) : null;
-  const beside = other && { acts: other.acts, details: other.details, isSure: other.isSure };
-  return { ...routing, ...beside, isForModel: turn.model.isAvailable };
+  const { lines, rest } = besideStart(move.procedure, read, turn);
+  return { ...routing, ...(rest && actsOf(await readPart(rest))), lines, isForModel: turn.model.isAvailable };
 }
 
 export function withProcedureChosen(read: Read, name: string, turn: TurnContext): Routing {
   const procedure = turn.procedures.all.find(
     (one) => one.name === name && mayRun(one, turn.input.caller.person),
   );
-  return withMove(read, procedure ? startOf(procedure, read) : { does: "lost" }, turn);
+  if (!procedure) return withMove(read, { does: "lost" }, turn);
+  const { lines, rest } = besideStart(procedure, read, turn);
+  return {
+    ...withMove(read, startOf(procedure, read), turn),
+    ...(rest && actsOf(skimmed(rest, turn))),
+    lines,
+  };
 }
 
 /** `key` is that of the approval which has ended. */

@@ -1,6 +1,7 @@
 /** What the bot says in every procedure. A procedure's own sentences are in its file. */
 export const PROCEDURE_LINES = {
   procedure_suggested: "Is this what you would like to do: “{title}”?",
+  procedure_one_at_a_time: "I do one thing at a time, so I haven't begun “{title}”. Ask me again after this.",
   procedure_missed: "I didn't catch the {label} in that.",
   procedure_no_such: "“{value}” is not one that I can find.",
   procedure_no_options: "I found no {label} that this could apply to.",

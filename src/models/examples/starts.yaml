@@ -183,6 +183,29 @@ asks:
   - our widget is still widget
   - could we widget a bit widget
   - my widget widget is 0
+  - zap the blue kettle
+  - zap the coffee table
+  - zap the printer
+  - zap the two monitors
+  - zap my running shoes
+  - zap my Tuesday swim
+  - zap that keyboard
+  - I said zap my widget
+  - like I said, zap the widget
+  - I told you to zap it!
+  - Zap the garden chairs please
+  - can you zap the headphones?
+  - I need to zap pilates from Monday to Thursday
+  - can you zap her to the widget
+  - zap a widget to my widget
+  - zap a widget on our widget
+  - can I zap
+  - could we zap
+  - I'll need to zap my widget
+  - I'll have to zap the widget, sorry
+  - I'd like to keep the widget a bit longer
+  - the widget wasn't in the box
+  - there was no widget in my widget
 
 # It may want it done, or only to know how.
 how:
@@ -303,6 +326,40 @@ about:
   - is my widget widget safe?
   - do I need a widget?
   - do I have to zap my widget?
+  - is the widget open on Saturdays?
+  - is the widget closed today
+  - are widget available at weekends?
+  - is there a widget near me?
+  - what are the benefits of my widget
+  - what are the hours of the widget
+  - does the widget come with a warranty?
+  - does my widget include parking
+  - can children use the widget?
+  - can dogs go in the widget?
+  - can I use the widget abroad?
+  - how do I install the widget
+  - how do I pay for a widget?
+  - how do I connect my widget
+  - which widget do you recommend?
+  - if it isn't here by Monday I'll zap it
+  - if my widget doesn't come this week I will zap the widget
+  - if widget 0 is late again I'm zapping it
+  - if this happens again we'll zap our widget
+  - if you can't sort it out I'm going to zap my widget
+  - unless it comes today I'll zap widget 0
+  - I'll zap my widget unless you fix this
+  - I will zap the widget if nobody answers
+  - I'm going to zap it if I hear nothing
+  - we will zap our widget if the price goes up
+  - hurry up or I'll zap the widget
+  - sort this out or I zap my widget
+  - fix it or we will be zapping the widget
+  - or else I'll zap it
+  - I'll zap it
+  - I will zap my widget
+  - don't make me zap my widget
+  - one more delay and I zap the widget
+  - next time I'll zap the widget
 
 # It asks how something stands.
 status:
@@ -391,6 +448,22 @@ past:
   - there's a typo in the widget zap email
   - you should add a button to zap widget
   - my friend zapped her widget
+  - my boss said zap the widget
+  - my wife says to zap widget 0
+  - someone told me to zap my widget
+  - your agent told us to zap the widget
+  - he said I should zap it
+  - she wrote zap my widget
+  - the email says zap your widget
+  - the page tells me to zap the widget
+  - they suggested zapping the widget
+  - the app zaps my widget
+  - the server zaps an error
+  - the call zaps 0
+  - it zaps a widget every time
+  - the search zaps nothing
+  - our script zaps the wrong widget
+  - this function zaps an empty widget
 
 # It says not to.
 refuses:

@@ -12,16 +12,17 @@ interface Store {
   work: Promise<void> | null;
 }
 
-interface Comparison {
-  isForeign: boolean;
-  /** Whether one of the other requests is in truth for this procedure. */
-  asksFor(procedure: Procedure, other: string): boolean;
+/** How near a text is to a procedure's examples. */
+export interface Nearness {
+  procedure: Procedure;
+  /** How far above the average of all sorts of requests. */
+  standing: number;
+  /** Over the nearest of those, and of the operator's look-alikes. Below zero when that one is nearer. */
+  lead: number;
 }
 
 const READING_LIMIT_MS = SECOND_MS;
 const CHARACTERS_READ = 400;
-/** How far a procedure must stand above the average of all sorts of requests, and lead the nearest of them. */
-const LEAST = { english: { standing: 0.5, lead: 0.15 }, foreign: { standing: 0.3, lead: 0.05 } };
 
 const OTHERS = otherRequests();
 
@@ -55,13 +56,16 @@ export async function embedExamples(procedures: Procedure[], embedder: Embedder)
   await store.work;
 }
 
-/** The procedure whose examples are nearer to a text than anything else is. Null also while the encoder is not ready. */
+/**
+ * The procedure whose examples are nearest to a text. Null while the encoder is not ready.
+ * `asksFor` says whether one of the other requests is in truth for that procedure.
+ */
 export async function nearestByMeaning(
   text: string,
   procedures: Procedure[],
   embedder: Embedder,
-  { isForeign, asksFor }: Comparison,
-): Promise<Procedure | null> {
+  asksFor: (procedure: Procedure, other: string) => boolean,
+): Promise<Nearness | null> {
   const store = storeOf(embedder);
   if (missingTexts(procedures, store).length > 0 || !/\p{L}/u.test(text)) return null;
   const message = await embedInTime(embedder, head(text, CHARACTERS_READ), READING_LIMIT_MS);
@@ -73,11 +77,10 @@ export async function nearestByMeaning(
   const [best] = procedures
     .map((procedure) => ({ procedure, standing: standingBy([procedure.title, ...procedure.examples]) }))
     .sort((a, b) => b.standing - a.standing);
-  const least = isForeign ? LEAST.foreign : LEAST.english;
-  if (!best || best.standing < least.standing) return null;
-  const isRival = (other: string): boolean => standingBy([other]) > best.standing - least.lead;
-  const hasRival =
-    best.procedure.notFor.some(isRival) ||
-    OTHERS.some((other) => isRival(other) && !asksFor(best.procedure, other));
-  return hasRival ? null : best.procedure;
+  if (!best) return null;
+  const rival = OTHERS.toSorted((a, b) => cosineTo(b) - cosineTo(a)).find(
+    (other) => !asksFor(best.procedure, other),
+  );
+  const rivals = [...best.procedure.notFor, ...(rival ? [rival] : [])];
+  return { ...best, lead: best.standing - standingBy(rivals) };
 }

@@ -1,5 +1,6 @@
+import { splitClauses } from "../../../../src/models/intents/clauses.ts";
 import { isListed } from "../../../../src/models/procedure-words.ts";
-import { isAmong, type Subject } from "./subject.ts";
+import { isAmong, type Subject, wordsAbout } from "./subject.ts";
 import { LIKENESS, likeness, type Term, termsOf } from "./terms.ts";
 
 // What stands where in a clause. A stranger is a term that is none of the procedure's.
@@ -10,10 +11,32 @@ export interface Said {
   terms: Term[];
 }
 
+/** With where it stands in the text. */
+interface SaidAt extends Said {
+  start: number;
+  end: number;
+}
+
+const MOST_CLAUSES = 40;
+/** The letters of "CH-702" are no word. */
+const ID_PREFIX = /\b[a-z]{1,4}[-_](?=\d)/gi;
 const VERB_ENDING = /(?:ed|ing|ly)$/;
 
 export function said(words: string[]): Said {
   return { words, terms: termsOf(words) };
+}
+
+export function clausesOf(text: string, subject: Subject): SaidAt[] {
+  return splitClauses(text)
+    .slice(0, MOST_CLAUSES)
+    .map(({ start, end }) => {
+      const words = wordsAbout(subject, text.slice(start, end).replace(ID_PREFIX, ""));
+      return { start, end, ...said(words) };
+    });
+}
+
+export function isOnSubject({ terms }: Said, subject: Subject): boolean {
+  return terms.some((term) => isAmong(term, subject.terms));
 }
 
 export function isStranger(term: Term, subject: Subject): boolean {
@@ -33,7 +56,7 @@ export function actionIn({ terms }: Said, { action }: Subject): Term | undefined
 }
 
 /** The words that a verb is done to: "recent laptop order" in "cancel my recent laptop order today". */
-function objectOf(verb: Term, clause: Said): Term[] {
+export function objectOf(verb: Term, clause: Said): Term[] {
   let at = firstPlace(verb) + 1;
   while (verb.places.includes(at) || isListed(clause.words[at], "determiners")) at++;
   const object: Term[] = [];
@@ -68,18 +91,7 @@ export function isIdle(term: Term, clause: Said): boolean {
   return term.isOrdinary && term.isAction && objectOf(term, clause).length === 0;
 }
 
-/** It names the procedure's thing, and no verb that is not the procedure's. */
-export function isNear(clause: Said, subject: Subject): boolean {
-  const isThing = (term: Term): boolean =>
-    subject.thing !== null &&
-    likeness(term, subject.thing) > 0 &&
-    !isInCompound(term, clause, subject, 1) &&
-    !isInCompound(term, clause, subject, -1);
-  return (
-    clause.terms.some(isThing) && !clause.terms.some((term) => term.isAction && isStranger(term, subject))
-  );
-}
-
-export function namesId({ words }: Said, verb: Term | undefined): boolean {
-  return verb !== undefined && words[firstPlace(verb) + 1] === "<number>";
+/** A number follows the term. */
+export function namesId({ words }: Said, term: Term | undefined): boolean {
+  return term !== undefined && words[firstPlace(term) + 1] === "<number>";
 }

@@ -11,19 +11,17 @@ export interface Subject {
   thing: Term | null;
   /** That is an "item", which a message calls by its own name. */
   takesAnything: boolean;
-  /** To want its thing is to ask for it, as with "Resend an invoice". */
-  gives: boolean;
   /** Its verb alone names it, as "reschedule" does and "change" does not. */
   isActionTelling: boolean;
   /** The ways in which it is asked for: its title, its examples, and pairs of their main terms. */
-  wordings: Wording[];
+  phrasings: Phrasing[];
   /** Those of its terms that are in the title, or that it uses more than once. */
   mainTerms: Term[];
   terms: Term[];
   words: Set<string>;
 }
 
-export interface Wording {
+export interface Phrasing {
   isExample: boolean;
   /** The most that a message can fit it. */
   worth: number;
@@ -33,7 +31,14 @@ export interface Wording {
 }
 
 /** The examples in starts.yaml and replies.yaml hold for any procedure, and have these in the place of its words. */
-export const STAND_INS = { action: "zap", done: "zapped", doing: "zapping", thing: "widget", value: "xyz" };
+export const STAND_INS = {
+  action: "zap",
+  does: "zaps",
+  done: "zapped",
+  doing: "zapping",
+  thing: "widget",
+  value: "xyz",
+};
 
 /** Two terms that no example has together are a weaker sign, unless they are the two that are used most. */
 const WORTH_OF_PAIR = 0.78;
@@ -60,7 +65,7 @@ function study({ title, description, examples }: Procedure): Subject {
   // As "debit" is in "block my debit card", if no other example has it.
   const isSlight = ({ isOrdinary, places }: Term, beside: Term[], uses: number): boolean =>
     isOrdinary || (uses === 1 && beside.some((next) => next.places[0] === (places.at(-1) ?? 0) + 1));
-  const weighed = (some: Term[], least: number): Wording["terms"] =>
+  const weighed = (some: Term[], least: number): Phrasing["terms"] =>
     some
       .filter((term, at) => !isAmong(term, some.slice(0, at), least))
       .map((term) => ({
@@ -83,7 +88,7 @@ function study({ title, description, examples }: Procedure): Subject {
     thing,
     takesAnything: isStemListed(thing?.key, "anything"),
     isActionTelling: action !== null && isStemListed(action.key, "telling"),
-    wordings: [
+    phrasings: [
       ...texts.map((text, at) => ({
         isExample: at > 0,
         worth: 1,
@@ -95,7 +100,6 @@ function study({ title, description, examples }: Procedure): Subject {
     mainTerms,
     terms,
     words,
-    gives: isListed(verb, "giving"),
   };
 }
 
@@ -111,6 +115,7 @@ export function wordsAbout(subject: Subject, text: string): string[] {
 
 function standInFor(verb: string): string {
   if (verb.endsWith("ed")) return STAND_INS.done;
+  if (verb.endsWith("s") && !verb.endsWith("ss")) return STAND_INS.does;
   return verb.endsWith("ing") ? STAND_INS.doing : STAND_INS.action;
 }
 

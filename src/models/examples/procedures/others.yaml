@@ -1,12 +1,20 @@
 # All sorts of things that customers ask. Model-written.
 # With the encoder, a message must be nearer to a procedure's examples than to any of these.
+# A message with the words of one of these is offered a procedure only if it fits an example.
 # Those that ask for the procedure itself are left out of that comparison.
 - Cancel my subscription
 - Cancel my order
 - Cancel my booking
+- Cancel my request
+- Cancel my ticket
+- Cancel my account
+- Cancel my trial
+- Cancel the change
+- Reset my password
 - Close my account
 - Where is my order?
 - I want to place an order
+- I want to buy something
 - I want to change my order
 - My order arrived damaged
 - I received the wrong item

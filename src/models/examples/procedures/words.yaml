@@ -22,7 +22,7 @@ actions:
   - add, invite, include, put _ on, onboard, register, enrol, enroll, sign _ up, extra, additional, another, more, second
   - renew, extend, prolong, lengthen, more time, longer
   - refill, renew, repeat, reorder, top _ up, run out, ran out, running low, out of, more
-  - increase, raise, bump, lift, higher, boost, more, extra, additional, upgrade
+  - increase, raise, bump, lift, higher, boost, put _ up, bigger, extend, more, extra, additional, upgrade
   - reduce, decrease, lower, cut, fewer, downgrade
   - track, trace, locate, where is, wheres, where are, whereabouts, status
   - redeem, apply, use, cash in, claim
@@ -54,7 +54,7 @@ actions:
 things:
   - order, purchase, bought, buy, preorder
   - parcel, package, shipment, delivery, order, box
-  - item, product, goods, article, purchase, bought, order
+  - item, product, article, purchase, bought, order
   - delivery, deliver, shipping, ship, postal, mailing, dispatch, sent to
   - charge, bill, payment, pay, paid, debit, transaction, deduct, took _ money, take _ money, taken, took, money, amount, gone out, came out, come out, went out, went through, gone through
   - twice, duplicate, double, dupe, dup, two times, second time, more than once, two identical, two of the same, doubly, repeated, multiple times, three times, thrice, <number> times
@@ -148,9 +148,16 @@ helping: been be being get got even yet ever actually properly
 
 # A title with one of these is about what follows it: "Report a lost card".
 light: report request
-# What these do is also asked for by wanting the thing, as in "I need my invoice".
-giving: send resend issue reissue provide get download book order
-wanting: need want have get like
+# These are done to so many things that, alone, they point to no procedure.
+broad: change update edit modify add send submit report file log give check view show make set use apply stop enter copy book request include fix correct pay record forward mail email turn switch
+
+# A request in a sentence with one of these may hang on something, and is only offered.
+conditions: if or unless otherwise whether suppose supposing provided assuming
+# These make no condition of a request.
+courtesies: [if possible, if at all possible, if you can, if you could, if you would, if you dont mind, wondering if, wonder if, if thats ok, if thats okay, if thats possible]
+# What follows one of these is someone else's words, unless it is the writer who says them.
+reporting: said says saying told tells telling wrote writes suggested suggests advised advises recommended recommends thinks reckons threatened
+writer: i we
 
 pointers: it them this that these those everything something
 

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { askedBeside } from "../../../../graphs/support/understand/procedures/beside.ts";
 import { embedExamples } from "../../../../graphs/support/understand/procedures/by-meaning.ts";
 import { procedureAskedFor } from "../../../../graphs/support/understand/procedures/request.ts";
 import { CANCEL, classifier, procedure, REFUND, RETURN, read } from "./fixtures.ts";
@@ -46,6 +47,25 @@ test.each([
   ["how do I cancel my order?", "offers cancel"],
   ["cancel the wall display I ordered", "offers cancel"],
   ["Please cancel my order. Separate issue: I can't log in to the dashboard", "offers cancel"],
+  ["Cancel the badge reader", "offers cancel"],
+  ["cancel the wall display please", "offers cancel"],
+  ["I no longer need the lamp I bought, can you cancel it?", "offers cancel"],
+  ["cancel 1044 and 1043", "starts cancel"],
+  ["refund the duplicate CH-702", "starts refund"],
+  ["cancel the display and refund the double charge on the lamp", "starts refund"],
+  ["if possible, please cancel my order", "starts cancel"],
+  ["I said cancel my order!", "starts cancel"],
+  ['cancel my "desk lamp" order', "starts cancel"],
+  ["cancel order 1043 if it hasn't shipped", "offers cancel"],
+  ["If it's not here by Monday, cancel my order", "offers cancel"],
+  ["ship order 1043 today, otherwise cancel it", "offers cancel"],
+  ["cancel order 1043. actually no, don't", "offers cancel"],
+  ["my manager said: cancel order 1043", "offers cancel"],
+  ["if order 1043 doesn't ship by friday I'll cancel it", "nothing"],
+  ['my colleague said "cancel order 1043" but I want to keep it, where is it?', "nothing"],
+  ['there is a link, "Please cancel my order", that does nothing', "nothing"],
+  ["cancel", "nothing"],
+  ["I want to place an order", "nothing"],
   ["cancel my subscription", "nothing"],
   ["I ordered a lamp. Also cancel my subscription", "nothing"],
   ["in order to cancel my plan what do I do", "nothing"],
@@ -90,6 +110,47 @@ test.each([
 ])("%j %s, and with the operator's look-alikes: %s", async (text, without, withThem) => {
   const narrowed = { ...CANCEL, notFor: ["Cancel our wholesale order", "How do I cancel an order?"] };
   expect([await outcome(text, [CANCEL]), await outcome(text, [narrowed])]).toEqual([without, withThem]);
+});
+
+const CLASS = procedure("Move a class", "The member wants to move a class booking to another day.", [
+  "Can I move my class to another day?",
+  "I need to reschedule my booking",
+  "I can't make my session, can I change the date?",
+]);
+const TICKET = procedure("Transfer a ticket", "The buyer wants to give their event ticket to someone else.", [
+  "I want to transfer my ticket to a friend",
+  "Can I change the name on my ticket?",
+]);
+
+test.each([
+  ["reschedule my class please", "starts move"],
+  ["transfer my ticket", "starts transfer"],
+  ["I need to move yoga from the 5th to the 7th", "offers move"],
+  ["cant make boxing today, can I rebook", "offers move"],
+  ["could my brother use my ticket instead of me?", "offers transfer"],
+  ["cancel my class", "nothing"],
+  ["transfer my ticket to a human", "nothing"],
+  ["can someone call me to reschedule my class", "nothing"],
+  ["move my class, real person please", "nothing"],
+])("in a trade that the built-in reader does not know, %j %s", async (text, expected) => {
+  expect(await outcome(text, [CLASS, TICKET])).toBe(expected);
+});
+
+test.each([
+  ["Cancel order 1044 and update my email to a@b.com", "update my email to a@b.com", []],
+  [
+    "cancel order 1044. My email has changed, the new one is a@b.com",
+    "My email has changed, the new one is a@b.com",
+    [],
+  ],
+  ["cancel order 1044 and cancel my subscription", "cancel my subscription", []],
+  ["any news on ticket 12? Also cancel order 1044", "any news on ticket 12?", []],
+  ["cancel order 1044, I was charged twice for the lamp", "", ["refund"]],
+  ["cancel my order and refund me", "", []],
+  ["cancel order 1044, can you do that?", "", []],
+])("beside a cancellation, %j also asks %j and for %j", (text, rest, names) => {
+  const beside = askedBeside(CANCEL, text, [REFUND], classifier, read);
+  expect([beside.rest, beside.procedures.map(({ name }) => name)]).toEqual([rest, names]);
 });
 
 test("a verb is known in any of its forms", async () => {
