@@ -12,7 +12,7 @@ import {
   type Said,
 } from "./said.ts";
 import type { Phrasing, Subject } from "./subject.ts";
-import { likeness, type Term } from "./terms.ts";
+import { isWish, likeness, type Term } from "./terms.ts";
 
 // How fully some words are on a procedure's subject, whether they ask for it or not.
 
@@ -79,7 +79,15 @@ function trustIn(phrasing: Phrasing, paired: Paired[], others: Placed[], subject
   const synonyms = paired.filter(({ like }) => like < 1);
   const isPair = phrasing.worth < 1;
   const isPart = paired.length < phrasing.terms.length;
+  const actsOnThing = ({ term, clause }: Placed): boolean =>
+    term.isAction &&
+    !isWish(term) &&
+    objectOf(term, clause).some((object) => things.some((thing) => thing.term === object));
   const doubts = [
+    // "Pay my parking fine" has the two main things of "Appeal a parking fine", and a verb of its own.
+    phrasing.words.length === 0 &&
+      things.length === paired.length &&
+      others.some((one) => actsOnThing(one) && !actionIn(one.clause, subject)),
     paired.some(({ clause }) => actsOnStranger(clause, subject)),
     // Two synonyms can each be in another sense.
     synonyms.length === paired.length && strangers.length > 0,

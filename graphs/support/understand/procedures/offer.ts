@@ -63,7 +63,8 @@ export async function procedureHintedAt(
   if (byVerb) return byVerb.procedure;
 
   const isForeign = reading.isFamiliar === false;
-  const byThing = hinted.find(({ hasThing, isOpen }) => hasThing && isOpen)?.procedure ?? null;
+  const byThing =
+    hinted.find(({ hasThing, shared, isOpen }) => isOpen && (hasThing || shared > 1))?.procedure ?? null;
   const candidates = all.filter(({ hint }) => isForeign || asksForIt(hint, ASKS.offered));
   const asksFor = (one: Procedure, other: string): boolean => isOffered(matchByWords(one, other, classifier));
   const near =

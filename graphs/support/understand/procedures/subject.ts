@@ -1,7 +1,7 @@
 import type { Procedure } from "../../../../src/domain/procedures.ts";
 import { toWords } from "../../../../src/models/classifier/words.ts";
 import { isListed, isStemListed } from "../../../../src/models/procedure-words.ts";
-import { joined, LIKENESS, likeness, mended, type Term, termsOf } from "./terms.ts";
+import { isWish, joined, LIKENESS, likeness, mended, type Term, termsOf } from "./terms.ts";
 
 /** What a procedure is about, as its title, description and examples have it. */
 export interface Subject {
@@ -128,9 +128,7 @@ export function withStandIns(
   const general = [...words];
   for (const term of termsOf(words)) {
     const [first = 0, ...others] = term.places;
-    // "Don't want" may ask for it or refuse it, which only the words around can tell.
-    const isWish = (term.isAction && term.key.startsWith("not ")) || term.key.endsWith(" mind");
-    if (isWish || term.isOrdinary) continue;
+    if (isWish(term) || term.isOrdinary) continue;
     const likeAction = action ? likeness(term, action) : 0;
     const isFault = term.key.startsWith("not ") && isAmong(term, terms);
     const isObject = takesAnything && !term.isAction && general.slice(0, first).includes(STAND_INS.action);

@@ -117,6 +117,11 @@ export function termsOf(words: string[]): Term[] {
   return terms;
 }
 
+/** "Don't want" may ask for a procedure or refuse it, which only the words around can tell. */
+export function isWish({ isAction, key }: Term): boolean {
+  return (isAction && key.startsWith("not ")) || key.endsWith(" mind");
+}
+
 /** How well a term of a message stands for one of a procedure's own. */
 export function likeness(said: Term, own: Term): number {
   if (said.key === own.key) return LIKENESS.same;

@@ -20,7 +20,7 @@ actions:
   - reset, recover, regenerate, rotate, reissue, forgot, forgotten, not remember
   - resend, send, copy, reissue, forward, mail, email, duplicate
   - add, invite, include, put _ on, onboard, register, enrol, enroll, sign _ up, extra, additional, another, more, second
-  - renew, extend, prolong, lengthen, more time, longer
+  - renew, extend, prolong, extension, lengthen, more time, longer
   - refill, renew, repeat, reorder, top _ up, run out, ran out, running low, out of, more
   - increase, raise, bump, lift, higher, boost, put _ up, bigger, extend, more, extra, additional, upgrade
   - reduce, decrease, lower, cut, fewer, downgrade

@@ -153,6 +153,15 @@ test.each([
   expect([beside.rest, beside.procedures.map(({ name }) => name)]).toEqual([rest, names]);
 });
 
+test("its things with another verb do not start it, though an example has that verb too", async () => {
+  const appeal = procedure("Appeal a parking fine", "A driver thinks that a parking fine is wrong.", [
+    "I want to appeal my parking fine",
+    "I got a ticket but I had paid",
+    "Please review this penalty",
+  ]);
+  expect(await outcome("I want to pay my parking fine", [appeal])).not.toContain("starts");
+});
+
 test("a verb is known in any of its forms", async () => {
   const driver = procedure("Add a driver", "", ["Please add a driver to my policy"]);
   expect(await outcome("I need a driver added", [driver])).toBe("starts add");
