@@ -26,7 +26,7 @@ export interface ReadReply {
   namesThing: boolean;
 }
 
-export const LIKELY = 0.6;
+const LIKELY = 0.6;
 export const SURE = 0.8;
 
 const MOST_CLAUSES = 6;
@@ -34,6 +34,14 @@ const MOST_CLAUSES = 6;
 const TELLING: ReplyKind[] = ["stop", "regret", "wrong", "other one", "chase"];
 
 const replies = classifierFromExamples<ReplyKind>("replies");
+
+export function isLikely({ kind, chance }: ReadReply, ...kinds: ReplyKind[]): boolean {
+  return chance >= LIKELY && kinds.includes(kind);
+}
+
+export function isSure({ kind, chance }: ReadReply, ...kinds: ReplyKind[]): boolean {
+  return chance >= SURE && kinds.includes(kind);
+}
 
 /** Whether it is a word of the examples, and so no code. */
 export function isReplyWord(word: string): boolean {

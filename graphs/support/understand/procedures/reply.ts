@@ -7,12 +7,21 @@ import { isIn } from "../../../../src/models/vocabulary.ts";
 import { CONTRAST, WORDS_BY_LABEL } from "../clauses.ts";
 import { readConsent } from "../consent.ts";
 import type { Reading } from "../read.ts";
-import { isFreeText, newWordsFor } from "./free-text.ts";
-import { isLabelWord, isSame, optionsOf, shownOptions, WORD } from "./options.ts";
-import { isReplyWord, LIKELY, type ReadReply, type ReplyKind, readReply, SURE } from "./reply-kind.ts";
+import { correction, disputes, give, isCurrent, newValues, questionOf, rewording } from "./corrections.ts";
+import { isFreeText } from "./free-text.ts";
+import { isLabelWord, optionsOf, shownOptions, WORD } from "./options.ts";
+import {
+  isLikely,
+  isReplyWord,
+  isSure,
+  type ReadReply,
+  type ReplyKind,
+  readReply,
+  SURE,
+} from "./reply-kind.ts";
 import { saysLittle } from "./terms.ts";
-import type { Mention, ProcedureReply, Waiting, Wanted } from "./types.ts";
-import { readablePart, valuesAmong } from "./values.ts";
+import type { ProcedureReply, Waiting, Wanted } from "./types.ts";
+import { readablePart } from "./values.ts";
 
 const NOTHING: ProcedureReply = { does: "nothing" };
 const MISS: ProcedureReply = { does: "miss" };
@@ -27,60 +36,6 @@ interface Heard extends ReadReply {
   /** It is a real question, or clearly another request. */
   isOtherMatter: boolean;
   changesSubject: boolean;
-}
-
-function isLikely({ kind, chance }: ReadReply, ...kinds: ReplyKind[]): boolean {
-  return chance >= LIKELY && kinds.includes(kind);
-}
-
-function isSure({ kind, chance }: ReadReply, ...kinds: ReplyKind[]): boolean {
-  return chance >= SURE && kinds.includes(kind);
-}
-
-function give({ spec }: Wanted, value: Value): ProcedureReply {
-  return { does: "give", values: { [spec.name]: value } };
-}
-
-function questionOf({ wanted, asked }: Waiting): Wanted | undefined {
-  return wanted.find(({ spec }) => spec.name === asked);
-}
-
-function isCurrent({ wanted }: Waiting, { name, value }: Pick<Mention, "name" | "value">): boolean {
-  return wanted.some(({ spec, current }) => spec.name === name && isSame(current, value));
-}
-
-function newValues(waiting: Waiting, { mentions }: ReadReply): Values | null {
-  const given = Object.entries(valuesAmong(mentions, waiting.wanted));
-  const changed = given.filter(([name, value]) => !isCurrent(waiting, { name, value }));
-  return changed.length > 0 ? Object.fromEntries(changed) : null;
-}
-
-/** The value that "wrong one" is about: the one named, or else the last that was picked from a list, or given. */
-function disputed({ wanted }: Waiting, { words, mentions }: ReadReply): Wanted | undefined {
-  const given = wanted.filter(({ current }) => current !== null);
-  return (
-    given.find(({ spec }) => mentions.some(({ name }) => name === spec.name)) ??
-    given.find((one) => words.some((word) => isLabelWord(one, word))) ??
-    given.findLast((one) => optionsOf(one).length > 0) ??
-    given.at(-1)
-  );
-}
-
-function correction(waiting: Waiting, reply: ReadReply): ProcedureReply {
-  const question = questionOf(waiting);
-  const ruledOut = reply.mentions.filter(({ name }) => name === waiting.asked);
-  if (question && ruledOut.length > 0) {
-    const [left, ...more] = shownOptions(question).filter(
-      ({ value }) => !ruledOut.some((one) => one.value === value),
-    );
-    return left && more.length === 0 ? give(question, left.value) : MISS;
-  }
-  const wrong = disputed(waiting, reply);
-  if (!wrong) return question ? MISS : NOTHING;
-  const options = shownOptions(wrong);
-  const [other, ...more] = options.filter(({ value }) => !isSame(value, wrong.current));
-  const isTheOther = reply.kind === "other one" && other && more.length === 0 && options.length === 2;
-  return isTheOther ? give(wrong, other.value) : { does: "take back", name: wrong.spec.name };
 }
 
 /** Almost any words can be a reason or an address, so only the plainest are taken for anything else. */
@@ -99,19 +54,6 @@ function answerInWords(waiting: Waiting, question: Wanted, reply: Heard): Proced
   if (isSure(reply, "other one") || (isSure(reply, "wrong") && namesValue)) return correction(waiting, reply);
   if (!isQuestion(text) && !reply.changesSubject) return give(question, text);
   return reply.isOtherMatter ? NOTHING : MISS;
-}
-
-/** "Change the reason to travel". */
-function rewording(waiting: Waiting, reply: ReadReply): ProcedureReply | null {
-  if (isSure(reply, "aside", "why")) return null;
-  for (const one of waiting.wanted.filter((each) => isFreeText(each) && each.current !== null)) {
-    const words = newWordsFor(one, reply.text);
-    if (words === null || isSame(words, one.current)) continue;
-    // "The reason is wrong" gives no new one.
-    const onlyDisputes = isLikely(readReply(waiting, words), "wrong");
-    return onlyDisputes ? { does: "take back", name: one.spec.name } : give(one, words);
-  }
-  return null;
 }
 
 /** An id such as "ABCDEF" is known only by its capitals, and by being no word of the examples. */
@@ -156,16 +98,6 @@ function isBeside({ asked }: Waiting, values: Values, reply: Heard): boolean {
   if (isLikely(reply, "aside", "chase") && reply.isOtherMatter) return true;
   const answers = asked !== null && asked in values;
   return reply.changesSubject && !answers && !isSure(reply, "gives");
-}
-
-function disputes(waiting: Waiting, reply: ReadReply): boolean {
-  const { mentions } = reply;
-  if (isLikely(reply, "wrong")) return true;
-  if (mentions.some((one) => !one.isRejected && isCurrent(waiting, one))) return false;
-  const rejectsOne = mentions.some(
-    (one) => one.isRejected && (one.name === waiting.asked || isCurrent(waiting, one)),
-  );
-  return isLikely(reply, "other one") || (rejectsOne && !isLikely(reply, "aside"));
 }
 
 /** What gives a value, takes one back, stops or chases. Null for anything else. */

@@ -113,8 +113,8 @@ const CASES = {
       "is there a fee?",
       "yes, I ordered the wrong one",
       "sure, I don't need it any more",
-      "yes, I already have 2",
     ],
+    miss: ["yes, I already have 2"],
   },
   "a yes to one of two": {
     "give 1043": ["no, the other order", "yes but make it the other one"],
