@@ -53,7 +53,9 @@ test("a digression is answered and the question repeated; three useless answers,
   expect(await world.say("How do I download an invoice?")).toMatch(
     /Billing.*Back to “End a membership”.*card number/s,
   );
-  await world.say("501");
+  expect(await world.say("Do you have an office in Lisbon?")).toMatch(/don't have an answer[^?]*Back to/s);
+  expect(await world.say("How do I invite a team member?")).not.toContain("Back to");
+  await world.say("my card number is 501");
   expect(await world.say("can I talk to a person please")).toMatch(
     /Nothing has been changed\..*support team/s,
   );

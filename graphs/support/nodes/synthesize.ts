@@ -11,7 +11,7 @@ import { topicsOfTurn } from "../answer-topics.ts";
 import { FEEDBACK, offerChoice } from "../choices.ts";
 import { handoffFor, isTicketWrite } from "../escalation.ts";
 import { type AboutPerson, aboutAsker, type Matter, remember } from "../memory.ts";
-import { askOnceMore, runToRemindOf } from "../procedures/asking.ts";
+import { reminderOf } from "../procedures/asking.ts";
 import { askAbout } from "../questions.ts";
 import { memorableIn } from "../recall/memorable.ts";
 import { openedTickets, receiptsFor } from "../receipts.ts";
@@ -151,15 +151,14 @@ function composeAnswer(
 function procedureQuestion(state: State, isHandedOff: boolean, turn: TurnContext): Reply {
   const { procedure, route, response, findings } = state;
   if (procedure) return procedure.question;
-  const run = runToRemindOf(route.runs);
   const asksSomethingElse =
     (findings.offerLabel ?? findings.awaiting) !== null ||
     (response.choice.length > 0 && response.choice !== FEEDBACK) ||
     route.lines.length > 0 ||
     turn.tools.awaitsGoAhead;
   // Where its records may not be shown, a reminder would take the whole answer out of the thread.
-  if (!run || route.move || isHandedOff || asksSomethingElse || !mayShowRecords(turn.input.caller)) return [];
-  return [turn.line("procedure_reminder", { title: run.progress.title }), ...askOnceMore(run, turn)];
+  if (route.move || isHandedOff || asksSomethingElse || !mayShowRecords(turn.input.caller)) return [];
+  return reminderOf(route.runs, turn);
 }
 
 /** The buttons that a reply ends with. */

@@ -8,6 +8,7 @@ import type { TurnContext } from "../state.ts";
 import type { Run } from "./types.ts";
 
 const OPTIONS_LISTED = 10;
+const MOST_REMINDERS = 2;
 const LINE_LENGTH = 200;
 const BUTTON_LENGTH = 40;
 
@@ -43,7 +44,12 @@ export function askOnceMore({ id, progress, question }: Run, turn: TurnContext):
   return askAbout([question], turn);
 }
 
-/** After a digression, once. */
-export function runToRemindOf(runs: Run[]): Run | undefined {
-  return runs.findLast(({ question }) => question?.isJustAsked && !question.wasAskedAgain);
+/** The question that a digression has interrupted. Someone who goes on with other things is soon left in peace. */
+export function reminderOf(runs: Run[], turn: TurnContext): Reply {
+  const run = runs.findLast(({ question }) => question?.isJustAsked);
+  if (!run) return [];
+  const reminder = turn.character.wording("procedure_reminder", { title: run.progress.title });
+  const answers = turn.transcript.entries.filter(({ kind }) => kind === "answer").slice(-MOST_REMINDERS);
+  const hasSaidEnough = answers.filter(({ text }) => text.includes(reminder)).length === MOST_REMINDERS;
+  return hasSaidEnough ? [] : [say(reminder), ...askOnceMore(run, turn)];
 }

@@ -55,15 +55,16 @@ async function release(
 
 async function repeatQuestion(
   run: Run,
-  isMiss: boolean,
+  miss: { wantsSeveral?: boolean } | null,
   runner: ProcedureRunner,
   turn: TurnContext,
 ): Promise<void> {
   const { wait, title } = run.progress;
   if (wait.for === "approval") runner.lines.push(turn.line("procedure_awaits_lead", { title }));
-  if (wait.for === "value" && isMiss) {
+  if (wait.for === "value" && miss) {
     if (!(await runner.mayAskAgain(wait.name))) return void (await release(run, "cancelled", turn));
-    runner.lines.push(turn.line("procedure_missed", { label: runner.labelOf(wait.name) }));
+    const missed = turn.line("procedure_missed", { label: runner.labelOf(wait.name) });
+    runner.lines.push(miss.wantsSeveral ? turn.line("procedure_pick_one") : missed);
   }
   if (wait.for === "consent") runner.lines.push(turn.line("ask_again"));
   runner.question = askOnceMore(run, turn);
@@ -144,7 +145,7 @@ async function carryOn(
       return null;
     case "chase":
     case "miss":
-      await repeatQuestion(run, move.does === "miss", runner, turn);
+      await repeatQuestion(run, move.does === "miss" ? move : null, runner, turn);
       return null;
   }
 }

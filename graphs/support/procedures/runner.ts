@@ -8,6 +8,7 @@ import { askAbout } from "../questions.ts";
 import type { SupportResponse, TurnContext } from "../state.ts";
 import { candidatesIn } from "../understand/procedures/candidates.ts";
 import { askForValue } from "./asking.ts";
+import { wantedBy } from "./waiting.ts";
 
 const MOST_MISSES = 3;
 
@@ -59,7 +60,8 @@ export class ProcedureRunner {
       procedure,
       progress,
       tools: turn.tools.forProcedure,
-      candidates: (spec, options) => candidatesIn(progress.request, { spec, options, current: null }, false),
+      candidates: (spec, options) =>
+        candidatesIn(progress.request, { spec, options, current: null }, false, wantedBy(procedure, null)),
     });
     this.lines.push(...lines.map(say));
     return halt;

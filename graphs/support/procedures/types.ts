@@ -35,8 +35,9 @@ export type Move =
   | { does: "take back"; run: Run; name: string }
   /** The answer fits several options. */
   | { does: "narrow"; run: Run; name: string; among: Value[] }
+  | { does: "miss"; run: Run; wantsSeveral?: boolean }
   /** `resume` follows a lead's decision, or the end of their time. */
-  | { does: "agree" | "stop" | "chase" | "miss" | "hand over" | "resume" | "ask to withdraw"; run: Run }
+  | { does: "agree" | "stop" | "chase" | "hand over" | "resume" | "ask to withdraw"; run: Run }
   /** It answers a question, or ends an approval, whose progress is gone. */
   | { does: "lost"; approvalKey?: string };
 
