@@ -82,12 +82,12 @@ function trustIn(phrasing: Phrasing, paired: Paired[], others: Placed[], subject
   const actsOnThing = ({ term, clause }: Placed): boolean =>
     term.isAction &&
     !isWish(term) &&
+    !phrasing.words.includes(clause.words[firstPlace(term)] ?? "") &&
+    !actionIn(clause, subject) &&
     objectOf(term, clause).some((object) => things.some((thing) => thing.term === object));
   const doubts = [
-    // "Pay my parking fine" has the two main things of "Appeal a parking fine", and a verb of its own.
-    phrasing.words.length === 0 &&
-      things.length === paired.length &&
-      others.some((one) => actsOnThing(one) && !actionIn(one.clause, subject)),
+    // "Delete my project" has the terms of "I deleted my project", and asks for the opposite.
+    things.length === paired.length && [...paired, ...others].some(actsOnThing),
     paired.some(({ clause }) => actsOnStranger(clause, subject)),
     // Two synonyms can each be in another sense.
     synonyms.length === paired.length && strangers.length > 0,

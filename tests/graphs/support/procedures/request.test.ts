@@ -160,6 +160,9 @@ test("its things with another verb do not start it, though an example has that v
     "Please review this penalty",
   ]);
   expect(await outcome("I want to pay my parking fine", [appeal])).not.toContain("starts");
+  const restore = procedure("Restore a deleted project", "", ["I deleted a project by mistake"]);
+  expect(await outcome("delete my project", [restore])).not.toContain("starts");
+  expect(await outcome("I deleted our project by mistake", [restore])).toBe("starts restore");
 });
 
 test("a verb is known in any of its forms", async () => {
