@@ -154,7 +154,20 @@ broad: change update edit modify add send submit report file log give check view
 # A request in a sentence with one of these may hang on something, and is only offered.
 conditions: if or unless otherwise whether suppose supposing provided assuming
 # These make no condition of a request.
-courtesies: [if possible, if at all possible, if you can, if you could, if you would, if you dont mind, wondering if, wonder if, if thats ok, if thats okay, if thats possible]
+courtesies:
+  [
+    if possible,
+    if at all possible,
+    if you can,
+    if you could,
+    if you would,
+    if you dont mind,
+    wondering if,
+    wonder if,
+    if thats ok,
+    if thats okay,
+    if thats possible,
+  ]
 # What follows one of these is someone else's words, unless it is the writer who says them.
 reporting: said says saying told tells telling wrote writes suggested suggests advised advises recommended recommends thinks reckons threatened
 writer: i we
