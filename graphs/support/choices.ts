@@ -68,10 +68,13 @@ export function closingOptions(ticketId: number): Option[] {
   ];
 }
 
-export function procedureOptions({ name, title }: Procedure): Option[] {
+/** `isAnswered` when a page has gone before it, so that a no needs nothing more. */
+export function procedureOptions({ name, title }: Procedure, isAnswered: boolean): Option[] {
   return [
     { label: "label_confirm", intent: "question", topic: "procedure", procedure: { name, title } },
-    { label: "label_something_else", intent: "question", topic: NO_PROCEDURE },
+    isAnswered
+      ? { label: "label_no_thanks", intent: "small_talk", topic: "acknowledge" }
+      : { label: "label_something_else", intent: "question", topic: NO_PROCEDURE },
   ];
 }
 

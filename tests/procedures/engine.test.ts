@@ -300,3 +300,15 @@ test("a request that was with a lead reaches a person when its progress is erase
   expect(await world.say("forget about ending my membership")).not.toContain("Nothing has been changed");
   expect(world.writes).toEqual([]);
 });
+
+test("in doubt it is offered, after any page that answers", async () => {
+  const procedure = END_MEMBERSHIP.replace("End a membership", "Download an invoice").replace(
+    /examples: .*/,
+    "examples: [Download my invoice, Send me my invoice, I need a copy of my invoice]",
+  );
+  const world = await gymWorld({ procedure });
+  expect(await world.say("How do I download an invoice?")).toMatch(/Billing.*Is this what you would like/s);
+  expect(await world.say("no")).not.toContain("card number");
+  await world.say("How can I download an invoice?");
+  expect(await world.say("yes")).toContain("What is your card number?");
+});

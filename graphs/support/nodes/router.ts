@@ -111,9 +111,10 @@ async function routeWords(
   const lastAnswer = whatWasAsked(waiting, usable.history, turn);
   const verdict = verdictOn(waiting, text, { classifier, lastAnswer });
   if (!verdict) {
-    const request = read ?? (await readRequest(text, usable, turn));
-    const toPerson = moveToPerson(runs, request);
-    return toPerson ? withMove(request, toPerson, turn) : withProcedureAskedFor(request, readPart, turn);
+    const request = read ?? (await readPart(text));
+    const routing = await withProcedureAskedFor(request, readPart, turn);
+    const toPerson = routing.move ? null : moveToPerson(runs, request);
+    return toPerson ? withMove(request, toPerson, turn) : routing;
   }
   const { does, about, rest } = verdict;
   if (does === "ask again") {

@@ -179,7 +179,7 @@ async function withProcedure(
   turn: TurnContext,
 ): Promise<Outcome & Pick<State, "procedure">> {
   if (!move) return { response, findings, procedure: null };
-  const followed = await followProcedure(move, state, turn);
+  const followed = await followProcedure(move, { ...state, response }, turn);
   return {
     response: combineResponses([response, followed.response]),
     findings: combineFindings([findings, followed.findings ?? {}]),
@@ -187,12 +187,21 @@ async function withProcedure(
   };
 }
 
+/** A procedure that is only suggested may not be wanted, so a page that answers the message goes before it. */
+async function respondAlone(state: State, turn: TurnContext): Promise<SupportResponse> {
+  const { route, help } = state;
+  if (route.move?.does !== "suggest") return carryOut(route.acts, state, turn);
+  const answered = route.acts.filter((act) => help.get(act)?.answer && act.ticketId === null);
+  const { acts, explanation, sources } = await carryOut(answered, state, turn);
+  return combineResponses([{ acts, explanation, sources }]);
+}
+
 /** Carries out the message's acts: those that the model decides on, or else the local reader's. */
 export const support: SupportNode<"response" | "findings" | "procedure"> = async (state, turn) => {
   const describe = ({ acts }: SupportResponse): string =>
     [...new Set(acts.map(({ type }) => type))].join(", ");
   if (!isForModel(state, turn)) {
-    const response = await carryOut(state.route.acts, state, turn);
+    const response = await respondAlone(state, turn);
     const outcome = await withProcedure(
       state.route.move,
       { response, findings: state.findings },

@@ -8,7 +8,7 @@ import { type Reply, replyAsText, say } from "../../../src/domain/reply.ts";
 import type { ToolArguments, Write } from "../../../src/domain/tools.ts";
 import { ticketFor } from "../acts/filing.ts";
 import { topicsOfTurn } from "../answer-topics.ts";
-import { FEEDBACK, offerChoice } from "../choices.ts";
+import { FEEDBACK, NO_PROCEDURE, offerChoice } from "../choices.ts";
 import { handoffFor, isTicketWrite } from "../escalation.ts";
 import { type AboutPerson, aboutAsker, type Matter, remember } from "../memory.ts";
 import { reminderOf } from "../procedures/asking.ts";
@@ -200,7 +200,9 @@ function isUnanswered(state: State, { input }: TurnContext): boolean {
     (response.offerLabel ?? findings.offerLabel) !== null &&
     response.sources.length === 0 &&
     findings.obstacle !== "not_linked";
-  const asksWhatIsMeant = response.choice.some(({ intent, procedure }) => intent === "human" || procedure);
+  const asksWhatIsMeant = response.choice.some(
+    ({ intent, topic }) => intent === "human" || topic === NO_PROCEDURE,
+  );
   const hasOnlyFiles = input.content.files !== undefined && actsOf(state).length === 0;
   return onlyOffers || asksWhatIsMeant || hasOnlyFiles;
 }

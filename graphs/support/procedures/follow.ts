@@ -228,5 +228,8 @@ export async function followProcedure(move: Move, state: State, turn: TurnContex
   }
   if (move.does === "ask to link") return { response: {}, findings: notLinked(turn), procedure: null };
   const lines = [line("procedure_suggested", { title: move.procedure.title })];
-  return { response: { lines, choice: procedureOptions(move.procedure) }, procedure: null };
+  return {
+    response: { lines, choice: procedureOptions(move.procedure, state.response.sources.length > 0) },
+    procedure: null,
+  };
 }

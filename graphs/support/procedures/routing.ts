@@ -48,6 +48,7 @@ export async function withProcedureAskedFor(
   const isPlainRequest = move?.does === "start" && !isQuestion(read.request);
   if (!move || (read.hasSavedAnswer && !isPlainRequest)) return read;
   const routing = withMove(read, move, turn);
+  if (move.does === "suggest") return { ...routing, acts: read.acts.filter(({ type }) => type === "ask") };
   if (move.does !== "start") return routing;
   const { lines, rest } = besideStart(move.procedure, read, turn);
   return { ...routing, ...(rest && actsOf(await readPart(rest))), lines, isForModel: turn.model.isAvailable };

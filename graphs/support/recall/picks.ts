@@ -6,9 +6,10 @@ import { allWordsOf, termOf, wordsOf } from "../../../src/domain/words.ts";
 import { packagePath } from "../../../src/infra/package-path.ts";
 import { isListed, isVague, numberNamedBy } from "../../../src/models/procedure-words.ts";
 import { readConsent } from "../understand/consent.ts";
-import { byPlace, isRejectedAt, type Mention } from "../understand/procedures/options.ts";
-import { shapesIn } from "../understand/procedures/shapes.ts";
-import type { Wanted } from "../understand/procedures/types.ts";
+import { literalsIn } from "../understand/procedures/literals.ts";
+import { isRejectedAt } from "../understand/procedures/options.ts";
+import { byPlace } from "../understand/procedures/picks.ts";
+import type { Mention, Wanted } from "../understand/procedures/types.ts";
 
 // A typed answer to "Which one do you mean?"
 
@@ -44,7 +45,7 @@ function byOwnWord(text: string, shown: string[], wanted: Wanted): Pick<Mention,
 
 function byWords(text: string, shown: string[], saysMore: boolean): number | null {
   const wanted = { spec: SPEC, options: shown.map((label, value) => ({ label, value })), current: null };
-  const places = byPlace(text, shapesIn(text, new Date()), wanted);
+  const places = byPlace(text, literalsIn(text, new Date()), wanted, []);
   // Among other words, a label's word may belong to a new request.
   const mentions = places.length > 0 || saysMore ? places : byOwnWord(text, shown, wanted);
   if (mentions.length === 0) return null;
