@@ -265,7 +265,9 @@ test("a model cannot skip a check, change an amount, confirm, or make the write 
   expect(await world.say("Please terminate my membership")).toContain("What is your card number?");
 });
 
-test("a request that was with a lead reaches a person when its progress is erased, or its turn is set aside", async () => {
+test("a request that was with a lead reaches a person when its progress is erased, or its turn is set aside", {
+  tags: ["long"],
+}, async () => {
   const procedure = END_MEMBERSHIP.replace(
     "  - confirm:",
     "  - ask: Who should get the letter?\n    as: email\n    type: email\n  - confirm:",

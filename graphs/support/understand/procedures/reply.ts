@@ -149,12 +149,26 @@ function replyToConfirmation(waiting: Waiting, reply: Heard): ProcedureReply {
   return mayAnswer ? NOTHING : MISS;
 }
 
+/** The value that was asked for, where it is named as such or is the very value of an option. */
+function lateAnswer(waiting: Waiting, reply: Heard): Values | null {
+  const question = questionOf(waiting);
+  const values = newValues(waiting, reply);
+  const given = question && values?.[question.spec.name];
+  if (!question || given === undefined || !isLikely(reply, "gives") || reply.isOtherMatter) return null;
+  const isNamed = reply.words.some((word) => isLabelWord(question, word));
+  const isOption =
+    optionsOf(question).some(({ value }) => value === given) && reply.text.includes(String(given));
+  return isNamed || isOption ? values : null;
+}
+
 /** Other things have been said since, or days may have passed, so the message must show what it is about. */
 function lateReply(waiting: Waiting, reply: Heard): ProcedureReply {
   const { kind, chance, mentions, namesAction, namesThing } = reply;
   if (kind === "aside") return NOTHING;
   // Where nothing has been said since the lead was asked, there is nothing else to chase.
   if (isLikely(reply, "chase") && waiting.isJustAsked) return CHASE;
+  const values = lateAnswer(waiting, reply);
+  if (values) return { does: "give", values };
   // To end it by mistake costs most, so there the name of its thing is enough only with very plain words.
   const ends = kind === "stop" || kind === "regret";
   const isOnSubject = namesAction || (namesThing && (!ends || chance >= SURE));

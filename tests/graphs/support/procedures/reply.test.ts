@@ -25,7 +25,7 @@ const freeze = (weeks, reason) => [
 const WAITING = {
   "which of three": asking,
   "which of one": { ...asking, wanted: order(ORDERS.slice(0, 1)) },
-  "which, days ago": { ...asking, isJustAsked: false },
+  "which, after other talk": { ...asking, isJustAsked: false },
   "a reason": {
     ...asking,
     procedure: RETURN,
@@ -71,10 +71,10 @@ const CASES = {
     ],
   },
   "which of one": { "give 1042": ["yes", "that one", "yep, cancel it"], miss: ["no"] },
-  "which, days ago": {
-    "give 1043": ["cancel order 1043", "about the cancellation, it's 1043"],
+  "which, after other talk": {
+    "give 1043": ["1043", "cancel order 1043", "about the cancellation, it's 1043"],
     stop: ["never mind about cancelling the order"],
-    nothing: ["1043", "never mind", "I don't know", "any news?", "where is order 1043?"],
+    nothing: ["2", "never mind", "I don't know", "any news?", "where is order 1043?"],
   },
   "a reason": {
     "give The screen is broken": ["The screen is broken"],
