@@ -46,13 +46,13 @@ create table forgotten_tickets (
 create view memory_items as
   select 'note' as kind, id, customer_id, author as person, author_name as person_name, place, 'staff' as audience,
          created_at as at, text as words, null::text as topic, null::text as status, null::jsonb as answer, null::jsonb as report,
-         false as account_may_read
+         false as account_may_read, null::jsonb as sources
   from account_notes
   union all
   select r.kind, r.id, r.customer_id, r.person, r.person_name, r.place, r.audience,
          said.at, coalesce(r.report ->> 'question', said.words), r.topic,
          case when post.id is null then 'unanswered' else 'answered' end, post.body, r.report,
-         coalesce(r.audience = 'customer:' || r.customer_id, false)
+         coalesce(r.audience = 'customer:' || r.customer_id, false), (select report -> 'sources' from turns where id = r.turn_id)
   from remembered_turns r
   cross join lateral (
     select min(received_at) as at, string_agg(content ->> 'text', ' ' order by id) as words, (array_agg(conversation_id))[1] as conversation_id
@@ -69,7 +69,7 @@ create view memory_items as
               when t.conversation_id is null then coalesce('customer:' || t.customer_id, 'private')
               else coalesce(raiser.audience, 'private') end,
          t.created_at, t.issue, t.topic, t.status, null, null,
-         t.customer_id is not null and not t.is_private and not t.issue_is_internal
+         t.customer_id is not null and not t.is_private and not t.issue_is_internal, null
   from tickets t
   left join lateral (
     select person, place, audience from ticket_participants

@@ -11,6 +11,7 @@ import type { Template, Wording } from "../../src/domain/wording.ts";
 import type { ToolSession } from "../../src/tools/session.ts";
 import { pickIn } from "./recall/picks.ts";
 import { readConsent } from "./understand/consent.ts";
+import { readWithdrawal } from "./understand/procedures/withdrawal.ts";
 
 // A choice is a set of buttons, of which one can be pressed, once. Each reads the message again as one act.
 
@@ -33,7 +34,7 @@ interface Choice {
 
 export const CHOOSING: Action[] = ["choose_1", "choose_2", "choose_3"];
 /** A choice that begins with one of these was put as a question, which a yes or a no answers. */
-const YES_TOPICS = ["solved", "close", "procedure", "withdraw"];
+const YES_TOPICS = ["solved", "close", "procedure"];
 /** In words. */
 const LONGEST_PICK = 10;
 /** The message is read again, as if there were no procedures. */
@@ -134,6 +135,11 @@ async function takeChoice(tools: ToolSession, content: Content): Promise<Chosen 
 
 /** The place of the option that words pick. */
 function typedPick(text: string, options: Option[], hasModel: boolean): number | null {
+  if (options[0]?.runId) {
+    // A lone button stands beside another question, which any words are for.
+    const answer = options.length > 1 ? readWithdrawal(text) : null;
+    return answer && options.findIndex(({ topic }) => topic === answer);
+  }
   const shown = options.flatMap((option) => option.shown ?? []);
   const picked = shown.length > 0 ? pickIn(text, shown) : null;
   const consent = readConsent(text);

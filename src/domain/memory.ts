@@ -55,6 +55,8 @@ export interface Memories {
   earlierFor(caller: Caller): Promise<MemoryItem[]>;
   /** The parts of its post that answered it, as they were delivered. Null if it never was. */
   answerTo(item: MemoryItem): Promise<Reply | null>;
+  /** The pages and saved answers that its answer was from. */
+  sourcesOf(item: MemoryItem): Promise<string[]>;
   /** Empty for all but staff among staff. */
   notesFor(caller: Caller, customerId: number): Promise<MemoryItem[]>;
   /** The ids of the accounts that a text names. */

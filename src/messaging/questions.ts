@@ -64,6 +64,16 @@ export async function findQuestions(sql: Sql, search: QuestionSearch): Promise<A
   return rows;
 }
 
+/** Whether a post with this button has been delivered. */
+export async function wasAsked(sql: Sql, conversationId: string, buttonId: string): Promise<boolean> {
+  const { rowCount } = await sql.query(
+    `select from outbox, jsonb_path_query(body, '$[*].buttons[*].press.id') button
+     where conversation_id = $1 and status = 'sent' and button #>> '{}' = $2 limit 1`,
+    [conversationId, buttonId],
+  );
+  return Boolean(rowCount);
+}
+
 export async function buttonIdsIn(sql: Sql, postId: string): Promise<string[]> {
   const post = await maybeOne<{ body: Reply }>(sql, "select body from outbox where id = $1", [postId]);
   return buttonsIn(post?.body ?? []).map(({ press }) => press.id);

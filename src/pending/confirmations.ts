@@ -14,7 +14,7 @@ import type { Confirmation } from "../domain/tools.ts";
 import type { TurnRef } from "../domain/turn.ts";
 import { type Database, maybeOne, one, type Sql, transaction } from "../infra/postgres/database.ts";
 import { holdFence } from "../infra/postgres/fence.ts";
-import { buttonIdsIn, findQuestions } from "../messaging/questions.ts";
+import { buttonIdsIn, findQuestions, wasAsked } from "../messaging/questions.ts";
 import { approvalUnder, isWithLead } from "./approval-look-ups.ts";
 
 const LIFETIME = { change: "24 hours", offer: "7 days", choice: "7 days", question: "24 hours" };
@@ -192,10 +192,25 @@ export async function changesAskedIn(sql: Sql, postId: string): Promise<Confirma
   return rows;
 }
 
-/** For words that will never be sent. What they asked about goes too, so that a later "yes" cannot agree to it unseen. */
+/**
+ * For words that will never be sent. What they asked about goes too, so that a later "yes" cannot agree to it unseen.
+ * A question that they only repeated stays.
+ */
 export async function withdrawQuestions(sql: Sql, unsent: Reply): Promise<void> {
-  const ids = buttonsIn(unsent).map(({ press }) => press.id);
-  await sql.query("update confirmations set status = 'replaced' where status = 'pending' and id = any($1)", [
-    ids,
-  ]);
+  const { rows } = await sql.query<{ id: string; conversation_id: string }>(
+    "select id, conversation_id from confirmations where status = 'pending' and id = any($1)",
+    [buttonsIn(unsent).map(({ press }) => press.id)],
+  );
+  for (const { id, conversation_id } of rows)
+    if (!(await wasAsked(sql, conversation_id, id)))
+      await sql.query("update confirmations set status = 'replaced' where id = $1 and status = 'pending'", [
+        id,
+      ]);
+}
+
+/** The words of the change that a turn has confirmed. */
+export async function wordsConfirmedIn(sql: Sql, person: Address, turnId: string): Promise<string | null> {
+  const query =
+    "select words from confirmations where person = $1 and decided_in = $2 and status = 'confirmed' and words is not null";
+  return (await maybeOne<{ words: string }>(sql, query, [person, turnId]))?.words ?? null;
 }

@@ -86,16 +86,17 @@ function isSameText(a: string, b: string): boolean {
   return first === second;
 }
 
-/** The buttons of each offer of a person whose question is no longer in the text. */
-async function offersEditedOut(sql: Sql, body: Reply, text: string): Promise<Reply> {
+/** The buttons of each offer or choice whose question is no longer in the text. A yes would answer it unseen. */
+async function questionsEditedOut(sql: Sql, body: Reply, text: string): Promise<Reply> {
   const ids = buttonsIn(body).map(({ press }) => press.id);
-  const { rows: offers } = await sql.query<{ id: string }>(
-    "select id from confirmations where kind = 'offer' and id = any($1)",
+  const { rows: asked } = await sql.query<{ id: string }>(
+    "select id from confirmations where kind in ('offer', 'choice') and id = any($1)",
     [ids.filter((id) => UUID.test(id))],
   );
   return body.filter((part, at) => {
-    const isOffer = buttonsIn([part]).some(({ press }) => offers.some(({ id }) => id === press.id));
-    return isOffer && !text.includes(replyAsText(body.slice(at - 1, at)));
+    if (part.type !== "buttons" || part.isFeedback) return false;
+    const isAsked = part.buttons.some(({ press }) => asked.some(({ id }) => id === press.id));
+    return isAsked && !text.includes(replyAsText(body.slice(at - 1, at)));
   });
 }
 
@@ -187,7 +188,7 @@ export class Drafts {
     const [postId = ""] = draft.post_ids;
     const body = await bodyOfPost(sql, postId);
     const answer = editedReply(body, text);
-    const dropped = await offersEditedOut(sql, body, text);
+    const dropped = await questionsEditedOut(sql, body, text);
     await withdrawQuestions(sql, dropped);
     const buttons = body.filter((part) => part.type === "buttons" && !dropped.includes(part));
     const changes = await changesAskedIn(sql, postId);

@@ -107,6 +107,10 @@ test("a message keeps its other requests, and only an answer that still holds is
   expect((await world.newTickets()).map(({ issue }) => issue)).toEqual([
     expect.stringMatching(/^Also the scanner/),
   ]);
+  await world.dm("UGUEST", "How do I download an invoice?");
+  await world.dm("ULEAD", "delete answer 1");
+  await world.aWeekPasses();
+  expect(await world.say("UGUEST", recall)).toMatch(/may no longer hold/);
   expect(await world.say("UCUSTOMER", "please forget everything i told you")).toContain("your personal data");
 });
 

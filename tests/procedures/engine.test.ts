@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { loadConfig } from "../../src/app/config.ts";
 import { withToolbox } from "../../src/app/toolbox.ts";
 import { findCustomer } from "../../src/customers/store.ts";
+import { setMode } from "../../src/desk/channels.ts";
 import { resubmit } from "../../src/messaging/inbox/store.ts";
 import { eraseCustomer } from "../../src/transfer/erasure/erase.ts";
 import { prune } from "../../src/transfer/retention.ts";
@@ -168,9 +169,16 @@ test("nothing runs on an approval that is only claimed, withdrawn, declined, out
   expect(await world.say("forget about ending my membership")).toContain("Shall I withdraw it?");
   expect(await world.say("no")).not.toContain("withdraw");
   expect(await world.say("never mind")).toContain("Shall I withdraw it?");
-  expect(await world.say("yes")).toContain("I've withdrawn your request");
+  expect(await world.say("yes, cancel it")).toContain("I've withdrawn your request");
   expect(cardNow(withdrawn)).toContain("Withdrawn by its asker");
   expect(shown((await world.press("ULEAD", withdrawn, "Approve"))[0])).toContain("already withdrawn");
+
+  await waitForLead();
+  expect(await world.say("Wrong card, sorry. End my membership on card 501 instead")).toMatch(
+    /earlier request still waits.*card 502/s,
+  );
+  await world.press("UCUSTOMER", world.lastAnswer(), "Withdraw it");
+  expect(await world.rows("select from approvals where status = 'pending'")).toEqual([]);
 
   await world.press("ULEAD", await waitForLead(), "Decline");
   expect(shown(world.lastAnswer())).toMatch(
@@ -184,7 +192,7 @@ test("nothing runs on an approval that is only claimed, withdrawn, declined, out
   expect(cardNow(outOfDate)).toContain("Nothing was done");
 
   expect(await world.say("yes")).toContain("needs a lead's approval");
-  await world.db.query("delete from timers where kind = 'approval_expiry' and subject::int < 4");
+  await world.db.query("delete from timers where kind = 'approval_expiry' and subject::int < 5");
   await world.fire("approval_expiry");
   expect(shown(world.lastAnswer())).toMatch(/No lead answered.*Nothing has been changed.*support team/s);
   expect(await world.newTickets()).toHaveLength(1);
@@ -244,7 +252,7 @@ test("a model cannot skip a check, change an amount, confirm, or make the write 
 
   world.cards[501].active = false;
   model.script({ tools: [start({ card: 501, reason: "price" }), payBack] }, "Paid.");
-  expect(await world.say("And be done with 501 too, it's the price")).toBe("Card 501 has ended already.");
+  expect(await world.say("And be done with 501 too, it's the price")).toMatch(/^Card 501 has ended already/);
 
   const config = loadConfig(world.env);
   // It stays closed when its procedure has gone.
@@ -311,6 +319,27 @@ test("in doubt it is offered, after any page that answers", async () => {
   const world = await gymWorld({ procedure });
   expect(await world.say("How do I download an invoice?")).toMatch(/Billing.*Is this what you would like/s);
   expect(await world.say("no")).not.toContain("card number");
+  await world.say("How do I download an invoice? Also, the dashboard is broken and shows a blank page.");
+  expect(await world.say("no")).toMatch(/Billing.*opened ticket/s);
   await world.say("How can I download an invoice?");
   expect(await world.say("yes")).toContain("What is your card number?");
+});
+
+test("in draft mode, a discarded reminder leaves its question, and a question that staff edit out takes no yes", async () => {
+  const world = await gymWorld();
+  await world.askToEnd(502);
+  const question = structuredClone(world.lastAnswer());
+  await setMode(world.db, "slack:DUCUSTOMER", "draft", "timer");
+  await world.dm("UCUSTOMER", "How do I download an invoice?");
+  await world.press("ULEAD", world.lastCard(), "Discard");
+  await pressYes(world, question);
+  expect(shown(world.lastAnswer())).toContain("needs a lead's approval");
+
+  await world.dm("UCUSTOMER", "forget about ending my membership");
+  expect(shown(world.lastCard())).toContain("Shall I withdraw it?");
+  await world.press("ULEAD", world.lastCard(), "Edit");
+  await world.send(world.slack.submit("ULEAD", "A lead is looking at it. Shall we go ahead?"));
+  await world.dm("UCUSTOMER", "yes");
+  expect(shown(world.lastAnswer())).toContain("Shall we go ahead?");
+  expect(await world.rows("select status from approvals")).toEqual([{ status: "pending" }]);
 });

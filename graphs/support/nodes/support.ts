@@ -191,8 +191,8 @@ async function withProcedure(
 async function respondAlone(state: State, turn: TurnContext): Promise<SupportResponse> {
   const { route, help } = state;
   if (route.move?.does !== "suggest") return carryOut(route.acts, state, turn);
-  const answered = route.acts.filter((act) => help.get(act)?.answer && act.ticketId === null);
-  const { acts, explanation, sources } = await carryOut(answered, state, turn);
+  const isAnswered = route.acts.every((act) => help.get(act)?.answer && act.ticketId === null);
+  const { acts, explanation, sources } = await carryOut(isAnswered ? route.acts : [], state, turn);
   return combineResponses([{ acts, explanation, sources }]);
 }
 

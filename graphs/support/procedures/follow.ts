@@ -195,11 +195,13 @@ async function lost(
   };
 }
 
-/** One whose resuming turn was set aside is with a person now, who may find that it was done. */
-async function isOver({ id, progress }: Run, { tools }: TurnContext): Promise<boolean> {
-  if (progress.wait.for !== "approval") return false;
-  const approval = await tools.confirmations.approvalUnder(confirmationKey(id));
-  return !approval || (approval.status !== "pending" && !approval.awaitsProcedure);
+/** The new request may be meant in place of one that a lead has, which must then not run as well. */
+function mentionEarlier(earlier: Run, runner: ProcedureRunner, { line, tools }: TurnContext): void {
+  const { wait, sources } = earlier.progress;
+  if (wait.for !== "approval" || !runner.waitsOn) return;
+  for (const tool of sources) tools.forProcedure.noteUsedAgain(tool);
+  runner.lines.push(line("procedure_earlier_waits", { question: wait.plan.question }));
+  runner.choice = withdrawalOptions(earlier.id).slice(0, 1);
 }
 
 export async function followProcedure(move: Move, state: State, turn: TurnContext): Promise<Followed> {
@@ -208,10 +210,6 @@ export async function followProcedure(move: Move, state: State, turn: TurnContex
   if ("run" in move) {
     const runner = new ProcedureRunner(procedureOf(move.run, turn), move.run.progress, turn);
     runner.ownApprovalKey = confirmationKey(move.run.id);
-    if (move.does !== "resume" && (await isOver(move.run, turn))) {
-      runner.lines.push(line("procedure_over", { title: move.run.progress.title }));
-      return outcomeOf(runner, [move.run], null, state, turn);
-    }
     return outcomeOf(runner, [move.run], await carryOn(move, runner, turn), state, turn);
   }
   if (move.does === "start") {
@@ -224,6 +222,10 @@ export async function followProcedure(move: Move, state: State, turn: TurnContex
       turn,
     );
     await runner.goOn();
+    const earlier = state.route.runs.findLast(
+      ({ progress }) => progress.procedure === move.procedure.name && progress.wait.for === "approval",
+    );
+    if (earlier) mentionEarlier(earlier, runner, turn);
     return outcomeOf(runner, asking, null, state, turn);
   }
   if (move.does === "ask to link") return { response: {}, findings: notLinked(turn), procedure: null };

@@ -48,7 +48,10 @@ export async function withProcedureAskedFor(
   const isPlainRequest = move?.does === "start" && !isQuestion(read.request);
   if (!move || (read.hasSavedAnswer && !isPlainRequest)) return read;
   const routing = withMove(read, move, turn);
-  if (move.does === "suggest") return { ...routing, acts: read.acts.filter(({ type }) => type === "ask") };
+  // With more in it than questions, it all waits for the answer, after which it is read again.
+  const requests = read.acts.filter(({ type }) => type !== "chatter");
+  if (move.does === "suggest" && requests.every(({ type }) => type === "ask"))
+    return { ...routing, acts: requests };
   if (move.does !== "start") return routing;
   const { lines, rest } = besideStart(move.procedure, read, turn);
   return { ...routing, ...(rest && actsOf(await readPart(rest))), lines, isForModel: turn.model.isAvailable };

@@ -1,3 +1,4 @@
+import { confirmationKey } from "../../../src/domain/approvals.ts";
 import type { PendingConfirmation } from "../../../src/domain/confirmations.ts";
 import type { Procedure } from "../../../src/domain/procedures.ts";
 import { DAY_MS } from "../../../src/infra/time.ts";
@@ -25,6 +26,14 @@ async function runAsking(question: PendingConfirmation, memory: Memory, turn: Tu
   return isAsking ? [{ id, progress, question, isJustAsked }] : [];
 }
 
+/** One whose resuming turn was set aside is with a person now, and goes on only if that turn is retried. */
+async function isOver({ id, progress }: Run, { tools, input }: TurnContext): Promise<boolean> {
+  const key = confirmationKey(id);
+  if (progress.wait.for !== "approval" || input.content.press?.id === key) return false;
+  const approval = await tools.confirmations.approvalUnder(key);
+  return !approval || (approval.status !== "pending" && !approval.awaitsProcedure);
+}
+
 /** Those of the asker. The one that spoke last is last. */
 export async function runsOf(
   memory: Memory,
@@ -41,7 +50,10 @@ export async function runsOf(
     const mayBeCorrected = progress.wait.for === "correction" && isJustAsked && isTheirs(progress, turn);
     return isWithLead || mayBeCorrected ? { id, progress, question: null, isJustAsked } : [];
   });
-  return [...unasked, ...asking.flat()].sort((a, b) => a.progress.at.localeCompare(b.progress.at));
+  const over = await Promise.all(unasked.map((run) => isOver(run, turn)));
+  return [...unasked.filter((_, at) => !over[at]), ...asking.flat()].sort((a, b) =>
+    a.progress.at.localeCompare(b.progress.at),
+  );
 }
 
 export function isUnderWay({ progress }: Run): boolean {

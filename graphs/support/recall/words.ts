@@ -2,6 +2,7 @@ import { DateTime } from "luxon";
 import { CANDIDATE, keyOf, type MemoryItem, ONLY_CANDIDATE } from "../../../src/domain/memory.ts";
 import type { Ticket, TicketStatus } from "../../../src/domain/records.ts";
 import { type Reply, type ReplyPart, replyAsText, say } from "../../../src/domain/reply.ts";
+import { isSavedAnswer } from "../../../src/domain/saved-answers.ts";
 import { oneLine } from "../../../src/domain/text.ts";
 import type { Template } from "../../../src/domain/wording.ts";
 import type { Option } from "../choices.ts";
@@ -40,16 +41,18 @@ export function foundLine(item: MemoryItem, turn: TurnContext): ReplyPart {
   return line("recalled_ticket", { ...quoted(item, turn), ticket: item.id, status });
 }
 
-/** A lead's saved answer takes the place of one that differs from it. */
+/** A lead's saved answer takes the place of one that differs from it, and one that they have deleted is not repeated. */
 export async function answerToRepeat(
   item: MemoryItem,
   { memories, findSaved }: TurnContext,
-): Promise<{ answer: Reply; isNew: boolean }> {
+): Promise<{ answer: Reply; opening: Template }> {
   const earlier = (await memories.answerTo(item)) ?? [];
   const saved = (await findSaved?.(item.words))?.answer;
-  return saved && !replyAsText(earlier).includes(saved.text)
-    ? { answer: [{ type: "markdown", text: saved.text }], isNew: true }
-    : { answer: earlier, isNew: false };
+  if (saved && !replyAsText(earlier).includes(saved.text))
+    return { answer: [{ type: "markdown", text: saved.text }], opening: "recalled_new_answer" };
+  if (!saved && (await memories.sourcesOf(item)).some(isSavedAnswer))
+    return { answer: [], opening: "recalled_outdated" };
+  return { answer: earlier, opening: earlier.length > 0 ? "recalled_answer" : "recalled_no_answer" };
 }
 
 /** The tool decides which of a ticket's replies this asker may read here. */
@@ -71,12 +74,8 @@ export async function answerAgain(item: MemoryItem, turn: TurnContext): Promise<
   const { line } = turn;
   const found = foundLine(item, turn);
   if (item.kind === "ticket") return { lines: [found, ...(await latestReply(item, turn))] };
-  const { answer, isNew } = await answerToRepeat(item, turn);
-  const lines =
-    answer.length > 0
-      ? [line(isNew ? "recalled_new_answer" : "recalled_answer"), ...answer]
-      : [line("recalled_no_answer")];
-  return { lines: [found, ...lines], offerLabel: "label_person" };
+  const { answer, opening } = await answerToRepeat(item, turn);
+  return { lines: [found, line(opening), ...answer], offerLabel: "label_person" };
 }
 
 function askedThen(item: MemoryItem, turn: TurnContext): string {

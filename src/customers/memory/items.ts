@@ -64,6 +64,11 @@ export function memoriesIn(sql: Sql): Memories {
       return post ? answeringParts(post, item) : null;
     },
 
+    async sourcesOf(item) {
+      const query = "select sources from memory_items where kind = $1 and id = $2";
+      return (await maybeOne<{ sources: string[] | null }>(sql, query, [item.kind, item.id]))?.sources ?? [];
+    },
+
     async notesFor(caller, customerId) {
       return (await itemsOfAccount(sql, customerId, ["note"])).filter((note) => mayRecall(note, caller));
     },

@@ -16,7 +16,7 @@ import { whileTyping } from "../../messaging/turns/typing.ts";
 import { approvalUnder } from "../../pending/approval-look-ups.ts";
 import type { Autonomy } from "../../pending/autonomy/autonomy.ts";
 import { noteUnhelpful } from "../../pending/autonomy/complaints.ts";
-import { cancelChanges } from "../../pending/confirmations.ts";
+import { cancelChanges, wordsConfirmedIn } from "../../pending/confirmations.ts";
 import { deferRequest } from "../../people/verification.ts";
 import { changesInTurn } from "../../tickets/history.ts";
 import { resolutionsIn } from "../../tickets/participants.ts";
@@ -227,11 +227,12 @@ export class TurnEndings {
     const key = content.press?.action === "resume" ? content.press.id : null;
     const approval = key ? await approvalUnder(db, caller.person.id, key) : null;
     const { ref } = attempt.turn;
+    const agreed = approval?.words ?? (await wordsConfirmedIn(db, caller.person.id, message.turnId));
     const receipts = await agent.receiptsOf(ref, voice);
     const handoff = await tickets.withTicket(ref, message, {
       reason: "failure",
       request: approval ? requestOfApproval(approval.id) : content.text,
-      ...(approval?.words && { tried: approval.words }),
+      ...(agreed && (approval || !isStaff(caller.person)) && { tried: `They said yes to: ${agreed}` }),
       priority: "medium",
       ticketId: null,
       customerId: filedUnder(caller.person),

@@ -6,6 +6,7 @@ export const MEMORY_LINES = {
   recalled_reopens: "Your message reopens it.",
   recalled_answer: "This is what I answered then:",
   recalled_new_answer: "Our team has written a new answer to it since. This is the one that holds now:",
+  recalled_outdated: "The answer that I gave then may no longer hold, so I won't repeat it.",
   recalled_no_answer: "I had no answer to it then.",
   recalled_nothing: "I can't find an earlier conversation like that from here.",
   recall_one: "Do you mean this one, from {day}: “{words}”?",

@@ -19,8 +19,8 @@ export const PROCEDURE_LINES = {
   procedure_done_before: "This was done earlier: {receipts}",
   procedure_nothing_else_done: "Nothing else has been changed.",
   procedure_awaits_lead: "“{title}” is waiting for a lead's approval. I'll tell you what they decide.",
-  procedure_over:
-    "“{title}” no longer waits for a lead, so I can't change it. Ask me for a person if you need one.",
+  procedure_earlier_waits:
+    "Your earlier request still waits for a lead, unless you withdraw it: “{question}”",
   procedure_ask_withdraw: "“{title}” is waiting for a lead's approval. Shall I withdraw it?",
   procedure_withdrawn: "I've withdrawn your request for a lead's approval.",
   procedure_approved: "A lead has approved your request, “{title}”.",

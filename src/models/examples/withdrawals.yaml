@@ -1,0 +1,135 @@
+# Answers to "Shall I withdraw it?", where "cancel it" and "stop" are a yes. All are model-written.
+
+withdraw:
+  - yes
+  - yes please
+  - yeah
+  - yep
+  - yup
+  - sure
+  - ok
+  - okay
+  - please do
+  - go ahead
+  - do it
+  - that's right
+  - correct
+  - withdraw
+  - withdraw it
+  - yes withdraw it
+  - yes, withdraw it please
+  - please withdraw the request
+  - withdraw my request
+  - ok withdraw that
+  - cancel
+  - cancel it
+  - yes cancel it
+  - yes, cancel the request
+  - cancel that please
+  - yeah cancel
+  - stop
+  - stop it
+  - yes stop
+  - yes, stop the request
+  - drop it
+  - yes drop it
+  - scrap it
+  - scrap that
+  - call it off
+  - take it back
+  - pull it
+  - remove it
+  - delete the request
+  - forget it
+  - yes forget about it
+  - I don't want it any more
+  - yes, I don't need it now
+  - yes I've changed my mind
+  - yes it was a mistake
+  - yes, I picked the wrong one
+  - don't keep it
+  - yes, it's sorted now
+  - yes thanks
+
+keep:
+  - no
+  - nope
+  - nah
+  - no thanks
+  - no thank you
+  - oh no
+  - no no
+  - don't
+  - please don't
+  - keep
+  - keep it
+  - no keep it
+  - keep it going
+  - keep the request please
+  - keep it open
+  - leave it
+  - no leave it
+  - leave it as it is
+  - leave it with them
+  - let it stand
+  - let it go through
+  - no, carry on
+  - no, continue
+  - no, go ahead with the request
+  - don't withdraw it
+  - do not withdraw
+  - no don't withdraw the request
+  - don't cancel it
+  - do not cancel
+  - no don't cancel
+  - don't stop it
+  - no, don't drop it
+  - I still want it
+  - no I still need it
+  - no, I want it done
+  - I'll wait
+  - no I'll wait for them
+  - no, that's not what I meant
+  - I didn't say that
+  - no, why would I
+  - not yet
+  - no it's fine
+
+other:
+  - what do you mean
+  - what does withdraw mean
+  - what happens if I withdraw it
+  - can I ask again if I cancel it
+  - how long will it take
+  - when will they decide
+  - who is the lead
+  - any news
+  - is it approved yet
+  - why does it need approval
+  - I'm not sure
+  - I don't know
+  - maybe
+  - hang on
+  - let me think
+  - let me check with my manager
+  - hello
+  - hmm
+  - thanks
+  - can I talk to a person
+  - get me a human
+  - yes and get me a person
+  - how do I download an invoice
+  - where is my order
+  - show my tickets
+  - change my email address
+  - the app keeps crashing
+  - my login is not working
+  - I was charged twice for something else
+  - cancel my subscription
+  - cancel my other order
+  - I want to cancel order 1043
+  - stop sending me emails
+  - close my ticket
+  - delete my account
+  - I meant the other one
+  - it should be the second one
